@@ -1,0 +1,3 @@
+module github.com/synaptick/synaptick
+
+go 1.26.8
