@@ -1,0 +1,15 @@
+// Package models lists the models.
+package models
+
+import "github.com/synaptick/synaptick/sim"
+
+// All holds every model, in the order in which they are shown.
+var All = []sim.Family{
+	// samact
+
+	// dynsyn
+
+	// leabra
+
+	// snnfwt
+}

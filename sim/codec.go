@@ -1,0 +1,118 @@
+package sim
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+)
+
+// Codec writes a model's state or reads it back, so that a model lists its fields once, in Model.State.
+//
+// The encoding is a list of fields: the name's length and the name, then the data's length and the data.
+// Lengths are unsigned varints and numbers are little-endian. Arrays are in logical order, whatever a kernel's layout.
+type Codec struct {
+	out    []byte
+	fields map[string][]byte // nil while writing
+	err    error
+}
+
+// Storable are the types that a codec takes.
+type Storable interface {
+	bool | int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64
+}
+
+// Reading reports whether the state is being read. A model then rebuilds what it derives from its fields.
+func (c *Codec) Reading() bool { return c.fields != nil }
+
+// Require refuses a state that breaks one of the model's own conditions, such as an index out of range.
+// Saved runs come from other people, so a model checks every value that could make it panic or hang.
+func (c *Codec) Require(ok bool, what string) {
+	if !ok && c.err == nil {
+		c.err = errors.New("the state is damaged: " + what)
+	}
+}
+
+// Array names values whose number the model's setup fixes.
+func Array[T Storable](c *Codec, name string, values []T) {
+	size := max(binary.Size(values), 0)
+	if !c.Reading() {
+		c.out = append(binary.AppendUvarint(c.out, uint64(len(name))), name...)
+		c.out = slices.Grow(binary.AppendUvarint(c.out, uint64(size)), size)
+		c.out, _ = binary.Append(c.out, binary.LittleEndian, values) // it fails only for types without a size
+		return
+	}
+	data, found := c.fields[name]
+	c.Require(found, name+" is missing")
+	c.Require(len(data) == size, fmt.Sprintf("%s has %d bytes, not %d", name, len(data), size))
+	if c.err == nil {
+		_, c.err = binary.Decode(data, binary.LittleEndian, values)
+	}
+}
+
+// List names values whose number changes as the model runs.
+func List[T Storable](c *Codec, name string, values *[]T) {
+	if c.Reading() {
+		var one T
+		*values = make([]T, len(c.fields[name])/binary.Size(one))
+	}
+	Array(c, name, *values)
+}
+
+// Field names one value.
+func Field[T Storable](c *Codec, name string, value *T) {
+	one := []T{*value}
+	Array(c, name, one)
+	*value = one[0]
+}
+
+// Bounded names a counter, an index or a choice, which must lie from low to high.
+func Bounded[T ~int | ~int64](c *Codec, name string, value *T, low, high T) {
+	wide := int64(*value)
+	Field(c, name, &wide)
+	if c.Reading() {
+		c.Require(wide >= int64(low) && wide <= int64(high), name+" is out of range")
+		*value = min(max(T(wide), low), high)
+	}
+}
+
+// EncodeState returns the model's whole state. Two models have the same bits when these are equal.
+func EncodeState(m Model) []byte {
+	var c Codec
+	m.State(&c)
+	return c.out
+}
+
+// DecodeState reads a state into a model that was built from the same setup and parameters.
+func DecodeState(m Model, state []byte) error {
+	c := Codec{fields: map[string][]byte{}}
+	next := func() []byte {
+		size, n := binary.Uvarint(state)
+		if n <= 0 || size > uint64(len(state)-n) {
+			c.Require(false, "it is cut off")
+			return nil
+		}
+		part := state[n:][:size]
+		state = state[n+int(size):]
+		return part
+	}
+	for len(state) > 0 && c.err == nil {
+		name := string(next())
+		c.fields[name] = next()
+	}
+	if c.err == nil {
+		m.State(&c)
+	}
+	return c.err
+}
+
+// Checksum returns the model's own checksum, or else the FNV-1a of its state, as eight hex digits.
+func Checksum(m Model) string {
+	if own, ok := m.(Checksummer); ok {
+		return fmt.Sprintf("%08x", own.Checksum())
+	}
+	h := fnv.New32a()
+	h.Write(EncodeState(m))
+	return fmt.Sprintf("%08x", h.Sum32())
+}

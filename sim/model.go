@@ -1,0 +1,134 @@
+// Package sim is the contract that every model meets, and everything that is written once against it:
+// sessions with their edits, history and breakpoints, the workspace that holds them, and the runner that paces them.
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+)
+
+// Model is a simulation that steps, copies and serialises itself.
+//
+// Its state is a function of its Setup, its position and the edits made so far. Only Advance, State
+// and the Set and Import functions that it hands out may change that state; every other method only looks.
+// One goroutine at a time uses a model, but a model and its clone may run at once.
+type Model interface {
+	// Describe returns what stays the same for the whole run.
+	Describe() Description
+	// Params and Signals return tables that are bound to this copy. They are listed again after each edit.
+	// Params starts with "eta", "mu" and "theta", whether or not they apply.
+	Params() []Param
+	Signals() []Signal
+	// Views returns the model's screen, the most important view first. The selected element is the one under
+	// the user's cursor, or the zero Ref. It may change what the views show, but not their number, kinds or pages.
+	Views(selected Ref) []View
+
+	Position() Position
+	// Count returns how many steps of a level have been completed since the start.
+	Count(level Level) int64
+	// Advance steps until Position reaches limit, a step of level until is completed, or the run has an Outcome.
+	// A steady tick allocates nothing.
+	Advance(limit Position, until Level)
+	// Outcome is Going until the run cannot go on. Only a step that also moves Position, or an edit, changes it.
+	Outcome() Outcome
+
+	// Progress returns how far the run is, in units of Description.Axis, and where it will end at the latest.
+	Progress() (done, total float64)
+	// Status is called for every frame, so it is cheap.
+	Status() Status
+	// Metrics scores the model as it stands, which may take a pass over the test data.
+	Metrics() []Metric
+
+	// Clone returns a copy that shares the data set and nothing that changes.
+	Clone() Model
+	// State names every value that changes, the random generator included, for the codec to write or read.
+	// Parameters are not named: they have their values before the state is read.
+	State(c *Codec)
+}
+
+// Family is one kind of model.
+type Family struct {
+	Name  string // the first part of its presets' names: "samact"
+	Title string // as people write it: "SAMACT"
+	New   func(setup *Setup) (Model, error)
+}
+
+// Checksummer is a model whose checksum is not the FNV-1a of its whole state.
+type Checksummer interface {
+	Checksum() uint32
+}
+
+// Description is what stays the same for a whole run.
+type Description struct {
+	Levels   []string // step sizes, smallest first; completing one completes the smaller ones
+	Tick     Level    // which of them is the tick: 0, or 1 where a tick has sub-steps
+	Substeps int      // steps of level 0 in one tick
+	Axis     string   // the unit of Progress and of the curves' time axis: "samples"
+	Events   []Event
+	Notes    []string // what was read from the data, one line each
+}
+
+// Level is a step size: an index into Description.Levels.
+type Level int
+
+// Never is the level of an Advance that stops at no step's end.
+const Never Level = -1
+
+// Event is a ready-made breakpoint, such as "spike", "overflow", "wrong" or "nan".
+type Event struct {
+	Name, Help string
+	Expression string // a condition, such as "max(l2.X) > 0", or with Watch a value
+	Watch      bool   // stop whenever the value changes
+}
+
+// Position is a moment of a run: the ticks completed, and the sub-steps completed in the next one.
+type Position struct {
+	Tick int64 `json:"tick"`
+	Sub  int   `json:"sub,omitempty"`
+}
+
+// End lies after every position of every run.
+var End = Position{Tick: math.MaxInt64}
+
+// Compare orders positions in time.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.Tick, q.Tick), cmp.Compare(p.Sub, q.Sub))
+}
+
+// Before reports whether p is earlier than q.
+func (p Position) Before(q Position) bool {
+	return p.Tick < q.Tick || p.Tick == q.Tick && p.Sub < q.Sub
+}
+
+func (p Position) String() string {
+	if p.Sub == 0 {
+		return fmt.Sprint(p.Tick)
+	}
+	return fmt.Sprintf("%d+%d", p.Tick, p.Sub)
+}
+
+// Outcome says why a run cannot go on.
+type Outcome string
+
+const (
+	Going     Outcome = ""
+	Finished  Outcome = "finished"
+	Converged Outcome = "converged"
+	Diverged  Outcome = "diverged"
+)
+
+// Status is the model's part of the status line.
+type Status struct {
+	Where   []string // largest unit first: "epoch 2/10", "sample 311", "t 7/32", "phase FIRE"
+	Score   string   // the latest headline result: "test 94.7%"
+	Warning string   // what is going wrong, and the remedy
+	Resume  string   // with an Outcome, how to go on: "raise epochs to go on"
+}
+
+// Metric is one result of a run. A Value that is NaN is not known.
+type Metric struct {
+	Name  string // "test_accuracy"
+	Value float64
+	Text  string // for people, where the bare value would not do: "97.5% (350 of 359; commonest class 14.5%)"
+}

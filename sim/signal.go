@@ -1,0 +1,134 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Signal is a named, shaped view of a model's state. Panes, breakpoints and export know signals, never models.
+//
+// A signal changes at most once in a tick. That lets a breakpoint look once a tick and still stop at the exact sub-step.
+type Signal struct {
+	Name  string // ASCII letters, digits and "_", with "." between the parts: "l1.W"
+	Label string // a short heading, where the name would not do: "θ"
+	Help  string // one line
+	Unit  string // "mV"
+	Kind  Kind
+	Axes  []Axis // none for a single value; elements are numbered with the last axis moving fastest
+
+	// At returns one element as a real value, or NaN where it has none. It is cheap: a signal that is costly to derive
+	// keeps the result, outside the state, until the model changes. A signal of words has Text and no At.
+	At   func(i int) float64
+	Text func(i int) string
+	// Set, if there is one, writes an element. The session has checked that the value is finite and fits Fixed.
+	Set func(i int, value float64) error
+
+	Fixed     Fixed   // the register's format; zero for floating point
+	Low, High float64 // the range of a colour scale or a bar; both 0 to follow the values
+	Every     Level   // a Series is recorded after each step of this level, unless it is NaN
+	Knob      string  // "eta", "mu" or "theta", where that key moves the selected element of this signal
+	Nudge     float64 // how far a nudge moves an element
+}
+
+// Kind says what a signal's values are.
+type Kind int
+
+const (
+	Number Kind = iota // registers, variables and grids of them
+	Whole              // counts and indices
+	Spikes             // 1 in a tick with a spike, else 0
+	Image              // grey levels from Low to High
+	Series             // a single value whose past is kept as a curve
+	Table              // rows and columns of text, with At too where the cells are numbers
+)
+
+// Axis is one dimension of a signal.
+type Axis struct {
+	Name     string // "neuron"
+	Len      int
+	Label    func(i int) string // a position's name, where its index would not do
+	Fold     int                // the columns of the grid that the axis is drawn as, or 0 for a line
+	From, To float64            // the coordinates of the first and last position, where it has any
+}
+
+// Heading returns the name of position i.
+func (a Axis) Heading(i int) string {
+	if a.Label != nil {
+		return a.Label(i)
+	}
+	return strconv.Itoa(i)
+}
+
+// Fixed is a two's-complement format: Bits in all, Frac of them after the binary point.
+type Fixed struct{ Bits, Frac int }
+
+// Raw returns the integer that a register holds when its real value is v.
+func (f Fixed) Raw(v float64) int64 { return int64(math.Floor(math.Ldexp(v, f.Frac))) }
+
+// Real returns the value of a register that holds raw.
+func (f Fixed) Real(raw int64) float64 { return math.Ldexp(float64(raw), -f.Frac) }
+
+// Limits returns the lowest and the highest real value.
+func (f Fixed) Limits() (low, high float64) {
+	return f.Real(-1 << (f.Bits - 1)), f.Real(1<<(f.Bits-1) - 1)
+}
+
+// Pattern returns the register's bits when its real value is v.
+func (f Fixed) Pattern(v float64) uint64 { return uint64(f.Raw(v)) & (math.MaxUint64 >> (64 - f.Bits)) }
+
+// Hex returns the register's bits at its full width: "0x3a1".
+func (f Fixed) Hex(v float64) string { return fmt.Sprintf("0x%0*x", (f.Bits+3)/4, f.Pattern(v)) }
+
+// FromPattern returns the real value of a register with these bits.
+func (f Fixed) FromPattern(bits uint64) float64 {
+	return f.Real(int64(bits<<(64-f.Bits)) >> (64 - f.Bits))
+}
+
+func (f Fixed) String() string { return fmt.Sprintf("Q%d.%d", f.Bits-1-f.Frac, f.Frac) }
+
+// Len returns the number of elements.
+func (s Signal) Len() int {
+	n := 1
+	for _, axis := range s.Axes {
+		n *= axis.Len
+	}
+	return n
+}
+
+// Index returns the position along each axis of element i.
+func (s Signal) Index(i int) []int {
+	index := make([]int, len(s.Axes))
+	for a := len(s.Axes) - 1; a >= 0; a-- {
+		index[a], i = i%s.Axes[a].Len, i/s.Axes[a].Len
+	}
+	return index
+}
+
+// Cell returns element i as text, with every digit that tells it from its neighbours.
+func (s Signal) Cell(i int) string {
+	if s.Text != nil {
+		return s.Text(i)
+	}
+	return FormatNumber(s.At(i))
+}
+
+// FormatNumber writes v in the fewest digits that read back as v, and whole numbers without an exponent.
+func FormatNumber(v float64) string {
+	if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
+
+// Scalar returns a signal with a single value.
+func Scalar(name, help string, kind Kind, value func() float64) Signal {
+	return Signal{Name: name, Help: help, Kind: kind, At: func(int) float64 { return value() }}
+}
+
+// Curve returns a Series that is recorded after each step of a level.
+func Curve(name, help string, every Level, value func() float64) Signal {
+	s := Scalar(name, help, Series, value)
+	s.Every = every
+	return s
+}

@@ -1,0 +1,54 @@
+package sim
+
+// View is one pane of a model's screen, as data. The layout shows as many views as fit, in the order given,
+// and the others take a place when they get the focus.
+type View struct {
+	Kind   ViewKind
+	Title  string
+	Pages  []Page // what the user flips through, such as the layers; at least one
+	Row    int    // 0 for the top row of panes, 1 or 2 for those below
+	Weight int    // its share of the row's width; 0 counts as 2
+}
+
+// Page is one set of signals in a view.
+type Page struct {
+	Title   string
+	Signals []Ref
+	Log     bool // start with a logarithmic value axis or colour scale
+}
+
+// ViewKind is a kind of pane. Each says what it makes of a page's signals.
+type ViewKind int
+
+const (
+	// PlotView draws Series against the run's time axis.
+	PlotView ViewKind = iota
+	// RasterView draws the recent past of Spikes signals with one axis, a labelled band for each.
+	RasterView
+	// RegistersView lists single values, then signals with one axis as columns side by side, a row for each position
+	// (a signal with another length leaves blanks). A page with one two-axis signal is a matrix. The cursor selects.
+	RegistersView
+	// GridView draws each signal as a labelled heat map, or an Image in greys. It takes two axes, or one axis (with its
+	// Fold), or an axis and a folded one, which make a tile for each position of the first. The cursor selects.
+	GridView
+	// BarsView draws the first signal's elements as labelled bars. A second signal gives each bar's target.
+	BarsView
+	// TableView shows one signal with two axes as text, under its axes' headings. Counts are shaded.
+	TableView
+	// WaveView draws signals with one axis as lines along it, and single values as level lines. The cursor selects.
+	WaveView
+	// TraceView draws the recent past of single values, tick by tick.
+	TraceView
+	// SurfaceView draws the first signal, whose two axes (y, then x) have coordinates, as a heat map.
+	// Each further pair of Series (x, then y) is a path on it, named by the first one's Label.
+	SurfaceView
+)
+
+// Show returns a page of whole signals.
+func Show(title string, names ...string) Page {
+	page := Page{Title: title}
+	for _, name := range names {
+		page.Signals = append(page.Signals, Ref{Name: name})
+	}
+	return page
+}
