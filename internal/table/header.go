@@ -1,0 +1,271 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// layout is what the start of a file says about the rest.
+type layout struct {
+	header []string // nil if there is none
+	width  int
+	body   scanner // stands at the first data row
+}
+
+var errNoRows = errors.New("no data rows; export it again, with one row per line")
+
+// unit matches a cell of the row of units that may follow a header.
+var unit = regexp.MustCompile(`^(|-|\(.*\)|\[.*\]|%|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
+
+// findLayout tells the title, the header and the data apart.
+func (t *Table) findLayout(s scanner) (layout, error) {
+	records, err := sample(s)
+	if err != nil {
+		return layout{}, err
+	}
+	width := usualWidth(records[len(records)/3:])
+	records = slices.DeleteFunc(records, func(r record) bool { return r.hashed() && len(r.cells) != width })
+	if len(records) == 0 {
+		return layout{}, errNoRows
+	}
+	numeric := numericColumns(records[len(records)/2:], width)
+	first := slices.IndexFunc(records, func(r record) bool { return isData(r, numeric) })
+	if first < 0 {
+		first = len(records) // a table of words, which must start with its header
+	}
+	at := bestHeader(records[:first], numeric)
+	if at < 0 && first < len(records) && isNumberedHeader(records[first], records[first+1:], numeric) {
+		at = first
+		t.notef("line %d is read as the header, although it holds numbers", records[at].from.line)
+	}
+	if at < 0 {
+		return t.headless(records, numeric)
+	}
+
+	t.noteTitle(records[:at])
+	header, rows := records[at], records[at+1:]
+	if len(rows) > 1 && isUnits(rows[0]) && isData(rows[1], numeric) {
+		t.notef("line %d is left out: it gives units", rows[0].from.line)
+		rows = rows[1:]
+	}
+	if len(rows) == 0 {
+		return layout{}, errNoRows
+	}
+	names := header.cells
+	if header.hashed() && names[0] != "#" {
+		names[0] = names[0][1:]
+	}
+	if used := usedWidth(rows); used > len(names) {
+		if used > len(names)+1 || !startWithRowNames(rows, len(names)) {
+			return layout{}, errWidth(header.from.line, len(names), rows[0].from.line, used)
+		}
+		names = append([]string{""}, names...)
+	}
+	return layout{header: names, width: len(names), body: rows[0].from}, nil
+}
+
+// headless lays out a file whose first row is data. NumPy writes the names in
+// a comment above it.
+func (t *Table) headless(records []record, numeric []bool) (layout, error) {
+	at := max(0, slices.IndexFunc(records, func(r record) bool { return countNumbers(r, numeric) > 0 }))
+	for at > 0 && len(records[at-1].cells) == len(numeric) && distinct(records[at-1].cells) > 1 {
+		at-- // a row whose numbers are all missing
+	}
+	if at > 0 && !records[at].spaced {
+		above := records[at-1]
+		if above.from.sep != blanks && distinct(above.cells) > 1 || above.from.sep == ',' && len(numeric) == 2 && len(above.cells) == 1 {
+			return layout{}, errWidth(above.from.line, len(above.cells), records[at].from.line, len(numeric))
+		}
+	}
+	t.noteTitle(records[:at])
+	l := layout{width: len(numeric), body: records[at].from}
+	if remark, ok := strings.CutPrefix(strings.TrimSpace(records[at].remark), "#"); ok {
+		names, _ := sample(scanner{data: remark, sep: l.body.sep})
+		if len(names) == 1 && len(names[0].cells) == l.width && l.width > 1 && countNumbers(names[0], numeric) == 0 {
+			l.header = names[0].cells
+		}
+	}
+	return l, nil
+}
+
+func errWidth(headerLine, names, rowLine, cells int) error {
+	return fmt.Errorf("line %d names %d column(s), but line %d has %d cells; name every column, "+
+		"quote numbers that have a decimal comma, or start line %d with \"# \" if it is a title",
+		headerLine, names, rowLine, cells, headerLine)
+}
+
+func (t *Table) noteTitle(title []record) {
+	switch len(title) {
+	case 0:
+	case 1:
+		t.notef("line %d is left out: it stands above the table", title[0].from.line)
+	default:
+		t.notef("lines %d-%d are left out: they stand above the table", title[0].from.line, title[len(title)-1].from.line)
+	}
+}
+
+// numericColumns marks the columns in which numbers are at least as common as words.
+func numericColumns(records []record, width int) []bool {
+	numeric := make([]bool, width)
+	for col := range numeric {
+		numbers, words := 0, 0
+		for _, r := range records {
+			switch {
+			case col >= len(r.cells) || IsMissing(r.cells[col]):
+			case isNumber(r.cells[col]):
+				numbers++
+			default:
+				words++
+			}
+		}
+		numeric[col] = numbers > 0 && numbers >= words
+	}
+	return numeric
+}
+
+// countNumbers counts a record's numbers in the numeric columns.
+func countNumbers(r record, numeric []bool) int {
+	count := 0
+	for col, cell := range r.cells {
+		if col < len(numeric) && numeric[col] && isNumber(cell) {
+			count++
+		}
+	}
+	return count
+}
+
+// isData reports whether most numeric columns of a record hold numbers.
+func isData(r record, numeric []bool) bool {
+	columns := 0
+	for _, is := range numeric {
+		if is {
+			columns++
+		}
+	}
+	return 2*len(r.cells) > len(numeric) && 2*countNumbers(r, numeric) > columns
+}
+
+// bestHeader returns the record that names the most columns, or -1. Of two
+// equals the first wins, so that a faulty first row is reported and not taken
+// for the header, unless the first is set apart as a title is.
+func bestHeader(above []record, numeric []bool) int {
+	best, most := -1, 0
+	for i, r := range above {
+		names, overNumbers := 0, !slices.Contains(numeric, true)
+		for col, cell := range r.cells {
+			if !IsMissing(cell) && !isNumber(cell) && !isTime(cell) {
+				names++
+				overNumbers = overNumbers || col < len(numeric) && numeric[col]
+			}
+		}
+		if names <= countNumbers(r, numeric) || !overNumbers || !spans(r, numeric) {
+			continue
+		}
+		names = distinct(r.cells)
+		if names > most || names == most && slices.Contains(numeric, true) && (r.spaced || isDetail(above[best])) {
+			best, most = i, names
+		}
+	}
+	return best
+}
+
+// spans reports whether a record is about as wide as the table. R leaves out
+// the name of the first column, and pandas leaves it empty.
+func spans(r record, numeric []bool) bool {
+	last := len(numeric) - 1
+	for last > 0 && !numeric[last] {
+		last--
+	}
+	if distinct(r.cells) == 1 && len(numeric) > 2 {
+		return last <= 1 && r.cells[min(last, len(r.cells)-1)] != "" && len(r.cells) > 1
+	}
+	return len(r.cells) >= last
+}
+
+// isDetail reports whether a record reads like "Exported:,2024-05-01".
+func isDetail(r record) bool {
+	return r.hashed() || strings.Contains(r.cells[0], ": ") || strings.HasSuffix(r.cells[0], ":") || slices.ContainsFunc(r.cells, isTime)
+}
+
+func isUnits(r record) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return !IsMissing(cell) }) &&
+		!slices.ContainsFunc(r.cells, func(cell string) bool { return !unit.MatchString(cell) })
+}
+
+// isNumberedHeader recognises names that are numbers: the 0,1,2 of pandas, and
+// rising values, such as wavelengths, beside a word that no row repeats.
+func isNumberedHeader(r record, rows []record, numeric []bool) bool {
+	if len(rows) == 0 {
+		return false
+	}
+	var values []float64
+	word, counting := false, true
+	for col, cell := range r.cells {
+		if value, ok := parse(cell, point); ok {
+			if len(values) > 0 && value <= values[len(values)-1] {
+				return false
+			}
+			counting = counting && cell == strconv.Itoa(len(values))
+			values = append(values, value)
+		} else if col < len(numeric) && !IsMissing(cell) && !isTime(cell) {
+			below := columnOf(rows, col)
+			word = word || numeric[col] && (col == 0 || col == len(numeric)-1) ||
+				!numeric[col] && !slices.Contains(below, cell) && 2*distinct(below) <= len(below)
+		}
+	}
+	if counting && len(values) > 0 && r.cells[0] == "" {
+		return rows[0].cells[0] != ""
+	}
+	fractions := slices.ContainsFunc(rows[0].cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") })
+	return counting && (len(values) >= 8 || len(values) >= 3 && (fractions || word)) || word && len(values) >= 5
+}
+
+// startWithRowNames reports whether the first cells can be R's row names.
+// Under a single name, "1,5" is more likely a decimal comma.
+func startWithRowNames(rows []record, names int) bool {
+	if from := rows[0].from; names == 1 && from.data[from.pos] != '"' {
+		return false
+	}
+	firsts := columnOf(rows, 0)
+	return distinct(firsts) == len(firsts) &&
+		!slices.ContainsFunc(firsts, func(cell string) bool { return isNumber(cell) && !isWhole(cell) })
+}
+
+// usedWidth returns the number of cells, up to the last that is not empty,
+// that most records reach.
+func usedWidth(records []record) int {
+	widths := make([]int, len(records))
+	for i, r := range records {
+		n := len(r.cells)
+		for r.cells[n-1] == "" {
+			n--
+		}
+		widths[i] = n
+	}
+	slices.Sort(widths)
+	return widths[(len(widths)-1)/2]
+}
+
+func columnOf(records []record, col int) []string {
+	var cells []string
+	for _, r := range records {
+		if col < len(r.cells) {
+			cells = append(cells, r.cells[col])
+		}
+	}
+	return cells
+}
+
+// distinct counts the different cells that are not empty.
+func distinct(cells []string) int {
+	seen := make(map[string]bool, len(cells))
+	for _, cell := range cells {
+		seen[cell] = true
+	}
+	delete(seen, "")
+	return len(seen)
+}

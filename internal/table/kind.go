@@ -1,0 +1,92 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	clock = `\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?(z|utc|gmt|[+-]\d\d(:?\d\d)?))?`
+	month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+	date  = `\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}-[01]\d|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d{4}年\d\d?月\d\d?日|` +
+		`\d\d?[-. ]+` + month + `[- ]\d\d(\d\d)?|` + month + ` \d\d?,? \d{4}`
+)
+
+var (
+	timeValue = regexp.MustCompile(`(?i)^((` + date + `)([t ,_]+` + clock + `)?|` + clock + `)$`)
+	timeName  = regexp.MustCompile(`^((unix|epoch)_?)?(time_?stamp|date_?time|date|time|ts|unix)(_?[(\[]?(s|ms|us|ns|sec|seconds|utc)[)\]]?)?$`)
+	indexName = regexp.MustCompile(`^(#|id|idx|index|no\.?|nr\.?|row|row_?(id|no|num|number|names?)|.+_id)$`)
+)
+
+func isTime(cell string) bool {
+	return len(cell) >= 4 && len(cell) <= 48 && strings.ContainsAny(cell, "0123456789") && timeValue.MatchString(cell)
+}
+
+// IsRowNumber reports whether a column only tells the rows apart: it counts
+// them from 0 or 1, or it is unnamed or named like an ID and no value repeats.
+func (t *Table) IsRowNumber(col int) bool {
+	c := t.columns[col]
+	if t.hasHeader && (c.name == "" && col == 0 || indexName.MatchString(Key(c.name))) {
+		seen := map[string]bool{}
+		return !t.IsTimestamp(col) && t.every(c.place, func(cell string) bool {
+			fresh := !seen[cell] && (isWhole(cell) || !isNumber(cell))
+			seen[cell] = true
+			return fresh
+		})
+	}
+	start, err := t.Number(0, col)
+	if err != nil || start != 0 && start != 1 || len(t.rows) < 5 { // a few rows count up by chance
+		return false
+	}
+	for row := range t.rows {
+		if value, err := t.Number(row, col); err != nil || value != start+float64(row) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsTimestamp reports whether a column holds dates or times of day, or numbers
+// that only rise or only fall and are named like a time or lie where Unix times do.
+func (t *Table) IsTimestamp(col int) bool {
+	const sampled = 200
+	times := 0
+	for row := 0; row < len(t.rows); row += 1 + len(t.rows)/sampled {
+		if cell := t.Cell(row, col); isTime(cell) {
+			times++
+		} else if !IsMissing(cell) {
+			return t.isNumericTime(col)
+		}
+	}
+	return times > 0
+}
+
+func (t *Table) isNumericTime(col int) bool {
+	named := timeName.MatchString(Key(t.columns[col].name))
+	var rises, falls bool
+	var previous float64
+	for row := range t.rows {
+		value, err := t.Number(row, col)
+		if err != nil || !named && !isUnixTime(value) {
+			return false
+		}
+		if row > 0 {
+			rises, falls = rises || value > previous, falls || value < previous
+		}
+		if rises && falls && !(named && isUnixTime(value)) {
+			return false
+		}
+		previous = value
+	}
+	return rises || falls
+}
+
+// isUnixTime reports whether a count of seconds, ms, µs or ns falls in 2001-2065.
+func isUnixTime(value float64) bool {
+	for scale := 1e9; scale <= 1e18; scale *= 1000 {
+		if value >= scale && value < 3*scale {
+			return true
+		}
+	}
+	return false
+}

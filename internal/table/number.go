@@ -1,0 +1,221 @@
+package table
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// marks is a set of decimal marks.
+type marks uint8
+
+const (
+	point marks = 1 << iota
+	comma
+)
+
+// Number returns a cell's value, which is finite. A cell that is empty, not a
+// number or ambiguous is an error.
+func (t *Table) Number(row, col int) (float64, error) {
+	c := &t.columns[col]
+	raw := t.raw(row, c.place)
+	if value, fraction, ok := parseShort(raw); ok && (fraction != 3 || c.decimal == point) {
+		return value, nil
+	}
+	cell := clean(raw)
+	byPoint, pointOK := parse(cell, point)
+	if pointOK && c.decimal == point {
+		return byPoint, nil
+	}
+	byComma, commaOK := parse(cell, comma)
+	switch {
+	case commaOK && (c.decimal == comma || !pointOK || byPoint == byComma):
+		return byComma, nil
+	case pointOK && (!commaOK || c.decimal == 0 && !strings.Contains(cell, ",")):
+		return byPoint, nil
+	case pointOK:
+		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; save the numbers with a decimal point and no thousands separators",
+			cell, byPoint, byComma)
+	case cell == "":
+		return 0, t.Errorf(row, col, "the cell is empty; fill it in or remove the row")
+	}
+	return 0, t.Errorf(row, col, "%.40q is not a finite number; correct it or remove the row", cell)
+}
+
+// Numbers returns every Number of a column, or the first error.
+func (t *Table) Numbers(col int) ([]float64, error) {
+	values := make([]float64, len(t.rows))
+	for row := range values {
+		var err error
+		if values[row], err = t.Number(row, col); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// IsNumber reports whether a cell is written as a number, even an ambiguous one.
+func (t *Table) IsNumber(row, col int) bool { return isNumber(t.Cell(row, col)) }
+
+// IsMissing reports whether a cell is empty or stands for no value, as NA,
+// NaN, ? and a spreadsheet's #DIV/0! do.
+func IsMissing(cell string) bool {
+	if len(cell) > len("#DIV/0!") {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "", "-", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?":
+		return true
+	}
+	return false
+}
+
+func isNumber(cell string) bool {
+	_, ok := parse(cell, point)
+	if !ok {
+		_, ok = parse(cell, comma)
+	}
+	return ok
+}
+
+func isWhole(cell string) bool { return cell != "" && leadingDigits(cell) == len(cell) }
+
+func leadingDigits(s string) int {
+	n := 0
+	for n < len(s) && s[n]-'0' <= 9 {
+		n++
+	}
+	return n
+}
+
+// parseShort reads the commonest numbers, such as 16 and -0.25, and counts the
+// digits after the point. Up to 15 digits and their power of ten are exact in
+// a float64, so one division rounds correctly.
+func parseShort(s string) (value float64, fraction int, ok bool) {
+	negative := s != "" && s[0] == '-'
+	if negative {
+		s = s[1:]
+	}
+	if s == "" || len(s) > 15 {
+		return 0, 0, false
+	}
+	var digits int64
+	for i := range len(s) {
+		if d := s[i] - '0'; d <= 9 {
+			digits = digits*10 + int64(d)
+		} else if s[i] == '.' && fraction == 0 && i < len(s)-1 {
+			fraction = len(s) - 1 - i
+		} else {
+			return 0, 0, false
+		}
+	}
+	value = float64(digits)
+	if fraction > 0 {
+		value /= math.Pow10(fraction)
+	}
+	if negative {
+		value = -value
+	}
+	return value, fraction, true
+}
+
+// groupMarks may stand between groups of three digits under either decimal mark.
+var groupMarks = []string{" ", "\u00a0", "\u202f", "\u2009", "'", "’"}
+
+// parse reads a finite number that is written with one given decimal mark. It
+// may have an exponent, thousands separators, a typographic minus or a % sign.
+func parse(s string, decimal marks) (float64, bool) {
+	if value, fraction, ok := parseShort(s); ok && (fraction == 0 || decimal == point) {
+		return value, true
+	}
+	mark, group := byte('.'), ","
+	if decimal == comma {
+		mark, group = ',', "."
+	}
+	plain := make([]byte, 0, 32)
+	if rest, ok := strings.CutPrefix(s, "−"); ok {
+		plain, s = append(plain, '-'), rest
+	} else if s != "" && (s[0] == '-' || s[0] == '+') {
+		plain, s = append(plain, s[0]), s[1:]
+	}
+	s, percent := strings.CutSuffix(s, "%")
+	if percent {
+		s = strings.TrimSpace(s)
+	}
+	n := leadingDigits(s)
+	grouped := n >= 1 && n <= 3 && s[0] != '0'
+	plain, s = append(plain, s[:n]...), s[n:]
+	if grouped && s != "" && s[0] != mark {
+		for _, other := range groupMarks {
+			if strings.HasPrefix(s, other) {
+				group = other
+			}
+		}
+		for strings.HasPrefix(s, group) && leadingDigits(s[len(group):]) == 3 {
+			plain, s = append(plain, s[len(group):][:3]...), s[len(group)+3:]
+			if s != "" && s[0]|0x20 == 'e' {
+				return 0, false // 1,234e5 has a decimal comma
+			}
+		}
+	}
+	if s != "" && s[0] == mark {
+		plain, s = append(plain, '.'), s[1:]
+	} else if n == 0 {
+		return 0, false
+	}
+	for i := range len(s) {
+		if c := s[i]; c-'0' > 9 && c|0x20 != 'e' && c != '-' && c != '+' {
+			return 0, false
+		}
+	}
+	if plain = append(plain, s...); percent {
+		plain = append(plain, "e-2"...)
+	}
+	value, err := strconv.ParseFloat(string(plain), 64)
+	return value, err == nil
+}
+
+// findDecimalMarks decides how each column reads a value such as 1,234 or
+// 1.234: by its own values that allow one reading, or else by the table's.
+func (t *Table) findDecimalMarks(sep byte) {
+	body := t.data[t.bounds[0]:]
+	if sep == ',' && !strings.Contains(body, `"`) || sep != ';' && !strings.Contains(body, ",") {
+		for col := range t.columns {
+			t.columns[col].decimal = point
+		}
+		return
+	}
+	var whole marks
+	var unsure tally
+	for row := range t.rows {
+		for col := range t.columns {
+			c := &t.columns[col]
+			raw := t.raw(row, c.place)
+			// A column's first clear value of each mark says all there is to learn.
+			if !(c.decimal&point == 0 && strings.IndexByte(raw, '.') >= 0 || c.decimal&comma == 0 && strings.IndexByte(raw, ',') >= 0) {
+				continue
+			}
+			_, pointOK := parse(clean(raw), point)
+			_, commaOK := parse(clean(raw), comma)
+			switch {
+			case pointOK && commaOK:
+				if strings.Contains(raw, ".") {
+					unsure.add(t.Line(row))
+				}
+			case pointOK:
+				c.decimal |= point
+			case commaOK:
+				c.decimal |= comma
+			}
+			whole |= c.decimal
+		}
+	}
+	for col := range t.columns {
+		if c := &t.columns[col]; c.decimal == 0 {
+			c.decimal = whole
+		}
+	}
+	if whole == 0 && sep == ';' && len(t.columns) > 1 && unsure.count > 0 {
+		t.notef("numbers such as 1.234 (line %d) are read with a decimal point", unsure.first)
+	}
+}

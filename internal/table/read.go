@@ -1,0 +1,218 @@
+package table
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// Read parses the content of the file called name. It does not keep raw.
+func Read(name string, raw []byte) (*Table, error) {
+	t := &Table{name: text.Plain(name)}
+	if err := t.read(raw); err != nil {
+		return nil, fmt.Errorf("%s: %w", t.name, err)
+	}
+	return t, nil
+}
+
+func (t *Table) read(raw []byte) error {
+	if len(raw) > MaxBytes {
+		return fmt.Errorf("larger than the limit of %d MiB for a table; keep fewer rows", MaxBytes>>20)
+	}
+	decoded, err := text.Decode(raw)
+	if err != nil {
+		return err
+	}
+	t.data = string(decoded)
+	if strings.IndexByte(t.data, 0) >= 0 {
+		return fmt.Errorf("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
+	}
+	lines := lineBreaks(strings.TrimRight(t.data, "\r\n")) + 1
+	if lines > MaxRows {
+		return fmt.Errorf("%d lines are more than the limit of %d; keep fewer rows", lines, MaxRows)
+	}
+	s := scanner{data: t.data, line: 1}
+	s.chooseSeparator()
+	l, err := t.findLayout(s)
+	if err != nil {
+		return err
+	}
+	if int64(lines)*int64(l.width) > MaxCells {
+		return fmt.Errorf("%d lines of %d columns are more than the limit of %d cells; keep fewer", lines, l.width, MaxCells)
+	}
+	if err := t.index(l, lines); err != nil {
+		return err
+	}
+	t.dropFooter(l.width)
+	if len(t.rows) == 0 {
+		return errNoRows
+	}
+	if err := t.checkShortRows(l); err != nil {
+		return err
+	}
+	t.hasHeader = l.header != nil
+	t.keepColumns(l)
+	if len(t.columns) == 0 {
+		return errNoRows
+	}
+	t.findDecimalMarks(s.sep)
+	return nil
+}
+
+// tally counts lines of one kind, for a single note about them all.
+type tally struct{ count, first int }
+
+func (c *tally) add(line int) {
+	if c.count++; c.count == 1 {
+		c.first = line
+	}
+}
+
+func (t *Table) noteTally(c tally, what string) {
+	if c.count == 1 {
+		t.notef("line %d %s", c.first, what)
+	} else if c.count > 1 {
+		t.notef("line %d %s (and %d more like it)", c.first, what, c.count-1)
+	}
+}
+
+// index records where the cells of every data row are.
+func (t *Table) index(l layout, lines int) error {
+	t.bounds = make([]uint32, 0, min(lines*(l.width+1), len(t.data)+lines+1))
+	t.rows = make([]row, 0, lines)
+	var comments, headers tally
+	for s := l.body; !s.done(); {
+		start, line, first := s.pos, s.line, len(t.bounds)
+		if c := t.data[start]; (c == '#' || c == ' ' || c == '`') && isRemark(t.data[start:]) {
+			if c != '`' {
+				comments.add(line)
+			}
+			s.skipLine()
+			continue
+		}
+		all, err := s.record(t.bounds)
+		if err != nil {
+			return err
+		}
+		bounds := all[first:]
+		cells := len(bounds) - 1
+		switch {
+		case filled(t.data, bounds, 1) == 0:
+		case t.data[start] == '#' && cells != l.width:
+			comments.add(line)
+		case len(l.header) > 1 && cells == l.width && clean(t.data[bounds[1]:bounds[2]-1]) == l.header[1] &&
+			slices.Equal(cellsOf(t.data, bounds), l.header):
+			headers.add(line)
+		case cells > l.width && filled(t.data, bounds[l.width:], 1) > 0:
+			return fmt.Errorf("line %d has %d cells, but the table has %d columns; "+
+				"remove the extra cells, or quote the one that holds a separator", line, cells, l.width)
+		default:
+			cells = min(cells, l.width)
+			t.bounds = all[:first+cells+1]
+			t.rows = append(t.rows, row{first: uint32(first), cells: uint32(cells), line: uint32(line)})
+		}
+	}
+	t.noteTally(comments, "is left out: it is a comment")
+	t.noteTally(headers, "is left out: it repeats the header")
+	return nil
+}
+
+var summaryWord = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|stdev|sd|min|max|count|合計|平均):?$`)
+
+// dropFooter leaves out the last rows if they are totals or lone remarks.
+func (t *Table) dropFooter(width int) {
+	const mostRows = 8
+	end := len(t.rows)
+	for end > 1 && len(t.rows)-end < mostRows && t.isFooter(end-1, width) {
+		end--
+	}
+	if len(t.rows)-end == mostRows {
+		return // so many are the table's own kind of row
+	}
+	for row := end; row < len(t.rows); row++ {
+		first, _ := t.firstFilled(row)
+		t.notef("line %d is left out: %.40q is a total or a remark below the table", t.Line(row), first)
+	}
+	t.rows = t.rows[:end]
+}
+
+func (t *Table) isFooter(row, width int) bool {
+	cell, place := t.firstFilled(row)
+	if isNumber(cell) || isTime(cell) || IsMissing(cell) {
+		return false
+	}
+	r := t.rows[row]
+	lone := filled(t.data, t.bounds[r.first:r.first+r.cells+1], 2) == 1 && (width > 2 || int(r.cells) < width)
+	if !lone && !summaryWord.MatchString(cell) {
+		return false
+	}
+	for other := range row { // a word that other rows hold is a value, such as a class
+		if clean(t.raw(other, place)) == cell {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Table) firstFilled(row int) (cell string, place int) {
+	for ; ; place++ {
+		if cell = clean(t.raw(row, place)); cell != "" {
+			return cell, place
+		}
+	}
+}
+
+// checkShortRows accepts a row that stops early only where nothing can have
+// slipped into the wrong column: some programs leave off empty cells at the
+// end, but a row that lacks a number may lack it anywhere.
+func (t *Table) checkShortRows(l layout) error {
+	short := slices.IndexFunc(t.rows, func(r row) bool { return int(r.cells) < l.width })
+	if short < 0 {
+		return nil
+	}
+	needed := 0 // cells up to the last column that holds a number
+	for row, r := range t.rows {
+		for place := int(r.cells) - 1; place >= needed; place-- {
+			if isNumber(clean(t.raw(row, place))) {
+				needed = place + 1
+			}
+		}
+	}
+	for _, r := range t.rows[short:] {
+		if int(r.cells) < needed {
+			return fmt.Errorf("line %d has %d cell(s), but the table has %d columns; complete the row or remove it", r.line, r.cells, l.width)
+		}
+	}
+	return nil
+}
+
+// keepColumns lists the columns, without the unnamed ones that are empty or an index.
+func (t *Table) keepColumns(l layout) {
+	for place := range l.width {
+		c := column{place: place}
+		if l.header != nil && !strings.HasPrefix(l.header[place], "Unnamed: ") {
+			c.name = text.Plain(l.header[place])
+		}
+		if c.name == "" && t.every(place, func(cell string) bool { return cell == "" }) {
+			continue
+		}
+		if c.name == "" && t.hasHeader && len(t.columns) == 0 && place < l.width-1 && t.every(place, isWhole) {
+			t.notef("column %d is left out: it is an unnamed index", place+1)
+			continue
+		}
+		t.columns = append(t.columns, c)
+	}
+}
+
+// every reports whether all the cells at a place pass a test.
+func (t *Table) every(place int, test func(cell string) bool) bool {
+	for row := range t.rows {
+		if !test(clean(t.raw(row, place))) {
+			return false
+		}
+	}
+	return true
+}
