@@ -1,0 +1,161 @@
+// Package dataset turns a table or a set of IDX files into training and test
+// rows whose features are scaled to [0, 1] and quantised.
+package dataset
+
+import (
+	"math"
+	"strconv"
+)
+
+// One is the quantised value of a feature at the top of its range.
+const One = 65536
+
+// NoClass is the class of a row that has no label, or whose label the training
+// file lacks. A labelled row of NoClass counts as misclassified, or as an anomaly.
+const NoClass = -1
+
+// Dataset is the data of one task. It never changes, so models may share it.
+type Dataset struct {
+	Task        Task
+	Train, Test *Set
+	Features    []string // one name per value that Set.Features writes
+	Classes     []string // in natural order, safe to print; nil without class labels
+	Targets     []Target // for Regress
+	// Width and Height give the shape of IDX images, and are 0 for a table.
+	Width, Height int
+
+	normal []bool // per class, for Anomaly
+	schema schema
+	about  []string // the report's lines on the training file
+	split  string   // how the test rows were chosen
+}
+
+// Target is a column that regression predicts.
+type Target struct {
+	Name string
+	Scale
+}
+
+// Scale maps the user's units to [0, 1].
+type Scale struct{ Min, Max float64 }
+
+// Quantise returns floor(x·65536 + 0.5), where x is the value scaled and clamped to [0, 1].
+func (s Scale) Quantise(value float64) int32 {
+	if value <= s.Min {
+		return 0
+	}
+	if value >= s.Max {
+		return One
+	}
+	offset, span := value-s.Min, s.Max-s.Min
+	if span > math.MaxFloat64 {
+		offset, span = value/2-s.Min/2, s.Max/2-s.Min/2
+	}
+	return int32(offset/span*One + 0.5)
+}
+
+// Value returns x, a number in [0, 1], in the user's units.
+func (s Scale) Value(x float64) float64 {
+	return s.Min + float64(x*(s.Max-s.Min)) // the conversion forbids a fused multiply-add, which only some CPUs have
+}
+
+// IsNormal reports whether an Anomaly task trains on a class.
+func (d *Dataset) IsNormal(class int) bool {
+	return class >= 0 && class < len(d.normal) && d.normal[class]
+}
+
+// Set is the training or the test rows, in the order of their file.
+type Set struct {
+	from *source
+	rows []int32
+}
+
+// source holds every row of one file.
+type source struct {
+	name     string
+	features int
+	values   []int32 // quantised features, or
+	pixels   []byte  // one byte for each
+	lines    []int32 // nil for images
+	classes  []int32 // index labels; those past the known classes are new
+	labels   []string
+	known    int
+	scales   []Scale   // one per target
+	targets  []float64 // in the user's units
+	notes    []string
+}
+
+// Len returns the number of rows.
+func (s *Set) Len() int { return len(s.rows) }
+
+// File returns the name of the file that the rows come from.
+func (s *Set) File() string { return s.from.name }
+
+// Line returns a row's line in its table, or its image's number, from 1.
+func (s *Set) Line(row int) int {
+	if s.from.lines == nil {
+		return int(s.rows[row]) + 1
+	}
+	return int(s.from.lines[s.rows[row]])
+}
+
+var quantisedPixel = func() (q [256]int32) {
+	for pixel := range q {
+		q[pixel] = Scale{0, 255}.Quantise(float64(pixel))
+	}
+	return q
+}()
+
+// Features writes a row's features, each from 0 to One, to the start of dst.
+func (s *Set) Features(row int, dst []int32) {
+	n := s.from.features
+	start := int(s.rows[row]) * n
+	dst = dst[:n]
+	if s.from.pixels == nil {
+		copy(dst, s.from.values[start:])
+		return
+	}
+	for i, pixel := range s.from.pixels[start : start+n] {
+		dst[i] = quantisedPixel[pixel]
+	}
+}
+
+// Labelled reports whether the rows have classes or targets to score against.
+func (s *Set) Labelled() bool { return s.from.classes != nil || s.from.targets != nil }
+
+// Class returns a row's index in Dataset.Classes, or NoClass. A training row
+// has a class whenever the data set has any.
+func (s *Set) Class(row int) int {
+	if s.from.classes == nil || int(s.from.classes[s.rows[row]]) >= s.from.known {
+		return NoClass
+	}
+	return int(s.from.classes[s.rows[row]])
+}
+
+// Label returns the name of a row's class, even a new one, or "" if it has none.
+func (s *Set) Label(row int) string {
+	if s.from.classes == nil {
+		return ""
+	}
+	return s.from.labels[s.from.classes[s.rows[row]]]
+}
+
+// Target returns a labelled row's kth target in the user's units, unclamped.
+func (s *Set) Target(row, k int) float64 {
+	return s.from.targets[int(s.rows[row])*len(s.from.scales)+k]
+}
+
+// Targets writes a labelled row's targets, each from 0 to One, to the start of dst.
+func (s *Set) Targets(row int, dst []int32) {
+	for k, scale := range s.from.scales {
+		dst[k] = scale.Quantise(s.Target(row, k))
+	}
+}
+
+// count writes a number of things.
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}

@@ -1,0 +1,93 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// Task is what a network learns from the data.
+type Task string
+
+// The tasks.
+const (
+	Classify Task = "classify"
+	Regress  Task = "regress"
+	Anomaly  Task = "anomaly"
+)
+
+// Split chooses the test rows when there is no test file.
+type Split string
+
+// The splits. All but None hold out a fifth of the rows.
+const (
+	Auto       Split = "auto"        // Stratified, or the latest rows if a column holds timestamps
+	Stratified Split = "stratified"  // seeded; from each class, or along the first target's range
+	Ordered    Split = "ordered"     // the last rows of the file
+	EveryFifth Split = "every-fifth" // zero-based rows 4, 9, 14 and so on
+	None       Split = "none"        // every row both trains and tests
+)
+
+// Splits lists the names of the splits.
+var Splits = []string{string(Auto), string(Stratified), string(Ordered), string(EveryFifth), string(None)}
+
+// NoLabel, as the only label, tells an Anomaly task that every column is a feature.
+const NoLabel = "none"
+
+// Scaling says which values of a column become 0 and 1. The zero value takes
+// the least and greatest among the training rows.
+type Scaling struct {
+	AllRows bool // take them from the held-out rows too
+	// Fixed, unless zero, is the range of every numeric feature, and of each
+	// target whose training values all lie within it.
+	Fixed Scale
+}
+
+// ParseScaling reads "train", "all" or a range such as "0..16".
+func ParseScaling(word string) (Scaling, error) {
+	switch word {
+	case "", "train":
+		return Scaling{}, nil
+	case "all":
+		return Scaling{AllRows: true}, nil
+	}
+	from, to, _ := strings.Cut(word, "..")
+	low, errLow := strconv.ParseFloat(strings.TrimSpace(from), 64)
+	high, errHigh := strconv.ParseFloat(strings.TrimSpace(to), 64)
+	if errLow != nil || errHigh != nil || !(low < high) || math.IsInf(high-low, 0) {
+		return Scaling{}, fmt.Errorf("unknown scaling %.40q; choose train, all or a rising range such as 0..16", word)
+	}
+	return Scaling{Fixed: Scale{low, high}}, nil
+}
+
+// Options says how to read the data. Columns go by name, or by number from 1.
+type Options struct {
+	Task    Task     // default Classify
+	Labels  []string // default the last column; only Regress takes several
+	Ignore  []string // columns to leave out
+	Normal  []string // the classes that Anomaly trains on; default the commonest
+	Split   Split    // default Auto
+	Seed    uint64
+	Scaling Scaling
+}
+
+// complete fills in the defaults and checks the names.
+func (o *Options) complete() error {
+	if o.Task == "" {
+		o.Task = Classify
+	}
+	if o.Split == "" {
+		o.Split = Auto
+	}
+	if tasks := []string{string(Classify), string(Regress), string(Anomaly)}; !slices.Contains(tasks, string(o.Task)) {
+		return text.Unknown("task", string(o.Task), tasks)
+	}
+	if !slices.Contains(Splits, string(o.Split)) {
+		return text.Unknown("split", string(o.Split), Splits)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Baseline is the test score of a model that ignores the features.
+type Baseline struct {
+	Class    int       // Classify: the commonest training class
+	Accuracy float64   // Classify: of always answering Class, from 0 to 1
+	RMSE     []float64 // Regress: of always answering the training mean, per target, in the user's units
+}
+
+// Baseline scores the majority class or the mean on the test rows. It reports
+// false for Anomaly, and if the test rows have no labels.
+func (d *Dataset) Baseline() (Baseline, bool) {
+	var b Baseline
+	if d.Task == Anomaly || !d.Test.Labelled() {
+		return b, false
+	}
+	if d.Task == Classify {
+		b.Class = d.Train.commonest()
+		b.Accuracy = float64(d.Test.classCounts()[b.Class]) / float64(d.Test.Len())
+	}
+	for k := range d.Targets {
+		var mean, squares float64
+		for row := range d.Train.Len() {
+			mean += d.Train.Target(row, k)
+		}
+		mean /= float64(d.Train.Len())
+		for row := range d.Test.Len() {
+			miss := d.Test.Target(row, k) - mean
+			squares += float64(miss * miss)
+		}
+		b.RMSE = append(b.RMSE, math.Sqrt(squares/float64(d.Test.Len())))
+	}
+	return b, true
+}
+
+// Report returns lines, safe to print, that say how the data was read: the
+// label, the features, what was left out and why, the classes, the split and the baseline.
+func (d *Dataset) Report() []string {
+	lines := d.describeColumns()
+	if d.Classes != nil {
+		lines = append(lines, d.describeClasses()...)
+	}
+	lines = append(lines, fmt.Sprintf("split: %d training and %d test rows (%s)", d.Train.Len(), d.Test.Len(), d.split))
+	if b, ok := d.Baseline(); ok && d.Task == Classify {
+		lines = append(lines, fmt.Sprintf("baseline: %.1f%% accuracy by always answering %.40s", 100*b.Accuracy, d.Classes[b.Class]))
+	} else if ok {
+		for k, target := range d.Targets {
+			lines = append(lines, fmt.Sprintf("baseline: RMSE %.4g by always answering the mean of %.40s", b.RMSE[k], target.Name))
+		}
+	}
+	if d.Train.Labelled() && !d.Test.Labelled() {
+		lines = append(lines, d.Test.File()+" has no labels, so its rows are predicted but not scored")
+	}
+	lines = append(lines, d.about...)
+	for _, src := range slices.Compact([]*source{d.Train.from, d.Test.from}) {
+		for _, note := range src.notes {
+			lines = append(lines, src.name+": "+note)
+		}
+	}
+	return lines
+}
+
+func (d *Dataset) describeColumns() []string {
+	if d.Width > 0 {
+		return []string{fmt.Sprintf("features: %d (images of %dx%d pixels)", len(d.Features), d.Width, d.Height)}
+	}
+	var labels []string
+	for k, col := range d.schema.labels {
+		labels = append(labels, d.schema.names[col])
+		if d.Task == Regress {
+			labels[k] += fmt.Sprintf(" (%g to %g)", d.Targets[k].Min, d.Targets[k].Max)
+		}
+	}
+	if labels == nil {
+		labels = []string{"none, so every training row counts as normal"}
+	}
+	lines := []string{"label: " + list(labels), fmt.Sprintf("features: %d (%s)", len(d.Features), list(d.Features))}
+	var categorical []string
+	for _, in := range d.schema.inputs {
+		if in.categories != nil {
+			categorical = append(categorical, d.schema.names[in.col])
+		}
+	}
+	if categorical != nil {
+		lines = append(lines, "text, with one feature per value: "+list(categorical))
+	}
+	if d.schema.leftOut != nil {
+		lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
+	}
+	return lines
+}
+
+func (d *Dataset) describeClasses() []string {
+	trained := d.Train.classCounts()
+	tested := make([]int, len(d.Classes))
+	if d.Test.Labelled() {
+		tested = d.Test.classCounts()
+	}
+	var counts, normal, untrained, twins []string
+	spellings := map[string]string{}
+	for class, name := range d.Classes {
+		counts = append(counts, fmt.Sprintf("%.40s %d+%d", name, trained[class], tested[class]))
+		if d.IsNormal(class) {
+			normal = append(normal, name)
+		}
+		if other, ok := spellings[strings.ToLower(name)]; ok {
+			twins = append(twins, other+" and "+name)
+		}
+		spellings[strings.ToLower(name)] = name
+	}
+	for class, rows := range tested {
+		if d.Task == Classify && rows > 0 && (class >= len(trained) || trained[class] == 0) {
+			untrained = append(untrained, fmt.Sprintf("%.40s (%s)", d.Test.from.labels[class], count(rows, "row")))
+		}
+	}
+	lines := []string{fmt.Sprintf("classes: %d, with training+test rows: %s", len(counts), list(counts))}
+	if normal != nil {
+		lines = append(lines, "normal: "+list(normal)+"; other classes are only scored")
+	}
+	if untrained != nil {
+		lines = append(lines, "tested but never trained on: "+list(untrained))
+	}
+	if twins != nil {
+		lines = append(lines, "separate classes that differ only in letter case: "+list(twins))
+	}
+	return lines
+}
+
+// list joins names, and shortens a long list to its ends.
+func list(names []string) string {
+	const most = 12
+	if n := len(names); n > most {
+		names = []string{names[0], names[1], names[2], fmt.Sprintf("%d more", n-4), names[n-1]}
+	}
+	short := make([]string, len(names))
+	for i, name := range names {
+		short[i] = fmt.Sprintf("%.72s", name)
+	}
+	return strings.Join(short, ", ")
+}
