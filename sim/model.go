@@ -131,4 +131,13 @@ type Metric struct {
 	Name  string // "test_accuracy"
 	Value float64
 	Text  string // for people, where the bare value would not do: "97.5% (350 of 359; commonest class 14.5%)"
+	Best  Best   // a sweep ranks on the first metric that has one
 }
+
+// Best says which end of a metric is good.
+type Best int
+
+const (
+	Lowest  Best = -1
+	Highest Best = +1
+)

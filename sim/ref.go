@@ -124,8 +124,10 @@ func (s Signal) slice(index []int) (Signal, error) {
 		}
 		return at
 	}
-	if s.At != nil {
-		part.At = func(i int) float64 { return s.At(whole(i)) }
+	if at := s.At; at != nil && len(axes) == 0 {
+		part.At = func(int) float64 { return at(first) } // a breakpoint on one register reads this in every tick
+	} else if at != nil {
+		part.At = func(i int) float64 { return at(whole(i)) }
 	}
 	if s.Text != nil {
 		part.Text = func(i int) string { return s.Text(whole(i)) }

@@ -26,7 +26,18 @@ type Setup struct {
 	// NewRows are scored in place of the test data. They change nothing else: not the split, the scaling or the state.
 	NewRows []File `json:"-"`
 
+	// Edits are made as the run passes their positions. A preset that was exported from a run has them.
+	Edits    []Edit    `json:"-"`
+	Request  Request   `json:"request"`            // what the user asked for
+	Original *Original `json:"original,omitempty"` // set by a restart, for a restore
+
 	Limits `json:"-"`
+}
+
+// Original is the seed and the settings that a preset was loaded with.
+type Original struct {
+	Seed     uint64    `json:"seed"`
+	Settings []Setting `json:"settings"`
 }
 
 // Limits bound what a model may use. They never change its results.

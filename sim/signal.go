@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Signal is a named, shaped view of a model's state. Panes, breakpoints and export know signals, never models.
@@ -131,4 +132,25 @@ func Curve(name, help string, every Level, value func() float64) Signal {
 	s := Scalar(name, help, Series, value)
 	s.Every = every
 	return s
+}
+
+// Shape returns the length of each axis.
+func (s Signal) Shape() []int {
+	shape := make([]int, len(s.Axes))
+	for a, axis := range s.Axes {
+		shape[a] = axis.Len
+	}
+	return shape
+}
+
+// Dimensions describes the shape: "32 x 64 (neuron x input)".
+func (s Signal) Dimensions() string {
+	if len(s.Axes) == 0 {
+		return "one value"
+	}
+	names := make([]string, len(s.Axes))
+	for a, axis := range s.Axes {
+		names[a] = axis.Name
+	}
+	return joinSizes(s.Shape()) + " (" + strings.Join(names, " x ") + ")"
 }

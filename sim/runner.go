@@ -1,0 +1,261 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// FramePeriod is the time between the frames of a running model.
+	FramePeriod = time.Second / 15
+	// sliceChunks is how many chunks of about a millisecond a run takes between looks at the queue of jobs.
+	sliceChunks = 10
+)
+
+// ErrInterrupted ends a long move that the user gave up on.
+var ErrInterrupted = errors.New("interrupted")
+
+// Runner gives a workspace a goroutine of its own, paces its run, and hands frames to its viewers.
+// Its methods may be called from any goroutine, and only Close waits. While paused it has no timer.
+type Runner struct {
+	workspace *Workspace
+	wake      chan struct{}
+	done      chan struct{}
+	failure   error
+	interrupt atomic.Bool
+	closing   atomic.Bool
+
+	mu   sync.Mutex
+	jobs []func(*Workspace)
+
+	// The rest belongs to the goroutine.
+	viewers   []*viewer
+	nextFrame time.Time
+	stale     bool          // something has changed since the last frame
+	deadline  time.Time     // while frames are being made, when their replays must give way; else zero
+	patience  time.Duration // the extra time that the next frames get, since the last were cut short
+	activity  Activity
+	meter     struct {
+		since time.Time
+		ticks int64
+	}
+}
+
+// Activity is what a frame is told about the runner.
+type Activity struct {
+	Rate float64 // the ticks per second that the run has been making; 0 until that is known
+	Busy bool    // a command is still at work, and Interrupt would end it
+}
+
+// Start runs a workspace, which from then on only jobs and viewers may touch, until Close.
+func Start(w *Workspace) *Runner {
+	r := &Runner{workspace: w, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	w.Yield = r.yield
+	go func() {
+		defer close(r.done)
+		defer func() {
+			if w.Yield = nil; r.closing.Load() {
+				w.Pause()
+			}
+			if p := recover(); p != nil {
+				r.failure = fmt.Errorf("the simulation failed: %v\n%s", p, debug.Stack())
+			}
+		}()
+		r.loop()
+	}()
+	return r
+}
+
+// Do queues a job. Jobs run in order, and a frame follows them at once.
+func (r *Runner) Do(job func(*Workspace)) {
+	r.mu.Lock()
+	r.jobs = append(r.jobs, job)
+	r.mu.Unlock()
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Interrupt ends the long moves of the jobs that have been queued so far.
+func (r *Runner) Interrupt() {
+	r.interrupt.Store(true)
+	r.Do(func(*Workspace) { r.interrupt.Store(false) })
+}
+
+// Done is closed when the goroutine has ended, through Close or a panic.
+func (r *Runner) Done() <-chan struct{} { return r.done }
+
+// Close finishes the queued jobs, cutting long moves short, and ends the goroutine. It returns the panic,
+// if one ended it sooner. The workspace is then the caller's again.
+func (r *Runner) Close() error {
+	r.closing.Store(true)
+	r.Interrupt()
+	<-r.done
+	return r.failure
+}
+
+func (r *Runner) loop() {
+	timer := time.NewTimer(time.Hour)
+	timer.Stop()
+	var owed float64 // ticks that the pace has asked for and the run has not yet made
+	var last time.Time
+	for {
+		if r.runJobs(); r.closing.Load() {
+			r.runJobs() // those that were queued while the last ones ran
+			return
+		}
+		if !r.workspace.running {
+			last, r.activity.Rate = time.Time{}, 0
+			if r.publish(); !r.stale {
+				<-r.wake
+			}
+			continue
+		}
+
+		now := time.Now()
+		if last.IsZero() {
+			owed, last, r.meter.since, r.meter.ticks = 1, now, now, 0
+		}
+		s := r.workspace.Session()
+		speed, _ := r.workspace.Speed()
+		ticks := sliceChunks * s.chunk
+		if speed == FlatOut {
+			owed = 0
+		} else {
+			// A model that cannot keep up does not pile up a debt.
+			owed = min(owed+speed*now.Sub(last).Seconds(), 1+2*speed*FramePeriod.Seconds())
+			ticks = min(ticks, int64(owed))
+			owed -= float64(ticks)
+		}
+		last = now
+		r.play(ticks)
+
+		caughtUp := speed != FlatOut && owed < 1+speed*time.Millisecond.Seconds()
+		if !time.Now().Before(r.nextFrame) {
+			r.publish()
+		}
+		if caughtUp && r.workspace.running {
+			nextTick := time.Duration(math.Ceil((1 - owed) / speed * float64(time.Second)))
+			if r.stale {
+				nextTick = 0
+			}
+			timer.Reset(max(time.Until(r.nextFrame), nextTick))
+			select {
+			case <-timer.C:
+			case <-r.wake:
+				timer.Stop()
+			}
+		}
+	}
+}
+
+func (r *Runner) runJobs() {
+	select {
+	case <-r.wake:
+	default:
+	}
+	r.mu.Lock()
+	jobs := r.jobs
+	r.jobs = nil
+	r.mu.Unlock()
+	if len(jobs) == 0 {
+		return
+	}
+	r.activity.Busy, r.nextFrame = true, time.Now().Add(FramePeriod)
+	for _, job := range jobs {
+		job(r.workspace)
+	}
+	r.activity.Busy, r.stale = false, true
+	r.publish()
+}
+
+func (r *Runner) play(ticks int64) {
+	if ticks == 0 {
+		return
+	}
+	_ = r.workspace.play(ticks) // the workspace's notice carries the error to the screen
+	r.stale = true
+	r.meter.ticks += ticks
+	if elapsed := time.Since(r.meter.since); elapsed >= time.Second/2 {
+		r.activity.Rate = float64(r.meter.ticks) / elapsed.Seconds()
+		r.meter.since, r.meter.ticks = time.Now(), 0
+	}
+}
+
+// yield keeps frames coming during a command's long move, and lets Interrupt end it.
+func (r *Runner) yield() error {
+	publishing := !r.deadline.IsZero()
+	switch {
+	case r.closing.Load() || r.interrupt.Load() && r.activity.Busy:
+		return ErrInterrupted
+	case publishing && (time.Now().After(r.deadline) || r.patience > 0 && len(r.wake) > 0):
+		r.stale = true
+		return ErrInterrupted
+	case !publishing && r.activity.Busy && !time.Now().Before(r.nextFrame):
+		r.stale = true
+		r.publish()
+	}
+	return nil
+}
+
+func (r *Runner) publish() {
+	if !r.stale {
+		return
+	}
+	r.deadline, r.stale = time.Now().Add(FramePeriod/2+r.patience), false
+	for _, v := range r.viewers {
+		v.capture(r.workspace, r.activity)
+	}
+	r.deadline, r.nextFrame = time.Time{}, time.Now().Add(FramePeriod)
+	if r.patience = min(2*r.patience+FramePeriod, time.Minute); !r.stale {
+		r.patience = 0
+	}
+}
+
+type viewer struct{ capture func(*Workspace, Activity) }
+
+// Viewer receives frames of type F from a runner. A frame that is not taken in time gives way to the next.
+type Viewer[F any] struct {
+	runner *Runner
+	viewer *viewer
+	frames chan F
+}
+
+// NewViewer returns a viewer that gets frames once it has made a Request.
+func NewViewer[F any](r *Runner) *Viewer[F] {
+	v := &Viewer[F]{r, &viewer{func(*Workspace, Activity) {}}, make(chan F, 1)}
+	r.Do(func(*Workspace) { r.viewers = append(r.viewers, v.viewer) })
+	return v
+}
+
+// Request says how frames are made from now on, and asks for one. Capture runs on the runner's goroutine.
+// It only looks, and copies what it keeps, so that the frame can be drawn while the model moves on.
+func (v *Viewer[F]) Request(capture func(*Workspace, Activity) F) {
+	v.runner.Do(func(*Workspace) {
+		v.viewer.capture = func(w *Workspace, a Activity) {
+			frame := capture(w, a)
+			select {
+			case <-v.frames:
+			default:
+			}
+			v.frames <- frame
+		}
+	})
+}
+
+// Frames holds the latest frame that has not been taken.
+func (v *Viewer[F]) Frames() <-chan F { return v.frames }
+
+// Close ends the frames.
+func (v *Viewer[F]) Close() {
+	v.runner.Do(func(*Workspace) {
+		v.runner.viewers = slices.DeleteFunc(v.runner.viewers, func(other *viewer) bool { return other == v.viewer })
+	})
+}

@@ -1,0 +1,190 @@
+package sim
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+const (
+	// SaveVersion is the version of the saved-run format that Save writes.
+	SaveVersion = 1
+	// SaveExtension is what the names of saved runs usually end in.
+	SaveExtension = ".synaptick"
+	// MaxSavedBytes is the most that the parts of a saved run may add up to.
+	MaxSavedBytes = 4 << 30
+
+	manifestPart, statePart = "run.json", "state.bin"
+	maxManifestBytes        = 64 << 20
+)
+
+// manifest is a saved run's run.json. Beside it in the zip archive are the state and the files that the run read.
+type manifest struct {
+	Version     int          `json:"synaptick"`
+	Model       string       `json:"model"`
+	Setup       Setup        `json:"setup"`
+	Pending     []Setting    `json:"pending,omitempty"`
+	Edits       []Edit       `json:"edits"`
+	Now         Position     `json:"now"`
+	Reached     Position     `json:"reached"`
+	Furthest    float64      `json:"furthest"`
+	Trails      []Trail      `json:"curves"`
+	Pins        []Pin        `json:"pins,omitempty"`
+	Breakpoints []Breakpoint `json:"breakpoints,omitempty"`
+	Hits        []Hit        `json:"hits,omitempty"`
+}
+
+// files lists the run's files in the order in which the archive numbers them.
+func (m *manifest) files() []*File {
+	var files []*File
+	lists := [][]File{m.Setup.Data, m.Setup.Test}
+	for _, e := range m.Edits {
+		lists = append(lists, e.Files)
+	}
+	for _, list := range lists {
+		for i := range list {
+			files = append(files, &list[i])
+		}
+	}
+	return files
+}
+
+func filePart(i int) string { return fmt.Sprintf("files/%d", i) }
+
+// Save writes the whole run as one self-contained file.
+func (s *Session) Save(w io.Writer) error {
+	m := manifest{
+		Version: SaveVersion, Model: s.setup.Family.Name, Setup: *s.setup, Pending: s.pending, Edits: s.edits,
+		Now: s.Now().At, Reached: s.reached, Furthest: s.furthest,
+		Trails: s.trails, Pins: s.pins, Breakpoints: s.breakpoints, Hits: s.hits,
+	}
+	description, err := json.MarshalIndent(m, "", " ")
+	if err != nil {
+		return err
+	}
+	parts := []File{{manifestPart, description}, {statePart, EncodeState(s.live.model)}}
+	for i, file := range m.files() {
+		parts = append(parts, File{filePart(i), file.Bytes})
+	}
+	archive := zip.NewWriter(w)
+	for _, part := range parts {
+		// Stored, not deflated: the app saves as it quits, and large data is compressed already.
+		out, err := archive.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store})
+		if err != nil {
+			return err
+		}
+		if _, err := out.Write(part.Bytes); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// savedRun is a saved file that has been read, and whose model has not yet been built.
+type savedRun struct {
+	manifest
+	state []byte
+}
+
+func readSaved(file File) (*savedRun, error) {
+	if !bytes.HasPrefix(file.Bytes, []byte("PK")) {
+		return nil, errors.New("it is not a saved run (a preset's name ends in .toml, and a table goes after --data)")
+	}
+	archive, err := zip.NewReader(bytes.NewReader(file.Bytes), int64(len(file.Bytes)))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	parts, left := map[string]*zip.File{}, uint64(MaxSavedBytes)
+	for _, part := range archive.File {
+		if parts[part.Name] = part; part.UncompressedSize64 > left || part.Name == manifestPart && part.UncompressedSize64 > maxManifestBytes {
+			return nil, fmt.Errorf("it unpacks to more than the limit of %s, or %s for %s",
+				humanize.IBytes(MaxSavedBytes), humanize.IBytes(maxManifestBytes), manifestPart)
+		}
+		left -= part.UncompressedSize64
+	}
+	read := func(name string) ([]byte, error) {
+		if parts[name] == nil {
+			return nil, fmt.Errorf("it is not a whole saved run: %s is missing", name)
+		}
+		in, err := parts[name].Open()
+		if err != nil {
+			return nil, damaged(err)
+		}
+		defer in.Close()
+		content, err := io.ReadAll(in)
+		return content, damaged(err)
+	}
+
+	description, err := read(manifestPart)
+	if err != nil {
+		return nil, err
+	}
+	var run savedRun
+	err = json.Unmarshal(description, &run.manifest)
+	if run.Version > SaveVersion { // a newer manifest may not even fit, so this comes before its error
+		return nil, fmt.Errorf("it has format %d, and this Synaptick reads up to %d: open it with a newer one", run.Version, SaveVersion)
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	for i, file := range run.files() {
+		if file.Bytes, err = read(filePart(i)); err != nil {
+			return nil, err
+		}
+	}
+	run.state, err = read(statePart)
+	return &run, err
+}
+
+func damaged(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the file is cut off or damaged (%w): copy it again from where it was saved", err)
+}
+
+// open makes the session the saved run. The state is read, not replayed, so it is the same on any machine.
+func (s *Session) open(run *savedRun) error {
+	setup := &run.Setup
+	setup.Preset, setup.Description, setup.Next = text.Plain(setup.Preset), text.Plain(setup.Description), text.Plain(setup.Next)
+	model, err := setup.Family.New(setup)
+	if err != nil {
+		return err
+	}
+	live := &player{model: model}
+	if err := checkEdits(run.Edits, live); err != nil {
+		return err
+	}
+	for _, e := range run.Edits {
+		if run.Now.Before(e.At) {
+			break
+		}
+		if t, err := live.find(e.Name); err != nil || t.param == nil || e.Files != nil {
+			live.applied++ // what it wrote is in the state
+		} else if err := live.apply(e); err != nil {
+			return err
+		}
+	}
+	if err := DecodeState(model, run.state); err != nil {
+		return err
+	}
+	if model.Position() != run.Now || run.Reached.Before(run.Now) || len(run.Pins) > MaxPins || len(run.Breakpoints) > maxBreakpoints {
+		return damaged(errors.New("its parts disagree"))
+	}
+	live.signals, live.params = nil, nil
+	for i := range run.Hits {
+		run.Hits[i].Text = text.Plain(run.Hits[i].Text)
+	}
+	s.breakpoints = slices.DeleteFunc(run.Breakpoints, func(b Breakpoint) bool { return b.String() != text.Plain(b.String()) })
+	s.adopt(timeline{setup, run.Pending, run.Edits, run.Trails, run.Reached, run.Furthest, run.Hits, run.Pins}, live)
+	s.history.keep(live, 0)
+	return nil
+}

@@ -1,0 +1,147 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Why is how an element came by the value that it had at some moment.
+type Why struct {
+	Element Ref
+	Value   float64
+	Fixed   Fixed
+	Written Position
+	Where   []string // the model's own words for that position
+	Note    string   // in place of an explanation: the edit that wrote the value, or why there is no equation
+	Explanation
+
+	before, after Moment
+}
+
+// Read returns the moment at which the equation read an operand, for asking why of it in turn.
+func (w Why) Read(operand Operand) Moment {
+	if operand.Earlier {
+		return w.before
+	}
+	return w.after
+}
+
+// Why explains an element's value at a moment, which is Now or comes from Why.Read. It replays on copies.
+func (s *Session) Why(element Ref, at Moment) (Why, error) {
+	p := s.live
+	if at.Edits = min(at.Edits, len(s.edits)); at != s.Now() {
+		var err error
+		if p, err = s.copyAt(at); err != nil {
+			return Why{}, err
+		}
+	}
+	signal, err := FindSignal(p.Signals(), element)
+	switch {
+	case err != nil:
+		return Why{}, err
+	case signal.At == nil:
+		return Why{}, fmt.Errorf("%v holds words, which no equation writes", element)
+	case len(signal.Axes) > 0:
+		return Why{}, fmt.Errorf("%v is %s: ask about one element, such as %v", element, signal.Dimensions(), element.Within(signal.Index(0)))
+	}
+	why := Why{Element: element, Value: signal.At(0), Fixed: signal.Fixed, Written: at.At, Note: signal.Help}
+	why.Result = why.Value
+	explainer, ok := p.model.(Explainer)
+	if !ok || element.Name == "tick" {
+		return why, nil
+	}
+
+	why.Written = earlier(explainer.Written(element), at.At)
+	before, after, err := s.stepThatEndsAt(Moment{why.Written, at.Edits})
+	if err != nil {
+		return Why{}, err
+	}
+	if edit, err := s.editThatWrote(element, after.applied, p.applied); err != nil {
+		return Why{}, err
+	} else if edit != nil {
+		why.Written, why.Note = edit.At, "written by the edit: "+edit.String()
+		return why, nil
+	}
+	var earlierModel Model
+	if why.after = after.moment(); before != nil {
+		why.before, earlierModel = before.moment(), before.model
+	}
+	why.Where = after.model.Status().Where
+	if explanation, ok := after.model.(Explainer).Explain(element, earlierModel); ok {
+		why.Explanation, why.Note = explanation, ""
+	} else if before == nil {
+		why.Note = "its starting value: " + signal.Help
+	}
+	return why, nil
+}
+
+// stepThatEndsAt returns copies from just before and just after a step. At the start there is none before.
+func (s *Session) stepThatEndsAt(end Moment) (before, after *player, err error) {
+	if end.At == (Position{}) {
+		after, err = s.copyAt(Moment{})
+		return nil, after, err
+	}
+	if before, err = s.copyAt(Moment{end.At.moved(-1, s.description.Substeps), end.Edits}); err != nil {
+		return nil, nil, err
+	}
+	after = before.clone()
+	after.model.Advance(end.At, Never)
+	return before, after, nil
+}
+
+// editThatWrote returns the last of the edits from first up to end that changed the element, if any did.
+func (s *Session) editThatWrote(element Ref, first, end int) (*Edit, error) {
+	for i := end - 1; i >= first; i-- {
+		p, err := s.copyAt(Moment{s.edits[i].At, i})
+		if err != nil {
+			return nil, err
+		}
+		old, existed := p.bitsOf(element)
+		if err := p.apply(s.edits[i]); err != nil {
+			return nil, err
+		}
+		if bits, exists := p.bitsOf(element); bits != old || exists != existed {
+			return &s.edits[i], nil
+		}
+	}
+	return nil, nil
+}
+
+func (p *player) bitsOf(element Ref) (bits uint64, exists bool) {
+	signal, err := FindSignal(p.Signals(), element)
+	if err != nil {
+		return 0, false
+	}
+	return math.Float64bits(signal.At(0)), true
+}
+
+// Heading returns the first line of the explanation: the value, and when it was written.
+func (w Why) Heading() string {
+	heading := fmt.Sprintf("%v = %s", w.Element, FormatNumber(w.Value))
+	if w.Fixed.Bits > 0 {
+		heading += " (" + w.Fixed.Hex(w.Value) + ")"
+	}
+	heading += fmt.Sprintf(" at tick %v", w.Written)
+	if len(w.Where) > 0 {
+		heading += " (" + strings.Join(w.Where, ", ") + ")"
+	}
+	return heading
+}
+
+func (w Why) String() string {
+	lines := []string{w.Heading()}
+	for _, line := range append([]string{w.Note, w.Equation}, w.Working...) {
+		if line != "" {
+			lines = append(lines, "  "+line)
+		}
+	}
+	var operands []string
+	for _, operand := range w.Operands {
+		operands = append(operands, fmt.Sprintf("%v = %.7g", operand.Ref, operand.Value))
+	}
+	if operands != nil {
+		lines = append(lines, "  from "+strings.Join(operands, ", "))
+	}
+	return strings.Join(lines, "\n")
+}
