@@ -1,0 +1,63 @@
+// Package export writes signals and curves as CSV, NumPy, PNG and SVG files.
+package export
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Text returns a cell that a spreadsheet shows as it is: an apostrophe goes before what would be read as a formula.
+func Text(cell string) string {
+	cell = text.Plain(cell)
+	trimmed := strings.TrimSpace(cell)
+	if _, err := strconv.ParseFloat(trimmed, 64); err != nil && len(trimmed) > 1 && strings.ContainsRune("=+-@", rune(trimmed[0])) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// writeCSV writes numbers bare, a row for each position of the first axes, as numpy.loadtxt and import read them.
+// A Table, or an axis with names, gets its headings too.
+func writeCSV(w io.Writer, s sim.Signal) error {
+	columns := 1
+	if len(s.Axes) > 1 {
+		columns = max(s.Axes[len(s.Axes)-1].Len, 1)
+	}
+	headed := len(s.Axes) == 2 && (s.Kind == sim.Table || s.Set == nil && s.Axes[1].Label != nil)
+	rowNames := headed && s.Axes[0].Label != nil
+	out := csv.NewWriter(w)
+	var record []string
+	if headed {
+		if rowNames {
+			record = append(record, Text(s.Axes[0].Name))
+		}
+		for column := range s.Axes[1].Len {
+			record = append(record, Text(s.Axes[1].Heading(column)))
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	for row := range s.Len() / columns {
+		if record = record[:0]; rowNames {
+			record = append(record, Text(s.Axes[0].Heading(row)))
+		}
+		for i := row * columns; i < (row+1)*columns; i++ {
+			if s.Text != nil {
+				record = append(record, Text(s.Text(i)))
+			} else {
+				record = append(record, sim.FormatNumber(s.At(i)))
+			}
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}

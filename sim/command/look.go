@@ -1,0 +1,76 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// columns lines up the tab-separated cells of a row for each item.
+func columns[T Command | sim.Breakpoint | sim.Event | sim.Signal | sim.Param](items []T, row func(T) string) string {
+	var out strings.Builder
+	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, item := range items {
+		fmt.Fprintln(aligned, row(item))
+	}
+	aligned.Flush()
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func show(c call) (string, error) {
+	expression := strings.TrimSpace(strings.Replace(c.rest, "--hex", "", 1))
+	if expression == "" {
+		return "", errUsage
+	}
+	return c.Session().Print(expression, expression != c.rest)
+}
+
+func why(c call) (string, error) {
+	if len(c.args) != 1 {
+		return "", errUsage
+	}
+	ref, err := sim.ParseRef(c.args[0])
+	if err != nil {
+		return "", err
+	}
+	answer, err := c.Session().Why(ref, c.Session().Now())
+	return answer.String(), err
+}
+
+func listSignals(c call) (string, error) {
+	return columns(c.Session().Signals(), func(s sim.Signal) string { return s.Name + "\t" + s.Dimensions() + "\t" + s.Help }), nil
+}
+
+func listParams(c call) (string, error) {
+	return columns(c.Session().Params(), func(p sim.Param) string {
+		if p.Unused != "" {
+			p.Help = p.Unused
+		}
+		return p.Name + "\t" + p.Display() + "\t" + p.Help
+	}), nil
+}
+
+func checksum(c call) (string, error) { return sim.Checksum(c.Session().Model()), nil }
+
+func expect(c call) (string, error) {
+	if c.rest == "" {
+		return "", errUsage
+	}
+	return "ok: " + c.rest, c.Session().Expect(c.rest)
+}
+
+func pin(c call) (string, error) {
+	c.Session().Pin(strings.Join(c.args, " "))
+	return fmt.Sprintf("pin %d: these curves stay on the graph; go back or restart, change something, and run", newestPin(c.Session())), nil
+}
+
+func unpin(c call) (string, error) {
+	id, err := c.number()
+	if err != nil {
+		return "", err
+	}
+	err = c.Session().Unpin(id)
+	return fmt.Sprintf("pins left: %d", len(c.Session().Pins())), err
+}

@@ -1,0 +1,77 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Options are the flags that go with a preset's name, on the command line and after load.
+type Options struct {
+	flags      *pflag.FlagSet
+	seed       uint64
+	settings   []string
+	data, test string
+}
+
+// shorthands are flags that stand for --set NAME=VALUE.
+var shorthands = []struct{ name, help string }{
+	{"label", "the `COLUMN` of the data to predict (default: the last)"},
+	{"ignore", "`COLUMNS` of the data to leave out, with commas between them"},
+	{"split", "`HOW` to choose the test rows: stratified or ordered"},
+}
+
+// AddOptions adds the flags to a set.
+func AddOptions(flags *pflag.FlagSet) *Options {
+	o := &Options{flags: flags}
+	flags.Uint64Var(&o.seed, "seed", 1, "start the random numbers at `N`")
+	flags.StringArrayVar(&o.settings, "set", nil, "give a parameter a value, as `NAME=VALUE` (repeatable)")
+	flags.StringVar(&o.data, "data", "", "your own data: a `FILE` or a folder")
+	flags.StringVar(&o.test, "test", "", "a `FILE` of test data, or of new rows for a saved run to score")
+	for _, s := range shorthands {
+		flags.StringArray(s.name, nil, s.help)
+	}
+	return o
+}
+
+// Request returns the request for a preset or file, once the flags have been parsed.
+func (o *Options) Request(name string) (sim.Request, error) {
+	request := sim.Request{Name: name, Data: o.data, Test: o.test}
+	if o.flags.Changed("seed") {
+		request.Seed = &o.seed
+	}
+	for _, setting := range o.settings {
+		key, value, found := strings.Cut(setting, "=")
+		if !found {
+			return request, fmt.Errorf("--set %s: write it as NAME=VALUE, such as --set epochs=5", setting)
+		}
+		request.Settings = append(request.Settings, sim.Setting{Name: strings.TrimSpace(key), Value: value, Origin: "--set"})
+	}
+	for _, s := range shorthands {
+		if values, _ := o.flags.GetStringArray(s.name); len(values) > 0 {
+			request.Settings = append(request.Settings, sim.Setting{Name: s.name, Value: strings.Join(values, ","), Origin: "--" + s.name})
+		}
+	}
+	return request, nil
+}
+
+func newFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+// parse reads a call's flags, and returns its other words, of which there must be at least least.
+func (c call) parse(flags *pflag.FlagSet, least int) ([]string, error) {
+	if err := flags.Parse(c.args); err != nil {
+		return nil, fmt.Errorf("%w: write %s", err, c.command.Synopsis())
+	}
+	if flags.NArg() < least {
+		return nil, errUsage
+	}
+	return flags.Args(), nil
+}
