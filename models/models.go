@@ -1,7 +1,10 @@
 // Package models lists the models.
 package models
 
-import "github.com/synaptick/synaptick/sim"
+import (
+	"github.com/synaptick/synaptick/models/snnfwt"
+	"github.com/synaptick/synaptick/sim"
+)
 
 // All holds every model, in the order in which they are shown.
 var All = []sim.Family{
@@ -11,5 +14,5 @@ var All = []sim.Family{
 
 	// leabra
 
-	// snnfwt
+	snnfwt.Family,
 }

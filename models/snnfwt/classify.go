@@ -1,0 +1,153 @@
+package snnfwt
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// features are the log energies of a tile's detail bands, finest level first. Those of absent levels are 0.
+type features [3 * maxLevels]float64
+
+// measure returns ln(mean((c/2^level)²) + 0.01) for each detail band.
+func (t tile) measure(levels []bands, side int) (f features) {
+	for l, level := range levels {
+		n := side >> (l + 1)
+		for b, p := range level[cH:] {
+			sum := 0.0
+			for y := range n {
+				for _, c := range p.row(t.top>>(l+1) + y)[t.left>>(l+1):][:n] {
+					sum += float64(c * c)
+				}
+			}
+			f[3*l+b] = ln(sum/float64(side*side) + 0.01) // n² coefficients, each 2^level too large
+		}
+	}
+	return f
+}
+
+// verdict is a nearest-mean classifier, and what it makes of the test tiles.
+type verdict struct {
+	means   []features // of each class
+	guesses []int
+	right   int
+}
+
+func (v *verdict) train(classes []string, tiles []tile, levels []bands, side int) {
+	v.means = v.means[:0]
+	for _, class := range classes {
+		var mean features
+		n := 0.0
+		for _, t := range tiles {
+			if !t.test && t.class == class {
+				for i, f := range t.measure(levels, side) {
+					mean[i] += f
+				}
+				n++
+			}
+		}
+		for i := range mean {
+			mean[i] /= n
+		}
+		v.means = append(v.means, mean)
+	}
+}
+
+func (v *verdict) judge(set *textures, levels []bands, side int) {
+	v.guesses, v.right = v.guesses[:0], 0
+	for _, t := range set.tested {
+		f, guess, nearest := t.measure(levels, side), 0, math.Inf(1)
+		for class, mean := range v.means {
+			distance := 0.0
+			for i := range f {
+				d := f[i] - mean[i]
+				distance += float64(d * d)
+			}
+			if distance < nearest {
+				guess, nearest = class, distance
+			}
+		}
+		v.guesses = append(v.guesses, guess)
+		if set.classes[guess] == t.class {
+			v.right++
+		}
+	}
+}
+
+// verdict classifies the test tiles from spikes. Images that were given to a saved run get a network of their own,
+// with this one's weights, for as long as this one has run.
+func (m *Model) verdict() *verdict {
+	return m.read.verdict.get(m.version, func(v *verdict) {
+		levels := m.decoded()
+		v.train(m.textures.classes, m.scene.tiles, levels, m.tile)
+		if other := m.textures.scene; other != m.scene {
+			net := newNetwork(other.wiring, other.plan, m.net.seed)
+			net.restart(m.physiology, other.image)
+			copy(net.q, m.net.q)
+			net.run(m.net.age)
+			levels = nil
+			net.decode(m.physiology, &levels)
+		}
+		v.judge(m.textures, levels, m.tile)
+	})
+}
+
+// right returns how many test tiles the spikes get right, or NaN while they settle.
+func (m *Model) right() float64 {
+	if !m.settled() {
+		return math.NaN()
+	}
+	return float64(m.verdict().right)
+}
+
+func (t *textures) accuracy(name string, right float64) sim.Metric {
+	metric := sim.Metric{Name: name, Value: right / float64(t.labelled), Best: sim.Highest}
+	if !math.IsNaN(metric.Value) {
+		metric.Text = fmt.Sprintf("%.1f%% (%.0f of %d tiles)", 100*metric.Value, right, t.labelled)
+	}
+	return metric
+}
+
+func (m *Model) textureSignals() []sim.Signal {
+	t := m.textures
+	classes := func(name string) sim.Axis { return labelled(name, t.classes...) }
+	tiles, energies := sim.Axis{Name: "tile", Len: len(t.tested)}, sim.Axis{Name: "band", Len: 3 * m.levels}
+	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
+	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
+	return []sim.Signal{
+		withLabel("spikes", sim.Curve("test_accuracy", "share of the test tiles that the spikes classify rightly", window,
+			func() float64 { return m.right() / float64(t.labelled) })),
+		withLabel("exact", sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
+			func() float64 { return float64(t.exact.right) / float64(t.labelled) })),
+		sim.Scalar("wrong", "test tiles that the spikes classify wrongly", sim.Whole, func() float64 { return float64(t.labelled) - m.right() }),
+		{Name: "confusion", Help: "test tiles by their class and the spikes' guess", Kind: sim.Whole, Axes: []sim.Axis{classes("class"), classes("guess")},
+			At: func(i int) (count float64) {
+				if m.settled() {
+					for k, guess := range m.verdict().guesses {
+						if guess == i%len(t.classes) && t.tested[k].class == t.classes[i/len(t.classes)] {
+							count++
+						}
+					}
+				}
+				return count
+			}},
+		{Name: "energy", Help: "mean log energy of each detail band over a class's training tiles", Axes: []sim.Axis{classes("class"), energies},
+			At: func(i int) float64 { return m.verdict().means[i/energies.Len][i%energies.Len] }},
+		{Name: "predictions", Help: "each test tile's place and class, and the guesses from spikes and from exact coefficients", Kind: sim.Table,
+			Axes: []sim.Axis{tiles, labelled("column", columns...)},
+			Text: func(i int) string {
+				k, guess := i/len(columns), ""
+				if m.settled() {
+					guess = t.classes[m.verdict().guesses[k]]
+				}
+				tile := t.tested[k]
+				if !slices.Contains(t.classes, tile.class) {
+					tile.class = ""
+				}
+				return [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), tile.class, guess, t.classes[t.exact.guesses[k]]}[i%len(columns)]
+			}},
+	}
+}

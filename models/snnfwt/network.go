@@ -1,0 +1,167 @@
+package snnfwt
+
+import (
+	"slices"
+
+	"github.com/synaptick/synaptick/internal/splitmix"
+)
+
+// weights are the conductances of one array's synapses.
+type weights = [maxSynapses]float32
+
+// cells holds the variables of every neuron, indexed by slot. The kernels work on nothing else.
+type cells struct {
+	k       constants
+	v       []float32
+	x       []float32 // the trace of the neuron's own spikes; all synapses decay alike, so receivers share it
+	count   []uint32
+	spike   []uint8   // a bit for each slot
+	current []float32 // receptors only
+	drive   []float32 // receptors only; replaced whole and never written, so copies share it
+}
+
+// network is the neurons that look at one image.
+type network struct {
+	*wiring
+	cells
+	q     []weights // for each array
+	age   int64     // ticks since the neurons were last started
+	clear int64     // the age at which the counters are cleared
+	seed  uint64
+
+	plan *plan
+	crew *crew // this copy's own, made when it first runs
+}
+
+// networkBytes returns the memory that a network takes.
+func networkBytes(w *wiring) float64 {
+	return float64(w.slots)*(3*4+1.0/lanes) + float64(w.receptorSlots())*2*4
+}
+
+func (w *wiring) receptorSlots() int { return w.receptors().slot(w.receptors().h, 0) }
+
+func newNetwork(w *wiring, p *plan, seed uint64) network {
+	return network{wiring: w, plan: p, seed: seed, q: make([]weights, len(w.arrays)), cells: cells{
+		v: make([]float32, w.slots), x: make([]float32, w.slots), count: make([]uint32, w.slots),
+		spike: make([]uint8, w.slots/lanes), current: make([]float32, w.receptorSlots()),
+	}}
+}
+
+func (n *network) clone() network {
+	c := *n
+	c.v, c.x, c.count, c.spike = slices.Clone(n.v), slices.Clone(n.x), slices.Clone(n.count), slices.Clone(n.spike)
+	c.current, c.q, c.crew = slices.Clone(n.current), slices.Clone(n.q), nil
+	return c
+}
+
+// tune derives the values that follow from the physiology and the image, and are no part of the state.
+func (n *network) tune(p physiology, image plane) {
+	n.k, n.clear = p.constants(), int64(float64(p.settle*len(n.levels))/dt)
+	n.drive = make([]float32, len(n.current))
+	perGrey := p.drivePerGrey()
+	for y := range image.h {
+		drive := n.drive[n.receptors().slot(y, 0):]
+		for x, grey := range image.row(y) {
+			drive[x] = float32(grey * perGrey)
+		}
+	}
+}
+
+// restart puts every neuron and weight back to its starting value under this physiology.
+func (n *network) restart(p physiology, image plane) {
+	n.tune(p, image)
+	n.age = 0
+	clear(n.x)
+	clear(n.count)
+	clear(n.spike)
+	clear(n.current)
+	for _, a := range n.arrays {
+		for s, syn := range a.synapses {
+			n.q[a.index][s] = p.weight(syn.tap)
+		}
+		for y := range a.h {
+			for x := range a.w {
+				n.v[a.slot(y, x)] = p.startVoltage(n.phase(neuron{a, y, x}))
+			}
+		}
+	}
+}
+
+// phase returns how far a neuron starts on its way from rest to the threshold, from 0 up to 1.
+// Neurons that started level would fire in lockstep over flat ground.
+func (n *network) phase(c neuron) float64 {
+	z := scramble(uint32(c.firstID+c.y*c.w+c.x) + uint32(n.seed^n.seed>>32)*0x9e3779b9)
+	return float64(z>>8) / (1 << 24)
+}
+
+func (p physiology) startVoltage(phase float64) float32 {
+	return float32(p.rest + float64(p.theta*phase))
+}
+
+// noiseKey returns what the tick at this age adds to a receptor's number to draw its jitter.
+// No generator is carried along, so neither the order of the neurons nor the threads matter.
+func (n *network) noiseKey(age int64) uint32 {
+	stream := splitmix.Source{State: n.seed}
+	stream.State = stream.Uint64() + uint64(age)
+	return uint32(stream.Uint64())
+}
+
+// run advances the network by a number of ticks.
+func (n *network) run(ticks int64) {
+	if settling := n.clear - n.age; settling >= 0 && settling < ticks {
+		n.sweep(settling)
+		clear(n.count)
+		ticks -= settling
+	}
+	n.sweep(ticks)
+}
+
+// counted returns the ms for which spikes have been counted, which is 0 until the network has settled.
+func (n *network) counted() float64 { return float64(max(n.age-n.clear, 0)) * dt }
+
+func (c *cells) spiked(slot int) uint8 { return c.spike[slot/lanes] >> (slot % lanes) & 1 }
+
+func (c *cells) setSpiked(slot int, s uint8) {
+	c.spike[slot/lanes] = c.spike[slot/lanes]&^(1<<(slot%lanes)) | s<<(slot%lanes)
+}
+
+// reflect fills the margins of some rows of an array.
+func (c *cells) reflect(a *array, top, rows int) {
+	for m := 1; m <= a.margin; m++ {
+		left, right := mirror(-m, a.w), mirror(a.w-1+m, a.w)
+		for row, end := a.slot(top, 0), a.slot(top+rows, 0); row < end; row += a.stride {
+			c.x[row-m], c.x[row+a.w-1+m] = c.x[row+left], c.x[row+right]
+		}
+	}
+}
+
+// conductance returns what synapse s passes to a neuron in the next tick.
+func (n *network) conductance(c neuron, s int) float32 {
+	return float32(n.q[c.index][s] * n.x[c.sender(s).at()])
+}
+
+// conductances returns the excitatory and the inhibitory sum that a neuron will feel in the next tick.
+func (n *network) conductances(c neuron) (ge, gi float32) {
+	for s := range c.synapses {
+		if s < c.excitatory {
+			ge += n.conductance(c, s)
+		} else {
+			gi += n.conductance(c, s)
+		}
+	}
+	return ge, gi
+}
+
+// saturated counts the neurons that the last tick left at the threshold: they had charge for a second spike, and lost it.
+func (n *network) saturated() (count int) {
+	for _, a := range n.arrays {
+		for y := range a.h {
+			for x, v := range n.v[a.slot(y, 0):][:a.w] {
+				if v >= n.k.vth {
+					count += int(n.spiked(a.slot(y, x)))
+				}
+			}
+		}
+	}
+	return count
+}

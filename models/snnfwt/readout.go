@@ -1,0 +1,196 @@
+package snnfwt
+
+import "math"
+
+// lossFloor keeps the PSNR finite when a reconstruction is exact, as that of a single pixel can be.
+const lossFloor = 1e-6
+
+// cached is a value that is derived from the state when it is first asked for. Its buffers outlive it.
+type cached[T any] struct {
+	value   T
+	version int64
+}
+
+// get returns the value, having called derive on it if the state has changed. Versions start from 1.
+func (c *cached[T]) get(version int64, derive func(*T)) *T {
+	if c.version != version {
+		derive(&c.value)
+		c.version = version
+	}
+	return &c.value
+}
+
+// readout is what has been derived from the spike counts. It is no part of the state, and each copy has its own.
+type readout struct {
+	bands     cached[[]bands]
+	inverse   cached[inverse]
+	fits      cached[[][bandCount]fit]
+	mosaic    cached[plane]
+	saturated cached[int]
+	verdict   cached[verdict]
+}
+
+// decoder turns one band's spike counts into coefficients. Its gains follow from the wiring, and none is fitted:
+// each level of lo halves PyWavelets' values, and each pass through hi doubles them.
+type decoder struct{ perSpike, offset float64 }
+
+func newDecoder(p physiology, level int, b band, ms float64) decoder {
+	perHz := float64(int(1)<<level) / (p.gain * b.boost())
+	d := decoder{perSpike: perHz * 1000 / ms}
+	if b == cA {
+		d.offset = float64(perHz * p.base)
+	}
+	if ms == 0 {
+		d.perSpike = math.NaN()
+	}
+	return d
+}
+
+func (b band) boost() float64 { return [...]float64{cA: 1, cH: 2, cV: 2, cD: 4}[b] }
+
+func (d decoder) coefficient(spikes int64) float64 {
+	return float64(float64(spikes)*d.perSpike) - d.offset
+}
+
+// decode reads every band from the spike counts alone. They are NaN until the network has settled.
+func (n *network) decode(p physiology, into *[]bands) {
+	if *into == nil {
+		*into = make([]bands, len(n.levels))
+	}
+	for l, lev := range n.levels {
+		for b, from := range lev.bands {
+			out, d := &(*into)[l][b], newDecoder(p, l+1, band(b), n.counted())
+			if out.at == nil {
+				*out = newPlane(from.on.h, from.on.w)
+			}
+			for y := range out.h {
+				row := out.row(y)
+				on := n.count[from.on.slot(y, 0):][:len(row)]
+				if from.off == nil {
+					for x := range row {
+						row[x] = d.coefficient(int64(on[x]))
+					}
+					continue
+				}
+				off := n.count[from.off.slot(y, 0):][:len(row)]
+				for x := range row {
+					row[x] = d.coefficient(int64(on[x]) - int64(off[x]))
+				}
+			}
+		}
+	}
+}
+
+func (m *Model) decoded() []bands {
+	return *m.read.bands.get(m.version, func(into *[]bands) { m.net.decode(m.physiology, into) })
+}
+
+// inverse is the ordinary inverse transform of the decoded bands.
+type inverse struct {
+	rebuilt []plane // the source of each level, so the image is first
+	loss    float64
+	scratch []float64
+}
+
+// ingredients returns the bands from which the source of level l+1 is rebuilt. Only the deepest cA is read from spikes.
+func (inv *inverse) ingredients(decoded []bands, l int) bands {
+	b := decoded[l]
+	if l+1 < len(decoded) {
+		b[cA] = inv.rebuilt[l+1]
+	}
+	return b
+}
+
+func (inv *inverse) compute(s *scene, decoded []bands) {
+	if inv.rebuilt == nil {
+		for _, lev := range s.wiring.levels {
+			inv.rebuilt = append(inv.rebuilt, newPlane(lev.source.h, lev.source.w))
+		}
+		inv.scratch = make([]float64, s.image.w+2*maxTaps)
+	}
+	for l := len(decoded) - 1; l >= 0; l-- {
+		b, out := inv.ingredients(decoded, l), inv.rebuilt[l]
+		for y := range out.h {
+			s.filters.invertRow(out.row(y), y, &b, inv.scratch)
+		}
+	}
+	inv.loss = meanSquaredError(inv.rebuilt[0].at, s.image.at)
+}
+
+func (m *Model) inverted() *inverse {
+	return m.read.inverse.get(m.version, func(inv *inverse) { inv.compute(m.scene, m.decoded()) })
+}
+
+func meanSquaredError(a, b []float64) float64 {
+	var even, odd float64 // two sums, so that neither waits for the other
+	b = b[:len(a)]
+	for i := 1; i < len(a); i += 2 {
+		d, e := a[i-1]-b[i-1], a[i]-b[i]
+		even, odd = even+float64(d*d), odd+float64(e*e)
+	}
+	if last := len(a) - 1; last%2 == 0 {
+		d := a[last] - b[last]
+		even += float64(d * d)
+	}
+	return max((even+odd)/float64(len(a)), lossFloor)
+}
+
+func (m *Model) settled() bool { return m.net.counted() > 0 }
+
+func (m *Model) loss() float64 {
+	if !m.settled() {
+		return math.NaN()
+	}
+	return m.inverted().loss
+}
+
+func psnr(loss float64) float64 { return 10 / math.Ln10 * ln(255*255/loss) }
+
+// fit compares a decoded band with the exact one. Correlation and slope are NaN where a band is constant.
+type fit struct {
+	correlation float64
+	slope       float64 // of decoded against exact, which shows a wrong gain where the correlation would not
+	silent      float64 // the share of coefficients that are exactly 0
+}
+
+func compare(decoded, exact []float64) fit {
+	n := float64(len(exact))
+	var meanD, meanE, zeros float64
+	for i, d := range decoded {
+		meanD, meanE = meanD+d, meanE+exact[i]
+		if d == 0 {
+			zeros++
+		}
+	}
+	if math.IsNaN(meanD) {
+		return fit{meanD, meanD, meanD}
+	}
+	var dd, de, ee float64
+	meanD, meanE = meanD/n, meanE/n
+	for i, d := range decoded {
+		d, e := d-meanD, exact[i]-meanE
+		dd, de, ee = dd+float64(d*d), de+float64(d*e), ee+float64(e*e)
+	}
+	const rounding = 1e-18 // the variance that rounding leaves in a constant band
+	f := fit{math.NaN(), math.NaN(), zeros / n}
+	if ee > rounding*n {
+		f.slope = de / ee
+		if dd > rounding*n {
+			f.correlation = de / math.Sqrt(dd*ee)
+		}
+	}
+	return f
+}
+
+func (m *Model) fits() [][bandCount]fit {
+	return *m.read.fits.get(m.version, func(fits *[][bandCount]fit) {
+		*fits = (*fits)[:0]
+		for l, decoded := range m.decoded() {
+			var level [bandCount]fit
+			for b := range level {
+				level[b] = compare(decoded[b].at, m.scene.exact[l][b].at)
+			}
+			*fits = append(*fits, level)
+		}
+	})
+}

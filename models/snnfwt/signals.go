@@ -1,0 +1,188 @@
+package snnfwt
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+func (a *array) signal(variable string) string { return a.name + "." + variable }
+
+// shortName leaves out the level: "Hon".
+func (a *array) shortName() string { return a.name[strings.Index(a.name, ".")+1:] }
+
+func (c neuron) ref(variable string) sim.Ref { return sim.Element(c.signal(variable), c.y, c.x) }
+
+// rebuiltName names what the inverse transform makes of the levels below this one. At level 0 that is the image.
+func rebuiltName(level int) string {
+	if level == 0 {
+		return "reconstruction"
+	}
+	return fmt.Sprintf("l%d.rA", level)
+}
+
+func grid(h, w int) []sim.Axis { return []sim.Axis{{Name: "row", Len: h}, {Name: "column", Len: w}} }
+
+func labelled(name string, labels ...string) sim.Axis {
+	return sim.Axis{Name: name, Len: len(labels), Label: func(i int) string { return labels[i] }}
+}
+
+func withLabel(label string, s sim.Signal) sim.Signal {
+	s.Label = label
+	return s
+}
+
+func (m *Model) Signals() []sim.Signal {
+	image := m.scene.image
+	panels, mosaicH, mosaicW := m.net.panels()
+	picture := func(name, help string, h, w int, at func(int) float64) sim.Signal {
+		return sim.Signal{Name: name, Help: help, Kind: sim.Image, Axes: grid(h, w), High: 255, At: at}
+	}
+	constant := func(name, help string, value *float32) sim.Signal {
+		return sim.Signal{Name: name, Help: help, Unit: "mV", At: func(int) float64 { return float64(*value) }}
+	}
+	decibels := sim.Curve("psnr", "peak signal-to-noise ratio of the reconstruction", window, func() float64 { return psnr(m.loss()) })
+	decibels.Unit = "dB"
+	signals := []sim.Signal{
+		sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned", window, m.loss),
+		decibels,
+		sim.Scalar("time", "ms since the run began", sim.Number, func() float64 { return float64(m.now) * dt }),
+		sim.Scalar("window", "windows of 10 ms completed", sim.Whole, func() float64 { return float64(m.Count(window)) }),
+		sim.Scalar("counted", "ms for which spikes have been counted", sim.Number, m.net.counted),
+		sim.Scalar("saturated", "neurons that had charge for a second spike in the last tick, and lost it", sim.Whole, func() float64 {
+			return float64(*m.read.saturated.get(m.version, func(n *int) { *n = m.net.saturated() }))
+		}),
+		constant("vth", "the voltage at which a neuron fires", &m.net.k.vth),
+		picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] }),
+		picture("mosaic", "the bands read from spikes: cA at the top left, the size of cV to its right, cH below and cD across", mosaicH, mosaicW,
+			func(i int) float64 { return m.mosaic().at[i] }),
+		picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
+			func(i int) float64 { return m.inverted().rebuilt[0].at[i] }),
+		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
+			At: func(i int) float64 { return m.inverted().rebuilt[0].at[i] - image.at[i] }},
+		m.fitSignal(panels),
+	}
+	if m.textures != nil {
+		signals = append(signals, m.textureSignals()...)
+	}
+	for l := range m.net.levels {
+		signals = append(signals, m.bandSignals(l)...)
+	}
+	for _, a := range m.net.arrays {
+		signals = append(signals, m.arraySignals(a)...)
+	}
+	return signals
+}
+
+func (m *Model) fitSignal(panels []panel) sim.Signal {
+	names := make([]string, len(panels))
+	for i, p := range panels {
+		names[i] = p.name()
+	}
+	formats := [...]string{"%.4f", "%.3f", "%.2f"}
+	at := func(i int) float64 {
+		p := panels[i/len(formats)]
+		f := m.fits()[p.level-1][p.band]
+		return [...]float64{f.correlation, f.slope, f.silent}[i%len(formats)]
+	}
+	return sim.Signal{
+		Name: "fit", Help: "each band's correlation with the exact one, its slope against it, and the share of it that is 0",
+		Kind: sim.Table, Axes: []sim.Axis{labelled("band", names...), labelled("measure", "r", "slope", "zero")}, At: at,
+		Text: func(i int) string {
+			if math.IsNaN(at(i)) {
+				return "-"
+			}
+			return fmt.Sprintf(formats[i%len(formats)], at(i))
+		},
+	}
+}
+
+func (m *Model) bandSignals(l int) (signals []sim.Signal) {
+	exact := m.scene.exact[l]
+	axes := grid(exact[cA].h, exact[cA].w)
+	for b, from := range m.net.levels[l].bands {
+		name, title := bandName(l+1, band(b)), strings.TrimSuffix(from.on.title, " ON")
+		signals = append(signals,
+			sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes, At: func(i int) float64 { return m.decoded()[l][b].at[i] }},
+			sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes, At: func(i int) float64 { return exact[b].at[i] }},
+		)
+	}
+	if l+1 < m.levels {
+		signals = append(signals, sim.Signal{Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
+			At: func(i int) float64 { return m.inverted().rebuilt[l+1].at[i] }})
+	}
+	return signals
+}
+
+func (m *Model) arraySignals(a *array) []sim.Signal {
+	n := &m.net
+	signal := func(variable, help, unit string, at func(int) float64) sim.Signal {
+		return sim.Signal{Name: a.signal(variable), Label: variable, Help: a.title + ": " + help, Unit: unit, Axes: grid(a.h, a.w), At: at}
+	}
+	register := func(variable, help, unit string, values []float32, b bounds) sim.Signal {
+		s := signal(variable, help, unit, func(i int) float64 { return float64(values[a.nth(i).at()]) })
+		s.Set = func(i int, value float64) error {
+			c := a.nth(i)
+			err := m.write(&values[c.at()], value, b)
+			n.reflect(a, c.y, 1)
+			return err
+		}
+		return s
+	}
+	v := register("v", "membrane voltage", "mV", n.v, voltageBounds)
+	x := register("x", "trace of the neuron's own spikes, which its synapses pass on", "", n.x, traceBounds)
+	v.Nudge, x.Nudge = m.theta/4, 1
+
+	spike := signal("spike", "1 if the neuron fired in the last tick", "", func(i int) float64 { return float64(n.spiked(a.nth(i).at())) })
+	spike.Kind, spike.Label = sim.Spikes, a.shortName()
+	count := signal("count", "spikes since the counters were cleared", "", func(i int) float64 { return float64(n.count[a.nth(i).at()]) })
+	count.Kind, count.Nudge = sim.Whole, 1
+	count.Set = func(i int, value float64) error {
+		if value < 0 || value > math.MaxInt32 || value != math.Trunc(value) {
+			return fmt.Errorf("give a whole number from 0 to %d", math.MaxInt32)
+		}
+		n.count[a.nth(i).at()] = uint32(value)
+		m.version++
+		return nil
+	}
+	signals := []sim.Signal{v, x, spike, count}
+	if a.step == 0 {
+		return append(signals, register("J", "the current that the pixel drives, as the voltage that it adds in a tick", "mV", n.current, currentBounds))
+	}
+
+	synapses := sim.Axis{Name: "synapse", Len: len(a.synapses), Label: a.synapseName}
+	each := func(variable, help string, at func(c neuron, s int) float32) sim.Signal {
+		s := signal(variable, help, "", func(i int) float64 { return float64(at(a.nth(i/synapses.Len), i%synapses.Len)) })
+		s.Axes = append(s.Axes, synapses)
+		return s
+	}
+	q := signal("q", "weight of each synapse, shared by the whole array", "", func(s int) float64 { return float64(n.q[a.index][s]) })
+	q.Axes, q.Nudge = []sim.Axis{synapses}, float64(m.weight(0.1))
+	q.Set = func(s int, value float64) error { return m.write(&n.q[a.index][s], value, weightBounds) }
+	return append(signals, q,
+		signal("ge", "excitatory conductance for the next tick", "", func(i int) float64 { ge, _ := n.conductances(a.nth(i)); return float64(ge) }),
+		signal("gi", "inhibitory conductance for the next tick", "", func(i int) float64 { _, gi := n.conductances(a.nth(i)); return float64(gi) }),
+		each("input", "the sender's trace at each synapse", func(c neuron, s int) float32 { return n.x[c.sender(s).at()] }),
+		each("g", "the conductance of each synapse", n.conductance),
+	)
+}
+
+// synapseName gives a synapse's sign, its sender's array and its tap: "+L 1".
+func (a *array) synapseName(s int) string {
+	sign := "+"
+	if s >= a.excitatory {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%s %d", sign, a.synapses[s].from.shortName(), a.synapses[s].j)
+}
+
+func (m *Model) write(variable *float32, value float64, b bounds) error {
+	if b.exclude(float32(value)) {
+		return fmt.Errorf("give a number from %g to %g", b.low, b.high)
+	}
+	*variable = float32(value)
+	m.version++
+	return nil
+}

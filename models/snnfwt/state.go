@@ -1,0 +1,79 @@
+package snnfwt
+
+import (
+	"math"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// bounds is the range of a variable. Within these ranges no tick can overflow or make a NaN.
+type bounds struct{ low, high float32 }
+
+var (
+	voltageBounds = bounds{-1e12, 1000}
+	traceBounds   = bounds{0, 1e4}
+	currentBounds = bounds{0, 1e4}
+	weightBounds  = bounds{0, 100}
+)
+
+func (b bounds) exclude(value float32) bool { return !(value >= b.low && value <= b.high) }
+
+// State lists each array's variables row by row, without the padding and margins of the kernels' layout.
+func (m *Model) State(c *sim.Codec) {
+	n := &m.net
+	sim.Bounded(c, "tick", &m.now, 0, math.MaxInt64/2)
+	sim.Bounded(c, "age", &n.age, 0, min(m.now, maxMs/dt))
+	reals := func(a *array, name string, values []float32, b bounds) {
+		packed := code(c, a, name, values)
+		c.Require(!c.Reading() || !slices.ContainsFunc(packed, b.exclude), a.signal(name)+" is out of range")
+	}
+	for _, a := range n.arrays {
+		reals(a, "v", n.v, voltageBounds)
+		reals(a, "x", n.x, traceBounds)
+		code(c, a, "count", n.count)
+		n.codeSpikes(c, a)
+		if a.step == 0 {
+			reals(a, "J", n.current, currentBounds)
+			continue
+		}
+		q := n.q[a.index][:len(a.synapses)]
+		sim.Array(c, a.signal("q"), q)
+		c.Require(!slices.ContainsFunc(q, weightBounds.exclude), a.signal("q")+" is out of range")
+	}
+	if c.Reading() {
+		n.tune(m.physiology, m.scene.image)
+		for _, a := range n.arrays {
+			n.reflect(a, 0, a.h)
+		}
+		m.version++
+	}
+}
+
+// code names one array's part of a variable, and returns it packed.
+func code[T sim.Storable](c *sim.Codec, a *array, name string, values []T) []T {
+	packed := make([]T, a.h*a.w)
+	for y := range a.h {
+		copy(packed[y*a.w:], values[a.slot(y, 0):][:a.w])
+	}
+	sim.Array(c, a.signal(name), packed)
+	if c.Reading() {
+		for y := range a.h {
+			copy(values[a.slot(y, 0):], packed[y*a.w:][:a.w])
+		}
+	}
+	return packed
+}
+
+// codeSpikes names an array's spikes as bits, lowest first, with each row starting a new byte.
+func (n *network) codeSpikes(c *sim.Codec, a *array) {
+	bytes := array{name: a.name, h: a.h, w: vectors(a.w), first: a.first / lanes, stride: a.stride / lanes}
+	spikes := n.spike
+	if !c.Reading() {
+		spikes = slices.Clone(spikes[:bytes.slot(a.h, 0)])
+		for y := range a.h {
+			spikes[bytes.slot(y, bytes.w-1)] &= 0xff >> (bytes.w*lanes - a.w) // padding lanes fire too
+		}
+	}
+	code(c, &bytes, "spike", spikes)
+}

@@ -1,0 +1,119 @@
+package snnfwt
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+const maxClasses = 256
+
+// tile is one square of a texture. The tiles of all images lie side by side in one scene, and since no Haar
+// synapse crosses a tile's edge, each has a small network to itself.
+type tile struct {
+	top, left int // in the scene
+	file      string
+	y, x      int // in the file's image, at the size at which it is used
+	class     string
+	test      bool
+}
+
+// className returns a file's name without its folder, extension and number: "a/brick-2.png" shows "brick".
+func className(file string) string {
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	if stem := strings.TrimRight(name, "0123456789-_ ()"); stem != "" {
+		name = stem
+	}
+	return text.Plain(strings.ToLower(name))
+}
+
+// loadTiles makes a scene of the tiles of training and test images. Where there are no test images,
+// the bottom half of each training image serves.
+func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, error) {
+	var sources []source
+	count, fewest := 0, 1
+	if len(test) == 0 {
+		fewest = 2
+	}
+	for _, file := range slices.Concat(train, test) {
+		src, err := openSource(setup, file, c.size)
+		if err != nil {
+			return nil, err
+		}
+		if src.h < fewest*c.tile || src.w < c.tile {
+			return nil, fmt.Errorf("%s; tile = %d needs at least %dx%d: lower tile, or raise size", src.Describe(src.w, src.h), c.tile, c.tile, fewest*c.tile)
+		}
+		sources, count = append(sources, src), count+src.h/c.tile*(src.w/c.tile)
+	}
+	rows := sources[0].h / c.tile // filling columns of this height puts images of one size together again
+	h, w := rows*c.tile, (count+rows-1)/rows*c.tile
+	s, err := newScene(setup, c, h, w)
+	if err != nil {
+		return nil, err
+	}
+	sheet := newPlane(h, w)
+	for i, src := range sources {
+		image, err := s.read(src)
+		if err != nil {
+			return nil, err
+		}
+		down := src.h / c.tile
+		for k := range down * (src.w / c.tile) {
+			t := tile{
+				top: len(s.tiles) % rows * c.tile, left: len(s.tiles) / rows * c.tile,
+				file: text.Plain(src.name), y: k % down * c.tile, x: k / down * c.tile,
+				class: className(src.name), test: i >= len(train) || len(test) == 0 && k%down >= (down+1)/2,
+			}
+			for y := range c.tile {
+				copy(sheet.row(t.top + y)[t.left:], image.row(t.y + y)[t.x:][:c.tile])
+			}
+			s.tiles = append(s.tiles, t)
+		}
+	}
+	s.show(sheet)
+	return s, nil
+}
+
+// textures is what stays the same while a run classifies tiles.
+type textures struct {
+	classes  []string
+	scene    *scene  // whose test tiles are scored: the run's own, or that of images given to a saved run
+	tested   []tile  // those tiles
+	exact    verdict // the same classifier on exact coefficients
+	labelled int     // test tiles whose file is named after a class
+}
+
+func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
+	t := &textures{}
+	for _, file := range setup.Data {
+		if name := className(file.Name); !slices.Contains(t.classes, name) && len(t.classes) <= maxClasses {
+			t.classes = append(t.classes, name)
+		}
+	}
+	if len(t.classes) < 2 || len(t.classes) > maxClasses {
+		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: give --data a folder of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
+	}
+	s, err := loadTiles(setup, c, setup.Data, setup.Test)
+	if t.scene = s; err == nil && len(setup.NewRows) > 0 {
+		t.scene, err = loadTiles(setup, c, nil, setup.NewRows)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, tile := range t.scene.tiles {
+		if tile.test {
+			t.tested = append(t.tested, tile)
+			if slices.Contains(t.classes, tile.class) {
+				t.labelled++
+			}
+		}
+	}
+	t.exact.train(t.classes, s.tiles, s.exact, c.tile)
+	t.exact.judge(t, t.scene.exact, c.tile)
+	s.notes = append(s.notes, fmt.Sprintf("%d tiles to test, of %s", len(t.tested), strings.Join(t.classes, ", ")))
+	return s, t, nil
+}
