@@ -13,7 +13,7 @@ type Catalog interface {
 	// Family returns a model by name, to reopen a saved run.
 	Family(name string) (Family, error)
 	// Preset returns the files of a preset that gives this setup and these edits: its TOML first, then its data.
-	Preset(setup *Setup, edits []Edit) ([]File, error)
+	Preset(setup *Setup, edits []Edit) []File
 }
 
 // ErrNotPreset marks a name that no preset has.

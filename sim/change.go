@@ -58,7 +58,7 @@ func (s *Session) Set(name, value string) (now bool, err error) {
 	case t.param == nil:
 		return true, s.edit(Edit{Name: t.ref.String(), Value: value})
 	case t.param.Live || t.param.Unused != "":
-		return true, s.edit(Edit{Name: t.param.Name, Value: value, Symbol: t.param.Symbol})
+		return true, s.edit(Edit{Name: t.param.Name, Value: value})
 	}
 	setting := Setting{Name: t.param.Name, Value: value}
 	pending := append(slices.DeleteFunc(slices.Clone(s.pending), named(setting.Name)), setting)
@@ -119,10 +119,7 @@ func (s *Session) edit(e Edit) error {
 	}
 	now := s.Now()
 	e.At = now.At
-	e.Progress, _ = next.model.Progress()
-	if t, err := next.find(e.Name); err == nil && t.param != nil && e.Files == nil {
-		e.Result = t.param.Value.Get()
-	}
+	next.annotate(&e)
 	s.pushUndo(s.undoPoint(e.String()))
 	if s.hasFuture() {
 		s.Pin("")

@@ -79,6 +79,17 @@ func (p *player) apply(e Edit) error {
 	return t.param.Apply()
 }
 
+// annotate fills in what is only known once an edit has been made, as for one that came with a preset.
+func (p *player) annotate(e *Edit) {
+	if e.Result != "" {
+		return
+	}
+	e.Progress, _ = p.model.Progress()
+	if t, err := p.find(e.Name); err == nil && t.param != nil && e.Files == nil {
+		e.Name, e.Symbol, e.Result = t.param.Name, t.param.Symbol, t.param.Value.Get()
+	}
+}
+
 // write gives every element of a signal the value, or adds it to them if it starts with "+=".
 func write(s Signal, name, value string) error {
 	digits, relative := strings.CutPrefix(value, "+=")

@@ -50,9 +50,11 @@ func (p *player) beforeNextEdit(edits []Edit, limit Position) Position {
 // catchUp applies the edits that were made at the present position. A position's state includes them.
 func (p *player) catchUp(edits []Edit) error {
 	for p.applied < len(edits) && !p.model.Position().Before(edits[p.applied].At) {
-		if err := p.apply(edits[p.applied]); err != nil {
-			return fmt.Errorf("cannot replay the edit at tick %v: %w", edits[p.applied].At, err)
+		e := &edits[p.applied]
+		if err := p.apply(*e); err != nil {
+			return fmt.Errorf("cannot make the edit at tick %v: %w", e.At, err)
 		}
+		p.annotate(e)
 	}
 	return nil
 }

@@ -105,6 +105,21 @@ func Parse(name, source string) (Script, error) {
 	return script, nil
 }
 
+// MaxScriptBytes is the size of the longest script.
+const MaxScriptBytes = 4 << 20
+
+// ParseFile reads a file of commands.
+func ParseFile(file sim.File) (Script, error) {
+	if len(file.Bytes) > MaxScriptBytes {
+		return nil, fmt.Errorf("%s is past the limit of 4 MiB for a script", file.Name)
+	}
+	source, err := text.Decode(file.Bytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return Parse(file.Name, string(source))
+}
+
 // Run runs the commands up to the first error, and returns their replies. A continue waits for the run's next stop.
 func (script Script) Run(w *sim.Workspace) ([]string, error) { return script.run(w, true) }
 
@@ -143,3 +158,20 @@ func (script Script) run(w *sim.Workspace, waitAtEnd bool) (replies []string, er
 
 // Synopsis returns the name with its arguments.
 func (c *Command) Synopsis() string { return strings.TrimSpace(c.Name + " " + c.Usage) }
+
+// RunOrFinish runs the commands or, if there are none, takes the run to its end, past any breakpoints.
+func (script Script) RunOrFinish(w *sim.Workspace) ([]string, error) {
+	if len(script) == 0 {
+		return nil, w.Session().Goto(sim.End)
+	}
+	return script.Run(w)
+}
+
+// String returns the commands, one to a line.
+func (script Script) String() string {
+	var lines []string
+	for _, c := range script {
+		lines = append(lines, c.command.Name+" "+c.rest)
+	}
+	return strings.Join(lines, "\n")
+}

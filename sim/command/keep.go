@@ -154,8 +154,8 @@ func (e *exporter) results() error {
 	if err := e.create(in(ResultFiles[0]), s.Save); err != nil {
 		return err
 	}
-	preset, err := e.Catalog.Preset(s.Setup(), s.Edits())
-	for _, file := range preset {
+	var err error
+	for _, file := range e.Catalog.Preset(s.Setup(), s.Edits()) {
 		err = errors.Join(err, e.create(in(file.Name), func(w io.Writer) error {
 			_, err := w.Write(file.Bytes)
 			return err

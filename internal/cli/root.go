@@ -1,0 +1,81 @@
+// Package cli is the command line. It joins the presets, the disk and the app to the simulator.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Exit statuses, besides 0.
+const (
+	statusFailed       = 1 // an expect failed, or hardware diverged
+	statusBadInput     = 2
+	statusInconclusive = 3
+	statusInterrupted  = 130
+)
+
+// exitStatus is an error that has been reported already, and only needs its status.
+type exitStatus int
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// version is set by the release script.
+var version string
+
+// Main runs a command line, and returns its exit status.
+func Main(args []string, in io.Reader, out, errOut io.Writer) int {
+	root := Root()
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	root.SetIn(in)
+	root.SetOut(out)
+	root.SetErr(errOut)
+	err := root.Execute()
+	if status, reported := errors.AsType[exitStatus](err); reported || err == nil {
+		return int(status)
+	}
+	printLines(errOut, "synaptick: "+err.Error())
+	switch {
+	case errors.Is(err, sim.ErrUnexpected):
+		return statusFailed
+	case errors.Is(err, sim.ErrInterrupted):
+		return statusInterrupted
+	}
+	return statusBadInput
+}
+
+// Root returns the tree of commands.
+func Root() *cobra.Command {
+	root := appCommand()
+	root.Version = currentVersion()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(explainFlag)
+	root.AddCommand(
+		listCommand(),
+		showCommand(),
+		runCommand(),
+		sweepCommand(),
+	)
+	return root
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// printLines prints text that may hold users' words, which must not reach the terminal as escape sequences.
+func printLines(w io.Writer, message string) {
+	for line := range strings.Lines(message) {
+		fmt.Fprintln(w, text.Plain(strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// printSummary prints how a run stands, for people.
+func printSummary(w io.Writer, s *sim.Session) {
+	m := s.Model()
+	printLines(w, fmt.Sprintf("%s, seed %d: %s after %s ticks, in %.3g s", s.Setup().Preset, s.Setup().Seed,
+		sim.StatusName(m), humanize.Comma(m.Position().Tick), s.Stepping().Seconds()))
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, metric := range m.Metrics() {
+		if metric.Text != "" || !math.IsNaN(metric.Value) {
+			fmt.Fprintf(table, "  %s\t%s\n", text.Plain(metric.Name), text.Plain(cmp.Or(metric.Text, fmt.Sprintf("%.6g", metric.Value))))
+		}
+	}
+	fmt.Fprintf(table, "  checksum\t%s\n", sim.Checksum(m))
+	table.Flush()
+	status := m.Status()
+	if status.Warning != "" {
+		printLines(w, "warning: "+status.Warning)
+	}
+	if m.Outcome() == sim.Diverged {
+		printLines(w, status.Resume)
+	}
+}

@@ -1,0 +1,102 @@
+// Package tomlfile reads users' TOML files strictly, with errors that name the file and the line.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// The limits on a TOML file.
+const (
+	MaxBytes   = 1 << 20
+	MaxNesting = 32
+)
+
+// Decode fills a struct from a file, and returns the file as UTF-8. It refuses a key that the struct lacks.
+func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
+	if len(raw) > MaxBytes {
+		return nil, fmt.Errorf("%s is past the limit of 1 MiB for a TOML file", name)
+	}
+	source, err := text.Decode(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if nesting(source) > MaxNesting {
+		return nil, fmt.Errorf("%s nests brackets more deeply than the limit of %d", name, MaxNesting)
+	}
+	err = toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(into)
+	if missing, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := missing.Errors[0].Position()
+		key := missing.Errors[0].Key()
+		word, known := unknownPart(reflect.TypeFor[T](), key)
+		return nil, &UnknownKeyError{key, fmt.Errorf("%s:%d: %w", name, line, text.Unknown("key", word, known))}
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := syntax.Position()
+		lines := strings.Split(string(source), "\n")
+		return nil, fmt.Errorf("%s:%d:%d: %s, in: %.80s", name, line, column,
+			strings.TrimPrefix(syntax.Error(), "toml: "), strings.TrimSpace(lines[min(line, len(lines))-1]))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return source, nil
+}
+
+// UnknownKeyError is a key that the struct has no field for.
+type UnknownKeyError struct {
+	Key []string
+	error
+}
+
+func nesting(source []byte) (deepest int) {
+	depth := 0
+	for _, c := range source {
+		switch c {
+		case '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
+}
+
+// unknownPart follows a key through a type, and returns the part that leads nowhere with the keys that would.
+func unknownPart(t reflect.Type, key []string) (word string, known []string) {
+	for _, word = range key {
+		for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+			t = t.Elem()
+		}
+		if t.Kind() == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		if t.Kind() != reflect.Struct {
+			break
+		}
+		var next reflect.Type
+		known = nil
+		for field := range t.Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+			if name != "" && name != "-" {
+				known = append(known, name)
+			}
+			if strings.EqualFold(name, word) {
+				next = field.Type
+			}
+		}
+		if t = next; t == nil {
+			break
+		}
+	}
+	return word, known
+}

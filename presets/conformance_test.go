@@ -1,0 +1,385 @@
+package presets_test
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// subject is a preset and a stretch of it that passes the end of a step of every level, if that is soon enough.
+type subject struct {
+	request sim.Request
+	end     sim.Position
+	want    []byte // the state at the end
+}
+
+func workspace() *sim.Workspace {
+	return &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: sim.AppHistory}
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// requestFor gives a preset that needs data its sample from testdata.
+func requestFor(t testing.TB, entry sim.Entry) sim.Request {
+	request := sim.Request{Name: entry.Name}
+	if entry.NeedsData {
+		samples, _ := filepath.Glob("testdata/" + entry.Name + "*")
+		if len(samples) == 0 {
+			t.Fatalf("testdata has no sample for %s", entry.Name)
+		}
+		request.Data = samples[0]
+	}
+	return request
+}
+
+func newSubject(t *testing.T, entry sim.Entry) subject {
+	s := subject{request: requestFor(t, entry)}
+	m := s.session(t).Model().Clone()
+	m.Advance(sim.Position{Tick: 1500}, sim.Level(len(m.Describe().Levels)-1))
+	m.Advance(sim.Position{Tick: m.Position().Tick*5/4 + 24}, sim.Never)
+	s.end, s.want = m.Position(), sim.EncodeState(m)
+	return s
+}
+
+func (s subject) workspace(t *testing.T) *sim.Workspace {
+	w := workspace()
+	check(t, w.Load(s.request))
+	return w
+}
+
+func (s subject) session(t *testing.T) *sim.Session { return s.workspace(t).Session() }
+
+func (s subject) mustEndRight(t *testing.T, m sim.Model) {
+	t.Helper()
+	if m.Position() != s.end || !bytes.Equal(sim.EncodeState(m), s.want) {
+		t.Fatalf("the state at %v differs from a straight run's at %v", m.Position(), s.end)
+	}
+}
+
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+// TestConformance holds every preset to the rules that rewinding, saving and the panes rely on.
+func TestConformance(t *testing.T) {
+	twin := filepath.Join(t.TempDir(), "twin.exe")
+	buildTwin := sync.OnceValue(func() error { return exec.Command("go", "build", "-tags", "purego", "-o", twin, "..").Run() })
+	for _, entry := range (presets.Catalog{}).List() {
+		t.Run(entry.Name, func(t *testing.T) {
+			s := newSubject(t, entry)
+			t.Run("declarations", s.declaresItself)
+			t.Run("1 a run is a function of its setup", s.repeats)
+			t.Run("2 stepping equals running", s.steps)
+			t.Run("3 looking changes nothing", s.looks)
+			t.Run("4 back and forward again", s.rewinds)
+			t.Run("5 any threads", s.threads)
+			t.Run("5 the Go twins", func(t *testing.T) {
+				if os.Getenv("SYNAPTICK_EMULATED") != "" {
+					t.Skip("an emulated test cannot start programs")
+				}
+				check(t, buildTwin())
+				s.matchesProgram(t, twin)
+			})
+			t.Run("6 a steady tick allocates nothing", s.allocatesNothing)
+			t.Run("why", s.explains)
+			t.Run("time travel", s.travels)
+		})
+	}
+}
+
+func (s subject) declaresItself(t *testing.T) {
+	session := s.session(t)
+	for i, name := range []string{"eta", "mu", "theta"} {
+		if got := session.Params()[i].Name; got != name {
+			t.Errorf("parameter %d is %s, not %s", i, got, name)
+		}
+	}
+	for _, p := range session.Model().Clone().Params() {
+		if p.Unused != "" {
+			continue
+		}
+		if value := p.Value.Get(); p.Help == "" || p.Value.Set(value) != nil || p.Value.Get() != value {
+			t.Errorf("parameter %s lacks help, or does not take its own value %q", p.Name, value)
+		}
+	}
+	var names []string
+	for _, signal := range session.Signals() {
+		if signal.Help == "" || slices.Contains(names, signal.Name) || slices.ContainsFunc(signal.Axes, func(a sim.Axis) bool { return a.Name == "" }) {
+			t.Errorf("signal %s lacks help or an axis' name, or is listed twice", signal.Name)
+		}
+		names = append(names, signal.Name)
+	}
+	if loss, err := session.Signal(sim.Ref{Name: "loss"}); err != nil || loss.Kind != sim.Series {
+		t.Error("there is no Series named loss")
+	}
+	for _, event := range session.Description().Events {
+		if _, err := session.Break(event.Name, false); err != nil {
+			t.Errorf("event %s: %v", event.Name, err)
+		}
+	}
+	plain := session.Model().Views(sim.Ref{})
+	for _, selected := range append(someElements(session, seeded(1)), sim.Ref{}) {
+		views := session.Model().Views(selected)
+		if !slices.EqualFunc(views, plain, func(a, b sim.View) bool { return a.Kind == b.Kind && len(a.Pages) == len(b.Pages) && len(a.Pages) > 0 }) {
+			t.Fatalf("selecting %v changes the views' number, kinds or pages", selected)
+		}
+		for _, view := range views {
+			for _, page := range view.Pages {
+				for _, ref := range page.Signals {
+					if _, err := session.Signal(ref); err != nil {
+						t.Fatalf("view %s, with %v selected: %v", view.Title, selected, err)
+					}
+				}
+			}
+		}
+	}
+}
+
+// someElements picks one element of each signal that holds numbers.
+func someElements(s *sim.Session, r *rand.Rand) (elements []sim.Ref) {
+	for _, signal := range s.Signals() {
+		if signal.At != nil && signal.Len() > 0 {
+			elements = append(elements, sim.Element(signal.Name, signal.Index(r.IntN(signal.Len()))...))
+		}
+	}
+	return elements
+}
+
+func (s subject) repeats(t *testing.T) {
+	session := s.session(t)
+	check(t, session.Goto(s.end))
+	s.mustEndRight(t, session.Model())
+}
+
+func (s subject) steps(t *testing.T) {
+	m, r := s.session(t).Model().Clone(), seeded(2)
+	d := m.Describe()
+	for m.Position().Before(s.end) {
+		limit := sim.Position{Tick: m.Position().Tick + 1 + r.Int64N(1+s.end.Tick/16), Sub: r.IntN(max(d.Substeps, 1))}
+		if s.end.Before(limit) {
+			limit = s.end
+		}
+		level := sim.Level(r.IntN(len(d.Levels)))
+		before := m.Count(level)
+		m.Advance(limit, level)
+		if done := m.Count(level) - before; done > 1 || limit.Before(m.Position()) || done == 0 && m.Position() != limit {
+			t.Fatalf("an advance to %v or the end of a %s ended at %v, after %d of them", limit, d.Levels[level], m.Position(), done)
+		}
+	}
+	s.mustEndRight(t, m)
+
+	if d.Substeps > 1 { // a breakpoint looks once a tick
+		session := s.session(t)
+		for range min(s.end.Tick, 40) {
+			mustChangeAtMostOnce(t, session)
+		}
+	}
+}
+
+func mustChangeAtMostOnce(t *testing.T, session *sim.Session) {
+	read := func() (all [][]uint64) {
+		for _, signal := range session.Signals() {
+			var bits []uint64
+			for i := 0; i < min(signal.Len(), 32) && signal.At != nil && signal.Kind != sim.Table; i++ {
+				bits = append(bits, math.Float64bits(signal.At(i)))
+			}
+			all = append(all, bits)
+		}
+		return all
+	}
+	last, changed := read(), map[int]bool{}
+	for range session.Description().Substeps {
+		_, err := session.Step(1, 0)
+		check(t, err)
+		now := read()
+		for i := range now {
+			if slices.Equal(now[i], last[i]) {
+				continue
+			}
+			if changed[i] {
+				t.Fatalf("%s changed twice in the tick up to %v", session.Signals()[i].Name, session.Now().At)
+			}
+			changed[i] = true
+		}
+		last = now
+	}
+}
+
+func (s subject) looks(t *testing.T) {
+	session, r := s.session(t), seeded(3)
+	for _, tick := range []int64{0, s.end.Tick / 3, s.end.Tick - 1} {
+		check(t, session.Goto(sim.Position{Tick: tick, Sub: r.IntN(session.Description().Substeps)}))
+		m := session.Model()
+		before := sim.EncodeState(m)
+		for _, signal := range session.Signals() {
+			for i := 0; i < signal.Len(); i += 1 + signal.Len()/50 {
+				signal.Cell(i)
+			}
+		}
+		for _, p := range session.Params() {
+			p.Display()
+		}
+		m.Status()
+		m.Metrics()
+		for _, element := range someElements(session, r)[:2] {
+			_, err := session.Recent(8, sim.Tap{Ref: element, Count: 1})
+			check(t, err)
+		}
+		if !bytes.Equal(before, sim.EncodeState(session.Model())) {
+			t.Fatalf("looking at tick %d changed the state", tick)
+		}
+	}
+	_, err := session.Break("tick < 0", false)
+	check(t, err)
+	_, err = session.Step(1, session.Description().Tick)
+	check(t, err)
+	s.mustEndRight(t, session.Model())
+}
+
+func (s subject) rewinds(t *testing.T) {
+	session := s.session(t)
+	check(t, session.Goto(sim.Position{Tick: s.end.Tick / 2}))
+	half := sim.EncodeState(session.Model())
+	copies := []sim.Model{session.Model().Clone(), session.Model().Clone()}
+	var both sync.WaitGroup
+	for _, m := range copies {
+		both.Go(func() { m.Advance(s.end, sim.Never) })
+	}
+	both.Wait()
+	for _, m := range copies {
+		s.mustEndRight(t, m)
+	}
+	if !bytes.Equal(half, sim.EncodeState(session.Model())) {
+		t.Fatal("running a copy changed the original")
+	}
+	check(t, session.Goto(s.end))
+	check(t, session.Back(1, sim.Level(len(session.Description().Levels)-1)))
+	check(t, session.Goto(s.end))
+	s.mustEndRight(t, session.Model())
+
+	fresh := s.session(t).Model().Clone()
+	check(t, sim.DecodeState(fresh, half))
+	fresh.Advance(s.end, sim.Never)
+	s.mustEndRight(t, fresh)
+}
+
+func (s subject) threads(t *testing.T) {
+	for _, threads := range []int{1, 3} {
+		w := workspace()
+		w.Limits.Threads = threads
+		check(t, w.Load(s.request))
+		check(t, w.Session().Goto(s.end))
+		s.mustEndRight(t, w.Session().Model())
+	}
+}
+
+func (s subject) matchesProgram(t *testing.T, program string) {
+	saved := filepath.Join(t.TempDir(), "run")
+	out, err := exec.Command(program, "run", s.request.Name, "--data", s.request.Data, "--json", "-e", "goto "+s.end.String()+"; save '"+saved+"'").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	w := workspace()
+	check(t, w.Open(sim.Request{Name: saved}))
+	s.mustEndRight(t, w.Session().Model())
+}
+
+func (s subject) allocatesNothing(t *testing.T) {
+	m := s.session(t).Model().Clone()
+	m.Advance(sim.Position{Tick: min(2, s.end.Tick-1)}, sim.Never)
+	tick := func() { m.Advance(sim.Position{Tick: m.Position().Tick + 1}, sim.Never) }
+	if n := testing.AllocsPerRun(int(min(max(s.end.Tick-3, 1), 20)), tick); n > 0 {
+		t.Fatalf("%v allocations a tick", n)
+	}
+}
+
+func (s subject) explains(t *testing.T) {
+	session, r := s.session(t), seeded(4)
+	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
+	explained := 0
+	for _, tick := range []int64{r.Int64N(s.end.Tick), s.end.Tick - 1} {
+		check(t, session.Goto(sim.Position{Tick: tick, Sub: r.IntN(session.Description().Substeps)}))
+		elements := someElements(session, r)
+		r.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
+		for _, element := range elements[:min(len(elements), 24)] {
+			why, err := session.Why(element, session.Now())
+			check(t, err)
+			if !same(why.Result, why.Value) {
+				t.Errorf("at %v, the equation gives %v:\n%v", session.Now().At, why.Result, why)
+			}
+			if len(why.Operands) == 0 {
+				continue
+			}
+			explained++
+			operand := why.Operands[r.IntN(len(why.Operands))]
+			next, err := session.Why(operand.Ref, why.Read(operand))
+			check(t, err)
+			if !same(next.Value, operand.Value) || !same(next.Result, next.Value) {
+				t.Errorf("following %v leads to another value, or the equation gives %v:\n%v\n%v", operand.Ref, next.Result, why, next)
+			}
+		}
+	}
+	if explained == 0 {
+		t.Error("nothing has an equation with operands")
+	}
+}
+
+// travels makes random steps, edits, seeks, saves and opens, and compares the end with a straight run.
+func (s subject) travels(t *testing.T) {
+	w, r := s.workspace(t), seeded(5)
+	for range 24 {
+		session := w.Session()
+		d := session.Description()
+		switch r.IntN(8) {
+		case 0:
+			_, err := session.Step(1+r.Int64N(3), sim.Level(r.IntN(int(d.Tick)+1)))
+			check(t, err)
+		case 1:
+			check(t, session.Back(1, sim.Level(r.IntN(len(d.Levels)))))
+		case 2, 3:
+			check(t, session.Goto(sim.Position{Tick: r.Int64N(s.end.Tick), Sub: r.IntN(d.Substeps)}))
+		case 4: // a refused edit must leave the run as it was, so errors are part of the test
+			if p := session.Params()[r.IntN(len(session.Params()))]; p.Live {
+				if value, err := session.Nudged(p.Name, r.IntN(2) == 0); err == nil {
+					_, _ = session.Set(p.Name, value)
+				}
+			}
+		case 5:
+			elements := someElements(session, r)
+			for range 8 {
+				_, _ = session.Set(elements[r.IntN(len(elements))].String(), "0.25")
+			}
+		case 6:
+			_, _ = session.Undo()
+		case 7:
+			var saved bytes.Buffer
+			check(t, session.Save(&saved))
+			w = workspace()
+			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
+		}
+	}
+	check(t, w.Session().Goto(sim.Position{Tick: s.end.Tick + 80}))
+	straight := s.session(t)
+	for _, edit := range w.Session().Edits() {
+		check(t, straight.Goto(edit.At))
+		_, err := straight.Set(edit.Name, edit.Value)
+		check(t, err)
+	}
+	check(t, straight.Goto(w.Session().Now().At))
+	if !bytes.Equal(sim.EncodeState(straight.Model()), sim.EncodeState(w.Session().Model())) {
+		t.Fatalf("the end differs from a straight run with the edits %v", w.Session().Edits())
+	}
+}

@@ -1,0 +1,118 @@
+package presets
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// maxFiles is the most files that a preset may name in one list.
+const maxFiles = 16
+
+// Load resolves a built-in preset, or a TOML file, with the user's options.
+func (c Catalog) Load(request sim.Request, files sim.Files) (*sim.Setup, error) {
+	if !strings.EqualFold(filepath.Ext(request.Name), ".toml") {
+		b, err := find(request.Name)
+		if err != nil {
+			return nil, err
+		}
+		request.Name = b.Name
+		return c.resolve(b.doc, request, files, neighbours{files: sim.NoFiles{}})
+	}
+	read, err := files.Read(request.Name)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := parse(request.Name, read[0].Bytes)
+	if err != nil {
+		return nil, err
+	}
+	return c.resolve(doc, request, files, neighbours{files, filepath.Dir(request.Name)})
+}
+
+func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, beside neighbours) (*sim.Setup, error) {
+	family, err := c.Family(doc.Model)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", request.Name, err)
+	}
+	setup := &sim.Setup{
+		Family: family, Preset: text.Plain(request.Name), Description: text.Plain(doc.Description), Next: text.Plain(doc.Next),
+		Pace: doc.Pace, Seed: 1, Settings: slices.Concat(doc.params, request.Settings), Request: request,
+	}
+	for _, seed := range []*uint64{doc.Seed, request.Seed} {
+		if seed != nil {
+			setup.Seed = *seed
+		}
+	}
+
+	switch {
+	case request.Data != "":
+		setup.Data, err = files.Read(request.Data)
+	case doc.NeedsData != "" && len(doc.data) == 0:
+		err = fmt.Errorf("%s needs data: give --data with %s", request.Name, strings.TrimSuffix(doc.NeedsData, "."))
+	default:
+		setup.Settings = slices.Concat(doc.params, doc.bundled, request.Settings)
+		setup.Data, err = beside.read(doc.data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if request.Test != "" {
+		setup.Test, err = files.Read(request.Test)
+	} else if request.Data == "" {
+		setup.Test, err = beside.read(doc.test)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	for _, planned := range doc.Edits {
+		edit := sim.Edit{At: sim.Position{Tick: planned.Tick, Sub: planned.Step}, Name: planned.Name, Value: fmt.Sprint(planned.Value)}
+		if edit.Files, err = beside.read(planned.Files); err != nil {
+			return nil, err
+		}
+		if edit.Files != nil {
+			edit.Value = filepath.Dir(edit.Files[0].Name)
+			if len(edit.Files) == 1 {
+				edit.Value = edit.Files[0].Name
+			}
+		}
+		setup.Edits = append(setup.Edits, edit)
+	}
+	return setup, nil
+}
+
+// neighbours finds the files that a preset names: beside its TOML, or else among the embedded data.
+type neighbours struct {
+	files  sim.Files
+	folder string
+}
+
+func (n neighbours) read(names []string) (all []sim.File, err error) {
+	if len(names) > maxFiles {
+		return nil, fmt.Errorf("the preset lists %d files, and the limit is %d: name their folder", len(names), maxFiles)
+	}
+	for _, name := range names {
+		path := filepath.FromSlash(name)
+		if !filepath.IsAbs(path) && !strings.HasPrefix(name, "~/") {
+			path = filepath.Join(n.folder, path)
+		}
+		found, err := n.files.Read(path)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, sim.ErrNoFiles) {
+			if content, missing := embedded.ReadFile("data/" + name); missing == nil {
+				found, err = []sim.File{{Name: name, Bytes: content}}, nil
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}

@@ -1,0 +1,70 @@
+package presets
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+var (
+	bareKey   = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+	bareValue = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]?\d{1,2})?)$`)
+	// unsafeInName is what a copied file's name loses, since a saved run from someone else chose it.
+	unsafeInName = regexp.MustCompile(`^.*[/\\]|^\.+|[^\pL\pN._ -]`)
+)
+
+// Preset returns preset.toml, which gives this setup and makes these edits, and then the files that it names.
+func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
+	files := []sim.File{{Name: "preset.toml"}}
+	var out strings.Builder
+	name := func(key, folder string, named []sim.File) {
+		var paths []string
+		for _, file := range named {
+			file.Name = path.Join(folder, strings.TrimSpace(unsafeInName.ReplaceAllString(file.Name, "")))
+			files, paths = append(files, file), append(paths, quote(file.Name))
+		}
+		if len(paths) > maxFiles {
+			paths = []string{quote(folder)}
+		}
+		if paths != nil {
+			fmt.Fprintf(&out, "%s = [%s]\n", key, strings.Join(paths, ", "))
+		}
+	}
+
+	fmt.Fprintf(&out, "# Exported from a run of %s. To repeat it: synaptick run preset.toml\n", text.Plain(setup.Preset))
+	fmt.Fprintf(&out, "model = %s\ndescription = %s\nnext = %s\n", quote(setup.Family.Name), quote(setup.Description), quote(setup.Next))
+	fmt.Fprintf(&out, "seed = %d\npace = { start = %v, top = %v }\n", setup.Seed, setup.Pace.Start, setup.Pace.Top)
+	name("data", "data", setup.Data)
+	name("test", "test", setup.Test)
+	out.WriteString("\n[params]\n")
+	for i, setting := range setup.Settings {
+		if !slices.ContainsFunc(setup.Settings[i+1:], func(later sim.Setting) bool { return strings.EqualFold(later.Name, setting.Name) }) {
+			fmt.Fprintf(&out, "%s = %s\n", quoteUnless(bareKey, setting.Name), quoteUnless(bareValue, setting.Value))
+		}
+	}
+	for i, edit := range edits {
+		fmt.Fprintf(&out, "\n[[edits]]\ntick = %d\nstep = %d\nname = %s\n", edit.At.Tick, edit.At.Sub, quote(edit.Name))
+		if edit.Files == nil {
+			fmt.Fprintf(&out, "value = %s\n", quote(edit.Value))
+		}
+		name("files", fmt.Sprint("imports/", i+1), edit.Files)
+	}
+	files[0].Bytes = []byte(out.String())
+	return files
+}
+
+// quote relies on Go's escapes and TOML's agreeing for text without control characters.
+func quote(s string) string { return strconv.Quote(text.Plain(s)) }
+
+func quoteUnless(bare *regexp.Regexp, s string) string {
+	if bare.MatchString(s) {
+		return s
+	}
+	return quote(s)
+}
