@@ -1,0 +1,94 @@
+package optim
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
+)
+
+// The damping of [LevenbergMarquardt] moves by DampingFactor, never falls below MinDamping, and stalls above MaxDamping.
+const (
+	DampingFactor = 10
+	MinDamping    = 1e-30
+	MaxDamping    = 1e16
+)
+
+// roundoff is the share of the loss below which a gain cannot be told from rounding.
+const roundoff = 0x1p-53
+
+// LevenbergMarquardt solves (H + μ·diag κ)·δ = g and tries p − δ. If the loss falls it moves there and lowers the
+// damping μ. Otherwise it keeps p and raises μ. A parameter that is pressed against a bound is left out of the system.
+type LevenbergMarquardt struct {
+	Mu    float64 // the damping after a reset, above 0
+	Kappa Scales  // κ, each parameter's share of the damping
+
+	Damping float64   // μ, as the next iteration will use it
+	Delta   []float64 // δ, as the latest iteration tried it; zeros if the system had no solution
+
+	system []float64
+}
+
+var _ SecondOrder = (*LevenbergMarquardt)(nil)
+
+// UsesHessian implements [SecondOrder].
+func (m *LevenbergMarquardt) UsesHessian() {}
+
+// Reset implements [Method].
+func (m *LevenbergMarquardt) Reset(n int) {
+	m.Damping, m.Delta, m.system = m.Mu, filled(m.Delta, n, 0), filled(m.system, n*n, 0)
+}
+
+// Step implements [Method].
+func (m *LevenbergMarquardt) Step(s *Search) Result {
+	solved := m.Solve(s)
+	if solved {
+		for i, delta := range m.Delta {
+			s.Propose(i, -delta)
+		}
+		if s.Try() < s.Loss {
+			m.Damping = max(m.Damping/DampingFactor, MinDamping)
+			return s.Accept()
+		}
+	}
+	m.Damping *= DampingFactor
+	// More damping promises less than δ·g, so once that is lost in rounding there is no use in trying it.
+	if m.Damping > MaxDamping || solved && floats.Dot(m.Delta, s.Grad) <= roundoff*s.Loss {
+		return Stalled
+	}
+	return Rejected
+}
+
+// Solve is the first half of Step: it sets Delta by Cholesky's method, or returns false if the system is singular.
+func (m *LevenbergMarquardt) Solve(s *Search) bool {
+	n := len(s.P)
+	copy(m.system, s.Hess)
+	copy(m.Delta, s.Grad)
+	for i := range n {
+		m.system[i*n+i] += float64(m.Damping * m.Kappa.At(i))
+		if s.Pinned(i) {
+			for k := range n {
+				m.system[i*n+k], m.system[k*n+i] = 0, 0
+			}
+			m.system[i*n+i], m.Delta[i] = 1, 0
+		}
+	}
+	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: m.system})
+	if !ok {
+		clear(m.Delta)
+		return false
+	}
+	delta := blas64.Vector{N: n, Inc: 1, Data: m.Delta}
+	blas64.Trsv(blas.Trans, factor, delta)
+	blas64.Trsv(blas.NoTrans, factor, delta)
+	return true
+}
+
+// Clone implements [Method].
+func (m *LevenbergMarquardt) Clone() Method {
+	c := *m
+	c.Delta, c.system = slices.Clone(m.Delta), slices.Clone(m.system)
+	return &c
+}
