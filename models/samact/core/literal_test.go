@@ -1,0 +1,212 @@
+package core_test
+
+import (
+	"bytes"
+	"flag"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/literal"
+	"github.com/synaptick/synaptick/sim"
+)
+
+var networks = flag.Int("networks", 400, "how many random networks to hold against the literal engine")
+
+func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] }
+
+func randomSurrogate(r *rand.Rand) core.Surrogate {
+	if r.IntN(5) == 0 {
+		return core.Surrogate{Linear: true, Slope: pick(r, 0, 0, -2, -16, 1, 4)}
+	}
+	return core.Surrogate{Alpha: pick(r, 0, 0, 1, 31), Beta: pick(r, 2, 2, 6, 30), Gamma: pick(r, 0, 0, 1, 18, 31)}
+}
+
+// randomNetwork favours the edges: narrow words, huge weights, and sizes on either side of a vector or a word.
+func randomNetwork(r *rand.Rand) *core.Network {
+	var s core.Settings
+	s.Bits = pick(r, 32, 32, 32, 24, 16, 6+r.IntN(27))
+	s.Frac = max(1, pick(r, s.Bits-12, s.Bits-12, s.Bits-6, s.Bits-4, 1+r.IntN(s.Bits-2)))
+	s.HBits = pick(r, s.Bits, s.Bits, s.Frac+2+r.IntN(s.Bits-s.Frac-1))
+	s.Rounding, s.Overflow, s.SignOrder = core.Rounding(r.IntN(3)), core.Overflow(r.IntN(2)), core.SignOrder(r.IntN(2))
+	s.Accumulator, s.TeachWeights, s.Latency = core.Accumulator(r.IntN(2)), core.TeachWeights(r.IntN(2)), r.IntN(2)
+	s.Between, s.Pattern = pick(r, core.Clear, core.Clear, core.Keep), core.Pattern(r.IntN(2))
+	s.Inputs, s.Ticks = pick(r, 1, 2, 7, 9, 20, 64, 70), pick(r, 1, 3, 8, 8, 12, 32, 66)
+	s.Eta, s.Iota = pick(r, 0, 3, 6, 8, 8, 32), pick(r, 0, 2, 5, 32)
+	for range 1 + r.IntN(3) {
+		s.Layers = append(s.Layers, core.LayerSettings{
+			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 1, 3, 3, 4, 10), P: r.Int64N(2 * s.One()),
+			Grad: randomSurrogate(r), Teach: randomSurrogate(r), Frozen: r.IntN(8) == 0,
+		})
+	}
+	n := core.New(s)
+	for layer := range s.Layers {
+		for _, register := range []core.Register{core.W, core.Theta} {
+			_, high := s.Limits(layer, register)
+			size := min(high, pick(r, s.One()/2, s.One()/2, s.One(), s.One(), 2*s.One(), 2*s.One(), 1<<24, high>>r.IntN(6)))
+			for i := range s.Len(layer, register) {
+				n.Write(layer, register, i, r.Int64N(2*size+2)-size-1)
+			}
+		}
+	}
+	return n
+}
+
+func randomCounts(r *rand.Rand, lines, ticks int) ([]uint16, core.Trains) {
+	counts, extreme := make([]uint16, lines), r.IntN(3) == 0
+	for i := range counts {
+		if counts[i] = uint16(pick(r, 0, ticks)); !extreme {
+			counts[i] = uint16(r.IntN(ticks + 1))
+		}
+	}
+	return counts, core.NewGrouper(ticks).Append(nil, counts)
+}
+
+func requireEqual(t *testing.T, seed uint64, n *core.Network, want *literal.Network) {
+	t.Helper()
+	s := n.Settings()
+	for layer := range s.Layers {
+		for _, r := range core.Registers() {
+			for i := range s.Len(layer, r) {
+				if got, want := n.Read(layer, r, i), want.Read(layer, r, i); got != want {
+					tick, _ := n.Position()
+					t.Fatalf("seed %d, after %d ticks: %s[%d] = %d, want %d\n%+v", seed, tick, r.Name(layer), i, got, want, *s)
+				}
+			}
+		}
+	}
+}
+
+// stateOf lets the codec reach a bare network.
+type stateOf struct {
+	sim.Model
+	net *core.Network
+}
+
+func (s stateOf) State(c *sim.Codec) { s.net.State(c) }
+
+func encode(n *core.Network) []byte { return sim.EncodeState(stateOf{net: n}) }
+
+// followLiteral runs a random network in a random mix of ways, beside the literal engine and beside a copy that only
+// ever steps phase by phase. It returns how many ticks ran folded, in the other kernels, and plainly.
+func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	n := randomNetwork(r)
+	s := *n.Settings()
+	want, plain := literal.Copy(n), n.Clone()
+	for range 2 + 24/s.Ticks {
+		input, inputTrains := randomCounts(r, s.Inputs, s.Ticks)
+		teacher, teacherTrains := randomCounts(r, s.Layers[len(s.Layers)-1].Neurons, s.Ticks)
+		n.Present(inputTrains, teacherTrains)
+		for tick := range s.Ticks {
+			switch r.IntN(40) {
+			case 0:
+				n.Tick(n.StimulusAt(tick))
+			case 1:
+				n.Step(n.StimulusAt(tick))
+				n.Tick(core.Stimulus{})
+			case 2:
+				n = n.Clone()
+				n.Play(tick, tick+1)
+			default:
+				n.Play(tick, tick+1)
+			}
+			for range s.Substeps() {
+				plain.Step(n.StimulusAt(tick))
+			}
+			want.Tick(tick, input, teacher)
+			if tick < 2 || r.IntN(4) == 0 {
+				requireEqual(t, seed, n, want)
+			}
+			switch ran, folded := n.RanKernels(); {
+			case folded:
+				ticks[0]++
+			case ran:
+				ticks[1]++
+			default:
+				ticks[2]++
+			}
+		}
+	}
+	requireEqual(t, seed, plain, want)
+	if !bytes.Equal(encode(n), encode(plain)) {
+		t.Fatalf("seed %d: the kernels and the plain forms end in different states", seed)
+	}
+	return ticks
+}
+
+func TestEngineEqualsTheLiteralOne(t *testing.T) {
+	run := func(t *testing.T, from, to uint64) {
+		var total [3]int
+		for seed := from; seed < to; seed++ {
+			for way, ticks := range followLiteral(t, seed) {
+				total[way] += ticks
+			}
+		}
+		t.Logf("ticks folded, unfolded and plain: %v", total)
+		if slices.Min(total[:]) < slices.Max(total[:])/10 {
+			t.Errorf("the random networks no longer reach every path: %v", total)
+		}
+	}
+	count := uint64(*networks)
+	t.Run("fastest kernels", func(t *testing.T) { run(t, 0, count) })
+	t.Run("Go kernels", func(t *testing.T) {
+		defer core.UseGoKernels()()
+		run(t, count, count+count/2)
+	})
+}
+
+func TestReaderAnswersAsAFrozenNetworkDoes(t *testing.T) {
+	for seed := range uint64(*networks / 4) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		n := randomNetwork(r)
+		s := n.Settings()
+		reader := n.NewReader()
+		input, trains := randomCounts(r, s.Inputs, s.Ticks)
+		teacher, teacherTrains := randomCounts(r, s.Layers[len(s.Layers)-1].Neurons, s.Ticks)
+		n.Present(trains, teacherTrains)
+		n.Play(0, (s.Ticks+1)/2)
+
+		frozen, before := literal.Copy(n), encode(n)
+		frozen.Layers = slices.Clone(frozen.Layers)
+		for k := range frozen.Layers {
+			frozen.Layers[k].Frozen = true
+		}
+		reader.Reset()
+		for range 2 {
+			frozen.Sample(input, teacher)
+			for j, count := range reader.Answer(trains) {
+				if want := frozen.Read(len(s.Layers)-1, core.Count, j); int64(count) != want {
+					t.Fatalf("seed %d: output %d spiked %d times, want %d", seed, j, count, want)
+				}
+			}
+		}
+		if !bytes.Equal(before, encode(n)) {
+			t.Fatalf("seed %d: reading changed the network", seed)
+		}
+	}
+}
+
+func TestStateSurvivesDecodingAtEveryPhase(t *testing.T) {
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		n := randomNetwork(r)
+		s := n.Settings()
+		_, input := randomCounts(r, s.Inputs, s.Ticks)
+		n.Present(input, nil)
+		n.Play(0, s.Ticks)
+		for range r.IntN(s.Substeps()) {
+			n.Step(n.StimulusAt(0))
+		}
+		restored := core.New(*s)
+		if err := sim.DecodeState(stateOf{net: restored}, encode(n)); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		restored.Tick(n.StimulusAt(0))
+		n.Tick(n.StimulusAt(0))
+		if !bytes.Equal(encode(n), encode(restored)) {
+			t.Fatalf("seed %d: the restored network went another way", seed)
+		}
+	}
+}

@@ -1,0 +1,273 @@
+// Package core is the SAMACT engine: layers of spiking neurons that learn with integer adds, compares and shifts.
+// It knows nothing of data sets or epochs.
+//
+// A Network has one state and one order of phases. Each phase has a plain form (phases.go), which serves every
+// profile and is what Step runs. Tick and Play run whole ticks through vector kernels instead (fast.go) for as long
+// as every value provably fits their 32-bit lanes, and give the same bits.
+package core
+
+import "slices"
+
+// Settings are all that a network is built from, besides its weights and thresholds.
+type Settings struct {
+	Profile
+	Inputs    int // input lines, at most MaxLines
+	Ticks     int // tC, the ticks of a sample
+	Layers    []LayerSettings
+	Eta, Iota int // the learning rates are 2^-Eta for W and 2^-Iota for θ
+}
+
+// LayerSettings are one layer's.
+type LayerSettings struct {
+	Neurons int
+	A       int       // V and H lose 2^-A of their value each tick
+	P       int64     // the raw value that a spike takes from the potential
+	Grad    Surrogate // for equations 8 and 11
+	Teach   Surrogate // for equation 13
+	Frozen  bool      // W and θ do not learn
+}
+
+// FanIn returns the number of a layer's inputs. Layers count from 0.
+func (s *Settings) FanIn(layer int) int {
+	if layer == 0 {
+		return s.Inputs
+	}
+	return s.Layers[layer-1].Neurons
+}
+
+// Bytes returns about how much memory a network with these settings takes.
+func (s *Settings) Bytes() float64 {
+	words := 2 * float64(s.foldRows()) * float64(strideOf(s.Layers[0].Neurons))
+	for i, l := range s.Layers {
+		words += float64(s.FanIn(i)+32) * float64(strideOf(l.Neurons))
+	}
+	return 4 * words
+}
+
+// Stimulus is what the outside world gives a network for one tick.
+type Stimulus struct {
+	Input, Teacher Spikes
+	First          bool // the tick starts a sample
+}
+
+// Network is a stack of fully connected layers.
+type Network struct {
+	settings Settings
+	layers   []layer
+	memory
+	progress
+	fold fold
+
+	firing  []uint64 // for each tick, Spikes with bit k-1 set if a count of k spikes then; shared by copies
+	scratch Stimulus
+	blocks  []block
+}
+
+// memory holds every array of a network, so that a copy is a few block moves.
+type memory struct {
+	learned []int32 // W and θ, which a Reader shares
+	words   []int32
+	wides   []int64
+	bits    []uint64
+}
+
+// progress holds a network's single values.
+type progress struct {
+	tick     int64
+	sub      int
+	first    bool
+	revision int64
+
+	input, teacher Trains // the sample that Present gave
+
+	calm   bool // every value is known to be in the kernels' range
+	packed bool // the kernels ran last, so S, u and D are in their 32-bit lanes, and e, s and r are implied
+}
+
+type layer struct {
+	cells
+	LayerSettings
+	tally
+	inputs int
+	lines  bank
+	rules  rules
+
+	t           Spikes
+	s, u, d     []int64
+	e           []int64
+	grad, teach []int64 // the shifts s and r
+	// The ticks that had begun when each neuron's weights and threshold last learned.
+	weightsAt, thetaAt []int64
+}
+
+// tally holds a layer's single values.
+type tally struct {
+	overflows [registerCount]int64
+	errors    int64
+	hasD      bool // while packed: D is in its lanes, and is not simply 0
+	// Upper bounds on any one |W|, and on any neuron's sum of |W|. They hold only if bounded is set.
+	peak, mass int64
+	bounded    bool
+}
+
+// New returns a network at tick 0 in which every register is 0, W and θ included.
+func New(s Settings) *Network {
+	n := build(s, nil)
+	words := spikeWords(s.Ticks)
+	n.firing = make([]uint64, s.Ticks*words)
+	for t := range s.Ticks {
+		for count := 1; count <= s.Ticks; count++ {
+			Spikes(n.firing[t*words:]).Set(count-1, s.Pattern.Fires(count, t, s.Ticks))
+		}
+	}
+	for i := range n.layers {
+		l := &n.layers[i]
+		for j := l.Neurons; j < l.stride; j++ {
+			l.theta[j] = 1 // so that the lanes past the last neuron never fire
+		}
+	}
+	return n
+}
+
+// build lays a network out in new memory, or around the W and θ of another.
+func build(s Settings, learned []int32) *Network {
+	n := &Network{settings: s, layers: make([]layer, len(s.Layers))}
+	n.settings.Layers = slices.Clone(s.Layers)
+	var sizes arenas
+	n.carve(&sizes)
+	if learned == nil {
+		learned = make([]int32, sizes.learned.used)
+	}
+	n.memory = memory{learned, make([]int32, sizes.words.used), make([]int64, sizes.wides.used), make([]uint64, sizes.bits.used)}
+	n.carve(&arenas{arena[int32]{all: n.learned}, arena[int32]{all: n.words}, arena[int64]{all: n.wides}, arena[uint64]{all: n.bits}})
+	n.derive()
+	return n
+}
+
+// arena hands out consecutive parts of a slice. Without a slice it only adds up their sizes.
+type arena[T int32 | int64 | uint64] struct {
+	all  []T
+	used int
+}
+
+func (a *arena[T]) take(n int) []T {
+	a.used += n
+	if a.all == nil {
+		return nil
+	}
+	return a.all[a.used-n : a.used : a.used]
+}
+
+type arenas struct {
+	learned, words arena[int32]
+	wides          arena[int64]
+	bits           arena[uint64]
+}
+
+func (a *arenas) spikes(lines int) Spikes { return a.bits.take(spikeWords(lines)) }
+
+func (n *Network) carve(a *arenas) {
+	s := &n.settings
+	for i := range n.layers {
+		l, neurons := &n.layers[i], s.Layers[i].Neurons
+		l.inputs, l.stride = s.FanIn(i), strideOf(neurons)
+		rows := wholeVectors(l.inputs)
+		l.lines = bank{w: a.learned.take(rows * l.stride), h: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows)}
+		for w := range l.lines.live {
+			l.lines.live[w] = ^uint64(0) >> max(0, 64*(w+1)-l.inputs)
+		}
+		l.theta, l.x, l.t = a.learned.take(l.stride), a.spikes(neurons), a.spikes(neurons)
+		for _, lanes := range []*[]int32{&l.sum, &l.potential, &l.margin, &l.residue, &l.count, &l.demand} {
+			*lanes = a.words.take(l.stride)
+		}
+		for _, wide := range []*[]int64{&l.s, &l.u, &l.d, &l.e, &l.grad, &l.teach, &l.weightsAt, &l.thetaAt} {
+			*wide = a.wides.take(neurons)
+		}
+	}
+	rows, stride := s.foldRows(), n.layers[0].stride
+	n.fold.bank = bank{
+		w: a.words.take(rows * stride), pending: a.words.take(rows * stride),
+		h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows),
+	}
+	n.scratch = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(s.Layers[len(s.Layers)-1].Neurons)}
+}
+
+// Clone returns a copy that shares nothing that changes.
+func (n *Network) Clone() *Network {
+	c := build(n.settings, slices.Clone(n.learned))
+	copy(c.words, n.words)
+	copy(c.wides, n.wides)
+	copy(c.bits, n.bits)
+	c.progress, c.firing, c.fold.folding = n.progress, n.firing, n.fold.folding
+	for i := range c.layers {
+		c.layers[i].tally = n.layers[i].tally
+	}
+	return c
+}
+
+// Settings returns the network's settings, which the caller must not change.
+func (n *Network) Settings() *Settings { return &n.settings }
+
+// Configure changes settings from the next phase on. The sizes, the widths and the pattern must stay as they are.
+func (n *Network) Configure(s Settings) {
+	n.settle()
+	layers := n.settings.Layers
+	copy(layers, s.Layers)
+	n.settings, n.settings.Layers = s, layers
+	n.revision++
+	n.derive()
+}
+
+// SetRates changes the learning rates from the next phase on.
+func (n *Network) SetRates(eta, iota int) {
+	if eta != n.settings.Eta || iota != n.settings.Iota {
+		n.settings.Eta, n.settings.Iota = eta, iota
+		n.derive()
+	}
+}
+
+// Position returns the ticks completed, and the phases completed in the next one.
+func (n *Network) Position() (tick int64, sub int) { return n.tick, n.sub }
+
+// Revision changes whenever something does that could change the network's answers: W, θ or a setting.
+func (n *Network) Revision() int64 { return n.revision }
+
+// Step runs the next phase in its plain form. Only ENCODE reads the stimulus.
+func (n *Network) Step(s Stimulus) {
+	n.settle()
+	phase, layer := n.settings.PhaseAt(n.sub)
+	n.run(phase, layer, s)
+	if n.sub++; n.sub == n.settings.Substeps() {
+		n.tick, n.sub = n.tick+1, 0
+	}
+}
+
+// Tick runs a whole tick, or the rest of one that Step has begun.
+func (n *Network) Tick(s Stimulus) {
+	if n.sub > 0 || !n.kernelsApply() {
+		n.finishPlainly(s)
+		return
+	}
+	n.unfold()
+	n.layers[0].lines.in.assign(s.Input)
+	n.output().t.assign(s.Teacher)
+	n.forward(s.First, true)
+	n.backward()
+}
+
+func (n *Network) finishPlainly(s Stimulus) {
+	for n.Step(s); n.sub > 0; {
+		n.Step(s)
+	}
+}
+
+// Stimulus returns a copy of what the latest ENCODE phase took in.
+func (n *Network) Stimulus() Stimulus {
+	s := Stimulus{Input: NewSpikes(n.settings.Inputs), Teacher: slices.Clone(n.output().t), First: n.first}
+	for i := range n.settings.Inputs {
+		s.Input.Set(i, n.Read(0, In, i) == 1)
+	}
+	return s
+}
+
+func (n *Network) output() *layer { return &n.layers[len(n.layers)-1] }

@@ -1,0 +1,232 @@
+package core
+
+// Phase is one micro-step of a tick. Phases are not clock cycles.
+type Phase int
+
+const (
+	Encode Phase = iota
+	Integrate
+	Fire
+	Residue
+	Error
+	Teach
+	Weights
+	Threshold
+)
+
+func (p Phase) String() string {
+	return [...]string{"ENCODE", "INTEGRATE", "FIRE", "RESIDUE", "ERROR", "TEACH", "WEIGHTS", "THRESHOLD"}[p]
+}
+
+// Substeps returns the phases in a tick: ENCODE, three for each layer going up, and four for each coming down.
+func (s *Settings) Substeps() int { return 1 + 7*len(s.Layers) }
+
+// PhaseAt returns the phase that runs when sub phases of a tick are complete, and its layer.
+func (s *Settings) PhaseAt(sub int) (phase Phase, layer int) {
+	down := sub - 1 - 3*len(s.Layers)
+	switch {
+	case sub == 0:
+		return Encode, 0
+	case down < 0:
+		return Integrate + Phase((sub-1)%3), (sub - 1) / 3
+	}
+	return s.reorder(Error + Phase(down%4)), len(s.Layers) - 1 - down/4
+}
+
+// SubOf is the inverse of PhaseAt.
+func (s *Settings) SubOf(phase Phase, layer int) int {
+	switch {
+	case phase == Encode:
+		return 0
+	case phase < Error:
+		return 3*layer + int(phase)
+	}
+	return 1 + 3*len(s.Layers) + 4*(len(s.Layers)-1-layer) + int(s.reorder(phase)-Error)
+}
+
+func (s *Settings) reorder(phase Phase) Phase {
+	if s.TeachWeights == AfterUpdate && (phase == Teach || phase == Weights) {
+		return Teach + Weights - phase
+	}
+	return phase
+}
+
+// run is the plain form of every phase. A phase writes each of its registers once.
+func (n *Network) run(phase Phase, index int, s Stimulus) {
+	l := &n.layers[index]
+	switch phase {
+	case Encode:
+		n.encode(s)
+	case Integrate:
+		if index > 0 && n.settings.Latency == 0 {
+			l.lines.in.assign(n.layers[index-1].x)
+		}
+		n.remember(l)
+		n.integrate(l)
+	case Fire:
+		n.fire(l)
+	case Residue:
+		n.keepResidue(l)
+	case Error:
+		n.findErrors(l)
+	case Teach:
+		if index > 0 {
+			n.teachBelow(l, &n.layers[index-1])
+		}
+	case Weights:
+		if !l.Frozen {
+			n.learnWeights(l)
+		}
+	case Threshold:
+		if !l.Frozen {
+			n.learnThresholds(l)
+		}
+	}
+}
+
+// Clearing reports whether the tick under way, or just completed, reads the last tick's V, H and X as 0.
+func (n *Network) Clearing() bool { return n.first && n.settings.Between == Clear }
+
+// carried returns a value of the last tick as this tick reads it.
+func (n *Network) carried(v int32) int64 {
+	if n.Clearing() {
+		return 0
+	}
+	return int64(v)
+}
+
+// fit returns what a register holds after v is written to it, and counts an overflow.
+func (n *Network) fit(l *layer, r Register, v int64) int32 {
+	bits := n.settings.Bits
+	if r == H {
+		bits = n.settings.HBits
+	}
+	fitted := n.settings.Fit(v, bits)
+	if fitted != v {
+		l.overflows[r]++
+	}
+	return int32(fitted)
+}
+
+func (n *Network) encode(s Stimulus) {
+	n.first = s.First
+	n.layers[0].lines.in.assign(s.Input)
+	n.output().t.assign(s.Teacher)
+	if n.settings.Latency > 0 {
+		n.latchDelayed()
+	}
+}
+
+// latchDelayed gives each layer the spikes of the last tick, before the layer below overwrites them.
+func (n *Network) latchDelayed() {
+	for i := 1; i < len(n.layers); i++ {
+		if in := n.layers[i].lines.in; n.Clearing() {
+			clear(in)
+		} else {
+			in.assign(n.layers[i-1].x)
+		}
+	}
+}
+
+// remember is equation 9. H does not depend on the neuron, so there is one for each input.
+func (n *Network) remember(l *layer) {
+	p := &n.settings.Profile
+	for i, h := range l.lines.h[:l.inputs] {
+		l.lines.h[i] = n.fit(l, H, p.Decay(n.carried(h), l.A)+l.lines.in.Bit(i)*p.One())
+	}
+}
+
+// integrate is equation 1.
+func (n *Network) integrate(l *layer) {
+	p := &n.settings.Profile
+	clear(l.s)
+	for i := range l.lines.in.Lines() {
+		for j, w := range l.weightsFrom(i) {
+			l.s[j] += int64(w)
+			if p.Accumulator == PerAdd {
+				l.s[j] = int64(n.fit(l, S, l.s[j]))
+			}
+		}
+	}
+	for j, s := range l.s {
+		l.potential[j] = n.fit(l, U, s+p.Decay(n.carried(l.residue[j]), l.A))
+	}
+}
+
+// weightsFrom returns the weight from input i to each neuron.
+func (l *layer) weightsFrom(i int) []int32 { return l.lines.w[i*l.stride:][:l.Neurons] }
+
+// fire is equations 2 to 4.
+func (n *Network) fire(l *layer) {
+	for j := range l.u {
+		l.u[j] = int64(l.potential[j]) - int64(l.theta[j])
+		l.x.Set(j, l.u[j] >= 0)
+	}
+}
+
+// keepResidue is equation 5.
+func (n *Network) keepResidue(l *layer) {
+	if n.first {
+		clear(l.count)
+	}
+	for j := range l.Neurons {
+		l.residue[j] = n.fit(l, V, int64(l.potential[j])-l.P*l.x.Bit(j))
+		l.count[j] += int32(l.x.Bit(j))
+	}
+}
+
+// findErrors latches the factors that equations 8, 11 and 13 share.
+func (n *Network) findErrors(l *layer) {
+	p := &n.settings.Profile
+	for j, u := range l.u {
+		l.e[j] = l.x.Bit(j) - l.t.Bit(j)
+		l.grad[j], l.teach[j] = int64(l.Grad.Shift(p, u)), int64(l.Teach.Shift(p, u))
+	}
+	l.errors += l.x.differences(l.t)
+}
+
+// teachBelow is equations 13 and 12.
+func (n *Network) teachBelow(l, below *layer) {
+	p := &n.settings.Profile
+	clear(below.d)
+	for j, e := range l.e {
+		if e == 0 {
+			continue
+		}
+		for i := range below.d {
+			below.d[i] += p.Term(e, int64(l.weightsFrom(i)[j]), int(l.teach[j]))
+		}
+	}
+	for i, d := range below.d {
+		below.t.Set(i, below.x.Bit(i)*p.One()-d >= p.One()/2)
+	}
+}
+
+// learnWeights is equations 7 and 8.
+func (n *Network) learnWeights(l *layer) {
+	p := &n.settings.Profile
+	for j, e := range l.e {
+		if e == 0 {
+			continue
+		}
+		for i, h := range l.lines.h[:l.inputs] {
+			w := &l.weightsFrom(i)[j]
+			*w = n.fit(l, W, int64(*w)-p.Term(e, int64(h), n.settings.Eta+int(l.grad[j])))
+		}
+		l.weightsAt[j], l.bounded = n.tick+1, false
+		n.revision++
+	}
+}
+
+// learnThresholds is equations 10 and 11.
+func (n *Network) learnThresholds(l *layer) {
+	p := &n.settings.Profile
+	for j, e := range l.e {
+		if e == 0 {
+			continue
+		}
+		l.theta[j] = n.fit(l, Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))
+		l.thetaAt[j] = n.tick + 1
+		n.revision++
+	}
+}

@@ -1,0 +1,108 @@
+package core
+
+// Present gives the network the spike counts of a sample, for Play and StimulusAt. It changes no register.
+// The network keeps the trains, so they must not change.
+func (n *Network) Present(input, teacher Trains) { n.input, n.teacher = input, teacher }
+
+// StimulusAt returns tick t of the presented sample. The next call overwrites its spikes.
+func (n *Network) StimulusAt(t int) Stimulus {
+	n.spell(n.scratch.Input, n.input, t)
+	n.spell(n.scratch.Teacher, n.teacher, t)
+	n.scratch.First = t == 0
+	return n.scratch
+}
+
+// firingAt returns Spikes with bit k-1 set for each count k that spikes at tick t.
+func (n *Network) firingAt(t int) Spikes { return n.firing[t*spikeWords(n.settings.Ticks):] }
+
+// spell writes the spikes that trains have at tick t.
+func (n *Network) spell(spikes Spikes, trains Trains, t int) {
+	clear(spikes)
+	firing := n.firingAt(t)
+	for count, lines := range trains.Groups() {
+		if firing.Bit(count-1) == 1 {
+			for _, i := range lines {
+				spikes[i>>6] |= 1 << (i & 63)
+			}
+		}
+	}
+}
+
+// Play runs the presented sample from tick from up to tick to, as Tick would with each StimulusAt, but faster.
+// The network must be between two ticks, and unless from is 0 the last one must have been tick from-1 of this sample.
+func (n *Network) Play(from, to int) {
+	teacher := n.output().t
+	steady := len(n.teacher) == 0 || int(n.teacher[0]) == n.settings.Ticks // groups are in ascending order
+	for t := from; t < to; t++ {
+		if !n.kernelsApply() {
+			n.finishPlainly(n.StimulusAt(t))
+			continue
+		}
+		if t == from || !steady {
+			n.spell(teacher, n.teacher, t)
+		}
+		n.feed(t)
+		n.forward(t == 0, true)
+		n.backward()
+	}
+}
+
+// feed gives the first layer's kernel its input for tick t.
+func (n *Network) feed(t int) {
+	f := &n.fold
+	if t == 0 && len(f.h) > 0 {
+		n.startFold()
+	}
+	if !f.active {
+		n.spell(n.layers[0].lines.in, n.input, t)
+		return
+	}
+	firing := n.firingAt(t)
+	for w, live := range f.live {
+		f.in[w] = firing[w] & live
+	}
+}
+
+// Reader answers samples with a network's weights and thresholds, without learning and without touching its state.
+// Several readers of one network may run at once, while the network stands still.
+type Reader struct{ source, own *Network }
+
+// NewReader returns a reader of the network. Call Reset before using it.
+func (n *Network) NewReader() *Reader {
+	own := build(n.settings, n.learned)
+	own.firing = n.firing
+	return &Reader{n, own}
+}
+
+// Reset catches up with the network and clears the reader's own registers. It is called from the network's goroutine.
+func (r *Reader) Reset() {
+	r.source.flush()
+	own := r.own
+	own.packed, own.fold.active = false, false
+	own.Configure(r.source.settings)
+	for i := range own.layers {
+		l := &own.layers[i]
+		l.tally = r.source.layers[i].tally
+		clear(l.residue)
+		clear(l.lines.h)
+		clear(l.x)
+	}
+}
+
+// Answer runs a sample and returns each output neuron's spike count. The next call overwrites the counts.
+func (r *Reader) Answer(input Trains) []int32 {
+	n := r.own
+	n.Present(input, nil)
+	for t := range n.settings.Ticks {
+		if n.kernelsApply() {
+			n.feed(t)
+			n.forward(t == 0, false)
+			continue
+		}
+		for s, end := n.StimulusAt(t), n.settings.SubOf(Error, len(n.layers)-1); n.sub < end; {
+			n.Step(s)
+		}
+		n.sub = 0
+	}
+	return n.OutputCounts()
+}

@@ -1,0 +1,310 @@
+package core
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"math"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Register is one of a layer's arrays. They are listed in the order in which a tick writes them.
+type Register int
+
+const (
+	In         Register = iota // the spike on each input
+	H                          // the history of each input
+	S                          // the sum of the weights whose inputs spike
+	U                          // the membrane potential
+	Margin                     // u = U - θ
+	X                          // the spike
+	V                          // the residue
+	Count                      // the spikes so far in this sample
+	D                          // ∂E/∂X, in hidden layers
+	T                          // the teacher's spike
+	E                          // e = X - T
+	GradShift                  // s, where g'(u) = 2^-s in equations 8 and 11
+	TeachShift                 // r, where g'(u) = 2^-r in equation 13
+	W                          // element j·inputs + i is the weight from input i to neuron j
+	Theta                      // the threshold
+	registerCount
+)
+
+var registerNames = [registerCount]string{"in", "H", "S", "U", "u", "X", "V", "count", "D", "T", "e", "s", "r", "W", "theta"}
+
+func (r Register) String() string { return registerNames[r] }
+
+// Name returns the register's name in a layer that counts from 0: "l1.U" for layer 0.
+func (r Register) Name(layer int) string { return fmt.Sprintf("l%d.%s", layer+1, r) }
+
+// Registers returns every register, in order.
+func Registers() []Register {
+	all := make([]Register, registerCount)
+	for r := range all {
+		all[r] = Register(r)
+	}
+	return all
+}
+
+// Len returns the number of a register's elements.
+func (s *Settings) Len(layer int, r Register) int {
+	switch r {
+	case In, H:
+		return s.FanIn(layer)
+	case W:
+		return s.FanIn(layer) * s.Layers[layer].Neurons
+	}
+	return s.Layers[layer].Neurons
+}
+
+// Format returns a register's fixed-point format, or the zero format for spikes, counts and shifts.
+// S, u and D are never clipped, so they are as wide as their largest possible value.
+func (s *Settings) Format(layer int, r Register) sim.Fixed {
+	carries := func(addends int) int { return int(math.Ceil(math.Log2(float64(addends)))) }
+	width := s.Bits
+	switch r {
+	case U, V, W, Theta:
+	case H:
+		width = s.HBits
+	case Margin:
+		width++
+	case S:
+		width += carries(s.FanIn(layer))
+	case D:
+		width += 1 + MaxSlope + carries(s.Layers[min(layer+1, len(s.Layers)-1)].Neurons)
+	default:
+		return sim.Fixed{}
+	}
+	return sim.Fixed{Bits: width, Frac: s.Frac}
+}
+
+// The limits of a surrogate's settings.
+const (
+	MaxSlope = 4
+	MaxShift = 31
+)
+
+// Limits returns the lowest and highest raw value that a register can hold.
+func (s *Settings) Limits(layer int, r Register) (low, high int64) {
+	switch r {
+	case In, X, T:
+		return 0, 1
+	case E:
+		return -1, 1
+	case GradShift, TeachShift:
+		return -MaxSlope, MaxShift
+	case Count:
+		return 0, math.MaxInt32
+	}
+	high = highest(s.Format(layer, r).Bits)
+	return -high - 1, high
+}
+
+// Read returns the raw value of element i of a register.
+func (n *Network) Read(layer int, r Register, i int) int64 {
+	l := &n.layers[layer]
+	switch r {
+	case U:
+		return int64(l.potential[i])
+	case X:
+		return l.x.Bit(i)
+	case V:
+		return int64(l.residue[i])
+	case Count:
+		return int64(l.count[i])
+	case T:
+		return l.t.Bit(i)
+	case Theta:
+		return int64(l.theta[i])
+	case In, H, W:
+		return n.readSynapse(layer, r, i)
+	}
+	if n.packed {
+		return n.readPacked(l, r, i)
+	}
+	return l.wide(r)[i]
+}
+
+func (n *Network) readSynapse(layer int, r Register, i int) int64 {
+	l, j := &n.layers[layer], 0
+	if r == W {
+		j, i = i/l.inputs, i%l.inputs
+	}
+	b, row := &l.lines, i
+	if layer == 0 && n.fold.active {
+		b, row = &n.fold.bank, n.foldRow(i)
+	}
+	switch {
+	case r == W && b.pending != nil && row >= 0:
+		return int64(l.weightsFrom(i)[j] + b.pending[row*l.stride+j])
+	case r == W:
+		return int64(l.weightsFrom(i)[j])
+	case row < 0:
+		return 0
+	case r == H:
+		return int64(b.h[row])
+	}
+	return b.in.Bit(row)
+}
+
+// readPacked works out a register that the kernels left narrow, or did not write.
+func (n *Network) readPacked(l *layer, r Register, j int) int64 {
+	switch {
+	case r == S:
+		return int64(l.sum[j])
+	case r == Margin:
+		return int64(l.margin[j])
+	case r == E:
+		return l.x.Bit(j) - l.t.Bit(j)
+	case r == GradShift:
+		return int64(l.Grad.Shift(&n.settings.Profile, int64(l.margin[j])))
+	case r == TeachShift:
+		return int64(l.Teach.Shift(&n.settings.Profile, int64(l.margin[j])))
+	case l.hasD:
+		return int64(l.demand[j])
+	}
+	return 0
+}
+
+var wideRegisters = [...]Register{S, Margin, D, E, GradShift, TeachShift}
+
+func (l *layer) wide(r Register) []int64 {
+	switch r {
+	case S:
+		return l.s
+	case Margin:
+		return l.u
+	case D:
+		return l.d
+	case E:
+		return l.e
+	case GradShift:
+		return l.grad
+	}
+	return l.teach
+}
+
+// settle puts every register where the plain forms keep it. It changes no register's value.
+func (n *Network) settle() {
+	n.calm = false
+	if !n.packed {
+		return
+	}
+	n.unfold()
+	for i := range n.layers {
+		l := &n.layers[i]
+		for _, r := range wideRegisters {
+			values := l.wide(r)
+			for j := range values {
+				values[j] = n.readPacked(l, r, j)
+			}
+		}
+	}
+	n.packed = false
+}
+
+// Write gives element i of a register a raw value, which must lie within its Limits.
+func (n *Network) Write(layer int, r Register, i int, raw int64) {
+	n.settle()
+	n.revision++
+	switch l := &n.layers[layer]; r {
+	case In:
+		l.lines.in.Set(i, raw != 0)
+	case H:
+		l.lines.h[i] = int32(raw)
+	case U:
+		l.potential[i] = int32(raw)
+	case X:
+		l.x.Set(i, raw != 0)
+	case V:
+		l.residue[i] = int32(raw)
+	case Count:
+		l.count[i] = int32(raw)
+	case T:
+		l.t.Set(i, raw != 0)
+	case W:
+		l.weightsFrom(i % l.inputs)[i/l.inputs], l.bounded = int32(raw), false
+	case Theta:
+		l.theta[i] = int32(raw)
+	default:
+		l.wide(r)[i] = raw
+	}
+}
+
+// Overflows returns how often a value has not fitted a register since the start.
+func (n *Network) Overflows(layer int, r Register) int64 { return n.layers[layer].overflows[r] }
+
+// Errors returns how often a neuron of the layer has disagreed with its teacher since the start.
+func (n *Network) Errors(layer int) int64 { return n.layers[layer].errors }
+
+// LastLearned returns the tick in which a neuron's W or Theta last learned, or -1 if it never has.
+func (n *Network) LastLearned(layer int, r Register, neuron int) int64 {
+	if r == W {
+		return n.layers[layer].weightsAt[neuron] - 1
+	}
+	return n.layers[layer].thetaAt[neuron] - 1
+}
+
+// OutputCounts returns the output layer's spikes so far in this sample. The next tick overwrites them.
+func (n *Network) OutputCounts() []int32 { return n.output().count[:n.output().Neurons] }
+
+// Checksum returns the 32-bit FNV-1a of each layer's W, neuron by neuron, and then its θ, as little-endian int32.
+func (n *Network) Checksum() uint32 {
+	hash := fnv.New32a()
+	var word [4]byte
+	for layer := range n.layers {
+		for _, r := range []Register{W, Theta} {
+			for i := range n.settings.Len(layer, r) {
+				hash.Write(binary.LittleEndian.AppendUint32(word[:0], uint32(n.Read(layer, r, i))))
+			}
+		}
+	}
+	return hash.Sum32()
+}
+
+// State writes or reads everything that changes, except the sample that Present gave.
+func (n *Network) State(c *sim.Codec) {
+	if c.Reading() {
+		n.settle()
+	}
+	sim.Bounded(c, "tick", &n.tick, 0, 1<<60)
+	sim.Bounded(c, "sub", &n.sub, 0, n.settings.Substeps()-1)
+	sim.Field(c, "first", &n.first)
+	for layer := range n.layers {
+		for _, r := range Registers() {
+			if r == S || r == Margin || r == D {
+				registerState[int64](n, c, layer, r)
+			} else {
+				registerState[int32](n, c, layer, r)
+			}
+		}
+		l, prefix := &n.layers[layer], fmt.Sprintf("l%d.", layer+1)
+		sim.Array(c, prefix+"overflows", l.overflows[:])
+		sim.Bounded(c, prefix+"errors", &l.errors, 0, math.MaxInt64)
+		sim.Array(c, prefix+"W_at", l.weightsAt)
+		sim.Array(c, prefix+"theta_at", l.thetaAt)
+		for j := range l.Neurons {
+			c.Require(min(l.weightsAt[j], l.thetaAt[j]) >= 0 && max(l.weightsAt[j], l.thetaAt[j]) <= n.tick+1, "a neuron learned outside the run")
+		}
+	}
+}
+
+func registerState[T int32 | int64](n *Network, c *sim.Codec, layer int, r Register) {
+	values := make([]T, n.settings.Len(layer, r))
+	for i := range values {
+		values[i] = T(n.Read(layer, r, i))
+	}
+	sim.Array(c, r.Name(layer), values)
+	if !c.Reading() {
+		return
+	}
+	low, high := n.settings.Limits(layer, r)
+	for i, v := range values {
+		if int64(v) < low || int64(v) > high {
+			c.Require(false, r.Name(layer)+" does not fit its register")
+			return
+		}
+		n.Write(layer, r, i, int64(v))
+	}
+}

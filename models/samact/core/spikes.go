@@ -1,0 +1,115 @@
+package core
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Spikes holds one tick's spikes, with line 0 in the lowest bit of the first word.
+type Spikes []uint64
+
+// NewSpikes returns so many silent lines.
+func NewSpikes(lines int) Spikes { return make(Spikes, spikeWords(lines)) }
+
+func spikeWords(lines int) int { return (lines + 63) / 64 }
+
+// Bit returns 1 if line i spikes, else 0.
+func (s Spikes) Bit(i int) int64 { return int64(s[i>>6] >> (i & 63) & 1) }
+
+// Set makes line i spike, or not.
+func (s Spikes) Set(i int, spike bool) {
+	s[i>>6] &^= 1 << (i & 63)
+	if spike {
+		s[i>>6] |= 1 << (i & 63)
+	}
+}
+
+// Lines yields the lines that spike, in ascending order.
+func (s Spikes) Lines() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for w, word := range s {
+			for ; word != 0; word &= word - 1 {
+				if !yield(w<<6 + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// assign is copy without the call, which would cost more than these one or two words.
+func (s Spikes) assign(from Spikes) {
+	for w := range s {
+		s[w] = from[w]
+	}
+}
+
+// differences counts the lines on which s and other disagree.
+func (s Spikes) differences(other Spikes) (n int64) {
+	for w := range s {
+		n += int64(bits.OnesCount64(s[w] ^ other[w]))
+	}
+	return n
+}
+
+// MaxLines is the most lines that Trains can name.
+const MaxLines = 1<<16 - 1
+
+// Trains says how often each line spikes in one sample. Lines with the same count form a group, stored as
+// the count, the number of lines and the lines. Silent lines are left out.
+type Trains []uint16
+
+// Groups yields each count with its lines.
+func (tr Trains) Groups() iter.Seq2[int, []uint16] {
+	return func(yield func(int, []uint16) bool) {
+		for len(tr) > 0 {
+			end := 2 + int(tr[1])
+			if !yield(int(tr[0]), tr[2:end]) {
+				return
+			}
+			tr = tr[end:]
+		}
+	}
+}
+
+// Counts writes every line's count.
+func (tr Trains) Counts(counts []uint16) {
+	clear(counts)
+	for count, lines := range tr.Groups() {
+		for _, i := range lines {
+			counts[i] = uint16(count)
+		}
+	}
+}
+
+// Grouper turns counts into Trains. It has an element for each count from 0 to the ticks of a sample.
+type Grouper []int32
+
+// NewGrouper returns a Grouper for counts from 0 to ticks.
+func NewGrouper(ticks int) Grouper { return make(Grouper, ticks+1) }
+
+// Append appends the Trains of one sample, whose line i spikes counts[i] times. It is a counting sort.
+func (next Grouper) Append(to Trains, counts []uint16) Trains {
+	clear(next)
+	for _, count := range counts {
+		next[count]++
+	}
+	// Silent lines are sorted too, past the end, since a test for them would be mispredicted too often.
+	end := len(to)
+	to = slices.Grow(to, len(counts)+2*min(len(counts), len(next)))
+	to = to[:cap(to)]
+	for count := 1; count < len(next); count++ {
+		if size := next[count]; size > 0 {
+			to[end], to[end+1] = uint16(count), uint16(size)
+			next[count] = int32(end + 2)
+			end += 2 + int(size)
+		}
+	}
+	next[0] = int32(end)
+	for i, count := range counts {
+		to[next[count]] = uint16(i)
+		next[count]++
+	}
+	return to[:end]
+}
