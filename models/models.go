@@ -2,13 +2,14 @@
 package models
 
 import (
+	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/snnfwt"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // All holds every model, in the order in which they are shown.
 var All = []sim.Family{
-	// samact
+	samact.Family,
 
 	// dynsyn
 

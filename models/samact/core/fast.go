@@ -231,7 +231,7 @@ func (n *Network) learn(index int, errors int64) bool {
 		l.peak += l.rules.step
 		l.mass += int64(l.inputs) * l.rules.step
 		n.fold.dirty = n.fold.dirty || index == 0 && n.fold.active
-		n.revision++
+		n.revision.updates++
 	}
 	if index > 0 && n.settings.TeachWeights == AfterUpdate {
 		n.teachByKernel(index, blocks)

@@ -76,7 +76,7 @@ type progress struct {
 	tick     int64
 	sub      int
 	first    bool
-	revision int64
+	revision Revision
 
 	input, teacher Trains // the sample that Present gave
 
@@ -214,7 +214,7 @@ func (n *Network) Configure(s Settings) {
 	layers := n.settings.Layers
 	copy(layers, s.Layers)
 	n.settings, n.settings.Layers = s, layers
-	n.revision++
+	n.revision.edits++
 	n.derive()
 }
 
@@ -229,8 +229,11 @@ func (n *Network) SetRates(eta, iota int) {
 // Position returns the ticks completed, and the phases completed in the next one.
 func (n *Network) Position() (tick int64, sub int) { return n.tick, n.sub }
 
-// Revision changes whenever something does that could change the network's answers: W, θ or a setting.
-func (n *Network) Revision() int64 { return n.revision }
+// Revision tells the versions of one network's W, θ and settings apart.
+type Revision struct{ edits, updates int64 }
+
+// Revision changes whenever something does that could change the network's answers.
+func (n *Network) Revision() Revision { return n.revision }
 
 // Step runs the next phase in its plain form. Only ENCODE reads the stimulus.
 func (n *Network) Step(s Stimulus) {

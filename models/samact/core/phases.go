@@ -51,6 +51,20 @@ func (s *Settings) reorder(phase Phase) Phase {
 	return phase
 }
 
+// Writer returns the phase that writes a layer's register, and the layer that this phase belongs to.
+func (s *Settings) Writer(layer int, r Register) (Phase, int) {
+	switch {
+	case r == In && (layer == 0 || s.Latency > 0), (r == T || r == D) && layer == len(s.Layers)-1:
+		return Encode, 0
+	case r == T || r == D:
+		return Teach, layer + 1
+	}
+	return [...]Phase{
+		In: Integrate, H: Integrate, S: Integrate, U: Integrate, Margin: Fire, X: Fire, V: Residue, Count: Residue,
+		E: Error, GradShift: Error, TeachShift: Error, W: Weights, Theta: Threshold,
+	}[r], layer
+}
+
 // run is the plain form of every phase. A phase writes each of its registers once.
 func (n *Network) run(phase Phase, index int, s Stimulus) {
 	l := &n.layers[index]
@@ -214,7 +228,7 @@ func (n *Network) learnWeights(l *layer) {
 			*w = n.fit(l, W, int64(*w)-p.Term(e, int64(h), n.settings.Eta+int(l.grad[j])))
 		}
 		l.weightsAt[j], l.bounded = n.tick+1, false
-		n.revision++
+		n.revision.updates++
 	}
 }
 
@@ -227,6 +241,6 @@ func (n *Network) learnThresholds(l *layer) {
 		}
 		l.theta[j] = n.fit(l, Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))
 		l.thetaAt[j] = n.tick + 1
-		n.revision++
+		n.revision.updates++
 	}
 }

@@ -207,7 +207,7 @@ func (n *Network) settle() {
 // Write gives element i of a register a raw value, which must lie within its Limits.
 func (n *Network) Write(layer int, r Register, i int, raw int64) {
 	n.settle()
-	n.revision++
+	n.revision.edits++
 	switch l := &n.layers[layer]; r {
 	case In:
 		l.lines.in.Set(i, raw != 0)

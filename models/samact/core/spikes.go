@@ -83,6 +83,9 @@ func (tr Trains) Counts(counts []uint16) {
 	}
 }
 
+// TrainsLen returns the greatest length that the Trains of so many lines can have.
+func TrainsLen(lines, ticks int) int { return lines + 2*min(lines, ticks) }
+
 // Grouper turns counts into Trains. It has an element for each count from 0 to the ticks of a sample.
 type Grouper []int32
 
@@ -97,7 +100,7 @@ func (next Grouper) Append(to Trains, counts []uint16) Trains {
 	}
 	// Silent lines are sorted too, past the end, since a test for them would be mispredicted too often.
 	end := len(to)
-	to = slices.Grow(to, len(counts)+2*min(len(counts), len(next)))
+	to = slices.Grow(to, TrainsLen(len(counts), len(next)-1))
 	to = to[:cap(to)]
 	for count := 1; count < len(next); count++ {
 		if size := next[count]; size > 0 {
@@ -113,3 +116,6 @@ func (next Grouper) Append(to Trains, counts []uint16) Trains {
 	}
 	return to[:end]
 }
+
+// Steady returns the Trains in which one line spikes in every tick, and the others never.
+func Steady(line, ticks int) Trains { return Trains{uint16(ticks), 1, uint16(line)} }

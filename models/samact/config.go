@@ -1,0 +1,257 @@
+package samact
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Limits on what a preset may ask for.
+const (
+	maxEpochs       = 1_000_000
+	maxHiddenLayers = 15
+	maxTicks        = 1024
+	maxShift        = 32
+)
+
+// auto marks a size or a rate that is left for the data to decide.
+const auto = -1
+
+type task int
+
+const (
+	classify task = iota
+	regress
+	anomaly
+	counts // the samples are given as spike counts
+)
+
+var taskNames = []string{"classify", "regress", "anomaly", "counts"}
+
+type decoder int
+
+const (
+	majority decoder = iota
+	binary
+)
+
+type initialiser int
+
+const (
+	kaimingUniform initialiser = iota
+	kaimingNormal
+	xavierUniform
+	xavierNormal
+)
+
+var initialiserNames = []string{"kaiming-uniform", "kaiming-normal", "xavier-uniform", "xavier-normal"}
+
+// config holds the values of the parameters.
+type config struct {
+	eta, iota, period, epochs int
+	theta                     float64
+	ticks                     int
+	profile                   core.Profile // with HBits 0 for the same as Bits
+	initialiser               initialiser
+
+	everyLayer layerConfig // what the parameters without a layer's name were last set to
+	layers     []layerConfig
+
+	task                       task
+	decoder                    decoder
+	lines, outLines            int
+	imageWidth                 int
+	labels, ignore, normal     []string
+	split                      int
+	scale                      string
+	inputCounts, teacherCounts [][]int
+}
+
+type layerConfig struct {
+	neurons     int
+	a           int
+	p           float64
+	grad, teach core.Surrogate
+	frozen      bool
+	weights     [][]int // raw starting weights, or nil to draw them
+}
+
+func defaultConfig() config {
+	step := core.Surrogate{Alpha: 0, Beta: 2, Gamma: 0}
+	layer := layerConfig{neurons: auto, a: 3, p: 0.75, grad: step, teach: step}
+	c := config{
+		eta: auto, iota: 5, period: auto, epochs: auto, theta: 0.5, ticks: 32, profile: core.DefaultProfile(),
+		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "train",
+	}
+	c.profile.HBits = 0
+	return c
+}
+
+func (c *config) format() sim.Fixed { return sim.Fixed{Bits: c.profile.Bits, Frac: c.profile.Frac} }
+
+func (c *config) raw(v float64) int64 { return c.format().Raw(v) }
+
+// validate checks the parameters against each other.
+func (c *config) validate() error {
+	profile := c.engineProfile()
+	if err := profile.Validate(); err != nil {
+		return err
+	}
+	if low, high := c.format().Limits(); c.theta < low || c.theta > high {
+		return fmt.Errorf("theta = %g does not fit %s: give a number from %g to %g", c.theta, c.format(), low, high)
+	}
+	for i, l := range c.layers {
+		if c.raw(l.p) == 0 {
+			return fmt.Errorf("l%d.p = %g is 0 in %s: raise p or frac", i+1, l.p, c.format())
+		}
+		for _, s := range []core.Surrogate{l.grad, l.teach} {
+			if !s.Linear && s.Alpha == s.Beta {
+				return fmt.Errorf("l%d has the surrogate %s, whose peak is level with its floor: make alpha and beta differ", i+1, s)
+			}
+		}
+	}
+	return nil
+}
+
+func resolve(value *int, to int) {
+	if *value == auto {
+		*value = to
+	}
+}
+
+// resolveLines gives a narrow table several lines for each feature, since one rate code is too coarse to learn from.
+func (c *config) resolveLines(features int) {
+	switch c.task {
+	case classify:
+		resolve(&c.lines, min(max(128/features, 1), 8))
+	case regress:
+		resolve(&c.lines, min(max(256/features, 1), 16))
+	default:
+		resolve(&c.lines, min(max(64/features, 1), 4))
+	}
+}
+
+// resolveSizes fits the hidden layer, the rate and the schedule to the data.
+func (c *config) resolveSizes(inputs, outputs, rows int) {
+	c.layers[len(c.layers)-1].neurons = outputs
+	if c.task == anomaly {
+		resolve(&c.layers[0].neurons, min(max(inputs/2, 4), 64))
+	}
+	resolve(&c.layers[0].neurons, min(max(64, 2*outputs), 512))
+	// A sum of twice the weights moves twice as far at the same rate.
+	resolve(&c.eta, max(8, bits.Len(uint(inputs-1))+2))
+	resolve(&c.period, min(max(8000/rows, 1), 5))
+	resolve(&c.epochs, 6*max(c.period, 1))
+}
+
+// usesPatent reports whether a layer teaches the one below it through the linear surrogate.
+func (c *config) usesPatent() bool {
+	for _, l := range c.layers[1:] {
+		if l.teach.Linear {
+			return true
+		}
+	}
+	return false
+}
+
+const patentNotice = "the vendor states that a linear teach surrogate falls under its patent 7792178, and that using it in a product needs a licence"
+
+func (c *config) engineProfile() core.Profile {
+	p := c.profile
+	p.HBits = cmp.Or(p.HBits, p.Bits)
+	return p
+}
+
+// engineSettings returns the settings of the first epoch.
+func (c *config) engineSettings(inputs int) core.Settings {
+	s := core.Settings{Profile: c.engineProfile(), Inputs: inputs, Ticks: c.ticks, Eta: c.eta, Iota: c.iota}
+	for _, l := range c.layers {
+		s.Layers = append(s.Layers, core.LayerSettings{Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen})
+	}
+	return s
+}
+
+// apply passes a live edit on to the engine.
+func (m *Model) apply() error {
+	if err := m.config.validate(); err != nil {
+		return err
+	}
+	m.net.Configure(m.engineSettings(m.data.inputs))
+	m.net.SetRates(m.rates())
+	return nil
+}
+
+// drawWeights gives the network its starting weights: layer by layer, neuron by neuron, from the run's random stream.
+func (m *Model) drawWeights() error {
+	s := m.net.Settings()
+	for layer, l := range m.layers {
+		if l.weights != nil {
+			if err := m.copyWeights(layer, l.weights); err != nil {
+				return err
+			}
+			continue
+		}
+		fan := s.FanIn(layer)
+		if m.initialiser >= xavierUniform {
+			fan += l.neurons
+		}
+		// Uniform from -L to L has the variance L²/3 = 2/fan.
+		bound := squareRoot(6 * uint64(s.One()) * uint64(s.One()) / uint64(fan))
+		for i := range s.Len(layer, core.W) {
+			m.net.Write(layer, core.W, i, s.Fit(m.drawWeight(bound), s.Bits))
+		}
+	}
+	return nil
+}
+
+// drawWeight makes a normal number from a sum of uniform ones, since integers are the same on every machine.
+func (m *Model) drawWeight(bound int64) int64 {
+	uniform := func() int64 { return int64(m.random.Uint64()%uint64(2*bound+1)) - bound }
+	if m.initialiser == kaimingUniform || m.initialiser == xavierUniform {
+		return uniform()
+	}
+	var sum int64
+	for range 16 {
+		sum += uniform()
+	}
+	return sum / 4
+}
+
+func squareRoot(n uint64) int64 {
+	root := uint64(math.Sqrt(float64(n))) + 1
+	for root*root > n {
+		root--
+	}
+	return int64(root)
+}
+
+func (m *Model) copyWeights(layer int, weights [][]int) error {
+	s := m.net.Settings()
+	inputs, neurons := s.FanIn(layer), s.Layers[layer].Neurons
+	if len(weights) != neurons || len(weights[0]) != inputs {
+		return fmt.Errorf("l%d.weights has %d rows of %d: give %d rows, one for each neuron, of %d inputs", layer+1, len(weights), len(weights[0]), neurons, inputs)
+	}
+	for j, row := range weights {
+		for i, w := range row {
+			if s.Fit(int64(w), s.Bits) != int64(w) {
+				return fmt.Errorf("l%d.weights has %d, which does not fit bits = %d: give raw values that do", layer+1, w, s.Bits)
+			}
+			m.net.Write(layer, core.W, j*inputs+i, int64(w))
+		}
+	}
+	return nil
+}
+
+// writeThresholds replaces every θ, stopping at the ends of its register.
+func (m *Model) writeThresholds(next func(old int64) int64) {
+	for layer, l := range m.layers {
+		low, high := m.net.Settings().Limits(layer, core.Theta)
+		for j := range l.neurons {
+			m.net.Write(layer, core.Theta, j, min(max(next(m.net.Read(layer, core.Theta, j)), low), high))
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package samact
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// place is the tick that the registers belong to: the one under way, or else the one just completed.
+type place struct {
+	epoch, sample int64 // counted from 1 over the whole run, and 0 before it starts
+	t             int64 // counted from 0, as in the equations
+}
+
+func (m *Model) ticksBegun() int64 {
+	tick, sub := m.net.Position()
+	return tick + int64(min(sub, 1))
+}
+
+func (m *Model) place() place {
+	tick := m.ticksBegun() - 1
+	if tick < 0 {
+		return place{}
+	}
+	return place{tick/m.epochTicks() + 1, tick/int64(m.ticks) + 1, tick % int64(m.ticks)}
+}
+
+// Status says where the run is. Within a tick it names the phase that has just run.
+func (m *Model) Status() sim.Status {
+	at := m.place()
+	where := []string{fmt.Sprintf("epoch %d/%d", at.epoch, m.epochs), fmt.Sprint("sample ", at.sample), fmt.Sprintf("t %d/%d", at.t, m.ticks)}
+	if _, sub := m.net.Position(); sub == 1 {
+		where = append(where, "phase ENCODE")
+	} else if sub > 1 {
+		phase, layer := m.net.Settings().PhaseAt(sub - 1)
+		where = append(where, fmt.Sprintf("phase %s l%d", phase, layer+1))
+	}
+	return sim.Status{Where: where, Score: m.headline(), Warning: m.warning(), Resume: "raise epochs to go on"}
+}
+
+func (m *Model) headline() string {
+	a, about := m.liveAnswers(), ""
+	if a.stride > 1 {
+		about = "~"
+	}
+	if m.task == anomaly {
+		if auc := m.auc(a); !math.IsNaN(auc) {
+			return fmt.Sprintf("test AUC %s%.3f", about, auc)
+		}
+		return fmt.Sprintf("test error %s%.3g", about, a.score)
+	}
+	switch {
+	case !m.labelled():
+		return ""
+	case m.task == classify:
+		return fmt.Sprintf("test %s%.1f%%", about, 100*a.score)
+	}
+	return fmt.Sprintf("test RMSE %s%.3g", about, a.score)
+}
+
+// warning names the worst thing that is keeping the network from learning.
+func (m *Model) warning() string {
+	if overflows := m.overflows(); overflows > 0 && m.profile.Overflow == core.Wrap {
+		return fmt.Sprintf("%d values wrapped around: raise bits, lower frac or set overflow=saturate", overflows)
+	}
+	if m.Outcome() == sim.Going {
+		if warning := m.vanishedUpdates(); warning != "" {
+			return warning
+		}
+	}
+	for layer, l := range m.layers[:m.last()] {
+		if !l.frozen && m.samples >= 256 && m.recent.totals[layer] == 0 && m.recent.totals[m.last()] >= 256 {
+			return fmt.Sprintf("the teacher of l%d is silent, so it does not learn: lower gamma or beta", layer+1)
+		}
+	}
+	if m.usesPatent() && !slices.ContainsFunc(m.data.notes, func(note string) bool { return strings.HasSuffix(note, patentNotice) }) {
+		return patentNotice
+	}
+	return ""
+}
+
+// vanishedUpdates warns when the largest update that a layer can make is shifted out altogether.
+// H is at most 2^A, and the update of θ starts from 1.
+func (m *Model) vanishedUpdates() string {
+	eta, iota := m.rates()
+	frac := m.profile.Frac
+	for layer, l := range m.layers {
+		switch s := l.grad.Least(); {
+		case l.frozen:
+		case eta+s > frac+l.a:
+			return fmt.Sprintf("updates are too small to change l%d.W (η = 2^-%d): lower eta, or raise period or frac", layer+1, eta)
+		case iota+s > frac:
+			return fmt.Sprintf("updates are too small to change l%d.theta (ι = 2^-%d): lower iota, or raise period or frac", layer+1, iota)
+		}
+	}
+	return ""
+}
+
+// clipped lists the registers that can overflow.
+var clipped = []core.Register{core.H, core.S, core.U, core.V, core.W, core.Theta}
+
+func (m *Model) overflows() (total int64) {
+	for layer := range m.layers {
+		for _, r := range clipped {
+			total += m.net.Overflows(layer, r)
+		}
+	}
+	return total
+}
