@@ -9,10 +9,12 @@ import (
 
 const (
 	maxSnapshots = 256
-	// A snapshot is due after this much stepping, or after cloneShare times what the last one cost, whichever is more.
-	snapshotInterval = 4 * time.Millisecond
-	cloneShare       = 30
+	cloneShare   = 30
 )
+
+// A snapshot is due after this much stepping, or after cloneShare times what the last one cost, whichever is more.
+// Tests shorten it.
+var snapshotInterval = 4 * time.Millisecond
 
 // history holds snapshots to replay from. When they are taken depends on the clock, but what they hold does not.
 type history struct {
