@@ -1,0 +1,78 @@
+package draw
+
+import "github.com/charmbracelet/colorprofile"
+
+// Colour is an index into the 256-colour palette, or 0 for the terminal's own.
+type Colour uint8
+
+// Attributes are the parts of a style that need no colour.
+type Attributes uint8
+
+const (
+	Bold Attributes = 1 << iota
+	Faint
+	Reverse
+)
+
+// Style is how a cell is painted.
+type Style struct {
+	Fore, Back Colour
+	Attributes
+}
+
+// With returns the style with more attributes.
+func (s Style) With(a Attributes) Style {
+	s.Attributes |= a
+	return s
+}
+
+// Background is what is known of the terminal's own.
+type Background int
+
+const (
+	Unknown Background = iota // the terminal has not said, so the colours must read on either
+	Dark
+	Light
+)
+
+// Theme is the styles and glyphs for one terminal.
+type Theme struct {
+	Glyphs     Glyphs
+	Profile    colorprofile.Profile
+	Background Background
+
+	Plain, Strong, Dim, Rule, Accent, Good, Warn, Bad, Cursor Style
+	series                                                    []Colour
+}
+
+// NewTheme picks styles that suit a terminal.
+func NewTheme(glyphs Glyphs, profile colorprofile.Profile, background Background) *Theme {
+	t := &Theme{Glyphs: glyphs, Profile: profile, Background: background, Strong: Style{Attributes: Bold}}
+	t.Dim, t.Rule = Style{Attributes: Faint}, Style{Attributes: Faint}
+	var accent, good, warn, bad Colour
+	switch {
+	case profile < colorprofile.ANSI:
+		t.series = []Colour{0}
+	case profile == colorprofile.ANSI && background == Light:
+		accent, good, warn, bad, t.series = 4, 2, 5, 1, []Colour{4, 1, 2, 5, 6, 0}
+	case profile == colorprofile.ANSI:
+		accent, good, warn, bad, t.series = 6, 2, 3, 1, []Colour{6, 3, 2, 5, 1, 0}
+	case background == Dark:
+		accent, good, warn, bad, t.series = 75, 78, 215, 203, []Colour{75, 215, 78, 211, 141, 80, 186, 252}
+		t.Dim, t.Rule = Style{Fore: 246}, Style{Fore: 240}
+	case background == Light:
+		accent, good, warn, bad, t.series = 26, 28, 166, 160, []Colour{26, 166, 28, 162, 92, 30, 100, 238}
+		t.Dim, t.Rule = Style{Fore: 242}, Style{Fore: 248}
+	default:
+		accent, good, warn, bad, t.series = 33, 35, 172, 196, []Colour{33, 172, 35, 168, 134, 37, 136, 244}
+		t.Dim, t.Rule = Style{Fore: 244}, Style{Fore: 242}
+	}
+	t.Accent, t.Good, t.Warn, t.Bad = Style{Fore: accent}, Style{Fore: good}, Style{Fore: warn}, Style{Fore: bad, Attributes: Bold}
+	t.Cursor = t.Accent.With(Reverse)
+	return t
+}
+
+// Series returns the style of the nth curve or band.
+func (t *Theme) Series(n int) Style { return Style{Fore: t.series[n%len(t.series)]} }
+
+func (t *Theme) hasRamps() bool { return t.Profile >= colorprofile.ANSI256 }
