@@ -3,6 +3,7 @@ package samact
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
@@ -146,6 +147,11 @@ func (m *Model) sample() *shownSample {
 		m.data.train.teacher[m.row].Counts(s.teacher)
 	}
 	return s
+}
+
+// Sample returns the spike count of each input line and each output's teacher, in the sample that the registers belong to.
+func (m *Model) Sample() (input, teacher []uint16) {
+	return slices.Clone(m.sample().input), slices.Clone(m.sample().teacher)
 }
 
 func (m *Model) sampleSignals() []sim.Signal {
