@@ -54,7 +54,7 @@ func (m *Model) epochTicks() int64 { return int64(len(m.order)) * int64(m.ticks)
 func (m *Model) Advance(limit sim.Position, until sim.Level) {
 	for at := m.Position(); at.Before(limit) && m.epoch < m.epochs; at = m.Position() {
 		if m.t == 0 && at.Sub == 0 {
-			m.present(int(m.order[m.next]))
+			m.beginSample()
 		}
 		ticks := 1
 		switch {
@@ -86,6 +86,13 @@ func (m *Model) stepPhase(sub int) int {
 	}
 	m.net.Step(s)
 	return (sub + 1) / m.net.Settings().Substeps()
+}
+
+func (m *Model) beginSample() {
+	m.present(int(m.order[m.next]))
+	if m.next+1 < len(m.order) {
+		m.data.train.input[m.order[m.next+1]].Prefetch()
+	}
 }
 
 func (m *Model) present(row int) {

@@ -136,3 +136,10 @@ func sumGroups() {
 		}
 	})
 }
+
+func prefetch() {
+	function("prefetch", "func(trains []uint16)")
+	next := base("trains")
+	repeat("line", next, operand.Imm(64), end("trains", 2), func() { asm.PREFETCHT1(at(next)) })
+	asm.RET()
+}

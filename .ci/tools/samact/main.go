@@ -30,6 +30,7 @@ func main() {
 	sumGroups()
 	spreadGroups()
 	measureWeights()
+	prefetch()
 	file, _ := asm.Result() // Main reports its errors
 	file.Includes = append(file.Includes, "go_asm.h")
 	os.Exit(build.Main(flags.Config(), asm))

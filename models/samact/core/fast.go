@@ -58,6 +58,7 @@ func (n *Network) derive() {
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
+		l.widths = [registerCount]int{H: p.HBits, S: p.Bits, U: p.Bits, V: p.Bits, W: p.Bits, Theta: p.Bits}
 		l.decay, l.one, l.p = p.term(1, l.A), int32(p.One()), int32(l.P)
 		l.limit = int32(max(0, min(highest(p.Bits), maxCarried)-l.P))
 		l.historyLimit = int32(min(highest(p.HBits), maxCarried, (p.One()+1)<<l.A))

@@ -12,9 +12,10 @@ type kernelSet struct {
 	sumGroups      func(folded, w []int32, stride int, trains Trains)
 	spreadGroups   func(w, pending []int32, stride int, trains Trains)
 	measureWeights func(w []int32, stride int) (peak, mass uint32)
+	prefetch       func(trains Trains)
 }
 
-var goKernels = kernelSet{integrateLayerGo, sumDemandsGo, updateWeightsGo, sumGroupsGo, spreadGroupsGo, measureWeightsGo}
+var goKernels = kernelSet{integrateLayerGo, sumDemandsGo, updateWeightsGo, sumGroupsGo, spreadGroupsGo, measureWeightsGo, func(Trains) {}}
 
 // kernels is the fastest set that the processor runs.
 var kernels = goKernels

@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 {
-		kernels = kernelSet{integrateLayerAVX2, sumDemandsAVX2, updateWeightsAVX2, sumGroupsAVX2, spreadGroupsAVX2, measureWeightsAVX2}
+		kernels = kernelSet{integrateLayerAVX2, sumDemandsAVX2, updateWeightsAVX2, sumGroupsAVX2, spreadGroupsAVX2, measureWeightsAVX2, prefetchAVX2}
 	}
 }
 
@@ -29,3 +29,6 @@ func spreadGroupsAVX2(w, folded []int32, stride int, trains Trains)
 
 //go:noescape
 func measureWeightsAVX2(w []int32, stride int) (peak, mass uint32)
+
+//go:noescape
+func prefetchAVX2(trains Trains)

@@ -1307,3 +1307,18 @@ row66:
 	MOVL         AX, mass+36(FP)
 	VZEROUPPER
 	RET
+
+// func prefetchAVX2(trains []uint16)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ trains_base+0(FP), AX
+	MOVQ trains_len+8(FP), CX
+	MOVQ trains_base+0(FP), DX
+	LEAQ (DX)(CX*2), CX
+
+line67:
+	PREFETCHT1 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JB         line67
+	RET

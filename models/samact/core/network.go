@@ -39,7 +39,7 @@ func (s *Settings) FanIn(layer int) int {
 func (s *Settings) Bytes() float64 {
 	words := 2 * float64(s.foldRows()) * float64(strideOf(s.Layers[0].Neurons))
 	for i, l := range s.Layers {
-		words += float64(s.FanIn(i)+32) * float64(strideOf(l.Neurons))
+		words += float64(s.FanIn(i)+64) * float64(strideOf(l.Neurons))
 	}
 	return 4 * words
 }
@@ -59,6 +59,7 @@ type Network struct {
 	fold fold
 
 	firing  []uint64 // for each tick, Spikes with bit k-1 set if a count of k spikes then; shared by copies
+	script  Spikes   // the presented teacher's spikes, tick after tick
 	scratch Stimulus
 	blocks  []block
 }
@@ -79,6 +80,8 @@ type progress struct {
 	revision Revision
 
 	input, teacher Trains // the sample that Present gave
+	scripted       bool   // script is that sample's
+	scriptStep     int    // the words from one tick's spikes in script to the next's; 0 if they are all the same
 
 	calm   bool // every value is known to be in the kernels' range
 	packed bool // the kernels ran last, so S, u and D are in their 32-bit lanes, and e, s and r are implied
@@ -91,6 +94,7 @@ type layer struct {
 	inputs int
 	lines  bank
 	rules  rules
+	widths [registerCount]int
 
 	t           Spikes
 	s, u, d     []int64
@@ -189,7 +193,8 @@ func (n *Network) carve(a *arenas) {
 		w: a.words.take(rows * stride), pending: a.words.take(rows * stride),
 		h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows),
 	}
-	n.scratch = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(s.Layers[len(s.Layers)-1].Neurons)}
+	outputs := s.Layers[len(s.Layers)-1].Neurons
+	n.scratch, n.script = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(outputs)}, a.bits.take(s.Ticks*spikeWords(outputs))
 }
 
 // Clone returns a copy that shares nothing that changes.

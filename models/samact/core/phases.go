@@ -111,11 +111,7 @@ func (n *Network) carried(v int32) int64 {
 
 // fit returns what a register holds after v is written to it, and counts an overflow.
 func (n *Network) fit(l *layer, r Register, v int64) int32 {
-	bits := n.settings.Bits
-	if r == H {
-		bits = n.settings.HBits
-	}
-	fitted := n.settings.Fit(v, bits)
+	fitted := n.settings.Fit(v, l.widths[r])
 	if fitted != v {
 		l.overflows[r]++
 	}
@@ -153,16 +149,19 @@ func (n *Network) remember(l *layer) {
 // integrate is equation 1.
 func (n *Network) integrate(l *layer) {
 	p := &n.settings.Profile
-	clear(l.s)
+	sums := l.s
+	clear(sums)
 	for i := range l.lines.in.Lines() {
-		for j, w := range l.weightsFrom(i) {
-			l.s[j] += int64(w)
-			if p.Accumulator == PerAdd {
-				l.s[j] = int64(n.fit(l, S, l.s[j]))
+		for j, w := range l.weightsFrom(i)[:len(sums)] {
+			sums[j] += int64(w)
+		}
+		if p.Accumulator == PerAdd {
+			for j, s := range sums {
+				sums[j] = int64(n.fit(l, S, s))
 			}
 		}
 	}
-	for j, s := range l.s {
+	for j, s := range sums {
 		l.potential[j] = n.fit(l, U, s+p.Decay(n.carried(l.residue[j]), l.A))
 	}
 }

@@ -2,7 +2,12 @@ package core
 
 // Present gives the network the spike counts of a sample, for Play and StimulusAt. It changes no register.
 // The network keeps the trains, so they must not change.
-func (n *Network) Present(input, teacher Trains) { n.input, n.teacher = input, teacher }
+func (n *Network) Present(input, teacher Trains) {
+	n.input, n.teacher, n.scripted = input, teacher, false
+}
+
+// Prefetch starts to bring a sample that is about to be presented into the processor's cache.
+func (tr Trains) Prefetch() { kernels.prefetch(tr) }
 
 // StimulusAt returns tick t of the presented sample. The next call overwrites its spikes.
 func (n *Network) StimulusAt(t int) Stimulus {
@@ -32,18 +37,45 @@ func (n *Network) spell(spikes Spikes, trains Trains, t int) {
 // The network must be between two ticks, and unless from is 0 the last one must have been tick from-1 of this sample.
 func (n *Network) Play(from, to int) {
 	teacher := n.output().t
-	steady := len(n.teacher) == 0 || int(n.teacher[0]) == n.settings.Ticks // groups are in ascending order
+	if !n.scripted {
+		n.writeScript()
+	}
 	for t := from; t < to; t++ {
 		if !n.kernelsApply() {
 			n.finishPlainly(n.StimulusAt(t))
 			continue
 		}
-		if t == from || !steady {
-			n.spell(teacher, n.teacher, t)
-		}
+		teacher.assign(n.script[t*n.scriptStep:])
 		n.feed(t)
 		n.forward(t == 0, true)
 		n.backward()
+	}
+}
+
+// writeScript spells out the teacher for every tick of the sample at once, which needs no unpredictable branch.
+func (n *Network) writeScript() {
+	n.scripted = true
+	group := n.scratch.Teacher
+	if len(n.teacher) == 0 || int(n.teacher[0]) == n.settings.Ticks { // the least count comes first
+		n.scriptStep = 0
+		n.spell(n.script[:len(group)], n.teacher, 0)
+		return
+	}
+	n.scriptStep = len(group)
+	clear(n.script)
+	step := spikeWords(n.settings.Ticks)
+	for count, lines := range n.teacher.Groups() {
+		clear(group)
+		for _, i := range lines {
+			group[i>>6] |= 1 << (i & 63)
+		}
+		for w, word := range group {
+			firing := (count - 1) >> 6
+			for at := w; word != 0 && at < len(n.script); at += len(group) {
+				n.script[at] |= word & -(n.firing[firing] >> ((count - 1) & 63) & 1)
+				firing += step
+			}
+		}
 	}
 }
 

@@ -105,7 +105,7 @@ func (p *Profile) Shr(v int64, n int) int64 {
 	if n <= 0 {
 		return v << -n
 	}
-	n = min(n, 62)
+	n = min(n, 62) & 63
 	switch {
 	case p.Rounding == HalfUp:
 		return (v + 1<<(n-1)) >> n
@@ -128,7 +128,8 @@ func (p *Profile) Term(e, v int64, n int) int64 {
 
 // Fit returns what a register of so many bits holds after v is written to it.
 func (p *Profile) Fit(v int64, bits int) int64 {
-	wrapped := v << (64 - bits) >> (64 - bits)
+	spare := -bits & 63
+	wrapped := v << spare >> spare
 	if wrapped == v || p.Overflow == Wrap {
 		return wrapped
 	}
@@ -151,13 +152,11 @@ func (s Surrogate) Window(p *Profile) int64 { return p.One() >> s.Gamma }
 
 // Shift returns the shift for a neuron whose potential is u above its threshold.
 func (s Surrogate) Shift(p *Profile, u int64) int {
-	switch {
-	case s.Linear:
+	if s.Linear {
 		return -s.Slope
-	case max(u, -u) <= s.Window(p):
-		return s.Alpha
 	}
-	return s.Beta
+	outside := int((s.Window(p) - max(u, -u)) >> 63) // all ones or none: a branch here would be mispredicted
+	return s.Alpha&^outside | s.Beta&outside
 }
 
 // Least returns the smallest shift, which makes the largest update.

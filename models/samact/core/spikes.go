@@ -19,10 +19,11 @@ func (s Spikes) Bit(i int) int64 { return int64(s[i>>6] >> (i & 63) & 1) }
 
 // Set makes line i spike, or not.
 func (s Spikes) Set(i int, spike bool) {
-	s[i>>6] &^= 1 << (i & 63)
+	var bit uint64
 	if spike {
-		s[i>>6] |= 1 << (i & 63)
+		bit = 1
 	}
+	s[i>>6] = s[i>>6]&^(1<<(i&63)) | bit<<(i&63)
 }
 
 // Lines yields the lines that spike, in ascending order.
