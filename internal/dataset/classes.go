@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/synaptick/synaptick/internal/table"
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -34,6 +36,18 @@ func word(t *table.Table, row, col int) (string, error) {
 	return text.Plain(cell), nil
 }
 
+// spelling returns what the ways of typing one word have in common: "good",
+// "Good" and "GOOD." are one class. Case still counts in a code such as "a" or "AaBb".
+func spelling(name string) string {
+	name = norm.NFKC.String(name)
+	lower := strings.ToLower(name)
+	_, first := utf8.DecodeRuneInString(name)
+	if utf8.RuneCountInString(name) > 2 && (strings.HasSuffix(lower, name[first:]) || name == strings.ToUpper(name) || strings.Contains(name, " ")) {
+		return strings.TrimSuffix(lower, ".")
+	}
+	return name
+}
+
 func numberName(value float64) string {
 	if value == 0 {
 		return "0" // also for -0
@@ -56,30 +70,37 @@ func (src *source) readLabelColumn(t *table.Table, col int, known []string) erro
 // follow it, in natural order.
 func (src *source) readClasses(rows int, known []string, label func(row int) (string, error)) error {
 	names := slices.Clone(known)
-	index := map[string]int32{}
+	byName, bySpelling := map[string]int32{}, map[string]int32{}
 	for class, name := range names {
-		index[name] = int32(class)
+		byName[name], bySpelling[spelling(name)] = int32(class), int32(class)
 	}
+	var respelled []string
 	src.classes = make([]int32, rows)
 	for row := range src.classes {
 		name, err := label(row)
 		if err != nil {
 			return err
 		}
-		class, ok := index[name]
+		class, ok := byName[name]
 		if !ok {
-			if len(names) == len(known)+MaxClasses {
+			if class, ok = bySpelling[spelling(name)]; ok {
+				respelled = append(respelled, fmt.Sprintf("%.30q is read as %.30q", name, names[class]))
+			} else if len(names) == len(known)+MaxClasses {
 				return errManyClasses
+			} else {
+				class, names = int32(len(names)), append(names, name)
 			}
-			class, names = int32(len(names)), append(names, name)
-			index[name] = class
+			byName[name], bySpelling[spelling(name)] = class, class
 		}
 		src.classes[row] = class
+	}
+	if respelled != nil {
+		src.notes = append(src.notes, "in the label, "+list(respelled))
 	}
 	slices.SortFunc(names[len(known):], compareNatural)
 	sorted := make([]int32, len(names))
 	for class, name := range names {
-		sorted[index[name]] = int32(class)
+		sorted[byName[name]] = int32(class)
 	}
 	for row, class := range src.classes {
 		src.classes[row] = sorted[class]
@@ -133,7 +154,7 @@ func compareNatural(a, b string) int {
 func sortKey(name string) string {
 	const padded = 20
 	var key strings.Builder
-	for rest := strings.ToLower(name); rest != ""; {
+	for rest := strings.ToLower(spelling(name)); rest != ""; {
 		digits := len(rest) - len(strings.TrimLeft(rest, "0123456789"))
 		if digits > 0 {
 			key.WriteString(strings.Repeat("0", max(0, padded-digits)))

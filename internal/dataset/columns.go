@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,8 +111,10 @@ func resolve(t *table.Table, words []string) ([]int, error) {
 	return cols, nil
 }
 
+var remarkName = regexp.MustCompile(`(?i)^(notes|remarks?|comments?)$`)
+
 // chooseLabels returns the label columns. The default is the column named
-// "label", or else the last that has no reason to be left out.
+// "label", or else the last that is neither left out nor for remarks.
 func chooseLabels(t *table.Table, o Options, ignored []int, reasons []string) ([]int, error) {
 	if o.Task == Anomaly && slices.Equal(o.Labels, []string{NoLabel}) {
 		return nil, nil
@@ -133,8 +136,10 @@ func chooseLabels(t *table.Table, o Options, ignored []int, reasons []string) ([
 	}
 	col, named := t.Find("label")
 	if !named || slices.Contains(ignored, col) {
-		for col = t.Columns() - 1; col >= 0 && (reasons[col] != "" || slices.Contains(ignored, col)); {
-			col--
+		for col = t.Columns() - 1; col >= 0; col-- {
+			if reasons[col] == "" && !slices.Contains(ignored, col) && !remarkName.MatchString(t.ColumnName(col)) {
+				break
+			}
 		}
 	}
 	if col < 0 {
@@ -195,13 +200,16 @@ func isNumeric(t *table.Table, col int) bool {
 
 // categories returns the different values of a text feature.
 func categories(t *table.Table, col int) ([]string, error) {
-	seen := map[string]bool{}
+	seen := map[string]string{} // the first name of each spelling
 	for row := range t.Rows() {
 		name, err := word(t, row, col)
 		if err != nil {
 			return nil, orIgnore(err, t, col)
 		}
-		if seen[name] = true; len(seen) > MaxCategories {
+		if key := spelling(name); seen[key] == "" {
+			seen[key] = name
+		}
+		if len(seen) > MaxCategories {
 			break
 		}
 	}
@@ -209,7 +217,16 @@ func categories(t *table.Table, col int) ([]string, error) {
 		return nil, orIgnore(t.Errorf(0, col, "%.40q is not a number, and the column has too many different values to be categories "+
 			"(at most %d, and they must repeat); write plain numbers", t.Cell(0, col), MaxCategories), t, col)
 	}
-	return slices.SortedFunc(maps.Keys(seen), compareNatural), nil
+	return slices.SortedFunc(maps.Values(seen), compareNatural), nil
+}
+
+// category returns the index of a text feature's value, or -1 for a new one.
+func (in *input) category(name string) int {
+	if i := slices.Index(in.categories, name); i >= 0 {
+		return i
+	}
+	key := spelling(name)
+	return slices.IndexFunc(in.categories, func(known string) bool { return spelling(known) == key })
 }
 
 // orIgnore adds the remedy that any feature's fault has.
@@ -231,11 +248,13 @@ func (s *schema) locate(t *table.Table) ([]int, error) {
 				}
 			}
 		}
+		taken := make([]bool, t.Columns())
 		for _, in := range s.inputs {
-			if at[in.col] < 0 {
+			if at[in.col] < 0 || taken[at[in.col]] {
 				return nil, fmt.Errorf("%s lacks the feature %.40q (it has %s); add that column, or train with --ignore %.40[2]q",
 					t.Name(), s.names[in.col], list(t.Names()))
 			}
+			taken[at[in.col]] = true
 		}
 		return at, nil
 	}

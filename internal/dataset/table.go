@@ -269,7 +269,7 @@ func (d *Dataset) quantise(src *source, t *table.Table, at []int) error {
 			if err != nil {
 				return orIgnore(err, t, col)
 			}
-			if category := slices.Index(in.categories, name); category >= 0 {
+			if category := in.category(name); category >= 0 {
 				src.values[next+category] = One
 			} else {
 				unknown = true

@@ -105,6 +105,25 @@ func TestClassOrder(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfOneWord(t *testing.T) {
+	d := mustLoad(t, "c,k\nred,good\nRed,GOOD.\nblue,ｇｏｏｄ\nred,a\nBLUE,A\n", "", Options{Split: None})
+	if got := show(d, d.Train); got != "2:[0 65536]:good 3:[0 65536]:good 4:[65536 0]:good 5:[0 65536]:a 6:[65536 0]:A" {
+		t.Errorf("got %s", got)
+	}
+	wantReport(t, d, `"GOOD." is read as "good"`, "only in letter case: A and a")
+}
+
+func TestDefaultLabel(t *testing.T) {
+	for content, want := range map[string]string{
+		"Label,x,y\n1,5,2\n0,3,4\n":                 "label: Label\n",
+		"x,k,Remarks\n5,a,ok\n3,b,ok\n":             "label: k\n",
+		"x,k,day\n5,a,2024-01-01\n3,b,2024-01-02\n": "label: k\n",
+		"x,k\n5,caf\u00e9\n3,cafe\u0301\n4,tea\n":   "classes: 2",
+	} {
+		wantReport(t, mustLoad(t, content, "", Options{Split: None}), want)
+	}
+}
+
 func TestStratifiedSplit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sizes := rapid.SliceOfN(rapid.IntRange(3, 40), 2, 6).Draw(t, "sizes")

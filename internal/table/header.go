@@ -19,7 +19,7 @@ type layout struct {
 var errNoRows = errors.New("no data rows; export it again, with one row per line")
 
 // unit matches a cell of the row of units that may follow a header.
-var unit = regexp.MustCompile(`^(|-|\(.*\)|\[.*\]|%|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
+var unit = regexp.MustCompile(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
 
 // findLayout tells the title, the header and the data apart.
 func (t *Table) findLayout(s scanner) (layout, error) {
@@ -166,6 +166,9 @@ func bestHeader(above []record, numeric []bool) int {
 			continue
 		}
 		names = distinct(r.cells)
+		if best >= 0 && best == i-1 && names <= most+1 && isUnits(r) {
+			continue
+		}
 		if names > most || names == most && slices.Contains(numeric, true) && (r.spaced || isDetail(above[best])) {
 			best, most = i, names
 		}
@@ -192,8 +195,7 @@ func isDetail(r record) bool {
 }
 
 func isUnits(r record) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return !IsMissing(cell) }) &&
-		!slices.ContainsFunc(r.cells, func(cell string) bool { return !unit.MatchString(cell) })
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return !unit.MatchString(cell) })
 }
 
 // isNumberedHeader recognises names that are numbers: the 0,1,2 of pandas, and
@@ -227,7 +229,7 @@ func isNumberedHeader(r record, rows []record, numeric []bool) bool {
 // startWithRowNames reports whether the first cells can be R's row names.
 // Under a single name, "1,5" is more likely a decimal comma.
 func startWithRowNames(rows []record, names int) bool {
-	if from := rows[0].from; names == 1 && from.data[from.pos] != '"' {
+	if names == 1 && !rows[0].quoted(0) {
 		return false
 	}
 	firsts := columnOf(rows, 0)

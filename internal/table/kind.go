@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"regexp"
 	"strings"
 )
@@ -23,19 +24,24 @@ func isTime(cell string) bool {
 }
 
 // IsRowNumber reports whether a column only tells the rows apart: it counts
-// them from 0 or 1, or it is unnamed or named like an ID and no value repeats.
+// up by one, or it is unnamed or named like an ID and no value repeats.
 func (t *Table) IsRowNumber(col int) bool {
 	c := t.columns[col]
 	if t.hasHeader && (c.name == "" && col == 0 || indexName.MatchString(Key(c.name))) {
 		seen := map[string]bool{}
 		return !t.IsTimestamp(col) && t.every(c.place, func(cell string) bool {
-			fresh := !seen[cell] && (isWhole(cell) || !isNumber(cell))
+			value, _ := parse(cell, point) // 0 for a word
+			fresh := !seen[cell] && value == math.Trunc(value) && onlyMark(cell) != comma
 			seen[cell] = true
 			return fresh
 		})
 	}
 	start, err := t.Number(0, col)
-	if err != nil || start != 0 && start != 1 || len(t.rows) < 5 { // a few rows count up by chance
+	fewest := 20 // a few rows count up by chance
+	if start == 0 || start == 1 {
+		fewest = 5
+	}
+	if err != nil || start != math.Trunc(start) || len(t.rows) < fewest {
 		return false
 	}
 	for row := range t.rows {

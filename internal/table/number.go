@@ -4,6 +4,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // marks is a set of decimal marks.
@@ -12,6 +15,7 @@ type marks uint8
 const (
 	point marks = 1 << iota
 	comma
+	pointIfAny // no value shows the mark, but 1.234 has no reason to be doubted
 )
 
 // Number returns a cell's value, which is finite. A cell that is empty, not a
@@ -19,7 +23,7 @@ const (
 func (t *Table) Number(row, col int) (float64, error) {
 	c := &t.columns[col]
 	raw := t.raw(row, c.place)
-	if value, fraction, ok := parseShort(raw); ok && (fraction != 3 || c.decimal == point) {
+	if value, fraction, ok := parseShort(raw); ok && (fraction != 3 || c.decimal == point || c.decimal == pointIfAny) {
 		return value, nil
 	}
 	cell := clean(raw)
@@ -31,10 +35,10 @@ func (t *Table) Number(row, col int) (float64, error) {
 	switch {
 	case commaOK && (c.decimal == comma || !pointOK || byPoint == byComma):
 		return byComma, nil
-	case pointOK && (!commaOK || c.decimal == 0 && !strings.Contains(cell, ",")):
+	case pointOK && (!commaOK || c.decimal == pointIfAny && !strings.Contains(cell, ",")):
 		return byPoint, nil
 	case pointOK:
-		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; save the numbers with a decimal point and no thousands separators",
+		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; save the table with commas between cells, decimal points and no thousands separators",
 			cell, byPoint, byComma)
 	case cell == "":
 		return 0, t.Errorf(row, col, "the cell is empty; fill it in or remove the row")
@@ -122,8 +126,33 @@ func parseShort(s string) (value float64, fraction int, ok bool) {
 // groupMarks may stand between groups of three digits under either decimal mark.
 var groupMarks = []string{" ", "\u00a0", "\u202f", "\u2009", "'", "’"}
 
+// cutSigns strips what a spreadsheet writes around a number: a currency sign,
+// and a minus before it, after it or as brackets.
+func cutSigns(s string) (rest string, negative bool) {
+	trim := func(s string) string {
+		return strings.TrimFunc(s, func(r rune) bool {
+			return r == '$' || r == ' ' || r > unicode.MaxASCII && unicode.In(r, unicode.Sc, unicode.Zs)
+		})
+	}
+	if strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }) {
+		s = strings.Replace(width.Fold.String(s), "−", "-", 2)
+	}
+	s = trim(s)
+	switch last := len(s) - 1; {
+	case last < 1:
+		return s, false
+	case s[0] == '-' || s[0] == '+':
+		return trim(s[1:]), s[0] == '-'
+	case s[0] == '(' && s[last] == ')':
+		return trim(s[1:last]), true
+	case s[last] == '-':
+		return trim(s[:last]), true
+	}
+	return s, false
+}
+
 // parse reads a finite number that is written with one given decimal mark. It
-// may have an exponent, thousands separators, a typographic minus or a % sign.
+// may have an exponent, thousands separators, a currency sign or a % sign.
 func parse(s string, decimal marks) (float64, bool) {
 	if value, fraction, ok := parseShort(s); ok && (fraction == 0 || decimal == point) {
 		return value, true
@@ -133,10 +162,9 @@ func parse(s string, decimal marks) (float64, bool) {
 		mark, group = ',', "."
 	}
 	plain := make([]byte, 0, 32)
-	if rest, ok := strings.CutPrefix(s, "−"); ok {
-		plain, s = append(plain, '-'), rest
-	} else if s != "" && (s[0] == '-' || s[0] == '+') {
-		plain, s = append(plain, s[0]), s[1:]
+	s, negative := cutSigns(s)
+	if negative {
+		plain = append(plain, '-')
 	}
 	s, percent := strings.CutSuffix(s, "%")
 	if percent {
@@ -173,49 +201,4 @@ func parse(s string, decimal marks) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(string(plain), 64)
 	return value, err == nil
-}
-
-// findDecimalMarks decides how each column reads a value such as 1,234 or
-// 1.234: by its own values that allow one reading, or else by the table's.
-func (t *Table) findDecimalMarks(sep byte) {
-	body := t.data[t.bounds[0]:]
-	if sep == ',' && !strings.Contains(body, `"`) || sep != ';' && !strings.Contains(body, ",") {
-		for col := range t.columns {
-			t.columns[col].decimal = point
-		}
-		return
-	}
-	var whole marks
-	var unsure tally
-	for row := range t.rows {
-		for col := range t.columns {
-			c := &t.columns[col]
-			raw := t.raw(row, c.place)
-			// A column's first clear value of each mark says all there is to learn.
-			if !(c.decimal&point == 0 && strings.IndexByte(raw, '.') >= 0 || c.decimal&comma == 0 && strings.IndexByte(raw, ',') >= 0) {
-				continue
-			}
-			_, pointOK := parse(clean(raw), point)
-			_, commaOK := parse(clean(raw), comma)
-			switch {
-			case pointOK && commaOK:
-				if strings.Contains(raw, ".") {
-					unsure.add(t.Line(row))
-				}
-			case pointOK:
-				c.decimal |= point
-			case commaOK:
-				c.decimal |= comma
-			}
-			whole |= c.decimal
-		}
-	}
-	for col := range t.columns {
-		if c := &t.columns[col]; c.decimal == 0 {
-			c.decimal = whole
-		}
-	}
-	if whole == 0 && sep == ';' && len(t.columns) > 1 && unsure.count > 0 {
-		t.notef("numbers such as 1.234 (line %d) are read with a decimal point", unsure.first)
-	}
 }

@@ -1,10 +1,11 @@
 package table
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -26,9 +27,9 @@ func (t *Table) read(raw []byte) error {
 	if err != nil {
 		return err
 	}
-	t.data = string(decoded)
+	t.data = unsafe.String(unsafe.SliceData(decoded), len(decoded)) // nothing else holds decoded, so it needs no copy
 	if strings.IndexByte(t.data, 0) >= 0 {
-		return fmt.Errorf("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
+		return errors.New("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
 	}
 	lines := lineBreaks(strings.TrimRight(t.data, "\r\n")) + 1
 	if lines > MaxRows {
@@ -59,6 +60,7 @@ func (t *Table) read(raw []byte) error {
 		return errNoRows
 	}
 	t.findDecimalMarks(s.sep)
+	t.dropSums()
 	return nil
 }
 
@@ -120,51 +122,6 @@ func (t *Table) index(l layout, lines int) error {
 	return nil
 }
 
-var summaryWord = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|stdev|sd|min|max|count|合計|平均):?$`)
-
-// dropFooter leaves out the last rows if they are totals or lone remarks.
-func (t *Table) dropFooter(width int) {
-	const mostRows = 8
-	end := len(t.rows)
-	for end > 1 && len(t.rows)-end < mostRows && t.isFooter(end-1, width) {
-		end--
-	}
-	if len(t.rows)-end == mostRows {
-		return // so many are the table's own kind of row
-	}
-	for row := end; row < len(t.rows); row++ {
-		first, _ := t.firstFilled(row)
-		t.notef("line %d is left out: %.40q is a total or a remark below the table", t.Line(row), first)
-	}
-	t.rows = t.rows[:end]
-}
-
-func (t *Table) isFooter(row, width int) bool {
-	cell, place := t.firstFilled(row)
-	if isNumber(cell) || isTime(cell) || IsMissing(cell) {
-		return false
-	}
-	r := t.rows[row]
-	lone := filled(t.data, t.bounds[r.first:r.first+r.cells+1], 2) == 1 && (width > 2 || int(r.cells) < width)
-	if !lone && !summaryWord.MatchString(cell) {
-		return false
-	}
-	for other := range row { // a word that other rows hold is a value, such as a class
-		if clean(t.raw(other, place)) == cell {
-			return false
-		}
-	}
-	return true
-}
-
-func (t *Table) firstFilled(row int) (cell string, place int) {
-	for ; ; place++ {
-		if cell = clean(t.raw(row, place)); cell != "" {
-			return cell, place
-		}
-	}
-}
-
 // checkShortRows accepts a row that stops early only where nothing can have
 // slipped into the wrong column: some programs leave off empty cells at the
 // end, but a row that lacks a number may lack it anywhere.
@@ -204,6 +161,11 @@ func (t *Table) keepColumns(l layout) {
 			continue
 		}
 		t.columns = append(t.columns, c)
+	}
+	t.byKey = make(map[string][]int, len(t.columns))
+	for col, name := range t.Names() {
+		key := Key(name)
+		t.byKey[key] = append(t.byKey[key], col)
 	}
 }
 

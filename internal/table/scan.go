@@ -102,14 +102,20 @@ func (s *scanner) skipQuoted(i int) (int, error) {
 			continue
 		}
 		breaks := lineBreaks(s.data[i:end])
-		if next := s.skipPadding(end); breaks > 0 && next < len(s.data) &&
-			s.data[next] != s.sep && s.data[end] != s.sep && s.data[next] != '\n' && s.data[next] != '\r' {
+		if breaks > 0 && !s.endsCell(end) {
 			break
 		}
 		s.line += breaks
 		return end, nil
 	}
 	return i, fmt.Errorf("line %d: a quote is never closed; close it or remove it", s.line)
+}
+
+// endsCell reports whether only padding is left of the cell at i.
+func (s *scanner) endsCell(i int) bool {
+	next := s.skipPadding(i)
+	return next == len(s.data) || s.sep == blanks && next > i ||
+		s.data[next] == s.sep || s.data[next] == '\n' || s.data[next] == '\r'
 }
 
 func lineBreaks(s string) int {

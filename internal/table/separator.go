@@ -1,11 +1,14 @@
 package table
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The layout is judged from the start of the file.
 const (
 	sampleRecords = 120
-	sampleCells   = 2048 // ends the sample early, once it has sampleAtLeast records of several cells
+	sampleCells   = 2048 // ends the sample early, once it has sampleAtLeast wide records
 	sampleAtLeast = 24
 )
 
@@ -13,6 +16,7 @@ const (
 type record struct {
 	from   scanner // stands at its start
 	cells  []string
+	bounds []uint32
 	remark string // the comment on the line above, if any
 	spaced bool   // an empty row or a comment comes before it
 }
@@ -20,6 +24,10 @@ type record struct {
 // hashed reports whether the record starts with a #, as both a comment and a
 // cell such as #N/A do.
 func (r record) hashed() bool { return r.from.data[r.from.pos] == '#' }
+
+func (r record) quoted(col int) bool {
+	return strings.HasPrefix(strings.TrimSpace(r.from.data[r.bounds[col]:r.bounds[col+1]-1]), `"`)
+}
 
 // sample returns the first records. It stops at one that it cannot split, and returns why.
 func sample(s scanner) (records []record, err error) {
@@ -39,9 +47,9 @@ func sample(s scanner) (records []record, err error) {
 			next.spaced = true
 			continue
 		}
-		next.cells = cellsOf(s.data, bounds)
+		next.cells, next.bounds = cellsOf(s.data, bounds), slices.Clone(bounds)
 		records = append(records, next)
-		if cells += len(next.cells); len(next.cells) > 1 {
+		if cells += len(next.cells); len(next.cells) > sampleCells/sampleRecords {
 			wide++
 		}
 		next = record{}
@@ -98,7 +106,7 @@ func (s *scanner) chooseSeparator() {
 }
 
 // evenness scores a separator by the share of sampled records that it splits
-// into the usual number of cells. A record counts half if its text still holds
+// into the usual number of cells. A record counts half if its unquoted text holds
 // another separator. Blanks only separate what is largely numbers.
 func evenness(s scanner) int {
 	records, err := sample(s)
@@ -118,10 +126,10 @@ func evenness(s scanner) int {
 			continue
 		}
 		points := 1000
-		for _, cell := range r.cells {
+		for col, cell := range r.cells {
 			if isNumber(cell) {
 				numbers++
-			} else if strings.ContainsAny(cell, ",;\t") {
+			} else if strings.ContainsAny(cell, ",;\t") && !r.quoted(col) {
 				points = 500
 			}
 		}
@@ -131,6 +139,9 @@ func evenness(s scanner) int {
 	if even == 0 || len(records[len(records)-1].cells) == 1 && 4*even < len(records) ||
 		s.sep == blanks && 3*numbers < even*width {
 		return 0
+	}
+	if err != nil {
+		score -= score / 4 // so that a separator that splits the whole sample wins
 	}
 	return score / len(records)
 }

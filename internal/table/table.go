@@ -6,6 +6,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,6 +30,7 @@ type Table struct {
 	bounds    []uint32 // per row, where each cell starts, then one past the row's end
 	rows      []row
 	columns   []column
+	byKey     map[string][]int // the columns whose names have each Key
 	hasHeader bool
 	notes     []string
 }
@@ -93,25 +95,20 @@ func Key(name string) string {
 // Find returns the column with this name: the first spelled exactly so, or
 // else the first with the same Key.
 func (t *Table) Find(name string) (col int, ok bool) {
-	key := Key(name)
-	for i := range t.columns {
-		have := t.ColumnName(i)
-		if have == name {
-			return i, true
-		}
-		if !ok && Key(have) == key {
-			col, ok = i, true
-		}
+	alike := t.byKey[Key(name)]
+	if len(alike) == 0 {
+		return 0, false
 	}
-	return col, ok
+	exact := slices.IndexFunc(alike, func(col int) bool { return t.ColumnName(col) == name })
+	return alike[max(exact, 0)], true
 }
 
 // Column returns the column that a user means by word: a name, or a number
 // that counts the file's columns from 1. Its error suggests the nearest names.
 func (t *Table) Column(word string) (int, error) {
 	if col, ok := t.Find(word); ok {
-		for other := col + 1; other < len(t.columns); other++ {
-			if t.columns[other].name == t.ColumnName(col) {
+		for _, other := range t.byKey[Key(word)] {
+			if other > col && t.ColumnName(other) == t.ColumnName(col) {
 				return 0, fmt.Errorf("%s: columns %d and %d are both named %.40q; rename one",
 					t.name, t.columns[col].place+1, t.columns[other].place+1, t.ColumnName(col))
 			}

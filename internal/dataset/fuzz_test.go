@@ -1,0 +1,70 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// checkUsable asserts what a model relies on in any data set that loads.
+func checkUsable(t *testing.T, d *Dataset, err error) {
+	if err != nil {
+		if err.Error() != text.Plain(err.Error()) {
+			t.Fatalf("%q is not safe to print", err)
+		}
+		return
+	}
+	if report := strings.Join(d.Report(), " "); report != text.Plain(report) {
+		t.Fatalf("%q is not safe to print", report)
+	}
+	if d.Train.Len() == 0 || d.Test.Len() == 0 || len(d.Features) == 0 {
+		t.Fatalf("something is empty: %q", d.Report())
+	}
+	values := make([]int32, len(d.Features)+len(d.Targets))
+	for _, set := range []*Set{d.Train, d.Test} {
+		for row := range set.Len() {
+			set.Features(row, values)
+			set.Targets(row, values[len(d.Features):])
+			if slices.Min(values) < 0 || slices.Max(values) > One {
+				t.Fatalf("line %d has the values %v", set.Line(row), values)
+			}
+			if class := set.Class(row); class >= len(d.Classes) || class == NoClass && set == d.Train && d.Classes != nil {
+				t.Fatalf("line %d has the class %d", set.Line(row), class)
+			}
+		}
+	}
+}
+
+func options(choice uint8) Options {
+	return Options{Task: []Task{Classify, Regress, Anomaly}[choice%3], Split: Split(Splits[int(choice/3)%len(Splits)])}
+}
+
+func FuzzFromTable(f *testing.F) {
+	for choice := range uint8(15) {
+		f.Add(five, "", choice)
+		f.Add(five, "y,x\n1,8\n", choice)
+		f.Add("time,c,x,y\n5,u,1e308,1\n4,v,-1e308,0\n3,u,0,1\n2,v,5,0\n1,u,6,1\n", "", choice)
+	}
+	f.Fuzz(func(t *testing.T, train, test string, choice uint8) {
+		d, err := load(train, test, options(choice))
+		checkUsable(t, d, err)
+	})
+}
+
+func FuzzFromIDX(f *testing.F) {
+	f.Add(threeImages, threeLabels, uint8(0), true)
+	f.Add(zipped(threeImages), zipped(threeLabels), uint8(2), true)
+	f.Add(idx([]byte{1, 2, 3, 4, 5, 6}, 6, 1, 1), idx([]byte{0, 1, 0, 1, 0, 1}, 6), uint8(0), false)
+	withTest := folder(nil, nil)[2:]
+	f.Fuzz(func(t *testing.T, images, labels []byte, choice uint8, testFiles bool) {
+		files := slices.Clone(withTest)
+		files[0].Data, files[1].Data = images, labels
+		if !testFiles {
+			files = files[:2]
+		}
+		d, err := FromIDX(files, options(choice))
+		checkUsable(t, d, err)
+	})
+}
