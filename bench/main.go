@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/bench/travelbench"
 )
 
 // suite is a set of comparisons. Its remarks, such as how far the two sides' results agree, go to out.
@@ -28,6 +29,8 @@ var suites = []suite{
 	// snnfwt
 
 	// hardware
+
+	{"travel", travelbench.Run},
 
 	// app
 

@@ -51,7 +51,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if !o.asJSON {
+	if !o.asJSON && len(args) > 0 {
 		printLines(out, strings.Join(w.Session().Description().Notes, "\n"))
 	}
 

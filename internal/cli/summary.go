@@ -5,17 +5,25 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
 )
+
+const plotWidth, plotHeight = 72, 12
 
 // printSummary prints how a run stands, for people.
 func printSummary(w io.Writer, s *sim.Session) {
 	m := s.Model()
+	for _, line := range draw.LossPlot(s, plotWidth, plotHeight, draw.GlyphsFor(os.Environ())) {
+		fmt.Fprintln(w, strings.TrimRight(line, " "))
+	}
 	printLines(w, fmt.Sprintf("%s, seed %d: %s after %s ticks, in %.3g s", s.Setup().Preset, s.Setup().Seed,
 		sim.StatusName(m), humanize.Comma(m.Position().Tick), s.Stepping().Seconds()))
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
