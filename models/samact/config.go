@@ -144,8 +144,16 @@ func (c *config) resolveSizes(inputs, outputs, rows int) {
 	resolve(&c.layers[0].neurons, min(max(64, 2*outputs), 512))
 	// A sum of twice the weights moves twice as far at the same rate.
 	resolve(&c.eta, max(8, bits.Len(uint(inputs-1))+2))
-	resolve(&c.period, min(max(8000/rows, 1), 5))
-	resolve(&c.epochs, 6*max(c.period, 1))
+	// The rates halve nine times, which settles a fit to noisy data. Few rows need more epochs at each rate.
+	switch {
+	case rows < 300:
+		resolve(&c.period, 4)
+	case rows < 8000:
+		resolve(&c.period, 2)
+	default:
+		resolve(&c.period, 1)
+	}
+	resolve(&c.epochs, min(10*max(c.period, 1), maxEpochs))
 }
 
 // usesPatent reports whether a layer teaches the one below it through the linear surrogate.

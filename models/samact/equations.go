@@ -144,13 +144,13 @@ func (w *working) hiddenTeacher(layer, i int) int64 {
 
 func (w *working) weight(layer, index int) int64 {
 	j, i := index/w.FanIn(layer), index%w.FanIn(layer)
-	w.Equation = fmt.Sprintf("(7, 8) W = W - %s, with eta = %d", w.termText("H", "eta + s"), w.Eta)
+	w.Equation = fmt.Sprintf("(7, 8) W = W - %s, with eta = %d", w.termText("H", "(eta + s)"), w.Eta)
 	old, e, h := w.read(layer, core.W, index), w.read(layer, core.E, j), w.read(layer, core.H, i)
 	return w.fit(w.add("W", old, -w.update("H", e, h, w.Eta, layer, j)), w.Bits)
 }
 
 func (w *working) threshold(layer, j int) int64 {
-	w.Equation = fmt.Sprintf("(10, 11) θ = θ + %s, with iota = %d", w.termText("1", "iota + s"), w.Iota)
+	w.Equation = fmt.Sprintf("(10, 11) θ = θ + %s, with iota = %d", w.termText("1", "(iota + s)"), w.Iota)
 	old, e := w.read(layer, core.Theta, j), w.read(layer, core.E, j)
 	return w.fit(w.add("θ", old, w.update("1", e, w.One(), w.Iota, layer, j)), w.Bits)
 }
