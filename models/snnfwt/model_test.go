@@ -34,18 +34,35 @@ func TestAssemblyMatchesGo(t *testing.T) {
 	})
 }
 
-func TestStripsAndThreadsChangeNothing(t *testing.T) {
-	for _, settings := range []string{"levels=3", "wavelet=db2 levels=2"} {
-		whole := build(t, speckled(t, 645, 531), settings+" size=0 noise=0.1 settle=1")
-		shared := whole.Clone().(*Model)
-		shared.net.plan = newPlan(shared.net.wiring, fastestKernels(), 3)
-		one := &plan{kernels: fastestKernels(), threads: 1, strips: []strip{make(strip, 2*whole.levels+1)}}
-		for _, a := range whole.net.arrays {
-			one.strips[0].add(cut(a, 0, a.h, one.kernels.of(a)))
+// inOnePiece returns a copy that takes each tick over the whole image, in plain order.
+func inOnePiece(m *Model) *Model {
+	c := m.Clone().(*Model)
+	c.net.plan = &plan{apart: true, kernels: fastestKernels(), strips: []strip{newStrip(c.net.wiring, fastestKernels(), 0, c.scene.image.h)}}
+	return c
+}
+
+func TestThinnestStripsChangeNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := drawModel(t, 50)
+		whole, p, rows := inOnePiece(m), *m.net.plan, 1<<m.levels
+		p.strips = nil
+		for top := 0; top < m.scene.image.h; top += rows {
+			p.strips = slices.Insert(p.strips, 0, newStrip(m.net.wiring, p.kernels, top, top+rows))
 		}
-		whole.net.plan = one
-		if !sameBits(whole.runTo(6), shared.runTo(6)) {
-			t.Errorf("%s: %d strips on three threads differ from one strip", settings, len(shared.net.plan.strips))
+		if m.net.plan = &p; !sameBits(m.runTo(25), whole.runTo(25)) {
+			t.Fatalf("%d strips differ from one", len(p.strips))
+		}
+	})
+}
+
+func TestThreadsChangeNothing(t *testing.T) {
+	for _, settings := range []string{"levels=3", "wavelet=db2 levels=2"} {
+		setup := newSetup(speckled(t, 345, 131), settings+" size=0 noise=0.1 settle=2")
+		setup.Threads = 3
+		m, err := newModel(setup)
+		must(t, err)
+		if whole := inOnePiece(m); !sameBits(m.runTo(30), whole.runTo(30)) {
+			t.Errorf("%s: %d strips on three threads differ from one strip", settings, len(m.net.plan.strips))
 		}
 	}
 }

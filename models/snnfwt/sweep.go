@@ -1,0 +1,126 @@
+package snnfwt
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// threadSteps is the least number of neuron-steps that pays for waking another thread.
+	threadSteps = 256 << 10
+	roundTicks  = 2 * windowTicks // the most that threads do between two meetings
+	waveTicks   = 5               // the most that one wave carries
+)
+
+// crew is the threads of one network, and the round that they are working on.
+type crew struct {
+	net     *network
+	ticks   int
+	perWave int
+	taken   atomic.Int64    // strips or waves that have been handed out
+	passed  [roundTicks]int // strips that each wave has left behind
+	moved   sync.Cond       // guards passed
+	done    sync.WaitGroup
+	help    func() // bound once, so that starting a thread allocates nothing
+}
+
+// sweep advances every neuron by a number of ticks. A large network does not fit in the cache, so each strip
+// takes several ticks while it is there.
+func (n *network) sweep(ticks int64) {
+	if n.crew == nil {
+		c := &crew{net: n, moved: sync.Cond{L: new(sync.Mutex)}}
+		c.help = func() { c.work(); c.done.Done() }
+		n.crew = c
+	}
+	for ; ticks > 0; ticks -= roundTicks {
+		n.crew.round(int(min(ticks, roundTicks)))
+	}
+}
+
+func (c *crew) round(ticks int) {
+	n := c.net
+	threads := min(n.plan.threads, len(n.plan.strips), n.slots/(threadSteps/ticks))
+	if !n.plan.apart {
+		threads = min(threads, ticks, len(n.plan.strips)/(2*waveTicks))
+		c.perWave = min(ticks/max(threads, 1), waveTicks)
+		clear(c.passed[:])
+	}
+	c.ticks = ticks
+	c.taken.Store(0)
+	for range threads - 1 {
+		c.done.Add(1)
+		go c.help()
+	}
+	c.work()
+	c.done.Wait()
+	n.age += int64(ticks)
+}
+
+func (c *crew) work() {
+	next := c.runWave
+	if c.net.plan.apart {
+		next = c.runStrip
+	}
+	for next(int(c.taken.Add(1)) - 1) {
+	}
+}
+
+// runStrip takes a strip that depends on no other through the whole round. It reports whether there was such a strip.
+func (c *crew) runStrip(i int) bool {
+	strips := c.net.plan.strips
+	if i >= len(strips) {
+		return false
+	}
+	if c.net.age%2 == 1 { // going to and fro starts a single tick on what is still in the cache
+		i = len(strips) - 1 - i
+	}
+	for t := range c.ticks {
+		c.net.update(strips[i], t)
+	}
+	return true
+}
+
+// runWave takes every strip through a few ticks of the round, and reports whether any were left for it.
+// A strip's tick t must come after the next strip's tick t-1 and before that one's tick t. So the ticks
+// follow each other up the image, one strip apart, and each wave follows the one before.
+func (c *crew) runWave(wave int) bool {
+	strips, first := c.net.plan.strips, wave*c.perWave
+	ticks := min(c.perWave, c.ticks-first)
+	if ticks <= 0 {
+		return false
+	}
+	for front := range len(strips) + ticks - 1 {
+		c.report(wave, front-ticks+1, min(front+2, len(strips)))
+		for lag := max(front-len(strips)+1, 0); lag < min(front+1, ticks); lag++ {
+			c.net.update(strips[front-lag], first+lag)
+		}
+	}
+	c.report(wave, len(strips), 0)
+	return true
+}
+
+// report says how many strips a wave has passed, and waits until the wave before it has passed those that it needs.
+func (c *crew) report(wave, passed, needs int) {
+	c.moved.L.Lock()
+	defer c.moved.L.Unlock()
+	c.passed[wave] = passed
+	c.moved.Broadcast()
+	for wave > 0 && c.passed[wave-1] < needs {
+		c.moved.Wait()
+	}
+}
+
+// update takes a strip through tick t of the round.
+func (n *network) update(s strip, t int) {
+	for i := range s {
+		b := &s[i]
+		if b.array.step == 0 && n.k.noise > 0 {
+			n.plan.kernels.noisyReceptors(&n.cells, b, n.noiseKey(n.age+int64(t))+uint32(b.top*b.width))
+		} else {
+			b.kernel(&n.cells, b, &n.q[b.array.index])
+		}
+		if b.array.margin > 0 {
+			n.reflect(b.array, b.top, b.rows)
+		}
+	}
+}
