@@ -134,3 +134,15 @@ func TestOwnTextures(t *testing.T) {
 		}
 	}
 }
+
+func TestValidationNeverSeesTheTestTiles(t *testing.T) {
+	m := build(t, shipped(t, "brick", "grass"), "size=64 tile=16 validate=true")
+	for _, tile := range m.scene.tiles {
+		if tile.y > 16 || tile.test != (tile.y == 16) {
+			t.Errorf("%+v: want the first row of tiles trained on, the second tested and the bottom half gone", tile)
+		}
+	}
+	if m.textures.labelled != 8 {
+		t.Errorf("%d tiles are tested, want 8", m.textures.labelled)
+	}
+}

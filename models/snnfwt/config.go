@@ -13,11 +13,12 @@ const (
 
 type config struct {
 	physiology
-	ms      int // for which the image is shown, settling included
-	size    int
-	levels  int
-	wavelet wavelet
-	tile    int
+	ms       int // for which the image is shown, settling included
+	size     int
+	levels   int
+	wavelet  wavelet
+	tile     int
+	validate bool
 }
 
 func defaults() config {
@@ -46,6 +47,7 @@ func (m *Model) Params() []sim.Param {
 		{Name: "levels", Help: "levels of the transform", Value: sim.Int(&c.levels, 1, maxLevels)},
 		{Name: "size", Help: "longest side that the image is averaged down to; 0 keeps the image's own", Value: sim.Int(&c.size, 0, maxSide).By(32)},
 		{Name: "tile", Help: "side of the tiles that are classified by texture; 0 classifies nothing", Value: sim.Int(&c.tile, 0, maxSide).By(16), Advanced: c.tile == 0},
+		{Name: "validate", Help: "with tile: drop the test tiles unseen, and score tiles held out of the training ones", Value: sim.Bool(&c.validate), Advanced: true},
 		neuron("gain", "a receptor's extra rate for each grey level, in Hz", sim.Real(&c.gain, 0.1, 32)),
 		neuron("base", "a receptor's rate in the dark, in Hz", sim.Real(&c.base, 0, 1000).By(10)),
 		neuron("tau_m", "membrane time constant, in ms", sim.Real(&c.tauM, 1, 10000)),

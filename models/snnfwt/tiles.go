@@ -31,14 +31,41 @@ func className(file string) string {
 	return text.Plain(strings.ToLower(name))
 }
 
-// loadTiles makes a scene of the tiles of training and test images. Where there are no test images,
-// the bottom half of each training image serves.
-func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, error) {
-	var sources []source
-	count, fewest := 0, 1
-	if len(test) == 0 {
-		fewest = 2
+// split says which rows of tiles of a training image are trained on. The others are tested or dropped.
+type split struct {
+	testBottom bool // there are no test images, so the bottom half serves
+	validate   bool // the test tiles are dropped, and the bottom half of the rest is tested in their place
+}
+
+// rows returns how many of an image's rows of tiles are used, and how many of those are trained on.
+func (s split) rows(all int) (used, trained int) {
+	used, trained = all, all
+	if s.testBottom {
+		trained = (used + 1) / 2
 	}
+	if s.validate {
+		used, trained = trained, (trained+1)/2
+	}
+	return used, trained
+}
+
+// fewest returns the least number of rows that leaves something to test.
+func (s split) fewest() int {
+	for all := 1; ; all++ {
+		if used, trained := s.rows(all); trained < used || s == (split{}) {
+			return all
+		}
+	}
+}
+
+// loadTiles makes a scene of the tiles of training and test images.
+func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, error) {
+	cut := split{len(test) == 0, c.validate && len(train) > 0}
+	if cut.validate {
+		test = nil
+	}
+	var sources []source
+	count, fewest := 0, cut.fewest()
 	for _, file := range slices.Concat(train, test) {
 		src, err := openSource(setup, file, c.size)
 		if err != nil {
@@ -47,9 +74,10 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 		if src.h < fewest*c.tile || src.w < c.tile {
 			return nil, fmt.Errorf("%s; tile = %d needs at least %dx%d: lower tile, or raise size", src.Describe(src.w, src.h), c.tile, c.tile, fewest*c.tile)
 		}
-		sources, count = append(sources, src), count+src.h/c.tile*(src.w/c.tile)
+		down, _ := cut.rows(src.h / c.tile)
+		sources, count = append(sources, src), count+down*(src.w/c.tile)
 	}
-	rows := sources[0].h / c.tile // filling columns of this height puts images of one size together again
+	rows, _ := cut.rows(sources[0].h / c.tile) // filling columns of this height puts images of one size together again
 	h, w := rows*c.tile, (count+rows-1)/rows*c.tile
 	s, err := newScene(setup, c, h, w)
 	if err != nil {
@@ -61,12 +89,12 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 		if err != nil {
 			return nil, err
 		}
-		down := src.h / c.tile
+		down, trained := cut.rows(src.h / c.tile)
 		for k := range down * (src.w / c.tile) {
 			t := tile{
 				top: len(s.tiles) % rows * c.tile, left: len(s.tiles) / rows * c.tile,
 				file: text.Plain(src.name), y: k % down * c.tile, x: k / down * c.tile,
-				class: className(src.name), test: i >= len(train) || len(test) == 0 && k%down >= (down+1)/2,
+				class: className(src.name), test: i >= len(train) || k%down >= trained,
 			}
 			for y := range c.tile {
 				copy(sheet.row(t.top + y)[t.left:], image.row(t.y + y)[t.x:][:c.tile])
