@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/bench/snnfwtbench"
 	"github.com/synaptick/synaptick/bench/travelbench"
 )
 
@@ -26,7 +27,7 @@ var suites = []suite{
 
 	// leabra
 
-	// snnfwt
+	{"snnfwt", snnfwtbench.Run},
 
 	// hardware
 
