@@ -9,11 +9,11 @@ import (
 
 const (
 	maxSnapshots = 256
-	cloneShare   = 30
+	// Snapshots take one part in cloneShare of the time, or in leastCloneShare where a step back would miss its frame.
+	cloneShare, leastCloneShare = 40, 14
 )
 
-// A snapshot is due after this much stepping, or after cloneShare times what the last one cost, whichever is more.
-// Tests shorten it.
+// snapshotInterval is the least stepping between snapshots. Tests shorten it.
 var snapshotInterval = 4 * time.Millisecond
 
 // history holds snapshots to replay from. When they are taken depends on the clock, but what they hold does not.
@@ -54,13 +54,17 @@ func (h *history) room(m Model) int {
 	return int(min(h.budget/max(h.size, 1), maxSnapshots))
 }
 
+func (h *history) interval() time.Duration {
+	return max(snapshotInterval, min(cloneShare*h.cloneTime, FramePeriod/2), leastCloneShare*h.cloneTime)
+}
+
 // worked notes that a player has stepped for a while, and takes a snapshot if one is due.
 // It keeps atLeast snapshots even without a budget.
 func (h *history) worked(p *player, elapsed time.Duration, atLeast int) {
 	if base := h.latest(notAfter(p.moment())); base != nil && base.model.Position() != p.base {
 		p.base, p.since = base.model.Position(), 0
 	}
-	if p.since += elapsed; p.since >= max(snapshotInterval, cloneShare*h.cloneTime) {
+	if p.since += elapsed; p.since >= h.interval() {
 		h.keep(p, atLeast)
 	}
 }
@@ -73,7 +77,7 @@ func (h *history) keep(p *player, atLeast int) {
 	start := time.Now()
 	snapshot := p.clone()
 	// A collection or a busy machine can make one clone look slow, so the estimate rises gradually.
-	h.cloneTime = min(time.Since(start), 2*h.cloneTime+snapshotInterval/cloneShare)
+	h.cloneTime = min(time.Since(start), 2*h.cloneTime+snapshotInterval/4)
 	h.snapshots = slices.Insert(h.snapshots, h.count(notAfter(p.moment())), snapshot)
 	p.since = 0
 	for len(h.snapshots) > room {

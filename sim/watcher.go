@@ -91,7 +91,7 @@ func (s *Session) watch(p *player) *watcher {
 	return w
 }
 
-// scan advances as Model.Advance does, but stops at a sighting.
+// scan advances as Model.Advance does, but stops at a sighting. Its loop runs beside ticks of 50 ns.
 func (w *watcher) scan(limit Position, until Level, exact bool) sighting {
 	m, count := w.model, int64(0)
 	if until != Never {
@@ -104,20 +104,29 @@ func (w *watcher) scan(limit Position, until Level, exact bool) sighting {
 			next = Position{from.Tick, from.Sub + 1}
 		}
 		next = earlier(next, limit)
-		m.Advance(next, until)
-		var hit *Hit
+		m.Advance(next, until) // past the run's end it does nothing, and limit is near
 		for i := range w.probes {
-			if element, old := w.probes[i].look(); element >= 0 && hit == nil {
-				hit = &Hit{At: m.Position(), ID: w.probes[i].ID, Text: w.probes[i].describe(element, old)}
-				hit.Progress, _ = m.Progress()
+			if p := &w.probes[i]; len(p.last) != 1 || p.at(0) != p.last[0] {
+				if hit := w.look(); hit != nil {
+					return sighting{hit, from, from.moved(1, w.substeps) == hit.At}
+				}
+				break
 			}
 		}
-		if hit != nil {
-			return sighting{hit, from, from.moved(1, w.substeps) == hit.At}
-		}
-		if next == limit || until != Never && m.Count(until) != count || m.Outcome() != Going {
+		if next == limit || until != Never && m.Count(until) != count {
 			return sighting{}
 		}
 		from = next
 	}
+}
+
+// look has every probe read its values again, and returns the hit of the first that fires.
+func (w *watcher) look() (hit *Hit) {
+	for i := range w.probes {
+		if element, old := w.probes[i].look(); element >= 0 && hit == nil {
+			hit = &Hit{At: w.model.Position(), ID: w.probes[i].ID, Text: w.probes[i].describe(element, old)}
+			hit.Progress, _ = w.model.Progress()
+		}
+	}
+	return hit
 }
