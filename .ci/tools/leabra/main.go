@@ -1,0 +1,251 @@
+// Command leabra generates the AVX2 loops of models/leabra/kernel. Each one follows its Go twin operation for operation.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	if err := os.Chdir("../../models/leabra/kernel"); err != nil {
+		log.Fatal(err)
+	}
+	if err := flag.Set("out", "avx2_amd64.s"); err != nil {
+		log.Fatal(err)
+	}
+	build.Package(".")
+	build.ConstraintExpr("!purego")
+	for _, kernel := range []func(){changes, send, integrate, sum, membrane, nxx1, rate, average, chl, xcal} {
+		kernel()
+	}
+	build.Generate()
+}
+
+const tiny = 1e-15
+
+func flush(x vec) vec               { return x.and(x.above(number(tiny))) }
+func toward(x, goal, share vec) vec { return x.add(share.mul(goal.sub(x))) }
+func keepLargest(largest, x vec)    { build.VMAXPS(largest.reg, x.reg, largest.reg) }
+
+func changes() {
+	build.Implement("changesAVX2")
+	c, s := loadSettings(), over("y", "sent", "delta", "who")
+	count := build.GP64()
+	build.XORQ(count, count)
+	s.each("units", func() {
+		y, old := s.load("y"), s.load("sent")
+		next := y.sub(old).abs().above(c.get("Delta")).pick(y, old).and(y.above(c.get("Threshold")))
+		s.store("sent", next)
+		s.store("delta", next.sub(old))
+
+		changed, unit := build.GP64(), build.GP64()
+		build.VMOVMSKPS(next.differs(old).reg, changed.As32())
+		build.TESTL(changed.As32(), changed.As32())
+		build.JZ(operand.LabelRef("listed"))
+		build.Label("list")
+		build.TZCNTL(changed.As32(), unit.As32()) // without BMI this runs as BSF, which agrees unless changed is 0
+		build.ADDQ(s.index, unit)
+		build.MOVL(unit.As32(), operand.Mem{Base: s.rows["who"], Index: count, Scale: 4})
+		build.INCQ(count)
+		build.LEAL(operand.Mem{Base: changed, Disp: -1}, unit.As32())
+		build.ANDL(unit.As32(), changed.As32())
+		build.JNZ(operand.LabelRef("list"))
+		build.Label("listed")
+	})
+	build.Store(count, build.ReturnIndex(0))
+	leave()
+}
+
+// send takes several senders in each pass over the receivers, which saves loads and stores, and keeps several rows streaming in.
+func send() {
+	build.Implement("sendAVX2")
+	s := over("raw", "weights", "delta", "who")
+	left := build.Load(build.Param("who").Len(), build.GP64())
+	scale := broadcast(address(build.Param("scale")))
+	for _, together := range []int{6, 2, 1} {
+		label := fmt.Sprint("by", together)
+		build.Label(label)
+		build.CMPQ(left, operand.U8(together))
+		build.JLT(operand.LabelRef(label + "_done"))
+		rows, gains := make([]reg.Register, together), make([]vec, together)
+		for i := range rows {
+			rows[i] = build.GP64()
+			build.MOVLQSX(operand.Mem{Base: s.rows["who"], Disp: 4 * i}, rows[i])
+			gains[i] = scale.mul(broadcast(operand.Mem{Base: s.rows["delta"], Index: rows[i], Scale: 4}))
+			build.IMULQ(s.length, rows[i])
+			build.LEAQ(operand.Mem{Base: s.rows["weights"], Index: rows[i], Scale: 4}, rows[i])
+		}
+		s.each(label+"_units", func() {
+			raw := s.load("raw")
+			for i, row := range rows {
+				raw = raw.add(gains[i].mul(s.loadFrom(row)))
+			}
+			s.store("raw", raw)
+		})
+		build.ADDQ(operand.U8(4*together), s.rows["who"])
+		build.SUBQ(operand.U8(together), left)
+		build.JMP(operand.LabelRef(label))
+		build.Label(label + "_done")
+	}
+	leave()
+}
+
+func integrate() {
+	build.Implement("integrateAVX2")
+	s, rate := over("ge", "raw", "drive"), broadcast(address(build.Param("rate")))
+	s.each("units", func() { s.store("ge", toward(s.load("ge"), s.load("raw").add(s.load("drive")), rate)) })
+	leave()
+}
+
+func sum() {
+	build.Implement("sumAVX2")
+	s, total := over("x"), zero()
+	s.each("units", func() { build.VADDPS(s.at(s.rows["x"]), total.reg, total.reg) })
+	total.fold(build.VADDPS)
+}
+
+func membrane() {
+	build.Implement("membraneAVX2")
+	c, s, highest := loadSettings(), over("vm", "current", "ge", "gi", "ga", "noise"), zero()
+	s.each("units", func() {
+		vm, leak := s.load("vm"), c.get("Gl")
+		e, i, a := s.load("ge").mul(c.get("Ge")), s.load("gi").mul(c.get("Gi")), s.load("ga").mul(c.get("Ga"))
+		current := e.mul(c.get("Ee").sub(vm)).add(leak.mul(c.get("El").sub(vm))).add(i.mul(c.get("Ei").sub(vm))).sub(a.mul(vm))
+		load := c.get("Rate").mul(e.add(leak).add(i).add(a))
+		dt := c.get("Rate").div(load.mul(number(1 / 1.5)).larger(number(1)))
+		s.store("current", current)
+		s.store("vm", flush(vm.add(dt.mul(current)).add(s.load("noise"))).smaller(c.get("Ceiling")))
+		keepLargest(highest, load)
+	})
+	highest.fold(build.VMAXPS)
+}
+
+func nxx1() {
+	build.Implement("nxx1AVX2")
+	c, s, largest := loadSettings(), over("y", "vm", "live"), zero()
+	entry := func(index vec, offset int) vec {
+		out, all, from := zero(), bits(math.MaxUint32), address(c.Field("Table").Index(offset))
+		from.Index, from.Scale = index.reg, 4
+		build.VGATHERDPS(all.reg, from, out.reg)
+		// A gather's three registers must differ, so this keeps them all in use until after it.
+		build.VPTEST(all.reg, index.reg)
+		return out
+	}
+	s.each("units", func() {
+		x, end := s.load("vm").sub(c.get("Theta")), number(230)
+		place := x.sub(number(-0.03)).mul(number(1000))
+		within := place.larger(zero()).smaller(end)
+		index, whole := within.truncate()
+		smooth := toward(entry(index, 0), entry(index, 1), within.sub(whole))
+		gx := c.get("Gain").mul(x)
+		y := place.above(end).pick(gx.div(gx.add(number(1))), smooth).and(place.above(zero())).mul(s.load("live"))
+		keepLargest(largest, y.sub(s.load("y")).abs())
+		s.store("y", y)
+	})
+	largest.fold(build.VMAXPS)
+}
+
+func exp2(z vec) vec {
+	exponent, whole := z.add(number(0.5)).truncate()
+	r, p := z.sub(whole).mul(number(math.Ln2)), number(1.0/720)
+	for _, term := range []float32{1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1} {
+		p = p.mul(r).add(number(term))
+	}
+	build.VPSLLD(operand.U8(23), exponent.reg, exponent.reg)
+	return p.apply(build.VPADDD, exponent)
+}
+
+// activation is F. Its foot and its top share one division.
+func activation(x vec) vec {
+	const footHeight, footEnd, rampEnd = 0.18953523, -0.05, 0.01
+	negative := x.below(zero())
+	growth := exp2(x.larger(number(footEnd)).smaller(zero()).mul(number(-600 * math.Log2E)))
+	gx := x.mul(number(200)).add(number(90)).smaller(number(100)).mul(x)
+	curved := negative.pick(number(footHeight), gx).div(negative.pick(growth, gx).add(number(1)))
+	ramp := x.mul(number((0.92/1.92 - footHeight/2) / rampEnd)).add(number(footHeight / 2))
+	return x.below(number(rampEnd)).unless(negative).pick(ramp, curved).and(x.above(number(footEnd)))
+}
+
+func rate() {
+	build.Implement("rateAVX2")
+	c, s := loadSettings(), over("y", "vm", "ge", "gi", "live")
+	s.each("units", func() {
+		y, vm, theta := s.load("y"), s.load("vm"), c.get("Theta")
+		excess := s.load("ge").mul(c.get("Ge")).sub(s.load("gi").mul(c.get("PerGi")).add(c.get("Leak")))
+		x := y.below(number(0.01)).and(vm.atMost(theta)).pick(vm.sub(theta), excess)
+		s.store("y", flush(toward(y, activation(x), c.get("Dt"))).mul(s.load("live")))
+	})
+	leave()
+}
+
+func average() {
+	build.Implement("averageAVX2")
+	s := over("ss", "s", "m", "y")
+	follow := func(row string, x vec, rate float32) vec {
+		next := flush(toward(s.load(row), x, number(rate)))
+		s.store(row, next)
+		return next
+	}
+	s.each("units", func() { follow("m", follow("s", follow("ss", s.load("y"), 0.5), 0.5), 0.1) })
+	leave()
+}
+
+func softBound(change, w vec) vec {
+	return change.mul(change.above(zero()).pick(number(1).sub(w), w))
+}
+
+// move changes the linear weights where learns is set, and derives their effective weights.
+func move(c settings, s sweep, learns, old, change vec) {
+	sixth := func(x vec) vec {
+		x = x.and(x.above(number(1e-5)))
+		cube := x.mul(x).mul(x)
+		return cube.mul(cube)
+	}
+	w := flush(old.add(change)).smaller(number(1))
+	up, down := sixth(w), sixth(settings{c.Field("Contrast")}.get("Offset").mul(number(1).sub(w)))
+	s.store("w", learns.pick(w, old))
+	s.store("effective", learns.pick(up.div(up.add(down)), s.load("effective")))
+}
+
+func chl() {
+	build.Implement("chlAVX2")
+	c, s := loadSettings(), over("w", "effective", "minus", "plus")
+	goal, errorShare := c.get("Correction").mul(c.get("Plus")), number(1).sub(c.get("Hebb"))
+	s.each("links", func() {
+		w, minus, plus := s.load("w"), s.load("minus"), s.load("plus")
+		hebb, e := plus.mul(goal.sub(w)), c.get("Plus").mul(plus).sub(c.get("Minus").mul(minus))
+		change := c.get("Rate").mul(c.get("Hebb").mul(hebb).add(errorShare.mul(softBound(e, w))))
+		move(c, s, minus.larger(plus).above(number(0.01)), w, change)
+	})
+	leave()
+}
+
+func xcal() {
+	build.Implement("xcalAVX2")
+	c, s, largest := loadSettings(), over("w", "effective", "moment", "mix", "m", "long", "share"), zero()
+	floor := c.get("Norm").larger(c.get("Floor"))
+	s.each("links", func() {
+		u := c.get("Mix").mul(s.load("mix"))
+		faint, dip := u.below(number(0.0001)), u.mul(number(-9))
+		check := func(threshold vec) vec {
+			return u.above(threshold.mul(number(0.1))).pick(u.sub(threshold), dip).unless(faint)
+		}
+		d := check(c.get("M").mul(s.load("m"))).add(s.load("share").mul(check(s.load("long"))))
+		size := d.abs()
+		keepLargest(largest, size)
+		moment := c.get("Momentum").mul(s.load("moment")).add(d)
+		moving := moment.abs().above(number(tiny))
+		moment = moment.and(moving)
+		s.store("moment", moment)
+		w := s.load("w")
+		move(c, s, moving, w, softBound(c.get("Rate").mul(moment).div(size.larger(floor).smaller(c.get("Ceiling"))), w))
+	})
+	largest.fold(build.VMAXPS)
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// vec is eight float32 values in a register. Its methods emit one instruction each, so a kernel reads like its Go twin.
+type vec struct{ reg reg.VecVirtual }
+
+func fresh() vec { return vec{build.YMM()} }
+
+func (a vec) apply(instruction func(...operand.Op), b vec) vec {
+	out := fresh()
+	instruction(b.reg, a.reg, out.reg)
+	return out
+}
+
+func (a vec) add(b vec) vec     { return a.apply(build.VADDPS, b) }
+func (a vec) sub(b vec) vec     { return a.apply(build.VSUBPS, b) }
+func (a vec) mul(b vec) vec     { return a.apply(build.VMULPS, b) }
+func (a vec) div(b vec) vec     { return a.apply(build.VDIVPS, b) }
+func (a vec) larger(b vec) vec  { return a.apply(build.VMAXPS, b) }
+func (a vec) smaller(b vec) vec { return a.apply(build.VMINPS, b) }
+func (a vec) and(b vec) vec     { return a.apply(build.VANDPS, b) }
+func (a vec) unless(b vec) vec  { return b.apply(build.VANDNPS, a) }
+func (a vec) abs() vec          { return a.and(bits(math.MaxInt32)) }
+
+func (a vec) compare(predicate uint8, b vec) vec {
+	out := fresh()
+	build.VCMPPS(operand.U8(predicate), b.reg, a.reg, out.reg)
+	return out
+}
+
+func (a vec) below(b vec) vec   { return a.compare(0x11, b) }
+func (a vec) atMost(b vec) vec  { return a.compare(0x12, b) }
+func (a vec) differs(b vec) vec { return a.compare(0x04, b) }
+func (a vec) above(b vec) vec   { return b.below(a) }
+
+// pick takes yes in the lanes where the mask is set, and no in the others.
+func (a vec) pick(yes, no vec) vec {
+	out := fresh()
+	build.VBLENDVPS(a.reg, yes.reg, no.reg, out.reg)
+	return out
+}
+
+// truncate returns the whole parts, as integers and as floats.
+func (a vec) truncate() (integers, floats vec) {
+	integers, floats = fresh(), fresh()
+	build.VCVTTPS2DQ(a.reg, integers.reg)
+	build.VCVTDQ2PS(integers.reg, floats.reg)
+	return integers, floats
+}
+
+// fold returns from the function with the lanes combined: 0-3 with 4-7, then 0-1 with 2-3, then 0 with 1.
+func (a vec) fold(instruction func(...operand.Op)) {
+	low, high := a.reg.AsX(), build.XMM()
+	build.VEXTRACTF128(operand.U8(1), a.reg, high)
+	instruction(high, low, low)
+	build.VMOVHLPS(low, low, high)
+	instruction(high, low, low)
+	build.VMOVSHDUP(low, high)
+	instruction(high, low, low)
+	build.VMOVSS(low, address(build.ReturnIndex(0)))
+	leave()
+}
+
+func leave() {
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func zero() vec {
+	out := fresh()
+	build.VXORPS(out.reg, out.reg, out.reg)
+	return out
+}
+
+func broadcast(from operand.Mem) vec {
+	out := fresh()
+	build.VBROADCASTSS(from, out.reg)
+	return out
+}
+
+var literals = map[uint32]operand.Mem{}
+
+func bits(pattern uint32) vec {
+	if _, known := literals[pattern]; !known {
+		literals[pattern] = build.ConstData(fmt.Sprintf("x%08x", pattern), operand.U32(pattern))
+	}
+	return broadcast(literals[pattern])
+}
+
+func number(x float32) vec { return bits(math.Float32bits(x)) }
+
+func address(c gotypes.Component) operand.Mem {
+	resolved, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
+}
+
+// settings is the struct that a kernel's parameter c points to.
+type settings struct{ gotypes.Component }
+
+func loadSettings() settings { return settings{build.Dereference(build.Param("c"))} }
+
+func (c settings) get(field string) vec { return broadcast(address(c.Field(field))) }
+
+// sweep is a loop over rows of the same length, a vector at a time.
+type sweep struct {
+	rows          map[string]reg.Register
+	index, length reg.Register
+}
+
+func over(names ...string) sweep {
+	s := sweep{map[string]reg.Register{}, build.GP64(), build.Load(build.Param(names[0]).Len(), build.GP64())}
+	for _, name := range names {
+		s.rows[name] = build.Load(build.Param(name).Base(), build.GP64())
+	}
+	return s
+}
+
+func (s sweep) each(label string, body func()) {
+	build.XORQ(s.index, s.index)
+	build.JMP(operand.LabelRef(label + "_test"))
+	build.Label(label)
+	body()
+	build.ADDQ(operand.U8(8), s.index)
+	build.Label(label + "_test")
+	build.CMPQ(s.index, s.length)
+	build.JLT(operand.LabelRef(label))
+}
+
+func (s sweep) at(base reg.Register) operand.Mem {
+	return operand.Mem{Base: base, Index: s.index, Scale: 4}
+}
+
+func (s sweep) loadFrom(base reg.Register) vec {
+	out := fresh()
+	build.VMOVUPS(s.at(base), out.reg)
+	return out
+}
+
+func (s sweep) load(row string) vec     { return s.loadFrom(s.rows[row]) }
+func (s sweep) store(row string, v vec) { build.VMOVUPS(v.reg, s.at(s.rows[row])) }

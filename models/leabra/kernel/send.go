@@ -1,0 +1,78 @@
+package kernel
+
+// Gate decides what a unit has told its receivers. Only changes to that travel.
+type Gate struct {
+	Threshold float32 // an activation up to this counts as 0
+	Delta     float32 // a change up to this waits
+}
+
+// Next returns what a unit with activation y sends, when it last sent sent.
+func (c *Gate) Next(y, sent float32) float32 {
+	switch {
+	case !(y > c.Threshold):
+		return 0
+	case Abs(y-sent) > c.Delta:
+		return y
+	}
+	return sent
+}
+
+// Changes brings sent up to date. It returns the units that changed, in the front of who, and puts the change of unit i in delta[i].
+func (c *Gate) Changes(y, sent, delta []float32, who []int32) []int32 {
+	n := len(y)
+	return who[:best.changes(c, y, sent[:n], delta[:n], who[:n])]
+}
+
+func changesGo(c *Gate, y, sent, delta []float32, who []int32) int {
+	count := 0
+	for i, old := range sent {
+		next := c.Next(y[i], old)
+		sent[i], delta[i] = next, next-old
+		if next != old {
+			who[count] = int32(i)
+			count++
+		}
+	}
+	return count
+}
+
+// Receive adds one sender's change to a net input.
+func Receive(raw, weight, delta, scale float32) float32 {
+	return raw + float32(float32(scale*delta)*weight)
+}
+
+// Send applies Receive to every receiver, for each sender in who, which is in rising order.
+// The weights hold a row as long as raw for each sender.
+func Send(raw, weights, delta []float32, who []int32, scale float32) {
+	if len(who) > 0 {
+		senders := int(who[len(who)-1]) + 1
+		best.send(raw, weights[:senders*len(raw)], delta[:senders], who, scale)
+	}
+}
+
+func sendGo(raw, weights, delta []float32, who []int32, scale float32) {
+	row := func(i int32) []float32 { return weights[int(i)*len(raw):] }
+	for ; len(who) >= 2; who = who[2:] {
+		a, b := row(who[0])[:len(raw)], row(who[1])[:len(raw)]
+		da, db := float32(scale*delta[who[0]]), float32(scale*delta[who[1]])
+		for j := range raw {
+			raw[j] = raw[j] + float32(da*a[j]) + float32(db*b[j])
+		}
+	}
+	for _, i := range who {
+		for j, weight := range row(i)[:len(raw)] {
+			raw[j] = Receive(raw[j], weight, delta[i], scale)
+		}
+	}
+}
+
+// Integrate moves each ge toward raw + drive.
+func Integrate(ge, raw, drive []float32, rate float32) {
+	best.integrate(ge, raw[:len(ge)], drive[:len(ge)], rate)
+}
+
+func integrateGo(ge, raw, drive []float32, rate float32) {
+	for j := range ge {
+		ge[j] = Toward(ge[j], raw[j]+drive[j], rate)
+	}
+}
