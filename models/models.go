@@ -2,6 +2,7 @@
 package models
 
 import (
+	"github.com/synaptick/synaptick/models/leabra"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/snnfwt"
 	"github.com/synaptick/synaptick/sim"
@@ -13,7 +14,7 @@ var All = []sim.Family{
 
 	// dynsyn
 
-	// leabra
+	leabra.Family,
 
 	snnfwt.Family,
 }

@@ -1,0 +1,117 @@
+package leabra
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+type variant int
+
+const (
+	classic variant = iota
+	modern
+)
+
+type output int
+
+const (
+	rateCode output = iota
+	spikes
+)
+
+// config holds the value of every parameter.
+type config struct {
+	variant variant
+	output  output
+
+	layerNames, projectionList []string
+	layerConfigs               []layerConfig
+	projectionConfigs          []projectionConfig
+
+	task              task
+	randomPairs       int
+	label             string
+	ignore            []string
+	epochs, stopAfter int
+
+	eta, mu, hebb, correction float32
+	biases, normalise         bool
+	contrastGain              int
+	contrastOffset            float32
+	weightLow, weightHigh     float32
+	feedback                  float32
+
+	theta, gain, sigma, rest float32
+	ee, el, ei, ge, gl, gi   float32
+	dtVm, dtNet, noise       float32
+	ceiling                  float32
+	sendThreshold, sendDelta float32
+	accommodation            bool
+	fatigueRate, fatigueGain float32
+	settle                   float32
+	minCycles, maxCycles     int
+	minusCycles, plusCycles  int
+}
+
+func defaults(v variant, o output) config {
+	c := config{
+		variant: v, output: o, randomPairs: 25, epochs: 100, stopAfter: 2,
+		eta: 0.01, hebb: 0.01, correction: 0.4, biases: true,
+		contrastGain: 6, contrastOffset: 1.25, weightLow: 0.25, weightHigh: 0.75, feedback: 1,
+		theta: 0.25, gain: 600, sigma: 0.005, rest: 0.15, ee: 1, el: 0.15, ei: 0.15, ge: 1, gl: 0.1, gi: 1,
+		dtVm: 0.2, dtNet: 0.7, ceiling: 0.95, sendThreshold: 0.1, sendDelta: 0.005,
+		fatigueRate: 0.01, fatigueGain: 0.5,
+		settle: 0.005, minCycles: 15, maxCycles: 60, minusCycles: 200, plusCycles: 200,
+	}
+	if v == modern {
+		c.eta, c.mu, c.normalise, c.contrastOffset, c.feedback = 0.04, 0.9, true, 1, 0.2
+		c.theta, c.rest, c.el, c.ei, c.dtVm, c.dtNet = 0.5, 0.4, 0.3, 0.25, 1/3.3, 1/1.4
+		c.minusCycles, c.plusCycles = 75, 25
+	}
+	return c
+}
+
+func (c *config) clone() config {
+	copied := *c
+	copied.layerConfigs, copied.projectionConfigs = slices.Clone(c.layerConfigs), slices.Clone(c.projectionConfigs)
+	return copied
+}
+
+// configure applies the settings. The variant and the output are read first, because they choose the other defaults.
+func (m *model) configure(setup *sim.Setup) error {
+	early := *setup
+	early.Settings = slices.DeleteFunc(slices.Clone(setup.Settings), func(s sim.Setting) bool {
+		_, err := sim.FindParam(m.kindParams(), s.Name)
+		return err != nil
+	})
+	if err := early.Configure(m.kindParams); err != nil {
+		return err
+	}
+	m.config = defaults(m.variant, m.output)
+	if err := setup.Configure(m.Params); err != nil {
+		return err
+	}
+	switch {
+	case len(m.projectionConfigs) == 0:
+		return fmt.Errorf(`the network has no projections: give layers = ["Input", "Output"] and projections = ["Input -> Output"], or the like`)
+	case m.variant == modern && m.output == spikes:
+		return fmt.Errorf("the modern variant has no spiking output: set output = rate or variant = classic")
+	case m.weightLow > m.weightHigh:
+		return fmt.Errorf("weight_low = %g is above weight_high = %g: swap them", m.weightLow, m.weightHigh)
+	}
+	return m.checkThreshold()
+}
+
+// checkThreshold keeps θ where inhibition can hold a unit under it and excitation can lift one over it.
+func (c *config) checkThreshold() error {
+	const margin = 0.001
+	if c.theta < c.ei+margin || c.theta > c.ee-margin {
+		return fmt.Errorf("theta = %g must lie between the reversal potentials Ei = %g and Ee = %g", c.theta, c.ei, c.ee)
+	}
+	return nil
+}
+
+// settles reports whether a phase ends when activity stops changing, and not after a fixed time.
+func (c *config) settles() bool { return c.variant == classic && c.output == rateCode }

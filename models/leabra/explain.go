@@ -1,0 +1,193 @@
+package leabra
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// explainer works one element out again, with the scalar equations that the kernels are built from.
+type explainer struct {
+	sim.Explanation
+	element sim.Ref
+
+	// The model before the step, once the step had begun (with any reset done), and after it.
+	before, begun, after *model
+	reset                bool
+
+	layerIndex       int // of the element's layer, or of its projection's receiver
+	old, start, now  *layer
+	oldLinks, links  *projection
+	j, i, poolOfUnit int // the unit, pool or receiver; the sender; the unit's pool
+}
+
+func splitName(signal string) (owner, part string) {
+	owner, part, _ = strings.Cut(signal, ".")
+	return owner, part
+}
+
+func (m *model) findProjection(name string) int {
+	return slices.IndexFunc(m.projectionConfigs, func(p projectionConfig) bool { return p.name == name })
+}
+
+func (m *model) findVariable(name string) (variable, bool) {
+	var list []variable
+	owner, _ := splitName(name)
+	if i := m.findLayer(owner); i >= 0 {
+		list = m.layerVariables(&m.layers[i])
+	} else if i := m.findProjection(owner); i >= 0 {
+		list = m.projectionVariables(&m.projections[i])
+	}
+	if i := slices.IndexFunc(list, func(v variable) bool { return v.name == name }); i >= 0 {
+		return list[i], true
+	}
+	return variable{}, false
+}
+
+// Written implements sim.Explainer.
+func (m *model) Written(element sim.Ref) sim.Position {
+	if v, stored := m.findVariable(element.Name); stored {
+		return sim.Position{Tick: v.written}
+	}
+	return m.Position()
+}
+
+// Explain implements sim.Explainer.
+func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
+	owner, part := splitName(element.Name)
+	e := &explainer{element: element, after: m, layerIndex: m.findLayer(owner)}
+	linksIndex := m.findProjection(owner)
+	if linksIndex >= 0 {
+		e.links = &m.projections[linksIndex]
+		e.layerIndex = e.links.receiver
+	}
+	if e.layerIndex < 0 || before == nil {
+		return sim.Explanation{}, false
+	}
+	e.before = before.(*model)
+	e.reset = e.before.stage == betweenTrials || e.before.stage == betweenPhases && m.variant == classic
+	e.begun = e.before.sharingWeights()
+	e.begun.beginStep()
+	e.old, e.start, e.now = &e.before.layers[e.layerIndex], &e.begun.layers[e.layerIndex], &m.layers[e.layerIndex]
+	if linksIndex >= 0 {
+		e.oldLinks = &e.before.projections[linksIndex]
+	}
+	if len(element.Index) > 0 {
+		e.j, e.i = element.Index[0], element.Index[len(element.Index)-1]
+		e.poolOfUnit = e.j / e.now.poolSize()
+	}
+
+	explain := derivedEquations[part]
+	if v, stored := m.findVariable(element.Name); stored {
+		explain = v.explain
+	}
+	if explain == nil {
+		return sim.Explanation{}, false
+	}
+	e.Result = float64(explain(e))
+	return e.Explanation, true
+}
+
+// derivedEquations explain the signals that are worked out on demand.
+var derivedEquations = map[string]func(*explainer) float32{
+	"diff": func(e *explainer) float32 {
+		plus, minus := e.fresh("plus", e.now.plus), e.fresh("minus", e.now.minus)
+		return e.gives(plus-minus, "diff = plus - minus", "%s - %s", plus, minus)
+	},
+	"dw": func(e *explainer) float32 {
+		at := e.links.at(e.j, e.i)
+		w, old := e.read(e.links.ref("w", e.j, e.i), e.links.w[at]), e.read(e.links.ref("w_before", e.j, e.i), e.links.previous[at])
+		return e.gives(w-old, "dw = w - w_before", "%s - %s", w, old)
+	},
+	"spike": func(e *explainer) float32 {
+		y := e.fresh("y", e.now.y)
+		return e.gives(float32(flag(y > 0.5)), "spike = 1 if y > 0.5, else 0", "[%s > 0.5]", y)
+	},
+}
+
+// read notes an operand as it is after the step.
+func (e *explainer) read(ref sim.Ref, value float32) float32 {
+	e.Operands = append(e.Operands, sim.Operand{Ref: ref, Value: float64(value)})
+	return value
+}
+
+// readEarlier notes an operand as it was before the step.
+func (e *explainer) readEarlier(ref sim.Ref, value float32) float32 {
+	e.Operands = append(e.Operands, sim.Operand{Ref: ref, Value: float64(value), Earlier: true})
+	return value
+}
+
+// fresh reads this unit's element of a row of e.now, and earlier of a row of e.old.
+func (e *explainer) fresh(name string, row []float32) float32 {
+	return e.read(e.now.ref(name, e.j), row[e.j])
+}
+
+func (e *explainer) earlier(name string, row []float32) float32 {
+	return e.readEarlier(e.now.ref(name, e.j), row[e.j])
+}
+
+// carried reads a value that the step took over from the last one, unless a reset replaced it.
+func (e *explainer) carried(ref sim.Ref, value float32) float32 {
+	if e.reset {
+		_, part := splitName(ref.Name)
+		e.work("the phase starts with "+part+" = %s", value)
+		return value
+	}
+	return e.readEarlier(ref, value)
+}
+
+// carriedOwn is carried, for this unit's element of a row of e.start.
+func (e *explainer) carriedOwn(name string, row []float32) float32 {
+	return e.carried(e.now.ref(name, e.j), row[e.j])
+}
+
+// work adds a line of working. Each %s in it takes a number.
+func (e *explainer) work(line string, numbers ...float32) {
+	for _, x := range numbers {
+		written := fmt.Sprintf("%.5g", x)
+		if before, _, _ := strings.Cut(line, "%s"); x < 0 && before != "" && !strings.HasSuffix(before, "= ") && !strings.HasSuffix(before, "(") {
+			written = "(" + written + ")"
+		}
+		line = strings.Replace(line, "%s", written, 1)
+	}
+	e.Working = append(e.Working, line)
+}
+
+// gives ends an explanation with its equation in symbols and in numbers.
+func (e *explainer) gives(result float32, equation, inNumbers string, numbers ...float32) float32 {
+	e.Equation = equation
+	e.work(inNumbers+" = %s", append(numbers, result)...)
+	return result
+}
+
+// kept explains a value that the step left alone.
+func (e *explainer) kept(reason string) float32 {
+	old, _ := sim.FindSignal(e.before.Signals(), e.element) // the element is one of this model's
+	e.Equation = "unchanged, because " + reason
+	return e.readEarlier(e.element, float32(old.At(0)))
+}
+
+// whenFree explains a variable that a clamped layer does not update, and so last got from a reset.
+func whenFree(explain func(*explainer) float32) func(*explainer) float32 {
+	return func(e *explainer) float32 {
+		if !e.begun.clamped(e.start) {
+			return explain(e)
+		}
+		e.Equation = "reset at the start of the phase; a clamped layer does not update it"
+		if _, part := splitName(e.element.Name); part == "Vm" {
+			return e.before.rest
+		}
+		return 0
+	}
+}
+
+func whenTiring(explain func(*explainer) float32) func(*explainer) float32 {
+	return func(e *explainer) float32 {
+		if !e.before.accommodation {
+			return e.kept("accommodation is off")
+		}
+		return explain(e)
+	}
+}

@@ -1,0 +1,182 @@
+package leabra
+
+import (
+	"fmt"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
+)
+
+func (e *explainer) bias() float32 {
+	if !e.before.learnsBias(e.old) {
+		return e.kept("this layer's biases do not learn")
+	}
+	bias, minus, plus := e.earlier("bias", e.old.bias), e.fresh("minus", e.now.minus), e.fresh("plus", e.now.plus)
+	next := nextBias(bias, minus, plus, e.before.eta)
+	const equation = "bias += η·(plus - minus), if they differ by 0.1 or more"
+	if next == bias {
+		return e.gives(next, equation, "they differ by %s, which leaves bias", plus-minus)
+	}
+	return e.gives(next, equation, "%s + %s·(%s - %s)", bias, e.before.eta, plus, minus)
+}
+
+func (e *explainer) long() float32 {
+	long, m := e.earlier("L", e.old.long), e.earlier("m", e.old.m)
+	return e.gives(nextLong(long, m), "L = max(0.2, L + 0.1·(2.5·m - L))", "max(0.2, %s + 0.1·(2.5·%s - %s))", long, m, long)
+}
+
+func (e *explainer) share() float32 {
+	long, modulation := e.fresh("L", e.now.long), e.readEarlier(e.now.ref("mod"), e.old.modulation)
+	return e.gives(hebbianShare(long, modulation), "λ = mod·(0.4999/2.3)·(L - 0.2)", "%s·0.21735·(%s - 0.2)", modulation, long)
+}
+
+func (e *explainer) expected() float32 {
+	old, plus := e.readEarlier(e.element, e.old.expected), mean(e.old.plus[:e.old.n])
+	rate := expectedRate(old, plus)
+	return e.gives(kernel.Toward(old, plus, rate), "A += rate·(mean plus - A); rate is 0.5 at first, then 0.01", "%s + %s·(%s - %s)", old, rate, plus, old)
+}
+
+func (e *explainer) cosine() float32 {
+	old, now := e.readEarlier(e.element, e.old.cosine), correlation(e.now.minus[:e.now.n], e.now.plus[:e.now.n])
+	return e.gives(nextCosine(old, now), "C += (r - C)/100, or r at first; r is the correlation of minus and plus", "from C = %s and r = %s, C", old, now)
+}
+
+func (e *explainer) modulation() float32 {
+	cosine := e.read(e.now.ref("C"), e.now.cosine)
+	return e.gives(e.now.modulationAt(cosine), "mod = max(0.01, 1 - C), but 0 in a target layer", "in this "+roleNames[e.now.role]+" layer, with C = %s, mod", cosine)
+}
+
+func (e *explainer) scale() float32 {
+	p, equation := e.links, "scale = abs·rel / Σrel / K; K = the sender's k, within a receiver's reach"
+	activity := p.from.expected
+	if e.before.variant == modern {
+		equation = "scale = abs·rel / Σrel / K; K = the sender's A·n, rounded, within a receiver's reach"
+		if p.sender > p.receiver && !e.before.resend {
+			activity = e.readEarlier(p.from.ref("A"), e.oldLinks.from.expected)
+		} else {
+			e.read(p.from.ref("A"), activity)
+		}
+	}
+	scale, total, active := e.after.scaleOf(p, activity)
+	return e.gives(scale, equation, "%s·%s / %s / %s", p.abs, e.after.relative(p), total, active)
+}
+
+// idle returns why the last trial left this sender's links alone, or "".
+func (e *explainer) idle() string {
+	if e.before.variant == modern && e.links.from.tooQuietToTeach(e.i) {
+		return "the sender's s and m were both below 0.01"
+	}
+	return e.after.frozen(e.links)
+}
+
+// resting returns why the last trial left this link alone, or "".
+func (e *explainer) resting() string {
+	switch reason := e.idle(); {
+	case !e.links.linked(e.j, e.i):
+		return "there is no such link"
+	case reason != "":
+		return reason
+	case e.before.variant == classic && e.after.chl.Skips(e.now.minus[e.j], e.now.plus[e.j]):
+		return "the receiver was at most 0.01 in both phases"
+	}
+	return ""
+}
+
+// still is resting, for a weight.
+func (e *explainer) still() string {
+	reason := e.resting()
+	if reason == "" && e.before.variant == modern && e.links.moment[e.links.at(e.j, e.i)] == 0 {
+		return "the link has no momentum, and nothing drove it"
+	}
+	return reason
+}
+
+func (e *explainer) oldLink(name string, array []float32) float32 {
+	return e.readEarlier(e.links.ref(name, e.j, e.i), array[e.links.at(e.j, e.i)])
+}
+
+func (e *explainer) sender(name string, row []float32) float32 {
+	return e.read(e.links.from.ref(name, e.i), row[e.i])
+}
+
+func (e *explainer) previous() float32 {
+	e.Equation = "w_before = w, just before the trial's update"
+	return e.oldLink("w", e.oldLinks.w)
+}
+
+func (e *explainer) effective() float32 {
+	if reason := e.still(); reason != "" {
+		return e.kept(reason)
+	}
+	c, w := &e.before.contrast, e.read(e.links.ref("w", e.j, e.i), e.links.w[e.links.at(e.j, e.i)])
+	return e.gives(c.Effective(w), "W = 1 / (1 + (contrast_offset·(1-w)/w)^contrast_gain)", "1 / (1 + (%s·%s/%s)^%s)", c.Offset, 1-w, w, float32(c.Gain))
+}
+
+func (e *explainer) linear() float32 {
+	if reason := e.still(); reason != "" {
+		return e.kept(reason)
+	}
+	w := e.oldLink("w", e.oldLinks.w)
+	if e.before.variant == modern {
+		rule, d := e.drive()
+		moment := e.read(e.links.ref("moment", e.j, e.i), e.links.moment[e.links.at(e.j, e.i)])
+		change := rule.Change(moment, d)
+		if e.before.normalise {
+			e.readEarlier(e.links.ref("norm", e.i), e.oldLinks.norm[e.i])
+			e.work("Δ = 0.15·η·(1-μ)·moment / max(|d|, 0.999·norm, 0.001) = %s·%s / %s = %s", rule.Rate, moment, rule.Divisor(d), change)
+		} else {
+			e.work("Δ = η·(1-μ)·moment = %s·%s = %s", rule.Rate, moment, change)
+		}
+		bounded := kernel.SoftBound(change, w)
+		return e.gives(kernel.Move(w, bounded), "w += Δ·(1-w) if Δ > 0, else Δ·w", "%s + %s", w, bounded)
+	}
+	from := e.links.from
+	rule := e.after.chlFor(from, e.i)
+	xMinus, xPlus := e.sender("minus", from.minus), e.sender("plus", from.plus)
+	minus, plus := e.fresh("minus", e.now.minus), e.fresh("plus", e.now.plus)
+	hebbian, difference := rule.Terms(w, minus, plus)
+	e.work("cpca = y+·(m·x+ - w) = %s·(%s·%s - %s) = %s", plus, rule.Correction, xPlus, w, hebbian)
+	e.work("e = x+·y+ - x-·y- = %s·%s - %s·%s = %s", xPlus, plus, xMinus, minus, difference)
+	e.work("chl = e·(1-w) if e > 0, else e·w = %s", kernel.SoftBound(difference, w))
+	return e.gives(kernel.Move(w, rule.Change(w, hebbian, difference)), "w += η·(hebb·cpca + (1-hebb)·chl); x sends and y receives",
+		"%s + %s·(%s·%s + %s·%s)", w, rule.Rate, rule.Hebb, hebbian, 1-rule.Hebb, kernel.SoftBound(difference, w))
+}
+
+func (e *explainer) xcal() kernel.XCAL {
+	return e.after.xcalFor(e.links.from, e.i, e.oldLinks.norm[e.i])
+}
+
+// drive explains d, what this trial asks of the link.
+func (e *explainer) drive() (kernel.XCAL, float32) {
+	rule, from, to := e.xcal(), e.links.from, e.now
+	e.sender("s", from.s)
+	e.sender("m", from.m)
+	s, m, long, share := e.fresh("s", to.s), e.fresh("m", to.m), e.fresh("L", to.long), e.fresh("lambda", to.share)
+	mix := mixed(s, m)
+	u, d := rule.Mix*mix, rule.Drive(mix, m, long, share)
+	e.work("u = Si·Sj = %s·%s = %s, where S = 0.9·s + 0.1·m", rule.Mix, mix, u)
+	e.work("d = xcal(u, mi·mj) + λ·xcal(u, L) = %s + %s·%s = %s", kernel.Check(u, rule.M*m), share, kernel.Check(u, long), d)
+	return rule, d
+}
+
+func (e *explainer) moment() float32 {
+	if reason := e.resting(); reason != "" {
+		return e.kept(reason)
+	}
+	old := e.oldLink("moment", e.oldLinks.moment)
+	rule, d := e.drive()
+	return e.gives(rule.Moment(old, d), "moment = μ·moment + d", "%s·%s + %s", rule.Momentum, old, d)
+}
+
+func (e *explainer) norm() float32 {
+	if reason := e.idle(); reason != "" {
+		return e.kept(reason)
+	}
+	old, rule, to := e.readEarlier(e.element, e.oldLinks.norm[e.i]), e.xcal(), e.now
+	var largest float32
+	for j := range to.n {
+		if d := kernel.Abs(rule.Drive(mixed(to.s[j], to.m[j]), to.m[j], to.long[j], to.share[j])); d > largest && e.links.linked(j, e.i) {
+			largest, e.Working = d, []string{fmt.Sprint("|d| is largest on the link to receiver ", j)}
+		}
+	}
+	return e.gives(max(rule.Norm, largest), "norm = max(0.999·norm, the largest |d| of the sender's links)", "max(0.999·%s, %s)", old, largest)
+}

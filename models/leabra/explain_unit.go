@@ -1,0 +1,270 @@
+package leabra
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
+)
+
+// mostOperands is how many terms of a long sum are listed.
+const mostOperands = 8
+
+func (e *explainer) ext() float32 {
+	pattern := e.before.train.pattern(e.layerIndex, e.begun.row)
+	if len(pattern) == 0 {
+		e.Equation = "ext = 0: a hidden layer has no pattern"
+		return 0
+	}
+	e.Equation = fmt.Sprintf("ext = this unit's value in pattern %d, %q", e.begun.row, e.before.train.names[e.begun.row])
+	return pattern[e.j]
+}
+
+func (e *explainer) noise() float32 {
+	e.Equation = "noise = the parameter noise × a standard normal draw, in a layer that is free"
+	e.work("the parameter is %s, and the draw gave %s", e.before.noise, e.start.noise[e.j])
+	return e.start.noise[e.j]
+}
+
+func (e *explainer) sent() float32 {
+	y, old := e.carriedOwn("y", e.start.y), e.start.sent[e.j]
+	if !e.before.resend {
+		e.carriedOwn("sent", e.start.sent)
+	}
+	gate := &e.before.sending
+	e.Equation = "sent = 0 if y ≤ send_threshold; y if |y - sent| > send_delta; else unchanged"
+	e.work("y = %s against %s; |y - sent| = %s against %s", y, gate.Threshold, kernel.Abs(y-old), gate.Delta)
+	return gate.Next(y, old)
+}
+
+func (e *explainer) raw() float32 {
+	type term struct {
+		links *projection
+		i     int
+		size  float32
+	}
+	var terms []term
+	raw := e.start.raw[e.j]
+	if e.before.resend && !e.reset {
+		e.work("an edit has made every sender send afresh, onto raw = 0")
+	} else {
+		e.carriedOwn("raw", e.start.raw)
+	}
+	first := raw
+	for _, p := range e.start.in {
+		senders, from, total := 0, raw, float32(0)
+		for i, sent := range e.after.layers[p.sender].sent[:p.from.n] {
+			weight := p.effective[p.at(e.j, i)]
+			if change := sent - p.from.sent[i]; change != 0 {
+				raw, senders = kernel.Receive(raw, weight, change, p.scale), senders+1
+			}
+			if size := p.scale * weight * sent; size != 0 {
+				terms, total = append(terms, term{p, i, size}), total+size
+			}
+		}
+		e.work(fmt.Sprintf("from %s, scale %%s: %d senders changed, adding %%s; it now gives %%s", p.from.name, senders), p.scale, raw-from, total)
+	}
+	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.size, a.size) })
+	for _, t := range terms[:min(len(terms), mostOperands/2)] {
+		e.read(t.links.from.ref("sent", t.i), e.after.layers[t.links.sender].sent[t.i])
+		e.readEarlier(t.links.ref("W", e.j, t.i), t.links.effective[t.links.at(e.j, t.i)])
+	}
+	return e.gives(raw, "raw += Σ scale·W·(change in sent); the operands are the strongest senders", "%s + %s", first, raw-first)
+}
+
+// biasInput returns b/N.
+func (e *explainer) biasInput() float32 { return e.earlier("bias", e.old.bias) / e.start.fanIn() }
+
+func (e *explainer) ge() float32 {
+	ge, raw := e.carriedOwn("ge", e.start.ge), e.fresh("raw", e.now.raw)
+	var drive float32
+	symbols, numbers, values := "raw", "%s", []float32{ge, e.before.dtNet, raw}
+	if e.before.variant == classic {
+		drive = e.biasInput()
+		symbols, numbers, values = symbols+" + bias/N", numbers+" + %s/%s", append(values, e.old.bias[e.j], e.start.fanIn())
+	}
+	if gain := e.begun.softGain(e.start); gain != 0 {
+		drive += float32(gain * e.fresh("ext", e.now.ext))
+		symbols, numbers, values = symbols+" + soft_gain·ext", numbers+" + %s·%s", append(values, gain, e.now.ext[e.j])
+	}
+	return e.gives(kernel.Toward(ge, raw+drive, e.before.dtNet), "ge += dt_net·("+symbols+" - ge)", "%s + %s·("+numbers+" - %s)", append(values, ge)...)
+}
+
+func (e *explainer) hold() float32 {
+	c := e.before
+	ge, bias := e.fresh("ge", e.now.ge), e.biasInput()
+	slope, offset := c.holdLine()
+	return e.gives(holding(ge-bias, slope, offset), "t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)",
+		"((%s - %s)·%s·%s + %s·%s) / %s", ge, bias, c.ge, c.ee-c.theta, c.gl, c.el-c.theta, c.theta-c.ei)
+}
+
+// rankPool works kWTA's bounds out from a full sort, and lists the units from rank first on as operands.
+func (e *explainer) rankPool(first func(k int) int) (k int, upper, lower float32) {
+	t, k := e.now.pool(e.now.hold, e.j), e.start.winners(e.j)
+	ranking := make([]int32, len(t))
+	for j := range ranking {
+		ranking[j] = int32(j)
+	}
+	slices.SortStableFunc(ranking, func(a, b int32) int { return cmp.Compare(t[b], t[a]) })
+	shown := 1
+	if e.start.averages() {
+		shown = min(mostOperands, k, len(t)-k)
+	}
+	for _, j := range ranking[first(k):][:shown] {
+		e.read(e.now.ref("t", e.j*len(t)+int(j)), t[j])
+	}
+	upper, lower = bracket(t, ranking, k, e.start.averages())
+	return k, upper, lower
+}
+
+func (e *explainer) upper() float32 {
+	if e.start.averages() {
+		k, upper, _ := e.rankPool(func(int) int { return 0 })
+		return e.gives(upper, "hi = the mean of the k largest t", "%s / %s", upper*float32(k), float32(k))
+	}
+	k, upper, _ := e.rankPool(func(k int) int { return k - 1 })
+	return e.gives(upper, "hi = the kth largest t", "t at rank %s", float32(k))
+}
+
+func (e *explainer) lower() float32 {
+	k, _, lower := e.rankPool(func(k int) int { return k })
+	if rest := float32(e.now.poolSize() - k); e.start.averages() {
+		return e.gives(lower, "lo = the mean of all but the k largest t", "%s / %s", lower*rest, rest)
+	}
+	return e.gives(lower, "lo = the (k+1)th largest t", "t at rank %s", float32(k+1))
+}
+
+func (e *explainer) gi() float32 {
+	l, g := e.now, e.j
+	if e.before.variant == modern {
+		ge, fb := mean(l.pool(l.ge, g)), e.read(l.poolRef("fb", g), l.fb[g])
+		return e.gives(fffb(l.inhibition, ge, fb), "gi = inhibition·(max(0, mean ge - 0.1) + fb)", "%s·(max(0, %s - 0.1) + %s)", l.inhibition, ge, fb)
+	}
+	upper, lower := e.read(l.poolRef("hi", g), l.upper[g]), e.read(l.poolRef("lo", g), l.lower[g])
+	return e.gives(kwtaLine(upper, lower, l.point()), "gi = max(0, lo + q·(hi - lo))", "max(0, %s + %s·(%s - %s))", lower, l.point(), upper, lower)
+}
+
+func (e *explainer) fb() float32 {
+	fb, y := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j]), mean(e.start.pool(e.start.y, e.j))
+	return e.gives(kernel.Toward(fb, y, feedbackRate), "fb += (the last cycle's mean y - fb) / 1.4", "%s + (%s - %s) / 1.4", fb, y, fb)
+}
+
+func (e *explainer) unitGi() float32 {
+	return e.read(e.now.poolRef("gi", e.poolOfUnit), e.now.gi[e.poolOfUnit])
+}
+
+func (e *explainer) current() float32 {
+	c := &e.before.membrane
+	vm, ge, gi, ga := e.carriedOwn("Vm", e.start.vm), e.fresh("ge", e.now.ge), e.unitGi(), e.start.ga[e.j]
+	symbols, numbers := "I = ge·gbar_e·(Ee-Vm) + gbar_l·(El-Vm) + gi·gbar_i·(Ei-Vm)", "%s·%s + %s·%s + %s·%s"
+	values := []float32{ge * c.Ge, c.Ee - vm, c.Gl, c.El - vm, gi * c.Gi, c.Ei - vm}
+	if e.before.accommodation {
+		symbols, numbers, values = symbols+" - ga·fatigue_gain·Vm", numbers+" - %s·%s", append(values, e.earlier("ga", e.old.ga)*c.Ga, vm)
+	}
+	current, _ := c.Current(vm, ge, gi, ga)
+	return e.gives(current, symbols, numbers, values...)
+}
+
+// potential returns Vm before any spike resets it.
+func (e *explainer) potential() float32 {
+	c := &e.before.membrane
+	vm, current := e.carriedOwn("Vm", e.start.vm), e.fresh("I", e.now.current)
+	_, load := c.Current(vm, e.now.ge[e.j], e.now.gi[e.poolOfUnit], e.start.ga[e.j])
+	if load > kernel.MaxLoad {
+		e.work("dt_vm times the total conductance is %s, so the step is shortened from %s to %s", load, c.Rate, c.Dt(load))
+	}
+	symbols, numbers, values := "Vm + dt_vm·I", "%s + %s·%s", []float32{vm, c.Dt(load), current}
+	if e.before.noise > 0 {
+		symbols, numbers, values = symbols+" + noise", numbers+" + %s", append(values, e.fresh("noise", e.now.noise))
+	}
+	next := c.Next(vm, current, load, e.now.noise[e.j])
+	return e.gives(next, fmt.Sprintf("Vm = clip(%s, 0, %g)", symbols, c.Ceiling), "clip("+numbers+")", values...)
+}
+
+func (e *explainer) vm() float32 {
+	vm := e.potential()
+	if e.before.output == spikes && vm > e.before.theta {
+		e.work("that is above θ = %s, so the unit fires and Vm = 0", e.before.theta)
+		return 0
+	}
+	return vm
+}
+
+func (e *explainer) spike() float32 {
+	vm := e.potential()
+	return e.gives(float32(flag(vm > e.before.theta)), "spike = 1 if Vm + dt_vm·I > θ, else 0", "[%s > %s]", vm, e.before.theta)
+}
+
+func (e *explainer) clampedTo(name string) float32 {
+	ext := e.fresh("ext", e.now.ext)
+	return e.gives(min(ext, e.before.ceiling), name+" = min(ext, ceiling): the layer is clamped", "min(%s, %s)", ext, e.before.ceiling)
+}
+
+func (e *explainer) rate() float32 {
+	if e.begun.clamped(e.start) {
+		return e.clampedTo("rate")
+	}
+	rate, spike := e.carriedOwn("rate", e.start.rate), e.fresh("spike", e.now.spike)
+	return e.gives(spikeRate(rate, spike), "rate = min(1, rate + 0.02·(10·spike - rate))", "min(1, %s + 0.02·(10·%s - %s))", rate, spike, rate)
+}
+
+func (e *explainer) y() float32 {
+	m := e.before
+	switch clamped := e.begun.clamped(e.start); {
+	case clamped && m.output == spikes:
+		rate := e.fresh("rate", e.now.rate)
+		return e.gives(clampedTrace*rate, "y = 0.4·rate: the layer is clamped", "0.4·%s", rate)
+	case clamped:
+		return e.clampedTo("y")
+	case m.output == spikes:
+		const equation = "y = 1 on a spike, else 0.95·y"
+		if e.fresh("spike", e.now.spike) > 0 {
+			return e.gives(1, equation, "the unit fired, so y")
+		}
+		y := e.carriedOwn("y", e.start.y)
+		return e.gives(spikeTrace(y), equation, "0.95·%s", y)
+	case m.variant == classic:
+		vm := e.fresh("Vm", e.now.vm)
+		return e.gives(m.nxx1.At(vm), "y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", "nxx1(%s - %s)", vm, m.theta)
+	}
+	y, vm, ge, gi := e.carriedOwn("y", e.start.y), e.fresh("Vm", e.now.vm), e.fresh("ge", e.now.ge), e.unitGi()
+	x := m.activation.Excess(y, vm, ge, gi)
+	if y < kernel.Quiet && vm <= m.theta {
+		e.work("the unit is quiet, so x = Vm - θ = %s - %s = %s", vm, m.theta, x)
+	} else {
+		e.work("x = ge - (gi·(θ-Ei) + gbar_l·(θ-El)) / (Ee-θ) = %s - %s = %s", ge*m.ge, ge*m.ge-x, x)
+	}
+	return e.gives(m.activation.Next(y, x), "y += dt_vm·(F(x) - y)", "%s + %s·(%s - %s)", y, m.dtVm, kernel.F(x), y)
+}
+
+func (e *explainer) phaseEnd() float32 {
+	_, phase := splitName(e.element.Name)
+	name := "y"
+	if e.before.output == spikes {
+		name = "rate"
+	}
+	e.Equation = fmt.Sprintf("%s = %s at the end of the phase", phase, name)
+	return e.fresh(name, e.after.activity(e.now))
+}
+
+// follows explains an average that moves toward another of the unit's variables.
+func (e *explainer) follows(own []float32, leader string, leading []float32, rate float32) float32 {
+	_, name := splitName(e.element.Name)
+	old, goal := e.earlier(name, own), e.fresh(leader, leading)
+	return e.gives(kernel.Follow(old, goal, rate), fmt.Sprintf("%s += %g·(%s - %s)", name, rate, leader, name), "%s + %s·(%s - %s)", old, rate, goal, old)
+}
+
+func (e *explainer) superShort() float32 { return e.follows(e.old.ss, "y", e.now.y, kernel.ShortRate) }
+func (e *explainer) short() float32      { return e.follows(e.old.s, "ss", e.now.ss, kernel.ShortRate) }
+func (e *explainer) medium() float32     { return e.follows(e.old.m, "s", e.now.s, kernel.MediumRate) }
+func (e *explainer) ga() float32         { return e.follows(e.old.ga, "gate", e.now.gate, gateRate) }
+
+func (e *explainer) fatigue() float32 {
+	return e.follows(e.old.fatigue, "y", e.now.y, e.before.fatigueRate)
+}
+
+func (e *explainer) gate() float32 {
+	gate, fatigue := e.earlier("gate", e.old.gate), e.fresh("fatigue", e.now.fatigue)
+	return e.gives(fatigueGate(gate, fatigue), "gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", "with fatigue at %s, gate", fatigue)
+}

@@ -1,0 +1,107 @@
+package leabra
+
+import (
+	"slices"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
+)
+
+// layer holds each variable of its units as one padded row, so that the kernels work on whole vectors.
+type layer struct {
+	*layerConfig
+	n       int
+	in, out []*projection
+	cells   []float32 // every row, so that one copy clones them
+
+	ext, raw, ge, current, vm, y, sent, noise, minus, plus []float32
+	hold, bias, fatigue, gate, ga, spike, rate             []float32 // classic; hold is kWTA's t
+	ss, s, m, long, share                                  []float32 // modern; long is L and share is λ
+	gi, upper, lower, fb                                   []float32 // one value for each pool
+
+	expected, cosine, modulation float32 // modern: A, C and mod
+	updatedAt                    int64   // the last tick in which the units were free or reset
+
+	// The rest is derived from the above, or lasts only through one cycle.
+	live, biasInput, drive, unitGi, delta, mix []float32
+	changed                                    []int32 // the units that send in this cycle
+	ranking                                    []int32 // each pool's winners, then its losers, counted within the pool
+}
+
+func (l *layer) rows() []*[]float32 {
+	return []*[]float32{
+		&l.ext, &l.raw, &l.ge, &l.current, &l.vm, &l.y, &l.sent, &l.noise, &l.minus, &l.plus,
+		&l.hold, &l.bias, &l.fatigue, &l.gate, &l.ga, &l.spike, &l.rate, &l.ss, &l.s, &l.m, &l.long, &l.share,
+		&l.gi, &l.upper, &l.lower, &l.fb, &l.live, &l.biasInput, &l.drive, &l.unitGi, &l.delta, &l.mix,
+	}
+}
+
+// Where the modern averages start.
+const (
+	startingActivity = 0.15
+	startingLong     = 0.4
+)
+
+func newLayer(c *layerConfig, rest float32) layer {
+	l := layer{layerConfig: c, n: c.shape.units(), expected: startingActivity}
+	l.cells = make([]float32, len(l.rows())*kernel.Padded(l.n))
+	l.carve()
+	for j := range l.n {
+		l.live[j], l.vm[j], l.long[j] = 1, rest, startingLong
+		l.ss[j], l.s[j], l.m[j] = startingActivity, startingActivity, startingActivity
+		l.ranking = append(l.ranking, int32(j%c.poolSize()))
+	}
+	return l
+}
+
+func (l *layer) carve() {
+	stride := kernel.Padded(l.n)
+	for i, row := range l.rows() {
+		*row = l.cells[i*stride:][:stride:stride]
+	}
+	l.changed = make([]int32, 0, stride)
+}
+
+func (l layer) clone() layer {
+	l.cells, l.ranking = slices.Clone(l.cells), slices.Clone(l.ranking)
+	l.carve()
+	return l
+}
+
+func (l *layer) pools() int { return l.n / l.poolSize() }
+
+// pool returns the part of a row that belongs to pool g.
+func (l *layer) pool(row []float32, g int) []float32 {
+	size := l.poolSize()
+	return row[g*size:][:size]
+}
+
+// alpha returns the classic expected activity.
+func (l *layer) alpha() float32 { return float32(l.k) / float32(l.poolSize()) }
+
+// fanIn returns N, by which the bias is divided.
+func (l *layer) fanIn() float32 {
+	links := 0
+	for _, p := range l.in {
+		links += p.fanIn()
+	}
+	return float32(max(links, 1))
+}
+
+func mean(x []float32) float32 { return kernel.Sum(x) / float32(len(x)) }
+
+func fill(row []float32, v float32) {
+	for i := range row {
+		row[i] = v
+	}
+}
+
+// countOn returns how many values are nearer to 1 than to 0.
+func countOn(row []float32) int {
+	on := 0
+	for _, v := range row {
+		if v > 0.5 {
+			on++
+		}
+	}
+	return on
+}

@@ -1,0 +1,154 @@
+package leabra
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// patterns never change once they are made, so copies of a model share them.
+type patterns struct {
+	names  []string
+	values [][]float32 // for each layer, its patterns one after another, or nil
+}
+
+func (s *patterns) pattern(layer, row int) []float32 {
+	n := len(s.values[layer]) / len(s.names)
+	return s.values[layer][row*n:][:n]
+}
+
+// grid is the patterns of one layer.
+type grid struct {
+	layer  string
+	shape  shape
+	values []float32
+}
+
+func (g *grid) add(on func(unit int) bool) {
+	for j := range g.shape.units() {
+		if g.values = append(g.values, 0); on(j) {
+			g.values[len(g.values)-1] = 1
+		}
+	}
+}
+
+// loadPatterns reads or makes the patterns, and settles the layers' shapes, roles and k where those were left open.
+func (m *model) loadPatterns(setup *sim.Setup) (err error) {
+	drawn := len(setup.Data) == 0 && m.task == randomTask
+	source := "the " + taskNames[m.task] + " task"
+	switch {
+	case drawn:
+		m.train = &patterns{names: make([]string, m.randomPairs), values: make([][]float32, len(m.layerConfigs))}
+	case len(setup.Data) > 0:
+		source = setup.Data[0].Name
+		m.train, err = m.readPatterns(setup.Data, input, target)
+	default:
+		m.train, err = m.builtInPatterns()
+	}
+	if err != nil {
+		return err
+	}
+	for i := range m.layerConfigs {
+		if err := m.settleLayer(i, drawn, source); err != nil {
+			return err
+		}
+	}
+	if !slices.ContainsFunc(m.layerConfigs, func(l layerConfig) bool { return !l.fixed() }) {
+		return errors.New("every layer is a clamped input, so nothing can happen: add a layer, or give one clamp = soft")
+	}
+	for i := range m.projectionConfigs {
+		if err := m.checkLinks(&m.projectionConfigs[i]); err != nil {
+			return err
+		}
+	}
+	m.test = m.train
+	if len(setup.NewRows) > 0 {
+		m.test, err = m.readPatterns(setup.NewRows, input)
+	} else if len(setup.Test) > 0 {
+		m.test, err = m.readPatterns(setup.Test, input)
+	}
+	if err != nil {
+		return err
+	}
+	if err := m.reserve(setup, max(len(m.train.names), len(m.test.names))); err != nil || !drawn {
+		return err
+	}
+	for row := range m.train.names {
+		m.train.names[row] = fmt.Sprint("pattern ", row)
+	}
+	for i, l := range m.layerConfigs {
+		if l.role != hidden {
+			m.train.values[i] = drawPatterns(&l, m.randomPairs, &m.random)
+		}
+	}
+	return nil
+}
+
+func (m *model) builtInPatterns() (*patterns, error) {
+	names, grids := builtIn(m.task)
+	set := &patterns{names, make([][]float32, len(m.layerConfigs))}
+	for _, g := range grids {
+		i := m.findLayer(g.layer)
+		if i < 0 {
+			return nil, fmt.Errorf("the %s task needs a layer named %s: add it to layers, or give --data", taskNames[m.task], g.layer)
+		}
+		if err := m.layerConfigs[i].fit(g.shape); err != nil {
+			return nil, fmt.Errorf("the %s task: %w", taskNames[m.task], err)
+		}
+		set.values[i] = g.values
+	}
+	return set, nil
+}
+
+// fit checks patterns of a shape against the layer. A layer without a shape takes theirs.
+func (l *layerConfig) fit(s shape) error {
+	if len(l.shape) == 0 {
+		l.shape = s
+	}
+	if l.shape.units() != s.units() {
+		return fmt.Errorf("layer %s has %d units (%v), but the pattern has %d: use --set %s.shape=%v, or patterns that fit", l.name, l.shape.units(), l.shape, s.units(), l.name, s)
+	}
+	return nil
+}
+
+func (m *model) settleLayer(i int, drawn bool, source string) error {
+	l, values := &m.layerConfigs[i], m.train.values[i]
+	if l.role == autoRole {
+		switch fed := slices.ContainsFunc(m.projectionConfigs, func(p projectionConfig) bool {
+			return p.receiver == i && p.sender != i && !p.returning
+		}); {
+		case !fed:
+			l.role = input
+		case values != nil || drawn && i == len(m.layerConfigs)-1:
+			l.role = target
+		default:
+			l.role = hidden
+		}
+	}
+	m.supervised = m.supervised || l.role == target
+	switch {
+	case l.role != hidden && values == nil && !drawn:
+		return missingLayer(source, l)
+	case l.role == hidden && values != nil:
+		m.notes = append(m.notes, fmt.Sprintf("%s is a hidden layer, so its patterns are not used", l.name))
+		m.train.values[i], values = nil, nil
+	}
+	if len(l.shape) == 0 {
+		return fmt.Errorf("layer %s has no shape: give it one, such as %s.shape = \"5x5\"", l.name, l.name)
+	}
+	if size := l.poolSize(); l.k == 0 {
+		l.k = size / 4
+		if values != nil {
+			l.k = min(size-1, int(math.RoundToEven(float64(countOn(values))*float64(size)/float64(len(values)))))
+		}
+		l.k = max(l.k, 1)
+	}
+	return m.checkK(l)
+}
+
+func missingLayer(source string, l *layerConfig) error {
+	return fmt.Errorf("%s has no patterns for the %s layer %s: name its columns %s0, %s1 and so on, or change %s.role", source, roleNames[l.role], l.name, l.name, l.name, l.name)
+}

@@ -1,0 +1,132 @@
+package leabra
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Signals implements sim.Model.
+func (m *model) Signals() []sim.Signal {
+	signals := append(m.runSignals(), m.predictions())
+	for _, v := range m.variables() {
+		signals = append(signals, m.signalOf(v))
+	}
+	for i := range m.layers {
+		signals = append(signals, m.derivedSignals(i)...)
+	}
+	for p := range m.eachProjection {
+		if senders := p.from.n; p.previous != nil {
+			signals = append(signals, sim.Signal{
+				Name: p.name + ".dw", Help: "the last change of the linear weight", Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
+				At: func(i int) float64 { at := p.at(i/senders, i%senders); return float64(p.w[at] - p.previous[at]) },
+			})
+		}
+	}
+	return signals
+}
+
+func (m *model) signalOf(v variable) sim.Signal {
+	s := sim.Signal{Name: v.name, Help: v.help, Axes: v.axes, At: func(i int) float64 { return float64(*v.at(i)) }}
+	if v.fraction {
+		s.High = 1
+	}
+	if _, part := splitName(v.name); part == "spike" {
+		s.Kind = sim.Spikes
+	}
+	if v.set != nil {
+		s.Set = func(i int, value float64) error {
+			m.edited()
+			return v.set(i, float32(value))
+		}
+	}
+	return s
+}
+
+func (m *model) runSignals() []sim.Signal {
+	count := func(name, help string, value *int64) sim.Signal {
+		return sim.Scalar(name, help, sim.Whole, func() float64 { return float64(*value) })
+	}
+	loss := sim.Curve("loss", "summed squared error of the answer, as a mean over the last epoch", epochLevel, m.loss)
+	if m.task == necker {
+		loss.Help, loss.Every = "1 minus the harmony", tickLevel
+	} else if !m.supervised {
+		loss.Help = "squared distance from the input to what the active units stand for, as a mean over the last epoch"
+	}
+	signals := []sim.Signal{
+		loss,
+		sim.Scalar("epoch", "the present epoch, from 1", sim.Whole, func() float64 { epoch, _ := m.place(); return float64(epoch) }),
+		sim.Scalar("trial", "the present trial of the epoch, from 1", sim.Whole, func() float64 { _, trial := m.place(); return float64(trial) }),
+		sim.Scalar("phase", "-1 from the first cycle of the minus phase, 1 from that of the plus phase", sim.Whole, func() float64 {
+			return 2*flag(m.tick > m.answeredAt && m.answeredAt >= m.startedAt) - 1
+		}),
+		sim.Scalar("cycle", "cycles completed in this phase", sim.Whole, func() float64 { return float64(m.cycle) }),
+		sim.Scalar("pattern", "the training pattern on show, from 0", sim.Whole, func() float64 { return float64(m.row) }),
+		sim.Scalar("trial_loss", "the loss of the last minus phase", sim.Number, func() float64 { return m.trialLoss }),
+		sim.Scalar("harmony", "mean of y times raw over the free units", sim.Number, m.harmony),
+		count("unstable", "cycles in which Vm's update would have diverged, and was shortened", &m.unstable),
+	}
+	if m.supervised {
+		signals = append(signals,
+			sim.Curve("wrong", "wrong trials in the last epoch", epochLevel, m.wrong),
+			count("mistakes", "wrong trials since the start", &m.mistakes),
+			sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) }))
+	}
+	if fields := m.lineFields(); fields != nil {
+		signals = append(signals, sim.Curve("detectors", "lines that have a unit tuned to them alone", epochLevel, func() float64 { return float64(fields.detectors()) }))
+	}
+	if m.task == necker {
+		signals = append(signals,
+			sim.Curve("cube1", "mean activation of the first cube", tickLevel, func() float64 { return float64(mean(m.cube(0))) }),
+			sim.Curve("cube2", "mean activation of the second cube", tickLevel, func() float64 { return float64(mean(m.cube(1))) }),
+			sim.Scalar("winner", "the cube that is fully on while the other is off, or 0", sim.Whole, func() float64 { return float64(m.winner()) }),
+			count("flips", "changes of winner", &m.flips))
+	}
+	return signals
+}
+
+func (m *model) derivedSignals(index int) []sim.Signal {
+	l := &m.layers[index]
+	units := []sim.Axis{l.axis("unit")}
+	signals := []sim.Signal{
+		{Name: l.name + ".diff", Help: "plus minus minus: the error signal", Axes: units, Low: -1, High: 1, At: func(j int) float64 { return float64(l.plus[j] - l.minus[j]) }},
+		{
+			Name: l.name + ".test", Help: "activity at the end of the minus phase, for each test pattern", Axes: []sim.Axis{m.patternAxis(), units[0]}, High: 1,
+			At: func(i int) float64 { return float64(m.testAll().answers.values[index][i]) },
+		},
+		m.ranked(l),
+	}
+	if m.output == rateCode {
+		signals = append(signals, sim.Signal{
+			Name: l.name + ".spike", Help: "1 while the activation is above 0.5", Kind: sim.Spikes, Axes: units,
+			At: func(j int) float64 { return flag(l.y[j] > 0.5) },
+		})
+	}
+	return signals
+}
+
+// ranked shows where inhibition falls among the units: those whose t lies above gi are on.
+func (m *model) ranked(l *layer) sim.Signal {
+	var source, sorted []float32
+	return sim.Signal{
+		Name: l.name + ".ranked", Label: "t", Help: "the inhibition that would hold each unit at threshold, largest first",
+		Axes: append(l.poolAxes(), sim.Axis{Name: "rank", Len: l.poolSize()}),
+		At: func(i int) float64 {
+			row := l.hold[:l.n]
+			if m.variant == modern {
+				row = l.ge[:l.n]
+			}
+			if !slices.Equal(source, row) {
+				source, sorted = slices.Clone(row), slices.Clone(row)
+				for pool := range slices.Chunk(sorted, l.poolSize()) {
+					slices.SortFunc(pool, func(a, b float32) int { return cmp.Compare(b, a) })
+				}
+			}
+			if slope, offset := m.holdLine(); m.variant == modern {
+				return float64(holding(sorted[i], slope, offset))
+			}
+			return float64(sorted[i])
+		},
+	}
+}

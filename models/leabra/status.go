@@ -1,0 +1,137 @@
+package leabra
+
+import (
+	"fmt"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Describe implements sim.Model.
+func (m *model) Describe() sim.Description {
+	d := sim.Description{Levels: []string{"tick", "phase", "trial", "epoch"}, Substeps: 1, Axis: "epochs", Notes: m.notes}
+	d.Events = []sim.Event{
+		{Name: "spike", Help: "a unit of " + m.answering().name + " fires, or in the rate code passes 0.5", Expression: "max(" + m.answering().name + ".spike) > 0"},
+		{Name: "overflow", Help: "the membrane update would have diverged, and its step is shortened", Expression: "unstable", Watch: true},
+	}
+	if m.supervised {
+		d.Events = append(d.Events,
+			sim.Event{Name: "wrong", Help: "a minus phase ends with a wrong answer", Expression: "mistakes", Watch: true},
+			sim.Event{Name: "solved", Help: "an epoch ends without a wrong answer", Expression: "wrong == 0"})
+	}
+	if m.task == necker {
+		d.Axis = "cycles"
+		d.Events = append(d.Events, sim.Event{Name: "flip", Help: "the other cube takes over", Expression: "flips", Watch: true})
+	}
+	return d
+}
+
+// answering returns the last layer that is free to answer.
+func (m *model) answering() (last *layer) {
+	for l := range m.eachLayer {
+		if l.role == target || !l.fixed() && (last == nil || last.role != target) {
+			last = l
+		}
+	}
+	return last
+}
+
+// Progress implements sim.Model.
+func (m *model) Progress() (done, total float64) {
+	rows := float64(len(m.order))
+	if m.task != necker {
+		return float64(m.trials) / rows, float64(m.epochs)
+	}
+	longest := m.minusCycles
+	if m.settles() {
+		longest = m.maxCycles
+	} else if m.variant == modern {
+		longest += m.plusCycles
+	}
+	return float64(m.tick), max(float64(m.tick), float64(m.epochs)*rows*float64(longest))
+}
+
+// place returns the epoch and the trial in it, both from 1. A trial that has just ended still counts as the present one.
+func (m *model) place() (epoch, trial int64) {
+	before := m.trials
+	if m.stage == betweenTrials && before > 0 {
+		before--
+	}
+	rows := int64(len(m.order))
+	return before/rows + 1, before%rows + 1
+}
+
+// Status implements sim.Model.
+func (m *model) Status() sim.Status {
+	epoch, trial := m.place()
+	phase := [...]string{betweenTrials: "learned", inMinus: "minus phase", betweenPhases: "answered", inPlus: "plus phase"}[m.stage]
+	if m.tick == 0 {
+		phase = "ready"
+	}
+	s := sim.Status{Where: []string{fmt.Sprintf("epoch %d/%d", epoch, m.epochs), fmt.Sprintf("trial %d/%d", trial, len(m.order)), phase, fmt.Sprint("cycle ", m.cycle)}}
+	if m.tick > 0 {
+		s.Where = append(s.Where, m.train.names[m.row])
+	}
+	switch fields := m.lineFields(); {
+	case m.task == necker:
+		s.Where = []string{fmt.Sprint("cycle ", m.cycle), [...]string{"undecided", "first cube", "second cube"}[m.winner()]}
+		s.Score = fmt.Sprint("flips ", m.flips)
+	case fields != nil:
+		s.Score = fmt.Sprintf("%d/%d lines", fields.detectors(), lineCount)
+	case m.supervised && m.epochsDone() > 0:
+		s.Score = fmt.Sprintf("wrong %d/%d", m.epochWrong, len(m.order))
+	}
+	if m.unstable > 0 && m.unstableIn+1 >= m.epochsDone() {
+		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"
+	}
+	switch m.Outcome() {
+	case sim.Finished:
+		s.Resume = "raise epochs to go on"
+	case sim.Converged:
+		s.Resume = "set stop_after 0 to go on"
+	}
+	return s
+}
+
+// Metrics implements sim.Model.
+func (m *model) Metrics() []sim.Metric {
+	metrics := []sim.Metric{{Name: "loss", Value: m.loss()}}
+	outOf := func(name string, count float64, total int) {
+		metric := sim.Metric{Name: name, Value: count}
+		if count >= 0 {
+			metric.Text = fmt.Sprintf("%g of %d", count, total)
+		}
+		metrics = append(metrics, metric)
+	}
+	if m.supervised {
+		outOf("wrong", m.wrong(), len(m.order))
+		solved := sim.Metric{Name: "epochs_to_solve", Value: known(m.solvedIn, m.solvedIn > 0)}
+		if m.solvedIn == 0 {
+			solved.Text = "not solved"
+		}
+		metrics = append(metrics, solved)
+	}
+	if m.scorable() {
+		wrong := 0.0
+		for _, missed := range m.testAll().wrong {
+			wrong += flag(missed)
+		}
+		outOf("test_wrong", wrong, len(m.test.names))
+	}
+	if fields := m.lineFields(); fields != nil {
+		outOf("detectors", float64(fields.detectors()), lineCount)
+	}
+	if m.task == necker {
+		metrics = append(metrics, sim.Metric{Name: "winner", Value: float64(m.view)}, sim.Metric{Name: "flips", Value: float64(m.flips)})
+	}
+	if m.unstable > 0 {
+		metrics = append(metrics, sim.Metric{Name: "unstable", Value: float64(m.unstable), Text: fmt.Sprintf("%d cycles had their Vm step shortened: lower dt_vm", m.unstable)})
+	}
+	return metrics
+}
+
+func flag(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

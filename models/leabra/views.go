@@ -1,0 +1,152 @@
+package leabra
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// unit is one unit of a layer.
+type unit struct {
+	*layer
+	j int
+}
+
+func (u unit) String() string { return fmt.Sprintf("%s[%d]", u.name, u.j) }
+
+// chosen returns the unit under the cursor, twice. For a weight it returns the receiver and the sender,
+// so that moving within the weights into or out of a unit stays with that unit.
+func (m *model) chosen(selected sim.Ref) (receiver, sender unit) {
+	owner, _ := splitName(selected.Name)
+	if v, stored := m.findVariable(selected.Name); stored && len(selected.Index) == len(v.axes) && len(v.axes) > 0 && v.axes[0].Name != "group" {
+		j, i := selected.Index[0], selected.Index[len(v.axes)-1]
+		if at := m.findProjection(owner); at < 0 {
+			receiver = unit{&m.layers[m.findLayer(owner)], j}
+			sender = receiver
+		} else if p := &m.projections[at]; len(v.axes) == 2 {
+			receiver, sender = unit{p.to, j}, unit{p.from, i}
+		}
+	}
+	if receiver.layer == nil || len(receiver.in) == 0 {
+		receiver = unit{m.projections[0].to, 0}
+	}
+	if sender.layer == nil || len(sender.out) == 0 {
+		sender = unit{m.projections[0].from, 0}
+	}
+	return receiver, sender
+}
+
+// across returns a page that shows the named signals of each layer, or of each that is free.
+func (m *model) across(title string, onlyFree bool, names ...string) sim.Page {
+	page := sim.Page{Title: title}
+	for l := range m.eachLayer {
+		for _, name := range names {
+			if !onlyFree || !l.fixed() {
+				page.Signals = append(page.Signals, l.ref(name))
+			}
+		}
+	}
+	return page
+}
+
+// Views implements sim.Model.
+func (m *model) Views(selected sim.Ref) []sim.View {
+	receiver, sender := m.chosen(selected)
+	network := sim.View{Kind: sim.GridView, Title: "Network", Weight: 3, Pages: []sim.Page{
+		m.across("activation", false, "y"), m.across("Vm", true, "Vm"), m.across("net input", true, "ge"),
+		m.across("minus and plus", true, "minus", "plus"), m.across("plus - minus", true, "diff"),
+	}}
+	curves := sim.View{Kind: sim.PlotView, Title: "Learning", Pages: []sim.Page{sim.Show("loss", "loss")}}
+	fields := m.fieldsView()
+	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 3, Pages: []sim.Page{sim.Show("", "predictions")}}
+	raster := sim.View{Kind: sim.RasterView, Title: "Active units", Row: 2, Pages: []sim.Page{m.across("", m.output == spikes, "spike")}}
+	registers, inhibition := m.layerViews(receiver)
+	weights, trace := weightsView(receiver, sender), m.traceView(receiver)
+
+	if m.supervised {
+		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("wrong trials", "wrong"))
+	}
+	switch {
+	case m.task == necker:
+		curves.Title, curves.Weight, network.Weight = "Rivalry", 3, 1
+		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("cubes", "cube1", "cube2"))
+		raster.Row, weights.Row = 1, 2
+		return []sim.View{network, curves, registers, raster, trace, inhibition, weights, fields, table}
+	case !m.supervised:
+		if m.lineFields() != nil {
+			curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("lines found", "detectors"))
+		}
+		fields.Row, fields.Weight, network.Weight, registers.Row, weights.Row = 1, 4, 2, 2, 2
+		return []sim.View{network, curves, fields, registers, inhibition, trace, weights, raster, table}
+	case m.output == spikes:
+		raster.Title, raster.Row, weights.Row = "Spikes", 1, 2
+		return []sim.View{network, curves, registers, raster, trace, weights, table, inhibition, fields}
+	case len(m.test.names) <= 8:
+		table.Row, weights.Row = 1, 0
+		return []sim.View{network, curves, table, registers, weights, trace, inhibition, raster, fields}
+	}
+	return []sim.View{network, curves, registers, weights, inhibition, trace, table, raster, fields}
+}
+
+func weightsView(receiver, sender unit) sim.View {
+	into, outOf := sim.Page{Title: "into " + receiver.String()}, sim.Page{Title: "out of " + sender.String()}
+	for _, p := range receiver.in {
+		into.Signals = append(into.Signals, p.ref("W", receiver.j))
+	}
+	for _, p := range sender.out {
+		outOf.Signals = append(outOf.Signals, p.ref("W", sim.All, sender.j))
+	}
+	return sim.View{Kind: sim.GridView, Title: "Weights", Row: 1, Pages: []sim.Page{into, outOf}}
+}
+
+func (m *model) fieldsView() sim.View {
+	view := sim.View{Kind: sim.GridView, Title: "Receptive fields", Row: 2, Weight: 3}
+	for p := range m.eachProjection {
+		view.Pages = append(view.Pages, sim.Show(p.to.name+" from "+p.from.name, p.name+".W"))
+	}
+	for p := range m.eachProjection {
+		if p.previous != nil && p.learn {
+			view.Pages = append(view.Pages, sim.Show("last change, "+p.to.name+" from "+p.from.name, p.name+".dw"))
+		}
+	}
+	return view
+}
+
+// layerViews returns the views that have a page for each free layer.
+func (m *model) layerViews(chosen unit) (registers, inhibition sim.View) {
+	registers = sim.View{Kind: sim.RegistersView, Title: "Units", Row: 1, Weight: 3}
+	inhibition = sim.View{Kind: sim.WaveView, Title: "kWTA", Row: 1}
+	columns := []string{"y", "Vm", "ge", "minus", "plus", "t", "bias"}
+	switch {
+	case m.variant == modern:
+		inhibition.Title, columns = "Inhibition", []string{"y", "Vm", "ge", "minus", "plus", "s", "m", "L"}
+	case m.task == necker:
+		columns = []string{"y", "Vm", "ge", "fatigue", "ga", "t"}
+	case m.output == spikes:
+		columns = slices.Insert(columns, 1, "rate")
+	}
+	for l := range m.eachLayer {
+		if l.fixed() {
+			continue
+		}
+		g := 0
+		if l == chosen.layer {
+			g = chosen.j / l.poolSize()
+		}
+		page := sim.Page{Title: l.name, Signals: []sim.Ref{l.poolRef("gi", g)}}
+		for _, name := range columns {
+			page.Signals = append(page.Signals, l.ref(name))
+		}
+		registers.Pages = append(registers.Pages, page)
+		inhibition.Pages = append(inhibition.Pages, sim.Page{Title: l.name, Signals: []sim.Ref{l.poolRef("ranked", g), l.poolRef("gi", g)}})
+	}
+	return registers, inhibition
+}
+
+func (m *model) traceView(u unit) sim.View {
+	return sim.View{Kind: sim.TraceView, Title: "Trace", Row: 2, Pages: []sim.Page{
+		{Title: u.String(), Signals: []sim.Ref{u.ref("y", u.j), u.ref("Vm", u.j), u.ref("ge", u.j)}},
+		{Title: "currents of " + u.String(), Signals: []sim.Ref{u.ref("I", u.j), u.ref("ge", u.j), u.poolRef("gi", u.j/u.poolSize())}},
+	}}
+}
