@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/synaptick/synaptick/internal/picture"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -61,7 +63,7 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 func (s *scene) show(image plane) {
 	s.image, s.exact = image, s.filters.transform(image, len(s.wiring.levels))
 	s.edgeY, s.edgeX = s.exact[0][cH].strongest()
-	s.notes = append(s.notes, fmt.Sprintf("%d neurons in %d arrays", s.wiring.neurons, len(s.wiring.arrays)))
+	s.notes = append(s.notes, fmt.Sprintf("%s neurons in %d arrays", humanize.Comma(int64(s.wiring.neurons)), len(s.wiring.arrays)))
 }
 
 // loadImage makes the scene of a single image.
