@@ -121,10 +121,6 @@ func (n *network) counted() float64 { return float64(max(n.age-n.clear, 0)) * dt
 
 func (c *cells) spiked(slot int) uint8 { return c.spike[slot/lanes] >> (slot % lanes) & 1 }
 
-func (c *cells) setSpiked(slot int, s uint8) {
-	c.spike[slot/lanes] = c.spike[slot/lanes]&^(1<<(slot%lanes)) | s<<(slot%lanes)
-}
-
 // reflect fills the margins of some rows of an array.
 func (c *cells) reflect(a *array, top, rows int) {
 	for m := 1; m <= a.margin; m++ {
