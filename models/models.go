@@ -2,6 +2,7 @@
 package models
 
 import (
+	"github.com/synaptick/synaptick/models/dynsyn"
 	"github.com/synaptick/synaptick/models/leabra"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/snnfwt"
@@ -12,7 +13,7 @@ import (
 var All = []sim.Family{
 	samact.Family,
 
-	// dynsyn
+	dynsyn.Family,
 
 	leabra.Family,
 

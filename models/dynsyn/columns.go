@@ -1,0 +1,165 @@
+package dynsyn
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/table"
+	"github.com/synaptick/synaptick/sim"
+)
+
+const absent = -1
+
+// role is a column that a fit needs.
+type role struct {
+	param    string         // the parameter that names it
+	given    string         // that parameter's value
+	usual    *regexp.Regexp // the names that need no saying
+	optional bool
+}
+
+var (
+	inputNames     = regexp.MustCompile(`^(x|input|in|stimulus)( |$)`)
+	outputNames    = regexp.MustCompile(`^(y|d|output|out|target|response)( |$)`)
+	timeNames      = regexp.MustCompile(`^((stim|stimulus|pulse|spike) )?(t|times?|timestamp)( |$)`)
+	amplitudeNames = regexp.MustCompile(`^(mean )?(amplitudes?|amp|response|y|[ei]ps[cp])( |$)`)
+	trainNames     = regexp.MustCompile(`^(train|protocol|trial|sweep)( id| name| number)?$`)
+	wordBreaks     = regexp.MustCompile(`[\s_\-./()\[\]]+`)
+)
+
+// seconds holds the units of time that may end a column's name.
+var seconds = map[string]float64{"s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "msec": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6}
+
+// sheet is a user's table, whose columns are given their roles one by one.
+type sheet struct {
+	*table.Table
+	taken []int
+}
+
+func openSheet(files []sim.File, ignore []string) (*sheet, error) {
+	if len(files) != 1 {
+		return nil, fmt.Errorf("give one table, not %d files", len(files))
+	}
+	t, err := table.Read(files[0].Name, files[0].Bytes)
+	if err != nil {
+		return nil, err
+	}
+	s := &sheet{Table: t}
+	_, err = s.takeAll(ignore)
+	return s, err
+}
+
+// words returns a column's name as lower-case words: "Time (ms)" and "time_ms" both give "time ms".
+func (s *sheet) words(col int) string {
+	return strings.TrimSpace(wordBreaks.ReplaceAllString(strings.ToLower(s.ColumnName(col)), " "))
+}
+
+// timeUnit returns the factor that turns a column into seconds and "s", or 1 and "" if its name gives no unit.
+func (s *sheet) timeUnit(col int) (float64, string) {
+	name := s.words(col)
+	if factor, ok := seconds[name[strings.LastIndex(name, " ")+1:]]; ok {
+		return factor, "s"
+	}
+	return 1, ""
+}
+
+// free lists the columns without a role that pass the test.
+func (s *sheet) free(test func(col int) bool) []int {
+	var cols []int
+	for col := range s.Columns() {
+		if !slices.Contains(s.taken, col) && test(col) {
+			cols = append(cols, col)
+		}
+	}
+	return cols
+}
+
+func (s *sheet) named(usual *regexp.Regexp) []int {
+	return s.free(func(col int) bool { return usual.MatchString(s.words(col)) })
+}
+
+func (s *sheet) takeAll(names []string) ([]int, error) {
+	var cols []int
+	for _, name := range names {
+		col, err := s.Column(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(s.taken, col) {
+			return nil, fmt.Errorf("%s: column %s is given two roles", s.Name(), s.ColumnName(col))
+		}
+		cols, s.taken = append(cols, col), append(s.taken, col)
+	}
+	return cols, nil
+}
+
+// takeGiven returns the column that the user named for a role, if any.
+func (s *sheet) takeGiven(r role) (int, error) {
+	if r.given == "" {
+		return absent, nil
+	}
+	if _, err := s.Column(r.given); err != nil && r.optional {
+		return absent, nil
+	}
+	cols, err := s.takeAll([]string{r.given})
+	if err != nil {
+		return absent, err
+	}
+	return cols[0], nil
+}
+
+// takeUsual returns the column with a role's usual name, if there is just one.
+func (s *sheet) takeUsual(r role) int {
+	cols := s.named(r.usual)
+	if len(cols) != 1 {
+		return absent
+	}
+	s.taken = append(s.taken, cols[0])
+	return cols[0]
+}
+
+// takePair finds two columns: as the user named them, or by their usual names, or as the only numbers that are left
+// once others has had its pick.
+func (s *sheet) takePair(roles [2]role, others func() error) (cols [2]int, err error) {
+	for i, r := range roles {
+		if cols[i], err = s.takeGiven(r); err != nil {
+			return cols, err
+		}
+	}
+	var open []int
+	for i, r := range roles {
+		if r.given == "" {
+			cols[i] = s.takeUsual(r)
+		}
+		if r.given == "" && cols[i] == absent {
+			open = append(open, i)
+		}
+	}
+	if err := others(); err != nil {
+		return cols, err
+	}
+	left := s.free(s.numeric)
+	if len(left) != len(open) && len(open) > 0 && roles[open[len(open)-1]].optional {
+		open = open[:len(open)-1]
+	}
+	for k, i := range open {
+		if len(left) != len(open) {
+			return cols, fmt.Errorf("%s: cannot tell which column is the %s among %.200s: name it with --set %s=COLUMN",
+				s.Name(), roles[i].param, strings.Join(s.Names(), ", "), roles[i].param)
+		}
+		cols[i], s.taken = left[k], append(s.taken, left[k])
+	}
+	return cols, nil
+}
+
+// numeric reports whether a column's first value is a number.
+func (s *sheet) numeric(col int) bool {
+	for row := range s.Rows() {
+		if !table.IsMissing(s.Cell(row, col)) {
+			return s.IsNumber(row, col)
+		}
+	}
+	return false
+}

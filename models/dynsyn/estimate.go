@@ -1,0 +1,146 @@
+package dynsyn
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	// confidence is how sure we must be that neither limit of β fits as well, before we report a decay.
+	confidence = 0.99
+	// resolution is the share of Σd² below which two errors count as the same.
+	resolution = 1e-10
+	// nearEnough is how far from the minimum, as a share of itself, a parameter may stop.
+	nearEnough = 0.01
+)
+
+// verdict says how far the point at which a run ended can be trusted.
+type verdict int
+
+const (
+	sound        verdict = iota
+	short                // it is not the minimum
+	undetermined         // it is, but other decays fit as well
+)
+
+var unknown = [perSynapse]float64{math.NaN(), math.NaN(), math.NaN()}
+
+// estimate judges one synapse's fit.
+type estimate struct {
+	verdict verdict
+	errors  [perSynapse]float64 // standard errors of α, b and γ, or NaN
+}
+
+func (d *dataset) judge(p []float64) estimate {
+	s, scan := d.synapse, d.survey()
+	t := s.pass(p[atAlpha], p[atB], p[atGamma])
+	freedom := float64(s.scored - perSynapse)
+	variance, floor := t.ee/freedom, resolution*s.dd
+	critical := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + confidence) / 2)
+	significant := max(critical*critical*variance, floor)
+
+	// The system is set up for α·b in place of b, so that it stays regular as α nears 0.
+	inverse, regular := invert(s.gram(t, 1))
+	slope := mat.NewVecDense(perSynapse, []float64{t.es, t.eq, t.ex})
+	e, far, gain := estimate{errors: unknown}, false, 0.0
+	for k := 0; regular && k < perSynapse; k++ {
+		unit, size := 1.0, max(math.Abs(p[k]), d.sizes[k]/10)
+		if k == atB {
+			unit, size = math.Abs(p[atAlpha]), 1
+		}
+		step := mat.Dot(inverse.RowView(k), slope)
+		gain += step * slope.AtVec(k)
+		far = far || math.Abs(step)/unit > nearEnough*size
+		e.errors[k] = math.Sqrt(variance*inverse.At(k, k)) / unit
+	}
+	unsettled := gain > max(variance, floor)
+	switch limited := p[atB] == s.lower[atB] || p[atB] == s.upper[atB]; {
+	case t.ee-scan.bestSSE > max(variance, floor):
+		e.verdict = short
+	case !regular || limited || scan.limitSSE-t.ee < significant || !(e.errors[atB] < 1):
+		e.verdict = undetermined
+	case far && unsettled:
+		e.verdict = short
+	}
+	if unsettled { // the residuals are not yet noise, so their size says nothing of the uncertainty
+		e.errors = unknown
+	}
+	return e
+}
+
+// invert scales a Gram matrix to a unit diagonal first, so that its condition does not depend on the data's units.
+func invert(gram [perSynapse * perSynapse]float64) (*mat.Dense, bool) {
+	unscale := func(i, k int, v float64) float64 {
+		return v / math.Sqrt(gram[i*perSynapse+i]) / math.Sqrt(gram[k*perSynapse+k])
+	}
+	var scaled, inverse mat.Dense
+	scaled.Apply(unscale, mat.NewDense(perSynapse, perSynapse, gram[:]))
+	if !(mat.Det(&scaled) > 1e-13) || inverse.Inverse(&scaled) != nil {
+		return nil, false
+	}
+	inverse.Apply(unscale, &inverse)
+	return &inverse, true
+}
+
+// quantity is one line of a fit's report. A number that is not known is NaN.
+type quantity struct {
+	name, symbol       string
+	value, err, wanted float64
+	format             func(float64) string
+}
+
+// quantities returns α, β, τ and γ. They have standard errors only at a minimum, and β and τ have no value
+// if the data does not determine them.
+func (m *model) quantities() [4]quantity {
+	p, nan, unit := m.shown().P, math.NaN(), m.data.train.unit
+	beta, errors, truth := math.Exp(p[atB]), unknown, constants{nan, nan, nan}
+	if e, ended := m.judgement(); ended && e.verdict != short {
+		if errors = e.errors; e.verdict == undetermined {
+			beta = nan
+		}
+	}
+	if m.data.truth != nil {
+		truth = *m.data.truth
+	}
+	rate := number
+	if unit != "" {
+		rate = func(v float64) string { return number(v) + "/" + unit }
+	}
+	return [...]quantity{
+		{"alpha", "α", p[atAlpha], errors[atAlpha], truth.alpha, number},
+		{"beta", "β", beta, beta * errors[atB], truth.beta, rate},
+		{"tau", "τ", 1 / beta, errors[atB] / beta, 1 / truth.beta, func(v float64) string { return duration(v, unit) }},
+		{"gamma", "γ", p[atGamma], errors[atGamma], truth.gamma, number},
+	}
+}
+
+func number(v float64) string { return fmt.Sprintf("%.4g", v) }
+
+func duration(v float64, unit string) string {
+	switch {
+	case unit == "":
+		return number(v)
+	case v < 1:
+		return fmt.Sprintf("%.3g ms", 1000*v)
+	}
+	return fmt.Sprintf("%.3g s", v)
+}
+
+func (q quantity) String() string {
+	if math.IsNaN(q.value) {
+		return "not determined by the data"
+	}
+	s := q.format(q.value)
+	if !math.IsNaN(q.err) {
+		s += " ± " + q.errorText()
+	}
+	if !math.IsNaN(q.wanted) {
+		s += " (teacher " + q.format(q.wanted) + ")"
+	}
+	return s
+}
+
+func (q quantity) errorText() string { return q.format(rounded(q.err, 2)) }

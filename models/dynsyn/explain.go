@@ -1,0 +1,270 @@
+package dynsyn
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// account gathers an explanation: the operands as they are read, and the lines of working.
+type account struct {
+	sim.Explanation
+	signals []sim.Signal // where read finds its operands
+}
+
+// read returns an element's value, and lists it as an operand.
+func (a *account) read(name string, index ...int) float64 {
+	ref := sim.Element(name, index...)
+	signal, err := sim.FindSignal(a.signals, ref)
+	if err != nil {
+		panic(err) // equations name only the model's own signals
+	}
+	return a.cite(ref, signal.At(0), false)
+}
+
+func (a *account) cite(ref sim.Ref, value float64, earlier bool) float64 {
+	a.Operands = append(a.Operands, sim.Operand{Ref: ref, Value: value, Earlier: earlier})
+	return value
+}
+
+// show adds a line of working, with each number put in place of a %v.
+func (a *account) show(format string, numbers ...float64) {
+	texts := make([]any, len(numbers))
+	for i, v := range numbers {
+		texts[i] = fmt.Sprintf("%.6g", cmp.Or(v, 0)) // −0 is written as 0
+	}
+	a.Working = append(a.Working, fmt.Sprintf(format, texts...))
+}
+
+// conclude gives the equation, its result, and a last line of working that leads up to the result.
+func (a *account) conclude(equation string, result float64, format string, numbers ...float64) {
+	a.Equation, a.Result = equation, result
+	a.show(format+" = %v", append(numbers, result)...)
+}
+
+// splitName parts "l1.alpha" into "alpha" and "l1.".
+func splitName(name string) (base, prefix string) {
+	cut := strings.LastIndex(name, ".") + 1
+	return name[cut:], name[:cut]
+}
+
+// subject is an element, resolved to the runner that it belongs to.
+type subject struct {
+	runner int // in model.runners
+	name   string
+	index  []int
+	layer  int  // or −1
+	racer  bool // its name has a race's prefix
+}
+
+// resolve also turns the other names of a parameter, such as alpha and l1.b[2,0], into p[i].
+func (m *model) resolve(element sim.Ref) subject {
+	name, prefix := splitName(element.Name)
+	s := subject{slices.Index(m.runners, m.shown()), name, element.Index, -1, false}
+	if i := slices.IndexFunc(m.runners, func(r *runner) bool { return m.prefix(r) == prefix }); i >= 0 {
+		s.runner, s.racer = i, m.racing
+	}
+	for i := 0; m.data.shape != nil && i < len(m.data.shape.layers); i++ {
+		if prefix == layerName(i)+"." {
+			s.layer = i
+		}
+	}
+	switch k := slices.Index(paramNames[:], name); {
+	case k < 0:
+	case s.layer < 0:
+		s.name, s.index = "p", []int{k}
+	case k == perSynapse:
+		s.name, s.index = "p", []int{m.data.shape.layers[s.layer].bias(s.index[0])}
+	default:
+		s.name, s.index = "p", []int{m.data.shape.layers[s.layer].param(s.index[0], s.index[1], k)}
+	}
+	return s
+}
+
+// Written implements [sim.Explainer]. An iteration writes all of an optimiser's state; the rest is derived from p.
+func (m *model) Written(element sim.Ref) sim.Position {
+	s := m.resolve(element)
+	if _, stepped := stepEquations[s.name]; stepped {
+		return sim.Position{Tick: m.runners[s.runner].stepped}
+	}
+	return m.Position()
+}
+
+// Explain implements [sim.Explainer].
+func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
+	s, a := m.resolve(element), &account{}
+	if equation, stepped := stepEquations[s.name]; !stepped {
+		a.signals = m.Signals()
+		m.explainDerived(a, s)
+	} else if before != nil {
+		equation(newIteration(a, before.(*model), s))
+	}
+	return a.Explanation, a.Equation != ""
+}
+
+func (m *model) explainDerived(a *account, s subject) {
+	r := m.runners[s.runner]
+	switch s.name {
+	case "sse", "loss":
+		m.explainError(a, r, s.name)
+		if floor := m.lossFloor(); s.racer && a.Result < floor {
+			a.conclude(a.Equation, floor, "a race's curves stop at their floor")
+		}
+	case "g", "H":
+		m.explainSlope(a, r, s.index)
+	case "r2":
+		if sse, spread := a.read("sse"), m.data.train.spread; !math.IsNaN(m.r2()) {
+			a.conclude("R² = 1 − SSE / Σ(d − mean d)²", 1-sse/spread, "1 − %v / %v", sse, spread)
+		}
+	case "beta":
+		b := a.read("b")
+		a.conclude("β = exp(b)", math.Exp(b), "exp(%v)", b)
+	case "tau":
+		b := a.read(s.inLayer("b"), s.index...)
+		a.conclude("τ = 1/β = 1/exp(b)", 1/math.Exp(b), "1/exp(%v)", b)
+	case "e":
+		y, d := a.read("y", s.index...), a.read("d", s.index...)
+		a.conclude("e = y − d", y-d, "%v − %v", y, d)
+	case "s", "q":
+		m.explainTrace(a, s)
+	case "w":
+		of := s.index[:len(s.index)-1]
+		gamma, alpha, trace := a.read(s.inLayer("gamma"), of...), a.read(s.inLayer("alpha"), of...), a.read(s.inLayer("s"), s.index...)
+		a.conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
+	case "y":
+		m.explainOutput(a, r, s.index[0])
+	case "h":
+		m.explainUnit(a, s)
+	}
+}
+
+// inLayer returns the name of a signal in the subject's layer, if it has one.
+func (s subject) inLayer(name string) string {
+	if s.layer < 0 {
+		return name
+	}
+	return layerName(s.layer) + "." + name
+}
+
+// readInput reads what one of a layer's inputs sends at sample n.
+func (a *account) readInput(layer, input, n int) float64 {
+	if layer <= 0 {
+		return a.read("x", n)
+	}
+	return a.read(layerName(layer-1)+".h", input, n)
+}
+
+func (m *model) explainTrace(a *account, s subject) {
+	train := m.data.train
+	of, n := s.index[:len(s.index)-1], s.index[len(s.index)-1]
+	gap, _, first := train.arrival(n)
+	previous := func(name string) float64 {
+		if first {
+			return 0
+		}
+		return a.read(s.inLayer(name), append(slices.Clone(of), n-1)...)
+	}
+	period := "T"
+	if train.pulsed() {
+		period = "Δt"
+	}
+	old, beta := previous("s"), math.Exp(a.read(s.inLayer("b"), of...))
+	rho := decay(beta, gap)
+	a.show("ρ = exp(−β·"+period+") = exp(−%v × %v) = %v", beta, gap, rho)
+	switch {
+	case s.name == "q":
+		q := previous("q")
+		a.conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap, old)
+	case train.pulsed():
+		a.conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", charge(old, rho, 1), "%v × %v + 1", rho, old)
+	default:
+		input := 0
+		if s.layer >= 0 {
+			input = of[1]
+		}
+		x := a.readInput(s.layer, input, n)
+		a.conclude("s[n] = ρ·s[n−1] + T·x[n]", charge(old, rho, gap*x), "%v × %v + %v × %v", rho, old, gap, x)
+	}
+}
+
+func (m *model) explainOutput(a *account, r *runner, n int) {
+	switch {
+	case m.data.shape == nil:
+		w, x := a.read("w", n), a.read("x", n)
+		a.conclude("y = w·x", w*x, "%v × %v", w, x)
+	case r == m.shown():
+		m.explainUnit(a, subject{layer: len(m.data.shape.layers) - 1, index: []int{0, n}})
+	}
+}
+
+func (m *model) explainUnit(a *account, s subject) {
+	l, unit, n := m.data.shape.layers[s.layer], s.index[0], s.index[1]
+	z := a.read(s.inLayer("bias"), unit)
+	sum, terms := "%v", []float64{z}
+	for input := range l.inputs {
+		w, x := a.read(s.inLayer("w"), unit, input, n), a.readInput(s.layer, input, n)
+		z, sum, terms = z+float64(w*x), sum+" + %v × %v", append(terms, w, x)
+	}
+	if l.linear {
+		a.conclude("y = bias + Σ w·x", z, sum, terms...)
+		return
+	}
+	a.show("z = "+sum+" = %v", append(terms, z)...)
+	a.conclude("h = tanh(bias + Σ w·x)", math.Tanh(z), "tanh(%v)", z)
+}
+
+// citeWorst lists the error of the sample that is furthest off, as the place to look next.
+func (m *model) citeWorst(a *account, r *runner) {
+	if r != m.shown() {
+		return
+	}
+	train, worst, largest := m.data.train, 0, -1.0
+	for n, d := range train.d {
+		if e := math.Abs(m.outputAt(r, train, n) - d); train.scores(n) && e > largest {
+			worst, largest = n, e
+		}
+	}
+	a.show(fmt.Sprintf("the largest error is e[%d] = %%v", worst), a.read("e", worst))
+}
+
+func (m *model) explainError(a *account, r *runner, name string) {
+	train := m.data.train
+	loss := m.data.problem(r == m.control()).Evaluate(r.P, nil)
+	m.citeWorst(a, r)
+	if name == "loss" && m.data.shape != nil {
+		a.conclude("MSE = Σe² / N", 2*loss, "%v / %v", train.sse(loss), float64(train.scored))
+	} else {
+		a.conclude("SSE = Σe²", train.sse(loss), fmt.Sprintf("Σe² over %d samples", train.scored))
+	}
+}
+
+// jacobian holds ∂y/∂p for each of a synapse's parameters.
+var jacobian = [...]string{"s·x", "α·q·x", "x"}
+
+func (m *model) explainSlope(a *account, r *runner, index []int) {
+	n, i := float64(m.data.train.scored), index[0]
+	grad, hess := make([]float64, len(r.P)), make([]float64, perSynapse*perSynapse)
+	if m.data.shape != nil {
+		m.data.problem(false).Evaluate(r.P, grad)
+		a.show("δ = e/N at the output, passed back through the layers; λ[n] = ρ·λ[n+1] + α·δ·x")
+		sums := [...]string{"Σ δ·x·s", "−β·T·ρ·Σ λ[n+1]·s[n]", "Σ δ·x", "Σ δ"}[m.data.kindOf(i)]
+		a.conclude("g = ∂L/∂p = "+sums, grad[i], "at "+m.paramLabel(i)+" = %v, "+sums, a.read("p", i))
+		m.citeWorst(a, r)
+		return
+	}
+	for k := range perSynapse {
+		a.read("p", k)
+	}
+	m.data.synapse.Linearize(r.P, grad, hess)
+	if len(index) == 2 {
+		h := hess[i*perSynapse+index[1]]
+		a.conclude("H = Σ ("+jacobian[i]+")·("+jacobian[index[1]]+") / N", h, "%v / %v", h*n, n)
+		return
+	}
+	m.citeWorst(a, r)
+	a.conclude("g = ∂L/∂p = Σ e·"+jacobian[i]+" / N", grad[i], "%v / %v", grad[i]*n, n)
+}

@@ -1,0 +1,73 @@
+package dynsyn
+
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/internal/splitmix"
+)
+
+const (
+	warmUp = 50 // samples before a network is scored, while its synapses fill
+
+	// The scored samples of a generated test record. A filter's output is correlated and has a long tail,
+	// so its variance over 2,000 samples would still swing by a sixth from seed to seed.
+	teacherTestSamples = 2000
+	filterTestSamples  = 20_000
+)
+
+// teacherRecord drives the teacher synapse with white noise.
+func teacherRecord(c *config, n int, random *splitmix.Source) *record {
+	r := newRecord(n, c.dt)
+	for i := range r.x {
+		r.x[i] = random.Normal()
+	}
+	r.follow(c.teacher.beta, func(i int, s, _ float64) {
+		r.d[i] = weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i] + c.noise*random.Normal()
+	})
+	return r.seal()
+}
+
+// filterRecord drives a task's filter with uniform noise, for n scored samples.
+func filterRecord(c *config, n int, random *splitmix.Source) *record {
+	r := newRecord(warmUp+n, c.dt)
+	r.skip = warmUp
+	for i := range r.x {
+		r.x[i] = random.Uniform(0, 1)
+	}
+	centred := func(i int) float64 {
+		if i < 0 {
+			return 0
+		}
+		return 2*r.x[i] - 1
+	}
+	if c.task == taskQuadratic {
+		quadraticFilter(centred, r.d)
+	} else {
+		backTsoiFilter(centred, r.d)
+	}
+	for i := range r.d {
+		r.d[i] += c.noise * random.Normal()
+	}
+	return r.seal()
+}
+
+// quadraticFilter squares a triangular average of the last ten inputs.
+func quadraticFilter(input func(int) float64, d []float64) {
+	for n := range d {
+		var sum float64
+		for k := range 10 {
+			sum += (1 - float64(k)/10) * input(n-k)
+		}
+		d[n] = sum * sum / 2
+	}
+}
+
+// backTsoiFilter is the sine of a third-order low-pass filter.
+func backTsoiFilter(input func(int) float64, d []float64) {
+	var z1, z2, z3 float64
+	for n := range d {
+		drive := 0.0154*(input(n)+input(n-3)) + 0.0462*(input(n-1)+input(n-2))
+		z1, z2, z3 = 1.99*z1-1.572*z2+0.4583*z3+2*drive, z1, z2
+		d[n] = math.Sin(z1)
+	}
+}

@@ -1,0 +1,66 @@
+package dynsyn
+
+import "math"
+
+//go:generate go run -C ../../.ci/tools ./dynsyn -out ../../models/dynsyn/avx2_amd64.s -stubs ../../models/dynsyn/avx2_amd64.go -pkg dynsyn
+
+// A pass over evenly spaced samples takes four at a time. With S = s/T and R = −q/(βT²), four steps of the recurrences are
+//
+//	S[n] = ρ⁴·S[n−4] + x[n] + ρ·x[n−1] + ρ²·x[n−2] + ρ³·x[n−3]
+//	R[n] = ρ⁴·R[n−4] + 4ρ⁴·S[n−4] + ρ·x[n−1] + 2ρ²·x[n−2] + 3ρ³·x[n−3]
+//
+// so no lane waits for another. The input has lead zeros before it, and both signals are filled up to whole blocks.
+const (
+	lanes = 4
+	lead  = lanes - 1
+)
+
+// rows holds the kernel's nine constants, or its nine sums, once for each lane.
+type rows = [9][lanes]float64
+
+// sums are the dot products over a record of the error e and of s·x, q·x and x, written s, q and x here.
+// They give the loss, its gradient and the Gauss-Newton Hessian.
+type sums struct{ ee, es, eq, ex, ss, sq, sx, qq, qx float64 }
+
+func (r *record) sweep(alpha, beta, gamma float64) sums {
+	rho := decay(beta, r.dt)
+	rho2 := rho * rho
+	rho3, rho4 := rho2*rho, rho2*rho2
+	var taps, totals rows
+	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.dt, gamma} {
+		taps[k] = [lanes]float64{v, v, v, v}
+	}
+	sweep(r.paddedX, r.paddedD, &taps, &totals)
+	total := func(k int) float64 { return (totals[k][0] + totals[k][1]) + (totals[k][2] + totals[k][3]) }
+	s, q := r.dt, -beta*r.dt*r.dt
+	return sums{
+		ee: total(0), es: s * total(1), eq: q * total(2), ex: total(3),
+		ss: s * s * total(4), sq: s * q * total(5), sx: s * total(6), qq: q * q * total(7), qx: q * total(8),
+	}
+}
+
+// sweepGo is the assembly's twin, and gives the same bits.
+func sweepGo(x, d []float64, taps, totals *rows) {
+	rho, rho2, rho3, rho4 := taps[0][0], taps[1][0], taps[2][0], taps[3][0]
+	twoRho2, threeRho3, fourRho4, gain, rest := taps[4][0], taps[5][0], taps[6][0], taps[7][0], taps[8][0]
+	for lane := range lanes {
+		var s, r float64
+		var t sums
+		for n := lane; n < len(d); n += lanes {
+			past := x[n : n+lanes]
+			x0, x1 := past[3], float64(rho*past[2])
+			ds := math.FMA(rho3, past[0], math.FMA(rho2, past[1], x0+x1))
+			dr := math.FMA(threeRho3, past[0], math.FMA(twoRho2, past[1], x1))
+			r = math.FMA(rho4, r, math.FMA(fourRho4, s, dr))
+			s = math.FMA(rho4, s, ds)
+			sx, rx := s*x0, r*x0
+			e := math.FMA(gain, sx, math.FMA(rest, x0, -d[n]))
+			t.ee, t.es, t.eq = math.FMA(e, e, t.ee), math.FMA(e, sx, t.es), math.FMA(e, rx, t.eq)
+			t.ex, t.ss, t.sq = math.FMA(e, x0, t.ex), math.FMA(sx, sx, t.ss), math.FMA(sx, rx, t.sq)
+			t.sx, t.qq, t.qx = math.FMA(sx, x0, t.sx), math.FMA(rx, rx, t.qq), math.FMA(rx, x0, t.qx)
+		}
+		for k, v := range [...]float64{t.ee, t.es, t.eq, t.ex, t.ss, t.sq, t.sx, t.qq, t.qx} {
+			totals[k][lane] = v
+		}
+	}
+}

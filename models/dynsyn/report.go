@@ -1,0 +1,158 @@
+package dynsyn
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/synaptick/synaptick/optim"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// poorFit is the R² below which a fit to the user's data gets a warning.
+const poorFit = 0.5
+
+// rounded keeps that many significant digits, for people to read.
+func rounded(v float64, digits int) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64) // what FormatFloat writes, ParseFloat reads
+	return v
+}
+
+// judgement judges the shown synapse, once its run has ended.
+func (m *model) judgement() (e estimate, ended bool) {
+	r := m.shown()
+	if m.data.shape != nil || r.Status == optim.Running && m.tick < m.iterations {
+		return e, false
+	}
+	return *m.estimate.get(r.P, func(e *estimate) { *e = m.data.judge(r.P) }), true
+}
+
+// r2 is NaN for a constant target, which has no variance to explain.
+func (m *model) r2() float64 {
+	if train := m.data.train; train.spread > resolution*train.dd {
+		return 1 - m.sse(m.shown())/train.spread
+	}
+	return math.NaN()
+}
+
+func (m *model) Status() sim.Status {
+	r := m.shown()
+	s := sim.Status{
+		Where:   []string{fmt.Sprint("iteration ", m.tick), optimizers[r.kind].short, fmt.Sprint("passes ", r.Passes)},
+		Score:   fmt.Sprintf("SSE %.3g", m.sse(r)),
+		Warning: m.warning(),
+	}
+	switch {
+	case m.racing:
+		s.Where = []string{s.Where[0], fmt.Sprintf("%d of %d running", m.count(optim.Running), len(m.runners))}
+		s.Score = optimizers[r.kind].short + " " + s.Score
+	case m.data.shape != nil:
+		s.Score = fmt.Sprintf("MSE %.3g, static %.3g", 2*r.Loss, 2*m.control().Loss)
+	case m.data.own:
+		s.Score = fmt.Sprintf("R² %.3f", m.r2())
+		if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
+			s.Score = "τ " + tau.format(tau.value) + ", " + s.Score
+		}
+	}
+	switch m.Outcome() {
+	case sim.Finished:
+		s.Resume = "raise iterations to go on"
+	case sim.Converged:
+		s.Resume = "lower θ to go on"
+	case sim.Diverged:
+		s.Resume = "lower " + m.etaName(m.firstDiverged()) + " to go on"
+	}
+	return s
+}
+
+func (m *model) firstDiverged() *runner {
+	for _, r := range m.entrants() {
+		if r.Status == optim.Diverged {
+			return r
+		}
+	}
+	return nil
+}
+
+func (m *model) etaName(r *runner) string {
+	if r == m.shown() {
+		return "η"
+	}
+	return optimizers[r.kind].name + ".eta"
+}
+
+func (m *model) warning() string {
+	if r := m.firstDiverged(); r != nil {
+		return fmt.Sprintf("%s diverged at iteration %d and is back at its last good point: lower %s", optimizers[r.kind].short, r.stepped, m.etaName(r))
+	}
+	switch e, ended := m.judgement(); {
+	case !ended:
+	case e.verdict == short && m.shown().Status == optim.Running:
+		return "the iterations ran out short of the best fit: raise iterations, or try optimizer lm"
+	case e.verdict == short:
+		return "it stopped short of the best fit: lower θ, or try another optimizer or start"
+	case e.verdict == undetermined:
+		return "the data does not determine the decay: β at its limit fits about as well. Add data with intervals both shorter and longer than τ"
+	case m.data.own && m.r2() < poorFit:
+		return "the fit explains less than half of the variance: the data is noisy, or does not follow a dynamic synapse"
+	}
+	return ""
+}
+
+func (m *model) Metrics() []sim.Metric {
+	r := m.shown()
+	var all []sim.Metric
+	add := func(name string, value float64, text string) {
+		all = append(all, sim.Metric{Name: name, Value: value, Text: text})
+	}
+	if test := m.data.test; test != nil && test.scored > 0 {
+		mse := m.testError(r)
+		add("test_mse", mse, fmt.Sprintf("%.4g (the target's variance is %.3g)", mse, test.spread/float64(test.scored)))
+		if control := m.control(); control != nil {
+			add("static_test_mse", m.testError(control), "")
+		}
+	}
+	add("sse", m.sse(r), "")
+	all[0].Best = sim.Lowest
+	add("r2", m.r2(), "")
+	if m.data.shape == nil {
+		quantities := m.quantities()
+		for _, q := range quantities {
+			add(q.name, q.value, q.String())
+		}
+		for _, q := range quantities {
+			add(q.name+"_se", q.err, "")
+		}
+	}
+	add("loss", m.loss(r), "")
+	add("iterations", float64(r.Iterations), "")
+	add("passes", float64(r.Passes), "")
+	for _, r := range m.runners {
+		if prefix := m.prefix(r); m.racing {
+			add(prefix+"iterations", float64(r.Iterations), "")
+			add(prefix+"passes", float64(r.Passes), "")
+			add(prefix+"sse", m.sse(r), fmt.Sprintf("%.3g (%s)", m.sse(r), m.standing(r)))
+		}
+	}
+	return all
+}
+
+// loss is the error that the curve shows: the paper's SSE for a synapse, and for a network the mean, as its test error is.
+func (m *model) loss(r *runner) float64 {
+	if m.data.shape != nil {
+		return 2 * r.Loss
+	}
+	return m.sse(r)
+}
+
+func (m *model) standing(r *runner) string {
+	switch {
+	case r.Status == optim.Converged:
+		return "converged"
+	case r.Status == optim.Diverged:
+		return "diverged"
+	case m.tick >= m.iterations:
+		return "at limit"
+	}
+	return "running"
+}

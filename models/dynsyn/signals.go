@@ -1,0 +1,210 @@
+package dynsyn
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/synaptick/synaptick/optim"
+	"github.com/synaptick/synaptick/sim"
+)
+
+const (
+	// testEvery is the iterations between points of the test curve, each of which costs a pass over the test record.
+	testEvery = 40
+	// raceFloor is the share of Σd² at which a race's curves level off. LM's fall to 1e-30 would flatten the others.
+	raceFloor = 1e-12
+)
+
+var (
+	symbols    = [...]string{"α", "ln β", "γ", "bias"}
+	paramNames = [...]string{"alpha", "b", "gamma", "bias"}
+	paramHelps = [...]string{"strength α: how much input raises the weight", "b = ln β, the form in which the decay rate is trained", "resting weight γ", "each unit's bias"}
+)
+
+func (m *model) Signals() []sim.Signal {
+	all := slices.Concat(m.runSignals(), m.optimizerSignals(), m.sampleSignals(), m.tables())
+	if m.data.shape != nil {
+		return append(all, m.networkSignals()...)
+	}
+	return slices.Concat(all, m.synapseSignals(), m.surfaceSignals())
+}
+
+func labelled(label string, s sim.Signal) sim.Signal {
+	s.Label = label
+	return s
+}
+
+func curve(name, label, help string, value func() float64) sim.Signal {
+	return labelled(label, sim.Curve(name, help, 0, value))
+}
+
+func along(name, label, help string, at func(i int) float64, axes ...sim.Axis) sim.Signal {
+	return sim.Signal{Name: name, Label: label, Help: help, Axes: axes, At: at}
+}
+
+func whole[T ~int | ~int64](name, help string, value func() T) sim.Signal {
+	return sim.Scalar(name, help, sim.Whole, func() float64 { return float64(value()) })
+}
+
+func (m *model) runSignals() []sim.Signal {
+	r, train := m.shown(), m.data.train
+	lossLabel, lossHelp := "SSE", "sum of squared errors over the training record"
+	if m.data.shape != nil {
+		lossLabel, lossHelp = "train", "mean squared error over the training record"
+	}
+	all := []sim.Signal{
+		curve("loss", lossLabel, lossHelp, func() float64 { return m.loss(r) }),
+		labelled("SSE", sim.Scalar("sse", "sum of squared errors", sim.Number, func() float64 { return m.sse(r) })),
+		labelled("ΔSSE", sim.Scalar("change", "what the latest iteration added to the SSE", sim.Number, func() float64 { return train.sse(r.change) })),
+		labelled("R²", sim.Scalar("r2", "share of the target's variance that the fit explains", sim.Number, m.r2)),
+		whole("iteration", "iterations that the optimiser has made", func() int64 { return r.Iterations }),
+		whole("passes", "passes over the training record that the optimiser has made", func() int64 { return r.Passes }),
+		whole("calm", "moves in a row that changed the SSE by less than θ; 3 end the run", func() int { return r.Calm }),
+		whole("diverged", "optimisers that have diverged", func() int { return m.count(optim.Diverged) }),
+		whole("rejected", "1 if the latest iteration kept its point", func() int { return min(int(r.Last), 1) }),
+		whole("clamped", "decay rates that are at a limit", func() int { return m.clamped(r) }),
+	}
+	if m.data.test != nil {
+		all = append(all, sim.Scalar("test_mse", "mean squared error over the test record", sim.Number, func() float64 { return m.testError(r) }))
+	}
+	if m.data.shape != nil {
+		all = append(all, curve("test_loss", "test", "test_mse at every 40th iteration", func() float64 {
+			if r.stepped != m.tick || m.tick%testEvery != 0 {
+				return math.NaN()
+			}
+			return m.testError(r)
+		}))
+	}
+	if control := m.control(); control != nil {
+		all = append(all, curve("static.loss", "static", "training error of the same network with every α held at 0", func() float64 { return m.loss(control) }))
+	}
+	for _, r := range m.runners {
+		if o := optimizers[r.kind]; m.racing {
+			all = append(all, curve(m.prefix(r)+"loss", o.short, "the loss under "+o.title+", down to 1e-12 of the target's sum of squares",
+				func() float64 { return max(m.loss(r), m.lossFloor()) }))
+		}
+	}
+	return all
+}
+
+func (m *model) lossFloor() float64 {
+	if m.data.shape != nil {
+		return raceFloor * m.data.train.dd / float64(m.data.train.scored)
+	}
+	return raceFloor * m.data.train.dd
+}
+
+func (m *model) clamped(r *runner) (n int) {
+	lower, upper := r.Problem.(optim.Bounded).Bounds()
+	for i, v := range r.P {
+		if v == lower[i] || v == upper[i] {
+			n++
+		}
+	}
+	return n
+}
+
+// paramLabel names parameter i for people: "α", or "l2 α[3,0]" in a network.
+func (m *model) paramLabel(i int) string {
+	if m.data.shape == nil {
+		return symbols[i]
+	}
+	layer, kind, index := m.data.shape.locate(i)
+	return layerName(layer) + " " + sim.Element(symbols[kind], index...).String()
+}
+
+// optimizerSignals lists the shown optimiser's registers. A search swaps its arrays, so each is looked up when it is read.
+func (m *model) optimizerSignals() []sim.Signal {
+	r := m.shown()
+	axis := sim.Axis{Name: "parameter", Len: len(r.P), Label: m.paramLabel}
+	p := along("p", "p", "the parameters, as the optimiser sees them", func(i int) float64 { return r.P[i] }, axis)
+	p.Set = r.place
+	all := []sim.Signal{
+		p,
+		along("g", "g", "gradient of L = SSE/2N at p", func(i int) float64 { return r.Grad[i] }, axis),
+		along("best", "best", "the point with the lowest error so far, to which a diverging run goes back", func(i int) float64 { return r.Best[i] }, axis),
+	}
+	for _, g := range r.registers() {
+		s := along(g.name, g.label, g.help, func(i int) float64 { return *g.at(i) })
+		if g.single == nil {
+			s.Axes = []sim.Axis{axis}
+		}
+		if g.low != g.high {
+			s.Set = func(i int, v float64) error {
+				if v < g.low || v > g.high {
+					return fmt.Errorf("give a number from %g to %g", g.low, g.high)
+				}
+				r.Resume()
+				*g.at(i) = v
+				return nil
+			}
+		}
+		all = append(all, s)
+	}
+	switch method := r.Method.(type) {
+	case *optim.ConjugateGradient:
+		all = append(all, whole("age", "iterations since the direction restarted from the gradient", func() int { return method.Age }))
+	case *optim.LevenbergMarquardt:
+		all = append(all, along("H", "H", "Gauss-Newton Hessian of L at p", func(i int) float64 { return r.Hess[i] }, axis, axis))
+	}
+	return all
+}
+
+func (m *model) synapseSignals() []sim.Signal {
+	constant := func(r *runner, prefix string, k int) sim.Signal {
+		s := curve(prefix+paramNames[k], symbols[k], paramHelps[k], func() float64 { return r.P[k] })
+		s.Set = func(_ int, v float64) error { return r.place(k, v) }
+		return s
+	}
+	r := m.shown()
+	rate := func(s sim.Signal, sign float64) sim.Signal {
+		s.Set = func(_ int, v float64) error {
+			if v <= 0 {
+				return errors.New("give a number above 0: the weight must decay")
+			}
+			return r.place(atB, sign*math.Log(v))
+		}
+		return s
+	}
+	tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / math.Exp(r.P[atB]) }))
+	tau.Unit = m.data.train.unit
+	all := []sim.Signal{
+		constant(r, "", atAlpha), constant(r, "", atB), constant(r, "", atGamma),
+		rate(curve("beta", "β", "decay rate β", func() float64 { return math.Exp(r.P[atB]) }), 1), rate(tau, -1),
+	}
+	for _, r := range m.runners {
+		for k := 0; m.racing && k < perSynapse; k++ {
+			s := labelled(optimizers[r.kind].short, constant(r, m.prefix(r), k))
+			s.Help = symbols[k] + " under " + optimizers[r.kind].title
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// planes lists the pairs of parameters that have a surface.
+var planes = []struct {
+	name string
+	y, x int
+	grid func(*surfaces) *[surfaceSide][surfaceSide]float64
+}{
+	{"surface.alpha_b", atAlpha, atB, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.alphaB }},
+	{"surface.gamma_b", atGamma, atB, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.gammaB }},
+	{"surface.gamma_alpha", atGamma, atAlpha, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.gammaAlpha }},
+}
+
+func (m *model) surfaceSignals() []sim.Signal {
+	d := m.data
+	axis := func(k int) sim.Axis {
+		return sim.Axis{Name: symbols[k], Len: surfaceSide, From: d.window.low[k], To: d.window.high[k]}
+	}
+	var all []sim.Signal
+	for _, plane := range planes {
+		help := fmt.Sprintf("SSE over %s and %s, with the third parameter at its best", symbols[plane.y], symbols[plane.x])
+		at := func(i int) float64 { return plane.grid(d.surfaces())[i/surfaceSide][i%surfaceSide] }
+		all = append(all, along(plane.name, "SSE", help, at, axis(plane.y), axis(plane.x)))
+	}
+	return all
+}

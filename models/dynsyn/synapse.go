@@ -1,0 +1,143 @@
+package dynsyn
+
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/optim"
+)
+
+// A synapse's parameters lie in this order. The decay rate is trained as b = ln β, which keeps it positive.
+const (
+	atAlpha = iota
+	atB
+	atGamma
+	perSynapse
+)
+
+// The limits of β·T. Beyond them the decay is all but absent, or all but complete within one sample.
+const (
+	slowestDecay = 1e-4
+	fastestDecay = 10
+)
+
+func decay(beta, gap float64) float64 { return math.Exp(-beta * gap) }
+
+// charge returns the next s. Here and below, float64() forbids a fused multiply-add, so every caller gets the same bits.
+func charge(s, rho, drive float64) float64 { return float64(rho*s) + float64(drive) }
+
+// sensitivity returns the next q = ∂s/∂b, from the old s.
+func sensitivity(q, s, rho, betaGap float64) float64 { return rho * (q - float64(betaGap*s)) }
+
+func weight(alpha, gamma, s float64) float64 { return gamma + float64(alpha*s) }
+
+// box holds the limits of a problem's parameters.
+type box struct{ lower, upper []float64 }
+
+func openBox(n int) box {
+	b := box{make([]float64, n), make([]float64, n)}
+	for i := range n {
+		b.lower[i], b.upper[i] = math.Inf(-1), math.Inf(1)
+	}
+	return b
+}
+
+// limitDecay keeps parameter i, a ln β, within slowest ≤ β·dt ≤ fastestDecay.
+func (b box) limitDecay(i int, slowest, dt float64) {
+	b.lower[i], b.upper[i] = math.Log(slowest/dt), math.Log(fastestDecay/dt)
+}
+
+func (b box) Bounds() (lower, upper []float64) { return b.lower, b.upper }
+
+// synapse is the problem of fitting one synapse to a record. It keeps no scratch space.
+type synapse struct {
+	*record
+	box
+}
+
+var _ interface {
+	optim.LeastSquares
+	optim.Bounded
+} = (*synapse)(nil)
+
+func newSynapse(r *record, slowest float64) *synapse {
+	s := &synapse{r, openBox(perSynapse)}
+	s.limitDecay(atB, slowest, r.dt)
+	return s
+}
+
+func (s *synapse) Evaluate(p, grad []float64) float64 { return s.Linearize(p, grad, nil) }
+
+// Linearize takes one pass. A sample's row of the Jacobian is (s·x, α·q·x, x).
+func (s *synapse) Linearize(p, grad, hess []float64) float64 {
+	t, alpha, n := s.pass(p[atAlpha], p[atB], p[atGamma]), p[atAlpha], float64(s.scored)
+	if grad != nil {
+		grad[atAlpha], grad[atB], grad[atGamma] = t.es/n, alpha*t.eq/n, t.ex/n
+	}
+	if hess != nil {
+		for i, v := range s.gram(t, alpha) {
+			hess[i] = v / n
+		}
+	}
+	return s.loss(t.ee)
+}
+
+// gram returns JᵀJ, row by row.
+func (r *record) gram(t sums, alpha float64) [perSynapse * perSynapse]float64 {
+	return [...]float64{
+		t.ss, alpha * t.sq, t.sx,
+		alpha * t.sq, alpha * alpha * t.qq, alpha * t.qx,
+		t.sx, alpha * t.qx, r.xx,
+	}
+}
+
+func (r *record) pass(alpha, b, gamma float64) sums {
+	beta := math.Exp(b)
+	if !r.pulsed() {
+		return r.sweep(alpha, beta, gamma)
+	}
+	var t sums
+	r.follow(beta, func(n int, s, q float64) {
+		if r.scores(n) {
+			e := weight(alpha, gamma, s) - r.d[n]
+			t = sums{t.ee + e*e, t.es + e*s, t.eq + e*q, t.ex + e, t.ss + s*s, t.sq + s*q, t.sx + s, t.qq + q*q, t.qx + q}
+		}
+	})
+	return t
+}
+
+// follow steps the recurrences sample by sample.
+func (r *record) follow(beta float64, visit func(n int, s, q float64)) {
+	var s, q float64
+	rho, rhoGap := 1.0, 0.0
+	for n := range r.x {
+		gap, drive, first := r.arrival(n)
+		if first {
+			s, q = 0, 0
+		}
+		if gap != rhoGap {
+			rho, rhoGap = decay(beta, gap), gap
+		}
+		s, q = charge(s, rho, drive), sensitivity(q, s, rho, beta*gap)
+		visit(n, s, q)
+	}
+}
+
+// course is one synapse's variables at every sample of a record.
+type course struct {
+	*record
+	alpha, gamma float64
+	s, q         []float64
+}
+
+// run fills the course for the parameters p, in the arrays that it already has.
+func (c *course) run(r *record, p []float64) {
+	if len(c.s) != len(r.x) {
+		c.s, c.q = make([]float64, len(r.x)), make([]float64, len(r.x))
+	}
+	c.record, c.alpha, c.gamma = r, p[atAlpha], p[atGamma]
+	r.follow(math.Exp(p[atB]), func(n int, s, q float64) { c.s[n], c.q[n] = s, q })
+}
+
+func (c *course) weight(n int) float64 { return weight(c.alpha, c.gamma, c.s[n]) }
+
+func (c *course) output(n int) float64 { return float64(c.weight(n) * c.x[n]) }

@@ -1,0 +1,148 @@
+package dynsyn
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+func (m *model) Views(selected sim.Ref) []sim.View {
+	n := m.cursor(selected)
+	errors, output, optimiser, sample := m.errorView(), m.outputView(), m.optimizerView(), m.sampleView(n)
+	input := sim.View{Kind: sim.WaveView, Title: "Input", Row: 2, Pages: []sim.Page{sim.Show("", "x")}}
+	if m.data.train.pulsed() {
+		input.Title, input.Pages = "Intervals", []sim.Page{sim.Show("", "gap")}
+	}
+	standings := sim.View{Kind: sim.TableView, Title: "Race", Row: 1, Weight: 3, Pages: []sim.Page{sim.Show("", "standings")}}
+	if m.data.shape != nil {
+		weights, synapses := m.networkViews(selected)
+		if m.racing {
+			return []sim.View{errors, standings, output, optimiser, weights, sample}
+		}
+		output.Row, weights.Row = 0, 1
+		return []sim.View{errors, output, synapses, weights, inRow(2, optimiser), input, sample}
+	}
+	weight := sim.View{Kind: sim.WaveView, Title: "Weight w(t)", Row: 2, Pages: []sim.Page{sim.Show("", "w", "gamma"), sim.Show("trace", "s", "q")}}
+	fit := sim.View{Kind: sim.TableView, Title: "Fit", Row: 1, Pages: []sim.Page{sim.Show("", "estimates")}}
+	surface := m.surfaceView()
+	switch {
+	case m.racing:
+		return []sim.View{errors, standings, inRow(1, surface), inRow(2, optimiser), inRow(2, output), inRow(2, fit)}
+	case m.data.own:
+		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, weight, sample, inRow(1, optimiser), input}
+	}
+	return []sim.View{errors, surface, output, optimiser, weight, sample, fit, input}
+}
+
+func inRow(row int, v sim.View) sim.View {
+	v.Row = row
+	return v
+}
+
+// cursor returns the sample that the selected element belongs to, or the first that is scored.
+func (m *model) cursor(selected sim.Ref) int {
+	train := m.data.train
+	name, _ := splitName(selected.Name)
+	perSample := slices.Contains([]string{"x", "d", "y", "e", "gap", "s", "q", "w", "h"}, name)
+	if last := len(selected.Index) - 1; perSample && last >= 0 {
+		return min(max(selected.Index[last], 0), len(train.x)-1)
+	}
+	return train.skip
+}
+
+func (m *model) errorView() sim.View {
+	loss := sim.Show("", "loss")
+	switch {
+	case m.racing:
+		loss = sim.Page{}
+		for _, r := range m.runners {
+			loss.Signals = append(loss.Signals, sim.Element(m.prefix(r)+"loss"))
+		}
+	case m.data.shape != nil:
+		loss = sim.Show("", "loss", "test_loss", "static.loss")
+	}
+	loss.Log = true
+	view := sim.View{Kind: sim.PlotView, Title: "Error", Pages: []sim.Page{loss}}
+	if m.data.shape == nil {
+		view.Pages = append(view.Pages, sim.Show("parameters", "alpha", "beta", "gamma"))
+	}
+	return view
+}
+
+func (m *model) surfaceView() sim.View {
+	view := sim.View{Kind: sim.SurfaceView, Title: "Error surface"}
+	for _, plane := range planes {
+		page := sim.Show(symbols[plane.y]+", "+symbols[plane.x], plane.name)
+		page.Log = true
+		for _, r := range m.runners {
+			page.Signals = append(page.Signals, sim.Element(m.prefix(r)+paramNames[plane.x]), sim.Element(m.prefix(r)+paramNames[plane.y]))
+		}
+		view.Pages = append(view.Pages, page)
+	}
+	return view
+}
+
+func (m *model) outputView() sim.View {
+	pages := []sim.Page{sim.Show("", "y", "d"), sim.Show("error", "e")}
+	if m.control() != nil {
+		pages = append(pages, sim.Show("static control", "static.y", "d"))
+	}
+	return sim.View{Kind: sim.WaveView, Title: "Output and target", Row: 1, Pages: pages}
+}
+
+func (m *model) optimizerView() sim.View {
+	r := m.shown()
+	page := sim.Show(optimizers[r.kind].short, "p", "g")
+	for _, g := range r.registers() {
+		page.Signals = append(page.Signals, sim.Element(g.name))
+	}
+	if r.kind == conjugateGradient {
+		page.Signals = append(page.Signals, sim.Element("age"))
+	}
+	return sim.View{Kind: sim.RegistersView, Title: "Optimiser", Row: 1, Pages: []sim.Page{page, sim.Show("stop", "sse", "change", "calm", "passes", "best")}}
+}
+
+// sampleView lists the variables at the cursor, in the order in which they are worked out.
+func (m *model) sampleView(n int) sim.View {
+	train := m.data.train
+	page := sim.Page{Title: fmt.Sprint(n)}
+	names, title := []string{"x", "s", "w", "y", "d", "e", "q"}, "Sample"
+	if train.pulsed() {
+		names[0], title = "gap", "Pulse"
+		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.trains[n], train.times[n])
+	} else if m.data.shape != nil {
+		names = []string{"x", "y", "d", "e"}
+		for i, l := range m.data.shape.layers {
+			if !l.linear {
+				page.Signals = append(page.Signals, sim.Element(layerName(i)+".h", sim.All, n))
+			}
+		}
+	}
+	for _, name := range names {
+		page.Signals = append(page.Signals, sim.Element(name, n))
+	}
+	return sim.View{Kind: sim.RegistersView, Title: title, Row: 2, Pages: []sim.Page{page}}
+}
+
+// networkViews shows each layer's constants, and the weights over time of the unit that is selected among them.
+func (m *model) networkViews(selected sim.Ref) (weights, synapses sim.View) {
+	const mostLines = 4
+	weights = sim.View{Kind: sim.WaveView, Title: "Weights w(t)", Row: 2}
+	synapses = sim.View{Kind: sim.GridView, Title: "Synapses", Row: 1}
+	layers := m.data.shape.layers
+	for k := range layers {
+		i := (k + len(layers)/2) % len(layers) // a middle layer has the most to show
+		name, unit := layerName(i), 0
+		if _, prefix := splitName(selected.Name); prefix == name+"." && len(selected.Index) > 0 {
+			unit = min(max(selected.Index[0], 0), layers[i].units-1)
+		}
+		page := sim.Page{Title: fmt.Sprintf("%s unit %d", name, unit)}
+		for input := range min(layers[i].inputs, mostLines) {
+			page.Signals = append(page.Signals, sim.Element(name+".w", unit, input))
+		}
+		weights.Pages = append(weights.Pages, page)
+		synapses.Pages = append(synapses.Pages, sim.Show(name, name+".alpha", name+".tau", name+".gamma"))
+	}
+	return weights, synapses
+}
