@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/bench/snnfwtbench"
 	"github.com/synaptick/synaptick/bench/travelbench"
 )
@@ -21,7 +22,7 @@ type suite struct {
 }
 
 var suites = []suite{
-	// samact
+	{"samact", samactbench.Run},
 
 	// dynsyn
 
