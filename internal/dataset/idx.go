@@ -83,10 +83,10 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 		d.Features = append(d.Features, "p"+strconv.Itoa(pixel))
 	}
 	testFiles := roles["t10k-images"].Name != "" || roles["t10k-labels"].Name != ""
-	if err := d.divide(all, o, testFiles, nil); err != nil {
+	if _, err := d.divide(all, o, testFiles, nil); err != nil {
 		return nil, err
 	}
-	if testFiles {
+	if testFiles && !o.Validate {
 		if d.Test, err = d.readImages(roles, "t10k"); err != nil {
 			return nil, err
 		}

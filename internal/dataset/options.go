@@ -73,6 +73,8 @@ type Options struct {
 	Split   Split    // default Auto
 	Seed    uint64
 	Scaling Scaling
+	// Validate drops the test rows unseen, and splits the training rows again in the same way.
+	Validate bool
 }
 
 // complete fills in the defaults and checks the names.

@@ -23,27 +23,49 @@ func whole(src *source, n int) *Set {
 	return &Set{src, rows}
 }
 
-// divide sets the training and test rows. If testFile is set, it holds nothing
-// out and leaves the test rows to the caller. byTime lists the rows from the
+// divide sets the training and test rows, and returns the rows that they were taken from. If testFile is set and
+// o.Validate is not, it holds nothing out and leaves the test rows to the caller. byTime lists the rows from the
 // earliest, or is nil if they have no timestamps.
-func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) error {
+func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) (*Set, error) {
 	if d.Task == Anomaly && d.Classes != nil {
 		if err := d.chooseNormal(o.Normal, all); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	held := make([]bool, all.Len())
+	if !testFile {
+		if err := d.holdOut(held, all, o, byTime); err != nil {
+			return nil, err
+		}
+	}
+	if o.Validate {
+		isHeld := func(row int32) bool { return held[row] }
+		all, byTime = &Set{all.from, slices.DeleteFunc(slices.Clone(all.rows), isHeld)}, slices.DeleteFunc(byTime, isHeld)
+		if testFile = false; o.Split == None {
+			o.Split = Auto
+		}
+		if err := d.holdOut(held, all, o, byTime); err != nil {
+			return nil, err
+		}
+		d.split += "; validating on training rows, with the test rows unseen"
+	}
+	return all, d.assign(held, all, o, testFile)
+}
+
+// holdOut marks the rows of all that the split holds out. Held has an element for each row of the file.
+func (d *Dataset) holdOut(held []bool, all *Set, o Options, byTime []int32) error {
 	switch {
-	case testFile:
 	case o.Split == None:
 		d.split = "none, so the scores are those of the training rows"
+	case all.Len() < fold && o.Validate:
+		return fmt.Errorf("%s has %s to train on, too few to hold some out for validation; add rows", all.File(), count(all.Len(), "row"))
 	case all.Len() < fold:
 		return fmt.Errorf("%s has %s, too few to hold some out for testing; add rows, give --test FILE, or use --split none",
 			all.File(), count(all.Len(), "row"))
 	case o.Split == EveryFifth:
 		d.split = "every fifth row"
-		for row := range held {
-			held[row] = row%fold == fold-1
+		for i, row := range all.rows {
+			held[row] = i%fold == fold-1
 		}
 	case o.Split == Ordered:
 		d.split = "ordered, testing on the last rows"
@@ -58,13 +80,17 @@ func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) err
 		}
 		holdStratified(held, all, o.Seed)
 	}
+	return nil
+}
 
+// assign makes test rows of those that are held out or anomalous, and training rows of the others.
+func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error {
 	d.Train, d.Test = &Set{from: all.from}, &Set{from: all.from}
-	for row, isHeld := range held {
-		if isHeld || d.normal != nil && !d.normal[all.Class(row)] {
-			d.Test.rows = append(d.Test.rows, int32(row))
+	for i, row := range all.rows {
+		if held[row] || d.normal != nil && !d.normal[all.Class(i)] {
+			d.Test.rows = append(d.Test.rows, row)
 		} else {
-			d.Train.rows = append(d.Train.rows, int32(row))
+			d.Train.rows = append(d.Train.rows, row)
 		}
 	}
 	if testFile && d.Test.Len() > 0 {
@@ -102,7 +128,8 @@ func holdStratified(held []bool, all *Set, seed uint64) {
 	case src.classes != nil:
 		holdPerClass(held, all, order)
 	case src.targets != nil:
-		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(all.Target(int(a), 0), all.Target(int(b), 0)) })
+		first := func(row int32) float64 { return src.targets[int(row)*len(src.scales)] }
+		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(first(a), first(b)) })
 		for ; len(order) >= fold; order = order[fold:] {
 			held[order[random.IntN(fold)]] = true
 		}

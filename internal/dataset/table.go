@@ -37,11 +37,11 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 		return nil, err
 	}
 	var byTime []int32
-	if d.schema.timeCol >= 0 && test == nil && o.Split == Auto {
+	if d.schema.timeCol >= 0 && (test == nil || o.Validate) {
 		byTime = timeOrder(t, d.schema.timeCol)
 	}
-	all := whole(src, t.Rows())
-	if err := d.divide(all, o, test != nil, byTime); err != nil {
+	all, err := d.divide(whole(src, t.Rows()), o, test != nil, byTime)
+	if err != nil {
 		return nil, err
 	}
 	fitted := d.Train
@@ -61,7 +61,7 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 	if err := d.quantise(src, t, at); err != nil {
 		return nil, err
 	}
-	if test != nil {
+	if test != nil && !o.Validate {
 		return d.WithTest(test)
 	}
 	return d, nil

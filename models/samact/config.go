@@ -67,6 +67,7 @@ type config struct {
 	imageWidth                 int
 	labels, ignore, normal     []string
 	split                      int
+	validating                 bool
 	scale                      string
 	inputCounts, teacherCounts [][]int
 }

@@ -134,7 +134,7 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 	}
 	options := dataset.Options{
 		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Normal: c.normal,
-		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling,
+		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
 	}
 	var source *dataset.Dataset
 	if hasImages(setup.Data) {

@@ -159,6 +159,7 @@ func (m *Model) dataParams() []sim.Param {
 	add("label", "the columns to predict, by name or number; by default the last, and none for unlabelled anomaly data", sim.Words(&m.labels), tables...)
 	add("ignore", "columns to leave out", sim.Words(&m.ignore), tables...)
 	add("split", "how the test rows are chosen", sim.Choice(&m.split, dataset.Splits...), tables...)
+	add("validate", "leaves the test rows unseen, and scores on rows held out of the training rows", sim.Bool(&m.validating), tables...)
 	add("scale", "the values that become 0 and 1: the extremes of the train rows, of all rows, or a range such as 0..16", scaleValue(&m.scale), tables...)
 	add("image_width", "draws a table's features as an image this wide; 0 draws bars", sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
 	add("decoder", "majority has an output for each class, and binary one output for two classes", sim.Choice(&m.decoder, "majority", "binary"), classify)
