@@ -104,6 +104,7 @@ func TestBadInputNamesCauseAndRemedy(t *testing.T) {
 	writeFile(t, "value.toml", "model = \"samact\"\ndata = \"iris.csv\"\n\n[params]\nepochs = nan\n")
 	writeFile(t, "key.toml", "model = \"samact\"\ndescripton = \"x\"\n")
 	writeFile(t, "syntax.toml", "model = samact\n")
+	writeFile(t, "type.toml", "model\u00a0= 'samact'\rseed = '3'\r")
 	writeFile(t, "typo.txt", "step\n\nstpe 3\n")
 	writeFile(t, "rows.csv", "a,b\n1,2\n")
 	for line, want := range map[string]string{
@@ -120,6 +121,7 @@ func TestBadInputNamesCauseAndRemedy(t *testing.T) {
 		"run classify --data none.csv":     "cannot read none.csv: no such file",
 		"run value.toml":                   "value.toml:5: epochs = nan: give a whole number",
 		"run key.toml":                     `key.toml:2: unknown key "descripton"; did you mean description`,
+		"run type.toml":                    "type.toml:2:8: this takes a whole number, not a TOML string",
 		"run syntax.toml":                  "syntax.toml:1:9:",
 		"run xor --script typo.txt":        `typo.txt:3: unknown command "stpe"; did you mean step`,
 		"run rows.csv":                     "a table goes after --data",

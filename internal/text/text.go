@@ -31,3 +31,8 @@ func Plain(s string) string {
 		return r
 	}, s)
 }
+
+var spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+
+// Typed returns what a person wrote or pasted with one kind of line end, and with plain spaces for no-break ones.
+func Typed(s string) string { return spacing.Replace(s) }

@@ -3,9 +3,11 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -28,7 +30,7 @@ func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if nesting(source) > MaxNesting {
+	if source = []byte(text.Typed(string(source))); nesting(source) > MaxNesting {
 		return nil, fmt.Errorf("%s nests brackets more deeply than the limit of %d", name, MaxNesting)
 	}
 	err = toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(into)
@@ -42,12 +44,28 @@ func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
 		line, column := syntax.Position()
 		lines := strings.Split(string(source), "\n")
 		return nil, fmt.Errorf("%s:%d:%d: %s, in: %.80s", name, line, column,
-			strings.TrimPrefix(syntax.Error(), "toml: "), strings.TrimSpace(lines[min(line, len(lines))-1]))
+			plainly(syntax), strings.TrimSpace(lines[min(line, len(lines))-1]))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return source, nil
+}
+
+var wrongType = regexp.MustCompile(`^cannot decode TOML (.+) into .* of type \*?(\[\]|map|string|bool|u?int|float|)`)
+
+// plainly words the library's complaint without the names of our Go types.
+func plainly(err error) string {
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	found := wrongType.FindStringSubmatch(message)
+	if found == nil {
+		return message
+	}
+	wanted := map[string]string{
+		"[]": "a list in [ ]", "string": "text in quotes", "bool": "true or false",
+		"int": "a whole number", "uint": "a whole number", "float": "a number",
+	}[found[2]]
+	return fmt.Sprintf("this takes %s, not a TOML %s", cmp.Or(wanted, "a table"), found[1])
 }
 
 // UnknownKeyError is a key that the struct has no field for.

@@ -46,7 +46,7 @@ var (
 	word   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\[[^\]]*\]|\S)+`)
 	quoted = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
 	// typography undoes what word processors and slides do to typed text.
-	typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "“", `"`, "”", `"`, "‘", "'", "’", "'", "−", "-")
+	typography = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "−", "-")
 )
 
 func words(s string) []string {
@@ -84,7 +84,7 @@ type Script []call
 // If the source has a name, errors give it with the line.
 func Parse(name, source string) (Script, error) {
 	var script Script
-	for n, line := range strings.Split(typography.Replace(source), "\n") {
+	for n, line := range strings.Split(typography.Replace(text.Typed(source)), "\n") {
 		for _, part := range statement.FindAllString(line, -1) {
 			// The colon of the app's prompt is often copied along with a command.
 			if part = strings.TrimSpace(strings.TrimLeft(part, ": \t")); part == "" || part[0] == '#' {
@@ -117,7 +117,11 @@ func ParseFile(file sim.File) (Script, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	return Parse(file.Name, string(source))
+	script, err := Parse(file.Name, string(source))
+	if err == nil && len(script) == 0 {
+		err = fmt.Errorf("%s holds no commands: write one to a line, such as continue", file.Name)
+	}
+	return script, err
 }
 
 // Run runs the commands up to the first error, and returns their replies. A continue waits for the run's next stop.
