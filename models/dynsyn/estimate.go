@@ -24,6 +24,7 @@ const (
 	sound        verdict = iota
 	short                // it is not the minimum
 	undetermined         // it is, but other decays fit as well
+	confounded           // and other values of α and γ make up for them exactly
 )
 
 var unknown = [perSynapse]float64{math.NaN(), math.NaN(), math.NaN()}
@@ -60,7 +61,9 @@ func (d *dataset) judge(p []float64) estimate {
 	switch limited := p[atB] == s.lower[atB] || p[atB] == s.upper[atB]; {
 	case t.ee-scan.bestSSE > max(variance, floor):
 		e.verdict = short
-	case !regular || limited || scan.limitSSE-t.ee < significant || !(e.errors[atB] < 1):
+	case !regular:
+		e.verdict = confounded
+	case limited || scan.limitSSE-t.ee < significant || !(e.errors[atB] < 1):
 		e.verdict = undetermined
 	case far && unsettled:
 		e.verdict = short
@@ -92,15 +95,20 @@ type quantity struct {
 	format             func(float64) string
 }
 
-// quantities returns α, β, τ and γ. They have standard errors only at a minimum, and β and τ have no value
-// if the data does not determine them.
+// quantities returns α, β, τ and γ. They have standard errors only at a minimum, and no value
+// if the data does not determine it.
 func (m *model) quantities() [4]quantity {
 	p, nan, unit := m.shown().P, math.NaN(), m.data.train.unit
-	beta, errors, truth := math.Exp(p[atB]), unknown, constants{nan, nan, nan}
-	if e, ended := m.judgement(); ended && e.verdict != short {
-		if errors = e.errors; e.verdict == undetermined {
-			beta = nan
-		}
+	alpha, beta, gamma := p[atAlpha], math.Exp(p[atB]), p[atGamma]
+	errors, truth := unknown, constants{nan, nan, nan}
+	switch e, ended := m.judgement(); {
+	case !ended || e.verdict == short:
+	case e.verdict == confounded:
+		alpha, beta, gamma = nan, nan, nan
+	case e.verdict == undetermined:
+		beta, errors = nan, e.errors
+	default:
+		errors = e.errors
 	}
 	if m.data.truth != nil {
 		truth = *m.data.truth
@@ -110,10 +118,10 @@ func (m *model) quantities() [4]quantity {
 		rate = func(v float64) string { return number(v) + "/" + unit }
 	}
 	return [...]quantity{
-		{"alpha", "α", p[atAlpha], errors[atAlpha], truth.alpha, number},
+		{"alpha", "α", alpha, errors[atAlpha], truth.alpha, number},
 		{"beta", "β", beta, beta * errors[atB], truth.beta, rate},
 		{"tau", "τ", 1 / beta, errors[atB] / beta, 1 / truth.beta, func(v float64) string { return duration(v, unit) }},
-		{"gamma", "γ", p[atGamma], errors[atGamma], truth.gamma, number},
+		{"gamma", "γ", gamma, errors[atGamma], truth.gamma, number},
 	}
 }
 

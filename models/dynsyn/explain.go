@@ -31,13 +31,15 @@ func (a *account) cite(ref sim.Ref, value float64, earlier bool) float64 {
 	return value
 }
 
+var plainSigns = strings.NewReplacer(" + -", " − ", " − -", " + ")
+
 // show adds a line of working, with each number put in place of a %v.
 func (a *account) show(format string, numbers ...float64) {
 	texts := make([]any, len(numbers))
 	for i, v := range numbers {
 		texts[i] = fmt.Sprintf("%.6g", cmp.Or(v, 0)) // −0 is written as 0
 	}
-	a.Working = append(a.Working, fmt.Sprintf(format, texts...))
+	a.Working = append(a.Working, plainSigns.Replace(fmt.Sprintf(format, texts...)))
 }
 
 // conclude gives the equation, its result, and a last line of working that leads up to the result.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/synaptick/synaptick/internal/table"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
@@ -97,8 +99,8 @@ func (rd *reader) samples(s *sheet) (*record, error) {
 		}
 	}
 	if rd.fitted == nil {
-		rd.notes = append(rd.notes, fmt.Sprintf("%s: %d samples of input %s and output %s, %s apart, %s",
-			s.Name(), s.Rows(), s.ColumnName(cols[0]), s.ColumnName(cols[1]), duration(r.dt, r.unit), period))
+		rd.notes = append(rd.notes, fmt.Sprintf("%s: %s of input %s and output %s, %s apart, %s",
+			s.Name(), english.Plural(s.Rows(), "sample", ""), s.ColumnName(cols[0]), s.ColumnName(cols[1]), duration(r.dt, r.unit), period))
 	}
 	return r, nil
 }
@@ -159,17 +161,20 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 	r := newRecord(0, math.Inf(1))
 	factor, unit := s.timeUnit(cols[0])
 	r.x, r.unit, r.pulseAt = slices.Repeat([]float64{1}, s.Rows()), unit, make([]int, s.Rows())
-	trains := 0
-	for _, g := range s.groups(trainCols) {
+	groups, err := s.groups(trainCols)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range groups {
 		for i, row := range g.rows {
 			var gap float64
-			if again := i > 1 && times[row] == times[g.rows[0]]; i == 0 || again && times[row] != times[g.rows[i-1]] {
-				trains++
-			} else if gap = (times[row] - times[g.rows[i-1]]) * factor; gap > 0 {
+			previous := g.rows[max(i-1, 0)]
+			if repeat := times[row] == times[g.rows[0]] && times[row] < times[previous]; i > 0 && !repeat {
+				if gap = (times[row] - times[previous]) * factor; gap <= 0 {
+					return nil, s.Errorf(row, cols[0], "%g does not come after %g on line %d: sort each train by time, "+
+						"or name the columns that tell trains apart with --set train=COLUMN", times[row], times[previous], s.Line(previous))
+				}
 				r.dt = min(r.dt, gap)
-			} else {
-				return nil, s.Errorf(row, cols[0], "%g does not come after %g on line %d: sort each train by time, "+
-					"or name the columns that tell trains apart with --set train=COLUMN", times[row], times[g.rows[i-1]], s.Line(g.rows[i-1]))
 			}
 			r.d, r.gaps = append(r.d, amplitudes[row]), append(r.gaps, gap)
 			r.pulseAt[row] = len(r.times)
@@ -177,7 +182,7 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 		}
 	}
 	if rd.fitted == nil {
-		rd.notes = append(rd.notes, s.describePulses(cols, trainCols, trains))
+		rd.notes = append(rd.notes, s.describePulses(r, cols, trainCols)...)
 	}
 	return r, nil
 }
@@ -198,12 +203,14 @@ type group struct {
 }
 
 // groups gathers the rows that agree in these columns, in order of first appearance.
-func (s *sheet) groups(cols []int) []group {
+func (s *sheet) groups(cols []int) ([]group, error) {
 	var groups []group
 	index, cells := map[string]int{}, make([]string, len(cols))
 	for row := range s.Rows() {
 		for i, col := range cols {
-			cells[i] = s.Cell(row, col)
+			if cells[i] = strings.Join(strings.Fields(s.Cell(row, col)), " "); cells[i] == "" && s.Cell(0, col) != "" {
+				return nil, s.Errorf(row, col, "this pulse names no train: fill the name in on every row")
+			}
 		}
 		key := strings.Join(cells, "\n")
 		i, seen := index[key]
@@ -212,22 +219,38 @@ func (s *sheet) groups(cols []int) []group {
 		}
 		groups[i].rows = append(groups[i].rows, row)
 	}
-	return groups
+	return groups, nil
 }
 
-func (s *sheet) describePulses(cols [2]int, trainCols []int, trains int) string {
-	note := fmt.Sprintf("%s: %d pulses of %s at %s", s.Name(), s.Rows(), s.ColumnName(cols[1]), s.ColumnName(cols[0]))
-	if _, unit := s.timeUnit(cols[0]); unit == "" {
-		note += " (τ is in that column's unit)"
+func (s *sheet) describePulses(r *record, cols [2]int, trainCols []int) []string {
+	var trains, unmeasured int
+	var lone []int
+	for row, n := range r.pulseAt {
+		if r.gaps[n] == 0 {
+			if trains++; n+1 == len(r.gaps) || r.gaps[n+1] == 0 {
+				lone = append(lone, row)
+			}
+		}
+		if !r.scores(n) {
+			unmeasured++
+		}
 	}
-	if trains == 1 {
-		return note + ", in one train"
-	}
-	note += fmt.Sprintf(", in %d trains", trains)
+	note := fmt.Sprintf("%s: %s of %s at %s, in %s", s.Name(), english.Plural(s.Rows(), "pulse", ""),
+		s.ColumnName(cols[1]), s.ColumnName(cols[0]), english.Plural(trains, "train", ""))
 	for i, col := range trainCols {
 		note += []string{" by ", " and "}[min(i, 1)] + s.ColumnName(col)
 	}
-	return note
+	notes := []string{note}
+	if r.unit == "" {
+		notes = append(notes, "τ is in the unit of "+s.ColumnName(cols[0]))
+	}
+	if unmeasured > 0 {
+		notes = append(notes, english.Plural(unmeasured, "pulse", "")+" without an amplitude: counted as stimuli, but not scored")
+	}
+	if len(lone) > 0 {
+		notes = append(notes, fmt.Sprintf("%s of a single pulse, the first on line %d: check that its train's name is meant", english.Plural(len(lone), "train", ""), s.Line(lone[0])))
+	}
+	return notes
 }
 
 // fittable refuses a record from which nothing could be learned.

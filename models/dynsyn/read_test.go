@@ -112,6 +112,7 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 		{"pulses", "time,amplitude\n0,1\n10,2\n", "too few rows"},
 		{"pulses", "time,amplitude\n0,1\n20,2\n10,3\n30,3\n", "sort each train"},
 		{"pulses", "train,time,amplitude\na,0,1\nb,0,2\nc,0,3\nd,0,3\n", "no train has two pulses"},
+		{"pulses", "train,time,amplitude\na,0,1\n,10,2\n,20,3\n,30,3\n", "names no train"},
 		{"pulses", "", "needs --data"},
 		{"quadratic", "x,y\n1,2\n", "makes its own data"},
 	} {
@@ -122,6 +123,7 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 }
 
 func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
+	const pairedPulses = "time,amplitude\n0,1\n50,1.5\n0,1.1\n50,1.6\n0,0.9\n50,1.4\n"
 	doubted := func(setup *sim.Setup) bool {
 		m := finish(build(t, setup))
 		return math.IsNaN(metric(m, "tau")) && math.IsNaN(metric(m, "beta")) && strings.Contains(m.Status().Warning, "does not determine the decay")
@@ -130,12 +132,15 @@ func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
 		"a static weight":   setupOf(1, sampleTable(1, 200, 0, 0, 1, 1)),
 		"no decay":          setupOf(1, "time,amplitude\n0,1\n10,2\n20,3\n30,4\n40,5\n", "task=pulses"),
 		"no facilitation":   setupOf(1, "time,amplitude\n0,1\n10,1\n20,1\n30,1\n40,1\n", "task=pulses"),
-		"paired pulses":     setupOf(1, "time,amplitude\n0,1\n50,1.5\n0,1.1\n50,1.6\n0,0.9\n50,1.4\n", "task=pulses"),
+		"paired pulses":     setupOf(1, pairedPulses, "task=pulses"),
 		"isolated impulses": setupOf(1, "x,y\n"+strings.Repeat("1,2\n"+strings.Repeat("0,0\n", 50), 5)),
 	} {
 		if !doubted(setup) {
 			t.Errorf("%s gives a decay", name)
 		}
+	}
+	if paired := finish(build(t, setupOf(1, pairedPulses, "task=pulses"))); !math.IsNaN(metric(paired, "alpha")) {
+		t.Error("pairs at one interval give α, which a change of decay would make up for")
 	}
 	confident := 0
 	for seed := range uint64(100) {

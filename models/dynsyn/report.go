@@ -91,8 +91,8 @@ func (m *model) warning() string {
 		return "the iterations ran out short of the best fit: raise iterations, or try optimizer lm"
 	case e.verdict == short:
 		return "it stopped short of the best fit: lower θ, or try another optimizer or start"
-	case e.verdict == undetermined:
-		return "the data does not determine the decay: β at its limit fits about as well. Add data with intervals both shorter and longer than τ"
+	case e.verdict != sound:
+		return "the data does not determine the decay: very different τ fit about as well. Add intervals both shorter and longer than τ"
 	case m.data.own && m.r2() < poorFit:
 		return "the fit explains less than half of the variance: the data is noisy, or does not follow a dynamic synapse"
 	}
