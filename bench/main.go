@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/synaptick/synaptick/bench/dynsynbench"
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/bench/snnfwtbench"
@@ -24,7 +25,7 @@ type suite struct {
 var suites = []suite{
 	{"samact", samactbench.Run},
 
-	// dynsyn
+	{"dynsyn", dynsynbench.Run},
 
 	// leabra
 
