@@ -1,7 +1,6 @@
 package dynsyn
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,68 +86,3 @@ func invert(gram [perSynapse * perSynapse]float64) (*mat.Dense, bool) {
 	inverse.Apply(unscale, &inverse)
 	return &inverse, true
 }
-
-// quantity is one line of a fit's report. A number that is not known is NaN.
-type quantity struct {
-	name, symbol       string
-	value, err, wanted float64
-	format             func(float64) string
-}
-
-// quantities returns α, β, τ and γ. They have standard errors only at a minimum, and no value
-// if the data does not determine it.
-func (m *model) quantities() [4]quantity {
-	p, nan, unit := m.shown().P, math.NaN(), m.data.train.unit
-	alpha, beta, gamma := p[atAlpha], math.Exp(p[atB]), p[atGamma]
-	errors, truth := unknown, constants{nan, nan, nan}
-	switch e, ended := m.judgement(); {
-	case !ended || e.verdict == short:
-	case e.verdict == confounded:
-		alpha, beta, gamma = nan, nan, nan
-	case e.verdict == undetermined:
-		beta, errors = nan, e.errors
-	default:
-		errors = e.errors
-	}
-	if m.data.truth != nil {
-		truth = *m.data.truth
-	}
-	rate := number
-	if unit != "" {
-		rate = func(v float64) string { return number(v) + "/" + unit }
-	}
-	return [...]quantity{
-		{"alpha", "α", alpha, errors[atAlpha], truth.alpha, number},
-		{"beta", "β", beta, beta * errors[atB], truth.beta, rate},
-		{"tau", "τ", 1 / beta, errors[atB] / beta, 1 / truth.beta, func(v float64) string { return duration(v, unit) }},
-		{"gamma", "γ", gamma, errors[atGamma], truth.gamma, number},
-	}
-}
-
-func number(v float64) string { return fmt.Sprintf("%.4g", v) }
-
-func duration(v float64, unit string) string {
-	switch {
-	case unit == "":
-		return number(v)
-	case v < 1:
-		return fmt.Sprintf("%.3g ms", 1000*v)
-	}
-	return fmt.Sprintf("%.3g s", v)
-}
-
-func (q quantity) String() string {
-	if math.IsNaN(q.value) {
-		return "not determined by the data"
-	}
-	s := q.format(q.value)
-	if !math.IsNaN(q.err) {
-		s += " ± " + q.errorText()
-	}
-	if !math.IsNaN(q.wanted) {
-		s += " (teacher " + q.format(q.wanted) + ")"
-	}
-	return s
-}
-
-func (q quantity) errorText() string { return q.format(rounded(q.err, 2)) }

@@ -100,7 +100,7 @@ func (rd *reader) samples(s *sheet) (*record, error) {
 	}
 	if rd.fitted == nil {
 		rd.notes = append(rd.notes, fmt.Sprintf("%s: %s of input %s and output %s, %s apart, %s",
-			s.Name(), english.Plural(s.Rows(), "sample", ""), s.ColumnName(cols[0]), s.ColumnName(cols[1]), duration(r.dt, r.unit), period))
+			s.Name(), english.Plural(s.Rows(), "sample", ""), s.ColumnName(cols[0]), s.ColumnName(cols[1]), duration(r.dt, usualDigits, r.unit), period))
 	}
 	return r, nil
 }

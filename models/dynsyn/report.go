@@ -3,7 +3,6 @@ package dynsyn
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -11,12 +10,6 @@ import (
 
 // poorFit is the R² below which a fit to the user's data gets a warning.
 const poorFit = 0.5
-
-// rounded keeps that many significant digits, for people to read.
-func rounded(v float64, digits int) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64) // what FormatFloat writes, ParseFloat reads
-	return v
-}
 
 // judgement judges the shown synapse, once its run has ended.
 func (m *model) judgement() (e estimate, ended bool) {
@@ -51,7 +44,7 @@ func (m *model) Status() sim.Status {
 	case m.data.own:
 		s.Score = fmt.Sprintf("R² %.3f", m.r2())
 		if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
-			s.Score = "τ " + tau.format(tau.value) + ", " + s.Score
+			s.Score = "τ " + tau.valueText() + ", " + s.Score
 		}
 	}
 	switch m.Outcome() {

@@ -147,11 +147,11 @@ func (m *model) standings() sim.Signal {
 func (m *model) estimates() sim.Signal {
 	q := func(i int) quantity { return m.quantities()[i] }
 	columns := []column{
-		{"value", func(i int) float64 { return q(i).value }, func(i int) string { return q(i).format(q(i).value) }},
+		{"value", func(i int) float64 { return q(i).value }, func(i int) string { return q(i).valueText() }},
 		{"std error", func(i int) float64 { return q(i).err }, func(i int) string { return q(i).errorText() }},
 	}
 	if m.data.truth != nil {
-		columns = append(columns, column{"teacher", func(i int) float64 { return q(i).wanted }, func(i int) string { return q(i).format(q(i).wanted) }})
+		columns = append(columns, column{"teacher", func(i int) float64 { return q(i).wanted }, func(i int) string { return q(i).wantedText() }})
 	}
 	rows := sim.Axis{Name: "constant", Len: 4, Label: func(i int) string { return []string{"α", "β", "τ", "γ"}[i] }}
 	return tableOf("estimates", "α, β, τ and γ, with their standard errors once the run has reached the minimum", rows, columns...)

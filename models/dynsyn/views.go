@@ -40,7 +40,7 @@ func inRow(row int, v sim.View) sim.View {
 	return v
 }
 
-// cursor returns the sample that the selected element belongs to, or the first that is scored.
+// cursor returns the sample that the selected element belongs to, or else the first.
 func (m *model) cursor(selected sim.Ref) int {
 	train := m.data.train
 	name, _ := splitName(selected.Name)
@@ -48,7 +48,7 @@ func (m *model) cursor(selected sim.Ref) int {
 	if last := len(selected.Index) - 1; perSample && last >= 0 {
 		return min(max(selected.Index[last], 0), len(train.x)-1)
 	}
-	return train.skip
+	return 0
 }
 
 func (m *model) errorView() sim.View {
