@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // farthest bounds what an axis shows, so that no difference overflows and no range is denormal.
@@ -171,3 +173,6 @@ func (a Axis) ticks(n int) (ticks []tick) {
 	}
 	return ticks
 }
+
+// Grouped writes a whole number with commas between its thousands.
+func Grouped(n int64) string { return humanize.Comma(n) }

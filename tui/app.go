@@ -1,0 +1,290 @@
+// Package tui is the terminal app. It knows the contract in sim, and no model.
+//
+// The work is split between two goroutines. The board, which holds the panes and their cursors, lives on the runner's:
+// there it takes keys in order and paints each frame straight from the model, so a frame copies only what is on screen.
+// The App lives on Bubble Tea's. It edits the prompt and sends frames to the terminal, and never waits for the simulation.
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+// Options are what an App knows of its user and their terminal. The zero value will do.
+type Options struct {
+	Environ       []string // the terminal's own, whose locale picks the glyphs
+	ASCII         bool     // whatever the locale
+	Width, Height int      // until the terminal says
+
+	Message string          // shown at the start
+	Start   pane.Action     // done at the start
+	Select  sim.Ref         // an element to put the cursor on at the start
+	Saved   []pane.SavedRun // offered for resuming, newest first
+	// Paths completes the name of a file at the prompt. It is called on the runner's goroutine.
+	Paths func(prefix string) []string
+}
+
+// App is one user's view of a Runner, which any number of Apps may share. It is a Bubble Tea model.
+type App struct {
+	runner *sim.Runner
+	viewer *sim.Viewer[frame]
+	board  *board // only jobs and the capture may touch it
+	closed chan struct{}
+
+	terminal terminal
+	frame    frame
+	prompt   prompt
+	sent     int       // inputs given to the board
+	awaited  bool      // the last of them may open the prompt, which decides what later keys mean
+	held     []tea.Msg // until it is answered
+	quitting bool
+	failure  error
+	screen   string
+	dirty    bool
+}
+
+// terminal is what decides how a frame looks.
+type terminal struct {
+	width, height int
+	glyphs        draw.Glyphs
+	profile       colorprofile.Profile
+	background    draw.Background
+}
+
+// frame is a painted screen, with the board's answer to the latest input.
+type frame struct {
+	canvas  draw.Canvas
+	busy    bool
+	handled int
+	answer  answer
+	failure error
+}
+
+// answer is what an input asks of the App.
+type answer struct {
+	prompt      bool
+	line, hint  string
+	completions []string
+	quit        bool
+}
+
+// runnerEnded tells the App that no more frames will come.
+type runnerEnded struct{}
+
+// New returns an app on a runner whose workspace has a session. Close it when its program has ended.
+func New(runner *sim.Runner, options Options) *App {
+	t := terminal{options.Width, options.Height, draw.GlyphsFor(options.Environ), colorprofile.Env(options.Environ), draw.Unknown}
+	if options.ASCII {
+		t.glyphs = draw.ASCII
+	}
+	a := &App{runner: runner, viewer: sim.NewViewer[frame](runner), board: newBoard(t, options), closed: make(chan struct{}), terminal: t, prompt: newPrompt()}
+	a.ask(func(b *board) { b.start() })
+	board := a.board
+	a.viewer.Request(func(w *sim.Workspace, activity sim.Activity) (f frame) {
+		board.guard(w, func() { f.canvas = board.paint(activity, time.Now()) })
+		f.busy, f.handled, f.answer, f.failure = activity.Busy, board.handled, board.answer, board.failure
+		return f
+	})
+	return a
+}
+
+// guard runs a piece of the board's work. A panic ends this app alone, since others may share the runner.
+func (b *board) guard(w *sim.Workspace, work func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			b.failure = fmt.Errorf("the app failed: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if b.failure == nil {
+		b.enter(w)
+		work()
+	}
+}
+
+// Run shows an app until the user quits, the context ends or something fails. The terminal is restored in every case.
+// The runner stays the caller's to close.
+func Run(ctx context.Context, runner *sim.Runner, options Options, program ...tea.ProgramOption) error {
+	a := New(runner, options)
+	defer a.Close()
+	own := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(options.Environ), tea.WithWindowSize(options.Width, options.Height), tea.WithoutSignalHandler()}
+	_, err := tea.NewProgram(a, append(own, program...)...).Run()
+	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+		err = nil
+	}
+	return errors.Join(a.Err(), err)
+}
+
+// Err returns the panic that made the app quit, if one did. One that ended the runner comes from the runner's Close.
+func (a *App) Err() error { return a.failure }
+
+// Close ends the app's frames.
+func (a *App) Close() {
+	a.viewer.Close()
+	close(a.closed)
+}
+
+// Init starts the wait for frames.
+func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame, tea.RequestBackgroundColor) }
+
+func (a *App) nextFrame() tea.Msg {
+	select {
+	case f := <-a.viewer.Frames():
+		return f
+	case <-a.runner.Done():
+		return runnerEnded{}
+	case <-a.closed:
+		return nil
+	}
+}
+
+// send gives the board an input.
+func (a *App) send(input func(*board)) {
+	a.sent++
+	b, number := a.board, a.sent
+	a.runner.Do(func(w *sim.Workspace) {
+		b.guard(w, func() { b.take(input) })
+		b.handled = number
+	})
+}
+
+// ask gives the board an input, and holds later ones back until it has answered.
+func (a *App) ask(input func(*board)) {
+	a.send(input)
+	a.awaited = true
+}
+
+// Update takes a frame, an input or news of the terminal.
+func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var next tea.Cmd
+	before := a.terminal
+	switch msg := msg.(type) {
+	case frame:
+		a.receive(msg)
+		next = a.nextFrame
+	case runnerEnded:
+		a.quitting = true
+	case tea.WindowSizeMsg:
+		a.terminal.width, a.terminal.height = msg.Width, msg.Height
+	case tea.ColorProfileMsg:
+		a.terminal.profile = msg.Profile
+	case tea.BackgroundColorMsg:
+		if a.terminal.background = draw.Light; msg.IsDark() {
+			a.terminal.background = draw.Dark
+		}
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
+		a.input(msg)
+	}
+	if t, b := a.terminal, a.board; t != before {
+		a.runner.Do(func(*sim.Workspace) { b.adapt(t) })
+	}
+	if a.quitting {
+		return a, tea.Quit
+	}
+	return a, next
+}
+
+func (a *App) receive(f frame) {
+	if f.failure != nil {
+		a.failure, a.quitting = f.failure, true
+		return
+	}
+	if a.frame, a.dirty = f, true; f.handled < a.sent {
+		return
+	}
+	if a.prompt.working = ""; !a.awaited {
+		return
+	}
+	a.awaited, a.quitting = false, a.quitting || f.answer.quit
+	if f.answer.prompt {
+		a.prompt.begin(f.answer.line, f.answer.hint)
+	} else if a.prompt.open {
+		a.prompt.offer(f.answer.completions)
+	}
+	held := a.held
+	a.held = nil
+	for _, msg := range held {
+		a.input(msg)
+	}
+}
+
+func (a *App) input(msg tea.Msg) {
+	key := ""
+	if press, ok := msg.(tea.KeyPressMsg); ok {
+		key = press.String()
+	}
+	switch {
+	case key == "ctrl+c" && !a.prompt.open, key == "q" && a.frame.busy && !a.prompt.open:
+		a.quitting = true
+	case a.frame.busy && !a.prompt.open && (key == "space" || key == "esc"):
+		a.held = nil
+		a.runner.Interrupt()
+	case a.awaited:
+		a.held = append(a.held, msg)
+	case a.prompt.open:
+		a.edit(msg, key)
+	case key == "q":
+		a.quitting = true
+	case key == ":":
+		a.prompt.begin("", "")
+		a.dirty = true
+	case slices.Contains([]string{"enter", "b"}, key):
+		a.ask(func(b *board) { b.press(key) })
+	case key != "":
+		a.send(func(b *board) { b.press(key) })
+	default:
+		a.point(msg)
+	}
+}
+
+func (a *App) point(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.MouseClickMsg:
+		if msg.Button == tea.MouseLeft {
+			a.ask(func(b *board) { b.click(msg.X, msg.Y) })
+		}
+	case tea.MouseWheelMsg:
+		if down := msg.Button == tea.MouseWheelDown; down || msg.Button == tea.MouseWheelUp {
+			a.send(func(b *board) { b.wheel(msg.X, msg.Y, down) })
+		}
+	}
+}
+
+func (a *App) edit(msg tea.Msg, key string) {
+	a.dirty = true
+	switch line := a.prompt.line.Value(); {
+	case key == "enter":
+		a.prompt.submit()
+		a.send(func(b *board) { b.run(line, true) })
+	case key == "tab" && len(a.prompt.choices) == 0:
+		a.ask(func(b *board) { b.complete(line) })
+	default:
+		a.prompt.edit(msg, key)
+	}
+}
+
+// View returns the latest frame, with the prompt on it. It runs after every message, so it keeps what it made.
+func (a *App) View() tea.View {
+	if a.dirty && a.frame.canvas.Theme != nil {
+		canvas := a.frame.canvas
+		if a.prompt.open || a.prompt.working != "" && !a.frame.busy {
+			canvas = draw.NewCanvas(canvas.Theme, canvas.W, canvas.H)
+			canvas.Paste(a.frame.canvas)
+			a.prompt.draw(canvas)
+		}
+		a.screen, a.dirty = canvas.String(), false
+	}
+	view := tea.NewView(a.screen)
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	return view
+}

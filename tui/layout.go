@@ -1,0 +1,182 @@
+package tui
+
+import (
+	"image"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+const (
+	// Below this size the screen shows one pane.
+	fullWidth, fullHeight = 80, 24
+	leastRowHeight        = 9
+	whyHeight             = 9
+	viewRows              = 3
+)
+
+// leastWidth is the narrowest box in which each kind of view is worth showing.
+func leastWidth(kind sim.ViewKind) int {
+	switch kind {
+	case sim.GridView, sim.BarsView:
+		return 14
+	case sim.RegistersView, sim.RasterView:
+		return 24
+	}
+	return 28
+}
+
+// layout gives a place to each box that fits the body of the screen, and returns the views that do not.
+func (b *board) layout(body image.Rectangle) (hidden []*box) {
+	b.visible = b.visible[:0]
+	if b.zoomed || b.terminal.width < fullWidth || b.terminal.height < fullHeight {
+		b.place(b.focus, body)
+	} else {
+		hidden = b.layOutAll(body)
+	}
+	if b.popup != nil {
+		b.place(b.popup, b.popupRect(body))
+	}
+	return hidden
+}
+
+func (b *board) place(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
+
+func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
+	side, main := body, body
+	side.Max.X = min(12+body.Dx()/10, 32)
+	main.Min.X = side.Max.X
+	if b.whyOpen {
+		why := main
+		why.Min.Y = body.Max.Y - max(whyHeight, body.Dy()/5)
+		if main.Max.Y = why.Min.Y; main.Dx() < 90 {
+			why.Min.X, side.Max.Y = 0, why.Min.Y
+		}
+		b.place(b.why, why)
+	}
+	b.layOutSide(side)
+
+	// A view that has the focus, or the value that is being explained, must be seen.
+	wanted := b.focus
+	if b.focus == b.why {
+		wanted = b.source
+	}
+	count := min(max(main.Dy()/leastRowHeight, 1), viewRows)
+	rows, hidden := b.deal(main.Dx(), count)
+	if slices.Contains(hidden, wanted) {
+		b.promoted = wanted
+		rows, hidden = b.deal(main.Dx(), count)
+	}
+	heights := make([]int, len(rows))
+	for i, row := range rows {
+		if heights[i] = 2; slices.ContainsFunc(row, b.isTall) {
+			heights[i] = 3
+		}
+	}
+	y := main.Min.Y
+	for i, height := range pane.Share(main.Dy(), heights, 0) {
+		x := main.Min.X
+		for n, width := range widths(rows[i], main.Dx()) {
+			b.place(rows[i][n], draw.Rect(x, y, width, height))
+			x += width
+		}
+		y += height
+	}
+	return hidden
+}
+
+func (b *board) isTall(x *box) bool {
+	grid, ok := x.Pane.(*pane.Grid)
+	s := b.scene(x)
+	if len(x.view.Pages) > 0 {
+		s.Page = x.view.Pages[0] // so that turning a page moves nothing
+	}
+	return ok && grid.IsTall(s)
+}
+
+// deal puts the views into at most count rows, the most important first.
+func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
+	var used [viewRows]int
+	placed, opened := map[*box]bool{}, 0
+	rowOf := func(x *box) int { return min(max(x.view.Row, 0), viewRows-1) }
+	for _, x := range append([]*box{b.promoted}, b.views...) {
+		if x == nil || placed[x] {
+			continue
+		}
+		if row := &used[rowOf(x)]; *row+leastWidth(x.view.Kind) <= width && (*row > 0 || opened < count) {
+			if *row == 0 {
+				opened++
+			}
+			*row, placed[x] = *row+leastWidth(x.view.Kind), true
+		}
+	}
+	rows = make([][]*box, viewRows)
+	for _, x := range b.views {
+		if placed[x] {
+			rows[rowOf(x)] = append(rows[rowOf(x)], x)
+		} else {
+			hidden = append(hidden, x)
+		}
+	}
+	return slices.DeleteFunc(rows, func(row []*box) bool { return len(row) == 0 }), hidden
+}
+
+// widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
+func widths(row []*box, room int) []int {
+	weights, fixed := make([]int, len(row)), make([]int, len(row))
+	for i, x := range row {
+		if weights[i] = x.view.Weight; weights[i] <= 0 {
+			weights[i] = 2
+		}
+	}
+	for {
+		shares, narrow := pane.Share(room, weights, 0), -1
+		for i := range shares {
+			if shares[i] += fixed[i]; shares[i] < leastWidth(row[i].view.Kind) {
+				narrow = i
+			}
+		}
+		if narrow < 0 {
+			return shares
+		}
+		weights[narrow], fixed[narrow] = 0, leastWidth(row[narrow].view.Kind)
+		room -= fixed[narrow]
+	}
+}
+
+// layOutSide stacks the models, the parameters and the breakpoints. When they do not all fit, the focused one gains.
+func (b *board) layOutSide(side image.Rectangle) {
+	const leastParams = 5 // η, μ and θ
+	breakpoints := min(len(b.session().Breakpoints()), max(side.Dy()/8, 1))
+	if breakpoints > 0 {
+		breakpoints += 2
+	}
+	room := side.Dy() - breakpoints
+	most := (room + 2) / 2
+	if b.focus == b.models {
+		most = room - leastParams
+	}
+	models := max(min(b.models.Pane.(*pane.Models).Lines(b.scene(nil))+2, most, room-leastParams), 3)
+	b.place(b.models, draw.Rect(0, side.Min.Y, side.Dx(), models))
+	b.place(b.params, draw.Rect(0, side.Min.Y+models, side.Dx(), room-models))
+	if breakpoints > 0 {
+		b.place(b.breakpoints, draw.Rect(0, side.Min.Y+room, side.Dx(), breakpoints))
+	}
+}
+
+// popupRect centres a box that is as large as its content.
+func (b *board) popupRect(body image.Rectangle) image.Rectangle {
+	size := image.Pt(min(body.Dx(), 72), 3)
+	switch p := b.popup.Pane.(type) {
+	case *pane.Reader:
+		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), 132)
+		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
+	case *pane.Saved:
+		size.Y = max(len(p.Runs), 1) + 2
+	}
+	size.Y = min(size.Y, body.Dy())
+	corner := body.Min.Add(body.Size().Sub(size).Div(2))
+	return image.Rectangle{corner, corner.Add(size)}
+}

@@ -1,0 +1,120 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// newsLife is how long a reply stays while the run goes on.
+const newsLife = 4 * time.Second
+
+type tone int
+
+const (
+	news tone = iota
+	problem
+)
+
+// message is the answer to the user's last input.
+type message struct {
+	text  string
+	tone  tone
+	since time.Time
+	// browsing says that the input moved a cursor or the focus, so the line describes what is there.
+	browsing bool
+	height   int // the lines that the last frame gave to messages
+}
+
+func (b *board) say(text string, tone tone) { b.message.text, b.message.tone = text, tone }
+
+// age ends old news. It needs no timer, since a running model brings frames.
+func (m *message) age(now time.Time, running bool) {
+	switch {
+	case m.since.IsZero():
+		m.since = now
+	case running && m.tone == news && now.Sub(m.since) > newsLife:
+		m.text, m.browsing = "", false
+	}
+}
+
+// tour is how far a newcomer has followed the hints.
+type tour struct{ pressed []string }
+
+var tourKeys = []string{"space", ",", "w"}
+
+func (t *tour) note(key string) {
+	if slices.Contains(tourKeys, key) && !t.has(key) {
+		t.pressed = append(t.pressed, key)
+	}
+}
+
+func (t *tour) has(key string) bool { return slices.Contains(t.pressed, key) }
+
+// urgentMessage returns what must be read whole, however many lines it takes, or "".
+func (b *board) urgentMessage() (string, draw.Style) {
+	s, t := b.session(), b.theme
+	status, outcome := s.Model().Status(), s.Model().Outcome()
+	sentences := func(parts ...string) string {
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		for i, part := range parts {
+			parts[i] = strings.TrimSuffix(part, ".") + "."
+		}
+		return strings.Join(parts, " ")
+	}
+	switch browsing := b.popup != nil || b.focus == b.why || b.message.browsing; {
+	case b.activity.Busy:
+		return "working: space or esc stops it", t.Warn
+	case b.message.text != "" && b.message.tone == problem:
+		return b.message.text, t.Bad
+	case b.message.text != "":
+		return b.message.text, t.Plain
+	case browsing:
+	case outcome == sim.Diverged:
+		return sentences("Diverged", capital(status.Warning), capital(status.Resume)), t.Bad
+	case outcome != sim.Going:
+		return sentences(strings.TrimSuffix(capital(string(outcome))+": "+status.Score, ": "), capital(status.Warning), capital(status.Resume), s.Setup().Next), t.Good
+	case b.workspace.Notice() != "":
+		return b.workspace.Notice(), t.Warn
+	case status.Warning != "":
+		return status.Warning, t.Warn
+	}
+	return "", t.Plain
+}
+
+// capital starts a sentence. It leaves symbols such as η alone.
+func capital(s string) string {
+	if s == "" || s[0] < 'a' || s[0] > 'z' {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}
+
+// quietMessage returns the help for what is under the cursor, or a hint, or the preset's description.
+func (b *board) quietMessage() []draw.Span {
+	t, running := b.theme, b.workspace.Running()
+	hint := func(parts ...string) (spans []draw.Span) {
+		for i, part := range parts { // every second part is a key
+			spans = append(spans, draw.Span{Text: part, Style: []draw.Style{t.Plain, t.Warn.With(draw.Bold)}[i%2]})
+		}
+		return spans
+	}
+	switch help := b.active().caption.Help; {
+	case help != "" && (b.popup != nil || b.focus == b.why || b.message.browsing):
+		return []draw.Span{{Text: help, Style: t.Dim}}
+	case !b.tour.has("space") && len(b.options.Saved) > 0:
+		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)
+	case !b.tour.has("space"):
+		return append(hint("Press ", "space", " to run. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
+	case !b.tour.has(",") && running:
+		return hint("", "space", " pauses, and ", ",", " steps back in time")
+	case !b.tour.has(","):
+		return hint("", ",", " steps back in time, and ", ".", " forward")
+	case !b.tour.has("w") && !running:
+		return hint("", "w", " shows why a value is what it is")
+	}
+	return []draw.Span{{Text: b.session().Setup().Description, Style: t.Dim}}
+}

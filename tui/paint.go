@@ -1,0 +1,117 @@
+package tui
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// paint makes a frame. From the top it has the status line, the panes, the timeline, the message and the footer.
+func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
+	b.activity, b.hotspots = activity, nil
+	c := draw.NewCanvas(b.theme, b.terminal.width, b.terminal.height)
+	b.message.age(now, b.speed() > 0)
+	if b.workspace.Running() {
+		b.tour.note("space")
+	}
+
+	urgent, style := b.urgentMessage()
+	lines := c.Wrap(urgent, c.W-2)
+	b.message.height = min(len(lines), max(c.H/6, 1))
+	hidden := b.layout(draw.Rect(0, 1, c.W, b.timelineRow()-1))
+	b.schedule()
+	for _, x := range b.visible {
+		b.refreshBox(x, now)
+		part := c.Part(x.rect)
+		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
+		b.paintBorder(part, x)
+	}
+	b.touched = false
+
+	b.paintStatus(c.Sub(0, 0, c.W, 1))
+	if b.timelineRow() > 1 {
+		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
+		if message := c.Sub(1, b.timelineRow()+1, c.W-1, b.message.height); urgent == "" {
+			b.paintHidden(c, hidden, 1+message.Spans(0, 0, b.quietMessage()...))
+		} else {
+			for y, line := range lines {
+				message.Text(0, y, line, style)
+			}
+		}
+	}
+	if c.H > 1 {
+		b.paintFooter(c)
+	}
+	return c
+}
+
+func (b *board) timelineRow() int { return b.terminal.height - 2 - b.message.height }
+
+func (b *board) paintBorder(c draw.Canvas, x *box) {
+	if c.H < 2 {
+		return
+	}
+	rule, heading := c.Rule, c.Plain
+	if x == b.active() {
+		rule, heading = c.Accent, c.Cursor.With(draw.Bold)
+	}
+	c.Border(rule)
+	top, bottom := c.Sub(1, 0, c.W-2, 1), c.Sub(1, c.H-1, c.W-2, 1)
+
+	end, pages := top.W, len(x.view.Pages)
+	if pager := fmt.Sprintf("‹%d/%d›", x.page+1, pages); pages > 1 && top.W >= top.Width(x.view.Title+pager)+2 {
+		end = top.Right(end, 0, pager, c.Dim)
+		corner, half := x.rect.Min.Add(image.Pt(1+end, 0)), top.Width(pager)/2
+		b.hotspots = append(b.hotspots,
+			hotspot{draw.Rect(corner.X, corner.Y, half, 1), func() { b.flip(x, -1) }},
+			hotspot{draw.Rect(corner.X+half, corner.Y, half+1, 1), func() { b.flip(x, 1) }})
+	}
+	title := top.Sub(0, 0, end, 1)
+	at := title.Text(0, 0, " "+x.view.Title+" ", heading)
+	if pages > 0 {
+		if page := x.view.Pages[x.page].Title; page != "" && page != x.view.Title {
+			at = title.Text(at, 0, page+" ", c.Accent)
+		}
+	}
+	if note := x.caption.Note; note != "" && at+c.Width(note)+3 <= end {
+		at = title.Text(at+1, 0, " "+note+" ", c.Dim)
+	}
+
+	at = 0
+	if key := x.caption.Key; len(key) > 0 {
+		at = bottom.Text(0, 0, " ", c.Plain)
+		at = bottom.Text(bottom.Spans(at, 0, key...), 0, " ", c.Plain)
+	}
+	if len(b.views) > 0 && x == b.scored() {
+		if score := b.session().Model().Status().Score; score != "" && at+c.Width(score)+2 <= bottom.W {
+			bottom.Right(bottom.W, 0, " "+score+" ", c.Good.With(draw.Bold))
+		}
+	}
+}
+
+// scored returns the box that carries the score: the first plot.
+func (b *board) scored() *box {
+	return b.views[max(slices.IndexFunc(b.views, func(x *box) bool { return x.view.Kind == sim.PlotView }), 0)]
+}
+
+// paintHidden names the views that have no place, in what is left of the message line. A click brings one in.
+func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) {
+	const lead = "  more:"
+	width, count := len(lead)+1, 0
+	for ; count < len(hidden) && free+width+c.Width(hidden[count].view.Title)+2 <= c.W; count++ {
+		width += c.Width(hidden[count].view.Title) + 2
+	}
+	if count == 0 {
+		return
+	}
+	y := b.timelineRow() + 1
+	at := c.Text(c.W-width, y, lead, c.Dim)
+	for _, x := range hidden[:count] {
+		end := c.Text(at+1, y, x.view.Title, c.Accent) + 1
+		b.hotspots, at = append(b.hotspots, hotspot{draw.Rect(at, y, end-at, 1), func() { b.focus = x }}), end
+	}
+}

@@ -1,0 +1,112 @@
+package pane
+
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Bars draws a signal's elements as bars, with their targets. They lie flat if there is a row for each, and else stand up.
+type Bars struct{ first int }
+
+type barChart struct {
+	shown
+	target func(i int) float64 // nil without targets
+	scale  draw.Axis
+}
+
+func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
+	signals := s.signals(numbers(1))
+	if len(signals) == 0 {
+		return empty(c)
+	}
+	chart := barChart{shown: signals[0], scale: draw.Axis{Low: signals[0].Low, High: signals[0].High}}
+	caption := Caption{Help: chart.Name + ": " + chart.Help}
+	n := chart.Len()
+	if len(signals) > 1 && signals[1].Len() == n {
+		chart.target = signals[1].At
+		caption.Key = []draw.Span{{Text: "◆ ", Style: c.Warn}, {Text: signals[1].title, Style: c.Dim}}
+	}
+	upright := n > c.H && n <= c.W && c.H >= 4
+	for i := 0; upright && i < n; i++ {
+		upright = c.Width(chart.Axes[0].Heading(i)) <= c.W/n
+	}
+	room := c.H
+	if upright {
+		room = n
+	}
+	b.first = scroll(b.first, b.first, room, n)
+	if chart.Low == chart.High {
+		var extent draw.Extent
+		for i := b.first; i < min(b.first+room, n); i++ {
+			if extent.Add(chart.At(i)); chart.target != nil {
+				extent.Add(chart.target(i))
+			}
+		}
+		extent.Add(0)
+		chart.scale = extent.Axis(false)
+	}
+	if upright {
+		chart.standUp(c)
+		caption.Note = draw.Short(chart.scale.Low) + "-" + draw.Short(chart.scale.High)
+	} else {
+		chart.lieFlat(c, b.first, min(n-b.first, room))
+		caption.Note = more(b.first, room, n)
+	}
+	return caption
+}
+
+func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
+	labels, values := 0, 5
+	if chart.Kind == sim.Whole {
+		values = len(draw.Short(chart.scale.High))
+	}
+	for i := range count {
+		labels = max(labels, min(c.Width(chart.Axes[0].Heading(first+i)), c.W*2/5))
+	}
+	pitch := 1
+	if c.H >= 2*count+1 {
+		pitch = 2
+	}
+	for row := range count {
+		i, y := first+row, (c.H-(count-1)*pitch-1)/2+row*pitch
+		v := chart.At(i)
+		c.Sub(1, y, labels, 1).Right(labels, 0, chart.Axes[0].Heading(i), c.Plain)
+		track := c.Sub(labels+2, y, c.W-labels-values-4, 1)
+		track.Fill('·', c.Rule)
+		track.BarAcross(chart.scale.Fraction(v), c.Accent)
+		if chart.hasTarget(i) {
+			track.Set(chart.scale.Place(chart.target(i), track.W), 0, '◆', c.Warn)
+		}
+		c.Right(c.W-1, y, brief(v, values), c.Dim)
+	}
+}
+
+func (chart barChart) standUp(c draw.Canvas) {
+	n := chart.Len()
+	pitch := min(c.W/n, 4)
+	for i := range n {
+		x := (c.W-n*pitch+1)/2 + i*pitch
+		track := c.Sub(x, 0, max(pitch-1, 1), c.H-1)
+		track.Sub(0, track.H-1, track.W, 1).Fill('_', c.Rule)
+		track.BarUp(chart.scale.Fraction(chart.At(i)), c.Accent)
+		if chart.hasTarget(i) {
+			track.Set(track.W/2, track.H-1-chart.scale.Place(chart.target(i), track.H), '◆', c.Warn)
+		}
+		c.Sub(x, c.H-1, pitch, 1).Text(0, 0, chart.Axes[0].Heading(i), c.Plain)
+	}
+}
+
+// hasTarget leaves out targets at the foot of the scale, which would only be clutter.
+func (chart barChart) hasTarget(i int) bool {
+	return chart.target != nil && !math.IsNaN(chart.target(i)) && chart.target(i) != chart.scale.Low
+}
+
+func (b *Bars) Handle(_ Scene, in Input) Action {
+	if in.Kind == Move && in.X == 0 {
+		b.first = max(b.first+in.Y, 0)
+		return Action{}
+	}
+	return flip(in)
+}

@@ -1,0 +1,212 @@
+package pane
+
+import (
+	"image"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Grid draws signals as heat maps or images, as large as they will go.
+type Grid struct {
+	picture, element int // the cursor
+	moved            bool
+	placed           []picture
+}
+
+func (g *Grid) pictures(s Scene) (pictures []picture) {
+	for _, signal := range s.signals(isPicture) {
+		pictures = append(pictures, newPicture(signal))
+	}
+	if len(pictures) == 0 {
+		return nil
+	}
+	g.picture = clamp(g.picture, len(pictures))
+	p := pictures[g.picture]
+	if g.element = clamp(g.element, p.Len()); !g.moved {
+		g.element = clamp(p.rows/2*p.columns+p.columns/2, p.Len())
+	}
+	return pictures
+}
+
+// arrange tries each number of pictures to a line, and returns the boxes in which the smallest zoom is largest.
+func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom float64) {
+	if len(pictures) == 1 {
+		return []image.Rectangle{draw.Rect(0, 0, c.W, c.H)}, pictures[0].zoom(c.Theme, c.W, c.H)
+	}
+	best := -1.0
+	for across := len(pictures); across > 0; across-- {
+		lines := slices.Collect(slices.Chunk(pictures, across))
+		heights := make([]int, len(lines))
+		for i, line := range lines {
+			for _, p := range line {
+				heights[i] = max(heights[i], p.rows*min(p.tiles, 2))
+			}
+		}
+		var tried []image.Rectangle
+		least, y := float64(largestUnit), 0
+		for i, height := range Share(c.H, heights, 2) {
+			widths := make([]int, len(lines[i]))
+			for n, p := range lines[i] {
+				widths[n] = max(p.columns*min(p.tiles, 4), 2)
+			}
+			x := 0
+			for n, width := range Share(c.W+1, widths, 2) {
+				box := draw.Rect(x, y+1, width-1, height-1) // under its label, and clear of its neighbour
+				tried, least, x = append(tried, box), min(least, lines[i][n].zoom(c.Theme, box.Dx(), box.Dy())), x+width
+			}
+			y += height
+		}
+		if least > best {
+			boxes, best = tried, least
+		}
+	}
+	return boxes, best
+}
+
+// Share divides some room by weight, after giving each part a least amount.
+func Share(room int, weights []int, least int) []int {
+	total := 0
+	for _, w := range weights {
+		total += w
+	}
+	parts := make([]int, len(weights))
+	room = max(room-least*len(weights), 0)
+	for i, w := range weights {
+		part := room * w / max(total, 1)
+		parts[i], room, total = least+part, room-part, total-w
+	}
+	return parts
+}
+
+func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
+	pictures := g.pictures(s)
+	if len(pictures) == 0 {
+		return empty(c)
+	}
+	boxes, zoom := arrange(c, pictures)
+	scales, pixels := make([]draw.Scale, len(pictures)), make([][]float64, len(pictures))
+	for n := range pictures {
+		p, first, element := &pictures[n], 0, 0
+		if n == g.picture && n < len(g.placed) {
+			first, element = g.placed[n].first, g.element
+		}
+		own := zoom
+		if zoom < 1 {
+			own = min(p.zoom(c.Theme, boxes[n].Dx(), boxes[n].Dy()), 1)
+		}
+		p.place(c.Theme, boxes[n], own, first, element)
+		pixels[n] = p.sample(c.Theme)
+		scales[n] = p.scale(pixels[n], s.Page.Log)
+	}
+	alike := !slices.ContainsFunc(scales, func(scale draw.Scale) bool { return scale != scales[0] })
+	for n, p := range pictures {
+		if c.Part(p.box).Heat(pixels[n], p.extent.X, scales[n]); len(pictures) > 1 {
+			label := c.Sub(boxes[n].Min.X, p.box.Min.Y-1, boxes[n].Dx(), 1)
+			if ranged := p.title + " " + draw.Short(scales[n].Low) + " to " + draw.Short(scales[n].High); !alike && c.Width(ranged) <= label.W {
+				p.title = ranged
+			}
+			label.Centre(0, p.title, c.Dim)
+		}
+		if n == g.picture && s.Focused {
+			cursor(c, p.cellOf(g.element))
+		} else if i, found := p.find(s.Selected); found && !s.Focused && i/p.perTile >= p.first && p.cellOf(i).In(p.box) {
+			cursor(c, p.cellOf(i))
+		}
+	}
+	g.placed = pictures
+
+	p := pictures[g.picture]
+	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
+	if p.tiles > 1 {
+		if caption.Note = portion(p.Axes[0].Name, p.first, p.across*p.down, p.tiles); caption.Note == "" {
+			caption.Note = "a tile for each " + p.Axes[0].Name
+		}
+	} else if p.stretchy {
+		caption.Note = p.Axes[0].Name + " ↓ " + p.Axes[1].Name + " →"
+	}
+	return caption
+}
+
+func cursor(c draw.Canvas, at image.Point) {
+	c.Set(at.X, at.Y, '+', c.Good.With(draw.Reverse|draw.Bold))
+}
+
+// find returns the number of an element, if it is one of the signal's.
+func (s shown) find(element sim.Ref) (i int, found bool) {
+	if !s.ref.Covers(element) {
+		return 0, false
+	}
+	axes := s.Axes
+	for a, position := range element.Index {
+		if a < len(s.ref.Index) && s.ref.Index[a] != sim.All {
+			continue
+		}
+		if len(axes) == 0 || position < 0 || position >= axes[0].Len {
+			return 0, false
+		}
+		i, axes = i*axes[0].Len+position, axes[1:]
+	}
+	return i, len(axes) == 0
+}
+
+func (g *Grid) Handle(s Scene, in Input) Action {
+	pictures := g.pictures(s)
+	switch {
+	case len(pictures) == 0:
+	case in.Kind == Enter:
+		return s.edit(g.Cursor(s))
+	case in.Kind == Move:
+		g.move(pictures, in.Point)
+	case in.Kind == Click:
+		for n, p := range g.placed {
+			if at := in.Sub(p.box.Min); in.In(p.box) {
+				if i := max(p.at(at.X, 2*at.Y), p.at(at.X, 2*at.Y+1)); i >= 0 {
+					g.picture, g.element, g.moved = n, i, true
+				}
+			}
+		}
+	}
+	return Action{}
+}
+
+// move goes by tiles where there are several, and else by what a pixel shows. Past an edge it goes to the next picture.
+func (g *Grid) move(pictures []picture, by image.Point) {
+	p, step, across := pictures[g.picture], image.Pt(1, 1), 1
+	if g.picture < len(g.placed) {
+		placed := g.placed[g.picture]
+		step, across = image.Pt(max(p.columns/placed.tile.X, 1), max(2*p.rows/placed.tile.Y, 1)), placed.across
+	}
+	if p.rows <= 32 {
+		step.Y = 1
+	}
+	g.moved = true
+	before := g.element
+	if p.tiles > 1 {
+		g.element = clamp(g.element/p.perTile+by.X+by.Y*across, p.tiles)*p.perTile + g.element%p.perTile
+	} else {
+		row, column := clamp(g.element/p.columns+by.Y*step.Y, p.rows), clamp(g.element%p.columns+by.X*step.X, p.columns)
+		g.element = clamp(row*p.columns+column, p.Len())
+	}
+	switch forward := by.X+by.Y > 0; {
+	case g.element != before:
+	case forward && g.picture+1 < len(pictures):
+		g.picture, g.element = g.picture+1, 0
+	case !forward && g.picture > 0:
+		g.picture, g.element = g.picture-1, pictures[g.picture-1].Len()-1
+	}
+}
+
+func (g *Grid) Cursor(s Scene) sim.Ref {
+	if pictures := g.pictures(s); len(pictures) > 0 {
+		return pictures[g.picture].element(g.element)
+	}
+	return sim.Ref{}
+}
+
+// IsTall reports whether the page gains from more height than other panes do: it has a large image, or several pictures.
+func (g *Grid) IsTall(s Scene) bool {
+	pictures := g.pictures(s)
+	return len(pictures) > 1 || len(pictures) == 1 && pictures[0].Kind == sim.Image && pictures[0].rows > 28
+}

@@ -1,0 +1,98 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Params lists the parameters. A value that waits for a restart follows the one in use.
+type Params struct{ list }
+
+func ordered(s Scene) []sim.Param {
+	params := slices.Clone(s.Params())
+	slices.SortStableFunc(params, func(a, b sim.Param) int { return cmp.Compare(rank(a), rank(b)) })
+	return params
+}
+
+func rank(p sim.Param) int {
+	if p.Advanced {
+		return 1
+	}
+	return 0
+}
+
+// knobKeys returns the keys that nudge a parameter: "e/E".
+func knobKeys(name string) string {
+	var keys []string
+	for _, c := range command.Table() {
+		for _, key := range c.Keys {
+			if strings.HasPrefix(key.Line, "nudge "+name+" ") {
+				keys = append(keys, key.Key)
+			}
+		}
+	}
+	return strings.Join(keys, "/")
+}
+
+func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
+	params, waiting := ordered(s), false
+	caption := p.draw(s, c, len(params), func(i int, line draw.Canvas) {
+		param := params[i]
+		name, value := draw.Span{Text: param.Name}, []draw.Span{{Text: param.Display(), Style: c.Accent}}
+		if param.Unused != "" {
+			name.Style, value[0].Style = c.Dim, c.Dim
+		} else if !param.Live {
+			value[0].Style = c.Plain
+		}
+		if next, found := s.Pending(param.Name); found {
+			value, waiting = []draw.Span{{Text: param.Value.Get(), Style: c.Dim}, {Text: "→" + next, Style: c.Warn.With(draw.Bold)}}, true
+		}
+		if i < 3 { // η, μ and θ
+			drawKnob(line, param, name.Style, value)
+			return
+		}
+		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, line.W/2), 1).Spans(0, 0, name)
+		line.Spans(max(line.W-c.SpansWidth(value...), x+1), 0, value...)
+	})
+	if waiting {
+		caption.Key = []draw.Span{{Text: "r", Style: c.Warn.With(draw.Bold)}, {Text: " restarts", Style: c.Warn}}
+	}
+	switch param := params[p.cursor]; {
+	case param.Unused != "":
+		caption.Help = param.Name + ": " + param.Unused
+	case param.Live:
+		caption.Help = param.Name + " = " + param.Display() + ": " + param.Help
+	default:
+		caption.Help = param.Name + " = " + param.Display() + " (needs a restart): " + param.Help
+	}
+	return caption
+}
+
+func drawKnob(line draw.Canvas, param sim.Param, style draw.Style, value []draw.Span) {
+	x := line.Text(0, 0, cmp.Or(param.Symbol, param.Name), style.With(draw.Bold)) + 1
+	x = line.Spans(x, 0, value...)
+	if param.Unused != "" {
+		line.Text(x, 0, ": "+param.Unused, line.Dim)
+	} else if keys := knobKeys(param.Name); x+len(keys) < line.W {
+		line.Right(line.W, 0, keys, line.Dim)
+	}
+}
+
+func (p *Params) Handle(s Scene, in Input) Action {
+	params := ordered(s)
+	chosen := p.handle(in, len(params))
+	switch param := params[p.cursor]; {
+	case in.Kind == Move && in.X < 0:
+		return Action{Run: "nudge " + param.Name + " down"}
+	case in.Kind == Move && in.X > 0, chosen && param.Unused != "": // which then says why it does not apply
+		return Action{Run: "nudge " + param.Name + " up"}
+	case chosen:
+		return Action{Prompt: "set " + param.Name + " ", Hint: "now " + param.Value.Get() + " (" + param.Value.Range + "): " + param.Help}
+	}
+	return Action{}
+}

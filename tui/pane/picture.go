@@ -1,0 +1,165 @@
+package pane
+
+import (
+	"image"
+	"math"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// picture is a signal seen as tiles of elements. Most signals are one tile.
+type picture struct {
+	shown
+	tiles, rows, columns int
+	perTile              int  // elements, which may leave a tile's last row short
+	stretchy             bool // a matrix, whose two axes have no shape to keep
+
+	// The rest is set by place. A pixel is a cell wide and half a cell high.
+	box           image.Rectangle // in cells
+	tile          image.Point     // in pixels
+	across, down  int             // tiles
+	first         int             // the first tile in view
+	pitch, extent image.Point     // from tile to tile, and in all, in pixels
+}
+
+func isPicture(s sim.Signal) bool { return s.At != nil && len(s.Axes) <= 2 }
+
+func newPicture(s shown) picture {
+	p := picture{shown: s, tiles: 1, rows: 1, columns: s.Len(), perTile: s.Len()}
+	switch last := len(s.Axes) - 1; {
+	case last >= 0 && s.Axes[last].Fold > 0:
+		p.perTile, p.columns = s.Axes[last].Len, min(s.Axes[last].Fold, s.Axes[last].Len)
+		p.tiles, p.rows = s.Len()/p.perTile, ceilDiv(p.perTile, p.columns)
+	case last == 1:
+		p.rows, p.columns = s.Axes[0].Len, s.Axes[1].Len
+		p.stretchy = s.Kind != sim.Image && !(s.Axes[0].Name == "y" || s.Axes[0].Name == "row")
+	}
+	return p
+}
+
+// largestUnit is the most pixels that one element is wide.
+const largestUnit = 8
+
+// zoom returns the pixels for each element at which every tile fits some cells. Small grids get whole numbers, so as to be even.
+func (p picture) zoom(t *draw.Theme, width, height int) float64 {
+	if p.tiles > 1 {
+		for zoom := largestUnit; zoom > 1; zoom-- {
+			if (width+1)/(zoom*p.columns+1)*((2*height+tileGap(t, zoom*p.rows))/(zoom*p.rows+tileGap(t, zoom*p.rows))) >= p.tiles {
+				return float64(zoom)
+			}
+		}
+	}
+	zoom := min(float64(width)/float64(p.columns), float64(2*height)/float64(p.rows), largestUnit)
+	if p.tiles > 1 {
+		return min(zoom, 1)
+	}
+	if zoom >= 1 && (p.Kind != sim.Image || max(p.rows, p.columns) <= 16) {
+		return math.Floor(zoom)
+	}
+	return zoom
+}
+
+// tileGap is the pixels between rows of tiles. Where a cell shows one value, each tile starts on a cell.
+func tileGap(t *draw.Theme, height int) int {
+	if t.HasPixels() {
+		return 1
+	}
+	return 2 + height%2
+}
+
+// place centres the picture in a box, scrolled to show the tile with an element.
+func (p *picture) place(t *draw.Theme, box image.Rectangle, zoom float64, first, element int) {
+	width, height := box.Dx(), 2*box.Dy()
+	p.tile = image.Pt(max(int(zoom*float64(p.columns)+1e-9), 1), max(int(zoom*float64(p.rows)+1e-9), 1))
+	if p.stretchy {
+		p.tile = image.Pt(fitted(p.columns, width), fitted(p.rows, height))
+	}
+	if !t.HasPixels() && p.rows <= box.Dy() && p.tiles == 1 && p.Kind != sim.Image {
+		p.tile.Y = 2 * p.rows * max(p.tile.Y/p.rows/2, 1) // a whole cell for each row
+	}
+	gap := tileGap(t, p.tile.Y)
+	p.pitch = p.tile.Add(image.Pt(1, gap))
+	p.across = min(max((width+1)/p.pitch.X, 1), p.tiles)
+	lines := ceilDiv(p.tiles, p.across)
+	p.down = min(max((height+gap)/p.pitch.Y, 1), lines)
+	if p.down == lines {
+		p.across = ceilDiv(p.tiles, lines)
+	}
+	p.first = p.across * scroll(first/p.across, element/p.perTile/p.across, p.down, lines)
+	p.extent = image.Pt(min(p.across*p.pitch.X-1, width), min(p.down*p.pitch.Y-gap, height))
+	cells := ceilDiv(p.extent.Y, 2)
+	p.box = draw.Rect(box.Min.X+(width-p.extent.X)/2, box.Min.Y+(box.Dy()-cells)/2, p.extent.X, cells)
+}
+
+// fitted returns the most pixels, within some room, that give n elements an equal share.
+func fitted(n, room int) int {
+	if n >= room {
+		return max(room, 1)
+	}
+	return n * min(room/n, largestUnit)
+}
+
+// at returns the element under a pixel, or -1.
+func (p picture) at(x, y int) int {
+	tile := p.first + y/p.pitch.Y*p.across + x/p.pitch.X
+	if x, y = x%p.pitch.X, y%p.pitch.Y; x >= p.tile.X || y >= p.tile.Y || tile >= p.tiles {
+		return -1
+	}
+	i := (2*y+1)*p.rows/(2*p.tile.Y)*p.columns + (2*x+1)*p.columns/(2*p.tile.X)
+	if i >= p.perTile {
+		return -1
+	}
+	return tile*p.perTile + i
+}
+
+// cellOf returns where an element is drawn.
+func (p picture) cellOf(element int) image.Point {
+	tile, i := element/p.perTile-p.first, element%p.perTile
+	x := tile%p.across*p.pitch.X + (2*(i%p.columns)+1)*p.tile.X/(2*p.columns)
+	y := tile/p.across*p.pitch.Y + (2*(i/p.columns)+1)*(p.tile.Y-1)/(2*p.rows)
+	return p.box.Min.Add(image.Pt(x, y/2))
+}
+
+// sample reads the signal at the screen's resolution. A shrunken image takes the mean of two elements a pixel, to calm its aliasing.
+func (p picture) sample(t *draw.Theme) []float64 {
+	pixels := make([]float64, 0, p.extent.X*p.extent.Y)
+	unit := p.tile.X / p.columns
+	spaced := p.Kind != sim.Image && p.tiles == 1 && !p.stretchy && unit >= 3 && p.tile.Y == unit*p.rows && t.HasPixels()
+	diagonal := 0
+	if p.Kind == sim.Image && p.tiles == 1 {
+		diagonal = p.rows/p.tile.Y/2*p.columns + p.columns/p.tile.X/2
+	}
+	for y := range p.extent.Y {
+		for x := range p.extent.X {
+			switch i := p.at(x, y); {
+			case i < 0 || spaced && (x%unit == unit-1 || y%unit == unit-1):
+				pixels = append(pixels, math.NaN())
+			case diagonal > 0 && i >= diagonal:
+				pixels = append(pixels, (p.At(i)+p.At(i-diagonal))/2)
+			default:
+				pixels = append(pixels, p.At(i))
+			}
+		}
+	}
+	return pixels
+}
+
+func (p picture) scale(pixels []float64, log bool) draw.Scale {
+	scale := draw.Scale{Axis: draw.Axis{Low: p.Low, High: p.High, Log: log && p.Low > 0}}
+	if p.Low == p.High && p.Kind == sim.Spikes {
+		scale.High = 1
+	} else if p.Low == p.High {
+		var extent draw.Extent
+		for _, v := range pixels {
+			extent.Add(v)
+		}
+		scale = extent.Scale(log)
+	} else if p.Low == -p.High {
+		scale.Ramp = draw.Signed
+	}
+	if p.Kind == sim.Image {
+		scale.Ramp = draw.Greys
+	}
+	return scale
+}

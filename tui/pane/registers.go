@@ -1,0 +1,300 @@
+package pane
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Registers lists single values, and under them signals with one axis as columns, or a matrix.
+type Registers struct {
+	inList            bool // the cursor is on item, and not at row and column
+	item, row, column int
+	listTop, top      int
+	left, across      int // the first column in view; the items in a line of the list
+	targets           []registerTarget
+	changes           changes
+	marks             struct{ changed, saturated, differs bool } // which are in view
+}
+
+type registerTarget struct {
+	image.Rectangle
+	inList      bool
+	item, index int // the list's item, or the column and its row
+}
+
+// sheet is a page's registers.
+type sheet struct {
+	list, vectors []register
+	matrix        bool // vectors holds one signal with two axes
+	rows          sim.Axis
+	height, width int // in rows and columns
+}
+
+func (p *Registers) sheet(s Scene) (sh sheet) {
+	signals := s.signals(func(s sim.Signal) bool { return len(s.Axes) <= 2 })
+	for _, signal := range signals {
+		switch r := s.register(signal, &p.changes); {
+		case len(signal.Axes) == 0:
+			sh.list = append(sh.list, r)
+		case len(signal.Axes) == 2 && len(sh.vectors) == 0:
+			sh.vectors, sh.matrix, sh.height, sh.width = []register{r}, true, signal.Axes[0].Len, signal.Axes[1].Len
+		case len(signal.Axes) == 1 && !sh.matrix:
+			sh.vectors, sh.height, sh.width = append(sh.vectors, r), max(sh.height, signal.Len()), sh.width+1
+		}
+	}
+	p.item, p.column = clamp(p.item, len(sh.list)), clamp(p.column, sh.width)
+	if sh.width > 0 {
+		sh.rows = sh.vectors[0].Axes[0]
+		p.row = clamp(p.row, sh.columnOf(p.column).Axes[0].Len)
+	}
+	p.inList = sh.width == 0 || p.inList && len(sh.list) > 0
+	return sh
+}
+
+func (sh sheet) columnOf(column int) register {
+	if sh.matrix {
+		return sh.vectors[0]
+	}
+	return sh.vectors[column]
+}
+
+func (sh sheet) index(row, column int) int {
+	if sh.matrix {
+		return row*sh.width + column
+	}
+	return row
+}
+
+func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
+	p.changes.update(s)
+	sh := p.sheet(s)
+	if len(sh.list)+sh.width == 0 {
+		return empty(c)
+	}
+	p.targets, p.marks.changed, p.marks.saturated, p.marks.differs = p.targets[:0], false, false, false
+	cursor := p.Cursor(s)
+	marked := s.Focused || s.Selected.String() == cursor.String()
+	room := c.H
+	if sh.width > 0 {
+		room = max(c.H/2, c.H-sh.height-2)
+	}
+	y, key := p.drawList(c.Sub(0, 0, c.W, room), sh.list, marked && p.inList)
+	if y > 0 && y+sh.height+1 < c.H {
+		y++
+	}
+	if sh.width > 0 {
+		key = p.drawColumns(c, y, sh, marked && !p.inList)
+	}
+	caption := Caption{Key: append(p.markKey(c), dim(c, key)...), Help: s.describe(cursor)}
+	if signal, err := s.Signal(cursor); err == nil && signal.Fixed.Bits > 0 {
+		caption.Note = signal.Fixed.String() + " " + s.Radix.String()
+	}
+	return caption
+}
+
+func (p *Registers) markKey(c draw.Canvas) (key []draw.Span) {
+	add := func(inView bool, mark, meaning string, style draw.Style) {
+		if inView {
+			key = append(key, draw.Span{Text: mark, Style: style}, draw.Span{Text: " " + meaning + "  ", Style: c.Dim})
+		}
+	}
+	add(p.marks.differs, differsMark, "hardware differs", c.Bad)
+	add(p.marks.saturated, saturatedMark, "at its limit", c.Bad)
+	add(p.marks.changed, changedMark, "changed", c.Warn)
+	return key
+}
+
+func (p *Registers) put(c draw.Canvas, out reading, width int, target registerTarget, cursor bool) {
+	out.draw(c.Part(target.Rectangle), width, cursor)
+	p.targets = append(p.targets, target)
+	p.marks.changed = p.marks.changed || out.mark.Text == changedMark
+	p.marks.saturated = p.marks.saturated || out.mark.Text == saturatedMark
+	p.marks.differs = p.marks.differs || out.differs
+}
+
+// drawList fills lines from left to right, with no more items in each than it must. It returns how many it took.
+func (p *Registers) drawList(c draw.Canvas, list []register, cursor bool) (lines int, key string) {
+	if len(list) == 0 {
+		return 0, ""
+	}
+	readings, names, values, cells := make([]reading, len(list)), 0, realWidth, 0
+	for i, r := range list {
+		readings[i] = r.read(c.Theme, 0)
+		names, values = max(names, c.Width(r.title)), max(values, min(c.Width(readings[i].value.Text), c.W*2/3))
+	}
+	for _, r := range list {
+		cells = max(cells, r.cells(values)+c.Width(r.Unit))
+	}
+	names = max(min(names, c.W-cells-2), 1)
+	pitch := names + cells + 3
+	p.across = max(min((c.W+1)/pitch, ceilDiv(len(list), max(c.H, 1))), 1)
+	lines = ceilDiv(len(list), p.across)
+	p.listTop = scroll(p.listTop, p.item/p.across, c.H, lines)
+	for i, r := range list {
+		x, y := 1+i%p.across*pitch, i/p.across-p.listTop
+		if y >= 0 && y < c.H {
+			c.Sub(x, y, names, 1).Text(0, 0, r.title, c.Dim)
+			p.put(c, readings[i], values, registerTarget{draw.Rect(x+names+1, y, cells, 1), true, i, 0}, cursor && i == p.item)
+			c.Text(x+names+1+r.cells(values), y, r.Unit, c.Dim)
+		}
+	}
+	return min(lines, c.H), more(p.listTop, c.H, lines)
+}
+
+type registerColumn struct {
+	register
+	heading  string
+	readings []reading
+	width    int
+}
+
+func (p *Registers) readColumn(c draw.Canvas, sh sheet, index, rows int) registerColumn {
+	column := registerColumn{register: sh.columnOf(index)}
+	if column.heading = column.title; sh.matrix {
+		column.heading = column.Axes[1].Heading(index)
+	}
+	if column.width = min(c.Width(column.heading), 2*realWidth); column.twin != nil {
+		column.width = max(column.width, len("rtl"))
+	}
+	for row := p.top; row < min(p.top+rows, column.Axes[0].Len); row++ {
+		out := column.read(c.Theme, sh.index(row, index))
+		column.readings, column.width = append(column.readings, out), max(column.width, c.Width(out.value.Text), c.Width(out.twin.Text))
+	}
+	return column
+}
+
+func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (key string) {
+	rows := max(min(c.H-y-1, sh.height), 0)
+	p.top = scroll(p.top, p.row, rows, sh.height)
+	labels := 2
+	for row := p.top; row < p.top+rows; row++ {
+		labels = max(labels, min(c.Width(rowLabel(sh.rows, row)), c.W/3))
+	}
+	columns := p.visibleColumns(c, sh, rows, c.W-labels-1)
+	for row := range rows {
+		c.Sub(1, y+1+row, labels, 1).Right(labels, 0, rowLabel(sh.rows, p.top+row), c.Dim)
+		if cursor && p.top+row == p.row {
+			c.Set(0, y+1+row, '▸', c.Accent)
+		}
+	}
+	x := labels + 2
+	for n, column := range columns {
+		c.Sub(x, y, column.width, 1).Right(column.width, 0, column.heading, c.Strong)
+		if column.twin != nil {
+			c.Sub(x, y, c.W, 1).Right(2*column.width+2, 0, "rtl", c.Dim)
+		}
+		for row, out := range column.readings {
+			target := registerTarget{draw.Rect(x, y+1+row, column.cells(column.width), 1), false, p.left + n, p.top + row}
+			p.put(c, out, column.width, target, cursor && target.item == p.column && target.index == p.row)
+		}
+		x += column.cells(column.width) + 1
+	}
+	if key = portion(sh.rows.Name, p.top, rows, sh.rows.Len); key == "" || p.top >= sh.rows.Len {
+		key = sh.rows.Name + " ↓"
+	}
+	if sh.matrix {
+		key += "  " + sh.vectors[0].Axes[1].Name + " →"
+	} else if len(columns) < sh.width {
+		key += "  " + sideways(p.left, len(columns), sh.width)
+	}
+	return key
+}
+
+// visibleColumns scrolls sideways until the cursor's column is whole.
+func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room int) (columns []registerColumn) {
+	p.left = max(min(p.left, p.column), p.column-room/3, 0)
+	for index, used := p.left, 0; index < sh.width; index++ {
+		column := p.readColumn(c, sh, index, rows)
+		if used += column.cells(column.width) + 1; used > room && index > p.column {
+			break
+		}
+		for columns = append(columns, column); used > room && len(columns) > 1; columns = columns[1:] {
+			used, p.left = used-columns[0].cells(columns[0].width)-1, p.left+1
+		}
+	}
+	return columns
+}
+
+func rowLabel(axis sim.Axis, row int) string {
+	if row >= axis.Len {
+		axis.Label = nil
+	}
+	return axis.Heading(row)
+}
+
+func (p *Registers) Handle(s Scene, in Input) Action {
+	sh := p.sheet(s)
+	switch across := max(p.across, 1); {
+	case in.Kind == Enter:
+		return s.edit(p.Cursor(s))
+	case in.Kind == Click:
+		if i := slices.IndexFunc(p.targets, func(t registerTarget) bool { return in.In(t.Rectangle) }); i >= 0 {
+			if p.inList = p.targets[i].inList; p.inList {
+				p.item = p.targets[i].item
+			} else {
+				p.column, p.row = p.targets[i].item, p.targets[i].index
+			}
+		}
+	case in.Kind != Move:
+	case p.inList && in.Y > 0 && p.item+across >= len(sh.list) && sh.width > 0:
+		p.inList, p.row = false, 0
+	case p.inList:
+		p.item += in.X + in.Y*across
+	case in.Y < 0 && p.row == 0 && len(sh.list) > 0:
+		p.inList, p.item = true, len(sh.list)-1
+	default:
+		p.column, p.row = p.column+in.X, p.row+in.Y
+	}
+	return Action{}
+}
+
+func (p *Registers) Cursor(s Scene) sim.Ref {
+	switch sh := p.sheet(s); {
+	case !p.inList:
+		return sh.columnOf(p.column).element(sh.index(p.row, p.column))
+	case len(sh.list) > 0:
+		return sh.list[p.item].ref
+	}
+	return sim.Ref{}
+}
+
+// Knob returns the element in the cursor's row that a knob such as "theta" moves, if the page has one.
+func (p *Registers) Knob(s Scene, knob string) (sim.Ref, bool) {
+	sh := p.sheet(s)
+	for _, r := range sh.vectors {
+		if r.Knob == knob && !p.inList && !sh.matrix && r.Axes[0].Name == sh.vectors[p.column].Axes[0].Name && p.row < r.Len() {
+			return r.element(p.row), true
+		}
+	}
+	return sim.Ref{}, false
+}
+
+// Seek puts the cursor on an element, or on the register that it is the twin of. It reports whether the page has it.
+func (p *Registers) Seek(s Scene, element sim.Ref) bool {
+	element.Name = strings.TrimPrefix(element.Name, twinPrefix)
+	sh := p.sheet(s)
+	covers := func(r register) bool { return r.ref.Covers(element) }
+	if i := slices.IndexFunc(sh.list, covers); i >= 0 {
+		p.inList, p.item = true, i
+		return true
+	}
+	i := slices.IndexFunc(sh.vectors, covers)
+	if i < 0 {
+		return false
+	}
+	var free []int // the element's positions along the axes that the page's Ref leaves open
+	for a, position := range element.Index {
+		if fixed := sh.vectors[i].ref.Index; a >= len(fixed) || fixed[a] == sim.All {
+			free = append(free, position)
+		}
+	}
+	free = append(free, 0, 0)
+	if p.inList, p.row, p.column = false, free[0], i; sh.matrix {
+		p.column = free[1]
+	}
+	return true
+}

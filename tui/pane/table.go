@@ -1,0 +1,143 @@
+package pane
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Table shows a signal with two axes as text. Counts are shaded.
+type Table struct{ top, left int }
+
+// widestCell keeps one long text from pushing the other columns out.
+const widestCell = 28
+
+type tableColumn struct {
+	index, width int
+	heading      string
+	cells        []string
+	words        bool
+}
+
+func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
+	signals := s.signals(func(s sim.Signal) bool { return len(s.Axes) == 2 })
+	if len(signals) == 0 {
+		return empty(c)
+	}
+	table := signals[0]
+	rows, columns := table.Axes[0], table.Axes[1]
+	counts := table.Kind == sim.Whole && table.At != nil
+	t.top, t.left = scroll(t.top, t.top, c.H-1, rows.Len), clamp(t.left, columns.Len)
+	height, labels := min(rows.Len-t.top, c.H-1), 0
+	for row := range height {
+		labels = max(labels, min(c.Width(rows.Heading(t.top+row)), c.W/3))
+	}
+	if !counts {
+		labels = max(labels, min(c.Width(rows.Name), 6))
+	}
+
+	var visible []tableColumn
+	used, most := labels+1, 0.0
+	for index := t.left; index < columns.Len && used < c.W; index++ {
+		column := tableColumn{index: index, heading: columns.Heading(index)}
+		column.width = c.Width(column.heading)
+		for row := range height {
+			i := (t.top+row)*columns.Len + index
+			cell := cellText(table.Signal, i)
+			column.cells, column.width = append(column.cells, cell), max(column.width, c.Width(cell))
+			if counts {
+				most = max(most, table.At(i))
+			} else if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && cell[0] > '9' {
+				column.words = true
+			}
+		}
+		column.width = min(column.width, widestCell)
+		if used+column.width+1 > c.W && len(visible) > 0 {
+			break
+		}
+		visible, used = append(visible, column), used+column.width+1
+	}
+	spare := min(max(c.W-used-1, 0)/max(len(visible), 1), 2)
+	if counts {
+		c = c.Sub((c.W-used-spare*len(visible))/2, (c.H-1-height)/2, c.W, c.H)
+	} else {
+		c.Sub(1, 0, labels, 1).Text(0, 0, rows.Name, c.Dim)
+	}
+	for row := range height {
+		c.Sub(1, row+1, labels, 1).Text(0, 0, rows.Heading(t.top+row), c.Dim)
+	}
+	x := labels + 1
+	for _, column := range visible {
+		part := c.Sub(x, 0, column.width+1+spare, c.H)
+		column.draw(part, func(row int) (draw.Style, bool) {
+			if !counts {
+				return c.Plain, false
+			}
+			return c.Shaded(table.At((t.top+row)*columns.Len+column.index) / most), true
+		})
+		x += part.W
+	}
+
+	caption := Caption{Note: portion("", t.top, height, rows.Len), Help: table.Name + ": " + table.Help}
+	if counts {
+		caption.Key = dim(c, rows.Name+" ↓  "+columns.Name+" →")
+	} else if len(visible) < columns.Len {
+		caption.Key = dim(c, sideways(t.left, len(visible), columns.Len))
+	}
+	return caption
+}
+
+func (column tableColumn) draw(c draw.Canvas, shading func(row int) (draw.Style, bool)) {
+	margin := (c.W - column.width) / 2
+	write := func(y int, s string, style draw.Style) {
+		if column.words {
+			c.Text(c.W-column.width, y, s, style)
+		} else {
+			c.Right(c.W-margin, y, s, style)
+		}
+	}
+	if _, shaded := shading(0); !shaded {
+		margin = 0
+	}
+	write(0, column.heading, c.Dim)
+	for row, cell := range column.cells {
+		style, shaded := shading(row)
+		if c.Sub(0, row+1, c.W, 1).Fill(' ', draw.Style{Back: style.Back}); shaded && cell == "0" {
+			cell = "·"
+		}
+		write(row+1, cell, style)
+	}
+}
+
+func cellText(s sim.Signal, i int) string {
+	if s.Text == nil {
+		return brief(s.At(i), 9)
+	}
+	// A number that is given to its last digit is for export; the eye needs fewer.
+	text := s.Text(i)
+	if v, err := strconv.ParseFloat(text, 64); err == nil && len(text) > 10 && !math.IsNaN(v) {
+		return brief(v, 9)
+	}
+	return text
+}
+
+// sideways shows in which directions there are more columns.
+func sideways(first, room, n int) string {
+	note := strconv.Itoa(n-room) + " more"
+	if first > 0 {
+		note = "‹ " + note
+	}
+	if first+room < n {
+		note += " ›"
+	}
+	return note
+}
+
+func (t *Table) Handle(_ Scene, in Input) Action {
+	if in.Kind == Move {
+		t.top, t.left = max(t.top+in.Y, 0), max(t.left+in.X, 0)
+	}
+	return Action{}
+}

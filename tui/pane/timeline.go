@@ -1,0 +1,97 @@
+package pane
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Timeline is one line that shows the present, the furthest that the run has been, the edits and the hits.
+type Timeline struct {
+	track image.Rectangle
+	axis  draw.Axis
+}
+
+// jumps is how many moves cross the run.
+const jumps = 20
+
+func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
+	now := s.Now().At
+	reached, furthest := s.Reached()
+	done, total := s.Model().Progress()
+	t.axis = draw.Axis{High: draw.RoundUp(max(float64(reached.Tick), 10))}
+	if furthest > 0 && total >= furthest { // the run's end, if ticks keep their ratio to its progress
+		t.axis.High = max(min(t.axis.High, float64(reached.Tick)*total/furthest), 1)
+	}
+	const labelWidth = len(" tick 1,000,000 ")
+	left := max(c.Spans(1, 0, draw.Span{Text: "tick ", Style: c.Dim}, draw.Span{Text: draw.Grouped(now.Tick) + subStep(now), Style: c.Strong})+1, labelWidth)
+	right := c.W - 1
+	if c.W >= 60 && total > 0 {
+		right = c.Right(right, 0, fmt.Sprintf("%3.0f%% of %s %s", min(100*done/total, 100), draw.Short(total), s.Description().Axis), c.Dim) - 1
+	}
+	t.track = draw.Rect(left, 0, right-left, 1)
+	track := c.Part(t.track)
+	track.Fill('·', c.Rule)
+	track.Sub(0, 0, t.column(reached)+1, 1).Fill('─', c.Dim)
+	track.Sub(0, 0, t.column(now), 1).Fill('━', c.Accent)
+	for _, e := range s.Edits() {
+		track.Set(t.column(e.At), 0, '▲', c.Warn)
+	}
+	for _, hit := range s.Hits() {
+		track.Set(t.column(hit.At), 0, '◆', c.Bad)
+	}
+	track.Set(t.column(now), 0, '●', c.Accent.With(draw.Bold))
+	return Caption{}
+}
+
+func subStep(at sim.Position) string {
+	if at.Sub == 0 {
+		return ""
+	}
+	return fmt.Sprint("+", at.Sub)
+}
+
+func (t *Timeline) column(at sim.Position) int { return t.axis.Place(float64(at.Tick), t.track.Dx()) }
+
+func landmarks(s Scene) (positions []sim.Position) {
+	reached, _ := s.Reached()
+	for _, e := range s.Edits() {
+		positions = append(positions, e.At)
+	}
+	for _, hit := range s.Hits() {
+		positions = append(positions, hit.At)
+	}
+	return append(positions, reached)
+}
+
+// Handle goes to a click, or jumps left or right. Both land exactly on an edit or a hit, and neither passes the furthest.
+func (t *Timeline) Handle(s Scene, in Input) Action {
+	now := s.Now().At
+	reached, _ := s.Reached()
+	var target sim.Position
+	switch {
+	case in.Kind == Click && in.In(t.track):
+		column := in.X - t.track.Min.X
+		target.Tick = int64(t.axis.Value(float64(column) / float64(max(t.track.Dx()-1, 1))))
+		for _, mark := range landmarks(s) {
+			if t.column(mark) == column && column > 0 {
+				target = mark
+			}
+		}
+	case in.Kind == Move:
+		target.Tick = max(now.Tick+int64(in.X)*max(reached.Tick/jumps, 1), 0)
+		for _, mark := range landmarks(s) {
+			if now.Before(mark) && mark.Before(target) || target.Before(mark) && mark.Before(now) {
+				target = mark
+			}
+		}
+	default:
+		return Action{}
+	}
+	if reached.Before(target) {
+		target = reached
+	}
+	return Action{Run: "goto " + target.String()}
+}

@@ -1,0 +1,158 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// item is a part of the status line or the footer.
+type item struct {
+	spans  []draw.Span
+	spare  int // those with the most go first when room is short
+	atEnd  bool
+	action string // the key that a click presses
+}
+
+// fit drops items until the rest fit, with a gap between them.
+func fit(t *draw.Theme, items []item, width, gap int) []item {
+	for len(items) > 0 {
+		used, sparest := 2-gap, 0
+		for i, it := range items {
+			if used += t.SpansWidth(it.spans...) + gap; it.spare >= items[sparest].spare {
+				sparest = i
+			}
+		}
+		if used <= width || items[sparest].spare == 0 {
+			break
+		}
+		items = slices.Delete(items, sparest, sparest+1)
+	}
+	return items
+}
+
+func (b *board) paintItems(c draw.Canvas, y int, items []item) {
+	gap := 3
+	if c.W < 110 {
+		gap = 2
+	}
+	items = fit(c.Theme, items, c.W, gap)
+	end := c.W - 1 + gap
+	for _, it := range items {
+		if it.atEnd {
+			end -= c.SpansWidth(it.spans...) + gap
+		}
+	}
+	x := 1
+	for _, it := range items {
+		if it.atEnd {
+			x = max(x, end)
+		}
+		start := x
+		if x = c.Spans(x, y, it.spans...) + gap; it.action != "" {
+			b.hotspots = append(b.hotspots, hotspot{draw.Rect(start, y, x-gap-start, 1), func() { b.press(it.action) }})
+		}
+	}
+}
+
+func (b *board) paintStatus(c draw.Canvas) {
+	s := b.session()
+	status := s.Model().Status()
+	one := func(text string, style draw.Style) []draw.Span { return []draw.Span{{Text: text, Style: style}} }
+	state, style := b.state()
+	items := []item{
+		{spans: one("synaptick", c.Accent.With(draw.Bold)), spare: 9},
+		{spans: one(s.Setup().Preset, c.Strong), spare: 1},
+		{spans: one(" "+state+" ", style.With(draw.Reverse|draw.Bold)), action: "space"},
+	}
+	if status.Warning != "" {
+		items = append(items, item{spans: one("warning", c.Warn.With(draw.Bold)), spare: 2})
+	}
+	for i, where := range status.Where {
+		name, value, _ := strings.Cut(where, " ")
+		// While a run is stepped the small units matter most, and while it flies the large ones.
+		spare := 4
+		if b.speed() > 0 && i > 1 || b.speed() == 0 && i == 0 && len(status.Where) > 2 {
+			spare = 6
+		}
+		items = append(items, item{spans: []draw.Span{{Text: name + " ", Style: c.Dim}, {Text: value}}, spare: spare})
+	}
+	level, speed := item{spare: 3, atEnd: true, action: "S"}, item{spare: 7, atEnd: true}
+	level.spans = []draw.Span{{Text: "step: ", Style: c.Dim}, {Text: s.Description().Levels[s.StepLevel]}}
+	if speed.spans = b.speedSpans(); b.speed() > 0 {
+		level.spare, speed.spare = speed.spare, level.spare
+	}
+	b.paintItems(c, 0, append(items, level, speed))
+}
+
+func (b *board) state() (string, draw.Style) {
+	s, t := b.session(), b.theme
+	reached, _ := s.Reached()
+	switch outcome := s.Model().Outcome(); {
+	case b.activity.Busy:
+		return "WORKING", t.Warn
+	case b.workspace.Running():
+		return "RUNNING", t.Good
+	case outcome == sim.Diverged:
+		return "DIVERGED", t.Bad
+	case outcome != sim.Going:
+		return strings.ToUpper(string(outcome)), t.Accent
+	case s.Now().At.Before(reached):
+		return "PAUSED in the past", t.Warn
+	}
+	return "PAUSED", t.Warn
+}
+
+// speedSpans gives the speed that is aimed for, or the one that is reached if that falls short.
+func (b *board) speedSpans() []draw.Span {
+	speed, _ := b.workspace.Speed()
+	unit := draw.Span{Text: " ticks/s", Style: b.theme.Dim}
+	switch rate := b.activity.Rate; {
+	case rate > 0 && speed == sim.FlatOut:
+		return []draw.Span{{Text: "max " + draw.Short(rate)}, unit}
+	case speed == sim.FlatOut:
+		return []draw.Span{{Text: "flat out"}}
+	case rate > 0 && rate < speed/2 && speed > blurSpeed:
+		speed = rate
+	case speed > 10:
+		speed = float64(int(speed))
+	}
+	return []draw.Span{{Text: draw.Short(speed)}, unit}
+}
+
+// paintFooter shows as many keys as fit, and always ends in help and quit.
+func (b *board) paintFooter(c draw.Canvas) {
+	var items []item
+	add := func(key, label string, spare int) {
+		items = append(items, item{[]draw.Span{{Text: key, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}, spare, spare == 0, key})
+	}
+	if b.popup != nil || b.zoomed || b.focus == b.why {
+		add("esc", "back", 1)
+	}
+	if b.workspace.Running() {
+		add("space", "pause", 1)
+	} else {
+		add("space", "run", 1)
+	}
+	add(".", "step", 2)
+	add(",", "back", 2)
+	add("s", "step size", 7)
+	add("-", "slower", 6)
+	add("+", "faster", 5)
+	add("tab", "pane", 3)
+	if len(b.focus.view.Pages) > 1 {
+		add("]", "page", 4)
+	}
+	add("z", "zoom", 8)
+	add("w", "why", 4)
+	add("b", "break", 9)
+	add("p", "pin", 10)
+	add("r", "restart", 10)
+	add("u", "undo", 10)
+	add(":", "command", 3)
+	add("?", "help", 0)
+	add("q", "quit", 0)
+	b.paintItems(c, c.H-1, items)
+}
