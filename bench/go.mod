@@ -3,6 +3,8 @@ module github.com/synaptick/synaptick/bench
 go 1.26.8
 
 require (
+	github.com/emer/emergent v1.1.59
+	github.com/emer/leabra v1.1.50
 	github.com/synaptick/synaptick v0.0.0
 	golang.org/x/image v0.49.0
 )
@@ -11,14 +13,52 @@ require (
 	codeberg.org/sbinet/npyio v0.14.0 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/bep/imagemeta v1.2.1 // indirect
-	github.com/dustin/go-humanize v1.1.0 // indirect
+	github.com/dustin/go-humanize v1.1.0
 	github.com/nlpodyssey/gopickle v0.3.0 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
-	gonum.org/v1/gonum v0.17.0 // indirect
+	gonum.org/v1/gonum v0.17.0
 )
 
-require golang.org/x/tools v0.53.0 // indirect
+require (
+	github.com/BurntSushi/freetype-go v0.0.0-20160129220410-b763ddbfe298 // indirect
+	github.com/BurntSushi/graphics-go v0.0.0-20160129215708-b43f31a4a966 // indirect
+	github.com/BurntSushi/xgb v0.0.0-20210121224620-deaf085860bc // indirect
+	github.com/BurntSushi/xgbutil v0.0.0-20190907113008-ad855c713046 // indirect
+	github.com/Masterminds/vcs v1.13.1 // indirect
+	github.com/akutz/sortfold v0.2.1 // indirect
+	github.com/alecthomas/chroma v0.9.4 // indirect
+	github.com/anthonynsimon/bild v0.13.0 // indirect
+	github.com/apache/arrow/go/arrow v0.0.0-20211022090848-03faa67fb219 // indirect
+	github.com/aymerick/douceur v0.2.0 // indirect
+	github.com/c2h5oh/datasize v0.0.0-20200825124411-48ed595a09d2 // indirect
+	github.com/dlclark/regexp2 v1.4.0 // indirect
+	github.com/emer/etable v1.0.44 // indirect
+	github.com/fatih/camelcase v1.0.0 // indirect
+	github.com/fsnotify/fsnotify v1.5.1 // indirect
+	github.com/gabriel-vasile/mimetype v1.4.0 // indirect
+	github.com/go-gl/mathgl v1.0.0 // indirect
+	github.com/goki/freetype v0.0.0-20181231101311-fa8a33aabaff // indirect
+	github.com/goki/gi v1.2.17 // indirect
+	github.com/goki/ki v1.1.5 // indirect
+	github.com/goki/mat32 v1.0.10 // indirect
+	github.com/goki/pi v1.0.17 // indirect
+	github.com/goki/prof v0.0.0-20180502205428-54bc71b5d09b // indirect
+	github.com/goki/vci v1.0.0 // indirect
+	github.com/gorilla/css v1.0.0 // indirect
+	github.com/h2non/filetype v1.1.1 // indirect
+	github.com/ianbruene/go-difflib v1.2.0 // indirect
+	github.com/iancoleman/strcase v0.2.0 // indirect
+	github.com/jinzhu/copier v0.3.2 // indirect
+	github.com/mitchellh/go-homedir v1.1.0 // indirect
+	github.com/srwiley/rasterx v0.0.0-20210519020934-456a8d69b780 // indirect
+	github.com/srwiley/scanx v0.0.0-20190309010443-e94503791388 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/net v0.63.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+	golang.org/x/xerrors v0.0.0-20200804184101-5ec99f83aff1 // indirect
+)
 
 replace github.com/synaptick/synaptick => ../

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/dynsynbench"
+	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/bench/snnfwtbench"
@@ -27,7 +28,8 @@ var suites = []suite{
 
 	{"dynsyn", dynsynbench.Run},
 
-	// leabra
+	{"leabra", leabrabench.Run},
+	{"leabra-presets", leabrabench.Study},
 
 	{"snnfwt", snnfwtbench.Run},
 

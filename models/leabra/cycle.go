@@ -13,7 +13,7 @@ func (m *model) runCycle() bool {
 	}
 	for p := range m.eachProjection {
 		if !m.clamped(p.to) {
-			kernel.Send(p.to.raw, p.effective, p.from.delta, p.from.changed, p.scale)
+			kernel.Send(p.to.raw, p.to.inflow, p.effective, p.from.delta, p.from.changed, p.scale)
 		}
 	}
 	var motion, load float32
@@ -49,7 +49,7 @@ func (m *model) runCycle() bool {
 func (m *model) activate(l *layer) (motion float32) {
 	switch {
 	case m.variant == modern:
-		m.activation.Step(l.y, l.vm, l.ge, l.unitGi, l.live)
+		m.activation.Step(l.y, l.vm, l.ge, l.unitGi, l.live, l.scratch)
 	case m.output == spikes:
 		for j := range l.n {
 			l.spike[j], l.y[j] = 0, spikeTrace(l.y[j])

@@ -53,17 +53,18 @@ func (e *explainer) raw() float32 {
 	}
 	first := raw
 	for _, p := range e.start.in {
-		senders, from, total := 0, raw, float32(0)
+		senders, inflow, total := 0, float32(0), float32(0)
 		for i, sent := range e.after.layers[p.sender].sent[:p.from.n] {
 			weight := p.effective[p.at(e.j, i)]
 			if change := sent - p.from.sent[i]; change != 0 {
-				raw, senders = kernel.Receive(raw, weight, change, p.scale), senders+1
+				inflow, senders = kernel.Receive(inflow, weight, change, p.scale), senders+1
 			}
 			if size := p.scale * weight * sent; size != 0 {
 				terms, total = append(terms, term{p, i, size}), total+size
 			}
 		}
-		e.work(fmt.Sprintf("from %s, scale %%s: %d senders changed, adding %%s; it now gives %%s", p.from.name, senders), p.scale, raw-from, total)
+		raw += inflow
+		e.work(fmt.Sprintf("from %s, scale %%s: %d senders changed, adding %%s; it now gives %%s", p.from.name, senders), p.scale, inflow, total)
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.size, a.size) })
 	for _, t := range terms[:min(len(terms), mostOperands/2)] {

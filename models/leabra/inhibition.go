@@ -14,8 +14,9 @@ func (m *model) inhibit(l *layer) {
 	for g, first := 0, 0; first < l.n; g, first = g+1, first+size {
 		end := first + size
 		if m.variant == modern {
-			l.fb[g] = kernel.Toward(l.fb[g], mean(l.y[first:end]), feedbackRate)
-			l.gi[g] = fffb(l.inhibition, mean(l.ge[first:end]), l.fb[g])
+			y, ge := means(l.y[first:end], l.ge[first:end])
+			l.fb[g] = kernel.Toward(l.fb[g], y, feedbackRate)
+			l.gi[g] = fffb(l.inhibition, ge, l.fb[g])
 		} else {
 			l.upper[g], l.lower[g] = bracket(l.hold[first:end], l.ranking[first:end], l.winners(g), l.averages())
 			l.gi[g] = kwtaLine(l.upper[g], l.lower[g], l.point())
@@ -84,5 +85,5 @@ func bracket(t []float32, ranking []int32, k int, averages bool) (upper, lower f
 		}
 	}
 	top := surplus + float32(float32(k)*upper)
-	return top / float32(k), (kernel.Sum(t) - top) / float32(len(losers))
+	return top / float32(k), (sum(t) - top) / float32(len(losers))
 }

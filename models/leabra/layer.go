@@ -22,16 +22,17 @@ type layer struct {
 	updatedAt                    int64   // the last tick in which the units were free or reset
 
 	// The rest is derived from the above, or lasts only through one cycle.
-	live, biasInput, drive, unitGi, delta, mix []float32
-	changed                                    []int32 // the units that send in this cycle
-	ranking                                    []int32 // each pool's winners, then its losers, counted within the pool
+	live, biasInput, drive, unitGi, delta, inflow, mix []float32
+	scratch                                            []float32
+	changed                                            []int32 // the units that send in this cycle
+	ranking                                            []int32 // each pool's winners, then its losers, counted within the pool
 }
 
 func (l *layer) rows() []*[]float32 {
 	return []*[]float32{
 		&l.ext, &l.raw, &l.ge, &l.current, &l.vm, &l.y, &l.sent, &l.noise, &l.minus, &l.plus,
 		&l.hold, &l.bias, &l.fatigue, &l.gate, &l.ga, &l.spike, &l.rate, &l.ss, &l.s, &l.m, &l.long, &l.share,
-		&l.gi, &l.upper, &l.lower, &l.fb, &l.live, &l.biasInput, &l.drive, &l.unitGi, &l.delta, &l.mix,
+		&l.gi, &l.upper, &l.lower, &l.fb, &l.live, &l.biasInput, &l.drive, &l.unitGi, &l.delta, &l.inflow, &l.mix,
 	}
 }
 
@@ -58,7 +59,7 @@ func (l *layer) carve() {
 	for i, row := range l.rows() {
 		*row = l.cells[i*stride:][:stride:stride]
 	}
-	l.changed = make([]int32, 0, stride)
+	l.changed, l.scratch = make([]int32, 0, stride), make([]float32, 2*stride)
 }
 
 func (l layer) clone() layer {
@@ -87,7 +88,22 @@ func (l *layer) fanIn() float32 {
 	return float32(max(links, 1))
 }
 
-func mean(x []float32) float32 { return kernel.Sum(x) / float32(len(x)) }
+func sum(x []float32) (total float32) {
+	for _, v := range x {
+		total += v
+	}
+	return total
+}
+
+func mean(x []float32) float32 { return sum(x) / float32(len(x)) }
+
+// means takes two means in the time of one, since each addition waits for the last.
+func means(a, b []float32) (meanA, meanB float32) {
+	for j, v := range a {
+		meanA, meanB = meanA+v, meanB+b[j]
+	}
+	return meanA / float32(len(a)), meanB / float32(len(a))
+}
 
 func fill(row []float32, v float32) {
 	for i := range row {

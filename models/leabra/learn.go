@@ -95,20 +95,27 @@ func (m *model) xcalFor(sender *layer, i int, norm float32) kernel.XCAL {
 
 func (l *layer) tooQuietToTeach(i int) bool { return l.s[i] < kernel.Silent && l.m[i] < kernel.Silent }
 
+// nextTeacher returns the first unit from i on whose links learn, or n.
+func (l *layer) nextTeacher(i int) int {
+	for i < l.n && l.tooQuietToTeach(i) {
+		i++
+	}
+	return i
+}
+
 func (m *model) learnXCAL(p *projection) {
 	to := p.to
-	for i := range p.from.n {
-		if p.from.tooQuietToTeach(i) {
-			continue
-		}
+	for i := p.from.nextTeacher(0); i < p.from.n; {
+		next := p.from.nextTeacher(i + 1)
 		m.xcal = m.xcalFor(p.from, i, p.norm[i])
-		p.norm[i] = m.xcal.Norm
+		m.xcal.Ahead, p.norm[i] = (next-i)*p.stride, m.xcal.Norm
 		for _, r := range p.reach(i) {
 			if j, at := r.first, p.at(r.first, i); j < r.end {
 				largest := m.xcal.Row(p.w[at:][:r.end-j], p.effective[at:], p.moment[at:], to.mix[j:], to.m[j:], to.long[j:], to.share[j:])
 				p.norm[i] = max(p.norm[i], largest)
 			}
 		}
+		i = next
 	}
 }
 
@@ -147,7 +154,7 @@ func (l *layer) updateSlowAverages() {
 
 // correlation is 0 where it is undefined.
 func correlation(a, b []float32) float32 {
-	meanA, meanB := mean(a), mean(b)
+	meanA, meanB := means(a, b)
 	var ab, aa, bb float32
 	for j := range a {
 		x, y := a[j]-meanA, b[j]-meanB

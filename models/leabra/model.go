@@ -138,8 +138,7 @@ func (m *model) retune() error {
 	}
 	if m.variant == modern {
 		m.membrane.Ceiling = 2
-		above := m.ee - m.theta
-		m.activation = kernel.Rate{Dt: m.dtVm, Theta: m.theta, Ge: m.ge, PerGi: m.gi * (m.theta - m.ei) / above, Leak: m.gl * (m.theta - m.el) / above}
+		m.activation = kernel.Rate{Dt: m.dtVm, Theta: m.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: m.gl, Gi: m.gi}
 	} else {
 		m.nxx1 = &kernel.NXX1{Theta: m.theta}
 		m.nxx1.Tabulate(m.gain, m.sigma)

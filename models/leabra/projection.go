@@ -161,5 +161,5 @@ func (m *model) scaleOf(p *projection, activity float32) (scale, total, active f
 	if total == 0 {
 		return 0, total, active
 	}
-	return p.abs * m.relative(p) / total / active, total, active
+	return p.abs * m.relative(p) * (1 / active) / total, total, active
 }

@@ -94,32 +94,33 @@ func (m *model) Status() sim.Status {
 
 // Metrics implements sim.Model.
 func (m *model) Metrics() []sim.Metric {
-	metrics := []sim.Metric{{Name: "loss", Value: m.loss()}}
-	outOf := func(name string, count float64, total int) {
-		metric := sim.Metric{Name: name, Value: count}
+	var metrics []sim.Metric
+	outOf := func(name string, count float64, total int, best sim.Best) {
+		metric := sim.Metric{Name: name, Value: count, Best: best}
 		if count >= 0 {
 			metric.Text = fmt.Sprintf("%g of %d", count, total)
 		}
 		metrics = append(metrics, metric)
 	}
 	if m.supervised {
-		outOf("wrong", m.wrong(), len(m.order))
-		solved := sim.Metric{Name: "epochs_to_solve", Value: known(m.solvedIn, m.solvedIn > 0)}
+		solved := sim.Metric{Name: "epochs_to_solve", Value: known(m.solvedIn, m.solvedIn > 0), Best: sim.Lowest}
 		if m.solvedIn == 0 {
 			solved.Text = "not solved"
 		}
 		metrics = append(metrics, solved)
+		outOf("wrong", m.wrong(), len(m.order), sim.Lowest)
 	}
 	if m.scorable() {
 		wrong := 0.0
 		for _, missed := range m.testAll().wrong {
 			wrong += flag(missed)
 		}
-		outOf("test_wrong", wrong, len(m.test.names))
+		outOf("test_wrong", wrong, len(m.test.names), sim.Lowest)
 	}
 	if fields := m.lineFields(); fields != nil {
-		outOf("detectors", float64(fields.detectors()), lineCount)
+		outOf("detectors", float64(fields.detectors()), lineCount, sim.Highest)
 	}
+	metrics = append(metrics, sim.Metric{Name: "loss", Value: m.loss(), Best: sim.Lowest})
 	if m.task == necker {
 		metrics = append(metrics, sim.Metric{Name: "winner", Value: float64(m.view)}, sim.Metric{Name: "flips", Value: float64(m.flips)})
 	}

@@ -22,7 +22,7 @@ func main() {
 	}
 	build.Package(".")
 	build.ConstraintExpr("!purego")
-	for _, kernel := range []func(){changes, send, integrate, sum, membrane, nxx1, rate, average, chl, xcal} {
+	for _, kernel := range []func(){changes, send, integrate, membrane, nxx1, rate, average, chl, xcal} {
 		kernel()
 	}
 	build.Generate()
@@ -66,7 +66,7 @@ func changes() {
 // send takes several senders in each pass over the receivers, which saves loads and stores, and keeps several rows streaming in.
 func send() {
 	build.Implement("sendAVX2")
-	s := over("raw", "weights", "delta", "who")
+	s := over("inflow", "weights", "delta", "who")
 	left := build.Load(build.Param("who").Len(), build.GP64())
 	scale := broadcast(address(build.Param("scale")))
 	for _, together := range []int{6, 2, 1} {
@@ -83,17 +83,22 @@ func send() {
 			build.LEAQ(operand.Mem{Base: s.rows["weights"], Index: rows[i], Scale: 4}, rows[i])
 		}
 		s.each(label+"_units", func() {
-			raw := s.load("raw")
+			inflow := s.load("inflow")
 			for i, row := range rows {
-				raw = raw.add(gains[i].mul(s.loadFrom(row)))
+				inflow = inflow.add(gains[i].mul(s.loadFrom(row)))
 			}
-			s.store("raw", raw)
+			s.store("inflow", inflow)
 		})
 		build.ADDQ(operand.U8(4*together), s.rows["who"])
 		build.SUBQ(operand.U8(together), left)
 		build.JMP(operand.LabelRef(label))
 		build.Label(label + "_done")
 	}
+	s = over("raw", "inflow")
+	s.each("deliver", func() {
+		s.store("raw", s.load("raw").add(s.load("inflow")))
+		s.store("inflow", zero())
+	})
 	leave()
 }
 
@@ -102,13 +107,6 @@ func integrate() {
 	s, rate := over("ge", "raw", "drive"), broadcast(address(build.Param("rate")))
 	s.each("units", func() { s.store("ge", toward(s.load("ge"), s.load("raw").add(s.load("drive")), rate)) })
 	leave()
-}
-
-func sum() {
-	build.Implement("sumAVX2")
-	s, total := over("x"), zero()
-	s.each("units", func() { build.VADDPS(s.at(s.rows["x"]), total.reg, total.reg) })
-	total.fold(build.VADDPS)
 }
 
 func membrane() {
@@ -124,7 +122,7 @@ func membrane() {
 		s.store("vm", flush(vm.add(dt.mul(current)).add(s.load("noise"))).smaller(c.get("Ceiling")))
 		keepLargest(highest, load)
 	})
-	highest.fold(build.VMAXPS)
+	highest.returnLargest()
 }
 
 func nxx1() {
@@ -149,38 +147,58 @@ func nxx1() {
 		keepLargest(largest, y.sub(s.load("y")).abs())
 		s.store("y", y)
 	})
-	largest.fold(build.VMAXPS)
+	largest.returnLargest()
 }
 
-func exp2(z vec) vec {
-	exponent, whole := z.add(number(0.5)).truncate()
-	r, p := z.sub(whole).mul(number(math.Ln2)), number(1.0/720)
-	for _, term := range []float32{1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1} {
-		p = p.mul(r).add(number(term))
+// exp sums its series in float64, four lanes at a time.
+func exp(z vec) vec {
+	twos, _ := z.mul(number(math.Log2E)).add(number(0.5)).truncate()
+	var halves [2]reg.VecVirtual
+	for half := range halves {
+		r, wideTwos, p := z.widen(half, build.VCVTPS2PD), twos.widen(half, build.VCVTDQ2PD), double(1.0/3628800)
+		build.VFMADD231PD(wideTwos.reg, double(-math.Ln2).reg, r.reg)
+		for _, factorial := range []float64{362880, 40320, 5040, 720, 120, 24, 6, 2, 1, 1} {
+			build.VFMADD213PD(double(1/factorial).reg, r.reg, p.reg)
+		}
+		halves[half] = build.YMM()
+		build.VCVTPD2PSY(p.reg, halves[half].AsX())
 	}
-	build.VPSLLD(operand.U8(23), exponent.reg, exponent.reg)
-	return p.apply(build.VPADDD, exponent)
+	p := fresh()
+	build.VINSERTF128(operand.U8(1), halves[1].AsX(), halves[0], p.reg)
+	build.VPSLLD(operand.U8(23), twos.reg, twos.reg)
+	return p.apply(build.VPADDD, twos)
 }
 
-// activation is F. Its foot and its top share one division.
-func activation(x vec) vec {
-	const footHeight, footEnd, rampEnd = 0.18953523, -0.05, 0.01
+const footHeight, footEnd, rampEnd, rampRise = 0.18953523, -0.05, 0.01, 0.38439906
+
+// activation is F, given e^(-600x). Its foot and its top share one division.
+func activation(x, growth vec) vec {
 	negative := x.below(zero())
-	growth := exp2(x.larger(number(footEnd)).smaller(zero()).mul(number(-600 * math.Log2E)))
-	gx := x.mul(number(200)).add(number(90)).smaller(number(100)).mul(x)
+	shortfall := number(10).sub(x.div(number(0.005))).div(number(10)).larger(zero())
+	gx := number(100).mul(number(1).sub(number(0.1).mul(shortfall))).mul(x)
 	curved := negative.pick(number(footHeight), gx).div(negative.pick(growth, gx).add(number(1)))
-	ramp := x.mul(number((0.92/1.92 - footHeight/2) / rampEnd)).add(number(footHeight / 2))
+	ramp := number(1).sub(number(rampEnd).sub(x).div(number(rampEnd))).mul(number(rampRise)).add(number(footHeight / 2))
 	return x.below(number(rampEnd)).unless(negative).pick(ramp, curved).and(x.above(number(footEnd)))
 }
 
+// rate makes three passes, because one would be too long a chain for the processor to overlap with the next.
 func rate() {
 	build.Implement("rateAVX2")
-	c, s := loadSettings(), over("y", "vm", "ge", "gi", "live")
-	s.each("units", func() {
+	c, s := loadSettings(), over("y", "vm", "ge", "gi", "live", "scratch")
+	s.rows["x"], s.rows["growth"] = s.rows["scratch"], build.GP64()
+	build.LEAQ(operand.Mem{Base: s.rows["x"], Index: s.length, Scale: 4}, s.rows["growth"])
+	s.each("excess", func() {
 		y, vm, theta := s.load("y"), s.load("vm"), c.get("Theta")
-		excess := s.load("ge").mul(c.get("Ge")).sub(s.load("gi").mul(c.get("PerGi")).add(c.get("Leak")))
-		x := y.below(number(0.01)).and(vm.atMost(theta)).pick(vm.sub(theta), excess)
-		s.store("y", flush(toward(y, activation(x), c.get("Dt"))).mul(s.load("live")))
+		opposing := c.get("Gi").mul(s.load("gi")).mul(c.get("Ei").sub(theta)).add(c.get("Gl").mul(c.get("El").sub(theta)))
+		excess := s.load("ge").mul(c.get("Ge")).sub(opposing.div(theta.sub(c.get("Ee"))))
+		s.store("x", y.below(number(0.01)).and(vm.atMost(theta)).pick(vm.sub(theta), excess))
+	})
+	s.each("foot", func() {
+		s.store("growth", exp(s.load("x").larger(number(footEnd)).smaller(zero()).mul(number(-600))))
+	})
+	s.each("units", func() {
+		goal := activation(s.load("x"), s.load("growth"))
+		s.store("y", flush(toward(s.load("y"), goal, c.get("Dt"))).mul(s.load("live")))
 	})
 	leave()
 }
@@ -231,7 +249,16 @@ func xcal() {
 	build.Implement("xcalAVX2")
 	c, s, largest := loadSettings(), over("w", "effective", "moment", "mix", "m", "long", "share"), zero()
 	floor := c.get("Norm").larger(c.get("Floor"))
+	var nextRows []reg.Register
+	for _, row := range []string{"w", "effective", "moment"} {
+		next := build.Load(c.Field("Ahead"), build.GP64())
+		build.LEAQ(operand.Mem{Base: s.rows[row], Index: next, Scale: 4}, next)
+		nextRows = append(nextRows, next)
+	}
 	s.each("links", func() {
+		for _, next := range nextRows {
+			build.PREFETCHT0(s.at(next))
+		}
 		u := c.get("Mix").mul(s.load("mix"))
 		faint, dip := u.below(number(0.0001)), u.mul(number(-9))
 		check := func(threshold vec) vec {
@@ -247,5 +274,5 @@ func xcal() {
 		w := s.load("w")
 		move(c, s, moving, w, softBound(c.get("Rate").mul(moment).div(size.larger(floor).smaller(c.get("Ceiling"))), w))
 	})
-	largest.fold(build.VMAXPS)
+	largest.returnLargest()
 }

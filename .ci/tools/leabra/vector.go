@@ -1,8 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"math"
+	"strings"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
@@ -57,15 +57,26 @@ func (a vec) truncate() (integers, floats vec) {
 	return integers, floats
 }
 
-// fold returns from the function with the lanes combined: 0-3 with 4-7, then 0-1 with 2-3, then 0 with 1.
-func (a vec) fold(instruction func(...operand.Op)) {
+// widen converts the lower or the upper four lanes to float64.
+func (a vec) widen(half int, convert func(...operand.Op)) vec {
+	four, out := a.reg.AsX(), fresh()
+	if half == 1 {
+		four = build.XMM()
+		build.VEXTRACTF128(operand.U8(1), a.reg, four)
+	}
+	convert(four, out.reg)
+	return out
+}
+
+// returnLargest returns from the function with the largest lane.
+func (a vec) returnLargest() {
 	low, high := a.reg.AsX(), build.XMM()
 	build.VEXTRACTF128(operand.U8(1), a.reg, high)
-	instruction(high, low, low)
+	build.VMAXPS(high, low, low)
 	build.VMOVHLPS(low, low, high)
-	instruction(high, low, low)
+	build.VMAXPS(high, low, low)
 	build.VMOVSHDUP(low, high)
-	instruction(high, low, low)
+	build.VMAXPS(high, low, low)
 	build.VMOVSS(low, address(build.ReturnIndex(0)))
 	leave()
 }
@@ -87,13 +98,22 @@ func broadcast(from operand.Mem) vec {
 	return out
 }
 
-var literals = map[uint32]operand.Mem{}
+var literals = map[string]operand.Mem{}
 
-func bits(pattern uint32) vec {
-	if _, known := literals[pattern]; !known {
-		literals[pattern] = build.ConstData(fmt.Sprintf("x%08x", pattern), operand.U32(pattern))
+func literal(value operand.Constant) operand.Mem {
+	name := strings.TrimPrefix(value.Asm(), "$0")
+	if _, known := literals[name]; !known {
+		literals[name] = build.ConstData(name, value)
 	}
-	return broadcast(literals[pattern])
+	return literals[name]
+}
+
+func bits(pattern uint32) vec { return broadcast(literal(operand.U32(pattern))) }
+
+func double(x float64) vec {
+	out := fresh()
+	build.VBROADCASTSD(literal(operand.U64(math.Float64bits(x))), out.reg)
+	return out
 }
 
 func number(x float32) vec { return bits(math.Float32bits(x)) }

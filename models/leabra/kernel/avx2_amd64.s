@@ -59,16 +59,16 @@ units_test:
 DATA x7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL x7fffffff<>(SB), RODATA|NOPTR, $4
 
-// func sendAVX2(raw []float32, weights []float32, delta []float32, who []int32, scale float32)
+// func sendAVX2(raw []float32, inflow []float32, weights []float32, delta []float32, who []int32, scale float32)
 // Requires: AVX
-TEXT ·sendAVX2(SB), $0-100
-	MOVQ         raw_len+8(FP), CX
-	MOVQ         raw_base+0(FP), DX
-	MOVQ         weights_base+24(FP), BX
-	MOVQ         delta_base+48(FP), SI
-	MOVQ         who_base+72(FP), DI
-	MOVQ         who_len+80(FP), R8
-	VBROADCASTSS scale+96(FP), Y0
+TEXT ·sendAVX2(SB), $0-124
+	MOVQ         inflow_len+32(FP), CX
+	MOVQ         inflow_base+24(FP), DX
+	MOVQ         weights_base+48(FP), BX
+	MOVQ         delta_base+72(FP), SI
+	MOVQ         who_base+96(FP), DI
+	MOVQ         who_len+104(FP), R8
+	VBROADCASTSS scale+120(FP), Y0
 
 by6:
 	CMPQ         R8, $0x06
@@ -199,6 +199,24 @@ by1_units_test:
 	JMP  by1
 
 by1_done:
+	MOVQ raw_len+8(FP), CX
+	MOVQ raw_base+0(FP), DX
+	MOVQ inflow_base+24(FP), BX
+	XORQ AX, AX
+	JMP  deliver_test
+
+deliver:
+	VMOVUPS (DX)(AX*4), Y0
+	VMOVUPS (BX)(AX*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (BX)(AX*4)
+	ADDQ    $0x08, AX
+
+deliver_test:
+	CMPQ AX, CX
+	JLT  deliver
 	VZEROUPPER
 	RET
 
@@ -227,32 +245,6 @@ units:
 units_test:
 	CMPQ AX, CX
 	JLT  units
-	VZEROUPPER
-	RET
-
-// func sumAVX2(x []float32) float32
-// Requires: AVX
-TEXT ·sumAVX2(SB), $0-28
-	MOVQ   x_len+8(FP), CX
-	MOVQ   x_base+0(FP), DX
-	VXORPS Y0, Y0, Y0
-	XORQ   AX, AX
-	JMP    units_test
-
-units:
-	VADDPS (DX)(AX*4), Y0, Y0
-	ADDQ   $0x08, AX
-
-units_test:
-	CMPQ         AX, CX
-	JLT          units
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VMOVHLPS     X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSS       X0, ret+24(FP)
 	VZEROUPPER
 	RET
 
@@ -426,9 +418,9 @@ GLOBL x447a0000<>(SB), RODATA|NOPTR, $4
 DATA xffffffff<>+0(SB)/4, $0xffffffff
 GLOBL xffffffff<>(SB), RODATA|NOPTR, $4
 
-// func rateAVX2(c *Rate, y []float32, vm []float32, ge []float32, gi []float32, live []float32)
-// Requires: AVX, AVX2
-TEXT ·rateAVX2(SB), $0-128
+// func rateAVX2(c *Rate, y []float32, vm []float32, ge []float32, gi []float32, live []float32, scratch []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·rateAVX2(SB), $0-152
 	MOVQ c+0(FP), AX
 	MOVQ y_len+16(FP), DX
 	MOVQ y_base+8(FP), BX
@@ -436,92 +428,176 @@ TEXT ·rateAVX2(SB), $0-128
 	MOVQ ge_base+56(FP), DI
 	MOVQ gi_base+80(FP), R8
 	MOVQ live_base+104(FP), R9
+	MOVQ scratch_base+128(FP), R10
+	LEAQ (R10)(DX*4), R11
+	XORQ CX, CX
+	JMP  excess_test
+
+excess:
+	VMOVUPS      (BX)(CX*4), Y0
+	VMOVUPS      (SI)(CX*4), Y1
+	VBROADCASTSS 4(AX), Y2
+	VBROADCASTSS 28(AX), Y3
+	VMOVUPS      (R8)(CX*4), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS 16(AX), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS 24(AX), Y4
+	VBROADCASTSS 12(AX), Y6
+	VSUBPS       Y2, Y6, Y6
+	VMULPS       Y6, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      (DI)(CX*4), Y4
+	VBROADCASTSS 20(AX), Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS 8(AX), Y6
+	VSUBPS       Y6, Y2, Y6
+	VDIVPS       Y6, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS x3c23d70a<>+0(SB), Y4
+	VCMPPS       $0x11, Y4, Y0, Y0
+	VCMPPS       $0x12, Y2, Y1, Y4
+	VANDPS       Y4, Y0, Y0
+	VSUBPS       Y2, Y1, Y1
+	VBLENDVPS    Y0, Y1, Y3, Y0
+	VMOVUPS      Y0, (R10)(CX*4)
+	ADDQ         $0x08, CX
+
+excess_test:
+	CMPQ CX, DX
+	JLT  excess
+	XORQ CX, CX
+	JMP  foot_test
+
+foot:
+	VMOVUPS      (R10)(CX*4), Y0
+	VBROADCASTSS xbd4ccccd<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VBROADCASTSS xc4160000<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VCVTDQ2PS    Y1, Y2
+	VCVTPS2PD    X0, Y2
+	VCVTDQ2PD    X1, Y3
+	VBROADCASTSD x3e927e4fb7789f5c<>+0(SB), Y4
+	VBROADCASTSD xbfe62e42fefa39ef<>+0(SB), Y6
+	VFMADD231PD  Y3, Y6, Y2
+	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3f81111111111111<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3fa5555555555555<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3fc5555555555555<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3fe0000000000000<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y3
+	VFMADD213PD  Y3, Y2, Y4
+	VCVTPD2PSY   Y4, X5
+	VEXTRACTF128 $0x01, Y0, X0
+	VCVTPS2PD    X0, Y0
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X2, Y2
+	VBROADCASTSD x3e927e4fb7789f5c<>+0(SB), Y3
+	VBROADCASTSD xbfe62e42fefa39ef<>+0(SB), Y4
+	VFMADD231PD  Y2, Y4, Y0
+	VBROADCASTSD x3ec71de3a556c734<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3efa01a01a01a01a<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3f2a01a01a01a01a<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3f56c16c16c16c17<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3f81111111111111<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3fa5555555555555<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3fc5555555555555<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3fe0000000000000<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Y2
+	VFMADD213PD  Y2, Y0, Y3
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y5, Y0
+	VPSLLD       $0x17, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, (R11)(CX*4)
+	ADDQ         $0x08, CX
+
+foot_test:
+	CMPQ CX, DX
+	JLT  foot
 	XORQ CX, CX
 	JMP  units_test
 
 units:
-	VMOVUPS      (BX)(CX*4), Y0
-	VMOVUPS      (SI)(CX*4), Y1
-	VBROADCASTSS 4(AX), Y2
-	VMOVUPS      (DI)(CX*4), Y3
-	VBROADCASTSS 8(AX), Y4
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      (R8)(CX*4), Y4
-	VBROADCASTSS 12(AX), Y5
-	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS 16(AX), Y5
-	VADDPS       Y5, Y4, Y4
+	VMOVUPS      (R10)(CX*4), Y0
+	VMOVUPS      (R11)(CX*4), Y1
+	VXORPS       Y2, Y2, Y2
+	VCMPPS       $0x11, Y2, Y0, Y2
+	VBROADCASTSS x41200000<>+0(SB), Y3
+	VBROADCASTSS x3ba3d70a<>+0(SB), Y4
+	VDIVPS       Y4, Y0, Y4
 	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS x41200000<>+0(SB), Y4
+	VDIVPS       Y4, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS x42c80000<>+0(SB), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VBROADCASTSS x3dcccccd<>+0(SB), Y6
+	VMULPS       Y3, Y6, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	VMULPS       Y0, Y3, Y3
+	VBROADCASTSS x3e421586<>+0(SB), Y4
+	VBLENDVPS    Y2, Y4, Y3, Y4
+	VBLENDVPS    Y2, Y1, Y3, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y1, Y1
+	VDIVPS       Y1, Y4, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VBROADCASTSS x3c23d70a<>+0(SB), Y4
+	VSUBPS       Y0, Y4, Y4
+	VBROADCASTSS x3c23d70a<>+0(SB), Y5
+	VDIVPS       Y5, Y4, Y4
+	VSUBPS       Y4, Y3, Y3
+	VBROADCASTSS x3ec4cff4<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS x3dc21586<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
 	VBROADCASTSS x3c23d70a<>+0(SB), Y4
 	VCMPPS       $0x11, Y4, Y0, Y4
-	VCMPPS       $0x12, Y2, Y1, Y5
-	VANDPS       Y5, Y4, Y4
-	VSUBPS       Y2, Y1, Y1
-	VBLENDVPS    Y4, Y1, Y3, Y1
-	VXORPS       Y2, Y2, Y2
-	VCMPPS       $0x11, Y2, Y1, Y2
-	VBROADCASTSS xbd4ccccd<>+0(SB), Y3
-	VMAXPS       Y3, Y1, Y3
-	VXORPS       Y4, Y4, Y4
-	VMINPS       Y4, Y3, Y3
-	VBROADCASTSS xc458677d<>+0(SB), Y4
-	VMULPS       Y4, Y3, Y3
-	VBROADCASTSS x3f000000<>+0(SB), Y4
-	VADDPS       Y4, Y3, Y4
-	VCVTTPS2DQ   Y4, Y4
-	VCVTDQ2PS    Y4, Y5
-	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSS x3f317218<>+0(SB), Y5
-	VMULPS       Y5, Y3, Y3
-	VBROADCASTSS x3ab60b61<>+0(SB), Y5
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS x3c088889<>+0(SB), Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS x3d2aaaab<>+0(SB), Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS x3e2aaaab<>+0(SB), Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS x3f000000<>+0(SB), Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y5, Y5
-	VBROADCASTSS x3f800000<>+0(SB), Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y5, Y3
-	VBROADCASTSS x3f800000<>+0(SB), Y5
-	VADDPS       Y5, Y3, Y3
-	VPSLLD       $0x17, Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	VBROADCASTSS x43480000<>+0(SB), Y4
-	VMULPS       Y4, Y1, Y4
-	VBROADCASTSS x42b40000<>+0(SB), Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS x42c80000<>+0(SB), Y5
-	VMINPS       Y5, Y4, Y4
-	VMULPS       Y1, Y4, Y4
-	VBROADCASTSS x3e421586<>+0(SB), Y5
-	VBLENDVPS    Y2, Y5, Y4, Y5
-	VBLENDVPS    Y2, Y3, Y4, Y3
-	VBROADCASTSS x3f800000<>+0(SB), Y4
-	VADDPS       Y4, Y3, Y3
-	VDIVPS       Y3, Y5, Y3
-	VBROADCASTSS x4219c277<>+0(SB), Y4
-	VMULPS       Y4, Y1, Y4
-	VBROADCASTSS x3dc21586<>+0(SB), Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS x3c23d70a<>+0(SB), Y5
-	VCMPPS       $0x11, Y5, Y1, Y5
-	VANDNPS      Y5, Y2, Y2
-	VBLENDVPS    Y2, Y4, Y3, Y2
-	VBROADCASTSS xbd4ccccd<>+0(SB), Y3
-	VCMPPS       $0x11, Y1, Y3, Y1
-	VANDPS       Y1, Y2, Y1
+	VANDNPS      Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VBROADCASTSS xbd4ccccd<>+0(SB), Y2
+	VCMPPS       $0x11, Y0, Y2, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      (BX)(CX*4), Y1
 	VBROADCASTSS (AX), Y2
-	VSUBPS       Y0, Y1, Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
 	VBROADCASTSS x26901d7d<>+0(SB), Y1
 	VCMPPS       $0x11, Y0, Y1, Y1
 	VANDPS       Y1, Y0, Y0
@@ -542,41 +618,65 @@ GLOBL x3c23d70a<>(SB), RODATA|NOPTR, $4
 DATA xbd4ccccd<>+0(SB)/4, $0xbd4ccccd
 GLOBL xbd4ccccd<>(SB), RODATA|NOPTR, $4
 
-DATA xc458677d<>+0(SB)/4, $0xc458677d
-GLOBL xc458677d<>(SB), RODATA|NOPTR, $4
+DATA xc4160000<>+0(SB)/4, $0xc4160000
+GLOBL xc4160000<>(SB), RODATA|NOPTR, $4
+
+DATA x3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $4
 
 DATA x3f000000<>+0(SB)/4, $0x3f000000
 GLOBL x3f000000<>(SB), RODATA|NOPTR, $4
 
-DATA x3f317218<>+0(SB)/4, $0x3f317218
-GLOBL x3f317218<>(SB), RODATA|NOPTR, $4
+DATA x3e927e4fb7789f5c<>+0(SB)/8, $0x3e927e4fb7789f5c
+GLOBL x3e927e4fb7789f5c<>(SB), RODATA|NOPTR, $8
 
-DATA x3ab60b61<>+0(SB)/4, $0x3ab60b61
-GLOBL x3ab60b61<>(SB), RODATA|NOPTR, $4
+DATA xbfe62e42fefa39ef<>+0(SB)/8, $0xbfe62e42fefa39ef
+GLOBL xbfe62e42fefa39ef<>(SB), RODATA|NOPTR, $8
 
-DATA x3c088889<>+0(SB)/4, $0x3c088889
-GLOBL x3c088889<>(SB), RODATA|NOPTR, $4
+DATA x3ec71de3a556c734<>+0(SB)/8, $0x3ec71de3a556c734
+GLOBL x3ec71de3a556c734<>(SB), RODATA|NOPTR, $8
 
-DATA x3d2aaaab<>+0(SB)/4, $0x3d2aaaab
-GLOBL x3d2aaaab<>(SB), RODATA|NOPTR, $4
+DATA x3efa01a01a01a01a<>+0(SB)/8, $0x3efa01a01a01a01a
+GLOBL x3efa01a01a01a01a<>(SB), RODATA|NOPTR, $8
 
-DATA x3e2aaaab<>+0(SB)/4, $0x3e2aaaab
-GLOBL x3e2aaaab<>(SB), RODATA|NOPTR, $4
+DATA x3f2a01a01a01a01a<>+0(SB)/8, $0x3f2a01a01a01a01a
+GLOBL x3f2a01a01a01a01a<>(SB), RODATA|NOPTR, $8
 
-DATA x43480000<>+0(SB)/4, $0x43480000
-GLOBL x43480000<>(SB), RODATA|NOPTR, $4
+DATA x3f56c16c16c16c17<>+0(SB)/8, $0x3f56c16c16c16c17
+GLOBL x3f56c16c16c16c17<>(SB), RODATA|NOPTR, $8
 
-DATA x42b40000<>+0(SB)/4, $0x42b40000
-GLOBL x42b40000<>(SB), RODATA|NOPTR, $4
+DATA x3f81111111111111<>+0(SB)/8, $0x3f81111111111111
+GLOBL x3f81111111111111<>(SB), RODATA|NOPTR, $8
+
+DATA x3fa5555555555555<>+0(SB)/8, $0x3fa5555555555555
+GLOBL x3fa5555555555555<>(SB), RODATA|NOPTR, $8
+
+DATA x3fc5555555555555<>+0(SB)/8, $0x3fc5555555555555
+GLOBL x3fc5555555555555<>(SB), RODATA|NOPTR, $8
+
+DATA x3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+GLOBL x3fe0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA x41200000<>+0(SB)/4, $0x41200000
+GLOBL x41200000<>(SB), RODATA|NOPTR, $4
+
+DATA x3ba3d70a<>+0(SB)/4, $0x3ba3d70a
+GLOBL x3ba3d70a<>(SB), RODATA|NOPTR, $4
 
 DATA x42c80000<>+0(SB)/4, $0x42c80000
 GLOBL x42c80000<>(SB), RODATA|NOPTR, $4
 
+DATA x3dcccccd<>+0(SB)/4, $0x3dcccccd
+GLOBL x3dcccccd<>(SB), RODATA|NOPTR, $4
+
 DATA x3e421586<>+0(SB)/4, $0x3e421586
 GLOBL x3e421586<>(SB), RODATA|NOPTR, $4
 
-DATA x4219c277<>+0(SB)/4, $0x4219c277
-GLOBL x4219c277<>(SB), RODATA|NOPTR, $4
+DATA x3ec4cff4<>+0(SB)/4, $0x3ec4cff4
+GLOBL x3ec4cff4<>(SB), RODATA|NOPTR, $4
 
 DATA x3dc21586<>+0(SB)/4, $0x3dc21586
 GLOBL x3dc21586<>(SB), RODATA|NOPTR, $4
@@ -628,9 +728,6 @@ units_test:
 	JLT  units
 	VZEROUPPER
 	RET
-
-DATA x3dcccccd<>+0(SB)/4, $0x3dcccccd
-GLOBL x3dcccccd<>(SB), RODATA|NOPTR, $4
 
 // func chlAVX2(c *CHL, w []float32, effective []float32, minus []float32, plus []float32)
 // Requires: AVX
@@ -717,7 +814,7 @@ DATA x3727c5ac<>+0(SB)/4, $0x3727c5ac
 GLOBL x3727c5ac<>(SB), RODATA|NOPTR, $4
 
 // func xcalAVX2(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32) float32
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·xcalAVX2(SB), $0-180
 	MOVQ         c+0(FP), AX
 	MOVQ         w_len+16(FP), DX
@@ -732,10 +829,19 @@ TEXT ·xcalAVX2(SB), $0-180
 	VBROADCASTSS 40(AX), Y1
 	VBROADCASTSS 24(AX), Y2
 	VMAXPS       Y2, Y1, Y1
+	MOVQ         48(AX), R12
+	LEAQ         (BX)(R12*4), R12
+	MOVQ         48(AX), R13
+	LEAQ         (SI)(R13*4), R13
+	MOVQ         48(AX), R14
+	LEAQ         (DI)(R14*4), R14
 	XORQ         CX, CX
 	JMP          links_test
 
 links:
+	PREFETCHT0   (R12)(CX*4)
+	PREFETCHT0   (R13)(CX*4)
+	PREFETCHT0   (R14)(CX*4)
 	VBROADCASTSS 32(AX), Y2
 	VMOVUPS      (R8)(CX*4), Y3
 	VMULPS       Y3, Y2, Y2

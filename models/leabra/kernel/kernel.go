@@ -2,6 +2,9 @@
 //
 // Every loop exists in Go and in AVX2, and the two give the same bits. That is why each product is wrapped in
 // float32(), which forbids a fused multiply-add, and why sums run in a fixed order.
+//
+// The modern network amplifies a last-bit difference to 1e-2 within one trial. So that weights behave the same here
+// as in emer/leabra, its forward equations round as they do there. Do not simplify them.
 package kernel
 
 //go:generate go run -C ../../../.ci/tools ./leabra
@@ -14,21 +17,20 @@ const Lanes = 8
 // Padded returns the length of a row that holds n units.
 func Padded(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
 
-// loops is one implementation of every loop. All but sum take whole vectors, and rows as long as their first.
+// loops is one implementation of every loop. All take whole vectors, and rows as long as their first.
 type loops struct {
 	changes   func(c *Gate, y, sent, delta []float32, who []int32) int
-	send      func(raw, weights, delta []float32, who []int32, scale float32)
+	send      func(raw, inflow, weights, delta []float32, who []int32, scale float32)
 	integrate func(ge, raw, drive []float32, rate float32)
-	sum       func(x []float32) float32
 	membrane  func(c *Membrane, vm, current, ge, gi, ga, noise []float32) float32
 	nxx1      func(c *NXX1, y, vm, live []float32) float32
-	rate      func(c *Rate, y, vm, ge, gi, live []float32)
+	rate      func(c *Rate, y, vm, ge, gi, live, scratch []float32)
 	average   func(ss, s, m, y []float32)
 	chl       func(c *CHL, w, effective, minus, plus []float32)
 	xcal      func(c *XCAL, w, effective, moment, mix, m, long, share []float32) float32
 }
 
-var plain = loops{changesGo, sendGo, integrateGo, sumGo, membraneGo, nxx1Go, rateGo, averageGo, chlGo, xcalGo}
+var plain = loops{changesGo, sendGo, integrateGo, membraneGo, nxx1Go, rateGo, averageGo, chlGo, xcalGo}
 
 // best is the fastest implementation that this processor runs.
 var best = fastest()
@@ -63,21 +65,3 @@ func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 // Toward moves x a share of the way to goal.
 func Toward(x, goal, share float32) float32 { return x + float32(share*(goal-x)) }
-
-// Sum adds any number of values.
-func Sum(x []float32) float32 {
-	whole := len(x) / Lanes * Lanes
-	total := best.sum(x[:whole])
-	for _, v := range x[whole:] {
-		total += v
-	}
-	return total
-}
-
-func sumGo(x []float32) float32 {
-	var a, b, c, d, e, f, g, h float32
-	for ; len(x) >= Lanes; x = x[Lanes:] {
-		a, b, c, d, e, f, g, h = a+x[0], b+x[1], c+x[2], d+x[3], e+x[4], f+x[5], g+x[6], h+x[7]
-	}
-	return ((a + e) + (c + g)) + ((b + f) + (d + h))
-}

@@ -31,8 +31,8 @@ func TestModernFunctions(t *testing.T) {
 	for _, c := range [][3]float32{{0.01, 0.1, -0.09}, {0.05, 0.1, -0.05}, {0.3, 0.2, 0.1}, {0.00005, 0.1, 0}} {
 		near(t, "xcal", Check(c[0], c[1]), c[2], 1e-6)
 	}
-	for z := float32(0); z < 44; z += 0.013 {
-		near(t, "exp2's ratio", exp2(z)/float32(math.Exp2(float64(z))), 1, 3e-7)
+	for z := float32(0); z < 30; z += 0.013 {
+		near(t, "exp", exp(z), float32(math.Exp(float64(z))), 0)
 	}
 }
 
@@ -67,17 +67,17 @@ func TestTwinsGiveTheSameBits(t *testing.T) {
 				return float32(count)
 			},
 			"send": func(l loops, r [][]float32) float32 {
-				l.send(r[0], block, block, who, p[0])
+				clear(r[1])
+				l.send(r[0], r[1], block, block, who, p[0])
 				return 0
 			},
 			"integrate": func(l loops, r [][]float32) float32 { l.integrate(r[0], r[1], r[2], p[0]); return 0 },
-			"sum":       func(l loops, r [][]float32) float32 { return l.sum(r[0]) },
 			"membrane": func(l loops, r [][]float32) float32 {
 				return l.membrane(&Membrane{p[0], 1, 0.3, 0.25, p[1], p[2], 9 * p[3], p[4], 1}, r[0], r[1], r[2], r[3], r[4], r[5])
 			},
 			"nxx1": func(l loops, r [][]float32) float32 { return l.nxx1(&table, r[0], r[1], r[2]) },
 			"rate": func(l loops, r [][]float32) float32 {
-				l.rate(&Rate{p[0], 0.5, p[1] / 4, p[2] / 4, 0.02}, r[0], r[1], r[2], r[3], r[4])
+				l.rate(&Rate{p[0], 0.5, 1, 0.3, 0.25, p[1] / 4, 0.1, p[2] / 2}, r[0], r[1], r[2], r[3], r[4], make([]float32, 2*n))
 				return 0
 			},
 			"average": func(l loops, r [][]float32) float32 { l.average(r[0], r[1], r[2], r[3]); return 0 },
@@ -86,7 +86,7 @@ func TestTwinsGiveTheSameBits(t *testing.T) {
 				return 0
 			},
 			"xcal": func(l loops, r [][]float32) float32 {
-				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4]}, r[0], r[1], r[2], r[3], r[4], r[5], r[6])
+				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n}, r[0], r[1], r[2], r[3], r[4], r[5], r[6])
 			},
 		} {
 			result := func(l loops) []float32 {

@@ -111,6 +111,7 @@ type XCAL struct {
 	Floor, Ceiling float32 // of the divisor; both 1 to switch normalisation off
 	Mix, M         float32 // the sender's averages
 	Norm           float32 // the row's, already decayed
+	Ahead          int     // how many links further on the next row to learn starts; it is fetched meanwhile
 }
 
 // Check is the check-mark function of a coproduct u and its floating threshold.

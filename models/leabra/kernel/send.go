@@ -36,33 +36,36 @@ func changesGo(c *Gate, y, sent, delta []float32, who []int32) int {
 	return count
 }
 
-// Receive adds one sender's change to a net input.
-func Receive(raw, weight, delta, scale float32) float32 {
-	return raw + float32(float32(scale*delta)*weight)
+// Receive adds one sender's change to a receiver's inflow.
+func Receive(inflow, weight, delta, scale float32) float32 {
+	return inflow + float32(float32(scale*delta)*weight)
 }
 
-// Send applies Receive to every receiver, for each sender in who, which is in rising order.
-// The weights hold a row as long as raw for each sender.
-func Send(raw, weights, delta []float32, who []int32, scale float32) {
+// Send gathers each receiver's inflow from the senders in who, which is in rising order, and adds it to raw.
+// The weights hold a row as long as raw for each sender. Inflow is all 0 before and after.
+func Send(raw, inflow, weights, delta []float32, who []int32, scale float32) {
 	if len(who) > 0 {
 		senders := int(who[len(who)-1]) + 1
-		best.send(raw, weights[:senders*len(raw)], delta[:senders], who, scale)
+		best.send(raw, inflow[:len(raw)], weights[:senders*len(raw)], delta[:senders], who, scale)
 	}
 }
 
-func sendGo(raw, weights, delta []float32, who []int32, scale float32) {
-	row := func(i int32) []float32 { return weights[int(i)*len(raw):] }
+func sendGo(raw, inflow, weights, delta []float32, who []int32, scale float32) {
+	row := func(i int32) []float32 { return weights[int(i)*len(inflow):] }
 	for ; len(who) >= 2; who = who[2:] {
-		a, b := row(who[0])[:len(raw)], row(who[1])[:len(raw)]
+		a, b := row(who[0])[:len(inflow)], row(who[1])[:len(inflow)]
 		da, db := float32(scale*delta[who[0]]), float32(scale*delta[who[1]])
-		for j := range raw {
-			raw[j] = raw[j] + float32(da*a[j]) + float32(db*b[j])
+		for j := range inflow {
+			inflow[j] = inflow[j] + float32(da*a[j]) + float32(db*b[j])
 		}
 	}
 	for _, i := range who {
-		for j, weight := range row(i)[:len(raw)] {
-			raw[j] = Receive(raw[j], weight, delta[i], scale)
+		for j, weight := range row(i)[:len(inflow)] {
+			inflow[j] = Receive(inflow[j], weight, delta[i], scale)
 		}
+	}
+	for j, sum := range inflow {
+		raw[j], inflow[j] = raw[j]+sum, 0
 	}
 }
 

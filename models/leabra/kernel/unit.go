@@ -107,10 +107,8 @@ func nxx1Go(c *NXX1, y, vm, live []float32) (largest float32) {
 
 // Rate is the modern variant's activation, which follows the excitation above what would hold the unit at threshold.
 type Rate struct {
-	Dt, Theta float32
-	Ge        float32 // the excitatory conductance's scale
-	// The excitation that holds a unit at threshold is PerGi·gi + Leak.
-	PerGi, Leak float32
+	Dt, Theta, Ee, El, Ei float32
+	Ge, Gl, Gi            float32 // conductance scales
 }
 
 // Quiet is the activation below which a unit under threshold follows its potential.
@@ -121,7 +119,7 @@ func (c *Rate) Excess(y, vm, ge, gi float32) float32 {
 	if y < Quiet && vm <= c.Theta {
 		return vm - c.Theta
 	}
-	return float32(ge*c.Ge) - (float32(gi*c.PerGi) + c.Leak)
+	return float32(ge*c.Ge) - (float32(float32(c.Gi*gi)*(c.Ei-c.Theta))+float32(c.Gl*(c.El-c.Theta)))/(c.Theta-c.Ee)
 }
 
 // Next returns the activation after one step.
@@ -131,7 +129,7 @@ const (
 	footHeight = 0.18953523 // 0.33 × 0.5^0.8
 	footEnd    = -0.05      // below this F is under 2e-14, and counts as 0
 	rampEnd    = 0.01
-	rampSlope  = (0.92/1.92 - footHeight/2) / rampEnd
+	rampRise   = 0.38439906 // from half the foot's height to 0.92/1.92
 )
 
 // F is the modern activation function: a logistic foot, a straight ramp, then gx/(gx+1).
@@ -140,34 +138,35 @@ func F(x float32) float32 {
 	case !(x > footEnd):
 		return 0
 	case x < 0:
-		return footHeight / (exp2(float32(x*(-600*math.Log2E))) + 1)
+		return footHeight / (exp(float32(x*-600)) + 1)
 	case x < rampEnd:
-		return float32(x*rampSlope) + footHeight/2
+		return float32((1-(rampEnd-x)/rampEnd)*rampRise) + footHeight/2
 	}
-	gx := float32(smaller(float32(x*200)+90, 100) * x)
+	shortfall := larger((10-x/0.005)/10, 0) // the gain is 90 at x = 0, and 100 from 0.05 on
+	gx := float32(float32(100*(1-float32(0.1*shortfall))) * x)
 	return gx / (gx + 1)
 }
 
-// exp2 returns 2^z for z from 0 to 100, to a relative 3e-7, by Taylor's series about the nearest whole z.
-func exp2(z float32) float32 {
-	whole := int32(z + 0.5)
-	r := float32((z - float32(whole)) * math.Ln2)
-	p := float32(r*(1.0/720)) + 1.0/120
-	p = float32(p*r) + 1.0/24
-	p = float32(p*r) + 1.0/6
-	p = float32(p*r) + 0.5
-	p = float32(p*r) + 1
-	p = float32(p*r) + 1
-	return math.Float32frombits(math.Float32bits(p) + uint32(whole)<<23)
+// expSeries is Taylor's, from 1/10! down to 1/0!.
+var expSeries = [...]float64{1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1}
+
+// exp returns e^z for z from 0 to 30. Its error is 3e-13 before rounding, so it nearly always rounds as math.Exp does.
+func exp(z float32) float32 {
+	twos := int32(float32(z*math.Log2E) + 0.5)
+	r, p := math.FMA(float64(twos), -math.Ln2, float64(z)), expSeries[0]
+	for _, term := range expSeries[1:] {
+		p = math.FMA(p, r, term)
+	}
+	return math.Float32frombits(math.Float32bits(float32(p)) + uint32(twos)<<23)
 }
 
-// Step updates every activation. Live is 1 for a unit and 0 for padding.
-func (c *Rate) Step(y, vm, ge, gi, live []float32) {
+// Step updates every activation. Live is 1 for a unit and 0 for padding, and scratch has room for two rows.
+func (c *Rate) Step(y, vm, ge, gi, live, scratch []float32) {
 	n := len(y)
-	best.rate(c, y, vm[:n], ge[:n], gi[:n], live[:n])
+	best.rate(c, y, vm[:n], ge[:n], gi[:n], live[:n], scratch[:2*n])
 }
 
-func rateGo(c *Rate, y, vm, ge, gi, live []float32) {
+func rateGo(c *Rate, y, vm, ge, gi, live, _ []float32) {
 	for j, old := range y {
 		y[j] = c.Next(old, c.Excess(old, vm[j], ge[j], gi[j])) * live[j]
 	}
