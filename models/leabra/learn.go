@@ -111,7 +111,7 @@ func (m *model) learnXCAL(p *projection) {
 		m.xcal.Ahead, p.norm[i] = (next-i)*p.stride, m.xcal.Norm
 		for _, r := range p.reach(i) {
 			if j, at := r.first, p.at(r.first, i); j < r.end {
-				largest := m.xcal.Row(p.w[at:][:r.end-j], p.effective[at:], p.moment[at:], to.mix[j:], to.m[j:], to.long[j:], to.share[j:])
+				largest := m.xcal.Row(p.w[at:][:r.end-j], p.effective[at:], p.moment[at:], to.mix[j:], to.m[j:], to.long[j:], to.share[j:], to.scratch)
 				p.norm[i] = max(p.norm[i], largest)
 			}
 		}

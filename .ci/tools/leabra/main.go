@@ -85,7 +85,9 @@ func send() {
 		s.each(label+"_units", func() {
 			inflow := s.load("inflow")
 			for i, row := range rows {
-				inflow = inflow.add(gains[i].mul(s.loadFrom(row)))
+				product := fresh()
+				build.VMULPS(s.at(row), gains[i].reg, product.reg)
+				inflow = inflow.add(product)
 			}
 			s.store("inflow", inflow)
 		})
@@ -219,60 +221,77 @@ func softBound(change, w vec) vec {
 	return change.mul(change.above(zero()).pick(number(1).sub(w), w))
 }
 
-// move changes the linear weights where learns is set, and derives their effective weights.
-func move(c settings, s sweep, learns, old, change vec) {
+func move(s sweep, learns, w, change vec) {
+	s.store("w", learns.pick(flush(w.add(change)).smaller(number(1)), w))
+}
+
+// enhance derives the effective weights of the links that have learned.
+func enhance(c settings, s sweep, learned func() vec) {
+	offset, faint, one := settings{c.Field("Contrast")}.get("Offset"), number(1e-5), number(1)
 	sixth := func(x vec) vec {
-		x = x.and(x.above(number(1e-5)))
+		x = x.and(x.above(faint))
 		cube := x.mul(x).mul(x)
 		return cube.mul(cube)
 	}
-	w := flush(old.add(change)).smaller(number(1))
-	up, down := sixth(w), sixth(settings{c.Field("Contrast")}.get("Offset").mul(number(1).sub(w)))
-	s.store("w", learns.pick(w, old))
-	s.store("effective", learns.pick(up.div(up.add(down)), s.load("effective")))
+	s.each("contrast", func() {
+		w := s.load("w")
+		up, down := sixth(w), sixth(offset.mul(one.sub(w)))
+		s.store("effective", learned().pick(up.div(up.add(down)), s.load("effective")))
+	})
 }
 
 func chl() {
 	build.Implement("chlAVX2")
 	c, s := loadSettings(), over("w", "effective", "minus", "plus")
+	learns := func() vec { return s.load("minus").larger(s.load("plus")).above(number(0.01)) }
 	goal, errorShare := c.get("Correction").mul(c.get("Plus")), number(1).sub(c.get("Hebb"))
 	s.each("links", func() {
 		w, minus, plus := s.load("w"), s.load("minus"), s.load("plus")
 		hebb, e := plus.mul(goal.sub(w)), c.get("Plus").mul(plus).sub(c.get("Minus").mul(minus))
 		change := c.get("Rate").mul(c.get("Hebb").mul(hebb).add(errorShare.mul(softBound(e, w))))
-		move(c, s, minus.larger(plus).above(number(0.01)), w, change)
+		move(s, learns(), w, change)
 	})
+	enhance(c, s, learns)
 	leave()
 }
 
+// xcal works in passes, for the same reason as rate. Each fetches a part of the next row to learn.
 func xcal() {
 	build.Implement("xcalAVX2")
-	c, s, largest := loadSettings(), over("w", "effective", "moment", "mix", "m", "long", "share"), zero()
-	floor := c.get("Norm").larger(c.get("Floor"))
-	var nextRows []reg.Register
-	for _, row := range []string{"w", "effective", "moment"} {
+	c, s, largest := loadSettings(), over("w", "effective", "moment", "mix", "m", "long", "share", "scratch"), zero()
+	fetching := func(row string) func() {
 		next := build.Load(c.Field("Ahead"), build.GP64())
 		build.LEAQ(operand.Mem{Base: s.rows[row], Index: next, Scale: 4}, next)
-		nextRows = append(nextRows, next)
+		return func() { build.PREFETCHT0(s.at(next)) }
 	}
-	s.each("links", func() {
-		for _, next := range nextRows {
-			build.PREFETCHT0(s.at(next))
-		}
-		u := c.get("Mix").mul(s.load("mix"))
-		faint, dip := u.below(number(0.0001)), u.mul(number(-9))
-		check := func(threshold vec) vec {
-			return u.above(threshold.mul(number(0.1))).pick(u.sub(threshold), dip).unless(faint)
-		}
-		d := check(c.get("M").mul(s.load("m"))).add(s.load("share").mul(check(s.load("long"))))
+
+	fetch, floor := fetching("moment"), c.get("Norm").larger(c.get("Floor"))
+	mix, m, tenth, least := c.get("Mix"), c.get("M"), number(0.1), number(tiny)
+	s.each("drive", func() {
+		fetch()
+		u := mix.mul(s.load("mix"))
+		dip := u.mul(number(-9))
+		check := func(threshold vec) vec { return u.above(threshold.mul(tenth)).pick(u.sub(threshold), dip) }
+		d := check(m.mul(s.load("m"))).add(s.load("share").mul(check(s.load("long")))).unless(u.below(number(0.0001)))
 		size := d.abs()
 		keepLargest(largest, size)
+		s.store("scratch", size.larger(floor))
 		moment := c.get("Momentum").mul(s.load("moment")).add(d)
-		moving := moment.abs().above(number(tiny))
-		moment = moment.and(moving)
-		s.store("moment", moment)
-		w := s.load("w")
-		move(c, s, moving, w, softBound(c.get("Rate").mul(moment).div(size.larger(floor).smaller(c.get("Ceiling"))), w))
+		s.store("moment", moment.and(moment.abs().above(least)))
+	})
+
+	fetch = fetching("w")
+	rate, ceiling := c.get("Rate"), c.get("Ceiling")
+	s.each("links", func() {
+		fetch()
+		w, moment := s.load("w"), s.load("moment")
+		move(s, moment.differs(zero()), w, softBound(rate.mul(moment).div(s.load("scratch").smaller(ceiling)), w))
+	})
+
+	fetch = fetching("effective")
+	enhance(c, s, func() vec {
+		fetch()
+		return s.load("moment").differs(zero())
 	})
 	largest.returnLargest()
 }

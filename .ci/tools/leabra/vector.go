@@ -162,11 +162,10 @@ func (s sweep) at(base reg.Register) operand.Mem {
 	return operand.Mem{Base: base, Index: s.index, Scale: 4}
 }
 
-func (s sweep) loadFrom(base reg.Register) vec {
+func (s sweep) load(row string) vec {
 	out := fresh()
-	build.VMOVUPS(s.at(base), out.reg)
+	build.VMOVUPS(s.at(s.rows[row]), out.reg)
 	return out
 }
 
-func (s sweep) load(row string) vec     { return s.loadFrom(s.rows[row]) }
 func (s sweep) store(row string, v vec) { build.VMOVUPS(v.reg, s.at(s.rows[row])) }

@@ -19,4 +19,4 @@ func nxx1AVX2(c *NXX1, y, vm, live []float32) float32
 func rateAVX2(c *Rate, y, vm, ge, gi, live, scratch []float32)
 func averageAVX2(ss, s, m, y []float32)
 func chlAVX2(c *CHL, w, effective, minus, plus []float32)
-func xcalAVX2(c *XCAL, w, effective, moment, mix, m, long, share []float32) float32
+func xcalAVX2(c *XCAL, w, effective, moment, mix, m, long, share, scratch []float32) float32

@@ -108,23 +108,17 @@ by6:
 
 by6_units:
 	VMOVUPS (DX)(AX*4), Y7
-	VMOVUPS (R9)(AX*4), Y8
-	VMULPS  Y8, Y1, Y8
+	VMULPS  (R9)(AX*4), Y1, Y8
 	VADDPS  Y8, Y7, Y7
-	VMOVUPS (R10)(AX*4), Y8
-	VMULPS  Y8, Y2, Y8
+	VMULPS  (R10)(AX*4), Y2, Y8
 	VADDPS  Y8, Y7, Y7
-	VMOVUPS (R11)(AX*4), Y8
-	VMULPS  Y8, Y3, Y8
+	VMULPS  (R11)(AX*4), Y3, Y8
 	VADDPS  Y8, Y7, Y7
-	VMOVUPS (R12)(AX*4), Y8
-	VMULPS  Y8, Y4, Y8
+	VMULPS  (R12)(AX*4), Y4, Y8
 	VADDPS  Y8, Y7, Y7
-	VMOVUPS (R13)(AX*4), Y8
-	VMULPS  Y8, Y5, Y8
+	VMULPS  (R13)(AX*4), Y5, Y8
 	VADDPS  Y8, Y7, Y7
-	VMOVUPS (R14)(AX*4), Y8
-	VMULPS  Y8, Y6, Y8
+	VMULPS  (R14)(AX*4), Y6, Y8
 	VADDPS  Y8, Y7, Y7
 	VMOVUPS Y7, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -155,11 +149,9 @@ by2:
 
 by2_units:
 	VMOVUPS (DX)(AX*4), Y3
-	VMOVUPS (R9)(AX*4), Y4
-	VMULPS  Y4, Y1, Y4
+	VMULPS  (R9)(AX*4), Y1, Y4
 	VADDPS  Y4, Y3, Y3
-	VMOVUPS (R10)(AX*4), Y4
-	VMULPS  Y4, Y2, Y4
+	VMULPS  (R10)(AX*4), Y2, Y4
 	VADDPS  Y4, Y3, Y3
 	VMOVUPS Y3, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -185,8 +177,7 @@ by1:
 
 by1_units:
 	VMOVUPS (DX)(AX*4), Y2
-	VMOVUPS (R9)(AX*4), Y3
-	VMULPS  Y3, Y1, Y3
+	VMULPS  (R9)(AX*4), Y1, Y3
 	VADDPS  Y3, Y2, Y2
 	VMOVUPS Y2, (DX)(AX*4)
 	ADDQ    $0x08, AX
@@ -754,68 +745,84 @@ links:
 	VSUBPS       Y2, Y0, Y5
 	VMULPS       Y5, Y4, Y5
 	VBROADCASTSS 32(AX), Y6
-	VMULPS       Y4, Y6, Y6
-	VBROADCASTSS 28(AX), Y7
-	VMULPS       Y3, Y7, Y7
-	VSUBPS       Y7, Y6, Y6
-	VBROADCASTSS 16(AX), Y7
-	VBROADCASTSS 20(AX), Y8
-	VMULPS       Y5, Y8, Y5
-	VXORPS       Y8, Y8, Y8
-	VCMPPS       $0x11, Y6, Y8, Y8
-	VBROADCASTSS x3f800000<>+0(SB), Y9
-	VSUBPS       Y2, Y9, Y9
-	VBLENDVPS    Y8, Y9, Y2, Y8
-	VMULPS       Y8, Y6, Y6
-	VMULPS       Y6, Y1, Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y5, Y7, Y5
-	VMAXPS       Y4, Y3, Y3
-	VBROADCASTSS x3c23d70a<>+0(SB), Y4
-	VCMPPS       $0x11, Y3, Y4, Y3
-	VADDPS       Y5, Y2, Y4
-	VBROADCASTSS x26901d7d<>+0(SB), Y5
-	VCMPPS       $0x11, Y4, Y5, Y5
-	VANDPS       Y5, Y4, Y4
-	VBROADCASTSS x3f800000<>+0(SB), Y5
-	VMINPS       Y5, Y4, Y4
-	VBROADCASTSS x3727c5ac<>+0(SB), Y5
-	VCMPPS       $0x11, Y4, Y5, Y5
-	VANDPS       Y5, Y4, Y5
-	VMULPS       Y5, Y5, Y6
+	VMULPS       Y4, Y6, Y4
+	VBROADCASTSS 28(AX), Y6
+	VMULPS       Y3, Y6, Y3
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS 16(AX), Y4
+	VBROADCASTSS 20(AX), Y6
 	VMULPS       Y5, Y6, Y5
-	VMULPS       Y5, Y5, Y5
-	VBROADCASTSS (AX), Y6
+	VXORPS       Y6, Y6, Y6
+	VCMPPS       $0x11, Y3, Y6, Y6
 	VBROADCASTSS x3f800000<>+0(SB), Y7
-	VSUBPS       Y4, Y7, Y7
-	VMULPS       Y7, Y6, Y6
-	VBROADCASTSS x3727c5ac<>+0(SB), Y7
-	VCMPPS       $0x11, Y6, Y7, Y7
-	VANDPS       Y7, Y6, Y6
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y6, Y6, Y6
-	VBLENDVPS    Y3, Y4, Y2, Y2
+	VSUBPS       Y2, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y2, Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y5, Y3
+	VMULPS       Y3, Y4, Y3
+	VMOVUPS      (DI)(CX*4), Y4
+	VMOVUPS      (R8)(CX*4), Y5
+	VMAXPS       Y5, Y4, Y4
+	VBROADCASTSS x3c23d70a<>+0(SB), Y5
+	VCMPPS       $0x11, Y4, Y5, Y4
+	VADDPS       Y3, Y2, Y3
+	VBROADCASTSS x26901d7d<>+0(SB), Y5
+	VCMPPS       $0x11, Y3, Y5, Y5
+	VANDPS       Y5, Y3, Y3
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VMINPS       Y5, Y3, Y3
+	VBLENDVPS    Y4, Y3, Y2, Y2
 	VMOVUPS      Y2, (BX)(CX*4)
-	VADDPS       Y6, Y5, Y2
-	VDIVPS       Y2, Y5, Y2
-	VMOVUPS      (SI)(CX*4), Y4
-	VBLENDVPS    Y3, Y2, Y4, Y2
-	VMOVUPS      Y2, (SI)(CX*4)
 	ADDQ         $0x08, CX
 
 links_test:
+	CMPQ         CX, DX
+	JLT          links
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS x3727c5ac<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y2
+	XORQ         CX, CX
+	JMP          contrast_test
+
+contrast:
+	VMOVUPS      (BX)(CX*4), Y3
+	VCMPPS       $0x11, Y3, Y1, Y4
+	VANDPS       Y4, Y3, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       Y3, Y2, Y3
+	VMULPS       Y3, Y0, Y3
+	VCMPPS       $0x11, Y3, Y1, Y5
+	VANDPS       Y5, Y3, Y3
+	VMULPS       Y3, Y3, Y5
+	VMULPS       Y3, Y5, Y3
+	VMULPS       Y3, Y3, Y3
+	VMOVUPS      (DI)(CX*4), Y5
+	VMOVUPS      (R8)(CX*4), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS x3c23d70a<>+0(SB), Y6
+	VCMPPS       $0x11, Y5, Y6, Y5
+	VADDPS       Y3, Y4, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMOVUPS      (SI)(CX*4), Y4
+	VBLENDVPS    Y5, Y3, Y4, Y3
+	VMOVUPS      Y3, (SI)(CX*4)
+	ADDQ         $0x08, CX
+
+contrast_test:
 	CMPQ CX, DX
-	JLT  links
+	JLT  contrast
 	VZEROUPPER
 	RET
 
 DATA x3727c5ac<>+0(SB)/4, $0x3727c5ac
 GLOBL x3727c5ac<>(SB), RODATA|NOPTR, $4
 
-// func xcalAVX2(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32) float32
+// func xcalAVX2(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) float32
 // Requires: AVX, MMX+
-TEXT ·xcalAVX2(SB), $0-180
+TEXT ·xcalAVX2(SB), $0-204
 	MOVQ         c+0(FP), AX
 	MOVQ         w_len+16(FP), DX
 	MOVQ         w_base+8(FP), BX
@@ -825,121 +832,146 @@ TEXT ·xcalAVX2(SB), $0-180
 	MOVQ         m_base+104(FP), R9
 	MOVQ         long_base+128(FP), R10
 	MOVQ         share_base+152(FP), R11
+	MOVQ         scratch_base+176(FP), R12
 	VXORPS       Y0, Y0, Y0
+	MOVQ         48(AX), R13
+	LEAQ         (DI)(R13*4), R13
 	VBROADCASTSS 40(AX), Y1
 	VBROADCASTSS 24(AX), Y2
 	VMAXPS       Y2, Y1, Y1
-	MOVQ         48(AX), R12
-	LEAQ         (BX)(R12*4), R12
-	MOVQ         48(AX), R13
-	LEAQ         (SI)(R13*4), R13
-	MOVQ         48(AX), R14
-	LEAQ         (DI)(R14*4), R14
+	VBROADCASTSS 32(AX), Y2
+	VBROADCASTSS 36(AX), Y3
+	VBROADCASTSS x3dcccccd<>+0(SB), Y4
+	VBROADCASTSS x26901d7d<>+0(SB), Y5
+	XORQ         CX, CX
+	JMP          drive_test
+
+drive:
+	PREFETCHT0   (R13)(CX*4)
+	VMOVUPS      (R8)(CX*4), Y6
+	VMULPS       Y6, Y2, Y6
+	VBROADCASTSS xc1100000<>+0(SB), Y7
+	VMULPS       Y7, Y6, Y7
+	VMOVUPS      (R9)(CX*4), Y8
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y4, Y8, Y9
+	VCMPPS       $0x11, Y6, Y9, Y9
+	VSUBPS       Y8, Y6, Y8
+	VBLENDVPS    Y9, Y8, Y7, Y8
+	VMOVUPS      (R11)(CX*4), Y9
+	VMOVUPS      (R10)(CX*4), Y10
+	VMULPS       Y4, Y10, Y11
+	VCMPPS       $0x11, Y6, Y11, Y11
+	VSUBPS       Y10, Y6, Y10
+	VBLENDVPS    Y11, Y10, Y7, Y7
+	VMULPS       Y7, Y9, Y7
+	VADDPS       Y7, Y8, Y7
+	VBROADCASTSS x38d1b717<>+0(SB), Y8
+	VCMPPS       $0x11, Y8, Y6, Y6
+	VANDNPS      Y7, Y6, Y6
+	VBROADCASTSS x7fffffff<>+0(SB), Y7
+	VANDPS       Y7, Y6, Y7
+	VMAXPS       Y0, Y7, Y0
+	VMAXPS       Y1, Y7, Y7
+	VMOVUPS      Y7, (R12)(CX*4)
+	VBROADCASTSS 20(AX), Y7
+	VMOVUPS      (DI)(CX*4), Y8
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y6, Y7, Y6
+	VBROADCASTSS x7fffffff<>+0(SB), Y7
+	VANDPS       Y7, Y6, Y7
+	VCMPPS       $0x11, Y7, Y5, Y7
+	VANDPS       Y7, Y6, Y6
+	VMOVUPS      Y6, (DI)(CX*4)
+	ADDQ         $0x08, CX
+
+drive_test:
+	CMPQ         CX, DX
+	JLT          drive
+	MOVQ         48(AX), R8
+	LEAQ         (BX)(R8*4), R8
+	VBROADCASTSS 16(AX), Y1
+	VBROADCASTSS 28(AX), Y2
 	XORQ         CX, CX
 	JMP          links_test
 
 links:
-	PREFETCHT0   (R12)(CX*4)
-	PREFETCHT0   (R13)(CX*4)
-	PREFETCHT0   (R14)(CX*4)
-	VBROADCASTSS 32(AX), Y2
-	VMOVUPS      (R8)(CX*4), Y3
-	VMULPS       Y3, Y2, Y2
-	VBROADCASTSS x38d1b717<>+0(SB), Y3
-	VCMPPS       $0x11, Y3, Y2, Y3
-	VBROADCASTSS xc1100000<>+0(SB), Y4
-	VMULPS       Y4, Y2, Y4
-	VBROADCASTSS 36(AX), Y5
-	VMOVUPS      (R9)(CX*4), Y6
-	VMULPS       Y6, Y5, Y5
-	VBROADCASTSS x3dcccccd<>+0(SB), Y6
-	VMULPS       Y6, Y5, Y6
-	VCMPPS       $0x11, Y2, Y6, Y6
-	VSUBPS       Y5, Y2, Y5
-	VBLENDVPS    Y6, Y5, Y4, Y5
-	VANDNPS      Y5, Y3, Y5
-	VMOVUPS      (R11)(CX*4), Y6
-	VMOVUPS      (R10)(CX*4), Y7
-	VBROADCASTSS x3dcccccd<>+0(SB), Y8
-	VMULPS       Y8, Y7, Y8
-	VCMPPS       $0x11, Y2, Y8, Y8
-	VSUBPS       Y7, Y2, Y2
-	VBLENDVPS    Y8, Y2, Y4, Y2
-	VANDNPS      Y2, Y3, Y2
-	VMULPS       Y2, Y6, Y2
-	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS x7fffffff<>+0(SB), Y3
-	VANDPS       Y3, Y2, Y3
-	VMAXPS       Y0, Y3, Y0
-	VBROADCASTSS 20(AX), Y4
-	VMOVUPS      (DI)(CX*4), Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       Y2, Y4, Y2
-	VBROADCASTSS x7fffffff<>+0(SB), Y4
-	VANDPS       Y4, Y2, Y4
-	VBROADCASTSS x26901d7d<>+0(SB), Y5
-	VCMPPS       $0x11, Y4, Y5, Y4
-	VANDPS       Y4, Y2, Y2
-	VMOVUPS      Y2, (DI)(CX*4)
-	VMOVUPS      (BX)(CX*4), Y5
-	VBROADCASTSS 16(AX), Y6
-	VMULPS       Y2, Y6, Y2
-	VMAXPS       Y1, Y3, Y3
-	VBROADCASTSS 28(AX), Y6
-	VMINPS       Y6, Y3, Y3
-	VDIVPS       Y3, Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VCMPPS       $0x11, Y2, Y3, Y3
-	VBROADCASTSS x3f800000<>+0(SB), Y6
-	VSUBPS       Y5, Y6, Y6
-	VBLENDVPS    Y3, Y6, Y5, Y3
-	VMULPS       Y3, Y2, Y2
-	VADDPS       Y2, Y5, Y2
-	VBROADCASTSS x26901d7d<>+0(SB), Y3
-	VCMPPS       $0x11, Y2, Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VBROADCASTSS x3f800000<>+0(SB), Y3
-	VMINPS       Y3, Y2, Y2
-	VBROADCASTSS x3727c5ac<>+0(SB), Y3
-	VCMPPS       $0x11, Y2, Y3, Y3
-	VANDPS       Y3, Y2, Y3
-	VMULPS       Y3, Y3, Y6
-	VMULPS       Y3, Y6, Y3
-	VMULPS       Y3, Y3, Y3
-	VBROADCASTSS (AX), Y6
+	PREFETCHT0   (R8)(CX*4)
+	VMOVUPS      (BX)(CX*4), Y3
+	VMOVUPS      (DI)(CX*4), Y4
+	VXORPS       Y5, Y5, Y5
+	VCMPPS       $0x04, Y5, Y4, Y5
+	VMULPS       Y4, Y1, Y4
+	VMOVUPS      (R12)(CX*4), Y6
+	VMINPS       Y2, Y6, Y6
+	VDIVPS       Y6, Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VCMPPS       $0x11, Y4, Y6, Y6
 	VBROADCASTSS x3f800000<>+0(SB), Y7
-	VSUBPS       Y2, Y7, Y7
-	VMULPS       Y7, Y6, Y6
-	VBROADCASTSS x3727c5ac<>+0(SB), Y7
-	VCMPPS       $0x11, Y6, Y7, Y7
-	VANDPS       Y7, Y6, Y6
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y6, Y7, Y6
-	VMULPS       Y6, Y6, Y6
-	VBLENDVPS    Y4, Y2, Y5, Y2
-	VMOVUPS      Y2, (BX)(CX*4)
-	VADDPS       Y6, Y3, Y2
-	VDIVPS       Y2, Y3, Y2
-	VMOVUPS      (SI)(CX*4), Y3
-	VBLENDVPS    Y4, Y2, Y3, Y2
-	VMOVUPS      Y2, (SI)(CX*4)
+	VSUBPS       Y3, Y7, Y7
+	VBLENDVPS    Y6, Y7, Y3, Y6
+	VMULPS       Y6, Y4, Y4
+	VADDPS       Y4, Y3, Y4
+	VBROADCASTSS x26901d7d<>+0(SB), Y6
+	VCMPPS       $0x11, Y4, Y6, Y6
+	VANDPS       Y6, Y4, Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VMINPS       Y6, Y4, Y4
+	VBLENDVPS    Y5, Y4, Y3, Y3
+	VMOVUPS      Y3, (BX)(CX*4)
 	ADDQ         $0x08, CX
 
 links_test:
 	CMPQ         CX, DX
 	JLT          links
+	MOVQ         48(AX), R8
+	LEAQ         (SI)(R8*4), R8
+	VBROADCASTSS (AX), Y1
+	VBROADCASTSS x3727c5ac<>+0(SB), Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	XORQ         CX, CX
+	JMP          contrast_test
+
+contrast:
+	VMOVUPS    (BX)(CX*4), Y4
+	VCMPPS     $0x11, Y4, Y2, Y5
+	VANDPS     Y5, Y4, Y5
+	VMULPS     Y5, Y5, Y6
+	VMULPS     Y5, Y6, Y5
+	VMULPS     Y5, Y5, Y5
+	VSUBPS     Y4, Y3, Y4
+	VMULPS     Y4, Y1, Y4
+	VCMPPS     $0x11, Y4, Y2, Y6
+	VANDPS     Y6, Y4, Y4
+	VMULPS     Y4, Y4, Y6
+	VMULPS     Y4, Y6, Y4
+	VMULPS     Y4, Y4, Y4
+	PREFETCHT0 (R8)(CX*4)
+	VMOVUPS    (DI)(CX*4), Y6
+	VXORPS     Y7, Y7, Y7
+	VCMPPS     $0x04, Y7, Y6, Y6
+	VADDPS     Y4, Y5, Y4
+	VDIVPS     Y4, Y5, Y4
+	VMOVUPS    (SI)(CX*4), Y5
+	VBLENDVPS  Y6, Y4, Y5, Y4
+	VMOVUPS    Y4, (SI)(CX*4)
+	ADDQ       $0x08, CX
+
+contrast_test:
+	CMPQ         CX, DX
+	JLT          contrast
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPS       X1, X0, X0
 	VMOVHLPS     X0, X0, X1
 	VMAXPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VMAXPS       X1, X0, X0
-	VMOVSS       X0, ret+176(FP)
+	VMOVSS       X0, ret+200(FP)
 	VZEROUPPER
 	RET
 
-DATA x38d1b717<>+0(SB)/4, $0x38d1b717
-GLOBL x38d1b717<>(SB), RODATA|NOPTR, $4
-
 DATA xc1100000<>+0(SB)/4, $0xc1100000
 GLOBL xc1100000<>(SB), RODATA|NOPTR, $4
+
+DATA x38d1b717<>+0(SB)/4, $0x38d1b717
+GLOBL x38d1b717<>(SB), RODATA|NOPTR, $4

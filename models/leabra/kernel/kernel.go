@@ -27,7 +27,7 @@ type loops struct {
 	rate      func(c *Rate, y, vm, ge, gi, live, scratch []float32)
 	average   func(ss, s, m, y []float32)
 	chl       func(c *CHL, w, effective, minus, plus []float32)
-	xcal      func(c *XCAL, w, effective, moment, mix, m, long, share []float32) float32
+	xcal      func(c *XCAL, w, effective, moment, mix, m, long, share, scratch []float32) float32
 }
 
 var plain = loops{changesGo, sendGo, integrateGo, membraneGo, nxx1Go, rateGo, averageGo, chlGo, xcalGo}

@@ -86,7 +86,7 @@ func TestTwinsGiveTheSameBits(t *testing.T) {
 				return 0
 			},
 			"xcal": func(l loops, r [][]float32) float32 {
-				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n}, r[0], r[1], r[2], r[3], r[4], r[5], r[6])
+				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n}, r[0], r[1], r[2], r[3], r[4], r[5], r[6], make([]float32, n))
 			},
 		} {
 			result := func(l loops) []float32 {
