@@ -11,9 +11,15 @@ func (m *model) runCycle() bool {
 	for l := range m.eachLayer {
 		l.changed = m.sending.Changes(l.y, l.sent, l.delta, l.changed)
 	}
-	for p := range m.eachProjection {
-		if !m.clamped(p.to) {
-			kernel.Send(p.to.raw, p.to.inflow, p.effective, p.from.delta, p.from.changed, p.scale)
+	for i := range m.layers {
+		// Every other cycle goes backwards, and so starts with the weights that are still in the cache.
+		if m.cycle%2 == 0 {
+			i = len(m.layers) - 1 - i
+		}
+		if l := &m.layers[i]; !m.clamped(l) {
+			for _, p := range l.in {
+				kernel.Send(l.raw, l.inflow, p.effective, p.from.delta, p.from.changed, p.scale)
+			}
 		}
 	}
 	var motion, load float32

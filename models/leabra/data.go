@@ -19,7 +19,7 @@ func (m *model) readPatterns(files []sim.File, needed ...role) (*patterns, error
 	for _, file := range files {
 		t, err := table.Read(file.Name, file.Bytes)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w%s", err, m.patternSizes())
 		}
 		layout, err := m.findColumns(t)
 		if err != nil {
@@ -54,6 +54,20 @@ func (m *model) readPatterns(files []sim.File, needed ...role) (*patterns, error
 		}
 	}
 	return set, nil
+}
+
+// patternSizes says what a row must hold, for a message about one that is too short or too long.
+func (c *config) patternSizes() string {
+	var sizes []string
+	for i, l := range c.layerConfigs {
+		if len(l.shape) > 0 && (l.role == input || l.role == target || l.role == autoRole && !c.fed(i)) {
+			sizes = append(sizes, fmt.Sprintf("layer %s has %d units", l.name, l.shape.units()))
+		}
+	}
+	if sizes == nil {
+		return ""
+	}
+	return " (" + strings.Join(sizes, ", ") + ")"
 }
 
 // column is what a heading says.
@@ -108,7 +122,8 @@ func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 			i = slices.IndexFunc(others, func(c column) bool { return !t.IsNumber(0, c.at) })
 		}
 		if i >= 0 {
-			layout.label, others = others[i].at, slices.Delete(others, i, i+1)
+			layout.label = others[i].at
+			others = slices.Delete(others, i, i+1)
 		}
 	}
 	for _, c := range others {

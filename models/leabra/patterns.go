@@ -114,13 +114,16 @@ func (l *layerConfig) fit(s shape) error {
 	return nil
 }
 
+// fed reports whether another layer feeds forward into layer i.
+func (c *config) fed(i int) bool {
+	return slices.ContainsFunc(c.projectionConfigs, func(p projectionConfig) bool { return p.receiver == i && p.sender != i && !p.returning })
+}
+
 func (m *model) settleLayer(i int, drawn bool, source string) error {
 	l, values := &m.layerConfigs[i], m.train.values[i]
 	if l.role == autoRole {
-		switch fed := slices.ContainsFunc(m.projectionConfigs, func(p projectionConfig) bool {
-			return p.receiver == i && p.sender != i && !p.returning
-		}); {
-		case !fed:
+		switch {
+		case !m.fed(i):
 			l.role = input
 		case values != nil || drawn && i == len(m.layerConfigs)-1:
 			l.role = target

@@ -1,0 +1,221 @@
+package leabra
+
+import (
+	"bytes"
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/synaptick/synaptick/sim"
+	"pgregory.net/rapid"
+)
+
+// unusualNetworks use what no preset does.
+var unusualNetworks = []string{
+	smallNet + "; noise=0.002; accommodation=true; fatigue_rate=0.2; Output.clamp=soft",
+	smallNet + "; output=spikes; minus_cycles=25; plus_cycles=15",
+	smallNet + "; variant=modern; minus_cycles=20; plus_cycles=10; noise=0.001",
+	smallNet + "; variant=modern; minus_cycles=20; plus_cycles=10; normalise=false; contrast_gain=3; Input.clamp=soft",
+	smallNet + "; dt_vm=1; gbar_e=4; Hidden.kwta=basic; Output.k_from_target=true; InputToHidden.learn=false",
+	threeLayers + "; Input.shape=1x2x1x5; Hidden.shape=2x1x3x3; Output.shape=4; patterns=2; InputToHidden.links=groups",
+	"layers=A,B; projections=A->B->B; variant=modern; A.shape=1x2x2x2; B.shape=1x2x2x5; B.role=hidden; BToB.links=groups; minus_cycles=20; plus_cycles=5",
+}
+
+// TestEveryVariableIsExplained also makes edits as it goes, since they change what the next step does.
+func TestEveryVariableIsExplained(t *testing.T) {
+	for _, settings := range unusualNetworks {
+		m, random := build(t, "", settings), rand.New(rand.NewPCG(1, 1))
+		for m.trials < 3 {
+			if variables := m.variables(); random.IntN(8) == 0 {
+				if v := variables[random.IntN(len(variables))]; v.set != nil {
+					_ = m.signalOf(v).Set(random.IntN(v.len()), 0.3) // a link that does not exist is refused
+				}
+				check(t, edit(m, "feedback", sim.FormatNumber(random.Float64())))
+			}
+			before := m.Clone()
+			m.step()
+			earlier, later := before.Signals(), m.Signals()
+			for _, v := range m.variables() {
+				i := random.IntN(v.len())
+				element := sim.Element(v.name, m.signalOf(v).Index(i)...)
+				if m.Written(element).Tick != m.tick {
+					if old, _ := sim.FindSignal(earlier, element); old.At(0) != float64(*v.at(i)) {
+						t.Fatalf("%s: %v changed in tick %d, but was last written in %d", settings, element, m.tick, v.written)
+					}
+					continue
+				}
+				why, ok := m.Explain(element, before)
+				if !ok || why.Equation == "" || why.Result != float64(*v.at(i)) || strings.Contains(strings.Join(why.Working, ""), "%") {
+					t.Fatalf("%s: in tick %d, %v is %v, but its explanation is %+v", settings, m.tick, element, *v.at(i), why)
+				}
+				for _, operand := range why.Operands {
+					signals := later
+					if operand.Earlier {
+						signals = earlier
+					}
+					if s, err := sim.FindSignal(signals, operand.Ref); err != nil || s.At(0) != operand.Value {
+						t.Fatalf("%s: in tick %d, %v has the false operand %+v (%v)", settings, m.tick, element, operand, err)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestStateResumesAtEveryTick(t *testing.T) {
+	for _, settings := range unusualNetworks {
+		straight, resumed := build(t, "", settings), build(t, "", settings)
+		for straight.trials < 3 {
+			straight.step()
+			next := build(t, "", settings)
+			check(t, sim.DecodeState(next, sim.EncodeState(resumed)))
+			resumed = next
+			resumed.step()
+		}
+		if !bytes.Equal(sim.EncodeState(straight), sim.EncodeState(resumed)) {
+			t.Errorf("%s: saving at every tick changes the run", settings)
+		}
+	}
+}
+
+func TestDamagedStateIsRefused(t *testing.T) {
+	for want, damage := range map[string]func(*model){
+		"order":     func(m *model) { m.order[0] = 7 },
+		"row":       func(m *model) { m.row = 3 },
+		"Hidden.Vm": func(m *model) { m.layers[1].vm[0] = float32(math.NaN()) },
+		"weight":    func(m *model) { m.projections[0].w[0] = 2 },
+	} {
+		m := build(t, "", smallNet)
+		damage(m)
+		mustMention(t, sim.DecodeState(build(t, "", smallNet), sim.EncodeState(m)), want)
+	}
+}
+
+func TestBracketMatchesASort(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SliceOfN(rapid.Map(rapid.IntRange(-8, 8), func(i int) float32 { return float32(i) }), 2, 30).Draw(t, "t")
+		k := rapid.IntRange(1, len(values)-1).Draw(t, "k")
+		var ranking []int32
+		for j := range values {
+			ranking = append(ranking, int32(j))
+		}
+		ranking = rapid.Permutation(ranking).Draw(t, "ranking")
+		sorted := slices.SortedFunc(slices.Values(values), func(a, b float32) int { return cmp.Compare(b, a) })
+		if upper, lower := bracket(values, slices.Clone(ranking), k, false); upper != sorted[k-1] || lower != sorted[k] {
+			t.Fatalf("basic kWTA gives %v and %v", upper, lower)
+		}
+		if upper, lower := bracket(values, ranking, k, true); upper != mean(sorted[:k]) || lower != mean(sorted[k:]) {
+			t.Fatalf("average-based kWTA gives %v and %v", upper, lower)
+		}
+	})
+}
+
+func TestKWinnersInEachGroupAndLive(t *testing.T) {
+	m := build(t, "", twoLayers+"; Input.shape=20; Output.shape=3x1x2x4; Output.k=2; settle=0")
+	for step, k := range []int{2, 5} {
+		check(t, edit(m, "Output.k", sim.FormatNumber(float64(k))))
+		runTo(m, int64(25*(step+1)))
+		for g := range 3 {
+			out := &m.layers[1]
+			if above := len(slices.DeleteFunc(slices.Clone(out.pool(out.vm, g)), func(vm float32) bool { return vm <= m.theta })); above != k {
+				t.Errorf("group %d has %d units above threshold, with k = %d", g, above, k)
+			}
+		}
+	}
+	mustMention(t, edit(m, "Output.k", "8"), "1 to 7")
+}
+
+func TestAWeightEditReachesTheNetInput(t *testing.T) {
+	m := build(t, "Input0,Input1,Output0,Output1\n1,0,0,1\n", twoLayers)
+	runTo(m, 5)
+	write(t, m, "InputToOutput.W[:,0]", 0.2, 0.8)
+	runTo(m, 6)
+	expect(t, m, "Output.raw", 1e-6, 0.95*0.2, 0.95*0.8)
+}
+
+func TestTooLongAStepStillSettlesAndWarns(t *testing.T) {
+	const settings = twoLayers + "; Input.shape=8; Output.shape=4; settle=0; max_cycles=500; InputToOutput.abs=4; dt_vm="
+	careful, rash := build(t, "", settings+"0.02"), build(t, "", settings+"1")
+	runTo(careful, 400)
+	runTo(rash, 400)
+	for j := range 4 {
+		expect(t, rash, sim.Element("Output.Vm", j).String(), 1e-5, float64(careful.layers[1].vm[j]))
+	}
+	if careful.Status().Warning != "" || !strings.Contains(rash.Status().Warning, "dt_vm") {
+		t.Errorf("the warnings are %q and %q", careful.Status().Warning, rash.Status().Warning)
+	}
+	mustMention(t, edit(rash, "theta", "0.15"), "Ei = 0.15")
+}
+
+func TestTestAllFollowsTheWeights(t *testing.T) {
+	m := build(t, "", twoLayers+"; task=easy")
+	row := func() (cells []string) {
+		for s, i := signal(t, m, "predictions[0]"), 0; i < s.Len(); i++ {
+			cells = append(cells, s.Cell(i))
+		}
+		return cells
+	}
+	write(t, m, "InputToOutput.W[:,0]", 0.2, 0.8)
+	if got := row(); !slices.Equal(got, []string{"wrong", "#...", ".#", "#."}) {
+		t.Errorf("before: %q", got)
+	}
+	write(t, m, "InputToOutput.W[:,0]", 0.8, 0.2)
+	if got := row(); !slices.Equal(got, []string{"ok", "#...", "#.", "#."}) {
+		t.Errorf("after: %q", got)
+	}
+}
+
+func TestFamilyFacts(t *testing.T) {
+	names, grids := familyFacts()
+	if answers := countOn(grids[2].values); len(names) != 104 || answers != 112 {
+		t.Fatalf("%d questions have %d answers", len(names), answers)
+	}
+	for question, want := range map[string]string{"Colin's uncle": "5 9", "Margaret's niece": "11", "Lucia's father": "12"} {
+		if got := sketch(grids[2].values[24*slices.Index(names, question):][:24]); got != want {
+			t.Errorf("%s is %s, want %s", question, got, want)
+		}
+	}
+}
+
+func TestBadNetworksAreRefused(t *testing.T) {
+	for settings, want := range map[string]string{
+		"layers=My Layer":                       "cannot name a layer",
+		"layers=A\x1b[2J":                       "cannot name a layer",
+		"layers=go":                             "reserved",
+		"layers=A,a":                            "two layers",
+		"layers=A,B":                            "no projections",
+		"layers=A,B; projections=A B":           "no arrow",
+		"layers=A,Output; projections=A->Outpt": "did you mean Output",
+		"layers=A,B; projections=A<->B,B->A":    "twice",
+		"layers=A,B,AToB; projections=A->B":     "both a layer and a projection",
+		twoLayers:                               "no shape",
+		smallNet + "; Hidden.shape=2x2x2":       "1, 2 or 4",
+		smallNet + "; Hidden.shape=65536x65536x65536x65536":    "at most 65536 units",
+		smallNet + "; Hidden.shape=200x200; Output.shape=9999": "would need",
+		smallNet + "; Hidden.k=11":                             "1 to 10",
+		smallNet + "; Output.shape=1":                          "kWTA needs two",
+		smallNet + "; InputToHidden.links=one-to-one":          "has 9 units",
+		smallNet + "; InputToHidden.start=cubes":               "to itself",
+		smallNet + "; variant=modern; hebb=1":                  "classic variant",
+		smallNet + "; variant=modern; output=spikes":           "no spiking",
+		smallNet + "; task=easy":                               "has 9 units",
+		smallNet + "; Hidden.role=input; Output.role=input":    "nothing can happen",
+	} {
+		_, err := newModel(setupOf("", settings))
+		mustMention(t, err, want)
+	}
+}
+
+func FuzzTopology(f *testing.F) {
+	f.Add("A,B", "A -> B", "2x2")
+	f.Add("A,B", "A<->B→B, A↔A", "1x2x2x2")
+	f.Fuzz(func(t *testing.T, layers, projections, shape string) {
+		if m, err := newModel(setupOf("", "layers="+layers+"; projections="+projections+"; A.shape=4; B.shape="+shape)); err == nil {
+			runTo(m, 40)
+			m.Views(sim.Ref{})
+		}
+	})
+}
