@@ -113,8 +113,8 @@ func (m *model) explainDerived(a *account, s subject) {
 	switch s.name {
 	case "sse", "loss":
 		m.explainError(a, r, s.name)
-		if floor := m.lossFloor(); s.racer && a.Result < floor {
-			a.conclude(a.Equation, floor, "a race's curves stop at their floor")
+		if drawn := m.raceCurve(r, a.Result); s.racer && s.name == "loss" && drawn != a.Result {
+			a.conclude(a.Equation, drawn, "the curve has a floor, and ends with its run, so it")
 		}
 	case "g", "H":
 		m.explainSlope(a, r, s.index)

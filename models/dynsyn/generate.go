@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	warmUp = 50 // samples before a network is scored, while its synapses fill
+	warmUp = 50 // samples without a target at the start of a network's record, while its synapses fill
 
 	// The scored samples of a generated test record. A filter's output is correlated and has a long tail,
 	// so its variance over 2,000 samples would still swing by a sixth from seed to seed.
@@ -30,7 +30,6 @@ func teacherRecord(c *config, n int, random *splitmix.Source) *record {
 // filterRecord drives a task's filter with uniform noise, for n scored samples.
 func filterRecord(c *config, n int, random *splitmix.Source) *record {
 	r := newRecord(warmUp+n, c.dt)
-	r.skip = warmUp
 	for i := range r.x {
 		r.x[i] = random.Uniform(0, 1)
 	}
@@ -46,7 +45,9 @@ func filterRecord(c *config, n int, random *splitmix.Source) *record {
 		backTsoiFilter(centred, r.d)
 	}
 	for i := range r.d {
-		r.d[i] += c.noise * random.Normal()
+		if r.d[i] += c.noise * random.Normal(); i < warmUp {
+			r.d[i] = math.NaN()
+		}
 	}
 	return r.seal()
 }

@@ -2,6 +2,7 @@ package dynsyn
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -148,11 +149,11 @@ func mustExplain(t *testing.T, m *model, before sim.Model, settings []string) {
 				continue
 			}
 			why, ok := m.Explain(element, before)
-			if !ok || why.Result != s.At(i) || strings.Contains(strings.Join(why.Working, ""), "%!") {
+			if !ok || cmp.Compare(why.Result, s.At(i)) != 0 || strings.Contains(strings.Join(why.Working, ""), "%!") {
 				t.Fatalf("%v at tick %d: %v is %v, explained as %+v", settings, m.tick, element, s.At(i), why)
 			}
 			for _, operand := range why.Operands {
-				if source, err := sim.FindSignal(signals[operand.Earlier], operand.Ref); err != nil || source.At(0) != operand.Value {
+				if source, err := sim.FindSignal(signals[operand.Earlier], operand.Ref); err != nil || cmp.Compare(source.At(0), operand.Value) != 0 {
 					t.Fatalf("%v at tick %d: %v cites %+v, which is not so (%v)", settings, m.tick, element, operand, err)
 				}
 			}

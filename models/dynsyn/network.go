@@ -157,8 +157,10 @@ func (net *network) backward(p, grad []float64) {
 	}
 	clear(net.back)
 	errors := net.series(net.back, net.values-1)
-	for n := net.skip; n < len(errors); n++ {
-		errors[n] = (net.output(n) - net.d[n]) / float64(net.scored)
+	for n, d := range net.d {
+		if net.scores(n) {
+			errors[n] = (net.output(n) - d) / float64(net.scored)
+		}
 	}
 	for _, l := range slices.Backward(net.layers) {
 		for unit := range l.units {

@@ -22,7 +22,8 @@ const (
 // tuning is one optimiser's η and μ.
 type tuning struct{ eta, mu float64 }
 
-// optimizer describes a method. A help line is empty where the method has no such setting.
+// optimizer describes a method. The short names fit a race's legend on one line of an 80-column screen.
+// A help line is empty where the method has no such setting.
 type optimizer struct {
 	name, short, title      string
 	method                  func() optim.Method
@@ -39,11 +40,11 @@ const (
 
 var optimizers = [optimizerCount]optimizer{
 	{"sd", "SD", "steepest descent", func() optim.Method { return new(optim.SteepestDescent) }, 0.3, 0.1, 1e6, 0, rateHelp, ""},
-	{"momentum", "Momentum", "momentum", func() optim.Method { return new(optim.Momentum) }, 0.3, 0.1, 1e6, 0.9, rateHelp, momentumHelp},
+	{"momentum", "Mom", "momentum", func() optim.Method { return new(optim.Momentum) }, 0.3, 0.1, 1e6, 0.9, rateHelp, momentumHelp},
 	{"cg", "CG", "conjugate gradient", func() optim.Method { return new(optim.ConjugateGradient) }, 0.1, 0.1, 1e6, 0, "first length that the line search tries; an edit resets it", ""},
 	{"lm", "LM", "Levenberg-Marquardt", func() optim.Method { return new(optim.LevenbergMarquardt) }, 0, 0, 0, 0.01, "", "damping; it adapts, and an edit overwrites it"},
 	{"rp", "RP", "resilient propagation", func() optim.Method { return new(optim.RP) }, 0.1, 0.01, optim.MaxStep, 0, stepHelp, ""},
-	{"rp-momentum", "RP+mom", "RP with momentum", func() optim.Method { return new(optim.RPMomentum) }, 0.1, 0.01, optim.MaxStep, 0.7, stepHelp, momentumHelp},
+	{"rp-momentum", "RP+M", "RP with momentum", func() optim.Method { return new(optim.RPMomentum) }, 0.1, 0.01, optim.MaxStep, 0.7, stepHelp, momentumHelp},
 	{"irprop", "iRprop-", "iRprop-", func() optim.Method { return new(optim.IRprop) }, 0.1, 0.01, optim.MaxStep, 0, stepHelp, ""},
 }
 

@@ -36,7 +36,7 @@ func (m *model) etaParam(kind optimizerKind) sim.Param {
 	p := sim.Param{Name: o.name + ".eta", Help: o.etaHelp, Live: true, Value: sim.Real(&m.tunings[kind].eta, 0, o.maxEta)}
 	p.Apply = func() error { return m.retuned(kind, (*runner).restartFromEta) }
 	if o.etaHelp == "" {
-		p.Help, p.Unused = "learning rate or first step", o.title+" sets its own step length: change μ"
+		p.Help, p.Unused = "learning rate or first step", "μ sets the length of "+o.title+"'s steps"
 	}
 	return p
 }
@@ -46,7 +46,7 @@ func (m *model) muParam(kind optimizerKind) sim.Param {
 	p := sim.Param{Name: o.name + ".mu", Help: o.muHelp, Live: true, Value: sim.Real(&m.tunings[kind].mu, 0, 0.999).By(0.05)}
 	p.Apply = func() error { return m.retuned(kind, (*runner).restartFromMu) }
 	if o.muHelp == "" {
-		p.Help, p.Unused = "momentum or damping", o.title+" has no momentum"
+		p.Help, p.Unused = "momentum or damping", "no momentum in "+o.title
 	}
 	if kind == levenbergMarquardt {
 		p.Value = sim.Real(&m.tunings[kind].mu, optim.MinDamping, maxDampingEdit).Times(optim.DampingFactor)
@@ -59,7 +59,7 @@ func (m *model) showDamping() string {
 	set := m.tunings[levenbergMarquardt].mu
 	for _, r := range m.runners {
 		if lm, ok := r.Method.(*optim.LevenbergMarquardt); ok && lm.Damping != set {
-			return fmt.Sprintf("%.3g, now %.3g", set, lm.Damping)
+			return fmt.Sprintf("%.3g (from %.3g)", lm.Damping, set)
 		}
 	}
 	return fmt.Sprint(set)

@@ -9,7 +9,6 @@ type record struct {
 	dt               float64   // the sample period T, or the shortest interval between pulses
 	unit             string    // of time: "s", or empty if it is not known
 	timed            bool      // dt comes from a time column
-	skip             int       // samples at the start that are not scored
 
 	// Pulse trains have x = 1, and these besides.
 	gaps    []float64 // the time since the previous pulse, or 0 at a train's first
@@ -50,7 +49,7 @@ func (r *record) seal() *record {
 
 func (r *record) pulsed() bool { return r.gaps != nil }
 
-func (r *record) scores(n int) bool { return n >= r.skip && !math.IsNaN(r.d[n]) }
+func (r *record) scores(n int) bool { return !math.IsNaN(r.d[n]) }
 
 // sse turns the loss that the optimisers see, L = SSE/2N, into the error that people see.
 func (r *record) sse(loss float64) float64 { return loss * float64(2*r.scored) }

@@ -1,8 +1,10 @@
 package dynsyn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -28,24 +30,33 @@ func (m *model) r2() float64 {
 	return math.NaN()
 }
 
+// miss returns how far the worst of α, β and γ is from the teacher's, as a share of it. A teacher's 0 counts as 1.
+func (m *model) miss() float64 {
+	p, truth := m.shown().P, m.data.truth
+	off := func(got, want float64) float64 { return math.Abs((got - want) / cmp.Or(want, 1)) }
+	return max(off(p[atAlpha], truth.alpha), off(math.Exp(p[atB]), truth.beta), off(p[atGamma], truth.gamma))
+}
+
 func (m *model) Status() sim.Status {
 	r := m.shown()
 	s := sim.Status{
-		Where:   []string{fmt.Sprint("iteration ", m.tick), optimizers[r.kind].short, fmt.Sprint("passes ", r.Passes)},
-		Score:   fmt.Sprintf("SSE %.3g", m.sse(r)),
+		Where:   []string{fmt.Sprint("iteration ", m.tick), optimizers[r.kind].name, fmt.Sprint("passes ", r.Passes)},
 		Warning: m.warning(),
 	}
 	switch {
 	case m.racing:
 		s.Where = []string{s.Where[0], fmt.Sprintf("%d of %d running", m.count(optim.Running), len(m.runners))}
-		s.Score = optimizers[r.kind].short + " " + s.Score
+		leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
+		s.Score = optimizers[leader.kind].short + " leads"
 	case m.data.shape != nil:
-		s.Score = fmt.Sprintf("MSE %.3g, static %.3g", 2*r.Loss, 2*m.control().Loss)
+		s.Score = fmt.Sprintf("MSE %.2g, static %.2g", 2*r.Loss, 2*m.control().Loss)
 	case m.data.own:
 		s.Score = fmt.Sprintf("R² %.3f", m.r2())
 		if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
 			s.Score = "τ " + tau.valueText() + ", " + s.Score
 		}
+	default:
+		s.Score = "off by " + number(100*m.miss(), 2) + "%"
 	}
 	switch m.Outcome() {
 	case sim.Finished:
@@ -76,7 +87,7 @@ func (m *model) etaName(r *runner) string {
 
 func (m *model) warning() string {
 	if r := m.firstDiverged(); r != nil {
-		return fmt.Sprintf("%s diverged at iteration %d and is back at its last good point: lower %s", optimizers[r.kind].short, r.stepped, m.etaName(r))
+		return fmt.Sprintf("%s diverged at iteration %d and is back at its last good point: lower %s", optimizers[r.kind].title, r.stepped, m.etaName(r))
 	}
 	switch e, ended := m.judgement(); {
 	case !ended:

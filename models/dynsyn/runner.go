@@ -67,6 +67,7 @@ type register struct {
 	name, label, help string
 	values            []float64
 	single            *float64
+	kind              sim.Kind
 	low, high         float64 // what the user may write; both 0 for what the method only reports
 }
 
@@ -86,7 +87,7 @@ func (r *runner) registers() []register {
 	if rp := resilientPart(r.Method); rp != nil {
 		all = []register{
 			{name: "step", label: "Δ", help: "each parameter's step size", values: rp.Steps, low: optim.MinStep, high: optim.MaxStep},
-			{name: "sign", label: "σ", help: "sign of each slope in the latest iteration", values: rp.Signs, low: -1, high: 1},
+			{name: "sign", label: "σ", help: "sign of each slope in the latest iteration", values: rp.Signs, kind: sim.Whole, low: -1, high: 1},
 		}
 	}
 	switch method := r.Method.(type) {

@@ -3,6 +3,7 @@ package dynsyn
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -20,7 +21,7 @@ func (m *model) sampleSignals() []sim.Signal {
 	axis := train.axis()
 	all := []sim.Signal{
 		along("x", "input x", "input; 1 for a pulse", func(n int) float64 { return train.x[n] }, axis),
-		along("d", "target d", "target output", func(n int) float64 { return train.d[n] }, axis),
+		along("d", "target d", "target output; NaN where a sample is not scored", func(n int) float64 { return train.d[n] }, axis),
 		along("y", "output y", "the model's output", func(n int) float64 { return m.outputAt(r, train, n) }, axis),
 		along("e", "error e", "error y − d", func(n int) float64 { return m.outputAt(r, train, n) - train.d[n] }, axis),
 	}
@@ -139,7 +140,7 @@ func (m *model) standings() sim.Signal {
 	return tableOf("standings", "each optimiser's iterations, passes over the data and error", rows,
 		column{name: "iter", number: func(i int) float64 { return float64(m.runners[i].Iterations) }},
 		column{name: "passes", number: func(i int) float64 { return float64(m.runners[i].Passes) }},
-		column{name: "SSE", number: sse, text: func(i int) string { return fmt.Sprintf("%.3g", sse(i)) }},
+		column{name: "SSE", number: sse, text: func(i int) string { return fmt.Sprintf("%.2g", sse(i)) }},
 		column{name: "state", text: func(i int) string { return m.standing(m.runners[i]) }},
 	)
 }
@@ -148,11 +149,11 @@ func (m *model) estimates() sim.Signal {
 	q := func(i int) quantity { return m.quantities()[i] }
 	columns := []column{
 		{"value", func(i int) float64 { return q(i).value }, func(i int) string { return q(i).valueText() }},
-		{"std error", func(i int) float64 { return q(i).err }, func(i int) string { return q(i).errorText() }},
+		{"± SE", func(i int) float64 { return q(i).err }, func(i int) string { return q(i).errorText() }},
 	}
 	if m.data.truth != nil {
-		columns = append(columns, column{"teacher", func(i int) float64 { return q(i).wanted }, func(i int) string { return q(i).wantedText() }})
+		columns = slices.Insert(columns, 1, column{"true", func(i int) float64 { return q(i).wanted }, func(i int) string { return q(i).wantedText() }})
 	}
-	rows := sim.Axis{Name: "constant", Len: 4, Label: func(i int) string { return []string{"α", "β", "τ", "γ"}[i] }}
+	rows := sim.Axis{Name: "name", Len: 4, Label: func(i int) string { return []string{"α", "β", "τ", "γ"}[i] }}
 	return tableOf("estimates", "α, β, τ and γ, with their standard errors once the run has reached the minimum", rows, columns...)
 }

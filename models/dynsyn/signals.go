@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -82,18 +83,26 @@ func (m *model) runSignals() []sim.Signal {
 	}
 	for _, r := range m.runners {
 		if o := optimizers[r.kind]; m.racing {
-			all = append(all, curve(m.prefix(r)+"loss", o.short, "the loss under "+o.title+", down to 1e-12 of the target's sum of squares",
-				func() float64 { return max(m.loss(r), m.lossFloor()) }))
+			help := "the loss under " + o.title + " for as long as it runs, down to 1e-12 of the target's sum of squares"
+			all = append(all,
+				curve(m.prefix(r)+"loss", o.short, help, func() float64 { return m.raceCurve(r, m.loss(r)) }),
+				sim.Scalar(m.prefix(r)+"sse", "sum of squared errors under "+o.title, sim.Number, func() float64 { return m.sse(r) }),
+			)
 		}
 	}
 	return all
 }
 
-func (m *model) lossFloor() float64 {
-	if m.data.shape != nil {
-		return raceFloor * m.data.train.dd / float64(m.data.train.scored)
+// raceCurve returns a racer's loss as it is drawn. The curve ends where the optimiser stopped, which shows who came first.
+func (m *model) raceCurve(r *runner, loss float64) float64 {
+	switch train := m.data.train; {
+	case r.stepped != m.tick:
+		return math.NaN()
+	case m.data.shape != nil:
+		return max(loss, raceFloor*train.dd/float64(train.scored))
+	default:
+		return max(loss, raceFloor*train.dd)
 	}
-	return raceFloor * m.data.train.dd
 }
 
 func (m *model) clamped(r *runner) (n int) {
@@ -112,7 +121,7 @@ func (m *model) paramLabel(i int) string {
 		return symbols[i]
 	}
 	layer, kind, index := m.data.shape.locate(i)
-	return layerName(layer) + " " + sim.Element(symbols[kind], index...).String()
+	return layerName(layer) + " " + sim.Element(strings.Replace(symbols[kind], "ln β", "b", 1), index...).String()
 }
 
 // optimizerSignals lists the shown optimiser's registers. A search swaps its arrays, so each is looked up when it is read.
@@ -128,13 +137,16 @@ func (m *model) optimizerSignals() []sim.Signal {
 	}
 	for _, g := range r.registers() {
 		s := along(g.name, g.label, g.help, func(i int) float64 { return *g.at(i) })
-		if g.single == nil {
+		if s.Kind = g.kind; g.single == nil {
 			s.Axes = []sim.Axis{axis}
 		}
 		if g.low != g.high {
 			s.Set = func(i int, v float64) error {
 				if v < g.low || v > g.high {
 					return fmt.Errorf("give a number from %g to %g", g.low, g.high)
+				}
+				if g.kind == sim.Whole && v != math.Trunc(v) {
+					return errors.New("give a whole number")
 				}
 				r.Resume()
 				*g.at(i) = v

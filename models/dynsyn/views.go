@@ -20,8 +20,7 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 		if m.racing {
 			return []sim.View{errors, standings, output, optimiser, weights, sample}
 		}
-		output.Row, weights.Row = 0, 1
-		return []sim.View{errors, output, synapses, weights, inRow(2, optimiser), input, sample}
+		return []sim.View{errors, inRow(0, output), inRow(1, weights), optimiser, synapses, sample, input}
 	}
 	weight := sim.View{Kind: sim.WaveView, Title: "Weight w(t)", Row: 2, Pages: []sim.Page{sim.Show("", "w", "gamma"), sim.Show("trace", "s", "q")}}
 	fit := sim.View{Kind: sim.TableView, Title: "Fit", Row: 1, Pages: []sim.Page{sim.Show("", "estimates")}}
@@ -29,10 +28,12 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 	switch {
 	case m.racing:
 		return []sim.View{errors, standings, inRow(1, surface), inRow(2, optimiser), inRow(2, output), inRow(2, fit)}
+	case m.data.train.pulsed(): // the weight is the output
+		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, inRow(2, optimiser), sample, input}
 	case m.data.own:
-		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, weight, sample, inRow(1, optimiser), input}
+		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, weight, input, sample, optimiser}
 	}
-	return []sim.View{errors, surface, output, optimiser, weight, sample, fit, input}
+	return []sim.View{errors, surface, output, optimiser, weight, input, sample, fit}
 }
 
 func inRow(row int, v sim.View) sim.View {
@@ -71,7 +72,7 @@ func (m *model) errorView() sim.View {
 }
 
 func (m *model) surfaceView() sim.View {
-	view := sim.View{Kind: sim.SurfaceView, Title: "Error surface"}
+	view := sim.View{Kind: sim.SurfaceView, Title: "Surface"}
 	for _, plane := range planes {
 		page := sim.Show(symbols[plane.y]+", "+symbols[plane.x], plane.name)
 		page.Log = true
@@ -88,19 +89,20 @@ func (m *model) outputView() sim.View {
 	if m.control() != nil {
 		pages = append(pages, sim.Show("static control", "static.y", "d"))
 	}
-	return sim.View{Kind: sim.WaveView, Title: "Output and target", Row: 1, Pages: pages}
+	return sim.View{Kind: sim.WaveView, Title: "Output", Row: 1, Pages: pages}
 }
 
 func (m *model) optimizerView() sim.View {
 	r := m.shown()
-	page := sim.Show(optimizers[r.kind].short, "p", "g")
+	page := sim.Show(optimizers[r.kind].name, "p")
 	for _, g := range r.registers() {
 		page.Signals = append(page.Signals, sim.Element(g.name))
 	}
+	page.Signals = append(page.Signals, sim.Element("g"))
 	if r.kind == conjugateGradient {
 		page.Signals = append(page.Signals, sim.Element("age"))
 	}
-	return sim.View{Kind: sim.RegistersView, Title: "Optimiser", Row: 1, Pages: []sim.Page{page, sim.Show("stop", "sse", "change", "calm", "passes", "best")}}
+	return sim.View{Kind: sim.RegistersView, Title: "Optimiser", Row: 1, Weight: 3, Pages: []sim.Page{page, sim.Show("stop", "sse", "change", "calm", "passes", "best")}}
 }
 
 // sampleView lists the variables at the cursor, in the order in which they are worked out.
@@ -122,14 +124,14 @@ func (m *model) sampleView(n int) sim.View {
 	for _, name := range names {
 		page.Signals = append(page.Signals, sim.Element(name, n))
 	}
-	return sim.View{Kind: sim.RegistersView, Title: title, Row: 2, Pages: []sim.Page{page}}
+	return sim.View{Kind: sim.RegistersView, Title: title, Row: 2, Weight: 1, Pages: []sim.Page{page}}
 }
 
 // networkViews shows each layer's constants, and the weights over time of the unit that is selected among them.
 func (m *model) networkViews(selected sim.Ref) (weights, synapses sim.View) {
 	const mostLines = 4
 	weights = sim.View{Kind: sim.WaveView, Title: "Weights w(t)", Row: 2}
-	synapses = sim.View{Kind: sim.GridView, Title: "Synapses", Row: 1}
+	synapses = sim.View{Kind: sim.GridView, Title: "Synapses", Row: 2, Weight: 3}
 	layers := m.data.shape.layers
 	for k := range layers {
 		i := (k + len(layers)/2) % len(layers) // a middle layer has the most to show
