@@ -77,6 +77,7 @@ type column struct {
 	grid  bool   // it has emergent's index
 	shape string // which emergent writes on a grid's first column
 	unit  int    // the number that ends a plain name, or -1
+	word  string // what ends it instead
 }
 
 var (
@@ -141,6 +142,8 @@ func (m *model) layerOf(c *column) int {
 		if i := m.findLayer(c.name[:end]); i >= 0 {
 			if digits := unitNumber.FindStringSubmatch(c.name[end:]); digits != nil {
 				c.unit, _ = strconv.Atoi(digits[1]) // nine digits fit
+			} else {
+				c.word = strings.Trim(c.name[end:], " _.-[]()")
 			}
 			return i
 		}
@@ -148,11 +151,43 @@ func (m *model) layerOf(c *column) int {
 	return -1
 }
 
-// readLayer appends a layer's patterns to values. Columns fill the layer in the file's order, as in emergent,
-// unless they are plainly numbered.
+// arrange puts a layer's columns in the order of its units. That is the file's order, as in emergent, unless the columns
+// are plainly numbered, or carry the names that an earlier file gave the units.
+func arrange(t *table.Table, l *layerConfig, columns []column) error {
+	switch {
+	case !slices.ContainsFunc(columns, func(c column) bool { return c.unit < 0 }):
+	case slices.ContainsFunc(columns, func(c column) bool { return c.word == "" }):
+		return nil
+	case l.unitNames == nil:
+		for _, c := range columns {
+			l.unitNames = append(l.unitNames, c.word)
+		}
+		return nil
+	default:
+		places := map[string]int{}
+		for j, name := range l.unitNames {
+			places[table.Key(name)] = j
+		}
+		for i, c := range columns {
+			place, named := places[table.Key(c.word)]
+			if columns[i].unit = place; !named {
+				return t.Errorf(0, c.at, "layer %s: %v", l.name, text.Unknown("unit", c.word, l.unitNames))
+			}
+		}
+	}
+	slices.SortStableFunc(columns, func(a, b column) int { return cmp.Compare(a.unit, b.unit) })
+	for i, c := range columns[1:] {
+		if c.unit == columns[i].unit {
+			return t.Errorf(0, c.at, "two columns give the same unit of layer %s: remove or rename one", l.name)
+		}
+	}
+	return nil
+}
+
+// readLayer appends a layer's patterns to values.
 func readLayer(t *table.Table, l *layerConfig, columns []column, values []float32) ([]float32, error) {
-	if !slices.ContainsFunc(columns, func(c column) bool { return c.unit < 0 }) {
-		slices.SortStableFunc(columns, func(a, b column) int { return cmp.Compare(a.unit, b.unit) })
+	if err := arrange(t, l, columns); err != nil {
+		return nil, err
 	}
 	found := shape{len(columns)}
 	var declared shape

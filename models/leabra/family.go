@@ -60,8 +60,10 @@ func isRelation(a, relation, b int) bool {
 
 // familyFacts makes a pattern for each person and relation that has an answer, with all its answers on.
 func familyFacts() (names []string, grids []grid) {
-	agent, patient := grid{layer: "Agent", shape: shape{4, 6}}, grid{layer: "Patient", shape: shape{4, 6}}
-	relation := grid{layer: "Relation", shape: shape{2, 6}}
+	everyone := slices.Concat(familyNames[0][:], familyNames[1][:])
+	agent := grid{layer: "Agent", shape: shape{4, 6}, unitNames: everyone}
+	patient := grid{layer: "Patient", shape: shape{4, 6}, unitNames: everyone}
+	relation := grid{layer: "Relation", shape: shape{2, 6}, unitNames: relationNames}
 	for family, people := range familyNames {
 		for a, name := range people {
 			for r, tie := range relationNames {

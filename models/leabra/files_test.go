@@ -56,9 +56,22 @@ func TestNewRowsNeedNoTargets(t *testing.T) {
 		t.Error("new rows change the state")
 	}
 	m.Advance(sim.End, sim.Never)
-	if table := signal(t, m, "predictions"); table.Len() != 2 || table.Cell(1) != ".#" {
-		t.Errorf("the table has %d cells, and ends in %q", table.Len(), table.Cell(table.Len()-1))
+	if table := signal(t, m, "predictions"); table.Len() != 2 || table.Cell(0) != ".#" {
+		t.Errorf("the table has %d cells, and starts with %q", table.Len(), table.Cell(0))
 	}
+}
+
+func TestNamedUnitsKeepTheirPlaces(t *testing.T) {
+	setup := setupOf(plainTable, tinyNet)
+	setup.Test = []sim.File{{Name: "test.csv", Bytes: []byte("Input0,Input1,Input2,Input3,Output_no,Output_yes\n0,0,1,1,1,0\n")}}
+	m, err := newModel(setup)
+	check(t, err)
+	if wanted := signal(t, m, "predictions[0,2]").Cell(0); wanted != "no" {
+		t.Errorf("the target is %q", wanted)
+	}
+	setup.Test[0].Bytes = bytes.Replace(setup.Test[0].Bytes, []byte("_no"), []byte("_maybe"), 1)
+	_, err = newModel(setup)
+	mustMention(t, err, "test.csv", "maybe")
 }
 
 func exported(t testing.TB, m *model, path string) []byte {
@@ -78,7 +91,7 @@ func TestWeightsCarryTheAnswers(t *testing.T) {
 		for _, path := range []string{"w.wts", "w.wts.gz"} {
 			fresh, file := build(t, "", settings), exported(t, trained, path)
 			check(t, importInto(fresh, file))
-			if (file[0] == '{') != (path == "w.wts") || !slices.EqualFunc(fresh.testAll().answers.values, trained.testAll().answers.values, slices.Equal) {
+			if (file[0] == '{') != (path == "w.wts") || !slices.EqualFunc(fresh.tryPattern(1).layers, trained.tryPattern(1).layers, slices.Equal) {
 				t.Errorf("%s: the answers differ after a trip through %s", settings, path)
 			}
 		}

@@ -160,7 +160,7 @@ func (m *model) sendAfresh() error {
 // sharingWeights returns a copy that must not learn.
 func (m *model) sharingWeights() *model {
 	c := *m
-	c.config, c.order = m.config.clone(), slices.Clone(m.order)
+	c.config, c.order, c.tested = m.config.clone(), slices.Clone(m.order), nil
 	c.layers, c.projections = slices.Clone(m.layers), slices.Clone(m.projections)
 	for i, l := range m.layers {
 		c.layers[i] = l.clone()

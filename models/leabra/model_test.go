@@ -159,11 +159,11 @@ func TestTestAllFollowsTheWeights(t *testing.T) {
 		return cells
 	}
 	write(t, m, "InputToOutput.W[:,0]", 0.2, 0.8)
-	if got := row(); !slices.Equal(got, []string{"wrong", "#...", ".#", "#."}) {
+	if got := row(); !slices.Equal(got, []string{"wrong", ".#", "#.", "#..."}) {
 		t.Errorf("before: %q", got)
 	}
 	write(t, m, "InputToOutput.W[:,0]", 0.8, 0.2)
-	if got := row(); !slices.Equal(got, []string{"ok", "#...", "#.", "#."}) {
+	if got := row(); !slices.Equal(got, []string{"ok", "#.", "#.", "#..."}) {
 		t.Errorf("after: %q", got)
 	}
 }
@@ -174,7 +174,7 @@ func TestFamilyFacts(t *testing.T) {
 		t.Fatalf("%d questions have %d answers", len(names), answers)
 	}
 	for question, want := range map[string]string{"Colin's uncle": "5 9", "Margaret's niece": "11", "Lucia's father": "12"} {
-		if got := sketch(grids[2].values[24*slices.Index(names, question):][:24]); got != want {
+		if got := sketch(grids[2].values[24*slices.Index(names, question):][:24], nil); got != want {
 			t.Errorf("%s is %s, want %s", question, got, want)
 		}
 	}

@@ -22,9 +22,10 @@ func (s *patterns) pattern(layer, row int) []float32 {
 
 // grid is the patterns of one layer.
 type grid struct {
-	layer  string
-	shape  shape
-	values []float32
+	layer     string
+	shape     shape
+	values    []float32
+	unitNames []string
 }
 
 func (g *grid) add(on func(unit int) bool) {
@@ -77,7 +78,7 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 		return err
 	}
 	for row := range m.train.names {
-		m.train.names[row] = fmt.Sprint("pattern ", row)
+		m.train.names[row] = fmt.Sprint("p", row)
 	}
 	for i, l := range m.layerConfigs {
 		if l.role != hidden {
@@ -98,7 +99,7 @@ func (m *model) builtInPatterns() (*patterns, error) {
 		if err := m.layerConfigs[i].fit(g.shape); err != nil {
 			return nil, fmt.Errorf("the %s task: %w", taskNames[m.task], err)
 		}
-		set.values[i] = g.values
+		set.values[i], m.layerConfigs[i].unitNames = g.values, g.unitNames
 	}
 	return set, nil
 }

@@ -48,6 +48,11 @@ func (m *model) runSignals() []sim.Signal {
 	count := func(name, help string, value *int64) sim.Signal {
 		return sim.Scalar(name, help, sim.Whole, func() float64 { return float64(*value) })
 	}
+	tally := func(name, help string, most int, value func() float64) sim.Signal {
+		s := sim.Curve(name, help, epochLevel, value)
+		s.High = float64(most)
+		return s
+	}
 	loss := sim.Curve("loss", "summed squared error of the answer, as a mean over the last epoch", epochLevel, m.loss)
 	if m.task == necker {
 		loss.Help, loss.Every = "1 minus the harmony", tickLevel
@@ -69,12 +74,12 @@ func (m *model) runSignals() []sim.Signal {
 	}
 	if m.supervised {
 		signals = append(signals,
-			sim.Curve("wrong", "wrong trials in the last epoch", epochLevel, m.wrong),
+			tally("wrong", "wrong trials in the last epoch", len(m.order), m.wrong),
 			count("mistakes", "wrong trials since the start", &m.mistakes),
 			sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) }))
 	}
 	if fields := m.lineFields(); fields != nil {
-		signals = append(signals, sim.Curve("detectors", "lines that have a unit tuned to them alone", epochLevel, func() float64 { return float64(fields.detectors()) }))
+		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 { return float64(fields.detectors()) }))
 	}
 	if m.task == necker {
 		signals = append(signals,
@@ -93,7 +98,7 @@ func (m *model) derivedSignals(index int) []sim.Signal {
 		{Name: l.name + ".diff", Help: "plus minus minus: the error signal", Axes: units, Low: -1, High: 1, At: func(j int) float64 { return float64(l.plus[j] - l.minus[j]) }},
 		{
 			Name: l.name + ".test", Help: "activity at the end of the minus phase, for each test pattern", Axes: []sim.Axis{m.patternAxis(), units[0]}, High: 1,
-			At: func(i int) float64 { return float64(m.testAll().answers.values[index][i]) },
+			At: func(i int) float64 { return float64(m.tryPattern(i / l.n).layers[index][i%l.n]) },
 		},
 		m.ranked(l),
 	}

@@ -78,7 +78,7 @@ func (m *model) Status() sim.Status {
 	case fields != nil:
 		s.Score = fmt.Sprintf("%d/%d lines", fields.detectors(), lineCount)
 	case m.supervised && m.epochsDone() > 0:
-		s.Score = fmt.Sprintf("wrong %d/%d", m.epochWrong, len(m.order))
+		s.Score = fmt.Sprintf("%d/%d right", int64(len(m.order))-m.epochWrong, len(m.order))
 	}
 	if m.unstable > 0 && m.unstableIn+1 >= m.epochsDone() {
 		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"
@@ -112,8 +112,8 @@ func (m *model) Metrics() []sim.Metric {
 	}
 	if m.scorable() {
 		wrong := 0.0
-		for _, missed := range m.testAll().wrong {
-			wrong += flag(missed)
+		for row := range m.test.names {
+			wrong += flag(m.tryPattern(row).wrong)
 		}
 		outOf("test_wrong", wrong, len(m.test.names), sim.Lowest)
 	}

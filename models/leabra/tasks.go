@@ -35,7 +35,7 @@ func builtIn(t task) ([]string, []grid) {
 	case familyTrees:
 		return familyFacts()
 	}
-	return []string{"cube"}, []grid{{"NeckerCube", shape{4, 4}, slices.Repeat([]float32{1}, 2*cubeCorners)}}
+	return []string{"cube"}, []grid{{layer: "NeckerCube", shape: shape{4, 4}, values: slices.Repeat([]float32{1}, 2*cubeCorners)}}
 }
 
 // twoAnswers asks for the first output unit on the first half of the inputs, and for the second on the rest.
@@ -44,7 +44,7 @@ func twoAnswers(inputs ...string) (names []string, grids []grid) {
 	for row, digits := range inputs {
 		in.add(func(j int) bool { return digits[j] == '1' })
 		out.add(func(j int) bool { return j == 2*row/len(inputs) })
-		names = append(names, fmt.Sprint("event ", row))
+		names = append(names, fmt.Sprint("p", row))
 	}
 	return names, []grid{in, out}
 }

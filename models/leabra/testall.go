@@ -9,43 +9,48 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// testPass is the network's answer to every test pattern. It never changes once it is made.
+// testPass holds the answers that have been asked for since the weights last changed.
 type testPass struct {
-	answers patterns // every layer's activity at the end of the minus phase
-	wrong   []bool
+	probe   *model
+	answers map[int]testAnswer
 }
 
-// testAll runs a minus phase for each test pattern on a copy, unless nothing has changed since it last did.
-// Each starts rested and with the same noise, so an answer does not depend on the other patterns.
-func (m *model) testAll() *testPass {
-	if m.tested != nil {
-		return m.tested
+type testAnswer struct {
+	layers [][]float32 // activity at the end of the minus phase
+	wrong  bool
+}
+
+// tryPattern runs a test pattern's minus phase on a copy. A pane pays only for the rows that it shows.
+// Each pattern starts rested and with the same noise, so its answer does not depend on the others.
+func (m *model) tryPattern(row int) testAnswer {
+	if m.tested == nil {
+		m.tested = &testPass{m.sharingWeights(), map[int]testAnswer{}}
 	}
-	probe := m.sharingWeights()
-	pass := &testPass{answers: patterns{m.test.names, make([][]float32, len(m.layers))}, wrong: make([]bool, len(m.test.names))}
-	for row := range m.test.names {
-		probe.random = splitmix.Source{State: ^m.seed}
-		for l := range probe.eachLayer {
-			clear(l.fatigue)
-			clear(l.gate)
-			clear(l.ga)
-		}
-		probe.present(m.test, row, false)
-		for over := false; !over; over = probe.runCycle() {
-			probe.refresh()
-		}
-		for i := range probe.layers {
-			l := &probe.layers[i]
-			answer := probe.activity(l)[:l.n]
-			pass.answers.values[i] = append(pass.answers.values[i], answer...)
-			if l.role == target {
-				_, wrong := compare(answer, m.test.pattern(i, row))
-				pass.wrong[row] = pass.wrong[row] || wrong
-			}
+	answer, done := m.tested.answers[row]
+	if done {
+		return answer
+	}
+	probe := m.tested.probe
+	probe.random = splitmix.Source{State: ^m.seed}
+	for l := range probe.eachLayer {
+		clear(l.fatigue)
+		clear(l.gate)
+		clear(l.ga)
+	}
+	probe.present(m.test, row, false)
+	for over := false; !over; over = probe.runCycle() {
+		probe.refresh()
+	}
+	for i := range probe.layers {
+		l := &probe.layers[i]
+		answer.layers = append(answer.layers, slices.Clone(probe.activity(l)[:l.n]))
+		if l.role == target {
+			_, wrong := compare(answer.layers[i], m.test.pattern(i, row))
+			answer.wrong = answer.wrong || wrong
 		}
 	}
-	m.tested = pass
-	return pass
+	m.tested.answers[row] = answer
+	return answer
 }
 
 // scorable reports whether the test patterns have targets.
@@ -62,17 +67,19 @@ func (m *model) patternAxis() sim.Axis {
 	return sim.Axis{Name: "pattern", Len: len(m.test.names), Label: func(row int) string { return m.test.names[row] }}
 }
 
-// sketch writes which units are on: as a picture for a few, and as their numbers for more.
-func sketch(activity []float32) string {
+// sketch writes which units are on: by name if they have names, or else as a picture for a few and as numbers for more.
+func sketch(activity []float32, unitNames []string) string {
 	const mostDrawn = 8
 	picture, on := slices.Repeat([]byte{'.'}, len(activity)), []string{}
 	for j, v := range activity {
-		if v > 0.5 {
+		if v > 0.5 && unitNames != nil {
+			on = append(on, unitNames[j])
+		} else if v > 0.5 {
 			picture[j], on = '#', append(on, strconv.Itoa(j))
 		}
 	}
 	switch {
-	case len(activity) <= mostDrawn:
+	case len(activity) <= mostDrawn && unitNames == nil:
 		return string(picture)
 	case len(on) == 0:
 		return "none"
@@ -89,27 +96,31 @@ func (m *model) predictions() sim.Signal {
 	var verdict, given, answers []field
 	if m.scorable() {
 		verdict = []field{{"result", func(row int) string {
-			if m.testAll().wrong[row] {
+			if m.tryPattern(row).wrong {
 				return "wrong"
 			}
 			return "ok"
 		}}}
 	}
+	answering := func(l layerConfig) bool { return l.role == target || !m.supervised && !l.fixed() }
 	for i, l := range m.layerConfigs {
-		pattern := func(row int) string { return sketch(m.test.pattern(i, row)) }
+		pattern, owner := func(row int) string { return sketch(m.test.pattern(i, row), l.unitNames) }, ""
+		if slices.ContainsFunc(m.layerConfigs, func(other layerConfig) bool { return answering(other) && other.name != l.name }) {
+			owner = l.name + " "
+		}
 		if l.role == input {
 			given = append(given, field{l.name, pattern})
 		}
-		if l.role == target || !m.supervised && !l.fixed() {
-			answers = append(answers, field{l.name + " answer", func(row int) string { return sketch(m.testAll().answers.pattern(i, row)) }})
+		if answering(l) {
+			answers = append(answers, field{owner + "answer", func(row int) string { return sketch(m.tryPattern(row).layers[i], l.unitNames) }})
 		}
 		if l.role == target && m.test.values[i] != nil {
-			answers = append(answers, field{l.name + " target", pattern})
+			answers = append(answers, field{owner + "target", pattern})
 		}
 	}
-	fields := slices.Concat(verdict, given, answers)
+	fields := slices.Concat(verdict, answers, given)
 	return sim.Signal{
-		Name: "predictions", Help: "the units that are on in each test pattern's input, answer and target", Kind: sim.Table,
+		Name: "predictions", Help: "the units that are on in each test pattern's answer, target and input", Kind: sim.Table,
 		Axes: []sim.Axis{m.patternAxis(), {Name: "column", Len: len(fields), Label: func(i int) string { return fields[i].heading }}},
 		Text: func(i int) string { return fields[i%len(fields)].cell(i / len(fields)) },
 	}

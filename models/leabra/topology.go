@@ -63,6 +63,8 @@ type layerConfig struct {
 	inhibitBy   scope
 	clamp       clamping
 	softGain    float32
+
+	unitNames []string // from the patterns, if they have any
 }
 
 // fixed reports whether the layer only ever shows its pattern.

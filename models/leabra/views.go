@@ -58,11 +58,10 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 		m.across("minus and plus", true, "minus", "plus"), m.across("plus - minus", true, "diff"),
 	}}
 	curves := sim.View{Kind: sim.PlotView, Title: "Learning", Pages: []sim.Page{sim.Show("loss", "loss")}}
-	fields := m.fieldsView()
-	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 3, Pages: []sim.Page{sim.Show("", "predictions")}}
+	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 4, Pages: []sim.Page{sim.Show("", "predictions")}}
 	raster := sim.View{Kind: sim.RasterView, Title: "Active units", Row: 2, Pages: []sim.Page{m.across("", m.output == spikes, "spike")}}
 	registers, inhibition := m.layerViews(receiver)
-	weights, trace := weightsView(receiver, sender), m.traceView(receiver)
+	weights, trace := m.weightsView(receiver, sender), m.traceView(receiver)
 
 	if m.supervised {
 		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("wrong trials", "wrong"))
@@ -71,25 +70,27 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 	case m.task == necker:
 		curves.Title, curves.Weight, network.Weight = "Rivalry", 3, 1
 		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("cubes", "cube1", "cube2"))
-		raster.Row, weights.Row = 1, 2
-		return []sim.View{network, curves, registers, raster, trace, inhibition, weights, fields, table}
+		raster.Row, raster.Weight, inhibition.Row, weights.Row = 1, 3, 2, 2
+		return []sim.View{network, curves, registers, raster, trace, inhibition, weights}
 	case !m.supervised:
 		if m.lineFields() != nil {
 			curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("lines found", "detectors"))
 		}
-		fields.Row, fields.Weight, network.Weight, registers.Row, weights.Row = 1, 4, 2, 2, 2
-		return []sim.View{network, curves, fields, registers, inhibition, trace, weights, raster, table}
+		weights.Pages = slices.Concat(weights.Pages[2:], weights.Pages[:2]) // the receptive fields tell the story
+		weights.Row, weights.Weight, curves.Row, curves.Weight, network.Weight, table.Weight = 0, 4, 1, 3, 2, 2
+		return []sim.View{network, weights, curves, registers, inhibition, trace, table, raster}
 	case m.output == spikes:
-		raster.Title, raster.Row, weights.Row = "Spikes", 1, 2
-		return []sim.View{network, curves, registers, raster, trace, weights, table, inhibition, fields}
+		raster.Title, raster.Row, raster.Weight, weights.Row = "Spikes", 1, 4, 2
+		return []sim.View{network, curves, registers, raster, trace, table, weights, inhibition}
 	case len(m.test.names) <= 8:
-		table.Row, weights.Row = 1, 0
-		return []sim.View{network, curves, table, registers, weights, trace, inhibition, raster, fields}
+		table.Row, registers.Row, inhibition.Row, table.Weight, weights.Weight, network.Weight = 1, 2, 0, 3, 2, 2
+		return []sim.View{network, curves, table, weights, registers, trace, inhibition, raster}
 	}
-	return []sim.View{network, curves, registers, weights, inhibition, trace, table, raster, fields}
+	return []sim.View{network, curves, registers, weights, inhibition, trace, table, raster}
 }
 
-func weightsView(receiver, sender unit) sim.View {
+// weightsView shows the weights into and out of the chosen unit, then each projection as its receivers' fields.
+func (m *model) weightsView(receiver, sender unit) sim.View {
 	into, outOf := sim.Page{Title: "into " + receiver.String()}, sim.Page{Title: "out of " + sender.String()}
 	for _, p := range receiver.in {
 		into.Signals = append(into.Signals, p.ref("W", receiver.j))
@@ -97,17 +98,13 @@ func weightsView(receiver, sender unit) sim.View {
 	for _, p := range sender.out {
 		outOf.Signals = append(outOf.Signals, p.ref("W", sim.All, sender.j))
 	}
-	return sim.View{Kind: sim.GridView, Title: "Weights", Row: 1, Pages: []sim.Page{into, outOf}}
-}
-
-func (m *model) fieldsView() sim.View {
-	view := sim.View{Kind: sim.GridView, Title: "Receptive fields", Row: 2, Weight: 3}
+	view := sim.View{Kind: sim.GridView, Title: "Weights", Row: 1, Weight: 3, Pages: []sim.Page{into, outOf}}
 	for p := range m.eachProjection {
-		view.Pages = append(view.Pages, sim.Show(p.to.name+" from "+p.from.name, p.name+".W"))
+		view.Pages = append(view.Pages, sim.Show(p.from.name+" to "+p.to.name, p.name+".W"))
 	}
 	for p := range m.eachProjection {
-		if p.previous != nil && p.learn {
-			view.Pages = append(view.Pages, sim.Show("last change, "+p.to.name+" from "+p.from.name, p.name+".dw"))
+		if p.previous != nil {
+			view.Pages = append(view.Pages, sim.Show("last change, "+p.from.name+" to "+p.to.name, p.name+".dw"))
 		}
 	}
 	return view
@@ -124,7 +121,7 @@ func (m *model) layerViews(chosen unit) (registers, inhibition sim.View) {
 	case m.task == necker:
 		columns = []string{"y", "Vm", "ge", "fatigue", "ga", "t"}
 	case m.output == spikes:
-		columns = slices.Insert(columns, 1, "rate")
+		columns = slices.Insert(columns, 2, "rate")
 	}
 	for l := range m.eachLayer {
 		if l.fixed() {
