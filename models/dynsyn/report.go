@@ -87,7 +87,11 @@ func (m *model) etaName(r *runner) string {
 
 func (m *model) warning() string {
 	if r := m.firstDiverged(); r != nil {
-		return fmt.Sprintf("%s diverged at iteration %d and is back at its last good point: lower %s", optimizers[r.kind].title, r.stepped, m.etaName(r))
+		warning := fmt.Sprintf("%s diverged at iteration %d and is back at its last good point", optimizers[r.kind].title, r.stepped)
+		if m.Outcome() != sim.Diverged { // otherwise Resume gives the remedy
+			warning += ": lower " + m.etaName(r)
+		}
+		return warning
 	}
 	switch e, ended := m.judgement(); {
 	case !ended:

@@ -27,6 +27,7 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 	surface := m.surfaceView()
 	switch {
 	case m.racing:
+		surface.Weight = standings.Weight
 		return []sim.View{errors, standings, inRow(1, surface), inRow(2, optimiser), inRow(2, output), inRow(2, fit)}
 	case m.data.train.pulsed(): // the weight is the output
 		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, inRow(2, optimiser), sample, input}
