@@ -117,7 +117,7 @@ func (m *Model) textureSignals() []sim.Signal {
 	tiles, energies := sim.Axis{Name: "tile", Len: len(t.tested)}, sim.Axis{Name: "band", Len: 3 * m.levels}
 	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
 	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
-	return []sim.Signal{
+	return append(m.exampleSignals(), []sim.Signal{
 		withLabel("spikes", sim.Curve("test_accuracy", "share of the test tiles that the spikes classify rightly", window,
 			func() float64 { return m.right() / float64(t.labelled) })),
 		withLabel("exact", sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
@@ -149,5 +149,18 @@ func (m *Model) textureSignals() []sim.Signal {
 				}
 				return [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), tile.class, guess, t.classes[t.exact.guesses[k]]}[i%len(columns)]
 			}},
+	}...)
+}
+
+func exampleName(class int) string { return fmt.Sprint("example", class) }
+
+func (m *Model) exampleSignals() (signals []sim.Signal) {
+	for class, t := range m.textures.examples {
+		signals = append(signals, sim.Signal{
+			Name: exampleName(class), Label: t.class, Help: "the first tile of a class, as the receptors see it",
+			Kind: sim.Image, Axes: grid(m.tile, m.tile), High: 255,
+			At: func(i int) float64 { return m.scene.image.row(t.top + i/m.tile)[t.left+i%m.tile] },
+		})
 	}
+	return signals
 }

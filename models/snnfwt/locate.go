@@ -47,18 +47,24 @@ func (m *Model) carrier(level int, b band, y, x int) neuron {
 	return neuron{p.on, y, x}
 }
 
-// probe returns the neuron that is shown until the user chooses one: that of the strongest horizontal edge.
+// probe returns the neuron that is shown until the user chooses one: one on a strong horizontal edge, in a lively row.
 func (m *Model) probe() neuron { return m.carrier(1, cH, m.scene.edgeY, m.scene.edgeX) }
 
-// strongest returns the place of the value that is farthest from 0.
-func (p plane) strongest() (y, x int) {
-	best := 0
-	for i, value := range p.at {
-		if math.Abs(value) > math.Abs(p.at[best]) {
-			best = i
+// busiest returns the place of the largest value in the row whose values are largest, whatever their signs.
+func (p plane) busiest() (y, x int) {
+	most := 0.0
+	for row := range p.h {
+		sum, largest, values := 0.0, 0, p.row(row)
+		for column, value := range values {
+			if sum += math.Abs(value); math.Abs(value) > math.Abs(values[largest]) {
+				largest = column
+			}
+		}
+		if sum > most {
+			most, y, x = sum, row, largest
 		}
 	}
-	return best / p.w, best % p.w
+	return y, x
 }
 
 // neuronAt returns the neuron behind the element under the cursor.
@@ -72,6 +78,13 @@ func (m *Model) neuronAt(selected sim.Ref) neuron {
 	if level, b, ok := n.bandOf(strings.TrimSuffix(selected.Name, ".exact")); ok {
 		if y, x, ok := place(selected, m.scene.exact[level-1][b].h, m.scene.exact[level-1][b].w); ok {
 			return m.carrier(level, b, y, x)
+		}
+	}
+	if y, x, ok := place(selected, m.tile, m.tile); ok {
+		for class, t := range m.textures.examples {
+			if selected.Name == exampleName(class) {
+				return neuron{n.receptors(), t.top + y, t.left + x}
+			}
 		}
 	}
 	y, x, inImage := place(selected, m.scene.image.h, m.scene.image.w)

@@ -18,7 +18,7 @@ type scene struct {
 	filters      filters // orthonormal
 	exact        []bands // only the scores read these, never the network or the decoder
 	tiles        []tile  // where textures are classified
-	edgeY, edgeX int     // the strongest coefficient of the finest cH
+	edgeY, edgeX int     // where the finest cH is busiest
 	wiring       *wiring
 	plan         *plan
 	notes        []string
@@ -62,7 +62,7 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 
 func (s *scene) show(image plane) {
 	s.image, s.exact = image, s.filters.transform(image, len(s.wiring.levels))
-	s.edgeY, s.edgeX = s.exact[0][cH].strongest()
+	s.edgeY, s.edgeX = s.exact[0][cH].busiest()
 	s.notes = append(s.notes, fmt.Sprintf("%s neurons in %d arrays", humanize.Comma(int64(s.wiring.neurons)), len(s.wiring.arrays)))
 }
 

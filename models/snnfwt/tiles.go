@@ -10,7 +10,10 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-const maxClasses = 256
+const (
+	maxClasses  = 256
+	maxExamples = 4
+)
 
 // tile is one square of a texture. The tiles of all images lie side by side in one scene, and since no Haar
 // synapse crosses a tile's edge, each has a small network to itself.
@@ -109,6 +112,7 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 // textures is what stays the same while a run classifies tiles.
 type textures struct {
 	classes  []string
+	examples []tile  // one of each of the first classes, to be shown close up
 	scene    *scene  // whose test tiles are scored: the run's own, or that of images given to a saved run
 	tested   []tile  // those tiles
 	exact    verdict // the same classifier on exact coefficients
@@ -139,6 +143,9 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 				t.labelled++
 			}
 		}
+	}
+	for _, class := range t.classes[:min(len(t.classes), maxExamples)] {
+		t.examples = append(t.examples, s.tiles[slices.IndexFunc(s.tiles, func(t tile) bool { return t.class == class })])
 	}
 	t.exact.train(t.classes, s.tiles, s.exact, c.tile)
 	t.exact.judge(t, t.scene.exact, c.tile)

@@ -11,7 +11,7 @@ import (
 // Views shows the three images and how good they are, then the neuron under the cursor, with its row.
 func (m *Model) Views(selected sim.Ref) []sim.View {
 	c := m.neuronAt(selected)
-	errors := sim.Show("mean squared error", "loss")
+	errors := sim.Show("MSE", "loss")
 	errors.Log = true
 	view := func(kind sim.ViewKind, title string, row, weight int, pages ...sim.Page) sim.View {
 		return sim.View{Kind: kind, Title: title, Row: row, Weight: weight, Pages: pages}
@@ -25,13 +25,19 @@ func (m *Model) Views(selected sim.Ref) []sim.View {
 	trace := view(sim.TraceView, "Neuron", 2, 3, m.tracePages(c)...)
 	registers := view(sim.RegistersView, "Variables", 2, 2, m.registerPage(c))
 	if m.textures == nil {
-		return []sim.View{output, curve, mosaic, raster, input, fit, trace, registers}
+		return []sim.View{input, mosaic, output, curve, raster, fit, trace, registers}
 	}
-	curve.Pages = slices.Insert(curve.Pages, 0, sim.Show("test accuracy", "test_accuracy", "exact_accuracy"))
+	curve.Pages = slices.Insert(curve.Pages, 0, sim.Show("accuracy", "test_accuracy", "exact_accuracy"))
 	guesses := view(sim.TableView, "Guesses", 1, 2, sim.Show("", "confusion"), sim.Show("each tile", "predictions"), sim.Show("band energies", "energy"), sim.Show("against exact", "fit"))
 	raster.Row = 2
-	input.Pages = append(input.Pages, sim.Show("from spikes", rebuiltName(0)))
-	return []sim.View{input, curve, guesses, mosaic, raster, trace, registers}
+	examples := sim.Page{Title: "one tile of each"}
+	for class := range m.textures.examples {
+		examples.Signals = append(examples.Signals, sim.Ref{Name: exampleName(class)})
+	}
+	tiles := view(sim.GridView, "Textures", 0, 2, slices.Concat([]sim.Page{
+		examples, sim.Show("all tiles", "input"), sim.Show("from spikes", rebuiltName(0)), sim.Show("bands", "mosaic"),
+	}, m.countPages())...)
+	return []sim.View{tiles, curve, guesses, raster, trace, registers}
 }
 
 // pairs returns a level's arrays, each ON array with its OFF array.
@@ -40,18 +46,18 @@ func (l level) pairs() []pair { return append([]pair{l.low, l.edge}, l.bands[:].
 // countPages shows every array's counts, so that the cursor can reach any neuron.
 func (m *Model) countPages() (pages []sim.Page) {
 	for _, a := range m.net.arrays {
-		pages = append(pages, sim.Show("counts of "+a.name, a.signal("count")))
+		pages = append(pages, sim.Show(a.signal("count"), a.signal("count")))
 	}
 	return pages
 }
 
-// rasterPages shows the neuron's row, and then the same height of the image in each other array of its level.
+// rasterPages shows the neuron's row under the receptors that drive it, and then the same height of the image in each other array of its level.
 func (m *Model) rasterPages(c neuron) []sim.Page {
+	row := func(a *array) int { return min(c.y<<c.halvings()>>a.halvings(), a.h-1) }
 	page := func(p pair) sim.Page {
-		y := min(c.y<<c.halvings()>>p.on.halvings(), p.on.h-1)
-		page := sim.Page{Title: fmt.Sprintf("%s row %d", strings.TrimSuffix(p.on.name, "on"), y)}
+		page := sim.Page{Title: fmt.Sprintf("%s row %d", strings.TrimSuffix(p.on.name, "on"), row(p.on))}
 		for _, a := range p.arrays() {
-			page.Signals = append(page.Signals, sim.Element(a.signal("spike"), y))
+			page.Signals = append(page.Signals, sim.Element(a.signal("spike"), row(a)))
 		}
 		return page
 	}
@@ -60,6 +66,9 @@ func (m *Model) rasterPages(c neuron) []sim.Page {
 	var pages []sim.Page
 	for _, p := range slices.Concat(pairs[own:], pairs[:own]) {
 		pages = append(pages, page(p))
+	}
+	if in := m.net.receptors(); c.array != in {
+		pages[0].Signals = slices.Insert(pages[0].Signals, 0, sim.Element(in.signal("spike"), row(in)))
 	}
 	return pages
 }
