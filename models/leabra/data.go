@@ -189,6 +189,9 @@ func readLayer(t *table.Table, l *layerConfig, columns []column, values []float3
 	if err := arrange(t, l, columns); err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(columns, func(c column) bool { return c.shape != "" }); i > 0 {
+		return nil, t.Errorf(0, columns[i].at, "the columns of layer %s are out of order: the one with the shape must come first", l.name)
+	}
 	found := shape{len(columns)}
 	var declared shape
 	if shapeValue(&declared).Set(columns[0].shape) == nil && len(declared) > 0 {

@@ -32,15 +32,16 @@ func TestPatternFilesAgree(t *testing.T) {
 
 func TestPatternsThatDoNotFit(t *testing.T) {
 	for data, want := range map[string][]string{
-		"Input0,Input1,Input2,Output0,Output1\n1,0,0,1,0\n":        {"p.tsv", "line 2", "layer Input has 4 units", "pattern has 3"},
-		emergentTable + "_D:\tc\t0\t0\t1\t1\t0\n":                  {"line 4", "layer Output has 2 units", "7 cell"},
-		emergentTable + "_D:\tc\t0\t\t1\t1\t0\t1\n":                {"line 4", "layer Input has 4 units", "pattern has 3"},
-		emergentTable + "_D:\tc\t0\t255\t1\t1\t0\t1\n":             {"line 4", "255", "0 to 1"},
-		strings.Replace(emergentTable, "<2:2,2>", "<2:3,2>", 1):    {"layer Input", "6 units", "pattern has 4"},
-		strings.ReplaceAll(emergentTable, "Output", "Answer"):      {`"Answer"`, "--ignore"},
-		"Input0,Input1,Input2,Input3\n1,0,0,1\n":                   {"target layer Output"},
-		"1,0,0,1,0,1\n0,1,1,0,1,0\n":                               {"no header"},
-		"Input0,Input1,Input2,Input3,Output0,Output1\n1,x,0,0,1,0": {"line 2", "x"},
+		"Input0,Input1,Input2,Output0,Output1\n1,0,0,1,0\n":                                   {"p.tsv", "line 2", "layer Input has 4 units", "pattern has 3"},
+		emergentTable + "_D:\tc\t0\t0\t1\t1\t0\n":                                             {"line 4", "layer Output has 2 units", "7 cell"},
+		emergentTable + "_D:\tc\t0\t\t1\t1\t0\t1\n":                                           {"line 4", "layer Input has 4 units", "pattern has 3"},
+		emergentTable + "_D:\tc\t0\t255\t1\t1\t0\t1\n":                                        {"line 4", "255", "0 to 1"},
+		strings.Replace(emergentTable, "<2:2,2>", "<2:3,2>", 1):                               {"layer Input", "6 units", "pattern has 4"},
+		strings.ReplaceAll(emergentTable, "Output", "Answer"):                                 {`"Answer"`, "--ignore"},
+		"Input0,Input1,Input2,Input3\n1,0,0,1\n":                                              {"target layer Output"},
+		strings.Replace(emergentTable, "<2:2,2>\t%Input[2:1,0]", "\t%Input[2:1,0]<2:2,2>", 1): {"layer Input", "out of order"},
+		"1,0,0,1,0,1\n0,1,1,0,1,0\n":                                                          {"no header"},
+		"Input0,Input1,Input2,Input3,Output0,Output1\n1,x,0,0,1,0":                            {"line 2", "x"},
 	} {
 		_, err := newModel(setupOf(data, tinyNet))
 		mustMention(t, err, want...)
@@ -107,7 +108,7 @@ func TestWeightFiles(t *testing.T) {
 	check(t, importInto(m, []byte("\ufeff"+tinyWeights)))
 	expect(t, m, "InputToOutput.W", 1e-7, 0, 0.25, 0.5, 1, 0.4, 0.3, 0.2, 0.1)
 	for _, c := range [][3]string{
-		{"0.25", "1.5", "outside 0 to 1"}, {"0.25", "oops", "line 2"}, {"0.3", `"0.3"`, "line 3"},
+		{"0.25", "1.5", "from 0 to 1"}, {"0.25", "oops", "line 2"}, {"0.3", "null", "receiver 1 from sender 1"}, {`"Ri": 1`, `"Ri": "1"`, "line 3"},
 		{`"Ri": 1`, `"Ri": 2`, "no link to receiver 2"}, {`"Ri": 1`, `"Ri": 0`, "twice"}, {"[0, 1, 2, 3]", "[0, 1, 2]", "gives 3 senders"},
 		{`"Output"`, `"Outpt"`, "did you mean Output"}, {`"Input"`, `"Output"`, "network lacks"}, {"Paths", "Other", "no weights from Input"},
 	} {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,9 +37,21 @@ type (
 	wtsReceiver struct {
 		Ri, N int
 		Si    []int
-		Wt    []float32
+		Wt    []wtsWeight
 	}
 )
+
+// wtsWeight reads anything but a number as NaN. A plain float32 would take null for 0.
+type wtsWeight float32
+
+func (w *wtsWeight) UnmarshalJSON(word []byte) error {
+	v, err := strconv.ParseFloat(string(word), 32)
+	if err != nil {
+		v = math.NaN() // importLinks knows which link to blame
+	}
+	*w = wtsWeight(v)
+	return nil
+}
 
 // Formats implements sim.Formatter.
 func (m *model) Formats() []sim.Format {
@@ -81,7 +94,7 @@ func (m *model) weights() wtsNetwork {
 				r := wtsReceiver{Ri: j, N: p.fanIn()}
 				for i := range p.from.n {
 					if p.linked(j, i) {
-						r.Si, r.Wt = append(r.Si, i), append(r.Wt, p.effective[p.at(j, i)])
+						r.Si, r.Wt = append(r.Si, i), append(r.Wt, wtsWeight(p.effective[p.at(j, i)]))
 					}
 				}
 				links.Rs = append(links.Rs, r)
@@ -191,13 +204,13 @@ func (m *model) importLinks(p *projection, receivers []wtsReceiver) error {
 			return fmt.Errorf("receiver %d has %d links, but the file gives %d senders and %d weights: change %s.shape or %s.links", r.Ri, p.fanIn(), len(r.Si), len(r.Wt), p.from.name, p.name)
 		}
 		for n, i := range r.Si {
-			switch j, weight := r.Ri, r.Wt[n]; {
+			switch j, weight := r.Ri, float32(r.Wt[n]); {
 			case j < 0 || j >= p.to.n || i < 0 || i >= p.from.n || !p.linked(j, i):
 				return fmt.Errorf("the network has no link to receiver %d from sender %d", j, i)
 			case seen[p.at(j, i)]:
 				return fmt.Errorf("the link to receiver %d from sender %d is given twice", j, i)
-			case weight < 0 || weight > 1:
-				return fmt.Errorf("the link to receiver %d from sender %d has weight %g, outside 0 to 1", j, i, weight)
+			case !(weight >= 0 && weight <= 1):
+				return fmt.Errorf("the link to receiver %d from sender %d has weight %g: give a number from 0 to 1", j, i, weight)
 			default:
 				m.setEffective(p, p.at(j, i), weight)
 				seen[p.at(j, i)] = true
