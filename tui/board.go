@@ -81,7 +81,9 @@ func (b *board) adapt(t terminal) {
 }
 
 func (b *board) start() {
-	b.reply(b.options.Message)
+	if b.options.Message != b.session().Report(nil) {
+		b.reply(b.options.Message)
+	}
 	if b.options.Select.Name != "" {
 		b.seek(b.options.Select)
 	}

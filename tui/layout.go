@@ -18,9 +18,11 @@ const (
 )
 
 // leastWidth is the narrowest box in which each kind of view is worth showing.
-func leastWidth(kind sim.ViewKind) int {
+func leastWidth(kind sim.ViewKind, room int) int {
 	switch kind {
-	case sim.GridView, sim.BarsView:
+	case sim.GridView:
+		return 14 + 4*min(room/96, 1) // then two cells for each of eight columns
+	case sim.BarsView:
 		return 14
 	case sim.RegistersView, sim.RasterView:
 		return 24
@@ -63,20 +65,17 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	if b.focus == b.why {
 		wanted = b.source
 	}
-	count := min(max(main.Dy()/leastRowHeight, 1), viewRows)
+	count := min(max(main.Dy()/leastRowHeight, 1), viewRows-1)
+	if main.Dy() >= viewRows*(leastRowHeight+2) { // two good rows are better than three low ones
+		count = viewRows
+	}
 	rows, hidden := b.deal(main.Dx(), count)
 	if slices.Contains(hidden, wanted) {
 		b.promoted = wanted
 		rows, hidden = b.deal(main.Dx(), count)
 	}
-	heights := make([]int, len(rows))
-	for i, row := range rows {
-		if heights[i] = 2; slices.ContainsFunc(row, b.isTall) {
-			heights[i] = 3
-		}
-	}
 	y := main.Min.Y
-	for i, height := range pane.Share(main.Dy(), heights, 0) {
+	for i, height := range b.heights(rows, main.Dy()) {
 		x := main.Min.X
 		for n, width := range widths(rows[i], main.Dx()) {
 			b.place(rows[i][n], draw.Rect(x, y, width, height))
@@ -87,13 +86,37 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	return hidden
 }
 
-func (b *board) isTall(x *box) bool {
-	grid, ok := x.Pane.(*pane.Grid)
-	s := b.scene(x)
-	if len(x.view.Pages) > 0 {
-		s.Page = x.view.Pages[0] // so that turning a page moves nothing
+// heights shares the room among the rows. Pictures get more, and rows of text what they need, if that is near their share or less.
+func (b *board) heights(rows [][]*box, room int) []int {
+	weights, needs := make([]int, len(rows)), make([][]int, len(rows))
+	for i, row := range rows {
+		weights[i] = 2
+		for _, x := range row {
+			s := b.scene(x)
+			if len(x.view.Pages) > 0 {
+				s.Page = x.view.Pages[0] // so that turning a page moves nothing
+			}
+			if finite, ok := x.Pane.(pane.Finite); ok {
+				needs[i] = append(needs[i], finite.Height(s)+2)
+			} else if grid, ok := x.Pane.(*pane.Grid); ok && grid.IsTall(s) || x.view.Kind == sim.PlotView && len(s.Page.Signals) > 3 {
+				weights[i] = 3
+			}
+		}
 	}
-	return ok && grid.IsTall(s)
+	heights := pane.Share(room, weights, 0)
+	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
+		other := (i + len(rows) - 1) % len(rows)
+		for _, need := range needs[i] {
+			if lack := need - heights[i]; lack > 0 && lack <= 2 && heights[other]-lack > leastRowHeight {
+				heights[i], heights[other] = need, heights[other]-lack
+			}
+		}
+		if len(needs[i]) == len(rows[i]) {
+			spare := max(heights[i]-max(slices.Max(needs[i]), leastRowHeight), 0)
+			heights[i], heights[other] = heights[i]-spare, heights[other]+spare
+		}
+	}
+	return heights
 }
 
 // deal puts the views into at most count rows, the most important first.
@@ -105,11 +128,11 @@ func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
 		if x == nil || placed[x] {
 			continue
 		}
-		if row := &used[rowOf(x)]; *row+leastWidth(x.view.Kind) <= width && (*row > 0 || opened < count) {
+		if row := &used[rowOf(x)]; *row+leastWidth(x.view.Kind, width) <= width && (*row > 0 || opened < count) {
 			if *row == 0 {
 				opened++
 			}
-			*row, placed[x] = *row+leastWidth(x.view.Kind), true
+			*row, placed[x] = *row+leastWidth(x.view.Kind, width), true
 		}
 	}
 	rows = make([][]*box, viewRows)
@@ -124,7 +147,8 @@ func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
 }
 
 // widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
-func widths(row []*box, room int) []int {
+func widths(row []*box, width int) []int {
+	room := width
 	weights, fixed := make([]int, len(row)), make([]int, len(row))
 	for i, x := range row {
 		if weights[i] = x.view.Weight; weights[i] <= 0 {
@@ -134,14 +158,14 @@ func widths(row []*box, room int) []int {
 	for {
 		shares, narrow := pane.Share(room, weights, 0), -1
 		for i := range shares {
-			if shares[i] += fixed[i]; shares[i] < leastWidth(row[i].view.Kind) {
+			if shares[i] += fixed[i]; shares[i] < leastWidth(row[i].view.Kind, width) {
 				narrow = i
 			}
 		}
 		if narrow < 0 {
 			return shares
 		}
-		weights[narrow], fixed[narrow] = 0, leastWidth(row[narrow].view.Kind)
+		weights[narrow], fixed[narrow] = 0, leastWidth(row[narrow].view.Kind, width)
 		room -= fixed[narrow]
 	}
 }

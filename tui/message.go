@@ -65,14 +65,14 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		}
 		return strings.Join(parts, " ")
 	}
-	switch browsing := b.popup != nil || b.focus == b.why || b.message.browsing; {
+	switch {
 	case b.activity.Busy:
 		return "working: space or esc stops it", t.Warn
 	case b.message.text != "" && b.message.tone == problem:
 		return b.message.text, t.Bad
 	case b.message.text != "":
 		return b.message.text, t.Plain
-	case browsing:
+	case b.isBrowsing():
 	case outcome == sim.Diverged:
 		return sentences("Diverged", capital(status.Warning), capital(status.Resume)), t.Bad
 	case outcome != sim.Going:
@@ -84,6 +84,8 @@ func (b *board) urgentMessage() (string, draw.Style) {
 	}
 	return "", t.Plain
 }
+
+func (b *board) isBrowsing() bool { return b.popup != nil || b.focus == b.why || b.message.browsing }
 
 // capital starts a sentence. It leaves symbols such as η alone.
 func capital(s string) string {
@@ -103,7 +105,7 @@ func (b *board) quietMessage() []draw.Span {
 		return spans
 	}
 	switch help := b.active().caption.Help; {
-	case help != "" && (b.popup != nil || b.focus == b.why || b.message.browsing):
+	case help != "" && b.isBrowsing():
 		return []draw.Span{{Text: help, Style: t.Dim}}
 	case !b.tour.has("space") && len(b.options.Saved) > 0:
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)

@@ -36,7 +36,12 @@ func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
 	if b.timelineRow() > 1 {
 		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
 		if message := c.Sub(1, b.timelineRow()+1, c.W-1, b.message.height); urgent == "" {
-			b.paintHidden(c, hidden, 1+message.Spans(0, 0, b.quietMessage()...))
+			quiet := b.quietMessage()
+			kept := c.SpansWidth(quiet...)
+			if !b.isBrowsing() {
+				kept = min(kept, c.W*3/5)
+			}
+			message.Sub(0, 0, b.paintHidden(c, hidden, 1+kept), 1).Spans(0, 0, quiet...)
 		} else {
 			for y, line := range lines {
 				message.Text(0, y, line, style)
@@ -65,10 +70,10 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 	end, pages := top.W, len(x.view.Pages)
 	if pager := fmt.Sprintf("‹%d/%d›", x.page+1, pages); pages > 1 && top.W >= top.Width(x.view.Title+pager)+2 {
 		end = top.Right(end, 0, pager, c.Dim)
-		corner, half := x.rect.Min.Add(image.Pt(1+end, 0)), top.Width(pager)/2
+		start, half := x.rect.Min.Add(image.Pt(1+end, 0)), top.Width(pager)/2
 		b.hotspots = append(b.hotspots,
-			hotspot{draw.Rect(corner.X, corner.Y, half, 1), func() { b.flip(x, -1) }},
-			hotspot{draw.Rect(corner.X+half, corner.Y, half+1, 1), func() { b.flip(x, 1) }})
+			hotspot{draw.Rect(start.X, start.Y, half, 1), func() { b.flip(x, -1) }},
+			hotspot{draw.Rect(start.X+half, start.Y, half+1, 1), func() { b.flip(x, 1) }})
 	}
 	title := top.Sub(0, 0, end, 1)
 	at := title.Text(0, 0, " "+x.view.Title+" ", heading)
@@ -77,8 +82,10 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 			at = title.Text(at, 0, page+" ", c.Accent)
 		}
 	}
-	if note := x.caption.Note; note != "" && at+c.Width(note)+3 <= end {
-		at = title.Text(at+1, 0, " "+note+" ", c.Dim)
+	corner := draw.Span{Text: x.caption.Note, Style: c.Dim} // for the bottom right, unless it fits after the title
+	if corner.Text != "" && at+c.Width(corner.Text)+3 <= end {
+		title.Text(at+1, 0, " "+corner.Text+" ", c.Dim)
+		corner.Text = ""
 	}
 
 	at = 0
@@ -87,9 +94,10 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 		at = bottom.Text(bottom.Spans(at, 0, key...), 0, " ", c.Plain)
 	}
 	if len(b.views) > 0 && x == b.scored() {
-		if score := b.session().Model().Status().Score; score != "" && at+c.Width(score)+2 <= bottom.W {
-			bottom.Right(bottom.W, 0, " "+score+" ", c.Good.With(draw.Bold))
-		}
+		corner = draw.Span{Text: b.session().Model().Status().Score, Style: c.Good.With(draw.Bold)}
+	}
+	if corner.Text != "" && at+c.Width(corner.Text)+2 <= bottom.W {
+		bottom.Right(bottom.W, 0, " "+corner.Text+" ", corner.Style)
 	}
 }
 
@@ -98,15 +106,16 @@ func (b *board) scored() *box {
 	return b.views[max(slices.IndexFunc(b.views, func(x *box) bool { return x.view.Kind == sim.PlotView }), 0)]
 }
 
-// paintHidden names the views that have no place, in what is left of the message line. A click brings one in.
-func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) {
+// paintHidden names the views that have no place, at the end of the message line. A click brings one in.
+// It returns the room that it leaves.
+func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) int {
 	const lead = "  more:"
 	width, count := len(lead)+1, 0
 	for ; count < len(hidden) && free+width+c.Width(hidden[count].view.Title)+2 <= c.W; count++ {
 		width += c.Width(hidden[count].view.Title) + 2
 	}
 	if count == 0 {
-		return
+		return c.W
 	}
 	y := b.timelineRow() + 1
 	at := c.Text(c.W-width, y, lead, c.Dim)
@@ -114,4 +123,5 @@ func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) {
 		end := c.Text(at+1, y, x.view.Title, c.Accent) + 1
 		b.hotspots, at = append(b.hotspots, hotspot{draw.Rect(at, y, end-at, 1), func() { b.focus = x }}), end
 	}
+	return c.W - width
 }

@@ -71,13 +71,16 @@ func (b *board) paintStatus(c draw.Canvas) {
 		items = append(items, item{spans: one("warning", c.Warn.With(draw.Bold)), spare: 2})
 	}
 	for i, where := range status.Where {
-		name, value, _ := strings.Cut(where, " ")
+		name, value := "", where
+		if first, rest, found := strings.Cut(where, " "); found && !strings.ContainsAny(first, "0123456789") {
+			name, value = first+" ", rest
+		}
 		// While a run is stepped the small units matter most, and while it flies the large ones.
 		spare := 4
 		if b.speed() > 0 && i > 1 || b.speed() == 0 && i == 0 && len(status.Where) > 2 {
 			spare = 6
 		}
-		items = append(items, item{spans: []draw.Span{{Text: name + " ", Style: c.Dim}, {Text: value}}, spare: spare})
+		items = append(items, item{spans: []draw.Span{{Text: name, Style: c.Dim}, {Text: value}}, spare: spare})
 	}
 	level, speed := item{spare: 3, atEnd: true, action: "S"}, item{spare: 7, atEnd: true}
 	level.spans = []draw.Span{{Text: "step: ", Style: c.Dim}, {Text: s.Description().Levels[s.StepLevel]}}
@@ -122,37 +125,28 @@ func (b *board) speedSpans() []draw.Span {
 	return []draw.Span{{Text: draw.Short(speed)}, unit}
 }
 
+// footerKeys are the keys that the footer offers, with a word for each. Those with the most to spare go first.
+var footerKeys = []struct {
+	key, label string
+	spare      int
+}{
+	{"esc", "close", 1}, {"space", "run", 1}, {".", "step", 2}, {",", "back", 2}, {"s", "step size", 7}, {"-", "slower", 6}, {"+", "faster", 5},
+	{"tab", "pane", 3}, {"]", "page", 4}, {"z", "zoom", 8}, {"w", "why", 4}, {"b", "break", 9}, {"p", "pin", 10}, {"r", "restart", 10},
+	{"u", "undo", 10}, {"i", "scores", 11}, {":", "command", 3}, {"?", "help", 0}, {"q", "quit", 0},
+}
+
 // paintFooter shows as many keys as fit, and always ends in help and quit.
 func (b *board) paintFooter(c draw.Canvas) {
 	var items []item
-	add := func(key, label string, spare int) {
-		items = append(items, item{[]draw.Span{{Text: key, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}, spare, spare == 0, key})
+	for _, f := range footerKeys {
+		switch {
+		case f.key == "esc" && b.popup == nil && !b.zoomed && b.focus != b.why, f.key == "]" && len(b.focus.view.Pages) < 2:
+			continue
+		case f.key == "space" && b.speed() > 0:
+			f.label = "pause"
+		}
+		spans := []draw.Span{{Text: f.key, Style: c.Accent.With(draw.Bold)}, {Text: " " + f.label, Style: c.Dim}}
+		items = append(items, item{spans, f.spare, f.spare == 0, f.key})
 	}
-	if b.popup != nil || b.zoomed || b.focus == b.why {
-		add("esc", "back", 1)
-	}
-	if b.workspace.Running() {
-		add("space", "pause", 1)
-	} else {
-		add("space", "run", 1)
-	}
-	add(".", "step", 2)
-	add(",", "back", 2)
-	add("s", "step size", 7)
-	add("-", "slower", 6)
-	add("+", "faster", 5)
-	add("tab", "pane", 3)
-	if len(b.focus.view.Pages) > 1 {
-		add("]", "page", 4)
-	}
-	add("z", "zoom", 8)
-	add("w", "why", 4)
-	add("b", "break", 9)
-	add("p", "pin", 10)
-	add("r", "restart", 10)
-	add("u", "undo", 10)
-	add(":", "command", 3)
-	add("?", "help", 0)
-	add("q", "quit", 0)
 	b.paintItems(c, c.H-1, items)
 }

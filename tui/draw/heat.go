@@ -126,6 +126,9 @@ func (t *Theme) Key(scale Scale) []Span {
 	for i := range swatches {
 		v := scale.Value(float64(i) / (swatches - 1))
 		swatch := t.heatCell(v, v, scale)
+		if t.HasPixels() {
+			swatch = cell{'■', Style{Fore: swatch.Back}} // which stands clear of the map above it
+		}
 		key = append(key, Span{string(swatch.r), swatch.Style})
 	}
 	return append(key, Span{" " + Short(scale.High), t.Dim})

@@ -167,7 +167,9 @@ func (c Canvas) lined(curve Curve, columns []column) {
 		asciigraph.Offset(1), asciigraph.YAxisValueFormatter(func(float64) string { return "" }))
 	for y, line := range strings.Split(graph, "\n") {
 		for x, r := range []rune(line)[1:] {
-			if r == '─' && curve.Dash != 0 {
+			if r == '─' && c.at(x, y-1).r == '│' && c.at(x, y+1).r == '│' {
+				r = '┼'
+			} else if r == '─' && curve.Dash != 0 {
 				r = curve.Dash
 			}
 			if r != ' ' && !math.IsNaN(columns[x].mean) {

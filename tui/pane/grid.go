@@ -120,8 +120,9 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	p := pictures[g.picture]
 	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
 	if p.tiles > 1 {
-		if caption.Note = portion(p.Axes[0].Name, p.first, p.across*p.down, p.tiles); caption.Note == "" {
-			caption.Note = "a tile for each " + p.Axes[0].Name
+		caption.Help += "; a tile for each " + p.Axes[0].Name
+		if caption.Note = portion("", p.first, p.across*p.down, p.tiles); caption.Note == "" {
+			caption.Note = "by " + p.Axes[0].Name
 		}
 	} else if p.stretchy {
 		caption.Note = p.Axes[0].Name + " ↓ " + p.Axes[1].Name + " →"
@@ -205,8 +206,8 @@ func (g *Grid) Cursor(s Scene) sim.Ref {
 	return sim.Ref{}
 }
 
-// IsTall reports whether the page gains from more height than other panes do: it has a large image, or several pictures.
+// IsTall reports whether the page gains from more height than other panes do: it has a large image, or many pictures.
 func (g *Grid) IsTall(s Scene) bool {
-	pictures := g.pictures(s)
-	return len(pictures) > 1 || len(pictures) == 1 && pictures[0].Kind == sim.Image && pictures[0].rows > 28
+	pictures := s.signals(isPicture)
+	return len(pictures) > 3 || len(pictures) > 0 && pictures[0].Kind == sim.Image && newPicture(pictures[0]).rows > 28
 }

@@ -23,16 +23,19 @@ func (l *legend) add(c draw.Canvas, curve draw.Curve, name string) {
 	*l = append(*l, []draw.Span{{Text: sample + " ", Style: curve.Style}, {Text: name, Style: c.Plain}})
 }
 
-// place puts the legend in the caption if it fits there, or else under the plot. It returns the room that is left.
-func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
-	var line []draw.Span
+func (l legend) line() (line []draw.Span) {
 	for i, entry := range l {
 		if i > 0 {
 			line = append(line, draw.Span{Text: "  "})
 		}
 		line = append(line, entry...)
 	}
-	if c.SpansWidth(line...) <= c.W-4 || c.H < 7 {
+	return line
+}
+
+// place puts the legend in the caption if it fits there, or else under the plot. It returns the room that is left.
+func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
+	if line := l.line(); c.SpansWidth(line...) <= c.W-4 || c.H < 7 {
 		caption.Key = line
 		return c
 	}

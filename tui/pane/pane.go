@@ -40,6 +40,11 @@ type Selector interface {
 	Cursor(s Scene) sim.Ref
 }
 
+// Finite is a pane that has no use for more than some height.
+type Finite interface {
+	Height(s Scene) int
+}
+
 // Caption is what a pane has to say outside its box.
 type Caption struct {
 	Note string      // in the top border

@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/synaptick/synaptick/sim"
@@ -43,13 +42,14 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	if len(signals) == 1 && len(s.Pins()) > 0 {
 		names.add(c, plot.Curves[0], "this run")
 	}
+	plot.Fine = len(signals) > 1 || len(s.Pins()) > 0 // whole cells would not keep close curves apart
 	plot.Curves = append(plot.Curves, pinned(s, c, signals, &names)...)
 	slices.Reverse(plot.Curves) // the present run is drawn last, on top
 
 	caption := Caption{Note: scales.name, Help: signals[0].Name + ": " + signals[0].Help + " (enter changes the scale)"}
 	if !slices.ContainsFunc(plot.Curves, func(curve draw.Curve) bool { return len(curve.Points) > 0 }) {
-		plot.X.High, plot.Log = 1, false
-		c.Part(plot.Draw(c)).Notice("the curve starts as the run goes")
+		plot.X = timeAxis(s, nil)
+		c.Part(plot.Draw(c)).Notice("no points yet")
 		return caption
 	}
 	if plot.X = timeAxis(s, plot.Curves); scales.logX && plot.X.High > 1 {
@@ -98,5 +98,3 @@ func (p *Plot) Handle(_ Scene, in Input) Action {
 	}
 	return flip(in)
 }
-
-func tickRange(from, to int64) string { return fmt.Sprintf("ticks %d-%d", from, to) }

@@ -46,8 +46,12 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 		y += heights[i]
 	}
 	field.Sub(ceilDiv(head, across), 0, 1, y).Fill('┊', c.Dim)
+	unit := "neuron"
+	if axes := bands[len(bands)-1].Axes; len(axes) > 0 {
+		unit = axes[0].Name
+	}
 	return Caption{
-		Key:  dim(c, tickRange(first, now)+" → neurons ↓"),
+		Key:  dim(c, fmt.Sprintf("%s ↓  last %d ticks →", unit, ticks-3*across)),
 		Help: "a dot is a spike, and time sweeps to the right; under each name is how many of its neurons are shown (z shows more)",
 	}
 }

@@ -174,15 +174,18 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 	for row := p.top; row < p.top+rows; row++ {
 		labels = max(labels, min(c.Width(rowLabel(sh.rows, row)), c.W/3))
 	}
-	columns := p.visibleColumns(c, sh, rows, c.W-labels-1)
-	for row := range rows {
-		c.Sub(1, y+1+row, labels, 1).Right(labels, 0, rowLabel(sh.rows, p.top+row), c.Dim)
-		if cursor && p.top+row == p.row {
-			c.Set(0, y+1+row, '▸', c.Accent)
-		}
-	}
+	columns := p.visibleColumns(c, sh, rows, c.W-labels-1, (c.H-y+1)/(rows+2))
 	x := labels + 2
 	for n, column := range columns {
+		if n > 0 && x+column.cells(column.width) > c.W {
+			x, y = labels+2, y+rows+2
+		}
+		for row := 0; row < rows && x == labels+2; row++ {
+			c.Sub(1, y+1+row, labels, 1).Right(labels, 0, rowLabel(sh.rows, p.top+row), c.Dim)
+			if cursor && p.top+row == p.row {
+				c.Set(0, y+1+row, '▸', c.Accent)
+			}
+		}
 		c.Sub(x, y, column.width, 1).Right(column.width, 0, column.heading, c.Strong)
 		if column.twin != nil {
 			c.Sub(x, y, c.W, 1).Right(2*column.width+2, 0, "rtl", c.Dim)
@@ -204,16 +207,27 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 	return key
 }
 
-// visibleColumns scrolls sideways until the cursor's column is whole.
-func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room int) (columns []registerColumn) {
-	p.left = max(min(p.left, p.column), p.column-room/3, 0)
-	for index, used := p.left, 0; index < sh.width; index++ {
-		column := p.readColumn(c, sh, index, rows)
-		if used += column.cells(column.width) + 1; used > room && index > p.column {
-			break
+// visibleColumns scrolls sideways until the cursor's column is whole. Short columns go on in further bands below.
+func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room, bands int) (columns []registerColumn) {
+	bands = max(bands, 1)
+	overflows := func() bool {
+		band, used := 1, 0
+		for _, column := range columns {
+			width := column.cells(column.width) + 1
+			if used > 0 && used+width > room {
+				band, used = band+1, 0
+			}
+			used += width
 		}
-		for columns = append(columns, column); used > room && len(columns) > 1; columns = columns[1:] {
-			used, p.left = used-columns[0].cells(columns[0].width)-1, p.left+1
+		return band > bands
+	}
+	p.left = max(min(p.left, p.column), p.column-bands*max(room, 0)/3, 0)
+	for index := p.left; index < sh.width; index++ {
+		if columns = append(columns, p.readColumn(c, sh, index, rows)); index > p.column && overflows() {
+			return columns[:len(columns)-1]
+		}
+		for overflows() {
+			columns, p.left = columns[1:], p.left+1
 		}
 	}
 	return columns
@@ -297,4 +311,10 @@ func (p *Registers) Seek(s Scene, element sim.Ref) bool {
 		p.column = free[1]
 	}
 	return true
+}
+
+// Height is a line for each single value, one for the headings and one for each row.
+func (p *Registers) Height(s Scene) int {
+	sh := (&Registers{}).sheet(s) // another page's sheet must not move the cursor
+	return len(sh.list) + 1 + sh.height
 }

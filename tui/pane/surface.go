@@ -35,7 +35,11 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 		curves = append(curves, curve)
 	}
 	caption := Caption{Note: rows.Name + " ↑", Help: surface.Name + ": " + surface.Help}
-	c = names.place(c, &caption)
+	if c.H >= 16 {
+		c = names.place(c, &caption)
+	} else {
+		caption.Key = names.line()
+	}
 	field := c.Part(c.Axes(x, y, columns.Name, nil))
 
 	var extent draw.Extent

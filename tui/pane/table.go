@@ -15,14 +15,15 @@ type Table struct{ top, left int }
 const widestCell = 28
 
 type tableColumn struct {
-	index, width int
-	heading      string
-	cells        []string
-	words        bool
+	width   int
+	counts  []float64
+	heading string
+	cells   []string
+	words   bool
 }
 
 func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
-	signals := s.signals(func(s sim.Signal) bool { return len(s.Axes) == 2 })
+	signals := s.signals(isTable)
 	if len(signals) == 0 {
 		return empty(c)
 	}
@@ -30,25 +31,26 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	rows, columns := table.Axes[0], table.Axes[1]
 	counts := table.Kind == sim.Whole && table.At != nil
 	t.top, t.left = scroll(t.top, t.top, c.H-1, rows.Len), clamp(t.left, columns.Len)
-	height, labels := min(rows.Len-t.top, c.H-1), 0
+	height, labels := max(min(rows.Len-t.top, c.H-1), 0), 0
 	for row := range height {
-		labels = max(labels, min(c.Width(rows.Heading(t.top+row)), c.W/3))
+		labels = max(labels, min(c.Width(rows.Heading(t.top+row)), c.W/2))
 	}
 	if !counts {
-		labels = max(labels, min(c.Width(rows.Name), 6))
+		labels = max(labels, min(c.Width(rows.Name), 10))
 	}
 
 	var visible []tableColumn
 	used, most := labels+1, 0.0
 	for index := t.left; index < columns.Len && used < c.W; index++ {
-		column := tableColumn{index: index, heading: columns.Heading(index)}
+		column := tableColumn{heading: columns.Heading(index)}
 		column.width = c.Width(column.heading)
 		for row := range height {
 			i := (t.top+row)*columns.Len + index
 			cell := cellText(table.Signal, i)
 			column.cells, column.width = append(column.cells, cell), max(column.width, c.Width(cell))
 			if counts {
-				most = max(most, table.At(i))
+				column.width = max(column.width, 2)
+				column.counts, most = append(column.counts, table.At(i)), max(most, table.At(i))
 			} else if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && cell[0] > '9' {
 				column.words = true
 			}
@@ -71,12 +73,11 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	x := labels + 1
 	for _, column := range visible {
 		part := c.Sub(x, 0, column.width+1+spare, c.H)
-		column.draw(part, func(row int) (draw.Style, bool) {
-			if !counts {
-				return c.Plain, false
-			}
-			return c.Shaded(table.At((t.top+row)*columns.Len+column.index) / most), true
-		})
+		if counts {
+			column.drawCounts(part, most)
+		} else {
+			column.draw(part)
+		}
 		x += part.W
 	}
 
@@ -89,25 +90,29 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	return caption
 }
 
-func (column tableColumn) draw(c draw.Canvas, shading func(row int) (draw.Style, bool)) {
-	margin := (c.W - column.width) / 2
-	write := func(y int, s string, style draw.Style) {
+func (column tableColumn) draw(c draw.Canvas) {
+	for y, cell := range append([]string{column.heading}, column.cells...) {
+		style := c.Plain
+		if y == 0 {
+			style = c.Dim
+		}
 		if column.words {
-			c.Text(c.W-column.width, y, s, style)
+			c.Text(max(c.W-column.width, 1), y, cell, style)
 		} else {
-			c.Right(c.W-margin, y, s, style)
+			c.Right(c.W, y, cell, style)
 		}
 	}
-	if _, shaded := shading(0); !shaded {
-		margin = 0
-	}
-	write(0, column.heading, c.Dim)
+}
+
+func (column tableColumn) drawCounts(c draw.Canvas, most float64) {
+	end := c.W - (c.W-column.width)/2
+	c.Right(end, 0, column.heading, c.Dim)
 	for row, cell := range column.cells {
-		style, shaded := shading(row)
-		if c.Sub(0, row+1, c.W, 1).Fill(' ', draw.Style{Back: style.Back}); shaded && cell == "0" {
+		style := c.Shaded(column.counts[row] / most)
+		if c.Sub(0, row+1, c.W, 1).Fill(' ', draw.Style{Back: style.Back}); cell == "0" {
 			cell = "·"
 		}
-		write(row+1, cell, style)
+		c.Right(end, row+1, cell, style)
 	}
 }
 
@@ -141,3 +146,13 @@ func (t *Table) Handle(_ Scene, in Input) Action {
 	}
 	return Action{}
 }
+
+// Height is a line for the headings and one for each row.
+func (t *Table) Height(s Scene) int {
+	if tables := s.signals(isTable); len(tables) > 0 {
+		return 1 + tables[0].Axes[0].Len
+	}
+	return 1
+}
+
+func isTable(s sim.Signal) bool { return len(s.Axes) == 2 }

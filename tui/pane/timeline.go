@@ -21,8 +21,11 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	now := s.Now().At
 	reached, furthest := s.Reached()
 	done, total := s.Model().Progress()
-	t.axis = draw.Axis{High: draw.RoundUp(max(float64(reached.Tick), 10))}
-	if furthest > 0 && total >= furthest { // the run's end, if ticks keep their ratio to its progress
+	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
+	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
+	if s.Model().Outcome() != sim.Going && now == reached {
+		t.axis.High = max(float64(reached.Tick), 1)
+	} else if furthest > 0 && total >= furthest { // the run's end, if ticks keep their ratio to its progress
 		t.axis.High = max(min(t.axis.High, float64(reached.Tick)*total/furthest), 1)
 	}
 	const labelWidth = len(" tick 1,000,000 ")

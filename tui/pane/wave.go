@@ -15,7 +15,7 @@ type Wave struct {
 	followed             string
 }
 
-// samplesPerCell is the most positions that share a column. More would hide the shape.
+// samplesPerCell is the most positions that share a column so that a wave is seen whole. A longer one gets a column for each.
 const samplesPerCell = 4
 
 func (w *Wave) lead(s Scene) (shown, bool) {
@@ -42,7 +42,9 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	axis := lead.Axes[0]
-	w.count = min(axis.Len, max(c.W-5, 1)*samplesPerCell)
+	if w.count = max(c.W-6, 1); axis.Len <= w.count*samplesPerCell {
+		w.count = axis.Len
+	}
 	w.first = scroll(w.first, w.cursor, w.count, axis.Len)
 	place := func(i int) float64 { return coordinate(axis, i) }
 	plot := draw.Plot{X: draw.Axis{Low: place(w.first), High: place(w.first + max(w.count-1, 1))}, Unit: axis.Name, Log: s.Page.Log, Fine: true}

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"strings"
 
@@ -64,8 +65,8 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 		width = min(names+width+4, c.W/2)
 	}
 	w.operands = draw.Rect(c.W-width, 1, width, c.H-1)
-	heading, when, _ := strings.Cut(why.Heading(), " at tick ")
-	c.Spans(1, 0, draw.Span{Text: heading, Style: c.Strong}, draw.Span{Text: "  written at tick " + when, Style: c.Dim})
+	heading, _, _ := strings.Cut(why.Heading(), " at tick ")
+	c.Spans(1, 0, draw.Span{Text: heading, Style: c.Strong}, draw.Span{Text: "  written at tick " + why.Written.String(), Style: c.Dim})
 
 	working := Reader{top: w.top}
 	for i, line := range append([]string{why.Equation, why.Note}, why.Working...) {
@@ -76,18 +77,20 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 			working.Lines = append(working.Lines, []draw.Span{span})
 		}
 	}
-	var caption Caption
+	caption := Caption{Key: dim(c, strings.Join(why.Where, ", "))}
 	if rest := working.Draw(s, c.Sub(0, 1, c.W-width, c.H-1)); rest.Key != nil {
-		caption.Key = dim(c, "‹ › scroll the working  ")
+		caption.Key = append(dim(c, "→ more working  "), caption.Key...)
 	}
 	w.top = working.top
 	if width > 0 {
 		c.Sub(c.W-width-1, 1, 1, c.H).Fill('│', c.Rule)
-		rest := q.draw(s, c.Part(w.operands), len(values), func(i int, line draw.Canvas) {
+		q.draw(s, c.Part(w.operands), len(values), func(i int, line draw.Canvas) {
 			line.Text(0, 0, why.Operands[i].Ref.String(), c.Plain)
 			line.Right(line.W, 0, values[i], c.Dim)
 		})
-		caption.Key = append(caption.Key, rest.Key...)
+		if len(values) > w.operands.Dy() {
+			c.Right(c.W-1, 0, fmt.Sprintf(" %d of %d", q.cursor+1, len(values)), c.Dim)
+		}
 		caption.Help = "enter asks why of " + why.Operands[q.cursor].Ref.String() + "; esc goes back"
 	}
 	var path []string

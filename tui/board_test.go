@@ -1,0 +1,171 @@
+package tui
+
+import (
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+var inputSeed = flag.Uint64("input-seed", 1, "where the random keys, clicks and resizes start")
+
+func openBoard(t testing.TB, catalog sim.Catalog, request sim.Request, width, height int) *board {
+	w := &sim.Workspace{Catalog: catalog, Files: disk.Files{}, History: sim.ServedHistory}
+	if err := w.Load(request); err != nil {
+		t.Fatal(err)
+	}
+	w.Files = sim.NoFiles{}
+	b := newBoard(terminal{width, height, draw.Braille, colorprofile.ANSI256, draw.Dark}, Options{})
+	b.enter(w)
+	return b
+}
+
+// shortCatalog lists only some presets, so that random keys stay with one model.
+type shortCatalog struct {
+	presets.Catalog
+	names []string
+}
+
+func (c shortCatalog) List() []sim.Entry {
+	return slices.DeleteFunc(c.Catalog.List(), func(e sim.Entry) bool { return !slices.Contains(c.names, e.Name) })
+}
+
+func TestRandomInputsBreakNothing(t *testing.T) {
+	var keys []string
+	for _, row := range ViewKeys() {
+		keys = append(keys, row.Keys...)
+	}
+	for _, c := range command.Table() {
+		for _, key := range c.Keys {
+			keys = append(keys, key.Key)
+		}
+	}
+	for _, names := range [][]string{
+		{"samact/iris", "samact/sine", "samact/worked-example", "samact/classify"},
+		{"dynsyn/identify", "dynsyn/race"},
+		{"leabra/easy", "leabra/necker"},
+		{"snnfwt/haar"},
+	} {
+		t.Run(names[0], func(t *testing.T) {
+			request := sim.Request{Name: names[0]}
+			if strings.HasPrefix(names[0], "snnfwt") {
+				request.Settings = []sim.Setting{{Name: "size", Value: "16"}}
+			}
+			b := openBoard(t, shortCatalog{names: names}, request, 120, 40)
+			random := rand.New(rand.NewPCG(*inputSeed, 0))
+			for range 10_000 {
+				b.take(func(b *board) { randomInput(b, random, keys) })
+				if b.enter(b.workspace); random.IntN(10) == 0 {
+					checkFrame(t, b)
+				}
+			}
+		})
+	}
+}
+
+func randomInput(b *board, random *rand.Rand, keys []string) {
+	x, y := random.IntN(b.terminal.width+2), random.IntN(b.terminal.height+2)
+	switch n := random.IntN(100); {
+	case n < 2:
+		profiles := []colorprofile.Profile{colorprofile.ASCII, colorprofile.ANSI, colorprofile.ANSI256}
+		sizes := [][2]int{{random.IntN(12), random.IntN(8)}, {random.IntN(130), random.IntN(45)}, {80, 24}, {80 + random.IntN(60), 24 + random.IntN(20)}}
+		size := sizes[random.IntN(len(sizes))]
+		b.adapt(terminal{size[0], size[1], b.glyphs, profiles[random.IntN(3)], draw.Background(random.IntN(3))})
+	case n < 17:
+		b.click(x, y)
+	case n < 22:
+		b.wheel(x, y, n%2 == 0)
+	default:
+		b.press(keys[random.IntN(len(keys))])
+	}
+	if b.answer.prompt {
+		b.complete(b.answer.line)
+		b.run(b.answer.line+[]string{"0", "1", "-1", "3", "1e300", "0x7f", "nan", "spike"}[random.IntN(8)], true)
+	}
+	if s := b.session(); b.workspace.Running() {
+		_, _ = s.Step(random.Int64N(4), s.Description().Tick) // in the runner's place; an edit may have made it fail
+	}
+}
+
+func checkFrame(t *testing.T, b *board) {
+	lines := strings.Split(b.paint(sim.Activity{}, time.Time{}).String(), "\n")
+	if len(lines) != max(b.terminal.height, 1) {
+		t.Fatalf("%d lines on a screen of %d", len(lines), b.terminal.height)
+	}
+	if last := lines[len(lines)-1]; b.terminal.height > 0 && ansi.StringWidthWc(last) != b.terminal.width {
+		t.Fatalf("a line of %d cells on a screen of %d", ansi.StringWidthWc(last), b.terminal.width)
+	}
+}
+
+func requestFor(e sim.Entry) sim.Request {
+	request := sim.Request{Name: e.Name}
+	if samples, _ := filepath.Glob("../presets/testdata/" + e.Name + "*"); e.NeedsData {
+		request.Data = samples[0]
+	}
+	return request
+}
+
+func TestEveryPageOfEveryPresetShowsSomething(t *testing.T) {
+	for _, e := range (presets.Catalog{}).List() {
+		b := openBoard(t, presets.Catalog{}, requestFor(e), 80, 24)
+		b.run("step 3", true)
+		for _, x := range b.views {
+			for x.page = range x.view.Pages {
+				c := draw.NewCanvas(b.theme, 40, 12)
+				if x.Draw(b.scene(x), c); strings.Contains(strings.Join(c.Lines(), ""), "nothing to show") {
+					t.Errorf("%s: page %d of %s is empty", e.Name, x.page+1, x.view.Title)
+				}
+			}
+		}
+	}
+}
+
+func TestTheFooterHasOnlyRealKeys(t *testing.T) {
+	for _, f := range footerKeys {
+		inCommands := slices.ContainsFunc(command.Table(), func(c command.Command) bool {
+			return slices.ContainsFunc(c.Keys, func(k command.Key) bool { return k.Key == f.key })
+		})
+		if inCommands == slices.ContainsFunc(ViewKeys(), func(k ViewKey) bool { return slices.Contains(k.Keys, f.key) }) {
+			t.Errorf("%q is in neither table of keys, or in both", f.key)
+		}
+	}
+}
+
+// BenchmarkFrame composes a whole frame at 120x40 after each tick, with every pane drawn afresh. The tick is not timed.
+func BenchmarkFrame(bench *testing.B) {
+	requests := map[string]sim.Request{
+		"samact/digits-1024": {Name: "samact/digits", Settings: []sim.Setting{{Name: "hidden", Value: "1024"}}},
+		"snnfwt/haar3-512":   {Name: "snnfwt/haar3", Settings: []sim.Setting{{Name: "size", Value: "0"}}},
+		"dynsyn/race-100000": {Name: "dynsyn/race", Settings: []sim.Setting{{Name: "samples", Value: "100000"}}},
+	}
+	for _, e := range (presets.Catalog{}).List() {
+		requests[e.Name] = requestFor(e)
+	}
+	for _, name := range slices.Sorted(maps.Keys(requests)) {
+		bench.Run(name, func(bench *testing.B) {
+			b := openBoard(bench, presets.Catalog{}, requests[name], 120, 40)
+			b.paint(sim.Activity{}, time.Time{})
+			b.run("step 20; speed max", true)
+			for bench.Loop() {
+				bench.StopTimer()
+				b.take(func(b *board) { b.run("step; continue", false) })
+				bench.StartTimer()
+				b.enter(b.workspace)
+				_ = b.paint(sim.Activity{}, time.Time{}).String()
+			}
+		})
+	}
+}
