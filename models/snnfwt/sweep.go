@@ -16,6 +16,7 @@ const (
 type crew struct {
 	net     *network
 	ticks   int
+	parts   int // of the image, among which strips that are apart are handed out in turn
 	perWave int
 	taken   atomic.Int64    // strips or waves that have been handed out
 	passed  [roundTicks]int // strips that each wave has left behind
@@ -45,7 +46,7 @@ func (c *crew) round(ticks int) {
 		c.perWave = min(ticks/max(threads, 1), waveTicks)
 		clear(c.passed[:])
 	}
-	c.ticks = ticks
+	c.ticks, c.parts = ticks, max(2*threads-1, 1)
 	c.taken.Store(0)
 	for range threads - 1 {
 		c.done.Add(1)
@@ -65,17 +66,22 @@ func (c *crew) work() {
 	}
 }
 
-// runStrip takes a strip that depends on no other through the whole round. It reports whether there was such a strip.
-func (c *crew) runStrip(i int) bool {
+// runStrip takes a strip that depends on no other through the whole round, and reports whether any may be left.
+// Neighbouring strips share cache lines, so successive turns go to different parts of the image.
+func (c *crew) runStrip(turn int) bool {
 	strips := c.net.plan.strips
-	if i >= len(strips) {
+	perPart := (len(strips) + c.parts - 1) / c.parts
+	step := turn / c.parts
+	if step >= perPart {
 		return false
 	}
 	if c.net.age%2 == 1 { // going to and fro starts a single tick on what is still in the cache
-		i = len(strips) - 1 - i
+		step = perPart - 1 - step
 	}
-	for t := range c.ticks {
-		c.net.update(strips[i], t)
+	if i := turn%c.parts*perPart + step; i < len(strips) {
+		for t := range c.ticks {
+			c.net.update(strips[i], t)
+		}
 	}
 	return true
 }
