@@ -111,7 +111,15 @@ func (s Signal) Cell(i int) string {
 	if s.Text != nil {
 		return s.Text(i)
 	}
-	return FormatNumber(s.At(i))
+	return s.Fixed.format(s.At(i))
+}
+
+// format writes a register's value in full, and a float32's without the digits that widening it added.
+func (f Fixed) format(v float64) string {
+	if f.Bits == 0 && v == float64(float32(v)) && v != math.Trunc(v) {
+		return strconv.FormatFloat(v, 'g', -1, 32)
+	}
+	return FormatNumber(v)
 }
 
 // FormatNumber writes v in the fewest digits that read back as v, and whole numbers without an exponent.

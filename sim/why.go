@@ -118,7 +118,7 @@ func (p *player) bitsOf(element Ref) (bits uint64, exists bool) {
 
 // Heading returns the first line of the explanation: the value, and when it was written.
 func (w Why) Heading() string {
-	heading := fmt.Sprintf("%v = %s", w.Element, FormatNumber(w.Value))
+	heading := fmt.Sprintf("%v = %s", w.Element, w.Fixed.format(w.Value))
 	if w.Fixed.Bits > 0 {
 		heading += " (" + w.Fixed.Hex(w.Value) + ")"
 	}
