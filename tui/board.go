@@ -33,6 +33,7 @@ type board struct {
 	visible  []*box // in the last frame, the topmost last
 	hotspots []hotspot
 	touched  bool // by the user, since the last frame
+	traffic  traffic
 	message  message
 	tour     tour
 

@@ -30,7 +30,6 @@ func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
 		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
 		b.paintBorder(part, x)
 	}
-	b.touched = false
 
 	b.paintStatus(c.Sub(0, 0, c.W, 1))
 	if b.timelineRow() > 1 {
@@ -51,6 +50,8 @@ func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
 	if c.H > 1 {
 		b.paintFooter(c)
 	}
+	b.traffic.count(c, b.isSteady())
+	b.touched = false
 	return c
 }
 

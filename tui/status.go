@@ -70,14 +70,15 @@ func (b *board) paintStatus(c draw.Canvas) {
 	if status.Warning != "" {
 		items = append(items, item{spans: one("warning", c.Warn.With(draw.Bold)), spare: 2})
 	}
+	const digits = "0123456789"
 	for i, where := range status.Where {
 		name, value := "", where
-		if first, rest, found := strings.Cut(where, " "); found && !strings.ContainsAny(first, "0123456789") {
+		if first, rest, found := strings.Cut(where, " "); found && !strings.ContainsAny(first, digits) && (strings.ContainsAny(rest, digits) || rest != strings.ToLower(rest)) {
 			name, value = first+" ", rest
 		}
-		// While a run is stepped the small units matter most, and while it flies the large ones.
+		// The large units matter most, unless the user is stepping through a tick.
 		spare := 4
-		if b.speed() > 0 && i > 1 || b.speed() == 0 && i == 0 && len(status.Where) > 2 {
+		if within := b.speed() == 0 && s.StepLevel < s.Description().Tick; !within && i > 1 || within && i < len(status.Where)-2 {
 			spare = 6
 		}
 		items = append(items, item{spans: []draw.Span{{Text: name, Style: c.Dim}, {Text: value}}, spare: spare})

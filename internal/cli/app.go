@@ -53,8 +53,8 @@ func appCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if cmd.Flags().Changed("data") || cmd.Flags().Changed("test") {
-			replies = append(slices.Clone(w.Session().Description().Notes), replies...)
+		if len(replies) == 0 && (cmd.Flags().Changed("data") || cmd.Flags().Changed("test")) {
+			replies = w.Session().Description().Notes
 		} else {
 			replies = replies[max(len(replies)-1, 0):]
 		}

@@ -1,7 +1,9 @@
 package draw
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,13 +44,25 @@ func short(v float64, digits int) string {
 
 var exponents = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 
+var roundMultiples = []float64{1, 1.5, 2, 3, 4, 6, 8}
+
+func roundDown(v float64) float64 {
+	decade := math.Pow(10, math.Floor(math.Log10(v)))
+	for _, m := range slices.Backward(roundMultiples) {
+		if m*decade <= v {
+			return m * decade
+		}
+	}
+	return decade
+}
+
 // RoundUp returns a round number that is at least v, so that a scale that follows a value seldom moves.
 func RoundUp(v float64) float64 {
 	if !(v > 1/farthest) {
 		return 0
 	}
 	decade := math.Pow(10, math.Floor(math.Log10(min(v, farthest))))
-	for _, m := range [...]float64{1, 1.5, 2, 3, 4, 6, 8} {
+	for _, m := range roundMultiples {
 		if v <= m*decade {
 			return m * decade
 		}
@@ -60,6 +74,7 @@ func RoundUp(v float64) float64 {
 type Axis struct {
 	Low, High float64
 	Log       bool
+	step      float64 // between its labels, where that has been settled
 }
 
 // Extent gathers the range of some values.
@@ -88,22 +103,38 @@ func (e *Extent) Add(v float64) {
 func (e Extent) Axis(log bool) Axis {
 	low, high := min(max(e.low, -farthest), farthest), min(max(e.high, -farthest), farthest)
 	if log && low >= 0 && high > 1/farthest {
-		low = 1 / RoundUp(1/max(e.lowestPositive, 1/farthest))
-		if e.low == 0 {
+		if low = max(e.lowestPositive, 1/farthest); e.low == 0 {
 			low /= 2 // zeros lie on the floor, below every other value
 		}
 		high = RoundUp(high)
-		return Axis{min(low, high/2), high, true}
+		return Axis{Low: roundDown(min(low, high/2)), High: high, Log: true}
 	}
 	if high-low <= max(1e-9*math.Abs(high), 1/farthest) {
 		margin := math.Abs(high) / 2
 		if margin < 1/farthest {
-			return Axis{0, 1, false}
+			return Axis{High: 1}
 		}
 		low, high = low-margin, high+margin
 	}
 	step := roundStep((high - low) / 10)
-	return Axis{math.Floor(low/step+1e-9) * step, math.Ceil(high/step-1e-9) * step, false}
+	return Axis{Low: math.Floor(low/step+1e-9) * step, High: math.Ceil(high/step-1e-9) * step}
+}
+
+// onRows widens a linear axis as little as puts round values on evenly spaced rows, so that each label is true of its row.
+func (a Axis) onRows(rows int) Axis {
+	best, span := a, a.High-a.Low
+	for apart := min(5, rows-1); !a.Log && apart >= max(min(2, rows-2), 1); apart-- {
+		intervals := float64(rows-1) / float64(apart)
+		step := roundStep(span / intervals)
+		low := math.Floor(a.Low/step+1e-9) * step
+		if high := low + intervals*step; high >= a.High-1e-9*span && low+step <= high && (best.step == 0 || high-low < best.High-best.Low) {
+			best = Axis{Low: low, High: high, step: step}
+		}
+	}
+	if best.High-best.Low > 1.5*span {
+		return a
+	}
+	return best
 }
 
 // roundStep returns the least of 1, 2, 5, 10, 20... that is at least v.
@@ -163,13 +194,16 @@ func (a Axis) ticks(n int) (ticks []tick) {
 			}
 		}
 	} else if span > 0 && !math.IsInf(span, 0) {
-		step := roundStep(span / float64(n))
-		for i := range n + 2 {
+		step := cmp.Or(a.step, roundStep(span/float64(n)))
+		for i := range int(span/step) + 2 {
 			add((math.Floor(a.Low/step)+float64(i))*step, 10)
 		}
 	}
-	if len(ticks) < 2 {
-		return []tick{{a.Low, short(a.Low, 4)}, {a.High, short(a.High, 4)}}
+	switch {
+	case len(ticks) < 2 && n < 5:
+		return a.ticks(n + 1)
+	case len(ticks) < 2:
+		return []tick{{a.Low, Short(a.Low)}, {a.High, Short(a.High)}}
 	}
 	return ticks
 }

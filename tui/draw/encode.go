@@ -74,25 +74,33 @@ func (c Colour) appendCode(out []byte, layer byte) []byte {
 	return strconv.AppendInt(append(out, ';', layer, '8', ';', '5', ';'), int64(c), 10)
 }
 
-// Cost estimates the bytes that a terminal is sent to turn an old canvas of the same size into this one.
+// Cost estimates the bytes that a terminal is sent to turn an old canvas into this one, or gives 0 if their sizes differ.
+// The renderer writes each row from its first change to its last, colours and all.
 func (c Canvas) Cost(old Canvas) (bytes int) {
-	const moveBytes, colourBytes = 6, 11
+	const moveBytes, resetBytes, colourBytes = 8, 3, 11
 	var pen Style
-	for y := range min(c.H, old.H) {
-		was, skipped := old.row(y), moveBytes
-		for x, cell := range c.row(y)[:min(c.W, old.W)] {
-			if cell == was[x] {
-				skipped += 2
-				continue
-			}
-			bytes += min(skipped, moveBytes) + utf8.RuneLen(cell.r)
-			if cell.Fore != pen.Fore || cell.Attributes != pen.Attributes {
+	for y := 0; y < c.H && c.W == old.W && c.H == old.H; y++ {
+		row, was := c.row(y), old.row(y)
+		for len(row) > 0 && row[0] == was[0] {
+			row, was = row[1:], was[1:]
+		}
+		for len(row) > 0 && row[len(row)-1] == was[len(row)-1] {
+			row = row[:len(row)-1]
+		}
+		if len(row) > 0 {
+			bytes += moveBytes
+		}
+		for _, cell := range row {
+			switch bytes += utf8.RuneLen(cell.r); {
+			case cell.Style == pen:
+			case cell.Style == Style{}:
+				bytes += resetBytes
+			case cell.Fore != pen.Fore && cell.Back != pen.Back:
+				bytes += 2*colourBytes - resetBytes
+			default:
 				bytes += colourBytes
 			}
-			if cell.Back != pen.Back {
-				bytes += colourBytes
-			}
-			pen, skipped = cell.Style, 0
+			pen = cell.Style
 		}
 	}
 	return bytes

@@ -19,7 +19,7 @@ var (
 	lightRamps = [...][]Colour{Rising: {254, 223, 222, 216, 209, 203, 167, 161, 125, 89, 53}, Signed: {19, 26, 33, 75, 117, 153, 255, 223, 216, 209, 202, 160, 124}, Greys: greys, Depths: {231, 255, 254, 253, 252, 251, 250, 249, 248, 247, 246}}
 
 	shades      = [...][]rune{Rising: []rune("·░▒▓█"), Signed: []rune("≡=-·░▒█"), Greys: []rune(" ░▒▓█"), Depths: []rune("  ··░░▒")}
-	asciiShades = [...][]rune{Rising: []rune(".:-=+*#%@"), Signed: []rune("E=-.+*#"), Greys: []rune(" .:-=+*#%@"), Depths: []rune("  ..::-")}
+	asciiShades = [...][]rune{Rising: []rune(".:-=+*#%@"), Signed: []rune("E=-.+*#"), Greys: []rune(" .:+#@"), Depths: []rune("  ..::-")}
 )
 
 // Scale colours the values of an axis.

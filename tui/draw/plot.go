@@ -3,6 +3,7 @@ package draw
 import (
 	"image"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -40,12 +41,17 @@ type Plot struct {
 // minGutter keeps the plot from shifting as its labels come and go.
 const minGutter = 4
 
+// plotRows leaves a line for the horizontal axis and one for its labels. On a low canvas they share one.
+func (c Canvas) plotRows() int {
+	if c.H < 6 {
+		return c.H - 1
+	}
+	return c.H - 2
+}
+
 // Axes draws two labelled axes, and returns the area that they enclose.
 func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
-	height := c.H - 2
-	if c.H < 6 {
-		height = c.H - 1 // the labels go on the axis itself
-	}
+	height := c.plotRows()
 	rows, gutter := y.ticks((height+1)/2), minGutter
 	for _, t := range rows {
 		gutter = max(gutter, len(t.label))
@@ -62,7 +68,7 @@ func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
 	line, labels := c.Sub(gutter+1, height, c.W, 1), c.Sub(0, c.H-1, c.W, 1)
 	line.Fill('─', c.Rule)
 	free, end := 0, c.W+1
-	if c.H >= 6 {
+	if height < c.H-1 {
 		line.Right(line.W, 0, " "+unit, c.Dim)
 	} else {
 		end = labels.Right(c.W, 0, " "+unit, c.Dim)
@@ -89,7 +95,7 @@ func (p Plot) Draw(c Canvas) image.Rectangle {
 			p.Cover.Add(point.Y)
 		}
 	}
-	y := p.Cover.Axis(p.Log)
+	y := p.Cover.Axis(p.Log).onRows(c.plotRows())
 	area := c.Axes(p.X, y, p.Unit, p.Marks)
 	if c = c.Part(area); c.W < 2 || c.H < 2 {
 		return area
@@ -150,19 +156,27 @@ func reduce(points sim.Points, x, y Axis, width, height int) []column {
 	return columns
 }
 
-// lined draws the means with asciigraph, and a whisker to any extreme that lies clear of them, so that a spike survives.
+// lined draws with asciigraph, through each column's mean or else an extreme that lies clear of it, so that a spike survives.
 // asciigraph is given only row numbers between fixed bounds, which keeps away the values that it cannot take.
 func (c Canvas) lined(curve Curve, columns []column) {
 	rows := make([]float64, len(columns)+1) // it draws a cell for each step from one value to the next
 	for x, col := range columns {
-		if rows[x+1] = math.Round(col.mean); math.IsNaN(col.mean) || col.high-col.mean < 1 && col.mean-col.low < 1 {
-			continue
-		}
-		for row := round(col.low); row <= round(col.high); row++ {
-			c.Set(x, c.H-1-row, '│', curve.Style)
+		switch above, below := col.high-col.mean, col.mean-col.low; {
+		case above >= max(below, 1):
+			rows[x+1] = math.Round(col.high)
+		case below >= 1:
+			rows[x+1] = math.Round(col.low)
+		default:
+			rows[x+1] = math.Round(col.mean)
 		}
 	}
 	rows[0] = rows[1]
+	for x, col := range columns { // a whisker for a second extreme, where the line does not pass it anyway
+		near := rows[x:min(x+3, len(rows))]
+		if col.high-col.low >= 2 && (col.high-slices.Max(near) >= 1 || slices.Min(near)-col.low >= 1) {
+			c.Sub(x, c.H-1-round(col.high), 1, round(col.high)-round(col.low)+1).Fill('│', curve.Style)
+		}
+	}
 	graph := asciigraph.Plot(rows, asciigraph.Height(c.H-1), asciigraph.LowerBound(0), asciigraph.UpperBound(float64(c.H-1)),
 		asciigraph.Offset(1), asciigraph.YAxisValueFormatter(func(float64) string { return "" }))
 	for y, line := range strings.Split(graph, "\n") {

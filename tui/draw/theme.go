@@ -54,17 +54,17 @@ func NewTheme(glyphs Glyphs, profile colorprofile.Profile, background Background
 	case profile < colorprofile.ANSI:
 		t.series = []Colour{0}
 	case profile == colorprofile.ANSI && background == Light:
-		accent, good, warn, bad, t.series = 4, 2, 5, 1, []Colour{4, 1, 2, 5, 6, 0}
+		accent, good, warn, bad, t.series = 4, 2, 5, 1, []Colour{4, 1, 2, 5, 6, 3, 0}
 	case profile == colorprofile.ANSI:
-		accent, good, warn, bad, t.series = 6, 2, 3, 1, []Colour{6, 3, 2, 5, 1, 0}
+		accent, good, warn, bad, t.series = 6, 2, 3, 1, []Colour{6, 3, 2, 5, 1, 4, 0}
 	case background == Dark:
-		accent, good, warn, bad, t.series = 75, 78, 215, 203, []Colour{75, 215, 78, 211, 141, 80, 186, 252}
+		accent, good, warn, bad, t.series = 75, 78, 215, 203, []Colour{75, 215, 78, 211, 141, 80, 252, 186}
 		t.Dim, t.Rule = Style{Fore: 246}, Style{Fore: 240}
 	case background == Light:
-		accent, good, warn, bad, t.series = 26, 28, 166, 160, []Colour{26, 166, 28, 162, 92, 30, 100, 238}
+		accent, good, warn, bad, t.series = 26, 28, 166, 160, []Colour{26, 166, 28, 162, 92, 30, 238, 100}
 		t.Dim, t.Rule = Style{Fore: 242}, Style{Fore: 248}
 	default:
-		accent, good, warn, bad, t.series = 33, 35, 172, 196, []Colour{33, 172, 35, 168, 134, 37, 136, 244}
+		accent, good, warn, bad, t.series = 33, 35, 172, 196, []Colour{33, 172, 35, 168, 134, 37, 245, 100}
 		t.Dim, t.Rule = Style{Fore: 244}, Style{Fore: 242}
 	}
 	t.Accent, t.Good, t.Warn, t.Bad = Style{Fore: accent}, Style{Fore: good}, Style{Fore: warn}, Style{Fore: bad, Attributes: Bold}

@@ -12,8 +12,10 @@ type Bars struct{ first int }
 
 type barChart struct {
 	shown
-	target func(i int) float64 // nil without targets
-	scale  draw.Axis
+	target  func(i int) float64 // nil without targets
+	scale   draw.Axis
+	leader  int // the longest bar, where exactly one has a target; else -1
+	verdict draw.Style
 }
 
 func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
@@ -28,6 +30,7 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 		chart.target = signals[1].At
 		caption.Key = []draw.Span{{Text: "◆ ", Style: c.Warn}, {Text: signals[1].title, Style: c.Dim}}
 	}
+	chart.judge(c, &caption)
 	upright := n > c.H && n <= c.W && c.H >= 4
 	for i := 0; upright && i < n; i++ {
 		upright = c.Width(chart.Axes[0].Heading(i)) <= c.W/n
@@ -57,6 +60,38 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 	return caption
 }
 
+// judge says whether the longest bar is the one that should be, where the targets pick one out.
+func (chart *barChart) judge(c draw.Canvas, caption *Caption) {
+	const mostJudged = 1024
+	chart.leader = -1
+	wanted, leader := -1, 0
+	for i := 0; i < chart.Len() && chart.Len() <= mostJudged; i++ {
+		if chart.hasTarget(i) && wanted >= 0 {
+			return
+		} else if chart.hasTarget(i) {
+			wanted = i
+		}
+		if chart.At(i) > chart.At(leader) {
+			leader = i
+		}
+	}
+	if wanted < 0 || chart.Len() < 2 || !(chart.At(leader) > chart.scale.Low) {
+		return
+	}
+	verdict := draw.Span{Text: "✓ ", Style: c.Good}
+	if leader != wanted {
+		verdict = draw.Span{Text: "✗ ", Style: c.Bad}
+	}
+	chart.leader, chart.verdict, caption.Key = leader, verdict.Style, append([]draw.Span{verdict}, caption.Key...)
+}
+
+func (chart barChart) style(c draw.Canvas, i int) draw.Style {
+	if i == chart.leader {
+		return chart.verdict
+	}
+	return c.Accent
+}
+
 func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 	labels, values := 0, 5
 	if chart.Kind == sim.Whole {
@@ -75,7 +110,7 @@ func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 		c.Sub(1, y, labels, 1).Right(labels, 0, chart.Axes[0].Heading(i), c.Plain)
 		track := c.Sub(labels+2, y, c.W-labels-values-4, 1)
 		track.Fill('·', c.Rule)
-		track.BarAcross(chart.scale.Fraction(v), c.Accent)
+		track.BarAcross(chart.scale.Fraction(v), chart.style(c, i))
 		if chart.hasTarget(i) {
 			track.Set(chart.scale.Place(chart.target(i), track.W), 0, '◆', c.Warn)
 		}
@@ -90,7 +125,7 @@ func (chart barChart) standUp(c draw.Canvas) {
 		x := (c.W-n*pitch+1)/2 + i*pitch
 		track := c.Sub(x, 0, max(pitch-1, 1), c.H-1)
 		track.Sub(0, track.H-1, track.W, 1).Fill('_', c.Rule)
-		track.BarUp(chart.scale.Fraction(chart.At(i)), c.Accent)
+		track.BarUp(chart.scale.Fraction(chart.At(i)), chart.style(c, i))
 		if chart.hasTarget(i) {
 			track.Set(track.W/2, track.H-1-chart.scale.Place(chart.target(i), track.H), '◆', c.Warn)
 		}

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/sim"
@@ -11,7 +12,7 @@ import (
 // Grid draws signals as heat maps or images, as large as they will go.
 type Grid struct {
 	picture, element int // the cursor
-	moved            bool
+	moved, magnified bool
 	placed           []picture
 }
 
@@ -31,11 +32,12 @@ func (g *Grid) pictures(s Scene) (pictures []picture) {
 }
 
 // arrange tries each number of pictures to a line, and returns the boxes in which the smallest zoom is largest.
+// Of those, it takes the one that cuts the fewest labels short.
 func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom float64) {
 	if len(pictures) == 1 {
 		return []image.Rectangle{draw.Rect(0, 0, c.W, c.H)}, pictures[0].zoom(c.Theme, c.W, c.H)
 	}
-	best := -1.0
+	best := math.Inf(-1)
 	for across := len(pictures); across > 0; across-- {
 		lines := slices.Collect(slices.Chunk(pictures, across))
 		heights := make([]int, len(lines))
@@ -45,24 +47,27 @@ func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom f
 			}
 		}
 		var tried []image.Rectangle
-		least, y := float64(largestUnit), 0
+		least, y, cut := float64(largestUnit), 0, 0.0
 		for i, height := range Share(c.H, heights, 2) {
 			widths := make([]int, len(lines[i]))
 			for n, p := range lines[i] {
-				widths[n] = max(p.columns*min(p.tiles, 4), 2)
+				widths[n] = max(p.columns*min(p.tiles, 4), c.Width(p.title)/2, 2)
 			}
 			x := 0
 			for n, width := range Share(c.W+1, widths, 2) {
 				box := draw.Rect(x, y+1, width-1, height-1) // under its label, and clear of its neighbour
+				if c.Width(lines[i][n].title) > box.Dx() {
+					cut += 0.01
+				}
 				tried, least, x = append(tried, box), min(least, lines[i][n].zoom(c.Theme, box.Dx(), box.Dy())), x+width
 			}
 			y += height
 		}
-		if least > best {
-			boxes, best = tried, least
+		if least-cut > best {
+			boxes, zoom, best = tried, least, least-cut
 		}
 	}
-	return boxes, best
+	return boxes, zoom
 }
 
 // Share divides some room by weight, after giving each part a least amount.
@@ -97,6 +102,9 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 			own = min(p.zoom(c.Theme, boxes[n].Dx(), boxes[n].Dy()), 1)
 		}
 		p.place(c.Theme, boxes[n], own, first, element)
+		if g.magnified && n == g.picture && p.isShrunkImage() {
+			p.magnify(g.element)
+		}
 		pixels[n] = p.sample(c.Theme)
 		scales[n] = p.scale(pixels[n], s.Page.Log)
 	}
@@ -115,7 +123,9 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 			cursor(c, p.cellOf(i))
 		}
 	}
-	g.placed = pictures
+	if g.placed = pictures; !slices.ContainsFunc(slices.Concat(pixels...), func(v float64) bool { return !math.IsNaN(v) }) {
+		c.Notice("no values yet")
+	}
 
 	p := pictures[g.picture]
 	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
@@ -123,6 +133,10 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		caption.Help += "; a tile for each " + p.Axes[0].Name
 		if caption.Note = portion("", p.first, p.across*p.down, p.tiles); caption.Note == "" {
 			caption.Note = "by " + p.Axes[0].Name
+		}
+	} else if p.isShrunkImage() {
+		if caption.Help = "enter magnifies; " + caption.Help; g.magnified {
+			caption.Note = "1:1"
 		}
 	} else if p.stretchy {
 		caption.Note = p.Axes[0].Name + " ↓ " + p.Axes[1].Name + " →"
@@ -156,6 +170,8 @@ func (g *Grid) Handle(s Scene, in Input) Action {
 	pictures := g.pictures(s)
 	switch {
 	case len(pictures) == 0:
+	case in.Kind == Enter && g.picture < len(g.placed) && g.placed[g.picture].isShrunkImage():
+		g.magnified = !g.magnified
 	case in.Kind == Enter:
 		return s.edit(g.Cursor(s))
 	case in.Kind == Move:
@@ -177,7 +193,7 @@ func (g *Grid) move(pictures []picture, by image.Point) {
 	p, step, across := pictures[g.picture], image.Pt(1, 1), 1
 	if g.picture < len(g.placed) {
 		placed := g.placed[g.picture]
-		step, across = image.Pt(max(p.columns/placed.tile.X, 1), max(2*p.rows/placed.tile.Y, 1)), placed.across
+		step, across = image.Pt(max(placed.window.Dx()/placed.tile.X, 1), max(2*placed.window.Dy()/placed.tile.Y, 1)), placed.across
 	}
 	if p.rows <= 32 {
 		step.Y = 1

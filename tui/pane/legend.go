@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -48,7 +50,9 @@ func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
 		last := &rows[len(rows)-1]
 		*last, x = append(append(*last, entry...), draw.Span{Text: "  "}), x+width+2
 	}
-	rows = rows[:min(len(rows), c.H/3)]
+	if most := c.H / 3; len(rows) > most {
+		rows = append(rows[:most-1], slices.Concat(rows[most-1:]...)) // which ends in an ellipsis
+	}
 	for i, row := range rows {
 		c.Spans(1, c.H-len(rows)+i, row...)
 	}

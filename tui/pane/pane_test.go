@@ -163,8 +163,8 @@ func plain(p pane.Pane, s pane.Scene, width, height int) []string {
 func TestALoneSpikeSurvivesThinning(t *testing.T) {
 	values := make([]float64, 50_000)
 	values[31_234] = 10
-	top := plain(&pane.Plot{}, scene(t, int64(len(values))-1, values, sim.Signal{Name: "loss", Kind: sim.Series}), 40, 10)[0]
-	if !strings.HasPrefix(top, "  10┤") || !strings.HasSuffix(top, "│") {
+	top := plain(&pane.Plot{}, scene(t, int64(len(values))-1, values, sim.Signal{Name: "loss", Kind: sim.Series}), 40, 11)[0]
+	if !strings.HasPrefix(top, "  10┤") || !strings.HasSuffix(top, "┌┐") {
 		t.Errorf("the spike does not reach the top line: %q", top)
 	}
 }
@@ -190,7 +190,7 @@ func TestTheRasterPutsASpikeAtItsTickAndNeuron(t *testing.T) {
 	// Neuron i spikes at the end of tick t when t+1+i is 6.
 	s := scene(t, 8, []float64{6: 1, 99: 0}, sim.Signal{Name: "X", Kind: sim.Spikes, Axes: axes(4)})
 	got := strings.Join(plain(&pane.Raster{}, s, 20, 2), "\n")
-	if want := "X  │    ▄▀  │\n  4│  ▄▀    │"; got != want {
+	if want := "X  │    ▄▀  │\n0-3│  ▄▀    │"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

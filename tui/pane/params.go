@@ -56,7 +56,7 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 			drawKnob(line, param, name.Style, value)
 			return
 		}
-		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, line.W/2), 1).Spans(0, 0, name)
+		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, min(line.W/2, 6)), 1).Spans(0, 0, name)
 		line.Spans(max(line.W-c.SpansWidth(value...), x+1), 0, value...)
 	})
 	if waiting {

@@ -17,6 +17,7 @@ type picture struct {
 
 	// The rest is set by place. A pixel is a cell wide and half a cell high.
 	box           image.Rectangle // in cells
+	window        image.Rectangle // the elements of a tile that are in view
 	tile          image.Point     // in pixels
 	across, down  int             // tiles
 	first         int             // the first tile in view
@@ -71,6 +72,7 @@ func tileGap(t *draw.Theme, height int) int {
 // place centres the picture in a box, scrolled to show the tile with an element.
 func (p *picture) place(t *draw.Theme, box image.Rectangle, zoom float64, first, element int) {
 	width, height := box.Dx(), 2*box.Dy()
+	p.window = image.Rect(0, 0, p.columns, p.rows)
 	p.tile = image.Pt(max(int(zoom*float64(p.columns)+1e-9), 1), max(int(zoom*float64(p.rows)+1e-9), 1))
 	if p.stretchy {
 		p.tile = image.Pt(fitted(p.columns, width), fitted(p.rows, height))
@@ -100,13 +102,24 @@ func fitted(n, room int) int {
 	return n * min(room/n, largestUnit)
 }
 
+// magnify shows an image that was shrunk at a pixel for each element, around one of them.
+func (p *picture) magnify(element int) {
+	size := image.Pt(min(p.tile.X, p.columns), min(p.tile.Y, p.rows))
+	corner := image.Pt(clamp(element%p.columns-size.X/2, p.columns-size.X+1), clamp(element/p.columns-size.Y/2, p.rows-size.Y+1))
+	p.window = image.Rectangle{corner, corner.Add(size)}
+}
+
+func (p picture) isShrunkImage() bool {
+	return p.Kind == sim.Image && p.tiles == 1 && p.tile.X < p.columns
+}
+
 // at returns the element under a pixel, or -1.
 func (p picture) at(x, y int) int {
 	tile := p.first + y/p.pitch.Y*p.across + x/p.pitch.X
 	if x, y = x%p.pitch.X, y%p.pitch.Y; x >= p.tile.X || y >= p.tile.Y || tile >= p.tiles {
 		return -1
 	}
-	i := (2*y+1)*p.rows/(2*p.tile.Y)*p.columns + (2*x+1)*p.columns/(2*p.tile.X)
+	i := (p.window.Min.Y+(2*y+1)*p.window.Dy()/(2*p.tile.Y))*p.columns + p.window.Min.X + (2*x+1)*p.window.Dx()/(2*p.tile.X)
 	if i >= p.perTile {
 		return -1
 	}
@@ -116,33 +129,43 @@ func (p picture) at(x, y int) int {
 // cellOf returns where an element is drawn.
 func (p picture) cellOf(element int) image.Point {
 	tile, i := element/p.perTile-p.first, element%p.perTile
-	x := tile%p.across*p.pitch.X + (2*(i%p.columns)+1)*p.tile.X/(2*p.columns)
-	y := tile/p.across*p.pitch.Y + (2*(i/p.columns)+1)*(p.tile.Y-1)/(2*p.rows)
+	x := tile%p.across*p.pitch.X + (2*(i%p.columns-p.window.Min.X)+1)*p.tile.X/(2*p.window.Dx())
+	y := tile/p.across*p.pitch.Y + (2*(i/p.columns-p.window.Min.Y)+1)*(p.tile.Y-1)/(2*p.window.Dy())
 	return p.box.Min.Add(image.Pt(x, y/2))
 }
 
-// sample reads the signal at the screen's resolution. A shrunken image takes the mean of two elements a pixel, to calm its aliasing.
+// sample reads the signal at the screen's resolution. Large elements stand apart, as the units of a layer do.
 func (p picture) sample(t *draw.Theme) []float64 {
 	pixels := make([]float64, 0, p.extent.X*p.extent.Y)
 	unit := p.tile.X / p.columns
 	spaced := p.Kind != sim.Image && p.tiles == 1 && !p.stretchy && unit >= 3 && p.tile.Y == unit*p.rows && t.HasPixels()
-	diagonal := 0
-	if p.Kind == sim.Image && p.tiles == 1 {
-		diagonal = p.rows/p.tile.Y/2*p.columns + p.columns/p.tile.X/2
-	}
 	for y := range p.extent.Y {
 		for x := range p.extent.X {
 			switch i := p.at(x, y); {
 			case i < 0 || spaced && (x%unit == unit-1 || y%unit == unit-1):
 				pixels = append(pixels, math.NaN())
-			case diagonal > 0 && i >= diagonal:
-				pixels = append(pixels, (p.At(i)+p.At(i-diagonal))/2)
+			case p.isShrunkImage() && p.window.Dx() == p.columns:
+				pixels = append(pixels, p.mean(x, y))
 			default:
 				pixels = append(pixels, p.At(i))
 			}
 		}
 	}
 	return pixels
+}
+
+// mean averages the elements under a pixel of a shrunk image, so that thin lines do not drop out. It reads 6x6 at most.
+func (p picture) mean(x, y int) float64 {
+	const most = 6
+	left, top := x*p.columns/p.tile.X, y*p.rows/p.tile.Y
+	width, height := max((x+1)*p.columns/p.tile.X-left, 1), max((y+1)*p.rows/p.tile.Y-top, 1)
+	sum, count := 0.0, 0.0
+	for row := top; row < top+height; row += ceilDiv(height, most) {
+		for column := left; column < left+width; column += ceilDiv(width, most) {
+			sum, count = sum+p.At(min(row*p.columns+column, p.perTile-1)), count+1
+		}
+	}
+	return sum / count
 }
 
 func (p picture) scale(pixels []float64, log bool) draw.Scale {

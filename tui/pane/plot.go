@@ -28,6 +28,10 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	plot := draw.Plot{Unit: s.Description().Axis, Log: scales.logY, Marks: c.EditMarks(s.Edits())}
 	var names legend
 	for i, signal := range signals {
+		if signal.Low != signal.High && !scales.logY {
+			plot.Cover.Add(signal.Low)
+			plot.Cover.Add(signal.High)
+		}
 		points := s.Trail(signal.Name).Points
 		past := draw.Curve{Points: points.Until(s.Now().At.Tick), Style: c.Series(i)}
 		if len(signals) > 1 {

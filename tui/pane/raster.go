@@ -9,70 +9,106 @@ import (
 )
 
 // Raster draws recent spikes, a dot for each. It sweeps as an oscilloscope does, since scrolling would resend every cell.
-type Raster struct{}
+//
+// A band may have more neurons than dots. If they seldom fire, several share a dot, so that none goes unseen.
+// If they often do, that would fill every dot, so the band shows an even sample of them.
+type Raster struct{ merged map[string]bool }
+
+const (
+	mostTapped = 128 // neurons of one band
+	// A band starts to merge its neurons when they would light less than sparse of its dots, and stops above crowded.
+	sparse, crowded = 0.5, 0.8
+)
 
 func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	bands := s.signals(numbers(0, 1))
 	if bands = bands[:min(len(bands), c.H)]; len(bands) == 0 {
 		return empty(c)
 	}
-	gutter := 3
-	for _, band := range bands {
-		gutter = max(gutter, min(c.Width(band.title), c.W/4))
-	}
 	across, down := c.DotsPerCell()
-	field := c.Sub(gutter+1, 0, c.W, c.H)
-	ticks, heights := max(field.W*across, 1), bandHeights(bands, c.H, down)
-	taps := make([]sim.Tap, len(bands))
+	heights, taps, gutter := bandHeights(bands, c.H, down), make([]sim.Tap, len(bands)), 3
 	for i, band := range bands {
-		taps[i] = tapFor(band, heights[i]*down)
+		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
+		taps[i].Ref = band.ref
+		gutter = max(gutter, min(max(c.Width(band.title), len(census(min(heights[i]*down, band.Len()), band.Len()))), c.W/4))
 	}
+	field := c.Sub(gutter+1, 0, c.W, c.H)
+	ticks := max(field.W*across, 1)
 	pasts, err := s.Recent(ticks, taps...)
 	if err != nil {
 		return notReady(c, err)
 	}
 
 	now := s.Now().At.Tick
-	head := int(now % int64(ticks))
-	first := max(now-int64(ticks-3*across), 0) // a gap ahead of the sweep parts the new from the old
-	y := 0
+	inView, y := max(ticks-3*across, 0), 0 // a gap ahead of the sweep parts the new from the old
 	for i, band := range bands {
-		style, rows := c.Series(i), field.Sub(0, y, field.W, heights[i])
+		style, picked := c.Series(i), r.pick(s, band, pasts[i], heights[i]*down)
 		c.Sub(0, y, gutter, 1).Text(0, 0, band.title, style)
-		if c.Sub(gutter, y, 1, heights[i]).Fill('│', style); heights[i] > 1 {
-			c.Right(gutter, y+1, sampled(taps[i].Count, band.Len(), gutter), c.Dim)
+		c.Sub(gutter, y, 1, heights[i]).Fill('│', style)
+		if label := census(picked.Count, band.Len()); heights[i] > 1 && len(label) <= gutter {
+			c.Right(gutter, y+1, label, c.Dim)
 		}
-		spikes(rows, pasts[i], first, ticks, style)
+		spikes(field.Sub(0, y, field.W, heights[i]), pasts[i], picked, now-int64(inView), ticks, style)
 		y += heights[i]
 	}
-	field.Sub(ceilDiv(head, across), 0, 1, y).Fill('┊', c.Dim)
+	field.Sub(ceilDiv(int(now%int64(ticks)), across), 0, 1, y).Fill('┊', c.Dim)
 	unit := "neuron"
 	if axes := bands[len(bands)-1].Axes; len(axes) > 0 {
 		unit = axes[0].Name
 	}
 	return Caption{
-		Key:  dim(c, fmt.Sprintf("%s ↓  last %d ticks →", unit, ticks-3*across)),
-		Help: "a dot is a spike, and time sweeps to the right; under each name is how many of its neurons are shown (z shows more)",
+		Key:  dim(c, fmt.Sprintf("%s ↓  last %d ticks →", unit, inView)),
+		Help: "a dot is a spike, and time sweeps to the right; 8/32 under a name is a sample of 8 (z shows more)",
 	}
 }
 
-func sampled(shown, all, room int) string {
-	if part := fmt.Sprintf("%d/%d", shown, all); shown < all && len(part) <= room {
-		return part
+// census says which of a band's neurons are shown.
+func census(shown, all int) string {
+	if shown < all {
+		return fmt.Sprintf("%d/%d", shown, all)
 	}
-	return fmt.Sprint(shown)
+	return fmt.Sprintf("0-%d", all-1)
 }
 
-func spikes(c draw.Canvas, past sim.Past, first int64, ticks int, style draw.Style) {
-	_, down := c.DotsPerCell()
-	pitch := min(c.H*down/max(past.Count, 1), 2*down)
-	top := (c.H*down - pitch*past.Count) / 2
-	for tick := max(past.From, first); tick < past.To; tick++ {
+// pick chooses among a band's tapped neurons. A sample takes in the selected one.
+func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
+	if r.merged == nil {
+		r.merged = map[string]bool{}
+	}
+	fired := 0.0
+	for tick := past.From; tick < past.To; tick++ {
 		for n := range past.Count {
 			if past.At(tick, n) > 0 {
-				for y := range max(pitch-1, 1) {
-					c.Dot(int(tick%int64(ticks)), top+n*pitch+y, style)
-				}
+				fired++
+			}
+		}
+	}
+	if load := fired / float64(max(past.To-past.From, 1)) / float64(dots); load < sparse || load > crowded {
+		r.merged[band.Name] = load < sparse
+	}
+	if r.merged[band.Name] || past.Count <= dots {
+		return sim.Tap{Count: past.Count, Stride: 1}
+	}
+	sample := spread(past.Count, dots)
+	if i, found := band.find(s.Selected); found && past.Count == band.Len() {
+		sample.First = max(i%sample.Stride, i-(dots-1)*sample.Stride)
+		sample.Count = min(dots, ceilDiv(past.Count-sample.First, sample.Stride))
+	}
+	return sample
+}
+
+func spikes(c draw.Canvas, past sim.Past, picked sim.Tap, first int64, ticks int, style draw.Style) {
+	_, down := c.DotsPerCell()
+	dots := c.H * down
+	pitch := min(dots/max(picked.Count, 1), 2*down)
+	for n := range picked.Count {
+		top := n * dots / picked.Count
+		if pitch > 0 {
+			top = (dots-pitch*picked.Count)/2 + n*pitch
+		}
+		for tick := max(past.From, first); tick < past.To; tick++ {
+			for y := 0; y < max(pitch-1, 1) && past.At(tick, picked.First+n*picked.Stride) > 0; y++ {
+				c.Dot(int(tick%int64(ticks)), top+y, style)
 			}
 		}
 	}
@@ -99,17 +135,14 @@ func bandHeights(bands []shown, rows, dotsPerRow int) []int {
 	return heights
 }
 
-// tapFor spreads the dots over a band's neurons. The stride is odd, so as not to follow one column of an image.
-func tapFor(band shown, dots int) sim.Tap {
-	n := band.Len()
-	if n <= dots {
-		return sim.Tap{Ref: band.ref, Count: n, Stride: 1}
+// spread picks at most some of n neurons, evenly. A long stride is odd, so as not to follow one column of an image.
+func spread(n, most int) sim.Tap {
+	stride := ceilDiv(n, most)
+	if stride > 2 {
+		stride |= 1
 	}
-	stride := (n-1)/max(dots-1, 1) - 1 | 1
-	if dots == 1 || stride < 1 {
-		stride = 1
-	}
-	return sim.Tap{Ref: band.ref, First: (n - 1 - (dots-1)*stride) / 2, Count: dots, Stride: stride}
+	count := min(most, ceilDiv(n, stride))
+	return sim.Tap{First: (n - 1 - (count-1)*stride) / 2, Count: count, Stride: stride}
 }
 
 func notReady(c draw.Canvas, err error) Caption {

@@ -8,7 +8,12 @@ import (
 )
 
 // Trace draws the recent past of single values. It sweeps, as Raster does.
-type Trace struct{}
+type Trace struct{ doublings int } // of the ticks in view
+
+const (
+	leastTraceTicks = 100
+	mostDoublings   = 5
+)
 
 func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 	signals := s.signals(numbers(0))
@@ -16,7 +21,7 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	across, _ := c.DotsPerCell()
-	ticks := max((c.W-6)*across/10, 1) * 10
+	ticks := max((c.W-6)*across/10*10, leastTraceTicks) << t.doublings
 	taps := make([]sim.Tap, len(signals))
 	for i, signal := range signals {
 		taps[i] = sim.Tap{Ref: signal.ref, Count: 1}
@@ -33,7 +38,7 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 		curve := draw.Curve{Style: c.Series(i), Dash: dashes[i%len(dashes)]}
 		for x := range int64(ticks) {
 			tick, y := start+x, math.NaN()
-			if tick >= now+int64(2*across) {
+			if tick >= now+int64(ticks/25) {
 				tick -= int64(ticks) // what the last sweep left
 			}
 			if tick >= pasts[i].From && tick < pasts[i].To {
@@ -45,7 +50,7 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 		plot.Curves = append(plot.Curves, curve)
 		names.add(c, curve, withUnit(signal))
 	}
-	caption := Caption{Help: s.describe(signals[0].ref)}
+	caption := Caption{Help: "↑ ↓ change the ticks in view; " + s.describe(signals[0].ref)}
 	plot.Draw(names.place(c, &caption))
 	return caption
 }
@@ -57,4 +62,10 @@ func withUnit(s shown) string {
 	return s.title + " (" + s.Unit + ")"
 }
 
-func (t *Trace) Handle(_ Scene, in Input) Action { return flip(in) }
+func (t *Trace) Handle(_ Scene, in Input) Action {
+	if in.Kind == Move && in.X == 0 {
+		t.doublings = clamp(t.doublings+in.Y, mostDoublings+1)
+		return Action{}
+	}
+	return flip(in)
+}

@@ -2,7 +2,6 @@ package pane
 
 import (
 	"image"
-	"slices"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
@@ -15,7 +14,7 @@ type Wave struct {
 	followed             string
 }
 
-// samplesPerCell is the most positions that share a column so that a wave is seen whole. A longer one gets a column for each.
+// samplesPerCell is the most positions that share a column so that a wave is seen whole. A longer one gets a dot for each.
 const samplesPerCell = 4
 
 func (w *Wave) lead(s Scene) (shown, bool) {
@@ -42,7 +41,8 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	axis := lead.Axes[0]
-	if w.count = max(c.W-6, 1); axis.Len <= w.count*samplesPerCell {
+	across, _ := c.DotsPerCell()
+	if w.count = max(c.W-6, 1) * across; axis.Len <= max(c.W-6, 1)*samplesPerCell {
 		w.count = axis.Len
 	}
 	w.first = scroll(w.first, w.cursor, w.count, axis.Len)
@@ -60,7 +60,6 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 		plot.Curves = append(plot.Curves, curve)
 		names.add(c, curve, withUnit(signal))
 	}
-	slices.Reverse(plot.Curves)
 	caption := Caption{Note: portion("", w.first, w.count, axis.Len), Help: s.describe(lead.element(w.cursor))}
 	w.area = plot.Draw(names.place(c, &caption))
 	if s.Focused || w.cursor > 0 {
