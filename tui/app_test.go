@@ -175,6 +175,15 @@ func TestAFinishedRunSaysWhatNext(t *testing.T) {
 	})
 }
 
+func TestTheReasonForAStopReplacesOldNews(t *testing.T) {
+	inApp(t, "break tick == 5", tui.Options{}, func(term *terminal) {
+		term.press(" +")
+		term.shows("speed: ")
+		term.wait(time.Second)
+		term.shows("hit 1")
+	})
+}
+
 func TestHelpListsBothTables(t *testing.T) {
 	inApp(t, "", tui.Options{Width: 160, Height: 90}, func(term *terminal) {
 		term.click("? help")

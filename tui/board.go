@@ -28,6 +28,7 @@ type board struct {
 	timeline                         pane.Timeline
 	focus                            *box
 	zoomed, whyOpen                  bool
+	choosing                         bool // the last input was in the list of models
 	radix                            pane.Radix
 
 	visible  []*box // in the last frame, the topmost last
@@ -69,7 +70,7 @@ func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.Vie
 
 func newBoard(t terminal, options Options) *board {
 	b := &board{
-		options: options, glyphs: t.glyphs, desks: map[*sim.Session]*desk{},
+		options: options, choosing: true, glyphs: t.glyphs, desks: map[*sim.Session]*desk{},
 		models: titled("Models", &pane.Models{}), params: titled("Parameters", &pane.Params{}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
 	}
@@ -169,7 +170,7 @@ func (b *board) speed() float64 {
 func (b *board) take(input func(*board)) {
 	b.answer, b.message, b.activity.Busy = answer{}, message{height: b.message.height}, false
 	input(b)
-	b.touched = true
+	b.touched, b.choosing = true, b.focus == b.models && (b.message.browsing || b.handled == 0)
 }
 
 // run carries out a command line. A key's reply is dropped where it would only repeat the status line.

@@ -86,11 +86,13 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	return hidden
 }
 
-// heights shares the room among the rows. Pictures get more, and rows of text what they need, if that is near their share or less.
+// heights shares the room among the rows. The first and those with pictures get more, and rows of text what they need, if that is near their share or less.
 func (b *board) heights(rows [][]*box, room int) []int {
 	weights, needs := make([]int, len(rows)), make([][]int, len(rows))
 	for i, row := range rows {
-		weights[i] = 2
+		if weights[i] = 6; i == 0 {
+			weights[i] = 7
+		}
 		for _, x := range row {
 			s := b.scene(x)
 			if len(x.view.Pages) > 0 {
@@ -99,15 +101,15 @@ func (b *board) heights(rows [][]*box, room int) []int {
 			if finite, ok := x.Pane.(pane.Finite); ok {
 				needs[i] = append(needs[i], finite.Height(s)+2)
 			} else if grid, ok := x.Pane.(*pane.Grid); ok && grid.IsTall(s) || x.view.Kind == sim.PlotView && len(s.Page.Signals) > 3 {
-				weights[i] = 3
+				weights[i] = 9
 			}
 		}
 	}
 	heights := pane.Share(room, weights, 0)
 	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
-		other := (i + len(rows) - 1) % len(rows)
+		other := (i + len(rows) - 1) % len(rows) // the row above, or for the first the last
 		for _, need := range needs[i] {
-			if lack := need - heights[i]; lack > 0 && lack <= 2 && heights[other]-lack > leastRowHeight {
+			if lack := need - heights[i]; lack > 0 && lack <= 2 && heights[other]-lack > leastRowHeight && other > 0 {
 				heights[i], heights[other] = need, heights[other]-lack
 			}
 		}
@@ -170,7 +172,7 @@ func widths(row []*box, width int) []int {
 	}
 }
 
-// layOutSide stacks the models, the parameters and the breakpoints. When they do not all fit, the focused one gains.
+// layOutSide stacks the models, the parameters and the breakpoints. The models get the room while the user chooses among them.
 func (b *board) layOutSide(side image.Rectangle) {
 	const leastParams = 5 // η, μ and θ
 	breakpoints := min(len(b.session().Breakpoints()), max(side.Dy()/8, 1))
@@ -178,9 +180,11 @@ func (b *board) layOutSide(side image.Rectangle) {
 		breakpoints += 2
 	}
 	room := side.Dy() - breakpoints
-	most := (room + 2) / 2
-	if b.focus == b.models {
+	most := room / 2
+	if b.choosing {
 		most = room - leastParams
+	} else if room < 30 {
+		most = room * 2 / 5
 	}
 	models := max(min(b.models.Pane.(*pane.Models).Lines(b.scene(nil))+2, most, room-leastParams), 3)
 	b.place(b.models, draw.Rect(0, side.Min.Y, side.Dx(), models))

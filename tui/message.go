@@ -21,9 +21,10 @@ const (
 
 // message is the answer to the user's last input.
 type message struct {
-	text  string
-	tone  tone
-	since time.Time
+	text    string
+	tone    tone
+	since   time.Time
+	running bool // in the last frame
 	// browsing says that the input moved a cursor or the focus, so the line describes what is there.
 	browsing bool
 	height   int // the lines that the last frame gave to messages
@@ -31,14 +32,16 @@ type message struct {
 
 func (b *board) say(text string, tone tone) { b.message.text, b.message.tone = text, tone }
 
-// age ends old news. It needs no timer, since a running model brings frames.
+// age ends old news, and any message when the run stops by itself, so that the reason shows.
+// It needs no timer, since a running model brings frames.
 func (m *message) age(now time.Time, running bool) {
 	switch {
 	case m.since.IsZero():
 		m.since = now
-	case running && m.tone == news && now.Sub(m.since) > newsLife:
+	case m.running && (!running || m.tone == news && now.Sub(m.since) > newsLife):
 		m.text, m.browsing = "", false
 	}
+	m.running = running
 }
 
 // tour is how far a newcomer has followed the hints.

@@ -14,7 +14,7 @@ import (
 func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
 	b.activity, b.hotspots = activity, nil
 	c := draw.NewCanvas(b.theme, b.terminal.width, b.terminal.height)
-	b.message.age(now, b.speed() > 0)
+	b.message.age(now, b.workspace.Running())
 	if b.workspace.Running() {
 		b.tour.note("space")
 	}

@@ -35,10 +35,13 @@ type Run struct {
 	size         int64
 }
 
-// UsersFolder returns the folder within the user's cache.
+// UsersFolder returns the folder within the user's cache. After an error it is one that holds nothing and takes nothing.
 func UsersFolder() (Folder, error) {
 	cache, err := os.UserCacheDir()
-	return Folder(filepath.Join(cache, "synaptick", "autosave")), err
+	if err != nil {
+		return "", err
+	}
+	return Folder(filepath.Join(cache, "synaptick", "autosave")), nil
 }
 
 // Save writes every session that has moved or been changed, and returns how many it wrote. One failure does not stop the rest.

@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/synaptick/synaptick/internal/autosave"
 	"github.com/synaptick/synaptick/presets"
@@ -36,9 +37,11 @@ func appCommand() *cobra.Command {
 		name := presetName(args)
 		entries := w.Catalog.List()
 		wantsData := func(e sim.Entry) bool { return e.Name == name && e.NeedsData }
+		bare := true
+		cmd.Flags().Visit(func(f *pflag.Flag) { bare = bare && f.Name == "ascii" })
 		var script command.Script
 		var err error
-		if i := slices.IndexFunc(entries, wantsData); i >= 0 && cmd.Flags().NFlag() == 0 && checkTerminal(cmd, name) == nil {
+		if i := slices.IndexFunc(entries, wantsData); i >= 0 && bare && checkTerminal(cmd, name) == nil {
 			options.Start, err = pane.AskForData(entries[i]), w.Load(sim.Request{Name: presets.Default})
 		} else {
 			script, err = preset.open(w, name)
@@ -81,18 +84,13 @@ func showApp(cmd *cobra.Command, w *sim.Workspace, options tui.Options) error {
 	defer hangUp()
 
 	folder, noFolder := autosave.UsersFolder()
-	options.Environ, options.Paths = os.Environ(), completePath
-	if noFolder == nil {
-		options.Saved = savedRuns(folder)
-	}
+	options.Environ, options.Paths, options.Saved = os.Environ(), completePath, savedRuns(folder)
 	runner := sim.Start(w)
 	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
 	failure := errors.Join(tui.Run(ctx, runner, options, tea.WithInput(in), tea.WithOutput(cmd.OutOrStdout())), runner.Close())
 
-	if noFolder != nil {
-		failure = errors.Join(failure, fmt.Errorf("there is nowhere to save the runs (%w)", noFolder))
-	} else if saved, err := folder.Save(w.Sessions()); err != nil {
-		failure = errors.Join(failure, err)
+	if saved, err := folder.Save(w.Sessions()); err != nil {
+		failure = errors.Join(failure, err, noFolder)
 	} else if saved > 0 {
 		printLines(cmd.ErrOrStderr(), "Saved: start synaptick and press R to resume.")
 	}

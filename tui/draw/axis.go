@@ -174,7 +174,9 @@ type tick struct {
 
 // ticks returns round values to label: about n at most, and at least two.
 func (a Axis) ticks(n int) (ticks []tick) {
-	n = max(n, 2)
+	if n = max(n, 2); a.Low == a.High {
+		return nil
+	}
 	add := func(v float64, digits int) {
 		if slack := 1e-9 * min(math.Abs(v), a.High-a.Low); v >= a.Low-slack && v <= a.High+slack {
 			ticks = append(ticks, tick{v, short(v, digits)})

@@ -96,6 +96,9 @@ func (p Plot) Draw(c Canvas) image.Rectangle {
 		}
 	}
 	y := p.Cover.Axis(p.Log).onRows(c.plotRows())
+	if !p.Cover.any {
+		y = Axis{} // which has no labels
+	}
 	area := c.Axes(p.X, y, p.Unit, p.Marks)
 	if c = c.Part(area); c.W < 2 || c.H < 2 {
 		return area

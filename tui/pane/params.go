@@ -11,7 +11,17 @@ import (
 )
 
 // Params lists the parameters. A value that waits for a restart follows the one in use.
-type Params struct{ list }
+type Params struct {
+	list
+	drawn []paramLine
+}
+
+type paramLine struct {
+	param  int
+	reason string // if set, the line is a part of why the parameter above does not apply
+}
+
+const knobs = 3 // η, μ and θ, with which every table starts
 
 func ordered(s Scene) []sim.Param {
 	params := slices.Clone(s.Params())
@@ -41,8 +51,15 @@ func knobKeys(name string) string {
 
 func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 	params, waiting := ordered(s), false
-	caption := p.draw(s, c, len(params), func(i int, line draw.Canvas) {
+	lines := p.lines(c, params)
+	inLines := list{slices.IndexFunc(lines, func(l paramLine) bool { return l.param == clamp(p.cursor, len(params)) }), p.top}
+	caption := inLines.draw(s, c, len(lines), func(n int, line draw.Canvas) {
+		i := lines[n].param
 		param := params[i]
+		if lines[n].reason != "" {
+			line.Text(2, 0, lines[n].reason, c.Dim)
+			return
+		}
 		name, value := draw.Span{Text: param.Name}, []draw.Span{{Text: param.Display(), Style: c.Accent}}
 		if param.Unused != "" {
 			name.Style, value[0].Style = c.Dim, c.Dim
@@ -52,13 +69,14 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 		if next, found := s.Pending(param.Name); found {
 			value, waiting = []draw.Span{{Text: param.Value.Get(), Style: c.Dim}, {Text: "→" + next, Style: c.Warn.With(draw.Bold)}}, true
 		}
-		if i < 3 { // η, μ and θ
+		if i < knobs {
 			drawKnob(line, param, name.Style, value)
 			return
 		}
 		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, min(line.W/2, 6)), 1).Spans(0, 0, name)
 		line.Spans(max(line.W-c.SpansWidth(value...), x+1), 0, value...)
 	})
+	p.cursor, p.top, p.drawn = clamp(p.cursor, len(params)), inLines.top, lines
 	if waiting {
 		caption.Key = []draw.Span{{Text: "r", Style: c.Warn.With(draw.Bold)}, {Text: " restarts", Style: c.Warn}}
 	}
@@ -73,18 +91,32 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 	return caption
 }
 
+// lines gives a knob that does not apply its reason underneath, if there is room. The message line has it in any case.
+func (p *Params) lines(c draw.Canvas, params []sim.Param) (lines []paramLine) {
+	const roomy = 10
+	for i, param := range params {
+		if lines = append(lines, paramLine{param: i}); i < knobs && param.Unused != "" && c.H >= roomy {
+			for _, part := range c.Wrap(param.Unused, c.W-4) {
+				lines = append(lines, paramLine{i, part})
+			}
+		}
+	}
+	return lines
+}
+
 func drawKnob(line draw.Canvas, param sim.Param, style draw.Style, value []draw.Span) {
 	x := line.Text(0, 0, cmp.Or(param.Symbol, param.Name), style.With(draw.Bold)) + 1
 	x = line.Spans(x, 0, value...)
-	if param.Unused != "" {
-		line.Text(x, 0, ": "+param.Unused, line.Dim)
-	} else if keys := knobKeys(param.Name); x+len(keys) < line.W {
+	if keys := knobKeys(param.Name); param.Unused == "" && x+len(keys) < line.W {
 		line.Right(line.W, 0, keys, line.Dim)
 	}
 }
 
 func (p *Params) Handle(s Scene, in Input) Action {
 	params := ordered(s)
+	if in.Kind == Click && p.top+in.Y < len(p.drawn) {
+		in.Y = p.drawn[p.top+in.Y].param - p.top
+	}
 	chosen := p.handle(in, len(params))
 	switch param := params[p.cursor]; {
 	case in.Kind == Move && in.X < 0:

@@ -114,7 +114,7 @@ func spikes(c draw.Canvas, past sim.Past, picked sim.Tap, first int64, ticks int
 	}
 }
 
-// bandHeights deals the rows out one at a time. Bands that still hide neurons come first, the lowest of them first.
+// bandHeights deals the rows out one at a time. Bands that still hide neurons come first, the lowest and then the smallest.
 func bandHeights(bands []shown, rows, dotsPerRow int) []int {
 	heights := make([]int, len(bands))
 	rank := func(i int) int {
@@ -126,7 +126,7 @@ func bandHeights(bands []shown, rows, dotsPerRow int) []int {
 	for range rows {
 		next := 0
 		for i := range bands {
-			if rank(i) < rank(next) {
+			if rank(i) < rank(next) || rank(i) == rank(next) && bands[i].Len() < bands[next].Len() {
 				next = i
 			}
 		}

@@ -89,7 +89,15 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 	if sh.width > 0 {
 		key = p.drawColumns(c, y, sh, marked && !p.inList)
 	}
-	caption := Caption{Key: append(p.markKey(c), dim(c, key)...), Help: s.describe(cursor)}
+	caption := Caption{Key: p.markKey(c), Help: s.describe(cursor)}
+	for part := range strings.SplitSeq(key, "  ") {
+		if part != "" && c.SpansWidth(caption.Key...)+c.Width(part)+2 <= c.W {
+			caption.Key = append(caption.Key, dim(c, part+"  ")...)
+		}
+	}
+	if last := len(caption.Key) - 1; last >= 0 {
+		caption.Key[last].Text = strings.TrimRight(caption.Key[last].Text, " ")
+	}
 	if signal, err := s.Signal(cursor); err == nil && signal.Fixed.Bits > 0 {
 		caption.Note = signal.Fixed.String() + " " + s.Radix.String()
 	}
@@ -202,7 +210,7 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 	if sh.matrix {
 		key += "  " + sh.vectors[0].Axes[1].Name + " →"
 	} else if len(columns) < sh.width {
-		key += "  " + sideways(p.left, len(columns), sh.width)
+		key = sideways(p.left, len(columns), sh.width) + "  " + key
 	}
 	return key
 }

@@ -23,16 +23,22 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	done, total := s.Model().Progress()
 	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
 	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
-	if s.Model().Outcome() != sim.Going && now == reached {
-		t.axis.High = max(float64(reached.Tick), 1)
-	} else if furthest > 0 && total >= furthest { // the run's end, if ticks keep their ratio to its progress
-		t.axis.High = max(min(t.axis.High, float64(reached.Tick)*total/furthest), 1)
+	label := draw.Short(total) + " " + s.Description().Axis
+	if end := min(draw.RoundUp(4*furthest), total); end > 0 {
+		t.axis.High = max(float64(reached.Tick)*max(end/furthest, 1), 1) // as if ticks kept their ratio to the progress
+		if end < total {
+			label = "first " + draw.Short(end) + " of " + label
+		} else {
+			label = fmt.Sprintf("%3.0f%% of %s", min(100*done/total, 100), label)
+		}
+	} else {
+		label = "start of " + label
 	}
 	const labelWidth = len(" tick 1,000,000 ")
 	left := max(c.Spans(1, 0, draw.Span{Text: "tick ", Style: c.Dim}, draw.Span{Text: draw.Grouped(now.Tick) + subStep(now), Style: c.Strong})+1, labelWidth)
 	right := c.W - 1
 	if c.W >= 60 && total > 0 {
-		right = c.Right(right, 0, fmt.Sprintf("%3.0f%% of %s %s", min(100*done/total, 100), draw.Short(total), s.Description().Axis), c.Dim) - 1
+		right = c.Right(right, 0, label, c.Dim) - 1
 	}
 	t.track = draw.Rect(left, 0, right-left, 1)
 	track := c.Part(t.track)
