@@ -54,8 +54,9 @@ func hasUncleOrAunt(a, b int) bool {
 
 // isRelation reports whether b is a's relation. Relations come in pairs: the male, then the female.
 func isRelation(a, relation, b int) bool {
-	ties := []bool{hasParent(a, b), hasSpouse(a, b), hasParent(b, a), hasSibling(a, b), hasUncleOrAunt(a, b), hasUncleOrAunt(b, a)}
-	return ties[relation/2] && isMale(b) == (relation%2 == 0)
+	reversed := func(tie func(a, b int) bool) func(a, b int) bool { return func(a, b int) bool { return tie(b, a) } }
+	ties := []func(a, b int) bool{hasParent, hasSpouse, reversed(hasParent), hasSibling, hasUncleOrAunt, reversed(hasUncleOrAunt)}
+	return isMale(b) == (relation%2 == 0) && ties[relation/2](a, b)
 }
 
 // familyFacts makes a pattern for each person and relation that has an answer, with all its answers on.
