@@ -1,11 +1,12 @@
 package sim
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"slices"
+	"io"
 )
 
 // Codec writes a model's state or reads it back, so that a model lists its fields once, in Model.State.
@@ -13,7 +14,9 @@ import (
 // The encoding is a list of fields: the name's length and the name, then the data's length and the data.
 // Lengths are unsigned varints and numbers are little-endian. Arrays are in logical order, whatever a kernel's layout.
 type Codec struct {
-	out    []byte
+	out    io.Writer // nil to count the bytes alone
+	size   int64
+	buffer []byte
 	fields map[string][]byte // nil while writing
 	err    error
 }
@@ -38,9 +41,14 @@ func (c *Codec) Require(ok bool, what string) {
 func Array[T Storable](c *Codec, name string, values []T) {
 	size := max(binary.Size(values), 0)
 	if !c.Reading() {
-		c.out = append(binary.AppendUvarint(c.out, uint64(len(name))), name...)
-		c.out = slices.Grow(binary.AppendUvarint(c.out, uint64(size)), size)
-		c.out, _ = binary.Append(c.out, binary.LittleEndian, values) // it fails only for types without a size
+		c.buffer = binary.AppendUvarint(append(binary.AppendUvarint(c.buffer[:0], uint64(len(name))), name...), uint64(size))
+		c.size += int64(len(c.buffer) + size)
+		for c.out != nil && c.err == nil && len(c.buffer)+len(values) > 0 {
+			part := values[:min(len(values), 8192)]
+			c.buffer, _ = binary.Append(c.buffer, binary.LittleEndian, part) // it fails only for types without a size
+			_, c.err = c.out.Write(c.buffer)
+			values, c.buffer = values[len(part):], c.buffer[:0]
+		}
 		return
 	}
 	data, found := c.fields[name]
@@ -79,9 +87,21 @@ func Bounded[T ~int | ~int64](c *Codec, name string, value *T, low, high T) {
 
 // EncodeState returns the model's whole state. Two models have the same bits when these are equal.
 func EncodeState(m Model) []byte {
+	var state bytes.Buffer
+	_ = writeState(&state, m) // a buffer takes every write
+	return state.Bytes()
+}
+
+func writeState(w io.Writer, m Model) error {
+	c := Codec{out: w}
+	m.State(&c)
+	return c.err
+}
+
+func stateSize(m Model) int64 {
 	var c Codec
 	m.State(&c)
-	return c.out
+	return c.size
 }
 
 // DecodeState reads a state into a model that was built from the same setup and parameters.
@@ -113,6 +133,6 @@ func Checksum(m Model) string {
 		return fmt.Sprintf("%08x", own.Checksum())
 	}
 	h := fnv.New32a()
-	h.Write(EncodeState(m))
+	_ = writeState(h, m) // a hash takes every write
 	return fmt.Sprintf("%08x", h.Sum32())
 }

@@ -49,7 +49,7 @@ func (h *history) forgetAfter(m Moment) {
 // room returns how many snapshots fit.
 func (h *history) room(m Model) int {
 	if h.size == 0 && h.budget > 0 {
-		h.size = 2*int64(len(EncodeState(m))) + 4096 // a model also holds padding, scratch and derived arrays
+		h.size = 2*stateSize(m) + 4096 // a model also holds padding, scratch and derived arrays
 	}
 	return int(min(h.budget/max(h.size, 1), maxSnapshots))
 }

@@ -70,22 +70,29 @@ func (s *Session) Save(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	parts := []File{{manifestPart, description}, {statePart, EncodeState(s.live.model)}}
+	archive := zip.NewWriter(w)
+	// Stored, not deflated: the app saves as it quits, and large data is compressed already.
+	create := func(name string) (io.Writer, error) {
+		return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+	}
+	parts := []File{{manifestPart, description}}
 	for i, file := range m.files() {
 		parts = append(parts, File{filePart(i), file.Bytes})
 	}
-	archive := zip.NewWriter(w)
 	for _, part := range parts {
-		// Stored, not deflated: the app saves as it quits, and large data is compressed already.
-		out, err := archive.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store})
+		out, err := create(part.Name)
+		if err == nil {
+			_, err = out.Write(part.Bytes)
+		}
 		if err != nil {
 			return err
 		}
-		if _, err := out.Write(part.Bytes); err != nil {
-			return err
-		}
 	}
-	return archive.Close()
+	out, err := create(statePart)
+	if err != nil {
+		return err
+	}
+	return errors.Join(writeState(out, s.live.model), archive.Close())
 }
 
 // savedRun is a saved file that has been read, and whose model has not yet been built.

@@ -107,6 +107,11 @@ func (s *Session) copyAt(m Moment) (*player, error) {
 // Replay runs a copy from a tick to the present, and visits it after each tick, before any edits made there.
 // The visitor gets the copy's signals too, which are the same slice until an edit changes them.
 func (s *Session) Replay(from int64, visit func(Model, []Signal) error) error {
+	return s.replayBy(s.description.Tick, from, visit)
+}
+
+// replayBy visits after each step of a level that is a tick or larger.
+func (s *Session) replayBy(level Level, from int64, visit func(Model, []Signal) error) error {
 	now := s.Now()
 	p, err := s.copyAt(Moment{Position{Tick: min(max(from, 0), now.At.Tick)}, now.Edits})
 	if err != nil {
@@ -115,8 +120,8 @@ func (s *Session) Replay(from int64, visit func(Model, []Signal) error) error {
 	edits := s.edits[:now.Edits]
 	return s.inChunks(p, to(Position{Tick: now.At.Tick}), func(limit Position) (bool, error) {
 		for p.canReach(limit) {
-			p.model.Advance(p.beforeNextEdit(edits, Position{Tick: p.model.Position().Tick + 1}), Never)
-			if p.model.Position().Sub == 0 {
+			count := p.model.Count(level)
+			if p.model.Advance(p.beforeNextEdit(edits, limit), level); p.model.Count(level) != count {
 				if err := visit(p.model, p.Signals()); err != nil {
 					return true, err
 				}
@@ -139,12 +144,8 @@ func (s *Session) WholeTrail(name string) (Points, error) {
 	if err != nil {
 		return nil, err
 	}
-	points, count := append(Points(nil), trail.Points.Until(0)...), int64(0)
-	err = s.Replay(0, func(m Model, signals []Signal) error {
-		if count == m.Count(series.Every) {
-			return nil
-		}
-		count = m.Count(series.Every)
+	points := append(Points(nil), trail.Points.Until(0)...)
+	err = s.replayBy(series.Every, 0, func(m Model, signals []Signal) error {
 		if signal, err := FindSignal(signals, Ref{Name: name}); err == nil { // an edit can take a signal away for a while
 			x, _ := m.Progress()
 			if y := signal.At(0); !math.IsNaN(y) {

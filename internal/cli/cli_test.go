@@ -177,17 +177,17 @@ func TestResultsRepeatTheRunInThreeWays(t *testing.T) {
 
 func TestNothingIsOverwrittenUnasked(t *testing.T) {
 	t.Chdir(t.TempDir())
-	writeFile(t, "loss.csv", "mine")
-	for _, args := range [][]string{{"-e", "save loss.csv"}, {"-e", "export loss loss.csv"}, {"--out", "."}} {
+	writeFile(t, "predictions.csv", "mine")
+	for _, args := range [][]string{{"-e", "save predictions.csv"}, {"-e", "export loss predictions.csv"}, {"--out", "."}} {
 		if status, _, errOut := synaptick(append([]string{"run", "xor"}, args...)...); status != statusBadInput || !strings.Contains(errOut, "--force") {
 			t.Errorf("%q: status %d, %q", args, status, errOut)
 		}
 	}
-	if entries, _ := os.ReadDir("."); len(entries) != 1 || readFile(t, "loss.csv") != "mine" {
+	if entries, _ := os.ReadDir("."); len(entries) != 1 || readFile(t, "predictions.csv") != "mine" {
 		t.Fatalf("the folder holds %v", entries)
 	}
-	if succeed(t, "run", "xor", "-e", "step 2 sample; export loss loss.csv --force"); !strings.HasPrefix(readFile(t, "loss.csv"), "tick,samples,loss\n8,1,") {
-		t.Fatal(readFile(t, "loss.csv"))
+	if succeed(t, "run", "xor", "-e", "step 2 sample; export loss predictions.csv --force"); !strings.HasPrefix(readFile(t, "predictions.csv"), "tick,samples,loss\n8,1,") {
+		t.Fatal(readFile(t, "predictions.csv"))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // ResultFiles are what "export results" writes into its folder, besides a copy of the data.
-var ResultFiles = []string{"run" + sim.SaveExtension, "preset.toml", "metrics.json", "loss.csv", "loss.svg", "predictions.csv"}
+var ResultFiles = []string{"run" + sim.SaveExtension, "preset.toml", "metrics.json", "loss.svg", "predictions.csv"}
 
 func load(c call) (string, error) { return c.enter(c.Load) }
 
