@@ -14,6 +14,7 @@ import (
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/bench/snnfwtbench"
+	"github.com/synaptick/synaptick/bench/surveybench"
 	"github.com/synaptick/synaptick/bench/travelbench"
 )
 
@@ -36,6 +37,9 @@ var suites = []suite{
 	// hardware
 
 	{"travel", travelbench.Run},
+
+	{"growth", surveybench.Growth},
+	{"commands", surveybench.Commands},
 
 	// app
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/synaptick/synaptick/bench/measure"
@@ -21,7 +20,7 @@ import (
 
 const (
 	rounds        = 3
-	fashionFolder = "/usr/share/datasets/fashion-mnist"
+	FashionFolder = "/usr/share/datasets/fashion-mnist" // where Debian puts it
 )
 
 // Run makes the comparisons. Both sides of each must end in the same weights.
@@ -87,7 +86,7 @@ func sameWeights(fast *core.Network, slow *literal.Network) error {
 }
 
 func besidePureGo(out io.Writer) (measure.Result, error) {
-	if _, err := os.Stat(fashionFolder); err != nil {
+	if _, err := os.Stat(FashionFolder); err != nil {
 		return measure.Result{}, fmt.Errorf("install Debian's dataset-fashion-mnist: %w", err)
 	}
 	folder, err := os.MkdirTemp("", "samactbench")
@@ -99,9 +98,9 @@ func besidePureGo(out io.Writer) (measure.Result, error) {
 	var trials [2]measure.Trial
 	var checksums [2]string
 	for side, tags := range []string{"", "purego"} {
-		program := filepath.Join(folder, "synaptick"+tags)
-		if said, err := exec.Command("go", "build", "-C", "..", "-tags", tags, "-o", program, ".").CombinedOutput(); err != nil {
-			return measure.Result{}, fmt.Errorf("building with tags %q: %w\n%s", tags, err, said)
+		program, err := measure.Build(folder, tags)
+		if err != nil {
+			return measure.Result{}, err
 		}
 		trials[side] = func() (seconds float64, err error) {
 			seconds, checksums[side], err = runFashion(program)
@@ -120,7 +119,7 @@ func besidePureGo(out io.Writer) (measure.Result, error) {
 
 // runFashion returns the time spent stepping, which leaves out reading the files.
 func runFashion(program string) (seconds float64, checksum string, err error) {
-	run := exec.Command(program, "run", "samact/fashion", "--data", fashionFolder, "--json")
+	run := exec.Command(program, "run", "samact/fashion", "--data", FashionFolder, "--json")
 	run.Env, run.Stderr = append(os.Environ(), "GOMAXPROCS=1"), os.Stderr
 	printed, err := run.Output()
 	if err != nil {
