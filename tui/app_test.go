@@ -266,3 +266,24 @@ func TestEveryExitRestoresTheTerminal(t *testing.T) {
 		})
 	}
 }
+
+func TestEscEndsALongCommand(t *testing.T) {
+	inApp(t, "", tui.Options{}, func(term *terminal) {
+		term.runner.Do(func(w *sim.Workspace) {
+			for w.Yield() == nil { // as a long move does
+				time.Sleep(time.Millisecond)
+			}
+		})
+		term.wait(2 * sim.FramePeriod)
+		term.shows("WORKING")
+		term.press(esc)
+		term.shows("PAUSED")
+	})
+}
+
+func TestOpensOnAnElement(t *testing.T) {
+	inApp(t, "goto 40", tui.Options{Select: sim.Element("l2.W", 7, 30)}, func(term *terminal) {
+		term.press("w")
+		term.shows("Registers l2.W", "l2.W[7,30] = ")
+	})
+}

@@ -25,16 +25,17 @@ func ViewKeys() []ViewKey {
 	return []ViewKey{
 		{[]string{"tab", "shift+tab"}, "next, previous pane", func(b *board, n int) { b.turnFocus(1 - 2*n) }},
 		{[]string{"left", "down", "up", "right"}, "move in the pane", arrows},
-		{[]string{"h", "j", "k", "l"}, "the same", arrows},
-		{[]string{"pgup", "pgdown", "home", "end"}, "move further", (*board).leap},
-		{[]string{"[", "]"}, "previous, next page of the pane", func(b *board, n int) { b.flip(b.focus, 2*n-1) }},
+		{[]string{"h", "j", "k", "l"}, "the same as the arrows", arrows},
+		{[]string{"pgup", "pgdown"}, "move by a paneful", func(b *board, n int) { b.move(image.Pt(0, (2*n-1)*max(b.active().rect.Dy()-3, 1))) }},
+		{[]string{"home", "end"}, "move to the top, the bottom", func(b *board, n int) { b.move(image.Pt(0, (2*n-1)<<24)) }},
+		{[]string{"[", "]"}, "previous, next page", func(b *board, n int) { b.flip(b.focus, 2*n-1) }},
 		{[]string{"enter"}, "choose, or type a value", func(b *board, _ int) { b.handle(b.active(), pane.Input{Kind: pane.Enter}) }},
 		{[]string{"esc"}, "close, or go back", func(b *board, _ int) { b.close() }},
 		{[]string{"z"}, "zoom the pane", func(b *board, _ int) { b.zoomed = !b.zoomed }},
 		{[]string{"x"}, "change the radix", (*board).turnRadix},
 		{[]string{"g"}, "change the glyphs", (*board).turnGlyphs},
-		{[]string{"w"}, "why the value under the cursor is so", (*board).toggleWhy},
-		{[]string{"b"}, "break on it, or stop doing so", (*board).toggleBreak},
+		{[]string{"w"}, "why is this value so?", (*board).toggleWhy},
+		{[]string{"b"}, "break on this value, or not", (*board).toggleBreak},
 		{[]string{"delete", "backspace"}, "remove the breakpoint", func(b *board, _ int) { b.handle(b.active(), pane.Input{Kind: pane.Delete}) }},
 		{[]string{"<", ">"}, "jump along the timeline", (*board).jump},
 		{[]string{"i"}, "the run's data and scores", func(b *board, _ int) { b.toggle("About this run", about) }},
@@ -80,12 +81,6 @@ func (b *board) aimed(line string) string {
 }
 
 func (b *board) move(by image.Point) { b.handle(b.active(), pane.Input{Kind: pane.Move, Point: by}) }
-
-func (b *board) leap(n int) {
-	const all = 1 << 24
-	page := max(b.active().rect.Dy()-3, 1)
-	b.move(image.Pt(0, []int{-page, page, -all, all}[n]))
-}
 
 func (b *board) turnFocus(by int) {
 	ring := b.ring()

@@ -40,6 +40,7 @@ func (b *board) layout(body image.Rectangle) (hidden []*box) {
 	}
 	if b.popup != nil {
 		b.place(b.popup, b.popupRect(body))
+		return nil
 	}
 	return hidden
 }

@@ -110,6 +110,7 @@ func (b *board) quietMessage() []draw.Span {
 	switch help := b.active().caption.Help; {
 	case help != "" && b.isBrowsing():
 		return []draw.Span{{Text: help, Style: t.Dim}}
+	case b.session().Model().Outcome() != sim.Going:
 	case !b.tour.has("space") && len(b.options.Saved) > 0:
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)
 	case !b.tour.has("space"):

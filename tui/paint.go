@@ -80,6 +80,9 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 	at := title.Text(0, 0, " "+x.view.Title+" ", heading)
 	if pages > 0 {
 		if page := x.view.Pages[x.page].Title; page != "" && page != x.view.Title {
+			if x == b.active() {
+				page = " " + page // clear of the title's background
+			}
 			at = title.Text(at, 0, page+" ", c.Accent)
 		}
 	}

@@ -182,10 +182,12 @@ func (a Axis) ticks(n int) (ticks []tick) {
 			ticks = append(ticks, tick{v, short(v, digits)})
 		}
 	}
-	if span := a.High - a.Low; a.Log && a.High > 8*a.Low {
+	if span := a.High - a.Low; a.Log && a.High > 3*a.Low {
 		decades := math.Log10(a.High) - math.Log10(a.Low)
 		multiples, every := []float64{1}, math.Ceil(decades/float64(n))
-		if 3*decades <= float64(n) {
+		if 5*decades <= float64(n) {
+			multiples = []float64{1, 2, 3, 5, 7}
+		} else if 3*decades <= float64(n) {
 			multiples = []float64{1, 2, 5}
 		} else if 2*decades <= float64(n)+1 {
 			multiples = []float64{1, 3}

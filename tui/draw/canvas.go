@@ -127,14 +127,14 @@ func (t *Theme) Width(s string) (width int) {
 
 // Text writes one line, and returns the column after it. A line that is cut short ends in an ellipsis.
 func (c Canvas) Text(x, y int, s string, style Style) int {
-	start := x
-	for _, r := range c.shown(s) {
+	start, s := x, c.shown(s)
+	for i, r := range s {
 		width := c.runeWidth(r)
 		if width == 0 {
 			continue
 		}
 		if x+width > c.W {
-			if r != ' ' && start < c.W {
+			if strings.TrimSpace(s[i:]) != "" && start < c.W {
 				c.Set(c.W-1, y, '…', style)
 			}
 			return c.W

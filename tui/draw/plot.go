@@ -119,24 +119,28 @@ func (p Plot) Draw(c Canvas) image.Rectangle {
 	return area
 }
 
-// column is the heights, in rows, of the mean and the extremes of the points that share a column. A gap's mean is NaN.
-type column struct{ mean, low, high float64 }
+// column is the heights, in rows, of the first, the mean and the extremes of the points that share a column. A gap's are NaN.
+type column struct{ first, mean, low, high float64 }
+
+func level(v float64) column { return column{v, v, v, v} }
 
 // reduce gathers points into columns, and joins up those that lie more than a column apart.
 func reduce(points sim.Points, x, y Axis, width, height int) []column {
 	columns := make([]column, width)
 	for i := range columns {
-		columns[i].mean = math.NaN()
+		columns[i] = level(math.NaN())
 	}
 	row := func(v float64) float64 { return y.Fraction(v) * float64(height-1) }
 	last := -1
 	for i := 0; i < len(points); {
 		at := x.Place(points[i].X, width)
 		edge := x.Value((float64(at) + 0.5) / float64(width-1))
-		sum, count, low, high := 0.0, 0.0, math.Inf(1), math.Inf(-1)
+		opening, sum, count, low, high := 0.0, 0.0, 0.0, math.Inf(1), math.Inf(-1)
 		for first := i; i < len(points) && (i == first || points[i].X < edge || at == width-1); i++ {
 			if v := points[i].Y; !math.IsNaN(v) {
-				sum, count = sum+v, count+1
+				if sum, count = sum+v, count+1; count == 1 {
+					opening = v
+				}
 				if v < low {
 					low = v
 				}
@@ -149,10 +153,10 @@ func reduce(points sim.Points, x, y Axis, width, height int) []column {
 			last = -1
 			continue
 		}
-		columns[at] = column{row(sum / count), row(low), row(high)}
+		columns[at] = column{row(opening), row(sum / count), row(low), row(high)}
 		for between := last + 1; last >= 0 && between < at; between++ {
 			v := columns[last].mean + (columns[at].mean-columns[last].mean)*float64(between-last)/float64(at-last)
-			columns[between] = column{v, v, v}
+			columns[between] = level(v)
 		}
 		last = at
 	}
@@ -173,7 +177,7 @@ func (c Canvas) lined(curve Curve, columns []column) {
 			rows[x+1] = math.Round(col.mean)
 		}
 	}
-	rows[0] = rows[1]
+	rows[0] = math.Round(columns[0].first)
 	for x, col := range columns { // a whisker for a second extreme, where the line does not pass it anyway
 		near := rows[x:min(x+3, len(rows))]
 		if col.high-col.low >= 2 && (col.high-slices.Max(near) >= 1 || slices.Min(near)-col.low >= 1) {
@@ -184,8 +188,8 @@ func (c Canvas) lined(curve Curve, columns []column) {
 		asciigraph.Offset(1), asciigraph.YAxisValueFormatter(func(float64) string { return "" }))
 	for y, line := range strings.Split(graph, "\n") {
 		for x, r := range []rune(line)[1:] {
-			if r == '─' && c.at(x, y-1).r == '│' && c.at(x, y+1).r == '│' {
-				r = '┼'
+			if r == '─' && c.at(x, y).r == '│' {
+				r = joint(c.at(x, y-1).r == '│', c.at(x, y+1).r == '│')
 			} else if r == '─' && curve.Dash != 0 {
 				r = curve.Dash
 			}
@@ -194,6 +198,17 @@ func (c Canvas) lined(curve Curve, columns []column) {
 			}
 		}
 	}
+}
+
+// joint returns a level line that is met from above, from below or both.
+func joint(above, below bool) rune {
+	switch {
+	case above && !below:
+		return '┴'
+	case below && !above:
+		return '┬'
+	}
+	return '┼'
 }
 
 func (c Canvas) dotted(curve Curve, columns []column) {

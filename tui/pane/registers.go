@@ -182,11 +182,11 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 	for row := p.top; row < p.top+rows; row++ {
 		labels = max(labels, min(c.Width(rowLabel(sh.rows, row)), c.W/3))
 	}
-	columns := p.visibleColumns(c, sh, rows, c.W-labels-1, (c.H-y+1)/(rows+2))
+	columns := p.visibleColumns(c, sh, rows, c.W-labels-1, (c.H-y)/(rows+1))
 	x := labels + 2
 	for n, column := range columns {
 		if n > 0 && x+column.cells(column.width) > c.W {
-			x, y = labels+2, y+rows+2
+			x, y = labels+2, y+rows+1
 		}
 		for row := 0; row < rows && x == labels+2; row++ {
 			c.Sub(1, y+1+row, labels, 1).Right(labels, 0, rowLabel(sh.rows, p.top+row), c.Dim)
