@@ -30,7 +30,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	for i, band := range bands {
 		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
 		taps[i].Ref = band.ref
-		gutter = max(gutter, min(max(c.Width(band.title), len(census(min(heights[i]*down, band.Len()), band.Len()))), c.W/4))
+		gutter = max(gutter, min(max(c.Width(band.title), len(census(min(heights[i]*down, band.Len()), band.Len()))), c.W/3))
 	}
 	field := c.Sub(gutter+1, 0, c.W, c.H)
 	ticks := max(field.W*across, 1)
@@ -57,7 +57,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 		unit = axes[0].Name
 	}
 	return Caption{
-		Key:  dim(c, fmt.Sprintf("%s ↓  last %d ticks →", unit, inView)),
+		Key:  dim(c, fmt.Sprintf("%s ↓  %d ticks →", unit, inView)),
 		Help: "a dot is a spike, and time sweeps to the right; 8/32 under a name is a sample of 8 (z shows more)",
 	}
 }
@@ -70,29 +70,28 @@ func census(shown, all int) string {
 	return fmt.Sprintf("0-%d", all-1)
 }
 
-// pick chooses among a band's tapped neurons. A sample takes in the selected one.
+// pick chooses among a band's tapped neurons. A sample takes in the selected one, and never makes a live band look silent.
 func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
 	if r.merged == nil {
 		r.merged = map[string]bool{}
 	}
-	fired := 0.0
+	sample, fired, sampled := spread(past.Count, dots), 0.0, false
+	if i, found := band.find(s.Selected); found && past.Count == band.Len() {
+		sample.First = max(i%sample.Stride, i-(dots-1)*sample.Stride)
+		sample.Count = min(dots, ceilDiv(past.Count-sample.First, sample.Stride))
+	}
 	for tick := past.From; tick < past.To; tick++ {
 		for n := range past.Count {
 			if past.At(tick, n) > 0 {
-				fired++
+				fired, sampled = fired+1, sampled || n >= sample.First && (n-sample.First)%sample.Stride == 0
 			}
 		}
 	}
 	if load := fired / float64(max(past.To-past.From, 1)) / float64(dots); load < sparse || load > crowded {
 		r.merged[band.Name] = load < sparse
 	}
-	if r.merged[band.Name] || past.Count <= dots {
+	if r.merged[band.Name] || !sampled || past.Count <= dots {
 		return sim.Tap{Count: past.Count, Stride: 1}
-	}
-	sample := spread(past.Count, dots)
-	if i, found := band.find(s.Selected); found && past.Count == band.Len() {
-		sample.First = max(i%sample.Stride, i-(dots-1)*sample.Stride)
-		sample.Count = min(dots, ceilDiv(past.Count-sample.First, sample.Stride))
 	}
 	return sample
 }
