@@ -42,6 +42,8 @@ func (s *Session) Why(element Ref, at Moment) (Why, error) {
 		return Why{}, err
 	case signal.At == nil:
 		return Why{}, fmt.Errorf("%v holds words, which no equation writes", element)
+	case signal.Len() == 0:
+		return Why{}, fmt.Errorf("%v has no elements", element)
 	case len(signal.Axes) > 0:
 		return Why{}, fmt.Errorf("%v is %s: ask about one element, such as %v", element, signal.Dimensions(), element.Within(signal.Index(0)))
 	}
