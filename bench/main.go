@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/synaptick/synaptick/bench/appbench"
 	"github.com/synaptick/synaptick/bench/dynsynbench"
 	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
@@ -41,7 +42,7 @@ var suites = []suite{
 	{"growth", surveybench.Growth},
 	{"commands", surveybench.Commands},
 
-	// app
+	{"app", appbench.Run},
 
 	// classroom
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"flag"
-	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -141,31 +140,5 @@ func TestTheFooterHasOnlyRealKeys(t *testing.T) {
 		if inCommands == slices.ContainsFunc(ViewKeys(), func(k ViewKey) bool { return slices.Contains(k.Keys, f.key) }) {
 			t.Errorf("%q is in neither table of keys, or in both", f.key)
 		}
-	}
-}
-
-// BenchmarkFrame composes a whole frame at 120x40 after each tick, with every pane drawn afresh. The tick is not timed.
-func BenchmarkFrame(bench *testing.B) {
-	requests := map[string]sim.Request{
-		"samact/digits-1024": {Name: "samact/digits", Settings: []sim.Setting{{Name: "hidden", Value: "1024"}}},
-		"snnfwt/haar3-512":   {Name: "snnfwt/haar3", Settings: []sim.Setting{{Name: "size", Value: "0"}}},
-		"dynsyn/race-100000": {Name: "dynsyn/race", Settings: []sim.Setting{{Name: "samples", Value: "100000"}}},
-	}
-	for _, e := range (presets.Catalog{}).List() {
-		requests[e.Name] = requestFor(e)
-	}
-	for _, name := range slices.Sorted(maps.Keys(requests)) {
-		bench.Run(name, func(bench *testing.B) {
-			b := openBoard(bench, presets.Catalog{}, requests[name], 120, 40)
-			b.paint(sim.Activity{}, time.Time{})
-			b.run("step 20; speed max", true)
-			for bench.Loop() {
-				bench.StopTimer()
-				b.take(func(b *board) { b.run("step; continue", false) })
-				bench.StartTimer()
-				b.enter(b.workspace)
-				_ = b.paint(sim.Activity{}, time.Time{}).String()
-			}
-		})
 	}
 }

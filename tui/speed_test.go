@@ -1,73 +1,59 @@
-package tui_test
+package tui
 
 import (
-	"context"
-	"io"
-	"slices"
-	"strings"
+	"fmt"
 	"testing"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
-	"github.com/synaptick/synaptick/tui"
 )
 
-// BenchmarkFlatOut makes the same run as "synaptick run" does, and then flat out in the app at 120x40, history and renderer included.
-// It reports the median of the app's share of the speed.
-func BenchmarkFlatOut(b *testing.B) {
-	for _, load := range []string{
-		"samact/digits --set epochs=40",
-		"dynsyn/quadratic",
-		"leabra/associator --set stop_after=0 --set epochs=200",
-		"snnfwt/haar --set ms=5000",
+// eachNetwork runs a benchmark on every preset, and on a large network of each model.
+func eachNetwork(bench *testing.B, run func(*testing.B, sim.Request)) {
+	for _, e := range (presets.Catalog{}).List() {
+		bench.Run(e.Name, func(bench *testing.B) { run(bench, requestFor(e)) })
+	}
+	for _, large := range [][3]string{
+		{"samact/digits", "hidden", "4096"}, {"dynsyn/race", "samples", "100000"},
+		{"leabra/associator-modern", "Hidden1.shape", "32x32"}, {"snnfwt/haar3", "size", "256"},
 	} {
-		b.Run(strings.Fields(load)[0], func(b *testing.B) {
-			var shares []float64
-			for b.Loop() {
-				w := loaded(b, load, 0)
-				began := time.Now()
-				if _, err := w.Settle(); err != nil {
-					b.Fatal(err)
-				}
-				alone := time.Since(began)
-				shares = append(shares, 100*alone.Seconds()/timeInApp(b, loaded(b, load, sim.AppHistory)).Seconds())
-			}
-			slices.Sort(shares)
-			b.ReportMetric(shares[len(shares)/2], "%-of-run")
+		bench.Run(fmt.Sprintf("%s,%s=%s", large[0], large[1], large[2]), func(bench *testing.B) {
+			run(bench, sim.Request{Name: large[0], Settings: []sim.Setting{{Name: large[1], Value: large[2]}}})
 		})
 	}
 }
 
-func loaded(b *testing.B, load string, history int64) *sim.Workspace {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
-	if _, err := command.Exec(w, "load "+load+"; speed max"); err != nil {
-		b.Fatal(err)
+// composeAfterEachTick draws every pane afresh, as after a key. The ticks are not timed.
+func composeAfterEachTick(bench *testing.B, b *board) {
+	b.paint(sim.Activity{}, time.Time{})
+	b.run("step 20; speed max", true)
+	b.paint(sim.Activity{}, time.Time{})
+	for bench.Loop() {
+		bench.StopTimer()
+		b.take(func(b *board) { b.run("step; continue", false) })
+		bench.StartTimer()
+		b.enter(b.workspace)
+		_ = b.paint(sim.Activity{}, time.Time{}).String()
 	}
-	return w
 }
 
-func timeInApp(b *testing.B, w *sim.Workspace) time.Duration {
-	runner := sim.Start(w)
-	defer runner.Close()
-	ctx, stop := context.WithCancel(b.Context())
-	var began, ended time.Time
-	sim.NewViewer[bool](runner).Request(func(w *sim.Workspace, _ sim.Activity) bool {
-		if w.Running() && began.IsZero() {
-			began = time.Now()
-		} else if w.Session().Model().Outcome() != sim.Going && ended.IsZero() {
-			ended = time.Now()
-			stop()
-		}
-		return true
+// BenchmarkFrame composes the whole screen at 120x40.
+func BenchmarkFrame(bench *testing.B) {
+	eachNetwork(bench, func(bench *testing.B, request sim.Request) {
+		composeAfterEachTick(bench, openBoard(bench, presets.Catalog{}, request, 120, 40))
 	})
-	options := tui.Options{Environ: unicodeTerminal, Width: 120, Height: 40}
-	if err := tui.Run(ctx, runner, options, tea.WithInput(strings.NewReader(" ")), tea.WithOutput(io.Discard), tea.WithColorProfile(colorprofile.ANSI256)); err != nil {
-		b.Fatal(err)
-	}
-	return ended.Sub(began)
+}
+
+// BenchmarkZoomed composes each pane alone at 200x60.
+func BenchmarkZoomed(bench *testing.B) {
+	eachNetwork(bench, func(bench *testing.B, request sim.Request) {
+		for i, x := range openBoard(bench, presets.Catalog{}, request, 200, 60).views {
+			bench.Run(x.view.Title, func(bench *testing.B) {
+				b := openBoard(bench, presets.Catalog{}, request, 200, 60)
+				b.focus, b.zoomed = b.views[i], true
+				composeAfterEachTick(bench, b)
+			})
+		}
+	})
 }

@@ -1,0 +1,93 @@
+package appbench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/tui"
+)
+
+// stretch is how long each side runs at most. Most presets end within a frame or two, so endless keeps them going.
+const stretch = 600 * time.Millisecond
+
+var endless = map[string]string{
+	"samact": "--set epochs=1000000 --set period=0",
+	"dynsyn": "--set iterations=1e9 --set theta=0",
+	"leabra": "--set epochs=1000000",
+	"snnfwt": "--set ms=1000000",
+}
+
+// flatOut compares the time for a tick in the app at 120x40, history and renderer included, with that in run.
+func flatOut(out io.Writer) (worst measure.Result, err error) {
+	for _, entry := range (presets.Catalog{}).List() {
+		if entry.NeedsData {
+			continue
+		}
+		side := func(history int64, run func(*sim.Workspace) (time.Duration, int64, error)) measure.Trial {
+			return func() (float64, error) {
+				w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
+				if _, err := command.Exec(w, "load "+entry.Name+" "+endless[entry.Model]+"; speed max"); err != nil {
+					return 0, err
+				}
+				_, _ = w.Session().Set("stop_after", "0") // where there is such a thing
+				elapsed, ticks, err := run(w)
+				return elapsed.Seconds() / float64(ticks), err
+			}
+		}
+		name := fmt.Sprintf("A tick flat out in the app (worst: `%s`)", entry.Name)
+		result, err := measure.Compare(name, "`run`", 0.85, 3, side(sim.AppHistory, inApp), side(0, alone))
+		if err != nil {
+			return worst, err
+		}
+		fmt.Fprintf(out, "%-26s flat out, the app keeps %3.0f%% of run's speed\n", entry.Name, 100*result.Ratio())
+		if worst.Name == "" || result.Ratio() < worst.Ratio() {
+			worst = result
+		}
+	}
+	return worst, nil
+}
+
+func alone(w *sim.Workspace) (time.Duration, int64, error) {
+	start := time.Now()
+	w.Yield = func() error {
+		if time.Since(start) > stretch {
+			return sim.ErrInterrupted
+		}
+		return nil
+	}
+	if err := w.Session().Goto(sim.End); err != nil && !errors.Is(err, sim.ErrInterrupted) {
+		return 0, 0, err
+	}
+	return time.Since(start), w.Session().Now().At.Tick, nil
+}
+
+func inApp(w *sim.Workspace) (elapsed time.Duration, ticks int64, err error) {
+	runner := sim.Start(w)
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	var start time.Time
+	sim.NewViewer[bool](runner).Request(func(w *sim.Workspace, _ sim.Activity) bool {
+		if w.Running() && start.IsZero() {
+			start = time.Now()
+		} else if !start.IsZero() && ticks == 0 && (time.Since(start) > stretch || !w.Running()) {
+			elapsed, ticks = time.Since(start), w.Session().Now().At.Tick
+			stop()
+		}
+		return true
+	})
+	err = tui.Run(ctx, runner, tui.Options{Environ: terminal, Width: 120, Height: 40},
+		tea.WithInput(strings.NewReader(" ")), tea.WithOutput(io.Discard), tea.WithColorProfile(colorprofile.ANSI256))
+	err = errors.Join(err, runner.Close())
+	return elapsed, ticks, err
+}
