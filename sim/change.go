@@ -113,6 +113,9 @@ func (s *Session) Import(name, path string, files []File) error {
 
 // edit makes a change at the present position. In the past, that starts a branch and pins the future it replaces.
 func (s *Session) edit(e Edit) error {
+	if limit := s.setup.MaxEdits; limit > 0 && s.live.applied >= limit {
+		return fmt.Errorf("this run has %d edits, which is the limit here: restart keeps your values and clears the log", limit)
+	}
 	next := s.live.clone()
 	if err := next.apply(e); err != nil {
 		return err

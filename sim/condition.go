@@ -15,7 +15,11 @@ import (
 	"github.com/synaptick/synaptick/internal/text"
 )
 
-const maxConditionLength = 1000
+const (
+	maxConditionLength = 1000
+	// maxNestedReads bounds a reduction that meets an array, as in x > mean(x), where it is made again for each element.
+	maxNestedReads = 1e7
+)
 
 // lexeme matches a quoted text, a number, or a name with its index, which Go's grammar would not take as one word.
 var lexeme = regexp.MustCompile(`"[^"]*"|\.?\d[\w.]*|[\pL_][\pL\w.]*(?:\[[^\]]*\])*\(?`)
@@ -26,6 +30,7 @@ type term struct {
 	text    func() string // in place of at, for a word
 	array   *target       // the first array in it, which gives the shape; nil for a single value
 	fixed   Fixed         // of the register that it is, if it is one
+	reads   float64       // the elements that its reductions read, for one value
 	pattern string        // a literal such as 0x1f, whose value depends on the register that it meets
 }
 
@@ -160,7 +165,7 @@ func StatusName(m Model) string {
 }
 
 func (t term) mapped(f func(float64) float64) term {
-	return term{at: func(i int) float64 { return f(t.at(i)) }, array: t.array}
+	return term{at: func(i int) float64 { return f(t.at(i)) }, array: t.array, reads: t.reads}
 }
 
 // spread lets a single value meet every element of an array.
@@ -202,12 +207,15 @@ func (c *compiler) binary(n *ast.BinaryExpr) (term, error) {
 	if y, err = y.against(x); err != nil {
 		return y, err
 	}
-	result := term{at: operate(n.Op, x.spread(y), y.spread(x)), array: x.array}
+	result := term{at: operate(n.Op, x.spread(y), y.spread(x)), array: x.array, reads: x.reads + y.reads}
 	if result.at == nil {
 		return term{}, errGrammar
 	}
 	if result.array == nil {
 		result.array = y.array
+	}
+	if result.array != nil && result.reads*float64(result.len()) > maxNestedReads {
+		return term{}, fmt.Errorf("%v is too large to meet a min, max, sum or mean: print that value, and write the number in its place", result.array.ref)
 	}
 	return result, nil
 }
@@ -229,7 +237,7 @@ func (c *compiler) call(n *ast.CallExpr) (term, error) {
 		return x.mapped(each), err
 	}
 	count := x.len()
-	return term{at: func(int) float64 {
+	return term{reads: (x.reads + 1) * float64(count), at: func(int) float64 {
 		if count == 0 {
 			return math.NaN()
 		}

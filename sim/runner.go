@@ -15,7 +15,8 @@ const (
 	// FramePeriod is the time between the frames of a running model.
 	FramePeriod = time.Second / 15
 	// sliceChunks is how many chunks of about a millisecond a run takes between looks at the queue of jobs.
-	sliceChunks = 10
+	// Longer slices are faster, and shorter ones suit a runner that shares the CPU.
+	sliceChunks, sharedSliceChunks = 30, 5
 )
 
 // ErrInterrupted ends a long move that the user gave up on.
@@ -32,9 +33,10 @@ type Runner struct {
 	closing   atomic.Bool
 
 	mu   sync.Mutex
-	jobs []func(*Workspace)
+	jobs []job
 
 	// The rest belongs to the goroutine.
+	turn      turn
 	viewers   []*viewer
 	nextFrame time.Time
 	stale     bool          // something has changed since the last frame
@@ -47,6 +49,12 @@ type Runner struct {
 	}
 }
 
+// job is a piece of queued work. One that only looks names the viewer that it is for, and no other gets a frame.
+type job struct {
+	work func(*Workspace)
+	only *viewer
+}
+
 // Activity is what a frame is told about the runner.
 type Activity struct {
 	Rate float64 // the ticks per second that the run has been making; 0 until that is known
@@ -54,11 +62,15 @@ type Activity struct {
 }
 
 // Start runs a workspace, which from then on only jobs and viewers may touch, until Close.
-func Start(w *Workspace) *Runner {
-	r := &Runner{workspace: w, wake: make(chan struct{}, 1), done: make(chan struct{})}
+func Start(w *Workspace) *Runner { return start(w, nil) }
+
+func start(w *Workspace, share *Share) *Runner {
+	r := &Runner{workspace: w, wake: make(chan struct{}, 1), done: make(chan struct{}), turn: turn{share: share}}
 	w.Yield = r.yield
 	go func() {
 		defer close(r.done)
+		r.turn.begin()
+		defer r.turn.end()
 		defer func() {
 			if w.Yield = nil; r.closing.Load() {
 				w.Pause()
@@ -73,9 +85,11 @@ func Start(w *Workspace) *Runner {
 }
 
 // Do queues a job. Jobs run in order, and a frame follows them at once.
-func (r *Runner) Do(job func(*Workspace)) {
+func (r *Runner) Do(work func(*Workspace)) { r.queue(job{work: work}) }
+
+func (r *Runner) queue(j job) {
 	r.mu.Lock()
-	r.jobs = append(r.jobs, job)
+	r.jobs = append(r.jobs, j)
 	r.mu.Unlock()
 	select {
 	case r.wake <- struct{}{}:
@@ -114,8 +128,11 @@ func (r *Runner) loop() {
 		if !r.workspace.running {
 			last, r.activity.Rate = time.Time{}, 0
 			if r.publish(); !r.stale {
-				<-r.wake
+				r.idle(nil)
 			}
+			continue
+		}
+		if r.turn.rest(runLead, r.wake) {
 			continue
 		}
 
@@ -126,6 +143,9 @@ func (r *Runner) loop() {
 		s := r.workspace.Session()
 		speed, _ := r.workspace.Speed()
 		ticks := sliceChunks * s.chunk
+		if r.turn.share != nil {
+			ticks = sharedSliceChunks * s.chunk
+		}
 		if speed == FlatOut {
 			owed = 0
 		} else {
@@ -147,12 +167,25 @@ func (r *Runner) loop() {
 				nextTick = 0
 			}
 			timer.Reset(max(time.Until(r.nextFrame), nextTick))
-			select {
-			case <-timer.C:
-			case <-r.wake:
-				timer.Stop()
-			}
+			r.idle(timer.C)
+			timer.Stop()
 		}
+	}
+}
+
+// idle waits for a job or the alarm, and meanwhile makes no claim on the CPU.
+func (r *Runner) idle(alarm <-chan time.Time) {
+	r.turn.end()
+	select {
+	case <-alarm:
+	case <-r.wake:
+	}
+	r.turn.begin()
+}
+
+// makeWay holds back a job or a long replay that has had more than its share, until it is interrupted.
+func (r *Runner) makeWay() {
+	for r.turn.rest(jobLead, nil) && !r.interrupt.Load() {
 	}
 }
 
@@ -168,12 +201,24 @@ func (r *Runner) runJobs() {
 	if len(jobs) == 0 {
 		return
 	}
+	var lookers []*viewer
+	changed, due := false, r.nextFrame
 	r.activity.Busy, r.nextFrame = true, time.Now().Add(FramePeriod)
-	for _, job := range jobs {
-		job(r.workspace)
+	for _, j := range jobs {
+		r.makeWay()
+		if j.work(r.workspace); j.only == nil {
+			changed = true
+		} else if !slices.Contains(lookers, j.only) {
+			lookers = append(lookers, j.only)
+		}
 	}
-	r.activity.Busy, r.stale = false, true
-	r.publish()
+	if r.activity.Busy = false; changed {
+		r.stale = true
+		r.publish()
+	} else {
+		r.capture(lookers)
+		r.nextFrame = due
+	}
 }
 
 func (r *Runner) play(ticks int64) {
@@ -192,6 +237,9 @@ func (r *Runner) play(ticks int64) {
 // yield keeps frames coming during a command's long move, and lets Interrupt end it.
 func (r *Runner) yield() error {
 	publishing := !r.deadline.IsZero()
+	if r.activity.Busy || publishing && r.patience > 0 {
+		r.makeWay()
+	}
 	switch {
 	case r.closing.Load() || r.interrupt.Load() && r.activity.Busy:
 		return ErrInterrupted
@@ -209,14 +257,20 @@ func (r *Runner) publish() {
 	if !r.stale {
 		return
 	}
-	r.deadline, r.stale = time.Now().Add(FramePeriod/2+r.patience), false
-	for _, v := range r.viewers {
-		v.capture(r.workspace, r.activity)
-	}
-	r.deadline, r.nextFrame = time.Time{}, time.Now().Add(FramePeriod)
+	r.stale = false
+	r.capture(r.viewers)
+	r.nextFrame = time.Now().Add(FramePeriod)
 	if r.patience = min(2*r.patience+FramePeriod, time.Minute); !r.stale {
 		r.patience = 0
 	}
+}
+
+func (r *Runner) capture(viewers []*viewer) {
+	r.deadline = time.Now().Add(FramePeriod/2 + r.patience)
+	for _, v := range viewers {
+		v.capture(r.workspace, r.activity)
+	}
+	r.deadline = time.Time{}
 }
 
 type viewer struct{ capture func(*Workspace, Activity) }
@@ -231,14 +285,17 @@ type Viewer[F any] struct {
 // NewViewer returns a viewer that gets frames once it has made a Request.
 func NewViewer[F any](r *Runner) *Viewer[F] {
 	v := &Viewer[F]{r, &viewer{func(*Workspace, Activity) {}}, make(chan F, 1)}
-	r.Do(func(*Workspace) { r.viewers = append(r.viewers, v.viewer) })
+	v.Look(func(*Workspace) { r.viewers = append(r.viewers, v.viewer) })
 	return v
 }
+
+// Look queues a job that changes nothing in the workspace, so that a frame follows it for this viewer alone.
+func (v *Viewer[F]) Look(work func(*Workspace)) { v.runner.queue(job{work, v.viewer}) }
 
 // Request says how frames are made from now on, and asks for one. Capture runs on the runner's goroutine.
 // It only looks, and copies what it keeps, so that the frame can be drawn while the model moves on.
 func (v *Viewer[F]) Request(capture func(*Workspace, Activity) F) {
-	v.runner.Do(func(*Workspace) {
+	v.Look(func(*Workspace) {
 		v.viewer.capture = func(w *Workspace, a Activity) {
 			frame := capture(w, a)
 			select {
@@ -255,7 +312,8 @@ func (v *Viewer[F]) Frames() <-chan F { return v.frames }
 
 // Close ends the frames.
 func (v *Viewer[F]) Close() {
-	v.runner.Do(func(*Workspace) {
+	v.Look(func(*Workspace) {
+		v.viewer.capture = func(*Workspace, Activity) {}
 		v.runner.viewers = slices.DeleteFunc(v.runner.viewers, func(other *viewer) bool { return other == v.viewer })
 	})
 }

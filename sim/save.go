@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ const (
 	MaxSavedBytes = 4 << 30
 
 	manifestPart, statePart = "run.json", "state.bin"
+	textLabel               = "SYNAPTICK RUN"
 	maxManifestBytes        = 64 << 20
 )
 
@@ -95,6 +97,31 @@ func (s *Session) Save(w io.Writer) error {
 	return errors.Join(writeState(out, s.live.model), archive.Close())
 }
 
+// SaveText writes the same as ASCII text, which survives a shell that changes its encoding and line ends.
+func (s *Session) SaveText(w io.Writer) error {
+	var archive bytes.Buffer
+	if err := s.Save(&archive); err != nil {
+		return err
+	}
+	return pem.Encode(w, &pem.Block{Type: textLabel, Bytes: archive.Bytes()})
+}
+
+// archiveIn returns the zip archive that a file is, or that it holds as text.
+func archiveIn(content []byte) ([]byte, error) {
+	if bytes.HasPrefix(content, []byte("PK")) {
+		return content, nil
+	}
+	content, err := text.Decode(content)
+	if err != nil || !bytes.Contains(content, []byte("-----BEGIN "+textLabel)) {
+		return nil, errors.New("it is not a saved run (a preset's name ends in .toml, and a table goes after --data)")
+	}
+	block, _ := pem.Decode([]byte(text.Typed(string(content))))
+	if block == nil {
+		return nil, damaged(errors.New("its text is not whole"))
+	}
+	return block.Bytes, nil
+}
+
 // savedRun is a saved file that has been read, and whose model has not yet been built.
 type savedRun struct {
 	manifest
@@ -102,10 +129,11 @@ type savedRun struct {
 }
 
 func readSaved(file File) (*savedRun, error) {
-	if !bytes.HasPrefix(file.Bytes, []byte("PK")) {
-		return nil, errors.New("it is not a saved run (a preset's name ends in .toml, and a table goes after --data)")
+	content, err := archiveIn(file.Bytes)
+	if err != nil {
+		return nil, err
 	}
-	archive, err := zip.NewReader(bytes.NewReader(file.Bytes), int64(len(file.Bytes)))
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return nil, damaged(err)
 	}

@@ -44,6 +44,8 @@ type Original struct {
 type Limits struct {
 	MaxBytes int64 // 0 means DefaultMaxBytes
 	Threads  int   // 0 means one for each core
+	// MaxEdits bounds a run's log of edits, and MaxSessions the runs that a workspace keeps. 0 means no limit.
+	MaxEdits, MaxSessions int
 }
 
 // Pace is a preset's own speed in ticks per second. It rises from Start to Top as the run goes on.

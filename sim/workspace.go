@@ -62,12 +62,7 @@ func (w *Workspace) Load(request Request) error {
 
 // returnTo enters a listed preset's run, if it has one. A TOML file is read afresh, since it may have been edited.
 func (w *Workspace) returnTo(preset string, request Request) bool {
-	i := w.indexOf(preset)
-	if i < 0 || !request.isBare() || !slices.ContainsFunc(w.Catalog.List(), func(e Entry) bool { return e.Name == preset }) {
-		return false
-	}
-	w.enter(w.sessions[i])
-	return true
+	return request.isBare() && slices.ContainsFunc(w.Catalog.List(), func(e Entry) bool { return e.Name == preset }) && w.Return(preset)
 }
 
 // Begin starts a run from a setup.
@@ -154,6 +149,38 @@ func (w *Workspace) enter(s *Session) {
 	}
 	w.sessions = append(slices.DeleteFunc(w.sessions, func(other *Session) bool { return other == s }), s)
 	w.running, w.speed, w.notice = false, 0, ""
+	if limit := w.Limits.MaxSessions; limit > 0 && len(w.sessions) > limit {
+		i := slices.IndexFunc(w.sessions[:limit], func(s *Session) bool { return s.reached == Position{} && len(s.undo) == 0 })
+		if i < 0 {
+			i, w.notice = 0, fmt.Sprintf("%d runs can be open here, so the oldest, %s, has been closed", limit, w.sessions[0].setup.Preset)
+		}
+		w.sessions = slices.Delete(w.sessions, i, i+1)
+	}
+}
+
+// Adopt takes over another workspace's current run and its speed, in place of the run of that name.
+// What was done to the run so far cannot be undone.
+func (w *Workspace) Adopt(from *Workspace) {
+	s := from.Session()
+	s.yield, s.undo = w.yield, nil
+	w.sessions = slices.DeleteFunc(w.sessions, func(old *Session) bool { return old.setup.Preset == s.setup.Preset })
+	w.enter(s)
+	w.speed = from.speed
+}
+
+// Return enters the run of that name as it was left, and reports whether there is one.
+func (w *Workspace) Return(name string) bool {
+	i := w.indexOf(name)
+	if i >= 0 {
+		w.enter(w.sessions[i])
+	}
+	return i >= 0
+}
+
+// Park pauses the run and drops its snapshots, for a user who has gone and may come back.
+func (w *Workspace) Park() {
+	w.Pause()
+	w.Session().leave()
 }
 
 func (w *Workspace) yield() error {

@@ -143,7 +143,10 @@ func (script Script) run(w *sim.Workspace, waitAtEnd bool) (replies []string, er
 		reply := ""
 		if c.command.Files && confined {
 			err = fmt.Errorf("%s: %w", c.command.Name, sim.ErrNoFiles)
-		} else {
+		} else if i > 0 && w.Yield != nil {
+			err = w.Yield() // many short commands make a long move too
+		}
+		if err == nil {
 			reply, err = c.command.run(c)
 		}
 		if err == nil && c.command.Name == "continue" && w.Running() && (waitAtEnd || i < len(script)-1) {
