@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -33,14 +34,23 @@ type Options struct {
 	Saved   []pane.SavedRun // offered for resuming, newest first
 	// Paths completes the name of a file at the prompt. It is called on the runner's goroutine.
 	Paths func(prefix string) []string
+
+	Lessons  []*lesson.Lesson
+	Progress *lesson.Progress // in those lessons, if it is to outlive the app
+	Class    Class
+	// Started is given Run's program, to send it what a terminal that is not the process's own cannot, such as a new size.
+	Started func(*tea.Program)
 }
+
+// mostWaiting is how many inputs may wait for a runner that is at work. More are dropped.
+const mostWaiting = 1024
 
 // App is one user's view of a Runner, which any number of Apps may share. It is a Bubble Tea model.
 type App struct {
-	runner *sim.Runner
+	seat        // on screen
+	own    seat // the same, unless the user is following the teacher
 	viewer *sim.Viewer[frame]
-	board  *board // only jobs and the capture may touch it
-	closed chan struct{}
+	closed chan struct{} // with the viewer
 
 	terminal terminal
 	frame    frame
@@ -54,6 +64,12 @@ type App struct {
 	dirty    bool
 }
 
+// seat is a board on a runner.
+type seat struct {
+	runner *sim.Runner
+	board  *board // only jobs and the capture may touch it
+}
+
 // terminal is what decides how a frame looks.
 type terminal struct {
 	width, height int
@@ -64,6 +80,7 @@ type terminal struct {
 
 // frame is a painted screen, with the board's answer to the latest input.
 type frame struct {
+	viewer  *sim.Viewer[frame] // that it was made for
 	canvas  draw.Canvas
 	busy    bool
 	handled int
@@ -77,10 +94,15 @@ type answer struct {
 	line, hint  string
 	completions []string
 	quit        bool
+
+	teacher  *sim.Runner // to follow
+	progress *lesson.Progress
+	unfollow bool
+	fork     *fork
 }
 
-// runnerEnded tells the App that no more frames will come.
-type runnerEnded struct{}
+// runnerEnded tells the App that no more frames will come from a runner.
+type runnerEnded struct{ *sim.Runner }
 
 // New returns an app on a runner whose workspace has a session. Close it when its program has ended.
 func New(runner *sim.Runner, options Options) *App {
@@ -88,15 +110,29 @@ func New(runner *sim.Runner, options Options) *App {
 	if options.ASCII {
 		t.glyphs = draw.ASCII
 	}
-	a := &App{runner: runner, viewer: sim.NewViewer[frame](runner), board: newBoard(t, options), closed: make(chan struct{}), terminal: t, prompt: newPrompt()}
-	a.ask(func(b *board) { b.start() })
-	board := a.board
-	a.viewer.Request(func(w *sim.Workspace, activity sim.Activity) (f frame) {
-		board.guard(w, func() { f.canvas = board.paint(activity, time.Now()) })
-		f.busy, f.handled, f.answer, f.failure = activity.Busy, board.handled, board.answer, board.failure
+	a := &App{own: seat{runner, newBoard(t, options)}, terminal: t, prompt: newPrompt()}
+	a.watch(a.own, (*board).start)
+	return a
+}
+
+// watch puts a seat on the screen in place of any other, and gives its board a first input.
+func (a *App) watch(s seat, first func(*board)) {
+	if a.viewer != nil {
+		a.Close()
+	}
+	viewer, t := sim.NewViewer[frame](s.runner), a.terminal
+	a.seat, a.viewer, a.closed = s, viewer, make(chan struct{})
+	a.ask(func(b *board) {
+		b.adapt(t)
+		first(b)
+	})
+	b := s.board
+	viewer.Request(func(w *sim.Workspace, activity sim.Activity) (f frame) {
+		b.guard(w, func() { f.canvas = b.paint(activity, time.Now()) })
+		// A follower's keys must not interrupt the teacher's command.
+		f.viewer, f.busy, f.handled, f.answer, f.failure = viewer, activity.Busy && !b.following, b.handled, b.answer, b.failure
 		return f
 	})
-	return a
 }
 
 // guard runs a piece of the board's work. A panic ends this app alone, since others may share the runner.
@@ -118,7 +154,11 @@ func Run(ctx context.Context, runner *sim.Runner, options Options, program ...te
 	a := New(runner, options)
 	defer a.Close()
 	own := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(options.Environ), tea.WithWindowSize(options.Width, options.Height), tea.WithoutSignalHandler()}
-	_, err := tea.NewProgram(a, append(own, program...)...).Run()
+	p := tea.NewProgram(a, append(own, program...)...)
+	if options.Started != nil {
+		options.Started(p)
+	}
+	_, err := p.Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		err = nil
 	}
@@ -135,16 +175,23 @@ func (a *App) Close() {
 }
 
 // Init starts the wait for frames.
-func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame, tea.RequestBackgroundColor) }
+func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame(), tea.RequestBackgroundColor) }
 
-func (a *App) nextFrame() tea.Msg {
-	select {
-	case f := <-a.viewer.Frames():
-		return f
-	case <-a.runner.Done():
-		return runnerEnded{}
-	case <-a.closed:
-		return nil
+func (a *App) nextFrame() tea.Cmd {
+	viewer, runner, closed, changed := a.viewer, a.runner, a.closed, a.own.board.options.Class.Changed
+	return func() tea.Msg {
+		for {
+			select {
+			case f := <-viewer.Frames():
+				return f
+			case <-changed:
+				viewer.Look(func(*sim.Workspace) {})
+			case <-runner.Done():
+				return runnerEnded{runner}
+			case <-closed:
+				return nil
+			}
+		}
 	}
 }
 
@@ -152,10 +199,16 @@ func (a *App) nextFrame() tea.Msg {
 func (a *App) send(input func(*board)) {
 	a.sent++
 	b, number := a.board, a.sent
-	a.runner.Do(func(w *sim.Workspace) {
+	job := func(w *sim.Workspace) {
 		b.guard(w, func() { b.take(input) })
 		b.handled = number
-	})
+	}
+	if a.seat == a.own {
+		a.runner.Do(job)
+		return
+	}
+	a.viewer.Look(job)
+	a.awaited = true // one at a time, so that no follower can crowd the teacher out
 }
 
 // ask gives the board an input, and holds later ones back until it has answered.
@@ -170,10 +223,17 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	before := a.terminal
 	switch msg := msg.(type) {
 	case frame:
-		a.receive(msg)
-		next = a.nextFrame
+		if msg.viewer == a.viewer {
+			a.receive(msg)
+			next = a.nextFrame()
+		}
 	case runnerEnded:
-		a.quitting = true
+		if msg.Runner == a.own.runner {
+			a.quitting = true
+		} else if msg.Runner == a.runner {
+			a.unfollow(nil)
+			next = a.nextFrame()
+		}
 	case tea.WindowSizeMsg:
 		a.terminal.width, a.terminal.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
@@ -186,7 +246,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.input(msg)
 	}
 	if t, b := a.terminal, a.board; t != before {
-		a.runner.Do(func(*sim.Workspace) { b.adapt(t) })
+		a.viewer.Look(func(*sim.Workspace) { b.adapt(t) })
 	}
 	if a.quitting {
 		return a, tea.Quit
@@ -206,10 +266,15 @@ func (a *App) receive(f frame) {
 		return
 	}
 	a.awaited, a.quitting = false, a.quitting || f.answer.quit
-	if f.answer.prompt {
-		a.prompt.begin(f.answer.line, f.answer.hint)
-	} else if a.prompt.open {
-		a.prompt.offer(f.answer.completions)
+	switch answer := f.answer; {
+	case answer.teacher != nil:
+		a.follow(answer.teacher, answer.progress)
+	case answer.unfollow:
+		a.unfollow(answer.fork)
+	case answer.prompt:
+		a.prompt.begin(answer.line, answer.hint)
+	case a.prompt.open:
+		a.prompt.offer(answer.completions)
 	}
 	held := a.held
 	a.held = nil
@@ -229,6 +294,7 @@ func (a *App) input(msg tea.Msg) {
 	case a.frame.busy && !a.prompt.open && (key == "space" || key == "esc"):
 		a.held = nil
 		a.runner.Interrupt()
+	case len(a.held)+a.sent-a.frame.handled > mostWaiting:
 	case a.awaited:
 		a.held = append(a.held, msg)
 	case a.prompt.open:
@@ -238,7 +304,7 @@ func (a *App) input(msg tea.Msg) {
 	case key == ":":
 		a.prompt.begin("", "")
 		a.dirty = true
-	case slices.Contains([]string{"enter", "b"}, key):
+	case slices.Contains([]string{"enter", "b", "f", "F"}, key):
 		a.ask(func(b *board) { b.press(key) })
 	case key != "":
 		a.send(func(b *board) { b.press(key) })

@@ -1,12 +1,16 @@
 package tui
 
 import (
+	"cmp"
 	"image"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -37,6 +41,11 @@ type board struct {
 	traffic  traffic
 	message  message
 	tour     tour
+
+	guide
+	following bool // it is on the teacher's runner, and only looks
+	away      bool // its user is following the teacher
+	reported  pane.Standing
 
 	handled int
 	answer  answer
@@ -69,10 +78,12 @@ type hotspot struct {
 func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.View{Title: title}} }
 
 func newBoard(t terminal, options Options) *board {
+	options.Progress = cmp.Or(options.Progress, &lesson.Progress{})
 	b := &board{
 		options: options, choosing: true, glyphs: t.glyphs, desks: map[*sim.Session]*desk{},
-		models: titled("Models", &pane.Models{}), params: titled("Parameters", &pane.Params{}),
+		models: titled("Models", &pane.Models{Lessons: options.Lessons}), params: titled("Parameters", &pane.Params{}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
+		guide: guide{lesson: titled("", &pane.Lesson{})},
 	}
 	b.adapt(t)
 	return b
@@ -89,7 +100,9 @@ func (b *board) start() {
 	if b.options.Select.Name != "" {
 		b.seek(b.options.Select)
 	}
-	b.act(nil, b.options.Start)
+	if b.act(nil, b.options.Start); b.options.Class.Follow {
+		b.toggleFollow(0)
+	}
 }
 
 func (b *board) session() *sim.Session { return b.workspace.Session() }
@@ -99,6 +112,7 @@ func (b *board) enter(w *sim.Workspace) {
 	b.workspace = w
 	s := w.Session()
 	if b.desks[s] == nil {
+		maps.DeleteFunc(b.desks, func(old *sim.Session, _ *desk) bool { return !slices.Contains(w.Sessions(), old) })
 		b.desks[s] = &desk{}
 	}
 	before := b.desk
@@ -119,7 +133,7 @@ func (b *board) enter(w *sim.Workspace) {
 	if b.desk != before {
 		b.whyOpen, b.touched = false, true
 	}
-	if !slices.Contains(b.ring(), b.focus) {
+	if b.enterLesson(); !slices.Contains(b.ring(), b.focus) {
 		b.focus = b.models
 	}
 }
@@ -133,6 +147,10 @@ func (b *board) ring() []*box {
 	ring = append(ring, slices.SortedStableFunc(slices.Values(b.views), func(x, y *box) int { return x.view.Row - y.view.Row })...)
 	if b.whyOpen {
 		ring = append(ring, b.why)
+	}
+	if b.place != nil { // just before the pane that a step starts in, so that shift+tab reaches it
+		ring = slices.DeleteFunc(ring, func(x *box) bool { return slices.Contains(b.looks, x) })
+		ring = slices.Concat([]*box{b.lesson}, b.looks, ring)
 	}
 	return ring
 }
@@ -170,24 +188,23 @@ func (b *board) speed() float64 {
 func (b *board) take(input func(*board)) {
 	b.answer, b.message, b.activity.Busy = answer{}, message{height: b.message.height}, false
 	input(b)
+	b.checkTasks(time.Now())
 	b.touched, b.choosing = true, b.focus == b.models && (b.message.browsing || b.handled == 0)
 }
 
 // run carries out a command line. A key's reply is dropped where it would only repeat the status line.
 func (b *board) run(line string, typed bool) {
-	b.popup = nil
-	replies, err := command.Exec(b.workspace, line)
-	b.enter(b.workspace)
-	s := b.session()
-	reply := strings.Join(slices.DeleteFunc(replies, func(r string) bool { return r == "" }), "\n")
-	if !typed && reply == s.Report(nil) {
-		reply = ""
-	} else if !typed && strings.HasPrefix(line, "load ") {
-		reply = "" // the message line has the description already, and i shows the rest
-	}
-	if b.reply(reply); err != nil {
-		b.say(err.Error(), problem)
-	}
+	b.change(func() error {
+		replies, err := command.Exec(b.workspace, line)
+		reply := strings.Join(slices.DeleteFunc(replies, func(r string) bool { return r == "" }), "\n")
+		if !typed && reply == b.session().Report(nil) {
+			reply = ""
+		} else if !typed && strings.HasPrefix(line, "load ") {
+			reply = "" // the message line has the description already, and i shows the rest
+		}
+		b.reply(reply)
+		return err
+	})
 }
 
 // reply shows one line on the message line, and more in a box.
@@ -213,6 +230,9 @@ func (b *board) act(x *box, action pane.Action) {
 		b.run(action.Run, false)
 	case action.Prompt != "":
 		b.answer = answer{prompt: true, line: action.Prompt, hint: action.Hint}
+	case action.Lesson != nil:
+		b.message.browsing = false
+		b.openLesson(action.Lesson)
 	case action.Flip != 0:
 		b.flip(x, action.Flip)
 	}

@@ -14,7 +14,9 @@ const (
 	fullWidth, fullHeight = 80, 24
 	leastRowHeight        = 9
 	whyHeight             = 9
-	viewRows              = 3
+	// roomyWidth is the least for a main area that holds text beside the lists, and not under them.
+	roomyWidth = 90
+	viewRows   = 3
 )
 
 // leastWidth is the narrowest box in which each kind of view is worth showing.
@@ -33,33 +35,43 @@ func leastWidth(kind sim.ViewKind, room int) int {
 // layout gives a place to each box that fits the body of the screen, and returns the views that do not.
 func (b *board) layout(body image.Rectangle) (hidden []*box) {
 	b.visible = b.visible[:0]
-	if b.zoomed || b.terminal.width < fullWidth || b.terminal.height < fullHeight {
-		b.place(b.focus, body)
+	if b.zoomed || b.isSmall() {
+		b.show(b.focus, body)
 	} else {
 		hidden = b.layOutAll(body)
 	}
 	if b.popup != nil {
-		b.place(b.popup, b.popupRect(body))
+		b.show(b.popup, b.popupRect(body))
 		return nil
 	}
 	return hidden
 }
 
-func (b *board) place(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
+func (b *board) isSmall() bool { return b.terminal.width < fullWidth || b.terminal.height < fullHeight }
+
+func (b *board) show(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
 
 func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	side, main := body, body
 	side.Max.X = min(12+body.Dx()/10, 32)
 	main.Min.X = side.Max.X
-	if b.whyOpen {
+	if b.place != nil {
+		b.layOutLesson(&side, &main)
+	}
+	if cramped := b.place != nil && main.Dy() < whyHeight+leastRowHeight; cramped && b.focus == b.why {
+		b.show(b.why, image.Rect(0, main.Min.Y, main.Max.X, main.Max.Y))
+		return nil
+	} else if b.whyOpen && !cramped {
 		why := main
-		why.Min.Y = body.Max.Y - max(whyHeight, body.Dy()/5)
-		if main.Max.Y = why.Min.Y; main.Dx() < 90 {
+		why.Min.Y = main.Max.Y - max(whyHeight, body.Dy()/5)
+		if main.Max.Y = why.Min.Y; main.Dx() < roomyWidth {
 			why.Min.X, side.Max.Y = 0, why.Min.Y
 		}
-		b.place(b.why, why)
+		b.show(b.why, why)
 	}
-	b.layOutSide(side)
+	if !side.Empty() {
+		b.layOutSide(side)
+	}
 
 	// A view that has the focus, or the value that is being explained, must be seen.
 	wanted := b.focus
@@ -79,7 +91,7 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	for i, height := range b.heights(rows, main.Dy()) {
 		x := main.Min.X
 		for n, width := range widths(rows[i], main.Dx()) {
-			b.place(rows[i][n], draw.Rect(x, y, width, height))
+			b.show(rows[i][n], draw.Rect(x, y, width, height))
 			x += width
 		}
 		y += height
@@ -126,8 +138,13 @@ func (b *board) heights(rows [][]*box, room int) []int {
 func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
 	var used [viewRows]int
 	placed, opened := map[*box]bool{}, 0
-	rowOf := func(x *box) int { return min(max(x.view.Row, 0), viewRows-1) }
-	for _, x := range append([]*box{b.promoted}, b.views...) {
+	rowOf := func(x *box) int { // a lesson's step has the top row for its own panes
+		if slices.Contains(b.looks, x) {
+			return 0
+		}
+		return min(max(x.view.Row, min(len(b.looks), 1)), viewRows-1)
+	}
+	for _, x := range slices.Concat([]*box{b.promoted}, b.looks, b.views) {
 		if x == nil || placed[x] {
 			continue
 		}
@@ -188,10 +205,10 @@ func (b *board) layOutSide(side image.Rectangle) {
 		most = room * 2 / 5
 	}
 	models := max(min(b.models.Pane.(*pane.Models).Lines(b.scene(nil))+2, most, room-leastParams), 3)
-	b.place(b.models, draw.Rect(0, side.Min.Y, side.Dx(), models))
-	b.place(b.params, draw.Rect(0, side.Min.Y+models, side.Dx(), room-models))
+	b.show(b.models, draw.Rect(0, side.Min.Y, side.Dx(), models))
+	b.show(b.params, draw.Rect(0, side.Min.Y+models, side.Dx(), room-models))
 	if breakpoints > 0 {
-		b.place(b.breakpoints, draw.Rect(0, side.Min.Y+room, side.Dx(), breakpoints))
+		b.show(b.breakpoints, draw.Rect(0, side.Min.Y+room, side.Dx(), breakpoints))
 	}
 }
 
@@ -202,6 +219,8 @@ func (b *board) popupRect(body image.Rectangle) image.Rectangle {
 	case *pane.Reader:
 		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), 132)
 		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
+	case *pane.Roster:
+		size = image.Pt(min(body.Dx(), 84), max(len(p.Students()), 1)+3)
 	case *pane.Saved:
 		size.Y = max(len(p.Runs), 1) + 2
 	}

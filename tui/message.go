@@ -69,7 +69,8 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		return strings.Join(parts, " ")
 	}
 	switch {
-	case b.activity.Busy:
+	case b.following && b.message.text == "":
+	case b.activity.Busy && !b.following:
 		return "working: space or esc stops it", t.Warn
 	case b.message.text != "" && b.message.tone == problem:
 		return b.message.text, t.Bad
@@ -110,9 +111,13 @@ func (b *board) quietMessage() []draw.Span {
 	switch help := b.active().caption.Help; {
 	case help != "" && b.isBrowsing():
 		return []draw.Span{{Text: help, Style: t.Dim}}
-	case b.session().Model().Outcome() != sim.Going:
+	case b.following:
+		return hint("Following the teacher. ", "F", " forks this run, and ", "f", " returns to yours.")
+	case b.session().Model().Outcome() != sim.Going, b.place != nil:
 	case !b.tour.has("space") && len(b.options.Saved) > 0:
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)
+	case !b.tour.has("space") && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
+		return append(hint("Press ", "space", " to run, or ", "n", " for a guided tour. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
 	case !b.tour.has("space"):
 		return append(hint("Press ", "space", " to run. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
 	case !b.tour.has(",") && running:

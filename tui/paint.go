@@ -19,6 +19,9 @@ func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
 		b.tour.note("space")
 	}
 
+	b.checkTasks(now)
+	b.report()
+
 	urgent, style := b.urgentMessage()
 	lines := c.Wrap(urgent, c.W-2)
 	b.message.height = min(len(lines), max(c.H/6, 1))

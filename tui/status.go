@@ -1,11 +1,13 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
+	"github.com/synaptick/synaptick/tui/pane"
 )
 
 // item is a part of the status line or the footer.
@@ -66,6 +68,9 @@ func (b *board) paintStatus(c draw.Canvas) {
 		{spans: one("synaptick", c.Accent.With(draw.Bold)), spare: 9},
 		{spans: one(s.Setup().Preset, c.Strong), spare: 1},
 		{spans: one(" "+state+" ", style.With(draw.Reverse|draw.Bold)), action: "space"},
+	}
+	if b.following {
+		items = slices.Insert(items, 1, item{spans: one(" FOLLOWING ", c.Accent.With(draw.Reverse|draw.Bold)), action: "f"})
 	}
 	if status.Warning != "" {
 		items = append(items, item{spans: one("warning", c.Warn.With(draw.Bold)), spare: 2})
@@ -139,15 +144,41 @@ var footerKeys = []struct {
 // paintFooter shows as many keys as fit, and always ends in help and quit.
 func (b *board) paintFooter(c draw.Canvas) {
 	var items []item
+	add := func(key, label string, spare int) {
+		spans := []draw.Span{{Text: key, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}
+		items = append(items, item{spans, spare, spare == 0, key})
+	}
 	for _, f := range footerKeys {
 		switch {
+		case b.following && !slices.Contains(lookingKeys, f.key):
+			continue
+		case f.key == "?":
+			b.addClassKeys(add)
+			if code := b.options.Class.Code; code != "" { // always in sight, since a dropped connection leaves this screen behind
+				items = append(items, item{spans: []draw.Span{{Text: "resume " + code, Style: c.Dim}}, spare: 1, atEnd: true})
+			}
 		case f.key == "esc" && b.popup == nil && !b.zoomed && b.focus != b.why, f.key == "]" && len(b.focus.view.Pages) < 2:
 			continue
 		case f.key == "space" && b.speed() > 0:
 			f.label = "pause"
 		}
-		spans := []draw.Span{{Text: f.key, Style: c.Accent.With(draw.Bold)}, {Text: " " + f.label, Style: c.Dim}}
-		items = append(items, item{spans, f.spare, f.spare == 0, f.key})
+		add(f.key, f.label, f.spare)
 	}
 	b.paintItems(c, c.H-1, items)
+}
+
+// lookingKeys are those of the footer that change nothing in the run.
+var lookingKeys = []string{"esc", "tab", "]", "z", "w", "i", "?", "q"}
+
+func (b *board) addClassKeys(add func(key, label string, spare int)) {
+	switch class := b.options.Class; {
+	case b.following:
+		add("F", "fork", 1)
+		add("f", "my run", 1)
+	case class.Teacher != nil:
+		add("f", "follow", 2)
+	case class.Roster != nil:
+		here, _ := pane.Present(class.Roster())
+		add("c", fmt.Sprintf("class of %d", here), 1)
+	}
 }

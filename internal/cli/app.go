@@ -85,6 +85,9 @@ func showApp(cmd *cobra.Command, w *sim.Workspace, options tui.Options) error {
 
 	folder, noFolder := autosave.UsersFolder()
 	options.Environ, options.Paths, options.Saved = os.Environ(), completePath, savedRuns(folder)
+	if options.Lessons == nil {
+		options.Lessons = presets.Lessons()
+	}
 	runner := sim.Start(w)
 	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
 	failure := errors.Join(tui.Run(ctx, runner, options, tea.WithInput(in), tea.WithOutput(cmd.OutOrStdout())), runner.Close())

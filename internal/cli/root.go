@@ -62,6 +62,8 @@ func Root() *cobra.Command {
 		showCommand(),
 		runCommand(),
 		sweepCommand(),
+		lessonCommand(),
+		serveCommand(),
 	)
 	return root
 }

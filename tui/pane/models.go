@@ -6,11 +6,14 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// Models lists the presets under their models. Only the model that holds the cursor is unfolded.
+// Models lists the presets under their models, and then the lessons. Only the group that holds the cursor is unfolded.
 type Models struct {
+	Lessons []*lesson.Lesson
+
 	cursor, top int // a preset; a line
 	lines       []modelLine
 	current     string
@@ -22,7 +25,10 @@ type modelLine struct {
 }
 
 func (m *Models) presets(s Scene) []sim.Entry {
-	presets := s.Workspace.Catalog.List()
+	presets := slices.Clip(s.Workspace.Catalog.List())
+	for _, l := range m.Lessons {
+		presets = append(presets, sim.Entry{Name: l.Name, Model: lesson.Prefix, ModelTitle: "Lessons", Description: l.Description})
+	}
 	if setup := s.Setup(); setup.Preset != m.current {
 		m.current = setup.Preset
 		if m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Name == m.current }); m.cursor < 0 {
@@ -114,7 +120,11 @@ func (m *Models) Handle(s Scene, in Input) Action {
 		m.cursor = clicked.preset
 		fallthrough
 	case in.Kind == Enter:
-		if e := presets[clamp(m.cursor, len(presets))]; e.NeedsData && (!hasRun(s, e) || e.Name == m.current) {
+		chosen := clamp(m.cursor, len(presets))
+		if n := chosen - (len(presets) - len(m.Lessons)); n >= 0 {
+			return Action{Lesson: m.Lessons[n]}
+		}
+		if e := presets[chosen]; e.NeedsData && (!hasRun(s, e) || e.Name == m.current) {
 			return AskForData(e)
 		} else {
 			return Action{Run: "load " + command.Quote(e.Name)}

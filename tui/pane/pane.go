@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -70,10 +71,11 @@ const (
 
 // Action is what a pane asks of the app. The zero Action asks nothing.
 type Action struct {
-	Run    string // a command line
-	Prompt string // a command line for the user to finish
-	Hint   string // what to type there
-	Flip   int    // pages to turn
+	Run    string         // a command line
+	Prompt string         // a command line for the user to finish
+	Hint   string         // what to type there
+	Lesson *lesson.Lesson // to open
+	Flip   int            // pages to turn
 }
 
 // For returns a new pane for a kind of view.

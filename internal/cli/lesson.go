@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/synaptick/synaptick/internal/class"
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/tui"
+)
+
+type lessonOptions struct {
+	check, source, ascii bool
+	folder               string
+}
+
+func lessonCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lesson [NAME|FILE]",
+		Short: "List the guided lessons, open one, or check one",
+		Example: `  synaptick lesson tour
+  synaptick lesson hebb --source > mine.md
+  synaptick lesson --check mine.md`,
+		Args: arguments(0, 1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, l := range presets.Lessons() {
+				names = append(names, cobra.CompletionWithDesc(path.Base(l.Name), l.Description))
+			}
+			return names, cobra.ShellCompDirectiveDefault
+		},
+	}
+	var o lessonOptions
+	cmd.Flags().BoolVar(&o.check, "check", false, "go through the lesson, or all of them, without a terminal, and test each claim and solution")
+	cmd.Flags().BoolVar(&o.source, "source", false, "print a built-in lesson's Markdown, to copy and edit")
+	cmd.Flags().StringVar(&o.folder, "class", "", "add the lessons, presets and data in `DIR`")
+	cmd.Flags().BoolVar(&o.ascii, "ascii", false, "draw with ASCII characters only")
+	cmd.RunE = o.run
+	return cmd
+}
+
+func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
+	if o.source {
+		return printLessonSource(cmd.OutOrStdout(), args)
+	}
+	w, lessons := newWorkspace(sim.AppHistory), presets.Lessons()
+	if o.folder != "" {
+		c, err := class.Read(o.folder, sim.Limits{})
+		if err != nil {
+			return err
+		}
+		w.Catalog, lessons = c, slices.Concat(c.Lessons, lessons)
+	}
+	chosen := lessons
+	if len(args) > 0 {
+		l, err := findLesson(lessons, args[0])
+		if err != nil {
+			return err
+		}
+		chosen = []*lesson.Lesson{l}
+	}
+	switch {
+	case o.check:
+		return checkLessons(cmd.OutOrStdout(), w, chosen)
+	case len(args) == 0:
+		return listLessons(cmd.OutOrStdout(), lessons)
+	}
+	return o.open(cmd, w, lessons, chosen[0])
+}
+
+func (o *lessonOptions) open(cmd *cobra.Command, w *sim.Workspace, lessons []*lesson.Lesson, l *lesson.Lesson) error {
+	if checkTerminal(cmd, "") != nil {
+		return errors.New("a lesson needs a terminal (over SSH, use ssh -t); without one, --check goes through it")
+	}
+	options := tui.Options{ASCII: o.ascii, Lessons: lessons, Progress: &lesson.Progress{}}
+	if !slices.Contains(lessons, l) { // a file, which takes the place of any lesson of its name
+		options.Lessons = append(slices.DeleteFunc(slices.Clone(lessons), func(other *lesson.Lesson) bool { return other.Name == l.Name }), l)
+	}
+	if err := options.Progress.Open(w, l); err != nil {
+		return err
+	}
+	return showApp(cmd, w, options)
+}
+
+// findLesson takes a name, or the path of a Markdown file.
+func findLesson(lessons []*lesson.Lesson, name string) (*lesson.Lesson, error) {
+	l, unknown := lesson.Find(lessons, name)
+	if unknown == nil {
+		return l, nil
+	}
+	files, err := disk.Files{}.Read(name)
+	switch {
+	case err != nil && filepath.Ext(name) == "":
+		return nil, unknown
+	case err != nil:
+		return nil, err
+	case files[0].Name != name:
+		return nil, fmt.Errorf("%s is a folder: name a lesson in it, or give it as --class", name)
+	}
+	return lesson.Parse(files[0])
+}
+
+func listLessons(w io.Writer, lessons []*lesson.Lesson) error {
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, l := range lessons {
+		fmt.Fprintf(out, "%s\t%d steps\t%s\n", strings.TrimPrefix(l.Name, lesson.Prefix), len(l.Steps), l.Description)
+	}
+	fmt.Fprintln(out, "\nOpen one with: synaptick lesson NAME")
+	return out.Flush()
+}
+
+func printLessonSource(out io.Writer, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name the lesson to print, as in synaptick lesson tour --source")
+	}
+	l, err := lesson.Find(presets.Lessons(), args[0])
+	if err != nil {
+		return err
+	}
+	source, err := presets.LessonSource(path.Base(l.Name))
+	if err == nil {
+		_, err = out.Write(source)
+	}
+	return err
+}
+
+func checkLessons(out io.Writer, w *sim.Workspace, lessons []*lesson.Lesson) (failures error) {
+	for _, l := range lessons {
+		fmt.Fprintln(out, l.Title)
+		failures = errors.Join(failures, l.Check(w, func(n int, step *lesson.Step) { fmt.Fprintf(out, "  ok  %d. %s\n", n+1, step.Title) }))
+	}
+	return failures
+}

@@ -1,0 +1,217 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/synaptick/synaptick/internal/class"
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/tui/serve"
+)
+
+const (
+	loopback    = "127.0.0.1"
+	defaultPort = "2222"
+	leastMemory = 128 << 20
+)
+
+type serveOptions struct {
+	serve.Config
+	flags                               *pflag.FlagSet
+	listen, keysPath, classPath, memory string
+	secretsFolder                       string
+	offered                             []string // what --class has added
+}
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve a class over SSH: each student gets a simulator, and needs only ssh",
+		Example: `  synaptick serve
+  synaptick serve --listen :2222 --class week3`,
+		Args: arguments(0, 0),
+	}
+	o := serveOptions{Config: serve.Config{Limits: serve.DefaultLimits}}
+	flags := cmd.Flags()
+	o.flags = flags
+	flags.StringVar(&o.listen, "listen", net.JoinHostPort(loopback, defaultPort), "listen on `ADDR`; :2222 is open to other computers")
+	flags.StringVar(&o.keysPath, "authorized-keys", "", "admit the public keys in `FILE`, in place of the passcode")
+	flags.StringVar(&o.classPath, "class", "", "check and offer the lessons, presets and data in `DIR`")
+	flags.IntVar(&o.Clients, "max-clients", o.Clients, "admit `N` students at once")
+	flags.StringVar(&o.memory, "memory", humanize.IBytes(o.Memory), "refuse new students and large models as the server nears `SIZE`")
+	flags.DurationVar(&o.Idle, "idle", o.Idle, "disconnect a student, and keep their run, after a `TIME` without a key")
+	cmd.RunE = o.run
+	return cmd
+}
+
+func (o *serveOptions) run(cmd *cobra.Command, _ []string) error {
+	address, err := listenAddress(o.listen)
+	if err != nil {
+		return err
+	}
+	if err := o.configure(); err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(cmd.Context())
+	defer stop()
+	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("%s is in use, perhaps by another synaptick serve: choose another port with --listen", address)
+	} else if err != nil {
+		return fmt.Errorf("--listen %s: %w", o.listen, err)
+	}
+	// A tenth is left for what the collector does not count.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(o.Memory / 10 * 9)))
+	o.Log = cmd.ErrOrStderr()
+	o.announce(cmd.OutOrStdout(), listener.Addr().(*net.TCPAddr), isTerminal(cmd.OutOrStdout()))
+	return serve.Serve(ctx, listener, o.Config)
+}
+
+// listenAddress completes what --listen was given. Only a colon or a host opens the server to others.
+func listenAddress(given string) (string, error) {
+	if _, err := strconv.Atoi(given); err == nil {
+		return net.JoinHostPort(loopback, given), nil
+	}
+	if _, port, err := net.SplitHostPort(given); err == nil && port != "" {
+		return given, nil
+	}
+	if host := strings.Trim(given, "[]"); host != "" && (net.ParseIP(host) != nil || !strings.Contains(host, ":")) {
+		return net.JoinHostPort(host, defaultPort), nil
+	}
+	return "", fmt.Errorf("--listen %q: write HOST:PORT, or :%s for every address of this computer", given, defaultPort)
+}
+
+func (o *serveOptions) configure() (err error) {
+	if o.Memory, err = humanize.ParseBytes(o.memory); err != nil || o.Memory < leastMemory || o.Memory > 1<<50 {
+		return fmt.Errorf("--memory %s: give a size of at least %s, such as 2GiB", o.memory, humanize.IBytes(leastMemory))
+	}
+	if o.Clients < 1 || o.Clients > 10_000 {
+		return fmt.Errorf("--max-clients %d: give 1 to 10000", o.Clients)
+	}
+	if o.Idle < time.Second {
+		return fmt.Errorf("--idle %v: give a time of a second or more, such as 90m", o.Idle)
+	}
+	o.Catalog, o.Default, o.Lessons = presets.Catalog{}, presets.Default, presets.Lessons()
+	if o.classPath != "" {
+		if err := o.addClass(); err != nil {
+			return err
+		}
+	}
+	if o.keysPath != "" {
+		if o.Keys, err = readKeys(o.keysPath); err != nil {
+			return err
+		}
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return fmt.Errorf("there is nowhere to keep the server's key: %w", err)
+	}
+	o.secretsFolder = filepath.Join(config, "synaptick")
+	o.Secrets, err = serve.LoadSecrets(o.secretsFolder)
+	return err
+}
+
+func (o *serveOptions) addClass() error {
+	c, err := class.Read(o.classPath, serve.WorkspaceLimits)
+	if err != nil {
+		return err
+	}
+	o.Catalog, o.Lessons = c, slices.Concat(c.Lessons, o.Lessons)
+	for _, l := range c.Lessons {
+		o.offered = append(o.offered, l.Name)
+	}
+	for _, entry := range c.Presets {
+		o.offered = append(o.offered, entry.Name)
+	}
+	o.offered = append(o.offered, c.Data...)
+	return nil
+}
+
+func readKeys(path string) (serve.Keys, error) {
+	files, err := disk.Files{}.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if files[0].Name != path {
+		return nil, fmt.Errorf("--authorized-keys %s is a folder: join its keys into one file", path)
+	}
+	return serve.ParseKeys(files[0])
+}
+
+// announce says how to connect. The passcode goes only to a terminal, since anything else may be a log,
+// and the teacher's code not even there, since this window is often on the projector.
+func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal bool) {
+	var lines []string
+	row := func(label, text string) { lines = append(lines, fmt.Sprintf("  %-10s %s", label, text)) }
+	hosts := []string{address.IP.String()}
+	if address.IP.IsUnspecified() {
+		hosts = ownAddresses()
+	}
+	connect := func(user, host string) string { return fmt.Sprintf("ssh -t -p %d %s%s", address.Port, user, host) }
+	row("Students:", connect("", hosts[0]))
+	for _, host := range hosts[1:] {
+		row("or", connect("", host))
+	}
+	switch {
+	case len(o.Keys) > 0:
+		row("Keys:", fmt.Sprintf("%d, from %s", len(o.Keys), o.keysPath))
+	case onTerminal:
+		row("Passcode:", o.Secrets.Passcode)
+	default:
+		row("Passcode:", "in "+filepath.Join(o.secretsFolder, serve.PasscodeFile))
+	}
+	row("Host key:", gossh.FingerprintSHA256(o.Secrets.HostKey))
+	row("Teacher:", connect(serve.TeacherName+"@", hosts[0]))
+	row("", "with the code in "+filepath.Join(o.secretsFolder, serve.TeacherCodeFile))
+	if len(o.offered) > 0 {
+		row("Offering:", strings.Join(o.offered, ", "))
+	}
+	if address.IP.IsLoopback() {
+		lines = append(lines, "", "Only this computer can connect. To open it to a class, stop it and run:", "  "+o.opened(address.Port))
+	}
+	printLines(out, "Synaptick is serving. Ctrl+C stops it, and ends the students' runs.\n\n"+strings.Join(lines, "\n")+"\n\n")
+}
+
+// opened returns the same command, listening on every address.
+func (o *serveOptions) opened(port int) string {
+	line := fmt.Sprintf("synaptick serve --listen :%d", port)
+	o.flags.Visit(func(f *pflag.Flag) {
+		if f.Name != "listen" {
+			line += " --" + f.Name + " " + command.Quote(f.Value.String())
+		}
+	})
+	return line
+}
+
+// ownAddresses returns the IPv4 addresses by which others may reach this computer, or else its name.
+func ownAddresses() (hosts []string) {
+	addresses, _ := net.InterfaceAddrs() // without them, the name will do
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			hosts = append(hosts, network.IP.String())
+		}
+	}
+	if name, err := os.Hostname(); len(hosts) == 0 && err == nil {
+		return []string{name}
+	} else if len(hosts) == 0 {
+		return []string{loopback}
+	}
+	return hosts
+}

@@ -1,0 +1,119 @@
+// Package lesson reads guided lessons from Markdown, sets their scenes, and checks them, all without a terminal.
+package lesson
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/command"
+)
+
+// Prefix starts every lesson's name, and so the name of its run, which leaves the user's own runs alone.
+const Prefix = "lesson/"
+
+// Lesson is a file of steps. Nothing changes it once it has been read, so a whole class shares one.
+type Lesson struct {
+	Name               string // "lesson/tour"
+	Title, Description string
+	Steps              []Step
+}
+
+// Step is one page of a lesson.
+type Step struct {
+	Title  string
+	Text   []string // paragraphs and list items, with Markdown's `code` and **bold**
+	Looks  []Look
+	Select sim.Ref // where the cursor starts
+	Tasks  []Task
+
+	scene command.Script
+	where string // the file and line of its heading
+}
+
+// Look is a pane to look at, and which of its pages.
+type Look struct{ Pane, Page string }
+
+// Task is something to try.
+type Task struct {
+	Text  string
+	After []string // shown once it has been done
+
+	check, solution command.Script
+	where           string
+}
+
+// Solution returns commands that do the task, as one line.
+func (t *Task) Solution() string {
+	lines := strings.Split(withoutClaims(t.solution).String(), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return strings.Join(lines, "; ")
+}
+
+// Tasks returns how many things the lesson has to try.
+func (l *Lesson) Tasks() (n int) {
+	for _, step := range l.Steps {
+		n += len(step.Tasks)
+	}
+	return n
+}
+
+// Find takes a lesson's name, with or without its prefix.
+func Find(lessons []*Lesson, name string) (*Lesson, error) {
+	var known []string
+	for _, l := range lessons {
+		if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Name, Prefix+name) {
+			return l, nil
+		}
+		known = append(known, path.Base(l.Name))
+	}
+	return nil, text.Unknown("lesson", strings.TrimPrefix(name, Prefix), known)
+}
+
+// Find returns the view and the page that a look names.
+func (l Look) Find(views []sim.View) (view, page int, err error) {
+	var panes, pages []string
+	for _, v := range views {
+		panes = append(panes, v.Title)
+	}
+	if view = indexFold(panes, l.Pane); view < 0 {
+		return 0, 0, text.Unknown("pane", l.Pane, panes)
+	}
+	for _, p := range views[view].Pages {
+		pages = append(pages, p.Title)
+	}
+	if page = indexFold(pages, l.Page); page < 0 && l.Page != "" {
+		return 0, 0, text.Unknown("page", l.Page, pages)
+	}
+	return view, max(page, 0), nil
+}
+
+func indexFold(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// verbs returns the name of each command.
+func verbs(script command.Script) []string {
+	names := make([]string, len(script))
+	for i := range script {
+		names[i], _, _ = strings.Cut(script[i:i+1].String(), " ")
+	}
+	return names
+}
+
+// withoutClaims leaves out the expects, which are for Check and would only keep a student waiting.
+func withoutClaims(script command.Script) (kept command.Script) {
+	for i, verb := range verbs(script) {
+		if verb != "expect" {
+			kept = append(kept, script[i])
+		}
+	}
+	return kept
+}
+
+// loads reports whether the step starts afresh. If not, it carries on from the last one's solutions.
+func (s *Step) loads() bool { return len(s.scene) > 0 && verbs(s.scene)[0] == "load" }

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+const (
+	// firstLesson is the one that n opens for a newcomer.
+	firstLesson = "tour"
+	// checkPeriod is the time between looks at a task's check while the run goes on, since one may score the model.
+	checkPeriod = time.Second / 2
+)
+
+// guide is the board's part in a lesson.
+type guide struct {
+	lesson *box
+	place  *lesson.Place // nil outside a lesson
+	looks  []*box        // the views that the step is about
+
+	arranged  arrangement
+	checked   checkpoint
+	checkedAt time.Time
+}
+
+// arrangement is the step that the views were last turned to, and the run that it had.
+type arrangement struct {
+	step *lesson.Step
+	desk *desk
+}
+
+type checkpoint struct {
+	model  sim.Model
+	moment sim.Moment
+}
+
+// enterLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.
+func (b *board) enterLesson() {
+	if b.place = b.options.Progress.Current(b.workspace); b.place == nil {
+		b.looks, b.arranged = nil, arrangement{}
+		return
+	}
+	step := b.place.Step()
+	b.lesson.Pane.(*pane.Lesson).Place, b.lesson.view.Title = b.place, step.Title
+	if b.arranged == (arrangement{step, b.desk}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
+		return
+	}
+	b.arranged, b.looks, b.promoted = arrangement{step, b.desk}, nil, nil
+	b.popup, b.zoomed, b.touched = nil, false, true
+	if step.Select.Name != "" {
+		b.seek(step.Select)
+	}
+	for _, look := range step.Looks {
+		// A name that no pane has is for lesson --check to report. The step can be read all the same.
+		if view, page, err := look.Find(b.session().Model().Views(b.selected)); err == nil && !slices.Contains(b.looks, b.views[view]) {
+			b.views[view].page, b.looks = page, append(b.looks, b.views[view])
+		}
+	}
+	if b.focus = b.lesson; len(b.looks) > 0 && !b.isSmall() {
+		b.focus = b.looks[0]
+	}
+}
+
+func (b *board) openLesson(l *lesson.Lesson) {
+	b.change(func() error { return b.options.Progress.Open(b.workspace, l) })
+}
+
+// turnStep goes to the next step or the one before. Outside a lesson it returns to the last, or starts the tour.
+func (b *board) turnStep(n int) {
+	if b.place == nil {
+		l, err := lesson.Find(b.options.Lessons, firstLesson)
+		if places := b.options.Progress.Places(); len(places) > 0 {
+			l, err = places[len(places)-1].Lesson, nil
+		}
+		if err == nil {
+			b.openLesson(l)
+		}
+		return
+	}
+	if l, to := b.place.Lesson, b.place.N+1-2*n; to < len(l.Steps) {
+		b.change(func() error { return b.place.Go(b.workspace, max(to, 0)) })
+	} else {
+		b.focus, b.zoomed = b.models, false
+		b.say(fmt.Sprintf("That was the last step, with %d of %d tasks done. The arrows and enter pick what is next.", b.place.Passed(), l.Tasks()), news)
+	}
+}
+
+func (b *board) revealAnswer(int) {
+	if b.place != nil {
+		b.lesson.Pane.(*pane.Lesson).Reveal()
+	}
+}
+
+// checkTasks ticks off what has been done. Each state of a paused run is looked at once.
+func (b *board) checkTasks(now time.Time) {
+	if b.place == nil || b.following {
+		return
+	}
+	state := checkpoint{b.session().Model(), b.session().Now()}
+	if state == b.checked || b.speed() > 0 && now.Sub(b.checkedAt) < checkPeriod {
+		return
+	}
+	b.checked, b.checkedAt = state, now
+	for b.place.Check(b.workspace) {
+		b.touched = true
+	}
+}
+
+// layOutLesson puts the lesson along the bottom of the screen, or of its main part if that is wide enough, and takes its room from both.
+func (b *board) layOutLesson(side, main *image.Rectangle) {
+	rect := *main
+	if main.Dx() < roomyWidth {
+		rect.Min.X = 0
+	}
+	lines := b.lesson.Pane.(*pane.Lesson).Lines(b.theme, rect.Dx()-2)
+	rect.Min.Y = rect.Max.Y - min(max(lines, 2)+2, rect.Dy()/2)
+	if main.Max.Y = rect.Min.Y; rect.Min.X == 0 {
+		side.Max.Y = rect.Min.Y
+		// On a narrow screen the step's own panes need the width, so the lists show only when they are asked for.
+		if len(b.looks) > 0 && !slices.Contains([]*box{b.models, b.params, b.breakpoints}, b.focus) {
+			side.Max.X, main.Min.X = 0, 0
+		}
+	}
+	b.show(b.lesson, rect)
+}

@@ -1,0 +1,119 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/ssh"
+	"github.com/dustin/go-humanize"
+)
+
+// stretch is how many bytes are sent between requests for a receipt. At most two stretches are ever on their way.
+const stretch = 2 << 10
+
+var (
+	errDropped = errors.New("the connection was lost")
+	errStalled = errors.New("the terminal stopped taking output")
+	errFlooded = fmt.Errorf("a paste was past the limit of %s", humanize.IBytes(maxUnfinishedInput))
+)
+
+// link is a client's terminal, as the app sees it.
+type link struct {
+	session ssh.Session
+	end     context.CancelCauseFunc
+
+	receipt   chan struct{} // holds a token unless a receipt is awaited
+	unasked   int           // bytes since the last request for one
+	unmatched atomic.Int64  // bytes read since the last message
+
+	// These belong to the app's event loop.
+	idle      *time.Timer
+	idleTime  time.Duration
+	inputs    int
+	allowance float64
+	counted   time.Time
+}
+
+func newLink(session ssh.Session, end context.CancelCauseFunc) *link {
+	l := &link{session: session, end: end, receipt: make(chan struct{}, 1)}
+	l.receipt <- struct{}{}
+	return l
+}
+
+// Write returns only when the client has had nearly all that was sent before. SSH and TCP would buffer megabytes,
+// which on a slow link is minutes of old frames. While this waits, newer frames take the place of older ones.
+func (l *link) Write(p []byte) (int, error) {
+	stalled := time.AfterFunc(stallTime, func() {
+		l.end(errStalled)
+		visitorOf(l.session.Context()).Close()
+	})
+	defer stalled.Stop()
+	n, err := l.session.Write(p)
+	if l.unasked += n; err == nil && l.unasked >= stretch {
+		l.unasked = 0
+		<-l.receipt
+		go func() {
+			_, _ = l.session.SendRequest("keepalive@openssh.com", true, nil) // any answer will do, or the connection's end
+			l.receipt <- struct{}{}
+		}()
+	}
+	return n, err
+}
+
+func (l *link) Read(p []byte) (int, error) {
+	n, err := l.session.Read(p)
+	if err != nil {
+		l.end(errDropped)
+	} else if l.unmatched.Add(int64(n)) > maxUnfinishedInput {
+		l.end(errFlooded)
+		return 0, errFlooded
+	}
+	return n, err
+}
+
+// watchIdle sends the client away after a time without input, until stop is called.
+func (l *link) watchIdle(limit time.Duration) (stop func() bool) {
+	l.idleTime = limit
+	l.idle = time.AfterFunc(limit, func() { l.end(fmt.Errorf("no key has been pressed for %v", limit)) })
+	return l.idle.Stop
+}
+
+// filter sees each message before the app does, and drops what a client sends faster than a person could.
+func (l *link) filter(_ tea.Model, msg tea.Msg) tea.Msg {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg: // a terminal can also report its size among its keys
+		msg.Width, msg.Height = fit(ssh.Window{Width: msg.Width, Height: msg.Height})
+		return l.ration(msg)
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
+		l.inputs++
+		l.idle.Reset(l.idleTime)
+		return l.ration(msg)
+	case tea.MouseMsg, tea.BackgroundColorMsg:
+		return l.ration(msg)
+	}
+	return msg
+}
+
+func (l *link) ration(msg tea.Msg) tea.Msg {
+	l.unmatched.Store(0)
+	now := time.Now()
+	l.allowance, l.counted = min(l.allowance+inputsPerSecond*now.Sub(l.counted).Seconds(), inputBurst), now
+	if l.allowance < 1 {
+		time.Sleep(time.Millisecond / 10) // so that a flood is not even read flat out
+		return nil
+	}
+	l.allowance--
+	return msg
+}
+
+// fit returns the size at which a window is drawn. A client that does not know its own says 0.
+func fit(window ssh.Window) (width, height int) {
+	if window.Width <= 0 || window.Height <= 0 {
+		return 80, 24
+	}
+	return min(window.Width, maxWidth), min(window.Height, maxHeight)
+}

@@ -1,0 +1,239 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+// seat is one person's runs. It outlives their connection.
+type seat struct {
+	identity
+	code     string // gets it back, where no key does
+	runner   *sim.Runner
+	progress lesson.Progress // the runner's goroutine's
+	sending  sync.Mutex      // held while a run is being taken home
+
+	// The rest is guarded by the room's lock.
+	sitter   *sitter // nil while the owner is away
+	inputs   int     // keys and clicks, ever
+	standing pane.Standing
+	expiry   *time.Timer
+}
+
+// sitter is the connection that is at a seat.
+type sitter struct{ sendAway context.CancelCauseFunc }
+
+// room holds the seats.
+type room struct {
+	Limits
+	catalog sim.Catalog
+	first   string
+	share   sim.Share
+	changed chan struct{} // for the teacher's roster
+	sitting sync.WaitGroup
+
+	mu     sync.Mutex
+	seats  []*seat
+	made   int
+	closed bool
+}
+
+var (
+	errTakenOver = errors.New("this run has been opened from another connection")
+)
+
+func (r *room) open(config Config) {
+	r.Limits, r.catalog, r.first, r.changed = config.Limits, config.Catalog, config.Default, make(chan struct{}, 1)
+	// The other half draws and encrypts the screens, and serves the teacher.
+	r.share.Cores = max(float64(runtime.GOMAXPROCS(0))/2, 1)
+}
+
+// close waits for the sitters, who have been told to go, and ends every run.
+func (r *room) close() {
+	r.mu.Lock()
+	r.closed = true
+	r.mu.Unlock()
+	r.sitting.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for len(r.seats) > 0 {
+		r.remove(r.seats[0])
+	}
+}
+
+// ownerOf returns the owner of the seat that a resume code opens, or "". It looks at every seat either way.
+func (r *room) ownerOf(code string) (owner string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, s := range r.seats {
+		if sameCode(code, s.code) && s.code != "" {
+			owner = s.owner
+		}
+	}
+	return owner
+}
+
+func (r *room) find(owner string) *seat {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.seatOf(owner)
+}
+
+func (r *room) seatOf(owner string) *seat {
+	if i := slices.IndexFunc(r.seats, func(s *seat) bool { return s.owner == owner }); i >= 0 {
+		return r.seats[i]
+	}
+	return nil
+}
+
+// sit puts a client at their own seat, in place of any connection that is there, or else at a new one.
+// The caller ends with rise, and then tells sitting that it is done.
+func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s = r.seatOf(id.owner)
+	present := 0
+	for _, other := range r.seats {
+		if other.sitter != nil && other != s && !other.isTeacher() {
+			present++
+		}
+	}
+	switch resumed = s != nil; {
+	case r.closed:
+		return nil, false, errStopped
+	case present >= r.Clients && !id.isTeacher():
+		return nil, false, fmt.Errorf("the class is full, with %d students: try again later, or ask the teacher to raise --max-clients", present)
+	case !resumed && !id.isTeacher() && r.shortOfMemory():
+		return nil, false, fmt.Errorf("%w: try again later, or ask the teacher to raise --memory", errMemory)
+	case !resumed:
+		if s, err = r.add(id); err != nil {
+			return nil, false, err
+		}
+	case s.sitter != nil:
+		s.sitter.sendAway(errTakenOver)
+	default:
+		s.expiry.Stop()
+	}
+	s.sitter = by
+	r.sitting.Add(1)
+	r.announce()
+	return s, resumed, nil
+}
+
+func (r *room) add(id identity) (*seat, error) {
+	w := r.workspace(r.catalog)
+	if err := w.Load(sim.Request{Name: r.first}); err != nil {
+		return nil, err
+	}
+	// The least used seat makes way, so one who connects over and over pushes out only their own.
+	away := slices.DeleteFunc(slices.Clone(r.seats), func(s *seat) bool { return s.sitter != nil || s.isTeacher() })
+	if len(r.seats) >= seatCount(r.Clients) && len(away) > 0 {
+		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
+	}
+	s := &seat{identity: id}
+	if r.made++; id.owner == "" {
+		s.owner, s.code = fmt.Sprint("seat ", r.made), newCode(privateGroups)
+	}
+	if s.isTeacher() {
+		s.runner = sim.Start(w) // it paints for every follower, so one share would not do
+	} else {
+		s.runner = r.share.Start(w)
+	}
+	r.seats = append(r.seats, s)
+	return s, nil
+}
+
+// rise ends a connection's time at a seat, and reports whether the seat is kept. One that was never used is not.
+func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s.inputs += inputs; s.sitter != by {
+		return true
+	}
+	s.sitter = nil
+	r.announce()
+	select {
+	case <-s.runner.Done():
+	default:
+		kept = s.inputs > 0 && !r.closed
+	}
+	if !kept {
+		r.remove(s)
+		return false
+	}
+	s.runner.Interrupt()
+	s.runner.Do((*sim.Workspace).Park)
+	s.expiry = time.AfterFunc(KeptFor, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if s.sitter == nil {
+			r.remove(s)
+		}
+	})
+	return true
+}
+
+func (r *room) remove(s *seat) {
+	if s.expiry != nil {
+		s.expiry.Stop()
+	}
+	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
+	r.announce()
+	go s.runner.Close() // its last tick may take a while; a failure has been logged by whoever sat there
+}
+
+func (r *room) announce() {
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (r *room) report(s *seat, standing pane.Standing) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	s.standing = standing
+	r.announce()
+}
+
+// roster lists the students: those who are here, and then those whose runs are kept, each by name.
+func (r *room) roster() (students []pane.Student) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var away []pane.Student
+	for _, s := range slices.SortedStableFunc(slices.Values(r.seats), func(a, b *seat) int { return cmp.Compare(a.name, b.name) }) {
+		switch student := (pane.Student{Name: s.name, Here: s.sitter != nil, Standing: s.standing}); {
+		case s.isTeacher():
+		case student.Here:
+			students = append(students, student)
+		default:
+			away = append(away, student)
+		}
+	}
+	return append(students, away...)
+}
+
+// teacher returns the teacher's runs, for following, or nil.
+func (r *room) teacher() (*sim.Runner, *lesson.Progress) {
+	if s := r.find(TeacherName); s != nil {
+		return s.runner, &s.progress
+	}
+	return nil, nil
+}
+
+// hasKept reports whether a run is waiting for someone of this name, who may have forgotten its code.
+func (r *room) hasKept(name string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.seats, func(s *seat) bool { return s.name == name && s.sitter == nil && s.code != "" })
+}

@@ -1,0 +1,81 @@
+// Package serve is the classroom: an SSH server that gives each client the app on a simulator of their own.
+//
+// A client passes the door, which authenticates, and takes a seat, which holds their runs and outlives the connection.
+// Nothing that a client sends reaches a shell, a file or another port: a session only ever runs the app or one of
+// the few words in client.go, and a seat's workspace has sim.NoFiles.
+package serve
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"time"
+
+	"charm.land/ssh"
+	"charm.land/wish/v2"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
+)
+
+// Config is what a server offers, and to whom.
+type Config struct {
+	Catalog sim.Catalog
+	Default string // the preset that opens when none is named
+	Lessons []*lesson.Lesson
+
+	Secrets Secrets
+	Keys    Keys // if there are any, students need one of them, and the passcode opens nothing
+	Limits
+
+	Log io.Writer // who comes and goes; never a code
+}
+
+// server is a classroom that is being served.
+type server struct {
+	Config
+	ctx     context.Context // ends when the teacher stops it
+	log     *log.Logger
+	lobby   lobby
+	guesses guesses
+	room    room
+}
+
+var errStopped = errors.New("the server has been stopped")
+
+// Serve runs a classroom on a listener until the context ends.
+func Serve(ctx context.Context, listener net.Listener, config Config) error {
+	defer listener.Close()
+	s := &server{Config: config, log: log.New(config.Log, "", log.Ltime)}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s.ctx, s.lobby.size = ctx, lobbySize(config.Clients)
+	s.room.open(config)
+
+	door, err := wish.NewServer(append(s.authentication(),
+		wish.WithHostKeyPEM(config.Secrets.hostKey),
+		wish.WithVersion("synaptick"),
+		ssh.WrapConn(s.lobby.admit),
+	)...)
+	if err != nil {
+		return err
+	}
+	// With no handlers for other channels, for requests or for subsystems, forwarding and SFTP are refused.
+	door.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
+	door.RequestHandlers, door.SubsystemHandlers = map[string]ssh.RequestHandler{}, map[string]ssh.SubsystemHandler{}
+	door.Handler = s.handle
+
+	context.AfterFunc(ctx, func() { listener.Close() })
+	if err = door.Serve(listener); ctx.Err() != nil {
+		err = nil
+	}
+	stop()
+	s.room.close()
+	s.lobby.close()
+	return err
+}
+
+// farewellTime is how long a client that is being sent away has to take its last message.
+const farewellTime = 2 * time.Second
