@@ -93,15 +93,11 @@ func (s *Session) recordSeries(start bool) {
 // inChunks calls work with limits about a millisecond apart, until it is done, and yields between them.
 func (s *Session) inChunks(p *player, g goal, work func(limit Position) (done bool, err error)) error {
 	for g.liesAhead(p) {
-		end := Position{Tick: p.model.Position().Tick + s.chunk}
+		end := Position{Tick: p.model.Position().Tick + max(s.chunk, s.batch)}
 		start := time.Now()
 		done, err := work(earlier(end, g.limit))
 		elapsed := time.Since(start)
-		if elapsed > 2*time.Millisecond {
-			s.chunk = max(s.chunk/2, 1)
-		} else if elapsed < time.Millisecond/2 && p.model.Position() == end {
-			s.chunk *= 2
-		}
+		s.resize(elapsed, p.model.Position() == end)
 		if p == s.live {
 			s.stepping += elapsed
 		}
@@ -116,6 +112,21 @@ func (s *Session) inChunks(p *player, g goal, work func(limit Position) (done bo
 		}
 	}
 	return nil
+}
+
+// resize fits the chunk and the batch to the time that the larger of them took, or that a part of it did.
+func (s *Session) resize(elapsed time.Duration, whole bool) {
+	ticks := max(s.chunk, s.batch)
+	fit := func(size int64, aim time.Duration) int64 {
+		switch takes := float64(elapsed) * float64(size) / float64(ticks); {
+		case takes > float64(2*aim):
+			return max(size/2, 1)
+		case takes < float64(aim/2) && whole:
+			return 2 * size
+		}
+		return size
+	}
+	s.chunk, s.batch = fit(s.chunk, time.Millisecond), min(fit(s.batch, FramePeriod/3), max(s.description.Batch, 1))
 }
 
 // snapshotsToRefineHits is 1 where a hit is pinned down by replaying its tick, which must not take the whole run.
@@ -155,8 +166,9 @@ func (s *Session) advanceChunk(g goal, limit Position) (found sighting, err erro
 		} else {
 			until = finer(until, h.every)
 		}
-		if h.window > 0 { // only the last ticks of a move can still be on screen when it ends
-			next = earlier(next, Position{Tick: max(now.Tick+1, g.limit.Tick-h.window)})
+		firstTapped := s.firstTapped(now.Tick, g.limit.Tick, h.window)
+		if h.window > 0 {
+			next = earlier(next, Position{Tick: max(now.Tick+1, firstTapped)})
 		}
 
 		if g.stops && len(s.breakpoints) > 0 {
@@ -177,7 +189,7 @@ func (s *Session) advanceChunk(g goal, limit Position) (found sighting, err erro
 
 		s.recordSeries(false)
 		if h.window > 0 {
-			recordTaps(h.taps, m.Position(), g.limit.Tick-h.window)
+			recordTaps(h.taps, m.Position(), firstTapped)
 		}
 		if err := p.catchUp(s.edits); err != nil {
 			return sighting{}, err

@@ -65,6 +65,7 @@ type Description struct {
 	Tick     Level    // which of them is the tick: 0, or 1 where a tick has sub-steps
 	Substeps int      // steps of level 0 in one tick
 	Axis     string   // the unit of Progress and of the curves' time axis: "samples"
+	Batch    int64    // if not 0, Advance is much faster when it is given about this many ticks at once
 	Events   []Event
 	Notes    []string // what was read from the data, one line each
 }

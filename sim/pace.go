@@ -41,7 +41,13 @@ func (w *Workspace) Running() bool { return w.running }
 func (w *Workspace) Notice() string { return w.notice }
 
 // Pause stops the run.
-func (w *Workspace) Pause() { w.running, w.notice = false, "" }
+func (w *Workspace) Pause() { w.stop("") }
+
+func (w *Workspace) stop(notice string) {
+	if w.running, w.notice = false, notice; w.Session() != nil {
+		w.Session().hurried = false
+	}
+}
 
 // Continue sets the run going. A Runner then paces it; without one, Settle takes it to its next stop.
 func (w *Workspace) Continue() { w.running, w.notice = true, "" }
@@ -55,12 +61,13 @@ func (w *Workspace) Settle() (string, error) {
 // play moves a running session on by some ticks, and pauses it if it stops by itself.
 func (w *Workspace) play(ticks int64) error {
 	s := w.Session()
+	s.hurried = w.speed == FlatOut && s.description.Batch > 0
 	hit, err := s.Step(ticks, s.description.Tick)
 	switch {
 	case err != nil:
-		w.running, w.notice = false, err.Error()
+		w.stop(err.Error())
 	case hit != nil || s.Model().Outcome() != Going:
-		w.running, w.notice = false, s.Report(hit)
+		w.stop(s.Report(hit))
 	}
 	return err
 }

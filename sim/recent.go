@@ -5,8 +5,10 @@ import (
 	"slices"
 )
 
-// tapLife is how many requests for other taps a tap outlives.
-const tapLife = 64
+const (
+	tapLife      = 64 // how many requests for other taps a tap outlives
+	hurriedShare = 8
+)
 
 // Tap picks Count elements of a signal: First, First+Stride, and so on.
 type Tap struct {
@@ -59,6 +61,15 @@ func bindTaps(taps []*tap, p *player) (bound []boundTap) {
 	return bound
 }
 
+// firstTapped returns the tick from which a move's ticks are recorded. Only its last ones can still be on screen
+// when it ends, and a hurried run records just one window in every few.
+func (s *Session) firstTapped(now, end, window int64) int64 {
+	if cycle := hurriedShare * window; s.hurried && window > 0 {
+		return (now - window + cycle) / cycle * cycle
+	}
+	return end - window
+}
+
 // recordTaps stores the tick that has just ended, unless it is before the first one wanted.
 func recordTaps(taps []boundTap, now Position, first int64) {
 	tick := now.Tick - 1
@@ -83,6 +94,7 @@ func recordTaps(taps []boundTap, now Position, first int64) {
 // Recent returns the taps' values over the last ticks that were completed. What is asked for in every frame
 // is recorded as the run goes, and what is missing comes from a replay on a copy.
 // In a frame, a long replay ends with ErrInterrupted, and goes on in the frame that follows.
+// While a model with a Batch runs flat out, the ticks are the last that were recorded, and may end before the present.
 func (s *Session) Recent(ticks int, taps ...Tap) ([]Past, error) {
 	end := s.Now().At.Tick
 	start := max(end-int64(ticks), 0)
@@ -95,7 +107,7 @@ func (s *Session) Recent(ticks int, taps ...Tap) ([]Past, error) {
 		if err != nil {
 			return nil, err
 		}
-		if kept[i] = t; start < end && (t.from > start || t.to < end) {
+		if kept[i] = t; !s.hurried && start < end && (t.from > start || t.to < end) {
 			if t.from > start || t.to < start {
 				t.from, t.to = start, start
 			}
@@ -107,8 +119,8 @@ func (s *Session) Recent(ticks int, taps ...Tap) ([]Past, error) {
 	}
 	pasts := make([]Past, len(taps))
 	for i, t := range kept {
-		past := Past{From: max(start, t.from), To: min(end, t.to), Count: t.Count}
-		past.To = max(past.To, past.From)
+		past := Past{To: min(end, t.to), Count: t.Count}
+		past.From = min(max(past.To-int64(ticks), t.from), past.To)
 		past.values = make([]float32, 0, int(past.To-past.From)*t.Count)
 		for tick := past.From; tick < past.To; tick++ {
 			past.values = append(past.values, t.row(tick)...)

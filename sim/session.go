@@ -19,6 +19,8 @@ type Session struct {
 	undo        []undoPoint
 
 	chunk    int64         // ticks that take about a millisecond
+	batch    int64         // as much of the model's Batch as takes well under a frame
+	hurried  bool          // running flat out, on a model that ticks one by one would slow down
 	stepping time.Duration // spent stepping the live model
 	yield    func() error  // called between chunks; an error ends the move
 }
@@ -75,7 +77,7 @@ func (s *Session) begin(setup *Setup) error {
 // adopt makes the session another run's, or the same one's with another setup.
 func (s *Session) adopt(t timeline, live *player) {
 	sameFamily := s.setup != nil && s.setup.Family.Name == t.setup.Family.Name
-	s.timeline, s.live, s.taps, s.chunk = t, live, nil, 1
+	s.timeline, s.live, s.taps, s.chunk, s.batch = t, live, nil, 1, 1
 	s.history = history{budget: s.history.budget}
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)
@@ -124,7 +126,7 @@ func (s *Session) HistoryBytes() int64 { return s.history.size * int64(len(s.his
 
 // leave drops what can be rebuilt. A run that was left keeps only its state, edits and curves.
 func (s *Session) leave() {
-	s.history, s.taps, s.live.hooks = history{budget: s.history.budget}, nil, nil
+	s.history, s.taps, s.live.hooks, s.hurried = history{budget: s.history.budget}, nil, nil, false
 	for i := range s.undo {
 		s.undo[i].live = nil
 	}

@@ -244,3 +244,26 @@ func TestSlices(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestFlatOutABatchedModelShowsAnEarlierStretchUntilItPauses(t *testing.T) {
+	w := toyWorkspace(t, 0)
+	s := w.Session()
+	s.description.Batch = 20
+	recent := func() Past {
+		pasts, err := s.Recent(10, Tap{Ref: Ref{Name: "y"}, Count: 1})
+		check(t, err)
+		return pasts[0]
+	}
+	recent()
+	w.SetSpeed(FlatOut)
+	w.Continue()
+	check(t, w.play(200))
+	hurried := recent()
+	w.Pause()
+	if paused := recent(); hurried.From != 160 || hurried.To != 170 || paused.From != 190 || paused.To != 200 {
+		t.Fatalf("ticks %d to %d flat out, and %d to %d paused", hurried.From, hurried.To, paused.From, paused.To)
+	}
+	if check(t, s.Goto(Position{Tick: 170})); !slices.Equal(recent().values, hurried.values) {
+		t.Fatal("the stretch is not what those ticks held")
+	}
+}

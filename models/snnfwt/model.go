@@ -77,7 +77,7 @@ func (m *Model) Describe() sim.Description {
 	if m.textures != nil {
 		events = append(events, sim.Event{Name: "wrong", Help: "the number of wrongly classified tiles changes", Expression: "wrong", Watch: true})
 	}
-	return sim.Description{Levels: []string{"tick", "window"}, Tick: tick, Substeps: 1, Axis: "ms", Events: events, Notes: m.scene.notes}
+	return sim.Description{Levels: []string{"tick", "window"}, Tick: tick, Substeps: 1, Axis: "ms", Batch: windowTicks, Events: events, Notes: m.scene.notes}
 }
 
 func (m *Model) Position() sim.Position { return sim.Position{Tick: m.now} }

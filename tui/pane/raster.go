@@ -39,7 +39,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 		return notReady(c, err)
 	}
 
-	now := s.Now().At.Tick
+	now := pasts[0].To
 	inView, y := max(ticks-3*across, 0), 0 // a gap ahead of the sweep parts the new from the old
 	for i, band := range bands {
 		style, picked := c.Series(i), r.pick(s, band, pasts[i], heights[i]*down)

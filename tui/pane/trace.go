@@ -30,7 +30,7 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 	if err != nil {
 		return notReady(c, err)
 	}
-	now := s.Now().At.Tick
+	now := pasts[0].To
 	start := max(now-1, 0) / int64(ticks) * int64(ticks)
 	plot := draw.Plot{X: draw.Axis{High: float64(ticks)}, Unit: "ticks after " + draw.Grouped(start), Log: s.Page.Log, Fine: true}
 	var names legend
