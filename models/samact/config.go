@@ -78,6 +78,7 @@ type layerConfig struct {
 	p           float64
 	grad, teach core.Surrogate
 	frozen      bool
+	faults      core.Faults
 	weights     [][]int // raw starting weights, or nil to draw them
 }
 
@@ -179,7 +180,7 @@ func (c *config) engineProfile() core.Profile {
 func (c *config) engineSettings(inputs int) core.Settings {
 	s := core.Settings{Profile: c.engineProfile(), Inputs: inputs, Ticks: c.ticks, Eta: c.eta, Iota: c.iota}
 	for _, l := range c.layers {
-		s.Layers = append(s.Layers, core.LayerSettings{Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen})
+		s.Layers = append(s.Layers, core.LayerSettings{Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen, Faults: l.faults})
 	}
 	return s
 }

@@ -59,7 +59,7 @@ func (m *Model) Signals() []sim.Signal {
 }
 
 func (m *Model) hasRegister(layer int, r core.Register) bool {
-	return !(r == core.D && layer == m.last() || r == core.TeachShift && layer == 0)
+	return m.net.Settings().Has(layer, r)
 }
 
 func (m *Model) neuronAxis(layer int) sim.Axis {

@@ -59,6 +59,11 @@ func (n *Network) derive() {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
 		l.widths = [registerCount]int{H: p.HBits, S: p.Bits, U: p.Bits, V: p.Bits, W: p.Bits, Theta: p.Bits}
+		l.profile, l.faulty = p, l.Faults != Faults{}
+		for r := range l.widths {
+			l.widths[r] -= int(l.Faults.Of[r].Narrow)
+			l.half[r] = 1 << l.widths[r] >> 1
+		}
 		l.decay, l.one, l.p = p.term(1, l.A), int32(p.One()), int32(l.P)
 		l.limit = int32(max(0, min(highest(p.Bits), maxCarried)-l.P))
 		l.historyLimit = int32(min(highest(p.HBits), maxCarried, (p.One()+1)<<l.A))
@@ -94,7 +99,7 @@ func (n *Network) checkRanges() bool {
 	}
 	for i := range n.layers {
 		l := &n.layers[i]
-		if !within(l.residue, -maxCarried, maxCarried) || !within(l.theta, -maxTheta, maxTheta) || !within(n.bank(i).h, 0, l.historyLimit) {
+		if l.faulty || !within(l.residue, -maxCarried, maxCarried) || !within(l.theta, -maxTheta, maxTheta) || !within(n.bank(i).h, 0, l.historyLimit) {
 			return false
 		}
 		if !l.bounded {
@@ -179,11 +184,11 @@ func (n *Network) clip(l *layer, b *bank) {
 			continue
 		}
 		l.count[j] -= int32(l.x.Bit(j))
-		l.potential[j] = n.fit(l, U, int64(exact))
+		l.potential[j] = l.fit(U, int64(exact))
 		l.margin[j] = l.potential[j] - l.theta[j]
 		l.x.Set(j, l.margin[j] >= 0)
 		l.count[j] += int32(l.x.Bit(j))
-		l.residue[j] = n.fit(l, V, int64(l.potential[j])-l.P*l.x.Bit(j))
+		l.residue[j] = l.fit(V, int64(l.potential[j])-l.P*l.x.Bit(j))
 		n.calm = n.calm && max(l.residue[j], -l.residue[j]) <= maxCarried
 	}
 }
@@ -270,7 +275,7 @@ func (n *Network) gatherErrors(l *layer) []block {
 			}
 			theta := int64(l.theta[j]) + r.theta[inGrad][positive]
 			if max(theta, -theta) > min(maxTheta, int64(l.limit)) {
-				theta = int64(n.fit(l, Theta, theta))
+				theta = int64(l.fit(Theta, theta))
 				n.calm = n.calm && max(theta, -theta) <= maxTheta
 			}
 			l.theta[j], l.weightsAt[j], l.thetaAt[j] = int32(theta), n.tick+1, n.tick+1

@@ -25,6 +25,7 @@ type LayerSettings struct {
 	Grad    Surrogate // for equations 8 and 11
 	Teach   Surrogate // for equation 13
 	Frozen  bool      // W and θ do not learn
+	Faults  Faults
 }
 
 // FanIn returns the number of a layer's inputs. Layers count from 0.
@@ -91,10 +92,12 @@ type layer struct {
 	cells
 	LayerSettings
 	tally
-	inputs int
-	lines  bank
-	rules  rules
-	widths [registerCount]int
+	inputs  int
+	lines   bank
+	rules   rules
+	widths  [registerCount]int
+	half    [registerCount]uint64 // 2^(width-1)
+	profile *Profile
 
 	t           Spikes
 	s, u, d     []int64
@@ -102,13 +105,17 @@ type layer struct {
 	grad, teach []int64 // the shifts s and r
 	// The ticks that had begun when each neuron's weights and threshold last learned.
 	weightsAt, thetaAt []int64
+
+	faulty bool
+	stale  []int32 // the old H within a tick, under the faults that read it
 }
 
 // tally holds a layer's single values.
 type tally struct {
-	overflows [registerCount]int64
-	errors    int64
-	hasD      bool // while packed: D is in its lanes, and is not simply 0
+	overflows   [registerCount]int64
+	undershoots [registerCount]int64 // those of the overflows that were below the register's range
+	errors      int64
+	hasD        bool // while packed: D is in its lanes, and is not simply 0
 	// Upper bounds on any one |W|, and on any neuron's sum of |W|. They hold only if bounded is set.
 	peak, mass int64
 	bounded    bool
@@ -205,7 +212,7 @@ func (n *Network) Clone() *Network {
 	copy(c.bits, n.bits)
 	c.progress, c.firing, c.fold.folding = n.progress, n.firing, n.fold.folding
 	for i := range c.layers {
-		c.layers[i].tally = n.layers[i].tally
+		c.layers[i].tally, c.layers[i].stale = n.layers[i].tally, slices.Clone(n.layers[i].stale)
 	}
 	return c
 }

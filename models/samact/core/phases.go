@@ -101,21 +101,27 @@ func (n *Network) run(phase Phase, index int, s Stimulus) {
 // Clearing reports whether the tick under way, or just completed, reads the last tick's V, H and X as 0.
 func (n *Network) Clearing() bool { return n.first && n.settings.Between == Clear }
 
-// carried returns a value of the last tick as this tick reads it.
-func (n *Network) carried(v int32) int64 {
-	if n.Clearing() {
+// carry returns the mask through which this tick reads a register of the last one.
+func (n *Network) carry(l *layer, r Register) int64 {
+	if n.Clearing() && !l.Faults.Of[r].Kept {
 		return 0
 	}
-	return int64(v)
+	return -1
 }
 
 // fit returns what a register holds after v is written to it, and counts an overflow.
-func (n *Network) fit(l *layer, r Register, v int64) int32 {
-	fitted := n.settings.Fit(v, l.widths[r])
-	if fitted != v {
-		l.overflows[r]++
+func (l *layer) fit(r Register, v int64) int32 {
+	if uint64(v^v>>63) >= l.half[r] {
+		v = l.overflow(r, v)
 	}
-	return int32(fitted)
+	return int32(v)
+}
+
+func (l *layer) overflow(r Register, v int64) int64 {
+	l.overflows[r]++
+	l.undershoots[r] -= v >> 63
+	p := l.profileFor(r)
+	return p.Fit(v, l.widths[r])
 }
 
 func (n *Network) encode(s Stimulus) {
@@ -140,30 +146,46 @@ func (n *Network) latchDelayed() {
 
 // remember is equation 9. H does not depend on the neuron, so there is one for each input.
 func (n *Network) remember(l *layer) {
-	p := &n.settings.Profile
-	for i, h := range l.lines.h[:l.inputs] {
-		l.lines.h[i] = n.fit(l, H, p.Decay(n.carried(h), l.A)+l.lines.in.Bit(i)*p.One())
+	n.keepStale(l)
+	p, fault, in, carry := l.profileFor(H), l.Faults.Of[H], l.heard(H), n.carry(l, H)
+	history, a, one := l.lines.h[:l.inputs], l.A+int(fault.Shift), p.One()
+	for i, h := range history {
+		old, added := int64(h)&carry, in.Bit(i)*one
+		if fault.DecayLast {
+			old, added = old+added, 0
+		}
+		history[i] = l.fit(H, p.Decay(old, a)+added)
 	}
 }
 
 // integrate is equation 1.
 func (n *Network) integrate(l *layer) {
-	p := &n.settings.Profile
-	sums := l.s
+	p, sums := l.profileFor(U), l.s
+	weights := l.weightsFor(S)
 	clear(sums)
-	for i := range l.lines.in.Lines() {
-		for j, w := range l.weightsFrom(i)[:len(sums)] {
+	for i := range l.heard(S).Lines() {
+		row := weights[i*l.stride:][:len(sums)]
+		for j, w := range row {
 			sums[j] += int64(w)
+		}
+		if l.Faults.has(UnextendedWeights) {
+			l.dropSigns(row)
 		}
 		if p.Accumulator == PerAdd {
 			for j, s := range sums {
-				sums[j] = int64(n.fit(l, S, s))
+				sums[j] = int64(l.fit(S, s))
 			}
 		}
 	}
+	fault, carry, shifted := l.Faults.Of[U], n.carry(l, V), l.maskIf(LogicalShift, V)
 	for j, s := range sums {
-		l.potential[j] = n.fit(l, U, s+p.Decay(n.carried(l.residue[j]), l.A))
+		v := int64(l.residue[j]) & carry
+		if fault.DecayLast {
+			v, s = v+s, 0
+		}
+		l.potential[j] = l.fit(U, s+v-p.Shr(v&shifted, l.A+int(fault.Shift)))
 	}
+	l.raiseLowest(U, l.potential)
 }
 
 // weightsFrom returns the weight from input i to each neuron.
@@ -171,9 +193,11 @@ func (l *layer) weightsFrom(i int) []int32 { return l.lines.w[i*l.stride:][:l.Ne
 
 // fire is equations 2 to 4.
 func (n *Network) fire(l *layer) {
+	compared, least := l.maskIf(UnsignedCompare, U), l.strictness(X)
 	for j := range l.u {
-		l.u[j] = int64(l.potential[j]) - int64(l.theta[j])
-		l.x.Set(j, l.u[j] >= 0)
+		potential, theta := int64(l.potential[j]), int64(l.theta[j])
+		l.u[j] = potential - theta
+		l.x.Set(j, potential&compared-theta&compared >= least)
 	}
 }
 
@@ -183,15 +207,23 @@ func (n *Network) keepResidue(l *layer) {
 		clear(l.count)
 	}
 	for j := range l.Neurons {
-		l.residue[j] = n.fit(l, V, int64(l.potential[j])-l.P*l.x.Bit(j))
+		v := int64(l.potential[j]) - l.P*l.x.Bit(j)
+		if l.Faults.has(ResetToZero|ResetByTheta) && l.x.Bit(j) == 1 {
+			v = l.misreset(j)
+		}
+		l.residue[j] = l.fit(V, v)
 		l.count[j] += int32(l.x.Bit(j))
 	}
+	l.raiseLowest(V, l.residue)
 }
 
 // findErrors latches the factors that equations 8, 11 and 13 share.
 func (n *Network) findErrors(l *layer) {
 	p := &n.settings.Profile
 	for j, u := range l.u {
+		if l.faulty {
+			u = l.misjudged(j)
+		}
 		l.e[j] = l.x.Bit(j) - l.t.Bit(j)
 		l.grad[j], l.teach[j] = int64(l.Grad.Shift(p, u)), int64(l.Teach.Shift(p, u))
 	}
@@ -200,46 +232,51 @@ func (n *Network) findErrors(l *layer) {
 
 // teachBelow is equations 13 and 12.
 func (n *Network) teachBelow(l, below *layer) {
-	p := &n.settings.Profile
+	p, weights := l.profileFor(D), l.weightsFor(D)
 	clear(below.d)
 	for j, e := range l.e {
 		if e == 0 {
 			continue
 		}
 		for i := range below.d {
-			below.d[i] += p.Term(e, int64(l.weightsFrom(i)[j]), int(l.teach[j]))
+			below.d[i] += p.Term(e, int64(weights[i*l.stride+j]), int(l.teach[j]))
 		}
 	}
 	for i, d := range below.d {
-		below.t.Set(i, below.x.Bit(i)*p.One()-d >= p.One()/2)
+		below.t.Set(i, below.x.Bit(i)*p.One()-d >= p.One()/2+l.strictness(T))
 	}
 }
 
 // learnWeights is equations 7 and 8.
 func (n *Network) learnWeights(l *layer) {
-	p := &n.settings.Profile
+	p, history := l.profileFor(W), l.lines.h[:l.inputs]
+	if len(l.stale) > 0 {
+		history = l.stale
+	}
 	for j, e := range l.e {
-		if e == 0 {
+		if e *= l.direction(W); e == 0 {
 			continue
 		}
-		for i, h := range l.lines.h[:l.inputs] {
+		for i, h := range history {
 			w := &l.weightsFrom(i)[j]
-			*w = n.fit(l, W, int64(*w)-p.Term(e, int64(h), n.settings.Eta+int(l.grad[j])))
+			*w = l.fit(W, int64(*w)-p.Term(e, int64(h), n.settings.Eta+int(l.grad[j])))
 		}
 		l.weightsAt[j], l.bounded = n.tick+1, false
 		n.revision.updates++
 	}
+	l.raiseLowest(W, l.lines.w)
 }
 
 // learnThresholds is equations 10 and 11.
 func (n *Network) learnThresholds(l *layer) {
-	p := &n.settings.Profile
+	p := l.profileFor(Theta)
 	for j, e := range l.e {
-		if e == 0 {
+		if e *= l.direction(Theta); e == 0 {
 			continue
 		}
-		l.theta[j] = n.fit(l, Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))
+		l.theta[j] = l.fit(Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))
 		l.thetaAt[j] = n.tick + 1
 		n.revision.updates++
 	}
+	l.raiseLowest(Theta, l.theta)
 }

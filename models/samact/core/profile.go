@@ -148,10 +148,10 @@ type Surrogate struct {
 }
 
 // Window returns the largest raw |u| that lies in the step's peak.
-func (s Surrogate) Window(p *Profile) int64 { return p.One() >> s.Gamma }
+func (s *Surrogate) Window(p *Profile) int64 { return p.One() >> s.Gamma }
 
 // Shift returns the shift for a neuron whose potential is u above its threshold.
-func (s Surrogate) Shift(p *Profile, u int64) int {
+func (s *Surrogate) Shift(p *Profile, u int64) int {
 	if s.Linear {
 		return -s.Slope
 	}

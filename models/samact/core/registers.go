@@ -47,6 +47,11 @@ func Registers() []Register {
 	return all
 }
 
+// Has reports whether a register means anything in a layer: the last has no D, and the first teaches no other.
+func (s *Settings) Has(layer int, r Register) bool {
+	return !(r == D && layer == len(s.Layers)-1 || r == TeachShift && layer == 0)
+}
+
 // Len returns the number of a register's elements.
 func (s *Settings) Len(layer int, r Register) int {
 	switch r {
@@ -235,6 +240,9 @@ func (n *Network) Write(layer int, r Register, i int, raw int64) {
 // Overflows returns how often a value has not fitted a register since the start.
 func (n *Network) Overflows(layer int, r Register) int64 { return n.layers[layer].overflows[r] }
 
+// Undershoots returns how many of the Overflows lay below the register's range.
+func (n *Network) Undershoots(layer int, r Register) int64 { return n.layers[layer].undershoots[r] }
+
 // Errors returns how often a neuron of the layer has disagreed with its teacher since the start.
 func (n *Network) Errors(layer int) int64 { return n.layers[layer].errors }
 
@@ -281,6 +289,7 @@ func (n *Network) State(c *sim.Codec) {
 		}
 		l, prefix := &n.layers[layer], fmt.Sprintf("l%d.", layer+1)
 		sim.Array(c, prefix+"overflows", l.overflows[:])
+		sim.Array(c, prefix+"undershoots", l.undershoots[:])
 		sim.Bounded(c, prefix+"errors", &l.errors, 0, math.MaxInt64)
 		sim.Array(c, prefix+"W_at", l.weightsAt)
 		sim.Array(c, prefix+"theta_at", l.thetaAt)

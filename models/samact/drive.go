@@ -1,0 +1,47 @@
+package samact
+
+import (
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// OwnStimulus returns the input and the teacher that the training data gives the next tick. The model must be
+// between two ticks, and the next call overwrites the spikes.
+func (m *Model) OwnStimulus() core.Stimulus {
+	if m.t == 0 {
+		m.beginSample()
+	}
+	return m.net.StimulusAt(m.t)
+}
+
+// Drive runs one phase, or the rest of a tick, on any stimulus, which only a tick's first phase reads.
+// It keeps the schedule of the rates, goes on past the last epoch, and returns the largest level that it completed.
+func (m *Model) Drive(s core.Stimulus, onePhase bool) sim.Level {
+	if onePhase {
+		m.net.Step(s)
+	} else {
+		m.net.Tick(s)
+	}
+	if m.Position().Sub > 0 {
+		return PhaseLevel
+	}
+	if m.t++; m.t == m.ticks {
+		return m.endSample()
+	}
+	return TickLevel
+}
+
+// Vary makes the model compute as some hardware might: with other values of parameters, and with faults in its layers.
+// The parameters must leave the sizes and the widths as they are. After an error the model is spoiled.
+func (m *Model) Vary(settings []sim.Setting, faults func(layer int, f *core.Faults)) error {
+	if err := (&sim.Setup{Settings: settings}).Configure(m.Params); err != nil {
+		return err
+	}
+	for layer := range m.layers {
+		faults(layer, &m.layers[layer].faults)
+	}
+	return m.apply()
+}
+
+// Ticks returns the ticks of one epoch, and of the whole run.
+func (m *Model) Ticks() (epoch, run int64) { return m.epochTicks(), int64(m.epochs) * m.epochTicks() }
