@@ -4,14 +4,14 @@ package models
 import (
 	"github.com/synaptick/synaptick/models/dynsyn"
 	"github.com/synaptick/synaptick/models/leabra"
-	"github.com/synaptick/synaptick/models/samact"
+	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/snnfwt"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // All holds every model, in the order in which they are shown.
 var All = []sim.Family{
-	samact.Family,
+	rtl.Family,
 
 	dynsyn.Family,
 

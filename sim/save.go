@@ -63,6 +63,9 @@ func filePart(i int) string { return fmt.Sprintf("files/%d", i) }
 
 // Save writes the whole run as one self-contained file.
 func (s *Session) Save(w io.Writer) error {
+	if _, ok := s.live.model.(Reloader); ok {
+		return ErrMadeFromFiles
+	}
 	m := manifest{
 		Version: SaveVersion, Model: s.setup.Family.Name, Setup: *s.setup, Pending: s.pending, Edits: s.edits,
 		Now: s.Now().At, Reached: s.reached, Furthest: s.furthest,

@@ -48,7 +48,7 @@ func UsersFolder() (Folder, error) {
 func (f Folder) Save(sessions []*sim.Session) (saved int, err error) {
 	var paths []string
 	for _, s := range sessions {
-		if !isTouched(s) {
+		if _, fromFiles := s.Model().(sim.Reloader); fromFiles || !isTouched(s) {
 			continue
 		}
 		if path, failure := f.save(s); failure != nil {

@@ -64,6 +64,7 @@ func Root() *cobra.Command {
 		sweepCommand(),
 		lessonCommand(),
 		serveCommand(),
+		hardwareCommand(),
 	)
 	return root
 }

@@ -26,12 +26,13 @@ type value struct {
 type slot struct {
 	now, old value
 	stamp    int64
+	time     uint64
 	width    int
 }
 
-func (s *slot) change(stamp int64, text []byte, kind valueKind) {
-	if s.stamp != stamp {
-		s.now, s.old, s.stamp = s.old, s.now, stamp
+func (s *slot) change(r *Reader, text []byte, kind valueKind) {
+	if s.stamp != r.stamp {
+		s.now, s.old, s.stamp, s.time = s.old, s.now, r.stamp, r.time
 	}
 	s.now.text, s.now.kind = append(s.now.text[:0], text...), kind
 }
@@ -116,6 +117,14 @@ func (p *Probe) Bits(side Side, offset, count int) (bits uint64, known bool) {
 func (p *Probe) Is(side Side, level uint64) bool {
 	bit, known := p.Bits(side, 0, 1)
 	return known && bit == level
+}
+
+// ChangedAt returns the time at which the signal was last given a value.
+func (p *Probe) ChangedAt() (time uint64) {
+	for _, s := range p.slots {
+		time = max(time, s.time)
+	}
+	return time
 }
 
 // Changed returns the Stamp of the last timestamp that gave the signal a value, or 0.

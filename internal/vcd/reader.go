@@ -135,7 +135,7 @@ func (r *Reader) readPlainChanges() {
 			if last-first > s.width {
 				break
 			}
-			s.change(r.stamp, buf[first:last], plain)
+			s.change(r, buf[first:last], plain)
 		}
 		pos = identifier + length + 1
 	}
@@ -201,7 +201,7 @@ func (r *Reader) readChange(token []byte) error {
 	case kind == mixed && len(value) > s.width:
 		return r.errorf("%.40q has %d digits, and the identifier %.40q has %d bits", value, len(value), identifier, s.width)
 	}
-	s.change(r.stamp, value, kind)
+	s.change(r, value, kind)
 	return nil
 }
 

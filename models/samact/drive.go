@@ -43,5 +43,5 @@ func (m *Model) Vary(settings []sim.Setting, faults func(layer int, f *core.Faul
 	return m.apply()
 }
 
-// Ticks returns the ticks of one epoch, and of the whole run.
-func (m *Model) Ticks() (epoch, run int64) { return m.epochTicks(), int64(m.epochs) * m.epochTicks() }
+// Ticks returns the length of the whole run.
+func (m *Model) Ticks() int64 { return int64(m.epochs) * m.epochTicks() }

@@ -68,7 +68,7 @@ func (m *Model) warning() string {
 		return fmt.Sprintf("%d values wrapped around: raise bits, lower frac or set overflow=saturate", overflows)
 	}
 	if m.Outcome() == sim.Going {
-		if warning := m.VanishedUpdates(); warning != "" {
+		if warning := m.vanishedUpdates(); warning != "" {
 			return warning
 		}
 	}
@@ -83,9 +83,9 @@ func (m *Model) warning() string {
 	return ""
 }
 
-// VanishedUpdates warns when the largest update that a layer can make is shifted out altogether.
+// vanishedUpdates warns when the largest update that a layer can make is shifted out altogether.
 // H is at most 2^A, and the update of θ starts from 1.
-func (m *Model) VanishedUpdates() string {
+func (m *Model) vanishedUpdates() string {
 	eta, iota := m.rates()
 	frac := m.profile.Frac
 	for layer, l := range m.layers {

@@ -42,6 +42,13 @@ func (c call) enter(how func(sim.Request) error) (string, error) {
 	return strings.Join(append([]string{s.Setup().Preset + ": " + s.Setup().Description}, s.Description().Notes...), "\n"), nil
 }
 
+func reload(c call) (string, error) {
+	if len(c.args) > 0 {
+		return "", errUsage
+	}
+	return c.Reload()
+}
+
 func save(c call) (string, error) {
 	flags := newFlags()
 	force := flags.Bool("force", false, "")

@@ -75,6 +75,7 @@ func commands() []Command {
 			Help: "go to a preset, with the command line's options"},
 		{Name: "save", Usage: "FILE [--force]", Group: keeping, run: save, Files: true, Help: "save the whole run"},
 		{Name: "open", Usage: "FILE [--test FILE]", Group: keeping, run: open, Files: true, Help: "open a saved run"},
+		{Name: "reload", Group: keeping, run: reload, Files: true, Help: "read the dump of hw compare --open again", Keys: []Key{{"ctrl+r", "reload", "reload the dump"}}},
 		{Name: "export", Usage: "NAME FILE [--ticks N] [--force]", Group: keeping, run: exportTo, Files: true, complete: exportable,
 			Help: "write a signal (.csv, .npy, .png, .svg), results, script or metrics"},
 		{Name: "import", Usage: "NAME FILE", Group: keeping, run: importFrom, Files: true, complete: importable,

@@ -261,10 +261,12 @@ func (n *Network) learnWeights(l *layer) {
 			w := &l.weightsFrom(i)[j]
 			*w = l.fit(W, int64(*w)-p.Term(e, int64(h), n.settings.Eta+int(l.grad[j])))
 		}
+		for i := 0; l.faulty && i < l.inputs; i++ {
+			l.raiseLowest(W, l.weightsFrom(i)[j:j+1])
+		}
 		l.weightsAt[j], l.bounded = n.tick+1, false
 		n.revision.updates++
 	}
-	l.raiseLowest(W, l.lines.w)
 }
 
 // learnThresholds is equations 10 and 11.
@@ -275,8 +277,8 @@ func (n *Network) learnThresholds(l *layer) {
 			continue
 		}
 		l.theta[j] = l.fit(Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))
+		l.raiseLowest(Theta, l.theta[j:j+1])
 		l.thetaAt[j] = n.tick + 1
 		n.revision.updates++
 	}
-	l.raiseLowest(Theta, l.theta)
 }

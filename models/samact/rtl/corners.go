@@ -1,0 +1,131 @@
+package rtl
+
+import (
+	"slices"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+)
+
+// corner is a case in which right and wrong hardware are apt to differ. It has either a test of a neuron
+// after a tick, or a count that the engine keeps.
+type corner struct {
+	name     string
+	at       func(n neuron) bool
+	total    func(net *core.Network, layer int) int64
+	possible func(s *core.Settings) bool
+}
+
+type neuron struct {
+	*core.Settings
+	net      *core.Network
+	layer, j int
+}
+
+func (n neuron) read(r core.Register) int64 { return n.net.Read(n.layer, r, n.j) }
+
+// beyondWindow returns how far |u| lies outside the peak of g', if the neuron learns through a step.
+func (n neuron) beyondWindow() (distance int64, learns bool) {
+	grad, u := &n.Layers[n.layer].Grad, n.read(core.Margin)
+	return max(u, -u) - grad.Window(&n.Profile), !grad.Linear && n.read(core.E) != 0
+}
+
+func always(*core.Settings) bool { return true }
+
+func learns(s *core.Settings) bool {
+	return slices.ContainsFunc(s.Layers, func(l core.LayerSettings) bool { return !l.Frozen })
+}
+
+func hasStep(s *core.Settings) bool {
+	return slices.ContainsFunc(s.Layers, func(l core.LayerSettings) bool { return !l.Grad.Linear })
+}
+
+func hasHidden(s *core.Settings) bool { return len(s.Layers) > 1 }
+
+// sumsExactly leaves out wrapping, under which it makes no difference when a sum is fitted.
+func sumsExactly(s *core.Settings) bool {
+	return s.Accumulator == core.Wide && s.Overflow == core.Saturate
+}
+
+func historyOverflows(s *core.Settings) bool {
+	return slices.ContainsFunc(s.Layers, func(l core.LayerSettings) bool { return s.HBits < s.Frac+l.A+2 })
+}
+
+func above(r core.Register) func(*core.Network, int) int64 {
+	return func(net *core.Network, layer int) int64 { return net.Overflows(layer, r) - net.Undershoots(layer, r) }
+}
+
+func below(r core.Register) func(*core.Network, int) int64 {
+	return func(net *core.Network, layer int) int64 { return net.Undershoots(layer, r) }
+}
+
+func window(test func(distance int64) bool) func(neuron) bool {
+	return func(n neuron) bool {
+		distance, learns := n.beyondWindow()
+		return learns && test(distance)
+	}
+}
+
+var allCorners = []corner{
+	{name: "u = 0", at: func(n neuron) bool { return n.read(core.Margin) == 0 }, possible: always},
+	{name: "negative V", at: func(n neuron) bool { return n.read(core.V) < 0 }, possible: always},
+	{name: "g' inside its peak", at: window(func(d int64) bool { return d < 0 }), possible: hasStep},
+	{name: "g' on its edge", at: window(func(d int64) bool { return d == 0 }), possible: hasStep},
+	{name: "g' on its floor", at: window(func(d int64) bool { return d > 0 }), possible: hasStep},
+	{name: "hidden T differs from X", at: func(n neuron) bool { return n.Has(n.layer, core.D) && n.read(core.E) != 0 }, possible: hasHidden},
+	{name: "X - D = 0.5", possible: hasHidden,
+		at: func(n neuron) bool {
+			return n.Has(n.layer, core.D) && n.read(core.X)*n.One()-n.read(core.D) == n.One()/2
+		}},
+	{name: "a partial sum past the limit", at: sumComesBack, possible: sumsExactly},
+	{name: "U above its range", total: above(core.U), possible: always},
+	{name: "U below its range", total: below(core.U), possible: always},
+	{name: "V below its range", total: below(core.V), possible: always},
+	{name: "H above its range", total: above(core.H), possible: historyOverflows},
+	{name: "W above its range", total: above(core.W), possible: learns},
+	{name: "W below its range", total: below(core.W), possible: learns},
+	{name: "theta above its range", total: above(core.Theta), possible: learns},
+	{name: "theta below its range", total: below(core.Theta), possible: learns},
+}
+
+// sumComesBack reports whether fitting S after each addition would change U. It looks only at neurons
+// without an error, since the others' weights have changed since they were summed.
+func sumComesBack(n neuron) bool {
+	if n.j > 0 || n.read(core.E) != 0 {
+		return false
+	}
+	var sum int64
+	for i := range n.FanIn(n.layer) {
+		sum = n.Fit(sum+n.net.Read(n.layer, core.In, i)*n.net.Read(n.layer, core.W, i), n.Bits)
+	}
+	return sum != n.Fit(n.read(core.S), n.Bits)
+}
+
+// corners counts, by name, the steps that reach each corner.
+type corners map[string]int64
+
+// counter returns a visitor that counts on from a network's present state.
+func (c corners) counter(from *core.Network) func(*twin, bool) bool {
+	totals := make([]int64, len(allCorners))
+	count := func(net *core.Network, into corners) {
+		for i, corner := range allCorners {
+			n, total, hit := neuron{Settings: net.Settings(), net: net}, int64(0), false
+			for ; n.layer < len(n.Layers); n.layer++ {
+				if corner.total != nil {
+					total += corner.total(net, n.layer)
+				}
+				for n.j = 0; corner.at != nil && !hit && n.j < n.Layers[n.layer].Neurons; n.j++ {
+					hit = corner.at(n)
+				}
+			}
+			if hit || total > totals[i] {
+				into[corner.name]++
+			}
+			totals[i] = total
+		}
+	}
+	count(from, corners{})
+	return func(t *twin, _ bool) bool {
+		count(t.Network(), c)
+		return true
+	}
+}

@@ -1,0 +1,237 @@
+package rtl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// debugger is the model with the hardware's registers beside its own, as the signals rtl.NAME.
+type debugger struct {
+	*twin
+	comparison *Comparison
+}
+
+const twinPrefix = "rtl."
+
+var (
+	_ sim.Reloader  = (*debugger)(nil)
+	_ sim.Explainer = (*debugger)(nil)
+)
+
+// Setup returns a run that steps through the comparison. It reads the comparison's trace, which must stay open.
+func (c *Comparison) Setup() *sim.Setup {
+	setup := c.reference.setup
+	setup.Preset, setup.Original = setup.Preset+" vs "+filepath.Base(c.Dump.Name()), nil
+	setup.Description, setup.Next = "The model beside the hardware's dump", "Go back with , or read the dump again with :reload"
+	setup.Edits, setup.Family.New = c.reading.edits, c.newDebugger
+	return &setup
+}
+
+// newDebugger also serves a restart with other values, so that a setting can be tried against the dump.
+func (c *Comparison) newDebugger(setup *sim.Setup) (sim.Model, error) {
+	r, t := c.reference, c.reading.clone()
+	if t.end = t.trace.End(); setup.Seed != r.setup.Seed || !slices.Equal(setup.Settings, r.setup.Settings) {
+		var err error
+		if t.Model, _, err = r.at(context.Background(), setup, t.trace.First, c.reading.signalMap != nil && c.reading.signalMap.Reset != nil); err != nil {
+			return nil, err
+		}
+		s := t.Network().Settings()
+		sameSize := func(a, b core.LayerSettings) bool { return a.Neurons == b.Neurons }
+		if was := &r.settings; s.Inputs != was.Inputs || s.Bits != was.Bits || s.Frac != was.Frac || s.Ticks != was.Ticks || !slices.EqualFunc(s.Layers, was.Layers, sameSize) {
+			return nil, errors.New("the dump was sampled for the present sizes and widths: run hw compare again with --set")
+		}
+		load(t.Network(), c.startOf(c.reading))
+	}
+	return &debugger{t, c}, nil
+}
+
+func (d *debugger) Clone() sim.Model { return &debugger{d.clone(), d.comparison} }
+
+// Reload compares the dump afresh. The old spool stays open, for undo, until it is collected.
+func (d *debugger) Reload() (*sim.Setup, sim.Position, string, error) {
+	if d.comparison.Dump.streamed {
+		return nil, sim.Position{}, "", errors.New("a pipe cannot be read again: save the dump as a file")
+	}
+	request := d.comparison.Request
+	request.Dump = &Dump{Path: request.Dump.Path}
+	c, err := d.comparison.reference.Compare(context.Background(), request)
+	if err != nil {
+		return nil, sim.Position{}, "", err
+	}
+	return c.Setup(), c.Position(), c.Brief(), nil
+}
+
+// Brief is the report in a line.
+func (c *Comparison) Brief() string { return strings.TrimSuffix(c.Headline()+"; "+c.Finding(), "; ") }
+
+func (d *debugger) Describe() sim.Description {
+	description := d.Model.Describe()
+	description.Axis, description.Notes = "steps", strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
+	description.Events = append(slices.DeleteFunc(description.Events, func(e sim.Event) bool { return e.Name == "wrong" }),
+		sim.Event{Name: "differs", Help: "a register of the hardware differs from the model's", Expression: twinPrefix + "differences > 0"})
+	return description
+}
+
+func (d *debugger) Progress() (done, total float64) {
+	return float64(d.Position().Tick), float64(d.end)
+}
+
+// Status counts samples and steps from 0, as the report does.
+func (d *debugger) Status() sim.Status {
+	at, s := d.Position(), d.Network().Settings()
+	status := sim.Status{Where: []string{"before the first step"}, Score: "rtl agrees", Resume: "the dump ends here"}
+	if step := at.Tick - int64(1-min(at.Sub, 1)); step >= d.trace.First {
+		status.Where = []string{fmt.Sprint("sample ", step/int64(s.Ticks)), fmt.Sprint("step ", step%int64(s.Ticks))}
+	}
+	if at.Sub > 0 {
+		phase, layer := s.PhaseAt(at.Sub - 1)
+		status.Where = append(status.Where, fmt.Sprintf("phase %s l%d", phase, layer+1))
+	}
+	if n := d.differences(); n > 0 {
+		status.Score, status.Where = "", append(status.Where, fmt.Sprintf("rtl differs in %d", n))
+	}
+	return status
+}
+
+// row returns the hardware's values for the step in which the model last wrote a register, or nil.
+func (d *debugger) row(c *trace.Cursor) []int64 {
+	at := d.Position()
+	if at.Sub <= c.Sub(d.Network().Settings()) {
+		at.Tick--
+	}
+	switch written := len(d.directed) > 0 && slices.ContainsFunc(d.directed, func(sample directed) bool { return sample.Step == at.Tick+1 }); {
+	case written && c.Learned() && d.Position().Sub > 0 && at.Tick < d.Position().Tick:
+		return nil // the testbench has written it since it was sampled
+	case at.Tick < d.trace.First:
+		return d.comparison.reading.start[c.Key]
+	case c.Find(at.Tick):
+		return c.Values
+	}
+	return nil
+}
+
+func (d *debugger) differences() (n int) {
+	for _, c := range d.columns() {
+		for element, v := range d.row(c) {
+			if v != trace.Unseen && v != d.Network().Read(c.Layer, c.Register, element) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func (d *debugger) Signals() []sim.Signal {
+	signals := append(d.twin.Signals(), sim.Scalar(twinPrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
+		func() float64 { return float64(d.differences()) }))
+	for _, c := range d.columns() {
+		twin, err := sim.FindSignal(signals, sim.Ref{Name: c.Key.String()})
+		if err != nil {
+			continue
+		}
+		raw := func(element int) int64 {
+			if row := d.row(c); row != nil {
+				return row[element]
+			}
+			return trace.Unseen
+		}
+		twin.Name, twin.Help, twin.Set, twin.Knob, twin.Nudge = twinPrefix+twin.Name, "the hardware's "+twin.Name+", as sampled from the dump", nil, "", 0
+		twin.At = func(element int) float64 {
+			if v := raw(element); v > trace.Unknown {
+				return twin.Fixed.Real(v)
+			}
+			return math.NaN()
+		}
+		twin.Text = func(element int) string {
+			if raw(element) == trace.Unknown {
+				return "x"
+			}
+			return sim.FormatNumber(twin.At(element))
+		}
+		signals = append(signals, twin)
+	}
+	return signals
+}
+
+// Views gives the registers all the room, with a page for each layer and each W.
+func (d *debugger) Views(sim.Ref) []sim.View {
+	s := d.Network().Settings()
+	registers := sim.View{Kind: sim.RegistersView, Title: "Model and hardware"}
+	order := []core.Register{core.U, core.X, core.V, core.T, core.Theta, core.H, core.In, core.S, core.Margin, core.D, core.E, core.GradShift, core.TeachShift, core.Count}
+	var matrices []sim.Page
+	for layer := range s.Layers {
+		var captured, others []string
+		for _, r := range order {
+			if k := (trace.Key{Layer: layer, Register: r}); d.trace.Column(k) != nil {
+				captured = append(captured, k.String())
+			} else if s.Has(layer, r) {
+				others = append(others, k.String())
+			}
+		}
+		registers.Pages = append(registers.Pages, sim.Show(fmt.Sprint("l", layer+1), append(captured, others...)...))
+		matrices = append(matrices, sim.Show(core.W.Name(layer), core.W.Name(layer)))
+	}
+	registers.Pages = append(registers.Pages, matrices...)
+	return []sim.View{registers}
+}
+
+// cell returns the register element that a Ref names.
+func (d *debugger) cell(element sim.Ref) (trace.Cell, bool) {
+	s := d.Network().Settings()
+	k, err := trace.ParseKey(s, element.Name)
+	if err != nil || k.String() != element.Name || len(element.Index) != len(k.Ref(s, 0).Index) {
+		return trace.Cell{}, false
+	}
+	if k.Register == core.W {
+		return trace.Cell{Key: k, Element: element.Index[0]*s.FanIn(k.Layer) + element.Index[1]}, true
+	}
+	return trace.Cell{Key: k, Element: element.Index[0]}, true
+}
+
+// Written knows of the testbench's writes, and nothing of the time before the trace.
+func (d *debugger) Written(element sim.Ref) sim.Position {
+	at := d.Model.Written(element)
+	c, isRegister := d.cell(element)
+	for _, sample := range d.directed {
+		wrote := sim.Position{Tick: sample.Step, Sub: 1}
+		covers := func(f fill) bool { return f.Key == c.Key && c.Element >= f.first && c.Element < f.first+f.count }
+		if isRegister && at.Before(wrote) && !d.Position().Before(wrote) && slices.ContainsFunc(sample.fills, covers) {
+			at = wrote
+		}
+	}
+	if !(sim.Position{Tick: d.trace.First}).Before(at) {
+		return sim.Position{}
+	}
+	return at
+}
+
+// Explain is the model's, except for values that came from outside it.
+func (d *debugger) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
+	c, isRegister := d.cell(element)
+	s, at, origin := d.Network().Settings(), d.Position(), ""
+	switch {
+	case !isRegister:
+		return sim.Explanation{}, false
+	case before == nil && (c.Learned() || d.trace.First > 0):
+		origin = "is as the comparison started: " + d.comparison.Start
+	case before != nil && c.Learned() && at.Sub == 1:
+		origin = "was written by the testbench, for a directed sample"
+	case before != nil && d.isStimulus(c.Key):
+		origin = "is the stimulus, which is taken from the dump"
+	case (c.Key == trace.Input || c.Key == trace.Teacher(s)) && len(d.directed) > 0 && at.Tick >= d.directed[0].Step:
+		origin = "is held at this level by a directed sample"
+	default:
+		return d.Model.Explain(element, before)
+	}
+	value := s.Format(c.Layer, c.Register).Real(d.Network().Read(c.Layer, c.Register, c.Element))
+	return sim.Explanation{Equation: c.Register.String() + " " + origin, Result: value}, true
+}

@@ -1,0 +1,48 @@
+package rtl
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+// recogniseVectors supplies the directed samples of a dump that was made from our vectors, where the map does not
+// list them, since their writes would otherwise look like a fault. They are worked out again, and must fit the dump.
+func (c *Comparison) recogniseVectors(ctx context.Context) error {
+	r, t, ticks := c.reading, c.reading.trace, c.reference.Ticks()
+	if !c.outcome.diverged || r.directed != nil || t.First%ticks != 0 {
+		return nil
+	}
+	samples := r.commonSteps() / ticks
+	trainings := []int64{c.reference.usualSamples()}
+	if input := t.Column(trace.Input); input != nil {
+		trainings = nil
+		cursor := input.Cursor()
+		for n := samples - 1; n > 0 && n >= samples-int64(len(allCorners)) && cursor.Find(t.First+(n+1)*ticks-1) && slices.Min(cursor.Values) == 1; n-- {
+			trainings = append([]int64{n}, trainings...) // a directed sample has every input spiking
+		}
+	}
+	for _, training := range trainings {
+		if training >= samples || samples-training > int64(len(allCorners)) || samples*ticks > MaxSteps {
+			continue
+		}
+		v, planned, err := c.reference.plan(ctx, t.First, training, true)
+		if err != nil {
+			return err
+		} else if v.Steps != samples*ticks {
+			continue
+		}
+		r.directed = planned.directed
+		o, err := r.replay(ctx, nil, t.End())
+		if err != nil || o.compare(c.outcome.place) < 0 {
+			r.directed = nil
+			return err
+		}
+		c.directed, c.outcome = r.directed, o
+		t.Notes = append(t.Notes, fmt.Sprintf("the last %d samples were taken for the directed ones of hw vectors, which the map does not list", v.Directed))
+		return nil
+	}
+	return nil
+}

@@ -1,0 +1,343 @@
+package sigmap
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+type strobe struct {
+	name   string
+	probe  *vcd.Probe
+	active uint64
+	high   bool // at this clock
+	fired  bool // ever
+}
+
+// tap fills one column.
+type tap struct {
+	*trace.Column
+	fields  []field
+	signed  bool
+	surplus int // the fractional bits that the dump has beyond the model's
+	strobe  *strobe
+	delay   int64
+	queue   []request
+	rows    int64 // including the skipped ones
+	read    int64 // the stamp of the last reading of all the fields
+
+	index     *vcd.Probe
+	byAddress map[uint64][]int
+	written   int // the elements that the row in the making has got under an index
+}
+
+// request is what a strobe asks of a tap, at the clock when it is due.
+type request struct {
+	due     int64
+	address uint64
+	commits bool // it ends a step; otherwise it reads one address
+}
+
+type sampler struct {
+	signalMap *Map
+	settings  *core.Settings
+	dump      *vcd.Reader
+	trace     *trace.Trace
+	probes    map[*vcd.Signal]*vcd.Probe
+
+	clock, reset *vcd.Probe
+	side         vcd.Side
+	step         *strobe
+	strobes      []*strobe
+	taps         []*tap
+	clocks       int64
+	waiting      int   // requests in the taps' queues
+	rows         int64 // the most that a tap has
+	starts       starts
+}
+
+// starts are the readings of W and θ that may be their values before the first step.
+type starts struct {
+	forward *tap // its changes show that the step has begun, and that nothing has learned yet
+	found   [4]trace.Start
+}
+
+// The moments of those readings, the likeliest first.
+const (
+	afterSkipped = iota
+	atForwardPass
+	atEarlyStrobe
+	afterReset
+)
+
+// Capture fills a trace from a dump. If steps is not 0, it stops a little after so many.
+func (m *Map) Capture(dump *vcd.Reader, settings *core.Settings, t *trace.Trace, steps int64) error {
+	s := &sampler{signalMap: m, settings: settings, dump: dump, trace: t, probes: map[*vcd.Signal]*vcd.Probe{}}
+	s.side = m.Sample == "after" || m.Clock == ""
+	t.First, t.Expected, t.Timed, t.Timescale = m.FirstStep, m.Steps, true, dump.Timescale
+	if err := s.bind(); err != nil {
+		return err
+	}
+	for _, r := range []core.Register{core.U, core.V, core.S, core.Margin, core.H, core.X} {
+		if i := slices.IndexFunc(s.taps, func(t *tap) bool { return t.Register == r && t.index == nil }); i >= 0 && !m.own {
+			s.starts.forward = cmp.Or(s.starts.forward, s.taps[i])
+		}
+	}
+	if m.own {
+		if err := s.readCounts(); err != nil {
+			return err
+		}
+	}
+	for steps == 0 || s.rows < m.Skip+steps {
+		if err := dump.Next(); err == io.EOF {
+			break
+		} else if err != nil {
+			return err
+		}
+		if dump.Off() && s.switchedOff() {
+			break
+		}
+		s.timestamp()
+	}
+	s.conclude()
+	return t.Finish(settings)
+}
+
+// readCounts takes the first step and the count from the first timestamp of a dump of our own.
+func (s *sampler) readCounts() error {
+	var probes []*vcd.Probe
+	for _, path := range []string{trace.FirstStep, trace.Steps} {
+		_, probe, err := s.watch(path)
+		if err != nil {
+			return err
+		}
+		probes = append(probes, probe)
+	}
+	if err := s.dump.Next(); err != nil && err != io.EOF {
+		return err
+	}
+	first, _ := probes[0].Bits(vcd.After, 0, 48) // unknown bits read as 0, which announces nothing
+	steps, _ := probes[1].Bits(vcd.After, 0, 48)
+	s.trace.First, s.trace.Expected = int64(first), int64(steps)
+	return nil
+}
+
+// switchedOff notes a $dumpoff, and reports whether it ends the trace.
+func (s *sampler) switchedOff() bool {
+	const early = "the dump starts with a $dumpoff: if steps ran before its $dumpon, give first_step"
+	if s.rows > 0 {
+		s.trace.Cut = true
+		s.note("after the $dumpoff at %s, steps can no longer be counted", s.dump.Timescale.Format(s.dump.Time()))
+	} else if !slices.Contains(s.trace.Notes, early) {
+		s.note(early)
+	}
+	return s.rows > 0
+}
+
+func (s *sampler) note(format string, values ...any) {
+	s.trace.Notes = append(s.trace.Notes, fmt.Sprintf(format, values...))
+}
+
+func (s *sampler) conclude() {
+	if s.dump.CutOff() {
+		s.trace.Cut = true
+		s.note("the dump is cut off at %s, and was read up to the timestamp before", s.dump.Timescale.Format(s.dump.Time()))
+	}
+	for _, t := range s.taps {
+		if t.written > 0 && !s.endsByStep(t) {
+			s.commit(t)
+		}
+	}
+	for _, start := range s.starts.found {
+		same := func(other trace.Start) bool { return maps.EqualFunc(start, other, slices.Equal) }
+		if len(start) > 0 && !s.signalMap.own && !slices.ContainsFunc(s.trace.Starts, same) {
+			s.trace.Starts = append(s.trace.Starts, start)
+		}
+	}
+	switch {
+	case len(s.strobes) == 0:
+		s.note("the map names no strobe; for a core that makes a step in every clock, name any signal that stays at 1")
+	case s.clocks == 0 && s.reset != nil:
+		s.note("the dump has no clock edge outside reset: check clock, and the reset's active level")
+	case s.clocks == 0:
+		s.note("the dump has no clock edge: check clock")
+	}
+	for _, st := range s.strobes {
+		if !st.fired && s.clocks > 0 {
+			s.note("the strobe %s never fires in %d clocks; a simulator may record one wrongly that the testbench drives, so prefer a flip-flop's", st.name, s.clocks)
+		}
+	}
+}
+
+func (s *sampler) timestamp() {
+	if f := s.starts.forward; f != nil && f.rows == 0 {
+		if slices.ContainsFunc(f.fields, func(f field) bool { return f.probe.Changed() == s.dump.Stamp() }) {
+			s.snapshot(atForwardPass, vcd.Before)
+		}
+	}
+	if s.clock != nil {
+		to := uint64(1)
+		if s.signalMap.Edge == "falling" {
+			to = 0
+		}
+		if s.clock.Changed() != s.dump.Stamp() || !s.clock.Is(vcd.After, to) || !s.clock.Is(vcd.Before, 1-to) {
+			return
+		}
+	}
+	resetting := s.reset != nil && !s.reset.Is(s.side, uint64(1-*s.signalMap.Reset.Active))
+	if !resetting {
+		if s.clocks++; s.clocks == 1 {
+			s.snapshot(afterReset, vcd.Before)
+		}
+	}
+	busy := s.waiting > 0
+	for _, st := range s.strobes {
+		st.high = st.probe.Is(s.side, st.active)
+		busy = busy || st.high
+	}
+	if busy {
+		s.serveTaps(resetting)
+	}
+}
+
+// endsByStep reports whether a tap's writes are gathered until the map's own strobe ends the step.
+func (s *sampler) endsByStep(t *tap) bool {
+	return t.index != nil && s.step != nil && t.strobe != s.step
+}
+
+func (s *sampler) serveTaps(resetting bool) {
+	for _, t := range s.taps {
+		// Weights may be loaded through their write port during reset.
+		if t.strobe == nil || resetting && !(t.Learned() && t.index != nil) {
+			continue
+		}
+		if t.strobe.high && !resetting {
+			if !t.strobe.fired && !t.Learned() && t.strobe != s.step && t.Register != core.In && s.starts.found[atEarlyStrobe] == nil {
+				s.snapshot(atEarlyStrobe, vcd.Before)
+			}
+			t.strobe.fired = true
+		}
+		if t.strobe.high && t.index == nil {
+			s.ask(t, request{commits: true})
+		} else if t.strobe.high {
+			if address, known := t.index.Bits(s.side, 0, min(t.index.Width, 64)); known {
+				s.ask(t, request{address: address})
+			}
+		}
+		if s.endsByStep(t) && s.step.high && !resetting {
+			s.step.fired = true
+			s.ask(t, request{commits: true})
+		}
+		served := 0
+		for ; served < len(t.queue) && t.queue[served].due <= s.clocks; served++ {
+			s.serve(t, t.queue[served])
+		}
+		if s.waiting -= served; served == len(t.queue) {
+			t.queue = t.queue[:0]
+		} else {
+			t.queue = t.queue[served:]
+		}
+	}
+	if s.step != nil && s.step.high && !resetting {
+		s.step.fired = true
+	}
+}
+
+func (s *sampler) ask(t *tap, r request) {
+	r.due = s.clocks + t.delay
+	t.queue = append(t.queue, r)
+	s.waiting++
+}
+
+func (s *sampler) serve(t *tap, r request) {
+	if t.index == nil {
+		for element := range t.fields {
+			if t.fields[element].probe.Changed() >= t.read {
+				t.Set(element, s.value(t, element))
+			}
+		}
+		t.read = s.dump.Stamp()
+	}
+	if r.commits {
+		s.commit(t)
+		return
+	}
+	elements := t.byAddress[r.address]
+	if len(elements) > 0 && !s.endsByStep(t) && t.Row()[elements[0]] != trace.Unseen {
+		s.commit(t) // an address has come round again
+	}
+	for _, element := range elements {
+		t.Set(element, s.value(t, element))
+	}
+	if t.written += len(elements); t.written == len(t.fields) && !s.endsByStep(t) {
+		s.commit(t)
+	}
+}
+
+func (s *sampler) commit(t *tap) {
+	skip := s.signalMap.Skip
+	if t.rows >= skip {
+		t.Commit(s.trace.First+t.rows-skip, s.dump.Time())
+	} else if t.rows == skip-1 && t.Learned() {
+		s.keep(afterSkipped, t.Key, slices.Clone(t.Row()))
+	}
+	t.rows++
+	s.rows, t.written = max(s.rows, t.rows), 0
+	if t.index != nil && !(t.Learned() && s.endsByStep(t)) { // only W and θ stand without being written
+		for element := range t.fields {
+			t.Set(element, trace.Unseen)
+		}
+	}
+}
+
+func (s *sampler) value(t *tap, element int) int64 {
+	v := t.decode(element, s.side)
+	if v == trace.Unknown && t.Undriven == "" {
+		t.Undriven = "has been unknown since " + s.dump.Timescale.Format(t.fields[element].probe.ChangedAt())
+		if t.fields[element].probe.ChangedAt() == 0 {
+			t.Undriven = "has not been driven since the dump began"
+		}
+	}
+	return v
+}
+
+func (t *tap) decode(element int, side vcd.Side) int64 {
+	f := &t.fields[element]
+	pattern, known := f.probe.Bits(side, f.offset, f.bits)
+	if !known {
+		return trace.Unknown
+	}
+	return max(trace.Extend(pattern, f.bits, t.signed)>>max(t.surplus, 0)<<max(-t.surplus, 0), trace.Unknown+1)
+}
+
+// snapshot reads W and θ as a possible start.
+func (s *sampler) snapshot(moment int, side vcd.Side) {
+	s.starts.found[moment] = trace.Start{}
+	for _, t := range s.taps {
+		if !t.Learned() || t.rows > 0 {
+			continue
+		}
+		values := slices.Clone(t.Row())
+		for element := 0; element < len(values) && t.index == nil; element++ {
+			values[element] = t.decode(element, side)
+		}
+		s.keep(moment, t.Key, values)
+	}
+}
+
+// keep takes starting values only if all of them are numbers that the model's register can hold.
+func (s *sampler) keep(moment int, k trace.Key, values []int64) {
+	if low, high := s.settings.Limits(k.Layer, k.Register); slices.Min(values) < low || slices.Max(values) > high {
+		return
+	}
+	if s.starts.found[moment] == nil {
+		s.starts.found[moment] = trace.Start{}
+	}
+	s.starts.found[moment][k] = values
+}

@@ -1,0 +1,210 @@
+package rtl
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/synaptick/synaptick/internal/memimage"
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+	"github.com/synaptick/synaptick/models/samact/rtl/verilog"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// The limits of a set of vectors.
+const (
+	MaxSteps         = 1 << 22
+	maxStimulusBits  = 1 << 31
+	maxDumpedWeights = 1 << 14 // more would slow a simulator to a crawl
+	usualSteps       = 1024
+)
+
+// Vectors are a stretch of a run as files for a simulator.
+type Vectors struct {
+	Files           []File
+	Steps, Directed int64 // all the steps, and how many of the samples are directed
+
+	settings         *core.Settings
+	first            int64
+	trained, reached corners // without the directed samples, and with them
+}
+
+// Vectors starts where the run stands, or at the next sample. With samples at 0, it takes about a thousand steps.
+func (r *Reference) Vectors(ctx context.Context, samples int64, withDirected bool) (*Vectors, error) {
+	ticks := r.Ticks()
+	if samples == 0 {
+		samples = r.usualSamples()
+	}
+	if most := min(MaxSteps, maxStimulusBits/int64(r.settings.Inputs+r.settings.Layers[len(r.settings.Layers)-1].Neurons)) / ticks; samples < 0 || samples > most {
+		return nil, fmt.Errorf("--samples %d: give 1 to %d", samples, most)
+	}
+	v, start, err := r.plan(ctx, (r.now+ticks-1)/ticks*ticks, samples, withDirected)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range start.edits {
+		if e.At.Tick < v.first+v.Steps && (e.At.Sub > 0 || !slices.Contains([]string{"eta", "iota", "period", "epochs"}, e.Name)) {
+			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: start after it with -e 'goto %[2]v', or take fewer samples", e, e.At)
+		}
+	}
+	return v, v.gather(ctx, r, start)
+}
+
+// plan works out the directed samples, and returns the model at the first step with them in its script.
+func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected bool) (*Vectors, *twin, error) {
+	model, edits, err := r.cachedAt(ctx, first, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	v, start := &Vectors{first: first, settings: model.Network().Settings(), trained: corners{}}, &twin{Model: model, script: &script{edits: edits}}
+	trained, err := start.play(ctx, first+samples*r.Ticks(), v.trained.counter(model.Network()))
+	if v.reached = maps.Clone(v.trained); err == nil && withDirected {
+		start.directed, err = findDirected(ctx, trained, v.reached)
+	}
+	v.Directed = int64(len(start.directed))
+	v.Steps = (samples + v.Directed) * r.Ticks()
+	return v, start, err
+}
+
+func (r *Reference) usualSamples() int64 { return (usualSteps + r.Ticks() - 1) / r.Ticks() }
+
+// gather lists the files. Only the stimulus is held in memory.
+func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
+	s, end := v.settings, v.first+v.Steps
+	teacher := trace.Teacher(s)
+	keys := []trace.Key{trace.Input, teacher, {Layer: teacher.Layer, Register: core.X}}
+	spikes, rates := make([]core.Spikes, len(keys)), make([]uint8, 0, 2*v.Steps)
+	for n, k := range keys {
+		spikes[n] = core.NewSpikes(int(v.Steps) * k.Len(s))
+	}
+	// An epoch's last tick has set the next one's rates by the time that it is visited, so they are noted as it begins.
+	start.hook = func(net *core.Network) {
+		rates = append(rates, uint8(min(net.Settings().Eta, math.MaxInt8)), uint8(min(net.Settings().Iota, math.MaxInt8)))
+	}
+	_, err := start.play(ctx, end, func(t *twin, _ bool) bool {
+		for n, k := range keys {
+			for line, lines := 0, k.Len(s); line < lines; line++ {
+				spikes[n].Set(int(t.Position().Tick-1-v.first)*lines+line, t.Network().Read(k.Layer, k.Register, line) == 1)
+			}
+		}
+		return true
+	})
+	if start.hook = nil; err != nil {
+		return err
+	}
+
+	v.Files = imageFiles(start.Network())
+	add := func(name, layout string, depth, lanes, bits int, at func(int) int64) {
+		image := memimage.Image{Shape: memimage.Shape{Depth: depth, Lanes: lanes, Bits: bits}, Layout: layout, At: at}
+		v.Files = append(v.Files, File{name + ".hex", image.WriteHex}, File{name + ".coe", image.WriteCOE})
+	}
+	for n, name := range []string{"input", "teacher", "output"} {
+		add(name, "the "+name+" spikes of each step, line 0 in bit 0", int(v.Steps), keys[n].Len(s), 1, spikes[n].Bit)
+	}
+	add("rates", "{iota, eta} of each step", int(v.Steps), 2, 8, func(i int) int64 { return int64(rates[i]) })
+	writes := v.writes(start.directed)
+	add("writes", "{value, length, address, theta and not W, layer, step}: runs of words to write before a step, ending with step ffffffff",
+		len(writes)/writeLanes, writeLanes, 32, func(i int) int64 { return writes[i] })
+
+	design := verilog.Design{Settings: *s, Preset: r.setup.Preset, Steps: int(v.Steps), Writes: len(writes) / writeLanes, DumpWeights: weightCount(s) <= maxDumpedWeights}
+	for _, name := range verilog.Files {
+		v.Files = append(v.Files, File{name, func(w io.Writer) error { return design.Write(w, name) }})
+	}
+	v.Files = append(v.Files, File{"map.toml", func(w io.Writer) error { return v.writeMap(w, design, start.directed) }},
+		File{"expected.csv", func(w io.Writer) error { return v.writeExpected(ctx, w, start) }})
+	return nil
+}
+
+const writeLanes = 6
+
+func (v *Vectors) writes(samples []directed) (words []int64) {
+	for _, d := range samples {
+		for _, f := range d.fills {
+			words = append(words, d.Step-v.first, int64(f.Layer+1), int64(f.Register-core.W), int64(f.first), int64(f.count), f.value)
+		}
+	}
+	return append(words, -1, 0, 0, 0, 0, 0)
+}
+
+func (v *Vectors) writeExpected(ctx context.Context, w io.Writer, start *twin) error {
+	out := trace.NewCSVWriter(w, trace.Usual(v.settings), v.Steps)
+	_, err := start.play(ctx, v.first+v.Steps, func(t *twin, _ bool) bool {
+		out.Step(t.Network())
+		return true
+	})
+	if err != nil {
+		return err
+	}
+	return out.Close()
+}
+
+func (v *Vectors) writeMap(w io.Writer, design verilog.Design, samples []directed) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, `# Where tb.v's dump keeps the registers of %s. For your own core, change the paths, and delete what it lacks.
+clock  = "tb.clk"
+edge   = "rising"
+sample = "before"        # what a flip-flop sees; or "after"
+reset  = { signal = "tb.rst_n", active = 0 }
+strobe = "tb.core.done"  # each edge with this at 1 is one step
+steps  = %d
+`, design.Name(), v.Steps)
+	if v.first > 0 {
+		fmt.Fprintf(&b, "first_step = %d\n", v.first)
+	}
+	b.WriteString("\n[signals]  # j is the neuron and i the input, both from 0\n")
+	keys := trace.Usual(v.settings)
+	slices.SortStableFunc(keys, func(a, b trace.Key) int { return 100*(a.Layer-b.Layer) + int(a.Register-b.Register) })
+	for _, k := range keys {
+		scope, e := fmt.Sprintf("tb.core.l%d.", k.Layer+1), sigmap.Entry{}
+		switch k.Register {
+		case core.In, core.X, core.T:
+			e.Path, e.Lane = scope+k.Register.String(), 1
+		case core.H:
+			e.Path = scope + "line[{i}].H"
+		case core.W:
+			if e.Path = scope + "neuron[{j}].from[{i}].W"; !design.DumpWeights {
+				b.WriteString("# Set DUMP_WEIGHTS in params.vh for: ")
+			}
+		default:
+			e.Path = scope + "neuron[{j}]." + k.Register.String()
+		}
+		b.WriteString(e.Line(k.String()) + "\n")
+	}
+	if len(samples) > 0 {
+		b.WriteString("\n# The directed samples, as in writes.hex. Each writes registers, and then holds every input and teacher at one level.\n")
+	}
+	for _, d := range samples {
+		b.WriteString(d.toml(v.settings))
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// Summary says what the vectors hold, and which corner cases they reach.
+func (v *Vectors) Summary() string {
+	var b strings.Builder
+	ticks := int64(v.settings.Ticks)
+	fmt.Fprintf(&b, "%d steps from tick %v: %d samples of training and %d directed ones, of %d steps each\n\n",
+		v.Steps, sim.Position{Tick: v.first}, v.Steps/ticks-v.Directed, v.Directed, ticks)
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "steps that reach\ttraining\tdirected")
+	for _, c := range allCorners {
+		switch total := v.reached[c.name]; {
+		case total > 0:
+			fmt.Fprintf(table, "%s\t%d\t%d\n", c.name, v.trained[c.name], total-v.trained[c.name])
+		case c.possible(v.settings):
+			fmt.Fprintf(table, "%s\t0\t0 (not reached)\n", c.name)
+		default:
+			fmt.Fprintf(table, "%s\t-\t- (cannot happen with these settings)\n", c.name)
+		}
+	}
+	_ = table.Flush() // a strings.Builder takes everything
+	return b.String()
+}

@@ -1,0 +1,67 @@
+package rtl
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+// Waves returns a VCD with the model's values, the hardware's and a mismatch flag on the dump's own time axis,
+// and then its GTKWave save file. A step's values appear when the last of them was sampled.
+func (c *Comparison) Waves(ctx context.Context, path string) []File {
+	r, s := c.reading, &c.reference.settings
+	var keys []trace.Key
+	for _, column := range r.trace.Columns {
+		keys = append(keys, column.Key)
+	}
+	cells, vars := trace.Cells(s, keys), []vcd.Var{{Path: "compare.mismatch", Width: 1}}
+	shown := []vcd.Var{vars[0]}
+	for _, scope := range []string{"model.", "rtl."} {
+		for _, cell := range cells {
+			vars = append(vars, cell.Var(s, scope))
+			if c.outcome.diverged && cell.Key == keys[c.outcome.column] && cell.Element == c.outcome.element {
+				shown = append(shown, vars[len(vars)-1])
+			}
+		}
+	}
+	var marker uint64
+	write := func(w io.Writer) error {
+		dump, rows := vcd.NewWriter(w, r.trace.Timescale, vars), make([][]int64, len(s.Layers)*len(core.Registers()))
+		slot := func(k trace.Key) *[]int64 { return &rows[int(k.Register)*len(s.Layers)+k.Layer] }
+		var time uint64
+		_, err := r.play(ctx, r.trace.End(), func(t *twin, _ bool) bool {
+			tick, mismatch := t.Position().Tick-1, int64(0)
+			for _, column := range t.columns() {
+				if *slot(column.Key) = nil; column.Find(tick) {
+					*slot(column.Key), time = column.Values, max(time, column.Time)
+				}
+			}
+			if !r.trace.Timed {
+				time = uint64(10 * (tick - r.trace.First))
+			}
+			if dump.At(time); c.outcome.diverged && tick == c.outcome.tick {
+				marker = time
+			}
+			for i, cell := range cells {
+				model := t.Network().Read(cell.Layer, cell.Register, cell.Element)
+				dump.Set(1+i, model, true)
+				if row := *slot(cell.Key); row != nil && row[cell.Element] != trace.Unseen {
+					if dump.Set(1+len(cells)+i, row[cell.Element], row[cell.Element] != trace.Unknown); row[cell.Element] != model {
+						mismatch = 1
+					}
+				}
+			}
+			dump.Set(0, mismatch, true)
+			return true
+		})
+		if dump.At(time + 1); err != nil {
+			return err
+		}
+		return dump.Close()
+	}
+	return []File{{path, write}, {viewerFile(path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(path), marker, shown) }}}
+}
