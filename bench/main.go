@@ -11,6 +11,7 @@ import (
 
 	"github.com/synaptick/synaptick/bench/appbench"
 	"github.com/synaptick/synaptick/bench/dynsynbench"
+	"github.com/synaptick/synaptick/bench/hwbench"
 	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/bench/samactbench"
@@ -35,7 +36,7 @@ var suites = []suite{
 
 	{"snnfwt", snnfwtbench.Run},
 
-	// hardware
+	{"hardware", hwbench.Run},
 
 	{"travel", travelbench.Run},
 

@@ -1,0 +1,198 @@
+// Package hwbench times the reading of dumps beside GTKWave's vcd2fst, and the engine beside Verilator.
+package hwbench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/models/samact/rtl"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+)
+
+const (
+	preset = "samact/digits"
+	rounds = 5
+	// Verilator's dump of the reference core has about 100 MB after so many samples.
+	samplesPer100MB = 400
+	memoryAim       = 100 << 20
+)
+
+// folder holds the program, the vectors, Verilator's builds and the dumps.
+type folder string
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) run(name string, args ...string) (*os.ProcessState, string, error) {
+	cmd := exec.Command(name, args...)
+	cmd.Dir = string(f)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", name, err, out)
+	}
+	return cmd.ProcessState, string(out), err
+}
+
+func (f folder) trial(name string, args ...string) measure.Trial {
+	return measure.Timed(func() error {
+		_, _, err := f.run(name, args...)
+		return err
+	})
+}
+
+// Run builds the reference core for the digits preset with Verilator, whose dumps the other comparisons read.
+func Run(out io.Writer) (results []measure.Result, err error) {
+	for program, debian := range map[string]string{"vcd2fst": "gtkwave", "verilator": "verilator", "g++": "g++", "make": "make"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return nil, fmt.Errorf("%s is missing: install Debian's %s", program, debian)
+		}
+	}
+	temporary, err := os.MkdirTemp("", "hwbench")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(temporary)
+	f := folder(temporary)
+	if built, err := exec.Command("go", "build", "-C", "..", "-o", f.path("synaptick"), ".").CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, built)
+	}
+	for _, part := range []func(io.Writer) ([]measure.Result, error){f.dumps, f.engine} {
+		found, err := part(out)
+		if results = append(results, found...); err != nil {
+			return results, err
+		}
+	}
+	return results, nil
+}
+
+func load() (*sim.Session, error) {
+	w := &sim.Workspace{Catalog: presets.Catalog{}}
+	err := w.Load(sim.Request{Name: preset})
+	return w.Session(), err
+}
+
+// build writes vectors without their expected trace, which would be as large as the dump, and compiles the testbench.
+func (f folder) build(samples int64, options ...string) error {
+	session, err := load()
+	if err != nil {
+		return err
+	}
+	reference, err := rtl.NewReference(session)
+	if err != nil {
+		return err
+	}
+	vectors, err := reference.Vectors(context.Background(), samples, false)
+	if err != nil {
+		return err
+	}
+	for _, file := range vectors.Files {
+		if file.Name != "expected.csv" {
+			err = errors.Join(err, disk.Files{}.Create(f.path(file.Name), true, file.Write))
+		}
+	}
+	if err == nil {
+		_, _, err = f.run("verilator", append(options, "--binary", "-j", "0", "--top-module", "tb", "samact_layer.v", "samact_core.v", "tb.v")...)
+	}
+	return err
+}
+
+// dumps makes one dump of 1 GB, and times the readers on its first 100 MB.
+func (f folder) dumps(out io.Writer) ([]measure.Result, error) {
+	if err := f.build(10*samplesPer100MB, "--trace", "-MAKEFLAGS", "OPT_FAST=-O1"); err != nil {
+		return nil, err
+	}
+	if _, _, err := f.run("obj_dir/Vtb"); err != nil {
+		return nil, err
+	}
+	compare := func(dump string, options ...string) []string {
+		return append([]string{"hw", "compare", preset, dump, "--map", "map.toml"}, options...)
+	}
+	state, report, err := f.run("./synaptick", compare("dump.vcd")...)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := os.Open(f.path("dump.vcd"))
+	if err != nil {
+		return nil, err
+	}
+	defer whole.Close()
+	size, err := whole.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	verdict, _, _ := strings.Cut(report, "\n")
+	fmt.Fprintf(out, "hw compare on %d MB: %s; peak memory %d MiB (the aim is under %d)\n", size/1e6, verdict, state.SysUsage().(*syscall.Rusage).Maxrss>>10, memoryAim>>20)
+
+	head, err := io.ReadAll(io.NewSectionReader(whole, 0, 100e6))
+	if err == nil {
+		err = os.WriteFile(f.path("100.vcd"), head[:strings.LastIndex(string(head), "\n#")+1], 0o666)
+	}
+	if err != nil {
+		return nil, err
+	}
+	peer := f.trial("vcd2fst", "100.vcd", "100.fst")
+	read, err := measure.Compare("Read a 100 MB dump, keeping every signal", "vcd2fst", 3, rounds, measure.Timed(func() error { return readAll(f.path("100.vcd")) }), peer)
+	if err != nil {
+		return nil, err
+	}
+	compared, err := measure.Compare("`hw compare` on a 100 MB dump, every register", "vcd2fst, which only converts it", 0, rounds,
+		f.trial("./synaptick", compare("100.vcd", "--partial")...), peer)
+	return []measure.Result{read, compared}, err
+}
+
+func readAll(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	r, err := vcd.NewReader(path, file)
+	if err != nil {
+		return err
+	}
+	for i := range r.Signals {
+		r.Watch(&r.Signals[i])
+	}
+	for err == nil {
+		err = r.Next()
+	}
+	if err == io.EOF {
+		return nil
+	}
+	return err
+}
+
+// engine times two epochs of learning. Verilator is built without tracing, and checks its output spikes against the model's.
+func (f folder) engine(io.Writer) ([]measure.Result, error) {
+	const samples = 2 * 1438
+	if err := errors.Join(os.RemoveAll(f.path("obj_dir")), f.build(samples, "-O3", "--x-assign", "fast", "-MAKEFLAGS", "OPT_FAST=-O2", "-CFLAGS", "-march=native")); err != nil {
+		return nil, err
+	}
+	session, err := load()
+	if err != nil {
+		return nil, err
+	}
+	ours := measure.Timed(func() error {
+		session.Model().Clone().Advance(sim.Position{Tick: samples * 32}, sim.Never)
+		return nil
+	})
+	theirs := measure.Timed(func() error {
+		_, said, err := f.run("obj_dir/Vtb", "+nodump")
+		if err == nil && !strings.Contains(said, "PASS") {
+			err = errors.New(said)
+		}
+		return err
+	})
+	result, err := measure.Compare("SAMACT learning, two epochs of `digits`", "Verilator running the reference core", 0, rounds, ours, theirs)
+	return []measure.Result{result}, err
+}
