@@ -24,7 +24,7 @@ const (
 	preset = "samact/digits"
 	rounds = 5
 	// Verilator's dump of the reference core has about 100 MB after so many samples.
-	samplesPer100MB = 400
+	samplesPer100MB = 300
 	memoryAim       = 100 << 20
 )
 

@@ -28,11 +28,15 @@ type slot struct {
 	stamp    int64
 	time     uint64
 	width    int
+	groups   []*int64
 }
 
 func (s *slot) change(r *Reader, text []byte, kind valueKind) {
 	if s.stamp != r.stamp {
 		s.now, s.old, s.stamp, s.time = s.old, s.now, r.stamp, r.time
+		for _, changed := range s.groups {
+			*changed = r.stamp
+		}
 	}
 	s.now.text, s.now.kind = append(s.now.text[:0], text...), kind
 }
@@ -117,6 +121,15 @@ func (p *Probe) Bits(side Side, offset, count int) (bits uint64, known bool) {
 func (p *Probe) Is(side Side, level uint64) bool {
 	bit, known := p.Bits(side, 0, 1)
 	return known && bit == level
+}
+
+// Join makes each change of the signal write its Stamp to a variable, which tells at a glance whether any of a group has changed.
+func (p *Probe) Join(changed *int64) {
+	for _, s := range p.slots {
+		if n := len(s.groups); n == 0 || s.groups[n-1] != changed {
+			s.groups = append(s.groups, changed)
+		}
+	}
 }
 
 // ChangedAt returns the time at which the signal was last given a value.

@@ -154,11 +154,11 @@ func (d *diagnosis) tryMap(from trial, h hypothesis, steps int64) (t trial, err 
 
 // unexposed returns the hypotheses under which a matching trace matches too, within the steps that it looked at.
 func (c *Comparison) unexposed(ctx context.Context) (names []string, steps int64, err error) {
-	const budget = 2e7 // weights and steps for each hypothesis
+	const budget = 5e6 // weights and steps for each hypothesis
 	t := c.reading.trace
 	steps = min(t.End()-t.First, max(2*usualSteps, budget/int64(weightCount(&c.reference.settings)+1000)))
 	d := &diagnosis{Comparison: c, ctx: ctx}
-	trials, err := d.try(trial{reading: c.reading}, general(c.reading.Model), t.First+steps)
+	trials, err := d.try(trial{reading: c.reading}, general(c.reading.clone().Model), t.First+steps)
 	for _, t := range trials {
 		if !t.diverged {
 			names = append(names, t.assumed[0].name)

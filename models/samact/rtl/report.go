@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
@@ -114,12 +116,17 @@ func (c *Comparison) report(ctx context.Context) error {
 	if c.Verdict, c.Reason = Inconclusive, c.doubt(); c.Reason != "" {
 		return nil
 	}
-	var err error
-	c.Verdict = Match
-	if c.Health, err = c.health(ctx); err == nil {
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		c.Health, err = c.health(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
 		c.Unexposed, c.ProbedSteps, err = c.unexposed(ctx)
-	}
-	return err
+		return err
+	})
+	c.Verdict = Match
+	return group.Wait()
 }
 
 func (c *Comparison) describeStart() string {

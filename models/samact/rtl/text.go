@@ -47,9 +47,9 @@ func (r *Report) String() string {
 	}
 	expected := ""
 	if r.ExpectedSteps > 0 {
-		expected = fmt.Sprintf(", and %d were expected", r.ExpectedSteps)
+		expected = fmt.Sprintf("; %d were expected", r.ExpectedSteps)
 	}
-	row("compared", "", fmt.Sprintf("%d steps and %d values matched; the dump has %d steps%s", r.Steps, r.Values, r.DumpSteps, expected))
+	row("compared", "", fmt.Sprintf("%d values matched, in %d of the dump's %d steps%s", r.Values, r.Steps, r.DumpSteps, expected))
 	row("start", "", r.Start)
 	row("stimulus", "", r.Stimulus)
 	row("unchecked", ", ", r.Unchecked...)

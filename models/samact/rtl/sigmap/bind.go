@@ -109,8 +109,10 @@ func (s *sampler) bindEntry(k trace.Key, e Entry) (err error) {
 	if err != nil {
 		return err
 	}
+	t.changed = make([]int64, (len(t.fields)+groupSize-1)/groupSize)
 	for element := range t.fields {
 		f := &t.fields[element]
+		f.probe.Join(&t.changed[element/groupSize])
 		address, err := f.locate(e, shares[f.signal], s.wordBits(k))
 		if err != nil {
 			return err

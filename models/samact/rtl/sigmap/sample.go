@@ -24,6 +24,7 @@ type strobe struct {
 type tap struct {
 	*trace.Column
 	fields  []field
+	changed []int64 // for each groupSize fields, the stamp of their latest change
 	signed  bool
 	surplus int // the fractional bits that the dump has beyond the model's
 	strobe  *strobe
@@ -36,6 +37,8 @@ type tap struct {
 	byAddress map[uint64][]int
 	written   int // the elements that the row in the making has got under an index
 }
+
+const groupSize = 32
 
 // request is what a strobe asks of a tap, at the clock when it is due.
 type request struct {
@@ -177,7 +180,7 @@ func (s *sampler) conclude() {
 
 func (s *sampler) timestamp() {
 	if f := s.starts.forward; f != nil && f.rows == 0 {
-		if slices.ContainsFunc(f.fields, func(f field) bool { return f.probe.Changed() == s.dump.Stamp() }) {
+		if slices.Contains(f.changed, s.dump.Stamp()) {
 			s.snapshot(atForwardPass, vcd.Before)
 		}
 	}
@@ -257,9 +260,11 @@ func (s *sampler) ask(t *tap, r request) {
 
 func (s *sampler) serve(t *tap, r request) {
 	if t.index == nil {
-		for element := range t.fields {
-			if t.fields[element].probe.Changed() >= t.read {
-				t.Set(element, s.value(t, element))
+		for group, changed := range t.changed {
+			for element := group * groupSize; changed >= t.read && element < min((group+1)*groupSize, len(t.fields)); element++ {
+				if t.fields[element].probe.Changed() >= t.read {
+					t.Set(element, s.value(t, element))
+				}
 			}
 		}
 		t.read = s.dump.Stamp()
