@@ -109,6 +109,14 @@ func TestTooLittleNeverPasses(t *testing.T) {
 	}
 }
 
+func TestLosingTheWrongValueIsNoCause(t *testing.T) {
+	_, f := exported(t, small, "step 63", "set l1.V[2] 7", "step", "export trace DIR/t.vcd")
+	f.write("map.toml", strings.Replace(ownMap, `"l2.X" = { path = "l2.n{j}.X" }`, `"l1.H" = { path = "l1.i{i}.H" }`, 1))
+	if c := compare(t, reference(small), f.request("t.vcd"), rtl.Diverged); *c.Tick != 63 || len(c.Causes) > 0 {
+		t.Error(&c.Report)
+	}
+}
+
 func TestBadMapsSayWhere(t *testing.T) {
 	_, f := exported(t, small, "step 4", "export trace DIR/t.vcd")
 	for _, c := range [][3]string{

@@ -126,7 +126,9 @@ func (d *diagnosis) tryMaps(from trial, wrong trace.Key) (trials []trial, err er
 			} else if err != nil { // the dump does not fit that map at all
 				continue
 			}
-			if t.reading.trace.Close(); t.steps >= from.steps && (best.reading == nil || t.compare(best.place) > 0) {
+			// A map that merely loses the wrong value explains nothing.
+			t.reading.trace.Close()
+			if t.reading.trace.Column(wrong).End > from.tick && t.steps >= from.steps && (best.reading == nil || t.compare(best.place) > 0) {
 				best = t
 			}
 			if !t.diverged && t.steps > from.steps {
