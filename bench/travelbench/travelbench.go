@@ -18,6 +18,9 @@ const (
 	seeks  = 20
 )
 
+// lengthened holds the presets that would be over in microseconds, before any steady cost shows.
+var lengthened = map[string]string{"samact/worked-example": "100000", "samact/xor": "20000"}
+
 // Run prints each preset's figures to out, and returns the worst of each kind.
 func Run(out io.Writer) ([]measure.Result, error) {
 	var worst []measure.Result
@@ -45,7 +48,11 @@ func Run(out io.Writer) ([]measure.Result, error) {
 
 func load(preset string, history int64) (*sim.Session, error) {
 	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
-	err := w.Load(sim.Request{Name: preset})
+	request := sim.Request{Name: preset}
+	if epochs, found := lengthened[preset]; found {
+		request.Settings = []sim.Setting{{Name: "epochs", Value: epochs}}
+	}
+	err := w.Load(request)
 	return w.Session(), err
 }
 
