@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/appbench"
+	"github.com/synaptick/synaptick/bench/classbench"
 	"github.com/synaptick/synaptick/bench/dynsynbench"
 	"github.com/synaptick/synaptick/bench/hwbench"
 	"github.com/synaptick/synaptick/bench/leabrabench"
@@ -45,7 +46,7 @@ var suites = []suite{
 
 	{"app", appbench.Run},
 
-	// classroom
+	{"class", classbench.Run},
 }
 
 func main() {

@@ -53,6 +53,9 @@ func (b *board) enterLesson() {
 	}
 	b.arranged, b.looks, b.promoted = arrangement{step, b.desk}, nil, nil
 	b.popup, b.zoomed, b.touched = nil, false, true
+	if b.radix = pane.Real; step.Raw {
+		b.radix = pane.Decimal
+	}
 	if step.Select.Name != "" {
 		b.seek(step.Select)
 	}
@@ -73,6 +76,10 @@ func (b *board) openLesson(l *lesson.Lesson) {
 
 // turnStep goes to the next step or the one before. Outside a lesson it returns to the last, or starts the tour.
 func (b *board) turnStep(n int) {
+	if b.following {
+		b.say(readOnly, problem)
+		return
+	}
 	if b.place == nil {
 		l, err := lesson.Find(b.options.Lessons, firstLesson)
 		if places := b.options.Progress.Places(); len(places) > 0 {

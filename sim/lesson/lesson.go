@@ -27,6 +27,7 @@ type Step struct {
 	Text   []string // paragraphs and list items, with Markdown's `code` and **bold**
 	Looks  []Look
 	Select sim.Ref // where the cursor starts
+	Raw    bool    // registers are shown as whole numbers, and not as real values
 	Tasks  []Task
 
 	scene command.Script

@@ -96,6 +96,8 @@ func (p *parser) take(line string) (err error) {
 		if p.step().Select, err = sim.ParseRef(strings.Trim(rest, "`")); err != nil {
 			return p.fail(err.Error())
 		}
+	case label == "numbers" && (rest == "raw" || rest == "real"):
+		p.step().Raw = rest == "raw"
 	case label == "try":
 		p.step().Tasks = append(p.step().Tasks, Task{Text: rest, where: p.where()})
 		p.open = &p.task().Text

@@ -130,6 +130,8 @@ func flow(t *draw.Theme, lead draw.Span, paragraph string, width int) [][]draw.S
 		case part[0] == ' ':
 			words = append(words, nil)
 			continue
+		case len(part) == 3 && part[0] == '`' && strings.ContainsAny(part, ".,:;"): // a key that would pass for punctuation
+			span = draw.Span{Text: "[" + part[1:2] + "]", Style: t.Accent.With(draw.Bold)}
 		case len(part) > 1 && part[0] == '`':
 			span = draw.Span{Text: part[1 : len(part)-1], Style: t.Accent.With(draw.Bold)}
 		case len(part) > 1 && part[0] == '*':

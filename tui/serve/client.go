@@ -135,9 +135,15 @@ func (c *client) show(options tui.Options) error {
 	default:
 	}
 
-	kept, reason := c.room.rise(seat, me, link.inputs), context.Cause(ctx)
+	reason := context.Cause(ctx)
+	if reason == nil && failure == nil {
+		link.inputs-- // the q, which is no work to keep
+	}
+	kept := c.room.rise(seat, me, link.inputs)
 	if reason == nil && failure != nil {
 		c.log.Printf("%s met a fault: %q", seat.name, failure)
+		// The run stays, but the next connection starts in another, or it might fail in the same way at once.
+		seat.runner.Do(func(w *sim.Workspace) { _ = w.Load(sim.Request{Name: c.Default, Seed: new(uint64(1))}) })
 		reason = errors.New("the simulator failed, and the server's log says where; nobody else was affected")
 	}
 	if reason != nil {
@@ -146,7 +152,7 @@ func (c *client) show(options tui.Options) error {
 	} else {
 		c.log.Printf("%s has quit", seat.name)
 	}
-	if kept && !errors.Is(reason, errTakenOver) {
+	if kept && !errors.Is(reason, errTakenOver) && !errors.Is(reason, errStopped) {
 		c.say(seat.wayBack())
 	}
 	status := 0
@@ -199,7 +205,8 @@ func (c *client) runApp(ctx context.Context, runner *sim.Runner, options tui.Opt
 			for {
 				select {
 				case size := <-sizes:
-					program.Send(tea.WindowSizeMsg{Width: size.Width, Height: size.Height})
+					width, height := fit(size)
+					program.Send(tea.WindowSizeMsg{Width: width, Height: height})
 					time.Sleep(sim.FramePeriod)
 				case <-ctx.Done():
 					return

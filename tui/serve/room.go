@@ -112,7 +112,7 @@ func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
 	case r.closed:
 		return nil, false, errStopped
 	case present >= r.Clients && !id.isTeacher():
-		return nil, false, fmt.Errorf("the class is full, with %d students: try again later, or ask the teacher to raise --max-clients", present)
+		return nil, false, fmt.Errorf("the class is full: try again later, or ask the teacher to raise --max-clients from %d", r.Clients)
 	case !resumed && !id.isTeacher() && r.shortOfMemory():
 		return nil, false, fmt.Errorf("%w: try again later, or ask the teacher to raise --memory", errMemory)
 	case !resumed:
@@ -153,7 +153,7 @@ func (r *room) add(id identity) (*seat, error) {
 	return s, nil
 }
 
-// rise ends a connection's time at a seat, and reports whether the seat is kept. One that was never used is not.
+// rise ends a connection's time at a seat, and reports whether the seat is kept. One that was not used is not.
 func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -165,7 +165,7 @@ func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
 	select {
 	case <-s.runner.Done():
 	default:
-		kept = s.inputs > 0 && !r.closed
+		kept = s.inputs > 0
 	}
 	if !kept {
 		r.remove(s)

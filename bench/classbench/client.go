@@ -1,0 +1,166 @@
+package classbench
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/synaptick/synaptick/tui/serve"
+)
+
+// server is the real program, in a process of its own so that its memory and CPU can be read.
+type server struct {
+	*exec.Cmd
+	address string
+	secrets serve.Secrets
+	clients []*client
+}
+
+func startServer(program, folder string) (*server, error) {
+	secrets, err := serve.LoadSecrets(filepath.Join(folder, "synaptick"))
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Cmd: exec.Command(program, "serve", "--listen", "127.0.0.1:0"), secrets: secrets}
+	s.Env = append(os.Environ(), "XDG_CONFIG_HOME="+folder)
+	banner, err := s.StdoutPipe()
+	if err == nil {
+		err = s.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	port := regexp.MustCompile(`-p (\d+) 127.0.0.1`)
+	for lines := bufio.NewScanner(banner); lines.Scan(); {
+		if found := port.FindStringSubmatch(lines.Text()); found != nil {
+			s.address = "127.0.0.1:" + found[1]
+			return s, nil
+		}
+	}
+	return nil, errors.Join(errors.New("the server did not start"), s.Wait())
+}
+
+// stop ends the server, and returns the most memory that it held and the CPU that it used. It needs Linux.
+func (s *server) stop() (peak int64, cpu time.Duration, err error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
+	if found := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status); found != nil {
+		peak, err = strconv.ParseInt(string(found[1]), 10, 64)
+	}
+	for _, c := range s.clients {
+		c.Close()
+	}
+	err = errors.Join(err, s.Process.Signal(os.Interrupt), s.Wait())
+	return peak << 10, s.ProcessState.UserTime() + s.ProcessState.SystemTime(), err
+}
+
+// client is a terminal of 120x40 with 256 colours. It counts the bytes on the wire, and can read them slowly.
+type client struct {
+	net.Conn
+	keys     io.Writer
+	received atomic.Int64
+	last     atomic.Int64 // when the latest came, in Unix nanoseconds
+	rate     atomic.Int64 // bytes a second, or 0 for no limit
+
+	mu      sync.Mutex
+	awaited []byte
+	tail    []byte
+	seen    chan struct{}
+}
+
+func (s *server) connect(name, command string) (*client, error) {
+	conn, err := net.Dial("tcp", s.address)
+	if err != nil {
+		return nil, err
+	}
+	c, code := &client{Conn: conn, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}, s.secrets.Passcode
+	if s.clients = append(s.clients, c); name == serve.TeacherName {
+		code = s.secrets.TeacherCode
+	}
+	config := &gossh.ClientConfig{User: name, Auth: []gossh.AuthMethod{gossh.Password(code)}, HostKeyCallback: gossh.FixedHostKey(s.secrets.HostKey)}
+	connection, channels, requests, err := gossh.NewClientConn(c, s.address, config)
+	if err != nil {
+		return nil, err
+	}
+	session, err := gossh.NewClient(connection, channels, requests).NewSession()
+	if err != nil {
+		return nil, err
+	}
+	session.Stdout = screen{c}
+	if c.keys, err = session.StdinPipe(); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(session.RequestPty("xterm-256color", 40, 120, nil), session.Setenv("LANG", "C.UTF-8"), session.Start(command)); err != nil {
+		return nil, err
+	}
+	return c, c.wait()
+}
+
+func (c *client) Read(p []byte) (int, error) {
+	const packet = 512
+	rate := c.rate.Load()
+	if rate > 0 {
+		p = p[:min(len(p), packet)]
+	}
+	n, err := c.Conn.Read(p)
+	c.received.Add(int64(n))
+	if c.last.Store(time.Now().UnixNano()); rate > 0 {
+		time.Sleep(time.Duration(n) * time.Second / time.Duration(rate))
+	}
+	return n, err
+}
+
+// screen looks through a client's output for the text that it awaits.
+type screen struct{ *client }
+
+func (s screen) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.awaited == nil {
+		return len(p), nil
+	}
+	if s.tail = append(s.tail, p...); bytes.Contains(s.tail, s.awaited) {
+		s.awaited = nil
+		s.seen <- struct{}{}
+	}
+	s.tail = s.tail[max(len(s.tail)-len(s.awaited), 0):]
+	return len(p), nil
+}
+
+func (c *client) wait() error {
+	select {
+	case <-c.seen:
+		return nil
+	case <-time.After(20 * time.Second):
+		return errors.New("a client got no answer")
+	}
+}
+
+func (c *client) press(keys string) { fmt.Fprint(c.keys, keys) } // a lost key shows as no answer
+
+// probes are keys that go through the simulation's goroutine, repaint every pane, and change no run.
+// Their answers differ in colour, so each is sent whole.
+var probes = [2]struct{ key, answer string }{{"c", "class to its"}, {"x", "registers:"}}
+
+// probe presses the nth key, and returns how long its answer took to arrive.
+func (c *client) probe(n int) (time.Duration, error) {
+	c.mu.Lock()
+	c.awaited = []byte(probes[n%2].answer)
+	c.mu.Unlock()
+	start := time.Now()
+	c.press(probes[n%2].key)
+	err := c.wait()
+	return time.Since(start), err
+}

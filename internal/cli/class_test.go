@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"net"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	gossh "golang.org/x/crypto/ssh"
+)
+
+func ownConfigFolder(t *testing.T) {
+	folder := t.TempDir()
+	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+		t.Setenv(name, folder)
+	}
+	t.Chdir(t.TempDir())
+}
+
+func TestLessonChecksAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	source := succeed(t, "lesson", "tick", "--source")
+	writeFile(t, "mine.md", source)
+	writeFile(t, "wrong.md", strings.Replace(source, "== 134", "== 135", 1))
+	if out := succeed(t, "lesson", "--check", "mine.md"); strings.Count(out, "  ok  ") != 7 || !strings.Contains(succeed(t, "lesson"), "wavelets") {
+		t.Error(out)
+	}
+	for args, want := range map[string]struct {
+		status int
+		said   string
+	}{"--check wrong.md": {1, "wrong.md:"}, "--check none.md": {2, "cannot read none.md"}, "tuor": {2, "tour"}, "tour": {2, "needs a terminal"}, ".": {2, "is a folder"}} {
+		if status, _, said := synaptick(append([]string{"lesson"}, strings.Fields(args)...)...); status != want.status || !strings.Contains(said, want.said) {
+			t.Errorf("%s: status %d: %s", args, status, said)
+		}
+	}
+}
+
+func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
+	ownConfigFolder(t)
+	writeFile(t, "mine.toml", succeed(t, "show", "xor"))
+	ctx, stop := context.WithCancel(t.Context())
+	said, out := io.Pipe()
+	root, ended := Root(), make(chan error, 1)
+	root.SetArgs([]string{"serve", "--listen", "0", "--class", "."})
+	root.SetOut(out)
+	root.SetErr(io.Discard)
+	go func() { ended <- root.ExecuteContext(ctx); out.Close() }()
+	var banner string
+	for lines := bufio.NewScanner(said); !strings.Contains(banner, "--listen") && lines.Scan(); {
+		banner += lines.Text() + "\n"
+	}
+	go io.Copy(io.Discard, said)
+	found := regexp.MustCompile(`(?s)ssh -t -p (\d+) 127\.0\.0\.1\n.*Passcode: +in ([^\n]+).*Host key: +(\S+).*synaptick serve --listen :\d+ --class \.`).FindStringSubmatch(banner)
+	if found == nil {
+		stop()
+		t.Fatal(banner, <-ended)
+	}
+	passcode := strings.TrimSpace(readFile(t, found[2]))
+	client, err := gossh.Dial("tcp", "127.0.0.1:"+found[1], &gossh.ClientConfig{
+		User: "ann", Auth: []gossh.AuthMethod{gossh.Password(passcode)},
+		HostKeyCallback: func(_ string, _ net.Addr, key gossh.PublicKey) error {
+			if gossh.FingerprintSHA256(key) != found[3] {
+				t.Error("the fingerprint is not the key's")
+			}
+			return nil
+		},
+	})
+	if err != nil || strings.Contains(banner, passcode) {
+		t.Fatalf("%v, or the passcode went to a pipe", err)
+	}
+	defer client.Close()
+	session, _ := client.NewSession()
+	if list, err := session.Output("list"); err != nil || !bytes.Contains(list, []byte("class/mine")) {
+		t.Errorf("%v: %s", err, list)
+	}
+	if status, _, said := synaptick("serve", "--listen", found[1]); status != 2 || !strings.Contains(said, "is in use") {
+		t.Errorf("a second server gave %d: %s", status, said)
+	}
+	if stop(); <-ended != nil {
+		t.Error("the server failed")
+	}
+}
+
+func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
+	given := serveCommand().Flags().Lookup("listen").DefValue
+	for given, want := range map[string]string{given: "127.0.0.1:2222", "2300": "127.0.0.1:2300", ":2300": ":2300", "localhost": "localhost:2222", "::1": "[::1]:2222", "": "", ":": ""} {
+		if got, err := listenAddress(given); got != want || (err != nil) != (want == "") {
+			t.Errorf("%q gave %q, %v", given, got, err)
+		}
+	}
+
+	// Only the message is made here: nothing listens.
+	ownConfigFolder(t)
+	o := serveOptions{memory: "1GiB"}
+	o.Clients, o.Idle = 1, 1<<40
+	if err := o.configure(); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	o.announce(&out, &net.TCPAddr{IP: net.IPv6unspecified, Port: 2222}, true)
+	said := out.String()
+	if !strings.Contains(said, "ssh -t -p 2222 teacher@"+ownAddresses()[0]) || !strings.Contains(said, o.Secrets.Passcode) ||
+		strings.Contains(said, o.Secrets.TeacherCode) || strings.Contains(said, "Only this computer") {
+		t.Error(said)
+	}
+
+	for args, want := range map[string]string{
+		"--max-clients 0": "give 1 to", "--memory 5": "at least 128 MiB", "--idle 0s": "a second or more",
+		"--class " + filepath.Join("no", "such"): "cannot read the class's folder", "--class .": "holds no lessons", "--authorized-keys none": "cannot read none",
+	} {
+		if status, _, said := synaptick(append([]string{"serve", "--listen", "0"}, strings.Fields(args)...)...); status != 2 || !strings.Contains(said, want) {
+			t.Errorf("%s: status %d: %s", args, status, said)
+		}
+	}
+}

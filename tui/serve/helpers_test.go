@@ -1,0 +1,212 @@
+package serve
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/synaptick/synaptick/presets"
+)
+
+// eventually waits for something that must come true. The limit only keeps a failing test from hanging.
+func eventually(t *testing.T, holds func() bool, describe func() string) {
+	t.Helper()
+	for range 10_000 {
+		if holds() {
+			return
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+	t.Fatal(describe())
+}
+
+// lockedBuffer is written by one goroutine and read by another.
+type lockedBuffer struct {
+	mu sync.Mutex
+	b  bytes.Buffer
+}
+
+func (l *lockedBuffer) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.b.Write(p)
+}
+
+func (l *lockedBuffer) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.b.String()
+}
+
+// classroom is a server on a loopback port that the system picks.
+type classroom struct {
+	*testing.T
+	Config
+	address string
+	log     lockedBuffer
+	stop    func()
+}
+
+func openClass(t *testing.T, adjust ...func(*Config)) *classroom {
+	secrets, err := LoadSecrets(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &classroom{T: t}
+	c.Config = Config{Catalog: presets.Catalog{}, Default: "samact/xor", Lessons: presets.Lessons(), Secrets: secrets, Limits: DefaultLimits, Log: &c.log}
+	for _, change := range adjust {
+		change(&c.Config)
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.address = listener.Addr().String()
+	ctx, cancel := context.WithCancel(context.Background())
+	ended := make(chan error, 1)
+	go func() { ended <- Serve(ctx, listener, c.Config) }()
+	c.stop = sync.OnceFunc(func() {
+		if cancel(); <-ended != nil {
+			t.Error("the server failed")
+		}
+	})
+	t.Cleanup(func() {
+		if c.stop(); t.Failed() {
+			t.Log(c.log.String())
+		}
+	})
+	return c
+}
+
+func (c *classroom) dial(name string, auth ...gossh.AuthMethod) (*gossh.Client, error) {
+	return gossh.Dial("tcp", c.address, &gossh.ClientConfig{User: name, Auth: auth, HostKeyCallback: gossh.FixedHostKey(c.Secrets.HostKey)})
+}
+
+func (c *classroom) login(name, code string) *gossh.Client {
+	c.Helper()
+	client, err := c.dial(name, gossh.Password(code))
+	if err != nil {
+		c.Fatal(err)
+	}
+	c.Cleanup(func() { client.Close() })
+	return client
+}
+
+func (c *classroom) student(name, command string) *screen {
+	return c.open(c.login(name, c.Secrets.Passcode), command)
+}
+
+func (c *classroom) teacher(command string) *screen {
+	return c.open(c.login(TeacherName, c.Secrets.TeacherCode), command)
+}
+
+func (c *classroom) logs(text string) {
+	c.Helper()
+	eventually(c.T, func() bool { return strings.Contains(c.log.String(), text) }, func() string { return "the log lacks " + text + ":\n" + c.log.String() })
+}
+
+// ask runs a command without a terminal, and returns all that it wrote.
+func (c *classroom) ask(client *gossh.Client, command string) (string, error) {
+	c.Helper()
+	session := c.session(client)
+	defer session.Close()
+	out, err := session.CombinedOutput(command)
+	return string(out), err
+}
+
+// session waits for the connection's last one to be closed.
+func (c *classroom) session(client *gossh.Client) (session *gossh.Session) {
+	c.Helper()
+	var err error
+	eventually(c.T, func() bool { session, err = client.NewSession(); return err == nil }, func() string { return err.Error() })
+	return session
+}
+
+// screen is a client's terminal.
+type screen struct {
+	*testing.T
+	client  *gossh.Client
+	session *gossh.Session
+	keys    io.Writer
+	raw     lockedBuffer
+
+	mu       sync.Mutex
+	emulator *vt.Emulator
+}
+
+func newScreen(t *testing.T, width, height int) *screen {
+	s := &screen{T: t, emulator: vt.NewEmulator(width, height)}
+	go io.Copy(io.Discard, s.emulator) // its answers to queries
+	t.Cleanup(func() { s.emulator.InputPipe().(io.Closer).Close() })
+	return s
+}
+
+func (c *classroom) open(client *gossh.Client, command string) *screen {
+	c.Helper()
+	s := newScreen(c.T, 100, 30)
+	s.client, s.session = client, c.session(client)
+	s.session.Stdout, s.session.Stderr = s, &s.raw
+	var err error
+	if s.keys, err = s.session.StdinPipe(); err == nil {
+		err = s.session.RequestPty("xterm-256color", 30, 100, nil)
+	}
+	if err == nil {
+		err = s.session.Setenv("LANG", "C.UTF-8")
+	}
+	if err == nil {
+		err = s.session.Start(command)
+	}
+	if err != nil {
+		c.Fatal(err)
+	}
+	return s
+}
+
+func (s *screen) Write(p []byte) (int, error) {
+	s.raw.Write(p)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.emulator.Write(p)
+}
+
+func (s *screen) text() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.emulator.String()
+}
+
+func (s *screen) press(keys string) *screen {
+	fmt.Fprint(s.keys, keys)
+	return s
+}
+
+func (s *screen) shows(texts ...string) *screen {
+	s.Helper()
+	for _, text := range texts {
+		eventually(s.T, func() bool { return strings.Contains(s.text(), text) }, func() string { return fmt.Sprintf("%q is not on the screen:\n%s", text, s.text()) })
+	}
+	return s
+}
+
+// isTold waits for a message outside the app's screen.
+func (s *screen) isTold(text string) {
+	s.Helper()
+	eventually(s.T, func() bool { return strings.Contains(s.raw.String(), text) }, func() string { return fmt.Sprintf("the client was not told %q:\n%s", text, s.text()) })
+}
+
+var resumeCode = regexp.MustCompile(`resume (\d{3} \d{3} \d{3} \d{3})`)
+
+func (s *screen) code() string {
+	s.Helper()
+	return resumeCode.FindStringSubmatch(s.shows("resume ", "q quit").text())[1]
+}
