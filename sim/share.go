@@ -9,6 +9,8 @@ import (
 const (
 	runLead = FramePeriod
 	jobLead = time.Second
+	// longestLead is where a debt is written off, so that one slow command does not leave its user waiting for minutes.
+	longestLead = 8 * time.Second
 )
 
 // Share divides some cores equally among the runners that want them. A runner rests in proportion to its own work
@@ -47,7 +49,8 @@ func (t *turn) charge() {
 		t.earned = t.since
 	}
 	now, crowd := time.Now(), float64(t.share.wanting.Load())/t.share.Cores
-	t.earned, t.since = t.earned.Add(time.Duration(float64(now.Sub(t.since))*crowd)), now
+	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*crowd)
+	t.earned, t.since = now.Add(min(lead, longestLead)), now
 }
 
 // rest sleeps for up to a frame if the runner is more than lead ahead of its share, and reports whether it was.

@@ -112,7 +112,7 @@ func (b *board) quietMessage() []draw.Span {
 	case help != "" && b.isBrowsing():
 		return []draw.Span{{Text: help, Style: t.Dim}}
 	case b.following:
-		return hint("Following the teacher. ", "F", " forks this run, and ", "f", " returns to yours.")
+		return hint("The teacher's run: ", "F", " forks it, ", "f", " goes back.")
 	case b.session().Model().Outcome() != sim.Going, b.place != nil:
 	case !b.tour.has("space") && len(b.options.Saved) > 0:
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)

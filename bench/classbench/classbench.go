@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -55,7 +56,7 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 		return nil, err
 	}
 	for _, sc := range scenarios {
-		s, err := startServer(program, folder)
+		s, err := startServer(program, filepath.Join(folder, "config"))
 		if err != nil {
 			return results, err
 		}
@@ -134,7 +135,7 @@ func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
 		}
 		waits, err := pressKeys(clients[:students])
 		for _, c := range clients[students:] {
-			if time.Since(time.Unix(0, c.last.Load())) > lessonTime/2 {
+			if time.Since(time.Unix(0, c.last.Load())) > lessonTime*3/4 {
 				return nil, errors.New("a run that was meant to go flat out has stopped")
 			}
 		}

@@ -164,11 +164,14 @@ func (c *client) show(options tui.Options) error {
 }
 
 func (s *seat) wayBack() string {
-	how := "connect again"
-	if s.code != "" {
-		how += ", and give the resume code " + s.code + " in place of the passcode"
+	lines := []string{
+		fmt.Sprintf("Your run is kept for %.0f hours: connect again to get it back.", KeptFor.Hours()),
+		"To take it home, leave out ssh's -t, and after the address add: save > run.txt",
 	}
-	return fmt.Sprintf("Your run is kept for %.0f hours. To get it back, %s.\nTo take it home, add to the same ssh command: save > run.txt", KeptFor.Hours(), how)
+	if s.code != "" {
+		lines = append(lines, "For either, give your resume code, "+s.code+", in place of the passcode.")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // greet completes the app's options for a seat.
@@ -188,7 +191,7 @@ func (c *client) greet(options *tui.Options, s *seat, resumed bool) {
 		options.Message = "This is a new run. To get an earlier one back, connect again and give its resume code in place of the passcode."
 	}
 	if s.code != "" { // outside the app's screen, so that it is still there after a drop
-		c.say("Your resume code is " + s.code + ". If the connection drops, give it in place of the passcode.")
+		c.say("Your resume code is " + s.code + ". After a drop, give it as the passcode.")
 	}
 }
 
