@@ -40,6 +40,8 @@ type Options struct {
 	Class    Class
 	// Started is given Run's program, to send it what a terminal that is not the process's own cannot, such as a new size.
 	Started func(*tea.Program)
+	// Drain waits until the terminal has had the earlier frames. Meanwhile keys are taken, and newer frames replace older ones.
+	Drain func()
 }
 
 // mostWaiting is how many inputs may wait for a runner that is at work. More are dropped.
@@ -178,11 +180,19 @@ func (a *App) Close() {
 func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame(), tea.RequestBackgroundColor) }
 
 func (a *App) nextFrame() tea.Cmd {
-	viewer, runner, closed, changed := a.viewer, a.runner, a.closed, a.own.board.options.Class.Changed
+	viewer, runner, closed := a.viewer, a.runner, a.closed
+	changed, drain := a.own.board.options.Class.Changed, a.own.board.options.Drain
 	return func() tea.Msg {
 		for {
 			select {
 			case f := <-viewer.Frames():
+				if drain != nil {
+					drain()
+				}
+				select {
+				case f = <-viewer.Frames():
+				default:
+				}
 				return f
 			case <-changed:
 				viewer.Look(func(*sim.Workspace) {})

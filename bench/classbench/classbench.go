@@ -22,7 +22,6 @@ const (
 	students   = 30
 	lessonTime = 25 * time.Second
 	longestRun = 45 * time.Second
-	slowRate   = 4000 // bytes a second
 
 	flatOut = ":load digits-large --set epochs=1000000 --set period=0; speed max; continue\r"
 	// huge builds nearly the largest network that is allowed, over and over, and then runs it.
@@ -40,7 +39,8 @@ var scenarios = []scenario{
 	{"30 at their own pace, 1 flat out", crowd(flatOut), true},
 	{"30 at their own pace, 8 flat out, 2 on huge networks", crowd(append(slices.Repeat([]string{flatOut}, 8), huge, huge)...), true},
 	{"30 following the teacher", following, true},
-	{"1 on a link of 4 kB/s", slowLink, false},
+	{"samact/digits on a link of 8 kB/s", slowLink("samact/digits", 8000), false},
+	{"snnfwt/haar on a link of 4 kB/s", slowLink("snnfwt/haar", 4000), false},
 	{"every preset, with no keys", traffic, false},
 }
 
@@ -156,15 +156,17 @@ func following(s *server, _ io.Writer) ([]time.Duration, error) {
 	return pressKeys(clients)
 }
 
-// slowLink runs a preset that would send several times what the link carries.
-func slowLink(s *server, _ io.Writer) ([]time.Duration, error) {
-	c, err := s.connect("student", "snnfwt/haar")
-	if err != nil {
-		return nil, err
+// slowLink runs a preset that would send more bytes a second than the link carries.
+func slowLink(preset string, rate int64) func(*server, io.Writer) ([]time.Duration, error) {
+	return func(s *server, _ io.Writer) ([]time.Duration, error) {
+		c, err := s.connect("student", preset)
+		if err != nil {
+			return nil, err
+		}
+		c.rate.Store(rate)
+		c.press(" ")
+		return pressKeys([]*client{c})
 	}
-	c.rate.Store(slowRate)
-	c.press(" ")
-	return pressKeys([]*client{c})
 }
 
 // traffic runs every preset at its own pace, and prints what each sent over the wire until it ended, and then while it stood still.

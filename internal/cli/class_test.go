@@ -23,7 +23,12 @@ func ownConfigFolder(t *testing.T) {
 }
 
 func TestLessonChecksAFile(t *testing.T) {
+	manual := strings.Split(readFile(t, "../../docs/classroom.md"), "````")
 	t.Chdir(t.TempDir())
+	writeFile(t, "manual.md", strings.TrimPrefix(manual[1], "markdown"))
+	if out := succeed(t, "lesson", "--class", ".", "--check", "manual"); !strings.Contains(out, "ok  1. Without one") {
+		t.Error(out)
+	}
 	source := succeed(t, "lesson", "tick", "--source")
 	writeFile(t, "mine.md", source)
 	writeFile(t, "wrong.md", strings.Replace(source, "== 134", "== 135", 1))

@@ -203,6 +203,7 @@ func (c *client) runApp(ctx context.Context, runner *sim.Runner, options tui.Opt
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	sizes := c.visitor.sizes
+	options.Drain = link.drain
 	options.Started = func(program *tea.Program) {
 		go func() {
 			for {

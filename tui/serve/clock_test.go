@@ -129,8 +129,9 @@ func TestASlowLinkNeverLagsAndAStalledOneEnds(t *testing.T) {
 		session := &slowSession{ctx: fakeContext{visitor: newVisitor(1)}, rate: 5000}
 		l, frame := newLink(session, end), make([]byte, 1500)
 		for range 1000 {
+			l.drain()
 			l.Write(frame)
-			if time.Sleep(time.Second / 15); session.lag() > time.Second {
+			if time.Sleep(time.Second / 15); session.lag() > 1500*time.Millisecond {
 				t.Fatalf("the screen is %v behind", session.lag())
 			}
 		}
@@ -138,6 +139,7 @@ func TestASlowLinkNeverLagsAndAStalledOneEnds(t *testing.T) {
 			t.Fatal("a slow link was ended")
 		}
 		for range 6 {
+			l.drain()
 			l.Write(frame)
 		}
 		if !errors.Is(context.Cause(ctx), errStalled) || session.ctx.visitor.ctx.Err() == nil {

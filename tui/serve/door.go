@@ -70,7 +70,7 @@ func (s *server) takeCode(ctx ssh.Context, code string) bool {
 
 func (s *server) identify(session ssh.Session) identity {
 	var id identity
-	if owner, byCode := session.Context().Value(ownerKey{}).(string); byCode {
+	if owner, proved := session.Context().Value(ownerKey{}).(string); proved {
 		id.owner = owner
 	} else {
 		id.owner = gossh.FingerprintSHA256(session.PublicKey())

@@ -54,7 +54,7 @@ func (c *client) takeHome(name string, write func(*sim.Session, io.Writer) error
 	defer c.lobby.enter(c.visitor)
 	defer context.AfterFunc(c.ctx, func() { c.visitor.Close() })()
 	link := newLink(c.session, func(error) {})
-	for piece := range slices.Chunk(content.Bytes(), 32*stretch) {
+	for piece := range slices.Chunk(content.Bytes(), 16*stretch) {
 		if _, err := link.Write(piece); err != nil {
 			return err
 		}

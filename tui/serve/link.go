@@ -12,7 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// stretch is how many bytes are sent between requests for a receipt. At most two stretches are ever on their way.
+// stretch is how many bytes are sent between requests for a receipt.
 const stretch = 2 << 10
 
 var (
@@ -27,7 +27,7 @@ type link struct {
 	end     context.CancelCauseFunc
 
 	receipt   chan struct{} // holds a token unless a receipt is awaited
-	unasked   int           // bytes since the last request for one
+	unasked   atomic.Int64  // bytes since the last request for one
 	unmatched atomic.Int64  // bytes read since the last message
 
 	// These belong to the app's event loop.
@@ -44,24 +44,40 @@ func newLink(session ssh.Session, end context.CancelCauseFunc) *link {
 	return l
 }
 
-// Write returns only when the client has had nearly all that was sent before. SSH and TCP would buffer megabytes,
-// which on a slow link is minutes of old frames. While this waits, newer frames take the place of older ones.
-func (l *link) Write(p []byte) (int, error) {
-	stalled := time.AfterFunc(stallTime, func() {
+// patiently does something that waits on the client, and ends the connection if that takes stallTime.
+func (l *link) patiently(wait func()) {
+	defer time.AfterFunc(stallTime, func() {
 		l.end(errStalled)
 		visitorOf(l.session.Context()).Close()
-	})
-	defer stalled.Stop()
-	n, err := l.session.Write(p)
-	if l.unasked += n; err == nil && l.unasked >= stretch {
-		l.unasked = 0
+	}).Stop()
+	wait()
+}
+
+func (l *link) Write(p []byte) (n int, err error) {
+	l.patiently(func() { n, err = l.session.Write(p) })
+	l.unasked.Add(int64(n))
+	return n, err
+}
+
+// drain returns when the client has had nearly all that was written. SSH and TCP would buffer megabytes,
+// which on a slow link is minutes of old frames.
+func (l *link) drain() {
+	if l.unasked.Load() < stretch {
+		return
+	}
+	l.patiently(func() {
 		<-l.receipt
-		go func() {
+		large := l.unasked.Swap(0) > 2*stretch
+		request := func() {
 			_, _ = l.session.SendRequest("keepalive@openssh.com", true, nil) // any answer will do, or the connection's end
 			l.receipt <- struct{}{}
-		}()
-	}
-	return n, err
+		}
+		if large {
+			request()
+		} else {
+			go request() // a little may be on its way, or a distant client would get one frame for each round trip
+		}
+	})
 }
 
 func (l *link) Read(p []byte) (int, error) {

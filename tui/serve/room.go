@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,6 +30,9 @@ type seat struct {
 	standing pane.Standing
 	expiry   *time.Timer
 }
+
+// byCode starts the owner of a seat that a resume code opens.
+const byCode = "seat "
 
 // sitter is the connection that is at a seat.
 type sitter struct{ sendAway context.CancelCauseFunc }
@@ -141,8 +145,8 @@ func (r *room) add(id identity) (*seat, error) {
 		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
 	}
 	s := &seat{identity: id}
-	if r.made++; id.owner == "" {
-		s.owner, s.code = fmt.Sprint("seat ", r.made), newCode(privateGroups)
+	if r.made++; id.owner == "" || strings.HasPrefix(id.owner, byCode) { // a seat can go between its code and its owner's arrival
+		s.owner, s.code = fmt.Sprint(byCode, r.made), newCode(privateGroups)
 	}
 	if s.isTeacher() {
 		s.runner = sim.Start(w) // it paints for every follower, so one share would not do
