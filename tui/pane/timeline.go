@@ -3,6 +3,7 @@ package pane
 import (
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
@@ -24,6 +25,9 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
 	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
 	label := draw.Short(total) + " " + s.Description().Axis
+	if total < 1e5 && total == math.Trunc(total) {
+		label = draw.Grouped(int64(total)) + " " + s.Description().Axis
+	}
 	if end := min(draw.RoundUp(4*furthest), total); end > 0 {
 		t.axis.High = max(float64(reached.Tick)*max(end/furthest, 1), 1) // as if ticks kept their ratio to the progress
 		if end < total {

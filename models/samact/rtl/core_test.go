@@ -273,3 +273,12 @@ func TestWrongMapsAreCorrected(t *testing.T) {
 		}
 	}
 }
+
+func TestCoreSynthesisesWithoutMultipliersOrLatches(t *testing.T) {
+	need(t, "yosys", "yosys")
+	cells := vectors(t, reference("worked-example"), 1).run(t, `yosys -q -p 'read_verilog -sv samact_core.v samact_layer.v;
+		hierarchy -top samact_core; proc; opt; memory; opt; check -assert; tee -o cells.txt stat' 2>&1 >/dev/null; cat cells.txt`)
+	if !strings.Contains(cells, "$sshr") || strings.Contains(cells, "$mul") || strings.Contains(cells, "$div") || strings.Contains(cells, "latch") {
+		t.Fatal(cells)
+	}
+}

@@ -60,9 +60,13 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 	r := csvReader{Trace: t, settings: s, columns: map[string]*csvColumn{}, byKey: map[Key]*csvColumn{}, start: Start{}}
 	t.First = maxStep
 	lines, number := bufio.NewReaderSize(in, 64<<10), 0
+	lineEnd := byte('\n')
+	if start, _ := lines.Peek(4 << 10); bytes.IndexByte(start, lineEnd) < 0 && bytes.IndexByte(start, '\r') >= 0 {
+		lineEnd = '\r' // as a spreadsheet's "Macintosh CSV" has it
+	}
 	for err := error(nil); err == nil; {
 		var line []byte
-		line, err = lines.ReadSlice('\n')
+		line, err = lines.ReadSlice(lineEnd)
 		number++
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):

@@ -41,9 +41,9 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
   reg signed [HBITS-1:0] history [0:INPUTS-1];
   reg signed [WIDE-1:0] demand [0:INPUTS-1];
 
-  initial begin
-    $readmemh(WEIGHT_FILE, weight);
-    $readmemh(THETA_FILE, threshold);
+  initial begin  // synthesis tools also read the module with its defaults
+    if (WEIGHT_FILE != "") $readmemh(WEIGHT_FILE, weight);
+    if (THETA_FILE != "") $readmemh(THETA_FILE, threshold);
   end
 
   // v * 2^-n, rounded as the profile says.
