@@ -3,6 +3,7 @@ package trace
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ const (
 	magic       = "# samact-trace "
 	stepsRemark = "# steps "
 	maxStep     = 1 << 48
+	// A simulator's banner, or a spreadsheet's title, may stand above the header.
+	maxTitleLines = 32
 )
 
 // The columns of a trace CSV.
@@ -33,6 +36,8 @@ const (
 )
 
 var fieldNames = []string{"sample", "step", "layer", "reg", "j", "i", "value"}
+
+var errNoHeader = errors.New("a dump is a VCD, or a trace with the columns " + strings.Join(fieldNames, ","))
 
 // csvReader reads the rows in one pass, so each register's rows must come in order of time.
 type csvReader struct {
@@ -60,6 +65,7 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 	r := csvReader{Trace: t, settings: s, columns: map[string]*csvColumn{}, byKey: map[Key]*csvColumn{}, start: Start{}}
 	t.First = maxStep
 	lines, number := bufio.NewReaderSize(in, 64<<10), 0
+	var title error // why the first line was not the header, for when no later one is either
 	lineEnd := byte('\n')
 	if start, _ := lines.Peek(4 << 10); bytes.IndexByte(start, lineEnd) < 0 && bytes.IndexByte(start, '\r') >= 0 {
 		lineEnd = '\r' // as a spreadsheet's "Macintosh CSV" has it
@@ -76,14 +82,19 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		case err != nil && err != io.EOF:
 			return fmt.Errorf("cannot read %s: %w", name, err)
 		}
-		if bad := r.readLine(bytes.TrimSpace(line)); bad != nil && err != nil && r.places != nil {
+		bad := r.readLine(bytes.TrimSpace(line))
+		if errors.Is(bad, errNoHeader) && number <= maxTitleLines && err == nil {
+			title = cmp.Or(title, fmt.Errorf("%s:%d: %w", name, number, bad))
+		} else if errors.Is(bad, errNoHeader) && title != nil {
+			return title
+		} else if bad != nil && err != nil && r.places != nil {
 			t.Cut, t.Notes = true, append(t.Notes, fmt.Sprintf("%s is cut off in line %d, which was left out: %v", name, number, bad))
 		} else if bad != nil {
 			return fmt.Errorf("%s:%d: %w", name, number, bad)
 		}
 	}
 	if r.places == nil {
-		return fmt.Errorf("%s is empty: a dump is a VCD, or a trace with the columns %s", name, strings.Join(fieldNames, ","))
+		return cmp.Or(title, fmt.Errorf("%s is empty: %w", name, errNoHeader))
 	}
 	for _, c := range r.byKey {
 		c.commit()
@@ -113,7 +124,7 @@ func (r *csvReader) readLine(line []byte) error {
 	column := 0
 	for field := range bytes.SplitSeq(line, r.separator) {
 		if field = bytes.Trim(field, " \t\""); column < len(r.places) && r.places[column] >= 0 {
-			r.fields[r.places[column]] = field
+			r.fields[r.places[column]] = bytes.TrimSuffix(field, []byte(".0")) // as pandas writes a column with gaps
 		} else if column >= len(r.places) && len(field) > 0 {
 			return fmt.Errorf("%.40q lies beyond the header's %d columns", field, len(r.places))
 		}
@@ -152,7 +163,7 @@ func (r *csvReader) readHeader(line []byte) error {
 	}
 	for _, needed := range []int{stepField, layerField, registerField, valueField} {
 		if !slices.Contains(places, needed) {
-			return fmt.Errorf("%.60q has no column %q: a dump is a VCD, or a trace with the columns %s", line, fieldNames[needed], strings.Join(fieldNames, ","))
+			return fmt.Errorf("%.60q has no column %q: %w", line, fieldNames[needed], errNoHeader)
 		}
 	}
 	r.places = places

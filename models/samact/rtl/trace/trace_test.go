@@ -41,6 +41,7 @@ const header = "sample,step,layer,reg,j,i,value\n"
 var spellings = []string{
 	header + "0,1,1,U,0,,-5\n0,1,1,W,1,2,7\n1,0,1,U,1,,x\n",
 	"# samact-trace 1\rstep,layer,reg,j,i,value\r1,1,U,0,,-5\r1,1,W,1,2,7\r4,1,U,1,,x\r",
+	"sep=,\nVCD info: dumpfile opened\n,step,layer,reg,j,i,value\n0,1,1,U,0.0,,-5\n1,1,1,W,1.0,2.0,7\n2,4,1,U,1.0,,x\n",
 	"# by hand\r\n value, reg,layer ,step,sample,i,j,time\r\n 0x3FB,U,l1,   1,0, ,0,15\r\n\r\n7,W,1,1,0,2,1,15 # learned\r\n7,W,1,1,0,2,1,16\r\n0x3Xb,U,1,0,1,,1,20",
 	"step;layer;reg;j;i;value\n\"1\";1;\"U\";0;;-5\n4;1;U;1;;X\n1;1;W;1;2;+7\n;;;;;\n",
 }
