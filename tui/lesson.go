@@ -65,7 +65,8 @@ func (b *board) enterLesson() {
 			b.views[view].page, b.looks = page, append(b.looks, b.views[view])
 		}
 	}
-	if b.focus = b.lesson; len(b.looks) > 0 && !b.isSmall() {
+	sizeUnknown := b.terminal.width == 0
+	if b.focus = b.lesson; len(b.looks) > 0 && (sizeUnknown || !b.isSmall()) {
 		b.focus = b.looks[0]
 	}
 }
