@@ -215,19 +215,20 @@ func TestConnectionsLeaveNothingBehind(t *testing.T) {
 	usage := func() (goroutines int, bytes uint64) {
 		var stats runtime.MemStats
 		runtime.GC()
+		runtime.GC() // pools are emptied by the second
 		runtime.ReadMemStats(&stats)
 		return runtime.NumGoroutine(), stats.HeapAlloc
 	}
 	visit(true)
 	c.logs("has quit")
-	time.Sleep(50 * time.Millisecond)
+	time.Sleep(farewellTime + farewellTime/4) // until then, timers hold on to the clients of earlier tests
 	goroutines, bytes := usage()
 	for i := range 200 {
 		visit(i%2 == 0)
 	}
 	var g int
 	var b uint64
-	eventually(t, func() bool { g, b = usage(); return g <= goroutines && b <= bytes+512<<10 },
+	eventually(t, func() bool { g, b = usage(); return g <= goroutines && b <= bytes+256<<10 },
 		func() string {
 			return fmt.Sprintf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
 		})
