@@ -79,6 +79,7 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) error {
 	}
 	// A tenth is left for what the collector does not count.
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(o.Memory / 10 * 9)))
+	o.Lockers = filepath.Join(o.secretsFolder, "runs", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port, "-"))
 	o.Log = cmd.ErrOrStderr()
 	o.announce(cmd.OutOrStdout(), listener.Addr().(*net.TCPAddr), isTerminal(cmd.OutOrStdout()))
 	return serve.Serve(ctx, listener, o.Config)
@@ -186,7 +187,7 @@ func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal 
 	if address.IP.IsLoopback() {
 		lines = append(lines, "", "Only this computer can connect. To open it to a class, stop it and run:", "  "+o.opened(address.Port))
 	}
-	printLines(out, "Synaptick is serving. Ctrl+C stops it, and ends the students' runs.\n\n"+strings.Join(lines, "\n")+"\n\n")
+	printLines(out, "Synaptick is serving. Ctrl+C stops it, and keeps the students' runs for the next start.\n\n"+strings.Join(lines, "\n")+"\n\n")
 }
 
 // opened returns the same command, listening on every address.

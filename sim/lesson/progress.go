@@ -93,3 +93,32 @@ func (p *Place) Check(w *sim.Workspace) bool {
 	p.done[p.N]++
 	return true
 }
+
+// Bookmark is a Place in a form that can be stored.
+type Bookmark struct {
+	Lesson string
+	Step   int
+	Done   []int
+}
+
+// Bookmarks returns every place, the latest last.
+func (p *Progress) Bookmarks() (marks []Bookmark) {
+	for _, place := range p.places {
+		marks = append(marks, Bookmark{place.Lesson.Name, place.N, place.done})
+	}
+	return marks
+}
+
+// Restore takes up bookmarks again, as far as they still fit the lessons, which may have been rewritten.
+func (p *Progress) Restore(lessons []*Lesson, marks []Bookmark) {
+	for _, mark := range marks {
+		l, err := Find(lessons, mark.Lesson)
+		if err != nil || len(mark.Done) != len(l.Steps) || mark.Step < 0 || mark.Step >= len(l.Steps) {
+			continue
+		}
+		p.Join(l, mark.Step)
+		for n, done := range mark.Done {
+			p.find(l.Name).done[n] = min(max(done, 0), len(l.Steps[n].Tasks))
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -233,4 +234,36 @@ func TestConnectionsLeaveNothingBehind(t *testing.T) {
 			return fmt.Sprintf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
 		})
 	t.Logf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
+}
+
+func TestRunsAndLessonStepsOutlastTheServer(t *testing.T) {
+	folder := t.TempDir()
+	c := openClass(t, func(config *Config) { config.Lockers = filepath.Join(folder, "1-") })
+	ada := c.student("ada", "samact/iris")
+	code := ada.code()
+	ada.press(":goto 77\r").shows("tick 77")
+	bob := c.student("bob", "tick").shows("step 1 of").press("n").shows("step 2 of")
+	bobsCode := bob.code()
+	c.stop()
+	ada.isTold("Your run is kept")
+
+	again := func(port string) *classroom {
+		return openClass(t, func(config *Config) { config.Secrets, config.Lockers = c.Secrets, filepath.Join(folder, port) })
+	}
+	other := again("2-")
+	if _, err := other.dial("ada", gossh.Password(code)); err == nil {
+		t.Fatal("another server took the code")
+	}
+	other.stop()
+	again("1-").stop() // with nobody coming, the lockers stay as they are
+	c = again("1-")
+	if saved, err := c.ask(c.login("ada", code), "curves iris"); err != nil || !strings.Contains(saved, "current,loss,64,") {
+		t.Fatal(saved, err)
+	}
+	c.open(c.login("ada", code), "").shows("Welcome back", "samact/iris", "tick 77")
+	c.open(c.login("bob", bobsCode), "").shows("Welcome back", "step 2 of")
+	c.stop()
+	if lockers, _ := filepath.Glob(filepath.Join(folder, "*")); len(lockers) != 2 {
+		t.Fatalf("two students have the lockers %v", lockers)
+	}
 }

@@ -152,7 +152,7 @@ func (c *client) show(options tui.Options) error {
 	} else {
 		c.log.Printf("%s has quit", seat.name)
 	}
-	if kept && !errors.Is(reason, errTakenOver) && !errors.Is(reason, errStopped) {
+	if kept && !errors.Is(reason, errTakenOver) && (c.Lockers != "" || !errors.Is(reason, errStopped)) {
 		c.say(seat.wayBack())
 	}
 	status := 0

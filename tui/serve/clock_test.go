@@ -3,6 +3,8 @@ package serve
 import (
 	"context"
 	"errors"
+	"io"
+	"log"
 	"net"
 	"os"
 	"path/filepath"
@@ -177,7 +179,9 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var r room
-		r.open(Config{Catalog: presets.Catalog{}, Default: "xor", Limits: Limits{Clients: 2, Memory: 1 << 40}})
+		if err := r.open(Config{Catalog: presets.Catalog{}, Default: "xor", Limits: Limits{Clients: 2, Memory: 1 << 40}}, log.New(io.Discard, "", 0)); err != nil {
+			t.Fatal(err)
+		}
 		defer r.close()
 		visit := func(inputs int) string {
 			me := &sitter{}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,16 +20,20 @@ import (
 // seat is one person's runs. It outlives their connection.
 type seat struct {
 	identity
-	code     string // gets it back, where no key does
-	runner   *sim.Runner
-	progress lesson.Progress // the runner's goroutine's
-	sending  sync.Mutex      // held while a run is being taken home
+	code      string // gets it back, where no key does
+	runner    *sim.Runner
+	workspace *sim.Workspace  // the runner's, until that is closed
+	progress  lesson.Progress // the runner's goroutine's
+	sending   sync.Mutex      // held while a run is being taken home
 
 	// The rest is guarded by the room's lock.
 	sitter   *sitter // nil while the owner is away
 	inputs   int     // keys and clicks, ever
 	standing pane.Standing
 	expiry   *time.Timer
+	until    time.Time
+	locker   locker // where the last stop left it, if anywhere
+	packed   *card  // until the runs in the locker have been opened
 }
 
 // byCode starts the owner of a seat that a resume code opens.
@@ -42,6 +47,9 @@ type room struct {
 	Limits
 	catalog sim.Catalog
 	first   string
+	lessons []*lesson.Lesson
+	lockers string // how the paths of this server's lockers start, or "" for none
+	log     *log.Logger
 	share   sim.Share
 	changed chan struct{} // for the teacher's roster
 	sitting sync.WaitGroup
@@ -52,27 +60,41 @@ type room struct {
 	closed bool
 }
 
-var (
-	errTakenOver = errors.New("this run has been opened from another connection")
-)
+var errTakenOver = errors.New("this run has been opened from another connection")
 
-func (r *room) open(config Config) {
+func (r *room) open(config Config, log *log.Logger) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lessons, r.lockers, r.log = config.Lessons, config.Lockers, log
 	r.Limits, r.catalog, r.first, r.changed = config.Limits, config.Catalog, config.Default, make(chan struct{}, 1)
 	// The other half draws and encrypts the screens, and serves the teacher.
 	r.share.Cores = max(float64(runtime.GOMAXPROCS(0))/2, 1)
+	if r.lockers == "" {
+		return nil
+	}
+	return r.restore()
 }
 
-// close waits for the sitters, who have been told to go, and ends every run.
-func (r *room) close() {
+// close waits for the sitters, who have been told to go, ends every run, and puts the seats into lockers.
+func (r *room) close() (err error) {
 	r.mu.Lock()
 	r.closed = true
 	r.mu.Unlock()
 	r.sitting.Wait()
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	for len(r.seats) > 0 {
-		r.remove(r.seats[0])
+	seats := r.seats
+	r.seats = nil
+	r.mu.Unlock() // a runner's last frame may still report to the room
+	seats = slices.DeleteFunc(seats, func(s *seat) bool { return s.runner.Close() != nil })
+	for _, s := range seats {
+		if s.expiry.Stop(); r.lockers == "" || s.packed != nil {
+			continue
+		}
+		if failure := r.store(s); failure != nil {
+			err = errors.Join(err, fmt.Errorf("the runs of %s could not be kept: %w", s.name, failure))
+		}
 	}
+	return err
 }
 
 // ownerOf returns the owner of the seat that a resume code opens, or "". It looks at every seat either way.
@@ -87,10 +109,15 @@ func (r *room) ownerOf(code string) (owner string) {
 	return owner
 }
 
+// find returns an owner's seat, with its runs open, or nil.
 func (r *room) find(owner string) *seat {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.seatOf(owner)
+	s := r.seatOf(owner)
+	if s != nil {
+		r.unpack(s)
+	}
+	return s
 }
 
 func (r *room) seatOf(owner string) *seat {
@@ -128,6 +155,7 @@ func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
 	default:
 		s.expiry.Stop()
 	}
+	r.unpack(s)
 	s.sitter = by
 	r.sitting.Add(1)
 	r.announce()
@@ -144,7 +172,7 @@ func (r *room) add(id identity) (*seat, error) {
 	if len(r.seats) >= seatCount(r.Clients) && len(away) > 0 {
 		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
 	}
-	s := &seat{identity: id}
+	s := &seat{identity: id, workspace: w}
 	if r.made++; id.owner == "" || strings.HasPrefix(id.owner, byCode) { // a seat can go between its code and its owner's arrival
 		s.owner, s.code = fmt.Sprint(byCode, r.made), newCode(privateGroups)
 	}
@@ -177,14 +205,20 @@ func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
 	}
 	s.runner.Interrupt()
 	s.runner.Do((*sim.Workspace).Park)
-	s.expiry = time.AfterFunc(KeptFor, func() {
+	r.keep(s, KeptFor)
+	return true
+}
+
+// keep holds an empty seat for a time.
+func (r *room) keep(s *seat, limit time.Duration) {
+	s.until = time.Now().Add(limit)
+	s.expiry = time.AfterFunc(limit, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if s.sitter == nil {
+		if s.sitter == nil && !r.closed {
 			r.remove(s)
 		}
 	})
-	return true
 }
 
 func (r *room) remove(s *seat) {
@@ -193,6 +227,7 @@ func (r *room) remove(s *seat) {
 	}
 	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
 	r.announce()
+	s.locker.discard()
 	go s.runner.Close() // its last tick may take a while; a failure has been logged by whoever sat there
 }
 

@@ -29,6 +29,9 @@ type Config struct {
 	Secrets Secrets
 	Keys    Keys // if there are any, students need one of them, and the passcode opens nothing
 	Limits
+	// Lockers is how the paths start at which seats are kept from a stop to the next start: a folder of their own,
+	// and a beginning that tells this server's from another's. Without it, stopping ends the runs.
+	Lockers string
 
 	Log io.Writer // who comes and goes; never a code
 }
@@ -52,7 +55,6 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	s.ctx, s.lobby.size = ctx, lobbySize(config.Clients)
-	s.room.open(config)
 
 	door, err := wish.NewServer(append(s.authentication(),
 		wish.WithHostKeyPEM(config.Secrets.hostKey),
@@ -66,13 +68,16 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	door.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
 	door.RequestHandlers, door.SubsystemHandlers = map[string]ssh.RequestHandler{}, map[string]ssh.SubsystemHandler{}
 	door.Handler = s.handle
+	if err := s.room.open(config, s.log); err != nil {
+		return errors.Join(err, s.room.close())
+	}
 
 	context.AfterFunc(ctx, func() { listener.Close() })
 	if err = door.Serve(listener); ctx.Err() != nil {
 		err = nil
 	}
 	stop()
-	s.room.close()
+	err = errors.Join(err, s.room.close())
 	s.lobby.close()
 	return err
 }
