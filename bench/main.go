@@ -29,23 +29,15 @@ type suite struct {
 
 var suites = []suite{
 	{"samact", samactbench.Run},
-
 	{"dynsyn", dynsynbench.Run},
-
 	{"leabra", leabrabench.Run},
 	{"leabra-presets", leabrabench.Study},
-
 	{"snnfwt", snnfwtbench.Run},
-
 	{"hardware", hwbench.Run},
-
 	{"travel", travelbench.Run},
-
 	{"growth", surveybench.Growth},
 	{"commands", surveybench.Commands},
-
 	{"app", appbench.Run},
-
 	{"class", classbench.Run},
 }
 
