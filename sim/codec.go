@@ -59,15 +59,6 @@ func Array[T Storable](c *Codec, name string, values []T) {
 	}
 }
 
-// List names values whose number changes as the model runs.
-func List[T Storable](c *Codec, name string, values *[]T) {
-	if c.Reading() {
-		var one T
-		*values = make([]T, len(c.fields[name])/binary.Size(one))
-	}
-	Array(c, name, *values)
-}
-
 // Field names one value.
 func Field[T Storable](c *Codec, name string, value *T) {
 	one := []T{*value}

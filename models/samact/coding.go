@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/synaptick/synaptick/internal/dataset"
+	"github.com/synaptick/synaptick/internal/relay"
 	"github.com/synaptick/synaptick/models/samact/core"
 )
 
@@ -63,11 +64,13 @@ func (t thermometer) code(rows int, read func(row int, values []int32), threads 
 // inParallel shares the numbers below n among workers, and waits for them.
 func inParallel(n, workers int, work func(worker, from, to int)) {
 	var others sync.WaitGroup
+	var failure relay.Panic
 	for worker := 1; worker < workers; worker++ {
-		others.Go(func() { work(worker, worker*n/workers, (worker+1)*n/workers) })
+		others.Go(func() { failure.Guard(func() { work(worker, worker*n/workers, (worker+1)*n/workers) }) })
 	}
 	work(0, 0, n/workers)
 	others.Wait()
+	failure.Raise()
 }
 
 // outputs returns the number of output neurons that the task needs.

@@ -1,8 +1,11 @@
 package snnfwt
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
+
+	"github.com/synaptick/synaptick/internal/relay"
 )
 
 const (
@@ -22,6 +25,7 @@ type crew struct {
 	passed  [roundTicks]int // strips that each wave has left behind
 	moved   sync.Cond       // guards passed
 	done    sync.WaitGroup
+	failure relay.Panic
 	help    func() // bound once, so that starting a thread allocates nothing
 }
 
@@ -30,7 +34,14 @@ type crew struct {
 func (n *network) sweep(ticks int64) {
 	if n.crew == nil {
 		c := &crew{net: n, moved: sync.Cond{L: new(sync.Mutex)}}
-		c.help = func() { c.work(); c.done.Done() }
+		c.help = func() {
+			defer c.done.Done()
+			if !c.failure.Guard(c.work) {
+				for wave := range c.passed { // so that no thread waits for this one's wave
+					c.report(wave, math.MaxInt, 0)
+				}
+			}
+		}
 		n.crew = c
 	}
 	for ; ticks > 0; ticks -= roundTicks {
@@ -54,6 +65,7 @@ func (c *crew) round(ticks int) {
 	}
 	c.work()
 	c.done.Wait()
+	c.failure.Raise()
 	n.age += int64(ticks)
 }
 
