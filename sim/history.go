@@ -55,7 +55,7 @@ func (h *history) room(m Model) int {
 }
 
 func (h *history) interval() time.Duration {
-	return max(snapshotInterval, min(cloneShare*h.cloneTime, FramePeriod/2), leastCloneShare*h.cloneTime)
+	return max(snapshotInterval, min(cloneShare*h.cloneTime, FramePeriod*2/3), leastCloneShare*h.cloneTime)
 }
 
 // worked notes that a player has stepped for a while, and takes a snapshot if one is due.
