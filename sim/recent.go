@@ -62,10 +62,10 @@ func bindTaps(taps []*tap, p *player) (bound []boundTap) {
 }
 
 // firstTapped returns the tick from which a move's ticks are recorded. Only its last ones can still be on screen
-// when it ends, and a hurried run records just one window in every few.
+// when it ends, and a hurried run records just the last window of every few.
 func (s *Session) firstTapped(now, end, window int64) int64 {
 	if cycle := hurriedShare * window; s.hurried && window > 0 {
-		return (now - window + cycle) / cycle * cycle
+		return now/cycle*cycle + cycle - window
 	}
 	return end - window
 }

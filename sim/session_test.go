@@ -260,10 +260,10 @@ func TestFlatOutABatchedModelShowsAnEarlierStretchUntilItPauses(t *testing.T) {
 	check(t, w.play(200))
 	hurried := recent()
 	w.Pause()
-	if paused := recent(); hurried.From != 160 || hurried.To != 170 || paused.From != 190 || paused.To != 200 {
+	if paused := recent(); hurried.From != 150 || hurried.To != 160 || paused.From != 190 || paused.To != 200 {
 		t.Fatalf("ticks %d to %d flat out, and %d to %d paused", hurried.From, hurried.To, paused.From, paused.To)
 	}
-	if check(t, s.Goto(Position{Tick: 170})); !slices.Equal(recent().values, hurried.values) {
+	if check(t, s.Goto(Position{Tick: 160})); !slices.Equal(recent().values, hurried.values) {
 		t.Fatal("the stretch is not what those ticks held")
 	}
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -47,6 +48,9 @@ type Limits struct {
 	// MaxEdits bounds a run's log of edits, and MaxSessions the runs that a workspace keeps. 0 means no limit.
 	MaxEdits, MaxSessions int
 }
+
+// Workers returns how many threads a model may use.
+func (l Limits) Workers() int { return cmp.Or(l.Threads, runtime.GOMAXPROCS(0)) }
 
 // Pace is a preset's own speed in ticks per second. It rises from Start to Top as the run goes on.
 type Pace struct {

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/internal/disk"
@@ -33,19 +32,19 @@ type folder string
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }
 
-func (f folder) run(name string, args ...string) (*os.ProcessState, string, error) {
+func (f folder) run(name string, args ...string) (string, error) {
 	cmd := exec.Command(name, args...)
 	cmd.Dir = string(f)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%s: %w\n%s", name, err, out)
 	}
-	return cmd.ProcessState, string(out), err
+	return string(out), err
 }
 
 func (f folder) trial(name string, args ...string) measure.Trial {
 	return measure.Timed(func() error {
-		_, _, err := f.run(name, args...)
+		_, err := f.run(name, args...)
 		return err
 	})
 }
@@ -63,8 +62,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 	}
 	defer os.RemoveAll(temporary)
 	f := folder(temporary)
-	if built, err := exec.Command("go", "build", "-C", "..", "-o", f.path("synaptick"), ".").CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w\n%s", err, built)
+	if _, err := measure.Build(temporary, ""); err != nil {
+		return nil, err
 	}
 	for _, part := range []func(io.Writer) ([]measure.Result, error){f.dumps, f.engine} {
 		found, err := part(out)
@@ -101,7 +100,7 @@ func (f folder) build(samples int64, options ...string) error {
 		}
 	}
 	if err == nil {
-		_, _, err = f.run("verilator", append(options, "--binary", "-j", "0", "--top-module", "tb", "samact_layer.v", "samact_core.v", "tb.v")...)
+		_, err = f.run("verilator", append(options, "--binary", "-j", "0", "--top-module", "tb", "samact_layer.v", "samact_core.v", "tb.v")...)
 	}
 	return err
 }
@@ -111,13 +110,13 @@ func (f folder) dumps(out io.Writer) ([]measure.Result, error) {
 	if err := f.build(10*samplesPer100MB, "--trace", "-MAKEFLAGS", "OPT_FAST=-O1"); err != nil {
 		return nil, err
 	}
-	if _, _, err := f.run("obj_dir/Vtb"); err != nil {
+	if _, err := f.run("obj_dir/Vtb"); err != nil {
 		return nil, err
 	}
 	compare := func(dump string, options ...string) []string {
 		return append([]string{"hw", "compare", preset, dump, "--map", "map.toml"}, options...)
 	}
-	state, report, err := f.run("./synaptick", compare("dump.vcd")...)
+	report, peak, err := measure.Peak(string(f), "./synaptick", compare("dump.vcd")...)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +130,7 @@ func (f folder) dumps(out io.Writer) ([]measure.Result, error) {
 		return nil, err
 	}
 	verdict, _, _ := strings.Cut(report, "\n")
-	fmt.Fprintf(out, "hw compare on %d MB: %s; peak memory %d MiB (the aim is under %d)\n", size/1e6, verdict, state.SysUsage().(*syscall.Rusage).Maxrss>>10, memoryAim>>20)
+	fmt.Fprintf(out, "hw compare on %d MB: %s; peak memory %.0f MiB (the aim is under %d)\n", size/1e6, verdict, peak, memoryAim>>20)
 
 	head, err := io.ReadAll(io.NewSectionReader(whole, 0, 100e6))
 	if err == nil {
@@ -187,7 +186,7 @@ func (f folder) engine(io.Writer) ([]measure.Result, error) {
 		return nil
 	})
 	theirs := measure.Timed(func() error {
-		_, said, err := f.run("obj_dir/Vtb", "+nodump")
+		said, err := f.run("obj_dir/Vtb", "+nodump")
 		if err == nil && !strings.Contains(said, "PASS") {
 			err = errors.New(said)
 		}

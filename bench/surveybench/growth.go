@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -82,19 +80,8 @@ func Growth(out io.Writer) (results []measure.Result, err error) {
 	return results, err
 }
 
-// run goes through GNU time, since a child's own peak would include this process's, from which it is forked.
 func run(program string, args ...string) (seconds, peakMiB float64, err error) {
-	if _, err := os.Stat("/usr/bin/time"); err != nil {
-		return 0, 0, fmt.Errorf("install Debian's time: %w", err)
-	}
-	var said strings.Builder
-	cmd := exec.Command("/usr/bin/time", append([]string{"-f", "%M", program, "run", "--json"}, args...)...)
-	cmd.Stderr = &said
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return 0, 0, fmt.Errorf("%w: %s", err, &said)
-	}
-	seconds = time.Since(start).Seconds()
-	kiB, err := strconv.ParseFloat(strings.TrimSpace(said.String()), 64)
-	return seconds, kiB / 1024, err
+	_, peakMiB, err = measure.Peak("", program, append([]string{"run", "--json"}, args...)...)
+	return time.Since(start).Seconds(), peakMiB, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ type samples struct {
 
 // load reads the data, settles the parameters that follow it, and codes it as spike counts.
 func load(setup *sim.Setup, c *config) (*data, error) {
-	d := &data{threads: cmp.Or(setup.Threads, runtime.GOMAXPROCS(0))}
+	d := &data{threads: setup.Workers()}
 	read := d.readFiles
 	if c.task == counts {
 		read = d.readCounts

@@ -1,10 +1,8 @@
 package snnfwt
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/dustin/go-humanize"
 
@@ -56,7 +54,7 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 	if err := setup.Reserve(bytes, fmt.Sprintf("a network for %dx%d pixels (see the parameter size)", w, h)); err != nil {
 		return nil, err
 	}
-	s.plan = newPlan(s.wiring, fastestKernels(), cmp.Or(setup.Threads, runtime.GOMAXPROCS(0)))
+	s.plan = newPlan(s.wiring, fastestKernels(), setup.Workers())
 	return s, nil
 }
 
