@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
@@ -25,7 +26,9 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
 	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
 	label := draw.Short(total) + " " + s.Description().Axis
-	if total < 1e5 && total == math.Trunc(total) {
+	if total == 1 && len(s.Description().Axis) > len("ms") {
+		label = strings.TrimSuffix(label, "s")
+	} else if total < 1e5 && total == math.Trunc(total) {
 		label = draw.Grouped(int64(total)) + " " + s.Description().Axis
 	}
 	if end := min(draw.RoundUp(4*furthest), total); end > 0 {
