@@ -53,6 +53,11 @@ type Axis struct {
 	From, To float64            // the coordinates of the first and last position, where it has any
 }
 
+// LabelledAxis returns an axis with one position for each label.
+func LabelledAxis(name string, labels ...string) Axis {
+	return Axis{Name: name, Len: len(labels), Label: func(i int) string { return labels[i] }}
+}
+
 // Heading returns the name of position i.
 func (a Axis) Heading(i int) string {
 	if a.Label != nil {

@@ -66,7 +66,7 @@ func curveTable(session *sim.Session, series sim.Signal) (sim.Signal, error) {
 	names := []string{"tick", session.Description().Axis, series.Name}
 	return sim.Signal{
 		Kind: sim.Table,
-		Axes: []sim.Axis{{Name: "point", Len: len(points)}, {Name: "column", Len: 3, Label: func(i int) string { return names[i] }}},
+		Axes: []sim.Axis{{Name: "point", Len: len(points)}, sim.LabelledAxis("column", names...)},
 		At: func(i int) float64 {
 			p := points[i/3]
 			return [3]float64{float64(p.Tick), p.X, p.Y}[i%3]

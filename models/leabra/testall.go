@@ -64,7 +64,7 @@ func (m *model) scorable() bool {
 }
 
 func (m *model) patternAxis() sim.Axis {
-	return sim.Axis{Name: "pattern", Len: len(m.test.names), Label: func(row int) string { return m.test.names[row] }}
+	return sim.LabelledAxis("pattern", m.test.names...)
 }
 
 // sketch writes which units are on: by name if they have names, or else as a picture for a few and as numbers for more.

@@ -48,7 +48,7 @@ func (m *Model) hasConfusion() bool { return len(m.data.source.Classes) <= maxCo
 
 func (m *Model) classAxis(name string) sim.Axis {
 	classes := m.data.source.Classes
-	return sim.Axis{Name: name, Len: len(classes), Label: func(i int) string { return classes[i] }}
+	return sim.LabelledAxis(name, classes...)
 }
 
 func (m *Model) classErrors() sim.Signal {

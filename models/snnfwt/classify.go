@@ -113,7 +113,7 @@ func (t *textures) accuracy(name string, right float64) sim.Metric {
 
 func (m *Model) textureSignals() []sim.Signal {
 	t := m.textures
-	classes := func(name string) sim.Axis { return labelled(name, t.classes...) }
+	classes := func(name string) sim.Axis { return sim.LabelledAxis(name, t.classes...) }
 	tiles, energies := sim.Axis{Name: "tile", Len: len(t.tested)}, sim.Axis{Name: "band", Len: 3 * m.levels}
 	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
 	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
@@ -137,7 +137,7 @@ func (m *Model) textureSignals() []sim.Signal {
 		{Name: "energy", Help: "mean log energy of each detail band over a class's training tiles", Axes: []sim.Axis{classes("class"), energies},
 			At: func(i int) float64 { return m.verdict().means[i/energies.Len][i%energies.Len] }},
 		{Name: "predictions", Help: "each test tile's place and class, and the guesses from spikes and from exact coefficients", Kind: sim.Table,
-			Axes: []sim.Axis{tiles, labelled("column", columns...)},
+			Axes: []sim.Axis{tiles, sim.LabelledAxis("column", columns...)},
 			Text: func(i int) string {
 				k, guess := i/len(columns), ""
 				if m.settled() {

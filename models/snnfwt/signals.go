@@ -25,10 +25,6 @@ func rebuiltName(level int) string {
 
 func grid(h, w int) []sim.Axis { return []sim.Axis{{Name: "row", Len: h}, {Name: "column", Len: w}} }
 
-func labelled(name string, labels ...string) sim.Axis {
-	return sim.Axis{Name: name, Len: len(labels), Label: func(i int) string { return labels[i] }}
-}
-
 func withLabel(label string, s sim.Signal) sim.Signal {
 	s.Label = label
 	return s
@@ -89,7 +85,7 @@ func (m *Model) fitSignal(panels []panel) sim.Signal {
 	}
 	return sim.Signal{
 		Name: "fit", Help: "each band's correlation with the exact one, its slope against it, and the share of it that is 0",
-		Kind: sim.Table, Axes: []sim.Axis{labelled("band", names...), labelled("measure", "r", "slope", "zero")}, At: at,
+		Kind: sim.Table, Axes: []sim.Axis{sim.LabelledAxis("band", names...), sim.LabelledAxis("measure", "r", "slope", "zero")}, At: at,
 		Text: func(i int) string {
 			if math.IsNaN(at(i)) {
 				return "-"
