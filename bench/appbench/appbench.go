@@ -42,15 +42,11 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 }
 
 func firstFrame(io.Writer) (measure.Result, error) {
-	folder, err := os.MkdirTemp("", "appbench")
+	folder, ours, err := measure.BuildInTemp()
 	if err != nil {
 		return measure.Result{}, err
 	}
 	defer os.RemoveAll(folder)
-	ours, err := measure.Build(folder, "")
-	if err != nil {
-		return measure.Result{}, err
-	}
 	bare := filepath.Join(folder, "bare")
 	if said, err := exec.Command("go", "build", "-o", bare, "./appbench/bare").CombinedOutput(); err != nil {
 		return measure.Result{}, fmt.Errorf("%w: %s", err, said)

@@ -46,15 +46,11 @@ var scenarios = []scenario{
 
 // Run prints each scenario's figures to out.
 func Run(out io.Writer) (results []measure.Result, err error) {
-	folder, err := os.MkdirTemp("", "classbench")
+	folder, program, err := measure.BuildInTemp()
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	program, err := measure.Build(folder, "")
-	if err != nil {
-		return nil, err
-	}
 	for _, sc := range scenarios {
 		s, err := startServer(program, filepath.Join(folder, "config"))
 		if err != nil {

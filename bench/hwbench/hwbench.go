@@ -56,15 +56,12 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 			return nil, fmt.Errorf("%s is missing: install Debian's %s", program, debian)
 		}
 	}
-	temporary, err := os.MkdirTemp("", "hwbench")
+	temporary, _, err := measure.BuildInTemp()
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(temporary)
 	f := folder(temporary)
-	if _, err := measure.Build(temporary, ""); err != nil {
-		return nil, err
-	}
 	for _, part := range []func(io.Writer) ([]measure.Result, error){f.dumps, f.engine} {
 		found, err := part(out)
 		if results = append(results, found...); err != nil {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,6 +17,17 @@ func Build(folder, tags string) (string, error) {
 		return "", fmt.Errorf("building with tags %q: %w\n%s", tags, err, said)
 	}
 	return program, nil
+}
+
+// BuildInTemp compiles Synaptick into a new temporary folder, which the caller removes.
+func BuildInTemp() (folder, program string, err error) {
+	if folder, err = os.MkdirTemp("", "bench"); err != nil {
+		return "", "", err
+	}
+	if program, err = Build(folder, ""); err != nil {
+		return "", "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return folder, program, nil
 }
 
 // Peak runs a program in a folder, and returns what it printed and the most memory that it held.

@@ -38,15 +38,11 @@ var growths = []growth{
 
 // Growth times whole runs of the program, start-up and reading included, at a size and at ten times that size.
 func Growth(out io.Writer) (results []measure.Result, err error) {
-	folder, err := os.MkdirTemp("", "surveybench")
+	folder, program, err := measure.BuildInTemp()
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	program, err := measure.Build(folder, "")
-	if err != nil {
-		return nil, err
-	}
 	for _, g := range growths {
 		var peaks [2]float64
 		var trials [2]measure.Trial
