@@ -1,26 +1,57 @@
 #!/usr/bin/env bash
-# Saves a run of each model into a new folder, with a script of what it must still give: make.sh FORMAT_VERSION
+# Saves runs with a release's program, each with a script of what it must still give. A fixture that exists is left alone.
+#
+#   make.sh FORMAT PROGRAM
 set -euo pipefail
-cd "$(dirname "$0")"
-mkdir "${1:?give the version of the format}"
+program=$(realpath "${2:?give the version of the format, and the program that writes it}")
+cd "$(dirname "$0")/inputs"
+folder=../$1
+mkdir -p "$folder"
 
-# fixture MODEL TICKS EDIT REGISTER PRESET [OPTION...] saves with one edit behind and one ahead.
+# fixture NAME TICKS EDIT PRESET [OPTION...] saves a run with one edit behind it and one ahead.
 fixture() {
-  local name=$version/$1 ticks=$2 edit=$3 register=$4
-  shift 4
-  go run ../../.. run "$@" >/dev/null -e "goto $ticks; pin first; set $edit; goto $((3 * ticks)); set $register 0.25
+  local name=$folder/$1 ticks=$2 edit=$3
+  shift 3
+  [[ -e $name.synaptick ]] || "$program" run "$@" >/dev/null -e "goto $ticks; pin first; set $edit; goto $((3 * ticks)); nudge theta up
     goto $((4 * ticks)); goto $((2 * ticks)); break loss < 0; save $name.synaptick"
-  for tick in $((2 * ticks)) $((4 * ticks)) $((ticks / 2)); do
-    echo "goto $tick"
-    for value in loss "$register"; do
-      was=$(go run ../../.. run "$name.synaptick" --json -e "goto $tick; print $value" | grep -o '"replies":[^]]*]' | tr -d '"]' | sed 's/.*,//')
-      echo "expect abs($value - ($was)) <= 1e-4 * abs($was)"
-    done
-  done >"$name.txt"
+  [[ -e $name.json ]] || for commands in "step 0" "back 1; step 1" "goto $((5 * ticks))" "goto $((ticks / 2))" "restart; goto $ticks" "restore; goto $ticks"; do
+    printf '{"commands":"%s","result":%s}\n' "$commands" "$("$program" run "$name.synaptick" --json -e "$commands" | sed 's/,"replies".*/}/')"
+  done >"$name.json"
 }
 
-version=$1
-fixture samact 400 'eta 7' 'l1.W[2,3]' samact/iris
-fixture dynsyn 6 'eta 0.2' alpha dynsyn/identify
-fixture leabra 400 'eta 0.02' 'InputToOutput.w[0,1]' leabra/hard
-fixture snnfwt 100 'theta 1' 'l1.A.x[2,3]' snnfwt/haar --set size=16
+fixture samact 400 'eta 7' samact/iris
+fixture digits-restarted 400 'eta 7' samact/digits --set hidden=8 --script <(echo 'set A 2; set seed 3; restart')
+fixture xor-deep 200 'l2.p 0.5' samact/xor --set hidden=6,4 --set alpha=1 --set l1.A=2
+fixture pumps 400 'eta 7' samact/classify --data pumps.csv --set hidden=8
+fixture pumps-anomaly 400 'eta 7' samact/anomaly --data pumps.csv --ignore timestamp
+fixture yields 400 'eta 7' samact/regress --data yields.csv --seed 2 --set hidden=8
+fixture temperatures 400 'eta 7' samact/anomaly --data temp-train.csv --test temp-new.csv
+fixture decay 400 'eta 7' samact/regress --data decay-over-time.csv --set hidden=8
+fixture row-names 400 'eta 7' samact/classify --data r-resampled-rows.csv --set hidden=8
+fixture wavelengths 200 'eta 7' samact/classify --data wavelength-header.csv
+fixture words 200 'eta 7' samact/classify --data words-no-header.csv --set hidden=8
+fixture ditto 200 'eta 7' samact/classify --data ditto-marks.csv --ignore notes
+fixture idx 64 'eta 7' samact/fashion --data ../../samact/fashion --set hidden=4
+
+fixture dynsyn 6 'eta 0.2' dynsyn/identify
+fixture network 4 'eta 0.02' dynsyn/quadratic --set samples=100
+slow=(--set optimizer=rp --set start.alpha=0.1)
+fixture numbered-header 4 'eta 0.2' dynsyn/fit --data pandas-numbered-header.csv "${slow[@]}"
+for name in depressing-20hz inward-currents paired-pulse; do
+  fixture $name 4 'eta 0.2' dynsyn/pulses --data $name.csv "${slow[@]}"
+done
+fixture held-gamma 2 'mu 0.1' dynsyn/pulses --data held-gamma.csv --set start.gamma=0.4 --set rate.gamma=0
+
+fixture leabra 400 'eta 0.02' leabra/hard
+fixture modern 200 'eta 0.02' modern.toml
+fixture animals 300 'eta 0.02' sem.toml
+
+fixture snnfwt 100 'theta 1' snnfwt/haar --set size=16
+for name in camera-12-bit.png fill-order-2.tif orientation-as-long.jpg white-page-fax.tif; do
+  fixture "${name%.*}" 100 'theta 1' snnfwt/haar --data $name --set size=8
+done
+
+[[ -e $folder/sweep.csv ]] ||
+  "$program" sweep samact/classify --data pumps.csv --set epochs=2 --vary hidden=4,8 --seeds 1-2 --out "$folder/sweep.csv" >/dev/null
+[[ -e $folder/sweep-longer.csv ]] ||
+  "$program" sweep samact/classify --data pumps.csv --set epochs=2 --vary hidden=4,8,12 --seeds 1-2 --jobs 1 --out "$folder/sweep-longer.csv" >/dev/null
