@@ -60,7 +60,8 @@ func main() {
 			continue
 		}
 		found, err := s.run(os.Stderr)
-		if results = append(results, found...); err != nil {
+		results = append(results, found...)
+		if err != nil {
 			fmt.Fprintf(os.Stderr, "%s: %v\n", s.name, err)
 			status = 1
 		}

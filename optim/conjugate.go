@@ -19,7 +19,10 @@ var _ Method = (*ConjugateGradient)(nil)
 
 // Reset implements [Method].
 func (m *ConjugateGradient) Reset(n int) {
-	m.Direction, m.Norm, m.Length, m.Age = filled(m.Direction, n, 0), 0, m.Eta, 0
+	m.Direction = filled(m.Direction, n, 0)
+	m.Norm = 0
+	m.Length = m.Eta
+	m.Age = 0
 }
 
 // Step implements [Method].

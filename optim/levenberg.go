@@ -89,6 +89,7 @@ func (m *LevenbergMarquardt) Solve(s *Search) bool {
 // Clone implements [Method].
 func (m *LevenbergMarquardt) Clone() Method {
 	c := *m
-	c.Delta, c.system = slices.Clone(m.Delta), slices.Clone(m.system)
+	c.Delta = slices.Clone(m.Delta)
+	c.system = slices.Clone(m.system)
 	return &c
 }

@@ -41,7 +41,9 @@ func (l line) minimize(first float64) (length float64, found bool) {
 		}
 		length := b.mid + float64(goldenPart*(*far-b.mid))
 		if loss := l.loss(length); loss < b.loss {
-			*near, b.mid, b.loss = b.mid, length, loss
+			*near = b.mid
+			b.mid = length
+			b.loss = loss
 		} else {
 			*far = length
 		}

@@ -44,6 +44,7 @@ func (m *Resilient) adapt(i int, slope, grow, shrink float64) (flipped bool) {
 func (m *Resilient) downhill(i int) float64 { return -m.Rates.At(i) * m.Steps[i] * m.Signs[i] }
 
 func (m Resilient) clone() Resilient {
-	m.Steps, m.Signs = slices.Clone(m.Steps), slices.Clone(m.Signs)
+	m.Steps = slices.Clone(m.Steps)
+	m.Signs = slices.Clone(m.Signs)
 	return m
 }

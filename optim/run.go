@@ -66,7 +66,8 @@ func (r *Run) install(method Method) error {
 	if _, curved := method.(SecondOrder); !curved {
 		r.Hess, r.Trial.Hess = nil, nil
 	} else if _, ok := r.Problem.(LeastSquares); ok {
-		r.Hess, r.Trial.Hess = make([]float64, n*n), make([]float64, n*n)
+		r.Hess = make([]float64, n*n)
+		r.Trial.Hess = make([]float64, n*n)
 	} else {
 		return ErrNotLeastSquares
 	}
@@ -157,7 +158,10 @@ func (r *Run) Minimize(iterations int) Status {
 // at once and the problem keeps scratch space.
 func (r *Run) Clone() *Run {
 	c := *r
-	c.Point, c.Trial, c.Best, c.Method = r.Point.clone(), r.Trial.clone(), slices.Clone(r.Best), r.Method.Clone()
+	c.Point = r.Point.clone()
+	c.Trial = r.Trial.clone()
+	c.Best = slices.Clone(r.Best)
+	c.Method = r.Method.Clone()
 	return &c
 }
 

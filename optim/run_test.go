@@ -86,7 +86,8 @@ func TestARateOfZeroHoldsAParameter(t *testing.T) {
 	held["lm"] = &LevenbergMarquardt{Mu: 0.01, Kappa: Scales{1, 1e300}}
 	for name, method := range held {
 		run := start(t, valley{}, method, 3, 2)
-		if run.Minimize(2000); !floats.EqualApprox(run.P, []float64{-1.5, 2}, 1e-5) {
+		run.Minimize(2000)
+		if !floats.EqualApprox(run.P, []float64{-1.5, 2}, 1e-5) {
 			t.Errorf("%s ended at %v", name, run.P)
 		}
 	}

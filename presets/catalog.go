@@ -86,7 +86,8 @@ func find(name string) (builtIn, error) {
 		if slices.Contains([]string{b.Name, path.Base(b.Name), b.Model}, strings.ToLower(name)) {
 			return b, nil
 		}
-		if known = append(known, b.Name); !strings.Contains(name, "/") {
+		known = append(known, b.Name)
+		if !strings.Contains(name, "/") {
 			known[len(known)-1] = path.Base(b.Name)
 		}
 	}

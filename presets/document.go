@@ -73,7 +73,8 @@ func (doc *document) collect(name string, source []byte) error {
 	for parser.NextExpression() {
 		node := parser.Expression()
 		key, offset := keyOf(node)
-		line, counted = line+strings.Count(string(source[counted:offset]), "\n"), offset
+		line = line + strings.Count(string(source[counted:offset]), "\n")
+		counted = offset
 		if node.Kind != unstable.KeyValue {
 			table = key
 		} else if err := doc.take(append(table[:len(table):len(table)], key...), node.Value(), fmt.Sprintf("%s:%d", name, line)); err != nil {
@@ -85,7 +86,8 @@ func (doc *document) collect(name string, source []byte) error {
 
 func keyOf(node *unstable.Node) (key []string, offset int) {
 	for parts := node.Key(); parts.Next(); {
-		key, offset = append(key, string(parts.Node().Data)), int(parts.Node().Raw.Offset)
+		key = append(key, string(parts.Node().Data))
+		offset = int(parts.Node().Raw.Offset)
 	}
 	return key, offset
 }

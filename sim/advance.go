@@ -55,7 +55,8 @@ func (s *Session) hooks() *hooks {
 		}
 		i := slices.IndexFunc(s.trails, func(t Trail) bool { return t.Name == signal.Name })
 		if i < 0 {
-			i, s.trails = len(s.trails), append(s.trails, Trail{Name: signal.Name})
+			i = len(s.trails)
+			s.trails = append(s.trails, Trail{Name: signal.Name})
 		}
 		h.series = append(h.series, recorder{signal.At, signal.Every, s.live.model.Count(signal.Every), i})
 		h.every = finer(h.every, signal.Every)

@@ -44,7 +44,9 @@ func (s *Session) Break(expression string, watch bool) (Breakpoint, error) {
 	b := Breakpoint{ID: 1, Expression: expression, Watch: watch}
 	for _, event := range s.description.Events {
 		if event.Name == expression && !watch {
-			b.Event, b.Expression, b.Watch = event.Name, event.Expression, event.Watch
+			b.Event = event.Name
+			b.Expression = event.Expression
+			b.Watch = event.Watch
 		}
 	}
 	if _, err := b.arm(s.live); err != nil {

@@ -84,7 +84,8 @@ func TestExpressions(t *testing.T) {
 		mustContain(t, err, want)
 	}
 	err := s.Expect("w >= 0")
-	if mustContain(t, err, "w[1] is -0.5"); !errors.Is(err, ErrUnexpected) || s.Expect("w <= 0") != nil {
+	mustContain(t, err, "w[1] is -0.5")
+	if !errors.Is(err, ErrUnexpected) || s.Expect("w <= 0") != nil {
 		t.Fatal(err)
 	}
 }

@@ -133,7 +133,9 @@ func (s *Session) edit(e Edit) error {
 	}
 	s.edits = append(slices.Clip(s.edits[:now.Edits]), e)
 	s.hits = slices.DeleteFunc(slices.Clone(s.hits), func(h Hit) bool { return now.At.Before(h.At) })
-	s.live, s.reached, s.furthest = next, now.At, e.Progress
+	s.live = next
+	s.reached = now.At
+	s.furthest = e.Progress
 	s.forgetAfter(now)
 	return nil
 }
@@ -156,7 +158,8 @@ func checkEdits(edits []Edit, p *player) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	substeps, last := max(p.model.Describe().Substeps, 1), Position{}
+	substeps := max(p.model.Describe().Substeps, 1)
+	last := Position{}
 	for _, e := range edits {
 		if e.At.Before(last) || e.At.Sub < 0 || e.At.Sub >= substeps {
 			return fmt.Errorf("the edit %q at tick %v is out of order, or its step does not exist", e, e.At)

@@ -225,7 +225,8 @@ func (c *compiler) call(n *ast.CallExpr) (term, error) {
 	if !isName {
 		return term{}, errGrammar
 	}
-	each, reduce := elementFunctions[name.Name], reductions[name.Name]
+	each := elementFunctions[name.Name]
+	reduce := reductions[name.Name]
 	if each == nil && reduce == nil {
 		return term{}, text.Unknown("function", name.Name, []string{"abs", "isnan", "min", "max", "sum", "mean"})
 	}

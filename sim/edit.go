@@ -86,7 +86,9 @@ func (p *player) annotate(e *Edit) {
 	}
 	e.Progress, _ = p.model.Progress()
 	if t, err := p.find(e.Name); err == nil && t.param != nil && e.Files == nil {
-		e.Name, e.Symbol, e.Result = t.param.Name, t.param.Symbol, t.param.Value.Get()
+		e.Name = t.param.Name
+		e.Symbol = t.param.Symbol
+		e.Result = t.param.Value.Get()
 	}
 }
 

@@ -64,7 +64,8 @@ func (h *history) worked(p *player, elapsed time.Duration, atLeast int) {
 	if base := h.latest(notAfter(p.moment())); base != nil && base.model.Position() != p.base {
 		p.base, p.since = base.model.Position(), 0
 	}
-	if p.since += elapsed; p.since >= h.interval() {
+	p.since += elapsed
+	if p.since >= h.interval() {
 		h.keep(p, atLeast)
 	}
 }

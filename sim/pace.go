@@ -44,7 +44,8 @@ func (w *Workspace) Notice() string { return w.notice }
 func (w *Workspace) Pause() { w.stop("") }
 
 func (w *Workspace) stop(notice string) {
-	if w.running, w.notice = false, notice; w.Session() != nil {
+	w.running, w.notice = false, notice
+	if w.Session() != nil {
 		w.Session().hurried = false
 	}
 }

@@ -107,7 +107,8 @@ func (s *Session) Recent(ticks int, taps ...Tap) ([]Past, error) {
 		if err != nil {
 			return nil, err
 		}
-		if kept[i] = t; !s.hurried && start < end && (t.from > start || t.to < end) {
+		kept[i] = t
+		if !s.hurried && start < end && (t.from > start || t.to < end) {
 			if t.from > start || t.to < start {
 				t.from, t.to = start, start
 			}
@@ -147,7 +148,8 @@ func (s *Session) refill(taps []*tap, start int64) error {
 
 func (s *Session) ageTaps() {
 	s.taps = slices.DeleteFunc(s.taps, func(t *tap) bool {
-		if t.idle++; t.idle > tapLife {
+		t.idle++
+		if t.idle > tapLife {
 			s.live.hooks = nil
 		}
 		return t.idle > tapLife
@@ -155,7 +157,8 @@ func (s *Session) ageTaps() {
 }
 
 func (s *Session) tap(wanted Tap, ticks int64) (*tap, error) {
-	wanted.Count, wanted.Stride = max(wanted.Count, 0), max(wanted.Stride, 1)
+	wanted.Count = max(wanted.Count, 0)
+	wanted.Stride = max(wanted.Stride, 1)
 	key := fmt.Sprint(wanted, ticks)
 	for _, t := range s.taps {
 		if t.key == key {

@@ -106,7 +106,8 @@ func (s Signal) slice(index []int) (Signal, error) {
 		stride /= max(axis.Len, 1)
 		switch {
 		case a >= len(index) || index[a] == All:
-			part.Axes, strides = append(part.Axes, axis), append(strides, stride)
+			part.Axes = append(part.Axes, axis)
+			strides = append(strides, stride)
 		case index[a] >= axis.Len:
 			return Signal{}, fmt.Errorf("%s is out of range: %s runs from 0 to %d", Ref{s.Name, index}, axis.Name, axis.Len-1)
 		default:

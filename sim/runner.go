@@ -72,7 +72,8 @@ func start(w *Workspace, share *Share) *Runner {
 		r.turn.begin()
 		defer r.turn.end()
 		defer func() {
-			if w.Yield = nil; r.closing.Load() {
+			w.Yield = nil
+			if r.closing.Load() {
 				w.Pause()
 			}
 			if p := recover(); p != nil {
@@ -121,13 +122,15 @@ func (r *Runner) loop() {
 	var owed float64 // ticks that the pace has asked for and the run has not yet made
 	var last time.Time
 	for {
-		if r.runJobs(); r.closing.Load() {
+		r.runJobs()
+		if r.closing.Load() {
 			r.runJobs() // those that were queued while the last ones ran
 			return
 		}
 		if !r.workspace.running {
 			last, r.activity.Rate = time.Time{}, 0
-			if r.publish(); !r.stale {
+			r.publish()
+			if !r.stale {
 				r.idle(nil)
 			}
 			continue
@@ -138,7 +141,10 @@ func (r *Runner) loop() {
 
 		now := time.Now()
 		if last.IsZero() {
-			owed, last, r.meter.since, r.meter.ticks = 1, now, now, 0
+			owed = 1
+			last = now
+			r.meter.since = now
+			r.meter.ticks = 0
 		}
 		s := r.workspace.Session()
 		speed, _ := r.workspace.Speed()
@@ -203,16 +209,19 @@ func (r *Runner) runJobs() {
 	}
 	var lookers []*viewer
 	changed, due := false, r.nextFrame
-	r.activity.Busy, r.nextFrame = true, time.Now().Add(FramePeriod)
+	r.activity.Busy = true
+	r.nextFrame = time.Now().Add(FramePeriod)
 	for _, j := range jobs {
 		r.makeWay()
-		if j.work(r.workspace); j.only == nil {
+		j.work(r.workspace)
+		if j.only == nil {
 			changed = true
 		} else if !slices.Contains(lookers, j.only) {
 			lookers = append(lookers, j.only)
 		}
 	}
-	if r.activity.Busy = false; changed {
+	r.activity.Busy = false
+	if changed {
 		r.stale = true
 		r.publish()
 	} else {
@@ -260,7 +269,8 @@ func (r *Runner) publish() {
 	r.stale = false
 	r.capture(r.viewers)
 	r.nextFrame = time.Now().Add(FramePeriod)
-	if r.patience = min(2*r.patience+FramePeriod, time.Minute); !r.stale {
+	r.patience = min(2*r.patience+FramePeriod, time.Minute)
+	if !r.stale {
 		r.patience = 0
 	}
 }

@@ -35,7 +35,8 @@ func TestRunnerKeepsThePaceAndRestsWhilePaused(t *testing.T) {
 			t.Fatalf("3 s at 100 ticks a second gave %+v in %d frames", paused, frames)
 		}
 		time.Sleep(time.Hour)
-		if synctest.Wait(); frames != before {
+		synctest.Wait()
+		if frames != before {
 			t.Fatalf("%d frames while paused", frames-before)
 		}
 

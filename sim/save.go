@@ -140,9 +140,11 @@ func readSaved(file File) (*savedRun, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	parts, left := map[string]*zip.File{}, uint64(MaxSavedBytes)
+	parts := map[string]*zip.File{}
+	left := uint64(MaxSavedBytes)
 	for _, part := range archive.File {
-		if parts[part.Name] = part; part.UncompressedSize64 > left || part.Name == manifestPart && part.UncompressedSize64 > maxManifestBytes {
+		parts[part.Name] = part
+		if part.UncompressedSize64 > left || part.Name == manifestPart && part.UncompressedSize64 > maxManifestBytes {
 			return nil, fmt.Errorf("it unpacks to more than the limit of %s, or %s for %s",
 				humanize.IBytes(MaxSavedBytes), humanize.IBytes(maxManifestBytes), manifestPart)
 		}

@@ -77,7 +77,11 @@ func (s *Session) begin(setup *Setup) error {
 // adopt makes the session another run's, or the same one's with another setup.
 func (s *Session) adopt(t timeline, live *player) {
 	sameFamily := s.setup != nil && s.setup.Family.Name == t.setup.Family.Name
-	s.timeline, s.live, s.taps, s.chunk, s.batch = t, live, nil, 1, 1
+	s.timeline = t
+	s.live = live
+	s.taps = nil
+	s.chunk = 1
+	s.batch = 1
 	s.history = history{budget: s.history.budget}
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)
@@ -126,7 +130,10 @@ func (s *Session) HistoryBytes() int64 { return s.history.size * int64(len(s.his
 
 // leave drops what can be rebuilt. A run that was left keeps only its state, edits and curves.
 func (s *Session) leave() {
-	s.history, s.taps, s.live.hooks, s.hurried = history{budget: s.history.budget}, nil, nil, false
+	s.history = history{budget: s.history.budget}
+	s.taps = nil
+	s.live.hooks = nil
+	s.hurried = false
 	for i := range s.undo {
 		s.undo[i].live = nil
 	}

@@ -14,7 +14,8 @@ func TestAnyJourneyEndsLikeAStraightRun(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		budget := rapid.SampledFrom([]int64{0, 5000, 20000, AppHistory}).Draw(t, "budget")
 		w := toyWorkspace(t, budget, Setting{Name: "length", Value: "200"})
-		level, count := rapid.IntRange(0, 2), rapid.Int64Range(1, 7)
+		level := rapid.IntRange(0, 2)
+		count := rapid.Int64Range(1, 7)
 		t.Repeat(map[string]func(*rapid.T){
 			"step": func(t *rapid.T) {
 				_, err := w.Session().Step(count.Draw(t, "n"), Level(level.Draw(t, "level")))
@@ -109,7 +110,8 @@ func TestBackAtEachLevel(t *testing.T) {
 func TestEditInThePastPinsTheFutureAndUndoBringsItBack(t *testing.T) {
 	s := toyWorkspace(t, AppHistory).Session()
 	check(t, s.Goto(End))
-	first, checksum := slices.Clone(s.Trail("loss").Points), Checksum(s.Model())
+	first := slices.Clone(s.Trail("loss").Points)
+	checksum := Checksum(s.Model())
 	check(t, s.Goto(Position{Tick: 500}))
 	set(t, s, "η", "2")
 	check(t, s.Goto(End))
@@ -124,7 +126,8 @@ func TestEditInThePastPinsTheFutureAndUndoBringsItBack(t *testing.T) {
 	if len(s.Pins()) != 0 || s.Now().At.Tick != 500 || !slices.Equal(s.Trail("loss").Points, first) {
 		t.Fatalf("after undo: %d pins, at %v", len(s.Pins()), s.Now())
 	}
-	if check(t, s.Goto(End)); Checksum(s.Model()) != checksum {
+	check(t, s.Goto(End))
+	if Checksum(s.Model()) != checksum {
 		t.Fatal("the first future did not come back")
 	}
 }
@@ -140,10 +143,12 @@ func TestRestartKeepsMyValuesAndRestoreDropsThem(t *testing.T) {
 	if next, _ := s.Nudged("width", true); next != "7" {
 		t.Fatalf("a nudge of the waiting 6 gives %s", next)
 	}
-	if check(t, s.Restart()); values() != [2]float64{2, 6} || s.Now() != (Moment{}) {
+	check(t, s.Restart())
+	if values() != [2]float64{2, 6} || s.Now() != (Moment{}) {
 		t.Fatalf("after restart: %v at %v", values(), s.Now())
 	}
-	if check(t, s.Restore()); values() != [2]float64{3, 4} {
+	check(t, s.Restore())
+	if values() != [2]float64{3, 4} {
 		t.Fatalf("after restore: %v", values())
 	}
 	for range 2 {
@@ -263,7 +268,8 @@ func TestFlatOutABatchedModelShowsAnEarlierStretchUntilItPauses(t *testing.T) {
 	if paused := recent(); hurried.From != 150 || hurried.To != 160 || paused.From != 190 || paused.To != 200 {
 		t.Fatalf("ticks %d to %d flat out, and %d to %d paused", hurried.From, hurried.To, paused.From, paused.To)
 	}
-	if check(t, s.Goto(Position{Tick: 160})); !slices.Equal(recent().values, hurried.values) {
+	check(t, s.Goto(Position{Tick: 160}))
+	if !slices.Equal(recent().values, hurried.values) {
 		t.Fatal("the stretch is not what those ticks held")
 	}
 }

@@ -48,7 +48,8 @@ func (t *turn) charge() {
 	if t.earned.Before(t.since) {
 		t.earned = t.since
 	}
-	now, crowd := time.Now(), float64(t.share.wanting.Load())/t.share.Cores
+	now := time.Now()
+	crowd := float64(t.share.wanting.Load()) / t.share.Cores
 	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*crowd)
 	t.earned, t.since = now.Add(min(lead, longestLead)), now
 }

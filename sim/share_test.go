@@ -11,7 +11,8 @@ func TestShareIsEqualWhateverTheSizeOfTheWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		share := &Share{Cores: 1}
 		pieces := []time.Duration{time.Millisecond, 10 * time.Millisecond, 100 * time.Millisecond, time.Second}
-		worked, runners := make([]time.Duration, len(pieces)), []*Runner{}
+		worked := make([]time.Duration, len(pieces))
+		runners := []*Runner{}
 		for i, piece := range pieces {
 			r := share.Start(toyWorkspace(t, 0))
 			r.Do(func(w *Workspace) {
@@ -24,7 +25,9 @@ func TestShareIsEqualWhateverTheSizeOfTheWork(t *testing.T) {
 		}
 		time.Sleep(2 * time.Minute)
 
-		light, start, answered := share.Start(toyWorkspace(t, 0)), time.Now(), make(chan time.Duration)
+		light := share.Start(toyWorkspace(t, 0))
+		start := time.Now()
+		answered := make(chan time.Duration)
 		light.Do(func(*Workspace) { answered <- time.Since(start) })
 		if wait := <-answered; wait != 0 {
 			t.Errorf("a key waited %v for the others", wait)
@@ -42,13 +45,16 @@ func TestShareIsEqualWhateverTheSizeOfTheWork(t *testing.T) {
 
 func TestLookingPaintsForOneViewerOnly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r, mine, theirs := Start(toyWorkspace(t, 0)), 0, 0
+		r := Start(toyWorkspace(t, 0))
+		mine := 0
+		theirs := 0
 		v := watchToy(r, &mine)
 		watchToy(r, &theirs)
 		synctest.Wait()
 		mine, theirs = 0, 0
 		v.Look(func(*Workspace) {})
-		if synctest.Wait(); mine != 1 || theirs != 0 {
+		synctest.Wait()
+		if mine != 1 || theirs != 0 {
 			t.Errorf("a look made %d frames for its viewer and %d for another", mine, theirs)
 		}
 		check(t, r.Close())

@@ -34,7 +34,8 @@ func (p Points) Until(tick int64) Points {
 }
 
 func (t *Trail) add(p Point) {
-	if t.Points = append(t.Points, p); len(t.Points) >= MaxPoints {
+	t.Points = append(t.Points, p)
+	if len(t.Points) >= MaxPoints {
 		t.thin()
 	}
 }
@@ -46,7 +47,9 @@ func (t *Trail) thin() {
 	kept, rest := t.Points[:1], t.Points[1:len(t.Points)-1]
 	for len(rest) > 0 {
 		end := (rest[0].Tick/width + 1) * width
-		n, low, high := 1, 0, 0
+		n := 1
+		low := 0
+		high := 0
 		for ; n < len(rest) && rest[n].Tick < end; n++ {
 			if rest[n].Y < rest[low].Y {
 				low = n
@@ -55,7 +58,8 @@ func (t *Trail) thin() {
 			}
 		}
 		first, second := rest[min(low, high)], rest[max(low, high)]
-		if kept = append(kept, first); low != high {
+		kept = append(kept, first)
+		if low != high {
 			kept = append(kept, second)
 		}
 		rest = rest[n:]

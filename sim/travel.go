@@ -121,7 +121,8 @@ func (s *Session) replayBy(level Level, from int64, visit func(Model, []Signal) 
 	return s.inChunks(p, to(Position{Tick: now.At.Tick}), func(limit Position) (bool, error) {
 		for p.canReach(limit) {
 			count := p.model.Count(level)
-			if p.model.Advance(p.beforeNextEdit(edits, limit), level); p.model.Count(level) != count {
+			p.model.Advance(p.beforeNextEdit(edits, limit), level)
+			if p.model.Count(level) != count {
 				if err := visit(p.model, p.Signals()); err != nil {
 					return true, err
 				}

@@ -56,7 +56,9 @@ func (s *Session) Restart() error {
 func (s *Session) Restore() error {
 	setup := *s.setup
 	if original := setup.Original; original != nil {
-		setup.Seed, setup.Settings, setup.Original = original.Seed, original.Settings, nil
+		setup.Seed = original.Seed
+		setup.Settings = original.Settings
+		setup.Original = nil
 	}
 	setup.Edits = nil
 	return s.replace("restore", func() error { return s.begin(&setup) })
@@ -78,7 +80,8 @@ func (s *Session) replace(what string, change func() error) error {
 
 func (s *Session) undoPoint(what string) undoPoint {
 	point := undoPoint{what: what, timeline: s.timeline, now: s.Now()}
-	point.trails, point.hits = shareTrails(s.trails), slices.Clone(s.hits)
+	point.trails = shareTrails(s.trails)
+	point.hits = slices.Clone(s.hits)
 	return point
 }
 

@@ -149,7 +149,8 @@ func Words(p *[]string) Value {
 		Set: func(s string) error {
 			*p = nil
 			for word := range strings.SplitSeq(s, ",") {
-				if word = strings.TrimSpace(word); word != "" {
+				word = strings.TrimSpace(word)
+				if word != "" {
 					*p = append(*p, word)
 				}
 			}

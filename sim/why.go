@@ -30,7 +30,8 @@ func (w Why) Read(operand Operand) Moment {
 // Why explains an element's value at a moment, which is Now or comes from Why.Read. It replays on copies.
 func (s *Session) Why(element Ref, at Moment) (Why, error) {
 	p := s.live
-	if at.Edits = min(at.Edits, len(s.edits)); at != s.Now() {
+	at.Edits = min(at.Edits, len(s.edits))
+	if at != s.Now() {
 		var err error
 		if p, err = s.copyAt(at); err != nil {
 			return Why{}, err
@@ -62,11 +63,13 @@ func (s *Session) Why(element Ref, at Moment) (Why, error) {
 	if edit, err := s.editThatWrote(element, after.applied, p.applied); err != nil {
 		return Why{}, err
 	} else if edit != nil {
-		why.Written, why.Note = edit.At, "written by the edit: "+edit.String()
+		why.Written = edit.At
+		why.Note = "written by the edit: " + edit.String()
 		return why, nil
 	}
 	var earlierModel Model
-	if why.after = after.moment(); before != nil {
+	why.after = after.moment()
+	if before != nil {
 		why.before, earlierModel = before.moment(), before.model
 	}
 	why.Where = after.model.Status().Where

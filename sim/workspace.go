@@ -148,11 +148,14 @@ func (w *Workspace) enter(s *Session) {
 		current.leave()
 	}
 	w.sessions = append(slices.DeleteFunc(w.sessions, func(other *Session) bool { return other == s }), s)
-	w.running, w.speed, w.notice = false, 0, ""
+	w.running = false
+	w.speed = 0
+	w.notice = ""
 	if limit := w.Limits.MaxSessions; limit > 0 && len(w.sessions) > limit {
 		i := slices.IndexFunc(w.sessions[:limit], func(s *Session) bool { return s.reached == Position{} && len(s.undo) == 0 })
 		if i < 0 {
-			i, w.notice = 0, fmt.Sprintf("%d runs can be open here, so the oldest, %s, has been closed", limit, w.sessions[0].setup.Preset)
+			i = 0
+			w.notice = fmt.Sprintf("%d runs can be open here, so the oldest, %s, has been closed", limit, w.sessions[0].setup.Preset)
 		}
 		w.sessions = slices.Delete(w.sessions, i, i+1)
 	}

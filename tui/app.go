@@ -123,7 +123,9 @@ func (a *App) watch(s seat, first func(*board)) {
 		a.Close()
 	}
 	viewer, t := sim.NewViewer[frame](s.runner), a.terminal
-	a.seat, a.viewer, a.closed = s, viewer, make(chan struct{})
+	a.seat = s
+	a.viewer = viewer
+	a.closed = make(chan struct{})
 	a.ask(func(b *board) {
 		b.adapt(t)
 		first(b)
@@ -132,7 +134,11 @@ func (a *App) watch(s seat, first func(*board)) {
 	viewer.Request(func(w *sim.Workspace, activity sim.Activity) (f frame) {
 		b.guard(w, func() { f.canvas = b.paint(activity, time.Now()) })
 		// A follower's keys must not interrupt the teacher's command.
-		f.viewer, f.busy, f.handled, f.answer, f.failure = viewer, activity.Busy && !b.following, b.handled, b.answer, b.failure
+		f.viewer = viewer
+		f.busy = activity.Busy && !b.following
+		f.handled = b.handled
+		f.answer = b.answer
+		f.failure = b.failure
 		return f
 	})
 }
@@ -180,8 +186,11 @@ func (a *App) Close() {
 func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame(), tea.RequestBackgroundColor) }
 
 func (a *App) nextFrame() tea.Cmd {
-	viewer, runner, closed := a.viewer, a.runner, a.closed
-	changed, drain := a.own.board.options.Class.Changed, a.own.board.options.Drain
+	viewer := a.viewer
+	runner := a.runner
+	closed := a.closed
+	changed := a.own.board.options.Class.Changed
+	drain := a.own.board.options.Drain
 	return func() tea.Msg {
 		for {
 			select {
@@ -249,7 +258,8 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.ColorProfileMsg:
 		a.terminal.profile = msg.Profile
 	case tea.BackgroundColorMsg:
-		if a.terminal.background = draw.Light; msg.IsDark() {
+		a.terminal.background = draw.Light
+		if msg.IsDark() {
 			a.terminal.background = draw.Dark
 		}
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
@@ -269,10 +279,12 @@ func (a *App) receive(f frame) {
 		a.failure, a.quitting = f.failure, true
 		return
 	}
-	if a.frame, a.dirty = f, true; f.handled < a.sent {
+	a.frame, a.dirty = f, true
+	if f.handled < a.sent {
 		return
 	}
-	if a.prompt.working = ""; !a.awaited {
+	a.prompt.working = ""
+	if !a.awaited {
 		return
 	}
 	a.awaited, a.quitting = false, a.quitting || f.answer.quit
@@ -361,6 +373,7 @@ func (a *App) View() tea.View {
 		a.screen, a.dirty = canvas.String(), false
 	}
 	view := tea.NewView(a.screen)
-	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.AltScreen = true
+	view.MouseMode = tea.MouseModeCellMotion
 	return view
 }

@@ -239,7 +239,8 @@ func TestForeignTextStaysText(t *testing.T) {
 func TestAppsShareARunner(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		runner := start(t, "")
-		teacher, student := connect(t, runner, tui.Options{}), connect(t, runner, tui.Options{Width: 80, Height: 24})
+		teacher := connect(t, runner, tui.Options{})
+		student := connect(t, runner, tui.Options{Width: 80, Height: 24})
 		teacher.press("...?")
 		student.shows("tick 3 ")
 		student.lacks("Keys for the run")

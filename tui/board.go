@@ -100,7 +100,8 @@ func (b *board) start() {
 	if b.options.Select.Name != "" {
 		b.seek(b.options.Select)
 	}
-	if b.act(nil, b.options.Start); b.options.Class.Follow {
+	b.act(nil, b.options.Start)
+	if b.options.Class.Follow {
 		b.toggleFollow(0)
 	}
 }
@@ -133,7 +134,8 @@ func (b *board) enter(w *sim.Workspace) {
 	if b.desk != before {
 		b.whyOpen, b.touched = false, true
 	}
-	if b.enterLesson(); !slices.Contains(b.ring(), b.focus) {
+	b.enterLesson()
+	if !slices.Contains(b.ring(), b.focus) {
 		b.focus = b.models
 	}
 }
@@ -166,7 +168,8 @@ func (b *board) active() *box {
 func (b *board) scene(x *box) pane.Scene {
 	s := pane.Scene{Session: b.session(), Workspace: b.workspace, Selected: b.selected, Radix: b.radix, Speed: b.speed()}
 	if x != nil {
-		if s.View, s.Focused = x.view, x == b.active(); len(x.view.Pages) > 0 {
+		s.View, s.Focused = x.view, x == b.active()
+		if len(x.view.Pages) > 0 {
 			s.Page = x.view.Pages[x.page]
 		}
 	}
@@ -186,10 +189,13 @@ func (b *board) speed() float64 {
 
 // take handles one input, which ends the last one's message.
 func (b *board) take(input func(*board)) {
-	b.answer, b.message, b.activity.Busy = answer{}, message{height: b.message.height}, false
+	b.answer = answer{}
+	b.message = message{height: b.message.height}
+	b.activity.Busy = false
 	input(b)
 	b.checkTasks(time.Now())
-	b.touched, b.choosing = true, b.focus == b.models && (b.message.browsing || b.handled == 0)
+	b.touched = true
+	b.choosing = b.focus == b.models && (b.message.browsing || b.handled == 0)
 }
 
 // run carries out a command line. A key's reply is dropped where it would only repeat the status line.
@@ -209,7 +215,8 @@ func (b *board) run(line string, typed bool) {
 
 // reply shows one line on the message line, and more in a box.
 func (b *board) reply(text string) {
-	if text = strings.TrimRight(text, "\n"); strings.Contains(text, "\n") || len(text) > 2*b.terminal.width && b.terminal.width > 0 {
+	text = strings.TrimRight(text, "\n")
+	if strings.Contains(text, "\n") || len(text) > 2*b.terminal.width && b.terminal.width > 0 {
 		b.popup = titled("Reply", pane.NewReader(text))
 	} else {
 		b.say(text, news)
@@ -275,7 +282,8 @@ func (b *board) seek(element sim.Ref) {
 		registers, ok := x.Pane.(*pane.Registers)
 		for page := 0; ok && page < len(x.view.Pages); page++ {
 			s := b.scene(x)
-			if s.Page = x.view.Pages[page]; registers.Seek(s, element) {
+			s.Page = x.view.Pages[page]
+			if registers.Seek(s, element) {
 				x.page, b.focus = page, x
 				b.selectIn(x)
 				return

@@ -67,7 +67,8 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 			random := rand.New(rand.NewPCG(*inputSeed, 0))
 			for range 10_000 {
 				b.take(func(b *board) { randomInput(b, random, keys) })
-				if b.enter(b.workspace); random.IntN(10) == 0 {
+				b.enter(b.workspace)
+				if random.IntN(10) == 0 {
 					checkFrame(t, b)
 				}
 			}
@@ -76,7 +77,8 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 }
 
 func randomInput(b *board, random *rand.Rand, keys []string) {
-	x, y := random.IntN(b.terminal.width+2), random.IntN(b.terminal.height+2)
+	x := random.IntN(b.terminal.width + 2)
+	y := random.IntN(b.terminal.height + 2)
 	switch n := random.IntN(100); {
 	case n < 2:
 		profiles := []colorprofile.Profile{colorprofile.ASCII, colorprofile.ANSI, colorprofile.ANSI256}
@@ -124,7 +126,8 @@ func TestEveryPageOfEveryPresetShowsSomething(t *testing.T) {
 		for _, x := range b.views {
 			for x.page = range x.view.Pages {
 				c := draw.NewCanvas(b.theme, 40, 12)
-				if x.Draw(b.scene(x), c); strings.Contains(strings.Join(c.Lines(), ""), "nothing to show") {
+				x.Draw(b.scene(x), c)
+				if strings.Contains(strings.Join(c.Lines(), ""), "nothing to show") {
 					t.Errorf("%s: page %d of %s is empty", e.Name, x.page+1, x.view.Title)
 				}
 			}

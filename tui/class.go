@@ -41,7 +41,8 @@ func (b *board) change(do func() error) {
 	}
 	b.popup = nil
 	err := do()
-	if b.enter(b.workspace); err != nil {
+	b.enter(b.workspace)
+	if err != nil {
 		b.say(err.Error(), problem)
 	}
 }
@@ -55,7 +56,8 @@ func (b *board) toggleFollow(int) {
 	case class.Teacher == nil:
 		b.say("f follows the teacher's run, in a class that synaptick serve holds", problem)
 	default:
-		if b.answer.teacher, b.answer.progress = class.Teacher(); b.answer.teacher == nil {
+		b.answer.teacher, b.answer.progress = class.Teacher()
+		if b.answer.teacher == nil {
 			b.say("The teacher has not connected yet: press f again when they have.", problem)
 			return
 		}
@@ -75,16 +77,19 @@ func (b *board) forkRun(int) {
 		b.say(err.Error(), problem)
 		return
 	}
-	b.answer.unfollow, b.answer.fork = true, &fork{saved: saved.Bytes()}
+	b.answer.unfollow = true
+	b.answer.fork = &fork{saved: saved.Bytes()}
 	if b.place != nil {
-		b.answer.fork.lesson, b.answer.fork.step = b.place.Lesson, b.place.N
+		b.answer.fork.lesson = b.place.Lesson
+		b.answer.fork.step = b.place.N
 	}
 }
 
 // comeBack is the first input of a student's own board after following, with the fork if they made one.
 func (b *board) comeBack(f *fork) {
 	b.away = false
-	if b.say("This is your own run again.", news); f == nil {
+	b.say("This is your own run again.", news)
+	if f == nil {
 		return
 	}
 	b.change(func() error {

@@ -31,7 +31,8 @@ func help(b *board) pane.Pane {
 		viewing = append(viewing, helpRow{arrowNames.Replace(strings.Join(row.Keys, " ")), row.Help})
 	}
 	t := b.theme
-	lines, right := section(t, "Keys for the run", running), section(t, "Keys for the screen", viewing)
+	lines := section(t, "Keys for the run", running)
+	right := section(t, "Keys for the screen", viewing)
 	if column := widest(t, lines) + 3; column+widest(t, right) <= b.terminal.width-4 {
 		lines = append(lines, make([][]draw.Span, max(len(right)-len(lines), 0))...)
 		for i, line := range right {

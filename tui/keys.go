@@ -106,16 +106,20 @@ func (b *board) close() {
 }
 
 func (b *board) closeWhy() {
-	if b.whyOpen = false; b.focus == b.why {
+	b.whyOpen = false
+	if b.focus == b.why {
 		b.focus = b.source
 	}
 }
 
 func (b *board) toggleWhy(int) {
-	if b.popup = nil; b.focus == b.why {
+	b.popup = nil
+	if b.focus == b.why {
 		b.closeWhy()
 	} else if _, found := b.subject(); found {
-		b.whyOpen, b.focus, b.zoomed = true, b.why, false
+		b.whyOpen = true
+		b.focus = b.why
+		b.zoomed = false
 	} else {
 		b.say("this model shows no values to ask about", problem)
 	}

@@ -64,7 +64,8 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	} else if b.whyOpen && !cramped {
 		why := main
 		why.Min.Y = main.Max.Y - max(whyHeight, body.Dy()/5)
-		if main.Max.Y = why.Min.Y; main.Dx() < roomyWidth {
+		main.Max.Y = why.Min.Y
+		if main.Dx() < roomyWidth {
 			why.Min.X, side.Max.Y = 0, why.Min.Y
 		}
 		b.show(b.why, why)
@@ -101,9 +102,11 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 
 // heights shares the room among the rows. The first and those with pictures get more, and rows of text what they need, if that is near their share or less.
 func (b *board) heights(rows [][]*box, room int) []int {
-	weights, needs := make([]int, len(rows)), make([][]int, len(rows))
+	weights := make([]int, len(rows))
+	needs := make([][]int, len(rows))
 	for i, row := range rows {
-		if weights[i] = 6; i == 0 {
+		weights[i] = 6
+		if i == 0 {
 			weights[i] = 7
 		}
 		for _, x := range row {
@@ -169,23 +172,27 @@ func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
 // widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
 func widths(row []*box, width int) []int {
 	room := width
-	weights, fixed := make([]int, len(row)), make([]int, len(row))
+	weights := make([]int, len(row))
+	fixed := make([]int, len(row))
 	for i, x := range row {
-		if weights[i] = x.view.Weight; weights[i] <= 0 {
+		weights[i] = x.view.Weight
+		if weights[i] <= 0 {
 			weights[i] = 2
 		}
 	}
 	for {
 		shares, narrow := pane.Share(room, weights, 0), -1
 		for i := range shares {
-			if shares[i] += fixed[i]; shares[i] < leastWidth(row[i].view.Kind, width) {
+			shares[i] += fixed[i]
+			if shares[i] < leastWidth(row[i].view.Kind, width) {
 				narrow = i
 			}
 		}
 		if narrow < 0 {
 			return shares
 		}
-		weights[narrow], fixed[narrow] = 0, leastWidth(row[narrow].view.Kind, width)
+		weights[narrow] = 0
+		fixed[narrow] = leastWidth(row[narrow].view.Kind, width)
 		room -= fixed[narrow]
 	}
 }

@@ -42,18 +42,25 @@ type checkpoint struct {
 
 // enterLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.
 func (b *board) enterLesson() {
-	if b.place = b.options.Progress.Current(b.workspace); b.place == nil {
+	b.place = b.options.Progress.Current(b.workspace)
+	if b.place == nil {
 		b.looks, b.arranged = nil, arrangement{}
 		return
 	}
 	step := b.place.Step()
-	b.lesson.Pane.(*pane.Lesson).Place, b.lesson.view.Title = b.place, step.Title
+	b.lesson.Pane.(*pane.Lesson).Place = b.place
+	b.lesson.view.Title = step.Title
 	if b.arranged == (arrangement{step, b.desk}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
 		return
 	}
-	b.arranged, b.looks, b.promoted = arrangement{step, b.desk}, nil, nil
-	b.popup, b.zoomed, b.touched = nil, false, true
-	if b.radix = pane.Real; step.Raw {
+	b.arranged = arrangement{step, b.desk}
+	b.looks = nil
+	b.promoted = nil
+	b.popup = nil
+	b.zoomed = false
+	b.touched = true
+	b.radix = pane.Real
+	if step.Raw {
 		b.radix = pane.Decimal
 	}
 	if step.Select.Name != "" {
@@ -66,7 +73,8 @@ func (b *board) enterLesson() {
 		}
 	}
 	sizeUnknown := b.terminal.width == 0
-	if b.focus = b.lesson; len(b.looks) > 0 && (sizeUnknown || !b.isSmall()) {
+	b.focus = b.lesson
+	if len(b.looks) > 0 && (sizeUnknown || !b.isSmall()) {
 		b.focus = b.looks[0]
 	}
 }
@@ -128,7 +136,8 @@ func (b *board) layOutLesson(side, main *image.Rectangle) {
 	}
 	lines := b.lesson.Pane.(*pane.Lesson).Lines(b.theme, rect.Dx()-2)
 	rect.Min.Y = rect.Max.Y - min(max(lines, 2)+2, rect.Dy()/2)
-	if main.Max.Y = rect.Min.Y; rect.Min.X == 0 {
+	main.Max.Y = rect.Min.Y
+	if rect.Min.X == 0 {
 		side.Max.Y = rect.Min.Y
 		// On a narrow screen the step's own panes need the width, so the lists show only when they are asked for.
 		if len(b.looks) > 0 && !slices.Contains([]*box{b.models, b.params, b.breakpoints}, b.focus) {

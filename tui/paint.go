@@ -69,12 +69,14 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 		rule, heading = c.Accent, c.Cursor.With(draw.Bold)
 	}
 	c.Border(rule)
-	top, bottom := c.Sub(1, 0, c.W-2, 1), c.Sub(1, c.H-1, c.W-2, 1)
+	top := c.Sub(1, 0, c.W-2, 1)
+	bottom := c.Sub(1, c.H-1, c.W-2, 1)
 
 	end, pages := top.W, len(x.view.Pages)
 	if pager := fmt.Sprintf("‹%d/%d›", x.page+1, pages); pages > 1 && top.W >= top.Width(x.view.Title+pager)+2 {
 		end = top.Right(end, 0, pager, c.Dim)
-		start, half := x.rect.Min.Add(image.Pt(1+end, 0)), top.Width(pager)/2
+		start := x.rect.Min.Add(image.Pt(1+end, 0))
+		half := top.Width(pager) / 2
 		b.hotspots = append(b.hotspots,
 			hotspot{draw.Rect(start.X, start.Y, half, 1), func() { b.flip(x, -1) }},
 			hotspot{draw.Rect(start.X+half, start.Y, half+1, 1), func() { b.flip(x, 1) }})
@@ -128,7 +130,8 @@ func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) int {
 	at := c.Text(c.W-width, y, lead, c.Dim)
 	for _, x := range hidden[:count] {
 		end := c.Text(at+1, y, x.view.Title, c.Accent) + 1
-		b.hotspots, at = append(b.hotspots, hotspot{draw.Rect(at, y, end-at, 1), func() { b.focus = x }}), end
+		b.hotspots = append(b.hotspots, hotspot{draw.Rect(at, y, end-at, 1), func() { b.focus = x }})
+		at = end
 	}
 	return c.W - width
 }

@@ -41,7 +41,10 @@ func newPrompt() prompt {
 }
 
 func (p *prompt) begin(line, hint string) {
-	p.open, p.hint, p.recalled, p.choices = true, hint, len(p.history), nil
+	p.open = true
+	p.hint = hint
+	p.recalled = len(p.history)
+	p.choices = nil
 	p.set(line)
 }
 
@@ -51,7 +54,8 @@ func (p *prompt) set(line string) {
 }
 
 func (p *prompt) submit() {
-	if p.open, p.working = false, strings.TrimSpace(p.line.Value()); p.working != "" {
+	p.open, p.working = false, strings.TrimSpace(p.line.Value())
+	if p.working != "" {
 		p.history = append(slices.DeleteFunc(p.history, func(old string) bool { return old == p.working }), p.working)
 		p.history = p.history[max(len(p.history)-longestHistory, 0):]
 	}
@@ -117,7 +121,8 @@ func (p *prompt) draw(c draw.Canvas) {
 		return
 	}
 	typed := []rune(p.line.Value())
-	before, after := typed[:p.line.Position()], typed[p.line.Position():]
+	before := typed[:p.line.Position()]
+	after := typed[p.line.Position():]
 	before = before[max(len(before)-c.W, 0):]
 	for len(before) > 0 && x+c.Width(string(before)) >= c.W-1 {
 		before = before[1:]

@@ -41,7 +41,8 @@ type traffic struct {
 func (t *traffic) count(frame draw.Canvas, steady bool) {
 	const memory = 0.97
 	if steady {
-		t.frames, t.boxes = (t.frames+float64(frame.Cost(t.last)))*memory, t.boxes*memory
+		t.frames = (t.frames + float64(frame.Cost(t.last))) * memory
+		t.boxes = t.boxes * memory
 	}
 	t.last = frame
 }
@@ -60,7 +61,8 @@ func (b *board) schedule() {
 		speed = min(speed, b.activity.Rate)
 	}
 	for i, x := range boxes {
-		if x.wait = 1; speed >= blurSpeed && len(x.view.Pages) > 0 && x.view.Kind != sim.PlotView {
+		x.wait = 1
+		if speed >= blurSpeed && len(x.view.Pages) > 0 && x.view.Kind != sim.PlotView {
 			x.wait = calmFrames
 		}
 		for x.wait < longestWait && x.cost/float64(x.wait) > left/float64(len(boxes)-i) {
@@ -72,15 +74,19 @@ func (b *board) schedule() {
 
 // refreshBox draws a pane afresh unless it is waiting. None waits while the run is paused, or after the user has done something.
 func (b *board) refreshBox(x *box, now time.Time) {
-	beat, inside := now.UnixNano()/int64(sim.FramePeriod), x.rect.Inset(1)
+	beat := now.UnixNano() / int64(sim.FramePeriod)
+	inside := x.rect.Inset(1)
 	steady := b.isSteady() && x.canvas.W == inside.Dx() && x.canvas.H == inside.Dy()
 	if steady && x.wait > 1 && beat/x.wait == x.drawn/x.wait {
 		return
 	}
 	old := x.canvas
-	x.canvas, x.drawn = draw.NewCanvas(b.theme, inside.Dx(), inside.Dy()), beat
-	if x.caption = x.Draw(b.scene(x), x.canvas); steady {
+	x.canvas = draw.NewCanvas(b.theme, inside.Dx(), inside.Dy())
+	x.drawn = beat
+	x.caption = x.Draw(b.scene(x), x.canvas)
+	if steady {
 		cost := float64(x.canvas.Cost(old))
-		x.cost, b.traffic.boxes = max(x.cost*costMemory, cost), b.traffic.boxes+cost
+		x.cost = max(x.cost*costMemory, cost)
+		b.traffic.boxes = b.traffic.boxes + cost
 	}
 }

@@ -23,7 +23,8 @@ func fit(t *draw.Theme, items []item, width, gap int) []item {
 	for len(items) > 0 {
 		used, sparest := 2-gap, 0
 		for i, it := range items {
-			if used += t.SpansWidth(it.spans...) + gap; it.spare >= items[sparest].spare {
+			used += t.SpansWidth(it.spans...) + gap
+			if it.spare >= items[sparest].spare {
 				sparest = i
 			}
 		}
@@ -53,7 +54,8 @@ func (b *board) paintItems(c draw.Canvas, y int, items []item) {
 			x = max(x, end)
 		}
 		start := x
-		if x = c.Spans(x, y, it.spans...) + gap; it.action != "" {
+		x = c.Spans(x, y, it.spans...) + gap
+		if it.action != "" {
 			b.hotspots = append(b.hotspots, hotspot{draw.Rect(start, y, x-gap-start, 1), func() { b.press(it.action) }})
 		}
 	}
@@ -88,9 +90,11 @@ func (b *board) paintStatus(c draw.Canvas) {
 		}
 		items = append(items, item{spans: []draw.Span{{Text: name, Style: c.Dim}, {Text: value}}, spare: spare})
 	}
-	level, speed := item{spare: 3, atEnd: true, action: "S"}, item{spare: 7, atEnd: true}
+	level := item{spare: 3, atEnd: true, action: "S"}
+	speed := item{spare: 7, atEnd: true}
 	level.spans = []draw.Span{{Text: "step: ", Style: c.Dim}, {Text: s.Description().Levels[s.StepLevel]}}
-	if speed.spans = b.speedSpans(); b.speed() > 0 {
+	speed.spans = b.speedSpans()
+	if b.speed() > 0 {
 		level.spare, speed.spare = speed.spare, level.spare
 	}
 	b.paintItems(c, 0, append(items, level, speed))

@@ -22,7 +22,8 @@ func TestTrafficAtThePresetsOwnPace(t *testing.T) {
 		t.Run(entry.Name, func(t *testing.T) {
 			inApp(t, "load "+entry.Name, tui.Options{}, func(term *terminal) {
 				rate := term.traffic()
-				if term.Logf("%s: %.1f kB/s", entry.Name, rate/1000); rate > limit {
+				term.Logf("%s: %.1f kB/s", entry.Name, rate/1000)
+				if rate > limit {
 					term.Errorf("that is past the limit of %d bytes a second", limit)
 				}
 			})

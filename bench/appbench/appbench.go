@@ -68,7 +68,8 @@ func untilFooter(program, home string) measure.Trial {
 		var seen []byte
 		for buffer := make([]byte, 64<<10); !bytes.Contains(seen, []byte("quit")); {
 			n, err := screen.Read(buffer)
-			if seen = append(seen, buffer[:n]...); err != nil {
+			seen = append(seen, buffer[:n]...)
+			if err != nil {
 				return 0, fmt.Errorf("%w, after %q", err, seen)
 			}
 		}
@@ -88,7 +89,8 @@ func slowest(benchmark, name, peer string, allowed time.Duration) (measure.Resul
 	result := measure.Result{Peer: peer, Theirs: allowed.Seconds(), Target: 1}
 	for _, c := range cases {
 		if ns, _ := strconv.ParseFloat(string(c[2]), 64); ns/1e9 > result.Ours {
-			result.Name, result.Ours = fmt.Sprintf("%s (worst: `%s`)", name, c[1]), ns/1e9
+			result.Name = fmt.Sprintf("%s (worst: `%s`)", name, c[1])
+			result.Ours = ns / 1e9
 		}
 	}
 	return result, nil

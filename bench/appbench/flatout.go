@@ -81,7 +81,8 @@ func inApp(w *sim.Workspace) (elapsed time.Duration, ticks int64, err error) {
 		if w.Running() && start.IsZero() {
 			start = time.Now()
 		} else if !start.IsZero() && ticks == 0 && (time.Since(start) > stretch || !w.Running()) {
-			elapsed, ticks = time.Since(start), w.Session().Now().At.Tick
+			elapsed = time.Since(start)
+			ticks = w.Session().Now().At.Tick
 			stop()
 		}
 		return true

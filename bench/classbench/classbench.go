@@ -63,7 +63,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 			return results, fmt.Errorf("%s: %w", sc.name, err)
 		}
 		fmt.Fprintf(out, "%s: at most %d MiB, %.2f cores", sc.name, peak>>20, cpu.Seconds()/time.Since(start).Seconds())
-		if slices.Sort(waits); len(waits) > 0 {
+		slices.Sort(waits)
+		if len(waits) > 0 {
 			slow := waits[len(waits)*95/100]
 			fmt.Fprintf(out, "; %d keys answered in %d ms (median), %d ms (95%%), %d ms (worst)",
 				len(waits), waits[len(waits)/2].Milliseconds(), slow.Milliseconds(), waits[len(waits)-1].Milliseconds())

@@ -85,8 +85,10 @@ func (s *server) connect(name, command string) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, code := &client{Conn: conn, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}, s.secrets.Passcode
-	if s.clients = append(s.clients, c); name == serve.TeacherName {
+	c := &client{Conn: conn, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}
+	code := s.secrets.Passcode
+	s.clients = append(s.clients, c)
+	if name == serve.TeacherName {
 		code = s.secrets.TeacherCode
 	}
 	config := &gossh.ClientConfig{User: name, Auth: []gossh.AuthMethod{gossh.Password(code)}, HostKeyCallback: gossh.FixedHostKey(s.secrets.HostKey)}
@@ -116,7 +118,8 @@ func (c *client) Read(p []byte) (int, error) {
 	}
 	n, err := c.Conn.Read(p)
 	c.received.Add(int64(n))
-	if c.last.Store(time.Now().UnixNano()); rate > 0 {
+	c.last.Store(time.Now().UnixNano())
+	if rate > 0 {
 		time.Sleep(time.Duration(n) * time.Second / time.Duration(rate))
 	}
 	return n, err
@@ -131,7 +134,8 @@ func (s screen) Write(p []byte) (int, error) {
 	if s.awaited == nil {
 		return len(p), nil
 	}
-	if s.tail = append(s.tail, p...); bytes.Contains(s.tail, s.awaited) {
+	s.tail = append(s.tail, p...)
+	if bytes.Contains(s.tail, s.awaited) {
 		s.awaited = nil
 		s.seen <- struct{}{}
 	}

@@ -65,7 +65,8 @@ func newJob(samples, repeats int) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, solved := &job{model: model, repeats: repeats}, model.Clone()
+	j := &job{model: model, repeats: repeats}
+	solved := model.Clone()
 	solved.Advance(sim.End, sim.Never)
 	var lowest []float64
 	err = errors.Join(read(model, "x", &j.x), read(model, "d", &j.d), read(model, "p", &j.start), read(solved, "sse", &lowest))

@@ -29,21 +29,36 @@ func (o *objective) visit(p []float64) {
 		return
 	}
 	o.at = append(o.at[:0], p...)
-	alpha, betaT, gamma := p[0], math.Exp(p[1])*dt, p[2]
-	rho, d, curved := math.Exp(-betaT), o.d[:len(o.x)], o.curved
+	alpha := p[0]
+	betaT := math.Exp(p[1]) * dt
+	gamma := p[2]
+	rho := math.Exp(-betaT)
+	d := o.d[:len(o.x)]
+	curved := o.curved
 	var s, q, ee, es, eq, ex, ss, sq, sx, qq, qx, xx float64
 	for n, x := range o.x {
 		s, q = rho*s+dt*x, rho*q-rho*betaT*s
 		js, jq := s*x, q*x
 		e := alpha*js + gamma*x - d[n]
-		ee, es, eq, ex = ee+e*e, es+e*js, eq+e*jq, ex+e*x
+		ee = ee + e*e
+		es = es + e*js
+		eq = eq + e*jq
+		ex = ex + e*x
 		if curved {
-			ss, sq, sx, qq, qx, xx = ss+js*js, sq+js*jq, sx+js*x, qq+jq*jq, qx+jq*x, xx+x*x
+			ss = ss + js*js
+			sq = sq + js*jq
+			sx = sx + js*x
+			qq = qq + jq*jq
+			qx = qx + jq*x
+			xx = xx + x*x
 		}
 	}
 	n := float64(len(o.x))
-	o.loss, o.grad = ee/(2*n), [...]float64{es / n, alpha * eq / n, ex / n}
-	sq, qq, qx = alpha*sq, alpha*alpha*qq, alpha*qx
+	o.loss = ee / (2 * n)
+	o.grad = [...]float64{es / n, alpha * eq / n, ex / n}
+	sq = alpha * sq
+	qq = alpha * alpha * qq
+	qx = alpha * qx
 	o.hess = [...]float64{ss / n, sq / n, sx / n, sq / n, qq / n, qx / n, sx / n, qx / n, xx / n}
 }
 
@@ -61,7 +76,8 @@ func (goal reaching) Converged(at *optimize.Location) optimize.Status {
 
 func (j *job) fitWithGonum(method optimize.Method) error {
 	_, curved := method.(*optimize.Newton)
-	o, goal := &objective{job: j, curved: curved}, j.goal/float64(2*len(j.x))
+	o := &objective{job: j, curved: curved}
+	goal := j.goal / float64(2*len(j.x))
 	result, err := optimize.Minimize(optimize.Problem{
 		Func: func(p []float64) float64 { o.visit(p); return o.loss },
 		Grad: func(grad, p []float64) { o.visit(p); copy(grad, o.grad[:]) },
@@ -82,7 +98,8 @@ func (j *job) againstGonum(out io.Writer, name string, aim float64) (measure.Res
 		"L-BFGS": func() optimize.Method { return &optimize.LBFGS{} },
 		"CG":     func() optimize.Method { return &optimize.CG{} },
 	} {
-		trial, fastest := j.trial(func() error { return j.fitWithGonum(fresh()) }), math.Inf(1)
+		trial := j.trial(func() error { return j.fitWithGonum(fresh()) })
+		fastest := math.Inf(1)
 		for range 3 {
 			seconds, err := trial()
 			if err != nil {
@@ -92,7 +109,9 @@ func (j *job) againstGonum(out io.Writer, name string, aim float64) (measure.Res
 		}
 		fmt.Fprintf(out, "%s: gonum %s takes %.3g ms\n", name, method, 1000*fastest)
 		if fastest < bestTime {
-			best, bestName, bestTime = trial, method, fastest
+			best = trial
+			bestName = method
+			bestTime = fastest
 		}
 	}
 	return j.compare(name, "gonum "+bestName, aim, best)

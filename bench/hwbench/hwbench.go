@@ -64,7 +64,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 	f := folder(temporary)
 	for _, part := range []func(io.Writer) ([]measure.Result, error){f.dumps, f.engine} {
 		found, err := part(out)
-		if results = append(results, found...); err != nil {
+		results = append(results, found...)
+		if err != nil {
 			return results, err
 		}
 	}

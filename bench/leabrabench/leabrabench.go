@@ -95,7 +95,8 @@ func (c chain) race() (measure.Result, error) {
 			return 0, err
 		}
 		return measure.Timed(func() error {
-			if m.Advance(sim.End, sim.Never); m.Position().Tick != int64(100*c.epochs*c.patterns) {
+			m.Advance(sim.End, sim.Never)
+			if m.Position().Tick != int64(100*c.epochs*c.patterns) {
 				return fmt.Errorf("ours ran %v cycles", m.Position())
 			}
 			return nil

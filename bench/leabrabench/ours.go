@@ -16,7 +16,9 @@ func load(preset string, seed uint64, data []sim.File, settings ...string) (sim.
 	if err != nil {
 		return nil, err
 	}
-	setup.Seed, setup.Data, setup.Threads = seed, data, 1
+	setup.Seed = seed
+	setup.Data = data
+	setup.Threads = 1
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		setup.Settings = append(setup.Settings, sim.Setting{Name: name, Value: value})

@@ -120,7 +120,8 @@ func besidePureGo(out io.Writer) (measure.Result, error) {
 // runFashion returns the time spent stepping, which leaves out reading the files.
 func runFashion(program string) (seconds float64, checksum string, err error) {
 	run := exec.Command(program, "run", "samact/fashion", "--data", FashionFolder, "--json")
-	run.Env, run.Stderr = append(os.Environ(), "GOMAXPROCS=1"), os.Stderr
+	run.Env = append(os.Environ(), "GOMAXPROCS=1")
+	run.Stderr = os.Stderr
 	printed, err := run.Output()
 	if err != nil {
 		return 0, "", err

@@ -88,7 +88,10 @@ func compareCounts(out io.Writer, dir string, ours []float64) error {
 	var same, farthest, spikes, strays float64
 	for i, count := range ours {
 		apart := math.Abs(count - float64(binary.LittleEndian.Uint32(data[4*i:])))
-		if farthest, spikes, strays = max(farthest, apart), spikes+count, strays+apart; apart == 0 {
+		farthest = max(farthest, apart)
+		spikes = spikes + count
+		strays = strays + apart
+		if apart == 0 {
 			same++
 		}
 	}

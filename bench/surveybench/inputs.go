@@ -29,7 +29,9 @@ func classTable(rows int) []byte {
 
 // synapseTable is a facilitating synapse's answer to white noise.
 func synapseTable(rows int) []byte {
-	random, out, s := rand.New(rand.NewPCG(2, 2)), []byte("x,y\n"), 0.0
+	random := rand.New(rand.NewPCG(2, 2))
+	out := []byte("x,y\n")
+	s := 0.0
 	for range rows {
 		x := random.NormFloat64()
 		s = 0.9*s + 0.1*x
@@ -55,7 +57,8 @@ func patternTable(rows int) []byte {
 
 // ripples is a square PNG of about that many pixels.
 func ripples(pixels int) []byte {
-	side, random := int(math.Sqrt(float64(pixels))), rand.New(rand.NewPCG(4, 4))
+	side := int(math.Sqrt(float64(pixels)))
+	random := rand.New(rand.NewPCG(4, 4))
 	picture := image.NewGray(image.Rect(0, 0, side, side))
 	for i := range picture.Pix {
 		picture.Pix[i] = uint8(120 + 100*math.Sin(math.Hypot(float64(i%side), float64(i/side))/7) + 20*random.Float64())

@@ -117,7 +117,8 @@ func (f Folder) describe(entry fs.DirEntry) (Run, bool) {
 func (f Folder) prune(spared []string) {
 	var total int64
 	for i, run := range f.List() {
-		if total += run.size; (i >= MaxRuns || total > MaxBytes) && !slices.Contains(spared, run.Path) {
+		total += run.size
+		if (i >= MaxRuns || total > MaxBytes) && !slices.Contains(spared, run.Path) {
 			_ = os.Remove(run.Path) // another app may have been quicker
 		}
 	}

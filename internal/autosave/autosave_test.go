@@ -53,7 +53,8 @@ func TestAppsThatQuitAtOnceKeepEachOthersRuns(t *testing.T) {
 			}
 		})
 	}
-	if apps.Wait(); len(folder.List()) != 3 {
+	apps.Wait()
+	if len(folder.List()) != 3 {
 		t.Errorf("listed %+v", folder.List())
 	}
 }

@@ -54,7 +54,8 @@ func (f *folder) read(name string) ([]sim.File, error) {
 		if files[i].Name, err = filepath.Rel(f.path, file.Name); err != nil {
 			return nil, err
 		}
-		if f.size += len(file.Bytes); f.size > MaxBytes {
+		f.size += len(file.Bytes)
+		if f.size > MaxBytes {
 			return nil, fmt.Errorf("with %s, the class's files are past the limit of %s", name, humanize.IBytes(MaxBytes))
 		}
 	}

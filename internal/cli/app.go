@@ -33,7 +33,8 @@ func appCommand() *cobra.Command {
 	preset := addPresetOptions(cmd)
 	ascii := cmd.Flags().Bool("ascii", false, "draw with ASCII characters only")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w, options := newWorkspace(sim.AppHistory), tui.Options{ASCII: *ascii}
+		w := newWorkspace(sim.AppHistory)
+		options := tui.Options{ASCII: *ascii}
 		name := presetName(args)
 		entries := w.Catalog.List()
 		wantsData := func(e sim.Entry) bool { return e.Name == name && e.NeedsData }
@@ -42,7 +43,8 @@ func appCommand() *cobra.Command {
 		var script command.Script
 		var err error
 		if i := slices.IndexFunc(entries, wantsData); i >= 0 && bare && checkTerminal(cmd, name) == nil {
-			options.Start, err = pane.AskForData(entries[i]), w.Load(sim.Request{Name: presets.Default})
+			options.Start = pane.AskForData(entries[i])
+			err = w.Load(sim.Request{Name: presets.Default})
 		} else {
 			script, err = preset.open(w, name)
 		}
@@ -84,7 +86,9 @@ func showApp(cmd *cobra.Command, w *sim.Workspace, options tui.Options) error {
 	defer hangUp()
 
 	folder, noFolder := autosave.UsersFolder()
-	options.Environ, options.Paths, options.Saved = os.Environ(), completePath, savedRuns(folder)
+	options.Environ = os.Environ()
+	options.Paths = completePath
+	options.Saved = savedRuns(folder)
 	if options.Lessons == nil {
 		options.Lessons = presets.Lessons()
 	}

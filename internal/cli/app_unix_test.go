@@ -30,7 +30,8 @@ func startApp(t *testing.T, awaited string, args ...string) (user, tty *os.File,
 	var seen []byte
 	for screen := bufio.NewReader(user); !bytes.HasSuffix(seen, []byte(awaited)); {
 		b, err := screen.ReadByte()
-		if seen = append(seen, b); err != nil {
+		seen = append(seen, b)
+		if err != nil {
 			t.Fatalf("%v before %q:\n%s", err, awaited, seen)
 		}
 	}

@@ -86,7 +86,8 @@ func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 	if status, _, said := synaptick("serve", "--listen", found[1]); status != 2 || !strings.Contains(said, "is in use") {
 		t.Errorf("a second server gave %d: %s", status, said)
 	}
-	if stop(); <-ended != nil {
+	stop()
+	if <-ended != nil {
 		t.Error("the server failed")
 	}
 }

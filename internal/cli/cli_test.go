@@ -59,7 +59,9 @@ func readFile(t *testing.T, name string) string {
 func writeRows(t *testing.T, name, above string) {
 	rows := "x,y,side\n"
 	for i := range 120 {
-		x, y, side := i*37%101, i*53%97, above
+		x := i * 37 % 101
+		y := i * 53 % 97
+		side := above
 		if y < x {
 			side = "below"
 		}
@@ -186,7 +188,8 @@ func TestNothingIsOverwrittenUnasked(t *testing.T) {
 	if entries, _ := os.ReadDir("."); len(entries) != 1 || readFile(t, "predictions.csv") != "mine" {
 		t.Fatalf("the folder holds %v", entries)
 	}
-	if succeed(t, "run", "xor", "-e", "step 2 sample; export loss predictions.csv --force"); !strings.HasPrefix(readFile(t, "predictions.csv"), "tick,samples,loss\n8,1,") {
+	succeed(t, "run", "xor", "-e", "step 2 sample; export loss predictions.csv --force")
+	if !strings.HasPrefix(readFile(t, "predictions.csv"), "tick,samples,loss\n8,1,") {
 		t.Fatal(readFile(t, "predictions.csv"))
 	}
 }

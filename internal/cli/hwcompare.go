@@ -57,7 +57,9 @@ func (o *compareOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	o.request.Dump, o.request.Files, o.request.Steps = &rtl.Dump{Path: args[1], Stdin: cmd.InOrStdin()}, disk.Files{}, o.samples*reference.Ticks()
+	o.request.Dump = &rtl.Dump{Path: args[1], Stdin: cmd.InOrStdin()}
+	o.request.Files = disk.Files{}
+	o.request.Steps = o.samples * reference.Ticks()
 	c, err := o.compare(cmd, reference)
 	if c != nil {
 		defer c.Close()

@@ -53,7 +53,8 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	if o.source {
 		return printLessonSource(cmd.OutOrStdout(), args)
 	}
-	w, lessons := newWorkspace(sim.AppHistory), presets.Lessons()
+	w := newWorkspace(sim.AppHistory)
+	lessons := presets.Lessons()
 	if o.folder != "" {
 		c, err := class.Read(o.folder, sim.Limits{})
 		if err != nil {

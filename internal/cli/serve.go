@@ -109,7 +109,9 @@ func (o *serveOptions) configure() (err error) {
 	if o.Idle < time.Second {
 		return fmt.Errorf("--idle %v: give a time of a second or more, such as 90m", o.Idle)
 	}
-	o.Catalog, o.Default, o.Lessons = presets.Catalog{}, presets.Default, presets.Lessons()
+	o.Catalog = presets.Catalog{}
+	o.Default = presets.Default
+	o.Lessons = presets.Lessons()
 	if o.classPath != "" {
 		if err := o.addClass(); err != nil {
 			return err

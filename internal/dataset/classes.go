@@ -70,9 +70,11 @@ func (src *source) readLabelColumn(t *table.Table, col int, known []string) erro
 // follow it, in natural order.
 func (src *source) readClasses(rows int, known []string, label func(row int) (string, error)) error {
 	names := slices.Clone(known)
-	byName, bySpelling := map[string]int32{}, map[string]int32{}
+	byName := map[string]int32{}
+	bySpelling := map[string]int32{}
 	for class, name := range names {
-		byName[name], bySpelling[spelling(name)] = int32(class), int32(class)
+		byName[name] = int32(class)
+		bySpelling[spelling(name)] = int32(class)
 	}
 	var respelled []string
 	src.classes = make([]int32, rows)
@@ -83,7 +85,8 @@ func (src *source) readClasses(rows int, known []string, label func(row int) (st
 		}
 		class, ok := byName[name]
 		if !ok {
-			if class, ok = bySpelling[spelling(name)]; ok {
+			class, ok = bySpelling[spelling(name)]
+			if ok {
 				respelled = append(respelled, fmt.Sprintf("%.30q is read as %.30q", name, names[class]))
 			} else if len(names) == len(known)+MaxClasses {
 				return errManyClasses
@@ -111,10 +114,14 @@ func (src *source) readClasses(rows int, known []string, label func(row int) (st
 
 // checkClasses refuses a label that is a measurement or a name for each row.
 func checkClasses(t *table.Table, col int, names []string) error {
-	low, high, fractions := math.Inf(1), math.Inf(-1), false
+	low := math.Inf(1)
+	high := math.Inf(-1)
+	fractions := false
 	for _, name := range names {
 		if value, ok := numberIn(name); ok {
-			low, high, fractions = min(low, value), max(high, value), fractions || value != math.Trunc(value)
+			low = min(low, value)
+			high = max(high, value)
+			fractions = fractions || value != math.Trunc(value)
 		}
 	}
 	n := len(names)

@@ -270,7 +270,8 @@ func (s *schema) locate(t *table.Table) ([]int, error) {
 	}
 	next := 0
 	for col := range at {
-		if at[col] = -1; present(col) {
+		at[col] = -1
+		if present(col) {
 			at[col] = next
 			next++
 		}

@@ -75,7 +75,8 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Classes, all.from.known = all.from.labels, len(all.from.labels)
+	d.Classes = all.from.labels
+	all.from.known = len(all.from.labels)
 	if d.Task == Classify && len(d.Classes) == 1 {
 		return nil, fmt.Errorf("%s: every image has the label %s, and classify needs two classes; use anomaly", all.File(), d.Classes[0])
 	}
@@ -102,7 +103,8 @@ func unpackedName(name string) string {
 
 // readImages reads the images and labels of one part, "train" or "t10k".
 func (d *Dataset) readImages(roles map[string]File, part string) (*Set, error) {
-	images, labels := roles[part+"-images"], roles[part+"-labels"]
+	images := roles[part+"-images"]
+	labels := roles[part+"-labels"]
 	if images.Name == "" || labels.Name == "" {
 		return nil, fmt.Errorf("an IDX folder needs both %s-images-idx3-ubyte and %[1]s-labels-idx1-ubyte, gzipped or not", part)
 	}

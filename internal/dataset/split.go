@@ -40,8 +40,10 @@ func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) (*S
 	}
 	if o.Validate {
 		isHeld := func(row int32) bool { return held[row] }
-		all, byTime = &Set{all.from, slices.DeleteFunc(slices.Clone(all.rows), isHeld)}, slices.DeleteFunc(byTime, isHeld)
-		if testFile = false; o.Split == None {
+		all = &Set{all.from, slices.DeleteFunc(slices.Clone(all.rows), isHeld)}
+		byTime = slices.DeleteFunc(byTime, isHeld)
+		testFile = false
+		if o.Split == None {
 			o.Split = Auto
 		}
 		if err := d.holdOut(held, all, o, byTime); err != nil {
@@ -85,7 +87,8 @@ func (d *Dataset) holdOut(held []bool, all *Set, o Options, byTime []int32) erro
 
 // assign makes test rows of those that are held out or anomalous, and training rows of the others.
 func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error {
-	d.Train, d.Test = &Set{from: all.from}, &Set{from: all.from}
+	d.Train = &Set{from: all.from}
+	d.Test = &Set{from: all.from}
 	for i, row := range all.rows {
 		if held[row] || d.normal != nil && !d.normal[all.Class(i)] {
 			d.Test.rows = append(d.Test.rows, row)

@@ -109,11 +109,13 @@ func (d *Dataset) WithTest(t *table.Table) (*Dataset, error) {
 			extra[col] = ""
 		}
 	}
-	if extra = slices.DeleteFunc(extra, func(name string) bool { return name == "" }); len(extra) > 0 {
+	extra = slices.DeleteFunc(extra, func(name string) bool { return name == "" })
+	if len(extra) > 0 {
 		src.notes = append(src.notes, "left out, as the training table lacks them: "+list(extra))
 	}
 	next := *d
-	next.Test, next.split = whole(src, t.Rows()), "test rows from "+t.Name()
+	next.Test = whole(src, t.Rows())
+	next.split = "test rows from " + t.Name()
 	if d.Task == Classify && next.Test.Labelled() && slices.Max(next.Test.classCounts()[:len(d.Classes)]) == 0 {
 		return nil, fmt.Errorf("%s has the classes %s, but the training table has %s; write them the same way, or remove the label column",
 			t.Name(), list(src.labels[src.known:]), list(d.Classes))
@@ -195,7 +197,8 @@ func (s *Scale) include(value float64) {
 func (d *Dataset) fitFeatures(t *table.Table, fitted *Set, fixed Scale) error {
 	inputs := d.schema.inputs
 	for i := range inputs {
-		if inputs[i].scale = fixed; fixed == (Scale{}) {
+		inputs[i].scale = fixed
+		if fixed == (Scale{}) {
 			inputs[i].scale = emptyScale
 		}
 	}
@@ -241,7 +244,8 @@ func (d *Dataset) fitTargets(fitted *Set, fixed Scale) error {
 			return fmt.Errorf("%s: the target %.40q runs from %g to %g in the training rows, which gives it no scale; choose another with --label COLUMN",
 				fitted.File(), target.Name, target.Min, target.Max)
 		}
-		d.Targets, fitted.from.scales[k] = append(d.Targets, target), target.Scale
+		d.Targets = append(d.Targets, target)
+		fitted.from.scales[k] = target.Scale
 	}
 	return nil
 }
@@ -249,7 +253,9 @@ func (d *Dataset) fitTargets(fitted *Set, fixed Scale) error {
 // quantise reads the features of every row of t, whose columns at locates.
 func (d *Dataset) quantise(src *source, t *table.Table, at []int) error {
 	src.values = make([]int32, t.Rows()*src.features)
-	next, clamped, strange := 0, 0, 0
+	next := 0
+	clamped := 0
+	strange := 0
 	for row := range t.Rows() {
 		outside, unknown := false, false
 		for i := range d.schema.inputs {

@@ -145,7 +145,8 @@ func TestStratifiedSplit(t *testing.T) {
 			}
 		}
 		both := append(lines(d.Train), lines(d.Test)...)
-		if slices.Sort(both); len(both) != total || len(slices.Compact(both)) != total {
+		slices.Sort(both)
+		if len(both) != total || len(slices.Compact(both)) != total {
 			t.Fatal("the sets overlap or lose rows")
 		}
 		if again, _ := load(content, "", o); !slices.Equal(lines(again.Test), lines(d.Test)) {
@@ -157,7 +158,8 @@ func TestStratifiedSplit(t *testing.T) {
 func TestSeedChangesTheSplit(t *testing.T) {
 	content := rows("x,y", 50, func(i int) string { return fmt.Sprintf("%d.5,%d", i, i%2) })
 	for _, task := range []Task{Classify, Regress} {
-		a, b := mustLoad(t, content, "", Options{Task: task, Seed: 1}), mustLoad(t, content, "", Options{Task: task, Seed: 2})
+		a := mustLoad(t, content, "", Options{Task: task, Seed: 1})
+		b := mustLoad(t, content, "", Options{Task: task, Seed: 2})
 		if a.Test.Len() != 10 || slices.Equal(lines(a.Test), lines(b.Test)) {
 			t.Errorf("%s: test lines %v and %v", task, lines(a.Test), lines(b.Test))
 		}
@@ -186,7 +188,8 @@ func TestRegression(t *testing.T) {
 		t.Errorf("targets %v", d.Targets)
 	}
 	q := make([]int32, 2)
-	if d.Test.Targets(0, q); q[0] != One || q[1] != One/16 || d.Test.Target(0, 0) != 55 || d.Targets[0].Value(0.5) != 25 {
+	d.Test.Targets(0, q)
+	if q[0] != One || q[1] != One/16 || d.Test.Target(0, 0) != 55 || d.Targets[0].Value(0.5) != 25 {
 		t.Errorf("quantised targets %v", q)
 	}
 	if b, ok := d.Baseline(); !ok || !slices.Equal(b.RMSE, []float64{30, 0}) {

@@ -48,7 +48,8 @@ func (Files) Read(path string) ([]sim.File, error) {
 		if err != nil {
 			return nil, explain("read", p, err)
 		}
-		files, left = append(files, sim.File{Name: p, Bytes: content}), left-int64(len(content))
+		files = append(files, sim.File{Name: p, Bytes: content})
+		left = left - int64(len(content))
 	}
 	return files, nil
 }

@@ -44,7 +44,8 @@ func writeCSV(w io.Writer, s sim.Signal) error {
 		}
 	}
 	for row := range s.Len() / columns {
-		if record = record[:0]; rowNames {
+		record = record[:0]
+		if rowNames {
 			record = append(record, Text(s.Axes[0].Heading(row)))
 		}
 		for i := row * columns; i < (row+1)*columns; i++ {

@@ -18,17 +18,21 @@ func writePNG(w io.Writer, s sim.Signal) error {
 		low, high = finiteRange(all)
 	}
 	last := s.Axes[len(s.Axes)-1]
-	tileSize, width, across := len(all), last.Len, 1
+	tileSize := len(all)
+	width := last.Len
+	across := 1
 	if last.Fold > 0 {
 		tileSize, width = last.Len, last.Fold
 		across = int(math.Ceil(math.Sqrt(float64(len(all) / tileSize))))
 	}
-	height, down := (tileSize+width-1)/width, (len(all)/tileSize+across-1)/across
+	height := (tileSize + width - 1) / width
+	down := (len(all)/tileSize + across - 1) / across
 	picture := image.NewGray(image.Rect(0, 0, across*(width+1)-1, down*(height+1)-1))
 	for i, v := range all {
 		tile, at := i/tileSize, i%tileSize
 		if grey := (v - low) / (high - low); grey > 0 { // NaN stays black
-			x, y := tile%across*(width+1)+at%width, tile/across*(height+1)+at/width
+			x := tile%across*(width+1) + at%width
+			y := tile/across*(height+1) + at/width
 			picture.Pix[picture.PixOffset(x, y)] = uint8(math.Round(255 * min(grey, 1)))
 		}
 	}

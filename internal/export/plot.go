@@ -48,7 +48,8 @@ func curvePlot(session *sim.Session, series sim.Signal, format string) (Writer, 
 		return nil, err
 	}
 	if p.Y.Min > 0 && p.Y.Max > logSpan*p.Y.Min {
-		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: 3}
+		p.Y.Scale = plot.LogScale{}
+		p.Y.Tick.Marker = plot.LogTicks{Prec: 3}
 	}
 	var marks line
 	for _, edit := range session.Edits()[:now.Edits] {
@@ -86,7 +87,9 @@ func vectorPlot(s sim.Signal, format string) (Writer, error) {
 
 func linePlot(title, across string, s sim.Signal, lines []line) (*plot.Plot, error) {
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, across, cmp.Or(s.Name, s.Label)
+	p.Title.Text = title
+	p.X.Label.Text = across
+	p.Y.Label.Text = cmp.Or(s.Name, s.Label)
 	if s.Unit != "" {
 		p.Y.Label.Text += " (" + s.Unit + ")"
 	}
@@ -96,8 +99,10 @@ func linePlot(title, across string, s sim.Signal, lines []line) (*plot.Plot, err
 		if err != nil {
 			return nil, err
 		}
-		drawn.Color, drawn.Dashes = plotutil.DarkColors[(i+2)%len(plotutil.DarkColors)], plotutil.Dashes(i)
-		if p.Add(drawn); len(lines) > 1 {
+		drawn.Color = plotutil.DarkColors[(i+2)%len(plotutil.DarkColors)]
+		drawn.Dashes = plotutil.Dashes(i)
+		p.Add(drawn)
+		if len(lines) > 1 {
 			p.Legend.Add(l.legend, drawn)
 		}
 	}

@@ -30,7 +30,8 @@ func ResultOf(s *sim.Session) Result {
 		Notes: s.Description().Notes, Warning: m.Status().Warning, SimSeconds: s.Stepping().Seconds(),
 	}
 	for _, metric := range m.Metrics() {
-		if r.Metrics[metric.Name] = nil; isFinite(metric.Value) {
+		r.Metrics[metric.Name] = nil
+		if isFinite(metric.Value) {
 			r.Metrics[metric.Name] = &metric.Value
 		}
 	}

@@ -148,7 +148,8 @@ func (p *page) model(family sim.Family) error {
 		if err := w.Load(request); err != nil {
 			return err
 		}
-		params, levels = mergeParams(params, w.Session().Params()), w.Session().Description().Levels
+		params = mergeParams(params, w.Session().Params())
+		levels = w.Session().Description().Levels
 		for _, event := range w.Session().Description().Events {
 			if !slices.ContainsFunc(events, func(e sim.Event) bool { return e.Name == event.Name }) {
 				events = append(events, event)

@@ -114,7 +114,8 @@ func (m *memory) take(token string) error {
 	digits = strings.TrimLeft(strings.ReplaceAll(digits, "_", ""), "0")
 	if isAddress {
 		address, err := strconv.ParseInt("0"+digits, 16, 32)
-		if m.address = int(address); err != nil || m.address >= m.Depth {
+		m.address = int(address)
+		if err != nil || m.address >= m.Depth {
 			return fmt.Errorf("%.40s lies past the memory's %d words", token, m.Depth)
 		}
 		return nil

@@ -14,7 +14,9 @@ const (
 // The sums are integers, so that every machine gives the same bits, which the resampling libraries do not promise.
 func average(img image.Image, fromW, fromH, w, h int) []float64 {
 	out := make([]float64, w*h)
-	line, narrow, sums := make([]uint16, fromW), make([]uint64, w), make([]uint64, w)
+	line := make([]uint16, fromW)
+	narrow := make([]uint64, w)
+	sums := make([]uint64, w)
 	area := float64(fromW) * float64(fromH) * perLevel
 	// On a scale of fromH·h, a source row is h high and a row of the result is fromH high. Columns likewise.
 	y, room := 0, fromH
@@ -26,7 +28,8 @@ func average(img image.Image, fromW, fromH, w, h int) []float64 {
 			for x, sum := range narrow {
 				sums[x] += sum * uint64(share)
 			}
-			if left, room = left-share, room-share; room == 0 {
+			left, room = left-share, room-share
+			if room == 0 {
 				for x, sum := range sums {
 					out[y*w+x] = float64(sum) / area
 				}
@@ -40,11 +43,14 @@ func average(img image.Image, fromW, fromH, w, h int) []float64 {
 
 // shrinkLine sums a line into fewer columns, each of which receives len(line) shares.
 func shrinkLine(sums []uint64, line []uint16) {
-	x, room, sum := 0, len(line), uint64(0)
+	x := 0
+	room := len(line)
+	sum := uint64(0)
 	for _, grey := range line {
 		share := min(len(sums), room)
 		sum += uint64(grey) * uint64(share)
-		if room -= share; room == 0 {
+		room -= share
+		if room == 0 {
 			rest := len(sums) - share
 			sums[x], sum = sum, uint64(grey)*uint64(rest)
 			x, room = x+1, len(line)-rest

@@ -88,8 +88,10 @@ func TestFrameSmallerThanItsCanvas(t *testing.T) {
 
 func TestAverageIsTheMeanOfTheArea(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		fromW, fromH := rapid.IntRange(1, 9).Draw(t, "fromW"), rapid.IntRange(1, 9).Draw(t, "fromH")
-		w, h := rapid.IntRange(1, fromW).Draw(t, "w"), rapid.IntRange(1, fromH).Draw(t, "h")
+		fromW := rapid.IntRange(1, 9).Draw(t, "fromW")
+		fromH := rapid.IntRange(1, 9).Draw(t, "fromH")
+		w := rapid.IntRange(1, fromW).Draw(t, "w")
+		h := rapid.IntRange(1, fromH).Draw(t, "h")
 		img := image.NewGray(image.Rect(0, 0, fromW, fromH))
 		img.Pix = rapid.SliceOfN(rapid.Byte(), len(img.Pix), len(img.Pix)).Draw(t, "pixels")
 		want := make([]float64, w*h)

@@ -24,7 +24,8 @@ func ParseAxis(s string) (Axis, error) {
 	name, list, _ := strings.Cut(s, "=")
 	axis := Axis{Name: strings.TrimSpace(name)}
 	for value := range strings.SplitSeq(list, ",") {
-		if value = strings.TrimSpace(value); value == "" {
+		value = strings.TrimSpace(value)
+		if value == "" {
 			return axis, fmt.Errorf("--vary %s: write it as NAME=A,B,C, such as --vary eta=7,8,9", s)
 		} else if !slices.Contains(axis.Values, value) {
 			axis.Values = append(axis.Values, value)

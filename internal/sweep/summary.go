@@ -73,7 +73,8 @@ func (s *Sweep) row(log *Log, point Point) Row {
 			continue
 		}
 		results := cells[log.keyColumns:]
-		if row.Runs++; results[len(values)] == string(sim.Diverged) {
+		row.Runs++
+		if results[len(values)] == string(sim.Diverged) {
 			row.Diverged++
 		}
 		for m := range values {

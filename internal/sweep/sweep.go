@@ -50,9 +50,11 @@ func (s *Sweep) Prepare() (err error) {
 	for i, point := range s.points {
 		group.Go(func() error {
 			w, err := s.begin(point, s.Seeds[0])
-			if s.refusals[i] = err; err == nil {
+			s.refusals[i] = err
+			if err == nil {
 				p, unknown := sim.FindParam(w.Session().Params(), validateParam)
-				metrics[i], canValidate[i] = w.Session().Model().Metrics(), unknown == nil && p.Unused == ""
+				metrics[i] = w.Session().Model().Metrics()
+				canValidate[i] = unknown == nil && p.Unused == ""
 			}
 			return nil
 		})
@@ -131,7 +133,8 @@ func (s *Sweep) jobs(shard Shard) (jobs []job) {
 	for i, point := range s.points {
 		for _, seed := range s.Seeds {
 			if s.refusals[i] == nil {
-				if n++; (n-1)%shard.Count == shard.Index-1 {
+				n++
+				if (n-1)%shard.Count == shard.Index-1 {
 					jobs = append(jobs, job{point, seed})
 				}
 			}

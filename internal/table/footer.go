@@ -45,7 +45,8 @@ func (t *Table) isFooter(row, width int) bool {
 
 func (t *Table) firstFilled(row int) (cell string, place int) {
 	for ; ; place++ {
-		if cell = clean(t.raw(row, place)); cell != "" {
+		cell = clean(t.raw(row, place))
+		if cell != "" {
 			return cell, place
 		}
 	}
@@ -61,14 +62,17 @@ func (t *Table) dropSums() {
 		if err != nil {
 			continue
 		}
-		sum, positive, negative := 0.0, 0, false
+		sum := 0.0
+		positive := 0
+		negative := false
 		for row := range last {
 			value, err := t.Number(row, col)
 			if err != nil {
 				return
 			}
 			sum += value
-			if negative = negative || value < 0; value > 0 {
+			negative = negative || value < 0
+			if value > 0 {
 				positive++
 			}
 		}

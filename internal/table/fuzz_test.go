@@ -63,7 +63,8 @@ func TestRoundTrip(t *testing.T) {
 		w.UseCRLF = rapid.Bool().Draw(t, "CRLF")
 		decimal := rapid.SampledFrom([]string{".", ","}).Draw(t, "decimal mark")
 		values := append([]float64{0.5}, rapid.SliceOfN(rapid.Float64Range(-1e9, 1e9), 1, 20).Draw(t, "values")...)
-		records, words := [][]string{{"x", "word", "rounded"}}, []string(nil)
+		records := [][]string{{"x", "word", "rounded"}}
+		words := []string(nil)
 		for _, value := range values {
 			words = append(words, rapid.StringMatching(`q[a-c,;"\n\t #]{0,6}z`).Draw(t, "word"))
 			records = append(records, []string{

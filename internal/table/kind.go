@@ -77,7 +77,8 @@ func (t *Table) isNumericTime(col int) bool {
 			return false
 		}
 		if row > 0 {
-			rises, falls = rises || value > previous, falls || value < previous
+			rises = rises || value > previous
+			falls = falls || value < previous
 		}
 		if rises && falls && !(named && isUnixTime(value)) {
 			return false

@@ -180,7 +180,8 @@ func parse(s string, decimal marks) (float64, bool) {
 			}
 		}
 		for strings.HasPrefix(s, group) && leadingDigits(s[len(group):]) == 3 {
-			plain, s = append(plain, s[len(group):][:3]...), s[len(group)+3:]
+			plain = append(plain, s[len(group):][:3]...)
+			s = s[len(group)+3:]
 			if s != "" && s[0]|0x20 == 'e' {
 				return 0, false // 1,234e5 has a decimal comma
 			}
@@ -196,7 +197,8 @@ func parse(s string, decimal marks) (float64, bool) {
 			return 0, false
 		}
 	}
-	if plain = append(plain, s...); percent {
+	plain = append(plain, s...)
+	if percent {
 		plain = append(plain, "e-2"...)
 	}
 	value, err := strconv.ParseFloat(string(plain), 64)

@@ -68,7 +68,8 @@ func (t *Table) read(raw []byte) error {
 type tally struct{ count, first int }
 
 func (c *tally) add(line int) {
-	if c.count++; c.count == 1 {
+	c.count++
+	if c.count == 1 {
 		c.first = line
 	}
 }
@@ -87,7 +88,9 @@ func (t *Table) index(l layout, lines int) error {
 	t.rows = make([]row, 0, lines)
 	var comments, headers tally
 	for s := l.body; !s.done(); {
-		start, line, first := s.pos, s.line, len(t.bounds)
+		start := s.pos
+		line := s.line
+		first := len(t.bounds)
 		if c := t.data[start]; (c == '#' || c == ' ' || c == '`') && isRemark(t.data[start:]) {
 			if c != '`' {
 				comments.add(line)

@@ -42,7 +42,9 @@ func (s *scanner) endLine(i int) {
 // record appends the start of each cell of the next record to bounds, then one
 // past its end. After an error the scanner stands on a later line.
 func (s *scanner) record(bounds []uint32) ([]uint32, error) {
-	data, sep, i := s.data, s.sep, s.pos
+	data := s.data
+	sep := s.sep
+	i := s.pos
 	limit := len(bounds) + MaxColumns
 	if sep == blanks {
 		i = s.skipPadding(i)
@@ -98,7 +100,8 @@ func (s *scanner) skipQuoted(i int) (int, error) {
 		if n < 0 {
 			break
 		}
-		if end += n + 1; end < len(s.data) && s.data[end] == '"' {
+		end += n + 1
+		if end < len(s.data) && s.data[end] == '"' {
 			continue
 		}
 		breaks := lineBreaks(s.data[i:end])

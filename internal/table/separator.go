@@ -32,7 +32,9 @@ func (r record) quoted(col int) bool {
 // sample returns the first records. It stops at one that it cannot split, and returns why.
 func sample(s scanner) (records []record, err error) {
 	var bounds []uint32
-	next, cells, wide := record{}, 0, 0
+	next := record{}
+	cells := 0
+	wide := 0
 	for !s.done() && len(records) < sampleRecords && (cells < sampleCells || wide < sampleAtLeast) {
 		if isRemark(s.data[s.pos:]) {
 			next = record{remark: s.peekLine(), spaced: true}
@@ -47,9 +49,11 @@ func sample(s scanner) (records []record, err error) {
 			next.spaced = true
 			continue
 		}
-		next.cells, next.bounds = cellsOf(s.data, bounds), slices.Clone(bounds)
+		next.cells = cellsOf(s.data, bounds)
+		next.bounds = slices.Clone(bounds)
 		records = append(records, next)
-		if cells += len(next.cells); len(next.cells) > sampleCells/sampleRecords {
+		cells += len(next.cells)
+		if len(next.cells) > sampleCells/sampleRecords {
 			wide++
 		}
 		next = record{}
@@ -70,7 +74,8 @@ func usualWidth(records []record) int {
 	counts, best := map[int]int{}, 0
 	for _, r := range records {
 		n := len(r.cells)
-		if counts[n]++; counts[n] > counts[best] || counts[n] == counts[best] && n > best {
+		counts[n]++
+		if counts[n] > counts[best] || counts[n] == counts[best] && n > best {
 			best = n
 		}
 	}
@@ -120,7 +125,9 @@ func evenness(s scanner) int {
 		}
 	}
 	width := usualWidth(split)
-	score, even, numbers := 0, 0, 0
+	score := 0
+	even := 0
+	numbers := 0
 	for _, r := range split {
 		if len(r.cells) != width {
 			continue

@@ -30,7 +30,8 @@ func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if source = []byte(text.Typed(string(source))); nesting(source) > MaxNesting {
+	source = []byte(text.Typed(string(source)))
+	if nesting(source) > MaxNesting {
 		return nil, fmt.Errorf("%s nests brackets more deeply than the limit of %d", name, MaxNesting)
 	}
 	err = toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(into)
@@ -112,7 +113,8 @@ func unknownPart(t reflect.Type, key []string) (word string, known []string) {
 				next = field.Type
 			}
 		}
-		if t = next; t == nil {
+		t = next
+		if t == nil {
 			break
 		}
 	}

@@ -42,7 +42,8 @@ func (t Timescale) Format(time uint64) string {
 	}
 	units := []string{"fs", "ps", "ns", "us", "ms", "s"}
 	scale, _ := new(big.Int).SetString(parts[1], 10) // the pattern allows only digits
-	digits, unit := scale.Mul(scale, new(big.Int).SetUint64(time)).String(), slices.Index(units, parts[2])
+	digits := scale.Mul(scale, new(big.Int).SetUint64(time)).String()
+	unit := slices.Index(units, parts[2])
 	for ; unit < len(units)-1 && strings.HasSuffix(digits, "000"); unit++ {
 		digits = digits[:len(digits)-3]
 	}
@@ -114,7 +115,8 @@ func (r *Reader) declaration() (words []string, err error) {
 
 func (r *Reader) declare(names *namer, words []string) error {
 	width, err := strconv.Atoi(words[1])
-	switch r.Declarations++; {
+	r.Declarations++
+	switch {
 	case err != nil || width < 0 || width > MaxWidth:
 		return r.errorf("%.40q is no width: a $var has 0 to %d bits", words[1], MaxWidth)
 	case len(words) < 4:

@@ -38,7 +38,8 @@ func (s *slot) change(r *Reader, text []byte, kind valueKind) {
 			*changed = r.stamp
 		}
 	}
-	s.now.text, s.now.kind = append(s.now.text[:0], text...), kind
+	s.now.text = append(s.now.text[:0], text...)
+	s.now.kind = kind
 }
 
 // digit returns the digit so far from the right end. A short value is padded with 0, unless it starts with an unknown.
@@ -112,7 +113,9 @@ func (p *Probe) Bits(side Side, offset, count int) (bits uint64, known bool) {
 		if !known {
 			return 0, false
 		}
-		bits, done, offset = bits|part<<done, done+n, 0
+		bits = bits | part<<done
+		done = done + n
+		offset = 0
 	}
 	return bits, true
 }

@@ -40,7 +40,8 @@ func (r *Reader) Watch(s *Signal) *Probe {
 		}
 		slot := r.slots[piece.code]
 		slot.width = max(slot.width, piece.width)
-		p.slots, p.widths = append(p.slots, slot), append(p.widths, piece.width)
+		p.slots = append(p.slots, slot)
+		p.widths = append(p.widths, piece.width)
 	}
 	return p
 }
@@ -95,7 +96,8 @@ func (r *Reader) finish() error {
 	if rest := r.rest(); r.pending == nil && (bytes.HasPrefix(rest, []byte("#")) || string(rest) == "$end") {
 		r.cutOff = false
 	}
-	if r.cutOff = r.cutOff || r.pending != nil; r.cutOff {
+	r.cutOff = r.cutOff || r.pending != nil
+	if r.cutOff {
 		return io.EOF
 	}
 	return nil
@@ -104,7 +106,9 @@ func (r *Reader) finish() error {
 // readPlainChanges is the hot loop. It takes changes of 0s and 1s to short identifiers, eight bytes at a time,
 // and stops at anything else, errors included.
 func (r *Reader) readPlainChanges() {
-	buf, pos, end := r.buf, r.pos, r.end
+	buf := r.buf
+	pos := r.pos
+	end := r.end
 	for pos < end {
 		first, last := pos, pos+1
 		identifier := last
@@ -114,7 +118,8 @@ func (r *Reader) readPlainChanges() {
 			for n := 8; n == 8; last += n {
 				n = binaryDigits(load(buf, last))
 			}
-			if identifier = last + 1; buf[last] != ' ' || last == first || identifier == end {
+			identifier = last + 1
+			if buf[last] != ' ' || last == first || identifier == end {
 				r.pos = pos
 				return
 			}
@@ -170,7 +175,9 @@ func (r *Reader) readKeyword(keyword string) (err error) {
 const digits = "01xXzZuUwWlLhH-"
 
 func (r *Reader) readChange(token []byte) error {
-	value, identifier, kind := token[:1], token[1:], mixed
+	value := token[:1]
+	identifier := token[1:]
+	kind := mixed
 	switch token[0] {
 	case 'r', 'R', 's', 'S':
 		kind = words

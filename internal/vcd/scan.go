@@ -50,7 +50,8 @@ func (s *scanner) fill() error {
 			}
 		}
 		s.filled += n
-		s.drained, s.cutOff = err != nil, errors.Is(err, io.ErrUnexpectedEOF)
+		s.drained = err != nil
+		s.cutOff = errors.Is(err, io.ErrUnexpectedEOF)
 		if err != nil && err != io.EOF && !s.cutOff {
 			return fmt.Errorf("cannot read %s: %w", s.name, err)
 		}
@@ -136,7 +137,8 @@ func (c *codes) number(identifier string) int32 {
 // index builds the table of short identifiers, a quarter full at most.
 func (c *codes) index(slots []*slot) {
 	size := bits.Len(uint(4 * (len(c.all) + 1)))
-	c.short, c.shift = make([]shortCode, 1<<size), uint(64-size)
+	c.short = make([]shortCode, 1<<size)
+	c.shift = uint(64 - size)
 	for identifier, n := range c.all {
 		var word [8]byte
 		if copy(word[:], identifier) < len(word) {

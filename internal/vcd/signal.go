@@ -113,7 +113,8 @@ func (n *namer) add(kind, name string, p piece) {
 		}
 		return
 	}
-	n.byPath[s.Path], n.signals = len(n.signals), append(n.signals, s)
+	n.byPath[s.Path] = len(n.signals)
+	n.signals = append(n.signals, s)
 	if found := lastIndex.FindStringSubmatch(name); found != nil && p.width == 1 {
 		s.Left, s.Right = number(found[1]), number(found[1])
 		n.addPart(strings.TrimSuffix(s.Path, found[0]), s)
@@ -156,7 +157,9 @@ func join(path string, parts []Signal) (bus Signal, whole bool) {
 		if part.Left != bus.Right+step || part.Right != part.Left+step*(part.Width-1) {
 			return bus, false
 		}
-		bus.Right, bus.Width, bus.pieces = part.Right, bus.Width+part.Width, append(bus.pieces, part.pieces...)
+		bus.Right = part.Right
+		bus.Width = bus.Width + part.Width
+		bus.pieces = append(bus.pieces, part.pieces...)
 	}
 	return bus, bus.Width <= MaxWidth
 }

@@ -106,7 +106,8 @@ func (d *Writer) start() {
 // Set gives variable i the low bits of a value, or makes it unknown.
 func (d *Writer) Set(i int, value int64, known bool) {
 	if v := &d.vars[i]; v.bits != uint64(value) || v.known != known {
-		if v.bits, v.known = uint64(value), known; d.started {
+		v.bits, v.known = uint64(value), known
+		if d.started {
 			d.write(v)
 		}
 	}

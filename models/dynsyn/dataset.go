@@ -65,7 +65,8 @@ func (d *dataset) generate(setup *sim.Setup, c *config) error {
 	supply(&c.theta, 1e-4)
 	supply(&c.dt, 0.1)
 	random := splitmix.Source{State: setup.Seed}
-	starts, tests := splitmix.Source{State: random.Uint64()}, splitmix.Source{State: random.Uint64()}
+	starts := splitmix.Source{State: random.Uint64()}
+	tests := splitmix.Source{State: random.Uint64()}
 	d.ceiling *= max(1, float64(c.length)/1000)
 	if c.task.network() {
 		d.shape = newShape(c.hidden)
@@ -77,7 +78,8 @@ func (d *dataset) generate(setup *sim.Setup, c *config) error {
 		if err := setup.Reserve(8*floats, "this network on this many samples"); err != nil {
 			return err
 		}
-		d.train, d.test = filterRecord(c, c.length, &random), filterRecord(c, filterTestSamples, &tests)
+		d.train = filterRecord(c, c.length, &random)
+		d.test = filterRecord(c, filterTestSamples, &tests)
 		d.start = d.shape.randomStart(&starts)
 		return nil
 	}
@@ -87,7 +89,8 @@ func (d *dataset) generate(setup *sim.Setup, c *config) error {
 	if rate := c.teacher.beta * c.dt; rate < slowestDecay || rate > fastestDecay {
 		return fmt.Errorf("teacher.beta × dt is %g, and samples can only show a decay from %g to %d: change one of them", rate, slowestDecay, fastestDecay)
 	}
-	d.train, d.test = teacherRecord(c, c.length, &random), teacherRecord(c, teacherTestSamples, &tests)
+	d.train = teacherRecord(c, c.length, &random)
+	d.test = teacherRecord(c, teacherTestSamples, &tests)
 	teacher := c.teacher
 	d.truth, d.synapse = &teacher, newSynapse(d.train, slowestDecay)
 	d.survey = sync.OnceValue(d.synapse.survey)
@@ -104,7 +107,9 @@ func (d *dataset) load(rd *reader) (err error) {
 	d.synapse = newSynapse(r, min(slowestDecay, 0.1*r.dt/r.longestRun()))
 	d.survey = sync.OnceValue(d.synapse.survey)
 	best := d.survey().best
-	d.sizes, d.power, d.ceiling = d.synapse.sizes(best[atB]), r.dd/float64(r.scored), 1e9*r.dd
+	d.sizes = d.synapse.sizes(best[atB])
+	d.power = r.dd / float64(r.scored)
+	d.ceiling = 1e9 * r.dd
 
 	supply(&rd.theta, rounded(1e-12*r.dd, 1))
 	d.aim(rd.start, best, best)
@@ -127,7 +132,8 @@ func (r *record) longestRun() float64 {
 	var longest, run float64
 	for n := range r.x {
 		gap, _, first := r.arrival(n)
-		if run += gap; first {
+		run += gap
+		if first {
 			run = 0
 		}
 		longest = math.Max(longest, run)

@@ -45,7 +45,9 @@ func (d *dataset) judge(p []float64) estimate {
 	// The system is set up for α·b in place of b, so that it stays regular as α nears 0.
 	inverse, regular := invert(s.gram(t, 1))
 	slope := mat.NewVecDense(perSynapse, []float64{t.es, t.eq, t.ex})
-	e, far, gain := estimate{errors: unknown}, false, 0.0
+	e := estimate{errors: unknown}
+	far := false
+	gain := 0.0
 	for k := 0; regular && k < perSynapse; k++ {
 		unit, size := 1.0, max(math.Abs(p[k]), d.sizes[k]/10)
 		if k == atB {

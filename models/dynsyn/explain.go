@@ -135,7 +135,9 @@ func (m *model) explainDerived(a *account, s subject) {
 		m.explainTrace(a, s)
 	case "w":
 		of := s.index[:len(s.index)-1]
-		gamma, alpha, trace := a.read(s.inLayer("gamma"), of...), a.read(s.inLayer("alpha"), of...), a.read(s.inLayer("s"), s.index...)
+		gamma := a.read(s.inLayer("gamma"), of...)
+		alpha := a.read(s.inLayer("alpha"), of...)
+		trace := a.read(s.inLayer("s"), s.index...)
 		a.conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
 	case "y":
 		m.explainOutput(a, r, s.index[0])
@@ -174,7 +176,8 @@ func (m *model) explainTrace(a *account, s subject) {
 	if train.pulsed() {
 		period = "Δt"
 	}
-	old, beta := previous("s"), math.Exp(a.read(s.inLayer("b"), of...))
+	old := previous("s")
+	beta := math.Exp(a.read(s.inLayer("b"), of...))
 	rho := decay(beta, gap)
 	a.show("ρ = exp(−β·"+period+") = exp(−%v × %v) = %v", beta, gap, rho)
 	switch {
@@ -204,12 +207,17 @@ func (m *model) explainOutput(a *account, r *runner, n int) {
 }
 
 func (m *model) explainUnit(a *account, s subject) {
-	l, unit, n := m.data.shape.layers[s.layer], s.index[0], s.index[1]
+	l := m.data.shape.layers[s.layer]
+	unit := s.index[0]
+	n := s.index[1]
 	z := a.read(s.inLayer("bias"), unit)
 	sum, terms := "%v", []float64{z}
 	for input := range l.inputs {
-		w, x := a.read(s.inLayer("w"), unit, input, n), a.readInput(s.layer, input, n)
-		z, sum, terms = z+float64(w*x), sum+" + %v × %v", append(terms, w, x)
+		w := a.read(s.inLayer("w"), unit, input, n)
+		x := a.readInput(s.layer, input, n)
+		z = z + float64(w*x)
+		sum = sum + " + %v × %v"
+		terms = append(terms, w, x)
 	}
 	if l.linear {
 		a.conclude("y = bias + Σ w·x", z, sum, terms...)
@@ -224,7 +232,9 @@ func (m *model) citeWorst(a *account, r *runner) {
 	if r != m.shown() {
 		return
 	}
-	train, worst, largest := m.data.train, 0, -1.0
+	train := m.data.train
+	worst := 0
+	largest := -1.0
 	for n, d := range train.d {
 		if e := math.Abs(m.outputAt(r, train, n) - d); train.scores(n) && e > largest {
 			worst, largest = n, e
@@ -249,7 +259,8 @@ var jacobian = [...]string{"s·x", "α·q·x", "x"}
 
 func (m *model) explainSlope(a *account, r *runner, index []int) {
 	n, i := float64(m.data.train.scored), index[0]
-	grad, hess := make([]float64, len(r.P)), make([]float64, perSynapse*perSynapse)
+	grad := make([]float64, len(r.P))
+	hess := make([]float64, perSynapse*perSynapse)
 	if m.data.shape != nil {
 		m.data.problem(false).Evaluate(r.P, grad)
 		a.show("δ = e/N at the output, passed back through the layers; λ[n] = ρ·λ[n+1] + α·δ·x")

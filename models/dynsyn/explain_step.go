@@ -103,7 +103,8 @@ func (it iteration) move() (string, float64) {
 		it.show("−η·r·g = −%v × %v × %v = %v", method.Eta, r, g, move)
 		return "p ← p − η·r·g", move
 	case *optim.ConjugateGradient:
-		a, u := it.now("length", method.Length), it.now("u", method.Direction[i], i)
+		a := it.now("length", method.Length)
+		u := it.now("u", method.Direction[i], i)
 		it.show("a·u = %v × %v = %v", a, u, a*u)
 		return "p ← p + a·u", float64(a * u)
 	case *optim.LevenbergMarquardt:
@@ -117,7 +118,9 @@ func (it iteration) move() (string, float64) {
 
 func (it iteration) downhill() float64 {
 	rp, i := resilientPart(it.new.Method), it.i
-	r, step, sign := rp.Rates.At(i), it.now("step", rp.Steps[i], i), it.now("sign", rp.Signs[i], i)
+	r := rp.Rates.At(i)
+	step := it.now("step", rp.Steps[i], i)
+	sign := it.now("sign", rp.Signs[i], i)
 	move := float64(-r * step * sign)
 	it.show("−r·Δ·σ = −%v × %v × %v = %v", r, step, sign, move)
 	return move
@@ -127,7 +130,9 @@ func (it iteration) downhill() float64 {
 func (it iteration) freeVelocity() (string, float64) {
 	i := it.i
 	if method, ok := it.old.Method.(*optim.Momentum); ok {
-		old, r, g := it.was("v", method.Velocity[i], i), method.Rates.At(i), it.slope()
+		old := it.was("v", method.Velocity[i], i)
+		r := method.Rates.At(i)
+		g := it.slope()
 		v := float64(method.Mu*old) - float64(method.Eta*r*g)
 		it.show("v = %v × %v − %v × %v × %v = %v", method.Mu, old, method.Eta, r, g, v)
 		return "v ← μ·v − η·r·g", v
@@ -153,7 +158,8 @@ func (it iteration) velocity() {
 
 // signs returns the slope's sign, and its product with the previous one.
 func (it iteration) signs() (sign, agreement float64) {
-	g, previous := it.slope(), it.was("sign", resilientPart(it.old.Method).Signs[it.i], it.i)
+	g := it.slope()
+	previous := it.was("sign", resilientPart(it.old.Method).Signs[it.i], it.i)
 	sign = float64(cmp.Compare(g, 0))
 	it.show("g = %v has the sign %v, and σ was %v", g, sign, previous)
 	return sign, sign * previous
@@ -217,7 +223,8 @@ func (it iteration) norm() {
 
 func (it iteration) length() {
 	old, _ := it.turned()
-	first, tries := it.was("length", old.Length), float64(it.new.Passes-it.old.Passes)
+	first := it.was("length", old.Length)
+	tries := float64(it.new.Passes - it.old.Passes)
 	if it.new.Last != optim.Moved {
 		it.conclude("a ← η: no length lowered the error", old.Eta, "after %v passes from a = %v, a", tries, first)
 		return
@@ -302,7 +309,8 @@ func (it iteration) calm() {
 }
 
 func (it iteration) passes() {
-	passes, more := it.was("passes", float64(it.old.Passes)), float64(it.new.Passes-it.old.Passes)
+	passes := it.was("passes", float64(it.old.Passes))
+	more := float64(it.new.Passes - it.old.Passes)
 	it.conclude("passes ← passes + the points that this iteration tried", passes+more, "%v + %v", passes, more)
 }
 

@@ -45,7 +45,8 @@ func filterRecord(c *config, n int, random *splitmix.Source) *record {
 		backTsoiFilter(centred, r.d)
 	}
 	for i := range r.d {
-		if r.d[i] += c.noise * random.Normal(); i < warmUp {
+		r.d[i] += c.noise * random.Normal()
+		if i < warmUp {
 			r.d[i] = math.NaN()
 		}
 	}

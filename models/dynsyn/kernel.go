@@ -41,8 +41,15 @@ func (r *record) sweep(alpha, beta, gamma float64) sums {
 
 // sweepGo is the assembly's twin, and gives the same bits.
 func sweepGo(x, d []float64, taps, totals *rows) {
-	rho, rho2, rho3, rho4 := taps[0][0], taps[1][0], taps[2][0], taps[3][0]
-	twoRho2, threeRho3, fourRho4, gain, rest := taps[4][0], taps[5][0], taps[6][0], taps[7][0], taps[8][0]
+	rho := taps[0][0]
+	rho2 := taps[1][0]
+	rho3 := taps[2][0]
+	rho4 := taps[3][0]
+	twoRho2 := taps[4][0]
+	threeRho3 := taps[5][0]
+	fourRho4 := taps[6][0]
+	gain := taps[7][0]
+	rest := taps[8][0]
 	for lane := range lanes {
 		var s, r float64
 		var t sums

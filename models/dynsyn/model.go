@@ -65,7 +65,8 @@ func (m *model) enter(kind optimizerKind, static bool) error {
 	if err != nil {
 		return err
 	}
-	if run.Ceiling = m.data.train.loss(m.data.ceiling); run.Loss > run.Ceiling {
+	run.Ceiling = m.data.train.loss(m.data.ceiling)
+	if run.Loss > run.Ceiling {
 		return optim.ErrBadPoint
 	}
 	r := &runner{Run: run, kind: kind}

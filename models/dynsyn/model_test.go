@@ -63,7 +63,8 @@ func TestADivergedRunResumesOnceEtaIsLowered(t *testing.T) {
 func TestAConvergedRunResumesOnlyOnceThetaIsLowered(t *testing.T) {
 	m := finish(build(t, setupOf(1, "", "optimizer=sd")))
 	sse := metric(m, "sse")
-	if set(t, m, "theta", "1e-3"); m.Outcome() != sim.Converged {
+	set(t, m, "theta", "1e-3")
+	if m.Outcome() != sim.Converged {
 		t.Error("a higher θ resumed the run")
 	}
 	set(t, m, "theta", "1e-8")
@@ -97,7 +98,8 @@ func TestARateOfZeroHoldsAParameter(t *testing.T) {
 
 func TestStandardErrorsCoverTheTeacher(t *testing.T) {
 	const seeds = 200
-	truth, inside := map[string]float64{"alpha": 2, "beta": 1, "tau": 1, "gamma": 0.5}, map[string]float64{}
+	truth := map[string]float64{"alpha": 2, "beta": 1, "tau": 1, "gamma": 0.5}
+	inside := map[string]float64{}
 	for seed := range uint64(seeds) {
 		m := finish(build(t, setupOf(seed, "", "noise=0.1", "samples=300")))
 		for _, q := range m.quantities() {
@@ -187,7 +189,8 @@ func FuzzState(f *testing.F) {
 		}
 		steps(m, 5)
 		steps(again.(*model), 5)
-		if m.Metrics(); !bytes.Equal(sim.EncodeState(m), sim.EncodeState(again)) {
+		m.Metrics()
+		if !bytes.Equal(sim.EncodeState(m), sim.EncodeState(again)) {
 			t.Fatal("a state and its copy part ways")
 		}
 	})

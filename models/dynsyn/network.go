@@ -41,7 +41,10 @@ func newShape(hidden []int) *shape {
 			l.units = hidden[i]
 		}
 		s.layers = append(s.layers, l)
-		s.params, s.synapses, s.values, inputs = l.bias(l.units), s.synapses+l.synapses(), s.values+l.units, l.units
+		s.params = l.bias(l.units)
+		s.synapses = s.synapses + l.synapses()
+		s.values = s.values + l.units
+		inputs = l.units
 	}
 	return s
 }
@@ -131,7 +134,8 @@ func (net *network) output(n int) float64 { return net.h[(net.values-1)*len(net.
 
 func (net *network) forward(p []float64) {
 	if net.h == nil {
-		net.s, net.h = make([]float64, net.synapses*len(net.x)), make([]float64, net.values*len(net.x))
+		net.s = make([]float64, net.synapses*len(net.x))
+		net.h = make([]float64, net.values*len(net.x))
 		copy(net.h, net.x)
 	}
 	for _, l := range net.layers {
@@ -164,7 +168,8 @@ func (net *network) backward(p, grad []float64) {
 	}
 	for _, l := range slices.Backward(net.layers) {
 		for unit := range l.units {
-			delta, h := net.series(net.back, l.firstUnit+unit), net.series(net.h, l.firstUnit+unit)
+			delta := net.series(net.back, l.firstUnit+unit)
+			h := net.series(net.h, l.firstUnit+unit)
 			for n := 0; n < len(delta) && !l.linear; n++ {
 				delta[n] *= 1 - h[n]*h[n]
 			}
@@ -188,13 +193,17 @@ type link struct {
 
 func (net *network) link(l layer, unit, input int, p []float64) link {
 	p = p[l.param(unit, input, 0):]
-	x, s := net.series(net.h, l.firstInput+input), net.series(net.s, l.firstSynapse+unit*l.inputs+input)
+	x := net.series(net.h, l.firstInput+input)
+	s := net.series(net.s, l.firstSynapse+unit*l.inputs+input)
 	return link{p[atAlpha], math.Exp(p[atB]), p[atGamma], net.dt, x, s}
 }
 
 // transmit stores s, and adds the synapse's output to z.
 func (k link) transmit(z []float64) {
-	alpha, gamma, dt, rho := k.alpha, k.gamma, k.dt, decay(k.beta, k.dt)
+	alpha := k.alpha
+	gamma := k.gamma
+	dt := k.dt
+	rho := decay(k.beta, k.dt)
 	stored, s := k.s[:len(z)], 0.0
 	for n, x := range k.x[:len(z)] {
 		s = charge(s, rho, dt*x)
@@ -206,13 +215,20 @@ func (k link) transmit(z []float64) {
 // blame takes δ = ∂L/∂z, adds the synapse's share of ∂L/∂x to back, and returns its gradient.
 // λ is ∂L/∂s, which carries the later samples' errors back in time.
 func (k link) blame(delta, back []float64) (gAlpha, gB, gGamma float64) {
-	alpha, gamma, dt, rho := k.alpha, k.gamma, k.dt, decay(k.beta, k.dt)
-	x, s, back := k.x[:len(delta)], k.s[:len(delta)], back[:len(delta)]
+	alpha := k.alpha
+	gamma := k.gamma
+	dt := k.dt
+	rho := decay(k.beta, k.dt)
+	x := k.x[:len(delta)]
+	s := k.s[:len(delta)]
+	back = back[:len(delta)]
 	var lambda float64
 	for n := len(delta) - 1; n >= 0; n-- {
 		pull, carried := delta[n]*x[n], rho*lambda
 		lambda = carried + alpha*pull
-		gAlpha, gB, gGamma = gAlpha+pull*s[n], gB+carried*s[n], gGamma+pull
+		gAlpha = gAlpha + pull*s[n]
+		gB = gB + carried*s[n]
+		gGamma = gGamma + pull
 		back[n] += delta[n]*weight(alpha, gamma, s[n]) + dt*lambda
 	}
 	return gAlpha, -k.beta * dt * gB, gGamma

@@ -85,15 +85,19 @@ func (m *model) tuneMethod(method optim.Method, t tuning) {
 	case *optim.SteepestDescent:
 		method.Eta, method.Rates = t.eta, rates
 	case *optim.Momentum:
-		method.Eta, method.Mu, method.Rates = t.eta, t.mu, rates
+		method.Eta = t.eta
+		method.Mu = t.mu
+		method.Rates = rates
 	case *optim.ConjugateGradient:
 		method.Eta, method.Rates = t.eta, rates
 	case *optim.LevenbergMarquardt:
-		method.Mu, method.Kappa = t.mu, d.shares(func(k int) float64 { return m.kappa[k] / reach(k) })
+		method.Mu = t.mu
+		method.Kappa = d.shares(func(k int) float64 { return m.kappa[k] / reach(k) })
 	case *optim.RPMomentum:
 		method.Mu = t.mu
 	}
 	if rp := resilientPart(method); rp != nil {
-		rp.Eta, rp.Rates = t.eta, d.shares(func(k int) float64 { return m.rates[k] * d.sizes[k] })
+		rp.Eta = t.eta
+		rp.Rates = d.shares(func(k int) float64 { return m.rates[k] * d.sizes[k] })
 	}
 }

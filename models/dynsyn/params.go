@@ -24,7 +24,10 @@ func (m *model) settingsOrder(ownData bool) []sim.Param {
 
 func (m *model) knobs() []sim.Param {
 	eta, mu := m.etaParam(m.optimizer), m.muParam(m.optimizer)
-	eta.Name, eta.Symbol, mu.Name, mu.Symbol = "eta", "η", "mu", "μ"
+	eta.Name = "eta"
+	eta.Symbol = "η"
+	mu.Name = "mu"
+	mu.Symbol = "μ"
 	return []sim.Param{eta, mu, {
 		Name: "theta", Symbol: "θ", Live: true, Apply: m.applyTheta, Value: sim.Real(&m.theta, 0, 1e100).Times(10),
 		Help: "stop tolerance: the run has converged once the SSE changes by less, three times in a row",
@@ -36,7 +39,8 @@ func (m *model) etaParam(kind optimizerKind) sim.Param {
 	p := sim.Param{Name: o.name + ".eta", Help: o.etaHelp, Live: true, Value: sim.Real(&m.tunings[kind].eta, 0, o.maxEta)}
 	p.Apply = func() error { return m.retuned(kind, (*runner).restartFromEta) }
 	if o.etaHelp == "" {
-		p.Help, p.Unused = "learning rate or first step", "μ sets the length of "+o.title+"'s steps"
+		p.Help = "learning rate or first step"
+		p.Unused = "μ sets the length of " + o.title + "'s steps"
 	}
 	return p
 }
@@ -46,7 +50,8 @@ func (m *model) muParam(kind optimizerKind) sim.Param {
 	p := sim.Param{Name: o.name + ".mu", Help: o.muHelp, Live: true, Value: sim.Real(&m.tunings[kind].mu, 0, 0.999).By(0.05)}
 	p.Apply = func() error { return m.retuned(kind, (*runner).restartFromMu) }
 	if o.muHelp == "" {
-		p.Help, p.Unused = "momentum or damping", "no momentum in "+o.title
+		p.Help = "momentum or damping"
+		p.Unused = "no momentum in " + o.title
 	}
 	if kind == levenbergMarquardt {
 		p.Value = sim.Real(&m.tunings[kind].mu, optim.MinDamping, maxDampingEdit).Times(optim.DampingFactor)

@@ -17,13 +17,19 @@ type quantity struct {
 // quantities returns α, β, τ and γ. They have standard errors only at a minimum, and no value
 // if the data does not determine it.
 func (m *model) quantities() [4]quantity {
-	p, nan, unit := m.shown().P, math.NaN(), m.data.train.unit
-	alpha, beta, gamma := p[atAlpha], math.Exp(p[atB]), p[atGamma]
+	p := m.shown().P
+	nan := math.NaN()
+	unit := m.data.train.unit
+	alpha := p[atAlpha]
+	beta := math.Exp(p[atB])
+	gamma := p[atGamma]
 	errors, truth := unknown, constants{nan, nan, nan}
 	switch e, ended := m.judgement(); {
 	case !ended || e.verdict == short:
 	case e.verdict == confounded:
-		alpha, beta, gamma = nan, nan, nan
+		alpha = nan
+		beta = nan
+		gamma = nan
 	case e.verdict == undetermined:
 		beta, errors = nan, e.errors
 	default:

@@ -49,7 +49,8 @@ func (rd *reader) read(files []sim.File) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.seal(); rd.fitted == nil {
+	r.seal()
+	if rd.fitted == nil {
 		err = fittable(r)
 	} else if r.unit != rd.fitted.unit {
 		err = errors.New("only one of this table and the training table gives its unit of time: name both time columns alike")
@@ -61,16 +62,20 @@ func (rd *reader) read(files []sim.File) (*record, error) {
 }
 
 func (rd *reader) labelRole(usual role) role {
-	usual.param, usual.given, usual.optional = "label", rd.label, rd.fitted != nil
+	usual.param = "label"
+	usual.given = rd.label
+	usual.optional = rd.fitted != nil
 	return usual
 }
 
 // samples reads an input and its output, evenly spaced in time.
 func (rd *reader) samples(s *sheet) (*record, error) {
-	timeRole, timeCol := role{given: rd.time, usual: timeNames, optional: rd.fitted != nil}, absent
+	timeRole := role{given: rd.time, usual: timeNames, optional: rd.fitted != nil}
+	timeCol := absent
 	roles := [2]role{{param: "input", given: rd.input, usual: inputNames}, rd.labelRole(role{usual: outputNames})}
 	cols, err := s.takePair(roles, func() (err error) {
-		if timeCol, err = s.takeGiven(timeRole); timeCol == absent {
+		timeCol, err = s.takeGiven(timeRole)
+		if timeCol == absent {
 			timeCol = s.takeUsual(timeRole)
 		}
 		return err
@@ -143,7 +148,8 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 	var trainCols []int
 	roles := [2]role{{param: "time", given: rd.time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
 	cols, err := s.takePair(roles, func() (err error) {
-		if trainCols, err = s.takeAll(rd.train); len(rd.train) == 0 {
+		trainCols, err = s.takeAll(rd.train)
+		if len(rd.train) == 0 {
 			trainCols = s.takeTrains()
 		}
 		return err
@@ -151,7 +157,8 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	times, amplitudes := make([]float64, s.Rows()), make([]float64, s.Rows())
+	times := make([]float64, s.Rows())
+	amplitudes := make([]float64, s.Rows())
 	if err := s.fill(times, cols[0], false); err != nil {
 		return nil, err
 	}
@@ -160,7 +167,9 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 	}
 	r := newRecord(0, math.Inf(1))
 	factor, unit := s.timeUnit(cols[0])
-	r.x, r.unit, r.pulseAt = slices.Repeat([]float64{1}, s.Rows()), unit, make([]int, s.Rows())
+	r.x = slices.Repeat([]float64{1}, s.Rows())
+	r.unit = unit
+	r.pulseAt = make([]int, s.Rows())
 	groups, err := s.groups(trainCols)
 	if err != nil {
 		return nil, err
@@ -170,15 +179,18 @@ func (rd *reader) pulses(s *sheet) (*record, error) {
 			var gap float64
 			previous := g.rows[max(i-1, 0)]
 			if repeat := times[row] == times[g.rows[0]] && times[row] < times[previous]; i > 0 && !repeat {
-				if gap = (times[row] - times[previous]) * factor; gap <= 0 {
+				gap = (times[row] - times[previous]) * factor
+				if gap <= 0 {
 					return nil, s.Errorf(row, cols[0], "%g does not come after %g on line %d: sort each train by time, "+
 						"or name the columns that tell trains apart with --set train=COLUMN", times[row], times[previous], s.Line(previous))
 				}
 				r.dt = min(r.dt, gap)
 			}
-			r.d, r.gaps = append(r.d, amplitudes[row]), append(r.gaps, gap)
+			r.d = append(r.d, amplitudes[row])
+			r.gaps = append(r.gaps, gap)
 			r.pulseAt[row] = len(r.times)
-			r.times, r.trains = append(r.times, times[row]), append(r.trains, g.name)
+			r.times = append(r.times, times[row])
+			r.trains = append(r.trains, g.name)
 		}
 	}
 	if rd.fitted == nil {
@@ -208,14 +220,17 @@ func (s *sheet) groups(cols []int) ([]group, error) {
 	index, cells := map[string]int{}, make([]string, len(cols))
 	for row := range s.Rows() {
 		for i, col := range cols {
-			if cells[i] = strings.Join(strings.Fields(s.Cell(row, col)), " "); cells[i] == "" && s.Cell(0, col) != "" {
+			cells[i] = strings.Join(strings.Fields(s.Cell(row, col)), " ")
+			if cells[i] == "" && s.Cell(0, col) != "" {
 				return nil, s.Errorf(row, col, "this pulse names no train: fill the name in on every row")
 			}
 		}
 		key := strings.Join(cells, "\n")
 		i, seen := index[key]
 		if !seen {
-			i, index[key], groups = len(groups), len(groups), append(groups, group{name: text.Plain(key)})
+			i = len(groups)
+			index[key] = len(groups)
+			groups = append(groups, group{name: text.Plain(key)})
 		}
 		groups[i].rows = append(groups[i].rows, row)
 	}
@@ -227,7 +242,8 @@ func (s *sheet) describePulses(r *record, cols [2]int, trainCols []int) []string
 	var lone []int
 	for row, n := range r.pulseAt {
 		if r.gaps[n] == 0 {
-			if trains++; n+1 == len(r.gaps) || r.gaps[n+1] == 0 {
+			trains++
+			if n+1 == len(r.gaps) || r.gaps[n+1] == 0 {
 				lone = append(lone, row)
 			}
 		}
@@ -256,11 +272,14 @@ func (s *sheet) describePulses(r *record, cols [2]int, trainCols []int) []string
 // fittable refuses a record from which nothing could be learned.
 func fittable(r *record) error {
 	const fewest, widest = perSynapse + 1, 1e30
-	useful, largestX, largestD := 0, 0.0, 0.0
+	useful := 0
+	largestX := 0.0
+	largestD := 0.0
 	for n, x := range r.x {
 		if r.scores(n) && x != 0 {
 			useful++
-			largestX, largestD = max(largestX, math.Abs(x)), max(largestD, math.Abs(r.d[n]))
+			largestX = max(largestX, math.Abs(x))
+			largestD = max(largestD, math.Abs(r.d[n]))
 		}
 	}
 	extreme := func(v float64) bool { return v > widest || v < 1/widest }

@@ -148,7 +148,8 @@ func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
 			confident++
 		}
 	}
-	if t.Logf("%d of 100 noisy static weights give a decay", confident); confident > 2 {
+	t.Logf("%d of 100 noisy static weights give a decay", confident)
+	if confident > 2 {
 		t.Fail()
 	}
 }

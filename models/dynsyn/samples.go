@@ -49,7 +49,8 @@ func (m *model) networkSignals() []sim.Signal {
 	var all []sim.Signal
 	for i, l := range m.data.shape.layers {
 		name := layerName(i)
-		units, inputs := sim.Axis{Name: "unit", Len: l.units}, sim.Axis{Name: "input", Len: l.inputs}
+		units := sim.Axis{Name: "unit", Len: l.units}
+		inputs := sim.Axis{Name: "input", Len: l.inputs}
 		param := func(k int, index func(i int) int, axes ...sim.Axis) sim.Signal {
 			s := along(name+"."+paramNames[k], symbols[k], paramHelps[k], func(i int) float64 { return r.P[index(i)] }, axes...)
 			s.Set = func(i int, v float64) error { return r.place(index(i), v) }

@@ -51,9 +51,11 @@ func whole[T ~int | ~int64](name, help string, value func() T) sim.Signal {
 
 func (m *model) runSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
-	lossLabel, lossHelp := "SSE", "sum of squared errors over the training record"
+	lossLabel := "SSE"
+	lossHelp := "sum of squared errors over the training record"
 	if m.data.shape != nil {
-		lossLabel, lossHelp = "train", "mean squared error over the training record"
+		lossLabel = "train"
+		lossHelp = "mean squared error over the training record"
 	}
 	all := []sim.Signal{
 		curve("loss", lossLabel, lossHelp, func() float64 { return m.loss(r) }),
@@ -137,7 +139,8 @@ func (m *model) optimizerSignals() []sim.Signal {
 	}
 	for _, g := range r.registers() {
 		s := along(g.name, g.label, g.help, func(i int) float64 { return *g.at(i) })
-		if s.Kind = g.kind; g.single == nil {
+		s.Kind = g.kind
+		if g.single == nil {
 			s.Axes = []sim.Axis{axis}
 		}
 		if g.low != g.high {

@@ -43,7 +43,8 @@ func openBox(n int) box {
 
 // limitDecay keeps parameter i, a ln β, within slowest ≤ β·dt ≤ fastestDecay.
 func (b box) limitDecay(i int, slowest, dt float64) {
-	b.lower[i], b.upper[i] = math.Log(slowest/dt), math.Log(fastestDecay/dt)
+	b.lower[i] = math.Log(slowest / dt)
+	b.upper[i] = math.Log(fastestDecay / dt)
 }
 
 func (b box) Bounds() (lower, upper []float64) { return b.lower, b.upper }
@@ -69,9 +70,13 @@ func (s *synapse) Evaluate(p, grad []float64) float64 { return s.Linearize(p, gr
 
 // Linearize takes one pass. A sample's row of the Jacobian is (s·x, α·q·x, x).
 func (s *synapse) Linearize(p, grad, hess []float64) float64 {
-	t, alpha, n := s.pass(p[atAlpha], p[atB], p[atGamma]), p[atAlpha], float64(s.scored)
+	t := s.pass(p[atAlpha], p[atB], p[atGamma])
+	alpha := p[atAlpha]
+	n := float64(s.scored)
 	if grad != nil {
-		grad[atAlpha], grad[atB], grad[atGamma] = t.es/n, alpha*t.eq/n, t.ex/n
+		grad[atAlpha] = t.es / n
+		grad[atB] = alpha * t.eq / n
+		grad[atGamma] = t.ex / n
 	}
 	if hess != nil {
 		for i, v := range s.gram(t, alpha) {
@@ -132,9 +137,12 @@ type course struct {
 // run fills the course for the parameters p, in the arrays that it already has.
 func (c *course) run(r *record, p []float64) {
 	if len(c.s) != len(r.x) {
-		c.s, c.q = make([]float64, len(r.x)), make([]float64, len(r.x))
+		c.s = make([]float64, len(r.x))
+		c.q = make([]float64, len(r.x))
 	}
-	c.record, c.alpha, c.gamma = r, p[atAlpha], p[atGamma]
+	c.record = r
+	c.alpha = p[atAlpha]
+	c.gamma = p[atGamma]
 	r.follow(math.Exp(p[atB]), func(n int, s, q float64) { c.s[n], c.q[n] = s, q })
 }
 

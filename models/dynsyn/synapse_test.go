@@ -85,15 +85,20 @@ func TestTheKernelMatchesItsTwinAndThePlainRecurrence(t *testing.T) {
 			taps[k] = [lanes]float64{v, v, v, v}
 		}
 		sweep(r.paddedX, r.paddedD, &taps, &fast)
-		if sweepGo(r.paddedX, r.paddedD, &taps, &twin); fast != twin {
+		sweepGo(r.paddedX, r.paddedD, &taps, &twin)
+		if fast != twin {
 			t.Fatalf("the kernel gives %v and its twin %v", fast, twin)
 		}
 
-		alpha, beta, gamma := random.Normal(), math.Exp(random.Uniform(-7, 4.6)), random.Normal()
+		alpha := random.Normal()
+		beta := math.Exp(random.Uniform(-7, 4.6))
+		gamma := random.Normal()
 		want := make([]float64, 9)
 		r.follow(beta, func(n int, s, q float64) {
 			x := r.x[n]
-			e, s, q := weight(alpha, gamma, s)*x-r.d[n], s*x, q*x
+			e := weight(alpha, gamma, s)*x - r.d[n]
+			s = s * x
+			q = q * x
 			floats.Add(want, []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
 		})
 		g := r.sweep(alpha, beta, gamma)

@@ -9,10 +9,14 @@ import (
 
 func (m *model) Views(selected sim.Ref) []sim.View {
 	n := m.cursor(selected)
-	errors, output, optimiser, sample := m.errorView(), m.outputView(), m.optimizerView(), m.sampleView(n)
+	errors := m.errorView()
+	output := m.outputView()
+	optimiser := m.optimizerView()
+	sample := m.sampleView(n)
 	input := sim.View{Kind: sim.WaveView, Title: "Input", Row: 2, Pages: []sim.Page{sim.Show("", "x")}}
 	if m.data.train.pulsed() {
-		input.Title, input.Pages = "Intervals", []sim.Page{sim.Show("", "gap")}
+		input.Title = "Intervals"
+		input.Pages = []sim.Page{sim.Show("", "gap")}
 	}
 	standings := sim.View{Kind: sim.TableView, Title: "Race", Row: 1, Weight: 3, Pages: []sim.Page{sim.Show("", "standings")}}
 	if m.data.shape != nil {
@@ -110,7 +114,8 @@ func (m *model) optimizerView() sim.View {
 func (m *model) sampleView(n int) sim.View {
 	train := m.data.train
 	page := sim.Page{Title: fmt.Sprint(n)}
-	names, title := []string{"x", "s", "w", "y", "d", "e", "q"}, "Sample"
+	names := []string{"x", "s", "w", "y", "d", "e", "q"}
+	title := "Sample"
 	if train.pulsed() {
 		names[0], title = "gap", "Pulse"
 		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.trains[n], train.times[n])

@@ -66,8 +66,17 @@ func defaults(v variant, o output) config {
 		settle: 0.005, minCycles: 15, maxCycles: 60, minusCycles: 200, plusCycles: 200,
 	}
 	if v == modern {
-		c.eta, c.mu, c.normalise, c.contrastOffset, c.feedback = 0.04, 0.9, true, 1, 0.2
-		c.theta, c.rest, c.el, c.ei, c.dtVm, c.dtNet = 0.5, 0.4, 0.3, 0.25, 1/3.3, 1/1.4
+		c.eta = 0.04
+		c.mu = 0.9
+		c.normalise = true
+		c.contrastOffset = 1
+		c.feedback = 0.2
+		c.theta = 0.5
+		c.rest = 0.4
+		c.el = 0.3
+		c.ei = 0.25
+		c.dtVm = 1 / 3.3
+		c.dtNet = 1 / 1.4
 		c.minusCycles, c.plusCycles = 75, 25
 	}
 	return c
@@ -75,7 +84,8 @@ func defaults(v variant, o output) config {
 
 func (c *config) clone() config {
 	copied := *c
-	copied.layerConfigs, copied.projectionConfigs = slices.Clone(c.layerConfigs), slices.Clone(c.projectionConfigs)
+	copied.layerConfigs = slices.Clone(c.layerConfigs)
+	copied.projectionConfigs = slices.Clone(c.projectionConfigs)
 	return copied
 }
 

@@ -60,13 +60,16 @@ func (m *model) activate(l *layer) (motion float32) {
 		for j := range l.n {
 			l.spike[j], l.y[j] = 0, spikeTrace(l.y[j])
 			if l.vm[j] > m.theta {
-				l.spike[j], l.y[j], l.vm[j] = 1, 1, 0
+				l.spike[j] = 1
+				l.y[j] = 1
+				l.vm[j] = 0
 			}
 			l.rate[j] = spikeRate(l.rate[j], l.spike[j])
 		}
 	default:
 		// A layer that is still below threshold shows no change of activation, so its currents speak for it.
-		if motion = m.nxx1.Step(l.y, l.vm, l.live); mean(l.y[:l.n]) <= kernel.Silent {
+		motion = m.nxx1.Step(l.y, l.vm, l.live)
+		if mean(l.y[:l.n]) <= kernel.Silent {
 			motion = 0
 			for _, current := range l.current[:l.n] {
 				motion = max(motion, kernel.Abs(current))
@@ -90,7 +93,8 @@ func spikeRate(rate, spike float32) float32 {
 func (m *model) clampUnits(l *layer) {
 	activity := m.activity(l)
 	for j, ext := range l.ext {
-		if activity[j] = ext; ext > m.ceiling {
+		activity[j] = ext
+		if ext > m.ceiling {
 			activity[j] = m.ceiling
 		}
 	}

@@ -49,7 +49,8 @@ func (m *model) readPatterns(files []sim.File, needed ...role) (*patterns, error
 			set.names = append(set.names, name)
 		}
 		m.notes = append(m.notes, fmt.Sprintf("%s: %d patterns for %s", t.Name(), t.Rows(), strings.Join(covered, ", ")))
-		if m.notes = append(m.notes, t.Notes()...); layout.unused != nil {
+		m.notes = append(m.notes, t.Notes()...)
+		if layout.unused != nil {
 			m.notes = append(m.notes, fmt.Sprintf("%s: not used, because no layer is named so: %.200s", t.Name(), strings.Join(layout.unused, ", ")))
 		}
 	}
@@ -170,7 +171,8 @@ func arrange(t *table.Table, l *layerConfig, columns []column) error {
 		}
 		for i, c := range columns {
 			place, named := places[table.Key(c.word)]
-			if columns[i].unit = place; !named {
+			columns[i].unit = place
+			if !named {
 				return t.Errorf(0, c.at, "layer %s: %v", l.name, text.Unknown("unit", c.word, l.unitNames))
 			}
 		}

@@ -70,12 +70,15 @@ func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 	e.reset = e.before.stage == betweenTrials || e.before.stage == betweenPhases && m.variant == classic
 	e.begun = e.before.sharingWeights()
 	e.begun.beginStep()
-	e.old, e.start, e.now = &e.before.layers[e.layerIndex], &e.begun.layers[e.layerIndex], &m.layers[e.layerIndex]
+	e.old = &e.before.layers[e.layerIndex]
+	e.start = &e.begun.layers[e.layerIndex]
+	e.now = &m.layers[e.layerIndex]
 	if linksIndex >= 0 {
 		e.oldLinks = &e.before.projections[linksIndex]
 	}
 	if len(element.Index) > 0 {
-		e.j, e.i = element.Index[0], element.Index[len(element.Index)-1]
+		e.j = element.Index[0]
+		e.i = element.Index[len(element.Index)-1]
 		e.poolOfUnit = e.j / e.now.poolSize()
 	}
 
@@ -93,12 +96,14 @@ func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 // derivedEquations explain the signals that are worked out on demand.
 var derivedEquations = map[string]func(*explainer) float32{
 	"diff": func(e *explainer) float32 {
-		plus, minus := e.fresh("plus", e.now.plus), e.fresh("minus", e.now.minus)
+		plus := e.fresh("plus", e.now.plus)
+		minus := e.fresh("minus", e.now.minus)
 		return e.gives(plus-minus, "diff = plus - minus", "%s - %s", plus, minus)
 	},
 	"dw": func(e *explainer) float32 {
 		at := e.links.at(e.j, e.i)
-		w, old := e.read(e.links.ref("w", e.j, e.i), e.links.w[at]), e.read(e.links.ref("w_before", e.j, e.i), e.links.previous[at])
+		w := e.read(e.links.ref("w", e.j, e.i), e.links.w[at])
+		old := e.read(e.links.ref("w_before", e.j, e.i), e.links.previous[at])
 		return e.gives(w-old, "dw = w - w_before", "%s - %s", w, old)
 	},
 	"spike": func(e *explainer) float32 {

@@ -10,7 +10,9 @@ func (e *explainer) bias() float32 {
 	if !e.before.learnsBias(e.old) {
 		return e.kept("this layer's biases do not learn")
 	}
-	bias, minus, plus := e.earlier("bias", e.old.bias), e.fresh("minus", e.now.minus), e.fresh("plus", e.now.plus)
+	bias := e.earlier("bias", e.old.bias)
+	minus := e.fresh("minus", e.now.minus)
+	plus := e.fresh("plus", e.now.plus)
 	next := nextBias(bias, minus, plus, e.before.eta)
 	const equation = "bias += η·(plus - minus), if they differ by 0.1 or more"
 	if next == bias {
@@ -20,23 +22,27 @@ func (e *explainer) bias() float32 {
 }
 
 func (e *explainer) long() float32 {
-	long, m := e.earlier("L", e.old.long), e.earlier("m", e.old.m)
+	long := e.earlier("L", e.old.long)
+	m := e.earlier("m", e.old.m)
 	return e.gives(nextLong(long, m), "L = max(0.2, L + 0.1·(2.5·m - L))", "max(0.2, %s + 0.1·(2.5·%s - %s))", long, m, long)
 }
 
 func (e *explainer) share() float32 {
-	long, modulation := e.fresh("L", e.now.long), e.readEarlier(e.now.ref("mod"), e.old.modulation)
+	long := e.fresh("L", e.now.long)
+	modulation := e.readEarlier(e.now.ref("mod"), e.old.modulation)
 	return e.gives(hebbianShare(long, modulation), "λ = mod·(0.4999/2.3)·(L - 0.2)", "%s·0.21735·(%s - 0.2)", modulation, long)
 }
 
 func (e *explainer) expected() float32 {
-	old, plus := e.readEarlier(e.element, e.old.expected), mean(e.old.plus[:e.old.n])
+	old := e.readEarlier(e.element, e.old.expected)
+	plus := mean(e.old.plus[:e.old.n])
 	rate := expectedRate(old, plus)
 	return e.gives(kernel.Toward(old, plus, rate), "A += rate·(mean plus - A); rate is 0.5 at first, then 0.01", "%s + %s·(%s - %s)", old, rate, plus, old)
 }
 
 func (e *explainer) cosine() float32 {
-	old, now := e.readEarlier(e.element, e.old.cosine), correlation(e.now.minus[:e.now.n], e.now.plus[:e.now.n])
+	old := e.readEarlier(e.element, e.old.cosine)
+	now := correlation(e.now.minus[:e.now.n], e.now.plus[:e.now.n])
 	return e.gives(nextCosine(old, now), "C += (r - C)/100, or r at first; r is the correlation of minus and plus", "from C = %s and r = %s, C", old, now)
 }
 
@@ -46,7 +52,8 @@ func (e *explainer) modulation() float32 {
 }
 
 func (e *explainer) scale() float32 {
-	p, equation := e.links, "scale = abs·rel / Σrel / K; K = the sender's k, within a receiver's reach"
+	p := e.links
+	equation := "scale = abs·rel / Σrel / K; K = the sender's k, within a receiver's reach"
 	activity := p.from.expected
 	if e.before.variant == modern {
 		equation = "scale = abs·rel / Σrel / K; K = the sender's A·n, rounded, within a receiver's reach"
@@ -107,7 +114,8 @@ func (e *explainer) effective() float32 {
 	if reason := e.still(); reason != "" {
 		return e.kept(reason)
 	}
-	c, w := &e.before.contrast, e.read(e.links.ref("w", e.j, e.i), e.links.w[e.links.at(e.j, e.i)])
+	c := &e.before.contrast
+	w := e.read(e.links.ref("w", e.j, e.i), e.links.w[e.links.at(e.j, e.i)])
 	return e.gives(c.Effective(w), "W = 1 / (1 + (contrast_offset·(1-w)/w)^contrast_gain)", "1 / (1 + (%s·%s/%s)^%s)", c.Offset, 1-w, w, float32(c.Gain))
 }
 
@@ -131,8 +139,10 @@ func (e *explainer) linear() float32 {
 	}
 	from := e.links.from
 	rule := e.after.chlFor(from, e.i)
-	xMinus, xPlus := e.sender("minus", from.minus), e.sender("plus", from.plus)
-	minus, plus := e.fresh("minus", e.now.minus), e.fresh("plus", e.now.plus)
+	xMinus := e.sender("minus", from.minus)
+	xPlus := e.sender("plus", from.plus)
+	minus := e.fresh("minus", e.now.minus)
+	plus := e.fresh("plus", e.now.plus)
 	hebbian, difference := rule.Terms(w, minus, plus)
 	e.work("cpca = y+·(m·x+ - w) = %s·(%s·%s - %s) = %s", plus, rule.Correction, xPlus, w, hebbian)
 	e.work("e = x+·y+ - x-·y- = %s·%s - %s·%s = %s", xPlus, plus, xMinus, minus, difference)
@@ -147,10 +157,15 @@ func (e *explainer) xcal() kernel.XCAL {
 
 // drive explains d, what this trial asks of the link.
 func (e *explainer) drive() (kernel.XCAL, float32) {
-	rule, from, to := e.xcal(), e.links.from, e.now
+	rule := e.xcal()
+	from := e.links.from
+	to := e.now
 	e.sender("s", from.s)
 	e.sender("m", from.m)
-	s, m, long, share := e.fresh("s", to.s), e.fresh("m", to.m), e.fresh("L", to.long), e.fresh("lambda", to.share)
+	s := e.fresh("s", to.s)
+	m := e.fresh("m", to.m)
+	long := e.fresh("L", to.long)
+	share := e.fresh("lambda", to.share)
 	mix := mixed(s, m)
 	u, d := rule.Mix*mix, rule.Drive(mix, m, long, share)
 	e.work("u = Si·Sj = %s·%s = %s, where S = 0.9·s + 0.1·m", rule.Mix, mix, u)
@@ -171,7 +186,9 @@ func (e *explainer) norm() float32 {
 	if reason := e.idle(); reason != "" {
 		return e.kept(reason)
 	}
-	old, rule, to := e.readEarlier(e.element, e.oldLinks.norm[e.i]), e.xcal(), e.now
+	old := e.readEarlier(e.element, e.oldLinks.norm[e.i])
+	rule := e.xcal()
+	to := e.now
 	var largest float32
 	for j := range to.n {
 		if d := kernel.Abs(rule.Drive(mixed(to.s[j], to.m[j]), to.m[j], to.long[j], to.share[j])); d > largest && e.links.linked(j, e.i) {

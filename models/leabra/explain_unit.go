@@ -53,11 +53,14 @@ func (e *explainer) raw() float32 {
 	}
 	first := raw
 	for _, p := range e.start.in {
-		senders, inflow, total := 0, float32(0), float32(0)
+		senders := 0
+		inflow := float32(0)
+		total := float32(0)
 		for i, sent := range e.after.layers[p.sender].sent[:p.from.n] {
 			weight := p.effective[p.at(e.j, i)]
 			if change := sent - p.from.sent[i]; change != 0 {
-				inflow, senders = kernel.Receive(inflow, weight, change, p.scale), senders+1
+				inflow = kernel.Receive(inflow, weight, change, p.scale)
+				senders = senders + 1
 			}
 			if size := p.scale * weight * sent; size != 0 {
 				terms, total = append(terms, term{p, i, size}), total+size
@@ -78,16 +81,23 @@ func (e *explainer) raw() float32 {
 func (e *explainer) biasInput() float32 { return e.earlier("bias", e.old.bias) / e.start.fanIn() }
 
 func (e *explainer) ge() float32 {
-	ge, raw := e.carriedOwn("ge", e.start.ge), e.fresh("raw", e.now.raw)
+	ge := e.carriedOwn("ge", e.start.ge)
+	raw := e.fresh("raw", e.now.raw)
 	var drive float32
-	symbols, numbers, values := "raw", "%s", []float32{ge, e.before.dtNet, raw}
+	symbols := "raw"
+	numbers := "%s"
+	values := []float32{ge, e.before.dtNet, raw}
 	if e.before.variant == classic {
 		drive = e.biasInput()
-		symbols, numbers, values = symbols+" + bias/N", numbers+" + %s/%s", append(values, e.old.bias[e.j], e.start.fanIn())
+		symbols = symbols + " + bias/N"
+		numbers = numbers + " + %s/%s"
+		values = append(values, e.old.bias[e.j], e.start.fanIn())
 	}
 	if gain := e.begun.softGain(e.start); gain != 0 {
 		drive += float32(gain * e.fresh("ext", e.now.ext))
-		symbols, numbers, values = symbols+" + soft_gain·ext", numbers+" + %s·%s", append(values, gain, e.now.ext[e.j])
+		symbols = symbols + " + soft_gain·ext"
+		numbers = numbers + " + %s·%s"
+		values = append(values, gain, e.now.ext[e.j])
 	}
 	return e.gives(kernel.Toward(ge, raw+drive, e.before.dtNet), "ge += dt_net·("+symbols+" - ge)", "%s + %s·("+numbers+" - %s)", append(values, ge)...)
 }
@@ -139,15 +149,18 @@ func (e *explainer) lower() float32 {
 func (e *explainer) gi() float32 {
 	l, g := e.now, e.j
 	if e.before.variant == modern {
-		ge, fb := mean(l.pool(l.ge, g)), e.read(l.poolRef("fb", g), l.fb[g])
+		ge := mean(l.pool(l.ge, g))
+		fb := e.read(l.poolRef("fb", g), l.fb[g])
 		return e.gives(fffb(l.inhibition, ge, fb), "gi = inhibition·(max(0, mean ge - 0.1) + fb)", "%s·(max(0, %s - 0.1) + %s)", l.inhibition, ge, fb)
 	}
-	upper, lower := e.read(l.poolRef("hi", g), l.upper[g]), e.read(l.poolRef("lo", g), l.lower[g])
+	upper := e.read(l.poolRef("hi", g), l.upper[g])
+	lower := e.read(l.poolRef("lo", g), l.lower[g])
 	return e.gives(kwtaLine(upper, lower, l.point()), "gi = max(0, lo + q·(hi - lo))", "max(0, %s + %s·(%s - %s))", lower, l.point(), upper, lower)
 }
 
 func (e *explainer) fb() float32 {
-	fb, y := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j]), mean(e.start.pool(e.start.y, e.j))
+	fb := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j])
+	y := mean(e.start.pool(e.start.y, e.j))
 	return e.gives(kernel.Toward(fb, y, feedbackRate), "fb += (the last cycle's mean y - fb) / 1.4", "%s + (%s - %s) / 1.4", fb, y, fb)
 }
 
@@ -157,11 +170,17 @@ func (e *explainer) unitGi() float32 {
 
 func (e *explainer) current() float32 {
 	c := &e.before.membrane
-	vm, ge, gi, ga := e.carriedOwn("Vm", e.start.vm), e.fresh("ge", e.now.ge), e.unitGi(), e.start.ga[e.j]
-	symbols, numbers := "I = ge·gbar_e·(Ee-Vm) + gbar_l·(El-Vm) + gi·gbar_i·(Ei-Vm)", "%s·%s + %s·%s + %s·%s"
+	vm := e.carriedOwn("Vm", e.start.vm)
+	ge := e.fresh("ge", e.now.ge)
+	gi := e.unitGi()
+	ga := e.start.ga[e.j]
+	symbols := "I = ge·gbar_e·(Ee-Vm) + gbar_l·(El-Vm) + gi·gbar_i·(Ei-Vm)"
+	numbers := "%s·%s + %s·%s + %s·%s"
 	values := []float32{ge * c.Ge, c.Ee - vm, c.Gl, c.El - vm, gi * c.Gi, c.Ei - vm}
 	if e.before.accommodation {
-		symbols, numbers, values = symbols+" - ga·fatigue_gain·Vm", numbers+" - %s·%s", append(values, e.earlier("ga", e.old.ga)*c.Ga, vm)
+		symbols = symbols + " - ga·fatigue_gain·Vm"
+		numbers = numbers + " - %s·%s"
+		values = append(values, e.earlier("ga", e.old.ga)*c.Ga, vm)
 	}
 	current, _ := c.Current(vm, ge, gi, ga)
 	return e.gives(current, symbols, numbers, values...)
@@ -170,14 +189,19 @@ func (e *explainer) current() float32 {
 // potential returns Vm before any spike resets it.
 func (e *explainer) potential() float32 {
 	c := &e.before.membrane
-	vm, current := e.carriedOwn("Vm", e.start.vm), e.fresh("I", e.now.current)
+	vm := e.carriedOwn("Vm", e.start.vm)
+	current := e.fresh("I", e.now.current)
 	_, load := c.Current(vm, e.now.ge[e.j], e.now.gi[e.poolOfUnit], e.start.ga[e.j])
 	if load > kernel.MaxLoad {
 		e.work("dt_vm times the total conductance is %s, so the step is shortened from %s to %s", load, c.Rate, c.Dt(load))
 	}
-	symbols, numbers, values := "Vm + dt_vm·I", "%s + %s·%s", []float32{vm, c.Dt(load), current}
+	symbols := "Vm + dt_vm·I"
+	numbers := "%s + %s·%s"
+	values := []float32{vm, c.Dt(load), current}
 	if e.before.noise > 0 {
-		symbols, numbers, values = symbols+" + noise", numbers+" + %s", append(values, e.fresh("noise", e.now.noise))
+		symbols = symbols + " + noise"
+		numbers = numbers + " + %s"
+		values = append(values, e.fresh("noise", e.now.noise))
 	}
 	next := c.Next(vm, current, load, e.now.noise[e.j])
 	return e.gives(next, fmt.Sprintf("Vm = clip(%s, 0, %g)", symbols, c.Ceiling), "clip("+numbers+")", values...)
@@ -206,7 +230,8 @@ func (e *explainer) rate() float32 {
 	if e.begun.clamped(e.start) {
 		return e.clampedTo("rate")
 	}
-	rate, spike := e.carriedOwn("rate", e.start.rate), e.fresh("spike", e.now.spike)
+	rate := e.carriedOwn("rate", e.start.rate)
+	spike := e.fresh("spike", e.now.spike)
 	return e.gives(spikeRate(rate, spike), "rate = min(1, rate + 0.02·(10·spike - rate))", "min(1, %s + 0.02·(10·%s - %s))", rate, spike, rate)
 }
 
@@ -229,7 +254,10 @@ func (e *explainer) y() float32 {
 		vm := e.fresh("Vm", e.now.vm)
 		return e.gives(m.nxx1.At(vm), "y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", "nxx1(%s - %s)", vm, m.theta)
 	}
-	y, vm, ge, gi := e.carriedOwn("y", e.start.y), e.fresh("Vm", e.now.vm), e.fresh("ge", e.now.ge), e.unitGi()
+	y := e.carriedOwn("y", e.start.y)
+	vm := e.fresh("Vm", e.now.vm)
+	ge := e.fresh("ge", e.now.ge)
+	gi := e.unitGi()
 	x := m.activation.Excess(y, vm, ge, gi)
 	if y < kernel.Quiet && vm <= m.theta {
 		e.work("the unit is quiet, so x = Vm - θ = %s - %s = %s", vm, m.theta, x)
@@ -266,6 +294,7 @@ func (e *explainer) fatigue() float32 {
 }
 
 func (e *explainer) gate() float32 {
-	gate, fatigue := e.earlier("gate", e.old.gate), e.fresh("fatigue", e.now.fatigue)
+	gate := e.earlier("gate", e.old.gate)
+	fatigue := e.fresh("fatigue", e.now.fatigue)
 	return e.gives(fatigueGate(gate, fatigue), "gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", "with fatigue at %s, gate", fatigue)
 }

@@ -90,7 +90,8 @@ func TestWeightsCarryTheAnswers(t *testing.T) {
 		trained := build(t, "", settings)
 		trained.Advance(sim.End, epochLevel)
 		for _, path := range []string{"w.wts", "w.wts.gz"} {
-			fresh, file := build(t, "", settings), exported(t, trained, path)
+			fresh := build(t, "", settings)
+			file := exported(t, trained, path)
 			check(t, importInto(fresh, file))
 			if (file[0] == '{') != (path == "w.wts") || !slices.EqualFunc(fresh.tryPattern(1).layers, trained.tryPattern(1).layers, slices.Equal) {
 				t.Errorf("%s: the answers differ after a trip through %s", settings, path)

@@ -47,8 +47,12 @@ func newLayer(c *layerConfig, rest float32) layer {
 	l.cells = make([]float32, len(l.rows())*kernel.Padded(l.n))
 	l.carve()
 	for j := range l.n {
-		l.live[j], l.vm[j], l.long[j] = 1, rest, startingLong
-		l.ss[j], l.s[j], l.m[j] = startingActivity, startingActivity, startingActivity
+		l.live[j] = 1
+		l.vm[j] = rest
+		l.long[j] = startingLong
+		l.ss[j] = startingActivity
+		l.s[j] = startingActivity
+		l.m[j] = startingActivity
 		l.ranking = append(l.ranking, int32(j%c.poolSize()))
 	}
 	return l
@@ -59,11 +63,13 @@ func (l *layer) carve() {
 	for i, row := range l.rows() {
 		*row = l.cells[i*stride:][:stride:stride]
 	}
-	l.changed, l.scratch = make([]int32, 0, stride), make([]float32, 2*stride)
+	l.changed = make([]int32, 0, stride)
+	l.scratch = make([]float32, 2*stride)
 }
 
 func (l layer) clone() layer {
-	l.cells, l.ranking = slices.Clone(l.cells), slices.Clone(l.ranking)
+	l.cells = slices.Clone(l.cells)
+	l.ranking = slices.Clone(l.ranking)
 	l.carve()
 	return l
 }

@@ -88,7 +88,9 @@ func (m *model) xcalFor(sender *layer, i int, norm float32) kernel.XCAL {
 		Mix: mixed(sender.s[i], sender.m[i]), M: sender.m[i], Norm: normDecay * norm,
 	}
 	if m.normalise {
-		rule.Rate, rule.Floor, rule.Ceiling = rule.Rate*normGain, normFloor, math.MaxFloat32
+		rule.Rate = rule.Rate * normGain
+		rule.Floor = normFloor
+		rule.Ceiling = math.MaxFloat32
 	}
 	return rule
 }
@@ -158,7 +160,9 @@ func correlation(a, b []float32) float32 {
 	var ab, aa, bb float32
 	for j := range a {
 		x, y := a[j]-meanA, b[j]-meanB
-		ab, aa, bb = ab+float32(x*y), aa+float32(x*x), bb+float32(y*y)
+		ab = ab + float32(x*y)
+		aa = aa + float32(x*x)
+		bb = bb + float32(y*y)
 	}
 	if aa*bb == 0 {
 		return 0

@@ -99,13 +99,16 @@ func (c *config) reserve(setup *sim.Setup, patterns int) error {
 func (m *model) wire() {
 	for i := range m.layers {
 		l := &m.layers[i]
-		l.layerConfig, l.in, l.out = &m.layerConfigs[i], nil, nil
+		l.layerConfig = &m.layerConfigs[i]
+		l.in = nil
+		l.out = nil
 	}
 	for i := range m.projections {
 		p := &m.projections[i]
 		p.projectionConfig = &m.projectionConfigs[i]
 		p.from, p.to = &m.layers[p.sender], &m.layers[p.receiver]
-		p.from.out, p.to.in = append(p.from.out, p), append(p.to.in, p)
+		p.from.out = append(p.from.out, p)
+		p.to.in = append(p.to.in, p)
 	}
 }
 
@@ -160,8 +163,11 @@ func (m *model) sendAfresh() error {
 // sharingWeights returns a copy that must not learn.
 func (m *model) sharingWeights() *model {
 	c := *m
-	c.config, c.order, c.tested = m.config.clone(), slices.Clone(m.order), nil
-	c.layers, c.projections = slices.Clone(m.layers), slices.Clone(m.projections)
+	c.config = m.config.clone()
+	c.order = slices.Clone(m.order)
+	c.tested = nil
+	c.layers = slices.Clone(m.layers)
+	c.projections = slices.Clone(m.projections)
 	for i, l := range m.layers {
 		c.layers[i] = l.clone()
 	}

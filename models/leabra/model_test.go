@@ -27,7 +27,8 @@ var unusualNetworks = []string{
 // TestEveryVariableIsExplained also makes edits as it goes, since they change what the next step does.
 func TestEveryVariableIsExplained(t *testing.T) {
 	for _, settings := range unusualNetworks {
-		m, random := build(t, "", settings), rand.New(rand.NewPCG(1, 1))
+		m := build(t, "", settings)
+		random := rand.New(rand.NewPCG(1, 1))
 		for m.trials < 3 {
 			if variables := m.variables(); random.IntN(8) == 0 {
 				if v := variables[random.IntN(len(variables))]; v.set != nil {
@@ -67,7 +68,8 @@ func TestEveryVariableIsExplained(t *testing.T) {
 
 func TestStateResumesAtEveryTick(t *testing.T) {
 	for _, settings := range unusualNetworks {
-		straight, resumed := build(t, "", settings), build(t, "", settings)
+		straight := build(t, "", settings)
+		resumed := build(t, "", settings)
 		for straight.trials < 3 {
 			straight.step()
 			next := build(t, "", settings)
@@ -138,7 +140,8 @@ func TestAWeightEditReachesTheNetInput(t *testing.T) {
 
 func TestTooLongAStepStillSettlesAndWarns(t *testing.T) {
 	const settings = twoLayers + "; Input.shape=8; Output.shape=4; settle=0; max_cycles=500; InputToOutput.abs=4; dt_vm="
-	careful, rash := build(t, "", settings+"0.02"), build(t, "", settings+"1")
+	careful := build(t, "", settings+"0.02")
+	rash := build(t, "", settings+"1")
 	runTo(careful, 400)
 	runTo(rash, 400)
 	for j := range 4 {

@@ -30,7 +30,8 @@ type grid struct {
 
 func (g *grid) add(on func(unit int) bool) {
 	for j := range g.shape.units() {
-		if g.values = append(g.values, 0); on(j) {
+		g.values = append(g.values, 0)
+		if on(j) {
 			g.values[len(g.values)-1] = 1
 		}
 	}
@@ -99,7 +100,8 @@ func (m *model) builtInPatterns() (*patterns, error) {
 		if err := m.layerConfigs[i].fit(g.shape); err != nil {
 			return nil, fmt.Errorf("the %s task: %w", taskNames[m.task], err)
 		}
-		set.values[i], m.layerConfigs[i].unitNames = g.values, g.unitNames
+		set.values[i] = g.values
+		m.layerConfigs[i].unitNames = g.unitNames
 	}
 	return set, nil
 }

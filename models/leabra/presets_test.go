@@ -86,8 +86,10 @@ func TestLinesAreFound(t *testing.T) {
 func TestNeckerCube(t *testing.T) {
 	wins := map[float64]int{}
 	for seed := range uint64(20) {
-		rested, tiring := finish(load(t, "necker", "", seed+1, "accommodation=false")), finish(load(t, "necker", "", seed+1, ""))
-		if wins[rested["winner"]]++; rested["flips"] != 0 || tiring["flips"] < 6 {
+		rested := finish(load(t, "necker", "", seed+1, "accommodation=false"))
+		tiring := finish(load(t, "necker", "", seed+1, ""))
+		wins[rested["winner"]]++
+		if rested["flips"] != 0 || tiring["flips"] < 6 {
 			t.Errorf("seed %d: %v flips without accommodation and %v with it", seed+1, rested["flips"], tiring["flips"])
 		}
 	}

@@ -25,7 +25,8 @@ type projection struct {
 }
 
 func (c *config) checkLinks(p *projectionConfig) error {
-	from, to := &c.layerConfigs[p.sender], &c.layerConfigs[p.receiver]
+	from := &c.layerConfigs[p.sender]
+	to := &c.layerConfigs[p.receiver]
 	switch {
 	case p.links == oneToOne && from.shape.units() != to.shape.units():
 		return fmt.Errorf("%s.links = one-to-one needs layers of one size, but %s has %d units and %s has %d", p.name, from.name, from.shape.units(), to.name, to.shape.units())
@@ -40,9 +41,11 @@ func (c *config) checkLinks(p *projectionConfig) error {
 func (p *projection) allocate(v variant) {
 	p.stride = kernel.Padded(p.to.n)
 	size := p.from.n * p.stride
-	p.w, p.effective = make([]float32, size), make([]float32, size)
+	p.w = make([]float32, size)
+	p.effective = make([]float32, size)
 	if v == modern {
-		p.moment, p.norm = make([]float32, size), make([]float32, p.from.n)
+		p.moment = make([]float32, size)
+		p.norm = make([]float32, p.from.n)
 	}
 	if p.from.n*p.to.n <= mostRemembered {
 		p.previous = make([]float32, size)
@@ -104,7 +107,8 @@ func (p *projection) fanIn() int {
 }
 
 func (m *model) setEffective(p *projection, at int, effective float32) {
-	p.effective[at], p.w[at] = effective, m.contrast.Linear(effective)
+	p.effective[at] = effective
+	p.w[at] = m.contrast.Linear(effective)
 }
 
 const cubeCorners = 8
@@ -125,7 +129,8 @@ func (m *model) startWeights(p *projection, earlier []projection) {
 				}
 			case p.start == mirrored && reverse >= 0:
 				q := &earlier[reverse]
-				p.effective[at], p.w[at] = q.effective[q.at(i, j)], q.w[q.at(i, j)]
+				p.effective[at] = q.effective[q.at(i, j)]
+				p.w[at] = q.w[q.at(i, j)]
 			case p.start == mirrored && p.from == p.to && j < i:
 				p.effective[at], p.w[at] = p.effective[p.at(i, j)], p.w[p.at(i, j)]
 			default:
@@ -154,7 +159,8 @@ func (m *model) scaleOf(p *projection, activity float32) (scale, total, active f
 		active = max(1, p.from.alpha()*float32(p.from.n/p.blocks()))
 	} else {
 		expect := func(n int) float32 { return max(1, float32(math.Round(float64(activity*float32(n))))) }
-		if active = expect(p.from.n); links < p.from.n {
+		active = expect(p.from.n)
+		if links < p.from.n {
 			active = min(active, float32(max(links, 1)), expect(links)+2)
 		}
 	}

@@ -32,12 +32,14 @@ func (m *model) scoreTrial() {
 	for l := range m.eachLayer {
 		if l.role == target {
 			squared, wrong := compare(l.minus, l.ext[:l.n])
-			m.trialLoss, m.trialWrong = m.trialLoss+squared, m.trialWrong || wrong
+			m.trialLoss = m.trialLoss + squared
+			m.trialWrong = m.trialWrong || wrong
 		} else if !m.supervised && l.role == input {
 			m.trialLoss += l.unexplained()
 		}
 	}
-	if m.lossSoFar += m.trialLoss; m.trialWrong {
+	m.lossSoFar += m.trialLoss
+	if m.trialWrong {
 		m.wrongSoFar++
 		m.mistakes++
 	}
@@ -59,13 +61,15 @@ func (l *layer) unexplained() (squared float64) {
 }
 
 func (m *model) closeEpoch() {
-	m.epochLoss, m.epochWrong = m.lossSoFar/float64(len(m.order)), m.wrongSoFar
+	m.epochLoss = m.lossSoFar / float64(len(m.order))
+	m.epochWrong = m.wrongSoFar
 	m.lossSoFar, m.wrongSoFar = 0, 0
 	if !m.supervised || m.epochWrong > 0 {
 		m.cleanEpochs = 0
 		return
 	}
-	if m.cleanEpochs++; m.solvedIn == 0 {
+	m.cleanEpochs++
+	if m.solvedIn == 0 {
 		m.solvedIn = m.epochsDone()
 	}
 }

@@ -45,7 +45,8 @@ func (m *model) State(c *sim.Codec) {
 		for i := range v.len() {
 			values = append(values, *v.at(i))
 		}
-		if sim.Array(c, v.name, values); c.Reading() {
+		sim.Array(c, v.name, values)
+		if c.Reading() {
 			c.Require(!slices.ContainsFunc(values, func(x float32) bool { return !(kernel.Abs(x) <= math.MaxFloat32) }), v.name+" is not finite")
 			for i, x := range values {
 				*v.at(i) = x

@@ -40,7 +40,8 @@ func builtIn(t task) ([]string, []grid) {
 
 // twoAnswers asks for the first output unit on the first half of the inputs, and for the second on the rest.
 func twoAnswers(inputs ...string) (names []string, grids []grid) {
-	in, out := grid{layer: "Input", shape: shape{1, 4}}, grid{layer: "Output", shape: shape{1, 2}}
+	in := grid{layer: "Input", shape: shape{1, 4}}
+	out := grid{layer: "Output", shape: shape{1, 2}}
 	for row, digits := range inputs {
 		in.add(func(j int) bool { return digits[j] == '1' })
 		out.add(func(j int) bool { return j == 2*row/len(inputs) })
@@ -52,7 +53,8 @@ func twoAnswers(inputs ...string) (names []string, grids []grid) {
 // drawPatterns turns on k units of each pool, at random.
 func drawPatterns(l *layerConfig, rows int, random *splitmix.Source) []float32 {
 	size := l.poolSize()
-	values, places := make([]float32, rows*l.shape.units()), make([]int, size)
+	values := make([]float32, rows*l.shape.units())
+	places := make([]int, size)
 	for i := range places {
 		places[i] = i
 	}

@@ -70,7 +70,8 @@ func (m *model) patternAxis() sim.Axis {
 // sketch writes which units are on: by name if they have names, or else as a picture for a few and as numbers for more.
 func sketch(activity []float32, unitNames []string) string {
 	const mostDrawn = 8
-	picture, on := slices.Repeat([]byte{'.'}, len(activity)), []string{}
+	picture := slices.Repeat([]byte{'.'}, len(activity))
+	on := []string{}
 	for j, v := range activity {
 		if v > 0.5 && unitNames != nil {
 			on = append(on, unitNames[j])
@@ -104,7 +105,8 @@ func (m *model) predictions() sim.Signal {
 	}
 	answering := func(l layerConfig) bool { return l.role == target || !m.supervised && !l.fixed() }
 	for i, l := range m.layerConfigs {
-		pattern, owner := func(row int) string { return sketch(m.test.pattern(i, row), l.unitNames) }, ""
+		pattern := func(row int) string { return sketch(m.test.pattern(i, row), l.unitNames) }
+		owner := ""
 		if slices.ContainsFunc(m.layerConfigs, func(other layerConfig) bool { return answering(other) && other.name != l.name }) {
 			owner = l.name + " "
 		}

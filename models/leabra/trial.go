@@ -93,7 +93,8 @@ func (m *model) step() sim.Level {
 	}
 	m.learn()
 	m.stage = betweenTrials
-	if m.trials++; m.trials%int64(len(m.order)) != 0 {
+	m.trials++
+	if m.trials%int64(len(m.order)) != 0 {
 		return trialLevel
 	}
 	m.closeEpoch()
@@ -107,7 +108,9 @@ func (m *model) beginStep() {
 	case betweenTrials:
 		m.startTrial()
 	case betweenPhases:
-		m.stage, m.cycle, m.staleDrive = inPlus, 0, true
+		m.stage = inPlus
+		m.cycle = 0
+		m.staleDrive = true
 		if m.variant == classic {
 			m.reset()
 		}
@@ -120,13 +123,17 @@ func (m *model) startTrial() {
 	if place == 0 {
 		splitmix.Shuffle(&m.random, m.order)
 	}
-	m.row, m.startedAt, m.tested = int(m.order[place]), m.tick, nil
+	m.row = int(m.order[place])
+	m.startedAt = m.tick
+	m.tested = nil
 	m.present(m.train, m.row, true)
 }
 
 // present starts a minus phase. Only training moves the slow averages.
 func (m *model) present(set *patterns, row int, training bool) {
-	m.stage, m.cycle, m.staleDrive = inMinus, 0, true
+	m.stage = inMinus
+	m.cycle = 0
+	m.staleDrive = true
 	for i := range m.layers {
 		l := &m.layers[i]
 		clear(l.ext)
@@ -153,7 +160,8 @@ func (m *model) reset() {
 			clear(row)
 		}
 		fill(l.vm, m.rest)
-		if l.updatedAt = m.tick; m.clamped(l) {
+		l.updatedAt = m.tick
+		if m.clamped(l) {
 			m.clampUnits(l)
 		}
 	}
@@ -171,7 +179,8 @@ func (m *model) refresh() {
 	for l := range m.eachLayer {
 		if m.resend {
 			m.rescale(l)
-			if clear(l.sent); !m.clamped(l) {
+			clear(l.sent)
+			if !m.clamped(l) {
 				clear(l.raw)
 			}
 		}

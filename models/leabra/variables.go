@@ -78,7 +78,8 @@ func (m *model) layerVariables(l *layer) []variable {
 			return variable{name: l.name + "." + name, help: help, axes: axes, at: func(i int) *float32 { return &row[i] }, written: written, explain: explain}
 		}
 	}
-	unit, pool := along([]sim.Axis{l.axis("unit")}), along(l.poolAxes())
+	unit := along([]sim.Axis{l.axis("unit")})
+	pool := along(l.poolAxes())
 	single := func(name, help string, value *float32, written int64, explain why) variable {
 		return variable{name: l.name + "." + name, help: help, at: func(int) *float32 { return value }, written: written, explain: explain}
 	}

@@ -61,29 +61,48 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 4, Pages: []sim.Page{sim.Show("", "predictions")}}
 	raster := sim.View{Kind: sim.RasterView, Title: "Active units", Row: 2, Pages: []sim.Page{m.across("", m.output == spikes, "spike")}}
 	registers, inhibition := m.layerViews(receiver)
-	weights, trace := m.weightsView(receiver, sender), m.traceView(receiver)
+	weights := m.weightsView(receiver, sender)
+	trace := m.traceView(receiver)
 
 	if m.supervised {
 		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("wrong trials", "wrong"))
 	}
 	switch {
 	case m.task == necker:
-		curves.Title, curves.Weight, network.Weight = "Rivalry", 3, 1
+		curves.Title = "Rivalry"
+		curves.Weight = 3
+		network.Weight = 1
 		curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("cubes", "cube1", "cube2"))
-		raster.Row, raster.Weight, inhibition.Row, weights.Row = 1, 3, 2, 2
+		raster.Row = 1
+		raster.Weight = 3
+		inhibition.Row = 2
+		weights.Row = 2
 		return []sim.View{network, curves, registers, raster, trace, inhibition, weights}
 	case !m.supervised:
 		if m.lineFields() != nil {
 			curves.Pages = slices.Insert(curves.Pages, 0, sim.Show("lines found", "detectors"))
 		}
 		weights.Pages = slices.Concat(weights.Pages[2:], weights.Pages[:2]) // the receptive fields tell the story
-		weights.Row, weights.Weight, curves.Row, curves.Weight, network.Weight, table.Weight = 0, 4, 1, 3, 2, 2
+		weights.Row = 0
+		weights.Weight = 4
+		curves.Row = 1
+		curves.Weight = 3
+		network.Weight = 2
+		table.Weight = 2
 		return []sim.View{network, weights, curves, registers, inhibition, trace, table, raster}
 	case m.output == spikes:
-		raster.Title, raster.Row, raster.Weight, weights.Row = "Spikes", 1, 4, 2
+		raster.Title = "Spikes"
+		raster.Row = 1
+		raster.Weight = 4
+		weights.Row = 2
 		return []sim.View{network, curves, registers, raster, trace, table, weights, inhibition}
 	case len(m.test.names) <= 8:
-		table.Row, registers.Row, inhibition.Row, table.Weight, weights.Weight, network.Weight = 1, 2, 0, 3, 2, 2
+		table.Row = 1
+		registers.Row = 2
+		inhibition.Row = 0
+		table.Weight = 3
+		weights.Weight = 2
+		network.Weight = 2
 		return []sim.View{network, curves, table, weights, registers, trace, inhibition, raster}
 	}
 	return []sim.View{network, curves, registers, weights, inhibition, trace, table, raster}
@@ -91,7 +110,8 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 
 // weightsView shows the weights into and out of the chosen unit, then each projection as its receivers' fields.
 func (m *model) weightsView(receiver, sender unit) sim.View {
-	into, outOf := sim.Page{Title: "into " + receiver.String()}, sim.Page{Title: "out of " + sender.String()}
+	into := sim.Page{Title: "into " + receiver.String()}
+	outOf := sim.Page{Title: "out of " + sender.String()}
 	for _, p := range receiver.in {
 		into.Signals = append(into.Signals, p.ref("W", receiver.j))
 	}
@@ -117,7 +137,8 @@ func (m *model) layerViews(chosen unit) (registers, inhibition sim.View) {
 	columns := []string{"y", "Vm", "ge", "minus", "plus", "t", "bias"}
 	switch {
 	case m.variant == modern:
-		inhibition.Title, columns = "Inhibition", []string{"y", "Vm", "ge", "minus", "plus", "s", "m", "L"}
+		inhibition.Title = "Inhibition"
+		columns = []string{"y", "Vm", "ge", "minus", "plus", "s", "m", "L"}
 	case m.task == necker:
 		columns = []string{"y", "Vm", "ge", "fatigue", "ga", "t"}
 	case m.output == spikes:

@@ -84,9 +84,11 @@ func (m *model) weights() wtsNetwork {
 		activity, meta := l.expected, map[string]string{}
 		if m.variant == classic {
 			// The format has no place for biases, and emergent passes over metadata that it does not know.
-			activity, meta["Biases"] = l.alpha(), strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
+			activity = l.alpha()
+			meta["Biases"] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
 		}
-		meta["ActMAvg"], meta["ActPAvg"] = fmt.Sprint(activity), fmt.Sprint(activity)
+		meta["ActMAvg"] = fmt.Sprint(activity)
+		meta["ActPAvg"] = fmt.Sprint(activity)
 		entry := wtsLayer{Layer: l.name, MetaData: meta}
 		for _, p := range l.in {
 			links := wtsProjection{From: p.from.name, MetaData: map[string]string{"GScale": fmt.Sprint(p.scale)}}
@@ -94,7 +96,8 @@ func (m *model) weights() wtsNetwork {
 				r := wtsReceiver{Ri: j, N: p.fanIn()}
 				for i := range p.from.n {
 					if p.linked(j, i) {
-						r.Si, r.Wt = append(r.Si, i), append(r.Wt, wtsWeight(p.effective[p.at(j, i)]))
+						r.Si = append(r.Si, i)
+						r.Wt = append(r.Wt, wtsWeight(p.effective[p.at(j, i)]))
 					}
 				}
 				links.Rs = append(links.Rs, r)
@@ -177,7 +180,8 @@ func (m *model) importLayer(l *layer, meta map[string]string) error {
 		}
 	}
 	biases := strings.Fields(meta["Biases"])
-	if clear(l.bias); len(biases) != 0 && len(biases) != l.n {
+	clear(l.bias)
+	if len(biases) != 0 && len(biases) != l.n {
 		return fmt.Errorf("the file has %d biases for %d units", len(biases), l.n)
 	}
 	for j, word := range biases {

@@ -46,7 +46,9 @@ func (t thermometer) code(rows int, read func(row int, values []int32), threads 
 	trains := make([]core.Trains, rows)
 	longest := core.TrainsLen(t.values*t.lines, t.ticks)
 	inParallel(rows, min(threads, 1+rows*longest/slabLen), func(_, from, to int) {
-		values, counts, grouper := make([]int32, t.values), make([]uint16, t.values*t.lines), core.NewGrouper(t.ticks)
+		values := make([]int32, t.values)
+		counts := make([]uint16, t.values*t.lines)
+		grouper := core.NewGrouper(t.ticks)
 		var slab core.Trains
 		for row := from; row < to; row++ {
 			if cap(slab) < longest {

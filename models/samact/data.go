@@ -100,8 +100,11 @@ func (d *data) readFiles(setup *sim.Setup, c *config) error {
 	}
 	features := len(source.Features)
 	c.resolveLines(features)
-	d.source, d.inputs, d.notes = source, features*c.lines, source.Report()
-	if d.imageWidth = cmp.Or(source.Width, c.imageWidth); d.imageWidth > 0 && features%d.imageWidth != 0 {
+	d.source = source
+	d.inputs = features * c.lines
+	d.notes = source.Report()
+	d.imageWidth = cmp.Or(source.Width, c.imageWidth)
+	if d.imageWidth > 0 && features%d.imageWidth != 0 {
 		return fmt.Errorf("image_width = %d does not divide the %d features: change it, or set it to 0", d.imageWidth, features)
 	}
 	outputs, err := c.outputs(source)

@@ -25,7 +25,8 @@ func (m *Model) Drive(s core.Stimulus, onePhase bool) sim.Level {
 	if m.Position().Sub > 0 {
 		return PhaseLevel
 	}
-	if m.t++; m.t == m.ticks {
+	m.t++
+	if m.t == m.ticks {
 		return m.endSample()
 	}
 	return TickLevel

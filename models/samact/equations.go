@@ -68,7 +68,8 @@ func (w *working) sum(layer, j int) (sum int64) {
 
 func (w *working) potential(layer, j int) int64 {
 	w.Equation = fmt.Sprintf("(1) U = S + V - (V >> %d)", w.Layers[layer].A)
-	s, v := w.fresh(layer, core.S, j), w.carried(layer, core.V, j)
+	s := w.fresh(layer, core.S, j)
+	v := w.carried(layer, core.V, j)
 	return w.fit(w.add("U", s, v, -w.leak(layer, core.V, v)), w.Bits)
 }
 
@@ -111,7 +112,9 @@ func (w *working) surrogate(name string, g core.Surrogate, layer, j int) int64 {
 		return int64(-g.Slope)
 	}
 	w.Equation = fmt.Sprintf("g'(u) = 2^-%s, with %[1]s = %d if |u| <= 2^-%d, else %d", name, g.Alpha, g.Gamma, g.Beta)
-	u, window, place := w.read(layer, core.Margin, j), g.Window(&w.Profile), "outside"
+	u := w.read(layer, core.Margin, j)
+	window := g.Window(&w.Profile)
+	place := "outside"
 	if max(u, -u) <= window {
 		place = "inside"
 	}
@@ -127,7 +130,8 @@ func (w *working) demand(layer, i int) int64 {
 	var terms []int64
 	for j := range w.Layers[above].Neurons {
 		if w.before.Read(above, core.E, j) != 0 {
-			e, weight := w.read(above, core.E, j), w.read(above, core.W, j*w.FanIn(above)+i)
+			e := w.read(above, core.E, j)
+			weight := w.read(above, core.W, j*w.FanIn(above)+i)
 			terms = append(terms, w.term(fmt.Sprintf("W[%d,%d]", j, i), e, weight, int(w.read(above, core.TeachShift, j))))
 		}
 	}
@@ -145,13 +149,16 @@ func (w *working) hiddenTeacher(layer, i int) int64 {
 func (w *working) weight(layer, index int) int64 {
 	j, i := index/w.FanIn(layer), index%w.FanIn(layer)
 	w.Equation = fmt.Sprintf("(7, 8) W = W - %s, with eta = %d", w.termText("H", "(eta + s)"), w.Eta)
-	old, e, h := w.read(layer, core.W, index), w.read(layer, core.E, j), w.read(layer, core.H, i)
+	old := w.read(layer, core.W, index)
+	e := w.read(layer, core.E, j)
+	h := w.read(layer, core.H, i)
 	return w.fit(w.add("W", old, -w.update("H", e, h, w.Eta, layer, j)), w.Bits)
 }
 
 func (w *working) threshold(layer, j int) int64 {
 	w.Equation = fmt.Sprintf("(10, 11) θ = θ + %s, with iota = %d", w.termText("1", "(iota + s)"), w.Iota)
-	old, e := w.read(layer, core.Theta, j), w.read(layer, core.E, j)
+	old := w.read(layer, core.Theta, j)
+	e := w.read(layer, core.E, j)
 	return w.fit(w.add("θ", old, w.update("1", e, w.One(), w.Iota, layer, j)), w.Bits)
 }
 

@@ -87,7 +87,8 @@ func (m *Model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 }
 
 func (m *Model) explainLoss() sim.Explanation {
-	mismatches, samples := m.recent.totals[m.last()], min(m.samples, m.recent.size())
+	mismatches := m.recent.totals[m.last()]
+	samples := min(m.samples, m.recent.size())
 	loss := float64(mismatches) / float64(2*samples)
 	return sim.Explanation{
 		Equation: "(6) E = Σ (X - T)² / 2N, over the output spikes of the last N samples",

@@ -17,7 +17,8 @@ func record(m sim.Model, ticks int64) past {
 	for before := m.Clone(); m.Position().Tick < ticks; {
 		m.Advance(sim.End, samact.PhaseLevel)
 		after := m.Clone()
-		p[m.Position()], before = struct{ before, after sim.Model }{before, after}, after
+		p[m.Position()] = struct{ before, after sim.Model }{before, after}
+		before = after
 	}
 	return p
 }

@@ -142,8 +142,10 @@ func (m *Model) State(c *sim.Codec) {
 		c.Require(slices.Min(m.order) >= 0 && int(slices.Max(m.order)) < len(m.order), "the order names a row that the data lacks")
 		tick, _ := m.net.Position()
 		c.Require(tick <= maxEpochs*m.epochTicks(), "the tick is past the last epoch")
-		m.samples, m.t = tick/int64(m.ticks), int(tick%int64(m.ticks))
-		m.epoch, m.next = int(m.samples/int64(len(m.order))), int(m.samples%int64(len(m.order)))
+		m.samples = tick / int64(m.ticks)
+		m.t = int(tick % int64(m.ticks))
+		m.epoch = int(m.samples / int64(len(m.order)))
+		m.next = int(m.samples % int64(len(m.order)))
 		m.present(m.row)
 		m.net.SetRates(m.rates())
 	}

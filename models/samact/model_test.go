@@ -90,10 +90,12 @@ func TestKnobs(t *testing.T) {
 	if theta.At(1) != before+0.0625 {
 		t.Errorf("a nudge moved θ from %g to %g", before, theta.At(1))
 	}
-	if mustEdit(t, m, "theta", knob.Nudge(false)); m.Checksum() != checksum {
+	mustEdit(t, m, "theta", knob.Nudge(false))
+	if m.Checksum() != checksum {
 		t.Error("the opposite nudge did not undo it")
 	}
-	if mustEdit(t, m, "theta", "-0.25"); theta.At(0) != -0.25 || signal(t, m, "l1.theta").At(15) != -0.25 {
+	mustEdit(t, m, "theta", "-0.25")
+	if theta.At(0) != -0.25 || signal(t, m, "l1.theta").At(15) != -0.25 {
 		t.Error("a value did not reach every threshold")
 	}
 }
@@ -141,7 +143,8 @@ func TestTheLinearTeacherComesWithItsNotice(t *testing.T) {
 		t.Errorf("the notes lack it: %q", notes)
 	}
 	m := build(t, setupOf(t, "xor.csv", xor))
-	if mustEdit(t, m, "teach", "linear"); !strings.Contains(m.Status().Warning, "7792178") {
+	mustEdit(t, m, "teach", "linear")
+	if !strings.Contains(m.Status().Warning, "7792178") {
 		t.Error("a live edit does not bring it up")
 	}
 }

@@ -123,7 +123,8 @@ func (m *Model) layerParams(layer int) []sim.Param {
 		params = slices.DeleteFunc(params, func(p sim.Param) bool { return p.Name == "teach" }) // there is no layer below
 	}
 	for i := range params {
-		params[i].Name, params[i].Advanced = fmt.Sprintf("l%d.%s", layer+1, params[i].Name), true
+		params[i].Name = fmt.Sprintf("l%d.%s", layer+1, params[i].Name)
+		params[i].Advanced = true
 	}
 	return params
 }

@@ -129,9 +129,11 @@ func (m *Model) predictionColumns() []column {
 		return append(columns, column{"score", func(row int) string { return sim.FormatNumber(answer(row, 0)) }})
 	}
 	for k := range width {
-		name, predicted := fmt.Sprint("teacher_", k), fmt.Sprint("count_", k)
+		name := fmt.Sprint("teacher_", k)
+		predicted := fmt.Sprint("count_", k)
 		if m.task == regress {
-			name, predicted = m.data.source.Targets[k].Name, "prediction"
+			name = m.data.source.Targets[k].Name
+			predicted = "prediction"
 			if width > 1 {
 				predicted += "_" + name
 			}

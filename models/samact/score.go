@@ -33,7 +33,9 @@ func (m *Model) scored() *core.Network {
 		return m.net
 	}
 	if s.ahead == nil || s.aheadTick != tick || s.aheadOf != m.net.Revision() {
-		s.ahead, s.aheadOf, s.aheadTick = m.net.Clone(), m.net.Revision(), tick
+		s.ahead = m.net.Clone()
+		s.aheadOf = m.net.Revision()
+		s.aheadTick = tick
 		s.ahead.Tick(core.Stimulus{})
 	}
 	return s.ahead
@@ -162,7 +164,8 @@ func (m *Model) summarise(a *answers) {
 				miss := a.values[i*width+k] - m.target(i*a.stride, k)
 				squares += float64(miss * miss) // the conversion forbids a fused multiply-add
 			}
-			a.byTarget, a.score = append(a.byTarget, math.Sqrt(squares/float64(a.rows))), a.score+squares
+			a.byTarget = append(a.byTarget, math.Sqrt(squares/float64(a.rows)))
+			a.score = a.score + squares
 		}
 		a.score = math.Sqrt(a.score / float64(len(a.values)))
 	}

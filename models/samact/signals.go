@@ -109,7 +109,9 @@ func (m *Model) register(layer int, r core.Register) sim.Signal {
 		s.Axes = append(s.Axes, m.inputAxis(layer))
 		s.Axes[0].Fold = 0
 	case core.Theta:
-		s.Label, s.Knob, s.Nudge = "θ", "theta", m.thetaStep()
+		s.Label = "θ"
+		s.Knob = "theta"
+		s.Nudge = m.thetaStep()
 	}
 	return s
 }
@@ -155,7 +157,8 @@ func (m *Model) Sample() (input, teacher []uint16) {
 }
 
 func (m *Model) sampleSignals() []sim.Signal {
-	features, outputs := sim.Axis{Name: "feature", Len: m.data.inputs / m.lines, Fold: m.data.imageWidth}, m.neuronAxis(m.last())
+	features := sim.Axis{Name: "feature", Len: m.data.inputs / m.lines, Fold: m.data.imageWidth}
+	outputs := m.neuronAxis(m.last())
 	if source := m.data.source; source != nil {
 		features.Label = func(i int) string { return source.Features[i] }
 	}

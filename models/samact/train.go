@@ -69,7 +69,8 @@ func (m *Model) Advance(limit sim.Position, until sim.Level) {
 			m.net.Play(m.t, m.t+ticks)
 		}
 		completed := sim.Level(min(ticks, 1))
-		if m.t += ticks; m.t == m.ticks {
+		m.t += ticks
+		if m.t == m.ticks {
 			completed = m.endSample()
 		}
 		if until != sim.Never && until <= completed {
@@ -108,7 +109,8 @@ func (m *Model) endSample() sim.Level {
 	m.recent.add(m.net)
 	m.t = 0
 	m.samples++
-	if m.next++; m.next < len(m.order) {
+	m.next++
+	if m.next < len(m.order) {
 		return SampleLevel
 	}
 	m.next = 0

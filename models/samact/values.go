@@ -129,7 +129,8 @@ func surrogateValue(s *core.Surrogate) sim.Value {
 		}
 		next := *s
 		fields := []sim.Value{sim.Int(&next.Alpha, 0, core.MaxShift), sim.Int(&next.Beta, 0, core.MaxShift), sim.Int(&next.Gamma, 0, core.MaxShift)}
-		if next.Linear = words[0] == "linear"; next.Linear {
+		next.Linear = words[0] == "linear"
+		if next.Linear {
 			fields = []sim.Value{sim.Int(&next.Slope, -16, core.MaxSlope)}
 		}
 		if len(words) > 1 && len(words) != 1+len(fields) {

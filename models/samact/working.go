@@ -28,7 +28,8 @@ func (w *working) fresh(layer int, r core.Register, i int) int64 {
 }
 
 func (w *working) operand(net *core.Network, layer int, r core.Register, i int) int64 {
-	raw, ref := net.Read(layer, r, i), sim.Element(r.Name(layer), i)
+	raw := net.Read(layer, r, i)
+	ref := sim.Element(r.Name(layer), i)
 	if r == core.W {
 		ref.Index = []int{i / w.FanIn(layer), i % w.FanIn(layer)}
 	}

@@ -12,7 +12,9 @@ func TestHaarOnEachShippedImage(t *testing.T) {
 	for _, file := range shipped(t, "camera", "brick", "grass", "gravel") {
 		m := build(t, []sim.File{file}, "")
 		early := m.runTo(100).metric(t, "psnr")
-		late, r, slope := m.runTo(1000).metric(t, "psnr"), m.metric(t, "correlation"), m.metric(t, "slope_error")
+		late := m.runTo(1000).metric(t, "psnr")
+		r := m.metric(t, "correlation")
+		slope := m.metric(t, "slope_error")
 		t.Logf("%s: %.1f dB at 100 ms, %.1f dB at 1000 ms; worst correlation %.4f, slope %.1f%% off", file.Name, early, late, r, 100*slope)
 		if !(early >= 37 && late >= 51 && r >= 0.97 && slope <= 0.03) {
 			t.Error("want 37 dB, 51 dB, 0.97 and 3%")
@@ -35,7 +37,8 @@ func TestOtherNetworksReach45dB(t *testing.T) {
 }
 
 func TestThetaTradesDetailForSilence(t *testing.T) {
-	low, high := build(t, shipped(t, "camera"), "size=64").runTo(1000), build(t, shipped(t, "camera"), "size=64 theta=5").runTo(1000)
+	low := build(t, shipped(t, "camera"), "size=64").runTo(1000)
+	high := build(t, shipped(t, "camera"), "size=64 theta=5").runTo(1000)
 	if lost := low.metric(t, "psnr") - high.metric(t, "psnr"); !(lost > 8 && lost < 18) {
 		t.Errorf("a tenfold threshold costs %.1f dB, want about 13", lost)
 	}
@@ -48,11 +51,14 @@ func TestNoiseHasTheStatedStrength(t *testing.T) {
 	const noise, ms = 0.01, 8
 	settings := "base=0 theta=10 tau_m=10000 size=0"
 	black := []sim.File{painted(t, "black.png", 100, 100, func(int, int) uint8 { return 0 })}
-	quiet, noisy := build(t, black, settings).runTo(ms).find(t, "in.v"), build(t, black, settings+" noise=0.01").runTo(ms).find(t, "in.v")
+	quiet := build(t, black, settings).runTo(ms).find(t, "in.v")
+	noisy := build(t, black, settings+" noise=0.01").runTo(ms).find(t, "in.v")
 	var sum, squares, n float64
 	for i := range quiet.Len() {
 		if d := noisy.At(i) - quiet.At(i); math.Abs(d) < 1 { // leave out the few that the noise made fire
-			sum, squares, n = sum+d, squares+d*d, n+1
+			sum = sum + d
+			squares = squares + d*d
+			n = n + 1
 		}
 	}
 	if got, want := math.Sqrt(squares/n), noise*math.Sqrt(ms); math.Abs(got/want-1) > 0.03 || math.Abs(sum/n) > want/20 {
@@ -124,7 +130,8 @@ func TestOwnTextures(t *testing.T) {
 	}
 	for _, saved := range []bool{false, true} {
 		setup := newSetup(data, settings)
-		if setup.Test = given; saved {
+		setup.Test = given
+		if saved {
 			setup.Test, setup.NewRows = nil, given
 		}
 		m, err := newModel(setup)

@@ -59,7 +59,9 @@ func (v *verdict) train(classes []string, tiles []tile, levels []bands, side int
 func (v *verdict) judge(set *textures, levels []bands, side int) {
 	v.guesses, v.right = v.guesses[:0], 0
 	for _, t := range set.tested {
-		f, guess, nearest := t.measure(levels, side), 0, math.Inf(1)
+		f := t.measure(levels, side)
+		guess := 0
+		nearest := math.Inf(1)
 		for class, mean := range v.means {
 			distance := 0.0
 			for i := range f {
@@ -114,7 +116,8 @@ func (t *textures) accuracy(name string, right float64) sim.Metric {
 func (m *Model) textureSignals() []sim.Signal {
 	t := m.textures
 	classes := func(name string) sim.Axis { return sim.LabelledAxis(name, t.classes...) }
-	tiles, energies := sim.Axis{Name: "tile", Len: len(t.tested)}, sim.Axis{Name: "band", Len: 3 * m.levels}
+	tiles := sim.Axis{Name: "tile", Len: len(t.tested)}
+	energies := sim.Axis{Name: "band", Len: 3 * m.levels}
 	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
 	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
 	return append(m.exampleSignals(), []sim.Signal{

@@ -88,7 +88,9 @@ func (m *Model) explainTick(c neuron, variable string) sim.Explanation {
 		return explanation("x = max(x·dS, 1e-20) + spike", x, []sim.Operand{earlier(c.ref("x"), old), spike},
 			fmt.Sprintf("x = max(%.7g·%.7g, 1e-20) + %d = %.7g", old, k.dS, s, x))
 	case "J":
-		old, drive, grey := n.current[c.at()], n.drive[c.at()], m.scene.image.row(c.y)[c.x]
+		old := n.current[c.at()]
+		drive := n.drive[c.at()]
+		grey := m.scene.image.row(c.y)[c.x]
 		current := k.charge(old, drive)
 		return explanation("J = J·dI + alpha·grey", current, []sim.Operand{earlier(c.ref("J"), old), operand(sim.Element("input", c.y, c.x), grey)},
 			fmt.Sprintf("J = %.7g·%.7g + %.7g·%.7g = %.7g", old, k.dI, m.drivePerGrey(), grey, current))
@@ -116,10 +118,14 @@ func (m *Model) explainMembrane(c neuron) sim.Explanation {
 			fmt.Sprintf("u = %.7g + leak + %.4g·%.4g + %.4g·(%.4g) = %.7g", v, ge, k.eEx-v, gi, k.eIh-v, v+inflow))
 	}
 	current := n.current[c.at()]
-	equation, sum, inflow := "u = v + (a - lam·v) + J", fmt.Sprintf("u = %.7g + leak + %.4g", v, current), k.receptorInflow(v, current)
+	equation := "u = v + (a - lam·v) + J"
+	sum := fmt.Sprintf("u = %.7g + leak + %.4g", v, current)
+	inflow := k.receptorInflow(v, current)
 	if k.noise > 0 {
 		noise := float32(k.noise * jitter(n.noiseKey(n.age)+uint32(c.y*c.w+c.x)))
-		equation, sum, inflow = equation+" + noise", fmt.Sprintf("%s + %.4g", sum, noise), inflow+noise
+		equation = equation + " + noise"
+		sum = fmt.Sprintf("%s + %.4g", sum, noise)
+		inflow = inflow + noise
 	}
 	return explanation(equation, v+inflow, []sim.Operand{earlier(c.ref("v"), v), earlier(c.ref("J"), current)},
 		leak(k.aReceptor), fmt.Sprintf("%s = %.7g", sum, v+inflow))
@@ -144,7 +150,9 @@ func (m *Model) explainConductance(c neuron, equation string, from, to int) sim.
 
 func (m *Model) explainWeight(a *array, s int) (sim.Explanation, bool) {
 	tap := a.synapses[s].tap
-	q, name, reversal := m.weight(tap), "Eex", m.eEx
+	q := m.weight(tap)
+	name := "Eex"
+	reversal := m.eEx
 	if tap < 0 {
 		name, reversal = "Eih", m.eIh
 	}

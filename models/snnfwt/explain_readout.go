@@ -48,7 +48,8 @@ func (m *Model) explainSettled(element sim.Ref) (sim.Explanation, bool) {
 	case "mosaic":
 		return m.explainShade(y, x), true
 	case "error":
-		rebuilt, grey := m.inverted().rebuilt[0].row(y)[x], m.scene.image.row(y)[x]
+		rebuilt := m.inverted().rebuilt[0].row(y)[x]
+		grey := m.scene.image.row(y)[x]
 		return explanation("error = reconstruction - input", rebuilt-grey,
 			[]sim.Operand{operand(sim.Element(rebuiltName(0), y, x), rebuilt), operand(sim.Element("input", y, x), grey)},
 			fmt.Sprintf("%.7g - %.7g = %.7g", rebuilt, grey, rebuilt-grey)), true
@@ -58,9 +59,11 @@ func (m *Model) explainSettled(element sim.Ref) (sim.Explanation, bool) {
 
 func (m *Model) explainCoefficient(level int, b band, y, x int) sim.Explanation {
 	p, ms := m.net.levels[level-1].bands[b], m.net.counted()
-	d, on := newDecoder(m.physiology, level, b, ms), m.net.count[p.on.slot(y, x)]
+	d := newDecoder(m.physiology, level, b, ms)
+	on := m.net.count[p.on.slot(y, x)]
 	operands := []sim.Operand{operand(neuron{p.on, y, x}.ref("count"), on)}
-	counted, exact := operand(sim.Ref{Name: "counted"}, ms), fmt.Sprintf("the exact transform gives %.7g", m.scene.exact[level-1][b].row(y)[x])
+	counted := operand(sim.Ref{Name: "counted"}, ms)
+	exact := fmt.Sprintf("the exact transform gives %.7g", m.scene.exact[level-1][b].row(y)[x])
 	if b == cA {
 		c := d.coefficient(int64(on))
 		return explanation("cA = 2^level·(count/seconds - base)/gain", c, append(operands, counted),
@@ -75,13 +78,16 @@ func (m *Model) explainCoefficient(level int, b band, y, x int) sim.Explanation 
 
 // explainRebuilt inverts the few coefficients of level l+1 that reach one place in its source.
 func (m *Model) explainRebuilt(l, y, x int) sim.Explanation {
-	f, from := m.scene.filters, m.inverted().ingredients(m.decoded(), l)
+	f := m.scene.filters
+	from := m.inverted().ingredients(m.decoded(), l)
 	reach := len(f.lo) / 2
 	var near bands
 	var operands []sim.Operand
 	var terms []string
 	for b := range bandCount {
-		name, down, across := bandName(l+1, b), [...][]float64{f.lo, f.hi}[b%2], [...][]float64{f.lo, f.hi}[b/2]
+		name := bandName(l+1, b)
+		down := [...][]float64{f.lo, f.hi}[b%2]
+		across := [...][]float64{f.lo, f.hi}[b/2]
 		if b == cA && l+1 < m.levels {
 			name = rebuiltName(l + 1)
 		}
@@ -106,7 +112,8 @@ func (m *Model) explainShade(y, x int) sim.Explanation {
 		return explanation("a gap between bands is black", 0.0, nil, "grey = 0")
 	}
 	c := m.decoded()[p.level-1][p.band].row(y)[x]
-	equation, working := "grey = cA/2^level", fmt.Sprintf("%.7g/%d", c, 1<<p.level)
+	equation := "grey = cA/2^level"
+	working := fmt.Sprintf("%.7g/%d", c, 1<<p.level)
 	if p.band != cA {
 		equation = fmt.Sprintf("grey = 255·sqrt(|%s|/2^level/%d)", p.band, brightDetail)
 		working = fmt.Sprintf("255·sqrt(%.7g/%d/%d)", math.Abs(c), 1<<p.level, brightDetail)

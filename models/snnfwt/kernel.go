@@ -33,7 +33,10 @@ func (k *constants) charge(current, drive float32) float32 { return float32(curr
 
 // finish ends the tick of up to one vector of neurons, from a slot on, whose voltages have reached u.
 func (c *cells) finish(slot int, u []float32) {
-	k, v, x, count := &c.k, c.v[slot:][:len(u)], c.x[slot:][:len(u)], c.count[slot:][:len(u)]
+	k := &c.k
+	v := c.v[slot:][:len(u)]
+	x := c.x[slot:][:len(u)]
+	count := c.count[slot:][:len(u)]
 	var spikes uint8
 	for i := range u {
 		var s uint8
@@ -60,7 +63,8 @@ func noisyReceptorsGo(c *cells, b *block, key uint32) {
 					inflow += float32(c.k.noise * jitter(key))
 					key++
 				}
-				u[i], current[i] = v+inflow, c.k.charge(current[i], drive[i])
+				u[i] = v + inflow
+				current[i] = c.k.charge(current[i], drive[i])
 			}
 			c.finish(slot, u[:n])
 		}
@@ -77,7 +81,8 @@ func neuronsGo(c *cells, b *block, q *weights) {
 				if s >= a.excitatory {
 					g = &gi
 				}
-				traces, weight := c.x[b.from[s]+y*b.fromStride+x*a.step:], q[s]
+				traces := c.x[b.from[s]+y*b.fromStride+x*a.step:]
+				weight := q[s]
 				for i := range min(lanes, b.width-x) {
 					g[i] += float32(weight * traces[i*a.step])
 				}

@@ -54,14 +54,19 @@ func (m *Model) probe() neuron { return m.carrier(1, cH, m.scene.edgeY, m.scene.
 func (p plane) busiest() (y, x int) {
 	most := 0.0
 	for row := range p.h {
-		sum, largest, values := 0.0, 0, p.row(row)
+		sum := 0.0
+		largest := 0
+		values := p.row(row)
 		for column, value := range values {
-			if sum += math.Abs(value); math.Abs(value) > math.Abs(values[largest]) {
+			sum += math.Abs(value)
+			if math.Abs(value) > math.Abs(values[largest]) {
 				largest = column
 			}
 		}
 		if sum > most {
-			most, y, x = sum, row, largest
+			most = sum
+			y = row
+			x = largest
 		}
 	}
 	return y, x

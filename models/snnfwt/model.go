@@ -134,7 +134,10 @@ func (m *Model) Status() sim.Status {
 }
 
 func (m *Model) Metrics() []sim.Metric {
-	lowest, slopeError, silent, details := math.NaN(), math.NaN(), 0.0, 0.0
+	lowest := math.NaN()
+	slopeError := math.NaN()
+	silent := 0.0
+	details := 0.0
 	panels, _, _ := m.net.panels()
 	for _, p := range panels {
 		f := m.fits()[p.level-1][p.band]

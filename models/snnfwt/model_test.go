@@ -44,12 +44,15 @@ func inOnePiece(m *Model) *Model {
 func TestThinnestStripsChangeNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawModel(t, 50)
-		whole, p, rows := inOnePiece(m), *m.net.plan, 1<<m.levels
+		whole := inOnePiece(m)
+		p := *m.net.plan
+		rows := 1 << m.levels
 		p.strips = nil
 		for top := 0; top < m.scene.image.h; top += rows {
 			p.strips = slices.Insert(p.strips, 0, newStrip(m.net.wiring, p.kernels, top, top+rows))
 		}
-		if m.net.plan = &p; !sameBits(m.runTo(25), whole.runTo(25)) {
+		m.net.plan = &p
+		if !sameBits(m.runTo(25), whole.runTo(25)) {
 			t.Fatalf("%d strips differ from one", len(p.strips))
 		}
 	})
@@ -83,7 +86,8 @@ func TestSameBitsOnEveryMachine(t *testing.T) {
 func TestSavedStateRunsOnAlike(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		straight := drawModel(t, 20)
-		stepped, opened := straight.Clone().(*Model), straight.Clone().(*Model)
+		stepped := straight.Clone().(*Model)
+		opened := straight.Clone().(*Model)
 		for _, level := range rapid.SliceOfN(rapid.SampledFrom([]sim.Level{tick, window}), 0, 3).Draw(t, "steps") {
 			stepped.Advance(sim.End, level)
 		}
@@ -104,7 +108,8 @@ func TestDamagedStateIsRefused(t *testing.T) {
 }
 
 func TestThetaStartsTheNeuronsAfresh(t *testing.T) {
-	edited, fresh := build(t, speckled(t, 9, 9), "ms=50").runTo(50), build(t, speckled(t, 9, 9), "ms=50 theta=2").runTo(50)
+	edited := build(t, speckled(t, 9, 9), "ms=50").runTo(50)
+	fresh := build(t, speckled(t, 9, 9), "ms=50 theta=2").runTo(50)
 	edited.edit(t, "theta", "2")
 	if done, total := edited.Progress(); edited.Outcome() != sim.Going || done != 50 || total != 100 || !math.IsNaN(edited.loss()) {
 		t.Errorf("after the edit: %q at %v of %v ms, loss %v", edited.Outcome(), done, total, edited.loss())
@@ -136,7 +141,8 @@ func TestWhyEqualsTheValue(t *testing.T) {
 			earlier = before.Signals()
 			m.Advance(sim.End, tick)
 		}
-		signals, pick := m.Signals(), rapid.IntRange(0, 999).Draw(t, "element")
+		signals := m.Signals()
+		pick := rapid.IntRange(0, 999).Draw(t, "element")
 		for _, s := range signals {
 			ref := sim.Element(s.Name, s.Index(pick%s.Len())...)
 			e, ok := m.Explain(ref, before)
@@ -152,7 +158,8 @@ func TestWhyEqualsTheValue(t *testing.T) {
 					from = earlier
 				}
 				read, err := sim.FindSignal(from, o.Ref)
-				if must(t, err); !equal(read.At(0), o.Value) {
+				must(t, err)
+				if !equal(read.At(0), o.Value) {
 					t.Fatalf("%s shows %s as %v, but it is %v", ref, o.Ref, o.Value, read.At(0))
 				}
 			}
@@ -197,8 +204,10 @@ func TestSaturationIsCounted(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	one, two := speckled(t, 40, 40), shipped(t, "brick", "grass")
-	tight, tested := newSetup(two[:1], "size=0"), newSetup(one, "")
+	one := speckled(t, 40, 40)
+	two := shipped(t, "brick", "grass")
+	tight := newSetup(two[:1], "size=0")
+	tested := newSetup(one, "")
 	tight.MaxBytes, tested.Test = 2<<20, one
 	for want, setup := range map[string]*sim.Setup{
 		"settling takes 30 ms":      newSetup(one, "levels=3 ms=30"),
@@ -256,7 +265,8 @@ func BenchmarkWindow(b *testing.B) {
 						step = tick
 					}
 					for b.Loop() {
-						if m.Advance(sim.End, step); mode == "loss" {
+						m.Advance(sim.End, step)
+						if mode == "loss" {
 							m.loss()
 						}
 					}

@@ -21,7 +21,9 @@ func bandName(level int, b band) string { return fmt.Sprintf("l%d.%s", level, b)
 // level by level, cV to the right, cH below and cD across. It also returns the size of the whole.
 func (w *wiring) panels() (panels []panel, height, width int) {
 	deepest := w.levels[len(w.levels)-1].bands[cA]
-	panels, height, width = []panel{{len(w.levels), cA, 0, 0, deepest}}, deepest.on.h, deepest.on.w
+	panels = []panel{{len(w.levels), cA, 0, 0, deepest}}
+	height = deepest.on.h
+	width = deepest.on.w
 	for l := len(w.levels); l >= 1; l-- {
 		b := w.levels[l-1].bands
 		panels = append(panels, panel{l, cH, height, 0, b[cH]}, panel{l, cV, 0, width, b[cV]}, panel{l, cD, height, width, b[cD]})
@@ -66,7 +68,8 @@ func (m *Model) mosaic() plane {
 func (w *wiring) panelAt(y, x int) (p panel, row, column int, found bool) {
 	panels, _, _ := w.panels()
 	for _, p := range panels {
-		if row, column = y-p.top, x-p.left; row >= 0 && row < p.on.h && column >= 0 && column < p.on.w {
+		row, column = y-p.top, x-p.left
+		if row >= 0 && row < p.on.h && column >= 0 && column < p.on.w {
 			return p, row, column, true
 		}
 	}

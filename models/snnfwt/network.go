@@ -49,14 +49,20 @@ func newNetwork(w *wiring, p *plan, seed uint64) network {
 
 func (n *network) clone() network {
 	c := *n
-	c.v, c.x, c.count, c.spike = slices.Clone(n.v), slices.Clone(n.x), slices.Clone(n.count), slices.Clone(n.spike)
-	c.current, c.q, c.crew = slices.Clone(n.current), slices.Clone(n.q), nil
+	c.v = slices.Clone(n.v)
+	c.x = slices.Clone(n.x)
+	c.count = slices.Clone(n.count)
+	c.spike = slices.Clone(n.spike)
+	c.current = slices.Clone(n.current)
+	c.q = slices.Clone(n.q)
+	c.crew = nil
 	return c
 }
 
 // tune derives the values that follow from the physiology and the image, and are no part of the state.
 func (n *network) tune(p physiology, image plane) {
-	n.k, n.clear = p.constants(), int64(float64(p.settle*len(n.levels))/dt)
+	n.k = p.constants()
+	n.clear = int64(float64(p.settle*len(n.levels)) / dt)
 	n.drive = make([]float32, len(n.current))
 	perGrey := p.drivePerGrey()
 	for y := range image.h {

@@ -59,7 +59,8 @@ func (n *network) decode(p physiology, into *[]bands) {
 	}
 	for l, lev := range n.levels {
 		for b, from := range lev.bands {
-			out, d := &(*into)[l][b], newDecoder(p, l+1, band(b), n.counted())
+			out := &(*into)[l][b]
+			d := newDecoder(p, l+1, band(b), n.counted())
 			if out.at == nil {
 				*out = newPlane(from.on.h, from.on.w)
 			}
@@ -169,7 +170,9 @@ func compare(decoded, exact []float64) fit {
 	meanD, meanE = meanD/n, meanE/n
 	for i, d := range decoded {
 		d, e := d-meanD, exact[i]-meanE
-		dd, de, ee = dd+float64(d*d), de+float64(d*e), ee+float64(e*e)
+		dd = dd + float64(d*d)
+		de = de + float64(d*e)
+		ee = ee + float64(e*e)
 	}
 	const rounding = 1e-18 // the variance that rounding leaves in a constant band
 	f := fit{math.NaN(), math.NaN(), zeros / n}

@@ -99,7 +99,8 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 	exact := m.scene.exact[l]
 	axes := grid(exact[cA].h, exact[cA].w)
 	for b, from := range m.net.levels[l].bands {
-		name, title := bandName(l+1, band(b)), strings.TrimSuffix(from.on.title, " ON")
+		name := bandName(l+1, band(b))
+		title := strings.TrimSuffix(from.on.title, " ON")
 		signals = append(signals,
 			sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes, At: func(i int) float64 { return m.decoded()[l][b].at[i] }},
 			sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes, At: func(i int) float64 { return exact[b].at[i] }},
@@ -155,7 +156,8 @@ func (m *Model) arraySignals(a *array) []sim.Signal {
 		return s
 	}
 	q := signal("q", "weight of each synapse, shared by the whole array", "", func(s int) float64 { return float64(n.q[a.index][s]) })
-	q.Axes, q.Nudge = []sim.Axis{synapses}, float64(m.weight(0.1))
+	q.Axes = []sim.Axis{synapses}
+	q.Nudge = float64(m.weight(0.1))
 	q.Set = func(s int, value float64) error { return m.write(&n.q[a.index][s], value, weightBounds) }
 	return append(signals, q,
 		signal("ge", "excitatory conductance for the next tick", "", func(i int) float64 { ge, _ := n.conductances(a.nth(i)); return float64(ge) }),

@@ -78,7 +78,8 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 			return nil, fmt.Errorf("%s; tile = %d needs at least %dx%d: lower tile, or raise size", src.Describe(src.w, src.h), c.tile, c.tile, fewest*c.tile)
 		}
 		down, _ := cut.rows(src.h / c.tile)
-		sources, count = append(sources, src), count+down*(src.w/c.tile)
+		sources = append(sources, src)
+		count = count + down*(src.w/c.tile)
 	}
 	rows, _ := cut.rows(sources[0].h / c.tile) // filling columns of this height puts images of one size together again
 	h, w := rows*c.tile, (count+rows-1)/rows*c.tile
@@ -130,7 +131,8 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: give --data a folder of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
 	}
 	s, err := loadTiles(setup, c, setup.Data, setup.Test)
-	if t.scene = s; err == nil && len(setup.NewRows) > 0 {
+	t.scene = s
+	if err == nil && len(setup.NewRows) > 0 {
 		t.scene, err = loadTiles(setup, c, nil, setup.NewRows)
 	}
 	if err != nil {

@@ -86,7 +86,8 @@ type bands [bandCount]plane
 func (f filters) transform(image plane, levels int) []bands {
 	out := make([]bands, levels)
 	for l := range out {
-		low, high := f.halveAndTurn(image, f.lo), f.halveAndTurn(image, f.hi)
+		low := f.halveAndTurn(image, f.lo)
+		high := f.halveAndTurn(image, f.hi)
 		out[l] = bands{f.halveAndTurn(low, f.lo), f.halveAndTurn(low, f.hi), f.halveAndTurn(high, f.lo), f.halveAndTurn(high, f.hi)}
 		image = out[l][cA]
 	}
@@ -117,7 +118,10 @@ func (f filters) invertRow(out []float64, y int, b *bands, scratch []float64) {
 	clear(scratch[:2*w])
 	for j, o := 1-y%2, y/2; j < len(f.lo); j, o = j+2, o+1 {
 		lo, hi := f.lo[j], f.hi[j]
-		a, h, v, d := b[cA].row(o)[:w], b[cH].row(o)[:w], b[cV].row(o)[:w], b[cD].row(o)[:w]
+		a := b[cA].row(o)[:w]
+		h := b[cH].row(o)[:w]
+		v := b[cV].row(o)[:w]
+		d := b[cD].row(o)[:w]
 		for x := range low {
 			low[x] += float64(a[x]*lo) + float64(h[x]*hi)
 			high[x] += float64(v[x]*lo) + float64(d[x]*hi)
@@ -126,7 +130,10 @@ func (f filters) invertRow(out []float64, y int, b *bands, scratch []float64) {
 	clear(out)
 	pairs := len(out) / 2
 	for j := 0; j < len(f.lo); j += 2 {
-		loEven, hiEven, loOdd, hiOdd := f.lo[j+1], f.hi[j+1], f.lo[j], f.hi[j]
+		loEven := f.lo[j+1]
+		hiEven := f.hi[j+1]
+		loOdd := f.lo[j]
+		hiOdd := f.hi[j]
 		low, high := low[j/2:], high[j/2:]
 		for o, l := range low[:pairs] {
 			h, pair := high[o], out[2*o:2*o+2]

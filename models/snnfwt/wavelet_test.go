@@ -33,7 +33,8 @@ func TestExactTransformMatchesPyWavelets(t *testing.T) {
 					t.Fatalf("%s %s is %dx%d, want %dx%d", c.Wavelet, bandName(l+1, band(b)), got.h, got.w, len(rows), len(rows[0]))
 				}
 				for i, value := range slices.Concat(rows...) {
-					worst, compared = max(worst, math.Abs(got.at[i]-value)), compared+1
+					worst = max(worst, math.Abs(got.at[i]-value))
+					compared = compared + 1
 				}
 			}
 		}

@@ -123,7 +123,8 @@ func (w *wiring) add(a array) *array {
 func (w *wiring) addPair(shape array, letter, title string, from pair, taps []float64, signed bool) pair {
 	add := func(suffix, side string, sign float64) *array {
 		a := shape
-		a.name, a.title = fmt.Sprintf("l%d.%s%s", a.level, letter, suffix), title+side
+		a.name = fmt.Sprintf("l%d.%s%s", a.level, letter, suffix)
+		a.title = title + side
 		var inhibitory []synapse
 		for j, tap := range taps {
 			for k, sender := range from.arrays() {

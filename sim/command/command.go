@@ -87,12 +87,14 @@ func Parse(name, source string) (Script, error) {
 	for n, line := range strings.Split(typography.Replace(text.Typed(source)), "\n") {
 		for _, part := range statement.FindAllString(line, -1) {
 			// The colon of the app's prompt is often copied along with a command.
-			if part = strings.TrimSpace(strings.TrimLeft(part, ": \t")); part == "" || part[0] == '#' {
+			part = strings.TrimSpace(strings.TrimLeft(part, ": \t"))
+			if part == "" || part[0] == '#' {
 				continue
 			}
 			verb := strings.Fields(part)[0]
 			c := call{rest: strings.TrimSpace(part[len(verb):])}
-			if c.args = words(c.rest); name != "" {
+			c.args = words(c.rest)
+			if name != "" {
 				c.where = fmt.Sprintf("%s:%d: ", name, n+1)
 			}
 			var err error

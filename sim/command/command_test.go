@@ -106,7 +106,8 @@ func FuzzExec(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		w, chunks := workedExample(t), 0
 		w.Yield = func() error {
-			if chunks++; chunks > 20 {
+			chunks++
+			if chunks > 20 {
 				return sim.ErrInterrupted
 			}
 			return nil

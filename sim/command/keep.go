@@ -198,7 +198,8 @@ func (e *exporter) script(w io.Writer) error {
 	at := sim.Position{}
 	for _, edit := range s.Edits()[:now.Edits] {
 		if edit.At != at {
-			at, lines = edit.At, append(lines, fmt.Sprint("goto ", edit.At))
+			at = edit.At
+			lines = append(lines, fmt.Sprint("goto ", edit.At))
 		}
 		edit.Value = Quote(edit.Value)
 		lines = append(lines, edit.String())

@@ -68,7 +68,8 @@ func back(c call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if c.Pause(); n > 0 {
+	c.Pause()
+	if n > 0 {
 		err = c.Session().Back(n, level)
 	}
 	return c.Session().Report(nil), err
@@ -155,7 +156,8 @@ func speed(c call) (string, error) {
 	case "max":
 		now = sim.FlatOut
 	case "faster":
-		if now = math.Exp2(math.Round(math.Log2(now)) + 1); now > fastestPaced {
+		now = math.Exp2(math.Round(math.Log2(now)) + 1)
+		if now > fastestPaced {
 			now = sim.FlatOut
 		}
 	case "slower": // from what the model really makes, or the first presses would change nothing
@@ -166,7 +168,8 @@ func speed(c call) (string, error) {
 			return "", fmt.Errorf("speed %s: give ticks per second from %v up, or max", c.args[0], sim.MinSpeed)
 		}
 	}
-	if c.SetSpeed(now); now == sim.FlatOut {
+	c.SetSpeed(now)
+	if now == sim.FlatOut {
 		return "speed: flat out", nil
 	}
 	return "speed: " + sim.FormatNumber(now) + " ticks/s", nil

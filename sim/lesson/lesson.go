@@ -81,13 +81,15 @@ func (l Look) Find(views []sim.View) (view, page int, err error) {
 	for _, v := range views {
 		panes = append(panes, v.Title)
 	}
-	if view = indexFold(panes, l.Pane); view < 0 {
+	view = indexFold(panes, l.Pane)
+	if view < 0 {
 		return 0, 0, text.Unknown("pane", l.Pane, panes)
 	}
 	for _, p := range views[view].Pages {
 		pages = append(pages, p.Title)
 	}
-	if page = indexFold(pages, l.Page); page < 0 && l.Page != "" {
+	page = indexFold(pages, l.Page)
+	if page < 0 && l.Page != "" {
 		return 0, 0, text.Unknown("page", l.Page, pages)
 	}
 	return view, max(page, 0), nil

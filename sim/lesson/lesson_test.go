@@ -179,7 +179,8 @@ func TestProgressLeavesTheUsersOwnRunAlone(t *testing.T) {
 	if early || !place.Check(w) || place.Passed() != 1 {
 		t.Fatalf("the task was ticked off early (%v), or not at all", early)
 	}
-	if do("load xor; expect tick == 77"); progress.Current(w) != nil || progress.Open(w, l) != nil {
+	do("load xor; expect tick == 77")
+	if progress.Current(w) != nil || progress.Open(w, l) != nil {
 		t.Fatal("the lesson could not be left and entered again")
 	}
 	do("expect tick == 29")

@@ -39,7 +39,8 @@ type stage struct {
 func (l *Lesson) newStage(like *sim.Workspace) *stage {
 	s := &stage{Workspace: &sim.Workspace{Catalog: renamed{like.Catalog, l.Name}, Files: sim.NoFiles{}, History: like.History, Limits: like.Limits}}
 	s.Yield = func() (err error) {
-		if s.left -= time.Since(s.since); s.left < 0 {
+		s.left -= time.Since(s.since)
+		if s.left < 0 {
 			return ErrTooLong
 		}
 		if like.Yield != nil {
@@ -96,10 +97,12 @@ func (l *Lesson) Check(like *sim.Workspace, passed func(n int, step *Step)) (fau
 		if last != nil && !l.Steps[n].loads() {
 			continue // it carries on from a faulty step
 		}
-		if last = l.checkStep(like, n); last == nil {
+		last = l.checkStep(like, n)
+		if last == nil {
 			passed(n, &l.Steps[n])
 		}
-		if faults = errors.Join(faults, last); errors.Is(last, ErrTooLong) {
+		faults = errors.Join(faults, last)
+		if errors.Is(last, ErrTooLong) {
 			break
 		}
 	}

@@ -94,16 +94,19 @@ func (e *Extent) Add(v float64) {
 	if v > e.high || !e.any {
 		e.high = v
 	}
-	if e.any = true; v > 0 && (v < e.lowestPositive || e.lowestPositive == 0) {
+	e.any = true
+	if v > 0 && (v < e.lowestPositive || e.lowestPositive == 0) {
 		e.lowestPositive = v
 	}
 }
 
 // Axis returns an axis that covers the values and has round ends. It is logarithmic only if some are positive and none is negative.
 func (e Extent) Axis(log bool) Axis {
-	low, high := min(max(e.low, -farthest), farthest), min(max(e.high, -farthest), farthest)
+	low := min(max(e.low, -farthest), farthest)
+	high := min(max(e.high, -farthest), farthest)
 	if log && low >= 0 && high > 1/farthest {
-		if low = max(e.lowestPositive, 1/farthest); e.low == 0 {
+		low = max(e.lowestPositive, 1/farthest)
+		if e.low == 0 {
 			low /= 2 // zeros lie on the floor, below every other value
 		}
 		high = RoundUp(high)
@@ -174,7 +177,8 @@ type tick struct {
 
 // ticks returns round values to label: about n at most, and at least two.
 func (a Axis) ticks(n int) (ticks []tick) {
-	if n = max(n, 2); a.Low == a.High {
+	n = max(n, 2)
+	if a.Low == a.High {
 		return nil
 	}
 	add := func(v float64, digits int) {
@@ -184,7 +188,8 @@ func (a Axis) ticks(n int) (ticks []tick) {
 	}
 	if span := a.High - a.Low; a.Log && a.High > 3*a.Low {
 		decades := math.Log10(a.High) - math.Log10(a.Low)
-		multiples, every := []float64{1}, math.Ceil(decades/float64(n))
+		multiples := []float64{1}
+		every := math.Ceil(decades / float64(n))
 		if 5*decades <= float64(n) {
 			multiples = []float64{1, 2, 3, 5, 7}
 		} else if 3*decades <= float64(n) {

@@ -41,7 +41,8 @@ func Rect(x, y, width, height int) image.Rectangle {
 
 // Part returns a window on the canvas, which shares its cells.
 func (c Canvas) Part(r image.Rectangle) Canvas {
-	if r = r.Intersect(Rect(0, 0, c.W, c.H)); r.Empty() {
+	r = r.Intersect(Rect(0, 0, c.W, c.H))
+	if r.Empty() {
 		return Canvas{Theme: c.Theme}
 	}
 	return Canvas{c.Theme, r.Dx(), r.Dy(), c.cells[r.Min.Y*c.stride+r.Min.X:], c.stride}
@@ -104,7 +105,8 @@ func (t *Theme) shown(s string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return s
 	}
-	if s = norm.NFC.String(text.Plain(s)); t.Glyphs == ASCII {
+	s = norm.NFC.String(text.Plain(s))
+	if t.Glyphs == ASCII {
 		return spelled.Replace(s)
 	}
 	return s
@@ -139,7 +141,8 @@ func (c Canvas) Text(x, y int, s string, style Style) int {
 			}
 			return c.W
 		}
-		if c.Set(x, y, r, style); width == 2 {
+		c.Set(x, y, r, style)
+		if width == 2 {
 			c.Set(x+1, y, tail, style)
 		}
 		x += width

@@ -28,7 +28,8 @@ func (c Canvas) Dot(x, y int, style Style) {
 	across, down := c.DotsPerCell()
 	cell := c.at(x/across, y/down)
 	style.Back = cell.Back
-	if cell.Style = style; c.Glyphs == Braille {
+	cell.Style = style
+	if c.Glyphs == Braille {
 		if !isBraille(cell.r) {
 			cell.r = blankBraille
 		}

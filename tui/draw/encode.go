@@ -91,7 +91,8 @@ func (c Canvas) Cost(old Canvas) (bytes int) {
 			bytes += moveBytes
 		}
 		for _, cell := range row {
-			switch bytes += utf8.RuneLen(cell.r); {
+			bytes += utf8.RuneLen(cell.r)
+			switch {
 			case cell.Style == pen:
 			case cell.Style == Style{}:
 				bytes += resetBytes

@@ -92,7 +92,8 @@ func (c Canvas) Heat(pixels []float64, width int, scale Scale) {
 }
 
 func (t *Theme) heatCell(upper, lower float64, scale Scale) cell {
-	above, below := scale.Fraction(upper), scale.Fraction(lower)
+	above := scale.Fraction(upper)
+	below := scale.Fraction(lower)
 	switch {
 	case !t.HasPixels() && math.IsNaN(upper):
 		return t.shade(scale.Ramp, below)
@@ -101,7 +102,8 @@ func (t *Theme) heatCell(upper, lower float64, scale Scale) cell {
 	case !t.HasPixels():
 		return t.shade(scale.Ramp, (above+below)/2)
 	}
-	top, bottom := t.colour(scale.Ramp, above), t.colour(scale.Ramp, below)
+	top := t.colour(scale.Ramp, above)
+	bottom := t.colour(scale.Ramp, below)
 	switch {
 	case math.IsNaN(upper):
 		return cell{'▄', Style{Fore: bottom}}
@@ -136,7 +138,8 @@ func (t *Theme) Key(scale Scale) []Span {
 
 // Shaded returns the style of text that stands on a fraction of the largest count.
 func (t *Theme) Shaded(fraction float64) Style {
-	backs, fore := []Colour{236, 17, 18, 25, 26, 32}, Colour(231)
+	backs := []Colour{236, 17, 18, 25, 26, 32}
+	fore := Colour(231)
 	if t.Background == Light {
 		backs, fore = []Colour{255, 195, 153, 117, 111, 75}, 16
 	}

@@ -65,7 +65,8 @@ func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
 		}
 	}
 	c.Set(gutter, height, '└', c.Rule)
-	line, labels := c.Sub(gutter+1, height, c.W, 1), c.Sub(0, c.H-1, c.W, 1)
+	line := c.Sub(gutter+1, height, c.W, 1)
+	labels := c.Sub(0, c.H-1, c.W, 1)
 	line.Fill('─', c.Rule)
 	free, end := 0, c.W+1
 	if height < c.H-1 {
@@ -100,7 +101,8 @@ func (p Plot) Draw(c Canvas) image.Rectangle {
 		y = Axis{} // which has no labels
 	}
 	area := c.Axes(p.X, y, p.Unit, p.Marks)
-	if c = c.Part(area); c.W < 2 || c.H < 2 {
+	c = c.Part(area)
+	if c.W < 2 || c.H < 2 {
 		return area
 	}
 	for _, curve := range p.Curves {
@@ -135,10 +137,15 @@ func reduce(points sim.Points, x, y Axis, width, height int) []column {
 	for i := 0; i < len(points); {
 		at := x.Place(points[i].X, width)
 		edge := x.Value((float64(at) + 0.5) / float64(width-1))
-		opening, sum, count, low, high := 0.0, 0.0, 0.0, math.Inf(1), math.Inf(-1)
+		opening := 0.0
+		sum := 0.0
+		count := 0.0
+		low := math.Inf(1)
+		high := math.Inf(-1)
 		for first := i; i < len(points) && (i == first || points[i].X < edge || at == width-1); i++ {
 			if v := points[i].Y; !math.IsNaN(v) {
-				if sum, count = sum+v, count+1; count == 1 {
+				sum, count = sum+v, count+1
+				if count == 1 {
 					opening = v
 				}
 				if v < low {

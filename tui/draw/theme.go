@@ -48,26 +48,50 @@ type Theme struct {
 // NewTheme picks styles that suit a terminal.
 func NewTheme(glyphs Glyphs, profile colorprofile.Profile, background Background) *Theme {
 	t := &Theme{Glyphs: glyphs, Profile: profile, Background: background, Strong: Style{Attributes: Bold}}
-	t.Dim, t.Rule = Style{Attributes: Faint}, Style{Attributes: Faint}
+	t.Dim = Style{Attributes: Faint}
+	t.Rule = Style{Attributes: Faint}
 	var accent, good, warn, bad Colour
 	switch {
 	case profile < colorprofile.ANSI:
 		t.series = []Colour{0}
 	case profile == colorprofile.ANSI && background == Light:
-		accent, good, warn, bad, t.series = 4, 2, 5, 1, []Colour{4, 1, 2, 5, 6, 3, 0}
+		accent = 4
+		good = 2
+		warn = 5
+		bad = 1
+		t.series = []Colour{4, 1, 2, 5, 6, 3, 0}
 	case profile == colorprofile.ANSI:
-		accent, good, warn, bad, t.series = 6, 2, 3, 1, []Colour{6, 3, 2, 5, 1, 4, 0}
+		accent = 6
+		good = 2
+		warn = 3
+		bad = 1
+		t.series = []Colour{6, 3, 2, 5, 1, 4, 0}
 	case background == Dark:
-		accent, good, warn, bad, t.series = 75, 78, 215, 203, []Colour{75, 215, 78, 211, 141, 80, 252, 186}
+		accent = 75
+		good = 78
+		warn = 215
+		bad = 203
+		t.series = []Colour{75, 215, 78, 211, 141, 80, 252, 186}
 		t.Dim, t.Rule = Style{Fore: 246}, Style{Fore: 240}
 	case background == Light:
-		accent, good, warn, bad, t.series = 26, 28, 166, 160, []Colour{26, 166, 28, 162, 92, 30, 238, 100}
+		accent = 26
+		good = 28
+		warn = 166
+		bad = 160
+		t.series = []Colour{26, 166, 28, 162, 92, 30, 238, 100}
 		t.Dim, t.Rule = Style{Fore: 242}, Style{Fore: 248}
 	default:
-		accent, good, warn, bad, t.series = 33, 35, 172, 196, []Colour{33, 172, 35, 168, 134, 37, 245, 100}
+		accent = 33
+		good = 35
+		warn = 172
+		bad = 196
+		t.series = []Colour{33, 172, 35, 168, 134, 37, 245, 100}
 		t.Dim, t.Rule = Style{Fore: 244}, Style{Fore: 242}
 	}
-	t.Accent, t.Good, t.Warn, t.Bad = Style{Fore: accent}, Style{Fore: good}, Style{Fore: warn}, Style{Fore: bad, Attributes: Bold}
+	t.Accent = Style{Fore: accent}
+	t.Good = Style{Fore: good}
+	t.Warn = Style{Fore: warn}
+	t.Bad = Style{Fore: bad, Attributes: Bold}
 	t.Cursor = t.Accent.With(Reverse)
 	return t
 }

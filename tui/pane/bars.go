@@ -43,7 +43,8 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 	if chart.Low == chart.High {
 		var extent draw.Extent
 		for i := b.first; i < min(b.first+room, n); i++ {
-			if extent.Add(chart.At(i)); chart.target != nil {
+			extent.Add(chart.At(i))
+			if chart.target != nil {
 				extent.Add(chart.target(i))
 			}
 		}
@@ -82,7 +83,9 @@ func (chart *barChart) judge(c draw.Canvas, caption *Caption) {
 	if leader != wanted {
 		verdict = draw.Span{Text: "✗ ", Style: c.Bad}
 	}
-	chart.leader, chart.verdict, caption.Key = leader, verdict.Style, append([]draw.Span{verdict}, caption.Key...)
+	chart.leader = leader
+	chart.verdict = verdict.Style
+	caption.Key = append([]draw.Span{verdict}, caption.Key...)
 }
 
 func (chart barChart) style(c draw.Canvas, i int) draw.Style {

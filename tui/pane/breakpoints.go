@@ -23,7 +23,9 @@ func (b *Breakpoints) Draw(s Scene, c draw.Canvas) Caption {
 		}
 	}
 	caption := b.draw(s, c, len(breakpoints), func(i int, line draw.Canvas) {
-		point, style, end := breakpoints[i], c.Plain, line.W
+		point := breakpoints[i]
+		style := c.Plain
+		end := line.W
 		if point.ID == stopped {
 			style = c.Bad
 			c.Set(0, i-b.top, '◆', style)
@@ -39,7 +41,8 @@ func (b *Breakpoints) Draw(s Scene, c draw.Canvas) Caption {
 
 func (b *Breakpoints) Handle(s Scene, in Input) Action {
 	breakpoints := s.Breakpoints()
-	switch b.handle(in, len(breakpoints)); {
+	b.handle(in, len(breakpoints))
+	switch {
 	case in.Kind == Delete && len(breakpoints) > 0:
 		return Action{Run: fmt.Sprint("delete ", breakpoints[b.cursor].ID)}
 	case in.Kind == Enter:

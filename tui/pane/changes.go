@@ -44,7 +44,8 @@ func (ch *changes) update(s Scene) {
 
 // of returns a test of whether a signal's element has changed.
 func (ch *changes) of(ref sim.Ref) func(i int) bool {
-	before, now := ch.before[ref.String()], ch.now[ref.String()]
+	before := ch.before[ref.String()]
+	now := ch.now[ref.String()]
 	return func(i int) bool {
 		return i < min(len(before), len(now)) && math.Float64bits(before[i]) != math.Float64bits(now[i])
 	}

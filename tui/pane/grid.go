@@ -25,7 +25,8 @@ func (g *Grid) pictures(s Scene) (pictures []picture) {
 	}
 	g.picture = clamp(g.picture, len(pictures))
 	p := pictures[g.picture]
-	if g.element = clamp(g.element, p.Len()); !g.moved {
+	g.element = clamp(g.element, p.Len())
+	if !g.moved {
 		g.element = clamp(p.rows/2*p.columns+p.columns/2, p.Len())
 	}
 	return pictures
@@ -47,7 +48,9 @@ func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom f
 			}
 		}
 		var tried []image.Rectangle
-		least, y, cut := float64(largestUnit), 0, 0.0
+		least := float64(largestUnit)
+		y := 0
+		cut := 0.0
 		for i, height := range Share(c.H, heights, 2) {
 			widths := make([]int, len(lines[i]))
 			for n, p := range lines[i] {
@@ -59,12 +62,16 @@ func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom f
 				if c.Width(lines[i][n].title) > box.Dx() {
 					cut += 0.01
 				}
-				tried, least, x = append(tried, box), min(least, lines[i][n].zoom(c.Theme, box.Dx(), box.Dy())), x+width
+				tried = append(tried, box)
+				least = min(least, lines[i][n].zoom(c.Theme, box.Dx(), box.Dy()))
+				x = x + width
 			}
 			y += height
 		}
 		if least-cut > best {
-			boxes, zoom, best = tried, least, least-cut
+			boxes = tried
+			zoom = least
+			best = least - cut
 		}
 	}
 	return boxes, zoom
@@ -80,7 +87,9 @@ func Share(room int, weights []int, least int) []int {
 	room = max(room-least*len(weights), 0)
 	for i, w := range weights {
 		part := room * w / max(total, 1)
-		parts[i], room, total = least+part, room-part, total-w
+		parts[i] = least + part
+		room = room - part
+		total = total - w
 	}
 	return parts
 }
@@ -91,9 +100,12 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	boxes, zoom := arrange(c, pictures)
-	scales, pixels := make([]draw.Scale, len(pictures)), make([][]float64, len(pictures))
+	scales := make([]draw.Scale, len(pictures))
+	pixels := make([][]float64, len(pictures))
 	for n := range pictures {
-		p, first, element := &pictures[n], 0, 0
+		p := &pictures[n]
+		first := 0
+		element := 0
 		if n == g.picture && n < len(g.placed) {
 			first, element = g.placed[n].first, g.element
 		}
@@ -110,7 +122,8 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	alike := !slices.ContainsFunc(scales, func(scale draw.Scale) bool { return scale != scales[0] })
 	for n, p := range pictures {
-		if c.Part(p.box).Heat(pixels[n], p.extent.X, scales[n]); len(pictures) > 1 {
+		c.Part(p.box).Heat(pixels[n], p.extent.X, scales[n])
+		if len(pictures) > 1 {
 			label := c.Sub(boxes[n].Min.X, p.box.Min.Y-1, boxes[n].Dx(), 1)
 			if ranged := p.title + " " + draw.Short(scales[n].Low) + " to " + draw.Short(scales[n].High); !alike && c.Width(ranged) <= label.W {
 				p.title = ranged
@@ -123,7 +136,8 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 			cursor(c, p.cellOf(i))
 		}
 	}
-	if g.placed = pictures; !slices.ContainsFunc(slices.Concat(pixels...), func(v float64) bool { return !math.IsNaN(v) }) {
+	g.placed = pictures
+	if !slices.ContainsFunc(slices.Concat(pixels...), func(v float64) bool { return !math.IsNaN(v) }) {
 		c.Notice("no values yet")
 	}
 
@@ -131,11 +145,13 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
 	if p.tiles > 1 {
 		caption.Help += "; a tile for each " + p.Axes[0].Name
-		if caption.Note = portion("", p.first, p.across*p.down, p.tiles); caption.Note == "" {
+		caption.Note = portion("", p.first, p.across*p.down, p.tiles)
+		if caption.Note == "" {
 			caption.Note = "by " + p.Axes[0].Name
 		}
 	} else if p.isShrunkImage() {
-		if caption.Help = "enter magnifies; " + caption.Help; g.magnified {
+		caption.Help = "enter magnifies; " + caption.Help
+		if g.magnified {
 			caption.Note = "1:1"
 		}
 	} else if p.stretchy {
@@ -180,7 +196,9 @@ func (g *Grid) Handle(s Scene, in Input) Action {
 		for n, p := range g.placed {
 			if at := in.Sub(p.box.Min); in.In(p.box) {
 				if i := max(p.at(at.X, 2*at.Y), p.at(at.X, 2*at.Y+1)); i >= 0 {
-					g.picture, g.element, g.moved = n, i, true
+					g.picture = n
+					g.element = i
+					g.moved = true
 				}
 			}
 		}
@@ -190,10 +208,13 @@ func (g *Grid) Handle(s Scene, in Input) Action {
 
 // move goes by tiles where there are several, and else by what a pixel shows. Past an edge it goes to the next picture.
 func (g *Grid) move(pictures []picture, by image.Point) {
-	p, step, across := pictures[g.picture], image.Pt(1, 1), 1
+	p := pictures[g.picture]
+	step := image.Pt(1, 1)
+	across := 1
 	if g.picture < len(g.placed) {
 		placed := g.placed[g.picture]
-		step, across = image.Pt(max(placed.window.Dx()/placed.tile.X, 1), max(2*placed.window.Dy()/placed.tile.Y, 1)), placed.across
+		step = image.Pt(max(placed.window.Dx()/placed.tile.X, 1), max(2*placed.window.Dy()/placed.tile.Y, 1))
+		across = placed.across
 	}
 	if p.rows <= 32 {
 		step.Y = 1
@@ -203,7 +224,8 @@ func (g *Grid) move(pictures []picture, by image.Point) {
 	if p.tiles > 1 {
 		g.element = clamp(g.element/p.perTile+by.X+by.Y*across, p.tiles)*p.perTile + g.element%p.perTile
 	} else {
-		row, column := clamp(g.element/p.columns+by.Y*step.Y, p.rows), clamp(g.element%p.columns+by.X*step.X, p.columns)
+		row := clamp(g.element/p.columns+by.Y*step.Y, p.rows)
+		column := clamp(g.element%p.columns+by.X*step.X, p.columns)
 		g.element = clamp(row*p.columns+column, p.Len())
 	}
 	switch forward := by.X+by.Y > 0; {

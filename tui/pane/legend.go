@@ -48,7 +48,8 @@ func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
 			rows, x = append(rows, nil), 1
 		}
 		last := &rows[len(rows)-1]
-		*last, x = append(append(*last, entry...), draw.Span{Text: "  "}), x+width+2
+		*last = append(append(*last, entry...), draw.Span{Text: "  "})
+		x = x + width + 2
 	}
 	if most := c.H / 3; len(rows) > most {
 		rows = append(rows[:most-1], slices.Concat(rows[most-1:]...)) // which ends in an ellipsis

@@ -40,7 +40,8 @@ func (p *Lesson) Draw(s Scene, c draw.Canvas) Caption {
 	place := p.Place
 	page := lessonPage{place.Step(), place.Done(place.N), p.revealed, c.W, c.Theme}
 	if page != p.shown {
-		if p.reader.Lines = page.lines(); page.step != p.shown.step {
+		p.reader.Lines = page.lines()
+		if page.step != p.shown.step {
 			p.reader.top = 0
 		} else if page.done != p.shown.done || page.revealed != p.shown.revealed {
 			p.reader.top = len(p.reader.Lines) // what is new is at the end
@@ -72,7 +73,8 @@ func (p *Lesson) Draw(s Scene, c draw.Canvas) Caption {
 
 // Reveal shows a solution to the task in hand, or hides it again.
 func (p *Lesson) Reveal() {
-	tasks, done := p.Place.Step().Tasks, p.Place.Done(p.Place.N)
+	tasks := p.Place.Step().Tasks
+	done := p.Place.Done(p.Place.N)
 	if done < len(tasks) && p.revealed != &tasks[done] {
 		p.revealed = &tasks[done]
 	} else {
@@ -105,7 +107,8 @@ func (p lessonPage) lines() (lines [][]draw.Span) {
 	for i := range p.step.Tasks[:min(p.done+1, len(p.step.Tasks))] {
 		task := &p.step.Tasks[i]
 		if i == p.done {
-			if add(draw.Span{Text: "▸ Try ", Style: t.Warn.With(draw.Bold)}, task.Text); task == p.revealed {
+			add(draw.Span{Text: "▸ Try ", Style: t.Warn.With(draw.Bold)}, task.Text)
+			if task == p.revealed {
 				add(draw.Span{Text: "  One way ", Style: t.Strong}, "`:"+task.Solution()+"`")
 			}
 			break
@@ -152,7 +155,8 @@ func flow(t *draw.Theme, lead draw.Span, paragraph string, width int) [][]draw.S
 	for i, word := range words {
 		last, needed := &lines[len(lines)-1], t.SpansWidth(word...)
 		if i > 0 {
-			word, needed = append([]draw.Span{{Text: " "}}, word...), needed+1
+			word = append([]draw.Span{{Text: " "}}, word...)
+			needed = needed + 1
 		}
 		if used+needed <= width || used == 0 {
 			*last, used = append(*last, word...), used+needed

@@ -11,7 +11,8 @@ func (l *list) draw(s Scene, c draw.Canvas, n int, item func(i int, line draw.Ca
 	l.top = scroll(l.top, l.cursor, c.H, n)
 	for i := l.top; i < min(l.top+c.H, n); i++ {
 		line := c.Sub(0, i-l.top, c.W, 1)
-		if item(i, line.Sub(1, 0, c.W-2, 1)); s.Focused && i == l.cursor {
+		item(i, line.Sub(1, 0, c.W-2, 1))
+		if s.Focused && i == l.cursor {
 			line.Highlight()
 		}
 	}

@@ -31,7 +31,8 @@ func (m *Models) presets(s Scene) []sim.Entry {
 	}
 	if setup := s.Setup(); setup.Preset != m.current {
 		m.current = setup.Preset
-		if m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Name == m.current }); m.cursor < 0 {
+		m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Name == m.current })
+		if m.cursor < 0 {
 			m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Model == setup.Family.Name })
 		}
 	}
@@ -85,7 +86,8 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 		case e.NeedsData && !hasRun(s, e):
 			c.Spans(3, y, draw.Span{Text: name}, draw.Span{Text: "…", Style: c.Dim})
 		default:
-			if c.Text(3, y, name, c.Plain); hasRun(s, e) {
+			c.Text(3, y, name, c.Plain)
+			if hasRun(s, e) {
 				c.Set(1, y, '·', c.Accent)
 			}
 		}

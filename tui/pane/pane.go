@@ -121,7 +121,10 @@ func (s Scene) signals(suits func(sim.Signal) bool) (found []shown) {
 
 // entitle gives each signal the shortest title that tells it from the others: "U" for l1.U among the signals of l1.
 func entitle(signals []shown) {
-	names, prefixes, ends, labels := map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]int{}
+	names := map[string]int{}
+	prefixes := map[string]bool{}
+	ends := map[string]bool{}
+	labels := map[string]int{}
 	for _, s := range signals {
 		dot := strings.LastIndex(s.Name, ".") + 1
 		names[s.Name]++

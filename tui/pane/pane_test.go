@@ -42,7 +42,8 @@ func (m *tape) Signals() (signals []sim.Signal) {
 }
 
 func (m *tape) Advance(limit sim.Position, until sim.Level) {
-	if m.tick++; until == sim.Never {
+	m.tick++
+	if until == sim.Never {
 		m.tick = limit.Tick
 	}
 }
@@ -116,20 +117,26 @@ func TestAnyPaneTakesAnyValuesAtAnySize(t *testing.T) {
 		for i := range signals {
 			s := sim.Signal{Name: string(rune('a' + i)), Kind: sim.Series, Axes: axes(rapid.SliceOfN(rapid.IntRange(0, 70), 0, 2).Draw(t, "shape")...)}
 			if last := len(s.Axes) - 1; last >= 0 {
-				s.Kind, s.Axes[last].Fold = sim.Kind(rapid.IntRange(0, 3).Draw(t, "kind")), rapid.SampledFrom([]int{0, 0, 1, 8, 100}).Draw(t, "fold")
+				s.Kind = sim.Kind(rapid.IntRange(0, 3).Draw(t, "kind"))
+				s.Axes[last].Fold = rapid.SampledFrom([]int{0, 0, 1, 8, 100}).Draw(t, "fold")
 			}
-			s.Fixed.Bits, s.High = rapid.SampledFrom([]int{0, 1, 32}).Draw(t, "bits"), rapid.SampledFrom([]float64{0, 1}).Draw(t, "high")
+			s.Fixed.Bits = rapid.SampledFrom([]int{0, 1, 32}).Draw(t, "bits")
+			s.High = rapid.SampledFrom([]float64{0, 1}).Draw(t, "high")
 			signals[i] = s
 		}
 		s := scene(t, rapid.Int64Range(0, 100).Draw(t, "ticks"), values, signals...)
-		s.Page.Log, s.Focused, s.Radix, s.Selected.Name = rapid.Bool().Draw(t, "log"), true, pane.Radix(rapid.IntRange(0, 3).Draw(t, "radix")), "tick"
+		s.Page.Log = rapid.Bool().Draw(t, "log")
+		s.Focused = true
+		s.Radix = pane.Radix(rapid.IntRange(0, 3).Draw(t, "radix"))
+		s.Selected.Name = "tick"
 		if rapid.Bool().Draw(t, "pin") {
 			s.Pin("")
 		}
 		theme := draw.NewTheme(draw.Glyphs(rapid.IntRange(0, 2).Draw(t, "glyphs")), colorprofile.Profile(rapid.IntRange(1, 5).Draw(t, "profile")), draw.Dark)
 		panes := allPanes()
 		for range 3 {
-			width, height := rapid.IntRange(0, 100).Draw(t, "width"), rapid.IntRange(0, 30).Draw(t, "height")
+			width := rapid.IntRange(0, 100).Draw(t, "width")
+			height := rapid.IntRange(0, 30).Draw(t, "height")
 			in := pane.Input{Kind: pane.InputKind(rapid.IntRange(0, 3).Draw(t, "input")), Point: image.Pt(rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 12).Draw(t, "y"))}
 			for _, p := range panes {
 				p.Handle(s, in)
@@ -198,7 +205,8 @@ func TestTheRasterPutsASpikeAtItsTickAndNeuron(t *testing.T) {
 func TestAClickPicksTheElementDrawnThere(t *testing.T) {
 	values := make([]float64, 24)
 	values[2*6+5] = 1
-	s, grid := scene(t, 0, values, sim.Signal{Name: "W", Axes: axes(4, 6)}), &pane.Grid{}
+	s := scene(t, 0, values, sim.Signal{Name: "W", Axes: axes(4, 6)})
+	grid := &pane.Grid{}
 	for y, line := range plain(grid, s, 30, 9) {
 		if before, _, found := strings.Cut(line, "█"); found {
 			grid.Handle(s, pane.Input{Kind: pane.Click, Point: image.Pt(len([]rune(before)), y)})

@@ -60,14 +60,16 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 			line.Text(2, 0, lines[n].reason, c.Dim)
 			return
 		}
-		name, value := draw.Span{Text: param.Name}, []draw.Span{{Text: param.Display(), Style: c.Accent}}
+		name := draw.Span{Text: param.Name}
+		value := []draw.Span{{Text: param.Display(), Style: c.Accent}}
 		if param.Unused != "" {
 			name.Style, value[0].Style = c.Dim, c.Dim
 		} else if !param.Live {
 			value[0].Style = c.Plain
 		}
 		if next, found := s.Pending(param.Name); found {
-			value, waiting = []draw.Span{{Text: param.Value.Get(), Style: c.Dim}, {Text: "→" + next, Style: c.Warn.With(draw.Bold)}}, true
+			value = []draw.Span{{Text: param.Value.Get(), Style: c.Dim}, {Text: "→" + next, Style: c.Warn.With(draw.Bold)}}
+			waiting = true
 		}
 		if i < knobs {
 			drawKnob(line, param, name.Style, value)
@@ -76,7 +78,9 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, min(line.W/2, 6)), 1).Spans(0, 0, name)
 		line.Spans(max(line.W-c.SpansWidth(value...), x+1), 0, value...)
 	})
-	p.cursor, p.top, p.drawn = clamp(p.cursor, len(params)), inLines.top, lines
+	p.cursor = clamp(p.cursor, len(params))
+	p.top = inLines.top
+	p.drawn = lines
 	if waiting {
 		caption.Key = []draw.Span{{Text: "r", Style: c.Warn.With(draw.Bold)}, {Text: " restarts", Style: c.Warn}}
 	}
@@ -95,7 +99,8 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 func (p *Params) lines(c draw.Canvas, params []sim.Param) (lines []paramLine) {
 	const roomy = 10
 	for i, param := range params {
-		if lines = append(lines, paramLine{param: i}); i < knobs && param.Unused != "" && c.H >= roomy {
+		lines = append(lines, paramLine{param: i})
+		if i < knobs && param.Unused != "" && c.H >= roomy {
 			for _, part := range c.Wrap(param.Unused, c.W-4) {
 				lines = append(lines, paramLine{i, part})
 			}

@@ -30,7 +30,8 @@ func newPicture(s shown) picture {
 	p := picture{shown: s, tiles: 1, rows: 1, columns: s.Len(), perTile: s.Len()}
 	switch last := len(s.Axes) - 1; {
 	case last >= 0 && s.Axes[last].Fold > 0:
-		p.perTile, p.columns = s.Axes[last].Len, min(s.Axes[last].Fold, s.Axes[last].Len)
+		p.perTile = s.Axes[last].Len
+		p.columns = min(s.Axes[last].Fold, s.Axes[last].Len)
 		p.tiles, p.rows = s.Len()/p.perTile, ceilDiv(p.perTile, p.columns)
 	case last == 1:
 		p.rows, p.columns = s.Axes[0].Len, s.Axes[1].Len
@@ -116,7 +117,8 @@ func (p picture) isShrunkImage() bool {
 // at returns the element under a pixel, or -1.
 func (p picture) at(x, y int) int {
 	tile := p.first + y/p.pitch.Y*p.across + x/p.pitch.X
-	if x, y = x%p.pitch.X, y%p.pitch.Y; x >= p.tile.X || y >= p.tile.Y || tile >= p.tiles {
+	x, y = x%p.pitch.X, y%p.pitch.Y
+	if x >= p.tile.X || y >= p.tile.Y || tile >= p.tiles {
 		return -1
 	}
 	i := (p.window.Min.Y+(2*y+1)*p.window.Dy()/(2*p.tile.Y))*p.columns + p.window.Min.X + (2*x+1)*p.window.Dx()/(2*p.tile.X)
@@ -158,11 +160,13 @@ func (p picture) sample(t *draw.Theme) []float64 {
 func (p picture) mean(x, y int) float64 {
 	const most = 6
 	left, top := x*p.columns/p.tile.X, y*p.rows/p.tile.Y
-	width, height := max((x+1)*p.columns/p.tile.X-left, 1), max((y+1)*p.rows/p.tile.Y-top, 1)
+	width := max((x+1)*p.columns/p.tile.X-left, 1)
+	height := max((y+1)*p.rows/p.tile.Y-top, 1)
 	sum, count := 0.0, 0.0
 	for row := top; row < top+height; row += ceilDiv(height, most) {
 		for column := left; column < left+width; column += ceilDiv(width, most) {
-			sum, count = sum+p.At(min(row*p.columns+column, p.perTile-1)), count+1
+			sum = sum + p.At(min(row*p.columns+column, p.perTile-1))
+			count = count + 1
 		}
 	}
 	return sum / count

@@ -56,7 +56,8 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 		c.Part(plot.Draw(c)).Notice("no points yet")
 		return caption
 	}
-	if plot.X = timeAxis(s, plot.Curves); scales.logX && plot.X.High > 1 {
+	plot.X = timeAxis(s, plot.Curves)
+	if scales.logX && plot.X.High > 1 {
 		plot.X.Low, plot.X.Log = 1, true
 	}
 	if past := plot.Curves[len(plot.Curves)-1].Points; len(names) == 0 && len(past) > 0 {

@@ -22,11 +22,14 @@ const (
 
 func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	bands := s.signals(numbers(0, 1))
-	if bands = bands[:min(len(bands), c.H)]; len(bands) == 0 {
+	bands = bands[:min(len(bands), c.H)]
+	if len(bands) == 0 {
 		return empty(c)
 	}
 	across, down := c.DotsPerCell()
-	heights, taps, gutter := bandHeights(bands, c.H, down), make([]sim.Tap, len(bands)), 3
+	heights := bandHeights(bands, c.H, down)
+	taps := make([]sim.Tap, len(bands))
+	gutter := 3
 	for i, band := range bands {
 		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
 		taps[i].Ref = band.ref
@@ -42,7 +45,8 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	now := pasts[0].To
 	inView, y := max(ticks-3*across, 0), 0 // a gap ahead of the sweep parts the new from the old
 	for i, band := range bands {
-		style, picked := c.Series(i), r.pick(s, band, pasts[i], heights[i]*down)
+		style := c.Series(i)
+		picked := r.pick(s, band, pasts[i], heights[i]*down)
 		c.Sub(0, y, gutter, 1).Text(0, 0, band.title, style)
 		c.Sub(gutter, y, 1, heights[i]).Fill('│', style)
 		if label := census(picked.Count, band.Len()); heights[i] > 1 && len(label) <= gutter {
@@ -75,7 +79,9 @@ func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
 	if r.merged == nil {
 		r.merged = map[string]bool{}
 	}
-	sample, fired, sampled := spread(past.Count, dots), 0.0, false
+	sample := spread(past.Count, dots)
+	fired := 0.0
+	sampled := false
 	if i, found := band.find(s.Selected); found && past.Count == band.Len() {
 		sample.First = max(i%sample.Stride, i-(dots-1)*sample.Stride)
 		sample.Count = min(dots, ceilDiv(past.Count-sample.First, sample.Stride))
@@ -83,7 +89,8 @@ func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
 	for tick := past.From; tick < past.To; tick++ {
 		for n := range past.Count {
 			if past.At(tick, n) > 0 {
-				fired, sampled = fired+1, sampled || n >= sample.First && (n-sample.First)%sample.Stride == 0
+				fired = fired + 1
+				sampled = sampled || n >= sample.First && (n-sample.First)%sample.Stride == 0
 			}
 		}
 	}

@@ -29,9 +29,12 @@ func (r *Reader) Wrapped(t *draw.Theme, width int) (lines [][]draw.Span) {
 			continue
 		}
 		last := len(line) - 1
-		lead, indent := line[:last:last], t.SpansWidth(line[:last]...)
+		lead := line[:last:last]
+		indent := t.SpansWidth(line[:last]...)
 		if indent > width*2/3 {
-			lines, lead, indent = append(lines, lead), []draw.Span{{Text: "    "}}, 4
+			lines = append(lines, lead)
+			lead = []draw.Span{{Text: "    "}}
+			indent = 4
 		}
 		for _, part := range t.Wrap(line[last].Text, width-indent) {
 			lines = append(lines, append(lead, draw.Span{Text: part, Style: line[last].Style}))

@@ -51,14 +51,17 @@ func (r register) read(t *draw.Theme, i int) (out reading) {
 		return reading{value: draw.Span{Text: r.Text(i)}}
 	}
 	v := r.At(i)
-	if out.value.Text = r.radix.format(r.Signal, v); r.Text != nil && r.Fixed.Bits == 0 && r.Kind != sim.Number {
+	out.value.Text = r.radix.format(r.Signal, v)
+	if r.Text != nil && r.Fixed.Bits == 0 && r.Kind != sim.Number {
 		out.value.Text = r.Text(i)
 	}
 	switch {
 	case r.isSaturated(v):
-		out.value.Style, out.mark = t.Bad, draw.Span{Text: saturatedMark, Style: t.Bad}
+		out.value.Style = t.Bad
+		out.mark = draw.Span{Text: saturatedMark, Style: t.Bad}
 	case r.changed(i):
-		out.value.Style, out.mark = t.Warn, draw.Span{Text: changedMark, Style: t.Warn}
+		out.value.Style = t.Warn
+		out.mark = draw.Span{Text: changedMark, Style: t.Warn}
 	case v == 0 || math.IsNaN(v):
 		out.value.Style = t.Dim
 	}
@@ -66,7 +69,8 @@ func (r register) read(t *draw.Theme, i int) (out reading) {
 		return out
 	}
 	twin := r.twin.At(i)
-	out.twin, out.differs = draw.Span{Text: r.radix.format(r.Signal, twin), Style: t.Dim}, twin != v && !math.IsNaN(twin)
+	out.twin = draw.Span{Text: r.radix.format(r.Signal, twin), Style: t.Dim}
+	out.differs = twin != v && !math.IsNaN(twin)
 	if r.twin.Text != nil && r.twin.Text(i) == "x" {
 		out.twin.Text, out.differs = "x", true
 	}

@@ -41,9 +41,14 @@ func (p *Registers) sheet(s Scene) (sh sheet) {
 		case len(signal.Axes) == 0:
 			sh.list = append(sh.list, r)
 		case len(signal.Axes) == 2 && len(sh.vectors) == 0:
-			sh.vectors, sh.matrix, sh.height, sh.width = []register{r}, true, signal.Axes[0].Len, signal.Axes[1].Len
+			sh.vectors = []register{r}
+			sh.matrix = true
+			sh.height = signal.Axes[0].Len
+			sh.width = signal.Axes[1].Len
 		case len(signal.Axes) == 1 && !sh.matrix:
-			sh.vectors, sh.height, sh.width = append(sh.vectors, r), max(sh.height, signal.Len()), sh.width+1
+			sh.vectors = append(sh.vectors, r)
+			sh.height = max(sh.height, signal.Len())
+			sh.width = sh.width + 1
 		}
 	}
 	p.item, p.column = clamp(p.item, len(sh.list)), clamp(p.column, sh.width)
@@ -75,7 +80,10 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 	if len(sh.list)+sh.width == 0 {
 		return empty(c)
 	}
-	p.targets, p.marks.changed, p.marks.saturated, p.marks.differs = p.targets[:0], false, false, false
+	p.targets = p.targets[:0]
+	p.marks.changed = false
+	p.marks.saturated = false
+	p.marks.differs = false
 	cursor := p.Cursor(s)
 	marked := s.Focused || s.Selected.String() == cursor.String()
 	room := c.H
@@ -129,10 +137,14 @@ func (p *Registers) drawList(c draw.Canvas, list []register, cursor bool) (lines
 	if len(list) == 0 {
 		return 0, ""
 	}
-	readings, names, values, cells := make([]reading, len(list)), 0, realWidth, 0
+	readings := make([]reading, len(list))
+	names := 0
+	values := realWidth
+	cells := 0
 	for i, r := range list {
 		readings[i] = r.read(c.Theme, 0)
-		names, values = max(names, c.Width(r.title)), max(values, min(c.Width(readings[i].value.Text), c.W*2/3))
+		names = max(names, c.Width(r.title))
+		values = max(values, min(c.Width(readings[i].value.Text), c.W*2/3))
 	}
 	for _, r := range list {
 		cells = max(cells, r.cells(values)+c.Width(r.Unit))
@@ -162,15 +174,18 @@ type registerColumn struct {
 
 func (p *Registers) readColumn(c draw.Canvas, sh sheet, index, rows int) registerColumn {
 	column := registerColumn{register: sh.columnOf(index)}
-	if column.heading = column.title; sh.matrix {
+	column.heading = column.title
+	if sh.matrix {
 		column.heading = column.Axes[1].Heading(index)
 	}
-	if column.width = min(c.Width(column.heading), 2*realWidth); column.twin != nil {
+	column.width = min(c.Width(column.heading), 2*realWidth)
+	if column.twin != nil {
 		column.width = max(column.width, len("rtl"))
 	}
 	for row := p.top; row < min(p.top+rows, column.Axes[0].Len); row++ {
 		out := column.read(c.Theme, sh.index(row, index))
-		column.readings, column.width = append(column.readings, out), max(column.width, c.Width(out.value.Text), c.Width(out.twin.Text))
+		column.readings = append(column.readings, out)
+		column.width = max(column.width, c.Width(out.value.Text), c.Width(out.twin.Text))
 	}
 	return column
 }
@@ -204,7 +219,8 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 		}
 		x += column.cells(column.width) + 1
 	}
-	if key = portion(sh.rows.Name, p.top, rows, sh.rows.Len); key == "" || p.top >= sh.rows.Len {
+	key = portion(sh.rows.Name, p.top, rows, sh.rows.Len)
+	if key == "" || p.top >= sh.rows.Len {
 		key = sh.rows.Name + " ↓"
 	}
 	if sh.matrix {
@@ -231,7 +247,8 @@ func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room, bands in
 	}
 	p.left = max(min(p.left, p.column), p.column-bands*max(room, 0)/3, 0)
 	for index := p.left; index < sh.width; index++ {
-		if columns = append(columns, p.readColumn(c, sh, index, rows)); index > p.column && overflows() {
+		columns = append(columns, p.readColumn(c, sh, index, rows))
+		if index > p.column && overflows() {
 			return columns[:len(columns)-1]
 		}
 		for overflows() {
@@ -255,7 +272,8 @@ func (p *Registers) Handle(s Scene, in Input) Action {
 		return s.edit(p.Cursor(s))
 	case in.Kind == Click:
 		if i := slices.IndexFunc(p.targets, func(t registerTarget) bool { return in.In(t.Rectangle) }); i >= 0 {
-			if p.inList = p.targets[i].inList; p.inList {
+			p.inList = p.targets[i].inList
+			if p.inList {
 				p.item = p.targets[i].item
 			} else {
 				p.column, p.row = p.targets[i].item, p.targets[i].index
@@ -315,7 +333,10 @@ func (p *Registers) Seek(s Scene, element sim.Ref) bool {
 		}
 	}
 	free = append(free, 0, 0)
-	if p.inList, p.row, p.column = false, free[0], i; sh.matrix {
+	p.inList = false
+	p.row = free[0]
+	p.column = i
+	if sh.matrix {
 		p.column = free[1]
 	}
 	return true

@@ -84,7 +84,8 @@ func (p *Roster) Draw(s Scene, c draw.Canvas) Caption {
 
 func (p *Roster) Handle(_ Scene, in Input) Action {
 	if in.Kind == Click {
-		if in.Y--; in.Y < 0 {
+		in.Y--
+		if in.Y < 0 {
 			return Action{}
 		}
 	}

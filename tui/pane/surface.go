@@ -52,7 +52,8 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 		pixels = append(pixels, pixels[len(pixels)-field.W:]...)
 	}
 	scale := draw.Scale{Axis: extent.Axis(s.Page.Log), Ramp: draw.Depths}
-	if field.Heat(pixels, field.W, scale); caption.Key == nil {
+	field.Heat(pixels, field.W, scale)
+	if caption.Key == nil {
 		caption.Key = c.Key(scale)
 	}
 	for _, curve := range curves {
@@ -68,7 +69,8 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 
 // path pairs two series up to the present. Thinning keeps other ticks of each, so each holds its value until its next point.
 func path(s Scene, xName, yName string) (points sim.Points) {
-	xs, ys := s.Trail(xName).Points.Until(s.Now().At.Tick), s.Trail(yName).Points.Until(s.Now().At.Tick)
+	xs := s.Trail(xName).Points.Until(s.Now().At.Tick)
+	ys := s.Trail(yName).Points.Until(s.Now().At.Tick)
 	at := sim.Point{X: math.NaN(), Y: math.NaN()}
 	for len(xs) > 0 && len(ys) > 0 {
 		at.Tick = min(xs[0].Tick, ys[0].Tick)
@@ -89,7 +91,8 @@ func drawPath(c draw.Canvas, curve draw.Curve, x, y draw.Axis) {
 	across, down := c.DotsPerCell()
 	var lastX, lastY int
 	for i, p := range curve.Points {
-		dotX, dotY := x.Place(p.X, c.W*across), c.H*down-1-y.Place(p.Y, c.H*down)
+		dotX := x.Place(p.X, c.W*across)
+		dotY := c.H*down - 1 - y.Place(p.Y, c.H*down)
 		if i > 0 && (dotX != lastX || dotY != lastY) {
 			c.Stroke(lastX, lastY, dotX, dotY, curve.Style)
 		}

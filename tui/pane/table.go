@@ -47,10 +47,12 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		for row := range height {
 			i := (t.top+row)*columns.Len + index
 			cell := cellText(table.Signal, i)
-			column.cells, column.width = append(column.cells, cell), max(column.width, c.Width(cell))
+			column.cells = append(column.cells, cell)
+			column.width = max(column.width, c.Width(cell))
 			if counts {
 				column.width = max(column.width, 2)
-				column.counts, most = append(column.counts, table.At(i)), max(most, table.At(i))
+				column.counts = append(column.counts, table.At(i))
+				most = max(most, table.At(i))
 			} else if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && cell[0] > '9' {
 				column.words = true
 			}
@@ -59,7 +61,8 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		if used+column.width+1 > c.W && len(visible) > 0 {
 			break
 		}
-		visible, used = append(visible, column), used+column.width+1
+		visible = append(visible, column)
+		used = used + column.width + 1
 	}
 	spare := min(max(c.W-used-1, 0)/max(len(visible), 1), 2)
 	if counts {
@@ -109,7 +112,8 @@ func (column tableColumn) drawCounts(c draw.Canvas, most float64) {
 	c.Right(end, 0, column.heading, c.Dim)
 	for row, cell := range column.cells {
 		style := c.Shaded(column.counts[row] / most)
-		if c.Sub(0, row+1, c.W, 1).Fill(' ', draw.Style{Back: style.Back}); cell == "0" {
+		c.Sub(0, row+1, c.W, 1).Fill(' ', draw.Style{Back: style.Back})
+		if cell == "0" {
 			cell = "·"
 		}
 		c.Right(end, row+1, cell, style)

@@ -29,7 +29,10 @@ type question struct {
 // ask answers the last question, once. A move or another selection starts the chain again.
 func (w *Why) ask(s Scene) (*question, error) {
 	if s.state() != w.state || s.Selected.String() != w.subject || len(w.chain) == 0 {
-		w.state, w.subject, w.chain, w.top = s.state(), s.Selected.String(), []question{{element: s.Selected, at: s.Now()}}, 0
+		w.state = s.state()
+		w.subject = s.Selected.String()
+		w.chain = []question{{element: s.Selected, at: s.Now()}}
+		w.top = 0
 	}
 	q := &w.chain[len(w.chain)-1]
 	switch {
@@ -52,14 +55,17 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 	if err != nil {
 		return notReady(c, err)
 	}
-	why, names, values := q.answer, 0, make([]string, len(q.answer.Operands))
+	why := q.answer
+	names := 0
+	values := make([]string, len(q.answer.Operands))
 	width := 0
 	for i, operand := range why.Operands {
 		values[i] = brief(operand.Value, 10)
 		if signal, err := s.Signal(operand.Ref); err == nil && signal.Fixed.Bits > 0 && s.Radix != Real {
 			values[i] = s.Radix.format(signal, operand.Value)
 		}
-		names, width = max(names, c.Width(operand.Ref.String())), max(width, len(values[i]))
+		names = max(names, c.Width(operand.Ref.String()))
+		width = max(width, len(values[i]))
 	}
 	if width > 0 {
 		width = min(names+width+4, c.W/2)
@@ -113,7 +119,8 @@ func (w *Why) Handle(s Scene, in Input) Action {
 	}
 	if q.handle(in, len(q.answer.Operands)) {
 		operand := q.answer.Operands[q.cursor]
-		w.chain, w.top = append(w.chain, question{element: operand.Ref, at: q.answer.Read(operand)}), 0
+		w.chain = append(w.chain, question{element: operand.Ref, at: q.answer.Read(operand)})
+		w.top = 0
 	}
 	return Action{}
 }

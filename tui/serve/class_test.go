@@ -21,7 +21,8 @@ import (
 
 func TestEachClientHasItsOwnSimulator(t *testing.T) {
 	c := openClass(t)
-	ann, bob := c.student("ann", ""), c.student("bob", "leabra/lines")
+	ann := c.student("ann", "")
+	bob := c.student("bob", "leabra/lines")
 	ann.shows("samact/xor", "n for a guided tour").press(":goto 123\r").shows("tick 123")
 	bob.shows("leabra/lines", "tick 0")
 	c.student("cy", "kwta").shows("k winners take all", "step 1 of 6")
@@ -168,7 +169,8 @@ func TestAPanicEndsOnlyItsClient(t *testing.T) {
 			}
 		}}
 	})
-	ann, bob := c.student("ann", ""), c.student("bob", "iris").shows("samact/iris")
+	ann := c.student("ann", "")
+	bob := c.student("bob", "iris").shows("samact/iris")
 	code := bob.code()
 	bob.press(".").isTold("the simulator failed")
 	c.open(c.login("bob", code), "").shows("samact/xor")

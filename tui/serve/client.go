@@ -58,7 +58,8 @@ func (c *client) say(message string) {
 // serve does what was written after the address. That is never run, only compared with these words and the names on offer.
 func (c *client) serve(line string) error {
 	words := strings.Fields(line[:min(len(line), maxCommandLength)])
-	verb, name := append(words, "")[0], strings.Join(words[min(len(words), 1):], " ")
+	verb := append(words, "")[0]
+	name := strings.Join(words[min(len(words), 1):], " ")
 	switch {
 	case verb == "help" || verb == "--help":
 		_, err := io.WriteString(c.session, usage)
@@ -84,7 +85,8 @@ func (c *client) serve(line string) error {
 
 // opening returns the options that start the app at a preset or a lesson.
 func (c *client) opening(name string) (options tui.Options, err error) {
-	if options.Class.Follow = name == "follow"; name == "" || options.Class.Follow {
+	options.Class.Follow = name == "follow"
+	if name == "" || options.Class.Follow {
 		return options, nil
 	}
 	if options.Start.Lesson, err = lesson.Find(c.Lessons, name); err == nil {
@@ -93,7 +95,8 @@ func (c *client) opening(name string) (options tui.Options, err error) {
 	var known []string
 	for _, entry := range c.Catalog.List() {
 		if slices.Contains([]string{entry.Name, path.Base(entry.Name), entry.Model}, strings.ToLower(name)) {
-			if options.Start.Run = "load " + command.Quote(entry.Name); entry.NeedsData {
+			options.Start.Run = "load " + command.Quote(entry.Name)
+			if entry.NeedsData {
 				options.Start = pane.AskForData(entry)
 			}
 			return options, nil

@@ -47,7 +47,8 @@ func TestWrongGuessesAreSlowedAndLockNobodyOut(t *testing.T) {
 			}
 		}
 		stop()
-		if guessers.Wait(); len(g.queues) != 0 {
+		guessers.Wait()
+		if len(g.queues) != 0 {
 			t.Error("an address is remembered")
 		}
 	})
@@ -70,7 +71,9 @@ func newVisitor(from byte) *visitor {
 
 func TestTheLobbyTurnsOutTheBusiestAddressAndLoiterers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l, student, seated := lobby{size: 5}, newVisitor(1), newVisitor(1)
+		l := lobby{size: 5}
+		student := newVisitor(1)
+		seated := newVisitor(1)
 		l.enter(student)
 		l.enter(seated)
 		l.leave(seated)
@@ -80,7 +83,8 @@ func TestTheLobbyTurnsOutTheBusiestAddressAndLoiterers(t *testing.T) {
 		if len(l.visitors) != 5 || student.ctx.Err() != nil {
 			t.Fatalf("%d are waiting, and the student's connection is %v", len(l.visitors), student.ctx.Err())
 		}
-		if time.Sleep(lobbyTime + time.Second); student.ctx.Err() == nil || seated.ctx.Err() != nil {
+		time.Sleep(lobbyTime + time.Second)
+		if student.ctx.Err() == nil || seated.ctx.Err() != nil {
 			t.Fatal("the time limit fell on the wrong one")
 		}
 	})
@@ -133,11 +137,13 @@ func TestASlowLinkNeverLagsAndAStalledOneEnds(t *testing.T) {
 		for range 1000 {
 			l.drain()
 			l.Write(frame)
-			if time.Sleep(time.Second / 15); session.lag() > 1500*time.Millisecond {
+			time.Sleep(time.Second / 15)
+			if session.lag() > 1500*time.Millisecond {
 				t.Fatalf("the screen is %v behind", session.lag())
 			}
 		}
-		if session.rate = 0.001; ctx.Err() != nil {
+		session.rate = 0.001
+		if ctx.Err() != nil {
 			t.Fatal("a slow link was ended")
 		}
 		for range 6 {
@@ -164,13 +170,15 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 		if passed < inputBurst || passed > inputBurst+inputsPerSecond {
 			t.Errorf("%d keys of a flood were taken", passed)
 		}
-		if time.Sleep(119 * time.Minute); ctx.Err() != nil {
+		time.Sleep(119 * time.Minute)
+		if ctx.Err() != nil {
 			t.Fatal("a listening student was sent away")
 		}
 		if size := l.filter(nil, tea.WindowSizeMsg{Width: 1 << 30, Height: 1 << 30}); size != (tea.WindowSizeMsg{Width: maxWidth, Height: maxHeight}) {
 			t.Errorf("a huge window became %v", size)
 		}
-		if time.Sleep(2 * time.Minute); ctx.Err() == nil {
+		time.Sleep(2 * time.Minute)
+		if ctx.Err() == nil {
 			t.Fatal("an idle student stayed")
 		}
 	})
@@ -200,7 +208,8 @@ func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
 		if n := len(r.roster()); n != seatCount(2) || r.ownerOf(worked) == "" {
 			t.Fatalf("%d seats are kept, and the one with work is %q", n, r.ownerOf(worked))
 		}
-		if time.Sleep(KeptFor + time.Second); len(r.roster()) != 0 {
+		time.Sleep(KeptFor + time.Second)
+		if len(r.roster()) != 0 {
 			t.Fatal("a seat outlived its time")
 		}
 	})

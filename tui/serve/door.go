@@ -56,7 +56,8 @@ func (s *server) takeCode(ctx ssh.Context, code string) bool {
 	const longestCode = 256
 	code = code[:min(len(code), longestCode)]
 	return s.guesses.judge(visitorOf(ctx).ctx, origin(ctx.RemoteAddr()), func() bool {
-		owner, right := TeacherName, sameCode(code, s.Secrets.TeacherCode)
+		owner := TeacherName
+		right := sameCode(code, s.Secrets.TeacherCode)
 		if !isTeacherName(ctx.User()) {
 			owner = s.room.ownerOf(code)
 			right = sameCode(code, s.Secrets.Passcode) || owner != ""
@@ -116,7 +117,8 @@ func (g *guesses) judge(ctx context.Context, address string, isRight func() bool
 	defer func() {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		if q.waiting--; q.waiting == 0 {
+		q.waiting--
+		if q.waiting == 0 {
 			delete(g.queues, address)
 		}
 	}()

@@ -76,12 +76,14 @@ func openClass(t *testing.T, adjust ...func(*Config)) *classroom {
 	ended := make(chan error, 1)
 	go func() { ended <- Serve(ctx, listener, c.Config) }()
 	c.stop = sync.OnceFunc(func() {
-		if cancel(); <-ended != nil {
+		cancel()
+		if <-ended != nil {
 			t.Error("the server failed")
 		}
 	})
 	t.Cleanup(func() {
-		if c.stop(); t.Failed() {
+		c.stop()
+		if t.Failed() {
 			t.Log(c.log.String())
 		}
 	})

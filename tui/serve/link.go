@@ -117,7 +117,8 @@ func (l *link) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 func (l *link) ration(msg tea.Msg) tea.Msg {
 	l.unmatched.Store(0)
 	now := time.Now()
-	l.allowance, l.counted = min(l.allowance+inputsPerSecond*now.Sub(l.counted).Seconds(), inputBurst), now
+	l.allowance = min(l.allowance+inputsPerSecond*now.Sub(l.counted).Seconds(), inputBurst)
+	l.counted = now
 	if l.allowance < 1 {
 		time.Sleep(time.Millisecond / 10) // so that a flood is not even read flat out
 		return nil

@@ -119,7 +119,8 @@ func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	passed, sizes := make(chan *gossh.Request), make(chan ssh.Window, 1)
+	passed := make(chan *gossh.Request)
+	sizes := make(chan ssh.Window, 1)
 	s.visitor.sizes = sizes
 	go func() {
 		defer close(passed)

@@ -94,7 +94,11 @@ func (r *room) restore() error {
 			if err != nil {
 				return err
 			}
-			s.code, s.inputs, s.standing, s.locker, s.packed = c.Code, c.Inputs, c.Standing, l, &c
+			s.code = c.Code
+			s.inputs = c.Inputs
+			s.standing = c.Standing
+			s.locker = l
+			s.packed = &c
 			r.keep(s, time.Until(c.Until))
 		}
 	}
@@ -104,7 +108,8 @@ func (r *room) restore() error {
 // unpack opens a restored seat's runs, ahead of whatever its owner asks for. The caller holds the room's lock.
 func (r *room) unpack(s *seat) {
 	c, l := s.packed, s.locker
-	if s.packed = nil; c == nil {
+	s.packed = nil
+	if c == nil {
 		return
 	}
 	s.runner.Do(func(w *sim.Workspace) {

@@ -83,7 +83,8 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 
 func TestOpenSSHClientsEachGetTheirOwnColours(t *testing.T) {
 	c := openClass(t)
-	palette, basic := regexp.MustCompile(`[\[;]38[;:]5[;:]\d+`), regexp.MustCompile(`\x1b\[(\d;)*3[1-7][;m]`)
+	palette := regexp.MustCompile(`[\[;]38[;:]5[;:]\d+`)
+	basic := regexp.MustCompile(`\x1b\[(\d;)*3[1-7][;m]`)
 	rich := c.openSSH(c.Secrets.Passcode, "", "TERM=xterm-256color")
 	poor := c.openSSH(c.Secrets.Passcode, "", "TERM=xterm")
 	none := c.openSSH(c.Secrets.Passcode, "", "TERM=screen", "NO_COLOR=1")

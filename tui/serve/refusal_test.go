@@ -86,7 +86,8 @@ func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
 
 func TestNoShellAndNoForwarding(t *testing.T) {
 	c := openClass(t)
-	client, made := c.login("ann", c.Secrets.Passcode), filepath.Join(t.TempDir(), "made")
+	client := c.login("ann", c.Secrets.Passcode)
+	made := filepath.Join(t.TempDir(), "made")
 	for _, line := range []string{"sh", "touch " + made, "xor; touch " + made, "scp -t " + made, "xor --data " + made, "\x1b[2J"} {
 		if said, err := c.ask(client, line); err == nil || !strings.Contains(said, "It has no shell") || strings.Contains(said, "\x1b") {
 			t.Errorf("%q gave %v: %q", line, err, said)
@@ -143,7 +144,8 @@ func TestNoFiles(t *testing.T) {
 	for _, line := range lines {
 		ann.press("x").shows("fixed-point registers").press(":" + line + "\r").shows(sim.ErrNoFiles.Error())
 	}
-	if ann.press(":open priv\tX").shows(":open privX"); len(lines) < 11 {
+	ann.press(":open priv\tX").shows(":open privX")
+	if len(lines) < 11 {
 		t.Errorf("only %d lines were tried", len(lines))
 	}
 	if entries, _ := os.ReadDir("."); len(entries) != 2 {
@@ -194,7 +196,8 @@ func TestAWorkspaceHasRoomForEveryPresetButNotForEver(t *testing.T) {
 	var notices string
 	for _, entry := range entries[len(entries)-WorkspaceLimits.MaxSessions:] {
 		err := do("load " + entry.Name)
-		if notices += w.Notice(); errors.Join(err, do("pin; restart")) != nil {
+		notices += w.Notice()
+		if errors.Join(err, do("pin; restart")) != nil {
 			t.Fatal(entry.Name)
 		}
 	}

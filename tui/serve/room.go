@@ -65,8 +65,13 @@ var errTakenOver = errors.New("this run has been opened from another connection"
 func (r *room) open(config Config, log *log.Logger) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.lessons, r.lockers, r.log = config.Lessons, config.Lockers, log
-	r.Limits, r.catalog, r.first, r.changed = config.Limits, config.Catalog, config.Default, make(chan struct{}, 1)
+	r.lessons = config.Lessons
+	r.lockers = config.Lockers
+	r.log = log
+	r.Limits = config.Limits
+	r.catalog = config.Catalog
+	r.first = config.Default
+	r.changed = make(chan struct{}, 1)
 	// The other half draws and encrypts the screens, and serves the teacher.
 	r.share.Cores = max(float64(runtime.GOMAXPROCS(0))/2, 1)
 	if r.lockers == "" {
@@ -87,7 +92,8 @@ func (r *room) close() (err error) {
 	r.mu.Unlock() // a runner's last frame may still report to the room
 	seats = slices.DeleteFunc(seats, func(s *seat) bool { return s.runner.Close() != nil })
 	for _, s := range seats {
-		if s.expiry.Stop(); r.lockers == "" || s.packed != nil {
+		s.expiry.Stop()
+		if r.lockers == "" || s.packed != nil {
 			continue
 		}
 		if failure := r.store(s); failure != nil {
@@ -139,7 +145,8 @@ func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
 			present++
 		}
 	}
-	switch resumed = s != nil; {
+	resumed = s != nil
+	switch {
 	case r.closed:
 		return nil, false, errStopped
 	case present >= r.Clients && !id.isTeacher():
@@ -173,8 +180,10 @@ func (r *room) add(id identity) (*seat, error) {
 		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
 	}
 	s := &seat{identity: id, workspace: w}
-	if r.made++; id.owner == "" || strings.HasPrefix(id.owner, byCode) { // a seat can go between its code and its owner's arrival
-		s.owner, s.code = fmt.Sprint(byCode, r.made), newCode(privateGroups)
+	r.made++
+	if id.owner == "" || strings.HasPrefix(id.owner, byCode) { // a seat can go between its code and its owner's arrival
+		s.owner = fmt.Sprint(byCode, r.made)
+		s.code = newCode(privateGroups)
 	}
 	if s.isTeacher() {
 		s.runner = sim.Start(w) // it paints for every follower, so one share would not do
@@ -189,7 +198,8 @@ func (r *room) add(id identity) (*seat, error) {
 func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if s.inputs += inputs; s.sitter != by {
+	s.inputs += inputs
+	if s.sitter != by {
 		return true
 	}
 	s.sitter = nil

@@ -136,7 +136,8 @@ func canonical(code string) string {
 
 // sameCode takes as long for a near miss as for any other.
 func sameCode(a, b string) bool {
-	x, y := sha256.Sum256([]byte(canonical(a))), sha256.Sum256([]byte(canonical(b)))
+	x := sha256.Sum256([]byte(canonical(a)))
+	y := sha256.Sum256([]byte(canonical(b)))
 	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
 }
 
@@ -151,7 +152,8 @@ func ParseKeys(file sim.File) (Keys, error) {
 	}
 	keys := Keys{}
 	for n, line := range strings.Split(text.Typed(string(content)), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		key, comment, options, _, err := gossh.ParseAuthorizedKey([]byte(line))

@@ -66,14 +66,16 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	}
 	// With no handlers for other channels, for requests or for subsystems, forwarding and SFTP are refused.
 	door.ChannelHandlers = map[string]ssh.ChannelHandler{"session": openSession}
-	door.RequestHandlers, door.SubsystemHandlers = map[string]ssh.RequestHandler{}, map[string]ssh.SubsystemHandler{}
+	door.RequestHandlers = map[string]ssh.RequestHandler{}
+	door.SubsystemHandlers = map[string]ssh.SubsystemHandler{}
 	door.Handler = s.handle
 	if err := s.room.open(config, s.log); err != nil {
 		return errors.Join(err, s.room.close())
 	}
 
 	context.AfterFunc(ctx, func() { listener.Close() })
-	if err = door.Serve(listener); ctx.Err() != nil {
+	err = door.Serve(listener)
+	if ctx.Err() != nil {
 		err = nil
 	}
 	stop()

@@ -57,7 +57,10 @@ func main() {
 	}
 
 	build.Label("block")
-	x0, x1, ds, dr := input(0), input(1), build.YMM(), build.YMM()
+	x0 := input(0)
+	x1 := input(1)
+	ds := build.YMM()
+	dr := build.YMM()
 	build.VMULPD(tap(rho1), x1, dr)
 	build.VADDPD(x0, dr, ds)
 	for lag, rows := range [][2]int{{rho2, twoRho2}, {rho3, threeRho3}} {
@@ -69,7 +72,9 @@ func main() {
 	build.VFMADD132PD(tap(rho4), dr, r)
 	build.VFMADD132PD(tap(rho4), ds, s)
 
-	sx, rx, e := build.YMM(), build.YMM(), build.YMM()
+	sx := build.YMM()
+	rx := build.YMM()
+	e := build.YMM()
 	build.VMULPD(s, x0, sx)
 	build.VMULPD(r, x0, rx)
 	build.VMOVUPD(d.Idx(i, 8), e)

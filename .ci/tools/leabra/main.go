@@ -74,7 +74,8 @@ func send() {
 		build.Label(label)
 		build.CMPQ(left, operand.U8(together))
 		build.JLT(operand.LabelRef(label + "_done"))
-		rows, gains := make([]reg.Register, together), make([]vec, together)
+		rows := make([]reg.Register, together)
+		gains := make([]vec, together)
 		for i := range rows {
 			rows[i] = build.GP64()
 			build.MOVLQSX(operand.Mem{Base: s.rows["who"], Disp: 4 * i}, rows[i])
@@ -106,17 +107,22 @@ func send() {
 
 func integrate() {
 	build.Implement("integrateAVX2")
-	s, rate := over("ge", "raw", "drive"), broadcast(address(build.Param("rate")))
+	s := over("ge", "raw", "drive")
+	rate := broadcast(address(build.Param("rate")))
 	s.each("units", func() { s.store("ge", toward(s.load("ge"), s.load("raw").add(s.load("drive")), rate)) })
 	leave()
 }
 
 func membrane() {
 	build.Implement("membraneAVX2")
-	c, s, highest := loadSettings(), over("vm", "current", "ge", "gi", "ga", "noise"), zero()
+	c := loadSettings()
+	s := over("vm", "current", "ge", "gi", "ga", "noise")
+	highest := zero()
 	s.each("units", func() {
 		vm, leak := s.load("vm"), c.get("Gl")
-		e, i, a := s.load("ge").mul(c.get("Ge")), s.load("gi").mul(c.get("Gi")), s.load("ga").mul(c.get("Ga"))
+		e := s.load("ge").mul(c.get("Ge"))
+		i := s.load("gi").mul(c.get("Gi"))
+		a := s.load("ga").mul(c.get("Ga"))
 		current := e.mul(c.get("Ee").sub(vm)).add(leak.mul(c.get("El").sub(vm))).add(i.mul(c.get("Ei").sub(vm))).sub(a.mul(vm))
 		load := c.get("Rate").mul(e.add(leak).add(i).add(a))
 		dt := c.get("Rate").div(load.mul(number(1 / 1.5)).larger(number(1)))
@@ -129,9 +135,13 @@ func membrane() {
 
 func nxx1() {
 	build.Implement("nxx1AVX2")
-	c, s, largest := loadSettings(), over("y", "vm", "live"), zero()
+	c := loadSettings()
+	s := over("y", "vm", "live")
+	largest := zero()
 	entry := func(index vec, offset int) vec {
-		out, all, from := zero(), bits(math.MaxUint32), address(c.Field("Table").Index(offset))
+		out := zero()
+		all := bits(math.MaxUint32)
+		from := address(c.Field("Table").Index(offset))
 		from.Index, from.Scale = index.reg, 4
 		build.VGATHERDPS(all.reg, from, out.reg)
 		// A gather's three registers must differ, so this keeps them all in use until after it.
@@ -157,7 +167,9 @@ func exp(z vec) vec {
 	twos, _ := z.mul(number(math.Log2E)).add(number(0.5)).truncate()
 	var halves [2]reg.VecVirtual
 	for half := range halves {
-		r, wideTwos, p := z.widen(half, build.VCVTPS2PD), twos.widen(half, build.VCVTDQ2PD), double(1.0/3628800)
+		r := z.widen(half, build.VCVTPS2PD)
+		wideTwos := twos.widen(half, build.VCVTDQ2PD)
+		p := double(1.0 / 3628800)
 		build.VFMADD231PD(wideTwos.reg, double(-math.Ln2).reg, r.reg)
 		for _, factorial := range []float64{362880, 40320, 5040, 720, 120, 24, 6, 2, 1, 1} {
 			build.VFMADD213PD(double(1/factorial).reg, r.reg, p.reg)
@@ -186,11 +198,15 @@ func activation(x, growth vec) vec {
 // rate makes three passes, because one would be too long a chain for the processor to overlap with the next.
 func rate() {
 	build.Implement("rateAVX2")
-	c, s := loadSettings(), over("y", "vm", "ge", "gi", "live", "scratch")
-	s.rows["x"], s.rows["growth"] = s.rows["scratch"], build.GP64()
+	c := loadSettings()
+	s := over("y", "vm", "ge", "gi", "live", "scratch")
+	s.rows["x"] = s.rows["scratch"]
+	s.rows["growth"] = build.GP64()
 	build.LEAQ(operand.Mem{Base: s.rows["x"], Index: s.length, Scale: 4}, s.rows["growth"])
 	s.each("excess", func() {
-		y, vm, theta := s.load("y"), s.load("vm"), c.get("Theta")
+		y := s.load("y")
+		vm := s.load("vm")
+		theta := c.get("Theta")
 		opposing := c.get("Gi").mul(s.load("gi")).mul(c.get("Ei").sub(theta)).add(c.get("Gl").mul(c.get("El").sub(theta)))
 		excess := s.load("ge").mul(c.get("Ge")).sub(opposing.div(theta.sub(c.get("Ee"))))
 		s.store("x", y.below(number(0.01)).and(vm.atMost(theta)).pick(vm.sub(theta), excess))
@@ -227,7 +243,9 @@ func move(s sweep, learns, w, change vec) {
 
 // enhance derives the effective weights of the links that have learned.
 func enhance(c settings, s sweep, learned func() vec) {
-	offset, faint, one := settings{c.Field("Contrast")}.get("Offset"), number(1e-5), number(1)
+	offset := settings{c.Field("Contrast")}.get("Offset")
+	faint := number(1e-5)
+	one := number(1)
 	sixth := func(x vec) vec {
 		x = x.and(x.above(faint))
 		cube := x.mul(x).mul(x)
@@ -242,12 +260,17 @@ func enhance(c settings, s sweep, learned func() vec) {
 
 func chl() {
 	build.Implement("chlAVX2")
-	c, s := loadSettings(), over("w", "effective", "minus", "plus")
+	c := loadSettings()
+	s := over("w", "effective", "minus", "plus")
 	learns := func() vec { return s.load("minus").larger(s.load("plus")).above(number(0.01)) }
-	goal, errorShare := c.get("Correction").mul(c.get("Plus")), number(1).sub(c.get("Hebb"))
+	goal := c.get("Correction").mul(c.get("Plus"))
+	errorShare := number(1).sub(c.get("Hebb"))
 	s.each("links", func() {
-		w, minus, plus := s.load("w"), s.load("minus"), s.load("plus")
-		hebb, e := plus.mul(goal.sub(w)), c.get("Plus").mul(plus).sub(c.get("Minus").mul(minus))
+		w := s.load("w")
+		minus := s.load("minus")
+		plus := s.load("plus")
+		hebb := plus.mul(goal.sub(w))
+		e := c.get("Plus").mul(plus).sub(c.get("Minus").mul(minus))
 		change := c.get("Rate").mul(c.get("Hebb").mul(hebb).add(errorShare.mul(softBound(e, w))))
 		move(s, learns(), w, change)
 	})
@@ -258,15 +281,21 @@ func chl() {
 // xcal works in passes, for the same reason as rate. Each fetches a part of the next row to learn.
 func xcal() {
 	build.Implement("xcalAVX2")
-	c, s, largest := loadSettings(), over("w", "effective", "moment", "mix", "m", "long", "share", "scratch"), zero()
+	c := loadSettings()
+	s := over("w", "effective", "moment", "mix", "m", "long", "share", "scratch")
+	largest := zero()
 	fetching := func(row string) func() {
 		next := build.Load(c.Field("Ahead"), build.GP64())
 		build.LEAQ(operand.Mem{Base: s.rows[row], Index: next, Scale: 4}, next)
 		return func() { build.PREFETCHT0(s.at(next)) }
 	}
 
-	fetch, floor := fetching("moment"), c.get("Norm").larger(c.get("Floor"))
-	mix, m, tenth, least := c.get("Mix"), c.get("M"), number(0.1), number(tiny)
+	fetch := fetching("moment")
+	floor := c.get("Norm").larger(c.get("Floor"))
+	mix := c.get("Mix")
+	m := c.get("M")
+	tenth := number(0.1)
+	least := number(tiny)
 	s.each("drive", func() {
 		fetch()
 		u := mix.mul(s.load("mix"))

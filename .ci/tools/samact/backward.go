@@ -7,7 +7,8 @@ import (
 
 // eachBlock emits body for every element of the blocks argument, which is never empty.
 func eachBlock(body func(block reg.Register)) {
-	block, left := base("blocks"), asm.Load(asm.Param("blocks").Len(), asm.GP64())
+	block := base("blocks")
+	left := asm.Load(asm.Param("blocks").Len(), asm.GP64())
 	top := newLabel("block")
 	place(top)
 	body(block)
@@ -19,15 +20,23 @@ func eachBlock(body func(block reg.Register)) {
 // sumDemands keeps a vector of terms for each of eight inputs, and then adds across each vector.
 func sumDemands() {
 	function("sumDemands", "func(b *byte, stride int, blocks []byte, below *byte, t []uint64)")
-	b, stride, below, t := argument("b"), inBytes(argument("stride")), argument("below"), base("t")
-	w, demand, x, row := load(field(b, "bank_w")), load(field(below, "cells_demand")), load(field(below, "cells_x")), zero()
+	b := argument("b")
+	stride := inBytes(argument("stride"))
+	below := argument("below")
+	t := base("t")
+	w := load(field(b, "bank_w"))
+	demand := load(field(below, "cells_demand"))
+	x := load(field(below, "cells_x"))
+	row := zero()
 	half := broadcast(field(below, "cells_one"))
 	asm.VPSRAD(operand.Imm(1), half, half)
 	repeat("rows", row, operand.Imm(8), length(b, "bank_h"), func() {
 		sums := zeros(8)
 		eachBlock(func(block reg.Register) {
-			e, shift := vector(field(block, "block_e")), vector(field(block, "block_teachShift"))
-			bias, negativeBias := vector(field(block, "block_teachBias")), vector(field(block, "block_teachNegativeBias"))
+			e := vector(field(block, "block_e"))
+			shift := vector(field(block, "block_teachShift"))
+			bias := vector(field(block, "block_teachBias"))
+			negativeBias := vector(field(block, "block_teachNegativeBias"))
 			next := load(field(block, "block_first"))
 			asm.LEAQ(indexed(w, next, 4), next)
 			for _, sum := range sums {
@@ -77,7 +86,9 @@ func updateWeights() {
 	}
 	update := func(folded bool) {
 		eachBlock(func(block reg.Register) {
-			e, shift, bias := vector(field(block, "block_e")), vector(field(block, "block_shift")), vector(field(block, "block_bias"))
+			e := vector(field(block, "block_e"))
+			shift := vector(field(block, "block_shift"))
+			bias := vector(field(block, "block_bias"))
 			column := func(name string) reg.Register {
 				r := inBytes(load(field(block, "block_first")))
 				asm.ADDQ(field(b, name), r)
@@ -107,7 +118,8 @@ func updateWeights() {
 		})
 		leave()
 	}
-	folded, rows := newLabel("folded"), load(length(b, "bank_pending"))
+	folded := newLabel("folded")
+	rows := load(length(b, "bank_pending"))
 	asm.TESTQ(rows, rows)
 	asm.JNZ(folded)
 	update(false)
@@ -118,7 +130,8 @@ func updateWeights() {
 func spreadGroups() {
 	function("spreadGroups", "func(w, folded []int32, stride int, trains []uint16)")
 	eachGroup(func(vectors int, pending operand.Mem, eachRow func(func(operand.Mem))) {
-		owed, nothing := make([]reg.VecVirtual, vectors), zeros(1)[0]
+		owed := make([]reg.VecVirtual, vectors)
+		nothing := zeros(1)[0]
 		for k := range owed {
 			owed[k] = vector(pending.Offset(k * vectorBytes))
 			asm.VMOVDQU(nothing, pending.Offset(k*vectorBytes))
@@ -135,7 +148,9 @@ func spreadGroups() {
 
 func measureWeights() {
 	function("measureWeights", "func(w []int32, stride int) (peak, mass uint32)")
-	stride, last, column := inBytes(argument("stride")), end("w", 4), zero()
+	stride := inBytes(argument("stride"))
+	last := end("w", 4)
+	column := zero()
 	ceiling := asm.XMM()
 	pastMaxMass := asm.GP32()
 	asm.MOVL(operand.U32(1<<30+1), pastMaxMass)

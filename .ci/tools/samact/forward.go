@@ -14,8 +14,10 @@ func integrateLayer() {
 	}
 	function("integrateLayer", "func(c, b *byte, history bool) (beyond bool)")
 	c, b := argument("c"), argument("b")
-	shift, bias := broadcast(field(c, "cells_decay+term_shift")), broadcast(field(c, "cells_decay+term_bias"))
-	negativeBias, largest := broadcast(field(c, "cells_decay+term_negativeBias")), zeros(1)[0]
+	shift := broadcast(field(c, "cells_decay+term_shift"))
+	bias := broadcast(field(c, "cells_decay+term_bias"))
+	negativeBias := broadcast(field(c, "cells_decay+term_negativeBias"))
+	largest := zeros(1)[0]
 
 	stride := inBytes(load(field(c, "cells_stride")))
 	eachChunk(stride, func(vectors int, column reg.Register) {
@@ -27,9 +29,14 @@ func integrateLayer() {
 		})
 
 		array := func(name string) operand.Mem { return indexed(load(field(c, "cells_"+name)), column, 1) }
-		sum, potential, margin, residue := array("sum"), array("potential"), array("margin"), array("residue")
+		sum := array("sum")
+		potential := array("potential")
+		margin := array("margin")
+		residue := array("residue")
 		theta, count := array("theta"), array("count")
-		p, minusOne, x := broadcast(field(c, "cells_p")), zeros(1)[0], zero()
+		p := broadcast(field(c, "cells_p"))
+		minusOne := zeros(1)[0]
+		x := zero()
 		asm.VPCMPEQD(minusOne, minusOne, minusOne)
 		for k, u := range sums {
 			k *= vectorBytes
@@ -66,10 +73,16 @@ func integrateLayer() {
 	history := asm.Load(asm.Param("history"), asm.GP8())
 	asm.TESTB(history, history)
 	asm.JZ(done)
-	h, in, row := load(field(b, "bank_h")), load(field(b, "bank_in")), zero()
-	bits, one, highest := vector(laneBits), broadcast(field(c, "cells_one")), zeros(1)[0]
+	h := load(field(b, "bank_h"))
+	in := load(field(b, "bank_in"))
+	row := zero()
+	bits := vector(laneBits)
+	one := broadcast(field(c, "cells_one"))
+	highest := zeros(1)[0]
 	repeat("history", row, operand.Imm(8), length(b, "bank_h"), func() {
-		spike, lost, old := asm.YMM(), asm.YMM(), vector(indexed(h, row, 4))
+		spike := asm.YMM()
+		lost := asm.YMM()
+		old := vector(indexed(h, row, 4))
 		asm.VPBROADCASTB(at(in), spike)
 		asm.VPAND(bits, spike, spike)
 		asm.VPSIGND(spike, one, spike)
@@ -95,9 +108,12 @@ func integrateLayer() {
 // eachGroup walks the trains argument once for each chunk of a row. Body gets the group's row in the argument
 // called folded, and a function that emits code for the row in w of each of the group's lines.
 func eachGroup(body func(vectors int, folded operand.Mem, eachRow func(func(row operand.Mem)))) {
-	stride, last := inBytes(argument("stride")), end("trains", 2)
+	stride := inBytes(argument("stride"))
+	last := end("trains", 2)
 	eachChunk(stride, func(vectors int, column reg.Register) {
-		next, w, folded := base("trains"), base("w"), base("folded")
+		next := base("trains")
+		w := base("w")
+		folded := base("folded")
 		asm.ADDQ(column, w)
 		asm.ADDQ(column, folded)
 		asm.SUBQ(stride, folded)

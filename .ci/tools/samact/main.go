@@ -128,7 +128,9 @@ func repeat(name string, counter reg.Register, step, limit operand.Op, body func
 
 // eachLine emits body for every line that spikes in a field of type Spikes. Body may change the line's register.
 func eachLine(structure reg.Register, name string, body func(line reg.Register)) {
-	words, first, limit := load(field(structure, name)), zero(), load(length(structure, name))
+	words := load(field(structure, name))
+	first := zero()
+	limit := load(length(structure, name))
 	asm.SHLQ(operand.Imm(6), limit)
 	repeat("word", first, operand.Imm(64), limit, func() {
 		top, done := newLabel("line"), newLabel("silent")

@@ -33,7 +33,8 @@ func main() {
 	build.Package(".")
 	build.ConstraintExpr("!purego")
 
-	one, traceFloor = build.ConstData("one", operand.F32(1)), build.ConstData("traceFloor", operand.F32(1e-20))
+	one = build.ConstData("one", operand.F32(1))
+	traceFloor = build.ConstData("traceFloor", operand.F32(1e-20))
 	laneNumbers = build.GLOBL("laneNumbers", build.RODATA|build.NOPTR)
 	for i := range lanes {
 		build.DATA(4*i, operand.U32(i))
@@ -192,8 +193,11 @@ func (l *loop) run(a reg.VecVirtual, startRow func(), inflow func(v, leak reg.Ve
 
 func receptors(name, signature string, noisy bool) {
 	l := newLoop(name, signature)
-	current, drive, dI := l.own("current"), l.own("drive"), l.constant("dI")
-	startRow, addNoise := func() {}, func(sum reg.VecVirtual) reg.VecVirtual { return sum }
+	current := l.own("current")
+	drive := l.own("drive")
+	dI := l.constant("dI")
+	startRow := func() {}
+	addNoise := func(sum reg.VecVirtual) reg.VecVirtual { return sum }
 	if noisy {
 		startRow, addNoise = l.noise()
 	}
@@ -217,10 +221,15 @@ func (l *loop) noise() (startRow func(), add func(reg.VecVirtual) reg.VecVirtual
 		build.MOVL(operand.U32(n), r)
 		return spill(splat(r))
 	}
-	first, second, next := word(0x85ebca6b), word(0xc2b2ae35), word(lanes)
-	byteOnes, wordOnes, mean := word(0x01010101), word(0x00010001), word(510)
+	first := word(0x85ebca6b)
+	second := word(0xc2b2ae35)
+	next := word(lanes)
+	byteOnes := word(0x01010101)
+	wordOnes := word(0x00010001)
+	mean := word(510)
 	scale, keys := spill(l.constant("noise")), build.YMM()
-	key, width := build.Load(build.Param("key"), build.GP32()), build.GP32()
+	key := build.Load(build.Param("key"), build.GP32())
+	width := build.GP32()
 	build.MOVL(address(l.b.Field("width")), width)
 
 	fold := func(z reg.VecVirtual, shift uint8) reg.VecVirtual {
@@ -247,11 +256,14 @@ func neurons(layer string, step, excitatory, inhibitory int) {
 	q := build.Dereference(build.Param("q"))
 	for s := range weights {
 		weight := broadcast(address(q.Index(s)))
-		if weights[s] = weight; synapses > 2 {
+		weights[s] = weight
+		if synapses > 2 {
 			weights[s] = spill(weight)
 		}
 	}
-	a, eEx, eIh := l.constant("a"), l.constant("eEx"), l.constant("eIh")
+	a := l.constant("a")
+	eEx := l.constant("eEx")
+	eIh := l.constant("eIh")
 	traces := make([]operand.Mem, synapses)
 	for s := range traces {
 		traces[s] = l.walk("x", l.b.Field("from").Index(s), "fromStride", step)
@@ -263,7 +275,8 @@ func neurons(layer string, step, excitatory, inhibitory int) {
 			if step == 2 {
 				build.VSHUFPS(operand.U8(0xdd), traces[s].Offset(vectorBytes-4), x, x) // the odd columns, halves interleaved
 			}
-			if x = do(build.VMULPS, x, weights[s]); s > from {
+			x = do(build.VMULPS, x, weights[s])
+			if s > from {
 				x = do(build.VADDPS, g, x)
 			}
 			g = x

@@ -133,7 +133,8 @@ func (c *XCAL) Drive(mix, m, long, share float32) float32 {
 
 // Moment returns a link's momentum after this trial.
 func (c *XCAL) Moment(moment, d float32) float32 {
-	if moment = float32(c.Momentum*moment) + d; Abs(moment) > tiny {
+	moment = float32(c.Momentum*moment) + d
+	if Abs(moment) > tiny {
 		return moment
 	}
 	return 0
@@ -161,7 +162,8 @@ func xcalGo(c *XCAL, w, effective, moment, mix, m, long, share, _ []float32) (la
 	for j, old := range w {
 		d := c.Drive(mix[j], m[j], long[j], share[j])
 		largest = larger(Abs(d), largest)
-		if moment[j] = c.Moment(moment[j], d); moment[j] != 0 {
+		moment[j] = c.Moment(moment[j], d)
+		if moment[j] != 0 {
 			w[j] = Move(old, SoftBound(c.Change(moment[j], d), old))
 			effective[j] = c.Effective(w[j])
 		}

@@ -53,8 +53,10 @@ func Send(raw, inflow, weights, delta []float32, who []int32, scale float32) {
 func sendGo(raw, inflow, weights, delta []float32, who []int32, scale float32) {
 	row := func(i int32) []float32 { return weights[int(i)*len(inflow):] }
 	for ; len(who) >= 2; who = who[2:] {
-		a, b := row(who[0])[:len(inflow)], row(who[1])[:len(inflow)]
-		da, db := float32(scale*delta[who[0]]), float32(scale*delta[who[1]])
+		a := row(who[0])[:len(inflow)]
+		b := row(who[1])[:len(inflow)]
+		da := float32(scale * delta[who[0]])
+		db := float32(scale * delta[who[1]])
 		for j := range inflow {
 			inflow[j] = inflow[j] + float32(da*a[j]) + float32(db*b[j])
 		}

@@ -17,7 +17,9 @@ type Membrane struct {
 
 // Current returns the net current, and the rate times the total conductance.
 func (c *Membrane) Current(vm, ge, gi, ga float32) (current, load float32) {
-	e, i, a := float32(ge*c.Ge), float32(gi*c.Gi), float32(ga*c.Ga)
+	e := float32(ge * c.Ge)
+	i := float32(gi * c.Gi)
+	a := float32(ga * c.Ga)
 	current = float32(e*(c.Ee-vm)) + float32(c.Gl*(c.El-vm)) + float32(i*(c.Ei-vm)) - float32(a*vm)
 	return current, float32(c.Rate * (e + c.Gl + i + a))
 }
@@ -39,7 +41,9 @@ func (c *Membrane) Step(vm, current, ge, gi, ga, noise []float32) float32 {
 func membraneGo(c *Membrane, vm, current, ge, gi, ga, noise []float32) (highest float32) {
 	for j, v := range vm {
 		i, load := c.Current(v, ge[j], gi[j], ga[j])
-		vm[j], current[j], highest = c.Next(v, i, load, noise[j]), i, larger(load, highest)
+		vm[j] = c.Next(v, i, load, noise[j])
+		current[j] = i
+		highest = larger(load, highest)
 	}
 	return highest
 }
@@ -153,7 +157,8 @@ var expSeries = [...]float64{1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 504
 // exp returns e^z for z from 0 to 30. Its error is 3e-13 before rounding, so it nearly always rounds as math.Exp does.
 func exp(z float32) float32 {
 	twos := int32(float32(z*math.Log2E) + 0.5)
-	r, p := math.FMA(float64(twos), -math.Ln2, float64(z)), expSeries[0]
+	r := math.FMA(float64(twos), -math.Ln2, float64(z))
+	p := expSeries[0]
 	for _, term := range expSeries[1:] {
 		p = math.FMA(p, r, term)
 	}

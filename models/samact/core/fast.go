@@ -64,12 +64,15 @@ func (n *Network) derive() {
 			l.widths[r] -= int(l.Faults.Of[r].Narrow)
 			l.half[r] = 1 << l.widths[r] >> 1
 		}
-		l.decay, l.one, l.p = p.term(1, l.A), int32(p.One()), int32(l.P)
+		l.decay = p.term(1, l.A)
+		l.one = int32(p.One())
+		l.p = int32(l.P)
 		l.limit = int32(max(0, min(highest(p.Bits), maxCarried)-l.P))
 		l.historyLimit = int32(min(highest(p.HBits), maxCarried, (p.One()+1)<<l.A))
 
 		r := &l.rules
-		r.gradWindow, r.teachWindow = int32(l.Grad.Window(p)), int32(l.Teach.Window(p))
+		r.gradWindow = int32(l.Grad.Window(p))
+		r.teachWindow = int32(l.Teach.Window(p))
 		for inside, u := range [2]int64{2 * p.One(), 0} {
 			for positive, e := range [2]int64{-1, 1} {
 				r.weight[inside][positive] = p.term(e, s.Eta+l.Grad.Shift(p, u))
@@ -117,7 +120,9 @@ func (n *Network) checkRanges() bool {
 func (n *Network) measure(l *layer) {
 	n.flush()
 	peak, mass := kernels.measureWeights(l.lines.w, l.stride)
-	l.peak, l.mass, l.bounded = int64(peak), int64(mass), true
+	l.peak = int64(peak)
+	l.mass = int64(mass)
+	l.bounded = true
 }
 
 // hasRoom reports whether an update for so many errors is sure to clip no weight and to keep every sum in its lane.
@@ -223,7 +228,8 @@ func (n *Network) learn(index int, errors int64) bool {
 		return false
 	}
 	if !n.hasRoom(l, errors) {
-		if n.measure(l); !n.hasRoom(l, errors) {
+		n.measure(l)
+		if !n.hasRoom(l, errors) {
 			return false
 		}
 	}
@@ -261,15 +267,20 @@ func (n *Network) gatherErrors(l *layer) []block {
 			j, positive := w<<6+bit, x>>bit&1
 			if len(blocks) == 0 || blocks[len(blocks)-1].first != j&^(lanes-1) {
 				blocks = slices.Grow(blocks, 1)[:len(blocks)+1]
-				blocks[len(blocks)-1].first, blocks[len(blocks)-1].e = j&^(lanes-1), vector{}
+				blocks[len(blocks)-1].first = j &^ (lanes - 1)
+				blocks[len(blocks)-1].e = vector{}
 			}
 			b, lane := &blocks[len(blocks)-1], j&(lanes-1)
 			distance := max(l.margin[j], -l.margin[j])
-			inGrad, inTeach := uint32(distance-r.gradWindow-1)>>31, uint32(distance-r.teachWindow-1)>>31
-			weight, teach := &r.weight[inGrad][positive], &r.teach[inTeach][positive]
+			inGrad := uint32(distance-r.gradWindow-1) >> 31
+			inTeach := uint32(distance-r.teachWindow-1) >> 31
+			weight := &r.weight[inGrad][positive]
+			teach := &r.teach[inTeach][positive]
 			b.e[lane] = 2*int32(positive) - 1
 			b.shift[lane], b.bias[lane] = weight.shift, weight.bias
-			b.teachShift[lane], b.teachBias[lane], b.teachNegativeBias[lane] = teach.shift, teach.bias, teach.negativeBias
+			b.teachShift[lane] = teach.shift
+			b.teachBias[lane] = teach.bias
+			b.teachNegativeBias[lane] = teach.negativeBias
 			if l.Frozen {
 				continue
 			}
@@ -278,7 +289,9 @@ func (n *Network) gatherErrors(l *layer) []block {
 				theta = int64(l.fit(Theta, theta))
 				n.calm = n.calm && max(theta, -theta) <= maxTheta
 			}
-			l.theta[j], l.weightsAt[j], l.thetaAt[j] = int32(theta), n.tick+1, n.tick+1
+			l.theta[j] = int32(theta)
+			l.weightsAt[j] = n.tick + 1
+			l.thetaAt[j] = n.tick + 1
 		}
 	}
 	n.blocks = blocks

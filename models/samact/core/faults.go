@@ -58,7 +58,8 @@ func (l *layer) profileFor(r Register) Profile {
 
 // heard returns the input spikes as the phase that writes H or S gets them.
 func (l *layer) heard(r Register) Spikes {
-	reversed, skips := l.Faults.Of[r].Reversed, r == S && l.Faults.has(SkippedLastInput)
+	reversed := l.Faults.Of[r].Reversed
+	skips := r == S && l.Faults.has(SkippedLastInput)
 	if !reversed && !skips {
 		return l.lines.in
 	}
@@ -120,7 +121,8 @@ func (l *layer) direction(r Register) int64 {
 
 // keepStale saves H, just before it is overwritten, for the faults that read the old one.
 func (n *Network) keepStale(l *layer) {
-	if l.stale = l.stale[:0]; l.Faults.has(StaleHistory | StaleWithinSample) {
+	l.stale = l.stale[:0]
+	if l.Faults.has(StaleHistory | StaleWithinSample) {
 		l.stale = append(l.stale, l.lines.h[:l.inputs]...)
 	}
 	if l.Faults.has(StaleWithinSample) && n.Clearing() {

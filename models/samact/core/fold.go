@@ -31,7 +31,9 @@ func (s *Settings) foldRows() int {
 func (n *Network) startFold() {
 	n.flush()
 	f, l := &n.fold, &n.layers[0]
-	f.trains, f.active, f.counted = n.input, true, false
+	f.trains = n.input
+	f.active = true
+	f.counted = false
 	clear(f.live)
 	for count, lines := range f.trains.Groups() {
 		f.live.Set(count-1, true)

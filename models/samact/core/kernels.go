@@ -79,7 +79,9 @@ func (t term) of(v int32) int32 { return (v + t.bias + v>>31&t.negativeBias) >> 
 
 // integrateLayerGo runs INTEGRATE, FIRE and RESIDUE without clipping, and reports whether a U or an H is past its limit.
 func integrateLayerGo(c *cells, b *bank, history bool) (beyond bool) {
-	decay, p, one := c.decay, c.p, c.one
+	decay := c.decay
+	p := c.p
+	one := c.one
 	var largest int32
 	if history {
 		for row, h := range b.h {
@@ -94,12 +96,18 @@ func integrateLayerGo(c *cells, b *bank, history bool) (beyond bool) {
 		addRow(sum, b.w[row*c.stride:])
 	}
 	clear(c.x)
-	potential, margin, residue, theta, count := c.potential[:len(sum)], c.margin[:len(sum)], c.residue[:len(sum)], c.theta[:len(sum)], c.count[:len(sum)]
+	potential := c.potential[:len(sum)]
+	margin := c.margin[:len(sum)]
+	residue := c.residue[:len(sum)]
+	theta := c.theta[:len(sum)]
+	count := c.count[:len(sum)]
 	for j, s := range sum {
 		u := s + residue[j] - decay.of(residue[j])
 		m := u - theta[j]
 		fired := ^m >> 31
-		potential[j], margin[j], residue[j] = u, m, u-p&fired
+		potential[j] = u
+		margin[j] = m
+		residue[j] = u - p&fired
 		count[j] -= fired
 		c.x[j>>6] |= uint64(-fired) << (j & 63)
 		largest = max(largest, u, -u)
@@ -111,7 +119,8 @@ func integrateLayerGo(c *cells, b *bank, history bool) (beyond bool) {
 func addRow(to, from []int32) {
 	from = from[:len(to)]
 	for j := 0; j+lanes <= len(to); j += lanes {
-		t, f := (*vector)(to[j:j+lanes]), (*vector)(from[j:j+lanes])
+		t := (*vector)(to[j : j+lanes])
+		f := (*vector)(from[j : j+lanes])
 		t[0], t[1], t[2], t[3] = t[0]+f[0], t[1]+f[1], t[2]+f[2], t[3]+f[3]
 		t[4], t[5], t[6], t[7] = t[4]+f[4], t[5]+f[5], t[6]+f[6], t[7]+f[7]
 	}
@@ -127,7 +136,8 @@ func sumDemandsGo(b *bank, stride int, blocks []block, below *cells, t Spikes) {
 			if e == 0 {
 				continue
 			}
-			term, w := term{block.teachShift[lane], block.teachBias[lane], block.teachNegativeBias[lane]}, b.w[block.first+lane:]
+			term := term{block.teachShift[lane], block.teachBias[lane], block.teachNegativeBias[lane]}
+			w := b.w[block.first+lane:]
 			for i := range demand {
 				demand[i] += e * term.of(w[i*stride])
 			}
@@ -148,7 +158,8 @@ func updateWeightsGo(b *bank, stride int, blocks []block) {
 			}
 			term := term{shift: block.shift[lane], bias: block.bias[lane]}
 			for row := range b.live.Lines() {
-				at, change := row*stride+block.first+lane, e*term.of(b.h[row])
+				at := row*stride + block.first + lane
+				change := e * term.of(b.h[row])
 				if b.pending != nil {
 					b.pending[at] -= change
 					change *= b.size[row]
@@ -188,7 +199,8 @@ func measureWeightsGo(w []int32, stride int) (peak, mass uint32) {
 		for at := first; at < len(w); at += stride {
 			for lane, v := range (*vector)(w[at:]) {
 				size := uint32(max(int64(v), -int64(v)))
-				peak, sums[lane] = max(peak, size), min(sums[lane]+size, maxMass+1)
+				peak = max(peak, size)
+				sums[lane] = min(sums[lane]+size, maxMass+1)
 			}
 		}
 		for _, sum := range sums {

@@ -29,11 +29,18 @@ func randomNetwork(r *rand.Rand) *core.Network {
 	s.Bits = pick(r, 32, 32, 32, 24, 16, 6+r.IntN(27))
 	s.Frac = max(1, pick(r, s.Bits-12, s.Bits-12, s.Bits-6, s.Bits-4, 1+r.IntN(s.Bits-2)))
 	s.HBits = pick(r, s.Bits, s.Bits, s.Frac+2+r.IntN(s.Bits-s.Frac-1))
-	s.Rounding, s.Overflow, s.SignOrder = core.Rounding(r.IntN(3)), core.Overflow(r.IntN(2)), core.SignOrder(r.IntN(2))
-	s.Accumulator, s.TeachWeights, s.Latency = core.Accumulator(r.IntN(2)), core.TeachWeights(r.IntN(2)), r.IntN(2)
-	s.Between, s.Pattern = pick(r, core.Clear, core.Clear, core.Keep), core.Pattern(r.IntN(2))
-	s.Inputs, s.Ticks = pick(r, 1, 2, 7, 9, 20, 64, 70), pick(r, 1, 3, 8, 8, 12, 32, 66)
-	s.Eta, s.Iota = pick(r, 0, 3, 6, 8, 8, 32), pick(r, 0, 2, 5, 32)
+	s.Rounding = core.Rounding(r.IntN(3))
+	s.Overflow = core.Overflow(r.IntN(2))
+	s.SignOrder = core.SignOrder(r.IntN(2))
+	s.Accumulator = core.Accumulator(r.IntN(2))
+	s.TeachWeights = core.TeachWeights(r.IntN(2))
+	s.Latency = r.IntN(2)
+	s.Between = pick(r, core.Clear, core.Clear, core.Keep)
+	s.Pattern = core.Pattern(r.IntN(2))
+	s.Inputs = pick(r, 1, 2, 7, 9, 20, 64, 70)
+	s.Ticks = pick(r, 1, 3, 8, 8, 12, 32, 66)
+	s.Eta = pick(r, 0, 3, 6, 8, 8, 32)
+	s.Iota = pick(r, 0, 2, 5, 32)
 	for range 1 + r.IntN(3) {
 		s.Layers = append(s.Layers, core.LayerSettings{
 			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 1, 3, 3, 4, 10), P: r.Int64N(2 * s.One()),
@@ -56,7 +63,8 @@ func randomNetwork(r *rand.Rand) *core.Network {
 func randomCounts(r *rand.Rand, lines, ticks int) ([]uint16, core.Trains) {
 	counts, extreme := make([]uint16, lines), r.IntN(3) == 0
 	for i := range counts {
-		if counts[i] = uint16(pick(r, 0, ticks)); !extreme {
+		counts[i] = uint16(pick(r, 0, ticks))
+		if !extreme {
 			counts[i] = uint16(r.IntN(ticks + 1))
 		}
 	}

@@ -187,7 +187,9 @@ func (n *Network) carve(a *arenas) {
 		for w := range l.lines.live {
 			l.lines.live[w] = ^uint64(0) >> max(0, 64*(w+1)-l.inputs)
 		}
-		l.theta, l.x, l.t = a.learned.take(l.stride), a.spikes(neurons), a.spikes(neurons)
+		l.theta = a.learned.take(l.stride)
+		l.x = a.spikes(neurons)
+		l.t = a.spikes(neurons)
 		for _, lanes := range []*[]int32{&l.sum, &l.potential, &l.margin, &l.residue, &l.count, &l.demand} {
 			*lanes = a.words.take(l.stride)
 		}
@@ -201,7 +203,8 @@ func (n *Network) carve(a *arenas) {
 		h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows),
 	}
 	outputs := s.Layers[len(s.Layers)-1].Neurons
-	n.scratch, n.script = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(outputs)}, a.bits.take(s.Ticks*spikeWords(outputs))
+	n.scratch = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(outputs)}
+	n.script = a.bits.take(s.Ticks * spikeWords(outputs))
 }
 
 // Clone returns a copy that shares nothing that changes.
@@ -210,7 +213,9 @@ func (n *Network) Clone() *Network {
 	copy(c.words, n.words)
 	copy(c.wides, n.wides)
 	copy(c.bits, n.bits)
-	c.progress, c.firing, c.fold.folding = n.progress, n.firing, n.fold.folding
+	c.progress = n.progress
+	c.firing = n.firing
+	c.fold.folding = n.fold.folding
 	for i := range c.layers {
 		c.layers[i].tally, c.layers[i].stale = n.layers[i].tally, slices.Clone(n.layers[i].stale)
 	}
@@ -252,7 +257,8 @@ func (n *Network) Step(s Stimulus) {
 	n.settle()
 	phase, layer := n.settings.PhaseAt(n.sub)
 	n.run(phase, layer, s)
-	if n.sub++; n.sub == n.settings.Substeps() {
+	n.sub++
+	if n.sub == n.settings.Substeps() {
 		n.tick, n.sub = n.tick+1, 0
 	}
 }

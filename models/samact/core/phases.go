@@ -147,8 +147,13 @@ func (n *Network) latchDelayed() {
 // remember is equation 9. H does not depend on the neuron, so there is one for each input.
 func (n *Network) remember(l *layer) {
 	n.keepStale(l)
-	p, fault, in, carry := l.profileFor(H), l.Faults.Of[H], l.heard(H), n.carry(l, H)
-	history, a, one := l.lines.h[:l.inputs], l.A+int(fault.Shift), p.One()
+	p := l.profileFor(H)
+	fault := l.Faults.Of[H]
+	in := l.heard(H)
+	carry := n.carry(l, H)
+	history := l.lines.h[:l.inputs]
+	a := l.A + int(fault.Shift)
+	one := p.One()
 	for i, h := range history {
 		old, added := int64(h)&carry, in.Bit(i)*one
 		if fault.DecayLast {
@@ -177,7 +182,9 @@ func (n *Network) integrate(l *layer) {
 			}
 		}
 	}
-	fault, carry, shifted := l.Faults.Of[U], n.carry(l, V), l.maskIf(LogicalShift, V)
+	fault := l.Faults.Of[U]
+	carry := n.carry(l, V)
+	shifted := l.maskIf(LogicalShift, V)
 	for j, s := range sums {
 		v := int64(l.residue[j]) & carry
 		if fault.DecayLast {
@@ -193,9 +200,11 @@ func (l *layer) weightsFrom(i int) []int32 { return l.lines.w[i*l.stride:][:l.Ne
 
 // fire is equations 2 to 4.
 func (n *Network) fire(l *layer) {
-	compared, least := l.maskIf(UnsignedCompare, U), l.strictness(X)
+	compared := l.maskIf(UnsignedCompare, U)
+	least := l.strictness(X)
 	for j := range l.u {
-		potential, theta := int64(l.potential[j]), int64(l.theta[j])
+		potential := int64(l.potential[j])
+		theta := int64(l.theta[j])
 		l.u[j] = potential - theta
 		l.x.Set(j, potential&compared-theta&compared >= least)
 	}
@@ -254,7 +263,8 @@ func (n *Network) learnWeights(l *layer) {
 		history = l.stale
 	}
 	for j, e := range l.e {
-		if e *= l.direction(W); e == 0 {
+		e *= l.direction(W)
+		if e == 0 {
 			continue
 		}
 		for i, h := range history {
@@ -273,7 +283,8 @@ func (n *Network) learnWeights(l *layer) {
 func (n *Network) learnThresholds(l *layer) {
 	p := l.profileFor(Theta)
 	for j, e := range l.e {
-		if e *= l.direction(Theta); e == 0 {
+		e *= l.direction(Theta)
+		if e == 0 {
 			continue
 		}
 		l.theta[j] = l.fit(Theta, int64(l.theta[j])+p.Term(e, p.One(), n.settings.Iota+int(l.grad[j])))

@@ -3,7 +3,9 @@ package core
 // Present gives the network the spike counts of a sample, for Play and StimulusAt. It changes no register.
 // The network keeps the trains, so they must not change.
 func (n *Network) Present(input, teacher Trains) {
-	n.input, n.teacher, n.scripted = input, teacher, false
+	n.input = input
+	n.teacher = teacher
+	n.scripted = false
 }
 
 // Prefetch starts to bring a sample that is about to be presented into the processor's cache.

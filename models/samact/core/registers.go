@@ -229,7 +229,8 @@ func (n *Network) Write(layer int, r Register, i int, raw int64) {
 	case T:
 		l.t.Set(i, raw != 0)
 	case W:
-		l.weightsFrom(i % l.inputs)[i/l.inputs], l.bounded = int32(raw), false
+		l.weightsFrom(i % l.inputs)[i/l.inputs] = int32(raw)
+		l.bounded = false
 	case Theta:
 		l.theta[i] = int32(raw)
 	default:

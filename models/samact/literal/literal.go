@@ -28,7 +28,8 @@ func Copy(from *core.Network) *Network {
 			*r = make([]int64, settings.Neurons)
 		}
 		for j := range settings.Neurons {
-			l.W, l.H = append(l.W, make([]int64, inputs)), append(l.H, make([]int64, inputs))
+			l.W = append(l.W, make([]int64, inputs))
+			l.H = append(l.H, make([]int64, inputs))
 			for i := range inputs {
 				l.W[j][i] = from.Read(k, core.W, j*inputs+i)
 			}
@@ -110,7 +111,9 @@ func (n *Network) Tick(t int, input, teacher []uint16) {
 	for k := len(n.Stack) - 1; k >= 0; k-- {
 		l, s := n.Stack[k], n.Layers[k]
 		for j, u := range l.Margin {
-			l.E[j], l.GradShift[j], l.TeachShift[j] = l.X[j]-l.T[j], n.shift(s.Grad, u), n.shift(s.Teach, u)
+			l.E[j] = l.X[j] - l.T[j]
+			l.GradShift[j] = n.shift(s.Grad, u)
+			l.TeachShift[j] = n.shift(s.Teach, u)
 		}
 		if k > 0 && n.TeachWeights == core.BeforeUpdate {
 			n.teach(l, n.Stack[k-1])
@@ -152,7 +155,8 @@ func (n *Network) forward(l *Layer, s core.LayerSettings) {
 		h, sum := l.H[j], int64(0)
 		for i, in := range l.In {
 			h[i] = n.fit(h[i]-n.shr(h[i], s.A)+in<<n.Frac, n.HBits)
-			if sum += w[i] * in; n.Accumulator == core.PerAdd {
+			sum += w[i] * in
+			if n.Accumulator == core.PerAdd {
 				sum = n.fit(sum, n.Bits)
 			}
 		}

@@ -195,15 +195,21 @@ func (r *reading) replay(ctx context.Context, assumed []hypothesis, end int64) (
 	}
 	whole := make([]bool, len(r.trace.Columns)) // the column matched in the last tick
 	_, err = t.play(ctx, end, func(t *twin, rewritten bool) bool {
-		net, tick, compared := t.Network(), t.Position().Tick-1, false
+		net := t.Network()
+		tick := t.Position().Tick - 1
+		compared := false
 		for n, c := range t.columns() {
 			follows := whole[n] && !rewritten
-			if whole[n] = c.Find(tick); !whole[n] {
+			whole[n] = c.Find(tick)
+			if !whole[n] {
 				continue
 			}
 			if element := firstDifference(net, c, follows); element >= 0 {
-				o.place, o.diverged, o.time = place{tick, n, element}, true, c.Time
-				o.model, o.rtl = net.Read(c.Layer, c.Register, element), c.Values[element]
+				o.place = place{tick, n, element}
+				o.diverged = true
+				o.time = c.Time
+				o.model = net.Read(c.Layer, c.Register, element)
+				o.rtl = c.Values[element]
 				return false
 			}
 			if !t.isStimulus(c.Key) && c.Seen > 0 {

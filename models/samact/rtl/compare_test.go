@@ -71,7 +71,9 @@ const ownMap = "clock = \"clk\"\nstrobe = \"valid\"\nsteps = 64\n[signals]\n\"l1
 
 func TestTooLittleNeverPasses(t *testing.T) {
 	_, f := exported(t, small, "step 64", "export trace DIR/t.vcd", "export trace DIR/t.csv")
-	r, dump, csv := reference(small), f.read("t.vcd"), f.read("t.csv")
+	r := reference(small)
+	dump := f.read("t.vcd")
+	csv := f.read("t.csv")
 	half := strings.Index(dump, "#320\n")
 	for name, c := range map[string]struct {
 		dump, signalMap, says string
@@ -94,14 +96,16 @@ func TestTooLittleNeverPasses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := folder(t.TempDir())
-			if f.write("dump", c.dump); c.signalMap != "" {
+			f.write("dump", c.dump)
+			if c.signalMap != "" {
 				f.write("map.toml", c.signalMap)
 			}
 			request, lenient := f.request("dump"), rtl.Inconclusive
 			if got := compare(t, r, request, rtl.Inconclusive); !strings.Contains(got.Report.String(), c.says) {
 				t.Errorf("want %q in\n%s", c.says, &got.Report)
 			}
-			if request.Partial = true; c.partial {
+			request.Partial = true
+			if c.partial {
 				lenient = rtl.Match
 			}
 			compare(t, r, request, lenient)

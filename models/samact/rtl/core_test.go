@@ -134,7 +134,8 @@ func firstWrong(good string) func(bad string) string {
 	var names, paths []string
 	add := func(layer int, register, path string, count int) {
 		for n := range count {
-			names, paths = append(names, fmt.Sprintf("l%d.%s[%d]", layer, register, n)), append(paths, fmt.Sprintf("l%d.", layer)+strings.ReplaceAll(path, "#", strconv.Itoa(n)))
+			names = append(names, fmt.Sprintf("l%d.%s[%d]", layer, register, n))
+			paths = append(paths, fmt.Sprintf("l%d.", layer)+strings.ReplaceAll(path, "#", strconv.Itoa(n)))
 		}
 	}
 	sizes := []int{8, 6, 3}
@@ -148,14 +149,16 @@ func firstWrong(good string) func(bad string) string {
 	for l := 2; l >= 1; l-- {
 		for j := range sizes[l] {
 			for i := range sizes[l-1] {
-				names, paths = append(names, fmt.Sprintf("l%d.W[%d,%d]", l, j, i)), append(paths, fmt.Sprintf("l%d.neuron[%d].from[%d].W", l, j, i))
+				names = append(names, fmt.Sprintf("l%d.W[%d,%d]", l, j, i))
+				paths = append(paths, fmt.Sprintf("l%d.neuron[%d].from[%d].W", l, j, i))
 			}
 		}
 		add(l, "theta", "neuron[#].theta", sizes[l])
 	}
 	steps := func(dump string) (rows [][]string) {
 		r := must(vcd.NewReader("", strings.NewReader(dump)))
-		done, probes := r.Watch(must(r.Find("tb.done"))), []*vcd.Probe{}
+		done := r.Watch(must(r.Find("tb.done")))
+		probes := []*vcd.Probe{}
 		for _, path := range paths {
 			probes = append(probes, r.Watch(must(r.Find(path))))
 		}
@@ -163,7 +166,8 @@ func firstWrong(good string) func(bad string) string {
 			if done.Is(vcd.Before, 0) && done.Is(vcd.After, 1) {
 				row := make([]string, len(probes))
 				for n, p := range probes {
-					if row[n] = p.Text(); p.Width < 12 {
+					row[n] = p.Text()
+					if p.Width < 12 {
 						row[n] = string(row[n][p.Width-1-int(names[n][5]-'0')])
 					}
 				}
@@ -201,7 +205,8 @@ func TestFaultsAreFoundAndNamed(t *testing.T) {
 			}
 			if !strings.HasPrefix(fault.cause, "?") {
 				parts := strings.Split(append(c.Causes, rtl.Cause{})[0].Name, " + ")
-				if slices.Sort(parts); strings.Join(parts, " + ") != fault.cause {
+				slices.Sort(parts)
+				if strings.Join(parts, " + ") != fault.cause {
 					t.Errorf("got %+v in\n%s", c.Causes, &c.Report)
 				}
 			} else if len(c.Causes) > 0 {
@@ -227,7 +232,8 @@ func TestUnseenOperandsAreSuspects(t *testing.T) {
 	f.edit(t, "map.toml", `"l1.W"  `, `# `, `"l2.W"  `, `# `)
 	f.icarus(t)
 	c := compare(t, r, f.request("dump.vcd"), rtl.Diverged)
-	if wantCause(t, c, "eta=5"); len(c.Suspects) != 1 || !strings.HasSuffix(c.Suspects[0], ".W") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
+	wantCause(t, c, "eta=5")
+	if len(c.Suspects) != 1 || !strings.HasSuffix(c.Suspects[0], ".W") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
 		t.Error(&c.Report)
 	}
 }
@@ -268,7 +274,8 @@ func TestWrongMapsAreCorrected(t *testing.T) {
 		request := f.request("dump.vcd")
 		request.Dump = &rtl.Dump{Path: "-", Stdin: strings.NewReader(f.read("dump.vcd"))}
 		c := compare(t, r, request, rtl.Diverged)
-		if wantCause(t, c, wrong.cause); !strings.Contains(c.Causes[0].Advice[0], wrong.advice) {
+		wantCause(t, c, wrong.cause)
+		if !strings.Contains(c.Causes[0].Advice[0], wrong.advice) {
 			t.Errorf("want %s in\n%s", wrong.advice, &c.Report)
 		}
 	}

@@ -108,7 +108,9 @@ func (c corners) counter(from *core.Network) func(*twin, bool) bool {
 	totals := make([]int64, len(allCorners))
 	count := func(net *core.Network, into corners) {
 		for i, corner := range allCorners {
-			n, total, hit := neuron{Settings: net.Settings(), net: net}, int64(0), false
+			n := neuron{Settings: net.Settings(), net: net}
+			total := int64(0)
+			hit := false
 			for ; n.layer < len(n.Layers); n.layer++ {
 				if corner.total != nil {
 					total += corner.total(net, n.layer)

@@ -30,16 +30,20 @@ var (
 // Setup returns a run that steps through the comparison. It reads the comparison's trace, which must stay open.
 func (c *Comparison) Setup() *sim.Setup {
 	setup := c.reference.setup
-	setup.Preset, setup.Original = setup.Preset+" vs "+filepath.Base(c.Dump.Name()), nil
-	setup.Description, setup.Next = "The model beside the hardware's dump", "Go back with , or read the dump again with :reload"
-	setup.Edits, setup.Family.New = c.reading.edits, c.newDebugger
+	setup.Preset = setup.Preset + " vs " + filepath.Base(c.Dump.Name())
+	setup.Original = nil
+	setup.Description = "The model beside the hardware's dump"
+	setup.Next = "Go back with , or read the dump again with :reload"
+	setup.Edits = c.reading.edits
+	setup.Family.New = c.newDebugger
 	return &setup
 }
 
 // newDebugger also serves a restart with other values, so that a setting can be tried against the dump.
 func (c *Comparison) newDebugger(setup *sim.Setup) (sim.Model, error) {
 	r, t := c.reference, c.reading.clone()
-	if t.end = t.trace.End(); setup.Seed != r.setup.Seed || !slices.Equal(setup.Settings, r.setup.Settings) {
+	t.end = t.trace.End()
+	if setup.Seed != r.setup.Seed || !slices.Equal(setup.Settings, r.setup.Settings) {
 		var err error
 		if t.Model, _, err = r.at(context.Background(), setup, t.trace.First, c.reading.signalMap != nil && c.reading.signalMap.Reset != nil); err != nil {
 			return nil, err
@@ -75,7 +79,8 @@ func (c *Comparison) Brief() string { return strings.TrimSuffix(c.Headline()+"; 
 
 func (d *debugger) Describe() sim.Description {
 	description := d.Model.Describe()
-	description.Axis, description.Notes = "steps", strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
+	description.Axis = "steps"
+	description.Notes = strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
 	description.Events = append(slices.DeleteFunc(description.Events, func(e sim.Event) bool { return e.Name == "wrong" }),
 		sim.Event{Name: "differs", Help: "a register of the hardware differs from the model's", Expression: twinPrefix + "differences > 0"})
 	return description
@@ -97,7 +102,8 @@ func (d *debugger) Status() sim.Status {
 		status.Where = append(status.Where, fmt.Sprintf("phase %s l%d", phase, layer+1))
 	}
 	if n := d.differences(); n > 0 {
-		status.Score, status.Where = "", append(status.Where, fmt.Sprintf("rtl differs in %d", n))
+		status.Score = ""
+		status.Where = append(status.Where, fmt.Sprintf("rtl differs in %d", n))
 	}
 	return status
 }
@@ -217,7 +223,9 @@ func (d *debugger) Written(element sim.Ref) sim.Position {
 // Explain is the model's, except for values that came from outside it.
 func (d *debugger) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
 	c, isRegister := d.cell(element)
-	s, at, origin := d.Network().Settings(), d.Position(), ""
+	s := d.Network().Settings()
+	at := d.Position()
+	origin := ""
 	switch {
 	case !isRegister:
 		return sim.Explanation{}, false

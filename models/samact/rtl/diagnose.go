@@ -141,7 +141,8 @@ func (d *diagnosis) tryMaps(from trial, wrong trace.Key) (trials []trial, err er
 		if best, err = d.tryMap(from, best.assumed[len(best.assumed)-1], 0); err != nil {
 			return nil, err
 		}
-		trials, d.spools = append(trials, best), append(d.spools, best.reading.trace)
+		trials = append(trials, best)
+		d.spools = append(d.spools, best.reading.trace)
 	}
 	return trials, nil
 }

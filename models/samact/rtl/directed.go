@@ -86,10 +86,12 @@ func fillOf(w sigmap.Write, s *core.Settings) (f fill, err error) {
 	if low, high := s.Limits(f.Layer, f.Register); !f.Learned() || w.Value < low || w.Value > high {
 		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits", w.To, w.Value, s.Bits)
 	}
-	if f.count, f.value = f.Len(s), w.Value; len(ref.Index) == 0 {
+	f.count, f.value = f.Len(s), w.Value
+	if len(ref.Index) == 0 {
 		return f, nil
 	}
-	if f.first, f.count = ref.Index[len(ref.Index)-1], 1; f.Register == core.W {
+	f.first, f.count = ref.Index[len(ref.Index)-1], 1
+	if f.Register == core.W {
 		f.first += ref.Index[0] * s.FanIn(f.Layer)
 	}
 	if f.first < 0 || f.first >= f.Len(s) || f.Ref(s, f.first).String() != ref.String() {
@@ -104,7 +106,8 @@ func findDirected(ctx context.Context, t *twin, reached corners) (kept []directe
 		mostTries = 2000
 		budget    = 4e7 // weights written
 	)
-	s, random := t.Network().Settings(), &splitmix.Source{State: 1}
+	s := t.Network().Settings()
+	random := &splitmix.Source{State: 1}
 	for range min(mostTries, max(100, budget/weightCount(s))) {
 		if !slices.ContainsFunc(allCorners, func(c corner) bool { return reached[c.name] == 0 && c.possible(s) }) {
 			break
@@ -144,15 +147,19 @@ func drawDirected(t *twin, random *splitmix.Source) directed {
 	low, high := s.Limits(0, core.W)
 	d := directed{Step: t.Position().Tick, input: true, teacher: pick(0, 1) == 1}
 	for layer, l := range s.Layers {
-		weights, thresholds := trace.Key{Layer: layer, Register: core.W}, trace.Key{Layer: layer, Register: core.Theta}
+		weights := trace.Key{Layer: layer, Register: core.W}
+		thresholds := trace.Key{Layer: layer, Register: core.Theta}
 		half := min(s.Shr(s.One()/2, -l.Teach.Shift(&s.Profile, pick(0, high))), high) // equation 13 makes 0.5 of it
 		pair := [][2]int64{{high, high}, {low, low}, {high, low}, {low, high}, {0, high}, {0, low}, {0, half}, {0, -half}}[pick(0, 1, 2, 3, 4, 5, 6, 7)]
 		d.fills = append(d.fills, fill{weights, 0, weights.Len(s), pair[0]}, fill{weights, s.FanIn(layer) - 1, 1, pair[1]})
 
 		ahead := t.clone()
-		ahead.script, ahead.end, ahead.visit = &script{directed: []directed{d}}, d.Step+1, nil
+		ahead.script = &script{directed: []directed{d}}
+		ahead.end = d.Step + 1
+		ahead.visit = nil
 		ahead.Advance(sim.Position{Tick: d.Step, Sub: s.SubOf(core.Fire, layer)}, sim.Never)
-		u, window := ahead.Network().Read(layer, core.U, 0), l.Grad.Window(&s.Profile)
+		u := ahead.Network().Read(layer, core.U, 0)
+		window := l.Grad.Window(&s.Profile)
 		if odd := &d.fills[len(d.fills)-1]; pair[0] == 0 && max(pair[1], -pair[1]) != half && s.Overflow == core.Wrap { // nothing clips U to a limit, so it is aimed there
 			odd.value, u = s.Fit(2*odd.value-u, s.Bits), odd.value
 		}

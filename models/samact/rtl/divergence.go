@@ -13,11 +13,14 @@ import (
 
 func (c *Comparison) reportDivergence(ctx context.Context) error {
 	r, o := c.reading, c.outcome
-	column, s := r.trace.Columns[o.column], r.Network().Settings()
+	column := r.trace.Columns[o.column]
+	s := r.Network().Settings()
 	c.Tick, c.Signal = &o.tick, new(c.Element().String())
 	d := &Divergence{Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model, Suspects: []string{}}
-	if c.Divergence = d; r.trace.Timed {
-		d.Path, d.Time = column.Source(o.element), r.trace.Timescale.Format(o.time)
+	c.Divergence = d
+	if r.trace.Timed {
+		d.Path = column.Source(o.element)
+		d.Time = r.trace.Timescale.Format(o.time)
 	}
 	number := func(raw int64) string {
 		if format := s.Format(column.Layer, column.Register); format.Bits > 0 {
@@ -26,7 +29,8 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 		return fmt.Sprint(raw)
 	}
 	d.heading = fmt.Sprintf("sample %d step %d (tick %d), %s", d.Sample, d.Step, o.tick, *c.Signal)
-	if d.values = fmt.Sprintf("model %s   rtl x", number(o.model)); o.rtl != trace.Unknown {
+	d.values = fmt.Sprintf("model %s   rtl x", number(o.model))
+	if o.rtl != trace.Unknown {
 		d.RTL, d.values = &o.rtl, fmt.Sprintf("model %s   rtl %s   diff %+d", number(o.model), number(o.rtl), o.rtl-o.model)
 	}
 	if err := c.showWorking(); err != nil {
@@ -53,7 +57,8 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	e := evidence{Settings: s, Key: column.Key, rtl: o.rtl, before: before.Network(), after: after.Network()}
 	e.j, e.i = column.Place(s, o.element)
 	for _, t := range explanations {
-		c.Causes, c.causes = append(c.Causes, causeOf(t, e, true)), append(c.causes, t.assumed)
+		c.Causes = append(c.Causes, causeOf(t, e, true))
+		c.causes = append(c.causes, t.assumed)
 	}
 	// Getting past one value is easy, so only what also gets past its step is worth a mention.
 	for _, t := range nearest[:min(len(nearest), 3)] {
@@ -71,9 +76,12 @@ func causeOf(t trial, e evidence, whole bool) Cause {
 		if i == 0 && h.detail != nil && h.detail(e) != "" {
 			h.title += " (" + h.detail(e) + ")"
 		}
-		names, titles, cause.Advice = append(names, h.name), append(titles, h.title), append(cause.Advice, h.advice)
+		names = append(names, h.name)
+		titles = append(titles, h.title)
+		cause.Advice = append(cause.Advice, h.advice)
 	}
-	cause.Name, cause.Title = strings.Join(names, " + "), strings.Join(titles, "; and ")
+	cause.Name = strings.Join(names, " + ")
+	cause.Title = strings.Join(titles, "; and ")
 	return cause
 }
 

@@ -77,7 +77,8 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		in = io.MultiReader(in, cutOff{})
 	case d.streamed:
 	case d.Path == "-":
-		in, d.streamed = &watched{ctx: ctx, dump: d, in: d.Stdin}, true
+		in = &watched{ctx: ctx, dump: d, in: d.Stdin}
+		d.streamed = true
 	default:
 		file, err := os.Open(d.Path)
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -88,13 +89,15 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		if err != nil || info.IsDir() {
 			return errors.Join(err, fmt.Errorf("%s is a folder: name the dump in it", d.Path))
 		}
-		if in = (&watched{ctx: ctx, dump: d, in: file, size: info.Size()}); !info.Mode().IsRegular() {
+		in = (&watched{ctx: ctx, dump: d, in: file, size: info.Size()})
+		if !info.Mode().IsRegular() {
 			d.streamed = true
 		}
 	}
 	raw := bufio.NewReaderSize(in, 256<<10)
 	start, _ := raw.Peek(9) // a read that fails here fails again below
-	switch in = raw; {
+	in = raw
+	switch {
 	case bytes.HasPrefix(start, []byte{0x1f, 0x8b}):
 		unzipped, err := gzip.NewReader(raw)
 		if err != nil {

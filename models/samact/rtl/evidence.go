@@ -23,7 +23,8 @@ func (e evidence) logicalShift() string {
 	if e.Register != core.U {
 		return ""
 	}
-	pattern, a := e.before.Read(e.Layer, core.V, e.j)&(1<<e.Bits-1), e.Layers[e.Layer].A
+	pattern := e.before.Read(e.Layer, core.V, e.j) & (1<<e.Bits - 1)
+	a := e.Layers[e.Layer].A
 	return fmt.Sprintf("%#x >> %d = %d", pattern, a, pattern>>a)
 }
 
@@ -83,7 +84,8 @@ func (e evidence) lastWeight() string {
 func (e evidence) partialSum() string {
 	var sum int64
 	for i := 0; e.isSum() && i < e.FanIn(e.Layer); i++ {
-		if sum += e.after.Read(e.Layer, core.In, i) * e.weight(i); e.Fit(sum, e.Bits) != sum {
+		sum += e.after.Read(e.Layer, core.In, i) * e.weight(i)
+		if e.Fit(sum, e.Bits) != sum {
 			return fmt.Sprintf("at input %d the sum reached %d, past %d bits", i, sum, e.Bits)
 		}
 	}

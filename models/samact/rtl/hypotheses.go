@@ -119,7 +119,8 @@ var choices = []struct{ name, value, title string }{
 
 func withSetting(name, value, title string) hypothesis {
 	h := hypothesis{name: name + "=" + value, title: title, setting: sim.Setting{Name: name, Value: value}}
-	if h.advice = "if that is meant, the model follows with --set " + h.name; h.name == "accumulator=per-add" {
+	h.advice = "if that is meant, the model follows with --set " + h.name
+	if h.name == "accumulator=per-add" {
 		h.detail = evidence.partialSum
 	}
 	return h
@@ -186,7 +187,8 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 					advice: "widen the register, or set bits and hbits to the hardware's",
 					fault: func(f *core.Faults) {
 						for _, r := range group {
-							f.Of[r].Narrow, f.Of[r].OtherOverflow = int8(max(s.Format(0, r).Bits-width, 0)), other
+							f.Of[r].Narrow = int8(max(s.Format(0, r).Bits-width, 0))
+							f.Of[r].OtherOverflow = other
 						}
 					},
 				})

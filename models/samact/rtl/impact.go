@@ -65,7 +65,9 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 				score, err := c.reference.train(ctx, row, uint64(seed))
 				mu.Lock()
 				defer mu.Unlock()
-				scores[i][seed], metric, done = score.Value, score, done+1
+				scores[i][seed] = score.Value
+				metric = score
+				done = done + 1
 				progress(float64(done) / float64(len(rows)*impactSeeds))
 				return err
 			})
@@ -77,7 +79,8 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 	for i := range rows {
 		row := &rows[i]
 		row.Mean, row.Deviation = stat.MeanStdDev(scores[i][:], nil)
-		if row.Cost = float64(metric.Best) * (rows[0].Mean - row.Mean); row.without {
+		row.Cost = float64(metric.Best) * (rows[0].Mean - row.Mean)
+		if row.without {
 			row.Cost = -row.Cost
 		}
 		row.Noise = 2 * math.Hypot(row.Deviation, rows[0].Deviation) / math.Sqrt(impactSeeds)
@@ -88,7 +91,8 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 
 // unusualSettings returns a row without each of a model's departures from the default profile.
 func unusualSettings(m *samact.Model) (rows []ImpactRow) {
-	usual, given := core.DefaultProfile(), m.Network().Settings().Profile
+	usual := core.DefaultProfile()
+	given := m.Network().Settings().Profile
 	add := func(name string, settings ...sim.Setting) {
 		rows = append(rows, ImpactRow{Name: "without " + name, settings: settings, without: true})
 	}
@@ -119,7 +123,8 @@ func (r *Reference) train(ctx context.Context, row ImpactRow, later uint64) (sim
 		return sim.Metric{}, fmt.Errorf("cannot train %s: %w", row.Name, err)
 	}
 	for m.Outcome() == sim.Going {
-		if m.Advance(sim.End, samact.SampleLevel); ctx.Err() != nil {
+		m.Advance(sim.End, samact.SampleLevel)
+		if ctx.Err() != nil {
 			return sim.Metric{}, sim.ErrInterrupted
 		}
 	}
@@ -128,9 +133,11 @@ func (r *Reference) train(ctx context.Context, row ImpactRow, later uint64) (sim
 }
 
 func (im *Impact) String() string {
-	number, unit := func(v float64) string { return fmt.Sprintf("%.3g", v+0) }, ""
+	number := func(v float64) string { return fmt.Sprintf("%.3g", v+0) }
+	unit := ""
 	if im.Metric == "test_accuracy" {
-		number, unit = func(v float64) string { return fmt.Sprintf("%.1f", 100*v+0) }, " in %"
+		number = func(v float64) string { return fmt.Sprintf("%.1f", 100*v+0) }
+		unit = " in %"
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s%s after the whole run, over %d seeds; noise is twice the cost's standard error\n", im.Metric, unit, im.Seeds)

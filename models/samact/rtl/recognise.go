@@ -11,7 +11,9 @@ import (
 // recogniseVectors supplies the directed samples of a dump that was made from our vectors, where the map does not
 // list them, since their writes would otherwise look like a fault. They are worked out again, and must fit the dump.
 func (c *Comparison) recogniseVectors(ctx context.Context) error {
-	r, t, ticks := c.reading, c.reading.trace, c.reference.Ticks()
+	r := c.reading
+	t := c.reading.trace
+	ticks := c.reference.Ticks()
 	if !c.outcome.diverged || r.directed != nil || t.First%ticks != 0 {
 		return nil
 	}

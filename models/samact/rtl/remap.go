@@ -26,12 +26,14 @@ func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (f
 
 	// entries changes the entries of some registers, and returns nothing if that changes nothing.
 	entries := func(name, title string, which func(trace.Key) bool, change func(*sigmap.Entry)) []hypothesis {
-		changed, lines := map[string]sigmap.Entry{}, []string{"in the map, write"}
+		changed := map[string]sigmap.Entry{}
+		lines := []string{"in the map, write"}
 		for _, entry := range m.Names() {
 			e := m.Signals[entry]
 			old := e.Line(entry)
 			if k, _ := trace.ParseKey(s, entry); which(k) { // the map has been bound once already
-				if change(&e); e.Line(entry) != old {
+				change(&e)
+				if e.Line(entry) != old {
 					changed[entry], lines = e, append(lines, e.Line(entry))
 				}
 			}

@@ -81,12 +81,15 @@ var (
 )
 
 func (c *Comparison) report(ctx context.Context) error {
-	r, t, s := c.reading, c.reading.trace, c.reading.Network().Settings()
+	r := c.reading
+	t := c.reading.trace
+	s := c.reading.Network().Settings()
 	c.Report = Report{Causes: []Cause{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
 	for _, n := range c.outcome.values {
 		c.Values += n
 	}
-	if c.Stimulus = "input and teacher from the preset"; r.driven {
+	c.Stimulus = "input and teacher from the preset"
+	if r.driven {
 		c.Stimulus = "input and teacher from the dump"
 	}
 	for _, name := range shownSettings {
@@ -99,7 +102,8 @@ func (c *Comparison) report(ctx context.Context) error {
 		for layer := range s.Layers {
 			values = append(values, valueOf(r.Model, fmt.Sprintf("l%d.%s", layer+1, name)))
 		}
-		if values = slices.Compact(slices.DeleteFunc(values, func(v string) bool { return v == "" })); len(values) > 0 {
+		values = slices.Compact(slices.DeleteFunc(values, func(v string) bool { return v == "" }))
+		if len(values) > 0 {
 			c.Settings = append(c.Settings, name+"="+strings.Join(values, "/"))
 		}
 	}
@@ -113,7 +117,8 @@ func (c *Comparison) report(ctx context.Context) error {
 		c.Verdict = Diverged
 		return c.reportDivergence(ctx)
 	}
-	if c.Verdict, c.Reason = Inconclusive, c.doubt(); c.Reason != "" {
+	c.Verdict, c.Reason = Inconclusive, c.doubt()
+	if c.Reason != "" {
 		return nil
 	}
 	var group errgroup.Group
@@ -149,7 +154,8 @@ func (c *Comparison) describeStart() string {
 				altered++
 			}
 		}
-		if names[source] = append(names[source], k.String()); len(names[source]) == 1 {
+		names[source] = append(names[source], k.String())
+		if len(names[source]) == 1 {
 			sources = append(sources, source)
 		}
 	}

@@ -102,7 +102,8 @@ func (t *twin) Advance(limit sim.Position, until sim.Level) {
 		if at.Sub == 0 {
 			s = t.OwnStimulus()
 			rewritten = t.direct(at.Tick, s) || rewritten
-			if t.hear(at.Tick, s); t.hook != nil {
+			t.hear(at.Tick, s)
+			if t.hook != nil {
 				t.hook(t.Network())
 			}
 		}

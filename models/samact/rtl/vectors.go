@@ -63,9 +63,11 @@ func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected
 	if err != nil {
 		return nil, nil, err
 	}
-	v, start := &Vectors{first: first, settings: model.Network().Settings(), trained: corners{}}, &twin{Model: model, script: &script{edits: edits}}
+	v := &Vectors{first: first, settings: model.Network().Settings(), trained: corners{}}
+	start := &twin{Model: model, script: &script{edits: edits}}
 	trained, err := start.play(ctx, first+samples*r.Ticks(), v.trained.counter(model.Network()))
-	if v.reached = maps.Clone(v.trained); err == nil && withDirected {
+	v.reached = maps.Clone(v.trained)
+	if err == nil && withDirected {
 		start.directed, err = findDirected(ctx, trained, v.reached)
 	}
 	v.Directed = int64(len(start.directed))
@@ -80,7 +82,8 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
 	s, end := v.settings, v.first+v.Steps
 	teacher := trace.Teacher(s)
 	keys := []trace.Key{trace.Input, teacher, {Layer: teacher.Layer, Register: core.X}}
-	spikes, rates := make([]core.Spikes, len(keys)), make([]uint8, 0, 2*v.Steps)
+	spikes := make([]core.Spikes, len(keys))
+	rates := make([]uint8, 0, 2*v.Steps)
 	for n, k := range keys {
 		spikes[n] = core.NewSpikes(int(v.Steps) * k.Len(s))
 	}
@@ -96,7 +99,8 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
 		}
 		return true
 	})
-	if start.hook = nil; err != nil {
+	start.hook = nil
+	if err != nil {
 		return err
 	}
 
@@ -162,14 +166,16 @@ steps  = %d
 	keys := trace.Usual(v.settings)
 	slices.SortStableFunc(keys, func(a, b trace.Key) int { return 100*(a.Layer-b.Layer) + int(a.Register-b.Register) })
 	for _, k := range keys {
-		scope, e := fmt.Sprintf("tb.core.l%d.", k.Layer+1), sigmap.Entry{}
+		scope := fmt.Sprintf("tb.core.l%d.", k.Layer+1)
+		e := sigmap.Entry{}
 		switch k.Register {
 		case core.In, core.X, core.T:
 			e.Path, e.Lane = scope+k.Register.String(), 1
 		case core.H:
 			e.Path = scope + "line[{i}].H"
 		case core.W:
-			if e.Path = scope + "neuron[{j}].from[{i}].W"; !design.DumpWeights {
+			e.Path = scope + "neuron[{j}].from[{i}].W"
+			if !design.DumpWeights {
 				b.WriteString("# Set DUMP_WEIGHTS in params.vh for: ")
 			}
 		default:

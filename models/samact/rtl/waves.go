@@ -18,7 +18,8 @@ func (c *Comparison) Waves(ctx context.Context, path string) []File {
 	for _, column := range r.trace.Columns {
 		keys = append(keys, column.Key)
 	}
-	cells, vars := trace.Cells(s, keys), []vcd.Var{{Path: "compare.mismatch", Width: 1}}
+	cells := trace.Cells(s, keys)
+	vars := []vcd.Var{{Path: "compare.mismatch", Width: 1}}
 	shown := []vcd.Var{vars[0]}
 	for _, scope := range []string{"model.", "rtl."} {
 		for _, cell := range cells {
@@ -30,27 +31,32 @@ func (c *Comparison) Waves(ctx context.Context, path string) []File {
 	}
 	var marker uint64
 	write := func(w io.Writer) error {
-		dump, rows := vcd.NewWriter(w, r.trace.Timescale, vars), make([][]int64, len(s.Layers)*len(core.Registers()))
+		dump := vcd.NewWriter(w, r.trace.Timescale, vars)
+		rows := make([][]int64, len(s.Layers)*len(core.Registers()))
 		slot := func(k trace.Key) *[]int64 { return &rows[int(k.Register)*len(s.Layers)+k.Layer] }
 		var time uint64
 		_, err := r.play(ctx, r.trace.End(), func(t *twin, _ bool) bool {
 			tick, mismatch := t.Position().Tick-1, int64(0)
 			for _, column := range t.columns() {
-				if *slot(column.Key) = nil; column.Find(tick) {
-					*slot(column.Key), time = column.Values, max(time, column.Time)
+				*slot(column.Key) = nil
+				if column.Find(tick) {
+					*slot(column.Key) = column.Values
+					time = max(time, column.Time)
 				}
 			}
 			if !r.trace.Timed {
 				time = uint64(10 * (tick - r.trace.First))
 			}
-			if dump.At(time); c.outcome.diverged && tick == c.outcome.tick {
+			dump.At(time)
+			if c.outcome.diverged && tick == c.outcome.tick {
 				marker = time
 			}
 			for i, cell := range cells {
 				model := t.Network().Read(cell.Layer, cell.Register, cell.Element)
 				dump.Set(1+i, model, true)
 				if row := *slot(cell.Key); row != nil && row[cell.Element] != trace.Unseen {
-					if dump.Set(1+len(cells)+i, row[cell.Element], row[cell.Element] != trace.Unknown); row[cell.Element] != model {
+					dump.Set(1+len(cells)+i, row[cell.Element], row[cell.Element] != trace.Unknown)
+					if row[cell.Element] != model {
 						mismatch = 1
 					}
 				}
@@ -58,7 +64,8 @@ func (c *Comparison) Waves(ctx context.Context, path string) []File {
 			dump.Set(0, mismatch, true)
 			return true
 		})
-		if dump.At(time + 1); err != nil {
+		dump.At(time + 1)
+		if err != nil {
 			return err
 		}
 		return dump.Close()

@@ -122,7 +122,8 @@ func (s *sampler) bindEntry(k trace.Key, e Entry) (err error) {
 		}
 	}
 	bits, signed := k.Word(s.settings)
-	if t.signed = signed; e.Signed != nil {
+	t.signed = signed
+	if e.Signed != nil {
 		t.signed = *e.Signed
 	}
 	if format := s.settings.Format(k.Layer, k.Register); e.Frac != nil && format.Bits > 0 {
@@ -152,7 +153,8 @@ func (s *sampler) findFields(t *tap, e Entry) (shares map[*vcd.Signal]int, err e
 	if err != nil {
 		return nil, err
 	}
-	shares, t.fields = map[*vcd.Signal]int{}, make([]field, t.Len(s.settings))
+	shares = map[*vcd.Signal]int{}
+	t.fields = make([]field, t.Len(s.settings))
 	for element := range t.fields {
 		in := indices{element, element, s.settings.Layers[t.Layer].Neurons, s.settings.FanIn(t.Layer)}
 		if t.Register == core.W {
@@ -163,7 +165,8 @@ func (s *sampler) findFields(t *tap, e Entry) (shares map[*vcd.Signal]int, err e
 		if err == nil {
 			f.signal, f.probe, err = s.watch(name)
 		}
-		if f.place = shares[f.signal]; err == nil && e.Address != "" {
+		f.place = shares[f.signal]
+		if err == nil && e.Address != "" {
 			f.place, err = address.at(in)
 		}
 		if err != nil {
@@ -180,14 +183,16 @@ func (f *field) locate(e Entry, share, wordBits int) (address uint64, err error)
 	if _, err := fmt.Sscanf(e.Bits+";", "%d:%d;", &high, &low); e.Bits != "" && err != nil {
 		return 0, fmt.Errorf(`bits = %q: write a range such as "15:4"`, e.Bits)
 	}
-	span, withinLane := f.signal.Width, e.Bits != "" && min(high, low) >= 0 && max(high, low) < e.Lane
+	span := f.signal.Width
+	withinLane := e.Bits != "" && min(high, low) >= 0 && max(high, low) < e.Lane
 	if e.Bits != "" && !withinLane {
 		left, hasLeft := f.signal.Offset(high)
 		right, hasRight := f.signal.Offset(low)
 		if !hasLeft || !hasRight {
 			return 0, fmt.Errorf("bits = %q lies outside %s[%d:%d]", e.Bits, f.signal.Path, f.signal.Left, f.signal.Right)
 		}
-		f.offset, span = min(left, right), max(left-right, right-left)+1
+		f.offset = min(left, right)
+		span = max(left-right, right-left) + 1
 	}
 	lane := e.Lane
 	switch {
@@ -213,8 +218,10 @@ func (f *field) locate(e Entry, share, wordBits int) (address uint64, err error)
 	} else {
 		f.offset += lane * place
 	}
-	if f.bits = lane; withinLane {
-		f.offset, f.bits = f.offset+min(high, low), max(high-low, low-high)+1
+	f.bits = lane
+	if withinLane {
+		f.offset = f.offset + min(high, low)
+		f.bits = max(high-low, low-high) + 1
 	}
 	if f.bits > 64 {
 		return 0, fmt.Errorf("an element of %s would have %d bits, and the limit is 64: give lane or bits", f.signal.Path, f.bits)

@@ -68,10 +68,14 @@ func Fold(h *vcd.Header) (groups []*Group) {
 func splitIndices(path string, paths map[string]bool) (texts []string, found []int) {
 	done := 0
 	for _, at := range numbers.FindAllStringIndex(path, -1) {
-		before, digits, after := path[:at[0]], path[at[0]:at[1]], path[at[1]:]
+		before := path[:at[0]]
+		digits := path[at[0]:at[1]]
+		after := path[at[1]:]
 		n, _ := strconv.Atoi(digits) // the pattern allows only what fits
 		if strconv.Itoa(n) == digits && (strings.HasSuffix(before, "[") || paths[before+"0"+after]) && !layerPrefix.MatchString(before[max(len(before)-8, 0):]) {
-			texts, found, done = append(texts, path[done:at[0]]), append(found, n), at[1]
+			texts = append(texts, path[done:at[0]])
+			found = append(found, n)
+			done = at[1]
 		}
 	}
 	return append(texts, path[done:]), found

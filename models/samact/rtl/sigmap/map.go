@@ -79,7 +79,8 @@ func Parse(name string, raw []byte) (*Map, error) {
 		}
 		return nil, err
 	}
-	switch m.Edge, m.Sample = strings.ToLower(m.Edge), strings.ToLower(m.Sample); {
+	m.Edge, m.Sample = strings.ToLower(m.Edge), strings.ToLower(m.Sample)
+	switch {
 	case !slices.Contains([]string{"", "rising", "falling"}, m.Edge):
 		return nil, m.Errorf("edge", `%q is no edge: write "rising" or "falling"`, m.Edge)
 	case !slices.Contains([]string{"", "before", "after"}, m.Sample):

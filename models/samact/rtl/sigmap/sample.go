@@ -83,7 +83,10 @@ const (
 func (m *Map) Capture(dump *vcd.Reader, settings *core.Settings, t *trace.Trace, steps int64) error {
 	s := &sampler{signalMap: m, settings: settings, dump: dump, trace: t, probes: map[*vcd.Signal]*vcd.Probe{}}
 	s.side = m.Sample == "after" || m.Clock == ""
-	t.First, t.Expected, t.Timed, t.Timescale = m.FirstStep, m.Steps, true, dump.Timescale
+	t.First = m.FirstStep
+	t.Expected = m.Steps
+	t.Timed = true
+	t.Timescale = dump.Timescale
 	if err := s.bind(); err != nil {
 		return err
 	}
@@ -127,7 +130,8 @@ func (s *sampler) readCounts() error {
 	}
 	first, _ := probes[0].Bits(vcd.After, 0, 48) // unknown bits read as 0, which announces nothing
 	steps, _ := probes[1].Bits(vcd.After, 0, 48)
-	s.trace.First, s.trace.Expected = int64(first), int64(steps)
+	s.trace.First = int64(first)
+	s.trace.Expected = int64(steps)
 	return nil
 }
 
@@ -195,7 +199,8 @@ func (s *sampler) timestamp() {
 	}
 	resetting := s.reset != nil && !s.reset.Is(s.side, uint64(1-*s.signalMap.Reset.Active))
 	if !resetting {
-		if s.clocks++; s.clocks == 1 {
+		s.clocks++
+		if s.clocks == 1 {
 			s.snapshot(afterReset, vcd.Before)
 		}
 	}
@@ -241,7 +246,8 @@ func (s *sampler) serveTaps(resetting bool) {
 		for ; served < len(t.queue) && t.queue[served].due <= s.clocks; served++ {
 			s.serve(t, t.queue[served])
 		}
-		if s.waiting -= served; served == len(t.queue) {
+		s.waiting -= served
+		if served == len(t.queue) {
 			t.queue = t.queue[:0]
 		} else {
 			t.queue = t.queue[served:]
@@ -280,7 +286,8 @@ func (s *sampler) serve(t *tap, r request) {
 	for _, element := range elements {
 		t.Set(element, s.value(t, element))
 	}
-	if t.written += len(elements); t.written == len(t.fields) && !s.endsByStep(t) {
+	t.written += len(elements)
+	if t.written == len(t.fields) && !s.endsByStep(t) {
 		s.commit(t)
 	}
 }

@@ -89,7 +89,8 @@ type template struct {
 func parseTemplate(path string) (t template, err error) {
 	for {
 		before, rest, opened := strings.Cut(path, "{")
-		if t.texts = append(t.texts, before); !opened {
+		t.texts = append(t.texts, before)
+		if !opened {
 			return t, nil
 		}
 		source, after, closed := strings.Cut(rest, "}")

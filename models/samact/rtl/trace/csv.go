@@ -78,7 +78,9 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		case errors.Is(err, bufio.ErrBufferFull):
 			return fmt.Errorf("%s:%d: the line is past the limit of 64 KiB; a trace has one value on each line", name, number)
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			t.Cut, t.Notes, line = true, append(t.Notes, fmt.Sprintf("%s is cut off in line %d", name, number)), nil
+			t.Cut = true
+			t.Notes = append(t.Notes, fmt.Sprintf("%s is cut off in line %d", name, number))
+			line = nil
 		case err != nil && err != io.EOF:
 			return fmt.Errorf("cannot read %s: %w", name, err)
 		}
@@ -88,7 +90,8 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		} else if errors.Is(bad, errNoHeader) && title != nil {
 			return title
 		} else if bad != nil && err != nil && r.places != nil {
-			t.Cut, t.Notes = true, append(t.Notes, fmt.Sprintf("%s is cut off in line %d, which was left out: %v", name, number, bad))
+			t.Cut = true
+			t.Notes = append(t.Notes, fmt.Sprintf("%s is cut off in line %d, which was left out: %v", name, number, bad))
 		} else if bad != nil {
 			return fmt.Errorf("%s:%d: %w", name, number, bad)
 		}
@@ -123,7 +126,8 @@ func (r *csvReader) readLine(line []byte) error {
 	line, _, _ = bytes.Cut(line, []byte("#"))
 	column := 0
 	for field := range bytes.SplitSeq(line, r.separator) {
-		if field = bytes.Trim(field, " \t\""); column < len(r.places) && r.places[column] >= 0 {
+		field = bytes.Trim(field, " \t\"")
+		if column < len(r.places) && r.places[column] >= 0 {
 			r.fields[r.places[column]] = bytes.TrimSuffix(field, []byte(".0")) // as pandas writes a column with gaps
 		} else if column >= len(r.places) && len(field) > 0 {
 			return fmt.Errorf("%.40q lies beyond the header's %d columns", field, len(r.places))
@@ -277,7 +281,9 @@ func (r *csvReader) readRow() error {
 	} else if c.Row()[element] != value {
 		return fmt.Errorf("%v has two values in one step: write it once, when it has settled", c.Ref(r.settings, element))
 	}
-	c.step, c.given[element], r.First = step, step+1, min(r.First, step)
+	c.step = step
+	c.given[element] = step + 1
+	r.First = min(r.First, step)
 	c.Set(element, value)
 	return nil
 }

@@ -94,7 +94,8 @@ func Usual(s *core.Settings) []Key {
 
 // ParseKey reads a register's name, such as "l1.U". The stimulus is also known as "input" and "teacher".
 func ParseKey(s *core.Settings, name string) (Key, error) {
-	keys, names := append(Keys(s), Input, Teacher(s)), []string{}
+	keys := append(Keys(s), Input, Teacher(s))
+	names := []string{}
 	for _, k := range keys[:len(keys)-2] {
 		names = append(names, k.String())
 	}

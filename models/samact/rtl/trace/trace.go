@@ -113,14 +113,16 @@ func (c *Column) Set(element int, value int64) {
 	if c.row[element] == value {
 		return
 	}
-	if c.row[element] = value; len(c.dirty) <= len(c.row) {
+	c.row[element] = value
+	if len(c.dirty) <= len(c.row) {
 		c.dirty = append(c.dirty, int32(element))
 	}
 }
 
 // Commit writes the row of a step, which must be later than the last.
 func (c *Column) Commit(step int64, time uint64) {
-	if c.Rows++; len(c.buffer) == 0 {
+	c.Rows++
+	if len(c.buffer) == 0 {
 		c.chunks = append(c.chunks, chunk{first: step})
 	}
 	if len(c.buffer) == 0 || len(c.dirty) > len(c.row) {
@@ -137,7 +139,10 @@ func (c *Column) Commit(step int64, time uint64) {
 		}
 		b = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(b, uint32(element)), uint64(v))
 	}
-	if c.buffer, c.dirty, c.End = b, c.dirty[:0], step+1; len(b) > max(64<<10, 8*changeBytes*len(c.row)) {
+	c.buffer = b
+	c.dirty = c.dirty[:0]
+	c.End = step + 1
+	if len(b) > max(64<<10, 8*changeBytes*len(c.row)) {
 		c.flush()
 	}
 }
@@ -213,7 +218,8 @@ func (c *Cursor) load(index int) bool {
 	if chunk := c.chunks[index]; index != c.chunk {
 		c.bytes = slices.Grow(c.bytes[:0], chunk.size)[:chunk.size]
 		if _, err := c.trace.file.ReadAt(c.bytes, chunk.offset); err != nil {
-			c.chunk, c.Err = -1, errors.Join(errors.New("cannot read the spooled trace"), err)
+			c.chunk = -1
+			c.Err = errors.Join(errors.New("cannot read the spooled trace"), err)
 			return false
 		}
 	}
@@ -224,16 +230,21 @@ func (c *Cursor) load(index int) bool {
 func (c *Cursor) readRow(b []byte) {
 	time, n := binary.Uvarint(b)
 	changes, m := binary.Uvarint(b[n:])
-	b, c.Time, c.Changed = b[n+m:], time, c.Changed[:0]
+	b = b[n+m:]
+	c.Time = time
+	c.Changed = c.Changed[:0]
 	for range changes {
-		element, v := int32(binary.LittleEndian.Uint32(b)), int64(binary.LittleEndian.Uint64(b[4:]))
+		element := int32(binary.LittleEndian.Uint32(b))
+		v := int64(binary.LittleEndian.Uint64(b[4:]))
 		if c.Values[element] == Unseen {
 			c.Seen++
 		}
 		if v == Unseen {
 			c.Seen--
 		}
-		c.Values[element], c.Changed, b = v, append(c.Changed, element), b[changeBytes:]
+		c.Values[element] = v
+		c.Changed = append(c.Changed, element)
+		b = b[changeBytes:]
 	}
 	c.rest = b
 }

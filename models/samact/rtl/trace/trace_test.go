@@ -78,7 +78,8 @@ func TestCursorsFindAnyRow(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer spool.Close()
-	column, rows := spool.Add(settings, Key{0, core.H}), map[int64][]int64{}
+	column := spool.Add(settings, Key{0, core.H})
+	rows := map[int64][]int64{}
 	for step := int64(3); step < 3000; step += 1 + step%2 {
 		for n := range step % 40 {
 			column.Set(int(n*step%300), step-n)
