@@ -14,6 +14,7 @@ import (
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // subject is a preset and a stretch of it that passes the end of a step of every level, if that is soon enough.
@@ -23,8 +24,8 @@ type subject struct {
 	want    []byte // the state at the end
 }
 
-func workspace() *sim.Workspace {
-	return &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: sim.AppHistory}
+func workspace() *session.Workspace {
+	return &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: session.AppHistory}
 }
 
 func check(t testing.TB, err error) {
@@ -56,13 +57,13 @@ func newSubject(t *testing.T, entry sim.Entry) subject {
 	return s
 }
 
-func (s subject) workspace(t *testing.T) *sim.Workspace {
+func (s subject) workspace(t *testing.T) *session.Workspace {
 	w := workspace()
 	check(t, w.Load(s.request))
 	return w
 }
 
-func (s subject) session(t *testing.T) *sim.Session { return s.workspace(t).Session() }
+func (s subject) session(t *testing.T) *session.Session { return s.workspace(t).Session() }
 
 func (s subject) mustEndRight(t *testing.T, m sim.Model) {
 	t.Helper()
@@ -101,13 +102,13 @@ func TestConformance(t *testing.T) {
 }
 
 func (s subject) declaresItself(t *testing.T) {
-	session := s.session(t)
+	run := s.session(t)
 	for i, name := range []string{"eta", "mu", "theta"} {
-		if got := session.Params()[i].Name; got != name {
+		if got := run.Params()[i].Name; got != name {
 			t.Errorf("parameter %d is %s, not %s", i, got, name)
 		}
 	}
-	for _, p := range session.Model().Clone().Params() {
+	for _, p := range run.Model().Clone().Params() {
 		if p.Unused != "" {
 			continue
 		}
@@ -116,30 +117,30 @@ func (s subject) declaresItself(t *testing.T) {
 		}
 	}
 	var names []string
-	for _, signal := range session.Signals() {
+	for _, signal := range run.Signals() {
 		if signal.Help == "" || slices.Contains(names, signal.Name) || slices.ContainsFunc(signal.Axes, func(a sim.Axis) bool { return a.Name == "" }) {
 			t.Errorf("signal %s lacks help or an axis' name, or is listed twice", signal.Name)
 		}
 		names = append(names, signal.Name)
 	}
-	if loss, err := session.Signal(sim.Ref{Name: "loss"}); err != nil || loss.Kind != sim.Series {
+	if loss, err := run.Signal(sim.Ref{Name: "loss"}); err != nil || loss.Kind != sim.Series {
 		t.Error("there is no Series named loss")
 	}
-	for _, event := range session.Description().Events {
-		if _, err := session.Break(event.Name, false); err != nil {
+	for _, event := range run.Description().Events {
+		if _, err := run.Break(event.Name, false); err != nil {
 			t.Errorf("event %s: %v", event.Name, err)
 		}
 	}
-	plain := session.Model().Views(sim.Ref{})
-	for _, selected := range append(someElements(session, seeded(1)), sim.Ref{}) {
-		views := session.Model().Views(selected)
+	plain := run.Model().Views(sim.Ref{})
+	for _, selected := range append(someElements(run, seeded(1)), sim.Ref{}) {
+		views := run.Model().Views(selected)
 		if !slices.EqualFunc(views, plain, func(a, b sim.View) bool { return a.Kind == b.Kind && len(a.Pages) == len(b.Pages) && len(a.Pages) > 0 }) {
 			t.Fatalf("selecting %v changes the views' number, kinds or pages", selected)
 		}
 		for _, view := range views {
 			for _, page := range view.Pages {
 				for _, ref := range page.Signals {
-					if _, err := session.Signal(ref); err != nil {
+					if _, err := run.Signal(ref); err != nil {
 						t.Fatalf("view %s, with %v selected: %v", view.Title, selected, err)
 					}
 				}
@@ -149,7 +150,7 @@ func (s subject) declaresItself(t *testing.T) {
 }
 
 // someElements picks one element of each signal that holds numbers.
-func someElements(s *sim.Session, r *rand.Rand) (elements []sim.Ref) {
+func someElements(s *session.Session, r *rand.Rand) (elements []sim.Ref) {
 	for _, signal := range s.Signals() {
 		if signal.At != nil && signal.Len() > 0 {
 			elements = append(elements, sim.Element(signal.Name, signal.Index(r.IntN(signal.Len()))...))
@@ -159,9 +160,9 @@ func someElements(s *sim.Session, r *rand.Rand) (elements []sim.Ref) {
 }
 
 func (s subject) repeats(t *testing.T) {
-	session := s.session(t)
-	check(t, session.Goto(s.end))
-	s.mustEndRight(t, session.Model())
+	run := s.session(t)
+	check(t, run.Goto(s.end))
+	s.mustEndRight(t, run.Model())
 }
 
 func (s subject) steps(t *testing.T) {
@@ -182,16 +183,16 @@ func (s subject) steps(t *testing.T) {
 	s.mustEndRight(t, m)
 
 	if d.Substeps > 1 { // a breakpoint looks once a tick
-		session := s.session(t)
+		run := s.session(t)
 		for range min(s.end.Tick, 40) {
-			mustChangeAtMostOnce(t, session)
+			mustChangeAtMostOnce(t, run)
 		}
 	}
 }
 
-func mustChangeAtMostOnce(t *testing.T, session *sim.Session) {
+func mustChangeAtMostOnce(t *testing.T, run *session.Session) {
 	read := func() (all [][]uint64) {
-		for _, signal := range session.Signals() {
+		for _, signal := range run.Signals() {
 			var bits []uint64
 			for i := 0; i < min(signal.Len(), 32) && signal.At != nil && signal.Kind != sim.Table; i++ {
 				bits = append(bits, math.Float64bits(signal.At(i)))
@@ -201,8 +202,8 @@ func mustChangeAtMostOnce(t *testing.T, session *sim.Session) {
 		return all
 	}
 	last, changed := read(), map[int]bool{}
-	for range session.Description().Substeps {
-		_, err := session.Step(1, 0)
+	for range run.Description().Substeps {
+		_, err := run.Step(1, 0)
 		check(t, err)
 		now := read()
 		for i := range now {
@@ -210,7 +211,7 @@ func mustChangeAtMostOnce(t *testing.T, session *sim.Session) {
 				continue
 			}
 			if changed[i] {
-				t.Fatalf("%s changed twice in the tick up to %v", session.Signals()[i].Name, session.Now().At)
+				t.Fatalf("%s changed twice in the tick up to %v", run.Signals()[i].Name, run.Now().At)
 			}
 			changed[i] = true
 		}
@@ -219,41 +220,41 @@ func mustChangeAtMostOnce(t *testing.T, session *sim.Session) {
 }
 
 func (s subject) looks(t *testing.T) {
-	session, r := s.session(t), seeded(3)
+	run, r := s.session(t), seeded(3)
 	for _, tick := range []int64{0, s.end.Tick / 3, s.end.Tick - 1} {
-		check(t, session.Goto(sim.Position{Tick: tick, Sub: r.IntN(session.Description().Substeps)}))
-		m := session.Model()
+		check(t, run.Goto(sim.Position{Tick: tick, Sub: r.IntN(run.Description().Substeps)}))
+		m := run.Model()
 		before := sim.EncodeState(m)
-		for _, signal := range session.Signals() {
+		for _, signal := range run.Signals() {
 			for i := 0; i < signal.Len(); i += 1 + signal.Len()/50 {
 				signal.Cell(i)
 			}
 		}
-		for _, p := range session.Params() {
+		for _, p := range run.Params() {
 			p.Display()
 		}
 		m.Status()
 		m.Metrics()
-		for _, element := range someElements(session, r)[:2] {
-			_, err := session.Recent(8, sim.Tap{Ref: element, Count: 1})
+		for _, element := range someElements(run, r)[:2] {
+			_, err := run.Recent(8, session.Tap{Ref: element, Count: 1})
 			check(t, err)
 		}
-		if !bytes.Equal(before, sim.EncodeState(session.Model())) {
+		if !bytes.Equal(before, sim.EncodeState(run.Model())) {
 			t.Fatalf("looking at tick %d changed the state", tick)
 		}
 	}
-	_, err := session.Break("tick < 0", false)
+	_, err := run.Break("tick < 0", false)
 	check(t, err)
-	_, err = session.Step(1, session.Description().Tick)
+	_, err = run.Step(1, run.Description().Tick)
 	check(t, err)
-	s.mustEndRight(t, session.Model())
+	s.mustEndRight(t, run.Model())
 }
 
 func (s subject) rewinds(t *testing.T) {
-	session := s.session(t)
-	check(t, session.Goto(sim.Position{Tick: s.end.Tick / 2}))
-	half := sim.EncodeState(session.Model())
-	copies := []sim.Model{session.Model().Clone(), session.Model().Clone()}
+	run := s.session(t)
+	check(t, run.Goto(sim.Position{Tick: s.end.Tick / 2}))
+	half := sim.EncodeState(run.Model())
+	copies := []sim.Model{run.Model().Clone(), run.Model().Clone()}
 	var both sync.WaitGroup
 	for _, m := range copies {
 		both.Go(func() { m.Advance(s.end, sim.Never) })
@@ -262,13 +263,13 @@ func (s subject) rewinds(t *testing.T) {
 	for _, m := range copies {
 		s.mustEndRight(t, m)
 	}
-	if !bytes.Equal(half, sim.EncodeState(session.Model())) {
+	if !bytes.Equal(half, sim.EncodeState(run.Model())) {
 		t.Fatal("running a copy changed the original")
 	}
-	check(t, session.Goto(s.end))
-	check(t, session.Back(1, sim.Level(len(session.Description().Levels)-1)))
-	check(t, session.Goto(s.end))
-	s.mustEndRight(t, session.Model())
+	check(t, run.Goto(s.end))
+	check(t, run.Back(1, sim.Level(len(run.Description().Levels)-1)))
+	check(t, run.Goto(s.end))
+	s.mustEndRight(t, run.Model())
 
 	fresh := s.session(t).Model().Clone()
 	check(t, sim.DecodeState(fresh, half))
@@ -307,25 +308,25 @@ func (s subject) allocatesNothing(t *testing.T) {
 }
 
 func (s subject) explains(t *testing.T) {
-	session, r := s.session(t), seeded(4)
+	run, r := s.session(t), seeded(4)
 	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 	explained := 0
 	for _, tick := range []int64{r.Int64N(s.end.Tick), s.end.Tick - 1} {
-		check(t, session.Goto(sim.Position{Tick: tick, Sub: r.IntN(session.Description().Substeps)}))
-		elements := someElements(session, r)
+		check(t, run.Goto(sim.Position{Tick: tick, Sub: r.IntN(run.Description().Substeps)}))
+		elements := someElements(run, r)
 		r.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
 		for _, element := range elements[:min(len(elements), 24)] {
-			why, err := session.Why(element, session.Now())
+			why, err := run.Why(element, run.Now())
 			check(t, err)
 			if !same(why.Result, why.Value) {
-				t.Errorf("at %v, the equation gives %v:\n%v", session.Now().At, why.Result, why)
+				t.Errorf("at %v, the equation gives %v:\n%v", run.Now().At, why.Result, why)
 			}
 			if len(why.Operands) == 0 {
 				continue
 			}
 			explained++
 			operand := why.Operands[r.IntN(len(why.Operands))]
-			next, err := session.Why(operand.Ref, why.Read(operand))
+			next, err := run.Why(operand.Ref, why.Read(operand))
 			check(t, err)
 			if !same(next.Value, operand.Value) || !same(next.Result, next.Value) {
 				t.Errorf("following %v leads to another value, or the equation gives %v:\n%v\n%v", operand.Ref, next.Result, why, next)
@@ -341,32 +342,32 @@ func (s subject) explains(t *testing.T) {
 func (s subject) travels(t *testing.T) {
 	w, r := s.workspace(t), seeded(5)
 	for range 24 {
-		session := w.Session()
-		d := session.Description()
+		run := w.Session()
+		d := run.Description()
 		switch r.IntN(8) {
 		case 0:
-			_, err := session.Step(1+r.Int64N(3), sim.Level(r.IntN(int(d.Tick)+1)))
+			_, err := run.Step(1+r.Int64N(3), sim.Level(r.IntN(int(d.Tick)+1)))
 			check(t, err)
 		case 1:
-			check(t, session.Back(1, sim.Level(r.IntN(len(d.Levels)))))
+			check(t, run.Back(1, sim.Level(r.IntN(len(d.Levels)))))
 		case 2, 3:
-			check(t, session.Goto(sim.Position{Tick: r.Int64N(s.end.Tick), Sub: r.IntN(d.Substeps)}))
+			check(t, run.Goto(sim.Position{Tick: r.Int64N(s.end.Tick), Sub: r.IntN(d.Substeps)}))
 		case 4: // a refused edit must leave the run as it was, so errors are part of the test
-			if p := session.Params()[r.IntN(len(session.Params()))]; p.Live {
-				if value, err := session.Nudged(p.Name, r.IntN(2) == 0); err == nil {
-					_, _ = session.Set(p.Name, value)
+			if p := run.Params()[r.IntN(len(run.Params()))]; p.Live {
+				if value, err := run.Nudged(p.Name, r.IntN(2) == 0); err == nil {
+					_, _ = run.Set(p.Name, value)
 				}
 			}
 		case 5:
-			elements := someElements(session, r)
+			elements := someElements(run, r)
 			for range 8 {
-				_, _ = session.Set(elements[r.IntN(len(elements))].String(), "0.25")
+				_, _ = run.Set(elements[r.IntN(len(elements))].String(), "0.25")
 			}
 		case 6:
-			_, _ = session.Undo()
+			_, _ = run.Undo()
 		case 7:
 			var saved bytes.Buffer
-			check(t, session.Save(&saved))
+			check(t, run.Save(&saved))
 			w = workspace()
 			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/synaptick/synaptick/internal/tomlfile"
+	"github.com/synaptick/synaptick/internal/format/tomlfile"
 	"github.com/synaptick/synaptick/sim"
 )
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/tomlfile"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -17,7 +18,7 @@ const maxFiles = 16
 
 // Load resolves a built-in preset, or a TOML file, with the user's options.
 func (c Catalog) Load(request sim.Request, files sim.Files) (*sim.Setup, error) {
-	if !strings.EqualFold(filepath.Ext(request.Name), ".toml") {
+	if !request.IsTOML() {
 		b, err := find(request.Name)
 		if err != nil {
 			return nil, err
@@ -25,7 +26,7 @@ func (c Catalog) Load(request sim.Request, files sim.Files) (*sim.Setup, error) 
 		request.Name = b.Name
 		return c.resolve(b.doc, request, files, neighbours{files: sim.NoFiles{}})
 	}
-	read, err := files.Read(request.Name)
+	read, err := files.Read(request.Name, sim.SizeLimit{Bytes: tomlfile.MaxBytes, Of: "a preset"})
 	if err != nil {
 		return nil, err
 	}
@@ -53,20 +54,20 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 
 	switch {
 	case request.Data != "":
-		setup.Data, err = files.Read(request.Data)
+		setup.Data, err = files.Read(request.Data, family.LimitFor(request.Data))
 	case doc.NeedsData != "" && len(doc.data) == 0:
 		err = fmt.Errorf("%s needs data: give --data with %s", request.Name, strings.TrimSuffix(doc.NeedsData, "."))
 	default:
 		setup.Settings = slices.Concat(doc.params, doc.bundled, request.Settings)
-		setup.Data, err = beside.read(doc.data)
+		setup.Data, err = beside.read(doc.data, family)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if request.Test != "" {
-		setup.Test, err = files.Read(request.Test)
+		setup.Test, err = files.Read(request.Test, family.LimitFor(request.Test))
 	} else if request.Data == "" {
-		setup.Test, err = beside.read(doc.test)
+		setup.Test, err = beside.read(doc.test, family)
 	}
 	if err != nil {
 		return nil, err
@@ -74,7 +75,7 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 
 	for _, planned := range doc.Edits {
 		edit := sim.Edit{At: sim.Position{Tick: planned.Tick, Sub: planned.Step}, Name: planned.Name, Value: fmt.Sprint(planned.Value)}
-		if edit.Files, err = beside.read(planned.Files); err != nil {
+		if edit.Files, err = beside.read(planned.Files, sim.Family{}); err != nil {
 			return nil, err
 		}
 		if edit.Files != nil {
@@ -94,7 +95,7 @@ type neighbours struct {
 	folder string
 }
 
-func (n neighbours) read(names []string) (all []sim.File, err error) {
+func (n neighbours) read(names []string, family sim.Family) (all []sim.File, err error) {
 	if len(names) > maxFiles {
 		return nil, fmt.Errorf("the preset lists %d files, and the limit is %d: name their folder", len(names), maxFiles)
 	}
@@ -103,7 +104,7 @@ func (n neighbours) read(names []string) (all []sim.File, err error) {
 		if !filepath.IsAbs(path) && !strings.HasPrefix(name, "~/") {
 			path = filepath.Join(n.folder, path)
 		}
-		found, err := n.files.Read(path)
+		found, err := n.files.Read(path, family.LimitFor(path))
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, sim.ErrNoFiles) {
 			if content, missing := embedded.ReadFile("data/" + name); missing == nil {
 				found, err = []sim.File{{Name: name, Bytes: content}}, nil

@@ -2,7 +2,8 @@ package sim
 
 import (
 	"errors"
-	"io"
+	"path/filepath"
+	"strings"
 )
 
 // Catalog is where presets and models come from.
@@ -38,26 +39,13 @@ type Request struct {
 	Test     string    `json:"test,omitempty"`
 }
 
-func (r Request) isBare() bool {
+// IsBare reports whether the request has no options.
+func (r Request) IsBare() bool {
 	return r.Seed == nil && len(r.Settings) == 0 && r.Data == "" && r.Test == ""
 }
 
-// Files is the only way from a command to the disk.
-type Files interface {
-	// Read returns a file, or the files in a folder.
-	Read(path string) ([]File, error)
-	// Create writes a file whole or not at all, and makes its folder. Unless told to replace one, it refuses a file that exists.
-	Create(path string, replace bool, write func(io.Writer) error) error
-}
+// ErrInterrupted ends long work that the user gave up on.
+var ErrInterrupted = errors.New("interrupted")
 
-// NoFiles is the Files of served clients and lessons. It refuses everything.
-type NoFiles struct{}
-
-// ErrNoFiles is its refusal.
-var ErrNoFiles = errors.New("files cannot be read or written from here")
-
-// Read refuses.
-func (NoFiles) Read(string) ([]File, error) { return nil, ErrNoFiles }
-
-// Create refuses.
-func (NoFiles) Create(string, bool, func(io.Writer) error) error { return ErrNoFiles }
+// IsTOML reports whether the request names a preset's file.
+func (r Request) IsTOML() bool { return strings.EqualFold(filepath.Ext(r.Name), ".toml") }

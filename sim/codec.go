@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"math"
 )
 
 // Codec writes a model's state or reads it back, so that a model lists its fields once, in Model.State.
@@ -14,11 +15,12 @@ import (
 // The encoding is a list of fields: the name's length and the name, then the data's length and the data.
 // Lengths are unsigned varints and numbers are little-endian. Arrays are in logical order, whatever a kernel's layout.
 type Codec struct {
-	out    io.Writer // nil to count the bytes alone
-	size   int64
-	buffer []byte
-	fields map[string][]byte // nil while writing
-	err    error
+	out     io.Writer // nil to count the bytes alone
+	size    int64
+	buffer  []byte
+	fields  map[string][]byte // nil while writing
+	version int               // of the state
+	err     error
 }
 
 // Storable are the types that a codec takes.
@@ -28,6 +30,18 @@ type Storable interface {
 
 // Reading reports whether the state is being read. A model then rebuilds what it derives from its fields.
 func (c *Codec) Reading() bool { return c.fields != nil }
+
+// Since reports whether the state has the fields that a Family.StateVersion added. A model names them only then:
+//
+//	if c.Since(2) {
+//		sim.Field(c, "added", &m.added)
+//	}
+//
+// In an earlier state they keep their starting values, unless the model works them out while Reading.
+func (c *Codec) Since(version int) bool { return c.version >= version }
+
+// LatestState stands for the version of the state that a model writes, whichever that is.
+const LatestState = math.MaxInt
 
 // Require refuses a state that breaks one of the model's own conditions, such as an index out of range.
 // Saved runs come from other people, so a model checks every value that could make it panic or hang.
@@ -79,25 +93,30 @@ func Bounded[T ~int | ~int64](c *Codec, name string, value *T, low, high T) {
 // EncodeState returns the model's whole state. Two models have the same bits when these are equal.
 func EncodeState(m Model) []byte {
 	var state bytes.Buffer
-	_ = writeState(&state, m) // a buffer takes every write
+	_ = WriteState(&state, m) // a buffer takes every write
 	return state.Bytes()
 }
 
-func writeState(w io.Writer, m Model) error {
-	c := Codec{out: w}
+// WriteState writes what EncodeState returns.
+func WriteState(w io.Writer, m Model) error {
+	c := Codec{out: w, version: LatestState}
 	m.State(&c)
 	return c.err
 }
 
-func stateSize(m Model) int64 {
-	var c Codec
+// StateSize returns the length of what EncodeState returns.
+func StateSize(m Model) int64 {
+	c := Codec{version: LatestState}
 	m.State(&c)
 	return c.size
 }
 
 // DecodeState reads a state into a model that was built from the same setup and parameters.
-func DecodeState(m Model, state []byte) error {
-	c := Codec{fields: map[string][]byte{}}
+func DecodeState(m Model, state []byte) error { return DecodeStateOf(LatestState, m, state) }
+
+// DecodeStateOf reads a state that was written at some Family.StateVersion.
+func DecodeStateOf(version int, m Model, state []byte) error {
+	c := Codec{fields: map[string][]byte{}, version: version}
 	next := func() []byte {
 		size, n := binary.Uvarint(state)
 		if n <= 0 || size > uint64(len(state)-n) {
@@ -119,11 +138,12 @@ func DecodeState(m Model, state []byte) error {
 }
 
 // Checksum returns the model's own checksum, or else the FNV-1a of its state, as eight hex digits.
+// It leaves out fields that were added after version 1, so that a run keeps its checksum in later releases.
 func Checksum(m Model) string {
 	if own, ok := m.(Checksummer); ok {
 		return fmt.Sprintf("%08x", own.Checksum())
 	}
 	h := fnv.New32a()
-	_ = writeState(h, m) // a hash takes every write
+	m.State(&Codec{out: h, version: 1})
 	return fmt.Sprintf("%08x", h.Sum32())
 }

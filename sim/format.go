@@ -27,3 +27,11 @@ type Export struct {
 	// Replay runs a copy from the start to the present, with the edits, and visits it after each tick.
 	Replay func(visit func(Model) error) error
 }
+
+// Formats returns a model's own file formats, if it has any.
+func Formats(m Model) []Format {
+	if f, ok := m.(Formatter); ok {
+		return f.Formats()
+	}
+	return nil
+}

@@ -1,12 +1,6 @@
-// Package sim is the contract that every model meets, and everything that is written once against it:
-// sessions with their edits, history and breakpoints, the workspace that holds them, and the runner that paces them.
+// Package sim is the contract that every model meets. A model imports nothing else of sim: the packages below it
+// are written once against this contract, and know no model.
 package sim
-
-import (
-	"cmp"
-	"fmt"
-	"math"
-)
 
 // Model is a simulation that steps, copies and serialises itself.
 //
@@ -52,6 +46,22 @@ type Family struct {
 	Name  string // the first part of its presets' names: "samact"
 	Title string // as people write it: "SAMACT"
 	New   func(setup *Setup) (Model, error)
+
+	// DataLimit, if set, returns the size past which a file of data is refused unread.
+	DataLimit func(path string) SizeLimit
+	// StateVersion rises by one with each release that adds to the state: see Codec.Since. 0 counts as 1.
+	StateVersion int
+	// FormerDefaults returns the defaults of the setup's Edition, if that is an earlier one. A name may start
+	// with "*.", for every layer or the like. A model whose defaults have never been released needs none.
+	FormerDefaults func(setup *Setup) []Setting
+}
+
+// LimitFor returns the size past which a file of data is refused unread.
+func (f Family) LimitFor(path string) SizeLimit {
+	if f.DataLimit == nil {
+		return AnyFile
+	}
+	return f.DataLimit(path)
 }
 
 // Checksummer is a model whose checksum is not the FNV-1a of its whole state.
@@ -81,32 +91,6 @@ type Event struct {
 	Name, Help string
 	Expression string // a condition, such as "max(l2.X) > 0", or with Watch a value
 	Watch      bool   // stop whenever the value changes
-}
-
-// Position is a moment of a run: the ticks completed, and the sub-steps completed in the next one.
-type Position struct {
-	Tick int64 `json:"tick"`
-	Sub  int   `json:"sub,omitempty"`
-}
-
-// End lies after every position of every run.
-var End = Position{Tick: math.MaxInt64}
-
-// Compare orders positions in time.
-func (p Position) Compare(q Position) int {
-	return cmp.Or(cmp.Compare(p.Tick, q.Tick), cmp.Compare(p.Sub, q.Sub))
-}
-
-// Before reports whether p is earlier than q.
-func (p Position) Before(q Position) bool {
-	return p.Tick < q.Tick || p.Tick == q.Tick && p.Sub < q.Sub
-}
-
-func (p Position) String() string {
-	if p.Sub == 0 {
-		return fmt.Sprint(p.Tick)
-	}
-	return fmt.Sprintf("%d+%d", p.Tick, p.Sub)
 }
 
 // Outcome says why a run cannot go on.
@@ -142,3 +126,11 @@ const (
 	Lowest  Best = -1
 	Highest Best = +1
 )
+
+// StatusName returns the run's outcome, or "paused" if it has none.
+func StatusName(m Model) string {
+	if outcome := m.Outcome(); outcome != Going {
+		return string(outcome)
+	}
+	return "paused"
+}

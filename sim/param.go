@@ -41,11 +41,13 @@ func (p Param) Display() string {
 	return p.Value.Get()
 }
 
-func (p Param) answersTo(name string) bool {
+// AnswersTo reports whether a name, in any letter case, or a symbol means this parameter.
+func (p Param) AnswersTo(name string) bool {
 	return strings.EqualFold(p.Name, name) || p.Symbol != "" && p.Symbol == name
 }
 
-func (p Param) set(value string) error {
+// Set gives the parameter a value. Its error names both.
+func (p Param) Set(value string) error {
 	if p.Unused != "" {
 		return fmt.Errorf("%s does not apply here: %s", p.Name, p.Unused)
 	}
@@ -57,13 +59,14 @@ func (p Param) set(value string) error {
 
 // FindParam looks a parameter up by its name, in any letter case, or by its symbol.
 func FindParam(params []Param, name string) (Param, error) {
-	if i := slices.IndexFunc(params, func(p Param) bool { return p.answersTo(name) }); i >= 0 {
+	if i := slices.IndexFunc(params, func(p Param) bool { return p.AnswersTo(name) }); i >= 0 {
 		return params[i], nil
 	}
-	return Param{}, text.Unknown("parameter", name, paramNames(params))
+	return Param{}, text.Unknown("parameter", name, ParamNames(params))
 }
 
-func paramNames(params []Param) []string {
+// ParamNames returns the name of each parameter.
+func ParamNames(params []Param) []string {
 	names := make([]string, len(params))
 	for i, p := range params {
 		names[i] = p.Name

@@ -78,12 +78,13 @@ func (r Ref) Covers(element Ref) bool {
 func FindSignal(signals []Signal, ref Ref) (Signal, error) {
 	i := slices.IndexFunc(signals, func(s Signal) bool { return s.Name == ref.Name })
 	if i < 0 {
-		return Signal{}, text.Unknown("signal", ref.Name, signalNames(signals))
+		return Signal{}, text.Unknown("signal", ref.Name, SignalNames(signals))
 	}
 	return signals[i].slice(ref.Index)
 }
 
-func signalNames(signals []Signal) []string {
+// SignalNames returns the name of each signal.
+func SignalNames(signals []Signal) []string {
 	names := make([]string, len(signals))
 	for i, s := range signals {
 		names[i] = s.Name

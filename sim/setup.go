@@ -2,9 +2,11 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"runtime"
-	"slices"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
 )
@@ -32,13 +34,18 @@ type Setup struct {
 	Request  Request   `json:"request"`            // what the user asked for
 	Original *Original `json:"original,omitempty"` // set by a restart, for a restore
 
+	// Edition says whose defaults and rules decide what the settings leave open. 0 means CurrentEdition.
+	Edition int   `json:"edition"`
+	Start   Start `json:"start"`
+
 	Limits `json:"-"`
 }
 
-// Original is the seed and the settings that a preset was loaded with.
+// Original is what a preset was loaded with.
 type Original struct {
 	Seed     uint64    `json:"seed"`
 	Settings []Setting `json:"settings"`
+	Start    Start     `json:"start"`
 }
 
 // Limits bound what a model may use. They never change its results.
@@ -52,69 +59,11 @@ type Limits struct {
 // Workers returns how many threads a model may use.
 func (l Limits) Workers() int { return cmp.Or(l.Threads, runtime.GOMAXPROCS(0)) }
 
-// Pace is a preset's own speed in ticks per second. It rises from Start to Top as the run goes on.
-type Pace struct {
-	Start float64 `json:"start" toml:"start"`
-	Top   float64 `json:"top" toml:"top"`
-}
-
 // Setting gives a parameter its value before the run starts.
 type Setting struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	Origin string `json:"-"` // where it was written, for messages: "mine.toml:12" or "--set"
-}
-
-// File is a file held in memory, so that a run never depends on the disk.
-type File struct {
-	Name  string `json:"name"` // as the user wrote it
-	Bytes []byte `json:"-"`
-}
-
-// Configure applies the settings to the parameters that table lists, in the table's order, so a general
-// parameter should come before the particular ones that override it. It lists the table again after each
-// parameter that Reshapes it, and refuses a setting that no parameter takes.
-func (s *Setup) Configure(table func() []Param) error {
-	left := slices.Clone(s.Settings)
-	params := table()
-	for i := 0; i < len(params); i++ {
-		p := params[i]
-		var last *Setting
-		left = slices.DeleteFunc(left, func(setting Setting) bool {
-			if !p.answersTo(setting.Name) {
-				return false
-			}
-			last = &setting
-			return true
-		})
-		if last == nil {
-			continue
-		}
-		if err := p.set(last.Value); err != nil {
-			return last.blame(err)
-		}
-		if p.Reshapes {
-			params = table()
-		}
-	}
-	// What is left may belong to a parameter that appeared earlier in a reshaped table.
-	for _, setting := range left {
-		p, err := FindParam(params, setting.Name)
-		if err == nil {
-			err = p.set(setting.Value)
-		}
-		if err != nil {
-			return setting.blame(err)
-		}
-	}
-	return nil
-}
-
-func (s Setting) blame(err error) error {
-	if s.Origin == "" {
-		return err
-	}
-	return fmt.Errorf("%s: %w", s.Origin, err)
 }
 
 // Reserve refuses a model that would need more memory than the limit. A model calls it before it allocates.
@@ -126,4 +75,22 @@ func (s *Setup) Reserve(bytes float64, what string) error {
 			what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(limit)))
 	}
 	return nil
+}
+
+// SeedParam binds the seed as a parameter.
+func (s *Setup) SeedParam() Param {
+	value := Value{
+		Get: func() string { return strconv.FormatUint(s.Seed, 10) },
+		Set: func(text string) error {
+			seed, err := strconv.ParseUint(text, 10, 64)
+			if err != nil {
+				return errors.New("give a whole number, 0 or more")
+			}
+			s.Seed = seed
+			return nil
+		},
+		Range: "0 or more",
+		high:  math.MaxInt32,
+	}
+	return Param{Name: "seed", Help: "where the random numbers start", Value: value.By(1)}
 }

@@ -66,33 +66,6 @@ func (a Axis) Heading(i int) string {
 	return strconv.Itoa(i)
 }
 
-// Fixed is a two's-complement format: Bits in all, Frac of them after the binary point.
-type Fixed struct{ Bits, Frac int }
-
-// Raw returns the integer that a register holds when its real value is v.
-func (f Fixed) Raw(v float64) int64 { return int64(math.Floor(math.Ldexp(v, f.Frac))) }
-
-// Real returns the value of a register that holds raw.
-func (f Fixed) Real(raw int64) float64 { return math.Ldexp(float64(raw), -f.Frac) }
-
-// Limits returns the lowest and the highest real value.
-func (f Fixed) Limits() (low, high float64) {
-	return f.Real(-1 << (f.Bits - 1)), f.Real(1<<(f.Bits-1) - 1)
-}
-
-// Pattern returns the register's bits when its real value is v.
-func (f Fixed) Pattern(v float64) uint64 { return uint64(f.Raw(v)) & (math.MaxUint64 >> (64 - f.Bits)) }
-
-// Hex returns the register's bits at its full width: "0x3a1".
-func (f Fixed) Hex(v float64) string { return fmt.Sprintf("0x%0*x", (f.Bits+3)/4, f.Pattern(v)) }
-
-// FromPattern returns the real value of a register with these bits.
-func (f Fixed) FromPattern(bits uint64) float64 {
-	return f.Real(int64(bits<<(64-f.Bits)) >> (64 - f.Bits))
-}
-
-func (f Fixed) String() string { return fmt.Sprintf("Q%d.%d", f.Bits-1-f.Frac, f.Frac) }
-
 // Len returns the number of elements.
 func (s Signal) Len() int {
 	n := 1
@@ -116,15 +89,7 @@ func (s Signal) Cell(i int) string {
 	if s.Text != nil {
 		return s.Text(i)
 	}
-	return s.Fixed.format(s.At(i))
-}
-
-// format writes a register's value in full, and a float32's without the digits that widening it added.
-func (f Fixed) format(v float64) string {
-	if f.Bits == 0 && v == float64(float32(v)) && v != math.Trunc(v) {
-		return strconv.FormatFloat(v, 'g', -1, 32)
-	}
-	return FormatNumber(v)
+	return s.Fixed.Format(s.At(i))
 }
 
 // FormatNumber writes v in the fewest digits that read back as v, and whole numbers without an exponent.
@@ -165,5 +130,10 @@ func (s Signal) Dimensions() string {
 	for a, axis := range s.Axes {
 		names[a] = axis.Name
 	}
-	return joinSizes(s.Shape()) + " (" + strings.Join(names, " x ") + ")"
+	return JoinSizes(s.Shape()) + " (" + strings.Join(names, " x ") + ")"
+}
+
+// JoinSizes writes a shape: "32 x 64".
+func JoinSizes(shape []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", " x ")
 }

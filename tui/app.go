@@ -18,6 +18,8 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -51,7 +53,7 @@ const mostWaiting = 1024
 type App struct {
 	seat        // on screen
 	own    seat // the same, unless the user is following the teacher
-	viewer *sim.Viewer[frame]
+	viewer *runner.Viewer[frame]
 	closed chan struct{} // with the viewer
 
 	terminal terminal
@@ -68,7 +70,7 @@ type App struct {
 
 // seat is a board on a runner.
 type seat struct {
-	runner *sim.Runner
+	runner *runner.Runner
 	board  *board // only jobs and the capture may touch it
 }
 
@@ -82,7 +84,7 @@ type terminal struct {
 
 // frame is a painted screen, with the board's answer to the latest input.
 type frame struct {
-	viewer  *sim.Viewer[frame] // that it was made for
+	viewer  *runner.Viewer[frame] // that it was made for
 	canvas  draw.Canvas
 	busy    bool
 	handled int
@@ -97,17 +99,17 @@ type answer struct {
 	completions []string
 	quit        bool
 
-	teacher  *sim.Runner // to follow
+	teacher  *runner.Runner // to follow
 	progress *lesson.Progress
 	unfollow bool
 	fork     *fork
 }
 
 // runnerEnded tells the App that no more frames will come from a runner.
-type runnerEnded struct{ *sim.Runner }
+type runnerEnded struct{ *runner.Runner }
 
 // New returns an app on a runner whose workspace has a session. Close it when its program has ended.
-func New(runner *sim.Runner, options Options) *App {
+func New(runner *runner.Runner, options Options) *App {
 	t := terminal{options.Width, options.Height, draw.GlyphsFor(options.Environ), colorprofile.Env(options.Environ), draw.Unknown}
 	if options.ASCII {
 		t.glyphs = draw.ASCII
@@ -122,7 +124,7 @@ func (a *App) watch(s seat, first func(*board)) {
 	if a.viewer != nil {
 		a.Close()
 	}
-	viewer, t := sim.NewViewer[frame](s.runner), a.terminal
+	viewer, t := runner.NewViewer[frame](s.runner), a.terminal
 	a.seat = s
 	a.viewer = viewer
 	a.closed = make(chan struct{})
@@ -131,7 +133,7 @@ func (a *App) watch(s seat, first func(*board)) {
 		first(b)
 	})
 	b := s.board
-	viewer.Request(func(w *sim.Workspace, activity sim.Activity) (f frame) {
+	viewer.Request(func(w *session.Workspace, activity runner.Activity) (f frame) {
 		b.guard(w, func() { f.canvas = b.paint(activity, time.Now()) })
 		// A follower's keys must not interrupt the teacher's command.
 		f.viewer = viewer
@@ -144,7 +146,7 @@ func (a *App) watch(s seat, first func(*board)) {
 }
 
 // guard runs a piece of the board's work. A panic ends this app alone, since others may share the runner.
-func (b *board) guard(w *sim.Workspace, work func()) {
+func (b *board) guard(w *session.Workspace, work func()) {
 	defer func() {
 		if p := recover(); p != nil {
 			b.failure = fmt.Errorf("the app failed: %v\n%s", p, debug.Stack())
@@ -158,7 +160,7 @@ func (b *board) guard(w *sim.Workspace, work func()) {
 
 // Run shows an app until the user quits, the context ends or something fails. The terminal is restored in every case.
 // The runner stays the caller's to close.
-func Run(ctx context.Context, runner *sim.Runner, options Options, program ...tea.ProgramOption) error {
+func Run(ctx context.Context, runner *runner.Runner, options Options, program ...tea.ProgramOption) error {
 	a := New(runner, options)
 	defer a.Close()
 	own := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(options.Environ), tea.WithWindowSize(options.Width, options.Height), tea.WithoutSignalHandler()}
@@ -204,7 +206,7 @@ func (a *App) nextFrame() tea.Cmd {
 				}
 				return f
 			case <-changed:
-				viewer.Look(func(*sim.Workspace) {})
+				viewer.Look(func(*session.Workspace) {})
 			case <-runner.Done():
 				return runnerEnded{runner}
 			case <-closed:
@@ -218,7 +220,7 @@ func (a *App) nextFrame() tea.Cmd {
 func (a *App) send(input func(*board)) {
 	a.sent++
 	b, number := a.board, a.sent
-	job := func(w *sim.Workspace) {
+	job := func(w *session.Workspace) {
 		b.guard(w, func() { b.take(input) })
 		b.handled = number
 	}
@@ -266,7 +268,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.input(msg)
 	}
 	if t, b := a.terminal, a.board; t != before {
-		a.viewer.Look(func(*sim.Workspace) { b.adapt(t) })
+		a.viewer.Look(func(*session.Workspace) { b.adapt(t) })
 	}
 	if a.quitting {
 		return a, tea.Quit

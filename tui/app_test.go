@@ -10,6 +10,8 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -41,7 +43,7 @@ func TestPausedSendsNothing(t *testing.T) {
 		term.press(" ")
 		term.shows("PAUSED")
 		frames := 0
-		sim.NewViewer[int](term.runner).Request(func(*sim.Workspace, sim.Activity) int { frames++; return 0 })
+		runner.NewViewer[int](term.runner).Request(func(*session.Workspace, runner.Activity) int { frames++; return 0 })
 		term.wait(time.Second)
 		sent, before := len(term.output()), frames
 		term.wait(time.Hour)
@@ -252,7 +254,7 @@ func TestEveryExitRestoresTheTerminal(t *testing.T) {
 	for name, exit := range map[string]func(*terminal){
 		"":                  func(term *terminal) { term.press("q") },
 		"in the board":      func(term *terminal) { term.press(":open x\t") },
-		"in the simulation": func(term *terminal) { term.runner.Do(func(*sim.Workspace) { panic("in the simulation") }) },
+		"in the simulation": func(term *terminal) { term.runner.Do(func(*session.Workspace) { panic("in the simulation") }) },
 	} {
 		inApp(t, "", failingPaths, func(term *terminal) {
 			exit(term)
@@ -270,7 +272,7 @@ func TestEveryExitRestoresTheTerminal(t *testing.T) {
 
 func TestEscEndsALongCommand(t *testing.T) {
 	inApp(t, "", tui.Options{}, func(term *terminal) {
-		term.runner.Do(func(w *sim.Workspace) {
+		term.runner.Do(func(w *session.Workspace) {
 			for w.Yield() == nil { // as a long move does
 				time.Sleep(time.Millisecond)
 			}

@@ -11,6 +11,8 @@ import (
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -22,10 +24,10 @@ type board struct {
 	glyphs   draw.Glyphs
 	theme    *draw.Theme
 
-	workspace *sim.Workspace
-	activity  sim.Activity
+	workspace *session.Workspace
+	activity  runner.Activity
 	*desk     // the current session's
-	desks     map[*sim.Session]*desk
+	desks     map[*session.Session]*desk
 
 	models, params, breakpoints, why *box
 	popup                            *box // over the others, and taking their keys
@@ -80,7 +82,7 @@ func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.Vie
 func newBoard(t terminal, options Options) *board {
 	options.Progress = cmp.Or(options.Progress, &lesson.Progress{})
 	b := &board{
-		options: options, choosing: true, glyphs: t.glyphs, desks: map[*sim.Session]*desk{},
+		options: options, choosing: true, glyphs: t.glyphs, desks: map[*session.Session]*desk{},
 		models: titled("Models", &pane.Models{Lessons: options.Lessons}), params: titled("Parameters", &pane.Params{}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
 		guide: guide{lesson: titled("", &pane.Lesson{})},
@@ -106,14 +108,14 @@ func (b *board) start() {
 	}
 }
 
-func (b *board) session() *sim.Session { return b.workspace.Session() }
+func (b *board) session() *session.Session { return b.workspace.Session() }
 
 // enter brings the boxes into line with the workspace, which a command or another app may have changed.
-func (b *board) enter(w *sim.Workspace) {
+func (b *board) enter(w *session.Workspace) {
 	b.workspace = w
 	s := w.Session()
 	if b.desks[s] == nil {
-		maps.DeleteFunc(b.desks, func(old *sim.Session, _ *desk) bool { return !slices.Contains(w.Sessions(), old) })
+		maps.DeleteFunc(b.desks, func(old *session.Session, _ *desk) bool { return !slices.Contains(w.Sessions(), old) })
 		b.desks[s] = &desk{}
 	}
 	before := b.desk

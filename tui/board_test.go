@@ -12,17 +12,20 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
 var inputSeed = flag.Uint64("input-seed", 1, "where the random keys, clicks and resizes start")
 
 func openBoard(t testing.TB, catalog sim.Catalog, request sim.Request, width, height int) *board {
-	w := &sim.Workspace{Catalog: catalog, Files: disk.Files{}, History: sim.ServedHistory}
+	w := &session.Workspace{Catalog: catalog, Files: disk.Files{}, Exporter: export.Exporter{}, History: session.ServedHistory}
 	if err := w.Load(request); err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +105,7 @@ func randomInput(b *board, random *rand.Rand, keys []string) {
 }
 
 func checkFrame(t *testing.T, b *board) {
-	lines := strings.Split(b.paint(sim.Activity{}, time.Time{}).String(), "\n")
+	lines := strings.Split(b.paint(runner.Activity{}, time.Time{}).String(), "\n")
 	if len(lines) != max(b.terminal.height, 1) {
 		t.Fatalf("%d lines on a screen of %d", len(lines), b.terminal.height)
 	}

@@ -8,15 +8,16 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
 // Class is what a served app knows of its classroom. Its functions are called from any goroutine.
 type Class struct {
 	// A student has these.
-	Teacher func() (*sim.Runner, *lesson.Progress) // nil, nil while there is none
-	Follow  bool                                   // from the start
-	Code    string                                 // that gets the run back after a drop
+	Teacher func() (*runner.Runner, *lesson.Progress) // nil, nil while there is none
+	Follow  bool                                      // from the start
+	Code    string                                    // that gets the run back after a drop
 	Report  func(pane.Standing)
 
 	// The teacher has these.
@@ -130,7 +131,7 @@ func (b *board) report() {
 }
 
 // follow turns the app to the teacher's runner, with a board that only looks. The student's own waits as it is.
-func (a *App) follow(teacher *sim.Runner, progress *lesson.Progress) {
+func (a *App) follow(teacher *runner.Runner, progress *lesson.Progress) {
 	b := newBoard(a.terminal, Options{Progress: progress, Class: a.own.board.options.Class})
 	b.following = true
 	a.watch(seat{teacher, b}, func(*board) {})

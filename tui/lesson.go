@@ -8,6 +8,7 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
@@ -37,7 +38,7 @@ type arrangement struct {
 
 type checkpoint struct {
 	model  sim.Model
-	moment sim.Moment
+	moment session.Moment
 }
 
 // enterLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.

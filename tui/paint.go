@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
 // paint makes a frame. From the top it has the status line, the panes, the timeline, the message and the footer.
-func (b *board) paint(activity sim.Activity, now time.Time) draw.Canvas {
+func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	b.activity, b.hotspots = activity, nil
 	c := draw.NewCanvas(b.theme, b.terminal.width, b.terminal.height)
 	b.message.age(now, b.workspace.Running())

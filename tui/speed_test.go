@@ -7,6 +7,7 @@ import (
 
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/runner"
 )
 
 // eachNetwork runs a benchmark on every preset, and on a large network of each model.
@@ -26,15 +27,15 @@ func eachNetwork(bench *testing.B, run func(*testing.B, sim.Request)) {
 
 // composeAfterEachTick draws every pane afresh, as after a key. The ticks are not timed.
 func composeAfterEachTick(bench *testing.B, b *board) {
-	b.paint(sim.Activity{}, time.Time{})
+	b.paint(runner.Activity{}, time.Time{})
 	b.run("step 20; speed max", true)
-	b.paint(sim.Activity{}, time.Time{})
+	b.paint(runner.Activity{}, time.Time{})
 	for bench.Loop() {
 		bench.StopTimer()
 		b.take(func(b *board) { b.run("step; continue", false) })
 		bench.StartTimer()
 		b.enter(b.workspace)
-		_ = b.paint(sim.Activity{}, time.Time{}).String()
+		_ = b.paint(runner.Activity{}, time.Time{}).String()
 	}
 }
 

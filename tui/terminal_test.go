@@ -17,6 +17,8 @@ import (
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 )
 
@@ -24,7 +26,7 @@ import (
 // only when every goroutine waits, so a test sees exactly what a user would after that long, on any machine.
 type terminal struct {
 	*testing.T
-	runner *sim.Runner
+	runner *runner.Runner
 	keys   *io.PipeWriter
 	ended  chan error
 
@@ -35,20 +37,20 @@ type terminal struct {
 
 var unicodeTerminal = []string{"LANG=C.UTF-8", "TERM=xterm-256color"}
 
-func start(t *testing.T, commands string) *sim.Runner {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: sim.AppHistory}
+func start(t *testing.T, commands string) *runner.Runner {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: session.AppHistory}
 	if err := w.Load(sim.Request{Name: presets.Default}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := command.Exec(w, commands); err != nil {
 		t.Fatal(err)
 	}
-	runner := sim.Start(w)
+	runner := runner.Start(w)
 	t.Cleanup(func() { _ = runner.Close() }) // a test of a failure asks for it itself
 	return runner
 }
 
-func connect(t *testing.T, runner *sim.Runner, options tui.Options) *terminal {
+func connect(t *testing.T, runner *runner.Runner, options tui.Options) *terminal {
 	if options.Width == 0 {
 		options.Width, options.Height = 120, 40
 	}
@@ -155,7 +157,7 @@ func (term *terminal) region(text string, width, height int) string {
 
 // reply runs a command behind the app's back.
 func (term *terminal) reply(line string) (reply string) {
-	term.runner.Do(func(w *sim.Workspace) {
+	term.runner.Do(func(w *session.Workspace) {
 		replies, err := command.Exec(w, line)
 		reply = fmt.Sprint(replies, err)
 	})

@@ -15,6 +15,8 @@ import (
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 )
 
@@ -34,9 +36,9 @@ func flatOut(out io.Writer) (worst measure.Result, err error) {
 		if entry.NeedsData {
 			continue
 		}
-		side := func(history int64, run func(*sim.Workspace) (time.Duration, int64, error)) measure.Trial {
+		side := func(history int64, run func(*session.Workspace) (time.Duration, int64, error)) measure.Trial {
 			return func() (float64, error) {
-				w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
+				w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
 				if _, err := command.Exec(w, "load "+entry.Name+" "+endless[entry.Model]+"; speed max"); err != nil {
 					return 0, err
 				}
@@ -46,7 +48,7 @@ func flatOut(out io.Writer) (worst measure.Result, err error) {
 			}
 		}
 		name := fmt.Sprintf("A tick flat out in the app (worst: `%s`)", entry.Name)
-		result, err := measure.Compare(name, "`run`", 0.85, 3, side(sim.AppHistory, inApp), side(0, alone))
+		result, err := measure.Compare(name, "`run`", 0.85, 3, side(session.AppHistory, inApp), side(0, alone))
 		if err != nil {
 			return worst, err
 		}
@@ -58,7 +60,7 @@ func flatOut(out io.Writer) (worst measure.Result, err error) {
 	return worst, nil
 }
 
-func alone(w *sim.Workspace) (time.Duration, int64, error) {
+func alone(w *session.Workspace) (time.Duration, int64, error) {
 	start := time.Now()
 	w.Yield = func() error {
 		if time.Since(start) > stretch {
@@ -72,12 +74,12 @@ func alone(w *sim.Workspace) (time.Duration, int64, error) {
 	return time.Since(start), w.Session().Now().At.Tick, nil
 }
 
-func inApp(w *sim.Workspace) (elapsed time.Duration, ticks int64, err error) {
-	runner := sim.Start(w)
+func inApp(w *session.Workspace) (elapsed time.Duration, ticks int64, err error) {
+	r := runner.Start(w)
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	var start time.Time
-	sim.NewViewer[bool](runner).Request(func(w *sim.Workspace, _ sim.Activity) bool {
+	runner.NewViewer[bool](r).Request(func(w *session.Workspace, _ runner.Activity) bool {
 		if w.Running() && start.IsZero() {
 			start = time.Now()
 		} else if !start.IsZero() && ticks == 0 && (time.Since(start) > stretch || !w.Running()) {
@@ -87,8 +89,8 @@ func inApp(w *sim.Workspace) (elapsed time.Duration, ticks int64, err error) {
 		}
 		return true
 	})
-	err = tui.Run(ctx, runner, tui.Options{Environ: terminal, Width: 120, Height: 40},
+	err = tui.Run(ctx, r, tui.Options{Environ: terminal, Width: 120, Height: 40},
 		tea.WithInput(strings.NewReader(" ")), tea.WithOutput(io.Discard), tea.WithColorProfile(colorprofile.ANSI256))
-	err = errors.Join(err, runner.Close())
+	err = errors.Join(err, r.Close())
 	return elapsed, ticks, err
 }

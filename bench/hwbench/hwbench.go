@@ -13,10 +13,11 @@ import (
 
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 const (
@@ -72,8 +73,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 	return results, nil
 }
 
-func load() (*sim.Session, error) {
-	w := &sim.Workspace{Catalog: presets.Catalog{}}
+func load() (*session.Session, error) {
+	w := &session.Workspace{Catalog: presets.Catalog{}}
 	err := w.Load(sim.Request{Name: preset})
 	return w.Session(), err
 }

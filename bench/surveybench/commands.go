@@ -16,6 +16,7 @@ import (
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // dialogue is typed at the end of each run. ARRAY is its largest writable signal, CELL that one's first element, and DIR a folder.
@@ -86,7 +87,7 @@ func converse(load, parent string) (timings []timing, err error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: sim.AppHistory}
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: session.AppHistory}
 	names := strings.NewReplacer("PRESET", load)
 	for _, line := range append([]string{"load PRESET", "continue"}, dialogue...) {
 		script, err := command.Parse("", names.Replace(line))

@@ -11,6 +11,7 @@ import (
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 const (
@@ -46,8 +47,8 @@ func Run(out io.Writer) ([]measure.Result, error) {
 	return worst, nil
 }
 
-func load(preset string, history int64) (*sim.Session, error) {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
+func load(preset string, history int64) (*session.Session, error) {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
 	request := sim.Request{Name: preset}
 	if epochs, found := lengthened[preset]; found {
 		request.Settings = []sim.Setting{{Name: "epochs", Value: epochs}}
@@ -57,7 +58,7 @@ func load(preset string, history int64) (*sim.Session, error) {
 }
 
 // wholeRun times a run to the end, in a session that prepare may change first.
-func wholeRun(preset string, history int64, prepare func(*sim.Session) error) measure.Trial {
+func wholeRun(preset string, history int64, prepare func(*session.Session) error) measure.Trial {
 	return func() (float64, error) {
 		s, err := load(preset, history)
 		if err == nil && prepare != nil {
@@ -77,7 +78,7 @@ func wholeRun(preset string, history int64, prepare func(*sim.Session) error) me
 }
 
 // armRegister sets a breakpoint on a register that never gets that large.
-func armRegister(s *sim.Session) error {
+func armRegister(s *session.Session) error {
 	i := slices.IndexFunc(s.Signals(), func(signal sim.Signal) bool { return signal.Set != nil })
 	register := s.Signals()[i]
 	_, err := s.Break(fmt.Sprint(sim.Element(register.Name, register.Index(0)...), " > 1e30"), false)
@@ -86,17 +87,17 @@ func armRegister(s *sim.Session) error {
 
 func runPreset(preset string) ([]measure.Result, error) {
 	named := func(what string) string { return fmt.Sprintf("%s (worst: `%s`)", what, preset) }
-	kept := wholeRun(preset, sim.AppHistory, nil)
+	kept := wholeRun(preset, session.AppHistory, nil)
 	history, err := measure.Compare(named("A run with history"), "without", 0.9, rounds, kept, wholeRun(preset, 0, nil))
 	if err != nil {
 		return nil, err
 	}
-	armed, err := measure.Compare(named("A run with a breakpoint armed"), "without", 0.7, rounds, wholeRun(preset, sim.AppHistory, armRegister), kept)
+	armed, err := measure.Compare(named("A run with a breakpoint armed"), "without", 0.7, rounds, wholeRun(preset, session.AppHistory, armRegister), kept)
 	if err != nil {
 		return nil, err
 	}
 
-	s, err := load(preset, sim.AppHistory)
+	s, err := load(preset, session.AppHistory)
 	if err == nil {
 		err = s.Goto(sim.End)
 	}

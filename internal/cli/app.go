@@ -16,10 +16,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/synaptick/synaptick/internal/autosave"
+	"github.com/synaptick/synaptick/internal/cli/autosave"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -33,7 +35,7 @@ func appCommand() *cobra.Command {
 	preset := addPresetOptions(cmd)
 	ascii := cmd.Flags().Bool("ascii", false, "draw with ASCII characters only")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		w := newWorkspace(sim.AppHistory)
+		w := newWorkspace(session.AppHistory)
 		options := tui.Options{ASCII: *ascii}
 		name := presetName(args)
 		entries := w.Catalog.List()
@@ -78,7 +80,7 @@ func checkTerminal(cmd *cobra.Command, name string) error {
 }
 
 // showApp runs the app on a workspace, in the terminal that checkTerminal has found. However it ends, the runs are saved.
-func showApp(cmd *cobra.Command, w *sim.Workspace, options tui.Options) error {
+func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) error {
 	// The signals stay caught until the runs are safe.
 	ctx, release := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGTERM, os.Interrupt)
 	defer release()
@@ -92,7 +94,7 @@ func showApp(cmd *cobra.Command, w *sim.Workspace, options tui.Options) error {
 	if options.Lessons == nil {
 		options.Lessons = presets.Lessons()
 	}
-	runner := sim.Start(w)
+	runner := runner.Start(w)
 	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
 	failure := errors.Join(tui.Run(ctx, runner, options, tea.WithInput(in), tea.WithOutput(cmd.OutOrStdout())), runner.Close())
 

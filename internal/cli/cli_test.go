@@ -11,9 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/internal/export"
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 )
 
 func synaptick(args ...string) (status int, out, errOut string) {
@@ -159,7 +158,7 @@ func TestResultsRepeatTheRunInThreeWays(t *testing.T) {
 	if err := os.Rename("out", "moved"); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range command.ResultFiles {
+	for _, name := range []string{"run.synaptick", "preset.toml", "metrics.json", "loss.svg", "predictions.csv"} {
 		if readFile(t, filepath.Join("moved", name)) == "" {
 			t.Errorf("%s is empty", name)
 		}

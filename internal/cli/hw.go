@@ -46,7 +46,7 @@ func (o *presetOptions) reference(cmd *cobra.Command, name string) (*rtl.Referen
 // createAll writes no file unless it may write them all.
 func createAll(folder string, files []rtl.File, force bool) error {
 	for _, file := range files {
-		if err := disk.CheckTarget(filepath.Join(folder, file.Name), force); err != nil {
+		if err := (disk.Files{}).Check(filepath.Join(folder, file.Name), force); err != nil {
 			return err
 		}
 	}

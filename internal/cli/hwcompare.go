@@ -8,7 +8,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/models/samact/rtl"
-	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 )
 
@@ -101,7 +101,7 @@ func (o *compareOptions) compare(cmd *cobra.Command, reference *rtl.Reference) (
 }
 
 func (o *compareOptions) show(cmd *cobra.Command, c *rtl.Comparison) error {
-	w := newWorkspace(sim.AppHistory)
+	w := newWorkspace(session.AppHistory)
 	if err := w.Begin(c.Setup()); err != nil {
 		return err
 	}

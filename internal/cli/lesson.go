@@ -12,11 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/synaptick/synaptick/internal/class"
+	"github.com/synaptick/synaptick/internal/cli/class"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 )
 
@@ -53,7 +54,7 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	if o.source {
 		return printLessonSource(cmd.OutOrStdout(), args)
 	}
-	w := newWorkspace(sim.AppHistory)
+	w := newWorkspace(session.AppHistory)
 	lessons := presets.Lessons()
 	if o.folder != "" {
 		c, err := class.Read(o.folder, sim.Limits{})
@@ -79,7 +80,7 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	return o.open(cmd, w, lessons, chosen[0])
 }
 
-func (o *lessonOptions) open(cmd *cobra.Command, w *sim.Workspace, lessons []*lesson.Lesson, l *lesson.Lesson) error {
+func (o *lessonOptions) open(cmd *cobra.Command, w *session.Workspace, lessons []*lesson.Lesson, l *lesson.Lesson) error {
 	if checkTerminal(cmd, "") != nil {
 		return errors.New("a lesson needs a terminal (over SSH, use ssh -t); without one, --check goes through it")
 	}
@@ -99,7 +100,7 @@ func findLesson(lessons []*lesson.Lesson, name string) (*lesson.Lesson, error) {
 	if unknown == nil {
 		return l, nil
 	}
-	files, err := disk.Files{}.Read(name)
+	files, err := disk.Files{}.Read(name, lesson.SizeLimit)
 	switch {
 	case err != nil && filepath.Ext(name) == "":
 		return nil, unknown
@@ -135,7 +136,7 @@ func printLessonSource(out io.Writer, args []string) error {
 	return err
 }
 
-func checkLessons(out io.Writer, w *sim.Workspace, lessons []*lesson.Lesson) (failures error) {
+func checkLessons(out io.Writer, w *session.Workspace, lessons []*lesson.Lesson) (failures error) {
 	for _, l := range lessons {
 		fmt.Fprintln(out, l.Title)
 		failures = errors.Join(failures, l.Check(w, func(n int, step *lesson.Step) { fmt.Fprintf(out, "  ok  %d. %s\n", n+1, step.Title) }))

@@ -8,11 +8,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // presetOptions are the flags of every command that names a preset.
@@ -31,8 +33,8 @@ func addPresetOptions(cmd *cobra.Command) *presetOptions {
 	return o
 }
 
-func newWorkspace(history int64) *sim.Workspace {
-	return &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, History: history}
+func newWorkspace(history int64) *session.Workspace {
+	return &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Exporter: export.Exporter{}, History: history}
 }
 
 // presetName returns the first argument, or the default preset.
@@ -44,7 +46,7 @@ func presetName(args []string) string {
 }
 
 // open loads a preset, TOML or saved run into the workspace, and returns the commands to run on it.
-func (o *presetOptions) open(w *sim.Workspace, name string) (command.Script, error) {
+func (o *presetOptions) open(w *session.Workspace, name string) (command.Script, error) {
 	script, err := o.script(w.Files)
 	if err != nil {
 		return nil, err
@@ -61,7 +63,7 @@ func (o *presetOptions) script(files sim.Files) (command.Script, error) {
 	if err != nil || o.scriptPath == "" {
 		return typed, err
 	}
-	read, err := files.Read(o.scriptPath)
+	read, err := files.Read(o.scriptPath, command.ScriptLimit)
 	if err != nil {
 		return nil, err
 	}

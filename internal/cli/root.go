@@ -12,6 +12,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Exit statuses, besides 0.
@@ -43,7 +44,7 @@ func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	}
 	printLines(errOut, "synaptick: "+err.Error())
 	switch {
-	case errors.Is(err, sim.ErrUnexpected):
+	case errors.Is(err, session.ErrUnexpected):
 		return statusFailed
 	case errors.Is(err, sim.ErrInterrupted):
 		return statusInterrupted

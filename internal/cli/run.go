@@ -3,15 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/internal/export"
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 type runOptions struct {
@@ -41,15 +40,15 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && o.scriptPath == "" && len(o.commands) == 0 {
 		return errors.New("name what to run, as in synaptick run samact/digits; synaptick list shows the presets")
 	}
-	for _, name := range command.ResultFiles { // before the run, not after it
-		if err := disk.CheckTarget(filepath.Join(o.folder, name), o.force); o.folder != "" && err != nil {
-			return err
-		}
-	}
 	w, out := newWorkspace(0), cmd.OutOrStdout()
 	script, err := o.open(w, presetName(args))
 	if err != nil {
 		return err
+	}
+	if o.folder != "" {
+		if err := w.Exporter.Check(w, session.ExportRequest{Name: "results", Path: o.folder, Replace: o.force}); err != nil {
+			return err
+		}
 	}
 	if !o.asJSON && len(args) > 0 {
 		printLines(out, strings.Join(w.Session().Description().Notes, "\n"))
@@ -63,11 +62,11 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	// The work so far is kept even when a command has failed or the user has given up.
 	var written []string
-	if o.folder != "" && (failure == nil || w.Session().Now() != sim.Moment{}) {
+	if o.folder != "" && (failure == nil || w.Session().Now() != session.Moment{}) {
 		line := fmt.Sprintf("export results --force=%v -- %s", o.force, command.Quote(o.folder))
 		written, err = command.Exec(w, line)
 	}
-	if failure != nil && !errors.Is(failure, sim.ErrUnexpected) && !errors.Is(failure, sim.ErrInterrupted) {
+	if failure != nil && !errors.Is(failure, session.ErrUnexpected) && !errors.Is(failure, sim.ErrInterrupted) {
 		return errors.Join(failure, err)
 	}
 	if o.asJSON {
@@ -80,7 +79,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	return errors.Join(failure, err)
 }
 
-func runWithProgress(cmd *cobra.Command, w *sim.Workspace, script command.Script) ([]string, error) {
+func runWithProgress(cmd *cobra.Command, w *session.Workspace, script command.Script) ([]string, error) {
 	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
 	bar := newProgress(cmd.ErrOrStderr())

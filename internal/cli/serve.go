@@ -19,9 +19,10 @@ import (
 	"github.com/spf13/pflag"
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/synaptick/synaptick/internal/class"
+	"github.com/synaptick/synaptick/internal/cli/class"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/tui/serve"
 )
@@ -148,7 +149,7 @@ func (o *serveOptions) addClass() error {
 }
 
 func readKeys(path string) (serve.Keys, error) {
-	files, err := disk.Files{}.Read(path)
+	files, err := disk.Files{}.Read(path, sim.SizeLimit{Bytes: 16 << 20, Of: "a file of keys"})
 	if err != nil {
 		return nil, err
 	}

@@ -13,13 +13,14 @@ import (
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
 const plotWidth, plotHeight = 72, 12
 
 // printSummary prints how a run stands, for people.
-func printSummary(w io.Writer, s *sim.Session) {
+func printSummary(w io.Writer, s *session.Session) {
 	m := s.Model()
 	for _, line := range draw.LossPlot(s, plotWidth, plotHeight, draw.GlyphsFor(os.Environ())) {
 		fmt.Fprintln(w, strings.TrimRight(line, " "))

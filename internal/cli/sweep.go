@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/synaptick/synaptick/internal/sweep"
+	"github.com/synaptick/synaptick/internal/cli/sweep"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
@@ -59,7 +59,7 @@ func (o *sweepOptions) plan(name string) (*sweep.Sweep, error) {
 	if s.Setup, err = s.Workspace.Catalog.Load(request, s.Workspace.Files); err != nil {
 		return nil, err
 	}
-	s.OwnData = request.Data != "" || strings.EqualFold(filepath.Ext(name), ".toml")
+	s.OwnData = request.Data != "" || request.IsTOML()
 	if s.Seeds, err = sweep.ParseSeeds(cmp.Or(o.seeds, fmt.Sprint(s.Setup.Seed))); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/synaptick/synaptick/sim"
 )
 
 func oldFile(t *testing.T) string {
@@ -20,7 +22,7 @@ func oldFile(t *testing.T) string {
 
 func mustHold(t *testing.T, path, want string) {
 	t.Helper()
-	if files, err := (Files{}).Read(path); err != nil || string(files[0].Bytes) != want {
+	if files, err := (Files{}).Read(path, sim.AnyFile); err != nil || string(files[0].Bytes) != want {
 		t.Fatalf("got %.40q, %v; want %q", files, err, want)
 	}
 }
@@ -69,10 +71,10 @@ func TestReplacingKeepsTheMode(t *testing.T) {
 
 func TestFilePastTheLimitIsRefused(t *testing.T) {
 	path := oldFile(t)
-	if err := os.Truncate(path, MaxBytes+1); err != nil {
+	if err := os.Truncate(path, sim.AnyFile.Bytes+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := (Files{}).Read(path); err == nil || !strings.Contains(err.Error(), "limit of 1.0 GiB") {
+	if _, err := (Files{}).Read(path, sim.AnyFile); err == nil || !strings.Contains(err.Error(), "limit of 1.0 GiB") {
 		t.Fatal(err)
 	}
 }

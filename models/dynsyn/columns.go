@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/table"
+	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/sim"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/synaptick/synaptick/internal/table"
+	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 )

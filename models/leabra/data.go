@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/table"
+	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 )

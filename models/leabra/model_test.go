@@ -9,8 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/sim"
 	"pgregory.net/rapid"
+
+	"github.com/synaptick/synaptick/sim"
 )
 
 // unusualNetworks use what no preset does.

@@ -121,7 +121,7 @@ func TestEmergentsOwnFiles(t *testing.T) {
 		t.Errorf("family_trees.tsv gives %v, %v", table.Axes, err)
 	}
 
-	files, err := disk.Files{}.Read(filepath.Join(folder, "necker_cube.wts"))
+	files, err := disk.Files{}.Read(filepath.Join(folder, "necker_cube.wts"), sim.AnyFile)
 	if err != nil {
 		t.Fatal(err)
 	}

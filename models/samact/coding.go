@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/synaptick/synaptick/internal/dataset"
+	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/internal/relay"
 	"github.com/synaptick/synaptick/models/samact/core"
 )

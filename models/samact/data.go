@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/dataset"
-	"github.com/synaptick/synaptick/internal/table"
+	"github.com/synaptick/synaptick/internal/format/dataset"
+	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )

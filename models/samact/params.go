@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/dataset"
+	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/synaptick/synaptick/internal/picture"
+	"github.com/synaptick/synaptick/internal/format/picture"
 	"github.com/synaptick/synaptick/sim"
 )
 

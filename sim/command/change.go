@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // assignment takes "eta 7", "eta=7", "eta = 7" and "l1.U[3] += 1".
@@ -34,7 +35,7 @@ func nudge(c call) (string, error) {
 	return assign(c.Session(), c.args[0], value)
 }
 
-func assign(s *sim.Session, name, value string) (string, error) {
+func assign(s *session.Session, name, value string) (string, error) {
 	pins := newestPin(s)
 	now, err := s.Set(name, value)
 	if err != nil {
@@ -57,7 +58,7 @@ func assign(s *sim.Session, name, value string) (string, error) {
 	return reply, nil
 }
 
-func newestPin(s *sim.Session) int {
+func newestPin(s *session.Session) int {
 	if pins := s.Pins(); len(pins) > 0 {
 		return pins[len(pins)-1].ID
 	}
@@ -65,14 +66,14 @@ func newestPin(s *sim.Session) int {
 }
 
 func restart(c call) (string, error) {
-	return c.startAgain((*sim.Session).Restart, "restarted with your values")
+	return c.startAgain((*session.Session).Restart, "restarted with your values")
 }
 
 func restore(c call) (string, error) {
-	return c.startAgain((*sim.Session).Restore, "restarted with the values it was loaded with")
+	return c.startAgain((*session.Session).Restore, "restarted with the values it was loaded with")
 }
 
-func (c call) startAgain(how func(*sim.Session) error, reply string) (string, error) {
+func (c call) startAgain(how func(*session.Session) error, reply string) (string, error) {
 	if len(c.args) > 0 {
 		return "", errUsage
 	}

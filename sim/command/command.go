@@ -10,6 +10,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Command is one row of the table. Help, completion and the reference page come from it.
@@ -22,7 +23,8 @@ type Command struct {
 	Files bool
 
 	run      func(c call) (reply string, err error)
-	complete func(w *sim.Workspace, before []string) []string // the words that may follow those before
+	check    func(c call) error                                   // finds out, before a script starts, that the command could not write its file
+	complete func(w *session.Workspace, before []string) []string // the words that may follow those before
 }
 
 // Key is a key of the app that runs a command line.
@@ -30,7 +32,7 @@ type Key struct{ Key, Line, Help string }
 
 // call is one use of a command.
 type call struct {
-	*sim.Workspace
+	*session.Workspace
 	command *Command
 	rest    string   // the text after the command's name
 	args    []string // the same, as words
@@ -107,14 +109,11 @@ func Parse(name, source string) (Script, error) {
 	return script, nil
 }
 
-// MaxScriptBytes is the size of the longest script.
-const MaxScriptBytes = 4 << 20
+// ScriptLimit is the size of the longest script.
+var ScriptLimit = sim.SizeLimit{Bytes: 4 << 20, Of: "a script"}
 
 // ParseFile reads a file of commands.
 func ParseFile(file sim.File) (Script, error) {
-	if len(file.Bytes) > MaxScriptBytes {
-		return nil, fmt.Errorf("%s is past the limit of 4 MiB for a script", file.Name)
-	}
 	source, err := text.Decode(file.Bytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
@@ -127,10 +126,10 @@ func ParseFile(file sim.File) (Script, error) {
 }
 
 // Run runs the commands up to the first error, and returns their replies. A continue waits for the run's next stop.
-func (script Script) Run(w *sim.Workspace) ([]string, error) { return script.run(w, true) }
+func (script Script) Run(w *session.Workspace) ([]string, error) { return script.run(w, true) }
 
 // Exec runs a line that a user has typed. A continue at its end leaves the run going, for a Runner to pace.
-func Exec(w *sim.Workspace, line string) ([]string, error) {
+func Exec(w *session.Workspace, line string) ([]string, error) {
 	script, err := Parse("", line)
 	if err != nil {
 		return nil, err
@@ -138,38 +137,70 @@ func Exec(w *sim.Workspace, line string) ([]string, error) {
 	return script.run(w, false)
 }
 
-func (script Script) run(w *sim.Workspace, waitAtEnd bool) (replies []string, err error) {
-	_, confined := w.Files.(sim.NoFiles)
+func (script Script) run(w *session.Workspace, waitAtEnd bool) (replies []string, err error) {
+	if err := script.Check(w); err != nil {
+		return nil, err
+	}
 	for i, c := range script {
 		c.Workspace = w
-		reply := ""
-		if c.command.Files && confined {
-			err = fmt.Errorf("%s: %w", c.command.Name, sim.ErrNoFiles)
-		} else if i > 0 && w.Yield != nil {
-			err = w.Yield() // many short commands make a long move too
+		if i > 0 {
+			if err := w.Breathe(); err != nil { // many short commands make a long move too
+				return replies, c.blame(err)
+			}
 		}
-		if err == nil {
-			reply, err = c.command.run(c)
-		}
-		if err == nil && c.command.Name == "continue" && w.Running() && (waitAtEnd || i < len(script)-1) {
-			reply, err = w.Settle()
-		}
-		if errors.Is(err, errUsage) {
-			err = fmt.Errorf("cannot read %q: write %s", strings.TrimSpace(c.command.Name+" "+c.rest), c.command.Synopsis())
-		}
+		reply, err := c.carryOut(waitAtEnd || i < len(script)-1)
 		if err != nil {
-			return replies, fmt.Errorf("%s%w", c.where, err)
+			return replies, c.blame(err)
 		}
 		replies = append(replies, reply)
 	}
 	return replies, nil
 }
 
+// Check tries the destination of each command that writes a file, so that none is refused only after long work.
+func (script Script) Check(w *session.Workspace) error {
+	for _, c := range script {
+		c.Workspace = w
+		if c.command.check == nil || c.isConfined() {
+			continue
+		}
+		if err := c.command.check(c); err != nil {
+			return c.blame(err)
+		}
+	}
+	return nil
+}
+
+func (c call) isConfined() bool {
+	_, confined := c.Files.(sim.NoFiles)
+	return confined
+}
+
+// carryOut runs the command. With wait, a continue returns only at the run's next stop.
+func (c call) carryOut(wait bool) (string, error) {
+	if c.command.Files && c.isConfined() {
+		return "", fmt.Errorf("%s: %w", c.command.Name, sim.ErrNoFiles)
+	}
+	reply, err := c.command.run(c)
+	if err == nil && wait && c.command.Name == "continue" && c.Running() {
+		return c.Settle()
+	}
+	return reply, err
+}
+
+// blame adds the script's line to an error, and how the command is written if its arguments were wrong.
+func (c call) blame(err error) error {
+	if errors.Is(err, errUsage) {
+		err = fmt.Errorf("cannot read %q: write %s", strings.TrimSpace(c.command.Name+" "+c.rest), c.command.Synopsis())
+	}
+	return fmt.Errorf("%s%w", c.where, err)
+}
+
 // Synopsis returns the name with its arguments.
 func (c *Command) Synopsis() string { return strings.TrimSpace(c.Name + " " + c.Usage) }
 
 // RunOrFinish runs the commands or, if there are none, takes the run to its end, past any breakpoints.
-func (script Script) RunOrFinish(w *sim.Workspace) ([]string, error) {
+func (script Script) RunOrFinish(w *session.Workspace) ([]string, error) {
 	if len(script) == 0 {
 		return nil, w.Session().Goto(sim.End)
 	}

@@ -6,13 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
-func workedExample(t testing.TB) *sim.Workspace {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: sim.ServedHistory, Limits: sim.Limits{MaxBytes: 8 << 20}}
+func workedExample(t testing.TB) *session.Workspace {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, Exporter: export.Exporter{}, History: session.ServedHistory, Limits: sim.Limits{MaxBytes: 8 << 20}}
 	if err := w.Load(sim.Request{Name: "samact/worked-example"}); err != nil {
 		t.Fatal(err)
 	}

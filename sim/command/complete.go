@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Complete returns the lines that a partly typed line could become by finishing its last word.
-func Complete(w *sim.Workspace, line string) []string {
+func Complete(w *session.Workspace, line string) []string {
 	start := strings.LastIndexAny(line, " ;(!&|<>=*+") + 1
 	before := words(line[strings.LastIndex(line[:start], ";")+1 : start])
 	candidates := commandNames(w, nil)
@@ -28,8 +29,8 @@ func Complete(w *sim.Workspace, line string) []string {
 	return lines
 }
 
-func first(choices ...string) func(*sim.Workspace, []string) []string {
-	return func(_ *sim.Workspace, before []string) []string {
+func first(choices ...string) func(*session.Workspace, []string) []string {
+	return func(_ *session.Workspace, before []string) []string {
 		if len(before) > 0 {
 			return nil
 		}
@@ -37,23 +38,23 @@ func first(choices ...string) func(*sim.Workspace, []string) []string {
 	}
 }
 
-func commandNames(*sim.Workspace, []string) (names []string) {
+func commandNames(*session.Workspace, []string) (names []string) {
 	for _, c := range Table() {
 		names = append(names, c.Name)
 	}
 	return names
 }
 
-func levelNames(w *sim.Workspace, _ []string) []string { return w.Session().Description().Levels }
+func levelNames(w *session.Workspace, _ []string) []string { return w.Session().Description().Levels }
 
-func presetNames(w *sim.Workspace, before []string) (names []string) {
+func presetNames(w *session.Workspace, before []string) (names []string) {
 	for _, entry := range w.Catalog.List() {
 		names = append(names, entry.Name)
 	}
 	return first(names...)(w, before)
 }
 
-func signalsThat(w *sim.Workspace, suit func(sim.Signal) bool) (names []string) {
+func signalsThat(w *session.Workspace, suit func(sim.Signal) bool) (names []string) {
 	for _, s := range w.Session().Signals() {
 		if suit(s) {
 			names = append(names, s.Name)
@@ -62,15 +63,15 @@ func signalsThat(w *sim.Workspace, suit func(sim.Signal) bool) (names []string) 
 	return names
 }
 
-func signalNames(w *sim.Workspace, _ []string) []string {
+func signalNames(w *session.Workspace, _ []string) []string {
 	return signalsThat(w, func(sim.Signal) bool { return true })
 }
 
-func writableSignals(w *sim.Workspace) []string {
+func writableSignals(w *session.Workspace) []string {
 	return signalsThat(w, func(s sim.Signal) bool { return s.Set != nil })
 }
 
-func paramNames(w *sim.Workspace) (names []string) {
+func paramNames(w *session.Workspace) (names []string) {
 	for _, p := range w.Session().Params() {
 		if p.Unused == "" {
 			names = append(names, p.Name)
@@ -79,11 +80,11 @@ func paramNames(w *sim.Workspace) (names []string) {
 	return names
 }
 
-func allNames(w *sim.Workspace, _ []string) []string {
+func allNames(w *session.Workspace, _ []string) []string {
 	return append(paramNames(w), signalNames(w, nil)...)
 }
 
-func settable(w *sim.Workspace, before []string) []string {
+func settable(w *session.Workspace, before []string) []string {
 	if len(before) == 0 {
 		return append(paramNames(w), writableSignals(w)...)
 	}
@@ -91,21 +92,21 @@ func settable(w *sim.Workspace, before []string) []string {
 	return first(p.Value.Choices...)(w, before[1:])
 }
 
-func nudgeable(w *sim.Workspace, before []string) []string {
+func nudgeable(w *session.Workspace, before []string) []string {
 	if len(before) == 0 {
 		return paramNames(w)
 	}
 	return first("up", "down")(w, before[1:])
 }
 
-func breakable(w *sim.Workspace, before []string) (names []string) {
+func breakable(w *session.Workspace, before []string) (names []string) {
 	for _, event := range w.Session().Description().Events {
 		names = append(names, event.Name)
 	}
 	return append(first(names...)(w, before), signalNames(w, nil)...)
 }
 
-func importable(w *sim.Workspace, before []string) (names []string) {
+func importable(w *session.Workspace, before []string) (names []string) {
 	for _, format := range sim.Formats(w.Session().Model()) {
 		if format.Import != nil {
 			names = append(names, format.Name)

@@ -6,10 +6,11 @@ import (
 	"text/tabwriter"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // columns lines up the tab-separated cells of a row for each item.
-func columns[T Command | sim.Breakpoint | sim.Event | sim.Signal | sim.Param](items []T, row func(T) string) string {
+func columns[T Command | session.Breakpoint | sim.Event | sim.Signal | sim.Param](items []T, row func(T) string) string {
 	var out strings.Builder
 	aligned := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, item := range items {
@@ -52,7 +53,29 @@ func listParams(c call) (string, error) {
 	}), nil
 }
 
-func checksum(c call) (string, error) { return sim.Checksum(c.Session().Model()), nil }
+func checksum(c call) (string, error) {
+	flags := newFlags()
+	ofInputs := flags.Bool("inputs", false, "")
+	expected, err := c.parse(flags, 0)
+	if err != nil {
+		return "", err
+	}
+	var sum, cause string
+	if *ofInputs {
+		sum = c.Session().InputsChecksum()
+		cause = "a file that the run has read has changed"
+	} else {
+		sum = sim.Checksum(c.Session().Model())
+		cause = "the run has come to another result"
+	}
+	switch {
+	case len(expected) > 1:
+		return "", errUsage
+	case len(expected) == 1 && !strings.EqualFold(expected[0], sum):
+		return "", fmt.Errorf("%w: the checksum is %s, not %s: %s", session.ErrUnexpected, sum, expected[0], cause)
+	}
+	return sum, nil
+}
 
 func expect(c call) (string, error) {
 	if c.rest == "" {

@@ -10,13 +10,14 @@ import (
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // fastestPaced is the speed above which the faster key goes flat out.
 const fastestPaced = 1 << 22
 
 // findLevel takes a level's name in the singular or the plural.
-func findLevel(s *sim.Session, name string) (sim.Level, error) {
+func findLevel(s *session.Session, name string) (sim.Level, error) {
 	levels := s.Description().Levels
 	if i := slices.Index(levels, strings.TrimSuffix(strings.ToLower(name), "s")); i >= 0 {
 		return sim.Level(i), nil
@@ -161,7 +162,7 @@ func speed(c call) (string, error) {
 			now = sim.FlatOut
 		}
 	case "slower": // from what the model really makes, or the first presses would change nothing
-		now = max(math.Exp2(math.Round(math.Log2(min(now, c.Session().TopSpeed())))-1), sim.MinSpeed)
+		now = max(math.Exp2(math.Round(math.Log2(min(now, 1000*float64(c.Session().TicksPerMillisecond()))))-1), sim.MinSpeed)
 	default:
 		var err error
 		if now, err = strconv.ParseFloat(c.args[0], 64); err != nil || !(now >= sim.MinSpeed) {
@@ -201,7 +202,7 @@ func breakOn(c call) (string, error) {
 		return addBreakpoint(c, false)
 	}
 	s := c.Session()
-	listed := columns(s.Breakpoints(), func(b sim.Breakpoint) string { return fmt.Sprintf("%d\t%v\t%d hits", b.ID, b, b.Hits) })
+	listed := columns(s.Breakpoints(), func(b session.Breakpoint) string { return fmt.Sprintf("%d\t%v\t%d hits", b.ID, b, b.Hits) })
 	events := columns(s.Description().Events, func(e sim.Event) string { return "  break " + e.Name + "\t" + e.Help })
 	if listed == "" {
 		listed = "no breakpoints"

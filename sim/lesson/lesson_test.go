@@ -15,6 +15,7 @@ import (
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // sample is written with ~ for Markdown's backticks.
@@ -59,8 +60,8 @@ func parse(source string) (*lesson.Lesson, error) {
 	return lesson.Parse(sim.File{Name: "mine.md", Bytes: []byte(strings.ReplaceAll(source, "~", "`"))})
 }
 
-func workspace() *sim.Workspace {
-	return &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}}
+func workspace() *session.Workspace {
+	return &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}}
 }
 
 func ignore(int, *lesson.Step) {}
@@ -151,7 +152,7 @@ func TestALessonCannotGoOnForEver(t *testing.T) {
 	for _, endless := range []string{"set epochs 1000000; continue", strings.Repeat("step;", 100)} {
 		synctest.Test(t, func(t *testing.T) {
 			l, _ := parse(strings.Replace(sample, "step 5", endless, 1))
-			w := &sim.Workspace{Catalog: slowCatalog{}}
+			w := &session.Workspace{Catalog: slowCatalog{}}
 			if checked, opened := l.Check(w, ignore), new(lesson.Progress).Open(w, l); !errors.Is(checked, lesson.ErrTooLong) || !errors.Is(opened, lesson.ErrTooLong) {
 				t.Errorf("got %v and %v", checked, opened)
 			}

@@ -15,6 +15,9 @@ import (
 // MaxBytes is the size of the longest lesson.
 const MaxBytes = 64 << 10
 
+// SizeLimit refuses a longer file unread.
+var SizeLimit = sim.SizeLimit{Bytes: MaxBytes, Of: "a lesson"}
+
 // parser reads a lesson line by line.
 type parser struct {
 	Lesson

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Progress is how far one user has come in each lesson. It belongs to the goroutine that has their workspace.
@@ -21,7 +21,7 @@ type Place struct {
 }
 
 // Open goes to a lesson: to its first step, or to where it was left.
-func (p *Progress) Open(w *sim.Workspace, l *Lesson) error {
+func (p *Progress) Open(w *session.Workspace, l *Lesson) error {
 	step, place := 0, p.find(l.Name)
 	if place != nil {
 		step = place.N
@@ -50,7 +50,7 @@ func (p *Progress) find(name string) *Place {
 }
 
 // Current returns the place in the lesson whose run the workspace is in, or nil.
-func (p *Progress) Current(w *sim.Workspace) *Place { return p.find(w.Session().Setup().Preset) }
+func (p *Progress) Current(w *session.Workspace) *Place { return p.find(w.Session().Setup().Preset) }
 
 // Places returns a place for each lesson that has been opened, the latest last.
 func (p *Progress) Places() []*Place { return p.places }
@@ -59,7 +59,7 @@ func (p *Progress) Places() []*Place { return p.places }
 func (p *Place) Step() *Step { return &p.Lesson.Steps[p.N] }
 
 // Go sets the scene of a step. After an error the place and the workspace are as they were.
-func (p *Place) Go(w *sim.Workspace, n int) error {
+func (p *Place) Go(w *session.Workspace, n int) error {
 	err := p.Lesson.set(w, n)
 	if err == nil {
 		p.N = n
@@ -79,7 +79,7 @@ func (p *Place) Passed() (n int) {
 }
 
 // Check ticks off the step's next task if its check holds, and reports whether it did. It only looks at the run.
-func (p *Place) Check(w *sim.Workspace) bool {
+func (p *Place) Check(w *session.Workspace) bool {
 	tasks := p.Step().Tasks
 	if p.done[p.N] == len(tasks) {
 		return false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // MaxWork is the longest that it may take to set a step's scene, or to run one of its solutions.
@@ -31,13 +32,13 @@ func (c renamed) Load(request sim.Request, files sim.Files) (*sim.Setup, error) 
 
 // stage is a workspace without files in which a lesson's commands run, so that a failure leaves the user's as it was.
 type stage struct {
-	*sim.Workspace
+	*session.Workspace
 	left  time.Duration
 	since time.Time
 }
 
-func (l *Lesson) newStage(like *sim.Workspace) *stage {
-	s := &stage{Workspace: &sim.Workspace{Catalog: renamed{like.Catalog, l.Name}, Files: sim.NoFiles{}, History: like.History, Limits: like.Limits}}
+func (l *Lesson) newStage(like *session.Workspace) *stage {
+	s := &stage{Workspace: &session.Workspace{Catalog: renamed{like.Catalog, l.Name}, Files: sim.NoFiles{}, History: like.History, Limits: like.Limits}}
 	s.Yield = func() (err error) {
 		s.left -= time.Since(s.since)
 		if s.left < 0 {
@@ -76,7 +77,7 @@ func (l *Lesson) leadIn(n int) (script command.Script) {
 
 // set brings a workspace to the start of a step. That is the same state for everyone, whatever they did before,
 // and the one that Check has checked.
-func (l *Lesson) set(w *sim.Workspace, n int) error {
+func (l *Lesson) set(w *session.Workspace, n int) error {
 	s := l.newStage(w)
 	if err := s.run(append(l.leadIn(n), withoutClaims(l.Steps[n].scene)...)); err != nil {
 		return err
@@ -91,7 +92,7 @@ var ErrAlreadyDone = errors.New("this task's check holds before its solution, so
 // Check goes through a lesson with the catalog and limits of a workspace, which it leaves alone. Every expect must hold,
 // every pane must exist, and each task's check must fail before its solution and hold after it.
 // It tells passed of each step that is sound, and returns the first fault of each other one.
-func (l *Lesson) Check(like *sim.Workspace, passed func(n int, step *Step)) (faults error) {
+func (l *Lesson) Check(like *session.Workspace, passed func(n int, step *Step)) (faults error) {
 	var last error
 	for n := range l.Steps {
 		if last != nil && !l.Steps[n].loads() {
@@ -109,7 +110,7 @@ func (l *Lesson) Check(like *sim.Workspace, passed func(n int, step *Step)) (fau
 	return faults
 }
 
-func (l *Lesson) checkStep(like *sim.Workspace, n int) error {
+func (l *Lesson) checkStep(like *session.Workspace, n int) error {
 	s, step := l.newStage(like), &l.Steps[n]
 	if err := s.run(append(l.leadIn(n), step.scene...)); err != nil {
 		return err
@@ -131,7 +132,7 @@ func (l *Lesson) checkStep(like *sim.Workspace, n int) error {
 	return nil
 }
 
-func (s *Step) findLooks(session *sim.Session) error {
+func (s *Step) findLooks(session *session.Session) error {
 	if s.Select.Name != "" {
 		if _, err := session.Signal(s.Select); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 func TestGlyphsFollowTheLocale(t *testing.T) {
@@ -66,7 +67,7 @@ func TestPlotWorkedExample(t *testing.T) {
 	c := NewCanvas(NewTheme(ASCII, colorprofile.ASCII, Unknown), 26, 7)
 	Plot{
 		X: Axis{High: 20}, Unit: "ms", Marks: c.EditMarks([]sim.Edit{{Progress: 5, Symbol: "η"}}),
-		Curves: []Curve{{Points: sim.Points{{X: 0, Y: 4}, {X: 8, Y: 0}, {X: 10, Y: 0}, {X: 12, Y: math.NaN()}, {X: 14, Y: 2}, {X: 20, Y: 2}}}},
+		Curves: []Curve{{Points: session.Points{{X: 0, Y: 4}, {X: 8, Y: 0}, {X: 10, Y: 0}, {X: 12, Y: math.NaN()}, {X: 14, Y: 2}, {X: 20, Y: 2}}}},
 	}.Draw(c)
 	want := `
    4|--.

@@ -10,11 +10,12 @@ import (
 	"github.com/guptarohit/asciigraph"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Curve is one line of a plot. Its points are in order of X, and NaN leaves a gap.
 type Curve struct {
-	Points sim.Points
+	Points session.Points
 	Style
 	Dash rune // its level stretches, where they are not solid
 	Tag  rune // written at its end, so that colour is not all that tells it apart
@@ -127,7 +128,7 @@ type column struct{ first, mean, low, high float64 }
 func level(v float64) column { return column{v, v, v, v} }
 
 // reduce gathers points into columns, and joins up those that lie more than a column apart.
-func reduce(points sim.Points, x, y Axis, width, height int) []column {
+func reduce(points session.Points, x, y Axis, width, height int) []column {
 	columns := make([]column, width)
 	for i := range columns {
 		columns[i] = level(math.NaN())
@@ -233,7 +234,7 @@ func (c Canvas) dotted(curve Curve, columns []column) {
 
 // LossPlot returns a run's loss curve as plain lines of at most width cells, with its edits marked on the time axis.
 // The scale is logarithmic where the values span more than a factor of ten. A run with no loss yet has no lines.
-func LossPlot(s *sim.Session, width, height int, glyphs Glyphs) []string {
+func LossPlot(s *session.Session, width, height int, glyphs Glyphs) []string {
 	points := s.Trail("loss").Points.Until(s.Now().At.Tick)
 	if len(points) < 2 {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -99,7 +100,7 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 }
 
 func hasRun(s Scene, e sim.Entry) bool {
-	return slices.ContainsFunc(s.Workspace.Sessions(), func(other *sim.Session) bool { return other.Setup().Preset == e.Name })
+	return slices.ContainsFunc(s.Workspace.Sessions(), func(other *session.Session) bool { return other.Setup().Preset == e.Name })
 }
 
 func (m *Models) Handle(s Scene, in Input) Action {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -18,8 +19,8 @@ const SlowSpeed = 30
 
 // Scene is what a pane looks at. It is valid only on the simulation's goroutine.
 type Scene struct {
-	*sim.Session
-	Workspace *sim.Workspace
+	*session.Session
+	Workspace *session.Workspace
 	View      sim.View
 	Page      sim.Page
 	Selected  sim.Ref // the element that the user last put a cursor on
@@ -240,7 +241,7 @@ func empty(c draw.Canvas) Caption {
 // state tells apart the states that a run can be in. An edit replaces the model, even at the same moment.
 type state struct {
 	model  sim.Model
-	moment sim.Moment
+	moment session.Moment
 }
 
 func (s Scene) state() state { return state{s.Model(), s.Now()} }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -60,7 +61,7 @@ func (m *tape) State(*sim.Codec)             {}
 
 // scene plays a tape for some ticks, with all its signals on one page.
 func scene(t rapid.TB, ticks int64, values []float64, signals ...sim.Signal) pane.Scene {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}}
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}}
 	build := func(*sim.Setup) (sim.Model, error) { return &tape{values: values, signals: signals}, nil }
 	if err := w.Begin(&sim.Setup{Family: sim.Family{New: build}}); err != nil {
 		t.Fatal(err)

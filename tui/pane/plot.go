@@ -3,7 +3,7 @@ package pane
 import (
 	"slices"
 
-	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -78,7 +78,7 @@ func pinned(s Scene, c draw.Canvas, signals []shown, names *legend) (curves []dr
 		}
 		names.add(c, curve, s.Legend(pin))
 		for _, signal := range signals {
-			curve.Points = sim.FindTrail(pin.Trails, signal.Name).Points
+			curve.Points = session.FindTrail(pin.Trails, signal.Name).Points
 			curves = append(curves, curve)
 		}
 	}

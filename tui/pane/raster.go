@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -28,7 +29,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	across, down := c.DotsPerCell()
 	heights := bandHeights(bands, c.H, down)
-	taps := make([]sim.Tap, len(bands))
+	taps := make([]session.Tap, len(bands))
 	gutter := 3
 	for i, band := range bands {
 		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
@@ -75,7 +76,7 @@ func census(shown, all int) string {
 }
 
 // pick chooses among a band's tapped neurons. A sample takes in the selected one, and never makes a live band look silent.
-func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
+func (r *Raster) pick(s Scene, band shown, past session.Past, dots int) session.Tap {
 	if r.merged == nil {
 		r.merged = map[string]bool{}
 	}
@@ -98,12 +99,12 @@ func (r *Raster) pick(s Scene, band shown, past sim.Past, dots int) sim.Tap {
 		r.merged[band.Name] = load < sparse
 	}
 	if r.merged[band.Name] || !sampled || past.Count <= dots {
-		return sim.Tap{Count: past.Count, Stride: 1}
+		return session.Tap{Count: past.Count, Stride: 1}
 	}
 	return sample
 }
 
-func spikes(c draw.Canvas, past sim.Past, picked sim.Tap, first int64, ticks int, style draw.Style) {
+func spikes(c draw.Canvas, past session.Past, picked session.Tap, first int64, ticks int, style draw.Style) {
 	_, down := c.DotsPerCell()
 	dots := c.H * down
 	pitch := min(dots/max(picked.Count, 1), 2*down)
@@ -142,13 +143,13 @@ func bandHeights(bands []shown, rows, dotsPerRow int) []int {
 }
 
 // spread picks at most some of n neurons, evenly. A long stride is odd, so as not to follow one column of an image.
-func spread(n, most int) sim.Tap {
+func spread(n, most int) session.Tap {
 	stride := ceilDiv(n, most)
 	if stride > 2 {
 		stride |= 1
 	}
 	count := min(most, ceilDiv(n, stride))
-	return sim.Tap{First: (n - 1 - (count-1)*stride) / 2, Count: count, Stride: stride}
+	return session.Tap{First: (n - 1 - (count-1)*stride) / 2, Count: count, Stride: stride}
 }
 
 func notReady(c draw.Canvas, err error) Caption {

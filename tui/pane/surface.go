@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -68,10 +69,10 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 }
 
 // path pairs two series up to the present. Thinning keeps other ticks of each, so each holds its value until its next point.
-func path(s Scene, xName, yName string) (points sim.Points) {
+func path(s Scene, xName, yName string) (points session.Points) {
 	xs := s.Trail(xName).Points.Until(s.Now().At.Tick)
 	ys := s.Trail(yName).Points.Until(s.Now().At.Tick)
-	at := sim.Point{X: math.NaN(), Y: math.NaN()}
+	at := session.Point{X: math.NaN(), Y: math.NaN()}
 	for len(xs) > 0 && len(ys) > 0 {
 		at.Tick = min(xs[0].Tick, ys[0].Tick)
 		if xs[0].Tick == at.Tick {

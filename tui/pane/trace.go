@@ -3,7 +3,7 @@ package pane
 import (
 	"math"
 
-	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -22,9 +22,9 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	across, _ := c.DotsPerCell()
 	ticks := max((c.W-6)*across/10*10, leastTraceTicks) << t.doublings
-	taps := make([]sim.Tap, len(signals))
+	taps := make([]session.Tap, len(signals))
 	for i, signal := range signals {
-		taps[i] = sim.Tap{Ref: signal.ref, Count: 1}
+		taps[i] = session.Tap{Ref: signal.ref, Count: 1}
 	}
 	pasts, err := s.Recent(ticks, taps...)
 	if err != nil {
@@ -44,7 +44,7 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 			if tick >= pasts[i].From && tick < pasts[i].To {
 				y = float64(pasts[i].At(tick, 0))
 			}
-			curve.Points = append(curve.Points, sim.Point{X: float64(x), Y: y})
+			curve.Points = append(curve.Points, session.Point{X: float64(x), Y: y})
 		}
 		plot.Cover.Add(signal.At(0))
 		plot.Curves = append(plot.Curves, curve)

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -53,10 +54,10 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 	for n, signal := range s.signals(numbers(0, 1)) {
 		curve := draw.Curve{Style: c.Series(n), Dash: dashes[n%len(dashes)]}
 		if len(signal.Axes) == 0 {
-			curve.Points = sim.Points{{X: plot.X.Low, Y: signal.At(0)}, {X: plot.X.High, Y: signal.At(0)}}
+			curve.Points = session.Points{{X: plot.X.Low, Y: signal.At(0)}, {X: plot.X.High, Y: signal.At(0)}}
 		}
 		for i := w.first; len(signal.Axes) > 0 && i < min(w.first+w.count, signal.Len()); i++ {
-			curve.Points = append(curve.Points, sim.Point{X: place(i), Y: signal.At(i)})
+			curve.Points = append(curve.Points, session.Point{X: place(i), Y: signal.At(i)})
 		}
 		plot.Curves = append(plot.Curves, curve)
 		names.add(c, curve, withUnit(signal))

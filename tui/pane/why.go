@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -21,8 +22,8 @@ type Why struct {
 
 type question struct {
 	element sim.Ref
-	at      sim.Moment
-	answer  *sim.Why
+	at      session.Moment
+	answer  *session.Why
 	list
 }
 

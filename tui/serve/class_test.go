@@ -17,6 +17,7 @@ import (
 
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 func TestEachClientHasItsOwnSimulator(t *testing.T) {
@@ -56,13 +57,13 @@ func TestARunGoesHomeAsText(t *testing.T) {
 	}
 	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(saved, "\n", "\r\n"))
 	for _, content := range []string{saved, powerShell} {
-		w := &sim.Workspace{Catalog: presets.Catalog{}}
+		w := &session.Workspace{Catalog: presets.Catalog{}}
 		if err := w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(content)}, nil); err != nil {
 			t.Fatal(err)
 		}
 		ann.shows(sim.Checksum(w.Session().Model()))
 	}
-	w := &sim.Workspace{Catalog: presets.Catalog{}}
+	w := &session.Workspace{Catalog: presets.Catalog{}}
 	if err := w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(saved[:len(saved)/2])}, nil); err == nil || !strings.Contains(err.Error(), "cut off") {
 		t.Fatalf("half a run gave %v", err)
 	}

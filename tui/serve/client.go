@@ -18,6 +18,8 @@ import (
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -69,7 +71,7 @@ func (c *client) serve(line string) error {
 	case verb == "roster" && name == "":
 		return c.sendRoster()
 	case verb == "save":
-		return c.takeHome(name, (*sim.Session).SaveText)
+		return c.takeHome(name, (*session.Session).SaveText)
 	case verb == "curves":
 		return c.takeHome(name, writeCurves)
 	}
@@ -146,7 +148,7 @@ func (c *client) show(options tui.Options) error {
 	if reason == nil && failure != nil {
 		c.log.Printf("%s met a fault: %q", seat.name, failure)
 		// The run stays, but the next connection starts in another, or it might fail in the same way at once.
-		seat.runner.Do(func(w *sim.Workspace) { _ = w.Load(sim.Request{Name: c.Default, Seed: new(uint64(1))}) })
+		seat.runner.Do(func(w *session.Workspace) { _ = w.Load(sim.Request{Name: c.Default, Seed: new(uint64(1))}) })
 		reason = errors.New("the simulator failed, and the server's log says where; nobody else was affected")
 	}
 	if reason != nil {
@@ -198,7 +200,7 @@ func (c *client) greet(options *tui.Options, s *seat, resumed bool) {
 	}
 }
 
-func (c *client) runApp(ctx context.Context, runner *sim.Runner, options tui.Options, link *link) error {
+func (c *client) runApp(ctx context.Context, runner *runner.Runner, options tui.Options, link *link) error {
 	pty, _, _ := c.session.Pty()
 	options.Environ = append(c.session.Environ(), "TERM="+pty.Term[:min(len(pty.Term), maxSettingLength)])
 	options.Width, options.Height = fit(pty.Window)

@@ -13,13 +13,13 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/synaptick/synaptick/internal/export"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // takeHome sends one of the client's runs, the current one unless it is named.
-func (c *client) takeHome(name string, write func(*sim.Session, io.Writer) error) error {
+func (c *client) takeHome(name string, write func(*session.Session, io.Writer) error) error {
 	seat := c.room.find(c.owner)
 	switch {
 	case seat == nil && c.owner == "":
@@ -33,7 +33,7 @@ func (c *client) takeHome(name string, write func(*sim.Session, io.Writer) error
 
 	var content bytes.Buffer
 	written := make(chan error, 1)
-	seat.runner.Do(func(w *sim.Workspace) {
+	seat.runner.Do(func(w *session.Workspace) {
 		s, err := findRun(w, name)
 		if err == nil {
 			err = write(s, &content)
@@ -62,7 +62,7 @@ func (c *client) takeHome(name string, write func(*sim.Session, io.Writer) error
 	return nil
 }
 
-func findRun(w *sim.Workspace, name string) (*sim.Session, error) {
+func findRun(w *session.Workspace, name string) (*session.Session, error) {
 	var open []string
 	for _, s := range slices.Backward(w.Sessions()) {
 		if preset := s.Setup().Preset; name == "" || name == preset || name == path.Base(preset) {
@@ -75,14 +75,14 @@ func findRun(w *sim.Workspace, name string) (*sim.Session, error) {
 
 // cell returns text for a CSV file that is all ASCII, which no code page can spoil.
 func cell(s string) string {
-	quoted := strconv.QuoteToASCII(export.Text(s))
+	quoted := strconv.QuoteToASCII(text.Cell(s))
 	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
 
 // writeCurves writes a row for each point of the run's curves, and of its pinned ones.
-func writeCurves(s *sim.Session, w io.Writer) error {
+func writeCurves(s *session.Session, w io.Writer) error {
 	rows := [][]string{{"run", "curve", "tick", cell(s.Description().Axis), "value"}}
-	add := func(run string, trail sim.Trail) {
+	add := func(run string, trail session.Trail) {
 		run, name := cell(run), cell(trail.Name)
 		for _, p := range trail.Points {
 			rows = append(rows, []string{run, name, fmt.Sprint(p.Tick), sim.FormatNumber(p.X), sim.FormatNumber(p.Y)})
@@ -106,12 +106,12 @@ func (c *client) sendRoster() error {
 	}
 	rows := [][]string{{"name", "here", "following", "run", "lesson", "step", "steps", "passed", "tasks"}}
 	for _, s := range c.room.roster() {
-		who := []string{export.Text(s.Name), fmt.Sprint(s.Here), fmt.Sprint(s.Following), export.Text(s.Run)}
+		who := []string{text.Cell(s.Name), fmt.Sprint(s.Here), fmt.Sprint(s.Following), text.Cell(s.Run)}
 		if len(s.Lessons) == 0 {
 			rows = append(rows, append(who, "", "", "", "", ""))
 		}
 		for _, l := range s.Lessons {
-			rows = append(rows, slices.Concat(who, []string{export.Text(l.Name), fmt.Sprint(l.Step), fmt.Sprint(l.Steps), fmt.Sprint(l.Passed), fmt.Sprint(l.Tasks)}))
+			rows = append(rows, slices.Concat(who, []string{text.Cell(l.Name), fmt.Sprint(l.Step), fmt.Sprint(l.Steps), fmt.Sprint(l.Passed), fmt.Sprint(l.Tasks)}))
 		}
 	}
 	return csv.NewWriter(c.session).WriteAll(rows)

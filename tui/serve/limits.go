@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Limits are the bounds that a teacher may choose. Every other bound on a client is in this file too.
@@ -64,8 +65,8 @@ func (l Limits) shortOfMemory() bool {
 	return live[0].Value.Uint64() > l.Memory/4*3
 }
 
-func (l Limits) workspace(catalog sim.Catalog) *sim.Workspace {
-	return &sim.Workspace{Catalog: rationed{catalog, l}, Files: sim.NoFiles{}, History: sim.ServedHistory, Limits: WorkspaceLimits}
+func (l Limits) workspace(catalog sim.Catalog) *session.Workspace {
+	return &session.Workspace{Catalog: rationed{catalog, l}, Files: sim.NoFiles{}, History: session.ServedHistory, Limits: WorkspaceLimits}
 }
 
 // rationed is a catalog that builds only small models while the server is short of memory.

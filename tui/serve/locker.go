@@ -14,6 +14,7 @@ import (
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
@@ -61,9 +62,9 @@ func (r *room) store(s *seat) (err error) {
 		return err
 	}
 	c := card{Name: s.name, Owner: s.owner, Code: s.code, Inputs: s.inputs, Until: s.until, Standing: s.standing, Lessons: s.progress.Bookmarks()}
-	for i, session := range s.workspace.Sessions() {
-		c.Runs = append(c.Runs, fmt.Sprint(i, sim.SaveExtension))
-		err = errors.Join(err, disk.Files{}.Create(l.path(c.Runs[i]), false, session.Save))
+	for i, run := range s.workspace.Sessions() {
+		c.Runs = append(c.Runs, fmt.Sprint(i, session.SaveExtension))
+		err = errors.Join(err, disk.Files{}.Create(l.path(c.Runs[i]), false, run.Save))
 	}
 	if err == nil {
 		err = disk.Files{}.Create(l.path(cardFile), false, func(w io.Writer) error { return json.NewEncoder(w).Encode(c) })
@@ -112,10 +113,10 @@ func (r *room) unpack(s *seat) {
 	if c == nil {
 		return
 	}
-	s.runner.Do(func(w *sim.Workspace) {
+	s.runner.Do(func(w *session.Workspace) {
 		s.progress.Restore(r.lessons, c.Lessons)
 		for _, name := range c.Runs {
-			files, err := disk.Files{}.Read(l.path(filepath.Base(name)))
+			files, err := disk.Files{}.Read(l.path(filepath.Base(name)), sim.AnyFile)
 			if err == nil {
 				err = w.Reopen(files[0], nil)
 			}

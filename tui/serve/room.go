@@ -14,6 +14,8 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
@@ -21,10 +23,10 @@ import (
 type seat struct {
 	identity
 	code      string // gets it back, where no key does
-	runner    *sim.Runner
-	workspace *sim.Workspace  // the runner's, until that is closed
-	progress  lesson.Progress // the runner's goroutine's
-	sending   sync.Mutex      // held while a run is being taken home
+	runner    *runner.Runner
+	workspace *session.Workspace // the runner's, until that is closed
+	progress  lesson.Progress    // the runner's goroutine's
+	sending   sync.Mutex         // held while a run is being taken home
 
 	// The rest is guarded by the room's lock.
 	sitter   *sitter // nil while the owner is away
@@ -50,7 +52,7 @@ type room struct {
 	lessons []*lesson.Lesson
 	lockers string // how the paths of this server's lockers start, or "" for none
 	log     *log.Logger
-	share   sim.Share
+	share   runner.Share
 	changed chan struct{} // for the teacher's roster
 	sitting sync.WaitGroup
 
@@ -186,7 +188,7 @@ func (r *room) add(id identity) (*seat, error) {
 		s.code = newCode(privateGroups)
 	}
 	if s.isTeacher() {
-		s.runner = sim.Start(w) // it paints for every follower, so one share would not do
+		s.runner = runner.Start(w) // it paints for every follower, so one share would not do
 	} else {
 		s.runner = r.share.Start(w)
 	}
@@ -214,7 +216,7 @@ func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
 		return false
 	}
 	s.runner.Interrupt()
-	s.runner.Do((*sim.Workspace).Park)
+	s.runner.Do((*session.Workspace).Park)
 	r.keep(s, KeptFor)
 	return true
 }
@@ -273,7 +275,7 @@ func (r *room) roster() (students []pane.Student) {
 }
 
 // teacher returns the teacher's runs, for following, or nil.
-func (r *room) teacher() (*sim.Runner, *lesson.Progress) {
+func (r *room) teacher() (*runner.Runner, *lesson.Progress) {
 	if s := r.find(TeacherName); s != nil {
 		return s.runner, &s.progress
 	}

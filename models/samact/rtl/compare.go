@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/format/tomlfile"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
@@ -71,7 +72,7 @@ func (r *Reference) Compare(ctx context.Context, request Request) (_ *Comparison
 	c := &Comparison{Request: request, reference: r}
 	var signalMap *sigmap.Map
 	if request.Map != "" {
-		files, err := request.Files.Read(request.Map)
+		files, err := request.Files.Read(request.Map, sim.SizeLimit{Bytes: tomlfile.MaxBytes, Of: "a signal map"})
 		if err != nil {
 			return nil, err
 		} else if files[0].Name != request.Map {
@@ -110,7 +111,7 @@ func (c *Comparison) readWeights() (trace.Start, error) {
 		if _, err := os.Stat(path); err != nil {
 			continue
 		}
-		read, err := c.Files.Read(path)
+		read, err := c.Files.Read(path, sim.AnyFile)
 		if err != nil {
 			return nil, err
 		}

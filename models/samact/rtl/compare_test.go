@@ -13,10 +13,11 @@ import (
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // exported runs commands on a preset, in which "DIR" stands for a new folder.
-func exported(t *testing.T, preset string, commands ...string) (*sim.Workspace, folder) {
+func exported(t *testing.T, preset string, commands ...string) (*session.Workspace, folder) {
 	f := folder(t.TempDir())
 	for i := range commands {
 		commands[i] = strings.ReplaceAll(commands[i], "DIR", string(f))
@@ -215,7 +216,7 @@ func TestDebuggerStepsExplainsAndReloads(t *testing.T) {
 	expect("back 1 phase; expect rtl.differences == 0; why l1.W[0,0]; why l1.in[0]", "taken from the dump")
 	expect("goto start; break differs; continue; print tick", fmt.Sprint("at tick ", c.Position()))
 	expect("set rounding zero; restart; continue; expect rtl.differences == 0; expect tick == 32", "")
-	if err := w.Session().Save(io.Discard); !errors.Is(err, sim.ErrMadeFromFiles) {
+	if err := w.Session().Save(io.Discard); !errors.Is(err, session.ErrMadeFromFiles) {
 		t.Error(err)
 	}
 	workspace(small, "step 48", "export trace --force "+f.path("t.vcd"))

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 )
 

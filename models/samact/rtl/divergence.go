@@ -9,6 +9,7 @@ import (
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 func (c *Comparison) reportDivergence(ctx context.Context) error {
@@ -119,18 +120,18 @@ func (c *Comparison) Position() sim.Position {
 
 // showWorking asks the model why it has its value, and follows the operands back to the registers that a dump can hold.
 func (c *Comparison) showWorking() error {
-	session, err := sim.NewSession(c.Setup(), 32<<20)
+	run, err := session.NewSession(c.Setup(), 32<<20)
 	if err == nil {
-		err = session.Goto(c.Position())
+		err = run.Goto(c.Position())
 	}
 	if err != nil {
 		return err
 	}
 	s := c.reading.Network().Settings()
 	usual := trace.Usual(s)
-	var follow func(element sim.Ref, at sim.Moment, shown bool) error
-	follow = func(element sim.Ref, at sim.Moment, shown bool) error {
-		why, err := session.Why(element, at)
+	var follow func(element sim.Ref, at session.Moment, shown bool) error
+	follow = func(element sim.Ref, at session.Moment, shown bool) error {
+		why, err := run.Why(element, at)
 		if err != nil {
 			return err
 		}
@@ -155,5 +156,5 @@ func (c *Comparison) showWorking() error {
 		}
 		return nil
 	}
-	return follow(c.Element(), session.Now(), true)
+	return follow(c.Element(), run.Now(), true)
 }

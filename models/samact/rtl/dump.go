@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"

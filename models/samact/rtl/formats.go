@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/internal/text"
-	"github.com/synaptick/synaptick/internal/vcd"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"

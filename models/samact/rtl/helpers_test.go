@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/presets"
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // small is an 8-6-3 network with 12-bit words.
@@ -26,8 +27,8 @@ func must[T any](value T, err error) T {
 }
 
 // workspace loads a preset with its options, and runs commands on it.
-func workspace(preset string, commands ...string) *sim.Workspace {
-	w := &sim.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}}
+func workspace(preset string, commands ...string) *session.Workspace {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Exporter: export.Exporter{}}
 	for _, line := range append([]string{"load " + preset}, commands...) {
 		must(command.Exec(w, line))
 	}

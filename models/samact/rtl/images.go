@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/synaptick/synaptick/internal/memimage"
+	"github.com/synaptick/synaptick/internal/format/memimage"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"

@@ -9,6 +9,7 @@ import (
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Reference is the run that hardware is held to: a preset, with the edits of a saved run or a script.
@@ -22,7 +23,7 @@ type Reference struct {
 }
 
 // NewReference returns the run of a session, which must be SAMACT's.
-func NewReference(s *sim.Session) (*Reference, error) {
+func NewReference(s *session.Session) (*Reference, error) {
 	m, ok := s.Model().(*samact.Model)
 	if !ok {
 		return nil, fmt.Errorf("%s is a %s preset, and only SAMACT has hardware: name one such as samact/xor", s.Setup().Preset, s.Setup().Family.Title)
@@ -180,7 +181,7 @@ func (t *twin) play(ctx context.Context, end int64, visit func(t *twin, rewritte
 		c.Advance(sim.End, sim.Never)
 	} else {
 		family := sim.Family{New: func(*sim.Setup) (sim.Model, error) { return c.clone(), nil }}
-		session, err := sim.NewSession(&sim.Setup{Family: family, Edits: c.edits}, 0)
+		session, err := session.NewSession(&sim.Setup{Family: family, Edits: c.edits}, 0)
 		if err == nil {
 			err = session.Goto(sim.Position{Tick: end})
 		}

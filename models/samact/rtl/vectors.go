@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/synaptick/synaptick/internal/memimage"
+	"github.com/synaptick/synaptick/internal/format/memimage"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 )
 
 func TestFoldAndDraft(t *testing.T) {

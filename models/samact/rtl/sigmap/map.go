@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/tomlfile"
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/tomlfile"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )

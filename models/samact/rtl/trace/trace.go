@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/synaptick/synaptick/internal/vcd"
+	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
 )
 

@@ -1,0 +1,107 @@
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// MaxFiles is the most files that a folder of data may hold.
+const MaxFiles = 256
+
+var errDevice = errors.New("it is a device; name a file")
+
+// Read returns a file, or the visible files in a folder.
+func (Files) Read(path string, limit sim.SizeLimit) ([]sim.File, error) {
+	paths := []string{path}
+	if info, err := os.Stat(expand(path)); err == nil && info.IsDir() {
+		if paths, err = visibleFiles(path); err != nil {
+			return nil, err
+		}
+	}
+	var files []sim.File
+	for _, p := range paths {
+		content, err := readWithin(expand(p), limit)
+		if err != nil {
+			return nil, explain("read", p, err)
+		}
+		files = append(files, sim.File{Name: p, Bytes: content})
+	}
+	return files, nil
+}
+
+func visibleFiles(folder string) (paths []string, err error) {
+	entries, err := os.ReadDir(expand(folder))
+	if err != nil {
+		return nil, explain("read", folder, err)
+	}
+	var total int64
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		info, err := os.Stat(expand(path))
+		if err == nil && info.Mode().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, path)
+			total += info.Size()
+		}
+	}
+	if len(paths) == 0 || len(paths) > MaxFiles {
+		return nil, fmt.Errorf("%s holds %d files, and a folder of data has 1 to %d: name the file itself", folder, len(paths), MaxFiles)
+	}
+	return paths, explain("read", folder, sim.AnyFile.Check(total))
+}
+
+func readWithin(path string, limit sim.SizeLimit) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Mode()&fs.ModeDevice != 0 {
+		return nil, errDevice
+	}
+	if err := limit.Check(info.Size()); err != nil {
+		return nil, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var content bytes.Buffer
+	content.Grow(int(info.Size()) + bytes.MinRead)
+	size, err := content.ReadFrom(io.LimitReader(f, limit.Bytes+1)) // a pipe has no size to check beforehand
+	if err != nil {
+		return nil, err
+	}
+	return content.Bytes(), limit.Check(size)
+}
+
+// Open returns a file to be read in parts. A pipe, which cannot be, is read whole.
+func (Files) Open(path string) (sim.Source, error) {
+	info, err := os.Stat(expand(path))
+	switch {
+	case err != nil:
+		return nil, explain("read", path, err)
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder: name the saved run or the preset's TOML in it", path)
+	case !info.Mode().IsRegular():
+		content, err := readWithin(expand(path), sim.AnyFile)
+		return source{io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), io.NopCloser(nil)}, explain("read", path, err)
+	}
+	f, err := os.Open(expand(path))
+	if err != nil {
+		return nil, explain("read", path, err)
+	}
+	return source{io.NewSectionReader(f, 0, info.Size()), f}, nil
+}
+
+type source struct {
+	*io.SectionReader
+	io.Closer
+}

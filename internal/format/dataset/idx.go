@@ -1,0 +1,186 @@
+package dataset
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// Limits on an IDX file, checked against its header before it is unpacked.
+const (
+	MaxIDXBytes = 1 << 30
+	MaxPixels   = 65_536 // in one image
+)
+
+// File is a file's name and content.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// IsIDX reports whether FromIDX has a use for a file of this name.
+func IsIDX(name string) bool { return idxRole(name) != "" }
+
+// idxRole returns "train-images", "t10k-labels" and so on, or "".
+func idxRole(name string) string {
+	name = strings.ToLower(filepath.Base(name))
+	if strings.HasPrefix(name, ".") || !strings.Contains(name, "idx") && !strings.Contains(name, "ubyte") {
+		return ""
+	}
+	for _, content := range []string{"images", "labels"} {
+		switch {
+		case !strings.Contains(name, content):
+		case strings.Contains(name, "train"):
+			return "train-" + content
+		case strings.Contains(name, "t10k"), strings.Contains(name, "test"):
+			return "t10k-" + content
+		}
+	}
+	return ""
+}
+
+// FromIDX builds a data set from files named as MNIST's are, gzipped or not,
+// and passes over any others. Without t10k files it splits the training images.
+// A feature is pixel/255, whatever the scaling. The result may share the files' memory.
+func FromIDX(files []File, o Options) (*Dataset, error) {
+	if err := o.complete(); err != nil {
+		return nil, err
+	}
+	if o.Task == Regress {
+		return nil, errors.New("IDX labels are classes, and regress needs a table; use classify or anomaly")
+	}
+	roles := map[string]File{}
+	for _, f := range files {
+		role := idxRole(f.Name)
+		f.Name = text.Plain(f.Name)
+		other, taken := roles[role]
+		if role != "" && taken && table.Key(unpackedName(other.Name)) != table.Key(unpackedName(f.Name)) {
+			return nil, fmt.Errorf("%s and %s are both %s; keep one set in the folder", other.Name, f.Name, role)
+		}
+		if !taken || len(f.Data) > len(other.Data) { // of a file and its archive, the unpacked one
+			roles[role] = f
+		}
+	}
+	d := &Dataset{Task: o.Task}
+	all, err := d.readImages(roles, "train")
+	if err != nil {
+		return nil, err
+	}
+	d.Classes = all.from.labels
+	all.from.known = len(all.from.labels)
+	if d.Task == Classify && len(d.Classes) == 1 {
+		return nil, fmt.Errorf("%s: every image has the label %s, and classify needs two classes; use anomaly", all.File(), d.Classes[0])
+	}
+	for pixel := range all.from.features {
+		d.Features = append(d.Features, "p"+strconv.Itoa(pixel))
+	}
+	testFiles := roles["t10k-images"].Name != "" || roles["t10k-labels"].Name != ""
+	if _, err := d.divide(all, o, testFiles, nil); err != nil {
+		return nil, err
+	}
+	if testFiles && !o.Validate {
+		if d.Test, err = d.readImages(roles, "t10k"); err != nil {
+			return nil, err
+		}
+		d.split = "test rows from " + d.Test.File()
+	}
+	return d, nil
+}
+
+// unpackedName evens out the ways in which unpacking renames a file.
+func unpackedName(name string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".", "-")
+}
+
+// readImages reads the images and labels of one part, "train" or "t10k".
+func (d *Dataset) readImages(roles map[string]File, part string) (*Set, error) {
+	images := roles[part+"-images"]
+	labels := roles[part+"-labels"]
+	if images.Name == "" || labels.Name == "" {
+		return nil, fmt.Errorf("an IDX folder needs both %s-images-idx3-ubyte and %[1]s-labels-idx1-ubyte, gzipped or not", part)
+	}
+	_, values, err := readIDX(labels.Data, 1)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", labels.Name, err)
+	}
+	shape, pixels, err := readIDX(images.Data, 3)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", images.Name, err)
+	}
+	if shape[0] != len(values) {
+		return nil, fmt.Errorf("%s has %s, but %s has %s; use the files of one set",
+			images.Name, count(shape[0], "image"), labels.Name, count(len(values), "label"))
+	}
+	if d.Width > 0 && (shape[1] != d.Height || shape[2] != d.Width) {
+		return nil, fmt.Errorf("%s has images of %dx%d, but the training images are %dx%d; use the files of one set",
+			images.Name, shape[2], shape[1], d.Width, d.Height)
+	}
+	d.Height, d.Width = shape[1], shape[2]
+	src := &source{name: images.Name, features: d.Width * d.Height, pixels: pixels}
+	var names [256]string
+	for value := range names {
+		names[value] = strconv.Itoa(value)
+	}
+	err = src.readClasses(len(values), d.Classes, func(row int) (string, error) { return names[values[row]], nil })
+	return whole(src, len(values)), err
+}
+
+// readIDX returns the shape and the content of an array of unsigned bytes.
+func readIDX(file []byte, dimensions int) (shape []int, content []byte, err error) {
+	const unsignedByte, bestDeflate = 0x08, 1032
+	var r io.Reader = bytes.NewReader(file)
+	packed := bytes.HasPrefix(file, []byte{0x1f, 0x8b})
+	if packed {
+		if r, err = gzip.NewReader(r); err != nil {
+			return nil, nil, errDamaged(err)
+		}
+	}
+	header := make([]byte, 4+4*dimensions)
+	if _, err := io.ReadFull(r, header); err != nil || !bytes.HasPrefix(header, []byte{0, 0, unsignedByte, byte(dimensions)}) {
+		return nil, nil, fmt.Errorf("not an IDX file of unsigned bytes in %s; download it again", count(dimensions, "dimension"))
+	}
+	sizes := [3]uint64{1, 1, 1}
+	for i := range dimensions {
+		sizes[i] = uint64(binary.BigEndian.Uint32(header[4+4*i:]))
+		shape = append(shape, int(sizes[i]))
+	}
+	items, pixels := sizes[0], sizes[1]*sizes[2]
+	switch {
+	case pixels > MaxPixels:
+		return nil, nil, fmt.Errorf("images of %dx%d are more than the limit of %d pixels; scale them down", sizes[2], sizes[1], MaxPixels)
+	case items > table.MaxRows || items*pixels > MaxIDXBytes:
+		return nil, nil, fmt.Errorf("%d items are more than the limit of %d items or %d MiB; keep fewer", items, table.MaxRows, MaxIDXBytes>>20)
+	case items*pixels == 0:
+		return nil, nil, errors.New("the file holds no data; download it again")
+	}
+	size := int(items * pixels)
+	if !packed && size == len(file)-len(header) {
+		return shape, file[len(header):], nil
+	}
+	if !packed || size/bestDeflate > len(file) {
+		return nil, nil, errDamaged(fmt.Errorf("its length does not fit the %d bytes that its header states", size))
+	}
+	content = make([]byte, size)
+	if _, err := io.ReadFull(r, content); err != nil {
+		return nil, nil, errDamaged(err)
+	}
+	if _, err := io.ReadFull(r, header[:1]); err == nil { // reaching the end also checks the archive's CRC
+		return nil, nil, errDamaged(errors.New("it is longer than its header states"))
+	} else if err != io.EOF {
+		return nil, nil, errDamaged(err)
+	}
+	return shape, content, nil
+}
+
+func errDamaged(cause error) error {
+	return fmt.Errorf("the file is damaged (%w); download it again", cause)
+}

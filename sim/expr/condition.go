@@ -1,0 +1,269 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+const (
+	maxConditionLength = 1000
+	// maxNestedReads bounds a reduction that meets an array, as in x > mean(x), where it is made again for each element.
+	maxNestedReads = 1e7
+)
+
+// lexeme matches a quoted text, a number, or a name with its index, which Go's grammar would not take as one word.
+var lexeme = regexp.MustCompile(`"[^"]*"|\.?\d[\w.]*|[\pL_][\pL\w.]*(?:\[[^\]]*\])*\(?`)
+
+// Term is a compiled expression. It has a value for each element of the arrays in it, and true is 1.
+type Term struct {
+	At      func(i int) float64
+	Text    func() string // in place of At, for a word
+	Array   *Target       // the first array in it, which gives the shape; nil for a single value
+	fixed   sim.Fixed     // of the register that it is, if it is one
+	reads   float64       // the elements that its reductions read, for one value
+	pattern string        // a literal such as 0x1f, whose value depends on the register that it meets
+}
+
+// Len returns the number of values.
+func (t Term) Len() int {
+	if t.Array == nil {
+		return 1
+	}
+	return t.Array.Signal.Len()
+}
+
+type compiler struct {
+	scope   Scope
+	metrics bool     // may be named; they are too costly to look at in every tick
+	names   []string // what the placeholders v0, v1, ... stand for
+	signals []string // the different signals that the expression reads
+}
+
+// Expression is a whole compiled expression. It is bound to its scope's signals, and holds the parameters' present values.
+type Expression struct {
+	Term
+	Names   []string // as they were written, in order
+	Signals []string // the different signals that it reads
+}
+
+// Compile reads an expression on signals, parameters and metrics.
+func Compile(scope Scope, source string) (Expression, error) {
+	return (&compiler{scope: scope, metrics: true}).expression(source)
+}
+
+// CompileCheap leaves out the metrics, for an expression that is read in every tick.
+func CompileCheap(scope Scope, source string) (Expression, error) {
+	return (&compiler{scope: scope}).expression(source)
+}
+
+func (c *compiler) expression(source string) (Expression, error) {
+	term, err := c.compile(source)
+	return Expression{Term: term, Names: c.names, Signals: c.signals}, err
+}
+
+func (c *compiler) compile(expression string) (Term, error) {
+	if len(expression) > maxConditionLength {
+		return Term{}, fmt.Errorf("the condition is longer than the limit of %d characters", maxConditionLength)
+	}
+	source := lexeme.ReplaceAllStringFunc(expression, func(word string) string {
+		if strings.ContainsRune(`".0123456789`, rune(word[0])) || strings.HasSuffix(word, "(") {
+			return word
+		}
+		c.names = append(c.names, word)
+		return "v" + strconv.Itoa(len(c.names)-1)
+	})
+	tree, err := parser.ParseExpr(source)
+	if err == nil {
+		var t Term
+		if t, err = c.node(tree); !errors.Is(err, errGrammar) {
+			return t, err
+		}
+	}
+	return Term{}, fmt.Errorf("cannot read %q: write it as in Go, such as loss < 0.1 && tick >= 100, with == for equality", expression)
+}
+
+var errGrammar = errors.New("not a condition")
+
+func (c *compiler) number(node ast.Expr) (Term, error) {
+	t, err := c.node(node)
+	if err == nil && t.At == nil {
+		err = errors.New("words can only be compared, with == or !=")
+	}
+	return t, err
+}
+
+func (c *compiler) node(node ast.Expr) (Term, error) {
+	switch n := node.(type) {
+	case *ast.ParenExpr:
+		return c.node(n.X)
+	case *ast.BasicLit:
+		return literal(n)
+	case *ast.Ident:
+		if i, err := strconv.Atoi(strings.TrimPrefix(n.Name, "v")); err == nil && i < len(c.names) {
+			return c.name(c.names[i])
+		}
+	case *ast.UnaryExpr:
+		if f := unaryOperators[n.Op]; f != nil {
+			x, err := c.number(n.X)
+			return x.mapped(f), err
+		}
+	case *ast.BinaryExpr:
+		return c.binary(n)
+	case *ast.CallExpr:
+		return c.call(n)
+	}
+	return Term{}, errGrammar
+}
+
+func constant(v float64) Term { return Term{At: func(int) float64 { return v }} }
+
+func literal(n *ast.BasicLit) (Term, error) {
+	if n.Kind == token.STRING {
+		return Term{Text: func() string { return strings.Trim(n.Value, `"`) }}, nil
+	}
+	if bits, err := strconv.ParseUint(n.Value, 0, 64); err == nil && sim.IsPattern(n.Value) {
+		t := constant(float64(bits))
+		t.pattern = n.Value
+		return t, nil
+	}
+	v, err := strconv.ParseFloat(n.Value, 64)
+	if err != nil {
+		return Term{}, errGrammar
+	}
+	return constant(v), nil
+}
+
+func (c *compiler) name(name string) (Term, error) {
+	t, err := Find(c.scope, name)
+	switch {
+	case err != nil && name == "status":
+		c.signals = append(c.signals, name)
+		return Term{Text: func() string { return sim.StatusName(c.scope.Model()) }}, nil
+	case err != nil && c.metrics:
+		for _, metric := range c.scope.Model().Metrics() {
+			if metric.Name == name {
+				return constant(metric.Value), nil
+			}
+		}
+		return Term{}, err
+	case err != nil:
+		return Term{}, err
+	case t.Param != nil: // only an edit changes a parameter, and terms are compiled again after one
+		if v, err := strconv.ParseFloat(t.Param.Value.Get(), 64); err == nil {
+			return constant(v), nil
+		}
+		return Term{Text: t.Param.Value.Get}, nil
+	}
+	if !slices.Contains(c.signals, t.Ref.Name) {
+		c.signals = append(c.signals, t.Ref.Name)
+	}
+	switch {
+	case t.Signal.At == nil && len(t.Signal.Axes) > 0:
+		return Term{}, fmt.Errorf("%s is a table of words: name one cell of it", name)
+	case t.Signal.At == nil:
+		return Term{Text: func() string { return t.Signal.Text(0) }}, nil
+	case len(t.Signal.Axes) > 0:
+		return Term{At: t.Signal.At, Array: &t, fixed: t.Signal.Fixed}, nil
+	}
+	return Term{At: t.Signal.At, fixed: t.Signal.Fixed}, nil
+}
+
+func (t Term) mapped(f func(float64) float64) Term {
+	return Term{At: func(i int) float64 { return f(t.At(i)) }, Array: t.Array, reads: t.reads}
+}
+
+// spread lets a single value meet every element of an array.
+func (t Term) spread(other Term) func(int) float64 {
+	if t.Array == nil && other.Array != nil {
+		return func(int) float64 { return t.At(0) }
+	}
+	return t.At
+}
+
+// against reads a literal's raw bits in the format of the register that it meets.
+func (t Term) against(register Term) (Term, error) {
+	if t.pattern == "" || register.fixed.Bits == 0 {
+		return t, nil
+	}
+	v, err := register.fixed.Parse(t.pattern)
+	return constant(v), err
+}
+
+func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
+	x, err := c.node(n.X)
+	if err != nil {
+		return x, err
+	}
+	y, err := c.node(n.Y)
+	switch {
+	case err != nil:
+		return y, err
+	case x.Text != nil && y.Text != nil && (n.Op == token.EQL || n.Op == token.NEQ):
+		return Term{At: func(int) float64 { return truth((x.Text() == y.Text()) == (n.Op == token.EQL)) }}, nil
+	case x.Text != nil || y.Text != nil:
+		return Term{}, errors.New(`a word can only be compared with a quoted word, as in status == "finished"`)
+	case x.Array != nil && y.Array != nil && x.Len() != y.Len():
+		return Term{}, fmt.Errorf("%v has %d values but %v has %d", x.Array.Ref, x.Len(), y.Array.Ref, y.Len())
+	}
+	if x, err = x.against(y); err != nil {
+		return x, err
+	}
+	if y, err = y.against(x); err != nil {
+		return y, err
+	}
+	result := Term{At: operate(n.Op, x.spread(y), y.spread(x)), Array: x.Array, reads: x.reads + y.reads}
+	if result.At == nil {
+		return Term{}, errGrammar
+	}
+	if result.Array == nil {
+		result.Array = y.Array
+	}
+	if result.Array != nil && result.reads*float64(result.Len()) > maxNestedReads {
+		return Term{}, fmt.Errorf("%v is too large to meet a min, max, sum or mean: print that value, and write the number in its place", result.Array.Ref)
+	}
+	return result, nil
+}
+
+func (c *compiler) call(n *ast.CallExpr) (Term, error) {
+	name, isName := n.Fun.(*ast.Ident)
+	if !isName {
+		return Term{}, errGrammar
+	}
+	each := elementFunctions[name.Name]
+	reduce := reductions[name.Name]
+	if each == nil && reduce == nil {
+		return Term{}, text.Unknown("function", name.Name, []string{"abs", "isnan", "min", "max", "sum", "mean"})
+	}
+	if len(n.Args) != 1 {
+		return Term{}, fmt.Errorf("%s takes one value or array, as in %[1]s(loss)", name.Name)
+	}
+	x, err := c.number(n.Args[0])
+	if each != nil || err != nil {
+		return x.mapped(each), err
+	}
+	count := x.Len()
+	return Term{reads: (x.reads + 1) * float64(count), At: func(int) float64 {
+		if count == 0 {
+			return math.NaN()
+		}
+		total := x.At(0)
+		for i := 1; i < count; i++ {
+			total = reduce(total, x.At(i))
+		}
+		if name.Name == "mean" {
+			return total / float64(count)
+		}
+		return total
+	}}, nil
+}

@@ -1,0 +1,69 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+)
+
+// File is a file held in memory, so that a run never depends on the disk.
+type File struct {
+	Name  string `json:"name"` // as the user wrote it
+	Bytes []byte `json:"-"`
+}
+
+// Files is the only way from a command to the disk.
+type Files interface {
+	// Read returns a file, or the files in a folder. It refuses what is too large before it reads any of it.
+	Read(path string, limit SizeLimit) ([]File, error)
+	// Open returns a file of any size, to be read in parts.
+	Open(path string) (Source, error)
+	// Check returns the error that Create would give now, so that long work can ask first.
+	Check(path string, replace bool) error
+	// Create writes a file whole or not at all, and makes its folder. Unless told to replace one, it refuses a file that exists.
+	Create(path string, replace bool, write func(io.Writer) error) error
+}
+
+// Source is an open file.
+type Source interface {
+	io.ReaderAt
+	io.Closer
+	Size() int64
+}
+
+// SizeLimit is the most bytes that one kind of file may have.
+type SizeLimit struct {
+	Bytes int64
+	Of    string // "a table"
+}
+
+// AnyFile is the limit on a kind of file that has none of its own, and on the files of a folder together.
+var AnyFile = SizeLimit{Bytes: 1 << 30, Of: "a file or a folder"}
+
+// Check refuses a size past the limit.
+func (l SizeLimit) Check(size int64) error {
+	if size > l.Bytes {
+		return fmt.Errorf("it is past the limit of %s for %s", humanize.IBytes(uint64(l.Bytes)), l.Of)
+	}
+	return nil
+}
+
+// NoFiles is the Files of served clients and lessons. It refuses everything.
+type NoFiles struct{}
+
+// ErrNoFiles is its refusal.
+var ErrNoFiles = errors.New("files cannot be read or written from here")
+
+// Read refuses.
+func (NoFiles) Read(string, SizeLimit) ([]File, error) { return nil, ErrNoFiles }
+
+// Open refuses.
+func (NoFiles) Open(string) (Source, error) { return nil, ErrNoFiles }
+
+// Check refuses.
+func (NoFiles) Check(string, bool) error { return ErrNoFiles }
+
+// Create refuses.
+func (NoFiles) Create(string, bool, func(io.Writer) error) error { return ErrNoFiles }

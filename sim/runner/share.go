@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
+)
+
+// How far a runner may be ahead of its share before it rests. Keys get more, so that they are answered during a rest.
+const (
+	runLead = sim.FramePeriod
+	jobLead = time.Second
+	// longestLead is where a debt is written off, so that one slow command does not leave its user waiting for minutes.
+	longestLead = 8 * time.Second
+)
+
+// Share divides some cores equally among the runners that want them. A runner rests in proportion to its own work
+// and never waits for another, so one that is stuck in a long tick or is building a model holds nobody up.
+type Share struct {
+	Cores   float64
+	wanting atomic.Int32 // runners that are at work, or resting with work to do
+}
+
+// Start is the package's Start, for a runner that keeps to its share.
+func (s *Share) Start(w *session.Workspace) *Runner { return start(w, s) }
+
+// turn is one runner's account with a Share. With none, it never rests.
+type turn struct {
+	share  *Share
+	since  time.Time // the work before this has been charged
+	earned time.Time // when its share will have paid for that work
+}
+
+func (t *turn) begin() {
+	if t.share != nil {
+		t.share.wanting.Add(1)
+		t.since = time.Now()
+	}
+}
+
+func (t *turn) end() {
+	if t.share != nil {
+		t.charge()
+		t.share.wanting.Add(-1)
+	}
+}
+
+func (t *turn) charge() {
+	if t.earned.Before(t.since) {
+		t.earned = t.since
+	}
+	now := time.Now()
+	crowd := float64(t.share.wanting.Load()) / t.share.Cores
+	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*crowd)
+	t.earned, t.since = now.Add(min(lead, longestLead)), now
+}
+
+// rest sleeps for up to a frame if the runner is more than lead ahead of its share, and reports whether it was.
+func (t *turn) rest(lead time.Duration, wake <-chan struct{}) bool {
+	if t.share == nil {
+		return false
+	}
+	t.charge()
+	ahead := t.earned.Sub(t.since) - lead
+	if ahead <= 0 {
+		return false
+	}
+	select {
+	case <-time.After(min(ahead, sim.FramePeriod)):
+	case <-wake:
+	}
+	t.since = time.Now()
+	return true
+}

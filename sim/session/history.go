@@ -1,0 +1,105 @@
+package session
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+const (
+	maxSnapshots = 256
+	// Snapshots take one part in cloneShare of the time, or in leastCloneShare where a step back would miss its frame.
+	cloneShare, leastCloneShare = 40, 14
+)
+
+// snapshotInterval is the least stepping between snapshots. Tests shorten it.
+var snapshotInterval = 4 * time.Millisecond
+
+// history holds snapshots to replay from. When they are taken depends on the clock, but what they hold does not.
+type history struct {
+	budget    int64     // bytes
+	size      int64     // of one snapshot
+	snapshots []*player // in order of time
+	cloneTime time.Duration
+}
+
+// latest returns the last snapshot that suits, or nil. Those that suit must come first.
+func (h *history) latest(suits func(*player) bool) *player {
+	if n := h.count(suits); n > 0 {
+		return h.snapshots[n-1]
+	}
+	return nil
+}
+
+func (h *history) count(suits func(*player) bool) int {
+	return sort.Search(len(h.snapshots), func(i int) bool { return !suits(h.snapshots[i]) })
+}
+
+// notAfter suits the snapshots from which a moment can be reached.
+func notAfter(m Moment) func(*player) bool {
+	return func(p *player) bool { return !m.At.Before(p.model.Position()) && p.applied <= m.Edits }
+}
+
+// forgetAfter drops the snapshots of a future that no longer holds.
+func (h *history) forgetAfter(m Moment) {
+	h.snapshots = slices.Delete(h.snapshots, h.count(notAfter(m)), len(h.snapshots))
+}
+
+// room returns how many snapshots fit.
+func (h *history) room(m sim.Model) int {
+	if h.size == 0 && h.budget > 0 {
+		h.size = 2*sim.StateSize(m) + 4096 // a model also holds padding, scratch and derived arrays
+	}
+	return int(min(h.budget/max(h.size, 1), maxSnapshots))
+}
+
+func (h *history) interval() time.Duration {
+	return max(snapshotInterval, min(cloneShare*h.cloneTime, sim.FramePeriod*2/3), leastCloneShare*h.cloneTime)
+}
+
+// worked notes that a player has stepped for a while, and takes a snapshot if one is due.
+// It keeps atLeast snapshots even without a budget.
+func (h *history) worked(p *player, elapsed time.Duration, atLeast int) {
+	if base := h.latest(notAfter(p.moment())); base != nil && base.model.Position() != p.base {
+		p.base, p.since = base.model.Position(), 0
+	}
+	p.since += elapsed
+	if p.since >= h.interval() {
+		h.keep(p, atLeast)
+	}
+}
+
+func (h *history) keep(p *player, atLeast int) {
+	room := max(h.room(p.model), atLeast)
+	if room == 0 {
+		return
+	}
+	start := time.Now()
+	snapshot := p.clone()
+	// A collection or a busy machine can make one clone look slow, so the estimate rises gradually.
+	h.cloneTime = min(time.Since(start), 2*h.cloneTime+snapshotInterval/4)
+	h.snapshots = slices.Insert(h.snapshots, h.count(notAfter(p.moment())), snapshot)
+	p.since = 0
+	for len(h.snapshots) > room {
+		i := h.leastUseful(p.model.Position().Tick)
+		h.snapshots = slices.Delete(h.snapshots, i, i+1)
+	}
+}
+
+// leastUseful picks the snapshot whose loss leaves the smallest gap for its distance from now,
+// so snapshots are dense near the present and no gap is more than a few percent of the run.
+func (h *history) leastUseful(now int64) int {
+	tick := func(i int) float64 { return float64(h.snapshots[i].model.Position().Tick) }
+	last := len(h.snapshots) - 1
+	best, least := 0, math.Inf(1)
+	for i := 1; i < last; i++ {
+		loss := (tick(i+1) - tick(i-1)) / (math.Abs(float64(now)-tick(i)) + tick(last)/64 + 1)
+		if loss < least {
+			best, least = i, loss
+		}
+	}
+	return best
+}

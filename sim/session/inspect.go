@@ -1,0 +1,118 @@
+package session
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/expr"
+)
+
+// The most rows and columns that Print shows.
+const (
+	printedRows    = 64
+	printedColumns = 256
+)
+
+// ErrUnexpected is the failure of an expectation.
+var ErrUnexpected = errors.New("expect failed")
+
+// Print returns the value of a parameter, a signal, a metric or an expression. With raw, registers show their bits.
+func (s *Session) Print(expression string, raw bool) (string, error) {
+	t, err := s.find(expression)
+	switch {
+	case err == nil && t.Param != nil && t.Param.Unused != "":
+		return "none: " + t.Param.Unused, nil
+	case err == nil && t.Param != nil:
+		return t.Param.Value.Get(), nil
+	case err == nil:
+		return printSignal(t.Signal, raw), nil
+	}
+	value, err := expr.Compile(s.live, expression)
+	switch {
+	case err != nil:
+		return "", err
+	case value.Text != nil:
+		return text.Plain(value.Text()), nil
+	case value.Array != nil:
+		return printSignal(sim.Signal{Axes: value.Array.Signal.Axes, At: value.At}, raw), nil
+	}
+	return sim.FormatNumber(value.At(0)), nil
+}
+
+func printSignal(s sim.Signal, raw bool) string {
+	columns := 1
+	if len(s.Axes) > 0 {
+		columns = max(s.Axes[len(s.Axes)-1].Len, 1)
+	}
+	rows := s.Len() / columns
+	var lines []string
+	for row := range min(rows, printedRows) {
+		cells := make([]string, min(columns, printedColumns))
+		for column := range cells {
+			if i := row*columns + column; raw && s.Fixed.Bits > 0 {
+				cells[column] = s.Fixed.Hex(s.At(i))
+			} else {
+				cells[column] = text.Plain(s.Cell(i))
+			}
+		}
+		lines = append(lines, strings.Join(cells, " "))
+	}
+	if rows > printedRows || columns > printedColumns {
+		lines = append(lines, fmt.Sprintf("(a corner of %s; export writes it all)", s.Dimensions()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Expect returns ErrUnexpected, with the values that the condition read, unless it holds for every element.
+func (s *Session) Expect(condition string) error {
+	t, err := expr.Compile(s.live, condition)
+	if err != nil {
+		return err
+	}
+	if t.At == nil {
+		return fmt.Errorf("%s is a word: compare it with a quoted one", condition)
+	}
+	for i := range t.Len() {
+		if expr.Holds(t.At(i)) {
+			continue
+		}
+		var found []string
+		for _, name := range t.Names {
+			if part, err := s.find(name); err == nil && part.Param == nil && t.Array != nil && part.Signal.Len() == t.Len() {
+				name = part.Ref.Within(part.Signal.Index(i)).String()
+			}
+			if value, err := s.Print(name, false); err == nil && !strings.Contains(value, " ") {
+				found = append(found, name+" is "+value)
+			}
+		}
+		return fmt.Errorf("%w at tick %v: %s", ErrUnexpected, s.Now().At, strings.Join(append([]string{condition}, found...), "; "))
+	}
+	return nil
+}
+
+// InputsChecksum stands for the content of every file that the run has read so far: its data and its imports.
+func (s *Session) InputsChecksum() string {
+	hash := sha256.New()
+	for _, list := range filesOf(s.setup, s.edits[:s.live.applied]) {
+		for _, file := range list {
+			fmt.Fprintf(hash, "%d:", len(file.Bytes))
+			hash.Write(file.Bytes)
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+// filesOf lists a run's data, its test data, and each edit's imports.
+func filesOf(setup *sim.Setup, edits []sim.Edit) [][]sim.File {
+	lists := [][]sim.File{setup.Data, setup.Test}
+	for _, e := range edits {
+		if e.Files != nil {
+			lists = append(lists, e.Files)
+		}
+	}
+	return lists
+}

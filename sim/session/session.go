@@ -1,0 +1,149 @@
+// Package session runs a model and keeps its past: the log of edits, snapshots, curves, pins and breakpoints.
+// A Workspace holds the sessions that commands act on, and saves and opens them.
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Session is one run of a preset, with its past. One goroutine at a time uses it.
+type Session struct {
+	timeline
+	// StepLevel is the step size that a step or a step back takes unless it is given another.
+	StepLevel sim.Level
+
+	live        *player
+	description sim.Description
+	history     history
+	breakpoints []Breakpoint
+	taps        []*tap
+	undo        []undoPoint
+
+	chunk    int64         // ticks that take about a millisecond
+	batch    int64         // as much of the model's Batch as takes well under a frame
+	hurried  bool          // running flat out, on a model that ticks one by one would slow down
+	stepping time.Duration // spent stepping the live model
+	yield    func() error  // called between chunks; an error ends the move
+}
+
+// timeline is all that makes a run what it is, besides the position in it.
+type timeline struct {
+	setup    *sim.Setup
+	pending  []sim.Setting // values that wait for a restart
+	edits    []sim.Edit    // in order of time; those after the present are replayed on the way forward
+	trails   []Trail
+	reached  sim.Position // the furthest that the run has been, which is where the trails end
+	furthest float64      // the same, on the time axis
+	hits     []Hit
+	pins     []Pin
+}
+
+// Moment is a position together with how many edits have been made, which tells apart the states at one position.
+type Moment struct {
+	At    sim.Position
+	Edits int
+}
+
+func (p *player) moment() Moment { return Moment{p.model.Position(), p.applied} }
+
+// NewSession builds a setup's model. Its history may take budget bytes; with none, going back replays from the start.
+func NewSession(setup *sim.Setup, budget int64) (*Session, error) {
+	s := &Session{history: history{budget: budget}, yield: func() error { return nil }}
+	return s, s.begin(setup)
+}
+
+// begin starts a new run. Pins and breakpoints stay. After an error the session is as it was.
+func (s *Session) begin(setup *sim.Setup) error {
+	model, err := setup.Family.New(setup)
+	if err != nil {
+		return err
+	}
+	live := &player{model: model}
+	if err := checkEdits(setup.Edits, live); err != nil {
+		return err
+	}
+	start := live
+	if len(setup.Edits) > 0 {
+		live = start.clone()
+		if err := live.catchUp(setup.Edits); err != nil {
+			return err
+		}
+	}
+	s.adopt(timeline{setup: setup, edits: slices.Clone(setup.Edits), pins: s.pins}, live)
+	s.history.keep(start, 0)
+	s.recordSeries(true)
+	return nil
+}
+
+// adopt makes the session another run's, or the same one's with another setup.
+func (s *Session) adopt(t timeline, live *player) {
+	sameFamily := s.setup != nil && s.setup.Family.Name == t.setup.Family.Name
+	s.timeline = t
+	s.live = live
+	s.taps = nil
+	s.chunk = 1
+	s.batch = 1
+	s.history = history{budget: s.history.budget}
+	s.description = live.model.Describe()
+	s.description.Substeps = max(s.description.Substeps, 1)
+	if !sameFamily || int(s.StepLevel) >= len(s.description.Levels) {
+		s.StepLevel = s.description.Tick
+	}
+	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(b Breakpoint) bool {
+		_, err := b.arm(live)
+		return err != nil // it names a neuron that the new network lacks
+	})
+	live.hooks = nil
+}
+
+// Setup returns what the run started from. Callers only read it, like everything else that a session returns.
+func (s *Session) Setup() *sim.Setup { return s.setup }
+
+// Model returns the live model, to be looked at. It is another value after an edit or a move back.
+func (s *Session) Model() sim.Model { return s.live.model }
+
+// Description returns the model's description.
+func (s *Session) Description() sim.Description { return s.description }
+
+// Now returns the present moment.
+func (s *Session) Now() Moment { return s.live.moment() }
+
+// Reached returns the furthest position that the run has been to, and its place on the time axis.
+func (s *Session) Reached() (sim.Position, float64) { return s.reached, s.furthest }
+
+// Signals returns the model's signals, and "tick".
+func (s *Session) Signals() []sim.Signal { return s.live.Signals() }
+
+// Signal returns the part of a signal that ref names.
+func (s *Session) Signal(ref sim.Ref) (sim.Signal, error) { return sim.FindSignal(s.Signals(), ref) }
+
+// Trail returns a Series' past. After a move back it runs on beyond the present.
+func (s *Session) Trail(name string) Trail { return FindTrail(s.trails, name) }
+
+// Edits returns the log of edits, the ones that still lie ahead included.
+func (s *Session) Edits() []sim.Edit { return s.edits }
+
+// Stepping returns the time that has been spent stepping the live model.
+func (s *Session) Stepping() time.Duration { return s.stepping }
+
+// HistoryBytes returns an upper estimate of the memory that the snapshots take.
+func (s *Session) HistoryBytes() int64 { return s.history.size * int64(len(s.history.snapshots)) }
+
+// leave drops what can be rebuilt. A run that was left keeps only its state, edits and curves.
+func (s *Session) leave() {
+	s.history = history{budget: s.history.budget}
+	s.taps = nil
+	s.live.hooks = nil
+	s.hurried = false
+	for i := range s.undo {
+		s.undo[i].live = nil
+	}
+}
+
+// TicksPerMillisecond returns roughly how fast the model goes flat out. It is at least 1.
+func (s *Session) TicksPerMillisecond() int64 { return s.chunk }
+
+func (s *Session) NeedsOwnPreset() bool { return false }
