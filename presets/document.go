@@ -17,6 +17,7 @@ type document struct {
 	Model       string        `toml:"model"`
 	Description string        `toml:"description"`
 	Next        string        `toml:"next"`
+	Edition     int           `toml:"edition"`
 	Order       int           `toml:"order"`
 	NeedsData   string        `toml:"needs_data"`
 	Seed        *uint64       `toml:"seed"`
@@ -58,6 +59,8 @@ func parse(name string, raw []byte) (*document, error) {
 		return nil, err
 	case doc.Model == "":
 		return nil, fmt.Errorf(`%s names no model: start it with a line such as model = "samact", or copy what synaptick show prints`, name)
+	case doc.Edition < 0 || doc.Edition > sim.CurrentEdition:
+		return nil, fmt.Errorf("%s asks for edition %d, and this Synaptick has 1 to %d: use a newer one", name, doc.Edition, sim.CurrentEdition)
 	case !(doc.Pace.Start > 0 && doc.Pace.Top > 0) || math.IsInf(doc.Pace.Start+doc.Pace.Top, 0):
 		return nil, fmt.Errorf("%s: pace needs a start and a top above 0, in ticks per second", name)
 	}

@@ -1,37 +1,190 @@
 package presets_test
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
-
+	"regexp"
+	"runtime"
+	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/models"
+	"github.com/synaptick/synaptick/internal/cli/export"
+	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
 )
 
-// TestSavedRunsOfEveryFormatOpen guards users' files. The runs in testdata/saved are never made again:
-// a new format gets a new folder, from testdata/saved/make.sh, and the old ones must go on opening.
-func TestSavedRunsOfEveryFormatOpen(t *testing.T) {
+// A saved run in testdata/saved has a file of these beside it, from the release that wrote it. None is ever made again:
+// a new format gets a new folder, from make.sh.
+type expectation struct {
+	Commands string
+	Result   export.Result
+}
+
+// eachExpectation gives a test every fixture of every format, and what it must still give.
+func eachExpectation(t *testing.T, test func(t *testing.T, path string, want expectation)) {
 	for version := 1; version <= session.SaveVersion; version++ {
-		for _, family := range models.All {
-			name := filepath.Join("testdata", "saved", fmt.Sprint(version), family.Name)
-			t.Run(name, func(t *testing.T) {
-				w := workspace()
-				check(t, w.Load(sim.Request{Name: name + session.SaveExtension}))
-				s := w.Session()
-				if len(s.Edits()) != 2 || len(s.Pins()) != 1 || len(s.Breakpoints()) != 1 || len(s.Trail("loss").Points) < 2 {
-					t.Errorf("%d edits, %d pins, %d breakpoints, %d points", len(s.Edits()), len(s.Pins()), len(s.Breakpoints()), len(s.Trail("loss").Points))
+		paths, _ := filepath.Glob(fmt.Sprintf("testdata/saved/%d/*%s", version, session.SaveExtension))
+		if len(paths) == 0 {
+			t.Errorf("format %d has no fixtures", version)
+		}
+		for _, path := range paths {
+			t.Run(path, func(t *testing.T) {
+				t.Parallel()
+				content, err := os.ReadFile(strings.TrimSuffix(path, session.SaveExtension) + ".json")
+				check(t, err)
+				for line := range bytes.Lines(content) {
+					var want expectation
+					check(t, json.Unmarshal(line, &want))
+					test(t, path, want)
 				}
-				files, err := w.Files.Read(name+".txt", sim.AnyFile)
-				check(t, err)
-				script, err := command.ParseFile(files[0])
-				check(t, err)
-				_, err = script.Run(w)
-				check(t, err)
 			})
+		}
+	}
+}
+
+func (want expectation) mustMatch(t *testing.T, got export.Result) {
+	t.Helper()
+	// The fixtures are from amd64. Elsewhere, floating point may differ in its last bits.
+	exact := runtime.GOARCH == "amd64" || strings.HasPrefix(got.Preset, "samact/") || strings.HasPrefix(got.Preset, "snnfwt/")
+	if !exact {
+		if loss := want.Result.Metrics["loss"]; loss != nil && math.Abs(*got.Metrics["loss"]-*loss) > 1e-3**loss {
+			t.Errorf("%s: the loss is %v, and was %v", want.Commands, *got.Metrics["loss"], *loss)
+		}
+		return
+	}
+	if got.Checksum != want.Result.Checksum || got.Ticks != want.Result.Ticks {
+		t.Errorf("%s: %s at tick %d, and was %s at %d", want.Commands, got.Checksum, got.Ticks, want.Result.Checksum, want.Result.Ticks)
+	}
+	for name, was := range want.Result.Metrics {
+		if is := got.Metrics[name]; was != nil && (is == nil || math.Abs(*is-*was) > 1e-9*math.Abs(*was)) {
+			t.Errorf("%s: %s is no longer %v", want.Commands, name, *was)
+		}
+	}
+}
+
+func carryOut(t *testing.T, w *session.Workspace, commands string) export.Result {
+	script, err := command.Parse("", commands)
+	check(t, err)
+	_, err = script.Run(w)
+	check(t, err)
+	return export.ResultOf(w.Session())
+}
+
+func TestSavedRunsOfEveryFormatOpenAndAreSavedAgain(t *testing.T) {
+	eachExpectation(t, func(t *testing.T, path string, want expectation) {
+		first := workspace()
+		check(t, first.Load(sim.Request{Name: path}))
+		s := first.Session()
+		if len(s.Edits()) != 2 || len(s.Pins()) == 0 || len(s.Breakpoints()) != 1 || len(s.Trail("loss").Points) == 0 {
+			t.Errorf("%d edits, %d pins, %d breakpoints, %d points", len(s.Edits()), len(s.Pins()), len(s.Breakpoints()), len(s.Trail("loss").Points))
+		}
+		var saved bytes.Buffer
+		check(t, s.Save(&saved))
+		second := workspace()
+		check(t, second.Reopen(sim.File{Name: path, Bytes: saved.Bytes()}, nil))
+		want.mustMatch(t, carryOut(t, first, want.Commands))
+		want.mustMatch(t, carryOut(t, second, want.Commands))
+	})
+}
+
+// laterRelease is what a later release might change in the source: defaults, a rule that follows the data, and state.
+var laterRelease = []struct{ file, pattern, replacement string }{
+	{"samact/config.go", `p: +0\.75`, "p: 0.5"},
+	{"samact/config.go", `iota: +5`, "iota: 6"},
+	{"samact/config.go", `scale: +"\w+"`, `scale: "all"`},
+	{"samact/sizing.go", `(?m)^var currentSizing = `, "func init() { currentSizing.leastEta = 11; currentSizing.periods = 3 }\n\n$0"},
+	{"samact/model.go", `(?m)^type Model struct \{`, "$0\nadded int64"},
+	{"samact/model.go", `Title: +"SAMACT",`, "$0 StateVersion: 99,"},
+	{"samact/model.go", `State\(c \*sim.Codec\) \{`, `$0 if c.Since(99) { sim.Field(c, "added", &m.added) }`},
+	{"dynsyn/config.go", `teacher: +constants\{2,`, "teacher: constants{3,"},
+	{"dynsyn/config.go", `kappa: +\[\.\.\.\]float64\{1,`, "kappa: [...]float64{4,"},
+	{"leabra/config.go", `contrastGain: +6`, "contrastGain: 4"},
+	{"leabra/topology.go", `inhibition: +1\.8`, "inhibition: 1.5"},
+	{"snnfwt/config.go", `gain: +2`, "gain: 3"},
+}
+
+func buildLaterRelease(t *testing.T) (program string) {
+	folder := t.TempDir()
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for _, change := range laterRelease {
+		original, err := filepath.Abs(filepath.Join("..", "models", change.file))
+		check(t, err)
+		source, err := os.ReadFile(cmp.Or(overlay.Replace[original], original))
+		check(t, err)
+		pattern := regexp.MustCompile(change.pattern)
+		if !pattern.Match(source) {
+			t.Fatalf("%s no longer has %s", change.file, change.pattern)
+		}
+		overlay.Replace[original] = filepath.Join(folder, strings.ReplaceAll(change.file, "/", "-"))
+		check(t, os.WriteFile(overlay.Replace[original], pattern.ReplaceAll(source, []byte(change.replacement)), 0o666))
+	}
+	listing, err := json.Marshal(overlay)
+	check(t, err)
+	check(t, os.WriteFile(filepath.Join(folder, "overlay.json"), listing, 0o666))
+	program = filepath.Join(folder, "later.exe")
+	if said, err := exec.Command("go", "build", "-overlay", filepath.Join(folder, "overlay.json"), "-o", program, "..").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return program
+}
+
+func TestSavedRunsOutliveChangedDefaultsAndAddedState(t *testing.T) {
+	if os.Getenv("SYNAPTICK_EMULATED") != "" {
+		t.Skip("an emulated test cannot start programs")
+	}
+	program := buildLaterRelease(t)
+	later := func(t *testing.T, name, commands string) (result export.Result) {
+		cmd := exec.Command(program, "run", name, "--json", "-e", commands)
+		var said strings.Builder
+		cmd.Stderr = &said
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("%s: %v: %s", commands, err, &said)
+		}
+		check(t, json.Unmarshal(out, &result))
+		return result
+	}
+	for _, preset := range []string{"samact/iris", "dynsyn/race", "leabra/hard", "snnfwt/haar"} {
+		const commands = "step 200"
+		if later(t, preset, commands).Checksum == carryOut(t, workspace(), "load "+preset+";"+commands).Checksum {
+			t.Errorf("the later release runs %s as this one does, so it tests nothing", preset)
+		}
+	}
+	eachExpectation(t, func(t *testing.T, path string, want expectation) {
+		want.mustMatch(t, later(t, path, want.Commands))
+	})
+}
+
+// TestFormerDefaultsNameParameters catches a misspelt name, which Configure would pass over.
+func TestFormerDefaultsNameParameters(t *testing.T) {
+	known := map[string]bool{}
+	former := map[string]bool{}
+	for _, entry := range (presets.Catalog{}).List() {
+		w := workspace()
+		check(t, w.Load(requestFor(t, entry)))
+		setup := w.Session().Setup()
+		for _, p := range w.Session().Params() {
+			known[entry.Model+" "+p.Name] = true
+			known[entry.Model+" *"+path.Ext(p.Name)] = true
+		}
+		if setup.Family.FormerDefaults != nil {
+			for _, setting := range setup.Family.FormerDefaults(setup) {
+				former[entry.Model+" "+setting.Name] = true
+			}
+		}
+	}
+	for name := range former {
+		if !known[name] {
+			t.Errorf("%s has a former default, and is no parameter", name)
 		}
 	}
 }

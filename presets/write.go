@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -40,6 +41,7 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	fmt.Fprintf(&out, "# Exported from a run of %s. To repeat it: synaptick run preset.toml\n", text.Plain(setup.Preset))
 	fmt.Fprintf(&out, "model = %s\ndescription = %s\nnext = %s\n", quote(setup.Family.Name), quote(setup.Description), quote(setup.Next))
 	fmt.Fprintf(&out, "seed = %d\npace = { start = %v, top = %v }\n", setup.Seed, setup.Pace.Start, setup.Pace.Top)
+	fmt.Fprintf(&out, "edition = %d  # the defaults that the run had, in every release\n", cmp.Or(setup.Edition, sim.CurrentEdition))
 	name("data", "data", setup.Data)
 	name("test", "test", setup.Test)
 	out.WriteString("\n[params]\n")

@@ -72,3 +72,10 @@ func ParseSettings(words string) []Setting {
 	}
 	return settings
 }
+
+// Varied returns the setup of another run: this one with further settings, and nothing yet settled.
+func (s Setup) Varied(settings ...Setting) *Setup {
+	s.Settings = slices.Concat(s.Settings, settings)
+	s.Start = Start{}
+	return &s
+}

@@ -1,26 +1,17 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/synaptick/synaptick/internal/cli/autosave"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
-	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui"
 	"github.com/synaptick/synaptick/tui/pane"
@@ -77,73 +68,4 @@ func checkTerminal(cmd *cobra.Command, name string) error {
 		return fmt.Errorf("the app needs a terminal (over SSH, use ssh -t); without one, use: synaptick run %s", command.Quote(name))
 	}
 	return nil
-}
-
-// showApp runs the app on a workspace, in the terminal that checkTerminal has found. However it ends, the runs are saved.
-func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) error {
-	// The signals stay caught until the runs are safe.
-	ctx, release := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGTERM, os.Interrupt)
-	defer release()
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-
-	folder, noFolder := autosave.UsersFolder()
-	options.Environ = os.Environ()
-	options.Paths = completePath
-	options.Saved = savedRuns(folder)
-	if options.Lessons == nil {
-		options.Lessons = presets.Lessons()
-	}
-	runner := runner.Start(w)
-	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
-	failure := errors.Join(tui.Run(ctx, runner, options, tea.WithInput(in), tea.WithOutput(cmd.OutOrStdout())), runner.Close())
-
-	if saved, err := folder.Save(w.Sessions()); err != nil {
-		failure = errors.Join(failure, err, noFolder)
-	} else if saved > 0 {
-		printLines(cmd.ErrOrStderr(), "Saved: start synaptick and press R to resume.")
-	}
-	if failure != nil {
-		printLines(cmd.ErrOrStderr(), "synaptick: "+failure.Error())
-		return exitStatus(statusFailed)
-	}
-	return nil
-}
-
-// watchedInput ends the app when its input does, which Bubble Tea would wait out for ever.
-type watchedInput struct {
-	*os.File
-	ended func()
-}
-
-func (in watchedInput) Read(p []byte) (int, error) {
-	n, err := in.File.Read(p)
-	if err != nil {
-		in.ended()
-	}
-	return n, err
-}
-
-func savedRuns(folder autosave.Folder) (runs []pane.SavedRun) {
-	for _, run := range folder.List() {
-		label := fmt.Sprintf("%s at tick %s, saved %s", run.Preset, humanize.Comma(run.Tick), humanize.Time(run.Saved))
-		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path})
-	}
-	return runs
-}
-
-// completePath returns the visible files and folders whose paths start so.
-func completePath(prefix string) (paths []string) {
-	folder, start := filepath.Split(prefix)
-	entries, _ := os.ReadDir(filepath.Clean(folder)) // a folder that cannot be read has nothing to offer
-	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() {
-			name += "/"
-		}
-		if strings.HasPrefix(name, start) && (start != "" || name[0] != '.') {
-			paths = append(paths, folder+name)
-		}
-	}
-	return paths
 }

@@ -8,7 +8,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/schollz/progressbar/v3"
 )
 
@@ -22,11 +21,6 @@ const (
 	progressSteps  = 1000
 	progressPeriod = 200 * time.Millisecond
 )
-
-func isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(f.Fd())
-}
 
 func newProgress(w io.Writer) *progress {
 	return &progress{next: time.Now().Add(progressPeriod), bar: progressbar.NewOptions(progressSteps,

@@ -2,11 +2,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,7 @@ const (
 	statusBadInput     = 2
 	statusInconclusive = 3
 	statusInterrupted  = 130
+	statusClosedPipe   = 141 // as a shell gives for SIGPIPE
 )
 
 // exitStatus is an error that has been reported already, and only needs its status.
@@ -33,12 +36,26 @@ var version string
 
 // Main runs a command line, and returns its exit status.
 func Main(args []string, in io.Reader, out, errOut io.Writer) int {
+	defer survivePipes()()
+	stdout := &output{Writer: out}
 	root := Root()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	root.SetIn(in)
-	root.SetOut(out)
+	root.SetOut(stdout)
 	root.SetErr(errOut)
-	err := root.Execute()
+	status := statusOf(root.Execute(), errOut)
+	switch {
+	case stdout.failure == nil:
+		return status
+	case errors.Is(stdout.failure, syscall.EPIPE): // the reader has had enough, as head does
+		return cmp.Or(status, statusClosedPipe)
+	}
+	printLines(errOut, "synaptick: the output is not whole: "+stdout.failure.Error())
+	return cmp.Or(status, statusBadInput)
+}
+
+// statusOf prints an error, unless that has been done, and returns its exit status.
+func statusOf(err error, errOut io.Writer) int {
 	if status, reported := errors.AsType[exitStatus](err); reported || err == nil {
 		return int(status)
 	}

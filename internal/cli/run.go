@@ -2,12 +2,15 @@ package cli
 
 import (
 	"errors"
-	"fmt"
+	"io"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/synaptick/synaptick/internal/cli/export"
+	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
@@ -30,7 +33,7 @@ func runCommand() *cobra.Command {
 	}
 	o := runOptions{presetOptions: addPresetOptions(cmd)}
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object and nothing else")
-	cmd.Flags().StringVar(&o.folder, "out", "", "end by writing the saved run, its TOML, metrics, predictions and loss plot into `DIR`")
+	cmd.Flags().StringVar(&o.folder, "out", "", "save the run into `DIR` as it goes, and end by adding its TOML, metrics, predictions and loss plot")
 	cmd.Flags().BoolVar(&o.force, "force", false, "let --out replace files")
 	cmd.RunE = o.run
 	return cmd
@@ -46,7 +49,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.folder != "" {
-		if err := w.Exporter.Check(w, session.ExportRequest{Name: "results", Path: o.folder, Replace: o.force}); err != nil {
+		if err := o.keepAsItGoes(w); err != nil {
 			return err
 		}
 	}
@@ -60,11 +63,13 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 			printLines(out, reply)
 		}
 	}
+	if w.Keeper != nil {
+		_ = w.Keeper.Flush() // what has failed there is tried again below, and reported
+	}
 	// The work so far is kept even when a command has failed or the user has given up.
-	var written []string
+	var written string
 	if o.folder != "" && (failure == nil || w.Session().Now() != session.Moment{}) {
-		line := fmt.Sprintf("export results --force=%v -- %s", o.force, command.Quote(o.folder))
-		written, err = command.Exec(w, line)
+		written, err = o.writeResults(w)
 	}
 	if failure != nil && !errors.Is(failure, session.ErrUnexpected) && !errors.Is(failure, sim.ErrInterrupted) {
 		return errors.Join(failure, err)
@@ -75,8 +80,48 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 		return errors.Join(failure, err, result.Write(out))
 	}
 	printSummary(out, w.Session())
-	printLines(out, strings.Join(written, "\n"))
+	printLines(out, written)
 	return errors.Join(failure, err)
+}
+
+func (o *runOptions) results() session.ExportRequest {
+	return session.ExportRequest{Name: "results", Path: o.folder, Replace: o.force}
+}
+
+// keepAsItGoes has the saved run in the folder follow the work, so that a kill loses only its last seconds.
+func (o *runOptions) keepAsItGoes(w *session.Workspace) error {
+	if err := w.Exporter.Check(w, o.results()); err != nil {
+		return err
+	}
+	files := &ownFile{Files: w.Files, path: filepath.Join(o.folder, export.SavedRun)}
+	w.Files = files
+	w.Keeper = session.NewKeeper(func(run *session.Copy) error { return files.Create(files.path, o.force, run.Save) })
+	return nil
+}
+
+func (o *runOptions) writeResults(w *session.Workspace) (reply string, err error) {
+	disk.RemoveStaleDrafts(o.folder)
+	written, err := w.Exporter.Export(w, o.results())
+	if err != nil {
+		return "", err
+	}
+	return "wrote " + strings.Join(written, ", "), nil
+}
+
+// ownFile is a sim.Files in which one file may be replaced once this command has written it.
+type ownFile struct {
+	sim.Files
+	path    string
+	written atomic.Bool
+}
+
+func (f *ownFile) Create(path string, replace bool, write func(io.Writer) error) error {
+	own := filepath.Clean(path) == f.path
+	err := f.Files.Create(path, replace || own && f.written.Load(), write)
+	if own && err == nil {
+		f.written.Store(true)
+	}
+	return err
 }
 
 func runWithProgress(cmd *cobra.Command, w *session.Workspace, script command.Script) ([]string, error) {
@@ -88,6 +133,7 @@ func runWithProgress(cmd *cobra.Command, w *session.Workspace, script command.Sc
 		if ctx.Err() != nil {
 			return sim.ErrInterrupted
 		}
+		w.KeepWhenDue()
 		bar.update(func() (float64, string) {
 			m := w.Session().Model()
 			done, total := m.Progress()

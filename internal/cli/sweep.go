@@ -82,12 +82,13 @@ func (o *sweepOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	fingerprint := s.Fingerprint(currentVersion())
 	name := []string{"sweep", strings.TrimSuffix(filepath.Base(s.Setup.Preset), ".toml")}
 	for _, axis := range s.Axes {
 		name = append(name, axis.Name)
 	}
-	log, err := s.OpenLog(cmp.Or(o.out, strings.Join(append(name, fingerprint), "-")+".csv"), fingerprint, shard)
+	log, err := s.FindLog(func(fingerprint string) string {
+		return cmp.Or(o.out, strings.Join(name, "-")+"-"+fingerprint+".csv")
+	}, shard)
 	if err != nil {
 		return err
 	}

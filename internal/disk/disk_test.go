@@ -3,9 +3,11 @@ package disk
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -76,5 +78,23 @@ func TestFilePastTheLimitIsRefused(t *testing.T) {
 	}
 	if _, err := (Files{}).Read(path, sim.AnyFile); err == nil || !strings.Contains(err.Error(), "limit of 1.0 GiB") {
 		t.Fatal(err)
+	}
+}
+
+func TestAReplacedFileKeepsItsMode(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no modes")
+	}
+	path := filepath.Join(t.TempDir(), "shared")
+	for _, mode := range []fs.FileMode{0o600, 0o666, 0o775} { // a umask takes bits from the last two
+		if err := errors.Join(os.WriteFile(path, nil, mode), os.Chmod(path, mode)); err != nil {
+			t.Fatal(err)
+		}
+		if err := (Files{}).Create(path, true, func(io.Writer) error { return nil }); err != nil {
+			t.Fatal(err)
+		}
+		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != mode {
+			t.Errorf("%v became %v (%v)", mode, info.Mode(), err)
+		}
 	}
 }

@@ -36,3 +36,11 @@ var spacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
 // Typed returns what a person wrote or pasted with one kind of line end, and with plain spaces for no-break ones.
 func Typed(s string) string { return spacing.Replace(s) }
+
+// PlainAll returns the Plain form of each text.
+func PlainAll(texts []string) (plain []string) {
+	for _, s := range texts {
+		plain = append(plain, Plain(s))
+	}
+	return plain
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -36,17 +37,43 @@ var seconds = map[string]float64{"s": 1, "sec": 1, "seconds": 1, "ms": 1e-3, "ms
 type sheet struct {
 	*table.Table
 	taken []int
+	setup *sim.Setup
+	part  string // that the table has in the run
 }
 
-func openSheet(files []sim.File, ignore []string) (*sheet, error) {
+// columns are the roles that a table's columns were given. Saved runs hold them as JSON.
+type columns struct {
+	Pair   [2]int `json:"pair"` // the input or the pulses' time, and the response
+	Time   int    `json:"time"` // of samples
+	Trains []int  `json:"trains,omitempty"`
+}
+
+// columns returns the roles that the run has recorded, or else those that find gives.
+func (s *sheet) columns(find func(*sheet) (columns, error)) (columns, error) {
+	found, err := tables.Derive(s.setup, s.part, "columns", func() (columns, error) { return find(s) })
+	if err != nil {
+		return found, err
+	}
+	needed := append([]int{found.Pair[0]}, found.Trains...)
+	all := append([]int{found.Pair[1], found.Time}, needed...)
+	if s.part == tables.Data {
+		needed = append(needed, found.Pair[1])
+	}
+	if slices.Min(needed) < 0 || slices.Min(all) < absent || slices.Max(all) >= s.Columns() {
+		return found, fmt.Errorf("%s lacks a column that was recorded for it", s.Name())
+	}
+	return found, nil
+}
+
+func openSheet(setup *sim.Setup, part string, files []sim.File, ignore []string) (*sheet, error) {
 	if len(files) != 1 {
 		return nil, fmt.Errorf("give one table, not %d files", len(files))
 	}
-	t, err := table.Read(files[0].Name, files[0].Bytes)
+	t, err := tables.Read(setup, part, files[0])
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{Table: t}
+	s := &sheet{Table: t, setup: setup, part: part}
 	_, err = s.takeAll(ignore)
 	return s, err
 }

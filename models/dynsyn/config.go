@@ -2,7 +2,6 @@ package dynsyn
 
 import (
 	"math"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -30,7 +29,7 @@ type constants struct{ alpha, beta, gamma float64 }
 
 func (c constants) params() []float64 { return []float64{c.alpha, math.Log(c.beta), c.gamma} }
 
-// config holds the parameters. NaN stands for a value that the task or the data will supply.
+// config holds the parameters. The task or the data supplies those that are sim.Auto.
 type config struct {
 	// These apply to a running model.
 	optimizer    optimizerKind
@@ -51,7 +50,7 @@ type config struct {
 }
 
 func defaultConfig() config {
-	auto := math.NaN()
+	auto := sim.Auto[float64]()
 	c := config{
 		optimizer: levenbergMarquardt, theta: auto, iterations: 3000,
 		rates: [...]float64{1, 1, 1}, kappa: [...]float64{1, 1, 1},
@@ -63,31 +62,10 @@ func defaultConfig() config {
 	return c
 }
 
-// supply fills in a value that was left open.
-func supply(p *float64, v float64) {
-	if math.IsNaN(*p) {
-		*p = v
-	}
-}
-
-// automatic lets a number be "auto".
+// automatic binds a number that may be "auto". It has no notches, since there may be no number to move.
 func automatic(p *float64, low, high float64) sim.Value {
-	v := sim.Real(p, low, high)
-	get, set := v.Get, v.Set
-	v.Get = func() string {
-		if math.IsNaN(*p) {
-			return "auto"
-		}
-		return get()
-	}
-	v.Set = func(s string) error {
-		if strings.EqualFold(s, "auto") {
-			*p = math.NaN()
-			return nil
-		}
-		return set(s)
-	}
-	v.Range, v.Nudge = v.Range+", or auto", nil
+	v := sim.OrAuto(p, sim.Real(p, low, high))
+	v.Nudge = nil
 	return v
 }
 

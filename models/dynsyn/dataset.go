@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -50,20 +51,22 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 		return nil, err
 	}
 	rd.fitted = d.train
-	for _, files := range [][]sim.File{setup.Test, setup.NewRows} {
-		if len(files) > 0 {
-			if d.test, err = rd.read(files); err != nil {
-				return nil, err
-			}
-		}
+	if len(setup.Test) > 0 {
+		d.test, err = rd.read(tables.Test, setup.Test)
+	}
+	if len(setup.NewRows) > 0 && err == nil {
+		d.test, err = rd.read(tables.NewRows, setup.NewRows)
+	}
+	if err != nil {
+		return nil, err
 	}
 	d.notes = rd.notes
 	return d, d.permits(c.optimizer)
 }
 
 func (d *dataset) generate(setup *sim.Setup, c *config) error {
-	supply(&c.theta, 1e-4)
-	supply(&c.dt, 0.1)
+	sim.Supply(&c.theta, 1e-4)
+	sim.Supply(&c.dt, 0.1)
 	random := splitmix.Source{State: setup.Seed}
 	starts := splitmix.Source{State: random.Uint64()}
 	tests := splitmix.Source{State: random.Uint64()}
@@ -100,18 +103,24 @@ func (d *dataset) generate(setup *sim.Setup, c *config) error {
 
 // load reads the user's table, and takes every scale from it, so that its units do not matter.
 func (d *dataset) load(rd *reader) (err error) {
-	if d.train, err = rd.read(rd.setup.Data); err != nil {
+	if d.train, err = rd.read(tables.Data, rd.setup.Data); err != nil {
 		return err
 	}
 	r := d.train
 	d.synapse = newSynapse(r, min(slowestDecay, 0.1*r.dt/r.longestRun()))
 	d.survey = sync.OnceValue(d.synapse.survey)
-	best := d.survey().best
+	best, err := sim.Derive(rd.setup, "scan", func() ([]float64, error) { return d.survey().best, nil })
+	if err != nil {
+		return err
+	}
+	if len(best) != perSynapse {
+		return errors.New("the run's record of its scan is damaged")
+	}
 	d.sizes = d.synapse.sizes(best[atB])
 	d.power = r.dd / float64(r.scored)
 	d.ceiling = 1e9 * r.dd
 
-	supply(&rd.theta, rounded(1e-12*r.dd, 1))
+	sim.Supply(&rd.theta, rounded(1e-12*r.dd, 1))
 	d.aim(rd.start, best, best)
 	return nil
 }
@@ -120,7 +129,7 @@ func (d *dataset) load(rd *reader) (err error) {
 func (d *dataset) aim(given constants, automatic, goal []float64) {
 	d.start = given.params()
 	for k := range d.start {
-		supply(&d.start[k], automatic[k])
+		sim.Supply(&d.start[k], automatic[k])
 	}
 	d.start[atB] = min(max(d.start[atB], d.synapse.lower[atB]), d.synapse.upper[atB])
 	d.window = d.synapse.windowAround(d.start, goal, d.sizes)

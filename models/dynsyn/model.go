@@ -7,12 +7,13 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // Family is the dynamic synapse.
-var Family = sim.Family{Name: "dynsyn", Title: "Dynamic synapse", New: newModel}
+var Family = sim.Family{Name: "dynsyn", Title: "Dynamic synapse", DataLimit: tables.Limit, FormerDefaults: formerDefaults, New: newModel}
 
 type model struct {
 	config
@@ -44,7 +45,7 @@ func newModel(setup *sim.Setup) (sim.Model, error) {
 		if m.task.network() {
 			o.eta = o.networkEta
 		}
-		supply(&m.tunings[kind].eta, o.eta)
+		sim.Supply(&m.tunings[kind].eta, o.eta)
 	}
 	for kind := range optimizerCount {
 		if kind == m.optimizer || m.racing && m.data.permits(kind) == nil {

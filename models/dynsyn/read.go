@@ -25,12 +25,12 @@ type reader struct {
 	notes  []string
 }
 
-func (rd *reader) read(files []sim.File) (*record, error) {
+func (rd *reader) read(part string, files []sim.File) (*record, error) {
 	var ignore []string
 	if rd.fitted == nil {
 		ignore = rd.ignore
 	}
-	s, err := openSheet(files, ignore)
+	s, err := openSheet(rd.setup, part, files, ignore)
 	if err != nil {
 		return nil, err
 	}
@@ -68,21 +68,27 @@ func (rd *reader) labelRole(usual role) role {
 	return usual
 }
 
-// samples reads an input and its output, evenly spaced in time.
-func (rd *reader) samples(s *sheet) (*record, error) {
+// sampleColumns finds the input and the output, and the time if there is one.
+func (rd *reader) sampleColumns(s *sheet) (found columns, err error) {
 	timeRole := role{given: rd.time, usual: timeNames, optional: rd.fitted != nil}
-	timeCol := absent
 	roles := [2]role{{param: "input", given: rd.input, usual: inputNames}, rd.labelRole(role{usual: outputNames})}
-	cols, err := s.takePair(roles, func() (err error) {
-		timeCol, err = s.takeGiven(timeRole)
-		if timeCol == absent {
-			timeCol = s.takeUsual(timeRole)
+	found.Pair, err = s.takePair(roles, func() (err error) {
+		found.Time, err = s.takeGiven(timeRole)
+		if found.Time == absent {
+			found.Time = s.takeUsual(timeRole)
 		}
 		return err
 	})
+	return found, err
+}
+
+// samples reads an input and its output, evenly spaced in time.
+func (rd *reader) samples(s *sheet) (*record, error) {
+	found, err := s.columns(rd.sampleColumns)
 	if err != nil {
 		return nil, err
 	}
+	cols, timeCol := found.Pair, found.Time
 	r := newRecord(s.Rows(), rd.dt)
 	if err := s.fill(r.x, cols[0], false); err != nil {
 		return nil, err
@@ -94,7 +100,7 @@ func (rd *reader) samples(s *sheet) (*record, error) {
 	switch {
 	case rd.fitted != nil && (timeCol == absent || !rd.fitted.timed || s.Rows() == 1):
 		r.dt, r.unit = rd.fitted.dt, rd.fitted.unit
-	case !math.IsNaN(r.dt):
+	case !sim.IsAuto(r.dt):
 	case timeCol == absent || s.Rows() == 1:
 		r.dt, period = 1, "so τ counts rows: set dt for real time"
 	default:
@@ -143,20 +149,27 @@ func (s *sheet) period(col int) (dt float64, unit string, err error) {
 	return (times[len(steps)] - times[0]) / float64(len(steps)) * factor, unit, nil
 }
 
-// pulses reads stimulus times and response amplitudes. A pulse without an amplitude still facilitates.
-func (rd *reader) pulses(s *sheet) (*record, error) {
-	var trainCols []int
+// pulseColumns finds the time and the amplitude, and the columns that tell trains apart.
+func (rd *reader) pulseColumns(s *sheet) (found columns, err error) {
 	roles := [2]role{{param: "time", given: rd.time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
-	cols, err := s.takePair(roles, func() (err error) {
-		trainCols, err = s.takeAll(rd.train)
+	found.Time = absent
+	found.Pair, err = s.takePair(roles, func() (err error) {
+		found.Trains, err = s.takeAll(rd.train)
 		if len(rd.train) == 0 {
-			trainCols = s.takeTrains()
+			found.Trains = s.takeTrains()
 		}
 		return err
 	})
+	return found, err
+}
+
+// pulses reads stimulus times and response amplitudes. A pulse without an amplitude still facilitates.
+func (rd *reader) pulses(s *sheet) (*record, error) {
+	found, err := s.columns(rd.pulseColumns)
 	if err != nil {
 		return nil, err
 	}
+	cols, trainCols := found.Pair, found.Trains
 	times := make([]float64, s.Rows())
 	amplitudes := make([]float64, s.Rows())
 	if err := s.fill(times, cols[0], false); err != nil {

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // Family is Leabra's entry in the list of models.
-var Family = sim.Family{Name: "leabra", Title: "Leabra", New: func(setup *sim.Setup) (sim.Model, error) {
+var Family = sim.Family{Name: "leabra", Title: "Leabra", DataLimit: tables.Limit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
 	m, err := newModel(setup)
 	if err != nil {
 		return nil, err

@@ -165,29 +165,12 @@ func prefixed(owner string, params []sim.Param) []sim.Param {
 	return params
 }
 
-const autoValue = -1
-
 // autoShare binds a number from 0 to 1 that may also be "auto". A nudge starts from the value in force.
 func autoShare(p *float32, inForce func() float32) sim.Value {
-	number := sim.Real(p, 0, 1)
-	return sim.Value{
-		Range: "auto, or " + number.Range,
-		Get: func() string {
-			if *p == autoValue {
-				return "auto"
-			}
-			return number.Get()
-		},
-		Set: func(s string) error {
-			if s == "auto" {
-				*p = autoValue
-				return nil
-			}
-			return number.Set(s)
-		},
-		Nudge: func(up bool) string {
-			now := inForce()
-			return sim.Real(&now, 0, 1).By(0.05).Nudge(up)
-		},
+	v := sim.OrAuto(p, sim.Real(p, 0, 1))
+	v.Nudge = func(up bool) string {
+		now := inForce()
+		return sim.Real(&now, 0, 1).By(0.05).Nudge(up)
 	}
+	return v
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -46,7 +47,7 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 		m.train = &patterns{names: make([]string, m.randomPairs), values: make([][]float32, len(m.layerConfigs))}
 	case len(setup.Data) > 0:
 		source = setup.Data[0].Name
-		m.train, err = m.readPatterns(setup.Data, input, target)
+		m.train, err = m.readPatterns(setup, tables.Data, setup.Data, input, target)
 	default:
 		m.train, err = m.builtInPatterns()
 	}
@@ -68,9 +69,9 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 	}
 	m.test = m.train
 	if len(setup.NewRows) > 0 {
-		m.test, err = m.readPatterns(setup.NewRows, input)
+		m.test, err = m.readPatterns(setup, tables.NewRows, setup.NewRows, input)
 	} else if len(setup.Test) > 0 {
-		m.test, err = m.readPatterns(setup.Test, input)
+		m.test, err = m.readPatterns(setup, tables.Test, setup.Test, input)
 	}
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ func (l *layerConfig) averages() bool {
 // point returns the q in force.
 func (l *layerConfig) point() float32 {
 	switch {
-	case l.q != autoValue:
+	case !sim.IsAuto(l.q):
 		return l.q
 	case l.averages():
 		return 0.6
@@ -226,7 +226,7 @@ func (c *config) nameLayers() error {
 		case c.findLayer(name) >= 0:
 			return fmt.Errorf("two layers are named %s: rename one", name)
 		}
-		c.layerConfigs = append(c.layerConfigs, layerConfig{name: name, q: autoValue, inhibition: 1.8, softGain: 0.5})
+		c.layerConfigs = append(c.layerConfigs, layerConfig{name: name, q: sim.Auto[float32](), inhibition: 1.8, softGain: 0.5})
 	}
 	return nil
 }

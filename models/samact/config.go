@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
@@ -17,9 +16,6 @@ const (
 	maxTicks        = 1024
 	maxShift        = 32
 )
-
-// auto marks a size or a rate that is left for the data to decide.
-const auto = -1
 
 type task int
 
@@ -57,6 +53,7 @@ type config struct {
 	ticks                     int
 	profile                   core.Profile // with HBits 0 for the same as Bits
 	initialiser               initialiser
+	sizing                    *sizing
 
 	everyLayer layerConfig // what the parameters without a layer's name were last set to
 	layers     []layerConfig
@@ -83,6 +80,7 @@ type layerConfig struct {
 }
 
 func defaultConfig() config {
+	auto := sim.Auto[int]()
 	step := core.Surrogate{Alpha: 0, Beta: 2, Gamma: 0}
 	layer := layerConfig{neurons: auto, a: 3, p: 0.75, grad: step, teach: step}
 	c := config{
@@ -90,6 +88,7 @@ func defaultConfig() config {
 		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "train",
 	}
 	c.profile.HBits = 0
+	c.sizing = &currentSizing
 	return c
 }
 
@@ -117,45 +116,6 @@ func (c *config) validate() error {
 		}
 	}
 	return nil
-}
-
-func resolve(value *int, to int) {
-	if *value == auto {
-		*value = to
-	}
-}
-
-// resolveLines gives a narrow table several lines for each feature, since one rate code is too coarse to learn from.
-func (c *config) resolveLines(features int) {
-	switch c.task {
-	case classify:
-		resolve(&c.lines, min(max(128/features, 1), 8))
-	case regress:
-		resolve(&c.lines, min(max(256/features, 1), 16))
-	default:
-		resolve(&c.lines, min(max(64/features, 1), 4))
-	}
-}
-
-// resolveSizes fits the hidden layer, the rate and the schedule to the data.
-func (c *config) resolveSizes(inputs, outputs, rows int) {
-	c.layers[len(c.layers)-1].neurons = outputs
-	if c.task == anomaly {
-		resolve(&c.layers[0].neurons, min(max(inputs/2, 4), 64))
-	}
-	resolve(&c.layers[0].neurons, min(max(64, 2*outputs), 512))
-	// A sum of twice the weights moves twice as far at the same rate.
-	resolve(&c.eta, max(8, bits.Len(uint(inputs-1))+2))
-	// The rates halve nine times, which settles a fit to noisy data. Few rows need more epochs at each rate.
-	switch {
-	case rows < 300:
-		resolve(&c.period, 4)
-	case rows < 8000:
-		resolve(&c.period, 2)
-	default:
-		resolve(&c.period, 1)
-	}
-	resolve(&c.epochs, min(10*max(c.period, 1), maxEpochs))
 }
 
 // usesPatent reports whether a layer teaches the one below it through the linear surrogate.
@@ -187,6 +147,7 @@ func (c *config) engineSettings(inputs int) core.Settings {
 
 // apply passes a live edit on to the engine.
 func (m *Model) apply() error {
+	m.resolveSchedule(m.data.inputs, len(m.order))
 	if err := m.config.validate(); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -138,20 +139,36 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Normal: c.normal,
 		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
 	}
-	var source *dataset.Dataset
+	read := readTables
 	if hasImages(setup.Data) {
-		source, err = readImages(setup, options)
-	} else {
-		source, err = readTables(setup, options)
+		read = readImages
+	}
+	var source *dataset.Dataset
+	plan, err := sim.Derive(setup, "data set", func() (dataset.Plan, error) {
+		if source, err = read(setup, options); err != nil {
+			return dataset.Plan{}, err
+		}
+		return source.Plan(), nil
+	})
+	if source == nil && err == nil {
+		options.Plan = &plan
+		source, err = read(setup, options)
 	}
 	if err != nil || len(setup.NewRows) == 0 {
 		return source, err
 	}
-	rows, err := readTable(setup.NewRows)
+	rows, err := readTable(setup, tables.NewRows, setup.NewRows)
 	if err != nil {
 		return nil, err
 	}
 	return source.WithTest(rows)
+}
+
+func dataLimit(path string) sim.SizeLimit {
+	if dataset.IsIDX(path) {
+		return sim.AnyFile
+	}
+	return tables.Limit(path)
 }
 
 func hasImages(files []sim.File) bool {
@@ -170,22 +187,22 @@ func readImages(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, er
 }
 
 func readTables(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
-	train, err := readTable(setup.Data)
+	train, err := readTable(setup, tables.Data, setup.Data)
 	if err != nil {
 		return nil, err
 	}
 	var test *table.Table
 	if len(setup.Test) > 0 {
-		if test, err = readTable(setup.Test); err != nil {
+		if test, err = readTable(setup, tables.Test, setup.Test); err != nil {
 			return nil, err
 		}
 	}
 	return dataset.FromTable(train, test, options)
 }
 
-func readTable(files []sim.File) (*table.Table, error) {
+func readTable(setup *sim.Setup, part string, files []sim.File) (*table.Table, error) {
 	if len(files) != 1 {
 		return nil, fmt.Errorf("the data is %d files, none of them IDX images: give one table with --data FILE, or a folder with train-images-idx3-ubyte and its labels", len(files))
 	}
-	return table.Read(files[0].Name, files[0].Bytes)
+	return tables.Read(setup, part, files[0])
 }

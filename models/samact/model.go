@@ -17,7 +17,7 @@ var Family = FamilyWith(nil)
 
 // FamilyWith returns SAMACT with further file formats, so that a package that imports this one can add them.
 func FamilyWith(formats func(*Model) []sim.Format) sim.Family {
-	return sim.Family{Name: "samact", Title: "SAMACT", New: func(setup *sim.Setup) (sim.Model, error) {
+	return sim.Family{Name: "samact", Title: "SAMACT", DataLimit: dataLimit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
 		m, err := New(setup)
 		if err != nil {
 			return nil, err
@@ -61,6 +61,9 @@ var (
 // New builds a model at tick 0.
 func New(setup *sim.Setup) (*Model, error) {
 	m := &Model{config: defaultConfig(), random: splitmix.Source{State: setup.Seed}}
+	if setup.Before(2) {
+		m.sizing = &firstSizing
+	}
 	if err := setup.Configure(m.Params); err != nil {
 		return nil, err
 	}

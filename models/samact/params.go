@@ -27,17 +27,17 @@ func (m *Model) Params() []sim.Param {
 func (m *Model) trainingParams() []sim.Param {
 	return []sim.Param{
 		{Name: "eta", Symbol: "η", Help: "the weights' learning rate, as a shift: η = 2^-eta", Live: true,
-			Value: orAuto(shiftValue(&m.eta, "eta", "η")), Shown: func() string { return m.showRate(m.eta) }},
+			Value: sim.OrAuto(&m.eta, shiftValue(&m.eta, "eta", "η")), Shown: func() string { return m.showRate(m.eta) }},
 		{Name: "mu", Symbol: "μ", Help: "momentum", Unused: "the hardware has no momentum", Value: sim.Real(new(float64), 0, 0)},
 		{Name: "theta", Symbol: "θ", Help: "the firing thresholds, which are then learned: a value writes them all, and +=X or -=X shifts them all",
 			Live: true, Value: m.thetaValue(), Shown: m.showTheta},
 		{Name: "iota", Symbol: "ι", Help: "the thresholds' learning rate, as a shift: ι = 2^-iota", Live: true,
 			Value: shiftValue(&m.iota, "iota", "ι"), Shown: func() string { return m.showRate(m.iota) }},
-		{Name: "period", Help: "both rates halve after every so many epochs; 0 keeps them", Live: true, Value: orAuto(sim.Int(&m.period, 0, maxEpochs))},
-		{Name: "epochs", Help: "passes over the training rows", Live: true, Value: orAuto(sim.Int(&m.epochs, 1, maxEpochs))},
+		{Name: "period", Help: "both rates halve after every so many epochs; 0 keeps them", Live: true, Value: sim.OrAuto(&m.period, sim.Int(&m.period, 0, maxEpochs))},
+		{Name: "epochs", Help: "passes over the training rows", Live: true, Value: sim.OrAuto(&m.epochs, sim.Int(&m.epochs, 1, maxEpochs))},
 		{Name: "hidden", Help: "the neurons of each hidden layer, such as 96,64", Reshapes: true, Value: m.hiddenValue()},
 		{Name: "ticks", Symbol: "tC", Help: "the ticks of one sample", Value: sim.Int(&m.ticks, 1, maxTicks)},
-		{Name: "lines", Help: "input lines for each feature: 1 is the rate code, and more make a thermometer code", Value: orAuto(sim.Int(&m.lines, 1, 256))},
+		{Name: "lines", Help: "input lines for each feature: 1 is the rate code, and more make a thermometer code", Value: sim.OrAuto(&m.lines, sim.Int(&m.lines, 1, 256))},
 	}
 }
 

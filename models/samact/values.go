@@ -36,12 +36,6 @@ func shiftValue(shift *int, name, symbol string) sim.Value {
 	return v
 }
 
-// orAuto says in a value's range that, unless it is set, the data decides it.
-func orAuto(v sim.Value) sim.Value {
-	v.Range += "; unless set, it follows the data"
-	return v
-}
-
 // alsoSetting returns v with a Set that goes on to set the others.
 func alsoSetting(v sim.Value, others ...sim.Value) sim.Value {
 	set := v.Set
@@ -96,7 +90,7 @@ func (c *config) thetaStep() float64 { return max(thetaNudge, c.format().Real(1)
 func (m *Model) hiddenValue() sim.Value {
 	var sizes []int
 	list := sim.Ints(&sizes, 1, core.MaxLines, maxHiddenLayers)
-	v := orAuto(list)
+	v := list
 	v.Get = func() string {
 		sizes = nil
 		for _, l := range m.layers[:m.last()] {
@@ -104,8 +98,11 @@ func (m *Model) hiddenValue() sim.Value {
 		}
 		return list.Get()
 	}
+	v = sim.OrAuto(&m.layers[0].neurons, v)
 	v.Set = func(text string) error {
-		if err := list.Set(text); err != nil {
+		if strings.EqualFold(text, "auto") {
+			sizes = []int{sim.Auto[int]()}
+		} else if err := list.Set(text); err != nil {
 			return err
 		}
 		output := m.layers[m.last()]

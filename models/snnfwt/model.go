@@ -12,7 +12,7 @@ import (
 )
 
 // Family is the wavelet network's entry in the list of models.
-var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", New: func(setup *sim.Setup) (sim.Model, error) {
+var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
 	m, err := newModel(setup)
 	if err != nil {
 		return nil, err

@@ -85,8 +85,13 @@ func expect(c call) (string, error) {
 }
 
 func pin(c call) (string, error) {
-	c.Session().Pin(strings.Join(c.args, " "))
-	return fmt.Sprintf("pin %d: these curves stay on the graph; go back or restart, change something, and run", newestPin(c.Session())), nil
+	s := c.Session()
+	pushedOut := s.Pin(strings.Join(c.args, " "))
+	if len(pushedOut) > 0 {
+		oldest := pushedOut[len(pushedOut)-1]
+		return fmt.Sprintf("pin %d takes the place of pin %d (%s), since the graph holds %d", newestPin(s), oldest.ID, s.Legend(oldest), session.MaxPins), nil
+	}
+	return fmt.Sprintf("pin %d: these curves stay on the graph; go back or restart, change something, and run", newestPin(s)), nil
 }
 
 func unpin(c call) (string, error) {

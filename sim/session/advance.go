@@ -96,11 +96,11 @@ func (s *Session) recordSeries(start bool) {
 // inChunks calls work with limits about a millisecond apart, until it is done, and yields between them.
 func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (done bool, err error)) error {
 	for g.liesAhead(p) {
-		end := sim.Position{Tick: p.model.Position().Tick + max(s.chunk, s.batch)}
+		end := sim.Position{Tick: p.model.Position().Tick + s.stride.ticks()}
 		start := time.Now()
 		done, err := work(sim.Earlier(end, g.limit))
 		elapsed := time.Since(start)
-		s.resize(elapsed, p.model.Position() == end)
+		s.stride.fit(elapsed, p.model.Position() == end, s.description.Batch)
 		if p == s.live {
 			s.stepping += elapsed
 		}
@@ -109,27 +109,12 @@ func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (don
 		}
 		s.history.worked(p, elapsed, s.snapshotsToRefineHits())
 		if g.liesAhead(p) {
-			if err := s.yield(); err != nil {
+			if err := s.workspace.Breathe(); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-// resize fits the chunk and the batch to the time that the larger of them took, or that a part of it did.
-func (s *Session) resize(elapsed time.Duration, whole bool) {
-	ticks := max(s.chunk, s.batch)
-	fit := func(size int64, aim time.Duration) int64 {
-		switch takes := float64(elapsed) * float64(size) / float64(ticks); {
-		case takes > float64(2*aim):
-			return max(size/2, 1)
-		case takes < float64(aim/2) && whole:
-			return 2 * size
-		}
-		return size
-	}
-	s.chunk, s.batch = fit(s.chunk, time.Millisecond), min(fit(s.batch, sim.FramePeriod/3), max(s.description.Batch, 1))
 }
 
 // snapshotsToRefineHits is 1 where a hit is pinned down by replaying its tick, which must not take the whole run.

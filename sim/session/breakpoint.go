@@ -63,7 +63,9 @@ func (s *Session) Break(expression string, watch bool) (Breakpoint, error) {
 	if len(s.breakpoints) == maxBreakpoints {
 		return b, fmt.Errorf("there are %d breakpoints, which is the limit: delete one first", maxBreakpoints)
 	}
-	s.breakpoints, s.live.hooks = append(s.breakpoints, b), nil
+	s.breakpoints = append(s.breakpoints, b)
+	s.live.hooks = nil
+	s.changes++
 	return b, nil
 }
 
@@ -75,6 +77,7 @@ func (s *Session) Delete(id int) error {
 		return fmt.Errorf("there is no breakpoint %d: break with no condition lists them", id)
 	}
 	s.live.hooks = nil
+	s.changes++
 	return nil
 }
 

@@ -27,7 +27,7 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 	} {
 		for _, budget := range []int64{0, AppHistory} {
 			s := toyWorkspace(t, budget, sim.Setting{Name: "length", Value: "300"}).Session()
-			check(t, s.Goto(sim.Position{100, 1}))
+			check(t, s.Goto(sim.Position{Tick: 100, Sub: 1}))
 			set(t, s, "eta", "2")
 			check(t, s.Goto(sim.Position{}))
 			var want, forward, backward []sim.Position
@@ -64,7 +64,7 @@ func TestHitOnAnArrayNamesTheElement(t *testing.T) {
 	check(t, err)
 	hit, err := s.Step(5, 1)
 	check(t, err)
-	if want := "watch w (w[2]: 0 -> 6)"; hit == nil || hit.Text != want || hit.At != (sim.Position{2, 2}) {
+	if want := "watch w (w[2]: 0 -> 6)"; hit == nil || hit.Text != want || hit.At != (sim.Position{Tick: 2, Sub: 2}) {
 		t.Fatalf("got %v, want %s", hit, want)
 	}
 }

@@ -51,7 +51,7 @@ func (s *Session) Set(name, value string) (now bool, err error) {
 	pending := append(slices.DeleteFunc(slices.Clone(s.pending), named(setting.Name)), setting)
 	setup, err := s.withMyValues(pending)
 	if err == nil {
-		_, err = setup.Family.New(setup) // the only full check of a value is to build with it
+		_, err = build(setup) // the only full check of a value is to build with it
 	}
 	if err != nil {
 		return false, err
@@ -61,6 +61,7 @@ func (s *Session) Set(name, value string) (now bool, err error) {
 	}
 	s.pushUndo(undoPoint{what: "set " + setting.Name + " " + value, timeline: timeline{setup: s.setup, pending: s.pending}, onlyPending: true})
 	s.pending = pending
+	s.changes++
 	return false, nil
 }
 
@@ -110,15 +111,19 @@ func (s *Session) edit(e sim.Edit) error {
 	now := s.Now()
 	e.At = now.At
 	next.annotate(&e)
-	s.pushUndo(s.undoPoint(e.String()))
+	point := s.undoPoint(e.String())
 	if s.hasFuture() {
-		s.Pin("")
-		s.undo[len(s.undo)-1].pinned = s.pins[len(s.pins)-1].ID
+		point.pins = s.pins.add(s.newPin("", true))
 	}
+	s.pushUndo(point)
 	for i, t := range s.trails {
 		s.trails[i].Points = slices.Clip(t.Points.Until(now.At.Tick))
 	}
-	s.edits = append(slices.Clip(s.edits[:now.Edits]), e)
+	if now.Edits < len(s.edits) { // the undo point keeps the edits that this one replaces
+		s.edits = slices.Clip(s.edits[:now.Edits])
+	}
+	s.edits = append(s.edits, e)
+	s.changes++
 	s.hits = slices.DeleteFunc(slices.Clone(s.hits), func(h Hit) bool { return now.At.Before(h.At) })
 	s.live = next
 	s.reached = now.At

@@ -11,7 +11,7 @@ import (
 
 type emptyDisk struct{ sim.NoFiles }
 
-func (emptyDisk) Read(string, sim.SizeLimit) ([]sim.File, error) { return nil, fs.ErrNotExist }
+func (emptyDisk) Open(string) (sim.Source, error) { return nil, fs.ErrNotExist }
 
 type fataler interface {
 	Helper()

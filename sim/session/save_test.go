@@ -14,9 +14,9 @@ import (
 func savedToy(t fataler) (*Session, []byte) {
 	s := toyWorkspace(t, AppHistory).Session()
 	check(t, s.Goto(sim.Position{Tick: 60}))
-	check(t, s.Goto(sim.Position{30, 2}))
+	check(t, s.Goto(sim.Position{Tick: 30, Sub: 2}))
 	set(t, s, "eta", "2")
-	check(t, s.Import("w", "w.csv", []sim.File{{"w.csv", []byte("5\n7\n6\n9\n")}}))
+	check(t, s.Import("w", "w.csv", []sim.File{{Name: "w.csv", Bytes: []byte("5\n7\n6\n9\n")}}))
 	set(t, s, "width", "5")
 	_, err := s.Break("high", false)
 	check(t, err)
@@ -30,16 +30,16 @@ func savedToy(t fataler) (*Session, []byte) {
 func TestSavedRunOpensWhole(t *testing.T) {
 	s, saved := savedToy(t)
 	w := toyWorkspace(t, 0)
-	check(t, w.Reopen(sim.File{"saved", saved}, nil))
+	check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved}, nil))
 	opened := w.Session()
 	for _, session := range []*Session{s, opened} {
 		check(t, session.Goto(sim.Position{}))
 		check(t, session.Goto(sim.End))
 	}
 	kept := func(s *Session) []any {
-		return []any{sim.Checksum(s.Model()), s.edits, s.pending, s.pins, s.breakpoints, s.hits, s.trails}
+		return []any{sim.Checksum(s.Model()), s.edits, s.pending, s.pins.list, s.breakpoints, s.hits, s.trails}
 	}
-	if len(s.pins) != 1 || len(s.hits) != 1 || !reflect.DeepEqual(kept(s), kept(opened)) {
+	if len(s.pins.list) != 1 || len(s.hits) != 1 || !reflect.DeepEqual(kept(s), kept(opened)) {
 		t.Fatalf("saved  %v\nopened %v", kept(s), kept(opened))
 	}
 }
@@ -83,11 +83,13 @@ func TestBadFilesAreRefusedAndNothingIsLost(t *testing.T) {
 		{nil, "not a saved run"},
 		{saved[:len(saved)-10], "cut off or damaged"},
 		{flipped, "cut off or damaged"},
-		{replace(`"synaptick": 1`, `"synaptick": 2`), "open it with a newer one"},
+		{replace(`"synaptick": 2`, `"synaptick": 3`), "open it with a newer one"},
 		{replace(`"sub": 2`, `"sub": 7`), "does not exist"},
-		{replace(`"settings": null`, `"settings": [{"name": "width", "value": "9"}]`), "w has 32 bytes, not 72"},
+		{replace(`"value": "4"`, `"value": "9"`), "w has 32 bytes, not 72"},
+		{replace(`"state_version": 1`, `"state_version": 2`), "open it with a newer one"},
+		{replace(`"edition": 2`, `"edition": 3`), "open it with a newer one"},
 	} {
-		mustContain(t, w.Reopen(sim.File{"bad", c.content}, nil), "cannot open bad", c.want)
+		mustContain(t, w.Reopen(sim.File{Name: "bad", Bytes: c.content}, nil), "cannot open bad", c.want)
 	}
 	if w.Session().Now().At.Tick != 9 {
 		t.Fatal("a refused file disturbed the run")
@@ -101,7 +103,7 @@ func FuzzManifest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, manifest []byte) {
 		w := toyWorkspace(t, 0)
 		w.Limits.MaxBytes = 1 << 20
-		if w.Reopen(sim.File{"fuzz", rewrite(t, saved, func([]byte) []byte { return manifest })}, nil) != nil {
+		if w.Reopen(sim.File{Name: "fuzz", Bytes: rewrite(t, saved, func([]byte) []byte { return manifest })}, nil) != nil {
 			return
 		}
 		s := w.Session()

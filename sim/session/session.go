@@ -19,26 +19,29 @@ type Session struct {
 	description sim.Description
 	history     history
 	breakpoints []Breakpoint
+	pins        pinboard
 	taps        []*tap
 	undo        []undoPoint
 
-	chunk    int64         // ticks that take about a millisecond
-	batch    int64         // as much of the model's Batch as takes well under a frame
-	hurried  bool          // running flat out, on a model that ticks one by one would slow down
-	stepping time.Duration // spent stepping the live model
-	yield    func() error  // called between chunks; an error ends the move
+	workspace *Workspace // lets long moves breathe, and keeps the run
+	stride    stride
+	hurried   bool          // running flat out, on a model that ticks one by one would slow down
+	stepping  time.Duration // spent stepping the live model
+	changes   int           // counts what the user does besides moving
+	kept      revision      // what the Keeper was last given
 }
 
 // timeline is all that makes a run what it is, besides the position in it.
 type timeline struct {
+	id       string // tells the run from every other, for the Keeper
 	setup    *sim.Setup
+	opened   bool          // it comes from a saved run, so its files' names lead nowhere
 	pending  []sim.Setting // values that wait for a restart
 	edits    []sim.Edit    // in order of time; those after the present are replayed on the way forward
 	trails   []Trail
 	reached  sim.Position // the furthest that the run has been, which is where the trails end
 	furthest float64      // the same, on the time axis
 	hits     []Hit
-	pins     []Pin
 }
 
 // Moment is a position together with how many edits have been made, which tells apart the states at one position.
@@ -51,13 +54,13 @@ func (p *player) moment() Moment { return Moment{p.model.Position(), p.applied} 
 
 // NewSession builds a setup's model. Its history may take budget bytes; with none, going back replays from the start.
 func NewSession(setup *sim.Setup, budget int64) (*Session, error) {
-	s := &Session{history: history{budget: budget}, yield: func() error { return nil }}
+	s := &Session{history: history{budget: budget}, workspace: &Workspace{}}
 	return s, s.begin(setup)
 }
 
 // begin starts a new run. Pins and breakpoints stay. After an error the session is as it was.
 func (s *Session) begin(setup *sim.Setup) error {
-	model, err := setup.Family.New(setup)
+	model, err := build(setup)
 	if err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func (s *Session) begin(setup *sim.Setup) error {
 			return err
 		}
 	}
-	s.adopt(timeline{setup: setup, edits: slices.Clone(setup.Edits), pins: s.pins}, live)
+	s.adopt(timeline{id: newID(), setup: setup, edits: slices.Clone(setup.Edits)}, live)
 	s.history.keep(start, 0)
 	s.recordSeries(true)
 	return nil
@@ -84,15 +87,15 @@ func (s *Session) adopt(t timeline, live *player) {
 	s.timeline = t
 	s.live = live
 	s.taps = nil
-	s.chunk = 1
-	s.batch = 1
+	s.stride = stride{chunk: 1, batch: 1}
+	s.changes++
 	s.history = history{budget: s.history.budget}
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)
 	if !sameFamily || int(s.StepLevel) >= len(s.description.Levels) {
 		s.StepLevel = s.description.Tick
 	}
-	s.breakpoints = slices.DeleteFunc(s.breakpoints, func(b Breakpoint) bool {
+	s.breakpoints = slices.DeleteFunc(slices.Clone(s.breakpoints), func(b Breakpoint) bool {
 		_, err := b.arm(live)
 		return err != nil // it names a neuron that the new network lacks
 	})
@@ -144,6 +147,13 @@ func (s *Session) leave() {
 }
 
 // TicksPerMillisecond returns roughly how fast the model goes flat out. It is at least 1.
-func (s *Session) TicksPerMillisecond() int64 { return s.chunk }
+func (s *Session) TicksPerMillisecond() int64 { return s.stride.chunk }
 
-func (s *Session) NeedsOwnPreset() bool { return false }
+// NeedsOwnPreset reports whether loading the setup's request would not give this run again:
+// it follows an earlier edition, or its files are held only in the saved run that it came from.
+func (s *Session) NeedsOwnPreset() bool {
+	request := s.setup.Request
+	imports := slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Files != nil })
+	ownFiles := request.IsTOML() || request.Data != "" || request.Test != "" || imports
+	return s.setup.Before(sim.CurrentEdition) || s.opened && ownFiles
+}

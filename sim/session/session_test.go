@@ -26,7 +26,7 @@ func TestAnyJourneyEndsLikeAStraightRun(t *testing.T) {
 			},
 			"back": func(t *rapid.T) { check(t, w.Session().Back(count.Draw(t, "n"), sim.Level(level.Draw(t, "level")))) },
 			"goto": func(t *rapid.T) {
-				check(t, w.Session().Goto(sim.Position{rapid.Int64Range(0, 250).Draw(t, "tick"), level.Draw(t, "sub")}))
+				check(t, w.Session().Goto(sim.Position{Tick: rapid.Int64Range(0, 250).Draw(t, "tick"), Sub: level.Draw(t, "sub")}))
 			},
 			"edit": func(t *rapid.T) {
 				name := rapid.SampledFrom([]string{"eta", "w[0]", "width", "seed"}).Draw(t, "name")
@@ -43,7 +43,7 @@ func TestAnyJourneyEndsLikeAStraightRun(t *testing.T) {
 			"save and open": func(t *rapid.T) {
 				var saved bytes.Buffer
 				check(t, w.Session().Save(&saved))
-				check(t, w.Reopen(sim.File{"saved", saved.Bytes()}, nil))
+				check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
 			},
 			"": func(t *rapid.T) { mustMatchStraightRun(t, w.Session(), budget) },
 		})
@@ -60,7 +60,7 @@ func mustMatchStraightRun(t *rapid.T, s *Session, budget int64) {
 			_, err := straight.Step(1, 0)
 			check(t, err)
 			if straight.Now().At.Sub == 0 {
-				xs = append(xs, float32(straight.Model().(*toy.Model).y))
+				xs = append(xs, float32(straight.Model().(*toy.Model).Y))
 			}
 		}
 	}
@@ -92,13 +92,13 @@ func TestBackAtEachLevel(t *testing.T) {
 		level sim.Level
 		want  sim.Position
 	}{
-		{sim.Position{25, 0}, 1, 0, sim.Position{24, 2}},
-		{sim.Position{25, 2}, 1, 1, sim.Position{25, 0}},
-		{sim.Position{25, 0}, 2, 1, sim.Position{23, 0}},
-		{sim.Position{25, 0}, 1, toy.RoundLevel, sim.Position{20, 0}},
-		{sim.Position{20, 1}, 1, toy.RoundLevel, sim.Position{20, 0}},
-		{sim.Position{20, 0}, 1, toy.RoundLevel, sim.Position{10, 0}},
-		{sim.Position{25, 0}, 9, toy.RoundLevel, sim.Position{}},
+		{sim.Position{Tick: 25, Sub: 0}, 1, 0, sim.Position{Tick: 24, Sub: 2}},
+		{sim.Position{Tick: 25, Sub: 2}, 1, 1, sim.Position{Tick: 25, Sub: 0}},
+		{sim.Position{Tick: 25, Sub: 0}, 2, 1, sim.Position{Tick: 23, Sub: 0}},
+		{sim.Position{Tick: 25, Sub: 0}, 1, toy.RoundLevel, sim.Position{Tick: 20, Sub: 0}},
+		{sim.Position{Tick: 20, Sub: 1}, 1, toy.RoundLevel, sim.Position{Tick: 20, Sub: 0}},
+		{sim.Position{Tick: 20, Sub: 0}, 1, toy.RoundLevel, sim.Position{Tick: 10, Sub: 0}},
+		{sim.Position{Tick: 25, Sub: 0}, 9, toy.RoundLevel, sim.Position{}},
 		{sim.Position{}, 1, 0, sim.Position{}},
 	} {
 		s := toyWorkspace(t, AppHistory).Session()
@@ -137,7 +137,7 @@ func TestEditInThePastPinsTheFutureAndUndoBringsItBack(t *testing.T) {
 
 func TestRestartKeepsMyValuesAndRestoreDropsThem(t *testing.T) {
 	s := toyWorkspace(t, AppHistory, sim.Setting{Name: "eta", Value: "3"}).Session()
-	values := func() [2]float64 { m := s.Model().(*toy.Model); return [2]float64{m.eta, float64(m.width)} }
+	values := func() [2]float64 { m := s.Model().(*toy.Model); return [2]float64{m.Eta, float64(m.Width)} }
 	check(t, s.Goto(sim.Position{Tick: 40}))
 	set(t, s, "eta", "2")
 	if now, err := s.Set("width", "6"); now || err != nil {
@@ -265,7 +265,7 @@ func TestFlatOutABatchedModelShowsAnEarlierStretchUntilItPauses(t *testing.T) {
 	recent()
 	w.SetSpeed(sim.FlatOut)
 	w.Continue()
-	check(t, w.play(200))
+	check(t, w.Play(200))
 	hurried := recent()
 	w.Pause()
 	if paused := recent(); hurried.From != 150 || hurried.To != 160 || paused.From != 190 || paused.To != 200 {

@@ -59,7 +59,7 @@ func (s *Session) Goto(target sim.Position) error {
 	if target.Tick < 0 || target.Sub < 0 || target.Sub >= s.description.Substeps {
 		return fmt.Errorf("there is no position %v: ticks count from 0, and each has %d steps", target, s.description.Substeps)
 	}
-	return s.seek(sim.Position{min(target.Tick, maxSteps), target.Sub})
+	return s.seek(sim.Position{Tick: min(target.Tick, maxSteps), Sub: target.Sub})
 }
 
 func (s *Session) momentAt(at sim.Position) Moment { return Moment{at, len(s.edits)} }

@@ -103,7 +103,7 @@ func (w *watcher) scan(limit sim.Position, until sim.Level, exact bool) sighting
 	for from := m.Position(); ; {
 		next := sim.Position{Tick: from.Tick + 1}
 		if exact && from.Sub+1 < w.substeps {
-			next = sim.Position{from.Tick, from.Sub + 1}
+			next = sim.Position{Tick: from.Tick, Sub: from.Sub + 1}
 		}
 		next = sim.Earlier(next, limit)
 		m.Advance(next, until) // past the run's end it does nothing, and limit is near

@@ -21,6 +21,7 @@ type Workspace struct {
 	Catalog  sim.Catalog
 	Files    sim.Files
 	Exporter Exporter // nil where there are no files
+	Keeper   *Keeper  // nil where runs are not saved as they go
 	History  int64    // bytes
 	Limits   sim.Limits
 	// Yield, if set, is called every millisecond or so during a long move. An error ends the move where it is.
@@ -51,9 +52,11 @@ func (w *Workspace) Load(request sim.Request) error {
 	}
 	setup, err := w.Catalog.Load(request, w.Files)
 	if errors.Is(err, sim.ErrNotPreset) {
-		if files, unread := w.Files.Read(request.Name, sim.AnyFile); unread == nil {
-			return w.open(request, files)
-		} else if !errors.Is(unread, fs.ErrNotExist) && !errors.Is(unread, sim.ErrNoFiles) {
+		source, unread := w.Files.Open(request.Name)
+		if unread == nil {
+			return w.open(request, source)
+		}
+		if !errors.Is(unread, fs.ErrNotExist) && !errors.Is(unread, sim.ErrNoFiles) {
 			return unread
 		}
 	}
@@ -74,61 +77,9 @@ func (w *Workspace) Begin(setup *sim.Setup) error {
 	return w.install(setup.Preset, "load", func(s *Session) error { return s.begin(setup) })
 }
 
-// Open reads the saved run that the request names. Its test data is scored in place of the run's own,
-// and its settings are made as edits.
-func (w *Workspace) Open(request sim.Request) error {
-	files, err := w.Files.Read(request.Name, sim.AnyFile)
-	if err != nil {
-		return err
-	}
-	return w.open(request, files)
-}
-
-func (w *Workspace) open(request sim.Request, files []sim.File) (err error) {
-	if len(files) != 1 {
-		return fmt.Errorf("%s is a folder: name the saved run or the preset's TOML in it", request.Name)
-	}
-	if request.Seed != nil || request.Data != "" {
-		return errors.New("a saved run has its seed and its data: --test scores new rows with it, and its preset starts a new run")
-	}
-	var newRows []sim.File
-	if request.Test != "" {
-		if newRows, err = w.Files.Read(request.Test, sim.AnyFile); err != nil {
-			return err
-		}
-	}
-	if err := w.Reopen(files[0], newRows); err != nil {
-		return err
-	}
-	for _, setting := range request.Settings {
-		if now, err := w.Session().Set(setting.Name, setting.Value); err != nil {
-			return setting.Blame(err)
-		} else if !now {
-			return setting.Blame(fmt.Errorf("%s cannot change in a saved run: use the commands \"set %[1]s %s; restart\"", setting.Name, setting.Value))
-		}
-	}
-	return nil
-}
-
-// Reopen makes a saved run the current one.
-func (w *Workspace) Reopen(file sim.File, newRows []sim.File) error {
-	run, err := readSaved(file)
-	if err == nil {
-		run.Setup.Family, err = w.Catalog.Family(run.Model)
-	}
-	if err == nil {
-		run.Setup.Limits, run.Setup.NewRows = w.Limits, newRows
-		err = w.install(run.Setup.Preset, "open", func(s *Session) error { return s.open(run) })
-	}
-	if err != nil {
-		return fmt.Errorf("cannot open %s: %w", file.Name, err)
-	}
-	return nil
-}
-
 // install puts a run into the session of that name, or into a new one.
 func (w *Workspace) install(name, what string, start func(*Session) error) error {
-	s := &Session{history: history{budget: w.History}, yield: w.Breathe}
+	s := &Session{history: history{budget: w.History}, workspace: w}
 	var err error
 	if i := w.indexOf(name); i >= 0 {
 		s = w.sessions[i]
@@ -160,6 +111,7 @@ func (w *Workspace) enter(s *Session) {
 			i = 0
 			w.notice = fmt.Sprintf("%d runs can be open here, so the oldest, %s, has been closed", limit, w.sessions[0].setup.Preset)
 		}
+		w.sessions[i].keep()
 		w.sessions = slices.Delete(w.sessions, i, i+1)
 	}
 }
@@ -168,8 +120,13 @@ func (w *Workspace) enter(s *Session) {
 // What was done to the run so far cannot be undone.
 func (w *Workspace) Adopt(from *Workspace) {
 	s := from.Session()
-	s.yield, s.undo = w.Breathe, nil
-	w.sessions = slices.DeleteFunc(w.sessions, func(old *Session) bool { return old.setup.Preset == s.setup.Preset })
+	s.workspace = w
+	s.undo = nil
+	s.kept = s.revision() // none of it is the user's work yet
+	if i := w.indexOf(s.setup.Preset); i >= 0 {
+		w.sessions[i].keep()
+		w.sessions = slices.Delete(w.sessions, i, i+1)
+	}
 	w.enter(s)
 	w.speed = from.speed
 }

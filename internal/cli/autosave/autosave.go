@@ -1,8 +1,8 @@
-// Package autosave keeps the runs that the app leaves behind, so that a later start can resume them.
+// Package autosave is the folder in which the app keeps its runs as they go, so that a later start can resume them.
+// Only the user removes a run from it.
 package autosave
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,14 +15,7 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
-)
-
-// The oldest runs go once there are more than MaxRuns, or they take more than MaxBytes. Those just saved always stay.
-const (
-	MaxRuns  = 40
-	MaxBytes = 1 << 30
 )
 
 // Folder is where runs are kept.
@@ -33,10 +26,12 @@ type Run struct {
 	Path, Preset string
 	Tick         int64
 	Saved        time.Time
-	size         int64
+	Size         int64
+
+	id string
 }
 
-// UsersFolder returns the folder within the user's cache. After an error it is one that holds nothing and takes nothing.
+// UsersFolder returns the folder within the user's cache.
 func UsersFolder() (Folder, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -45,51 +40,23 @@ func UsersFolder() (Folder, error) {
 	return Folder(filepath.Join(cache, "synaptick", "autosave")), nil
 }
 
-// Save writes every session that has moved or been changed, and returns how many it wrote. One failure does not stop the rest.
-func (f Folder) Save(sessions []*session.Session) (saved int, err error) {
-	var paths []string
-	for _, s := range sessions {
-		if _, fromFiles := s.Model().(sim.Reloader); fromFiles || !isTouched(s) {
-			continue
-		}
-		if path, failure := f.save(s); failure != nil {
-			err = errors.Join(err, fmt.Errorf("%s could not be saved: %w", s.Setup().Preset, failure))
-		} else {
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) > 0 {
-		f.prune(paths)
-	}
-	return len(paths), err
-}
-
-func isTouched(s *session.Session) bool {
-	reached, _ := s.Reached()
-	waiting := slices.ContainsFunc(s.Params(), func(p sim.Param) bool { _, found := s.Pending(p.Name); return found })
-	return reached != sim.Position{} || len(s.Edits())+len(s.Pins())+len(s.Breakpoints()) > 0 || s.Setup().Original != nil || waiting
-}
-
-// save names the file after its content, so two apps can only ever replace a file with the same bytes.
-func (f Folder) save(s *session.Session) (path string, err error) {
-	defer func() {
-		if p := recover(); p != nil { // the app saves after a failure too, when a model may be broken
-			err = fmt.Errorf("%v", p)
-		}
-	}()
-	hash := sha256.New()
-	if err := errors.Join(s.Save(hash), os.MkdirAll(string(f), 0o700)); err != nil {
-		return "", err
-	}
+// Store writes a run, and only then removes the earlier copies of it. It is the store of a session.Keeper.
+func (f Folder) Store(run *session.Copy) error {
 	const longestName = 60 // bytes, which escaping may treble
-	preset := s.Setup().Preset
-	name := url.QueryEscape(strings.ToValidUTF8(preset[max(len(preset)-longestName, 0):], ""))
-	path = filepath.Join(string(f), fmt.Sprintf("%s,%d,%x%s", name, s.Now().At.Tick, hash.Sum(nil)[:8], session.SaveExtension))
-	if err := (disk.Files{}).Create(path, true, s.Save); err != nil {
-		return "", err
+	preset := strings.ToValidUTF8(run.Preset[max(len(run.Preset)-longestName, 0):], "")
+	path := filepath.Join(string(f), fmt.Sprintf("%s,%d,%s%s", url.QueryEscape(preset), run.Tick, run.Run, session.SaveExtension))
+	if err := disk.CreatePrivate(path, run.Save); err != nil {
+		return err
 	}
 	now := time.Now() // finer than the file system's own clock, so the run that was open last is the newest
-	return path, errors.Join(os.Chmod(path, 0o600), os.Chtimes(path, now, now))
+	err := os.Chtimes(path, now, now)
+	for _, earlier := range f.List() {
+		if earlier.id == run.Run && earlier.Path != path {
+			err = errors.Join(err, os.Remove(earlier.Path))
+		}
+	}
+	disk.RemoveStaleDrafts(string(f))
+	return err
 }
 
 // List returns the runs, newest first.
@@ -104,23 +71,16 @@ func (f Folder) List() (runs []Run) {
 	return runs
 }
 
+// describe reads a name of the form PRESET,TICK,ID.synaptick.
 func (f Folder) describe(entry fs.DirEntry) (Run, bool) {
-	parts := strings.Split(entry.Name(), ",")
+	stem, isRun := strings.CutSuffix(entry.Name(), session.SaveExtension)
+	parts := strings.Split(stem, ",")
 	info, err := entry.Info()
-	if err != nil || len(parts) != 3 || filepath.Ext(parts[2]) != session.SaveExtension {
+	if err != nil || !isRun || len(parts) != 3 {
 		return Run{}, false
 	}
 	preset, badName := url.QueryUnescape(parts[0])
 	tick, badTick := strconv.ParseInt(parts[1], 10, 64)
-	return Run{filepath.Join(string(f), entry.Name()), preset, tick, info.ModTime(), info.Size()}, badName == nil && badTick == nil
-}
-
-func (f Folder) prune(spared []string) {
-	var total int64
-	for i, run := range f.List() {
-		total += run.size
-		if (i >= MaxRuns || total > MaxBytes) && !slices.Contains(spared, run.Path) {
-			_ = os.Remove(run.Path) // another app may have been quicker
-		}
-	}
+	run := Run{Path: filepath.Join(string(f), entry.Name()), Preset: preset, Tick: tick, Saved: info.ModTime(), Size: info.Size(), id: parts[2]}
+	return run, badName == nil && badTick == nil
 }

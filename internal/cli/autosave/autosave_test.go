@@ -1,10 +1,13 @@
 package autosave
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -15,26 +18,35 @@ import (
 	"github.com/synaptick/synaptick/sim/session"
 )
 
-func workspace(t *testing.T, commands string) *session.Workspace {
-	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}}
-	if _, err := command.Exec(w, commands); err != nil {
-		t.Fatal(err)
+// work runs commands on a workspace whose runs are kept in a folder, and then ends as the app does.
+func work(t *testing.T, folder Folder, commands string) *session.Workspace {
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Keeper: session.NewKeeper(folder.Store)}
+	_, err := command.Exec(w, commands)
+	w.Keep()
+	if err = errors.Join(err, w.Keeper.Flush()); err != nil {
+		t.Error(err)
 	}
 	return w
 }
 
+func listed(folder Folder) (runs []string) {
+	for _, run := range folder.List() {
+		runs = append(runs, fmt.Sprint(run.Preset, " ", run.Tick))
+	}
+	slices.Sort(runs)
+	return runs
+}
+
 func TestSavesWhatWasTouchedAndResumesIt(t *testing.T) {
 	folder := Folder(filepath.Join(t.TempDir(), "autosave"))
-	w := workspace(t, "load samact/sine; load samact/iris; set eta 5; load samact/xor; step 40")
-	if saved, err := folder.Save(w.Sessions()); saved != 2 || err != nil {
-		t.Fatalf("saved %d runs: %v", saved, err)
-	}
+	w := work(t, folder, "load samact/sine; load samact/iris; set eta 5; load samact/xor; step 40")
 	runs := folder.List()
 	if len(runs) != 2 || runs[0].Preset != "samact/xor" || runs[0].Tick != 40 || runs[1].Preset != "samact/iris" {
 		t.Fatalf("listed %+v", runs)
 	}
-	if resumed := workspace(t, "open "+command.Quote(runs[0].Path)); sim.Checksum(resumed.Session().Model()) != sim.Checksum(w.Session().Model()) {
-		t.Error("the resumed run differs")
+	resumed := work(t, folder, "open "+command.Quote(runs[0].Path))
+	if sim.Checksum(resumed.Session().Model()) != sim.Checksum(w.Session().Model()) || len(folder.List()) != 2 {
+		t.Error("the resumed run differs, or was saved again unchanged")
 	}
 	for _, path := range []string{string(folder), runs[0].Path} {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
@@ -43,40 +55,48 @@ func TestSavesWhatWasTouchedAndResumesIt(t *testing.T) {
 	}
 }
 
+func TestAReplacedRunIsKept(t *testing.T) {
+	const table = "../../../presets/testdata/samact/classify.csv"
+	for commands, want := range map[string][]string{
+		"load samact/xor; step 40; restart; restart; step 7":                                                             {"samact/xor 40", "samact/xor 7"},
+		"load samact/xor; step 40; restore":                                                                              {"samact/xor 40"},
+		"load samact/xor; step 40; restart; step 7; undo":                                                                {"samact/xor 40", "samact/xor 7"},
+		"load samact/xor; step 9; set eta 5; step 31; undo":                                                              {"samact/xor 40", "samact/xor 9"},
+		"load samact/xor; set eta 5; undo; restart; step 8; undo":                                                        {"samact/xor 8"},
+		"load samact/classify --data " + table + "; step 40; load samact/classify --seed 2 --data " + table + "; step 7": {"samact/classify 40", "samact/classify 7"},
+	} {
+		folder := Folder(t.TempDir())
+		work(t, folder, commands)
+		if got := listed(folder); !slices.Equal(got, want) {
+			t.Errorf("%s kept %q, not %q", commands, got, want)
+		}
+	}
+}
+
 func TestAppsThatQuitAtOnceKeepEachOthersRuns(t *testing.T) {
 	folder := Folder(t.TempDir())
 	var apps sync.WaitGroup
-	for _, eta := range []int{4, 5, 6, 6} { // the last two are the same run
-		w := workspace(t, fmt.Sprint("load samact/xor; step 9; set eta ", eta))
-		apps.Go(func() {
-			if _, err := folder.Save(w.Sessions()); err != nil {
-				t.Error(err)
-			}
-		})
+	for range 4 {
+		apps.Go(func() { work(t, folder, "load samact/xor; step 9") })
 	}
 	apps.Wait()
-	if len(folder.List()) != 3 {
+	if len(folder.List()) != 4 {
 		t.Errorf("listed %+v", folder.List())
 	}
 }
 
-func TestOnlyOurOldestRunsGo(t *testing.T) {
+func TestARunHasOneFileAndNoOtherRunIsRemoved(t *testing.T) {
 	folder := Folder(t.TempDir())
-	theirs := filepath.Join(string(folder), "mine.synaptick")
-	if err := os.WriteFile(theirs, nil, 0o600); err != nil {
+	const runs = 60
+	w := work(t, folder, "load samact/xor"+strings.Repeat("; restart; step", runs))
+	if _, err := command.Exec(w, "step 5"); err != nil {
 		t.Fatal(err)
 	}
-	w := workspace(t, "load samact/xor")
-	for range MaxRuns + 2 {
-		_, _ = w.Session().Step(1, w.Session().StepLevel)
-		if _, err := folder.Save(w.Sessions()); err != nil {
-			t.Fatal(err)
-		}
+	w.Keep()
+	if err := w.Keeper.Flush(); err != nil {
+		t.Fatal(err)
 	}
-	if runs := folder.List(); len(runs) != MaxRuns || runs[0].Tick != MaxRuns+2 || runs[MaxRuns-1].Tick != 3 {
-		t.Errorf("listed %+v", runs)
-	}
-	if _, err := os.Stat(theirs); err != nil {
-		t.Error(err)
+	if kept := folder.List(); len(kept) != runs || kept[0].Tick != 6 {
+		t.Errorf("%d runs are kept, the newest at tick %d", len(kept), kept[0].Tick)
 	}
 }

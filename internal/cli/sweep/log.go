@@ -18,6 +18,9 @@ import (
 	"github.com/synaptick/synaptick/sim/session"
 )
 
+// lastColumns follow the metrics.
+var lastColumns = []string{"status", "ticks", "checksum", "sweep"}
+
 // Log is a sweep's CSV file, with a row for each finished run: its values and seed, then its results.
 type Log struct {
 	Path string
@@ -30,9 +33,9 @@ type Log struct {
 	rows        map[string][]string // by their key columns
 }
 
-// OpenLog opens the log at path, to continue it, or starts it. A shard has a file of its own beside that one,
+// openLog opens the log at path, to continue it, or starts it. A shard has a file of its own beside that one,
 // since appending from several machines is not safe; the whole sweep takes in the shards' rows.
-func (s *Sweep) OpenLog(path, fingerprint string, shard Shard) (*Log, error) {
+func (s *Sweep) openLog(path, fingerprint string, shard Shard) (*Log, error) {
 	stem := strings.TrimSuffix(path, ".csv")
 	log := &Log{Path: path, metrics: s.metricNames(), fingerprint: fingerprint, rows: map[string][]string{}}
 	if shard.Count > 1 {
@@ -42,7 +45,8 @@ func (s *Sweep) OpenLog(path, fingerprint string, shard Shard) (*Log, error) {
 		log.header = append(log.header, text.Cell(axis.Name))
 	}
 	log.keyColumns = len(log.header) + 1
-	log.header = slices.Concat(log.header, []string{"seed"}, log.metrics, []string{"status", "ticks", "checksum", "sweep"})
+	log.keepMetricsOf(append([]string{log.Path, path}, shardsOf(path)...))
+	log.header = slices.Concat(log.header, []string{"seed"}, log.metrics, lastColumns)
 
 	rows, whole, err := log.read(log.Path)
 	if err != nil {
@@ -67,7 +71,7 @@ func (s *Sweep) OpenLog(path, fingerprint string, shard Shard) (*Log, error) {
 		err = log.write(log.header)
 	}
 	if err == nil && shard.Count == 1 {
-		err = log.takeShards(stem)
+		err = log.takeShards(path)
 	}
 	if err != nil {
 		log.file.Close()
@@ -76,8 +80,23 @@ func (s *Sweep) OpenLog(path, fingerprint string, shard Shard) (*Log, error) {
 	return log, nil
 }
 
-// read returns a log's whole rows, and how many bytes they and the header take.
-func (l *Log) read(path string) (rows [][]string, whole int, err error) {
+// keepMetricsOf takes the metrics from the first file that has rows of this sweep, since a later release may have others.
+func (l *Log) keepMetricsOf(paths []string) {
+	for _, path := range paths {
+		rows, _, _ := readRows(path) // read reports what is wrong with a file
+		if len(rows) < 2 {
+			continue
+		}
+		header := rows[0]
+		if end := len(header) - len(lastColumns); end >= l.keyColumns && rows[1][len(header)-1] == l.fingerprint {
+			l.metrics = header[l.keyColumns:end]
+			return
+		}
+	}
+}
+
+// readRows returns a file's whole rows, the header first, and how many bytes they take.
+func readRows(path string) (rows [][]string, whole int, err error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
 		return nil, 0, nil
@@ -86,24 +105,46 @@ func (l *Log) read(path string) (rows [][]string, whole int, err error) {
 	}
 	whole = bytes.LastIndexByte(content, '\n') + 1
 	rows, err = csv.NewReader(bytes.NewReader(content[:whole])).ReadAll()
+	if err != nil || len(rows) == 0 {
+		return nil, 0, errForeign(path)
+	}
+	return rows, whole, nil
+}
+
+func errForeign(path string) error {
+	return fmt.Errorf("%s is not from this sweep, with these settings and data: name another file with --out", path)
+}
+
+// read returns a log's results, and how many bytes they and the header take.
+func (l *Log) read(path string) (rows [][]string, whole int, err error) {
+	rows, whole, err = readRows(path)
+	if len(rows) == 0 {
+		return nil, 0, err
+	}
 	foreign := func(row []string) bool { return row[len(row)-1] != l.fingerprint }
-	if err != nil || len(rows) == 0 || !slices.Equal(rows[0], l.header) || slices.ContainsFunc(rows[1:], foreign) {
-		return nil, 0, fmt.Errorf("%s is not from this sweep, with these settings and data: name another file with --out", path)
+	if !slices.Equal(rows[0], l.header) || slices.ContainsFunc(rows[1:], foreign) {
+		return nil, 0, errForeign(path)
 	}
 	return rows[1:], whole, nil
 }
 
-func (l *Log) takeShards(stem string) error {
-	entries, err := os.ReadDir(filepath.Dir(stem))
-	if err != nil {
-		return err
-	}
-	shardName := regexp.MustCompile(`^-\d+of\d+\.csv$`)
+var shardName = regexp.MustCompile(`^-\d+of\d+\.csv$`)
+
+// shardsOf returns the files of a log's shards.
+func shardsOf(path string) (paths []string) {
+	folder, stem := filepath.Split(strings.TrimSuffix(path, ".csv"))
+	entries, _ := os.ReadDir(filepath.Clean(folder)) // a folder that is not there yet has none
 	for _, entry := range entries {
-		if rest, found := strings.CutPrefix(entry.Name(), filepath.Base(stem)); !found || !shardName.MatchString(rest) {
-			continue
+		if rest, found := strings.CutPrefix(entry.Name(), stem); found && shardName.MatchString(rest) {
+			paths = append(paths, folder+entry.Name())
 		}
-		rows, _, err := l.read(filepath.Join(filepath.Dir(stem), entry.Name()))
+	}
+	return paths
+}
+
+func (l *Log) takeShards(path string) error {
+	for _, shard := range shardsOf(path) {
+		rows, _, err := l.read(shard)
 		for _, row := range rows {
 			err = errors.Join(err, l.add(row))
 		}

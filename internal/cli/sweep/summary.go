@@ -41,7 +41,7 @@ type Spread struct {
 
 // Summarise works from the log, in the grid's order, so the figures do not depend on which run finished first.
 func (s *Sweep) Summarise(log *Log) Summary {
-	ranked := s.metrics[s.ranked]
+	ranked := s.rankedIn(log)
 	summary := Summary{Preset: s.Setup.Preset, Metrics: log.metrics, RankedOn: ranked.Name, HeldOut: s.validates, Log: log.Path}
 	complete := true
 	for i, point := range s.points {
@@ -62,6 +62,16 @@ func (s *Sweep) Summarise(log *Log) Summary {
 		summary.Best = winner.Point.Flags()
 	}
 	return summary
+}
+
+// rankedIn returns the metric to rank on. A log that an earlier release began may lack today's headline metric.
+func (s *Sweep) rankedIn(log *Log) sim.Metric {
+	for _, metric := range slices.Concat(s.metrics[s.ranked:], s.metrics) {
+		if slices.Contains(log.metrics, metric.Name) && (metric.Best != 0 || metric.Name == s.metrics[s.ranked].Name) {
+			return metric
+		}
+	}
+	return s.metrics[s.ranked]
 }
 
 func (s *Sweep) row(log *Log, point Point) Row {

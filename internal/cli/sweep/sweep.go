@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"runtime"
@@ -43,6 +42,7 @@ func (s *Sweep) Prepare() (err error) {
 	if s.points, err = grid(s.Axes, len(s.Seeds)); err != nil {
 		return err
 	}
+	s.metrics = nil
 	s.refusals = make([]error, len(s.points))
 	metrics := make([][]sim.Metric, len(s.points))
 	canValidate := make([]bool, len(s.points))
@@ -101,26 +101,6 @@ func (s *Sweep) begin(point Point, seed uint64) (*session.Workspace, error) {
 		setup.Settings = append(setup.Settings, sim.Setting{Name: validateParam, Value: "true"})
 	}
 	return &w, w.Begin(&setup)
-}
-
-// Fingerprint stands for all that the results depend on besides the grid, so that a log is only continued by its own sweep.
-func (s *Sweep) Fingerprint(version string) string {
-	h := sha256.New()
-	fmt.Fprintf(h, "%q %q %v %q", version, s.Setup.Family.Name, s.validates, s.Script)
-	for _, setting := range s.Setup.Settings {
-		fmt.Fprintf(h, "%q=%q", setting.Name, setting.Value)
-	}
-	lists := [][]sim.File{s.Setup.Data, s.Setup.Test}
-	for _, edit := range s.Setup.Edits {
-		fmt.Fprintf(h, "%v %q", edit.At, edit)
-		lists = append(lists, edit.Files)
-	}
-	for i, files := range lists {
-		for _, file := range files {
-			fmt.Fprintf(h, "%d %x", i, sha256.Sum256(file.Bytes))
-		}
-	}
-	return fmt.Sprintf("s%x", h.Sum(nil)[:4]) // the letter keeps a spreadsheet from reading it as a number
 }
 
 // job is one run.

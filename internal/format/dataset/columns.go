@@ -18,16 +18,9 @@ type schema struct {
 	names     []string // of all its columns
 	hasHeader bool
 	labels    []int
-	inputs    []input
+	inputs    []Input
 	leftOut   []string // each column with the reason
 	timeCol   int      // the first column of timestamps, or -1
-}
-
-// input is a column that gives one feature, or one for each of its categories.
-type input struct {
-	col        int
-	scale      Scale
-	categories []string
 }
 
 // chooseColumns gives each column of the training table its part.
@@ -55,7 +48,7 @@ func chooseColumns(t *table.Table, o Options) (schema, error) {
 		if reason == "timestamps" && s.timeCol < 0 {
 			s.timeCol = col
 		}
-		in := input{col: col}
+		in := Input{Column: col}
 		switch {
 		case slices.Contains(ignored, col):
 			reason = "ignored"
@@ -63,10 +56,10 @@ func chooseColumns(t *table.Table, o Options) (schema, error) {
 		case isEmpty(t, col):
 			reason = "empty"
 		case !isNumeric(t, col):
-			if in.categories, err = categories(t, col); err != nil {
+			if in.Categories, err = categories(t, col); err != nil {
 				return s, err
 			}
-			if len(in.categories) == 1 {
+			if len(in.Categories) == 1 {
 				reason = "the same text in every row"
 			}
 		}
@@ -221,12 +214,12 @@ func categories(t *table.Table, col int) ([]string, error) {
 }
 
 // category returns the index of a text feature's value, or -1 for a new one.
-func (in *input) category(name string) int {
-	if i := slices.Index(in.categories, name); i >= 0 {
+func (in *Input) category(name string) int {
+	if i := slices.Index(in.Categories, name); i >= 0 {
 		return i
 	}
 	key := spelling(name)
-	return slices.IndexFunc(in.categories, func(known string) bool { return spelling(known) == key })
+	return slices.IndexFunc(in.Categories, func(known string) bool { return spelling(known) == key })
 }
 
 // orIgnore adds the remedy that any feature's fault has.
@@ -250,11 +243,11 @@ func (s *schema) locate(t *table.Table) ([]int, error) {
 		}
 		taken := make([]bool, t.Columns())
 		for _, in := range s.inputs {
-			if at[in.col] < 0 || taken[at[in.col]] {
+			if at[in.Column] < 0 || taken[at[in.Column]] {
 				return nil, fmt.Errorf("%s lacks the feature %.40q (it has %s); add that column, or train with --ignore %.40[2]q",
-					t.Name(), s.names[in.col], list(t.Names()))
+					t.Name(), s.names[in.Column], list(t.Names()))
 			}
-			taken[at[in.col]] = true
+			taken[at[in.Column]] = true
 		}
 		return at, nil
 	}

@@ -26,18 +26,22 @@ type Dataset struct {
 
 	normal []bool // per class, for Anomaly
 	schema schema
+	plan   Plan
 	about  []string // the report's lines on the training file
 	split  string   // how the test rows were chosen
 }
 
 // Target is a column that regression predicts.
 type Target struct {
-	Name string
+	Name string `json:"name"`
 	Scale
 }
 
 // Scale maps the user's units to [0, 1].
-type Scale struct{ Min, Max float64 }
+type Scale struct {
+	Min float64 `json:"min"`
+	Max float64 `json:"max"`
+}
 
 // Quantise returns floor(x·65536 + 0.5), where x is the value scaled and clamped to [0, 1].
 func (s Scale) Quantise(value float64) int32 {

@@ -84,9 +84,15 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 		d.Features = append(d.Features, "p"+strconv.Itoa(pixel))
 	}
 	testFiles := roles["t10k-images"].Name != "" || roles["t10k-labels"].Name != ""
-	if _, err := d.divide(all, o, testFiles, nil); err != nil {
+	if o.Plan != nil {
+		err = d.follow(o.Plan, all.from, all.Len(), testFiles && !o.Validate)
+	} else {
+		_, err = d.divide(all, o, testFiles, nil)
+	}
+	if err != nil {
 		return nil, err
 	}
+	d.notePlan(all.Len())
 	if testFiles && !o.Validate {
 		if d.Test, err = d.readImages(roles, "t10k"); err != nil {
 			return nil, err

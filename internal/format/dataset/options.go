@@ -75,6 +75,8 @@ type Options struct {
 	Scaling Scaling
 	// Validate drops the test rows unseen, and splits the training rows again in the same way.
 	Validate bool
+	// Plan, if there is one, has decided everything but the Task already.
+	Plan *Plan
 }
 
 // complete fills in the defaults and checks the names.

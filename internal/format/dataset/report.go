@@ -84,8 +84,8 @@ func (d *Dataset) describeColumns() []string {
 	lines := []string{"label: " + list(labels), fmt.Sprintf("features: %d (%s)", len(d.Features), list(d.Features))}
 	var categorical []string
 	for _, in := range d.schema.inputs {
-		if in.categories != nil {
-			categorical = append(categorical, d.schema.names[in.col])
+		if in.Categories != nil {
+			categorical = append(categorical, d.schema.names[in.Column])
 		}
 	}
 	if categorical != nil {

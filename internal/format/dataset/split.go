@@ -97,7 +97,7 @@ func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error 
 		}
 	}
 	if testFile && d.Test.Len() > 0 {
-		d.about = append(d.about, fmt.Sprintf("unused: %s of %s outside the normal classes", count(d.Test.Len(), "row"), all.File()))
+		d.about = append(d.about, fmt.Sprintf("unused: %s of the training file outside the normal classes", count(d.Test.Len(), "row")))
 	}
 	if o.Split == None {
 		d.Test = all

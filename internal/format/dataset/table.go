@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // FromTable builds a data set from t. The test rows are those of test, or are
@@ -17,15 +18,20 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 	}
 	d := &Dataset{Task: o.Task}
 	var err error
-	if d.schema, err = chooseColumns(t, o); err != nil {
+	if o.Plan != nil {
+		d.schema, err = o.Plan.schemaFor(t, o.Task)
+	} else {
+		d.schema, err = chooseColumns(t, o)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, in := range d.schema.inputs {
-		name := d.schema.names[in.col]
-		if in.categories == nil {
+		name := d.schema.names[in.Column]
+		if in.Categories == nil {
 			d.Features = append(d.Features, name)
 		}
-		for _, category := range in.categories {
+		for _, category := range in.Categories {
 			d.Features = append(d.Features, name+"="+category)
 		}
 	}
@@ -36,24 +42,15 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 	if err := d.readTrainingLabels(src, t, o); err != nil {
 		return nil, err
 	}
-	var byTime []int32
-	if d.schema.timeCol >= 0 && (test == nil || o.Validate) {
-		byTime = timeOrder(t, d.schema.timeCol)
+	if o.Plan != nil {
+		err = d.follow(o.Plan, src, t.Rows(), test != nil && !o.Validate)
+	} else {
+		err = d.divideAndFit(src, t, test != nil, o)
 	}
-	all, err := d.divide(whole(src, t.Rows()), o, test != nil, byTime)
 	if err != nil {
 		return nil, err
 	}
-	fitted := d.Train
-	if o.Scaling.AllRows {
-		fitted = all
-	}
-	if err := d.fitFeatures(t, fitted, o.Scaling.Fixed); err != nil {
-		return nil, err
-	}
-	if err := d.fitTargets(fitted, o.Scaling.Fixed); err != nil {
-		return nil, err
-	}
+	d.notePlan(t.Rows())
 	at, err := d.schema.locate(t)
 	if err != nil {
 		return nil, err
@@ -65,6 +62,26 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 		return d.WithTest(test)
 	}
 	return d, nil
+}
+
+// divideAndFit chooses the split, and then the scales.
+func (d *Dataset) divideAndFit(src *source, t *table.Table, testFile bool, o Options) error {
+	var byTime []int32
+	if d.schema.timeCol >= 0 && (!testFile || o.Validate) {
+		byTime = timeOrder(t, d.schema.timeCol)
+	}
+	all, err := d.divide(whole(src, t.Rows()), o, testFile, byTime)
+	if err != nil {
+		return err
+	}
+	fitted := d.Train
+	if o.Scaling.AllRows {
+		fitted = all
+	}
+	if err := d.fitFeatures(t, fitted, o.Scaling.Fixed); err != nil {
+		return err
+	}
+	return d.fitTargets(fitted, o.Scaling.Fixed)
 }
 
 // WithTest returns a copy of d whose test rows are those of t, scaled as the
@@ -154,6 +171,10 @@ func (d *Dataset) readTrainingLabels(src *source, t *table.Table, o Options) err
 	if d.Task == Regress {
 		return src.readTargets(t, labels)
 	}
+	if o.Plan != nil {
+		d.Classes = text.PlainAll(o.Plan.Classes)
+		return src.readLabelColumn(t, labels[0], d.Classes)
+	}
 	if err := src.readLabelColumn(t, labels[0], nil); err != nil {
 		return err
 	}
@@ -197,9 +218,9 @@ func (s *Scale) include(value float64) {
 func (d *Dataset) fitFeatures(t *table.Table, fitted *Set, fixed Scale) error {
 	inputs := d.schema.inputs
 	for i := range inputs {
-		inputs[i].scale = fixed
-		if fixed == (Scale{}) {
-			inputs[i].scale = emptyScale
+		inputs[i].Scale = fixed
+		if fixed == (Scale{}) && inputs[i].Categories == nil {
+			inputs[i].Scale = emptyScale
 		}
 	}
 	if fixed != (Scale{}) {
@@ -207,19 +228,19 @@ func (d *Dataset) fitFeatures(t *table.Table, fitted *Set, fixed Scale) error {
 	}
 	for _, row := range fitted.rows {
 		for i := range inputs {
-			if in := &inputs[i]; in.categories == nil {
-				value, err := t.Number(int(row), in.col)
+			if in := &inputs[i]; in.Categories == nil {
+				value, err := t.Number(int(row), in.Column)
 				if err != nil {
-					return orIgnore(err, t, in.col)
+					return orIgnore(err, t, in.Column)
 				}
-				in.scale.include(value)
+				in.Scale.include(value)
 			}
 		}
 	}
 	var constant []string
 	for _, in := range inputs {
-		if in.scale.Min == in.scale.Max {
-			constant = append(constant, d.schema.names[in.col])
+		if in.Categories == nil && in.Scale.Min == in.Scale.Max {
+			constant = append(constant, d.schema.names[in.Column])
 		}
 	}
 	if len(constant) == len(inputs) {
@@ -260,14 +281,14 @@ func (d *Dataset) quantise(src *source, t *table.Table, at []int) error {
 		outside, unknown := false, false
 		for i := range d.schema.inputs {
 			in := &d.schema.inputs[i]
-			col := at[in.col]
-			if in.categories == nil {
+			col := at[in.Column]
+			if in.Categories == nil {
 				value, err := t.Number(row, col)
 				if err != nil {
 					return orIgnore(err, t, col)
 				}
-				outside = outside || value < in.scale.Min || value > in.scale.Max
-				src.values[next] = in.scale.Quantise(value)
+				outside = outside || value < in.Scale.Min || value > in.Scale.Max
+				src.values[next] = in.Scale.Quantise(value)
 				next++
 				continue
 			}
@@ -280,7 +301,7 @@ func (d *Dataset) quantise(src *source, t *table.Table, at []int) error {
 			} else {
 				unknown = true
 			}
-			next += len(in.categories)
+			next += len(in.Categories)
 		}
 		if outside {
 			clamped++

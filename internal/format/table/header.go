@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// layout is what the start of a file says about the rest.
-type layout struct {
+// heading is what the start of a file says about the rest.
+type heading struct {
 	header []string // nil if there is none
 	width  int
 	body   scanner // stands at the first data row
@@ -21,16 +21,16 @@ var errNoRows = errors.New("no data rows; export it again, with one row per line
 // unit matches a cell of the row of units that may follow a header.
 var unit = regexp.MustCompile(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
 
-// findLayout tells the title, the header and the data apart.
-func (t *Table) findLayout(s scanner) (layout, error) {
+// findHeading tells the title, the header and the data apart.
+func (t *Table) findHeading(s scanner) (heading, error) {
 	records, err := sample(s)
 	if err != nil {
-		return layout{}, err
+		return heading{}, err
 	}
 	width := usualWidth(records[len(records)/3:])
 	records = slices.DeleteFunc(records, func(r record) bool { return r.hashed() && len(r.cells) != width })
 	if len(records) == 0 {
-		return layout{}, errNoRows
+		return heading{}, errNoRows
 	}
 	numeric := numericColumns(records[len(records)/2:], width)
 	first := slices.IndexFunc(records, func(r record) bool { return isData(r, numeric) })
@@ -53,7 +53,7 @@ func (t *Table) findLayout(s scanner) (layout, error) {
 		rows = rows[1:]
 	}
 	if len(rows) == 0 {
-		return layout{}, errNoRows
+		return heading{}, errNoRows
 	}
 	names := header.cells
 	if header.hashed() && names[0] != "#" {
@@ -61,16 +61,16 @@ func (t *Table) findLayout(s scanner) (layout, error) {
 	}
 	if used := usedWidth(rows); used > len(names) {
 		if used > len(names)+1 || !startWithRowNames(rows, len(names)) {
-			return layout{}, errWidth(header.from.line, len(names), rows[0].from.line, used)
+			return heading{}, errWidth(header.from.line, len(names), rows[0].from.line, used)
 		}
 		names = append([]string{""}, names...)
 	}
-	return layout{header: names, width: len(names), body: rows[0].from}, nil
+	return heading{header: names, width: len(names), body: rows[0].from}, nil
 }
 
 // headless lays out a file whose first row is data. NumPy writes the names in
 // a comment above it.
-func (t *Table) headless(records []record, numeric []bool) (layout, error) {
+func (t *Table) headless(records []record, numeric []bool) (heading, error) {
 	at := max(0, slices.IndexFunc(records, func(r record) bool { return countNumbers(r, numeric) > 0 }))
 	for at > 0 && len(records[at-1].cells) == len(numeric) && distinct(records[at-1].cells) > 1 {
 		at-- // a row whose numbers are all missing
@@ -78,11 +78,11 @@ func (t *Table) headless(records []record, numeric []bool) (layout, error) {
 	if at > 0 && !records[at].spaced {
 		above := records[at-1]
 		if above.from.sep != blanks && distinct(above.cells) > 1 || above.from.sep == ',' && len(numeric) == 2 && len(above.cells) == 1 {
-			return layout{}, errWidth(above.from.line, len(above.cells), records[at].from.line, len(numeric))
+			return heading{}, errWidth(above.from.line, len(above.cells), records[at].from.line, len(numeric))
 		}
 	}
 	t.noteTitle(records[:at])
-	l := layout{width: len(numeric), body: records[at].from}
+	l := heading{width: len(numeric), body: records[at].from}
 	if remark, ok := strings.CutPrefix(strings.TrimSpace(records[at].remark), "#"); ok {
 		names, _ := sample(scanner{data: remark, sep: l.body.sep})
 		if len(names) == 1 && len(names[0].cells) == l.width && l.width > 1 && countNumbers(names[0], numeric) == 0 {

@@ -27,7 +27,7 @@ func isTime(cell string) bool {
 // up by one, or it is unnamed or named like an ID and no value repeats.
 func (t *Table) IsRowNumber(col int) bool {
 	c := t.columns[col]
-	if t.hasHeader && (c.name == "" && col == 0 || indexName.MatchString(Key(c.name))) {
+	if t.HasHeader() && (c.name == "" && col == 0 || indexName.MatchString(Key(c.name))) {
 		seen := map[string]bool{}
 		return !t.IsTimestamp(col) && t.every(c.place, func(cell string) bool {
 			value, _ := parse(cell, point) // 0 for a word

@@ -19,30 +19,36 @@ func Read(name string, raw []byte) (*Table, error) {
 	return t, nil
 }
 
-func (t *Table) read(raw []byte) error {
+// decode takes the file's text, and returns the number of its lines.
+func (t *Table) decode(raw []byte) (lines int, err error) {
 	if len(raw) > MaxBytes {
-		return fmt.Errorf("larger than the limit of %d MiB for a table; keep fewer rows", MaxBytes>>20)
+		return 0, fmt.Errorf("larger than the limit of %d MiB for a table; keep fewer rows", MaxBytes>>20)
 	}
 	decoded, err := text.Decode(raw)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	t.data = unsafe.String(unsafe.SliceData(decoded), len(decoded)) // nothing else holds decoded, so it needs no copy
 	if strings.IndexByte(t.data, 0) >= 0 {
-		return errors.New("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
+		return 0, errors.New("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
 	}
-	lines := lineBreaks(strings.TrimRight(t.data, "\r\n")) + 1
+	lines = lineBreaks(strings.TrimRight(t.data, "\r\n")) + 1
 	if lines > MaxRows {
-		return fmt.Errorf("%d lines are more than the limit of %d; keep fewer rows", lines, MaxRows)
+		return 0, fmt.Errorf("%d lines are more than the limit of %d; keep fewer rows", lines, MaxRows)
 	}
-	s := scanner{data: t.data, line: 1}
-	s.chooseSeparator()
-	l, err := t.findLayout(s)
+	return lines, nil
+}
+
+func (t *Table) read(raw []byte) error {
+	lines, err := t.decode(raw)
 	if err != nil {
 		return err
 	}
-	if int64(lines)*int64(l.width) > MaxCells {
-		return fmt.Errorf("%d lines of %d columns are more than the limit of %d cells; keep fewer", lines, l.width, MaxCells)
+	s := scanner{data: t.data, line: 1}
+	s.chooseSeparator()
+	l, err := t.findHeading(s)
+	if err != nil {
+		return err
 	}
 	if err := t.index(l, lines); err != nil {
 		return err
@@ -54,7 +60,6 @@ func (t *Table) read(raw []byte) error {
 	if err := t.checkShortRows(l); err != nil {
 		return err
 	}
-	t.hasHeader = l.header != nil
 	t.keepColumns(l)
 	if len(t.columns) == 0 {
 		return errNoRows
@@ -83,7 +88,11 @@ func (t *Table) noteTally(c tally, what string) {
 }
 
 // index records where the cells of every data row are.
-func (t *Table) index(l layout, lines int) error {
+func (t *Table) index(l heading, lines int) error {
+	if int64(lines)*int64(l.width) > MaxCells {
+		return fmt.Errorf("%d lines of %d columns are more than the limit of %d cells; keep fewer", lines, l.width, MaxCells)
+	}
+	t.top = l
 	t.bounds = make([]uint32, 0, min(lines*(l.width+1), len(t.data)+lines+1))
 	t.rows = make([]row, 0, lines)
 	var comments, headers tally
@@ -128,7 +137,7 @@ func (t *Table) index(l layout, lines int) error {
 // checkShortRows accepts a row that stops early only where nothing can have
 // slipped into the wrong column: some programs leave off empty cells at the
 // end, but a row that lacks a number may lack it anywhere.
-func (t *Table) checkShortRows(l layout) error {
+func (t *Table) checkShortRows(l heading) error {
 	short := slices.IndexFunc(t.rows, func(r row) bool { return int(r.cells) < l.width })
 	if short < 0 {
 		return nil
@@ -150,7 +159,7 @@ func (t *Table) checkShortRows(l layout) error {
 }
 
 // keepColumns lists the columns, without the unnamed ones that are empty or an index.
-func (t *Table) keepColumns(l layout) {
+func (t *Table) keepColumns(l heading) {
 	for place := range l.width {
 		c := column{place: place}
 		if l.header != nil && !strings.HasPrefix(l.header[place], "Unnamed: ") {
@@ -159,12 +168,16 @@ func (t *Table) keepColumns(l layout) {
 		if c.name == "" && t.every(place, func(cell string) bool { return cell == "" }) {
 			continue
 		}
-		if c.name == "" && t.hasHeader && len(t.columns) == 0 && place < l.width-1 && t.every(place, isWhole) {
+		if c.name == "" && t.HasHeader() && len(t.columns) == 0 && place < l.width-1 && t.every(place, isWhole) {
 			t.notef("column %d is left out: it is an unnamed index", place+1)
 			continue
 		}
 		t.columns = append(t.columns, c)
 	}
+	t.indexNames()
+}
+
+func (t *Table) indexNames() {
 	t.byKey = make(map[string][]int, len(t.columns))
 	for col, name := range t.Names() {
 		key := Key(name)

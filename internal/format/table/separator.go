@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The layout is judged from the start of the file.
+// The heading is judged from the start of the file.
 const (
 	sampleRecords = 120
 	sampleCells   = 2048 // ends the sample early, once it has sampleAtLeast wide records

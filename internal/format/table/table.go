@@ -25,14 +25,14 @@ const (
 // Table is a file's text and the place of each cell in it. It never changes
 // after Read, so goroutines may share it.
 type Table struct {
-	name      string
-	data      string
-	bounds    []uint32 // per row, where each cell starts, then one past the row's end
-	rows      []row
-	columns   []column
-	byKey     map[string][]int // the columns whose names have each Key
-	hasHeader bool
-	notes     []string
+	name    string
+	data    string
+	bounds  []uint32 // per row, where each cell starts, then one past the row's end
+	rows    []row
+	columns []column
+	byKey   map[string][]int // the columns whose names have each Key
+	top     heading
+	notes   []string
 }
 
 type row struct {
@@ -57,7 +57,7 @@ func (t *Table) Rows() int { return len(t.rows) }
 func (t *Table) Columns() int { return len(t.columns) }
 
 // HasHeader reports whether the file names its columns.
-func (t *Table) HasHeader() bool { return t.hasHeader }
+func (t *Table) HasHeader() bool { return t.top.header != nil }
 
 // Notes says what Read left out or assumed. Show them to the user.
 func (t *Table) Notes() []string { return t.notes }

@@ -51,6 +51,7 @@ for name in camera-12-bit.png fill-order-2.tif orientation-as-long.jpg white-pag
   fixture "${name%.*}" 100 'theta 1' snnfwt/haar --data $name --set size=8
 done
 
+# A sweep goes on only with the defaults of a release, so run this last part with one.
 [[ -e $folder/sweep.csv ]] ||
   "$program" sweep samact/classify --data pumps.csv --set epochs=2 --vary hidden=4,8 --seeds 1-2 --out "$folder/sweep.csv" >/dev/null
 [[ -e $folder/sweep-longer.csv ]] ||

@@ -12,9 +12,9 @@ import (
 
 // Model is a small model with sub-steps. A tick draws x, then adds eta·x to a cell of w, then copies that cell to y.
 type Model struct {
-	eta    float64
-	length int64 // in ticks
-	width  int
+	Eta    float64
+	Length int64 // in ticks
+	Width  int
 	now    sim.Position
 	random splitmix.Source
 	X, Y   float64
@@ -28,14 +28,14 @@ const (
 )
 
 var Family = sim.Family{Name: "toy", New: func(setup *sim.Setup) (sim.Model, error) {
-	m := &Model{eta: 1, length: 1000, width: 4, random: splitmix.Source{State: setup.Seed}}
+	m := &Model{Eta: 1, Length: 1000, Width: 4, random: splitmix.Source{State: setup.Seed}}
 	if err := setup.Configure(m.Params); err != nil {
 		return nil, err
 	}
-	if err := setup.Reserve(8*float64(m.width), "the toy"); err != nil {
+	if err := setup.Reserve(8*float64(m.Width), "the toy"); err != nil {
 		return nil, err
 	}
-	m.W = make([]float64, m.width)
+	m.W = make([]float64, m.Width)
 	return m, nil
 }}
 
@@ -46,10 +46,10 @@ func (m *Model) Describe() sim.Description {
 
 func (m *Model) Params() []sim.Param {
 	return []sim.Param{
-		{Name: "eta", Symbol: "η", Value: sim.Real(&m.eta, 0, 8), Live: true},
+		{Name: "eta", Symbol: "η", Value: sim.Real(&m.Eta, 0, 8), Live: true},
 		{Name: "mu", Unused: "a toy has no momentum"},
-		{Name: "length", Value: sim.Int(&m.length, 1, 1<<40), Live: true},
-		{Name: "width", Value: sim.Int(&m.width, 1, 1<<40)},
+		{Name: "length", Value: sim.Int(&m.Length, 1, 1<<40), Live: true},
+		{Name: "width", Value: sim.Int(&m.Width, 1, 1<<40)},
 	}
 }
 
@@ -69,7 +69,7 @@ func (m *Model) Advance(limit sim.Position, until sim.Level) {
 		case 0:
 			m.X = float64(m.random.Below(16) - 8)
 		case 1:
-			*cell += m.eta * m.X
+			*cell += m.Eta * m.X
 		case 2:
 			m.Y = *cell
 		}
@@ -85,14 +85,14 @@ func (m *Model) Count(level sim.Level) int64 {
 }
 
 func (m *Model) Outcome() sim.Outcome {
-	if m.now.Tick >= m.length {
+	if m.now.Tick >= m.Length {
 		return sim.Finished
 	}
 	return sim.Going
 }
 
 func (m *Model) Progress() (done, total float64) {
-	return float64(m.now.Tick) / Round, float64(m.length) / Round
+	return float64(m.now.Tick) / Round, float64(m.Length) / Round
 }
 
 func (m *Model) Views(sim.Ref) []sim.View { return nil }

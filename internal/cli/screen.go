@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/synaptick/synaptick/internal/cli/autosave"
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
+	"github.com/synaptick/synaptick/tui"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+// manyAutosaves is the size from which the app says, as it ends, how much its saved runs take.
+const manyAutosaves = 1 << 30
+
+// showApp runs the app on a workspace, in the terminal that checkTerminal has found. The runs are saved as they go.
+func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) error {
+	// The signals stay caught until the runs are safe.
+	ctx, release := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGTERM, os.Interrupt)
+	defer release()
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+
+	folder, noFolder := autosave.UsersFolder()
+	savedAny := false
+	w.Keeper = session.NewKeeper(func(run *session.Copy) error {
+		savedAny = true
+		if noFolder != nil {
+			return noFolder
+		}
+		return folder.Store(run)
+	})
+	options.Environ = os.Environ()
+	options.Paths = completePath
+	options.Saved = savedRuns(folder)
+	if options.Lessons == nil {
+		options.Lessons = presets.Lessons()
+	}
+	r := runner.Start(w)
+	r.KeepAsItGoes()
+	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
+	failure := tui.Run(ctx, r, options, tea.WithInput(in), tea.WithOutput(terminalOf(cmd.OutOrStdout())))
+	failure = errors.Join(failure, r.Close())
+
+	w.Keep()
+	if err := w.Keeper.Flush(); err != nil {
+		failure = errors.Join(failure, err)
+	} else if savedAny {
+		printLines(cmd.ErrOrStderr(), farewell(folder))
+	}
+	if failure != nil {
+		printLines(cmd.ErrOrStderr(), "synaptick: "+failure.Error())
+		return exitStatus(statusFailed)
+	}
+	return nil
+}
+
+func farewell(folder autosave.Folder) string {
+	const saved = "Saved: start synaptick and press R to resume."
+	var size uint64
+	for _, run := range folder.List() {
+		size += uint64(run.Size)
+	}
+	if size < manyAutosaves {
+		return saved
+	}
+	return fmt.Sprintf("%s\nThe saved runs take %s, in %s. In that list, delete removes one.", saved, humanize.IBytes(size), folder)
+}
+
+// watchedInput ends the app when its input does, which Bubble Tea would wait out for ever.
+type watchedInput struct {
+	*os.File
+	ended func()
+}
+
+func (in watchedInput) Read(p []byte) (int, error) {
+	n, err := in.File.Read(p)
+	if err != nil {
+		in.ended()
+	}
+	return n, err
+}
+
+func savedRuns(folder autosave.Folder) (runs []pane.SavedRun) {
+	for _, run := range folder.List() {
+		label := fmt.Sprintf("%s at tick %s, saved %s", run.Preset, humanize.Comma(run.Tick), humanize.Time(run.Saved))
+		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path})
+	}
+	return runs
+}
+
+// completePath returns the visible files and folders whose paths start so.
+func completePath(prefix string) (paths []string) {
+	folder, start := filepath.Split(prefix)
+	entries, _ := os.ReadDir(filepath.Clean(folder)) // a folder that cannot be read has nothing to offer
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() {
+			name += "/"
+		}
+		if strings.HasPrefix(name, start) && (start != "" || name[0] != '.') {
+			paths = append(paths, folder+name)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,109 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// Plan is all that has been decided about some data: the columns and their roles, the classes, the scaling and the split.
+// Given as Options.Plan, it makes the same data set again, and nothing is decided. Saved runs hold it as JSON.
+type Plan struct {
+	Labels  []int    `json:"labels,omitempty"` // columns, from 0
+	Inputs  []Input  `json:"inputs,omitempty"`
+	LeftOut []string `json:"left_out,omitempty"` // each column with the reason
+	Classes []string `json:"classes,omitempty"`
+	Normal  []bool   `json:"normal,omitempty"`
+	Targets []Target `json:"targets,omitempty"`
+
+	// Train and Test have a bit for each row of the training file, the first row lowest.
+	Train []byte   `json:"train"`
+	Test  []byte   `json:"test"`
+	Split string   `json:"split"` // how they were chosen
+	About []string `json:"about,omitempty"`
+}
+
+// Input is a column that gives one feature, or one for each of its categories.
+type Input struct {
+	Column     int      `json:"column"`
+	Scale      Scale    `json:"scale"`
+	Categories []string `json:"categories,omitempty"`
+}
+
+// Plan returns what was decided about the training file.
+func (d *Dataset) Plan() Plan { return d.plan }
+
+// notePlan is called once the training file has been divided, and before a test file is read.
+func (d *Dataset) notePlan(rows int) {
+	d.plan = Plan{
+		Labels:  d.schema.labels,
+		Inputs:  d.schema.inputs,
+		LeftOut: d.schema.leftOut,
+		Classes: d.Classes,
+		Normal:  d.normal,
+		Targets: d.Targets,
+		Train:   d.Train.bits(rows),
+		Test:    d.Test.bits(rows),
+		Split:   d.split,
+		About:   d.about,
+	}
+}
+
+func (s *Set) bits(rows int) []byte {
+	bits := make([]byte, (rows+7)/8)
+	for _, row := range s.rows {
+		bits[row/8] |= 1 << (row % 8)
+	}
+	return bits
+}
+
+func setOf(src *source, rows int, bits []byte) *Set {
+	set := &Set{from: src}
+	for row := range int32(min(rows, 8*len(bits))) {
+		if bits[row/8]&(1<<(row%8)) != 0 {
+			set.rows = append(set.rows, row)
+		}
+	}
+	return set
+}
+
+func errPlan(file string) error {
+	return fmt.Errorf("%s does not fit the columns, classes and split that were recorded for it", file)
+}
+
+// schemaFor gives each column of the training table its recorded part.
+func (p *Plan) schemaFor(t *table.Table, task Task) (schema, error) {
+	s := schema{names: t.Names(), hasHeader: t.HasHeader(), labels: p.Labels, leftOut: text.PlainAll(p.LeftOut), timeCol: -1}
+	columns := slices.Clone(p.Labels)
+	for _, in := range p.Inputs {
+		in.Categories = text.PlainAll(in.Categories)
+		s.inputs = append(s.inputs, in)
+		columns = append(columns, in.Column)
+	}
+	slices.Sort(columns)
+	count := len(columns)
+	if len(p.Inputs) == 0 || columns[0] < 0 || columns[count-1] >= t.Columns() || len(slices.Compact(columns)) < count ||
+		len(p.Labels) == 0 && task != Anomaly {
+		return s, errPlan(t.Name())
+	}
+	return s, nil
+}
+
+// follow takes the split and the targets' scales from a plan. The rows' labels have been read.
+func (d *Dataset) follow(p *Plan, src *source, rows int, testFile bool) error {
+	d.Train = setOf(src, rows, p.Train)
+	d.Test = setOf(src, rows, p.Test)
+	d.normal = p.Normal
+	d.split = text.Plain(p.Split)
+	d.about = text.PlainAll(p.About)
+	if d.Train.Len() == 0 || d.Test.Len() == 0 && !testFile || len(p.Targets) != len(src.scales) || len(src.labels) != len(p.Classes) {
+		return errPlan(src.name)
+	}
+	for k, target := range p.Targets {
+		d.Targets = append(d.Targets, Target{text.Plain(target.Name), target.Scale})
+		src.scales[k] = target.Scale
+	}
+	return nil
+}

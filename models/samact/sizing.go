@@ -1,0 +1,58 @@
+package samact
+
+import (
+	"math/bits"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// sizing holds the numbers by which the parameters that are "auto" follow the data.
+type sizing struct {
+	// A narrow table gets several lines for each feature, since one rate code is too coarse to learn from.
+	lines map[task]lineBudget
+
+	leastHidden, mostHidden int // around twice the outputs
+	leastCode, mostCode     int // an auto-encoder's hidden layer, around half its inputs
+
+	// A sum of twice the weights moves twice as far at the same rate, so eta follows the bits of the inputs' number.
+	leastEta, etaOverBits int
+
+	// The rates halve many times, which settles a fit to noisy data. Few rows need more epochs at each rate.
+	fewRows, manyRows int
+	periods           int
+}
+
+// lineBudget shares a total of input lines among the features, up to a most for each.
+type lineBudget struct{ total, most int }
+
+var currentSizing = firstSizing
+
+func (c *config) resolveLines(features int) {
+	budget := c.sizing.lines[c.task]
+	sim.Supply(&c.lines, min(max(budget.total/features, 1), budget.most))
+}
+
+// resolveSizes fits the layers, the rate and the schedule to the data.
+func (c *config) resolveSizes(inputs, outputs, rows int) {
+	s := c.sizing
+	c.layers[len(c.layers)-1].neurons = outputs
+	if c.task == anomaly {
+		sim.Supply(&c.layers[0].neurons, min(max(inputs/2, s.leastCode), s.mostCode))
+	}
+	sim.Supply(&c.layers[0].neurons, min(max(2*outputs, s.leastHidden), s.mostHidden))
+	c.resolveSchedule(inputs, rows)
+}
+
+func (c *config) resolveSchedule(inputs, rows int) {
+	s := c.sizing
+	sim.Supply(&c.eta, max(s.leastEta, bits.Len(uint(inputs-1))+s.etaOverBits))
+	switch {
+	case rows < s.fewRows:
+		sim.Supply(&c.period, 4)
+	case rows < s.manyRows:
+		sim.Supply(&c.period, 2)
+	default:
+		sim.Supply(&c.period, 1)
+	}
+	sim.Supply(&c.epochs, min(s.periods*max(c.period, 1), maxEpochs))
+}

@@ -1,0 +1,188 @@
+package session
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// KeepPeriod is the time between the saves of a run that is changing.
+const KeepPeriod = 4 * time.Second
+
+// Copy is a run as it stood at one moment. It shares nothing that changes, so any goroutine may save it.
+type Copy struct {
+	// Run is the same in every copy of one run. A restart, for one, begins another.
+	Run    string
+	Preset string
+	Tick   int64
+
+	manifest manifest
+	model    sim.Model
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:16]) }
+
+// revision tells whether a run has changed.
+type revision struct {
+	now     Moment
+	reached sim.Position
+	changes int
+}
+
+func (s *Session) revision() revision { return revision{s.Now(), s.reached, s.changes} }
+
+// holdsWork reports whether the run has anything that loading it again would not give.
+func (s *Session) holdsWork() bool {
+	if _, fromFiles := s.live.model.(sim.Reloader); fromFiles {
+		return false
+	}
+	marks := len(s.edits) + len(s.pending) + len(s.pins.list) + len(s.breakpoints)
+	return s.reached != sim.Position{} || marks > 0 || s.setup.Original != nil
+}
+
+func (s *Session) isUnkept() bool { return s.revision() != s.kept && s.holdsWork() }
+
+// keep gives the workspace's Keeper a copy of the run, unless it has the latest.
+func (s *Session) keep() {
+	keeper := s.workspace.Keeper
+	if keeper == nil || !s.isUnkept() {
+		return
+	}
+	defer func() {
+		if p := recover(); p != nil { // runs are kept after a failure too, when a model may be broken
+			keeper.noteFailure(s.id, fmt.Errorf("%s could not be saved: %v", s.setup.Preset, p))
+		}
+	}()
+	keeper.take(s.copyWith(s.live.model.Clone()))
+	s.kept = s.revision()
+}
+
+// Keep gives the Keeper every run that has changed, the current one last.
+func (w *Workspace) Keep() {
+	for _, s := range w.sessions {
+		s.keep()
+	}
+}
+
+// KeepWhenDue is Keep, at most once in a KeepPeriod. It is cheap enough to call in every breath.
+// If a change has to wait, it returns how long.
+func (w *Workspace) KeepWhenDue() (wait time.Duration) {
+	k := w.Keeper
+	if k == nil || !slices.ContainsFunc(w.sessions, (*Session).isUnkept) {
+		return 0
+	}
+	if wait := time.Until(k.due); wait > 0 {
+		return wait
+	}
+	if k.isWriting() { // a further copy would only take memory
+		return KeepPeriod / 16
+	}
+	k.due = time.Now().Add(KeepPeriod)
+	w.Keep()
+	return 0
+}
+
+// Keeper saves a workspace's runs in the background, so that no ending loses more than the last few seconds.
+type Keeper struct {
+	store func(*Copy) error
+	due   time.Time // belongs to the workspace's goroutine
+
+	mu       sync.Mutex
+	idle     sync.Cond
+	writing  bool
+	queue    []*Copy          // the latest copy of each run, oldest first
+	failed   []*Copy          // to be tried again
+	failures map[string]error // by run
+}
+
+// NewKeeper returns a keeper that calls store, one call at a time, to put a copy in the place of its run's last one.
+func NewKeeper(store func(*Copy) error) *Keeper {
+	k := &Keeper{store: store, due: time.Now().Add(KeepPeriod), failures: map[string]error{}}
+	k.idle.L = &k.mu
+	return k
+}
+
+// take queues some copies, after those that have failed before.
+func (k *Keeper) take(copies ...*Copy) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.queue = append(k.failed, k.queue...)
+	k.failed = nil
+	for _, c := range copies {
+		k.queue = append(slices.DeleteFunc(k.queue, c.isOfSameRun), c)
+	}
+	if !k.writing {
+		k.writing = true
+		go k.writeQueue()
+	}
+}
+
+func (c *Copy) isOfSameRun(other *Copy) bool { return c.Run == other.Run }
+
+func (k *Keeper) writeQueue() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for len(k.queue) > 0 {
+		c := k.queue[0]
+		k.queue = slices.Delete(k.queue, 0, 1)
+		k.mu.Unlock()
+		err := k.write(c)
+		k.mu.Lock()
+		delete(k.failures, c.Run)
+		if err != nil && !slices.ContainsFunc(k.queue, c.isOfSameRun) {
+			k.failed = append(k.failed, c)
+			k.failures[c.Run] = fmt.Errorf("%s could not be saved: %w", c.Preset, err)
+		}
+	}
+	k.writing = false
+	k.idle.Broadcast()
+}
+
+func (k *Keeper) write(c *Copy) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	return k.store(c)
+}
+
+func (k *Keeper) isWriting() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.writing
+}
+
+func (k *Keeper) noteFailure(run string, err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.failures[run] = err
+}
+
+// Err returns why runs are unsaved, if the last try failed for any.
+func (k *Keeper) Err() (err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, run := range slices.Sorted(maps.Keys(k.failures)) {
+		err = errors.Join(err, k.failures[run])
+	}
+	return err
+}
+
+// Flush tries once more what has failed, waits until everything has been written, and returns Err.
+func (k *Keeper) Flush() error {
+	k.take()
+	k.mu.Lock()
+	for k.writing {
+		k.idle.Wait()
+	}
+	k.mu.Unlock()
+	return k.Err()
+}

@@ -1,0 +1,149 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// Open reads the saved run that the request names. Its test data is scored in place of the run's own,
+// and its settings are made as edits.
+func (w *Workspace) Open(request sim.Request) error {
+	source, err := w.Files.Open(request.Name)
+	if err != nil {
+		return err
+	}
+	return w.open(request, source)
+}
+
+// Reopen makes a saved run that is held in memory the current one.
+func (w *Workspace) Reopen(file sim.File, newRows []sim.File) error {
+	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), func(s *Session, run *savedRun) error {
+		run.Setup.NewRows = newRows
+		return s.open(run, nil)
+	})
+}
+
+func (w *Workspace) open(request sim.Request, source sim.Source) error {
+	defer source.Close()
+	if request.Seed != nil || request.Data != "" {
+		return errors.New("a saved run has its seed and its data: --test scores new rows with it, and its preset starts a new run")
+	}
+	return w.openSaved(request.Name, source, func(s *Session, run *savedRun) (err error) {
+		if request.Test != "" {
+			run.Setup.NewRows, err = w.Files.Read(request.Test, run.Setup.Family.LimitFor(request.Test))
+		}
+		if err != nil {
+			return err
+		}
+		return s.open(run, request.Settings)
+	})
+}
+
+func (w *Workspace) openSaved(name string, source sizedReader, start func(*Session, *savedRun) error) error {
+	run, err := readSaved(source)
+	if err == nil {
+		run.Setup.Family, err = w.Catalog.Family(run.Model)
+	}
+	if err == nil {
+		run.Setup.Limits = w.Limits
+		run.Setup.Preset = text.Plain(run.Setup.Preset)
+		err = w.install(run.Setup.Preset, "open", func(s *Session) error { return start(s, run) })
+	}
+	if err != nil {
+		return fmt.Errorf("cannot open %s: %w", name, err)
+	}
+	return nil
+}
+
+// open makes the session the saved run, with some settings made as edits. After an error the session is as it was.
+func (s *Session) open(run *savedRun, settings []sim.Setting) error {
+	opened := Session{workspace: &Workspace{}}
+	if err := opened.takeUp(run); err != nil {
+		return err
+	}
+	for _, setting := range settings {
+		now, err := opened.Set(setting.Name, setting.Value)
+		if err == nil && !now {
+			err = fmt.Errorf("%s cannot change in a saved run: use the commands \"set %[1]s %s; restart\"", setting.Name, setting.Value)
+		}
+		if err != nil {
+			return setting.Blame(err)
+		}
+	}
+	s.breakpoints = opened.breakpoints
+	s.pins.replace(opened.pins.list)
+	s.adopt(opened.timeline, opened.live)
+	s.history.keep(s.live, 0)
+	if len(settings) == 0 {
+		s.kept = s.revision() // it is on the disk already
+	}
+	return nil
+}
+
+// takeUp fills an empty session. The state is read, not replayed, so it is the same on any machine.
+func (s *Session) takeUp(run *savedRun) error {
+	setup := &run.Setup
+	setup.Description = text.Plain(setup.Description)
+	setup.Next = text.Plain(setup.Next)
+	live, err := run.livePlayer()
+	if err != nil {
+		return err
+	}
+	if live.model.Position() != run.Now || run.Reached.Before(run.Now) || len(run.Pins) > MaxPins+1 || len(run.Breakpoints) > maxBreakpoints {
+		return damaged(errors.New("its parts disagree"))
+	}
+	for i := range run.Hits {
+		run.Hits[i].Text = text.Plain(run.Hits[i].Text)
+	}
+	s.breakpoints = slices.DeleteFunc(run.Breakpoints, func(b Breakpoint) bool { return b.String() != text.Plain(b.String()) })
+	s.pins.replace(run.Pins)
+	s.adopt(timeline{
+		id:       newID(),
+		setup:    setup,
+		opened:   true,
+		pending:  run.Pending,
+		edits:    run.Edits,
+		trails:   run.Trails,
+		reached:  run.Reached,
+		furthest: run.Furthest,
+		hits:     run.Hits,
+	}, live)
+	return nil
+}
+
+// livePlayer builds the model, gives its parameters their edits so far, and reads its state.
+func (run *savedRun) livePlayer() (*player, error) {
+	if run.Setup.Edition > sim.CurrentEdition {
+		return nil, errNewer("edition", run.Setup.Edition, sim.CurrentEdition)
+	}
+	if known := max(run.Setup.Family.StateVersion, 1); run.StateVersion > known {
+		return nil, errNewer("a state of version", run.StateVersion, known)
+	}
+	model, err := build(&run.Setup)
+	if err != nil {
+		return nil, err
+	}
+	live := &player{model: model}
+	if err := checkEdits(run.Edits, live); err != nil {
+		return nil, err
+	}
+	for _, e := range run.Edits {
+		if run.Now.Before(e.At) {
+			break
+		}
+		target, unknown := live.find(e.Name)
+		if unknown != nil || target.Param == nil || e.Files != nil {
+			live.applied++ // what it wrote is in the state
+		} else if err := live.apply(e); err != nil {
+			return nil, err
+		}
+	}
+	live.signals = nil
+	live.params = nil
+	return live, sim.DecodeStateOf(run.StateVersion, model, run.state)
+}
