@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/internal/format/vcd"
-	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -85,7 +85,7 @@ func (f folder) build(samples int64, options ...string) error {
 	if err != nil {
 		return err
 	}
-	reference, err := rtl.NewReference(session)
+	reference, err := hw.NewReference(session)
 	if err != nil {
 		return err
 	}

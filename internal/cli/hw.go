@@ -12,10 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/synaptick/synaptick/internal/cli/hw"
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/samact/rtl"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/sim/command"
 )
 
@@ -31,7 +32,7 @@ func hardwareCommand() *cobra.Command {
 }
 
 // reference loads the run that hardware is held to, and runs the commands of -e and --script on it.
-func (o *presetOptions) reference(cmd *cobra.Command, name string) (*rtl.Reference, error) {
+func (o *presetOptions) reference(cmd *cobra.Command, name string) (*hw.Reference, error) {
 	w := newWorkspace(0)
 	script, err := o.open(w, name)
 	if err == nil && len(script) > 0 {
@@ -40,13 +41,23 @@ func (o *presetOptions) reference(cmd *cobra.Command, name string) (*rtl.Referen
 	if err != nil {
 		return nil, err
 	}
-	return rtl.NewReference(w.Session())
+	return hw.NewReference(w.Session())
+}
+
+// checkAll refuses destinations that cannot be written.
+func checkAll(force bool, paths ...string) error {
+	for _, path := range paths {
+		if err := (disk.Files{}).Check(path, force); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // createAll writes no file unless it may write them all.
 func createAll(folder string, files []rtl.File, force bool) error {
 	for _, file := range files {
-		if err := (disk.Files{}).Check(filepath.Join(folder, file.Name), force); err != nil {
+		if err := checkAll(force, filepath.Join(folder, file.Name)); err != nil {
 			return err
 		}
 	}
@@ -84,6 +95,9 @@ func vectorsCommand() *cobra.Command {
 		} else if cmd.Flags().Changed("samples") && *samples < 1 {
 			return fmt.Errorf("--samples %d: give 1 or more", *samples)
 		}
+		if err := checkAll(*force, filepath.Join(*folder, hw.MapFile)); err != nil {
+			return err
+		}
 		reference, err := preset.reference(cmd, args[0])
 		if err != nil {
 			return err
@@ -99,7 +113,7 @@ func vectorsCommand() *cobra.Command {
 		}
 		in := func(name string) string { return command.Quote(filepath.Join(*folder, name)) }
 		printLines(cmd.OutOrStdout(), fmt.Sprintf("%s\nWrote %d files. Next, with the same options for the preset:\n  (cd %s && iverilog -g2012 -o sim *.v && vvp sim)\n  synaptick hw compare %s %s --map %s",
-			vectors.Summary(), len(vectors.Files), in(""), command.Quote(args[0]), in("dump.vcd"), in("map.toml")))
+			vectors.Summary(), len(vectors.Files), in(""), command.Quote(args[0]), in("dump.vcd"), in(hw.MapFile)))
 		return nil
 	}
 	return cmd
@@ -116,7 +130,12 @@ func signalsCommand() *cobra.Command {
 	target := cmd.Flags().StringP("out", "o", "", "write the drafted map to `FILE`")
 	force := cmd.Flags().Bool("force", false, "replace that file")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		header, err := (&rtl.Dump{Path: args[0], Stdin: cmd.InOrStdin()}).Header(cmd.Context())
+		if *target != "" {
+			if err := checkAll(*force, *target); err != nil {
+				return err
+			}
+		}
+		header, err := (&hw.Dump{Path: args[0], Stdin: cmd.InOrStdin()}).Header(cmd.Context())
 		if err != nil {
 			return err
 		}

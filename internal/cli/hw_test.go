@@ -49,3 +49,21 @@ func TestHardwareStatuses(t *testing.T) {
 		t.Errorf("%+v", report)
 	}
 }
+
+// Each command's work would fail in its own way, so the message shows which came first.
+func TestHardwareChecksItsDestinationBeforeTheWork(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "run", "xor", "-e", "step 1; export trace t.vcd")
+	for line, want := range map[string]string{
+		"vectors xor -e nonsense -o t.vcd/vec":        "cannot write",
+		"compare xor missing.vcd --vcd t.vcd/out.vcd": "cannot write",
+		"compare xor missing.vcd --vcd t.vcd":         "--force",
+		"compare xor missing.vcd --vcd t.dump":        "t.gtkw",
+		"signals missing.vcd -o t.vcd/map.toml":       "cannot write",
+	} {
+		status, _, errOut := synaptick(strings.Fields("hw " + line)...)
+		if status != 2 || !strings.Contains(errOut, want) {
+			t.Errorf("%s: status %d: %s", line, status, errOut)
+		}
+	}
+}

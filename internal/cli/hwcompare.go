@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/sim/session"
@@ -14,7 +15,7 @@ import (
 
 type compareOptions struct {
 	*presetOptions
-	request                            rtl.Request
+	request                            hw.Request
 	samples                            int64
 	waves                              string
 	asJSON, impact, open, ascii, force bool
@@ -53,11 +54,16 @@ func (o *compareOptions) run(cmd *cobra.Command, args []string) error {
 	case o.open && (args[1] == "-" || o.asJSON || checkTerminal(cmd, args[0]) != nil):
 		return errors.New("--open needs a terminal (over SSH, use ssh -t) and a dump in a file, and does not go with --json")
 	}
+	if o.waves != "" {
+		if err := checkAll(o.force, o.waves, rtl.ViewerFile(o.waves)); err != nil {
+			return err
+		}
+	}
 	reference, err := o.reference(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	o.request.Dump = &rtl.Dump{Path: args[1], Stdin: cmd.InOrStdin()}
+	o.request.Dump = &hw.Dump{Path: args[1], Stdin: cmd.InOrStdin()}
 	o.request.Files = disk.Files{}
 	o.request.Steps = o.samples * reference.Ticks()
 	c, err := o.compare(cmd, reference)
@@ -75,13 +81,13 @@ func (o *compareOptions) run(cmd *cobra.Command, args []string) error {
 	} else {
 		printLines(cmd.OutOrStdout(), c.Report.String())
 	}
-	if status := map[rtl.Verdict]exitStatus{rtl.Diverged: statusFailed, rtl.Inconclusive: statusInconclusive}[c.Verdict]; status != 0 && err == nil {
+	if status := map[hw.Verdict]exitStatus{hw.Diverged: statusFailed, hw.Inconclusive: statusInconclusive}[c.Verdict]; status != 0 && err == nil {
 		return status
 	}
 	return err
 }
 
-func (o *compareOptions) compare(cmd *cobra.Command, reference *rtl.Reference) (*rtl.Comparison, error) {
+func (o *compareOptions) compare(cmd *cobra.Command, reference *hw.Reference) (*hw.Comparison, error) {
 	ctx, stop := untilSignal(cmd.Context())
 	defer stop()
 	bar := newProgress(cmd.ErrOrStderr())
@@ -100,7 +106,7 @@ func (o *compareOptions) compare(cmd *cobra.Command, reference *rtl.Reference) (
 	return c, err
 }
 
-func (o *compareOptions) show(cmd *cobra.Command, c *rtl.Comparison) error {
+func (o *compareOptions) show(cmd *cobra.Command, c *hw.Comparison) error {
 	w := newWorkspace(session.AppHistory)
 	if err := w.Begin(c.Setup()); err != nil {
 		return err

@@ -1,5 +1,4 @@
-// Package rtl checks SAMACT hardware against the model. It writes test vectors with a reference core, finds the
-// first value at which a dump parts from the model, and names the mistake that explains the whole dump.
+// Package rtl gives SAMACT the file formats of its hardware: traces of its registers, and memory images of W and θ.
 package rtl
 
 import (
@@ -19,17 +18,18 @@ import (
 )
 
 // Family is SAMACT with the file formats of its hardware.
-var Family = samact.FamilyWith(formats)
+var Family = samact.FamilyWith(Formats)
 
-func formats(m *samact.Model) []sim.Format {
+// Formats returns what a model can export and import.
+func Formats(m *samact.Model) []sim.Format {
 	return []sim.Format{
 		{Name: "trace", Help: "every register at every tick, for a waveform viewer or hw compare; name further registers, such as W, after the file",
 			Extensions: []string{".vcd", ".csv"}, Export: func(job sim.Export) error { return exportTrace(m, job) }},
 		{Name: "weights", Help: "W and θ as a folder of $readmemh images",
 			Export: func(job sim.Export) error { return exportWeights(m.Network(), job) },
 			Import: func(files []sim.File) error {
-				start, err := readImages(m.Network().Settings(), files)
-				load(m.Network(), start)
+				start, err := ReadImages(m.Network().Settings(), files)
+				Load(m.Network(), start)
 				return err
 			}},
 	}
@@ -87,17 +87,17 @@ func exportTrace(m *samact.Model, job sim.Export) error {
 	if err != nil || asCSV {
 		return err
 	}
-	return job.Create(viewerFile(job.Path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(job.Path), 0, shown) })
+	return job.Create(ViewerFile(job.Path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(job.Path), 0, shown) })
 }
 
-// viewerFile returns the name of the GTKWave save file that goes with a dump.
-func viewerFile(dump string) string { return strings.TrimSuffix(dump, filepath.Ext(dump)) + ".gtkw" }
+// ViewerFile returns the name of the GTKWave save file that goes with a dump.
+func ViewerFile(dump string) string { return strings.TrimSuffix(dump, filepath.Ext(dump)) + ".gtkw" }
 
 func exportWeights(net *core.Network, job sim.Export) error {
 	if len(job.Args) > 0 {
 		return fmt.Errorf("%q is a word too many: write export weights FOLDER", job.Args[0])
 	}
-	for _, file := range imageFiles(net) {
+	for _, file := range ImageFiles(net) {
 		if err := job.Create(filepath.Join(job.Path, file.Name), file.Write); err != nil {
 			return err
 		}

@@ -45,7 +45,16 @@ func layouts(s *core.Settings) (all []layout) {
 	return all
 }
 
-func imageFiles(net *core.Network) (files []File) {
+// ImageNames returns the names of the files that ReadImages looks for.
+func ImageNames(s *core.Settings) (names []string) {
+	for _, l := range layouts(s) {
+		names = append(names, l.name+".hex")
+	}
+	return names
+}
+
+// ImageFiles returns W and θ in every layout, for $readmemh and as COE.
+func ImageFiles(net *core.Network) (files []File) {
 	for _, l := range layouts(net.Settings()) {
 		image := memimage.Image{Shape: l.shape, Layout: l.about, At: func(place int) int64 { return net.Read(l.Layer, l.Register, l.element(place)) }}
 		files = append(files, File{l.name + ".hex", image.WriteHex}, File{l.name + ".coe", image.WriteCOE})
@@ -53,8 +62,8 @@ func imageFiles(net *core.Network) (files []File) {
 	return files
 }
 
-// readImages takes W and θ from those of the files that have an image's name.
-func readImages(s *core.Settings, files []sim.File) (trace.Start, error) {
+// ReadImages takes W and θ from those of the files that have an image's name.
+func ReadImages(s *core.Settings, files []sim.File) (trace.Start, error) {
 	start, from := trace.Start{}, map[trace.Key]string{}
 	for _, l := range layouts(s) {
 		i := slices.IndexFunc(files, func(f sim.File) bool { return filepath.Base(f.Name) == l.name+".hex" })
@@ -80,8 +89,8 @@ func readImages(s *core.Settings, files []sim.File) (trace.Start, error) {
 	return start, nil
 }
 
-// load writes starting values into a network.
-func load(net *core.Network, start trace.Start) {
+// Load writes starting values into a network.
+func Load(net *core.Network, start trace.Start) {
 	for k, values := range start {
 		for element, v := range values {
 			net.Write(k.Layer, k.Register, element, v)

@@ -1,4 +1,4 @@
-package rtl_test
+package hw_test
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/internal/format/vcd"
-	"github.com/synaptick/synaptick/models/samact/rtl"
 )
 
 // profiles all have two hidden layers. Between them they take every choice of the hardware profile.
@@ -29,7 +29,7 @@ func checkProfiles(t *testing.T, simulate func(folder, *testing.T) string) {
 			if out := simulate(f, t); !strings.Contains(out, "PASS") || strings.Contains(out, "arning:") {
 				t.Errorf("the testbench says:\n%s", out)
 			}
-			if c := compare(t, r, f.request("dump.vcd"), rtl.Match); c.Report.Steps < 1024 || len(c.Unchecked) > 0 {
+			if c := compare(t, r, f.request("dump.vcd"), hw.Match); c.Report.Steps < 1024 || len(c.Unchecked) > 0 {
 				t.Errorf("too little was compared:\n%s", &c.Report)
 			}
 		})
@@ -53,7 +53,7 @@ func TestVectorsOfATrainedRun(t *testing.T) {
 	r := reference(small+" --set between=keep", "step 2 epoch", "set p 0.5", "step 3")
 	f := vectors(t, r, 4)
 	f.icarus(t)
-	if c := compare(t, r, f.request("dump.vcd"), rtl.Match); strings.Contains(c.Start, "differ") {
+	if c := compare(t, r, f.request("dump.vcd"), hw.Match); strings.Contains(c.Start, "differ") {
 		t.Error(c.Start)
 	}
 }
@@ -69,7 +69,7 @@ func TestVectorsReachEveryCorner(t *testing.T) {
 func TestNamesStayTextInVerilog(t *testing.T) {
 	w := workspace("xor")
 	w.Session().Setup().Preset = "a\n`include \"x\" */ $finish"
-	f := vectors(t, must(rtl.NewReference(w.Session())), 1)
+	f := vectors(t, must(hw.NewReference(w.Session())), 1)
 	if first, _, _ := strings.Cut(f.read("params.vh"), "\n"); !strings.Contains(first, " a__include__x___/__finish. ") {
 		t.Error(first)
 	}
@@ -199,12 +199,12 @@ func TestFaultsAreFoundAndNamed(t *testing.T) {
 			f := good.copy(t)
 			f.edit(t, "samact_layer.v", fault.edits...)
 			f.icarus(t)
-			c := compare(t, r, f.request("dump.vcd"), rtl.Diverged)
+			c := compare(t, r, f.request("dump.vcd"), hw.Diverged)
 			if got, want := fmt.Sprint(*c.Tick, " ", *c.Signal), locate(f.read("dump.vcd")); got != want {
 				t.Errorf("stopped at %s, and the first wrong value is %s", got, want)
 			}
 			if !strings.HasPrefix(fault.cause, "?") {
-				parts := strings.Split(append(c.Causes, rtl.Cause{})[0].Name, " + ")
+				parts := strings.Split(append(c.Causes, hw.Cause{})[0].Name, " + ")
 				slices.Sort(parts)
 				if strings.Join(parts, " + ") != fault.cause {
 					t.Errorf("got %+v in\n%s", c.Causes, &c.Report)
@@ -221,8 +221,8 @@ func TestLateSpikesBetweenLayers(t *testing.T) {
 	f := vectors(t, r, 8)
 	f.edit(t, "samact_core.v", "LATENCY != 0 ? x1_before : x1", "x1_before")
 	f.icarus(t)
-	wantCause(t, compare(t, r, f.request("dump.vcd"), rtl.Diverged), "latency=1")
-	compare(t, reference(small+" --set latency=1"), f.request("dump.vcd"), rtl.Match)
+	wantCause(t, compare(t, r, f.request("dump.vcd"), hw.Diverged), "latency=1")
+	compare(t, reference(small+" --set latency=1"), f.request("dump.vcd"), hw.Match)
 }
 
 func TestUnseenOperandsAreSuspects(t *testing.T) {
@@ -231,7 +231,7 @@ func TestUnseenOperandsAreSuspects(t *testing.T) {
 	f.edit(t, "samact_layer.v", "eta + s", "eta + s + 1")
 	f.edit(t, "map.toml", `"l1.W"  `, `# `, `"l2.W"  `, `# `)
 	f.icarus(t)
-	c := compare(t, r, f.request("dump.vcd"), rtl.Diverged)
+	c := compare(t, r, f.request("dump.vcd"), hw.Diverged)
 	wantCause(t, c, "eta=5")
 	if len(c.Suspects) != 1 || !strings.HasSuffix(c.Suspects[0], ".W") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
 		t.Error(&c.Report)
@@ -251,13 +251,13 @@ func serialCore(t *testing.T) folder {
 
 func TestAnotherTestbenchWorksThroughItsMap(t *testing.T) {
 	r, f := reference(serialPreset), serialCore(t)
-	c := compare(t, r, f.request("dump.vcd"), rtl.Match)
+	c := compare(t, r, f.request("dump.vcd"), hw.Match)
 	if c.Report.Steps != 400 || c.Values != 400*(5+5*4+20+4*3+12) || !strings.HasPrefix(c.Start, "W and theta from the dump") {
 		t.Error(&c.Report)
 	}
 	f.edit(t, "serial.v", "acc = v - (v >>> 2);", "acc = v - v / 4;")
 	f.icarus(t)
-	wantCause(t, compare(t, r, f.request("dump.vcd"), rtl.Diverged), "rounding=zero")
+	wantCause(t, compare(t, r, f.request("dump.vcd"), hw.Diverged), "rounding=zero")
 }
 
 func TestWrongMapsAreCorrected(t *testing.T) {
@@ -272,8 +272,8 @@ func TestWrongMapsAreCorrected(t *testing.T) {
 		f := good.copy(t)
 		f.edit(t, "map.toml", wrong.right, wrong.written)
 		request := f.request("dump.vcd")
-		request.Dump = &rtl.Dump{Path: "-", Stdin: strings.NewReader(f.read("dump.vcd"))}
-		c := compare(t, r, request, rtl.Diverged)
+		request.Dump = &hw.Dump{Path: "-", Stdin: strings.NewReader(f.read("dump.vcd"))}
+		c := compare(t, r, request, hw.Diverged)
 		wantCause(t, c, wrong.cause)
 		if !strings.Contains(c.Causes[0].Advice[0], wrong.advice) {
 			t.Errorf("want %s in\n%s", wrong.advice, &c.Report)

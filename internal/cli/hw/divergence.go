@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"context"
@@ -54,7 +54,7 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	before.direct(o.tick, before.OwnStimulus()) // so that it has the weights that the step read
+	before.applyDirected(o.tick, before.OwnStimulus()) // so that it has the weights that the step read
 	e := evidence{Settings: s, Key: column.Key, rtl: o.rtl, before: before.Network(), after: after.Network()}
 	e.j, e.i = column.Place(s, o.element)
 	for _, t := range explanations {

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"fmt"
@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/sim"
 )
 

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"context"
@@ -10,17 +10,18 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // debugger is the model with the hardware's registers beside its own, as the signals rtl.NAME.
 type debugger struct {
-	*twin
+	*replica
 	comparison *Comparison
 }
 
-const twinPrefix = "rtl."
+const hardwarePrefix = "rtl."
 
 var (
 	_ sim.Reloader  = (*debugger)(nil)
@@ -53,7 +54,7 @@ func (c *Comparison) newDebugger(setup *sim.Setup) (sim.Model, error) {
 		if was := &r.settings; s.Inputs != was.Inputs || s.Bits != was.Bits || s.Frac != was.Frac || s.Ticks != was.Ticks || !slices.EqualFunc(s.Layers, was.Layers, sameSize) {
 			return nil, errors.New("the dump was sampled for the present sizes and widths: run hw compare again with --set")
 		}
-		load(t.Network(), c.startOf(c.reading))
+		rtl.Load(t.Network(), c.startOf(c.reading))
 	}
 	return &debugger{t, c}, nil
 }
@@ -82,7 +83,7 @@ func (d *debugger) Describe() sim.Description {
 	description.Axis = "steps"
 	description.Notes = strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
 	description.Events = append(slices.DeleteFunc(description.Events, func(e sim.Event) bool { return e.Name == "wrong" }),
-		sim.Event{Name: "differs", Help: "a register of the hardware differs from the model's", Expression: twinPrefix + "differences > 0"})
+		sim.Event{Name: "differs", Help: "a register of the hardware differs from the model's", Expression: hardwarePrefix + "differences > 0"})
 	return description
 }
 
@@ -137,10 +138,10 @@ func (d *debugger) differences() (n int) {
 }
 
 func (d *debugger) Signals() []sim.Signal {
-	signals := append(d.twin.Signals(), sim.Scalar(twinPrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
+	signals := append(d.replica.Signals(), sim.Scalar(hardwarePrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
 		func() float64 { return float64(d.differences()) }))
 	for _, c := range d.columns() {
-		twin, err := sim.FindSignal(signals, sim.Ref{Name: c.Key.String()})
+		signal, err := sim.FindSignal(signals, sim.Ref{Name: c.Key.String()})
 		if err != nil {
 			continue
 		}
@@ -150,20 +151,24 @@ func (d *debugger) Signals() []sim.Signal {
 			}
 			return trace.Unseen
 		}
-		twin.Name, twin.Help, twin.Set, twin.Knob, twin.Nudge = twinPrefix+twin.Name, "the hardware's "+twin.Name+", as sampled from the dump", nil, "", 0
-		twin.At = func(element int) float64 {
+		signal.Help = "the hardware's " + signal.Name + ", as sampled from the dump"
+		signal.Name = hardwarePrefix + signal.Name
+		signal.Set = nil
+		signal.Knob = ""
+		signal.Nudge = 0
+		signal.At = func(element int) float64 {
 			if v := raw(element); v > trace.Unknown {
-				return twin.Fixed.Real(v)
+				return signal.Fixed.Real(v)
 			}
 			return math.NaN()
 		}
-		twin.Text = func(element int) string {
+		signal.Text = func(element int) string {
 			if raw(element) == trace.Unknown {
 				return "x"
 			}
-			return sim.FormatNumber(twin.At(element))
+			return sim.FormatNumber(signal.At(element))
 		}
-		signals = append(signals, twin)
+		signals = append(signals, signal)
 	}
 	return signals
 }

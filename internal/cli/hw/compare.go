@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"cmp"
@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/internal/format/tomlfile"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
+	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -43,7 +44,7 @@ type Comparison struct {
 // reading is the dump as one map sees it, with the model at its first step.
 type reading struct {
 	signalMap *sigmap.Map // or nil
-	*twin
+	*replica
 	start trace.Start // what the model took from the dump
 }
 
@@ -106,8 +107,8 @@ func (c *Comparison) Close() { c.reading.trace.Close() }
 // readWeights reads only the images, since their folder may hold dumps too.
 func (c *Comparison) readWeights() (trace.Start, error) {
 	var files []sim.File
-	for _, l := range layouts(&c.reference.settings) {
-		path := filepath.Join(c.Weights, l.name+".hex")
+	for _, name := range rtl.ImageNames(&c.reference.settings) {
+		path := filepath.Join(c.Weights, name)
 		if _, err := os.Stat(path); err != nil {
 			continue
 		}
@@ -117,7 +118,7 @@ func (c *Comparison) readWeights() (trace.Start, error) {
 		}
 		files = append(files, read...)
 	}
-	start, err := readImages(&c.reference.settings, files)
+	start, err := rtl.ReadImages(&c.reference.settings, files)
 	if err != nil {
 		return nil, fmt.Errorf("--weights %s: %w", c.Weights, err)
 	}
@@ -157,8 +158,8 @@ func (c *Comparison) read(ctx context.Context, m *sigmap.Map, steps int64, assum
 	}
 	// A dump does not say when its weights have been loaded and not yet changed, so each likely moment is tried.
 	for _, start := range append(slices.Clone(t.Starts), nil) {
-		r := &reading{m, &twin{Model: model.Clone().(*samact.Model), script: plan}, start}
-		load(r.Network(), c.startOf(r))
+		r := &reading{m, &replica{Model: model.Clone().(*samact.Model), script: plan}, start}
+		rtl.Load(r.Network(), c.startOf(r))
 		tried, err := r.replay(ctx, assumed, t.End())
 		if err != nil {
 			return nil, o, err
@@ -182,7 +183,7 @@ func (c *Comparison) startOf(r *reading) trace.Start {
 }
 
 // assuming returns a copy of the model that computes as some hypotheses say.
-func (r *reading) assuming(assumed []hypothesis) (*twin, error) {
+func (r *reading) assuming(assumed []hypothesis) (*replica, error) {
 	t := r.clone()
 	return t, vary(t.Model, assumed)
 }
@@ -195,7 +196,7 @@ func (r *reading) replay(ctx context.Context, assumed []hypothesis, end int64) (
 		return o, err
 	}
 	whole := make([]bool, len(r.trace.Columns)) // the column matched in the last tick
-	_, err = t.play(ctx, end, func(t *twin, rewritten bool) bool {
+	_, err = t.play(ctx, end, func(t *replica, rewritten bool) bool {
 		net := t.Network()
 		tick := t.Position().Tick - 1
 		compared := false

@@ -1,4 +1,4 @@
-package rtl_test
+package hw_test
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/cli/export"
+	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/presets"
@@ -35,8 +36,8 @@ func workspace(preset string, commands ...string) *session.Workspace {
 	return w
 }
 
-func reference(preset string, commands ...string) *rtl.Reference {
-	return must(rtl.NewReference(workspace(preset, commands...).Session()))
+func reference(preset string, commands ...string) *hw.Reference {
+	return must(hw.NewReference(workspace(preset, commands...).Session()))
 }
 
 // folder is a temporary one.
@@ -104,22 +105,22 @@ func (f folder) icarus(t *testing.T) string {
 	return f.run(t, "iverilog -g2012 -o sim *.v && vvp sim")
 }
 
-func vectors(t *testing.T, r *rtl.Reference, samples int64) folder {
+func vectors(t *testing.T, r *hw.Reference, samples int64) folder {
 	f := folder(t.TempDir())
 	f.create(must(r.Vectors(t.Context(), samples, true)).Files)
 	return f
 }
 
 // request is for a dump in the folder, with its map.toml if there is one.
-func (f folder) request(dump string) rtl.Request {
-	request := rtl.Request{Dump: &rtl.Dump{Path: f.path(dump)}, Files: disk.Files{}}
+func (f folder) request(dump string) hw.Request {
+	request := hw.Request{Dump: &hw.Dump{Path: f.path(dump)}, Files: disk.Files{}}
 	if _, err := os.Stat(f.path("map.toml")); err == nil {
 		request.Map = f.path("map.toml")
 	}
 	return request
 }
 
-func compare(t *testing.T, r *rtl.Reference, request rtl.Request, want rtl.Verdict) *rtl.Comparison {
+func compare(t *testing.T, r *hw.Reference, request hw.Request, want hw.Verdict) *hw.Comparison {
 	t.Helper()
 	c, err := r.Compare(t.Context(), request)
 	if err != nil {
@@ -132,7 +133,7 @@ func compare(t *testing.T, r *rtl.Reference, request rtl.Request, want rtl.Verdi
 	return c
 }
 
-func wantCause(t *testing.T, c *rtl.Comparison, name string) {
+func wantCause(t *testing.T, c *hw.Comparison, name string) {
 	t.Helper()
 	if len(c.Causes) == 0 || c.Causes[0].Name != name {
 		t.Fatalf("want the cause %s, got %+v in\n%s", name, c.Causes, &c.Report)

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"slices"
@@ -104,7 +104,7 @@ func sumComesBack(n neuron) bool {
 type corners map[string]int64
 
 // counter returns a visitor that counts on from a network's present state.
-func (c corners) counter(from *core.Network) func(*twin, bool) bool {
+func (c corners) counter(from *core.Network) func(*replica, bool) bool {
 	totals := make([]int64, len(allCorners))
 	count := func(net *core.Network, into corners) {
 		for i, corner := range allCorners {
@@ -126,7 +126,7 @@ func (c corners) counter(from *core.Network) func(*twin, bool) bool {
 		}
 	}
 	count(from, corners{})
-	return func(t *twin, _ bool) bool {
+	return func(t *replica, _ bool) bool {
 		count(t.Network(), c)
 		return true
 	}

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"context"
@@ -10,11 +10,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
+	"github.com/synaptick/synaptick/internal/cli/hw/verilog"
 	"github.com/synaptick/synaptick/internal/format/memimage"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
+	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
-	"github.com/synaptick/synaptick/models/samact/rtl/verilog"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -26,9 +27,12 @@ const (
 	usualSteps       = 1024
 )
 
+// MapFile is the name of the signal map, which every set of vectors has.
+const MapFile = "map.toml"
+
 // Vectors are a stretch of a run as files for a simulator.
 type Vectors struct {
-	Files           []File
+	Files           []rtl.File
 	Steps, Directed int64 // all the steps, and how many of the samples are directed
 
 	settings         *core.Settings
@@ -58,13 +62,13 @@ func (r *Reference) Vectors(ctx context.Context, samples int64, withDirected boo
 }
 
 // plan works out the directed samples, and returns the model at the first step with them in its script.
-func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected bool) (*Vectors, *twin, error) {
+func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected bool) (*Vectors, *replica, error) {
 	model, edits, err := r.cachedAt(ctx, first, true)
 	if err != nil {
 		return nil, nil, err
 	}
 	v := &Vectors{first: first, settings: model.Network().Settings(), trained: corners{}}
-	start := &twin{Model: model, script: &script{edits: edits}}
+	start := &replica{Model: model, script: &script{edits: edits}}
 	trained, err := start.play(ctx, first+samples*r.Ticks(), v.trained.counter(model.Network()))
 	v.reached = maps.Clone(v.trained)
 	if err == nil && withDirected {
@@ -78,7 +82,7 @@ func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected
 func (r *Reference) usualSamples() int64 { return (usualSteps + r.Ticks() - 1) / r.Ticks() }
 
 // gather lists the files. Only the stimulus is held in memory.
-func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
+func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) error {
 	s, end := v.settings, v.first+v.Steps
 	teacher := trace.Teacher(s)
 	keys := []trace.Key{trace.Input, teacher, {Layer: teacher.Layer, Register: core.X}}
@@ -88,10 +92,10 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
 		spikes[n] = core.NewSpikes(int(v.Steps) * k.Len(s))
 	}
 	// An epoch's last tick has set the next one's rates by the time that it is visited, so they are noted as it begins.
-	start.hook = func(net *core.Network) {
+	start.beforeTick = func(net *core.Network) {
 		rates = append(rates, uint8(min(net.Settings().Eta, math.MaxInt8)), uint8(min(net.Settings().Iota, math.MaxInt8)))
 	}
-	_, err := start.play(ctx, end, func(t *twin, _ bool) bool {
+	_, err := start.play(ctx, end, func(t *replica, _ bool) bool {
 		for n, k := range keys {
 			for line, lines := 0, k.Len(s); line < lines; line++ {
 				spikes[n].Set(int(t.Position().Tick-1-v.first)*lines+line, t.Network().Read(k.Layer, k.Register, line) == 1)
@@ -99,15 +103,15 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
 		}
 		return true
 	})
-	start.hook = nil
+	start.beforeTick = nil
 	if err != nil {
 		return err
 	}
 
-	v.Files = imageFiles(start.Network())
+	v.Files = rtl.ImageFiles(start.Network())
 	add := func(name, layout string, depth, lanes, bits int, at func(int) int64) {
 		image := memimage.Image{Shape: memimage.Shape{Depth: depth, Lanes: lanes, Bits: bits}, Layout: layout, At: at}
-		v.Files = append(v.Files, File{name + ".hex", image.WriteHex}, File{name + ".coe", image.WriteCOE})
+		v.Files = append(v.Files, rtl.File{Name: name + ".hex", Write: image.WriteHex}, rtl.File{Name: name + ".coe", Write: image.WriteCOE})
 	}
 	for n, name := range []string{"input", "teacher", "output"} {
 		add(name, "the "+name+" spikes of each step, line 0 in bit 0", int(v.Steps), keys[n].Len(s), 1, spikes[n].Bit)
@@ -119,10 +123,10 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *twin) error {
 
 	design := verilog.Design{Settings: *s, Preset: r.setup.Preset, Steps: int(v.Steps), Writes: len(writes) / writeLanes, DumpWeights: weightCount(s) <= maxDumpedWeights}
 	for _, name := range verilog.Files {
-		v.Files = append(v.Files, File{name, func(w io.Writer) error { return design.Write(w, name) }})
+		v.Files = append(v.Files, rtl.File{Name: name, Write: func(w io.Writer) error { return design.Write(w, name) }})
 	}
-	v.Files = append(v.Files, File{"map.toml", func(w io.Writer) error { return v.writeMap(w, design, start.directed) }},
-		File{"expected.csv", func(w io.Writer) error { return v.writeExpected(ctx, w, start) }})
+	v.Files = append(v.Files, rtl.File{Name: MapFile, Write: func(w io.Writer) error { return v.writeMap(w, design, start.directed) }},
+		rtl.File{Name: "expected.csv", Write: func(w io.Writer) error { return v.writeExpected(ctx, w, start) }})
 	return nil
 }
 
@@ -137,9 +141,9 @@ func (v *Vectors) writes(samples []directed) (words []int64) {
 	return append(words, -1, 0, 0, 0, 0, 0)
 }
 
-func (v *Vectors) writeExpected(ctx context.Context, w io.Writer, start *twin) error {
+func (v *Vectors) writeExpected(ctx context.Context, w io.Writer, start *replica) error {
 	out := trace.NewCSVWriter(w, trace.Usual(v.settings), v.Steps)
-	_, err := start.play(ctx, v.first+v.Steps, func(t *twin, _ bool) bool {
+	_, err := start.play(ctx, v.first+v.Steps, func(t *replica, _ bool) bool {
 		out.Step(t.Network())
 		return true
 	})

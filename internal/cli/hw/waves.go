@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"context"
@@ -7,12 +7,13 @@ import (
 
 	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
 // Waves returns a VCD with the model's values, the hardware's and a mismatch flag on the dump's own time axis,
 // and then its GTKWave save file. A step's values appear when the last of them was sampled.
-func (c *Comparison) Waves(ctx context.Context, path string) []File {
+func (c *Comparison) Waves(ctx context.Context, path string) []rtl.File {
 	r, s := c.reading, &c.reference.settings
 	var keys []trace.Key
 	for _, column := range r.trace.Columns {
@@ -35,7 +36,7 @@ func (c *Comparison) Waves(ctx context.Context, path string) []File {
 		rows := make([][]int64, len(s.Layers)*len(core.Registers()))
 		slot := func(k trace.Key) *[]int64 { return &rows[int(k.Register)*len(s.Layers)+k.Layer] }
 		var time uint64
-		_, err := r.play(ctx, r.trace.End(), func(t *twin, _ bool) bool {
+		_, err := r.play(ctx, r.trace.End(), func(t *replica, _ bool) bool {
 			tick, mismatch := t.Position().Tick-1, int64(0)
 			for _, column := range t.columns() {
 				*slot(column.Key) = nil
@@ -70,5 +71,5 @@ func (c *Comparison) Waves(ctx context.Context, path string) []File {
 		}
 		return dump.Close()
 	}
-	return []File{{path, write}, {viewerFile(path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(path), marker, shown) }}}
+	return []rtl.File{{Name: path, Write: write}, {Name: rtl.ViewerFile(path), Write: func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(path), marker, shown) }}}
 }

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"context"
@@ -235,7 +235,7 @@ func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
 	before := r.Network()
 	s := before.Settings()
 	lost := make([][2]int64, len(s.Layers))
-	after, err := r.play(ctx, end, func(t *twin, _ bool) bool {
+	after, err := r.play(ctx, end, func(t *replica, _ bool) bool {
 		for layer := range lost {
 			countVanished(t.Network(), layer, &lost[layer])
 		}

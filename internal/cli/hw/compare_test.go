@@ -1,4 +1,4 @@
-package rtl_test
+package hw_test
 
 import (
 	"bytes"
@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/models/samact/rtl"
+	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
@@ -47,11 +47,11 @@ func TestExportsCompareClean(t *testing.T) {
 	must(0, z.Close())
 	f.write("t.vcd.gz", zipped.String())
 	for dump, steps := range map[string]int64{"t.vcd": 100, "all.vcd": 100, "t.csv": 100, "late.vcd": 30, "t.vcd.gz": 100} {
-		if c := compare(t, reference(f.path("run")), f.request(dump), rtl.Match); c.Report.Steps != steps {
+		if c := compare(t, reference(f.path("run")), f.request(dump), hw.Match); c.Report.Steps != steps {
 			t.Errorf("%s:\n%s", dump, &c.Report)
 		}
 	}
-	if c := compare(t, reference(small), f.request("all.vcd"), rtl.Diverged); *c.Tick != 40 {
+	if c := compare(t, reference(small), f.request("all.vcd"), hw.Diverged); *c.Tick != 40 {
 		t.Errorf("without the edits:\n%s", &c.Report)
 	}
 	if !strings.Contains(f.read("t.gtkw"), "[fpshift_count] 7\nsamact.l1.n0.U[11:0]\n") {
@@ -59,8 +59,8 @@ func TestExportsCompareClean(t *testing.T) {
 	}
 	need(t, "vcd2fst", "gtkwave")
 	f.run(t, "vcd2fst all.vcd t.fst && fst2vcd t.fst > back.vcd")
-	r := must(rtl.NewReference(w.Session()))
-	if back, own := compare(t, r, f.request("back.vcd"), rtl.Match), compare(t, r, f.request("all.vcd"), rtl.Match); back.Values != own.Values {
+	r := must(hw.NewReference(w.Session()))
+	if back, own := compare(t, r, f.request("back.vcd"), hw.Match), compare(t, r, f.request("all.vcd"), hw.Match); back.Values != own.Values {
 		t.Errorf("%d values of %d came back", back.Values, own.Values)
 	}
 	if _, err := r.Compare(t.Context(), f.request("t.fst")); err == nil || !strings.Contains(err.Error(), "fst2vcd") {
@@ -101,13 +101,13 @@ func TestTooLittleNeverPasses(t *testing.T) {
 			if c.signalMap != "" {
 				f.write("map.toml", c.signalMap)
 			}
-			request, lenient := f.request("dump"), rtl.Inconclusive
-			if got := compare(t, r, request, rtl.Inconclusive); !strings.Contains(got.Report.String(), c.says) {
+			request, lenient := f.request("dump"), hw.Inconclusive
+			if got := compare(t, r, request, hw.Inconclusive); !strings.Contains(got.Report.String(), c.says) {
 				t.Errorf("want %q in\n%s", c.says, &got.Report)
 			}
 			request.Partial = true
 			if c.partial {
-				lenient = rtl.Match
+				lenient = hw.Match
 			}
 			compare(t, r, request, lenient)
 		})
@@ -117,7 +117,7 @@ func TestTooLittleNeverPasses(t *testing.T) {
 func TestLosingTheWrongValueIsNoCause(t *testing.T) {
 	_, f := exported(t, small, "step 63", "set l1.V[2] 7", "step", "export trace DIR/t.vcd")
 	f.write("map.toml", strings.Replace(ownMap, `"l2.X" = { path = "l2.n{j}.X" }`, `"l1.H" = { path = "l1.i{i}.H" }`, 1))
-	if c := compare(t, reference(small), f.request("t.vcd"), rtl.Diverged); *c.Tick != 63 || len(c.Causes) > 0 {
+	if c := compare(t, reference(small), f.request("t.vcd"), hw.Diverged); *c.Tick != 63 || len(c.Causes) > 0 {
 		t.Error(&c.Report)
 	}
 }
@@ -158,9 +158,9 @@ func TestImagesCarryWeights(t *testing.T) {
 	}
 	_, other := exported(t, small, "import weights "+string(f), "step 32", "export trace DIR/t.vcd")
 	request := other.request("t.vcd")
-	compare(t, reference(small), request, rtl.Diverged)
+	compare(t, reference(small), request, hw.Diverged)
 	request.Weights = string(f)
-	if c := compare(t, reference(small), request, rtl.Match); c.Start != "W and theta from "+string(f) {
+	if c := compare(t, reference(small), request, hw.Match); c.Start != "W and theta from "+string(f) {
 		t.Error(c.Start)
 	}
 }
@@ -169,7 +169,7 @@ func TestDirectedSamplesAreRecognisedWithoutTheMap(t *testing.T) {
 	f := vectors(t, reference("xor"), 16)
 	request := f.request("expected.csv")
 	request.Map = ""
-	if c := compare(t, reference("xor"), request, rtl.Match); len(c.Health) > 0 || len(c.Notes) != 1 {
+	if c := compare(t, reference("xor"), request, hw.Match); len(c.Health) > 0 || len(c.Notes) != 1 {
 		t.Error(&c.Report)
 	}
 }
@@ -177,7 +177,7 @@ func TestDirectedSamplesAreRecognisedWithoutTheMap(t *testing.T) {
 func TestAMatchStillReportsWhatHindersLearning(t *testing.T) {
 	const preset = small + " --set bits=9 --set eta=9 --set gamma=18 --set beta=6 --set epochs=3"
 	_, f := exported(t, preset, "step 8 sample", "export trace DIR/t.vcd")
-	c := compare(t, reference(preset), f.request("t.vcd"), rtl.Match)
+	c := compare(t, reference(preset), f.request("t.vcd"), hw.Match)
 	for _, want := range []string{"l1.U overflowed", "updates of l2.W were shifted out", "teacher of l1 stayed silent"} {
 		if !strings.Contains(strings.Join(c.Health, "\n"), want) {
 			t.Errorf("want %q in\n%s", want, &c.Report)
@@ -191,7 +191,7 @@ func TestAMatchStillReportsWhatHindersLearning(t *testing.T) {
 func TestImpactWeighsCausesAndSettings(t *testing.T) {
 	const preset = "iris --set bits=16 --set frac=12 --set epochs=4"
 	_, f := exported(t, preset+" --set overflow=wrap", "step 8 sample", "export trace DIR/t.vcd")
-	c := compare(t, reference(preset), f.request("t.vcd"), rtl.Diverged)
+	c := compare(t, reference(preset), f.request("t.vcd"), hw.Diverged)
 	must(0, c.MeasureImpact(t.Context(), func(float64) {}))
 	rows := c.Impact.Rows
 	if len(rows) != 3 || rows[1].Name != "with overflow=wrap" || rows[1].Cost < max(0.2, rows[1].Noise) || rows[2].Cost > rows[2].Noise {
@@ -201,7 +201,7 @@ func TestImpactWeighsCausesAndSettings(t *testing.T) {
 
 func TestDebuggerStepsExplainsAndReloads(t *testing.T) {
 	_, f := exported(t, small+" --set rounding=zero", "step 32", "export trace DIR/t.vcd")
-	c := compare(t, reference(small), f.request("t.vcd"), rtl.Diverged)
+	c := compare(t, reference(small), f.request("t.vcd"), hw.Diverged)
 	w := workspace("xor")
 	must(0, w.Begin(c.Setup()))
 	must(0, w.Session().Goto(c.Position()))
@@ -240,10 +240,10 @@ func FuzzCompare(f *testing.F) {
 		f := folder(t.TempDir())
 		f.write("map.toml", signalMap)
 		request := f.request("")
-		request.Dump = &rtl.Dump{Path: "-", Stdin: strings.NewReader(dump)}
+		request.Dump = &hw.Dump{Path: "-", Stdin: strings.NewReader(dump)}
 		if c, err := r.Compare(t.Context(), request); err == nil {
 			defer c.Close()
-			if c.Verdict == rtl.Match && c.Values == 0 {
+			if c.Verdict == hw.Match && c.Values == 0 {
 				t.Fatal(&c.Report)
 			}
 		}

@@ -1,4 +1,4 @@
-package rtl
+package hw
 
 import (
 	"bufio"
@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -43,15 +43,15 @@ func (d *Dump) Name() string {
 	return d.Path
 }
 
-// watched is a dump's bytes on their way in.
-type watched struct {
+// progressReader is a dump's bytes on their way in.
+type progressReader struct {
 	ctx        context.Context
 	dump       *Dump
 	in         io.Reader
 	done, size int64 // size is 0 for a stream
 }
 
-func (w *watched) Read(p []byte) (int, error) {
+func (w *progressReader) Read(p []byte) (int, error) {
 	if w.ctx.Err() != nil {
 		return 0, sim.ErrInterrupted
 	}
@@ -77,7 +77,7 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		in = io.MultiReader(in, cutOff{})
 	case d.streamed:
 	case d.Path == "-":
-		in = &watched{ctx: ctx, dump: d, in: d.Stdin}
+		in = &progressReader{ctx: ctx, dump: d, in: d.Stdin}
 		d.streamed = true
 	default:
 		file, err := os.Open(d.Path)
@@ -89,7 +89,7 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		if err != nil || info.IsDir() {
 			return errors.Join(err, fmt.Errorf("%s is a folder: name the dump in it", d.Path))
 		}
-		in = (&watched{ctx: ctx, dump: d, in: file, size: info.Size()})
+		in = (&progressReader{ctx: ctx, dump: d, in: file, size: info.Size()})
 		if !info.Mode().IsRegular() {
 			d.streamed = true
 		}

@@ -1,12 +1,12 @@
-package rtl
+package hw
 
 import (
 	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 

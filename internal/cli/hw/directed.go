@@ -1,13 +1,13 @@
-package rtl
+package hw
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/rtl/sigmap"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -100,8 +100,8 @@ func fillOf(w sigmap.Write, s *core.Settings) (f fill, err error) {
 	return f, nil
 }
 
-// findDirected draws samples of extreme values, and keeps those that reach a new corner. They follow on from the twin.
-func findDirected(ctx context.Context, t *twin, reached corners) (kept []directed, err error) {
+// findDirected draws samples of extreme values, and keeps those that reach a new corner. They follow on from the replica.
+func findDirected(ctx context.Context, t *replica, reached corners) (kept []directed, err error) {
 	const (
 		mostTries = 2000
 		budget    = 4e7 // weights written
@@ -141,7 +141,7 @@ func weightCount(s *core.Settings) (n int) {
 }
 
 // drawDirected sets each layer's weights alike but for one, and its thresholds at a limit or just beside its potential.
-func drawDirected(t *twin, random *splitmix.Source) directed {
+func drawDirected(t *replica, random *splitmix.Source) directed {
 	s := t.Network().Settings()
 	pick := func(values ...int64) int64 { return values[random.Uint64()%uint64(len(values))] }
 	low, high := s.Limits(0, core.W)
