@@ -105,7 +105,8 @@ const (
 
 // Status is the model's part of the status line.
 type Status struct {
-	Where   []string // largest unit first: "epoch 2/10", "sample 311", "t 7/32", "phase FIRE"
+	Place   Place    // epoch 2/10, sample 311, t 7/32, phase FIRE
+	Where   []string // the same as text, which StatusAt fills in
 	Score   string   // the latest headline result: "test 94.7%"
 	Warning string   // what is going wrong, and the remedy
 	Resume  string   // with an Outcome, how to go on: "raise epochs to go on"

@@ -30,6 +30,17 @@ type Signal struct {
 	Every     Level   // a Series is recorded after each step of this level, unless it is NaN
 	Knob      string  // "eta", "mu" or "theta", where that key moves the selected element of this signal
 	Nudge     float64 // how far a nudge moves an element
+
+	Counterpart *Counterpart // what it is compared with, if anything
+}
+
+// Counterpart names a signal of the same shape that should hold the same values, such as a measurement of them.
+// The registers pane shows the two side by side, and marks where they differ. A NaN in it is not compared.
+type Counterpart struct {
+	Signal  string
+	Heading string // over its column: a few letters
+	Source  string // where its values come from, as in "SOURCE differs"
+	Invalid string // the Text of an element that holds no valid value, and so always differs
 }
 
 // Kind says what a signal's values are.

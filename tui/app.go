@@ -2,6 +2,7 @@
 //
 // The work is split between two goroutines. The board, which holds the panes and their cursors, lives on the runner's:
 // there it takes keys in order and paints each frame straight from the model, so a frame copies only what is on screen.
+// Taking a key only looks, so it can happen in the middle of a long command. A change that the key asks for waits its turn.
 // The App lives on Bubble Tea's. It edits the prompt and sends frames to the terminal, and never waits for the simulation.
 package tui
 
@@ -10,13 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/sim/session"
@@ -32,6 +33,7 @@ type Options struct {
 
 	Message string          // shown at the start
 	Start   pane.Action     // done at the start
+	Script  command.Script  // run at the start, as a long command that the user can watch and stop
 	Select  sim.Ref         // an element to put the cursor on at the start
 	Saved   []pane.SavedRun // offered for resuming, newest first
 	// Paths completes the name of a file at the prompt. It is called on the runner's goroutine.
@@ -84,13 +86,15 @@ type terminal struct {
 
 // frame is a painted screen, with the board's answer to the latest input.
 type frame struct {
-	viewer  *runner.Viewer[frame] // that it was made for
-	canvas  draw.Canvas
-	busy    bool
-	handled int
-	answer  answer
-	failure error
+	viewer   *runner.Viewer[frame] // that it was made for
+	canvas   draw.Canvas
+	stopKeys []string // those that end the long command that is at work, if the user has one
+	handled  int
+	answer   answer
+	failure  error
 }
+
+func (f frame) isBusy() bool { return len(f.stopKeys) > 0 }
 
 // answer is what an input asks of the App.
 type answer struct {
@@ -98,6 +102,7 @@ type answer struct {
 	line, hint  string
 	completions []string
 	quit        bool
+	stop        bool // the long command
 
 	teacher  *runner.Runner // to follow
 	progress *lesson.Progress
@@ -135,9 +140,8 @@ func (a *App) watch(s seat, first func(*board)) {
 	b := s.board
 	viewer.Request(func(w *session.Workspace, activity runner.Activity) (f frame) {
 		b.guard(w, func() { f.canvas = b.paint(activity, time.Now()) })
-		// A follower's keys must not interrupt the teacher's command.
 		f.viewer = viewer
-		f.busy = activity.Busy && !b.following
+		f.stopKeys = b.stopKeys()
 		f.handled = b.handled
 		f.answer = b.answer
 		f.failure = b.failure
@@ -216,28 +220,6 @@ func (a *App) nextFrame() tea.Cmd {
 	}
 }
 
-// send gives the board an input.
-func (a *App) send(input func(*board)) {
-	a.sent++
-	b, number := a.board, a.sent
-	job := func(w *session.Workspace) {
-		b.guard(w, func() { b.take(input) })
-		b.handled = number
-	}
-	if a.seat == a.own {
-		a.runner.Do(job)
-		return
-	}
-	a.viewer.Look(job)
-	a.awaited = true // one at a time, so that no follower can crowd the teacher out
-}
-
-// ask gives the board an input, and holds later ones back until it has answered.
-func (a *App) ask(input func(*board)) {
-	a.send(input)
-	a.awaited = true
-}
-
 // Update takes a frame, an input or news of the terminal.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var next tea.Cmd
@@ -289,12 +271,15 @@ func (a *App) receive(f frame) {
 	if !a.awaited {
 		return
 	}
-	a.awaited, a.quitting = false, a.quitting || f.answer.quit
+	a.awaited = false
+	a.quitting = a.quitting || f.answer.quit
 	switch answer := f.answer; {
 	case answer.teacher != nil:
 		a.follow(answer.teacher, answer.progress)
 	case answer.unfollow:
 		a.unfollow(answer.fork)
+	case answer.stop:
+		a.runner.Interrupt()
 	case answer.prompt:
 		a.prompt.begin(answer.line, answer.hint)
 	case a.prompt.open:
@@ -307,67 +292,11 @@ func (a *App) receive(f frame) {
 	}
 }
 
-func (a *App) input(msg tea.Msg) {
-	key := ""
-	if press, ok := msg.(tea.KeyPressMsg); ok {
-		key = press.String()
-	}
-	switch {
-	case key == "ctrl+c" && !a.prompt.open, key == "q" && a.frame.busy && !a.prompt.open:
-		a.quitting = true
-	case a.frame.busy && !a.prompt.open && (key == "space" || key == "esc"):
-		a.held = nil
-		a.runner.Interrupt()
-	case len(a.held)+a.sent-a.frame.handled > mostWaiting:
-	case a.awaited:
-		a.held = append(a.held, msg)
-	case a.prompt.open:
-		a.edit(msg, key)
-	case key == "q":
-		a.quitting = true
-	case key == ":":
-		a.prompt.begin("", "")
-		a.dirty = true
-	case slices.Contains([]string{"enter", "b", "f", "F"}, key):
-		a.ask(func(b *board) { b.press(key) })
-	case key != "":
-		a.send(func(b *board) { b.press(key) })
-	default:
-		a.point(msg)
-	}
-}
-
-func (a *App) point(msg tea.Msg) {
-	switch msg := msg.(type) {
-	case tea.MouseClickMsg:
-		if msg.Button == tea.MouseLeft {
-			a.ask(func(b *board) { b.click(msg.X, msg.Y) })
-		}
-	case tea.MouseWheelMsg:
-		if down := msg.Button == tea.MouseWheelDown; down || msg.Button == tea.MouseWheelUp {
-			a.send(func(b *board) { b.wheel(msg.X, msg.Y, down) })
-		}
-	}
-}
-
-func (a *App) edit(msg tea.Msg, key string) {
-	a.dirty = true
-	switch line := a.prompt.line.Value(); {
-	case key == "enter":
-		a.prompt.submit()
-		a.send(func(b *board) { b.run(line, true) })
-	case key == "tab" && len(a.prompt.choices) == 0:
-		a.ask(func(b *board) { b.complete(line) })
-	default:
-		a.prompt.edit(msg, key)
-	}
-}
-
 // View returns the latest frame, with the prompt on it. It runs after every message, so it keeps what it made.
 func (a *App) View() tea.View {
 	if a.dirty && a.frame.canvas.Theme != nil {
 		canvas := a.frame.canvas
-		if a.prompt.open || a.prompt.working != "" && !a.frame.busy {
+		if a.prompt.open || a.prompt.working != "" && !a.frame.isBusy() {
 			canvas = draw.NewCanvas(canvas.Theme, canvas.W, canvas.H)
 			canvas.Paste(a.frame.canvas)
 			a.prompt.draw(canvas)

@@ -186,17 +186,14 @@ func TestTheReasonForAStopReplacesOldNews(t *testing.T) {
 	})
 }
 
-func TestHelpListsBothTables(t *testing.T) {
+func TestHelpListsEveryKeyAndCommand(t *testing.T) {
 	inApp(t, "", tui.Options{Width: 160, Height: 90}, func(term *terminal) {
 		term.click("? help")
-		for _, key := range tui.ViewKeys() {
+		for _, key := range tui.Keys() {
 			term.shows(key.Help)
 		}
 		for _, c := range command.Table() {
 			term.shows(":" + c.Synopsis())
-			for _, key := range c.Keys {
-				term.shows(key.Help)
-			}
 		}
 	})
 }
@@ -268,20 +265,6 @@ func TestEveryExitRestoresTheTerminal(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestEscEndsALongCommand(t *testing.T) {
-	inApp(t, "", tui.Options{}, func(term *terminal) {
-		term.runner.Do(func(w *session.Workspace) {
-			for w.Yield() == nil { // as a long move does
-				time.Sleep(time.Millisecond)
-			}
-		})
-		term.wait(2 * sim.FramePeriod)
-		term.shows("WORKING")
-		term.press(esc)
-		term.shows("PAUSED")
-	})
 }
 
 func TestOpensOnAnElement(t *testing.T) {

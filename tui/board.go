@@ -5,11 +5,8 @@ import (
 	"image"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/sim/session"
@@ -26,8 +23,8 @@ type board struct {
 
 	workspace *session.Workspace
 	activity  runner.Activity
-	*desk     // the current session's
-	desks     map[*session.Session]*desk
+	*viewSet  // the current session's
+	viewSets  map[*session.Session]*viewSet
 
 	models, params, breakpoints, why *box
 	popup                            *box // over the others, and taking their keys
@@ -42,24 +39,18 @@ type board struct {
 	touched  bool // by the user, since the last frame
 	traffic  traffic
 	message  message
-	tour     tour
+	pressed  map[string]bool // the keys that the user has tried, and needs no hint for
 
 	guide
 	following bool // it is on the teacher's runner, and only looks
 	away      bool // its user is following the teacher
 	reported  pane.Standing
 
+	asked   []change // by the input that is being handled
+	waiting int      // changes that have been asked for and not yet begun
 	handled int
 	answer  answer
 	failure error
-}
-
-// desk is how the user has arranged one session's views. It is still so when they come back.
-type desk struct {
-	views    []*box
-	promoted *box // has a place, whatever its importance
-	selected sim.Ref
-	source   *box // where that was selected
 }
 
 // box is a pane, with its place on the screen.
@@ -71,19 +62,14 @@ type box struct {
 	refresh
 }
 
-// hotspot is a place that acts on a click.
-type hotspot struct {
-	image.Rectangle
-	act func()
-}
-
 func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.View{Title: title}} }
 
 func newBoard(t terminal, options Options) *board {
 	options.Progress = cmp.Or(options.Progress, &lesson.Progress{})
 	b := &board{
-		options: options, choosing: true, glyphs: t.glyphs, desks: map[*session.Session]*desk{},
-		models: titled("Models", &pane.Models{Lessons: options.Lessons}), params: titled("Parameters", &pane.Params{}),
+		options: options, choosing: true, glyphs: t.glyphs, pressed: map[string]bool{},
+		viewSets: map[*session.Session]*viewSet{},
+		models:   titled("Models", &pane.Models{Lessons: options.Lessons}), params: titled("Parameters", &pane.Params{KnobKeys: knobKeys()}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
 		guide: guide{lesson: titled("", &pane.Lesson{})},
 	}
@@ -92,19 +78,22 @@ func newBoard(t terminal, options Options) *board {
 }
 
 func (b *board) adapt(t terminal) {
-	b.terminal, b.theme, b.touched = t, draw.NewTheme(b.glyphs, t.profile, t.background), true
+	b.terminal = t
+	b.theme = draw.NewTheme(b.glyphs, t.profile, t.background)
+	b.touched = true
 }
 
 func (b *board) start() {
-	if b.options.Message != b.session().Report(nil) {
-		b.reply(b.options.Message)
-	}
+	b.reply(b.options.Message)
 	if b.options.Select.Name != "" {
 		b.seek(b.options.Select)
 	}
 	b.act(nil, b.options.Start)
 	if b.options.Class.Follow {
-		b.toggleFollow(0)
+		b.toggleFollow()
+	}
+	if script := b.options.Script; len(script) > 0 {
+		b.change(func() error { return b.runScript(script) })
 	}
 }
 
@@ -114,27 +103,16 @@ func (b *board) session() *session.Session { return b.workspace.Session() }
 func (b *board) enter(w *session.Workspace) {
 	b.workspace = w
 	s := w.Session()
-	if b.desks[s] == nil {
-		maps.DeleteFunc(b.desks, func(old *session.Session, _ *desk) bool { return !slices.Contains(w.Sessions(), old) })
-		b.desks[s] = &desk{}
+	if b.viewSets[s] == nil {
+		maps.DeleteFunc(b.viewSets, func(old *session.Session, _ *viewSet) bool { return !slices.Contains(w.Sessions(), old) })
+		b.viewSets[s] = &viewSet{}
 	}
-	before := b.desk
-	b.desk = b.desks[s]
-	if _, err := s.Signal(b.selected); b.selected.Name != "" && err != nil {
-		b.selected = sim.Ref{} // a restart has made a smaller network
-	}
-	views := s.Model().Views(b.selected)
-	if !slices.EqualFunc(b.views, views, func(x *box, v sim.View) bool { return x.view.Kind == v.Kind }) {
-		*b.desk = desk{}
-		for _, v := range views {
-			b.views = append(b.views, &box{Pane: pane.For(v.Kind)})
-		}
-	}
-	for i, v := range views {
-		b.views[i].view, b.views[i].page = v, max(min(b.views[i].page, len(v.Pages)-1), 0)
-	}
-	if b.desk != before {
-		b.whyOpen, b.touched = false, true
+	before := b.viewSet
+	b.viewSet = b.viewSets[s]
+	b.refit(s)
+	if b.viewSet != before {
+		b.whyOpen = false
+		b.touched = true
 	}
 	b.enterLesson()
 	if !slices.Contains(b.ring(), b.focus) {
@@ -168,7 +146,7 @@ func (b *board) active() *box {
 }
 
 func (b *board) scene(x *box) pane.Scene {
-	s := pane.Scene{Session: b.session(), Workspace: b.workspace, Selected: b.selected, Radix: b.radix, Speed: b.speed()}
+	s := pane.Scene{ReadOnly: b.workspace.ReadOnly(), Selected: b.selected, Radix: b.radix, Speed: b.speed()}
 	if x != nil {
 		s.View, s.Focused = x.view, x == b.active()
 		if len(x.view.Pages) > 0 {
@@ -189,42 +167,6 @@ func (b *board) speed() float64 {
 	return 0
 }
 
-// take handles one input, which ends the last one's message.
-func (b *board) take(input func(*board)) {
-	b.answer = answer{}
-	b.message = message{height: b.message.height}
-	b.activity.Busy = false
-	input(b)
-	b.checkTasks(time.Now())
-	b.touched = true
-	b.choosing = b.focus == b.models && (b.message.browsing || b.handled == 0)
-}
-
-// run carries out a command line. A key's reply is dropped where it would only repeat the status line.
-func (b *board) run(line string, typed bool) {
-	b.change(func() error {
-		replies, err := command.Exec(b.workspace, line)
-		reply := strings.Join(slices.DeleteFunc(replies, func(r string) bool { return r == "" }), "\n")
-		if !typed && reply == b.session().Report(nil) {
-			reply = ""
-		} else if !typed && strings.HasPrefix(line, "load ") {
-			reply = "" // the message line has the description already, and i shows the rest
-		}
-		b.reply(reply)
-		return err
-	})
-}
-
-// reply shows one line on the message line, and more in a box.
-func (b *board) reply(text string) {
-	text = strings.TrimRight(text, "\n")
-	if strings.Contains(text, "\n") || len(text) > 2*b.terminal.width && b.terminal.width > 0 {
-		b.popup = titled("Reply", pane.NewReader(text))
-	} else {
-		b.say(text, news)
-	}
-}
-
 // handle passes an input to a pane. Whatever it leaves under its cursor is then the selected element.
 func (b *board) handle(x *box, in pane.Input) {
 	action := x.Handle(b.scene(x), in)
@@ -236,7 +178,7 @@ func (b *board) handle(x *box, in pane.Input) {
 func (b *board) act(x *box, action pane.Action) {
 	switch {
 	case action.Run != "":
-		b.run(action.Run, false)
+		b.run(action.Run, byKey)
 	case action.Prompt != "":
 		b.answer = answer{prompt: true, line: action.Prompt, hint: action.Hint}
 	case action.Lesson != nil:
@@ -251,100 +193,5 @@ func (b *board) flip(x *box, by int) {
 	if pages := len(x.view.Pages); pages > 1 {
 		x.page = (x.page + by + pages) % pages
 		b.selectIn(x)
-	}
-}
-
-func (b *board) selectIn(x *box) {
-	if selector, ok := x.Pane.(pane.Selector); ok {
-		if element := selector.Cursor(b.scene(x)); element.Name != "" {
-			b.selected, b.source = element, x
-		}
-	}
-}
-
-// subject returns the element that "why" and "break on it" mean: the one under the focused pane's cursor,
-// or else the last that was selected, or else one from the first pane of registers.
-func (b *board) subject() (sim.Ref, bool) {
-	b.selectIn(b.focus)
-	for _, kind := range []sim.ViewKind{sim.RegistersView, sim.GridView, sim.WaveView} {
-		for _, x := range b.views {
-			if b.selected.Name == "" && x.view.Kind == kind {
-				b.selectIn(x)
-			}
-		}
-	}
-	return b.selected, b.selected.Name != ""
-}
-
-// seek selects an element, and gives the focus to the first pane of registers that has it.
-func (b *board) seek(element sim.Ref) {
-	b.selected = element
-	b.enter(b.workspace)
-	for _, x := range b.views {
-		registers, ok := x.Pane.(*pane.Registers)
-		for page := 0; ok && page < len(x.view.Pages); page++ {
-			s := b.scene(x)
-			s.Page = x.view.Pages[page]
-			if registers.Seek(s, element) {
-				x.page, b.focus = page, x
-				b.selectIn(x)
-				return
-			}
-		}
-	}
-}
-
-func (b *board) boxAt(at image.Point) *box {
-	for _, x := range slices.Backward(b.visible) {
-		if at.In(x.rect) && (x == b.popup || slices.Contains(b.ring(), x)) {
-			return x
-		}
-	}
-	return nil
-}
-
-func (b *board) click(column, row int) {
-	at := image.Pt(column, row)
-	x := b.boxAt(at)
-	if b.popup != nil && x != b.popup && row < b.terminal.height-1 {
-		b.popup = nil
-		return
-	}
-	if x != nil && x != b.popup {
-		b.focus = x
-	}
-	if i := slices.IndexFunc(b.hotspots, func(h hotspot) bool { return at.In(h.Rectangle) }); i >= 0 && (x == nil || x != b.popup) {
-		b.hotspots[i].act()
-	} else if x != nil && at.In(x.rect.Inset(1)) {
-		b.handle(x, pane.Input{Kind: pane.Click, Point: at.Sub(x.rect.Inset(1).Min)})
-	} else if x == nil && row == b.timelineRow() {
-		b.act(nil, b.timeline.Handle(b.scene(nil), pane.Input{Kind: pane.Click, Point: image.Pt(column, 0)}))
-	}
-}
-
-func (b *board) wheel(column, row int, down bool) {
-	in := pane.Input{Kind: pane.Move, Point: image.Pt(0, -1)}
-	if down {
-		in.Y = 1
-	}
-	if x := b.boxAt(image.Pt(column, row)); x != nil {
-		if b.popup == nil {
-			b.focus = x
-		}
-		b.handle(x, in)
-	}
-}
-
-// complete finishes a command's word, or else the name of a file.
-func (b *board) complete(line string) {
-	b.answer.completions = command.Complete(b.workspace, line)
-	start := strings.LastIndex(line, " ") + 1
-	if len(b.answer.completions) > 0 || start == 0 || b.options.Paths == nil {
-		return
-	}
-	if c, err := command.Find(strings.Fields(line + " ?")[0]); err == nil && (c.Files || c.Name == "load") {
-		for _, path := range b.options.Paths(line[start:]) {
-			b.answer.completions = append(b.answer.completions, line[:start]+command.Quote(path))
-		}
 	}
 }

@@ -35,6 +35,9 @@ func openBoard(t testing.TB, catalog sim.Catalog, request sim.Request, width, he
 	return b
 }
 
+// runNow carries out a line, in the runner's place.
+func runNow(b *board, line string) { b.apply(b.take(func(b *board) { b.run(line, byKey) })) }
+
 // shortCatalog lists only some presets, so that random keys stay with one model.
 type shortCatalog struct {
 	presets.Catalog
@@ -46,15 +49,7 @@ func (c shortCatalog) List() []sim.Entry {
 }
 
 func TestRandomInputsBreakNothing(t *testing.T) {
-	var keys []string
-	for _, row := range ViewKeys() {
-		keys = append(keys, row.Keys...)
-	}
-	for _, c := range command.Table() {
-		for _, key := range c.Keys {
-			keys = append(keys, key.Key)
-		}
-	}
+	keys := Keys()
 	for _, names := range [][]string{
 		{"samact/iris", "samact/sine", "samact/worked-example", "samact/classify"},
 		{"dynsyn/identify", "dynsyn/race"},
@@ -69,7 +64,7 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 			b := openBoard(t, shortCatalog{names: names}, request, 120, 40)
 			random := rand.New(rand.NewPCG(*inputSeed, 0))
 			for range 10_000 {
-				b.take(func(b *board) { randomInput(b, random, keys) })
+				b.apply(b.take(func(b *board) { randomInput(b, random, keys) }))
 				b.enter(b.workspace)
 				if random.IntN(10) == 0 {
 					checkFrame(t, b)
@@ -79,7 +74,7 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 	}
 }
 
-func randomInput(b *board, random *rand.Rand, keys []string) {
+func randomInput(b *board, random *rand.Rand, keys []Key) {
 	x := random.IntN(b.terminal.width + 2)
 	y := random.IntN(b.terminal.height + 2)
 	switch n := random.IntN(100); {
@@ -97,7 +92,7 @@ func randomInput(b *board, random *rand.Rand, keys []string) {
 	}
 	if b.answer.prompt {
 		b.complete(b.answer.line)
-		b.run(b.answer.line+[]string{"0", "1", "-1", "3", "1e300", "0x7f", "nan", "spike"}[random.IntN(8)], true)
+		b.run(b.answer.line+[]string{"0", "1", "-1", "3", "1e300", "0x7f", "nan", "spike"}[random.IntN(8)], typed)
 	}
 	if s := b.session(); b.workspace.Running() {
 		_, _ = s.Step(random.Int64N(4), s.Description().Tick) // in the runner's place; an edit may have made it fail
@@ -125,7 +120,7 @@ func requestFor(e sim.Entry) sim.Request {
 func TestEveryPageOfEveryPresetShowsSomething(t *testing.T) {
 	for _, e := range (presets.Catalog{}).List() {
 		b := openBoard(t, presets.Catalog{}, requestFor(e), 80, 24)
-		b.run("step 3", true)
+		runNow(b, "step 3")
 		for _, x := range b.views {
 			for x.page = range x.view.Pages {
 				c := draw.NewCanvas(b.theme, 40, 12)
@@ -138,13 +133,35 @@ func TestEveryPageOfEveryPresetShowsSomething(t *testing.T) {
 	}
 }
 
-func TestTheFooterHasOnlyRealKeys(t *testing.T) {
-	for _, f := range footerKeys {
-		inCommands := slices.ContainsFunc(command.Table(), func(c command.Command) bool {
-			return slices.ContainsFunc(c.Keys, func(k command.Key) bool { return k.Key == f.key })
-		})
-		if inCommands == slices.ContainsFunc(ViewKeys(), func(k ViewKey) bool { return slices.Contains(k.Keys, f.key) }) {
-			t.Errorf("%q is in neither table of keys, or in both", f.key)
+func TestEachKeyHasOneRowAndOneThingToDo(t *testing.T) {
+	seen := map[string]bool{}
+	for _, key := range Keys() {
+		if seen[key.Name] {
+			t.Errorf("%q has two rows", key.Name)
+		}
+		seen[key.Name] = true
+		if _, err := command.Parse("", key.Line); err != nil {
+			t.Errorf("%q: %v", key.Name, err)
+		}
+		onBoard := key.Effect == Looks || key.Effect == Changes
+		if onBoard && (key.Line == "") == (key.press == nil) {
+			t.Errorf("%q needs either a line or a function", key.Name)
+		}
+	}
+}
+
+func TestNoInputChangesTheRunBeforeItsTurn(t *testing.T) {
+	b := openBoard(t, presets.Catalog{}, sim.Request{Name: "samact/xor"}, 120, 40)
+	runNow(b, "step 50; break tick > 90")
+	before := b.workspace.ReadOnly().Version()
+	for _, x := range b.ring() {
+		for _, key := range Keys() {
+			b.focus = x
+			b.paint(runner.Activity{}, time.Time{})
+			b.take(func(b *board) { b.press(key) })
+			if b.workspace.ReadOnly().Version() != before || b.workspace.Running() || len(b.session().Breakpoints()) != 1 {
+				t.Fatalf("%q in %s changed the run", key.Name, x.view.Title)
+			}
 		}
 	}
 }

@@ -34,21 +34,7 @@ type fork struct {
 	step   int
 }
 
-// change makes a change to the workspace, unless that is the teacher's. Every change that a user causes comes through here.
-func (b *board) change(do func() error) {
-	if b.following {
-		b.say(readOnly, problem)
-		return
-	}
-	b.popup = nil
-	err := do()
-	b.enter(b.workspace)
-	if err != nil {
-		b.say(err.Error(), problem)
-	}
-}
-
-func (b *board) toggleFollow(int) {
+func (b *board) toggleFollow() {
 	switch class := b.options.Class; {
 	case b.following:
 		b.answer.unfollow = true
@@ -62,15 +48,22 @@ func (b *board) toggleFollow(int) {
 			b.say("The teacher has not connected yet: press f again when they have.", problem)
 			return
 		}
-		b.workspace.Pause()
+		b.change(func() error {
+			b.workspace.Pause()
+			return nil
+		})
 		b.away = true
 		b.report()
 	}
 }
 
-func (b *board) forkRun(int) {
+func (b *board) forkRun() {
 	if !b.following {
 		b.say("F forks the teacher's run while you follow it; f starts that", problem)
+		return
+	}
+	if b.activity.Busy {
+		b.say("The teacher's run is in the middle of a command: press F again when that has ended.", problem)
 		return
 	}
 	var saved bytes.Buffer
@@ -105,7 +98,7 @@ func (b *board) comeBack(f *fork) {
 	})
 }
 
-func (b *board) toggleRoster(int) {
+func (b *board) toggleRoster() {
 	if roster := b.options.Class.Roster; roster != nil {
 		b.toggle("Class", func(*board) pane.Pane { return &pane.Roster{Students: roster} })
 	} else {

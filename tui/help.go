@@ -15,24 +15,19 @@ type helpRow struct{ name, help string }
 
 var arrowNames = strings.NewReplacer("left down up right", "arrows", "pgup pgdown", "pgup pgdn", "delete backspace", "delete")
 
-// help lists both tables of keys, side by side where there is room, and then the commands.
+func keyRows(groups []KeyGroup) (rows []helpRow) {
+	for _, group := range groups {
+		rows = append(rows, helpRow{arrowNames.Replace(strings.Join(group.Names, " ")), group.Help})
+	}
+	return rows
+}
+
+// help lists the keys, in two columns where there is room, and then the commands.
 func help(b *board) pane.Pane {
-	var running, viewing []helpRow
-	for _, c := range command.Table() {
-		for _, key := range c.Keys {
-			if n := len(running) - 1; n >= 0 && running[n].help == key.Help {
-				running[n].name += " " + key.Key
-			} else {
-				running = append(running, helpRow{key.Key, key.Help})
-			}
-		}
-	}
-	for _, row := range ViewKeys() {
-		viewing = append(viewing, helpRow{arrowNames.Replace(strings.Join(row.Keys, " ")), row.Help})
-	}
+	run, screen := KeyGroups()
 	t := b.theme
-	lines := section(t, "Keys for the run", running)
-	right := section(t, "Keys for the screen", viewing)
+	lines := section(t, "Keys for the run", keyRows(run))
+	right := section(t, "Keys for the screen", keyRows(screen))
 	if column := widest(t, lines) + 3; column+widest(t, right) <= b.terminal.width-4 {
 		lines = append(lines, make([][]draw.Span, max(len(right)-len(lines), 0))...)
 		for i, line := range right {

@@ -1,178 +1,198 @@
 package tui
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
-// ViewKey is a row of keys that work the screen. The keys that run commands are in command.Table.
-type ViewKey struct {
-	Keys []string // as Bubble Tea names them
-	Help string
+// Key is a row of the one table of keys. Dispatch, the help, the footer and the reference page all come from it.
+type Key struct {
+	Name   string // as Bubble Tea has it
+	Help   string // neighbours that have the same share a line of the help
+	Line   string // the command that it runs, if that is all it does
+	Effect Effect
+	Stops  bool // during a long command, it ends that instead
 
-	press func(b *board, n int) // n is which of the keys it was
+	press  func(*board) // in place of Line
+	knob   knob         // what Line nudges
+	asks   bool         // it may open the prompt or change seats, so later keys wait for its answer
+	closes bool         // while something is open that it closes, it does not stop a command
+	footer footerHint
 }
 
-// ViewKeys returns the keys in the order of the help.
-func ViewKeys() []ViewKey {
-	arrows := func(b *board, n int) { b.move([]image.Point{{X: -1}, {Y: 1}, {Y: -1}, {X: 1}}[n]) }
-	return []ViewKey{
-		{[]string{"tab", "shift+tab"}, "next, previous pane", func(b *board, n int) { b.turnFocus(1 - 2*n) }},
-		{[]string{"left", "down", "up", "right"}, "move in the pane", arrows},
-		{[]string{"h", "j", "k", "l"}, "the same as the arrows", arrows},
-		{[]string{"pgup", "pgdown"}, "move by a paneful", func(b *board, n int) { b.move(image.Pt(0, (2*n-1)*max(b.active().rect.Dy()-3, 1))) }},
-		{[]string{"home", "end"}, "move to the top, the bottom", func(b *board, n int) { b.move(image.Pt(0, (2*n-1)<<24)) }},
-		{[]string{"[", "]"}, "previous, next page", func(b *board, n int) { b.flip(b.focus, 2*n-1) }},
-		{[]string{"enter"}, "choose, or type a value", func(b *board, _ int) { b.handle(b.active(), pane.Input{Kind: pane.Enter}) }},
-		{[]string{"esc"}, "close, or go back", func(b *board, _ int) { b.close() }},
-		{[]string{"z"}, "zoom the pane", func(b *board, _ int) { b.zoomed = !b.zoomed }},
-		{[]string{"x"}, "change the radix", (*board).turnRadix},
-		{[]string{"g"}, "change the glyphs", (*board).turnGlyphs},
-		{[]string{"w"}, "why is this value so?", (*board).toggleWhy},
-		{[]string{"b"}, "break on this value, or not", (*board).toggleBreak},
-		{[]string{"delete", "backspace"}, "remove the breakpoint", func(b *board, _ int) { b.handle(b.active(), pane.Input{Kind: pane.Delete}) }},
-		{[]string{"<", ">"}, "jump along the timeline", (*board).jump},
-		{[]string{"i"}, "the run's data and scores", func(b *board, _ int) { b.toggle("About this run", about) }},
-		{[]string{"R"}, "resume an earlier run", (*board).offerSaved},
-		{[]string{"n", "N"}, "next, previous step of a lesson", (*board).turnStep},
-		{[]string{"a"}, "an answer to the step's task", (*board).revealAnswer},
-		{[]string{"f"}, "follow the teacher, or stop", (*board).toggleFollow},
-		{[]string{"F"}, "fork the teacher's run", (*board).forkRun},
-		{[]string{"c"}, "the class, for its teacher", (*board).toggleRoster},
-		{[]string{":"}, "type a command", func(b *board, _ int) { b.answer.prompt = true }},
-		{[]string{"?"}, "help", func(b *board, _ int) { b.toggle("Help", help) }},
-		{[]string{"q", "ctrl+c"}, "quit", func(b *board, _ int) { b.answer.quit = true }},
+// Effect is how far a key reaches.
+type Effect int
+
+const (
+	// Looks works the screen. It acts at once during a long command, and a follower may press it.
+	// A change that the focused pane makes of it is treated as any other.
+	Looks Effect = iota
+	// Changes alters the run. It waits its turn during a long command, and is refused to a follower.
+	Changes
+	// OpensPrompt, Quits and QuitsNow are the App's own, and never wait for the simulation.
+	OpensPrompt
+	Quits
+	QuitsNow // even ahead of keys that are held back
+)
+
+// knob is a notch of "eta", "mu" or "theta".
+type knob struct{ name, direction string }
+
+func (k knob) line(target string) string { return "nudge " + target + " " + k.direction }
+
+func knobKey(name string, k knob, help string) Key {
+	return Key{Name: name, Help: help, Line: k.line(k.name), Effect: Changes, knob: k}
+}
+
+func commandKey(name, line, help string) Key {
+	return Key{Name: name, Help: help, Line: line, Effect: Changes}
+}
+
+func screenKey(name, help string, press func(*board)) Key {
+	return Key{Name: name, Help: help, press: press}
+}
+
+func moveKey(name, help string, x, y int) Key {
+	return screenKey(name, help, func(b *board) { b.move(image.Pt(x, y)) })
+}
+
+func paneKey(name, help string, kind pane.InputKind) Key {
+	return screenKey(name, help, func(b *board) { b.handle(b.active(), pane.Input{Kind: kind}) })
+}
+
+func (k Key) changing() Key {
+	k.Effect = Changes
+	return k
+}
+
+func (k Key) asking() Key {
+	k.asks = true
+	return k
+}
+
+// inFooter offers the key in the footer. Those with the most to spare go first when room is short.
+func (k Key) inFooter(label string, spare int) Key {
+	return k.inFooterAs(func(*board) (string, int) { return label, spare })
+}
+
+func (k Key) inFooterAs(hint footerHint) Key {
+	k.footer = hint
+	return k
+}
+
+// Keys returns the table, in the order of the help and the footer.
+func Keys() []Key {
+	const allTheWay = 1 << 24
+	return []Key{
+		Key{Name: "esc", Help: "close, or go back", Stops: true, closes: true, press: (*board).close}.inFooterAs(closeHint),
+
+		Key{Name: "space", Help: "run or pause", Line: "toggle", Effect: Changes, Stops: true}.inFooterAs(runHint),
+		commandKey(".", "step", "step forward").inFooter("step", 2),
+		commandKey(",", "back", "step back").inFooter("back", 2),
+		commandKey("s", "level smaller", "smaller step").inFooter("step size", 7),
+		commandKey("S", "level larger", "larger step"),
+		commandKey("-", "speed slower", "slower").inFooter("slower", 6),
+		commandKey("+", "speed faster", "faster").inFooter("faster", 5),
+		commandKey("=", "speed faster", "faster"),
+		knobKey("e", knob{"eta", "down"}, "lower η"),
+		knobKey("E", knob{"eta", "up"}, "raise η"),
+		knobKey("m", knob{"mu", "down"}, "lower μ"),
+		knobKey("M", knob{"mu", "up"}, "raise μ"),
+		knobKey("t", knob{"theta", "down"}, "lower θ"),
+		knobKey("T", knob{"theta", "up"}, "raise θ"),
+
+		screenKey("tab", "next, previous pane", func(b *board) { b.turnFocus(+1) }).inFooter("pane", 3),
+		screenKey("shift+tab", "next, previous pane", func(b *board) { b.turnFocus(-1) }),
+		moveKey("left", "move in the pane", -1, 0),
+		moveKey("down", "move in the pane", 0, +1),
+		moveKey("up", "move in the pane", 0, -1),
+		moveKey("right", "move in the pane", +1, 0),
+		moveKey("h", "the same as the arrows", -1, 0),
+		moveKey("j", "the same as the arrows", 0, +1),
+		moveKey("k", "the same as the arrows", 0, -1),
+		moveKey("l", "the same as the arrows", +1, 0),
+		screenKey("pgup", "move by a paneful", func(b *board) { b.moveByPane(-1) }),
+		screenKey("pgdown", "move by a paneful", func(b *board) { b.moveByPane(+1) }),
+		moveKey("home", "move to the top, the bottom", 0, -allTheWay),
+		moveKey("end", "move to the top, the bottom", 0, +allTheWay),
+		screenKey("[", "previous, next page", func(b *board) { b.flip(b.focus, -1) }),
+		screenKey("]", "previous, next page", func(b *board) { b.flip(b.focus, +1) }).inFooterAs(pageHint),
+		paneKey("enter", "choose, or type a value", pane.Enter).asking(),
+		screenKey("z", "zoom the pane", func(b *board) { b.zoomed = !b.zoomed }).inFooter("zoom", 8),
+		screenKey("x", "change the radix", (*board).turnRadix),
+		screenKey("g", "change the glyphs", (*board).turnGlyphs),
+		screenKey("w", "why is this value so?", (*board).toggleWhy).inFooter("why", 4),
+		screenKey("b", "break on this value, or not", (*board).toggleBreak).changing().asking().inFooter("break", 9),
+		paneKey("delete", "remove the breakpoint", pane.Delete).changing(),
+		paneKey("backspace", "remove the breakpoint", pane.Delete).changing(),
+		screenKey("<", "jump along the timeline", func(b *board) { b.jump(-1) }).changing(),
+		screenKey(">", "jump along the timeline", func(b *board) { b.jump(+1) }).changing(),
+
+		commandKey("p", "pin", "pin the run").inFooter("pin", 10),
+		commandKey("r", "restart", "restart with my values").inFooter("restart", 10),
+		commandKey("u", "undo", "undo").inFooter("undo", 10),
+		commandKey("ctrl+r", "reload", "reload the run's files"),
+
+		screenKey("i", "the run's data and scores", func(b *board) { b.toggle("About this run", about) }).inFooter("scores", 11),
+		screenKey("R", "resume an earlier run", (*board).offerSaved),
+		screenKey("n", "next, previous step of a lesson", func(b *board) { b.turnStep(+1) }).changing(),
+		screenKey("N", "next, previous step of a lesson", func(b *board) { b.turnStep(-1) }).changing(),
+		screenKey("a", "an answer to the step's task", (*board).revealAnswer),
+		Key{Name: ":", Help: "type a command", Effect: OpensPrompt}.inFooterAs(commandHint),
+		screenKey("F", "fork the teacher's run", (*board).forkRun).asking().inFooterAs(forkHint),
+		screenKey("f", "follow the teacher, or stop", (*board).toggleFollow).asking().inFooterAs(followHint),
+		screenKey("c", "the class, for its teacher", (*board).toggleRoster).inFooterAs(rosterHint),
+		screenKey("?", "help", func(b *board) { b.toggle("Help", help) }).inFooter("help", 0),
+		Key{Name: "q", Help: "quit", Effect: Quits}.inFooter("quit", 0),
+		{Name: "ctrl+c", Help: "quit", Effect: QuitsNow},
 	}
 }
 
-func (b *board) press(key string) {
-	b.tour.note(key)
-	for _, row := range ViewKeys() {
-		if n := slices.Index(row.Keys, key); n >= 0 {
-			row.press(b, n)
-			return
+// KeyGroup is neighbours in the table that share their help.
+type KeyGroup struct {
+	Key   // the first
+	Names []string
+}
+
+// KeyGroups returns the lines of the help: those that run a command, and those that work the screen.
+func KeyGroups() (run, screen []KeyGroup) {
+	for _, key := range Keys() {
+		groups := &screen
+		if key.Line != "" {
+			groups = &run
+		}
+		if last := len(*groups) - 1; last >= 0 && (*groups)[last].Help == key.Help {
+			(*groups)[last].Names = append((*groups)[last].Names, key.Name)
+		} else {
+			*groups = append(*groups, KeyGroup{key, []string{key.Name}})
 		}
 	}
-	for _, c := range command.Table() {
-		if n := slices.IndexFunc(c.Keys, func(k command.Key) bool { return k.Key == key }); n >= 0 {
-			b.run(b.aimed(c.Keys[n].Line), false)
+	return run, screen
+}
+
+// findKey returns the zero Key, which does nothing, for a name that is not in the table.
+func findKey(name string) Key {
+	keys := Keys()
+	if i := slices.IndexFunc(keys, func(k Key) bool { return k.Name == name }); i >= 0 {
+		return keys[i]
+	}
+	return Key{}
+}
+
+// knobKeys returns the keys that nudge each knob: "e/E" for "eta".
+func knobKeys() map[string]string {
+	names := map[string][]string{}
+	for _, key := range Keys() {
+		if key.knob.name != "" {
+			names[key.knob.name] = append(names[key.knob.name], key.Name)
 		}
 	}
-}
-
-// aimed turns a knob's line to one element, where the focused pane's cursor picks one: a neuron's own threshold.
-func (b *board) aimed(line string) string {
-	words := strings.Fields(line)
-	selector, selects := b.focus.Pane.(pane.Selector)
-	if words[0] != "nudge" || !selects {
-		return line
+	labels := map[string]string{}
+	for knob := range names {
+		labels[knob] = strings.Join(names[knob], "/")
 	}
-	element := selector.Cursor(b.scene(b.focus))
-	signal, err := b.session().Signal(element)
-	found := err == nil && signal.Knob == words[1]
-	if registers, ok := selector.(*pane.Registers); ok && !found {
-		element, found = registers.Knob(b.scene(b.focus), words[1])
-	}
-	if found {
-		words[1] = element.String()
-	}
-	return strings.Join(words, " ")
-}
-
-func (b *board) move(by image.Point) { b.handle(b.active(), pane.Input{Kind: pane.Move, Point: by}) }
-
-func (b *board) turnFocus(by int) {
-	ring := b.ring()
-	b.message.browsing = true
-	b.popup, b.focus = nil, ring[(slices.Index(ring, b.focus)+by+len(ring))%len(ring)]
-}
-
-func (b *board) close() {
-	switch {
-	case b.popup != nil:
-		b.popup = nil
-	case b.focus == b.why && b.why.Pane.(*pane.Why).Back():
-	case b.zoomed:
-		b.zoomed = false
-	case b.whyOpen:
-		b.closeWhy()
-	}
-}
-
-func (b *board) closeWhy() {
-	b.whyOpen = false
-	if b.focus == b.why {
-		b.focus = b.source
-	}
-}
-
-func (b *board) toggleWhy(int) {
-	b.popup = nil
-	if b.focus == b.why {
-		b.closeWhy()
-	} else if _, found := b.subject(); found {
-		b.whyOpen = true
-		b.focus = b.why
-		b.zoomed = false
-	} else {
-		b.say("this model shows no values to ask about", problem)
-	}
-}
-
-// toggleBreak watches the element under the cursor, or for a spike waits for the next. Away from a cursor it asks for a condition.
-func (b *board) toggleBreak(int) {
-	_, selects := b.focus.Pane.(pane.Selector)
-	if !selects && b.focus != b.why {
-		b.act(nil, pane.AskForBreakpoint(b.scene(nil)))
-		return
-	}
-	element, _ := b.subject()
-	signal, err := b.session().Signal(element)
-	if err != nil {
-		return
-	}
-	line := "watch " + element.String()
-	if signal.Kind == sim.Spikes {
-		line = "break " + element.String() + " > 0"
-	}
-	for _, point := range b.session().Breakpoints() {
-		if point.String() == line {
-			line = fmt.Sprint("delete ", point.ID)
-		}
-	}
-	b.run(line, false)
-}
-
-func (b *board) jump(n int) {
-	b.act(nil, b.timeline.Handle(b.scene(nil), pane.Input{Kind: pane.Move, Point: image.Pt(2*n-1, 0)}))
-}
-
-func (b *board) turnRadix(int) {
-	b.radix = b.radix.Next()
-	b.say("fixed-point registers: "+b.radix.String(), news)
-}
-
-func (b *board) turnGlyphs(int) {
-	b.glyphs = b.glyphs.Next()
-	b.adapt(b.terminal)
-	b.say("glyphs: "+b.glyphs.String(), news)
-}
-
-func (b *board) offerSaved(int) {
-	b.toggle("Saved runs", func(b *board) pane.Pane { return &pane.Saved{Runs: b.options.Saved} })
-}
-
-// toggle opens a popup, or closes it if it is the one that is open.
-func (b *board) toggle(title string, content func(*board) pane.Pane) {
-	if b.popup != nil && b.popup.view.Title == title {
-		b.popup = nil
-	} else {
-		b.popup = titled(title, content(b))
-	}
+	return labels
 }

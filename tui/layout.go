@@ -83,10 +83,10 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	if main.Dy() >= viewRows*(leastRowHeight+2) { // two good rows are better than three low ones
 		count = viewRows
 	}
-	rows, hidden := b.deal(main.Dx(), count)
+	rows, hidden := b.deal(b.looks, main.Dx(), count)
 	if slices.Contains(hidden, wanted) {
 		b.promoted = wanted
-		rows, hidden = b.deal(main.Dx(), count)
+		rows, hidden = b.deal(b.looks, main.Dx(), count)
 	}
 	y := main.Min.Y
 	for i, height := range b.heights(rows, main.Dy()) {
@@ -135,38 +135,6 @@ func (b *board) heights(rows [][]*box, room int) []int {
 		}
 	}
 	return heights
-}
-
-// deal puts the views into at most count rows, the most important first.
-func (b *board) deal(width, count int) (rows [][]*box, hidden []*box) {
-	var used [viewRows]int
-	placed, opened := map[*box]bool{}, 0
-	rowOf := func(x *box) int { // a lesson's step has the top row for its own panes
-		if slices.Contains(b.looks, x) {
-			return 0
-		}
-		return min(max(x.view.Row, min(len(b.looks), 1)), viewRows-1)
-	}
-	for _, x := range slices.Concat([]*box{b.promoted}, b.looks, b.views) {
-		if x == nil || placed[x] {
-			continue
-		}
-		if row := &used[rowOf(x)]; *row+leastWidth(x.view.Kind, width) <= width && (*row > 0 || opened < count) {
-			if *row == 0 {
-				opened++
-			}
-			*row, placed[x] = *row+leastWidth(x.view.Kind, width), true
-		}
-	}
-	rows = make([][]*box, viewRows)
-	for _, x := range b.views {
-		if placed[x] {
-			rows[rowOf(x)] = append(rows[rowOf(x)], x)
-		} else {
-			hidden = append(hidden, x)
-		}
-	}
-	return slices.DeleteFunc(rows, func(row []*box) bool { return len(row) == 0 }), hidden
 }
 
 // widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.

@@ -32,8 +32,8 @@ type guide struct {
 
 // arrangement is the step that the views were last turned to, and the run that it had.
 type arrangement struct {
-	step *lesson.Step
-	desk *desk
+	step  *lesson.Step
+	views *viewSet
 }
 
 type checkpoint struct {
@@ -51,10 +51,10 @@ func (b *board) enterLesson() {
 	step := b.place.Step()
 	b.lesson.Pane.(*pane.Lesson).Place = b.place
 	b.lesson.view.Title = step.Title
-	if b.arranged == (arrangement{step, b.desk}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
+	if b.arranged == (arrangement{step, b.viewSet}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
 		return
 	}
-	b.arranged = arrangement{step, b.desk}
+	b.arranged = arrangement{step, b.viewSet}
 	b.looks = nil
 	b.promoted = nil
 	b.popup = nil
@@ -85,30 +85,34 @@ func (b *board) openLesson(l *lesson.Lesson) {
 }
 
 // turnStep goes to the next step or the one before. Outside a lesson it returns to the last, or starts the tour.
-func (b *board) turnStep(n int) {
-	if b.following {
-		b.say(readOnly, problem)
-		return
-	}
-	if b.place == nil {
-		l, err := lesson.Find(b.options.Lessons, firstLesson)
-		if places := b.options.Progress.Places(); len(places) > 0 {
-			l, err = places[len(places)-1].Lesson, nil
+func (b *board) turnStep(by int) {
+	b.change(func() error {
+		if b.place == nil {
+			return b.returnToLesson()
 		}
-		if err == nil {
-			b.openLesson(l)
+		l := b.place.Lesson
+		if to := b.place.N + by; to < len(l.Steps) {
+			return b.place.Go(b.workspace, max(to, 0))
 		}
-		return
-	}
-	if l, to := b.place.Lesson, b.place.N+1-2*n; to < len(l.Steps) {
-		b.change(func() error { return b.place.Go(b.workspace, max(to, 0)) })
-	} else {
-		b.focus, b.zoomed = b.models, false
+		b.focus = b.models
+		b.zoomed = false
 		b.say(fmt.Sprintf("That was the last step, with %d of %d tasks done. The arrows and enter pick what is next.", b.place.Passed(), l.Tasks()), news)
-	}
+		return nil
+	})
 }
 
-func (b *board) revealAnswer(int) {
+func (b *board) returnToLesson() error {
+	progress := b.options.Progress
+	if places := progress.Places(); len(places) > 0 {
+		return progress.Open(b.workspace, places[len(places)-1].Lesson)
+	}
+	if l, err := lesson.Find(b.options.Lessons, firstLesson); err == nil {
+		return progress.Open(b.workspace, l)
+	}
+	return nil
+}
+
+func (b *board) revealAnswer() {
 	if b.place != nil {
 		b.lesson.Pane.(*pane.Lesson).Reveal()
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +31,11 @@ type message struct {
 	height   int // the lines that the last frame gave to messages
 }
 
-func (b *board) say(text string, tone tone) { b.message.text, b.message.tone = text, tone }
+func (b *board) say(text string, tone tone) {
+	b.message.text = text
+	b.message.tone = tone
+	b.message.since = time.Time{}
+}
 
 // age ends old news, and any message when the run stops by itself, so that the reason shows.
 // It needs no timer, since a running model brings frames.
@@ -43,19 +48,6 @@ func (m *message) age(now time.Time, running bool) {
 	}
 	m.running = running
 }
-
-// tour is how far a newcomer has followed the hints.
-type tour struct{ pressed []string }
-
-var tourKeys = []string{"space", ",", "w"}
-
-func (t *tour) note(key string) {
-	if slices.Contains(tourKeys, key) && !t.has(key) {
-		t.pressed = append(t.pressed, key)
-	}
-}
-
-func (t *tour) has(key string) bool { return slices.Contains(t.pressed, key) }
 
 // urgentMessage returns what must be read whole, however many lines it takes, or "".
 func (b *board) urgentMessage() (string, draw.Style) {
@@ -71,7 +63,7 @@ func (b *board) urgentMessage() (string, draw.Style) {
 	switch {
 	case b.following && b.message.text == "":
 	case b.activity.Busy && !b.following:
-		return "working: space or esc stops it", t.Warn
+		return b.workingMessage(), t.Warn
 	case b.message.text != "" && b.message.tone == problem:
 		return b.message.text, t.Bad
 	case b.message.text != "":
@@ -87,6 +79,18 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		return status.Warning, t.Warn
 	}
 	return "", t.Plain
+}
+
+// workingMessage says how to end a long command, after the answer to any input that was taken meanwhile.
+func (b *board) workingMessage() string {
+	text := "working: " + strings.Join(b.stopKeys(), " or ") + " stops it"
+	if b.waiting > 0 {
+		text += fmt.Sprintf("; %d more waiting", b.waiting)
+	}
+	if b.message.text != "" {
+		return b.message.text + " (" + text + ")"
+	}
+	return text
 }
 
 func (b *board) isBrowsing() bool { return b.popup != nil || b.focus == b.why || b.message.browsing }
@@ -114,17 +118,17 @@ func (b *board) quietMessage() []draw.Span {
 	case b.following:
 		return hint("The teacher's run: ", "F", " forks it, ", "f", " goes back.")
 	case b.session().Model().Outcome() != sim.Going, b.place != nil:
-	case !b.tour.has("space") && len(b.options.Saved) > 0:
+	case !b.pressed["space"] && len(b.options.Saved) > 0:
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)
-	case !b.tour.has("space") && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
+	case !b.pressed["space"] && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
 		return append(hint("Press ", "space", " to run, or ", "n", " for a guided tour. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
-	case !b.tour.has("space"):
+	case !b.pressed["space"]:
 		return append(hint("Press ", "space", " to run. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
-	case !b.tour.has(",") && running:
+	case !b.pressed[","] && running:
 		return hint("", "space", " pauses, and ", ",", " steps back in time")
-	case !b.tour.has(","):
+	case !b.pressed[","]:
 		return hint("", ",", " steps back in time, and ", ".", " forward")
-	case !b.tour.has("w") && !running:
+	case !b.pressed["w"] && !running:
 		return hint("", "w", " shows why a value is what it is")
 	}
 	return []draw.Span{{Text: b.session().Setup().Description, Style: t.Dim}}

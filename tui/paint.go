@@ -3,21 +3,20 @@ package tui
 import (
 	"fmt"
 	"image"
-	"slices"
 	"time"
 
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
 // paint makes a frame. From the top it has the status line, the panes, the timeline, the message and the footer.
 func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
-	b.activity, b.hotspots = activity, nil
+	b.activity = activity
+	b.hotspots = nil
 	c := draw.NewCanvas(b.theme, b.terminal.width, b.terminal.height)
-	b.message.age(now, b.workspace.Running())
-	if b.workspace.Running() {
-		b.tour.note("space")
+	b.message.age(now, b.workspace.Running() && !activity.Busy)
+	if b.workspace.Running() && !activity.Busy {
+		b.pressed["space"] = true
 	}
 
 	b.checkTasks(now)
@@ -35,7 +34,8 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 		b.paintBorder(part, x)
 	}
 
-	b.paintStatus(c.Sub(0, 0, c.W, 1))
+	status := statusLine{theme: b.theme, workspace: b.workspace, activity: activity, moving: b.speed() > 0, following: b.following}
+	b.paintItems(c.Sub(0, 0, c.W, 1), 0, status.items())
 	if b.timelineRow() > 1 {
 		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
 		if message := c.Sub(1, b.timelineRow()+1, c.W-1, b.message.height); urgent == "" {
@@ -109,11 +109,6 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 	if corner.Text != "" && at+c.Width(corner.Text)+2 <= bottom.W {
 		bottom.Right(bottom.W, 0, " "+corner.Text+" ", corner.Style)
 	}
-}
-
-// scored returns the box that carries the score: the first plot.
-func (b *board) scored() *box {
-	return b.views[max(slices.IndexFunc(b.views, func(x *box) bool { return x.view.Kind == sim.PlotView }), 0)]
 }
 
 // paintHidden names the views that have no place, at the end of the message line. A click brings one in.

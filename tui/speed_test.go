@@ -28,11 +28,11 @@ func eachNetwork(bench *testing.B, run func(*testing.B, sim.Request)) {
 // composeAfterEachTick draws every pane afresh, as after a key. The ticks are not timed.
 func composeAfterEachTick(bench *testing.B, b *board) {
 	b.paint(runner.Activity{}, time.Time{})
-	b.run("step 20; speed max", true)
+	runNow(b, "step 20; speed max")
 	b.paint(runner.Activity{}, time.Time{})
 	for bench.Loop() {
 		bench.StopTimer()
-		b.take(func(b *board) { b.run("step; continue", false) })
+		runNow(b, "step; continue")
 		bench.StartTimer()
 		b.enter(b.workspace)
 		_ = b.paint(runner.Activity{}, time.Time{}).String()

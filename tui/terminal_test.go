@@ -29,6 +29,7 @@ type terminal struct {
 	runner *runner.Runner
 	keys   *io.PipeWriter
 	ended  chan error
+	resize func(width, height int)
 
 	mu     sync.Mutex
 	screen *vt.Emulator
@@ -61,6 +62,15 @@ func connect(t *testing.T, runner *runner.Runner, options tui.Options) *terminal
 	term := &terminal{T: t, runner: runner, keys: keys, ended: make(chan error, 1), screen: vt.NewEmulator(options.Width, options.Height)}
 	fmt.Fprint(term.screen, "\x1b[20h") // a line feed also returns, as a tty's driver would have it
 	go io.Copy(keys, term.screen)       // the emulator's answers to queries
+	options.Started = func(program *tea.Program) {
+		term.resize = func(width, height int) {
+			term.mu.Lock()
+			term.screen.Resize(width, height)
+			term.mu.Unlock()
+			program.Send(tea.WindowSizeMsg{Width: width, Height: height})
+			term.wait(sim.FramePeriod)
+		}
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan struct{})
 	go func() {

@@ -47,16 +47,13 @@ func appCommand() *cobra.Command {
 		if err := checkTerminal(cmd, name); err != nil {
 			return err
 		}
-		replies, err := script.Run(w)
-		if err != nil {
+		if err := script.Check(w); err != nil {
 			return err
 		}
-		if len(replies) == 0 && (cmd.Flags().Changed("data") || cmd.Flags().Changed("test")) {
-			replies = w.Session().Description().Notes
-		} else {
-			replies = replies[max(len(replies)-1, 0):]
+		options.Script = script
+		if len(script) == 0 && (cmd.Flags().Changed("data") || cmd.Flags().Changed("test")) {
+			options.Message = strings.Join(w.Session().Description().Notes, "\n")
 		}
-		options.Message = strings.Join(replies, "\n")
 		return showApp(cmd, w, options)
 	}
 	return cmd

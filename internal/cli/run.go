@@ -138,7 +138,11 @@ func runWithProgress(cmd *cobra.Command, w *session.Workspace, script command.Sc
 			m := w.Session().Model()
 			done, total := m.Progress()
 			status := m.Status()
-			return done / max(total, 1), strings.Join(append(status.Where[:min(len(status.Where), 1)], status.Score), "  ")
+			label := status.Score
+			if len(status.Place) > 0 {
+				label = status.Place[0].String() + "  " + label
+			}
+			return done / max(total, 1), label
 		})
 		return nil
 	}

@@ -37,15 +37,21 @@ func (m *model) miss() float64 {
 	return max(off(p[atAlpha], truth.alpha), off(math.Exp(p[atB]), truth.beta), off(p[atGamma], truth.gamma))
 }
 
+func (m *model) where() sim.Place {
+	iteration := sim.Counted("iteration", int64(m.tick))
+	if m.racing {
+		return sim.Place{iteration, {Value: fmt.Sprintf("%d of %d running", m.count(optim.Running), len(m.runners))}}
+	}
+	r := m.shown()
+	return sim.Place{iteration, {Value: optimizers[r.kind].name}, sim.Counted("passes", int64(r.Passes))}
+}
+
 func (m *model) Status() sim.Status {
 	r := m.shown()
-	s := sim.Status{
-		Where:   []string{fmt.Sprint("iteration ", m.tick), optimizers[r.kind].name, fmt.Sprint("passes ", r.Passes)},
-		Warning: m.warning(),
-	}
+	s := sim.StatusAt(m.where())
+	s.Warning = m.warning()
 	switch {
 	case m.racing:
-		s.Where = []string{s.Where[0], fmt.Sprintf("%d of %d running", m.count(optim.Running), len(m.runners))}
 		leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
 		s.Score = optimizers[leader.kind].short + " leads"
 	case m.data.shape != nil:

@@ -60,20 +60,26 @@ func (m *model) place() (epoch, trial int64) {
 	return before/rows + 1, before%rows + 1
 }
 
+func (m *model) where() sim.Place {
+	cycle := sim.Counted("cycle", int64(m.cycle))
+	if m.task == necker {
+		percept := [...]string{"undecided", "first cube", "second cube"}[m.winner()]
+		return sim.Place{cycle, {Value: percept}}
+	}
+	epoch, trial := m.place()
+	where := sim.Place{sim.CountedOf("epoch", epoch, int64(m.epochs)), sim.CountedOf("trial", trial, int64(len(m.order)))}
+	if m.tick == 0 {
+		return append(where, sim.Coordinate{Value: "ready"}, cycle)
+	}
+	phase := [...]string{betweenTrials: "learned", inMinus: "minus phase", betweenPhases: "answered", inPlus: "plus phase"}[m.stage]
+	return append(where, sim.Coordinate{Value: phase}, cycle, sim.Coordinate{Value: m.train.names[m.row]})
+}
+
 // Status implements sim.Model.
 func (m *model) Status() sim.Status {
-	epoch, trial := m.place()
-	phase := [...]string{betweenTrials: "learned", inMinus: "minus phase", betweenPhases: "answered", inPlus: "plus phase"}[m.stage]
-	if m.tick == 0 {
-		phase = "ready"
-	}
-	s := sim.Status{Where: []string{fmt.Sprintf("epoch %d/%d", epoch, m.epochs), fmt.Sprintf("trial %d/%d", trial, len(m.order)), phase, fmt.Sprint("cycle ", m.cycle)}}
-	if m.tick > 0 {
-		s.Where = append(s.Where, m.train.names[m.row])
-	}
+	s := sim.StatusAt(m.where())
 	switch fields := m.lineFields(); {
 	case m.task == necker:
-		s.Where = []string{fmt.Sprint("cycle ", m.cycle), [...]string{"undecided", "first cube", "second cube"}[m.winner()]}
 		s.Score = fmt.Sprint("flips ", m.flips)
 	case fields != nil:
 		s.Score = fmt.Sprintf("%d/%d lines", fields.detectors(), lineCount)

@@ -32,14 +32,22 @@ func (m *Model) place() place {
 // Status says where the run is. Within a tick it names the phase that has just run.
 func (m *Model) Status() sim.Status {
 	at := m.place()
-	where := []string{fmt.Sprintf("epoch %d/%d", at.epoch, m.epochs), fmt.Sprint("sample ", at.sample), fmt.Sprintf("t %d/%d", at.t, m.ticks)}
+	where := sim.Place{
+		sim.CountedOf("epoch", at.epoch, int64(m.epochs)),
+		sim.Counted("sample", at.sample),
+		sim.CountedOf("t", at.t, int64(m.ticks)),
+	}
 	if _, sub := m.net.Position(); sub == 1 {
-		where = append(where, "phase ENCODE")
+		where = append(where, sim.Coordinate{Name: "phase", Value: "ENCODE"})
 	} else if sub > 1 {
 		phase, layer := m.net.Settings().PhaseAt(sub - 1)
-		where = append(where, fmt.Sprintf("phase %s l%d", phase, layer+1))
+		where = append(where, sim.Coordinate{Name: "phase", Value: fmt.Sprintf("%s l%d", phase, layer+1)})
 	}
-	return sim.Status{Where: where, Score: m.headline(), Warning: m.warning(), Resume: "raise epochs to go on"}
+	status := sim.StatusAt(where)
+	status.Score = m.headline()
+	status.Warning = m.warning()
+	status.Resume = "raise epochs to go on"
+	return status
 }
 
 func (m *Model) headline() string {

@@ -118,10 +118,14 @@ func (m *Model) Progress() (done, total float64) { return float64(m.now) * dt, f
 
 func (m *Model) Status() sim.Status {
 	done, total := m.Progress()
-	s := sim.Status{Where: []string{fmt.Sprintf("%.1f/%g ms", done, total)}, Resume: "raise ms to go on, or change theta to look again"}
+	where := sim.Place{{Value: fmt.Sprintf("%.1f/%g ms", done, total)}}
+	if !m.settled() {
+		where = append(where, sim.Coordinate{Value: "settling"})
+	}
+	s := sim.StatusAt(where)
+	s.Resume = "raise ms to go on, or change theta to look again"
 	switch {
-	case !m.settled():
-		s.Where = append(s.Where, "settling")
+	case !m.settled(): // there is no score yet
 	case m.textures != nil && m.textures.labelled > 0:
 		s.Score = fmt.Sprintf("test %.0f/%d, exact %d", m.right(), m.textures.labelled, m.textures.exact.right)
 	default:

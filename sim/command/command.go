@@ -18,7 +18,9 @@ type Command struct {
 	Name, Usage, Help string
 	Short             string // another name for it
 	Group             string
-	Keys              []Key
+	Reply             ReplyKind
+	// Looks marks a quick command that changes nothing, and so may run in the middle of another.
+	Looks bool
 	// Files marks a command that always reads or writes files. A workspace that has sim.NoFiles refuses it.
 	Files bool
 
@@ -27,8 +29,15 @@ type Command struct {
 	complete func(w *session.Workspace, before []string) []string // the words that may follow those before
 }
 
-// Key is a key of the app that runs a command line.
-type Key struct{ Key, Line, Help string }
+// ReplyKind says what a command's reply tells, so that a screen can leave out what it shows already.
+type ReplyKind int
+
+const (
+	News          ReplyKind = iota
+	Position                // where the run is
+	PositionOrHit           // the same, or the breakpoint that stopped it there
+	Description             // what the run is
+)
 
 // call is one use of a command.
 type call struct {
@@ -134,7 +143,24 @@ func Exec(w *session.Workspace, line string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return script.run(w, false)
+	return script.Exec(w)
+}
+
+// Exec is Run for a line that a user has typed: see the function Exec.
+func (script Script) Exec(w *session.Workspace) ([]string, error) { return script.run(w, false) }
+
+// Commands returns the table's row for each of the script's commands.
+func (script Script) Commands() []*Command {
+	commands := make([]*Command, len(script))
+	for i, c := range script {
+		commands[i] = c.command
+	}
+	return commands
+}
+
+// OnlyLooks reports whether every command is marked Looks.
+func (script Script) OnlyLooks() bool {
+	return !slices.ContainsFunc(script, func(c call) bool { return !c.command.Looks })
 }
 
 func (script Script) run(w *session.Workspace, waitAtEnd bool) (replies []string, err error) {
@@ -208,10 +234,13 @@ func (script Script) RunOrFinish(w *session.Workspace) ([]string, error) {
 }
 
 // String returns the commands, one to a line.
-func (script Script) String() string {
+func (script Script) String() string { return strings.Join(script.Lines(), "\n") }
+
+// Lines returns each command as it would be typed.
+func (script Script) Lines() []string {
 	var lines []string
 	for _, c := range script {
-		lines = append(lines, c.command.Name+" "+c.rest)
+		lines = append(lines, strings.TrimSpace(c.command.Name+" "+c.rest))
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }

@@ -91,16 +91,6 @@ func TestComplete(t *testing.T) {
 	}
 }
 
-func TestEveryKeyRunsACommand(t *testing.T) {
-	for _, c := range command.Table() {
-		for _, key := range c.Keys {
-			if script, err := command.Parse("", key.Line); err != nil || !strings.HasPrefix(script.String(), c.Name) {
-				t.Errorf("%s: %v", key.Key, err)
-			}
-		}
-	}
-}
-
 func FuzzExec(f *testing.F) {
 	for _, seed := range []string{"step 3; back 2 phase", "set l1.W[0,:] +=1", `pin "x`, "goto 3+99", "print l1.W[", "step '' ''", "load --seed", "why tick", "b ;;#"} {
 		f.Add(seed)

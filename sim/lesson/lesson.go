@@ -48,11 +48,7 @@ type Task struct {
 
 // Solution returns commands that do the task, as one line.
 func (t *Task) Solution() string {
-	lines := strings.Split(withoutClaims(t.solution).String(), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-	}
-	return strings.Join(lines, "; ")
+	return strings.Join(withoutClaims(t.solution).Lines(), "; ")
 }
 
 // Tasks returns how many things the lesson has to try.
@@ -99,19 +95,10 @@ func indexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// verbs returns the name of each command.
-func verbs(script command.Script) []string {
-	names := make([]string, len(script))
-	for i := range script {
-		names[i], _, _ = strings.Cut(script[i:i+1].String(), " ")
-	}
-	return names
-}
-
 // withoutClaims leaves out the expects, which are for Check and would only keep a student waiting.
 func withoutClaims(script command.Script) (kept command.Script) {
-	for i, verb := range verbs(script) {
-		if verb != "expect" {
+	for i, c := range script.Commands() {
+		if c.Name != "expect" {
 			kept = append(kept, script[i])
 		}
 	}
@@ -119,4 +106,6 @@ func withoutClaims(script command.Script) (kept command.Script) {
 }
 
 // loads reports whether the step starts afresh. If not, it carries on from the last one's solutions.
-func (s *Step) loads() bool { return len(s.scene) > 0 && verbs(s.scene)[0] == "load" }
+func (s *Step) loads() bool { return len(s.scene) > 0 && isLoad(s.scene.Commands()[0]) }
+
+func isLoad(c *command.Command) bool { return c.Name == "load" }

@@ -153,7 +153,7 @@ func (p *parser) block(kind string) error {
 		return err
 	case kind == "check" && len(withoutClaims(script)) > 0:
 		return p.fail("a check only looks: write each of its lines as expect CONDITION")
-	case kind == "solution" && slices.Contains(verbs(script), "load"):
+	case kind == "solution" && slices.ContainsFunc(script.Commands(), isLoad):
 		return p.fail("a student who loads another preset leaves the lesson: load it in the next step's scene")
 	}
 	*into, p.n = append(*into, script...), p.n+1+length

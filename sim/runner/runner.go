@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
-	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,33 +22,24 @@ const (
 // Its methods may be called from any goroutine, and only Close waits. While paused it has no timer.
 type Runner struct {
 	workspace *session.Workspace
-	wake      chan struct{}
+	queue     queue
 	done      chan struct{}
 	failure   error
-	interrupt atomic.Bool
 	closing   atomic.Bool
-
-	mu   sync.Mutex
-	jobs []job
 
 	// The rest belongs to the goroutine.
 	turn      turn
+	batch     batch
 	viewers   []*viewer
 	nextFrame time.Time
 	stale     bool          // something has changed since the last frame
-	deadline  time.Time     // while frames are being made, when their replays must give way; else zero
-	patience  time.Duration // the extra time that the next frames get, since the last were cut short
+	deadline  time.Time     // during a look, when its replays must give way; else zero
+	extraTime time.Duration // added to the next deadline, since the last frames were cut short
 	activity  Activity
 	meter     struct {
 		since time.Time
 		ticks int64
 	}
-}
-
-// job is a piece of queued work. One that only looks names the viewer that it is for, and no other gets a frame.
-type job struct {
-	work func(*session.Workspace)
-	only *viewer
 }
 
 // Activity is what a frame is told about the runner.
@@ -63,7 +52,7 @@ type Activity struct {
 func Start(w *session.Workspace) *Runner { return start(w, nil) }
 
 func start(w *session.Workspace, share *Share) *Runner {
-	r := &Runner{workspace: w, wake: make(chan struct{}, 1), done: make(chan struct{}), turn: turn{share: share}}
+	r := &Runner{workspace: w, queue: queue{wake: make(chan struct{}, 1)}, done: make(chan struct{}), turn: turn{share: share}}
 	w.Yield = r.yield
 	go func() {
 		defer close(r.done)
@@ -83,24 +72,12 @@ func start(w *session.Workspace, share *Share) *Runner {
 	return r
 }
 
-// Do queues a job. Jobs run in order, and a frame follows them at once.
-func (r *Runner) Do(work func(*session.Workspace)) { r.queue(job{work: work}) }
+// Do queues a change. A frame follows it at once.
+func (r *Runner) Do(change Change) { r.queue.add(job{change: change}) }
 
-func (r *Runner) queue(j job) {
-	r.mu.Lock()
-	r.jobs = append(r.jobs, j)
-	r.mu.Unlock()
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
-}
-
-// Interrupt ends the long moves of the jobs that have been queued so far.
-func (r *Runner) Interrupt() {
-	r.interrupt.Store(true)
-	r.Do(func(*session.Workspace) { r.interrupt.Store(false) })
-}
+// Interrupt ends the long moves of all the jobs that have been queued so far, and of no later one.
+// Their short changes are still made, and they leave the run paused.
+func (r *Runner) Interrupt() { r.queue.interrupt() }
 
 // Done is closed when the goroutine has ended, through Close or a panic.
 func (r *Runner) Done() <-chan struct{} { return r.done }
@@ -109,7 +86,7 @@ func (r *Runner) Done() <-chan struct{} { return r.done }
 // if one ended it sooner. The workspace is then the caller's again.
 func (r *Runner) Close() error {
 	r.closing.Store(true)
-	r.Interrupt()
+	r.queue.signal()
 	<-r.done
 	return r.failure
 }
@@ -126,14 +103,15 @@ func (r *Runner) loop() {
 			return
 		}
 		if !r.workspace.Running() {
-			last, r.activity.Rate = time.Time{}, 0
+			last = time.Time{}
+			r.activity.Rate = 0
 			r.publish()
 			if !r.stale {
 				r.idle(nil)
 			}
 			continue
 		}
-		if r.turn.rest(runLead, r.wake) {
+		if r.turn.rest(runLead, r.queue.wake) {
 			continue
 		}
 
@@ -182,50 +160,9 @@ func (r *Runner) idle(alarm <-chan time.Time) {
 	r.turn.end()
 	select {
 	case <-alarm:
-	case <-r.wake:
+	case <-r.queue.wake:
 	}
 	r.turn.begin()
-}
-
-// makeWay holds back a job or a long replay that has had more than its share, until it is interrupted.
-func (r *Runner) makeWay() {
-	for r.turn.rest(jobLead, nil) && !r.interrupt.Load() {
-	}
-}
-
-func (r *Runner) runJobs() {
-	select {
-	case <-r.wake:
-	default:
-	}
-	r.mu.Lock()
-	jobs := r.jobs
-	r.jobs = nil
-	r.mu.Unlock()
-	if len(jobs) == 0 {
-		return
-	}
-	var lookers []*viewer
-	changed, due := false, r.nextFrame
-	r.activity.Busy = true
-	r.nextFrame = time.Now().Add(sim.FramePeriod)
-	for _, j := range jobs {
-		r.makeWay()
-		j.work(r.workspace)
-		if j.only == nil {
-			changed = true
-		} else if !slices.Contains(lookers, j.only) {
-			lookers = append(lookers, j.only)
-		}
-	}
-	r.activity.Busy = false
-	if changed {
-		r.stale = true
-		r.publish()
-	} else {
-		r.capture(lookers)
-		r.nextFrame = due
-	}
 }
 
 func (r *Runner) play(ticks int64) {
@@ -237,46 +174,7 @@ func (r *Runner) play(ticks int64) {
 	r.meter.ticks += ticks
 	if elapsed := time.Since(r.meter.since); elapsed >= time.Second/2 {
 		r.activity.Rate = float64(r.meter.ticks) / elapsed.Seconds()
-		r.meter.since, r.meter.ticks = time.Now(), 0
+		r.meter.since = time.Now()
+		r.meter.ticks = 0
 	}
-}
-
-// yield keeps frames coming during a command's long move, and lets Interrupt end it.
-func (r *Runner) yield() error {
-	publishing := !r.deadline.IsZero()
-	if r.activity.Busy || publishing && r.patience > 0 {
-		r.makeWay()
-	}
-	switch {
-	case r.closing.Load() || r.interrupt.Load() && r.activity.Busy:
-		return sim.ErrInterrupted
-	case publishing && (time.Now().After(r.deadline) || r.patience > 0 && len(r.wake) > 0):
-		r.stale = true
-		return sim.ErrInterrupted
-	case !publishing && r.activity.Busy && !time.Now().Before(r.nextFrame):
-		r.stale = true
-		r.publish()
-	}
-	return nil
-}
-
-func (r *Runner) publish() {
-	if !r.stale {
-		return
-	}
-	r.stale = false
-	r.capture(r.viewers)
-	r.nextFrame = time.Now().Add(sim.FramePeriod)
-	r.patience = min(2*r.patience+sim.FramePeriod, time.Minute)
-	if !r.stale {
-		r.patience = 0
-	}
-}
-
-func (r *Runner) capture(viewers []*viewer) {
-	r.deadline = time.Now().Add(sim.FramePeriod/2 + r.patience)
-	for _, v := range viewers {
-		v.capture(r.workspace, r.activity)
-	}
-	r.deadline = time.Time{}
 }

@@ -24,8 +24,17 @@ func NewViewer[F any](r *Runner) *Viewer[F] {
 	return v
 }
 
-// Look queues a job that changes nothing in the workspace, so that a frame follows it for this viewer alone.
-func (v *Viewer[F]) Look(work func(*session.Workspace)) { v.runner.queue(job{work, v.viewer}) }
+// Send queues an input. It runs in its turn or, if a long change is at work before it, at that one's next breathing point,
+// where it is told that the runner is Busy. Unless it calls for a change, a frame follows it for this viewer alone.
+func (v *Viewer[F]) Send(input Input) { v.runner.queue.add(job{input: input, viewer: v.viewer}) }
+
+// Look sends an input that never calls for a change.
+func (v *Viewer[F]) Look(work func(*session.Workspace)) {
+	v.Send(func(w *session.Workspace, _ Activity) Change {
+		work(w)
+		return nil
+	})
+}
 
 // Request says how frames are made from now on, and asks for one. Capture runs on the runner's goroutine.
 // It only looks, and copies what it keeps, so that the frame can be drawn while the model moves on.

@@ -14,8 +14,8 @@ type Why struct {
 	Value   float64
 	Fixed   sim.Fixed
 	Written sim.Position
-	Where   []string // the model's own words for that position
-	Note    string   // in place of an explanation: the edit that wrote the value, or why there is no equation
+	Place   sim.Place // the model's own words for that position
+	Note    string    // in place of an explanation: the edit that wrote the value, or why there is no equation
 	sim.Explanation
 
 	before, after Moment
@@ -74,7 +74,7 @@ func (s *Session) Why(element sim.Ref, at Moment) (Why, error) {
 	if before != nil {
 		why.before, earlierModel = before.moment(), before.model
 	}
-	why.Where = after.model.Status().Where
+	why.Place = after.model.Status().Place
 	if explanation, ok := after.model.(sim.Explainer).Explain(element, earlierModel); ok {
 		why.Explanation, why.Note = explanation, ""
 	} else if before == nil {
@@ -123,15 +123,20 @@ func (p *player) bitsOf(element sim.Ref) (bits uint64, exists bool) {
 	return math.Float64bits(signal.At(0)), true
 }
 
+// Subject returns the element with its value: "l1.U[0] = 0.5 (0x00080000)".
+func (w Why) Subject() string {
+	subject := fmt.Sprintf("%v = %s", w.Element, w.Fixed.Format(w.Value))
+	if w.Fixed.Bits > 0 {
+		subject += " (" + w.Fixed.Hex(w.Value) + ")"
+	}
+	return subject
+}
+
 // Heading returns the first line of the explanation: the value, and when it was written.
 func (w Why) Heading() string {
-	heading := fmt.Sprintf("%v = %s", w.Element, w.Fixed.Format(w.Value))
-	if w.Fixed.Bits > 0 {
-		heading += " (" + w.Fixed.Hex(w.Value) + ")"
-	}
-	heading += fmt.Sprintf(" at tick %v", w.Written)
-	if len(w.Where) > 0 {
-		heading += " (" + strings.Join(w.Where, ", ") + ")"
+	heading := fmt.Sprintf("%s at tick %v", w.Subject(), w.Written)
+	if len(w.Place) > 0 {
+		heading += fmt.Sprintf(" (%v)", w.Place)
 	}
 	return heading
 }

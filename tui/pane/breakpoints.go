@@ -1,9 +1,10 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -16,12 +17,7 @@ func (b *Breakpoints) Draw(s Scene, c draw.Canvas) Caption {
 		c.Notice("none: b sets one")
 		return Caption{}
 	}
-	stopped := 0
-	for _, hit := range s.Hits() {
-		if hit.At == s.Now().At {
-			stopped = hit.ID
-		}
-	}
+	stopped, _ := s.HitHere()
 	caption := b.draw(s, c, len(breakpoints), func(i int, line draw.Canvas) {
 		point := breakpoints[i]
 		style := c.Plain
@@ -33,10 +29,18 @@ func (b *Breakpoints) Draw(s Scene, c draw.Canvas) Caption {
 		if point.Hits > 0 {
 			end = line.Right(line.W, 0, fmt.Sprint("×", point.Hits), c.Dim) - 1
 		}
-		line.Sub(0, 0, end, 1).Spans(0, 0, draw.Span{Text: fmt.Sprint(point.ID, " "), Style: c.Dim}, draw.Span{Text: strings.TrimPrefix(point.String(), "break "), Style: style})
+		line.Sub(0, 0, end, 1).Spans(0, 0, draw.Span{Text: fmt.Sprint(point.ID, " "), Style: c.Dim}, draw.Span{Text: condition(point), Style: style})
 	})
 	caption.Help = fmt.Sprintf("%v (delete removes it; enter adds another)", breakpoints[b.cursor])
 	return caption
+}
+
+// condition is a breakpoint in few words: only a watch needs its verb.
+func condition(point session.Breakpoint) string {
+	if point.Watch && point.Event == "" {
+		return point.String()
+	}
+	return cmp.Or(point.Event, point.Expression)
 }
 
 func (b *Breakpoints) Handle(s Scene, in Input) Action {

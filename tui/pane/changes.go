@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 // mostTracked is the largest signal whose changes are marked.
@@ -12,22 +13,22 @@ const mostTracked = 1 << 17
 
 // changes remembers a view's signals as they were before the last move or edit.
 type changes struct {
-	state       state
-	setup       *sim.Setup
+	version     session.Version
 	before, now map[string][]float64
 }
 
 // update covers every page, so that the marks are still right after scrolling or turning one.
 // A fast run changes everything, so it has no marks and pays nothing.
 func (ch *changes) update(s Scene) {
-	if s.Speed > SlowSpeed || s.Setup() != ch.setup {
-		*ch = changes{setup: s.Setup()}
+	if s.Speed > SlowSpeed || !s.Version().SameStart(ch.version) {
+		*ch = changes{}
 	}
-	if s.Speed > SlowSpeed || s.state() == ch.state {
+	if s.Speed > SlowSpeed || s.Version() == ch.version {
 		return
 	}
-	ch.state, ch.before, ch.now = s.state(), ch.now, ch.before
-	old := ch.now
+	ch.version = s.Version()
+	old := ch.before // its slices are used again
+	ch.before = ch.now
 	ch.now = map[string][]float64{}
 	for _, page := range s.View.Pages {
 		for _, ref := range page.Signals {

@@ -7,7 +7,6 @@ import (
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/lesson"
-	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -26,15 +25,15 @@ type modelLine struct {
 }
 
 func (m *Models) presets(s Scene) []sim.Entry {
-	presets := slices.Clip(s.Workspace.Catalog.List())
+	presets := slices.Clip(s.Presets())
 	for _, l := range m.Lessons {
 		presets = append(presets, sim.Entry{Name: l.Name, Model: lesson.Prefix, ModelTitle: "Lessons", Description: l.Description})
 	}
-	if setup := s.Setup(); setup.Preset != m.current {
-		m.current = setup.Preset
+	if s.Preset() != m.current {
+		m.current = s.Preset()
 		m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Name == m.current })
 		if m.cursor < 0 {
-			m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Model == setup.Family.Name })
+			m.cursor = slices.IndexFunc(presets, func(e sim.Entry) bool { return e.Model == s.Family() })
 		}
 	}
 	m.cursor = clamp(m.cursor, len(presets))
@@ -84,11 +83,11 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 			c.Spans(0, y, draw.Span{Text: "▸ ", Style: c.Dim}, draw.Span{Text: e.ModelTitle})
 		case e.Name == m.current:
 			c.Text(1, y, "● "+name, c.Accent.With(draw.Bold))
-		case e.NeedsData && !hasRun(s, e):
+		case e.NeedsData && !s.HasRun(e.Name):
 			c.Spans(3, y, draw.Span{Text: name}, draw.Span{Text: "…", Style: c.Dim})
 		default:
 			c.Text(3, y, name, c.Plain)
-			if hasRun(s, e) {
+			if s.HasRun(e.Name) {
 				c.Set(1, y, '·', c.Accent)
 			}
 		}
@@ -97,10 +96,6 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 		}
 	}
 	return Caption{Key: dim(c, more(m.top, room, count)), Help: chosen.Name + ": " + chosen.Description}
-}
-
-func hasRun(s Scene, e sim.Entry) bool {
-	return slices.ContainsFunc(s.Workspace.Sessions(), func(other *session.Session) bool { return other.Setup().Preset == e.Name })
 }
 
 func (m *Models) Handle(s Scene, in Input) Action {
@@ -127,7 +122,7 @@ func (m *Models) Handle(s Scene, in Input) Action {
 		if n := chosen - (len(presets) - len(m.Lessons)); n >= 0 {
 			return Action{Lesson: m.Lessons[n]}
 		}
-		if e := presets[chosen]; e.NeedsData && (!hasRun(s, e) || e.Name == m.current) {
+		if e := presets[chosen]; e.NeedsData && (!s.HasRun(e.Name) || e.Name == m.current) {
 			return AskForData(e)
 		} else {
 			return Action{Run: "load " + command.Quote(e.Name)}

@@ -19,14 +19,13 @@ const SlowSpeed = 30
 
 // Scene is what a pane looks at. It is valid only on the simulation's goroutine.
 type Scene struct {
-	*session.Session
-	Workspace *session.Workspace
-	View      sim.View
-	Page      sim.Page
-	Selected  sim.Ref // the element that the user last put a cursor on
-	Radix     Radix
-	Focused   bool
-	Speed     float64 // ticks per second, or 0 while paused
+	session.ReadOnly
+	View     sim.View
+	Page     sim.Page
+	Selected sim.Ref // the element that the user last put a cursor on
+	Radix    Radix
+	Focused  bool
+	Speed    float64 // ticks per second, or 0 while paused
 }
 
 // Pane is one box on the screen.
@@ -237,11 +236,3 @@ func empty(c draw.Canvas) Caption {
 	c.Notice("nothing to show")
 	return Caption{}
 }
-
-// state tells apart the states that a run can be in. An edit replaces the model, even at the same moment.
-type state struct {
-	model  sim.Model
-	moment session.Moment
-}
-
-func (s Scene) state() state { return state{s.Model(), s.Now()} }

@@ -61,6 +61,10 @@ func (m *tape) State(*sim.Codec)             {}
 
 // scene plays a tape for some ticks, with all its signals on one page.
 func scene(t rapid.TB, ticks int64, values []float64, signals ...sim.Signal) pane.Scene {
+	return sceneOf(playTape(t, ticks, values, signals), signals)
+}
+
+func playTape(t rapid.TB, ticks int64, values []float64, signals []sim.Signal) *session.Workspace {
 	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}}
 	build := func(*sim.Setup) (sim.Model, error) { return &tape{values: values, signals: signals}, nil }
 	if err := w.Begin(&sim.Setup{Family: sim.Family{New: build}}); err != nil {
@@ -69,9 +73,13 @@ func scene(t rapid.TB, ticks int64, values []float64, signals ...sim.Signal) pan
 	if _, err := w.Session().Step(ticks, 0); err != nil {
 		t.Fatal(err)
 	}
-	s := pane.Scene{Session: w.Session(), Workspace: w}
+	return w
+}
+
+func sceneOf(w *session.Workspace, signals []sim.Signal) pane.Scene {
+	s := pane.Scene{ReadOnly: w.ReadOnly()}
 	for _, signal := range signals {
-		if !strings.HasPrefix(signal.Name, "rtl.") {
+		if !strings.HasPrefix(signal.Name, "bench.") {
 			s.Page.Signals = append(s.Page.Signals, sim.Ref{Name: signal.Name})
 		}
 	}
@@ -125,13 +133,14 @@ func TestAnyPaneTakesAnyValuesAtAnySize(t *testing.T) {
 			s.High = rapid.SampledFrom([]float64{0, 1}).Draw(t, "high")
 			signals[i] = s
 		}
-		s := scene(t, rapid.Int64Range(0, 100).Draw(t, "ticks"), values, signals...)
+		w := playTape(t, rapid.Int64Range(0, 100).Draw(t, "ticks"), values, signals)
+		s := sceneOf(w, signals)
 		s.Page.Log = rapid.Bool().Draw(t, "log")
 		s.Focused = true
 		s.Radix = pane.Radix(rapid.IntRange(0, 3).Draw(t, "radix"))
 		s.Selected.Name = "tick"
 		if rapid.Bool().Draw(t, "pin") {
-			s.Pin("")
+			w.Session().Pin("")
 		}
 		theme := draw.NewTheme(draw.Glyphs(rapid.IntRange(0, 2).Draw(t, "glyphs")), colorprofile.Profile(rapid.IntRange(1, 5).Draw(t, "profile")), draw.Dark)
 		panes := allPanes()
@@ -177,14 +186,15 @@ func TestALoneSpikeSurvivesThinning(t *testing.T) {
 	}
 }
 
-func TestTwinsStandBesideTheirRegisters(t *testing.T) {
-	hardware := []float64{0.5, 0.25, math.NaN(), math.NaN()}
-	twin := sim.Signal{Name: "rtl.U", Axes: axes(4), At: func(i int) float64 { return hardware[i] }, Text: func(i int) string { return []string{"", "", "", "x"}[i] }}
-	s := scene(t, 0, []float64{0.5}, sim.Signal{Name: "U", Axes: axes(4), Fixed: sim.Fixed{Bits: 8, Frac: 4}}, twin)
+func TestCounterpartsStandBesideTheirRegisters(t *testing.T) {
+	measured := []float64{0.5, 0.25, math.NaN(), math.NaN()}
+	other := sim.Signal{Name: "bench.U", Axes: axes(4), At: func(i int) float64 { return measured[i] }, Text: func(i int) string { return []string{"", "", "", "x"}[i] }}
+	counterpart := &sim.Counterpart{Signal: "bench.U", Heading: "lab", Source: "the bench", Invalid: "x"}
+	s := scene(t, 0, []float64{0.5}, sim.Signal{Name: "U", Axes: axes(4), Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: counterpart}, other)
 	s.Radix = pane.Hex
 	got := strings.Join(plain(&pane.Registers{}, s, 20, 5), "\n")
 	want := `
-      U  rtl
+      U  lab
   0  08   08
   1  08 ≠ 04
   2  08    ·

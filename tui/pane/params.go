@@ -3,15 +3,15 @@ package pane
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
 // Params lists the parameters. A value that waits for a restart follows the one in use.
 type Params struct {
+	KnobKeys map[string]string // the keys that nudge a parameter: "e/E" for "eta"
+
 	list
 	drawn []paramLine
 }
@@ -34,19 +34,6 @@ func rank(p sim.Param) int {
 		return 1
 	}
 	return 0
-}
-
-// knobKeys returns the keys that nudge a parameter: "e/E".
-func knobKeys(name string) string {
-	var keys []string
-	for _, c := range command.Table() {
-		for _, key := range c.Keys {
-			if strings.HasPrefix(key.Line, "nudge "+name+" ") {
-				keys = append(keys, key.Key)
-			}
-		}
-	}
-	return strings.Join(keys, "/")
 }
 
 func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
@@ -72,7 +59,7 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 			waiting = true
 		}
 		if i < knobs {
-			drawKnob(line, param, name.Style, value)
+			p.drawKnob(line, param, name.Style, value)
 			return
 		}
 		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, min(line.W/2, 6)), 1).Spans(0, 0, name)
@@ -109,10 +96,10 @@ func (p *Params) lines(c draw.Canvas, params []sim.Param) (lines []paramLine) {
 	return lines
 }
 
-func drawKnob(line draw.Canvas, param sim.Param, style draw.Style, value []draw.Span) {
+func (p *Params) drawKnob(line draw.Canvas, param sim.Param, style draw.Style, value []draw.Span) {
 	x := line.Text(0, 0, cmp.Or(param.Symbol, param.Name), style.With(draw.Bold)) + 1
 	x = line.Spans(x, 0, value...)
-	if keys := knobKeys(param.Name); param.Unused == "" && x+len(keys) < line.W {
+	if keys := p.KnobKeys[param.Name]; param.Unused == "" && x+len(keys) < line.W {
 		line.Right(line.W, 0, keys, line.Dim)
 	}
 }

@@ -93,7 +93,7 @@ func timeAxis(s Scene, curves []draw.Curve) draw.Axis {
 			furthest = max(furthest, curve.Points[n-1].X)
 		}
 	}
-	_, total := s.Model().Progress()
+	_, total := s.Progress()
 	return draw.Axis{High: max(min(draw.RoundUp(max(furthest, 10)), total), furthest, 1e-9)}
 }
 

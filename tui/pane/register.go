@@ -7,36 +7,31 @@ import (
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// twinPrefix starts the name of the hardware's copy of a register.
-const twinPrefix = "rtl."
-
-// register is a signal as the register pane writes it, beside its twin if it has one.
+// register is a signal as the register pane writes it, beside its counterpart if it has one.
 type register struct {
 	shown
-	twin    *sim.Signal
+	other   *sim.Signal // the counterpart
 	changed func(i int) bool
 	radix   Radix
 }
 
 func (s Scene) register(signal shown, ch *changes) register {
 	r := register{shown: signal, changed: ch.of(signal.ref), radix: s.Radix}
-	name := twinPrefix + signal.ref.Name
-	for _, candidate := range s.Signals() {
-		if candidate.Name != name {
-			continue
-		}
-		if twin, err := s.Signal(sim.Ref{Name: name, Index: signal.ref.Index}); err == nil && twin.At != nil && r.At != nil && twin.Len() == r.Len() {
-			r.twin = &twin
-		}
+	if r.Counterpart == nil || r.At == nil {
+		return r
+	}
+	other, err := s.Signal(sim.Ref{Name: r.Counterpart.Signal, Index: r.ref.Index})
+	if err == nil && other.At != nil && other.Len() == r.Len() {
+		r.other = &other
 	}
 	return r
 }
 
 // reading is one element, written out.
 type reading struct {
-	value, twin draw.Span
-	mark        draw.Span
-	differs     bool
+	value, other draw.Span
+	mark         draw.Span
+	differsFrom  string // the source of the counterpart, if that has another value
 }
 
 // The marks that follow a value.
@@ -65,17 +60,19 @@ func (r register) read(t *draw.Theme, i int) (out reading) {
 	case v == 0 || math.IsNaN(v):
 		out.value.Style = t.Dim
 	}
-	if r.twin == nil {
+	if r.other == nil {
 		return out
 	}
-	twin := r.twin.At(i)
-	out.twin = draw.Span{Text: r.radix.format(r.Signal, twin), Style: t.Dim}
-	out.differs = twin != v && !math.IsNaN(twin)
-	if r.twin.Text != nil && r.twin.Text(i) == "x" {
-		out.twin.Text, out.differs = "x", true
+	other := r.other.At(i)
+	out.other = draw.Span{Text: r.radix.format(r.Signal, other), Style: t.Dim}
+	differs := other != v && !math.IsNaN(other)
+	if invalid := r.Counterpart.Invalid; invalid != "" && r.other.Cell(i) == invalid {
+		out.other.Text = invalid
+		differs = true
 	}
-	if out.differs {
-		out.twin.Style = t.Bad
+	if differs {
+		out.differsFrom = r.Counterpart.Source
+		out.other.Style = t.Bad
 	}
 	return out
 }
@@ -88,9 +85,9 @@ func (r register) isSaturated(v float64) bool {
 	return v <= low || v >= high
 }
 
-// cells returns how many cells a value of that width takes with its mark and its twin.
+// cells returns how many cells a value of that width takes with its mark and its counterpart.
 func (r register) cells(width int) int {
-	if r.twin != nil {
+	if r.other != nil {
 		return 2*width + 3
 	}
 	return width + 1
@@ -100,10 +97,10 @@ func (r register) cells(width int) int {
 func (out reading) draw(c draw.Canvas, width int, cursor bool) {
 	c.Right(width, 0, out.value.Text, out.value.Style)
 	c.Spans(width, 0, out.mark)
-	if out.twin.Text != "" {
-		c.Right(2*width+2, 0, out.twin.Text, out.twin.Style)
+	if out.other.Text != "" {
+		c.Right(2*width+2, 0, out.other.Text, out.other.Style)
 	}
-	if out.differs {
+	if out.differsFrom != "" {
 		c.Text(width+1, 0, differsMark, c.Bad)
 	}
 	if cursor {

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"strings"
@@ -17,7 +18,13 @@ type Registers struct {
 	left, across      int // the first column in view; the items in a line of the list
 	targets           []registerTarget
 	changes           changes
-	marks             struct{ changed, saturated, differs bool } // which are in view
+	marks             marksInView
+}
+
+// marksInView says which marks the key must explain.
+type marksInView struct {
+	changed, saturated bool
+	differsFrom        string
 }
 
 type registerTarget struct {
@@ -81,9 +88,7 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	p.targets = p.targets[:0]
-	p.marks.changed = false
-	p.marks.saturated = false
-	p.marks.differs = false
+	p.marks = marksInView{}
 	cursor := p.Cursor(s)
 	marked := s.Focused || s.Selected.String() == cursor.String()
 	room := c.H
@@ -98,7 +103,7 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 		key = p.drawColumns(c, y, sh, marked && !p.inList)
 	}
 	caption := Caption{Key: p.markKey(c), Help: s.describe(cursor)}
-	for part := range strings.SplitSeq(key, "  ") {
+	for _, part := range key {
 		if part != "" && c.SpansWidth(caption.Key...)+c.Width(part)+2 <= c.W {
 			caption.Key = append(caption.Key, dim(c, part+"  ")...)
 		}
@@ -118,7 +123,7 @@ func (p *Registers) markKey(c draw.Canvas) (key []draw.Span) {
 			key = append(key, draw.Span{Text: mark, Style: style}, draw.Span{Text: " " + meaning + "  ", Style: c.Dim})
 		}
 	}
-	add(p.marks.differs, differsMark, "hardware differs", c.Bad)
+	add(p.marks.differsFrom != "", differsMark, p.marks.differsFrom+" differs", c.Bad)
 	add(p.marks.saturated, saturatedMark, "at its limit", c.Bad)
 	add(p.marks.changed, changedMark, "changed", c.Warn)
 	return key
@@ -129,13 +134,13 @@ func (p *Registers) put(c draw.Canvas, out reading, width int, target registerTa
 	p.targets = append(p.targets, target)
 	p.marks.changed = p.marks.changed || out.mark.Text == changedMark
 	p.marks.saturated = p.marks.saturated || out.mark.Text == saturatedMark
-	p.marks.differs = p.marks.differs || out.differs
+	p.marks.differsFrom = cmp.Or(p.marks.differsFrom, out.differsFrom)
 }
 
 // drawList fills lines from left to right, with no more items in each than it must. It returns how many it took.
-func (p *Registers) drawList(c draw.Canvas, list []register, cursor bool) (lines int, key string) {
+func (p *Registers) drawList(c draw.Canvas, list []register, cursor bool) (lines int, key []string) {
 	if len(list) == 0 {
-		return 0, ""
+		return 0, nil
 	}
 	readings := make([]reading, len(list))
 	names := 0
@@ -162,7 +167,7 @@ func (p *Registers) drawList(c draw.Canvas, list []register, cursor bool) (lines
 			c.Text(x+names+1+r.cells(values), y, r.Unit, c.Dim)
 		}
 	}
-	return min(lines, c.H), more(p.listTop, c.H, lines)
+	return min(lines, c.H), []string{more(p.listTop, c.H, lines)}
 }
 
 type registerColumn struct {
@@ -179,18 +184,18 @@ func (p *Registers) readColumn(c draw.Canvas, sh sheet, index, rows int) registe
 		column.heading = column.Axes[1].Heading(index)
 	}
 	column.width = min(c.Width(column.heading), 2*realWidth)
-	if column.twin != nil {
-		column.width = max(column.width, len("rtl"))
+	if column.other != nil {
+		column.width = max(column.width, c.Width(column.Counterpart.Heading))
 	}
 	for row := p.top; row < min(p.top+rows, column.Axes[0].Len); row++ {
 		out := column.read(c.Theme, sh.index(row, index))
 		column.readings = append(column.readings, out)
-		column.width = max(column.width, c.Width(out.value.Text), c.Width(out.twin.Text))
+		column.width = max(column.width, c.Width(out.value.Text), c.Width(out.other.Text))
 	}
 	return column
 }
 
-func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (key string) {
+func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (key []string) {
 	rows := max(min(c.H-y-1, sh.height), 0)
 	p.top = scroll(p.top, p.row, rows, sh.height)
 	labels := 2
@@ -210,8 +215,8 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 			}
 		}
 		c.Sub(x, y, column.width, 1).Right(column.width, 0, column.heading, c.Strong)
-		if column.twin != nil {
-			c.Sub(x, y, c.W, 1).Right(2*column.width+2, 0, "rtl", c.Dim)
+		if column.other != nil {
+			c.Sub(x, y, c.W, 1).Right(2*column.width+2, 0, column.Counterpart.Heading, c.Dim)
 		}
 		for row, out := range column.readings {
 			target := registerTarget{draw.Rect(x, y+1+row, column.cells(column.width), 1), false, p.left + n, p.top + row}
@@ -219,16 +224,17 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 		}
 		x += column.cells(column.width) + 1
 	}
-	key = portion(sh.rows.Name, p.top, rows, sh.rows.Len)
-	if key == "" || p.top >= sh.rows.Len {
-		key = sh.rows.Name + " ↓"
+	down := portion(sh.rows.Name, p.top, rows, sh.rows.Len)
+	if down == "" || p.top >= sh.rows.Len {
+		down = sh.rows.Name + " ↓"
 	}
-	if sh.matrix {
-		key += "  " + sh.vectors[0].Axes[1].Name + " →"
-	} else if len(columns) < sh.width {
-		key = sideways(p.left, len(columns), sh.width) + "  " + key
+	switch {
+	case sh.matrix:
+		return []string{down, sh.vectors[0].Axes[1].Name + " →"}
+	case len(columns) < sh.width:
+		return []string{sideways(p.left, len(columns), sh.width), down}
 	}
-	return key
+	return []string{down}
 }
 
 // visibleColumns scrolls sideways until the cursor's column is whole. Short columns go on in further bands below.
@@ -313,9 +319,13 @@ func (p *Registers) Knob(s Scene, knob string) (sim.Ref, bool) {
 	return sim.Ref{}, false
 }
 
-// Seek puts the cursor on an element, or on the register that it is the twin of. It reports whether the page has it.
+// Seek puts the cursor on an element, or on the register that it is the counterpart of. It reports whether the page has it.
 func (p *Registers) Seek(s Scene, element sim.Ref) bool {
-	element.Name = strings.TrimPrefix(element.Name, twinPrefix)
+	for _, signal := range s.signals(func(signal sim.Signal) bool { return signal.Counterpart != nil }) {
+		if signal.Counterpart.Signal == element.Name {
+			element.Name = signal.ref.Name
+		}
+	}
 	sh := p.sheet(s)
 	covers := func(r register) bool { return r.ref.Covers(element) }
 	if i := slices.IndexFunc(sh.list, covers); i >= 0 {

@@ -22,7 +22,7 @@ const jumps = 20
 func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	now := s.Now().At
 	reached, furthest := s.Reached()
-	done, total := s.Model().Progress()
+	done, total := s.Progress()
 	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
 	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
 	label := draw.Short(total) + " " + s.Description().Axis

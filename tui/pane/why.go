@@ -13,7 +13,7 @@ import (
 
 // Why shows the equation that wrote the selected element. Choosing an operand asks the same of it, at the moment when it was read.
 type Why struct {
-	state    state
+	version  session.Version
 	subject  string
 	chain    []question // the selected element first
 	operands image.Rectangle
@@ -29,8 +29,8 @@ type question struct {
 
 // ask answers the last question, once. A move or another selection starts the chain again.
 func (w *Why) ask(s Scene) (*question, error) {
-	if s.state() != w.state || s.Selected.String() != w.subject || len(w.chain) == 0 {
-		w.state = s.state()
+	if s.Version() != w.version || s.Selected.String() != w.subject || len(w.chain) == 0 {
+		w.version = s.Version()
 		w.subject = s.Selected.String()
 		w.chain = []question{{element: s.Selected, at: s.Now()}}
 		w.top = 0
@@ -72,8 +72,7 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 		width = min(names+width+4, c.W/2)
 	}
 	w.operands = draw.Rect(c.W-width, 1, width, c.H-1)
-	heading, _, _ := strings.Cut(why.Heading(), " at tick ")
-	c.Spans(1, 0, draw.Span{Text: heading, Style: c.Strong}, draw.Span{Text: "  written at tick " + why.Written.String(), Style: c.Dim})
+	c.Spans(1, 0, draw.Span{Text: why.Subject(), Style: c.Strong}, draw.Span{Text: "  written at tick " + why.Written.String(), Style: c.Dim})
 
 	working := Reader{top: w.top}
 	for i, line := range append([]string{why.Equation, why.Note}, why.Working...) {
@@ -84,7 +83,7 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 			working.Lines = append(working.Lines, []draw.Span{span})
 		}
 	}
-	caption := Caption{Key: dim(c, strings.Join(why.Where, ", "))}
+	caption := Caption{Key: dim(c, why.Place.String())}
 	if rest := working.Draw(s, c.Sub(0, 1, c.W-width, c.H-1)); rest.Key != nil {
 		caption.Key = append(dim(c, "→ more working  "), caption.Key...)
 	}

@@ -21,7 +21,10 @@ type debugger struct {
 	comparison *Comparison
 }
 
-const hardwarePrefix = "rtl."
+const (
+	hardwarePrefix = "rtl."
+	unknownText    = "x" // as Verilog writes it
+)
 
 var (
 	_ sim.Reloader  = (*debugger)(nil)
@@ -94,18 +97,22 @@ func (d *debugger) Progress() (done, total float64) {
 // Status counts samples and steps from 0, as the report does.
 func (d *debugger) Status() sim.Status {
 	at, s := d.Position(), d.Network().Settings()
-	status := sim.Status{Where: []string{"before the first step"}, Score: "rtl agrees", Resume: "the dump ends here"}
+	where := sim.Place{{Value: "before the first step"}}
 	if step := at.Tick - int64(1-min(at.Sub, 1)); step >= d.trace.First {
-		status.Where = []string{fmt.Sprint("sample ", step/int64(s.Ticks)), fmt.Sprint("step ", step%int64(s.Ticks))}
+		where = sim.Place{sim.Counted("sample", step/int64(s.Ticks)), sim.Counted("step", step%int64(s.Ticks))}
 	}
 	if at.Sub > 0 {
 		phase, layer := s.PhaseAt(at.Sub - 1)
-		status.Where = append(status.Where, fmt.Sprintf("phase %s l%d", phase, layer+1))
+		where = append(where, sim.Coordinate{Name: "phase", Value: fmt.Sprintf("%s l%d", phase, layer+1)})
 	}
+	score := "rtl agrees"
 	if n := d.differences(); n > 0 {
-		status.Score = ""
-		status.Where = append(status.Where, fmt.Sprintf("rtl differs in %d", n))
+		score = ""
+		where = append(where, sim.Counted("rtl differs in", int64(n)))
 	}
+	status := sim.StatusAt(where)
+	status.Score = score
+	status.Resume = "the dump ends here"
 	return status
 }
 
@@ -141,10 +148,12 @@ func (d *debugger) Signals() []sim.Signal {
 	signals := append(d.replica.Signals(), sim.Scalar(hardwarePrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
 		func() float64 { return float64(d.differences()) }))
 	for _, c := range d.columns() {
-		signal, err := sim.FindSignal(signals, sim.Ref{Name: c.Key.String()})
-		if err != nil {
+		i := slices.IndexFunc(signals, func(s sim.Signal) bool { return s.Name == c.Key.String() })
+		if i < 0 {
 			continue
 		}
+		signal := signals[i]
+		signals[i].Counterpart = &sim.Counterpart{Signal: hardwarePrefix + signal.Name, Heading: "rtl", Source: "hardware", Invalid: unknownText}
 		raw := func(element int) int64 {
 			if row := d.row(c); row != nil {
 				return row[element]
@@ -164,7 +173,7 @@ func (d *debugger) Signals() []sim.Signal {
 		}
 		signal.Text = func(element int) string {
 			if raw(element) == trace.Unknown {
-				return "x"
+				return unknownText
 			}
 			return sim.FormatNumber(signal.At(element))
 		}

@@ -55,15 +55,25 @@ func reference() (string, error) {
 
 func (p *page) keys() {
 	p.paragraph("## Keys")
-	p.table("Key", "Does", "Command")
-	for _, c := range command.Table() {
-		for _, key := range c.Keys {
-			p.row(code(key.Key), key.Help, code(key.Line))
+	p.table("Key", "Does", "Command", "During a long command")
+	run, screen := tui.KeyGroups()
+	for _, group := range append(run, screen...) {
+		line := ""
+		if group.Line != "" {
+			line = code(group.Line)
 		}
+		p.row(code(group.Names...), group.Help, line, duringLongCommand(group.Key))
 	}
-	for _, key := range tui.ViewKeys() {
-		p.row(code(key.Keys...), key.Help, "")
+}
+
+func duringLongCommand(key tui.Key) string {
+	switch {
+	case key.Stops:
+		return "stops it"
+	case key.Effect == tui.Changes:
+		return "waits its turn"
 	}
+	return "acts at once"
 }
 
 func (p *page) commands() {

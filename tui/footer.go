@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/tui/draw"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+// footerHint returns a key's word in the footer, or "" to leave it out for now, and how readily it gives up its room.
+type footerHint func(*board) (label string, spare int)
+
+// paintFooter shows as many keys as fit. Those that can never be spared stand at the end.
+func (b *board) paintFooter(c draw.Canvas) {
+	var items []item
+	for _, key := range Keys() {
+		if key.footer == nil || b.refuses(key) {
+			continue
+		}
+		label, spare := key.footer(b)
+		if label == "" {
+			continue
+		}
+		spans := []draw.Span{{Text: key.Name, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}
+		items = append(items, item{spans: spans, spare: spare, atEnd: spare == 0, key: key.Name})
+	}
+	if code := b.options.Class.Code; code != "" { // always in sight, since a dropped connection leaves this screen behind
+		resume := item{spans: []draw.Span{{Text: "resume " + code, Style: c.Dim}}, spare: 1, atEnd: true}
+		items = slices.Insert(items, slices.IndexFunc(items, func(it item) bool { return it.atEnd }), resume)
+	}
+	b.paintItems(c, c.H-1, items)
+}
+
+func labelIf(shown bool, label string) string {
+	if shown {
+		return label
+	}
+	return ""
+}
+
+func closeHint(b *board) (string, int)   { return labelIf(b.canClose(), "close"), 1 }
+func pageHint(b *board) (string, int)    { return labelIf(len(b.focus.view.Pages) > 1, "page"), 4 }
+func commandHint(b *board) (string, int) { return labelIf(!b.following, "command"), 3 }
+func forkHint(b *board) (string, int)    { return labelIf(b.following, "fork"), 1 }
+
+func runHint(b *board) (string, int) {
+	switch {
+	case b.activity.Busy:
+		return "stop", 1
+	case b.workspace.Running():
+		return "pause", 1
+	}
+	return "run", 1
+}
+
+func followHint(b *board) (string, int) {
+	if b.following {
+		return "my run", 1
+	}
+	return labelIf(b.options.Class.Teacher != nil, "follow"), 2
+}
+
+func rosterHint(b *board) (string, int) {
+	roster := b.options.Class.Roster
+	if roster == nil {
+		return "", 0
+	}
+	here, _ := pane.Present(roster())
+	return fmt.Sprintf("class of %d", here), 1
+}

@@ -1,0 +1,67 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// item is a part of the status line or the footer.
+type item struct {
+	spans []draw.Span
+	spare int // those with the most go first when room is short
+	atEnd bool
+	key   string // that a click presses
+}
+
+// fit drops items until the rest fit, with a gap between them.
+func fit(t *draw.Theme, items []item, width, gap int) []item {
+	for len(items) > 0 {
+		used, sparest := 2-gap, 0
+		for i, it := range items {
+			used += t.SpansWidth(it.spans...) + gap
+			if it.spare >= items[sparest].spare {
+				sparest = i
+			}
+		}
+		if used <= width || items[sparest].spare == 0 {
+			break
+		}
+		items = slices.Delete(items, sparest, sparest+1)
+	}
+	return items
+}
+
+func (b *board) paintItems(c draw.Canvas, y int, items []item) {
+	gap := 3
+	if c.W < 110 {
+		gap = 2
+	}
+	items = fit(c.Theme, items, c.W, gap)
+	end := c.W - 1 + gap
+	for _, it := range items {
+		if it.atEnd {
+			end -= c.SpansWidth(it.spans...) + gap
+		}
+	}
+	x := 1
+	for _, it := range items {
+		if it.atEnd {
+			x = max(x, end)
+		}
+		start := x
+		x = c.Spans(x, y, it.spans...) + gap
+		if it.key != "" {
+			b.hotspots = append(b.hotspots, hotspot{draw.Rect(start, y, x-gap-start, 1), func() { b.clickKey(findKey(it.key)) }})
+		}
+	}
+}
+
+// clickKey does for a click what the App and the board between them do for the key.
+func (b *board) clickKey(key Key) {
+	if b.stops(key) {
+		b.answer.stop = true
+	} else {
+		b.press(key)
+	}
+}
