@@ -124,7 +124,7 @@ func (s *Session) snapshotsToRefineHits() int {
 
 // advance moves the live model to a goal, and returns the breakpoint's hit if one stopped it.
 func (s *Session) advance(g goal) (*Hit, error) {
-	var found sighting
+	var found locatedHit
 	err := s.inChunks(s.live, g, func(limit sim.Position) (bool, error) {
 		var err error
 		found, err = s.advanceChunk(g, limit)
@@ -143,7 +143,7 @@ func (s *Session) advance(g goal) (*Hit, error) {
 	return found.hit, nil
 }
 
-func (s *Session) advanceChunk(g goal, limit sim.Position) (found sighting, err error) {
+func (s *Session) advanceChunk(g goal, limit sim.Position) (found locatedHit, err error) {
 	p, m := s.live, s.live.model
 	within := goal{limit: limit, level: g.level, count: g.count}
 	for found.hit == nil && within.liesAhead(p) {
@@ -180,7 +180,7 @@ func (s *Session) advanceChunk(g goal, limit sim.Position) (found sighting, err 
 			recordTaps(h.taps, m.Position(), firstTapped)
 		}
 		if err := p.catchUp(s.edits); err != nil {
-			return sighting{}, err
+			return locatedHit{}, err
 		}
 	}
 	return found, nil

@@ -106,10 +106,10 @@ func (s *Session) Reverse() (*Hit, error) {
 			return nil, err
 		}
 		start := p.model.Position()
-		found, err := s.lastSighting(p, end, false)
+		found, err := s.lastLocatedHit(p, end, false)
 		if err == nil && found.hit != nil && !found.exact {
 			if p, err = s.copyAt(s.momentAt(found.after)); err == nil {
-				found, err = s.lastSighting(p, found.hit.At, true)
+				found, err = s.lastLocatedHit(p, found.hit.At, true)
 			}
 		}
 		if err != nil {
@@ -124,7 +124,7 @@ func (s *Session) Reverse() (*Hit, error) {
 	return nil, s.seek(sim.Position{})
 }
 
-func (s *Session) lastSighting(p *player, end sim.Position, exact bool) (last sighting, err error) {
+func (s *Session) lastLocatedHit(p *player, end sim.Position, exact bool) (last locatedHit, err error) {
 	w, applied := s.watch(p), p.applied
 	err = s.inChunks(p, to(end), func(limit sim.Position) (bool, error) {
 		for p.canReach(limit) {

@@ -75,8 +75,8 @@ type watcher struct {
 	everySubstep bool
 }
 
-// sighting is a hit that lies after a position. Unless it is exact, it is only known to lie at or before hit.At.
-type sighting struct {
+// locatedHit is a hit that lies after a position. Unless it is exact, it is only known to lie at or before hit.At.
+type locatedHit struct {
 	hit   *Hit
 	after sim.Position
 	exact bool
@@ -93,8 +93,8 @@ func (s *Session) watch(p *player) *watcher {
 	return w
 }
 
-// scan advances as Model.Advance does, but stops at a sighting. Its loop runs beside ticks of 50 ns.
-func (w *watcher) scan(limit sim.Position, until sim.Level, exact bool) sighting {
+// scan advances as Model.Advance does, but stops at the first hit. Its loop runs beside ticks of 50 ns.
+func (w *watcher) scan(limit sim.Position, until sim.Level, exact bool) locatedHit {
 	m, count := w.model, int64(0)
 	if until != sim.Never {
 		count = m.Count(until)
@@ -110,13 +110,13 @@ func (w *watcher) scan(limit sim.Position, until sim.Level, exact bool) sighting
 		for i := range w.probes {
 			if p := &w.probes[i]; len(p.last) != 1 || p.At(0) != p.last[0] {
 				if hit := w.look(); hit != nil {
-					return sighting{hit, from, from.Moved(1, w.substeps) == hit.At}
+					return locatedHit{hit, from, from.Moved(1, w.substeps) == hit.At}
 				}
 				break
 			}
 		}
 		if next == limit || until != sim.Never && m.Count(until) != count {
-			return sighting{}
+			return locatedHit{}
 		}
 		from = next
 	}

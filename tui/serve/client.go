@@ -115,13 +115,13 @@ func (c *client) opening(name string) (options tui.Options, err error) {
 func (c *client) show(options tui.Options) error {
 	ctx, sendAway := context.WithCancelCause(context.Background())
 	defer sendAway(nil)
-	me := &sitter{sendAway}
-	seat, resumed, err := c.room.sit(c.identity, me)
+	me := &occupant{sendAway}
+	seat, resumed, err := c.room.takeSeat(c.identity, me)
 	if err != nil {
 		c.log.Printf("%s was turned away: %v", c.name, err)
 		return err
 	}
-	defer c.room.sitting.Done()
+	defer c.room.occupants.Done()
 	c.lobby.leave(c.visitor)
 	defer c.lobby.enter(c.visitor)
 	c.log.Printf("%s is here, from %s", seat.name, origin(c.session.RemoteAddr()))
@@ -144,7 +144,7 @@ func (c *client) show(options tui.Options) error {
 	if reason == nil && failure == nil {
 		link.inputs-- // the q, which is no work to keep
 	}
-	kept := c.room.rise(seat, me, link.inputs)
+	kept := c.room.leaveSeat(seat, me, link.inputs)
 	if reason == nil && failure != nil {
 		c.log.Printf("%s met a fault: %q", seat.name, failure)
 		// The run stays, but the next connection starts in another, or it might fail in the same way at once.

@@ -192,13 +192,13 @@ func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
 		}
 		defer r.close()
 		visit := func(inputs int) string {
-			me := &sitter{}
-			s, _, err := r.sit(identity{name: "ann"}, me)
+			me := &occupant{}
+			s, _, err := r.takeSeat(identity{name: "ann"}, me)
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer r.sitting.Done()
-			r.rise(s, me, inputs)
+			defer r.occupants.Done()
+			r.leaveSeat(s, me, inputs)
 			return s.code
 		}
 		worked := visit(100)

@@ -44,8 +44,8 @@ func newLink(session ssh.Session, end context.CancelCauseFunc) *link {
 	return l
 }
 
-// patiently does something that waits on the client, and ends the connection if that takes stallTime.
-func (l *link) patiently(wait func()) {
+// withStallLimit does something that waits on the client, and ends the connection if that takes stallTime.
+func (l *link) withStallLimit(wait func()) {
 	defer time.AfterFunc(stallTime, func() {
 		l.end(errStalled)
 		visitorOf(l.session.Context()).Close()
@@ -54,7 +54,7 @@ func (l *link) patiently(wait func()) {
 }
 
 func (l *link) Write(p []byte) (n int, err error) {
-	l.patiently(func() { n, err = l.session.Write(p) })
+	l.withStallLimit(func() { n, err = l.session.Write(p) })
 	l.unasked.Add(int64(n))
 	return n, err
 }
@@ -65,7 +65,7 @@ func (l *link) drain() {
 	if l.unasked.Load() < stretch {
 		return
 	}
-	l.patiently(func() {
+	l.withStallLimit(func() {
 		<-l.receipt
 		large := l.unasked.Swap(0) > 2*stretch
 		request := func() {

@@ -29,8 +29,8 @@ type seat struct {
 	sending   sync.Mutex         // held while a run is being taken home
 
 	// The rest is guarded by the room's lock.
-	sitter   *sitter // nil while the owner is away
-	inputs   int     // keys and clicks, ever
+	occupant *occupant // nil while the owner is away
+	inputs   int       // keys and clicks, ever
 	standing pane.Standing
 	expiry   *time.Timer
 	until    time.Time
@@ -41,20 +41,20 @@ type seat struct {
 // byCode starts the owner of a seat that a resume code opens.
 const byCode = "seat "
 
-// sitter is the connection that is at a seat.
-type sitter struct{ sendAway context.CancelCauseFunc }
+// occupant is the connection that is at a seat.
+type occupant struct{ sendAway context.CancelCauseFunc }
 
 // room holds the seats.
 type room struct {
 	Limits
-	catalog sim.Catalog
-	first   string
-	lessons []*lesson.Lesson
-	lockers string // how the paths of this server's lockers start, or "" for none
-	log     *log.Logger
-	share   runner.Share
-	changed chan struct{} // for the teacher's roster
-	sitting sync.WaitGroup
+	catalog   sim.Catalog
+	first     string
+	lessons   []*lesson.Lesson
+	lockers   string // how the paths of this server's lockers start, or "" for none
+	log       *log.Logger
+	share     runner.Share
+	changed   chan struct{} // for the teacher's roster
+	occupants sync.WaitGroup
 
 	mu     sync.Mutex
 	seats  []*seat
@@ -82,12 +82,12 @@ func (r *room) open(config Config, log *log.Logger) error {
 	return r.restore()
 }
 
-// close waits for the sitters, who have been told to go, ends every run, and puts the seats into lockers.
+// close waits for the occupants, who have been told to go, ends every run, and puts the seats into lockers.
 func (r *room) close() (err error) {
 	r.mu.Lock()
 	r.closed = true
 	r.mu.Unlock()
-	r.sitting.Wait()
+	r.occupants.Wait()
 	r.mu.Lock()
 	seats := r.seats
 	r.seats = nil
@@ -135,15 +135,15 @@ func (r *room) seatOf(owner string) *seat {
 	return nil
 }
 
-// sit puts a client at their own seat, in place of any connection that is there, or else at a new one.
-// The caller ends with rise, and then tells sitting that it is done.
-func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
+// takeSeat puts a client at their own seat, in place of any connection that is there, or else at a new one.
+// The caller ends with leaveSeat, and then tells occupants that it is done.
+func (r *room) takeSeat(id identity, by *occupant) (s *seat, resumed bool, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s = r.seatOf(id.owner)
 	present := 0
 	for _, other := range r.seats {
-		if other.sitter != nil && other != s && !other.isTeacher() {
+		if other.occupant != nil && other != s && !other.isTeacher() {
 			present++
 		}
 	}
@@ -159,14 +159,14 @@ func (r *room) sit(id identity, by *sitter) (s *seat, resumed bool, err error) {
 		if s, err = r.add(id); err != nil {
 			return nil, false, err
 		}
-	case s.sitter != nil:
-		s.sitter.sendAway(errTakenOver)
+	case s.occupant != nil:
+		s.occupant.sendAway(errTakenOver)
 	default:
 		s.expiry.Stop()
 	}
 	r.unpack(s)
-	s.sitter = by
-	r.sitting.Add(1)
+	s.occupant = by
+	r.occupants.Add(1)
 	r.announce()
 	return s, resumed, nil
 }
@@ -177,7 +177,7 @@ func (r *room) add(id identity) (*seat, error) {
 		return nil, err
 	}
 	// The least used seat makes way, so one who connects over and over pushes out only their own.
-	away := slices.DeleteFunc(slices.Clone(r.seats), func(s *seat) bool { return s.sitter != nil || s.isTeacher() })
+	away := slices.DeleteFunc(slices.Clone(r.seats), func(s *seat) bool { return s.occupant != nil || s.isTeacher() })
 	if len(r.seats) >= seatCount(r.Clients) && len(away) > 0 {
 		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
 	}
@@ -196,15 +196,15 @@ func (r *room) add(id identity) (*seat, error) {
 	return s, nil
 }
 
-// rise ends a connection's time at a seat, and reports whether the seat is kept. One that was not used is not.
-func (r *room) rise(s *seat, by *sitter, inputs int) (kept bool) {
+// leaveSeat ends a connection's time at a seat, and reports whether the seat is kept. One that was not used is not.
+func (r *room) leaveSeat(s *seat, by *occupant, inputs int) (kept bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s.inputs += inputs
-	if s.sitter != by {
+	if s.occupant != by {
 		return true
 	}
-	s.sitter = nil
+	s.occupant = nil
 	r.announce()
 	select {
 	case <-s.runner.Done():
@@ -227,7 +227,7 @@ func (r *room) keep(s *seat, limit time.Duration) {
 	s.expiry = time.AfterFunc(limit, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if s.sitter == nil && !r.closed {
+		if s.occupant == nil && !r.closed {
 			r.remove(s)
 		}
 	})
@@ -263,7 +263,7 @@ func (r *room) roster() (students []pane.Student) {
 	defer r.mu.Unlock()
 	var away []pane.Student
 	for _, s := range slices.SortedStableFunc(slices.Values(r.seats), func(a, b *seat) int { return cmp.Compare(a.name, b.name) }) {
-		switch student := (pane.Student{Name: s.name, Here: s.sitter != nil, Standing: s.standing}); {
+		switch student := (pane.Student{Name: s.name, Here: s.occupant != nil, Standing: s.standing}); {
 		case s.isTeacher():
 		case student.Here:
 			students = append(students, student)
@@ -286,5 +286,5 @@ func (r *room) teacher() (*runner.Runner, *lesson.Progress) {
 func (r *room) hasKept(name string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.seats, func(s *seat) bool { return s.name == name && s.sitter == nil && s.code != "" })
+	return slices.ContainsFunc(r.seats, func(s *seat) bool { return s.name == name && s.occupant == nil && s.code != "" })
 }
