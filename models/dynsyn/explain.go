@@ -1,8 +1,6 @@
 package dynsyn
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -10,9 +8,9 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// account gathers an explanation: the operands as they are read, and the lines of working.
+// account is a working that can look its operands up by name.
 type account struct {
-	sim.Explanation
+	sim.Working[float64]
 	signals []sim.Signal // where read finds its operands
 }
 
@@ -23,29 +21,7 @@ func (a *account) read(name string, index ...int) float64 {
 	if err != nil {
 		panic(err) // equations name only the model's own signals
 	}
-	return a.cite(ref, signal.At(0), false)
-}
-
-func (a *account) cite(ref sim.Ref, value float64, earlier bool) float64 {
-	a.Operands = append(a.Operands, sim.Operand{Ref: ref, Value: value, Earlier: earlier})
-	return value
-}
-
-var plainSigns = strings.NewReplacer(" + -", " − ", " − -", " + ")
-
-// show adds a line of working, with each number put in place of a %v.
-func (a *account) show(format string, numbers ...float64) {
-	texts := make([]any, len(numbers))
-	for i, v := range numbers {
-		texts[i] = fmt.Sprintf("%.6g", cmp.Or(v, 0)) // −0 is written as 0
-	}
-	a.Working = append(a.Working, plainSigns.Replace(fmt.Sprintf(format, texts...)))
-}
-
-// conclude gives the equation, its result, and a last line of working that leads up to the result.
-func (a *account) conclude(equation string, result float64, format string, numbers ...float64) {
-	a.Equation, a.Result = equation, result
-	a.show(format+" = %v", append(numbers, result)...)
+	return a.Read(ref, signal.At(0))
 }
 
 // splitName parts "l1.alpha" into "alpha" and "l1.".
@@ -99,6 +75,7 @@ func (m *model) Written(element sim.Ref) sim.Position {
 // Explain implements [sim.Explainer].
 func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
 	s, a := m.resolve(element), &account{}
+	a.Notation = sim.Notation{Digits: 6, Negatives: sim.Typeset}
 	if equation, stepped := stepEquations[s.name]; !stepped {
 		a.signals = m.Signals()
 		m.explainDerived(a, s)
@@ -114,23 +91,23 @@ func (m *model) explainDerived(a *account, s subject) {
 	case "sse", "loss":
 		m.explainError(a, r, s.name)
 		if drawn := m.raceCurve(r, a.Result); s.racer && s.name == "loss" && drawn != a.Result {
-			a.conclude(a.Equation, drawn, "the curve has a floor, and ends with its run, so it")
+			a.Conclude(a.Equation, drawn, "the curve has a floor, and ends with its run, so it")
 		}
 	case "g", "H":
 		m.explainSlope(a, r, s.index)
 	case "r2":
 		if sse, spread := a.read("sse"), m.data.train.spread; !math.IsNaN(m.r2()) {
-			a.conclude("R² = 1 − SSE / Σ(d − mean d)²", 1-sse/spread, "1 − %v / %v", sse, spread)
+			a.Conclude("R² = 1 − SSE / Σ(d − mean d)²", 1-sse/spread, "1 − %v / %v", sse, spread)
 		}
 	case "beta":
 		b := a.read("b")
-		a.conclude("β = exp(b)", math.Exp(b), "exp(%v)", b)
+		a.Conclude("β = exp(b)", math.Exp(b), "exp(%v)", b)
 	case "tau":
 		b := a.read(s.inLayer("b"), s.index...)
-		a.conclude("τ = 1/β = 1/exp(b)", 1/math.Exp(b), "1/exp(%v)", b)
+		a.Conclude("τ = 1/β = 1/exp(b)", 1/math.Exp(b), "1/exp(%v)", b)
 	case "e":
 		y, d := a.read("y", s.index...), a.read("d", s.index...)
-		a.conclude("e = y − d", y-d, "%v − %v", y, d)
+		a.Conclude("e = y − d", y-d, "%v − %v", y, d)
 	case "s", "q":
 		m.explainTrace(a, s)
 	case "w":
@@ -138,7 +115,7 @@ func (m *model) explainDerived(a *account, s subject) {
 		gamma := a.read(s.inLayer("gamma"), of...)
 		alpha := a.read(s.inLayer("alpha"), of...)
 		trace := a.read(s.inLayer("s"), s.index...)
-		a.conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
+		a.Conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
 	case "y":
 		m.explainOutput(a, r, s.index[0])
 	case "h":
@@ -179,20 +156,20 @@ func (m *model) explainTrace(a *account, s subject) {
 	old := previous("s")
 	beta := math.Exp(a.read(s.inLayer("b"), of...))
 	rho := decay(beta, gap)
-	a.show("ρ = exp(−β·"+period+") = exp(−%v × %v) = %v", beta, gap, rho)
+	a.Show("ρ = exp(−β·"+period+") = exp(−%v × %v) = %v", beta, gap, rho)
 	switch {
 	case s.name == "q":
 		q := previous("q")
-		a.conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap, old)
+		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap, old)
 	case train.pulsed():
-		a.conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", charge(old, rho, 1), "%v × %v + 1", rho, old)
+		a.Conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", charge(old, rho, 1), "%v × %v + 1", rho, old)
 	default:
 		input := 0
 		if s.layer >= 0 {
 			input = of[1]
 		}
 		x := a.readInput(s.layer, input, n)
-		a.conclude("s[n] = ρ·s[n−1] + T·x[n]", charge(old, rho, gap*x), "%v × %v + %v × %v", rho, old, gap, x)
+		a.Conclude("s[n] = ρ·s[n−1] + T·x[n]", charge(old, rho, gap*x), "%v × %v + %v × %v", rho, old, gap, x)
 	}
 }
 
@@ -200,7 +177,7 @@ func (m *model) explainOutput(a *account, r *runner, n int) {
 	switch {
 	case m.data.shape == nil:
 		w, x := a.read("w", n), a.read("x", n)
-		a.conclude("y = w·x", w*x, "%v × %v", w, x)
+		a.Conclude("y = w·x", w*x, "%v × %v", w, x)
 	case r == m.shown():
 		m.explainUnit(a, subject{layer: len(m.data.shape.layers) - 1, index: []int{0, n}})
 	}
@@ -211,7 +188,7 @@ func (m *model) explainUnit(a *account, s subject) {
 	unit := s.index[0]
 	n := s.index[1]
 	z := a.read(s.inLayer("bias"), unit)
-	sum, terms := "%v", []float64{z}
+	sum, terms := "%v", []any{z}
 	for input := range l.inputs {
 		w := a.read(s.inLayer("w"), unit, input, n)
 		x := a.readInput(s.layer, input, n)
@@ -220,11 +197,11 @@ func (m *model) explainUnit(a *account, s subject) {
 		terms = append(terms, w, x)
 	}
 	if l.linear {
-		a.conclude("y = bias + Σ w·x", z, sum, terms...)
+		a.Conclude("y = bias + Σ w·x", z, sum, terms...)
 		return
 	}
-	a.show("z = "+sum+" = %v", append(terms, z)...)
-	a.conclude("h = tanh(bias + Σ w·x)", math.Tanh(z), "tanh(%v)", z)
+	a.Show("z = "+sum+" = %v", append(terms, z)...)
+	a.Conclude("h = tanh(bias + Σ w·x)", math.Tanh(z), "tanh(%v)", z)
 }
 
 // citeWorst lists the error of the sample that is furthest off, as the place to look next.
@@ -240,7 +217,7 @@ func (m *model) citeWorst(a *account, r *runner) {
 			worst, largest = n, e
 		}
 	}
-	a.show(fmt.Sprintf("the largest error is e[%d] = %%v", worst), a.read("e", worst))
+	a.Show("the largest error is e[%d] = %v", worst, a.read("e", worst))
 }
 
 func (m *model) explainError(a *account, r *runner, name string) {
@@ -248,9 +225,9 @@ func (m *model) explainError(a *account, r *runner, name string) {
 	loss := m.data.problem(r == m.control()).Evaluate(r.P, nil)
 	m.citeWorst(a, r)
 	if name == "loss" && m.data.shape != nil {
-		a.conclude("MSE = Σe² / N", 2*loss, "%v / %v", train.sse(loss), float64(train.scored))
+		a.Conclude("MSE = Σe² / N", 2*loss, "%v / %v", train.sse(loss), float64(train.scored))
 	} else {
-		a.conclude("SSE = Σe²", train.sse(loss), fmt.Sprintf("Σe² over %d samples", train.scored))
+		a.Conclude("SSE = Σe²", train.sse(loss), "Σe² over %d samples", train.scored)
 	}
 }
 
@@ -263,9 +240,9 @@ func (m *model) explainSlope(a *account, r *runner, index []int) {
 	hess := make([]float64, perSynapse*perSynapse)
 	if m.data.shape != nil {
 		m.data.problem(false).Evaluate(r.P, grad)
-		a.show("δ = e/N at the output, passed back through the layers; λ[n] = ρ·λ[n+1] + α·δ·x")
+		a.Show("δ = e/N at the output, passed back through the layers; λ[n] = ρ·λ[n+1] + α·δ·x")
 		sums := [...]string{"Σ δ·x·s", "−β·T·ρ·Σ λ[n+1]·s[n]", "Σ δ·x", "Σ δ"}[m.data.kindOf(i)]
-		a.conclude("g = ∂L/∂p = "+sums, grad[i], "at "+m.paramLabel(i)+" = %v, "+sums, a.read("p", i))
+		a.Conclude("g = ∂L/∂p = "+sums, grad[i], "at "+m.paramLabel(i)+" = %v, "+sums, a.read("p", i))
 		m.citeWorst(a, r)
 		return
 	}
@@ -275,9 +252,9 @@ func (m *model) explainSlope(a *account, r *runner, index []int) {
 	m.data.synapse.Linearize(r.P, grad, hess)
 	if len(index) == 2 {
 		h := hess[i*perSynapse+index[1]]
-		a.conclude("H = Σ ("+jacobian[i]+")·("+jacobian[index[1]]+") / N", h, "%v / %v", h*n, n)
+		a.Conclude("H = Σ ("+jacobian[i]+")·("+jacobian[index[1]]+") / N", h, "%v / %v", h*n, n)
 		return
 	}
 	m.citeWorst(a, r)
-	a.conclude("g = ∂L/∂p = Σ e·"+jacobian[i]+" / N", grad[i], "%v / %v", grad[i]*n, n)
+	a.Conclude("g = ∂L/∂p = Σ e·"+jacobian[i]+" / N", grad[i], "%v / %v", grad[i]*n, n)
 }

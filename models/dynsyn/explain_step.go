@@ -40,16 +40,15 @@ func newIteration(a *account, before *model, s subject) iteration {
 // was lists a value from before the step as an operand, and now one that the step wrote.
 // Only the shown optimiser's registers have names, so another's are left out.
 func (it iteration) was(name string, value float64, index ...int) float64 {
-	return it.operand(name, value, true, index)
+	if it.old == it.model.shown() {
+		it.ReadEarlier(sim.Element(name, index...), value)
+	}
+	return value
 }
 
 func (it iteration) now(name string, value float64, index ...int) float64 {
-	return it.operand(name, value, false, index)
-}
-
-func (it iteration) operand(name string, value float64, earlier bool, index []int) float64 {
 	if it.old == it.model.shown() {
-		it.cite(sim.Element(name, index...), value, earlier)
+		it.Read(sim.Element(name, index...), value)
 	}
 	return value
 }
@@ -71,25 +70,25 @@ func unlessReset(explain func(iteration)) func(iteration) {
 				start = *g.at(it.i)
 			}
 		}
-		it.conclude("the step diverged, so the optimiser starts afresh", start, it.name)
+		it.Conclude("the step diverged, so the optimiser starts afresh", start, it.name)
 	}
 }
 
 func (it iteration) point() {
 	i := it.i
 	if it.diverged() {
-		it.conclude("p = best: the step diverged", it.was("best", it.old.Best[i], i), "p")
+		it.Conclude("p = best: the step diverged", it.was("best", it.old.Best[i], i), "p")
 		return
 	}
 	p := it.was("p", it.old.P[i], i)
 	if it.new.Last != optim.Moved {
-		it.conclude("p stays: no trial lowered the error", p, "p")
+		it.Conclude("p stays: no trial lowered the error", p, "p")
 		return
 	}
 	equation, move := it.move()
-	it.conclude(equation, p+move, "%v + %v", p, move)
+	it.Conclude(equation, p+move, "%v + %v", p, move)
 	if held := it.old.Clamp(i, it.Result); held != it.Result {
-		it.conclude(equation+", within its limits", held, "at its limit, p")
+		it.Conclude(equation+", within its limits", held, "at its limit, p")
 	}
 }
 
@@ -100,12 +99,12 @@ func (it iteration) move() (string, float64) {
 	case *optim.SteepestDescent:
 		r, g := method.Rates.At(i), it.slope()
 		move := float64(-method.Eta * r * g)
-		it.show("−η·r·g = −%v × %v × %v = %v", method.Eta, r, g, move)
+		it.Show("−η·r·g = −%v × %v × %v = %v", method.Eta, r, g, move)
 		return "p ← p − η·r·g", move
 	case *optim.ConjugateGradient:
 		a := it.now("length", method.Length)
 		u := it.now("u", method.Direction[i], i)
-		it.show("a·u = %v × %v = %v", a, u, a*u)
+		it.Show("a·u = %v × %v = %v", a, u, a*u)
 		return "p ← p + a·u", float64(a * u)
 	case *optim.LevenbergMarquardt:
 		return "p ← p − δ", -it.now("delta", method.Delta[i], i)
@@ -122,7 +121,7 @@ func (it iteration) downhill() float64 {
 	step := it.now("step", rp.Steps[i], i)
 	sign := it.now("sign", rp.Signs[i], i)
 	move := float64(-r * step * sign)
-	it.show("−r·Δ·σ = −%v × %v × %v = %v", r, step, sign, move)
+	it.Show("−r·Δ·σ = −%v × %v × %v = %v", r, step, sign, move)
 	return move
 }
 
@@ -134,25 +133,25 @@ func (it iteration) freeVelocity() (string, float64) {
 		r := method.Rates.At(i)
 		g := it.slope()
 		v := float64(method.Mu*old) - float64(method.Eta*r*g)
-		it.show("v = %v × %v − %v × %v × %v = %v", method.Mu, old, method.Eta, r, g, v)
+		it.Show("v = %v × %v − %v × %v × %v = %v", method.Mu, old, method.Eta, r, g, v)
 		return "v ← μ·v − η·r·g", v
 	}
 	method := it.old.Method.(*optim.RPMomentum)
 	old := it.was("v", method.Velocity[i], i)
 	if _, agreement := it.signs(); agreement < 0 {
 		old = 0
-		it.show("the sign flipped, so the old v counts as 0")
+		it.Show("the sign flipped, so the old v counts as 0")
 	}
 	push := it.downhill()
 	v := float64(method.Mu*old) + float64((1-method.Mu)*push)
-	it.show("v = %v × %v + %v × %v = %v", method.Mu, old, 1-method.Mu, push, v)
+	it.Show("v = %v × %v + %v × %v = %v", method.Mu, old, 1-method.Mu, push, v)
 	return "v ← μ·v − (1−μ)·r·Δ·σ", v
 }
 
 func (it iteration) velocity() {
 	it.Equation, it.Result = it.freeVelocity()
 	if wanted := it.old.P[it.i] + it.Result; it.old.Clamp(it.i, wanted) != wanted {
-		it.conclude(it.Equation+", or 0 at a limit", 0, "p + v = %v is past the limit, so v", wanted)
+		it.Conclude(it.Equation+", or 0 at a limit", 0, "p + v = %v is past the limit, so v", wanted)
 	}
 }
 
@@ -161,15 +160,15 @@ func (it iteration) signs() (sign, agreement float64) {
 	g := it.slope()
 	previous := it.was("sign", resilientPart(it.old.Method).Signs[it.i], it.i)
 	sign = float64(cmp.Compare(g, 0))
-	it.show("g = %v has the sign %v, and σ was %v", g, sign, previous)
+	it.Show("g = %v has the sign %v, and σ was %v", g, sign, previous)
 	return sign, sign * previous
 }
 
 func (it iteration) sign() {
 	if sign, agreement := it.signs(); agreement < 0 && it.old.kind == improvedResilient {
-		it.conclude("σ ← 0 after a flip", 0, "σ")
+		it.Conclude("σ ← 0 after a flip", 0, "σ")
 	} else {
-		it.conclude("σ ← sign(g)", sign, "σ")
+		it.Conclude("σ ← sign(g)", sign, "σ")
 	}
 }
 
@@ -181,11 +180,11 @@ func (it iteration) stepSize() {
 	step := it.was("step", resilientPart(it.old.Method).Steps[it.i], it.i)
 	switch _, agreement := it.signs(); {
 	case agreement > 0:
-		it.conclude("Δ grows: the sign held", min(step*grow, optim.MaxStep), "min(%v × %v, %v)", step, grow, optim.MaxStep)
+		it.Conclude("Δ grows: the sign held", min(step*grow, optim.MaxStep), "min(%v × %v, %v)", step, grow, optim.MaxStep)
 	case agreement < 0:
-		it.conclude("Δ shrinks: the sign flipped", max(step*shrink, optim.MinStep), "max(%v × %v, %v)", step, shrink, optim.MinStep)
+		it.Conclude("Δ shrinks: the sign flipped", max(step*shrink, optim.MinStep), "max(%v × %v, %v)", step, shrink, optim.MinStep)
 	default:
-		it.conclude("Δ stays: one of the signs is 0", step, "Δ")
+		it.Conclude("Δ stays: one of the signs is 0", step, "Δ")
 	}
 }
 
@@ -201,11 +200,12 @@ func (it iteration) direction() {
 	old, turned := it.turned()
 	r, g := old.Rates.At(it.i), it.slope()
 	if turned.Age == 0 {
-		it.conclude("u ← −r·g: a restart", -r*g, "−%v × %v", r, g)
+		it.Conclude("u ← −r·g: a restart", -r*g, "−%v × %v", r, g)
 		return
 	}
 	norm, previous, u := it.now("norm", turned.Norm), it.was("norm", old.Norm), it.was("u", old.Direction[it.i], it.i)
-	it.conclude("u ← (Σr·g² / the previous Σr·g²)·u − r·g", float64(norm/previous*u)-float64(r*g), "%v / %v × %v − %v × %v", norm, previous, u, r, g)
+	it.Conclude("u ← (Σr·g² / the previous Σr·g²)·u − r·g", float64(norm/previous*u)-float64(r*g),
+		"%v / %v × %v − %v × %v", norm, previous, u, r, g)
 }
 
 // someSlopes lists the first few elements of the gradient.
@@ -218,7 +218,7 @@ func (it iteration) someSlopes() {
 func (it iteration) norm() {
 	_, turned := it.turned()
 	it.someSlopes()
-	it.conclude("Σr·g² over every parameter", turned.Norm, "Σr·g²")
+	it.Conclude("Σr·g² over every parameter", turned.Norm, "Σr·g²")
 }
 
 func (it iteration) length() {
@@ -226,11 +226,11 @@ func (it iteration) length() {
 	first := it.was("length", old.Length)
 	tries := float64(it.new.Passes - it.old.Passes)
 	if it.new.Last != optim.Moved {
-		it.conclude("a ← η: no length lowered the error", old.Eta, "after %v passes from a = %v, a", tries, first)
+		it.Conclude("a ← η: no length lowered the error", old.Eta, "after %v passes from a = %v, a", tries, first)
 		return
 	}
 	it.compareErrors()
-	it.conclude("a ← the length along u with the lowest error, by bracketing and golden section",
+	it.Conclude("a ← the length along u with the lowest error, by bracketing and golden section",
 		it.new.Method.(*optim.ConjugateGradient).Length, "after %v passes from a = %v, a", tries, first)
 }
 
@@ -238,9 +238,10 @@ func (it iteration) age() {
 	old, turned := it.turned()
 	it.was("age", float64(old.Age))
 	if n := len(it.old.P); it.new.Last == optim.Moved {
-		it.conclude("age ← (iterations since the restart + 1) mod parameters", float64((turned.Age+1)%n), "(%v + 1) mod %v", float64(turned.Age), float64(n))
+		it.Conclude("age ← (iterations since the restart + 1) mod parameters", float64((turned.Age+1)%n),
+			"(%v + 1) mod %v", float64(turned.Age), float64(n))
 	} else {
-		it.conclude("age ← 0: the line search failed, so the next one restarts", 0, "age")
+		it.Conclude("age ← 0: the line search failed, so the next one restarts", 0, "age")
 	}
 }
 
@@ -250,47 +251,48 @@ func (it iteration) delta() {
 	it.someSlopes()
 	it.was("H", it.old.Hess[it.i*(perSynapse+1)], it.i, it.i)
 	if !method.Solve(&it.old.Search) {
-		it.conclude("δ ← 0: H + μ·diag κ is singular", 0, "δ")
+		it.Conclude("δ ← 0: H + μ·diag κ is singular", 0, "δ")
 		return
 	}
 	for i, g := range it.old.Grad {
 		if it.old.Pinned(i) {
-			it.show(symbols[i] + " is held at its limit")
+			it.Show(symbols[i] + " is held at its limit")
 			continue
 		}
 		row := [perSynapse]float64(it.old.Hess[i*perSynapse:])
 		row[i] += mu * method.Kappa.At(i)
-		it.show("%v·δ[0] + %v·δ[1] + %v·δ[2] = %v", row[0], row[1], row[2], g)
+		it.Show("%v·δ[0] + %v·δ[1] + %v·δ[2] = %v", row[0], row[1], row[2], g)
 	}
-	it.conclude("(H + μ·diag κ)·δ = g", method.Delta[it.i], "by Cholesky's method, δ for "+symbols[it.i])
+	it.Conclude("(H + μ·diag κ)·δ = g", method.Delta[it.i], "by Cholesky's method, δ for "+symbols[it.i])
 }
 
 func (it iteration) damping() {
 	mu := it.was("damping", it.old.Method.(*optim.LevenbergMarquardt).Damping)
 	if it.new.Last != optim.Moved {
-		it.conclude("μ ← 10·μ: the trial did not lower the error", mu*optim.DampingFactor, "10 × %v", mu)
+		it.Conclude("μ ← 10·μ: the trial did not lower the error", mu*optim.DampingFactor, "10 × %v", mu)
 		return
 	}
 	it.compareErrors()
-	it.conclude("μ ← μ/10: the trial lowered the error", max(mu/optim.DampingFactor, optim.MinDamping), "max(%v / 10, %v)", mu, optim.MinDamping)
+	it.Conclude("μ ← μ/10: the trial lowered the error", max(mu/optim.DampingFactor, optim.MinDamping),
+		"max(%v / 10, %v)", mu, optim.MinDamping)
 }
 
 func (it iteration) compareErrors() {
-	it.show("the SSE went from %v to %v", it.was("sse", it.model.sse(it.old)), it.now("sse", it.model.sse(it.new)))
+	it.Show("the SSE went from %v to %v", it.was("sse", it.model.sse(it.old)), it.now("sse", it.model.sse(it.new)))
 }
 
 func (it iteration) best() {
 	if i := it.i; it.new.Loss < it.old.BestLoss {
-		it.conclude("best ← p: the error is the lowest so far", it.now("p", it.new.P[i], i), "best")
+		it.Conclude("best ← p: the error is the lowest so far", it.now("p", it.new.P[i], i), "best")
 	} else {
-		it.conclude("best stays: the error has been as low before", it.was("best", it.old.Best[i], i), "best")
+		it.Conclude("best stays: the error has been as low before", it.was("best", it.old.Best[i], i), "best")
 	}
-	it.show("the SSE is %v, and the lowest was %v", it.model.sse(it.new), it.model.data.train.sse(it.old.BestLoss))
+	it.Show("the SSE is %v, and the lowest was %v", it.model.sse(it.new), it.model.data.train.sse(it.old.BestLoss))
 }
 
 func (it iteration) change() {
 	it.compareErrors()
-	it.conclude("ΔSSE = the new SSE − the old", it.model.data.train.sse(it.new.Loss-it.old.Loss), "ΔSSE")
+	it.Conclude("ΔSSE = the new SSE − the old", it.model.data.train.sse(it.new.Loss-it.old.Loss), "ΔSSE")
 }
 
 func (it iteration) calm() {
@@ -298,23 +300,23 @@ func (it iteration) calm() {
 	change := math.Abs(it.now("change", it.model.data.train.sse(it.new.change)))
 	switch {
 	case it.diverged():
-		it.conclude("calm ← 0: the step diverged", 0, "calm")
+		it.Conclude("calm ← 0: the step diverged", 0, "calm")
 	case it.new.Last != optim.Moved:
-		it.conclude("calm stays: the iteration did not move", calm, "calm")
+		it.Conclude("calm stays: the iteration did not move", calm, "calm")
 	case math.Abs(it.new.change) < it.old.Tolerance:
-		it.conclude("calm ← calm + 1 if |ΔSSE| < θ", calm+1, "%v < %v, so %v + 1", change, it.model.theta, calm)
+		it.Conclude("calm ← calm + 1 if |ΔSSE| < θ", calm+1, "%v < %v, so %v + 1", change, it.model.theta, calm)
 	default:
-		it.conclude("calm ← 0 if |ΔSSE| ≥ θ", 0, "%v ≥ %v, so calm", change, it.model.theta)
+		it.Conclude("calm ← 0 if |ΔSSE| ≥ θ", 0, "%v ≥ %v, so calm", change, it.model.theta)
 	}
 }
 
 func (it iteration) passes() {
 	passes := it.was("passes", float64(it.old.Passes))
 	more := float64(it.new.Passes - it.old.Passes)
-	it.conclude("passes ← passes + the points that this iteration tried", passes+more, "%v + %v", passes, more)
+	it.Conclude("passes ← passes + the points that this iteration tried", passes+more, "%v + %v", passes, more)
 }
 
 func (it iteration) number() {
 	n := it.was("iteration", float64(it.old.Iterations))
-	it.conclude("iteration ← iteration + 1", n+1, "%v + 1", n)
+	it.Conclude("iteration ← iteration + 1", n+1, "%v + 1", n)
 }

@@ -1,7 +1,6 @@
 package leabra
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 
 // explainer works one element out again, with the scalar equations that the kernels are built from.
 type explainer struct {
-	sim.Explanation
+	sim.Working[float32]
 	element sim.Ref
 
 	// The model before the step, once the step had begun (with any reset done), and after it.
@@ -58,6 +57,7 @@ func (m *model) Written(element sim.Ref) sim.Position {
 func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, bool) {
 	owner, part := splitName(element.Name)
 	e := &explainer{element: element, after: m, layerIndex: m.findLayer(owner)}
+	e.Notation = sim.Notation{Digits: 5, Negatives: sim.Bracketed}
 	linksIndex := m.findProjection(owner)
 	if linksIndex >= 0 {
 		e.links = &m.projections[linksIndex]
@@ -98,49 +98,37 @@ var derivedEquations = map[string]func(*explainer) float32{
 	"diff": func(e *explainer) float32 {
 		plus := e.fresh("plus", e.now.plus)
 		minus := e.fresh("minus", e.now.minus)
-		return e.gives(plus-minus, "diff = plus - minus", "%s - %s", plus, minus)
+		return e.Conclude("diff = plus - minus", plus-minus, "%v - %v", plus, minus)
 	},
 	"dw": func(e *explainer) float32 {
 		at := e.links.at(e.j, e.i)
-		w := e.read(e.links.ref("w", e.j, e.i), e.links.w[at])
-		old := e.read(e.links.ref("w_before", e.j, e.i), e.links.previous[at])
-		return e.gives(w-old, "dw = w - w_before", "%s - %s", w, old)
+		w := e.Read(e.links.ref("w", e.j, e.i), e.links.w[at])
+		old := e.Read(e.links.ref("w_before", e.j, e.i), e.links.previous[at])
+		return e.Conclude("dw = w - w_before", w-old, "%v - %v", w, old)
 	},
 	"spike": func(e *explainer) float32 {
 		y := e.fresh("y", e.now.y)
-		return e.gives(float32(flag(y > 0.5)), "spike = 1 if y > 0.5, else 0", "[%s > 0.5]", y)
+		return e.Conclude("spike = 1 if y > 0.5, else 0", float32(flag(y > 0.5)), "[%v > 0.5]", y)
 	},
-}
-
-// read notes an operand as it is after the step.
-func (e *explainer) read(ref sim.Ref, value float32) float32 {
-	e.Operands = append(e.Operands, sim.Operand{Ref: ref, Value: float64(value)})
-	return value
-}
-
-// readEarlier notes an operand as it was before the step.
-func (e *explainer) readEarlier(ref sim.Ref, value float32) float32 {
-	e.Operands = append(e.Operands, sim.Operand{Ref: ref, Value: float64(value), Earlier: true})
-	return value
 }
 
 // fresh reads this unit's element of a row of e.now, and earlier of a row of e.old.
 func (e *explainer) fresh(name string, row []float32) float32 {
-	return e.read(e.now.ref(name, e.j), row[e.j])
+	return e.Read(e.now.ref(name, e.j), row[e.j])
 }
 
 func (e *explainer) earlier(name string, row []float32) float32 {
-	return e.readEarlier(e.now.ref(name, e.j), row[e.j])
+	return e.ReadEarlier(e.now.ref(name, e.j), row[e.j])
 }
 
 // carried reads a value that the step took over from the last one, unless a reset replaced it.
 func (e *explainer) carried(ref sim.Ref, value float32) float32 {
 	if e.reset {
 		_, part := splitName(ref.Name)
-		e.work("the phase starts with "+part+" = %s", value)
+		e.Show("the phase starts with %s = %v", part, value)
 		return value
 	}
-	return e.readEarlier(ref, value)
+	return e.ReadEarlier(ref, value)
 }
 
 // carriedOwn is carried, for this unit's element of a row of e.start.
@@ -148,30 +136,11 @@ func (e *explainer) carriedOwn(name string, row []float32) float32 {
 	return e.carried(e.now.ref(name, e.j), row[e.j])
 }
 
-// work adds a line of working. Each %s in it takes a number.
-func (e *explainer) work(line string, numbers ...float32) {
-	for _, x := range numbers {
-		written := fmt.Sprintf("%.5g", x)
-		if before, _, _ := strings.Cut(line, "%s"); x < 0 && before != "" && !strings.HasSuffix(before, "= ") && !strings.HasSuffix(before, "(") {
-			written = "(" + written + ")"
-		}
-		line = strings.Replace(line, "%s", written, 1)
-	}
-	e.Working = append(e.Working, line)
-}
-
-// gives ends an explanation with its equation in symbols and in numbers.
-func (e *explainer) gives(result float32, equation, inNumbers string, numbers ...float32) float32 {
-	e.Equation = equation
-	e.work(inNumbers+" = %s", append(numbers, result)...)
-	return result
-}
-
 // kept explains a value that the step left alone.
 func (e *explainer) kept(reason string) float32 {
 	old, _ := sim.FindSignal(e.before.Signals(), e.element) // the element is one of this model's
 	e.Equation = "unchanged, because " + reason
-	return e.readEarlier(e.element, float32(old.At(0)))
+	return e.ReadEarlier(e.element, float32(old.At(0)))
 }
 
 // whenFree explains a variable that a clamped layer does not update, and so last got from a reset.

@@ -1,8 +1,6 @@
 package leabra
 
 import (
-	"fmt"
-
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 )
 
@@ -16,39 +14,42 @@ func (e *explainer) bias() float32 {
 	next := nextBias(bias, minus, plus, e.before.eta)
 	const equation = "bias += η·(plus - minus), if they differ by 0.1 or more"
 	if next == bias {
-		return e.gives(next, equation, "they differ by %s, which leaves bias", plus-minus)
+		return e.Conclude(equation, next, "they differ by %v, which leaves bias", plus-minus)
 	}
-	return e.gives(next, equation, "%s + %s·(%s - %s)", bias, e.before.eta, plus, minus)
+	return e.Conclude(equation, next, "%v + %v·(%v - %v)", bias, e.before.eta, plus, minus)
 }
 
 func (e *explainer) long() float32 {
 	long := e.earlier("L", e.old.long)
 	m := e.earlier("m", e.old.m)
-	return e.gives(nextLong(long, m), "L = max(0.2, L + 0.1·(2.5·m - L))", "max(0.2, %s + 0.1·(2.5·%s - %s))", long, m, long)
+	return e.Conclude("L = max(0.2, L + 0.1·(2.5·m - L))", nextLong(long, m), "max(0.2, %v + 0.1·(2.5·%v - %v))", long, m, long)
 }
 
 func (e *explainer) share() float32 {
 	long := e.fresh("L", e.now.long)
-	modulation := e.readEarlier(e.now.ref("mod"), e.old.modulation)
-	return e.gives(hebbianShare(long, modulation), "λ = mod·(0.4999/2.3)·(L - 0.2)", "%s·0.21735·(%s - 0.2)", modulation, long)
+	modulation := e.ReadEarlier(e.now.ref("mod"), e.old.modulation)
+	return e.Conclude("λ = mod·(0.4999/2.3)·(L - 0.2)", hebbianShare(long, modulation), "%v·0.21735·(%v - 0.2)", modulation, long)
 }
 
 func (e *explainer) expected() float32 {
-	old := e.readEarlier(e.element, e.old.expected)
+	old := e.ReadEarlier(e.element, e.old.expected)
 	plus := mean(e.old.plus[:e.old.n])
 	rate := expectedRate(old, plus)
-	return e.gives(kernel.Toward(old, plus, rate), "A += rate·(mean plus - A); rate is 0.5 at first, then 0.01", "%s + %s·(%s - %s)", old, rate, plus, old)
+	return e.Conclude("A += rate·(mean plus - A); rate is 0.5 at first, then 0.01", kernel.Toward(old, plus, rate),
+		"%v + %v·(%v - %v)", old, rate, plus, old)
 }
 
 func (e *explainer) cosine() float32 {
-	old := e.readEarlier(e.element, e.old.cosine)
+	old := e.ReadEarlier(e.element, e.old.cosine)
 	now := correlation(e.now.minus[:e.now.n], e.now.plus[:e.now.n])
-	return e.gives(nextCosine(old, now), "C += (r - C)/100, or r at first; r is the correlation of minus and plus", "from C = %s and r = %s, C", old, now)
+	return e.Conclude("C += (r - C)/100, or r at first; r is the correlation of minus and plus", nextCosine(old, now),
+		"from C = %v and r = %v, C", old, now)
 }
 
 func (e *explainer) modulation() float32 {
-	cosine := e.read(e.now.ref("C"), e.now.cosine)
-	return e.gives(e.now.modulationAt(cosine), "mod = max(0.01, 1 - C), but 0 in a target layer", "in this "+roleNames[e.now.role]+" layer, with C = %s, mod", cosine)
+	cosine := e.Read(e.now.ref("C"), e.now.cosine)
+	return e.Conclude("mod = max(0.01, 1 - C), but 0 in a target layer", e.now.modulationAt(cosine),
+		"in this "+roleNames[e.now.role]+" layer, with C = %v, mod", cosine)
 }
 
 func (e *explainer) scale() float32 {
@@ -58,13 +59,13 @@ func (e *explainer) scale() float32 {
 	if e.before.variant == modern {
 		equation = "scale = abs·rel / Σrel / K; K = the sender's A·n, rounded, within a receiver's reach"
 		if p.sender > p.receiver && !e.before.resend {
-			activity = e.readEarlier(p.from.ref("A"), e.oldLinks.from.expected)
+			activity = e.ReadEarlier(p.from.ref("A"), e.oldLinks.from.expected)
 		} else {
-			e.read(p.from.ref("A"), activity)
+			e.Read(p.from.ref("A"), activity)
 		}
 	}
 	scale, total, active := e.after.scaleOf(p, activity)
-	return e.gives(scale, equation, "%s·%s / %s / %s", p.abs, e.after.relative(p), total, active)
+	return e.Conclude(equation, scale, "%v·%v / %v / %v", p.abs, e.after.relative(p), total, active)
 }
 
 // idle returns why the last trial left this sender's links alone, or "".
@@ -98,11 +99,11 @@ func (e *explainer) still() string {
 }
 
 func (e *explainer) oldLink(name string, array []float32) float32 {
-	return e.readEarlier(e.links.ref(name, e.j, e.i), array[e.links.at(e.j, e.i)])
+	return e.ReadEarlier(e.links.ref(name, e.j, e.i), array[e.links.at(e.j, e.i)])
 }
 
 func (e *explainer) sender(name string, row []float32) float32 {
-	return e.read(e.links.from.ref(name, e.i), row[e.i])
+	return e.Read(e.links.from.ref(name, e.i), row[e.i])
 }
 
 func (e *explainer) previous() float32 {
@@ -115,8 +116,9 @@ func (e *explainer) effective() float32 {
 		return e.kept(reason)
 	}
 	c := &e.before.contrast
-	w := e.read(e.links.ref("w", e.j, e.i), e.links.w[e.links.at(e.j, e.i)])
-	return e.gives(c.Effective(w), "W = 1 / (1 + (contrast_offset·(1-w)/w)^contrast_gain)", "1 / (1 + (%s·%s/%s)^%s)", c.Offset, 1-w, w, float32(c.Gain))
+	w := e.Read(e.links.ref("w", e.j, e.i), e.links.w[e.links.at(e.j, e.i)])
+	return e.Conclude("W = 1 / (1 + (contrast_offset·(1-w)/w)^contrast_gain)", c.Effective(w),
+		"1 / (1 + (%v·%v/%v)^%v)", c.Offset, 1-w, w, float32(c.Gain))
 }
 
 func (e *explainer) linear() float32 {
@@ -126,16 +128,16 @@ func (e *explainer) linear() float32 {
 	w := e.oldLink("w", e.oldLinks.w)
 	if e.before.variant == modern {
 		rule, d := e.drive()
-		moment := e.read(e.links.ref("moment", e.j, e.i), e.links.moment[e.links.at(e.j, e.i)])
+		moment := e.Read(e.links.ref("moment", e.j, e.i), e.links.moment[e.links.at(e.j, e.i)])
 		change := rule.Change(moment, d)
 		if e.before.normalise {
-			e.readEarlier(e.links.ref("norm", e.i), e.oldLinks.norm[e.i])
-			e.work("Δ = 0.15·η·(1-μ)·moment / max(|d|, 0.999·norm, 0.001) = %s·%s / %s = %s", rule.Rate, moment, rule.Divisor(d), change)
+			e.ReadEarlier(e.links.ref("norm", e.i), e.oldLinks.norm[e.i])
+			e.Show("Δ = 0.15·η·(1-μ)·moment / max(|d|, 0.999·norm, 0.001) = %v·%v / %v = %v", rule.Rate, moment, rule.Divisor(d), change)
 		} else {
-			e.work("Δ = η·(1-μ)·moment = %s·%s = %s", rule.Rate, moment, change)
+			e.Show("Δ = η·(1-μ)·moment = %v·%v = %v", rule.Rate, moment, change)
 		}
 		bounded := kernel.SoftBound(change, w)
-		return e.gives(kernel.Move(w, bounded), "w += Δ·(1-w) if Δ > 0, else Δ·w", "%s + %s", w, bounded)
+		return e.Conclude("w += Δ·(1-w) if Δ > 0, else Δ·w", kernel.Move(w, bounded), "%v + %v", w, bounded)
 	}
 	from := e.links.from
 	rule := e.after.chlFor(from, e.i)
@@ -144,11 +146,11 @@ func (e *explainer) linear() float32 {
 	minus := e.fresh("minus", e.now.minus)
 	plus := e.fresh("plus", e.now.plus)
 	hebbian, difference := rule.Terms(w, minus, plus)
-	e.work("cpca = y+·(m·x+ - w) = %s·(%s·%s - %s) = %s", plus, rule.Correction, xPlus, w, hebbian)
-	e.work("e = x+·y+ - x-·y- = %s·%s - %s·%s = %s", xPlus, plus, xMinus, minus, difference)
-	e.work("chl = e·(1-w) if e > 0, else e·w = %s", kernel.SoftBound(difference, w))
-	return e.gives(kernel.Move(w, rule.Change(w, hebbian, difference)), "w += η·(hebb·cpca + (1-hebb)·chl); x sends and y receives",
-		"%s + %s·(%s·%s + %s·%s)", w, rule.Rate, rule.Hebb, hebbian, 1-rule.Hebb, kernel.SoftBound(difference, w))
+	e.Show("cpca = y+·(m·x+ - w) = %v·(%v·%v - %v) = %v", plus, rule.Correction, xPlus, w, hebbian)
+	e.Show("e = x+·y+ - x-·y- = %v·%v - %v·%v = %v", xPlus, plus, xMinus, minus, difference)
+	e.Show("chl = e·(1-w) if e > 0, else e·w = %v", kernel.SoftBound(difference, w))
+	return e.Conclude("w += η·(hebb·cpca + (1-hebb)·chl); x sends and y receives", kernel.Move(w, rule.Change(w, hebbian, difference)),
+		"%v + %v·(%v·%v + %v·%v)", w, rule.Rate, rule.Hebb, hebbian, 1-rule.Hebb, kernel.SoftBound(difference, w))
 }
 
 func (e *explainer) xcal() kernel.XCAL {
@@ -168,8 +170,8 @@ func (e *explainer) drive() (kernel.XCAL, float32) {
 	share := e.fresh("lambda", to.share)
 	mix := mixed(s, m)
 	u, d := rule.Mix*mix, rule.Drive(mix, m, long, share)
-	e.work("u = Si·Sj = %s·%s = %s, where S = 0.9·s + 0.1·m", rule.Mix, mix, u)
-	e.work("d = xcal(u, mi·mj) + λ·xcal(u, L) = %s + %s·%s = %s", kernel.Check(u, rule.M*m), share, kernel.Check(u, long), d)
+	e.Show("u = Si·Sj = %v·%v = %v, where S = 0.9·s + 0.1·m", rule.Mix, mix, u)
+	e.Show("d = xcal(u, mi·mj) + λ·xcal(u, L) = %v + %v·%v = %v", kernel.Check(u, rule.M*m), share, kernel.Check(u, long), d)
 	return rule, d
 }
 
@@ -179,21 +181,26 @@ func (e *explainer) moment() float32 {
 	}
 	old := e.oldLink("moment", e.oldLinks.moment)
 	rule, d := e.drive()
-	return e.gives(rule.Moment(old, d), "moment = μ·moment + d", "%s·%s + %s", rule.Momentum, old, d)
+	return e.Conclude("moment = μ·moment + d", rule.Moment(old, d), "%v·%v + %v", rule.Momentum, old, d)
 }
 
 func (e *explainer) norm() float32 {
 	if reason := e.idle(); reason != "" {
 		return e.kept(reason)
 	}
-	old := e.readEarlier(e.element, e.oldLinks.norm[e.i])
+	old := e.ReadEarlier(e.element, e.oldLinks.norm[e.i])
 	rule := e.xcal()
 	to := e.now
 	var largest float32
+	receiver := -1
 	for j := range to.n {
 		if d := kernel.Abs(rule.Drive(mixed(to.s[j], to.m[j]), to.m[j], to.long[j], to.share[j])); d > largest && e.links.linked(j, e.i) {
-			largest, e.Working = d, []string{fmt.Sprint("|d| is largest on the link to receiver ", j)}
+			largest, receiver = d, j
 		}
 	}
-	return e.gives(max(rule.Norm, largest), "norm = max(0.999·norm, the largest |d| of the sender's links)", "max(0.999·%s, %s)", old, largest)
+	if receiver >= 0 {
+		e.Show("|d| is largest on the link to receiver %d", receiver)
+	}
+	return e.Conclude("norm = max(0.999·norm, the largest |d| of the sender's links)", max(rule.Norm, largest),
+		"max(0.999·%v, %v)", old, largest)
 }

@@ -23,7 +23,7 @@ func (e *explainer) ext() float32 {
 
 func (e *explainer) noise() float32 {
 	e.Equation = "noise = the parameter noise × a standard normal draw, in a layer that is free"
-	e.work("the parameter is %s, and the draw gave %s", e.before.noise, e.start.noise[e.j])
+	e.Show("the parameter is %v, and the draw gave %v", e.before.noise, e.start.noise[e.j])
 	return e.start.noise[e.j]
 }
 
@@ -34,7 +34,7 @@ func (e *explainer) sent() float32 {
 	}
 	gate := &e.before.sending
 	e.Equation = "sent = 0 if y ≤ send_threshold; y if |y - sent| > send_delta; else unchanged"
-	e.work("y = %s against %s; |y - sent| = %s against %s", y, gate.Threshold, kernel.Abs(y-old), gate.Delta)
+	e.Show("y = %v against %v; |y - sent| = %v against %v", y, gate.Threshold, kernel.Abs(y-old), gate.Delta)
 	return gate.Next(y, old)
 }
 
@@ -47,7 +47,7 @@ func (e *explainer) raw() float32 {
 	var terms []term
 	raw := e.start.raw[e.j]
 	if e.before.resend && !e.reset {
-		e.work("an edit has made every sender send afresh, onto raw = 0")
+		e.Show("an edit has made every sender send afresh, onto raw = 0")
 	} else {
 		e.carriedOwn("raw", e.start.raw)
 	}
@@ -67,14 +67,14 @@ func (e *explainer) raw() float32 {
 			}
 		}
 		raw += inflow
-		e.work(fmt.Sprintf("from %s, scale %%s: %d senders changed, adding %%s; it now gives %%s", p.from.name, senders), p.scale, inflow, total)
+		e.Show("from %s, scale %v: %d senders changed, adding %v; it now gives %v", p.from.name, p.scale, senders, inflow, total)
 	}
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.size, a.size) })
 	for _, t := range terms[:min(len(terms), mostOperands/2)] {
-		e.read(t.links.from.ref("sent", t.i), e.after.layers[t.links.sender].sent[t.i])
-		e.readEarlier(t.links.ref("W", e.j, t.i), t.links.effective[t.links.at(e.j, t.i)])
+		e.Read(t.links.from.ref("sent", t.i), e.after.layers[t.links.sender].sent[t.i])
+		e.ReadEarlier(t.links.ref("W", e.j, t.i), t.links.effective[t.links.at(e.j, t.i)])
 	}
-	return e.gives(raw, "raw += Σ scale·W·(change in sent); the operands are the strongest senders", "%s + %s", first, raw-first)
+	return e.Conclude("raw += Σ scale·W·(change in sent); the operands are the strongest senders", raw, "%v + %v", first, raw-first)
 }
 
 // biasInput returns b/N.
@@ -85,29 +85,30 @@ func (e *explainer) ge() float32 {
 	raw := e.fresh("raw", e.now.raw)
 	var drive float32
 	symbols := "raw"
-	numbers := "%s"
-	values := []float32{ge, e.before.dtNet, raw}
+	numbers := "%v"
+	values := []any{ge, e.before.dtNet, raw}
 	if e.before.variant == classic {
 		drive = e.biasInput()
 		symbols = symbols + " + bias/N"
-		numbers = numbers + " + %s/%s"
+		numbers = numbers + " + %v/%v"
 		values = append(values, e.old.bias[e.j], e.start.fanIn())
 	}
 	if gain := e.begun.softGain(e.start); gain != 0 {
 		drive += float32(gain * e.fresh("ext", e.now.ext))
 		symbols = symbols + " + soft_gain·ext"
-		numbers = numbers + " + %s·%s"
+		numbers = numbers + " + %v·%v"
 		values = append(values, gain, e.now.ext[e.j])
 	}
-	return e.gives(kernel.Toward(ge, raw+drive, e.before.dtNet), "ge += dt_net·("+symbols+" - ge)", "%s + %s·("+numbers+" - %s)", append(values, ge)...)
+	return e.Conclude("ge += dt_net·("+symbols+" - ge)", kernel.Toward(ge, raw+drive, e.before.dtNet),
+		"%v + %v·("+numbers+" - %v)", append(values, ge)...)
 }
 
 func (e *explainer) hold() float32 {
 	c := e.before
 	ge, bias := e.fresh("ge", e.now.ge), e.biasInput()
 	slope, offset := c.holdLine()
-	return e.gives(holding(ge-bias, slope, offset), "t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)",
-		"((%s - %s)·%s·%s + %s·%s) / %s", ge, bias, c.ge, c.ee-c.theta, c.gl, c.el-c.theta, c.theta-c.ei)
+	return e.Conclude("t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)", holding(ge-bias, slope, offset),
+		"((%v - %v)·%v·%v + %v·%v) / %v", ge, bias, c.ge, c.ee-c.theta, c.gl, c.el-c.theta, c.theta-c.ei)
 }
 
 // rankPool works kWTA's bounds out from a full sort, and lists the units from rank first on as operands.
@@ -123,7 +124,7 @@ func (e *explainer) rankPool(first func(k int) int) (k int, upper, lower float32
 		shown = min(mostOperands, k, len(t)-k)
 	}
 	for _, j := range ranking[first(k):][:shown] {
-		e.read(e.now.ref("t", e.j*len(t)+int(j)), t[j])
+		e.Read(e.now.ref("t", e.j*len(t)+int(j)), t[j])
 	}
 	upper, lower = bracket(t, ranking, k, e.start.averages())
 	return k, upper, lower
@@ -132,40 +133,42 @@ func (e *explainer) rankPool(first func(k int) int) (k int, upper, lower float32
 func (e *explainer) upper() float32 {
 	if e.start.averages() {
 		k, upper, _ := e.rankPool(func(int) int { return 0 })
-		return e.gives(upper, "hi = the mean of the k largest t", "%s / %s", upper*float32(k), float32(k))
+		return e.Conclude("hi = the mean of the k largest t", upper, "%v / %v", upper*float32(k), float32(k))
 	}
 	k, upper, _ := e.rankPool(func(k int) int { return k - 1 })
-	return e.gives(upper, "hi = the kth largest t", "t at rank %s", float32(k))
+	return e.Conclude("hi = the kth largest t", upper, "t at rank %v", float32(k))
 }
 
 func (e *explainer) lower() float32 {
 	k, _, lower := e.rankPool(func(k int) int { return k })
 	if rest := float32(e.now.poolSize() - k); e.start.averages() {
-		return e.gives(lower, "lo = the mean of all but the k largest t", "%s / %s", lower*rest, rest)
+		return e.Conclude("lo = the mean of all but the k largest t", lower, "%v / %v", lower*rest, rest)
 	}
-	return e.gives(lower, "lo = the (k+1)th largest t", "t at rank %s", float32(k+1))
+	return e.Conclude("lo = the (k+1)th largest t", lower, "t at rank %v", float32(k+1))
 }
 
 func (e *explainer) gi() float32 {
 	l, g := e.now, e.j
 	if e.before.variant == modern {
 		ge := mean(l.pool(l.ge, g))
-		fb := e.read(l.poolRef("fb", g), l.fb[g])
-		return e.gives(fffb(l.inhibition, ge, fb), "gi = inhibition·(max(0, mean ge - 0.1) + fb)", "%s·(max(0, %s - 0.1) + %s)", l.inhibition, ge, fb)
+		fb := e.Read(l.poolRef("fb", g), l.fb[g])
+		return e.Conclude("gi = inhibition·(max(0, mean ge - 0.1) + fb)", fffb(l.inhibition, ge, fb),
+			"%v·(max(0, %v - 0.1) + %v)", l.inhibition, ge, fb)
 	}
-	upper := e.read(l.poolRef("hi", g), l.upper[g])
-	lower := e.read(l.poolRef("lo", g), l.lower[g])
-	return e.gives(kwtaLine(upper, lower, l.point()), "gi = max(0, lo + q·(hi - lo))", "max(0, %s + %s·(%s - %s))", lower, l.point(), upper, lower)
+	upper := e.Read(l.poolRef("hi", g), l.upper[g])
+	lower := e.Read(l.poolRef("lo", g), l.lower[g])
+	return e.Conclude("gi = max(0, lo + q·(hi - lo))", kwtaLine(upper, lower, l.point()),
+		"max(0, %v + %v·(%v - %v))", lower, l.point(), upper, lower)
 }
 
 func (e *explainer) fb() float32 {
 	fb := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j])
 	y := mean(e.start.pool(e.start.y, e.j))
-	return e.gives(kernel.Toward(fb, y, feedbackRate), "fb += (the last cycle's mean y - fb) / 1.4", "%s + (%s - %s) / 1.4", fb, y, fb)
+	return e.Conclude("fb += (the last cycle's mean y - fb) / 1.4", kernel.Toward(fb, y, feedbackRate), "%v + (%v - %v) / 1.4", fb, y, fb)
 }
 
 func (e *explainer) unitGi() float32 {
-	return e.read(e.now.poolRef("gi", e.poolOfUnit), e.now.gi[e.poolOfUnit])
+	return e.Read(e.now.poolRef("gi", e.poolOfUnit), e.now.gi[e.poolOfUnit])
 }
 
 func (e *explainer) current() float32 {
@@ -175,15 +178,15 @@ func (e *explainer) current() float32 {
 	gi := e.unitGi()
 	ga := e.start.ga[e.j]
 	symbols := "I = ge·gbar_e·(Ee-Vm) + gbar_l·(El-Vm) + gi·gbar_i·(Ei-Vm)"
-	numbers := "%s·%s + %s·%s + %s·%s"
-	values := []float32{ge * c.Ge, c.Ee - vm, c.Gl, c.El - vm, gi * c.Gi, c.Ei - vm}
+	numbers := "%v·%v + %v·%v + %v·%v"
+	values := []any{ge * c.Ge, c.Ee - vm, c.Gl, c.El - vm, gi * c.Gi, c.Ei - vm}
 	if e.before.accommodation {
 		symbols = symbols + " - ga·fatigue_gain·Vm"
-		numbers = numbers + " - %s·%s"
+		numbers = numbers + " - %v·%v"
 		values = append(values, e.earlier("ga", e.old.ga)*c.Ga, vm)
 	}
 	current, _ := c.Current(vm, ge, gi, ga)
-	return e.gives(current, symbols, numbers, values...)
+	return e.Conclude(symbols, current, numbers, values...)
 }
 
 // potential returns Vm before any spike resets it.
@@ -193,24 +196,24 @@ func (e *explainer) potential() float32 {
 	current := e.fresh("I", e.now.current)
 	_, load := c.Current(vm, e.now.ge[e.j], e.now.gi[e.poolOfUnit], e.start.ga[e.j])
 	if load > kernel.MaxLoad {
-		e.work("dt_vm times the total conductance is %s, so the step is shortened from %s to %s", load, c.Rate, c.Dt(load))
+		e.Show("dt_vm times the total conductance is %v, so the step is shortened from %v to %v", load, c.Rate, c.Dt(load))
 	}
 	symbols := "Vm + dt_vm·I"
-	numbers := "%s + %s·%s"
-	values := []float32{vm, c.Dt(load), current}
+	numbers := "%v + %v·%v"
+	values := []any{vm, c.Dt(load), current}
 	if e.before.noise > 0 {
 		symbols = symbols + " + noise"
-		numbers = numbers + " + %s"
+		numbers = numbers + " + %v"
 		values = append(values, e.fresh("noise", e.now.noise))
 	}
 	next := c.Next(vm, current, load, e.now.noise[e.j])
-	return e.gives(next, fmt.Sprintf("Vm = clip(%s, 0, %g)", symbols, c.Ceiling), "clip("+numbers+")", values...)
+	return e.Conclude(fmt.Sprintf("Vm = clip(%s, 0, %g)", symbols, c.Ceiling), next, "clip("+numbers+")", values...)
 }
 
 func (e *explainer) vm() float32 {
 	vm := e.potential()
 	if e.before.output == spikes && vm > e.before.theta {
-		e.work("that is above θ = %s, so the unit fires and Vm = 0", e.before.theta)
+		e.Show("that is above θ = %v, so the unit fires and Vm = 0", e.before.theta)
 		return 0
 	}
 	return vm
@@ -218,12 +221,12 @@ func (e *explainer) vm() float32 {
 
 func (e *explainer) spike() float32 {
 	vm := e.potential()
-	return e.gives(float32(flag(vm > e.before.theta)), "spike = 1 if Vm + dt_vm·I > θ, else 0", "[%s > %s]", vm, e.before.theta)
+	return e.Conclude("spike = 1 if Vm + dt_vm·I > θ, else 0", float32(flag(vm > e.before.theta)), "[%v > %v]", vm, e.before.theta)
 }
 
 func (e *explainer) clampedTo(name string) float32 {
 	ext := e.fresh("ext", e.now.ext)
-	return e.gives(min(ext, e.before.ceiling), name+" = min(ext, ceiling): the layer is clamped", "min(%s, %s)", ext, e.before.ceiling)
+	return e.Conclude(name+" = min(ext, ceiling): the layer is clamped", min(ext, e.before.ceiling), "min(%v, %v)", ext, e.before.ceiling)
 }
 
 func (e *explainer) rate() float32 {
@@ -232,7 +235,8 @@ func (e *explainer) rate() float32 {
 	}
 	rate := e.carriedOwn("rate", e.start.rate)
 	spike := e.fresh("spike", e.now.spike)
-	return e.gives(spikeRate(rate, spike), "rate = min(1, rate + 0.02·(10·spike - rate))", "min(1, %s + 0.02·(10·%s - %s))", rate, spike, rate)
+	return e.Conclude("rate = min(1, rate + 0.02·(10·spike - rate))", spikeRate(rate, spike),
+		"min(1, %v + 0.02·(10·%v - %v))", rate, spike, rate)
 }
 
 func (e *explainer) y() float32 {
@@ -240,19 +244,19 @@ func (e *explainer) y() float32 {
 	switch clamped := e.begun.clamped(e.start); {
 	case clamped && m.output == spikes:
 		rate := e.fresh("rate", e.now.rate)
-		return e.gives(clampedTrace*rate, "y = 0.4·rate: the layer is clamped", "0.4·%s", rate)
+		return e.Conclude("y = 0.4·rate: the layer is clamped", clampedTrace*rate, "0.4·%v", rate)
 	case clamped:
 		return e.clampedTo("y")
 	case m.output == spikes:
 		const equation = "y = 1 on a spike, else 0.95·y"
 		if e.fresh("spike", e.now.spike) > 0 {
-			return e.gives(1, equation, "the unit fired, so y")
+			return e.Conclude(equation, 1, "the unit fired, so y")
 		}
 		y := e.carriedOwn("y", e.start.y)
-		return e.gives(spikeTrace(y), equation, "0.95·%s", y)
+		return e.Conclude(equation, spikeTrace(y), "0.95·%v", y)
 	case m.variant == classic:
 		vm := e.fresh("Vm", e.now.vm)
-		return e.gives(m.nxx1.At(vm), "y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", "nxx1(%s - %s)", vm, m.theta)
+		return e.Conclude("y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", m.nxx1.At(vm), "nxx1(%v - %v)", vm, m.theta)
 	}
 	y := e.carriedOwn("y", e.start.y)
 	vm := e.fresh("Vm", e.now.vm)
@@ -260,11 +264,11 @@ func (e *explainer) y() float32 {
 	gi := e.unitGi()
 	x := m.activation.Excess(y, vm, ge, gi)
 	if y < kernel.Quiet && vm <= m.theta {
-		e.work("the unit is quiet, so x = Vm - θ = %s - %s = %s", vm, m.theta, x)
+		e.Show("the unit is quiet, so x = Vm - θ = %v - %v = %v", vm, m.theta, x)
 	} else {
-		e.work("x = ge - (gi·(θ-Ei) + gbar_l·(θ-El)) / (Ee-θ) = %s - %s = %s", ge*m.ge, ge*m.ge-x, x)
+		e.Show("x = ge - (gi·(θ-Ei) + gbar_l·(θ-El)) / (Ee-θ) = %v - %v = %v", ge*m.ge, ge*m.ge-x, x)
 	}
-	return e.gives(m.activation.Next(y, x), "y += dt_vm·(F(x) - y)", "%s + %s·(%s - %s)", y, m.dtVm, kernel.F(x), y)
+	return e.Conclude("y += dt_vm·(F(x) - y)", m.activation.Next(y, x), "%v + %v·(%v - %v)", y, m.dtVm, kernel.F(x), y)
 }
 
 func (e *explainer) phaseEnd() float32 {
@@ -281,7 +285,8 @@ func (e *explainer) phaseEnd() float32 {
 func (e *explainer) follows(own []float32, leader string, leading []float32, rate float32) float32 {
 	_, name := splitName(e.element.Name)
 	old, goal := e.earlier(name, own), e.fresh(leader, leading)
-	return e.gives(kernel.Follow(old, goal, rate), fmt.Sprintf("%s += %g·(%s - %s)", name, rate, leader, name), "%s + %s·(%s - %s)", old, rate, goal, old)
+	return e.Conclude(fmt.Sprintf("%s += %g·(%s - %s)", name, rate, leader, name), kernel.Follow(old, goal, rate),
+		"%v + %v·(%v - %v)", old, rate, goal, old)
 }
 
 func (e *explainer) superShort() float32 { return e.follows(e.old.ss, "y", e.now.y, kernel.ShortRate) }
@@ -296,5 +301,6 @@ func (e *explainer) fatigue() float32 {
 func (e *explainer) gate() float32 {
 	gate := e.earlier("gate", e.old.gate)
 	fatigue := e.fresh("fatigue", e.now.fatigue)
-	return e.gives(fatigueGate(gate, fatigue), "gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", "with fatigue at %s, gate", fatigue)
+	return e.Conclude("gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", fatigueGate(gate, fatigue),
+		"with fatigue at %v, gate", fatigue)
 }

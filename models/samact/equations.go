@@ -23,10 +23,10 @@ func (w *working) encoded(name string, count, t int) (spike int64) {
 	}
 	if w.Pattern == core.Burst {
 		w.Equation = name + " = 1 if t < k, for a line with k spikes in the sample"
-		w.note("t = %d and k = %d, so %s = %d", t, count, name, spike)
+		w.Show("t = %d and k = %d, so %s = %d", t, count, name, spike)
 	} else {
 		w.Equation = name + " = 1 if t·k mod tC < k, for a line with k spikes in the sample"
-		w.note("%d·%d mod %d = %d and k = %d, so %s = %d", t, count, w.Ticks, t*count%w.Ticks, count, name, spike)
+		w.Show("%d·%d mod %d = %d and k = %d, so %s = %d", t, count, w.Ticks, t*count%w.Ticks, count, name, spike)
 	}
 	return spike
 }
@@ -60,7 +60,7 @@ func (w *working) sum(layer, j int) (sum int64) {
 		}
 	}
 	if weights == nil {
-		w.note("no input spikes")
+		w.Show("no input spikes")
 	}
 	w.showSum("S", weights, sum)
 	return sum
@@ -95,14 +95,14 @@ func (w *working) count(layer, j int) (count int64) {
 		count = w.read(layer, core.Count, j)
 	}
 	x := w.read(layer, core.X, j)
-	w.note("count = %d + %d = %d", count, x, count+x)
+	w.Show("count = %d + %d = %d", count, x, count+x)
 	return count + x
 }
 
 func (w *working) mismatch(layer, j int) int64 {
 	w.Equation = "(8) e = X - T"
 	x, t := w.read(layer, core.X, j), w.read(layer, core.T, j)
-	w.note("e = %d - %d = %d", x, t, x-t)
+	w.Show("e = %d - %d = %d", x, t, x-t)
 	return x - t
 }
 
@@ -119,8 +119,8 @@ func (w *working) surrogate(name string, g core.Surrogate, layer, j int) int64 {
 		place = "inside"
 	}
 	shift := g.Shift(&w.Profile, u)
-	w.note("u = %s is %s ±%s, so %s = %d", w.real(u), place, w.real(window), name, shift)
-	w.note("raw: %d against ±%d", u, window)
+	w.Show("u = %s is %s ±%s, so %s = %d", w.real(u), place, w.real(window), name, shift)
+	w.Show("raw: %d against ±%d", u, window)
 	return int64(shift)
 }
 
@@ -136,7 +136,7 @@ func (w *working) demand(layer, i int) int64 {
 		}
 	}
 	if terms == nil {
-		w.note("no neuron of l%d has an error", above+1)
+		w.Show("no neuron of l%d has an error", above+1)
 	}
 	return w.add("D", terms...)
 }
@@ -165,10 +165,10 @@ func (w *working) threshold(layer, j int) int64 {
 // update returns neuron j's learning term for v at a rate of 2^-rate.
 func (w *working) update(name string, e, v int64, rate, layer, j int) int64 {
 	s := int(w.read(layer, core.GradShift, j))
-	w.note("e = %d, and %s is shifted by %d + %d", e, w.real(v), rate, s)
+	w.Show("e = %d, and %s is shifted by %d + %d", e, w.real(v), rate, s)
 	change := w.term(name, e, v, rate+s)
 	if change == 0 && v != 0 {
-		w.note("the whole update was shifted out")
+		w.Show("the whole update was shifted out")
 	}
 	return change
 }

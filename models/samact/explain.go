@@ -90,11 +90,9 @@ func (m *Model) explainLoss() sim.Explanation {
 	mismatches := m.recent.totals[m.last()]
 	samples := min(m.samples, m.recent.size())
 	loss := float64(mismatches) / float64(2*samples)
-	return sim.Explanation{
-		Equation: "(6) E = Σ (X - T)² / 2N, over the output spikes of the last N samples",
-		Working:  []string{fmt.Sprintf("E = %d / (2·%d) = %.4g", mismatches, samples, loss)},
-		Result:   loss,
-	}
+	w := sim.Working[float64]{Notation: sim.Notation{Digits: 4}}
+	w.Conclude("(6) E = Σ (X - T)² / 2N, over the output spikes of the last N samples", loss, "E = %d / (2·%d)", mismatches, samples)
+	return w.Explanation
 }
 
 func (m *Model) explainStart(c cell) sim.Explanation {

@@ -9,10 +9,10 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// working is an explanation in the making. Its lines give the sum in real values, then in raw integers,
+// working adds the core's integer arithmetic to sim.Working. Its lines give the sum in real values, then in raw integers,
 // and then what was shifted out, cleared or clipped on the way.
 type working struct {
-	sim.Explanation
+	sim.Working[float64]
 	*core.Settings
 	before, after *core.Network
 }
@@ -33,28 +33,26 @@ func (w *working) operand(net *core.Network, layer int, r core.Register, i int) 
 	if r == core.W {
 		ref.Index = []int{i / w.FanIn(layer), i % w.FanIn(layer)}
 	}
-	w.Operands = append(w.Operands, sim.Operand{Ref: ref, Value: w.Format(layer, r).Real(raw), Earlier: net == w.before})
+	value := w.Format(layer, r).Real(raw)
+	if net == w.before {
+		w.ReadEarlier(ref, value)
+	} else {
+		w.Read(ref, value)
+	}
 	return raw
 }
 
 // carried returns an operand from the last tick, which the first tick of a sample may read as 0.
 func (w *working) carried(layer int, r core.Register, i int) int64 {
 	if w.after.Clearing() {
-		w.note("a new sample starts, so the old %s reads as 0", r)
+		w.Show("a new sample starts, so the old %s reads as 0", r)
 		return 0
 	}
 	return w.read(layer, r, i)
 }
 
-func (w *working) note(format string, values ...any) {
-	w.Working = append(w.Working, fmt.Sprintf(format, values...))
-}
-
-// show puts a line before the notes that were made while it was worked out.
-func (w *working) show(lines ...string) { w.Working = append(lines, w.Working...) }
-
 func (w *working) real(raw int64) string {
-	return strconv.FormatFloat(sim.Fixed{Frac: w.Frac}.Real(raw), 'g', 5, 64)
+	return sim.Notation{Digits: 5}.Number(sim.Fixed{Frac: w.Frac}.Real(raw))
 }
 
 // add shows the sum of the addends, and returns it.
@@ -90,7 +88,7 @@ func (w *working) showSum(name string, addends []int64, sum int64) {
 		}
 		return b.String() + number(sum)
 	}
-	w.show(name+" = "+spell(w.real), "raw: "+spell(func(v int64) string { return strconv.FormatInt(v, 10) }))
+	w.ShowFirst(name+" = "+spell(w.real), "raw: "+spell(func(v int64) string { return strconv.FormatInt(v, 10) }))
 }
 
 // shift returns v >> n, and notes the bits that fall off.
@@ -102,7 +100,7 @@ func (w *working) shift(name string, v int64, n int) int64 {
 	kept := min(n, 62)
 	if dropped := v & (1<<kept - 1); dropped != 0 {
 		rounding := [...]string{"rounding down", "rounding toward zero", "rounding to the nearest"}[w.Rounding]
-		w.note("%s >> %d: %d >> %d = %d, dropping the bits %0*b and %s", name, n, v, n, result, kept, dropped, rounding)
+		w.Show("%s >> %d: %d >> %d = %d, dropping the bits %0*b and %s", name, n, v, n, result, kept, dropped, rounding)
 	}
 	return result
 }
@@ -111,7 +109,7 @@ func (w *working) shift(name string, v int64, n int) int64 {
 func (w *working) leak(layer int, r core.Register, v int64) int64 {
 	lost := w.shift(r.String(), v, w.Layers[layer].A)
 	if lost == 0 && v != 0 {
-		w.note("%s is too small to decay any further; that is how the shift works, and no fault", r)
+		w.Show("%s is too small to decay any further; that is how the shift works, and no fault", r)
 	}
 	return lost
 }
@@ -137,7 +135,7 @@ func (w *working) fit(v int64, bits int) int64 {
 	fitted := w.Fit(v, bits)
 	if fitted != v {
 		fate := [...]string{"saturates at", "wraps around to"}[w.Overflow]
-		w.note("%d does not fit %d bits, so it %s %d, which is %s", v, bits, fate, fitted, w.real(fitted))
+		w.Show("%d does not fit %d bits, so it %s %d, which is %s", v, bits, fate, fitted, w.real(fitted))
 	}
 	return fitted
 }
@@ -148,6 +146,7 @@ func (w *working) decide(name, left string, a, b int64) int64 {
 	if a >= b {
 		result, relation = 1, ">="
 	}
-	w.show(fmt.Sprintf("%s = %s %s %s, so %s = %d", left, w.real(a), relation, w.real(b), name, result), fmt.Sprintf("raw: %d %s %d", a, relation, b))
+	w.ShowFirst(fmt.Sprintf("%s = %s %s %s, so %s = %d", left, w.real(a), relation, w.real(b), name, result),
+		fmt.Sprintf("raw: %d %s %d", a, relation, b))
 	return result
 }
