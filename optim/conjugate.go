@@ -1,6 +1,9 @@
 package optim
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // ConjugateGradient is the method of Fletcher and Reeves. An iteration takes the direction
 // u ← −r·g + (Σr·g² / the previous Σr·g²)·u and goes to the lowest point that a line search finds along it.
@@ -69,3 +72,13 @@ func (m *ConjugateGradient) Clone() Method {
 	c.Direction = slices.Clone(m.Direction)
 	return &c
 }
+
+// Check implements [Checker].
+func (m *ConjugateGradient) Check(n int) error {
+	return cmp.Or(
+		checkAtLeastZero("Eta", m.Eta), m.Rates.check("Rates", n),
+		checkState("Direction", m.Direction, n), checkAtLeastZero("Length", m.Length), checkAtLeastZero("Age", float64(m.Age)),
+	)
+}
+
+func (m *ConjugateGradient) idle() bool { return m.Length == 0 || m.Rates.allZero() }

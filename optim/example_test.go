@@ -59,3 +59,15 @@ func ExampleRun_Clone() {
 	fmt.Printf("%.3f against %.3f\n", slow.Loss, fast.Loss)
 	// Output: 6.977 against 0.000
 }
+
+// η = 0 holds the point, which the run does not take for convergence.
+func ExampleRun_Step() {
+	run, err := optim.NewRun(bowl{}, &optim.SteepestDescent{}, []float64{4, 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for run.Step() == optim.Running {
+	}
+	fmt.Println(run.Status == optim.Halted, run.Err)
+	// Output: true optim: the method cannot move, since Eta or all its Rates are 0
+}

@@ -1,6 +1,7 @@
 package optim
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
@@ -92,4 +93,19 @@ func (m *LevenbergMarquardt) Clone() Method {
 	c.Delta = slices.Clone(m.Delta)
 	c.system = slices.Clone(m.system)
 	return &c
+}
+
+// Check implements [Checker].
+func (m *LevenbergMarquardt) Check(n int) error {
+	switch {
+	case !(m.Mu > 0 && m.Mu <= MaxDamping):
+		return badSetting("Mu = %g: give a damping above 0 and up to %g, such as 0.01", m.Mu, MaxDamping)
+	case len(m.system) != n*n:
+		return badSetting("the method was not reset for %d parameters: change a run's method with Use", n)
+	case !(m.Damping > 0 && finite(m.Damping)):
+		return badSetting("Damping = %g: give a finite number above 0", m.Damping)
+	case slices.Contains(m.Kappa, 0):
+		return badSetting("Kappa has a 0, which no damping could raise: give factors above 0")
+	}
+	return cmp.Or(m.Kappa.check("Kappa", n), checkState("Delta", m.Delta, n))
 }

@@ -1,6 +1,9 @@
 package optim
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Momentum applies v ← μ·v − η·r·g, then p ← p + v. A parameter that meets a bound loses its velocity.
 type Momentum struct {
@@ -33,3 +36,10 @@ func (m *Momentum) Clone() Method {
 	c.Velocity = slices.Clone(m.Velocity)
 	return &c
 }
+
+// Check implements [Checker].
+func (m *Momentum) Check(n int) error {
+	return cmp.Or(checkAtLeastZero("Eta", m.Eta), checkMomentum(m.Mu), m.Rates.check("Rates", n), checkState("Velocity", m.Velocity, n))
+}
+
+func (m *Momentum) idle() bool { return m.Eta == 0 || m.Rates.allZero() }

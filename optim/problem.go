@@ -2,6 +2,9 @@
 //
 // A [Run] drives a [Method] on a [Problem]. Between any two iterations a program may read or change every setting
 // and every piece of state, swap the method, or copy the whole run and take the copy elsewhere.
+//
+// No setting has a default, since η = 0 is a real one: it holds the point. A run whose method cannot move ends as
+// [Halted], and not as [Converged]. So does one whose settings have become invalid. Run.Err then gives the reason.
 package optim
 
 import "gonum.org/v1/gonum/mat"
@@ -54,4 +57,15 @@ func (f Residuals) Linearize(p, grad, hess []float64) float64 {
 		mat.NewDense(len(p), len(p), hess).Mul(jac.T(), jac)
 	}
 	return mat.Dot(r, r) / 2
+}
+
+// Check implements [Checker].
+func (f Residuals) Check(int) error {
+	switch {
+	case f.Len < 1:
+		return badSetting("Residuals.Len = %d: give the number of residuals, 1 or more", f.Len)
+	case f.Func == nil:
+		return badSetting("Residuals.Func is nil")
+	}
+	return nil
 }

@@ -48,3 +48,13 @@ func (m Resilient) clone() Resilient {
 	m.Signs = slices.Clone(m.Signs)
 	return m
 }
+
+// Check implements [Checker].
+func (m *Resilient) Check(n int) error {
+	return cmp.Or(
+		checkAtLeastZero("Eta", m.Eta), m.Rates.check("Rates", n),
+		checkState("Steps", m.Steps, n), Scales(m.Steps).check("Steps", n), checkState("Signs", m.Signs, n),
+	)
+}
+
+func (m *Resilient) idle() bool { return Scales(m.Steps).allZero() || m.Rates.allZero() }

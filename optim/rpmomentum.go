@@ -1,6 +1,9 @@
 package optim
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // RPMomentum adapts Δ as [RP] does, then applies v ← μ·v − (1−μ)·r·Δ·σ and p ← p + v.
 // A parameter loses its velocity when its sign flips, without which it would circle the minimum, and at a bound.
@@ -36,4 +39,9 @@ func (m *RPMomentum) Step(s *Search) Result {
 // Clone implements [Method].
 func (m *RPMomentum) Clone() Method {
 	return &RPMomentum{m.clone(), m.Mu, slices.Clone(m.Velocity)}
+}
+
+// Check implements [Checker].
+func (m *RPMomentum) Check(n int) error {
+	return cmp.Or(m.Resilient.Check(n), checkMomentum(m.Mu), checkState("Velocity", m.Velocity, n))
 }

@@ -15,6 +15,10 @@ var (
 	ErrNotLeastSquares = errors.New("optim: the method needs a least-squares problem")
 	// ErrBadPoint is the error for a start whose loss is above the ceiling, or whose loss or gradient is not finite.
 	ErrBadPoint = errors.New("optim: the loss or its gradient is too large or not a number")
+	// ErrBadSetting is wrapped by the error for a setting that is out of range, or a slice of the wrong length.
+	ErrBadSetting = errors.New("optim: bad setting")
+	// ErrNoStep is why a run halts when its method cannot move.
+	ErrNoStep = errors.New("optim: the method cannot move, since Eta or all its Rates are 0")
 )
 
 // Status says whether a run can go on.
@@ -24,6 +28,7 @@ const (
 	Running   Status = iota
 	Converged        // the loss has settled, or the method has stalled
 	Diverged         // the loss passed the ceiling or was not finite, and the run went back to its best point
+	Halted           // the run cannot go on, and has not converged: Run.Err says why
 )
 
 // Run is one method at work on one problem.
@@ -31,10 +36,11 @@ type Run struct {
 	Search
 	Method Method
 
-	Tolerance float64 // a move is calm if it changes the loss by less than this; 0 by default
+	Tolerance float64 // a move is calm if it changes the loss by less than this; at the default, 0, none is
 	Ceiling   float64 // a loss above this has diverged; the largest float64 by default
 
 	Status     Status
+	Err        error  // why the run has halted, or nil
 	Last       Result // of the latest iteration
 	Iterations int64
 	Calm       int       // calm moves in a row; a rejected iteration neither counts nor interrupts them
@@ -47,11 +53,17 @@ func NewRun(problem Problem, method Method, start []float64) (*Run, error) {
 	n := len(start)
 	r := &Run{Ceiling: math.MaxFloat64, Best: make([]float64, n)}
 	r.Problem = problem
+	r.Point = Point{P: make([]float64, n), Grad: make([]float64, n)}
+	r.Trial = r.Point.clone()
+	if err := r.checkProblem(); err != nil {
+		return nil, err
+	}
 	if box, ok := problem.(Bounded); ok {
 		r.lower, r.upper = box.Bounds()
 	}
-	r.Point = Point{P: make([]float64, n), Grad: make([]float64, n)}
-	r.Trial = r.Point.clone()
+	if err := checkBounds(r.lower, r.upper, n); err != nil {
+		return nil, err
+	}
 	if err := r.install(method); err != nil {
 		return nil, err
 	}
@@ -62,7 +74,14 @@ func NewRun(problem Problem, method Method, start []float64) (*Run, error) {
 }
 
 func (r *Run) install(method Method) error {
+	if method == nil {
+		return errNoMethod
+	}
 	n := len(r.P)
+	method.Reset(n)
+	if err := checkIfAble(method, n); err != nil {
+		return err
+	}
 	if _, curved := method.(SecondOrder); !curved {
 		r.Hess, r.Trial.Hess = nil, nil
 	} else if _, ok := r.Problem.(LeastSquares); ok {
@@ -72,12 +91,14 @@ func (r *Run) install(method Method) error {
 		return ErrNotLeastSquares
 	}
 	r.Method = method
-	method.Reset(n)
 	return nil
 }
 
-// Use goes on from the current point with another method, which it resets.
+// Use goes on from the current point with another method, which it resets. On an error the run keeps its method.
 func (r *Run) Use(method Method) error {
+	if err := r.checkProblem(); err != nil {
+		return err
+	}
 	if err := r.install(method); err != nil {
 		return err
 	}
@@ -91,6 +112,12 @@ func (r *Run) Use(method Method) error {
 
 // MoveTo goes on from the point nearest to p within the bounds. On an error the run stays where it was.
 func (r *Run) MoveTo(p []float64) error {
+	if err := r.checkProblem(); err != nil {
+		return err
+	}
+	if len(p) != len(r.P) {
+		return badSetting("the point has %d values for %d parameters", len(p), len(r.P))
+	}
 	for i, v := range p {
 		r.Trial.P[i] = r.Clamp(i, v)
 	}
@@ -104,18 +131,23 @@ func (r *Run) MoveTo(p []float64) error {
 	return nil
 }
 
-// Resume lets a run go on after a change of settings, even if it had ended. A method that had stalled starts afresh.
+// Resume lets a run go on after a change of settings, even if it had ended.
+// A method that had stalled, or could not move, starts afresh.
 func (r *Run) Resume() {
-	if r.Status == Converged && r.Last == Stalled {
+	if r.Status == Converged && r.Last == Stalled || r.Err == ErrNoStep || r.Err == errBadHessian {
 		r.Method.Reset(len(r.P))
 	}
 	r.Status, r.Calm = Running, 0
+	r.Err = nil
 }
 
 // Step makes one iteration, unless the run has ended. It allocates only what the problem does.
 func (r *Run) Step() Status {
 	if r.Status != Running {
 		return r.Status
+	}
+	if err := r.check(); err != nil {
+		return r.halt(err)
 	}
 	before := r.Loss
 	r.Last = r.Method.Step(&r.Search)
@@ -132,7 +164,17 @@ func (r *Run) Step() Status {
 	default:
 		r.noteMove(before)
 	}
+	if r.Status == Converged || r.Status == Running && r.Last == Moved && r.Loss == before {
+		if err := r.falseRest(); err != nil {
+			return r.halt(err)
+		}
+	}
 	return r.Status
+}
+
+func (r *Run) halt(reason error) Status {
+	r.Status, r.Err = Halted, reason
+	return Halted
 }
 
 func (r *Run) noteMove(lossBefore float64) {
@@ -161,7 +203,9 @@ func (r *Run) Clone() *Run {
 	c.Point = r.Point.clone()
 	c.Trial = r.Trial.clone()
 	c.Best = slices.Clone(r.Best)
-	c.Method = r.Method.Clone()
+	if r.Method != nil {
+		c.Method = r.Method.Clone()
+	}
 	return &c
 }
 

@@ -1,5 +1,7 @@
 package optim
 
+import "cmp"
+
 // SteepestDescent applies p ← p − η·r·g. On a quadratic loss with r = 1 it is stable for η < 2/λmax.
 type SteepestDescent struct {
 	Eta   float64 // the learning rate η
@@ -24,3 +26,10 @@ func (m *SteepestDescent) Clone() Method {
 	c := *m
 	return &c
 }
+
+// Check implements [Checker].
+func (m *SteepestDescent) Check(n int) error {
+	return cmp.Or(checkAtLeastZero("Eta", m.Eta), m.Rates.check("Rates", n))
+}
+
+func (m *SteepestDescent) idle() bool { return m.Eta == 0 || m.Rates.allZero() }

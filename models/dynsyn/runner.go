@@ -20,8 +20,21 @@ type runner struct {
 
 func (r *runner) step(tick int64) {
 	before := r.Loss
-	r.Step()
+	if r.Step() == optim.Halted {
+		r.Status, r.Err = r.haltedStatus(), nil
+	}
 	r.change, r.stepped = r.Loss-before, tick
+}
+
+// haltedStatus judges a halted run by the model's own stop rule, which saved runs replay: it knows only θ and stalls.
+func (r *runner) haltedStatus() optim.Status {
+	switch {
+	case errors.Is(r.Err, optim.ErrBadSetting):
+		return optim.Diverged
+	case r.Last == optim.Stalled || r.Calm >= optim.CalmIterations:
+		return optim.Converged
+	}
+	return optim.Running
 }
 
 func (r *runner) clone() *runner {
