@@ -35,6 +35,7 @@ var suites = []suite{
 	{"snnfwt", snnfwtbench.Run},
 	{"hardware", hwbench.Run},
 	{"travel", travelbench.Run},
+	{"keeping", travelbench.Keeping},
 	{"growth", surveybench.Growth},
 	{"commands", surveybench.Commands},
 	{"app", appbench.Run},

@@ -31,11 +31,12 @@ type Options struct {
 	ASCII         bool     // whatever the locale
 	Width, Height int      // until the terminal says
 
-	Message string          // shown at the start
-	Start   pane.Action     // done at the start
-	Script  command.Script  // run at the start, as a long command that the user can watch and stop
-	Select  sim.Ref         // an element to put the cursor on at the start
-	Saved   []pane.SavedRun // offered for resuming, newest first
+	Message string         // shown at the start
+	Start   pane.Action    // done at the start
+	Script  command.Script // run at the start, as a long command that the user can watch and stop
+	Select  sim.Ref        // an element to put the cursor on at the start
+	// Saved lists the runs that can be resumed, newest first. It is called on the runner's goroutine.
+	Saved func() []pane.SavedRun
 	// Paths completes the name of a file at the prompt. It is called on the runner's goroutine.
 	Paths func(prefix string) []string
 

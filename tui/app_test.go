@@ -225,7 +225,8 @@ func TestPlainTerminals(t *testing.T) {
 
 func TestForeignTextStaysText(t *testing.T) {
 	const hostile = "\x1b]0;owned\a"
-	inApp(t, "", tui.Options{Message: hostile, Saved: []pane.SavedRun{{Label: "世界" + hostile, Path: hostile}}}, func(term *terminal) {
+	saved := func() []pane.SavedRun { return []pane.SavedRun{{Label: "世界" + hostile, Path: hostile}} }
+	inApp(t, "", tui.Options{Message: hostile, Saved: saved}, func(term *terminal) {
 		term.shows("]0;owned")
 		term.press("R")
 		term.shows("Saved runs", "世界")

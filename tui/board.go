@@ -41,6 +41,8 @@ type board struct {
 	message  message
 	pressed  map[string]bool // the keys that the user has tried, and needs no hint for
 
+	lastSaved string // the newest saved run when the app began
+
 	guide
 	following bool // it is on the teacher's runner, and only looks
 	away      bool // its user is following the teacher
@@ -84,6 +86,9 @@ func (b *board) adapt(t terminal) {
 }
 
 func (b *board) start() {
+	if runs := b.savedRuns(); len(runs) > 0 {
+		b.lastSaved = runs[0].Label
+	}
 	b.reply(b.options.Message)
 	if b.options.Select.Name != "" {
 		b.seek(b.options.Select)

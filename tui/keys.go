@@ -126,8 +126,8 @@ func Keys() []Key {
 		screenKey("g", "change the glyphs", (*board).turnGlyphs),
 		screenKey("w", "why is this value so?", (*board).toggleWhy).inFooter("why", 4),
 		screenKey("b", "break on this value, or not", (*board).toggleBreak).changing().asking().inFooter("break", 9),
-		paneKey("delete", "remove the breakpoint", pane.Delete).changing(),
-		paneKey("backspace", "remove the breakpoint", pane.Delete).changing(),
+		paneKey("delete", "remove the breakpoint or saved run", pane.Delete).changing(),
+		paneKey("backspace", "remove the breakpoint or saved run", pane.Delete).changing(),
 		screenKey("<", "jump along the timeline", func(b *board) { b.jump(-1) }).changing(),
 		screenKey(">", "jump along the timeline", func(b *board) { b.jump(+1) }).changing(),
 

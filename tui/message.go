@@ -68,6 +68,8 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		return b.message.text, t.Bad
 	case b.message.text != "":
 		return b.message.text, t.Plain
+	case b.workspace.Unsaved() != nil:
+		return b.workspace.Unsaved().Error(), t.Bad
 	case b.isBrowsing():
 	case outcome == sim.Diverged:
 		return sentences("Diverged", capital(status.Warning), capital(status.Resume)), t.Bad
@@ -118,8 +120,8 @@ func (b *board) quietMessage() []draw.Span {
 	case b.following:
 		return hint("The teacher's run: ", "F", " forks it, ", "f", " goes back.")
 	case b.session().Model().Outcome() != sim.Going, b.place != nil:
-	case !b.pressed["space"] && len(b.options.Saved) > 0:
-		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.options.Saved[0].Label)
+	case !b.pressed["space"] && b.lastSaved != "":
+		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.lastSaved)
 	case !b.pressed["space"] && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
 		return append(hint("Press ", "space", " to run, or ", "n", " for a guided tour. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
 	case !b.pressed["space"]:

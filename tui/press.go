@@ -158,7 +158,14 @@ func (b *board) turnGlyphs() {
 }
 
 func (b *board) offerSaved() {
-	b.toggle("Saved runs", func(b *board) pane.Pane { return &pane.Saved{Runs: b.options.Saved} })
+	b.toggle("Saved runs", func(b *board) pane.Pane { return &pane.Saved{Runs: b.savedRuns()} })
+}
+
+func (b *board) savedRuns() []pane.SavedRun {
+	if b.options.Saved == nil {
+		return nil
+	}
+	return b.options.Saved()
 }
 
 // toggle opens a popup, or closes it if it is the one that is open.

@@ -38,7 +38,7 @@ type terminal struct {
 
 var unicodeTerminal = []string{"LANG=C.UTF-8", "TERM=xterm-256color"}
 
-func start(t *testing.T, commands string) *runner.Runner {
+func workspace(t *testing.T, commands string) *session.Workspace {
 	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: session.AppHistory}
 	if err := w.Load(sim.Request{Name: presets.Default}); err != nil {
 		t.Fatal(err)
@@ -46,6 +46,12 @@ func start(t *testing.T, commands string) *runner.Runner {
 	if _, err := command.Exec(w, commands); err != nil {
 		t.Fatal(err)
 	}
+	return w
+}
+
+func start(t *testing.T, commands string) *runner.Runner { return startOn(t, workspace(t, commands)) }
+
+func startOn(t *testing.T, w *session.Workspace) *runner.Runner {
 	runner := runner.Start(w)
 	t.Cleanup(func() { _ = runner.Close() }) // a test of a failure asks for it itself
 	return runner

@@ -44,7 +44,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	})
 	options.Environ = os.Environ()
 	options.Paths = completePath
-	options.Saved = savedRuns(folder)
+	options.Saved = func() []pane.SavedRun { return savedRuns(folder) }
 	if options.Lessons == nil {
 		options.Lessons = presets.Lessons()
 	}
@@ -96,7 +96,7 @@ func (in watchedInput) Read(p []byte) (int, error) {
 func savedRuns(folder autosave.Folder) (runs []pane.SavedRun) {
 	for _, run := range folder.List() {
 		label := fmt.Sprintf("%s at tick %s, saved %s", run.Preset, humanize.Comma(run.Tick), humanize.Time(run.Saved))
-		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path})
+		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path, Remove: func() error { return os.Remove(run.Path) }})
 	}
 	return runs
 }

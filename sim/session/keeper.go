@@ -89,6 +89,14 @@ func (w *Workspace) KeepWhenDue() (wait time.Duration) {
 	return 0
 }
 
+// Unsaved returns why the Keeper's last try at some run failed, if it did.
+func (w *Workspace) Unsaved() error {
+	if w.Keeper == nil {
+		return nil
+	}
+	return w.Keeper.Err()
+}
+
 // Keeper saves a workspace's runs in the background, so that no ending loses more than the last few seconds.
 type Keeper struct {
 	store func(*Copy) error

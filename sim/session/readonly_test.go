@@ -16,7 +16,7 @@ func TestAReadOnlyViewRefusesEveryWrite(t *testing.T) {
 	}
 	view := w.ReadOnly()
 	for _, param := range view.Params() {
-		if err := param.Value.Set(param.Value.Get()); !errors.Is(err, session.ErrReadOnly) {
+		if err := param.Value.Set("1"); !errors.Is(err, session.ErrReadOnly) {
 			t.Errorf("setting %s gave %v", param.Name, err)
 		}
 	}

@@ -62,7 +62,7 @@ func (s *Session) Why(element sim.Ref, at Moment) (Why, error) {
 	if err != nil {
 		return Why{}, err
 	}
-	if edit, err := s.editThatWrote(element, after.applied, p.applied); err != nil {
+	if edit, err := s.editThatWrote(element, after.clone(), p.applied); err != nil {
 		return Why{}, err
 	} else if edit != nil {
 		why.Written = edit.At
@@ -97,22 +97,23 @@ func (s *Session) stepThatEndsAt(end Moment) (before, after *player, err error) 
 	return before, after, nil
 }
 
-// editThatWrote returns the last of the edits from first up to end that changed the element, if any did.
-func (s *Session) editThatWrote(element sim.Ref, first, end int) (*sim.Edit, error) {
-	for i := end - 1; i >= first; i-- {
-		p, err := s.copyAt(Moment{s.edits[i].At, i})
-		if err != nil {
+// editThatWrote moves a copy on through the edits up to end, and returns the last that changed the element, if any did.
+func (s *Session) editThatWrote(element sim.Ref, p *player, end int) (last *sim.Edit, err error) {
+	for i := p.applied; i < end; i++ {
+		edit := &s.edits[i]
+		replay := func(limit sim.Position) (bool, error) { return false, p.replay(s.edits[:i], limit) }
+		if err := s.inChunks(p, to(edit.At), replay); err != nil {
 			return nil, err
 		}
 		old, existed := p.bitsOf(element)
-		if err := p.apply(s.edits[i]); err != nil {
+		if err := p.apply(*edit); err != nil {
 			return nil, err
 		}
 		if bits, exists := p.bitsOf(element); bits != old || exists != existed {
-			return &s.edits[i], nil
+			last = edit
 		}
 	}
-	return nil, nil
+	return last, nil
 }
 
 func (p *player) bitsOf(element sim.Ref) (bits uint64, exists bool) {

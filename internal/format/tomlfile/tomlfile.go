@@ -17,14 +17,15 @@ import (
 
 // The limits on a TOML file.
 const (
-	MaxBytes   = 1 << 20
+	MaxBytes   = 16 << 20 // an exported preset takes about 60 bytes for each edit
 	MaxNesting = 32
+	MaxKeys    = 10_000 // between one [[table]] and the next: the parser's time grows with their square
 )
 
 // Decode fills a struct from a file, and returns the file as UTF-8. It refuses a key that the struct lacks.
 func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
 	if len(raw) > MaxBytes {
-		return nil, fmt.Errorf("%s is past the limit of 1 MiB for a TOML file", name)
+		return nil, fmt.Errorf("%s is past the limit of %d MiB for a TOML file", name, MaxBytes>>20)
 	}
 	source, err := text.Decode(raw)
 	if err != nil {
@@ -33,6 +34,11 @@ func Decode[T any](name string, raw []byte, into *T) ([]byte, error) {
 	source = []byte(text.Typed(string(source)))
 	if nesting(source) > MaxNesting {
 		return nil, fmt.Errorf("%s nests brackets more deeply than the limit of %d", name, MaxNesting)
+	}
+	for table := range bytes.SplitSeq(source, []byte("[[")) {
+		if bytes.Count(table, []byte("=")) > MaxKeys {
+			return nil, fmt.Errorf("%s has more keys in a table than the limit of %d", name, MaxKeys)
+		}
 	}
 	err = toml.NewDecoder(bytes.NewReader(source)).DisallowUnknownFields().Decode(into)
 	if missing, ok := errors.AsType[*toml.StrictMissingError](err); ok {
