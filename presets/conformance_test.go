@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/models/example"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -41,7 +42,7 @@ func requestFor(t testing.TB, entry sim.Entry) sim.Request {
 	if entry.NeedsData {
 		samples, _ := filepath.Glob("testdata/" + entry.Name + "*")
 		if len(samples) == 0 {
-			t.Fatalf("testdata has no sample for %s", entry.Name)
+			t.Fatalf("%s needs data: put a small sample at presets/testdata/%[1]s.csv, or with its own extension", entry.Name)
 		}
 		request.Data = samples[0]
 	}
@@ -91,6 +92,9 @@ func TestConformance(t *testing.T) {
 				if os.Getenv("SYNAPTICK_EMULATED") != "" {
 					t.Skip("an emulated test cannot start programs")
 				}
+				if entry.Model == example.Family.Name {
+					t.Skip("the program leaves the example out, and it has no assembly")
+				}
 				check(t, buildTwin())
 				s.matchesProgram(t, twin)
 			})
@@ -104,8 +108,8 @@ func TestConformance(t *testing.T) {
 func (s subject) declaresItself(t *testing.T) {
 	run := s.session(t)
 	for i, name := range []string{"eta", "mu", "theta"} {
-		if got := run.Params()[i].Name; got != name {
-			t.Errorf("parameter %d is %s, not %s", i, got, name)
+		if params := run.Params(); i >= len(params) || params[i].Name != name {
+			t.Errorf("parameter %d must be %s, with Unused set if it does not apply", i, name)
 		}
 	}
 	for _, p := range run.Model().Clone().Params() {
@@ -235,7 +239,8 @@ func (s subject) looks(t *testing.T) {
 		}
 		m.Status()
 		m.Metrics()
-		for _, element := range someElements(run, r)[:2] {
+		elements := someElements(run, r)
+		for _, element := range elements[:min(len(elements), 2)] {
 			_, err := run.Recent(8, session.Tap{Ref: element, Count: 1})
 			check(t, err)
 		}
@@ -309,6 +314,9 @@ func (s subject) allocatesNothing(t *testing.T) {
 
 func (s subject) explains(t *testing.T) {
 	run, r := s.session(t), seeded(4)
+	if _, ok := run.Model().(sim.Explainer); !ok {
+		t.Skip("the model is no sim.Explainer")
+	}
 	same := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 	explained := 0
 	for _, tick := range []int64{r.Int64N(s.end.Tick), s.end.Tick - 1} {

@@ -181,7 +181,9 @@ func (p *page) model(family sim.Family) error {
 			p.row(name+" ↻", param.Value.Range, param.Help)
 		}
 	}
-	p.table("Ready-made breakpoint", "Stops when")
+	if events != nil {
+		p.table("Ready-made breakpoint", "Stops when")
+	}
 	for _, event := range events {
 		p.row(code("break "+event.Name), event.Help)
 	}
