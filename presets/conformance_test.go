@@ -112,6 +112,13 @@ func (s subject) declaresItself(t *testing.T) {
 			t.Errorf("parameter %d must be %s, with Unused set if it does not apply", i, name)
 		}
 	}
+	listed := map[string]bool{}
+	for _, p := range run.Params() {
+		if listed[p.Name] {
+			t.Errorf("parameter %s is listed twice", p.Name)
+		}
+		listed[p.Name] = true
+	}
 	for _, p := range run.Model().Clone().Params() {
 		if p.Unused != "" {
 			continue

@@ -31,7 +31,6 @@ type model struct {
 	epochs         int64
 
 	// What never changes, so that clones share it.
-	setup    *sim.Setup
 	patterns [samplesInEpoch][]float64
 	targets  [samplesInEpoch]float64
 
@@ -44,7 +43,7 @@ type model struct {
 }
 
 func build(setup *sim.Setup) (sim.Model, error) {
-	m := &model{eta: 0.01, mu: 0.5, theta: 1e-9, inputs: 8, epochs: 100, setup: setup, loss: math.NaN()}
+	m := &model{eta: 0.01, mu: 0.5, theta: 1e-9, inputs: 8, epochs: 100, loss: math.NaN()}
 	if err := setup.Configure(m.Params); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ func (m *model) Describe() sim.Description {
 }
 
 // Params starts with eta, mu and theta, which the app has keys for. One that does not apply says why in Unused.
+// The session adds the seed.
 func (m *model) Params() []sim.Param {
 	return []sim.Param{
 		{Name: "eta", Symbol: "η", Help: "the learning rate", Value: sim.Real(&m.eta, 0, 1), Live: true},
@@ -17,7 +18,6 @@ func (m *model) Params() []sim.Param {
 		{Name: "theta", Symbol: "θ", Help: "the loss below which the run stops", Value: sim.Real(&m.theta, 0, 1).Times(10), Live: true},
 		{Name: "epochs", Help: "the most passes over the samples", Value: sim.Int(&m.epochs, 1, 1e9), Live: true},
 		{Name: "inputs", Help: "how many inputs the neuron has", Value: sim.Int(&m.inputs, 1, 1024)},
-		m.setup.SeedParam(),
 	}
 }
 
