@@ -151,9 +151,10 @@ func (m *Model) apply() error {
 	if err := m.config.validate(); err != nil {
 		return err
 	}
-	m.net.Configure(m.engineSettings(m.data.inputs))
-	m.net.SetRates(m.rates())
-	return nil
+	if err := m.net.Configure(m.engineSettings(m.data.inputs)); err != nil {
+		return err
+	}
+	return m.net.SetRates(m.rates())
 }
 
 // drawWeights gives the network its starting weights: layer by layer, neuron by neuron, from the run's random stream.

@@ -74,7 +74,9 @@ func New(setup *sim.Setup) (*Model, error) {
 	if m.data, err = load(setup, &m.config); err != nil {
 		return nil, err
 	}
-	m.net = core.New(m.engineSettings(m.data.inputs))
+	if m.net, err = core.Build(m.engineSettings(m.data.inputs)); err != nil {
+		return nil, err
+	}
 	if err := m.drawWeights(); err != nil {
 		return nil, err
 	}

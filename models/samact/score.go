@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/internal/trusted"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -128,7 +129,7 @@ func (m *Model) answer(a *answers, stride int) *answers {
 func (m *Model) answerRows(a *answers, worker, from, to int) {
 	for i, width := from, m.answerLen(); i < to; i++ {
 		input := m.data.test.input[i*a.stride]
-		m.decode(m.scorer.readers[worker].Answer(input), input, a.values[i*width:][:width])
+		m.decode(m.scorer.readers[worker].AnswerTrusted(trusted.Of(input)), input, a.values[i*width:][:width])
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/internal/trusted"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -98,7 +99,7 @@ func (m *Model) beginSample() {
 
 func (m *Model) present(row int) {
 	m.row = row
-	m.net.Present(m.data.train.input[row], m.data.train.teacher[row])
+	m.net.PresentTrusted(trusted.Of(m.data.train.input[row]), trusted.Of(m.data.train.teacher[row]))
 }
 
 // endSample returns the largest level that the sample's last tick completes.

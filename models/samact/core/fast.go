@@ -55,10 +55,13 @@ func (p *Profile) term(e int64, shift int) term {
 func (n *Network) derive() {
 	s := &n.settings
 	p := &s.Profile
+	shownLayers := append(n.shown.Layers[:0], s.Layers...)
+	n.shown = *s
+	n.shown.Layers = shownLayers
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
-		l.widths = [registerCount]int{H: p.HBits, S: p.Bits, U: p.Bits, V: p.Bits, W: p.Bits, Theta: p.Bits}
+		l.widths = p.widths()
 		l.profile, l.faulty = p, l.Faults != Faults{}
 		for r := range l.widths {
 			l.widths[r] -= int(l.Faults.Of[r].Narrow)

@@ -18,7 +18,7 @@ func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] 
 
 func randomSurrogate(r *rand.Rand) core.Surrogate {
 	if r.IntN(5) == 0 {
-		return core.Surrogate{Linear: true, Slope: pick(r, 0, 0, -2, -16, 1, 4)}
+		return core.Surrogate{Linear: true, Slope: pick(r, 0, 0, -2, -31, 1, 4)}
 	}
 	return core.Surrogate{Alpha: pick(r, 0, 0, 1, 31), Beta: pick(r, 2, 2, 6, 30), Gamma: pick(r, 0, 0, 1, 18, 31)}
 }
@@ -43,7 +43,7 @@ func randomNetwork(r *rand.Rand) *core.Network {
 	s.Iota = pick(r, 0, 2, 5, 32)
 	for range 1 + r.IntN(3) {
 		s.Layers = append(s.Layers, core.LayerSettings{
-			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 1, 3, 3, 4, 10), P: r.Int64N(2 * s.One()),
+			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 0, 1, 3, 3, 3, 4, 10, 31), P: min(r.Int64N(2*s.One()+s.One()/8), 2*s.One()),
 			Grad: randomSurrogate(r), Teach: randomSurrogate(r), Frozen: r.IntN(8) == 0,
 		})
 	}
@@ -106,7 +106,9 @@ func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
 	for range 2 + 24/s.Ticks {
 		input, inputTrains := randomCounts(r, s.Inputs, s.Ticks)
 		teacher, teacherTrains := randomCounts(r, s.Layers[len(s.Layers)-1].Neurons, s.Ticks)
-		n.Present(inputTrains, teacherTrains)
+		if err := n.Present(inputTrains, teacherTrains); err != nil {
+			t.Fatal(err)
+		}
 		for tick := range s.Ticks {
 			switch r.IntN(40) {
 			case 0:

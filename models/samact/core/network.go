@@ -4,15 +4,20 @@
 // A Network has one state and one order of phases. Each phase has a plain form (phases.go), which serves every
 // profile and is what Step runs. Tick and Play run whole ticks through vector kernels instead (fast.go) for as long
 // as every value provably fits their 32-bit lanes, and give the same bits.
+//
+// Nothing unchecked reaches the kernels. Build, Configure, SetRates and Present return an error for settings or
+// trains that they cannot take. The other functions panic, before they change anything, at an argument out of range.
 package core
 
-import "slices"
+import (
+	"slices"
+)
 
 // Settings are all that a network is built from, besides its weights and thresholds.
 type Settings struct {
 	Profile
-	Inputs    int // input lines, at most MaxLines
-	Ticks     int // tC, the ticks of a sample
+	Inputs    int // input lines, 1 to MaxLines
+	Ticks     int // tC, the ticks of a sample, 1 to MaxTicks
 	Layers    []LayerSettings
 	Eta, Iota int // the learning rates are 2^-Eta for W and 2^-Iota for θ
 }
@@ -54,6 +59,7 @@ type Stimulus struct {
 // Network is a stack of fully connected layers.
 type Network struct {
 	settings Settings
+	shown    Settings // the copy that callers see, so that they cannot resize the network under the kernels
 	layers   []layer
 	memory
 	progress
@@ -63,6 +69,8 @@ type Network struct {
 	script  Spikes   // the presented teacher's spikes, tick after tick
 	scratch Stimulus
 	blocks  []block
+	copies  Trains // Present's copy of the input, and then of the teacher
+	listed  Spikes // scratch for finding a line that trains name twice
 }
 
 // memory holds every array of a network, so that a copy is a few block moves.
@@ -81,6 +89,7 @@ type progress struct {
 	revision Revision
 
 	input, teacher Trains // the sample that Present gave
+	refusal        error  // Present's, if it refused the latest sample
 	scripted       bool   // script is that sample's
 	scriptStep     int    // the words from one tick's spikes in script to the next's; 0 if they are all the same
 
@@ -95,6 +104,7 @@ type layer struct {
 	inputs  int
 	lines   bank
 	rules   rules
+	lens    [registerCount]int
 	widths  [registerCount]int
 	half    [registerCount]uint64 // 2^(width-1)
 	profile *Profile
@@ -121,9 +131,19 @@ type tally struct {
 	bounded    bool
 }
 
-// New returns a network at tick 0 in which every register is 0, W and θ included.
+// New is Build for settings that are known to be valid. It panics with Build's error.
 func New(s Settings) *Network {
-	n := build(s, nil)
+	n, err := Build(s)
+	must(err)
+	return n
+}
+
+// Build returns a network at tick 0 in which every register is 0, W and θ included.
+func Build(s Settings) (*Network, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	n := layOut(s, nil)
 	words := spikeWords(s.Ticks)
 	n.firing = make([]uint64, s.Ticks*words)
 	for t := range s.Ticks {
@@ -137,11 +157,11 @@ func New(s Settings) *Network {
 			l.theta[j] = 1 // so that the lanes past the last neuron never fire
 		}
 	}
-	return n
+	return n, nil
 }
 
-// build lays a network out in new memory, or around the W and θ of another.
-func build(s Settings, learned []int32) *Network {
+// layOut places a network in new memory, or around the W and θ of another.
+func layOut(s Settings, learned []int32) *Network {
 	n := &Network{settings: s, layers: make([]layer, len(s.Layers))}
 	n.settings.Layers = slices.Clone(s.Layers)
 	var sizes arenas
@@ -182,6 +202,9 @@ func (n *Network) carve(a *arenas) {
 	for i := range n.layers {
 		l, neurons := &n.layers[i], s.Layers[i].Neurons
 		l.inputs, l.stride = s.FanIn(i), strideOf(neurons)
+		for r := range registerCount {
+			l.lens[r] = s.Len(i, r)
+		}
 		rows := wholeVectors(l.inputs)
 		l.lines = bank{w: a.learned.take(rows * l.stride), h: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows)}
 		for w := range l.lines.live {
@@ -209,24 +232,37 @@ func (n *Network) carve(a *arenas) {
 
 // Clone returns a copy that shares nothing that changes.
 func (n *Network) Clone() *Network {
-	c := build(n.settings, slices.Clone(n.learned))
+	c := layOut(n.settings, slices.Clone(n.learned))
 	copy(c.words, n.words)
 	copy(c.wides, n.wides)
 	copy(c.bits, n.bits)
 	c.progress = n.progress
 	c.firing = n.firing
 	c.fold.folding = n.fold.folding
+	c.scripted = false   // the script lies elsewhere in the copy if Between has changed
+	if n.copies != nil { // which the next Present overwrites
+		c.input, c.teacher = slices.Clone(n.input), slices.Clone(n.teacher)
+		c.fold.trains = slices.Clone(n.fold.trains)
+	}
 	for i := range c.layers {
 		c.layers[i].tally, c.layers[i].stale = n.layers[i].tally, slices.Clone(n.layers[i].stale)
 	}
 	return c
 }
 
-// Settings returns the network's settings, which the caller must not change.
-func (n *Network) Settings() *Settings { return &n.settings }
+// Settings returns the network's settings, and follows their changes. Writing to them has no effect on the network.
+func (n *Network) Settings() *Settings { return &n.shown }
 
-// Configure changes settings from the next phase on. The sizes, the widths and the pattern must stay as they are.
-func (n *Network) Configure(s Settings) {
+// Configure changes settings from the next phase on. It refuses a change of the sizes, the widths or the pattern.
+func (n *Network) Configure(s Settings) error {
+	if err := n.settings.checkChange(&s); err != nil {
+		return err
+	}
+	n.configure(s)
+	return nil
+}
+
+func (n *Network) configure(s Settings) {
 	n.settle()
 	layers := n.settings.Layers
 	copy(layers, s.Layers)
@@ -236,11 +272,15 @@ func (n *Network) Configure(s Settings) {
 }
 
 // SetRates changes the learning rates from the next phase on.
-func (n *Network) SetRates(eta, iota int) {
+func (n *Network) SetRates(eta, iota int) error {
+	if err := checkRates(eta, iota); err != nil {
+		return err
+	}
 	if eta != n.settings.Eta || iota != n.settings.Iota {
 		n.settings.Eta, n.settings.Iota = eta, iota
 		n.derive()
 	}
+	return nil
 }
 
 // Position returns the ticks completed, and the phases completed in the next one.
@@ -254,6 +294,9 @@ func (n *Network) Revision() Revision { return n.revision }
 
 // Step runs the next phase in its plain form. Only ENCODE reads the stimulus.
 func (n *Network) Step(s Stimulus) {
+	if n.sub == 0 {
+		n.requireStimulus(s)
+	}
 	n.settle()
 	phase, layer := n.settings.PhaseAt(n.sub)
 	n.run(phase, layer, s)
@@ -269,6 +312,7 @@ func (n *Network) Tick(s Stimulus) {
 		n.finishPlainly(s)
 		return
 	}
+	n.requireStimulus(s)
 	n.unfold()
 	n.layers[0].lines.in.assign(s.Input)
 	n.output().t.assign(s.Teacher)

@@ -1,10 +1,33 @@
 package core
 
+import (
+	"errors"
+
+	"github.com/synaptick/synaptick/models/samact/internal/trusted"
+)
+
 // Present gives the network the spike counts of a sample, for Play and StimulusAt. It changes no register.
-// The network keeps the trains, so they must not change.
-func (n *Network) Present(input, teacher Trains) {
+// It copies the trains. If it refuses them there is no sample, and Play and StimulusAt panic with the same error.
+func (n *Network) Present(input, teacher Trains) error {
+	n.refusal = n.checkSample(input, teacher)
+	if n.refusal != nil {
+		return n.refusal
+	}
+	n.unfold() // the fold reads the last sample's copy
+	n.copies = append(append(n.copies[:0], input...), teacher...)
+	n.present(n.copies[:len(input)], n.copies[len(input):])
+	return nil
+}
+
+// PresentTrusted is Present without the check and the copy, for the training loop. No other module can make its arguments.
+func (n *Network) PresentTrusted(input, teacher trusted.Trains) {
+	n.present(input.Values(), teacher.Values())
+}
+
+func (n *Network) present(input, teacher Trains) {
 	n.input = input
 	n.teacher = teacher
+	n.refusal = nil
 	n.scripted = false
 }
 
@@ -13,6 +36,7 @@ func (tr Trains) Prefetch() { kernels.prefetch(tr) }
 
 // StimulusAt returns tick t of the presented sample. The next call overwrites its spikes.
 func (n *Network) StimulusAt(t int) Stimulus {
+	n.requireTicks(t, t+1)
 	n.spell(n.scratch.Input, n.input, t)
 	n.spell(n.scratch.Teacher, n.teacher, t)
 	n.scratch.First = t == 0
@@ -38,6 +62,10 @@ func (n *Network) spell(spikes Spikes, trains Trains, t int) {
 // Play runs the presented sample from tick from up to tick to, as Tick would with each StimulusAt, but faster.
 // The network must be between two ticks, and unless from is 0 the last one must have been tick from-1 of this sample.
 func (n *Network) Play(from, to int) {
+	n.requireTicks(from, to)
+	if n.sub > 0 {
+		panic(errors.New("core: Play within a tick: finish it with Tick first"))
+	}
 	teacher := n.output().t
 	if !n.scripted {
 		n.writeScript()
@@ -84,7 +112,7 @@ func (n *Network) writeScript() {
 // feed gives the first layer's kernel its input for tick t.
 func (n *Network) feed(t int) {
 	f := &n.fold
-	if t == 0 && len(f.h) > 0 {
+	if t == 0 && len(f.h) > 0 && n.settings.Between == Clear {
 		n.startFold()
 	}
 	if !f.active {
@@ -99,21 +127,26 @@ func (n *Network) feed(t int) {
 
 // Reader answers samples with a network's weights and thresholds, without learning and without touching its state.
 // Several readers of one network may run at once, while the network stands still.
-type Reader struct{ source, own *Network }
+type Reader struct {
+	source, own *Network
+	revision    Revision // the source's, at the latest Reset
+	ready       bool
+}
 
 // NewReader returns a reader of the network. Call Reset before using it.
 func (n *Network) NewReader() *Reader {
-	own := build(n.settings, n.learned)
+	own := layOut(n.settings, n.learned)
 	own.firing = n.firing
-	return &Reader{n, own}
+	return &Reader{source: n, own: own}
 }
 
 // Reset catches up with the network and clears the reader's own registers. It is called from the network's goroutine.
 func (r *Reader) Reset() {
 	r.source.flush()
+	r.revision, r.ready = r.source.revision, true
 	own := r.own
 	own.packed, own.fold.active = false, false
-	own.Configure(r.source.settings)
+	own.configure(r.source.settings)
 	for i := range own.layers {
 		l := &own.layers[i]
 		l.tally = r.source.layers[i].tally
@@ -124,9 +157,23 @@ func (r *Reader) Reset() {
 }
 
 // Answer runs a sample and returns each output neuron's spike count. The next call overwrites the counts.
+// It panics at trains that Present would refuse, and if the network has changed since Reset.
 func (r *Reader) Answer(input Trains) []int32 {
+	if !r.ready || r.revision != r.source.revision {
+		panic(errors.New("core: the reader is behind its network: call Reset first"))
+	}
+	must(r.own.Present(input, nil))
+	return r.answer()
+}
+
+// AnswerTrusted is Answer without the checks, for the training loop. No other module can make its argument.
+func (r *Reader) AnswerTrusted(input trusted.Trains) []int32 {
+	r.own.present(input.Values(), nil)
+	return r.answer()
+}
+
+func (r *Reader) answer() []int32 {
 	n := r.own
-	n.Present(input, nil)
 	for t := range n.settings.Ticks {
 		if n.kernelsApply() {
 			n.feed(t)

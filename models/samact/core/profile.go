@@ -1,6 +1,9 @@
 package core
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Profile holds every choice that the equations leave to the hardware.
 type Profile struct {
@@ -84,7 +87,7 @@ func (p Pattern) Fires(count, t, ticks int) bool {
 	return t*count%ticks < count
 }
 
-// Validate refuses widths that do not go together.
+// Validate refuses widths that do not go together, and choices that do not exist.
 func (p *Profile) Validate() error {
 	switch {
 	case p.Bits < 6 || p.Bits > 32:
@@ -94,7 +97,21 @@ func (p *Profile) Validate() error {
 	case p.HBits < p.Frac+2 || p.HBits > p.Bits:
 		return fmt.Errorf("hbits = %d does not fit bits = %d and frac = %d: set hbits from %d to %d", p.HBits, p.Bits, p.Frac, p.Frac+2, p.Bits)
 	}
-	return nil
+	return cmp.Or(
+		checkRange("Rounding", p.Rounding, Floor, HalfUp),
+		checkRange("Overflow", p.Overflow, Saturate, Wrap),
+		checkRange("SignOrder", p.SignOrder, ShiftFirst, SignFirst),
+		checkRange("Accumulator", p.Accumulator, Wide, PerAdd),
+		checkRange("TeachWeights", p.TeachWeights, BeforeUpdate, AfterUpdate),
+		checkRange("Latency", p.Latency, 0, 1),
+		checkRange("Between", p.Between, Clear, Keep),
+		checkRange("Pattern", p.Pattern, Spread, Burst),
+	)
+}
+
+// widths returns the bits of each register that values are fitted to, and 0 for the others.
+func (p *Profile) widths() [registerCount]int {
+	return [registerCount]int{H: p.HBits, S: p.Bits, U: p.Bits, V: p.Bits, W: p.Bits, Theta: p.Bits}
 }
 
 // One returns the raw value of 1.0.

@@ -109,6 +109,9 @@ func (s *Settings) Limits(layer int, r Register) (low, high int64) {
 // Read returns the raw value of element i of a register.
 func (n *Network) Read(layer int, r Register, i int) int64 {
 	l := &n.layers[layer]
+	if uint(i) >= uint(l.lens[r]) {
+		panic(n.noElement(layer, r, i))
+	}
 	switch r {
 	case U:
 		return int64(l.potential[i])
@@ -209,8 +212,14 @@ func (n *Network) settle() {
 	n.packed = false
 }
 
-// Write gives element i of a register a raw value, which must lie within its Limits.
+// Write gives element i of a register a raw value. It panics unless i lies within the register's Len, and raw within its Limits.
 func (n *Network) Write(layer int, r Register, i int, raw int64) {
+	if uint(i) >= uint(n.layers[layer].lens[r]) {
+		panic(n.noElement(layer, r, i))
+	}
+	if low, high := n.settings.Limits(layer, r); raw < low || raw > high {
+		panic(fmt.Errorf("core: %w", checkRange(fmt.Sprintf("%s[%d]", r.Name(layer), i), raw, low, high)))
+	}
 	n.settle()
 	n.revision.edits++
 	switch l := &n.layers[layer]; r {

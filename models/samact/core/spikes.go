@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -58,7 +59,8 @@ func (s Spikes) differences(other Spikes) (n int64) {
 const MaxLines = 1<<16 - 1
 
 // Trains says how often each line spikes in one sample. Lines with the same count form a group, stored as
-// the count, the number of lines and the lines. Silent lines are left out.
+// the count, the number of lines and the lines. Silent lines are left out, the counts rise from group to group,
+// and no line is named twice. A Grouper makes them so.
 type Trains []uint16
 
 // Groups yields each count with its lines.
@@ -95,6 +97,9 @@ func NewGrouper(ticks int) Grouper { return make(Grouper, ticks+1) }
 
 // Append appends the Trains of one sample, whose line i spikes counts[i] times. It is a counting sort.
 func (next Grouper) Append(to Trains, counts []uint16) Trains {
+	if len(counts) > MaxLines {
+		must(checkRange("the number of lines", len(counts), 0, MaxLines))
+	}
 	clear(next)
 	for _, count := range counts {
 		next[count]++
@@ -119,4 +124,7 @@ func (next Grouper) Append(to Trains, counts []uint16) Trains {
 }
 
 // Steady returns the Trains in which one line spikes in every tick, and the others never.
-func Steady(line, ticks int) Trains { return Trains{uint16(ticks), 1, uint16(line)} }
+func Steady(line, ticks int) Trains {
+	must(cmp.Or(checkRange("line", line, 0, MaxLines-1), checkRange("ticks", ticks, 1, MaxTicks)))
+	return Trains{uint16(ticks), 1, uint16(line)}
+}
