@@ -32,7 +32,8 @@ func must(err error) {
 // Validate returns an error that names the first setting that no network can have.
 func (s *Settings) Validate() error {
 	err := cmp.Or(
-		s.Profile.Validate(), checkRange("Inputs", s.Inputs, 1, MaxLines), checkRange("Ticks", s.Ticks, 1, MaxTicks), checkRates(s.Eta, s.Iota),
+		s.Profile.Validate(), checkRange("Inputs", s.Inputs, 1, MaxLines), checkRange("Ticks", s.Ticks, 1, MaxTicks),
+		checkRates(s.Eta, s.Iota),
 	)
 	if err != nil {
 		return err

@@ -43,7 +43,8 @@ func randomNetwork(r *rand.Rand) *core.Network {
 	s.Iota = pick(r, 0, 2, 5, 32)
 	for range 1 + r.IntN(3) {
 		s.Layers = append(s.Layers, core.LayerSettings{
-			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 0, 1, 3, 3, 3, 4, 10, 31), P: min(r.Int64N(2*s.One()+s.One()/8), 2*s.One()),
+			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 0, 1, 3, 3, 3, 4, 10, 31),
+			P:    min(r.Int64N(2*s.One()+s.One()/8), 2*s.One()),
 			Grad: randomSurrogate(r), Teach: randomSurrogate(r), Frozen: r.IntN(8) == 0,
 		})
 	}

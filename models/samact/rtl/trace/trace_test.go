@@ -112,3 +112,10 @@ func FuzzCSV(f *testing.F) {
 		}
 	})
 }
+
+func TestAStartingValueMustFitItsRegister(t *testing.T) {
+	_, err := read(header + "0,-1,2,theta,0,,512\n")
+	if err == nil || !strings.Contains(err.Error(), "give -512 to 511") {
+		t.Errorf("got %v", err)
+	}
+}
