@@ -18,8 +18,8 @@ const module = "github.com/synaptick/synaptick/"
 
 // sourceFiles lists the module's Go files, leaving out tests.
 func sourceFiles(t *testing.T) (names []string) {
-	err := filepath.WalkDir(".", func(name string, _ fs.DirEntry, err error) error {
-		if name == "bench" || name == ".ci" || name == ".git" {
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && slices.Contains([]string{"bench", ".ci", ".git"}, name) {
 			return filepath.SkipDir
 		}
 		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {

@@ -89,7 +89,7 @@ func sceneOf(w *session.Workspace, signals []sim.Signal) pane.Scene {
 
 func allPanes() []pane.Pane {
 	panes := []pane.Pane{&pane.Models{}, &pane.Params{}, &pane.Breakpoints{}, &pane.Why{}, &pane.Timeline{},
-		&pane.Saved{Runs: []pane.SavedRun{{Label: "世界"}}}, pane.NewReader("one\ntwo 世界 and a longer line")}
+		&pane.Saved{Runs: []pane.SavedRun{{Label: "世界", Remove: func() error { return nil }}}}, pane.NewReader("one\ntwo 世界 and a longer line")}
 	for kind := range sim.SurfaceView + 1 {
 		panes = append(panes, pane.For(kind))
 	}
