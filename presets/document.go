@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -22,6 +23,7 @@ type document struct {
 	NeedsData   string        `toml:"needs_data"`
 	Seed        *uint64       `toml:"seed"`
 	Pace        sim.Pace      `toml:"pace"`
+	Layout      [][]string    `toml:"layout"`
 	Edits       []plannedEdit `toml:"edits"`
 
 	// The decoder checks these and takes any value; collect then reads them as text, with their lines.
@@ -63,9 +65,14 @@ func parse(name string, raw []byte) (*document, error) {
 		return nil, fmt.Errorf("%s asks for edition %d, and this Synaptick has 1 to %d: use a newer one", name, doc.Edition, sim.CurrentEdition)
 	case !(doc.Pace.Start > 0 && doc.Pace.Top > 0) || math.IsInf(doc.Pace.Start+doc.Pace.Top, 0):
 		return nil, fmt.Errorf("%s: pace needs a start and a top above 0, in ticks per second", name)
+	case len(doc.Layout) > sim.LayoutRows || slices.ContainsFunc(doc.Layout, isBadRow):
+		return nil, fmt.Errorf(`%s: layout has up to %d rows of 1 to %d panes: write it as [["Network", "Loss"], ["Spikes"]]`,
+			name, sim.LayoutRows, sim.LayoutColumns)
 	}
 	return doc, doc.collect(name, source)
 }
+
+func isBadRow(panes []string) bool { return len(panes) == 0 || len(panes) > sim.LayoutColumns }
 
 // collect walks a file that has been decoded once already, so is known to be well formed.
 func (doc *document) collect(name string, source []byte) error {

@@ -46,6 +46,7 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 		Family: family, Preset: text.Plain(request.Name), Description: text.Plain(doc.Description), Next: text.Plain(doc.Next),
 		Pace: doc.Pace, Seed: 1, Settings: slices.Concat(doc.params, request.Settings), Request: request, Edition: doc.Edition,
 	}
+	setup.Layout = doc.Layout
 	for _, seed := range []*uint64{doc.Seed, request.Seed} {
 		if seed != nil {
 			setup.Seed = *seed

@@ -42,6 +42,7 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	fmt.Fprintf(&out, "model = %s\ndescription = %s\nnext = %s\n", quote(setup.Family.Name), quote(setup.Description), quote(setup.Next))
 	fmt.Fprintf(&out, "seed = %d\npace = { start = %v, top = %v }\n", setup.Seed, setup.Pace.Start, setup.Pace.Top)
 	fmt.Fprintf(&out, "edition = %d  # the defaults that the run had, in every release\n", cmp.Or(setup.Edition, sim.CurrentEdition))
+	writeLayout(&out, setup.Layout)
 	name("data", "data", setup.Data)
 	name("test", "test", setup.Test)
 	out.WriteString("\n[params]\n")
@@ -59,6 +60,20 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	}
 	files[0].Bytes = []byte(out.String())
 	return files
+}
+
+func writeLayout(out *strings.Builder, layout [][]string) {
+	var rows []string
+	for _, panes := range layout {
+		quoted := make([]string, len(panes))
+		for i, pane := range panes {
+			quoted[i] = quote(pane)
+		}
+		rows = append(rows, "["+strings.Join(quoted, ", ")+"]")
+	}
+	if rows != nil {
+		fmt.Fprintf(out, "layout = [%s]\n", strings.Join(rows, ", "))
+	}
 }
 
 // quote relies on Go's escapes and TOML's agreeing for text without control characters.

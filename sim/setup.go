@@ -21,6 +21,8 @@ type Setup struct {
 	Description string `json:"description"`
 	Next        string `json:"next"` // what to try once the run has finished
 	Pace        Pace   `json:"pace"`
+	// Layout, if the preset has one, replaces the Rows of the model's first Layout.
+	Layout [][]string `json:"layout,omitempty"`
 
 	Seed     uint64    `json:"seed"`
 	Settings []Setting `json:"settings"` // a later one overrides an earlier one of the same name

@@ -1,20 +1,22 @@
 package sim
 
-// View is one pane of a model's screen, as data. The layout shows as many views as fit, in the order given,
-// and the others take a place when they get the focus.
+// View is one pane of a model's screen, as data. A Layout picks some by their titles. The layout of them all
+// shows as many as fit, in the order given, and the others take a place when they get the focus.
 type View struct {
 	Kind   ViewKind
 	Title  string
 	Pages  []Page // what the user flips through, such as the layers; at least one
-	Row    int    // 0 for the top row of panes, 1 or 2 for those below
-	Weight int    // its share of the row's width; 0 counts as 2
+	Row    int    // among all the views: 0 for the top row of panes, 1 or 2 for those below
+	Weight int    // its share of that row's width; 0 counts as 2
+	Help   string // what it shows, in a sentence or two, for the help of the focused pane
 }
 
 // Page is one set of signals in a view.
 type Page struct {
 	Title   string
 	Signals []Ref
-	Log     bool // start with a logarithmic value axis or colour scale
+	Log     bool     // start with a logarithmic value axis or colour scale
+	Diagram *Diagram // what a NetworkView draws
 }
 
 // ViewKind is a kind of pane. Each says what it makes of a page's signals.
@@ -42,6 +44,8 @@ const (
 	// SurfaceView draws the first signal, whose two axes (y, then x) have coordinates, as a heat map.
 	// Each further pair of Series (x, then y) is a path on it, named by the first one's Label.
 	SurfaceView
+	// NetworkView draws the page's Diagram. The cursor selects a unit.
+	NetworkView
 )
 
 // Show returns a page of whole signals.

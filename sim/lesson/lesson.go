@@ -3,7 +3,6 @@ package lesson
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/text"
@@ -73,26 +72,7 @@ func Find(lessons []*Lesson, name string) (*Lesson, error) {
 
 // Find returns the view and the page that a look names.
 func (l Look) Find(views []sim.View) (view, page int, err error) {
-	var panes, pages []string
-	for _, v := range views {
-		panes = append(panes, v.Title)
-	}
-	view = indexFold(panes, l.Pane)
-	if view < 0 {
-		return 0, 0, text.Unknown("pane", l.Pane, panes)
-	}
-	for _, p := range views[view].Pages {
-		pages = append(pages, p.Title)
-	}
-	page = indexFold(pages, l.Page)
-	if page < 0 && l.Page != "" {
-		return 0, 0, text.Unknown("page", l.Page, pages)
-	}
-	return view, max(page, 0), nil
-}
-
-func indexFold(names []string, name string) int {
-	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+	return sim.FindPane(views, l.Pane, l.Page)
 }
 
 // withoutClaims leaves out the expects, which are for Check and would only keep a student waiting.
