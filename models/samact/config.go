@@ -51,7 +51,8 @@ type config struct {
 	eta, iota, period, epochs int
 	theta                     float64
 	ticks                     int
-	profile                   core.Profile // with HBits 0 for the same as Bits
+	profile                   core.Profile // its HBits is not used: see widths
+	widths                    core.Widths  // for the layers that have none of their own
 	initialiser               initialiser
 	sizing                    *sizing
 
@@ -75,6 +76,7 @@ type layerConfig struct {
 	p           float64
 	grad, teach core.Surrogate
 	frozen      bool
+	widths      core.Widths
 	faults      core.Faults
 	weights     [][]int // raw starting weights, or nil to draw them
 }
@@ -87,7 +89,6 @@ func defaultConfig() config {
 		eta: auto, iota: 5, period: auto, epochs: auto, theta: 0.5, ticks: 32, profile: core.DefaultProfile(),
 		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "train",
 	}
-	c.profile.HBits = 0
 	c.sizing = &currentSizing
 	return c
 }
@@ -102,8 +103,8 @@ func (c *config) validate() error {
 	if err := profile.Validate(); err != nil {
 		return err
 	}
-	if low, high := c.format().Limits(); c.theta < low || c.theta > high {
-		return fmt.Errorf("theta = %g does not fit %s: give a number from %g to %g", c.theta, c.format(), low, high)
+	if err := c.validateWidths(); err != nil {
+		return err
 	}
 	for i, l := range c.layers {
 		if c.raw(l.p) == 0 {
@@ -132,15 +133,17 @@ const patentNotice = "the vendor states that a linear teach surrogate falls unde
 
 func (c *config) engineProfile() core.Profile {
 	p := c.profile
-	p.HBits = cmp.Or(p.HBits, p.Bits)
+	p.HBits = cmp.Or(c.widths[core.H], p.Bits)
 	return p
 }
 
 // engineSettings returns the settings of the first epoch.
 func (c *config) engineSettings(inputs int) core.Settings {
 	s := core.Settings{Profile: c.engineProfile(), Inputs: inputs, Ticks: c.ticks, Eta: c.eta, Iota: c.iota}
-	for _, l := range c.layers {
-		s.Layers = append(s.Layers, core.LayerSettings{Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen, Faults: l.faults})
+	for i, l := range c.layers {
+		s.Layers = append(s.Layers, core.LayerSettings{
+			Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen, Widths: c.widthsOf(i), Faults: l.faults,
+		})
 	}
 	return s
 }
@@ -174,7 +177,7 @@ func (m *Model) drawWeights() error {
 		// Uniform from -L to L has the variance L²/3 = 2/fan.
 		bound := squareRoot(6 * uint64(s.One()) * uint64(s.One()) / uint64(fan))
 		for i := range s.Len(layer, core.W) {
-			m.net.Write(layer, core.W, i, s.Fit(m.drawWeight(bound), s.Bits))
+			m.net.Write(layer, core.W, i, s.Fit(m.drawWeight(bound), s.Width(layer, core.W)))
 		}
 	}
 	return nil
@@ -207,10 +210,11 @@ func (m *Model) copyWeights(layer int, weights [][]int) error {
 	if len(weights) != neurons || len(weights[0]) != inputs {
 		return fmt.Errorf("l%d.weights has %d rows of %d: give %d rows, one for each neuron, of %d inputs", layer+1, len(weights), len(weights[0]), neurons, inputs)
 	}
+	setting, bits := m.widthSetting(layer, core.W)
 	for j, row := range weights {
 		for i, w := range row {
-			if s.Fit(int64(w), s.Bits) != int64(w) {
-				return fmt.Errorf("l%d.weights has %d, which does not fit bits = %d: give raw values that do", layer+1, w, s.Bits)
+			if s.Fit(int64(w), bits) != int64(w) {
+				return fmt.Errorf("l%d.weights has %d, which does not fit %s = %d: give raw values that do", layer+1, w, setting, bits)
 			}
 			m.net.Write(layer, core.W, j*inputs+i, int64(w))
 		}

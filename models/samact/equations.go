@@ -43,7 +43,7 @@ func (w *working) input(layer, i int) int64 {
 func (w *working) history(layer, i int) int64 {
 	w.Equation = fmt.Sprintf("(9) H = H - (H >> %d) + in", w.Layers[layer].A)
 	h := w.carried(layer, core.H, i)
-	return w.fit(w.add("H", h, -w.leak(layer, core.H, h), w.fresh(layer, core.In, i)*w.One()), w.HBits)
+	return w.fit(w.add("H", h, -w.leak(layer, core.H, h), w.fresh(layer, core.In, i)*w.One()), layer, core.H)
 }
 
 func (w *working) sum(layer, j int) (sum int64) {
@@ -56,13 +56,16 @@ func (w *working) sum(layer, j int) (sum int64) {
 		weight := w.read(layer, core.W, j*w.FanIn(layer)+i)
 		weights, sum = append(weights, weight), sum+weight
 		if w.Accumulator == core.PerAdd {
-			sum = w.fit(sum, w.Bits)
+			sum = w.fit(sum, layer, core.S)
 		}
 	}
 	if weights == nil {
 		w.Show("no input spikes")
 	}
 	w.showSum("S", weights, sum)
+	if w.ClipsSum(layer) {
+		return w.fit(sum, layer, core.S)
+	}
 	return sum
 }
 
@@ -70,7 +73,7 @@ func (w *working) potential(layer, j int) int64 {
 	w.Equation = fmt.Sprintf("(1) U = S + V - (V >> %d)", w.Layers[layer].A)
 	s := w.fresh(layer, core.S, j)
 	v := w.carried(layer, core.V, j)
-	return w.fit(w.add("U", s, v, -w.leak(layer, core.V, v)), w.Bits)
+	return w.fit(w.add("U", s, v, -w.leak(layer, core.V, v)), layer, core.U)
 }
 
 func (w *working) margin(layer, j int) int64 {
@@ -86,7 +89,7 @@ func (w *working) spike(layer, j int) int64 {
 func (w *working) residue(layer, j int) int64 {
 	p := w.Layers[layer].P
 	w.Equation = "(5) V = U - p·X, with p = " + w.real(p)
-	return w.fit(w.add("V", w.read(layer, core.U, j), -p*w.read(layer, core.X, j)), w.Bits)
+	return w.fit(w.add("V", w.read(layer, core.U, j), -p*w.read(layer, core.X, j)), layer, core.V)
 }
 
 func (w *working) count(layer, j int) (count int64) {
@@ -152,14 +155,14 @@ func (w *working) weight(layer, index int) int64 {
 	old := w.read(layer, core.W, index)
 	e := w.read(layer, core.E, j)
 	h := w.read(layer, core.H, i)
-	return w.fit(w.add("W", old, -w.update("H", e, h, w.Eta, layer, j)), w.Bits)
+	return w.fit(w.add("W", old, -w.update("H", e, h, w.Eta, layer, j)), layer, core.W)
 }
 
 func (w *working) threshold(layer, j int) int64 {
 	w.Equation = fmt.Sprintf("(10, 11) θ = θ + %s, with iota = %d", w.termText("1", "(iota + s)"), w.Iota)
 	old := w.read(layer, core.Theta, j)
 	e := w.read(layer, core.E, j)
-	return w.fit(w.add("θ", old, w.update("1", e, w.One(), w.Iota, layer, j)), w.Bits)
+	return w.fit(w.add("θ", old, w.update("1", e, w.One(), w.Iota, layer, j)), layer, core.Theta)
 }
 
 // update returns neuron j's learning term for v at a rate of 2^-rate.

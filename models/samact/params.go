@@ -12,7 +12,7 @@ import (
 
 // Params returns the parameter table. A parameter for every layer comes before those for one layer, which override it.
 func (m *Model) Params() []sim.Param {
-	params := slices.Concat(m.trainingParams(), m.neuronParams(), m.profileParams(), m.dataParams())
+	params := slices.Concat(m.trainingParams(), m.neuronParams(), m.profileParams(), m.widthParams(), m.dataParams())
 	for layer := range m.layers {
 		params = append(params, m.layerParams(layer)...)
 	}
@@ -119,6 +119,7 @@ func (m *Model) layerParams(layer int) []sim.Param {
 		{Name: "frozen", Help: "W and θ stay as they are; the layer still teaches the one below", Live: true, Value: sim.Bool(&l.frozen)},
 		{Name: "weights", Help: "raw starting weights, a row for each neuron, in place of random ones", Value: rowsValue(&l.weights, -1<<31, 1<<31-1)},
 	}
+	params = append(params, l.widthParams()...)
 	if layer == 0 {
 		params = slices.DeleteFunc(params, func(p sim.Param) bool { return p.Name == "teach" }) // there is no layer below
 	}
@@ -132,11 +133,10 @@ func (m *Model) layerParams(layer int) []sim.Param {
 func (m *Model) profileParams() []sim.Param {
 	p := &m.profile
 	return []sim.Param{
-		{Name: "bits", Help: "the width of W, θ, U and V", Value: sim.Int(&p.Bits, 6, 32)},
-		{Name: "frac", Help: "how many of those bits lie after the binary point", Value: sim.Int(&p.Frac, 1, 30)},
+		{Name: "bits", Help: "the width of each register that has none of its own", Value: sim.Int(&p.Bits, 6, 32)},
+		{Name: "frac", Help: "how many bits of every register lie after the binary point", Value: sim.Int(&p.Frac, 1, 30)},
 		{Name: "rounding", Help: "what a right shift does with the bits that it drops", Live: true, Value: sim.Choice(&p.Rounding, "floor", "zero", "half-up")},
 		{Name: "overflow", Help: "what becomes of a value that does not fit its register", Live: true, Value: sim.Choice(&p.Overflow, "saturate", "wrap")},
-		{Name: "hbits", Help: "the width of H; 0 is that of the other registers", Advanced: true, Value: sim.Int(&p.HBits, 0, 32)},
 		{Name: "sign_order", Help: "whether a learning term is shifted or negated first", Live: true, Advanced: true, Value: sim.Choice(&p.SignOrder, "shift-first", "sign-first")},
 		{Name: "accumulator", Help: "whether S is exact, or is fitted to the register after each addition", Live: true, Advanced: true, Value: sim.Choice(&p.Accumulator, "wide", "per-add")},
 		{Name: "teach_weights", Help: "whether the hidden teacher reads W before or after this tick's update", Advanced: true, Value: sim.Choice(&p.TeachWeights, "before", "after")},

@@ -131,7 +131,8 @@ func (w *working) termText(name, shift string) string {
 }
 
 // fit returns what a register holds after v is written to it, and notes any clipping.
-func (w *working) fit(v int64, bits int) int64 {
+func (w *working) fit(v int64, layer int, r core.Register) int64 {
+	bits := w.Width(layer, r)
 	fitted := w.Fit(v, bits)
 	if fitted != v {
 		fate := [...]string{"saturates at", "wraps around to"}[w.Overflow]

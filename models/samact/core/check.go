@@ -42,7 +42,7 @@ func (s *Settings) Validate() error {
 		return errors.New("there are no Layers: give one or more")
 	}
 	for i := range s.Layers {
-		if err := s.Layers[i].validate(&s.Profile); err != nil {
+		if err := s.validateLayer(i); err != nil {
 			return fmt.Errorf("Layers[%d].%w", i, err)
 		}
 	}
@@ -56,16 +56,17 @@ func checkRates(eta, iota int) error {
 	return cmp.Or(checkRange("Eta", eta, 0, maxRateShift), checkRange("Iota", iota, 0, maxRateShift))
 }
 
-func (l *LayerSettings) validate(p *Profile) error {
+func (s *Settings) validateLayer(layer int) error {
+	l, p := &s.Layers[layer], &s.Profile
 	err := cmp.Or(
 		checkRange("Neurons", l.Neurons, 1, MaxLines), checkRange("A", l.A, 0, MaxShift), checkRange("P", l.P, 0, 2*p.One()),
-		l.Grad.validate("Grad"), l.Teach.validate("Teach"),
+		l.Grad.validate("Grad"), l.Teach.validate("Teach"), l.Widths.validate(p),
 	)
 	if err != nil {
 		return err
 	}
-	for r, width := range p.widths() {
-		fault := l.Faults.Of[r]
+	for r, fault := range l.Faults.Of {
+		width := s.Width(layer, Register(r))
 		err := cmp.Or(
 			checkRange("Narrow", int(fault.Narrow), 0, max(width-2, 0)),
 			checkRange("Shift", int(fault.Shift), -l.A, MaxShift),
@@ -98,8 +99,8 @@ func (s *Settings) checkChange(next *Settings) error {
 	switch {
 	case s.Inputs != next.Inputs || s.Ticks != next.Ticks || !slices.EqualFunc(s.Layers, next.Layers, sameNeurons):
 		return errors.New("a network's Inputs, Ticks, layers and Neurons cannot change: build another")
-	case s.Bits != next.Bits || s.Frac != next.Frac || s.HBits != next.HBits || s.Pattern != next.Pattern:
-		return errors.New("a network's Bits, Frac, HBits and Pattern cannot change: build another")
+	case !s.SameFormats(next) || s.Pattern != next.Pattern:
+		return errors.New("a network's Bits, Frac, HBits, Widths and Pattern cannot change: build another")
 	}
 	return nil
 }

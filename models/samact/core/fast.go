@@ -26,6 +26,7 @@ type rules struct {
 	rightShifts bool  // no term shifts left, which the kernels cannot
 	step        int64 // the most that one update moves a weight
 	massLimit   int64
+	thetaLimit  int64 // up to this, |θ| needs no clipping and is in range for the next tick
 }
 
 // term is Profile.Term for one error and shift, in a form without branches:
@@ -61,17 +62,17 @@ func (n *Network) derive() {
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
-		l.widths = p.widths()
+		l.clipsSum = s.ClipsSum(i)
 		l.profile, l.faulty = p, l.Faults != Faults{}
 		for r := range l.widths {
-			l.widths[r] -= int(l.Faults.Of[r].Narrow)
+			l.widths[r] = s.Width(i, Register(r)) - int(l.Faults.Of[r].Narrow)
 			l.half[r] = 1 << l.widths[r] >> 1
 		}
 		l.decay = p.term(1, l.A)
 		l.one = int32(p.One())
 		l.p = int32(l.P)
-		l.limit = int32(max(0, min(highest(p.Bits), maxCarried)-l.P))
-		l.historyLimit = int32(min(highest(p.HBits), maxCarried, (p.One()+1)<<l.A))
+		l.limit = int32(max(-1, min(highest(l.widths[U]), min(highest(l.widths[V]), maxCarried)-l.P)))
+		l.historyLimit = int32(min(highest(l.widths[H]), maxCarried, (p.One()+1)<<l.A))
 
 		r := &l.rules
 		r.gradWindow = int32(l.Grad.Window(p))
@@ -87,8 +88,9 @@ func (n *Network) derive() {
 		r.rightShifts = least >= 0 && (i == 0 || l.Teach.Least() >= 0)
 		r.step = int64(l.historyLimit)>>max(least, 0) + 1
 		r.massLimit = maxMass
-		if p.Accumulator == PerAdd {
-			r.massLimit = min(maxMass, highest(p.Bits)) // no partial sum can then be clipped
+		r.thetaLimit = min(maxTheta, highest(l.widths[Theta]))
+		if l.clipsSum {
+			r.massLimit = min(maxMass, highest(l.widths[S])) // no partial sum can then be clipped
 		}
 	}
 }
@@ -131,7 +133,7 @@ func (n *Network) measure(l *layer) {
 // hasRoom reports whether an update for so many errors is sure to clip no weight and to keep every sum in its lane.
 func (n *Network) hasRoom(l *layer, errors int64) bool {
 	peak := l.peak + l.rules.step
-	return peak <= highest(n.settings.Bits) && errors*(peak+1) <= maxCarried &&
+	return peak <= highest(l.widths[W]) && errors*(peak+1) <= maxCarried &&
 		l.mass+int64(l.inputs)*l.rules.step <= l.rules.massLimit
 }
 
@@ -180,7 +182,7 @@ func (n *Network) clip(l *layer, b *bank) {
 		if exact <= l.historyLimit {
 			continue
 		}
-		h := int32(p.Fit(int64(exact), p.HBits))
+		h := int32(p.Fit(int64(exact), l.widths[H]))
 		if h != exact {
 			l.overflows[H] += b.linesIn(row)
 		}
@@ -288,7 +290,7 @@ func (n *Network) gatherErrors(l *layer) []block {
 				continue
 			}
 			theta := int64(l.theta[j]) + r.theta[inGrad][positive]
-			if max(theta, -theta) > min(maxTheta, int64(l.limit)) {
+			if max(theta, -theta) > r.thetaLimit {
 				theta = int64(l.fit(Theta, theta))
 				n.calm = n.calm && max(theta, -theta) <= maxTheta
 			}

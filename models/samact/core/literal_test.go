@@ -41,12 +41,21 @@ func randomNetwork(r *rand.Rand) *core.Network {
 	s.Ticks = pick(r, 1, 3, 8, 8, 12, 32, 66)
 	s.Eta = pick(r, 0, 3, 6, 8, 8, 32)
 	s.Iota = pick(r, 0, 2, 5, 32)
+	unlike := r.IntN(2) == 0
 	for range 1 + r.IntN(3) {
 		s.Layers = append(s.Layers, core.LayerSettings{
 			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 0, 1, 3, 3, 3, 4, 10, 31),
 			P:    min(r.Int64N(2*s.One()+s.One()/8), 2*s.One()),
 			Grad: randomSurrogate(r), Teach: randomSurrogate(r), Frozen: r.IntN(8) == 0,
 		})
+	}
+	for layer := range s.Layers {
+		for _, register := range core.Sized() {
+			least, most := s.WidthRange(register)
+			if unlike && r.IntN(2) == 0 {
+				s.Layers[layer].Widths[register] = min(least+r.IntN(pick(r, 4, 10, 40)), most)
+			}
+		}
 	}
 	n := core.New(s)
 	for layer := range s.Layers {

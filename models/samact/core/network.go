@@ -30,6 +30,7 @@ type LayerSettings struct {
 	Grad    Surrogate // for equations 8 and 11
 	Teach   Surrogate // for equation 13
 	Frozen  bool      // W and θ do not learn
+	Widths  Widths
 	Faults  Faults
 }
 
@@ -101,13 +102,14 @@ type layer struct {
 	cells
 	LayerSettings
 	tally
-	inputs  int
-	lines   bank
-	rules   rules
-	lens    [registerCount]int
-	widths  [registerCount]int
-	half    [registerCount]uint64 // 2^(width-1)
-	profile *Profile
+	inputs   int
+	lines    bank
+	rules    rules
+	lens     [registerCount]int
+	widths   Widths // of every Sized register, less what a fault takes
+	clipsSum bool
+	half     [registerCount]uint64 // 2^(width-1)
+	profile  *Profile
 
 	t           Spikes
 	s, u, d     []int64

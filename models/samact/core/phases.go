@@ -177,10 +177,11 @@ func (n *Network) integrate(l *layer) {
 			l.dropSigns(row)
 		}
 		if p.Accumulator == PerAdd {
-			for j, s := range sums {
-				sums[j] = int64(l.fit(S, s))
-			}
+			l.fitSums()
 		}
+	}
+	if l.clipsSum {
+		l.fitSums()
 	}
 	fault := l.Faults.Of[U]
 	carry := n.carry(l, V)
@@ -195,12 +196,21 @@ func (n *Network) integrate(l *layer) {
 	l.raiseLowest(U, l.potential)
 }
 
+// fitSums is fit for every S, which may be wider than 32 bits.
+func (l *layer) fitSums() {
+	for j, s := range l.s {
+		if uint64(s^s>>63) >= l.half[S] {
+			l.s[j] = l.overflow(S, s)
+		}
+	}
+}
+
 // weightsFrom returns the weight from input i to each neuron.
 func (l *layer) weightsFrom(i int) []int32 { return l.lines.w[i*l.stride:][:l.Neurons] }
 
 // fire is equations 2 to 4.
 func (n *Network) fire(l *layer) {
-	compared := l.maskIf(UnsignedCompare, U)
+	compared := l.maskIf(UnsignedCompare, U) | l.maskIf(UnsignedCompare, Theta)
 	least := l.strictness(X)
 	for j := range l.u {
 		potential := int64(l.potential[j])

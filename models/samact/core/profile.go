@@ -7,7 +7,7 @@ import (
 
 // Profile holds every choice that the equations leave to the hardware.
 type Profile struct {
-	Bits, Frac   int // W, θ, U, V and p have Bits bits, Frac of them after the binary point
+	Bits, Frac   int // W, θ, U and V have Bits bits, unless a layer has Widths; Frac of them lie after the binary point
 	HBits        int // the width of H
 	Rounding     Rounding
 	Overflow     Overflow
@@ -47,7 +47,7 @@ const (
 	SignFirst
 )
 
-// Accumulator says whether S is exact, or is fitted to Bits after each addend.
+// Accumulator says whether S is summed exactly, or is fitted to its width after each addend.
 type Accumulator int
 
 const (
@@ -94,10 +94,9 @@ func (p *Profile) Validate() error {
 		return fmt.Errorf("bits = %d: give 6 to 32", p.Bits)
 	case p.Frac < 1 || p.Frac > p.Bits-2:
 		return fmt.Errorf("frac = %d does not fit bits = %d: set frac from 1 to %d, which leaves a sign bit and a whole bit", p.Frac, p.Bits, p.Bits-2)
-	case p.HBits < p.Frac+2 || p.HBits > p.Bits:
-		return fmt.Errorf("hbits = %d does not fit bits = %d and frac = %d: set hbits from %d to %d", p.HBits, p.Bits, p.Frac, p.Frac+2, p.Bits)
 	}
 	return cmp.Or(
+		p.CheckWidth("hbits", H, p.HBits),
 		checkRange("Rounding", p.Rounding, Floor, HalfUp),
 		checkRange("Overflow", p.Overflow, Saturate, Wrap),
 		checkRange("SignOrder", p.SignOrder, ShiftFirst, SignFirst),
@@ -107,11 +106,6 @@ func (p *Profile) Validate() error {
 		checkRange("Between", p.Between, Clear, Keep),
 		checkRange("Pattern", p.Pattern, Spread, Burst),
 	)
-}
-
-// widths returns the bits of each register that values are fitted to, and 0 for the others.
-func (p *Profile) widths() [registerCount]int {
-	return [registerCount]int{H: p.HBits, S: p.Bits, U: p.Bits, V: p.Bits, W: p.Bits, Theta: p.Bits}
 }
 
 // One returns the raw value of 1.0.

@@ -63,27 +63,6 @@ func (s *Settings) Len(layer int, r Register) int {
 	return s.Layers[layer].Neurons
 }
 
-// Format returns a register's fixed-point format, or the zero format for spikes, counts and shifts.
-// S, u and D are never clipped, so they are as wide as their largest possible value.
-func (s *Settings) Format(layer int, r Register) sim.Fixed {
-	carries := func(addends int) int { return int(math.Ceil(math.Log2(float64(addends)))) }
-	width := s.Bits
-	switch r {
-	case U, V, W, Theta:
-	case H:
-		width = s.HBits
-	case Margin:
-		width++
-	case S:
-		width += carries(s.FanIn(layer))
-	case D:
-		width += 1 + MaxSlope + carries(s.Layers[min(layer+1, len(s.Layers)-1)].Neurons)
-	default:
-		return sim.Fixed{}
-	}
-	return sim.Fixed{Bits: width, Frac: s.Frac}
-}
-
 // The limits of a surrogate's settings.
 const (
 	MaxSlope = 4

@@ -3,7 +3,11 @@
 // their baseline. The product does not import it.
 package literal
 
-import "github.com/synaptick/synaptick/models/samact/core"
+import (
+	"cmp"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+)
 
 // Network is a stack of layers.
 type Network struct {
@@ -119,7 +123,7 @@ func (n *Network) Tick(t int, input, teacher []uint16) {
 			n.teach(l, n.Stack[k-1])
 		}
 		if !s.Frozen {
-			n.learn(l)
+			n.learn(l, cmp.Or(s.Widths[core.W], n.Bits), cmp.Or(s.Widths[core.Theta], n.Bits))
 		}
 		if k > 0 && n.TeachWeights == core.AfterUpdate {
 			n.teach(l, n.Stack[k-1])
@@ -151,19 +155,26 @@ func (n *Network) encode(t int, spikes []int64, counts []uint16) {
 }
 
 func (n *Network) forward(l *Layer, s core.LayerSettings) {
+	hBits := cmp.Or(s.Widths[core.H], n.HBits)
+	sBits := cmp.Or(s.Widths[core.S], n.Bits)
+	uBits := cmp.Or(s.Widths[core.U], n.Bits)
+	vBits := cmp.Or(s.Widths[core.V], n.Bits)
 	for j, w := range l.W {
 		h, sum := l.H[j], int64(0)
 		for i, in := range l.In {
-			h[i] = n.fit(h[i]-n.shr(h[i], s.A)+in<<n.Frac, n.HBits)
+			h[i] = n.fit(h[i]-n.shr(h[i], s.A)+in<<n.Frac, hBits)
 			sum += w[i] * in
 			if n.Accumulator == core.PerAdd {
-				sum = n.fit(sum, n.Bits)
+				sum = n.fit(sum, sBits)
 			}
 		}
-		l.S[j], l.U[j] = sum, n.fit(sum+l.V[j]-n.shr(l.V[j], s.A), n.Bits)
+		if s.Widths[core.S] != 0 {
+			sum = n.fit(sum, s.Widths[core.S])
+		}
+		l.S[j], l.U[j] = sum, n.fit(sum+l.V[j]-n.shr(l.V[j], s.A), uBits)
 		l.Margin[j] = l.U[j] - l.Theta[j]
 		l.X[j] = bit(l.Margin[j] >= 0)
-		l.V[j] = n.fit(l.U[j]-s.P*l.X[j], n.Bits)
+		l.V[j] = n.fit(l.U[j]-s.P*l.X[j], vBits)
 		l.Count[j] += l.X[j]
 	}
 }
@@ -178,13 +189,13 @@ func (n *Network) teach(l, below *Layer) {
 	}
 }
 
-func (n *Network) learn(l *Layer) {
+func (n *Network) learn(l *Layer, wBits, thetaBits int) {
 	for j, e := range l.E {
 		w, s := l.W[j], int(l.GradShift[j])
 		for i, h := range l.H[j] {
-			w[i] = n.fit(w[i]-n.term(e, h, n.Eta+s), n.Bits)
+			w[i] = n.fit(w[i]-n.term(e, h, n.Eta+s), wBits)
 		}
-		l.Theta[j] = n.fit(l.Theta[j]+n.term(e, 1<<n.Frac, n.Iota+s), n.Bits)
+		l.Theta[j] = n.fit(l.Theta[j]+n.term(e, 1<<n.Frac, n.Iota+s), thetaBits)
 	}
 }
 

@@ -33,13 +33,13 @@ func layouts(s *core.Settings) (all []layout) {
 		add := func(r core.Register, suffix, about string, depth, lanes int, element func(int) int) {
 			k := trace.Key{Layer: layer, Register: r}
 			all = append(all, layout{k, fmt.Sprintf("l%d_%s", layer+1, suffix), fmt.Sprintf("%s, %d fractional bits, %s", k, s.Frac, about),
-				memimage.Shape{Depth: depth, Lanes: lanes, Bits: s.Bits, Signed: true}, element})
+				memimage.Shape{Depth: depth, Lanes: lanes, Bits: s.Width(layer, r), Signed: true}, element})
 		}
 		inOrder := func(place int) int { return place }
 		add(core.W, "w", fmt.Sprintf("from input i to neuron j at address j*%d + i", inputs), l.Neurons*inputs, 1, inOrder)
 		add(core.W, "w_transposed", fmt.Sprintf("from input i to neuron j at address i*%d + j", l.Neurons), l.Neurons*inputs, 1,
 			func(place int) int { return place%l.Neurons*inputs + place/l.Neurons })
-		add(core.W, "w_rows", fmt.Sprintf("a word for each neuron, %d bits for each input, input 0 lowest", s.Bits), l.Neurons, inputs, inOrder)
+		add(core.W, "w_rows", fmt.Sprintf("a word for each neuron, %d bits for each input, input 0 lowest", s.Width(layer, core.W)), l.Neurons, inputs, inOrder)
 		add(core.Theta, "theta", "neuron j at address j", l.Neurons, 1, inOrder)
 	}
 	return all
