@@ -14,6 +14,9 @@ type File struct {
 	Bytes []byte `json:"-"`
 }
 
+// StandardInput is the path that stands for what was piped to the program.
+const StandardInput = "-"
+
 // Files is the only way from a command to the disk.
 type Files interface {
 	// Read returns a file, or the files in a folder. It refuses what is too large before it reads any of it.

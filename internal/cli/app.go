@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -44,6 +45,9 @@ func appCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if preset.ReadsStandardInput() {
+			takeKeysFromTerminal(cmd)
+		}
 		if err := checkTerminal(cmd, name); err != nil {
 			return err
 		}
@@ -57,6 +61,13 @@ func appCommand() *cobra.Command {
 		return showApp(cmd, w, options)
 	}
 	return cmd
+}
+
+// takeKeysFromTerminal is for when standard input has brought the data. Without a terminal, checkTerminal says so.
+func takeKeysFromTerminal(cmd *cobra.Command) {
+	if keys, _, err := tea.OpenTTY(); err == nil {
+		cmd.SetIn(keys)
+	}
 }
 
 func checkTerminal(cmd *cobra.Command, name string) error {

@@ -67,7 +67,7 @@ func (o *presetOptions) script(files sim.Files) (command.Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	if read[0].Name != o.scriptPath {
+	if read[0].Name != o.scriptPath && o.scriptPath != sim.StandardInput {
 		return nil, fmt.Errorf("--script %s is a folder: name a file of commands", o.scriptPath)
 	}
 	script, err := command.ParseFile(read[0])

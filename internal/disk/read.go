@@ -20,6 +20,9 @@ var errDevice = errors.New("it is a device; name a file")
 
 // Read returns a file, or the visible files in a folder.
 func (Files) Read(path string, limit sim.SizeLimit) ([]sim.File, error) {
+	if path == sim.StandardInput {
+		return readStandardInput(limit)
+	}
 	paths := []string{path}
 	if info, err := os.Stat(expand(path)); err == nil && info.IsDir() {
 		if paths, err = visibleFiles(path); err != nil {
@@ -35,6 +38,27 @@ func (Files) Read(path string, limit sim.SizeLimit) ([]sim.File, error) {
 		files = append(files, sim.File{Name: p, Bytes: content})
 	}
 	return files, nil
+}
+
+func readStandardInput(limit sim.SizeLimit) ([]sim.File, error) {
+	const name = "stdin"
+	content, err := io.ReadAll(io.LimitReader(pipe(), limit.Bytes+1))
+	if err == nil && len(content) == 0 {
+		err = errors.New("nothing is piped in; pipe a file in, or name one")
+	}
+	if err == nil {
+		err = limit.Check(int64(len(content)))
+	}
+	return []sim.File{{Name: name, Bytes: content}}, explain("read", name, err)
+}
+
+// pipe returns standard input, or nothing if that is a terminal, whose keys belong to the app.
+func pipe() io.Reader {
+	info, err := os.Stdin.Stat()
+	if err != nil || info.Mode()&fs.ModeDevice != 0 {
+		return strings.NewReader("")
+	}
+	return os.Stdin
 }
 
 func visibleFiles(folder string) (paths []string, err error) {

@@ -3,6 +3,7 @@ package dynsyn
 import (
 	"math"
 
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -31,6 +32,8 @@ func (c constants) params() []float64 { return []float64{c.alpha, math.Log(c.bet
 
 // config holds the parameters. The task or the data supplies those that are sim.Auto.
 type config struct {
+	reading tables.Reading
+
 	// These apply to a running model.
 	optimizer    optimizerKind
 	tunings      [optimizerCount]tuning
@@ -99,6 +102,7 @@ func (c *config) setupParams(kind taskKind, ownData bool) []sim.Param {
 		add("label", "column of the response; by default y, output or amplitude", sim.Text(&c.label), true)
 		add("time", "column of the time; by default t or time, with an optional unit as in time_ms", sim.Text(&c.time), true)
 		add("ignore", "columns to leave out", sim.Words(&c.ignore), true)
+		params = append(params, c.reading.Params()...)
 	} else {
 		add("teacher.alpha", "strength α of the synapse that makes the target; below 0 it depresses", sim.Real(&c.teacher.alpha, -1000, 1000).By(0.25), true)
 		add("teacher.beta", "the teacher's decay rate β", sim.Real(&c.teacher.beta, 1e-9, 1e9), true)

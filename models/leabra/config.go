@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -23,6 +24,8 @@ const (
 
 // config holds the value of every parameter.
 type config struct {
+	reading tables.Reading
+
 	variant variant
 	output  output
 

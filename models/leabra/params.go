@@ -59,7 +59,7 @@ func (m *model) Params() []sim.Param {
 func (m *model) runParams() []sim.Param {
 	settling := unless(m.settles(), "phases have a fixed length: see minus_cycles and plus_cycles")
 	fixed := unless(!m.settles(), "phases end when activity settles: see min_cycles and max_cycles")
-	return advanced([]sim.Param{
+	return advanced(append([]sim.Param{
 		{Name: "task", Help: "the built-in patterns, which --data replaces, and the scores that go with them", Value: sim.Choice(&m.task, taskNames...)},
 		{Name: "patterns", Help: "how many patterns the random task draws", Value: sim.Int(&m.randomPairs, 1, 1_000_000)},
 		{Name: "label", Help: "the data's column that names each pattern; by default Name, or the first with text", Value: sim.Text(&m.label)},
@@ -70,7 +70,7 @@ func (m *model) runParams() []sim.Param {
 		{Name: "settle", Help: "a phase has settled when no activation changes by more than this; 0 never settles", Value: sim.Real(&m.settle, 0, 1), Live: true, Unused: settling},
 		{Name: "minus_cycles", Help: "length of the minus phase, in which the network answers", Value: sim.Int(&m.minusCycles, 1, mostCycles), Live: true, Unused: fixed},
 		{Name: "plus_cycles", Help: "length of the plus phase, in which it sees the target", Value: sim.Int(&m.plusCycles, 1, mostCycles), Live: true, Unused: fixed},
-	})
+	}, m.reading.Params()...))
 }
 
 func (m *model) learningParams() []sim.Param {

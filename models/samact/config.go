@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -64,6 +65,7 @@ type config struct {
 	lines, outLines            int
 	imageWidth                 int
 	labels, ignore, normal     []string
+	reading                    tables.Reading
 	split                      int
 	validating                 bool
 	scale                      string

@@ -159,6 +159,9 @@ func (m *Model) dataParams() []sim.Param {
 	tables := []task{classify, regress, anomaly}
 	add("label", "the columns to predict, by name or number; by default the last, and none for unlabelled anomaly data", sim.Words(&m.labels), tables...)
 	add("ignore", "columns to leave out", sim.Words(&m.ignore), tables...)
+	for _, p := range m.reading.Params() {
+		add(p.Name, p.Help, p.Value, tables...)
+	}
 	add("split", "how the test rows are chosen", sim.Choice(&m.split, dataset.Splits...), tables...)
 	add("validate", "leaves the test rows unseen, and scores on rows held out of the training rows", sim.Bool(&m.validating), tables...)
 	add("scale", "the values that become 0 and 1: the extremes of the train rows, of all rows, or a range such as 0..16", scaleValue(&m.scale), tables...)

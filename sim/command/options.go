@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -22,6 +23,8 @@ type Options struct {
 var shorthands = []struct{ name, help string }{
 	{"label", "the `COLUMN` of the data to predict (default: the last)"},
 	{"ignore", "`COLUMNS` of the data to leave out, with commas between them"},
+	{"header", "whether a table's first row names its columns: `yes|no`"},
+	{"decimal", "the decimal `MARK` of a table's numbers: . or ,"},
 	{"split", "`HOW` to choose the test rows: stratified or ordered"},
 }
 
@@ -30,7 +33,7 @@ func AddOptions(flags *pflag.FlagSet) *Options {
 	o := &Options{flags: flags}
 	flags.Uint64Var(&o.seed, "seed", 1, "start the random numbers at `N`")
 	flags.StringArrayVar(&o.settings, "set", nil, "give a parameter a value, as `NAME=VALUE` (repeatable)")
-	flags.StringVar(&o.data, "data", "", "your own data: a `FILE` or a folder")
+	flags.StringVar(&o.data, "data", "", "your own data: a `FILE`, a folder, or - for standard input")
 	flags.StringVar(&o.test, "test", "", "a `FILE` of test data, or of new rows for a saved run to score")
 	for _, s := range shorthands {
 		flags.StringArray(s.name, nil, s.help)
@@ -41,6 +44,9 @@ func AddOptions(flags *pflag.FlagSet) *Options {
 // Request returns the request for a preset or file, once the flags have been parsed.
 func (o *Options) Request(name string) (sim.Request, error) {
 	request := sim.Request{Name: name, Data: o.data, Test: o.test}
+	if o.data == sim.StandardInput && o.test == sim.StandardInput {
+		return request, errors.New("standard input holds one file, so it cannot be both --data and --test: name the other")
+	}
 	if o.flags.Changed("seed") {
 		request.Seed = &o.seed
 	}
@@ -57,6 +63,11 @@ func (o *Options) Request(name string) (sim.Request, error) {
 		}
 	}
 	return request, nil
+}
+
+// ReadsStandardInput reports whether one of the files is piped in.
+func (o *Options) ReadsStandardInput() bool {
+	return o.data == sim.StandardInput || o.test == sim.StandardInput
 }
 
 func newFlags() *pflag.FlagSet {

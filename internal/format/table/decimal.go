@@ -1,14 +1,19 @@
 package table
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // findDecimalMarks decides how each column reads a value such as 1,234 or
 // 1.234: by its own values that allow one reading, or else by the table's.
 func (t *Table) findDecimalMarks(sep byte) {
-	if sep == ',' && !strings.Contains(t.data[t.bounds[0]:], `"`) {
-		for col := range t.columns {
-			t.columns[col].decimal = point
-		}
+	switch {
+	case t.options.Decimal == DecimalComma:
+		t.setDecimalMark(comma)
+		return
+	case t.options.Decimal == DecimalPoint, sep == ',' && !strings.Contains(t.data[t.bounds[0]:], `"`):
+		t.setDecimalMark(point)
 		return
 	}
 	// Only the marks that occur are looked for, and in each column until the first clear value.
@@ -32,9 +37,37 @@ func (t *Table) findDecimalMarks(sep byte) {
 		c := &t.columns[col]
 		if c.decimal == 0 {
 			c.decimal = found
+			if sought&comma != 0 {
+				t.noteGrouping(col)
+			}
 		}
 		if c.decimal == 0 && sought != 0 && !t.mayGroupWithPoints(c.place, sep) {
 			c.decimal = pointIfAny
+		}
+	}
+}
+
+func (t *Table) setDecimalMark(mark marks) {
+	for col := range t.columns {
+		t.columns[col].decimal = mark
+	}
+}
+
+// noteGrouping says so if only the other columns show that a column's 73,583 is a whole number.
+func (t *Table) noteGrouping(col int) {
+	c := t.columns[col]
+	group, other := ",", DecimalComma
+	if c.decimal == comma {
+		group, other = ".", DecimalPoint
+	} else if c.decimal != point {
+		return
+	}
+	for row := range t.rows {
+		if strings.Contains(t.raw(row, c.place), group) && t.IsNumber(row, col) {
+			value, _ := t.Number(row, col) // the column has one mark, so no number is ambiguous
+			t.notef("%.40q on line %d is read as %s, going by the other columns; if it has a fraction, give --decimal %s",
+				t.Cell(row, col), t.Line(row), strconv.FormatFloat(value, 'f', -1, 64), DecimalNames[other])
+			return
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -37,11 +36,7 @@ func (t *Table) findHeading(s scanner) (heading, error) {
 	if first < 0 {
 		first = len(records) // a table of words, which must start with its header
 	}
-	at := bestHeader(records[:first], numeric)
-	if at < 0 && first < len(records) && isNumberedHeader(records[first], records[first+1:], numeric) {
-		at = first
-		t.notef("line %d is read as the header, although it holds numbers", records[at].from.line)
-	}
+	at := t.chooseHeader(records, first, numeric)
 	if at < 0 {
 		return t.headless(records, numeric)
 	}
@@ -72,6 +67,9 @@ func (t *Table) findHeading(s scanner) (heading, error) {
 // a comment above it.
 func (t *Table) headless(records []record, numeric []bool) (heading, error) {
 	at := max(0, slices.IndexFunc(records, func(r record) bool { return countNumbers(r, numeric) > 0 }))
+	if t.options.Header == NoHeader || !t.options.FirstEdition && !slices.Contains(numeric, true) {
+		at = firstFull(records, len(numeric))
+	}
 	for at > 0 && len(records[at-1].cells) == len(numeric) && distinct(records[at-1].cells) > 1 {
 		at-- // a row whose numbers are all missing
 	}
@@ -83,7 +81,7 @@ func (t *Table) headless(records []record, numeric []bool) (heading, error) {
 	}
 	t.noteTitle(records[:at])
 	l := heading{width: len(numeric), body: records[at].from}
-	if remark, ok := strings.CutPrefix(strings.TrimSpace(records[at].remark), "#"); ok {
+	if remark, ok := strings.CutPrefix(strings.TrimSpace(records[at].remark), "#"); ok && t.options.Header != NoHeader {
 		names, _ := sample(scanner{data: remark, sep: l.body.sep})
 		if len(names) == 1 && len(names[0].cells) == l.width && l.width > 1 && countNumbers(names[0], numeric) == 0 {
 			l.header = names[0].cells
@@ -94,7 +92,7 @@ func (t *Table) headless(records []record, numeric []bool) (heading, error) {
 
 func errWidth(headerLine, names, rowLine, cells int) error {
 	return fmt.Errorf("line %d names %d column(s), but line %d has %d cells; name every column, "+
-		"quote numbers that have a decimal comma, or start line %d with \"# \" if it is a title",
+		"give --decimal , if commas are decimal marks, or start line %d with \"# \" if it is a title",
 		headerLine, names, rowLine, cells, headerLine)
 }
 
@@ -198,34 +196,6 @@ func isUnits(r record) bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool { return !unit.MatchString(cell) })
 }
 
-// isNumberedHeader recognises names that are numbers: the 0,1,2 of pandas, and
-// rising values, such as wavelengths, beside a word that no row repeats.
-func isNumberedHeader(r record, rows []record, numeric []bool) bool {
-	if len(rows) == 0 {
-		return false
-	}
-	var values []float64
-	word, counting := false, true
-	for col, cell := range r.cells {
-		if value, ok := parse(cell, point); ok {
-			if len(values) > 0 && value <= values[len(values)-1] {
-				return false
-			}
-			counting = counting && cell == strconv.Itoa(len(values))
-			values = append(values, value)
-		} else if col < len(numeric) && !IsMissing(cell) && !isTime(cell) {
-			below := columnOf(rows, col)
-			word = word || numeric[col] && (col == 0 || col == len(numeric)-1) ||
-				!numeric[col] && !slices.Contains(below, cell) && 2*distinct(below) <= len(below)
-		}
-	}
-	if counting && len(values) > 0 && r.cells[0] == "" {
-		return rows[0].cells[0] != ""
-	}
-	fractions := slices.ContainsFunc(rows[0].cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") })
-	return counting && (len(values) >= 8 || len(values) >= 3 && (fractions || word)) || word && len(values) >= 5
-}
-
 // startWithRowNames reports whether the first cells can be R's row names.
 // Under a single name, "1,5" is more likely a decimal comma.
 func startWithRowNames(rows []record, names int) bool {
@@ -233,8 +203,8 @@ func startWithRowNames(rows []record, names int) bool {
 		return false
 	}
 	firsts := columnOf(rows, 0)
-	return distinct(firsts) == len(firsts) &&
-		!slices.ContainsFunc(firsts, func(cell string) bool { return isNumber(cell) && !isWhole(cell) })
+	fractions := slices.ContainsFunc(firsts, func(cell string) bool { return isNumber(cell) && !isWhole(cell) })
+	return distinct(firsts) == len(firsts) && (!fractions || rows[0].quoted(0))
 }
 
 // usedWidth returns the number of cells, up to the last that is not empty,

@@ -38,7 +38,7 @@ func (t *Table) Number(row, col int) (float64, error) {
 	case pointOK && (!commaOK || c.decimal == pointIfAny && !strings.Contains(cell, ",")):
 		return byPoint, nil
 	case pointOK:
-		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; save the table with commas between cells, decimal points and no thousands separators",
+		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; give --decimal . for the first, or --decimal , for the second",
 			cell, byPoint, byComma)
 	case cell == "":
 		return 0, t.Errorf(row, col, "the cell is empty; fill it in or remove the row")

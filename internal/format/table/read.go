@@ -1,8 +1,11 @@
 package table
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"unsafe"
@@ -11,8 +14,11 @@ import (
 )
 
 // Read parses the content of the file called name. It does not keep raw.
-func Read(name string, raw []byte) (*Table, error) {
-	t := &Table{name: text.Plain(name)}
+func Read(name string, raw []byte) (*Table, error) { return Options{}.Read(name, raw) }
+
+// Read is the package's Read, with these options.
+func (o Options) Read(name string, raw []byte) (*Table, error) {
+	t := &Table{name: text.Plain(name), options: o}
 	if err := t.read(raw); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
@@ -21,6 +27,9 @@ func Read(name string, raw []byte) (*Table, error) {
 
 // decode takes the file's text, and returns the number of its lines.
 func (t *Table) decode(raw []byte) (lines int, err error) {
+	if raw, err = unpack(raw); err != nil {
+		return 0, fmt.Errorf("its gzip data is damaged (%w); copy or download it again", err)
+	}
 	if len(raw) > MaxBytes {
 		return 0, fmt.Errorf("larger than the limit of %d MiB for a table; keep fewer rows", MaxBytes>>20)
 	}
@@ -39,18 +48,33 @@ func (t *Table) decode(raw []byte) (lines int, err error) {
 	return lines, nil
 }
 
+// unpack returns what a gzipped file holds, up to one byte past the limit, and any other file as it is.
+func unpack(raw []byte) ([]byte, error) {
+	if !bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
+		return raw, nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(raw))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(r, MaxBytes+1))
+}
+
 func (t *Table) read(raw []byte) error {
 	lines, err := t.decode(raw)
 	if err != nil {
 		return err
 	}
 	s := scanner{data: t.data, line: 1}
-	s.chooseSeparator()
+	s.chooseSeparator(t.options.Decimal)
 	l, err := t.findHeading(s)
 	if err != nil {
 		return err
 	}
 	if err := t.index(l, lines); err != nil {
+		return err
+	}
+	if err := t.checkLongCells(l); err != nil {
 		return err
 	}
 	t.dropFooter(l.width)
@@ -155,6 +179,36 @@ func (t *Table) checkShortRows(l heading) error {
 			return fmt.Errorf("line %d has %d cell(s), but the table has %d columns; complete the row or remove it", r.line, r.cells, l.width)
 		}
 	}
+	return nil
+}
+
+// checkLongCells looks at the rows that span lines. Where each of the lines would be a whole row by itself,
+// two stray quotes, such as ditto marks, have swallowed the rows between them.
+func (t *Table) checkLongCells(l heading) error {
+	if t.options.FirstEdition {
+		return nil
+	}
+	var long tally
+	sep := string(l.body.sep)
+	for i, r := range t.rows {
+		if i+1 < len(t.rows) && t.rows[i+1].line == r.line+1 {
+			continue
+		}
+		whole := t.data[t.bounds[r.first] : t.bounds[r.first+r.cells]-1]
+		breaks := lineBreaks(whole)
+		if breaks == 0 {
+			continue
+		}
+		long.add(int(r.line))
+		lines := strings.FieldsFunc(whole, func(c rune) bool { return c == '\n' || c == '\r' })
+		isPart := func(line string) bool { return strings.Count(line, sep) != l.width-1 }
+		loneQuote := strings.Contains(sep+lines[0]+sep, sep+`"`+sep)
+		if (breaks > 1 || loneQuote) && !slices.ContainsFunc(lines, isPart) {
+			return fmt.Errorf("one cell spans lines %d to %d, which look like rows: a quote opens on the first and closes on the last; "+
+				"remove the two quotes, or write out what they stand for", r.line, int(r.line)+breaks)
+		}
+	}
+	t.noteTally(long, "starts a quoted cell that spans several lines")
 	return nil
 }
 

@@ -85,7 +85,7 @@ func usualWidth(records []record) int {
 // chooseSeparator sets the separator that Excel's sep= line names, or else the
 // one that splits the sample most evenly. A comma loses ties, since it also
 // appears in numbers, and blanks must win clearly, since they also appear in text.
-func (s *scanner) chooseSeparator() {
+func (s *scanner) chooseSeparator(decimal Decimal) {
 	first := strings.Trim(s.peekLine(), `" `)
 	if len(first) >= 5 && strings.EqualFold(first[:4], "sep=") && strings.IndexByte(",;\t|", first[4]) >= 0 {
 		s.sep = first[4]
@@ -95,6 +95,9 @@ func (s *scanner) chooseSeparator() {
 	best, bestScore := byte(';'), 0 // in a single column, commas belong to the cells
 	for _, sep := range []byte{'\t', ';', ',', '|', blanks} {
 		if sep != blanks && strings.IndexByte(s.data, sep) < 0 {
+			continue
+		}
+		if sep == ',' && decimal == DecimalComma && !strings.Contains(s.data, `"`) {
 			continue
 		}
 		trial := *s

@@ -26,6 +26,7 @@ const (
 // after Read, so goroutines may share it.
 type Table struct {
 	name    string
+	options Options
 	data    string
 	bounds  []uint32 // per row, where each cell starts, then one past the row's end
 	rows    []row

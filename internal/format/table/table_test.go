@@ -1,7 +1,9 @@
 package table
 
 import (
+	"compress/gzip"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +39,14 @@ func dump(tab *Table) (string, error) {
 	return strings.Join(lines, " / "), nil
 }
 
+func gzipped(content string) string {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	_, _ = io.WriteString(w, content) // a builder takes every write
+	_ = w.Close()
+	return packed.String()
+}
+
 const tidy = "x,y,kind\n1.5,-2,a\n0.25,1200,b\n3,4.75,a\n"
 
 var savedForms = map[string]string{
@@ -60,6 +70,7 @@ var savedForms = map[string]string{
 	"details":             "Exported,2024-05-01\nRows,3\n" + tidy,
 	"group names":         "Size,Size,Class\n" + tidy,
 	"comments":            "# one, \"two, three\n#four\n" + tidy + "# end\n",
+	"gzipped":             gzipped(tidy),
 	"fenced":              "```csv\n" + tidy + "```\n",
 	"total":               tidy + "Total,1202.75,\n",
 	"source":              tidy + "\nSource: the lab\n",
@@ -129,9 +140,48 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestDoubtsNameTheFlagThatSettlesThem(t *testing.T) {
+	const wavelengths = "450,550,fruit\n0.2,0.7,lime\n0.7,0.3,plum\n0.3,0.6,lime\n0.8,0.2,plum\n"
+	const words = "red,round\nblue,flat\nred,flat\nblue,round\n"
+	for _, c := range []struct {
+		content string
+		o       Options
+		start   string
+		note    string
+	}{
+		{"0,1\n0.0,-2e-05\n0.5,0.25\n", Options{}, "0|1 / 0|", "--header no"},
+		{"0,1\n0.0,-2e-05\n0.5,0.25\n", Options{Header: NoHeader}, "column 1|column 2 / 0|1", ""},
+		{"0,1\n0.0,-2e-05\n0.5,0.25\n", Options{FirstEdition: true}, "column 1|column 2 / 0|1", "--header yes"},
+		{"0,1\n0.5,0.6\n1,0.37\n", Options{}, "column 1|column 2 / 0|1", "--header yes"},
+		{"Title\n\n0,1\n0.5,0.6\n1,0.37\n", Options{Header: WithHeader}, "0|1 / 0.5|", "above the table"},
+		{wavelengths, Options{}, "450|550|fruit", "--header no"},
+		{strings.Replace(wavelengths, "450,550", "0.4,0.5", 1), Options{}, "column 1", "--header yes"},
+		{words, Options{}, "column 1|column 2 / red|round / blue|flat", "--header yes"},
+		{words, Options{Header: WithHeader}, "red|round / blue|flat", ""},
+		{"a,b\nred,hot\na,b\nblue,cold\n", Options{}, "a|b / red|hot / blue|cold", "repeats the header"},
+		{"x,y\n1,2\n", Options{Header: NoHeader}, "column 1|column 2 / x|y / 1|2", ""},
+		{"x,y\n\"73,583\",0.5\n", Options{}, "x|y / 73583|0.5", "--decimal ,"},
+		{"x,y\n\"73,583\",5\n", Options{Decimal: DecimalComma}, "x|y / 73.583|5", ""},
+		{"x,y\n\"73,583\",5\n", Options{Decimal: DecimalPoint}, "x|y / 73583|5", ""},
+		{"x\n1,5\n2,5\n", Options{Decimal: DecimalComma}, "x / 1.5 / 2.5", ""},
+	} {
+		tab, err := c.o.Read("t.csv", []byte(c.content))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := dump(tab)
+		notes := strings.Join(tab.Notes(), "; ")
+		if !strings.HasPrefix(got, c.start) || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+			t.Errorf("%q with %+v: got %q, %v, and the notes %q", c.content, c.o, got, err, notes)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for content, want := range map[string]string{
-		"":                                  "t.csv: no data rows",
+		"":                 "t.csv: no data rows",
+		gzipped(tidy)[:30]: "gzip data is damaged",
+		"x,y,note\n1,2,\"\n3,4,ok\n5,6,\"\n7,8,ok\n": "one cell spans lines 2 to 4",
 		"x,y\n":                             "no data rows",
 		"x;y\n1;1.200\n":                    `"1.200" can mean 1.2 or 1200`,
 		"x\ty\n1\t980\n2\t1.200\n":          `"1.200" can mean 1.2 or 1200`,
@@ -141,7 +191,7 @@ func TestRefusals(t *testing.T) {
 		"x,y\n1,\"a\n2,b\n":                 "line 2: a quote is never closed",
 		"x,y\n1,\"a\n2,b\n3,\"c\"\n":        "line 2: a quote is never closed",
 		"x,y\n1,5,2,5\n3,5,4,5\n":           "line 1 names 2 column(s), but line 2 has 4 cells",
-		"x\n1,5\n2,5\n":                     "decimal comma",
+		"x\n1,5\n2,5\n":                     "--decimal ,",
 		"x;y\n1;1,234\n2;5,678\n":           `t.csv, line 2, column "y": "1,234" can mean 1234 or 1.234`,
 		"x;y\n1;1,5\n2;2.5\n3;1.234\n":      `line 4, column "y": "1.234" can mean 1.234 or 1234`,
 		"x,y\n1,2\n\n3,\n4,5\n":             `line 4, column "y": the cell is empty`,
@@ -170,6 +220,7 @@ func TestLinesAndNotes(t *testing.T) {
 	want := []string{
 		"line 1 is left out: it stands above the table",
 		"line 6 is left out: it is a comment",
+		"line 4 starts a quoted cell that spans several lines",
 		`line 8 is left out: "Total" is a total or a remark below the table`,
 	}
 	if !slices.Equal(tab.Notes(), want) {

@@ -35,10 +35,31 @@ func Nth(part string, n int) string {
 	return fmt.Sprint(part, n+1)
 }
 
+// Reading holds the parameters that settle what a file cannot show by itself. Every model that reads tables lists them.
+type Reading struct{ options table.Options }
+
+// Params binds header and decimal.
+func (r *Reading) Params() []sim.Param {
+	return []sim.Param{
+		{Name: "header", Help: "whether a table's first row names its columns", Advanced: true,
+			Value: sim.Choice(&r.options.Header, table.HeaderNames...)},
+		{Name: "decimal", Help: "the decimal mark of a table's numbers", Advanced: true,
+			Value: sim.Choice(&r.options.Decimal, table.DecimalNames...)},
+	}
+}
+
+func optionsOf(setup *sim.Setup) table.Options {
+	r := Reading{table.Options{FirstEdition: setup.Before(2)}}
+	for _, p := range r.Params() {
+		_ = p.Set(setup.Given(p.Name)) // one that is not given stays auto, and Configure has refused a bad one
+	}
+	return r.options
+}
+
 // Read reads a table as the run has recorded it, or else records how it is read.
 func Read(setup *sim.Setup, part string, file sim.File) (t *table.Table, err error) {
 	layout, err := Derive(setup, part, "layout", func() (table.Layout, error) {
-		if t, err = table.Read(file.Name, file.Bytes); err != nil {
+		if t, err = optionsOf(setup).Read(file.Name, file.Bytes); err != nil {
 			return table.Layout{}, err
 		}
 		return t.Layout(), nil
