@@ -107,7 +107,7 @@ const (
 type Status struct {
 	Place   Place    // epoch 2/10, sample 311, t 7/32, phase FIRE
 	Where   []string // the same as text, which StatusAt fills in
-	Score   string   // the latest headline result: "test 94.7%"
+	Score   Score    // the headline result, as the model stands
 	Warning string   // what is going wrong, and the remedy
 	Resume  string   // with an Outcome, how to go on: "raise epochs to go on"
 }

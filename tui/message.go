@@ -74,7 +74,7 @@ func (b *board) urgentMessage() (string, draw.Style) {
 	case outcome == sim.Diverged:
 		return sentences("Diverged", capital(status.Warning), capital(status.Resume)), t.Bad
 	case outcome != sim.Going:
-		return sentences(strings.TrimSuffix(capital(string(outcome))+": "+status.Score, ": "), capital(status.Warning), capital(status.Resume), s.Setup().Next), t.Good
+		return sentences(strings.TrimSuffix(capital(string(outcome))+": "+status.Score.String(), ": "), capital(status.Warning), capital(status.Resume), s.Setup().Next), t.Good
 	case b.workspace.Notice() != "":
 		return b.workspace.Notice(), t.Warn
 	case status.Warning != "":

@@ -104,7 +104,7 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 		at = bottom.Text(bottom.Spans(at, 0, key...), 0, " ", c.Plain)
 	}
 	if len(b.views) > 0 && x == b.scored() {
-		corner = draw.Span{Text: b.session().Model().Status().Score, Style: c.Good.With(draw.Bold)}
+		corner = c.Verdict(b.session().Model().Status().Score)
 	}
 	if corner.Text != "" && at+c.Width(corner.Text)+2 <= bottom.W {
 		bottom.Right(bottom.W, 0, " "+corner.Text+" ", corner.Style)

@@ -64,11 +64,11 @@ func (l statusLine) state() (string, draw.Style) {
 	case l.activity.Busy:
 		return "WORKING", t.Warn
 	case l.workspace.Running():
-		return "RUNNING", t.Good
+		return "RUNNING", t.Accent
 	case outcome == sim.Diverged:
 		return "DIVERGED", t.Bad
 	case outcome != sim.Going:
-		return strings.ToUpper(string(outcome)), t.Accent
+		return strings.ToUpper(string(outcome)), t.Plain
 	case s.Now().At.Before(reached):
 		return "PAUSED in the past", t.Warn
 	}

@@ -138,7 +138,7 @@ func runWithProgress(cmd *cobra.Command, w *session.Workspace, script command.Sc
 			m := w.Session().Model()
 			done, total := m.Progress()
 			status := m.Status()
-			label := status.Score
+			label := status.Score.String()
 			if len(status.Place) > 0 {
 				label = status.Place[0].String() + "  " + label
 			}

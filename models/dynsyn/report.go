@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -47,23 +46,9 @@ func (m *model) where() sim.Place {
 }
 
 func (m *model) Status() sim.Status {
-	r := m.shown()
 	s := sim.StatusAt(m.where())
 	s.Warning = m.warning()
-	switch {
-	case m.racing:
-		leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
-		s.Score = optimizers[leader.kind].short + " leads"
-	case m.data.shape != nil:
-		s.Score = fmt.Sprintf("MSE %.2g, static %.2g", 2*r.Loss, 2*m.control().Loss)
-	case m.data.own:
-		s.Score = fmt.Sprintf("R² %.3f", m.r2())
-		if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
-			s.Score = "τ " + tau.valueText() + ", " + s.Score
-		}
-	default:
-		s.Score = "off by " + number(100*m.miss(), 2) + "%"
-	}
+	s.Score = m.headline()
 	switch m.Outcome() {
 	case sim.Finished:
 		s.Resume = "raise iterations to go on"

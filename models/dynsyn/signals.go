@@ -72,6 +72,9 @@ func (m *model) runSignals() []sim.Signal {
 	if m.data.test != nil {
 		all = append(all, sim.Scalar("test_mse", "mean squared error over the test record", sim.Number, func() float64 { return m.testError(r) }))
 	}
+	if m.data.own && m.data.shape == nil && m.holdsOut() {
+		all = append(all, curve("test_r2", "test R²", "share of the test target's variance that the fit explains", m.testR2))
+	}
 	if m.data.shape != nil {
 		all = append(all, curve("test_loss", "test", "test_mse at every 40th iteration", func() float64 {
 			if r.stepped != m.tick || m.tick%testEvery != 0 {

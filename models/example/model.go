@@ -2,7 +2,6 @@
 package example
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -140,9 +139,7 @@ func (m *model) Status() sim.Status {
 		sim.CountedOf("epoch", last/samplesInEpoch+1, m.epochs),
 		sim.CountedOf("sample", m.tick-last/samplesInEpoch*samplesInEpoch, samplesInEpoch),
 	})
-	if m.Count(epoch) > 0 {
-		status.Score = fmt.Sprintf("loss %.3g", m.loss)
-	}
+	status.Score = sim.Score{Name: "loss", Value: m.loss, Format: "%.3g", Best: sim.Lowest}
 	switch m.Outcome() {
 	case sim.Diverged:
 		status.Warning = "the weights blew up: lower eta and restart"

@@ -78,6 +78,10 @@ func (m *model) runSignals() []sim.Signal {
 			count("mistakes", "wrong trials since the start", &m.mistakes),
 			sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) }))
 	}
+	if m.holdsOut() {
+		const help = "the share of test patterns that are answered rightly, with learning off"
+		signals = append(signals, tally("test_accuracy", help, 1, func() float64 { return m.testAccuracy(1) }))
+	}
 	if fields := m.lineFields(); fields != nil {
 		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 { return float64(fields.detectors()) }))
 	}

@@ -78,14 +78,7 @@ func (m *model) where() sim.Place {
 // Status implements sim.Model.
 func (m *model) Status() sim.Status {
 	s := sim.StatusAt(m.where())
-	switch fields := m.lineFields(); {
-	case m.task == necker:
-		s.Score = fmt.Sprint("flips ", m.flips)
-	case fields != nil:
-		s.Score = fmt.Sprintf("%d/%d lines", fields.detectors(), lineCount)
-	case m.supervised && m.epochsDone() > 0:
-		s.Score = fmt.Sprintf("%d/%d right", int64(len(m.order))-m.epochWrong, len(m.order))
-	}
+	s.Score = m.headline()
 	if m.unstable > 0 && m.unstableIn+1 >= m.epochsDone() {
 		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"
 	}

@@ -17,6 +17,7 @@ import (
 // data is a data set as spike counts. It never changes, so copies of a model share it.
 type data struct {
 	source      *dataset.Dataset // nil where the counts were given directly
+	baseline    dataset.Baseline
 	train, test samples
 	inputs      int
 	imageWidth  int // 0 unless the features are pixels
@@ -39,6 +40,9 @@ func load(setup *sim.Setup, c *config) (*data, error) {
 	}
 	if err := read(setup, c); err != nil {
 		return nil, err
+	}
+	if d.source != nil {
+		d.baseline, _ = d.source.Baseline() // rows without labels have no score to set beside it
 	}
 	sizes := []string{fmt.Sprint(d.inputs)}
 	for _, l := range c.layers {

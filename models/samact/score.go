@@ -232,7 +232,7 @@ func (m *Model) testMetrics() (metrics []sim.Metric) {
 	case m.task == counts:
 		return append(metrics, sim.Metric{Name: "test_rmse", Value: a.score, Best: sim.Lowest, Text: fmt.Sprintf("%.4g spikes", a.score)})
 	}
-	baseline, _ := m.data.source.Baseline() // labelled rows have one
+	baseline := m.data.baseline
 	if m.task == classify {
 		text := fmt.Sprintf("%.1f%% (%d of %d; commonest class %.1f%%)", 100*a.score, a.right, a.rows, 100*baseline.Accuracy)
 		return append(metrics, sim.Metric{Name: "test_accuracy", Value: a.score, Best: sim.Highest, Text: text})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -50,24 +52,29 @@ func (m *Model) Status() sim.Status {
 	return status
 }
 
-func (m *Model) headline() string {
-	a, about := m.liveAnswers(), ""
-	if a.stride > 1 {
-		about = "~"
-	}
-	if m.task == anomaly {
+// headline scores the network on the test rows, against an answer that ignores the input.
+func (m *Model) headline() sim.Score {
+	a, baseline := m.liveAnswers(), m.data.baseline
+	score := sim.Score{Name: "test RMSE", Value: a.score, Format: "%.3g", Best: sim.Lowest, Curve: "test_rmse"}
+	switch m.task {
+	case anomaly:
+		score.Name, score.Curve = "test error", "test_error"
 		if auc := m.auc(a); !math.IsNaN(auc) {
-			return fmt.Sprintf("test AUC %s%.3f", about, auc)
+			score = sim.Score{
+				Name: "test AUC", Value: auc, Format: "%.3f", Curve: "test_auc",
+				Best: sim.Highest, Baseline: 0.5, Rival: "chance", Goal: 0.875,
+			}
 		}
-		return fmt.Sprintf("test error %s%.3g", about, a.score)
+	case classify:
+		score = sim.Accuracy("test", a.score, baseline.Accuracy, "the commonest class")
+		score.Curve = "test_accuracy"
+	case regress:
+		score.Baseline = floats.Norm(baseline.RMSE, 2) / math.Sqrt(float64(len(baseline.RMSE)))
+		score.Rival = "the mean"
+		score.Goal = score.Baseline / 2
 	}
-	switch {
-	case !m.labelled():
-		return ""
-	case m.task == classify:
-		return fmt.Sprintf("test %s%.1f%%", about, 100*a.score)
-	}
-	return fmt.Sprintf("test RMSE %s%.3g", about, a.score)
+	score.Rough = a.stride > 1
+	return score
 }
 
 // warning names the worst thing that is keeping the network from learning.

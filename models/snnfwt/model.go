@@ -124,13 +124,7 @@ func (m *Model) Status() sim.Status {
 	}
 	s := sim.StatusAt(where)
 	s.Resume = "raise ms to go on, or change theta to look again"
-	switch {
-	case !m.settled(): // there is no score yet
-	case m.textures != nil && m.textures.labelled > 0:
-		s.Score = fmt.Sprintf("test %.0f/%d, exact %d", m.right(), m.textures.labelled, m.textures.exact.right)
-	default:
-		s.Score = fmt.Sprintf("PSNR %.1f dB", psnr(m.loss()))
-	}
+	s.Score = m.headline()
 	if white := m.base + float64(255*m.gain); white > 1000/dt {
 		s.Warning = fmt.Sprintf("white asks for %.0f Hz, and a neuron fires at most %.0f: lower gain", white, 1000/dt)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/dustin/go-humanize"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/internal/format/picture"
 	"github.com/synaptick/synaptick/sim"
@@ -13,6 +14,7 @@ import (
 // scene is what a network looks at, and the truth that it is scored against. It never changes, so copies share it.
 type scene struct {
 	image        plane
+	variance     float64 // of its pixels
 	filters      filters // orthonormal
 	exact        []bands // only the scores read these, never the network or the decoder
 	tiles        []tile  // where textures are classified
@@ -60,6 +62,7 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 
 func (s *scene) show(image plane) {
 	s.image, s.exact = image, s.filters.transform(image, len(s.wiring.levels))
+	s.variance = stat.PopVariance(image.at, nil)
 	s.edgeY, s.edgeX = s.exact[0][cH].busiest()
 	s.notes = append(s.notes, fmt.Sprintf("%s neurons in %d arrays", humanize.Comma(int64(s.wiring.neurons)), len(s.wiring.arrays)))
 }

@@ -105,9 +105,9 @@ func (d *debugger) Status() sim.Status {
 		phase, layer := s.PhaseAt(at.Sub - 1)
 		where = append(where, sim.Coordinate{Name: "phase", Value: fmt.Sprintf("%s l%d", phase, layer+1)})
 	}
-	score := "rtl agrees"
+	score := sim.Score{Note: "rtl agrees"}
 	if n := d.differences(); n > 0 {
-		score = ""
+		score.Note = ""
 		where = append(where, sim.Counted("rtl differs in", int64(n)))
 	}
 	status := sim.StatusAt(where)

@@ -1,0 +1,77 @@
+package dynsyn
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// closeEnough is the miss below which a teacher's constants count as found.
+const closeEnough = 0.1
+
+// headline returns the score that says whether the fit works.
+func (m *model) headline() sim.Score {
+	switch {
+	case m.racing:
+		return m.raceScore()
+	case m.data.shape != nil:
+		return m.networkScore()
+	case m.data.own:
+		return m.fitScore()
+	}
+	return sim.Score{
+		Name: "off by", Value: m.miss(), Format: "%.3g%%", Percent: true,
+		Best: sim.Lowest, Baseline: 1, Rival: "no synapse", Goal: closeEnough,
+	}
+}
+
+func (m *model) raceScore() sim.Score {
+	leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
+	spread := m.data.train.spread
+	return sim.Score{
+		Name: "SSE", Value: m.sse(leader), Format: "%.2g", Note: optimizers[leader.kind].short + " leads",
+		Best: sim.Lowest, Baseline: spread, Rival: "the mean", Goal: spread / 4,
+	}
+}
+
+// networkScore sets the network against the better of the target's mean and the same network with static synapses.
+func (m *model) networkScore() sim.Score {
+	score := sim.Score{Name: "MSE", Format: "%.2g", Best: sim.Lowest, Rival: "the mean"}
+	record, errorOf := m.data.train, m.loss
+	if m.holdsOut() {
+		record, errorOf = m.data.test, m.testError
+		score.Name, score.Curve = "test MSE", "test_loss"
+	}
+	score.Value = errorOf(m.shown())
+	score.Baseline = record.spread / float64(record.scored)
+	if control := m.control(); control != nil && errorOf(control) < score.Baseline {
+		score.Baseline, score.Rival = errorOf(control), "static synapses"
+	}
+	score.Goal = score.Baseline / 2
+	return score
+}
+
+func (m *model) fitScore() sim.Score {
+	score := sim.Score{Name: "R²", Value: m.r2(), Format: "%.3f", Best: sim.Highest, Rival: "the mean", Goal: 0.75}
+	if m.holdsOut() {
+		score.Name, score.Curve = "test R²", "test_r2"
+		score.Value = m.testR2()
+	}
+	if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
+		score.Note = "τ " + tau.valueText()
+	}
+	return score
+}
+
+// holdsOut reports whether there is a record with targets that the fit does not see.
+func (m *model) holdsOut() bool { return m.data.test != nil && m.data.test.scored > 0 }
+
+// testR2 is r2 on the test record.
+func (m *model) testR2() float64 {
+	if test := m.data.test; test.spread > resolution*test.dd {
+		return 1 - m.testError(m.shown())*float64(test.scored)/test.spread
+	}
+	return math.NaN()
+}
