@@ -34,7 +34,7 @@ The exit status is 0 for a match, 1 for a divergence, 2 for bad input and 3 if t
 	o := &compareOptions{presetOptions: addPresetOptions(cmd)}
 	flags := cmd.Flags()
 	flags.StringVar(&o.request.Map, "map", "", "the signal map's `FILE`; a trace CSV and Synaptick's own VCD need none")
-	flags.StringVar(&o.request.Weights, "weights", "", "start from the $readmemh images in `DIR`, where the dump has no W or theta")
+	flags.StringVar(&o.request.Weights, "weights", "", "start from the $readmemh images in `DIR`, in place of the run's W and theta")
 	flags.Int64Var(&o.samples, "samples", 0, "expect `N` samples, whatever the map says")
 	flags.BoolVar(&o.request.Partial, "partial", false, "pass if the steps that are there match")
 	flags.BoolVar(&o.asJSON, "json", false, "print one JSON object and nothing else")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +44,8 @@ type Comparison struct {
 type reading struct {
 	signalMap *sigmap.Map // or nil
 	*replica
-	start trace.Start // what the model took from the dump
+	start      trace.Start // what the model took from the dump
+	wrongStart *wrongStart // or nil
 }
 
 // place is a value's position in the order of comparison.
@@ -60,12 +60,13 @@ func (p place) compare(q place) int {
 
 // outcome is how far one replay matched.
 type outcome struct {
-	place      // of the first mismatch, or past the last step
+	place                 // of the first mismatch, or past the last step
+	cell       trace.Cell // which is wrong
 	diverged   bool
 	model, rtl int64
 	time       uint64
-	steps      int64   // in which something was compared and everything matched
-	values     []int64 // compared, by column
+	steps      int64 // in which something was compared and everything matched
+	values     int64 // that matched
 }
 
 // Compare reads the dump and holds the model to it.
@@ -125,18 +126,25 @@ func (c *Comparison) readWeights() (trace.Start, error) {
 	return start, nil
 }
 
-// read samples the dump by a map, and replays it under some hypotheses from the start that fits it best.
+// read samples the dump by a map, and replays it under some hypotheses.
 func (c *Comparison) read(ctx context.Context, m *sigmap.Map, steps int64, assumed []hypothesis) (best *reading, o outcome, err error) {
 	s := &c.reference.settings
 	t, err := c.Dump.capture(ctx, m, s, steps)
 	if err != nil {
 		return nil, o, err
 	}
-	defer func() {
-		if err != nil {
-			t.Close()
-		}
-	}()
+	if best, o, err = c.align(ctx, m, t, assumed); err != nil {
+		t.Close()
+	}
+	return best, o, err
+}
+
+// align replays a trace under some hypotheses.
+func (c *Comparison) align(ctx context.Context, m *sigmap.Map, t *trace.Trace, assumed []hypothesis) (_ *reading, o outcome, err error) {
+	s := &c.reference.settings
+	if err := checkControls(t, *s); err != nil {
+		return nil, o, m.Errorf("signals", "%w", err)
+	}
 	var rows int64
 	for _, column := range t.Columns {
 		rows = max(rows, column.Rows)
@@ -156,30 +164,7 @@ func (c *Comparison) read(ctx context.Context, m *sigmap.Map, steps int64, assum
 	if model, plan.edits, err = c.reference.cachedAt(ctx, t.First, m != nil && m.Reset != nil); err != nil {
 		return nil, o, err
 	}
-	// A dump does not say when its weights have been loaded and not yet changed, so each likely moment is tried.
-	for _, start := range append(slices.Clone(t.Starts), nil) {
-		r := &reading{m, &replica{Model: model.Clone().(*samact.Model), script: plan}, start}
-		rtl.Load(r.Network(), c.startOf(r))
-		tried, err := r.replay(ctx, assumed, t.End())
-		if err != nil {
-			return nil, o, err
-		}
-		if best == nil || tried.compare(o.place) > 0 {
-			best, o = r, tried
-		}
-		if !o.diverged {
-			break
-		}
-	}
-	return best, o, nil
-}
-
-// startOf returns the values that take the place of the preset's.
-func (c *Comparison) startOf(r *reading) trace.Start {
-	start := trace.Start{}
-	maps.Copy(start, c.weights)
-	maps.Copy(start, r.start)
-	return start
+	return c.begin(ctx, m, model, plan, assumed)
 }
 
 // assuming returns a copy of the model that computes as some hypotheses say.
@@ -190,7 +175,7 @@ func (r *reading) assuming(assumed []hypothesis) (*replica, error) {
 
 // replay runs the model beside the trace, up to a tick or the first mismatch.
 func (r *reading) replay(ctx context.Context, assumed []hypothesis, end int64) (outcome, error) {
-	o := outcome{place: place{tick: end}, values: make([]int64, len(r.trace.Columns))}
+	o := outcome{place: place{tick: end}}
 	t, err := r.assuming(assumed)
 	if err != nil {
 		return o, err
@@ -202,20 +187,22 @@ func (r *reading) replay(ctx context.Context, assumed []hypothesis, end int64) (
 		compared := false
 		for n, c := range t.columns() {
 			follows := whole[n] && !rewritten
-			whole[n] = c.Find(tick)
+			whole[n] = c.Find(tick) && !t.rests(c.Key, tick)
 			if !whole[n] {
 				continue
 			}
 			if element := firstDifference(net, c, follows); element >= 0 {
 				o.place = place{tick, n, element}
 				o.diverged = true
-				o.time = c.Time
+				o.cell = trace.Cell{Key: c.Key, Element: element}
+				o.time = c.TimeOf(element)
 				o.model = net.Read(c.Layer, c.Register, element)
 				o.rtl = c.Values[element]
 				return false
 			}
 			if !t.isStimulus(c.Key) && c.Seen > 0 {
-				o.values[n], compared = o.values[n]+int64(c.Seen), true
+				o.values += int64(c.Seen)
+				compared = true
 			}
 		}
 		if compared {

@@ -125,9 +125,11 @@ func (d *debugger) row(c *trace.Cursor) []int64 {
 	switch written := len(d.directed) > 0 && slices.ContainsFunc(d.directed, func(sample directed) bool { return sample.Step == at.Tick+1 }); {
 	case written && c.Learned() && d.Position().Sub > 0 && at.Tick < d.Position().Tick:
 		return nil // the testbench has written it since it was sampled
+	case at.Tick < d.trace.First && d.comparison.reading.wrongStart != nil:
+		return d.comparison.reading.wrongStart.found.start[c.Key]
 	case at.Tick < d.trace.First:
 		return d.comparison.reading.start[c.Key]
-	case c.Find(at.Tick):
+	case c.Find(at.Tick) && !d.rests(c.Key, at.Tick):
 		return c.Values
 	}
 	return nil

@@ -58,7 +58,7 @@ func (d *diagnosis) search(from trial, width int) ([]trial, error) {
 		return nil, err
 	}
 	s := model.Network().Settings()
-	wrong := from.reading.trace.Columns[from.column].Key
+	wrong := from.cell.Key
 	_, layer := s.Writer(wrong.Layer, wrong.Register)
 	var further []trial
 	for _, stage := range []func() ([]trial, error){
@@ -82,7 +82,7 @@ func (d *diagnosis) search(from trial, width int) ([]trial, error) {
 		d.nearest = further
 	}
 	for _, t := range further[:min(width, len(further))] {
-		if t.diverged && t.rtl != trace.Unknown && len(t.assumed) < mostMistakes {
+		if t.diverged && t.rtl != trace.Unknown && t.reading.wrongStart == nil && len(t.assumed) < mostMistakes {
 			if whole, err := d.search(t, 1); whole != nil || err != nil {
 				return whole, err
 			}

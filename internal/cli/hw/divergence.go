@@ -14,17 +14,19 @@ import (
 
 func (c *Comparison) reportDivergence(ctx context.Context) error {
 	r, o := c.reading, c.outcome
-	column := r.trace.Columns[o.column]
+	column := r.trace.Column(o.cell.Key)
 	s := r.Network().Settings()
 	c.Tick, c.Signal = &o.tick, new(c.Element().String())
 	d := &Divergence{Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model, Suspects: []string{}}
 	c.Divergence = d
 	if r.trace.Timed {
-		d.Path = column.Source(o.element)
+		d.Path = column.Source(o.cell.Element)
+	}
+	if r.trace.Timed && r.wrongStart == nil {
 		d.Time = r.trace.Timescale.Format(o.time)
 	}
 	number := func(raw int64) string {
-		if format := s.Format(column.Layer, column.Register); format.Bits > 0 {
+		if format := s.Format(o.cell.Layer, o.cell.Register); format.Bits > 0 {
 			return fmt.Sprintf("%d (%s, %.5g)", raw, format.Hex(format.Real(raw)), format.Real(raw))
 		}
 		return fmt.Sprint(raw)
@@ -33,6 +35,11 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	d.values = fmt.Sprintf("model %s   rtl x", number(o.model))
 	if o.rtl != trace.Unknown {
 		d.RTL, d.values = &o.rtl, fmt.Sprintf("model %s   rtl %s   diff %+d", number(o.model), number(o.rtl), o.rtl-o.model)
+	}
+	if r.wrongStart != nil {
+		d.heading = fmt.Sprintf("the start, before tick %d, %s", o.tick, *c.Signal)
+		c.reportWrongStart()
+		return nil
 	}
 	if err := c.showWorking(); err != nil {
 		return err
@@ -105,7 +112,7 @@ func (c *Comparison) Element() sim.Ref {
 	if !c.outcome.diverged {
 		return sim.Ref{}
 	}
-	return c.reading.trace.Columns[c.outcome.column].Ref(&c.reference.settings, c.outcome.element)
+	return c.outcome.cell.Ref(&c.reference.settings, c.outcome.cell.Element)
 }
 
 // Position returns the moment just after the model wrote the first wrong value, or else the trace's first step.
@@ -113,8 +120,11 @@ func (c *Comparison) Position() sim.Position {
 	if !c.outcome.diverged {
 		return sim.Position{Tick: min(c.reading.trace.First+1, c.reading.trace.End())}
 	}
+	if c.reading.wrongStart != nil {
+		return sim.Position{Tick: c.outcome.tick}
+	}
 	s := c.reading.Network().Settings()
-	after := c.reading.trace.Columns[c.outcome.column].Sub(s) + 1
+	after := c.outcome.cell.Sub(s) + 1
 	return sim.Position{Tick: c.outcome.tick + int64(after/s.Substeps()), Sub: after % s.Substeps()}
 }
 

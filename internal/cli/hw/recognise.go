@@ -36,13 +36,13 @@ func (c *Comparison) recogniseVectors(ctx context.Context) error {
 		} else if v.Steps != samples*ticks {
 			continue
 		}
-		r.directed = planned.directed
-		o, err := r.replay(ctx, nil, t.End())
+		c.directed = planned.directed
+		again, o, err := c.align(ctx, r.signalMap, t, nil)
 		if err != nil || o.compare(c.outcome.place) < 0 {
-			r.directed = nil
+			c.directed = nil
 			return err
 		}
-		c.directed, c.outcome = r.directed, o
+		c.reading, c.outcome = again, o
 		t.Notes = append(t.Notes, fmt.Sprintf("the last %d samples were taken for the directed ones of hw vectors, which the map does not list", v.Directed))
 		return nil
 	}

@@ -31,7 +31,7 @@ func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (f
 		for _, entry := range m.Names() {
 			e := m.Signals[entry]
 			old := e.Line(entry)
-			if k, _ := trace.ParseKey(s, entry); which(k) { // the map has been bound once already
+			if k, err := trace.ParseKey(s, entry); err == nil && which(k) { // the others are controls
 				change(&e)
 				if e.Line(entry) != old {
 					changed[entry], lines = e, append(lines, e.Line(entry))

@@ -15,24 +15,27 @@ import (
 // script is what happens to a replica on its way. Copies of a replica share it.
 type script struct {
 	edits      []sim.Edit
-	directed   []directed          // in order of time
-	trace      *trace.Trace        // or nil
-	driven     bool                // the input and the teacher come from the trace
-	beforeTick func(*core.Network) // if set, is called as each tick begins
+	directed   []directed                // in order of time
+	trace      *trace.Trace              // or nil
+	driven     bool                      // the input and the teacher come from the trace
+	beforeTick func(*core.Network)       // if set, is called as each tick begins
+	afterPhase func(t *replica, sub int) // if set, is called after each phase, with the number of those before it
 }
 
 // replica is the model, given what the hardware was given.
 type replica struct {
 	*samact.Model
 	*script
-	end     int64
-	cursors []*trace.Cursor // one for each of the trace's columns, made when first needed
+	end      int64
+	cursors  []*trace.Cursor // one for each of the trace's columns, made when first needed
+	controls map[trace.Control]*trace.Cursor
+	thawed   []core.LayerSettings // the layers as they were, during a tick with learning off
 	// visit is called after each tick, and returns false to stop. Rewritten says that any weight may have changed.
 	visit func(t *replica, rewritten bool) bool
 }
 
 func (t *replica) clone() *replica {
-	return &replica{Model: t.Model.Clone().(*samact.Model), script: t.script, end: t.end, visit: t.visit}
+	return &replica{Model: t.Model.Clone().(*samact.Model), script: t.script, end: t.end, thawed: t.thawed, visit: t.visit}
 }
 
 func (t *replica) Clone() sim.Model { return t.clone() }
@@ -57,11 +60,18 @@ func (t *replica) Advance(limit sim.Position, until sim.Level) {
 			s = t.OwnStimulus()
 			rewritten = t.applyDirected(at.Tick, s) || rewritten
 			t.takeStimulus(at.Tick, s)
+			t.takeControls(at.Tick)
 			if t.beforeTick != nil {
 				t.beforeTick(t.Network())
 			}
 		}
-		completed := t.Drive(s, until == samact.PhaseLevel || at.Tick == limit.Tick)
+		completed := t.Drive(s, until == samact.PhaseLevel || at.Tick == limit.Tick || t.afterPhase != nil)
+		if t.afterPhase != nil {
+			t.afterPhase(t, at.Sub)
+		}
+		if completed >= samact.TickLevel {
+			t.thaw()
+		}
 		if completed >= samact.TickLevel && t.visit != nil {
 			if !t.visit(t, rewritten) {
 				t.end = at.Tick + 1

@@ -38,6 +38,8 @@ type Report struct {
 	ExpectedSteps int64 `json:"expected_steps,omitempty"`
 	Values        int64 `json:"values"` // that matched
 
+	Coverage []Coverage `json:"coverage"` // of each register that the dump has
+
 	Start     string   `json:"start"`
 	Stimulus  string   `json:"stimulus"`
 	Settings  []string `json:"settings"`
@@ -85,12 +87,19 @@ func (c *Comparison) report(ctx context.Context) error {
 	t := c.reading.trace
 	s := c.reading.Network().Settings()
 	c.Report = Report{Causes: []Cause{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
-	for _, n := range c.outcome.values {
-		c.Values += n
+	c.Values = c.outcome.values
+	var err error
+	if c.Coverage, err = r.coverage(ctx, nil); err != nil {
+		return err
 	}
 	c.Stimulus = "input and teacher from the preset"
 	if r.driven {
 		c.Stimulus = "input and teacher from the dump"
+	}
+	for _, name := range trace.Controls {
+		if t.Controls[name] != nil {
+			c.Stimulus += fmt.Sprintf("; %s from the dump", name)
+		}
 	}
 	for _, name := range shownSettings {
 		if value := valueOf(r.Model, name); name != "hbits" || value != "0" {
@@ -134,47 +143,6 @@ func (c *Comparison) report(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (c *Comparison) describeStart() string {
-	r, s := c.reading, &c.reference.settings
-	seed := fmt.Sprint("seed ", c.reference.setup.Seed)
-	if r.trace.First > 0 || len(c.reference.edits) > len(r.edits) {
-		seed = fmt.Sprintf("the run at tick %d", r.trace.First)
-	}
-	var sources []string
-	names, altered := map[string][]string{}, 0
-	for _, k := range slices.DeleteFunc(trace.Usual(s), func(k trace.Key) bool { return !k.Learned() }) {
-		source := seed
-		if r.start[k] != nil {
-			source = "the dump"
-		} else if c.weights[k] != nil {
-			source = c.Weights
-		}
-		for element, v := range r.start[k] {
-			if own := c.weights[k]; own != nil && own[element] != v || own == nil && c.reference.origin.model.Network().Read(k.Layer, k.Register, element) != v {
-				altered++
-			}
-		}
-		names[source] = append(names[source], k.String())
-		if len(names[source]) == 1 {
-			sources = append(sources, source)
-		}
-	}
-	parts := []string{"W and theta from " + sources[0]}
-	if len(sources) > 1 {
-		parts = nil
-		for _, source := range sources {
-			parts = append(parts, strings.Join(names[source], ", ")+" from "+source)
-		}
-	}
-	if c.Weights != "" {
-		seed = c.Weights
-	}
-	if altered > 0 {
-		parts = append(parts, fmt.Sprintf("%d of the dump's differ from those of %s", altered, seed))
-	}
-	return strings.Join(parts, "; ")
-}
-
 // commonSteps returns the steps that every register has. A trace CSV may give W and θ only when they change.
 func (r *reading) commonSteps() int64 {
 	end := r.trace.End()
@@ -182,6 +150,9 @@ func (r *reading) commonSteps() int64 {
 		if r.trace.Timed || !c.Learned() {
 			end = min(end, c.End)
 		}
+	}
+	for _, c := range r.trace.Controls {
+		end = min(end, c.End)
 	}
 	return max(end-r.trace.First, 0)
 }
@@ -206,22 +177,37 @@ func (c *Comparison) doubt() string {
 	r, t := c.reading, c.reading.trace
 	if !slices.ContainsFunc(t.Columns, func(column *trace.Column) bool { return !r.isStimulus(column.Key) }) {
 		return "the map or the trace has no register to compare"
+	} else if t.End() == t.First {
+		return "no step was sampled"
 	}
 	for n, column := range t.Columns {
-		if t.End() == t.First {
-			return "no step was sampled"
-		} else if column.Rows == 0 || c.outcome.values[n] == 0 && !r.isStimulus(column.Key) {
+		if column.Rows == 0 || c.DumpSteps > 0 && c.Coverage[n].Seen == 0 && (c.Coverage[n].Missed > 0 || column.Learned()) {
 			return fmt.Sprintf("%s was never sampled: check its strobe and index", column.Key)
 		}
 	}
-	switch steps := min(c.DumpSteps, c.Report.Steps); {
+	for _, name := range trace.Controls {
+		if column := t.Controls[name]; column != nil && column.Rows == 0 {
+			return fmt.Sprintf("%s was never sampled: check its strobe", name)
+		}
+	}
+	steps := c.DumpSteps
+	if gap, found := firstGap(c.Coverage, t.First+max(steps-1, 1)); found {
+		return fmt.Sprintf("%s was seen in %d of its %d values, and the first gap is %s: check its strobe and index, or leave it out",
+			gap.Register, gap.Seen, gap.Seen+gap.Missed, gap.Gap)
+	} else if _, found := firstGap(c.Coverage, t.End()); found { // the dump stops within its last step
+		steps--
+	}
+	switch {
+	case c.Values == 0:
+		return "no value was compared"
 	case c.Partial:
 	case t.End()-t.First > c.DumpSteps+1:
 		return fmt.Sprintf("some registers have %d steps and others %d: check their strobes%s", c.DumpSteps, t.End()-t.First, remedy)
-	case c.ExpectedSteps > 0 && steps != c.ExpectedSteps:
+	case c.ExpectedSteps == 0:
+		return fmt.Sprintf("the dump's %d steps match, but nothing says how many there should be, and a core that hangs ends a dump too: "+
+			"give the count with --samples N, steps = N in the map or # steps N in a trace%s", steps, remedy)
+	case steps != c.ExpectedSteps:
 		return fmt.Sprintf("the dump has %d steps, and %d were expected: give the count with --samples or the map's steps%s", steps, c.ExpectedSteps, remedy)
-	case c.ExpectedSteps == 0 && (t.Cut || steps < c.DumpSteps || (t.First+steps)%c.reference.Ticks() != 0):
-		return fmt.Sprintf("the dump's %d steps are not whole samples of %d, or it stops short%s", steps, c.reference.Ticks(), remedy)
 	}
 	return ""
 }

@@ -50,6 +50,7 @@ func (r *Report) String() string {
 		expected = fmt.Sprintf("; %d were expected", r.ExpectedSteps)
 	}
 	row("compared", "", fmt.Sprintf("%d values matched, in %d of the dump's %d steps%s", r.Values, r.Steps, r.DumpSteps, expected))
+	row("coverage", "\n", describeCoverage(r.Coverage)...)
 	row("start", "", r.Start)
 	row("stimulus", "", r.Stimulus)
 	row("unchecked", ", ", r.Unchecked...)

@@ -25,7 +25,7 @@ func (c *Comparison) Waves(ctx context.Context, path string) []rtl.File {
 	for _, scope := range []string{"model.", "rtl."} {
 		for _, cell := range cells {
 			vars = append(vars, cell.Var(s, scope))
-			if c.outcome.diverged && cell.Key == keys[c.outcome.column] && cell.Element == c.outcome.element {
+			if c.outcome.diverged && cell == c.outcome.cell {
 				shown = append(shown, vars[len(vars)-1])
 			}
 		}

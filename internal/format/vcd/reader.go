@@ -2,6 +2,7 @@ package vcd
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"strconv"
 	"strings"
@@ -15,7 +16,8 @@ type Reader struct {
 	slots []*slot // by code; nil unless watched
 
 	time, nextTime uint64
-	stamp          int64 // the timestamps read so far
+	fraction       string // the digits after the point in the latest time
+	stamp          int64  // the timestamps read so far
 	ended          bool
 	off            bool
 	pending        []byte // a value whose identifier may lie in the next buffer
@@ -148,16 +150,21 @@ func (r *Reader) readPlainChanges() {
 }
 
 // readTime reports whether the time has moved on. Values before the first time belong to time 0.
+// Migen writes times such as 2.5, whose fraction keeps them apart and is otherwise dropped.
 func (r *Reader) readTime(token []byte) (moved bool, err error) {
-	time, err := strconv.ParseUint(string(token[1:]), 10, 64)
+	whole, fraction, _ := bytes.Cut(token[1:], []byte("."))
+	fraction = bytes.TrimRight(fraction, "0")
+	time, err := strconv.ParseUint(string(whole), 10, 64)
+	order := cmp.Or(cmp.Compare(time, r.time), strings.Compare(string(fraction), r.fraction))
 	switch {
-	case err != nil:
-		return false, r.errorf("%.40q is no time: a time is a whole number below 2^64", token)
-	case time < r.time:
+	case err != nil || len(bytes.Trim(fraction, "0123456789")) > 0:
+		return false, r.errorf("%.40q is no time: a time is a number below 2^64", token)
+	case order < 0:
 		return false, r.errorf("%s goes back from #%d: two dumps may have been joined", token, r.time)
 	}
 	r.nextTime = time
-	return time > r.time, nil
+	r.fraction = string(fraction)
+	return order > 0, nil
 }
 
 func (r *Reader) readKeyword(keyword string) (err error) {
@@ -185,6 +192,9 @@ func (r *Reader) readChange(token []byte) error {
 	case 'b', 'B':
 		value = append([]byte{}, token[1:]...)
 		identifier = nil
+	}
+	if kind == mixed {
+		value = bytes.TrimPrefix(value, []byte("0b")) // as PyMTL3 writes them
 	}
 	if kind == mixed && len(bytes.Trim(value, digits)) > 0 {
 		return r.errorf("%.40q is no change of value: its digits are 0, 1, x and z, or those of std_logic", token)

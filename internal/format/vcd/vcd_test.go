@@ -129,7 +129,7 @@ func TestErrorsNameLineAndToken(t *testing.T) {
 		awkward + "b12 #\n":            `d.vcd:12: "b12" is no change`,
 		awkward + "\nb11111111111 #\n": `d.vcd:13: "11111111111" has 11 digits`,
 		awkward + "#2\n":               "d.vcd:12: #2 goes back",
-		awkward + "#1.5\n":             `"#1.5" is no time`,
+		awkward + "#1e5\n":             `"#1e5" is no time`,
 		"$var wire -1 ! a $end\n":      `"-1" is no width`,
 		"$scope module tb $end\n":      "ends before $enddefinitions",
 		"time,value\n":                 `d.vcd:1: "time,value" stands where`,

@@ -69,6 +69,14 @@ func NewWriter(w io.Writer, timescale Timescale, vars []Var) *Writer {
 
 func (v Var) span() string { return fmt.Sprintf("[%d:0]", v.Width-1) }
 
+// viewerName is the variable's name in GTKWave, which drops the range of an integer.
+func (v Var) viewerName() string {
+	if v.Signed || v.Width == 1 {
+		return v.Path
+	}
+	return v.Path + v.span()
+}
+
 func identifier(n int) string {
 	const first, count = '!', '~' - '!' + 1
 	name := []byte{byte(first + n%count)}

@@ -2,6 +2,7 @@ package sigmap
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,6 +81,12 @@ func (s *sampler) bind() (err error) {
 		return m.Errorf("strobe", "%w", err)
 	}
 	for _, name := range m.Names() {
+		if control := trace.Control(name); slices.Contains(trace.Controls, control) {
+			if err := s.bindControl(control, m.Signals[name]); err != nil {
+				return m.Errorf(name, "%w", err)
+			}
+			continue
+		}
 		k, err := trace.ParseKey(s.settings, name)
 		if err == nil && s.trace.Column(k) != nil {
 			err = fmt.Errorf("%s has another entry already", k)
@@ -94,6 +101,29 @@ func (s *sampler) bind() (err error) {
 	return nil
 }
 
+// bindControl taps a rate or the learn-enable. A "!" before the path of the latter makes it active low.
+func (s *sampler) bindControl(name trace.Control, e Entry) (err error) {
+	t := &tap{Column: s.trace.AddControl(name), delay: int64(e.Delay), fields: make([]field, 1), changed: make([]int64, 1)}
+	if name == trace.Learn {
+		e.Path, t.inverted = strings.CutPrefix(e.Path, "!")
+	}
+	if e.Index != "" {
+		return errors.New("it has one value in each step, and takes no index")
+	}
+	if t.strobe, err = s.strobeNamed(cmp.Or(e.Strobe, s.signalMap.Strobe)); err != nil {
+		return err
+	}
+	f := &t.fields[0]
+	if f.signal, f.probe, err = s.watch(e.Path); err != nil {
+		return err
+	}
+	f.probe.Join(&t.changed[0])
+	t.Source = t.source
+	s.taps = append(s.taps, t)
+	_, err = f.locate(e, 1, f.signal.Width)
+	return err
+}
+
 func (s *sampler) bindEntry(k trace.Key, e Entry) (err error) {
 	t := &tap{Column: s.trace.Add(s.settings, k), delay: int64(e.Delay)}
 	if t.strobe, err = s.strobeNamed(cmp.Or(e.Strobe, s.signalMap.Strobe)); err != nil {
@@ -103,6 +133,7 @@ func (s *sampler) bindEntry(k trace.Key, e Entry) (err error) {
 		if _, t.index, err = s.watch(e.Index); err != nil {
 			return err
 		}
+		t.Indexed = true
 		t.byAddress = map[uint64][]int{}
 	}
 	shares, err := s.findFields(t, e)

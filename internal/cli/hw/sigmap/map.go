@@ -17,7 +17,8 @@ import (
 
 // Map is a signal map's TOML.
 type Map struct {
-	Clock     string           `toml:"clock"`  // without one, each timestamp is a clock
+	Clock     string           `toml:"clock"`  // without one, a clock passes in each Period
+	Period    int64            `toml:"period"` // in the dump's units; by default the shortest time between timestamps
 	Edge      string           `toml:"edge"`   // "rising" or "falling"
 	Sample    string           `toml:"sample"` // "before" or "after" the edge
 	Reset     *Reset           `toml:"reset"`
@@ -25,6 +26,7 @@ type Map struct {
 	Skip      int64            `toml:"skip"`
 	FirstStep int64            `toml:"first_step"`
 	Steps     int64            `toml:"steps"`
+	Start     string           `toml:"start"` // FromRun or FromDump: whose W and θ are right before the first step
 	Signals   map[string]Entry `toml:"signals"`
 	Directed  []Directed       `toml:"directed"`
 
@@ -32,6 +34,12 @@ type Map struct {
 	source []byte
 	own    bool // the dump is one of ours, which has its own first step and count
 }
+
+// The values of a map's Start.
+const (
+	FromRun  = "run"
+	FromDump = "dump"
+)
 
 // Reset is the signal during which nothing is sampled.
 type Reset struct {
@@ -85,6 +93,10 @@ func Parse(name string, raw []byte) (*Map, error) {
 		return nil, m.Errorf("edge", `%q is no edge: write "rising" or "falling"`, m.Edge)
 	case !slices.Contains([]string{"", "before", "after"}, m.Sample):
 		return nil, m.Errorf("sample", `%q is no side of the edge: write "before" or "after"`, m.Sample)
+	case !slices.Contains([]string{"", FromRun, FromDump}, m.Start):
+		return nil, m.Errorf("start", `%q is no source of starting values: write %q or %q`, m.Start, FromRun, FromDump)
+	case m.Period < 0 || m.Period > 0 && m.Clock != "":
+		return nil, m.Errorf("period", "give the time between the rows of a capture, in a map that has no clock")
 	case m.Reset != nil && (m.Reset.Active == nil || *m.Reset.Active&^1 != 0):
 		return nil, m.Errorf("reset", "say at which level it resets, with active = 0 or active = 1")
 	}

@@ -23,15 +23,16 @@ type strobe struct {
 // tap fills one column.
 type tap struct {
 	*trace.Column
-	fields  []field
-	changed []int64 // for each groupSize fields, the stamp of their latest change
-	signed  bool
-	surplus int // the fractional bits that the dump has beyond the model's
-	strobe  *strobe
-	delay   int64
-	queue   []request
-	rows    int64 // including the skipped ones
-	read    int64 // the stamp of the last reading of all the fields
+	fields   []field
+	changed  []int64 // for each groupSize fields, the stamp of their latest change
+	signed   bool
+	inverted bool
+	surplus  int // the fractional bits that the dump has beyond the model's
+	strobe   *strobe
+	delay    int64
+	queue    []request
+	rows     int64 // including the skipped ones
+	read     int64 // the stamp of the last reading of all the fields
 
 	index     *vcd.Probe
 	byAddress map[uint64][]int
@@ -60,8 +61,10 @@ type sampler struct {
 	strobes      []*strobe
 	taps         []*tap
 	clocks       int64
-	waiting      int   // requests in the taps' queues
-	rows         int64 // the most that a tap has
+	now          uint64 // the time of the latest clock
+	period       uint64 // of a capture without a clock, or 0
+	waiting      int    // requests in the taps' queues
+	rows         int64  // the most that a tap has
 	starts       starts
 }
 
@@ -100,6 +103,9 @@ func (m *Map) Capture(dump *vcd.Reader, settings *core.Settings, t *trace.Trace,
 			return err
 		}
 	}
+	if m.Clock == "" {
+		s.period = cmp.Or(uint64(m.Period), dump.Period())
+	}
 	for steps == 0 || s.rows < m.Skip+steps {
 		if err := dump.Next(); err == io.EOF {
 			break
@@ -108,6 +114,9 @@ func (m *Map) Capture(dump *vcd.Reader, settings *core.Settings, t *trace.Trace,
 		}
 		if dump.Off() && s.switchedOff() {
 			break
+		}
+		if err := s.fillIn(); err != nil {
+			return err
 		}
 		s.timestamp()
 	}
@@ -156,15 +165,12 @@ func (s *sampler) conclude() {
 		s.trace.Cut = true
 		s.note("the dump is cut off at %s, and was read up to the timestamp before", s.dump.Timescale.Format(s.dump.Time()))
 	}
+	if s.clock == nil && !s.trace.Cut {
+		s.runOut()
+	}
 	for _, t := range s.taps {
 		if t.written > 0 && !s.endsByStep(t) {
 			s.commit(t)
-		}
-	}
-	for _, start := range s.starts.found {
-		same := func(other trace.Start) bool { return maps.EqualFunc(start, other, slices.Equal) }
-		if len(start) > 0 && !s.signalMap.own && !slices.ContainsFunc(s.trace.Starts, same) {
-			s.trace.Starts = append(s.trace.Starts, start)
 		}
 	}
 	switch {
@@ -197,6 +203,12 @@ func (s *sampler) timestamp() {
 			return
 		}
 	}
+	s.now = s.dump.Time()
+	s.tick()
+}
+
+// tick is one clock. It reports whether a strobe was high, or a tap was waiting.
+func (s *sampler) tick() bool {
 	resetting := s.reset != nil && !s.reset.Is(s.side, uint64(1-*s.signalMap.Reset.Active))
 	if !resetting {
 		s.clocks++
@@ -212,6 +224,7 @@ func (s *sampler) timestamp() {
 	if busy {
 		s.serveTaps(resetting)
 	}
+	return busy && !resetting
 }
 
 // endsByStep reports whether a tap's writes are gathered until the map's own strobe ends the step.
@@ -284,7 +297,7 @@ func (s *sampler) serve(t *tap, r request) {
 		s.commit(t) // an address has come round again
 	}
 	for _, element := range elements {
-		t.Set(element, s.value(t, element))
+		t.SetAt(element, s.value(t, element), s.now)
 	}
 	t.written += len(elements)
 	if t.written == len(t.fields) && !s.endsByStep(t) {
@@ -295,7 +308,7 @@ func (s *sampler) serve(t *tap, r request) {
 func (s *sampler) commit(t *tap) {
 	skip := s.signalMap.Skip
 	if t.rows >= skip {
-		t.Commit(s.trace.First+t.rows-skip, s.dump.Time())
+		t.Commit(s.trace.First+t.rows-skip, s.now)
 	} else if t.rows == skip-1 && t.Learned() {
 		s.keep(afterSkipped, t.Key, slices.Clone(t.Row()))
 	}
@@ -325,6 +338,9 @@ func (t *tap) decode(element int, side vcd.Side) int64 {
 	if !known {
 		return trace.Unknown
 	}
+	if t.inverted {
+		pattern ^= 1
+	}
 	return max(trace.Extend(pattern, f.bits, t.signed)>>max(t.surplus, 0)<<max(-t.surplus, 0), trace.Unknown+1)
 }
 
@@ -352,4 +368,11 @@ func (s *sampler) keep(moment int, k trace.Key, values []int64) {
 		s.starts.found[moment] = trace.Start{}
 	}
 	s.starts.found[moment][k] = values
+	s.trace.Starts = nil
+	for _, start := range s.starts.found {
+		same := func(other trace.Start) bool { return maps.EqualFunc(start, other, slices.Equal) }
+		if len(start) > 0 && !s.signalMap.own && !slices.ContainsFunc(s.trace.Starts, same) {
+			s.trace.Starts = append(s.trace.Starts, start)
+		}
+	}
 }

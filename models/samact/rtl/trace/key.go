@@ -30,6 +30,15 @@ func (k Key) Learned() bool { return k.Register == core.W || k.Register == core.
 // Len returns the number of the register's elements.
 func (k Key) Len(s *core.Settings) int { return s.Len(k.Layer, k.Register) }
 
+// Values returns a copy of what a network holds in the register.
+func (k Key) Values(net *core.Network) []int64 {
+	values := make([]int64, k.Len(net.Settings()))
+	for element := range values {
+		values[element] = net.Read(k.Layer, k.Register, element)
+	}
+	return values
+}
+
 // Sub returns how many phases of a tick come before the one that writes the register.
 func (k Key) Sub(s *core.Settings) int { return s.SubOf(s.Writer(k.Layer, k.Register)) }
 

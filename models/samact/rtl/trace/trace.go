@@ -23,10 +23,11 @@ const (
 
 // Trace is what was sampled from one dump. Its steps are numbered as the model's ticks.
 type Trace struct {
-	Columns   []*Column // in the order of Keys
-	First     int64     // the first step
-	Expected  int64     // how many steps the map or the file announces, or 0
-	Timed     bool      // the rows have times
+	Columns   []*Column           // in the order of Keys
+	Controls  map[Control]*Column // those that the dump gives
+	First     int64               // the first step
+	Expected  int64               // how many steps the map or the file announces, or 0
+	Timed     bool                // the rows have times
 	Timescale vcd.Timescale
 	// Starts are the dump's own W and θ before the first step, the likeliest reading first.
 	Starts []Start
@@ -67,10 +68,13 @@ type Column struct {
 	Source func(element int) string
 	// Undriven says what the dump tells of the first unknown value.
 	Undriven string
+	// Indexed says that the elements are sampled one by one, so that each has a time of its own.
+	Indexed bool
 
 	trace  *Trace
 	chunks []chunk
 	row    []int64
+	times  []uint64 // of each element, if Indexed
 	dirty  []int32
 	buffer []byte
 }
@@ -113,6 +117,19 @@ func (c *Column) Set(element int, value int64) {
 	if c.row[element] == value {
 		return
 	}
+	c.change(element, value)
+}
+
+// SetAt is Set for an Indexed column, with the time at which the element was sampled.
+func (c *Column) SetAt(element int, value int64, time uint64) {
+	if c.times == nil {
+		c.times = make([]uint64, len(c.row))
+	}
+	c.times[element] = time
+	c.change(element, value)
+}
+
+func (c *Column) change(element int, value int64) {
 	c.row[element] = value
 	if len(c.dirty) <= len(c.row) {
 		c.dirty = append(c.dirty, int32(element))
@@ -138,6 +155,9 @@ func (c *Column) Commit(step int64, time uint64) {
 			c.Low, c.High = min(c.Low, v), max(c.High, v)
 		}
 		b = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(b, uint32(element)), uint64(v))
+		if c.Indexed && v != Unseen {
+			b = binary.AppendUvarint(b, c.times[element])
+		}
 	}
 	c.buffer = b
 	c.dirty = c.dirty[:0]
@@ -164,6 +184,9 @@ func (t *Trace) Finish(s *core.Settings) error {
 	for _, c := range t.Columns {
 		c.flush()
 	}
+	for _, c := range t.Controls {
+		c.flush()
+	}
 	keys := Keys(s)
 	slices.SortFunc(t.Columns, func(a, b *Column) int { return slices.Index(keys, a.Key) - slices.Index(keys, b.Key) })
 	if t.err != nil {
@@ -176,9 +199,10 @@ func (t *Trace) Finish(s *core.Settings) error {
 type Cursor struct {
 	*Column
 	Values  []int64
-	Changed []int32 // the elements that may differ from the row before
-	Seen    int     // how many of the values are not Unseen
-	Time    uint64
+	Changed []int32  // the elements that may differ from the row before
+	Seen    int      // how many of the values are not Unseen
+	Time    uint64   // at which the row was complete
+	Times   []uint64 // at which each element was sampled, if the column is Indexed
 	Err     error
 
 	chunk int
@@ -214,6 +238,7 @@ func (c *Cursor) load(index int) bool {
 	}
 	if c.Values == nil {
 		c.Values = slices.Repeat([]int64{Unseen}, len(c.row))
+		c.Times = make([]uint64, len(c.times))
 	}
 	if chunk := c.chunks[index]; index != c.chunk {
 		c.bytes = slices.Grow(c.bytes[:0], chunk.size)[:chunk.size]
@@ -245,8 +270,20 @@ func (c *Cursor) readRow(b []byte) {
 		c.Values[element] = v
 		c.Changed = append(c.Changed, element)
 		b = b[changeBytes:]
+		if c.Indexed && v != Unseen {
+			c.Times[element], n = binary.Uvarint(b)
+			b = b[n:]
+		}
 	}
 	c.rest = b
+}
+
+// TimeOf returns when an element of the row was sampled.
+func (c *Cursor) TimeOf(element int) uint64 {
+	if c.Indexed && c.Values[element] != Unseen {
+		return c.Times[element]
+	}
+	return c.Time
 }
 
 // Extend returns the number that the low bits of a pattern stand for.
