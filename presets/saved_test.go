@@ -103,7 +103,7 @@ var laterRelease = []struct{ file, pattern, replacement string }{
 	{"samact/config.go", `scale: +"\w+"`, `scale: "all"`},
 	{"samact/sizing.go", `(?m)^var currentSizing = `, "func init() { currentSizing.leastEta = 11; currentSizing.periods = 3 }\n\n$0"},
 	{"samact/model.go", `(?m)^type Model struct \{`, "$0\nadded int64"},
-	{"samact/model.go", `Title: +"SAMACT",`, "$0 StateVersion: 99,"},
+	{"samact/model.go", `StateVersion: +\d+,`, "StateVersion: 99,"},
 	{"samact/model.go", `State\(c \*sim.Codec\) \{`, `$0 if c.Since(99) { sim.Field(c, "added", &m.added) }`},
 	{"dynsyn/config.go", `teacher: +constants\{2,`, "teacher: constants{3,"},
 	{"dynsyn/config.go", `kappa: +\[\.\.\.\]float64\{1,`, "kappa: [...]float64{4,"},

@@ -55,6 +55,7 @@ type config struct {
 	profile                   core.Profile // its HBits is not used: see widths
 	widths                    core.Widths  // for the layers that have none of their own
 	initialiser               initialiser
+	edition                   int
 	sizing                    *sizing
 
 	everyLayer layerConfig // what the parameters without a layer's name were last set to

@@ -17,7 +17,7 @@ var Family = FamilyWith(nil)
 
 // FamilyWith returns SAMACT with further file formats, so that a package that imports this one can add them.
 func FamilyWith(formats func(*Model) []sim.Format) sim.Family {
-	return sim.Family{Name: "samact", Title: "SAMACT", DataLimit: dataLimit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
+	return sim.Family{Name: "samact", Title: "SAMACT", StateVersion: 2, DataLimit: dataLimit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
 		m, err := New(setup)
 		if err != nil {
 			return nil, err
@@ -61,6 +61,7 @@ var (
 // New builds a model at tick 0.
 func New(setup *sim.Setup) (*Model, error) {
 	m := &Model{config: defaultConfig(), random: splitmix.Source{State: setup.Seed}}
+	m.edition = setup.Edition
 	if setup.Before(2) {
 		m.sizing = &firstSizing
 	}
@@ -95,6 +96,9 @@ func New(setup *sim.Setup) (*Model, error) {
 // Network returns the engine. After each tick its Stimulus is that tick's input and teacher.
 // To run it apart from the training loop, clone it.
 func (m *Model) Network() *core.Network { return m.net }
+
+// Before reports whether the run follows the rules of an edition earlier than the given one.
+func (m *Model) Before(edition int) bool { return (&sim.Setup{Edition: m.edition}).Before(edition) }
 
 // Formats returns the formats that the model's family was given.
 func (m *Model) Formats() []sim.Format {

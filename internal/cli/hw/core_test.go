@@ -17,6 +17,10 @@ import (
 var profiles = map[string]string{
 	"default": "iris --set hidden=8,6 --set lines=2",
 	"narrow":  small + " --set hidden=6,5 --set hbits=10 --set rounding=zero --set accumulator=per-add --set teach_weights=after --set latency=1 --set pattern=burst",
+	"unlike": small + " --set hidden=6,5 --set wbits=8 --set thetabits=9 --set ubits=11 --set vbits=10 --set sbits=10 --set hbits=13 " +
+		"--set l1.wbits=7 --set l2.ubits=9 --set l2.hbits=10 --set l3.wbits=14 --set l3.sbits=40 --set l3.vbits=16",
+	"unlike, wrapping": small + " --set hidden=6,5 --set overflow=wrap --set accumulator=per-add --set wbits=9 --set thetabits=13 --set vbits=9 " +
+		"--set l1.sbits=10 --set l2.ubits=10 --set l3.hbits=10",
 	"wrapping": "xor --set hidden=5,4 --set bits=16 --set frac=10 --set rounding=half-up --set overflow=wrap --set sign_order=sign-first --set between=keep " +
 		"--set period=8 --set l2.A=2 --set l3.teach=linear(1) --set l1.grad=step(1,3,2)",
 }
@@ -59,7 +63,7 @@ func TestVectorsOfATrainedRun(t *testing.T) {
 }
 
 func TestVectorsReachEveryCorner(t *testing.T) {
-	for _, preset := range []string{"xor", small, profiles["wrapping"]} {
+	for _, preset := range []string{"xor", small, profiles["wrapping"], profiles["unlike"]} {
 		if summary := must(reference(preset).Vectors(t.Context(), 8, true)).Summary(); strings.Contains(summary, "not reached") {
 			t.Errorf("%s:\n%s", preset, summary)
 		}
@@ -77,9 +81,9 @@ func TestNamesStayTextInVerilog(t *testing.T) {
 
 const (
 	weightRead  = "sum = sum + weight[j*INPUTS + i];"
-	potentialIs = "potential[j] = fit(sum + decay(residue[j]), BITS);"
-	residueIs   = "fires ? fit(potential[j] - P, BITS)"
-	historyIs   = "history[i] = fit(decay(history[i]) + (in[i] ? ONE : 0), HBITS);"
+	potentialIs = "potential[j] = fit(sum + decay(residue[j]), U_BITS);"
+	residueIs   = "fires ? potential[j] - P"
+	historyIs   = "history[i] = fit(decay(history[i]) + (in[i] ? ONE : 0), H_BITS);"
 )
 
 // faults are edits of samact_layer.v, under the names of their causes. Those without a cause start with "?".
@@ -92,11 +96,11 @@ var faults = []struct {
 	{"rounding=half-up(U,H)", []string{"v - shr(v, A)", "v - ((v + (UNIT <<< (A - 1))) >>> A)"}},
 	{"sign_order=sign-first", []string{"term = -shr(v, n)", "term = shr(-v, n)"}},
 	{"overflow=wrap", []string{"if (WRAP) fit", "if (1) fit"}},
-	{"overflow=wrap(W)", []string{"fit(old - term(X[j], history[i], eta + s), BITS)", "old - term(X[j], history[i], eta + s)"}},
+	{"overflow=wrap(W)", []string{"fit(old - term(X[j], history[i], eta + s), W_BITS)", "old - term(X[j], history[i], eta + s)"}},
 	{"accumulator=per-add", []string{"if (PER_ADD) sum", "sum"}},
 	{"symmetric-limit", []string{"lowest = ~highest", "lowest = -highest"}},
-	{"width=10,saturate(U,V)", []string{"decay(residue[j]), BITS)", "decay(residue[j]), 10)", "- P, BITS)", "- P, 10)"}},
-	{"unextended-weights", []string{weightRead, "sum = sum + weight[j*INPUTS + i][BITS-1:0];"}},
+	{"width=10,saturate(U,V)", []string{"decay(residue[j]), U_BITS)", "decay(residue[j]), 10)", "], V_BITS)", "], 10)"}},
+	{"unextended-weights", []string{weightRead, "sum = sum + weight[j*INPUTS + i][W_BITS-1:0];"}},
 	{"unsigned-compare", []string{"potential[j] >= threshold[j]", "$unsigned(potential[j]) >= threshold[j]"}},
 	{"strict-fire", []string{"potential[j] >= threshold[j]", "potential[j] > threshold[j]"}},
 	{"strict-window", []string{"<= (ONE >>> gamma)", "< (ONE >>> gamma)"}},

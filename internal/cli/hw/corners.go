@@ -41,13 +41,56 @@ func hasStep(s *core.Settings) bool {
 
 func hasHidden(s *core.Settings) bool { return len(s.Layers) > 1 }
 
-// sumsExactly leaves out wrapping, under which it makes no difference when a sum is fitted.
-func sumsExactly(s *core.Settings) bool {
-	return s.Accumulator == core.Wide && s.Overflow == core.Saturate
+// inAnyLayer makes a test of the network from one of a layer.
+func inAnyLayer(test func(b bounds) bool) func(*core.Settings) bool {
+	return func(s *core.Settings) bool {
+		for layer := range s.Layers {
+			if test(boundsOf(s, layer)) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
-func historyOverflows(s *core.Settings) bool {
-	return slices.ContainsFunc(s.Layers, func(l core.LayerSettings) bool { return s.HBits < s.Frac+l.A+2 })
+// bounds are the largest sizes that a layer's values can have before they are fitted to their registers.
+type bounds struct {
+	*core.Settings
+	layer          int
+	sum, potential int64
+}
+
+func boundsOf(s *core.Settings, layer int) bounds {
+	b := bounds{Settings: s, layer: layer}
+	b.sum = int64(s.FanIn(layer)) * b.size(core.W)
+	b.potential = b.sum
+	if s.ClipsSum(layer) {
+		b.potential = min(b.sum, b.size(core.S))
+	}
+	b.potential += s.Decay(b.size(core.V), s.Layers[layer].A)
+	return b
+}
+
+// size returns the size of the lowest value that a register holds.
+func (b bounds) size(r core.Register) int64 { return 1 << (b.Width(b.layer, r) - 1) }
+
+func (b bounds) sumOverflows() bool { return b.ClipsSum(b.layer) && b.sum > b.size(core.S) }
+
+// sumCanComeBack leaves out wrapping, under which it makes no difference when a sum is fitted.
+func (b bounds) sumCanComeBack() bool {
+	return b.Accumulator == core.Wide && b.Overflow == core.Saturate && b.sum > b.size(core.S)
+}
+
+func (b bounds) potentialOverflows() bool { return b.potential > b.size(core.U) }
+
+func (b bounds) residueOverflows() bool { return min(b.potential, b.size(core.U)) > b.size(core.V) }
+
+func (b bounds) residueUndershoots() bool {
+	return min(b.potential, b.size(core.U))+b.Layers[b.layer].P > b.size(core.V)
+}
+
+func (b bounds) historyOverflows() bool {
+	return b.Width(b.layer, core.H) < b.Frac+b.Layers[b.layer].A+2
 }
 
 func above(r core.Register) func(*core.Network, int) int64 {
@@ -76,11 +119,14 @@ var allCorners = []corner{
 		at: func(n neuron) bool {
 			return n.Has(n.layer, core.D) && n.read(core.X)*n.One()-n.read(core.D) == n.One()/2
 		}},
-	{name: "a partial sum past the limit", at: sumComesBack, possible: sumsExactly},
-	{name: "U above its range", total: above(core.U), possible: always},
-	{name: "U below its range", total: below(core.U), possible: always},
-	{name: "V below its range", total: below(core.V), possible: always},
-	{name: "H above its range", total: above(core.H), possible: historyOverflows},
+	{name: "a partial sum past the limit", at: sumComesBack, possible: inAnyLayer(bounds.sumCanComeBack)},
+	{name: "S above its range", total: above(core.S), possible: inAnyLayer(bounds.sumOverflows)},
+	{name: "S below its range", total: below(core.S), possible: inAnyLayer(bounds.sumOverflows)},
+	{name: "U above its range", total: above(core.U), possible: inAnyLayer(bounds.potentialOverflows)},
+	{name: "U below its range", total: below(core.U), possible: inAnyLayer(bounds.potentialOverflows)},
+	{name: "V above its range", total: above(core.V), possible: inAnyLayer(bounds.residueOverflows)},
+	{name: "V below its range", total: below(core.V), possible: inAnyLayer(bounds.residueUndershoots)},
+	{name: "H above its range", total: above(core.H), possible: inAnyLayer(bounds.historyOverflows)},
 	{name: "W above its range", total: above(core.W), possible: learns},
 	{name: "W below its range", total: below(core.W), possible: learns},
 	{name: "theta above its range", total: above(core.Theta), possible: learns},
@@ -94,10 +140,11 @@ func sumComesBack(n neuron) bool {
 		return false
 	}
 	var sum int64
+	bits := n.Width(n.layer, core.S)
 	for i := range n.FanIn(n.layer) {
-		sum = n.Fit(sum+n.net.Read(n.layer, core.In, i)*n.net.Read(n.layer, core.W, i), n.Bits)
+		sum = n.Fit(sum+n.net.Read(n.layer, core.In, i)*n.net.Read(n.layer, core.W, i), bits)
 	}
-	return sum != n.Fit(n.read(core.S), n.Bits)
+	return sum != n.Fit(n.read(core.S), bits)
 }
 
 // corners counts, by name, the steps that reach each corner.

@@ -84,7 +84,7 @@ func fillOf(w sigmap.Write, s *core.Settings) (f fill, err error) {
 		return f, err
 	}
 	if low, high := s.Limits(f.Layer, f.Register); !f.Learned() || w.Value < low || w.Value > high {
-		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits", w.To, w.Value, s.Bits)
+		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits", w.To, w.Value, s.Format(f.Layer, f.Register).Bits)
 	}
 	f.count, f.value = f.Len(s), w.Value
 	if len(ref.Index) == 0 {
@@ -144,12 +144,12 @@ func weightCount(s *core.Settings) (n int) {
 func drawDirected(t *replica, random *splitmix.Source) directed {
 	s := t.Network().Settings()
 	pick := func(values ...int64) int64 { return values[random.Uint64()%uint64(len(values))] }
-	low, high := s.Limits(0, core.W)
 	d := directed{Step: t.Position().Tick, input: true, teacher: pick(0, 1) == 1}
 	for layer, l := range s.Layers {
 		weights := trace.Key{Layer: layer, Register: core.W}
 		thresholds := trace.Key{Layer: layer, Register: core.Theta}
-		half := min(s.Shr(s.One()/2, -l.Teach.Shift(&s.Profile, pick(0, high))), high) // equation 13 makes 0.5 of it
+		low, high := s.Limits(layer, core.W)
+		half := min(s.Shr(s.One()/2, -l.Teach.Shift(&s.Profile, pick(0, 2*s.One()))), high) // equation 13 makes 0.5 of it
 		pair := [][2]int64{{high, high}, {low, low}, {high, low}, {low, high}, {0, high}, {0, low}, {0, half}, {0, -half}}[pick(0, 1, 2, 3, 4, 5, 6, 7)]
 		d.fills = append(d.fills, fill{weights, 0, weights.Len(s), pair[0]}, fill{weights, s.FanIn(layer) - 1, 1, pair[1]})
 
@@ -161,8 +161,9 @@ func drawDirected(t *replica, random *splitmix.Source) directed {
 		u := ahead.Network().Read(layer, core.U, 0)
 		window := l.Grad.Window(&s.Profile)
 		if odd := &d.fills[len(d.fills)-1]; pair[0] == 0 && max(pair[1], -pair[1]) != half && s.Overflow == core.Wrap { // nothing clips U to a limit, so it is aimed there
-			odd.value, u = s.Fit(2*odd.value-u, s.Bits), odd.value
+			odd.value, u = s.Fit(2*odd.value-u, s.Width(layer, core.W)), odd.value
 		}
+		low, high = s.Limits(layer, core.Theta)
 		theta := pick(low, low+1, high, u, u-window, u+window, u+1, u-window-1)
 		d.fills = append(d.fills, fill{thresholds, 0, l.Neurons, min(max(theta, low), high)})
 	}

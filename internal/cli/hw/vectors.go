@@ -88,6 +88,7 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 	keys := []trace.Key{trace.Input, teacher, {Layer: teacher.Layer, Register: core.X}}
 	spikes := make([]core.Spikes, len(keys))
 	rates := make([]uint8, 0, 2*v.Steps)
+	learning := core.NewSpikes(int(v.Steps))
 	for n, k := range keys {
 		spikes[n] = core.NewSpikes(int(v.Steps) * k.Len(s))
 	}
@@ -96,6 +97,7 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 		rates = append(rates, uint8(min(net.Settings().Eta, math.MaxInt8)), uint8(min(net.Settings().Iota, math.MaxInt8)))
 	}
 	_, err := start.play(ctx, end, func(t *replica, _ bool) bool {
+		learning.Set(int(t.Position().Tick-1-v.first), !t.Network().Stimulus().Frozen)
 		for n, k := range keys {
 			for line, lines := 0, k.Len(s); line < lines; line++ {
 				spikes[n].Set(int(t.Position().Tick-1-v.first)*lines+line, t.Network().Read(k.Layer, k.Register, line) == 1)
@@ -117,6 +119,7 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 		add(name, "the "+name+" spikes of each step, line 0 in bit 0", int(v.Steps), keys[n].Len(s), 1, spikes[n].Bit)
 	}
 	add("rates", "{iota, eta} of each step", int(v.Steps), 2, 8, func(i int) int64 { return int64(rates[i]) })
+	add("learn", "1 in each step that learns", int(v.Steps), 1, 1, learning.Bit)
 	writes := v.writes(start.directed)
 	add("writes", "{value, length, address, theta and not W, layer, step}: runs of words to write before a step, ending with step ffffffff",
 		len(writes)/writeLanes, writeLanes, 32, func(i int) int64 { return writes[i] })

@@ -68,8 +68,28 @@ func (m Image) write(w io.Writer, comment, preamble, between, end string) error 
 
 var (
 	comments = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)`)
+	header   = regexp.MustCompile(`//\s*(\d{1,9}) words of (\d{1,9}) bits, (?:unsigned|two's complement): ([^\r\n]*)`)
 	hexWord  = regexp.MustCompile(`^[0-9a-fA-F][0-9a-fA-F_]*$`)
 )
+
+// Header is what the first line of one of our images says of it.
+type Header struct {
+	Depth, Width int // the words, and the bits of each
+	Layout       string
+}
+
+// ReadHeader returns an image's header, if it has one. Other programs write none.
+func ReadHeader(raw []byte) (Header, bool) {
+	source, _ := text.Decode(raw) // Read reports a file that is not text
+	found := header.FindSubmatch(source)
+	if found == nil {
+		return Header{}, false
+	}
+	h := Header{Layout: string(bytes.TrimSpace(found[3]))}
+	h.Depth, _ = strconv.Atoi(string(found[1]))
+	h.Width, _ = strconv.Atoi(string(found[2]))
+	return h, true
+}
 
 // Read returns the values of a $readmemh image, which must fill the shape exactly. The name is for messages.
 func Read(name string, raw []byte, shape Shape) ([]int64, error) {
@@ -123,7 +143,7 @@ func (m *memory) take(token string) error {
 	m.word.SetString("0"+digits[:min(len(digits), m.width()/4+2)], 16) // any more digits are too many anyway
 	switch {
 	case m.word.BitLen() > m.width():
-		return fmt.Errorf("%.40s does not fit %d bits: mask it to the register's width, or set bits", token, m.width())
+		return fmt.Errorf("%.40s does not fit %d bits: mask it to the register's width, or give the register more bits", token, m.width())
 	case m.address >= m.Depth:
 		return fmt.Errorf("%.40s is a word too many: the memory has %d; check the layer's size", token, m.Depth)
 	}

@@ -243,7 +243,7 @@ func (n *Network) learn(index int, errors int64) bool {
 	if index > 0 && n.settings.TeachWeights == BeforeUpdate {
 		n.teachByKernel(index, blocks)
 	}
-	if !l.Frozen {
+	if n.learns(l) {
 		kernels.updateWeights(n.bank(index), l.stride, blocks)
 		l.peak += l.rules.step
 		l.mass += int64(l.inputs) * l.rules.step
@@ -286,7 +286,7 @@ func (n *Network) gatherErrors(l *layer) []block {
 			b.teachShift[lane] = teach.shift
 			b.teachBias[lane] = teach.bias
 			b.teachNegativeBias[lane] = teach.negativeBias
-			if l.Frozen {
+			if !n.learns(l) {
 				continue
 			}
 			theta := int64(l.theta[j]) + r.theta[inGrad][positive]

@@ -120,11 +120,15 @@ func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
 			t.Fatal(err)
 		}
 		for tick := range s.Ticks {
-			switch r.IntN(40) {
+			stimulus := n.StimulusAt(tick)
+			way := r.IntN(40)
+			stimulus.Frozen = way < 2 && r.IntN(2) == 0
+			want.Frozen = stimulus.Frozen
+			switch way {
 			case 0:
-				n.Tick(n.StimulusAt(tick))
+				n.Tick(stimulus)
 			case 1:
-				n.Step(n.StimulusAt(tick))
+				n.Step(stimulus)
 				n.Tick(core.Stimulus{})
 			case 2:
 				n = n.Clone()
@@ -132,8 +136,10 @@ func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
 			default:
 				n.Play(tick, tick+1)
 			}
+			stimulus = n.StimulusAt(tick) // Play has overwritten its spikes
+			stimulus.Frozen = want.Frozen
 			for range s.Substeps() {
-				plain.Step(n.StimulusAt(tick))
+				plain.Step(stimulus)
 			}
 			want.Tick(tick, input, teacher)
 			if tick < 2 || r.IntN(4) == 0 {
@@ -189,10 +195,7 @@ func TestReaderAnswersAsAFrozenNetworkDoes(t *testing.T) {
 		n.Play(0, (s.Ticks+1)/2)
 
 		frozen, before := literal.Copy(n), encode(n)
-		frozen.Layers = slices.Clone(frozen.Layers)
-		for k := range frozen.Layers {
-			frozen.Layers[k].Frozen = true
-		}
+		frozen.Frozen = true
 		reader.Reset()
 		for range 2 {
 			frozen.Sample(input, teacher)

@@ -55,6 +55,7 @@ func (s *Settings) Bytes() float64 {
 type Stimulus struct {
 	Input, Teacher Spikes
 	First          bool // the tick starts a sample
+	Frozen         bool // learning is off: in this tick every layer is as if Frozen
 }
 
 // Network is a stack of fully connected layers.
@@ -87,6 +88,7 @@ type progress struct {
 	tick     int64
 	sub      int
 	first    bool
+	frozen   bool // by the latest stimulus
 	revision Revision
 
 	input, teacher Trains // the sample that Present gave
@@ -318,6 +320,7 @@ func (n *Network) Tick(s Stimulus) {
 	n.unfold()
 	n.layers[0].lines.in.assign(s.Input)
 	n.output().t.assign(s.Teacher)
+	n.frozen = s.Frozen
 	n.forward(s.First, true)
 	n.backward()
 }
@@ -330,7 +333,7 @@ func (n *Network) finishPlainly(s Stimulus) {
 
 // Stimulus returns a copy of what the latest ENCODE phase took in.
 func (n *Network) Stimulus() Stimulus {
-	s := Stimulus{Input: NewSpikes(n.settings.Inputs), Teacher: slices.Clone(n.output().t), First: n.first}
+	s := Stimulus{Input: NewSpikes(n.settings.Inputs), Teacher: slices.Clone(n.output().t), First: n.first, Frozen: n.frozen}
 	for i := range n.settings.Inputs {
 		s.Input.Set(i, n.Read(0, In, i) == 1)
 	}

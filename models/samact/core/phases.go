@@ -88,15 +88,18 @@ func (n *Network) run(phase Phase, index int, s Stimulus) {
 			n.teachBelow(l, &n.layers[index-1])
 		}
 	case Weights:
-		if !l.Frozen {
+		if n.learns(l) {
 			n.learnWeights(l)
 		}
 	case Threshold:
-		if !l.Frozen {
+		if n.learns(l) {
 			n.learnThresholds(l)
 		}
 	}
 }
+
+// learns reports whether this tick updates a layer's W and θ.
+func (n *Network) learns(l *layer) bool { return !l.Frozen && !n.frozen }
 
 // Clearing reports whether the tick under way, or just completed, reads the last tick's V, H and X as 0.
 func (n *Network) Clearing() bool { return n.first && n.settings.Between == Clear }
@@ -126,6 +129,7 @@ func (l *layer) overflow(r Register, v int64) int64 {
 
 func (n *Network) encode(s Stimulus) {
 	n.first = s.First
+	n.frozen = s.Frozen
 	n.layers[0].lines.in.assign(s.Input)
 	n.output().t.assign(s.Teacher)
 	if n.settings.Latency > 0 {

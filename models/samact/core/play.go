@@ -75,6 +75,7 @@ func (n *Network) Play(from, to int) {
 			n.finishPlainly(n.StimulusAt(t))
 			continue
 		}
+		n.frozen = false
 		teacher.assign(n.script[t*n.scriptStep:])
 		n.feed(t)
 		n.forward(t == 0, true)

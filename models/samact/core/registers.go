@@ -268,6 +268,9 @@ func (n *Network) State(c *sim.Codec) {
 	sim.Bounded(c, "tick", &n.tick, 0, 1<<60)
 	sim.Bounded(c, "sub", &n.sub, 0, n.settings.Substeps()-1)
 	sim.Field(c, "first", &n.first)
+	if c.Since(2) {
+		sim.Field(c, "frozen", &n.frozen)
+	}
 	for layer := range n.layers {
 		for _, r := range Registers() {
 			if r == S || r == Margin || r == D {

@@ -12,7 +12,8 @@ import (
 // Network is a stack of layers.
 type Network struct {
 	core.Settings
-	Stack []*Layer
+	Stack  []*Layer
+	Frozen bool // no layer learns
 }
 
 // Layer holds a layer's registers as raw integers. W and H are indexed by neuron, then input.
@@ -122,7 +123,7 @@ func (n *Network) Tick(t int, input, teacher []uint16) {
 		if k > 0 && n.TeachWeights == core.BeforeUpdate {
 			n.teach(l, n.Stack[k-1])
 		}
-		if !s.Frozen {
+		if !s.Frozen && !n.Frozen {
 			n.learn(l, cmp.Or(s.Widths[core.W], n.Bits), cmp.Or(s.Widths[core.Theta], n.Bits))
 		}
 		if k > 0 && n.TeachWeights == core.AfterUpdate {

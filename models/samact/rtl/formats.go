@@ -28,7 +28,11 @@ func Formats(m *samact.Model) []sim.Format {
 		{Name: "weights", Help: "W and θ as a folder of $readmemh images",
 			Export: func(job sim.Export) error { return exportWeights(m.Network(), job) },
 			Import: func(files []sim.File) error {
-				start, err := ReadImages(m.Network().Settings(), files)
+				read := ReadImages
+				if m.Before(2) { // such a run may have imported images of another format, and must replay as it ran
+					read = readWords
+				}
+				start, err := read(m.Network().Settings(), files)
 				Load(m.Network(), start)
 				return err
 			}},

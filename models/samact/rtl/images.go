@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/memimage"
 	"github.com/synaptick/synaptick/models/samact/core"
@@ -21,7 +24,7 @@ type File struct {
 // layout is one way of keeping W or θ in a memory.
 type layout struct {
 	trace.Key
-	name, about string
+	name, order string // of its file, and of its words
 	shape       memimage.Shape
 	element     func(place int) int // which element of the register lies at a place in the memory
 }
@@ -30,9 +33,9 @@ type layout struct {
 func layouts(s *core.Settings) (all []layout) {
 	for layer, l := range s.Layers {
 		inputs := s.FanIn(layer)
-		add := func(r core.Register, suffix, about string, depth, lanes int, element func(int) int) {
+		add := func(r core.Register, suffix, order string, depth, lanes int, element func(int) int) {
 			k := trace.Key{Layer: layer, Register: r}
-			all = append(all, layout{k, fmt.Sprintf("l%d_%s", layer+1, suffix), fmt.Sprintf("%s, %d fractional bits, %s", k, s.Frac, about),
+			all = append(all, layout{k, fmt.Sprintf("l%d_%s", layer+1, suffix), order,
 				memimage.Shape{Depth: depth, Lanes: lanes, Bits: s.Width(layer, r), Signed: true}, element})
 		}
 		inOrder := func(place int) int { return place }
@@ -56,17 +59,61 @@ func ImageNames(s *core.Settings) (names []string) {
 // ImageFiles returns W and θ in every layout, for $readmemh and as COE.
 func ImageFiles(net *core.Network) (files []File) {
 	for _, l := range layouts(net.Settings()) {
-		image := memimage.Image{Shape: l.shape, Layout: l.about, At: func(place int) int64 { return net.Read(l.Layer, l.Register, l.element(place)) }}
+		about := fmt.Sprintf("%s, %d fractional bits, %s", l.Key, net.Settings().Frac, l.order)
+		image := memimage.Image{Shape: l.shape, Layout: about, At: func(place int) int64 { return net.Read(l.Layer, l.Register, l.element(place)) }}
 		files = append(files, File{l.name + ".hex", image.WriteHex}, File{l.name + ".coe", image.WriteCOE})
 	}
 	return files
 }
 
 // ReadImages takes W and θ from those of the files that have an image's name.
+// It refuses an image whose header gives another format than its register has.
 func ReadImages(s *core.Settings, files []sim.File) (trace.Start, error) {
+	for _, l := range layouts(s) {
+		if i := slices.IndexFunc(files, l.isIn); i >= 0 {
+			if err := l.checkHeader(s, files[i]); err != nil {
+				return nil, fmt.Errorf("%s: %w", files[i].Name, err)
+			}
+		}
+	}
+	return readWords(s, files)
+}
+
+func (l layout) isIn(f sim.File) bool { return filepath.Base(f.Name) == l.name+".hex" }
+
+var described = regexp.MustCompile(`(\d{1,2}) fractional bits, (.*)`)
+
+// checkHeader holds an image to what its header says, if it has one: the same words in another format are other numbers.
+func (l layout) checkHeader(s *core.Settings, file sim.File) error {
+	header, found := memimage.ReadHeader(file.Bytes)
+	if !found {
+		return nil
+	}
+	if header.Depth != l.shape.Depth || header.Width%l.shape.Lanes != 0 {
+		return fmt.Errorf("its header says %d words of %d bits, and %s needs %d of %d: check the layer's size",
+			header.Depth, header.Width, l.Key, l.shape.Depth, l.shape.Lanes*l.shape.Bits)
+	}
+	written := sim.Fixed{Bits: header.Width / l.shape.Lanes, Frac: s.Frac}
+	order := ""
+	if parts := described.FindStringSubmatch(header.Layout); parts != nil {
+		written.Frac, _ = strconv.Atoi(parts[1])
+		order = parts[2]
+	}
+	if own := s.Format(l.Layer, l.Register); written != own {
+		return fmt.Errorf("its header says %d bits with frac = %d, and %s has %d bits with frac = %d: load the run with --set l%d.%s=%[1]d --set frac=%[2]d",
+			written.Bits, written.Frac, l.Key, own.Bits, own.Frac, l.Layer+1, l.Register.WidthName())
+	}
+	if strings.Contains(order, " at address ") && order != l.order {
+		return fmt.Errorf("its header says %q, and an image of this name is read as %q: check its name and the layer's size", order, l.order)
+	}
+	return nil
+}
+
+// readWords is ReadImages without a look at the headers.
+func readWords(s *core.Settings, files []sim.File) (trace.Start, error) {
 	start, from := trace.Start{}, map[trace.Key]string{}
 	for _, l := range layouts(s) {
-		i := slices.IndexFunc(files, func(f sim.File) bool { return filepath.Base(f.Name) == l.name+".hex" })
+		i := slices.IndexFunc(files, l.isIn)
 		if i < 0 {
 			continue
 		}

@@ -6,10 +6,12 @@
 
 `timescale 1ns / 1ns
 /* verilator lint_off WIDTH */
-module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_below, T, X, t_below,
+module samact_layer (clk, rst_n, forward, backward, first, learn, eta, iota, in, x_below, T, X, t_below,
                      write, write_theta, write_address, write_data);
   `include "params.vh"
   parameter INPUTS = 2, NEURONS = 2;
+  parameter W_BITS = BITS, THETA_BITS = BITS, U_BITS = BITS, V_BITS = BITS, S_BITS = BITS, H_BITS = HBITS;
+  parameter CLIPS_SUM = 0;          // the sum of weights is fitted to S_BITS
   parameter A = 3;                  // V and H lose 2^-A of their value in each step
   parameter signed [32:0] P = 0;    // what a spike takes from the potential
   // g'(u) is 2^-ALPHA where |u| <= 2^-GAMMA, and 2^-BETA elsewhere: GRAD in (8) and (11), TEACH in (13).
@@ -21,6 +23,7 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
 
   input clk, rst_n, forward, backward;
   input first;                      // this step starts a sample
+  input learn;                      // 0 leaves W and theta as they are
   input [7:0] eta, iota;            // the learning rates are 2^-eta and 2^-iota
   input [INPUTS-1:0] in;            // the spikes that the layer integrates
   input [INPUTS-1:0] x_below;       // this step's spikes of the layer below
@@ -29,16 +32,21 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
   output reg [INPUTS-1:0] t_below;  // the teacher of the layer below
   input write, write_theta;         // between steps, writes one weight or one threshold
   input [31:0] write_address;
-  input [BITS-1:0] write_data;
+  input [DATA_BITS-1:0] write_data;
 
-  localparam WIDE = BITS + 22;      // holds any sum without clipping
+  function automatic integer wider(input integer a, b);
+    wider = a > b ? a : b;
+  endfunction
+
+  // WIDE holds any sum without clipping.
+  localparam WIDE = wider(wider(wider(W_BITS, THETA_BITS), wider(U_BITS, V_BITS)) + 22, wider(H_BITS + 6, S_BITS + 1));
   localparam signed [WIDE-1:0] UNIT = 1, ONE = UNIT <<< FRAC;
 
-  reg signed [BITS-1:0] weight [0:NEURONS*INPUTS-1];  // from input i to neuron j at j*INPUTS + i
-  reg signed [BITS-1:0] threshold [0:NEURONS-1];
-  reg signed [BITS-1:0] potential [0:NEURONS-1];
-  reg signed [BITS-1:0] residue [0:NEURONS-1];
-  reg signed [HBITS-1:0] history [0:INPUTS-1];
+  reg signed [W_BITS-1:0] weight [0:NEURONS*INPUTS-1];  // from input i to neuron j at j*INPUTS + i
+  reg signed [THETA_BITS-1:0] threshold [0:NEURONS-1];
+  reg signed [U_BITS-1:0] potential [0:NEURONS-1];
+  reg signed [V_BITS-1:0] residue [0:NEURONS-1];
+  reg signed [H_BITS-1:0] history [0:INPUTS-1];
   reg signed [WIDE-1:0] demand [0:INPUTS-1];
 
   initial begin  // synthesis tools also read the module with its defaults
@@ -84,6 +92,7 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
   endfunction
 
   wire clear = first && !KEEP_BETWEEN;
+  wire learns = learn && !FROZEN;
   integer i, j, s, r;
   reg signed [WIDE-1:0] sum, u, old;
   reg fires;
@@ -99,7 +108,7 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
     end else if (forward) begin
       for (i = 0; i < INPUTS; i = i + 1) begin
         if (clear) history[i] = 0;
-        history[i] = fit(decay(history[i]) + (in[i] ? ONE : 0), HBITS);          // (9)
+        history[i] = fit(decay(history[i]) + (in[i] ? ONE : 0), H_BITS);         // (9)
       end
       for (j = 0; j < NEURONS; j = j + 1) begin
         if (clear) residue[j] = 0;
@@ -107,11 +116,12 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
         for (i = 0; i < INPUTS; i = i + 1)
           if (in[i]) begin
             sum = sum + weight[j*INPUTS + i];
-            if (PER_ADD) sum = fit(sum, BITS);
+            if (PER_ADD) sum = fit(sum, S_BITS);
           end
-        potential[j] = fit(sum + decay(residue[j]), BITS);                       // (1)
+        if (CLIPS_SUM) sum = fit(sum, S_BITS);
+        potential[j] = fit(sum + decay(residue[j]), U_BITS);                     // (1)
         fires = potential[j] >= threshold[j];                                    // (2-4)
-        residue[j] = fires ? fit(potential[j] - P, BITS) : potential[j];         // (5)
+        residue[j] = fit(fires ? potential[j] - P : potential[j], V_BITS);       // (5)
         X[j] <= fires;
       end
     end else if (backward) begin
@@ -123,11 +133,11 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
           r = slope(u, TEACH_ALPHA, TEACH_BETA, TEACH_GAMMA);
           for (i = 0; i < INPUTS; i = i + 1) begin
             old = weight[j*INPUTS + i];
-            if (!FROZEN) weight[j*INPUTS + i] = fit(old - term(X[j], history[i], eta + s), BITS);  // (7, 8)
+            if (learns) weight[j*INPUTS + i] = fit(old - term(X[j], history[i], eta + s), W_BITS);  // (7, 8)
             if (TEACH_AFTER) old = weight[j*INPUTS + i];
             if (TEACHES) demand[i] = demand[i] + term(X[j], old, r);             // (13)
           end
-          if (!FROZEN) threshold[j] = fit(threshold[j] + term(X[j], ONE, iota + s), BITS);  // (10, 11)
+          if (learns) threshold[j] = fit(threshold[j] + term(X[j], ONE, iota + s), THETA_BITS);  // (10, 11)
         end
       for (i = 0; i < INPUTS; i = i + 1)
         t_below[i] <= (x_below[i] ? ONE : 0) - demand[i] >= ONE >>> 1;           // (12)
@@ -136,12 +146,14 @@ module samact_layer (clk, rst_n, forward, backward, first, eta, iota, in, x_belo
   // Simulators leave arrays out of a dump, so each word gets a wire. Nothing reads them.
   genvar gj, gi;
   for (gi = 0; gi < INPUTS; gi = gi + 1) begin : line
-    wire [HBITS-1:0] H = history[gi];
+    wire [H_BITS-1:0] H = history[gi];
   end
   for (gj = 0; gj < NEURONS; gj = gj + 1) begin : neuron
-    wire [BITS-1:0] U = potential[gj], V = residue[gj], theta = threshold[gj];
+    wire [U_BITS-1:0] U = potential[gj];
+    wire [V_BITS-1:0] V = residue[gj];
+    wire [THETA_BITS-1:0] theta = threshold[gj];
     for (gi = 0; gi < (DUMP_WEIGHTS ? INPUTS : 0); gi = gi + 1) begin : from
-      wire [BITS-1:0] W = weight[gj*INPUTS + gi];
+      wire [W_BITS-1:0] W = weight[gj*INPUTS + gi];
     end
   end
 endmodule

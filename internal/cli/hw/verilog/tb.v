@@ -13,6 +13,7 @@ module tb;
   reg [OUTPUTS-1:0] teachers [0:STEPS-1];
   reg [OUTPUTS-1:0] outputs [0:STEPS-1];
   reg [15:0] rates [0:STEPS-1];
+  reg learning [0:STEPS-1];
   reg [191:0] writes [0:WRITES-1];
 
   initial begin
@@ -20,6 +21,7 @@ module tb;
     $readmemh("teacher.hex", teachers);
     $readmemh("output.hex", outputs);
     $readmemh("rates.hex", rates);
+    $readmemh("learn.hex", learning);
     $readmemh("writes.hex", writes);
     if (!$test$plusargs("nodump")) begin
       $dumpfile("dump.vcd");
@@ -30,12 +32,12 @@ module tb;
   reg clk = 0;
   always #5 clk <= !clk;
 
-  reg rst_n = 0, start = 0, first = 0, write = 0, write_theta = 0;
+  reg rst_n = 0, start = 0, first = 0, learn = 0, write = 0, write_theta = 0;
   reg [7:0] eta = 0, iota = 0, write_layer = 0;
   reg [LINES-1:0] in = 0;
   reg [OUTPUTS-1:0] teacher = 0;
   reg [31:0] write_address = 0;
-  reg [BITS-1:0] write_data = 0;
+  reg [DATA_BITS-1:0] write_data = 0;
   wire [OUTPUTS-1:0] out;
   wire done;
 
@@ -67,12 +69,13 @@ module tb;
     end else if (run_step == step) begin
       {write, write_layer, write_theta} <= {1'b1, run_layer[7:0], run_theta[0]};
       write_address <= run_address + offset;
-      write_data <= run_value[BITS-1:0];
+      write_data <= run_value[DATA_BITS-1:0];
       offset <= offset + 1 == run_length ? 0 : offset + 1;
       if (offset + 1 == run_length) run <= run + 1;
     end else begin
       {start, busy, first} <= {2'b11, step % TICKS == 0};
       {iota, eta} <= rates[step];
+      learn <= learning[step];
       in <= inputs[step];
       teacher <= teachers[step];
     end

@@ -27,7 +27,9 @@ type Design struct {
 
 type layer struct {
 	core.LayerSettings
-	Number, Below int // from 1; Below is 0 in the first layer
+	Number, Below int            // from 1; Below is 0 in the first layer
+	Bits          map[string]int // by the name of the register
+	ClipsSum      bool
 }
 
 // view is a Design as the templates read it.
@@ -36,6 +38,7 @@ type view struct {
 	Shape     string
 	Layers    []layer
 	Roundings []string
+	DataBits  int
 }
 
 var unsafe = regexp.MustCompile(`[^\w./-]`)
@@ -56,7 +59,13 @@ func (d Design) Write(w io.Writer, name string) error {
 				s.Alpha, s.Beta = -s.Slope, -s.Slope
 			}
 		}
-		v.Layers, v.Shape = append(v.Layers, layer{l, i + 1, i}), fmt.Sprint(v.Shape, "-", l.Neurons)
+		bits := map[string]int{}
+		for _, r := range core.Sized() {
+			bits[r.String()] = d.Width(i, r)
+		}
+		v.Layers = append(v.Layers, layer{l, i + 1, i, bits, d.ClipsSum(i)})
+		v.Shape = fmt.Sprint(v.Shape, "-", l.Neurons)
+		v.DataBits = max(v.DataBits, d.Width(i, core.W), d.Width(i, core.Theta))
 	}
 	t, err := template.ParseFS(sources, name+".tmpl")
 	if err != nil {
