@@ -182,8 +182,8 @@ func (t *Table) checkShortRows(l heading) error {
 	return nil
 }
 
-// checkLongCells looks at the rows that span lines. Where each of the lines would be a whole row by itself,
-// two stray quotes, such as ditto marks, have swallowed the rows between them.
+// checkLongCells looks at the rows that span lines. Where the quote stands alone and each line would be a whole row
+// by itself, two ditto marks have swallowed the rows between them.
 func (t *Table) checkLongCells(l heading) error {
 	if t.options.FirstEdition {
 		return nil
@@ -203,7 +203,7 @@ func (t *Table) checkLongCells(l heading) error {
 		lines := strings.FieldsFunc(whole, func(c rune) bool { return c == '\n' || c == '\r' })
 		isPart := func(line string) bool { return strings.Count(line, sep) != l.width-1 }
 		loneQuote := strings.Contains(sep+lines[0]+sep, sep+`"`+sep)
-		if (breaks > 1 || loneQuote) && !slices.ContainsFunc(lines, isPart) {
+		if loneQuote && !slices.ContainsFunc(lines, isPart) {
 			return fmt.Errorf("one cell spans lines %d to %d, which look like rows: a quote opens on the first and closes on the last; "+
 				"remove the two quotes, or write out what they stand for", r.line, int(r.line)+breaks)
 		}

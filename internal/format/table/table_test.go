@@ -153,7 +153,7 @@ func TestDoubtsNameTheFlagThatSettlesThem(t *testing.T) {
 		{"0,1\n0.0,-2e-05\n0.5,0.25\n", Options{Header: NoHeader}, "column 1|column 2 / 0|1", ""},
 		{"0,1\n0.0,-2e-05\n0.5,0.25\n", Options{FirstEdition: true}, "column 1|column 2 / 0|1", "--header yes"},
 		{"0,1\n0.5,0.6\n1,0.37\n", Options{}, "column 1|column 2 / 0|1", "--header yes"},
-		{"Title\n\n0,1\n0.5,0.6\n1,0.37\n", Options{Header: WithHeader}, "0|1 / 0.5|", "above the table"},
+		{"Title\n5,1,2\n0.5,0.6,7\n1,0.37,8\n", Options{Header: WithHeader}, "5|1|2 / 0.5", "above the table"},
 		{wavelengths, Options{}, "450|550|fruit", "--header no"},
 		{strings.Replace(wavelengths, "450,550", "0.4,0.5", 1), Options{}, "column 1", "--header yes"},
 		{words, Options{}, "column 1|column 2 / red|round / blue|flat", "--header yes"},
