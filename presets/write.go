@@ -17,7 +17,7 @@ var (
 	bareKey   = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 	bareValue = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]?\d{1,2})?)$`)
 	// unsafeInName is what a copied file's name loses, since a saved run from someone else chose it.
-	unsafeInName = regexp.MustCompile(`^.*[/\\]|^\.+|[^\pL\pN._ -]`)
+	unsafeInName = regexp.MustCompile(`^.*[/\\]|^[. ]+|[. ]+$|[\pC<>:"|?*]`)
 )
 
 // Preset returns preset.toml, which gives this setup and makes these edits, and then the files that it names.
@@ -27,10 +27,10 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	name := func(key, folder string, named []sim.File) {
 		var paths []string
 		for _, file := range named {
-			file.Name = path.Join(folder, strings.TrimSpace(unsafeInName.ReplaceAllString(file.Name, "")))
+			file.Name = path.Join(folder, safePath(file))
 			files, paths = append(files, file), append(paths, quote(file.Name))
 		}
-		if len(paths) > maxFiles {
+		if len(paths) > maxFiles || slices.ContainsFunc(named, func(f sim.File) bool { return f.Folder != "" }) {
 			paths = []string{quote(folder)}
 		}
 		if paths != nil {
@@ -74,6 +74,15 @@ func writeLayout(out *strings.Builder, layout [][]string) {
 	if rows != nil {
 		fmt.Fprintf(out, "layout = [%s]\n", strings.Join(rows, ", "))
 	}
+}
+
+// safePath returns a file's path within its folder of data, in a form that cannot lead out of it.
+func safePath(file sim.File) string {
+	parts := append(strings.Split(file.Folder, "/"), file.Name)
+	for i, part := range parts {
+		parts[i] = unsafeInName.ReplaceAllString(unsafeInName.ReplaceAllString(part, ""), "") // the first pass may uncover dots
+	}
+	return path.Join(parts...)
 }
 
 // quote relies on Go's escapes and TOML's agreeing for text without control characters.

@@ -4,18 +4,32 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
+	"path/filepath"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 )
 
 // File is a file held in memory, so that a run never depends on the disk.
 type File struct {
-	Name  string `json:"name"` // as the user wrote it
-	Bytes []byte `json:"-"`
+	Name string `json:"name"` // as the user wrote it
+	// Folder is where a sound or a picture lay within its folder of data, with forward slashes: "dog" or "dog/rex".
+	Folder string `json:"folder,omitempty"`
+	Bytes  []byte `json:"-"`
 }
 
 // StandardInput is the path that stands for what was piped to the program.
 const StandardInput = "-"
+
+// Class returns the subfolder of its folder of data that a file lay in, or "".
+func (f File) Class() string {
+	class, _, _ := strings.Cut(f.Folder, "/")
+	return class
+}
+
+// Within returns the file's path within its folder of data.
+func (f File) Within() string { return path.Join(f.Folder, filepath.Base(f.Name)) }
 
 // Files is the only way from a command to the disk.
 type Files interface {
@@ -40,6 +54,8 @@ type Source interface {
 type SizeLimit struct {
 	Bytes int64
 	Of    string // "a table"
+	// Subfolders has a folder give the sounds and pictures below it, as well as its own files.
+	Subfolders bool
 }
 
 // AnyFile is the limit on a kind of file that has none of its own, and on the files of a folder together.

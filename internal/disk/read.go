@@ -7,14 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
-
-// MaxFiles is the most files that a folder of data may hold.
-const MaxFiles = 256
 
 var errDevice = errors.New("it is a device; name a file")
 
@@ -23,19 +19,18 @@ func (Files) Read(path string, limit sim.SizeLimit) ([]sim.File, error) {
 	if path == sim.StandardInput {
 		return readStandardInput(limit)
 	}
-	paths := []string{path}
+	files := []sim.File{{Name: path}}
 	if info, err := os.Stat(expand(path)); err == nil && info.IsDir() {
-		if paths, err = visibleFiles(path); err != nil {
+		if files, err = listFolder(path, limit.Subfolders); err != nil {
 			return nil, err
 		}
 	}
-	var files []sim.File
-	for _, p := range paths {
-		content, err := readWithin(expand(p), limit)
+	for i, file := range files {
+		content, err := readWithin(expand(file.Name), limit)
 		if err != nil {
-			return nil, explain("read", p, err)
+			return nil, explain("read", file.Name, err)
 		}
-		files = append(files, sim.File{Name: p, Bytes: content})
+		files[i].Bytes = content
 	}
 	return files, nil
 }
@@ -59,26 +54,6 @@ func pipe() io.Reader {
 		return strings.NewReader("")
 	}
 	return os.Stdin
-}
-
-func visibleFiles(folder string) (paths []string, err error) {
-	entries, err := os.ReadDir(expand(folder))
-	if err != nil {
-		return nil, explain("read", folder, err)
-	}
-	var total int64
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		info, err := os.Stat(expand(path))
-		if err == nil && info.Mode().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, path)
-			total += info.Size()
-		}
-	}
-	if len(paths) == 0 || len(paths) > MaxFiles {
-		return nil, fmt.Errorf("%s holds %d files, and a folder of data has 1 to %d: name the file itself", folder, len(paths), MaxFiles)
-	}
-	return paths, explain("read", folder, sim.AnyFile.Check(total))
 }
 
 func readWithin(path string, limit sim.SizeLimit) ([]byte, error) {

@@ -3,7 +3,6 @@ package snnfwt
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/synaptick/synaptick/sim"
@@ -126,6 +125,7 @@ func (m *Model) textureSignals() []sim.Signal {
 		withLabel("exact", sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
 			func() float64 { return float64(t.exact.right) / float64(t.labelled) })),
 		sim.Scalar("wrong", "test tiles that the spikes classify wrongly", sim.Whole, func() float64 { return float64(t.labelled) - m.right() }),
+		m.verdictsSignal(),
 		{Name: "confusion", Help: "test tiles by their class and the spikes' guess", Kind: sim.Whole, Axes: []sim.Axis{classes("class"), classes("guess")},
 			At: func(i int) (count float64) {
 				if m.settled() {
@@ -147,10 +147,7 @@ func (m *Model) textureSignals() []sim.Signal {
 					guess = t.classes[m.verdict().guesses[k]]
 				}
 				tile := t.tested[k]
-				if !slices.Contains(t.classes, tile.class) {
-					tile.class = ""
-				}
-				return [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), tile.class, guess, t.classes[t.exact.guesses[k]]}[i%len(columns)]
+				return [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), t.knownClass(tile), guess, t.classes[t.exact.guesses[k]]}[i%len(columns)]
 			}},
 	}...)
 }

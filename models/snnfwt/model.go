@@ -12,7 +12,7 @@ import (
 )
 
 // Family is the wavelet network's entry in the list of models.
-var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
+var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", FormerDefaults: formerDefaults, DataLimit: dataLimit, New: func(setup *sim.Setup) (sim.Model, error) {
 	m, err := newModel(setup)
 	if err != nil {
 		return nil, err
@@ -157,12 +157,13 @@ func (m *Model) Metrics() []sim.Metric {
 	}
 	var metrics []sim.Metric
 	if t := m.textures; t != nil {
-		metrics = append(metrics, t.accuracy("test_accuracy", m.right()), t.accuracy("exact_accuracy", float64(t.exact.right)))
+		metrics = append(metrics, t.accuracy("test_accuracy", m.right()), t.accuracy("exact_accuracy", float64(t.exact.right)), m.pictureAccuracy())
 	}
 	loss := m.loss()
 	decibels := metric("psnr", "%.1f dB", psnr(loss), psnr(loss))
 	decibels.Best = sim.Highest
 	return append(metrics, decibels,
+		metric("bits_per_pixel", "%.2f", m.bitsPerPixel(), m.bitsPerPixel()),
 		sim.Metric{Name: "loss", Value: loss, Best: sim.Lowest},
 		metric("correlation", "%.4f in the worst band", lowest, lowest),
 		metric("slope_error", "%.1f%% in the worst band", slopeError, 100*slopeError),

@@ -130,7 +130,7 @@ func TestWrittenTraceReachesMirroredSynapses(t *testing.T) {
 }
 
 func TestWhyEqualsTheValue(t *testing.T) {
-	unexplained := []string{"time", "window", "saturated", "vth", "input", "fit"}
+	unexplained := []string{"time", "window", "saturated", "vth", "input", "fit", "bits_per_pixel"}
 	equal := func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawModel(t, 9)

@@ -27,6 +27,7 @@ type readout struct {
 	fits      cached[[][bandCount]fit]
 	mosaic    cached[plane]
 	saturated cached[int]
+	bits      cached[float64]
 	verdict   cached[verdict]
 }
 

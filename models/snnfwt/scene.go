@@ -14,11 +14,12 @@ import (
 // scene is what a network looks at, and the truth that it is scored against. It never changes, so copies share it.
 type scene struct {
 	image        plane
-	variance     float64 // of its pixels
-	filters      filters // orthonormal
-	exact        []bands // only the scores read these, never the network or the decoder
-	tiles        []tile  // where textures are classified
-	edgeY, edgeX int     // where the finest cH is busiest
+	variance     float64       // of its pixels
+	filters      filters       // orthonormal
+	exact        []bands       // only the scores read these, never the network or the decoder
+	tiles        []tile        // where textures are classified
+	edgeY, edgeX int           // where the finest cH is busiest
+	depth        picture.Depth // the largest among its pictures
 	wiring       *wiring
 	plan         *plan
 	notes        []string
@@ -27,24 +28,34 @@ type scene struct {
 // source is an image file whose header has been read, and the size at which it will be used.
 type source struct {
 	*picture.File
-	name string
+	file sim.File
 	w, h int
 }
 
 func openSource(setup *sim.Setup, file sim.File, size int) (source, error) {
-	f, err := picture.Open(file.Name, file.Bytes)
+	open := picture.Open
+	if setup.Before(2) {
+		open = picture.OpenAsFirstEdition
+	}
+	f, err := open(file.Name, file.Bytes)
 	if err != nil {
 		return source{}, err
 	}
 	w, h := f.Fit(size)
-	return source{f, file.Name, w, h}, setup.Reserve(f.DecodingBytes(), "decoding "+f.Describe(f.Width, f.Height))
+	return source{f, file, w, h}, setup.Reserve(f.DecodingBytes(), "decoding "+f.Describe(f.Width, f.Height))
 }
+
+// maxDescribed is how many pictures get a note of their own.
+const maxDescribed = 8
 
 // read decodes an image, and notes what was made of it.
 func (s *scene) read(src source) (plane, error) {
-	grey, err := src.Grey(src.w, src.h)
-	s.notes = append(s.notes, src.Describe(src.w, src.h))
-	return plane{src.h, src.w, grey}, err
+	grey, err := src.Decode(src.w, src.h)
+	if len(s.notes) < maxDescribed {
+		s.notes = append(s.notes, src.Describe(src.w, src.h))
+	}
+	s.depth = max(s.depth, grey.Depth)
+	return plane{src.h, src.w, grey.Levels}, err
 }
 
 // newScene wires a network for an image of this size, if it fits in memory. The image follows, through show.
@@ -60,7 +71,11 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 	return s, nil
 }
 
-func (s *scene) show(image plane) {
+func (s *scene) show(setup *sim.Setup, image plane) {
+	if s.depth < picture.FullDepth && !setup.Before(2) {
+		s.depth.Stretch(image.at)
+		s.notes = append(s.notes, fmt.Sprintf("only %d of the 16 bits are used, so %d is taken as white", s.depth, 1<<s.depth-1))
+	}
 	s.image, s.exact = image, s.filters.transform(image, len(s.wiring.levels))
 	s.variance = stat.PopVariance(image.at, nil)
 	s.edgeY, s.edgeX = s.exact[0][cH].busiest()
@@ -87,6 +102,12 @@ func loadImage(setup *sim.Setup, c *config) (*scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.show(image)
+	s.show(setup, image)
 	return s, nil
+}
+
+func dataLimit(string) sim.SizeLimit {
+	limit := sim.AnyFile
+	limit.Subfolders = true
+	return limit
 }

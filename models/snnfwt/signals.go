@@ -44,6 +44,7 @@ func (m *Model) Signals() []sim.Signal {
 	signals := []sim.Signal{
 		sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned", window, m.loss),
 		decibels,
+		sim.Scalar("bits_per_pixel", "what an ideal coder would take to store the bands read from spikes", sim.Number, m.bitsPerPixel),
 		sim.Scalar("time", "ms since the run began", sim.Number, func() float64 { return float64(m.now) * dt }),
 		sim.Scalar("window", "windows of 10 ms completed", sim.Whole, func() float64 { return float64(m.Count(window)) }),
 		sim.Scalar("counted", "ms for which spikes have been counted", sim.Number, m.net.counted),

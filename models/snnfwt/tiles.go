@@ -2,10 +2,12 @@ package snnfwt
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/picture"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -20,18 +22,61 @@ const (
 type tile struct {
 	top, left int // in the scene
 	file      string
+	picture   int // numbers the files, since two may have one name
 	y, x      int // in the file's image, at the size at which it is used
 	class     string
 	test      bool
 }
 
-// className returns a file's name without its folder, extension and number: "a/brick-2.png" shows "brick".
-func className(file string) string {
-	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+// className returns a file's subfolder, or else its name without the extension and number: "a/brick-2.png" shows "brick".
+func className(file sim.File) string {
+	if class := file.Class(); class != "" {
+		return text.Plain(class)
+	}
+	name := strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name))
 	if stem := strings.TrimRight(name, "0123456789-_ ()"); stem != "" {
 		name = stem
 	}
 	return text.Plain(strings.ToLower(name))
+}
+
+// picturesOf returns the pictures of a folder's subfolders, unless it has some of its own that name their classes.
+func picturesOf(files []sim.File) []sim.File {
+	var own, nested []sim.File
+	for _, file := range files {
+		switch {
+		case file.Folder == "":
+			own = append(own, file)
+		case picture.IsName(file.Name):
+			nested = append(nested, file)
+		}
+	}
+	pictures := slices.DeleteFunc(slices.Clone(own), func(f sim.File) bool { return !picture.IsName(f.Name) })
+	if len(nested) > 0 && len(pictures) < 2 {
+		return nested
+	}
+	return own
+}
+
+// holdOutPictures takes a fifth of each subfolder's pictures, and at least one, to test on. It needs two in each.
+func holdOutPictures(files []sim.File) (train, test []sim.File) {
+	const fold = 5
+	left := map[string]int{}
+	for _, file := range files {
+		left[file.Class()]++
+	}
+	if left[""] > 0 || slices.Contains(slices.Collect(maps.Values(left)), 1) {
+		return files, nil
+	}
+	for _, file := range files {
+		left[file.Class()]--
+		if left[file.Class()]%fold == 0 {
+			test = append(test, file)
+		} else {
+			train = append(train, file)
+		}
+	}
+	return train, test
 }
 
 // split says which rows of tiles of a training image are trained on. The others are tested or dropped.
@@ -61,8 +106,8 @@ func (s split) fewest() int {
 	}
 }
 
-// loadTiles makes a scene of the tiles of training and test images.
-func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, error) {
+// loadTiles makes a scene of the tiles of training and test images. They are taken to have at least the given depth.
+func loadTiles(setup *sim.Setup, c *config, train, test []sim.File, depth picture.Depth) (*scene, error) {
 	cut := split{len(test) == 0, c.validate && len(train) > 0}
 	if cut.validate {
 		test = nil
@@ -87,6 +132,7 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 	if err != nil {
 		return nil, err
 	}
+	s.depth = depth
 	sheet := newPlane(h, w)
 	for i, src := range sources {
 		image, err := s.read(src)
@@ -97,8 +143,8 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 		for k := range down * (src.w / c.tile) {
 			t := tile{
 				top: len(s.tiles) % rows * c.tile, left: len(s.tiles) / rows * c.tile,
-				file: text.Plain(src.name), y: k % down * c.tile, x: k / down * c.tile,
-				class: className(src.name), test: i >= len(train) || k%down >= trained,
+				file: src.shownName(), picture: i, y: k % down * c.tile, x: k / down * c.tile,
+				class: className(src.file), test: i >= len(train) || k%down >= trained,
 			}
 			for y := range c.tile {
 				copy(sheet.row(t.top + y)[t.left:], image.row(t.y + y)[t.x:][:c.tile])
@@ -106,8 +152,15 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File) (*scene, err
 			s.tiles = append(s.tiles, t)
 		}
 	}
-	s.show(sheet)
+	s.show(setup, sheet)
 	return s, nil
+}
+
+func (src source) shownName() string {
+	if src.file.Folder != "" {
+		return text.Plain(src.file.Within())
+	}
+	return text.Plain(src.file.Name)
 }
 
 // textures is what stays the same while a run classifies tiles.
@@ -116,24 +169,30 @@ type textures struct {
 	examples []tile  // one of each of the first classes, to be shown close up
 	scene    *scene  // whose test tiles are scored: the run's own, or that of images given to a saved run
 	tested   []tile  // those tiles
+	pictures []span  // of those, each picture's
 	exact    verdict // the same classifier on exact coefficients
 	labelled int     // test tiles whose file is named after a class
 }
 
 func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 	t := &textures{}
-	for _, file := range setup.Data {
-		if name := className(file.Name); !slices.Contains(t.classes, name) && len(t.classes) <= maxClasses {
+	train, test := picturesOf(setup.Data), picturesOf(setup.Test)
+	for _, file := range train {
+		if name := className(file); !slices.Contains(t.classes, name) && len(t.classes) <= maxClasses {
 			t.classes = append(t.classes, name)
 		}
 	}
 	if len(t.classes) < 2 || len(t.classes) > maxClasses {
-		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: give --data a folder of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
+		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: give --data a folder with a subfolder of images for each, "+
+			"or of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
 	}
-	s, err := loadTiles(setup, c, setup.Data, setup.Test)
+	if len(test) == 0 {
+		train, test = holdOutPictures(train)
+	}
+	s, err := loadTiles(setup, c, train, test, 0)
 	t.scene = s
 	if err == nil && len(setup.NewRows) > 0 {
-		t.scene, err = loadTiles(setup, c, nil, setup.NewRows)
+		t.scene, err = loadTiles(setup, c, nil, picturesOf(setup.NewRows), s.depth)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -146,6 +205,7 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 			}
 		}
 	}
+	t.pictures = spansOf(t.tested)
 	for _, class := range t.classes[:min(len(t.classes), maxExamples)] {
 		t.examples = append(t.examples, s.tiles[slices.IndexFunc(s.tiles, func(t tile) bool { return t.class == class })])
 	}

@@ -99,7 +99,7 @@ func (s *Session) InputsChecksum() string {
 	hash := sha256.New()
 	for _, list := range filesOf(s.setup, s.edits[:s.live.applied]) {
 		for _, file := range list {
-			fmt.Fprintf(hash, "%d:", len(file.Bytes))
+			fmt.Fprintf(hash, "%d%s:", len(file.Bytes), file.Folder)
 			hash.Write(file.Bytes)
 		}
 	}

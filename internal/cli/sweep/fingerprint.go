@@ -34,7 +34,7 @@ func (s *Sweep) fileSums() (sums []string) {
 	}
 	for i, files := range lists {
 		for _, file := range files {
-			sums = append(sums, fmt.Sprintf("%d %x", i, sha256.Sum256(file.Bytes)))
+			sums = append(sums, fmt.Sprintf("%d %x%s", i, sha256.Sum256(file.Bytes), file.Folder))
 		}
 	}
 	return sums

@@ -9,11 +9,12 @@ import (
 	_ "image/gif"
 	_ "image/jpeg"
 	_ "image/png"
+	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/bep/imagemeta"
-	_ "golang.org/x/image/bmp"
-	_ "golang.org/x/image/tiff"
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
 	"github.com/synaptick/synaptick/internal/text"
@@ -22,6 +23,18 @@ import (
 // MaxPixels is the size of the largest image that Open accepts.
 const MaxPixels = 200_000_000
 
+// readable and unreadable are the extensions of pictures. A folder's unreadable ones are refused, not passed over.
+var (
+	readable   = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
+	unreadable = []string{".heic", ".heif", ".avif", ".jxl", ".jp2", ".pgm", ".ppm"}
+)
+
+// IsName reports whether a file is named as a picture.
+func IsName(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return slices.Contains(readable, extension) || slices.Contains(unreadable, extension)
+}
+
 // File is an image of which only the header has been read, so that its size can be refused before it takes memory.
 type File struct {
 	Width, Height int // when upright
@@ -29,14 +42,30 @@ type File struct {
 	name, format string
 	data         []byte
 	turn         orientation
+	negative     bool // the decoder swaps its black and white
 }
 
 // Open reads the header of a PNG, JPEG, GIF, BMP, TIFF or WebP file. The name is only for messages.
 func Open(name string, data []byte) (*File, error) {
-	f := &File{name: text.Plain(name), data: data}
+	t := readTags(data)
+	if feature := t.unsupported(); feature != "" {
+		return nil, errFeature(name, "TIFF", feature)
+	}
+	return open(name, data, exifOrientations[t.number(orientationTag)], t.isDecodedAsNegative())
+}
+
+// OpenAsFirstEdition is Open for the runs that were saved with the first edition, which heeded only a 16-bit orientation.
+func OpenAsFirstEdition(name string, data []byte) (*File, error) {
+	value, _ := readTags(data).values[orientationTag].(uint16)
+	return open(name, data, exifOrientations[uint32(value)], false)
+}
+
+func open(name string, data []byte, turn orientation, negative bool) (*File, error) {
 	header, format, err := image.DecodeConfig(bytes.NewReader(data))
-	f.format = format
+	f := &File{name: text.Plain(name), format: format, data: data, turn: turn, negative: negative}
 	switch {
+	case bytes.HasPrefix(data, []byte("II+\x00")) || bytes.HasPrefix(data, []byte("MM\x00+")):
+		return nil, errFeature(name, "TIFF", "64-bit offsets (BigTIFF)")
 	case errors.Is(err, image.ErrFormat):
 		return nil, fmt.Errorf("%s is not a PNG, JPEG, GIF, BMP, TIFF or WebP image: save it as one of those", f.name)
 	case err != nil:
@@ -47,17 +76,26 @@ func Open(name string, data []byte) (*File, error) {
 		return nil, fmt.Errorf("%s claims %dx%d pixels, and the limit is %d megapixels: crop it or scale it down",
 			f.name, header.Width, header.Height, MaxPixels/1_000_000)
 	}
-	f.turn = readOrientation(format, data)
 	f.Width, f.Height = f.turn.size(header.Width, header.Height)
 	return f, nil
 }
 
+func errFeature(name, format, feature string) error {
+	return fmt.Errorf("%s is a %s with %s, which cannot be read: save it as a PNG", text.Plain(name), format, feature)
+}
+
 func (f *File) unreadable(err error) error {
+	if feature, ok := errors.AsType[tiff.UnsupportedError](err); ok {
+		return errFeature(f.name, "TIFF", "an unusual "+string(feature))
+	}
+	if errors.Is(err, bmp.ErrUnsupported) {
+		return errFeature(f.name, "BMP", "compression, bit masks or an old header")
+	}
 	return fmt.Errorf("%s is damaged, cut off or a kind of %s that cannot be read (%s): save it again as a PNG",
 		f.name, strings.ToUpper(f.format), text.Plain(err.Error()))
 }
 
-// DecodingBytes returns about the most memory that Grey needs besides its result.
+// DecodingBytes returns about the most memory that Decode needs besides its result.
 func (f *File) DecodingBytes() float64 {
 	const perPixel = 16 // a progressive JPEG keeps three 32-bit coefficients for each pixel, besides the pixel
 	return perPixel * float64(f.Width) * float64(f.Height)
@@ -73,7 +111,7 @@ func (f *File) Fit(longest int) (width, height int) {
 	return shrink(f.Width), shrink(f.Height)
 }
 
-// Describe says what Grey makes of the file at this size: "photo.jpg: 3024x4032 JPEG, turned upright, averaged down to 96x128".
+// Describe says what Decode makes of the file at this size: "photo.jpg: 3024x4032 JPEG, turned upright, averaged down to 96x128".
 func (f *File) Describe(width, height int) string {
 	note := fmt.Sprintf("%s: %dx%d %s", f.name, f.Width, f.Height, strings.ToUpper(f.format))
 	if f.turn != (orientation{}) {
@@ -85,79 +123,29 @@ func (f *File) Describe(width, height int) string {
 	return note
 }
 
-// Grey decodes the image at a size that Fit gave. It returns grey levels from 0 to 255, row by row and not rounded.
-// Colour becomes Rec. 601 luma, what is transparent lies on white, and an animation gives its first frame.
-func (f *File) Grey(width, height int) ([]float64, error) {
+// Grey is a decoded image.
+type Grey struct {
+	Levels []float64 // from 0 to 255, row by row and not rounded
+	Depth  Depth
+}
+
+// Decode gives the image at any size up to its own. Colour becomes Rec. 601 luma, what is transparent lies on white,
+// and an animation gives its first frame.
+func (f *File) Decode(width, height int) (Grey, error) {
 	decoded, _, err := image.Decode(bytes.NewReader(f.data))
 	if err != nil {
-		return nil, f.unreadable(err)
+		return Grey{}, f.unreadable(err)
 	}
 	if f.format == "webp" {
 		widenLuma(decoded)
 	}
 	storedWidth, storedHeight := f.turn.size(f.Width, f.Height)
 	w, h := f.turn.size(width, height)
-	return f.turn.apply(average(decoded, storedWidth, storedHeight, w, h), width, height), nil
-}
-
-// orientation takes a pixel of the upright image to the stored one: swap x and y, then count from the far sides.
-type orientation struct{ swap, flipX, flipY bool }
-
-// exifOrientations is indexed by the value of the EXIF tag.
-var exifOrientations = map[uint16]orientation{
-	2: {flipX: true},
-	3: {flipX: true, flipY: true},
-	4: {flipY: true},
-	5: {swap: true},
-	6: {swap: true, flipY: true},
-	7: {swap: true, flipX: true, flipY: true},
-	8: {swap: true, flipX: true},
-}
-
-var exifFormats = map[string]imagemeta.ImageFormat{"jpeg": imagemeta.JPEG, "png": imagemeta.PNG, "tiff": imagemeta.TIFF, "webp": imagemeta.WebP}
-
-func readOrientation(format string, data []byte) (turn orientation) {
-	exifFormat, hasExif := exifFormats[format]
-	if !hasExif {
-		return turn
-	}
-	// As in any viewer, broken metadata does not keep sound pixels from being shown, so the error is dropped.
-	_, _ = imagemeta.Decode(imagemeta.Options{
-		R: bytes.NewReader(data), ImageFormat: exifFormat, Sources: imagemeta.EXIF,
-		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Namespace == "IFD0" && tag.Tag == "Orientation" },
-		HandleTag: func(tag imagemeta.TagInfo) error {
-			value, _ := tag.Value.(uint16)
-			turn = exifOrientations[value]
-			return imagemeta.ErrStopWalking
-		},
-	})
-	return turn
-}
-
-// size turns a stored size into the upright one, and back.
-func (o orientation) size(width, height int) (int, int) {
-	if o.swap {
-		return height, width
-	}
-	return width, height
-}
-
-// apply returns the upright image, whose size is given.
-func (o orientation) apply(stored []float64, width, height int) []float64 {
-	if o == (orientation{}) {
-		return stored
-	}
-	storedWidth, storedHeight := o.size(width, height)
-	upright := make([]float64, len(stored))
-	for i := range upright {
-		x, y := o.size(i%width, i/width)
-		if o.flipX {
-			x = storedWidth - 1 - x
+	levels := f.turn.apply(average(decoded, storedWidth, storedHeight, w, h), width, height)
+	if f.negative {
+		for i, level := range levels {
+			levels[i] = 255 - level
 		}
-		if o.flipY {
-			y = storedHeight - 1 - y
-		}
-		upright[i] = stored[y*storedWidth+x]
 	}
-	return upright
+	return Grey{levels, depthOf(decoded)}, nil
 }

@@ -40,7 +40,8 @@ func grey(name string, data []byte, longest int) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Grey(f.Fit(longest))
+	decoded, err := f.Decode(f.Fit(longest))
+	return decoded.Levels, err
 }
 
 func near(a, b []float64, tolerance float64) bool {
@@ -144,9 +145,52 @@ func FuzzGrey(f *testing.F) {
 			return
 		}
 		w, h := file.Fit(7)
-		pixels, err := file.Grey(w, h)
+		decoded, err := file.Decode(w, h)
+		pixels := decoded.Levels
 		if err == nil && (len(pixels) != w*h || slices.Min(pixels) < 0 || slices.Max(pixels) > 255) {
 			t.Errorf("%dx%d gives %v", w, h, pixels)
 		}
 	})
+}
+
+func odd(t *testing.T, name string) (*File, error) {
+	data, err := os.ReadFile(filepath.Join("testdata", "odd", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Open(name, data)
+}
+
+func TestOddFilesComeOutRight(t *testing.T) {
+	decode := func(name string) (*File, Grey) {
+		f, err := odd(t, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g, err := f.Decode(f.Fit(0))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f, g
+	}
+	if _, fax := decode("white-page-fax.tif"); fax.Levels[0] != 255 {
+		t.Errorf("the white page is %v", fax.Levels[0])
+	}
+	if f, _ := decode("orientation-as-long.jpg"); f.Width != 24 || f.Height != 40 {
+		t.Errorf("the turned picture is %dx%d", f.Width, f.Height)
+	}
+	_, full := decode("camera-full-range.png")
+	_, twelve := decode("camera-12-bit.png")
+	twelve.Depth.Stretch(twelve.Levels)
+	if full.Depth != FullDepth || twelve.Depth != 12 || !near(twelve.Levels, full.Levels, 1) {
+		t.Errorf("the depths are %d and %d, and the first levels %v and %v", full.Depth, twelve.Depth, full.Levels[0], twelve.Levels[0])
+	}
+}
+
+func TestARefusalNamesTheFeature(t *testing.T) {
+	for name, feature := range map[string]string{"fill-order-2.tif": "FillOrder", "planar-rgb.tif": "PlanarConfiguration"} {
+		if _, err := odd(t, name); err == nil || !strings.Contains(err.Error(), feature) {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
 }

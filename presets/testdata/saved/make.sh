@@ -47,7 +47,9 @@ fixture modern 200 'eta 0.02' modern.toml
 fixture animals 300 'eta 0.02' sem.toml
 
 fixture snnfwt 100 'theta 1' snnfwt/haar --set size=16
-for name in camera-12-bit.png fill-order-2.tif orientation-as-long.jpg white-page-fax.tif; do
+pictures=(camera-12-bit.png orientation-as-long.jpg white-page-fax.tif)
+[[ $1 != 1 ]] || pictures+=(fill-order-2.tif) # later releases refuse it
+for name in "${pictures[@]}"; do
   fixture "${name%.*}" 100 'theta 1' snnfwt/haar --data $name --set size=8
 done
 

@@ -1,0 +1,164 @@
+// Package sound reads WAV files, and measures the spectra of signals.
+package sound
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// extensions are those of sounds. A folder's files in the other formats are refused, not passed over.
+var extensions = []string{".wav", ".wave", ".mp3", ".flac", ".ogg", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".wma"}
+
+// IsName reports whether a file is named as a sound.
+func IsName(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
+
+// The encodings that a WAV file's format chunk names.
+const (
+	integers   = 1
+	floating   = 3
+	extensible = 0xfffe
+)
+
+var compressions = map[uint16]string{2: "ADPCM", 6: "A-law", 7: "µ-law", 0x11: "ADPCM", 0x31: "GSM", 0x55: "MP3"}
+
+// File is a WAV file whose samples have not been decoded. It is read here since the Go libraries lack floating-point samples.
+type File struct {
+	Rate int // samples a second
+	Len  int // samples of each channel
+
+	name     string
+	data     []byte
+	channels int
+	width    int // bytes of one sample
+	encoding uint16
+}
+
+// Open reads the header of a WAV file of integers or floats. The name is only for messages.
+func Open(name string, content []byte) (*File, error) {
+	f := &File{name: text.Plain(name)}
+	if err := f.readChunks(content); err != nil {
+		return nil, fmt.Errorf("%s %w", f.name, err)
+	}
+	return f, nil
+}
+
+func (f *File) readChunks(content []byte) error {
+	if len(content) < 12 || string(content[:4]) != "RIFF" && string(content[:4]) != "RF64" || string(content[8:12]) != "WAVE" {
+		return errors.New("is not a WAV file: convert it to one")
+	}
+	for rest := content[12:]; len(rest) >= 8; {
+		id := string(rest[:4])
+		size := int64(binary.LittleEndian.Uint32(rest[4:]))
+		rest = rest[8:]
+		if id == "data" && f.channels > 0 {
+			return f.readData(rest, size)
+		}
+		if size > int64(len(rest)) {
+			break
+		}
+		if id == "fmt " {
+			if err := f.readFormat(rest[:size]); err != nil {
+				return err
+			}
+		}
+		rest = rest[min(size+size%2, int64(len(rest))):]
+	}
+	return errors.New("is damaged or cut off before its samples: save it again")
+}
+
+func (f *File) readFormat(chunk []byte) error {
+	if len(chunk) < 16 {
+		return errors.New("has a damaged header: save it again")
+	}
+	order := binary.LittleEndian
+	f.encoding = order.Uint16(chunk)
+	if f.encoding == extensible && len(chunk) >= 26 {
+		f.encoding = order.Uint16(chunk[24:])
+	}
+	if f.encoding != integers && f.encoding != floating {
+		name := cmp.Or(compressions[f.encoding], fmt.Sprintf("the encoding 0x%x", f.encoding))
+		return fmt.Errorf("is compressed with %s: save it as PCM", name)
+	}
+	f.channels = int(order.Uint16(chunk[2:]))
+	f.Rate = int(order.Uint32(chunk[4:]))
+	f.width = int(order.Uint16(chunk[12:])) / max(f.channels, 1)
+	known := f.encoding == integers && f.width >= 1 && f.width <= 4 || f.encoding == floating && (f.width == 4 || f.width == 8)
+	if f.channels == 0 || f.Rate <= 0 || !known {
+		return fmt.Errorf("claims %d channels of %d bits at %d Hz: save it again as 16-bit PCM", f.channels, 8*f.width, f.Rate)
+	}
+	return nil
+}
+
+func (f *File) readData(rest []byte, size int64) error {
+	const leastPlaceholder = 0x7fff_0000 // a program that writes to a pipe cannot know the size, and gives 0 or a huge one
+	switch {
+	case size == 0 || size >= leastPlaceholder:
+		f.data = rest
+	case size > int64(len(rest)):
+		return fmt.Errorf("is cut off, with %d of its %d bytes of samples: copy it again", len(rest), size)
+	default:
+		f.data = rest[:size]
+	}
+	f.Len = len(f.data) / (f.channels * f.width)
+	if f.Len == 0 {
+		return errors.New("has no samples: remove it")
+	}
+	return nil
+}
+
+// Seconds returns the length of the sound.
+func (f *File) Seconds() float64 { return float64(f.Len) / float64(f.Rate) }
+
+// Decode writes the mean of the channels into a buffer, which it grows. Full scale is ±1.
+func (f *File) Decode(buffer []float64) ([]float64, error) {
+	samples := slices.Grow(buffer[:0], f.Len)[:f.Len]
+	clear(samples)
+	for channel := range f.channels {
+		f.addChannel(samples, f.data[channel*f.width:])
+	}
+	if f.encoding == floating {
+		const largest = 1e100 // whose square can still be summed
+		if at := slices.IndexFunc(samples, func(x float64) bool { return !(math.Abs(x) < largest) }); at >= 0 {
+			return nil, fmt.Errorf("%s has %v at sample %d: save it again", f.name, samples[at], at)
+		}
+	}
+	return samples, nil
+}
+
+func (f *File) addChannel(sums []float64, data []byte) {
+	order := binary.LittleEndian
+	stride := f.channels * f.width
+	share := 1 / float64(f.channels)
+	if f.encoding == integers {
+		share /= 1 << 31
+	}
+	for i := range sums {
+		at := data[i*stride:]
+		var value float64
+		switch {
+		case f.width == 2:
+			value = float64(int32(order.Uint16(at)) << 16)
+		case f.width == 3:
+			value = float64(int32(at[0])<<8 | int32(order.Uint16(at[1:]))<<16)
+		case f.width == 1:
+			value = float64((int32(at[0]) - 128) << 24)
+		case f.width == 8:
+			value = math.Float64frombits(order.Uint64(at))
+		case f.encoding == floating:
+			value = float64(math.Float32frombits(order.Uint32(at)))
+		default:
+			value = float64(int32(order.Uint32(at)))
+		}
+		sums[i] += value * share
+	}
+}
