@@ -2,7 +2,6 @@ package optim
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,9 +12,6 @@ type Checker interface {
 	// Check returns an error that wraps [ErrBadSetting] unless the settings and the state suit n parameters.
 	Check(n int) error
 }
-
-// idler is a method whose settings may leave it no step to take, whatever the gradient.
-type idler interface{ idle() bool }
 
 func badSetting(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrBadSetting, fmt.Sprintf(format, args...))
@@ -112,16 +108,3 @@ func (r *Run) check() error {
 	}
 	return cmp.Or(checkAtLeastZero("Tolerance", r.Tolerance), checkIfAble(r.Method, n))
 }
-
-// falseRest returns the reason why a run that has come to rest has not converged, or nil if it has.
-func (r *Run) falseRest() error {
-	if method, ok := r.Method.(idler); ok && method.idle() {
-		return ErrNoStep
-	}
-	if r.Last == Stalled && !allFinite(r.Hess) {
-		return errBadHessian
-	}
-	return nil
-}
-
-var errBadHessian = errors.New("optim: the Hessian is too large or not a number")

@@ -162,3 +162,53 @@ func TestABrokenHessianIsNotConvergence(t *testing.T) {
 		t.Errorf("status %d at the loss %g", run.Status, run.Loss)
 	}
 }
+
+// scaledOffsets has the residuals gain·(p₀/unit − 1) and gain·(p₁ − 3).
+func scaledOffsets(gain, unit float64) optim.Residuals {
+	return optim.Residuals{Len: 2, Func: func(p, r []float64, jac *mat.Dense) {
+		r[0], r[1] = gain*(p[0]/unit-1), gain*(p[1]-3)
+		if jac != nil {
+			jac.Copy(mat.NewDiagDense(2, []float64{gain / unit, gain}))
+		}
+	}}
+}
+
+func TestAtAnyScaleOnlyTheMinimumIsConvergence(t *testing.T) {
+	scales := []float64{1e-60, 1e-30, 1e-12, 1e-6, 1, 1e6, 1e12, 1e30, 1e60}
+	stuck := 0
+	for _, gain := range scales {
+		for _, unit := range scales {
+			for _, method := range []optim.Method{&optim.ConjugateGradient{Eta: 0.1}, &optim.LevenbergMarquardt{Mu: 0.01}} {
+				for _, tolerance := range []float64{0, 1e-14 * gain * gain} {
+					run, err := optim.NewRun(scaledOffsets(gain, unit), method, []float64{4 * unit, 2})
+					if err != nil {
+						t.Fatal(err)
+					}
+					run.Tolerance = tolerance
+					status := run.Minimize(200)
+					off := math.Hypot(run.P[0]/unit-1, run.P[1]-3)
+					if status == optim.Converged && off > 1e-5 || status == optim.Halted && off < 1e-13 {
+						t.Errorf("%T, gain %g, unit %g: status %d at %g from the minimum", method, gain, unit, status, off)
+					}
+					if run.Err == optim.ErrStuck {
+						stuck++
+					}
+				}
+			}
+		}
+	}
+	if stuck == 0 {
+		t.Error("no scale was extreme enough to stall a method")
+	}
+}
+
+func TestLevenbergMarquardtHoldsParameters(t *testing.T) {
+	run := newRun(t, offsets, &optim.LevenbergMarquardt{Mu: 1, Held: []bool{false, true}})
+	if run.Minimize(100) != optim.Converged || math.Abs(run.P[0]-1) > 1e-7 || run.P[1] != 2 {
+		t.Errorf("status %d at %v", run.Status, run.P)
+	}
+	run = newRun(t, offsets, &optim.LevenbergMarquardt{Mu: 1, Held: []bool{true, true}})
+	if run.Minimize(100) != optim.Halted {
+		t.Errorf("with all held, the status is %d", run.Status)
+	}
+}

@@ -82,3 +82,5 @@ func (m *ConjugateGradient) Check(n int) error {
 }
 
 func (m *ConjugateGradient) idle() bool { return m.Length == 0 || m.Rates.allZero() }
+
+func (m *ConjugateGradient) holds(i int) bool { return m.Rates.At(i) == 0 }

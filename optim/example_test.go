@@ -69,5 +69,5 @@ func ExampleRun_Step() {
 	for run.Step() == optim.Running {
 	}
 	fmt.Println(run.Status == optim.Halted, run.Err)
-	// Output: true optim: the method cannot move, since Eta or all its Rates are 0
+	// Output: true optim: the method cannot move, since Eta is 0 or every parameter is held
 }

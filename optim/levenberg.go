@@ -21,10 +21,11 @@ const (
 const roundoff = 0x1p-53
 
 // LevenbergMarquardt solves (H + μ·diag κ)·δ = g and tries p − δ. If the loss falls it moves there and lowers the
-// damping μ. Otherwise it keeps p and raises μ. A parameter that is pressed against a bound is left out of the system.
+// damping μ. Otherwise it keeps p and raises μ. A parameter that is held, or pressed against a bound, is left out of the system.
 type LevenbergMarquardt struct {
 	Mu    float64 // the damping after a reset, above 0
 	Kappa Scales  // κ, each parameter's share of the damping
+	Held  []bool  // the parameters that stay as they are, or nil for none; clones share it
 
 	Damping float64   // μ, as the next iteration will use it
 	Delta   []float64 // δ, as the latest iteration tried it; zeros if the system had no solution
@@ -69,7 +70,7 @@ func (m *LevenbergMarquardt) Solve(s *Search) bool {
 	copy(m.Delta, s.Grad)
 	for i := range n {
 		m.system[i*n+i] += float64(m.Damping * m.Kappa.At(i))
-		if s.Pinned(i) {
+		if m.holds(i) || s.Pinned(i) {
 			for k := range n {
 				m.system[i*n+k], m.system[k*n+i] = 0, 0
 			}
@@ -104,8 +105,14 @@ func (m *LevenbergMarquardt) Check(n int) error {
 		return badSetting("the method was not reset for %d parameters: change a run's method with Use", n)
 	case !(m.Damping > 0 && finite(m.Damping)):
 		return badSetting("Damping = %g: give a finite number above 0", m.Damping)
+	case m.Held != nil && len(m.Held) != n:
+		return badSetting("Held has %d values for %d parameters: give one for each, or nil", len(m.Held), n)
 	case slices.Contains(m.Kappa, 0):
 		return badSetting("Kappa has a 0, which no damping could raise: give factors above 0")
 	}
 	return cmp.Or(m.Kappa.check("Kappa", n), checkState("Delta", m.Delta, n))
 }
+
+func (m *LevenbergMarquardt) holds(i int) bool { return m.Held != nil && m.Held[i] }
+
+func (m *LevenbergMarquardt) idle() bool { return m.Held != nil && !slices.Contains(m.Held, false) }

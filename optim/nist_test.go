@@ -133,6 +133,9 @@ func certifiedDigits(t *testing.T, name string, method Method, iterations int) (
 		for k, want := range set.certified {
 			digits[s] = min(digits[s], -math.Log10(math.Abs(run.P[k]/want-1)))
 		}
+		if digits[s] >= 6 && run.Status == Halted {
+			t.Errorf("%s from start %d halts at the certified values: %v", name, s+1, run.Err)
+		}
 	}
 	return digits
 }

@@ -4,7 +4,8 @@
 // and every piece of state, swap the method, or copy the whole run and take the copy elsewhere.
 //
 // No setting has a default, since η = 0 is a real one: it holds the point. A run whose method cannot move ends as
-// [Halted], and not as [Converged]. So does one whose settings have become invalid. Run.Err then gives the reason.
+// [Halted], and not as [Converged]. So does one whose settings have become invalid, and one that is stuck on a slope
+// because the problem is badly scaled. Run.Err then gives the reason.
 package optim
 
 import "gonum.org/v1/gonum/mat"

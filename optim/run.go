@@ -17,8 +17,6 @@ var (
 	ErrBadPoint = errors.New("optim: the loss or its gradient is too large or not a number")
 	// ErrBadSetting is wrapped by the error for a setting that is out of range, or a slice of the wrong length.
 	ErrBadSetting = errors.New("optim: bad setting")
-	// ErrNoStep is why a run halts when its method cannot move.
-	ErrNoStep = errors.New("optim: the method cannot move, since Eta or all its Rates are 0")
 )
 
 // Status says whether a run can go on.
@@ -26,7 +24,7 @@ type Status int
 
 const (
 	Running   Status = iota
-	Converged        // the loss has settled, or the method has stalled
+	Converged        // the loss has settled, or the method has stalled at a minimum
 	Diverged         // the loss passed the ceiling or was not finite, and the run went back to its best point
 	Halted           // the run cannot go on, and has not converged: Run.Err says why
 )
@@ -134,7 +132,7 @@ func (r *Run) MoveTo(p []float64) error {
 // Resume lets a run go on after a change of settings, even if it had ended.
 // A method that had stalled, or could not move, starts afresh.
 func (r *Run) Resume() {
-	if r.Status == Converged && r.Last == Stalled || r.Err == ErrNoStep || r.Err == errBadHessian {
+	if r.Status == Converged && r.Last == Stalled || r.Status == Halted && !errors.Is(r.Err, ErrBadSetting) {
 		r.Method.Reset(len(r.P))
 	}
 	r.Status, r.Calm = Running, 0

@@ -101,6 +101,7 @@ const (
 	Finished  Outcome = "finished"
 	Converged Outcome = "converged"
 	Diverged  Outcome = "diverged"
+	Halted    Outcome = "halted" // it cannot move, and has not converged
 )
 
 // Status is the model's part of the status line.
