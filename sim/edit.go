@@ -6,7 +6,7 @@ import "github.com/synaptick/synaptick/internal/text"
 type Edit struct {
 	At       Position `json:"at"`
 	Progress float64  `json:"progress"` // where it lies on the curves' time axis
-	Name     string   `json:"name"`     // a parameter, a Ref or a Format
+	Name     string   `json:"name"`     // a parameter, a Ref, a Format or FeedName
 	Value    string   `json:"value,omitempty"`
 	Files    []File   `json:"files,omitempty"`  // what an import read
 	Result   string   `json:"result,omitempty"` // for a parameter, its value afterwards
@@ -15,6 +15,9 @@ type Edit struct {
 
 // String returns the command that makes the edit.
 func (e Edit) String() string {
+	if e.IsFeed() {
+		return text.Plain(e.Name + " " + e.Value)
+	}
 	if e.Files != nil {
 		return text.Plain("import " + e.Name + " " + e.Value)
 	}

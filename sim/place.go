@@ -40,5 +40,11 @@ func (p Place) words() []string {
 	return words
 }
 
+// Placer is a model whose Status is too costly to ask for after every tick, as it is if it scores test rows.
+type Placer interface {
+	// Place returns the Place of its Status.
+	Place() Place
+}
+
 // StatusAt returns the status of a run at a place, for the model to fill in the rest.
 func StatusAt(place Place) Status { return Status{Place: place, Where: place.words()} }

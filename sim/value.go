@@ -24,6 +24,12 @@ type Value struct {
 	low, high float64
 }
 
+// Number returns the value, if it is a number.
+func (v Value) Number() (float64, bool) {
+	number, err := strconv.ParseFloat(v.Get(), 64)
+	return number, err == nil
+}
+
 // Int binds a whole number from low to high. A nudge moves it by one.
 func Int[T ~int | ~int64](p *T, low, high T) Value {
 	return Value{

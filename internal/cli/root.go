@@ -80,6 +80,7 @@ func Root() *cobra.Command {
 		showCommand(),
 		runCommand(),
 		sweepCommand(),
+		pipeCommand(),
 		lessonCommand(),
 		serveCommand(),
 		hardwareCommand(),

@@ -5,13 +5,28 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// OwnStimulus returns the input and the teacher that the training data gives the next tick. The model must be
+// OwnStimulus returns the input and the teacher that the training data or a feed gives the next tick. The model must be
 // between two ticks, and the next call overwrites the spikes.
 func (m *Model) OwnStimulus() core.Stimulus {
 	if m.t == 0 {
 		m.beginSample()
 	}
-	return m.net.StimulusAt(m.t)
+	return m.stimulus()
+}
+
+// TestRows returns the number of test rows.
+func (m *Model) TestRows() int { return len(m.data.test.input) }
+
+// StimulateWithTest makes s the next tick's stimulus from a test row: its input, a silent teacher, and learning off.
+func (m *Model) StimulateWithTest(row int, s *core.Stimulus) {
+	clear(s.Input)
+	clear(s.Teacher)
+	s.Frozen = true
+	for count, lines := range m.data.test.input[row].Groups() {
+		for _, line := range lines {
+			s.Input.Set(int(line), m.profile.Pattern.Fires(count, m.t, m.ticks))
+		}
+	}
 }
 
 // Drive runs one phase, or the rest of a tick, on any stimulus, which only a tick's first phase reads.

@@ -75,7 +75,11 @@ func (m *Model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 	}
 	w := working{Settings: earlier.Network().Settings(), before: earlier.Network(), after: m.net}
 	var result int64
-	if c.register == core.In && c.layer == 0 {
+	stimulus := c.register == core.In && c.layer == 0 || c.register == core.T && c.layer == m.last()
+	if stimulus && m.isFed(m.ticksBegun()-1) {
+		w.Equation = symbol(c.register) + " was given by the command feed"
+		result = m.net.Read(c.layer, c.register, c.index)
+	} else if c.register == core.In && c.layer == 0 {
 		result = w.encoded("in", int(m.sample().input[c.index]), int(m.place().t))
 	} else if c.register == core.T && c.layer == m.last() {
 		result = w.encoded("T", int(m.sample().teacher[c.index]), int(m.place().t))

@@ -46,6 +46,7 @@ type Model struct {
 	order  []int32 // this epoch's training rows
 	cursor
 	recent window
+	fed    feeding
 
 	scorer scorer // outside the state
 	shown  shownSample
@@ -55,6 +56,7 @@ var (
 	_ sim.Model       = (*Model)(nil)
 	_ sim.Checksummer = (*Model)(nil)
 	_ sim.Explainer   = (*Model)(nil)
+	_ sim.Placer      = (*Model)(nil)
 	_ sim.Formatter   = (*Model)(nil)
 )
 
@@ -134,7 +136,7 @@ func (m *Model) last() int { return len(m.layers) - 1 }
 func (m *Model) Clone() sim.Model {
 	c := &Model{
 		config: m.config, data: m.data, formats: m.formats, net: m.net.Clone(),
-		random: m.random, order: slices.Clone(m.order), cursor: m.cursor, recent: m.recent.clone(),
+		random: m.random, order: slices.Clone(m.order), cursor: m.cursor, recent: m.recent.clone(), fed: m.fed,
 	}
 	c.layers = slices.Clone(m.layers)
 	return c
@@ -159,4 +161,7 @@ func (m *Model) State(c *sim.Codec) {
 		m.net.SetRates(m.rates())
 	}
 	m.recent.state(c, m.samples)
+	if c.Since(2) {
+		m.fedState(c)
+	}
 }

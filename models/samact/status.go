@@ -31,8 +31,8 @@ func (m *Model) place() place {
 	return place{tick/m.epochTicks() + 1, tick/int64(m.ticks) + 1, tick % int64(m.ticks)}
 }
 
-// Status says where the run is. Within a tick it names the phase that has just run.
-func (m *Model) Status() sim.Status {
+// Place says where the run is. Within a tick it names the phase that has just run.
+func (m *Model) Place() sim.Place {
 	at := m.place()
 	where := sim.Place{
 		sim.CountedOf("epoch", at.epoch, int64(m.epochs)),
@@ -45,7 +45,12 @@ func (m *Model) Status() sim.Status {
 		phase, layer := m.net.Settings().PhaseAt(sub - 1)
 		where = append(where, sim.Coordinate{Name: "phase", Value: fmt.Sprintf("%s l%d", phase, layer+1)})
 	}
-	status := sim.StatusAt(where)
+	return where
+}
+
+// Status adds the score on the test rows, and any warning.
+func (m *Model) Status() sim.Status {
+	status := sim.StatusAt(m.Place())
 	status.Score = m.headline()
 	status.Warning = m.warning()
 	status.Resume = "raise epochs to go on"

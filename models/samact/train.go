@@ -63,6 +63,8 @@ func (m *Model) Advance(limit sim.Position, until sim.Level) {
 			ticks = m.stepPhase(at.Sub)
 		case at.Sub > 0:
 			m.net.Tick(core.Stimulus{})
+		case m.isFed(at.Tick):
+			m.net.Tick(m.stimulus())
 		default:
 			if until != TickLevel {
 				ticks = int(min(int64(m.ticks-m.t), limit.Tick-at.Tick))
@@ -84,7 +86,7 @@ func (m *Model) Advance(limit sim.Position, until sim.Level) {
 func (m *Model) stepPhase(sub int) int {
 	var s core.Stimulus
 	if sub == 0 {
-		s = m.net.StimulusAt(m.t)
+		s = m.stimulus()
 	}
 	m.net.Step(s)
 	return (sub + 1) / m.net.Settings().Substeps()
@@ -104,7 +106,8 @@ func (m *Model) present(row int) {
 
 // endSample returns the largest level that the sample's last tick completes.
 func (m *Model) endSample() sim.Level {
-	if m.task == classify && m.classOf(m.net.OutputCounts()) != m.data.train.set.Class(m.row) {
+	ownRow := !m.isFed(m.Position().Tick - 1)
+	if m.task == classify && ownRow && m.classOf(m.net.OutputCounts()) != m.data.train.set.Class(m.row) {
 		m.wrong++
 	}
 	m.recent.add(m.net)

@@ -25,6 +25,7 @@ type Command struct {
 	Files bool
 
 	run      func(c call) (reply string, err error)
+	value    func(c call) (session.Value, error)                  // what the reply tells, for a program; it is called after run
 	check    func(c call) error                                   // finds out, before a script starts, that the command could not write its file
 	complete func(w *session.Workspace, before []string) []string // the words that may follow those before
 }

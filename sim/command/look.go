@@ -20,12 +20,23 @@ func columns[T Command | session.Breakpoint | sim.Event | sim.Signal | sim.Param
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
+// printed reads "[--hex|--raw] EXPRESSION".
+func (c call) printed() (expression string, notation session.Notation) {
+	if before, after, found := strings.Cut(c.rest, "--hex"); found {
+		return strings.TrimSpace(before + after), session.Pattern
+	}
+	if before, after, found := strings.Cut(c.rest, "--raw"); found {
+		return strings.TrimSpace(before + after), session.Raw
+	}
+	return c.rest, session.Real
+}
+
 func show(c call) (string, error) {
-	expression := strings.TrimSpace(strings.Replace(c.rest, "--hex", "", 1))
+	expression, notation := c.printed()
 	if expression == "" {
 		return "", errUsage
 	}
-	return c.Session().Print(expression, expression != c.rest)
+	return c.Session().PrintIn(expression, notation)
 }
 
 func why(c call) (string, error) {

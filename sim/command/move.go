@@ -64,6 +64,15 @@ func step(c call) (string, error) {
 	return c.Session().Report(hit), err
 }
 
+func feed(c call) (string, error) {
+	if len(c.args) == 0 {
+		return "", errUsage
+	}
+	c.Pause()
+	hit, err := c.Session().Feed(strings.Join(c.args, " "))
+	return c.Session().Report(hit), err
+}
+
 func back(c call) (string, error) {
 	n, level, err := c.distance()
 	if err != nil {

@@ -160,7 +160,7 @@ func (c *compiler) name(name string) (Term, error) {
 	case err != nil:
 		return Term{}, err
 	case t.Param != nil: // only an edit changes a parameter, and terms are compiled again after one
-		if v, err := strconv.ParseFloat(t.Param.Value.Get(), 64); err == nil {
+		if v, ok := t.Param.Value.Number(); ok {
 			return constant(v), nil
 		}
 		return Term{Text: t.Param.Value.Get}, nil

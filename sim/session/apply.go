@@ -13,6 +13,11 @@ import (
 
 // apply makes an edit. After an error the player is spoiled, so a new edit is tried on a copy.
 func (p *player) apply(e sim.Edit) error {
+	if e.IsFeed() {
+		p.applied++
+		_, err := p.feed(e.Value)
+		return err
+	}
 	defer func() { p.applied, p.signals, p.params, p.hooks = p.applied+1, nil, nil, nil }()
 	if e.Files != nil {
 		return p.importFiles(e.Name, e.Files)
@@ -38,6 +43,9 @@ func (p *player) annotate(e *sim.Edit) {
 		return
 	}
 	e.Progress, _ = p.model.Progress()
+	if e.IsFeed() {
+		return
+	}
 	if t, err := p.find(e.Name); err == nil && t.Param != nil && e.Files == nil {
 		e.Name = t.Param.Name
 		e.Symbol = t.Param.Symbol

@@ -99,15 +99,29 @@ func (s *Session) Import(name, path string, files []sim.File) error {
 	return s.edit(sim.Edit{Name: name, Value: path, Files: files})
 }
 
-// edit makes a change at the present position. In the past, that starts a branch and pins the future it replaces.
-func (s *Session) edit(e sim.Edit) error {
+func (s *Session) checkRoomForEdit() error {
 	if limit := s.setup.MaxEdits; limit > 0 && s.live.applied >= limit {
 		return fmt.Errorf("this run has %d edits, which is the limit here: restart keeps your values and clears the log", limit)
+	}
+	return nil
+}
+
+// edit makes a change at the present position.
+func (s *Session) edit(e sim.Edit) error {
+	if err := s.checkRoomForEdit(); err != nil {
+		return err
 	}
 	next := s.live.clone()
 	if err := next.apply(e); err != nil {
 		return err
 	}
+	s.commit(e, next)
+	return nil
+}
+
+// commit logs an edit, and goes on with the player that has made it.
+// In the past, that starts a branch and pins the future it replaces.
+func (s *Session) commit(e sim.Edit, next *player) {
 	now := s.Now()
 	e.At = now.At
 	next.annotate(&e)
@@ -129,7 +143,6 @@ func (s *Session) edit(e sim.Edit) error {
 	s.reached = now.At
 	s.furthest = e.Progress
 	s.forgetAfter(now)
-	return nil
 }
 
 func (s *Session) hasFuture() bool {

@@ -22,6 +22,14 @@ var ErrUnexpected = errors.New("expect failed")
 
 // Print returns the value of a parameter, a signal, a metric or an expression. With raw, registers show their bits.
 func (s *Session) Print(expression string, raw bool) (string, error) {
+	if raw {
+		return s.PrintIn(expression, Pattern)
+	}
+	return s.PrintIn(expression, Real)
+}
+
+// PrintIn is Print with registers in any notation.
+func (s *Session) PrintIn(expression string, notation Notation) (string, error) {
 	t, err := s.find(expression)
 	switch {
 	case err == nil && t.Param != nil && t.Param.Unused != "":
@@ -29,7 +37,7 @@ func (s *Session) Print(expression string, raw bool) (string, error) {
 	case err == nil && t.Param != nil:
 		return t.Param.Value.Get(), nil
 	case err == nil:
-		return printSignal(t.Signal, raw), nil
+		return printSignal(t.Signal, notation), nil
 	}
 	value, err := expr.Compile(s.live, expression)
 	switch {
@@ -38,12 +46,15 @@ func (s *Session) Print(expression string, raw bool) (string, error) {
 	case value.Text != nil:
 		return text.Plain(value.Text()), nil
 	case value.Array != nil:
-		return printSignal(sim.Signal{Axes: value.Array.Signal.Axes, At: value.At}, raw), nil
+		return printSignal(sim.Signal{Axes: value.Array.Signal.Axes, At: value.At}, notation), nil
 	}
 	return sim.FormatNumber(value.At(0)), nil
 }
 
-func printSignal(s sim.Signal, raw bool) string {
+func printSignal(s sim.Signal, notation Notation) string {
+	if notation == Raw {
+		s = inNotation(s, Raw)
+	}
 	columns := 1
 	if len(s.Axes) > 0 {
 		columns = max(s.Axes[len(s.Axes)-1].Len, 1)
@@ -53,7 +64,7 @@ func printSignal(s sim.Signal, raw bool) string {
 	for row := range min(rows, printedRows) {
 		cells := make([]string, min(columns, printedColumns))
 		for column := range cells {
-			if i := row*columns + column; raw && s.Fixed.Bits > 0 {
+			if i := row*columns + column; notation == Pattern && s.Fixed.Bits > 0 {
 				cells[column] = s.Fixed.Hex(s.At(i))
 			} else {
 				cells[column] = text.Plain(s.Cell(i))

@@ -57,20 +57,26 @@ func (w *Workspace) Play(ticks int64) error {
 	return err
 }
 
+func whereIs(m sim.Model) string {
+	if placer, ok := m.(sim.Placer); ok {
+		return placer.Place().String()
+	}
+	return strings.Join(m.Status().Where, ", ")
+}
+
 // Report says where the run is, and why it stopped there if a breakpoint or its end was the reason.
 func (s *Session) Report(hit *Hit) string {
-	status := s.Model().Status()
 	report := fmt.Sprintf("tick %v", s.Now().At)
-	if len(status.Where) > 0 {
-		report += " (" + strings.Join(status.Where, ", ") + ")"
+	if where := whereIs(s.Model()); where != "" {
+		report += " (" + where + ")"
 	}
 	if hit != nil {
 		return fmt.Sprintf("hit %d, %s, at %s", hit.ID, hit.Text, report)
 	}
 	if outcome := s.Model().Outcome(); outcome != sim.Going {
 		report = string(outcome) + " at " + report
-		if status.Resume != "" {
-			report += ": " + status.Resume
+		if resume := s.Model().Status().Resume; resume != "" {
+			report += ": " + resume
 		}
 	}
 	return report

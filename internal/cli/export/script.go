@@ -64,6 +64,9 @@ func editLines(edits []sim.Edit) (lines []string) {
 			at = edit.At
 			lines = append(lines, fmt.Sprint("goto ", at))
 		}
+		if edit.IsFeed() { // which also runs its tick
+			at.Tick++
+		}
 		edit.Value = command.Quote(edit.Value)
 		lines = append(lines, edit.String())
 	}

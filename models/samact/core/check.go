@@ -165,12 +165,8 @@ func (s Spikes) require(name string, lines int) {
 	if len(s) < spikeWords(lines) {
 		must(fmt.Errorf("the stimulus has no room for %d %s lines: make it with NewSpikes(%[1]d)", lines, name))
 	}
-	past := ^uint64(0) << (lines & 63)
-	for _, word := range s[lines>>6:] {
-		if word&past != 0 {
-			must(fmt.Errorf("the stimulus has a spike past its last %s line, which is %d", name, lines-1))
-		}
-		past = ^uint64(0)
+	if !s.Within(lines) {
+		must(fmt.Errorf("the stimulus has a spike past its last %s line, which is %d", name, lines-1))
 	}
 }
 

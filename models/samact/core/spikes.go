@@ -40,6 +40,18 @@ func (s Spikes) Lines() iter.Seq[int] {
 	}
 }
 
+// Within reports whether every spike lies in the first so many lines, for which s has room.
+func (s Spikes) Within(lines int) bool {
+	past := ^uint64(0) << (lines & 63)
+	for _, word := range s[lines>>6:] {
+		if word&past != 0 {
+			return false
+		}
+		past = ^uint64(0)
+	}
+	return true
+}
+
 // assign is copy without the call, which would cost more than these one or two words.
 func (s Spikes) assign(from Spikes) {
 	for w := range s {
