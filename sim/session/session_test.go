@@ -244,7 +244,7 @@ func TestSlices(t *testing.T) {
 		check(t, err)
 		part, err := sim.FindSignal(cube, ref)
 		check(t, err)
-		if got := printSignal(part, false); got != want {
+		if got := printSignal(part, Real); got != want {
 			t.Errorf("%s is %q, not %q", text, got, want)
 		}
 	}
