@@ -61,16 +61,16 @@ type config struct {
 	everyLayer layerConfig // what the parameters without a layer's name were last set to
 	layers     []layerConfig
 
-	task                       task
-	decoder                    decoder
-	lines, outLines            int
-	imageWidth                 int
-	labels, ignore, normal     []string
-	reading                    tables.Reading
-	split                      int
-	validating                 bool
-	scale                      string
-	inputCounts, teacherCounts [][]int
+	task                         task
+	decoder                      decoder
+	lines, outLines              int
+	imageWidth                   int
+	labels, ignore, keep, normal []string
+	reading                      tables.Reading
+	split                        int
+	validating                   bool
+	scale                        string
+	inputCounts, teacherCounts   [][]int
 }
 
 type layerConfig struct {
@@ -90,7 +90,7 @@ func defaultConfig() config {
 	layer := layerConfig{neurons: auto, a: 3, p: 0.75, grad: step, teach: step}
 	c := config{
 		eta: auto, iota: 5, period: auto, epochs: auto, theta: 0.5, ticks: 32, profile: core.DefaultProfile(),
-		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "train",
+		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "auto",
 	}
 	c.sizing = &currentSizing
 	return c

@@ -140,8 +140,9 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 		return nil, err
 	}
 	options := dataset.Options{
-		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Normal: c.normal,
+		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Keep: c.keep, Normal: c.normal,
 		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
+		FirstEdition: setup.Before(2),
 	}
 	read := readTables
 	if hasImages(setup.Data) {

@@ -159,12 +159,13 @@ func (m *Model) dataParams() []sim.Param {
 	tables := []task{classify, regress, anomaly}
 	add("label", "the columns to predict, by name or number; by default the last, and none for unlabelled anomaly data", sim.Words(&m.labels), tables...)
 	add("ignore", "columns to leave out", sim.Words(&m.ignore), tables...)
+	add("keep", "columns that are features, even if they look like row numbers, times or names", sim.Words(&m.keep), tables...)
 	for _, p := range m.reading.Params() {
 		add(p.Name, p.Help, p.Value, tables...)
 	}
 	add("split", "how the test rows are chosen", sim.Choice(&m.split, dataset.Splits...), tables...)
 	add("validate", "leaves the test rows unseen, and scores on rows held out of the training rows", sim.Bool(&m.validating), tables...)
-	add("scale", "the values that become 0 and 1: the extremes of the train rows, of all rows, or a range such as 0..16", scaleValue(&m.scale), tables...)
+	add("scale", "how values become 0 to 1: auto, quantile, robust, the extremes of the train rows or of all, or a range such as 0..16", scaleValue(&m.scale), tables...)
 	add("image_width", "draws a table's features as an image this wide; 0 draws bars", sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
 	add("decoder", "majority has an output for each class, and binary one output for two classes", sim.Choice(&m.decoder, "majority", "binary"), classify)
 	add("out_lines", "output neurons for each target", sim.Int(&m.outLines, 1, 256), regress)

@@ -144,7 +144,7 @@ func surrogateValue(s *core.Surrogate) sim.Value {
 }
 
 func scaleValue(scale *string) sim.Value {
-	return sim.Value{Get: func() string { return *scale }, Range: "train, all or LOW..HIGH", Set: func(text string) error {
+	return sim.Value{Get: func() string { return *scale }, Range: strings.Join(dataset.ScalingNames, ", ") + " or LOW..HIGH", Set: func(text string) error {
 		_, err := dataset.ParseScaling(text)
 		if err == nil {
 			*scale = text

@@ -23,6 +23,7 @@ type Options struct {
 var shorthands = []struct{ name, help string }{
 	{"label", "the `COLUMN` of the data to predict (default: the last)"},
 	{"ignore", "`COLUMNS` of the data to leave out, with commas between them"},
+	{"keep", "`COLUMNS` of the data that are features, whatever they look like"},
 	{"header", "whether a table's first row names its columns: `yes|no`"},
 	{"decimal", "the decimal `MARK` of a table's numbers: . or ,"},
 	{"split", "`HOW` to choose the test rows: stratified or ordered"},

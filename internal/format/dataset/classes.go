@@ -19,14 +19,10 @@ import (
 // MaxClasses is the most classes that a label may have.
 const MaxClasses = 1024
 
-// word returns a cell as a class or a category. Numbers go by value, so that 1.0 is 1.
+// word returns a cell as a class or a category. Numbers go by value, so that 1.0 is 1. An empty cell gives "".
 func word(t *table.Table, row, col int) (string, error) {
 	cell := t.Cell(row, col)
 	switch {
-	case cell == "":
-		return "", t.Errorf(row, col, "the cell is empty; fill it in or remove the row")
-	case isBlank(cell):
-		return "", t.Errorf(row, col, "%q marks a missing value; fill it in or remove the row", cell)
 	case t.IsNumber(row, col):
 		value, err := t.Number(row, col)
 		return numberName(value), err
@@ -59,14 +55,31 @@ var errManyClasses = errors.New("too many classes")
 
 // readLabelColumn reads the classes of a table's rows.
 func (src *source) readLabelColumn(t *table.Table, col int, known []string) error {
-	err := src.readClasses(t.Rows(), known, func(row int) (string, error) { return word(t, row, col) })
+	// Among numbers, NA is a gap. Among words it may be sodium, or North America.
+	numeric := isNumeric(t, col) && !slices.ContainsFunc(known, table.IsGap)
+	err := src.readClasses(t.Rows(), known, func(row int) (string, error) {
+		name, err := word(t, row, col)
+		if err != nil {
+			src.faults.add(labelFaults(col), err)
+		}
+		if err != nil || numeric && table.IsGap(name) {
+			return "", nil
+		}
+		return name, nil
+	})
 	if err == errManyClasses {
 		return errNotClasses(t, col, fmt.Sprintf("more than the limit of %d", MaxClasses))
+	}
+	src.noteSetAside()
+	for _, name := range src.labels {
+		if slices.Contains([]string{"NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "?"}, name) {
+			src.notes = append(src.notes, fmt.Sprintf("%q is read as a class; if it means no label, empty those cells", name))
+		}
 	}
 	return err
 }
 
-// readClasses gives each row the class of its label. Classes that known lacks
+// readClasses gives each row the class of its label, or NoClass if that is "". Classes that known lacks
 // follow it, in natural order.
 func (src *source) readClasses(rows int, known []string, label func(row int) (string, error)) error {
 	names := slices.Clone(known)
@@ -82,6 +95,10 @@ func (src *source) readClasses(rows int, known []string, label func(row int) (st
 		name, err := label(row)
 		if err != nil {
 			return err
+		}
+		if name == "" {
+			src.classes[row] = NoClass
+			continue
 		}
 		class, ok := byName[name]
 		if !ok {
@@ -106,7 +123,9 @@ func (src *source) readClasses(rows int, known []string, label func(row int) (st
 		sorted[byName[name]] = int32(class)
 	}
 	for row, class := range src.classes {
-		src.classes[row] = sorted[class]
+		if class != NoClass {
+			src.classes[row] = sorted[class]
+		}
 	}
 	src.labels, src.known = names, len(known)
 	return nil

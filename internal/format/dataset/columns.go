@@ -1,16 +1,20 @@
 package dataset
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
 )
 
-// MaxCategories is the most different values that a text feature may hold.
+// MaxCategories is the most different values that a text feature may hold, unless it is asked for by name.
 const MaxCategories = 32
 
 // schema is what the training table settles for every table read after it.
@@ -20,7 +24,8 @@ type schema struct {
 	labels    []int
 	inputs    []Input
 	leftOut   []string // each column with the reason
-	timeCol   int      // the first column of timestamps, or -1
+	doubts    []string // about columns that became features
+	timeCol   int      // the first column of timestamps that is no feature, or -1
 }
 
 // chooseColumns gives each column of the training table its part.
@@ -30,54 +35,84 @@ func chooseColumns(t *table.Table, o Options) (schema, error) {
 	if err != nil {
 		return s, fmt.Errorf("--ignore: %w", err)
 	}
-	reasons := make([]string, t.Columns())
-	for col := range reasons {
-		if t.IsTimestamp(col) {
-			reasons[col] = "timestamps"
-		} else if t.IsRowNumber(col) {
-			reasons[col] = "only numbers the rows"
-		}
+	kept, err := resolve(t, o.Keep)
+	if err != nil {
+		return s, fmt.Errorf("--keep: %w", err)
 	}
-	if s.labels, err = chooseLabels(t, o, ignored, reasons); err != nil {
+	orders := make([]order, t.Columns())
+	for col := range orders {
+		orders[col] = orderOf(t, col, o.FirstEdition)
+	}
+	if s.labels, err = chooseLabels(t, o, slices.Concat(ignored, kept), orders); err != nil {
 		return s, err
 	}
-	for col, reason := range reasons {
+	for _, col := range slices.Concat(s.labels, kept) {
+		if slices.Contains(ignored, col) || slices.Contains(s.labels, col) && slices.Contains(kept, col) {
+			return s, fmt.Errorf("column %.40q is given to two of --label, --ignore and --keep; choose one", s.names[col])
+		}
+	}
+	if err := s.chooseInputs(t, o, ignored, kept, orders); err != nil {
+		return s, err
+	}
+	if len(s.inputs) == 0 {
+		why := ""
+		if len(s.leftOut) > 0 {
+			why = ", without " + strings.Join(s.leftOut, ", ")
+		}
+		return s, fmt.Errorf("%s has no column to learn from%s; it needs a column of measurements beside the label", t.Name(), why)
+	}
+	return s, nil
+}
+
+// chooseInputs makes an input of each column that is no label, or else says why not.
+func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, orders []order) error {
+	alone := t.Columns()-len(s.labels)-len(ignored) == 1
+	var faults []error
+	for col, order := range orders {
 		if slices.Contains(s.labels, col) {
 			continue
 		}
-		if reason == "timestamps" && s.timeCol < 0 {
-			s.timeCol = col
-		}
+		keep := slices.Contains(kept, col)
 		in := Input{Column: col}
+		var reason string
 		switch {
 		case slices.Contains(ignored, col):
 			reason = "ignored"
-		case reason != "":
+		case !keep && !order.isFeature(o, alone):
+			reason = order.reason(t, col)
 		case isEmpty(t, col):
 			reason = "empty"
-		case !isNumeric(t, col):
-			if in.Categories, err = categories(t, col); err != nil {
-				return s, err
-			}
-			if len(in.Categories) == 1 {
-				reason = "the same text in every row"
-			}
+		case !isNumeric(t, col) || keep && hasWords(t, col):
+			var err error
+			in.Categories, reason, err = categories(t, col, keep)
+			faults = append(faults, err)
 		}
 		if reason == "" {
 			s.inputs = append(s.inputs, in)
 		} else {
 			s.leftOut = append(s.leftOut, fmt.Sprintf("%s (%s)", s.names[col], reason))
 		}
-	}
-	if len(s.inputs) == 0 {
-		why := ""
-		if len(s.leftOut) > 0 {
-			why = ", without " + list(s.leftOut)
+		if reason == "" && order != unordered && !keep && !alone {
+			s.doubts = append(s.doubts, fmt.Sprintf("%.40s is a feature, although it follows the rows' order; "+
+				"if it only says when each was taken, give --ignore %s", s.names[col], flagValue(t, col)))
 		}
-		return s, fmt.Errorf("%s has no column to learn from%s; it needs a column of measurements beside the label", t.Name(), why)
+		if reason != "" && order.isTime() && s.timeCol < 0 {
+			s.timeCol = col
+		}
 	}
-	return s, nil
+	return errors.Join(faults...)
 }
+
+// flagValue returns a column as it can be typed after a flag: by its name if that is plain, and otherwise by its number.
+func flagValue(t *table.Table, col int) string {
+	name := t.ColumnName(col)
+	if named, err := t.Column(name); err == nil && named == col && plainName.MatchString(name) {
+		return name
+	}
+	return strconv.Itoa(t.Place(col))
+}
+
+var plainName = regexp.MustCompile(`^\pL[\pL\d_.-]{0,39}$`)
 
 // resolve finds the columns that words name. A word may be a list with commas,
 // unless a column has that very name.
@@ -107,8 +142,8 @@ func resolve(t *table.Table, words []string) ([]int, error) {
 var remarkName = regexp.MustCompile(`(?i)^(notes|remarks?|comments?)$`)
 
 // chooseLabels returns the label columns. The default is the column named
-// "label", or else the last that is neither left out nor for remarks.
-func chooseLabels(t *table.Table, o Options, ignored []int, reasons []string) ([]int, error) {
+// "label", or else the last that is neither to be passed over, nor in the rows' order, nor for remarks.
+func chooseLabels(t *table.Table, o Options, passed []int, orders []order) ([]int, error) {
 	if o.Task == Anomaly && slices.Equal(o.Labels, []string{NoLabel}) {
 		return nil, nil
 	}
@@ -119,21 +154,19 @@ func chooseLabels(t *table.Table, o Options, ignored []int, reasons []string) ([
 	if len(labels) > 1 && o.Task != Regress {
 		return nil, fmt.Errorf("--label names %d columns, but %s takes one", len(labels), o.Task)
 	}
-	for _, col := range labels {
-		if slices.Contains(ignored, col) {
-			return nil, fmt.Errorf("column %.40q is given to both --label and --ignore; keep one", t.ColumnName(col))
-		}
-	}
 	if len(labels) > 0 {
 		return labels, nil
 	}
 	col, named := t.Find("label")
-	if !named || slices.Contains(ignored, col) {
+	if !named || slices.Contains(passed, col) {
 		for col = t.Columns() - 1; col >= 0; col-- {
-			if reasons[col] == "" && !slices.Contains(ignored, col) && !remarkName.MatchString(t.ColumnName(col)) {
+			if orders[col] == unordered && !slices.Contains(passed, col) && !remarkName.MatchString(t.ColumnName(col)) {
 				break
 			}
 		}
+	}
+	if last := t.Columns() - 1; col < 0 && orders[last] == counting && !slices.Contains(passed, last) {
+		col = last
 	}
 	if col < 0 {
 		return nil, fmt.Errorf("%s has no column that can be the label; name one with --label COLUMN", t.Name())
@@ -191,26 +224,55 @@ func isNumeric(t *table.Table, col int) bool {
 	return ahead >= 0
 }
 
-// categories returns the different values of a text feature.
-func categories(t *table.Table, col int) ([]string, error) {
-	seen := map[string]string{} // the first name of each spelling
+func hasWords(t *table.Table, col int) bool {
 	for row := range t.Rows() {
-		name, err := word(t, row, col)
-		if err != nil {
-			return nil, orIgnore(err, t, col)
+		if !t.IsNumber(row, col) && !table.IsGap(t.Cell(row, col)) {
+			return true
 		}
+	}
+	return false
+}
+
+// categories returns the different values of a text feature, or the reason why it makes none.
+func categories(t *table.Table, col int, keep bool) (names []string, reason string, err error) {
+	most := MaxCategories
+	if keep {
+		most = MaxClasses
+	}
+	seen := map[string]string{} // the first name of each spelling
+	met := map[string]bool{}
+	var example string
+	filled := 0
+	for row := 0; row < t.Rows() && len(seen) <= most; row++ {
+		cell := t.Cell(row, col)
+		if cell == "" {
+			continue
+		}
+		filled++
+		if met[cell] {
+			continue
+		}
+		met[cell] = true
+		name, fault := word(t, row, col)
+		if fault != nil {
+			name = text.Plain(cell)
+			err = cmp.Or(err, orIgnore(fault, t, col))
+		}
+		example = cmp.Or(example, name)
 		if key := spelling(name); seen[key] == "" {
 			seen[key] = name
 		}
-		if len(seen) > MaxCategories {
-			break
-		}
 	}
-	if len(seen) > MaxCategories || len(seen) > 4 && len(seen) == t.Rows() {
-		return nil, orIgnore(t.Errorf(0, col, "%.40q is not a number, and the column has too many different values to be categories "+
-			"(at most %d, and they must repeat); write plain numbers", t.Cell(0, col), MaxCategories), t, col)
+	switch {
+	case len(seen) > most && keep:
+		return nil, "", fmt.Errorf("%s: --keep: column %.40q has more than the limit of %d different words; write plain numbers, or leave it out",
+			t.Name(), t.ColumnName(col), most)
+	case len(seen) > most, len(seen) > 4 && len(seen) == filled && !keep:
+		return nil, fmt.Sprintf("names or free text, such as %.24q; --keep %s makes a feature of each", example, flagValue(t, col)), nil
+	case len(seen) == 1 && filled == t.Rows():
+		return nil, "the same text in every row", err
 	}
-	return slices.SortedFunc(maps.Values(seen), compareNatural), nil
+	return slices.SortedFunc(maps.Values(seen), compareNatural), "", err
 }
 
 // category returns the index of a text feature's value, or -1 for a new one.

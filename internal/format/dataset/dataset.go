@@ -4,11 +4,9 @@ package dataset
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
-
-// One is the quantised value of a feature at the top of its range.
-const One = 65536
 
 // NoClass is the class of a row that has no label, or whose label the training
 // file lacks. A labelled row of NoClass counts as misclassified, or as an anomaly.
@@ -37,32 +35,6 @@ type Target struct {
 	Scale
 }
 
-// Scale maps the user's units to [0, 1].
-type Scale struct {
-	Min float64 `json:"min"`
-	Max float64 `json:"max"`
-}
-
-// Quantise returns floor(x·65536 + 0.5), where x is the value scaled and clamped to [0, 1].
-func (s Scale) Quantise(value float64) int32 {
-	if value <= s.Min {
-		return 0
-	}
-	if value >= s.Max {
-		return One
-	}
-	offset, span := value-s.Min, s.Max-s.Min
-	if span > math.MaxFloat64 {
-		offset, span = value/2-s.Min/2, s.Max/2-s.Min/2
-	}
-	return int32(offset/span*One + 0.5)
-}
-
-// Value returns x, a number in [0, 1], in the user's units.
-func (s Scale) Value(x float64) float64 {
-	return s.Min + float64(x*(s.Max-s.Min)) // the conversion forbids a fused multiply-add, which only some CPUs have
-}
-
 // IsNormal reports whether an Anomaly task trains on a class.
 func (d *Dataset) IsNormal(class int) bool {
 	return class >= 0 && class < len(d.normal) && d.normal[class]
@@ -78,15 +50,33 @@ type Set struct {
 type source struct {
 	name     string
 	features int
-	values   []int32 // quantised features, or
-	pixels   []byte  // one byte for each
-	lines    []int32 // nil for images
-	classes  []int32 // index labels; those past the known classes are new
+	values   []int32   // quantised features, or
+	pixels   []byte    // one byte for each
+	beyond   []float64 // see Set.Beyond; nil for images
+	lines    []int32   // nil for images
+	classes  []int32   // index labels; those past the known classes are new
 	labels   []string
 	known    int
 	scales   []Scale   // one per target
 	targets  []float64 // in the user's units
 	notes    []string
+	faults   faults
+}
+
+// lacksLabel reports whether a row is set aside, because the file has labels and the row has none.
+func (src *source) lacksLabel(row int32) bool {
+	if src.classes != nil {
+		return src.classes[row] == NoClass
+	}
+	n := len(src.scales)
+	return src.targets != nil && slices.ContainsFunc(src.targets[int(row)*n:][:n], math.IsNaN)
+}
+
+// labelledRows returns a file's rows without those that are set aside.
+func (src *source) labelledRows(rows int) *Set {
+	all := whole(src, rows)
+	all.rows = slices.DeleteFunc(all.rows, src.lacksLabel)
+	return all
 }
 
 // Len returns the number of rows.
@@ -122,6 +112,15 @@ func (s *Set) Features(row int, dst []int32) {
 	for i, pixel := range s.from.pixels[start : start+n] {
 		dst[i] = quantisedPixel[pixel]
 	}
+}
+
+// Beyond returns the squared distance by which a row lies outside the features' ranges, in lengths of each range.
+// A word that the training rows lack counts as one length.
+func (s *Set) Beyond(row int) float64 {
+	if s.from.beyond == nil {
+		return 0
+	}
+	return s.from.beyond[s.rows[row]]
 }
 
 // Labelled reports whether the rows have classes or targets to score against.

@@ -1,11 +1,7 @@
 package dataset
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -38,43 +34,20 @@ var Splits = []string{string(Auto), string(Stratified), string(Ordered), string(
 // NoLabel, as the only label, tells an Anomaly task that every column is a feature.
 const NoLabel = "none"
 
-// Scaling says which values of a column become 0 and 1. The zero value takes
-// the least and greatest among the training rows.
-type Scaling struct {
-	AllRows bool // take them from the held-out rows too
-	// Fixed, unless zero, is the range of every numeric feature, and of each
-	// target whose training values all lie within it.
-	Fixed Scale
-}
-
-// ParseScaling reads "train", "all" or a range such as "0..16".
-func ParseScaling(word string) (Scaling, error) {
-	switch word {
-	case "", "train":
-		return Scaling{}, nil
-	case "all":
-		return Scaling{AllRows: true}, nil
-	}
-	from, to, _ := strings.Cut(word, "..")
-	low, errLow := strconv.ParseFloat(strings.TrimSpace(from), 64)
-	high, errHigh := strconv.ParseFloat(strings.TrimSpace(to), 64)
-	if errLow != nil || errHigh != nil || !(low < high) || math.IsInf(high-low, 0) {
-		return Scaling{}, fmt.Errorf("unknown scaling %.40q; choose train, all or a rising range such as 0..16", word)
-	}
-	return Scaling{Fixed: Scale{low, high}}, nil
-}
-
 // Options says how to read the data. Columns go by name, or by number from 1.
 type Options struct {
 	Task    Task     // default Classify
 	Labels  []string // default the last column; only Regress takes several
 	Ignore  []string // columns to leave out
+	Keep    []string // columns that are features, whatever they look like
 	Normal  []string // the classes that Anomaly trains on; default the commonest
 	Split   Split    // default Auto
 	Seed    uint64
 	Scaling Scaling
 	// Validate drops the test rows unseen, and splits the training rows again in the same way.
 	Validate bool
+	// FirstEdition chooses the columns as the first release did.
+	FirstEdition bool
 	// Plan, if there is one, has decided everything but the Task already.
 	Plan *Plan
 }
@@ -86,6 +59,12 @@ func (o *Options) complete() error {
 	}
 	if o.Split == "" {
 		o.Split = Auto
+	}
+	if o.Scaling.Method == AutoScaling {
+		o.Scaling.Method = Quantiles
+		if o.Task == Anomaly {
+			o.Scaling.Method = TameRange
+		}
 	}
 	if tasks := []string{string(Classify), string(Regress), string(Anomaly)}; !slices.Contains(tasks, string(o.Task)) {
 		return text.Unknown("task", string(o.Task), tasks)

@@ -30,6 +30,24 @@ type Input struct {
 	Column     int      `json:"column"`
 	Scale      Scale    `json:"scale"`
 	Categories []string `json:"categories,omitempty"`
+	// Quantiles, if there are any, bend the scale. They run from its Min to its Max.
+	Quantiles []float64 `json:"quantiles,omitempty"`
+	Fill      *float64  `json:"fill,omitempty"`    // stands in for a gap
+	Flagged   bool      `json:"flagged,omitempty"` // a further feature is 1 at each gap
+}
+
+// filling returns the value that stands in for a gap.
+func (in *Input) filling() float64 {
+	if in.Fill == nil {
+		return in.Scale.Value(0.5)
+	}
+	return *in.Fill
+}
+
+// isSound reports whether a recorded input can be used.
+func (in *Input) isSound() bool {
+	q := in.Quantiles
+	return q == nil || len(q) > 0 && slices.IsSorted(q) && in.Scale == Scale{q[0], q[len(q)-1]} && in.Scale.Min < in.Scale.Max
 }
 
 // Plan returns what was decided about the training file.
@@ -78,6 +96,9 @@ func (p *Plan) schemaFor(t *table.Table, task Task) (schema, error) {
 	s := schema{names: t.Names(), hasHeader: t.HasHeader(), labels: p.Labels, leftOut: text.PlainAll(p.LeftOut), timeCol: -1}
 	columns := slices.Clone(p.Labels)
 	for _, in := range p.Inputs {
+		if !in.isSound() {
+			return s, errPlan(t.Name())
+		}
 		in.Categories = text.PlainAll(in.Categories)
 		s.inputs = append(s.inputs, in)
 		columns = append(columns, in.Column)
@@ -98,6 +119,9 @@ func (d *Dataset) follow(p *Plan, src *source, rows int, testFile bool) error {
 	d.normal = p.Normal
 	d.split = text.Plain(p.Split)
 	d.about = text.PlainAll(p.About)
+	if slices.ContainsFunc(d.Train.rows, src.lacksLabel) || slices.ContainsFunc(d.Test.rows, src.lacksLabel) {
+		return errPlan(src.name)
+	}
 	if d.Train.Len() == 0 || d.Test.Len() == 0 && !testFile || len(p.Targets) != len(src.scales) || len(src.labels) != len(p.Classes) {
 		return errPlan(src.name)
 	}

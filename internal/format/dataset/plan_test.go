@@ -22,7 +22,7 @@ func TestAPlanDecidesInPlaceOfTheOptions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want, err := FromTable(first, nil, Options{Task: task, Seed: 1})
+		want, err := FromTable(first, nil, Options{Task: task, Seed: 1, Scaling: Scaling{Method: AutoScaling}})
 		if err != nil {
 			t.Fatal(err)
 		}

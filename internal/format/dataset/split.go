@@ -32,7 +32,7 @@ func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) (*S
 			return nil, err
 		}
 	}
-	held := make([]bool, all.Len())
+	held := make([]bool, all.rows[all.Len()-1]+1)
 	if !testFile {
 		if err := d.holdOut(held, all, o, byTime); err != nil {
 			return nil, err

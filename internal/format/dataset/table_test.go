@@ -177,7 +177,7 @@ func TestColumnsThatAreNoFeatures(t *testing.T) {
 	if got := show(d, d.Test); got != "2:[0 0 65536]:k0 3:[0 65536 0]:k1" {
 		t.Errorf("the latest rows are %s", got)
 	}
-	wantReport(t, d, "label: kind", "n (only numbers the rows)", "blank (empty)", "leak (ignored)", "site (the same text",
+	wantReport(t, d, "label: kind", "n (only numbers the rows; --keep n", "blank (empty)", "leak (ignored)", "site (the same text",
 		"k0 4+1, k1 4+1", "8 training and 2 test rows (ordered, because when holds timestamps)", "baseline: 50.0%", "clamped, in 2 rows")
 }
 
@@ -243,23 +243,22 @@ func TestRefusals(t *testing.T) {
 		o           Options
 		want        string
 	}{
-		{five + "7,,a\n", "", Options{}, `a.csv, line 7, column "y": the cell is empty; fill it in or remove the row, or leave the column out with --ignore "y"`},
+		{five + "x,high,a\n7,low,a\n8,1,gr\xfcn\n", "", Options{}, `--ignore "y" (and 1 more faulty cell in that column)`},
+		{five + "x,high,a\n8,1,gr\xfcn\n", "", Options{}, "CSV UTF-8\na.csv, line 7, column \"x\""},
 		{five + "7,high,a\n", "", Options{}, `"high" is not a finite number`},
-		{five + "7,1,\n", "", Options{}, `line 7, column "kind": the cell is empty`},
-		{five + "7,1,NA\n", "", Options{}, "missing value"},
 		{five + "7,1,gr\xfcn\n", "", Options{}, "CSV UTF-8"},
-		{names, "", Options{}, `--ignore "who"`},
+		{names, "", Options{Ignore: []string{"x"}}, `who (names or free text, such as "p0"; --keep who`},
 		{measured, "", Options{}, "predict a number with regress"},
 		{five, "", Options{Task: Regress}, "or use classify"},
 		{strings.ReplaceAll(five, ",b", ",a"), "", Options{}, "needs two classes"},
 		{"x,k\n1,a\n5,b\n", "", Options{}, "--split none"},
 		{"x,k\n1,a\n5,a\n2,a\n7,a\n3,b\n", "", Options{Split: Ordered}, `only the class "a"`},
-		{"n,k\n1,a\n2,b\n3,a\n4,b\n5,a\n", "", Options{}, "n (only numbers the rows)"},
+		{"id,k\n1,a\n2,b\n3,a\n4,b\n5,a\n", "", Options{}, "id (row names; --keep id"},
 		{"x,k\n1,a\n1,b\n", "", Options{Split: None}, "no feature (x) varies"},
 		{"x,y\n1,3\n2,3\n", "", Options{Task: Regress, Split: None}, "runs from 3 to 3"},
 		{five, "", Options{Labels: []string{"knd"}}, "did you mean kind?"},
 		{five, "", Options{Labels: []string{"x", "y"}}, "classify takes one"},
-		{five, "", Options{Labels: []string{"y"}, Ignore: []string{"y"}}, "both --label and --ignore"},
+		{five, "", Options{Labels: []string{"y"}, Ignore: []string{"y"}}, "two of --label, --ignore"},
 		{five, "", Options{Split: "orderd"}, "did you mean ordered?"},
 		{five, "", Options{Task: Anomaly, Normal: []string{"c"}}, "choose a or b"},
 		{five, "x,kind\n1,a\n", Options{}, `b.csv lacks the feature "y"`},

@@ -52,6 +52,18 @@ func (t *Table) IsRowNumber(col int) bool {
 	return true
 }
 
+// IsNamedLikeAnIndex reports whether a column has a name such as id or row.
+func (t *Table) IsNamedLikeAnIndex(col int) bool {
+	return indexName.MatchString(Key(t.columns[col].name))
+}
+
+// IsElapsedTime reports whether a column for which IsTimestamp holds counts from a start of its own, and not from 1970.
+func (t *Table) IsElapsedTime(col int) bool {
+	value, err := t.Number(0, col)
+	return err == nil && !isUnixTime(value) && !strings.Contains(Key(t.columns[col].name), "date") &&
+		!strings.Contains(Key(t.columns[col].name), "stamp")
+}
+
 // IsTimestamp reports whether a column holds dates or times of day, or numbers
 // that only rise or only fall and are named like a time or lie where Unix times do.
 func (t *Table) IsTimestamp(col int) bool {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,7 +21,12 @@ const (
 
 // Number returns a cell's value, which is finite. A cell that is empty, not a
 // number or ambiguous is an error.
-func (t *Table) Number(row, col int) (float64, error) {
+func (t *Table) Number(row, col int) (float64, error) { return t.number(row, col, false) }
+
+// NumberOrGap is Number, but returns NaN for a cell that IsGap.
+func (t *Table) NumberOrGap(row, col int) (float64, error) { return t.number(row, col, true) }
+
+func (t *Table) number(row, col int, gaps bool) (float64, error) {
 	c := &t.columns[col]
 	raw := t.raw(row, c.place)
 	if value, fraction, ok := parseShort(raw); ok && (fraction != 3 || c.decimal == point || c.decimal == pointIfAny) {
@@ -40,6 +46,8 @@ func (t *Table) Number(row, col int) (float64, error) {
 	case pointOK:
 		return 0, t.Errorf(row, col, "%.40q can mean %v or %v; give --decimal . for the first, or --decimal , for the second",
 			cell, byPoint, byComma)
+	case gaps && IsGap(cell):
+		return math.NaN(), nil
 	case cell == "":
 		return 0, t.Errorf(row, col, "the cell is empty; fill it in or remove the row")
 	}
@@ -72,6 +80,12 @@ func IsMissing(cell string) bool {
 		return true
 	}
 	return false
+}
+
+// IsGap reports whether a cell in a column of numbers stands for no value. That takes in words which elsewhere have a meaning.
+func IsGap(cell string) bool {
+	isCell := func(word string) bool { return strings.EqualFold(cell, word) }
+	return IsMissing(cell) || slices.ContainsFunc([]string{"none", "missing", "unknown", "nil", "n.a.", ".", "--", "–", "—", `\N`}, isCell)
 }
 
 func isNumber(cell string) bool {

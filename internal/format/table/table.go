@@ -75,6 +75,12 @@ func (t *Table) ColumnName(col int) string {
 	return c.name
 }
 
+// Place returns the number that a column has among the file's, from 1.
+func (t *Table) Place(col int) int { return t.columns[col].place + 1 }
+
+// IsNamed reports whether the header names a column.
+func (t *Table) IsNamed(col int) bool { return t.columns[col].name != "" }
+
 // Names returns the ColumnName of every column.
 func (t *Table) Names() []string {
 	names := make([]string, len(t.columns))
