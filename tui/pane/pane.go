@@ -76,6 +76,7 @@ type Action struct {
 	Hint   string         // what to type there
 	Lesson *lesson.Lesson // to open
 	Flip   int            // pages to turn
+	Select Selection      // a unit to select, and to move the other panes to
 }
 
 // For returns a new pane for a kind of view.
@@ -97,6 +98,8 @@ func For(kind sim.ViewKind) Pane {
 		return &Trace{}
 	case sim.SurfaceView:
 		return &Surface{}
+	case sim.NetworkView:
+		return &Network{}
 	}
 	return &Registers{}
 }

@@ -1,0 +1,84 @@
+package dynsyn
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+const (
+	synapseHelp = "The input x raises the weight w, which then relaxes to its resting value γ. The output is y = w·x. " +
+		"The optimiser moves α, β and γ until y lies on the target d, which is the line behind it."
+	networkHelp = "Every arrow is a set of dynamic synapses, whose weights move with their input. " +
+		"The units show their output at the sample under the cursor."
+)
+
+// networkView shows the synapse over its whole record, or a network at sample n.
+func (m *model) networkView(n int) sim.View {
+	view := sim.View{Kind: sim.NetworkView, Title: "Network", Weight: 3, Help: synapseHelp}
+	if m.data.shape == nil {
+		view.Pages = []sim.Page{{Diagram: m.synapseDiagram()}}
+		return view
+	}
+	view.Help = networkHelp
+	view.Pages = []sim.Page{{Diagram: m.networkDiagram(n)}}
+	return view
+}
+
+func inputCourse() sim.Layer {
+	return sim.Layer{Name: "input x", Activity: sim.Element("x"), OverTime: true}
+}
+
+func outputCourse() sim.Layer {
+	return sim.Layer{Name: "output y", Activity: sim.Element("y"), Target: sim.Element("d"), OverTime: true}
+}
+
+func (m *model) synapseDiagram() *sim.Diagram {
+	p := m.shown().P
+	input := inputCourse()
+	if m.data.train.pulsed() {
+		input.Name, input.Activity = "interval", sim.Element("gap")
+	}
+	weight := sim.Layer{Name: "weight w(t)", Activity: sim.Element("w"), OverTime: true}
+	weight.Note = "τ " + duration(math.Exp(-p[atB]), 2, m.data.train.unit)
+	return &sim.Diagram{
+		Layers: []sim.Layer{input, weight, outputCourse()},
+		Links: []sim.Link{
+			{From: 0, To: 1, Label: "α"},
+			{From: 1, To: 2, Label: "×x"},
+			{From: 2, To: 1, Kind: sim.Teaching, Label: "fit"},
+			{From: sim.Outside, To: 2, Kind: sim.Teaching, Label: "target d"},
+		},
+	}
+}
+
+// networkDiagram has the input as its layer 0, so the network's layer i is its layer i+1.
+func (m *model) networkDiagram(n int) *sim.Diagram {
+	r, train := m.shown(), m.data.train
+	d := &sim.Diagram{Layers: []sim.Layer{inputCourse()}}
+	for i, l := range m.data.shape.layers {
+		name := layerName(i)
+		drawn := sim.Layer{Name: name, Activity: sim.Element(name+".h", sim.All, n), Note: "tanh"}
+		for _, variable := range []string{"h", "w", "alpha", "tau", "gamma"} {
+			drawn.Signals = append(drawn.Signals, name+"."+variable)
+		}
+		link := sim.Link{From: i, To: i + 1, Label: "w(t)"}
+		teaching := sim.Link{From: i + 2, To: i + 1, Kind: sim.Teaching}
+		if l.linear {
+			drawn = outputCourse()
+			teaching.From, teaching.Label = sim.Outside, "target d"
+		}
+		if i > 0 {
+			link.Weights = sim.FullWeights(l.inputs, func(unit, input int) float64 {
+				unit = min(unit, l.units-1) // the output's positions are samples of its one unit
+				trace := m.network(r, train).s[(l.firstSynapse+unit*l.inputs+input)*len(train.x)+n]
+				return weight(r.P[l.param(unit, input, atAlpha)], r.P[l.param(unit, input, atGamma)], trace)
+			})
+		}
+		d.Layers = append(d.Layers, drawn)
+		d.Links = append(d.Links, link, teaching)
+	}
+	d.Doing = fmt.Sprint("at sample ", n)
+	return d
+}

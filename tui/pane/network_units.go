@@ -1,0 +1,293 @@
+package pane
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// draw shows the units' activity or, where the layer sends to the chosen unit, their weights on a scale.
+func (l *layer) draw(c draw.Canvas, weights draw.Scale) {
+	if l.Low == l.High && l.Kind != sim.Spikes && l.form != asPixels && l.form != asCourse {
+		l.followValues()
+	}
+	switch l.form {
+	case asDots:
+		for unit := range l.Len() {
+			at := l.body.Min.Add(image.Pt(unit%l.grid.X*l.pitch.X, unit/l.grid.X*l.pitch.Y))
+			l.drawDot(c, at, unit, weights)
+		}
+	case asBars:
+		l.drawBars(c, weights)
+	case asPixels:
+		l.drawPixels(c, weights)
+	case asCourse:
+		l.drawCourse(c.Part(l.body))
+	case asFigure:
+		l.drawFigure(c, weights)
+	}
+}
+
+// followValues gives a signal that has no range one that holds its values, and is at least 0 to 1.
+func (l *layer) followValues() {
+	var extent draw.Extent
+	extent.Add(1)
+	for unit := range l.Len() {
+		extent.Add(l.At(unit))
+	}
+	scale := extent.Scale(false)
+	l.Low, l.High = scale.Low, scale.High
+}
+
+// level returns how active a value is, from 0 to 1. Under a range with both signs, a negative one gives down to -1.
+func (l *layer) level(v float64) float64 {
+	switch {
+	case l.Low == l.High:
+		return v
+	case l.Low < 0:
+		return v / max(l.High, -l.Low)
+	}
+	return (v - l.Low) / (l.High - l.Low)
+}
+
+func (l *layer) drawDot(c draw.Canvas, at image.Point, unit int, weights draw.Scale) {
+	l.cells = append(l.cells, unitCells{draw.Rect(at.X, at.Y, 1, 1), unit})
+	if l.weights != nil {
+		weight, linked := l.weights[unit]
+		if !linked {
+			c.Set(at.X, at.Y, '·', c.Rule)
+			return
+		}
+		swatch := c.Swatch(weight, weights)
+		c.Spans(at.X, at.Y, swatch)
+		return
+	}
+	glyph, style := '○', c.Rule
+	switch level := l.level(l.At(unit)); {
+	case level <= 0.5 && l.target != nil && l.level(l.target(unit)) > 0.5:
+		glyph, style = '◇', c.Warn
+	case level > 0.5:
+		glyph, style = '●', c.Accent
+	case level > 0.15:
+		glyph, style = '◐', c.Accent
+	case level < -0.15:
+		glyph, style = '−', c.Warn.With(draw.Bold)
+	}
+	c.Set(at.X, at.Y, glyph, style)
+}
+
+// mostActive returns up to n units in their own order: those that have a target, and then the most active.
+func (l *layer) mostActive(n int) []int {
+	rank := make([]float64, l.Len())
+	units := make([]int, l.Len())
+	for unit := range units {
+		units[unit], rank[unit] = unit, l.level(l.At(unit))
+		if n > 1 && l.target != nil {
+			rank[unit] += 2 * l.level(l.target(unit))
+		}
+	}
+	slices.SortStableFunc(units, func(a, b int) int { return cmp.Compare(rank[b], rank[a]) })
+	units = units[:min(n, len(units))]
+	if n > 1 && l.cursor >= 0 && !slices.Contains(units, l.cursor) {
+		units[len(units)-1] = l.cursor
+	}
+	slices.Sort(units)
+	return units
+}
+
+func (l *layer) drawBars(c draw.Canvas, weights draw.Scale) {
+	const leastBar, verdictWidth = 3, 2
+	units := l.mostActive(l.size.Y)
+	chart := barChart{shown: l.shown, target: l.target, scale: draw.Axis{Low: l.Low, High: cmp.Or(l.High, 1)}}
+	var verdict Caption
+	chart.judge(c, &verdict)
+	width := l.size.X
+	if l.target != nil && l.Len() > 1 {
+		width -= verdictWidth
+	}
+	labels := 0
+	names := make([]string, len(units))
+	for row := 0; l.hasNames() && row < len(units); row++ {
+		names[row] = l.Axes[0].Heading(units[row])
+		labels = max(labels, min(c.Width(names[row])+1, width-leastBar))
+	}
+	for row, unit := range units {
+		line := draw.Rect(l.body.Min.X, l.body.Min.Y+row, width, 1)
+		l.cells = append(l.cells, unitCells{draw.Rect(line.Min.X, line.Min.Y, max(labels-1, 1), 1), unit})
+		c.Part(line).Right(labels-1, 0, names[row], c.Plain)
+		track := c.Part(line).Sub(labels, 0, width-labels, 1)
+		if weight, linked := l.weights[unit]; linked {
+			track.Spans(0, 0, c.Swatch(weight, weights), draw.Span{Text: " " + brief(weight, track.W-2), Style: c.Dim})
+			continue
+		}
+		track.Fill('·', c.Rule)
+		track.BarAcross(chart.scale.Fraction(l.At(unit)), chart.style(c, unit))
+		if chart.hasTarget(unit) {
+			track.Set(chart.scale.Place(l.target(unit), track.W), 0, '◆', c.Warn)
+		}
+		if unit == chart.leader {
+			c.Spans(line.Max.X+1, line.Min.Y, verdict.Key[0])
+		}
+	}
+}
+
+func (l *layer) drawPixels(c draw.Canvas, weights draw.Scale) {
+	p := l.picture()
+	p.place(c.Theme, l.body, p.zoom(c.Theme, l.size.X, l.size.Y), 0, 0)
+	l.pixels = p
+	if window, ok := l.senderWindow(); ok {
+		l.drawWindow(c, window, weights)
+		return
+	}
+	if l.weights == nil {
+		pixels := p.sample(c.Theme)
+		c.Part(p.box).Heat(pixels, p.extent.X, p.scale(pixels, false))
+		return
+	}
+	p.At = func(unit int) float64 { return l.weights[unit] }
+	c.Part(p.box).Heat(p.sample(c.Theme), p.extent.X, weights)
+}
+
+// senderWindow returns the units around the chosen unit's senders, if those lie so close that each can have two cells.
+func (l *layer) senderWindow() (window image.Rectangle, ok bool) {
+	size := image.Pt(min(l.size.X/2, l.grid.X), min(l.size.Y, l.grid.Y))
+	if len(l.weights) == 0 || len(l.weights) > size.X*size.Y {
+		return window, false
+	}
+	for unit := range l.weights {
+		window = window.Union(draw.Rect(unit%l.grid.X, unit/l.grid.X, 1, 1))
+	}
+	left := clamp(window.Min.X-(size.X-window.Dx())/2, l.grid.X-size.X+1)
+	top := clamp(window.Min.Y-(size.Y-window.Dy())/2, l.grid.Y-size.Y+1)
+	return draw.Rect(left, top, size.X, size.Y), window.Dx() <= size.X && window.Dy() <= size.Y
+}
+
+// drawWindow magnifies a part of the layer, and marks each sender in it with its weight's sign.
+func (l *layer) drawWindow(c draw.Canvas, window image.Rectangle, weights draw.Scale) {
+	var values []float64
+	for y := window.Min.Y; y < window.Max.Y; y++ {
+		for x := window.Min.X; x < window.Max.X && y*l.grid.X+x < l.Len(); x++ {
+			at := image.Pt(x, y).Sub(window.Min)
+			l.cells = append(l.cells, unitCells{draw.Rect(l.body.Min.X+2*at.X, l.body.Min.Y+at.Y, 2, 1), y*l.grid.X + x})
+			values = append(values, l.At(y*l.grid.X+x))
+		}
+	}
+	ground := l.pixels.scale(values, false)
+	ground.Ramp = draw.Greys // so that only the senders have a colour
+	for i, cells := range l.cells {
+		part := c.Part(cells.Rectangle)
+		weight, linked := l.weights[cells.unit]
+		if !linked {
+			part.Heat(slices.Repeat(values[i:i+1], 4), 2, ground)
+			continue
+		}
+		sign := "+ "
+		if weight < 0 {
+			sign = "− "
+		}
+		part.Text(0, 0, sign, c.Swatch(weight, weights).With(draw.Reverse|draw.Bold))
+	}
+}
+
+func (l *layer) drawCourse(c draw.Canvas) {
+	const mostSamplesInADot = 2
+	across, down := c.DotsPerCell()
+	count := min(l.Len(), c.W*across*mostSamplesInADot)
+	first := clamp(l.cursor-count/2, l.Len()-count+1)
+	lines := []func(int) float64{l.At}
+	styles := []draw.Style{c.Accent}
+	if l.target != nil {
+		lines = []func(int) float64{l.target, l.At}
+		styles = []draw.Style{c.Warn, c.Accent}
+	}
+	var extent draw.Extent
+	for i := first; i < first+count; i++ {
+		for _, line := range lines {
+			extent.Add(line(i))
+		}
+	}
+	axis := extent.Axis(false)
+	for n, line := range lines {
+		last, joined := image.Point{}, false
+		for i := range count {
+			v := line(first + i)
+			at := image.Pt(i*(c.W*across-1)/max(count-1, 1), c.H*down-1-axis.Place(v, c.H*down))
+			if !joined {
+				last = at
+			}
+			if joined = !math.IsNaN(v); joined {
+				c.Stroke(last.X, last.Y, at.X, at.Y, styles[n])
+			}
+			last = at
+		}
+	}
+	for i := range count {
+		l.cells = append(l.cells, unitCells{draw.Rect(l.body.Min.X+i*(c.W-1)/max(count-1, 1), l.body.Min.Y, 1, c.H), first + i})
+	}
+}
+
+// figureBounds returns the corner and the size of the smallest box around a figure.
+func figureBounds(figure *sim.Figure) (corner, size sim.Point) {
+	corner, far := figure.Places[0], figure.Places[0]
+	for _, p := range figure.Places {
+		corner = sim.Point{X: min(corner.X, p.X), Y: min(corner.Y, p.Y)}
+		far = sim.Point{X: max(far.X, p.X), Y: max(far.Y, p.Y)}
+	}
+	return corner, sim.Point{X: cmp.Or(far.X-corner.X, 1), Y: cmp.Or(far.Y-corner.Y, 1)}
+}
+
+func (l *layer) fitFigure(room image.Point) {
+	_, size := figureBounds(l.Figure)
+	zoom := min(float64(room.X-1)/(2*size.X), float64(room.Y-1)/size.Y) // a cell is twice as high as wide
+	l.form = asFigure
+	l.size = image.Pt(int(2*zoom*size.X+1e-9)+1, int(zoom*size.Y+1e-9)+1)
+	l.grid = image.Pt(l.Len(), 1)
+}
+
+// drawFigure draws the edges between idle units first, so that the active ones lie on top.
+func (l *layer) drawFigure(c draw.Canvas, weights draw.Scale) {
+	corner, size := figureBounds(l.Figure)
+	cellOf := func(unit int) image.Point {
+		p := l.Figure.Places[unit]
+		x := math.Round((p.X - corner.X) / size.X * float64(l.size.X-1))
+		y := math.Round((p.Y - corner.Y) / size.Y * float64(l.size.Y-1))
+		return l.body.Min.Add(image.Pt(int(x), int(y)))
+	}
+	across, down := c.DotsPerCell()
+	for _, active := range []bool{false, true} {
+		style := c.Rule
+		if active {
+			style = c.Accent
+		}
+		for _, edge := range l.Figure.Edges {
+			if active == (min(l.level(l.At(edge[0])), l.level(l.At(edge[1]))) > 0.5) {
+				from, to := cellOf(edge[0]), cellOf(edge[1])
+				c.Stroke(from.X*across, from.Y*down+down/2, to.X*across, to.Y*down+down/2, style)
+			}
+		}
+	}
+	for unit := range l.Len() {
+		l.drawDot(c, cellOf(unit), unit, weights)
+	}
+}
+
+// mark shows where the selected unit is.
+func (l *layer) mark(c draw.Canvas) {
+	i := slices.IndexFunc(l.cells, func(cells unitCells) bool { return cells.unit == l.cursor })
+	switch {
+	case i >= 0 && l.form == asCourse:
+		for y, x := l.body.Min.Y, l.cells[i].Min.X; y < l.body.Max.Y; y++ {
+			if c.IsBlank(x, y, 1) {
+				c.Set(x, y, '┊', c.Dim)
+			}
+		}
+	case i >= 0:
+		c.Part(l.cells[i].Rectangle).Highlight()
+	case l.form == asPixels && l.cursor >= 0 && len(l.cells) == 0:
+		cursor(c, l.pixels.cellOf(l.cursor))
+	}
+}
