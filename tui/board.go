@@ -64,6 +64,9 @@ type box struct {
 	refresh
 }
 
+// turnTo shows a page, or the nearest that there is.
+func (x *box) turnTo(page int) { x.page = max(min(page, len(x.view.Pages)-1), 0) }
+
 func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.View{Title: title}} }
 
 func newBoard(t terminal, options Options) *board {
@@ -80,7 +83,11 @@ func newBoard(t terminal, options Options) *board {
 }
 
 func (b *board) adapt(t terminal) {
+	wasFolded := b.isFolded()
 	b.terminal = t
+	if b.isFolded() && !wasFolded && b.inLists() {
+		b.focus = b.home()
+	}
 	b.theme = draw.NewTheme(b.glyphs, t.profile, t.background)
 	b.touched = true
 }
@@ -118,10 +125,16 @@ func (b *board) enter(w *session.Workspace) {
 	if b.viewSet != before {
 		b.whyOpen = false
 		b.touched = true
+		if b.isFolded() && b.inLists() { // the choice has been made
+			b.focus = nil
+		}
 	}
 	b.enterLesson()
+	if slices.Contains(b.views, b.focus) && !slices.Contains(b.ring(), b.focus) {
+		b.promoted = b.focus
+	}
 	if !slices.Contains(b.ring(), b.focus) {
-		b.focus = b.models
+		b.focus = b.home()
 	}
 }
 
@@ -131,7 +144,9 @@ func (b *board) ring() []*box {
 	if len(b.session().Breakpoints()) > 0 {
 		ring = append(ring, b.breakpoints)
 	}
-	ring = append(ring, slices.SortedStableFunc(slices.Values(b.views), func(x, y *box) int { return x.view.Row - y.view.Row })...)
+	for _, s := range slices.SortedStableFunc(slices.Values(b.slots(b.looks)), func(x, y slot) int { return x.row - y.row }) {
+		ring = append(ring, s.box)
+	}
 	if b.whyOpen {
 		ring = append(ring, b.why)
 	}
@@ -191,6 +206,8 @@ func (b *board) act(x *box, action pane.Action) {
 		b.openLesson(action.Lesson)
 	case action.Flip != 0:
 		b.flip(x, action.Flip)
+	case action.Select.Element.Name != "":
+		b.selectUnit(x, action.Select)
 	}
 }
 

@@ -64,6 +64,10 @@ func (b *board) apply(changes []change) {
 func (b *board) settle() {
 	b.checkTasks(time.Now())
 	b.touched = true
+	if b.misnamed != nil && b.session().Setup().Request.IsTOML() { // other data or settings may well leave a built-in preset without a pane
+		b.say(b.misnamed.Error(), problem)
+	}
+	b.misnamed = nil
 	b.choosing = b.focus == b.models && (b.message.browsing || b.handled <= 1)
 }
 

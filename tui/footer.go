@@ -29,7 +29,7 @@ func (b *board) paintFooter(c draw.Canvas) {
 		resume := item{spans: []draw.Span{{Text: "resume " + code, Style: c.Dim}}, spare: 1, atEnd: true}
 		items = slices.Insert(items, slices.IndexFunc(items, func(it item) bool { return it.atEnd }), resume)
 	}
-	b.paintItems(c, c.H-1, items)
+	b.paintItems(c, 0, c.H-1, items)
 }
 
 func labelIf(shown bool, label string) string {
@@ -42,6 +42,7 @@ func labelIf(shown bool, label string) string {
 func closeHint(b *board) (string, int)   { return labelIf(b.canClose(), "close"), 1 }
 func pageHint(b *board) (string, int)    { return labelIf(len(b.focus.view.Pages) > 1, "page"), 4 }
 func commandHint(b *board) (string, int) { return labelIf(!b.following, "command"), 3 }
+func modelsHint(b *board) (string, int)  { return labelIf(b.isFolded(), "models"), 3 }
 func forkHint(b *board) (string, int)    { return labelIf(b.following, "fork"), 1 }
 
 func runHint(b *board) (string, int) {

@@ -32,19 +32,19 @@ func fit(t *draw.Theme, items []item, width, gap int) []item {
 	return items
 }
 
-func (b *board) paintItems(c draw.Canvas, y int, items []item) {
+func (b *board) paintItems(c draw.Canvas, left, y int, items []item) {
 	gap := 3
 	if c.W < 110 {
 		gap = 2
 	}
-	items = fit(c.Theme, items, c.W, gap)
+	items = fit(c.Theme, items, c.W-left, gap)
 	end := c.W - 1 + gap
 	for _, it := range items {
 		if it.atEnd {
 			end -= c.SpansWidth(it.spans...) + gap
 		}
 	}
-	x := 1
+	x := left + 1
 	for _, it := range items {
 		if it.atEnd {
 			x = max(x, end)

@@ -3,6 +3,7 @@ package tui
 import (
 	"image"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synaptick/synaptick/tui/pane"
@@ -59,6 +60,10 @@ func moveKey(name, help string, x, y int) Key {
 	return screenKey(name, help, func(b *board) { b.move(image.Pt(x, y)) })
 }
 
+func layoutKey(number int) Key {
+	return screenKey(strconv.Itoa(number), "show a layout", func(b *board) { b.showLayout(number - 1) })
+}
+
 func paneKey(name, help string, kind pane.InputKind) Key {
 	return screenKey(name, help, func(b *board) { b.handle(b.active(), pane.Input{Kind: kind}) })
 }
@@ -104,6 +109,9 @@ func Keys() []Key {
 		knobKey("t", knob{"theta", "down"}, "lower θ"),
 		knobKey("T", knob{"theta", "up"}, "raise θ"),
 
+		layoutKey(1), layoutKey(2), layoutKey(3), layoutKey(4),
+		screenKey("o", "the list of models", func(b *board) { b.toggleList(b.models) }).inFooterAs(modelsHint),
+		screenKey("P", "the list of parameters", func(b *board) { b.toggleList(b.params) }),
 		screenKey("tab", "next, previous pane", func(b *board) { b.turnFocus(+1) }).inFooter("pane", 3),
 		screenKey("shift+tab", "next, previous pane", func(b *board) { b.turnFocus(-1) }),
 		moveKey("left", "move in the pane", -1, 0),

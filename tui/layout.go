@@ -14,23 +14,11 @@ const (
 	fullWidth, fullHeight = 80, 24
 	leastRowHeight        = 9
 	whyHeight             = 9
+	drawerWidth           = 30 // of the lists, when they unfold over the views
 	// roomyWidth is the least for a main area that holds text beside the lists, and not under them.
 	roomyWidth = 90
-	viewRows   = 3
+	viewRows   = sim.LayoutRows
 )
-
-// leastWidth is the narrowest box in which each kind of view is worth showing.
-func leastWidth(kind sim.ViewKind, room int) int {
-	switch kind {
-	case sim.GridView:
-		return 14 + 4*min(room/96, 1) // then two cells for each of eight columns
-	case sim.BarsView:
-		return 14
-	case sim.RegistersView, sim.RasterView:
-		return 24
-	}
-	return 28
-}
 
 // layout gives a place to each box that fits the body of the screen, and returns the views that do not.
 func (b *board) layout(body image.Rectangle) (hidden []*box) {
@@ -39,6 +27,9 @@ func (b *board) layout(body image.Rectangle) (hidden []*box) {
 		b.show(b.focus, body)
 	} else {
 		hidden = b.layOutAll(body)
+		if b.isFolded() && b.inLists() {
+			b.layOutSide(draw.Rect(0, body.Min.Y+1, drawerWidth, body.Dy()-1))
+		}
 	}
 	if b.popup != nil {
 		b.show(b.popup, b.popupRect(body))
@@ -51,10 +42,18 @@ func (b *board) isSmall() bool { return b.terminal.width < fullWidth || b.termin
 
 func (b *board) show(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
 
+// sideWidth returns the columns that the lists take from the views.
+func (b *board) sideWidth() int {
+	if b.isFolded() {
+		return 0
+	}
+	return min(12+b.terminal.width/10, 32)
+}
+
 func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	side, main := body, body
-	side.Max.X = min(12+body.Dx()/10, 32)
-	main.Min.X = side.Max.X
+	side.Max.X = b.sideWidth()
+	main.Min = image.Pt(side.Max.X, body.Min.Y+1) // under the bar
 	if b.place != nil {
 		b.layOutLesson(&side, &main)
 	}
@@ -91,7 +90,7 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	y := main.Min.Y
 	for i, height := range b.heights(rows, main.Dy()) {
 		x := main.Min.X
-		for n, width := range widths(rows[i], main.Dx()) {
+		for n, width := range b.current().widths(rows[i], main.Dx()) {
 			b.show(rows[i][n], draw.Rect(x, y, width, height))
 			x += width
 		}
@@ -138,21 +137,18 @@ func (b *board) heights(rows [][]*box, room int) []int {
 }
 
 // widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
-func widths(row []*box, width int) []int {
+func (l layout) widths(row []*box, width int) []int {
 	room := width
 	weights := make([]int, len(row))
 	fixed := make([]int, len(row))
 	for i, x := range row {
-		weights[i] = x.view.Weight
-		if weights[i] <= 0 {
-			weights[i] = 2
-		}
+		weights[i] = l.weight(x)
 	}
 	for {
 		shares, narrow := pane.Share(room, weights, 0), -1
 		for i := range shares {
 			shares[i] += fixed[i]
-			if shares[i] < leastWidth(row[i].view.Kind, width) {
+			if shares[i] < l.leastWidth(row[i], width) {
 				narrow = i
 			}
 		}
@@ -160,7 +156,7 @@ func widths(row []*box, width int) []int {
 			return shares
 		}
 		weights[narrow] = 0
-		fixed[narrow] = leastWidth(row[narrow].view.Kind, width)
+		fixed[narrow] = l.leastWidth(row[narrow], width)
 		room -= fixed[narrow]
 	}
 }

@@ -3,13 +3,14 @@ package tui
 import (
 	"fmt"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// paint makes a frame. From the top it has the status line, the panes, the timeline, the message and the footer.
+// paint makes a frame. From the top it has the status line, the bar, the panes, the timeline, the message and the footer.
 func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	b.activity = activity
 	b.hotspots = nil
@@ -27,7 +28,11 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	b.message.height = min(len(lines), max(c.H/6, 1))
 	hidden := b.layout(draw.Rect(0, 1, c.W, b.timelineRow()-1))
 	b.schedule()
+	if !b.zoomed && !b.isSmall() {
+		b.paintBar(c)
+	}
 	for _, x := range b.visible {
+		b.hotspots = slices.DeleteFunc(b.hotspots, func(h hotspot) bool { return h.Overlaps(x.rect) })
 		b.refreshBox(x, now)
 		part := c.Part(x.rect)
 		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
@@ -35,7 +40,7 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	}
 
 	status := statusLine{theme: b.theme, workspace: b.workspace, activity: activity, moving: b.speed() > 0, following: b.following}
-	b.paintItems(c.Sub(0, 0, c.W, 1), 0, status.items())
+	b.paintItems(c.Sub(0, 0, c.W, 1), 0, 0, status.items())
 	if b.timelineRow() > 1 {
 		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
 		if message := c.Sub(1, b.timelineRow()+1, c.W-1, b.message.height); urgent == "" {

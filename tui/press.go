@@ -82,7 +82,9 @@ func (b *board) turnFocus(by int) {
 	b.focus = ring[(slices.Index(ring, b.focus)+by+len(ring))%len(ring)]
 }
 
-func (b *board) canClose() bool { return b.popup != nil || b.zoomed || b.whyOpen }
+func (b *board) canClose() bool {
+	return b.popup != nil || b.zoomed || b.whyOpen || b.isFolded() && b.inLists()
+}
 
 func (b *board) close() {
 	switch {
@@ -91,8 +93,12 @@ func (b *board) close() {
 	case b.focus == b.why && b.why.Pane.(*pane.Why).Back():
 	case b.zoomed:
 		b.zoomed = false
+	case b.isFolded() && b.inLists():
+		b.focus = b.home()
 	case b.whyOpen:
 		b.closeWhy()
+	default:
+		b.selected = sim.Ref{} // so that the network shows its activity again
 	}
 }
 

@@ -13,6 +13,24 @@ func (b *board) selectIn(x *box) {
 	}
 }
 
+// selectUnit selects a unit of the network, and turns every other pane that can show it to the page that does.
+func (b *board) selectUnit(network *box, unit pane.Selection) {
+	b.selected, b.source = unit.Element, network
+	b.refit(b.session())
+	for _, x := range b.views {
+		follower, follows := x.Pane.(pane.Follower)
+		for i := 0; follows && i < len(x.view.Pages); i++ {
+			page := (x.page + i) % len(x.view.Pages)
+			s := b.scene(x)
+			s.Page = x.view.Pages[page]
+			if follower.Follow(s, unit) {
+				x.page = page
+				break
+			}
+		}
+	}
+}
+
 // subject returns the element that "why" and "break on it" mean: the one under the focused pane's cursor,
 // or else the last that was selected, or else one from the first pane of registers.
 func (b *board) subject() (sim.Ref, bool) {

@@ -26,7 +26,7 @@ func (l statusLine) items() []item {
 	state, style := l.state()
 	items := []item{
 		{spans: one("synaptick", t.Accent.With(draw.Bold)), spare: 9},
-		{spans: one(s.Setup().Preset, t.Strong), spare: 1},
+		{spans: append(one(s.Setup().Preset, t.Strong), one(" ▾", t.Dim)...), spare: 1, key: "o"},
 		{spans: one(" "+state+" ", style.With(draw.Reverse|draw.Bold)), key: "space"},
 	}
 	if l.following {

@@ -11,7 +11,10 @@ import (
 // viewSet is one session's views, as the user has arranged them. They are still so when the user comes back.
 type viewSet struct {
 	views    []*box
-	promoted *box // has a place, whatever its importance
+	layouts  []layout
+	onShow   int   // among the layouts
+	promoted *box  // has a place, whatever its importance and whatever the layout
+	misnamed error // what is wrong with the preset's layout, until the user has been told
 	selected sim.Ref
 	source   *box // where that was selected
 }
@@ -22,7 +25,8 @@ func (v *viewSet) refit(s *session.Session) {
 		v.selected = sim.Ref{} // the network is smaller now
 	}
 	views := s.Model().Views(v.selected)
-	if !slices.EqualFunc(v.views, views, func(x *box, view sim.View) bool { return x.view.Kind == view.Kind }) {
+	isNew := !slices.EqualFunc(v.views, views, func(x *box, view sim.View) bool { return x.view.Kind == view.Kind })
+	if isNew {
 		*v = viewSet{}
 		for _, view := range views {
 			v.views = append(v.views, &box{Pane: pane.For(view.Kind)})
@@ -30,42 +34,82 @@ func (v *viewSet) refit(s *session.Session) {
 	}
 	for i, x := range v.views {
 		x.view = views[i]
-		x.page = max(min(x.page, len(x.view.Pages)-1), 0)
+		x.turnTo(x.page)
+	}
+	if isNew {
+		v.layouts, v.misnamed = findLayouts(s, v.views, views)
+		v.turnTo(0)
 	}
 }
 
-// scored returns the box that carries the score: the first plot.
-func (v *viewSet) scored() *box {
-	return v.views[max(slices.IndexFunc(v.views, func(x *box) bool { return x.view.Kind == sim.PlotView }), 0)]
+func (v *viewSet) current() layout { return v.layouts[v.onShow] }
+
+// turnTo shows a layout as it was declared.
+func (v *viewSet) turnTo(layout int) {
+	v.onShow = layout
+	v.promoted = nil
+	for _, s := range v.current().slots {
+		if s.opensAt >= 0 {
+			s.turnTo(s.opensAt)
+		}
+	}
 }
 
-// deal puts the views into at most count rows, the most important first. Looks are those that a lesson's step is about.
+// scored returns the box that carries the score: the layout's first plot, or else its first box.
+func (v *viewSet) scored() *box {
+	slots := v.current().slots
+	return slots[max(slices.IndexFunc(slots, func(s slot) bool { return s.view.Kind == sim.PlotView }), 0)].box
+}
+
+// slots returns the layout's places, and those of the boxes that the user or a lesson has brought into it.
+// Looks are the boxes that a lesson's step is about. They have the top row to themselves.
+func (v *viewSet) slots(looks []*box) []slot {
+	slots := slices.Clone(v.current().slots)
+	for _, x := range append(slices.Clip(looks), v.promoted) {
+		if x != nil && !slices.ContainsFunc(slots, func(s slot) bool { return s.box == x }) {
+			slots = append(slots, slot{box: x, row: 1})
+		}
+	}
+	for i, s := range slots {
+		slots[i].row = min(max(s.row, min(len(looks), 1)), viewRows-1)
+		if slices.Contains(looks, s.box) {
+			slots[i].row = 0
+		}
+	}
+	return slots
+}
+
+// deal puts the layout's views into at most count rows, the most important first.
 func (v *viewSet) deal(looks []*box, width, count int) (rows [][]*box, hidden []*box) {
+	slots := v.slots(looks)
+	rowOf := map[*box]int{}
+	wanted := slices.Concat([]*box{v.promoted}, looks)
+	for _, s := range slots {
+		rowOf[s.box] = s.row
+		wanted = append(wanted, s.box)
+	}
 	var used [viewRows]int
 	placed, opened := map[*box]bool{}, 0
-	rowOf := func(x *box) int { // a lesson's step has the top row for its own panes
-		if slices.Contains(looks, x) {
-			return 0
-		}
-		return min(max(x.view.Row, min(len(looks), 1)), viewRows-1)
-	}
-	for _, x := range slices.Concat([]*box{v.promoted}, looks, v.views) {
+	for _, x := range wanted {
 		if x == nil || placed[x] {
 			continue
 		}
-		if row := &used[rowOf(x)]; *row+leastWidth(x.view.Kind, width) <= width && (*row > 0 || opened < count) {
-			if *row == 0 {
-				opened++
-			}
-			*row, placed[x] = *row+leastWidth(x.view.Kind, width), true
+		row, least := rowOf[x], v.current().leastWidth(x, width)
+		if used[row]+least > width || used[row] == 0 && opened == count {
+			continue
 		}
+		if used[row] == 0 {
+			opened++
+		}
+		used[row] += least
+		placed[x] = true
 	}
 	rows = make([][]*box, viewRows)
-	for _, x := range v.views {
-		if placed[x] {
-			rows[rowOf(x)] = append(rows[rowOf(x)], x)
+	for _, s := range slots {
+		if placed[s.box] {
+			rows[s.row] = append(rows[s.row], s.box)
 		} else {
-			hidden = append(hidden, x)
+			hidden = append(hidden, s.box)
 		}
 	}
 	return slices.DeleteFunc(rows, func(row []*box) bool { return len(row) == 0 }), hidden

@@ -8,6 +8,10 @@ import (
 )
 
 func (m *model) Views(selected sim.Ref) []sim.View {
+	return append(m.taskViews(selected), inRow(2, m.networkView(m.cursor(selected))))
+}
+
+func (m *model) taskViews(selected sim.Ref) []sim.View {
 	n := m.cursor(selected)
 	errors := m.errorView()
 	output := m.outputView()

@@ -46,8 +46,9 @@ func (m *model) Views(sim.Ref) []sim.View {
 	loss := sim.Show("", "loss")
 	loss.Log = true
 	return []sim.View{
+		{Kind: sim.NetworkView, Title: "Network", Pages: []sim.Page{{Diagram: m.diagram()}}},
 		{Kind: sim.PlotView, Title: "Loss", Pages: []sim.Page{loss}},
-		{Kind: sim.RegistersView, Title: "Neuron", Pages: []sim.Page{sim.Show("", "d", "y", "e", "x", "v", "w")}},
+		{Kind: sim.RegistersView, Title: "Neuron", Row: 1, Pages: []sim.Page{sim.Show("", "d", "y", "e", "x", "v", "w")}},
 		{Kind: sim.TraceView, Title: "Output and target", Row: 1, Pages: []sim.Page{sim.Show("", "y", "d")}},
 	}
 }

@@ -47,7 +47,11 @@ func (v variable) drawnAsFraction() variable {
 }
 
 func (l *layer) axis(name string) sim.Axis {
-	return sim.Axis{Name: name, Len: l.n, Fold: l.shape.columns()}
+	axis := sim.Axis{Name: name, Len: l.n, Fold: l.shape.columns()}
+	if len(l.unitNames) == l.n {
+		axis.Label = func(j int) string { return l.unitNames[j] }
+	}
+	return axis
 }
 
 func (l *layer) poolAxes() []sim.Axis {

@@ -53,10 +53,7 @@ func (m *model) across(title string, onlyFree bool, names ...string) sim.Page {
 // Views implements sim.Model.
 func (m *model) Views(selected sim.Ref) []sim.View {
 	receiver, sender := m.chosen(selected)
-	network := sim.View{Kind: sim.GridView, Title: "Network", Weight: 3, Pages: []sim.Page{
-		m.across("activation", false, "y"), m.across("Vm", true, "Vm"), m.across("net input", true, "ge"),
-		m.across("minus and plus", true, "minus", "plus"), m.across("plus - minus", true, "diff"),
-	}}
+	network := m.networkView()
 	curves := sim.View{Kind: sim.PlotView, Title: "Learning", Pages: []sim.Page{sim.Show("loss", "loss")}}
 	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 4, Pages: []sim.Page{sim.Show("", "predictions")}}
 	raster := sim.View{Kind: sim.RasterView, Title: "Active units", Row: 2, Pages: []sim.Page{m.across("", m.output == spikes, "spike")}}

@@ -9,7 +9,7 @@ import (
 
 // Views returns the screen.
 func (m *Model) Views(sim.Ref) []sim.View {
-	views := []sim.View{m.lossView(), m.spikesView(), m.registersView(), m.inputView(), m.outputView(), m.weightsView()}
+	views := []sim.View{m.networkView(), m.lossView(), m.spikesView(), m.registersView(), m.inputView(), m.outputView(), m.weightsView()}
 	return append(append(views, m.testViews()...), m.healthView())
 }
 

@@ -25,7 +25,7 @@ func (m *Model) Views(selected sim.Ref) []sim.View {
 	trace := view(sim.TraceView, "Neuron", 2, 3, m.tracePages(c)...)
 	registers := view(sim.RegistersView, "Variables", 2, 2, m.registerPage(c))
 	if m.textures == nil {
-		return []sim.View{input, mosaic, output, curve, raster, fit, trace, registers}
+		return []sim.View{input, mosaic, output, curve, raster, fit, trace, registers, m.networkView(c)}
 	}
 	curve.Pages = slices.Insert(curve.Pages, 0, sim.Show("accuracy", "test_accuracy", "exact_accuracy"))
 	guesses := view(sim.TableView, "Guesses", 1, 2, sim.Show("", "confusion"), sim.Show("each tile", "predictions"), sim.Show("band energies", "energy"), sim.Show("against exact", "fit"))
@@ -37,7 +37,7 @@ func (m *Model) Views(selected sim.Ref) []sim.View {
 	tiles := view(sim.GridView, "Textures", 0, 2, slices.Concat([]sim.Page{
 		examples, sim.Show("all tiles", "input"), sim.Show("from spikes", rebuiltName(0)), sim.Show("bands", "mosaic"),
 	}, m.countPages())...)
-	return []sim.View{tiles, curve, guesses, raster, trace, registers}
+	return []sim.View{tiles, curve, guesses, raster, trace, registers, m.networkView(c)}
 }
 
 // pairs returns a level's arrays, each ON array with its OFF array.

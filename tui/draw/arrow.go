@@ -55,7 +55,7 @@ func (c Canvas) Label(route Route, word string, style Style) bool {
 	}
 	left := min(route[first].X, route[first+length-1].X) + (length-width+1)/2
 	for _, y := range [2]int{route[first].Y - 1, route[first].Y + 1} {
-		if c.IsBlank(left, y, width) {
+		if c.IsBlank(left-1, y, width+2) {
 			c.Text(left, y, word, style)
 			return true
 		}

@@ -122,15 +122,22 @@ func (l *layer) ownColumns() int {
 	return 0
 }
 
-// fit picks the most telling form that the room allows.
+// fit picks the most telling form that the room allows. A footnote gives up its row if each unit can then have a dot.
 func (l *layer) fit(t *draw.Theme, room image.Point) {
 	const roomForFoot = 5
 	wantsFoot := l.Note != "" || l.given != nil || l.hasNames() && l.ownColumns() > 0
-	l.shape = shape{hasFoot: wantsFoot && room.Y >= roomForFoot, grid: image.Pt(1, l.Len())}
-	room.Y = max(room.Y-1, 1)
-	if l.hasFoot {
-		room.Y--
+	if !wantsFoot || room.Y < roomForFoot {
+		l.fitBody(t, image.Pt(room.X, max(room.Y-1, 1)))
+		return
 	}
+	l.fitBody(t, image.Pt(room.X, room.Y-2))
+	if l.form != asPixels || l.Kind == sim.Image || !l.fitDots(image.Pt(room.X, room.Y-1)) {
+		l.hasFoot = true
+	}
+}
+
+func (l *layer) fitBody(t *draw.Theme, room image.Point) {
+	l.shape = shape{grid: image.Pt(1, l.Len())}
 	isList := l.hasNames() && (l.Len() <= room.Y || l.target != nil && l.ownColumns() == 0)
 	switch {
 	case l.OverTime:
@@ -160,29 +167,35 @@ func (l *layer) fitBars(t *draw.Theme, room image.Point) {
 func (l *layer) fitDots(room image.Point) bool {
 	for _, pitch := range []image.Point{{4, 2}, {2, 1}, {1, 1}} {
 		mostRows := (room.Y-1)/pitch.Y + 1
-		columns := l.ownColumns()
-		if columns == 0 {
-			columns = evenColumns(l.Len(), mostRows)
-		}
-		grid := image.Pt(columns, ceilDiv(l.Len(), columns))
-		size := image.Pt((grid.X-1)*pitch.X+1, (grid.Y-1)*pitch.Y+1)
-		if size.X <= room.X && size.Y <= room.Y {
-			l.shape = shape{asDots, size, grid, pitch, l.hasFoot}
-			return true
+		for _, columns := range l.columnChoices(mostRows, room.Y) {
+			grid := image.Pt(columns, ceilDiv(l.Len(), columns))
+			size := image.Pt((grid.X-1)*pitch.X+1, (grid.Y-1)*pitch.Y+1)
+			if size.X <= room.X && size.Y <= room.Y {
+				l.shape = shape{form: asDots, size: size, grid: grid, pitch: pitch}
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// evenColumns returns the columns of an upright block of n units, with its last row full if a column or two more will do that.
-func evenColumns(n, mostRows int) int {
+// columnChoices lists how many dots a row could have, the best first: the model's own number,
+// a single file, or an upright block whose last row is full if a column or two more will do that.
+func (l *layer) columnChoices(mostRows, height int) []int {
+	n := l.Len()
+	switch {
+	case l.ownColumns() > 0:
+		return []int{l.ownColumns()}
+	case n <= height:
+		return []int{1}
+	}
 	least := max(ceilDiv(n, mostRows), int(math.Sqrt(float64(n)/2)), 1)
 	for columns := least; columns <= least+2; columns++ {
 		if n%columns == 0 {
-			return columns
+			return []int{columns, least}
 		}
 	}
-	return least
+	return []int{least}
 }
 
 func (l *layer) fitPixels(t *draw.Theme, room image.Point) {
@@ -202,7 +215,7 @@ func (l *layer) picture() picture {
 
 // put centres the layer in its share of a column.
 func (l *layer) put(t *draw.Theme, share image.Rectangle) {
-	width := max(l.size.X, min(t.Width(l.Layer.Name+l.suffix()), share.Dx()))
+	width := max(l.size.X, min(l.headingWidth(t), share.Dx()))
 	foot := 0
 	if l.hasFoot {
 		foot = 1
@@ -239,79 +252,4 @@ func (l *layer) unitAt(at image.Point) int {
 	row := clamp(at.Y*l.grid.Y/max(l.size.Y, 1), l.grid.Y)
 	column := clamp(at.X*l.grid.X/max(l.size.X, 1), l.grid.X)
 	return clamp(row*l.grid.X+column, l.Len())
-}
-
-const loopMark = "↺"
-
-// suffix is what follows the name in a whole heading: the size, and a mark for the links to itself.
-func (l *layer) suffix() string { return l.count() + l.loopMarks() }
-
-func (l *layer) count() string {
-	if l.OverTime || l.Len() == 1 {
-		return ""
-	}
-	return " " + draw.Short(float64(l.Len()))
-}
-
-func (l *layer) loopMarks() (marks string) {
-	if slices.ContainsFunc(l.loops, func(link sim.Link) bool { return link.Kind != sim.Inhibitory }) {
-		marks = " " + loopMark
-	}
-	if slices.ContainsFunc(l.loops, func(link sim.Link) bool { return link.Kind == sim.Inhibitory }) {
-		marks += " " + loopMark + "−"
-	}
-	return marks
-}
-
-// drawHeadings names the layers, and writes their footnotes wherever the arrows have left room.
-func drawHeadings(c draw.Canvas, layers []*layer) {
-	for _, l := range layers {
-		name := draw.Span{Text: l.Layer.Name, Style: c.Strong}
-		if l.Lit {
-			name.Style = c.Warn.With(draw.Bold | draw.Reverse)
-		}
-		loops := draw.Span{Text: l.loopMarks(), Style: linkStyle(c.Theme, slices.ContainsFunc(l.loops, isLit))}
-		if !l.caption(c, l.box.Min.Y, name, draw.Span{Text: l.count(), Style: c.Dim}, loops) && !l.caption(c, l.box.Min.Y, name, loops) {
-			line := c.Sub(l.box.Min.X, l.box.Min.Y, l.box.Dx(), 1)
-			line.Spans(line.Sub(0, 0, line.W-c.Width(loops.Text), 1).Spans(0, 0, name), 0, loops)
-		}
-	}
-	for _, l := range layers {
-		for _, foot := range l.footnotes(c.Theme) {
-			if l.hasFoot && l.caption(c, l.box.Max.Y-1, foot...) {
-				break
-			}
-		}
-	}
-}
-
-func isLit(link sim.Link) bool { return link.Lit }
-
-// caption centres some text on the layer, if there is room for all of it. It may reach into the gutters.
-func (l *layer) caption(c draw.Canvas, y int, spans ...draw.Span) bool {
-	width := c.SpansWidth(spans...)
-	x := max(min(l.box.Min.X+(l.box.Dx()-width)/2, c.W-width), 0)
-	left, right := max(x-1, 0), min(x+width+1, c.W)
-	if width > min(l.box.Dx()+leastGutter-1, c.W) || !c.IsBlank(left, y, right-left) {
-		return false
-	}
-	c.Spans(x, y, spans...)
-	return true
-}
-
-// footnotes lists what could stand under the layer, the most telling first.
-func (l *layer) footnotes(t *draw.Theme) (notes [][]draw.Span) {
-	if l.hasNames() && l.form != asBars {
-		if unit := l.mostActive(1)[0]; l.level(l.At(unit)) > 0.5 {
-			notes = append(notes, []draw.Span{{Text: l.Axes[0].Heading(unit), Style: t.Accent}})
-		}
-	}
-	if l.given != nil {
-		given := []draw.Span{{Text: "▲ " + l.given.Label, Style: linkStyle(t, l.given.Lit)}}
-		notes = append(notes, given)
-		if l.given.Lit {
-			slices.Reverse(notes)
-		}
-	}
-	return append(notes, []draw.Span{{Text: l.Note, Style: t.Dim}})
 }

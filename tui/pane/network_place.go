@@ -13,9 +13,12 @@ import (
 
 const (
 	// A gutter holds the arrows between two columns of layers, with a blank on each side.
-	leastGutter, widestGutter = 5, 16
-	leastColumn               = 6
-	leastLayerHeight          = 3 // a heading and two rows
+	leastGutter      = 5
+	labelledGutter   = 7
+	widestGutter     = 16
+	leastColumn      = 6
+	roomyColumn      = 10
+	leastLayerHeight = 3 // a heading and two rows
 )
 
 // plan is where a diagram's layers go.
@@ -74,12 +77,13 @@ func (n *Network) place(c draw.Canvas, d diagram) plan {
 	if d.skipsAColumn(columns) && height > 2*leastLayerHeight {
 		height-- // a lane for the long arrows
 	}
-	widths := fitColumns(c.Theme, columns, image.Pt(c.W-2-leastGutter*(count-1), height))
+	gutter := min(max(c.W/count-roomyColumn, leastGutter), labelledGutter)
+	widths := fitColumns(c.Theme, columns, image.Pt(c.W-2-gutter*(count-1), height))
 	spare := c.W
 	for _, width := range widths {
 		spare -= width
 	}
-	gutter := min(max((spare-2)/max(count-1, 1), leastGutter), widestGutter)
+	gutter = min(max((spare-2)/max(count-1, 1), leastGutter), widestGutter)
 	x := max(spare-gutter*(count-1), 0) / 2
 	for i, layers := range columns {
 		y := 0
@@ -106,7 +110,7 @@ func fitColumns(t *draw.Theme, columns [][]*layer, room image.Point) []int {
 			widths[i] = 0
 			for _, l := range layers {
 				l.fit(t, image.Pt(max(limit, 1), room.Y/len(layers)))
-				widths[i] = max(widths[i], l.size.X, min(t.Width(l.Layer.Name+l.suffix()), limit))
+				widths[i] = max(widths[i], l.size.X, min(l.headingWidth(t), limit))
 			}
 			total += widths[i]
 		}
@@ -137,7 +141,7 @@ func sizes(columns [][]*layer) string {
 	for _, layers := range columns {
 		var stacked []string
 		for _, l := range layers {
-			if l.OverTime || len(columns) == 1 {
+			if l.OverTime || len(l.Axes) == 2 || len(columns) == 1 {
 				return ""
 			}
 			stacked = append(stacked, strconv.Itoa(l.Len()))

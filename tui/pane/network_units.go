@@ -2,6 +2,7 @@ package pane
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -115,13 +116,17 @@ func (l *layer) drawBars(c draw.Canvas, weights draw.Scale) {
 		names[row] = l.Axes[0].Heading(units[row])
 		labels = max(labels, min(c.Width(names[row])+1, width-leastBar))
 	}
+	names = c.Labels(names, labels-1)
 	for row, unit := range units {
 		line := draw.Rect(l.body.Min.X, l.body.Min.Y+row, width, 1)
 		l.cells = append(l.cells, unitCells{draw.Rect(line.Min.X, line.Min.Y, max(labels-1, 1), 1), unit})
 		c.Part(line).Right(labels-1, 0, names[row], c.Plain)
 		track := c.Part(line).Sub(labels, 0, width-labels, 1)
 		if weight, linked := l.weights[unit]; linked {
-			track.Spans(0, 0, c.Swatch(weight, weights), draw.Span{Text: " " + brief(weight, track.W-2), Style: c.Dim})
+			x := track.Spans(0, 0, c.Swatch(weight, weights))
+			if value := fmt.Sprintf(" %+.2f", weight); x+len(value) <= track.W {
+				track.Text(x, 0, value, c.Dim)
+			}
 			continue
 		}
 		track.Fill('·', c.Rule)
@@ -194,9 +199,8 @@ func (l *layer) drawWindow(c draw.Canvas, window image.Rectangle, weights draw.S
 }
 
 func (l *layer) drawCourse(c draw.Canvas) {
-	const mostSamplesInADot = 2
 	across, down := c.DotsPerCell()
-	count := min(l.Len(), c.W*across*mostSamplesInADot)
+	count := min(l.Len(), max(c.W*across*2/3, 1))
 	first := clamp(l.cursor-count/2, l.Len()-count+1)
 	lines := []func(int) float64{l.At}
 	styles := []draw.Style{c.Accent}

@@ -1,0 +1,21 @@
+package dynsyn
+
+import "github.com/synaptick/synaptick/sim"
+
+var _ sim.Arranger = (*model)(nil)
+
+// Layouts implements sim.Arranger.
+func (m *model) Layouts() []sim.Layout {
+	learn := [][]string{{"Network", "Error"}, {"Output", "Surface", "Weights w(t)"}, {"Fit", "Optimiser"}}
+	switch {
+	case m.racing:
+		learn = [][]string{{"Error", "Race"}, {"Network", "Surface"}, {"Output", "Optimiser"}}
+	case m.data.shape == nil && (m.data.own || m.data.train.pulsed()):
+		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Surface", "Optimiser"}}
+	}
+	return []sim.Layout{
+		{Name: "Learn", Rows: learn},
+		{Name: "Signals", Rows: [][]string{{"Output"}, {"Weight w(t)", "Weights w(t)", "Input", "Intervals"}, {"Network"}}},
+		{Name: "Registers", Rows: [][]string{{"Optimiser", "Sample", "Pulse"}, {"Fit", "Synapses", "Error"}, {"Network"}}},
+	}
+}

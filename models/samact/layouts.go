@@ -1,0 +1,14 @@
+package samact
+
+import "github.com/synaptick/synaptick/sim"
+
+var _ sim.Arranger = (*Model)(nil)
+
+// Layouts implements sim.Arranger.
+func (m *Model) Layouts() []sim.Layout {
+	return []sim.Layout{
+		{Name: "Learn", Rows: [][]string{{"Network", "Loss"}, {"Spikes", "Registers"}, {"Confusion", "Error by class", "Test rows", "Weights"}}},
+		{Name: "Spikes", Rows: [][]string{{"Spikes"}, {"Network", "Input", "Output", "Rebuilt"}}},
+		{Name: "Registers", Rows: [][]string{{"Registers"}, {"Network", "Weights", "Health"}}},
+	}
+}

@@ -1,0 +1,95 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// unfoldedWidth is the least at which the lists of models and parameters stand beside the views.
+const unfoldedWidth = 110
+
+// isFolded reports whether the lists show only while one of them has the focus. Until its size is known, a screen has room.
+func (b *board) isFolded() bool {
+	return b.terminal.width > 0 && (b.terminal.width < unfoldedWidth || b.isSmall())
+}
+
+func (b *board) inLists() bool {
+	return b.focus == b.models || b.focus == b.params || b.focus == b.breakpoints
+}
+
+// home returns where the focus starts, and where it goes when the lists fold.
+func (b *board) home() *box {
+	switch {
+	case !b.isFolded():
+		return b.models
+	case b.place != nil:
+		return b.lesson
+	}
+	return b.current().slots[0].box
+}
+
+// toggleList gives a list the focus, which unfolds it, or folds it again.
+func (b *board) toggleList(list *box) {
+	if b.focus == list && b.popup == nil && b.isFolded() {
+		list = b.home()
+	}
+	b.focus = list
+	b.popup = nil
+	b.zoomed = false
+	b.message.browsing = b.inLists()
+}
+
+// paintBar fills the line under the status: the layouts, and before them what is kept in sight of the lists if those are folded.
+func (b *board) paintBar(c draw.Canvas) {
+	if b.isFolded() {
+		b.paintItems(c, 0, 1, slices.Concat(b.foldedItems(), b.layoutItems()))
+	} else {
+		b.paintItems(c, b.sideWidth(), 1, b.layoutItems())
+	}
+}
+
+func (b *board) layoutItems() (items []item) {
+	if len(b.layouts) < 2 {
+		return nil
+	}
+	for i, l := range b.layouts {
+		number := fmt.Sprint(i + 1)
+		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: " " + l.name, Style: b.theme.Dim}}
+		if i == b.onShow {
+			tabs = []draw.Span{{Text: "[" + number + " " + l.name + "]", Style: b.theme.Accent.With(draw.Bold)}}
+		}
+		items = append(items, item{spans: tabs, spare: 2, atEnd: b.isFolded(), key: number})
+	}
+	return items
+}
+
+func (b *board) foldedItems() (items []item) {
+	t, s, keys := b.theme, b.session(), knobKeys()
+	for _, param := range s.Params() {
+		if keys[param.Name] != "" {
+			items = append(items, item{spans: knobSpans(t, param, keys[param.Name]), spare: 1, key: "P"})
+		}
+	}
+	if slices.ContainsFunc(s.Params(), func(p sim.Param) bool { _, waits := s.Pending(p.Name); return waits }) {
+		items = append(items, item{spans: []draw.Span{{Text: "r restarts", Style: t.Warn.With(draw.Bold)}}, spare: 1, key: "r"})
+	}
+	if count := len(s.Breakpoints()); count > 0 {
+		items = append(items, item{spans: []draw.Span{{Text: fmt.Sprint("◆ ", count), Style: t.Warn}}, spare: 3, key: "P"})
+	}
+	return append(items, item{spans: []draw.Span{{Text: "P", Style: t.Accent.With(draw.Bold)}, {Text: " more", Style: t.Dim}}, spare: 4, key: "P"})
+}
+
+// knobSpans gives "η 2^-8 e/E". What a value adds after a comma is left to the list.
+func knobSpans(t *draw.Theme, param sim.Param, keys string) []draw.Span {
+	name := cmp.Or(param.Symbol, param.Name) + " "
+	value, _, _ := strings.Cut(param.Display(), ", ")
+	if param.Unused != "" {
+		return []draw.Span{{Text: name + value, Style: t.Dim}}
+	}
+	return []draw.Span{{Text: name, Style: t.Strong}, {Text: value, Style: t.Accent}, {Text: " " + keys, Style: t.Dim}}
+}
