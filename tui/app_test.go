@@ -16,16 +16,16 @@ import (
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
-const toRegisters = "\t\t\t\t"
+const toRegisters = "\t\t\t\t\t"
 
 func TestOpensPausedAndSpaceRuns(t *testing.T) {
 	inApp(t, "", tui.Options{Width: 80, Height: 24}, func(term *terminal) {
-		term.shows("samact/digits", "PAUSED", "Press space to run", "Models", "Parameters", "Loss", "Spikes", "Registers", "Input", "Output", "? help  q quit")
-		still := term.region("Spikes", 24, 8)
+		term.shows("samact/digits", "PAUSED", "Press space to run", "η 2^-8 e/E", "Network", "Loss", "Spikes", "Registers", "? help  q quit")
+		still := term.region("╭ Spikes", 24, 7)
 		term.press(" ")
 		term.shows("RUNNING")
 		term.wait(time.Second)
-		if term.region("Spikes", 24, 8) == still {
+		if term.region("╭ Spikes", 24, 7) == still {
 			term.Error("the raster has not moved")
 		}
 		term.press(":speed 20000" + enter)
@@ -200,7 +200,7 @@ func TestHelpListsEveryKeyAndCommand(t *testing.T) {
 
 func TestSmallScreensShowOnePane(t *testing.T) {
 	inApp(t, "", tui.Options{Width: 60, Height: 20}, func(term *terminal) {
-		term.press("\t\t")
+		term.press("\t")
 		term.shows("Loss", "q quit")
 		term.lacks("Spikes")
 	})

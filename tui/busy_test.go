@@ -62,7 +62,7 @@ func TestTheScreenAnswersDuringALongCommand(t *testing.T) {
 		term.shows("WORKING", "space or esc stops it")
 
 		term.resize(60, 20)
-		term.press("\t\t")
+		term.press("\t")
 		term.shows("Loss", "q quit")
 		term.lacks("Models")
 

@@ -20,7 +20,7 @@ const (
 	viewRows   = sim.LayoutRows
 )
 
-// layout gives a place to each box that fits the body of the screen, and returns the views that do not.
+// layout gives a place to each box that fits the body of the screen, and in the layout of all the views returns those that do not.
 func (b *board) layout(body image.Rectangle) (hidden []*box) {
 	b.visible = b.visible[:0]
 	if b.zoomed || b.isSmall() {
@@ -33,6 +33,8 @@ func (b *board) layout(body image.Rectangle) (hidden []*box) {
 	}
 	if b.popup != nil {
 		b.show(b.popup, b.popupRect(body))
+	}
+	if b.popup != nil || !b.current().all {
 		return nil
 	}
 	return hidden

@@ -91,7 +91,7 @@ func (l *layer) footnotes(t *draw.Theme) (notes [][]draw.Span) {
 		}
 	}
 	if l.given != nil {
-		given := []draw.Span{{Text: "▲ " + l.given.Label, Style: linkStyle(t, l.given.Lit)}}
+		given := []draw.Span{{Text: "↑ " + l.given.Label, Style: linkStyle(t, l.given.Lit)}}
 		notes = append(notes, given)
 		if l.given.Lit {
 			slices.Reverse(notes)
