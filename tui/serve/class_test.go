@@ -150,7 +150,7 @@ func TestFollowersShareOneSimulationAndForkIt(t *testing.T) {
 		t.Fatalf("25 ticks with three followers took %d steps", n)
 	}
 
-	for _, keys := range []string{".", " ", "E", "r", ":set eta 1\r", "n", "\r", "<"} {
+	for _, keys := range []string{".", " ", "E", "r", ":set eta 1\r", "n", "o\r", "<"} {
 		ann.press("x").shows("fixed-point registers").press(keys).shows("This is the teacher's run")
 	}
 	ann.press("F").shows("Forked at tick 25").press(":set eta 0.1; goto 30\r").shows("tick 30")
