@@ -19,7 +19,8 @@ type Setup struct {
 	Family      Family `json:"-"`
 	Preset      string `json:"preset"` // "samact/digits"
 	Description string `json:"description"`
-	Next        string `json:"next"` // what to try once the run has finished
+	Next        string `json:"next"`            // what to try once the run has finished
+	Scene       int    `json:"scene,omitempty"` // in a lesson's run, the step that set it up, from 1
 	Pace        Pace   `json:"pace"`
 	// Layout, if the preset has one, replaces the Rows of the model's first Layout.
 	Layout [][]string `json:"layout,omitempty"`

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -18,6 +19,7 @@ type Class struct {
 	Teacher func() (*runner.Runner, *lesson.Progress) // nil, nil while there is none
 	Follow  bool                                      // from the start
 	Code    string                                    // that gets the run back after a drop
+	Locked  func() bool                               // the solutions are
 	Report  func(pane.Standing)
 
 	// The teacher has these.
@@ -31,8 +33,10 @@ const readOnly = "This is the teacher's run. F forks it here, as yours to change
 type fork struct {
 	saved  []byte
 	lesson *lesson.Lesson
-	step   int
+	sheet  lesson.Sheet
 }
+
+func (b *board) isLocked() bool { return b.options.Class.Locked != nil && b.options.Class.Locked() }
 
 func (b *board) toggleFollow() {
 	switch class := b.options.Class; {
@@ -75,7 +79,7 @@ func (b *board) forkRun() {
 	b.answer.fork = &fork{saved: saved.Bytes()}
 	if b.place != nil {
 		b.answer.fork.lesson = b.place.Lesson
-		b.answer.fork.step = b.place.N
+		b.answer.fork.sheet = b.place.Sheet()
 	}
 }
 
@@ -91,7 +95,10 @@ func (b *board) comeBack(f *fork) {
 			return err
 		}
 		if f.lesson != nil {
-			b.options.Progress.Join(f.lesson, f.step)
+			place, err := b.options.Progress.Join(f.lesson, f.sheet.Step)
+			if err := errors.Join(err, place.Inherit(f.sheet)); err != nil {
+				return err
+			}
 		}
 		b.say(fmt.Sprintf("Forked at tick %v: this copy is yours to change. f follows the teacher again.", b.session().Now().At), news)
 		return nil
@@ -114,7 +121,7 @@ func (b *board) report() {
 	standing := pane.Standing{Run: b.session().Setup().Preset, Following: b.away}
 	for _, p := range b.options.Progress.Places() {
 		standing.Lessons = append(standing.Lessons, pane.LessonStanding{
-			Name: strings.TrimPrefix(p.Lesson.Name, lesson.Prefix), Step: p.N + 1, Steps: len(p.Lesson.Steps), Passed: p.Passed(), Tasks: p.Lesson.Tasks(), Marks: pane.Marks(p),
+			Name: strings.TrimPrefix(p.Lesson.Name, lesson.Prefix), Step: p.N() + 1, Steps: len(p.Lesson.Steps), Passed: p.Sheet().Passed(), Tasks: p.Lesson.Tasks(), Marks: pane.Marks(p.Sheet()),
 		})
 	}
 	if !reflect.DeepEqual(standing, b.reported) {

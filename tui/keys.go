@@ -148,7 +148,7 @@ func Keys() []Key {
 		screenKey("R", "resume an earlier run", (*board).offerSaved),
 		screenKey("n", "next, previous step of a lesson", func(b *board) { b.turnStep(+1) }).changing(),
 		screenKey("N", "next, previous step of a lesson", func(b *board) { b.turnStep(-1) }).changing(),
-		screenKey("a", "an answer to the step's task", (*board).revealAnswer),
+		screenKey("a", "a solution to the step's task", (*board).revealAnswer),
 		Key{Name: ":", Help: "type a command", Effect: OpensPrompt}.inFooterAs(commandHint),
 		screenKey("F", "fork the teacher's run", (*board).forkRun).asking().inFooterAs(forkHint),
 		screenKey("f", "follow the teacher, or stop", (*board).toggleFollow).asking().inFooterAs(followHint),

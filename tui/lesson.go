@@ -25,9 +25,10 @@ type guide struct {
 	place  *lesson.Place // nil outside a lesson
 	looks  []*box        // the views that the step is about
 
-	arranged  arrangement
-	checked   checkpoint
-	checkedAt time.Time
+	arranged     arrangement
+	arrangedTask *lesson.Task
+	checked      checkpoint
+	checkedAt    time.Time
 }
 
 // arrangement is the step that the views were last turned to, and the run that it had.
@@ -39,22 +40,31 @@ type arrangement struct {
 type checkpoint struct {
 	model  sim.Model
 	moment session.Moment
+	task   *lesson.Task
 }
 
 // enterLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.
 func (b *board) enterLesson() {
+	if !b.following {
+		b.workspace.Guide = lesson.Guide{Progress: b.options.Progress, Offered: b.options.Lessons}
+	}
 	b.place = b.options.Progress.Current(b.workspace)
 	if b.place == nil {
 		b.looks, b.arranged = nil, arrangement{}
 		return
 	}
 	step := b.place.Step()
-	b.lesson.Pane.(*pane.Lesson).Place = b.place
+	page := b.lesson.Pane.(*pane.Lesson)
+	page.Place = b.place
+	page.Borrowed = b.following
+	page.Veiled = b.following && b.isLocked()
+	defer b.focusQuestion()
 	b.lesson.view.Title = step.Title
 	if b.arranged == (arrangement{step, b.viewSet}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
 		return
 	}
 	b.arranged = arrangement{step, b.viewSet}
+	b.arrangedTask = nil
 	b.looks = nil
 	b.promoted = nil
 	b.popup = nil
@@ -80,6 +90,16 @@ func (b *board) enterLesson() {
 	}
 }
 
+// focusQuestion gives the lesson's pane the keys when a question comes into hand.
+func (b *board) focusQuestion() {
+	task := b.place.InHand()
+	if task != b.arrangedTask && task != nil && task.Question != nil && !b.following {
+		b.focus = b.lesson
+		b.zoomed = false
+	}
+	b.arrangedTask = task
+}
+
 func (b *board) openLesson(l *lesson.Lesson) {
 	b.change(func() error { return b.options.Progress.Open(b.workspace, l) })
 }
@@ -91,12 +111,13 @@ func (b *board) turnStep(by int) {
 			return b.returnToLesson()
 		}
 		l := b.place.Lesson
-		if to := b.place.N + by; to < len(l.Steps) {
+		if to := b.place.N() + by; to < len(l.Steps) {
 			return b.place.Go(b.workspace, max(to, 0))
 		}
 		b.focus = b.models
 		b.zoomed = false
-		b.say(fmt.Sprintf("That was the last step, with %d of %d tasks done. The arrows and enter pick what is next.", b.place.Passed(), l.Tasks()), news)
+		const last = "That was the last step, with %d of %d tasks done. The arrows and enter pick what is next."
+		b.say(fmt.Sprintf(last, b.place.Sheet().Passed(), l.Tasks()), news)
 		return nil
 	})
 }
@@ -113,8 +134,20 @@ func (b *board) returnToLesson() error {
 }
 
 func (b *board) revealAnswer() {
-	if b.place != nil {
-		b.lesson.Pane.(*pane.Lesson).Reveal()
+	switch page := b.lesson.Pane.(*pane.Lesson); {
+	case b.place == nil:
+		b.say("a shows a solution to a lesson's task, and n goes to a lesson", problem)
+	case b.following:
+		b.say("a shows a solution in your own run, and f goes back to that", problem)
+	case page.Solution() != "":
+		page.Show("")
+	default:
+		solution, err := b.place.Reveal(b.workspace)
+		if err != nil {
+			b.say(err.Error(), problem)
+			return
+		}
+		page.Show(solution)
 	}
 }
 
@@ -123,14 +156,25 @@ func (b *board) checkTasks(now time.Time) {
 	if b.place == nil || b.following {
 		return
 	}
-	state := checkpoint{b.session().Model(), b.session().Now()}
+	state := checkpoint{b.session().Model(), b.session().Now(), b.place.InHand()}
 	if state == b.checked || b.speed() > 0 && now.Sub(b.checkedAt) < checkPeriod {
 		return
 	}
 	b.checked, b.checkedAt = state, now
-	for b.place.Check(b.workspace) {
+	for {
+		ticked, err := b.place.Check(b.workspace)
+		if err != nil {
+			b.say(err.Error(), problem)
+		}
+		if !ticked {
+			break
+		}
 		b.touched = true
 	}
+	if b.place.AwaitsPrediction() && b.workspace.Running() {
+		b.workspace.Pause()
+	}
+	b.focusQuestion()
 }
 
 // layOutLesson puts the lesson along the bottom of the screen, or of its main part if that is wide enough, and takes its room from both.

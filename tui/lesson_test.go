@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui"
 )
 
@@ -13,13 +15,23 @@ func TestEveryLessonCanBeDoneAt80x24(t *testing.T) {
 	for _, l := range presets.Lessons() {
 		options := tui.Options{Width: 80, Height: 24, Lessons: presets.Lessons()}
 		options.Start.Lesson = l
+		var trials []lesson.Trial
+		if err := l.Check(workspace(t, ""), func(s lesson.Sound) { trials = append(trials, s.Trials...) }); err != nil {
+			t.Fatal(err)
+		}
 		inApp(t, "", options, func(term *terminal) {
 			done := 0
 			for _, step := range l.Steps {
-				term.shows(step.Title, "▸ Try", step.Looks[0].Pane)
+				term.shows(step.Title, "▸ ", step.Looks[0].Pane)
 				term.lacks("more (shift+tab)")
 				for _, task := range step.Tasks {
-					term.press(":" + task.Solution() + "; pause" + enter + esc) // with more to come, a continue waits for its stop
+					if commands := task.Solution(); commands != "" {
+						term.press(":" + commands + "; pause" + enter + esc) // with more to come, a continue waits for its stop
+					}
+					if task.Question != nil {
+						term.press(":answer " + trials[0].Right + enter)
+						trials = trials[1:]
+					}
 					done++
 					term.shows("  " + strings.Repeat("✓", done))
 				}
@@ -47,5 +59,81 @@ func TestLessonsAreOfferedAndCanBeLeft(t *testing.T) {
 		term.shows("Brightness becomes a rate")
 		term.click("tour")
 		term.shows("Speed it up")
+	})
+}
+
+// quiz is written with ~ for Markdown's backticks.
+const quiz = `# Quiz
+
+## Shapes
+
+| Input | Out | Why |
+| --- | --: | --- |
+| ~0 1~ | 1 | one \| other |
+| 1 1 | 0 | both |
+
+9. first &amp; *foremost*
+   - within
+10. second
+
+<!-- for the teacher -->
+
+~~~scene
+load samact/xor
+~~~
+
+Try: Go to tick 3.
+
+~~~check
+expect tick == 3
+~~~
+
+~~~solution
+goto 3
+~~~
+
+## Questions
+
+Ask: Which is it?
+
+~~~answer
+- [ ] This
+  Look again.
+- [x] That
+~~~
+
+Ask: Which tick is next?
+
+~~~answer
+= tick
+~~~
+
+~~~then
+step
+~~~
+`
+
+func TestMarkdownIsDrawnAndQuestionsAreAnsweredInThePane(t *testing.T) {
+	l, err := lesson.Parse(sim.File{Name: "quiz.md", Bytes: []byte(strings.ReplaceAll(quiz, "~", "`"))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	inApp(t, "", tui.Options{Width: 100, Height: 36, Lessons: []*lesson.Lesson{l}}, func(term *terminal) {
+		term.press(":load quiz" + enter)
+		term.shows("Input │ Out │ Why", "──────┼─────┼────────────", "0 1   │   1 │ one | other")
+		term.shows(" 9. first & foremost", "     · within", "10. second")
+		term.lacks("for the teacher")
+		term.press(".")
+		term.shows("Not yet: tick is 1 and must be 3: 2 too low")
+		term.press("a..")
+		term.shows("✓ Done", "a··")
+		term.press("nj" + enter)
+		term.shows("✗ Not a. Look again.")
+		term.press("j" + enter)
+		term.shows("✓ Right Which is it?", "You said That", "▸ Predict")
+		term.press(" ")
+		term.shows("waits for your prediction")
+		term.press(enter + "5" + enter)
+		term.shows("You said 5, and it came to 4", "tick 4", "a✓✗")
 	})
 }

@@ -139,7 +139,12 @@ func printLessonSource(out io.Writer, args []string) error {
 func checkLessons(out io.Writer, w *session.Workspace, lessons []*lesson.Lesson) (failures error) {
 	for _, l := range lessons {
 		fmt.Fprintln(out, l.Title)
-		failures = errors.Join(failures, l.Check(w, func(n int, step *lesson.Step) { fmt.Fprintf(out, "  ok  %d. %s\n", n+1, step.Title) }))
+		failures = errors.Join(failures, l.Check(w, func(sound lesson.Sound) {
+			fmt.Fprintf(out, "  ok  %d. %s\n", sound.N+1, sound.Step.Title)
+			for _, trial := range sound.Trials {
+				fmt.Fprintf(out, "         takes %q, and not %q\n", trial.Right, trial.Wrong)
+			}
+		}))
 	}
 	return failures
 }

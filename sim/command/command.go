@@ -24,6 +24,8 @@ type Command struct {
 	// Files marks a command that always reads or writes files. A workspace that has sim.NoFiles refuses it.
 	Files bool
 
+	takesLine bool // its argument is the rest of the line, with any ; or # in it
+
 	run      func(c call) (reply string, err error)
 	value    func(c call) (session.Value, error)                  // what the reply tells, for a program; it is called after run
 	check    func(c call) error                                   // finds out, before a script starts, that the command could not write its file
@@ -97,9 +99,9 @@ type Script []call
 func Parse(name, source string) (Script, error) {
 	var script Script
 	for n, line := range strings.Split(typography.Replace(text.Typed(source)), "\n") {
-		for _, part := range statement.FindAllString(line, -1) {
+		for _, span := range statement.FindAllStringIndex(line, -1) {
 			// The colon of the app's prompt is often copied along with a command.
-			part = strings.TrimSpace(strings.TrimLeft(part, ": \t"))
+			part := strings.TrimSpace(strings.TrimLeft(line[span[0]:span[1]], ": \t"))
 			if part == "" || part[0] == '#' {
 				continue
 			}
@@ -112,6 +114,12 @@ func Parse(name, source string) (Script, error) {
 			var err error
 			if c.command, err = Find(verb); err != nil {
 				return nil, fmt.Errorf("%s%w", c.where, err)
+			}
+			if c.command.takesLine {
+				_, rest, _ := strings.Cut(line[span[0]:], verb)
+				c.rest = strings.TrimSpace(rest)
+				script = append(script, c)
+				break
 			}
 			script = append(script, c)
 		}
@@ -207,6 +215,9 @@ func (c call) isConfined() bool {
 func (c call) carryOut(wait bool) (string, error) {
 	if c.command.Files && c.isConfined() {
 		return "", fmt.Errorf("%s: %w", c.command.Name, sim.ErrNoFiles)
+	}
+	if err := c.held(); err != nil {
+		return "", err
 	}
 	reply, err := c.command.run(c)
 	if err == nil && wait && c.command.Name == "continue" && c.Running() {

@@ -7,7 +7,13 @@ import (
 	"github.com/synaptick/synaptick/sim/session"
 )
 
-func load(c call) (string, error) { return c.enter(c.Load) }
+func load(c call) (string, error) {
+	reply, err := c.enter(c.Load)
+	if err != nil && c.namesLesson() {
+		return openLesson(c)
+	}
+	return reply, err
+}
 
 func open(c call) (string, error) { return c.enter(c.Open) }
 

@@ -11,6 +11,7 @@ const (
 	looking  = "Looking"
 	stopping = "Stopping"
 	keeping  = "Loading and keeping"
+	learning = "Lessons"
 )
 
 var (
@@ -79,6 +80,11 @@ func commands() []Command {
 			Help: "write a signal (.csv, .npy, .png, .svg), results, script or metrics"},
 		{Name: "import", Usage: "NAME FILE", Group: keeping, run: importFrom, Files: true, complete: importable,
 			Help: "read weights or registers from .csv, .npy or the model's own format"},
+
+		{Name: "lesson", Usage: "[NAME]", Group: learning, run: openLesson, complete: lessonNames,
+			Help: "open a lesson where you left it; alone, list them"},
+		{Name: "answer", Usage: "VALUE", Group: learning, run: answer, takesLine: true,
+			Help: "answer the lesson's question with the rest of the line"},
 	}
 }
 

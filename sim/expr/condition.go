@@ -25,6 +25,11 @@ const (
 // lexeme matches a quoted text, a number, or a name with its index, which Go's grammar would not take as one word.
 var lexeme = regexp.MustCompile(`"[^"]*"|\.?\d[\w.]*|[\pL_][\pL\w.]*(?:\[[^\]]*\])*\(?`)
 
+// isName tells a lexeme that is a name from a literal or a function.
+func isName(word string) bool {
+	return !strings.ContainsRune(`".0123456789`, rune(word[0])) && !strings.HasSuffix(word, "(")
+}
+
 // Term is a compiled expression. It has a value for each element of the arrays in it, and true is 1.
 type Term struct {
 	At      func(i int) float64
@@ -77,7 +82,7 @@ func (c *compiler) compile(expression string) (Term, error) {
 		return Term{}, fmt.Errorf("the condition is longer than the limit of %d characters", maxConditionLength)
 	}
 	source := lexeme.ReplaceAllStringFunc(expression, func(word string) string {
-		if strings.ContainsRune(`".0123456789`, rune(word[0])) || strings.HasSuffix(word, "(") {
+		if !isName(word) {
 			return word
 		}
 		c.names = append(c.names, word)

@@ -2,12 +2,13 @@
 package lesson
 
 import (
-	"path"
+	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/expr"
 )
 
 // Prefix starts every lesson's name, and so the name of its run, which leaves the user's own runs alone.
@@ -23,7 +24,7 @@ type Lesson struct {
 // Step is one page of a lesson.
 type Step struct {
 	Title  string
-	Text   []string // paragraphs and list items, with Markdown's `code` and **bold**
+	Text   []Block
 	Looks  []Look
 	Select sim.Ref // where the cursor starts
 	Raw    bool    // registers are shown as whole numbers, and not as real values
@@ -36,21 +37,46 @@ type Step struct {
 // Look is a pane to look at, and which of its pages.
 type Look struct{ Pane, Page string }
 
-// Task is something to try.
+// Task is something to try, or a question to answer.
 type Task struct {
-	Text  string
-	After []string // shown once it has been done
+	Text     []Block
+	After    []Block   // shown once it has been done
+	Question *Question // nil for something to try
 
-	check, solution command.Script
-	where           string
+	conditions []string       // that tick it off, or for a question that must hold before it is answered
+	solution   command.Script // that makes them hold
+	where      string
 }
 
-// Solution returns commands that do the task, as one line.
+// Solution returns commands that make the task's conditions hold, as one line.
 func (t *Task) Solution() string {
 	return strings.Join(withoutClaims(t.solution).Lines(), "; ")
 }
 
-// Tasks returns how many things the lesson has to try.
+// Misses returns the parts of the task's conditions that do not hold. It only looks at the run.
+func (t *Task) Misses(run expr.Scope) (misses []expr.Miss, err error) {
+	for _, condition := range t.conditions {
+		found, err := expr.Misses(run, condition)
+		if err != nil {
+			return nil, err
+		}
+		misses = append(misses, found...)
+	}
+	return misses, nil
+}
+
+// work returns all the commands that lie between the task's start and its end.
+func (t *Task) work() command.Script {
+	if t.Question == nil {
+		return t.solution
+	}
+	return slices.Concat(t.solution, t.Question.then)
+}
+
+// ShortName returns the name without its prefix.
+func (l *Lesson) ShortName() string { return strings.TrimPrefix(l.Name, Prefix) }
+
+// Tasks returns how many tasks the lesson has.
 func (l *Lesson) Tasks() (n int) {
 	for _, step := range l.Steps {
 		n += len(step.Tasks)
@@ -65,7 +91,7 @@ func Find(lessons []*Lesson, name string) (*Lesson, error) {
 		if strings.EqualFold(l.Name, name) || strings.EqualFold(l.Name, Prefix+name) {
 			return l, nil
 		}
-		known = append(known, path.Base(l.Name))
+		known = append(known, l.ShortName())
 	}
 	return nil, text.Unknown("lesson", strings.TrimPrefix(name, Prefix), known)
 }

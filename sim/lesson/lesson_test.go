@@ -64,12 +64,12 @@ func workspace() *session.Workspace {
 	return &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}}
 }
 
-func ignore(int, *lesson.Step) {}
+func ignore(lesson.Sound) {}
 
 func TestEveryBuiltInLessonHolds(t *testing.T) {
 	for _, l := range presets.Lessons() {
 		steps := 0
-		if err := l.Check(workspace(), func(int, *lesson.Step) { steps++ }); err != nil || steps != len(l.Steps) || l.Tasks() < steps {
+		if err := l.Check(workspace(), func(lesson.Sound) { steps++ }); err != nil || steps != len(l.Steps) || l.Tasks() < steps {
 			t.Errorf("%s: %d of %d steps are sound, with %d tasks: %v", l.Name, steps, len(l.Steps), l.Tasks(), err)
 		}
 	}
@@ -81,9 +81,10 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	step := l.Steps[0]
-	got := []any{l.Name, l.Title, l.Description, step.Text, step.Looks, step.Tasks[0].Text, step.Tasks[0].After, step.Tasks[0].Solution()}
-	want := []any{"lesson/mine", "Mine", "About XOR.", []string{"A paragraph of two lines.", "- an item"},
-		[]lesson.Look{{Pane: "Loss"}, {Pane: "Registers", Page: "l2"}}, "Go to tick 10.", []string{"Well done."}, "goto 10"}
+	got := []any{l.Name, l.Title, l.Description, lesson.Gist(step.Text), step.Looks,
+		lesson.Gist(step.Tasks[0].Text), lesson.Gist(step.Tasks[0].After), step.Tasks[0].Solution()}
+	want := []any{"lesson/mine", "Mine", "About XOR.", "A paragraph of two lines. an item",
+		[]lesson.Look{{Pane: "Loss"}, {Pane: "Registers", Page: "l2"}}, "Go to tick 10.", "Well done.", "goto 10"}
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %q", got)
 	}
@@ -99,7 +100,7 @@ func TestFaultsAreFoundAndPlaced(t *testing.T) {
 		{"# Mine", "Mine", "mine.md:1: a lesson starts with its title"},
 		{"load samact/xor", "", "mine.md:5: the first step needs"},
 		{"step 5", "stpe 5", `mine.md:13: unknown command "stpe"`},
-		{"~~~check", "~~~chek", "mine.md:21: a block starts with"},
+		{"~~~check", "~~~chek", "mine.md:21: did you mean ```check?"},
 		{"step\n~~~\n", "step\n", "mine.md:33: this block is not closed"},
 		{"expect tick >= 10", "step", "mine.md:21: a check only looks"},
 		{"goto 10", "", "mine.md:19: this task needs"},
@@ -109,7 +110,8 @@ func TestFaultsAreFoundAndPlaced(t *testing.T) {
 
 		{"tick == 5", "tick == 6", "mine.md:14: expect failed at tick 5"},
 		{"tick >= 10", "tick >= 1", "mine.md:19: this task's check holds before"},
-		{"goto 10", "goto 9", "mine.md:22: expect failed at tick 9"},
+		{"goto 10", "goto 9", "mine.md:19: expect failed at tick 9, after the task's own solution: tick is 9 and must be at least 10: 1 too low"},
+		{"5\n~~~\n", "5\n", "mine.md:11: this block is not closed"},
 		{"Look: Loss", "Look: Los", `mine.md:5: unknown pane "Los"`},
 		{"/l2", "/l9", `unknown page "l9"`},
 		{"Look: Loss, Registers/l2", "Select: l1.U[99]", "mine.md:5: "},
@@ -175,9 +177,9 @@ func TestProgressLeavesTheUsersOwnRunAlone(t *testing.T) {
 	}
 	place := progress.Current(w)
 	do("expect tick == 5; step 4")
-	early := place.Check(w)
+	early, _ := place.Check(w)
 	do("step 20")
-	if early || !place.Check(w) || place.Passed() != 1 {
+	if late, _ := place.Check(w); early || !late || place.Sheet().Passed() != 1 {
 		t.Fatalf("the task was ticked off early (%v), or not at all", early)
 	}
 	do("load xor; expect tick == 77")
@@ -185,7 +187,7 @@ func TestProgressLeavesTheUsersOwnRunAlone(t *testing.T) {
 		t.Fatal("the lesson could not be left and entered again")
 	}
 	do("expect tick == 29")
-	if err := place.Go(w, 1); err != nil || place.Passed() != 1 {
+	if err := place.Go(w, 1); err != nil || place.Sheet().Passed() != 1 {
 		t.Fatal(err)
 	}
 	do("expect tick == 11") // from the solution, not from where the user was
@@ -194,13 +196,14 @@ func TestProgressLeavesTheUsersOwnRunAlone(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(strings.ReplaceAll(sample, "~", "`")))
 	f.Add([]byte("# \x1b[2J\n## a\n```scene\nload x\n```\nTry:\n```"))
+	f.Add([]byte(strings.ReplaceAll(quiz, "~", "`")))
 	f.Fuzz(func(t *testing.T, source []byte) {
 		l, err := lesson.Parse(sim.File{Name: "f.md", Bytes: source})
 		if err != nil {
 			return
 		}
 		for _, step := range l.Steps {
-			if shown := l.Title + step.Title + strings.Join(step.Text, ""); strings.ContainsAny(shown, "\x1b\n") {
+			if shown := l.Title + step.Title + lesson.Gist(step.Text); strings.ContainsAny(shown, "\x1b\n") {
 				t.Fatalf("%q is not plain", shown)
 			}
 		}

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+	"github.com/yuin/goldmark/ast"
+
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
@@ -18,13 +21,16 @@ const MaxBytes = 64 << 10
 // SizeLimit refuses a longer file unread.
 var SizeLimit = sim.SizeLimit{Bytes: MaxBytes, Of: "a lesson"}
 
-// parser reads a lesson line by line.
+// blockNames are the fenced blocks that a lesson acts on. Any other is a listing.
+var blockNames = []string{"scene", "check", "solution", "answer", "then"}
+
+// parser makes a lesson of the blocks of a Markdown document.
 type parser struct {
 	Lesson
-	file  string
-	lines []string
-	n     int     // the present line, from 0
-	open  *string // the paragraph that a further line of text would join
+	document
+	file    string
+	line    int  // of the present block
+	settled bool // the latest task has had one of its blocks, so further text is for after it
 }
 
 // Parse reads a lesson, which takes its name from the file's. An error gives the file and the line.
@@ -36,10 +42,11 @@ func Parse(file sim.File) (*Lesson, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	p := parser{file: file.Name, lines: strings.Split(text.Typed(string(source)), "\n")}
+	p := parser{file: file.Name, document: document(text.Typed(string(source)) + "\n")}
 	p.Name = Prefix + text.Plain(strings.TrimSuffix(filepath.Base(file.Name), filepath.Ext(file.Name)))
-	for ; p.n < len(p.lines); p.n++ {
-		if err := p.take(strings.TrimSpace(p.lines[p.n])); err != nil {
+	for node := p.parse().FirstChild(); node != nil; node = node.NextSibling() {
+		p.line = p.lineOf(node)
+		if err := p.take(node); err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +56,7 @@ func Parse(file sim.File) (*Lesson, error) {
 	return &p.Lesson, nil
 }
 
-func (p *parser) where() string { return fmt.Sprintf("%s:%d", p.file, p.n+1) }
+func (p *parser) where() string { return fmt.Sprintf("%s:%d", p.file, p.line) }
 
 func (p *parser) fail(message string) error { return fmt.Errorf("%s: %s", p.where(), message) }
 
@@ -63,100 +70,159 @@ func (p *parser) task() *Task {
 	return nil
 }
 
-// labelled splits a line such as "Try: this" or "**Try:** this".
-func labelled(line string) (label, rest string) {
-	label, rest, found := strings.Cut(line, ":")
-	if !found {
-		return "", ""
+func (p *parser) take(node ast.Node) error {
+	level := 0
+	if heading, isHeading := node.(*ast.Heading); isHeading {
+		level = heading.Level
 	}
-	return strings.ToLower(strings.Trim(label, "*")), strings.TrimSpace(strings.TrimPrefix(rest, "**"))
-}
-
-func (p *parser) take(line string) (err error) {
-	open := p.open
-	p.open, line = nil, text.Plain(line)
-	label, rest := labelled(line)
+	label, isLabel := node.(*label)
+	acts := isLabel || p.blockName(node) != ""
+	prose := p.prose(node)
 	switch {
-	case line == "":
-	case p.Title == "" && strings.HasPrefix(line, "# "):
-		p.Title = strings.TrimSpace(line[2:])
+	case !acts && len(prose) == 0:
+	case p.Title == "" && level == 1:
+		p.Title = Gist(prose)
 	case p.Title == "":
 		return p.fail("a lesson starts with its title, as in # My lesson")
-	case strings.HasPrefix(line, "## "):
-		p.Steps = append(p.Steps, Step{Title: strings.TrimSpace(line[3:]), where: p.where()})
-	case len(p.Steps) == 0 && (strings.HasPrefix(line, "```") || label == "try"):
+	case level == 2:
+		p.Steps = append(p.Steps, Step{Title: Gist(prose), where: p.where()})
+	case len(p.Steps) == 0 && acts:
 		return p.fail("this belongs in a step: put a heading such as ## First step above it")
 	case len(p.Steps) == 0:
-		p.Description = strings.TrimSpace(p.Description + " " + line)
-	case strings.HasPrefix(line, "```"):
-		return p.block(strings.ToLower(strings.Trim(line, "` ")))
-	case label == "look":
-		for look := range strings.SplitSeq(rest, ",") {
-			pane, page, _ := strings.Cut(look, "/")
-			p.step().Looks = append(p.step().Looks, Look{strings.TrimSpace(pane), strings.TrimSpace(page)})
-		}
-	case label == "select":
-		if p.step().Select, err = sim.ParseRef(strings.Trim(rest, "`")); err != nil {
-			return p.fail(err.Error())
-		}
-	case label == "numbers" && (rest == "raw" || rest == "real"):
-		p.step().Raw = rest == "raw"
-	case label == "try":
-		p.step().Tasks = append(p.step().Tasks, Task{Text: rest, where: p.where()})
-		p.open = &p.task().Text
-	case open != nil && !strings.HasPrefix(line, "- "):
-		*open, p.open = strings.TrimSpace(*open+" "+line), open
+		p.Description = strings.TrimSpace(p.Description + " " + Gist(prose))
+	case isLabel:
+		return p.takeLabel(label)
 	default:
-		p.paragraph(line)
+		p.addProse(prose)
+		return ast.Walk(node, p.takeFence) // an editor may have indented one under a list's item
 	}
 	return nil
 }
 
-// paragraph starts a paragraph of the explanation, or of what follows a task. Until its check, a task's own text goes on.
-func (p *parser) paragraph(line string) {
-	paragraphs := &p.step().Text
-	if task := p.task(); task != nil && task.check == nil {
-		task.Text, p.open = task.Text+" "+line, &task.Text
-		return
-	} else if task != nil {
-		paragraphs = &task.After
+func (p *parser) takeLabel(l *label) (err error) {
+	step := p.step()
+	switch l.name {
+	case "look":
+		for look := range strings.SplitSeq(l.rest, ",") {
+			pane, page, _ := strings.Cut(look, "/")
+			step.Looks = append(step.Looks, Look{strings.TrimSpace(pane), strings.TrimSpace(page)})
+		}
+	case "select":
+		if step.Select, err = sim.ParseRef(strings.Trim(l.rest, "`")); err != nil {
+			return p.fail(err.Error())
+		}
+	case "numbers":
+		step.Raw = l.rest == "raw"
+	default:
+		task := Task{Text: p.children(l), where: p.where()}
+		if l.name == "ask" {
+			task.Question = &Question{}
+		}
+		step.Tasks = append(step.Tasks, task)
+		p.settled = false
 	}
-	*paragraphs = append(*paragraphs, line)
-	p.open = &(*paragraphs)[len(*paragraphs)-1]
+	return nil
 }
 
-// block reads a fenced block of commands.
-func (p *parser) block(kind string) error {
-	length := slices.IndexFunc(p.lines[p.n+1:], func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "```") })
-	if length < 0 || strings.Trim(p.lines[p.n+1+length], "` \t") != "" {
-		return p.fail("this block is not closed: end it with a line of ```")
-	}
-	var into *command.Script
+func (p *parser) addProse(blocks []Block) {
 	switch task := p.task(); {
-	case kind != "scene" && kind != "check" && kind != "solution":
-		return p.fail("a block starts with ```scene, ```check or ```solution")
-	case kind == "scene" && task != nil:
-		return p.fail("a step's scene comes before its first Try:")
-	case kind == "scene":
-		into = &p.step().scene
 	case task == nil:
-		return p.fail("a " + kind + " belongs to a task: put a paragraph that starts with Try: above it")
-	case kind == "check":
-		into = &task.check
+		p.step().Text = append(p.step().Text, blocks...)
+	case p.settled:
+		task.After = append(task.After, blocks...)
 	default:
-		into = &task.solution
+		task.Text = append(task.Text, blocks...)
 	}
-	// The blank lines give each command its line in the file.
-	script, err := command.Parse(p.file, strings.Repeat("\n", p.n+1)+strings.Join(p.lines[p.n+1:][:length], "\n"))
+}
+
+func (d document) language(node ast.Node) string {
+	if fence, isFence := node.(*ast.FencedCodeBlock); isFence {
+		return strings.ToLower(string(fence.Language(d)))
+	}
+	return ""
+}
+
+// blockName returns which of the lesson's own blocks a node is, or "".
+func (d document) blockName(node ast.Node) string {
+	if name := d.language(node); slices.Contains(blockNames, name) {
+		return name
+	}
+	return ""
+}
+
+func (p *parser) takeFence(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering || node.Kind() != ast.KindFencedCodeBlock {
+		return ast.WalkContinue, nil
+	}
+	p.line = p.lineOf(node)
+	name, lines := p.language(node), p.rawLines(node)
 	switch {
+	case !p.isClosed(lines):
+		return ast.WalkStop, p.fail("this block is not closed: end it with a line of ```")
+	case p.blockName(node) != "":
+		return ast.WalkContinue, p.takeBlock(name, lines)
+	}
+	for _, known := range blockNames { // a misspelt solution would be shown to the class
+		if levenshtein.ComputeDistance(name, known) <= len(known)*2/5 {
+			return ast.WalkStop, p.fail(fmt.Sprintf("did you mean ```%s? A listing to show can start with ```text", known))
+		}
+	}
+	return ast.WalkContinue, nil
+}
+
+// isClosed reports whether the present fence has its own end. Markdown would run on to the next block's, or to the end of the file.
+func (p *parser) isClosed(content []string) bool {
+	all := strings.Split(string(p.document), "\n")
+	opening := all[p.line-1]
+	start := strings.IndexAny(opening, "`~")
+	fence := opening[start : len(opening)-len(strings.TrimLeft(opening[start:], "`~"))]
+	isFence := func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t>"), fence) }
+	end := p.line + len(content)
+	return end < len(all) && isFence(all[end]) && !slices.ContainsFunc(content, isFence)
+}
+
+func (p *parser) takeBlock(name string, lines []string) error {
+	task := p.task()
+	isQuestion := task != nil && task.Question != nil
+	switch {
+	case name == "scene" && task != nil:
+		return p.fail("a step's scene comes before its first Try: or Ask:")
+	case (name == "answer" || name == "then") && !isQuestion:
+		return p.fail("this block belongs to a question: put a paragraph that starts with Ask: above it")
+	case name != "scene" && task == nil:
+		return p.fail("a " + name + " belongs to a task: put a paragraph that starts with Try: above it")
+	}
+	p.settled = true
+	if name != "answer" {
+		return p.takeCommands(name, lines)
+	}
+	if err := task.Question.read(lines); err != nil {
+		return p.fail(err.Error())
+	}
+	return nil
+}
+
+func (p *parser) takeCommands(name string, lines []string) error {
+	// The blank lines give each command its line in the file.
+	script, err := command.Parse(p.file, strings.Repeat("\n", p.line)+strings.Join(lines, "\n"))
+	switch task := p.task(); {
 	case err != nil:
 		return err
-	case kind == "check" && len(withoutClaims(script)) > 0:
+	case name == "scene":
+		p.step().scene = append(p.step().scene, script...)
+	case name == "check" && len(withoutClaims(script)) > 0:
 		return p.fail("a check only looks: write each of its lines as expect CONDITION")
-	case kind == "solution" && slices.ContainsFunc(script.Commands(), isLoad):
+	case name == "check":
+		for _, line := range script.Lines() {
+			task.conditions = append(task.conditions, strings.TrimSpace(strings.TrimPrefix(line, "expect")))
+		}
+	case slices.ContainsFunc(script.Commands(), isLoad):
 		return p.fail("a student who loads another preset leaves the lesson: load it in the next step's scene")
+	case name == "solution":
+		task.solution = append(task.solution, script...)
+	default:
+		task.Question.then = append(task.Question.then, script...)
 	}
-	*into, p.n = append(*into, script...), p.n+1+length
 	return nil
 }
 
@@ -169,8 +235,13 @@ func (p *parser) complete() error {
 	}
 	for _, step := range p.Steps {
 		for _, task := range step.Tasks {
-			if len(task.check) == 0 || len(task.solution) == 0 {
+			switch q := task.Question; {
+			case q == nil && (len(task.conditions) == 0 || len(task.solution) == 0):
 				return fmt.Errorf("%s: this task needs a ```check block and a ```solution block after it", task.where)
+			case q != nil && q.Kind == "":
+				return fmt.Errorf("%s: this question needs an ```answer block after it", task.where)
+			case q.IsPrediction() && len(task.conditions)+len(task.solution) > 0:
+				return fmt.Errorf("%s: the run waits for a prediction, so put its check and solution in a Try: before it", task.where)
 			}
 		}
 	}

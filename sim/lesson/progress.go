@@ -1,45 +1,63 @@
 package lesson
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/synaptick/synaptick/sim/session"
 )
 
 // Progress is how far one user has come in each lesson. It belongs to the goroutine that has their workspace.
-// The zero value has begun none.
+// The zero value has begun none, and keeps nothing.
 type Progress struct {
+	// Keep, if set, stores a sheet that has changed. The change is made, and so shown, only once it has returned nil.
+	Keep func(Sheet) error
+	// Locked, if set, reports whether the teacher has locked the solutions.
+	Locked func() bool
+
 	places []*Place // the latest last
 }
 
-// Place is where a user is in one lesson.
-type Place struct {
-	Lesson *Lesson
-	N      int   // the step, from 0
-	done   []int // for each step, how many of its tasks
-}
+// ErrLocked is the answer to anything that would give a locked solution away.
+var ErrLocked = errors.New("the teacher has locked the solutions")
+
+// IsLocked reports whether solutions are withheld.
+func (p *Progress) IsLocked() bool { return p.Locked != nil && p.Locked() }
 
 // Open goes to a lesson: to its first step, or to where it was left.
 func (p *Progress) Open(w *session.Workspace, l *Lesson) error {
-	step, place := 0, p.find(l.Name)
-	if place != nil {
-		step = place.N
+	step := 0
+	if place := p.find(l.Name); place != nil {
+		step = place.N()
 	}
-	if place == nil || !w.Return(l.Name) {
-		if err := l.set(w, step); err != nil {
-			return err
-		}
+	return p.OpenAt(w, l, step)
+}
+
+// OpenAt goes to a step of a lesson. A run that is at that step already stays as it is.
+func (p *Progress) OpenAt(w *session.Workspace, l *Lesson, step int) error {
+	place := p.find(l.Name)
+	isThere := func(s *session.Session) bool {
+		return s.Setup().Preset == l.Name && place != nil && place.stepOf(s) == step
 	}
-	p.Join(l, step)
-	return nil
+	if slices.ContainsFunc(w.Sessions(), isThere) {
+		w.Return(l.Name)
+	} else if err := l.set(w, step); err != nil {
+		return err
+	}
+	_, err := p.Join(l, step)
+	return err
 }
 
 // Join notes that the user is at a step whose run they have already, as after forking the teacher's.
-func (p *Progress) Join(l *Lesson, step int) {
-	place := cmp.Or(p.find(l.Name), &Place{Lesson: l, done: make([]int, len(l.Steps))})
-	place.N = step
+func (p *Progress) Join(l *Lesson, step int) (*Place, error) {
+	place := p.find(l.Name)
+	if place == nil {
+		place = &Place{Lesson: l, progress: p, sheet: l.Blank()}
+	}
 	p.places = append(slices.DeleteFunc(p.places, func(other *Place) bool { return other == place }), place)
+	return place, place.arrive(step)
 }
 
 func (p *Progress) find(name string) *Place {
@@ -50,75 +68,79 @@ func (p *Progress) find(name string) *Place {
 }
 
 // Current returns the place in the lesson whose run the workspace is in, or nil.
-func (p *Progress) Current(w *session.Workspace) *Place { return p.find(w.Session().Setup().Preset) }
+func (p *Progress) Current(w *session.Workspace) *Place {
+	place := p.find(w.Session().Setup().Preset)
+	if place != nil {
+		place.sheet.Step = place.stepOf(w.Session()) // undo, or a saved run, may have brought another step's back
+	}
+	return place
+}
 
 // Places returns a place for each lesson that has been opened, the latest last.
 func (p *Progress) Places() []*Place { return p.places }
 
-// Step returns the present step.
-func (p *Place) Step() *Step { return &p.Lesson.Steps[p.N] }
-
-// Go sets the scene of a step. After an error the place and the workspace are as they were.
-func (p *Place) Go(w *session.Workspace, n int) error {
-	err := p.Lesson.set(w, n)
-	if err == nil {
-		p.N = n
-	}
-	return err
-}
-
-// Done returns how many of a step's tasks have been done. They are done in order, and stay done.
-func (p *Place) Done(n int) int { return p.done[n] }
-
-// Passed returns how many tasks have been done in the whole lesson.
-func (p *Place) Passed() (n int) {
-	for _, done := range p.done {
-		n += done
-	}
-	return n
-}
-
-// Check ticks off the step's next task if its check holds, and reports whether it did. It only looks at the run.
-func (p *Place) Check(w *session.Workspace) bool {
-	tasks := p.Step().Tasks
-	if p.done[p.N] == len(tasks) {
-		return false
-	}
-	// One at a time, since a script would yield between them, and this is called while a frame is made.
-	for check := range slices.Chunk(tasks[p.done[p.N]].check, 1) {
-		if _, err := check.Run(w); err != nil {
-			return false
+// Restore takes up stored sheets again, as far as they still fit the lessons, which may have been rewritten.
+func (p *Progress) Restore(lessons []*Lesson, sheets []Sheet) {
+	for _, sheet := range sheets {
+		if l, err := Find(lessons, sheet.Lesson); err == nil {
+			p.places = append(p.places, &Place{Lesson: l, progress: p, sheet: l.Fit(sheet)})
 		}
 	}
-	p.done[p.N]++
-	return true
+	slices.SortStableFunc(p.places, func(a, b *Place) int { return a.sheet.Since.Compare(b.sheet.Since) })
 }
 
-// Bookmark is a Place in a form that can be stored.
-type Bookmark struct {
-	Lesson string
-	Step   int
-	Done   []int
-}
-
-// Bookmarks returns every place, the latest last.
-func (p *Progress) Bookmarks() (marks []Bookmark) {
-	for _, place := range p.places {
-		marks = append(marks, Bookmark{place.Lesson.Name, place.N, place.done})
+func (p *Progress) keep(sheet Sheet) error {
+	if p.Keep == nil {
+		return nil
 	}
-	return marks
+	if err := p.Keep(sheet); err != nil {
+		return fmt.Errorf("this could not be recorded: %w", err)
+	}
+	return nil
 }
 
-// Restore takes up bookmarks again, as far as they still fit the lessons, which may have been rewritten.
-func (p *Progress) Restore(lessons []*Lesson, marks []Bookmark) {
-	for _, mark := range marks {
-		l, err := Find(lessons, mark.Lesson)
-		if err != nil || len(mark.Done) != len(l.Steps) || mark.Step < 0 || mark.Step >= len(l.Steps) {
-			continue
-		}
-		p.Join(l, mark.Step)
-		for n, done := range mark.Done {
-			p.find(l.Name).done[n] = min(max(done, 0), len(l.Steps[n].Tasks))
-		}
+// arrive notes the step that the run has been set to. The user is there even if that cannot be stored.
+func (p *Place) arrive(step int) error {
+	p.sheet.Step = step
+	p.sheet.Since = time.Now()
+	p.looked = look{}
+	return p.progress.keep(p.sheet)
+}
+
+// Guide offers some lessons to a workspace's commands.
+type Guide struct {
+	Progress *Progress
+	Offered  []*Lesson
+}
+
+var _ session.Guide = Guide{}
+
+func (g Guide) Lessons() (names []string) {
+	for _, l := range g.Offered {
+		names = append(names, l.ShortName())
 	}
+	return names
+}
+
+func (g Guide) Open(w *session.Workspace, name string) error {
+	l, err := Find(g.Offered, name)
+	if err != nil {
+		return err
+	}
+	return g.Progress.Open(w, l)
+}
+
+func (g Guide) Answer(w *session.Workspace, reply string) (string, error) {
+	place := g.Progress.Current(w)
+	if place == nil {
+		return "", errors.New("there is no question to answer outside a lesson: n goes to one")
+	}
+	return place.Answer(w, reply)
+}
+
+func (g Guide) Hold(w *session.Workspace) error {
+	if place := g.Progress.Current(w); place != nil && place.AwaitsPrediction() {
+		return errors.New("the run waits for your prediction: answer the question first")
+	}
+	return nil
 }

@@ -1,7 +1,7 @@
 package lesson
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"time"
 
@@ -20,12 +20,15 @@ var ErrTooLong = fmt.Errorf("a step may work for %v, and this one goes on: use a
 type renamed struct {
 	sim.Catalog
 	name string
+	step int
 }
 
 func (c renamed) Load(request sim.Request, files sim.Files) (*sim.Setup, error) {
 	setup, err := c.Catalog.Load(request, files)
 	if err == nil {
-		setup.Preset, setup.Next = c.name, "" // the preset's own advice would lead out of the lesson
+		setup.Preset = c.name
+		setup.Scene = c.step + 1
+		setup.Next = "" // the preset's own advice would lead out of the lesson
 	}
 	return setup, err
 }
@@ -37,8 +40,9 @@ type stage struct {
 	since time.Time
 }
 
-func (l *Lesson) newStage(like *session.Workspace) *stage {
-	s := &stage{Workspace: &session.Workspace{Catalog: renamed{like.Catalog, l.Name}, Files: sim.NoFiles{}, History: like.History, Limits: like.Limits}}
+func (l *Lesson) newStage(like *session.Workspace, step int) *stage {
+	catalog := renamed{like.Catalog, l.Name, step}
+	s := &stage{Workspace: &session.Workspace{Catalog: catalog, Files: sim.NoFiles{}, History: like.History, Limits: like.Limits}}
 	s.Yield = func() (err error) {
 		s.left -= time.Since(s.since)
 		if s.left < 0 {
@@ -60,16 +64,20 @@ func (s *stage) run(script command.Script) error {
 	return err
 }
 
+// lastLoad returns the step that the nth carries on from, which is itself if it starts afresh.
+func (l *Lesson) lastLoad(n int) int {
+	for !l.Steps[n].loads() {
+		n--
+	}
+	return n
+}
+
 // leadIn returns what comes before a step's own scene: the scenes and solutions since the last load.
 func (l *Lesson) leadIn(n int) (script command.Script) {
-	first := n
-	for !l.Steps[first].loads() {
-		first--
-	}
-	for _, step := range l.Steps[first:n] {
+	for _, step := range l.Steps[l.lastLoad(n):n] {
 		script = append(script, step.scene...)
 		for _, task := range step.Tasks {
-			script = append(script, task.solution...)
+			script = append(script, task.work()...)
 		}
 	}
 	return withoutClaims(script)
@@ -78,7 +86,7 @@ func (l *Lesson) leadIn(n int) (script command.Script) {
 // set brings a workspace to the start of a step. That is the same state for everyone, whatever they did before,
 // and the one that Check has checked.
 func (l *Lesson) set(w *session.Workspace, n int) error {
-	s := l.newStage(w)
+	s := l.newStage(w, n)
 	if err := s.run(append(l.leadIn(n), withoutClaims(l.Steps[n].scene)...)); err != nil {
 		return err
 	}
@@ -86,62 +94,17 @@ func (l *Lesson) set(w *session.Workspace, n int) error {
 	return nil
 }
 
-// ErrAlreadyDone marks a task whose check holds before anything has been tried.
-var ErrAlreadyDone = errors.New("this task's check holds before its solution, so students would pass it by doing nothing")
-
-// Check goes through a lesson with the catalog and limits of a workspace, which it leaves alone. Every expect must hold,
-// every pane must exist, and each task's check must fail before its solution and hold after it.
-// It tells passed of each step that is sound, and returns the first fault of each other one.
-func (l *Lesson) Check(like *session.Workspace, passed func(n int, step *Step)) (faults error) {
-	var last error
-	for n := range l.Steps {
-		if last != nil && !l.Steps[n].loads() {
-			continue // it carries on from a faulty step
-		}
-		last = l.checkStep(like, n)
-		if last == nil {
-			passed(n, &l.Steps[n])
-		}
-		faults = errors.Join(faults, last)
-		if errors.Is(last, ErrTooLong) {
-			break
-		}
+// foresee returns a copy of a workspace's run on which some commands have been run.
+func (l *Lesson) foresee(w *session.Workspace, script command.Script) (*session.Session, error) {
+	var saved bytes.Buffer
+	if err := w.Session().Save(&saved); err != nil {
+		return nil, err
 	}
-	return faults
-}
-
-func (l *Lesson) checkStep(like *session.Workspace, n int) error {
-	s, step := l.newStage(like), &l.Steps[n]
-	if err := s.run(append(l.leadIn(n), step.scene...)); err != nil {
-		return err
+	s := l.newStage(w, 0)
+	if err := s.Reopen(sim.File{Name: "the run", Bytes: saved.Bytes()}, nil); err != nil {
+		return nil, err
 	}
-	if err := step.findLooks(s.Session()); err != nil {
-		return fmt.Errorf("%s: %w", step.where, err)
-	}
-	for _, task := range step.Tasks {
-		if s.run(task.check) == nil {
-			return fmt.Errorf("%s: %w", task.where, ErrAlreadyDone)
-		}
-		if err := s.run(task.solution); err != nil {
-			return err
-		}
-		if err := s.run(task.check); err != nil {
-			return fmt.Errorf("%w (after the task's own solution)", err)
-		}
-	}
-	return nil
-}
-
-func (s *Step) findLooks(session *session.Session) error {
-	if s.Select.Name != "" {
-		if _, err := session.Signal(s.Select); err != nil {
-			return err
-		}
-	}
-	for _, look := range s.Looks {
-		if _, _, err := look.Find(session.Model().Views(s.Select)); err != nil {
-			return err
-		}
-	}
-	return nil
+	s.Session().StepLevel = w.Session().StepLevel
+	err := s.run(script)
+	return s.Session(), err
 }

@@ -21,6 +21,7 @@ type Copy struct {
 	// Run is the same in every copy of one run. A restart, for one, begins another.
 	Run    string
 	Preset string
+	Scene  int // as in sim.Setup
 	Tick   int64
 
 	manifest manifest

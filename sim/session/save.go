@@ -47,7 +47,7 @@ func (s *Session) copyWith(model sim.Model) *Copy {
 		Hits:         slices.Clone(s.hits),
 	}
 	m.leaveOutFolders()
-	return &Copy{Run: s.id, Preset: m.Setup.Preset, Tick: m.Now.Tick, manifest: m, model: model}
+	return &Copy{Run: s.id, Preset: m.Setup.Preset, Scene: m.Setup.Scene, Tick: m.Now.Tick, manifest: m, model: model}
 }
 
 // Save writes the run as one self-contained file.

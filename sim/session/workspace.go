@@ -22,6 +22,7 @@ type Workspace struct {
 	Files    sim.Files
 	Exporter Exporter // nil where there are no files
 	Keeper   *Keeper  // nil where runs are not saved as they go
+	Guide    Guide    // nil where there are no lessons
 	History  int64    // bytes
 	Limits   sim.Limits
 	// Yield, if set, is called every millisecond or so during a long move. An error ends the move where it is.

@@ -2,7 +2,7 @@ package pane
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim/lesson"
@@ -15,155 +15,190 @@ const longestLine = 110
 // Lesson shows a step: its explanation, and its tasks up to the first that has not been done.
 type Lesson struct {
 	Place *lesson.Place
+	// Borrowed says that the place is the teacher's, and Veiled that their answers are not to be seen.
+	Borrowed, Veiled bool
 
-	reader   Reader
-	shown    lessonPage
-	revealed *lesson.Task // whose solution the user has asked for
+	reader Reader
+	hand   hand
+	shown  lessonPage
+	rows   []int // the line on which each choice of the question in hand starts, and then their end
+	height struct {
+		page  lessonPage
+		lines int
+	}
 }
 
-// lessonPage is all that the reader's lines depend on.
-type lessonPage struct {
-	step     *lesson.Step
-	done     int
-	revealed *lesson.Task
-	width    int
-	theme    *draw.Theme
+// hand is what the user has done in the pane with the task in hand.
+type hand struct {
+	task     *lesson.Task
+	solution string // that they have asked to see
+	cursor   int    // on a choice, from 1; 0 is on none
+	ticked   string // the letters of the choices that they have picked, where several are right
 }
 
-// Lines returns how many lines the step takes once all its tasks have been done.
+// Lines returns the most lines that the step takes as its tasks are done, so that the pane need not grow.
 func (p *Lesson) Lines(t *draw.Theme, width int) int {
-	step := p.Place.Step()
-	return len(lessonPage{step: step, done: len(step.Tasks), width: width, theme: t}.lines())
+	page := lessonPage{step: p.Place.Step(), width: width, theme: t}
+	if page != p.height.page {
+		p.height.page = page
+		p.height.lines = page.mostLines()
+	}
+	return p.height.lines
+}
+
+func (p *Lesson) inHand() *hand {
+	if task := p.Place.InHand(); task != p.hand.task {
+		p.hand = hand{task: task}
+	}
+	return &p.hand
 }
 
 func (p *Lesson) Draw(s Scene, c draw.Canvas) Caption {
-	place := p.Place
-	page := lessonPage{place.Step(), place.Done(place.N), p.revealed, c.W, c.Theme}
+	page := lessonPage{step: p.Place.Step(), hand: *p.inHand(), width: c.W, theme: c.Theme}
+	marks := p.Place.Marks()
+	if p.Veiled {
+		marks = make([]lesson.Mark, len(marks))
+	} else if s.Speed == 0 {
+		page.shortfall = p.Place.Shortfall()
+	}
+	for _, mark := range marks {
+		page.attempts += mark.Attempts
+	}
 	if page != p.shown {
-		p.reader.Lines = page.lines()
-		if page.step != p.shown.step {
-			p.reader.top = 0
-		} else if page.done != p.shown.done || page.revealed != p.shown.revealed {
-			p.reader.top = len(p.reader.Lines) // what is new is at the end
-		}
-		p.shown = page
+		p.turnTo(page, marks, c.H)
 	}
 	caption := p.reader.Draw(s, c)
 	if len(caption.Key) > 0 && !s.Focused {
 		caption.Key[0].Text += " (shift+tab)"
 	}
 	if len(caption.Key) > 0 {
-		caption.Key = append(caption.Key, draw.Span{Text: "  "})
+		caption.Key = append(caption.Key, blank(2))
 	}
-	key, next := c.Accent.With(draw.Bold), c.Dim
-	if page.done == len(page.step.Tasks) {
-		next = c.Good.With(draw.Bold)
-	}
-	caption.Key = append(caption.Key, draw.Span{Text: "N", Style: key}, draw.Span{Text: " previous  ", Style: c.Dim})
-	if place.N+1 < len(place.Lesson.Steps) {
-		caption.Key = append(caption.Key, draw.Span{Text: "n", Style: key}, draw.Span{Text: " next  ", Style: next})
-	}
-	if page.done < len(page.step.Tasks) {
-		caption.Key = append(caption.Key, draw.Span{Text: "a", Style: key}, draw.Span{Text: " answer", Style: c.Dim})
-	}
-	caption.Note = fmt.Sprintf("step %d of %d  %s", place.N+1, len(place.Lesson.Steps), Marks(place))
-	caption.Help = place.Lesson.Title
+	caption.Key = append(caption.Key, p.keys(c.Theme, s.Focused)...)
+	caption.Note = fmt.Sprintf("step %d of %d  %s", p.Place.N()+1, len(p.Place.Lesson.Steps), Marks(p.Place.Sheet()))
+	caption.Help = p.Place.Lesson.Title
 	return caption
 }
 
-// Reveal shows a solution to the task in hand, or hides it again.
-func (p *Lesson) Reveal() {
-	tasks := p.Place.Step().Tasks
-	done := p.Place.Done(p.Place.N)
-	if done < len(tasks) && p.revealed != &tasks[done] {
-		p.revealed = &tasks[done]
+// turnTo sets a page's lines, and scrolls to what is new on it.
+func (p *Lesson) turnTo(page lessonPage, marks []lesson.Mark, height int) {
+	old := p.shown
+	p.shown = page
+	p.reader.Lines, p.rows = page.lines(marks)
+	switch cursor := page.hand.cursor; {
+	case page.step != old.step:
+		p.reader.top = 0
+	case page.attempts != old.attempts, page.hand.solution != old.hand.solution, page.shortfall != "" && old.shortfall == "":
+		p.reader.top = len(p.reader.Lines)
+	case cursor != old.hand.cursor && cursor > 0 && cursor < len(p.rows):
+		p.reader.top = min(max(p.reader.top, p.rows[cursor]-height), p.rows[cursor-1])
+	}
+}
+
+func (p *Lesson) keys(t *draw.Theme, focused bool) (spans []draw.Span) {
+	if p.Borrowed {
+		return nil
+	}
+	add := func(key, label string, style draw.Style) {
+		if len(spans) > 0 {
+			spans = append(spans, blank(2))
+		}
+		spans = append(spans, draw.Span{Text: key, Style: t.Accent.With(draw.Bold)}, draw.Span{Text: " " + label, Style: style})
+	}
+	task, next := p.hand.task, t.Dim
+	switch {
+	case task == nil:
+		next = t.Good.With(draw.Bold)
+	case task.Question != nil && !focused:
+		add(":answer", "replies", t.Plain)
+	case task.Kind() == lesson.Chosen:
+		add("↑↓ enter", "choose", t.Plain)
+	case task.Question != nil:
+		add("enter", "answer", t.Plain)
+	}
+	add("N", "previous", t.Dim)
+	if p.Place.N()+1 < len(p.Place.Lesson.Steps) {
+		add("n", "next", next)
+	}
+	if task != nil && task.Kind() != lesson.Free && !task.Question.IsPrediction() && !p.Place.IsLocked() {
+		add("a", "solution", t.Dim)
+	}
+	return spans
+}
+
+// Solution returns the one that is on show for the task in hand, or "".
+func (p *Lesson) Solution() string { return p.inHand().solution }
+
+// Show puts a solution under the task in hand. "" takes it away.
+func (p *Lesson) Show(solution string) { p.inHand().solution = solution }
+
+func (p *Lesson) Handle(s Scene, in Input) Action {
+	h := p.inHand()
+	if h.task == nil || h.task.Question == nil || p.Borrowed {
+		return p.reader.Handle(s, in)
+	}
+	q := h.task.Question
+	places := len(q.Choices)
+	if q.TakesSeveral() {
+		places++ // the line that sends them
+	}
+	switch in.Kind {
+	case Move:
+		cursor := min(max(h.cursor+in.Y, 0), places)
+		if cursor == h.cursor || cursor == 0 {
+			p.reader.Handle(s, in)
+		}
+		h.cursor = cursor
+	case Click:
+		clicked := slices.IndexFunc(p.rows, func(row int) bool { return row > p.reader.top+in.Y })
+		if clicked > 0 && clicked == h.cursor {
+			return h.choose()
+		}
+		h.cursor = min(max(clicked, 0), places)
+	case Enter:
+		return h.choose()
+	}
+	return Action{}
+}
+
+// choose answers with the choice under the cursor, or ticks it, or else asks for the answer to be typed.
+func (h *hand) choose() Action {
+	q := h.task.Question
+	switch {
+	case h.cursor == 0, h.cursor > len(q.Choices) && h.ticked == "":
+		hints := map[lesson.Kind]string{lesson.Worked: "type the value", lesson.Chosen: "type its letter", lesson.Free: "type your answer"}
+		if q.TakesSeveral() {
+			hints[lesson.Chosen] = "type their letters, with spaces between"
+		}
+		return Action{Prompt: "answer ", Hint: hints[q.Kind] + ", and press enter; esc closes"}
+	case h.cursor > len(q.Choices):
+		return Action{Run: "answer " + strings.Join(strings.Split(h.ticked, ""), " ")}
+	case !q.TakesSeveral():
+		return Action{Run: "answer " + q.Choices[h.cursor-1].Letter}
+	}
+	letter := q.Choices[h.cursor-1].Letter
+	if strings.Contains(h.ticked, letter) {
+		h.ticked = strings.Replace(h.ticked, letter, "", 1)
 	} else {
-		p.revealed = nil
+		h.ticked += letter
 	}
+	return Action{}
 }
 
-func (p *Lesson) Handle(s Scene, in Input) Action { return p.reader.Handle(s, in) }
-
-// Marks returns a tick or a dot for each task of a lesson.
-func Marks(place *lesson.Place) string {
-	var marks strings.Builder
-	for n, step := range place.Lesson.Steps {
-		marks.WriteString(strings.Repeat("✓", place.Done(n)) + strings.Repeat("·", len(step.Tasks)-place.Done(n)))
-	}
-	return marks.String()
-}
-
-func (p lessonPage) lines() (lines [][]draw.Span) {
-	t := p.theme
-	add := func(lead draw.Span, paragraph string) {
-		if item, found := strings.CutPrefix(paragraph, "- "); found {
-			lead, paragraph = draw.Span{Text: "· "}, item
-		}
-		lines = append(lines, flow(t, lead, paragraph, min(p.width-2, longestLine))...)
-	}
-	for _, paragraph := range p.step.Text {
-		add(draw.Span{}, paragraph)
-	}
-	for i := range p.step.Tasks[:min(p.done+1, len(p.step.Tasks))] {
-		task := &p.step.Tasks[i]
-		if i == p.done {
-			add(draw.Span{Text: "▸ Try ", Style: t.Warn.With(draw.Bold)}, task.Text)
-			if task == p.revealed {
-				add(draw.Span{Text: "  One way ", Style: t.Strong}, "`:"+task.Solution()+"`")
-			}
-			break
-		}
-		add(draw.Span{Text: "✓ Done ", Style: t.Good.With(draw.Bold)}, task.Text)
-		for _, paragraph := range task.After {
-			add(draw.Span{}, paragraph)
-		}
-	}
-	return lines
-}
-
-// fragment matches Markdown's `code` or **bold**, a space, or other text.
-var fragment = regexp.MustCompile("`[^`]+`|\\*\\*[^*]+\\*\\*| +|[^ `*]+|.")
-
-// flow wraps a paragraph of Markdown after a lead. It breaks at spaces, and inside code only if that cannot fit a line.
-func flow(t *draw.Theme, lead draw.Span, paragraph string, width int) [][]draw.Span {
-	words := [][]draw.Span{nil}
-	for _, part := range fragment.FindAllString(paragraph, -1) {
-		span := draw.Span{Text: part}
+// Marks returns a sign for each task of a lesson: passed, passed after its solution was shown, wrongly predicted, or not done.
+func Marks(sheet lesson.Sheet) string {
+	var signs strings.Builder
+	for _, mark := range sheet.Marks {
 		switch {
-		case part[0] == ' ':
-			words = append(words, nil)
-			continue
-		case len(part) == 3 && part[0] == '`' && strings.ContainsAny(part, ".,:;"): // a key that would pass for punctuation
-			span = draw.Span{Text: "[" + part[1:2] + "]", Style: t.Accent.With(draw.Bold)}
-		case len(part) > 1 && part[0] == '`':
-			span = draw.Span{Text: part[1 : len(part)-1], Style: t.Accent.With(draw.Bold)}
-		case len(part) > 1 && part[0] == '*':
-			span = draw.Span{Text: part[2 : len(part)-2], Style: t.Strong}
-		}
-		pieces := []string{span.Text}
-		if t.Width(span.Text) > width {
-			pieces = t.Wrap(span.Text, width)
-		}
-		for i, piece := range pieces {
-			if i > 0 {
-				words = append(words, nil)
-			}
-			words[len(words)-1] = append(words[len(words)-1], draw.Span{Text: piece, Style: span.Style})
+		case mark.Passed && mark.SawSolution:
+			signs.WriteString("a")
+		case mark.Passed:
+			signs.WriteString("✓")
+		case mark.Done:
+			signs.WriteString("✗")
+		default:
+			signs.WriteString("·")
 		}
 	}
-	lines, used := [][]draw.Span{{lead}}, t.Width(lead.Text)
-	for i, word := range words {
-		last, needed := &lines[len(lines)-1], t.SpansWidth(word...)
-		if i > 0 {
-			word = append([]draw.Span{{Text: " "}}, word...)
-			needed = needed + 1
-		}
-		if used+needed <= width || used == 0 {
-			*last, used = append(*last, word...), used+needed
-		} else {
-			word = word[min(i, 1):]
-			lines, used = append(lines, word), t.SpansWidth(word...)
-		}
-	}
-	return lines
+	return signs.String()
 }

@@ -30,7 +30,7 @@ type card struct {
 	Inputs            int
 	Until             time.Time
 	Standing          pane.Standing
-	Lessons           []lesson.Bookmark
+	Lessons           []lesson.Sheet
 	Runs              []string // the current one last
 }
 
@@ -61,7 +61,10 @@ func (r *room) store(s *seat) (err error) {
 	if err := os.MkdirAll(string(l), 0o700); err != nil {
 		return err
 	}
-	c := card{Name: s.name, Owner: s.owner, Code: s.code, Inputs: s.inputs, Until: s.until, Standing: s.standing, Lessons: s.progress.Bookmarks()}
+	c := card{Name: s.name, Owner: s.owner, Code: s.code, Inputs: s.inputs, Until: s.until, Standing: s.standing}
+	for _, place := range s.progress.Places() {
+		c.Lessons = append(c.Lessons, place.Sheet())
+	}
 	for i, run := range s.workspace.Sessions() {
 		c.Runs = append(c.Runs, fmt.Sprint(i, session.SaveExtension))
 		err = errors.Join(err, disk.Files{}.Create(l.path(c.Runs[i]), false, run.Save))

@@ -48,7 +48,7 @@ func Read(path string, limits sim.Limits) (*Class, error) {
 		}
 	}
 	for _, l := range c.Lessons {
-		faults = append(faults, l.Check(&session.Workspace{Catalog: c, Limits: limits}, func(int, *lesson.Step) {}))
+		faults = append(faults, l.Check(&session.Workspace{Catalog: c, Limits: limits}, func(lesson.Sound) {}))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, fmt.Errorf("in %s:\n%w", path, err)
@@ -62,11 +62,13 @@ func Read(path string, limits sim.Limits) (*Class, error) {
 
 func (c *Class) add(name string, limits sim.Limits) error {
 	var take func(sim.File) error
+	read := c.folder.Read
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".toml":
 		return c.addPreset(name, limits)
 	case ".md":
 		take = c.addLesson
+		read = c.folder.read // not kept, or a student could load its source as data
 	case ".csv", ".tsv":
 		take = c.addTable
 	case ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp":
@@ -74,7 +76,7 @@ func (c *Class) add(name string, limits sim.Limits) error {
 	default:
 		return nil
 	}
-	files, err := c.folder.Read(name, sim.SizeLimit{Bytes: MaxBytes, Of: "a class's files"})
+	files, err := read(name, sim.SizeLimit{Bytes: MaxBytes, Of: "a class's files"})
 	if err != nil {
 		return err
 	}
