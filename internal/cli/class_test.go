@@ -23,7 +23,7 @@ func ownConfigFolder(t *testing.T) {
 }
 
 func TestLessonChecksAFile(t *testing.T) {
-	manual := strings.Split(readFile(t, "../../docs/classroom.md"), "````")
+	manual := strings.Split(readFile(t, "../../docs/lessons.md"), "````")
 	t.Chdir(t.TempDir())
 	writeFile(t, "manual.md", strings.TrimPrefix(manual[1], "markdown"))
 	if out := succeed(t, "lesson", "--class", ".", "--check", "manual"); !strings.Contains(out, "ok  1. Without one") {
