@@ -10,14 +10,20 @@ import (
 
 	"github.com/synaptick/synaptick/internal/format/tomlfile"
 	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/models"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // maxFiles is the most files that a preset may name in one list.
 const maxFiles = 16
 
-// Load resolves a built-in preset, or a TOML file, with the user's options.
+// Load resolves a built-in preset, a TOML file or a file that a model opens, with the user's options.
 func (c Catalog) Load(request sim.Request, files sim.Files) (*sim.Setup, error) {
+	for _, family := range models.All {
+		if sim.HasExtension(request.Name, family.Opens) {
+			return c.open(family, request, files)
+		}
+	}
 	if !request.IsTOML() {
 		b, err := find(request.Name)
 		if err != nil {
@@ -35,6 +41,21 @@ func (c Catalog) Load(request sim.Request, files sim.Files) (*sim.Setup, error) 
 		return nil, err
 	}
 	return c.resolve(doc, request, files, neighbours{files, filepath.Dir(request.Name)})
+}
+
+// open builds a run from one of a model's own files, which comes before any data.
+func (c Catalog) open(family sim.Family, request sim.Request, files sim.Files) (*sim.Setup, error) {
+	opened, err := files.Read(request.Name, family.LimitFor(request.Name))
+	if err != nil {
+		return nil, err
+	}
+	doc := &document{Model: family.Name, Description: "The network in " + filepath.Base(request.Name), Pace: defaultPace}
+	setup, err := c.resolve(doc, request, files, neighbours{files: sim.NoFiles{}})
+	if err != nil {
+		return nil, err
+	}
+	setup.Data = slices.Concat(opened, setup.Data)
+	return setup, nil
 }
 
 func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, beside neighbours) (*sim.Setup, error) {

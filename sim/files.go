@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -30,6 +31,11 @@ func (f File) Class() string {
 
 // Within returns the file's path within its folder of data.
 func (f File) Within() string { return path.Join(f.Folder, filepath.Base(f.Name)) }
+
+// HasExtension reports whether a path ends in one of the extensions, in any letter case.
+func HasExtension(path string, extensions []string) bool {
+	return slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasSuffix(strings.ToLower(path), extension) })
+}
 
 // Files is the only way from a command to the disk.
 type Files interface {

@@ -49,6 +49,8 @@ type Family struct {
 
 	// DataLimit, if set, returns the size past which a file of data is refused unread.
 	DataLimit func(path string) SizeLimit
+	// Opens lists the extensions of files that can be named in place of a preset. Such a file comes first in the Data.
+	Opens []string
 	// StateVersion rises by one with each release that adds to the state: see Codec.Since. 0 counts as 1.
 	StateVersion int
 	// FormerDefaults returns the defaults of the setup's Edition, if that is an earlier one. A name may start

@@ -44,6 +44,11 @@ type Setup struct {
 	Limits `json:"-"`
 }
 
+// NamesFile reports whether the request names a file of the user's, and not a built-in preset.
+func (s *Setup) NamesFile() bool {
+	return s.Request.IsTOML() || HasExtension(s.Request.Name, s.Family.Opens)
+}
+
 // Original is what a preset was loaded with.
 type Original struct {
 	Seed     uint64    `json:"seed"`
@@ -59,6 +64,9 @@ type Limits struct {
 	MaxEdits, MaxSessions int
 }
 
+// Room returns the most bytes that a model may use.
+func (l Limits) Room() int64 { return cmp.Or(l.MaxBytes, DefaultMaxBytes) }
+
 // Workers returns how many threads a model may use.
 func (l Limits) Workers() int { return cmp.Or(l.Threads, runtime.GOMAXPROCS(0)) }
 
@@ -72,7 +80,7 @@ type Setting struct {
 // Reserve refuses a model that would need more memory than the limit. A model calls it before it allocates.
 // The size is a float so that a product of absurd sizes cannot overflow.
 func (s *Setup) Reserve(bytes float64, what string) error {
-	limit := cmp.Or(s.MaxBytes, DefaultMaxBytes)
+	limit := s.Room()
 	if bytes > float64(limit) {
 		return fmt.Errorf("%s would need %s, and the limit is %s: make it smaller",
 			what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(limit)))

@@ -59,7 +59,7 @@ func (o *sweepOptions) plan(name string) (*sweep.Sweep, error) {
 	if s.Setup, err = s.Workspace.Catalog.Load(request, s.Workspace.Files); err != nil {
 		return nil, err
 	}
-	s.OwnData = request.Data != "" || request.IsTOML()
+	s.OwnData = request.Data != "" || s.Setup.NamesFile()
 	if s.Seeds, err = sweep.ParseSeeds(cmp.Or(o.seeds, fmt.Sprint(s.Setup.Seed))); err != nil {
 		return nil, err
 	}

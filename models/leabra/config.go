@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/models/internal/tables"
+	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -37,7 +38,18 @@ type config struct {
 	randomPairs       int
 	label             string
 	ignore            []string
+	opponents         []string
 	epochs, stopAfter int
+
+	ordering     ordering
+	listPlan     []string
+	sequences    bool
+	carry        float32
+	pulse        []int
+	response     string
+	respondAt    float32
+	scoring      scoring
+	testSlowdown int
 
 	eta, mu, hebb, correction float32
 	biases, normalise         bool
@@ -45,10 +57,12 @@ type config struct {
 	contrastOffset            float32
 	weightLow, weightHigh     float32
 	feedback                  float32
+	long                      longTerm
 
-	theta, gain, sigma, rest float32
-	ee, el, ei, ge, gl, gi   float32
-	dtVm, dtNet, noise       float32
+	tuning
+	sigma, rest              float32
+	ee, el, ei, ge           float32
+	dtVm, noise              float32
 	ceiling                  float32
 	sendThreshold, sendDelta float32
 	accommodation            bool
@@ -56,6 +70,10 @@ type config struct {
 	settle                   float32
 	minCycles, maxCycles     int
 	minusCycles, plusCycles  int
+
+	firstEdition bool // the run follows that edition's rules
+	planned      bool // the run started with a plan of lists
+	byPosition   bool // the layers came from a weights file, in which only their order tells forward from back
 }
 
 func defaults(v variant, o output) config {
@@ -63,8 +81,11 @@ func defaults(v variant, o output) config {
 		variant: v, output: o, randomPairs: 25, epochs: 100, stopAfter: 2,
 		eta: 0.01, hebb: 0.01, correction: 0.4, biases: true,
 		contrastGain: 6, contrastOffset: 1.25, weightLow: 0.25, weightHigh: 0.75, feedback: 1,
-		theta: 0.25, gain: 600, sigma: 0.005, rest: 0.15, ee: 1, el: 0.15, ei: 0.15, ge: 1, gl: 0.1, gi: 1,
-		dtVm: 0.2, dtNet: 0.7, ceiling: 0.95, sendThreshold: 0.1, sendDelta: 0.005,
+		long:   longTerm{gain: 2.5, floor: 0.2, rate: 0.1, start: 0.4},
+		tuning: tuning{theta: 0.25, gain: 600, gl: 0.1, gi: 1, dtNet: 0.7, fbGain: 1, fbRate: 1 / 1.4, activity: sim.Auto[float32]()},
+		sigma:  0.005, rest: 0.15, ee: 1, el: 0.15, ei: 0.15, ge: 1,
+		respondAt: 0.5, testSlowdown: 1,
+		dtVm: 0.2, ceiling: 0.95, sendThreshold: 0.1, sendDelta: 0.005,
 		fatigueRate: 0.01, fatigueGain: 0.5,
 		settle: 0.005, minCycles: 15, maxCycles: 60, minusCycles: 200, plusCycles: 200,
 	}
@@ -75,6 +96,7 @@ func defaults(v variant, o output) config {
 		c.contrastOffset = 1
 		c.feedback = 0.2
 		c.theta = 0.5
+		c.gain = kernel.UsualRateGain
 		c.rest = 0.4
 		c.el = 0.3
 		c.ei = 0.25
@@ -103,6 +125,7 @@ func (m *model) configure(setup *sim.Setup) error {
 		return err
 	}
 	m.config = defaults(m.variant, m.output)
+	m.firstEdition = setup.Before(2)
 	if err := setup.Configure(m.Params); err != nil {
 		return err
 	}
@@ -114,14 +137,14 @@ func (m *model) configure(setup *sim.Setup) error {
 	case m.weightLow > m.weightHigh:
 		return fmt.Errorf("weight_low = %g is above weight_high = %g: swap them", m.weightLow, m.weightHigh)
 	}
-	return m.checkThreshold()
+	return m.checkThreshold(m.theta)
 }
 
 // checkThreshold keeps θ where inhibition can hold a unit under it and excitation can lift one over it.
-func (c *config) checkThreshold() error {
+func (c *config) checkThreshold(theta float32) error {
 	const margin = 0.001
-	if c.theta < c.ei+margin || c.theta > c.ee-margin {
-		return fmt.Errorf("theta = %g must lie between the reversal potentials Ei = %g and Ee = %g", c.theta, c.ei, c.ee)
+	if theta < c.ei+margin || theta > c.ee-margin {
+		return fmt.Errorf("theta = %g must lie between the reversal potentials Ei = %g and Ee = %g", theta, c.ei, c.ee)
 	}
 	return nil
 }

@@ -1,6 +1,10 @@
 package leabra
 
-import "github.com/synaptick/synaptick/models/leabra/kernel"
+import (
+	"slices"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
+)
 
 // divergentLoad is the rate times the total conductance beyond which the published membrane update grows without bound.
 const divergentLoad = 2
@@ -18,7 +22,7 @@ func (m *model) runCycle() bool {
 		}
 		if l := &m.layers[i]; !m.clamped(l) {
 			for _, p := range l.in {
-				kernel.Send(l.raw, l.inflow, p.effective, p.from.delta, p.from.changed, p.scale)
+				p.send()
 			}
 		}
 	}
@@ -27,9 +31,10 @@ func (m *model) runCycle() bool {
 		if m.clamped(l) {
 			m.clampUnits(l)
 		} else {
-			kernel.Integrate(l.ge, l.raw, l.drive, m.dtNet)
+			kernel.Integrate(l.ge, l.raw, l.drive, l.unit.dtNet)
+			l.silence(l.ge)
 			m.inhibit(l)
-			load = max(load, m.membrane.Step(l.vm, l.current, l.ge, l.unitGi, l.ga, l.noise))
+			load = max(load, l.unit.membrane.Step(l.vm, l.current, l.ge, l.unitGi, l.ga, l.noise))
 			motion = max(motion, m.activate(l))
 			l.updatedAt = m.tick
 		}
@@ -42,7 +47,13 @@ func (m *model) runCycle() bool {
 	if load > divergentLoad {
 		m.unstable, m.unstableIn = m.unstable+1, m.epochsDone()
 	}
+	m.watchResponse()
+	if m.pulse != nil && slices.Contains(m.pulse, m.cycle) {
+		m.staleDrive = true
+	}
 	switch {
+	case m.stage == inMinus && m.phaseLength > 0:
+		return m.cycle >= m.phaseLength
 	case m.settles():
 		return m.cycle >= m.maxCycles || m.cycle >= m.minCycles && m.settle > 0 && motion <= m.settle
 	case m.stage == inMinus:
@@ -55,11 +66,11 @@ func (m *model) runCycle() bool {
 func (m *model) activate(l *layer) (motion float32) {
 	switch {
 	case m.variant == modern:
-		m.activation.Step(l.y, l.vm, l.ge, l.unitGi, l.live, l.scratch)
+		l.unit.activation.Step(l.y, l.vm, l.ge, l.unitGi, l.live, l.scratch)
 	case m.output == spikes:
 		for j := range l.n {
-			l.spike[j], l.y[j] = 0, spikeTrace(l.y[j])
-			if l.vm[j] > m.theta {
+			l.spike[j], l.y[j] = 0, spikeTrace(l.y[j])*l.live[j]
+			if l.vm[j] > l.unit.theta && l.live[j] > 0 {
 				l.spike[j] = 1
 				l.y[j] = 1
 				l.vm[j] = 0
@@ -68,7 +79,7 @@ func (m *model) activate(l *layer) (motion float32) {
 		}
 	default:
 		// A layer that is still below threshold shows no change of activation, so its currents speak for it.
-		motion = m.nxx1.Step(l.y, l.vm, l.live)
+		motion = l.unit.nxx1.Step(l.y, l.vm, l.live)
 		if mean(l.y[:l.n]) <= kernel.Silent {
 			motion = 0
 			for _, current := range l.current[:l.n] {
@@ -98,6 +109,7 @@ func (m *model) clampUnits(l *layer) {
 			activity[j] = m.ceiling
 		}
 	}
+	l.silence(activity)
 	if m.output == spikes {
 		for j, rate := range l.rate {
 			l.y[j] = clampedTrace * rate

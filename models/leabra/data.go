@@ -42,6 +42,9 @@ func (m *model) readPatterns(setup *sim.Setup, part string, files []sim.File, ne
 			}
 			covered = append(covered, fmt.Sprintf("%s (%v)", l.name, l.shape))
 		}
+		if err := set.readNotes(t, layout.Protocol, m.sequences); err != nil {
+			return nil, err
+		}
 		for row := range t.Rows() {
 			name := fmt.Sprint("line ", t.Line(row))
 			if layout.Label >= 0 {
@@ -93,6 +96,8 @@ type columnLayout struct {
 	Layers [][]column `json:"layers"`
 	Label  int        `json:"label"` // or -1
 	Unused []string   `json:"unused,omitempty"`
+	// Protocol has the place of each column that says how the patterns are presented, by its role.
+	Protocol map[string]int `json:"protocol,omitempty"`
 }
 
 // columnsOf returns the roles that the run has recorded for a table, or else finds them.
@@ -109,6 +114,9 @@ func (m *model) columnsOf(setup *sim.Setup, part string, t *table.Table) (column
 			columns[i].Word = text.Plain(c.Word)
 		}
 	}
+	for _, at := range layout.Protocol {
+		fits = fits && at >= 0 && at < t.Columns()
+	}
 	if !fits {
 		return layout, fmt.Errorf("%s lacks a column that was recorded for it", t.Name())
 	}
@@ -117,7 +125,7 @@ func (m *model) columnsOf(setup *sim.Setup, part string, t *table.Table) (column
 }
 
 func (m *model) findColumns(t *table.Table) (columnLayout, error) {
-	layout := columnLayout{Layers: make([][]column, len(m.layerConfigs)), Label: -1}
+	layout := columnLayout{Layers: make([][]column, len(m.layerConfigs)), Label: -1, Protocol: map[string]int{}}
 	if !t.HasHeader() {
 		return layout, fmt.Errorf("%s has no header: start each column's name with its layer's (%s), such as %s0", t.Name(), strings.Join(m.layerNames, ", "), m.layerNames[0])
 	}
@@ -126,10 +134,13 @@ func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 		parts := emergentHeading.FindStringSubmatch(heading)
 		c := column{At: at, Name: parts[1], Grid: parts[2] != "", Shape: parts[3], Unit: -1}
 		is := func(name string) bool { return table.Key(name) == table.Key(c.Name) || name == heading }
+		role := protocolRoles[table.Key(c.Name)]
 		switch i := m.layerOf(&c); {
 		case m.label != "" && is(m.label):
 			layout.Label = at
 		case heading == "_H:" || slices.ContainsFunc(m.ignore, is):
+		case role != "" && !c.Grid && !m.firstEdition && m.findLayer(c.Name) < 0:
+			layout.Protocol[role] = at
 		case i >= 0:
 			layout.Layers[i] = append(layout.Layers[i], c)
 		case c.Grid:
@@ -150,6 +161,9 @@ func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 			layout.Label = others[i].At
 			others = slices.Delete(others, i, i+1)
 		}
+	}
+	if at, grouped := layout.Protocol[groupColumn]; grouped && layout.Label < 0 {
+		layout.Label = at
 	}
 	for _, c := range others {
 		layout.Unused = append(layout.Unused, c.Name)

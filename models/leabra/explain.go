@@ -150,10 +150,27 @@ func whenFree(explain func(*explainer) float32) func(*explainer) float32 {
 			return explain(e)
 		}
 		e.Equation = "reset at the start of the phase; a clamped layer does not update it"
-		if _, part := splitName(e.element.Name); part == "Vm" {
-			return e.before.rest
+		start, _ := sim.FindSignal(e.begun.Signals(), e.element) // the element is one of this model's
+		return float32(start.At(0))
+	}
+}
+
+func whenAlive(explain func(*explainer) float32) func(*explainer) float32 {
+	return func(e *explainer) float32 {
+		if e.now.live[e.j] > 0 {
+			return explain(e)
 		}
+		e.Equation = "0, because the unit is lesioned"
 		return 0
+	}
+}
+
+func whenAdapting(explain func(*explainer) float32) func(*explainer) float32 {
+	return func(e *explainer) float32 {
+		if !e.after.adapts() {
+			return e.kept("nothing learns in this trial")
+		}
+		return explain(e)
 	}
 }
 

@@ -1,7 +1,10 @@
 package leabra
 
 import (
+	"slices"
+
 	"github.com/synaptick/synaptick/models/leabra/kernel"
+	"github.com/synaptick/synaptick/sim"
 )
 
 func (e *explainer) bias() float32 {
@@ -20,15 +23,19 @@ func (e *explainer) bias() float32 {
 }
 
 func (e *explainer) long() float32 {
+	t := e.before.long
 	long := e.earlier("L", e.old.long)
 	m := e.earlier("m", e.old.m)
-	return e.Conclude("L = max(0.2, L + 0.1·(2.5·m - L))", nextLong(long, m), "max(0.2, %v + 0.1·(2.5·%v - %v))", long, m, long)
+	return e.Conclude("L = max(long_floor, L + long_rate·(long_gain·m - L))", t.next(long, m),
+		"max(%v, %v + %v·(%v·%v - %v))", t.floor, long, t.rate, t.gain, m, long)
 }
 
 func (e *explainer) share() float32 {
+	t := e.before.long
 	long := e.fresh("L", e.now.long)
 	modulation := e.ReadEarlier(e.now.ref("mod"), e.old.modulation)
-	return e.Conclude("λ = mod·(0.4999/2.3)·(L - 0.2)", hebbianShare(long, modulation), "%v·0.21735·(%v - 0.2)", modulation, long)
+	return e.Conclude("λ = mod·0.4999·(L - long_floor) / (long_gain - long_floor)", t.share(long, modulation),
+		"%v·%v·(%v - %v)", modulation, t.slope(), long, t.floor)
 }
 
 func (e *explainer) expected() float32 {
@@ -58,7 +65,9 @@ func (e *explainer) scale() float32 {
 	activity := p.from.expected
 	if e.before.variant == modern {
 		equation = "scale = abs·rel / Σrel / K; K = the sender's A·n, rounded, within a receiver's reach"
-		if p.sender > p.receiver && !e.before.resend {
+		if !sim.IsAuto(p.from.unit.activity) {
+			e.Show("the sender's activity is fixed at %v, which stands for A", p.from.unit.activity)
+		} else if p.sender > p.receiver && !e.before.resend {
 			activity = e.ReadEarlier(p.from.ref("A"), e.oldLinks.from.expected)
 		} else {
 			e.Read(p.from.ref("A"), activity)
@@ -76,11 +85,15 @@ func (e *explainer) idle() string {
 	return e.after.frozen(e.links)
 }
 
+const lesionedLink = "the link is lesioned"
+
 // resting returns why the last trial left this link alone, or "".
 func (e *explainer) resting() string {
 	switch reason := e.idle(); {
 	case !e.links.linked(e.j, e.i):
 		return "there is no such link"
+	case slices.Contains(e.links.cut, int32(e.links.at(e.j, e.i))):
+		return lesionedLink
 	case reason != "":
 		return reason
 	case e.before.variant == classic && e.after.chl.Skips(e.now.minus[e.j], e.now.plus[e.j]):
@@ -140,7 +153,7 @@ func (e *explainer) linear() float32 {
 		return e.Conclude("w += Δ·(1-w) if Δ > 0, else Δ·w", kernel.Move(w, bounded), "%v + %v", w, bounded)
 	}
 	from := e.links.from
-	rule := e.after.chlFor(from, e.i)
+	rule := e.after.chlFor(e.links, e.i)
 	xMinus := e.sender("minus", from.minus)
 	xPlus := e.sender("plus", from.plus)
 	minus := e.fresh("minus", e.now.minus)
@@ -154,7 +167,7 @@ func (e *explainer) linear() float32 {
 }
 
 func (e *explainer) xcal() kernel.XCAL {
-	return e.after.xcalFor(e.links.from, e.i, e.oldLinks.norm[e.i])
+	return e.after.xcalFor(e.links, e.i, e.oldLinks.norm[e.i])
 }
 
 // drive explains d, what this trial asks of the link.
@@ -167,16 +180,28 @@ func (e *explainer) drive() (kernel.XCAL, float32) {
 	s := e.fresh("s", to.s)
 	m := e.fresh("m", to.m)
 	long := e.fresh("L", to.long)
-	share := e.fresh("lambda", to.share)
-	mix := mixed(s, m)
-	u, d := rule.Mix*mix, rule.Drive(mix, m, long, share)
+	medium, shares := e.links.thresholds()
+	mix, share := mixed(s, m), shares[e.j]
+	u, d := rule.Mix*mix, rule.Drive(mix, medium[e.j], long, share)
 	e.Show("u = Si·Sj = %v·%v = %v, where S = 0.9·s + 0.1·m", rule.Mix, mix, u)
+	switch hebb := e.links.hebb; {
+	case hebb == 1:
+		e.Show("the projection is purely Hebbian, so d = xcal(u, L) = %v", d)
+		return rule, d
+	case sim.IsAuto(hebb):
+		e.fresh("lambda", to.share)
+	default:
+		e.Show("λ = hebb / (1 - hebb) = %v", share)
+	}
 	e.Show("d = xcal(u, mi·mj) + λ·xcal(u, L) = %v + %v·%v = %v", kernel.Check(u, rule.M*m), share, kernel.Check(u, long), d)
 	return rule, d
 }
 
 func (e *explainer) moment() float32 {
-	if reason := e.resting(); reason != "" {
+	if reason := e.resting(); reason == lesionedLink && e.after.frozen(e.links) == "" {
+		e.Equation = "moment = 0, because " + reason
+		return 0
+	} else if reason != "" {
 		return e.kept(reason)
 	}
 	old := e.oldLink("moment", e.oldLinks.moment)
@@ -193,8 +218,9 @@ func (e *explainer) norm() float32 {
 	to := e.now
 	var largest float32
 	receiver := -1
+	medium, share := e.links.thresholds()
 	for j := range to.n {
-		if d := kernel.Abs(rule.Drive(mixed(to.s[j], to.m[j]), to.m[j], to.long[j], to.share[j])); d > largest && e.links.linked(j, e.i) {
+		if d := kernel.Abs(rule.Drive(mixed(to.s[j], to.m[j]), medium[j], to.long[j], share[j])); d > largest && e.links.linked(j, e.i) {
 			largest, receiver = d, j
 		}
 	}

@@ -38,21 +38,34 @@ func (e *explainer) sent() float32 {
 	return gate.Next(y, old)
 }
 
-func (e *explainer) raw() float32 {
+func (e *explainer) raw() float32 { return e.received("raw", e.start.raw, false) }
+
+func (e *explainer) rawI() float32 { return e.received("raw_i", e.start.rawI, true) }
+
+func (e *explainer) gs() float32 {
+	gs, raw := e.carriedOwn("gs", e.start.gs), e.fresh("raw_i", e.now.rawI)
+	return e.Conclude("gs += dt_net·(raw_i - gs)", e.now.nextSynaptic(gs, raw), "%v + %v·(%v - %v)", gs, e.now.unit.dtNet, raw, gs)
+}
+
+// received explains the sum over the excitatory projections, or over the inhibitory ones.
+func (e *explainer) received(name string, row []float32, inhibitory bool) float32 {
 	type term struct {
 		links *projection
 		i     int
 		size  float32
 	}
 	var terms []term
-	raw := e.start.raw[e.j]
+	raw := row[e.j]
 	if e.before.resend && !e.reset {
-		e.Show("an edit has made every sender send afresh, onto raw = 0")
+		e.Show("an edit has made every sender send afresh, onto " + name + " = 0")
 	} else {
-		e.carriedOwn("raw", e.start.raw)
+		e.carriedOwn(name, row)
 	}
 	first := raw
 	for _, p := range e.start.in {
+		if p.inhibits() != inhibitory {
+			continue
+		}
 		senders := 0
 		inflow := float32(0)
 		total := float32(0)
@@ -74,7 +87,7 @@ func (e *explainer) raw() float32 {
 		e.Read(t.links.from.ref("sent", t.i), e.after.layers[t.links.sender].sent[t.i])
 		e.ReadEarlier(t.links.ref("W", e.j, t.i), t.links.effective[t.links.at(e.j, t.i)])
 	}
-	return e.Conclude("raw += Σ scale·W·(change in sent); the operands are the strongest senders", raw, "%v + %v", first, raw-first)
+	return e.Conclude(name+" += Σ scale·W·(change in sent); the operands are the strongest senders", raw, "%v + %v", first, raw-first)
 }
 
 // biasInput returns b/N.
@@ -86,7 +99,7 @@ func (e *explainer) ge() float32 {
 	var drive float32
 	symbols := "raw"
 	numbers := "%v"
-	values := []any{ge, e.before.dtNet, raw}
+	values := []any{ge, e.now.unit.dtNet, raw}
 	if e.before.variant == classic {
 		drive = e.biasInput()
 		symbols = symbols + " + bias/N"
@@ -99,16 +112,22 @@ func (e *explainer) ge() float32 {
 		numbers = numbers + " + %v·%v"
 		values = append(values, gain, e.now.ext[e.j])
 	}
-	return e.Conclude("ge += dt_net·("+symbols+" - ge)", kernel.Toward(ge, raw+drive, e.before.dtNet),
+	if injected := e.begun.injected(e.start, e.begun.cycle); injected != 0 {
+		drive += injected
+		symbols += " + inject"
+		numbers += " + %v"
+		values = append(values, injected)
+	}
+	return e.Conclude("ge += dt_net·("+symbols+" - ge)", kernel.Toward(ge, raw+drive, e.now.unit.dtNet),
 		"%v + %v·("+numbers+" - %v)", append(values, ge)...)
 }
 
 func (e *explainer) hold() float32 {
-	c := e.before
+	c, theta := &e.now.unit.membrane, e.now.unit.theta
 	ge, bias := e.fresh("ge", e.now.ge), e.biasInput()
-	slope, offset := c.holdLine()
+	slope, offset := e.now.holdLine()
 	return e.Conclude("t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)", holding(ge-bias, slope, offset),
-		"((%v - %v)·%v·%v + %v·%v) / %v", ge, bias, c.ge, c.ee-c.theta, c.gl, c.el-c.theta, c.theta-c.ei)
+		"((%v - %v)·%v·%v + %v·%v) / %v", ge, bias, c.Ge, c.Ee-theta, c.Gl, c.El-theta, theta-c.Ei)
 }
 
 // rankPool works kWTA's bounds out from a full sort, and lists the units from rank first on as operands.
@@ -150,7 +169,7 @@ func (e *explainer) lower() float32 {
 func (e *explainer) gi() float32 {
 	l, g := e.now, e.j
 	if e.before.variant == modern {
-		ge := mean(l.pool(l.ge, g))
+		_, ge := l.poolMeans(l.y, l.ge, g)
 		fb := e.Read(l.poolRef("fb", g), l.fb[g])
 		return e.Conclude("gi = inhibition·(max(0, mean ge - 0.1) + fb)", fffb(l.inhibition, ge, fb),
 			"%v·(max(0, %v - 0.1) + %v)", l.inhibition, ge, fb)
@@ -163,16 +182,23 @@ func (e *explainer) gi() float32 {
 
 func (e *explainer) fb() float32 {
 	fb := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j])
-	y := mean(e.start.pool(e.start.y, e.j))
-	return e.Conclude("fb += (the last cycle's mean y - fb) / 1.4", kernel.Toward(fb, y, feedbackRate), "%v + (%v - %v) / 1.4", fb, y, fb)
+	y, _ := e.start.poolMeans(e.start.y, e.start.ge, e.j)
+	return e.Conclude("fb += fb_rate·(fb_gain·the last cycle's mean y - fb)", e.now.nextFeedback(fb, y),
+		"%v + %v·(%v·%v - %v)", fb, e.now.unit.fbRate, e.now.unit.fbGain, y, fb)
 }
 
 func (e *explainer) unitGi() float32 {
-	return e.Read(e.now.poolRef("gi", e.poolOfUnit), e.now.gi[e.poolOfUnit])
+	gi := e.Read(e.now.poolRef("gi", e.poolOfUnit), e.now.gi[e.poolOfUnit])
+	if !e.now.inhibited {
+		return gi
+	}
+	gs := e.fresh("gs", e.now.gs)
+	e.Show("with the inhibitory projections' gs, gi = %v + %v = %v", gi, gs, gi+gs)
+	return gi + gs
 }
 
 func (e *explainer) current() float32 {
-	c := &e.before.membrane
+	c := &e.now.unit.membrane
 	vm := e.carriedOwn("Vm", e.start.vm)
 	ge := e.fresh("ge", e.now.ge)
 	gi := e.unitGi()
@@ -191,10 +217,10 @@ func (e *explainer) current() float32 {
 
 // potential returns Vm before any spike resets it.
 func (e *explainer) potential() float32 {
-	c := &e.before.membrane
+	c := &e.now.unit.membrane
 	vm := e.carriedOwn("Vm", e.start.vm)
 	current := e.fresh("I", e.now.current)
-	_, load := c.Current(vm, e.now.ge[e.j], e.now.gi[e.poolOfUnit], e.start.ga[e.j])
+	_, load := c.Current(vm, e.now.ge[e.j], e.now.gi[e.poolOfUnit]+e.now.gs[e.j], e.start.ga[e.j])
 	if load > kernel.MaxLoad {
 		e.Show("dt_vm times the total conductance is %v, so the step is shortened from %v to %v", load, c.Rate, c.Dt(load))
 	}
@@ -212,8 +238,8 @@ func (e *explainer) potential() float32 {
 
 func (e *explainer) vm() float32 {
 	vm := e.potential()
-	if e.before.output == spikes && vm > e.before.theta {
-		e.Show("that is above θ = %v, so the unit fires and Vm = 0", e.before.theta)
+	if e.before.output == spikes && vm > e.now.unit.theta && e.now.live[e.j] > 0 {
+		e.Show("that is above θ = %v, so the unit fires and Vm = 0", e.now.unit.theta)
 		return 0
 	}
 	return vm
@@ -221,7 +247,7 @@ func (e *explainer) vm() float32 {
 
 func (e *explainer) spike() float32 {
 	vm := e.potential()
-	return e.Conclude("spike = 1 if Vm + dt_vm·I > θ, else 0", float32(flag(vm > e.before.theta)), "[%v > %v]", vm, e.before.theta)
+	return e.Conclude("spike = 1 if Vm + dt_vm·I > θ, else 0", float32(flag(vm > e.now.unit.theta)), "[%v > %v]", vm, e.now.unit.theta)
 }
 
 func (e *explainer) clampedTo(name string) float32 {
@@ -231,7 +257,7 @@ func (e *explainer) clampedTo(name string) float32 {
 
 func (e *explainer) rate() float32 {
 	if e.begun.clamped(e.start) {
-		return e.clampedTo("rate")
+		return whenAlive(func(e *explainer) float32 { return e.clampedTo("rate") })(e)
 	}
 	rate := e.carriedOwn("rate", e.start.rate)
 	spike := e.fresh("spike", e.now.spike)
@@ -240,7 +266,7 @@ func (e *explainer) rate() float32 {
 }
 
 func (e *explainer) y() float32 {
-	m := e.before
+	m, u := e.before, &e.now.unit
 	switch clamped := e.begun.clamped(e.start); {
 	case clamped && m.output == spikes:
 		rate := e.fresh("rate", e.now.rate)
@@ -256,19 +282,19 @@ func (e *explainer) y() float32 {
 		return e.Conclude(equation, spikeTrace(y), "0.95·%v", y)
 	case m.variant == classic:
 		vm := e.fresh("Vm", e.now.vm)
-		return e.Conclude("y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", m.nxx1.At(vm), "nxx1(%v - %v)", vm, m.theta)
+		return e.Conclude("y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", u.nxx1.At(vm), "nxx1(%v - %v)", vm, u.theta)
 	}
 	y := e.carriedOwn("y", e.start.y)
 	vm := e.fresh("Vm", e.now.vm)
 	ge := e.fresh("ge", e.now.ge)
 	gi := e.unitGi()
-	x := m.activation.Excess(y, vm, ge, gi)
-	if y < kernel.Quiet && vm <= m.theta {
-		e.Show("the unit is quiet, so x = Vm - θ = %v - %v = %v", vm, m.theta, x)
+	x := u.activation.Excess(y, vm, ge, gi)
+	if y < kernel.Quiet && vm <= u.theta {
+		e.Show("the unit is quiet, so x = Vm - θ = %v - %v = %v", vm, u.theta, x)
 	} else {
 		e.Show("x = ge - (gi·(θ-Ei) + gbar_l·(θ-El)) / (Ee-θ) = %v - %v = %v", ge*m.ge, ge*m.ge-x, x)
 	}
-	return e.Conclude("y += dt_vm·(F(x) - y)", m.activation.Next(y, x), "%v + %v·(%v - %v)", y, m.dtVm, kernel.F(x), y)
+	return e.Conclude("y += dt_vm·(F(x) - y)", u.activation.Next(y, x), "%v + %v·(%v - %v)", y, m.dtVm, u.activation.F(x), y)
 }
 
 func (e *explainer) phaseEnd() float32 {
@@ -303,4 +329,15 @@ func (e *explainer) gate() float32 {
 	fatigue := e.fresh("fatigue", e.now.fatigue)
 	return e.Conclude("gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", fatigueGate(gate, fatigue),
 		"with fatigue at %v, gate", fatigue)
+}
+
+// whenRanked explains a part of kWTA.
+func whenRanked(explain func(*explainer) float32) func(*explainer) float32 {
+	return func(e *explainer) float32 {
+		if e.now.kwta != noKWTA {
+			return explain(e)
+		}
+		e.Equation = "0, because the layer has no kWTA"
+		return 0
+	}
 }

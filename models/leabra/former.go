@@ -22,7 +22,7 @@ func formerDefaults(setup *sim.Setup) []sim.Setting {
 	if strings.EqualFold(setup.Given("variant"), "modern") {
 		defaults += `
 			eta=0.04 mu=0.9 normalise=true contrast_offset=1 feedback=0.2
-			theta=0.5 rest=0.4 El=0.3 Ei=0.25 dt_vm=0.3030303 dt_net=0.71428573 minus_cycles=75 plus_cycles=25`
+			theta=0.5 rest=0.4 El=0.3 Ei=0.25 dt_vm=0.3030303 dt_net=0.71428573 gain=100 minus_cycles=75 plus_cycles=25`
 	}
 	return sim.ParseSettings(defaults)
 }

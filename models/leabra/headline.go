@@ -30,7 +30,7 @@ func (m *model) headline() sim.Score {
 		score.Curve = "test_accuracy"
 		return score
 	case m.supervised:
-		rows := len(m.order)
+		rows := m.epochLength
 		return sim.Score{
 			Value: float64(rows) - m.wrong(), Format: fmt.Sprintf("%%.0f/%d right", rows),
 			Best: sim.Highest, Rival: untrained, Goal: float64(rows),
@@ -40,7 +40,7 @@ func (m *model) headline() sim.Score {
 }
 
 // holdsOut reports whether there are patterns with targets that the network is not trained on.
-func (m *model) holdsOut() bool { return m.test != m.train && m.scorable() }
+func (m *model) holdsOut() bool { return m.test != m.train && m.test.whole != m.train && m.scorable() }
 
 // testAccuracy returns the share of right answers to every stride-th test pattern.
 func (m *model) testAccuracy(stride int) float64 {

@@ -5,7 +5,7 @@ import "github.com/synaptick/synaptick/models/leabra/kernel"
 // inhibit sets each pool's inhibition from its excitation.
 func (m *model) inhibit(l *layer) {
 	if m.variant == classic {
-		slope, offset := m.holdLine()
+		slope, offset := l.holdLine()
 		for j, ge := range l.ge[:l.n] {
 			l.hold[j] = holding(ge-l.biasInput[j], slope, offset)
 		}
@@ -14,26 +14,53 @@ func (m *model) inhibit(l *layer) {
 	for g, first := 0, 0; first < l.n; g, first = g+1, first+size {
 		end := first + size
 		if m.variant == modern {
-			y, ge := means(l.y[first:end], l.ge[first:end])
-			l.fb[g] = kernel.Toward(l.fb[g], y, feedbackRate)
+			y, ge := l.poolMeans(l.y, l.ge, g)
+			l.fb[g] = l.nextFeedback(l.fb[g], y)
 			l.gi[g] = fffb(l.inhibition, ge, l.fb[g])
+		} else if l.kwta == noKWTA {
+			l.upper[g], l.lower[g] = 0, 0
+			l.gi[g] = 0
 		} else {
 			l.upper[g], l.lower[g] = bracket(l.hold[first:end], l.ranking[first:end], l.winners(g), l.averages())
 			l.gi[g] = kwtaLine(l.upper[g], l.lower[g], l.point())
 		}
 		fill(l.unitGi[first:end], l.gi[g])
 	}
+	if l.inhibited {
+		for j, gs := range l.gs {
+			l.gs[j] = l.nextSynaptic(gs, l.rawI[j])
+		}
+		for j, gs := range l.gs[:l.n] {
+			l.unitGi[j] += gs
+		}
+	}
 }
 
-const feedbackRate = 1 / 1.4
+// poolMeans returns the means of two rows over the units of pool g that are not lesioned.
+func (l *layer) poolMeans(a, b []float32, g int) (meanA, meanB float32) {
+	meanA, meanB = means(l.pool(a, g), l.pool(b, g))
+	if !l.damaged {
+		return meanA, meanB
+	}
+	alive := max(mean(l.pool(l.live, g)), 1/float32(l.n))
+	return meanA / alive, meanB / alive
+}
+
+func (l *layer) nextFeedback(fb, meanY float32) float32 {
+	return kernel.Toward(fb, float32(l.unit.fbGain*meanY), l.unit.fbRate)
+}
+
+// nextSynaptic moves the conductance that inhibitory projections cause, which is never below 0.
+func (l *layer) nextSynaptic(gs, rawI float32) float32 { return kernel.Follow(gs, rawI, l.unit.dtNet) }
 
 // fffb adds feedforward inhibition, from the mean excitation, to feedback inhibition.
 func fffb(gain, meanGe, fb float32) float32 { return gain * (max(0, meanGe-0.1) + fb) }
 
 // holdLine gives t, the inhibition that would hold a unit at threshold, as slope · ge + offset.
-func (c *config) holdLine() (slope, offset float32) {
-	below := c.theta - c.ei
-	return c.ge * (c.ee - c.theta) / below, c.gl * (c.el - c.theta) / below
+func (l *layer) holdLine() (slope, offset float32) {
+	c, theta := &l.unit.membrane, l.unit.theta
+	below := theta - c.Ei
+	return c.Ge * (c.Ee - theta) / below, c.Gl * (c.El - theta) / below
 }
 
 func holding(ge, slope, offset float32) float32 { return float32(slope*ge) + offset }

@@ -16,16 +16,20 @@ type layer struct {
 	ext, raw, ge, current, vm, y, sent, noise, minus, plus []float32
 	hold, bias, fatigue, gate, ga, spike, rate             []float32 // classic; hold is kWTA's t
 	ss, s, m, long, share                                  []float32 // modern; long is L and share is λ
+	rawI, gs                                               []float32 // what inhibitory projections send, and its conductance
 	gi, upper, lower, fb                                   []float32 // one value for each pool
 
 	expected, cosine, modulation float32 // modern: A, C and mod
 	updatedAt                    int64   // the last tick in which the units were free or reset
 
 	// The rest is derived from the above, or lasts only through one cycle.
-	live, biasInput, drive, unitGi, delta, inflow, mix []float32
-	scratch                                            []float32
-	changed                                            []int32 // the units that send in this cycle
-	ranking                                            []int32 // each pool's winners, then its losers, counted within the pool
+	unit                                                        unitModel
+	damaged, inhibited                                          bool // some unit is lesioned; some projection into it inhibits
+	live, biasInput, drive, unitGi, delta, inflow, mix, mixture []float32
+	gathered                                                    [4][]float32 // a sparse sender's receivers' values
+	scratch                                                     []float32
+	changed                                                     []int32 // the units that send in this cycle
+	ranking                                                     []int32 // each pool's winners, then its losers, counted within the pool
 }
 
 func (l *layer) rows() []*[]float32 {
@@ -33,16 +37,14 @@ func (l *layer) rows() []*[]float32 {
 		&l.ext, &l.raw, &l.ge, &l.current, &l.vm, &l.y, &l.sent, &l.noise, &l.minus, &l.plus,
 		&l.hold, &l.bias, &l.fatigue, &l.gate, &l.ga, &l.spike, &l.rate, &l.ss, &l.s, &l.m, &l.long, &l.share,
 		&l.gi, &l.upper, &l.lower, &l.fb, &l.live, &l.biasInput, &l.drive, &l.unitGi, &l.delta, &l.inflow, &l.mix,
+		&l.rawI, &l.gs, &l.gathered[0], &l.gathered[1], &l.gathered[2], &l.gathered[3], &l.mixture,
 	}
 }
 
-// Where the modern averages start.
-const (
-	startingActivity = 0.15
-	startingLong     = 0.4
-)
+// startingActivity is where the modern averages start.
+const startingActivity = 0.15
 
-func newLayer(c *layerConfig, rest float32) layer {
+func newLayer(c *layerConfig, rest, startingLong float32) layer {
 	l := layer{layerConfig: c, n: c.shape.units(), expected: startingActivity}
 	l.cells = make([]float32, len(l.rows())*kernel.Padded(l.n))
 	l.carve()
@@ -87,11 +89,11 @@ func (l *layer) alpha() float32 { return float32(l.k) / float32(l.poolSize()) }
 
 // fanIn returns N, by which the bias is divided.
 func (l *layer) fanIn() float32 {
-	links := 0
+	var links float32
 	for _, p := range l.in {
 		links += p.fanIn()
 	}
-	return float32(max(links, 1))
+	return max(links, 1)
 }
 
 func sum(x []float32) (total float32) {

@@ -2,15 +2,24 @@ package leabra
 
 import (
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/models/leabra/kernel"
+	"github.com/synaptick/synaptick/sim"
 )
 
 // learn ends a trial with its one update of the weights.
 func (m *model) learn() {
-	m.learnedAt, m.tested = m.tick, nil
+	m.learnedAt = m.tick
+	adapts := m.adapts()
+	if adapts {
+		m.tested = nil
+	}
 	for l := range m.eachLayer {
 		copy(l.plus, m.activity(l))
+		if !adapts {
+			continue
+		}
 		if m.variant == modern {
 			l.cosine = nextCosine(l.cosine, correlation(l.minus[:l.n], l.plus[:l.n]))
 			l.modulation = l.modulationAt(l.cosine)
@@ -25,30 +34,54 @@ func (m *model) learn() {
 	}
 	for p := range m.eachProjection {
 		copy(p.previous, p.w)
-		switch {
-		case m.frozen(p) != "":
-		case m.variant == modern:
+		if m.frozen(p) != "" {
+			continue
+		}
+		p.spareCut()
+		if m.variant == modern {
 			m.learnXCAL(p)
-		default:
+		} else {
 			m.learnCHL(p)
 		}
+		p.restoreCut()
 	}
 }
+
+func (p *projectionConfig) learns() bool { return p.learn && p.rate > 0 }
 
 // frozen returns why the whole projection does not learn in this trial, or "".
 func (m *model) frozen(p *projection) string {
 	switch {
-	case !p.learn:
+	case !p.learns():
 		return "learning is off in this projection"
 	case m.eta == 0:
 		return "η is 0"
+	case m.train.note(m.row).resting:
+		return "this pattern's Learn is 0"
 	case m.variant == classic && mean(p.from.plus[:p.from.n]) < 0.001:
 		return "the sending layer was silent"
 	}
 	return ""
 }
 
-func (m *model) learnsBias(l *layer) bool { return m.biases && m.hebb < 1 && !l.fixed() }
+// learnsBias reports whether a layer's biases learn, which they do along with an error-driven projection into it.
+func (m *model) learnsBias(l *layer) bool {
+	if !m.biases || l.fixed() || !m.adapts() {
+		return false
+	}
+	if m.firstEdition {
+		return m.hebb < 1
+	}
+	return slices.ContainsFunc(l.in, func(p *projection) bool { return p.learns() && m.hebbOf(p) < 1 })
+}
+
+// hebbOf returns a classic projection's Hebbian share.
+func (m *model) hebbOf(p *projection) float32 {
+	if sim.IsAuto(p.hebb) {
+		return m.hebb
+	}
+	return p.hebb
+}
 
 // nextBias ignores small differences, which would otherwise make a bias drift without end.
 func nextBias(bias, minus, plus, eta float32) float32 {
@@ -58,16 +91,23 @@ func nextBias(bias, minus, plus, eta float32) float32 {
 	return bias + float32(eta*(plus-minus))
 }
 
-func (m *model) chlFor(sender *layer, i int) kernel.CHL {
+func (m *model) chlFor(p *projection, i int) kernel.CHL {
+	sender := p.from
 	return kernel.CHL{
-		Contrast: m.contrast, Rate: m.eta, Hebb: m.hebb, Minus: sender.minus[i], Plus: sender.plus[i],
-		Correction: 0.5 / (0.5 - float32(m.correction*(0.5-sender.alpha()))),
+		Contrast: m.contrast, Rate: m.eta * p.rate, Hebb: m.hebbOf(p), Minus: sender.minus[i], Plus: sender.plus[i],
+		Correction: 0.5 / (0.5 - float32(m.correction*(0.5-sender.expecting(sender.alpha())))),
 	}
 }
 
 func (m *model) learnCHL(p *projection) {
 	for i := range p.from.n {
-		m.chl = m.chlFor(p.from, i)
+		m.chl = m.chlFor(p, i)
+		if to := p.to; p.sparse() {
+			at, receivers := p.receiversOf(i)
+			minus, plus := kernel.Gather(to.gathered[0], to.minus, receivers), kernel.Gather(to.gathered[1], to.plus, receivers)
+			m.chl.Row(p.w[at:][:len(receivers)], p.effective[at:], minus, plus)
+			continue
+		}
 		for _, r := range p.reach(i) {
 			if at := p.at(r.first, i); r.first < r.end {
 				m.chl.Row(p.w[at:][:r.end-r.first], p.effective[at:], p.to.minus[r.first:], p.to.plus[r.first:])
@@ -82,17 +122,40 @@ const (
 	normGain  = 0.15 // makes up for dividing by the norm
 )
 
-func (m *model) xcalFor(sender *layer, i int, norm float32) kernel.XCAL {
+// xcalFor returns sender i's rule. A projection's own Hebbian share h makes it d = (1-h)·error + h·Hebbian.
+// The kernel has only d = error + λ·Hebbian, so that is done with λ = h/(1-h) and a rate that is lower by 1-h.
+// At h = 1 the error term itself is made the Hebbian one, by giving it L for its threshold.
+func (m *model) xcalFor(p *projection, i int, norm float32) kernel.XCAL {
+	sender := p.from
 	rule := kernel.XCAL{
-		Contrast: m.contrast, Rate: m.eta * (1 - m.mu), Momentum: m.mu, Floor: 1, Ceiling: 1,
+		Contrast: m.contrast, Rate: m.eta * p.rate * (1 - m.mu), Momentum: m.mu, Floor: 1, Ceiling: 1,
 		Mix: mixed(sender.s[i], sender.m[i]), M: sender.m[i], Norm: normDecay * norm,
+	}
+	if p.hebb == 1 {
+		rule.M = 1
 	}
 	if m.normalise {
 		rule.Rate = rule.Rate * normGain
 		rule.Floor = normFloor
 		rule.Ceiling = math.MaxFloat32
+	} else if p.hebb < 1 {
+		rule.Rate *= 1 - p.hebb
 	}
 	return rule
+}
+
+// thresholds returns the receivers' rows that the kernel takes for m and λ.
+func (p *projection) thresholds() (medium, share []float32) {
+	to := p.to
+	switch {
+	case sim.IsAuto(p.hebb):
+		return to.m, to.share
+	case p.hebb == 1:
+		clear(to.mixture)
+		return to.long, to.mixture
+	}
+	fill(to.mixture, p.hebb/(1-p.hebb))
+	return to.m, to.mixture
 }
 
 func (l *layer) tooQuietToTeach(i int) bool { return l.s[i] < kernel.Silent && l.m[i] < kernel.Silent }
@@ -107,31 +170,53 @@ func (l *layer) nextTeacher(i int) int {
 
 func (m *model) learnXCAL(p *projection) {
 	to := p.to
+	medium, share := p.thresholds()
 	for i := p.from.nextTeacher(0); i < p.from.n; {
 		next := p.from.nextTeacher(i + 1)
-		m.xcal = m.xcalFor(p.from, i, p.norm[i])
+		m.xcal = m.xcalFor(p, i, p.norm[i])
 		m.xcal.Ahead, p.norm[i] = (next-i)*p.stride, m.xcal.Norm
-		for _, r := range p.reach(i) {
-			if j, at := r.first, p.at(r.first, i); j < r.end {
-				largest := m.xcal.Row(p.w[at:][:r.end-j], p.effective[at:], p.moment[at:], to.mix[j:], to.m[j:], to.long[j:], to.share[j:], to.scratch)
-				p.norm[i] = max(p.norm[i], largest)
+		rows := [...][]float32{to.mix, medium, to.long, share}
+		if p.sparse() {
+			at, receivers := p.receiversOf(i)
+			for n, row := range rows {
+				rows[n] = kernel.Gather(to.gathered[n], row, receivers)
+			}
+			m.learnRun(p, i, at, span{0, len(receivers)}, &rows)
+		} else {
+			for _, r := range p.reach(i) {
+				m.learnRun(p, i, p.at(r.first, i), r, &rows)
 			}
 		}
 		i = next
 	}
 }
 
+// learnRun updates sender i's links that are kept from a place on, with a span of the receivers' rows.
+func (m *model) learnRun(p *projection, i, at int, r span, rows *[4][]float32) {
+	if j := r.first; j < r.end {
+		w := p.w[at:][:r.end-j]
+		largest := m.xcal.Row(w, p.effective[at:], p.moment[at:], rows[0][j:], rows[1][j:], rows[2][j:], rows[3][j:], p.to.scratch)
+		p.norm[i] = max(p.norm[i], largest)
+	}
+}
+
 // mixed returns S, the short-term average that XCAL learns from.
 func mixed(s, m float32) float32 { return float32(0.9*s) + float32(0.1*m) }
 
-const leastLong = 0.2
+// longTerm shapes L, the threshold of the modern Hebbian term.
+type longTerm struct{ gain, floor, rate, start float32 }
 
-func nextLong(long, m float32) float32 {
-	return max(leastLong, kernel.Toward(long, float32(2.5*m), 0.1))
+func (t longTerm) next(long, m float32) float32 {
+	return max(t.floor, kernel.Toward(long, float32(t.gain*m), t.rate))
 }
 
-func hebbianShare(long, modulation float32) float32 {
-	return 0.4999 / 2.3 * (long - leastLong) * modulation
+// slope is how fast λ rises with L: to about a half, at the largest L.
+func (t longTerm) slope() float32 {
+	return float32(0.4999 / max(float64(t.gain)-float64(t.floor), 0.01))
+}
+
+func (t longTerm) share(long, modulation float32) float32 {
+	return t.slope() * (long - t.floor) * modulation
 }
 
 // expectedRate returns how fast A follows the mean plus activation: quickly at first, and not at all when that is 0.
@@ -145,10 +230,10 @@ func expectedRate(expected, meanPlus float32) float32 {
 	return 0.01
 }
 
-func (l *layer) updateSlowAverages() {
+func (l *layer) updateSlowAverages(long longTerm) {
 	for j := range l.n {
-		l.long[j] = nextLong(l.long[j], l.m[j])
-		l.share[j] = hebbianShare(l.long[j], l.modulation)
+		l.long[j] = long.next(l.long[j], l.m[j])
+		l.share[j] = long.share(l.long[j], l.modulation)
 	}
 	meanPlus := mean(l.plus[:l.n])
 	l.expected = kernel.Toward(l.expected, meanPlus, expectedRate(l.expected, meanPlus))

@@ -3,16 +3,16 @@
 package leabra
 
 import (
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
-	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // Family is Leabra's entry in the list of models.
-var Family = sim.Family{Name: "leabra", Title: "Leabra", DataLimit: tables.Limit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
+var Family = sim.Family{Name: "leabra", Title: "Leabra", DataLimit: dataLimit, Opens: weightExtensions, FormerDefaults: formerDefaults, StateVersion: 2, New: func(setup *sim.Setup) (sim.Model, error) {
 	m, err := newModel(setup)
 	if err != nil {
 		return nil, err
@@ -28,22 +28,24 @@ var (
 type model struct {
 	config
 	seed        uint64
+	mostLinks   int // that fit in memory
 	notes       []string
 	train, test *patterns
 	supervised  bool // some layer is a target
 
 	layers      []layer
 	projections []projection
-	order       []int32 // of this epoch's patterns
+	order       []int32 // of this epoch's patterns, or of the first of each sequence; other lists' are passed over
 	random      splitmix.Source
 	clock
+	schedule
 	score
 
 	// The rest is derived, and is no part of the state.
 	sending    kernel.Gate
-	membrane   kernel.Membrane
-	nxx1       *kernel.NXX1 // shared between copies, so replaced and never changed
-	activation kernel.Rate
+	plan       []period     // like nxx1, it is shared between copies, so replaced and never changed
+	nxx1       *kernel.NXX1 // for the layers that have the network's θ and gain
+	responder  responder
 	contrast   kernel.Contrast
 	chl        kernel.CHL
 	xcal       kernel.XCAL
@@ -53,42 +55,72 @@ type model struct {
 
 func newModel(setup *sim.Setup) (*model, error) {
 	m := &model{seed: setup.Seed, random: splitmix.Source{State: setup.Seed}}
-	if err := m.configure(setup); err != nil {
+	m.mostLinks = int(min(setup.Room()/bytesPerLink, math.MaxInt32-1))
+	files, err := sortFiles(setup)
+	if err != nil {
 		return nil, err
 	}
-	if err := m.loadPatterns(setup); err != nil {
+	if err := m.configure(files.outline(setup)); err != nil {
 		return nil, err
 	}
-	if err := m.retune(); err != nil {
+	m.byPosition, m.planned = files.outlines(setup), m.listPlan != nil
+	files.inform(&m.config)
+	if err := m.loadPatterns(setup, files); err != nil {
 		return nil, err
 	}
-	for i := range m.layerConfigs {
-		m.layers = append(m.layers, newLayer(&m.layerConfigs[i], m.rest))
+	masks, err := m.buildMasks(setup, files)
+	if err != nil {
+		return nil, err
 	}
-	m.projections = make([]projection, len(m.projectionConfigs))
-	m.wire()
-	for i := range m.projections {
-		m.projections[i].allocate(m.variant)
-		m.startWeights(&m.projections[i], m.projections[:i])
+	if err := m.reserve(setup, masks, len(m.train.names)); err != nil {
+		return nil, err
+	}
+	if err := m.allocate(masks); err != nil {
+		return nil, err
+	}
+	if err := m.startFrom(files); err != nil {
+		return nil, err
 	}
 	for l := range m.eachLayer {
 		m.rescale(l)
 	}
-	for row := range m.train.names {
-		m.order = append(m.order, int32(row))
+	return m, m.startSchedule()
+}
+
+// allocate makes the layers and projections, and their starting weights.
+func (m *model) allocate(masks []*mask) error {
+	for i := range m.layerConfigs {
+		m.layers = append(m.layers, newLayer(&m.layerConfigs[i], m.rest, m.long.start))
 	}
-	return m, nil
+	m.projections = make([]projection, len(masks))
+	m.wire()
+	if err := m.retune(); err != nil {
+		return err
+	}
+	for l := range m.eachLayer {
+		if err := m.lesionUnits(l); err != nil {
+			return err
+		}
+	}
+	for n, k := range masks {
+		m.projections[n].allocate(k, m.variant)
+		m.startWeights(n)
+	}
+	for p := range m.eachProjection {
+		m.lesionLinks(p)
+	}
+	return nil
 }
 
 // reserve refuses a network that would not fit in memory with this many patterns.
-func (c *config) reserve(setup *sim.Setup, patterns int) error {
+func (c *config) reserve(setup *sim.Setup, masks []*mask, patterns int) error {
 	arrays := 2.0
 	if c.variant == modern {
 		arrays++
 	}
 	values := 0.0
-	for _, p := range c.projectionConfigs {
-		values += arrays * float64(c.layerConfigs[p.sender].shape.units()) * float64(kernel.Padded(c.layerConfigs[p.receiver].shape.units()))
+	for _, k := range masks {
+		values += arrays*float64(k.places()) + float64(len(k.targets))
 	}
 	for _, l := range c.layerConfigs {
 		values += float64(l.shape.units()) * float64(2*patterns+len(new(layer).rows()))
@@ -110,6 +142,7 @@ func (m *model) wire() {
 		p.from, p.to = &m.layers[p.sender], &m.layers[p.receiver]
 		p.from.out = append(p.from.out, p)
 		p.to.in = append(p.to.in, p)
+		p.to.inhibited = p.to.inhibited || p.inhibits()
 	}
 }
 
@@ -131,21 +164,18 @@ func (m *model) eachProjection(yield func(*projection) bool) {
 
 // retune hands the parameters to the kernels.
 func (m *model) retune() error {
-	if err := m.checkThreshold(); err != nil {
+	if err := m.checkThreshold(m.theta); err != nil {
 		return err
 	}
 	m.sending = kernel.Gate{Threshold: m.sendThreshold, Delta: m.sendDelta}
 	m.contrast = kernel.Contrast{Offset: m.contrastOffset, Gain: m.contrastGain}
-	m.membrane = kernel.Membrane{Rate: m.dtVm, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: m.gl, Gi: m.gi, Ceiling: 1}
-	if m.accommodation {
-		m.membrane.Ga = m.fatigueGain
+	if m.variant == classic {
+		m.nxx1 = tabulated(m.tuning, m.sigma)
 	}
-	if m.variant == modern {
-		m.membrane.Ceiling = 2
-		m.activation = kernel.Rate{Dt: m.dtVm, Theta: m.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: m.gl, Gi: m.gi}
-	} else {
-		m.nxx1 = &kernel.NXX1{Theta: m.theta}
-		m.nxx1.Tabulate(m.gain, m.sigma)
+	for l := range m.eachLayer {
+		if err := m.tune(l); err != nil {
+			return err
+		}
 	}
 	m.edited()
 	return nil

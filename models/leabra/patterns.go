@@ -14,6 +14,14 @@ import (
 type patterns struct {
 	names  []string
 	values [][]float32 // for each layer, its patterns one after another, or nil
+
+	notes     []rowNote // or nil, if they are not from a table
+	listNames []string
+	sequences bool
+
+	// A set of endings keeps the set that it came from, and the row of that at which each sequence starts.
+	whole  *patterns
+	firsts []int
 }
 
 func (s *patterns) pattern(layer, row int) []float32 {
@@ -39,15 +47,17 @@ func (g *grid) add(on func(unit int) bool) {
 }
 
 // loadPatterns reads or makes the patterns, and settles the layers' shapes, roles and k where those were left open.
-func (m *model) loadPatterns(setup *sim.Setup) (err error) {
-	drawn := len(setup.Data) == 0 && m.task == randomTask
+func (m *model) loadPatterns(setup *sim.Setup, files *dataFiles) (err error) {
+	drawn := len(files.tables) == 0 && (m.task == randomTask || files.pictures != nil)
 	source := "the " + taskNames[m.task] + " task"
 	switch {
+	case files.pictures != nil && len(files.tables) > 0:
+		return errors.New("the data has both pictures and tables of patterns: give one kind")
 	case drawn:
 		m.train = &patterns{names: make([]string, m.randomPairs), values: make([][]float32, len(m.layerConfigs))}
-	case len(setup.Data) > 0:
-		source = setup.Data[0].Name
-		m.train, err = m.readPatterns(setup, tables.Data, setup.Data, input, target)
+	case len(files.tables) > 0:
+		source = files.tables[0].Name
+		m.train, err = m.readPatterns(setup, tables.Data, files.tables, input, target)
 	default:
 		m.train, err = m.builtInPatterns()
 	}
@@ -62,10 +72,16 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 	if !slices.ContainsFunc(m.layerConfigs, func(l layerConfig) bool { return !l.fixed() }) {
 		return errors.New("every layer is a clamped input, so nothing can happen: add a layer, or give one clamp = soft")
 	}
-	for i := range m.projectionConfigs {
-		if err := m.checkLinks(&m.projectionConfigs[i]); err != nil {
+	for _, p := range m.projectionConfigs {
+		if err := p.checkLinks(&m.layerConfigs[p.sender], &m.layerConfigs[p.receiver]); err != nil {
 			return err
 		}
+	}
+	if err := errors.Join(m.findResponder(), m.checkOpponents()); err != nil {
+		return err
+	}
+	if m.sequences && m.train.notes == nil {
+		return errors.New("sequences = true needs patterns from a table with a Group column")
 	}
 	m.test = m.train
 	if len(setup.NewRows) > 0 {
@@ -76,11 +92,15 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := m.reserve(setup, max(len(m.train.names), len(m.test.names))); err != nil || !drawn {
+	m.test = m.test.endings()
+	if err := m.reserve(setup, nil, max(len(m.train.names), len(m.test.names))); err != nil || !drawn {
 		return err
 	}
 	for row := range m.train.names {
 		m.train.names[row] = fmt.Sprint("p", row)
+	}
+	if files.pictures != nil {
+		return m.cutPatches(setup, files.pictures)
 	}
 	for i, l := range m.layerConfigs {
 		if l.role != hidden {
@@ -92,7 +112,7 @@ func (m *model) loadPatterns(setup *sim.Setup) (err error) {
 
 func (m *model) builtInPatterns() (*patterns, error) {
 	names, grids := builtIn(m.task)
-	set := &patterns{names, make([][]float32, len(m.layerConfigs))}
+	set := &patterns{names: names, values: make([][]float32, len(m.layerConfigs))}
 	for _, g := range grids {
 		i := m.findLayer(g.layer)
 		if i < 0 {
@@ -120,7 +140,10 @@ func (l *layerConfig) fit(s shape) error {
 
 // fed reports whether another layer feeds forward into layer i.
 func (c *config) fed(i int) bool {
-	return slices.ContainsFunc(c.projectionConfigs, func(p projectionConfig) bool { return p.receiver == i && p.sender != i && !p.returning })
+	return slices.ContainsFunc(c.projectionConfigs, func(p projectionConfig) bool {
+		back := p.returning || c.byPosition && p.sender > i
+		return p.receiver == i && p.sender != i && !back
+	})
 }
 
 func (m *model) settleLayer(i int, drawn bool, source string) error {
@@ -129,7 +152,7 @@ func (m *model) settleLayer(i int, drawn bool, source string) error {
 		switch {
 		case !m.fed(i):
 			l.role = input
-		case values != nil || drawn && i == len(m.layerConfigs)-1:
+		case values != nil || drawn && i == len(m.layerConfigs)-1 && !m.byPosition && m.opponents == nil:
 			l.role = target
 		default:
 			l.role = hidden
@@ -143,17 +166,34 @@ func (m *model) settleLayer(i int, drawn bool, source string) error {
 		m.notes = append(m.notes, fmt.Sprintf("%s is a hidden layer, so its patterns are not used", l.name))
 		m.train.values[i], values = nil, nil
 	}
+	if len(l.shape) == 0 && l.filed > 0 {
+		l.shape = squarish(l.filed)
+	}
 	if len(l.shape) == 0 {
 		return fmt.Errorf("layer %s has no shape: give it one, such as %s.shape = \"5x5\"", l.name, l.name)
 	}
 	if size := l.poolSize(); l.k == 0 {
 		l.k = size / 4
+		if activity := l.own.over(m.tuning).activity; !sim.IsAuto(activity) {
+			l.k = min(size-1, int(math.Round(float64(activity)*float64(size))))
+		}
 		if values != nil {
 			l.k = min(size-1, int(math.RoundToEven(float64(countOn(values))*float64(size)/float64(len(values)))))
 		}
 		l.k = max(l.k, 1)
 	}
+	l.uneven = !m.firstEdition && uneven(values, l.poolSize())
 	return m.checkK(l)
+}
+
+// uneven reports whether the pools in some patterns have unlike numbers of active units.
+func uneven(values []float32, size int) bool {
+	for pool := range slices.Chunk(values, size) {
+		if countOn(pool) != countOn(values[:size]) {
+			return true
+		}
+	}
+	return false
 }
 
 func missingLayer(source string, l *layerConfig) error {

@@ -17,6 +17,34 @@ type score struct {
 	view, flips            int64 // the Necker cube: the last winner, 1 or 2, and how often it has changed
 }
 
+type scoring int
+
+const (
+	byUnits scoring = iota
+	byNearest
+)
+
+// judge returns an answer's summed squared error, and whether it is wrong.
+func (m *model) judge(layer int, answer, wanted []float32) (squared float64, wrong bool) {
+	squared, wrong = compare(answer, wanted)
+	if m.scoring == byNearest {
+		row := m.nearest(layer, answer)
+		wrong = row < 0 || correlation(answer, m.train.pattern(layer, row)) > correlation(answer, wanted)
+	}
+	return squared, wrong
+}
+
+// nearest returns the training pattern whose target correlates best with an answer, or -1 if none does.
+func (m *model) nearest(layer int, answer []float32) int {
+	found, best := -1, float32(0)
+	for row := range m.train.names {
+		if r := correlation(answer, m.train.pattern(layer, row)); r > best {
+			found, best = row, r
+		}
+	}
+	return found
+}
+
 // compare returns the summed squared error of an answer, and whether some unit is 0.5 or more from its target.
 func compare(answer, wanted []float32) (squared float64, wrong bool) {
 	for j, v := range wanted {
@@ -29,9 +57,9 @@ func compare(answer, wanted []float32) (squared float64, wrong bool) {
 
 func (m *model) scoreTrial() {
 	m.trialLoss, m.trialWrong = 0, false
-	for l := range m.eachLayer {
-		if l.role == target {
-			squared, wrong := compare(l.minus, l.ext[:l.n])
+	for i := range m.layers {
+		if l := &m.layers[i]; l.role == target {
+			squared, wrong := m.judge(i, l.minus[:l.n], l.ext[:l.n])
 			m.trialLoss = m.trialLoss + squared
 			m.trialWrong = m.trialWrong || wrong
 		} else if !m.supervised && l.role == input {
@@ -51,25 +79,38 @@ func (l *layer) unexplained() (squared float64) {
 	for i, ext := range l.ext[:l.n] {
 		var image float32
 		for _, p := range l.out {
-			for j, y := range p.to.minus[:p.to.n] {
-				image = max(image, y*p.effective[p.at(j, i)])
-			}
+			image = max(image, p.strongest(i, p.to.minus))
 		}
 		squared += float64((ext - image) * (ext - image))
 	}
 	return squared
 }
 
+// strongest returns the largest y[j]·W[j,i] among sender i's links.
+func (p *projection) strongest(i int, y []float32) (largest float32) {
+	if p.sparse() {
+		first, receivers := p.receiversOf(i)
+		for n, j := range receivers {
+			largest = max(largest, y[j]*p.effective[first+n])
+		}
+		return largest
+	}
+	for j, weight := range p.effective[p.at(0, i):][:p.receivers] {
+		largest = max(largest, y[j]*weight)
+	}
+	return largest
+}
+
 func (m *model) closeEpoch() {
-	m.epochLoss = m.lossSoFar / float64(len(m.order))
+	m.epochLoss = m.lossSoFar / float64(m.epochLength)
 	m.epochWrong = m.wrongSoFar
 	m.lossSoFar, m.wrongSoFar = 0, 0
-	if !m.supervised || m.epochWrong > 0 {
+	if !m.supervised || m.epochWrong > 0 || m.periodEpochs == 0 {
 		m.cleanEpochs = 0
 		return
 	}
 	m.cleanEpochs++
-	if m.solvedIn == 0 {
+	if m.solvedIn == 0 && m.lastPeriod() {
 		m.solvedIn = m.epochsDone()
 	}
 }

@@ -10,6 +10,7 @@ import (
 // Signals implements sim.Model.
 func (m *model) Signals() []sim.Signal {
 	signals := append(m.runSignals(), m.predictions())
+	signals = slices.Concat(signals, m.responseSignals(), m.listSignals(), m.fieldSignals())
 	for _, v := range m.variables() {
 		signals = append(signals, m.signalOf(v))
 	}
@@ -17,7 +18,12 @@ func (m *model) Signals() []sim.Signal {
 		signals = append(signals, m.derivedSignals(i)...)
 	}
 	for p := range m.eachProjection {
-		if senders := p.from.n; p.previous != nil {
+		senders := p.from.n
+		signals = append(signals, sim.Signal{
+			Name: p.name + ".linked", Help: "1 where there is a link", Kind: sim.Whole, High: 1, Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
+			At: func(i int) float64 { return flag(p.linked(i/senders, i%senders)) },
+		})
+		if p.previous != nil {
 			signals = append(signals, sim.Signal{
 				Name: p.name + ".dw", Help: "the last change of the linear weight", Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
 				At: func(i int) float64 { at := p.at(i/senders, i%senders); return float64(p.w[at] - p.previous[at]) },
@@ -74,7 +80,7 @@ func (m *model) runSignals() []sim.Signal {
 	}
 	if m.supervised {
 		signals = append(signals,
-			tally("wrong", "wrong trials in the last epoch", len(m.order), m.wrong),
+			tally("wrong", "wrong trials in the last epoch", int(m.lengthOf(everyList)), m.wrong),
 			count("mistakes", "wrong trials since the start", &m.mistakes),
 			sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) }))
 	}
@@ -105,6 +111,7 @@ func (m *model) derivedSignals(index int) []sim.Signal {
 			At: func(i int) float64 { return float64(m.tryPattern(i / l.n).layers[index][i%l.n]) },
 		},
 		m.ranked(l),
+		sim.Scalar(l.name+".mean", "mean activity of the layer", sim.Number, func() float64 { return float64(mean(m.activity(l)[:l.n])) }),
 	}
 	if m.output == rateCode {
 		signals = append(signals, sim.Signal{
@@ -132,7 +139,7 @@ func (m *model) ranked(l *layer) sim.Signal {
 					slices.SortFunc(pool, func(a, b float32) int { return cmp.Compare(b, a) })
 				}
 			}
-			if slope, offset := m.holdLine(); m.variant == modern {
+			if slope, offset := l.holdLine(); m.variant == modern {
 				return float64(holding(sorted[i], slope, offset))
 			}
 			return float64(sorted[i])

@@ -2,6 +2,7 @@ package leabra
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -37,9 +38,9 @@ func (m *model) answering() (last *layer) {
 
 // Progress implements sim.Model.
 func (m *model) Progress() (done, total float64) {
-	rows := float64(len(m.order))
+	rows := float64(m.epochLength)
 	if m.task != necker {
-		return float64(m.trials) / rows, float64(m.epochs)
+		return float64(m.epochsEnded*m.epochLength+m.inEpoch%m.epochLength) / rows, float64(m.epochs)
 	}
 	longest := m.minusCycles
 	if m.settles() {
@@ -52,12 +53,13 @@ func (m *model) Progress() (done, total float64) {
 
 // place returns the epoch and the trial in it, both from 1. A trial that has just ended still counts as the present one.
 func (m *model) place() (epoch, trial int64) {
-	before := m.trials
-	if m.stage == betweenTrials && before > 0 {
-		before--
+	switch {
+	case m.stage != betweenTrials || m.tick == 0:
+		return m.epochsEnded + 1, m.inEpoch + 1
+	case m.betweenEpochs():
+		return m.epochsEnded, m.inEpoch
 	}
-	rows := int64(len(m.order))
-	return before/rows + 1, before%rows + 1
+	return m.epochsEnded + 1, m.inEpoch
 }
 
 func (m *model) where() sim.Place {
@@ -67,7 +69,10 @@ func (m *model) where() sim.Place {
 		return sim.Place{cycle, {Value: percept}}
 	}
 	epoch, trial := m.place()
-	where := sim.Place{sim.CountedOf("epoch", epoch, int64(m.epochs)), sim.CountedOf("trial", trial, int64(len(m.order)))}
+	where := sim.Place{sim.CountedOf("epoch", epoch, int64(m.epochs)), sim.CountedOf("trial", trial, m.epochLength)}
+	if lists := m.listsShown(); lists != "" {
+		where = slices.Insert(where, 1, sim.Coordinate{Value: "list " + lists})
+	}
 	if m.tick == 0 {
 		return append(where, sim.Coordinate{Value: "ready"}, cycle)
 	}
@@ -107,7 +112,7 @@ func (m *model) Metrics() []sim.Metric {
 			solved.Text = "not solved"
 		}
 		metrics = append(metrics, solved)
-		outOf("wrong", m.wrong(), len(m.order), sim.Lowest)
+		outOf("wrong", m.wrong(), int(m.epochLength), sim.Lowest)
 	}
 	if m.scorable() {
 		wrong := 0.0
@@ -116,6 +121,7 @@ func (m *model) Metrics() []sim.Metric {
 		}
 		outOf("test_wrong", wrong, len(m.test.names), sim.Lowest)
 	}
+	metrics = append(metrics, m.resultMetrics()...)
 	if fields := m.lineFields(); fields != nil {
 		outOf("detectors", float64(fields.detectors()), lineCount, sim.Highest)
 	}

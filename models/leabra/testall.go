@@ -16,41 +16,86 @@ type testPass struct {
 }
 
 type testAnswer struct {
-	layers [][]float32 // activity at the end of the minus phase
-	wrong  bool
+	layers      [][]float32 // activity at the end of the minus phase
+	wrong       bool
+	respondedIn int // cycles, or 0
 }
 
 // tryPattern runs a test pattern's minus phase on a copy. A pane pays only for the rows that it shows.
-// Each pattern starts rested and with the same noise, so its answer does not depend on the others.
+// Each pattern starts rested and with the same noise, so its answer does not depend on the others,
+// unless activity is carried: then it follows the rest of its sequence, or all the rows before it.
 func (m *model) tryPattern(row int) testAnswer {
 	if m.tested == nil {
-		m.tested = &testPass{m.sharingWeights(), map[int]testAnswer{}}
+		m.tested = &testPass{m.probe(), map[int]testAnswer{}}
 	}
-	answer, done := m.tested.answers[row]
-	if done {
+	if answer, done := m.tested.answers[row]; done {
 		return answer
 	}
 	probe := m.tested.probe
-	probe.random = splitmix.Source{State: ^m.seed}
-	for l := range probe.eachLayer {
-		clear(l.fatigue)
-		clear(l.gate)
-		clear(l.ga)
+	switch whole := m.test.whole; {
+	case whole != nil:
+		probe.restUnits()
+		for first, next := m.test.firsts[row], m.test.firsts[row]; next == first || whole.continues(next); next++ {
+			probe.ask(whole, next)
+		}
+	case m.carry > 0:
+		for next := len(m.tested.answers); next < row; next++ {
+			m.tryPattern(next)
+		}
+		probe.ask(m.test, row)
+	default:
+		probe.restUnits()
+		probe.ask(m.test, row)
 	}
-	probe.present(m.test, row, false)
-	for over := false; !over; over = probe.runCycle() {
-		probe.refresh()
-	}
+	answer := testAnswer{respondedIn: probe.respondedIn}
 	for i := range probe.layers {
 		l := &probe.layers[i]
 		answer.layers = append(answer.layers, slices.Clone(probe.activity(l)[:l.n]))
-		if l.role == target {
-			_, wrong := compare(answer.layers[i], m.test.pattern(i, row))
+		if l.role == target && m.test.values[i] != nil {
+			_, wrong := m.judge(i, answer.layers[i], m.test.pattern(i, row))
 			answer.wrong = answer.wrong || wrong
 		}
 	}
 	m.tested.answers[row] = answer
 	return answer
+}
+
+// probe returns a rested copy for a test, slowed down if the parameters say so.
+func (m *model) probe() *model {
+	probe := m.sharingWeights()
+	if n := m.testSlowdown; n > 1 {
+		probe.dtVm /= float32(n)
+		probe.minusCycles *= n
+		probe.minCycles *= n
+		probe.maxCycles *= n
+		probe.settle /= float32(n)
+		_ = probe.retune() // it took the same thresholds before
+	}
+	probe.restUnits()
+	return probe
+}
+
+func (m *model) restUnits() {
+	m.random = splitmix.Source{State: ^m.seed}
+	m.reset(0)
+	for l := range m.eachLayer {
+		clear(l.fatigue)
+		clear(l.gate)
+		clear(l.ga)
+	}
+}
+
+// ask runs a minus phase without the pattern's targets, so that the answer cannot depend on them.
+func (m *model) ask(set *patterns, row int) {
+	m.present(set, row, false)
+	for l := range m.eachLayer {
+		if l.role == target && !m.firstEdition {
+			clear(l.ext)
+		}
+	}
+	for over := false; !over; over = m.runCycle() {
+		m.refresh()
+	}
 }
 
 // scorable reports whether the test patterns have targets.
@@ -103,6 +148,14 @@ func (m *model) predictions() sim.Signal {
 			return "ok"
 		}}}
 	}
+	if m.timed() {
+		verdict = append(verdict, field{"cycles", func(row int) string {
+			if cycles := m.tryPattern(row).respondedIn; cycles > 0 {
+				return strconv.Itoa(cycles)
+			}
+			return "none"
+		}})
+	}
 	answering := func(l layerConfig) bool { return l.role == target || !m.supervised && !l.fixed() }
 	for i, l := range m.layerConfigs {
 		pattern := func(row int) string { return sketch(m.test.pattern(i, row), l.unitNames) }
@@ -112,6 +165,14 @@ func (m *model) predictions() sim.Signal {
 		}
 		if l.role == input {
 			given = append(given, field{l.name, pattern})
+		}
+		if l.role == target && m.scoring == byNearest {
+			verdict = append(verdict, field{owner + "nearest", func(row int) string {
+				if found := m.nearest(i, m.tryPattern(row).layers[i]); found >= 0 {
+					return m.train.names[found]
+				}
+				return "none"
+			}})
 		}
 		if answering(l) {
 			answers = append(answers, field{owner + "answer", func(row int) string { return sketch(m.tryPattern(row).layers[i], l.unitNames) }})

@@ -1,6 +1,7 @@
 package leabra
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/token"
@@ -35,6 +36,7 @@ const (
 	autoKWTA kwta = iota
 	basic
 	averageBased
+	noKWTA
 )
 
 type scope int
@@ -63,15 +65,23 @@ type layerConfig struct {
 	inhibitBy   scope
 	clamp       clamping
 	softGain    float32
+	inhibitory  bool
+	inject      float32
+	own         tuning
+
+	lesion        float32 // a share of the units
+	lesionedUnits []int
 
 	unitNames []string // from the patterns, if they have any
+	uneven    bool     // its patterns have unlike numbers of active units
+	filed     int      // its size in a weights file, or 0
 }
 
 // fixed reports whether the layer only ever shows its pattern.
 func (l *layerConfig) fixed() bool { return l.role == input && l.clamp == hard }
 
 func (l *layerConfig) averages() bool {
-	return l.kwta == averageBased || l.kwta == autoKWTA && l.role != target
+	return l.kwta == averageBased || l.kwta == autoKWTA && (l.role != target || l.uneven && !l.kFromTarget)
 }
 
 // point returns the q in force.
@@ -99,9 +109,9 @@ func (c *config) checkK(l *layerConfig) error {
 		most--
 	}
 	switch {
-	case c.variant == modern:
+	case c.variant == modern || l.kwta == noKWTA:
 	case most == 0:
-		return fmt.Errorf("layer %s has one unit to inhibit, and kWTA needs two: give each possible answer a unit of its own", l.name)
+		return fmt.Errorf("layer %s has one unit to inhibit, and kWTA needs two: give each possible answer a unit of its own, or set %[1]s.kwta = none", l.name)
 	case l.k < 1 || l.k > most:
 		return fmt.Errorf("%s.k = %d does not fit %d units: give 1 to %d", l.name, l.k, l.poolSize(), most)
 	}
@@ -161,30 +171,24 @@ func shapeValue(s *shape) sim.Value {
 	}
 }
 
-type linking int
-
-const (
-	allToAll linking = iota
-	oneToOne
-	groupToGroup
-)
-
-type startingWeights int
-
-const (
-	mirrored startingWeights = iota
-	independent
-	cubeEdges
-)
-
 type projectionConfig struct {
 	name             string
 	sender, receiver int
 	returning        bool // the second half of "A <-> B"
-	links            linking
-	start            startingWeights
-	abs, rel         float32
-	learn            bool
+	inhibitory       bool
+
+	links           linking
+	self, wrap      bool
+	density, radius float32
+	field           []int
+
+	start    startingWeights
+	weights  givenWeights
+	abs, rel float32
+	lesion   float32 // a share of the links
+
+	learn      bool
+	rate, hebb float32
 }
 
 var layerName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
@@ -226,23 +230,33 @@ func (c *config) nameLayers() error {
 		case c.findLayer(name) >= 0:
 			return fmt.Errorf("two layers are named %s: rename one", name)
 		}
-		c.layerConfigs = append(c.layerConfigs, layerConfig{name: name, q: sim.Auto[float32](), inhibition: 1.8, softGain: 0.5})
+		c.layerConfigs = append(c.layerConfigs, layerConfig{name: name, q: sim.Auto[float32](), inhibition: 1.8, softGain: 0.5, own: autoTuning()})
 	}
 	return nil
 }
 
 var arrow = regexp.MustCompile(`<->|->|↔|→`)
 
-// parseProjections reads entries such as "A -> B" and chains such as "A -> B <-> C".
+// parseProjections reads entries such as "A -> B", chains such as "A -> B <-> C", and named ones such as "Surround: A -> A".
 func (c *config) parseProjections() error {
 	c.projectionConfigs = nil
 	for _, entry := range c.projectionList {
-		arrows := arrow.FindAllString(entry, -1)
-		if arrows == nil {
+		given, chain, named := strings.Cut(entry, ":")
+		if !named {
+			given, chain = "", entry
+		}
+		given = strings.TrimSpace(given)
+		arrows := arrow.FindAllString(chain, -1)
+		switch {
+		case arrows == nil:
 			return fmt.Errorf(`%.80q has no arrow: write "A -> B", or "A <-> B" for feedback too`, entry)
+		case named && (len(arrows) > 1 || bothWays(arrows[0])):
+			return fmt.Errorf(`%.80q gives several projections one name: write each as "Name: A -> B"`, entry)
+		case named && (!layerName.MatchString(given) || token.IsKeyword(given)):
+			return fmt.Errorf("%.40q cannot name a projection: use ASCII letters, digits and _, starting with a capital", given)
 		}
 		var ends []int
-		for _, name := range arrow.Split(entry, -1) {
+		for _, name := range arrow.Split(chain, -1) {
 			name = strings.TrimSpace(name)
 			end := c.findLayer(name)
 			if end < 0 {
@@ -251,9 +265,9 @@ func (c *config) parseProjections() error {
 			ends = append(ends, end)
 		}
 		for i, kind := range arrows {
-			err := c.link(ends[i], ends[i+1], false)
-			if both := kind == "<->" || kind == "↔"; err == nil && both && ends[i] != ends[i+1] {
-				err = c.link(ends[i+1], ends[i], true)
+			err := c.link(given, ends[i], ends[i+1], false)
+			if err == nil && bothWays(kind) && ends[i] != ends[i+1] {
+				err = c.link("", ends[i+1], ends[i], true)
 			}
 			if err != nil {
 				return err
@@ -263,14 +277,19 @@ func (c *config) parseProjections() error {
 	return nil
 }
 
-func (c *config) link(sender, receiver int, returning bool) error {
-	name := c.layerConfigs[sender].name + "To" + c.layerConfigs[receiver].name
+func bothWays(arrow string) bool { return arrow == "<->" || arrow == "↔" }
+
+func (c *config) link(name string, sender, receiver int, returning bool) error {
+	name = cmp.Or(name, c.layerConfigs[sender].name+"To"+c.layerConfigs[receiver].name)
 	if c.findLayer(name) >= 0 {
 		return errors.New(name + " would name both a layer and a projection: rename the layer")
 	}
 	if slices.ContainsFunc(c.projectionConfigs, func(p projectionConfig) bool { return strings.EqualFold(p.name, name) }) {
-		return errors.New("the projection " + name + " is given twice: remove one")
+		return errors.New("the projection " + name + ` is given twice: remove one, or name it, as in "Second: A -> B"`)
 	}
-	c.projectionConfigs = append(c.projectionConfigs, projectionConfig{name: name, sender: sender, receiver: receiver, returning: returning, abs: 1, rel: 1, learn: true})
+	c.projectionConfigs = append(c.projectionConfigs, projectionConfig{
+		name: name, sender: sender, receiver: receiver, returning: returning,
+		density: 0.5, radius: 2, abs: 1, rel: 1, learn: true, rate: 1, hebb: sim.Auto[float32](),
+	})
 	return nil
 }

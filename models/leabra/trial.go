@@ -1,7 +1,9 @@
 package leabra
 
 import (
-	"github.com/synaptick/synaptick/internal/splitmix"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -28,12 +30,14 @@ type clock struct {
 	cycle                int  // completed in this phase
 	row                  int  // the pattern on show
 	resend               bool // the next cycle rebuilds the net inputs
+	phaseLength          int  // of this minus phase, if its pattern sets one
+	respondedIn          int  // the cycle of this trial's response, or 0
 
 	// The ticks in which these last happened.
 	startedAt, answeredAt, learnedAt, scaledAt int64
 }
 
-func (m *model) epochsDone() int64 { return m.trials / int64(len(m.order)) }
+func (m *model) epochsDone() int64 { return m.epochsEnded }
 
 // Position implements sim.Model.
 func (m *model) Position() sim.Position { return sim.Position{Tick: m.tick} }
@@ -56,9 +60,9 @@ func (m *model) Outcome() sim.Outcome {
 	switch {
 	case m.stage != betweenTrials:
 		return sim.Going
-	case m.stopAfter > 0 && m.cleanEpochs >= int64(m.stopAfter):
+	case m.lastPeriod() && m.learned():
 		return sim.Converged
-	case m.epochsDone() >= int64(m.epochs):
+	case m.epochsDone() >= int64(m.epochs) || m.lastPeriod() && m.periodSpent() && m.betweenEpochs():
 		return sim.Finished
 	}
 	return sim.Going
@@ -86,7 +90,7 @@ func (m *model) step() sim.Level {
 	m.phases++
 	if m.stage == inMinus {
 		m.answer()
-		if m.supervised || m.variant == modern {
+		if m.hasPlusPhase() {
 			m.stage = betweenPhases
 			return phaseLevel
 		}
@@ -94,11 +98,18 @@ func (m *model) step() sim.Level {
 	m.learn()
 	m.stage = betweenTrials
 	m.trials++
-	if m.trials%int64(len(m.order)) != 0 {
+	m.inEpoch++
+	if m.inEpoch < m.epochLength {
 		return trialLevel
 	}
+	m.epochsEnded++
 	m.closeEpoch()
+	m.followPlan()
 	return epochLevel
+}
+
+func (m *model) hasPlusPhase() bool {
+	return (m.supervised || m.variant == modern) && (m.settles() || m.plusCycles > 0)
 }
 
 // beginStep does all that comes before a cycle's sending.
@@ -112,25 +123,39 @@ func (m *model) beginStep() {
 		m.cycle = 0
 		m.staleDrive = true
 		if m.variant == classic {
-			m.reset()
+			m.reset(0)
 		}
 	}
 	m.refresh()
 }
 
 func (m *model) startTrial() {
-	place := m.trials % int64(len(m.order))
-	if place == 0 {
-		splitmix.Shuffle(&m.random, m.order)
-	}
-	m.row = int(m.order[place])
+	m.row = m.nextRow()
 	m.startedAt = m.tick
-	m.tested = nil
-	m.present(m.train, m.row, true)
+	m.present(m.train, m.row, m.adapts())
+	if m.adapts() {
+		m.tested = nil
+	}
+}
+
+// adapts reports whether the present trial may change the network. In a frozen one, the slow averages stand still too.
+func (m *model) adapts() bool {
+	if m.firstEdition {
+		return true
+	}
+	return m.plastic() && !m.train.note(m.row).resting
+}
+
+// plastic reports whether any weight can learn.
+func (m *model) plastic() bool {
+	learns := func(p projectionConfig) bool { return p.learns() }
+	return m.eta > 0 && slices.ContainsFunc(m.projectionConfigs, learns)
 }
 
 // present starts a minus phase. Only training moves the slow averages.
 func (m *model) present(set *patterns, row int, training bool) {
+	m.phaseLength = set.note(row).cycles
+	m.respondedIn = 0
 	m.stage = inMinus
 	m.cycle = 0
 	m.staleDrive = true
@@ -139,12 +164,16 @@ func (m *model) present(set *patterns, row int, training bool) {
 		clear(l.ext)
 		copy(l.ext, set.pattern(i, row))
 		if training && m.variant == modern {
-			l.updateSlowAverages()
+			l.updateSlowAverages(m.long)
 		}
 		// Within the loop, as in emer/leabra: a sender later in the list is scaled by its activity of one trial ago.
 		m.rescale(l)
 	}
-	m.reset()
+	if set.sequences && !set.continues(row) {
+		m.reset(0)
+	} else {
+		m.reset(m.carry)
+	}
 }
 
 func (m *model) rescale(l *layer) {
@@ -154,17 +183,39 @@ func (m *model) rescale(l *layer) {
 	m.scaledAt = m.tick
 }
 
-func (m *model) reset() {
+// reset brings the units to rest, but for a share of their activity that they keep.
+func (m *model) reset(keep float32) {
 	for l := range m.eachLayer {
-		for _, row := range [...][]float32{l.raw, l.ge, l.current, l.y, l.sent, l.hold, l.spike, l.rate, l.gi, l.upper, l.lower, l.fb} {
+		for _, row := range [...][]float32{l.raw, l.rawI, l.current, l.sent, l.hold, l.spike, l.upper, l.lower} {
 			clear(row)
 		}
-		fill(l.vm, m.rest)
+		for _, row := range [...][]float32{l.ge, l.y, l.rate, l.gi, l.fb, l.gs} {
+			fade(row, 0, keep)
+		}
+		fade(l.vm, m.rest, keep)
 		l.updatedAt = m.tick
 		if m.clamped(l) {
 			m.clampUnits(l)
 		}
 	}
+}
+
+func fade(row []float32, rest, keep float32) {
+	if keep == 0 {
+		fill(row, rest)
+		return
+	}
+	for j, v := range row {
+		row[j] = kernel.Toward(v, rest, 1-keep)
+	}
+}
+
+// injected returns what is added to the layer's net input in the cycle after a given one.
+func (m *model) injected(l *layer, cycle int) float32 {
+	if m.pulse != nil && (m.stage != inMinus || cycle < m.pulse[0] || cycle >= m.pulse[1]) {
+		return 0
+	}
+	return l.inject
 }
 
 // driven reports whether the layer is being given its pattern.
@@ -182,14 +233,16 @@ func (m *model) refresh() {
 			clear(l.sent)
 			if !m.clamped(l) {
 				clear(l.raw)
+				clear(l.rawI)
 			}
 		}
 		if m.staleDrive {
 			clear(l.noise)
 			links, gain := l.fanIn(), m.softGain(l)
+			injected := m.injected(l, m.cycle)
 			for j := range l.n {
 				l.biasInput[j] = l.bias[j] / links
-				l.drive[j] = l.biasInput[j] + float32(gain*l.ext[j])
+				l.drive[j] = l.biasInput[j] + float32(gain*l.ext[j]) + injected
 			}
 		}
 		if m.noise > 0 && !m.clamped(l) {

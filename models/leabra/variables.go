@@ -18,6 +18,7 @@ type variable struct {
 	set        func(i int, v float32) error
 	written    int64 // the tick that last wrote it
 	explain    func(e *explainer) float32
+	links      []float32 // the array itself, if it has a value for each link
 }
 
 func (v variable) len() int { return sim.Signal{Axes: v.axes}.Len() }
@@ -88,9 +89,9 @@ func (m *model) layerVariables(l *layer) []variable {
 		return variable{name: l.name + "." + name, help: help, at: func(int) *float32 { return value }, written: written, explain: explain}
 	}
 	list := []variable{
-		unit("y", "activation", l.y, m.tick, (*explainer).y).settable(0, 1),
-		unit("Vm", "membrane potential", l.vm, l.updatedAt, whenFree((*explainer).vm)).settable(0, m.membrane.Ceiling),
-		unit("ge", "excitatory conductance: the net input, smoothed over time", l.ge, l.updatedAt, whenFree((*explainer).ge)).settable(-widest, widest),
+		unit("y", "activation", l.y, m.tick, whenAlive((*explainer).y)).settable(0, 1),
+		unit("Vm", "membrane potential", l.vm, l.updatedAt, whenFree((*explainer).vm)).settable(0, l.unit.membrane.Ceiling),
+		unit("ge", "excitatory conductance: the net input, smoothed over time", l.ge, l.updatedAt, whenFree(whenAlive((*explainer).ge))).settable(-widest, widest),
 		unit("raw", "the scaled sum of what the senders have sent", l.raw, l.updatedAt, whenFree((*explainer).raw)).settable(-widest, widest),
 		unit("I", "net current", l.current, l.updatedAt, whenFree((*explainer).current)),
 		unit("sent", "the activation that the unit's receivers know of", l.sent, m.tick, (*explainer).sent).drawnAsFraction(),
@@ -100,29 +101,35 @@ func (m *model) layerVariables(l *layer) []variable {
 		unit("plus", "activity at the end of the last plus phase", l.plus, m.learnedAt, (*explainer).phaseEnd).settable(0, 1),
 		pool("gi", "inhibitory conductance", l.gi, l.updatedAt, whenFree((*explainer).gi)),
 	}
+	if l.inhibited {
+		list = append(list,
+			unit("raw_i", "the scaled sum of what inhibitory senders have sent", l.rawI, l.updatedAt, whenFree((*explainer).rawI)),
+			unit("gs", "the conductance from inhibitory projections, which adds to gi", l.gs, l.updatedAt, whenFree((*explainer).gs)),
+		)
+	}
 	if m.variant == modern {
 		return append(list,
 			pool("fb", "feedback inhibition", l.fb, l.updatedAt, whenFree((*explainer).fb)).settable(0, 1),
 			unit("ss", "super-short-term average of y", l.ss, m.tick, (*explainer).superShort).settable(0, 1),
 			unit("s", "short-term average of y", l.s, m.tick, (*explainer).short).settable(0, 1),
 			unit("m", "medium-term average of y", l.m, m.tick, (*explainer).medium).settable(0, 1),
-			unit("L", "long-term average: the self-organising term's threshold", l.long, m.startedAt, (*explainer).long).settable(0, 2.5),
-			unit("lambda", "strength of the self-organising term", l.share, m.startedAt, (*explainer).share).settable(0, 1),
-			single("A", "expected activity, which scales what the layer sends", &l.expected, m.startedAt, (*explainer).expected).settable(0, 1),
-			single("C", "running correlation between the two phases", &l.cosine, m.learnedAt, (*explainer).cosine).settable(-1, 1),
-			single("mod", "the layer's share of self-organising learning", &l.modulation, m.learnedAt, (*explainer).modulation).settable(0, 2),
+			unit("L", "long-term average: the self-organising term's threshold", l.long, m.startedAt, whenAdapting((*explainer).long)).settable(0, mostLong),
+			unit("lambda", "strength of the self-organising term", l.share, m.startedAt, whenAdapting((*explainer).share)).settable(0, 1),
+			single("A", "expected activity, which scales what the layer sends", &l.expected, m.startedAt, whenAdapting((*explainer).expected)).settable(0, 1),
+			single("C", "running correlation between the two phases", &l.cosine, m.learnedAt, whenAdapting((*explainer).cosine)).settable(-1, 1),
+			single("mod", "the layer's share of self-organising learning", &l.modulation, m.learnedAt, whenAdapting((*explainer).modulation)).settable(0, 2),
 		)
 	}
 	if m.output == spikes {
 		list = append(list,
-			unit("spike", "1 in a cycle in which the unit fires", l.spike, l.updatedAt, whenFree((*explainer).spike)),
+			unit("spike", "1 in a cycle in which the unit fires", l.spike, l.updatedAt, whenFree(whenAlive((*explainer).spike))),
 			unit("rate", "firing rate, which learning and scoring use", l.rate, m.tick, (*explainer).rate).settable(0, 1),
 		)
 	}
 	return append(list,
 		unit("t", "the inhibition that would hold the unit at threshold", l.hold, l.updatedAt, whenFree((*explainer).hold)),
-		pool("hi", "kWTA's upper bound: the kth largest t, or the mean of the k largest", l.upper, l.updatedAt, whenFree((*explainer).upper)),
-		pool("lo", "kWTA's lower bound: the next largest t, or the mean of the rest", l.lower, l.updatedAt, whenFree((*explainer).lower)),
+		pool("hi", "kWTA's upper bound: the kth largest t, or the mean of the k largest", l.upper, l.updatedAt, whenFree(whenRanked((*explainer).upper))),
+		pool("lo", "kWTA's lower bound: the next largest t, or the mean of the rest", l.lower, l.updatedAt, whenFree(whenRanked((*explainer).lower))),
 		unit("bias", "bias weight", l.bias, m.learnedAt, (*explainer).bias).settable(-widest, widest),
 		unit("fatigue", "slow average of y, which drives accommodation", l.fatigue, m.tick, whenTiring((*explainer).fatigue)).settable(0, 1),
 		unit("gate", "1 while the unit is accommodating", l.gate, m.tick, whenTiring((*explainer).gate)).settable(0, 1),
@@ -135,14 +142,17 @@ func (m *model) projectionVariables(p *projection) []variable {
 	link := func(name, help string, array []float32, explain func(*explainer) float32) variable {
 		return variable{
 			name: p.name + "." + name, help: help, axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-			at: func(i int) *float32 { return &array[p.at(i/senders, i%senders)] }, written: m.learnedAt, explain: explain,
+			at: func(i int) *float32 { return &array[p.at(i/senders, i%senders)] }, written: m.learnedAt, explain: explain, links: array,
 		}
 	}
 	writing := func(write func(at int, v float32)) func(int, float32) error {
 		return func(element int, v float32) error {
-			if j, i := element/senders, element%senders; p.linked(j, i) {
+			switch j, i := element/senders, element%senders; {
+			case p.lesion > 0:
+				return fmt.Errorf("%s is lesioned: set %[1]s.lesion 0 before you write its weights", p.name)
+			case p.linked(j, i):
 				write(p.at(j, i), v)
-			} else if v != 0 {
+			case v != 0:
 				return fmt.Errorf("%s has no link to receiver %d from sender %d", p.name, j, i)
 			}
 			return m.sendAfresh()

@@ -2,6 +2,7 @@ package leabra
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -27,7 +28,7 @@ type (
 		Layer    string
 		MetaData map[string]string
 		Prjns    []wtsProjection
-		Paths    []wtsProjection `json:",omitempty"` // version 2's name for Prjns
+		Paths    []wtsProjection // version 2's name for Prjns
 	}
 	wtsProjection struct {
 		From     string
@@ -40,6 +41,37 @@ type (
 		Wt    []wtsWeight
 	}
 )
+
+// The keys of a file's metadata. Emergent passes over those that it does not know, which are ours.
+const (
+	activityKey   = "ActPAvg"
+	scaleKey      = "GScale"
+	biasesKey     = "Biases"
+	inhibitoryKey = "Inhibitory"
+	maskedKey     = "Masked" // the links are meant to be only some
+)
+
+// layerKeys gives the layer's parameter that each of these keys holds.
+var layerKeys = map[string]string{"Shape": "shape", "Role": "role", "K": "k"}
+
+// projections returns those that have any receiver. A file that has them under both names has the same twice.
+func (l *wtsLayer) projections() []wtsProjection {
+	listed := l.Paths
+	if len(listed) == 0 {
+		listed = l.Prjns
+	}
+	return slices.DeleteFunc(slices.Clone(listed), func(p wtsProjection) bool { return len(p.Rs) == 0 })
+}
+
+// senders returns one more than the highest sender.
+func (p *wtsProjection) senders() (n int) {
+	for _, r := range p.Rs {
+		for _, i := range r.Si {
+			n = max(n, min(i, mostUnits)+1)
+		}
+	}
+	return n
+}
 
 // wtsWeight reads anything but a number as NaN. A plain float32 would take null for 0.
 type wtsWeight float32
@@ -56,7 +88,7 @@ func (w *wtsWeight) UnmarshalJSON(word []byte) error {
 // Formats implements sim.Formatter.
 func (m *model) Formats() []sim.Format {
 	return []sim.Format{{
-		Name: "weights", Help: "every effective weight, as emergent reads and writes them", Extensions: []string{".wts", ".wts.gz"},
+		Name: "weights", Help: "every effective weight, as emergent reads and writes them", Extensions: weightExtensions,
 		Export: func(job sim.Export) error {
 			return job.Create(job.Path, func(w io.Writer) error {
 				if !strings.HasSuffix(strings.ToLower(job.Path), ".gz") {
@@ -81,32 +113,48 @@ func (m *model) Formats() []sim.Format {
 func (m *model) weights() wtsNetwork {
 	network := wtsNetwork{Network: "Synaptick"}
 	for l := range m.eachLayer {
-		activity, meta := l.expected, map[string]string{}
+		activity, meta := l.expected, map[string]string{"Shape": l.shape.String(), "Role": roleNames[l.role]}
 		if m.variant == classic {
-			// The format has no place for biases, and emergent passes over metadata that it does not know.
 			activity = l.alpha()
-			meta["Biases"] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
+			meta["K"] = fmt.Sprint(l.k)
+			meta[biasesKey] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
 		}
-		meta["ActMAvg"] = fmt.Sprint(activity)
-		meta["ActPAvg"] = fmt.Sprint(activity)
-		entry := wtsLayer{Layer: l.name, MetaData: meta}
+		meta["ActMAvg"] = fmt.Sprint(l.expecting(activity))
+		meta[activityKey] = meta["ActMAvg"]
+		var listed []wtsProjection
+		senders := map[*layer]bool{}
 		for _, p := range l.in {
-			links := wtsProjection{From: p.from.name, MetaData: map[string]string{"GScale": fmt.Sprint(p.scale)}}
-			for j := range l.n {
-				r := wtsReceiver{Ri: j, N: p.fanIn()}
-				for i := range p.from.n {
-					if p.linked(j, i) {
-						r.Si = append(r.Si, i)
-						r.Wt = append(r.Wt, wtsWeight(p.effective[p.at(j, i)]))
-					}
-				}
-				links.Rs = append(links.Rs, r)
-			}
-			entry.Prjns = append(entry.Prjns, links)
+			listed = append(listed, p.exported())
+			senders[p.from] = true
 		}
-		network.Layers = append(network.Layers, entry)
+		// Emergent matches projections by position if their number is its own, and else by their senders' names.
+		// So an empty one is added, unless two have the same sender, which only their positions tell apart.
+		if len(listed) > 1 && len(senders) == len(listed) {
+			listed = append(listed, wtsProjection{From: listed[0].From, Rs: []wtsReceiver{}})
+		}
+		network.Layers = append(network.Layers, wtsLayer{Layer: l.name, MetaData: meta, Prjns: listed, Paths: listed})
 	}
 	return network
+}
+
+func (p *projection) exported() wtsProjection {
+	links := wtsProjection{From: p.from.name, MetaData: map[string]string{scaleKey: fmt.Sprint(p.scale)}}
+	if p.inhibits() {
+		links.MetaData[inhibitoryKey] = "true"
+	}
+	if p.sparse() {
+		links.MetaData[maskedKey] = "true"
+	}
+	for j := range p.receivers {
+		links.Rs = append(links.Rs, wtsReceiver{Ri: j, Si: []int{}, Wt: []wtsWeight{}})
+	}
+	for l := range p.eachLink {
+		r := &links.Rs[l.j]
+		r.N++
+		r.Si = append(r.Si, l.i)
+		r.Wt = append(r.Wt, wtsWeight(p.effective[l.at]))
+	}
+	return links
 }
 
 // decodeWeights refuses more text than limit, so that a small packed file cannot fill the memory.
@@ -135,28 +183,36 @@ func decodeWeights(raw []byte, limit int64) (network wtsNetwork, err error) {
 }
 
 func (m *model) importWeights(raw []byte) error {
-	const bytesPerLink = 128
+	const textPerLink = 128
 	limit := int64(4 << 20)
 	for p := range m.eachProjection {
-		limit += bytesPerLink * int64(len(p.w))
+		limit += textPerLink * int64(p.senders) * int64(p.receivers)
 	}
-	network, err := decodeWeights(raw, limit)
+	network, err := decodeWeights(raw, min(limit, bytesPerLink*int64(m.mostLinks)/4))
 	if err != nil {
 		return err
 	}
+	return m.importNetwork(&network)
+}
+
+// importNetwork matches projections by their senders, and several from one sender in their order.
+func (m *model) importNetwork(network *wtsNetwork) error {
 	filled := map[*projection]bool{}
 	for _, entry := range network.Layers {
-		i := m.findLayer(entry.Layer)
+		i := m.findLayer(ownName(entry.Layer))
+		if i < 0 && len(entry.projections()) == 0 {
+			continue
+		}
 		if i < 0 {
 			return text.Unknown("layer", entry.Layer, m.layerNames)
 		}
 		l := &m.layers[i]
-		for _, links := range slices.Concat(entry.Prjns, entry.Paths) {
-			at := slices.IndexFunc(l.in, func(p *projection) bool { return strings.EqualFold(p.from.name, links.From) })
-			if at < 0 || filled[l.in[at]] {
+		for _, links := range entry.projections() {
+			at := slices.IndexFunc(l.in, func(p *projection) bool { return !filled[p] && strings.EqualFold(p.from.name, ownName(links.From)) })
+			if at < 0 {
 				return fmt.Errorf("it has a projection from %.40q to %s that the network lacks: match projections to the file", links.From, l.name)
 			}
-			if err := m.importLinks(l.in[at], links.Rs); err != nil {
+			if err := m.importLinks(l.in[at], &links); err != nil {
 				return fmt.Errorf("%s: %w", l.in[at].name, err)
 			}
 			filled[l.in[at]] = true
@@ -174,12 +230,12 @@ func (m *model) importWeights(raw []byte) error {
 }
 
 func (m *model) importLayer(l *layer, meta map[string]string) error {
-	if activity, given := meta["ActPAvg"]; given && m.variant == modern {
+	if activity, given := meta[activityKey]; given && m.variant == modern {
 		if err := sim.Real(&l.expected, 0, 1).Set(activity); err != nil {
 			return fmt.Errorf("ActPAvg = %.40q: %w", activity, err)
 		}
 	}
-	biases := strings.Fields(meta["Biases"])
+	biases := strings.Fields(meta[biasesKey])
 	clear(l.bias)
 	if len(biases) != 0 && len(biases) != l.n {
 		return fmt.Errorf("the file has %d biases for %d units", len(biases), l.n)
@@ -198,31 +254,68 @@ func (m *model) importLayer(l *layer, meta map[string]string) error {
 	return nil
 }
 
-func (m *model) importLinks(p *projection, receivers []wtsReceiver) error {
-	if len(receivers) != p.to.n {
-		return fmt.Errorf("layer %s has %d units, but the file has %d: change %s.shape", p.to.name, p.to.n, len(receivers), p.to.name)
+// check refuses links that the layers cannot have. It sorts the receivers.
+func (f *wtsProjection) check(p *projection) error {
+	if len(f.Rs) != p.receivers {
+		return fmt.Errorf("layer %s has %d units, but the file has %d: change %s.shape", p.to.name, p.receivers, len(f.Rs), p.to.name)
 	}
-	seen := make([]bool, len(p.w))
-	for _, r := range receivers {
-		if len(r.Si) != p.fanIn() || len(r.Wt) != len(r.Si) {
-			return fmt.Errorf("receiver %d has %d links, but the file gives %d senders and %d weights: change %s.shape or %s.links", r.Ri, p.fanIn(), len(r.Si), len(r.Wt), p.from.name, p.name)
+	slices.SortStableFunc(f.Rs, func(a, b wtsReceiver) int { return cmp.Compare(a.Ri, b.Ri) })
+	senders, links := f.senders(), 0
+	heardBy := slices.Repeat([]int{-1}, p.senders) // the last receiver of each sender
+	for n, r := range f.Rs {
+		switch {
+		case r.Ri < 0 || r.Ri >= p.receivers:
+			return fmt.Errorf("the network has no link to receiver %d", r.Ri)
+		case n > 0 && r.Ri == f.Rs[n-1].Ri:
+			return fmt.Errorf("receiver %d is given twice", r.Ri)
+		case len(r.Wt) != len(r.Si):
+			return fmt.Errorf("for receiver %d the file gives %d senders and %d weights", r.Ri, len(r.Si), len(r.Wt))
 		}
 		for n, i := range r.Si {
-			switch j, weight := r.Ri, float32(r.Wt[n]); {
-			case j < 0 || j >= p.to.n || i < 0 || i >= p.from.n || !p.linked(j, i):
-				return fmt.Errorf("the network has no link to receiver %d from sender %d", j, i)
-			case seen[p.at(j, i)]:
-				return fmt.Errorf("the link to receiver %d from sender %d is given twice", j, i)
+			switch weight := r.Wt[n]; {
+			case i < 0 || i >= p.senders:
+				return fmt.Errorf("the network has no link to receiver %d from sender %d: change %s.shape", r.Ri, i, p.from.name)
+			case heardBy[i] == r.Ri:
+				return fmt.Errorf("the link to receiver %d from sender %d is given twice", r.Ri, i)
 			case !(weight >= 0 && weight <= 1):
-				return fmt.Errorf("the link to receiver %d from sender %d has weight %g: give a number from 0 to 1", j, i, weight)
-			default:
-				m.setEffective(p, p.at(j, i), weight)
-				seen[p.at(j, i)] = true
+				return fmt.Errorf("the link to receiver %d from sender %d has weight %g: give a number from 0 to 1", r.Ri, i, weight)
 			}
+			heardBy[i] = r.Ri
+		}
+		links += len(r.Si)
+	}
+	// All the links from a smaller layer are far likelier a mistake than a mask, unless the network has that very mask.
+	if senders < p.senders && links == senders*p.receivers && links != p.count && senders > 0 && f.MetaData[maskedKey] == "" {
+		return fmt.Errorf("layer %s has %d units, but the file has %d: change %s.shape", p.from.name, p.senders, senders, p.from.name)
+	}
+	return nil
+}
+
+// importLinks gives the projection the file's links and weights.
+func (m *model) importLinks(p *projection, file *wtsProjection) error {
+	if err := file.check(p); err != nil {
+		return err
+	}
+	k, err := newMask(p.senders, p.receivers, p.from == p.to, func(yield func(j, i int) bool) {
+		for _, r := range file.Rs {
+			for _, i := range r.Si {
+				if !yield(r.Ri, i) {
+					return
+				}
+			}
+		}
+	}, m.mostLinks)
+	if err != nil {
+		return err
+	}
+	p.rewired = p.rewired || !k.equal(p.mask)
+	p.allocate(k, m.variant)
+	for _, r := range file.Rs {
+		for n, i := range r.Si {
+			m.setEffective(p, p.at(r.Ri, i), float32(r.Wt[n]))
 		}
 	}
 	copy(p.previous, p.w)
-	clear(p.moment)
-	clear(p.norm)
+	m.lesionLinks(p)
 	return nil
 }

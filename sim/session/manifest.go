@@ -71,7 +71,7 @@ func withoutImports(edits []string) []string {
 // leaveOutFolders cuts each path to its last part, since a saved run is shared and a path says where its user works.
 func (m *manifest) leaveOutFolders() {
 	setup := &m.Setup
-	if setup.Request.IsTOML() {
+	if setup.NamesFile() {
 		if setup.Preset == text.Plain(setup.Request.Name) {
 			setup.Preset = lastPart(setup.Preset)
 		}

@@ -156,6 +156,6 @@ func (s *Session) NeedsOwnPreset() bool {
 	imports := slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Files != nil })
 	piped := request.Data == sim.StandardInput || request.Test == sim.StandardInput ||
 		slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Value == sim.StandardInput })
-	ownFiles := request.IsTOML() || request.Data != "" || request.Test != "" || imports
+	ownFiles := s.setup.NamesFile() || request.Data != "" || request.Test != "" || imports
 	return s.setup.Before(sim.CurrentEdition) || piped || s.opened && ownFiles
 }

@@ -1,0 +1,129 @@
+package leabra
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// This file reads the columns that say how a pattern is presented.
+
+// rowNote is what those columns say of one pattern.
+type rowNote struct {
+	list      int // an index into the set's listNames
+	group     string
+	frequency int  // trials in an epoch
+	cycles    int  // of the minus phase, or 0 to leave it to the parameters
+	resting   bool // nothing is learned from it
+}
+
+// The roles of those columns, as saved runs record them.
+const (
+	listColumn      = "list"
+	groupColumn     = "group"
+	frequencyColumn = "frequency"
+	cyclesColumn    = "cycles"
+	learnColumn     = "learn"
+)
+
+// protocolRoles gives the role of each heading, as table.Key writes it.
+var protocolRoles = map[string]string{
+	"list": listColumn, "group": groupColumn, "freq": frequencyColumn, "frequency": frequencyColumn,
+	"cycles": cyclesColumn, "maxcycles": cyclesColumn, "learn": learnColumn,
+}
+
+const (
+	mostFrequent = 1000
+	mostTrials   = 1 << 24 // in an epoch, through frequencies
+)
+
+// readNotes appends a note for each row. Without a List column, the rows make one list, named after the file.
+func (s *patterns) readNotes(t *table.Table, columns map[string]int, sequences bool) error {
+	if _, grouped := columns[groupColumn]; sequences && !grouped {
+		return fmt.Errorf("%s has no Group column, which sequences = true needs: give the rows of a sequence the same group", t.Name())
+	}
+	lists, trials := map[string]int{}, 0
+	for list, name := range s.listNames {
+		lists[name] = list
+	}
+	for row := range t.Rows() {
+		var refusal error
+		word := func(role, otherwise string) string {
+			if at, given := columns[role]; given {
+				return text.Plain(t.Cell(row, at))
+			}
+			return otherwise
+		}
+		whole := func(role string, otherwise, most int) int {
+			at, given := columns[role]
+			if !given {
+				return otherwise
+			}
+			v, err := t.Number(row, at)
+			if err != nil || v != math.Trunc(v) || v < 0 || v > float64(most) {
+				refusal = t.Errorf(row, at, "the %s column takes whole numbers from 0 to %d: correct it, or leave it out with --ignore", role, most)
+			}
+			return int(v)
+		}
+		name := word(listColumn, stem(t.Name()))
+		if _, met := lists[name]; !met {
+			lists[name] = len(s.listNames)
+			s.listNames = append(s.listNames, name)
+		}
+		note := rowNote{
+			list: lists[name], group: word(groupColumn, ""), frequency: whole(frequencyColumn, 1, mostFrequent),
+			cycles: whole(cyclesColumn, 0, mostCycles), resting: whole(learnColumn, 1, 1) == 0,
+		}
+		if refusal != nil {
+			return refusal
+		}
+		trials += note.frequency
+		if trials > max(mostTrials, t.Rows()) {
+			return fmt.Errorf("%s: the frequencies add up to over %d trials in an epoch: scale them down", t.Name(), mostTrials)
+		}
+		s.notes = append(s.notes, note)
+	}
+	s.sequences = sequences
+	return nil
+}
+
+func (s *patterns) note(row int) rowNote {
+	if s.notes == nil {
+		return rowNote{frequency: 1}
+	}
+	return s.notes[row]
+}
+
+// continues reports whether a row belongs to the same sequence as the one before it.
+func (s *patterns) continues(row int) bool {
+	return s.sequences && row > 0 && row < len(s.notes) && s.notes[row].group == s.notes[row-1].group && s.notes[row].list == s.notes[row-1].list
+}
+
+// sequenceEnd returns the row after the last of a row's sequence.
+func (s *patterns) sequenceEnd(row int) int {
+	end := row + 1
+	for s.continues(end) {
+		end++
+	}
+	return end
+}
+
+// endings returns a set with the last pattern of each sequence, under the sequence's name. That is the one that a test scores.
+func (s *patterns) endings() *patterns {
+	if !s.sequences {
+		return s
+	}
+	ends := &patterns{values: make([][]float32, len(s.values)), listNames: s.listNames, whole: s}
+	for first := 0; first < len(s.names); first = s.sequenceEnd(first) {
+		last := s.sequenceEnd(first) - 1
+		ends.firsts = append(ends.firsts, first)
+		ends.names = append(ends.names, s.notes[last].group)
+		ends.notes = append(ends.notes, s.notes[last])
+		for i := range s.values {
+			ends.values[i] = append(ends.values[i], s.pattern(i, last)...)
+		}
+	}
+	return ends
+}

@@ -1,0 +1,118 @@
+package leabra
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/format/picture"
+	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/models/internal/tables"
+	"github.com/synaptick/synaptick/sim"
+)
+
+var weightExtensions = []string{".wts", ".wts.gz"}
+
+func dataLimit(path string) sim.SizeLimit {
+	if sim.HasExtension(path, weightExtensions) || picture.IsName(path) {
+		return sim.AnyFile
+	}
+	return tables.Limit(path)
+}
+
+// dataFiles is a run's data, sorted by what each file is for.
+type dataFiles struct {
+	tables   []sim.File // of patterns
+	pictures []sim.File
+	masks    map[int]*sim.File // by projection
+
+	weights     *wtsNetwork // to start from, or nil
+	weightsName string
+}
+
+func sortFiles(setup *sim.Setup) (*dataFiles, error) {
+	files := &dataFiles{masks: map[int]*sim.File{}}
+	for _, file := range setup.Data {
+		name := text.Plain(file.Name)
+		switch {
+		case picture.IsName(name):
+			files.pictures = append(files.pictures, file)
+		case !sim.HasExtension(name, weightExtensions):
+			files.tables = append(files.tables, file)
+		case files.weights != nil:
+			return nil, fmt.Errorf("%s and %s both hold weights: give one", files.weightsName, name)
+		default:
+			network, err := decodeWeights(file.Bytes, setup.Room()/4)
+			if err == nil {
+				err = network.checkOutline()
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			files.weights, files.weightsName = &network, name
+		}
+	}
+	return files, nil
+}
+
+// outlines reports whether the weights file gives the network, because the settings name no layers.
+func (f *dataFiles) outlines(setup *sim.Setup) bool {
+	return f.weights != nil && setup.Given("layers") == ""
+}
+
+// outline returns the setup, with what the weights file says of the network before its own settings.
+func (f *dataFiles) outline(setup *sim.Setup) *sim.Setup {
+	if !f.outlines(setup) {
+		return setup
+	}
+	outlined := *setup
+	outlined.Settings = slices.Concat(f.weights.settings(f.weightsName, f.tables == nil), setup.Settings)
+	return &outlined
+}
+
+// inform gives the layers their sizes in the weights file, and takes the masks out of the tables.
+func (f *dataFiles) inform(c *config) {
+	if f.weights != nil {
+		for name, size := range f.weights.sizes() {
+			if i := c.findLayer(name); i >= 0 {
+				c.layerConfigs[i].filed = size
+			}
+		}
+	}
+	for i, p := range c.projectionConfigs {
+		at := slices.IndexFunc(f.tables, func(file sim.File) bool { return strings.EqualFold(stem(file.Name), p.name) })
+		if p.links == fromFile && at >= 0 {
+			mask := f.tables[at]
+			f.masks[i] = &mask
+			f.tables = slices.Delete(f.tables, at, at+1)
+		}
+	}
+}
+
+// stem returns a file's name without its folder and extensions.
+func stem(path string) string {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	return name
+}
+
+// startFrom takes the starting weights and links from the weights file, if there is one.
+func (m *model) startFrom(f *dataFiles) error {
+	if f.weights == nil {
+		return nil
+	}
+	if err := m.importNetwork(f.weights); err != nil {
+		return fmt.Errorf("%s: %w", f.weightsName, err)
+	}
+	links := 0
+	for p := range m.eachProjection {
+		p.rewired = false // the setup gives these links again
+		links += p.count
+	}
+	note := fmt.Sprintf("%s: %d layers, %d projections, %d links", f.weightsName, len(m.layers), len(m.projections), links)
+	m.notes = slices.Insert(m.notes, 0, note)
+	if m.byPosition {
+		m.notes = append(m.notes, "a weights file holds no parameters, such as each layer's inhibition: give the network's own with --set")
+	}
+	return nil
+}

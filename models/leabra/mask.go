@@ -1,0 +1,156 @@
+package leabra
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/leabra/kernel"
+)
+
+// mask says which units a projection links, and where each link's values are kept. It never changes, so copies share it.
+//
+// A full mask keeps a padded row of receivers for each sender. A sparse one keeps its links alone, sender by sender,
+// and then one more place, which holds 0 and stands for every link that does not exist.
+type mask struct {
+	senders, receivers int
+	count              int  // of links
+	skipsSelf          bool // the two layers are one, and no unit is linked to itself
+
+	stride  int     // full: the length of a row
+	starts  []int32 // sparse: where each sender's links begin, and then where the last one's end
+	targets []int32 // sparse: each link's receiver, rising within a sender
+}
+
+// pairs yields a receiver and a sender for each link. Any one sender's receivers come in rising order.
+type pairs = iter.Seq2[int, int]
+
+func fullMask(senders, receivers int, skipsSelf bool) *mask {
+	k := &mask{senders: senders, receivers: receivers, count: senders * receivers, skipsSelf: skipsSelf, stride: kernel.Padded(receivers)}
+	if skipsSelf {
+		k.count -= senders
+	}
+	return k
+}
+
+var errTooManyLinks = errors.New("too many links")
+
+// newMask goes through the links twice: to count them, giving up past most, and to list them.
+func newMask(senders, receivers int, lateral bool, links pairs, most int) (*mask, error) {
+	k := &mask{senders: senders, receivers: receivers, skipsSelf: lateral, starts: make([]int32, senders+1)}
+	for j, i := range links {
+		k.count++
+		if k.count > most {
+			return nil, errTooManyLinks
+		}
+		k.starts[i+1]++
+		k.skipsSelf = k.skipsSelf && j != i
+	}
+	if full := fullMask(senders, receivers, k.skipsSelf); full.count == k.count {
+		return full, nil
+	}
+	for i := range senders {
+		k.starts[i+1] += k.starts[i]
+	}
+	k.targets = make([]int32, k.count)
+	next := slices.Clone(k.starts)
+	for j, i := range links {
+		k.targets[next[i]] = int32(j)
+		next[i]++
+	}
+	return k, nil
+}
+
+func (k *mask) sparse() bool { return k.starts != nil }
+
+// places returns the length of an array with a value for each link.
+func (k *mask) places() int {
+	if k.sparse() {
+		return k.count + 1
+	}
+	return k.senders * k.stride
+}
+
+// receiversOf returns where a sparse mask keeps sender i's links, and their receivers.
+func (k *mask) receiversOf(i int) (first int, receivers []int32) {
+	return int(k.starts[i]), k.targets[k.starts[i]:k.starts[i+1]]
+}
+
+// at returns where the link to receiver j from sender i is kept.
+func (k *mask) at(j, i int) int {
+	if !k.sparse() {
+		return i*k.stride + j
+	}
+	first, receivers := k.receiversOf(i)
+	if n, found := slices.BinarySearch(receivers, int32(j)); found {
+		return first + n
+	}
+	return k.count
+}
+
+func (k *mask) linked(j, i int) bool {
+	if k.sparse() {
+		return k.at(j, i) < k.count
+	}
+	return j != i || !k.skipsSelf
+}
+
+// link is one link, and its place in the projection's arrays.
+type link struct{ j, i, at int }
+
+// eachLink goes through the links sender by sender.
+func (k *mask) eachLink(yield func(link) bool) {
+	for i := range k.senders {
+		for l := range k.linksFrom(i) {
+			if !yield(l) {
+				return
+			}
+		}
+	}
+}
+
+func (k *mask) linksFrom(i int) iter.Seq[link] {
+	return func(yield func(link) bool) {
+		if k.sparse() {
+			first, receivers := k.receiversOf(i)
+			for n, j := range receivers {
+				if !yield(link{int(j), i, first + n}) {
+					return
+				}
+			}
+			return
+		}
+		for j := range k.receivers {
+			if k.linked(j, i) && !yield(link{j, i, k.at(j, i)}) {
+				return
+			}
+		}
+	}
+}
+
+// reversed yields the links of the projection that runs the other way.
+func (k *mask) reversed(yield func(j, i int) bool) {
+	for l := range k.eachLink {
+		if !yield(l.i, l.j) {
+			return
+		}
+	}
+}
+
+// span is the receivers from first up to end.
+type span struct{ first, end int }
+
+// reach returns the receivers of sender i in a full mask. Where there is no gap they run on into the padding, which never learns.
+func (k *mask) reach(i int) [2]span {
+	if k.skipsSelf {
+		return [2]span{{0, i}, {i + 1, k.stride}}
+	}
+	return [2]span{{0, k.stride}}
+}
+
+// fanIn returns the mean number of links into a receiver.
+func (k *mask) fanIn() float32 { return float32(float64(k.count) / float64(k.receivers)) }
+
+func (k *mask) equal(other *mask) bool {
+	return k.count == other.count && k.skipsSelf == other.skipsSelf && slices.Equal(k.starts, other.starts) && slices.Equal(k.targets, other.targets)
+}

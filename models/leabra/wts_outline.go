@@ -1,0 +1,143 @@
+package leabra
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// This file works a network out from its weights file alone.
+
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_]`)
+
+// ownName returns the name that a layer of emergent's has here.
+func ownName(name string) string {
+	name = notInName.ReplaceAllString(name, "_")
+	if !layerName.MatchString(name) || token.IsKeyword(name) {
+		name = "L" + name
+	}
+	return name[:min(len(name), longestName)]
+}
+
+// sizes returns the number of units in each layer that has a link. That of a layer that only sends is a lower bound.
+func (n *wtsNetwork) sizes() map[string]int {
+	sizes := map[string]int{}
+	for _, l := range n.Layers {
+		for _, p := range l.projections() {
+			to, from := ownName(l.Layer), ownName(p.From)
+			sizes[to] = max(sizes[to], len(p.Rs))
+			sizes[from] = max(sizes[from], p.senders())
+		}
+	}
+	return sizes
+}
+
+func (n *wtsNetwork) checkOutline() error {
+	sizes := n.sizes()
+	if len(sizes) == 0 {
+		return errors.New("it holds no weights: a .wts file lists Layers, each with its Prjns or Paths")
+	}
+	for name, size := range sizes {
+		if size > mostUnits {
+			return fmt.Errorf("layer %s has over %d units, which is the limit", name, mostUnits)
+		}
+	}
+	return nil
+}
+
+// squarish returns a shape for a layer of which only the size is known.
+func squarish(units int) shape {
+	const longestLine = 12
+	rows := int(math.Sqrt(float64(units)))
+	for units%rows != 0 {
+		rows--
+	}
+	if rows == 1 || units <= longestLine {
+		return shape{units}
+	}
+	return shape{rows, units / rows}
+}
+
+// settings returns the layers and projections, and a run that shows each pattern once and learns nothing.
+func (n *wtsNetwork) settings(origin string, withoutPatterns bool) []sim.Setting {
+	var settings []sim.Setting
+	set := func(name, value string) {
+		settings = append(settings, sim.Setting{Name: name, Value: value, Origin: origin})
+	}
+	sizes, names, variant := n.sizes(), map[string]int{}, "modern"
+	var layers, projections []string
+	for _, l := range n.Layers {
+		to := ownName(l.Layer)
+		if sizes[to] == 0 {
+			continue
+		}
+		layers = append(layers, to)
+		if l.MetaData[biasesKey] != "" {
+			variant = "classic"
+		}
+		for key, param := range layerKeys {
+			if value := l.MetaData[key]; value != "" {
+				set(to+"."+param, value)
+			}
+		}
+		shares := n.shares(&l, sizes)
+		for i, p := range l.projections() {
+			name, entry := ownName(p.From)+"To"+to, ownName(p.From)+" -> "+to
+			names[name]++
+			if names[name] > 1 {
+				name = fmt.Sprint(name, "_", names[name])
+				entry = name + ": " + entry
+			}
+			projections = append(projections, entry)
+			if shares != nil {
+				set(name+".rel", strconv.FormatFloat(shares[i], 'g', 3, 64))
+			}
+			if p.MetaData[inhibitoryKey] == "true" {
+				set(name+".inhibitory", "true")
+			}
+		}
+	}
+	if len(layers) == 1 { // nothing could happen under a hard clamp
+		set(layers[0]+".clamp", "soft")
+	}
+	if withoutPatterns {
+		set("patterns", "8")
+	}
+	set("layers", strings.Join(layers, ","))
+	set("projections", strings.Join(projections, ","))
+	set("variant", variant)
+	set("eta", "0")
+	set("epochs", "1")
+	set("order", "listed")
+	return settings
+}
+
+// shares returns the rel of each projection into a layer, as far as the file's scales tell: rel / Σrel = scale · K.
+// A network that was saved before it ran has every scale at 1, and tells nothing.
+func (n *wtsNetwork) shares(l *wtsLayer, sizes map[string]int) (shares []float64) {
+	for _, p := range l.projections() {
+		sender := slices.IndexFunc(n.Layers, func(other wtsLayer) bool { return other.Layer == p.From })
+		if sender < 0 {
+			return nil
+		}
+		scale, _ := strconv.ParseFloat(p.MetaData[scaleKey], 32) // what is missing counts as 0
+		activity, _ := strconv.ParseFloat(n.Layers[sender].MetaData[activityKey], 32)
+		links := 0
+		for _, r := range p.Rs {
+			links += len(r.Si)
+		}
+		share := scale * float64(expectedLinks(float32(activity), sizes[ownName(p.From)], float32(links)/float32(len(p.Rs))))
+		if scale == 1 || !(share > 0 && share <= 100) {
+			return nil
+		}
+		shares = append(shares, share)
+	}
+	return shares
+}
