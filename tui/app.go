@@ -30,6 +30,7 @@ type Options struct {
 	Environ       []string // the terminal's own, whose locale picks the glyphs
 	ASCII         bool     // whatever the locale
 	Width, Height int      // until the terminal says
+	CanSuspend    bool     // the process is the user's own, and their shell can stop it and start it again
 
 	Message string         // shown at the start
 	Start   pane.Action    // done at the start
@@ -59,16 +60,17 @@ type App struct {
 	viewer *runner.Viewer[frame]
 	closed chan struct{} // with the viewer
 
-	terminal terminal
-	frame    frame
-	prompt   prompt
-	sent     int       // inputs given to the board
-	awaited  bool      // the last of them may open the prompt, which decides what later keys mean
-	held     []tea.Msg // until it is answered
-	quitting bool
-	failure  error
-	screen   string
-	dirty    bool
+	terminal   terminal
+	frame      frame
+	prompt     prompt
+	sent       int       // inputs given to the board
+	awaited    bool      // the last of them may open the prompt, which decides what later keys mean
+	held       []tea.Msg // until it is answered
+	quitting   bool
+	suspending bool
+	failure    error
+	screen     string
+	dirty      bool
 }
 
 // seat is a board on a runner.
@@ -116,7 +118,8 @@ type runnerEnded struct{ *runner.Runner }
 
 // New returns an app on a runner whose workspace has a session. Close it when its program has ended.
 func New(runner *runner.Runner, options Options) *App {
-	t := terminal{options.Width, options.Height, draw.GlyphsFor(options.Environ), colorprofile.Env(options.Environ), draw.Unknown}
+	profile := min(colorprofile.Env(options.Environ), draw.MostColour(options.Environ))
+	t := terminal{options.Width, options.Height, draw.GlyphsFor(options.Environ), profile, draw.Unknown}
 	if options.ASCII {
 		t.glyphs = draw.ASCII
 	}
@@ -241,7 +244,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.terminal.width, a.terminal.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
-		a.terminal.profile = msg.Profile
+		a.terminal.profile = min(msg.Profile, draw.MostColour(a.own.board.options.Environ))
 	case tea.BackgroundColorMsg:
 		a.terminal.background = draw.Light
 		if msg.IsDark() {
@@ -255,6 +258,10 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	if a.quitting {
 		return a, tea.Quit
+	}
+	if a.suspending {
+		a.suspending = false
+		return a, tea.Batch(next, tea.Suspend)
 	}
 	return a, next
 }
@@ -307,5 +314,6 @@ func (a *App) View() tea.View {
 	view := tea.NewView(a.screen)
 	view.AltScreen = true
 	view.MouseMode = tea.MouseModeCellMotion
+	view.KeyboardEnhancements.ReportAlternateKeys = true // so that ctrl+c is known on a layout that has no c
 	return view
 }

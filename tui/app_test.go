@@ -208,10 +208,11 @@ func TestSmallScreensShowOnePane(t *testing.T) {
 
 func TestPlainTerminals(t *testing.T) {
 	for environ, forbidden := range map[string]string{
-		"LANG=C TERM=xterm-256color":                  `[^\x00-\x7f]`,
-		"TERM=xterm-256color":                         `[\x{2800}-\x{28ff}╭▏▁]`,
-		"LANG=C.UTF-8 TERM=xterm-256color NO_COLOR=1": `\x1b\[(\d+;)*[34][0-8](;\d+)*m`,
-		"LANG=C.UTF-8 TERM=xterm":                     `[34]8;[25];`,
+		"LANG=C TERM=xterm-256color":                   `[^\x00-\x7f]`,
+		"TERM=xterm-256color":                          `[\x{2800}-\x{28ff}╭▏▁]`,
+		"LANG=C.UTF-8 TERM=xterm-256color NO_COLOR=1":  `\x1b\[(\d+;)*[34][0-8](;\d+)*m`,
+		"LANG=C.UTF-8 TERM=xterm-256color NO_COLOR=no": `\x1b\[(\d+;)*[34][0-8](;\d+)*m`,
+		"LANG=C.UTF-8 TERM=xterm":                      `[34]8;[25];`,
 	} {
 		inApp(t, "goto 3000; set eta 7; pin", tui.Options{Environ: strings.Fields(environ)}, func(term *terminal) {
 			term.press("w")

@@ -58,9 +58,10 @@ type board struct {
 // box is a pane, with its place on the screen.
 type box struct {
 	pane.Pane
-	view sim.View // the app's own panes have only a title
-	page int
-	rect image.Rectangle
+	view  sim.View // the app's own panes have only a title
+	page  int
+	rect  image.Rectangle
+	frame draw.Canvas // kept until its size changes
 	refresh
 }
 

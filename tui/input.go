@@ -2,6 +2,8 @@ package tui
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -13,20 +15,28 @@ import (
 func (a *App) input(msg tea.Msg) {
 	name := ""
 	if press, ok := msg.(tea.KeyPressMsg); ok {
-		name = press.String()
+		if press.Code <= unicode.MaxASCII { // a Latin layout's letters count as they are printed, not by where they lie
+			press.BaseCode = 0
+		}
+		msg, name = press, press.String()
 	}
 	key := findKey(name)
 	if key.closes && a.frame.isBusy() && a.frame.handled < a.sent && !a.prompt.open {
 		a.awaited = true // an input on its way may open something for this key to close
 	}
 	flooded := len(a.held)+a.sent-a.frame.handled > mostWaiting
+	pasted, isPaste := msg.(tea.PasteMsg)
 	switch {
+	case key.Effect == Suspends:
+		a.suspend()
 	case key.Effect == QuitsNow && !a.prompt.open:
 		a.quitting = true
 	case a.awaited:
 		if !flooded {
 			a.held = append(a.held, msg)
 		}
+	case isPaste:
+		a.paste(pasted.Content)
 	case a.prompt.open:
 		a.edit(msg, name)
 	case key.Effect == Quits:
@@ -43,6 +53,14 @@ func (a *App) input(msg tea.Msg) {
 		a.send(func(b *board) { b.press(key) })
 	default:
 		a.point(msg)
+	}
+}
+
+func (a *App) suspend() {
+	if a.own.board.options.CanSuspend {
+		a.suspending = true
+	} else if !a.awaited && a.sent-a.frame.handled < mostWaiting {
+		a.send(func(b *board) { b.say("there is no shell here to go back to; q quits", problem) })
 	}
 }
 
@@ -64,7 +82,7 @@ func (a *App) edit(msg tea.Msg, key string) {
 	switch line := a.prompt.line.Value(); {
 	case key == "enter":
 		a.prompt.submit()
-		a.submit(line)
+		a.submit(strings.ReplaceAll(line, lineBreak, "\n"))
 	case key == "tab" && len(a.prompt.choices) == 0:
 		a.ask(func(b *board) { b.complete(line) })
 	default:

@@ -33,8 +33,9 @@ const (
 	Looks Effect = iota
 	// Changes alters the run. It waits its turn during a long command, and is refused to a follower.
 	Changes
-	// OpensPrompt, Quits and QuitsNow are the App's own, and never wait for the simulation.
+	// OpensPrompt, Suspends, Quits and QuitsNow are the App's own, and never wait for the simulation.
 	OpensPrompt
+	Suspends
 	Quits
 	QuitsNow // even ahead of keys that are held back
 )
@@ -154,6 +155,7 @@ func Keys() []Key {
 		screenKey("f", "follow the teacher, or stop", (*board).toggleFollow).asking().inFooterAs(followHint),
 		screenKey("c", "the class, for its teacher", (*board).toggleRoster).inFooterAs(rosterHint),
 		screenKey("?", "help", func(b *board) { b.toggle("Help", help) }).inFooter("help", 0),
+		{Name: "ctrl+z", Help: "back to the shell, until fg", Effect: Suspends},
 		Key{Name: "q", Help: "quit", Effect: Quits}.inFooter("quit", 0),
 		{Name: "ctrl+c", Help: "quit", Effect: QuitsNow},
 	}

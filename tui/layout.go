@@ -15,6 +15,7 @@ const (
 	leastRowHeight        = 9
 	whyHeight             = 9
 	drawerWidth           = 30 // of the lists, when they unfold over the views
+	widestPopup           = 132
 	// roomyWidth is the least for a main area that holds text beside the lists, and not under them.
 	roomyWidth = 90
 	viewRows   = sim.LayoutRows
@@ -190,7 +191,7 @@ func (b *board) popupRect(body image.Rectangle) image.Rectangle {
 	size := image.Pt(min(body.Dx(), 72), 3)
 	switch p := b.popup.Pane.(type) {
 	case *pane.Reader:
-		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), 132)
+		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), widestPopup)
 		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
 	case *pane.Roster:
 		size = image.Pt(min(body.Dx(), 84), max(len(p.Students()), 1)+3)

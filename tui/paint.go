@@ -35,8 +35,8 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 		b.hotspots = slices.DeleteFunc(b.hotspots, func(h hotspot) bool { return h.Overlaps(x.rect) })
 		b.refreshBox(x, now)
 		part := c.Part(x.rect)
-		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
 		b.paintBorder(part, x)
+		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
 	}
 
 	status := statusLine{theme: b.theme, workspace: b.workspace, activity: activity, moving: b.speed() > 0, following: b.following}
@@ -74,7 +74,11 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 	if x == b.active() {
 		rule, heading = c.Accent, c.Cursor.With(draw.Bold)
 	}
-	c.Border(rule)
+	if x.frame.Theme != c.Theme || x.frame.W != c.W || x.frame.H != c.H {
+		x.frame = c.Frame(c.W, c.H)
+	}
+	c.Paste(x.frame)
+	c.Tint(rule)
 	top := c.Sub(1, 0, c.W-2, 1)
 	bottom := c.Sub(1, c.H-1, c.W-2, 1)
 

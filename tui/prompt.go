@@ -2,8 +2,10 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -51,6 +53,20 @@ func (p *prompt) begin(line, hint string) {
 func (p *prompt) set(line string) {
 	p.line.SetValue(line)
 	p.line.CursorEnd()
+}
+
+func (p *prompt) hasRoomFor(text string) bool {
+	if p.open {
+		text += p.line.Value()
+	}
+	return utf8.RuneCountInString(text) <= longestLine
+}
+
+func (p *prompt) paste(text string) {
+	p.edit(tea.PasteMsg{Content: text}, "")
+	if breaks := strings.Count(p.line.Value(), lineBreak); breaks > 0 {
+		p.hint = fmt.Sprintf("enter runs these %d lines, and esc drops them", breaks+1)
+	}
 }
 
 func (p *prompt) submit() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -43,6 +44,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 		return folder.Store(run)
 	})
 	options.Environ = os.Environ()
+	options.CanSuspend = underJobControl()
 	options.Paths = completePath
 	options.Saved = func() []pane.SavedRun { return savedRuns(folder) }
 	if options.Lessons == nil {
@@ -50,7 +52,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	}
 	r := runner.Start(w)
 	r.KeepAsItGoes()
-	in := watchedInput{cmd.InOrStdin().(*os.File), hangUp}
+	in := watchedInput{cmd.InOrStdin().(*os.File), tui.GuardPastes(cmd.InOrStdin()), hangUp}
 	failure := tui.Run(ctx, r, options, tea.WithInput(in), tea.WithOutput(terminalOf(cmd.OutOrStdout())))
 	failure = errors.Join(failure, r.Close())
 
@@ -82,11 +84,12 @@ func farewell(folder autosave.Folder) string {
 // watchedInput ends the app when its input does, which Bubble Tea would wait out for ever.
 type watchedInput struct {
 	*os.File
-	ended func()
+	guarded io.Reader // the file, as it is read
+	ended   func()
 }
 
 func (in watchedInput) Read(p []byte) (int, error) {
-	n, err := in.File.Read(p)
+	n, err := in.guarded.Read(p)
 	if err != nil {
 		in.ended()
 	}

@@ -84,11 +84,14 @@ func (c Canvas) Fill(r rune, style Style) {
 }
 
 // Highlight marks every cell as lying under the cursor.
-func (c Canvas) Highlight() {
+func (c Canvas) Highlight() { c.Tint(c.Cursor) }
+
+// Tint gives every cell the same style.
+func (c Canvas) Tint(style Style) {
 	for y := range c.H {
 		row := c.row(y)
 		for x := range row {
-			row[x].Style = c.Cursor
+			row[x].Style = style
 		}
 	}
 }
@@ -160,11 +163,6 @@ func (c Canvas) Right(end, y int, s string, style Style) int {
 // Centre writes a line in the middle of a row.
 func (c Canvas) Centre(y int, s string, style Style) { c.Text(max(c.W-c.Width(s), 0)/2, y, s, style) }
 
-// Wrap breaks text into lines of at most width cells.
-func (t *Theme) Wrap(s string, width int) []string {
-	return strings.Split(ansi.WrapWc(t.shown(s), max(width, 1), ""), "\n")
-}
-
 // Notice writes dim text in the middle of the canvas.
 func (c Canvas) Notice(s string) {
 	lines := c.Wrap(s, c.W)
@@ -193,16 +191,4 @@ func (t *Theme) SpansWidth(spans ...Span) (width int) {
 		width += t.Width(span.Text)
 	}
 	return width
-}
-
-// Border draws a box along the canvas's edge.
-func (c Canvas) Border(style Style) {
-	c.Sub(0, 0, c.W, 1).Fill('─', style)
-	c.Sub(0, c.H-1, c.W, 1).Fill('─', style)
-	c.Sub(0, 0, 1, c.H).Fill('│', style)
-	c.Sub(c.W-1, 0, 1, c.H).Fill('│', style)
-	c.Set(0, 0, '╭', style)
-	c.Set(c.W-1, 0, '╮', style)
-	c.Set(0, c.H-1, '╰', style)
-	c.Set(c.W-1, c.H-1, '╯', style)
 }

@@ -1,6 +1,10 @@
 package draw
 
-import "github.com/charmbracelet/colorprofile"
+import (
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+)
 
 // Colour is an index into the 256-colour palette, or 0 for the terminal's own.
 type Colour uint8
@@ -43,57 +47,63 @@ type Theme struct {
 
 	Plain, Strong, Dim, Rule, Accent, Good, Warn, Bad, Cursor Style
 	series                                                    []Colour
+	frame                                                     lipgloss.Style
 }
+
+// hue is a colour of the theme, as the palette has it for each kind of terminal.
+type hue struct {
+	dark, light, either Colour // among 256 colours, by the background
+	dark16, light16     Colour
+}
+
+var (
+	blue   = hue{75, 26, 33, 6, 4}
+	amber  = hue{215, 166, 172, 3, 5}
+	green  = hue{78, 28, 35, 2, 2}
+	red    = hue{203, 160, 196, 1, 1}
+	pink   = hue{211, 162, 168, 5, 1}
+	violet = hue{141, 92, 134, 4, 6}
+	teal   = hue{80, 30, 37, 1, 3}
+	ink    = hue{252, 238, 245, 0, 0}
+	sand   = hue{186, 100, 100, 3, 5}
+	grey   = hue{246, 242, 244, 0, 0}
+	shadow = hue{240, 248, 242, 0, 0}
+)
 
 // NewTheme picks styles that suit a terminal.
 func NewTheme(glyphs Glyphs, profile colorprofile.Profile, background Background) *Theme {
-	t := &Theme{Glyphs: glyphs, Profile: profile, Background: background, Strong: Style{Attributes: Bold}}
-	t.Dim = Style{Attributes: Faint}
-	t.Rule = Style{Attributes: Faint}
-	var accent, good, warn, bad Colour
-	switch {
-	case profile < colorprofile.ANSI:
-		t.series = []Colour{0}
-	case profile == colorprofile.ANSI && background == Light:
-		accent = 4
-		good = 2
-		warn = 5
-		bad = 1
-		t.series = []Colour{4, 1, 2, 5, 6, 3, 0}
-	case profile == colorprofile.ANSI:
-		accent = 6
-		good = 2
-		warn = 3
-		bad = 1
-		t.series = []Colour{6, 3, 2, 5, 1, 4, 0}
-	case background == Dark:
-		accent = 75
-		good = 78
-		warn = 215
-		bad = 203
-		t.series = []Colour{75, 215, 78, 211, 141, 80, 252, 186}
-		t.Dim, t.Rule = Style{Fore: 246}, Style{Fore: 240}
-	case background == Light:
-		accent = 26
-		good = 28
-		warn = 166
-		bad = 160
-		t.series = []Colour{26, 166, 28, 162, 92, 30, 238, 100}
-		t.Dim, t.Rule = Style{Fore: 242}, Style{Fore: 248}
-	default:
-		accent = 33
-		good = 35
-		warn = 172
-		bad = 196
-		t.series = []Colour{33, 172, 35, 168, 134, 37, 245, 100}
-		t.Dim, t.Rule = Style{Fore: 244}, Style{Fore: 242}
+	t := &Theme{Glyphs: glyphs, Profile: profile, Background: background}
+	t.Strong = styleOf(lipgloss.NewStyle().Bold(true))
+	t.Dim = styleOf(t.coloured(grey).Faint(!t.hasRamps()))
+	t.Rule = styleOf(t.coloured(shadow).Faint(!t.hasRamps()))
+	t.Accent = styleOf(t.coloured(blue))
+	t.Good = styleOf(t.coloured(green))
+	t.Warn = styleOf(t.coloured(amber))
+	t.Bad = styleOf(t.coloured(red).Bold(true))
+	t.Cursor = styleOf(t.coloured(blue).Reverse(true))
+	t.frame = lipgloss.NewStyle().Border(lipgloss.RoundedBorder())
+	for _, h := range []hue{blue, amber, pink, violet, teal, ink, sand} { // no green, which only ever means good
+		t.series = append(t.series, styleOf(t.coloured(h)).Fore)
 	}
-	t.Accent = Style{Fore: accent}
-	t.Good = Style{Fore: good}
-	t.Warn = Style{Fore: warn}
-	t.Bad = Style{Fore: bad, Attributes: Bold}
-	t.Cursor = t.Accent.With(Reverse)
 	return t
+}
+
+func (t *Theme) coloured(h hue) lipgloss.Style {
+	byBackground := lipgloss.LightDark(t.Background != Light)
+	few := byBackground(lipgloss.ANSIColor(h.light16), lipgloss.ANSIColor(h.dark16))
+	many := byBackground(lipgloss.ANSIColor(h.light), lipgloss.ANSIColor(h.dark))
+	if t.Background == Unknown {
+		many = lipgloss.ANSIColor(h.either)
+	}
+	return lipgloss.NewStyle().Foreground(lipgloss.Complete(t.Profile)(few, many, many))
+}
+
+// MostColour returns the best profile that an environment allows: none with colours if NO_COLOR has any value.
+func MostColour(environ []string) colorprofile.Profile {
+	if uv.Environ(environ).Getenv("NO_COLOR") != "" {
+		return colorprofile.ASCII
+	}
+	return colorprofile.TrueColor
 }
 
 // Series returns the style of the nth curve or band.

@@ -10,6 +10,17 @@ import (
 type Reader struct {
 	Lines [][]draw.Span
 	top   int
+
+	wrapped    [][]draw.Span
+	wrappedFor wrapping
+}
+
+// wrapping is all that the wrapped lines depend on. Lines is replaced and never changed, so its first element stands for it.
+type wrapping struct {
+	first *[]draw.Span
+	count int
+	theme *draw.Theme
+	width int
 }
 
 // NewReader returns a reader of plain text.
@@ -22,26 +33,23 @@ func NewReader(text string) *Reader {
 }
 
 // Wrapped returns the lines at a width. A line's last span wraps under its own start.
-func (r *Reader) Wrapped(t *draw.Theme, width int) (lines [][]draw.Span) {
+func (r *Reader) Wrapped(t *draw.Theme, width int) [][]draw.Span {
+	wanted := wrapping{count: len(r.Lines), theme: t, width: width}
+	if len(r.Lines) > 0 {
+		wanted.first = &r.Lines[0]
+	}
+	if wanted == r.wrappedFor {
+		return r.wrapped
+	}
+	r.wrapped, r.wrappedFor = nil, wanted
 	for _, line := range r.Lines {
-		if t.SpansWidth(line...) <= width || len(line) == 0 {
-			lines = append(lines, line)
-			continue
-		}
-		last := len(line) - 1
-		lead := line[:last:last]
-		indent := t.SpansWidth(line[:last]...)
-		if indent > width*2/3 {
-			lines = append(lines, lead)
-			lead = []draw.Span{{Text: "    "}}
-			indent = 4
-		}
-		for _, part := range t.Wrap(line[last].Text, width-indent) {
-			lines = append(lines, append(lead, draw.Span{Text: part, Style: line[last].Style}))
-			lead = []draw.Span{{Text: strings.Repeat(" ", indent)}}
+		if last := len(line) - 1; last >= 0 && t.SpansWidth(line...) > width {
+			r.wrapped = append(r.wrapped, t.Hang(line[:last], line[last], width)...)
+		} else {
+			r.wrapped = append(r.wrapped, line)
 		}
 	}
-	return lines
+	return r.wrapped
 }
 
 func (r *Reader) Draw(_ Scene, c draw.Canvas) Caption {

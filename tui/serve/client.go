@@ -223,6 +223,6 @@ func (c *client) runApp(ctx context.Context, runner *runner.Runner, options tui.
 			}
 		}()
 	}
-	return tui.Run(ctx, runner, options, tea.WithInput(link), tea.WithOutput(link), tea.WithFilter(link.filter),
+	return tui.Run(ctx, runner, options, tea.WithInput(tui.GuardPastes(link)), tea.WithOutput(link), tea.WithFilter(link.filter),
 		tea.WithColorProfile(colorprofile.Env(options.Environ)))
 }
