@@ -27,7 +27,7 @@ func hardwareCommand() *cobra.Command {
 		Args:  arguments(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(vectorsCommand(), signalsCommand(), compareCommand())
+	cmd.AddCommand(sizeCommand(), vectorsCommand(), signalsCommand(), compareCommand())
 	return cmd
 }
 

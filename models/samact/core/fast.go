@@ -130,11 +130,26 @@ func (n *Network) measure(l *layer) {
 	l.bounded = true
 }
 
-// hasRoom reports whether an update for so many errors is sure to clip no weight and to keep every sum in its lane.
-func (n *Network) hasRoom(l *layer, errors int64) bool {
-	peak := l.peak + l.rules.step
-	return peak <= highest(l.widths[W]) && errors*(peak+1) <= maxCarried &&
-		l.mass+int64(l.inputs)*l.rules.step <= l.rules.massLimit
+// hasRoom reports whether an update for so many errors is sure to keep every sum in its lane.
+func (l *layer) hasRoom(errors int64) bool {
+	return errors*(l.peak+l.rules.step+1) <= maxCarried && l.mass+int64(l.inputs)*l.rules.step <= l.rules.massLimit
+}
+
+// mayClip reports whether an update might take a weight past its register.
+func (l *layer) mayClip() bool { return l.peak+l.rules.step > highest(l.widths[W]) }
+
+// clipWeights fits the exact weights that the kernel left, for the neurons that have just learned.
+func (l *layer) clipWeights(blocks []block) {
+	for k := range blocks {
+		for lane, e := range &blocks[k].e {
+			if e == 0 {
+				continue
+			}
+			for at := blocks[k].first + lane; at < l.inputs*l.stride; at += l.stride {
+				l.lines.w[at] = l.fit(W, int64(l.lines.w[at]))
+			}
+		}
+	}
 }
 
 // bank returns the synapses that the kernels work on.
@@ -232,9 +247,9 @@ func (n *Network) learn(index int, errors int64) bool {
 	if !n.calm || !l.rules.rightShifts {
 		return false
 	}
-	if !n.hasRoom(l, errors) {
+	if !l.hasRoom(errors) || l.mayClip() {
 		n.measure(l)
-		if !n.hasRoom(l, errors) {
+		if !l.hasRoom(errors) {
 			return false
 		}
 	}
@@ -244,7 +259,14 @@ func (n *Network) learn(index int, errors int64) bool {
 		n.teachByKernel(index, blocks)
 	}
 	if n.learns(l) {
+		clips := l.mayClip()
+		if clips && index == 0 {
+			n.unfold() // inputs that share a count no longer share an update
+		}
 		kernels.updateWeights(n.bank(index), l.stride, blocks)
+		if clips {
+			l.clipWeights(blocks)
+		}
 		l.peak += l.rules.step
 		l.mass += int64(l.inputs) * l.rules.step
 		n.fold.dirty = n.fold.dirty || index == 0 && n.fold.active

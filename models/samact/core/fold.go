@@ -3,7 +3,7 @@ package core
 // fold is the first layer for the length of one sample, with all the inputs that have the same spike count merged
 // into one row. Such inputs spike together, so they share their H and therefore every weight update. A tick then
 // costs a row for each count instead of one for each input, and the updates reach the real weights once, when the
-// sample ends. That is exact because the kernels run only while no weight can be clipped.
+// sample ends. That is exact because the layer is unfolded as soon as a weight might be clipped.
 //
 // Row k-1 stands for the inputs with count k. Silent inputs have H = 0 and learn nothing.
 type fold struct {
