@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -79,7 +81,7 @@ func writeIndented[T any](w io.Writer, value T) error {
 func vectorsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vectors PRESET|FILE -o DIR",
-		Short: "Write memory images, stimulus, the expected trace and a reference core with its testbench",
+		Short: "Write memory images, stimulus, the expected trace and a reference core with its testbenches",
 		Example: `  synaptick hw vectors samact/iris --set bits=16 --set frac=10 -o vec
   cd vec && iverilog -g2012 -o sim *.v && vvp sim`,
 		Args: arguments(1, 1),
@@ -87,13 +89,16 @@ func vectorsCommand() *cobra.Command {
 	preset := addPresetOptions(cmd)
 	folder := cmd.Flags().StringP("out", "o", "", "write into `DIR`")
 	samples := cmd.Flags().Int64("samples", 0, "take `N` samples of training (default: enough for 1024 steps)")
+	testRows := cmd.Flags().String("test-rows", "0", "then take `N` test rows, or all, with learning off")
 	directed := cmd.Flags().Bool("directed", true, "add directed samples for the corner cases that training misses")
 	force := cmd.Flags().Bool("force", false, "replace files")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *folder == "" {
 			return errors.New("name the folder to write into, as in -o vec")
-		} else if cmd.Flags().Changed("samples") && *samples < 1 {
-			return fmt.Errorf("--samples %d: give 1 or more", *samples)
+		}
+		rows, err := countOrAll(*testRows)
+		if err != nil {
+			return err
 		}
 		if err := checkAll(*force, filepath.Join(*folder, hw.MapFile)); err != nil {
 			return err
@@ -104,7 +109,13 @@ func vectorsCommand() *cobra.Command {
 		}
 		ctx, stop := untilSignal(cmd.Context())
 		defer stop()
-		vectors, err := reference.Vectors(ctx, *samples, *directed)
+		content := reference.UsualContent()
+		content.TestRows = rows
+		content.Directed = *directed
+		if cmd.Flags().Changed("samples") {
+			content.Samples = *samples
+		}
+		vectors, err := reference.VectorsOf(ctx, content)
 		if err == nil {
 			err = createAll(*folder, vectors.Files, *force)
 		}
@@ -117,6 +128,17 @@ func vectorsCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+func countOrAll(text string) (int64, error) {
+	if text == "all" {
+		return math.MaxInt64, nil
+	}
+	count, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || count < 0 {
+		return 0, fmt.Errorf("--test-rows %s: give a number of rows, or all", text)
+	}
+	return count, nil
 }
 
 func signalsCommand() *cobra.Command {

@@ -13,10 +13,12 @@ import (
 )
 
 // directed is a made-up sample that reaches corner cases which training does not.
+// With testRows it stands instead for so many of the test rows, with learning off.
 type directed struct {
 	Step           int64
 	input, teacher bool
 	fills          []fill
+	testRows       int64
 }
 
 // fill gives a run of a register's elements one value.
@@ -43,8 +45,21 @@ func (d directed) stimulate(s *core.Settings, stimulus core.Stimulus) {
 	}
 }
 
+// takeTestRow replaces the stimulus of a tick that lies in the test rows.
+func (t *replica) takeTestRow(tick int64, s *core.Stimulus) {
+	for _, d := range t.directed {
+		row := (tick - d.Step) / int64(t.Network().Settings().Ticks)
+		if tick >= d.Step && row < min(d.testRows, int64(t.TestRows())) {
+			t.StimulateWithTest(int(row), s)
+		}
+	}
+}
+
 // toml returns the sample as an element of a map's directed array.
 func (d directed) toml(s *core.Settings) string {
+	if d.testRows > 0 {
+		return fmt.Sprintf("\n[[directed]]\nstep = %d\ntest_rows = %d\n", d.Step, d.testRows)
+	}
 	text := fmt.Sprintf("\n[[directed]]\nstep = %d\ninput = %v\nteacher = %v\nwrite = [\n", d.Step, d.input, d.teacher)
 	for _, f := range d.fills {
 		to := f.String()
@@ -62,7 +77,10 @@ func directedOf(m *sigmap.Map, s *core.Settings) (samples []directed, err error)
 		if given.Step < 0 || len(samples) > 0 && given.Step <= samples[len(samples)-1].Step {
 			return nil, m.Errorf("directed", "step = %d is out of order", given.Step)
 		}
-		d := directed{Step: given.Step, input: given.Input, teacher: given.Teacher}
+		if given.TestRows < 0 || given.TestRows > MaxSteps || given.TestRows > 0 && given.Step%int64(s.Ticks) != 0 {
+			return nil, m.Errorf("directed", "test_rows = %d at step %d: give a count of rows, at a step that starts a sample", given.TestRows, given.Step)
+		}
+		d := directed{Step: given.Step, input: given.Input, teacher: given.Teacher, testRows: given.TestRows}
 		for _, w := range given.Write {
 			f, err := fillOf(w, s)
 			if err != nil {

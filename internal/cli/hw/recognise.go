@@ -30,7 +30,7 @@ func (c *Comparison) recogniseVectors(ctx context.Context) error {
 		if training >= samples || samples-training > int64(len(allCorners)) || samples*ticks > MaxSteps {
 			continue
 		}
-		v, planned, err := c.reference.plan(ctx, t.First, training, true)
+		v, planned, err := c.reference.plan(ctx, t.First, Content{Samples: training, Directed: true})
 		if err != nil {
 			return err
 		} else if v.Steps != samples*ticks {

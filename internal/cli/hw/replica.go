@@ -59,6 +59,7 @@ func (t *replica) Advance(limit sim.Position, until sim.Level) {
 		if at.Sub == 0 {
 			s = t.OwnStimulus()
 			rewritten = t.applyDirected(at.Tick, s) || rewritten
+			t.takeTestRow(at.Tick, &s)
 			t.takeStimulus(at.Tick, s)
 			t.takeControls(at.Tick)
 			if t.beforeTick != nil {

@@ -1,7 +1,9 @@
 package hw
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -35,47 +37,81 @@ type Vectors struct {
 	Files           []rtl.File
 	Steps, Directed int64 // all the steps, and how many of the samples are directed
 
+	content          Content
 	settings         *core.Settings
 	first            int64
+	rests            bool    // learning is off in some step
 	trained, reached corners // without the directed samples, and with them
 }
 
-// Vectors starts where the run stands, or at the next sample. With samples at 0, it takes about a thousand steps.
+// Content says which samples a set of vectors has. They come in this order.
+type Content struct {
+	Samples  int64 // of training
+	TestRows int64 // the first so many, with learning off
+	Directed bool
+}
+
+// UsualContent is about a thousand steps of training, and the directed samples.
+func (r *Reference) UsualContent() Content { return Content{Samples: r.usualSamples(), Directed: true} }
+
+// Vectors is VectorsOf without test rows. With samples at 0, it takes the usual number.
 func (r *Reference) Vectors(ctx context.Context, samples int64, withDirected bool) (*Vectors, error) {
+	return r.VectorsOf(ctx, Content{Samples: cmp.Or(samples, r.usualSamples()), Directed: withDirected})
+}
+
+// VectorsOf starts where the run stands, or at the next sample. It takes no more test rows than there are.
+func (r *Reference) VectorsOf(ctx context.Context, content Content) (*Vectors, error) {
 	ticks := r.Ticks()
-	if samples == 0 {
-		samples = r.usualSamples()
+	first := (r.now + ticks - 1) / ticks * ticks
+	model, _, err := r.cachedAt(ctx, first, true)
+	if err != nil {
+		return nil, err
 	}
-	if most := min(MaxSteps, maxStimulusBits/int64(r.settings.Inputs+r.settings.Layers[len(r.settings.Layers)-1].Neurons)) / ticks; samples < 0 || samples > most {
-		return nil, fmt.Errorf("--samples %d: give 1 to %d", samples, most)
+	content.TestRows = min(content.TestRows, int64(model.TestRows()))
+	lines := r.settings.Inputs + trace.Teacher(&r.settings).Len(&r.settings)
+	most := min(MaxSteps, maxStimulusBits/int64(lines)) / ticks
+	switch {
+	case content.TestRows > most:
+		return nil, fmt.Errorf("--test-rows: %d are too many for one set of vectors: give 1 to %d", content.TestRows, most)
+	case content.Samples < 0 || content.Samples > most-content.TestRows:
+		return nil, fmt.Errorf("--samples %d: give 1 to %d", content.Samples, most-content.TestRows)
+	case content.Samples+content.TestRows == 0:
+		return nil, errors.New("--samples 0 leaves nothing to run: give 1 or more, or add --test-rows")
 	}
-	v, start, err := r.plan(ctx, (r.now+ticks-1)/ticks*ticks, samples, withDirected)
+	v, start, err := r.plan(ctx, first, content)
 	if err != nil {
 		return nil, err
 	}
 	for _, e := range start.edits {
-		if e.At.Tick < v.first+v.Steps && (e.At.Sub > 0 || !slices.Contains([]string{"eta", "iota", "period", "epochs"}, e.Name)) {
+		followed := e.At.Sub == 0 && slices.Contains([]string{"eta", "iota", "period", "epochs", sim.FeedName}, e.Name)
+		if e.At.Tick < v.first+v.Steps && !followed {
 			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: start after it with -e 'goto %[2]v', or take fewer samples", e, e.At)
 		}
 	}
 	return v, v.gather(ctx, r, start)
 }
 
-// plan works out the directed samples, and returns the model at the first step with them in its script.
-func (r *Reference) plan(ctx context.Context, first, samples int64, withDirected bool) (*Vectors, *replica, error) {
+// plan works out the directed samples, and returns the model at the first step with them and the test rows in its script.
+func (r *Reference) plan(ctx context.Context, first int64, content Content) (*Vectors, *replica, error) {
 	model, edits, err := r.cachedAt(ctx, first, true)
 	if err != nil {
 		return nil, nil, err
 	}
-	v := &Vectors{first: first, settings: model.Network().Settings(), trained: corners{}}
+	v := &Vectors{content: content, first: first, settings: model.Network().Settings(), trained: corners{}}
 	start := &replica{Model: model, script: &script{edits: edits}}
-	trained, err := start.play(ctx, first+samples*r.Ticks(), v.trained.counter(model.Network()))
-	v.reached = maps.Clone(v.trained)
-	if err == nil && withDirected {
-		start.directed, err = findDirected(ctx, trained, v.reached)
+	if content.TestRows > 0 {
+		start.directed = []directed{{Step: first + content.Samples*r.Ticks(), testRows: content.TestRows}}
 	}
-	v.Directed = int64(len(start.directed))
-	v.Steps = (samples + v.Directed) * r.Ticks()
+	v.Steps = (content.Samples + content.TestRows) * r.Ticks()
+	trained, err := start.play(ctx, first+v.Steps, v.trained.counter(model.Network()))
+	v.reached = maps.Clone(v.trained)
+	if err == nil && content.Directed {
+		var found []directed
+		found, err = findDirected(ctx, trained, v.reached)
+		start.directed = append(start.directed, found...)
+		v.Directed = int64(len(found))
+		v.Steps += v.Directed * r.Ticks()
+	}
 	return v, start, err
 }
 
@@ -97,7 +133,9 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 		rates = append(rates, uint8(min(net.Settings().Eta, math.MaxInt8)), uint8(min(net.Settings().Iota, math.MaxInt8)))
 	}
 	_, err := start.play(ctx, end, func(t *replica, _ bool) bool {
-		learning.Set(int(t.Position().Tick-1-v.first), !t.Network().Stimulus().Frozen)
+		frozen := t.Network().Stimulus().Frozen
+		v.rests = v.rests || frozen
+		learning.Set(int(t.Position().Tick-1-v.first), !frozen)
 		for n, k := range keys {
 			for line, lines := 0, k.Len(s); line < lines; line++ {
 				spikes[n].Set(int(t.Position().Tick-1-v.first)*lines+line, t.Network().Read(k.Layer, k.Register, line) == 1)
@@ -110,7 +148,7 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 		return err
 	}
 
-	v.Files = rtl.ImageFiles(start.Network())
+	v.Files = append(rtl.ImageFiles(start.Network()), lockstepFiles(start.Model)...)
 	add := func(name, layout string, depth, lanes, bits int, at func(int) int64) {
 		image := memimage.Image{Shape: memimage.Shape{Depth: depth, Lanes: lanes, Bits: bits}, Layout: layout, At: at}
 		v.Files = append(v.Files, rtl.File{Name: name + ".hex", Write: image.WriteHex}, rtl.File{Name: name + ".coe", Write: image.WriteCOE})
@@ -170,6 +208,9 @@ steps  = %d
 		fmt.Fprintf(&b, "first_step = %d\n", v.first)
 	}
 	b.WriteString("\n[signals]  # j is the neuron and i the input, both from 0\n")
+	if v.rests {
+		b.WriteString(sigmap.Entry{Path: "tb.core.learn"}.Line(string(trace.Learn)) + "\n")
+	}
 	keys := trace.Usual(v.settings)
 	slices.SortStableFunc(keys, func(a, b trace.Key) int { return 100*(a.Layer-b.Layer) + int(a.Register-b.Register) })
 	for _, k := range keys {
@@ -191,7 +232,8 @@ steps  = %d
 		b.WriteString(e.Line(k.String()) + "\n")
 	}
 	if len(samples) > 0 {
-		b.WriteString("\n# The directed samples, as in writes.hex. Each writes registers, and then holds every input and teacher at one level.\n")
+		b.WriteString("\n# The samples that are not training: test rows with learning off, or a directed sample, as in writes.hex,\n" +
+			"# which writes registers and then holds every input and teacher at one level.\n")
 	}
 	for _, d := range samples {
 		b.WriteString(d.toml(v.settings))
@@ -204,10 +246,14 @@ steps  = %d
 func (v *Vectors) Summary() string {
 	var b strings.Builder
 	ticks := int64(v.settings.Ticks)
-	fmt.Fprintf(&b, "%d steps from tick %v: %d samples of training and %d directed ones, of %d steps each\n\n",
-		v.Steps, sim.Position{Tick: v.first}, v.Steps/ticks-v.Directed, v.Directed, ticks)
+	tested := ""
+	if v.content.TestRows > 0 {
+		tested = fmt.Sprintf(", %d test rows with learning off", v.content.TestRows)
+	}
+	fmt.Fprintf(&b, "%d steps from tick %v: %d samples of training%s and %d directed samples, of %d steps each\n\n",
+		v.Steps, sim.Position{Tick: v.first}, v.content.Samples, tested, v.Directed, ticks)
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "steps that reach\ttraining\tdirected")
+	fmt.Fprintln(table, "steps that reach\tdata\tdirected")
 	for _, c := range allCorners {
 		switch total := v.reached[c.name]; {
 		case total > 0:

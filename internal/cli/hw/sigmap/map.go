@@ -67,6 +67,8 @@ type Directed struct {
 	Input   bool    `toml:"input"`
 	Teacher bool    `toml:"teacher"`
 	Write   []Write `toml:"write"`
+
+	TestRows int64 `toml:"test_rows"` // in place of all that: so many of the test rows, with learning off
 }
 
 // Write gives a raw value to all of a layer's W or theta, or to one element, such as "l1.W[0,3]".

@@ -1,4 +1,4 @@
-// Package verilog writes the reference core and its testbench for a network and a profile.
+// Package verilog writes the reference core and its testbenches for a network and a profile.
 package verilog
 
 import (
@@ -11,11 +11,11 @@ import (
 	"github.com/synaptick/synaptick/models/samact/core"
 )
 
-//go:embed *.v *.tmpl
+//go:embed *.v *.tmpl *.py
 var sources embed.FS
 
 // Files are the names of the sources.
-var Files = []string{"params.vh", "samact_layer.v", "samact_core.v", "tb.v"}
+var Files = []string{"params.vh", "samact_layer.v", "samact_core.v", "tb.v", "test_lockstep.py"}
 
 // Design is what the sources are made from.
 type Design struct {
