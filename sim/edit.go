@@ -10,6 +10,7 @@ type Edit struct {
 	Value    string   `json:"value,omitempty"`
 	Files    []File   `json:"files,omitempty"`  // what an import read
 	Result   string   `json:"result,omitempty"` // for a parameter, its value afterwards
+	Shown    string   `json:"shown,omitempty"`  // the same for people, where that differs: "2^-7"
 	Symbol   string   `json:"symbol,omitempty"` // for a parameter, the mark to put on the time axis
 }
 

@@ -21,6 +21,8 @@ type Score struct {
 
 	// Curve names the Series that records a held-out score. It stands on the first plot, beside the training error.
 	Curve string
+	// Result names the picture or the wave that is scored, if there is one. After an edit its pane shows what changed.
+	Result string
 }
 
 // Verdict says how a score compares with its baseline and its goal.
@@ -43,6 +45,14 @@ func Accuracy(name string, share, baseline float64, rival string) Score {
 
 // Known reports whether there is a value to show.
 func (s Score) Known() bool { return s.Format != "" && !math.IsNaN(s.Value) }
+
+// Number returns the value, or NaN if it is not known.
+func (s Score) Number() float64 {
+	if !s.Known() {
+		return math.NaN()
+	}
+	return s.Value
+}
 
 // Beats reports whether the score is better than a value.
 func (s Score) Beats(value float64) bool { return float64(s.Best)*(s.Value-value) > 0 }
@@ -93,4 +103,15 @@ func (s Score) String() string {
 		return s.Brief() + ", " + s.Note
 	}
 	return s.Brief() + s.Note
+}
+
+// Against returns String and, unless the score is good, the baseline: "test 12.0%, no better than chance (10.0%)".
+func (s Score) Against() string {
+	switch s.Verdict() {
+	case Poor:
+		return fmt.Sprintf("%v, no better than %s (%s)", s, s.Rival, s.Write(s.Baseline))
+	case Fair:
+		return fmt.Sprintf("%v, against %s for %s", s, s.Write(s.Baseline), s.Rival)
+	}
+	return s.String()
 }

@@ -187,7 +187,7 @@ func TestTheReasonForAStopReplacesOldNews(t *testing.T) {
 }
 
 func TestHelpListsEveryKeyAndCommand(t *testing.T) {
-	inApp(t, "", tui.Options{Width: 160, Height: 90}, func(term *terminal) {
+	inApp(t, "", tui.Options{Width: 160, Height: 120}, func(term *terminal) {
 		term.click("? help")
 		for _, key := range tui.Keys() {
 			term.shows(key.Help)

@@ -38,6 +38,7 @@ type board struct {
 	hotspots []hotspot
 	touched  bool // by the user, since the last frame
 	traffic  traffic
+	still    still
 	message  message
 	pressed  map[string]bool // the keys that the user has tried, and needs no hint for
 

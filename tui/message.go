@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
@@ -72,15 +73,40 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		return b.workspace.Unsaved().Error(), t.Bad
 	case b.isBrowsing():
 	case outcome == sim.Diverged:
-		return sentences("Diverged", capital(status.Warning), capital(status.Resume)), t.Bad
+		return sentences("Diverged", capital(status.Warning), capital(status.Resume), b.still.effect), t.Bad
 	case outcome != sim.Going:
-		return sentences(strings.TrimSuffix(capital(string(outcome))+": "+status.Score.String(), ": "), capital(status.Warning), capital(status.Resume), s.Setup().Next), t.Good
+		style, _ := t.Judged(status.Score.Verdict())
+		if status.Warning != "" && status.Score.Verdict() != sim.Poor {
+			style = t.Warn
+		}
+		result := strings.TrimSuffix(capital(string(outcome))+": "+status.Score.Against(), ": ")
+		if b.still.effect != "" { // the user is past the preset's advice, and green would seem to praise the tweak
+			return sentences(capital(string(outcome)), b.still.effect, capital(status.Warning), capital(status.Resume)), t.Plain
+		}
+		return sentences(result, capital(status.Warning), capital(status.Resume), s.Setup().Next), draw.Style{Fore: style.Fore}
 	case b.workspace.Notice() != "":
 		return b.workspace.Notice(), t.Warn
+	case status.Warning != "" && b.still.effect != "":
+		return sentences(b.still.effect, capital(status.Warning)), t.Warn
 	case status.Warning != "":
 		return status.Warning, t.Warn
 	}
-	return "", t.Plain
+	return b.still.effect, t.Plain
+}
+
+// effectSentence says what the last tweak has done, if there is a ghost.
+func (b *board) effectSentence(run session.ReadOnly) string {
+	ghost, haunted := run.Ghost()
+	if !haunted {
+		return ""
+	}
+	if effect, _, known := b.session().KnownEffect(); known {
+		return capital(effect.String())
+	}
+	if b.speed() == sim.FlatOut {
+		return fmt.Sprintf("Pause to compare with the run without %v", ghost.Tweak)
+	}
+	return fmt.Sprintf("The run without %v is catching up", ghost.Tweak)
 }
 
 // workingMessage says how to end a long command, after the answer to any input that was taken meanwhile.

@@ -23,23 +23,24 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	b.checkTasks(now)
 	b.report()
 
+	b.renewStill(now)
 	urgent, style := b.urgentMessage()
 	lines := c.Wrap(urgent, c.W-2)
 	b.message.height = min(len(lines), max(c.H/6, 1))
 	hidden := b.layout(draw.Rect(0, 1, c.W, b.timelineRow()-1))
-	b.schedule()
 	if !b.zoomed && !b.isSmall() {
 		b.paintBar(c)
 	}
 	for _, x := range b.visible {
 		b.hotspots = slices.DeleteFunc(b.hotspots, func(h hotspot) bool { return h.Overlaps(x.rect) })
-		b.refreshBox(x, now)
+		b.refreshBox(x)
 		part := c.Part(x.rect)
 		b.paintBorder(part, x)
 		part.Sub(1, 1, part.W-2, part.H-2).Paste(x.canvas)
 	}
 
 	status := statusLine{theme: b.theme, workspace: b.workspace, activity: activity, moving: b.speed() > 0, following: b.following}
+	status.score = b.still.score
 	b.paintItems(c.Sub(0, 0, c.W, 1), 0, 0, status.items())
 	if b.timelineRow() > 1 {
 		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
@@ -111,9 +112,6 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 	if key := x.caption.Key; len(key) > 0 {
 		at = bottom.Text(0, 0, " ", c.Plain)
 		at = bottom.Text(bottom.Spans(at, 0, key...), 0, " ", c.Plain)
-	}
-	if len(b.views) > 0 && x == b.scored() {
-		corner = c.Verdict(b.session().Model().Status().Score)
 	}
 	if corner.Text != "" && at+c.Width(corner.Text)+2 <= bottom.W {
 		bottom.Right(bottom.W, 0, " "+corner.Text+" ", corner.Style)

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"slices"
+	"math"
 	"time"
 
 	"github.com/synaptick/synaptick/sim"
@@ -10,25 +10,31 @@ import (
 )
 
 const (
-	// bytesPerCell is what a running model may send in a second, for each cell of the screen: 21.6 kB at 120x40.
-	bytesPerCell = 4.5
+	// bytesPerCell is what a running model may send in a second, for each cell of the screen: 18.2 kB at 120x40.
+	bytesPerCell = 3.8
 	// blurSpeed is the ticks per second at which a raster turns over within a frame or two, and single values are a blur.
 	blurSpeed = 500
-	// calmFrames is the least wait of a pane that is a blur: just over half a second.
-	calmFrames  = 8
+	// calmFrames is the least wait while the run is a blur: about a quarter of a second.
+	calmFrames  = 4
 	longestWait = 32
 	// costMemory is how much of a dear picture's cost still counts against the next, since cheap and dear ones alternate.
 	costMemory = 0.8
 )
 
-// refresh is a box's last picture, and how long it must stand. Waits are powers of two counted on one clock,
-// so boxes that wait alike show the same moment.
+// refresh is a box's last picture.
 type refresh struct {
 	canvas  draw.Canvas
 	caption pane.Caption
-	drawn   int64   // in which frame of the clock
 	cost    float64 // bytes for each picture, lately
-	wait    int64   // frames
+}
+
+// still is the moment that the boxes, the score and the ghost's sentence show. They are all renewed together,
+// so that no frame has a score from one moment beside a table from another.
+type still struct {
+	taken   time.Time
+	renewed bool // in this frame
+	score   sim.Score
+	effect  string
 }
 
 // traffic compares what recent frames cost with what their boxes did. A frame also has its status line,
@@ -52,39 +58,45 @@ func (t *traffic) overhead() float64 { return min(max(t.frames/max(t.boxes, 1), 
 // isSteady reports whether the run is going by itself, with no input since the last frame.
 func (b *board) isSteady() bool { return b.speed() > 0 && !b.touched }
 
-// schedule shares the bytes of a frame among the boxes. Cheap ones get all they need, and the rest get equal parts.
-func (b *board) schedule() {
-	boxes := slices.SortedFunc(slices.Values(b.visible), func(x, y *box) int { return int(x.cost - y.cost) })
-	left := bytesPerCell * float64(max(b.terminal.width*b.terminal.height, 120*40)) * sim.FramePeriod.Seconds() / b.traffic.overhead()
+// wait returns how long a still must stand, for the boxes to keep within their bytes.
+func (b *board) wait() time.Duration {
+	budget := bytesPerCell * float64(max(b.terminal.width*b.terminal.height, 120*40)) * sim.FramePeriod.Seconds() / b.traffic.overhead()
+	cost := 0.0
+	for _, x := range b.visible {
+		cost += x.cost
+	}
+	frames := min(math.Ceil(cost/budget), longestWait)
 	speed := b.speed()
 	if b.activity.Rate > 0 {
 		speed = min(speed, b.activity.Rate)
 	}
-	for i, x := range boxes {
-		x.wait = 1
-		if speed >= blurSpeed && len(x.view.Pages) > 0 && x.view.Kind != sim.PlotView {
-			x.wait = calmFrames
-		}
-		for x.wait < longestWait && x.cost/float64(x.wait) > left/float64(len(boxes)-i) {
-			x.wait *= 2
-		}
-		left -= x.cost / float64(x.wait)
+	if speed >= blurSpeed {
+		frames = max(frames, calmFrames)
 	}
+	return time.Duration((frames - 0.5) * float64(sim.FramePeriod)) // frames come a little early or late
 }
 
-// refreshBox draws a pane afresh unless it is waiting. None waits while the run is paused, or after the user has done something.
-func (b *board) refreshBox(x *box, now time.Time) {
-	beat := now.UnixNano() / int64(sim.FramePeriod)
+// renewStill takes a new still if one is due. None waits while the run is paused, or after the user has done something.
+func (b *board) renewStill(now time.Time) {
+	if b.isSteady() && now.Sub(b.still.taken) < b.wait() {
+		b.still.renewed = false
+		return
+	}
+	run := b.workspace.ReadOnly()
+	b.still = still{taken: now, renewed: true, score: run.Score(), effect: b.effectSentence(run)}
+}
+
+// refreshBox draws a pane afresh if the still has been renewed, or if its box has changed.
+func (b *board) refreshBox(x *box) {
 	inside := x.rect.Inset(1)
-	steady := b.isSteady() && x.canvas.W == inside.Dx() && x.canvas.H == inside.Dy()
-	if steady && x.wait > 1 && beat/x.wait == x.drawn/x.wait {
+	fits := x.canvas.W == inside.Dx() && x.canvas.H == inside.Dy()
+	if fits && !b.still.renewed {
 		return
 	}
 	old := x.canvas
 	x.canvas = draw.NewCanvas(b.theme, inside.Dx(), inside.Dy())
-	x.drawn = beat
 	x.caption = x.Draw(b.scene(x), x.canvas)
-	if steady {
+	if fits && b.isSteady() {
 		cost := float64(x.canvas.Cost(old))
 		x.cost = max(x.cost*costMemory, cost)
 		b.traffic.boxes = b.traffic.boxes + cost

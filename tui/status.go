@@ -15,6 +15,7 @@ type statusLine struct {
 	theme     *draw.Theme
 	workspace *session.Workspace
 	activity  runner.Activity
+	score     sim.Score
 	moving    bool // the run is going forward, by itself or in a long command
 	following bool
 }
@@ -32,6 +33,7 @@ func (l statusLine) items() []item {
 	if l.following {
 		items = slices.Insert(items, 1, item{spans: one(" FOLLOWING ", t.Accent.With(draw.Reverse|draw.Bold)), key: "f"})
 	}
+	items = append(items, l.scoreItems()...)
 	if status.Warning != "" {
 		items = append(items, item{spans: one("warning", t.Warn.With(draw.Bold)), spare: 2})
 	}
@@ -55,6 +57,21 @@ func (l statusLine) items() []item {
 		level.spare, speed.spare = speed.spare, level.spare
 	}
 	return append(items, level, speed)
+}
+
+// scoreItems gives the headline score with its verdict and, where there is room, what it is judged against.
+func (l statusLine) scoreItems() (items []item) {
+	score := l.score
+	if verdict := l.theme.Verdict(score); verdict.Text != "" {
+		items = append(items, item{spans: []draw.Span{verdict}, spare: 1})
+	}
+	if score.Known() && score.Note != "" {
+		items = append(items, item{spans: []draw.Span{{Text: score.Note}}, spare: 5})
+	}
+	if score.Verdict() != sim.Unjudged {
+		items = append(items, item{spans: []draw.Span{{Text: "baseline " + score.Write(score.Baseline), Style: l.theme.Dim}}, spare: 8})
+	}
+	return items
 }
 
 func (l statusLine) state() (string, draw.Style) {

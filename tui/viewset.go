@@ -55,12 +55,6 @@ func (v *viewSet) turnTo(layout int) {
 	}
 }
 
-// scored returns the box that carries the score: the layout's first plot, or else its first box.
-func (v *viewSet) scored() *box {
-	slots := v.current().slots
-	return slots[max(slices.IndexFunc(slots, func(s slot) bool { return s.view.Kind == sim.PlotView }), 0)].box
-}
-
 // slots returns the layout's places, and those of the boxes that the user or a lesson has brought into it.
 // Looks are the boxes that a lesson's step is about. They have the top row to themselves.
 func (v *viewSet) slots(looks []*box) []slot {

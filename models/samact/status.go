@@ -76,6 +76,7 @@ func (m *Model) headline() sim.Score {
 	case regress:
 		score.Baseline = floats.Norm(baseline.RMSE, 2) / math.Sqrt(float64(len(baseline.RMSE)))
 		score.Rival = "the mean"
+		score.Result = "test_answer"
 		score.Goal = score.Baseline / 2
 	}
 	score.Rough = a.stride > 1

@@ -18,7 +18,7 @@ func (m *Model) headline() sim.Score {
 		score.Curve = "test_accuracy"
 		return score
 	}
-	score := sim.Score{Name: "PSNR", Value: psnr(m.loss()), Format: "%.1f dB", Best: sim.Highest}
+	score := sim.Score{Name: "PSNR", Value: psnr(m.loss()), Format: "%.1f dB", Best: sim.Highest, Result: rebuiltName(0)}
 	if variance := m.scene.variance; variance > 0 {
 		score.Baseline, score.Rival = psnr(variance), "a plain grey"
 		score.Goal = score.Baseline + goodGain

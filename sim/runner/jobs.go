@@ -36,6 +36,7 @@ func (r *Runner) runJobs() {
 		}
 	}
 	r.activity.Busy = false
+	r.followGhost(ghostAfterKey)
 	if changed || r.batch.long {
 		r.stale = true
 		r.publish()

@@ -106,9 +106,7 @@ func (r *Runner) loop() {
 			last = time.Time{}
 			r.activity.Rate = 0
 			r.publish()
-			if !r.stale {
-				r.idle(nil)
-			}
+			r.whilePaused()
 			continue
 		}
 		if r.turn.rest(runLead, r.queue.wake) {
@@ -141,6 +139,9 @@ func (r *Runner) loop() {
 
 		caughtUp := speed != sim.FlatOut && owed < 1+speed*time.Millisecond.Seconds()
 		if !time.Now().Before(r.nextFrame) {
+			if caughtUp { // the ghost has only the time that the run leaves
+				r.followGhost(ghostWhenPaced)
+			}
 			r.publish()
 		}
 		if caughtUp && r.workspace.Running() {

@@ -59,18 +59,22 @@ func (t *turn) charge() {
 
 // rest sleeps for up to a frame if the runner is more than lead ahead of its share, and reports whether it was.
 func (t *turn) rest(lead time.Duration, wake <-chan struct{}) bool {
-	if t.share == nil {
-		return false
-	}
-	t.charge()
-	ahead := t.earned.Sub(t.since) - lead
-	if ahead <= 0 {
+	if !t.isAhead(lead) {
 		return false
 	}
 	select {
-	case <-time.After(min(ahead, sim.FramePeriod)):
+	case <-time.After(min(t.earned.Sub(t.since)-lead, sim.FramePeriod)):
 	case <-wake:
 	}
 	t.since = time.Now()
 	return true
+}
+
+// isAhead reports whether the runner has had more than lead beyond its share.
+func (t *turn) isAhead(lead time.Duration) bool {
+	if t.share == nil {
+		return false
+	}
+	t.charge()
+	return t.earned.Sub(t.since) > lead
 }

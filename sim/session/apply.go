@@ -50,6 +50,9 @@ func (p *player) annotate(e *sim.Edit) {
 		e.Name = t.Param.Name
 		e.Symbol = t.Param.Symbol
 		e.Result = t.Param.Value.Get()
+		if t.Param.Shown != nil {
+			e.Shown = t.Param.Shown()
+		}
 	}
 }
 

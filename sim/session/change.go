@@ -152,6 +152,8 @@ func (s *Session) hasFuture() bool {
 
 func (s *Session) forgetAfter(m Moment) {
 	s.history.forgetAfter(m)
+	s.forgetGhostAfter(m)
+	s.glances.Points = s.glances.Points.Until(m.At.Tick)
 	for _, t := range s.taps {
 		t.to = min(t.to, m.At.Tick)
 		t.from = min(t.from, t.to)

@@ -39,7 +39,8 @@ func (s *Session) PrintIn(expression string, notation Notation) (string, error) 
 	case err == nil:
 		return printSignal(t.Signal, notation), nil
 	}
-	value, err := expr.Compile(s.live, expression)
+	scope := &effectScope{player: s.live, session: s}
+	value, err := expr.Compile(scope, expression)
 	switch {
 	case err != nil:
 		return "", err
@@ -48,7 +49,8 @@ func (s *Session) PrintIn(expression string, notation Notation) (string, error) 
 	case value.Array != nil:
 		return printSignal(sim.Signal{Axes: value.Array.Signal.Axes, At: value.At}, notation), nil
 	}
-	return sim.FormatNumber(value.At(0)), nil
+	number := value.At(0)
+	return sim.FormatNumber(number), scope.failure
 }
 
 func printSignal(s sim.Signal, notation Notation) string {
@@ -80,7 +82,8 @@ func printSignal(s sim.Signal, notation Notation) string {
 
 // Expect returns ErrUnexpected, with the values that the condition read, unless it holds for every element.
 func (s *Session) Expect(condition string) error {
-	t, err := expr.Compile(s.live, condition)
+	scope := &effectScope{player: s.live, session: s}
+	t, err := expr.Compile(scope, condition)
 	if err != nil {
 		return err
 	}
@@ -88,7 +91,11 @@ func (s *Session) Expect(condition string) error {
 		return fmt.Errorf("%s is a word: compare it with a quoted one", condition)
 	}
 	for i := range t.Len() {
-		if expr.Holds(t.At(i)) {
+		holds := expr.Holds(t.At(i))
+		if scope.failure != nil {
+			return scope.failure
+		}
+		if holds {
 			continue
 		}
 		var found []string

@@ -21,7 +21,11 @@ type Session struct {
 	breakpoints []Breakpoint
 	pins        pinboard
 	taps        []*tap
+	glances     Trail
 	undo        []undoPoint
+
+	ghost        *ghost
+	ghostWatched bool // a viewer shows it
 
 	workspace *Workspace // lets long moves breathe, and keeps the run
 	stride    stride
@@ -87,6 +91,8 @@ func (s *Session) adopt(t timeline, live *player) {
 	s.timeline = t
 	s.live = live
 	s.taps = nil
+	s.glances = Trail{}
+	s.ghost = nil
 	s.stride = stride{chunk: 1, batch: 1}
 	s.changes++
 	s.history = history{budget: s.history.budget}
@@ -141,6 +147,8 @@ func (s *Session) leave() {
 	s.taps = nil
 	s.live.hooks = nil
 	s.hurried = false
+	s.ghost = nil
+	s.ghostWatched = false
 	for i := range s.undo {
 		s.undo[i].live = nil
 	}

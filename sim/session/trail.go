@@ -33,6 +33,11 @@ func (p Points) Until(tick int64) Points {
 	return p[:sort.Search(len(p), func(i int) bool { return p[i].Tick > tick })]
 }
 
+// upTo returns the points up to and including a place on the time axis.
+func (p Points) upTo(x float64) Points {
+	return p[:sort.Search(len(p), func(i int) bool { return p[i].X > x })]
+}
+
 func (t *Trail) add(p Point) {
 	t.Points = append(t.Points, p)
 	if len(t.Points) >= MaxPoints {

@@ -104,7 +104,8 @@ func (s *Session) Value(expression string, notation Notation) (Value, error) {
 	case err == nil:
 		return signalValue(inNotation(t.Signal, notation)), nil
 	}
-	term, err := expr.Compile(s.live, expression)
+	scope := &effectScope{player: s.live, session: s}
+	term, err := expr.Compile(scope, expression)
 	switch {
 	case err != nil:
 		return Value{}, err
@@ -113,7 +114,8 @@ func (s *Session) Value(expression string, notation Notation) (Value, error) {
 	case term.Array != nil:
 		return signalValue(sim.Signal{Axes: term.Array.Signal.Axes, At: term.At}), nil
 	}
-	return NumberValue(term.At(0)), nil
+	number := term.At(0)
+	return NumberValue(number), scope.failure
 }
 
 func paramValue(p sim.Param) Value {

@@ -32,6 +32,7 @@ type Workspace struct {
 	running  bool
 	speed    float64 // ticks per second, or 0 for the preset's own pace
 	notice   string
+	ghostOff bool
 }
 
 // Session returns the current session, or nil before the first Load.

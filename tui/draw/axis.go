@@ -75,6 +75,7 @@ type Axis struct {
 	Low, High float64
 	Log       bool
 	step      float64 // between its labels, where that has been settled
+	rungs     *rungs  // the same, if it is logarithmic
 }
 
 // Extent gathers the range of some values.
@@ -123,10 +124,13 @@ func (e Extent) Axis(log bool) Axis {
 	return Axis{Low: math.Floor(low/step+1e-9) * step, High: math.Ceil(high/step-1e-9) * step}
 }
 
-// onRows widens a linear axis as little as puts round values on evenly spaced rows, so that each label is true of its row.
+// onRows widens an axis as little as puts round values on evenly spaced rows, so that each label is true of its row.
 func (a Axis) onRows(rows int) Axis {
+	if a.Log {
+		return a.logOnRows(rows)
+	}
 	best, span := a, a.High-a.Low
-	for apart := min(5, rows-1); !a.Log && apart >= max(min(2, rows-2), 1); apart-- {
+	for apart := min(5, rows-1); apart >= max(min(2, rows-2), 1); apart-- {
 		intervals := float64(rows-1) / float64(apart)
 		step := roundStep(span / intervals)
 		low := math.Floor(a.Low/step+1e-9) * step
@@ -180,6 +184,9 @@ func (a Axis) ticks(n int) (ticks []tick) {
 	n = max(n, 2)
 	if a.Low == a.High {
 		return nil
+	}
+	if a.rungs != nil {
+		return a.rungs.ticks()
 	}
 	add := func(v float64, digits int) {
 		if slack := 1e-9 * min(math.Abs(v), a.High-a.Low); v >= a.Low-slack && v <= a.High+slack {

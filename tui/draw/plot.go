@@ -4,10 +4,8 @@ import (
 	"image"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/charmbracelet/colorprofile"
-	"github.com/guptarohit/asciigraph"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -33,11 +31,16 @@ type Plot struct {
 	X      Axis
 	Unit   string // of X
 	Log    bool
-	Cover  Extent // values that the vertical axis takes in, besides the curves'
+	Cover  Extent  // values that the vertical axis takes in, besides the curves'
+	From   float64 // the vertical axis fits the points from this X on, and earlier ones may lie outside it
 	Curves []Curve
 	Marks  []Mark
-	Fine   bool // draw in braille, where there is braille and colour
+	Title  []Span // written in a corner that the curves leave free
+	Fine   bool   // draw in braille however much room there is, where there is braille and colour
 }
+
+// roomyRows is the height from which whole cells give a lone curve enough levels.
+const roomyRows = 9
 
 // minGutter keeps the plot from shifting as its labels come and go.
 const minGutter = 4
@@ -50,21 +53,38 @@ func (c Canvas) plotRows() int {
 	return c.H - 2
 }
 
+// gutter returns the width of a vertical axis's labels.
+func (a Axis) gutter(rows int) int {
+	width := minGutter
+	for _, t := range a.ticks((rows + 1) / 2) {
+		width = max(width, len(t.label))
+	}
+	return width
+}
+
 // Axes draws two labelled axes, and returns the area that they enclose.
 func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
 	height := c.plotRows()
-	rows, gutter := y.ticks((height+1)/2), minGutter
-	for _, t := range rows {
-		gutter = max(gutter, len(t.label))
-	}
-	area := Rect(gutter+1, 0, c.W-gutter-1, height)
-	c.Sub(gutter, 0, 1, height).Fill('│', c.Rule)
-	for _, t := range rows {
-		if row := height - 1 - y.Place(t.value, height); c.IsBlank(0, row, gutter) {
+	gutter := y.gutter(height)
+	c.horizontalAxis(x, unit, marks, gutter, height)
+	return c.Sub(0, 0, c.W, height).verticalAxis(y, gutter)
+}
+
+// verticalAxis draws an axis as high as the canvas, and returns the area beside it.
+func (c Canvas) verticalAxis(y Axis, gutter int) image.Rectangle {
+	c.Sub(gutter, 0, 1, c.H).Fill('│', c.Rule)
+	for _, t := range y.ticks((c.H + 1) / 2) {
+		if row := c.H - 1 - y.Place(t.value, c.H); c.IsBlank(0, row, gutter) {
 			c.Right(gutter, row, t.label, c.Dim)
 			c.Set(gutter, row, '┤', c.Rule)
 		}
 	}
+	return Rect(gutter+1, 0, c.W-gutter-1, c.H)
+}
+
+// horizontalAxis draws an axis under some rows.
+func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height int) {
+	area := Rect(gutter+1, 0, c.W-gutter-1, height)
 	c.Set(gutter, height, '└', c.Rule)
 	line := c.Sub(gutter+1, height, c.W, 1)
 	labels := c.Sub(0, c.H-1, c.W, 1)
@@ -75,42 +95,79 @@ func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
 	} else {
 		end = labels.Right(c.W, 0, " "+unit, c.Dim)
 	}
-	for _, t := range x.ticks(area.Dx() / 9) {
-		column := x.Place(t.value, area.Dx())
-		if start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label)); start >= free && start+len(t.label) < end {
-			if line.at(column, 0).r == '─' {
-				line.Set(column, 0, '┬', c.Rule)
-			}
-			free = labels.Text(start, 0, t.label, c.Dim) + 1
-		}
-	}
 	for _, m := range marks {
 		line.Text(min(x.Place(m.X, line.W), line.W-c.Width(m.Label)), 0, m.Label, m.Style)
 	}
-	return area
+	isMarked := func(under cell) bool { return under.r != ' ' && under.Style != c.Rule }
+	for _, t := range x.ticks(area.Dx() / 9) {
+		column := x.Place(t.value, area.Dx())
+		start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label))
+		under := labels.Sub(start, 0, len(t.label)+1, 1)
+		if start < free || start+len(t.label) >= end || under.W == 0 || slices.ContainsFunc(under.row(0), isMarked) {
+			continue
+		}
+		if line.at(column, 0).r == '─' {
+			line.Set(column, 0, '┬', c.Rule)
+		}
+		free = labels.Text(start, 0, t.label, c.Dim) + 1
+	}
 }
 
 // Draw fills the canvas with the plot, and returns the area inside the axes.
 func (p Plot) Draw(c Canvas) image.Rectangle {
+	y := p.vertical(c.plotRows())
+	area := c.Axes(p.X, y, p.Unit, p.Marks)
+	p.fill(c.Part(area), y)
+	return area
+}
+
+// DrawUnder fills the canvas with two plots, one above the other, that share this one's horizontal axis.
+func (p Plot) DrawUnder(upper Plot, c Canvas) {
+	rows := c.H - 1
+	if c.H >= 2*roomyRows {
+		rows--
+	}
+	below := max(rows*2/5, min(rows/2, 4))
+	above := rows - below
+	upperY, lowerY := upper.vertical(above), p.vertical(below)
+	gutter := max(upperY.gutter(above), lowerY.gutter(below))
+	c.horizontalAxis(p.X, p.Unit, p.Marks, gutter, rows)
+	top, bottom := c.Sub(0, 0, c.W, above), c.Sub(0, above, c.W, below)
+	upper.fill(top.Part(top.verticalAxis(upperY, gutter)), upperY)
+	p.fill(bottom.Part(bottom.verticalAxis(lowerY, gutter)), lowerY)
+	c.Set(gutter, above, '┬', c.Rule) // where the lower axis starts
+}
+
+func (p Plot) vertical(rows int) Axis {
 	for _, curve := range p.Curves {
-		for _, point := range curve.Points {
-			p.Cover.Add(point.Y)
+		for i, point := range curve.Points {
+			if p.From == 0 || point.X >= p.From || i+1 == len(curve.Points) || curve.Points[i+1].X > p.From {
+				p.Cover.Add(point.Y)
+			}
 		}
 	}
-	y := p.Cover.Axis(p.Log).onRows(c.plotRows())
 	if !p.Cover.any {
-		y = Axis{} // which has no labels
+		return Axis{} // which has no labels
 	}
-	area := c.Axes(p.X, y, p.Unit, p.Marks)
-	c = c.Part(area)
+	axis := p.Cover.Axis(p.Log)
+	if axis.Log && p.Cover.low > 0 && p.Cover.high > 2*p.Cover.low { // the rows' own rounding is enough
+		axis.Low, axis.High = max(axis.Low, p.Cover.low), min(axis.High, p.Cover.high)
+	}
+	return axis.onRows(rows)
+}
+
+// fill draws the curves in the area inside the axes.
+func (p Plot) fill(c Canvas, y Axis) {
 	if c.W < 2 || c.H < 2 {
-		return area
+		return
 	}
+	toldApart := c.Profile >= colorprofile.ANSI || len(p.Curves) == 1
 	for _, curve := range p.Curves {
-		if p.Fine && c.Glyphs == Braille && c.Profile >= colorprofile.ANSI {
-			c.dotted(curve, reduce(curve.Points, p.X, y, 2*c.W, 4*c.H))
+		points := p.inView(curve.Points, y)
+		if c.Glyphs == Braille && toldApart && (p.Fine || c.H < roomyRows) {
+			c.dotted(curve, reduce(points, p.X, y, 2*c.W, 4*c.H))
 		} else {
-			c.lined(curve, reduce(curve.Points, p.X, y, c.W, c.H))
+			c.lined(curve, reduce(points, p.X, y, c.W, c.H))
 		}
 	}
 	for _, curve := range p.Curves {
@@ -119,117 +176,41 @@ func (p Plot) Draw(c Canvas) image.Rectangle {
 			c.Set(p.X.Place(end.X, c.W), c.H-1-y.Place(end.Y, c.H), curve.Tag, curve.With(Bold))
 		}
 	}
-	return area
+	c.entitle(p.Title)
 }
 
-// column is the heights, in rows, of the first, the mean and the extremes of the points that share a column. A gap's are NaN.
-type column struct{ first, mean, low, high float64 }
-
-func level(v float64) column { return column{v, v, v, v} }
-
-// reduce gathers points into columns, and joins up those that lie more than a column apart.
-func reduce(points session.Points, x, y Axis, width, height int) []column {
-	columns := make([]column, width)
-	for i := range columns {
-		columns[i] = level(math.NaN())
+// inView leaves out the start of a curve for as long as it lies outside the axis, where it would look level.
+func (p Plot) inView(points session.Points, y Axis) session.Points {
+	first := 0
+	for i := 0; p.From > 0 && i < len(points) && points[i].X < p.From; i++ {
+		if points[i].Y > y.High || points[i].Y < y.Low && points[i].Y != 0 {
+			first = i
+		}
 	}
-	row := func(v float64) float64 { return y.Fraction(v) * float64(height-1) }
-	last := -1
-	for i := 0; i < len(points); {
-		at := x.Place(points[i].X, width)
-		edge := x.Value((float64(at) + 0.5) / float64(width-1))
-		opening := 0.0
-		sum := 0.0
-		count := 0.0
-		low := math.Inf(1)
-		high := math.Inf(-1)
-		for first := i; i < len(points) && (i == first || points[i].X < edge || at == width-1); i++ {
-			if v := points[i].Y; !math.IsNaN(v) {
-				sum, count = sum+v, count+1
-				if count == 1 {
-					opening = v
-				}
-				if v < low {
-					low = v
-				}
-				if v > high {
-					high = v
-				}
-			}
-		}
-		if count == 0 {
-			last = -1
-			continue
-		}
-		columns[at] = column{row(opening), row(sum / count), row(low), row(high)}
-		for between := last + 1; last >= 0 && between < at; between++ {
-			v := columns[last].mean + (columns[at].mean-columns[last].mean)*float64(between-last)/float64(at-last)
-			columns[between] = level(v)
-		}
-		last = at
-	}
-	return columns
+	return points[first:]
 }
 
-// lined draws with asciigraph, through each column's mean or else an extreme that lies clear of it, so that a spike survives.
-// asciigraph is given only row numbers between fixed bounds, which keeps away the values that it cannot take.
-func (c Canvas) lined(curve Curve, columns []column) {
-	rows := make([]float64, len(columns)+1) // it draws a cell for each step from one value to the next
-	for x, col := range columns {
-		switch above, below := col.high-col.mean, col.mean-col.low; {
-		case above >= max(below, 1):
-			rows[x+1] = math.Round(col.high)
-		case below >= 1:
-			rows[x+1] = math.Round(col.low)
-		default:
-			rows[x+1] = math.Round(col.mean)
-		}
+// entitle writes a title where it hides the least, and of such places in the first: at the right, the left, or between them.
+func (c Canvas) entitle(title []Span) {
+	width := c.SpansWidth(title...)
+	if width == 0 {
+		return
 	}
-	rows[0] = math.Round(columns[0].first)
-	for x, col := range columns { // a whisker for a second extreme, where the line does not pass it anyway
-		near := rows[x:min(x+3, len(rows))]
-		if col.high-col.low >= 2 && (col.high-slices.Max(near) >= 1 || slices.Min(near)-col.low >= 1) {
-			c.Sub(x, c.H-1-round(col.high), 1, round(col.high)-round(col.low)+1).Fill('│', curve.Style)
-		}
-	}
-	graph := asciigraph.Plot(rows, asciigraph.Height(c.H-1), asciigraph.LowerBound(0), asciigraph.UpperBound(float64(c.H-1)),
-		asciigraph.Offset(1), asciigraph.YAxisValueFormatter(func(float64) string { return "" }))
-	for y, line := range strings.Split(graph, "\n") {
-		for x, r := range []rune(line)[1:] {
-			if r == '─' && c.at(x, y).r == '│' {
-				r = joint(c.at(x, y-1).r == '│', c.at(x, y+1).r == '│')
-			} else if r == '─' && curve.Dash != 0 {
-				r = curve.Dash
+	best, least := image.Point{}, math.MaxInt
+	for _, x := range []int{max(c.W-width, 0), 0, max(c.W-width, 0) / 2} {
+		for _, y := range []int{0, c.H - 1, c.H / 2} {
+			hidden := 0
+			for i := range min(width, c.W) {
+				if !c.IsBlank(x+i, y, 1) {
+					hidden++
+				}
 			}
-			if r != ' ' && !math.IsNaN(columns[x].mean) {
-				c.Set(x, y, r, curve.Style)
+			if hidden < least {
+				best, least = image.Pt(x, y), hidden
 			}
 		}
 	}
-}
-
-// joint returns a level line that is met from above, from below or both.
-func joint(above, below bool) rune {
-	switch {
-	case above && !below:
-		return '┴'
-	case below && !above:
-		return '┬'
-	}
-	return '┼'
-}
-
-func (c Canvas) dotted(curve Curve, columns []column) {
-	bottom := 4*c.H - 1
-	for x, col := range columns {
-		if math.IsNaN(col.mean) || curve.Dash != 0 && x%4 >= 2 && col.low == col.high {
-			continue
-		}
-		if x > 0 && !math.IsNaN(columns[x-1].mean) {
-			c.Stroke(x-1, bottom-round(columns[x-1].mean), x, bottom-round(col.mean), curve.Style)
-		}
-		c.Stroke(x, bottom-round(col.low), x, bottom-round(col.high), curve.Style)
-	}
+	c.Spans(best.X, best.Y, title...)
 }
 
 // LossPlot returns a run's loss curve as plain lines of at most width cells, with its edits marked on the time axis.

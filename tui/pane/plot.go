@@ -7,13 +7,16 @@ import (
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// Plot draws curves against the run's time axis, with the pinned runs behind them.
+// Plot draws curves against the run's time axis, with the ghost and the pinned runs behind them.
 type Plot struct{ turns int } // how often the user has changed the scales
 
 var plotScales = [...]struct {
 	name       string
 	logY, logX bool
 }{{"", false, false}, {"log", true, false}, {"log-log", true, true}}
+
+// leastStacked is the height from which the held-out score has a plot of its own, under the first.
+const leastStacked = 5
 
 func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	signals := s.signals(numbers(0))
@@ -25,64 +28,47 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 		turns++
 	}
 	scales := plotScales[turns%len(plotScales)]
-	plot := draw.Plot{Unit: s.Description().Axis, Log: scales.logY, Marks: c.EditMarks(s.Edits())}
-	var names legend
-	for i, signal := range signals {
-		if signal.Low != signal.High && !scales.logY {
-			plot.Cover.Add(signal.Low)
-			plot.Cover.Add(signal.High)
-		}
-		points := s.Trail(signal.Name).Points
-		past := draw.Curve{Points: points.Until(s.Now().At.Tick), Style: c.Series(i)}
-		if len(signals) > 1 {
-			past.Tag = 'a' + rune(i%26)
-			names.add(c, past, signal.title)
-		}
-		plot.Curves = append(plot.Curves, past)
-		if len(past.Points) < len(points) {
-			plot.Curves = append(plot.Curves, draw.Curve{Points: points[max(len(past.Points)-1, 0):], Style: c.Rule, Dash: '┄'})
-		}
-	}
-	if len(signals) == 1 && len(s.Pins()) > 0 {
-		names.add(c, plot.Curves[0], "this run")
-	}
-	plot.Fine = len(signals) > 1 || len(s.Pins()) > 0 // whole cells would not keep close curves apart
-	plot.Curves = append(plot.Curves, pinned(s, c, signals, &names)...)
-	slices.Reverse(plot.Curves) // the present run is drawn last, on top
-
+	chart := newChart(s, c.Theme)
+	plot := chart.plot(signals, scales.logY)
+	names := chart.legend(c, signals)
 	caption := Caption{Note: scales.name, Help: signals[0].Name + ": " + signals[0].Help + " (enter changes the scale)"}
-	if !slices.ContainsFunc(plot.Curves, func(curve draw.Curve) bool { return len(curve.Points) > 0 }) {
+	held, holdsOut := chart.heldOut(signals)
+	curves := slices.Concat(plot.Curves, held.Curves)
+	if !slices.ContainsFunc(curves, func(curve draw.Curve) bool { return len(curve.Points) > 0 }) {
 		plot.X = timeAxis(s, nil)
 		c.Part(plot.Draw(c)).Notice("no points yet")
 		return caption
 	}
-	plot.X = timeAxis(s, plot.Curves)
+	plot.X = timeAxis(s, curves)
 	if scales.logX && plot.X.High > 1 {
 		plot.X.Low, plot.X.Log = 1, true
 	}
-	if past := plot.Curves[len(plot.Curves)-1].Points; len(names) == 0 && len(past) > 0 {
-		caption.Key = []draw.Span{{Text: signals[0].title + " ", Style: c.Dim}, {Text: draw.Short(past[len(past)-1].Y) + signals[0].Unit, Style: c.Strong}}
+	c = names.place(c, &caption)
+	var latest []draw.Span
+	if len(signals) == 1 {
+		latest = readout(c.Theme, signals[0].title, chart.past(signals[0].Name), signals[0].Unit)
+	}
+	if holdsOut && c.H >= leastStacked {
+		plot.Title = latest
+		held.X = plot.X
+		held.DrawUnder(plot, c)
+		return caption
+	}
+	if len(names) == 0 {
+		caption.Key = latest
 	} else {
-		c = names.place(c, &caption)
+		plot.Title = latest
 	}
 	plot.Draw(c)
 	return caption
 }
 
-// pinned returns the pinned runs' curves. With one signal each has a colour; with more, colours belong to the signals.
-func pinned(s Scene, c draw.Canvas, signals []shown, names *legend) (curves []draw.Curve) {
-	for n, pin := range s.Pins() {
-		curve := draw.Curve{Style: c.Series(1 + n), Dash: '╌', Tag: '0' + rune(pin.ID%10)}
-		if len(signals) > 1 {
-			curve.Style = c.Dim
-		}
-		names.add(c, curve, s.Legend(pin))
-		for _, signal := range signals {
-			curve.Points = session.FindTrail(pin.Trails, signal.Name).Points
-			curves = append(curves, curve)
-		}
+// readout names a curve and gives its last value: "loss 1.82".
+func readout(t *draw.Theme, name string, points session.Points, unit string) []draw.Span {
+	if len(points) == 0 {
+		return []draw.Span{{Text: name, Style: t.Dim}}
 	}
-	return curves
+	return []draw.Span{{Text: name + " ", Style: t.Dim}, {Text: draw.Short(points[len(points)-1].Y) + unit, Style: t.Strong}}
 }
 
 // timeAxis grows in jumps, so that a growing curve redraws only its end.

@@ -97,8 +97,11 @@ func (m *Model) Progress() (done, total float64) {
 
 func (m *Model) Views(sim.Ref) []sim.View { return nil }
 func (m *Model) Position() sim.Position   { return m.now }
-func (m *Model) Status() sim.Status       { return sim.Status{} }
 func (m *Model) Metrics() []sim.Metric    { return []sim.Metric{{Name: "score", Value: 0.75}} }
+
+func (m *Model) Status() sim.Status {
+	return sim.Status{Score: sim.Score{Name: "y", Value: m.Y, Format: "%g", Best: sim.Highest}}
+}
 
 func (m *Model) Clone() sim.Model {
 	clone := *m
