@@ -150,7 +150,7 @@ func (s subject) declaresItself(t *testing.T) {
 		}
 		for _, view := range views {
 			for _, page := range view.Pages {
-				for _, ref := range page.Signals {
+				for _, ref := range slices.Concat(page.Signals, diagramRefs(t, run, page.Diagram)) {
 					if _, err := run.Signal(ref); err != nil {
 						t.Fatalf("view %s, with %v selected: %v", view.Title, selected, err)
 					}
@@ -158,6 +158,36 @@ func (s subject) declaresItself(t *testing.T) {
 			}
 		}
 	}
+}
+
+// diagramRefs returns the signals that a diagram draws, once it has found that its links join units that exist.
+func diagramRefs(t *testing.T, run *session.Session, d *sim.Diagram) (refs []sim.Ref) {
+	if d == nil {
+		return nil
+	}
+	units := make([]int, len(d.Layers))
+	for i, layer := range d.Layers {
+		refs = append(refs, layer.Activity)
+		if layer.Target.Name != "" {
+			refs = append(refs, layer.Target)
+		}
+		activity, _ := run.Signal(layer.Activity) // the caller reports one that is missing
+		units[i] = activity.Len()
+	}
+	for _, link := range d.Links {
+		if link.From < sim.Outside || link.From >= len(units) || link.To < 0 || link.To >= len(units) {
+			t.Fatalf("a link from layer %d to layer %d, of %d", link.From, link.To, len(units))
+		}
+		if link.Weights == nil {
+			continue
+		}
+		for sender := range link.Weights(units[link.To] - 1) {
+			if sender < 0 || sender >= units[link.From] {
+				t.Fatalf("%s has %d units, and a weight from unit %d", d.Layers[link.From].Name, units[link.From], sender)
+			}
+		}
+	}
+	return refs
 }
 
 // someElements picks one element of each signal that holds numbers.

@@ -49,6 +49,19 @@ func TestExportedPresetKeepsFilesInItsFolder(t *testing.T) {
 	}
 }
 
+func TestALayoutIsCheckedAndExported(t *testing.T) {
+	for _, bad := range []string{`"Loss"`, `["Loss"]`, `[[]]`, `[[1]]`, `[["a"], ["b"], ["c"], ["d"]]`} {
+		if _, err := parse("p", []byte("model = 'samact'\nlayout = "+bad)); err == nil || !strings.Contains(err.Error(), "layout") {
+			t.Errorf("layout = %s: %v", bad, err)
+		}
+	}
+	setup := &sim.Setup{Family: sim.Family{Name: "samact"}, Pace: defaultPace, Layout: [][]string{{"Network", `a "b"/c`}, {"Loss"}}}
+	doc, err := parse("p", Catalog{}.Preset(setup, nil)[0].Bytes)
+	if err != nil || !reflect.DeepEqual(doc.Layout, setup.Layout) {
+		t.Fatalf("%+v, %v", doc, err)
+	}
+}
+
 func FuzzPreset(f *testing.F) {
 	f.Add(sample)
 	f.Add("model = 'leabra'\nparams.a.b = [[1], {c = 2}]\n[[edits]]\ntick = 3\nvalue = 4\n")

@@ -88,7 +88,8 @@ func (l layout) leastWidth(x *box, room int) int {
 	packed, roomy := 28, 32
 	switch x.view.Kind {
 	case sim.NetworkView:
-		packed, roomy = 36, 40
+		packed = min(max(networkWidth(x), packed), 36)
+		roomy = min(max(networkWidth(x), roomy), 40)
 	case sim.GridView:
 		packed, roomy = 14+4*min(room/96, 1), 20 // from 96 columns, two cells for each of eight elements
 	case sim.BarsView:
@@ -104,7 +105,7 @@ func (l layout) leastWidth(x *box, room int) int {
 	return roomy
 }
 
-// weight is a box's share of its row's width. In a chosen few, the first of a row gets more.
+// weight is a box's share of its row's width. In a chosen few, the first of a row gets more than its other kinds.
 func (l layout) weight(x *box) int {
 	const usual = 2
 	switch {
@@ -113,11 +114,24 @@ func (l layout) weight(x *box) int {
 	case l.all:
 		return usual
 	}
-	weight := l.leastWidth(x, 0)
-	if slices.ContainsFunc(l.slots, func(s slot) bool { return s.box == x && s.isLeading }) {
-		weight += weight / 8
+	natural := func(x *box) int { return max(l.leastWidth(x, 0), min(networkWidth(x), 80)) }
+	i := slices.IndexFunc(l.slots, func(s slot) bool { return s.box == x })
+	weight := natural(x)
+	for _, s := range l.slots {
+		if i >= 0 && l.slots[i].isLeading && s.row == l.slots[i].row && s.view.Kind != x.view.Kind {
+			weight = max(weight, natural(s.box)*5/4)
+		}
 	}
 	return weight
+}
+
+// networkWidth is about what a box's diagram would like, or 0 if it has none.
+func networkWidth(x *box) int {
+	const perLayer = 14
+	if diagram := x.view.Pages[0].Diagram; diagram != nil {
+		return perLayer * len(diagram.Layers)
+	}
+	return 0
 }
 
 // showLayout turns to the nth layout, counted from 0, if the model has so many.

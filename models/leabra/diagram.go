@@ -61,6 +61,9 @@ func (m *model) diagramLinks() (links []sim.Link) {
 			link.Kind = sim.Feedback
 			link.Lit = m.stage == inPlus
 		}
+		if p.inhibits() {
+			link.Kind = sim.Inhibitory
+		}
 		links = append(links, link)
 	}
 	for i := range m.layers {

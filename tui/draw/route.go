@@ -105,12 +105,20 @@ func (r *router) search(source, target Node) Route {
 		down := max(target.Box.Min.Y-1-at.Y, at.Y-target.Box.Max.Y, 0)
 		heap.Push(&open, candidate{state, cost + int32(across+down)})
 	}
+	leave := func(at image.Point, direction int, cost, from int32) {
+		reach(at, direction, cost, from)
+		for _, turned := range [2]int{(direction + 1) % 4, (direction + 3) % 4} {
+			if !at.Add(directions[turned]).In(target.Box) { // a head is no corner
+				reach(at, turned, cost+bendCost, from)
+			}
+		}
+	}
 	around := source.Box.Inset(-1)
 	for y := around.Min.Y; y < around.Max.Y; y++ {
 		for x := around.Min.X; x < around.Max.X; x++ {
 			for direction, step := range directions {
 				if at := image.Pt(x, y); r.isFree(at) && at.Sub(step).In(source.Box) {
-					reach(at, direction, 1+source.portCost(at, direction), -1)
+					leave(at, direction, 1+source.portCost(at, direction), startingTo(direction))
 				}
 			}
 		}
@@ -123,12 +131,7 @@ func (r *router) search(source, target Node) Route {
 		case next.In(target.Box) && r.isFree(at):
 			return r.trace(state)
 		case r.isFree(next):
-			reach(next, direction, r.cost[state]+1, state)
-			for _, turned := range [2]int{(direction + 1) % 4, (direction + 3) % 4} {
-				if !next.Add(directions[turned]).In(target.Box) { // a head is no corner
-					reach(next, turned, r.cost[state]+1+bendCost, state)
-				}
-			}
+			leave(next, direction, r.cost[state]+1, state)
 		case next.In(r.bounds) && r.taken[r.cell(next)]&takenBy(direction) == 0:
 			reach(next, direction, r.cost[state]+1+crossingCost, state)
 		}
@@ -136,14 +139,21 @@ func (r *router) search(source, target Node) Route {
 	return nil
 }
 
-func (r *router) trace(last int32) Route {
-	at, direction := r.place(last)
+// startingTo stands for the state before a route's first, which says only in which direction it leaves its source.
+func startingTo(direction int) int32 { return int32(-1 - direction) }
+
+// trace returns the route that ends in a state, unless it has had to cross itself to turn round.
+func (r *router) trace(state int32) Route {
+	at, direction := r.place(state)
 	route := Route{at.Add(directions[direction])}
-	for state := last; state >= 0; state = r.from[state] {
-		at, direction = r.place(state)
+	for ; state >= 0; state = r.from[state] {
+		at, _ = r.place(state)
+		if slices.Contains(route, at) {
+			return nil
+		}
 		route = append(route, at)
 	}
-	route = append(route, at.Sub(directions[direction]))
+	route = append(route, at.Sub(directions[-1-state]))
 	slices.Reverse(route)
 	return route
 }

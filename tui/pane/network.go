@@ -91,8 +91,9 @@ func (n *Network) Draw(s Scene, c draw.Canvas) Caption {
 		l.draw(c, scale)
 		l.mark(c)
 	}
-	legend, missing := n.arrows.draw(c, d, plan.layers)
+	links := n.arrows.draw(c, d, plan.layers)
 	drawHeadings(c, plan.layers)
+	legend, missing := n.arrows.label(c, links)
 
 	caption := Caption{Note: plan.note, Key: legend, Help: "the arrows or a click select a unit, and paint its weights on its senders"}
 	if missing > 0 {

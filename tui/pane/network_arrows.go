@@ -46,8 +46,8 @@ type arrows struct {
 	routes []draw.Route
 }
 
-// draw joins the layers that are in view. It returns a key to the kinds that have no label, and how many links found no room.
-func (a *arrows) draw(c draw.Canvas, d diagram, layers []*layer) (key []draw.Span, missing int) {
+// draw joins the layers that are in view, and returns the links in the order of their routes.
+func (a *arrows) draw(c draw.Canvas, d diagram, layers []*layer) []sim.Link {
 	links := a.route(image.Pt(c.W, c.H), d, layers)
 	for i, link := range links {
 		pen := linkLooks[link.Kind].dark
@@ -56,6 +56,11 @@ func (a *arrows) draw(c draw.Canvas, d diagram, layers []*layer) (key []draw.Spa
 		}
 		c.Arrow(a.routes[i], pen, linkStyle(c.Theme, link.Lit))
 	}
+	return links
+}
+
+// label names the links where there is room. It returns a key to the kinds that have no label, and how many links found no way.
+func (a *arrows) label(c draw.Canvas, links []sim.Link) (key []draw.Span, missing int) {
 	var unlabelled [len(linkLooks)]bool
 	for i, link := range links {
 		if a.routes[i] == nil {

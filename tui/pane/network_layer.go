@@ -153,14 +153,15 @@ func (l *layer) fitBody(t *draw.Theme, room image.Point) {
 	}
 }
 
+// fitBars takes a few cells more than other forms would, since a bar is nothing without its name.
 func (l *layer) fitBars(t *draw.Theme, room image.Point) {
-	const bar, mostMeasured = 10, 256
+	const bar, favour, mostMeasured = 10, 6, 256
 	labels := 0
 	for unit := 0; l.hasNames() && unit < min(l.Len(), mostMeasured); unit++ {
 		labels = max(labels, t.Width(l.Axes[0].Heading(unit))+1)
 	}
 	l.form = asBars
-	l.size = image.Pt(min(labels+bar, room.X), min(l.Len(), room.Y))
+	l.size = image.Pt(min(labels+bar, room.X+min(labels, favour, room.X)), min(l.Len(), room.Y))
 }
 
 // fitDots spreads the units as widely as the room allows, and reports whether each can have a cell.

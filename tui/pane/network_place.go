@@ -96,7 +96,7 @@ func (n *Network) place(c draw.Canvas, d diagram) plan {
 
 	p := plan{layers: slices.Concat(columns...), note: sizes(all)}
 	if count < len(all) {
-		p.note = fmt.Sprintf("%d of %d layers", len(p.layers), len(d.layers))
+		p.note = fmt.Sprintf("%d of %d layers; the arrows scroll", len(p.layers), len(d.layers))
 	}
 	return p
 }

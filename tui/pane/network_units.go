@@ -144,31 +144,39 @@ func (l *layer) drawPixels(c draw.Canvas, weights draw.Scale) {
 	p := l.picture()
 	p.place(c.Theme, l.body, p.zoom(c.Theme, l.size.X, l.size.Y), 0, 0)
 	l.pixels = p
-	if window, ok := l.senderWindow(); ok {
-		l.drawWindow(c, window, weights)
-		return
-	}
-	if l.weights == nil {
-		pixels := p.sample(c.Theme)
+	senders := l.senderBounds()
+	cells := image.Pt(l.size.X/2, l.size.Y)
+	switch {
+	case l.weights == nil:
+		means := p
+		means.Kind = sim.Image // which is averaged, and not sampled, where it is shrunk
+		pixels := means.sample(c.Theme)
 		c.Part(p.box).Heat(pixels, p.extent.X, p.scale(pixels, false))
-		return
+	case senders.Dx() <= cells.X && senders.Dy() <= cells.Y:
+		l.drawWindow(c, l.around(senders, cells), weights)
+	default:
+		shrink := max(ceilDiv(senders.Dx(), p.tile.X), ceilDiv(senders.Dy(), p.tile.Y))
+		p.window = l.around(senders, p.tile.Mul(shrink))
+		p.Kind = sim.Number
+		p.At = func(unit int) float64 { return l.weights[unit] }
+		c.Part(p.box).Heat(p.sample(c.Theme), p.extent.X, weights)
 	}
-	p.At = func(unit int) float64 { return l.weights[unit] }
-	c.Part(p.box).Heat(p.sample(c.Theme), p.extent.X, weights)
 }
 
-// senderWindow returns the units around the chosen unit's senders, if those lie so close that each can have two cells.
-func (l *layer) senderWindow() (window image.Rectangle, ok bool) {
-	size := image.Pt(min(l.size.X/2, l.grid.X), min(l.size.Y, l.grid.Y))
-	if len(l.weights) == 0 || len(l.weights) > size.X*size.Y {
-		return window, false
-	}
+// senderBounds returns the smallest part of the grid that holds the chosen unit's senders.
+func (l *layer) senderBounds() (bounds image.Rectangle) {
 	for unit := range l.weights {
-		window = window.Union(draw.Rect(unit%l.grid.X, unit/l.grid.X, 1, 1))
+		bounds = bounds.Union(draw.Rect(unit%l.grid.X, unit/l.grid.X, 1, 1))
 	}
-	left := clamp(window.Min.X-(size.X-window.Dx())/2, l.grid.X-size.X+1)
-	top := clamp(window.Min.Y-(size.Y-window.Dy())/2, l.grid.Y-size.Y+1)
-	return draw.Rect(left, top, size.X, size.Y), window.Dx() <= size.X && window.Dy() <= size.Y
+	return bounds
+}
+
+// around returns the part of the grid that has another in its middle, and has some size unless the grid is smaller.
+func (l *layer) around(part image.Rectangle, size image.Point) image.Rectangle {
+	size = image.Pt(min(size.X, l.grid.X), min(size.Y, l.grid.Y))
+	left := clamp(part.Min.X-(size.X-part.Dx())/2, l.grid.X-size.X+1)
+	top := clamp(part.Min.Y-(size.Y-part.Dy())/2, l.grid.Y-size.Y+1)
+	return draw.Rect(left, top, size.X, size.Y)
 }
 
 // drawWindow magnifies a part of the layer, and marks each sender in it with its weight's sign.
@@ -231,51 +239,6 @@ func (l *layer) drawCourse(c draw.Canvas) {
 	}
 	for i := range count {
 		l.cells = append(l.cells, unitCells{draw.Rect(l.body.Min.X+i*(c.W-1)/max(count-1, 1), l.body.Min.Y, 1, c.H), first + i})
-	}
-}
-
-// figureBounds returns the corner and the size of the smallest box around a figure.
-func figureBounds(figure *sim.Figure) (corner, size sim.Point) {
-	corner, far := figure.Places[0], figure.Places[0]
-	for _, p := range figure.Places {
-		corner = sim.Point{X: min(corner.X, p.X), Y: min(corner.Y, p.Y)}
-		far = sim.Point{X: max(far.X, p.X), Y: max(far.Y, p.Y)}
-	}
-	return corner, sim.Point{X: cmp.Or(far.X-corner.X, 1), Y: cmp.Or(far.Y-corner.Y, 1)}
-}
-
-func (l *layer) fitFigure(room image.Point) {
-	_, size := figureBounds(l.Figure)
-	zoom := min(float64(room.X-1)/(2*size.X), float64(room.Y-1)/size.Y) // a cell is twice as high as wide
-	l.form = asFigure
-	l.size = image.Pt(int(2*zoom*size.X+1e-9)+1, int(zoom*size.Y+1e-9)+1)
-	l.grid = image.Pt(l.Len(), 1)
-}
-
-// drawFigure draws the edges between idle units first, so that the active ones lie on top.
-func (l *layer) drawFigure(c draw.Canvas, weights draw.Scale) {
-	corner, size := figureBounds(l.Figure)
-	cellOf := func(unit int) image.Point {
-		p := l.Figure.Places[unit]
-		x := math.Round((p.X - corner.X) / size.X * float64(l.size.X-1))
-		y := math.Round((p.Y - corner.Y) / size.Y * float64(l.size.Y-1))
-		return l.body.Min.Add(image.Pt(int(x), int(y)))
-	}
-	across, down := c.DotsPerCell()
-	for _, active := range []bool{false, true} {
-		style := c.Rule
-		if active {
-			style = c.Accent
-		}
-		for _, edge := range l.Figure.Edges {
-			if active == (min(l.level(l.At(edge[0])), l.level(l.At(edge[1]))) > 0.5) {
-				from, to := cellOf(edge[0]), cellOf(edge[1])
-				c.Stroke(from.X*across, from.Y*down+down/2, to.X*across, to.Y*down+down/2, style)
-			}
-		}
-	}
-	for unit := range l.Len() {
-		l.drawDot(c, cellOf(unit), unit, weights)
 	}
 }
 
