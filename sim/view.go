@@ -41,6 +41,14 @@ const (
 	WaveView
 	// TraceView draws the recent past of single values, tick by tick.
 	TraceView
+	// SimilarityView draws a signal with two equal axes as a heat map from its Low to its High, beside the positions' names.
+	SimilarityView
+	// TreeView draws clusters. The first signal has a row for each merge, in the form of SciPy's linkage,
+	// and the second's first axis names the leaves.
+	TreeView
+	// ScatterView draws a named point for each row of the first signal, at its first two columns.
+	// A second signal gives each column's share of the variance.
+	ScatterView
 	// SurfaceView draws the first signal, whose two axes (y, then x) have coordinates, as a heat map.
 	// Each further pair of Series (x, then y) is a path on it, named by the first one's Label.
 	SurfaceView

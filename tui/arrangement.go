@@ -51,7 +51,8 @@ func findLayouts(s *session.Session, boxes []*box, views []sim.View) (layouts []
 	for _, x := range boxes {
 		all.slots = append(all.slots, slot{box: x, row: x.view.Row, opensAt: -1})
 	}
-	return append(layouts, all), err
+	const before = 3 // All is on the key 4, whatever further layouts a model has
+	return slices.Insert(layouts, min(len(layouts), before), all), err
 }
 
 func findLayout(wanted sim.Layout, boxes []*box, views []sim.View) (found layout, missing error) {

@@ -60,10 +60,12 @@ func (b *board) layoutItems() (items []item) {
 	for i, l := range b.layouts {
 		number := fmt.Sprint(i + 1)
 		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: " " + l.name, Style: b.theme.Dim}}
+		spare := 2
 		if i == b.onShow {
+			spare = 1
 			tabs = []draw.Span{{Text: "[" + number + " " + l.name + "]", Style: b.theme.Accent.With(draw.Bold)}}
 		}
-		items = append(items, item{spans: tabs, spare: 2, atEnd: b.isFolded(), key: number})
+		items = append(items, item{spans: tabs, spare: spare, atEnd: b.isFolded(), key: number})
 	}
 	return items
 }

@@ -110,7 +110,7 @@ func Keys() []Key {
 		knobKey("t", knob{"theta", "down"}, "lower θ"),
 		knobKey("T", knob{"theta", "up"}, "raise θ"),
 
-		layoutKey(1), layoutKey(2), layoutKey(3), layoutKey(4),
+		layoutKey(1), layoutKey(2), layoutKey(3), layoutKey(4), layoutKey(5),
 		screenKey("o", "the list of models", func(b *board) { b.toggleList(b.models) }).inFooterAs(modelsHint),
 		screenKey("P", "the list of parameters", func(b *board) { b.toggleList(b.params) }),
 		screenKey("tab", "next, previous pane", func(b *board) { b.turnFocus(+1) }).inFooter("pane", 3),

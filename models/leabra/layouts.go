@@ -1,6 +1,9 @@
 package leabra
 
-import "github.com/synaptick/synaptick/sim"
+import (
+	"github.com/synaptick/synaptick/models/internal/analysis"
+	"github.com/synaptick/synaptick/sim"
+)
 
 var _ sim.Arranger = (*model)(nil)
 
@@ -19,5 +22,6 @@ func (m *model) Layouts() []sim.Layout {
 		{Name: "Learn", Rows: learn},
 		{Name: "Spikes", Rows: [][]string{{"Spikes", "Active units"}, {"Network", "Trace"}}},
 		{Name: "Registers", Rows: [][]string{{"Units", "kWTA", "Inhibition"}, {"Network", "Weights"}}},
+		analysis.Layout,
 	}
 }

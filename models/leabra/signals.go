@@ -30,7 +30,7 @@ func (m *model) Signals() []sim.Signal {
 			})
 		}
 	}
-	return signals
+	return m.withAnalyses(signals)
 }
 
 func (m *model) signalOf(v variable) sim.Signal {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/internal/analysis"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -52,6 +53,10 @@ func (m *model) across(title string, onlyFree bool, names ...string) sim.Page {
 
 // Views implements sim.Model.
 func (m *model) Views(selected sim.Ref) []sim.View {
+	return append(m.ownViews(selected), analysis.Views(m.analysedLayers())...)
+}
+
+func (m *model) ownViews(selected sim.Ref) []sim.View {
 	receiver, sender := m.chosen(selected)
 	network := m.networkView()
 	curves := sim.View{Kind: sim.PlotView, Title: "Learning", Pages: []sim.Page{sim.Show("loss", "loss")}}

@@ -1,6 +1,9 @@
 package samact
 
-import "github.com/synaptick/synaptick/sim"
+import (
+	"github.com/synaptick/synaptick/models/internal/analysis"
+	"github.com/synaptick/synaptick/sim"
+)
 
 var _ sim.Arranger = (*Model)(nil)
 
@@ -10,5 +13,6 @@ func (m *Model) Layouts() []sim.Layout {
 		{Name: "Learn", Rows: [][]string{{"Network", "Loss"}, {"Spikes", "Registers"}, {"Confusion", "Error by class", "Test rows", "Weights"}}},
 		{Name: "Spikes", Rows: [][]string{{"Spikes"}, {"Network", "Input", "Output", "Rebuilt"}}},
 		{Name: "Registers", Rows: [][]string{{"Registers"}, {"Network", "Weights", "Health"}}},
+		analysis.Layout,
 	}
 }

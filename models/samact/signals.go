@@ -54,6 +54,7 @@ func (m *Model) Signals() []sim.Signal {
 			}
 		}
 		signals = append(signals, m.healthSignals(layer)...)
+		signals = append(signals, m.analysisSignals(layer)...)
 	}
 	return signals
 }

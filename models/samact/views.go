@@ -2,7 +2,9 @@ package samact
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/synaptick/synaptick/models/internal/analysis"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -10,7 +12,7 @@ import (
 // Views returns the screen.
 func (m *Model) Views(sim.Ref) []sim.View {
 	views := []sim.View{m.networkView(), m.lossView(), m.spikesView(), m.registersView(), m.inputView(), m.outputView(), m.weightsView()}
-	return append(append(views, m.testViews()...), m.healthView())
+	return slices.Concat(views, m.testViews(), []sim.View{m.healthView()}, analysis.Views(m.analysedLayers()))
 }
 
 func (m *Model) lossView() sim.View {

@@ -96,6 +96,12 @@ func For(kind sim.ViewKind) Pane {
 		return &Wave{}
 	case sim.TraceView:
 		return &Trace{}
+	case sim.SimilarityView:
+		return &Similarity{}
+	case sim.TreeView:
+		return &Tree{}
+	case sim.ScatterView:
+		return &Scatter{}
 	case sim.SurfaceView:
 		return &Surface{}
 	case sim.NetworkView:

@@ -119,17 +119,17 @@ func (f *File) readData(rest []byte, size int64) error {
 // Seconds returns the length of the sound.
 func (f *File) Seconds() float64 { return float64(f.Len) / float64(f.Rate) }
 
-// Decode writes the mean of the channels into a buffer, which it grows. Full scale is ±1.
-func (f *File) Decode(buffer []float64) ([]float64, error) {
-	samples := slices.Grow(buffer[:0], f.Len)[:f.Len]
+// Decode writes the mean of the channels from one sample up to another into a buffer, which it grows. Full scale is ±1.
+func (f *File) Decode(buffer []float64, from, to int) ([]float64, error) {
+	samples := slices.Grow(buffer[:0], to-from)[:to-from]
 	clear(samples)
 	for channel := range f.channels {
-		f.addChannel(samples, f.data[channel*f.width:])
+		f.addChannel(samples, f.data[(from*f.channels+channel)*f.width:])
 	}
 	if f.encoding == floating {
 		const largest = 1e100 // whose square can still be summed
 		if at := slices.IndexFunc(samples, func(x float64) bool { return !(math.Abs(x) < largest) }); at >= 0 {
-			return nil, fmt.Errorf("%s has %v at sample %d: save it again", f.name, samples[at], at)
+			return nil, fmt.Errorf("%s has %v at sample %d: save it again", f.name, samples[at], from+at)
 		}
 	}
 	return samples, nil

@@ -160,11 +160,15 @@ func (r *Reader) Reset() {
 // Answer runs a sample and returns each output neuron's spike count. The next call overwrites the counts.
 // It panics at trains that Present would refuse, and if the network has changed since Reset.
 func (r *Reader) Answer(input Trains) []int32 {
+	r.present(input)
+	return r.answer()
+}
+
+func (r *Reader) present(input Trains) {
 	if !r.ready || r.revision != r.source.revision {
 		panic(errors.New("core: the reader is behind its network: call Reset first"))
 	}
 	must(r.own.Present(input, nil))
-	return r.answer()
 }
 
 // AnswerTrusted is Answer without the checks, for the training loop. No other module can make its argument.
@@ -174,17 +178,32 @@ func (r *Reader) AnswerTrusted(input trusted.Trains) []int32 {
 }
 
 func (r *Reader) answer() []int32 {
-	n := r.own
-	for t := range n.settings.Ticks {
-		if n.kernelsApply() {
-			n.feed(t)
-			n.forward(t == 0, false)
-			continue
-		}
-		for s, end := n.StimulusAt(t), n.settings.SubOf(Error, len(n.layers)-1); n.sub < end; {
-			n.Step(s)
-		}
-		n.sub = 0
+	for t := range r.own.settings.Ticks {
+		r.own.infer(t)
 	}
-	return n.OutputCounts()
+	return r.own.OutputCounts()
+}
+
+// Listen is Answer for any layer. It adds each of the layer's spikes to its neuron's count.
+func (r *Reader) Listen(input Trains, layer int, counts []float64) {
+	r.present(input)
+	for t := range r.own.settings.Ticks {
+		r.own.infer(t)
+		for j := range counts {
+			counts[j] += float64(r.own.Read(layer, X, j))
+		}
+	}
+}
+
+// infer runs a tick of the presented sample up to the output spikes.
+func (n *Network) infer(t int) {
+	if n.kernelsApply() {
+		n.feed(t)
+		n.forward(t == 0, false)
+		return
+	}
+	for s, end := n.StimulusAt(t), n.settings.SubOf(Error, len(n.layers)-1); n.sub < end; {
+		n.Step(s)
+	}
+	n.sub = 0
 }
