@@ -34,6 +34,7 @@ var suites = []suite{
 	{"leabra-presets", leabrabench.Study},
 	{"snnfwt", snnfwtbench.Run},
 	{"hardware", hwbench.Run},
+	{"lockstep", hwbench.Lockstep},
 	{"travel", travelbench.Run},
 	{"keeping", travelbench.Keeping},
 	{"growth", surveybench.Growth},

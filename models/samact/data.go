@@ -48,7 +48,7 @@ func load(setup *sim.Setup, c *config) (*data, error) {
 	for _, l := range c.layers {
 		sizes = append(sizes, fmt.Sprint(l.neurons))
 	}
-	d.notes = append(d.notes, fmt.Sprintf("network: %s, %d ticks a sample, %s", strings.Join(sizes, "-"), c.ticks, c.format()))
+	d.notes = append(d.notes, fmt.Sprintf("network: %s, %d ticks a sample, %s", strings.Join(sizes, "-"), c.ticks, c.describeFormats()))
 	if c.usesPatent() {
 		d.notes = append(d.notes, "patent: "+patentNotice)
 	}

@@ -86,7 +86,7 @@ func (m *Model) headline() sim.Score {
 // warning names the worst thing that is keeping the network from learning.
 func (m *Model) warning() string {
 	if overflows := m.overflows(); overflows > 0 && m.profile.Overflow == core.Wrap {
-		return fmt.Sprintf("%d values wrapped around: raise bits, lower frac or set overflow=saturate", overflows)
+		return fmt.Sprintf("%d values wrapped around: raise %s, lower frac or set overflow=saturate", overflows, m.worstOverflow())
 	}
 	if m.Outcome() == sim.Going {
 		if warning := m.vanishedUpdates(); warning != "" {

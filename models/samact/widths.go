@@ -3,6 +3,7 @@ package samact
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
@@ -68,4 +69,42 @@ func (c *config) validateWidths() error {
 		}
 	}
 	return nil
+}
+
+// OwnWidths returns the settings that give a register a width of its own, as in "wbits=9".
+func (c *config) OwnWidths() (settings []string) {
+	list := func(prefix string, widths core.Widths) {
+		for _, r := range core.Sized() {
+			if widths[r] != 0 {
+				settings = append(settings, fmt.Sprintf("%s%s=%d", prefix, r.WidthName(), widths[r]))
+			}
+		}
+	}
+	list("", c.widths)
+	for layer, l := range c.layers {
+		list(fmt.Sprintf("l%d.", layer+1), l.widths)
+	}
+	return settings
+}
+
+// describeFormats returns the registers' format, with any widths that depart from it.
+func (c *config) describeFormats() string {
+	if own := c.OwnWidths(); own != nil {
+		return fmt.Sprintf("%s, with %s", c.format(), strings.Join(own, " "))
+	}
+	return c.format().String()
+}
+
+// worstOverflow returns the setting that would widen the register that has overflowed most often.
+func (m *Model) worstOverflow() (setting string) {
+	var most int64
+	for layer := range m.layers {
+		for _, r := range core.Sized() {
+			if n := m.net.Overflows(layer, r); n > most {
+				most = n
+				setting, _ = m.widthSetting(layer, r)
+			}
+		}
+	}
+	return setting
 }

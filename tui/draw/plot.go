@@ -237,9 +237,11 @@ func LossPlot(s *session.Session, width, height int, glyphs Glyphs) []string {
 
 // EditMarks returns the marks that show edits on a time axis.
 func (t *Theme) EditMarks(edits []sim.Edit) []Mark {
-	marks := make([]Mark, len(edits))
-	for i, e := range edits {
-		marks[i] = Mark{e.Progress, "▲" + e.Symbol, t.Warn}
+	var marks []Mark
+	for _, e := range edits {
+		if !e.IsFeed() { // a fed run has one in every tick
+			marks = append(marks, Mark{e.Progress, "▲" + e.Symbol, t.Warn})
+		}
 	}
 	return marks
 }

@@ -54,7 +54,9 @@ func curvePlot(run *session.Session, series sim.Signal, format string) (Writer, 
 	}
 	var marks line
 	for _, edit := range run.Edits()[:now.Edits] {
-		marks.add(edit.Progress, p.Y.Min)
+		if !edit.IsFeed() {
+			marks.add(edit.Progress, p.Y.Min)
+		}
 	}
 	if len(marks.points) > 0 {
 		scatter, err := plotter.NewScatter(marks.points)
