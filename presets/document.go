@@ -40,11 +40,12 @@ type unchecked any
 
 // plannedEdit is a change that is made when the run gets to its tick.
 type plannedEdit struct {
-	Tick  int64     `toml:"tick"`
-	Step  int       `toml:"step"`
-	Name  string    `toml:"name"`
-	Value unchecked `toml:"value"`
-	Files []string  `toml:"files"`
+	Tick    int64     `toml:"tick"`
+	Step    int       `toml:"step"`
+	Name    string    `toml:"name"`
+	Value   unchecked `toml:"value"`
+	Files   []string  `toml:"files"`
+	Reading string    `toml:"reading"`
 }
 
 // defaultPace is for a preset that names none.

@@ -101,6 +101,7 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 			return nil, err
 		}
 		if edit.Files != nil {
+			edit.Files = sim.WithReading(edit.Files, planned.Reading)
 			edit.Value = filepath.Dir(edit.Files[0].Name)
 			if len(edit.Files) == 1 {
 				edit.Value = edit.Files[0].Name

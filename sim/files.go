@@ -18,6 +18,32 @@ type File struct {
 	// Folder is where a sound or a picture lay within its folder of data, with forward slashes: "dog" or "dog/rex".
 	Folder string `json:"folder,omitempty"`
 	Bytes  []byte `json:"-"`
+	// Reading holds settings for this file alone, which was given after the run began: "header=yes decimal=,".
+	Reading string `json:"reading,omitempty"`
+}
+
+// ReadingNames are the settings that say how a file is written.
+var ReadingNames = []string{"header", "decimal"}
+
+// CutReading takes the ReadingNames out of some settings, and returns them as a File's Reading.
+func CutReading(settings []Setting) (others []Setting, reading string) {
+	var words []string
+	for _, s := range settings {
+		if slices.Contains(ReadingNames, s.Name) {
+			words = append(words, s.Name+"="+s.Value)
+		} else {
+			others = append(others, s)
+		}
+	}
+	return others, strings.Join(words, " ")
+}
+
+// WithReading gives each of the files a Reading, and returns them.
+func WithReading(files []File, reading string) []File {
+	for i := range files {
+		files[i].Reading = reading
+	}
+	return files
 }
 
 // StandardInput is the path that stands for what was piped to the program.

@@ -16,7 +16,16 @@ type Format struct {
 	Export     func(job Export) error
 	// Import reads one file, or those of a folder. It is an edit: it runs on a copy, and again in every replay.
 	Import func(files []File) error
+	// Lasting says that Import changes more than the state, as further data does. A saved run then imports the files
+	// again as it opens: at tick 0, before its state is read.
+	Lasting bool
 }
+
+// The formats through which a saved run takes --data, and a --test that comes with it.
+const (
+	FurtherData = "data"
+	FurtherTest = "test"
+)
 
 // Export is one request to write a model's own format.
 type Export struct {

@@ -101,7 +101,7 @@ func about(b *board) pane.Pane {
 	s, t := b.session(), b.theme
 	setup := s.Setup()
 	lines := [][]draw.Span{{{Text: setup.Preset + "  ", Style: t.Strong}, {Text: setup.Description}}}
-	for _, note := range s.Description().Notes {
+	for _, note := range s.Model().Describe().Notes {
 		lines = append(lines, []draw.Span{{Text: note}})
 	}
 	var metrics []pane.Entry

@@ -56,7 +56,7 @@ func appCommand() *cobra.Command {
 		}
 		options.Script = script
 		if len(script) == 0 && (cmd.Flags().Changed("data") || cmd.Flags().Changed("test")) {
-			options.Message = strings.Join(w.Session().Description().Notes, "\n")
+			options.Message = strings.Join(w.Session().Model().Describe().Notes, "\n")
 		}
 		return showApp(cmd, w, options)
 	}

@@ -54,7 +54,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if !o.asJSON && len(args) > 0 {
-		printLines(out, strings.Join(w.Session().Description().Notes, "\n"))
+		printLines(out, strings.Join(w.Session().Model().Describe().Notes, "\n"))
 	}
 
 	replies, failure := runWithProgress(cmd, w, script)

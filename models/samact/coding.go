@@ -117,6 +117,21 @@ func (c *config) classOf(counts []int32) int {
 	return 0
 }
 
+// confidenceOf returns the answer's share of the output spikes, or with one output neuron its share of the ticks.
+func (c *config) confidenceOf(counts []int32) float64 {
+	if c.decoder == binary {
+		return float64(max(int(counts[0]), c.ticks-int(counts[0]))) / float64(c.ticks)
+	}
+	var total int32
+	for _, count := range counts {
+		total += count
+	}
+	if total == 0 {
+		return 1 / float64(len(counts))
+	}
+	return float64(slices.Max(counts)) / float64(total)
+}
+
 // answerLen returns how many numbers make up an answer.
 func (m *Model) answerLen() int {
 	switch m.task {
@@ -129,8 +144,8 @@ func (m *Model) answerLen() int {
 }
 
 // decode writes the answer that the output counts stand for: a class, the targets in their own units,
-// the mean squared error of the auto-encoder's counts, or the counts themselves.
-func (m *Model) decode(output []int32, input core.Trains, answer []float64) {
+// an anomaly score, or the counts themselves.
+func (m *Model) decode(output []int32, rows *samples, row int, answer []float64) {
 	switch m.task {
 	case classify:
 		answer[0] = float64(m.classOf(output))
@@ -139,19 +154,29 @@ func (m *Model) decode(output []int32, input core.Trains, answer []float64) {
 			answer[k] = target.Value(thermometerValue(output, k, m.outLines, m.ticks))
 		}
 	case anomaly:
-		var squares int64 // Σ (c - k)² = Σ c² + Σ k·(k - 2c), whose second sum skips the silent lines
-		for _, c := range output {
-			squares += int64(c) * int64(c)
-		}
-		for k, lines := range input.Groups() {
-			for _, i := range lines {
-				squares += int64(k) * int64(k-2*int(output[i]))
-			}
-		}
-		answer[0] = float64(squares) / float64(len(output))
+		answer[0] = m.anomalyScore(output, rows, row)
 	case counts:
 		for j, c := range output {
 			answer[j] = float64(c)
 		}
 	}
+}
+
+// anomalyScore is the mean squared error of the auto-encoder's counts. Spikes cannot carry what lies beyond a feature's range,
+// so that is added: a length of the range counts as much as a feature that is rebuilt at the wrong end of it.
+func (m *Model) anomalyScore(output []int32, rows *samples, row int) float64 {
+	var squares int64 // Σ (c - k)² = Σ c² + Σ k·(k - 2c), whose second sum skips the silent lines
+	for _, c := range output {
+		squares += int64(c) * int64(c)
+	}
+	for k, lines := range rows.input[row].Groups() {
+		for _, i := range lines {
+			squares += int64(k) * int64(k-2*int(output[i]))
+		}
+	}
+	total := float64(squares)
+	if !m.Before(2) {
+		total += float64(rows.set.Beyond(row) * float64(m.lines*m.ticks*m.ticks))
+	}
+	return total / float64(len(output))
 }

@@ -50,6 +50,7 @@ var initialiserNames = []string{"kaiming-uniform", "kaiming-normal", "xavier-uni
 // config holds the values of the parameters.
 type config struct {
 	eta, iota, period, epochs int
+	periodGiven, epochsGiven  bool // they are the user's, and so hold for further data too
 	theta                     float64
 	ticks                     int
 	profile                   core.Profile // its HBits is not used: see widths
@@ -68,6 +69,7 @@ type config struct {
 	labels, ignore, keep, normal []string
 	reading                      tables.Reading
 	split                        int
+	balancing, streaming         bool
 	validating                   bool
 	scale                        string
 	inputCounts, teacherCounts   [][]int

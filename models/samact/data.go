@@ -16,13 +16,24 @@ import (
 
 // data is a data set as spike counts. It never changes, so copies of a model share it.
 type data struct {
-	source      *dataset.Dataset // nil where the counts were given directly
-	baseline    dataset.Baseline
-	train, test samples
-	inputs      int
-	imageWidth  int // 0 unless the features are pixels
-	threads     int
-	notes       []string
+	source *dataset.Dataset // nil where the counts were given directly
+	setup  *sim.Setup       // by which further files are read
+
+	// Train has the rows of every stage, and those of the latest start at firstRow. Own are the test rows of the first.
+	train, test, own samples
+	latest           samples
+	firstRow         int
+	testAwaitsData   bool // the test rows were given for the next further data
+	testIsFixed      bool // they are the setup's NewRows
+
+	baseline dataset.Baseline
+	byClass  [][]int32 // the latest training rows of each class that has any
+	unequal  bool      // one class has at least twice the latest training rows of another
+
+	inputs     int
+	imageWidth int // 0 unless the features are pixels
+	threads    int
+	notes      []string
 }
 
 // samples holds the spike counts of some rows.
@@ -31,18 +42,17 @@ type samples struct {
 	input, teacher []core.Trains // the test rows of a data set have no teacher
 }
 
+func (s *samples) labelled() bool { return s.set == nil || s.set.Labelled() }
+
 // load reads the data, settles the parameters that follow it, and codes it as spike counts.
 func load(setup *sim.Setup, c *config) (*data, error) {
-	d := &data{threads: setup.Workers()}
+	d := &data{setup: setup, threads: setup.Workers()}
 	read := d.readFiles
 	if c.task == counts {
 		read = d.readCounts
 	}
 	if err := read(setup, c); err != nil {
 		return nil, err
-	}
-	if d.source != nil {
-		d.baseline, _ = d.source.Baseline() // rows without labels have no score to set beside it
 	}
 	sizes := []string{fmt.Sprint(d.inputs)}
 	for _, l := range c.layers {
@@ -56,17 +66,21 @@ func load(setup *sim.Setup, c *config) (*data, error) {
 }
 
 // size settles the network's sizes, and refuses one that is too large with its data.
-func (d *data) size(setup *sim.Setup, c *config, outputs, trainRows, testRows int) error {
+func (d *data) size(c *config, outputs, trainRows, testRows int) error {
 	if most := max(d.inputs, outputs); most > core.MaxLines {
 		return fmt.Errorf("the network would have %d inputs or outputs, and the limit is %d: lower lines or out_lines, or use --ignore COLUMNS", most, core.MaxLines)
 	}
 	c.resolveSizes(d.inputs, outputs, trainRows)
+	return d.reserve(c, trainRows+testRows)
+}
+
+func (d *data) reserve(c *config, rows int) error {
 	s := c.engineSettings(d.inputs)
 	perRow := trainsBytes(d.inputs, c.ticks)
 	if c.task == regress {
-		perRow += trainsBytes(outputs, c.ticks)
+		perRow += trainsBytes(c.layers[len(c.layers)-1].neurons, c.ticks)
 	}
-	return setup.Reserve(s.Bytes()+float64(trainRows+testRows)*perRow, fmt.Sprintf("this network with %d rows of %d input lines", trainRows+testRows, d.inputs))
+	return d.setup.Reserve(s.Bytes()+float64(rows)*perRow, fmt.Sprintf("this network with %d rows of %d input lines", rows, d.inputs))
 }
 
 func trainsBytes(lines, ticks int) float64 { return float64(48 + 2*core.TrainsLen(lines, ticks)) }
@@ -79,7 +93,7 @@ func (d *data) readCounts(setup *sim.Setup, c *config) error {
 		return fmt.Errorf("input_counts has %d rows and teacher_counts has %d: give each a row for every sample", len(c.inputCounts), len(c.teacherCounts))
 	}
 	d.inputs, c.lines = len(c.inputCounts[0]), 1
-	if err := d.size(setup, c, len(c.teacherCounts[0]), len(c.inputCounts), 0); err != nil {
+	if err := d.size(c, len(c.teacherCounts[0]), len(c.inputCounts), 0); err != nil {
 		return err
 	}
 	grouper := core.NewGrouper(c.ticks)
@@ -95,6 +109,7 @@ func (d *data) readCounts(setup *sim.Setup, c *config) error {
 		d.train.teacher = append(d.train.teacher, grouper.Append(nil, both[d.inputs:]))
 	}
 	d.test = d.train
+	d.latest = d.train
 	return nil
 }
 
@@ -116,22 +131,76 @@ func (d *data) readFiles(setup *sim.Setup, c *config) error {
 	if err != nil {
 		return err
 	}
-	if err := d.size(setup, c, outputs, source.Train.Len(), source.Test.Len()); err != nil {
+	if err := d.size(c, outputs, source.Train.Len(), source.Test.Len()); err != nil {
 		return err
 	}
 
-	inputs := thermometer{values: features, lines: c.lines, ticks: c.ticks}
-	d.train = samples{set: source.Train, input: inputs.code(source.Train.Len(), source.Train.Features, d.threads)}
-	d.test = samples{set: source.Test, input: inputs.code(source.Test.Len(), source.Test.Features, d.threads)}
-	switch c.task {
-	case classify:
-		d.train.teacher = c.classTeachers(source)
-	case regress:
-		d.train.teacher = thermometer{len(source.Targets), c.outLines, c.ticks}.code(source.Train.Len(), source.Train.Targets, d.threads)
-	case anomaly:
-		d.train.teacher = d.train.input
+	d.train = d.codeTraining(source, c)
+	d.latest = d.train
+	d.own = d.code(source.Test, c)
+	d.test = d.own
+	if len(setup.NewRows) > 0 {
+		rows, err := d.readFurther(setup.NewRows, c)
+		if err != nil {
+			return err
+		}
+		d.notes = rows.Report()
+		d.setTest(rows.Test, c)
+		d.testIsFixed = true
+	}
+	d.survey()
+	if d.unequal && !c.balancing {
+		d.notes = append(d.notes, "the classes are unequal: --set balance=true trains on each equally often")
 	}
 	return nil
+}
+
+func (d *data) code(set *dataset.Set, c *config) samples {
+	inputs := thermometer{values: len(d.source.Features), lines: c.lines, ticks: c.ticks}
+	return samples{set: set, input: inputs.code(set.Len(), set.Features, d.threads)}
+}
+
+func (d *data) codeTraining(source *dataset.Dataset, c *config) samples {
+	rows := d.code(source.Train, c)
+	switch c.task {
+	case classify:
+		rows.teacher = c.classTeachers(source)
+	case regress:
+		rows.teacher = thermometer{len(source.Targets), c.outLines, c.ticks}.code(source.Train.Len(), source.Train.Targets, d.threads)
+	case anomaly:
+		rows.teacher = rows.input
+	}
+	return rows
+}
+
+func (d *data) setTest(set *dataset.Set, c *config) {
+	if !d.testIsFixed {
+		d.test = d.code(set, c)
+	}
+}
+
+// survey works out what the scores are set beside.
+func (d *data) survey() {
+	present := *d.source
+	present.Train = d.latest.set
+	present.Test = d.test.set
+	d.baseline, _ = present.Baseline() // rows without labels have no score to set beside it
+	if present.Task != dataset.Classify {
+		return
+	}
+	byClass := make([][]int32, len(present.Classes))
+	for row := range present.Train.Len() {
+		class := present.Train.Class(row)
+		byClass[class] = append(byClass[class], int32(row))
+	}
+	d.byClass = slices.DeleteFunc(byClass, func(rows []int32) bool { return rows == nil })
+	bySize := func(a, b []int32) int { return len(a) - len(b) }
+	d.unequal = len(slices.MaxFunc(d.byClass, bySize)) >= 2*len(slices.MinFunc(d.byClass, bySize))
+}
+
+// hasOldRows reports whether learning has gone on with further data, and the first data's test rows can show what that cost.
+func (d *data) hasOldRows() bool {
+	return d.firstRow > 0 && (d.own.labelled() || d.source.Task == dataset.Anomaly)
 }
 
 func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
@@ -159,10 +228,12 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 		options.Plan = &plan
 		source, err = read(setup, options)
 	}
-	if err != nil || len(setup.NewRows) == 0 {
-		return source, err
-	}
-	rows, err := readTable(setup, tables.NewRows, setup.NewRows)
+	return source, err
+}
+
+// readRowsLike returns a data set like the source, whose test rows are all those of the files.
+func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File) (*dataset.Dataset, error) {
+	rows, err := readTable(setup, tables.NewRows, files)
 	if err != nil {
 		return nil, err
 	}

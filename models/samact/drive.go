@@ -60,4 +60,4 @@ func (m *Model) Vary(settings []sim.Setting, faults func(layer int, f *core.Faul
 }
 
 // Ticks returns the length of the whole run.
-func (m *Model) Ticks() int64 { return int64(m.epochs) * m.epochTicks() }
+func (m *Model) Ticks() int64 { return m.stageTicks() + int64(m.epochs)*m.epochTicks() }

@@ -46,6 +46,7 @@ type Model struct {
 	order  []int32 // this epoch's training rows
 	cursor
 	recent window
+	stream streamScore
 	fed    feeding
 
 	scorer scorer // outside the state
@@ -85,11 +86,7 @@ func New(setup *sim.Setup) (*Model, error) {
 	}
 	m.writeThresholds(func(int64) int64 { return m.raw(m.theta) })
 
-	m.order = make([]int32, len(m.data.train.input))
-	for row := range m.order {
-		m.order[row] = int32(row)
-	}
-	splitmix.Shuffle(&m.random, m.order)
+	m.listRows()
 	m.present(int(m.order[0]))
 	m.recent = newWindow(len(m.order), len(m.layers))
 	return m, nil
@@ -102,12 +99,12 @@ func (m *Model) Network() *core.Network { return m.net }
 // Before reports whether the run follows the rules of an edition earlier than the given one.
 func (m *Model) Before(edition int) bool { return (&sim.Setup{Edition: m.edition}).Before(edition) }
 
-// Formats returns the formats that the model's family was given.
+// Formats returns further data, and the formats that the model's family was given.
 func (m *Model) Formats() []sim.Format {
 	if m.formats == nil {
-		return nil
+		return m.DataFormats()
 	}
-	return m.formats(m)
+	return append(m.formats(m), m.DataFormats()...)
 }
 
 // Checksum returns the FNV-1a of the weights and thresholds.
@@ -137,6 +134,7 @@ func (m *Model) Clone() sim.Model {
 	c := &Model{
 		config: m.config, data: m.data, formats: m.formats, net: m.net.Clone(),
 		random: m.random, order: slices.Clone(m.order), cursor: m.cursor, recent: m.recent.clone(), fed: m.fed,
+		stream: m.stream,
 	}
 	c.layers = slices.Clone(m.layers)
 	return c
@@ -147,16 +145,14 @@ func (m *Model) State(c *sim.Codec) {
 	m.net.State(c)
 	sim.Field(c, "random", &m.random.State)
 	sim.Array(c, "order", m.order)
-	sim.Bounded(c, "row", &m.row, 0, len(m.order)-1)
+	sim.Bounded(c, "row", &m.row, 0, len(m.data.train.input)-1)
 	sim.Bounded(c, "wrong", &m.wrong, 0, math.MaxInt64)
+	m.stageState(c)
+	if m.streaming {
+		m.stream.state(c)
+	}
 	if c.Reading() {
-		c.Require(slices.Min(m.order) >= 0 && int(slices.Max(m.order)) < len(m.order), "the order names a row that the data lacks")
-		tick, _ := m.net.Position()
-		c.Require(tick <= maxEpochs*m.epochTicks(), "the tick is past the last epoch")
-		m.samples = tick / int64(m.ticks)
-		m.t = int(tick % int64(m.ticks))
-		m.epoch = int(m.samples / int64(len(m.order)))
-		m.next = int(m.samples % int64(len(m.order)))
+		c.Require(slices.Min(m.order) >= 0 && int(slices.Max(m.order)) < len(m.data.train.input), "the order names a row that the data lacks")
 		m.present(m.row)
 		m.net.SetRates(m.rates())
 	}

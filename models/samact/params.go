@@ -33,8 +33,8 @@ func (m *Model) trainingParams() []sim.Param {
 			Live: true, Value: m.thetaValue(), Shown: m.showTheta},
 		{Name: "iota", Symbol: "ι", Help: "the thresholds' learning rate, as a shift: ι = 2^-iota", Live: true,
 			Value: shiftValue(&m.iota, "iota", "ι"), Shown: func() string { return m.showRate(m.iota) }},
-		{Name: "period", Help: "both rates halve after every so many epochs; 0 keeps them", Live: true, Value: sim.OrAuto(&m.period, sim.Int(&m.period, 0, maxEpochs))},
-		{Name: "epochs", Help: "passes over the training rows", Live: true, Value: sim.OrAuto(&m.epochs, sim.Int(&m.epochs, 1, maxEpochs))},
+		{Name: "period", Help: "both rates halve after every so many epochs; 0 keeps them", Live: true, Value: scheduleValue(&m.period, &m.periodGiven, 0)},
+		{Name: "epochs", Help: "passes over the training rows", Live: true, Value: scheduleValue(&m.epochs, &m.epochsGiven, 1)},
 		{Name: "hidden", Help: "the neurons of each hidden layer, such as 96,64", Reshapes: true, Value: m.hiddenValue()},
 		{Name: "ticks", Symbol: "tC", Help: "the ticks of one sample", Value: sim.Int(&m.ticks, 1, maxTicks)},
 		{Name: "lines", Help: "input lines for each feature: 1 is the rate code, and more make a thermometer code", Value: sim.OrAuto(&m.lines, sim.Int(&m.lines, 1, 256))},
@@ -166,6 +166,9 @@ func (m *Model) dataParams() []sim.Param {
 	add("split", "how the test rows are chosen", sim.Choice(&m.split, dataset.Splits...), tables...)
 	add("validate", "leaves the test rows unseen, and scores on rows held out of the training rows", sim.Bool(&m.validating), tables...)
 	add("scale", "how values become 0 to 1: auto, quantile, robust, the extremes of the train rows or of all, or a range such as 0..16", scaleValue(&m.scale), tables...)
+	add("balance", "each epoch draws every class equally often, so that rare ones are learned", sim.Bool(&m.balancing), classify)
+	add("stream", "one pass in the file's order, with each row answered before it is learned", m.streamValue(), tables...)
+	params[len(params)-1].Live = true
 	add("image_width", "draws a table's features as an image this wide; 0 draws bars", sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
 	add("decoder", "majority has an output for each class, and binary one output for two classes", sim.Choice(&m.decoder, "majority", "binary"), classify)
 	add("out_lines", "output neurons for each target", sim.Int(&m.outLines, 1, 256), regress)

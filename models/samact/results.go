@@ -18,11 +18,22 @@ const maxConfusionClasses = 1024
 func (m *Model) testSignals() []sim.Signal {
 	score := func() float64 { return m.fullAnswers().score }
 	signals := []sim.Signal{m.predictions()}
+	if m.streaming {
+		signals = append(signals, m.streamSignal())
+	}
+	if m.data.hasOldRows() {
+		old := func() float64 { return m.oldAnswers().score }
+		signals = append(signals, sim.Curve("old_"+m.scoreName(), "the score on the test rows of the run's first data", EpochLevel, old))
+	}
 	switch m.task {
 	case classify:
 		accuracy := sim.Curve("test_accuracy", "the share of test rows that are answered rightly, with learning off", EpochLevel, score)
 		accuracy.High = 1
-		signals = append(signals, accuracy)
+		signals = append(signals, accuracy, m.classRecall())
+		if m.leadsWithBalance() {
+			balanced := func() float64 { return m.fullAnswers().balanced() }
+			signals = append(signals, sim.Curve("test_balanced_accuracy", "the mean of class_recall", EpochLevel, balanced))
+		}
 		if m.hasConfusion() {
 			signals = append(signals, sim.Signal{
 				Name: "confusion", Help: "test rows by their class and the answer; within an epoch a large test set is thinned", Kind: sim.Whole,
@@ -32,7 +43,7 @@ func (m *Model) testSignals() []sim.Signal {
 		}
 	case anomaly:
 		signals = append(signals,
-			sim.Curve("test_error", "the mean squared error of the rebuilt spike counts, on the normal test rows", EpochLevel, score),
+			sim.Curve("test_error", "the mean anomaly score of the normal test rows", EpochLevel, score),
 			sim.Curve("test_auc", "the chance that an anomalous test row has a larger error than a normal one", EpochLevel, func() float64 { return m.auc(m.fullAnswers()) }))
 		if m.data.source.Classes != nil {
 			signals = append(signals, m.classErrors())
@@ -51,6 +62,18 @@ func (m *Model) classAxis(name string) sim.Axis {
 	return sim.LabelledAxis(name, classes...)
 }
 
+func (m *Model) classRecall() sim.Signal {
+	return sim.Signal{
+		Name: "class_recall", Help: "the share of each class's test rows that are answered rightly", Axes: []sim.Axis{m.classAxis("class")}, High: 1,
+		At: func(class int) float64 {
+			if !m.labelled() {
+				return math.NaN()
+			}
+			return m.liveAnswers().byClass[class].recall()
+		},
+	}
+}
+
 func (m *Model) classErrors() sim.Signal {
 	axis := m.classAxis("class")
 	axis.Label = func(class int) string {
@@ -60,7 +83,7 @@ func (m *Model) classErrors() sim.Signal {
 		return m.data.source.Classes[class]
 	}
 	return sim.Signal{
-		Name: "class_error", Help: "the mean squared error of the rebuilt spike counts, on each class's test rows", Axes: []sim.Axis{axis},
+		Name: "class_error", Help: "the mean anomaly score of each class's test rows", Axes: []sim.Axis{axis},
 		At: func(class int) float64 {
 			return m.meanError(m.liveAnswers(), func(row int) bool { return m.data.test.set.Class(row) == class })
 		},
@@ -77,7 +100,9 @@ func (m *Model) fitSignals() []sim.Signal {
 			order[i] = i
 		}
 		if m.labelled() && m.data.inputs > m.lines {
-			slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.target(a*stride, 0), m.target(b*stride, 0)) })
+			slices.SortStableFunc(order, func(a, b int) int {
+				return cmp.Compare(m.target(&m.data.test, a*stride, 0), m.target(&m.data.test, b*stride, 0))
+			})
 		}
 		return order
 	})
@@ -87,7 +112,7 @@ func (m *Model) fitSignals() []sim.Signal {
 				if !m.labelled() {
 					return math.NaN()
 				}
-				return m.target(order()[i]*stride, 0)
+				return m.target(&m.data.test, order()[i]*stride, 0)
 			}},
 		{Name: "test_answer", Label: "answer", Help: "the network's answer for each element of test_target", Axes: axes,
 			At: func(i int) float64 { return m.glanceAnswers().values[order()[i]*m.answerLen()] }},
@@ -124,9 +149,17 @@ func (m *Model) predictionColumns() []column {
 	}
 	switch m.task {
 	case classify:
-		return append(columns, column{"prediction", func(row int) string { return m.data.source.Classes[int(answer(row, 0))] }})
+		return append(columns,
+			column{"prediction", func(row int) string { return m.data.source.Classes[int(answer(row, 0))] }},
+			column{"confidence", func(row int) string { return strconv.FormatFloat(m.fullAnswers().confidence[row], 'f', 3, 64) }})
 	case anomaly:
-		return append(columns, column{"score", func(row int) string { return sim.FormatNumber(answer(row, 0)) }})
+		flag := func(row int) string {
+			if answer(row, 0) > m.threshold() {
+				return "1"
+			}
+			return "0"
+		}
+		return append(columns, column{"score", func(row int) string { return sim.FormatNumber(answer(row, 0)) }}, column{"flag", flag})
 	}
 	for k := range width {
 		name := fmt.Sprint("teacher_", k)
@@ -139,7 +172,7 @@ func (m *Model) predictionColumns() []column {
 			}
 		}
 		if m.labelled() {
-			columns = append(columns, column{name, func(row int) string { return sim.FormatNumber(m.target(row, k)) }})
+			columns = append(columns, column{name, func(row int) string { return sim.FormatNumber(m.target(&m.data.test, row, k)) }})
 		}
 		columns = append(columns, column{predicted, func(row int) string { return strconv.FormatFloat(answer(row, k), 'g', 12, 64) }})
 	}

@@ -1,24 +1,25 @@
 package samact
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/internal/trusted"
-	"github.com/synaptick/synaptick/sim"
 )
 
 // scorer answers the test rows with learning off, and keeps the answers until the network changes.
 type scorer struct {
-	readers      []*core.Reader
-	reading      *core.Network // whose they are
-	full, glance answers
+	readers        []*core.Reader
+	reading        *core.Network // whose they are
+	full, glance   answers
+	old, oldGlance answers   // to the first data's test rows
+	trained        answers   // to the training rows, for the threshold
+	streamed       []float64 // scratch for one answer
 
 	ahead     *core.Network // a copy that has finished the tick under way,
 	aheadOf   core.Revision // made at this revision
@@ -42,17 +43,21 @@ func (m *Model) scored() *core.Network {
 	return s.ahead
 }
 
-// answers are the network's to every stride-th test row, and their summary.
+// answers are the network's to every stride-th of some rows, and their summary.
 type answers struct {
+	of       *samples
 	revision core.Revision
 	stride   int       // 0 until they are worked out
 	rows     int       // how many were answered
 	values   []float64 // answerLen for each
+	sorted   bool      // the values are in order of size, and no longer in that of the rows
 
-	score     float64   // the accuracy, the RMSE, or the mean reconstruction error
-	right     int       // classify
-	confusion []int32   // classify: by true class, then answer; made on demand
-	byTarget  []float64 // regress: each target's RMSE
+	score      float64   // the accuracy, the RMSE, or the mean reconstruction error
+	right      int       // classify
+	confidence []float64 // classify: of each answer
+	byClass    []tally   // classify: with one more, for the classes that the network lacks
+	confusion  []int32   // classify: by true class, then answer; made on demand
+	byTarget   []float64 // regress: each target's RMSE
 }
 
 // Costs are counted in rough nanoseconds, only ever to choose how to do the work.
@@ -72,97 +77,112 @@ func (m *Model) rowCost() int {
 }
 
 // glanceStride thins a large test set to what can be answered for every frame.
-func (m *Model) glanceStride() int {
-	return 1 + (len(m.data.test.input)-1)/max(glanceBudget/m.rowCost(), 50)
+func (m *Model) glanceStride() int { return m.strideFor(&m.data.test) }
+
+func (m *Model) strideFor(rows *samples) int {
+	return 1 + (len(rows.input)-1)/max(glanceBudget/m.rowCost(), 50)
 }
 
 // fullAnswers covers every test row.
-func (m *Model) fullAnswers() *answers { return m.answer(&m.scorer.full, 1) }
+func (m *Model) fullAnswers() *answers { return m.answer(&m.scorer.full, &m.data.test, 1) }
 
 // glanceAnswers covers as many as a frame has time for.
 func (m *Model) glanceAnswers() *answers {
 	if stride := m.glanceStride(); stride > 1 {
-		return m.answer(&m.scorer.glance, stride)
+		return m.answer(&m.scorer.glance, &m.data.test, stride)
 	}
 	return m.fullAnswers()
 }
 
 // liveAnswers covers every test row at the end of an epoch, and is a glance in between.
 func (m *Model) liveAnswers() *answers {
-	if begun := m.ticksBegun(); begun > 0 && begun%m.epochTicks() == 0 {
+	if begun := m.ticksBegun() - m.stageTicks(); begun > 0 && begun%m.epochTicks() == 0 {
 		return m.fullAnswers()
 	}
 	return m.glanceAnswers()
 }
 
-func (m *Model) answer(a *answers, stride int) *answers {
+// oldAnswers covers the test rows of the run's first data.
+func (m *Model) oldAnswers() *answers { return m.answer(&m.scorer.old, &m.data.own, 1) }
+
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func (m *Model) answer(a *answers, of *samples, stride int) *answers {
 	net := m.scored()
 	if a.stride == stride && a.revision == net.Revision() {
 		return a
 	}
-	inputs, width := m.data.test.input, m.answerLen()
-	rows := (len(inputs) + stride - 1) / stride
-	*a = answers{revision: net.Revision(), stride: stride, rows: rows, values: slices.Grow(a.values[:0], rows*width)[:rows*width], byTarget: a.byTarget[:0]}
-
+	rows := (len(of.input) + stride - 1) / stride
+	*a = answers{
+		of: of, revision: net.Revision(), stride: stride, rows: rows,
+		values: resized(a.values, rows*m.answerLen()), confidence: resized(a.confidence, rows),
+		byTarget: a.byTarget[:0], byClass: a.byClass[:0],
+	}
 	workers := min(m.data.threads, 1+rows*m.rowCost()/threadCost)
 	if m.profile.Between == core.Keep {
 		workers = 1 // each answer then depends on the rows before it
 	}
-	if m.scorer.reading != net {
-		m.scorer.readers, m.scorer.reading = nil, net
-	}
-	for len(m.scorer.readers) < workers {
-		m.scorer.readers = append(m.scorer.readers, net.NewReader())
-	}
-	for _, reader := range m.scorer.readers[:workers] {
-		reader.Reset()
-	}
+	readers := m.readers(net, workers)
 	if workers == 1 {
-		m.answerRows(a, 0, 0, rows) // without the allocations that threads need
+		m.answerRows(a, readers[0], 0, rows) // without the allocations that threads need
 	} else {
-		inParallel(rows, workers, func(worker, from, to int) { m.answerRows(a, worker, from, to) })
+		inParallel(rows, workers, func(worker, from, to int) { m.answerRows(a, readers[worker], from, to) })
 	}
 	m.summarise(a)
 	return a
 }
 
-func (m *Model) answerRows(a *answers, worker, from, to int) {
+// readers returns so many that are ready to answer with a network.
+func (m *Model) readers(net *core.Network, n int) []*core.Reader {
+	s := &m.scorer
+	if s.reading != net {
+		s.readers, s.reading = nil, net
+	}
+	for len(s.readers) < n {
+		s.readers = append(s.readers, net.NewReader())
+	}
+	for _, reader := range s.readers[:n] {
+		reader.Reset()
+	}
+	return s.readers[:n]
+}
+
+func (m *Model) answerRows(a *answers, reader *core.Reader, from, to int) {
 	for i, width := from, m.answerLen(); i < to; i++ {
-		input := m.data.test.input[i*a.stride]
-		m.decode(m.scorer.readers[worker].AnswerTrusted(trusted.Of(input)), input, a.values[i*width:][:width])
+		row := i * a.stride
+		output := reader.AnswerTrusted(trusted.Of(a.of.input[row]))
+		m.decode(output, a.of, row, a.values[i*width:][:width])
+		if m.task == classify {
+			a.confidence[i] = m.confidenceOf(output)
+		}
 	}
 }
 
 // labelled reports whether the test rows have answers to score against.
-func (m *Model) labelled() bool { return m.task == counts || m.data.test.set.Labelled() }
+func (m *Model) labelled() bool { return m.data.test.labelled() }
 
-// target returns the kth number of the right answer to a test row, where the answer is not a class.
-func (m *Model) target(row, k int) float64 {
+// target returns the kth number of the right answer to a row, where the answer is not a class.
+func (m *Model) target(rows *samples, row, k int) float64 {
 	if m.task == counts {
 		return float64(m.teacherCounts[row][k])
 	}
-	return m.data.test.set.Target(row, k)
+	return rows.set.Target(row, k)
 }
 
 func (m *Model) summarise(a *answers) {
 	switch {
 	case m.task == anomaly:
-		a.score = m.meanError(a, func(row int) bool { return !m.labelled() || m.isNormal(row) })
-	case !m.labelled():
+		a.score = m.meanError(a, func(row int) bool { return m.isNormal(a.of, row) })
+	case !a.of.labelled():
 		a.score = math.NaN()
 	case m.task == classify:
-		for i, class := range a.values {
-			if int(class) == m.data.test.set.Class(i*a.stride) {
-				a.right++
-			}
-		}
-		a.score = float64(a.right) / float64(a.rows)
+		m.tallyClasses(a)
 	default:
 		width := m.answerLen()
 		for k := range width {
 			var squares float64
 			for i := range a.rows {
-				miss := a.values[i*width+k] - m.target(i*a.stride, k)
+				miss := a.values[i*width+k] - m.target(a.of, i*a.stride, k)
 				squares += float64(miss * miss) // the conversion forbids a fused multiply-add
 			}
 			a.byTarget = append(a.byTarget, math.Sqrt(squares/float64(a.rows)))
@@ -172,9 +192,72 @@ func (m *Model) summarise(a *answers) {
 	}
 }
 
-func (m *Model) isNormal(row int) bool { return m.data.source.IsNormal(m.data.test.set.Class(row)) }
+// tally counts some rows, and those of them that got the answer in question.
+type tally struct{ rows, right int }
 
-// meanError returns the auto-encoder's mean error on some test rows, or NaN if there are none.
+func (t *tally) add(right bool) {
+	t.rows++
+	if right {
+		t.right++
+	}
+}
+
+// recall is NaN for no rows.
+func (t tally) recall() float64 { return float64(t.right) / float64(t.rows) }
+
+func (m *Model) tallyClasses(a *answers) {
+	unknown := len(m.data.source.Classes)
+	a.byClass = resized(a.byClass, unknown+1)
+	clear(a.byClass)
+	for i, answer := range a.values {
+		class := a.of.set.Class(i * a.stride)
+		if class == dataset.NoClass {
+			class = unknown
+		}
+		a.byClass[class].add(int(answer) == class)
+	}
+	for _, t := range a.byClass {
+		a.right += t.right
+	}
+	a.score = float64(a.right) / float64(a.rows)
+}
+
+// balanced returns the mean recall of the classes that have rows.
+func (a *answers) balanced() float64 {
+	var sum float64
+	for _, t := range a.byClass {
+		if t.rows > 0 {
+			sum += t.recall()
+		}
+	}
+	return sum / float64(a.classesTested())
+}
+
+func (a *answers) classesTested() (classes int) {
+	for _, t := range a.byClass {
+		classes += min(t.rows, 1)
+	}
+	return classes
+}
+
+// isNormal takes a row without a label for normal.
+func (m *Model) isNormal(rows *samples, row int) bool {
+	return !rows.labelled() || m.data.source.IsNormal(rows.set.Class(row))
+}
+
+// threshold returns the anomaly score that at most one in a hundred of the latest training rows exceeds.
+func (m *Model) threshold() float64 {
+	const mostRows = 10_000
+	rows := &m.data.latest
+	a := m.answer(&m.scorer.trained, rows, 1+(len(rows.input)-1)/mostRows)
+	if !a.sorted {
+		slices.Sort(a.values)
+		a.sorted = true
+	}
+	return a.values[a.rows-1-a.rows/100]
+}
+
+// meanError returns the mean anomaly score of some rows, or NaN if there are none.
 func (m *Model) meanError(a *answers, include func(row int) bool) float64 {
 	var sum, rows float64
 	for i, score := range a.values {
@@ -189,7 +272,7 @@ func (m *Model) meanError(a *answers, include func(row int) bool) float64 {
 func (m *Model) auc(a *answers) float64 {
 	anomalous := make([]bool, a.rows)
 	for i := range anomalous {
-		anomalous[i] = m.labelled() && !m.isNormal(i*a.stride)
+		anomalous[i] = !m.isNormal(a.of, i*a.stride)
 	}
 	if !slices.Contains(anomalous, true) || !slices.Contains(anomalous, false) {
 		return math.NaN()
@@ -212,38 +295,4 @@ func (m *Model) confusion(a *answers) []int32 {
 		}
 	}
 	return a.confusion
-}
-
-// Metrics scores the network on every test row, with learning off.
-func (m *Model) Metrics() []sim.Metric {
-	return append(m.testMetrics(), sim.Metric{Name: "loss", Value: m.loss(), Best: sim.Lowest})
-}
-
-func (m *Model) testMetrics() (metrics []sim.Metric) {
-	a := m.fullAnswers()
-	switch {
-	case m.task == anomaly:
-		if auc := m.auc(a); !math.IsNaN(auc) {
-			metrics = append(metrics, sim.Metric{Name: "test_auc", Value: auc, Best: sim.Highest, Text: fmt.Sprintf("%.3f (chance is 0.5)", auc)})
-		}
-		return append(metrics, sim.Metric{Name: "test_error", Value: a.score, Best: sim.Lowest})
-	case !m.labelled():
-		return metrics
-	case m.task == counts:
-		return append(metrics, sim.Metric{Name: "test_rmse", Value: a.score, Best: sim.Lowest, Text: fmt.Sprintf("%.4g spikes", a.score)})
-	}
-	baseline := m.data.baseline
-	if m.task == classify {
-		text := fmt.Sprintf("%.1f%% (%d of %d; commonest class %.1f%%)", 100*a.score, a.right, a.rows, 100*baseline.Accuracy)
-		return append(metrics, sim.Metric{Name: "test_accuracy", Value: a.score, Best: sim.Highest, Text: text})
-	}
-	var texts []string
-	for k, target := range m.data.source.Targets {
-		text := fmt.Sprintf("%.4g (the mean scores %.4g)", a.byTarget[k], baseline.RMSE[k])
-		if len(a.byTarget) > 1 {
-			text = target.Name + " " + text
-		}
-		texts = append(texts, text)
-	}
-	return append(metrics, sim.Metric{Name: "test_rmse", Value: a.score, Best: sim.Lowest, Text: strings.Join(texts, ", ")})
 }

@@ -43,9 +43,35 @@ func (c *config) resolveSizes(inputs, outputs, rows int) {
 	c.resolveSchedule(inputs, rows)
 }
 
+// reopenSchedule lets the schedule follow the data again, where the user has not given it.
+func (c *config) reopenSchedule() {
+	if !c.periodGiven {
+		c.period = sim.Auto[int]()
+	}
+	if !c.epochsGiven {
+		c.epochs = sim.Auto[int]()
+	}
+}
+
+// scheduleValue binds a number that may be auto, and notes whether it was given.
+func scheduleValue(p *int, given *bool, least int) sim.Value {
+	value := sim.OrAuto(p, sim.Int(p, least, maxEpochs))
+	set := value.Set
+	value.Set = func(text string) error {
+		err := set(text)
+		*given = !sim.IsAuto(*p)
+		return err
+	}
+	return value
+}
+
 func (c *config) resolveSchedule(inputs, rows int) {
 	s := c.sizing
 	sim.Supply(&c.eta, max(s.leastEta, bits.Len(uint(inputs-1))+s.etaOverBits))
+	if c.streaming {
+		sim.Supply(&c.period, 0)
+		sim.Supply(&c.epochs, 1)
+	}
 	switch {
 	case rows < s.fewRows:
 		sim.Supply(&c.period, 4)

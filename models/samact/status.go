@@ -14,7 +14,7 @@ import (
 
 // place is the tick that the registers belong to: the one under way, or else the one just completed.
 type place struct {
-	epoch, sample int64 // counted from 1 over the whole run, and 0 before it starts
+	epoch, sample int64 // counted from 1, and 0 before the start; epochs are those of the latest data
 	t             int64 // counted from 0, as in the equations
 }
 
@@ -28,7 +28,11 @@ func (m *Model) place() place {
 	if tick < 0 {
 		return place{}
 	}
-	return place{tick/m.epochTicks() + 1, tick/int64(m.ticks) + 1, tick % int64(m.ticks)}
+	epoch := int64(0)
+	if tick >= m.stageTicks() {
+		epoch = (tick-m.stageTicks())/m.epochTicks() + 1
+	}
+	return place{epoch, tick/int64(m.ticks) + 1, tick % int64(m.ticks)}
 }
 
 // Place says where the run is. Within a tick it names the phase that has just run.
@@ -59,6 +63,9 @@ func (m *Model) Status() sim.Status {
 
 // headline scores the network on the test rows, against an answer that ignores the input.
 func (m *Model) headline() sim.Score {
+	if m.streaming {
+		return m.streamHeadline()
+	}
 	a, baseline := m.liveAnswers(), m.data.baseline
 	score := sim.Score{Name: "test RMSE", Value: a.score, Format: "%.3g", Best: sim.Lowest, Curve: "test_rmse"}
 	switch m.task {
@@ -73,6 +80,10 @@ func (m *Model) headline() sim.Score {
 	case classify:
 		score = sim.Accuracy("test", a.score, baseline.Accuracy, "the commonest class")
 		score.Curve = "test_accuracy"
+		if m.leadsWithBalance() {
+			score = sim.Accuracy("balanced", a.balanced(), 1/float64(a.classesTested()), "any one class")
+			score.Curve = "test_balanced_accuracy"
+		}
 	case regress:
 		score.Baseline = floats.Norm(baseline.RMSE, 2) / math.Sqrt(float64(len(baseline.RMSE)))
 		score.Rival = "the mean"
@@ -80,6 +91,10 @@ func (m *Model) headline() sim.Score {
 		score.Goal = score.Baseline / 2
 	}
 	score.Rough = a.stride > 1
+	if m.data.hasOldRows() {
+		old := m.answer(&m.scorer.oldGlance, &m.data.own, m.strideFor(&m.data.own))
+		score.Note = "old rows " + m.writeScore(old.score)
+	}
 	return score
 }
 
@@ -94,14 +109,35 @@ func (m *Model) warning() string {
 		}
 	}
 	for layer, l := range m.layers[:m.last()] {
-		if !l.frozen && m.samples >= 256 && m.recent.totals[layer] == 0 && m.recent.totals[m.last()] >= 256 {
-			return fmt.Sprintf("the teacher of l%d is silent, so it does not learn: lower gamma or beta", layer+1)
+		silent := !l.frozen && m.samples >= 256 && m.recent.totals[layer] == 0 && m.recent.totals[m.last()] >= 256
+		if remedy := widerTeacher(m.layers[layer+1].teach); silent && remedy != "" {
+			return fmt.Sprintf("the teacher of l%d is silent in the last %d samples, so the layer has stopped learning: %s", layer+1, m.recent.size(), remedy)
 		}
 	}
 	if m.usesPatent() && !slices.ContainsFunc(m.data.notes, func(note string) bool { return strings.HasSuffix(note, patentNotice) }) {
 		return patentNotice
 	}
 	return ""
+}
+
+// widerTeacher says how to undo a step that is narrower than the default, or lower. With the default, a teacher falls
+// silent only because the layer has settled, and there is nothing to advise.
+func widerTeacher(s core.Surrogate) string {
+	var names []string
+	usual := defaultConfig().everyLayer.teach
+	if s.Alpha > usual.Alpha {
+		names = append(names, "alpha")
+	}
+	if s.Beta > usual.Beta {
+		names = append(names, "beta")
+	}
+	if s.Gamma > usual.Gamma {
+		names = append(names, "gamma")
+	}
+	if s.Linear || names == nil {
+		return ""
+	}
+	return "lower " + strings.Join(names, " or ")
 }
 
 // vanishedUpdates warns when the largest update that a layer can make is shifted out altogether.

@@ -13,11 +13,12 @@ import (
 // cursor is where the training loop stands.
 type cursor struct {
 	t       int   // ticks completed in this sample
-	next    int   // samples completed in this epoch
+	next    int   // samples completed in this epoch, or -1 while an earlier stage's is under way
 	epoch   int   // epochs completed
 	samples int64 // samples completed in all
 	row     int   // the training row that the registers belong to
 	wrong   int64 // samples that ended in the wrong answer
+	stage   stage
 }
 
 // Position returns the ticks completed and the phases completed in the next.
@@ -34,7 +35,7 @@ func (m *Model) Count(level sim.Level) int64 {
 
 // Outcome is Finished after the last epoch.
 func (m *Model) Outcome() sim.Outcome {
-	if m.epoch >= m.epochs {
+	if m.stageEpoch() >= m.epochs {
 		return sim.Finished
 	}
 	return sim.Going
@@ -46,16 +47,25 @@ func (m *Model) Progress() (done, total float64) {
 	if m.t > 0 {
 		done += float64(m.t) / float64(m.ticks)
 	}
-	return done, max(done, float64(m.epochs)*float64(len(m.order)))
+	return done, max(done, float64(m.stage.samples)+float64(m.epochs)*float64(len(m.order)))
 }
 
 func (m *Model) epochTicks() int64 { return int64(len(m.order)) * int64(m.ticks) }
 
+// stageEpoch returns the epochs that are complete on the latest data.
+func (m *Model) stageEpoch() int { return m.epoch - m.stage.epochs }
+
+// stageTicks returns the ticks that belong to earlier data.
+func (m *Model) stageTicks() int64 { return m.stage.samples * int64(m.ticks) }
+
 // Advance trains. Whole ticks go to the engine's kernels, up to a sample's worth at once.
 func (m *Model) Advance(limit sim.Position, until sim.Level) {
-	for at := m.Position(); at.Before(limit) && m.epoch < m.epochs; at = m.Position() {
+	for at := m.Position(); at.Before(limit) && m.stageEpoch() < m.epochs; at = m.Position() {
 		if m.t == 0 && at.Sub == 0 {
 			m.beginSample()
+			if m.streaming {
+				m.answerBeforeLearning()
+			}
 		}
 		ticks := 1
 		switch {
@@ -119,9 +129,37 @@ func (m *Model) endSample() sim.Level {
 	}
 	m.next = 0
 	m.epoch++
-	splitmix.Shuffle(&m.random, m.order)
+	m.arrangeRows()
 	m.net.SetRates(m.rates())
 	return EpochLevel
+}
+
+// listRows makes the order of the first epoch on the latest data.
+func (m *Model) listRows() {
+	m.order = make([]int32, len(m.data.latest.input))
+	m.listInFileOrder()
+	m.arrangeRows()
+}
+
+func (m *Model) listInFileOrder() {
+	for i := range m.order {
+		m.order[i] = int32(m.data.firstRow + i)
+	}
+}
+
+// arrangeRows makes the order of an epoch. A balanced one draws from the classes in turn.
+func (m *Model) arrangeRows() {
+	if m.streaming {
+		m.listInFileOrder()
+		return
+	}
+	if m.balancing {
+		for i := range m.order {
+			rows := m.data.byClass[(i+m.epoch)%len(m.data.byClass)]
+			m.order[i] = int32(m.data.firstRow) + rows[m.random.Uint64()%uint64(len(rows))]
+		}
+	}
+	splitmix.Shuffle(&m.random, m.order)
 }
 
 // rates returns the shifts that the schedule gives this epoch.
@@ -129,7 +167,7 @@ func (m *Model) rates() (eta, iota int) {
 	if m.period == 0 {
 		return m.eta, m.iota
 	}
-	return m.eta + m.epoch/m.period, m.iota + m.epoch/m.period
+	return m.eta + m.stageEpoch()/m.period, m.iota + m.stageEpoch()/m.period
 }
 
 // window holds how often each layer disagreed with its teacher in each of the latest samples.

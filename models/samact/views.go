@@ -21,11 +21,11 @@ func (m *Model) lossView() sim.View {
 	pages := []sim.Page{loss}
 	switch m.task {
 	case classify:
-		pages = append(pages, sim.Show("Test accuracy", "test_accuracy"))
+		pages = append(pages, sim.Show("Test accuracy", m.scoreCurves()...))
 	case anomaly:
-		pages = append(pages, sim.Show("Test AUC", "test_auc"), sim.Show("Test error", "test_error"))
+		pages = append(pages, sim.Show("Test AUC", "test_auc"), sim.Show("Test error", m.scoreCurves()...))
 	default:
-		pages = append(pages, sim.Show("Test RMSE", "test_rmse"))
+		pages = append(pages, sim.Show("Test RMSE", m.scoreCurves()...))
 	}
 	if rates := m.teacherRateNames(); rates != nil {
 		pages = append(pages, sim.Show("Hidden teacher", rates...))

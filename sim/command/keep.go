@@ -3,6 +3,8 @@ package command
 import (
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
 )
@@ -35,7 +37,7 @@ func (c call) enter(how func(sim.Request) error) (string, error) {
 		return "", err
 	}
 	s := c.Session()
-	return strings.Join(append([]string{s.Setup().Preset + ": " + s.Setup().Description}, s.Description().Notes...), "\n"), nil
+	return strings.Join(append([]string{s.Setup().Preset + ": " + s.Setup().Description}, s.Model().Describe().Notes...), "\n"), nil
 }
 
 func reload(c call) (string, error) {
@@ -75,14 +77,31 @@ func (c call) saveTarget() (path string, replace bool, err error) {
 }
 
 func importFrom(c call) (string, error) {
-	if len(c.args) != 2 {
-		return "", errUsage
+	flags := newFlags()
+	for _, name := range sim.ReadingNames {
+		flags.String(name, "", "")
 	}
-	files, err := c.Files.Read(c.args[1], sim.AnyFile)
+	args, err := c.parse(flags, 2)
 	if err != nil {
 		return "", err
 	}
-	return "read " + c.args[0] + " from " + c.args[1], c.Session().Import(c.args[0], c.args[1], files)
+	if len(args) > 2 {
+		return "", errUsage
+	}
+	var settings []sim.Setting
+	flags.Visit(func(f *pflag.Flag) { settings = append(settings, sim.Setting{Name: f.Name, Value: f.Value.String()}) })
+	_, reading := sim.CutReading(settings)
+	files, err := c.Files.Read(args[1], sim.AnyFile)
+	if err != nil {
+		return "", err
+	}
+	s := c.Session()
+	known := len(s.Model().Describe().Notes)
+	if err := s.Import(args[0], args[1], sim.WithReading(files, reading)); err != nil {
+		return "", err
+	}
+	notes := s.Model().Describe().Notes
+	return strings.Join(append([]string{"read " + args[0] + " from " + args[1]}, notes[min(known, len(notes)):]...), "\n"), nil
 }
 
 func exportTo(c call) (string, error) {

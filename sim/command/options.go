@@ -34,7 +34,7 @@ func AddOptions(flags *pflag.FlagSet) *Options {
 	o := &Options{flags: flags}
 	flags.Uint64Var(&o.seed, "seed", 1, "start the random numbers at `N`")
 	flags.StringArrayVar(&o.settings, "set", nil, "give a parameter a value, as `NAME=VALUE` (repeatable)")
-	flags.StringVar(&o.data, "data", "", "your own data: a `FILE`, a folder, or - for standard input")
+	flags.StringVar(&o.data, "data", "", "your own data: a `FILE`, a folder, or - for standard input; a saved run goes on learning from it")
 	flags.StringVar(&o.test, "test", "", "a `FILE` of test data, or of new rows for a saved run to score")
 	for _, s := range shorthands {
 		flags.StringArray(s.name, nil, s.help)

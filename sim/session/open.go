@@ -11,7 +11,7 @@ import (
 )
 
 // Open reads the saved run that the request names. Its test data is scored in place of the run's own,
-// and its settings are made as edits.
+// and its settings are made as edits. So is its data, with which learning goes on.
 func (w *Workspace) Open(request sim.Request) error {
 	source, err := w.Files.Open(request.Name)
 	if err != nil {
@@ -24,23 +24,37 @@ func (w *Workspace) Open(request sim.Request) error {
 func (w *Workspace) Reopen(file sim.File, newRows []sim.File) error {
 	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), func(s *Session, run *savedRun) error {
 		run.Setup.NewRows = newRows
-		return s.open(run, nil)
+		return s.open(run, nil, nil)
 	})
 }
 
 func (w *Workspace) open(request sim.Request, source sim.Source) error {
 	defer source.Close()
-	if request.Seed != nil || request.Data != "" {
-		return errors.New("a saved run has its seed and its data: --test scores new rows with it, and its preset starts a new run")
+	if request.Seed != nil {
+		return errors.New("a saved run has its seed: its preset starts a new run with another")
 	}
-	return w.openSaved(request.Name, source, func(s *Session, run *savedRun) (err error) {
-		if request.Test != "" {
-			run.Setup.NewRows, err = w.Files.Read(request.Test, run.Setup.Family.LimitFor(request.Test))
+	return w.openSaved(request.Name, source, func(s *Session, run *savedRun) error {
+		var imports []sim.Edit
+		settings, reading := request.Settings, ""
+		if request.Data != "" || request.Test != "" {
+			settings, reading = sim.CutReading(settings)
 		}
-		if err != nil {
-			return err
+		for _, e := range []sim.Edit{{Name: sim.FurtherTest, Value: request.Test}, {Name: sim.FurtherData, Value: request.Data}} {
+			if e.Value == "" {
+				continue
+			}
+			var err error
+			if e.Files, err = w.Files.Read(e.Value, run.Setup.Family.LimitFor(e.Value)); err != nil {
+				return err
+			}
+			e.Files = sim.WithReading(e.Files, reading)
+			imports = append(imports, e)
 		}
-		return s.open(run, request.Settings)
+		if request.Data == "" && request.Test != "" {
+			run.Setup.NewRows = imports[0].Files
+			imports = nil
+		}
+		return s.open(run, settings, imports)
 	})
 }
 
@@ -60,8 +74,9 @@ func (w *Workspace) openSaved(name string, source sizedReader, start func(*Sessi
 	return nil
 }
 
-// open makes the session the saved run, with some settings made as edits. After an error the session is as it was.
-func (s *Session) open(run *savedRun, settings []sim.Setting) error {
+// open makes the session the saved run, with some settings and then some imports made as edits.
+// After an error the session is as it was.
+func (s *Session) open(run *savedRun, settings []sim.Setting, imports []sim.Edit) error {
 	opened := Session{workspace: &Workspace{}}
 	if err := opened.takeUp(run); err != nil {
 		return err
@@ -75,11 +90,22 @@ func (s *Session) open(run *savedRun, settings []sim.Setting) error {
 			return setting.Blame(err)
 		}
 	}
+	for _, e := range imports {
+		if !slices.ContainsFunc(sim.Formats(opened.Model()), func(f sim.Format) bool { return f.Name == e.Name }) {
+			return errors.New("this run cannot go on with other data: --test scores new rows with it, and its preset starts a new run")
+		}
+		if err := opened.edit(e); err != nil {
+			return err
+		}
+	}
+	if s.setup == nil { // otherwise undo brings back the run that this one replaces
+		s.undo = opened.undo
+	}
 	s.breakpoints = opened.breakpoints
 	s.pins.replace(opened.pins.list)
 	s.adopt(opened.timeline, opened.live)
 	s.history.keep(s.live, 0)
-	if len(settings) == 0 {
+	if len(settings)+len(imports) == 0 {
 		s.kept = s.revision() // it is on the disk already
 	}
 	return nil
@@ -137,7 +163,9 @@ func (run *savedRun) livePlayer() (*player, error) {
 			break
 		}
 		target, unknown := live.find(e.Name)
-		if unknown != nil || target.Param == nil || e.Files != nil {
+		isParam := unknown == nil && target.Param != nil && e.Files == nil
+		isLasting := func(f sim.Format) bool { return f.Lasting && f.Name == e.Name && e.Files != nil }
+		if !isParam && !slices.ContainsFunc(sim.Formats(model), isLasting) {
 			live.applied++ // what it wrote is in the state
 		} else if err := live.apply(e); err != nil {
 			return nil, err

@@ -158,12 +158,14 @@ func (s *Session) leave() {
 func (s *Session) TicksPerMillisecond() int64 { return s.stride.chunk }
 
 // NeedsOwnPreset reports whether loading the setup's request would not give this run again:
-// it follows an earlier edition, or its files were piped in, or are held only in the saved run that it came from.
+// it follows an earlier edition, or its files were piped in, have a Reading, or are held only in the saved run that it came from.
 func (s *Session) NeedsOwnPreset() bool {
 	request := s.setup.Request
 	imports := slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Files != nil })
-	piped := request.Data == sim.StandardInput || request.Test == sim.StandardInput ||
-		slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Value == sim.StandardInput })
+	untypable := request.Data == sim.StandardInput || request.Test == sim.StandardInput ||
+		slices.ContainsFunc(s.edits, func(e sim.Edit) bool {
+			return e.Value == sim.StandardInput || len(e.Files) > 0 && e.Files[0].Reading != ""
+		})
 	ownFiles := s.setup.NamesFile() || request.Data != "" || request.Test != "" || imports
-	return s.setup.Before(sim.CurrentEdition) || piped || s.opened && ownFiles
+	return s.setup.Before(sim.CurrentEdition) || untypable || s.opened && ownFiles
 }

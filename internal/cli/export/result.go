@@ -39,7 +39,7 @@ func ResultOf(s *session.Session) Result {
 	r := Result{
 		Preset: s.Setup().Preset, Seed: s.Setup().Seed, Ticks: m.Position().Tick, Status: sim.StatusName(m),
 		Checksum: sim.Checksum(m), Metrics: metricsOf(m), Replies: []string{},
-		Notes: s.Description().Notes, Warning: m.Status().Warning, SimSeconds: s.Stepping().Seconds(),
+		Notes: m.Describe().Notes, Warning: m.Status().Warning, SimSeconds: s.Stepping().Seconds(),
 	}
 	if e, without, known := s.KnownEffect(); known {
 		r.Effect = &Effect{

@@ -166,4 +166,4 @@ func (t *replica) play(ctx context.Context, end int64, visit func(t *replica, re
 }
 
 // Formats lets an edit that imported weights be made again.
-func (t *replica) Formats() []sim.Format { return rtl.Formats(t.Model) }
+func (t *replica) Formats() []sim.Format { return append(rtl.Formats(t.Model), t.DataFormats()...) }

@@ -42,8 +42,9 @@ func (d *Dataset) IsNormal(class int) bool {
 
 // Set is the training or the test rows, in the order of their file.
 type Set struct {
-	from *source
-	rows []int32
+	from   *source
+	rows   []int32
+	before *Set // see Then
 }
 
 // source holds every row of one file.
@@ -80,17 +81,31 @@ func (src *source) labelledRows(rows int) *Set {
 }
 
 // Len returns the number of rows.
-func (s *Set) Len() int { return len(s.rows) }
+func (s *Set) Len() int {
+	if s.before != nil {
+		return s.before.Len() + len(s.rows)
+	}
+	return len(s.rows)
+}
 
 // File returns the name of the file that the rows come from.
 func (s *Set) File() string { return s.from.name }
 
+// Notes returns lines, safe to print, on how that file was read.
+func (s *Set) Notes() (lines []string) {
+	for _, note := range s.from.notes {
+		lines = append(lines, s.from.name+": "+note)
+	}
+	return lines
+}
+
 // Line returns a row's line in its table, or its image's number, from 1.
 func (s *Set) Line(row int) int {
-	if s.from.lines == nil {
-		return int(s.rows[row]) + 1
+	src, i := s.at(row)
+	if src.lines == nil {
+		return i + 1
 	}
-	return int(s.from.lines[s.rows[row]])
+	return int(src.lines[i])
 }
 
 var quantisedPixel = func() (q [256]int32) {
@@ -102,25 +117,27 @@ var quantisedPixel = func() (q [256]int32) {
 
 // Features writes a row's features, each from 0 to One, to the start of dst.
 func (s *Set) Features(row int, dst []int32) {
-	n := s.from.features
-	start := int(s.rows[row]) * n
+	src, i := s.at(row)
+	n := src.features
+	start := i * n
 	dst = dst[:n]
-	if s.from.pixels == nil {
-		copy(dst, s.from.values[start:])
+	if src.pixels == nil {
+		copy(dst, src.values[start:])
 		return
 	}
-	for i, pixel := range s.from.pixels[start : start+n] {
-		dst[i] = quantisedPixel[pixel]
+	for k, pixel := range src.pixels[start : start+n] {
+		dst[k] = quantisedPixel[pixel]
 	}
 }
 
 // Beyond returns the squared distance by which a row lies outside the features' ranges, in lengths of each range.
 // A word that the training rows lack counts as one length.
 func (s *Set) Beyond(row int) float64 {
-	if s.from.beyond == nil {
+	src, i := s.at(row)
+	if src.beyond == nil {
 		return 0
 	}
-	return s.from.beyond[s.rows[row]]
+	return src.beyond[i]
 }
 
 // Labelled reports whether the rows have classes or targets to score against.
@@ -129,23 +146,26 @@ func (s *Set) Labelled() bool { return s.from.classes != nil || s.from.targets !
 // Class returns a row's index in Dataset.Classes, or NoClass. A training row
 // has a class whenever the data set has any.
 func (s *Set) Class(row int) int {
-	if s.from.classes == nil || int(s.from.classes[s.rows[row]]) >= s.from.known {
+	src, i := s.at(row)
+	if src.classes == nil || int(src.classes[i]) >= src.known {
 		return NoClass
 	}
-	return int(s.from.classes[s.rows[row]])
+	return int(src.classes[i])
 }
 
 // Label returns the name of a row's class, even a new one, or "" if it has none.
 func (s *Set) Label(row int) string {
-	if s.from.classes == nil {
+	src, i := s.at(row)
+	if src.classes == nil {
 		return ""
 	}
-	return s.from.labels[s.from.classes[s.rows[row]]]
+	return src.labels[src.classes[i]]
 }
 
 // Target returns a labelled row's kth target in the user's units, unclamped.
 func (s *Set) Target(row, k int) float64 {
-	return s.from.targets[int(s.rows[row])*len(s.from.scales)+k]
+	src, i := s.at(row)
+	return src.targets[i*len(src.scales)+k]
 }
 
 // Targets writes a labelled row's targets, each from 0 to One, to the start of dst.

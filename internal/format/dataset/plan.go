@@ -21,7 +21,8 @@ type Plan struct {
 	// Train and Test have a bit for each row of the training file, the first row lowest.
 	Train []byte   `json:"train"`
 	Test  []byte   `json:"test"`
-	Split string   `json:"split"` // how they were chosen
+	Split string   `json:"split"`           // how they were chosen
+	Timed bool     `json:"timed,omitempty"` // the rows have timestamps
 	About []string `json:"about,omitempty"`
 }
 
@@ -65,6 +66,7 @@ func (d *Dataset) notePlan(rows int) {
 		Train:   d.Train.bits(rows),
 		Test:    d.Test.bits(rows),
 		Split:   d.split,
+		Timed:   d.schema.timeCol >= 0 || d.plan.Timed,
 		About:   d.about,
 	}
 }
@@ -117,6 +119,7 @@ func (d *Dataset) follow(p *Plan, src *source, rows int, testFile bool) error {
 	d.Train = setOf(src, rows, p.Train)
 	d.Test = setOf(src, rows, p.Test)
 	d.normal = p.Normal
+	d.plan.Timed = p.Timed
 	d.split = text.Plain(p.Split)
 	d.about = text.PlainAll(p.About)
 	if slices.ContainsFunc(d.Train.rows, src.lacksLabel) || slices.ContainsFunc(d.Test.rows, src.lacksLabel) {

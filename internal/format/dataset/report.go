@@ -59,12 +59,15 @@ func (d *Dataset) Report() []string {
 		lines = append(lines, d.Test.File()+" has no labels, so its rows are predicted but not scored")
 	}
 	lines = append(lines, d.about...)
-	for _, src := range slices.Compact([]*source{d.Train.from, d.Test.from}) {
-		for _, note := range src.notes {
-			lines = append(lines, src.name+": "+note)
-		}
+	if d.Test.from != d.Train.from {
+		return slices.Concat(lines, d.Train.Notes(), d.Test.Notes())
 	}
-	return lines
+	return append(lines, d.Train.Notes()...)
+}
+
+// ReportTest returns the lines on test rows that were given after the others.
+func (d *Dataset) ReportTest() []string {
+	return append([]string{fmt.Sprintf("%s: %s", d.Test.File(), count(d.Test.Len(), "test row"))}, d.Test.Notes()...)
 }
 
 func (d *Dataset) describeColumns() []string {

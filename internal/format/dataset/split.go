@@ -20,7 +20,7 @@ func whole(src *source, n int) *Set {
 	for i := range rows {
 		rows[i] = int32(i)
 	}
-	return &Set{src, rows}
+	return &Set{from: src, rows: rows}
 }
 
 // divide sets the training and test rows, and returns the rows that they were taken from. If testFile is set and
@@ -40,7 +40,7 @@ func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) (*S
 	}
 	if o.Validate {
 		isHeld := func(row int32) bool { return held[row] }
-		all = &Set{all.from, slices.DeleteFunc(slices.Clone(all.rows), isHeld)}
+		all = &Set{from: all.from, rows: slices.DeleteFunc(slices.Clone(all.rows), isHeld)}
 		byTime = slices.DeleteFunc(byTime, isHeld)
 		testFile = false
 		if o.Split == None {

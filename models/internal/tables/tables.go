@@ -2,7 +2,9 @@
 package tables
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/sim"
@@ -48,18 +50,22 @@ func (r *Reading) Params() []sim.Param {
 	}
 }
 
-func optionsOf(setup *sim.Setup) table.Options {
+// readAfresh follows the file's own settings, and else the run's.
+func readAfresh(setup *sim.Setup, file sim.File) (*table.Table, error) {
 	r := Reading{table.Options{FirstEdition: setup.Before(2)}}
+	given := sim.Setup{Settings: slices.Concat(setup.Settings, sim.ParseSettings(file.Reading))}
 	for _, p := range r.Params() {
-		_ = p.Set(setup.Given(p.Name)) // one that is not given stays auto, and Configure has refused a bad one
+		if err := p.Set(cmp.Or(given.Given(p.Name), "auto")); err != nil {
+			return nil, err
+		}
 	}
-	return r.options
+	return r.options.Read(file.Name, file.Bytes)
 }
 
 // Read reads a table as the run has recorded it, or else records how it is read.
 func Read(setup *sim.Setup, part string, file sim.File) (t *table.Table, err error) {
 	layout, err := Derive(setup, part, "layout", func() (table.Layout, error) {
-		if t, err = optionsOf(setup).Read(file.Name, file.Bytes); err != nil {
+		if t, err = readAfresh(setup, file); err != nil {
 			return table.Layout{}, err
 		}
 		return t.Layout(), nil

@@ -1,0 +1,87 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+)
+
+// LearnTestRows returns a copy of d that trains on what were d's test rows, with the same features, scaling and classes.
+// It holds some out by the split. With None, or with too few rows, the copy has no test rows.
+func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
+	all := d.Test
+	if err := d.checkLearnable(all); err != nil {
+		return nil, err
+	}
+	if split == Auto && d.plan.Timed {
+		split = Ordered
+	}
+	next := *d
+	next.about = nil
+	held := make([]bool, slices.Max(all.rows)+1)
+	if split != None && all.Len() >= fold {
+		if err := next.holdOut(held, all, Options{Split: split, Seed: seed}, nil); err != nil {
+			return nil, err
+		}
+	}
+	next.Train = &Set{from: all.from}
+	next.Test = &Set{from: all.from}
+	for i, row := range all.rows {
+		if held[row] || d.normal != nil && all.Labelled() && !d.IsNormal(all.Class(i)) {
+			next.Test.rows = append(next.Test.rows, row)
+		} else {
+			next.Train.rows = append(next.Train.rows, row)
+		}
+	}
+	if next.Train.Len() == 0 {
+		return nil, fmt.Errorf("%s leaves no normal row to learn from; to score its rows, give it as --test", all.File())
+	}
+	return &next, nil
+}
+
+func (d *Dataset) checkLearnable(rows *Set) error {
+	switch src := rows.from; {
+	case d.Task == Anomaly:
+	case !rows.Labelled():
+		return fmt.Errorf("%s has no labels to learn from; add them, or give it as --test to have its rows predicted", rows.File())
+	case len(src.labels) > src.known:
+		return fmt.Errorf("%s has classes that the network has no output for: %s (it knows %s); remove their rows, or train a new run on all the data",
+			rows.File(), list(src.labels[src.known:]), list(d.Classes))
+	}
+	return nil
+}
+
+// ReportFurther returns the lines that say how the rows of LearnTestRows were taken.
+func (d *Dataset) ReportFurther() []string {
+	line := fmt.Sprintf("%s: learning goes on with %s, scaled as before", d.Train.File(), count(d.Train.Len(), "row"))
+	if d.Test.Len() > 0 {
+		line += fmt.Sprintf(", and %d are held out (%s)", d.Test.Len(), d.split)
+	}
+	lines := []string{line}
+	if d.Task == Classify {
+		var absent []string
+		for class, rows := range d.Train.classCounts() {
+			if rows == 0 {
+				absent = append(absent, d.Classes[class])
+			}
+		}
+		if absent != nil {
+			lines = append(lines, "classes without new rows, which may be forgotten: "+list(absent))
+		}
+	}
+	return lines
+}
+
+// Then returns the rows of s followed by those of next, which was not itself made by Then.
+func (s *Set) Then(next *Set) *Set { return &Set{from: next.from, rows: next.rows, before: s} }
+
+// at returns a row's file, and its place there.
+func (s *Set) at(row int) (*source, int) {
+	if s.before != nil {
+		earlier := s.before.Len()
+		if row < earlier {
+			return s.before.at(row)
+		}
+		row -= earlier
+	}
+	return s.from, int(s.rows[row])
+}
