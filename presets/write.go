@@ -57,6 +57,9 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 			fmt.Fprintf(&out, "value = %s\n", quote(edit.Value))
 		}
 		name("files", fmt.Sprint("imports/", i+1), edit.Files)
+		if len(edit.Files) > 0 && edit.Files[0].Reading != "" {
+			fmt.Fprintf(&out, "reading = %s\n", quote(edit.Files[0].Reading))
+		}
 	}
 	files[0].Bytes = []byte(out.String())
 	return files

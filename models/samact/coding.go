@@ -162,7 +162,7 @@ func (m *Model) decode(output []int32, rows *samples, row int, answer []float64)
 	}
 }
 
-// anomalyScore is the mean squared error of the auto-encoder's counts. Spikes cannot carry what lies beyond a feature's range,
+// anomalyScore is the mean squared error of the auto-encoder's counts. Spikes cannot carry how far a value lies beyond the training values,
 // so that is added: a length of the range counts as much as a feature that is rebuilt at the wrong end of it.
 func (m *Model) anomalyScore(output []int32, rows *samples, row int) float64 {
 	var squares int64 // Σ (c - k)² = Σ c² + Σ k·(k - 2c), whose second sum skips the silent lines

@@ -130,7 +130,7 @@ func (s *Set) Features(row int, dst []int32) {
 	}
 }
 
-// Beyond returns the squared distance by which a row lies outside the features' ranges, in lengths of each range.
+// Beyond returns, for Anomaly, the squared distance by which a row lies outside the training values, in lengths of each feature's range.
 // A word that the training rows lack counts as one length.
 func (s *Set) Beyond(row int) float64 {
 	src, i := s.at(row)

@@ -119,6 +119,9 @@ func (d *Dataset) fitFeatures(fitted *Set, read cells, scaling Scaling) {
 			if scaling.Method == Quantiles {
 				in.Quantiles = quantilesOf(sorted)
 			}
+			if d.Task == Anomaly {
+				in.Spread = in.Scale.spread(sorted)
+			}
 		}
 	}
 	d.fitExtremes(fitted, unranged, read)
@@ -301,13 +304,14 @@ func (d *Dataset) quantise(src *source, rows int, read cells) (findings, error) 
 				features[int(value)] = One
 			case value < in.Scale.Min || value > in.Scale.Max:
 				outside = true
-				distance := min(in.Scale.beyond(value), farthest)
-				src.beyond[row] += float64(distance * distance)
 				features[0] = in.Scale.Quantise(value)
 			case in.Quantiles != nil:
 				features[0] = curves[i].quantise(value)
 			default:
 				features[0] = in.Scale.Quantise(value)
+			}
+			if d.Task == Anomaly && in.Categories == nil {
+				src.beyond[row] += in.strangeness(value)
 			}
 			if in.Flagged {
 				width++
@@ -326,9 +330,6 @@ func (d *Dataset) quantise(src *source, rows int, read cells) (findings, error) 
 	}
 	return found, src.faults.join()
 }
-
-// farthest bounds a distance beyond the range, so that sums of its square stay finite.
-const farthest = 1e100
 
 // faults collects the cells that cannot be read, so that they are reported together: each column's first, and how many it has.
 type faults struct {

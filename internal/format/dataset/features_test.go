@@ -111,7 +111,7 @@ func TestARareValueOutsideTheSampleStillCounts(t *testing.T) {
 }
 
 func TestDistanceBeyondTheRange(t *testing.T) {
-	d := mustLoad(t, "temp,volts\n60,5\n90,5\n70,5\n", "temp,volts\n75,5\n150,5\n30,10\n", Options{Task: Anomaly, Scaling: auto})
+	d := mustLoad(t, "temp,volts\n60,5\n90,5\n70,5\n", "temp,volts\n75,5\n150,5\n30,10\n", Options{Task: Anomaly})
 	for row, want := range []float64{0, 4, 2} {
 		if got := d.Test.Beyond(row); got != want {
 			t.Errorf("row %d lies %g beyond, not %g", row, got, want)

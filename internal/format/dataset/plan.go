@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/format/table"
@@ -34,6 +35,7 @@ type Input struct {
 	// Quantiles, if there are any, bend the scale. They run from its Min to its Max.
 	Quantiles []float64 `json:"quantiles,omitempty"`
 	Fill      *float64  `json:"fill,omitempty"`    // stands in for a gap
+	Spread    float64   `json:"spread,omitempty"`  // for Anomaly, the standard deviation, in lengths of the range
 	Flagged   bool      `json:"flagged,omitempty"` // a further feature is 1 at each gap
 }
 
@@ -45,9 +47,26 @@ func (in *Input) filling() float64 {
 	return *in.Fill
 }
 
+// strangeness returns the squared distance, in lengths of the range, by which a value is unlike the training values.
+// With a Spread that also counts from two deviations off the median. A slight pull to the median ranks the values between,
+// all of which an auto-encoder of few features rebuilds without error.
+func (in *Input) strangeness(value float64) float64 {
+	const farthest = 1e100 // so that sums of squares stay finite
+	distance := min(in.Scale.beyond(value), farthest)
+	if in.Spread == 0 {
+		return distance * distance
+	}
+	offMedian := min(math.Abs(in.Scale.share(value)-in.Scale.share(in.filling())), farthest)
+	distance = max(distance, offMedian-2*in.Spread)
+	return float64(distance*distance) + float64(offMedian*offMedian/64)
+}
+
 // isSound reports whether a recorded input can be used.
 func (in *Input) isSound() bool {
 	q := in.Quantiles
+	if in.Spread != 0 && in.Scale.Min >= in.Scale.Max {
+		return false
+	}
 	return q == nil || len(q) > 0 && slices.IsSorted(q) && in.Scale == Scale{q[0], q[len(q)-1]} && in.Scale.Min < in.Scale.Max
 }
 

@@ -49,6 +49,18 @@ func (s Scale) beyond(value float64) float64 {
 	return max(s.Min-value, value-s.Max, 0) / min(length, math.MaxFloat64)
 }
 
+// spread returns the standard deviation of some values, in lengths of the range.
+func (s Scale) spread(values []float64) float64 {
+	var sum, squares float64
+	for _, value := range values {
+		x := s.share(value)
+		sum += x
+		squares += float64(x * x)
+	}
+	n := float64(len(values))
+	return math.Sqrt(max(squares/n-float64(sum/n*sum/n), 0))
+}
+
 // Value returns x, a number in [0, 1], in the user's units.
 func (s Scale) Value(x float64) float64 {
 	return s.Min + float64(x*(s.Max-s.Min)) // the conversion forbids a fused multiply-add, which only some CPUs have
