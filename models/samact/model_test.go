@@ -178,7 +178,7 @@ func TestNewRowsAreScoredWithoutChangingTheRun(t *testing.T) {
 	for table, i := signal(t, m, "predictions"), 0; i < table.Len(); i++ {
 		cells = append(cells, table.Cell(i))
 	}
-	if got := strings.Join(cells, " "); got != "2 0 3 2" || sim.Checksum(m) != "157f8f6e" {
+	if got := strings.Join(cells, " "); got != "2 0 1.000 3 2 1.000" || sim.Checksum(m) != "157f8f6e" {
 		t.Errorf("got %s with checksum %s", got, sim.Checksum(m))
 	}
 }
@@ -201,7 +201,7 @@ func TestSizesThatFollowTheDataLearnIt(t *testing.T) {
 }
 
 func TestAnomalyScoreIsTheMeanSquaredErrorOfTheCounts(t *testing.T) {
-	m := build(t, setupOf(t, "xor.csv", "task=anomaly label=none split=none lines=2 ticks=8 theta=0.1 l1.frozen=true l2.frozen=true"))
+	m := build(t, setupOf(t, "xor.csv", "task=anomaly scale=train label=none split=none lines=2 ticks=8 theta=0.1 l1.frozen=true l2.frozen=true"))
 	var want float64
 	for range 4 {
 		m.Advance(sim.End, samact.SampleLevel)

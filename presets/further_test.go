@@ -1,0 +1,99 @@
+package presets_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/synaptick/synaptick/internal/cli/export"
+	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/session"
+)
+
+// driftFiles cuts the drift preset's table into files from before and after the drift, in the test's own folder.
+func driftFiles(t *testing.T) {
+	content, err := os.ReadFile("data/drift.csv")
+	check(t, err)
+	lines := strings.SplitAfter(string(content), "\n")
+	t.Chdir(t.TempDir())
+	for name, rows := range map[string][]string{"first.csv": lines[1:201], "later.csv": lines[1101:1161], "check.csv": lines[2001:2201]} {
+		check(t, os.WriteFile(name, []byte(lines[0]+strings.Join(rows, "")), 0o666))
+	}
+}
+
+func onDisk() *session.Workspace {
+	w := workspace()
+	w.Files = disk.Files{}
+	w.Exporter = export.Exporter{}
+	return w
+}
+
+func TestLearningGoesOnAndShowsWhatItForgets(t *testing.T) {
+	driftFiles(t)
+	first := carryOut(t, onDisk(), "load samact/classify --data first.csv; continue; save first.synaptick")
+	before := carryOut(t, onDisk(), "load first.synaptick --test check.csv")
+	w := onDisk()
+	after := carryOut(t, w, "load first.synaptick --data later.csv --test check.csv; continue")
+	if *before.Metrics["test_accuracy"] > 0.5 || *after.Metrics["test_accuracy"] < 0.9 || *after.Metrics["old_accuracy"] >= *first.Metrics["test_accuracy"] {
+		t.Errorf("from %v to %v, and on the old rows %v", *before.Metrics["test_accuracy"], *after.Metrics["test_accuracy"], *after.Metrics["old_accuracy"])
+	}
+	if want := first.Ticks + 60*40*32; after.Ticks != want {
+		t.Errorf("%d ticks, not the %d of 40 epochs on all the new rows", after.Ticks, want)
+	}
+	if undone := carryOut(t, w, "undo"); undone.Checksum != first.Checksum || undone.Metrics["old_accuracy"] != nil {
+		t.Error("undo did not bring the first run back")
+	}
+}
+
+func TestFurtherDataIsAnEditLikeAnyOther(t *testing.T) {
+	driftFiles(t)
+	for i, options := range []string{"classify", "classify --set balance=true", "classify --set stream=true", "regress --label s1", "anomaly"} {
+		w := onDisk()
+		carryOut(t, w, "load samact/"+options+" --data first.csv --set hidden=8; goto 1000+3; import data later.csv --header yes")
+		for _, stop := range []string{"goto 1010", "goto 1500; import data check.csv; goto 2000"} {
+			carryOut(t, w, stop)
+			var saved bytes.Buffer
+			check(t, w.Session().Save(&saved))
+			reopened := onDisk()
+			check(t, reopened.Reopen(sim.File{Name: "run", Bytes: saved.Bytes()}, nil))
+			for _, commands := range []string{"step 400", "goto 990", "goto 1100"} {
+				carryOut(t, w, commands)
+				carryOut(t, reopened, commands)
+				if !bytes.Equal(sim.EncodeState(w.Session().Model()), sim.EncodeState(reopened.Session().Model())) {
+					t.Errorf("%s: saved after %q, the run differs after %q", options, stop, commands)
+				}
+			}
+		}
+		folder := fmt.Sprint("results", i)
+		want := carryOut(t, w, "goto 2000; export results "+folder)
+		if got := carryOut(t, onDisk(), "load "+filepath.Join(folder, "preset.toml")+"; goto 2000"); got.Checksum != want.Checksum {
+			t.Errorf("%s: the exported preset gives another run", options)
+		}
+	}
+}
+
+func TestFurtherDataMayLackAClassButNotAddOne(t *testing.T) {
+	driftFiles(t)
+	carryOut(t, onDisk(), "load samact/classify --data first.csv; save first.synaptick")
+	for content, want := range map[string]string{
+		"1,0,0,0,0,0,acetone\n":                     "",
+		"1,0,0,0,0,0,acetone\n0,1,0,0,0,0,xylene\n": "no output for: xylene",
+		"1,0,0,0,0,0\n":                             "no labels to learn from",
+	} {
+		check(t, os.WriteFile("new.csv", []byte(content), 0o666))
+		err := onDisk().Load(sim.Request{Name: "first.synaptick", Data: "new.csv"})
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %q", content, err, want)
+		}
+	}
+}
+
+func TestTheDriftPresetFallsAndRecovers(t *testing.T) {
+	const learn, freeze = "goto 32000", "goto 32000; set l1.frozen true; set l2.frozen true"
+	carryOut(t, workspace(), "load samact/drift; "+learn+"; expect stream_accuracy > 0.9; goto 35200; expect stream_accuracy < 0.8; continue; expect stream_accuracy > 0.9")
+	carryOut(t, workspace(), "load samact/drift; "+freeze+"; continue; expect stream_accuracy < 0.5")
+}
