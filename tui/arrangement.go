@@ -19,9 +19,8 @@ type layout struct {
 // slot is a box's place in a layout.
 type slot struct {
 	*box
-	row       int
-	opensAt   int // a page, or -1 to leave it as it is
-	isLeading bool
+	row     int
+	opensAt int // a page, or -1 to leave it as it is
 }
 
 // findLayouts returns the run's layouts that hold anything, and last the one of all its views.
@@ -70,7 +69,7 @@ func findLayout(wanted sim.Layout, boxes []*box, views []sim.View) (found layout
 				missing = err
 			}
 			if err == nil && !found.holds(boxes[view]) {
-				found.slots = append(found.slots, slot{boxes[view], row, page, len(found.slots) == before})
+				found.slots = append(found.slots, slot{boxes[view], row, page})
 			}
 		}
 		if len(found.slots) > before {
@@ -106,7 +105,7 @@ func (l layout) leastWidth(x *box, room int) int {
 	return roomy
 }
 
-// weight is a box's share of its row's width. In a chosen few, the first of a row gets more than its other kinds.
+// weight is a box's share of its row's width. In a chosen few, the very first gets more than any other kind beside it.
 func (l layout) weight(x *box) int {
 	const usual = 2
 	switch {
@@ -116,10 +115,9 @@ func (l layout) weight(x *box) int {
 		return usual
 	}
 	natural := func(x *box) int { return max(l.leastWidth(x, 0), min(networkWidth(x), 80)) }
-	i := slices.IndexFunc(l.slots, func(s slot) bool { return s.box == x })
 	weight := natural(x)
 	for _, s := range l.slots {
-		if i >= 0 && l.slots[i].isLeading && s.row == l.slots[i].row && s.view.Kind != x.view.Kind {
+		if x == l.slots[0].box && s.row == 0 && s.view.Kind != x.view.Kind {
 			weight = max(weight, natural(s.box)*5/4)
 		}
 	}

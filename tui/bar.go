@@ -46,20 +46,31 @@ func (b *board) toggleList(list *box) {
 
 // paintBar fills the line under the status: the layouts, and before them what is kept in sight of the lists if those are folded.
 func (b *board) paintBar(c draw.Canvas) {
-	if b.isFolded() {
-		b.paintItems(c, 0, 1, slices.Concat(b.foldedItems(), b.layoutItems()))
-	} else {
-		b.paintItems(c, b.sideWidth(), 1, b.layoutItems())
+	if !b.isFolded() {
+		b.paintItems(c, b.sideWidth(), 1, b.layoutItems(true))
+		return
 	}
+	var items []item
+	for _, try := range []struct {
+		more  string
+		named bool
+	}{{" more", true}, {"▾", true}, {" more", false}} {
+		items = slices.Concat(b.foldedItems(try.more), b.layoutItems(try.named))
+		if len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items) {
+			break
+		}
+	}
+	b.paintItems(c, 0, 1, items)
 }
 
-func (b *board) layoutItems() (items []item) {
+// layoutItems lists the layouts by number. The one on show always has its name.
+func (b *board) layoutItems(named bool) (items []item) {
 	if len(b.layouts) < 2 {
 		return nil
 	}
 	for i, l := range b.layouts {
 		number := fmt.Sprint(i + 1)
-		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: " " + l.name, Style: b.theme.Dim}}
+		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: labelIf(named, " "+l.name), Style: b.theme.Dim}}
 		spare := 2
 		if i == b.onShow {
 			spare = 1
@@ -70,26 +81,32 @@ func (b *board) layoutItems() (items []item) {
 	return items
 }
 
-func (b *board) foldedItems() (items []item) {
+func (b *board) foldedItems(more string) (items []item) {
 	t, s, keys := b.theme, b.session(), knobKeys()
 	for _, param := range s.Params() {
 		if keys[param.Name] != "" {
 			items = append(items, item{spans: knobSpans(t, param, keys[param.Name]), spare: 1, key: "P"})
 		}
 	}
-	if slices.ContainsFunc(s.Params(), func(p sim.Param) bool { _, waits := s.Pending(p.Name); return waits }) {
+	isPending := func(p sim.Param) bool {
+		_, found := s.Pending(p.Name)
+		return found
+	}
+	if slices.ContainsFunc(s.Params(), isPending) {
 		items = append(items, item{spans: []draw.Span{{Text: "r restarts", Style: t.Warn.With(draw.Bold)}}, spare: 1, key: "r"})
 	}
 	if count := len(s.Breakpoints()); count > 0 {
 		items = append(items, item{spans: []draw.Span{{Text: fmt.Sprint("◆ ", count), Style: t.Warn}}, spare: 3, key: "P"})
 	}
-	return append(items, item{spans: []draw.Span{{Text: "P", Style: t.Accent.With(draw.Bold)}, {Text: " more", Style: t.Dim}}, spare: 4, key: "P"})
+	unfold := []draw.Span{{Text: "P", Style: t.Accent.With(draw.Bold)}, {Text: more, Style: t.Dim}}
+	return append(items, item{spans: unfold, spare: 4, key: "P"})
 }
 
-// knobSpans gives "η 2^-8 e/E". What a value adds after a comma is left to the list.
+// knobSpans gives "η 2^-8 e/E". What a value adds after a comma or in brackets is left to the list.
 func knobSpans(t *draw.Theme, param sim.Param, keys string) []draw.Span {
 	name := cmp.Or(param.Symbol, param.Name) + " "
 	value, _, _ := strings.Cut(param.Display(), ", ")
+	value, _, _ = strings.Cut(value, " (")
 	if param.Unused != "" {
 		return []draw.Span{{Text: name + value, Style: t.Dim}}
 	}

@@ -32,11 +32,17 @@ func fit(t *draw.Theme, items []item, width, gap int) []item {
 	return items
 }
 
-func (b *board) paintItems(c draw.Canvas, left, y int, items []item) {
-	gap := 3
-	if c.W < 110 {
-		gap = 2
+// itemGap returns the cells between the items of a line.
+func itemGap(width int) int {
+	if width < 110 {
+		return 2
 	}
+	return 3
+}
+
+// paintItems fills a line from a column onwards.
+func (b *board) paintItems(c draw.Canvas, left, y int, items []item) {
+	gap := itemGap(c.W)
 	items = fit(c.Theme, items, c.W-left, gap)
 	end := c.W - 1 + gap
 	for _, it := range items {

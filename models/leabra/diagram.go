@@ -94,12 +94,16 @@ func (m *model) doing() string {
 	case !m.supervised && m.stage == inMinus:
 		return "the units compete for the input"
 	}
-	return [...]string{
+	doing := [...]string{
 		inMinus:       "minus phase: it finds its own answer",
 		betweenPhases: "it has answered",
 		inPlus:        "plus phase: it is shown the target",
 		betweenTrials: "the weights have learned",
 	}[m.stage]
+	if m.answering().unitNames != nil { // then the patterns' names mean something too
+		doing += " (" + m.train.names[m.row] + ")"
+	}
+	return doing
 }
 
 // cubes draws the readings of a Necker cube side by side. Bits 0, 1 and 2 of a corner's number say right, down and back.

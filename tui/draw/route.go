@@ -82,7 +82,7 @@ func (n Node) portCost(at image.Point, direction int) int32 {
 		return int32(endwaysCost + distance(at.X, (n.Box.Min.X+n.Box.Max.X)/2))
 	}
 	if at.Y < n.Middle { // a second arrow goes under the first, which leaves room above for a label
-		return int32(n.Middle-at.Y) + 1
+		return int32(n.Middle-at.Y) + 2
 	}
 	return int32(at.Y - n.Middle)
 }

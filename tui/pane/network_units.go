@@ -151,7 +151,11 @@ func (l *layer) drawPixels(c draw.Canvas, weights draw.Scale) {
 		means := p
 		means.Kind = sim.Image // which is averaged, and not sampled, where it is shrunk
 		pixels := means.sample(c.Theme)
-		c.Part(p.box).Heat(pixels, p.extent.X, p.scale(pixels, false))
+		scale := p.scale(pixels, false)
+		if scale.Ramp == draw.Rising {
+			scale.Ramp = draw.Rising
+		}
+		c.Part(p.box).Heat(pixels, p.extent.X, scale)
 	case senders.Dx() <= cells.X && senders.Dy() <= cells.Y:
 		l.drawWindow(c, l.around(senders, cells), weights)
 	default:
@@ -202,7 +206,7 @@ func (l *layer) drawWindow(c draw.Canvas, window image.Rectangle, weights draw.S
 		if weight < 0 {
 			sign = "− "
 		}
-		part.Text(0, 0, sign, c.Swatch(weight, weights).With(draw.Reverse|draw.Bold))
+		part.Text(0, 0, sign, c.OnSwatch(weight, weights))
 	}
 }
 
