@@ -21,7 +21,7 @@ type Layout struct {
 	Rows [][]string
 }
 
-// Arranger is a model that has layouts, three at most. The app adds one that holds every view, and opens on the first.
+// Arranger is a model that has layouts, four at most. The app adds one that holds every view, and opens on the first.
 // A pane that the run's views lack is left out, so one list serves all of a model's tasks.
 type Arranger interface {
 	Layouts() []Layout

@@ -47,14 +47,14 @@ func (b *board) toggleList(list *box) {
 // paintBar fills the line under the status: the layouts, and before them what is kept in sight of the lists if those are folded.
 func (b *board) paintBar(c draw.Canvas) {
 	if !b.isFolded() {
-		b.paintItems(c, b.sideWidth(), 1, b.layoutItems(true))
+		b.paintItems(c, b.sideWidth(), 1, b.layoutItems(len(b.layouts)))
 		return
 	}
 	var items []item
 	for _, try := range []struct {
 		more  string
-		named bool
-	}{{" more", true}, {"▾", true}, {" more", false}} {
+		named int
+	}{{" more", len(b.layouts)}, {" more", 4}, {"▾", 4}, {" more", 3}, {" more", 0}} {
 		items = slices.Concat(b.foldedItems(try.more), b.layoutItems(try.named))
 		if len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items) {
 			break
@@ -63,14 +63,14 @@ func (b *board) paintBar(c draw.Canvas) {
 	b.paintItems(c, 0, 1, items)
 }
 
-// layoutItems lists the layouts by number. The one on show always has its name.
-func (b *board) layoutItems(named bool) (items []item) {
+// layoutItems lists the layouts by number, and names the first so many and the one on show.
+func (b *board) layoutItems(named int) (items []item) {
 	if len(b.layouts) < 2 {
 		return nil
 	}
 	for i, l := range b.layouts {
 		number := fmt.Sprint(i + 1)
-		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: labelIf(named, " "+l.name), Style: b.theme.Dim}}
+		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: labelIf(i < named, " "+l.name), Style: b.theme.Dim}}
 		spare := 2
 		if i == b.onShow {
 			spare = 1

@@ -110,6 +110,9 @@ func (b *board) heights(rows [][]*box, room int) []int {
 		weights[i] = 6
 		if i == 0 {
 			weights[i] = 7
+			if !b.current().all && len(rows) == viewRows {
+				weights[i] = 8
+			}
 		}
 		for _, x := range row {
 			s := b.scene(x)

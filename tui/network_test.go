@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -64,8 +65,8 @@ func TestEveryPresetOpensOnAWholeNetwork(t *testing.T) {
 		if b.misnamed != nil {
 			t.Errorf("%s: %v", e.Name, b.misnamed)
 		}
-		if len(b.layouts) != 4 {
-			t.Errorf("%s has %d layouts, and there are keys for 4", e.Name, len(b.layouts))
+		if !b.layouts[3].all || findKey(strconv.Itoa(len(b.layouts))).Name == "" {
+			t.Errorf("%s: All is not on 4, or one of its %d layouts has no key", e.Name, len(b.layouts))
 		}
 		mustShow(t, b.screenText(), "╭ Network", "η ", "μ ", "θ ")
 		network := b.boxTitled("Network")

@@ -122,7 +122,7 @@ func (l *layer) ownColumns() int {
 	return 0
 }
 
-// fit picks the most telling form that the room allows. A footnote gives up its row if each unit can then have a dot.
+// fit picks the most telling form that the room allows. A footnote gives up its row if each unit can then have its own mark.
 func (l *layer) fit(t *draw.Theme, room image.Point) {
 	const roomForFoot = 5
 	wantsFoot := l.Note != "" || l.given != nil || l.hasNames() && l.ownColumns() > 0
@@ -130,10 +130,17 @@ func (l *layer) fit(t *draw.Theme, room image.Point) {
 		l.fitBody(t, image.Pt(room.X, max(room.Y-1, 1)))
 		return
 	}
+	l.fitBody(t, image.Pt(room.X, room.Y-1))
+	whole := l.shape
 	l.fitBody(t, image.Pt(room.X, room.Y-2))
-	if l.form != asPixels || l.Kind == sim.Image || !l.fitDots(image.Pt(room.X, room.Y-1)) {
-		l.hasFoot = true
+	l.hasFoot = true
+	if whole.showsEach(l.Len()) && !l.showsEach(l.Len()) {
+		l.shape = whole
 	}
+}
+
+func (s shape) showsEach(units int) bool {
+	return s.form == asDots || s.form == asBars && s.size.Y == units
 }
 
 func (l *layer) fitBody(t *draw.Theme, room image.Point) {

@@ -104,7 +104,7 @@ func (n *Network) place(c draw.Canvas, d diagram) plan {
 // fitColumns shapes the layers under the largest limit on a column's width at which they all fit, and returns the widths.
 func fitColumns(t *draw.Theme, columns [][]*layer, room image.Point) []int {
 	widths := make([]int, len(columns))
-	for limit := room.X; ; limit -= 1 + limit/16 {
+	for limit := room.X; ; limit -= 1 + limit/32 {
 		total := 0
 		for i, layers := range columns {
 			widths[i] = 0
