@@ -3,7 +3,6 @@ package samact
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
@@ -71,12 +70,12 @@ func (c *config) validateWidths() error {
 	return nil
 }
 
-// OwnWidths returns the settings that give a register a width of its own, as in "wbits=9".
-func (c *config) OwnWidths() (settings []string) {
+// OwnWidths returns the settings that give a register a width of its own.
+func (c *config) OwnWidths() (settings []sim.Setting) {
 	list := func(prefix string, widths core.Widths) {
 		for _, r := range core.Sized() {
 			if widths[r] != 0 {
-				settings = append(settings, fmt.Sprintf("%s%s=%d", prefix, r.WidthName(), widths[r]))
+				settings = append(settings, sim.Setting{Name: prefix + r.WidthName(), Value: fmt.Sprint(widths[r])})
 			}
 		}
 	}
@@ -89,10 +88,11 @@ func (c *config) OwnWidths() (settings []string) {
 
 // describeFormats returns the registers' format, with any widths that depart from it.
 func (c *config) describeFormats() string {
-	if own := c.OwnWidths(); own != nil {
-		return fmt.Sprintf("%s, with %s", c.format(), strings.Join(own, " "))
+	text := c.format().String()
+	for _, own := range c.OwnWidths() {
+		text += ", " + own.Name + "=" + own.Value
 	}
-	return c.format().String()
+	return text
 }
 
 // worstOverflow returns the setting that would widen the register that has overflowed most often.

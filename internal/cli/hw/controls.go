@@ -2,7 +2,6 @@ package hw
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
@@ -43,36 +42,16 @@ func (t *replica) control(name trace.Control, tick int64, own int) int {
 }
 
 // takeControls gives a tick the dump's rates, and freezes every layer if the dump turns learning off.
-func (t *replica) takeControls(tick int64) {
+func (t *replica) takeControls(tick int64, stimulus *core.Stimulus) {
 	if t.trace == nil || t.trace.Controls == nil {
 		return
 	}
 	net := t.Network()
 	s := net.Settings()
 	_ = net.SetRates(t.control(trace.Eta, tick, s.Eta), t.control(trace.Iota, tick, s.Iota)) // checkControls has passed them
-	if t.control(trace.Learn, tick, 1) == 1 {
-		return
+	if t.trace.Controls[trace.Learn] != nil {
+		stimulus.Frozen = t.control(trace.Learn, tick, 1) == 0
 	}
-	t.thawed = slices.Clone(s.Layers)
-	frozen := slices.Clone(s.Layers)
-	for layer := range frozen {
-		frozen[layer].Frozen = true
-	}
-	t.setLayers(frozen)
-}
-
-// thaw lets the layers learn again after a tick with learning off.
-func (t *replica) thaw() {
-	if t.thawed != nil {
-		t.setLayers(t.thawed)
-		t.thawed = nil
-	}
-}
-
-func (t *replica) setLayers(layers []core.LayerSettings) {
-	s := *t.Network().Settings()
-	s.Layers = layers
-	_ = t.Network().Configure(s) // they differ only in Frozen
 }
 
 // rests reports whether a register serves only learning, in a tick with learning off. A core need not work it out then.

@@ -23,7 +23,7 @@ func (e evidence) logicalShift() string {
 	if e.Register != core.U {
 		return ""
 	}
-	pattern := e.before.Read(e.Layer, core.V, e.j) & (1<<e.Bits - 1)
+	pattern := e.before.Read(e.Layer, core.V, e.j) & (1<<e.Width(e.Layer, core.V) - 1)
 	a := e.Layers[e.Layer].A
 	return fmt.Sprintf("%#x >> %d = %d", pattern, a, pattern>>a)
 }
@@ -83,10 +83,11 @@ func (e evidence) lastWeight() string {
 
 func (e evidence) partialSum() string {
 	var sum int64
+	bits := e.Width(e.Layer, core.S)
 	for i := 0; e.isSum() && i < e.FanIn(e.Layer); i++ {
 		sum += e.after.Read(e.Layer, core.In, i) * e.weight(i)
-		if e.Fit(sum, e.Bits) != sum {
-			return fmt.Sprintf("at input %d the sum reached %d, past %d bits", i, sum, e.Bits)
+		if e.Fit(sum, bits) != sum {
+			return fmt.Sprintf("at input %d the sum reached %d, past %d bits", i, sum, bits)
 		}
 	}
 	return ""

@@ -21,7 +21,8 @@ type hypothesis struct {
 	detail      func(evidence) string // what the first wrong value shows of it, or ""
 	setting     sim.Setting
 	fault       func(*core.Faults)
-	layer       int // the one layer that has the fault, from 1; 0 for all
+	narrow      func(layer int, f *core.Faults) // a fault that depends on the layer's widths
+	layer       int                             // the one layer that has the fault, from 1; 0 for all
 	remap       func(*sigmap.Map)
 }
 
@@ -40,6 +41,9 @@ func vary(m *samact.Model, assumed []hypothesis) error {
 		for _, h := range assumed {
 			if h.fault != nil && (h.layer == 0 || h.layer == layer+1) {
 				h.fault(f)
+			}
+			if h.narrow != nil && (h.layer == 0 || h.layer == layer+1) {
+				h.narrow(layer, f)
 			}
 		}
 	})
@@ -157,6 +161,14 @@ func general(m *samact.Model) []hypothesis {
 		nearby(m, "alpha", "the shift inside the peak of g'", 1), nearby(m, "beta", "the shift outside the peak of g'", 1), nearby(m, "gamma", "the shift that gives the window of g'", 1))
 }
 
+// inLayer returns the same mistake, made in one layer only.
+func (h hypothesis) inLayer(layer int) hypothesis {
+	h.name = fmt.Sprintf("l%d.%s", layer+1, h.name)
+	h.title = fmt.Sprintf("%s, in l%d alone", h.title, layer+1)
+	h.layer = layer + 1
+	return h
+}
+
 // inferred returns the hypotheses whose numbers come from the first wrong value: another p, or a narrower register.
 func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 	c := r.trace.Columns[o.column]
@@ -175,7 +187,7 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 		groups = [][]core.Register{{core.U, core.V}, stored, {c.Register}}
 	}
 	needed := 1 + bits.Len64(uint64(max(c.High, ^c.Low)))
-	for width := max(needed, s.Frac+1); width <= needed+1 && width < s.Format(c.Layer, c.Register).Bits; width++ {
+	for width := max(needed, s.Frac-3, 2); width <= needed+1 && width < s.Format(c.Layer, c.Register).Bits; width++ {
 		for _, group := range groups {
 			for _, other := range []bool{false, true} {
 				fate := overflowWords[s.Overflow]
@@ -184,15 +196,20 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 				}
 				found = append(found, hypothesis{
 					name: fmt.Sprintf("width=%d,%s(%s)", width, fate, spell(group, ",")), title: fmt.Sprintf("%s: only %d bits, which %s", spell(group, ", "), width, fate),
-					advice: "widen the register, or set bits and hbits to the hardware's",
-					fault: func(f *core.Faults) {
+					advice: fmt.Sprintf("widen the register, or give the model its width, as in --set l%d.%s=%d", c.Layer+1, c.Register.WidthName(), width),
+					narrow: func(layer int, f *core.Faults) {
 						for _, r := range group {
-							f.Of[r].Narrow = int8(max(s.Format(0, r).Bits-width, 0))
+							f.Of[r].Narrow = int8(max(s.Width(layer, r)-width, 0))
 							f.Of[r].OtherOverflow = other
 						}
 					},
 				})
 			}
+		}
+	}
+	for _, h := range found {
+		if h.narrow != nil && len(s.Layers) > 1 {
+			found = append(found, h.inLayer(c.Layer))
 		}
 	}
 	return found
@@ -239,8 +256,7 @@ func particular(m *samact.Model, layer int) (found []hypothesis) {
 	}
 	prefix := fmt.Sprintf("l%d.", layer+1)
 	for _, h := range mistakes {
-		h.name, h.title, h.layer = prefix+h.name, fmt.Sprintf("%s, in l%d alone", h.title, layer+1), layer+1
-		found = append(found, h)
+		found = append(found, h.inLayer(layer))
 	}
 	found = append(found, withSetting(prefix+"frozen", strconv.FormatBool(!s.Layers[layer].Frozen), "whether "+prefix+"W and theta learn is the other way round"))
 	return append(found, nearby(m, prefix+"A", "the layer's decay shift", 2)...)

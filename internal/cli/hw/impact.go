@@ -98,8 +98,14 @@ func unusualSettings(m *samact.Model) (rows []ImpactRow) {
 	}
 	// Raw starting weights mean something else at another binary point.
 	if (given.Bits != usual.Bits || given.Frac != usual.Frac) && valueOf(m, "l1.weights") == "none" {
-		add(fmt.Sprintf("bits=%d frac=%d", given.Bits, given.Frac), sim.Setting{Name: "bits", Value: fmt.Sprint(usual.Bits)},
-			sim.Setting{Name: "frac", Value: fmt.Sprint(usual.Frac)}, sim.Setting{Name: "hbits", Value: "0"})
+		plain := []sim.Setting{{Name: "bits", Value: fmt.Sprint(usual.Bits)}, {Name: "frac", Value: fmt.Sprint(usual.Frac)}}
+		for _, own := range m.OwnWidths() {
+			plain = append(plain, sim.Setting{Name: own.Name, Value: "0"})
+		}
+		add(fmt.Sprintf("bits=%d frac=%d", given.Bits, given.Frac), plain...)
+	}
+	for _, own := range m.OwnWidths() {
+		add(own.Name+"="+own.Value, sim.Setting{Name: own.Name, Value: "0"})
 	}
 	for _, name := range profileSettings[2:] {
 		p, _ := sim.FindParam(m.Params(), name) // the model has each of them

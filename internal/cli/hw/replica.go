@@ -29,13 +29,12 @@ type replica struct {
 	end      int64
 	cursors  []*trace.Cursor // one for each of the trace's columns, made when first needed
 	controls map[trace.Control]*trace.Cursor
-	thawed   []core.LayerSettings // the layers as they were, during a tick with learning off
 	// visit is called after each tick, and returns false to stop. Rewritten says that any weight may have changed.
 	visit func(t *replica, rewritten bool) bool
 }
 
 func (t *replica) clone() *replica {
-	return &replica{Model: t.Model.Clone().(*samact.Model), script: t.script, end: t.end, thawed: t.thawed, visit: t.visit}
+	return &replica{Model: t.Model.Clone().(*samact.Model), script: t.script, end: t.end, visit: t.visit}
 }
 
 func (t *replica) Clone() sim.Model { return t.clone() }
@@ -61,7 +60,7 @@ func (t *replica) Advance(limit sim.Position, until sim.Level) {
 			rewritten = t.applyDirected(at.Tick, s) || rewritten
 			t.takeTestRow(at.Tick, &s)
 			t.takeStimulus(at.Tick, s)
-			t.takeControls(at.Tick)
+			t.takeControls(at.Tick, &s)
 			if t.beforeTick != nil {
 				t.beforeTick(t.Network())
 			}
@@ -69,9 +68,6 @@ func (t *replica) Advance(limit sim.Position, until sim.Level) {
 		completed := t.Drive(s, until == samact.PhaseLevel || at.Tick == limit.Tick || t.afterPhase != nil)
 		if t.afterPhase != nil {
 			t.afterPhase(t, at.Sub)
-		}
-		if completed >= samact.TickLevel {
-			t.thaw()
 		}
 		if completed >= samact.TickLevel && t.visit != nil {
 			if !t.visit(t, rewritten) {

@@ -78,7 +78,7 @@ type Cause struct {
 
 // profileSettings are the parameters that the equations leave to the hardware, and shownSettings all that a report names.
 var (
-	profileSettings = []string{"bits", "frac", "hbits", "rounding", "overflow", "sign_order", "accumulator", "teach_weights", "latency", "between", "pattern"}
+	profileSettings = []string{"bits", "frac", "rounding", "overflow", "sign_order", "accumulator", "teach_weights", "latency", "between", "pattern"}
 	shownSettings   = append(slices.Clip(profileSettings), "ticks", "eta", "iota", "period")
 )
 
@@ -102,9 +102,10 @@ func (c *Comparison) report(ctx context.Context) error {
 		}
 	}
 	for _, name := range shownSettings {
-		if value := valueOf(r.Model, name); name != "hbits" || value != "0" {
-			c.Settings = append(c.Settings, name+"="+value)
-		}
+		c.Settings = append(c.Settings, name+"="+valueOf(r.Model, name))
+	}
+	for _, own := range r.OwnWidths() {
+		c.Settings = append(c.Settings, own.Name+"="+own.Value)
 	}
 	for _, name := range []string{"A", "p", "grad", "teach"} {
 		var values []string

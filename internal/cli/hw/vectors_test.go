@@ -46,3 +46,11 @@ func TestVectorsOfTheTestRows(t *testing.T) {
 	f.icarus(t)
 	compare(t, r, f.request("dump.vcd"), hw.Diverged)
 }
+
+func TestANarrowRegisterInOneLayerIsNamed(t *testing.T) {
+	r := reference(small + " --set wbits=9 --set l2.ubits=11 --set vbits=13")
+	f := vectors(t, r, 4)
+	f.edit(t, "params.vh", "L2_V_BITS = 13", "L2_V_BITS = 9")
+	f.icarus(t)
+	wantCause(t, compare(t, r, f.request("dump.vcd"), hw.Diverged), "l2.width=9,saturate(V)")
+}
