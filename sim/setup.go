@@ -42,6 +42,8 @@ type Setup struct {
 	Start   Start `json:"start"`
 
 	Limits `json:"-"`
+	// Footprint is filled in as the model is built.
+	Footprint Footprint `json:"-"`
 }
 
 // NamesFile reports whether the request names a file of the user's, and not a built-in preset.
@@ -62,6 +64,16 @@ type Limits struct {
 	Threads  int   // 0 means one for each core
 	// MaxEdits bounds a run's log of edits, and MaxSessions the runs that a workspace keeps. 0 means no limit.
 	MaxEdits, MaxSessions int
+	Budget                Budget // nil where MaxBytes is the only bound
+}
+
+// Footprint is the bytes that a model takes, and that each copy of it takes besides, since copies share their data.
+type Footprint struct{ Model, Copy float64 }
+
+// Budget shares memory among workspaces.
+type Budget interface {
+	// Grant returns why a model of that size cannot take the place of the preset's, or nil.
+	Grant(preset string, size Footprint) error
 }
 
 // Room returns the most bytes that a model may use.
@@ -84,6 +96,10 @@ func (s *Setup) Reserve(bytes float64, what string) error {
 	if bytes > float64(limit) {
 		return fmt.Errorf("%s would need %s, and the limit is %s: make it smaller",
 			what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(limit)))
+	}
+	s.Footprint.Model = max(s.Footprint.Model, bytes)
+	if s.Budget != nil {
+		return s.Budget.Grant(s.Preset, s.Footprint)
 	}
 	return nil
 }

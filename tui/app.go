@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"math"
 	"runtime/debug"
 	"time"
 
@@ -46,8 +48,9 @@ type Options struct {
 	Class    Class
 	// Started is given Run's program, to send it what a terminal that is not the process's own cannot, such as a new size.
 	Started func(*tea.Program)
-	// Drain waits until the terminal has had the earlier frames. Meanwhile keys are taken, and newer frames replace older ones.
-	Drain func()
+	// Room waits until the terminal has had what it was sent, and returns how many bytes it can take next. Meanwhile keys
+	// are taken, and newer frames replace older ones. Without it, every frame is sent whole.
+	Room func() int
 }
 
 // mostWaiting is how many inputs may wait for a runner that is at work. More are dropped.
@@ -62,6 +65,7 @@ type App struct {
 
 	terminal   terminal
 	frame      frame
+	trickle    trickle
 	prompt     prompt
 	sent       int       // inputs given to the board
 	awaited    bool      // the last of them may open the prompt, which decides what later keys mean
@@ -91,7 +95,8 @@ type terminal struct {
 type frame struct {
 	viewer   *runner.Viewer[frame] // that it was made for
 	canvas   draw.Canvas
-	stopKeys []string // those that end the long command that is at work, if the user has one
+	parts    []image.Rectangle // where an input's answer shows
+	stopKeys []string          // those that end the long command that is at work, if the user has one
 	handled  int
 	answer   answer
 	failure  error
@@ -111,6 +116,12 @@ type answer struct {
 	progress *lesson.Progress
 	unfollow bool
 	fork     *fork
+}
+
+// delivery is a turn to send the terminal some bytes: of a new frame, or else of the last.
+type delivery struct {
+	frame
+	room int
 }
 
 // runnerEnded tells the App that no more frames will come from a runner.
@@ -145,6 +156,7 @@ func (a *App) watch(s seat, first func(*board)) {
 	viewer.Request(func(w *session.Workspace, activity runner.Activity) (f frame) {
 		b.guard(w, func() { f.canvas = b.paint(activity, time.Now()) })
 		f.viewer = viewer
+		f.parts = b.answerParts()
 		f.stopKeys = b.stopKeys()
 		f.handled = b.handled
 		f.answer = b.answer
@@ -200,19 +212,34 @@ func (a *App) nextFrame() tea.Cmd {
 	runner := a.runner
 	closed := a.closed
 	changed := a.own.board.options.Class.Changed
-	drain := a.own.board.options.Drain
+	room := a.own.board.options.Room
+	deliver := func(f frame) tea.Msg {
+		d := delivery{f, math.MaxInt}
+		if room != nil {
+			d.room = room()
+		}
+		select {
+		case d.frame = <-viewer.Frames():
+		default:
+		}
+		return d
+	}
+	var rest <-chan time.Time
+	last := a.frame
+	if a.trickle.behind && last.viewer == viewer {
+		rest = time.After(renderTime)
+	}
 	return func() tea.Msg {
+		frames := viewer.Frames()
+		if rest != nil { // the link has yet to be given the last portion
+			frames = nil
+		}
 		for {
 			select {
-			case f := <-viewer.Frames():
-				if drain != nil {
-					drain()
-				}
-				select {
-				case f = <-viewer.Frames():
-				default:
-				}
-				return f
+			case f := <-frames:
+				return deliver(f)
+			case <-rest:
+				return deliver(last)
 			case <-changed:
 				viewer.Look(func(*session.Workspace) {})
 			case <-runner.Done():
@@ -229,9 +256,13 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var next tea.Cmd
 	before := a.terminal
 	switch msg := msg.(type) {
-	case frame:
+	case delivery:
 		if msg.viewer == a.viewer {
-			a.receive(msg)
+			if msg.handled != a.frame.handled {
+				a.trickle.prefer(msg.parts)
+			}
+			a.trickle.advance(msg.canvas, msg.room)
+			a.receive(msg.frame)
 			next = a.nextFrame()
 		}
 	case runnerEnded:
@@ -302,11 +333,11 @@ func (a *App) receive(f frame) {
 
 // View returns the latest frame, with the prompt on it. It runs after every message, so it keeps what it made.
 func (a *App) View() tea.View {
-	if a.dirty && a.frame.canvas.Theme != nil {
-		canvas := a.frame.canvas
+	if a.dirty && a.trickle.shown.Theme != nil {
+		canvas := a.trickle.shown
 		if a.prompt.open || a.prompt.working != "" && !a.frame.isBusy() {
 			canvas = draw.NewCanvas(canvas.Theme, canvas.W, canvas.H)
-			canvas.Paste(a.frame.canvas)
+			canvas.Paste(a.trickle.shown)
 			a.prompt.draw(canvas)
 		}
 		a.screen, a.dirty = canvas.String(), false

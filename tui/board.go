@@ -46,8 +46,7 @@ type board struct {
 
 	guide
 	following bool // it is on the teacher's runner, and only looks
-	away      bool // its user is following the teacher
-	reported  pane.Standing
+	notices   Notices
 
 	asked   []change // by the input that is being handled
 	waiting int      // changes that have been asked for and not yet begun

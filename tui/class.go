@@ -4,27 +4,40 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"reflect"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/sim/runner"
-	"github.com/synaptick/synaptick/tui/pane"
+	"github.com/synaptick/synaptick/tui/draw"
 )
 
 // Class is what a served app knows of its classroom. Its functions are called from any goroutine.
 type Class struct {
-	// A student has these.
-	Teacher func() (*runner.Runner, *lesson.Progress) // nil, nil while there is none
-	Follow  bool                                      // from the start
-	Code    string                                    // that gets the run back after a drop
-	Locked  func() bool                               // the solutions are
-	Report  func(pane.Standing)
+	Bench  Bench  // a student has this
+	Follow bool   // from the start
+	Code   string // that gets their place back
+	Desk   Desk   // the teacher has this
 
-	// The teacher has these.
-	Roster  func() []pane.Student
-	Changed <-chan struct{} // the roster has
+	Locked  func() bool      // the solutions are
+	Opened  func(run string) // is told which run the user has open
+	Changed <-chan struct{}  // something that the screen shows of the class has
+}
+
+// Bench is a student's place in the class.
+type Bench interface {
+	// Teacher returns the teacher's runs, for following.
+	Teacher() (*runner.Runner, *lesson.Progress, error)
+	Follow(following bool)
+	RaiseHand(up bool)
+	Notices() Notices
+	// Show gives the teacher who is watching a frame, which nothing may change afterwards.
+	Show(screen draw.Canvas)
+}
+
+// Notices are what the class has to tell a student.
+type Notices struct {
+	News            string // given only once
+	HandUp, Watched bool
 }
 
 const readOnly = "This is the teacher's run. F forks it here, as yours to change, and f returns to your own."
@@ -42,22 +55,21 @@ func (b *board) toggleFollow() {
 	switch class := b.options.Class; {
 	case b.following:
 		b.answer.unfollow = true
-	case class.Roster != nil:
+	case class.Desk != nil:
 		b.say("Students press f to follow your run, and F to fork it.", news)
-	case class.Teacher == nil:
+	case class.Bench == nil:
 		b.say("f follows the teacher's run, in a class that synaptick serve holds", problem)
 	default:
-		b.answer.teacher, b.answer.progress = class.Teacher()
-		if b.answer.teacher == nil {
-			b.say("The teacher has not connected yet: press f again when they have.", problem)
+		var err error
+		if b.answer.teacher, b.answer.progress, err = class.Bench.Teacher(); err != nil {
+			b.say(capital(err.Error())+".", problem)
 			return
 		}
 		b.change(func() error {
 			b.workspace.Pause()
 			return nil
 		})
-		b.away = true
-		b.report()
+		class.Bench.Follow(true)
 	}
 }
 
@@ -68,6 +80,10 @@ func (b *board) forkRun() {
 	}
 	if b.activity.Busy {
 		b.say("The teacher's run is in the middle of a command: press F again when that has ended.", problem)
+		return
+	}
+	if b.place != nil && b.isLocked() {
+		b.say("The solutions are locked, so the run of a lesson cannot be forked.", problem)
 		return
 	}
 	var saved bytes.Buffer
@@ -85,7 +101,7 @@ func (b *board) forkRun() {
 
 // comeBack is the first input of a student's own board after following, with the fork if they made one.
 func (b *board) comeBack(f *fork) {
-	b.away = false
+	b.options.Class.Bench.Follow(false)
 	b.say("This is your own run again.", news)
 	if f == nil {
 		return
@@ -105,28 +121,60 @@ func (b *board) comeBack(f *fork) {
 	})
 }
 
-func (b *board) toggleRoster() {
-	if roster := b.options.Class.Roster; roster != nil {
-		b.toggle("Class", func(*board) pane.Pane { return &pane.Roster{Students: roster} })
-	} else {
-		b.say("c shows the class to its teacher", problem)
+// showClass opens the teacher's roster, or tells a student their resume code.
+func (b *board) showClass() {
+	switch class := b.options.Class; {
+	case class.Desk != nil:
+		b.toggleRoster(class.Desk)
+	case class.Code == "":
+		b.say("c shows the class to its teacher, and a resume code to a student who has one", problem)
+	case b.notices.Watched:
+		b.say("Your resume code stays hidden while the teacher watches, since that may be on the projector.", problem)
+	default:
+		b.say("Your resume code is "+class.Code+". Keep it to yourself; any key hides it.", news)
 	}
 }
 
-// report tells the classroom where this student is, if that has changed.
+func (b *board) toggleHand() {
+	switch bench := b.options.Class.Bench; {
+	case bench == nil:
+		b.say("H raises a student's hand, in a class that synaptick serve holds", problem)
+	case b.notices.HandUp:
+		bench.RaiseHand(false)
+		b.say("Your hand is down.", news)
+	default:
+		bench.RaiseHand(true)
+		b.say("Your hand is up, and the teacher sees it. H lowers it.", news)
+	}
+}
+
+// report tells the class which run is open, and takes its notices.
 func (b *board) report() {
-	if b.options.Class.Report == nil || b.following {
+	class := b.options.Class
+	if class.Opened != nil && !b.following && !b.activity.Busy {
+		class.Opened(b.session().Setup().Preset)
+	}
+	if class.Bench == nil {
 		return
 	}
-	standing := pane.Standing{Run: b.session().Setup().Preset, Following: b.away}
-	for _, p := range b.options.Progress.Places() {
-		standing.Lessons = append(standing.Lessons, pane.LessonStanding{
-			Name: strings.TrimPrefix(p.Lesson.Name, lesson.Prefix), Step: p.N() + 1, Steps: len(p.Lesson.Steps), Passed: p.Sheet().Passed(), Tasks: p.Lesson.Tasks(), Marks: pane.Marks(p.Sheet()),
-		})
+	before := b.notices
+	b.notices = class.Bench.Notices()
+	if b.notices.Watched && !before.Watched { // which also takes a resume code off the screen
+		b.say("The teacher is looking at your screen.", news)
 	}
-	if !reflect.DeepEqual(standing, b.reported) {
-		b.reported = standing
-		b.options.Class.Report(standing)
+	if b.notices.News != "" {
+		b.say(b.notices.News, news)
+	}
+}
+
+// paintClass is the last stroke of a frame: the screen that the teacher watches, or the sign that they are watching this one.
+func (b *board) paintClass(c draw.Canvas) {
+	switch class := b.options.Class; {
+	case class.Desk != nil:
+		b.paintWatched(class.Desk, c)
+	case b.notices.Watched:
+		c.Right(c.W, c.H-1, " THE TEACHER IS WATCHING ", c.Warn.With(draw.Reverse|draw.Bold))
+		class.Bench.Show(c)
 	}
 }
 

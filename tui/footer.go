@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/synaptick/synaptick/tui/draw"
 	"github.com/synaptick/synaptick/tui/pane"
@@ -24,10 +23,6 @@ func (b *board) paintFooter(c draw.Canvas) {
 		}
 		spans := []draw.Span{{Text: key.Name, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}
 		items = append(items, item{spans: spans, spare: spare, atEnd: spare == 0, key: key.Name})
-	}
-	if code := b.options.Class.Code; code != "" { // always in sight, since a dropped connection leaves this screen behind
-		resume := item{spans: []draw.Span{{Text: "resume " + code, Style: c.Dim}}, spare: 1, atEnd: true}
-		items = slices.Insert(items, slices.IndexFunc(items, func(it item) bool { return it.atEnd }), resume)
 	}
 	b.paintItems(c, 0, c.H-1, items)
 }
@@ -59,14 +54,21 @@ func followHint(b *board) (string, int) {
 	if b.following {
 		return "my run", 1
 	}
-	return labelIf(b.options.Class.Teacher != nil, "follow"), 2
+	return labelIf(b.options.Class.Bench != nil, "follow"), 2
+}
+
+func handHint(b *board) (string, int) {
+	if b.notices.HandUp {
+		return "hand is up", 1
+	}
+	return labelIf(b.options.Class.Bench != nil, "hand"), 3
 }
 
 func rosterHint(b *board) (string, int) {
-	roster := b.options.Class.Roster
-	if roster == nil {
-		return "", 0
+	desk := b.options.Class.Desk
+	if desk == nil {
+		return labelIf(b.options.Class.Code != "" && !b.pressed["c"], "my code"), 2
 	}
-	here, _ := pane.Present(roster())
-	return fmt.Sprintf("class of %d", here), 1
+	here, _, hands := pane.Present(desk.Roster())
+	return fmt.Sprintf("class of %d", here) + labelIf(hands > 0, fmt.Sprintf(", hands up: %d", hands)), 1
 }

@@ -196,6 +196,8 @@ func (b *board) popupRect(body image.Rectangle) image.Rectangle {
 	case *pane.Reader:
 		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), widestPopup)
 		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
+	case *pane.Answers:
+		size.Y = len(p.Lines(b.theme, size.X-4)) + 2
 	case *pane.Roster:
 		size = image.Pt(min(body.Dx(), 84), max(len(p.Students()), 1)+3)
 	case *pane.Saved:

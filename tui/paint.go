@@ -60,6 +60,7 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	if c.H > 1 {
 		b.paintFooter(c)
 	}
+	b.paintClass(c)
 	b.traffic.count(c, b.isSteady())
 	b.touched = false
 	return c

@@ -88,6 +88,7 @@ func (b *board) canClose() bool {
 
 func (b *board) close() {
 	switch {
+	case b.stopWatching():
 	case b.popup != nil:
 		b.popup = nil
 	case b.focus == b.why && b.why.Pane.(*pane.Why).Back():

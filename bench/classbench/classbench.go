@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,31 +21,35 @@ import (
 
 const (
 	students   = 30
+	fullClass  = 100
 	lessonTime = 25 * time.Second
 	longestRun = 45 * time.Second
 
 	flatOut = ":load digits-large --set epochs=1000000 --set period=0; speed max; continue\r"
-	// huge builds nearly the largest network that is allowed, over and over, and then runs it.
-	huge = ":load digits --set hidden=2000,2000 --set epochs=1000000; restart; restart; restart; restart; restart; goto 1e12\r"
+	// huge builds a network that takes most of a student's share, over and over, and then runs it.
+	huge = ":load digits --set hidden=1400,1400 --set epochs=1000000; restart; restart; restart; restart; restart; goto 1e12\r"
 )
 
 // scenario uses a server, and returns how long each key that it pressed took to be answered.
 type scenario struct {
 	name  string
 	run   func(s *server, out io.Writer) ([]time.Duration, error)
-	timed bool // against three frames
+	limit time.Duration // for 95% of them, if there is one
 }
+
+const threeFrames = 3 * sim.FramePeriod
 
 var scenarios = []scenario{
-	{"30 at their own pace, 1 flat out", crowd(flatOut), true},
-	{"30 at their own pace, 8 flat out, 2 on huge networks", crowd(append(slices.Repeat([]string{flatOut}, 8), huge, huge)...), true},
-	{"30 following the teacher", following, true},
-	{"samact/digits on a link of 8 kB/s", slowLink("samact/digits", 8000), false},
-	{"snnfwt/haar on a link of 4 kB/s", slowLink("snnfwt/haar", 4000), false},
-	{"every preset, with no keys", traffic, false},
+	{"100 running lessons", inLessons, 100 * time.Millisecond},
+	{"30 at their own pace, 1 flat out", crowd(flatOut), threeFrames},
+	{"30 at their own pace, 8 flat out, 2 on huge networks", crowd(append(slices.Repeat([]string{flatOut}, 8), huge, huge)...), threeFrames},
+	{"30 following the teacher", following, threeFrames},
+	{"samact/digits on a link of 8 kB/s", slowLink("samact/digits", 8000), 300 * time.Millisecond},
+	{"snnfwt/haar on a link of 4 kB/s", slowLink("snnfwt/haar", 4000), time.Second},
+	{"every preset, with no keys", traffic, 0},
 }
 
-// Run prints each scenario's figures to out.
+// Run prints each scenario's figures to out. The variable SCENARIO picks those whose names hold its text.
 func Run(out io.Writer) (results []measure.Result, err error) {
 	folder, program, err := measure.BuildInTemp()
 	if err != nil {
@@ -52,6 +57,9 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 	}
 	defer os.RemoveAll(folder)
 	for _, sc := range scenarios {
+		if !strings.Contains(sc.name, os.Getenv("SCENARIO")) {
+			continue
+		}
 		s, err := startServer(program, filepath.Join(folder, "config"))
 		if err != nil {
 			return results, err
@@ -68,11 +76,9 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 			slow := waits[len(waits)*95/100]
 			fmt.Fprintf(out, "; %d keys answered in %d ms (median), %d ms (95%%), %d ms (worst)",
 				len(waits), waits[len(waits)/2].Milliseconds(), slow.Milliseconds(), waits[len(waits)-1].Milliseconds())
-			if sc.timed {
-				results = append(results, measure.Result{
-					Name: "95% of keys in a class: " + sc.name, Peer: "three frames", Ours: slow.Seconds(), Theirs: 3 * sim.FramePeriod.Seconds(), Target: 1,
-				})
-			}
+			results = append(results, measure.Result{
+				Name: "95% of keys in a class: " + sc.name, Peer: sc.limit.String(), Ours: slow.Seconds(), Theirs: sc.limit.Seconds(), Target: 1,
+			})
 		}
 		fmt.Fprintln(out)
 	}
@@ -90,7 +96,7 @@ func presetNames() (names []string) {
 
 func (s *server) connectAll(commands []string) (clients []*client, err error) {
 	for i, command := range commands {
-		c, err := s.connect(fmt.Sprint("student", i), command)
+		c, err := s.connect(fmt.Sprint("student", i), command, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -120,6 +126,51 @@ func pressKeys(clients []*client) (waits []time.Duration, err error) {
 	return waits, err
 }
 
+// inLessons spreads a full class over every step of the built-in lessons, and sets each run going, before a teacher with the roster open.
+func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
+	var names, turns []string
+	for len(names) < fullClass {
+		for _, l := range presets.Lessons() {
+			for step := range l.Steps {
+				names = append(names, l.ShortName())
+				turns = append(turns, strings.Repeat("n", step))
+			}
+		}
+	}
+	teacher, err := s.connect(serve.TeacherName, "", 0)
+	if err != nil {
+		return nil, err
+	}
+	teacher.press("c")
+	var clients []*client
+	for i, name := range names[:fullClass] {
+		c, err := s.connect(fmt.Sprint("student", i), name, 0)
+		if err != nil {
+			return nil, err
+		}
+		// The answer to a prediction frees the run, and the last reply says that the step has been set.
+		c.expect("7654321")
+		c.press(turns[i] + ":answer 1\r:print 7654320 + 1\r")
+		if err := c.wait(); err != nil {
+			return nil, err
+		}
+		clients = append(clients, c)
+	}
+	for _, c := range clients {
+		c.frames.Store(0)
+		c.press(":restart; continue\r")
+	}
+	waits, err := pressKeys(clients)
+	running := 0
+	for _, c := range clients {
+		if c.frames.Load() > 2*int64(lessonTime/time.Second) {
+			running++
+		}
+	}
+	fmt.Fprintf(out, "  %d of the screens changed more than twice a second\n", running)
+	return waits, err
+}
+
 // crowd is a class that runs the presets in turn, beside further students who type these lines.
 func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
 	return func(s *server, _ io.Writer) ([]time.Duration, error) {
@@ -141,7 +192,7 @@ func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
 }
 
 func following(s *server, _ io.Writer) ([]time.Duration, error) {
-	teacher, err := s.connect(serve.TeacherName, presets.Default)
+	teacher, err := s.connect(serve.TeacherName, presets.Default, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -156,11 +207,10 @@ func following(s *server, _ io.Writer) ([]time.Duration, error) {
 // slowLink runs a preset that would send more bytes a second than the link carries.
 func slowLink(preset string, rate int64) func(*server, io.Writer) ([]time.Duration, error) {
 	return func(s *server, _ io.Writer) ([]time.Duration, error) {
-		c, err := s.connect("student", preset)
+		c, err := s.connect("student", preset, rate)
 		if err != nil {
 			return nil, err
 		}
-		c.rate.Store(rate)
 		c.press(" ")
 		return pressKeys([]*client{c})
 	}

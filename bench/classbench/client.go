@@ -34,7 +34,11 @@ func startServer(program, folder string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Cmd: exec.Command(program, "serve", "--listen", "127.0.0.1:0"), secrets: secrets}
+	book, err := os.MkdirTemp(folder, "class")
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Cmd: exec.Command(program, "serve", "--listen", "127.0.0.1:0", "--gradebook", book), secrets: secrets}
 	s.Env = append(os.Environ(), "XDG_CONFIG_HOME="+folder)
 	banner, err := s.StdoutPipe()
 	if err == nil {
@@ -43,7 +47,7 @@ func startServer(program, folder string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	port := regexp.MustCompile(`-p (\d+) 127.0.0.1`)
+	port := regexp.MustCompile(`-p (\d+) NAME@127.0.0.1`)
 	for lines := bufio.NewScanner(banner); lines.Scan(); {
 		if found := port.FindStringSubmatch(lines.Text()); found != nil {
 			s.address = "127.0.0.1:" + found[1]
@@ -71,6 +75,7 @@ type client struct {
 	net.Conn
 	keys     io.Writer
 	received atomic.Int64
+	frames   atomic.Int64 // writes to the screen
 	last     atomic.Int64 // when the latest came, in Unix nanoseconds
 	rate     atomic.Int64 // bytes a second, or 0 for no limit
 
@@ -80,12 +85,13 @@ type client struct {
 	seen    chan struct{}
 }
 
-func (s *server) connect(name, command string) (*client, error) {
+func (s *server) connect(name, command string, rate int64) (*client, error) {
 	conn, err := net.Dial("tcp", s.address)
 	if err != nil {
 		return nil, err
 	}
 	c := &client{Conn: conn, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}
+	c.rate.Store(rate)
 	code := s.secrets.Passcode
 	s.clients = append(s.clients, c)
 	if name == serve.TeacherName {
@@ -129,6 +135,7 @@ func (c *client) Read(p []byte) (int, error) {
 type screen struct{ *client }
 
 func (s screen) Write(p []byte) (int, error) {
+	s.frames.Add(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.awaited == nil {
@@ -141,6 +148,13 @@ func (s screen) Write(p []byte) (int, error) {
 	}
 	s.tail = s.tail[max(len(s.tail)-len(s.awaited), 0):]
 	return len(p), nil
+}
+
+// expect sets the text that wait waits for.
+func (c *client) expect(text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.awaited = []byte(text)
 }
 
 func (c *client) wait() error {
@@ -156,13 +170,11 @@ func (c *client) press(keys string) { fmt.Fprint(c.keys, keys) } // a lost key s
 
 // probes are keys that go through the simulation's goroutine, repaint every pane, and change no run.
 // Their answers differ in colour, so each is sent whole.
-var probes = [2]struct{ key, answer string }{{"c", "class to its"}, {"x", "registers:"}}
+var probes = [2]struct{ key, answer string }{{"F", "forks the"}, {"x", "registers:"}}
 
 // probe presses the nth key, and returns how long its answer took to arrive.
 func (c *client) probe(n int) (time.Duration, error) {
-	c.mu.Lock()
-	c.awaited = []byte(probes[n%2].answer)
-	c.mu.Unlock()
+	c.expect(probes[n%2].answer)
 	start := time.Now()
 	c.press(probes[n%2].key)
 	err := c.wait()

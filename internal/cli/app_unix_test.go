@@ -47,6 +47,7 @@ func TestEveryEndOfTheAppSavesTheRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("XDG_CACHE_HOME", t.TempDir())
 			t.Setenv("HOME", t.TempDir())
+			t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 			t.Setenv("TERM", "xterm-256color")
 			user, tty, status := startApp(t, "quit", "samact/xor", "-e", "step 123")
 			if end == nil {
@@ -83,6 +84,7 @@ func isCooked(t *testing.T, tty *os.File) bool {
 func TestAPresetThatNeedsDataAsksForIt(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	user, _, status := startApp(t, "load samact/classify --data", "samact/classify", "--ascii")
 	go io.Copy(io.Discard, user)
 	_, _ = user.WriteString("\x03\x03")

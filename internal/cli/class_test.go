@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/synaptick/synaptick/presets"
 )
 
 func ownConfigFolder(t *testing.T) {
@@ -60,7 +63,7 @@ func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 		banner += lines.Text() + "\n"
 	}
 	go io.Copy(io.Discard, said)
-	found := regexp.MustCompile(`(?s)ssh -t -p (\d+) 127\.0\.0\.1\n.*Passcode: +in ([^\n]+).*Host key: +(\S+).*synaptick serve --listen :\d+ --class \.`).FindStringSubmatch(banner)
+	found := regexp.MustCompile(`(?s)ssh -t -p (\d+) NAME@127\.0\.0\.1\n.*Passcode: +in ([^\n]+).*Host key: +(\S+).*synaptick serve --listen :\d+ --class \.`).FindStringSubmatch(banner)
 	if found == nil {
 		stop()
 		t.Fatal(banner, <-ended)
@@ -89,6 +92,10 @@ func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 	stop()
 	if <-ended != nil {
 		t.Error("the server failed")
+	}
+	succeed(t, "collect", "class.zip")
+	if out := succeed(t, "grades"); !strings.HasPrefix(out, "student,lesson,step,") || !strings.HasPrefix(readFile(t, "class.zip"), "PK") {
+		t.Errorf("with the server stopped, the grades are %q", out)
 	}
 }
 
@@ -122,5 +129,29 @@ func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 		if status, _, said := synaptick(append([]string{"serve", "--listen", "0"}, strings.Fields(args)...)...); status != 2 || !strings.Contains(said, want) {
 			t.Errorf("%s: status %d: %s", args, status, said)
 		}
+	}
+}
+
+func TestProgressIsKeptWithoutAClass(t *testing.T) {
+	ownConfigFolder(t)
+	if status, _, said := synaptick("grades"); status != 2 || !strings.Contains(said, "no class has been served") {
+		t.Errorf("grades gave %d: %s", status, said)
+	}
+	lessons := presets.Lessons()
+	progress, unkept := ownProgress(lessons)
+	w := newWorkspace(0)
+	if err := progress.OpenAt(w, lessons[0], 1); err != nil {
+		t.Fatal(err)
+	}
+	sheet := progress.Current(w).Sheet()
+	sheet.Marks[0].Attempts = 3
+	if err := errors.Join(progress.Keep(sheet), unkept()); err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := ownProgress(lessons); again.Places()[0].N() != 1 || !strings.Contains(succeed(t, "lesson"), " passed") {
+		t.Error("the step was not kept")
+	}
+	if out := succeed(t, "lesson", "--export", "--name", "=Ann"); !strings.Contains(out, "\n'=Ann,tour,1,3,,,false,false,") {
+		t.Errorf("the export is %s", out)
 	}
 }

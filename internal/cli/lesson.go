@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -23,7 +22,8 @@ import (
 
 type lessonOptions struct {
 	check, source, ascii bool
-	folder               string
+	export, reset        bool
+	folder, name         string
 }
 
 func lessonCommand() *cobra.Command {
@@ -44,6 +44,10 @@ func lessonCommand() *cobra.Command {
 	var o lessonOptions
 	cmd.Flags().BoolVar(&o.check, "check", false, "go through the lesson, or all of them, without a terminal, and test each claim and solution")
 	cmd.Flags().BoolVar(&o.source, "source", false, "print a built-in lesson's Markdown, to copy and edit")
+	cmd.Flags().BoolVar(&o.export, "export", false, "print your answers and marks as CSV, to hand in")
+	cmd.Flags().StringVar(&o.name, "name", "", "put `NAME` on the export, in place of your account's")
+	cmd.Flags().BoolVar(&o.reset, "reset", false, "forget your progress in the lesson, and open it at its start")
+	cmd.MarkFlagsMutuallyExclusive("export", "reset", "check")
 	cmd.Flags().StringVar(&o.folder, "class", "", "add the lessons, presets and data in `DIR`")
 	cmd.Flags().BoolVar(&o.ascii, "ascii", false, "draw with ASCII characters only")
 	cmd.RunE = o.run
@@ -71,25 +75,38 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 		}
 		chosen = []*lesson.Lesson{l}
 	}
-	switch {
-	case o.check:
+	if o.check {
 		return checkLessons(cmd.OutOrStdout(), w, chosen)
-	case len(args) == 0:
-		return listLessons(cmd.OutOrStdout(), lessons)
 	}
-	return o.open(cmd, w, lessons, chosen[0])
+	marks, unread := readOwnMarks()
+	switch {
+	case unread != nil && (o.export || o.reset):
+		return unread
+	case o.export && len(args) == 0:
+		return marks.export(cmd.OutOrStdout(), o.name, nil)
+	case o.export:
+		return marks.export(cmd.OutOrStdout(), o.name, chosen[0])
+	case o.reset && len(args) == 0:
+		return errors.New("name the lesson to start afresh, as in synaptick lesson tour --reset")
+	case len(args) == 0:
+		return listLessons(cmd.OutOrStdout(), lessons, marks)
+	}
+	return o.open(cmd, w, lessons, chosen[0], marks)
 }
 
-func (o *lessonOptions) open(cmd *cobra.Command, w *session.Workspace, lessons []*lesson.Lesson, l *lesson.Lesson) error {
+func (o *lessonOptions) open(cmd *cobra.Command, w *session.Workspace, lessons []*lesson.Lesson, l *lesson.Lesson, marks ownMarks) error {
 	if checkTerminal(cmd, "") != nil {
 		return errors.New("a lesson needs a terminal (over SSH, use ssh -t); without one, --check goes through it")
 	}
-	options := tui.Options{ASCII: o.ascii, Lessons: lessons, Progress: &lesson.Progress{}}
+	options := tui.Options{ASCII: o.ascii, Lessons: lessons}
+	options.Start.Lesson = l
 	if !slices.Contains(lessons, l) { // a file, which takes the place of any lesson of its name
 		options.Lessons = append(slices.DeleteFunc(slices.Clone(lessons), func(other *lesson.Lesson) bool { return other.Name == l.Name }), l)
 	}
-	if err := options.Progress.Open(w, l); err != nil {
-		return err
+	if o.reset {
+		if err := marks.forget(l); err != nil {
+			return err
+		}
 	}
 	return showApp(cmd, w, options)
 }
@@ -112,10 +129,14 @@ func findLesson(lessons []*lesson.Lesson, name string) (*lesson.Lesson, error) {
 	return lesson.Parse(files[0])
 }
 
-func listLessons(w io.Writer, lessons []*lesson.Lesson) error {
+func listLessons(w io.Writer, lessons []*lesson.Lesson, marks ownMarks) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, l := range lessons {
-		fmt.Fprintf(out, "%s\t%d steps\t%s\n", strings.TrimPrefix(l.Name, lesson.Prefix), len(l.Steps), l.Description)
+		size := fmt.Sprint(len(l.Steps), " steps")
+		if sheet, begun := marks.sheet(l); begun {
+			size += fmt.Sprintf(", %d/%d passed", sheet.Passed(), len(sheet.Marks))
+		}
+		fmt.Fprintf(out, "%s\t%s\t%s\n", l.ShortName(), size, l.Description)
 	}
 	fmt.Fprintln(out, "\nOpen one with: synaptick lesson NAME")
 	return out.Flush()

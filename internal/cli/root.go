@@ -83,6 +83,8 @@ func Root() *cobra.Command {
 		pipeCommand(),
 		lessonCommand(),
 		serveCommand(),
+		gradesCommand(),
+		collectCommand(),
 		hardwareCommand(),
 	)
 	return root

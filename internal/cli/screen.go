@@ -50,11 +50,19 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	if options.Lessons == nil {
 		options.Lessons = presets.Lessons()
 	}
+	var unkept func() error
+	options.Progress, unkept = ownProgress(options.Lessons)
+	if l := options.Start.Lesson; l != nil { // here, since the app cannot start without a run
+		options.Start.Lesson = nil
+		if err := options.Progress.Open(w, l); err != nil {
+			return err
+		}
+	}
 	r := runner.Start(w)
 	r.KeepAsItGoes()
 	in := watchedInput{cmd.InOrStdin().(*os.File), tui.GuardPastes(cmd.InOrStdin()), hangUp}
 	failure := tui.Run(ctx, r, options, tea.WithInput(in), tea.WithOutput(terminalOf(cmd.OutOrStdout())))
-	failure = errors.Join(failure, r.Close())
+	failure = errors.Join(failure, r.Close(), unkept())
 
 	w.Keep()
 	if err := w.Keeper.Flush(); err != nil {

@@ -24,6 +24,7 @@ import (
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/serve"
 )
 
@@ -37,6 +38,8 @@ type serveOptions struct {
 	serve.Config
 	flags                               *pflag.FlagSet
 	listen, keysPath, classPath, memory string
+	bookFolder, lessonName              string
+	lock                                bool
 	secretsFolder                       string
 	offered                             []string // what --class has added
 }
@@ -55,8 +58,11 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&o.listen, "listen", net.JoinHostPort(loopback, defaultPort), "listen on `ADDR`; :2222 is open to other computers")
 	flags.StringVar(&o.keysPath, "authorized-keys", "", "admit the public keys in `FILE`, in place of the passcode")
 	flags.StringVar(&o.classPath, "class", "", "check and offer the lessons, presets and data in `DIR`")
+	flags.StringVar(&o.lessonName, "lesson", "", "open the lesson `NAME` for all who join")
+	flags.BoolVar(&o.lock, "lock-solutions", false, "withhold the lessons' solutions, until you unlock them")
+	flags.StringVar(&o.bookFolder, "gradebook", "", "keep the marks and runs in `DIR`, in place of the port's own folder")
 	flags.IntVar(&o.Clients, "max-clients", o.Clients, "admit `N` students at once")
-	flags.StringVar(&o.memory, "memory", humanize.IBytes(o.Memory), "refuse new students and large models as the server nears `SIZE`")
+	flags.StringVar(&o.memory, "memory", humanize.IBytes(o.Memory), "share `SIZE` of memory among the students")
 	flags.DurationVar(&o.Idle, "idle", o.Idle, "disconnect a student, and keep their run, after a `TIME` without a key")
 	cmd.RunE = o.run
 	return cmd
@@ -80,7 +86,15 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) error {
 	}
 	// A tenth is left for what the collector does not count.
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(o.Memory / 10 * 9)))
-	o.Lockers = filepath.Join(o.secretsFolder, "runs", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port, "-"))
+	o.Book, o.Lockers = classOnPort(o.secretsFolder, fmt.Sprint(listener.Addr().(*net.TCPAddr).Port))
+	if o.bookFolder != "" {
+		o.Book.Folder = o.bookFolder
+	}
+	if o.flags.Changed("lock-solutions") {
+		if err := o.Book.SetLocked(o.lock); err != nil {
+			return errors.Join(err, listener.Close())
+		}
+	}
 	o.Log = cmd.ErrOrStderr()
 	o.announce(cmd.OutOrStdout(), listener.Addr().(*net.TCPAddr), isTerminal(cmd.OutOrStdout()))
 	return serve.Serve(ctx, listener, o.Config)
@@ -123,11 +137,14 @@ func (o *serveOptions) configure() (err error) {
 			return err
 		}
 	}
-	config, err := os.UserConfigDir()
-	if err != nil {
+	if o.lessonName != "" {
+		if o.Lesson, err = lesson.Find(o.Lessons, strings.TrimSuffix(o.lessonName, ".md")); err != nil {
+			return fmt.Errorf("--lesson: %w; your own come from --class DIR", err)
+		}
+	}
+	if o.secretsFolder, err = configFolder(); err != nil {
 		return fmt.Errorf("there is nowhere to keep the server's key: %w", err)
 	}
-	o.secretsFolder = filepath.Join(config, "synaptick")
 	o.Secrets, err = serve.LoadSecrets(o.secretsFolder)
 	return err
 }
@@ -169,9 +186,9 @@ func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal 
 		hosts = ownAddresses()
 	}
 	connect := func(user, host string) string { return fmt.Sprintf("ssh -t -p %d %s%s", address.Port, user, host) }
-	row("Students:", connect("", hosts[0]))
+	row("Students:", connect("NAME@", hosts[0]))
 	for _, host := range hosts[1:] {
-		row("or", connect("", host))
+		row("or", connect("NAME@", host))
 	}
 	switch {
 	case len(o.Keys) > 0:
@@ -184,20 +201,28 @@ func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal 
 	row("Host key:", gossh.FingerprintSHA256(o.Secrets.HostKey))
 	row("Teacher:", connect(serve.TeacherName+"@", hosts[0]))
 	row("", "with the code in "+filepath.Join(o.secretsFolder, serve.TeacherCodeFile))
+	if o.Book != nil {
+		row("Gradebook:", o.Book.Folder)
+	}
+	if o.Lesson != nil {
+		row("Lesson:", o.Lesson.Title)
+	}
 	if len(o.offered) > 0 {
 		row("Offering:", strings.Join(o.offered, ", "))
 	}
 	if address.IP.IsLoopback() {
 		lines = append(lines, "", "Only this computer can connect. To open it to a class, stop it and run:", "  "+o.opened(address.Port))
 	}
-	printLines(out, "Synaptick is serving. Ctrl+C stops it, and keeps the students' runs for the next start.\n\n"+strings.Join(lines, "\n")+"\n\n")
+	printLines(out, "Synaptick is serving. Ctrl+C stops it, and the students' marks and runs are kept.\n\n"+strings.Join(lines, "\n")+"\n\n")
 }
 
 // opened returns the same command, listening on every address.
 func (o *serveOptions) opened(port int) string {
 	line := fmt.Sprintf("synaptick serve --listen :%d", port)
 	o.flags.Visit(func(f *pflag.Flag) {
-		if f.Name != "listen" {
+		if f.NoOptDefVal != "" {
+			line += " --" + f.Name + "=" + f.Value.String()
+		} else if f.Name != "listen" {
 			line += " --" + f.Name + " " + command.Quote(f.Value.String())
 		}
 	})

@@ -53,6 +53,9 @@ func (p *Progress) OpenAt(w *session.Workspace, l *Lesson, step int) error {
 // Join notes that the user is at a step whose run they have already, as after forking the teacher's.
 func (p *Progress) Join(l *Lesson, step int) (*Place, error) {
 	place := p.find(l.Name)
+	if place != nil && place == p.places[len(p.places)-1] && place.N() == step {
+		return place, nil
+	}
 	if place == nil {
 		place = &Place{Lesson: l, progress: p, sheet: l.Blank()}
 	}

@@ -8,7 +8,8 @@ import (
 // Sheet is one student's record of one lesson, in a form that can be stored.
 type Sheet struct {
 	Lesson string
-	Step   int       // where they are, from 0
+	Step   int // where they are, from 0
+	Steps  int
 	Since  time.Time // when they came to it
 	Marks  []Mark    // one for each task, in order
 	// Done is how many tasks of each step were done. Only the first release wrote it, in place of Marks.
@@ -94,7 +95,7 @@ func (m Mark) over(old Mark) Mark {
 
 // Blank returns the sheet of a student who has done nothing.
 func (l *Lesson) Blank() Sheet {
-	sheet := Sheet{Lesson: l.Name}
+	sheet := Sheet{Lesson: l.Name, Steps: len(l.Steps)}
 	for n, step := range l.Steps {
 		for i, task := range step.Tasks {
 			id := TaskID{Title: step.Title, Kind: task.Kind()}

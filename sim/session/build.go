@@ -13,6 +13,7 @@ import (
 // A setup that has such a record already gets a model that starts the same, whatever the defaults are by now.
 func build(setup *sim.Setup) (sim.Model, error) {
 	setup.Edition = cmp.Or(setup.Edition, sim.CurrentEdition)
+	setup.Footprint = sim.Footprint{}
 	derived := sim.Derived{}
 	maps.Copy(derived, setup.Start.Derived) // other runs may share the old map
 	setup.Start.Derived = derived
@@ -23,6 +24,12 @@ func build(setup *sim.Setup) (sim.Model, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if setup.Budget != nil {
+		setup.Footprint.Copy = min(float64(snapshotSize(model)), setup.Footprint.Model)
+		if err := setup.Budget.Grant(setup.Preset, setup.Footprint); err != nil {
+			return nil, err
+		}
 	}
 	setup.Start.Values = sim.ValuesOf(model.Params())
 	return model, nil

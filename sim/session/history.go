@@ -48,10 +48,13 @@ func (h *history) forgetAfter(m Moment) {
 	h.snapshots = slices.Delete(h.snapshots, h.count(notAfter(m)), len(h.snapshots))
 }
 
+// snapshotSize allows for the padding, scratch and derived arrays that a model holds besides its state.
+func snapshotSize(m sim.Model) int64 { return 2*sim.StateSize(m) + 4096 }
+
 // room returns how many snapshots fit.
 func (h *history) room(m sim.Model) int {
 	if h.size == 0 && h.budget > 0 {
-		h.size = 2*sim.StateSize(m) + 4096 // a model also holds padding, scratch and derived arrays
+		h.size = snapshotSize(m)
 	}
 	return int(min(h.budget/max(h.size, 1), maxSnapshots))
 }

@@ -39,8 +39,8 @@ type revision struct {
 
 func (s *Session) revision() revision { return revision{s.Now(), s.reached, s.changes} }
 
-// holdsWork reports whether the run has anything that loading it again would not give.
-func (s *Session) holdsWork() bool {
+// HoldsWork reports whether the run has anything that loading it again would not give.
+func (s *Session) HoldsWork() bool {
 	if _, fromFiles := s.live.model.(sim.Reloader); fromFiles {
 		return false
 	}
@@ -48,7 +48,7 @@ func (s *Session) holdsWork() bool {
 	return s.reached != sim.Position{} || marks > 0 || s.setup.Original != nil
 }
 
-func (s *Session) isUnkept() bool { return s.revision() != s.kept && s.holdsWork() }
+func (s *Session) isUnkept() bool { return s.revision() != s.kept && s.HoldsWork() }
 
 // keep gives the workspace's Keeper a copy of the run, unless it has the latest.
 func (s *Session) keep() {

@@ -50,6 +50,9 @@ func (p *Lesson) inHand() *hand {
 	if task := p.Place.InHand(); task != p.hand.task {
 		p.hand = hand{task: task}
 	}
+	if p.Place.IsLocked() {
+		p.hand.solution = ""
+	}
 	return &p.hand
 }
 
@@ -99,29 +102,28 @@ func (p *Lesson) keys(t *draw.Theme, focused bool) (spans []draw.Span) {
 	if p.Borrowed {
 		return nil
 	}
-	add := func(key, label string, style draw.Style) {
-		if len(spans) > 0 {
-			spans = append(spans, blank(2))
-		}
-		spans = append(spans, draw.Span{Text: key, Style: t.Accent.With(draw.Bold)}, draw.Span{Text: " " + label, Style: style})
-	}
-	task, next := p.hand.task, t.Dim
+	var hints []string
+	task := p.hand.task
 	switch {
-	case task == nil:
-		next = t.Good.With(draw.Bold)
-	case task.Question != nil && !focused:
-		add(":answer", "replies", t.Plain)
+	case task == nil || task.Question == nil:
+	case !focused:
+		hints = []string{":answer", "replies"}
 	case task.Kind() == lesson.Chosen:
-		add("↑↓ enter", "choose", t.Plain)
-	case task.Question != nil:
-		add("enter", "answer", t.Plain)
+		hints = []string{"↑↓ enter", "choose"}
+	default:
+		hints = []string{"enter", "answer"}
 	}
-	add("N", "previous", t.Dim)
-	if p.Place.N()+1 < len(p.Place.Lesson.Steps) {
-		add("n", "next", next)
+	hints = append(hints, "N", "previous")
+	hasNext := p.Place.N()+1 < len(p.Place.Lesson.Steps)
+	if hasNext {
+		hints = append(hints, "n", "next")
 	}
 	if task != nil && task.Kind() != lesson.Free && !task.Question.IsPrediction() && !p.Place.IsLocked() {
-		add("a", "solution", t.Dim)
+		hints = append(hints, "a", "solution")
+	}
+	spans = keyHints(t, hints...)
+	if task == nil && hasNext {
+		spans[len(spans)-1].Style = t.Good.With(draw.Bold)
 	}
 	return spans
 }

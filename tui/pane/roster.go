@@ -1,94 +1,261 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"time"
 
+	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// A student is stuck after this many failed attempts at a task, or this long on a step that they have not done.
+const (
+	stuckAttempts = 3
+	stuckTime     = 5 * time.Minute
 )
 
 // Student is a line of the teacher's roster.
 type Student struct {
-	Name string
-	Here bool // or else their run is being kept
-	Standing
-}
-
-// Standing is what a student is doing, and how far they have come.
-type Standing struct {
-	Run       string
+	ID, Name  string
+	Came      time.Time // zero while they are away
+	Hand      time.Time // when they raised it, or zero
 	Following bool
-	Lessons   []LessonStanding // the latest last
+	Run       string
+	Sheets    []lesson.Sheet // the latest last
 }
 
-// LessonStanding is how far a student has come in one lesson.
-type LessonStanding struct {
-	Name                       string
-	Step, Steps, Passed, Tasks int
-	Marks                      string
+// IsHere reports whether the student is connected.
+func (s Student) IsHere() bool { return !s.Came.IsZero() }
+
+// need is how much a student needs the teacher, the most first.
+type need int
+
+const (
+	handUp need = iota
+	stuck
+	working
+	stepDone
+	elsewhere
+	absent
+)
+
+// standing is how a student is getting on.
+type standing struct {
+	Student
+	need     need
+	sheet    lesson.Sheet // of the lesson that they are in, or else the last
+	onStep   time.Duration
+	attempts int // at the task in hand
 }
 
-// Roster lists the class for its teacher.
-type Roster struct {
-	Students func() []Student
-	list
-}
-
-// Present returns how many students are connected, and how many of those are following the teacher.
-func Present(students []Student) (here, following int) {
-	for _, s := range students {
-		if s.Here {
-			here++
-		}
-		if s.Here && s.Following {
-			following++
+func (s Student) standing(now time.Time) standing {
+	st := standing{Student: s, need: elsewhere}
+	for _, sheet := range s.Sheets {
+		if st.sheet.Lesson != s.Run || s.Run == "" {
+			st.sheet = sheet
 		}
 	}
-	return here, following
+	if s.IsHere() && st.sheet.Lesson == s.Run && s.Run != "" && !s.Following {
+		st.onStep = min(now.Sub(st.sheet.Since), now.Sub(s.Came))
+		st.need = stepDone
+		if i := st.sheet.InHand(); i >= 0 {
+			st.attempts = st.sheet.Marks[i].Attempts
+			st.need = working
+		}
+	}
+	switch {
+	case !s.IsHere():
+		st.need = absent
+	case !s.Hand.IsZero():
+		st.need = handUp
+	case st.need == working && (st.attempts >= stuckAttempts || st.onStep >= stuckTime):
+		st.need = stuck
+	}
+	return st
+}
+
+// Roster lists the class for its teacher, with those who need help first.
+type Roster struct {
+	Students func() []Student
+	Locked   func() bool // the solutions are
+	Watched  Student     // whose screen the teacher has picked, if anyone's
+
+	list
+	shown  []standing
+	picked string      // the ID under a cursor that has been moved, which stays on it as the order changes
+	corner image.Point // of the watched screen, if that is larger than the teacher's
+}
+
+// Present counts the students who are connected, those of them who are following the teacher, and the raised hands.
+func Present(students []Student) (here, following, hands int) {
+	for _, s := range students {
+		if s.IsHere() {
+			here++
+		}
+		if s.Following {
+			following++
+		}
+		if !s.Hand.IsZero() {
+			hands++
+		}
+	}
+	return here, following, hands
+}
+
+func (p *Roster) sort(students []Student) {
+	p.shown = p.shown[:0]
+	now := time.Now()
+	for _, s := range students {
+		p.shown = append(p.shown, s.standing(now))
+	}
+	slices.SortFunc(p.shown, func(a, b standing) int {
+		return cmp.Or(cmp.Compare(a.need, b.need), a.Hand.Compare(b.Hand), b.attempts-a.attempts,
+			int(b.onStep.Minutes())-int(a.onStep.Minutes()), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+	})
+	if i := slices.IndexFunc(p.shown, func(s standing) bool { return s.ID == p.picked }); i >= 0 {
+		p.cursor = i
+	}
+}
+
+var rosterColumns = []struct {
+	title string
+	width int
+}{{"name", 17}, {"now", 15}, {"lesson step", 15}, {"on it", 6}, {"tries", 6}, {"passed", 99}}
+
+func drawRosterRow(line draw.Canvas, cells ...draw.Span) {
+	x := 0
+	for i, cell := range cells {
+		line.Sub(x, 0, rosterColumns[i].width-1, 1).Text(0, 0, cell.Text, cell.Style)
+		x += rosterColumns[i].width
+	}
 }
 
 func (p *Roster) Draw(s Scene, c draw.Canvas) Caption {
 	students := p.Students()
+	p.sort(students)
 	if len(students) == 0 {
 		c.Notice("nobody has connected yet")
-		return Caption{}
+		return Caption{Key: p.keys(c.Theme)}
 	}
-	const name, doing, step, passed = 0, 21, 42, 55 // columns
-	heading := c.Sub(1, 0, c.W-2, 1)
-	for x, title := range map[int]string{name: "name", doing: "now", step: "lesson step", passed: "checks passed"} {
-		heading.Text(x, 0, title, c.Dim)
+	var titles []draw.Span
+	for _, column := range rosterColumns {
+		titles = append(titles, draw.Span{Text: column.title, Style: c.Dim})
 	}
-	caption := p.draw(s, c.Sub(0, 1, c.W, c.H-1), len(students), func(i int, line draw.Canvas) {
-		student, style := students[i], c.Plain
-		now := student.Run
-		if !student.Here {
-			now, style = "away; run kept", c.Dim
-		} else if student.Following {
-			now = "following you"
-		}
-		line.Sub(name, 0, doing-1, 1).Text(0, 0, student.Name, style)
-		line.Sub(doing, 0, step-doing-1, 1).Text(0, 0, now, style)
-		if n := len(student.Lessons); n > 0 {
-			l := student.Lessons[n-1]
-			line.Sub(step, 0, passed-step-1, 1).Text(0, 0, fmt.Sprintf("%d/%d %s", l.Step, l.Steps, l.Name), style)
-			line.Spans(passed, 0, draw.Span{Text: fmt.Sprintf("%d/%d ", l.Passed, l.Tasks), Style: style}, draw.Span{Text: l.Marks, Style: c.Good})
-		}
+	drawRosterRow(c.Sub(1, 0, c.W-2, 1), titles...)
+	caption := p.draw(s, c.Sub(0, 1, c.W, c.H-1), len(p.shown), func(i int, line draw.Canvas) {
+		drawRosterRow(line, p.shown[i].cells(c.Theme)...)
 	})
-	here, following := Present(students)
-	caption.Note = fmt.Sprintf("%d here, %d following", here, following)
-	caption.Help = students[p.cursor].Name
-	for _, l := range students[p.cursor].Lessons {
-		caption.Help += fmt.Sprintf("  %s %d/%d", l.Name, l.Passed, l.Tasks)
+	if len(caption.Key) > 0 {
+		caption.Key = append(caption.Key, blank(2))
 	}
+	caption.Key = append(caption.Key, p.keys(c.Theme)...)
+	here, following, _ := Present(students)
+	caption.Note = fmt.Sprintf("%d here, %d following", here, following)
+	caption.Help = p.shown[p.cursor].summary()
 	return caption
 }
 
+func (p *Roster) keys(t *draw.Theme) []draw.Span {
+	lock := "lock solutions"
+	if p.Locked() {
+		lock = "unlock solutions"
+	}
+	return keyHints(t, "enter", "watch", "A", "answers", "G", "all to my step", "L", lock)
+}
+
+// keyHints styles keys and their words, which come in turn.
+func keyHints(t *draw.Theme, parts ...string) (spans []draw.Span) {
+	for pair := range slices.Chunk(parts, 2) {
+		spans = append(spans, blank(2), draw.Span{Text: pair[0], Style: t.Accent.With(draw.Bold)}, draw.Span{Text: " " + pair[1], Style: t.Dim})
+	}
+	return spans[1:]
+}
+
+func (s standing) cells(t *draw.Theme) []draw.Span {
+	style := t.Plain
+	if s.need == absent {
+		style = t.Dim
+	}
+	now := map[need]draw.Span{
+		handUp:    {Text: "▲ hand up", Style: t.Warn.With(draw.Bold)},
+		stuck:     {Text: "stuck", Style: t.Bad},
+		working:   {Text: "working"},
+		stepDone:  {Text: "✓ step done", Style: t.Good},
+		elsewhere: {Text: s.Run},
+		absent:    {Text: "away; run kept", Style: t.Dim},
+	}[s.need]
+	if s.Following && s.need == elsewhere {
+		now.Text = "following you"
+	}
+	cells := []draw.Span{{Text: s.Name, Style: style}, now}
+	if s.sheet.Lesson == "" {
+		return cells
+	}
+	step := fmt.Sprintf("%d/%d %s", s.sheet.Step+1, s.sheet.Steps, strings.TrimPrefix(s.sheet.Lesson, lesson.Prefix))
+	onStep, tries := "", ""
+	if s.onStep > 0 {
+		onStep = fmt.Sprintf("%dm", int(s.onStep.Minutes()))
+		tries = fmt.Sprint(s.attempts)
+	}
+	passed := fmt.Sprintf("%d/%d %s", s.sheet.Passed(), len(s.sheet.Marks), Marks(s.sheet))
+	for _, text := range []string{step, onStep, tries, passed} {
+		cells = append(cells, draw.Span{Text: text, Style: style})
+	}
+	return cells
+}
+
+// summary gives the task in hand, or else the score in each lesson.
+func (s standing) summary() string {
+	if i := s.sheet.InHand(); i >= 0 && s.onStep > 0 {
+		return s.Name + ": " + s.sheet.Marks[i].Text
+	}
+	summary := s.Name
+	for _, sheet := range s.Sheets {
+		summary += fmt.Sprintf("  %s %d/%d", strings.TrimPrefix(sheet.Lesson, lesson.Prefix), sheet.Passed(), len(sheet.Marks))
+	}
+	return summary
+}
+
 func (p *Roster) Handle(_ Scene, in Input) Action {
+	if p.Watched.ID != "" {
+		if in.Kind == Move {
+			p.corner = p.corner.Add(image.Pt(8*in.X, in.Y))
+		}
+		return Action{}
+	}
 	if in.Kind == Click {
 		in.Y--
-		if in.Y < 0 {
-			return Action{}
-		}
 	}
-	p.handle(in, len(p.Students()))
+	if len(p.shown) == 0 || in.Kind == Click && in.Y < 0 {
+		return Action{}
+	}
+	chosen := p.handle(in, len(p.shown))
+	p.picked = p.shown[p.cursor].ID
+	if chosen {
+		p.Watched = p.shown[p.cursor].Student
+		p.corner = image.Point{}
+	}
 	return Action{}
+}
+
+// DrawScreen fills a canvas with the watched student's screen, under a label.
+func (p *Roster) DrawScreen(c, screen draw.Canvas) {
+	c.Fill(' ', c.Plain)
+	p.corner.X = max(min(p.corner.X, screen.W-c.W), 0)
+	p.corner.Y = max(min(p.corner.Y, screen.H-c.H), 0)
+	c.Paste(screen.Sub(p.corner.X, p.corner.Y, c.W, c.H))
+	keys := keyHints(c.Theme, "esc", "back")
+	if screen.W == 0 {
+		c.Notice("there is no screen to show while " + p.Watched.Name + " is not here")
+	} else if screen.W > c.W || screen.H > c.H {
+		keys = keyHints(c.Theme, "esc", "back", "arrows", "the rest of their screen")
+	}
+	footer := c.Sub(0, c.H-1, c.W, 1)
+	footer.Fill(' ', c.Plain)
+	x := footer.Text(1, 0, " WATCHING "+p.Watched.Name+" ", c.Cursor.With(draw.Bold))
+	footer.Spans(x+2, 0, keys...)
 }

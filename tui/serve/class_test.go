@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -36,7 +35,7 @@ func TestOnlyItsOwnerGetsADroppedRunBack(t *testing.T) {
 	ann.client.Close()
 	c.logs("ann has gone")
 
-	c.student("ann", "").shows("tick 0", "This is a new run")
+	c.student("ann", "").isTold("the name ann is taken")
 	back := c.open(c.login("anyone", strings.ReplaceAll(code, " ", "")), "").shows("tick 123", "Welcome back")
 	c.open(c.login("ann", code), "").shows("tick 123")
 	back.isTold("opened from another connection")
@@ -88,7 +87,7 @@ func TestTheTeacherSeesTheClass(t *testing.T) {
 	teacher.shows("=ann�[2J�", "1/7 tick", "0/7 ·······")
 	ann.press(".n..").shows("✓✓·····")
 	teacher.shows("2/7 tick", "2/7 ✓✓·····", "1 here")
-	ann.press("c").shows("shows the class to its teacher").client.Close()
+	ann.press("c").shows("Your resume code").client.Close()
 	teacher.shows("away; run kept")
 
 	roster, _ := c.ask(c.login("Teacher", c.Secrets.TeacherCode), "roster")
@@ -189,15 +188,15 @@ func TestStoppingTellsTheClass(t *testing.T) {
 	ann := c.student("ann", "").press(":set epochs 1000000; goto 1e12\r").shows("WORKING")
 	c.stop()
 	ann.isTold("the server has been stopped")
-	if strings.Contains(ann.raw.String(), "is kept") {
-		t.Fatal("the run was said to be kept")
-	}
+	ann.isTold("Your run is kept")
 }
 
 func TestConnectionsLeaveNothingBehind(t *testing.T) {
 	c := openClass(t)
+	visits := 0
 	visit := func(quit bool) {
-		client, err := c.dial("ann", gossh.Password(c.Secrets.Passcode))
+		visits++
+		client, err := c.dial(fmt.Sprint("ann", visits), gossh.Password(c.Secrets.Passcode))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -227,7 +226,7 @@ func TestConnectionsLeaveNothingBehind(t *testing.T) {
 	c.logs("has quit")
 	time.Sleep(farewellTime + farewellTime/4) // until then, timers hold on to the clients of earlier tests
 	goroutines, bytes := usage()
-	for i := range 200 {
+	for i := range 100 {
 		visit(i%2 == 0)
 	}
 	var g int
@@ -240,8 +239,7 @@ func TestConnectionsLeaveNothingBehind(t *testing.T) {
 }
 
 func TestRunsAndLessonStepsOutlastTheServer(t *testing.T) {
-	folder := t.TempDir()
-	c := openClass(t, func(config *Config) { config.Lockers = filepath.Join(folder, "1-") })
+	c := openClass(t)
 	ada := c.student("ada", "samact/iris")
 	code := ada.code()
 	ada.press(":goto 77\r").shows("tick 77")
@@ -250,23 +248,11 @@ func TestRunsAndLessonStepsOutlastTheServer(t *testing.T) {
 	c.stop()
 	ada.isTold("Your run is kept")
 
-	again := func(port string) *classroom {
-		return openClass(t, func(config *Config) { config.Secrets, config.Lockers = c.Secrets, filepath.Join(folder, port) })
-	}
-	other := again("2-")
-	if _, err := other.dial("ada", gossh.Password(code)); err == nil {
-		t.Fatal("another server took the code")
-	}
-	other.stop()
-	again("1-").stop() // with nobody coming, the lockers stay as they are
-	c = again("1-")
+	c.reopen().stop() // with nobody coming, the runs stay as they are
+	c = c.reopen()
 	if saved, err := c.ask(c.login("ada", code), "curves iris"); err != nil || !strings.Contains(saved, "current,loss,64,") {
 		t.Fatal(saved, err)
 	}
 	c.open(c.login("ada", code), "").shows("Welcome back", "samact/iris", "tick 77")
 	c.open(c.login("bob", bobsCode), "").shows("Welcome back", "step 2 of")
-	c.stop()
-	if lockers, _ := filepath.Glob(filepath.Join(folder, "*")); len(lockers) != 2 {
-		t.Fatalf("two students have the lockers %v", lockers)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"charm.land/ssh"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/synaptick/synaptick/internal/gradebook"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
@@ -31,7 +33,13 @@ const usage = `This is a Synaptick classroom. It has no shell and no files. Afte
   list               the presets and lessons
   save [PRESET]      your run as text; add > run.txt, and open it with: synaptick run.txt
   curves [PRESET]    its curves as CSV; add > curves.csv
-  roster             for the teacher: who is here and how far they are, as CSV
+For the teacher:
+  roster             who is here and how far they are, as CSV
+  grades             everyone's answers and marks, as CSV
+  collect            those, and each student's report and runs; add > class.zip
+  lock, unlock       withhold the solutions, or give them back
+  code NAME          a new resume code for a student
+  forget NAME        delete a student's marks and runs
 `
 
 // client is one session of an authenticated connection.
@@ -43,7 +51,7 @@ type client struct {
 }
 
 func (s *server) handle(session ssh.Session) {
-	c := client{s, s.identify(session), session, visitorOf(session.Context())}
+	c := client{s, s.identify(session.Context()), session, visitorOf(session.Context())}
 	if err := c.serve(session.RawCommand()); err != nil {
 		c.say("synaptick: " + err.Error())
 		_ = session.Exit(1) // it fails only if the client has gone
@@ -68,8 +76,8 @@ func (c *client) serve(line string) error {
 		return err
 	case verb == "list" && name == "":
 		return c.list()
-	case verb == "roster" && name == "":
-		return c.sendRoster()
+	case teacherWords[verb].run != nil:
+		return c.teach(verb, name)
 	case verb == "save":
 		return c.takeHome(name, (*session.Session).SaveText)
 	case verb == "curves":
@@ -78,6 +86,9 @@ func (c *client) serve(line string) error {
 	options, err := c.opening(strings.Join(words, " "))
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
+	}
+	if c.Keys[c.key].NoTerminal {
+		return errors.New("your key may not have a terminal, which the app needs: ask the teacher to add the option pty to its line")
 	}
 	if _, _, ok := c.session.Pty(); !ok {
 		return fmt.Errorf("the app needs a terminal: connect with ssh -t\n%s", usage)
@@ -89,6 +100,7 @@ func (c *client) serve(line string) error {
 func (c *client) opening(name string) (options tui.Options, err error) {
 	options.Class.Follow = name == "follow"
 	if name == "" || options.Class.Follow {
+		options.Start.Lesson = c.Lesson
 		return options, nil
 	}
 	if options.Start.Lesson, err = lesson.Find(c.Lessons, name); err == nil {
@@ -115,16 +127,23 @@ func (c *client) opening(name string) (options tui.Options, err error) {
 func (c *client) show(options tui.Options) error {
 	ctx, sendAway := context.WithCancelCause(context.Background())
 	defer sendAway(nil)
-	me := &occupant{sendAway}
-	seat, resumed, err := c.room.takeSeat(c.identity, me)
+	me := newOccupant(sendAway)
+	m, resumed, err := c.room.enter(c.identity, me)
 	if err != nil {
-		c.log.Printf("%s was turned away: %v", c.name, err)
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		c.log.Printf("%s was turned away: %s", c.name, reason)
 		return err
 	}
 	defer c.room.occupants.Done()
+	seat, err := c.room.seatOf(m)
+	if err != nil {
+		c.room.leave(m, me, 0)
+		return err
+	}
+	record := c.room.record(m)
 	c.lobby.leave(c.visitor)
 	defer c.lobby.enter(c.visitor)
-	c.log.Printf("%s is here, from %s", seat.name, origin(c.session.RemoteAddr()))
+	c.log.Printf("%s is here, from %s", record.Name, origin(c.session.RemoteAddr()))
 
 	defer context.AfterFunc(c.ctx, func() { sendAway(errStopped) })()
 	defer context.AfterFunc(c.visitor.ctx, func() { sendAway(errDropped) })()
@@ -132,7 +151,9 @@ func (c *client) show(options tui.Options) error {
 
 	link := newLink(c.session, sendAway)
 	defer link.watchIdle(c.Idle)()
-	c.greet(&options, seat, resumed)
+	options.Progress = &seat.progress
+	c.joinClass(ctx, &options, m, me)
+	options.Message = c.greet(record, resumed, options.Start.Lesson != nil)
 	failure := c.runApp(ctx, seat.runner, options, link)
 	select {
 	case <-seat.runner.Done():
@@ -144,21 +165,21 @@ func (c *client) show(options tui.Options) error {
 	if reason == nil && failure == nil {
 		link.inputs-- // the q, which is no work to keep
 	}
-	kept := c.room.leaveSeat(seat, me, link.inputs)
+	kept := c.room.leave(m, me, link.inputs)
 	if reason == nil && failure != nil {
-		c.log.Printf("%s met a fault: %q", seat.name, failure)
+		c.log.Printf("%s met a fault: %q", record.Name, failure)
 		// The run stays, but the next connection starts in another, or it might fail in the same way at once.
 		seat.runner.Do(func(w *session.Workspace) { _ = w.Load(sim.Request{Name: c.Default, Seed: new(uint64(1))}) })
 		reason = errors.New("the simulator failed, and the server's log says where; nobody else was affected")
 	}
 	if reason != nil {
-		c.log.Printf("%s has gone: %v", seat.name, reason)
+		c.log.Printf("%s has gone: %v", record.Name, reason)
 		c.say("synaptick: " + reason.Error())
 	} else {
-		c.log.Printf("%s has quit", seat.name)
+		c.log.Printf("%s has quit", record.Name)
 	}
-	if kept && !errors.Is(reason, errTakenOver) && (c.Lockers != "" || !errors.Is(reason, errStopped)) {
-		c.say(seat.wayBack())
+	if kept && !errors.Is(reason, errTakenOver) && !errors.Is(reason, errNewCode) {
+		c.say(wayBack(c.room.record(m)))
 	}
 	status := 0
 	if reason != nil {
@@ -168,36 +189,63 @@ func (c *client) show(options tui.Options) error {
 	return nil
 }
 
-func (s *seat) wayBack() string {
+func wayBack(student gradebook.Student) string {
+	kept := fmt.Sprintf("Your run is kept for %.0f hours", KeptFor.Hours())
+	if student.HasMarks() || student.ID == gradebook.TeacherID {
+		kept = "Your run is kept with your marks"
+	}
 	lines := []string{
-		fmt.Sprintf("Your run is kept for %.0f hours: connect again to get it back.", KeptFor.Hours()),
+		kept + ": connect again to get it back.",
 		"To take it home, leave out ssh's -t, and after the address add: save > run.txt",
 	}
-	if s.code != "" {
-		lines = append(lines, "For either, give your resume code, "+s.code+", in place of the passcode.")
+	if student.Code != "" {
+		lines = append(lines, "For either, give your resume code, "+student.Code+", in place of the passcode.")
 	}
 	return strings.Join(lines, "\n")
 }
 
-// greet completes the app's options for a seat.
-func (c *client) greet(options *tui.Options, s *seat, resumed bool) {
-	options.Lessons, options.Progress = c.Lessons, &s.progress
+// joinClass gives the app its part in the room, until the context ends.
+func (c *client) joinClass(ctx context.Context, options *tui.Options, m *member, me *occupant) {
+	options.Lessons = c.Lessons
 	class := &options.Class
-	if s.isTeacher() {
-		class.Roster, class.Changed = c.room.roster, c.room.changed
-	} else {
-		class.Teacher, class.Code = c.room.teacher, s.code
-		class.Report = func(standing pane.Standing) { c.room.report(s, standing) }
+	class.Changed = me.changed
+	class.Locked = c.room.locked.Load
+	class.Opened = func(run string) { c.room.noteRun(m, run) }
+	if !m.isTeacher() {
+		class.Bench = bench{&c.room, m}
+		class.Bench.Follow(false)
+		class.Code = c.room.record(m).Code
+		return
+	}
+	class.Desk = desk{&c.room}
+	go func() {
+		minutes := time.NewTicker(time.Minute / 4) // the roster counts them
+		defer minutes.Stop()
+		for {
+			select {
+			case <-minutes.C:
+				me.wake()
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+}
+
+// greet returns the app's first message.
+func (c *client) greet(student gradebook.Student, resumed, inLesson bool) string {
+	if student.Code != "" { // outside the app's screen, so that it is still there after a drop
+		c.say("Your resume code is " + student.Code + ". After a drop, give it as the passcode.")
 	}
 	switch {
 	case resumed:
-		options.Message = "Welcome back. Your run is as you left it."
-	case c.room.hasKept(s.name):
-		options.Message = "This is a new run. To get an earlier one back, connect again and give its resume code in place of the passcode."
+		return "Welcome back, " + student.Name + ". Your run is as you left it."
+	case student.Code != "" && inLesson:
+		return "Press c for the resume code that you need to come back."
+	case student.Code != "":
+		return "Press c for the resume code that you need to come back, or n for a guided tour."
 	}
-	if s.code != "" { // outside the app's screen, so that it is still there after a drop
-		c.say("Your resume code is " + s.code + ". After a drop, give it as the passcode.")
-	}
+	return ""
 }
 
 func (c *client) runApp(ctx context.Context, runner *runner.Runner, options tui.Options, link *link) error {
@@ -208,7 +256,8 @@ func (c *client) runApp(ctx context.Context, runner *runner.Runner, options tui.
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	sizes := c.visitor.sizes
-	options.Drain = link.drain
+	link.carryScreen(runtime.GOOS)
+	options.Room = link.pace.room
 	options.Started = func(program *tea.Program) {
 		go func() {
 			for {

@@ -2,7 +2,7 @@ package serve
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -19,7 +19,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
 
+	"github.com/synaptick/synaptick/internal/gradebook"
 	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim/lesson"
 )
 
 // The clock in these tests is synctest's, which moves only when every goroutine waits.
@@ -90,72 +92,6 @@ func TestTheLobbyTurnsOutTheBusiestAddressAndLoiterers(t *testing.T) {
 	})
 }
 
-// slowSession buffers all that it is given, as SSH does, and delivers it at a rate. A receipt comes once it all has arrived.
-type slowSession struct {
-	ssh.Session
-	ctx     fakeContext
-	rate    float64 // bytes a second
-	mu      sync.Mutex
-	arrival time.Time
-}
-
-type fakeContext struct {
-	ssh.Context
-	visitor *visitor
-}
-
-func (c fakeContext) Value(any) any         { return c.visitor }
-func (s *slowSession) Context() ssh.Context { return s.ctx }
-
-func (s *slowSession) lag() time.Duration {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return max(time.Until(s.arrival), 0)
-}
-
-func (s *slowSession) Write(p []byte) (int, error) {
-	arrival := time.Now().Add(s.lag() + time.Duration(float64(len(p))/s.rate*float64(time.Second)))
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.arrival = arrival
-	return len(p), nil
-}
-
-func (s *slowSession) SendRequest(string, bool, []byte) (bool, error) {
-	select {
-	case <-time.After(s.lag()):
-	case <-s.ctx.visitor.ctx.Done():
-	}
-	return false, nil
-}
-
-func TestASlowLinkNeverLagsAndAStalledOneEnds(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		ctx, end := context.WithCancelCause(t.Context())
-		session := &slowSession{ctx: fakeContext{visitor: newVisitor(1)}, rate: 5000}
-		l, frame := newLink(session, end), make([]byte, 1500)
-		for range 1000 {
-			l.drain()
-			l.Write(frame)
-			time.Sleep(time.Second / 15)
-			if session.lag() > 1500*time.Millisecond {
-				t.Fatalf("the screen is %v behind", session.lag())
-			}
-		}
-		session.rate = 0.001
-		if ctx.Err() != nil {
-			t.Fatal("a slow link was ended")
-		}
-		for range 6 {
-			l.drain()
-			l.Write(frame)
-		}
-		if !errors.Is(context.Cause(ctx), errStalled) || session.ctx.visitor.ctx.Err() == nil {
-			t.Fatalf("a stalled link gave %v", context.Cause(ctx))
-		}
-	})
-}
-
 func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, end := context.WithCancelCause(t.Context())
@@ -187,30 +123,37 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var r room
-		if err := r.open(Config{Catalog: presets.Catalog{}, Default: "xor", Limits: Limits{Clients: 2, Memory: 1 << 40}}, log.New(io.Discard, "", 0)); err != nil {
+		config := Config{Catalog: presets.Catalog{}, Default: "xor", Limits: Limits{Clients: 2, Memory: 1 << 40}}
+		config.Book = &gradebook.Book{Folder: t.TempDir()}
+		if err := r.open(config, log.New(io.Discard, "", 0)); err != nil {
 			t.Fatal(err)
 		}
 		defer r.close()
-		visit := func(inputs int) string {
-			me := &occupant{}
-			s, _, err := r.takeSeat(identity{name: "ann"}, me)
+		visit := func(name string, inputs int) *member {
+			me := newOccupant(nil)
+			m, _, err := r.enter(identity{name: name}, me)
+			if err == nil {
+				_, err = r.seatOf(m)
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer r.occupants.Done()
-			r.leaveSeat(s, me, inputs)
-			return s.code
+			r.leave(m, me, inputs)
+			return m
 		}
-		worked := visit(100)
-		for range 20 {
-			visit(5)
+		worked, marked := visit("ann", 100), visit("bob", 1)
+		r.amend(marked, func(s *gradebook.Student) { s.Put(lesson.Sheet{Marks: []lesson.Mark{{Attempts: 1}}}) })
+		for i := range 10 {
+			visit(fmt.Sprint("cy", i), 5)
 		}
-		if n := len(r.roster()); n != seatCount(2) || r.ownerOf(worked) == "" {
-			t.Fatalf("%d seats are kept, and the one with work is %q", n, r.ownerOf(worked))
+		if students, _ := r.Book.Students(); len(students) != mostUnmarked(2)+1 || r.holderOf(worked.Code) == "" {
+			t.Fatalf("%d students are kept, and the one with work is %q", len(students), r.holderOf(worked.Code))
 		}
 		time.Sleep(KeptFor + time.Second)
-		if len(r.roster()) != 0 {
-			t.Fatal("a seat outlived its time")
+		visit("dee", 0)
+		if students, _ := r.Book.Students(); len(students) != 1 || r.holderOf(marked.Code) == "" || marked.seat.Load() != nil {
+			t.Fatalf("after a day the gradebook has %+v", students)
 		}
 	})
 }

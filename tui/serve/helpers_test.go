@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/synaptick/synaptick/internal/gradebook"
 	"github.com/synaptick/synaptick/presets"
 )
 
@@ -64,6 +65,7 @@ func openClass(t *testing.T, adjust ...func(*Config)) *classroom {
 	}
 	c := &classroom{T: t}
 	c.Config = Config{Catalog: presets.Catalog{}, Default: "samact/xor", Lessons: presets.Lessons(), Secrets: secrets, Limits: DefaultLimits, Log: &c.log}
+	c.Book = &gradebook.Book{Folder: t.TempDir()}
 	for _, change := range adjust {
 		change(&c.Config)
 	}
@@ -88,6 +90,15 @@ func openClass(t *testing.T, adjust ...func(*Config)) *classroom {
 		}
 	})
 	return c
+}
+
+// reopen starts a class that has been stopped.
+func (c *classroom) reopen() *classroom {
+	return openClass(c.T, func(config *Config) {
+		log := config.Log
+		*config = c.Config
+		config.Log = log
+	})
 }
 
 func (c *classroom) dial(name string, auth ...gossh.AuthMethod) (*gossh.Client, error) {
@@ -206,9 +217,10 @@ func (s *screen) isTold(text string) {
 	eventually(s.T, func() bool { return strings.Contains(s.raw.String(), text) }, func() string { return fmt.Sprintf("the client was not told %q:\n%s", text, s.text()) })
 }
 
-var resumeCode = regexp.MustCompile(`resume (\d{3} \d{3} \d{3} \d{3})`)
+var resumeCode = regexp.MustCompile(`resume code is (\d{3} \d{3} \d{3} \d{3})`)
 
 func (s *screen) code() string {
 	s.Helper()
-	return resumeCode.FindStringSubmatch(s.shows("resume ", "q quit").text())[1]
+	s.isTold("After a drop")
+	return resumeCode.FindStringSubmatch(s.raw.String())[1]
 }

@@ -20,16 +20,21 @@ import (
 
 // takeHome sends one of the client's runs, the current one unless it is named.
 func (c *client) takeHome(name string, write func(*session.Session, io.Writer) error) error {
-	seat := c.room.find(c.owner)
+	m := c.room.find(c.identity)
 	switch {
-	case seat == nil && c.owner == "":
+	case m == nil && c.member == "" && c.key == "":
 		return errors.New("the class's passcode opens nobody's run: give your resume code in its place")
-	case seat == nil:
+	case m == nil:
 		return errors.New("no run of yours is kept here")
-	case !seat.sending.TryLock():
+	case !m.sending.TryLock():
 		return errors.New("your run is being sent on another connection: wait for that to end")
 	}
-	defer seat.sending.Unlock()
+	defer m.sending.Unlock()
+	seat, err := c.room.seatOf(m)
+	if err != nil {
+		return err
+	}
+	defer c.room.park(m)
 
 	var content bytes.Buffer
 	written := make(chan error, 1)
@@ -50,16 +55,22 @@ func (c *client) takeHome(name string, write func(*session.Session, io.Writer) e
 	case <-c.visitor.ctx.Done():
 		return errDropped
 	}
-	c.lobby.leave(c.visitor) // a slow link may take long, as long as it moves
+	return c.send(func(w io.Writer) error {
+		for piece := range slices.Chunk(content.Bytes(), 32<<10) {
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// send writes a file to the client. A slow link may take long, as long as it moves.
+func (c *client) send(write func(io.Writer) error) error {
+	c.lobby.leave(c.visitor)
 	defer c.lobby.enter(c.visitor)
 	defer context.AfterFunc(c.ctx, func() { c.visitor.Close() })()
-	link := newLink(c.session, func(error) {})
-	for piece := range slices.Chunk(content.Bytes(), 16*stretch) {
-		if _, err := link.Write(piece); err != nil {
-			return err
-		}
-	}
-	return nil
+	return write(newLink(c.session, func(error) {}))
 }
 
 func findRun(w *session.Workspace, name string) (*session.Session, error) {
@@ -98,23 +109,6 @@ func writeCurves(s *session.Session, w io.Writer) error {
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-func (c *client) sendRoster() error {
-	if !c.isTeacher() {
-		return fmt.Errorf("the roster is for the teacher, who connects as the user %s", TeacherName)
-	}
-	rows := [][]string{{"name", "here", "following", "run", "lesson", "step", "steps", "passed", "tasks"}}
-	for _, s := range c.room.roster() {
-		who := []string{text.Cell(s.Name), fmt.Sprint(s.Here), fmt.Sprint(s.Following), text.Cell(s.Run)}
-		if len(s.Lessons) == 0 {
-			rows = append(rows, append(who, "", "", "", "", ""))
-		}
-		for _, l := range s.Lessons {
-			rows = append(rows, slices.Concat(who, []string{text.Cell(l.Name), fmt.Sprint(l.Step), fmt.Sprint(l.Steps), fmt.Sprint(l.Passed), fmt.Sprint(l.Tasks)}))
-		}
-	}
-	return csv.NewWriter(c.session).WriteAll(rows)
 }
 
 func (c *client) list() error {

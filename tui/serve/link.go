@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync/atomic"
 	"time"
 
@@ -11,9 +12,6 @@ import (
 	"charm.land/ssh"
 	"github.com/dustin/go-humanize"
 )
-
-// stretch is how many bytes are sent between requests for a receipt.
-const stretch = 2 << 10
 
 var (
 	errDropped = errors.New("the connection was lost")
@@ -26,9 +24,9 @@ type link struct {
 	session ssh.Session
 	end     context.CancelCauseFunc
 
-	receipt   chan struct{} // holds a token unless a receipt is awaited
-	unasked   atomic.Int64  // bytes since the last request for one
-	unmatched atomic.Int64  // bytes read since the last message
+	screen    io.Writer
+	pace      *pace        // nil unless it carries the app
+	unmatched atomic.Int64 // bytes read since the last message
 
 	// These belong to the app's event loop.
 	idle      *time.Timer
@@ -39,9 +37,21 @@ type link struct {
 }
 
 func newLink(session ssh.Session, end context.CancelCauseFunc) *link {
-	l := &link{session: session, end: end, receipt: make(chan struct{}, 1)}
-	l.receipt <- struct{}{}
-	return l
+	return &link{session: session, end: end, screen: session}
+}
+
+// carryScreen readies the link for Bubble Tea's frames, as they are on the server's system.
+// The session's terminal turns each line feed into a new line. Bubble Tea counts on that everywhere but on Windows,
+// where it uses a line feed to go straight down.
+func (l *link) carryScreen(system string) {
+	if system == "windows" {
+		l.screen = visitorOf(l.session.Context()).raw
+	}
+	l.pace = newPace(func() {
+		l.withStallLimit(func() {
+			_, _ = l.session.SendRequest("keepalive@openssh.com", true, nil) // any answer will do, or the connection's end
+		})
+	})
 }
 
 // withStallLimit does something that waits on the client, and ends the connection if that takes stallTime.
@@ -54,30 +64,11 @@ func (l *link) withStallLimit(wait func()) {
 }
 
 func (l *link) Write(p []byte) (n int, err error) {
-	l.withStallLimit(func() { n, err = l.session.Write(p) })
-	l.unasked.Add(int64(n))
-	return n, err
-}
-
-// drain returns when the client has had nearly all that was written. SSH and TCP would buffer megabytes,
-// which on a slow link is minutes of old frames.
-func (l *link) drain() {
-	if l.unasked.Load() < stretch {
-		return
+	l.withStallLimit(func() { n, err = l.screen.Write(p) })
+	if l.pace != nil {
+		l.pace.wrote(n)
 	}
-	l.withStallLimit(func() {
-		<-l.receipt
-		large := l.unasked.Swap(0) > 2*stretch
-		request := func() {
-			_, _ = l.session.SendRequest("keepalive@openssh.com", true, nil) // any answer will do, or the connection's end
-			l.receipt <- struct{}{}
-		}
-		if large {
-			request()
-		} else {
-			go request() // a little may be on its way, or a distant client would get one frame for each round trip
-		}
-	})
+	return n, err
 }
 
 func (l *link) Read(p []byte) (int, error) {

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"io"
 	"net"
 	"slices"
 	"sync"
@@ -29,6 +30,7 @@ type visitor struct {
 	timeout *time.Timer
 	channel sync.Mutex      // held while its one session is open
 	sizes   chan ssh.Window // that session's latest resize
+	raw     io.Writer       // that session's output, without the library's terminal
 }
 
 type visitorKey struct{}
@@ -122,6 +124,7 @@ func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	passed := make(chan *gossh.Request)
 	sizes := make(chan ssh.Window, 1)
 	s.visitor.sizes = sizes
+	s.visitor.raw = channel
 	go func() {
 		defer close(passed)
 		count := 0

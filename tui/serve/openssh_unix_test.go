@@ -23,7 +23,7 @@ type openSSH struct {
 	tty     *os.File
 }
 
-func (c *classroom) openSSH(code, command string, environ ...string) openSSH {
+func (c *classroom) openSSH(name, code, command string, environ ...string) openSSH {
 	c.Helper()
 	program, err := exec.LookPath("ssh")
 	if err != nil {
@@ -37,7 +37,7 @@ func (c *classroom) openSSH(code, command string, environ ...string) openSSH {
 	host, port, _ := net.SplitHostPort(c.address)
 	cmd := exec.Command(program, "-F", "/dev/null", "-o", "UserKnownHostsFile="+known, "-o", "GlobalKnownHostsFile=/dev/null",
 		"-o", "StrictHostKeyChecking=yes", "-o", "IdentityAgent=none", "-o", "IdentityFile=none", "-o", "PubkeyAuthentication=no",
-		"-o", "SendEnv=LANG NO_COLOR", "-t", "-p", port, "ann@"+host, command)
+		"-o", "SendEnv=LANG NO_COLOR", "-t", "-p", port, name+"@"+host, command)
 	cmd.Env = append(environ, "HOME="+home, "LANG=C.UTF-8")
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 80, Rows: 24})
 	if err != nil {
@@ -51,13 +51,15 @@ func (c *classroom) openSSH(code, command string, environ ...string) openSSH {
 		cmd.Wait()
 		tty.Close()
 	})
-	s.shows("Class passcode").press(code + "\r").shows("q quit")
+	s.shows("Class passcode").press("1\r").shows("That code is wrong")
+	eventually(c.T, func() bool { return strings.Count(s.text(), "Class passcode") == 2 }, s.text)
+	s.press(code + "\r").shows("q quit")
 	return openSSH{s, cmd.Process, tty}
 }
 
 func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 	c := openClass(t)
-	ann := c.openSSH(c.Secrets.Passcode, "tick", "TERM=xterm-256color")
+	ann := c.openSSH("ann", c.Secrets.Passcode, "tick", "TERM=xterm-256color")
 	ann.shows("Integrate").press(".").shows("✓ Done", "118 + 21").press("n..n....").shows("The error", "✓✓✓····")
 
 	ann.mu.Lock()
@@ -75,7 +77,7 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	c.logs("ann has gone")
-	back := c.openSSH(code, "", "TERM=xterm-256color")
+	back := c.openSSH("ann", code, "", "TERM=xterm-256color")
 	back.shows("Welcome back", "The error", "phase ERROR", "✓✓✓····").press("n.n.n.....n")
 	back.shows("Change the past").press("\r").shows("set l1.theta[1]").press("0.6\r:step tick\r").shows("✓✓✓✓✓✓✓").press("n").shows("7 of 7 tasks done")
 	back.press("q").isTold("Your run is kept")
@@ -85,9 +87,9 @@ func TestOpenSSHClientsEachGetTheirOwnColours(t *testing.T) {
 	c := openClass(t)
 	palette := regexp.MustCompile(`[\[;]38[;:]5[;:]\d+`)
 	basic := regexp.MustCompile(`\x1b\[(\d;)*3[1-7][;m]`)
-	rich := c.openSSH(c.Secrets.Passcode, "", "TERM=xterm-256color")
-	poor := c.openSSH(c.Secrets.Passcode, "", "TERM=xterm")
-	none := c.openSSH(c.Secrets.Passcode, "", "TERM=screen", "NO_COLOR=1")
+	rich := c.openSSH("rich", c.Secrets.Passcode, "", "TERM=xterm-256color")
+	poor := c.openSSH("poor", c.Secrets.Passcode, "", "TERM=xterm")
+	none := c.openSSH("none", c.Secrets.Passcode, "", "TERM=screen", "NO_COLOR=1")
 	for name, want := range map[string]struct {
 		openSSH
 		palette, basic bool

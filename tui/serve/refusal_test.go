@@ -57,7 +57,7 @@ func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
 	annsKey, annsLine := newKey(t, "Ann")
 	bobsKey, bobsLine := newKey(t, "")
 	stranger, _ := newKey(t, "")
-	keys, err := ParseKeys(sim.File{Name: "keys", Bytes: []byte("\ufeff# the class\r\n" + annsLine + "restrict " + bobsLine)})
+	keys, err := ParseKeys(sim.File{Name: "keys", Bytes: []byte("\ufeff# the class\r\n" + annsLine + "restrict,pty " + bobsLine)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
 	c.logs("Ann has gone")
 	enter("Ann", bobsKey).shows("tick 0")
 	enter("y", annsKey).shows("tick 55")
-	enter("teacher", typed(c.Secrets.TeacherCode)).shows("class of 2")
+	enter("teacher", typed(c.Secrets.TeacherCode)).shows("class of 2").press("c").shows("Ann (2)")
 
 	for content, want := range map[string]string{"": "holds no keys", "\nhello": "keys:2: this is not a public key", `from="a" ` + annsLine: "keys:1: the option from"} {
 		if _, err := ParseKeys(sim.File{Name: "keys", Bytes: []byte(content)}); err == nil || !strings.Contains(err.Error(), want) {
@@ -170,9 +170,8 @@ func TestLimitsSayWhatTheyAre(t *testing.T) {
 
 	openClass(t, func(config *Config) { config.Idle = time.Millisecond }).student("ann", "").isTold("no key has been pressed for 1ms")
 	runtime.GC()
-	short := openClass(t, func(config *Config) { config.Memory = 1 })
-	short.student("ann", "").isTold("the server is short of memory")
-	short.teacher("").press(":set hidden 1500,1500\r").shows("short of memory")
+	openClass(t, func(config *Config) { config.Memory = 1 }).student("ann", "").isTold("the server is short of memory")
+	openClass(t, func(config *Config) { config.Memory = 128 << 20 }).teacher("").press(":set hidden 1500,1500\r").shows("your share of the server")
 }
 
 func TestAWorkspaceHasRoomForEveryPresetButNotForEver(t *testing.T) {

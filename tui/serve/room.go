@@ -1,290 +1,249 @@
 package serve
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/internal/gradebook"
 	"github.com/synaptick/synaptick/sim/runner"
-	"github.com/synaptick/synaptick/sim/session"
-	"github.com/synaptick/synaptick/tui/pane"
+	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// seat is one person's runs. It outlives their connection.
-type seat struct {
-	identity
-	code      string // gets it back, where no key does
-	runner    *runner.Runner
-	workspace *session.Workspace // the runner's, until that is closed
-	progress  lesson.Progress    // the runner's goroutine's
-	sending   sync.Mutex         // held while a run is being taken home
+// member is one person in the gradebook, whether or not they are connected.
+type member struct {
+	seat    atomic.Pointer[seat] // nil while their runs are only on the disk
+	moving  sync.Mutex           // held while the seat is being set up or put away
+	sending sync.Mutex           // held while a run is being taken home
 
-	// The rest is guarded by the room's lock.
-	occupant *occupant // nil while the owner is away
-	inputs   int       // keys and clicks, ever
-	standing pane.Standing
-	expiry   *time.Timer
-	until    time.Time
-	locker   locker // where the last stop left it, if anywhere
-	packed   *card  // until the runs in the locker have been opened
+	// The rest is guarded by the room's lock. Only the ID never changes.
+	gradebook.Student
+	occupant  *occupant   // nil while they are away
+	away      *time.Timer // puts the seat away
+	following bool
+	hand      time.Time // when it was raised
+	news      string    // from the teacher, until it has been shown
 }
 
-// byCode starts the owner of a seat that a resume code opens.
-const byCode = "seat "
+func (m *member) isTeacher() bool { return m.ID == gradebook.TeacherID }
+
+// hasWork reports whether there is anything that another of the same name must not get.
+func (m *member) hasWork() bool { return m.Inputs > 0 || m.HasMarks() }
 
 // occupant is the connection that is at a seat.
-type occupant struct{ sendAway context.CancelCauseFunc }
+type occupant struct {
+	sendAway context.CancelCauseFunc
+	changed  chan struct{} // something that its screen shows of the room
+	since    time.Time
+}
 
-// room holds the seats.
+func newOccupant(sendAway context.CancelCauseFunc) *occupant {
+	return &occupant{sendAway, make(chan struct{}, 1), time.Now()}
+}
+
+// wake has the occupant's screen painted afresh. There may be none.
+func (o *occupant) wake() {
+	if o == nil {
+		return
+	}
+	select {
+	case o.changed <- struct{}{}:
+	default:
+	}
+}
+
+// room holds the class. Nothing waits for the disk or for a runner while it holds the lock, since every frame takes that.
 type room struct {
-	Limits
-	catalog   sim.Catalog
-	first     string
-	lessons   []*lesson.Lesson
-	lockers   string // how the paths of this server's lockers start, or "" for none
+	Config
 	log       *log.Logger
 	share     runner.Share
-	changed   chan struct{} // for the teacher's roster
+	pool      pool
+	locked    atomic.Bool // the solutions
 	occupants sync.WaitGroup
+	release   func() error // the claim on the gradebook
 
-	mu     sync.Mutex
-	seats  []*seat
-	made   int
-	closed bool
+	mu      sync.Mutex
+	members []*member
+	watched *member     // by the teacher
+	screen  draw.Canvas // theirs
+	closed  bool
 }
 
 var errTakenOver = errors.New("this run has been opened from another connection")
 
-func (r *room) open(config Config, log *log.Logger) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.lessons = config.Lessons
-	r.lockers = config.Lockers
+func (r *room) open(config Config, log *log.Logger) (err error) {
+	r.Config = config
 	r.log = log
-	r.Limits = config.Limits
-	r.catalog = config.Catalog
-	r.first = config.Default
-	r.changed = make(chan struct{}, 1)
 	// The other half draws and encrypts the screens, and serves the teacher.
 	r.share.Cores = max(float64(runtime.GOMAXPROCS(0))/2, 1)
-	if r.lockers == "" {
-		return nil
+	r.pool.Limits = config.Limits
+	if r.release, err = r.Book.Claim(); err != nil {
+		return err
 	}
-	return r.restore()
-}
-
-// close waits for the occupants, who have been told to go, ends every run, and puts the seats into lockers.
-func (r *room) close() (err error) {
-	r.mu.Lock()
-	r.closed = true
-	r.mu.Unlock()
-	r.occupants.Wait()
-	r.mu.Lock()
-	seats := r.seats
-	r.seats = nil
-	r.mu.Unlock() // a runner's last frame may still report to the room
-	seats = slices.DeleteFunc(seats, func(s *seat) bool { return s.runner.Close() != nil })
-	for _, s := range seats {
-		s.expiry.Stop()
-		if r.lockers == "" || s.packed != nil {
-			continue
+	if err := config.Upgrade(); err != nil {
+		log.Print(err)
+	}
+	students, unread := r.Book.Students()
+	locked, err := r.Book.Locked()
+	if err = errors.Join(unread, err); err == nil {
+		err = r.Book.SetLocked(locked) // a book that cannot be written must stop the class before it starts
+	}
+	if err != nil {
+		return errors.Join(err, r.release())
+	}
+	r.locked.Store(locked)
+	for _, student := range students {
+		if len(r.Book.Locker(student.ID).Runs()) > 0 { // a crash has kept their keys from being counted
+			student.Inputs = max(student.Inputs, 1)
 		}
-		if failure := r.store(s); failure != nil {
-			err = errors.Join(err, fmt.Errorf("the runs of %s could not be kept: %w", s.name, failure))
-		}
-	}
-	return err
-}
-
-// ownerOf returns the owner of the seat that a resume code opens, or "". It looks at every seat either way.
-func (r *room) ownerOf(code string) (owner string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, s := range r.seats {
-		if sameCode(code, s.code) && s.code != "" {
-			owner = s.owner
-		}
-	}
-	return owner
-}
-
-// find returns an owner's seat, with its runs open, or nil.
-func (r *room) find(owner string) *seat {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := r.seatOf(owner)
-	if s != nil {
-		r.unpack(s)
-	}
-	return s
-}
-
-func (r *room) seatOf(owner string) *seat {
-	if i := slices.IndexFunc(r.seats, func(s *seat) bool { return s.owner == owner }); i >= 0 {
-		return r.seats[i]
+		r.members = append(r.members, &member{Student: student})
 	}
 	return nil
 }
 
-// takeSeat puts a client at their own seat, in place of any connection that is there, or else at a new one.
-// The caller ends with leaveSeat, and then tells occupants that it is done.
-func (r *room) takeSeat(id identity, by *occupant) (s *seat, resumed bool, err error) {
+// close waits for the occupants, who have been told to go, and puts every seat away.
+func (r *room) close() (err error) {
+	r.mu.Lock()
+	r.closed = true
+	members := slices.Clone(r.members)
+	r.mu.Unlock()
+	r.occupants.Wait()
+	for _, m := range members {
+		err = errors.Join(err, r.putAway(m))
+	}
+	return errors.Join(err, r.release())
+}
+
+// record returns a copy of what the gradebook has of a member.
+func (r *room) record(m *member) gradebook.Student {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s = r.seatOf(id.owner)
+	return m.Student
+}
+
+// amend changes a member's record: on the disk, and then here.
+func (r *room) amend(m *member, change func(*gradebook.Student)) error {
+	if err := r.Book.Update(m.ID, change); err != nil {
+		r.log.Print(err)
+		return errors.New("the server cannot write its gradebook; tell the teacher")
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&m.Student)
+	r.wakeTeacher()
+	return nil
+}
+
+// first returns the first member that suits, or nil. The caller holds the lock.
+func (r *room) first(suits func(*member) bool) *member {
+	if i := slices.IndexFunc(r.members, suits); i >= 0 {
+		return r.members[i]
+	}
+	return nil
+}
+
+func (r *room) wakeTeacher() {
+	if teacher := r.first((*member).isTeacher); teacher != nil {
+		teacher.occupant.wake()
+	}
+}
+
+// enter puts a client in their own place, instead of any connection that is there, or else enrols them.
+// The caller ends with leave, and then tells occupants that it is done.
+func (r *room) enter(id identity, by *occupant) (m *member, resumed bool, err error) {
+	r.mu.Lock()
+	m, lapsed, err := r.admit(id)
+	if err == nil {
+		resumed = m.hasWork() || m.occupant != nil
+		if m.occupant != nil {
+			m.occupant.sendAway(errTakenOver)
+		}
+		m.occupant = by
+		r.occupants.Add(1)
+	}
+	r.mu.Unlock()
+	for _, gone := range lapsed {
+		r.erase(gone)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	now := r.record(m)
+	err = r.amend(m, func(s *gradebook.Student) {
+		s.Name = now.Name
+		s.Key = now.Key
+		s.Code = now.Code
+		s.Seen = by.since
+	})
+	if err != nil {
+		r.leave(m, by, 0)
+		r.occupants.Done()
+	}
+	return m, resumed, err
+}
+
+// admit finds or makes the member that a client is, and strikes off those who make way. The caller holds the lock.
+func (r *room) admit(id identity) (m *member, lapsed []*member, err error) {
+	m = r.whose(id)
 	present := 0
-	for _, other := range r.seats {
-		if other.occupant != nil && other != s && !other.isTeacher() {
+	for _, other := range r.members {
+		if other.occupant != nil && other != m && !other.isTeacher() {
 			present++
 		}
 	}
-	resumed = s != nil
 	switch {
 	case r.closed:
-		return nil, false, errStopped
+		return nil, nil, errStopped
 	case present >= r.Clients && !id.isTeacher():
-		return nil, false, fmt.Errorf("the class is full: try again later, or ask the teacher to raise --max-clients from %d", r.Clients)
-	case !resumed && !id.isTeacher() && r.shortOfMemory():
-		return nil, false, fmt.Errorf("%w: try again later, or ask the teacher to raise --memory", errMemory)
-	case !resumed:
-		if s, err = r.add(id); err != nil {
-			return nil, false, err
-		}
-	case s.occupant != nil:
-		s.occupant.sendAway(errTakenOver)
-	default:
-		s.expiry.Stop()
+		return nil, nil, fmt.Errorf("the class is full: try again later, or ask the teacher to raise --max-clients from %d", r.Clients)
+	case !id.isTeacher() && (m == nil || m.seat.Load() == nil) && r.shortOfMemory():
+		return nil, nil, fmt.Errorf("%w: try again later, or ask the teacher to raise --memory", errMemory)
+	case m != nil:
+		return m, nil, nil
 	}
-	r.unpack(s)
-	s.occupant = by
-	r.occupants.Add(1)
-	r.announce()
-	return s, resumed, nil
+	return r.enrol(id)
 }
 
-func (r *room) add(id identity) (*seat, error) {
-	w := r.workspace(r.catalog)
-	if err := w.Load(sim.Request{Name: r.first}); err != nil {
-		return nil, err
-	}
-	// The least used seat makes way, so one who connects over and over pushes out only their own.
-	away := slices.DeleteFunc(slices.Clone(r.seats), func(s *seat) bool { return s.occupant != nil || s.isTeacher() })
-	if len(r.seats) >= seatCount(r.Clients) && len(away) > 0 {
-		r.remove(slices.MinFunc(away, func(a, b *seat) int { return cmp.Compare(a.inputs, b.inputs) }))
-	}
-	s := &seat{identity: id, workspace: w}
-	r.made++
-	if id.owner == "" || strings.HasPrefix(id.owner, byCode) { // a seat can go between its code and its owner's arrival
-		s.owner = fmt.Sprint(byCode, r.made)
-		s.code = newCode(privateGroups)
-	}
-	if s.isTeacher() {
-		s.runner = runner.Start(w) // it paints for every follower, so one share would not do
-	} else {
-		s.runner = r.share.Start(w)
-	}
-	r.seats = append(r.seats, s)
-	return s, nil
-}
-
-// leaveSeat ends a connection's time at a seat, and reports whether the seat is kept. One that was not used is not.
-func (r *room) leaveSeat(s *seat, by *occupant, inputs int) (kept bool) {
+// leave ends a connection's time in the room, and reports whether anything is kept for it.
+func (r *room) leave(m *member, by *occupant, inputs int) (kept bool) {
+	now := time.Now()
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	s.inputs += inputs
-	if s.occupant != by {
+	isMember := slices.Contains(r.members, m)
+	r.mu.Unlock()
+	if isMember {
+		_ = r.amend(m, func(s *gradebook.Student) { // it is in the log, and no mark depends on it
+			s.Inputs += inputs
+			s.Seen = now
+		})
+	}
+	r.mu.Lock()
+	if m.occupant != by {
+		r.mu.Unlock()
 		return true
 	}
-	s.occupant = nil
-	r.announce()
-	select {
-	case <-s.runner.Done():
-	default:
-		kept = s.inputs > 0
+	m.occupant = nil
+	m.hand = time.Time{}
+	if m.isTeacher() {
+		r.watch(nil)
 	}
-	if !kept {
-		r.remove(s)
-		return false
+	r.wakeTeacher()
+	kept = isMember && m.hasWork()
+	// One whom the server has sent away may have noted their code, and keeps it.
+	struck := !isMember || !kept && !r.closed
+	if struck {
+		r.strikeOff(m)
 	}
-	s.runner.Interrupt()
-	s.runner.Do((*session.Workspace).Park)
-	r.keep(s, KeptFor)
-	return true
-}
-
-// keep holds an empty seat for a time.
-func (r *room) keep(s *seat, limit time.Duration) {
-	s.until = time.Now().Add(limit)
-	s.expiry = time.AfterFunc(limit, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if s.occupant == nil && !r.closed {
-			r.remove(s)
-		}
-	})
-}
-
-func (r *room) remove(s *seat) {
-	if s.expiry != nil {
-		s.expiry.Stop()
+	r.mu.Unlock()
+	if struck {
+		r.erase(m)
+	} else {
+		r.park(m)
 	}
-	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
-	r.announce()
-	s.locker.discard()
-	go s.runner.Close() // its last tick may take a while; a failure has been logged by whoever sat there
-}
-
-func (r *room) announce() {
-	select {
-	case r.changed <- struct{}{}:
-	default:
-	}
-}
-
-func (r *room) report(s *seat, standing pane.Standing) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s.standing = standing
-	r.announce()
-}
-
-// roster lists the students: those who are here, and then those whose runs are kept, each by name.
-func (r *room) roster() (students []pane.Student) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var away []pane.Student
-	for _, s := range slices.SortedStableFunc(slices.Values(r.seats), func(a, b *seat) int { return cmp.Compare(a.name, b.name) }) {
-		switch student := (pane.Student{Name: s.name, Here: s.occupant != nil, Standing: s.standing}); {
-		case s.isTeacher():
-		case student.Here:
-			students = append(students, student)
-		default:
-			away = append(away, student)
-		}
-	}
-	return append(students, away...)
-}
-
-// teacher returns the teacher's runs, for following, or nil.
-func (r *room) teacher() (*runner.Runner, *lesson.Progress) {
-	if s := r.find(TeacherName); s != nil {
-		return s.runner, &s.progress
-	}
-	return nil, nil
-}
-
-// hasKept reports whether a run is waiting for someone of this name, who may have forgotten its code.
-func (r *room) hasKept(name string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.seats, func(s *seat) bool { return s.name == name && s.occupant == nil && s.code != "" })
+	return kept
 }

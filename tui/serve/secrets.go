@@ -13,14 +13,12 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/synaptick/synaptick/internal/text"
-	"github.com/synaptick/synaptick/sim"
 )
 
 // The files of the secrets, within their folder.
@@ -139,35 +137,4 @@ func sameCode(a, b string) bool {
 	x := sha256.Sum256([]byte(canonical(a)))
 	y := sha256.Sum256([]byte(canonical(b)))
 	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
-}
-
-// Keys holds the comment of each public key that may connect, by the key's fingerprint.
-type Keys map[string]string
-
-// ParseKeys reads OpenSSH's authorized_keys format.
-func ParseKeys(file sim.File) (Keys, error) {
-	content, err := text.Decode(file.Bytes)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	keys := Keys{}
-	for n, line := range strings.Split(text.Typed(string(content)), "\n") {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		key, comment, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: this is not a public key: each line is like the one in a student's id_ed25519.pub", file.Name, n+1)
-		}
-		// To pass over from= or expiry-time= would admit more than the file says.
-		if i := slices.IndexFunc(options, func(o string) bool { return o != "restrict" && o != "pty" && !strings.HasPrefix(o, "no-") }); i >= 0 {
-			return nil, fmt.Errorf("%s:%d: the option %s is not supported: remove it, or the line", file.Name, n+1, options[i])
-		}
-		keys[gossh.FingerprintSHA256(key)] = comment
-	}
-	if len(keys) == 0 {
-		return nil, fmt.Errorf("%s holds no keys: add a line for each student", file.Name)
-	}
-	return keys, nil
 }

@@ -1,8 +1,9 @@
 // Package serve is the classroom: an SSH server that gives each client the app on a simulator of their own.
 //
-// A client passes the door, which authenticates, and takes a seat, which holds their runs and outlives the connection.
+// A client passes the door, which authenticates, and enters the room as a member of the gradebook.
+// A member's seat holds their runs, and outlives the connection.
 // Nothing that a client sends reaches a shell, a file or another port: a session only ever runs the app or one of
-// the few words in client.go, and a seat's workspace has sim.NoFiles.
+// the few words in client.go and teacher.go, and a seat's workspace has sim.NoFiles.
 package serve
 
 import (
@@ -16,6 +17,7 @@ import (
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 
+	"github.com/synaptick/synaptick/internal/gradebook"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
 )
@@ -29,8 +31,10 @@ type Config struct {
 	Secrets Secrets
 	Keys    Keys // if there are any, students need one of them, and the passcode opens nothing
 	Limits
-	// Lockers is how the paths start at which seats are kept from a stop to the next start: a folder of their own,
-	// and a beginning that tells this server's from another's. Without it, stopping ends the runs.
+	Lesson *lesson.Lesson // if set, it opens for every student who asks for nothing else
+
+	Book *gradebook.Book
+	// Lockers is how the paths start at which the first release kept this server's seats, if it did.
 	Lockers string
 
 	Log io.Writer // who comes and goes; never a code
@@ -56,11 +60,11 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	defer stop()
 	s.ctx, s.lobby.size = ctx, lobbySize(config.Clients)
 
-	door, err := wish.NewServer(append(s.authentication(),
+	door, err := wish.NewServer(
 		wish.WithHostKeyPEM(config.Secrets.hostKey),
 		wish.WithVersion("synaptick"),
 		ssh.WrapConn(s.lobby.admit),
-	)...)
+	)
 	if err != nil {
 		return err
 	}
@@ -69,8 +73,10 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	door.RequestHandlers = map[string]ssh.RequestHandler{}
 	door.SubsystemHandlers = map[string]ssh.SubsystemHandler{}
 	door.Handler = s.handle
+	door.ServerConfigCallback = s.authentication
+	door.PtyCallback = s.allowsTerminal
 	if err := s.room.open(config, s.log); err != nil {
-		return errors.Join(err, s.room.close())
+		return err
 	}
 
 	context.AfterFunc(ctx, func() { listener.Close() })

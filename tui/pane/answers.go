@@ -1,0 +1,159 @@
+package pane
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/tui/draw"
+)
+
+// Answers is a histogram of the class's answers to one question. It has no names, and does not say which is right,
+// so it can go on the projector.
+type Answers struct {
+	students  func() []Student
+	questions []posed
+	n         int
+	latest    bool // count each student's latest answer, and not their first
+	reader    Reader
+}
+
+// posed is a question, and where its marks are.
+type posed struct {
+	lesson *lesson.Lesson
+	lesson.Mark
+	task *lesson.Task
+}
+
+// NewAnswers starts at the teacher's step, if they are in a lesson, or else at the question that was answered last.
+func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *lesson.Place) *Answers {
+	p := &Answers{students: students}
+	for _, l := range lessons {
+		for _, mark := range l.Blank().Marks {
+			if mark.Kind != lesson.Try {
+				p.questions = append(p.questions, posed{l, mark, &l.Steps[mark.Step].Tasks[mark.Task]})
+			}
+		}
+	}
+	p.n = slices.IndexFunc(p.questions, func(q posed) bool { return teacher != nil && q.lesson == teacher.Lesson && q.Step == teacher.N() })
+	if p.n >= 0 {
+		return p
+	}
+	p.n = 0
+	var last lesson.Mark
+	class := students()
+	for i, q := range p.questions {
+		for _, mark := range q.marks(class) {
+			if mark.Time.After(last.Time) {
+				p.n, last = i, mark
+			}
+		}
+	}
+	return p
+}
+
+// marks returns the marks of those who have answered.
+func (q posed) marks(class []Student) (marks []lesson.Mark) {
+	for _, student := range class {
+		for _, sheet := range student.Sheets {
+			if i := sheet.Find(q.TaskID); sheet.Lesson == q.lesson.Name && i >= 0 && sheet.Marks[i].Attempts > 0 {
+				marks = append(marks, sheet.Marks[i])
+			}
+		}
+	}
+	return marks
+}
+
+// tally is a bar of the histogram.
+type tally struct {
+	label string
+	count int
+}
+
+// tallies has a bar for each choice, or else for each different answer: numbers in order, and words by their count.
+func (q posed) tallies(answers []string) (bars []tally) {
+	counts := map[string]int{}
+	for _, answer := range answers {
+		for _, choice := range q.task.Question.Picked(answer) {
+			counts[choice.Letter]++
+		}
+		if v, err := strconv.ParseFloat(answer, 64); err == nil && q.Kind == lesson.Worked {
+			counts[strconv.FormatFloat(v, 'g', 10, 64)]++
+		} else if q.Kind != lesson.Chosen {
+			counts[strings.ToLower(answer)]++
+		}
+	}
+	if q.Kind == lesson.Chosen {
+		for _, choice := range q.task.Question.Choices {
+			bars = append(bars, tally{choice.Letter + "  " + lesson.Gist(choice.Text), counts[choice.Letter]})
+		}
+		return bars
+	}
+	for _, label := range slices.Sorted(maps.Keys(counts)) {
+		bars = append(bars, tally{label, counts[label]})
+	}
+	slices.SortStableFunc(bars, func(a, b tally) int {
+		x, _ := strconv.ParseFloat(a.label, 64) // words count as 0
+		y, _ := strconv.ParseFloat(b.label, 64)
+		return cmp.Or(cmp.Compare(x, y), b.count-a.count)
+	})
+	return bars
+}
+
+// Lines sets the question and its histogram.
+func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
+	if len(p.questions) == 0 {
+		return []textLine{{{Text: "no lesson here has a question", Style: theme.Dim}}}
+	}
+	t, q := typesetter{theme}, p.questions[p.n]
+	var answers []string
+	for _, mark := range q.marks(p.students()) {
+		answers = append(answers, map[bool]string{false: mark.First, true: mark.Answer}[p.latest])
+	}
+	bars := q.tallies(answers)
+	labelWidth, most := 0, 1
+	for _, bar := range bars {
+		labelWidth = max(labelWidth, min(t.Width(bar.label), width*3/5))
+		most = max(most, bar.count)
+	}
+	lines := append(t.blocks(q.task.Text, width), nil)
+	for _, bar := range bars {
+		label := t.flow(breakable(bar.label, t.Plain), labelWidth)
+		length := (bar.count*max(width-labelWidth-7, 1) + most - 1) / most
+		label[0] = append(label[0], blank(labelWidth-t.SpansWidth(label[0]...)), draw.Span{Text: fmt.Sprintf(" %4d ", bar.count), Style: t.Strong},
+			draw.Span{Text: strings.Repeat("█", length), Style: t.Accent})
+		lines = append(lines, label...)
+	}
+	which := map[bool]string{false: "first", true: "latest"}[p.latest]
+	return append(lines, nil, textLine{{Text: fmt.Sprintf("%s answers: %d", which, len(answers)), Style: t.Dim}})
+}
+
+func (p *Answers) Draw(s Scene, c draw.Canvas) Caption {
+	p.reader.Lines = p.Lines(c.Theme, c.W-2)
+	caption := p.reader.Draw(s, c)
+	if len(p.questions) == 0 {
+		return caption
+	}
+	q := p.questions[p.n]
+	caption.Note = fmt.Sprintf("%s, step %d: %s", q.lesson.ShortName(), q.Step+1, q.Title)
+	if len(caption.Key) > 0 {
+		caption.Key = append(caption.Key, blank(2))
+	}
+	other := map[bool]string{false: "latest", true: "first"}[p.latest]
+	caption.Key = append(caption.Key, keyHints(c.Theme, "← →", "other questions", "enter", other+" answers")...)
+	return caption
+}
+
+func (p *Answers) Handle(s Scene, in Input) Action {
+	switch in.Kind {
+	case Enter:
+		p.latest = !p.latest
+	case Move:
+		p.n = clamp(p.n+in.X, len(p.questions))
+	}
+	return p.reader.Handle(s, in)
+}

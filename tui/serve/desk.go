@@ -1,0 +1,160 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/synaptick/synaptick/internal/gradebook"
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/runner"
+	"github.com/synaptick/synaptick/sim/session"
+	"github.com/synaptick/synaptick/tui"
+	"github.com/synaptick/synaptick/tui/draw"
+	"github.com/synaptick/synaptick/tui/pane"
+)
+
+// desk is the room as the teacher's app has it.
+type desk struct{ *room }
+
+var _ tui.Desk = desk{}
+
+func (d desk) Roster() (students []pane.Student) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range d.members {
+		if m.isTeacher() {
+			continue
+		}
+		student := pane.Student{ID: m.ID, Name: m.Name, Run: m.Run, Sheets: m.Sheets, Hand: m.hand}
+		if m.occupant != nil {
+			student.Came = m.occupant.since
+			student.Following = m.following
+		}
+		students = append(students, student)
+	}
+	return students
+}
+
+func (d desk) Watch(id string) draw.Canvas {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.watch(d.first(func(m *member) bool { return m.ID == id && m.occupant != nil }))
+	return d.screen
+}
+
+// watch turns the teacher to a student's screen, or to none. The caller holds the lock.
+func (r *room) watch(m *member) {
+	before := r.watched
+	if m == before {
+		return
+	}
+	r.watched = m
+	r.screen = draw.Canvas{}
+	if before != nil {
+		before.occupant.wake()
+	}
+	if m != nil {
+		m.hand = time.Time{}
+		m.occupant.wake()
+	}
+}
+
+func (d desk) Gather(l *lesson.Lesson, step int) (sent int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range d.members {
+		s := m.seat.Load()
+		if m.isTeacher() || m.occupant == nil || s == nil {
+			continue
+		}
+		sent++
+		s.runner.Interrupt()
+		s.runner.Do(func(w *session.Workspace) {
+			news := fmt.Sprintf("The teacher has brought the class to step %d of %s.", step+1, l.ShortName())
+			if err := s.progress.OpenAt(w, l, step); err != nil {
+				news = fmt.Sprintf("The class has gone to step %d of %s, and you could not: %v", step+1, l.ShortName(), err)
+			}
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			m.news = news
+			m.occupant.wake()
+		})
+	}
+	return sent
+}
+
+func (d desk) Lock(locked bool) error {
+	if err := d.Book.SetLocked(locked); err != nil {
+		return err
+	}
+	d.locked.Store(locked)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range d.members {
+		m.occupant.wake()
+	}
+	return nil
+}
+
+// bench is the room as one student's app has it.
+type bench struct {
+	*room
+	member *member
+}
+
+var _ tui.Bench = bench{}
+
+func (b bench) Teacher() (*runner.Runner, *lesson.Progress, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	// A run that the teacher has left behind may show a solution.
+	if m := b.first((*member).isTeacher); m != nil && (m.occupant != nil || !b.locked.Load()) {
+		if s := m.seat.Load(); s != nil {
+			return s.runner, &s.progress, nil
+		}
+	}
+	return nil, nil, errors.New("the teacher has not connected yet: press f again when they have")
+}
+
+func (b bench) Follow(following bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.member.following = following
+	b.wakeTeacher()
+}
+
+func (b bench) RaiseHand(up bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.member.hand = time.Time{}
+	if up {
+		b.member.hand = time.Now()
+	}
+	b.wakeTeacher()
+}
+
+func (b bench) Notices() tui.Notices {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	m := b.member
+	notices := tui.Notices{News: m.news, HandUp: !m.hand.IsZero(), Watched: b.watched == m}
+	m.news = ""
+	return notices
+}
+
+func (b bench) Show(screen draw.Canvas) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.watched == b.member {
+		b.screen = screen
+		b.wakeTeacher()
+	}
+}
+
+// noteRun records which run a member has open, so that they come back to it.
+func (r *room) noteRun(m *member, run string) {
+	if r.record(m).Run != run {
+		_ = r.amend(m, func(s *gradebook.Student) { s.Run = run }) // it is in the log, and no mark depends on it
+	}
+}

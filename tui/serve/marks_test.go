@@ -1,0 +1,201 @@
+package serve
+
+import (
+	"archive/zip"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/synaptick/synaptick/presets"
+	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/sim/lesson"
+	"github.com/synaptick/synaptick/sim/session"
+)
+
+// quizSource is written with ~ for Markdown's backticks.
+const quizSource = `# Quiz
+## Count
+~~~scene
+load samact/xor
+step 7
+~~~
+Ask: What is the tick?
+~~~answer
+= tick
+~~~
+## Go
+Try: Go on.
+~~~check
+expect tick == 33
+~~~
+~~~solution
+goto 33
+~~~
+## Pick
+Ask: Which?
+~~~answer
+- [ ] This one
+- [x] That one
+~~~
+`
+
+func withQuiz(config *Config) {
+	l, err := lesson.Parse(sim.File{Name: "quiz.md", Bytes: []byte(strings.ReplaceAll(quizSource, "~", "`"))})
+	if err != nil {
+		panic(err)
+	}
+	config.Lessons = []*lesson.Lesson{l}
+	config.Lesson = l
+}
+
+// asTeacher returns what a command prints.
+func (c *classroom) asTeacher(command string) string {
+	c.Helper()
+	out, err := c.ask(c.login(TeacherName, c.Secrets.TeacherCode), command)
+	if err != nil {
+		c.Fatal(out, err)
+	}
+	return out
+}
+
+// grades returns each row up to its time.
+func (c *classroom) grades() (lines []string) {
+	rows, err := csv.NewReader(strings.NewReader(c.asTeacher("grades"))).ReadAll()
+	if err != nil {
+		c.Fatal(err)
+	}
+	for _, row := range rows {
+		lines = append(lines, strings.Join(row[:8], ","))
+	}
+	return lines
+}
+
+func TestTheGradebookTellsWorkFromCopying(t *testing.T) {
+	c := openClass(t, withQuiz)
+	c.student("ann", "").shows("What is the tick?").press(":answer 6\r").shows("Not right").press(":answer 7\rn:goto 33\r").shows("✓✓·")
+	c.student("../bob", "").shows("What is the tick?").press("a").shows(":answer 7").press(":answer 7\r").shows("a··")
+	want := []string{
+		"student,lesson,step,attempts,first_answer,answer,passed,saw_solution",
+		"../bob,quiz,1,1,7,7,true,true", "../bob,quiz,2,0,,,false,false", "../bob,quiz,3,0,,,false,false",
+		"ann,quiz,1,2,6,7,true,false", "ann,quiz,2,1,,,true,false", "ann,quiz,3,0,,,false,false",
+	}
+	if got := c.grades(); !slices.Equal(got, want) {
+		t.Errorf("the grades are\n%s", strings.Join(got, "\n"))
+	}
+
+	content := c.asTeacher("collect")
+	archive, err := zip.NewReader(strings.NewReader(content), int64(len(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string][]byte{}
+	for _, file := range archive.File {
+		in, _ := file.Open()
+		files[file.Name], _ = io.ReadAll(in)
+	}
+	w := &session.Workspace{Catalog: presets.Catalog{}}
+	if err := w.Reopen(sim.File{Bytes: files["ann/lesson-quiz-step2.synaptick"]}, nil); err != nil || w.Session().Now().At.Tick != 33 {
+		t.Errorf("ann's run: %v", err)
+	}
+	if report := string(files["bob/report.txt"]); !strings.Contains(report, "Passed at attempt 1, and the solution was shown") {
+		t.Errorf("bob's report is %q", report)
+	}
+	for _, word := range []string{"grades", "collect", "unlock", "code ann", "forget ann"} {
+		if said, err := c.ask(c.login("cy", c.Secrets.Passcode), word); err == nil || !strings.Contains(said, "is for the teacher") {
+			t.Errorf("a student's %s gave %.80s", word, said)
+		}
+	}
+}
+
+// toldAtTheDoor returns what a code that is refused is told.
+func (c *classroom) toldAtTheDoor(name string, auth gossh.AuthMethod) (told string) {
+	c.Helper()
+	config := &gossh.ClientConfig{User: name, Auth: []gossh.AuthMethod{auth}, HostKeyCallback: gossh.FixedHostKey(c.Secrets.HostKey)}
+	config.BannerCallback = func(message string) error {
+		told += message
+		return nil
+	}
+	if client, err := gossh.Dial("tcp", c.address, config); err == nil {
+		client.Close()
+		c.Errorf("%s got in", name)
+	}
+	return told
+}
+
+func TestANameBelongsToWhoeverHasItsCode(t *testing.T) {
+	c := openClass(t, withQuiz)
+	ann := c.student("Ann Lee", "").shows("What is the tick?").press(":answer 6\r").shows("Not right")
+	code := ann.code()
+	if strings.Contains(ann.text(), code) {
+		t.Error("the code is on the screen, unasked")
+	}
+	ann.press("c").shows(code).client.Close()
+	c.logs("Ann Lee has gone")
+	c.student("ann.lee", "").isTold("is taken in this class")
+
+	renewed := strings.TrimSpace(c.asTeacher("code ann lee"))
+	if told := c.toldAtTheDoor("ann", typed(code)); !strings.Contains(told, "wrong, or has expired") {
+		t.Errorf("an old code was told %q", told)
+	}
+	c.open(c.login("typo", renewed), "").shows("Welcome back, Ann Lee", "Not 6").press(":answer 7\r").shows("✓··")
+	if got := c.grades(); len(got) != 4 || got[1] != "Ann Lee,quiz,1,2,6,7,true,false" {
+		t.Errorf("the grades are %q", got)
+	}
+	c.asTeacher("forget Ann Lee")
+	c.logs("has deleted your marks")
+	if got := c.grades(); len(got) != 1 {
+		t.Errorf("after forget, the grades are %q", got)
+	}
+	c.student("Ann Lee", "").shows("···")
+}
+
+func TestLockedSolutionsStayLockedAndHidden(t *testing.T) {
+	c := openClass(t, withQuiz)
+	c.teacher("").press("L").shows("solutions are locked")
+	c.stop()
+	c = c.reopen()
+	teacher := c.teacher("").shows("What is the tick?").press("a").shows(":answer 7").press(":answer 7\r").shows("You said 7")
+	ann := c.student("ann", "").shows("What is the tick?").press("a").shows("has locked the solutions")
+	ann.press("n").shows("Go on").press("n").shows("do its tasks first")
+	ann.press("f").shows("FOLLOWING", "What is the tick?").press("F").shows("cannot be forked").press("a").shows("in your own run")
+	if strings.Contains(ann.text(), "You said") {
+		t.Errorf("a follower sees the teacher's answer:\n%s", ann.text())
+	}
+	teacher.press("L").shows("can see the solutions")
+	ann.press("F").shows("Forked").press(":answer 7\r").shows("a··")
+}
+
+func TestTheDeskShowsWhoIsStuck(t *testing.T) {
+	c := openClass(t, withQuiz)
+	teacher := c.teacher("").shows("class of 0").press("c")
+	ann := c.student("ann", "").shows("What is").press(":answer 7\r")
+	bob := c.student("bob", "").shows("What is").press(":answer 1\r:answer 2\r:answer 3\r")
+	cy := c.student("cy", "").shows("What is").press(":answer 1.0\rH").shows("hand is up")
+	shown := teacher.shows("hand up", "stuck", "step done", "hands up: 1").text()
+	if order := []int{strings.Index(shown, " cy "), strings.Index(shown, " bob "), strings.Index(shown, " ann ")}; !slices.IsSorted(order) {
+		t.Errorf("the order is wrong:\n%s", shown)
+	}
+
+	code := cy.code()
+	cy.press("c").shows(code)
+	teacher.press("\r").shows("WATCHING cy", "Not 1.0")
+	cy.shows("TEACHER IS WATCHING").press("c").shows("stays hidden").press(":goto 21\r")
+	if teacher.shows("tick 21"); strings.Contains(teacher.raw.String(), code) {
+		t.Error("a resume code reached the teacher's screen")
+	}
+	teacher.press("A").shows("first answers: 3", "1    2 █", "7    1 █")
+	cy.shows("H hand", "q quit")
+	if shown := teacher.text(); strings.Contains(shown, "bob") {
+		t.Errorf("the answers have names:\n%s", shown)
+	}
+
+	teacher.press("Ann").shows("Which?").press("G").shows("Everyone here (3)").press("A").shows("first answers: 0")
+	for _, student := range []*screen{ann, bob, cy} {
+		student.shows("brought the class to step 3", "Which?").press("jj\r")
+	}
+	teacher.shows("b That one     3 █")
+}
