@@ -12,9 +12,10 @@ import (
 type viewSet struct {
 	views    []*box
 	layouts  []layout
-	onShow   int   // among the layouts
-	promoted *box  // has a place, whatever its importance and whatever the layout
-	misnamed error // what is wrong with the preset's layout, until the user has been told
+	own      [][]string // the preset's layout, from which they were found
+	onShow   int        // among the layouts
+	promoted *box       // has a place, whatever its importance and whatever the layout
+	misnamed error      // what is wrong with the preset's layout, until the user has been told
 	selected sim.Ref
 	source   *box // where that was selected
 }
@@ -36,7 +37,8 @@ func (v *viewSet) refit(s *session.Session) {
 		x.view = views[i]
 		x.turnTo(x.page)
 	}
-	if isNew {
+	if own := s.Setup().Layout; isNew || !slices.EqualFunc(own, v.own, slices.Equal) { // a reload may bring another
+		v.own = own
 		v.layouts, v.misnamed = findLayouts(s, v.views, views)
 		v.turnTo(0)
 	}

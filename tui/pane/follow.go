@@ -14,7 +14,12 @@ type Selection struct {
 }
 
 func (u Selection) isIn(s shown) bool {
-	return len(s.ref.Index) == 0 && slices.Contains(u.Signals, s.Name)
+	return (len(s.ref.Index) == 0 || s.ref.Index[0] == sim.All) && slices.Contains(u.Signals, s.Name)
+}
+
+// owns reports whether a page shows the unit's own part of a signal, such as the weights into it.
+func (u Selection) owns(s shown) bool {
+	return len(s.ref.Index) > 0 && s.ref.Index[0] == u.Unit && slices.Contains(u.Signals, s.Name)
 }
 
 // Follower is a pane that can move to a unit.
@@ -38,7 +43,7 @@ func (g *Grid) Follow(s Scene, unit Selection) bool {
 	signals := s.signals(isPicture)
 	i := slices.IndexFunc(signals, unit.isIn)
 	if i < 0 {
-		return false
+		return slices.ContainsFunc(signals, unit.owns)
 	}
 	g.picture = i
 	g.element = unit.Unit * (signals[i].Len() / signals[i].Axes[0].Len)

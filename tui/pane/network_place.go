@@ -17,7 +17,7 @@ const (
 	labelledGutter   = 7
 	widestGutter     = 16
 	leastColumn      = 6
-	roomyColumn      = 10
+	roomyColumn      = 12
 	leastLayerHeight = 3 // a heading and two rows
 )
 
