@@ -183,7 +183,10 @@ func (b *board) guard(w *session.Workspace, work func()) {
 func Run(ctx context.Context, runner *runner.Runner, options Options, program ...tea.ProgramOption) error {
 	a := New(runner, options)
 	defer a.Close()
-	own := []tea.ProgramOption{tea.WithContext(ctx), tea.WithEnvironment(options.Environ), tea.WithWindowSize(options.Width, options.Height), tea.WithoutSignalHandler()}
+	own := []tea.ProgramOption{
+		tea.WithContext(ctx), tea.WithEnvironment(options.Environ),
+		tea.WithWindowSize(options.Width, options.Height), tea.WithoutSignalHandler(),
+	}
 	p := tea.NewProgram(a, append(own, program...)...)
 	if options.Started != nil {
 		options.Started(p)

@@ -70,11 +70,12 @@ func (b *board) layoutItems(named int) (items []item) {
 	}
 	for i, l := range b.layouts {
 		number := fmt.Sprint(i + 1)
-		tabs := []draw.Span{{Text: number, Style: b.theme.Accent.With(draw.Bold)}, {Text: labelIf(i < named, " "+l.name), Style: b.theme.Dim}}
+		keyStyle := b.theme.Accent.With(draw.Bold)
+		tabs := []draw.Span{{Text: number, Style: keyStyle}, {Text: labelIf(i < named, " "+l.name), Style: b.theme.Dim}}
 		spare := 2
 		if i == b.onShow {
 			spare = 1
-			tabs = []draw.Span{{Text: "[" + number + " " + l.name + "]", Style: b.theme.Accent.With(draw.Bold)}}
+			tabs = []draw.Span{{Text: "[" + number + " " + l.name + "]", Style: keyStyle}}
 		}
 		items = append(items, item{spans: tabs, spare: spare, atEnd: b.isFolded(), key: number})
 	}

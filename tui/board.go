@@ -74,8 +74,9 @@ func newBoard(t terminal, options Options) *board {
 	options.Progress = cmp.Or(options.Progress, &lesson.Progress{})
 	b := &board{
 		options: options, choosing: true, glyphs: t.glyphs, pressed: map[string]bool{},
-		viewSets: map[*session.Session]*viewSet{},
-		models:   titled("Models", &pane.Models{Lessons: options.Lessons}), params: titled("Parameters", &pane.Params{KnobKeys: knobKeys()}),
+		viewSets:    map[*session.Session]*viewSet{},
+		models:      titled("Models", &pane.Models{Lessons: options.Lessons}),
+		params:      titled("Parameters", &pane.Params{KnobKeys: knobKeys()}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
 		guide: guide{lesson: titled("", &pane.Lesson{})},
 	}

@@ -102,7 +102,8 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	return hidden
 }
 
-// heights shares the room among the rows. The first and those with pictures get more, and rows of text what they need, if that is near their share or less.
+// heights shares the room among the rows. The first and those with pictures get more,
+// and rows of text what they need, if that is near their share or less.
 func (b *board) heights(rows [][]*box, room int) []int {
 	weights := make([]int, len(rows))
 	needs := make([][]int, len(rows))

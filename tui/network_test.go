@@ -80,7 +80,8 @@ func TestEveryPresetOpensOnAWholeNetwork(t *testing.T) {
 }
 
 func TestPresetsOpenOnWhatTheyAreAbout(t *testing.T) {
-	for name, title := range map[string]string{"samact/sine": "Test rows", "leabra/lines": "Weights", "samact/worked-example": "Registers"} {
+	subjects := map[string]string{"samact/sine": "Test rows", "leabra/lines": "Weights", "samact/worked-example": "Registers"}
+	for name, title := range subjects {
 		if row := strings.Split(openPreset(t, name, "", 80, 24).screenText(), "\n")[2]; !strings.HasPrefix(row, "╭ "+title) {
 			t.Errorf("%s opens on %s", name, row)
 		}
@@ -135,7 +136,8 @@ func TestSelectingAUnitPaintsItsWeightsAndMovesThePanes(t *testing.T) {
 
 func TestAHaarNeuronsWiringLiesOnTheImage(t *testing.T) {
 	b := openPreset(t, "snnfwt/haar", "size=32", 120, 40)
-	for selected, want := range map[string][]string{"l1.Hon": {"+ +", "− −"}, "l1.Hoff": {"− −", "+ +"}, "l1.Don": {"+ −", "− +"}} {
+	fields := map[string][]string{"l1.Hon": {"+ +", "− −"}, "l1.Hoff": {"− −", "+ +"}, "l1.Don": {"+ −", "− +"}}
+	for selected, want := range fields {
 		b.selected = sim.Element(selected+".count", 5, 7)
 		var got []string
 		for _, line := range strings.Split(b.networkText(), "\n") {
@@ -151,7 +153,8 @@ func TestAHaarNeuronsWiringLiesOnTheImage(t *testing.T) {
 
 const tangle = "variant=modern; layers=Input,Context,Hidden,Interneurons,Output; Context.shape=2x4; Hidden.shape=64x64;" +
 	"projections=Input->Hidden,Context->Hidden,Hidden<->Output,Input->Output,Hidden->Interneurons,Interneurons->Hidden," +
-	"Veto: Input->Hidden,Interneurons->Interneurons,Output->Output; Interneurons.shape=3x3; Interneurons.inhibitory=true; Veto.inhibitory=true"
+	"Veto: Input->Hidden,Interneurons->Interneurons,Output->Output;" +
+	"Interneurons.shape=3x3; Interneurons.inhibitory=true; Veto.inhibitory=true"
 
 func openTangle(t *testing.T, width, height int) *board {
 	source := "model = 'leabra'\n[params]\ntask = 'random'\nInput.shape = '5x5'\nOutput.shape = '5x5'\nOutput.role = 'target'\n"

@@ -14,7 +14,7 @@ var everyPreset = flag.Bool("every-preset", false, "measure the traffic of every
 
 // The clock is the bubble's, so the rates do not depend on the machine.
 func TestTrafficAtThePresetsOwnPace(t *testing.T) {
-	const limit = 25_000 // bytes a second
+	const limit = 19_500 // bytes a second
 	for _, entry := range (presets.Catalog{}).List() {
 		if entry.NeedsData || !*everyPreset && entry.Name != "snnfwt/haar" && entry.Name != "leabra/impossible-hidden" {
 			continue

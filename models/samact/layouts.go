@@ -9,8 +9,9 @@ var _ sim.Arranger = (*Model)(nil)
 
 // Layouts implements sim.Arranger.
 func (m *Model) Layouts() []sim.Layout {
+	results := []string{"Confusion", "Error by class", "Test rows", "Weights"}
 	return []sim.Layout{
-		{Name: "Learn", Rows: [][]string{{"Network", "Loss"}, {"Spikes", "Registers"}, {"Confusion", "Error by class", "Test rows", "Weights"}}},
+		{Name: "Learn", Rows: [][]string{{"Network", "Loss"}, {"Spikes", "Registers"}, results}},
 		{Name: "Spikes", Rows: [][]string{{"Spikes"}, {"Network", "Input", "Output", "Rebuilt"}}},
 		{Name: "Registers", Rows: [][]string{{"Registers"}, {"Network", "Weights", "Health"}}},
 		analysis.Layout,

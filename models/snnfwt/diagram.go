@@ -14,7 +14,8 @@ const networkHelp = "The way from the image to one band's neurons: a layer that 
 
 // networkView shows the arrays that lead from the image to a neuron's band.
 func (m *Model) networkView(c neuron) sim.View {
-	return sim.View{Kind: sim.NetworkView, Title: "Network", Row: 1, Weight: 3, Help: networkHelp, Pages: []sim.Page{{Diagram: m.diagram(c)}}}
+	pages := []sim.Page{{Diagram: m.diagram(c)}}
+	return sim.View{Kind: sim.NetworkView, Title: "Network", Row: 1, Weight: 3, Help: networkHelp, Pages: pages}
 }
 
 // pathTo returns the level, the row arrays and the band arrays of a path through an array.

@@ -6,7 +6,8 @@ var _ sim.Arranger = (*Model)(nil)
 
 // Layouts implements sim.Arranger.
 func (m *Model) Layouts() []sim.Layout {
-	first := sim.Layout{Name: "Image", Rows: [][]string{{"Input", "Bands", "From spikes"}, {"Network", "Convergence"}, {"Spikes", "Against exact"}}}
+	images := []string{"Input", "Bands", "From spikes"}
+	first := sim.Layout{Name: "Image", Rows: [][]string{images, {"Network", "Convergence"}, {"Spikes", "Against exact"}}}
 	if m.textures != nil {
 		first = sim.Layout{Name: "Classify", Rows: [][]string{{"Textures", "Convergence"}, {"Network", "Guesses"}, {"Spikes", "Neuron"}}}
 	}
