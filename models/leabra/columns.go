@@ -115,15 +115,14 @@ func (s *patterns) endings() *patterns {
 	if !s.sequences {
 		return s
 	}
-	ends := &patterns{values: make([][]float32, len(s.values)), listNames: s.listNames, whole: s}
+	var firsts, lasts []int
 	for first := 0; first < len(s.names); first = s.sequenceEnd(first) {
-		last := s.sequenceEnd(first) - 1
-		ends.firsts = append(ends.firsts, first)
-		ends.names = append(ends.names, s.notes[last].group)
-		ends.notes = append(ends.notes, s.notes[last])
-		for i := range s.values {
-			ends.values[i] = append(ends.values[i], s.pattern(i, last)...)
-		}
+		firsts, lasts = append(firsts, first), append(lasts, s.sequenceEnd(first)-1)
+	}
+	ends := s.subset(lasts)
+	ends.whole, ends.firsts = s, firsts
+	for row, note := range ends.notes {
+		ends.names[row] = note.group
 	}
 	return ends
 }

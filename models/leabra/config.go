@@ -47,6 +47,8 @@ type config struct {
 	carry        float32
 	pulse        []int
 	response     string
+	result       string
+	heldOut      float32
 	respondAt    float32
 	scoring      scoring
 	testSlowdown int

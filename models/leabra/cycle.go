@@ -71,6 +71,7 @@ func (m *model) activate(l *layer) (motion float32) {
 		for j := range l.n {
 			l.spike[j], l.y[j] = 0, spikeTrace(l.y[j])*l.live[j]
 			if l.vm[j] > l.unit.theta && l.live[j] > 0 {
+				m.spikes++
 				l.spike[j] = 1
 				l.y[j] = 1
 				l.vm[j] = 0

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -42,6 +43,9 @@ func (m *model) diagramLayer(l *layer, variable string) sim.Layer {
 	case variable == "y":
 		drawn.Note = fmt.Sprintf("%d on", countOn(l.y[:l.n]))
 	}
+	if l.damaged {
+		drawn.Note = fmt.Sprintf("%d lesioned", l.n-countOn(l.live))
+	}
 	for _, name := range unitVariables {
 		drawn.Signals = append(drawn.Signals, l.name+"."+name)
 	}
@@ -57,21 +61,31 @@ func (m *model) diagramLayer(l *layer, variable string) sim.Layer {
 func (m *model) diagramLinks() (links []sim.Link) {
 	for p := range m.eachProjection {
 		link := sim.Link{From: p.sender, To: p.receiver, Weights: p.weightsInto, Lit: m.stage == inMinus && !p.returning}
-		if p.returning {
+		switch {
+		case p.inhibits():
+			link.Kind = sim.Inhibitory
+			link.Lit = m.stage == inMinus
+		case m.runsBack(p):
 			link.Kind = sim.Feedback
 			link.Lit = m.stage == inPlus
 		}
-		if p.inhibits() {
-			link.Kind = sim.Inhibitory
+		if p.lesion > 0 {
+			link.Label = fmt.Sprintf("%.0f%% cut", 100*p.lesion)
 		}
 		links = append(links, link)
 	}
 	for i := range m.layers {
-		if m.layers[i].role == target {
+		if m.layers[i].role == target && m.hasPlusPhase() {
 			links = append(links, sim.Link{From: sim.Outside, To: i, Kind: sim.Teaching, Label: "target", Lit: m.stage == inPlus})
 		}
 	}
 	return links
+}
+
+// runsBack reports whether a projection is drawn as feedback: a returning half, or the later of two that oppose each other.
+func (m *model) runsBack(p *projection) bool {
+	opposed := slices.ContainsFunc(p.to.out, func(q *projection) bool { return q.to == p.from && !q.returning && !q.inhibits() })
+	return p.returning || p.sender > p.receiver && (opposed || m.byPosition)
 }
 
 // weightsInto lists a receiver's senders, with their effective weights.
@@ -91,6 +105,8 @@ func (m *model) doing() string {
 		return ""
 	case m.task == necker:
 		return [...]string{"neither cube has won", "seen from above", "seen from below"}[m.winner()]
+	case !m.adapts() || m.sequences:
+		return m.patternName()
 	case !m.supervised && m.stage == inMinus:
 		return "the units compete for the input"
 	}

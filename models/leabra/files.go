@@ -109,7 +109,7 @@ func (m *model) startFrom(f *dataFiles) error {
 		p.rewired = false // the setup gives these links again
 		links += p.count
 	}
-	note := fmt.Sprintf("%s: %d layers, %d projections, %d links", f.weightsName, len(m.layers), len(m.projections), links)
+	note := fmt.Sprintf("%s: %d links among %s", f.weightsName, links, strings.Join(m.layerNames, ", "))
 	m.notes = slices.Insert(m.notes, 0, note)
 	if m.byPosition {
 		m.notes = append(m.notes, "a weights file holds no parameters, such as each layer's inhibition: give the network's own with --set")

@@ -1,6 +1,7 @@
 package leabra
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/synaptick/synaptick/sim"
@@ -12,6 +13,9 @@ const glancePatterns = 32
 // headline returns the score that says whether the network does its task.
 func (m *model) headline() sim.Score {
 	const untrained = "an untrained network"
+	if score := m.protocolScore(); score.Format != "" {
+		return score
+	}
 	switch fields := m.lineFields(); {
 	case m.task == necker:
 		return sim.Score{Name: "flips", Value: float64(m.flips), Format: "%.0f"}
@@ -20,14 +24,16 @@ func (m *model) headline() sim.Score {
 			Value: float64(fields.detectors()), Format: fmt.Sprintf("%%.0f/%d lines", lineCount),
 			Best: sim.Highest, Rival: untrained, Goal: lineCount * 0.75,
 		}
-	case m.holdsOut():
+	case m.holdsOut() || m.scorable() && !m.plastic():
 		stride := 1
 		if m.Outcome() == sim.Going {
 			stride += (len(m.test.names) - 1) / glancePatterns
 		}
 		score := sim.Accuracy("test", m.testAccuracy(stride), 0, untrained)
 		score.Rough = stride > 1
-		score.Curve = "test_accuracy"
+		if m.holdsOut() {
+			score.Curve = "test_accuracy"
+		}
 		return score
 	case m.supervised:
 		rows := m.epochLength
@@ -37,6 +43,30 @@ func (m *model) headline() sim.Score {
 		}
 	}
 	return sim.Score{Name: "loss", Value: m.loss(), Format: "%.3g", Best: sim.Lowest}
+}
+
+// protocolScore returns the headline of a run that measures something other than its errors, or else the zero Score.
+func (m *model) protocolScore() sim.Score {
+	brief := len(m.test.names) <= glancePatterns || m.Outcome() != sim.Going
+	switch f, sees := m.fields(); {
+	case m.result != "":
+		s, _ := m.resultSignal() // it was found when the model was built
+		return sim.Score{Name: cmp.Or(s.Label, m.result), Value: s.At(0), Format: "%.3g"}
+	case sees:
+		return sim.Score{Value: float64(f.oriented()), Format: fmt.Sprintf("%%.0f/%d oriented", f.on.to.n), Best: sim.Highest}
+	case m.timed() && brief:
+		row, cycles := m.slowestResponse()
+		score := sim.Score{Name: "slowest", Value: cycles, Format: "%.0f cycles", Note: m.test.names[row], Best: sim.Lowest}
+		if !score.Known() {
+			score.Note = "no response to " + score.Note
+		}
+		return score
+	case m.testedLists() != nil && brief:
+		names := m.testedLists()
+		note := fmt.Sprintf("%s %.0f%%", names[1], 100*m.listShare(1))
+		return sim.Score{Name: names[0], Value: m.listShare(0), Format: "%.0f%%", Percent: true, Note: note, Best: sim.Highest}
+	}
+	return sim.Score{}
 }
 
 // holdsOut reports whether there are patterns with targets that the network is not trained on.

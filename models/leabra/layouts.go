@@ -10,7 +10,9 @@ var _ sim.Arranger = (*model)(nil)
 // Layouts implements sim.Arranger.
 func (m *model) Layouts() []sim.Layout {
 	learn := [][]string{{"Network", "Learning"}, {"Test all", "Weights"}, {"Units", "kWTA", "Inhibition"}}
-	switch {
+	switch own := m.protocolLayout(); {
+	case own != nil:
+		learn = own
 	case m.task == necker:
 		learn = [][]string{{"Network", "Rivalry"}, {"Active units", "Trace"}, {"Units", "kWTA", "Inhibition"}}
 	case m.output == spikes:

@@ -21,7 +21,7 @@ func (m *model) lesioned(owner string, places []int32, share float32) []int32 {
 func (m *model) lesionUnits(l *layer) error {
 	fill(l.live[:l.n], 1)
 	if l.lesion > 0 {
-		for _, j := range m.lesioned(l.name, counting(l.n), l.lesion) {
+		for _, j := range m.lesioned(l.name, counting[int32](l.n), l.lesion) {
 			l.live[j] = 0
 		}
 	}

@@ -174,7 +174,7 @@ func drawn(senders, receivers int, density float32, skipsSelf bool, seeded split
 	each := min(senders, max(1, int(math.Round(float64(density)*float64(senders)))))
 	return func(yield func(j, i int) bool) {
 		random := seeded
-		deck := counting(senders)
+		deck := counting[int32](senders)
 		for j := range receivers {
 			for n := range each {
 				other := n + random.Below(senders-n)
@@ -192,10 +192,10 @@ func drawn(senders, receivers int, density float32, skipsSelf bool, seeded split
 }
 
 // counting returns 0 to n-1.
-func counting(n int) []int32 {
-	numbers := make([]int32, n)
+func counting[T int | int32](n int) []T {
+	numbers := make([]T, n)
 	for i := range numbers {
-		numbers[i] = int32(i)
+		numbers[i] = T(i)
 	}
 	return numbers
 }

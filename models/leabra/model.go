@@ -84,7 +84,10 @@ func newModel(setup *sim.Setup) (*model, error) {
 	for l := range m.eachLayer {
 		m.rescale(l)
 	}
-	return m, m.startSchedule()
+	if err := m.startSchedule(); err != nil {
+		return nil, err
+	}
+	return m, m.checkResult()
 }
 
 // allocate makes the layers and projections, and their starting weights.

@@ -86,6 +86,7 @@ func (m *model) protocolParams() []sim.Param {
 			Name: "lists", Help: `the lists to train on in turn, each until it is learned or for some epochs: "AB", "AC:50", "A+B"`,
 			Value: sim.Words(&m.listPlan), Live: true, Apply: m.replan,
 		},
+		{Name: "held_out", Help: "share of the patterns that are kept for testing", Value: sim.Real(&m.heldOut, 0, 1).By(0.05)},
 		{Name: "sequences", Help: "rows with the same Group follow one another, and start from rest", Value: sim.Bool(&m.sequences)},
 		{Name: "carry", Help: "share of activity that a trial takes over from the last", Value: sim.Real(&m.carry, 0, 1).By(0.1), Live: true},
 		{Name: "pulse", Help: "the cycles of a minus phase after which inject starts and stops; none is always", Value: pulseValue(&m.pulse), Live: true},
@@ -95,6 +96,7 @@ func (m *model) protocolParams() []sim.Param {
 			Name: "scoring", Help: "an answer is right if all its units are, or if no other target is nearer to it",
 			Value: sim.Choice(&m.scoring, "units", "nearest"),
 		},
+		{Name: "result", Help: "a signal, or one element of it, to report as the run's headline", Value: sim.Text(&m.result)},
 		{Name: "test_slowdown", Help: "tests divide dt_vm by this and run as many times longer, for finer timing", Value: sim.Int(&m.testSlowdown, 1, 100), Live: true},
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -27,6 +28,46 @@ type patterns struct {
 func (s *patterns) pattern(layer, row int) []float32 {
 	n := len(s.values[layer]) / len(s.names)
 	return s.values[layer][row*n:][:n]
+}
+
+func (s *patterns) subset(rows []int) *patterns {
+	part := &patterns{values: make([][]float32, len(s.values)), listNames: s.listNames}
+	for _, row := range rows {
+		part.names = append(part.names, s.names[row])
+		part.notes = append(part.notes, s.note(row))
+		for i := range s.values {
+			part.values[i] = append(part.values[i], s.pattern(i, row)...)
+		}
+	}
+	return part
+}
+
+// holdOut takes some patterns, chosen by the seed, out of the training, and makes them the test patterns.
+func (m *model) holdOut(setup *sim.Setup, drawn bool) error {
+	rows := len(m.train.names)
+	held := int(math.Round(float64(m.heldOut) * float64(rows)))
+	switch {
+	case drawn || m.sequences || len(setup.Test) > 0:
+		return errors.New("held_out takes single patterns from a table or a task: it goes with no random patterns, sequences or --test")
+	case held < 1 || held >= rows:
+		return fmt.Errorf("held_out = %g would hold out %d of %d patterns: keep at least one on each side", m.heldOut, held, rows)
+	}
+	order, err := sim.Derive(setup, "held out", func() ([]int, error) {
+		order, random := counting[int](rows), m.streamFor("held out")
+		splitmix.Shuffle(&random, order)
+		return order, nil
+	})
+	if err == nil && !slices.Equal(slices.Sorted(slices.Values(order)), counting[int](rows)) {
+		err = errors.New("the run's record of the patterns that it held out does not fit its data")
+	}
+	if err != nil {
+		return err
+	}
+	slices.Sort(order[:held])
+	slices.Sort(order[held:])
+	m.test, m.train = m.train.subset(order[:held]), m.train.subset(order[held:])
+	m.notes = append(m.notes, fmt.Sprintf("%d of the %d patterns are held out for testing", held, rows))
+	return nil
 }
 
 // grid is the patterns of one layer.
@@ -84,6 +125,11 @@ func (m *model) loadPatterns(setup *sim.Setup, files *dataFiles) (err error) {
 		return errors.New("sequences = true needs patterns from a table with a Group column")
 	}
 	m.test = m.train
+	if m.heldOut > 0 {
+		if err := m.holdOut(setup, drawn); err != nil {
+			return err
+		}
+	}
 	if len(setup.NewRows) > 0 {
 		m.test, err = m.readPatterns(setup, tables.NewRows, setup.NewRows, input)
 	} else if len(setup.Test) > 0 {

@@ -179,6 +179,18 @@ func (m *model) followPlan() {
 	}
 }
 
+// lastEpoch returns the epoch after which the run ends at the latest.
+func (m *model) lastEpoch() int64 {
+	last := m.epochsEnded - m.periodEpochs + int64(flag(!m.betweenEpochs()))
+	for _, p := range m.plan[m.period:] {
+		if p.epochs == 0 {
+			return int64(m.epochs)
+		}
+		last += p.epochs
+	}
+	return min(last, int64(m.epochs))
+}
+
 // listsShown names the lists of this epoch, unless it has them all for want of a plan.
 func (m *model) listsShown() string {
 	var names []string

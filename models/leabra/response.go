@@ -84,3 +84,17 @@ func (m *model) meanResponse() (cycles float64, answered int) {
 	}
 	return cycles / float64(answered), answered
 }
+
+// slowestResponse returns the test pattern that takes longest, and its cycles. Those are NaN if it gets no response.
+func (m *model) slowestResponse() (slowest int, cycles float64) {
+	for row := range m.test.names {
+		in := responseTime(m.tryPattern(row).respondedIn)
+		if math.IsNaN(in) {
+			return row, in
+		}
+		if in > cycles {
+			slowest, cycles = row, in
+		}
+	}
+	return slowest, cycles
+}

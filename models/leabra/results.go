@@ -54,7 +54,48 @@ func (m *model) listSignals() (signals []sim.Signal) {
 	return signals
 }
 
+// mostAnswers is the size up to which the answering layer's units have a curve each, in a run of sequences.
+const mostAnswers = 4
+
+func (m *model) answerSignals() (signals []sim.Signal) {
+	l := m.answering()
+	if !m.sequences || l.n > mostAnswers {
+		return nil
+	}
+	for j := range l.n {
+		help := fmt.Sprintf("activity of %v at the end of each minus phase", unit{l, j})
+		s := sim.Curve(fmt.Sprint("answer", j), help, trialLevel, func() float64 { return known(float64(l.minus[j]), m.trials > 0) })
+		s.Label, s.High = l.name+" "+l.axis("").Heading(j), 1
+		signals = append(signals, s)
+	}
+	return signals
+}
+
+// resultSignal returns the one value that the result parameter names.
+func (m *model) resultSignal() (sim.Signal, error) {
+	ref, err := sim.ParseRef(m.result)
+	if err != nil {
+		return sim.Signal{}, err
+	}
+	s, err := sim.FindSignal(m.Signals(), ref)
+	if err == nil && (s.At == nil || s.Len() != 1) {
+		err = fmt.Errorf("%s is not one number", ref)
+	}
+	return s, err
+}
+
+func (m *model) checkResult() error {
+	if _, err := m.resultSignal(); m.result != "" && err != nil {
+		return fmt.Errorf("result: %w", err)
+	}
+	return nil
+}
+
 func (m *model) resultMetrics() (metrics []sim.Metric) {
+	if m.result != "" {
+		s, _ := m.resultSignal() // it was found when the model was built
+		metrics = append(metrics, sim.Metric{Name: "result", Value: s.At(0), Text: fmt.Sprintf("%s = %.4g", m.result, s.At(0))})
+	}
 	for list := range m.testedLists() {
 		right, of := m.listScore(list)
 		metrics = append(metrics, sim.Metric{Name: m.listSignal(list), Value: m.listShare(list), Text: fmt.Sprintf("%d of %d", right, of)})

@@ -11,6 +11,7 @@ type score struct {
 	trialWrong             bool
 	lossSoFar, epochLoss   float64
 	wrongSoFar, epochWrong int64
+	spikes                 int64
 	mistakes               int64 // wrong trials since the start
 	cleanEpochs, solvedIn  int64
 	unstable, unstableIn   int64 // cycles that would have diverged, and the epoch of the last

@@ -10,7 +10,7 @@ import (
 // Signals implements sim.Model.
 func (m *model) Signals() []sim.Signal {
 	signals := append(m.runSignals(), m.predictions())
-	signals = slices.Concat(signals, m.responseSignals(), m.listSignals(), m.fieldSignals())
+	signals = slices.Concat(signals, m.responseSignals(), m.listSignals(), m.answerSignals(), m.fieldSignals())
 	for _, v := range m.variables() {
 		signals = append(signals, m.signalOf(v))
 	}
@@ -91,6 +91,9 @@ func (m *model) runSignals() []sim.Signal {
 	if fields := m.lineFields(); fields != nil {
 		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 { return float64(fields.detectors()) }))
 	}
+	if m.output == spikes {
+		signals = append(signals, count("spikes", "spikes since the start, in all layers", &m.spikes))
+	}
 	if m.task == necker {
 		signals = append(signals,
 			sim.Curve("cube1", "mean activation of the first cube", tickLevel, func() float64 { return float64(mean(m.cube(0))) }),
@@ -111,7 +114,7 @@ func (m *model) derivedSignals(index int) []sim.Signal {
 			At: func(i int) float64 { return float64(m.tryPattern(i / l.n).layers[index][i%l.n]) },
 		},
 		m.ranked(l),
-		sim.Scalar(l.name+".mean", "mean activity of the layer", sim.Number, func() float64 { return float64(mean(m.activity(l)[:l.n])) }),
+		{Name: l.name + ".mean", Label: l.name, Help: "mean activity of the layer", At: func(int) float64 { return float64(mean(m.activity(l)[:l.n])) }},
 	}
 	if m.output == rateCode {
 		signals = append(signals, sim.Signal{

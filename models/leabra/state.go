@@ -111,6 +111,7 @@ func (m *model) scheduleState(c *sim.Codec) {
 	sim.Bounded(c, "cursor", &m.cursor, 0, len(m.order))
 	sim.Bounded(c, "period", &m.period, 0, len(m.plan)-1)
 	sim.Bounded(c, "period_epochs", &m.periodEpochs, 0, m.tick)
+	sim.Bounded(c, "spikes", &m.spikes, 0, math.MaxInt64)
 	sim.Bounded(c, "phase_length", &m.phaseLength, 0, mostCycles)
 	sim.Bounded(c, "responded_in", &m.respondedIn, 0, mostCycles)
 }

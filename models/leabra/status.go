@@ -40,7 +40,7 @@ func (m *model) answering() (last *layer) {
 func (m *model) Progress() (done, total float64) {
 	rows := float64(m.epochLength)
 	if m.task != necker {
-		return float64(m.epochsEnded*m.epochLength+m.inEpoch%m.epochLength) / rows, float64(m.epochs)
+		return float64(m.epochsEnded*m.epochLength+m.inEpoch%m.epochLength) / rows, float64(m.lastEpoch())
 	}
 	longest := m.minusCycles
 	if m.settles() {
@@ -69,7 +69,7 @@ func (m *model) where() sim.Place {
 		return sim.Place{cycle, {Value: percept}}
 	}
 	epoch, trial := m.place()
-	where := sim.Place{sim.CountedOf("epoch", epoch, int64(m.epochs)), sim.CountedOf("trial", trial, m.epochLength)}
+	where := sim.Place{sim.CountedOf("epoch", epoch, m.lastEpoch()), sim.CountedOf("trial", trial, m.epochLength)}
 	if lists := m.listsShown(); lists != "" {
 		where = slices.Insert(where, 1, sim.Coordinate{Value: "list " + lists})
 	}
@@ -77,7 +77,19 @@ func (m *model) where() sim.Place {
 		return append(where, sim.Coordinate{Value: "ready"}, cycle)
 	}
 	phase := [...]string{betweenTrials: "learned", inMinus: "minus phase", betweenPhases: "answered", inPlus: "plus phase"}[m.stage]
-	return append(where, sim.Coordinate{Value: phase}, cycle, sim.Coordinate{Value: m.train.names[m.row]})
+	if m.stage == betweenTrials && !m.adapts() {
+		phase = "answered"
+	}
+	return append(where, sim.Coordinate{Value: phase}, cycle, sim.Coordinate{Value: m.patternName()})
+}
+
+// patternName names the pattern on show, after its sequence if it has one.
+func (m *model) patternName() string {
+	name := m.train.names[m.row]
+	if group := m.train.note(m.row).group; m.sequences && group != name {
+		return group + ": " + name
+	}
+	return name
 }
 
 // Status implements sim.Model.
@@ -90,6 +102,9 @@ func (m *model) Status() sim.Status {
 	switch m.Outcome() {
 	case sim.Finished:
 		s.Resume = "raise epochs to go on"
+		if m.epochsDone() < int64(m.epochs) {
+			s.Resume = "set lists to go on"
+		}
 	case sim.Converged:
 		s.Resume = "set stop_after 0 to go on"
 	}

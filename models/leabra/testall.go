@@ -163,10 +163,14 @@ func (m *model) predictions() sim.Signal {
 		if slices.ContainsFunc(m.layerConfigs, func(other layerConfig) bool { return answering(other) && other.name != l.name }) {
 			owner = l.name + " "
 		}
-		if l.role == input {
-			given = append(given, field{l.name, pattern})
+		asked, answered := l.name, owner+"answer"
+		if l.role == input && answering(l) && owner != "" {
+			asked, answered = l.name+" asked", l.name
 		}
-		if l.role == target && m.scoring == byNearest {
+		if l.role == input {
+			given = append(given, field{asked, pattern})
+		}
+		if l.role == target && m.scoring == byNearest && l.unitNames == nil {
 			verdict = append(verdict, field{owner + "nearest", func(row int) string {
 				if found := m.nearest(i, m.tryPattern(row).layers[i]); found >= 0 {
 					return m.train.names[found]
@@ -175,7 +179,7 @@ func (m *model) predictions() sim.Signal {
 			}})
 		}
 		if answering(l) {
-			answers = append(answers, field{owner + "answer", func(row int) string { return sketch(m.tryPattern(row).layers[i], l.unitNames) }})
+			answers = append(answers, field{answered, func(row int) string { return sketch(m.tryPattern(row).layers[i], l.unitNames) }})
 		}
 		if l.role == target && m.test.values[i] != nil {
 			answers = append(answers, field{owner + "target", pattern})

@@ -58,6 +58,11 @@ func (m *model) Views(selected sim.Ref) []sim.View {
 
 func (m *model) ownViews(selected sim.Ref) []sim.View {
 	receiver, sender := m.chosen(selected)
+	return append(m.machineViews(receiver, sender), m.resultViews(receiver)...)
+}
+
+// machineViews returns the views that every run has, in the order that suits its task.
+func (m *model) machineViews(receiver, sender unit) []sim.View {
 	network := m.networkView()
 	curves := sim.View{Kind: sim.PlotView, Title: "Learning", Pages: []sim.Page{sim.Show("loss", "loss")}}
 	table := sim.View{Kind: sim.TableView, Title: "Test all", Row: 2, Weight: 4, Pages: []sim.Page{sim.Show("", "predictions")}}
@@ -122,14 +127,22 @@ func (m *model) weightsView(receiver, sender unit) sim.View {
 	}
 	view := sim.View{Kind: sim.GridView, Title: "Weights", Row: 1, Weight: 3, Pages: []sim.Page{into, outOf}}
 	for p := range m.eachProjection {
-		view.Pages = append(view.Pages, sim.Show(p.from.name+" to "+p.to.name, p.name+".W"))
+		view.Pages = append(view.Pages, sim.Show(p.title(), p.name+".W"))
 	}
 	for p := range m.eachProjection {
 		if p.previous != nil {
-			view.Pages = append(view.Pages, sim.Show("last change, "+p.from.name+" to "+p.to.name, p.name+".dw"))
+			view.Pages = append(view.Pages, sim.Show("last change, "+p.title(), p.name+".dw"))
 		}
 	}
 	return view
+}
+
+// title names a projection in words, unless it has a name of its own.
+func (p *projection) title() string {
+	if p.name != p.from.name+"To"+p.to.name {
+		return p.name
+	}
+	return p.from.name + " to " + p.to.name
 }
 
 // layerViews returns the views that have a page for each free layer.
