@@ -179,7 +179,7 @@ func (m *model) layerParams(index int) []sim.Param {
 		{Name: "soft_gain", Help: "strength of a soft clamp", Value: sim.Real(&l.softGain, 0, 10), Live: true},
 		{Name: "inject", Help: "excitation that is injected into every unit", Value: sim.Real(&l.inject, 0, 10).By(0.02), Live: true},
 		{Name: "inhibitory", Help: "its units inhibit all that they reach", Value: sim.Bool(&l.inhibitory)},
-		{Name: "lesion", Help: "share of its units that are silenced; 1 takes the layer out", Value: sim.Real(&l.lesion, 0, 1).By(0.1), Live: true, Apply: lesion},
+		{Name: "lesion", Help: "share of its units that are silenced; 1 is the whole layer", Value: sim.Real(&l.lesion, 0, 1).By(0.1), Live: true, Apply: lesion},
 		{Name: "lesion_units", Help: "units that are silenced", Value: sim.Ints(&l.lesionedUnits, 0, mostUnits-1, mostUnits), Live: true, Apply: lesion},
 	})
 	params = append(params, advanced(m.applying(m.ownTuningParams(l)))...)

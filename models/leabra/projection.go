@@ -69,12 +69,8 @@ func (m *model) setEffective(p *projection, at int, effective float32) {
 	p.w[at] = m.contrast.Linear(effective)
 }
 
-// relative returns the rel in force. As in emer/leabra, a layer that is wholly lesioned leaves its share to the others.
 func (m *model) relative(p *projection) float32 {
-	switch {
-	case p.from.lesion == 1:
-		return 0
-	case p.returning:
+	if p.returning {
 		return float32(p.rel * m.feedback)
 	}
 	return p.rel
