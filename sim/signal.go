@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"strconv"
 	"strings"
@@ -32,6 +33,13 @@ type Signal struct {
 	Nudge     float64 // how far a nudge moves an element
 
 	Counterpart *Counterpart // what it is compared with, if anything
+	Regions     []Region     // the parts of an Image that is made of several
+}
+
+// Region is a named part of an image, in its columns and rows.
+type Region struct {
+	image.Rectangle
+	Name, Words string // "cH", "horizontal"
 }
 
 // Counterpart names a signal of the same shape that should hold the same values, such as a measurement of them.

@@ -41,11 +41,21 @@ func (m *Model) teacherRateNames() (names []string) {
 }
 
 func (m *Model) spikesView() sim.View {
-	names := []string{core.In.Name(0)}
+	names, words := []string{core.In.Name(0)}, []string{"input"}
 	for layer := range m.layers {
 		names = append(names, core.X.Name(layer))
+		switch {
+		case layer == m.last():
+			words = append(words, "output")
+		case m.last() > 1:
+			words = append(words, fmt.Sprint("hidden", layer+1))
+		default:
+			words = append(words, "hidden")
+		}
 	}
-	return sim.View{Kind: sim.RasterView, Title: "Spikes", Pages: []sim.Page{sim.Show("", append(names, core.T.Name(m.last()))...)}}
+	page := sim.Show("", append(names, core.T.Name(m.last()))...)
+	page.Words = append(words, "teacher")
+	return sim.View{Kind: sim.RasterView, Title: "Spikes", Pages: []sim.Page{page}}
 }
 
 // shownRegisters has the columns that tell most first, since a narrow pane shows only a few.

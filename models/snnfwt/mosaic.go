@@ -2,7 +2,10 @@ package snnfwt
 
 import (
 	"fmt"
+	"image"
 	"math"
+
+	"github.com/synaptick/synaptick/sim"
 )
 
 // panel is one band of the transform, and its place in the mosaic.
@@ -30,6 +33,20 @@ func (w *wiring) panels() (panels []panel, height, width int) {
 		height, width = height+b[cD].on.h, width+b[cD].on.w
 	}
 	return panels, height, width
+}
+
+// regions names the panels for the screen. The level is given only where there are several.
+func (w *wiring) regions() (regions []sim.Region) {
+	words := [...]string{cA: "mean", cH: "horiz", cV: "vert", cD: "diag"}
+	panels, _, _ := w.panels()
+	for _, p := range panels {
+		name := p.band.String()
+		if len(w.levels) > 1 {
+			name += fmt.Sprint(p.level)
+		}
+		regions = append(regions, sim.Region{Rectangle: image.Rect(p.left, p.top, p.left+p.on.w, p.top+p.on.h), Name: name, Words: words[p.band]})
+	}
+	return regions
 }
 
 // brightDetail is the contrast, in grey levels, that the mosaic shows as white.

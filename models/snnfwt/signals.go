@@ -36,6 +36,9 @@ func (m *Model) Signals() []sim.Signal {
 	picture := func(name, help string, h, w int, at func(int) float64) sim.Signal {
 		return sim.Signal{Name: name, Help: help, Kind: sim.Image, Axes: grid(h, w), High: 255, At: at}
 	}
+	mosaic := picture("mosaic", "the bands read from spikes: cA at the top left, the size of cV to its right, cH below and cD across",
+		mosaicH, mosaicW, func(i int) float64 { return m.mosaic().at[i] })
+	mosaic.Regions = m.net.regions()
 	constant := func(name, help string, value *float32) sim.Signal {
 		return sim.Signal{Name: name, Help: help, Unit: "mV", At: func(int) float64 { return float64(*value) }}
 	}
@@ -53,8 +56,7 @@ func (m *Model) Signals() []sim.Signal {
 		}),
 		constant("vth", "the voltage at which a neuron fires", &m.net.k.vth),
 		picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] }),
-		picture("mosaic", "the bands read from spikes: cA at the top left, the size of cV to its right, cH below and cD across", mosaicH, mosaicW,
-			func(i int) float64 { return m.mosaic().at[i] }),
+		mosaic,
 		picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
 			func(i int) float64 { return m.inverted().rebuilt[0].at[i] }),
 		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),

@@ -135,7 +135,7 @@ func (c Canvas) trace(curve Curve, columns []column) {
 	bottom := dotsInCell*c.H - 1
 	joined := false
 	for x, col := range columns {
-		steep := col.high-col.low >= dotsInCell || x > 0 && math.Abs(col.mean-columns[x-1].mean) >= dotsInCell
+		steep := col.high-col.low >= dotsInCell || x > 0 && math.Abs(col.mean-columns[x-1].mean) >= 2
 		if math.IsNaN(col.mean) || curve.Dash != 0 && x%3 == 2 && !steep {
 			joined = false
 			continue

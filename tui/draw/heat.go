@@ -14,9 +14,19 @@ const (
 
 // The ramps come from the 256-colour palette itself: true colours that are rounded to it lose their order.
 var (
-	greys      = []Colour{16, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255}
-	darkRamps  = [...][]Colour{Rising: {235, 53, 89, 125, 161, 167, 203, 209, 215, 221, 229}, Signed: {123, 81, 39, 32, 25, 24, 235, 94, 130, 166, 208, 214, 222}, Greys: greys, Depths: greys[:11]}
-	lightRamps = [...][]Colour{Rising: {254, 223, 222, 216, 209, 203, 167, 161, 125, 89, 53}, Signed: {19, 26, 33, 75, 117, 153, 255, 223, 216, 209, 202, 160, 124}, Greys: greys, Depths: {231, 255, 254, 253, 252, 251, 250, 249, 248, 247, 246}}
+	greys     = []Colour{16, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255}
+	darkRamps = [...][]Colour{
+		Rising: {235, 53, 89, 125, 161, 167, 203, 209, 215, 221, 229},
+		Signed: {123, 81, 39, 32, 25, 24, 235, 94, 130, 166, 208, 214, 222},
+		Greys:  greys,
+		Depths: {16, 17, 18, 19, 54, 55, 60, 61, 97},
+	}
+	lightRamps = [...][]Colour{
+		Rising: {254, 223, 222, 216, 209, 203, 167, 161, 125, 89, 53},
+		Signed: {19, 26, 33, 75, 117, 153, 255, 223, 216, 209, 202, 160, 124},
+		Greys:  greys,
+		Depths: {231, 230, 195, 189, 153, 183, 147, 146, 110},
+	}
 
 	shades      = [...][]rune{Rising: []rune("·░▒▓█"), Signed: []rune("≡=-·░▒█"), Greys: []rune(" ░▒▓█"), Depths: []rune("  ··░░▒")}
 	asciiShades = [...][]rune{Rising: []rune(".:-=+*#%@"), Signed: []rune("E=-.+*#"), Greys: []rune(" .:+#@"), Depths: []rune("  ..::-")}
@@ -113,6 +123,17 @@ func (t *Theme) heatCell(upper, lower float64, scale Scale) cell {
 		return cell{' ', Style{Back: top}}
 	}
 	return cell{'▀', Style{Fore: top, Back: bottom}}
+}
+
+// OnDepths returns the style that stands out most on the Depths ramp.
+func (t *Theme) OnDepths() Style {
+	switch {
+	case !t.HasPixels():
+		return t.Strong
+	case t.Background == Light:
+		return Style{Fore: 16}
+	}
+	return Style{Fore: 231}
 }
 
 // Over writes a glyph on a heat map, and keeps the colour behind it.

@@ -47,7 +47,7 @@ const minGutter = 4
 
 // plotRows leaves a line for the horizontal axis and one for its labels. On a low canvas they share one.
 func (c Canvas) plotRows() int {
-	if c.H < 6 {
+	if c.H < roomyRows+2 {
 		return c.H - 1
 	}
 	return c.H - 2
@@ -99,7 +99,7 @@ func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height
 		line.Text(min(x.Place(m.X, line.W), line.W-c.Width(m.Label)), 0, m.Label, m.Style)
 	}
 	isMarked := func(under cell) bool { return under.r != ' ' && under.Style != c.Rule }
-	for _, t := range x.ticks(area.Dx() / 9) {
+	for _, t := range x.ticks(area.Dx() / 7) {
 		column := x.Place(t.value, area.Dx())
 		start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label))
 		under := labels.Sub(start, 0, len(t.label)+1, 1)
@@ -190,15 +190,15 @@ func (p Plot) inView(points session.Points, y Axis) session.Points {
 	return points[first:]
 }
 
-// entitle writes a title where it hides the least, and of such places in the first: at the right, the left, or between them.
+// entitle writes a title where it hides the least, and if it can at the top right.
 func (c Canvas) entitle(title []Span) {
 	width := c.SpansWidth(title...)
 	if width == 0 {
 		return
 	}
 	best, least := image.Point{}, math.MaxInt
-	for _, x := range []int{max(c.W-width, 0), 0, max(c.W-width, 0) / 2} {
-		for _, y := range []int{0, c.H - 1, c.H / 2} {
+	for _, y := range []int{0, c.H - 1} {
+		for _, x := range []int{max(c.W-width, 0), max(c.W-width, 0) / 2, 0} {
 			hidden := 0
 			for i := range min(width, c.W) {
 				if !c.IsBlank(x+i, y, 1) {

@@ -10,6 +10,9 @@ import (
 // Bars draws a signal's elements as bars, with their targets. They lie flat if there is a row for each, and else stand up.
 type Bars struct{ first int }
 
+// widestBar is the most cells from one upright bar to the next.
+const widestBar = 4
+
 type barChart struct {
 	shown
 	target  func(i int) float64 // nil without targets
@@ -33,7 +36,7 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 	chart.judge(c, &caption)
 	upright := n > c.H && n <= c.W && c.H >= 4
 	for i := 0; upright && i < n; i++ {
-		upright = c.Width(chart.Axes[0].Heading(i)) <= c.W/n
+		upright = c.Width(chart.Axes[0].Heading(i)) <= min(c.W/n, widestBar)
 	}
 	room := c.H
 	if upright {
@@ -96,12 +99,10 @@ func (chart barChart) style(c draw.Canvas, i int) draw.Style {
 }
 
 func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
-	labels, values := 0, 5
+	names := cutHeadings(c.Theme, chart.Axes[0], first, first+count, c.W*2/5)
+	labels, values := widest(c.Theme, names), 5
 	if chart.Kind == sim.Whole {
 		values = len(draw.Short(chart.scale.High))
-	}
-	for i := range count {
-		labels = max(labels, min(c.Width(chart.Axes[0].Heading(first+i)), c.W*2/5))
 	}
 	pitch := 1
 	if c.H >= 2*count+1 {
@@ -110,7 +111,7 @@ func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 	for row := range count {
 		i, y := first+row, (c.H-(count-1)*pitch-1)/2+row*pitch
 		v := chart.At(i)
-		c.Sub(1, y, labels, 1).Right(labels, 0, chart.Axes[0].Heading(i), c.Plain)
+		c.Sub(1, y, labels, 1).Right(labels, 0, names[row], c.Plain)
 		track := c.Sub(labels+2, y, c.W-labels-values-4, 1)
 		track.Fill('·', c.Rule)
 		track.BarAcross(chart.scale.Fraction(v), chart.style(c, i))
@@ -123,7 +124,7 @@ func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 
 func (chart barChart) standUp(c draw.Canvas) {
 	n := chart.Len()
-	pitch := min(c.W/n, 4)
+	pitch := min(c.W/n, widestBar)
 	for i := range n {
 		x := (c.W-n*pitch+1)/2 + i*pitch
 		track := c.Sub(x, 0, max(pitch-1, 1), c.H-1)

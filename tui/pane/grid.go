@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -99,7 +100,13 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	if len(pictures) == 0 {
 		return empty(c)
 	}
+	own := len(pictures) // those that the cursor can reach
+	pictures = withDifference(s, pictures)
+	if len(pictures) > own && own == 1 {
+		pictures[0].title = "now"
+	}
 	boxes, zoom := arrange(c, pictures)
+	titles := pictureTitles(c.Theme, pictures, boxes)
 	scales := make([]draw.Scale, len(pictures))
 	pixels := make([][]float64, len(pictures))
 	for n := range pictures {
@@ -109,11 +116,11 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		if n == g.picture && n < len(g.placed) {
 			first, element = g.placed[n].first, g.element
 		}
-		own := zoom
+		ownZoom := zoom
 		if zoom < 1 {
-			own = min(p.zoom(c.Theme, boxes[n].Dx(), boxes[n].Dy()), 1)
+			ownZoom = min(p.zoom(c.Theme, boxes[n].Dx(), boxes[n].Dy()), 1)
 		}
-		p.place(c.Theme, boxes[n], own, first, element)
+		p.place(c.Theme, boxes[n], ownZoom, first, element)
 		if g.magnified && n == g.picture && p.isShrunkImage() {
 			p.magnify(g.element)
 		}
@@ -123,12 +130,13 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	alike := !slices.ContainsFunc(scales, func(scale draw.Scale) bool { return scale != scales[0] })
 	for n, p := range pictures {
 		c.Part(p.box).Heat(pixels[n], p.extent.X, scales[n])
+		p.label(c)
 		if len(pictures) > 1 {
-			label := c.Sub(boxes[n].Min.X, p.box.Min.Y-1, boxes[n].Dx(), 1)
-			if ranged := p.title + " " + draw.Short(scales[n].Low) + " to " + draw.Short(scales[n].High); !alike && c.Width(ranged) <= label.W {
-				p.title = ranged
+			label := c.Sub(boxes[n].Min.X, p.box.Min.Y-1-p.labelLines(), boxes[n].Dx(), 1)
+			if ranged := p.title + " " + scaleRange(scales[n]); !alike && c.Width(ranged) <= label.W {
+				titles[n] = ranged
 			}
-			label.Centre(0, p.title, c.Dim)
+			label.Centre(0, titles[n], c.Dim)
 		}
 		if n == g.picture && s.Focused {
 			cursor(c, p.cellOf(g.element))
@@ -136,19 +144,19 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 			cursor(c, p.cellOf(i))
 		}
 	}
-	g.placed = pictures
+	g.placed = pictures[:own]
 	if !slices.ContainsFunc(slices.Concat(pixels...), func(v float64) bool { return !math.IsNaN(v) }) {
 		c.Notice("no values yet")
 	}
 
 	p := pictures[g.picture]
 	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
+	if len(pictures) > own {
+		caption.Key = append(dim(c, "change "), c.Key(scales[own])...)
+	}
 	if p.tiles > 1 {
 		caption.Help += "; a tile for each " + p.Axes[0].Name
-		caption.Note = portion("", p.first, p.across*p.down, p.tiles)
-		if caption.Note == "" {
-			caption.Note = "by " + p.Axes[0].Name
-		}
+		caption.Note = cmp.Or(portion(p.Axes[0].Name, p.first, p.across*p.down, p.tiles), "a tile for each "+p.Axes[0].Name)
 	} else if p.isShrunkImage() {
 		caption.Help = "enter magnifies; " + caption.Help
 		if g.magnified {
@@ -161,7 +169,7 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 }
 
 func cursor(c draw.Canvas, at image.Point) {
-	c.Set(at.X, at.Y, '+', c.Good.With(draw.Reverse|draw.Bold))
+	c.Set(at.X, at.Y, '+', c.Cursor.With(draw.Bold))
 }
 
 // find returns the number of an element, if it is one of the signal's.

@@ -38,12 +38,16 @@ func GuideTo(p Pane) Guide {
 				{"▲", "an edit"},
 				{"╌╌", "another run: a pinned one, or this one without your edit"},
 				{"dim", "the future, after you have gone back"},
-				{"✓ ↑ ✗", "the score is good, beats its baseline, does not"},
+				{"✓ fair ✗", "the score is good; beats its baseline; does not"},
 			},
-			[]Entry{turnPages, {"enter", "linear, log or log-log axes"}, {"p", "pin this run, to compare it with the next"}}}
+			[]Entry{turnPages, {":effect", "both scores; :ghost hides the dashed run"}, {"enter", "linear, log or log-log axes"}, {"p", "pin this run, to compare it with the next"}}}
 	case *Raster:
 		return Guide{"Recent spikes, with a band for each layer and a line of dots for each neuron. Time sweeps to the right.",
-			[]Entry{{"┊", "now"}, {"0-31", "every neuron shows, several to a dot if need be"}, {"8/32", "only a sample of them shows"}},
+			[]Entry{
+				{"│ ┊", "now; where a sample or a phase begins"},
+				{"16│", "the first neuron of this line; several may share a dot"},
+				{"8/32", "only a sample of the band's neurons shows"},
+			},
 			[]Entry{turnPages, {"z", "zoom, to see more neurons"}}}
 	case *Registers:
 		return Guide{"Exact values, with a row for each neuron or position.",
@@ -64,7 +68,8 @@ func GuideTo(p Pane) Guide {
 		return Guide{"The recent past of single values, tick by tick. Time sweeps to the right.", nil,
 			[]Entry{{"↑ ↓", "fewer or more ticks"}}}
 	case *Surface:
-		return Guide{"The error over two parameters, and the path that the optimiser has taken across it.", nil, []Entry{turnPages}}
+		return Guide{"The error over two parameters, and the path that the optimiser has taken across it.",
+			[]Entry{{"○ ●", "where the path starts, and where it is now"}, {"+", "the lowest error on the map"}}, []Entry{turnPages}}
 	}
 	return guideToOwn(p)
 }

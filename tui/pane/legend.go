@@ -35,27 +35,50 @@ func (l legend) line() (line []draw.Span) {
 	return line
 }
 
-// place puts the legend in the caption if it fits there, or else under the plot. It returns the room that is left.
+// cut returns the legend with no name wider than some cells.
+func (l legend) cut(t *draw.Theme, width int) legend {
+	names := make([]string, len(l))
+	for i, entry := range l {
+		names[i] = entry[1].Text
+	}
+	cut := make(legend, len(l))
+	for i, name := range t.Labels(names, width) {
+		cut[i] = []draw.Span{l[i][0], {Text: name, Style: l[i][1].Style}}
+	}
+	return cut
+}
+
+// wrap breaks the legend into lines between its entries.
+func (l legend) wrap(t *draw.Theme, width int) (lines []legend) {
+	for _, entry := range l {
+		last := len(lines) - 1
+		if last < 0 || t.SpansWidth(lines[last].line()...)+2+t.SpansWidth(entry...) > width {
+			lines, last = append(lines, nil), last+1
+		}
+		lines[last] = append(lines[last], entry)
+	}
+	return lines
+}
+
+// place puts the legend's last line in the caption, and any others under the plot. It returns the room that is left.
+// Names are cut only if the lines would take more than a quarter of it.
 func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
-	if line := l.line(); c.SpansWidth(line...) <= c.W-4 || c.H < 7 {
-		caption.Key = line
+	const sampleWidth, shortestName = 3, 4
+	if len(l) == 0 {
 		return c
 	}
-	rows, x := [][]draw.Span{nil}, 1
-	for _, entry := range l {
-		width := c.SpansWidth(entry...)
-		if x > 1 && x+width > c.W {
-			rows, x = append(rows, nil), 1
-		}
-		last := &rows[len(rows)-1]
-		*last = append(append(*last, entry...), draw.Span{Text: "  "})
-		x = x + width + 2
+	width, most := c.W-2, 1+c.H/4
+	lines := l.cut(c.Theme, width-sampleWidth).wrap(c.Theme, width)
+	for names := width / 2; len(lines) > most && names >= shortestName; names = names * 3 / 4 {
+		lines = l.cut(c.Theme, names).wrap(c.Theme, width)
 	}
-	if most := c.H / 3; len(rows) > most {
-		rows = append(rows[:most-1], slices.Concat(rows[most-1:]...)) // which ends in an ellipsis
+	if len(lines) > most {
+		lines = append(lines[:most-1], slices.Concat(lines[most-1:]...)) // which ends in an ellipsis
 	}
-	for i, row := range rows {
-		c.Spans(1, c.H-len(rows)+i, row...)
+	above := len(lines) - 1
+	for i, line := range lines[:above] {
+		c.Spans(1, c.H-above+i, line.line()...)
 	}
-	return c.Sub(0, 0, c.W, c.H-len(rows))
+	caption.Key = lines[above].line()
+	return c.Sub(0, 0, c.W, c.H-above)
 }

@@ -20,6 +20,8 @@ type picture struct {
 	window        image.Rectangle // the elements of a tile that are in view
 	tile          image.Point     // in pixels
 	across, down  int             // tiles
+	headed        bool            // each tile has its name above it
+	margin        image.Point     // the cells at the left and the top that a matrix's headings have
 	first         int             // the first tile in view
 	pitch, extent image.Point     // from tile to tile, and in all, in pixels
 }
@@ -71,7 +73,25 @@ func tileGap(t *draw.Theme, height int) int {
 }
 
 // place centres the picture in a box, scrolled to show the tile with an element.
+// Tiles get their names, unless that would hide many of them.
 func (p *picture) place(t *draw.Theme, box image.Rectangle, zoom float64, first, element int) {
+	p.margin = p.matrixMargin(t, box)
+	box.Min = box.Min.Add(p.margin)
+	headed := *p
+	headed.headed = true
+	p.fit(t, box, zoom, first, element)
+	if p.tiles == 1 || p.tile.X < 3 || p.tile.Y > 2*box.Dy()-2 {
+		return
+	}
+	box.Min.Y++
+	headed.fit(t, box, zoom, first, element)
+	plain, named := min(p.across*p.down, p.tiles), min(headed.across*headed.down, p.tiles)
+	if named == plain || plain < p.tiles && 3*named >= 2*plain {
+		*p = headed
+	}
+}
+
+func (p *picture) fit(t *draw.Theme, box image.Rectangle, zoom float64, first, element int) {
 	width, height := box.Dx(), 2*box.Dy()
 	p.window = image.Rect(0, 0, p.columns, p.rows)
 	p.tile = image.Pt(max(int(zoom*float64(p.columns)+1e-9), 1), max(int(zoom*float64(p.rows)+1e-9), 1))
@@ -82,6 +102,9 @@ func (p *picture) place(t *draw.Theme, box image.Rectangle, zoom float64, first,
 		p.tile.Y = 2 * p.rows * max(p.tile.Y/p.rows/2, 1) // a whole cell for each row
 	}
 	gap := tileGap(t, p.tile.Y)
+	if p.headed {
+		gap = 2 + p.tile.Y%2
+	}
 	p.pitch = p.tile.Add(image.Pt(1, gap))
 	p.across = min(max((width+1)/p.pitch.X, 1), p.tiles)
 	lines := ceilDiv(p.tiles, p.across)

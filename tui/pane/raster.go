@@ -30,14 +30,26 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	across, down := c.DotsPerCell()
 	heights := bandHeights(bands, c.H, down)
 	taps := make([]session.Tap, len(bands))
-	gutter := 3
+	names := bandNames(s, c, bands)
+	nameWidth, rowWidth := widest(c.Theme, names), 0
 	for i, band := range bands {
 		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
 		taps[i].Ref = band.ref
-		gutter = max(gutter, min(max(c.Width(band.title), len(census(min(heights[i]*down, band.Len()), band.Len()))), c.W/3))
+		if band.Len() > heights[i]*down && heights[i] > 1 {
+			nameWidth = max(nameWidth, min(len(census(heights[i]*down, band.Len())), c.W/4))
+		}
+		rowWidth = max(rowWidth, len(fmt.Sprint(band.Len()-1)))
+		if len(band.Axes) > 0 && band.Len() <= heights[i] {
+			rowWidth = max(rowWidth, widest(c.Theme, cutHeadings(c.Theme, band.Axes[0], 0, band.Len(), c.W/8)))
+		}
 	}
+	gutter := nameWidth + 1 + rowWidth
 	field := c.Sub(gutter+1, 0, c.W, c.H)
 	ticks := max(field.W*across, 1)
+	step, stepped := stepCounter(s)
+	if stepped {
+		taps = append(taps, session.Tap{Ref: sim.Ref{Name: step}, Count: 1})
+	}
 	pasts, err := s.Recent(ticks, taps...)
 	if err != nil {
 		return notReady(c, err)
@@ -48,32 +60,34 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	for i, band := range bands {
 		style := c.Series(i)
 		picked := r.pick(s, band, pasts[i], heights[i]*down)
-		c.Sub(0, y, gutter, 1).Text(0, 0, band.title, style)
+		c.Text(0, y, names[i], style)
 		c.Sub(gutter, y, 1, heights[i]).Fill('│', style)
-		if label := census(picked.Count, band.Len()); heights[i] > 1 && len(label) <= gutter {
-			c.Right(gutter, y+1, label, c.Dim)
+		if label := census(picked.Count, band.Len()); picked.Count < band.Len() && heights[i] > 1 && len(label) <= nameWidth {
+			c.Text(0, y+1, label, c.Dim)
+		}
+		for line, name := range rowNames(c.Theme, band, taps[i], picked, heights[i], rowWidth) {
+			c.Right(gutter, y+line, name, c.Dim)
 		}
 		spikes(field.Sub(0, y, field.W, heights[i]), pasts[i], picked, now-int64(inView), ticks, style)
 		y += heights[i]
 	}
-	field.Sub(ceilDiv(int(now%int64(ticks)), across), 0, 1, y).Fill('┊', c.Dim)
 	unit := "neuron"
 	if axes := bands[len(bands)-1].Axes; len(axes) > 0 {
 		unit = axes[0].Name
 	}
+	key := fmt.Sprintf("%s ↓  %d ticks →", unit, inView)
+	if stepped && boundaries(field, pasts[len(bands)], now-int64(inView), ticks) {
+		key += "  ┊ " + step
+	}
+	field.Sub(ceilDiv(int(now%int64(ticks)), across), 0, 1, y).Fill('│', c.Plain)
 	return Caption{
-		Key:  dim(c, fmt.Sprintf("%s ↓  %d ticks →", unit, inView)),
+		Key:  dim(c, key),
 		Help: "a dot is a spike, and time sweeps to the right; 8/32 under a name is a sample of 8 (z shows more)",
 	}
 }
 
-// census says which of a band's neurons are shown.
-func census(shown, all int) string {
-	if shown < all {
-		return fmt.Sprintf("%d/%d", shown, all)
-	}
-	return fmt.Sprintf("0-%d", all-1)
-}
+// census says how many of a band's neurons are shown.
+func census(shown, all int) string { return fmt.Sprintf("%d/%d", shown, all) }
 
 // pick chooses among a band's tapped neurons. A sample takes in the selected one, and never makes a live band look silent.
 func (r *Raster) pick(s Scene, band shown, past session.Past, dots int) session.Tap {
@@ -104,17 +118,25 @@ func (r *Raster) pick(s Scene, band shown, past session.Past, dots int) session.
 	return sample
 }
 
+// dotRows returns the rows of dots that the nth of a band's neurons has. Where each can have whole lines, it does.
+func dotRows(n, neurons, dots, dotsPerLine int) (top, height int) {
+	pitch := min(dots/neurons, 2*dotsPerLine)
+	switch {
+	case pitch == 0:
+		return n * dots / neurons, 1
+	case pitch >= dotsPerLine:
+		pitch -= pitch % dotsPerLine
+		return (dots-pitch*neurons)/2/dotsPerLine*dotsPerLine + n*pitch, max(pitch-1, 1)
+	}
+	return (dots-pitch*neurons)/2 + n*pitch, max(pitch-1, 1)
+}
+
 func spikes(c draw.Canvas, past session.Past, picked session.Tap, first int64, ticks int, style draw.Style) {
 	_, down := c.DotsPerCell()
-	dots := c.H * down
-	pitch := min(dots/max(picked.Count, 1), 2*down)
 	for n := range picked.Count {
-		top := n * dots / picked.Count
-		if pitch > 0 {
-			top = (dots-pitch*picked.Count)/2 + n*pitch
-		}
+		top, height := dotRows(n, picked.Count, c.H*down, down)
 		for tick := max(past.From, first); tick < past.To; tick++ {
-			for y := 0; y < max(pitch-1, 1) && past.At(tick, picked.First+n*picked.Stride) > 0; y++ {
+			for y := 0; y < height && past.At(tick, picked.First+n*picked.Stride) > 0; y++ {
 				c.Dot(int(tick%int64(ticks)), top+y, style)
 			}
 		}

@@ -3,6 +3,7 @@ package pane
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
@@ -24,54 +25,86 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 		return draw.Axis{Low: coordinate(a, 0), High: coordinate(a, max(a.Len-1, 1))}
 	}
 	x, y := span(columns), span(rows)
-	var names legend
-	var curves []draw.Curve
-	for n := range len(paths) / 2 {
-		curve := draw.Curve{Points: path(s, paths[2*n].Name, paths[2*n+1].Name), Style: c.Series(n), Tag: '●'}
-		if len(paths) > 2 {
-			curve.Tag = 'a' + rune(n%26)
-			prefix, _, _ := strings.Cut(paths[2*n].Name, ".")
-			names.add(c, curve, cmp.Or(paths[2*n].Label, prefix))
-		}
-		curves = append(curves, curve)
-	}
-	caption := Caption{Note: rows.Name + " ↑", Help: surface.Name + ": " + surface.Help}
-	if c.H >= 16 {
-		c = names.place(c, &caption)
-	} else {
-		caption.Key = names.line()
-	}
+	curves, names := surfacePaths(s, c, paths)
 	field := c.Part(c.Axes(x, y, columns.Name, nil))
-
-	var extent draw.Extent
-	pixels := make([]float64, 0, 2*field.W*field.H)
-	for row := range field.H { // a cell has one colour, so that a path can cross it
-		for column := range field.W {
-			pixels = append(pixels, surface.At((field.H-1-row)*(rows.Len-1)/max(field.H-1, 1)*columns.Len+column*(columns.Len-1)/max(field.W-1, 1)))
-			extent.Add(pixels[len(pixels)-1])
-		}
-		pixels = append(pixels, pixels[len(pixels)-field.W:]...)
-	}
-	scale := draw.Scale{Axis: extent.Axis(s.Page.Log), Ramp: draw.Depths}
-	field.Heat(pixels, field.W, scale)
-	if caption.Key == nil {
-		caption.Key = c.Key(scale)
+	scale := paintSurface(field, surface.Signal, s.Page.Log)
+	mark := func(at session.Point, glyph rune, style draw.Style) {
+		field.Over(x.Place(at.X, field.W), field.H-1-y.Place(at.Y, field.H), glyph, style.With(draw.Bold))
 	}
 	for _, curve := range curves {
 		drawPath(field, curve, x, y)
 	}
+	if lowest, found := lowestPoint(surface.Signal); found {
+		mark(lowest, '+', c.OnDepths())
+	}
 	for _, curve := range curves {
-		if n := len(curve.Points); n > 0 {
-			field.Over(x.Place(curve.Points[n-1].X, field.W), field.H-1-y.Place(curve.Points[n-1].Y, field.H), curve.Tag, curve.With(draw.Bold))
+		if n := len(curve.Points); n > 0 && curve.Tag != 0 {
+			mark(curve.Points[0], '○', c.OnDepths())
+			mark(curve.Points[n-1], curve.Tag, curve.Style)
+		}
+	}
+
+	caption := Caption{Note: rows.Name + " ↑", Help: surface.Name + ": " + surface.Help, Key: dim(c, "○ start  + lowest")}
+	for _, more := range [][]draw.Span{names.line(), c.Key(scale)} {
+		if len(more) > 0 && c.SpansWidth(caption.Key...)+c.SpansWidth(more...)+4 <= c.W {
+			caption.Key = slices.Concat(caption.Key, []draw.Span{{Text: "  "}}, more)
 		}
 	}
 	return caption
 }
 
-// path pairs two series up to the present. Thinning keeps other ticks of each, so each holds its value until its next point.
-func path(s Scene, xName, yName string) (points session.Points) {
-	xs := s.Trail(xName).Points.Until(s.Now().At.Tick)
-	ys := s.Trail(yName).Points.Until(s.Now().At.Tick)
+// surfacePaths returns a path for each pair of series, after the ghost's where there is only one pair.
+func surfacePaths(s Scene, c draw.Canvas, pairs []shown) (curves []draw.Curve, names legend) {
+	past := func(series shown) session.Points { return s.Trail(series.Name).Points.Until(s.Now().At.Tick) }
+	if len(pairs) == 2 {
+		if ghost, haunted := s.Ghost(); haunted {
+			curves = append(curves, ghostCurve(c.Theme, path(ghost.Points(pairs[0].Name), ghost.Points(pairs[1].Name))))
+			names.add(c, curves[0], "without")
+		}
+		return append(curves, draw.Curve{Points: path(past(pairs[0]), past(pairs[1])), Style: c.OnDepths(), Tag: '●'}), names
+	}
+	for n := range len(pairs) / 2 {
+		curve := draw.Curve{Points: path(past(pairs[2*n]), past(pairs[2*n+1])), Style: c.Series(n), Tag: 'a' + rune(n%26)}
+		prefix, _, _ := strings.Cut(pairs[2*n].Name, ".")
+		names.add(c, curve, cmp.Or(pairs[2*n].Label, prefix))
+		curves = append(curves, curve)
+	}
+	return curves, names
+}
+
+// paintSurface gives each cell one colour, so that a path can cross it.
+func paintSurface(c draw.Canvas, surface sim.Signal, log bool) draw.Scale {
+	rows, columns := surface.Axes[0].Len, surface.Axes[1].Len
+	var extent draw.Extent
+	pixels := make([]float64, 0, 2*c.W*c.H)
+	for y := range c.H {
+		row := (c.H - 1 - y) * (rows - 1) / max(c.H-1, 1)
+		for x := range c.W {
+			pixels = append(pixels, surface.At(row*columns+x*(columns-1)/max(c.W-1, 1)))
+			extent.Add(pixels[len(pixels)-1])
+		}
+		pixels = append(pixels, pixels[len(pixels)-c.W:]...)
+	}
+	scale := draw.Scale{Axis: extent.Axis(log), Ramp: draw.Depths}
+	c.Heat(pixels, c.W, scale)
+	return scale
+}
+
+// lowestPoint returns the coordinates of a surface's least value.
+func lowestPoint(surface sim.Signal) (at session.Point, found bool) {
+	least := math.Inf(1)
+	rows, columns := surface.Axes[0], surface.Axes[1]
+	for i := range surface.Len() {
+		if v := surface.At(i); v < least {
+			least, found = v, true
+			at = session.Point{X: coordinate(columns, i%columns.Len), Y: coordinate(rows, i/columns.Len)}
+		}
+	}
+	return at, found
+}
+
+// path pairs two series. Thinning keeps other ticks of each, so each holds its value until its next point.
+func path(xs, ys session.Points) (points session.Points) {
 	at := session.Point{X: math.NaN(), Y: math.NaN()}
 	for len(xs) > 0 && len(ys) > 0 {
 		at.Tick = min(xs[0].Tick, ys[0].Tick)

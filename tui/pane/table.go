@@ -31,18 +31,17 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	rows, columns := table.Axes[0], table.Axes[1]
 	counts := table.Kind == sim.Whole && table.At != nil
 	t.top, t.left = scroll(t.top, t.top, c.H-1, rows.Len), clamp(t.left, columns.Len)
-	height, labels := max(min(rows.Len-t.top, c.H-1), 0), 0
-	for row := range height {
-		labels = max(labels, min(c.Width(rows.Heading(t.top+row)), c.W/2))
-	}
+	height := max(min(rows.Len-t.top, c.H-1), 0)
+	rowNames, columnNames := tableHeadings(c, table.Signal, t.top, t.left, height, counts)
+	labels := widest(c.Theme, rowNames)
 	if !counts {
 		labels = max(labels, min(c.Width(rows.Name), 10))
 	}
 
 	var visible []tableColumn
 	used, most := labels+1, 0.0
-	for index := t.left; index < columns.Len && used < c.W; index++ {
-		column := tableColumn{heading: columns.Heading(index)}
+	for index := t.left; index < t.left+len(columnNames) && used < c.W; index++ {
+		column := tableColumn{heading: columnNames[index-t.left]}
 		column.width = c.Width(column.heading)
 		for row := range height {
 			i := (t.top+row)*columns.Len + index
@@ -71,7 +70,7 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		c.Sub(1, 0, labels, 1).Text(0, 0, rows.Name, c.Dim)
 	}
 	for row := range height {
-		c.Sub(1, row+1, labels, 1).Text(0, 0, rows.Heading(t.top+row), c.Dim)
+		c.Sub(1, row+1, labels, 1).Text(0, 0, rowNames[row], c.Dim)
 	}
 	x := labels + 1
 	for _, column := range visible {
@@ -87,10 +86,29 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	caption := Caption{Note: portion("", t.top, height, rows.Len), Help: table.Name + ": " + table.Help}
 	if counts {
 		caption.Key = dim(c, rows.Name+" ↓  "+columns.Name+" →")
-	} else if len(visible) < columns.Len {
-		caption.Key = dim(c, sideways(t.left, len(visible), columns.Len))
+	}
+	if len(visible) < columns.Len {
+		if counts {
+			caption.Key = append(caption.Key, draw.Span{Text: "  "})
+		}
+		caption.Key = append(caption.Key, dim(c, sideways(t.left, len(visible), columns.Len))...)
 	}
 	return caption
+}
+
+// tableHeadings returns the names of the rows in view, and of the columns that might be.
+// A table of counts is best seen whole, so its names give way to its columns.
+func tableHeadings(c draw.Canvas, table sim.Signal, top, left, height int, counts bool) (rows, columns []string) {
+	const leastHeading = 4
+	rowWidth, columnWidth := c.W/2, min(widestCell, max(c.W/2-2, leastHeading))
+	if counts {
+		rowWidth = c.W / 3
+	}
+	rows = cutHeadings(c.Theme, table.Axes[0], top, top+height, rowWidth)
+	if counts {
+		columnWidth = min(max((c.W-widest(c.Theme, rows)-1)/max(table.Axes[1].Len, 1)-1, leastHeading), widestCell)
+	}
+	return rows, cutHeadings(c.Theme, table.Axes[1], left, left+c.W/2+1, columnWidth)
 }
 
 func (column tableColumn) draw(c draw.Canvas) {

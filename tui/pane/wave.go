@@ -56,11 +56,14 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 		if len(signal.Axes) == 0 {
 			curve.Points = session.Points{{X: plot.X.Low, Y: signal.At(0)}, {X: plot.X.High, Y: signal.At(0)}}
 		}
-		for i := w.first; len(signal.Axes) > 0 && i < min(w.first+w.count, signal.Len()); i++ {
-			curve.Points = append(curve.Points, session.Point{X: place(i), Y: signal.At(i)})
+		if len(signal.Axes) > 0 {
+			curve.Points = w.inView(signal.Signal, axis)
 		}
 		plot.Curves = append(plot.Curves, curve)
 		names.add(c, curve, withUnit(signal))
+	}
+	if ghost, haunted := s.Ghost(); haunted {
+		w.addGhost(s, c, ghost, &plot, &names)
 	}
 	caption := Caption{Note: portion("", w.first, w.count, axis.Len), Help: s.describe(lead.element(w.cursor))}
 	w.area = plot.Draw(names.place(c, &caption))
@@ -73,6 +76,25 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 		}
 	}
 	return caption
+}
+
+func (w *Wave) inView(signal sim.Signal, axis sim.Axis) (points session.Points) {
+	for i := w.first; i < min(w.first+w.count, signal.Len()); i++ {
+		points = append(points, session.Point{X: coordinate(axis, i), Y: signal.At(i)})
+	}
+	return points
+}
+
+// addGhost draws the scored wave as it would be without the last tweak, behind the others.
+func (w *Wave) addGhost(s Scene, c draw.Canvas, ghost session.Ghost, plot *draw.Plot, names *legend) {
+	for _, signal := range s.signals(numbers(1)) {
+		if without, found := ghost.Signal(signal.ref); found && signal.Name == ghost.Score.Result {
+			curve := ghostCurve(c.Theme, w.inView(without, signal.Axes[0]))
+			curve.Style = c.Strong
+			plot.Curves = append([]draw.Curve{curve}, plot.Curves...)
+			names.add(c, curve, "without")
+		}
+	}
 }
 
 // coordinate returns where position i lies on an axis.
