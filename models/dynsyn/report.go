@@ -49,7 +49,6 @@ func (m *model) Status() sim.Status {
 	s := sim.StatusAt(m.where())
 	s.Warning = m.warning()
 	s.Score = m.headline()
-	s.Score.Result = "y"
 	switch m.Outcome() {
 	case sim.Finished:
 		s.Resume = "raise iterations to go on"

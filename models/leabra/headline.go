@@ -38,7 +38,7 @@ func (m *model) headline() sim.Score {
 	case m.supervised:
 		rows := m.epochLength
 		return sim.Score{
-			Value: float64(rows) - m.wrong(), Format: fmt.Sprintf("%%.0f/%d right", rows),
+			Name: "train", Value: float64(rows) - m.wrong(), Format: fmt.Sprintf("%%.0f/%d right", rows),
 			Best: sim.Highest, Rival: untrained, Goal: float64(rows),
 		}
 	}

@@ -134,7 +134,7 @@ func (a Axis) onRows(rows int) Axis {
 		intervals := float64(rows-1) / float64(apart)
 		step := roundStep(span / intervals)
 		low := math.Floor(a.Low/step+1e-9) * step
-		if high := low + intervals*step; high >= a.High-1e-9*span && low+step <= high && (best.step == 0 || high-low < best.High-best.Low) {
+		if high := low + intervals*step; high >= a.High-1e-9*span && low+step <= high && (best.step == 0 || high-low <= best.High-best.Low+1e-9*span) {
 			best = Axis{Low: low, High: high, step: step}
 		}
 	}

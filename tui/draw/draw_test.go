@@ -70,14 +70,64 @@ func TestPlotWorkedExample(t *testing.T) {
 		Curves: []Curve{{Points: session.Points{{X: 0, Y: 4}, {X: 8, Y: 0}, {X: 10, Y: 0}, {X: 12, Y: math.NaN()}, {X: 14, Y: 2}, {X: 20, Y: 2}}}},
 	}.Draw(c)
 	want := `
+    |
    4|--.
     |  '-.
    2|    '-.       -------
     |      '-.
    0|        '--
-    ++----^eta-+------- ms
-     0        10        20`[1:]
+    +0----^eta--------- ms`[1:]
 	if got := strings.Join(c.Lines(), "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestLogLabelsLieOnEvenlySpacedRows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rows := rapid.IntRange(3, 50).Draw(t, "rows")
+		low := math.Pow(10, rapid.Float64Range(-30, 6).Draw(t, "low"))
+		high := low * math.Pow(10, rapid.Float64Range(0.31, 30).Draw(t, "decades"))
+		axis := Plot{Log: true, Curves: []Curve{{Points: session.Points{{Y: low}, {Y: high}}}}}.vertical(rows)
+		ticks := axis.ticks(rows / 2)
+		if !axis.Log || axis.Low > low*(1+1e-6) || axis.High < high*(1-1e-6) || len(ticks) < 2 {
+			t.Fatalf("%+v with labels %v", axis, ticks)
+		}
+		apart := axis.Place(ticks[1].value, rows) - axis.Place(ticks[0].value, rows)
+		for i := 1; i < len(ticks); i++ {
+			if gap := axis.Place(ticks[i].value, rows) - axis.Place(ticks[i-1].value, rows); gap != apart || gap < 1 {
+				t.Fatalf("%v lie %d and %d rows apart", ticks, apart, gap)
+			}
+		}
+	})
+}
+
+func TestALowPlotHasFourLevelsInEachRow(t *testing.T) {
+	c := NewCanvas(NewTheme(Braille, colorprofile.ASCII, Dark), 60, 6)
+	area := Plot{X: Axis{High: 1}, Curves: []Curve{{Points: session.Points{{X: 0, Y: 0}, {X: 1, Y: 4}}}}}.Draw(c)
+	for y := range area.Dy() {
+		var dots rune
+		for _, cell := range c.Part(area).row(y) {
+			if isBraille(cell.r) {
+				dots |= cell.r
+			}
+		}
+		for level, pair := range brailleBits {
+			if dots&(pair[0]|pair[1]) == 0 {
+				t.Errorf("a slope misses level %d of row %d:\n%s", level, y, strings.Join(c.Lines(), "\n"))
+			}
+		}
+	}
+}
+
+func TestCurvesThatRunTogetherBothKeepTheirColour(t *testing.T) {
+	c := NewCanvas(NewTheme(Braille, colorprofile.ANSI256, Dark), 40, 6)
+	points := session.Points{{X: 0, Y: 1}, {X: 1, Y: 1}}
+	Plot{X: Axis{High: 1}, Fine: true, Curves: []Curve{{Points: points, Style: c.Series(0)}, {Points: points, Style: c.Series(1)}}}.Draw(c)
+	cells := map[Style]int{}
+	for _, cell := range c.cells {
+		cells[cell.Style]++
+	}
+	if cells[c.Series(0)] < 15 || cells[c.Series(1)] < 15 {
+		t.Errorf("the curves have %d and %d of 35 cells", cells[c.Series(0)], cells[c.Series(1)])
 	}
 }

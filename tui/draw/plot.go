@@ -102,7 +102,7 @@ func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height
 	for _, t := range x.ticks(area.Dx() / 7) {
 		column := x.Place(t.value, area.Dx())
 		start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label))
-		under := labels.Sub(start, 0, len(t.label)+1, 1)
+		under := labels.Sub(start-1, 0, len(t.label)+2, 1)
 		if start < free || start+len(t.label) >= end || under.W == 0 || slices.ContainsFunc(under.row(0), isMarked) {
 			continue
 		}
@@ -149,8 +149,9 @@ func (p Plot) vertical(rows int) Axis {
 	if !p.Cover.any {
 		return Axis{} // which has no labels
 	}
-	axis := p.Cover.Axis(p.Log)
-	if axis.Log && p.Cover.low > 0 && p.Cover.high > 2*p.Cover.low { // the rows' own rounding is enough
+	// Within a factor of two, a log scale looks linear and has no round labels.
+	axis := p.Cover.Axis(p.Log && p.Cover.high > 2*p.Cover.low)
+	if axis.Log && p.Cover.low > 0 { // the rows' own rounding is enough
 		axis.Low, axis.High = max(axis.Low, p.Cover.low), min(axis.High, p.Cover.high)
 	}
 	return axis.onRows(rows)

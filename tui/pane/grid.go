@@ -133,7 +133,7 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		p.label(c)
 		if len(pictures) > 1 {
 			label := c.Sub(boxes[n].Min.X, p.box.Min.Y-1-p.labelLines(), boxes[n].Dx(), 1)
-			if ranged := p.title + " " + scaleRange(scales[n]); !alike && c.Width(ranged) <= label.W {
+			if ranged := p.title + " " + scaleRange(scales[n]); !alike && p.Kind != sim.Image && c.Width(ranged) <= label.W {
 				titles[n] = ranged
 			}
 			label.Centre(0, titles[n], c.Dim)

@@ -208,7 +208,7 @@ func TestTheRasterPutsASpikeAtItsTickAndNeuron(t *testing.T) {
 	// Neuron i spikes at the end of tick t when t+1+i is 6.
 	s := scene(t, 8, []float64{6: 1, 99: 0}, sim.Signal{Name: "X", Kind: sim.Spikes, Axes: axes(4)})
 	got := strings.Join(plain(&pane.Raster{}, s, 20, 2), "\n")
-	if want := "X  │    ▄▀  │\n0-3│  ▄▀    │"; got != want {
+	if want := "X 0│    ▄▀  │\n  2│  ▄▀    │"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -59,7 +59,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	inView, y := max(ticks-3*across, 0), 0 // a gap ahead of the sweep parts the new from the old
 	for i, band := range bands {
 		style := c.Series(i)
-		picked := r.pick(s, band, pasts[i], heights[i]*down)
+		picked := r.pick(s, band, pasts[i], now-int64(inView), heights[i]*down)
 		c.Text(0, y, names[i], style)
 		c.Sub(gutter, y, 1, heights[i]).Fill('│', style)
 		if label := census(picked.Count, band.Len()); picked.Count < band.Len() && heights[i] > 1 && len(label) <= nameWidth {
@@ -90,7 +90,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 func census(shown, all int) string { return fmt.Sprintf("%d/%d", shown, all) }
 
 // pick chooses among a band's tapped neurons. A sample takes in the selected one, and never makes a live band look silent.
-func (r *Raster) pick(s Scene, band shown, past session.Past, dots int) session.Tap {
+func (r *Raster) pick(s Scene, band shown, past session.Past, first int64, dots int) session.Tap {
 	if r.merged == nil {
 		r.merged = map[string]bool{}
 	}
@@ -105,7 +105,7 @@ func (r *Raster) pick(s Scene, band shown, past session.Past, dots int) session.
 		for n := range past.Count {
 			if past.At(tick, n) > 0 {
 				fired = fired + 1
-				sampled = sampled || n >= sample.First && (n-sample.First)%sample.Stride == 0
+				sampled = sampled || tick >= first && n >= sample.First && (n-sample.First)%sample.Stride == 0
 			}
 		}
 	}

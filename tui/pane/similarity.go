@@ -30,13 +30,6 @@ func headings(axis sim.Axis) []string {
 	return names
 }
 
-func widestLabel(c draw.Canvas, labels []string) (width int) {
-	for _, label := range labels {
-		width = max(width, c.Width(label))
-	}
-	return width
-}
-
 func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	signals := s.signals(isSquare)
 	if len(signals) == 0 {
@@ -46,7 +39,7 @@ func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	n := matrix.Axes[0].Len
 	names := headings(matrix.Axes[0])
 	c = c.Sub(padding.X, 0, c.W-2*padding.X, c.H)
-	margin := min(widestLabel(c, names), c.W/3) + 1
+	margin := min(widest(c.Theme, names), c.W/3) + 1
 	across := min(max(c.W-margin, 0)/n, 4) // cells for each pattern
 	p.box = draw.Rect(margin, 0, cmp.Or(across*n, c.W-margin), min(c.H, n))
 	if across > 0 && c.H > n {
@@ -78,7 +71,7 @@ func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 
 // drawColumnNames writes the names only where they fit whole, since the columns are in the order of the rows anyway.
 func drawColumnNames(c draw.Canvas, names []string, across int) {
-	if widestLabel(c, names) >= max(across, 2) {
+	if widest(c.Theme, names) >= max(across, 2) {
 		c.Text(0, 0, "the same patterns →", c.Dim)
 		return
 	}

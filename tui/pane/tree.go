@@ -102,7 +102,7 @@ func (p *Tree) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	c = c.Sub(1, 0, c.W-2, c.H)
-	margin := min(widestLabel(c, names), c.W/2) + 1
+	margin := min(widest(c.Theme, names), c.W/2) + 1
 	farthest := branches[len(branches)-1].distance
 	order, lines := placeBranches(branches, draw.Axis{High: farthest}, c.W-margin)
 	p.top = scroll(p.top, p.top, c.H, len(order))
