@@ -63,6 +63,7 @@ func TestWidthsAreRefusedWithTheRemedy(t *testing.T) {
 	writeFile(t, "l1_w.hex", readFile(t, "narrow/l1_w_transposed.hex"))
 	_, bare, _ := strings.Cut(readFile(t, "frac16/l1_theta.hex"), "\n")
 	writeFile(t, "l1_theta.hex", bare)
+	writeFile(t, "l2_w.hex", strings.NewReplacer("'", "’", " ", "\u00a0").Replace(readFile(t, "frac16/l2_w.hex")))
 	for _, c := range []struct{ line, commands, want string }{
 		{"hw size leabra/easy", "", "only SAMACT"},
 		{"hw size edited.synaptick", "", `"set eta 3"`},
@@ -72,6 +73,7 @@ func TestWidthsAreRefusedWithTheRemedy(t *testing.T) {
 		{"run worked-example --set l2.wbits=8", "", "does not fit l2.wbits = 8"},
 		{"run xor --set l1.ubits=22", "set l1.U[0] 2", "Q1.20 runs from -2"},
 		{"run xor", "import weights frac16", "--set frac=16"},
+		{"run xor", "import weights l2_w.hex", "--set frac=16"},
 		{"run xor", "import weights narrow/l2_w_rows.hex", "--set l2.wbits=24"},
 		{"run xor", "import weights l1_w.hex", "at address i*16 + j"},
 		{"run xor --set hidden=8", "import weights narrow", "check the layer's size"},

@@ -78,7 +78,8 @@ func directedOf(m *sigmap.Map, s *core.Settings) (samples []directed, err error)
 			return nil, m.Errorf("directed", "step = %d is out of order", given.Step)
 		}
 		if given.TestRows < 0 || given.TestRows > MaxSteps || given.TestRows > 0 && given.Step%int64(s.Ticks) != 0 {
-			return nil, m.Errorf("directed", "test_rows = %d at step %d: give a count of rows, at a step that starts a sample", given.TestRows, given.Step)
+			return nil, m.Errorf("directed", "test_rows = %d at step %d: give a count of rows, at a step that starts a sample",
+				given.TestRows, given.Step)
 		}
 		d := directed{Step: given.Step, input: given.Input, teacher: given.Teacher, testRows: given.TestRows}
 		for _, w := range given.Write {
@@ -102,7 +103,8 @@ func fillOf(w sigmap.Write, s *core.Settings) (f fill, err error) {
 		return f, err
 	}
 	if low, high := s.Limits(f.Layer, f.Register); !f.Learned() || w.Value < low || w.Value > high {
-		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits", w.To, w.Value, s.Format(f.Layer, f.Register).Bits)
+		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits",
+			w.To, w.Value, s.Format(f.Layer, f.Register).Bits)
 	}
 	f.count, f.value = f.Len(s), w.Value
 	if len(ref.Index) == 0 {

@@ -68,7 +68,7 @@ func (m Image) write(w io.Writer, comment, preamble, between, end string) error 
 
 var (
 	comments = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)`)
-	header   = regexp.MustCompile(`//\s*(\d{1,9}) words of (\d{1,9}) bits, (?:unsigned|two's complement): ([^\r\n]*)`)
+	header   = regexp.MustCompile(`//\s*(\d{1,9}) words of (\d{1,9}) bits, (?:unsigned|two.s complement): ([^\r\n]*)`)
 	hexWord  = regexp.MustCompile(`^[0-9a-fA-F][0-9a-fA-F_]*$`)
 )
 
@@ -81,13 +81,13 @@ type Header struct {
 // ReadHeader returns an image's header, if it has one. Other programs write none.
 func ReadHeader(raw []byte) (Header, bool) {
 	source, _ := text.Decode(raw) // Read reports a file that is not text
-	found := header.FindSubmatch(source)
+	found := header.FindStringSubmatch(text.Typed(string(source)))
 	if found == nil {
 		return Header{}, false
 	}
-	h := Header{Layout: string(bytes.TrimSpace(found[3]))}
-	h.Depth, _ = strconv.Atoi(string(found[1]))
-	h.Width, _ = strconv.Atoi(string(found[2]))
+	h := Header{Layout: strings.TrimSpace(found[3])}
+	h.Depth, _ = strconv.Atoi(found[1])
+	h.Width, _ = strconv.Atoi(found[2])
 	return h, true
 }
 

@@ -42,7 +42,8 @@ func layouts(s *core.Settings) (all []layout) {
 		add(core.W, "w", fmt.Sprintf("from input i to neuron j at address j*%d + i", inputs), l.Neurons*inputs, 1, inOrder)
 		add(core.W, "w_transposed", fmt.Sprintf("from input i to neuron j at address i*%d + j", l.Neurons), l.Neurons*inputs, 1,
 			func(place int) int { return place%l.Neurons*inputs + place/l.Neurons })
-		add(core.W, "w_rows", fmt.Sprintf("a word for each neuron, %d bits for each input, input 0 lowest", s.Width(layer, core.W)), l.Neurons, inputs, inOrder)
+		packed := fmt.Sprintf("a word for each neuron, %d bits for each input, input 0 lowest", s.Width(layer, core.W))
+		add(core.W, "w_rows", packed, l.Neurons, inputs, inOrder)
 		add(core.Theta, "theta", "neuron j at address j", l.Neurons, 1, inOrder)
 	}
 	return all
@@ -60,7 +61,8 @@ func ImageNames(s *core.Settings) (names []string) {
 func ImageFiles(net *core.Network) (files []File) {
 	for _, l := range layouts(net.Settings()) {
 		about := fmt.Sprintf("%s, %d fractional bits, %s", l.Key, net.Settings().Frac, l.order)
-		image := memimage.Image{Shape: l.shape, Layout: about, At: func(place int) int64 { return net.Read(l.Layer, l.Register, l.element(place)) }}
+		at := func(place int) int64 { return net.Read(l.Layer, l.Register, l.element(place)) }
+		image := memimage.Image{Shape: l.shape, Layout: about, At: at}
 		files = append(files, File{l.name + ".hex", image.WriteHex}, File{l.name + ".coe", image.WriteCOE})
 	}
 	return files
@@ -100,7 +102,8 @@ func (l layout) checkHeader(s *core.Settings, file sim.File) error {
 		order = parts[2]
 	}
 	if own := s.Format(l.Layer, l.Register); written != own {
-		return fmt.Errorf("its header says %d bits with frac = %d, and %s has %d bits with frac = %d: load the run with --set l%d.%s=%[1]d --set frac=%[2]d",
+		return fmt.Errorf("its header says %d bits with frac = %d, and %s has %d bits with frac = %d: "+
+			"load the run with --set l%d.%s=%[1]d --set frac=%[2]d",
 			written.Bits, written.Frac, l.Key, own.Bits, own.Frac, l.Layer+1, l.Register.WidthName())
 	}
 	if strings.Contains(order, " at address ") && order != l.order {

@@ -30,10 +30,11 @@ type search struct {
 func Search(ctx context.Context, run *session.Session, progress func(share float64, caption string)) (*Report, error) {
 	s := &search{ctx: ctx, progress: progress, setup: run.Setup()}
 	if _, ok := run.Model().(*samact.Model); !ok {
-		return nil, fmt.Errorf("%s is a %s preset, and only SAMACT has hardware: name one such as samact/digits", s.setup.Preset, s.setup.Family.Title)
+		return nil, fmt.Errorf("%s is a %s preset, and only SAMACT has hardware: name one such as samact/digits",
+			s.setup.Preset, s.setup.Family.Title)
 	}
 	if edits := run.Edits(); len(edits) > 0 {
-		return nil, fmt.Errorf("this run has edits, such as %q, and sizing trains from the start: name its preset, with the values in --set", edits[0])
+		return nil, fmt.Errorf("this run has edits, such as %q, and sizing trains from the start: give the values with --set", edits[0])
 	}
 	if err := s.measureGiven(); err != nil {
 		return nil, err
