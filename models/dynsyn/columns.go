@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
@@ -19,7 +21,10 @@ type role struct {
 	given    string         // that parameter's value
 	usual    *regexp.Regexp // the names that need no saying
 	optional bool
+	chosen   []int // its columns, if they have been found already
 }
+
+func (r role) open() bool { return r.given == "" && r.chosen == nil }
 
 var (
 	inputNames     = regexp.MustCompile(`^(x|input|in|stimulus)( |$)`)
@@ -43,10 +48,24 @@ type sheet struct {
 
 // columns are the roles that a table's columns were given. Saved runs hold them as JSON.
 type columns struct {
-	Pair   [2]int `json:"pair"` // the input or the pulses' time, and the response
-	Time   int    `json:"time"` // of samples
-	Trains []int  `json:"trains,omitempty"`
+	Pair   [2]int `json:"pair"`             // the input or the pulses' time, and the response
+	Time   int    `json:"time"`             // of samples
+	Trains []int  `json:"trains,omitempty"` // all that tell trains apart, of which:
+	Cells  []int  `json:"cells,omitempty"`
+	Sweeps []int  `json:"sweeps,omitempty"`
+
+	Inputs    []int   `json:"inputs,omitempty"`    // a network's, after the first
+	Responses []int   `json:"responses,omitempty"` // after the first
+	Across    across  `json:"across,omitempty"`
+	Timing    timing  `json:"timing,omitempty"`
+	Pulse     []int   `json:"pulse,omitempty"` // the pulse's number in its train
+	Weight    []int   `json:"weight,omitempty"`
+	Weighs    measure `json:"weighs,omitempty"`
 }
+
+func (c columns) inputs() []int { return append([]int{c.Pair[0]}, c.Inputs...) }
+
+func (c columns) responses() []int { return append([]int{c.Pair[1]}, c.Responses...) }
 
 // columns returns the roles that the run has recorded, or else those that find gives.
 func (s *sheet) columns(find func(*sheet) (columns, error)) (columns, error) {
@@ -54,7 +73,7 @@ func (s *sheet) columns(find func(*sheet) (columns, error)) (columns, error) {
 	if err != nil {
 		return found, err
 	}
-	needed := append([]int{found.Pair[0]}, found.Trains...)
+	needed := slices.Concat(found.inputs(), found.Trains, found.Cells, found.Sweeps, found.Responses, found.Pulse, found.Weight)
 	all := append([]int{found.Pair[1], found.Time}, needed...)
 	if s.part == tables.Data {
 		needed = append(needed, found.Pair[1])
@@ -124,6 +143,9 @@ func (s *sheet) takeAll(names []string) ([]int, error) {
 
 // takeGiven returns the column that the user named for a role, if any.
 func (s *sheet) takeGiven(r role) (int, error) {
+	if r.chosen != nil {
+		return r.chosen[0], nil
+	}
 	if r.given == "" {
 		return absent, nil
 	}
@@ -135,6 +157,51 @@ func (s *sheet) takeGiven(r role) (int, error) {
 		return absent, err
 	}
 	return cols[0], nil
+}
+
+// takeListed returns the columns that the user named for a role, with commas between them.
+func (s *sheet) takeListed(r role) ([]int, error) {
+	names := []string{r.given}
+	if _, whole := s.Find(r.given); !whole {
+		names = strings.Split(r.given, ",")
+	}
+	var cols []int
+	for _, name := range names {
+		r.given = strings.TrimSpace(name)
+		col, err := s.takeGiven(r)
+		if err != nil {
+			return nil, err
+		}
+		if col != absent {
+			cols = append(cols, col)
+		}
+	}
+	return cols, nil
+}
+
+// take gives columns a role, and returns them.
+func (s *sheet) take(cols ...int) []int {
+	s.taken = append(s.taken, cols...)
+	return cols
+}
+
+// takeFirst takes the first of some columns, if there are any.
+func (s *sheet) takeFirst(cols []int) []int { return s.take(cols[:min(len(cols), 1)]...) }
+
+// names lists columns for a note.
+func (s *sheet) names(cols []int) string {
+	const most = 4
+	if cols[0] == absent {
+		return "no column"
+	}
+	if len(cols) > most {
+		return s.ColumnName(cols[0]) + " to " + s.ColumnName(cols[len(cols)-1])
+	}
+	names := make([]string, len(cols))
+	for i, col := range cols {
+		names[i] = s.ColumnName(col)
+	}
+	return english.WordSeries(names, "and")
 }
 
 // takeUsual returns the column with a role's usual name, if there is just one.
@@ -157,10 +224,10 @@ func (s *sheet) takePair(roles [2]role, others func() error) (cols [2]int, err e
 	}
 	var open []int
 	for i, r := range roles {
-		if r.given == "" {
+		if r.open() {
 			cols[i] = s.takeUsual(r)
 		}
-		if r.given == "" && cols[i] == absent {
+		if r.open() && cols[i] == absent {
 			open = append(open, i)
 		}
 	}
@@ -184,7 +251,7 @@ func (s *sheet) takePair(roles [2]role, others func() error) (cols [2]int, err e
 // numeric reports whether a column's first value is a number.
 func (s *sheet) numeric(col int) bool {
 	for row := range s.Rows() {
-		if !table.IsMissing(s.Cell(row, col)) {
+		if !table.IsGap(s.Cell(row, col)) {
 			return s.IsNumber(row, col)
 		}
 	}

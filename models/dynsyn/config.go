@@ -14,9 +14,10 @@ const (
 	taskPulses
 	taskQuadratic
 	taskBackTsoi
+	taskNetwork // on the user's sequences
 )
 
-var taskNames = []string{"synapse", "pulses", "quadratic", "back-tsoi"}
+var taskNames = []string{"synapse", "pulses", "quadratic", "back-tsoi", "network"}
 
 func (k taskKind) network() bool { return k >= taskQuadratic }
 
@@ -39,25 +40,32 @@ type config struct {
 	tunings      [optimizerCount]tuning
 	theta        float64
 	iterations   int64
-	rates, kappa [perSynapse]float64
+	rates, kappa [mostConstants]float64
 
-	task           taskKind
-	race           bool
-	length         int
-	dt, noise      float64
-	teacher, start constants
-	hidden         []int
+	task      taskKind
+	race      bool
+	length    int
+	dt, noise float64
+	teacher   constants
+	hidden    []int
+	testShare float64
 
-	input, label, time string
-	train, ignore      []string
+	form             formKind
+	increment        incrementRule
+	errors           errorMethod
+	start, tmTeacher [mostConstants]float64 // as people give them
+
+	input, label, time, cell, weights string
+	train, ignore                     []string
 }
 
 func defaultConfig() config {
 	auto := sim.Auto[float64]()
 	c := config{
 		optimizer: levenbergMarquardt, theta: auto, iterations: 3000,
-		rates: [...]float64{1, 1, 1}, kappa: [...]float64{1, 1, 1},
-		length: 1000, dt: auto, teacher: constants{2, 1, 0.5}, start: constants{auto, auto, auto}, hidden: []int{4, 4},
+		rates: [...]float64{1, 1, 1, 1, 1}, kappa: [...]float64{1, 1, 1, 1, 1},
+		length: 1000, dt: auto, teacher: constants{2, 1, 0.5}, hidden: []int{4, 4}, testShare: 0.25,
+		start: [...]float64{auto, auto, auto, auto, auto}, tmTeacher: [...]float64{1, 0.25, 0.4, 0.15, 0.25},
 	}
 	for k := range c.tunings {
 		c.tunings[k] = tuning{auto, optimizers[k].mu}
@@ -72,44 +80,117 @@ func automatic(p *float64, low, high float64) sim.Value {
 	return v
 }
 
+// paramList collects parameters.
+type paramList []sim.Param
+
+func (l *paramList) add(name, help string, value sim.Value) {
+	*l = append(*l, sim.Param{Name: name, Help: help, Value: value, Advanced: true})
+}
+
+// addPlain adds a parameter that comes early in the pane.
+func (l *paramList) addPlain(name, help string, value sim.Value) {
+	*l = append(*l, sim.Param{Name: name, Help: help, Value: value})
+}
+
+// resolved returns the task that the settings amount to. The Tsodyks-Markram form responds only to pulses.
+func (c *config) resolved() taskKind {
+	if c.form == tmForm && c.task == taskSynapse {
+		return taskPulses
+	}
+	return c.task
+}
+
 // setupParams lists the parameters that wait for a restart. Which of them exist depends on the task and its data.
-func (c *config) setupParams(kind taskKind, ownData bool) []sim.Param {
-	const large = 1e100
-	params := []sim.Param{
-		{Name: "task", Help: "what is fitted: one synapse to samples or to pulses, or a network to a filter", Value: sim.Choice(&c.task, taskNames...), Reshapes: true, Advanced: true},
-		{Name: "race", Help: "run every optimiser from the same start", Value: sim.Bool(&c.race), Advanced: true},
+func (c *config) setupParams(kind taskKind, form formKind, ownData bool) []sim.Param {
+	var params paramList
+	params.add("task", "what is fitted: one synapse to samples or to pulses, or a network to a filter or to a table", sim.Choice(&c.task, taskNames...))
+	params[0].Reshapes = true
+	if !kind.network() {
+		params.addPlain("form", "the synapse: the paper's, or tm for that of Tsodyks and Markram, which takes pulses", sim.Choice(&c.form, formNames...))
+		params[1].Reshapes = true
 	}
-	add := func(name, help string, value sim.Value, advanced bool) {
-		params = append(params, sim.Param{Name: name, Help: help, Value: value, Advanced: advanced})
-	}
+	params.add("race", "run every optimiser from the same start", sim.Bool(&c.race))
 	if kind != taskPulses {
-		add("dt", "sample period T; auto is a table's time step, or 1 if it has no times, or 0.1 for generated data", automatic(&c.dt, 1e-30, 1e30), false)
+		params.addPlain("dt", "sample period T; auto is a table's time step, or 1 if it has no times, or 0.1 for generated data",
+			automatic(&c.dt, 1e-30, 1e30))
 	}
 	if !ownData {
-		add("samples", "samples to train on", sim.Int(&c.length, perSynapse+1, maxSamples).Times(2), false)
-		add("noise", "standard deviation of the noise added to the target", sim.Real(&c.noise, 0, 1000), false)
+		params.addPlain("samples", "samples to train on", sim.Int(&c.length, perSynapse+1, maxSamples).Times(2))
+		params.addPlain("noise", "standard deviation of the noise added to the target", sim.Real(&c.noise, 0, 1000))
 	}
 	if kind.network() {
-		add("hidden", "units in each hidden layer", sim.Ints(&c.hidden, 1, 1024, 8), false)
-		return params
+		params.addPlain("hidden", "units in each hidden layer", sim.Ints(&c.hidden, 1, 1024, 8))
 	}
 	if ownData {
-		if kind == taskPulses {
-			add("train", "columns that tell trains apart; by default train, protocol, trial and sweep", sim.Words(&c.train), true)
-		} else {
-			add("input", "column of the input; by default x or input", sim.Text(&c.input), true)
-		}
-		add("label", "column of the response; by default y, output or amplitude", sim.Text(&c.label), true)
-		add("time", "column of the time; by default t or time, with an optional unit as in time_ms", sim.Text(&c.time), true)
-		add("ignore", "columns to leave out", sim.Words(&c.ignore), true)
-		params = append(params, c.reading.Params()...)
-	} else {
-		add("teacher.alpha", "strength α of the synapse that makes the target; below 0 it depresses", sim.Real(&c.teacher.alpha, -1000, 1000).By(0.25), true)
-		add("teacher.beta", "the teacher's decay rate β", sim.Real(&c.teacher.beta, 1e-9, 1e9), true)
-		add("teacher.gamma", "the teacher's resting weight γ", sim.Real(&c.teacher.gamma, -1000, 1000).By(0.25), true)
+		c.addColumnParams(&params, kind)
 	}
-	add("start.alpha", "α at the start; auto is random, or from a scan of your data", automatic(&c.start.alpha, -large, large), true)
-	add("start.beta", "β at the start", automatic(&c.start.beta, 1/large, large), true)
-	add("start.gamma", "γ at the start", automatic(&c.start.gamma, -large, large), true)
+	if kind.network() {
+		return params
+	}
+	if !ownData {
+		c.addTeacherParams(&params, form)
+	}
+	params.add("errors", "which rows the error bars allow to share noise; auto goes by the table's cells, sweeps or order in time",
+		sim.Choice(&c.errors, errorNames...))
+	if form == tmForm {
+		params.add("increment", "what a pulse adds to u: U·(1 − u), or f·(1 − u) with a constant f; auto takes f where it fits clearly better",
+			sim.Choice(&c.increment, incrementNames...))
+	}
+	c.addStartParams(&params, form)
 	return params
+}
+
+func (c *config) addColumnParams(params *paramList, kind taskKind) {
+	switch kind {
+	case taskNetwork:
+		params.addPlain("test_share", "the share of the rows, from the end, that is kept for the test", sim.Real(&c.testShare, 0, 0.9).By(0.05))
+		params.add("input", "columns of the inputs, with commas between them; by default x, x2, … or all other numbers", sim.Text(&c.input))
+		params.add("label", "columns of the targets, with commas between them; by default y, y2, … or the last", sim.Text(&c.label))
+	case taskPulses:
+		params.add("label", "column of the response, or several with commas between them; by default amplitude or ppr", sim.Text(&c.label))
+	default:
+		params.add("input", "column of the input; by default x or input", sim.Text(&c.input))
+		params.add("label", "column of the response, or several with commas between them; by default y or output", sim.Text(&c.label))
+	}
+	params.add("time", "column of the time; by default t or time, with an optional unit as in time_ms", sim.Text(&c.time))
+	params.add("train", "columns that tell trains or sweeps apart; by default train, protocol, trial and sweep", sim.Words(&c.train))
+	if kind != taskNetwork {
+		params.add("cell", "column that names the cell; by default cell or neuron", sim.Text(&c.cell))
+		params.add("weights", "column of counts or standard errors that weights the rows, or none; by default n, sem or sd", sim.Text(&c.weights))
+	}
+	params.add("ignore", "columns to leave out", sim.Words(&c.ignore))
+	*params = append(*params, c.reading.Params()...)
+}
+
+func (c *config) addTeacherParams(params *paramList, form formKind) {
+	if form == tmForm {
+		params.add("teacher.U", "U of the synapse that makes the target", sim.Real(&c.tmTeacher[atU], 0.001, 1).By(0.05))
+		params.add("teacher.tau_rec", "the teacher's τ_rec, in seconds", sim.Real(&c.tmTeacher[atRecovery], 0.001, 20).Times(2))
+		params.add("teacher.tau_fac", "the teacher's τ_fac, in seconds", sim.Real(&c.tmTeacher[atFacilitation], 0.001, 20).Times(2))
+		return
+	}
+	params.add("teacher.alpha", "strength α of the synapse that makes the target; below 0 it depresses",
+		sim.Real(&c.teacher.alpha, -1000, 1000).By(0.25))
+	params.add("teacher.beta", "the teacher's decay rate β", sim.Real(&c.teacher.beta, 1e-9, 1e9))
+	params.add("teacher.gamma", "the teacher's resting weight γ", sim.Real(&c.teacher.gamma, -1000, 1000).By(0.25))
+}
+
+func (c *config) addStartParams(params *paramList, form formKind) {
+	const large = 1e100
+	for k, constant := range form.constants() {
+		low, high := -large, large
+		switch {
+		case constant.kind == share:
+			low, high = leastShare, 1
+		case constant.kind == timeScale && form == tmForm:
+			low = 0
+		case constant.kind == timeScale:
+			low = 1 / large
+		}
+		help := constant.symbol + " at the start"
+		if k == 0 {
+			help += "; auto is random, or from a scan of your data"
+		}
+		params.add("start."+constant.name, help, automatic(&c.start[k], low, high))
+	}
 }

@@ -16,33 +16,53 @@ import (
 type dataset struct {
 	kind        taskKind
 	own         bool    // the data is the user's
+	former      bool    // the run follows the rules of edition 1
 	train, test *record // test is nil if the user gave none
 	start       []float64
 	notes       []string
 
-	sizes   [perSynapse]float64 // of α, b and γ
-	power   float64             // size of the loss
-	ceiling float64             // an SSE above this has diverged
+	sizes   []float64 // of each of a synapse's parameters
+	power   float64   // size of the loss
+	ceiling float64   // an SSE above this has diverged
 
-	shape *shape // of a network
+	shape        *shape              // of a network
+	validation   *record             // rows that choose among its iterations, on the user's data
+	channels     channels            // of a network on the user's data
+	linear       func() linearFilter // its rival there
+	linearErrors func() []float64    // and the rival's on each test target
 
-	synapse  *synapse // for one synapse, with:
-	truth    *constants
-	survey   func() survey
+	formKind formKind
+	form     form      // of one synapse, with:
+	truth    []float64 // the teacher's parameters
+	noise    grouping
+	cells    [][]train
 	window   window
-	surfaces func() *surfaces
+	surfaces func() []surface
+
+	estimate shared[estimate]
+	cellFits shared[cellFits]
 }
 
+// builtInPeriod is the sample period of generated data.
+const builtInPeriod = 0.1
+
 func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
-	d := &dataset{kind: c.task, own: len(setup.Data) > 0, sizes: [...]float64{1, 1, 1}, power: 1, ceiling: 1e12}
+	c.task = c.resolved()
+	d := &dataset{kind: c.task, formKind: c.form, own: len(setup.Data) > 0, former: setup.Before(2)}
+	d.sizes = []float64{1, 1, 1}
+	d.power, d.ceiling = 1, 1e12
 	rd := &reader{setup: setup, config: c}
 	var err error
 	switch {
+	case d.own && c.task == taskNetwork:
+		err = d.loadSequences(rd)
 	case d.own && c.task.network():
-		err = fmt.Errorf("task %s makes its own data: to fit a table, use dynsyn/fit or dynsyn/pulses", taskNames[c.task])
+		err = fmt.Errorf("task %s makes its own data: for a table, use dynsyn/network, dynsyn/fit or dynsyn/pulses", taskNames[c.task])
 	case d.own:
 		err = d.load(rd)
-	case c.task == taskPulses:
+	case c.task == taskNetwork:
+		err = errors.New("task network needs --data: a table of inputs and targets, in order of time")
+	case c.task == taskPulses && c.form == paperForm:
 		err = errors.New("task pulses needs --data: a table of stimulus times and amplitudes")
 	default:
 		err = d.generate(setup, c)
@@ -52,10 +72,10 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 	}
 	rd.fitted = d.train
 	if len(setup.Test) > 0 {
-		d.test, err = rd.read(tables.Test, setup.Test)
+		err = d.loadTest(rd, tables.Test, setup.Test)
 	}
 	if len(setup.NewRows) > 0 && err == nil {
-		d.test, err = rd.read(tables.NewRows, setup.NewRows)
+		err = d.loadTest(rd, tables.NewRows, setup.NewRows)
 	}
 	if err != nil {
 		return nil, err
@@ -64,95 +84,121 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 	return d, d.permits(c.optimizer)
 }
 
-func (d *dataset) generate(setup *sim.Setup, c *config) error {
+func (d *dataset) loadTest(rd *reader, part string, files []sim.File) (err error) {
+	if d.test, err = rd.read(part, files); err != nil {
+		return err
+	}
+	if d.kind == taskNetwork {
+		d.test.warmUp()
+		d.channels.rescale(d.test)
+		return d.reserveNetwork(rd.setup, rd.race, len(d.train.x)+len(d.test.x))
+	}
+	d.test.settle(d.test.bridged, rd.settling)
+	return nil
+}
+
+func (d *dataset) reserveNetwork(setup *sim.Setup, race bool, samples int) error {
+	copies := 4.0 // the run, its control, and what the views derive from each
+	if race {
+		copies = float64(optimizerCount)
+	}
+	return setup.Reserve(8*copies*float64(samples)*float64(d.shape.synapses+2*d.shape.values), "this network on this many samples")
+}
+
+func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 	sim.Supply(&c.theta, 1e-4)
-	sim.Supply(&c.dt, 0.1)
+	sim.Supply(&c.dt, builtInPeriod)
 	random := splitmix.Source{State: setup.Seed}
 	starts := splitmix.Source{State: random.Uint64()}
 	tests := splitmix.Source{State: random.Uint64()}
 	d.ceiling *= max(1, float64(c.length)/1000)
 	if c.task.network() {
-		d.shape = newShape(c.hidden)
-		copies := 4.0 // the run, its control, and what the views derive from each
-		if c.race {
-			copies = float64(optimizerCount)
-		}
-		floats := copies * float64(c.length+filterTestSamples) * float64(d.shape.synapses+2*d.shape.values)
-		if err := setup.Reserve(8*floats, "this network on this many samples"); err != nil {
+		d.shape = newShape(1, c.hidden, 1)
+		if err := d.reserveNetwork(setup, c.race, c.length+filterTestSamples); err != nil {
 			return err
 		}
 		d.train = filterRecord(c, c.length, &random)
 		d.test = filterRecord(c, filterTestSamples, &tests)
-		d.start = d.shape.randomStart(&starts)
+		d.start = d.shape.randomStart(&starts, 1)
 		return nil
 	}
-	if err := setup.Reserve(32*float64(c.length), "this many samples"); err != nil {
-		return err
+	var start []float64
+	if c.form == tmForm {
+		start, err = d.teachTM(setup, c, &random, &tests, &starts)
+	} else {
+		start, err = d.teachPaper(setup, c, &random, &tests, &starts)
 	}
-	if rate := c.teacher.beta * c.dt; rate < slowestDecay || rate > fastestDecay {
-		return fmt.Errorf("teacher.beta × dt is %g, and samples can only show a decay from %g to %d: change one of them", rate, slowestDecay, fastestDecay)
-	}
-	d.train = teacherRecord(c, c.length, &random)
-	d.test = teacherRecord(c, teacherTestSamples, &tests)
-	teacher := c.teacher
-	d.truth, d.synapse = &teacher, newSynapse(d.train, slowestDecay)
-	d.survey = sync.OnceValue(d.synapse.survey)
-	d.aim(c.start, constants{starts.Uniform(0.5, 4), starts.Uniform(0.3, 3), starts.Uniform(0, 1.5)}.params(), teacher.params())
-	return nil
-}
-
-// load reads the user's table, and takes every scale from it, so that its units do not matter.
-func (d *dataset) load(rd *reader) (err error) {
-	if d.train, err = rd.read(tables.Data, rd.setup.Data); err != nil {
-		return err
-	}
-	r := d.train
-	d.synapse = newSynapse(r, min(slowestDecay, 0.1*r.dt/r.longestRun()))
-	d.survey = sync.OnceValue(d.synapse.survey)
-	best, err := sim.Derive(rd.setup, "scan", func() ([]float64, error) { return d.survey().best, nil })
 	if err != nil {
 		return err
 	}
-	if len(best) != perSynapse {
-		return errors.New("the run's record of its scan is damaged")
-	}
-	d.sizes = d.synapse.sizes(best[atB])
-	d.power = r.dd / float64(r.scored)
-	d.ceiling = 1e9 * r.dd
+	d.aim(c, start, d.truth)
+	d.noise, err = groupTrains(d.train, max(c.errors, independentErrors)) // the teacher's noise is known to be white
+	return err
+}
 
-	sim.Supply(&rd.theta, rounded(1e-12*r.dd, 1))
-	d.aim(rd.start, best, best)
-	return nil
+func (d *dataset) teachPaper(setup *sim.Setup, c *config, random, tests, starts *splitmix.Source) (start []float64, err error) {
+	if err := setup.Reserve(32*float64(c.length), "this many samples"); err != nil {
+		return nil, err
+	}
+	if rate := c.teacher.beta * c.dt; rate < slowestDecay || rate > fastestDecay {
+		return nil, fmt.Errorf("teacher.beta × dt is %g, and samples can only show a decay from %g to %d: change one of them",
+			rate, slowestDecay, fastestDecay)
+	}
+	d.train = teacherRecord(c, c.length, random)
+	d.test = teacherRecord(c, teacherTestSamples, tests)
+	d.truth, d.form = c.teacher.params(), newSynapse(d.train, slowestDecay)
+	return constants{starts.Uniform(0.5, 4), starts.Uniform(0.3, 3), starts.Uniform(0, 1.5)}.params(), nil
+}
+
+func (d *dataset) teachTM(setup *sim.Setup, c *config, random, tests, starts *splitmix.Source) (start []float64, err error) {
+	if err := setup.Reserve(rowBytes*float64(c.length), "this many pulses"); err != nil {
+		return nil, err
+	}
+	teacher := c.tmTeacher
+	teacher[atIncrement] = teacher[atU]
+	for k, constant := range tmConstants {
+		d.truth = append(d.truth, constant.trained(teacher[k]))
+	}
+	d.train = teacherTrains(d.truth, c.length, c.noise, random)
+	d.test = teacherTrains(d.truth, teacherTestSamples, c.noise, tests)
+	d.form = newTsodyksMarkram(d.train, c.increment == freeIncrement)
+	d.truth = d.truth[:len(d.form.constants())]
+	d.scaleTo(d.truth)
+	rest := math.Log(starts.Uniform(0.1, 0.6))
+	return []float64{starts.Uniform(0.5, 1.5), rest, math.Log(starts.Uniform(0.1, 1)), math.Log(starts.Uniform(0.05, 0.5)), rest}, nil
+}
+
+// scaleTo takes every scale from the data and a fit to it, so that its units do not matter.
+func (d *dataset) scaleTo(p []float64) {
+	d.sizes = d.form.sizes(p)
+	d.power = d.train.dd / float64(d.train.scored)
+	d.ceiling = 1e9 * d.train.dd
 }
 
 // aim sets the start, which the user may have given in part, and frames the surfaces around it and the goal.
-func (d *dataset) aim(given constants, automatic, goal []float64) {
-	d.start = given.params()
-	for k := range d.start {
+func (d *dataset) aim(c *config, automatic, goal []float64) {
+	for k, constant := range d.form.constants() {
+		d.start = append(d.start, constant.trained(c.start[k]))
 		sim.Supply(&d.start[k], automatic[k])
 	}
-	d.start[atB] = min(max(d.start[atB], d.synapse.lower[atB]), d.synapse.upper[atB])
-	d.window = d.synapse.windowAround(d.start, goal, d.sizes)
-	d.surfaces = sync.OnceValue(func() *surfaces { return d.synapse.surfaces(d.window) })
-}
-
-// longestRun returns the duration of the record, or of its longest train.
-func (r *record) longestRun() float64 {
-	var longest, run float64
-	for n := range r.x {
-		gap, _, first := r.arrival(n)
-		run += gap
-		if first {
-			run = 0
-		}
-		longest = math.Max(longest, run)
-	}
-	return longest
+	d.start = d.form.within(d.start)
+	d.window = windowAround(d.form, d.start, goal, d.sizes)
+	d.surfaces = sync.OnceValue(func() []surface { return d.form.surfaces(d.window, goal) })
 }
 
 func (d *dataset) permits(kind optimizerKind) error {
-	if kind == levenbergMarquardt && d.shape != nil {
-		return errors.New("lm needs every sample's derivatives, which backpropagation does not give: for a network set optimizer to another, such as rp")
+	if kind != levenbergMarquardt || d.shape == nil {
+		return nil
+	}
+	const remedy = "set optimizer to another, such as irprop"
+	switch derivatives := float64(d.shape.params) * float64(len(d.train.x)*len(d.train.targets)); {
+	case d.former:
+		return errors.New("this run began before lm could train a network: " + remedy)
+	case d.shape.params > mostLMParams:
+		return fmt.Errorf("lm trains at most %d parameters, and this network has %d: make hidden smaller, or %s", mostLMParams, d.shape.params, remedy)
+	case derivatives > mostLMDerivatives:
+		return fmt.Errorf("lm holds at most %d derivatives, one for each parameter, sample and target, and this needs %.0f: %s",
+			mostLMDerivatives, derivatives, remedy)
 	}
 	return nil
 }
@@ -161,22 +207,22 @@ func (d *dataset) problem(static bool) optim.Problem {
 	if d.shape != nil {
 		return newNetwork(d.shape, d.train, static)
 	}
-	return d.synapse
+	return d.form
 }
 
-// shares spreads a factor for each of α, b and γ over all the parameters. A bias gets 1.
+// shares spreads a factor for each of a synapse's constants over all the parameters. A bias gets 1.
 func (d *dataset) shares(factor func(k int) float64) optim.Scales {
 	shares := make(optim.Scales, len(d.start))
 	for i := range shares {
 		shares[i] = 1
-		if k := d.kindOf(i); k < perSynapse {
+		if k := d.kindOf(i); d.shape == nil || k < perSynapse {
 			shares[i] = factor(k)
 		}
 	}
 	return shares
 }
 
-// kindOf returns atAlpha, atB or atGamma for parameter i, or perSynapse for a bias.
+// kindOf returns which of a synapse's constants parameter i is, or perSynapse for a bias.
 func (d *dataset) kindOf(i int) int {
 	if d.shape == nil {
 		return i

@@ -1,12 +1,16 @@
 package dynsyn
 
-import "slices"
+import (
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 // derived holds what is worked out only when someone looks. It is no part of the state, and a clone starts without it.
 type derived struct {
 	courses  [2]memo[course]   // of the shown synapse, on the training and the test record
 	networks [4]memo[*network] // likewise for the shown network, and then for the control
-	estimate memo[estimate]
 }
 
 // memo keeps a value for as long as the parameters that gave it stay the same.
@@ -23,6 +27,23 @@ func (m *memo[T]) get(p []float64, update func(*T)) *T {
 	return &m.value
 }
 
+// shared is a memo that all the copies of a run use, for what is too costly to work out for each.
+type shared[T any] struct {
+	lock  sync.Mutex
+	key   []float64
+	value T
+}
+
+// get takes a key that may hold NaNs.
+func (s *shared[T]) get(key []float64, derive func() T) T {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if slices.Compare(s.key, key) != 0 {
+		s.key, s.value = slices.Clone(key), derive()
+	}
+	return s.value
+}
+
 func (m *model) slot(r *record) int {
 	if r == m.data.train {
 		return 0
@@ -33,7 +54,7 @@ func (m *model) slot(r *record) int {
 // course returns the shown synapse's variables on a record.
 func (m *model) course(r *record) *course {
 	p := m.shown().P
-	return m.courses[m.slot(r)].get(p, func(c *course) { c.run(r, p) })
+	return m.courses[m.slot(r)].get(p, func(c *course) { c.run(m.data.formKind, r, p) })
 }
 
 // network returns the variables of the shown network, or of the control, on a record.
@@ -42,28 +63,39 @@ func (m *model) network(of *runner, r *record) *network {
 	if of == m.control() {
 		slot += 2
 	}
-	return *m.networks[slot].get(of.P, func(net **network) {
+	p := of.P
+	if r != m.data.train {
+		p = of.tested()
+	}
+	return *m.networks[slot].get(p, func(net **network) {
 		if *net == nil {
 			*net = &network{shape: m.data.shape, record: r}
 		}
-		(*net).forward(of.P)
+		(*net).forward(p)
 	})
 }
 
-// outputAt returns a runner's output at sample n of a record.
-func (m *model) outputAt(of *runner, r *record, n int) float64 {
+// outputAt returns a runner's output k at sample n of a record.
+func (m *model) outputAt(of *runner, r *record, k, n int) float64 {
 	if m.data.shape != nil {
-		return m.network(of, r).output(n)
+		return m.network(of, r).output(k, n)
 	}
-	return m.course(r).output(n)
+	return m.course(r).y[n]
 }
 
-func (m *model) testError(of *runner) float64 {
-	test := m.data.test
+// testErrors returns a runner's mean squared error on each test target, in the table's units.
+func (m *model) testErrors(of *runner) []float64 {
 	if m.data.shape != nil {
-		return test.meanSquaredError(m.network(of, test).output)
+		return m.data.testErrors(m.network(of, m.data.test).output)
 	}
-	return test.meanSquaredError(m.course(test).output)
+	y := m.course(m.data.test).y
+	return m.data.testErrors(func(_, n int) float64 { return y[n] })
 }
+
+// testError is the mean of testErrors. It is NaN if the test record has no targets.
+func (m *model) testError(of *runner) float64 { return stat.Mean(m.testErrors(of), nil) }
+
+// testLoss is the test error in the units that a network sees, like its loss.
+func (m *model) testLoss(of *runner) float64 { return m.data.asLoss(m.testErrors(of)) }
 
 func (m *model) sse(r *runner) float64 { return m.data.train.sse(r.Loss) }

@@ -10,6 +10,8 @@ import (
 const (
 	synapseHelp = "The input x raises the weight w, which then relaxes to its resting value γ. The output is y = w·x. " +
 		"The optimiser moves α, β and γ until y lies on the target d, which is the line behind it."
+	resourcesHelp = "Each pulse releases the share u of the resources R that are ready, and the response is A·u·R. " +
+		"R recovers with τ_rec, which is depression. Each pulse raises u, which falls back to U with τ_fac: that is facilitation."
 	networkHelp = "Every arrow is a set of dynamic synapses, whose weights move with their input. " +
 		"The units show their output at the sample under the cursor."
 )
@@ -17,6 +19,11 @@ const (
 // networkView shows the synapse over its whole record, or a network at sample n.
 func (m *model) networkView(n int) sim.View {
 	view := sim.View{Kind: sim.NetworkView, Title: "Network", Weight: 3, Help: synapseHelp}
+	if m.data.formKind == tmForm && m.data.shape == nil {
+		view.Help = resourcesHelp
+		view.Pages = []sim.Page{{Diagram: m.resourcesDiagram()}}
+		return view
+	}
 	if m.data.shape == nil {
 		view.Pages = []sim.Page{{Diagram: m.synapseDiagram()}}
 		return view
@@ -53,10 +60,30 @@ func (m *model) synapseDiagram() *sim.Diagram {
 	}
 }
 
+func (m *model) resourcesDiagram() *sim.Diagram {
+	c, unit := newTerminal(m.shown().P), m.data.train.unit
+	return &sim.Diagram{
+		Layers: []sim.Layer{
+			{Name: "release u", Activity: sim.Element("release"), OverTime: true, Note: "τ_fac " + duration(c.facilitation, 2, unit)},
+			{Name: "resources R", Activity: sim.Element("resources"), OverTime: true, Note: "τ_rec " + duration(c.recovery, 2, unit)},
+			outputCourse(),
+		},
+		Links: []sim.Link{
+			{From: 0, To: 1, Label: "uses"},
+			{From: 1, To: 2, Label: "A·u·R"},
+			{From: 2, To: 1, Kind: sim.Teaching, Label: "fit"},
+			{From: sim.Outside, To: 2, Kind: sim.Teaching, Label: "target d"},
+		},
+	}
+}
+
 // networkDiagram has the input as its layer 0, so the network's layer i is its layer i+1.
 func (m *model) networkDiagram(n int) *sim.Diagram {
 	r, train := m.shown(), m.data.train
 	d := &sim.Diagram{Layers: []sim.Layer{inputCourse()}}
+	if len(train.inputs) > 1 {
+		d.Layers[0] = sim.Layer{Name: "inputs", Activity: sim.Element("inputs", sim.All, n)}
+	}
 	for i, l := range m.data.shape.layers {
 		name := layerName(i)
 		drawn := sim.Layer{Name: name, Activity: sim.Element(name+".h", sim.All, n), Note: "tanh"}
@@ -66,10 +93,14 @@ func (m *model) networkDiagram(n int) *sim.Diagram {
 		link := sim.Link{From: i, To: i + 1, Label: "w(t)"}
 		teaching := sim.Link{From: i + 2, To: i + 1, Kind: sim.Teaching}
 		if l.linear {
-			drawn = outputCourse()
+			drawn.Name, drawn.Note = "outputs", ""
+			drawn.Target = sim.Element("targets", sim.All, n)
+			if l.units == 1 {
+				drawn = outputCourse()
+			}
 			teaching.From, teaching.Label = sim.Outside, "target d"
 		}
-		if i > 0 {
+		if i > 0 || l.inputs > 1 {
 			link.Weights = sim.FullWeights(l.inputs, func(unit, input int) float64 {
 				unit = min(unit, l.units-1) // the output's positions are samples of its one unit
 				trace := m.network(r, train).s[(l.firstSynapse+unit*l.inputs+input)*len(train.x)+n]

@@ -2,89 +2,140 @@ package dynsyn
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distuv"
+	"slices"
 )
 
 const (
-	// confidence is how sure we must be that neither limit of β fits as well, before we report a decay.
+	// confidence is how sure we must be that no limit of a constant fits as well, before we call it determined.
 	confidence = 0.99
 	// resolution is the share of Σd² below which two errors count as the same.
 	resolution = 1e-10
 	// nearEnough is how far from the minimum, as a share of itself, a parameter may stop.
 	nearEnough = 0.01
+	// The standard errors of a logarithm from which its constant is only loosely determined, and not at all.
+	looseError, uselessError = 1, 4
 )
 
-// verdict says how far the point at which a run ended can be trusted.
-type verdict int
+// certainty says how much the data tells of a parameter. A value that rests on several has the greatest.
+type certainty int
 
 const (
-	sound        verdict = iota
-	short                // it is not the minimum
-	undetermined         // it is, but other decays fit as well
-	confounded           // and other values of α and γ make up for them exactly
+	fixed      certainty = iota // it is held, so the data was not asked
+	determined                  // it has a value, and an error that means something
+	loose                       // the best value is clear, but very different ones fit about as well
+	unknown
 )
 
-var unknown = [perSynapse]float64{math.NaN(), math.NaN(), math.NaN()}
-
-// estimate judges one synapse's fit.
+// estimate judges the point at which one synapse's fit ended.
 type estimate struct {
-	verdict verdict
-	errors  [perSynapse]float64 // standard errors of α, b and γ, or NaN
+	short       bool // it is not the minimum, so nothing else is judged
+	certainties []certainty
+	errors      *uncertainty // nil unless the residuals are noise
+	margins     []margin     // of each reading, if there are errors
+	misfit      misfit
 }
 
-func (d *dataset) judge(p []float64) estimate {
-	s, scan := d.synapse, d.survey()
-	t := s.pass(p[atAlpha], p[atB], p[atGamma])
-	freedom := float64(s.scored - perSynapse)
-	variance, floor := t.ee/freedom, resolution*s.dd
-	critical := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + confidence) / 2)
-	significant := max(critical*critical*variance, floor)
+func (e estimate) worst() certainty { return slices.Max(e.certainties) }
 
-	// The system is set up for α·b in place of b, so that it stays regular as α nears 0.
-	inverse, regular := invert(s.gram(t, 1))
-	slope := mat.NewVecDense(perSynapse, []float64{t.es, t.eq, t.ex})
-	e := estimate{errors: unknown}
-	far := false
-	gain := 0.0
-	for k := 0; regular && k < perSynapse; k++ {
-		unit, size := 1.0, max(math.Abs(p[k]), d.sizes[k]/10)
-		if k == atB {
-			unit, size = math.Abs(p[atAlpha]), 1
+// unjudged takes every free parameter as it stands.
+func unjudged(held holds) estimate {
+	e := estimate{certainties: make([]certainty, len(held))}
+	for k := range held {
+		if held.free(k) {
+			e.certainties[k] = determined
 		}
-		step := mat.Dot(inverse.RowView(k), slope)
-		gain += step * slope.AtVec(k)
-		far = far || math.Abs(step)/unit > nearEnough*size
-		e.errors[k] = math.Sqrt(variance*inverse.At(k, k)) / unit
-	}
-	unsettled := gain > max(variance, floor)
-	switch limited := p[atB] == s.lower[atB] || p[atB] == s.upper[atB]; {
-	case t.ee-scan.bestSSE > max(variance, floor):
-		e.verdict = short
-	case !regular:
-		e.verdict = confounded
-	case limited || scan.limitSSE-t.ee < significant || !(e.errors[atB] < 1):
-		e.verdict = undetermined
-	case far && unsettled:
-		e.verdict = short
-	}
-	if unsettled { // the residuals are not yet noise, so their size says nothing of the uncertainty
-		e.errors = unknown
 	}
 	return e
 }
 
-// invert scales a Gram matrix to a unit diagonal first, so that its condition does not depend on the data's units.
-func invert(gram [perSynapse * perSynapse]float64) (*mat.Dense, bool) {
-	unscale := func(i, k int, v float64) float64 {
-		return v / math.Sqrt(gram[i*perSynapse+i]) / math.Sqrt(gram[k*perSynapse+k])
+func judge(f form, p []float64, held holds, noise grouping) estimate {
+	r := f.fitted()
+	floor := resolution * r.dd
+	e := unjudged(held)
+	c := newCurvature(f, p, held)
+	trifle := max(c.variance(), floor)
+	if c.sse-f.search(held).sse > trifle {
+		e.short = true
+		return e
 	}
-	var scaled, inverse mat.Dense
-	scaled.Apply(unscale, mat.NewDense(perSynapse, perSynapse, gram[:]))
-	if !(mat.Det(&scaled) > 1e-13) || inverse.Inverse(&scaled) != nil {
-		return nil, false
+	step, gain := c.remainingStep()
+	if gain > trifle { // a limit may be all that keeps it from going on
+		c = newCurvature(f, p, atLimits(f, p, held))
+		step, gain = c.remainingStep()
 	}
-	inverse.Apply(unscale, &inverse)
-	return &inverse, true
+	if noise.method == serialErrors {
+		noise = noise.around(r, outputs(f, p))
+	}
+	u := newUncertainty(f, p, c, noise)
+	far := false
+	for k, size := range f.sizes(p) {
+		if !held.free(k) {
+			continue
+		}
+		e.certainties[k] = u.certaintyOf(f, p, held, k)
+		scale := 1.0
+		if f.constants()[k].kind == linear {
+			scale = max(math.Abs(p[k]), size/10)
+		}
+		far = far || math.Abs(step[k]) > nearEnough*scale
+	}
+	if gain > trifle { // the residuals are not yet noise, so their size says nothing of the uncertainty
+		e.short = far && e.worst() <= determined
+		return e
+	}
+	e.errors = &u
+	for _, reading := range f.readings(p) {
+		e.margins = append(e.margins, u.marginOf(reading.slopes))
+	}
+	return e
+}
+
+// atLimits holds, besides, each parameter that is at a limit.
+func atLimits(f form, p []float64, held holds) holds {
+	lower, upper := f.Bounds()
+	for k, v := range p {
+		if v == lower[k] || v == upper[k] {
+			held = held.and(k, v)
+		}
+	}
+	return held
+}
+
+func (u uncertainty) certaintyOf(f form, p []float64, held holds, k int) certainty {
+	c := f.constants()[k]
+	lower, upper := f.Bounds()
+	limits := []float64{lower[k], upper[k]}
+	switch {
+	case u.confounded[k]:
+		return unknown
+	case c.kind == linear:
+		return determined
+	case c.kind == share: // 1 is a value like any other
+		limits = limits[:1]
+	}
+	slopes := make([]float64, len(p))
+	slopes[k] = 1
+	leverage := u.leverageOf(slopes)
+	floor := resolution * f.fitted().dd
+	err := max(u.marginOf(slopes).bare, math.Sqrt(floor*leverage))
+	if slices.Contains(limits, p[k]) || !(err < uselessError) {
+		return unknown
+	}
+	// The variance of independent noise that would give this error.
+	variance := u.variance()
+	if leverage > 0 {
+		variance = err * err / leverage
+	}
+	if u.grouping.method == serialErrors { // a few blocks can agree by chance
+		variance = max(variance, u.variance())
+	}
+	critical := studentQuantile(confidence, u.freedom)
+	fitsAsWell := func(limit float64) bool { return f.search(held.and(k, limit)).sse-u.sse < critical*critical*variance }
+	switch {
+	case err < looseError && !slices.ContainsFunc(limits, fitsAsWell):
+		return determined
+	case c.hiddenIfDoubts:
+		return unknown
+	}
+	return loose
 }

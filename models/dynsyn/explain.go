@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -32,17 +33,23 @@ func splitName(name string) (base, prefix string) {
 
 // subject is an element, resolved to the runner that it belongs to.
 type subject struct {
-	runner int // in model.runners
-	name   string
-	index  []int
-	layer  int  // or −1
-	racer  bool // its name has a race's prefix
+	runner  int // in model.runners
+	name    string
+	index   []int
+	layer   int  // or −1
+	channel int  // of several inputs or outputs
+	rival   bool // it is the linear filter's
+	racer   bool // its name has a race's prefix
 }
 
 // resolve also turns the other names of a parameter, such as alpha and l1.b[2,0], into p[i].
 func (m *model) resolve(element sim.Ref) subject {
 	name, prefix := splitName(element.Name)
-	s := subject{slices.Index(m.runners, m.shown()), name, element.Index, -1, false}
+	s := subject{runner: slices.Index(m.runners, m.shown()), index: element.Index, layer: -1, rival: prefix == "linear."}
+	s.name, s.channel = unnumbered(name)
+	if len(s.name) != 1 || name == "r2" {
+		s.name, s.channel = name, 0
+	}
 	if i := slices.IndexFunc(m.runners, func(r *runner) bool { return m.prefix(r) == prefix }); i >= 0 {
 		s.runner, s.racer = i, m.racing
 	}
@@ -51,7 +58,11 @@ func (m *model) resolve(element sim.Ref) subject {
 			s.layer = i
 		}
 	}
-	switch k := slices.Index(paramNames[:], name); {
+	k := slices.Index(paramNames[:], name)
+	if m.data.shape == nil {
+		k = slices.IndexFunc(m.data.form.constants(), func(c constant) bool { return c.signal == name })
+	}
+	switch {
 	case k < 0:
 	case s.layer < 0:
 		s.name, s.index = "p", []int{k}
@@ -87,6 +98,9 @@ func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 
 func (m *model) explainDerived(a *account, s subject) {
 	r := m.runners[s.runner]
+	if m.data.shape == nil && m.data.formKind == tmForm && m.explainTM(a, s) {
+		return
+	}
 	switch s.name {
 	case "sse", "loss":
 		m.explainError(a, r, s.name)
@@ -106,7 +120,7 @@ func (m *model) explainDerived(a *account, s subject) {
 		b := a.read(s.inLayer("b"), s.index...)
 		a.Conclude("τ = 1/β = 1/exp(b)", 1/math.Exp(b), "1/exp(%v)", b)
 	case "e":
-		y, d := a.read("y", s.index...), a.read("d", s.index...)
+		y, d := a.read(numbered("y", s.channel), s.index...), a.read(numbered("d", s.channel), s.index...)
 		a.Conclude("e = y − d", y-d, "%v − %v", y, d)
 	case "s", "q":
 		m.explainTrace(a, s)
@@ -117,7 +131,9 @@ func (m *model) explainDerived(a *account, s subject) {
 		trace := a.read(s.inLayer("s"), s.index...)
 		a.Conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
 	case "y":
-		m.explainOutput(a, r, s.index[0])
+		if !s.rival {
+			m.explainOutput(a, r, s.channel, s.index[0])
+		}
 	case "h":
 		m.explainUnit(a, s)
 	}
@@ -134,7 +150,7 @@ func (s subject) inLayer(name string) string {
 // readInput reads what one of a layer's inputs sends at sample n.
 func (a *account) readInput(layer, input, n int) float64 {
 	if layer <= 0 {
-		return a.read("x", n)
+		return a.read(numbered("x", input), n)
 	}
 	return a.read(layerName(layer-1)+".h", input, n)
 }
@@ -160,7 +176,14 @@ func (m *model) explainTrace(a *account, s subject) {
 	switch {
 	case s.name == "q":
 		q := previous("q")
+		if train.paired && !first {
+			old++
+		}
 		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap, old)
+	case train.paired && first:
+		a.Conclude("s = 0 at the first pulse of a pair", 0, "s")
+	case train.paired:
+		a.Conclude("s[n] = ρ·(s[n−1] + 1): of a pair, only the earlier pulse counts", charge(old+1, rho, 1)-1, "%v × (%v + 1)", rho, old)
 	case train.pulsed():
 		a.Conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", charge(old, rho, 1), "%v × %v + 1", rho, old)
 	default:
@@ -173,13 +196,13 @@ func (m *model) explainTrace(a *account, s subject) {
 	}
 }
 
-func (m *model) explainOutput(a *account, r *runner, n int) {
+func (m *model) explainOutput(a *account, r *runner, k, n int) {
 	switch {
 	case m.data.shape == nil:
 		w, x := a.read("w", n), a.read("x", n)
 		a.Conclude("y = w·x", w*x, "%v × %v", w, x)
 	case r == m.shown():
-		m.explainUnit(a, subject{layer: len(m.data.shape.layers) - 1, index: []int{0, n}})
+		m.explainUnit(a, subject{layer: len(m.data.shape.layers) - 1, index: []int{k, n}})
 	}
 }
 
@@ -210,14 +233,20 @@ func (m *model) citeWorst(a *account, r *runner) {
 		return
 	}
 	train := m.data.train
-	worst := 0
+	name, worst := "e", 0
 	largest := -1.0
-	for n, d := range train.d {
-		if e := math.Abs(m.outputAt(r, train, n) - d); train.scores(n) && e > largest {
-			worst, largest = n, e
+	for k, target := range train.targets {
+		for n, d := range target {
+			if e := math.Abs(m.outputAt(r, train, k, n) - d); e > largest {
+				name, worst = numbered("e", k), n
+				largest = e
+			}
 		}
 	}
-	a.Show("the largest error is e[%d] = %v", worst, a.read("e", worst))
+	a.Show("the largest error is %s[%d] = %v", name, worst, a.read(name, worst))
+	if train.weights != nil {
+		a.Show("each term of the sum is weighted by its emphasis, there %v", a.read("emphasis", worst))
+	}
 }
 
 func (m *model) explainError(a *account, r *runner, name string) {
@@ -231,30 +260,34 @@ func (m *model) explainError(a *account, r *runner, name string) {
 	}
 }
 
-// jacobian holds ∂y/∂p for each of a synapse's parameters.
-var jacobian = [...]string{"s·x", "α·q·x", "x"}
-
 func (m *model) explainSlope(a *account, r *runner, index []int) {
 	n, i := float64(m.data.train.scored), index[0]
+	slope := func(i int) string { return "∂y/∂(" + m.paramLabel(i) + ")" }
+	if m.data.shape == nil {
+		for k := range r.P {
+			a.read("p", k)
+		}
+		if m.data.formKind == paperForm {
+			slope = func(i int) string { return paperConstants[i].slope }
+		}
+	}
+	problem := m.data.problem(false).(optim.LeastSquares)
 	grad := make([]float64, len(r.P))
-	hess := make([]float64, perSynapse*perSynapse)
+	if len(index) == 2 {
+		hess := make([]float64, len(r.P)*len(r.P))
+		problem.Linearize(r.P, grad, hess)
+		h := hess[i*len(r.P)+index[1]]
+		a.Conclude("H = Σ ("+slope(i)+")·("+slope(index[1])+") / N", h, "%v / %v", h*n, n)
+		return
+	}
+	problem.Evaluate(r.P, grad)
 	if m.data.shape != nil {
-		m.data.problem(false).Evaluate(r.P, grad)
 		a.Show("δ = e/N at the output, passed back through the layers; λ[n] = ρ·λ[n+1] + α·δ·x")
 		sums := [...]string{"Σ δ·x·s", "−β·T·ρ·Σ λ[n+1]·s[n]", "Σ δ·x", "Σ δ"}[m.data.kindOf(i)]
 		a.Conclude("g = ∂L/∂p = "+sums, grad[i], "at "+m.paramLabel(i)+" = %v, "+sums, a.read("p", i))
 		m.citeWorst(a, r)
 		return
 	}
-	for k := range perSynapse {
-		a.read("p", k)
-	}
-	m.data.synapse.Linearize(r.P, grad, hess)
-	if len(index) == 2 {
-		h := hess[i*perSynapse+index[1]]
-		a.Conclude("H = Σ ("+jacobian[i]+")·("+jacobian[index[1]]+") / N", h, "%v / %v", h*n, n)
-		return
-	}
 	m.citeWorst(a, r)
-	a.Conclude("g = ∂L/∂p = Σ e·"+jacobian[i]+" / N", grad[i], "%v / %v", grad[i]*n, n)
+	a.Conclude("g = ∂L/∂p = Σ e·"+slope(i)+" / N", grad[i], "%v / %v", grad[i]*n, n)
 }

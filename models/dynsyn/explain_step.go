@@ -2,7 +2,9 @@ package dynsyn
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -247,23 +249,38 @@ func (it iteration) age() {
 
 func (it iteration) delta() {
 	method := it.old.Method.Clone().(*optim.LevenbergMarquardt)
-	mu := it.was("damping", method.Damping)
+	it.was("damping", method.Damping)
 	it.someSlopes()
-	it.was("H", it.old.Hess[it.i*(perSynapse+1)], it.i, it.i)
+	it.was("H", it.old.Hess[it.i*(len(it.old.P)+1)], it.i, it.i)
 	if !method.Solve(&it.old.Search) {
 		it.Conclude("δ ← 0: H + μ·diag κ is singular", 0, "δ")
 		return
 	}
-	for i, g := range it.old.Grad {
-		if it.old.Pinned(i) {
-			it.Show(symbols[i] + " is held at its limit")
-			continue
-		}
-		row := [perSynapse]float64(it.old.Hess[i*perSynapse:])
-		row[i] += mu * method.Kappa.At(i)
-		it.Show("%v·δ[0] + %v·δ[1] + %v·δ[2] = %v", row[0], row[1], row[2], g)
+	for i := 0; i < len(it.old.P) && len(it.old.P) <= mostConstants; i++ {
+		it.showEquation(method, i)
 	}
-	it.Conclude("(H + μ·diag κ)·δ = g", method.Delta[it.i], "by Cholesky's method, δ for "+symbols[it.i])
+	it.Conclude("(H + μ·diag κ)·δ = g", method.Delta[it.i], "by Cholesky's method, δ for "+it.model.paramLabel(it.i))
+}
+
+// showEquation shows row i of Levenberg-Marquardt's system.
+func (it iteration) showEquation(method *optim.LevenbergMarquardt, i int) {
+	switch {
+	case method.Held[i]:
+		it.Show(it.model.paramLabel(i) + " is held")
+		return
+	case it.old.Pinned(i):
+		it.Show(it.model.paramLabel(i) + " is held at its limit")
+		return
+	}
+	var terms []string
+	for k := range it.old.P {
+		h := it.old.Hess[i*len(it.old.P)+k]
+		if k == i {
+			h += method.Damping * method.Kappa.At(i)
+		}
+		terms = append(terms, fmt.Sprintf("%s·δ[%d]", it.Notation.Number(h), k))
+	}
+	it.Show(strings.Join(terms, " + ")+" = %v", it.old.Grad[i])
 }
 
 func (it iteration) damping() {

@@ -3,6 +3,7 @@ package dynsyn
 import (
 	"strings"
 
+	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -10,7 +11,7 @@ import (
 
 func formerDefaults(setup *sim.Setup) []sim.Setting {
 	defaults := `
-		task=synapse race=false optimizer=lm iterations=3000 dt=auto samples=1000 noise=0 hidden=4,4
+		task=synapse race=false optimizer=lm iterations=3000 dt=auto samples=1000 noise=0 hidden=4,4 form=paper errors=independent weights=none
 		teacher.alpha=2 teacher.beta=1 teacher.gamma=0.5 start.alpha=auto start.beta=auto start.gamma=auto
 		rate.alpha=1 rate.beta=1 rate.gamma=1 kappa.alpha=1 kappa.beta=1 kappa.gamma=1
 		momentum.mu=0.9 lm.mu=0.01 rp-momentum.mu=0.7 cg.eta=0.1`
@@ -24,4 +25,25 @@ func formerDefaults(setup *sim.Setup) []sim.Setting {
 		defaults += " theta=1e-4 dt=0.1"
 	}
 	return sim.ParseSettings(defaults)
+}
+
+// formerStatus judges a halted run by the stop rule of edition 1, which knew only θ and stalls.
+func (r *runner) formerStatus() optim.Status {
+	if r.Last == optim.Stalled || r.Calm >= optim.CalmIterations {
+		return optim.Converged
+	}
+	return optim.Running
+}
+
+// takeFormerTrains takes the columns that the user named, or those with a train's usual names, or the only one of words.
+func (rd *reader) takeFormerTrains(s *sheet, found *columns) (err error) {
+	if found.Trains, err = s.takeAll(rd.train); len(rd.train) > 0 {
+		return err
+	}
+	cols := s.named(trainNames)
+	if words := s.free(func(col int) bool { return !s.numeric(col) }); len(cols) == 0 && len(words) == 1 {
+		cols = words
+	}
+	found.Trains = s.take(cols...)
+	return nil
 }

@@ -1,6 +1,7 @@
 package dynsyn
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
@@ -72,4 +73,25 @@ func backTsoiFilter(input func(int) float64, d []float64) {
 		z1, z2, z3 = 1.99*z1-1.572*z2+0.4583*z3+2*drive, z1, z2
 		d[n] = math.Sin(z1)
 	}
+}
+
+// teacherTrains drives a Tsodyks-Markram teacher with sweeps of ten pulses at four frequencies, for about n pulses.
+func teacherTrains(teacher []float64, n int, noise float64, random *splitmix.Source) *record {
+	const pulses = 10
+	frequencies := []float64{5, 10, 20, 50}
+	r := newPulseRecord("s")
+	c := newTerminal(teacher)
+	for i := range max(n/pulses, len(frequencies)) {
+		hertz := frequencies[i%len(frequencies)]
+		stimuli := make([]pulse, pulses)
+		gap := 0.0
+		for k := range stimuli {
+			c.wait(gap)
+			gap = 1 / hertz
+			y := response(c.first, c.rest, c.release, c.resources)
+			stimuli[k] = pulse{time: float64(k) / hertz, response: y + noise*random.Normal(), row: absent}
+		}
+		r.addTrain(train{name: fmt.Sprint(hertz, " Hz")}, stimuli, 1)
+	}
+	return r.seal()
 }

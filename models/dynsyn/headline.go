@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -41,13 +42,21 @@ func (m *model) networkScore() sim.Score {
 	score := sim.Score{Name: "MSE", Format: "%.2g", Best: sim.Lowest, Rival: "the mean"}
 	record, errorOf := m.data.train, m.loss
 	if m.holdsOut() {
-		record, errorOf = m.data.test, m.testError
+		record, errorOf = m.data.test, m.testLoss
 		score.Name, score.Curve = "test MSE", "test_loss"
+	}
+	if m.data.own { // it is a share of the variance, whatever the table's units
+		score.Name = strings.Replace(score.Name, "MSE", "NMSE", 1)
 	}
 	score.Value = errorOf(m.shown())
 	score.Baseline = record.spread / float64(record.scored)
 	if control := m.control(); control != nil && errorOf(control) < score.Baseline {
 		score.Baseline, score.Rival = errorOf(control), "static synapses"
+	}
+	if d := m.data; d.linear != nil && m.holdsOut() {
+		if linear := d.asLoss(d.linearErrors()); linear < score.Baseline {
+			score.Baseline, score.Rival = linear, "a linear filter"
+		}
 	}
 	score.Goal = score.Baseline / 2
 	return score
@@ -59,9 +68,13 @@ func (m *model) fitScore() sim.Score {
 		score.Name, score.Curve = "test R²", "test_r2"
 		score.Value = m.testR2()
 	}
-	if tau := m.quantities()[2]; !math.IsNaN(tau.value) {
-		score.Note = "τ " + tau.valueText()
+	var notes []string
+	for _, q := range m.quantities() {
+		if strings.HasPrefix(q.name, "tau") && !math.IsNaN(q.value) && q.certainty != loose {
+			notes = append(notes, q.symbol+" "+q.valueText())
+		}
 	}
+	score.Note = strings.Join(notes, ", ")
 	return score
 }
 

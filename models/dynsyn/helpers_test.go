@@ -75,6 +75,6 @@ func allNear(t *testing.T, what string, got []float64, want ...float64) {
 	}
 }
 
-func recovered(p []float64) bool {
+func foundTeacher(p []float64) bool {
 	return math.Abs(p[atAlpha]/2-1) < 0.01 && math.Abs(math.Exp(p[atB])-1) < 0.01 && math.Abs(p[atGamma]/0.5-1) < 0.01
 }

@@ -24,86 +24,99 @@ func (c section) bestAlpha(gamma float64) float64 { return -(c.es + gamma*c.sx) 
 func (c section) bestGamma(alpha float64) float64 { return -(c.ex + alpha*c.sx) / c.xx }
 
 // best returns the section's lowest point, with α = 0 if α and γ cannot be told apart.
-func (c section) best() []float64 {
-	var alpha float64
-	if own := c.ss - c.sx*c.sx/c.xx; own > 1e-12*c.ss {
+func (c section) best(held holds) []float64 {
+	alpha, gamma := held[atAlpha], held[atGamma]
+	switch own := c.ss - c.sx*c.sx/c.xx; {
+	case !held.free(atAlpha):
+	case !held.free(atGamma) && c.ss > 0:
+		alpha = c.bestAlpha(gamma)
+	case own > 1e-12*c.ss:
 		alpha = (c.ex*c.sx/c.xx - c.es) / own
+	default:
+		alpha = 0
 	}
-	return []float64{alpha, c.b, c.bestGamma(alpha)}
+	if held.free(atGamma) {
+		gamma = c.bestGamma(alpha)
+	}
+	return []float64{alpha, c.b, gamma}
 }
 
-// survey is what a coarse scan of every permitted decay rate finds.
-type survey struct {
-	best     []float64
-	bestSSE  float64
-	limitSSE float64 // the lower of the best errors at the slowest and at the fastest decay
-}
-
-func (s *synapse) survey() survey {
-	low, high := s.lower[atB], s.upper[atB]
-	rates := floats.Span(make([]float64, 2+int((high-low)/math.Ln2)), low, high)
-	found := survey{bestSSE: math.Inf(1), limitSSE: math.Inf(1)}
+// search scans every permitted decay rate, in steps of at most a factor of two.
+func (s *synapse) search(held holds) fit {
+	rates := held[atB : atB+1]
+	if held.free(atB) {
+		low, high := s.lower[atB], s.upper[atB]
+		rates = floats.Span(make([]float64, 2+int((high-low)/math.Ln2)), low, high)
+	}
+	var best fit
 	for i, b := range rates {
-		p := s.section(b).best()
+		p := s.section(b).best(held)
 		sse := s.pass(p[atAlpha], b, p[atGamma]).ee // section.sse would cancel where α and γ are nearly collinear
-		if i == 0 || sse < found.bestSSE {
-			found.best, found.bestSSE = p, sse
-		}
-		if i == 0 || i == len(rates)-1 {
-			found.limitSSE = min(found.limitSSE, sse)
+		if i == 0 || sse < best.sse {
+			best = fit{p, sse}
 		}
 	}
-	return found
+	return best
 }
 
-// sizes returns the change in each parameter that would move the output by about the target's size.
-func (s *synapse) sizes(b float64) [perSynapse]float64 {
-	return [...]float64{math.Sqrt(s.dd / s.section(b).ss), 1, math.Sqrt(s.dd / s.xx)}
+func (s *synapse) sizes(p []float64) []float64 {
+	return []float64{math.Sqrt(s.dd / s.section(p[atB]).ss), 1, math.Sqrt(s.dd / s.xx)}
 }
 
 const surfaceSide = 48
 
-// surfaces holds the error over each pair of parameters, with the third at its best. That makes them a property of the
-// data alone: they cost one pass for each decay rate, once for the whole run.
-type surfaces struct {
-	alphaB, gammaB, gammaAlpha [surfaceSide][surfaceSide]float64
+// surface is the error over a pair of parameters. It is a property of the data alone, worked out once for the whole run.
+type surface [surfaceSide][surfaceSide]float64
+
+// plane is a pair of parameters that has a surface.
+type plane struct {
+	name string
+	y, x int
 }
 
+var paperPlanes = []plane{{"surface.alpha_b", atAlpha, atB}, {"surface.gamma_b", atGamma, atB}, {"surface.gamma_alpha", atGamma, atAlpha}}
+
 // window is the range of each parameter that the surfaces cover.
-type window struct{ low, high [perSynapse]float64 }
+type window struct{ low, high [mostConstants]float64 }
+
+func (w window) axis(k int) []float64 {
+	return floats.Span(make([]float64, surfaceSide), w.low[k], w.high[k])
+}
 
 // windowAround has room for paths from start to goal that overshoot.
-func (s *synapse) windowAround(start, goal []float64, sizes [perSynapse]float64) window {
+func windowAround(f form, start, goal, sizes []float64) window {
 	var w window
-	for k := range perSynapse {
-		margin := max(math.Abs(start[k]-goal[k])/2, math.Abs(goal[k])/2, sizes[k]/2)
-		if k == atB {
-			margin = 1
+	lower, upper := f.Bounds()
+	for k, c := range f.constants() {
+		margin := 1.0
+		if c.kind == linear {
+			margin = max(math.Abs(start[k]-goal[k])/2, math.Abs(goal[k])/2, sizes[k]/2)
 		}
-		w.low[k] = max(min(start[k], goal[k])-margin, s.lower[k])
-		w.high[k] = min(max(start[k], goal[k])+margin, s.upper[k])
+		w.low[k] = max(min(start[k], goal[k])-margin, lower[k])
+		w.high[k] = min(max(start[k], goal[k])+margin, upper[k])
 	}
 	return w
 }
 
-func (s *synapse) surfaces(w window) *surfaces {
-	var axes [perSynapse][]float64
-	for k := range axes {
-		axes[k] = floats.Span(make([]float64, surfaceSide), w.low[k], w.high[k])
-	}
-	var f surfaces
-	for column, b := range axes[atB] {
+// surfaces has the third parameter at its best, which costs one pass for each decay rate.
+func (s *synapse) surfaces(w window, _ []float64) []surface {
+	all := make([]surface, len(paperPlanes))
+	alphaB, gammaB := &all[0], &all[1]
+	gammaAlpha := &all[2]
+	alphas, gammas := w.axis(atAlpha), w.axis(atGamma)
+	for column, b := range w.axis(atB) {
 		c := s.section(b)
-		for row, gamma := range axes[atGamma] {
-			alpha := axes[atAlpha][row]
-			f.alphaB[row][column] = c.sse(alpha, c.bestGamma(alpha))
-			f.gammaB[row][column] = c.sse(c.bestAlpha(gamma), gamma)
-			for k, alpha := range axes[atAlpha] {
-				if sse := c.sse(alpha, gamma); column == 0 || sse < f.gammaAlpha[row][k] {
-					f.gammaAlpha[row][k] = sse
+		for row, gamma := range gammas {
+			alphaB[row][column] = c.sse(alphas[row], c.bestGamma(alphas[row]))
+			gammaB[row][column] = c.sse(c.bestAlpha(gamma), gamma)
+			for k, alpha := range alphas {
+				if sse := c.sse(alpha, gamma); column == 0 || sse < gammaAlpha[row][k] {
+					gammaAlpha[row][k] = sse
 				}
 			}
 		}
 	}
-	return &f
+	return all
 }
+
+func (s *synapse) planes() []plane { return paperPlanes }

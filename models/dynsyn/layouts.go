@@ -10,12 +10,14 @@ func (m *model) Layouts() []sim.Layout {
 	switch {
 	case m.racing:
 		learn = [][]string{{"Error", "Race"}, {"Network", "Surface"}, {"Output", "Optimiser"}}
+	case m.data.formKind == tmForm:
+		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Resources", "Surface"}}
 	case m.data.shape == nil && (m.data.own || m.data.train.pulsed()):
 		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Surface", "Optimiser"}}
 	}
 	return []sim.Layout{
 		{Name: "Learn", Rows: learn},
-		{Name: "Signals", Rows: [][]string{{"Output"}, {"Weight w(t)", "Weights w(t)", "Input", "Intervals"}, {"Network"}}},
+		{Name: "Signals", Rows: [][]string{{"Output"}, {"Weight w(t)", "Weights w(t)", "Resources", "Input", "Intervals"}, {"Network"}}},
 		{Name: "Registers", Rows: [][]string{{"Optimiser", "Sample", "Pulse"}, {"Fit", "Synapses", "Error"}, {"Network"}}},
 	}
 }

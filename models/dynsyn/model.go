@@ -1,11 +1,12 @@
 // Package dynsyn is the dynamic synapse of Saeb, Farajidavar and Seyyedsalehi: a weight that its own input raises and
-// that then relaxes, dw/dt = −β(w − γ) + α·x. It fits one synapse, or trains a network of them, with package optim.
-// A tick is one iteration of the optimiser.
+// that then relaxes, dw/dt = −β(w − γ) + α·x. It fits one synapse, of that form or of Tsodyks and Markram's, or trains
+// a network of them, with package optim. A tick is one iteration of the optimiser.
 package dynsyn
 
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/optim"
@@ -33,7 +34,7 @@ var _ interface {
 
 func newModel(setup *sim.Setup) (sim.Model, error) {
 	m := &model{config: defaultConfig()}
-	if err := setup.Configure(func() []sim.Param { return m.settingsOrder(len(setup.Data) > 0) }); err != nil {
+	if err := withoutLapsed(setup).Configure(func() []sim.Param { return m.settingsOrder(len(setup.Data) > 0) }); err != nil {
 		return nil, err
 	}
 	var err error
@@ -56,9 +57,21 @@ func newModel(setup *sim.Setup) (sim.Model, error) {
 		err = errors.Join(err, m.enter(m.optimizer, true))
 	}
 	if err != nil {
-		return nil, errors.New("the error at the start is so large that the run would count as diverged: check dt, start.alpha and start.gamma")
+		return nil, errors.New("the error at the start is so large that the run would count as diverged: check dt and the start values")
 	}
 	return m, nil
+}
+
+// withoutLapsed leaves out the paper's teacher, which a preset describes, when the form is another.
+func withoutLapsed(setup *sim.Setup) *sim.Setup {
+	if !strings.EqualFold(setup.Given("form"), formNames[tmForm]) || len(setup.Data) > 0 {
+		return setup
+	}
+	rest := *setup
+	rest.Settings = slices.DeleteFunc(slices.Clone(setup.Settings), func(s sim.Setting) bool {
+		return slices.Contains([]string{"dt", "teacher.alpha", "teacher.beta", "teacher.gamma"}, s.Name)
+	})
+	return &rest
 }
 
 func (m *model) enter(kind optimizerKind, static bool) error {
@@ -70,7 +83,10 @@ func (m *model) enter(kind optimizerKind, static bool) error {
 	if run.Loss > run.Ceiling {
 		return optim.ErrBadPoint
 	}
-	r := &runner{Run: run, kind: kind}
+	r := &runner{Run: run, kind: kind, former: m.data.former}
+	if m.data.validation != nil {
+		r.keeper = newKeeper(m.data.shape, m.data.validation, r.P)
+	}
 	m.tune(r)
 	m.runners = append(m.runners, r)
 	return nil
@@ -141,6 +157,8 @@ func (m *model) Outcome() sim.Outcome {
 		return sim.Finished
 	case m.count(optim.Diverged) > 0:
 		return sim.Diverged
+	case m.count(optim.Halted) > 0:
+		return sim.Halted
 	}
 	return sim.Converged
 }

@@ -16,7 +16,7 @@ func TestEveryOptimizerRecoversTheTeacher(t *testing.T) {
 	var found [optimizerCount]int
 	for seed := range uint64(50) {
 		for _, r := range finish(build(t, setupOf(seed+1, "", "race=true"))).runners {
-			if r.Status == optim.Converged && recovered(r.P) {
+			if r.Status == optim.Converged && foundTeacher(r.P) {
 				found[r.kind]++
 			}
 		}
@@ -54,7 +54,7 @@ func TestADivergedRunResumesOnceEtaIsLowered(t *testing.T) {
 			t.Errorf("%s: it rests at a loss of %g, above the start's", race, m.shown().Loss)
 		}
 		set(t, m, "eta", "0.5")
-		if finish(m).Outcome() != sim.Converged || !recovered(m.shown().P) {
+		if finish(m).Outcome() != sim.Converged || !foundTeacher(m.shown().P) {
 			t.Errorf("%s: it resumed to %s at %v", race, m.Outcome(), m.shown().P)
 		}
 	}
@@ -83,16 +83,51 @@ func TestLiveEditsKeepThePoint(t *testing.T) {
 	set(t, m, "optimizer", "lm")
 	set(t, m, "mu", "0.5")
 	near(t, "the damping", r.Method.(*optim.LevenbergMarquardt).Damping, 0.5, 0)
-	if !slices.Equal(r.P, p) || !recovered(finish(m).shown().P) {
+	if !slices.Equal(r.P, p) || !foundTeacher(finish(m).shown().P) {
 		t.Errorf("from %v it ended at %v", p, r.P)
 	}
 }
 
-func TestARateOfZeroHoldsAParameter(t *testing.T) {
-	m := finish(build(t, setupOf(1, "", "optimizer=irprop", "start.beta=3", "rate.beta=0")))
-	near(t, "b", m.shown().P[atB], math.Log(3), 0)
-	if warning := m.Status().Warning; !strings.Contains(warning, "short of the best fit") {
-		t.Errorf("the warning is %q", warning)
+func TestARateOfZeroHoldsAParameterFromThenOn(t *testing.T) {
+	for _, o := range optimizers {
+		m := build(t, setupOf(1, "", "optimizer="+o.name))
+		steps(m, 2)
+		set(t, m, "rate.beta", "0")
+		b := m.shown().P[atB]
+		near(t, o.name+"'s b", finish(m).shown().P[atB], b, 0)
+		if m.Outcome() != sim.Converged || m.Status().Warning != "" || !math.IsNaN(metric(m, "tau_se")) {
+			t.Errorf("%s: %s with %q, and τ ± %g", o.name, m.Outcome(), m.Status().Warning, metric(m, "tau_se"))
+		}
+	}
+}
+
+func TestARunThatCannotMoveHaltsUntilItCan(t *testing.T) {
+	for _, o := range optimizers {
+		stop, resume := []string{"eta=0"}, [][2]string{{"eta", "0.1"}}
+		if o.etaHelp == "" {
+			stop = []string{"rate.alpha=0", "rate.beta=0", "rate.gamma=0"}
+			resume = [][2]string{{"rate.alpha", "1"}, {"rate.beta", "1"}, {"rate.gamma", "1"}}
+		}
+		setup := setupOf(1, "", append(stop, "optimizer="+o.name, "theta=1e-7")...)
+		halted := finish(build(t, setup))
+		if halted.Outcome() != sim.Halted || !strings.Contains(halted.Status().Warning, "cannot move") {
+			t.Fatalf("%s: %s with %+v", o.name, halted.Outcome(), halted.Status())
+		}
+		m := build(t, setup)
+		if err := sim.DecodeState(m, sim.EncodeState(halted)); err != nil {
+			t.Fatal(err)
+		}
+		for _, edit := range resume {
+			set(t, m, edit[0], edit[1])
+		}
+		if finish(m).Outcome() != sim.Converged || !foundTeacher(m.shown().P) {
+			t.Errorf("%s resumed to %s at %v", o.name, m.Outcome(), m.shown().P)
+		}
+	}
+	former := setupOf(1, "", "optimizer=sd", "eta=0")
+	former.Edition = 1
+	if outcome := finish(build(t, former)).Outcome(); outcome != sim.Converged {
+		t.Errorf("a run of edition 1 now ends as %s", outcome)
 	}
 }
 
@@ -120,6 +155,7 @@ func TestEveryExplanationGivesTheValue(t *testing.T) {
 		{"optimizer=momentum", "eta=4", "start.alpha=6"}, {"optimizer=sd", "eta=50"}, {"optimizer=lm", "mu=1e-9", "start.beta=90", "theta=0"},
 		{"optimizer=rp-momentum", "start.beta=99", "teacher.beta=100"}, {"optimizer=lm", "teacher.beta=100", "noise=1"},
 		{"optimizer=cg", "theta=0", "noise=1"}, {"race=true"}, {"task=quadratic", "optimizer=cg", "hidden=2,3"},
+		{"form=tm", "race=true"}, {"form=tm", "increment=f", "rate.U=0"}, {"task=quadratic", "optimizer=lm", "hidden=2"},
 	}
 	for _, o := range optimizers {
 		runs = append(runs, []string{"optimizer=" + o.name})
@@ -132,14 +168,23 @@ func TestEveryExplanationGivesTheValue(t *testing.T) {
 			mustExplain(t, m, before, settings)
 		}
 	}
-	m := build(t, setupOf(1, pulseTable(1, 1), "task=pulses"))
-	before := m.Clone()
-	steps(m, 1)
-	mustExplain(t, m, before, nil)
+	for table, settings := range map[string][]string{
+		pulseTable(1, 1): {"task=pulses"}, pairedPulses: {"task=pulses"}, heldGamma: {"form=tm"},
+		sequenceTable(1, 60): {"task=network", "hidden=2"},
+		"time,amplitude,sem\n0,1,0.1\n10,2,0.2\n30,2.2,0.3\n70,2,0.2\n200,1.3,0.1\n": {"task=pulses"},
+	} {
+		m := build(t, setupOf(1, table, settings...))
+		before := m.Clone()
+		steps(m, 1)
+		mustExplain(t, m, before, settings)
+	}
 }
 
 func mustExplain(t *testing.T, m *model, before sim.Model, settings []string) {
-	unexplained := []string{"x", "d", "gap", "static.y", "test_mse", "test_loss", "diverged", "rejected", "clamped"}
+	unexplained := []string{
+		"x", "d", "gap", "static.y", "test_mse", "test_loss", "diverged", "rejected", "clamped",
+		"x2", "d2", "static.y2", "linear.y", "linear.y2", "inputs", "targets", "emphasis", "kept",
+	}
 	signals := map[bool][]sim.Signal{false: m.Signals(), true: before.Signals()}
 	for _, s := range signals[false] {
 		if s.Kind == sim.Table || strings.HasPrefix(s.Name, "surface.") || slices.Contains(unexplained, s.Name) {

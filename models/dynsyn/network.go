@@ -12,7 +12,7 @@ import (
 )
 
 // layer says where a fully connected layer's values lie. Its parameters are each synapse's α, b and γ, unit by unit,
-// and then each unit's bias. The values are the network's input, and then every unit's output.
+// and then each unit's bias. The values are the network's inputs, and then every unit's output.
 type layer struct {
 	inputs, units            int
 	firstParam, firstSynapse int
@@ -26,17 +26,16 @@ func (l layer) param(unit, input, k int) int {
 }
 func (l layer) bias(unit int) int { return l.firstParam + l.synapses()*perSynapse + unit }
 
-// shape is a network with one input, hidden layers of tanh units, and one linear output.
+// shape is a network of inputs, hidden layers of tanh units, and linear outputs.
 type shape struct {
 	layers                   []layer
 	params, synapses, values int
 }
 
-func newShape(hidden []int) *shape {
-	s := &shape{values: 1}
-	inputs := 1
+func newShape(inputs int, hidden []int, outputs int) *shape {
+	s := &shape{values: inputs}
 	for i := range len(hidden) + 1 {
-		l := layer{inputs, 1, s.params, s.synapses, s.values - inputs, s.values, i == len(hidden)}
+		l := layer{inputs, outputs, s.params, s.synapses, s.values - inputs, s.values, i == len(hidden)}
 		if !l.linear {
 			l.units = hidden[i]
 		}
@@ -48,6 +47,9 @@ func newShape(hidden []int) *shape {
 	}
 	return s
 }
+
+// firstOutput returns where the outputs lie among the values.
+func (s *shape) firstOutput() int { return s.layers[len(s.layers)-1].firstUnit }
 
 // eachSynapse visits the index of every synapse's first parameter.
 func (s *shape) eachSynapse(visit func(l layer, at int)) {
@@ -73,11 +75,12 @@ func (s *shape) locate(i int) (layer, kind int, index []int) {
 
 func layerName(layer int) string { return fmt.Sprint("l", layer+1) }
 
-func (s *shape) randomStart(random *splitmix.Source) []float64 {
+// randomStart draws each β from 1 to 10 times the slowest.
+func (s *shape) randomStart(random *splitmix.Source, slowest float64) []float64 {
 	p := make([]float64, s.params)
 	s.eachSynapse(func(l layer, at int) {
 		reach := 1 / math.Sqrt(float64(l.inputs))
-		p[at+atB] = random.Uniform(0, math.Ln10)
+		p[at+atB] = random.Uniform(0, math.Ln10) + math.Log(slowest)
 		p[at+atAlpha] = math.Exp(p[at+atB]) * random.Uniform(-reach, reach)
 		p[at+atGamma] = random.Uniform(-reach, reach)
 	})
@@ -98,11 +101,18 @@ type network struct {
 
 	// Each of these holds one series over the record after another.
 	s    []float64 // every synapse's s
-	h    []float64 // the input, and every unit's output
+	h    []float64 // the inputs, and every unit's output
 	back []float64 // ∂L/∂h
+
+	// For Levenberg-Marquardt alone.
+	change   []float64 // ∂h/∂p, for one parameter at a time
+	jacobian []float64 // ∂y/∂p, for each parameter and output
 }
 
-var _ optim.Bounded = (*network)(nil)
+var _ interface {
+	optim.LeastSquares
+	optim.Bounded
+} = (*network)(nil)
 
 func newNetwork(s *shape, r *record, static bool) *network {
 	net := &network{shape: s, record: r, box: openBox(s.params), static: static}
@@ -125,18 +135,25 @@ func (net *network) Evaluate(p, grad []float64) float64 {
 	if grad != nil {
 		net.backward(p, grad)
 	}
-	return net.meanSquaredError(net.output) / 2
+	var sse float64
+	for k, target := range net.targets {
+		own, _ := squaredErrors(func(n int) float64 { return net.output(k, n) }, target)
+		sse += own
+	}
+	return sse / float64(net.scored) / 2
 }
 
 func (net *network) series(all []float64, i int) []float64 { return all[i*len(net.x):][:len(net.x)] }
 
-func (net *network) output(n int) float64 { return net.h[(net.values-1)*len(net.x)+n] }
+func (net *network) output(k, n int) float64 { return net.h[(net.firstOutput()+k)*len(net.x)+n] }
 
 func (net *network) forward(p []float64) {
 	if net.h == nil {
 		net.s = make([]float64, net.synapses*len(net.x))
 		net.h = make([]float64, net.values*len(net.x))
-		copy(net.h, net.x)
+		for k, x := range net.inputs {
+			copy(net.series(net.h, k), x)
+		}
 	}
 	for _, l := range net.layers {
 		for unit := range l.units {
@@ -160,19 +177,18 @@ func (net *network) backward(p, grad []float64) {
 		net.back = make([]float64, len(net.h))
 	}
 	clear(net.back)
-	errors := net.series(net.back, net.values-1)
-	for n, d := range net.d {
-		if net.scores(n) {
-			errors[n] = (net.output(n) - d) / float64(net.scored)
+	for k, target := range net.targets {
+		errors := net.series(net.back, net.firstOutput()+k)
+		for n, d := range target {
+			if !math.IsNaN(d) {
+				errors[n] = (net.output(k, n) - d) / float64(net.scored)
+			}
 		}
 	}
 	for _, l := range slices.Backward(net.layers) {
 		for unit := range l.units {
 			delta := net.series(net.back, l.firstUnit+unit)
-			h := net.series(net.h, l.firstUnit+unit)
-			for n := 0; n < len(delta) && !l.linear; n++ {
-				delta[n] *= 1 - h[n]*h[n]
-			}
+			net.squash(l, unit, net.back)
 			grad[l.bias(unit)] = floats.Sum(delta)
 			for input := range l.inputs {
 				g := grad[l.param(unit, input, 0):]
@@ -182,6 +198,15 @@ func (net *network) backward(p, grad []float64) {
 				}
 			}
 		}
+	}
+}
+
+// squash multiplies a unit's series among all by the slope of its tanh.
+func (net *network) squash(l layer, unit int, all []float64) {
+	series := net.series(all, l.firstUnit+unit)
+	h := net.series(net.h, l.firstUnit+unit)
+	for n := 0; n < len(series) && !l.linear; n++ {
+		series[n] *= 1 - h[n]*h[n]
 	}
 }
 
@@ -232,4 +257,33 @@ func (k link) blame(delta, back []float64) (gAlpha, gB, gGamma float64) {
 		back[n] += delta[n]*weight(alpha, gamma, s[n]) + dt*lambda
 	}
 	return gAlpha, -k.beta * dt * gB, gGamma
+}
+
+// vary writes the slope of the synapse's output by one of its own parameters.
+func (k link) vary(parameter int, slope []float64) {
+	rho := decay(k.beta, k.dt)
+	var q, previous float64
+	for n, x := range k.x {
+		switch parameter {
+		case atAlpha:
+			slope[n] = k.s[n] * x
+		case atB:
+			q, previous = sensitivity(q, previous, rho, k.beta*k.dt), k.s[n]
+			slope[n] = k.alpha * q * x
+		default:
+			slope[n] = x
+		}
+	}
+}
+
+// relay adds to dz what the change dx in the synapse's input does to its output.
+func (k link) relay(dx, dz []float64) {
+	rho := decay(k.beta, k.dt)
+	x := k.x[:len(dz)]
+	s := k.s[:len(dz)]
+	var ds float64
+	for n, change := range dx[:len(dz)] {
+		ds = charge(ds, rho, k.dt*change)
+		dz[n] += weight(k.alpha, k.gamma, s[n])*change + k.alpha*ds*x[n]
+	}
 }

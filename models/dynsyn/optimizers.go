@@ -93,6 +93,7 @@ func (m *model) tuneMethod(method optim.Method, t tuning) {
 	case *optim.LevenbergMarquardt:
 		method.Mu = t.mu
 		method.Kappa = d.shares(func(k int) float64 { return m.kappa[k] / reach(k) })
+		method.Held = m.held()
 	case *optim.RPMomentum:
 		method.Mu = t.mu
 	}
@@ -100,4 +101,24 @@ func (m *model) tuneMethod(method optim.Method, t tuning) {
 		rp.Eta = t.eta
 		rp.Rates = d.shares(func(k int) float64 { return m.rates[k] * d.sizes[k] })
 	}
+}
+
+// held says which parameters a rate of 0 holds. In edition 1 such a rate was only a factor on η.
+func (m *model) held() []bool {
+	held := make([]bool, len(m.data.start))
+	for i, rate := range m.data.shares(func(k int) float64 { return m.rates[k] }) {
+		held[i] = rate == 0 && !m.data.former
+	}
+	return held
+}
+
+// holds returns where the shown synapse's parameters are held.
+func (m *model) holds() holds {
+	values := noHolds(len(m.data.start))
+	for k, held := range m.held() {
+		if held {
+			values[k] = m.shown().P[k]
+		}
+	}
+	return values
 }

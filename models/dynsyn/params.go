@@ -13,13 +13,13 @@ const maxDampingEdit = 1e4
 
 // Params implements [sim.Model].
 func (m *model) Params() []sim.Param {
-	return slices.Concat(m.knobs(), m.runParams(), m.setupParams(m.data.kind, m.data.own), m.tuningParams())
+	return slices.Concat(m.knobs(), m.runParams(), m.setupParams(m.data.kind, m.data.formKind, m.data.own), m.tuningParams(m.data.formKind))
 }
 
 // settingsOrder lists the same parameters in the order in which a preset's settings apply. The optimiser comes before
 // eta and mu, which belong to it, and they come last, so that --set eta=… overrides a preset's rp.eta.
 func (m *model) settingsOrder(ownData bool) []sim.Param {
-	return slices.Concat(m.setupParams(m.task, ownData), m.runParams(), m.tuningParams(), m.knobs())
+	return slices.Concat(m.setupParams(m.resolved(), m.form, ownData), m.runParams(), m.tuningParams(m.form), m.knobs())
 }
 
 func (m *model) knobs() []sim.Param {
@@ -89,7 +89,7 @@ func (m *model) optimizerValue() sim.Value {
 	v := sim.Choice(&m.optimizer, names...)
 	nudge := v.Nudge
 	v.Nudge = func(up bool) string {
-		if next := nudge(up); !m.task.network() || next != names[levenbergMarquardt] {
+		if next := nudge(up); m.data.permits(levenbergMarquardt) == nil || next != names[levenbergMarquardt] {
 			return next
 		}
 		from := levenbergMarquardt
@@ -99,18 +99,18 @@ func (m *model) optimizerValue() sim.Value {
 }
 
 // tuningParams lists each optimiser's own η and μ, and each parameter's share of them.
-func (m *model) tuningParams() []sim.Param {
+func (m *model) tuningParams(form formKind) []sim.Param {
 	var params []sim.Param
 	for kind := range optimizerCount {
 		params = append(params, m.etaParam(kind), m.muParam(kind))
 	}
 	params = slices.DeleteFunc(params, func(p sim.Param) bool { return p.Unused != "" })
-	for k, name := range []string{"alpha", "beta", "gamma"} {
+	for k, c := range form.constants() {
 		params = append(params, sim.Param{
-			Name: "rate." + name, Help: "factor on η for " + symbols[k] + "; 0 holds it still",
+			Name: "rate." + c.name, Help: "factor on η for " + c.label + "; 0 holds it still under every optimiser, and leaves it out of the errors",
 			Value: sim.Real(&m.rates[k], 0, 1e6), Live: true, Apply: m.applyShares,
 		}, sim.Param{
-			Name: "kappa." + name, Help: "factor κ on LM's damping for " + symbols[k],
+			Name: "kappa." + c.name, Help: "factor κ on LM's damping for " + c.label,
 			Value: sim.Real(&m.kappa[k], 1e-6, 1e6), Live: true, Apply: m.applyShares,
 		})
 	}
@@ -136,6 +136,7 @@ func (m *model) applyShares() error {
 	for _, r := range m.runners {
 		m.tune(r)
 		r.Resume()
+		r.stopHeld(m.held())
 	}
 	return nil
 }

@@ -36,8 +36,9 @@ func sampleTable(seed uint64, rows int, alpha, noise, xUnit, yUnit float64) stri
 	return table.String()
 }
 
-func mossyFibre(t *testing.T) string {
-	raw, err := os.ReadFile("../../../shared/data/outside/mossy-fibre/mossy_fibre_means.csv")
+// mossyFibre returns the table of "means" or of "trials".
+func mossyFibre(t *testing.T, of string) string {
+	raw, err := os.ReadFile("../../../shared/data/outside/mossy-fibre/mossy_fibre_" + of + ".csv")
 	if os.IsNotExist(err) {
 		t.Skip("the mossy-fibre recording is not on this machine")
 	} else if err != nil {
@@ -48,11 +49,11 @@ func mossyFibre(t *testing.T) string {
 
 func TestMossyFibreRecording(t *testing.T) {
 	for _, o := range optimizers {
-		m := finish(build(t, setupOf(1, mossyFibre(t), "task=pulses", "optimizer="+o.name)))
+		m := finish(build(t, setupOf(1, mossyFibre(t, "means"), "task=pulses", "weights=none", "optimizer="+o.name)))
 		for name, want := range map[string]float64{"alpha": 1.0340, "tau": 0.262, "gamma": -0.0324, "sse": 23.6951, "r2": 0.876} {
 			near(t, o.name+"'s "+name, metric(m, name), want, 5e-4)
 		}
-		if warning := m.Status().Warning; warning != "" {
+		if warning := m.Status().Warning; !strings.Contains(warning, "form=tm") {
 			t.Errorf("%s: %s", o.name, warning)
 		}
 	}
@@ -106,13 +107,18 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 		{"synapse", "x,y\n1,1\n0,0\n0,0\n2,1\n0,0\n", "too few rows"},
 		{"synapse", "x,y\n1,0\n2,0\n3,0\n4,0\n", "response to every input is zero"},
 		{"synapse", "x,y\n1,1e200\n2,1\n3,1\n4,1\n", "change their units"},
-		{"synapse", "x,y\n1,1\n2,\n3,1\n4,1\n5,2\n", "mine.csv, line 3"},
+		{"synapse", "x,y\n1,1\n2,high\n3,1\n4,1\n5,2\n", "mine.csv, line 3"},
 		{"synapse", "t,x,y\n0,1,1\n1,2,2\n3,1,1\n4,3,1\n5,1,2\n", "rise evenly"},
 		{"synapse", "a,b,c\n5,1,1\n1,2,2\n3,1,1\n4,3,1\n", "--set input=COLUMN"},
 		{"pulses", "time,amplitude\n0,1\n10,2\n", "too few rows"},
 		{"pulses", "time,amplitude\n0,1\n20,2\n10,3\n30,3\n", "sort each train"},
 		{"pulses", "train,time,amplitude\na,0,1\nb,0,2\nc,0,3\nd,0,3\n", "no train has two pulses"},
 		{"pulses", "train,time,amplitude\na,0,1\n,10,2\n,20,3\n,30,3\n", "names no train"},
+		{"pulses", "freq,amplitude\n20,1\n20,2\n20,3\n50,1\n50,3\n", "number the pulses"},
+		{"pulses", "isi,ppr\n10,2\n-20,2\n30,3\n50,1\n", "must be above 0"},
+		{"network", "x,y\n1,2\n2,3\n1,1\n", "too few rows"},
+		{"network", "x,y\n" + strings.Repeat("1,2\n3,2\n", 30), "never changes"},
+		{"network", "", "needs --data"},
 		{"pulses", "", "needs --data"},
 		{"quadratic", "x,y\n1,2\n", "makes its own data"},
 	} {
@@ -123,7 +129,7 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 }
 
 func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
-	const pairedPulses = "time,amplitude\n0,1\n50,1.5\n0,1.1\n50,1.6\n0,0.9\n50,1.4\n"
+	const oneInterval = "time,amplitude\n0,1\n50,1.5\n0,1.1\n50,1.6\n0,0.9\n50,1.4\n"
 	doubted := func(setup *sim.Setup) bool {
 		m := finish(build(t, setup))
 		return math.IsNaN(metric(m, "tau")) && math.IsNaN(metric(m, "beta")) && strings.Contains(m.Status().Warning, "does not determine the decay")
@@ -132,14 +138,14 @@ func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
 		"a static weight":   setupOf(1, sampleTable(1, 200, 0, 0, 1, 1)),
 		"no decay":          setupOf(1, "time,amplitude\n0,1\n10,2\n20,3\n30,4\n40,5\n", "task=pulses"),
 		"no facilitation":   setupOf(1, "time,amplitude\n0,1\n10,1\n20,1\n30,1\n40,1\n", "task=pulses"),
-		"paired pulses":     setupOf(1, pairedPulses, "task=pulses"),
+		"paired pulses":     setupOf(1, oneInterval, "task=pulses"),
 		"isolated impulses": setupOf(1, "x,y\n"+strings.Repeat("1,2\n"+strings.Repeat("0,0\n", 50), 5)),
 	} {
 		if !doubted(setup) {
 			t.Errorf("%s gives a decay", name)
 		}
 	}
-	if paired := finish(build(t, setupOf(1, pairedPulses, "task=pulses"))); !math.IsNaN(metric(paired, "alpha")) {
+	if paired := finish(build(t, setupOf(1, oneInterval, "task=pulses"))); !math.IsNaN(metric(paired, "alpha")) {
 		t.Error("pairs at one interval give α, which a change of decay would make up for")
 	}
 	confident := 0

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -12,28 +16,37 @@ import (
 // poorFit is the R² below which a fit to the user's data gets a warning.
 const poorFit = 0.5
 
-// judgement judges the shown synapse, once its run has ended.
+// judgement judges the shown synapse, once its run has ended. Until then it says only which parameters are held.
 func (m *model) judgement() (e estimate, ended bool) {
-	r := m.shown()
-	if m.data.shape != nil || r.Status == optim.Running && m.tick < m.iterations {
+	r, d := m.shown(), m.data
+	if d.shape != nil {
 		return e, false
 	}
-	return *m.estimate.get(r.P, func(e *estimate) { *e = m.data.judge(r.P) }), true
-}
-
-// r2 is NaN for a constant target, which has no variance to explain.
-func (m *model) r2() float64 {
-	if train := m.data.train; train.spread > resolution*train.dd {
-		return 1 - m.sse(m.shown())/train.spread
+	held := m.holds()
+	if r.Status == optim.Running && m.tick < m.iterations {
+		return unjudged(held), false
 	}
-	return math.NaN()
+	return d.estimate.get(slices.Concat(r.P, held), func() estimate {
+		e := judge(d.form, r.P, held, d.noise)
+		if d.own && d.train.pulsed() && !e.short {
+			e.misfit = findMisfit(d.form, r.P, held, d.noise)
+		}
+		if e.misfit.settling && !d.former {
+			e.certainties[atB] = unknown
+		}
+		return e
+	}), true
 }
 
-// miss returns how far the worst of α, β and γ is from the teacher's, as a share of it. A teacher's 0 counts as 1.
-func (m *model) miss() float64 {
-	p, truth := m.shown().P, m.data.truth
-	off := func(got, want float64) float64 { return math.Abs((got - want) / cmp.Or(want, 1)) }
-	return max(off(p[atAlpha], truth.alpha), off(math.Exp(p[atB]), truth.beta), off(p[atGamma], truth.gamma))
+func (m *model) r2() float64 { return m.data.train.explained(m.sse(m.shown())) }
+
+// miss returns how far the worst constant is from the teacher's, as a share of it. A teacher's 0 counts as 1.
+func (m *model) miss() (worst float64) {
+	for k, c := range m.data.form.constants() {
+		got, want := c.natural(m.shown().P[k]), c.natural(m.data.truth[k])
+		worst = max(worst, math.Abs((got-want)/cmp.Or(want, 1)))
+	}
+	return worst
 }
 
 func (m *model) where() sim.Place {
@@ -55,14 +68,16 @@ func (m *model) Status() sim.Status {
 	case sim.Converged:
 		s.Resume = "lower θ to go on"
 	case sim.Diverged:
-		s.Resume = "lower " + m.etaName(m.firstDiverged()) + " to go on"
+		s.Resume = "lower " + m.etaName(m.firstWith(optim.Diverged)) + " to go on"
+	case sim.Halted:
+		_, s.Resume = m.haltReason(m.firstWith(optim.Halted))
 	}
 	return s
 }
 
-func (m *model) firstDiverged() *runner {
+func (m *model) firstWith(status optim.Status) *runner {
 	for _, r := range m.entrants() {
-		if r.Status == optim.Diverged {
+		if r.Status == status {
 			return r
 		}
 	}
@@ -76,64 +91,151 @@ func (m *model) etaName(r *runner) string {
 	return optimizers[r.kind].name + ".eta"
 }
 
+// haltReason says why a runner cannot move, and what would let it.
+func (m *model) haltReason(r *runner) (reason, remedy string) {
+	switch {
+	case !slices.Contains(m.held(), false):
+		return "every parameter is held", "raise a rate to go on"
+	case r.kind != levenbergMarquardt && m.tunings[r.kind].eta == 0:
+		return m.etaName(r) + " is 0", "raise " + m.etaName(r) + " to go on"
+	}
+	return "it is stuck on a slope", "change the optimizer or its settings to go on"
+}
+
 func (m *model) warning() string {
-	if r := m.firstDiverged(); r != nil {
+	if r := m.firstWith(optim.Diverged); r != nil {
 		warning := fmt.Sprintf("%s diverged at iteration %d and is back at its last good point", optimizers[r.kind].title, r.stepped)
 		if m.Outcome() != sim.Diverged { // otherwise Resume gives the remedy
 			warning += ": lower " + m.etaName(r)
 		}
 		return warning
 	}
+	if r := m.firstWith(optim.Halted); r != nil {
+		reason, _ := m.haltReason(r)
+		return optimizers[r.kind].title + " cannot move, since " + reason
+	}
 	switch e, ended := m.judgement(); {
+	case m.data.linear != nil:
+		return m.networkWarning()
 	case !ended:
-	case e.verdict == short && m.shown().Status == optim.Running:
+	case e.short && m.shown().Status == optim.Running:
 		return "the iterations ran out short of the best fit: raise iterations, or try optimizer lm"
-	case e.verdict == short:
+	case e.short:
 		return "it stopped short of the best fit: lower θ, or try another optimizer or start"
-	case e.verdict != sound:
-		return "the data does not determine the decay: very different τ fit about as well. Add intervals both shorter and longer than τ"
-	case m.data.own && m.r2() < poorFit:
+	case e.misfit.beaten || e.misfit.settling:
+		return e.misfit.warning()
+	case e.worst() > determined:
+		return m.doubtWarning(e)
+	case e.misfit.pattern:
+		return e.misfit.warning()
+	case m.data.own && m.r2() < poorFit && !(m.data.train.pulsed() && e.errors != nil && e.errors.groups != nil): // single trials scatter
 		return "the fit explains less than half of the variance: the data is noisy, or does not follow a dynamic synapse"
 	}
 	return ""
 }
 
+func (m *model) doubtWarning(e estimate) string {
+	if m.data.formKind == paperForm {
+		return "the data does not determine the decay: very different τ fit about as well. Add intervals both shorter and longer than τ"
+	}
+	var doubted []string
+	for k, c := range m.data.form.constants() {
+		if e.certainties[k] > determined {
+			doubted = append(doubted, c.symbol)
+		}
+	}
+	return "the data does not determine " + english.WordSeries(doubted, "and") +
+		": very different values fit about as well. Add other frequencies and a recovery pulse, or hold a constant"
+}
+
+// networkWarning says when a network on the user's data has ended no better than a simpler model.
+func (m *model) networkWarning() string {
+	if m.Outcome() == sim.Going || !m.holdsOut() {
+		return ""
+	}
+	switch r := m.shown(); {
+	case m.testError(r) < stat.Mean(m.data.linearErrors(), nil):
+		return ""
+	case m.testLoss(r) > 2*m.loss(r):
+		return "a linear filter does as well on the test, and the network fits its training rows far better: use more rows, or make hidden smaller"
+	}
+	return "a linear filter does as well on the test: the system may be linear, or need more iterations or a larger hidden"
+}
+
+// metrics collects a run's results.
+type metrics []sim.Metric
+
+func (all *metrics) add(name string, value float64, text string) {
+	*all = append(*all, sim.Metric{Name: name, Value: value, Text: text})
+}
+
 func (m *model) Metrics() []sim.Metric {
 	r := m.shown()
-	var all []sim.Metric
-	add := func(name string, value float64, text string) {
-		all = append(all, sim.Metric{Name: name, Value: value, Text: text})
+	var all metrics
+	if m.holdsOut() {
+		m.addTestMetrics(&all)
 	}
-	if test := m.data.test; test != nil && test.scored > 0 {
-		mse := m.testError(r)
-		add("test_mse", mse, fmt.Sprintf("%.4g (the target's variance is %.3g)", mse, test.spread/float64(test.scored)))
-		if control := m.control(); control != nil {
-			add("static_test_mse", m.testError(control), "")
-		}
-	}
-	add("sse", m.sse(r), "")
+	all.add("sse", m.sse(r), "")
 	all[0].Best = sim.Lowest
-	add("r2", m.r2(), "")
+	all.add("r2", m.r2(), "")
 	if m.data.shape == nil {
-		quantities := m.quantities()
-		for _, q := range quantities {
-			add(q.name, q.value, q.String())
-		}
-		for _, q := range quantities {
-			add(q.name+"_se", q.err, "")
-		}
+		m.addConstants(&all)
 	}
-	add("loss", m.loss(r), "")
-	add("iterations", float64(r.Iterations), "")
-	add("passes", float64(r.Passes), "")
+	all.add("loss", m.loss(r), "")
+	all.add("iterations", float64(r.Iterations), "")
+	all.add("passes", float64(r.Passes), "")
 	for _, r := range m.runners {
 		if prefix := m.prefix(r); m.racing {
-			add(prefix+"iterations", float64(r.Iterations), "")
-			add(prefix+"passes", float64(r.Passes), "")
-			add(prefix+"sse", m.sse(r), fmt.Sprintf("%.3g (%s)", m.sse(r), m.standing(r)))
+			all.add(prefix+"iterations", float64(r.Iterations), "")
+			all.add(prefix+"passes", float64(r.Passes), "")
+			all.add(prefix+"sse", m.sse(r), fmt.Sprintf("%.3g (%s)", m.sse(r), m.standing(r)))
 		}
 	}
 	return all
+}
+
+// addTestMetrics scores all the targets together, and then each of several.
+func (m *model) addTestMetrics(all *metrics) {
+	d := m.data
+	own, variances := m.testErrors(m.shown()), d.testErrors(d.meanOutput())
+	add := func(prefix string, of func(errors []float64) float64) {
+		all.add(prefix+"test_mse", of(own), fmt.Sprintf("%.4g (the target's variance is %.3g)", of(own), of(variances)))
+		if control := m.control(); control != nil {
+			all.add(prefix+"static_test_mse", of(m.testErrors(control)), "")
+		}
+		if d.linear != nil {
+			all.add(prefix+"linear_test_mse", of(d.linearErrors()), "")
+		}
+	}
+	add("", func(errors []float64) float64 { return stat.Mean(errors, nil) })
+	for k := 0; len(own) > 1 && k < len(own); k++ {
+		add(d.channels.Targets[k].Name+".", func(errors []float64) float64 { return errors[k] })
+	}
+}
+
+func (m *model) addConstants(all *metrics) {
+	quantities := m.quantities()
+	for _, q := range quantities {
+		all.add(q.name, q.value, q.String())
+	}
+	for _, q := range quantities {
+		all.add(q.name+"_se", q.err, "")
+	}
+	e, ended := m.judgement()
+	if m.data.own && !m.data.former {
+		// The name says how the errors are found, and the value from how many independent parts.
+		switch name := "errors_" + errorNames[m.data.noise.method]; {
+		case e.errors == nil:
+			all.add(name, math.NaN(), "")
+		case e.errors.groups == nil:
+			all.add(name, float64(m.data.train.scored), e.errors.grouping.String())
+		default:
+			all.add(name, float64(e.errors.grouping.named), e.errors.grouping.String())
+		}
+	}
+	if m.data.cells != nil && ended {
+		*all = append(*all, m.cellMetrics()...)
+	}
 }
 
 // loss is the error that the curve shows: the paper's SSE for a synapse, and for a network the mean, as its test error is.
@@ -150,6 +252,8 @@ func (m *model) standing(r *runner) string {
 		return "converged"
 	case r.Status == optim.Diverged:
 		return "diverged"
+	case r.Status == optim.Halted:
+		return "halted"
 	case m.tick >= m.iterations:
 		return "at limit"
 	}

@@ -14,27 +14,38 @@ import (
 type runner struct {
 	*optim.Run
 	kind    optimizerKind
+	former  bool    // it follows the rules of edition 1
 	change  float64 // of the loss, in the latest iteration
 	stepped int64   // the tick of the latest iteration
+
+	keeper *keeper // of a network on the user's data
 }
 
 func (r *runner) step(tick int64) {
 	before := r.Loss
-	if r.Step() == optim.Halted {
-		r.Status, r.Err = r.haltedStatus(), nil
+	switch {
+	case r.Step() != optim.Halted:
+	case errors.Is(r.Err, optim.ErrBadSetting):
+		r.Status = optim.Diverged
+	case r.former:
+		r.Status = r.formerStatus()
 	}
+	r.Err = nil // it is no part of the state
 	r.change, r.stepped = r.Loss-before, tick
+	if r.keeper != nil {
+		r.keeper.consider(r.P)
+	}
 }
 
-// haltedStatus judges a halted run by the model's own stop rule, which saved runs replay: it knows only θ and stalls.
-func (r *runner) haltedStatus() optim.Status {
-	switch {
-	case errors.Is(r.Err, optim.ErrBadSetting):
-		return optim.Diverged
-	case r.Last == optim.Stalled || r.Calm >= optim.CalmIterations:
-		return optim.Converged
+// stopHeld takes away the motion that would carry a held parameter on.
+func (r *runner) stopHeld(held []bool) {
+	for _, g := range r.registers() {
+		for i := range g.values {
+			if held[i] && (g.name == "v" || g.name == "u") {
+				g.values[i] = 0
+			}
+		}
 	}
-	return optim.Running
 }
 
 func (r *runner) clone() *runner {
@@ -42,6 +53,9 @@ func (r *runner) clone() *runner {
 	c.Run = r.Run.Clone()
 	if net, ok := r.Problem.(*network); ok {
 		c.Problem = net.fork()
+	}
+	if r.keeper != nil {
+		c.keeper = r.keeper.clone()
 	}
 	return &c
 }
@@ -65,7 +79,12 @@ func (r *runner) restartFromMu() {
 // place writes parameter i for the user.
 func (r *runner) place(i int, v float64) error {
 	if nearest := r.Clamp(i, v); nearest != v {
-		return fmt.Errorf("β must stay where the samples can show it: the nearest is β = %.4g, b = %.4g", math.Exp(nearest), nearest)
+		c := paperConstants[atB]
+		if f, single := r.Problem.(form); single {
+			c = f.constants()[i]
+		}
+		return fmt.Errorf("%s must stay where the samples can show it: the nearest is %[1]s = %.4g, %s = %.4g",
+			c.symbol, math.Exp(nearest), c.signal, nearest)
 	}
 	p := slices.Clone(r.P)
 	p[i] = v
@@ -138,6 +157,10 @@ func (r *runner) state(c *sim.Codec, prefix string, tick int64) {
 	numbers("best", r.Best)
 	number("best_loss", &r.BestLoss)
 	number("change", &r.change)
+	if r.keeper != nil {
+		numbers("kept", r.keeper.p)
+		number("kept_loss", &r.keeper.loss)
+	}
 	for _, g := range r.registers() {
 		if g.single != nil {
 			number(g.name, g.single)
@@ -148,7 +171,7 @@ func (r *runner) state(c *sim.Codec, prefix string, tick int64) {
 	if cg, ok := r.Method.(*optim.ConjugateGradient); ok {
 		sim.Bounded(c, prefix+"age", &cg.Age, 0, len(r.P)-1)
 	}
-	sim.Bounded(c, prefix+"status", &r.Status, optim.Running, optim.Diverged)
+	sim.Bounded(c, prefix+"status", &r.Status, optim.Running, optim.Halted)
 	sim.Bounded(c, prefix+"last", &r.Last, optim.Moved, optim.Stalled)
 	sim.Bounded(c, prefix+"calm", &r.Calm, 0, optim.CalmIterations)
 	sim.Bounded(c, prefix+"iterations", &r.Iterations, 0, tick)

@@ -3,7 +3,9 @@ package dynsyn
 import (
 	"fmt"
 	"math"
-	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -15,41 +17,90 @@ func (r *record) axis() sim.Axis {
 	return sim.Axis{Name: "sample", Len: len(r.x)}
 }
 
+// numbered returns the name of a signal for input or output k: y, y2, y3 and so on.
+func numbered(name string, k int) string {
+	if k == 0 {
+		return name
+	}
+	return fmt.Sprint(name, k+1)
+}
+
+// unnumbered undoes numbered.
+func unnumbered(name string) (base string, k int) {
+	base = strings.TrimRight(name, "0123456789")
+	number, _ := strconv.Atoi(name[len(base):])
+	return base, max(number-1, 0)
+}
+
 // sampleSignals lists the variables that have a value at each sample of the training record.
 func (m *model) sampleSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
-	axis := train.axis()
-	all := []sim.Signal{
-		along("x", "input x", "input; 1 for a pulse", func(n int) float64 { return train.x[n] }, axis),
-		along("d", "target d", "target output; NaN where a sample is not scored", func(n int) float64 { return train.d[n] }, axis),
-		along("y", "output y", "the model's output", func(n int) float64 { return m.outputAt(r, train, n) }, axis),
-		along("e", "error e", "error y − d", func(n int) float64 { return m.outputAt(r, train, n) - train.d[n] }, axis),
+	var all []sim.Signal
+	add := func(name, label, help string, at func(n int) float64) {
+		all = append(all, along(name, label, help, at, train.axis()))
+	}
+	addNumbered := func(name string, k int, word, help string, of []channel, at func(n int) float64) {
+		if of != nil {
+			help += ", for column " + of[k].Name + ", scaled"
+		}
+		add(numbered(name, k), word+" "+numbered(name, k), help, at)
+	}
+	inputs, targets := m.data.channels.Inputs, m.data.channels.Targets
+	for k, x := range train.inputs {
+		addNumbered("x", k, "input", "input; 1 for a pulse", inputs, func(n int) float64 { return x[n] })
+	}
+	for k, d := range train.targets {
+		addNumbered("d", k, "target", "target output; NaN where a sample is not scored", targets, func(n int) float64 { return d[n] })
+		addNumbered("y", k, "output", "the model's output", targets, func(n int) float64 { return m.outputAt(r, train, k, n) })
+		addNumbered("e", k, "error", "error y − d", targets, func(n int) float64 { return m.outputAt(r, train, k, n) - d[n] })
+		if control := m.control(); control != nil {
+			add(numbered("static.y", k), "static", "the static control's output", func(n int) float64 { return m.outputAt(control, train, k, n) })
+		}
+		if m.data.linear != nil {
+			filter := sync.OnceValue(func() func(k, n int) float64 { return m.data.linear().on(train) })
+			add(numbered("linear.y", k), "linear", "the linear filter's output", func(n int) float64 { return filter()(k, n) })
+		}
 	}
 	if train.pulsed() {
-		gap := along("gap", "Δt", "time since the train's previous pulse, or 0 at its first", func(n int) float64 { return train.gaps[n] }, axis)
-		gap.Unit = train.unit
-		all = append(all, gap)
+		add("gap", "Δt", "time since the train's previous pulse, or 0 at its first", func(n int) float64 { return train.gaps[n] })
+		all[len(all)-1].Unit = train.unit
 	}
-	if control := m.control(); control != nil {
-		all = append(all, along("static.y", "static", "the static control's output", func(n int) float64 { return m.outputAt(control, train, n) }, axis))
+	if train.weights != nil {
+		add("emphasis", "", "the weight of each squared error in the SSE; their mean is 1", train.weightAt)
 	}
-	if m.data.shape != nil {
-		return all
+	switch {
+	case m.data.shape != nil:
+	case m.data.formKind == tmForm:
+		add("resources", "resources R", "the share of the resources that each pulse finds ready", func(n int) float64 {
+			return m.course(train).resources[n]
+		})
+		add("release", "release u", "the share of those that it releases", func(n int) float64 { return m.course(train).release[n] })
+	default:
+		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).s[n] })
+		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).q[n] })
+		add("w", "weight w", "the weight γ + α·s", func(n int) float64 { return weight(r.P[atAlpha], r.P[atGamma], m.course(train).s[n]) })
 	}
-	return append(all,
-		along("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).s[n] }, axis),
-		along("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).q[n] }, axis),
-		along("w", "weight w", "the weight γ + α·s", func(n int) float64 { return m.course(train).weight(n) }, axis),
-	)
+	return all
 }
 
 func (m *model) networkSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
 	samples, sampleAxis := len(train.x), train.axis()
 	var all []sim.Signal
+	together := func(name, one string, of []channel, series [][]float64) {
+		if len(series) > 1 {
+			axis := sim.Axis{Name: one, Len: len(of), Label: func(k int) string { return of[k].Name }}
+			all = append(all, along(name, "", "every "+one+", scaled", func(i int) float64 { return series[i/samples][i%samples] }, axis, sampleAxis))
+		}
+	}
+	together("inputs", "input", m.data.channels.Inputs, train.inputs)
+	together("targets", "target", m.data.channels.Targets, train.targets)
 	for i, l := range m.data.shape.layers {
 		name := layerName(i)
 		units := sim.Axis{Name: "unit", Len: l.units}
+		if targets := m.data.channels.Targets; l.linear && len(targets) > 1 {
+			units.Label = func(k int) string { return targets[k].Name }
+		}
 		inputs := sim.Axis{Name: "input", Len: l.inputs}
 		param := func(k int, index func(i int) int, axes ...sim.Axis) sim.Signal {
 			s := along(name+"."+paramNames[k], symbols[k], paramHelps[k], func(i int) float64 { return r.P[index(i)] }, axes...)
@@ -71,90 +122,4 @@ func (m *model) networkSignals() []sim.Signal {
 		)
 	}
 	return all
-}
-
-// column is one column of a table. It has numbers, or words, or numbers and their short forms.
-type column struct {
-	name   string
-	number func(row int) float64
-	text   func(row int) string
-}
-
-func tableOf(name, help string, rows sim.Axis, columns ...column) sim.Signal {
-	width := len(columns)
-	s := sim.Signal{Name: name, Help: help, Kind: sim.Table}
-	s.Axes = []sim.Axis{rows, {Name: "column", Len: width, Label: func(i int) string { return columns[i].name }}}
-	s.At = func(i int) float64 {
-		if c := columns[i%width]; c.number != nil {
-			return c.number(i / width)
-		}
-		return math.NaN()
-	}
-	s.Text = func(i int) string {
-		c, v := columns[i%width], s.At(i)
-		switch {
-		case c.number != nil && math.IsNaN(v):
-			return ""
-		case c.text != nil:
-			return c.text(i / width)
-		}
-		return sim.FormatNumber(v)
-	}
-	return s
-}
-
-func (m *model) tables() []sim.Signal {
-	all := []sim.Signal{m.predictions()}
-	if m.racing {
-		all = append(all, m.standings())
-	}
-	if m.data.shape == nil {
-		all = append(all, m.estimates())
-	}
-	return all
-}
-
-func (m *model) predictions() sim.Signal {
-	r, shown := m.data.test, m.shown()
-	if r == nil {
-		r = m.data.train
-	}
-	at := func(row int) int { return row }
-	columns := []column{{name: "input", number: func(row int) float64 { return r.x[row] }}}
-	if r.pulsed() {
-		at = func(row int) int { return r.pulseAt[row] }
-		columns = []column{
-			{name: "train", text: func(row int) string { return r.trains[at(row)] }},
-			{name: "time", number: func(row int) float64 { return r.times[at(row)] }},
-		}
-	}
-	columns = append(columns,
-		column{name: "target", number: func(row int) float64 { return r.d[at(row)] }},
-		column{name: "predicted", number: func(row int) float64 { return m.outputAt(shown, r, at(row)) }},
-	)
-	return tableOf("predictions", "the output for each test row, or for each training row if there are none", sim.Axis{Name: "row", Len: len(r.x)}, columns...)
-}
-
-func (m *model) standings() sim.Signal {
-	rows := sim.Axis{Name: "method", Len: len(m.runners), Label: func(i int) string { return optimizers[m.runners[i].kind].short }}
-	sse := func(i int) float64 { return m.sse(m.runners[i]) }
-	return tableOf("standings", "each optimiser's iterations, passes over the data and error", rows,
-		column{name: "iter", number: func(i int) float64 { return float64(m.runners[i].Iterations) }},
-		column{name: "passes", number: func(i int) float64 { return float64(m.runners[i].Passes) }},
-		column{name: "SSE", number: sse, text: func(i int) string { return fmt.Sprintf("%.2g", sse(i)) }},
-		column{name: "state", text: func(i int) string { return m.standing(m.runners[i]) }},
-	)
-}
-
-func (m *model) estimates() sim.Signal {
-	q := func(i int) quantity { return m.quantities()[i] }
-	columns := []column{
-		{"value", func(i int) float64 { return q(i).value }, func(i int) string { return q(i).valueText() }},
-		{"± SE", func(i int) float64 { return q(i).err }, func(i int) string { return q(i).errorText() }},
-	}
-	if m.data.truth != nil {
-		columns = slices.Insert(columns, 1, column{"true", func(i int) float64 { return q(i).wanted }, func(i int) string { return q(i).wantedText() }})
-	}
-	rows := sim.Axis{Name: "name", Len: 4, Label: func(i int) string { return []string{"α", "β", "τ", "γ"}[i] }}
-	return tableOf("estimates", "α, β, τ and γ, with their standard errors once the run has reached the minimum", rows, columns...)
 }

@@ -19,6 +19,7 @@ const (
 )
 
 var (
+	// These describe the parameters of a network.
 	symbols    = [...]string{"α", "ln β", "γ", "bias"}
 	paramNames = [...]string{"alpha", "b", "gamma", "bias"}
 	paramHelps = [...]string{"strength α: how much input raises the weight", "b = ln β, the form in which the decay rate is trained", "resting weight γ", "each unit's bias"}
@@ -67,7 +68,7 @@ func (m *model) runSignals() []sim.Signal {
 		whole("calm", "moves in a row that changed the SSE by less than θ; 3 end the run", func() int { return r.Calm }),
 		whole("diverged", "optimisers that have diverged", func() int { return m.count(optim.Diverged) }),
 		whole("rejected", "1 if the latest iteration kept its point", func() int { return min(int(r.Last), 1) }),
-		whole("clamped", "decay rates that are at a limit", func() int { return m.clamped(r) }),
+		whole("clamped", "parameters that are at a limit", func() int { return m.clamped(r) }),
 	}
 	if m.data.test != nil {
 		all = append(all, sim.Scalar("test_mse", "mean squared error over the test record", sim.Number, func() float64 { return m.testError(r) }))
@@ -76,11 +77,11 @@ func (m *model) runSignals() []sim.Signal {
 		all = append(all, curve("test_r2", "test R²", "share of the test target's variance that the fit explains", m.testR2))
 	}
 	if m.data.shape != nil {
-		all = append(all, curve("test_loss", "test", "test_mse at every 40th iteration", func() float64 {
-			if r.stepped != m.tick || m.tick%testEvery != 0 {
+		all = append(all, curve("test_loss", "test", "the test error at every 40th iteration, or at each of lm's", func() float64 {
+			if r.stepped != m.tick || m.tick%testEvery != 0 && r.kind != levenbergMarquardt {
 				return math.NaN()
 			}
-			return m.testError(r)
+			return m.testLoss(r)
 		}))
 	}
 	if control := m.control(); control != nil {
@@ -123,7 +124,7 @@ func (m *model) clamped(r *runner) (n int) {
 // paramLabel names parameter i for people: "α", or "l2 α[3,0]" in a network.
 func (m *model) paramLabel(i int) string {
 	if m.data.shape == nil {
-		return symbols[i]
+		return m.data.form.constants()[i].label
 	}
 	layer, kind, index := m.data.shape.locate(i)
 	return layerName(layer) + " " + sim.Element(strings.Replace(symbols[kind], "ln β", "b", 1), index...).String()
@@ -139,6 +140,10 @@ func (m *model) optimizerSignals() []sim.Signal {
 		p,
 		along("g", "g", "gradient of L = SSE/2N at p", func(i int) float64 { return r.Grad[i] }, axis),
 		along("best", "best", "the point with the lowest error so far, to which a diverging run goes back", func(i int) float64 { return r.Best[i] }, axis),
+	}
+	if r.keeper != nil {
+		help := "the point with the lowest error on the validation rows so far, which is tested and predicts"
+		all = append(all, along("kept", "kept", help, func(i int) float64 { return r.keeper.p[i] }, axis))
 	}
 	for _, g := range r.registers() {
 		s := along(g.name, g.label, g.help, func(i int) float64 { return *g.at(i) })
@@ -170,58 +175,76 @@ func (m *model) optimizerSignals() []sim.Signal {
 	return all
 }
 
+// synapseSignals lists each constant as it is trained, and as people give it.
 func (m *model) synapseSignals() []sim.Signal {
-	constant := func(r *runner, prefix string, k int) sim.Signal {
-		s := curve(prefix+paramNames[k], symbols[k], paramHelps[k], func() float64 { return r.P[k] })
+	trained := func(r *runner, prefix string, k int, c constant) sim.Signal {
+		help := c.help
+		if c.kind != linear {
+			help = c.signal + " = " + c.label + ", the form in which " + c.symbol + " is trained"
+		}
+		s := curve(prefix+c.signal, c.label, help, func() float64 { return r.P[k] })
 		s.Set = func(_ int, v float64) error { return r.place(k, v) }
 		return s
 	}
-	r := m.shown()
-	rate := func(s sim.Signal, sign float64) sim.Signal {
-		s.Set = func(_ int, v float64) error {
-			if v <= 0 {
-				return errors.New("give a number above 0: the weight must decay")
-			}
-			return r.place(atB, sign*math.Log(v))
+	r, unit := m.shown(), m.data.train.unit
+	var all, naturals []sim.Signal
+	for k, c := range m.data.form.constants() {
+		all = append(all, trained(r, "", k, c))
+		if c.kind == linear {
+			continue
 		}
-		return s
+		s := curve(c.name, c.symbol, c.help, func() float64 { return math.Exp(r.P[k]) })
+		s.Set = r.logarithmSetter(k, 1)
+		if c.kind == timeScale && m.data.formKind == tmForm {
+			s.Unit = unit
+		}
+		naturals = append(naturals, s)
 	}
-	tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / math.Exp(r.P[atB]) }))
-	tau.Unit = m.data.train.unit
-	all := []sim.Signal{
-		constant(r, "", atAlpha), constant(r, "", atB), constant(r, "", atGamma),
-		rate(curve("beta", "β", "decay rate β", func() float64 { return math.Exp(r.P[atB]) }), 1), rate(tau, -1),
+	all = append(all, naturals...)
+	if m.data.formKind == paperForm {
+		tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / math.Exp(r.P[atB]) }))
+		tau.Unit, tau.Set = unit, r.logarithmSetter(atB, -1)
+		all = append(all, tau)
+	} else {
+		all = append(all, sim.Scalar("A", "the response to a release of all the resources", sim.Number, func() float64 {
+			return r.P[atFirst] / math.Exp(r.P[atU])
+		}))
 	}
 	for _, r := range m.runners {
-		for k := 0; m.racing && k < perSynapse; k++ {
-			s := labelled(optimizers[r.kind].short, constant(r, m.prefix(r), k))
-			s.Help = symbols[k] + " under " + optimizers[r.kind].title
-			all = append(all, s)
+		for k, c := range m.data.form.constants() {
+			if m.racing {
+				s := labelled(optimizers[r.kind].short, trained(r, m.prefix(r), k, c))
+				s.Help = c.label + " under " + optimizers[r.kind].title
+				all = append(all, s)
+			}
 		}
 	}
 	return all
 }
 
-// planes lists the pairs of parameters that have a surface.
-var planes = []struct {
-	name string
-	y, x int
-	grid func(*surfaces) *[surfaceSide][surfaceSide]float64
-}{
-	{"surface.alpha_b", atAlpha, atB, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.alphaB }},
-	{"surface.gamma_b", atGamma, atB, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.gammaB }},
-	{"surface.gamma_alpha", atGamma, atAlpha, func(s *surfaces) *[surfaceSide][surfaceSide]float64 { return &s.gammaAlpha }},
+// logarithmSetter writes a value whose logarithm, times the sign, is parameter k.
+func (r *runner) logarithmSetter(k int, sign float64) func(int, float64) error {
+	return func(_ int, v float64) error {
+		if v <= 0 {
+			return errors.New("give a number above 0")
+		}
+		return r.place(k, sign*math.Log(v))
+	}
 }
 
 func (m *model) surfaceSignals() []sim.Signal {
 	d := m.data
 	axis := func(k int) sim.Axis {
-		return sim.Axis{Name: symbols[k], Len: surfaceSide, From: d.window.low[k], To: d.window.high[k]}
+		return sim.Axis{Name: m.paramLabel(k), Len: surfaceSide, From: d.window.low[k], To: d.window.high[k]}
+	}
+	others := "the third parameter at its best"
+	if d.formKind == tmForm {
+		others = "the first response at its best and the other constants near the minimum"
 	}
 	var all []sim.Signal
-	for _, plane := range planes {
-		help := fmt.Sprintf("SSE over %s and %s, with the third parameter at its best", symbols[plane.y], symbols[plane.x])
-		at := func(i int) float64 { return plane.grid(d.surfaces())[i/surfaceSide][i%surfaceSide] }
+	for k, plane := range d.form.planes() {
+		help := fmt.Sprintf("SSE over %s and %s, with %s", m.paramLabel(plane.y), m.paramLabel(plane.x), others)
+		at := func(i int) float64 { return d.surfaces()[k][i/surfaceSide][i%surfaceSide] }
 		all = append(all, along(plane.name, "SSE", help, at, axis(plane.y), axis(plane.x)))
 	}
 	return all

@@ -2,8 +2,6 @@ package dynsyn
 
 import (
 	"math"
-
-	"github.com/synaptick/synaptick/optim"
 )
 
 // A synapse's parameters lie in this order. The decay rate is trained as b = ln β, which keeps it positive.
@@ -13,6 +11,15 @@ const (
 	atGamma
 	perSynapse
 )
+
+var paperConstants = []constant{
+	{name: "alpha", symbol: "α", signal: "alpha", label: "α", slope: "s·x", help: "strength α: how much input raises the weight"},
+	{
+		name: "beta", symbol: "β", signal: "b", label: "ln β", slope: "α·q·x", kind: timeScale, hiddenIfDoubts: true,
+		help: "decay rate β",
+	},
+	{name: "gamma", symbol: "γ", signal: "gamma", label: "γ", slope: "x", help: "resting weight γ"},
+}
 
 // The limits of β·T. Beyond them the decay is all but absent, or all but complete within one sample.
 const (
@@ -49,21 +56,55 @@ func (b box) limitDecay(i int, slowest, dt float64) {
 
 func (b box) Bounds() (lower, upper []float64) { return b.lower, b.upper }
 
-// synapse is the problem of fitting one synapse to a record. It keeps no scratch space.
+// within returns the nearest point in the box. A NaN stays one.
+func (b box) within(p []float64) []float64 {
+	inside := make([]float64, len(p))
+	for k, v := range p {
+		inside[k] = min(max(v, b.lower[k]), b.upper[k])
+	}
+	return inside
+}
+
+// synapse is the problem of fitting the paper's synapse to a record.
 type synapse struct {
 	*record
 	box
 }
 
-var _ interface {
-	optim.LeastSquares
-	optim.Bounded
-} = (*synapse)(nil)
+var _ form = (*synapse)(nil)
 
 func newSynapse(r *record, slowest float64) *synapse {
 	s := &synapse{r, openBox(perSynapse)}
 	s.limitDecay(atB, slowest, r.dt)
 	return s
+}
+
+func (s *synapse) constants() []constant { return paperConstants }
+
+func (s *synapse) on(r *record) form { return &synapse{r, s.box} }
+
+func (s *synapse) fitted() *record { return s.record }
+
+func (s *synapse) readings(p []float64) []reading {
+	beta := readingOf(paperConstants[atB], p, atB, s.unit)
+	tau := beta
+	tau.name, tau.symbol = "tau", "τ"
+	tau.value = 1 / beta.value
+	tau.slopes = []float64{atB: -tau.value, atGamma: 0}
+	beta.format = number
+	if s.unit != "" {
+		beta.format = func(v float64, digits int) string { return number(v, digits) + "/" + s.unit }
+	}
+	return []reading{readingOf(paperConstants[atAlpha], p, atAlpha, ""), beta, tau, readingOf(paperConstants[atGamma], p, atGamma, "")}
+}
+
+func (s *synapse) respond(p []float64, visit func(n int, y float64, slopes []float64)) {
+	var slopes [perSynapse]float64
+	s.follow(math.Exp(p[atB]), func(n int, trace, q float64) {
+		x := s.x[n]
+		slopes = [...]float64{trace * x, p[atAlpha] * q * x, x}
+		visit(n, float64(weight(p[atAlpha], p[atGamma], trace)*x), slopes[:])
+	})
 }
 
 func (s *synapse) Evaluate(p, grad []float64) float64 { return s.Linearize(p, grad, nil) }
@@ -97,15 +138,19 @@ func (r *record) gram(t sums, alpha float64) [perSynapse * perSynapse]float64 {
 
 func (r *record) pass(alpha, b, gamma float64) sums {
 	beta := math.Exp(b)
-	if !r.pulsed() {
+	if r.even() {
 		return r.sweep(alpha, beta, gamma)
 	}
 	var t sums
 	r.follow(beta, func(n int, s, q float64) {
-		if r.scores(n) {
-			e := weight(alpha, gamma, s) - r.d[n]
-			t = sums{t.ee + e*e, t.es + e*s, t.eq + e*q, t.ex + e, t.ss + s*s, t.sq + s*q, t.sx + s, t.qq + q*q, t.qx + q}
+		if !r.scores(n) {
+			return
 		}
+		root := math.Sqrt(r.weightAt(n))
+		x := root * r.x[n]
+		e := weight(alpha, gamma, s)*x - root*r.d[n]
+		s, q = s*x, q*x
+		t = sums{t.ee + e*e, t.es + e*s, t.eq + e*q, t.ex + e*x, t.ss + s*s, t.sq + s*q, t.sx + s*x, t.qq + q*q, t.qx + q*x}
 	})
 	return t
 }
@@ -123,29 +168,10 @@ func (r *record) follow(beta float64, visit func(n int, s, q float64)) {
 			rho, rhoGap = decay(beta, gap), gap
 		}
 		s, q = charge(s, rho, drive), sensitivity(q, s, rho, beta*gap)
-		visit(n, s, q)
+		if r.paired {
+			visit(n, s-drive, q)
+		} else {
+			visit(n, s, q)
+		}
 	}
 }
-
-// course is one synapse's variables at every sample of a record.
-type course struct {
-	*record
-	alpha, gamma float64
-	s, q         []float64
-}
-
-// run fills the course for the parameters p, in the arrays that it already has.
-func (c *course) run(r *record, p []float64) {
-	if len(c.s) != len(r.x) {
-		c.s = make([]float64, len(r.x))
-		c.q = make([]float64, len(r.x))
-	}
-	c.record = r
-	c.alpha = p[atAlpha]
-	c.gamma = p[atGamma]
-	r.follow(math.Exp(p[atB]), func(n int, s, q float64) { c.s[n], c.q[n] = s, q })
-}
-
-func (c *course) weight(n int) float64 { return weight(c.alpha, c.gamma, c.s[n]) }
-
-func (c *course) output(n int) float64 { return float64(c.weight(n) * c.x[n]) }

@@ -23,10 +23,10 @@ func workedExample() (*record, []float64) {
 func TestWorkedExample(t *testing.T) {
 	r, p := workedExample()
 	var c course
-	c.run(r, p)
+	c.run(paperForm, r, p)
 	allNear(t, "s", c.s, 1, 2.5, 0.25)
 	allNear(t, "q", c.q, 0, -0.346574, -1.039721)
-	allNear(t, "y", []float64{c.output(0), c.output(1), c.output(2)}, 1.5, 6, -0.75)
+	allNear(t, "y", c.y, 1.5, 6, -0.75)
 
 	grad, hess := make([]float64, 4), make([]float64, 9)
 	near(t, "L", newSynapse(r, slowestDecay).Linearize(p, grad, hess), 0.46875, 1e-12)
@@ -34,7 +34,7 @@ func TestWorkedExample(t *testing.T) {
 	allNear(t, "H", hess, 8.6875, -1.241889, 3.75, -1.241889, 0.520491, -0.808672, 3.75, -0.808672, 2)
 
 	clear(grad)
-	near(t, "a network's L", newNetwork(newShape(nil), r, false).Evaluate(append(p, 0), grad), 0.46875, 1e-12)
+	near(t, "a network's L", newNetwork(newShape(1, nil, 1), r, false).Evaluate(append(p, 0), grad), 0.46875, 1e-12)
 	allNear(t, "the backward pass's g", grad, 1.729167, 0.202168, 0.416667)
 }
 
@@ -61,6 +61,10 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 		"two hidden layers": build(t, setupOf(1, "", "task=quadratic", "optimizer=rp", "hidden=4,3", "samples=200")),
 		"samples":           build(t, setupOf(1, "")),
 		"pulses":            build(t, setupOf(1, pulseTable(1, 1), "task=pulses", "start.beta=30")),
+		"Tsodyks-Markram":   build(t, setupOf(1, "", "form=tm", "samples=40")),
+		"with its own f":    build(t, setupOf(1, heldGamma, "form=tm", "start.f=0.3", "start.U=0.2", "start.tau_rec=0.1")),
+		"weights and gaps":  build(t, setupOf(1, "x,y,sd\n1,1,2\n2,,1\n-1,3,1\n3,1,4\n1,2,1\n2,2,2\n", "start.beta=0.5")),
+		"two targets":       build(t, setupOf(1, sequenceTable(1, 100), "task=network")),
 	} {
 		r := m.shown()
 		want := fd.Gradient(nil, func(p []float64) float64 { return r.Problem.Evaluate(p, nil) }, r.P, &fd.Settings{Formula: fd.Central, Step: 1e-5})
@@ -117,7 +121,7 @@ func TestASurfaceHoldsTheErrorWithTheThirdParameterAtItsBest(t *testing.T) {
 	for _, gamma := range floats.Span(make([]float64, 2001), -1, 2) {
 		lowest = min(lowest, d.train.pass(at(atAlpha, 7), at(atB, 30), gamma).ee)
 	}
-	near(t, "the surface", d.surfaces().alphaB[7][30], lowest, 1e-3)
+	near(t, "the surface", d.surfaces()[0][7][30], lowest, 1e-3)
 }
 
 func BenchmarkPass(b *testing.B) {

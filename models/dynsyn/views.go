@@ -3,6 +3,7 @@ package dynsyn
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -18,6 +19,12 @@ func (m *model) taskViews(selected sim.Ref) []sim.View {
 	optimiser := m.optimizerView()
 	sample := m.sampleView(n)
 	input := sim.View{Kind: sim.WaveView, Title: "Input", Row: 2, Pages: []sim.Page{sim.Show("", "x")}}
+	if inputs := m.data.channels.Inputs; len(inputs) > 1 {
+		input.Pages = nil
+		for k, c := range inputs {
+			input.Pages = append(input.Pages, sim.Show(c.Name, numbered("x", k)))
+		}
+	}
 	if m.data.train.pulsed() {
 		input.Title = "Intervals"
 		input.Pages = []sim.Page{sim.Show("", "gap")}
@@ -31,12 +38,19 @@ func (m *model) taskViews(selected sim.Ref) []sim.View {
 		return []sim.View{errors, inRow(0, output), inRow(1, weights), optimiser, synapses, sample, input}
 	}
 	weight := sim.View{Kind: sim.WaveView, Title: "Weight w(t)", Row: 2, Pages: []sim.Page{sim.Show("", "w", "gamma"), sim.Show("trace", "s", "q")}}
-	fit := sim.View{Kind: sim.TableView, Title: "Fit", Row: 1, Pages: []sim.Page{sim.Show("", "estimates")}}
+	fit := sim.View{Kind: sim.TableView, Title: "Fit", Row: 1, Pages: []sim.Page{sim.Show("", "estimates"), sim.Show("95%", "intervals")}}
+	if m.data.cells != nil {
+		fit.Pages = append(fit.Pages, sim.Show("cells", "cells"))
+	}
 	surface := m.surfaceView()
 	switch {
 	case m.racing:
 		surface.Weight = standings.Weight
 		return []sim.View{errors, standings, inRow(1, surface), inRow(2, optimiser), inRow(2, output), inRow(2, fit)}
+	case m.data.formKind == tmForm:
+		resources := sim.View{Kind: sim.WaveView, Title: "Resources", Row: 1, Help: resourcesHelp}
+		resources.Pages = []sim.Page{sim.Show("", "resources", "release")}
+		return []sim.View{inRow(0, output), fit, resources, inRow(1, errors), inRow(2, surface), inRow(2, optimiser), sample, input}
 	case m.data.train.pulsed(): // the weight is the output
 		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, inRow(2, optimiser), sample, input}
 	case m.data.own:
@@ -54,7 +68,8 @@ func inRow(row int, v sim.View) sim.View {
 func (m *model) cursor(selected sim.Ref) int {
 	train := m.data.train
 	name, _ := splitName(selected.Name)
-	perSample := slices.Contains([]string{"x", "d", "y", "e", "gap", "s", "q", "w", "h"}, name)
+	name, _ = unnumbered(name)
+	perSample := slices.Contains([]string{"x", "d", "y", "e", "gap", "s", "q", "w", "h", "resources", "release", "inputs"}, name)
 	if last := len(selected.Index) - 1; perSample && last >= 0 {
 		return min(max(selected.Index[last], 0), len(train.x)-1)
 	}
@@ -75,18 +90,23 @@ func (m *model) errorView() sim.View {
 	loss.Log = true
 	view := sim.View{Kind: sim.PlotView, Title: "Error", Pages: []sim.Page{loss}}
 	if m.data.shape == nil {
-		view.Pages = append(view.Pages, sim.Show("parameters", "alpha", "beta", "gamma"))
+		var names []string
+		for _, c := range m.data.form.constants() {
+			names = append(names, c.name)
+		}
+		view.Pages = append(view.Pages, sim.Show("parameters", names...))
 	}
 	return view
 }
 
 func (m *model) surfaceView() sim.View {
 	view := sim.View{Kind: sim.SurfaceView, Title: "Surface"}
-	for _, plane := range planes {
-		page := sim.Show(symbols[plane.y]+", "+symbols[plane.x], plane.name)
+	for _, plane := range m.data.form.planes() {
+		y, x := m.data.form.constants()[plane.y], m.data.form.constants()[plane.x]
+		page := sim.Show(y.label+", "+x.label, plane.name)
 		page.Log = true
 		for _, r := range m.runners {
-			page.Signals = append(page.Signals, sim.Element(m.prefix(r)+paramNames[plane.x]), sim.Element(m.prefix(r)+paramNames[plane.y]))
+			page.Signals = append(page.Signals, sim.Element(m.prefix(r)+x.signal), sim.Element(m.prefix(r)+y.signal))
 		}
 		view.Pages = append(view.Pages, page)
 	}
@@ -94,9 +114,26 @@ func (m *model) surfaceView() sim.View {
 }
 
 func (m *model) outputView() sim.View {
-	pages := []sim.Page{sim.Show("", "y", "d"), sim.Show("error", "e")}
+	var pages []sim.Page
+	addPages := func(title string, names ...string) {
+		for k := range m.data.train.targets {
+			page := sim.Page{Title: title}
+			if targets := m.data.channels.Targets; len(targets) > 1 {
+				page.Title = strings.TrimSpace(targets[k].Name + " " + title)
+			}
+			for _, name := range names {
+				page.Signals = append(page.Signals, sim.Element(numbered(name, k)))
+			}
+			pages = append(pages, page)
+		}
+	}
+	addPages("", "y", "d")
+	addPages("error", "e")
 	if m.control() != nil {
-		pages = append(pages, sim.Show("static control", "static.y", "d"))
+		addPages("static control", "static.y", "d")
+	}
+	if m.data.linear != nil {
+		addPages("linear filter", "linear.y", "d")
 	}
 	return sim.View{Kind: sim.WaveView, Title: "Output", Row: 1, Pages: pages}
 }
@@ -122,9 +159,18 @@ func (m *model) sampleView(n int) sim.View {
 	title := "Sample"
 	if train.pulsed() {
 		names[0], title = "gap", "Pulse"
-		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.trains[n], train.times[n])
+		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.trainAt(n).name, train.times[n])
+		if m.data.formKind == tmForm {
+			names = []string{"gap", "resources", "release", "y", "d", "e"}
+		}
 	} else if m.data.shape != nil {
-		names = []string{"x", "y", "d", "e"}
+		names = nil
+		for k := range train.inputs {
+			names = append(names, numbered("x", k))
+		}
+		for k := range train.targets {
+			names = append(names, numbered("y", k), numbered("d", k), numbered("e", k))
+		}
 		for i, l := range m.data.shape.layers {
 			if !l.linear {
 				page.Signals = append(page.Signals, sim.Element(layerName(i)+".h", sim.All, n))

@@ -1,0 +1,207 @@
+package dynsyn
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// This file finds how an experiment is laid out: its cells, its sweeps, and columns that repeat.
+
+// across says what several columns of responses stand for.
+type across string
+
+const (
+	acrossSweeps      across = ""
+	acrossCells       across = "cells"
+	acrossPulses      across = "pulses"
+	acrossFrequencies across = "frequencies"
+)
+
+const (
+	sweepWords = `trial|sweep|rep|repeat|repetition|trace|episode|sequence`
+	cellWords  = `cell|neuron|connection|synapse|recording`
+	pulseWords = `p|pulse|stim|a|r|amp|amplitude|peak|response|[ei]ps[cp]`
+	idWords    = ` ?(id|name|number|no|nr|num|#)?$`
+)
+
+var (
+	sweepNames    = regexp.MustCompile(`^(` + sweepWords + `)` + idWords)
+	cellNames     = regexp.MustCompile(`^(` + cellWords + `)` + idWords)
+	protocolNames = regexp.MustCompile(`^(train|protocol)` + idWords)
+	cellStems     = regexp.MustCompile(`(^| )(` + cellWords + `)( |$)`)
+	pulseStems    = regexp.MustCompile(`^(` + pulseWords + `)( |$)`)
+	responseStems = regexp.MustCompile(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
+	// numbering is what tells the columns of a family apart: the 2 of sweep2, the b of cell b, or an ordinal.
+	numbering = regexp.MustCompile(`#?\d+( \d+)?(st|nd|rd|th)?|^first|^second| [a-z]$`)
+)
+
+// stem returns a column's name without its number, and whether it has one.
+func (s *sheet) stem(col int) (string, bool) {
+	name := s.words(col)
+	stem := strings.Join(strings.Fields(numbering.ReplaceAllString(name, " ")), " ")
+	return stem, stem != name
+}
+
+// family returns the largest set of two or more free columns whose names differ only in a number.
+func (s *sheet) family() []int {
+	numbered := s.free(func(col int) bool {
+		stem, has := s.stem(col)
+		return has && s.HasHeader() && s.numeric(col) && !inputNames.MatchString(stem) && !timeNames.MatchString(stem)
+	})
+	var largest []int
+	for _, family := range gather(numbered, func(col int) string { stem, _ := s.stem(col); return stem }) {
+		if len(family) > max(len(largest), 1) && len(family) < s.Columns() {
+			largest = family
+		}
+	}
+	return largest
+}
+
+// takeFamily takes a column for each sweep, cell or pulse, unless one other column has the response's usual name.
+func (s *sheet) takeFamily(usual *regexp.Regexp) []int {
+	family := s.family()
+	if family == nil {
+		return nil
+	}
+	stem, _ := s.stem(family[0])
+	rivals := slices.DeleteFunc(s.named(usual), func(col int) bool { return slices.Contains(family, col) })
+	if len(rivals) == 1 && !responseStems.MatchString(stem) {
+		return nil
+	}
+	return s.take(family...)
+}
+
+// noteResponses records the columns of a response beyond the first.
+func (s *sheet) noteResponses(found *columns, cols []int) {
+	if len(cols) < 2 {
+		return
+	}
+	found.Responses = cols[1:]
+	if stem, _ := s.stem(cols[0]); cellStems.MatchString(stem) {
+		found.Across = acrossCells
+	}
+}
+
+// takeGroups finds the columns that tell trains, sweeps and cells apart.
+func (rd *reader) takeGroups(s *sheet, found *columns) (err error) {
+	if found.Trains, err = s.takeAll(rd.train); err != nil {
+		return err
+	}
+	if len(rd.train) == 0 {
+		found.Trains = s.take(slices.Sorted(slices.Values(append(s.named(protocolNames), s.named(sweepNames)...)))...)
+	}
+	among := func(names *regexp.Regexp) []int {
+		return slices.DeleteFunc(slices.Clone(found.Trains), func(col int) bool { return !names.MatchString(s.words(col)) })
+	}
+	found.Sweeps = among(sweepNames)
+	if rd.cell == "" {
+		found.Trains = append(s.take(s.named(cellNames)...), found.Trains...)
+		found.Cells = among(cellNames)
+		return nil
+	}
+	col, err := s.Column(rd.cell)
+	if err != nil && rd.fitted != nil {
+		return nil
+	}
+	if err == nil && !slices.Contains(found.Trains, col) {
+		_, err = s.takeAll([]string{rd.cell})
+		found.Trains = append([]int{col}, found.Trains...)
+	}
+	found.Cells = []int{col}
+	return err
+}
+
+// group is the rows of one train, or of several that follow each other.
+type group struct {
+	train
+	rows []int
+}
+
+// groups gathers the rows that agree in the columns that tell trains apart, in order of first appearance.
+// Letter case and spaces do not count, as of edition 2.
+func (s *sheet) groups(found columns) ([]group, error) {
+	spellings := map[[2]string]string{}
+	known := map[[2]string]string{}
+	spelling := func(row, col int) string {
+		cell := [2]string{s.ColumnName(col), s.Cell(row, col)}
+		if name, seen := known[cell]; seen {
+			return name
+		}
+		name := strings.Join(strings.Fields(cell[1]), " ")
+		if !s.setup.Before(2) {
+			key := [2]string{cell[0], strings.ToLower(strings.ReplaceAll(name, " ", ""))}
+			if _, seen := spellings[key]; !seen {
+				spellings[key] = name
+			}
+			name = spellings[key]
+		}
+		known[cell] = name
+		return name
+	}
+	key := func(row int, cols []int) string {
+		cells := make([]string, len(cols))
+		for i, col := range cols {
+			cells[i] = spelling(row, col)
+		}
+		return strings.Join(cells, "\n")
+	}
+	rows := make([]int, s.Rows())
+	for row := range rows {
+		rows[row] = row
+		for _, col := range found.Trains {
+			if s.Cell(row, col) == "" && s.Cell(0, col) != "" {
+				return nil, s.Errorf(row, col, "this row names no train: fill the name in on every row")
+			}
+		}
+	}
+	if len(found.Trains) == 0 {
+		return []group{{rows: rows}}, nil
+	}
+	var groups []group
+	for _, rows := range gather(rows, func(row int) string { return key(row, found.Trains) }) {
+		name := func(cols []int) string { return text.Plain(key(rows[0], cols)) }
+		groups = append(groups, group{train{name: name(found.Trains), sweep: name(found.Sweeps), cell: name(found.Cells)}, rows})
+	}
+	return groups, nil
+}
+
+// inColumn returns the train as one of several columns of responses has it.
+func (s *sheet) inColumn(t train, found columns, col int) train {
+	if found.Responses == nil {
+		return t
+	}
+	name := s.ColumnName(col)
+	t.name = strings.TrimSpace(t.name + " " + name)
+	switch found.Across {
+	case acrossCells:
+		t.cell = name
+	case acrossSweeps:
+		t.sweep = strings.TrimSpace(t.sweep + " " + name)
+	}
+	return t
+}
+
+// countsUp reports whether most of a column's numbers are one more than the one above, as an index's are.
+func (s *sheet) countsUp(col int) bool {
+	values, err := s.fill(col, true)
+	if err != nil {
+		return false
+	}
+	rises := 0
+	for row := 1; row < len(values); row++ {
+		if values[row] == values[row-1]+1 {
+			rises++
+		}
+	}
+	return 2*rises >= len(values) && values[0] <= 1
+}
+
+// blank reports whether a cell is empty or zero.
+func (s *sheet) blank(row, col int) bool {
+	v, err := s.Number(row, col)
+	return table.IsGap(s.Cell(row, col)) || err == nil && v == 0
+}

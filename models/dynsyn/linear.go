@@ -1,0 +1,91 @@
+package dynsyn
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// The bounds on the work of fitting a linear filter. Of a longer record it takes evenly spaced samples.
+const mostCoefficients, mostFilterSamples = 256, 20_000
+
+// linearFilter is the rival that shows what needs no nonlinearity: for each target, a constant and a weighted sum of
+// the present and past values of every input.
+type linearFilter [][]float64
+
+// lagged writes 1, and then each input at n, n − 1, n − 2 and so on. Before the record an input is at its mean.
+func lagged(r *record, n int, values []float64) {
+	values[0] = 1
+	for i := range values[1:] {
+		values[i+1] = 0
+		if at := n - i/len(r.inputs); at >= 0 {
+			values[i+1] = r.inputs[i%len(r.inputs)][at] - inputMean
+		}
+	}
+}
+
+// fitLinear fits by least squares, with the number of taps that Akaike's criterion prefers.
+func fitLinear(r *record) linearFilter {
+	filter := make(linearFilter, len(r.targets))
+	for k, target := range r.targets {
+		known := len(target) - countNaN(target)
+		taps := max(min(mostCoefficients, known/4)/len(r.inputs), 1)
+		filter[k] = fitTaps(r, target, 1+taps*len(r.inputs), 1+known/mostFilterSamples)
+	}
+	return filter
+}
+
+func fitTaps(r *record, target []float64, width, stride int) []float64 {
+	const ridge = 1e-10 // for inputs that repeat each other
+	gram := mat.NewSymDense(width, nil)
+	cross := mat.NewVecDense(width, nil)
+	row := mat.NewVecDense(width, nil)
+	var sse, count float64
+	seen := 0
+	for n, d := range target {
+		if math.IsNaN(d) {
+			continue
+		}
+		seen++
+		if seen%stride == 0 {
+			lagged(r, n, row.RawVector().Data)
+			gram.SymRankOne(gram, 1, row)
+			cross.AddScaledVec(cross, d, row)
+			sse += d * d
+			count++
+		}
+	}
+	for i := range width {
+		gram.SetSym(i, i, gram.At(i, i)+ridge*count)
+	}
+	var factor mat.Cholesky
+	if !factor.Factorize(gram) {
+		return []float64{0}
+	}
+	// With the columns in order of lag, each element of U⁻ᵀ·cross is what one more coefficient explains.
+	// The ridge bounds the condition, which is all that these solutions can complain of.
+	var gains, best mat.VecDense
+	_ = gains.SolveVec(factor.RawU().T(), cross)
+	length, lowest := 1, math.Inf(1)
+	for i, gain := range gains.RawVector().Data {
+		sse -= gain * gain
+		if criterion := count*math.Log(max(sse, ridge*count)) + 2*float64(i); criterion < lowest {
+			length, lowest = i+1, criterion
+		}
+	}
+	var upper mat.TriDense
+	factor.UTo(&upper)
+	_ = best.SolveVec(upper.SliceTri(0, length), gains.SliceVec(0, length))
+	return best.RawVector().Data
+}
+
+// on returns the filter's output for target k at sample n of a record.
+func (f linearFilter) on(r *record) func(k, n int) float64 {
+	values := make([]float64, 1+max(mostCoefficients, len(r.inputs)))
+	return func(k, n int) float64 {
+		row := values[:len(f[k])]
+		lagged(r, n, row)
+		return floats.Dot(f[k], row)
+	}
+}

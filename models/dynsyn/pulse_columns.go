@@ -1,0 +1,188 @@
+package dynsyn
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// timing says how a table gives the times of its pulses. The column is the first of columns.Pair.
+type timing string
+
+const (
+	byTime     timing = ""          // each row is a pulse, at its time
+	byInterval timing = "intervals" // each row is a pulse, that long after the one above
+	byNumber   timing = "numbers"   // each row is a pulse, with its number and its train's interval or frequency
+	byPair     timing = "pairs"     // each row is the second pulse of a pair at that interval
+	byRow      timing = "rows"      // each row is a train at that interval or frequency, with a column for each pulse
+	byHeading  timing = "headings"  // each row is a train, and the columns are named for their times
+)
+
+var (
+	intervalNames  = regexp.MustCompile(`(^| )(isi|ipi|intervals?|delta t|δt|dt|delay)( |$)`)
+	frequencyNames = regexp.MustCompile(`^(stim |stimulus |stimulation )?(freq|frequency|rate|hz|f hz)( |$)`)
+	numberNames    = regexp.MustCompile(`^(pulse|stim|stimulus|spike) ?(number|no|nr|num|index|#)?$|^n$`)
+	ratioNames     = regexp.MustCompile(`(^| )(pp[rfd]|ratio|[a-z]+ ?2 [a-z]+ ?1)( |$|\d|%)`)
+	meanNames      = regexp.MustCompile(`^(mean|average|avg|peak)( |$)`)
+	measurement    = regexp.MustCompile(`^(\d*[.,]?\d+) ?(hz|s|ms)?$`)
+)
+
+// pulseColumns finds the time and the amplitude, and the columns that tell trains apart.
+func (rd *reader) pulseColumns(s *sheet) (found columns, err error) {
+	roles := [2]role{{param: "time", given: rd.time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
+	found.Time = absent
+	if rd.setup.Before(2) {
+		found.Pair, err = s.takePair(roles, func() error { return rd.takeFormerTrains(s, &found) })
+		return found, err
+	}
+	if err := rd.takeDesign(s, &found, &roles); err != nil {
+		return found, err
+	}
+	spaced := rd.takeTiming(s, &found, &roles)
+	if found.Pair, err = s.takePair(roles, func() error { return nil }); err != nil {
+		return found, err
+	}
+	if found.Timing == byTime {
+		found.Timing = s.timingOf(found, spaced)
+	}
+	if found.Timing == byNumber && found.Across != acrossFrequencies && !slices.Contains(found.Trains, found.Pair[0]) {
+		found.Trains = append(found.Trains, found.Pair[0])
+	}
+	return found, s.checkPairs(found)
+}
+
+// takeDesign takes what the user named, and then the columns of groups, repeated responses and weights.
+func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err error) {
+	for i := range roles {
+		if roles[i].chosen, err = s.takeListed(roles[i]); err != nil {
+			return err
+		}
+	}
+	if len(roles[0].chosen) > 1 {
+		return fmt.Errorf("%s: one synapse has one %s: for several inputs, use dynsyn/network", s.Name(), roles[0].param)
+	}
+	if err := rd.takeGroups(s, found); err != nil {
+		return err
+	}
+	label := &roles[1]
+	ratios := slices.DeleteFunc(s.named(ratioNames), func(col int) bool {
+		return errorsNames.MatchString(s.words(col)) || spreadNames.MatchString(s.words(col))
+	})
+	if label.open() && len(ratios) == 1 && rd.task == taskPulses && len(s.named(timeNames)) == 0 {
+		label.chosen = s.take(ratios...)
+	}
+	if label.open() {
+		label.chosen = s.takeFamily(label.usual)
+	}
+	s.noteResponses(found, label.chosen)
+	return rd.takeWeights(s, found)
+}
+
+// takeTiming finds what gives the pulses' times, and reports whether that is an interval or a frequency.
+func (rd *reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced bool) {
+	clock, label := &roles[0], &roles[1]
+	if label.open() && len(s.named(label.usual)) == 0 && len(s.named(meanNames)) == 1 {
+		label.chosen = s.take(s.named(meanNames)...)
+	}
+	if words := s.free(func(col int) bool { return !s.numeric(col) }); len(found.Trains) == len(found.Cells) && len(words) == 1 {
+		if !s.givesSpacing(words[0]) {
+			found.Trains = append(found.Trains, s.take(words...)...)
+		}
+	}
+	if times := s.named(timeNames); clock.open() && len(times) == 1 {
+		clock.chosen = s.take(times...)
+	}
+	if clock.open() {
+		clock.chosen = s.takeFirst(s.free(s.givesSpacing))
+	}
+	found.Pulse = s.takeFirst(slices.DeleteFunc(s.named(numberNames), func(col int) bool { return !s.countsUp(col) }))
+	if clock.chosen != nil {
+		if spaced = s.givesSpacing(clock.chosen[0]); !spaced {
+			found.Trains = append(found.Trains, s.take(s.named(frequencyNames)...)...)
+		}
+		return spaced
+	}
+	rate := slices.IndexFunc(found.Trains, func(col int) bool { return unitOf(s.Cell(0, col)) != "" })
+	switch headed := len(label.chosen) > 1; {
+	case headed && found.Pulse != nil && unitOf(s.ColumnName(label.chosen[0])) != "":
+		clock.chosen = found.Pulse
+		found.Timing, found.Across = byNumber, acrossFrequencies
+	case headed && found.Pulse == nil && isZero(s.ColumnName(label.chosen[0])):
+		clock.chosen = label.chosen
+		found.Timing, found.Across = byHeading, acrossPulses
+	case rate >= 0 && (headed || found.Pulse != nil):
+		clock.chosen = found.Trains[rate : rate+1]
+		return true
+	case found.Pulse != nil && (len(s.free(s.numeric)) == 0 || label.open() && len(s.free(s.numeric)) == 1):
+		clock.chosen, found.Pulse = found.Pulse, nil // time is counted in pulses
+	}
+	return false
+}
+
+func (s *sheet) givesSpacing(col int) bool {
+	return intervalNames.MatchString(s.words(col)) || frequencyNames.MatchString(s.words(col))
+}
+
+// timingOf tells the layouts apart, once the columns are known.
+func (s *sheet) timingOf(found columns, spaced bool) timing {
+	clock := found.Pair[0]
+	stem := ""
+	if found.Pair[1] != absent {
+		stem, _ = s.stem(found.Pair[1])
+	}
+	switch ratios := s.holdsRatios(found); {
+	case !spaced && ratios && !s.blank(0, clock) && found.Pulse == nil:
+		return byPair
+	case !spaced:
+		return byTime
+	case s.blank(0, clock):
+		return byInterval
+	case found.Pulse != nil:
+		return byNumber
+	case found.Responses != nil && !ratios && (pulseStems.MatchString(stem) || strings.HasPrefix(s.words(found.Pair[1]), "first")):
+		return byRow
+	}
+	return byPair
+}
+
+func (s *sheet) holdsRatios(found columns) bool {
+	return found.Pair[1] != absent && ratioNames.MatchString(s.words(found.Pair[1]))
+}
+
+// checkPairs refuses rows that may as well be the pulses of a train as repeated pairs.
+func (s *sheet) checkPairs(found columns) error {
+	clock := found.Pair[0]
+	if found.Timing != byPair || s.holdsRatios(found) || found.Pair[1] == absent {
+		return nil
+	}
+	for row := 1; row < s.Rows(); row++ {
+		same := func(col int) bool { return s.Cell(row, col) == s.Cell(row-1, col) }
+		if same(clock) && !slices.ContainsFunc(found.Trains, func(col int) bool { return !same(col) }) {
+			return s.Errorf(row, clock, "the same as the row above, so it is not clear whether the rows are pairs or the pulses of a train: "+
+				"for pairs, give their ratio in a column named ppr; for trains, number the pulses in a column named pulse")
+		}
+	}
+	return nil
+}
+
+// measured reads a number with an optional unit, such as "20 Hz" or "50ms".
+func measured(text string) (value float64, unit string, ok bool) {
+	parts := measurement.FindStringSubmatch(strings.ToLower(strings.ReplaceAll(text, "_", " ")))
+	if parts == nil {
+		return 0, "", false
+	}
+	value, err := strconv.ParseFloat(strings.Replace(parts[1], ",", ".", 1), 64)
+	return value, parts[2], err == nil
+}
+
+func unitOf(text string) string {
+	_, unit, _ := measured(text)
+	return unit
+}
+
+func isZero(text string) bool {
+	value, _, ok := measured(text)
+	return ok && value == 0
+}

@@ -1,0 +1,317 @@
+package dynsyn
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// pulse is one stimulus. One without a response still acts on the synapse.
+type pulse struct {
+	time, response float64
+	row            int // of the table, or absent
+}
+
+func newPulseRecord(unit string) *record { return &record{dt: math.Inf(1), unit: unit} }
+
+// addTrain appends pulses whose times rise. The factor turns those into the record's unit.
+func (r *record) addTrain(t train, pulses []pulse, factor float64) {
+	t.start = len(r.x)
+	for i, p := range pulses {
+		var gap float64
+		if i > 0 {
+			gap = (p.time - pulses[i-1].time) * factor
+			r.dt = min(r.dt, gap)
+		}
+		if r.rows != nil && p.row != absent {
+			r.rows[p.row] = len(r.x)
+		}
+		r.x = append(r.x, 1)
+		r.d = append(r.d, p.response)
+		r.gaps = append(r.gaps, gap)
+		r.times = append(r.times, p.time)
+	}
+	t.end = len(r.x)
+	r.trains = append(r.trains, t)
+}
+
+// pulseSheet is a table of pulses, on its way into a record.
+type pulseSheet struct {
+	*sheet
+	found     columns
+	record    *record
+	factor    float64     // turns the table's times into the record's unit
+	clock     []float64   // each row's time or interval
+	numbers   []float64   // each row's pulse number, from 0
+	responses [][]float64 // by column, then row
+	weights   []float64   // by row
+}
+
+// pulses reads stimulus times and response amplitudes, in any of the layouts that timing lists.
+func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
+	t := &pulseSheet{sheet: s, found: found, record: newPulseRecord("")}
+	if err := t.readClock(); err != nil {
+		return nil, err
+	}
+	if t.responses, err = s.fillAll(found.responses()); err != nil {
+		return nil, err
+	}
+	if t.weights, err = rd.rowWeights(s, found); err != nil {
+		return nil, err
+	}
+	groups, err := s.groups(found)
+	if err != nil {
+		return nil, err
+	}
+	r = t.record
+	if found.Responses == nil {
+		r.rows = make([]int, s.Rows())
+	}
+	if found.Timing == byPair {
+		r.paired, r.ratios = true, s.holdsRatios(found)
+		rd.fromPercent(t)
+	}
+	if rd.fitted != nil && r.paired != rd.fitted.paired {
+		return nil, fmt.Errorf("%s: only one of this table and the training table is of pairs: lay both out alike", s.Name())
+	}
+	for _, g := range groups {
+		if err := t.addGroup(g); err != nil {
+			return nil, err
+		}
+	}
+	rd.describePulses(t)
+	return r, nil
+}
+
+// readClock reads the column that gives the times, and their unit.
+func (t *pulseSheet) readClock() (err error) {
+	col := t.found.Pair[0]
+	t.factor, t.record.unit = t.timeUnit(col)
+	if t.found.Timing == byNumber {
+		if err := t.readNumbers(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case t.found.Timing == byTime || t.found.Timing == byInterval:
+		t.clock, err = t.fill(col, t.found.Timing == byInterval)
+		return err
+	case t.found.Timing == byHeading || t.found.Across == acrossFrequencies:
+		return t.readHeadings()
+	}
+	t.clock = make([]float64, t.Rows())
+	for row := range t.clock {
+		value, unit, _ := measured(t.Cell(row, col))
+		if unit == "" {
+			if value, err = t.Number(row, col); err != nil {
+				return err
+			}
+			if frequencyNames.MatchString(t.words(col)) {
+				unit = "hz"
+			}
+		}
+		if !(value > 0) {
+			return t.Errorf(row, col, "an interval or a frequency must be above 0")
+		}
+		t.clock[row] = t.interval(value, unit)
+	}
+	return nil
+}
+
+// interval turns a value with a unit into milliseconds, which then are the table's unit.
+func (t *pulseSheet) interval(value float64, unit string) float64 {
+	const millisecond = 1e-3
+	if unit == "" {
+		return value
+	}
+	if t.record.unit == "" {
+		t.factor, t.record.unit = millisecond, "s"
+	}
+	if unit == "hz" {
+		return 1 / value / t.factor
+	}
+	return value * (seconds[unit] / t.factor)
+}
+
+// readHeadings reads a time or a frequency from the name of each column of responses.
+func (t *pulseSheet) readHeadings() error {
+	for i, col := range t.found.responses() {
+		value, unit, ok := measured(t.ColumnName(col))
+		t.clock = append(t.clock, t.interval(value, unit))
+		if t.found.Timing == byHeading && i > 0 {
+			ok = ok && t.clock[i] > t.clock[i-1]
+		}
+		if !ok || t.found.Timing == byNumber && value == 0 {
+			return fmt.Errorf("%s: the name of column %s must be a frequency such as 20Hz, or a time that is later than the one before",
+				t.Name(), t.ColumnName(col))
+		}
+	}
+	return nil
+}
+
+func (t *pulseSheet) readNumbers() (err error) {
+	if len(t.found.Pulse) == 0 {
+		return fmt.Errorf("%s lacks a column that was recorded for it", t.Name())
+	}
+	col := t.found.Pulse[0]
+	if t.numbers, err = t.fill(col, false); err != nil {
+		return err
+	}
+	first := min(slices.Min(t.numbers), 1)
+	for row, number := range t.numbers {
+		if number != math.Trunc(number) {
+			return t.Errorf(row, col, "a pulse's number must be whole")
+		}
+		t.numbers[row] -= first
+	}
+	return nil
+}
+
+// fromPercent turns ratios that are given as percentages into multiples.
+func (rd *reader) fromPercent(t *pulseSheet) {
+	const leastPercent = 15 // no synapse's pairs facilitate that many times over
+	if !t.record.ratios {
+		return
+	}
+	known := slices.DeleteFunc(slices.Sorted(slices.Values(t.responses[0])), math.IsNaN)
+	name := t.words(t.found.Pair[1])
+	if strings.Contains(name, "%") || strings.Contains(name, "percent") || len(known) > 0 && known[len(known)/2] > leastPercent {
+		rd.note("the ratios are read as percentages of the first response")
+		for _, column := range t.responses {
+			for row := range column {
+				column[row] /= 100
+			}
+		}
+	}
+}
+
+func (t *pulseSheet) add(tr train, pulses []pulse) {
+	t.record.addTrain(tr, pulses, t.factor)
+	for i := 0; t.weights != nil && i < len(pulses); i++ {
+		t.record.weights = append(t.record.weights, t.weights[max(pulses[i].row, 0)])
+	}
+}
+
+func (t *pulseSheet) addGroup(g group) error {
+	if t.found.Timing == byRow || t.found.Timing == byHeading {
+		for _, row := range g.rows {
+			t.add(g.train, t.trainOnRow(row))
+		}
+		return nil
+	}
+	for i, col := range t.found.responses() {
+		tr := t.inColumn(g.train, t.found, col)
+		if t.found.Timing != byPair {
+			if err := t.addColumn(tr, g.rows, i); err != nil {
+				return err
+			}
+			continue
+		}
+		for _, row := range g.rows {
+			t.add(tr, []pulse{{0, math.NaN(), absent}, {t.clock[row], t.responses[i][row], row}})
+		}
+	}
+	return nil
+}
+
+func (t *pulseSheet) trainOnRow(row int) []pulse {
+	pulses := make([]pulse, len(t.responses))
+	for i, column := range t.responses {
+		pulses[i] = pulse{response: column[row], row: row}
+		if t.found.Timing == byHeading {
+			pulses[i].time = t.clock[i]
+		} else {
+			pulses[i].time = float64(i) * t.clock[row]
+		}
+	}
+	return pulses
+}
+
+// addColumn adds the trains that run down the ith column of responses. A time that returns to its first value starts another.
+func (t *pulseSheet) addColumn(tr train, rows []int, i int) error {
+	var pulses []pulse
+	for k, row := range rows {
+		time, restart := t.timeOf(row, i, pulses)
+		if restart && k > 0 {
+			t.add(tr, pulses)
+			pulses = pulses[:0]
+		}
+		if len(pulses) > 0 && !((time-pulses[len(pulses)-1].time)*t.factor > 0) {
+			return t.Errorf(row, t.found.Pair[0], "%g does not come after %g on line %d: sort each train by time, "+
+				"or name the columns that tell trains apart with --set train=COLUMN", time, pulses[len(pulses)-1].time, t.Line(rows[k-1]))
+		}
+		if t.found.Timing == byNumber {
+			const mostSkipped = 100
+			if t.numbers[row] > float64(len(pulses)+mostSkipped) {
+				return t.Errorf(row, t.found.Pulse[0], "more than %d pulses are missing before this one: number each train from 1", mostSkipped)
+			}
+			for n := float64(len(pulses)); n < t.numbers[row]; n++ { // a pulse whose row is left out was still given
+				pulses = append(pulses, pulse{time * n / t.numbers[row], math.NaN(), absent})
+			}
+		}
+		pulses = append(pulses, pulse{time, t.responses[i][row], row})
+	}
+	t.add(tr, pulses)
+	return nil
+}
+
+// timeOf returns the time of a row's pulse in the ith column of responses, and whether it starts a train.
+func (t *pulseSheet) timeOf(row, i int, earlier []pulse) (time float64, restart bool) {
+	last := len(earlier) - 1
+	switch {
+	case t.found.Timing == byInterval && (last < 0 || t.blank(row, t.found.Pair[0])):
+		return 0, true
+	case t.found.Timing == byInterval:
+		return earlier[last].time + t.clock[row], false
+	case t.found.Across == acrossFrequencies:
+		time = t.numbers[row] * t.clock[i]
+	case t.found.Timing == byNumber:
+		time = t.numbers[row] * t.clock[row]
+	default:
+		time = t.clock[row]
+	}
+	return time, last >= 0 && time == earlier[0].time && time < earlier[last].time
+}
+
+func (rd *reader) describePulses(t *pulseSheet) {
+	r, found := t.record, t.found
+	responses, clock := t.names(found.responses()), t.ColumnName(found.Pair[0])
+	pulses, trains := english.Plural(len(r.x), "pulse", ""), english.Plural(len(r.trains), "train", "")
+	by := ""
+	if found.Trains != nil {
+		by = " by " + t.names(found.Trains)
+	}
+	switch {
+	case r.ratios:
+		rd.note("%s: %s, %s apart, with the second response as a multiple of the first in %s",
+			t.Name(), english.Plural(len(r.trains), "pair", ""), clock, responses)
+	case r.paired:
+		rd.note("%s: %s, %s apart, with the second response in %s; name a ratio ppr to hold the first at 1",
+			t.Name(), english.Plural(len(r.trains), "pair", ""), clock, responses)
+	case found.Timing == byHeading || found.Across == acrossFrequencies:
+		rd.note("%s: %s in %s, timed by the names of the columns %s", t.Name(), pulses, trains, responses)
+	case found.Timing == byTime:
+		rd.note("%s: %s of %s at %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
+	default:
+		rd.note("%s: %s of %s, spaced by %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
+	}
+	if r.unit == "" {
+		rd.note("τ is in the unit of %s", clock)
+	}
+	unmeasured := 0
+	for n := range r.d {
+		if !r.scores(n) && !(r.paired && r.gaps[n] == 0) {
+			unmeasured++
+		}
+	}
+	if unmeasured > 0 {
+		rd.note("%s without an amplitude: counted as stimuli, but not scored", english.Plural(unmeasured, "pulse", ""))
+	}
+	if lone := slices.DeleteFunc(slices.Clone(r.trains), func(t train) bool { return t.end > t.start+1 }); len(lone) > 0 && r.rows != nil {
+		rd.note("%s of a single pulse, the first on line %d: check that its train's name is meant",
+			english.Plural(len(lone), "train", ""), t.Line(slices.Index(r.rows, lone[0].start)))
+	}
+}

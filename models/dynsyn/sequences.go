@@ -1,0 +1,168 @@
+package dynsyn
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/dustin/go-humanize/english"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/internal/tables"
+	"github.com/synaptick/synaptick/sim"
+)
+
+// channel is an input or a target of a network, which sees (value − Offset) / Scale. Saved runs hold it as JSON.
+type channel struct {
+	Name   string  `json:"name"`
+	Offset float64 `json:"offset"`
+	Scale  float64 `json:"scale"`
+}
+
+func (c channel) inUnits(v float64) float64 { return v*c.Scale + c.Offset }
+
+type channels struct {
+	Inputs  []channel `json:"inputs"`
+	Targets []channel `json:"targets"`
+}
+
+// A synapse's output is its trace times its input, so it passes on a linear memory only of an input that is away from 0.
+// Inputs get this mean and deviation. Targets get 0 and 1.
+const inputMean, inputDeviation = 0.5, 0.2
+
+func channelsOf(names []string, series [][]float64, mean, deviation float64) []channel {
+	all := make([]channel, len(series))
+	for i, values := range series {
+		own, spread := stat.MeanStdDev(known(values), nil)
+		if !(spread > 1e-12*math.Abs(own)) {
+			spread = 1
+		}
+		all[i] = channel{names[i], own - mean*spread/deviation, spread / deviation}
+	}
+	return all
+}
+
+// rescale puts a record into the units that the network sees.
+func (c channels) rescale(r *record) *record {
+	for i, values := range slices.Concat(r.inputs, r.targets) {
+		own := slices.Concat(c.Inputs, c.Targets)[i]
+		for n, v := range values {
+			values[n] = (v - own.Offset) / own.Scale
+		}
+	}
+	return r.seal()
+}
+
+// loadSequences reads the user's table for a network.
+func (d *dataset) loadSequences(rd *reader) error {
+	const fewest = 20
+	whole, err := rd.read(tables.Data, rd.setup.Data)
+	if err != nil {
+		return err
+	}
+	name := rd.setup.Data[0].Name
+	whole.warmUp()
+	d.splitInTime(rd, whole)
+	for i, target := range d.train.targets {
+		if known := len(target) - countNaN(target); known < fewest {
+			return fmt.Errorf("%s: too few rows: a network needs at least %d to train on, and %s has %d", name, fewest, rd.targetNames[i], known)
+		}
+	}
+	if !(d.train.dd < 1e200 && d.train.xx < 1e200 && d.train.dt > 1e-30 && d.train.dt < 1e30) {
+		return fmt.Errorf("%s: its numbers are too large or too small to work with: change their units", name)
+	}
+	if d.train.spread <= 1e-24*d.train.dd {
+		return fmt.Errorf("%s: the target never changes: there is nothing to learn", name)
+	}
+	d.channels, err = sim.Derive(rd.setup, "scaling", func() (channels, error) {
+		return channels{channelsOf(rd.inputNames, d.train.inputs, inputMean, inputDeviation), channelsOf(rd.targetNames, d.train.targets, 0, 1)}, nil
+	})
+	if err != nil {
+		return err
+	}
+	if len(d.channels.Inputs) != len(whole.inputs) || len(d.channels.Targets) != len(whole.targets) {
+		return errors.New("the run's record of its scaling is damaged")
+	}
+	for _, r := range []*record{d.train, d.validation, d.test} {
+		if r != nil {
+			d.channels.rescale(r)
+		}
+	}
+	d.shape = newShape(len(whole.inputs), rd.hidden, len(whole.targets))
+	if err := d.reserveNetwork(rd.setup, rd.race, len(whole.x)); err != nil {
+		return err
+	}
+	if rd.setup.Given("optimizer") == "" && d.permits(levenbergMarquardt) != nil {
+		rd.optimizer = improvedResilient
+		rd.note("the optimiser is irprop, since the network or the table is too large for lm")
+	}
+	d.ceiling = 1e9 * d.train.dd
+	d.sizes[atAlpha] = builtInPeriod / d.train.dt
+	sim.Supply(&rd.theta, rounded(1e-9*d.train.dd, 1))
+	d.start = d.shape.randomStart(&splitmix.Source{State: rd.setup.Seed}, d.sizes[atAlpha])
+	d.linear = sync.OnceValue(func() linearFilter { return fitLinear(d.train) })
+	d.linearErrors = sync.OnceValue(func() []float64 { return d.testErrors(d.linear().on(d.test)) })
+	return nil
+}
+
+// splitInTime keeps the end of a record for the test, unless there is a table for that, and the end of the rest for validation.
+func (d *dataset) splitInTime(rd *reader, whole *record) {
+	const validationShare, lead = 0.15, 500
+	end := len(whole.x)
+	if split := int(math.Round(float64(end) * (1 - rd.testShare))); split < end && split > 0 && len(rd.setup.Test) == 0 {
+		d.test = whole.between(split, end, lead)
+		end = split
+	}
+	split := end - int(validationShare*float64(end))
+	if validation := whole.between(split, end, lead); validation.scored > 0 {
+		d.validation = validation
+		end = split
+	}
+	d.train = whole.between(0, end, 0)
+	parts := []string{fmt.Sprintf("the first %d samples train it", len(d.train.rows))}
+	if d.validation != nil {
+		parts = append(parts, fmt.Sprintf("%d choose its best iteration", len(d.validation.rows)))
+	}
+	if d.test != nil {
+		parts = append(parts, fmt.Sprintf("the last %d test it", len(d.test.rows)))
+	}
+	rd.note("%s", english.OxfordWordSeries(parts, "and"))
+}
+
+// testErrors returns each target's mean squared error over the test record, in the table's units.
+func (d *dataset) testErrors(output func(k, n int) float64) []float64 {
+	all := make([]float64, len(d.test.targets))
+	for k, target := range d.test.targets {
+		sse, count := squaredErrors(func(n int) float64 { return output(k, n) }, target)
+		all[k] = sse / count * d.scaleOf(k) * d.scaleOf(k)
+	}
+	return all
+}
+
+// meanOutput returns the output that is each test target's own mean.
+func (d *dataset) meanOutput() func(k, n int) float64 {
+	var means []float64
+	for _, target := range d.test.targets {
+		means = append(means, meanOfKnown(target))
+	}
+	return func(k, _ int) float64 { return means[k] }
+}
+
+// scaleOf returns the size, in the table's units, of 1 in target k.
+func (d *dataset) scaleOf(k int) float64 {
+	if d.channels.Targets == nil {
+		return 1
+	}
+	return d.channels.Targets[k].Scale
+}
+
+// asLoss takes each target's error in the table's units, and returns their mean in those that the network sees.
+func (d *dataset) asLoss(errors []float64) (loss float64) {
+	for k, e := range errors {
+		loss += e / d.scaleOf(k) / d.scaleOf(k)
+	}
+	return loss / float64(len(errors))
+}
