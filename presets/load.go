@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 		err = fmt.Errorf("%s needs data: give --data with %s", request.Name, strings.TrimSuffix(doc.NeedsData, "."))
 	default:
 		setup.Settings = slices.Concat(doc.params, doc.bundled, request.Settings)
-		setup.Data, err = beside.read(doc.data, family)
+		setup.Data, err = beside.read(doc.data, family.LimitFor)
 	}
 	if err != nil {
 		return nil, err
@@ -89,7 +90,7 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 	if request.Test != "" {
 		setup.Test, err = files.Read(request.Test, family.LimitFor(request.Test))
 	} else if request.Data == "" {
-		setup.Test, err = beside.read(doc.test, family)
+		setup.Test, err = beside.read(doc.test, family.LimitFor)
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +98,8 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 
 	for _, planned := range doc.Edits {
 		edit := sim.Edit{At: sim.Position{Tick: planned.Tick, Sub: planned.Step}, Name: planned.Name, Value: fmt.Sprint(planned.Value)}
-		if edit.Files, err = beside.read(planned.Files, sim.Family{}); err != nil {
+		limit := func(path string) sim.SizeLimit { return family.LimitForImport(planned.Name, path) }
+		if edit.Files, err = beside.read(planned.Files, limit); err != nil {
 			return nil, err
 		}
 		if edit.Files != nil {
@@ -118,7 +120,7 @@ type neighbours struct {
 	folder string
 }
 
-func (n neighbours) read(names []string, family sim.Family) (all []sim.File, err error) {
+func (n neighbours) read(names []string, limit func(path string) sim.SizeLimit) (all []sim.File, err error) {
 	if len(names) > maxFiles {
 		return nil, fmt.Errorf("the preset lists %d files, and the limit is %d: name their folder", len(names), maxFiles)
 	}
@@ -127,10 +129,10 @@ func (n neighbours) read(names []string, family sim.Family) (all []sim.File, err
 		if !filepath.IsAbs(path) && !strings.HasPrefix(name, "~/") {
 			path = filepath.Join(n.folder, path)
 		}
-		found, err := n.files.Read(path, family.LimitFor(path))
+		found, err := n.files.Read(path, limit(path))
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, sim.ErrNoFiles) {
-			if content, missing := embedded.ReadFile("data/" + name); missing == nil {
-				found, err = []sim.File{{Name: name, Bytes: content}}, nil
+			if builtIn := embeddedData(name); builtIn != nil {
+				found, err = builtIn, nil
 			}
 		}
 		if err != nil {
@@ -139,4 +141,19 @@ func (n neighbours) read(names []string, family sim.Family) (all []sim.File, err
 		all = append(all, found...)
 	}
 	return all, nil
+}
+
+//go:generate go run -C ../.ci/tools ./vibration ../../presets/data/vibration
+
+// embeddedData returns a built-in file, or those in the subfolders of a built-in folder, or nil.
+func embeddedData(name string) (files []sim.File) {
+	if content, err := embedded.ReadFile("data/" + name); err == nil {
+		return []sim.File{{Name: name, Bytes: content}}
+	}
+	paths, _ := fs.Glob(embedded, "data/"+name+"/*/*") // a name that is no pattern matches nothing
+	for _, found := range paths {
+		content, _ := embedded.ReadFile(found)
+		files = append(files, sim.File{Name: strings.TrimPrefix(found, "data/"), Folder: path.Base(path.Dir(found)), Bytes: content})
+	}
+	return files
 }

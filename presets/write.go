@@ -1,6 +1,8 @@
 package presets
 
 import (
+	"archive/zip"
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -25,12 +27,18 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	files := []sim.File{{Name: "preset.toml"}}
 	var out strings.Builder
 	name := func(key, folder string, named []sim.File) {
+		if len(named) > mostLooseFiles || slices.ContainsFunc(named, func(f sim.File) bool { return f.Folder != "" }) {
+			archive := folder + ".zip"
+			files = append(files, sim.File{Name: archive, Bytes: zipped(named)})
+			fmt.Fprintf(&out, "%s = [%s]\n", key, quote(archive))
+			return
+		}
 		var paths []string
 		for _, file := range named {
 			file.Name = path.Join(folder, safePath(file))
 			files, paths = append(files, file), append(paths, quote(file.Name))
 		}
-		if len(paths) > maxFiles || slices.ContainsFunc(named, func(f sim.File) bool { return f.Folder != "" }) {
+		if len(paths) > maxFiles {
 			paths = []string{quote(folder)}
 		}
 		if paths != nil {
@@ -77,6 +85,21 @@ func writeLayout(out *strings.Builder, layout [][]string) {
 	if rows != nil {
 		fmt.Fprintf(out, "layout = [%s]\n", strings.Join(rows, ", "))
 	}
+}
+
+// mostLooseFiles is the most that are copied one by one. Thousands would each wait for the disk.
+const mostLooseFiles = 256
+
+// zipped returns an archive of one folder, which holds the files. Writing to memory cannot fail.
+func zipped(files []sim.File) []byte {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	for _, file := range files {
+		entry, _ := archive.CreateHeader(&zip.FileHeader{Name: path.Join("data", safePath(file)), Method: zip.Store})
+		_, _ = entry.Write(file.Bytes)
+	}
+	_ = archive.Close()
+	return content.Bytes()
 }
 
 // safePath returns a file's path within its folder of data, in a form that cannot lead out of it.

@@ -138,3 +138,11 @@ func StatusName(m Model) string {
 	}
 	return "paused"
 }
+
+// LimitForImport is LimitFor for what is imported under a name, which is data only if it is further data.
+func (f Family) LimitForImport(name, path string) SizeLimit {
+	if name == FurtherData || name == FurtherTest {
+		return f.LimitFor(path)
+	}
+	return AnyFile
+}

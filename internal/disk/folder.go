@@ -1,10 +1,13 @@
 package disk
 
 import (
+	"archive/zip"
+	"cmp"
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/picture"
@@ -19,18 +22,9 @@ const (
 	maxDepth   = 8       // which also ends a loop of links
 )
 
-// listing gathers the files of a folder, without their contents.
-type listing struct {
-	top        string
-	subfolders bool
-
-	files           []sim.File
-	entries, others int
-	bytes           int64
-}
-
-func listFolder(top string, subfolders bool) ([]sim.File, error) {
-	l := listing{top: top, subfolders: subfolders}
+// readFolder lists a folder's files, and reads them if they are within the limits. Top is its name for the user.
+func readFolder(folder fs.FS, top string, limit sim.SizeLimit) ([]sim.File, error) {
+	l := listing{folder: folder, top: top, limit: limit}
 	if err := l.add(""); err != nil {
 		return nil, err
 	}
@@ -38,14 +32,51 @@ func listFolder(top string, subfolders bool) ([]sim.File, error) {
 		return nil, fmt.Errorf("%s holds %d files, and a folder of data has 1 to %d, or sounds or pictures: name the file itself",
 			top, len(l.files), MaxFiles)
 	}
+	for i, file := range l.files {
+		content, err := fs.ReadFile(folder, file.Within())
+		if err != nil {
+			return nil, explain("read", file.Name, err)
+		}
+		l.files[i].Bytes = content
+	}
 	return l.files, nil
 }
 
-func (l *listing) add(within string) error {
-	folder := filepath.Join(l.top, within)
-	entries, err := os.ReadDir(expand(folder))
+// readArchive reads a zip file as a folder. If it holds one folder and nothing else, it stands for that one.
+func readArchive(name string, limit sim.SizeLimit) ([]sim.File, error) {
+	archive, err := zip.OpenReader(expand(name))
 	if err != nil {
-		return explain("read", folder, err)
+		return nil, explain("read", name, err)
+	}
+	defer archive.Close()
+	var folder fs.FS = archive
+	entries, _ := fs.ReadDir(folder, ".") // readFolder reports a failure
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return isHidden(entry.Name()) })
+	if len(entries) == 1 && entries[0].IsDir() {
+		if folder, err = fs.Sub(folder, entries[0].Name()); err != nil {
+			return nil, explain("read", name, err)
+		}
+	}
+	return readFolder(folder, name, limit)
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
+
+// listing gathers the files of a folder, without their contents.
+type listing struct {
+	folder fs.FS
+	top    string
+	limit  sim.SizeLimit
+
+	files           []sim.File
+	entries, others int
+	bytes           int64
+}
+
+func (l *listing) add(within string) error {
+	entries, err := fs.ReadDir(l.folder, cmp.Or(within, "."))
+	if err != nil {
+		return explain("read", filepath.Join(l.top, within), err)
 	}
 	l.entries += len(entries)
 	if l.entries > MaxEntries || strings.Count(within, "/") >= maxDepth {
@@ -60,23 +91,26 @@ func (l *listing) add(within string) error {
 }
 
 func (l *listing) addEntry(within, name string) error {
-	if strings.HasPrefix(name, ".") || name == "__MACOSX" {
+	if isHidden(name) {
 		return nil
 	}
 	file := sim.File{Name: filepath.Join(l.top, within, name), Folder: within}
 	isMedia := sound.IsName(name) || picture.IsName(name)
-	info, err := os.Stat(expand(file.Name))
+	info, err := fs.Stat(l.folder, file.Within())
 	switch {
 	case err != nil && isMedia:
 		return explain("read", file.Name, err)
 	case err != nil:
 		return nil
-	case info.IsDir() && l.subfolders:
+	case info.IsDir() && l.limit.Subfolders:
 		return l.add(path.Join(within, name))
 	case !info.Mode().IsRegular() || within != "" && !isMedia:
 		return nil
 	case !isMedia:
 		l.others++
+	}
+	if err := l.limit.Check(info.Size()); err != nil {
+		return explain("read", file.Name, err)
 	}
 	l.files = append(l.files, file)
 	l.bytes += info.Size()

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
@@ -19,20 +20,17 @@ func (Files) Read(path string, limit sim.SizeLimit) ([]sim.File, error) {
 	if path == sim.StandardInput {
 		return readStandardInput(limit)
 	}
-	files := []sim.File{{Name: path}}
 	if info, err := os.Stat(expand(path)); err == nil && info.IsDir() {
-		if files, err = listFolder(path, limit.Subfolders); err != nil {
-			return nil, err
-		}
+		return readFolder(os.DirFS(expand(path)), path, limit)
 	}
-	for i, file := range files {
-		content, err := readWithin(expand(file.Name), limit)
-		if err != nil {
-			return nil, explain("read", file.Name, err)
-		}
-		files[i].Bytes = content
+	if limit.Subfolders && strings.EqualFold(filepath.Ext(path), ".zip") {
+		return readArchive(path, limit)
 	}
-	return files, nil
+	content, err := readWithin(expand(path), limit)
+	if err != nil {
+		return nil, explain("read", path, err)
+	}
+	return []sim.File{{Name: path, Bytes: content}}, nil
 }
 
 func readStandardInput(limit sim.SizeLimit) ([]sim.File, error) {

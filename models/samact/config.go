@@ -65,6 +65,7 @@ type config struct {
 	task                         task
 	decoder                      decoder
 	lines, outLines              int
+	window                       int
 	imageWidth                   int
 	labels, ignore, keep, normal []string
 	reading                      tables.Reading
@@ -92,7 +93,7 @@ func defaultConfig() config {
 	layer := layerConfig{neurons: auto, a: 3, p: 0.75, grad: step, teach: step}
 	c := config{
 		eta: auto, iota: 5, period: auto, epochs: auto, theta: 0.5, ticks: 32, profile: core.DefaultProfile(),
-		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, outLines: 16, scale: "auto",
+		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, window: auto, outLines: 16, scale: "auto",
 	}
 	c.sizing = &currentSizing
 	return c

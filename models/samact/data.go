@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/dataset"
-	"github.com/synaptick/synaptick/internal/format/table"
-	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -118,6 +116,9 @@ func (d *data) readFiles(setup *sim.Setup, c *config) error {
 	if err != nil {
 		return err
 	}
+	if source.IsMedia() {
+		c.sizing = c.sizing.forMedia()
+	}
 	features := len(source.Features)
 	c.resolveLines(features)
 	d.source = source
@@ -201,84 +202,4 @@ func (d *data) survey() {
 // hasOldRows reports whether learning has gone on with further data, and the first data's test rows can show what that cost.
 func (d *data) hasOldRows() bool {
 	return d.firstRow > 0 && (d.own.labelled() || d.source.Task == dataset.Anomaly)
-}
-
-func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
-	scaling, err := dataset.ParseScaling(c.scale)
-	if err != nil {
-		return nil, err
-	}
-	options := dataset.Options{
-		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Keep: c.keep, Normal: c.normal,
-		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
-		FirstEdition: setup.Before(2),
-	}
-	read := readTables
-	if hasImages(setup.Data) {
-		read = readImages
-	}
-	var source *dataset.Dataset
-	plan, err := sim.Derive(setup, "data set", func() (dataset.Plan, error) {
-		if source, err = read(setup, options); err != nil {
-			return dataset.Plan{}, err
-		}
-		return source.Plan(), nil
-	})
-	if source == nil && err == nil {
-		options.Plan = &plan
-		source, err = read(setup, options)
-	}
-	return source, err
-}
-
-// readRowsLike returns a data set like the source, whose test rows are all those of the files.
-func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File) (*dataset.Dataset, error) {
-	rows, err := readTable(setup, tables.NewRows, files)
-	if err != nil {
-		return nil, err
-	}
-	return source.WithTest(rows)
-}
-
-func dataLimit(path string) sim.SizeLimit {
-	if dataset.IsIDX(path) {
-		return sim.AnyFile
-	}
-	return tables.Limit(path)
-}
-
-func hasImages(files []sim.File) bool {
-	return slices.ContainsFunc(files, func(f sim.File) bool { return dataset.IsIDX(f.Name) })
-}
-
-func readImages(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
-	if len(setup.Test) > 0 {
-		return nil, errors.New("IDX images take no --test: put the test images in the same folder, as t10k-images-idx3-ubyte with its labels")
-	}
-	var files []dataset.File
-	for _, f := range setup.Data {
-		files = append(files, dataset.File{Name: f.Name, Data: f.Bytes})
-	}
-	return dataset.FromIDX(files, options)
-}
-
-func readTables(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
-	train, err := readTable(setup, tables.Data, setup.Data)
-	if err != nil {
-		return nil, err
-	}
-	var test *table.Table
-	if len(setup.Test) > 0 {
-		if test, err = readTable(setup, tables.Test, setup.Test); err != nil {
-			return nil, err
-		}
-	}
-	return dataset.FromTable(train, test, options)
-}
-
-func readTable(setup *sim.Setup, part string, files []sim.File) (*table.Table, error) {
-	if len(files) != 1 {
-		return nil, fmt.Errorf("the data is %d files, none of them IDX images: give one table with --data FILE, or a folder with train-images-idx3-ubyte and its labels", len(files))
-	}
-	return tables.Read(setup, part, files[0])
 }

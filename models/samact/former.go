@@ -10,7 +10,7 @@ func formerDefaults(*sim.Setup) []sim.Setting {
 		A=3 p=0.75 alpha=0 beta=2 gamma=0 grad=step(0,2,0) teach=step(0,2,0) *.frozen=false
 		bits=32 frac=20 rounding=floor overflow=saturate hbits=0 sign_order=shift-first accumulator=wide
 		teach_weights=before latency=0 between=clear pattern=spread init=kaiming-uniform
-		task=classify split=auto validate=false scale=train image_width=0 decoder=majority out_lines=16`)
+		task=classify split=auto validate=false scale=train image_width=0 window=auto decoder=majority out_lines=16`)
 }
 
 var firstSizing = sizing{

@@ -169,7 +169,9 @@ func (m *Model) dataParams() []sim.Param {
 	add("balance", "each epoch draws every class equally often, so that rare ones are learned", sim.Bool(&m.balancing), classify)
 	add("stream", "one pass in the file's order, with each row answered before it is learned", m.streamValue(), tables...)
 	params[len(params)-1].Live = true
-	add("image_width", "draws a table's features as an image this wide; 0 draws bars", sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
+	add("window", "the samples of a sound, or rows of a table, that make one spectrogram; 0 takes whole sounds and single rows",
+		sim.OrAuto(&m.window, sim.Int(&m.window, 0, 1<<24).Times(2)), classify, anomaly)
+	add("image_width", "the width that pictures are averaged down to, or at which a table's features are drawn; 0 chooses it, or draws bars", sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
 	add("decoder", "majority has an output for each class, and binary one output for two classes", sim.Choice(&m.decoder, "majority", "binary"), classify)
 	add("out_lines", "output neurons for each target", sim.Int(&m.outLines, 1, 256), regress)
 	add("normal", "the classes to train on; by default the commonest", sim.Words(&m.normal), anomaly)

@@ -45,6 +45,7 @@ func (m *Model) testSignals() []sim.Signal {
 		signals = append(signals,
 			sim.Curve("test_error", "the mean anomaly score of the normal test rows", EpochLevel, score),
 			sim.Curve("test_auc", "the chance that an anomalous test row has a larger error than a normal one", EpochLevel, func() float64 { return m.auc(m.fullAnswers()) }))
+		signals = append(signals, m.scoreSignals()...)
 		if m.data.source.Classes != nil {
 			signals = append(signals, m.classErrors())
 		}
@@ -87,6 +88,18 @@ func (m *Model) classErrors() sim.Signal {
 		At: func(class int) float64 {
 			return m.meanError(m.liveAnswers(), func(row int) bool { return m.data.test.set.Class(row) == class })
 		},
+	}
+}
+
+// scoreSignals set each test row's anomaly score beside the threshold.
+func (m *Model) scoreSignals() []sim.Signal {
+	stride := m.glanceStride()
+	axes := []sim.Axis{{Name: "test row", Len: (len(m.data.test.input) + stride - 1) / stride}}
+	return []sim.Signal{
+		{Name: "test_score", Label: "score", Help: "the anomaly score of each test row, in their order; a large test set is thinned", Axes: axes,
+			At: func(i int) float64 { return m.glanceAnswers().values[i] }},
+		{Name: "test_threshold", Label: "threshold", Help: "the score above which a row is flagged; a large training set is thinned",
+			At: func(int) float64 { return m.glanceThreshold() }},
 	}
 }
 
@@ -142,7 +155,9 @@ func (m *Model) predictionColumns() []column {
 	answer := func(row, k int) float64 { return m.fullAnswers().values[row*width+k] }
 	var columns []column
 	if set != nil {
-		columns = append(columns, column{"line", func(row int) string { return strconv.Itoa(set.Line(row)) }})
+		for _, place := range m.data.source.Places(set) {
+			columns = append(columns, column{place.Name, place.Cell})
+		}
 	}
 	if (m.task == classify || m.task == anomaly) && m.labelled() {
 		columns = append(columns, column{"label", set.Label})

@@ -14,12 +14,12 @@ import (
 
 // scorer answers the test rows with learning off, and keeps the answers until the network changes.
 type scorer struct {
-	readers        []*core.Reader
-	reading        *core.Network // whose they are
-	full, glance   answers
-	old, oldGlance answers   // to the first data's test rows
-	trained        answers   // to the training rows, for the threshold
-	streamed       []float64 // scratch for one answer
+	readers                []*core.Reader
+	reading                *core.Network // whose they are
+	full, glance           answers
+	old, oldGlance         answers   // to the first data's test rows
+	trained, glanceTrained answers   // to the training rows, for the threshold
+	streamed               []float64 // scratch for one answer
 
 	ahead     *core.Network // a copy that has finished the tick under way,
 	aheadOf   core.Revision // made at this revision
@@ -80,8 +80,10 @@ func (m *Model) rowCost() int {
 func (m *Model) glanceStride() int { return m.strideFor(&m.data.test) }
 
 func (m *Model) strideFor(rows *samples) int {
-	return 1 + (len(rows.input)-1)/max(glanceBudget/m.rowCost(), 50)
+	return 1 + (len(rows.input)-1)/m.glanceRows()
 }
+
+func (m *Model) glanceRows() int { return max(glanceBudget/m.rowCost(), 50) }
 
 // fullAnswers covers every test row.
 func (m *Model) fullAnswers() *answers { return m.answer(&m.scorer.full, &m.data.test, 1) }
@@ -248,8 +250,17 @@ func (m *Model) isNormal(rows *samples, row int) bool {
 // threshold returns the anomaly score that at most one in a hundred of the latest training rows exceeds.
 func (m *Model) threshold() float64 {
 	const mostRows = 10_000
+	return m.thresholdOf(&m.scorer.trained, mostRows)
+}
+
+// glanceThreshold is that of as many training rows as a frame has time for.
+func (m *Model) glanceThreshold() float64 {
+	return m.thresholdOf(&m.scorer.glanceTrained, m.glanceRows())
+}
+
+func (m *Model) thresholdOf(kept *answers, mostRows int) float64 {
 	rows := &m.data.latest
-	a := m.answer(&m.scorer.trained, rows, 1+(len(rows.input)-1)/mostRows)
+	a := m.answer(kept, rows, 1+(len(rows.input)-1)/mostRows)
 	if !a.sorted {
 		slices.Sort(a.values)
 		a.sorted = true

@@ -157,6 +157,8 @@ func (m *Model) Sample() (input, teacher []uint16) {
 	return slices.Clone(m.sample().input), slices.Clone(m.sample().teacher)
 }
 
+func (m *Model) hasSpectrogram() bool { return m.data.source != nil && m.data.source.Bands != nil }
+
 func (m *Model) sampleSignals() []sim.Signal {
 	features := sim.Axis{Name: "feature", Len: m.data.inputs / m.lines, Fold: m.data.imageWidth}
 	outputs := m.neuronAxis(m.last())
@@ -178,6 +180,10 @@ func (m *Model) sampleSignals() []sim.Signal {
 			At: func(j int) float64 { return float64(m.net.OutputCounts()[j]) }},
 		{Name: "teacher", Help: "the spikes that each output neuron should give in the whole sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
 			At: func(j int) float64 { return float64(m.sample().teacher[j]) }},
+	}
+	if m.hasSpectrogram() {
+		axes := []sim.Axis{sim.LabelledAxis("band", m.data.source.Bands...), {Name: "time", Len: m.data.imageWidth}}
+		signals = append(signals, sim.Signal{Name: "spectrogram", Help: "the input, by band and time", Axes: axes, High: 1, At: signals[0].At})
 	}
 	if m.task == anomaly {
 		signals = append(signals, sim.Signal{

@@ -27,6 +27,13 @@ type lineBudget struct{ total, most int }
 
 var currentSizing = firstSizing
 
+// forMedia returns the sizing of sounds and pictures, whose many features gain from a wider layer and a longer schedule.
+func (s sizing) forMedia() *sizing {
+	s.leastHidden = 128
+	s.fewRows = 2000
+	return &s
+}
+
 func (c *config) resolveLines(features int) {
 	budget := c.sizing.lines[c.task]
 	sim.Supply(&c.lines, min(max(budget.total/features, 1), budget.most))

@@ -81,6 +81,10 @@ func (m *Model) inputView() sim.View {
 	if m.data.imageWidth == 0 {
 		view.Kind, view.Weight = sim.BarsView, 2
 	}
+	if m.hasSpectrogram() {
+		view.Pages = []sim.Page{sim.Show("spectrogram", "spectrogram")}
+		view.Weight = 2
+	}
 	return view
 }
 
@@ -107,7 +111,9 @@ func (m *Model) testViews() []sim.View {
 	case m.task == classify && m.hasConfusion():
 		return view(sim.TableView, "Confusion", "confusion")
 	case m.task == anomaly && m.data.source.Classes != nil:
-		return view(sim.BarsView, "Error by class", "class_error")
+		return append(view(sim.BarsView, "Error by class", "class_error"), view(sim.WaveView, "Test rows", "test_score", "test_threshold")...)
+	case m.task == anomaly:
+		return view(sim.WaveView, "Test rows", "test_score", "test_threshold")
 	case m.task == regress:
 		return view(sim.WaveView, "Test rows", "test_target", "test_answer")
 	}

@@ -91,7 +91,7 @@ func importFrom(c call) (string, error) {
 	var settings []sim.Setting
 	flags.Visit(func(f *pflag.Flag) { settings = append(settings, sim.Setting{Name: f.Name, Value: f.Value.String()}) })
 	_, reading := sim.CutReading(settings)
-	files, err := c.Files.Read(args[1], sim.AnyFile)
+	files, err := c.Files.Read(args[1], c.Session().Setup().Family.LimitForImport(args[0], args[1]))
 	if err != nil {
 		return "", err
 	}

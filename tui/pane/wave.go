@@ -16,7 +16,7 @@ type Wave struct {
 }
 
 // samplesPerCell is the most positions that share a column so that a wave is seen whole. A longer one gets a dot for each.
-const samplesPerCell = 4
+const samplesPerCell = 8
 
 func (w *Wave) lead(s Scene) (shown, bool) {
 	lines := s.signals(numbers(1))

@@ -18,8 +18,10 @@ var resultFiles = []string{"metrics.json", "loss.svg", "predictions.csv"}
 
 func checkResults(w *session.Workspace, request session.ExportRequest) error {
 	names := append([]string{SavedRun}, resultFiles...)
-	for _, file := range w.Catalog.Preset(w.Session().Setup(), w.Session().Edits()) {
-		names = append(names, file.Name)
+	if s := w.Session(); s != nil { // a script may be checked before it has loaded anything
+		for _, file := range w.Catalog.Preset(s.Setup(), s.Edits()) {
+			names = append(names, file.Name)
+		}
 	}
 	for _, name := range names {
 		if err := w.Files.Check(filepath.Join(request.Path, name), request.Replace); err != nil {

@@ -60,7 +60,7 @@ func BenchmarkFromIDX(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		files = append(files, File{path, data})
+		files = append(files, File{Name: path, Data: data})
 	}
 	b.ReportAllocs()
 	for b.Loop() {

@@ -1,4 +1,4 @@
-// Package dataset turns a table or a set of IDX files into training and test
+// Package dataset turns a table, a set of IDX files, or a folder of sounds or pictures into training and test
 // rows whose features are scaled to [0, 1] and quantised.
 package dataset
 
@@ -19,8 +19,13 @@ type Dataset struct {
 	Features    []string // one name per value that Set.Features writes
 	Classes     []string // in natural order, safe to print; nil without class labels
 	Targets     []Target // for Regress
-	// Width and Height give the shape of IDX images, and are 0 for a table.
+	// Width and Height give the shape of pictures and spectrograms, and are 0 for a table's plain rows.
 	Width, Height int
+	Bands         []string // the name of each row of a spectrogram
+
+	cut     *Cut   // nil unless the rows are made by one
+	columns schema // of the table that the cut reads
+	threads int
 
 	normal []bool // per class, for Anomaly
 	schema schema
@@ -55,6 +60,7 @@ type source struct {
 	pixels   []byte    // one byte for each
 	beyond   []float64 // see Set.Beyond; nil for images
 	lines    []int32   // nil for images
+	pieces   []piece   // in place of lines, for the rows of a Cut
 	classes  []int32   // index labels; those past the known classes are new
 	labels   []string
 	known    int

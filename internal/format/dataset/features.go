@@ -43,7 +43,9 @@ func (d *Dataset) settle(src *source, rows int, read cells, o Options, testFile 
 			return err
 		}
 	}
-	src.notes = append(src.notes, d.describe(found)...)
+	if d.cut == nil { // a spectrum's faintest values are out of range by design
+		src.notes = append(src.notes, d.describe(found)...)
+	}
 	d.notePlan(rows)
 	return nil
 }
@@ -57,6 +59,10 @@ func (d *Dataset) divideAndFit(labelled *Set, read cells, o Options, testFile bo
 	fitted := d.Train
 	if o.Scaling.Method == WholeRange {
 		fitted = all
+	}
+	if d.cut != nil {
+		d.fitStrips(fitted, read, o.Scaling.Fixed)
+		return nil
 	}
 	d.fitFeatures(fitted, read, o.Scaling)
 	return d.fitTargets(fitted, o.Scaling)
@@ -155,7 +161,7 @@ func (d *Dataset) checkVariety(file string) error {
 	if len(constant) == len(d.schema.inputs) {
 		return fmt.Errorf("%s: no feature (%s) varies over the training rows; add rows that differ", file, list(constant))
 	}
-	if len(constant) > 0 {
+	if len(constant) > 0 && d.cut == nil {
 		d.about = append(d.about, "constant in the training rows: "+list(constant))
 	}
 	return nil

@@ -32,6 +32,9 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 			next.Train.rows = append(next.Train.rows, row)
 		}
 	}
+	if d.hasWindows() {
+		next.dropOverlaps()
+	}
 	if next.Train.Len() == 0 {
 		return nil, fmt.Errorf("%s leaves no normal row to learn from; to score its rows, give it as --test", all.File())
 	}

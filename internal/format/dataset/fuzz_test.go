@@ -57,7 +57,7 @@ func FuzzFromIDX(f *testing.F) {
 	f.Add(threeImages, threeLabels, uint8(0), true)
 	f.Add(zipped(threeImages), zipped(threeLabels), uint8(2), true)
 	f.Add(idx([]byte{1, 2, 3, 4, 5, 6}, 6, 1, 1), idx([]byte{0, 1, 0, 1, 0, 1}, 6), uint8(0), false)
-	withTest := folder(nil, nil)[2:]
+	withTest := idxFolder(nil, nil)[2:]
 	f.Fuzz(func(t *testing.T, images, labels []byte, choice uint8, testFiles bool) {
 		files := slices.Clone(withTest)
 		files[0].Data, files[1].Data = images, labels

@@ -23,8 +23,9 @@ const (
 
 // File is a file's name and content.
 type File struct {
-	Name string
-	Data []byte
+	Name   string
+	Folder string // within the folder of data, with forward slashes
+	Data   []byte
 }
 
 // IsIDX reports whether FromIDX has a use for a file of this name.

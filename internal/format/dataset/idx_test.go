@@ -30,22 +30,22 @@ var (
 	threeLabels = idx([]byte{10, 2, 10}, 3)
 )
 
-func folder(trainImages, trainLabels []byte) []File {
+func idxFolder(trainImages, trainLabels []byte) []File {
 	return []File{
-		{"README", []byte("hello")},
-		{"._train-images-idx3-ubyte", []byte("macOS")},
-		{"train-images-idx3-ubyte", trainImages},
-		{"train-labels.idx1-ubyte", trainLabels},
-		{"t10k-images-idx3-ubyte.gz", zipped(idx([]byte{255, 0, 0, 0}, 2, 1, 2))},
-		{"t10k-labels-idx1-ubyte.gz", zipped(idx([]byte{10, 7}, 2))},
+		{Name: "README", Data: []byte("hello")},
+		{Name: "._train-images-idx3-ubyte", Data: []byte("macOS")},
+		{Name: "train-images-idx3-ubyte", Data: trainImages},
+		{Name: "train-labels.idx1-ubyte", Data: trainLabels},
+		{Name: "t10k-images-idx3-ubyte.gz", Data: zipped(idx([]byte{255, 0, 0, 0}, 2, 1, 2))},
+		{Name: "t10k-labels-idx1-ubyte.gz", Data: zipped(idx([]byte{10, 7}, 2))},
 	}
 }
 
 func TestIDX(t *testing.T) {
 	for name, files := range map[string][]File{
-		"plain":   folder(threeImages, threeLabels),
-		"gzipped": folder(zipped(threeImages), zipped(threeLabels)),
-		"both":    append(folder(threeImages, threeLabels), File{"train-labels-idx1-ubyte.gz", zipped(threeLabels)}),
+		"plain":   idxFolder(threeImages, threeLabels),
+		"gzipped": idxFolder(zipped(threeImages), zipped(threeLabels)),
+		"both":    append(idxFolder(threeImages, threeLabels), File{Name: "train-labels-idx1-ubyte.gz", Data: zipped(threeLabels)}),
 	} {
 		d, err := FromIDX(files, Options{})
 		if err != nil {
@@ -70,18 +70,18 @@ func TestIDXRefusals(t *testing.T) {
 		want  string
 	}{
 		{nil, "needs both train-images-idx3-ubyte and train-labels"},
-		{folder(threeImages, threeLabels)[:5], "needs both t10k-images"},
-		{folder([]byte("<html>Not found</html>"), threeLabels), "train-images-idx3-ubyte: not an IDX file"},
-		{folder(threeImages[:20], threeLabels), "damaged"},
-		{folder(zipped(threeImages[:20]), threeLabels), "damaged"},
-		{folder(zipped(append(slices.Clone(threeImages), 0)), threeLabels), "longer than its header"},
-		{folder(corrupt, threeLabels), "checksum"},
-		{folder(zipped(idx(nil, 1e6, 28, 28)), threeLabels), "its length does not fit"},
-		{folder(idx(nil, 1, 1<<31, 1<<31), threeLabels), "limit of 65536 pixels"},
-		{folder(idx(nil, 2e6, 28, 28), threeLabels), "1024 MiB"},
-		{folder(threeImages, idx([]byte{1, 2}, 2)), "has 3 images, but"},
-		{folder(idx(make([]byte, 6), 3, 2, 1), threeLabels), "training images are 1x2"},
-		{append(folder(threeImages, threeLabels), File{"emnist-train-images-idx3-ubyte", nil}), "keep one set"},
+		{idxFolder(threeImages, threeLabels)[:5], "needs both t10k-images"},
+		{idxFolder([]byte("<html>Not found</html>"), threeLabels), "train-images-idx3-ubyte: not an IDX file"},
+		{idxFolder(threeImages[:20], threeLabels), "damaged"},
+		{idxFolder(zipped(threeImages[:20]), threeLabels), "damaged"},
+		{idxFolder(zipped(append(slices.Clone(threeImages), 0)), threeLabels), "longer than its header"},
+		{idxFolder(corrupt, threeLabels), "checksum"},
+		{idxFolder(zipped(idx(nil, 1e6, 28, 28)), threeLabels), "its length does not fit"},
+		{idxFolder(idx(nil, 1, 1<<31, 1<<31), threeLabels), "limit of 65536 pixels"},
+		{idxFolder(idx(nil, 2e6, 28, 28), threeLabels), "1024 MiB"},
+		{idxFolder(threeImages, idx([]byte{1, 2}, 2)), "has 3 images, but"},
+		{idxFolder(idx(make([]byte, 6), 3, 2, 1), threeLabels), "training images are 1x2"},
+		{append(idxFolder(threeImages, threeLabels), File{Name: "emnist-train-images-idx3-ubyte", Data: nil}), "keep one set"},
 	} {
 		if _, err := FromIDX(c.files, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v\nwant %s", err, c.want)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/text"
@@ -44,6 +45,10 @@ type Options struct {
 	Split   Split    // default Auto
 	Seed    uint64
 	Scaling Scaling
+	// Window is the samples or rows that are taken together, or 0 for whole sounds and single rows. See also AutoWindow.
+	Window  int
+	Width   int // that pictures are averaged down to; 0 chooses it
+	Threads int // that may read a folder
 	// Validate drops the test rows unseen, and splits the training rows again in the same way.
 	Validate bool
 	// FirstEdition chooses the columns as the first release did.
@@ -65,6 +70,9 @@ func (o *Options) complete() error {
 		if o.Task == Anomaly {
 			o.Scaling.Method = TameRange
 		}
+	}
+	if o.Window > 0 && o.Window < leastWindow {
+		return fmt.Errorf("window = %d is too short for a spectrum: give %d or more, or 0 for whole sounds and single rows", o.Window, leastWindow)
 	}
 	if tasks := []string{string(Classify), string(Regress), string(Anomaly)}; !slices.Contains(tasks, string(o.Task)) {
 		return text.Unknown("task", string(o.Task), tasks)

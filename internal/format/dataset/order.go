@@ -57,7 +57,7 @@ func (o order) isFeature(options Options, alone bool) bool {
 	case alone:
 		return true
 	case o == counting:
-		return options.Task != Anomaly
+		return options.Task != Anomaly && options.Window <= 0
 	}
 	return o == elapsedTime && options.Task == Regress
 }

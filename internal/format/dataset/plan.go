@@ -18,6 +18,7 @@ type Plan struct {
 	Classes []string `json:"classes,omitempty"`
 	Normal  []bool   `json:"normal,omitempty"`
 	Targets []Target `json:"targets,omitempty"`
+	Cut     *Cut     `json:"cut,omitempty"`
 
 	// Train and Test have a bit for each row of the training file, the first row lowest.
 	Train []byte   `json:"train"`
@@ -51,7 +52,6 @@ func (in *Input) filling() float64 {
 // With a Spread that also counts from two deviations off the median. A slight pull to the median ranks the values between,
 // all of which an auto-encoder of few features rebuilds without error.
 func (in *Input) strangeness(value float64) float64 {
-	const farthest = 1e100 // so that sums of squares stay finite
 	distance := min(in.Scale.beyond(value), farthest)
 	if in.Spread == 0 {
 		return distance * distance
@@ -82,6 +82,7 @@ func (d *Dataset) notePlan(rows int) {
 		Classes: d.Classes,
 		Normal:  d.normal,
 		Targets: d.Targets,
+		Cut:     d.cut,
 		Train:   d.Train.bits(rows),
 		Test:    d.Test.bits(rows),
 		Split:   d.split,
@@ -153,3 +154,6 @@ func (d *Dataset) follow(p *Plan, src *source, rows int, testFile bool) error {
 	}
 	return nil
 }
+
+// farthest bounds a value or a distance, so that sums of its square stay finite.
+const farthest = 1e100

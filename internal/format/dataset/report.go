@@ -71,6 +71,13 @@ func (d *Dataset) ReportTest() []string {
 }
 
 func (d *Dataset) describeColumns() []string {
+	if d.cut != nil {
+		lines := []string{fmt.Sprintf("features: %d (%s)", len(d.Features), d.cut.describe())}
+		if d.schema.leftOut != nil {
+			lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
+		}
+		return lines
+	}
 	if d.Width > 0 {
 		return []string{fmt.Sprintf("features: %d (images of %dx%d pixels)", len(d.Features), d.Width, d.Height)}
 	}

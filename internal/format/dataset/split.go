@@ -64,6 +64,8 @@ func (d *Dataset) holdOut(held []bool, all *Set, o Options, byTime []int32) erro
 	case all.Len() < fold:
 		return fmt.Errorf("%s has %s, too few to hold some out for testing; add rows, give --test FILE, or use --split none",
 			all.File(), count(all.Len(), "row"))
+	case d.hasWindows():
+		d.holdRecordings(held, all, o)
 	case o.Split == EveryFifth:
 		d.split = "every fifth row"
 		for i, row := range all.rows {
@@ -95,6 +97,9 @@ func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error 
 		} else {
 			d.Train.rows = append(d.Train.rows, row)
 		}
+	}
+	if d.hasWindows() {
+		d.dropOverlaps()
 	}
 	if testFile && d.Test.Len() > 0 {
 		d.about = append(d.about, fmt.Sprintf("unused: %s of the training file outside the normal classes", count(d.Test.Len(), "row")))

@@ -17,6 +17,9 @@ func FromTable(t, test *table.Table, o Options) (*Dataset, error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
+	if o.Window > 0 {
+		return fromSeries(t, test, o)
+	}
 	d := &Dataset{Task: o.Task}
 	var err error
 	if o.Plan != nil {
@@ -91,8 +94,17 @@ func (d *Dataset) cellsOf(t *table.Table, at []int) cells {
 // WithTest returns a copy of d whose test rows are those of t, scaled as the
 // training rows were. The label columns may be absent or empty.
 func (d *Dataset) WithTest(t *table.Table) (*Dataset, error) {
-	if d.schema.inputs == nil {
+	switch {
+	case d.schema.inputs == nil:
 		return nil, fmt.Errorf("%s is a table, but the training rows are IDX images; put the test images in their folder", t.Name())
+	case d.cut != nil && d.cut.Medium != Series:
+		return nil, fmt.Errorf("%s is no sound or picture, as the training data is; give a folder of them", t.Name())
+	case d.cut != nil:
+		s, err := d.readSeries(t)
+		if err != nil {
+			return nil, err
+		}
+		return d.withTestSheet(s)
 	}
 	at, err := d.schema.locate(t)
 	if err != nil {
@@ -133,16 +145,22 @@ func (d *Dataset) WithTest(t *table.Table) (*Dataset, error) {
 	if len(extra) > 0 {
 		src.notes = append(src.notes, "left out, as the training table lacks them: "+list(extra))
 	}
+	return d.testedOn(src.labelledRows(t.Rows()))
+}
+
+// testedOn returns a copy of d with other test rows.
+func (d *Dataset) testedOn(test *Set) (*Dataset, error) {
+	src := test.from
+	if test.Len() == 0 {
+		return nil, errNoLabels(src.name)
+	}
+	if d.Task == Classify && test.Labelled() && slices.Max(test.classCounts()[:len(d.Classes)]) == 0 {
+		return nil, fmt.Errorf("%s has the classes %s, but the training data has %s; write them the same way, or remove the labels",
+			src.name, list(src.labels[src.known:]), list(d.Classes))
+	}
 	next := *d
-	next.Test = src.labelledRows(t.Rows())
-	if next.Test.Len() == 0 {
-		return nil, errNoLabels(t)
-	}
-	next.split = "test rows from " + t.Name()
-	if d.Task == Classify && next.Test.Labelled() && slices.Max(next.Test.classCounts()[:len(d.Classes)]) == 0 {
-		return nil, fmt.Errorf("%s has the classes %s, but the training table has %s; write them the same way, or remove the label column",
-			t.Name(), list(src.labels[src.known:]), list(d.Classes))
-	}
+	next.Test = test
+	next.split = "test rows from " + src.name
 	return &next, nil
 }
 
@@ -227,11 +245,11 @@ func (src *source) noteSetAside() {
 
 func (src *source) checkLabelled(t *table.Table) error {
 	if src.labelledRows(t.Rows()).Len() == 0 {
-		return errNoLabels(t)
+		return errNoLabels(t.Name())
 	}
 	return nil
 }
 
-func errNoLabels(t *table.Table) error {
-	return fmt.Errorf("%s has no row with a whole label; fill the labels in, or choose others with --label COLUMN", t.Name())
+func errNoLabels(file string) error {
+	return fmt.Errorf("%s has no row with a whole label; fill the labels in, or choose others with --label COLUMN", file)
 }

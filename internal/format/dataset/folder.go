@@ -1,0 +1,190 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/synaptick/synaptick/internal/format/picture"
+	"github.com/synaptick/synaptick/internal/format/sound"
+	"github.com/synaptick/synaptick/internal/relay"
+	"github.com/synaptick/synaptick/internal/text"
+)
+
+// IsMedia reports whether FromFolder has a use for a file of this name.
+func IsMedia(name string) bool { return sound.IsName(name) || picture.IsName(name) }
+
+// FromFolder builds a data set from sounds or pictures, whose subfolders are their classes.
+// If testFiles is set, it holds out no rows, and the caller gives them to WithTestFolder.
+func FromFolder(files []File, testFiles bool, o Options) (*Dataset, error) {
+	if err := o.complete(); err != nil {
+		return nil, err
+	}
+	if o.Task == Regress {
+		return nil, errors.New("sounds and pictures have classes, and regress needs a table; use classify or anomaly")
+	}
+	f, err := openFolder(files, o.Threads)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dataset{Task: o.Task, threads: o.Threads}
+	if f.holdsSounds() {
+		d.cut, err = f.chooseSoundCut(o)
+	} else {
+		d.cut, err = f.choosePictureCut(o)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := f.read(d.cut)
+	if err != nil {
+		return nil, err
+	}
+	return d, d.fromSheet(s, o, testFiles)
+}
+
+// WithTestFolder returns a copy of d whose test rows come from some files, cut and scaled as the training files were.
+// Files that lie in no subfolder have no labels.
+func (d *Dataset) WithTestFolder(files []File) (*Dataset, error) {
+	f, err := openFolder(files, d.threads)
+	if err != nil {
+		return nil, err
+	}
+	if d.cut == nil || d.cut.Medium == Series {
+		return nil, fmt.Errorf("%s holds sounds or pictures, and the training data does not", f.name)
+	}
+	s, err := f.read(d.cut)
+	if err != nil {
+		return nil, err
+	}
+	return d.withTestSheet(s)
+}
+
+// folder is the sounds or the pictures that were given together.
+type folder struct {
+	name    string
+	files   []File
+	notes   []string
+	threads int
+}
+
+// partNames are what people call the folders that hold a data set's parts.
+var partNames = []string{"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
+
+// openFolder keeps the files in subfolders if there are any, and of those the sounds if there are any.
+func openFolder(files []File, threads int) (*folder, error) {
+	f := &folder{name: nameOf(files), threads: max(threads, 1)}
+	f.files = slices.DeleteFunc(slices.Clone(files), func(file File) bool { return !IsMedia(file.Name) })
+	f.prefer(func(file File) bool { return file.Folder != "" }, "outside the classes' subfolders")
+	f.prefer(func(file File) bool { return sound.IsName(file.Name) }, "of pictures, beside the sounds")
+	if len(f.files) == 0 {
+		return nil, fmt.Errorf("%s holds no sounds or pictures", f.name)
+	}
+	isNoPart := func(file File) bool { return !slices.Contains(partNames, strings.ToLower(file.class())) }
+	if !slices.ContainsFunc(f.files, isNoPart) {
+		return nil, fmt.Errorf("%s has the subfolder %s, which is no class: give the training part to --data, and the test part to --test",
+			f.name, f.files[0].class())
+	}
+	return f, nil
+}
+
+// nameOf returns the folder that some files were read from, or the only file. A saved run does not know the folder.
+func nameOf(files []File) string {
+	if len(files) == 1 && files[0].Folder == "" {
+		return text.Plain(files[0].Name)
+	}
+	top := strings.TrimSuffix(filepath.ToSlash(filepath.Dir(files[0].Name)), files[0].Folder)
+	if top = path.Clean(top); top == "." {
+		return "the folder"
+	}
+	return text.Plain(top)
+}
+
+// prefer passes over the other files, if any is wanted.
+func (f *folder) prefer(wanted func(File) bool, others string) {
+	if !slices.ContainsFunc(f.files, wanted) {
+		return
+	}
+	before := len(f.files)
+	f.files = slices.DeleteFunc(f.files, func(file File) bool { return !wanted(file) })
+	if passed := before - len(f.files); passed > 0 {
+		f.notes = append(f.notes, fmt.Sprintf("passed over %s %s", count(passed, "file"), others))
+	}
+}
+
+func (f File) class() string {
+	class, _, _ := strings.Cut(f.Folder, "/")
+	return text.Plain(class)
+}
+
+func (f File) within() string { return text.Plain(path.Join(f.Folder, filepath.Base(f.Name))) }
+
+func (f *folder) holdsSounds() bool { return sound.IsName(f.files[0].Name) }
+
+func (f *folder) read(c *Cut) (*sheet, error) {
+	s := &sheet{name: f.name, notes: f.notes}
+	switch {
+	case f.holdsSounds() == (c.Medium == Pictures):
+		return nil, fmt.Errorf("%s and the training data are not both sounds, or both pictures", f.name)
+	case f.holdsSounds():
+		return s, f.readSounds(s, c)
+	}
+	return s, f.readPictures(s, c)
+}
+
+// add gives the sheet a piece of the ith file.
+func (f *folder) add(s *sheet, i int, from, to float64) {
+	s.pieces = append(s.pieces, piece{file: f.files[i].within(), recording: i, from: from, to: to})
+	if class := f.files[i].class(); class != "" {
+		s.labels = append(s.labels, class)
+	}
+}
+
+// inParallel does some jobs, with a worker for each thread, and returns the first few faults together.
+func inParallel(jobs, threads int, newWorker func() (do func(job int) error)) error {
+	const most = 10
+	faults := make([]error, jobs)
+	var workers sync.WaitGroup
+	var failure relay.Panic
+	work := func(first int) {
+		do := newWorker()
+		for job := first; job < jobs; job += threads {
+			faults[job] = do(job)
+		}
+	}
+	for first := range min(threads, jobs) {
+		workers.Go(func() { failure.Guard(func() { work(first) }) })
+	}
+	workers.Wait()
+	failure.Raise()
+	faults = slices.DeleteFunc(faults, func(err error) bool { return err == nil })
+	if len(faults) > most {
+		faults = append(faults[:most:most], fmt.Errorf("and %s", count(len(faults)-most, "more fault")))
+	}
+	return errors.Join(faults...)
+}
+
+// openAll reads every file's header.
+func openAll[T any](f *folder, open func(name string, data []byte) (T, error)) ([]T, error) {
+	opened := make([]T, len(f.files))
+	err := inParallel(len(f.files), f.threads, func() func(int) error {
+		return func(i int) (err error) {
+			opened[i], err = open(f.files[i].Name, f.files[i].Data)
+			return err
+		}
+	})
+	return opened, err
+}
+
+func median[T any](items []T, measure func(T) float64) float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		values[i] = measure(item)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}

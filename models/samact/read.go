@@ -1,0 +1,118 @@
+package samact
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/internal/format/dataset"
+	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/models/internal/tables"
+	"github.com/synaptick/synaptick/sim"
+)
+
+func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
+	scaling, err := dataset.ParseScaling(c.scale)
+	if err != nil {
+		return nil, err
+	}
+	options := dataset.Options{
+		Task: dataset.Task(taskNames[c.task]), Labels: c.labels, Ignore: c.ignore, Keep: c.keep, Normal: c.normal,
+		Split: dataset.Split(dataset.Splits[c.split]), Seed: setup.Seed, Scaling: scaling, Validate: c.validating,
+		Window: c.window, Width: c.imageWidth, Threads: setup.Workers(), FirstEdition: setup.Before(2),
+	}
+	read := readTables
+	if hasImages(setup.Data) {
+		read = readImages
+	} else if hasMedia(setup.Data) {
+		read = readFolders
+	}
+	var source *dataset.Dataset
+	plan, err := sim.Derive(setup, "data set", func() (dataset.Plan, error) {
+		if source, err = read(setup, options); err != nil {
+			return dataset.Plan{}, err
+		}
+		return source.Plan(), nil
+	})
+	if source == nil && err == nil {
+		options.Plan = &plan
+		source, err = read(setup, options)
+	}
+	return source, err
+}
+
+// readRowsLike returns a data set like the source, whose test rows are all those of the files.
+func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File) (*dataset.Dataset, error) {
+	if hasMedia(files) {
+		return source.WithTestFolder(datasetFiles(files))
+	}
+	rows, err := readTable(setup, tables.NewRows, files)
+	if err != nil {
+		return nil, err
+	}
+	return source.WithTest(rows)
+}
+
+func dataLimit(path string) sim.SizeLimit {
+	limit := tables.Limit(path)
+	if dataset.IsIDX(path) || dataset.IsMedia(path) {
+		limit = sim.AnyFile
+	}
+	limit.Subfolders = true
+	return limit
+}
+
+func hasMedia(files []sim.File) bool {
+	return slices.ContainsFunc(files, func(f sim.File) bool { return dataset.IsMedia(f.Name) })
+}
+
+func datasetFiles(files []sim.File) (converted []dataset.File) {
+	for _, f := range files {
+		converted = append(converted, dataset.File{Name: f.Name, Folder: f.Folder, Data: f.Bytes})
+	}
+	return converted
+}
+
+func readFolders(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
+	source, err := dataset.FromFolder(datasetFiles(setup.Data), len(setup.Test) > 0, options)
+	if err != nil || len(setup.Test) == 0 || options.Validate {
+		return source, err
+	}
+	return source.WithTestFolder(datasetFiles(setup.Test))
+}
+
+func hasImages(files []sim.File) bool {
+	return slices.ContainsFunc(files, func(f sim.File) bool { return dataset.IsIDX(f.Name) })
+}
+
+func readImages(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
+	if len(setup.Test) > 0 {
+		return nil, errors.New("IDX images take no --test: put the test images in the same folder, as t10k-images-idx3-ubyte with its labels")
+	}
+	return dataset.FromIDX(datasetFiles(setup.Data), options)
+}
+
+func readTables(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
+	train, err := readTable(setup, tables.Data, setup.Data)
+	if err != nil {
+		return nil, err
+	}
+	if hasMedia(setup.Test) {
+		return nil, errors.New("--test holds sounds or pictures, and --data is a table: give both in one form")
+	}
+	var test *table.Table
+	if len(setup.Test) > 0 {
+		if test, err = readTable(setup, tables.Test, setup.Test); err != nil {
+			return nil, err
+		}
+	}
+	return dataset.FromTable(train, test, options)
+}
+
+func readTable(setup *sim.Setup, part string, files []sim.File) (*table.Table, error) {
+	if len(files) != 1 {
+		return nil, fmt.Errorf("the data is %d files, none of them sounds, pictures or IDX images: give one table with --data FILE, "+
+			"or a folder with a subfolder of WAV files or pictures for each class", len(files))
+	}
+	return tables.Read(setup, part, files[0])
+}
