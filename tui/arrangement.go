@@ -91,7 +91,7 @@ func (l layout) leastWidth(x *box, room int) int {
 		packed = min(max(networkWidth(x), packed), 36)
 		roomy = min(max(networkWidth(x), roomy), 40)
 	case sim.GridView:
-		packed, roomy = 14+4*min(room/96, 1), 20 // from 96 columns, two cells for each of eight elements
+		packed, roomy = 14+4*min(room/96, 1), 24 // from 96 columns, two cells for each of eight elements
 	case sim.BarsView:
 		packed, roomy = 14, 18
 	case sim.RegistersView:

@@ -50,15 +50,10 @@ func (b *board) paintBar(c draw.Canvas) {
 		b.paintItems(c, b.sideWidth(), 1, b.layoutItems(len(b.layouts)))
 		return
 	}
-	var items []item
-	for _, try := range []struct {
-		more  string
-		named int
-	}{{" more", len(b.layouts)}, {" more", 4}, {"▾", 4}, {" more", 3}, {" more", 0}} {
-		items = slices.Concat(b.foldedItems(try.more), b.layoutItems(try.named))
-		if len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items) {
-			break
-		}
+	fits := func(items []item) bool { return len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items) }
+	items := slices.Concat(b.foldedItems(" more"), b.layoutItems(len(b.layouts)))
+	for named := len(b.layouts); named >= 0 && !fits(items); named-- {
+		items = slices.Concat(b.foldedItems("▾"), b.layoutItems(named))
 	}
 	b.paintItems(c, 0, 1, items)
 }

@@ -178,7 +178,8 @@ func (l *layer) fitDots(room image.Point) bool {
 		for _, columns := range l.columnChoices(mostRows, room.Y) {
 			grid := image.Pt(columns, ceilDiv(l.Len(), columns))
 			size := image.Pt((grid.X-1)*pitch.X+1, (grid.Y-1)*pitch.Y+1)
-			if size.X <= room.X && size.Y <= room.Y {
+			sprawls := pitch.Y > 1 && l.ownColumns() == 0 && grid.X > grid.Y
+			if size.X <= room.X && size.Y <= room.Y && !sprawls {
 				l.shape = shape{form: asDots, size: size, grid: grid, pitch: pitch}
 				return true
 			}
