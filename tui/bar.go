@@ -50,7 +50,9 @@ func (b *board) paintBar(c draw.Canvas) {
 		b.paintItems(c, b.sideWidth(), 1, b.layoutItems(len(b.layouts)))
 		return
 	}
-	fits := func(items []item) bool { return len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items) }
+	fits := func(items []item) bool {
+		return len(fit(c.Theme, slices.Clone(items), c.W, itemGap(c.W))) == len(items)
+	}
 	items := slices.Concat(b.foldedItems(" more"), b.layoutItems(len(b.layouts)))
 	for named := len(b.layouts); named >= 0 && !fits(items); named-- {
 		items = slices.Concat(b.foldedItems("▾"), b.layoutItems(named))

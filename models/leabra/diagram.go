@@ -40,7 +40,7 @@ func (m *model) diagramLayer(l *layer, variable string) sim.Layer {
 		drawn.Target = l.ref("plus")
 	case variable == "y" && l.role == target:
 		drawn.Target = l.ref("ext")
-	case variable == "y":
+	case variable == "y" && l.n > 1:
 		drawn.Note = fmt.Sprintf("%d on", countOn(l.y[:l.n]))
 	}
 	if l.damaged {
@@ -106,7 +106,7 @@ func (m *model) doing() string {
 	case m.task == necker:
 		return [...]string{"neither cube has won", "seen from above", "seen from below"}[m.winner()]
 	case !m.adapts() || m.sequences:
-		return m.patternName()
+		return "pattern: " + m.patternName()
 	case !m.supervised && m.stage == inMinus:
 		return "the units compete for the input"
 	}

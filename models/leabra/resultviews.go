@@ -45,7 +45,7 @@ func (m *model) protocolLayout() [][]string {
 	_, sees := m.fields()
 	switch {
 	case sees:
-		return [][]string{{"Fields"}}
+		return [][]string{{"Fields"}, {"Network"}}
 	case m.timed():
 		return [][]string{{"Network"}, {"Responses"}, {"Test all", "Activity"}}
 	case m.testedLists() != nil:

@@ -5,6 +5,7 @@ type Pen struct {
 	Level, Upright rune
 	Corners        [4]rune // top left, top right, bottom right, bottom left
 	Heads          [4]rune // pointing right, down, left and up
+	BothWays       bool    // it has a head at its start too
 }
 
 // The ends that an arrow can have.
@@ -27,6 +28,8 @@ func (c Canvas) Arrow(route Route, pen Pen, style Style) {
 		switch {
 		case i == len(route)-2:
 			glyph = pen.Heads[out]
+		case i == 1 && pen.BothWays:
+			glyph = pen.Heads[(in+2)%4]
 		case out == (in+1)%4: // clockwise
 			glyph = pen.Corners[out]
 		case out != in:

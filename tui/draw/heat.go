@@ -10,6 +10,7 @@ const (
 	Signed             // two hues, either side of the middle
 	Greys              // from black to white
 	Depths             // dull enough for lines to show on it
+	Glow               // from idle to active, in the hue of an active unit
 )
 
 // The ramps come from the 256-colour palette itself: true colours that are rounded to it lose their order.
@@ -20,16 +21,22 @@ var (
 		Signed: {123, 81, 39, 32, 25, 24, 235, 94, 130, 166, 208, 214, 222},
 		Greys:  greys,
 		Depths: {16, 17, 18, 24, 25, 31, 67},
+		Glow:   {236, 24, 25, 26, 32, 33, 39},
 	}
 	lightRamps = [...][]Colour{
 		Rising: {254, 223, 222, 216, 209, 203, 167, 161, 125, 89, 53},
 		Signed: {19, 26, 33, 75, 117, 153, 255, 223, 216, 209, 202, 160, 124},
 		Greys:  greys,
 		Depths: {231, 195, 189, 153, 117, 111, 110},
+		Glow:   {254, 153, 117, 75, 33, 26},
 	}
 
-	shades      = [...][]rune{Rising: []rune("·░▒▓█"), Signed: []rune("≡=-·░▒█"), Greys: []rune(" ░▒▓█"), Depths: []rune("  ··░░▒")}
-	asciiShades = [...][]rune{Rising: []rune(".:-=+*#%@"), Signed: []rune("E=-.+*#"), Greys: []rune(" .:+#@"), Depths: []rune("  ..::-")}
+	shades = [...][]rune{
+		Rising: []rune("·░▒▓█"), Signed: []rune("≡=-·░▒█"), Greys: []rune(" ░▒▓█"), Depths: []rune("  ··░░▒"), Glow: []rune("·░▒▓█"),
+	}
+	asciiShades = [...][]rune{
+		Rising: []rune(".:-=+*#%@"), Signed: []rune("E=-.+*#"), Greys: []rune(" .:+#@"), Depths: []rune("  ..::-"), Glow: []rune(".:oO"),
+	}
 )
 
 // Scale colours the values of an axis.
@@ -74,7 +81,7 @@ func (t *Theme) shade(ramp Ramp, fraction float64) cell {
 		fraction = 1 - fraction // ink is dark
 	case ramp == Depths:
 		style = t.Rule
-	case ramp == Signed && fraction < 0.5:
+	case ramp == Glow, ramp == Signed && fraction < 0.5:
 		style = t.Accent
 	case ramp != Greys:
 		style = t.Warn
@@ -147,12 +154,7 @@ func (t *Theme) Key(scale Scale) []Span {
 	const swatches = 7
 	key := []Span{{Short(scale.Low) + " ", t.Dim}}
 	for i := range swatches {
-		v := scale.Value(float64(i) / (swatches - 1))
-		swatch := t.heatCell(v, v, scale)
-		if t.HasPixels() {
-			swatch = cell{'■', Style{Fore: swatch.Back}} // which stands clear of the map above it
-		}
-		key = append(key, Span{string(swatch.r), swatch.Style})
+		key = append(key, t.Swatch(scale.Value(float64(i)/(swatches-1)), scale))
 	}
 	return append(key, Span{" " + Short(scale.High), t.Dim})
 }

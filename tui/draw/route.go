@@ -108,7 +108,9 @@ func (r *router) search(source, target Node) Route {
 	leave := func(at image.Point, direction int, cost, from int32) {
 		reach(at, direction, cost, from)
 		for _, turned := range [2]int{(direction + 1) % 4, (direction + 3) % 4} {
-			if !at.Add(directions[turned]).In(target.Box) { // a head is no corner
+			if at.Add(directions[turned]).In(target.Box) { // a head that is also a corner is hard to read
+				reach(at, turned, cost+3*bendCost, from)
+			} else {
 				reach(at, turned, cost+bendCost, from)
 			}
 		}

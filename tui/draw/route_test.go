@@ -13,7 +13,7 @@ func TestALongArrowGoesRoundWhatIsInItsWay(t *testing.T) {
 	nodes := []Node{{Rect(0, 0, 2, 2), 0}, {Rect(5, 0, 2, 2), 0}, {Rect(10, 0, 2, 2), 0}}
 	c := NewCanvas(NewTheme(Braille, colorprofile.ASCII, Dark), 12, 3)
 	for _, route := range Routes(image.Pt(c.W, c.H), nodes, [][2]int{{0, 1}, {1, 0}, {1, 2}, {0, 2}}) {
-		c.Arrow(route, Pen{'─', '│', Round, Pointed}, c.Plain)
+		c.Arrow(route, Pen{Level: '─', Upright: '│', Corners: Round, Heads: Pointed}, c.Plain)
 	}
 	want := []string{
 		"  ──▶  ──▶",

@@ -38,6 +38,30 @@ func linkStyle(t *draw.Theme, lit bool) draw.Style {
 	return t.Dim
 }
 
+// arrow is a link as it is drawn.
+type arrow struct {
+	sim.Link
+	returns bool // it stands for the feedback too
+}
+
+// withFeedbackMerged draws each forward link and its feedback as one arrow with two heads.
+func withFeedbackMerged(links []arrow) (merged []arrow) {
+	forward := map[[2]int]int{}
+	for _, link := range links {
+		i, found := forward[[2]int{link.To, link.From}]
+		if found && link.Kind == sim.Feedback && !merged[i].returns {
+			merged[i].returns = true
+			merged[i].Lit = merged[i].Lit || link.Lit
+			continue
+		}
+		if link.Kind == sim.Forward {
+			forward[[2]int{link.From, link.To}] = len(merged)
+		}
+		merged = append(merged, link)
+	}
+	return merged
+}
+
 // arrows keeps the routes of a diagram's links for as long as its layers stay where they are.
 type arrows struct {
 	size   image.Point
@@ -47,20 +71,21 @@ type arrows struct {
 }
 
 // draw joins the layers that are in view, and returns the links in the order of their routes.
-func (a *arrows) draw(c draw.Canvas, d diagram, layers []*layer) []sim.Link {
+func (a *arrows) draw(c draw.Canvas, d diagram, layers []*layer) []arrow {
 	links := a.route(image.Pt(c.W, c.H), d, layers)
 	for i, link := range links {
 		pen := linkLooks[link.Kind].dark
 		if link.Lit {
 			pen = linkLooks[link.Kind].lit
 		}
+		pen.BothWays = link.returns
 		c.Arrow(a.routes[i], pen, linkStyle(c.Theme, link.Lit))
 	}
 	return links
 }
 
 // label names the links where there is room. It returns a key to the kinds that have no label, and how many links found no way.
-func (a *arrows) label(c draw.Canvas, links []sim.Link) (key []draw.Span, missing int) {
+func (a *arrows) label(c draw.Canvas, links []arrow) (key []draw.Span, missing int) {
 	var unlabelled [len(linkLooks)]bool
 	for i, link := range links {
 		if a.routes[i] == nil {
@@ -82,7 +107,7 @@ func (a *arrows) label(c draw.Canvas, links []sim.Link) (key []draw.Span, missin
 }
 
 // route returns the links that run between two of the layers, in the order of their routes.
-func (a *arrows) route(size image.Point, d diagram, layers []*layer) (links []sim.Link) {
+func (a *arrows) route(size image.Point, d diagram, layers []*layer) (links []arrow) {
 	nodes := make([]draw.Node, len(layers))
 	nodeOf := map[int]int{}
 	for i, l := range layers {
@@ -96,14 +121,18 @@ func (a *arrows) route(size image.Point, d diagram, layers []*layer) (links []si
 		_, fromShown := nodeOf[link.From]
 		_, toShown := nodeOf[link.To]
 		if fromShown && toShown && link.From != link.To && link.Kind != sim.Indirect {
-			links = append(links, link)
+			links = append(links, arrow{Link: link})
 		}
 	}
-	span := func(link sim.Link) int {
+	const mostApart, roomyHeight = 6, 20
+	if len(links) > mostApart && size.Y < roomyHeight {
+		links = withFeedbackMerged(links)
+	}
+	span := func(link arrow) int {
 		from, to := d.layers[link.From].box.Min.X, d.layers[link.To].box.Min.X
 		return max(from-to, to-from) / leastGutter
 	}
-	slices.SortStableFunc(links, func(x, y sim.Link) int { return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(span(x), span(y))) })
+	slices.SortStableFunc(links, func(x, y arrow) int { return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(span(x), span(y))) })
 	pairs := make([][2]int, len(links))
 	for i, link := range links {
 		pairs[i] = [2]int{nodeOf[link.From], nodeOf[link.To]}

@@ -101,7 +101,7 @@ func (l *layer) mostActive(n int) []int {
 }
 
 func (l *layer) drawBars(c draw.Canvas, weights draw.Scale) {
-	const leastBar, verdictWidth = 3, 2
+	const leastBar, verdictWidth = 2, 2
 	units := l.mostActive(l.size.Y)
 	chart := barChart{shown: l.shown, target: l.target, scale: draw.Axis{Low: l.Low, High: cmp.Or(l.High, 1)}}
 	var verdict Caption
@@ -153,7 +153,7 @@ func (l *layer) drawPixels(c draw.Canvas, weights draw.Scale) {
 		pixels := means.sample(c.Theme)
 		scale := p.scale(pixels, false)
 		if scale.Ramp == draw.Rising {
-			scale.Ramp = draw.Rising
+			scale.Ramp = draw.Glow
 		}
 		c.Part(p.box).Heat(pixels, p.extent.X, scale)
 	case senders.Dx() <= cells.X && senders.Dy() <= cells.Y:
@@ -259,6 +259,7 @@ func (l *layer) mark(c draw.Canvas) {
 	case i >= 0:
 		c.Part(l.cells[i].Rectangle).Highlight()
 	case l.form == asPixels && l.cursor >= 0 && len(l.cells) == 0:
-		cursor(c, l.pixels.cellOf(l.cursor))
+		at := l.pixels.cellOf(l.cursor)
+		c.Set(at.X, at.Y, '+', c.Warn.With(draw.Reverse|draw.Bold)) // the usual cursor has the hue of activity
 	}
 }

@@ -55,6 +55,11 @@ func drawHeadings(c draw.Canvas, layers []*layer) {
 			name.Style = c.Warn.With(draw.Bold | draw.Reverse)
 		}
 		loops := draw.Span{Text: l.loopMarks(), Style: linkStyle(c.Theme, slices.ContainsFunc(l.loops, isLit))}
+		if active := l.activeName(); active != "" && !l.hasFoot {
+			if l.caption(c, l.box.Min.Y, name, draw.Span{Text: " " + active, Style: c.Accent}, loops) {
+				continue
+			}
+		}
 		if !l.caption(c, l.box.Min.Y, name, draw.Span{Text: l.count(), Style: c.Dim}, loops) && !l.caption(c, l.box.Min.Y, name, loops) {
 			name.Text = cut[i]
 			c.Sub(l.box.Min.X, l.box.Min.Y, l.box.Dx(), 1).Spans(0, 0, name, loops)
@@ -83,12 +88,21 @@ func (l *layer) caption(c draw.Canvas, y int, spans ...draw.Span) bool {
 	return true
 }
 
+// activeName returns the name of the most active unit, if that is on and its name shows nowhere else.
+func (l *layer) activeName() string {
+	if !l.hasNames() || l.form == asBars {
+		return ""
+	}
+	if unit := l.mostActive(1)[0]; l.level(l.At(unit)) > 0.5 {
+		return l.Axes[0].Heading(unit)
+	}
+	return ""
+}
+
 // footnotes lists what could stand under the layer, the most telling first.
 func (l *layer) footnotes(t *draw.Theme) (notes [][]draw.Span) {
-	if l.hasNames() && l.form != asBars {
-		if unit := l.mostActive(1)[0]; l.level(l.At(unit)) > 0.5 {
-			notes = append(notes, []draw.Span{{Text: l.Axes[0].Heading(unit), Style: t.Accent}})
-		}
+	if active := l.activeName(); active != "" {
+		notes = append(notes, []draw.Span{{Text: active, Style: t.Accent}})
 	}
 	if l.given != nil {
 		given := []draw.Span{{Text: "↑ " + l.given.Label, Style: linkStyle(t, l.given.Lit)}}
