@@ -148,9 +148,9 @@ func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The answer to a prediction frees the run, and the last reply says that the step has been set.
+		// An answer frees a run that waits for a prediction, a restart gives it its whole length, and the last reply says that all is set.
 		c.expect("7654321")
-		c.press(turns[i] + ":answer 1\r:print 7654320 + 1\r")
+		c.press(turns[i] + ":answer 1\r:restart\r:print 7654320 + 1\r")
 		if err := c.wait(); err != nil {
 			return nil, err
 		}
@@ -158,16 +158,14 @@ func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
 	}
 	for _, c := range clients {
 		c.frames.Store(0)
-		c.press(":restart; continue\r")
+		c.press(" ")
 	}
 	waits, err := pressKeys(clients)
-	running := 0
+	var frames int64
 	for _, c := range clients {
-		if c.frames.Load() > 2*int64(lessonTime/time.Second) {
-			running++
-		}
+		frames += c.frames.Load()
 	}
-	fmt.Fprintf(out, "  %d of the screens changed more than twice a second\n", running)
+	fmt.Fprintf(out, "  the screens changed %.1f times a second each, keys included\n", float64(frames)/fullClass/lessonTime.Seconds())
 	return waits, err
 }
 

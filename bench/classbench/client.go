@@ -73,6 +73,7 @@ func (s *server) stop() (peak int64, cpu time.Duration, err error) {
 // client is a terminal of 120x40 with 256 colours. It counts the bytes on the wire, and can read them slowly.
 type client struct {
 	net.Conn
+	name     string
 	keys     io.Writer
 	received atomic.Int64
 	frames   atomic.Int64 // writes to the screen
@@ -90,7 +91,7 @@ func (s *server) connect(name, command string, rate int64) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &client{Conn: conn, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}
+	c := &client{Conn: conn, name: name, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}
 	c.rate.Store(rate)
 	code := s.secrets.Passcode
 	s.clients = append(s.clients, c)
@@ -162,7 +163,9 @@ func (c *client) wait() error {
 	case <-c.seen:
 		return nil
 	case <-time.After(20 * time.Second):
-		return errors.New("a client got no answer")
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		return fmt.Errorf("%s did not get %q", c.name, c.awaited)
 	}
 }
 

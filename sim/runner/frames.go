@@ -1,10 +1,30 @@
 package runner
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/synaptick/synaptick/sim"
 )
+
+// screenTime is the time of a core that is set aside for a frame to be painted, drawn and sent: about twice what that takes.
+const screenTime = 3 * time.Millisecond
+
+// framePeriod returns the time between the frames of a run. It grows with the screens that are moving, so that
+// a large class has fewer frames each, and cores to spare for its keys.
+func (r *Runner) framePeriod() time.Duration {
+	screens := float64(len(r.viewers))
+	if share := r.turn.share; share != nil {
+		screens = float64(share.running.Load()) / share.Cores
+	}
+	return max(sim.FramePeriod, time.Duration(screens*float64(screenTime)))
+}
+
+// spread varies a period that has grown, or a class that starts together would want all its frames at the same moments.
+func spread(period time.Duration) time.Duration {
+	slack := min(period-sim.FramePeriod, period/3)
+	return period - slack + rand.N(2*slack+1)
+}
 
 // publish makes a frame for every viewer, if anything has changed since the last.
 func (r *Runner) publish() {
@@ -13,7 +33,7 @@ func (r *Runner) publish() {
 	}
 	r.stale = false
 	r.capture(r.viewers)
-	r.nextFrame = time.Now().Add(sim.FramePeriod)
+	r.nextFrame = time.Now().Add(spread(r.framePeriod()))
 	if r.stale { // a replay was cut short
 		r.extraTime = min(2*r.extraTime+sim.FramePeriod, time.Minute)
 	} else {

@@ -128,7 +128,7 @@ func (r *Runner) takeInputsEarly() (lookers []*viewer) {
 // makeWay holds back a job or a long replay that has had more than its share, until it is interrupted.
 // Inputs are answered meanwhile.
 func (r *Runner) makeWay() {
-	for r.turn.rest(jobLead, nil) && !r.isInterrupted() {
+	for r.turn.rest(r.turn.jobLead(), nil) && !r.isInterrupted() {
 		if r.activity.Busy && !r.isLooking() && r.queue.hasNews() && r.batch.changing {
 			r.showBusy()
 		}

@@ -15,7 +15,7 @@ import (
 const (
 	// sliceChunks is how many chunks of about a millisecond a run takes between looks at the queue of jobs.
 	// Longer slices are faster, and shorter ones suit a runner that shares the CPU.
-	sliceChunks, sharedSliceChunks = 30, 5
+	sliceChunks, sharedSliceChunks, crowdedSliceChunks = 30, 5, 2
 )
 
 // Runner gives a workspace a goroutine of its own, paces its run, and hands frames to its viewers.
@@ -58,6 +58,7 @@ func start(w *session.Workspace, share *Share) *Runner {
 		defer close(r.done)
 		r.turn.begin()
 		defer r.turn.end()
+		defer r.turn.setRunning(false)
 		defer func() {
 			w.Yield = nil
 			if r.closing.Load() {
@@ -102,6 +103,7 @@ func (r *Runner) loop() {
 			r.runJobs() // those that were queued while the last ones ran
 			return
 		}
+		r.turn.setRunning(r.workspace.Running())
 		if !r.workspace.Running() {
 			last = time.Time{}
 			r.activity.Rate = 0
@@ -122,15 +124,12 @@ func (r *Runner) loop() {
 		}
 		s := r.workspace.Session()
 		speed, _ := r.workspace.Speed()
-		ticks := sliceChunks * s.TicksPerMillisecond()
-		if r.turn.share != nil {
-			ticks = sharedSliceChunks * s.TicksPerMillisecond()
-		}
+		ticks := r.sliceChunks() * s.TicksPerMillisecond()
 		if speed == sim.FlatOut {
 			owed = 0
 		} else {
 			// A model that cannot keep up does not pile up a debt.
-			owed = min(owed+speed*now.Sub(last).Seconds(), 1+2*speed*sim.FramePeriod.Seconds())
+			owed = min(owed+speed*now.Sub(last).Seconds(), 1+2*speed*r.framePeriod().Seconds())
 			ticks = min(ticks, int64(owed))
 			owed -= float64(ticks)
 		}
@@ -154,6 +153,16 @@ func (r *Runner) loop() {
 			timer.Stop()
 		}
 	}
+}
+
+func (r *Runner) sliceChunks() int64 {
+	switch {
+	case r.turn.share == nil:
+		return sliceChunks
+	case r.framePeriod() > sim.FramePeriod:
+		return crowdedSliceChunks
+	}
+	return sharedSliceChunks
 }
 
 // idle waits for a job or the alarm, and meanwhile makes no claim on the CPU.

@@ -10,8 +10,9 @@ import (
 
 // How far a runner may be ahead of its share before it rests. Keys get more, so that they are answered during a rest.
 const (
-	runLead = sim.FramePeriod
-	jobLead = time.Second
+	runLead      = sim.FramePeriod
+	leastJobLead = time.Second
+	jobBurst     = 80 * time.Millisecond // of work
 	// longestLead is where a debt is written off, so that one slow command does not leave its user waiting for minutes.
 	longestLead = 8 * time.Second
 )
@@ -21,6 +22,7 @@ const (
 type Share struct {
 	Cores   float64
 	wanting atomic.Int32 // runners that are at work, or resting with work to do
+	running atomic.Int32 // runners whose runs are going
 }
 
 // Start is the package's Start, for a runner that keeps to its share.
@@ -28,9 +30,32 @@ func (s *Share) Start(w *session.Workspace) *Runner { return start(w, s) }
 
 // turn is one runner's account with a Share. With none, it never rests.
 type turn struct {
-	share  *Share
-	since  time.Time // the work before this has been charged
-	earned time.Time // when its share will have paid for that work
+	share   *Share
+	since   time.Time // the work before this has been charged
+	earned  time.Time // when its share will have paid for that work
+	running bool
+}
+
+func (t *turn) setRunning(running bool) {
+	switch {
+	case t.share == nil || running == t.running:
+	case running:
+		t.share.running.Add(1)
+	default:
+		t.share.running.Add(-1)
+	}
+	t.running = running
+}
+
+// crowd returns the runners that want each core.
+func (s *Share) crowd() float64 { return float64(s.wanting.Load()) / s.Cores }
+
+// jobLead is how far ahead a key's work may be. In a crowd, even a little work is far ahead.
+func (t *turn) jobLead() time.Duration {
+	if t.share == nil {
+		return 0
+	}
+	return min(max(leastJobLead, time.Duration(t.share.crowd()*float64(jobBurst))), longestLead*3/4)
 }
 
 func (t *turn) begin() {
@@ -52,8 +77,7 @@ func (t *turn) charge() {
 		t.earned = t.since
 	}
 	now := time.Now()
-	crowd := float64(t.share.wanting.Load()) / t.share.Cores
-	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*crowd)
+	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*t.share.crowd())
 	t.earned, t.since = now.Add(min(lead, longestLead)), now
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
 )
 
@@ -60,5 +61,30 @@ func TestLookingPaintsForOneViewerOnly(t *testing.T) {
 			t.Errorf("a look made %d frames for its viewer and %d for another", mine, theirs)
 		}
 		check(t, r.Close())
+	})
+}
+
+func TestALargeClassHasFewerFramesAndKeepsItsPace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		share := &Share{Cores: 1}
+		frames := make([]int, 100)
+		var runners []*Runner
+		for i := range frames {
+			r := share.Start(toyWorkspace(t, 0))
+			watchToy(r, &frames[i])
+			r.Do(func(w *session.Workspace) {
+				if _, err := command.Exec(w, "speed 20; continue"); err != nil {
+					t.Error(err)
+				}
+			})
+			runners = append(runners, r)
+		}
+		time.Sleep(10 * time.Second)
+		for i, r := range runners {
+			check(t, r.Close())
+			if tick := r.workspace.Session().Now().At.Tick; frames[i] < 25 || frames[i] > 45 || tick < 190 || tick > 201 {
+				t.Errorf("in 10 s at 20 ticks a second, a run made %d ticks and %d frames", tick, frames[i])
+			}
+		}
 	})
 }
