@@ -124,7 +124,7 @@ func (p *Roster) sort(students []Student) {
 var rosterColumns = []struct {
 	title string
 	width int
-}{{"name", 17}, {"now", 15}, {"lesson step", 15}, {"on it", 6}, {"tries", 6}, {"passed", 99}}
+}{{"name", 17}, {"now", 15}, {"lesson step", 14}, {"on it", 7}, {"tries", 7}, {"passed", 99}}
 
 func drawRosterRow(line draw.Canvas, cells ...draw.Span) {
 	x := 0

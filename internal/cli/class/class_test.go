@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/disk"
+	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
@@ -73,5 +74,20 @@ func TestEveryFaultIsReportedAtTheStart(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), filepath.FromSlash(want)) {
 			t.Errorf("%q is not in %v", want, err)
 		}
+	}
+}
+
+func TestALessonsSourceCannotBeLoadedAsData(t *testing.T) {
+	folder := t.TempDir()
+	source, _ := presets.LessonSource("tick")
+	if err := os.WriteFile(filepath.Join(folder, "mine.md"), source, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := Read(folder, sim.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := c.Load(sim.Request{Name: "samact/classify", Data: "mine.md"}, sim.NoFiles{}); !errors.Is(err, sim.ErrNoFiles) {
+		t.Errorf("it gave %v", err)
 	}
 }
