@@ -30,8 +30,8 @@ type Verdict string
 
 const (
 	Unjudged Verdict = ""
-	Poor     Verdict = "poor" // no better than the baseline
-	Fair     Verdict = "fair" // better than the baseline, and short of the goal
+	Poor     Verdict = "poor" // less than a tenth of the way from the baseline to the goal
+	Fair     Verdict = "fair" // further, and short of the goal
 	Good     Verdict = "good"
 )
 
@@ -62,7 +62,7 @@ func (s Score) Verdict() Verdict {
 	switch {
 	case !s.Known() || s.Best == 0 || s.Rival == "":
 		return Unjudged
-	case !s.Beats(s.Baseline):
+	case !s.Beats(s.Baseline + (s.Goal-s.Baseline)/10):
 		return Poor
 	case s.Value == s.Goal || s.Beats(s.Goal):
 		return Good
@@ -107,10 +107,10 @@ func (s Score) String() string {
 
 // Against returns String and, unless the score is good, the baseline: "test 12.0%, no better than chance (10.0%)".
 func (s Score) Against() string {
-	switch s.Verdict() {
-	case Poor:
+	switch verdict := s.Verdict(); {
+	case verdict == Poor && !s.Beats(s.Baseline):
 		return fmt.Sprintf("%v, no better than %s (%s)", s, s.Rival, s.Write(s.Baseline))
-	case Fair:
+	case verdict == Poor, verdict == Fair:
 		return fmt.Sprintf("%v, against %s for %s", s, s.Write(s.Baseline), s.Rival)
 	}
 	return s.String()

@@ -16,6 +16,7 @@ func TestAScoreIsJudgedAgainstItsBaseline(t *testing.T) {
 	}{
 		{Accuracy("test", 0.947, 0.1, "chance"), "test 94.7%", Good},
 		{Accuracy("test", 0.75, 0.5, "chance"), "test 75.0%", Fair},
+		{Accuracy("test", 0.15, 0.1, "chance"), "test 15.0%", Poor},
 		{Accuracy("test", 0.98, 0.98, "the commonest class"), "test 98.0%", Poor},
 		{Accuracy("test", 1, 1, "the commonest class"), "test 100.0%", Poor},
 		{Accuracy("test", math.NaN(), 0.5, "chance"), "", Unjudged},

@@ -33,6 +33,7 @@ func composeAfterEachTick(bench *testing.B, b *board) {
 	for bench.Loop() {
 		bench.StopTimer()
 		runNow(b, "step; continue")
+		b.workspace.FollowGhost(func() bool { return false })
 		bench.StartTimer()
 		b.enter(b.workspace)
 		_ = b.paint(runner.Activity{}, time.Time{}).String()
@@ -44,6 +45,17 @@ func BenchmarkFrame(bench *testing.B) {
 	eachNetwork(bench, func(bench *testing.B, request sim.Request) {
 		composeAfterEachTick(bench, openBoard(bench, presets.Catalog{}, request, 120, 40))
 	})
+}
+
+// BenchmarkFrameWithGhost does the same after an edit. The ghost's ticks are not timed either.
+func BenchmarkFrameWithGhost(bench *testing.B) {
+	for _, name := range []string{"samact/digits", "dynsyn/identify", "leabra/associator", "snnfwt/haar"} {
+		bench.Run(name, func(bench *testing.B) {
+			b := openBoard(bench, presets.Catalog{}, sim.Request{Name: name}, 120, 40)
+			runNow(b, "step 10; nudge theta up")
+			composeAfterEachTick(bench, b)
+		})
+	}
 }
 
 // BenchmarkZoomed composes each pane alone at 200x60.

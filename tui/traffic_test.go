@@ -12,9 +12,10 @@ import (
 
 var everyPreset = flag.Bool("every-preset", false, "measure the traffic of every preset, not only of the busiest")
 
+const trafficLimit = 19_500 // bytes a second
+
 // The clock is the bubble's, so the rates do not depend on the machine.
 func TestTrafficAtThePresetsOwnPace(t *testing.T) {
-	const limit = 19_500 // bytes a second
 	for _, entry := range (presets.Catalog{}).List() {
 		if entry.NeedsData || !*everyPreset && entry.Name != "snnfwt/haar" && entry.Name != "leabra/impossible-hidden" {
 			continue
@@ -23,12 +24,23 @@ func TestTrafficAtThePresetsOwnPace(t *testing.T) {
 			inApp(t, "load "+entry.Name, tui.Options{}, func(term *terminal) {
 				rate := term.traffic()
 				term.Logf("%s: %.1f kB/s", entry.Name, rate/1000)
-				if rate > limit {
-					term.Errorf("that is past the limit of %d bytes a second", limit)
+				if rate > trafficLimit {
+					term.Errorf("that is past the limit of %d bytes a second", trafficLimit)
 				}
 			})
 		})
 	}
+}
+
+func TestTrafficWithAGhost(t *testing.T) {
+	inApp(t, "load snnfwt/haar --set ms=300; goto 200; set theta 4", tui.Options{}, func(term *terminal) {
+		rate := term.traffic()
+		term.Logf("%.1f kB/s", rate/1000)
+		term.shows("change")
+		if rate > trafficLimit {
+			term.Errorf("that is past the limit of %d bytes a second", trafficLimit)
+		}
+	})
 }
 
 // traffic runs to the end, or for a minute, and returns the bytes a second.

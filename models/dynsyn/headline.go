@@ -32,7 +32,7 @@ func (m *model) raceScore() sim.Score {
 	leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
 	spread := m.data.train.spread
 	return sim.Score{
-		Name: "SSE", Value: m.sse(leader), Format: "%.2g", Note: optimizers[leader.kind].short + " leads",
+		Name: "SSE", Value: m.sse(leader), Format: "%.3g", Note: optimizers[leader.kind].short + " leads",
 		Best: sim.Lowest, Baseline: spread, Rival: "the mean", Goal: spread / 4,
 	}
 }

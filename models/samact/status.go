@@ -79,6 +79,9 @@ func (m *Model) headline() sim.Score {
 		}
 	case classify:
 		score = sim.Accuracy("test", a.score, baseline.Accuracy, "the commonest class")
+		if chance := 1 / float64(len(m.data.source.Classes)); chance > baseline.Accuracy {
+			score = sim.Accuracy("test", a.score, chance, "chance")
+		}
 		score.Curve = "test_accuracy"
 		if m.leadsWithBalance() {
 			score = sim.Accuracy("balanced", a.balanced(), 1/float64(a.classesTested()), "any one class")

@@ -4,8 +4,8 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// goodGain is how many decibels above the baseline count as working: a tenth of its squared error.
-const goodGain = 10
+// goodGain is how many decibels above the baseline count as working: about 3% of its squared error.
+const goodGain = 15
 
 // headline scores the classifier if there is one, and else the image that is rebuilt from the spikes.
 func (m *Model) headline() sim.Score {

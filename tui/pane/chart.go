@@ -118,10 +118,10 @@ func (ch chart) heldOut(beside []shown) (plot draw.Plot, found bool) {
 	if err != nil || !isFirst || slices.ContainsFunc(beside, func(s shown) bool { return s.Name == signal.Name }) {
 		return plot, false
 	}
-	name := ch.score.Name
+	name, asErrors := ch.score.Name, ch.score.Percent && ch.score.Best == sim.Highest
 	ch.colour = ch.theme.Plain // apart from the plot above it
-	plot = ch.plot([]shown{{Signal: signal}}, ch.score.Percent || ch.score.Best == sim.Lowest)
-	if ch.score.Percent {
+	plot = ch.plot([]shown{{Signal: signal}}, asErrors || ch.score.Best == sim.Lowest)
+	if asErrors {
 		name += " errors"
 		for i, curve := range plot.Curves {
 			plot.Curves[i].Points = percentWrong(curve.Points)
@@ -131,7 +131,7 @@ func (ch chart) heldOut(beside []shown) (plot draw.Plot, found bool) {
 	plot.Title = readout(ch.theme, name, nil, "")
 	if ch.score.Known() {
 		figure := ch.score
-		if ch.score.Percent {
+		if asErrors {
 			figure.Value = 1 - figure.Value
 		}
 		style, _ := ch.theme.Judged(ch.score.Verdict())
