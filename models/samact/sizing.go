@@ -12,6 +12,7 @@ type sizing struct {
 	lines map[task]lineBudget
 
 	leastHidden, mostHidden int // around twice the outputs
+	ampleHidden             int // the least for more than fewRows, which can fit more weights
 	leastCode, mostCode     int // an auto-encoder's hidden layer, around half its inputs
 
 	// A sum of twice the weights moves twice as far at the same rate, so eta follows the bits of the inputs' number.
@@ -25,7 +26,14 @@ type sizing struct {
 // lineBudget shares a total of input lines among the features, up to a most for each.
 type lineBudget struct{ total, most int }
 
-var currentSizing = firstSizing
+var currentSizing = sizing{
+	lines:       map[task]lineBudget{classify: {128, 16}, regress: {256, 16}, anomaly: {64, 4}},
+	leastHidden: 64, ampleHidden: 128, mostHidden: 512,
+	leastCode: 4, mostCode: 64,
+	leastEta: 8, etaOverBits: 2,
+	fewRows: 2000, manyRows: 8000,
+	periods: 10,
+}
 
 // forMedia returns the sizing of sounds and pictures, whose many features gain from a wider layer and a longer schedule.
 func (s sizing) forMedia() *sizing {
@@ -46,7 +54,11 @@ func (c *config) resolveSizes(inputs, outputs, rows int) {
 	if c.task == anomaly {
 		sim.Supply(&c.layers[0].neurons, min(max(inputs/2, s.leastCode), s.mostCode))
 	}
-	sim.Supply(&c.layers[0].neurons, min(max(2*outputs, s.leastHidden), s.mostHidden))
+	least := s.leastHidden
+	if rows >= s.fewRows {
+		least = max(least, s.ampleHidden)
+	}
+	sim.Supply(&c.layers[0].neurons, min(max(2*outputs, least), s.mostHidden))
 	c.resolveSchedule(inputs, rows)
 }
 
