@@ -39,7 +39,7 @@ func BenchmarkFromTable(b *testing.B) {
 			for b.Loop() {
 				t, err := table.Read("t.csv", raw)
 				if err == nil {
-					_, err = FromTable(t, nil, Options{})
+					_, err = FromTable(t, nil, Options{Scaling: Scaling{Method: AutoScaling}})
 				}
 				if err != nil {
 					b.Fatal(err)

@@ -275,7 +275,7 @@ func (d *Dataset) quantise(src *source, rows int, read cells) (findings, error) 
 		return found, fmt.Errorf("%s: %d rows of %d features are more than the limit of %d values; keep fewer rows, or use --ignore COLUMN",
 			src.name, rows, src.features, table.MaxCells)
 	}
-	curves := make([]curve, len(inputs))
+	curves := make([]*curve, len(inputs))
 	for i, in := range inputs {
 		if in.Quantiles != nil {
 			curves[i] = newCurve(in.Quantiles)

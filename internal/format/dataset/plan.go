@@ -67,7 +67,7 @@ func (in *Input) isSound() bool {
 	if in.Spread != 0 && in.Scale.Min >= in.Scale.Max {
 		return false
 	}
-	return q == nil || len(q) > 0 && slices.IsSorted(q) && in.Scale == Scale{q[0], q[len(q)-1]} && in.Scale.Min < in.Scale.Max
+	return q == nil || len(q) == parts+1 && slices.IsSorted(q) && in.Scale == Scale{q[0], q[len(q)-1]} && in.Scale.Min < in.Scale.Max
 }
 
 // Plan returns what was decided about the training file.

@@ -140,9 +140,11 @@ func tame(sorted []float64) []float64 {
 	return sorted
 }
 
-// quantilesOf returns the values that cut sorted ones into equal parts, from the least to the greatest.
+// parts is the number of equal parts into which quantiles cut a column. It is a power of two.
+const parts = 16
+
+// quantilesOf returns the values that cut sorted ones into parts, from the least to the greatest.
 func quantilesOf(sorted []float64) []float64 {
-	const parts = 16
 	quantiles := make([]float64, parts+1)
 	for i := range quantiles {
 		quantiles[i] = sorted[(i*(len(sorted)-1)+parts/2)/parts]
@@ -150,41 +152,54 @@ func quantilesOf(sorted []float64) []float64 {
 	return quantiles
 }
 
-// curve maps a column's values to levels from 0 to One, along straight lines between its points.
-type curve struct{ values, levels []float64 }
+// curve maps a column's values to levels from 0 to One, along straight pieces.
+// It holds halves of values, whose differences cannot overflow.
+type curve struct{ starts, levels, slopes [parts]float64 }
 
 // newCurve puts each quantile halfway between its rank and its place in the range. Ranks alone would spread a skewed
 // column best, but would close the gaps between clusters and bend a straight relation. Equal quantiles share their mean rank.
-func newCurve(quantiles []float64) curve {
-	var c curve
-	var ranks []float64
+func newCurve(quantiles []float64) *curve {
+	var values, ranks []float64
 	for first := 0; first < len(quantiles); {
 		last := first
 		for last+1 < len(quantiles) && quantiles[last+1] == quantiles[first] {
 			last++
 		}
-		c.values = append(c.values, quantiles[first])
+		values = append(values, quantiles[first])
 		ranks = append(ranks, float64(first+last))
 		first = last + 1
 	}
-	byValue := Scale{c.values[0], c.values[len(ranks)-1]}
-	byRank := Scale{ranks[0], ranks[len(ranks)-1]}
-	for i, value := range c.values {
-		c.levels = append(c.levels, float64(byValue.Quantise(value)+byRank.Quantise(ranks[i]))/2)
+	end := len(values) - 1
+	level := func(i int) float64 {
+		return float64(Scale{values[0], values[end]}.Quantise(values[i])+Scale{ranks[0], ranks[end]}.Quantise(ranks[i])) / 2
+	}
+	c := new(curve)
+	for i := range c.starts {
+		c.starts[i] = math.Inf(1)
+		if i < end {
+			c.starts[i] = values[i] / 2
+			c.levels[i] = level(i)
+			c.slopes[i] = min((level(i+1)-level(i))/(values[i+1]/2-values[i]/2), math.MaxFloat64)
+		}
 	}
 	return c
 }
 
 // quantise takes a value that lies between the curve's ends.
 func (c *curve) quantise(value float64) int32 {
-	at := 0
-	for _, point := range c.values[1:] {
-		var passed int // counted without a branch, which a search would mispredict
-		if point < value {
-			passed = 1
-		}
-		at += passed
+	half := float64(value / 2)
+	at := c.pass(0, parts/2, half)
+	at = c.pass(at, parts/4, half)
+	at = c.pass(at, parts/8, half)
+	at = c.pass(at, parts/16, half) % parts
+	return int32(c.levels[at] + float64((half-c.starts[at])*c.slopes[at]) + 0.5)
+}
+
+// pass is one step of a binary search, in a form that compiles without a branch to mispredict.
+func (c *curve) pass(at, step uint, half float64) uint {
+	var passed uint
+	if c.starts[(at+step)%parts] <= half {
+		passed = 1
 	}
-	share := Scale{c.values[at], c.values[at+1]}.share(value)
-	return int32(Scale{c.levels[at], c.levels[at+1]}.Value(share) + 0.5)
+	return at + passed*step
 }
