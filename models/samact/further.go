@@ -36,6 +36,7 @@ func (m *Model) testOn(files []sim.File) error {
 	d.notes = slices.Concat(d.notes, rows.ReportTest())
 	d.setTest(rows.Test, &m.config)
 	d.testAwaitsData = true
+	d.testIsLearned = false
 	m.use(&d)
 	return nil
 }
@@ -60,10 +61,9 @@ func (m *Model) learnFrom(files []sim.File) error {
 	d.firstRow = len(d.train.input)
 	d.train = samples{d.train.set.Then(added.set), slices.Concat(d.train.input, added.input), slices.Concat(d.train.teacher, added.teacher)}
 	d.latest = added
-	if further.Test.Len() > 0 && split != dataset.None {
+	if !d.testAwaitsData && !d.testIsFixed && !m.streaming {
 		d.setTest(further.Test, &m.config)
-	} else if !d.testAwaitsData && !d.testIsFixed {
-		d.notes = append(d.notes, "no new row is held out, so the test rows stay those of "+d.test.set.File())
+		d.testIsLearned = further.TestsOnTrainingRows()
 	}
 	d.testAwaitsData = false
 	m.use(&d)

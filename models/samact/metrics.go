@@ -50,7 +50,11 @@ func (m *Model) Metrics() []sim.Metric {
 	if m.streaming {
 		metrics = append(metrics, m.streamMetric())
 	}
-	metrics = append(metrics, m.testMetrics()...)
+	tested := m.testMetrics()
+	if m.data.testIsLearned && tested != nil {
+		tested[0].Text = cmp.Or(tested[0].Text, m.writeScore(tested[0].Value)) + ", on the new rows that it learns; --test FILE gives a fair score"
+	}
+	metrics = append(metrics, tested...)
 	if m.data.hasOldRows() {
 		metrics = append(metrics, m.oldMetric())
 	}

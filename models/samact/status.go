@@ -94,6 +94,9 @@ func (m *Model) headline() sim.Score {
 		score.Goal = score.Baseline / 2
 	}
 	score.Rough = a.stride > 1
+	if m.data.testIsLearned {
+		score.Name = "learned rows"
+	}
 	if m.data.hasOldRows() {
 		old := m.answer(&m.scorer.oldGlance, &m.data.own, m.strideFor(&m.data.own))
 		score.Note = "old rows " + m.writeScore(old.score)

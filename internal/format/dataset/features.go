@@ -283,18 +283,21 @@ func (d *Dataset) quantise(src *source, rows int, read cells) (findings, error) 
 	}
 	src.values = make([]int32, rows*src.features)
 	src.beyond = make([]float64, rows)
+	values := make([]float64, len(inputs))
 	for row := range rows {
 		if src.lacksLabel(int32(row)) {
 			continue
 		}
+		for i := range values { // a loop of its own, so that its mispredicted branches do not stall the scaling
+			var err error
+			if values[i], err = read(row, i); err != nil {
+				src.faults.add(inputs[i].Column, err)
+			}
+		}
 		features := src.values[row*src.features:]
 		var outside, unknown bool
-		for i := range inputs {
+		for i, value := range values {
 			in := &inputs[i]
-			value, err := read(row, i)
-			if err != nil {
-				src.faults.add(in.Column, err)
-			}
 			width := max(len(in.Categories), 1)
 			gap := math.IsNaN(value)
 			if gap {

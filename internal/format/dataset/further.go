@@ -5,8 +5,11 @@ import (
 	"slices"
 )
 
+// fewestToSpare is the number of further rows from which some are held out. Below it they would teach more than they could tell.
+const fewestToSpare = 100
+
 // LearnTestRows returns a copy of d that trains on what were d's test rows, with the same features, scaling and classes.
-// It holds some out by the split. With None, or with too few rows, the copy has no test rows.
+// It holds some out by the split. With None, or with too few rows to spare any, every row both trains and tests.
 func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 	all := d.Test
 	if err := d.checkLearnable(all); err != nil {
@@ -15,13 +18,14 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 	if split == Auto && d.plan.Timed {
 		split = Ordered
 	}
+	if all.Len() < fewestToSpare {
+		split = None
+	}
 	next := *d
 	next.about = nil
 	held := make([]bool, slices.Max(all.rows)+1)
-	if split != None && all.Len() >= fold {
-		if err := next.holdOut(held, all, Options{Split: split, Seed: seed}, nil); err != nil {
-			return nil, err
-		}
+	if err := next.holdOut(held, all, Options{Split: split, Seed: seed}, nil); err != nil {
+		return nil, err
 	}
 	next.Train = &Set{from: all.from}
 	next.Test = &Set{from: all.from}
@@ -38,6 +42,9 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 	if next.Train.Len() == 0 {
 		return nil, fmt.Errorf("%s leaves no normal row to learn from; to score its rows, give it as --test", all.File())
 	}
+	if split == None {
+		next.Test = all
+	}
 	return &next, nil
 }
 
@@ -53,10 +60,16 @@ func (d *Dataset) checkLearnable(rows *Set) error {
 	return nil
 }
 
+// TestsOnTrainingRows reports whether a row is in both sets.
+func (d *Dataset) TestsOnTrainingRows() bool {
+	_, found := slices.BinarySearch(d.Test.rows, d.Train.rows[0])
+	return found && d.Test.from == d.Train.from
+}
+
 // ReportFurther returns the lines that say how the rows of LearnTestRows were taken.
 func (d *Dataset) ReportFurther() []string {
 	line := fmt.Sprintf("%s: learning goes on with %s, scaled as before", d.Train.File(), count(d.Train.Len(), "row"))
-	if d.Test.Len() > 0 {
+	if !d.TestsOnTrainingRows() {
 		line += fmt.Sprintf(", and %d are held out (%s)", d.Test.Len(), d.split)
 	}
 	lines := []string{line}

@@ -154,7 +154,10 @@ func quantilesOf(sorted []float64) []float64 {
 
 // curve maps a column's values to levels from 0 to One, along straight pieces.
 // It holds halves of values, whose differences cannot overflow.
-type curve struct{ starts, levels, slopes [parts]float64 }
+type curve struct {
+	starts, levels, slopes [parts]float64
+	counts                 []int32 // the level of 0, 1, 2 and so on, where the values are small counts or pixels
+}
 
 // newCurve puts each quantile halfway between its rank and its place in the range. Ranks alone would spread a skewed
 // column best, but would close the gaps between clusters and bend a straight relation. Equal quantiles share their mean rank.
@@ -182,11 +185,23 @@ func newCurve(quantiles []float64) *curve {
 			c.slopes[i] = min((level(i+1)-level(i))/(values[i+1]/2-values[i]/2), math.MaxFloat64)
 		}
 	}
+	if top := values[end]; values[0] == 0 && top <= math.MaxUint8 && top == math.Trunc(top) {
+		for count := range int(top) + 1 {
+			c.counts = append(c.counts, c.search(float64(count)))
+		}
+	}
 	return c
 }
 
 // quantise takes a value that lies between the curve's ends.
 func (c *curve) quantise(value float64) int32 {
+	if c.counts != nil && float64(int(value)) == value {
+		return c.counts[int(value)]
+	}
+	return c.search(value)
+}
+
+func (c *curve) search(value float64) int32 {
 	half := float64(value / 2)
 	at := c.pass(0, parts/2, half)
 	at = c.pass(at, parts/4, half)
