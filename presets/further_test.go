@@ -92,6 +92,14 @@ func TestFurtherDataMayLackAClassButNotAddOne(t *testing.T) {
 	}
 }
 
+func TestImagesCanBeFurtherData(t *testing.T) {
+	const folder = " testdata/samact/fashion"
+	result := carryOut(t, onDisk(), "load samact/fashion --set hidden=4 --data"+folder+"; step 50; import data"+folder+"; step 50")
+	if result.Metrics["old_accuracy"] == nil || !strings.Contains(strings.Join(result.Notes, ""), "train-images-idx3-ubyte.gz: learning goes on") {
+		t.Errorf("the notes are %q", result.Notes)
+	}
+}
+
 func TestTheDriftPresetFallsAndRecovers(t *testing.T) {
 	const learn, freeze = "goto 32000", "goto 32000; set l1.frozen true; set l2.frozen true"
 	carryOut(t, workspace(), "load samact/drift; "+learn+"; expect stream_accuracy > 0.9; goto 35200; expect stream_accuracy < 0.8; continue; expect stream_accuracy > 0.9")

@@ -142,7 +142,7 @@ func (d *data) readFiles(setup *sim.Setup, c *config) error {
 	d.own = d.code(source.Test, c)
 	d.test = d.own
 	if len(setup.NewRows) > 0 {
-		rows, err := d.readFurther(setup.NewRows, c)
+		rows, err := d.readFurther(setup.NewRows, c, false)
 		if err != nil {
 			return err
 		}

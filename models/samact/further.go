@@ -29,7 +29,7 @@ func (m *Model) DataFormats() []sim.Format {
 // testOn replaces the test rows. The next further data then needs to hold none out.
 func (m *Model) testOn(files []sim.File) error {
 	d := *m.data
-	rows, err := d.readFurther(files, &m.config)
+	rows, err := d.readFurther(files, &m.config, false)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (m *Model) testOn(files []sim.File) error {
 // learnFrom begins a stage. A sample that is under way is finished first.
 func (m *Model) learnFrom(files []sim.File) error {
 	d := *m.data
-	rows, err := d.readFurther(files, &m.config)
+	rows, err := d.readFurther(files, &m.config, true)
 	if err != nil {
 		return err
 	}
@@ -70,8 +70,8 @@ func (m *Model) learnFrom(files []sim.File) error {
 	return m.beginStage()
 }
 
-func (d *data) readFurther(files []sim.File, c *config) (*dataset.Dataset, error) {
-	rows, err := readRowsLike(d.source, d.setup, files)
+func (d *data) readFurther(files []sim.File, c *config, toLearn bool) (*dataset.Dataset, error) {
+	rows, err := readRowsLike(d.source, d.setup, files, toLearn)
 	if err != nil {
 		return nil, err
 	}

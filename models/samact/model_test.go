@@ -268,7 +268,9 @@ func FuzzSettings(f *testing.F) {
 		m.Advance(sim.Position{Tick: 20}, sim.Never)
 		m.Status()
 		for _, s := range m.Signals() {
-			s.Cell(s.Len() - 1)
+			if s.Len() > 0 {
+				s.Cell(s.Len() - 1)
+			}
 		}
 		for _, p := range m.Params() {
 			if err := p.Value.Set(p.Value.Get()); err != nil {

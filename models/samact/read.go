@@ -42,8 +42,13 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 }
 
 // readRowsLike returns a data set like the source, whose test rows are all those of the files.
-func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File) (*dataset.Dataset, error) {
-	if hasMedia(files) {
+func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File, toLearn bool) (*dataset.Dataset, error) {
+	switch {
+	case hasImages(files) && toLearn:
+		return source.WithTestIDX(datasetFiles(files), "train")
+	case hasImages(files):
+		return source.WithTestIDX(datasetFiles(files), "t10k")
+	case hasMedia(files):
 		return source.WithTestFolder(datasetFiles(files))
 	}
 	rows, err := readTable(setup, tables.NewRows, files)

@@ -35,10 +35,9 @@ var currentSizing = sizing{
 	periods: 10,
 }
 
-// forMedia returns the sizing of sounds and pictures, whose many features gain from a wider layer and a longer schedule.
+// forMedia returns the sizing of sounds and pictures, whose many features gain from a wider layer.
 func (s sizing) forMedia() *sizing {
 	s.leastHidden = 128
-	s.fewRows = 2000
 	return &s
 }
 

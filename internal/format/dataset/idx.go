@@ -59,17 +59,9 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 	if o.Task == Regress {
 		return nil, errors.New("IDX labels are classes, and regress needs a table; use classify or anomaly")
 	}
-	roles := map[string]File{}
-	for _, f := range files {
-		role := idxRole(f.Name)
-		f.Name = text.Plain(f.Name)
-		other, taken := roles[role]
-		if role != "" && taken && table.Key(unpackedName(other.Name)) != table.Key(unpackedName(f.Name)) {
-			return nil, fmt.Errorf("%s and %s are both %s; keep one set in the folder", other.Name, f.Name, role)
-		}
-		if !taken || len(f.Data) > len(other.Data) { // of a file and its archive, the unpacked one
-			roles[role] = f
-		}
+	roles, err := idxRoles(files)
+	if err != nil {
+		return nil, err
 	}
 	d := &Dataset{Task: o.Task}
 	all, err := d.readImages(roles, "train")
@@ -101,6 +93,46 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 		d.split = "test rows from " + d.Test.File()
 	}
 	return d, nil
+}
+
+// WithTestIDX returns a copy of d whose test rows are the images of an IDX folder: those of its part, "train" or "t10k",
+// or else of the other.
+func (d *Dataset) WithTestIDX(files []File, part string) (*Dataset, error) {
+	roles, err := idxRoles(files)
+	if err != nil {
+		return nil, err
+	}
+	if d.Train.from.pixels == nil {
+		return nil, errors.New("the run did not learn from IDX images, so it cannot take them; give data of the kind that it began with")
+	}
+	for _, other := range []string{"train", "t10k"} {
+		if roles[part+"-images"].Name == "" {
+			part = other
+		}
+	}
+	next := *d
+	if next.Test, err = next.readImages(roles, part); err != nil {
+		return nil, err
+	}
+	next.split = "test rows from " + next.Test.File()
+	return &next, nil
+}
+
+// idxRoles returns the files by their idxRole.
+func idxRoles(files []File) (map[string]File, error) {
+	roles := map[string]File{}
+	for _, f := range files {
+		role := idxRole(f.Name)
+		f.Name = text.Plain(f.Name)
+		other, taken := roles[role]
+		if role != "" && taken && table.Key(unpackedName(other.Name)) != table.Key(unpackedName(f.Name)) {
+			return nil, fmt.Errorf("%s and %s are both %s; keep one set in the folder", other.Name, f.Name, role)
+		}
+		if !taken || len(f.Data) > len(other.Data) { // of a file and its archive, the unpacked one
+			roles[role] = f
+		}
+	}
+	return roles, nil
 }
 
 // unpackedName evens out the ways in which unpacking renames a file.
