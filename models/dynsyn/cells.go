@@ -34,7 +34,7 @@ func cellsOf(r *record) [][]train {
 // fitCells fits each cell by Levenberg-Marquardt, whichever optimiser the run has.
 func (d *dataset) fitCells(held holds) cellFits {
 	var fits cellFits
-	for _, r := range append(d.form.readings(d.start), reading{name: "r2", symbol: "R²", format: number}) {
+	for _, r := range append(d.form.readings(d.start), reading{name: "r2"}) {
 		fits.columns = append(fits.columns, cellColumn{r, slices.Repeat([]float64{math.NaN()}, len(d.cells))})
 	}
 	for i, trains := range d.cells {
@@ -83,7 +83,7 @@ func (m *model) cellTable() sim.Signal {
 		return summaryNames[i-len(cells)]
 	}}
 	var columns []column
-	for k, r := range append(m.data.form.readings(m.data.start), reading{name: "r2", format: number}) {
+	for k, r := range append(m.data.form.readings(m.data.start), reading{name: "r2"}) {
 		value := func(i int) float64 {
 			c := m.cellFits().columns[k]
 			if i < len(cells) {
@@ -91,12 +91,7 @@ func (m *model) cellTable() sim.Signal {
 			}
 			return c.summary()[i-len(cells)]
 		}
-		columns = append(columns, column{r.name, value, func(i int) string {
-			if i == rows.Len-1 {
-				return sim.FormatNumber(value(i))
-			}
-			return r.format(value(i), 3)
-		}})
+		columns = append(columns, column{r.name, value, func(i int) string { return number(value(i), usualDigits) }})
 	}
 	return tableOf("cells", "a fit to each cell alone, blank where the cell does not determine a constant, and their summary", rows, columns...)
 }

@@ -10,10 +10,12 @@ func (m *model) Layouts() []sim.Layout {
 	switch {
 	case m.racing:
 		learn = [][]string{{"Error", "Race"}, {"Network", "Surface"}, {"Output", "Optimiser"}}
+	case m.data.formKind == tmForm && m.data.own: // the constants come first, so that a small screen keeps them
+		learn = [][]string{{"Network", "Fit"}, {"Output", "Error"}, {"Resources", "Surface"}}
 	case m.data.formKind == tmForm:
 		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Resources", "Surface"}}
 	case m.data.shape == nil && (m.data.own || m.data.train.pulsed()):
-		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Surface", "Optimiser"}}
+		learn = [][]string{{"Network", "Fit"}, {"Output", "Error"}, {"Surface", "Optimiser"}}
 	}
 	return []sim.Layout{
 		{Name: "Learn", Rows: learn},

@@ -122,7 +122,7 @@ func (d *dataset) describeFit(rd *reader) {
 	}
 	switch {
 	case d.cells != nil:
-		rd.note("%d cells are fitted together, and each alone: print cells lists those fits", len(d.cells))
+		rd.note("%d cells are fitted together, and each alone: export cells FILE writes those fits", len(d.cells))
 	case d.noise.method == cellErrors:
 		rd.note("the cells are fitted together, and not alone, since there are more than %d", mostCells)
 	}

@@ -59,9 +59,9 @@ func (rd *reader) read(part string, files []sim.File) (*record, error) {
 		return nil, fmt.Errorf("%s: only one of this table and the training table gives its unit of time: name both time columns alike", s.Name())
 	}
 	if rd.task != taskNetwork {
-		rd.turnInward(r)
+		err = rd.turnInward(r)
 	}
-	return r.seal(), nil
+	return r.seal(), err
 }
 
 // note records something about the training table.
@@ -110,16 +110,19 @@ func (s *sheet) fillAll(cols []int) ([][]float64, error) {
 }
 
 // turnInward makes negative responses to a positive stimulus positive, so that α above 0 still means facilitation.
-func (rd *reader) turnInward(r *record) {
+func (rd *reader) turnInward(r *record) (err error) {
 	if rd.fitted != nil {
 		r.inward = rd.fitted.inward
-	} else if !rd.setup.Before(2) && r.looksInward() {
-		r.inward = true
+	} else if !rd.setup.Before(2) {
+		r.inward, err = sim.Derive(rd.setup, "inward", func() (bool, error) { return r.looksInward(), nil })
+	}
+	if r.inward {
 		rd.note("the responses are negative, as inward currents are: their size is fitted, so a growing one is facilitation")
 	}
 	for n := 0; r.inward && n < len(r.d); n++ {
 		r.d[n] = -r.d[n]
 	}
+	return err
 }
 
 // looksInward goes by the first response of each train, since a depressed one may be lost in the noise.
