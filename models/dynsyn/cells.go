@@ -93,7 +93,8 @@ func (m *model) cellTable() sim.Signal {
 		}
 		columns = append(columns, column{r.name, value, func(i int) string { return number(value(i), usualDigits) }})
 	}
-	return tableOf("cells", "a fit to each cell alone, blank where the cell does not determine a constant, and their summary", rows, columns...)
+	return tableOf("cells", "a fit to each cell alone, blank where the cell does not determine a constant, and their summary", rows,
+		columns...)
 }
 
 // cellMetrics gives each constant's mean over the cells.

@@ -103,10 +103,12 @@ func (c *config) resolved() taskKind {
 // setupParams lists the parameters that wait for a restart. Which of them exist depends on the task and its data.
 func (c *config) setupParams(kind taskKind, form formKind, ownData bool) []sim.Param {
 	var params paramList
-	params.add("task", "what is fitted: one synapse to samples or to pulses, or a network to a filter or to a table", sim.Choice(&c.task, taskNames...))
+	params.add("task", "what is fitted: one synapse to samples or to pulses, or a network to a filter or to a table",
+		sim.Choice(&c.task, taskNames...))
 	params[0].Reshapes = true
 	if !kind.network() {
-		params.addPlain("form", "the synapse: the paper's, or tm for that of Tsodyks and Markram, which takes pulses", sim.Choice(&c.form, formNames...))
+		params.addPlain("form", "the synapse: the paper's, or tm for that of Tsodyks and Markram, which takes pulses",
+			sim.Choice(&c.form, formNames...))
 		params[1].Reshapes = true
 	}
 	params.add("race", "run every optimiser from the same start", sim.Bool(&c.race))
@@ -133,7 +135,8 @@ func (c *config) setupParams(kind taskKind, form formKind, ownData bool) []sim.P
 	params.add("errors", "which rows the error bars allow to share noise; auto goes by the table's cells, sweeps or order in time",
 		sim.Choice(&c.errors, errorNames...))
 	if form == tmForm {
-		params.add("increment", "what a pulse adds to u: U·(1 − u), or f·(1 − u) with a constant f; auto takes f where it fits clearly better",
+		params.add("increment",
+			"what a pulse adds to u: U·(1 − u), or f·(1 − u) with a constant f; auto takes f where it fits clearly better",
 			sim.Choice(&c.increment, incrementNames...))
 	}
 	c.addStartParams(&params, form)
@@ -143,7 +146,8 @@ func (c *config) setupParams(kind taskKind, form formKind, ownData bool) []sim.P
 func (c *config) addColumnParams(params *paramList, kind taskKind) {
 	switch kind {
 	case taskNetwork:
-		params.addPlain("test_share", "the share of the rows, from the end, that is kept for the test", sim.Real(&c.testShare, 0, 0.9).By(0.05))
+		params.addPlain("test_share", "the share of the rows, from the end, that is kept for the test",
+			sim.Real(&c.testShare, 0, 0.9).By(0.05))
 		params.add("input", "columns of the inputs, with commas between them; by default x, x2, … or all other numbers", sim.Text(&c.input))
 		params.add("label", "columns of the targets, with commas between them; by default y, y2, … or the last", sim.Text(&c.label))
 	case taskPulses:
@@ -156,7 +160,8 @@ func (c *config) addColumnParams(params *paramList, kind taskKind) {
 	params.add("train", "columns that tell trains or sweeps apart; by default train, protocol, trial and sweep", sim.Words(&c.train))
 	if kind != taskNetwork {
 		params.add("cell", "column that names the cell; by default cell or neuron", sim.Text(&c.cell))
-		params.add("weights", "column of counts or standard errors that weights the rows, or none; by default n, sem or sd", sim.Text(&c.weights))
+		params.add("weights", "column of counts or standard errors that weights the rows, or none; by default n, sem or sd",
+			sim.Text(&c.weights))
 	}
 	params.add("ignore", "columns to leave out", sim.Words(&c.ignore))
 	*params = append(*params, c.reading.Params()...)

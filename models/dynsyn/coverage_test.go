@@ -53,9 +53,10 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 		paper("pulses, varying gain, 3 sweeps", experiment{sweeps: 3, noise: 0.05, gain: 0.2}),
 		paper("pulses, varying gain, 6 cells", experiment{sweeps: 6, noise: 0.05, gain: 0.2, unit: "cell"}),
 		paper("pulses, one gain for all protocols, 6 sweeps", experiment{sweeps: 6, noise: 0.05, gain: 0.2, unit: "sweep"}),
-		{"tm, varying gain, 10 sweeps", "form=tm", map[string]float64{"U": 0.25, "tau_rec": 0.4, "tau_fac": 0.15}, func(seed uint64) string {
-			return experiment{sweeps: 10, noise: 0.05, gain: 0.2}.table(seed, tmResponses(0.25, 400, 150))
-		}},
+		{"tm, varying gain, 10 sweeps", "form=tm", map[string]float64{"U": 0.25, "tau_rec": 0.4, "tau_fac": 0.15},
+			func(seed uint64) string {
+				return experiment{sweeps: 10, noise: 0.05, gain: 0.2}.table(seed, tmResponses(0.25, 400, 150))
+			}},
 		record("fit, independent", 1000, 0, 0),
 		record("fit, correlation 0.9", 1000, 0, 0.9),
 	}

@@ -195,7 +195,8 @@ func (d *dataset) permits(kind optimizerKind) error {
 	case d.former:
 		return errors.New("this run began before lm could train a network: " + remedy)
 	case d.shape.params > mostLMParams:
-		return fmt.Errorf("lm trains at most %d parameters, and this network has %d: make hidden smaller, or %s", mostLMParams, d.shape.params, remedy)
+		return fmt.Errorf("lm trains at most %d parameters, and this network has %d: make hidden smaller, or %s", mostLMParams,
+			d.shape.params, remedy)
 	case derivatives > mostLMDerivatives:
 		return fmt.Errorf("lm holds at most %d derivatives, one for each parameter, sample and target, and this needs %.0f: %s",
 			mostLMDerivatives, derivatives, remedy)

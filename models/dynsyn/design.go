@@ -62,14 +62,15 @@ func (s *sheet) family() []int {
 }
 
 // takeFamily takes a column for each sweep, cell or pulse, unless one other column has the response's usual name.
-func (s *sheet) takeFamily(usual *regexp.Regexp) []int {
+// With no columns to spare, two such as ch1 and ch2 are the input and the response.
+func (s *sheet) takeFamily(usual *regexp.Regexp, spare bool) []int {
 	family := s.family()
 	if family == nil {
 		return nil
 	}
 	stem, _ := s.stem(family[0])
 	rivals := slices.DeleteFunc(s.named(usual), func(col int) bool { return slices.Contains(family, col) })
-	if len(rivals) == 1 && !responseStems.MatchString(stem) {
+	if (len(rivals) == 1 || !spare && len(family) == 2) && !responseStems.MatchString(stem) {
 		return nil
 	}
 	return s.take(family...)

@@ -179,7 +179,8 @@ func (m *model) explainTrace(a *account, s subject) {
 		if train.paired && !first {
 			old++
 		}
-		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap, old)
+		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap,
+			old)
 	case train.paired && first:
 		a.Conclude("s = 0 at the first pulse of a pair", 0, "s")
 	case train.paired:

@@ -37,7 +37,8 @@ func (m *model) explainResources(a *account, n int) {
 	}
 	resources, release := a.read("resources", n-1), a.read("release", n-1)
 	rho := a.readRemaining(gap, tmConstants[atRecovery])
-	a.Conclude("R[n] = 1 − (1 − R[n−1]·(1 − u[n−1]))·ρ", recovered(resources, release, rho), "1 − (1 − %v × (1 − %v)) × %v", resources, release, rho)
+	a.Conclude("R[n] = 1 − (1 − R[n−1]·(1 − u[n−1]))·ρ", recovered(resources, release, rho), "1 − (1 − %v × (1 − %v)) × %v", resources,
+		release, rho)
 }
 
 func (m *model) explainRelease(a *account, n int) {

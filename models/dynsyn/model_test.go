@@ -152,7 +152,8 @@ func TestStandardErrorsCoverTheTeacher(t *testing.T) {
 // rejected steps, limits and divergence.
 func TestEveryExplanationGivesTheValue(t *testing.T) {
 	runs := [][]string{
-		{"optimizer=momentum", "eta=4", "start.alpha=6"}, {"optimizer=sd", "eta=50"}, {"optimizer=lm", "mu=1e-9", "start.beta=90", "theta=0"},
+		{"optimizer=momentum", "eta=4", "start.alpha=6"}, {"optimizer=sd", "eta=50"}, {"optimizer=lm", "mu=1e-9", "start.beta=90",
+			"theta=0"},
 		{"optimizer=rp-momentum", "start.beta=99", "teacher.beta=100"}, {"optimizer=lm", "teacher.beta=100", "noise=1"},
 		{"optimizer=cg", "theta=0", "noise=1"}, {"race=true"}, {"task=quadratic", "optimizer=cg", "hidden=2,3"},
 		{"form=tm", "race=true"}, {"form=tm", "increment=f", "rate.U=0"}, {"task=quadratic", "optimizer=lm", "hidden=2"},
@@ -200,7 +201,8 @@ func mustExplain(t *testing.T, m *model, before sim.Model, settings []string) {
 				t.Fatalf("%v at tick %d: %v is %v, explained as %+v", settings, m.tick, element, s.At(i), why)
 			}
 			for _, operand := range why.Operands {
-				if source, err := sim.FindSignal(signals[operand.Earlier], operand.Ref); err != nil || cmp.Compare(source.At(0), operand.Value) != 0 {
+				if source, err := sim.FindSignal(signals[operand.Earlier], operand.Ref); err != nil ||
+					cmp.Compare(source.At(0), operand.Value) != 0 {
 					t.Fatalf("%v at tick %d: %v cites %+v, which is not so (%v)", settings, m.tick, element, operand, err)
 				}
 			}

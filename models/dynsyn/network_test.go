@@ -99,7 +99,8 @@ func TestTheTestRowsDoNotReachTheTraining(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := m.predictions()
-	allNear(t, "the first test row", []float64{p.At(0), p.At(1), p.At(2), p.At(4), float64(p.Axes[0].Len)}, want[1], want[2], want[3], want[4], 50)
+	allNear(t, "the first test row", []float64{p.At(0), p.At(1), p.At(2), p.At(4), float64(p.Axes[0].Len)}, want[1], want[2], want[3],
+		want[4], 50)
 }
 
 func TestNewSequencesNeedNoTargets(t *testing.T) {

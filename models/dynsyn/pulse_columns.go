@@ -74,10 +74,24 @@ func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 		label.chosen = s.take(ratios...)
 	}
 	if label.open() {
-		label.chosen = s.takeFamily(label.usual)
+		label.chosen = s.takeFamily(label.usual, rd.spareColumns(s, roles) > 0)
 	}
 	s.noteResponses(found, label.chosen)
-	return rd.takeWeights(s, found)
+	return rd.takeWeights(s, found, rd.spareColumns(s, roles) > 0)
+}
+
+// spareColumns counts the columns of numbers beyond those that the two roles still need, whatever their names.
+func (rd *reader) spareColumns(s *sheet, roles *[2]role) int {
+	spare := len(s.free(s.numeric))
+	if rd.task != taskPulses {
+		spare -= len(s.named(timeNames))
+	}
+	for _, r := range roles {
+		if r.open() {
+			spare--
+		}
+	}
+	return spare
 }
 
 // takeTiming finds what gives the pulses' times, and reports whether that is an interval or a frequency.
@@ -137,7 +151,7 @@ func (s *sheet) timingOf(found columns, spaced bool) timing {
 		return byPair
 	case !spaced:
 		return byTime
-	case s.blank(0, clock):
+	case !ratios && s.startsBlank(found):
 		return byInterval
 	case found.Pulse != nil:
 		return byNumber
@@ -145,6 +159,19 @@ func (s *sheet) timingOf(found columns, spaced bool) timing {
 		return byRow
 	}
 	return byPair
+}
+
+// startsBlank reports whether the first pulse of each train has no interval, as when each is the time since the last.
+func (s *sheet) startsBlank(found columns) bool {
+	clock := found.Pair[0]
+	for _, col := range found.Pulse {
+		for row := range s.Rows() {
+			if s.blank(row, clock) != (s.Cell(row, col) == s.Cell(0, col)) {
+				return false
+			}
+		}
+	}
+	return s.blank(0, clock) && intervalNames.MatchString(s.words(clock)) && found.Responses == nil
 }
 
 func (s *sheet) holdsRatios(found columns) bool {
@@ -160,8 +187,9 @@ func (s *sheet) checkPairs(found columns) error {
 	for row := 1; row < s.Rows(); row++ {
 		same := func(col int) bool { return s.Cell(row, col) == s.Cell(row-1, col) }
 		if same(clock) && !slices.ContainsFunc(found.Trains, func(col int) bool { return !same(col) }) {
-			return s.Errorf(row, clock, "the same as the row above, so it is not clear whether the rows are pairs or the pulses of a train: "+
-				"for pairs, give their ratio in a column named ppr; for trains, number the pulses in a column named pulse")
+			return s.Errorf(row, clock,
+				"the same as the row above, so it is not clear whether the rows are pairs or the pulses of a train: "+
+					"for pairs, give their ratio in a column named ppr; for trains, number the pulses in a column named pulse")
 		}
 	}
 	return nil

@@ -56,7 +56,8 @@ func (rd *reader) read(part string, files []sim.File) (*record, error) {
 		return nil, err
 	}
 	if rd.fitted != nil && r.unit != rd.fitted.unit {
-		return nil, fmt.Errorf("%s: only one of this table and the training table gives its unit of time: name both time columns alike", s.Name())
+		return nil, fmt.Errorf("%s: only one of this table and the training table gives its unit of time: name both time columns alike",
+			s.Name())
 	}
 	if rd.task != taskNetwork {
 		err = rd.turnInward(r)
@@ -162,13 +163,15 @@ func fittable(r *record, constants int) error {
 	case useful == 0:
 		return errors.New("the input is all zero, and a synapse with no input has no output: there is nothing to fit")
 	case useful < fewest:
-		return fmt.Errorf("too few rows: %d constants need at least %d with an input other than zero, and there are %d", constants, fewest, useful)
+		return fmt.Errorf("too few rows: %d constants need at least %d with an input other than zero, and there are %d", constants,
+			fewest, useful)
 	case largestD == 0:
 		return errors.New("the response to every input is zero: there is nothing to fit")
 	case math.IsInf(r.dt, 1):
 		return errors.New("no train has two pulses, so the data cannot determine a decay: check the train column, or name it with --set train=COLUMN")
 	case extreme(largestX) || extreme(largestD) || extreme(r.dt) || r.dd > widest*widest*float64(r.scored):
-		return fmt.Errorf("the input, the response and the time step must each be of a size from %g to %g: change their units", 1/widest, widest)
+		return fmt.Errorf("the input, the response and the time step must each be of a size from %g to %g: change their units", 1/widest,
+			widest)
 	}
 	return nil
 }

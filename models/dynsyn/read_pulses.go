@@ -246,7 +246,8 @@ func (t *pulseSheet) addColumn(tr train, rows []int, i int) error {
 		if t.found.Timing == byNumber {
 			const mostSkipped = 100
 			if t.numbers[row] > float64(len(pulses)+mostSkipped) {
-				return t.Errorf(row, t.found.Pulse[0], "more than %d pulses are missing before this one: number each train from 1", mostSkipped)
+				return t.Errorf(row, t.found.Pulse[0], "more than %d pulses are missing before this one: number each train from 1",
+					mostSkipped)
 			}
 			for n := float64(len(pulses)); n < t.numbers[row]; n++ { // a pulse whose row is left out was still given
 				pulses = append(pulses, pulse{time * n / t.numbers[row], math.NaN(), absent})

@@ -109,7 +109,8 @@ func (rd *reader) sequences(s *sheet, found columns) (*record, error) {
 	r.x, r.d = r.inputs[0], r.targets[0]
 	slices.Sort(r.bridged)
 	r.bridged = slices.Compact(r.bridged)
-	rd.note("%s: %s from %s to %s, %s", s.Name(), english.Plural(s.Rows(), "sample", ""), s.names(inputCols), s.names(targetCols), line.spacing())
+	rd.note("%s: %s from %s to %s, %s", s.Name(), english.Plural(s.Rows(), "sample", ""), s.names(inputCols), s.names(targetCols),
+		line.spacing())
 	if len(r.bridged) > 0 {
 		rd.note("%s without an input: bridged with its mean, and not scored", english.Plural(len(r.bridged), "sample", ""))
 	}

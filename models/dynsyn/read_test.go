@@ -92,6 +92,8 @@ func TestColumnsAreFoundByNameOrByElimination(t *testing.T) {
 		{with("", "%[1]s,%[2]s%.0[1]s"), nil, 10},
 		{with("Y,X\n", "%[2]s,%[1]s"), nil, 10},
 		{with("Time (ms),current,voltage\n", "%[3]d,%[1]s,%[2]s"), nil, 0.02},
+		{with("t,ch1,ch2\n", "%[3]d,%[1]s,%[2]s"), nil, 20},
+		{with("error,count\n", "%[1]s,%[2]s%.0[1]s"), nil, 10},
 		{with("t,x,y\n", "%[3]d,%[1]s,%[2]s"), []string{"dt=0.5"}, 5},
 		{with("a,b,c\n", "%[2]s,%[3]d,%[1]s"), []string{"input=c", "label=a", "time=b"}, 20},
 		{with("a,b,c\n", "%[1]s,%[3]d,%[2]s"), []string{"ignore=b"}, 10},
@@ -115,6 +117,7 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 		{"pulses", "train,time,amplitude\na,0,1\nb,0,2\nc,0,3\nd,0,3\n", "no train has two pulses"},
 		{"pulses", "train,time,amplitude\na,0,1\n,10,2\n,20,3\n,30,3\n", "names no train"},
 		{"pulses", "freq,amplitude\n20,1\n20,2\n20,3\n50,1\n50,3\n", "number the pulses"},
+		{"pulses", "isi,pulse,amplitude\n,1,1\n20,2,2\n20,3,3\n50,1,1\n50,2,3\n", "line 2"},
 		{"pulses", "isi,ppr\n10,2\n-20,2\n30,3\n50,1\n", "must be above 0"},
 		{"network", "x,y\n1,2\n2,3\n1,1\n", "too few rows"},
 		{"network", "x,y\n" + strings.Repeat("1,2\n3,2\n", 30), "never changes"},
@@ -132,7 +135,8 @@ func TestAnUndeterminedDecayIsNotReported(t *testing.T) {
 	const oneInterval = "time,amplitude\n0,1\n50,1.5\n0,1.1\n50,1.6\n0,0.9\n50,1.4\n"
 	doubted := func(setup *sim.Setup) bool {
 		m := finish(build(t, setup))
-		return math.IsNaN(metric(m, "tau")) && math.IsNaN(metric(m, "beta")) && strings.Contains(m.Status().Warning, "does not determine the decay")
+		return math.IsNaN(metric(m, "tau")) && math.IsNaN(metric(m, "beta")) &&
+			strings.Contains(m.Status().Warning, "does not determine the decay")
 	}
 	for name, setup := range map[string]*sim.Setup{
 		"a static weight":   setupOf(1, sampleTable(1, 200, 0, 0, 1, 1)),

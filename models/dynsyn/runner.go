@@ -119,7 +119,8 @@ func (r *runner) registers() []register {
 	if rp := resilientPart(r.Method); rp != nil {
 		all = []register{
 			{name: "step", label: "Δ", help: "each parameter's step size", values: rp.Steps, low: optim.MinStep, high: optim.MaxStep},
-			{name: "sign", label: "σ", help: "sign of each slope in the latest iteration", values: rp.Signs, kind: sim.Whole, low: -1, high: 1},
+			{name: "sign", label: "σ", help: "sign of each slope in the latest iteration", values: rp.Signs, kind: sim.Whole, low: -1,
+				high: 1},
 		}
 	}
 	switch method := r.Method.(type) {
@@ -130,13 +131,15 @@ func (r *runner) registers() []register {
 	case *optim.ConjugateGradient:
 		all = []register{
 			{name: "u", label: "u", help: "direction of the latest line search", values: method.Direction, low: -most, high: most},
-			{name: "length", label: "a", help: "how far along u the latest line search went", single: &method.Length, low: 1 / most, high: most},
+			{name: "length", label: "a", help: "how far along u the latest line search went", single: &method.Length, low: 1 / most,
+				high: most},
 			{name: "norm", label: "Σg²", help: "squared length of the gradient that gave u", single: &method.Norm},
 		}
 	case *optim.LevenbergMarquardt:
 		all = []register{
 			{name: "delta", label: "δ", help: "the latest trial step, which is taken from p", values: method.Delta},
-			{name: "damping", label: "μ", help: "damping of the next trial", single: &method.Damping, low: optim.MinDamping, high: maxDampingEdit},
+			{name: "damping", label: "μ", help: "damping of the next trial", single: &method.Damping, low: optim.MinDamping,
+				high: maxDampingEdit},
 		}
 	}
 	return all
@@ -146,7 +149,8 @@ func (r *runner) registers() []register {
 func (r *runner) state(c *sim.Codec, prefix string, tick int64) {
 	numbers := func(name string, values []float64) {
 		sim.Array(c, prefix+name, values)
-		c.Require(!slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }), prefix+name+" is not finite")
+		c.Require(!slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }),
+			prefix+name+" is not finite")
 	}
 	number := func(name string, value *float64) {
 		one := []float64{*value}

@@ -54,7 +54,8 @@ func (m *model) sampleSignals() []sim.Signal {
 		addNumbered("y", k, "output", "the model's output", targets, func(n int) float64 { return m.outputAt(r, train, k, n) })
 		addNumbered("e", k, "error", "error y − d", targets, func(n int) float64 { return m.outputAt(r, train, k, n) - d[n] })
 		if control := m.control(); control != nil {
-			add(numbered("static.y", k), "static", "the static control's output", func(n int) float64 { return m.outputAt(control, train, k, n) })
+			add(numbered("static.y", k), "static", "the static control's output",
+				func(n int) float64 { return m.outputAt(control, train, k, n) })
 		}
 		if m.data.linear != nil {
 			filter := sync.OnceValue(func() func(k, n int) float64 { return m.data.linear().on(train) })
@@ -90,7 +91,8 @@ func (m *model) networkSignals() []sim.Signal {
 	together := func(name, one string, of []channel, series [][]float64) {
 		if len(series) > 1 {
 			axis := sim.Axis{Name: one, Len: len(of), Label: func(k int) string { return of[k].Name }}
-			all = append(all, along(name, "", "every "+one+", scaled", func(i int) float64 { return series[i/samples][i%samples] }, axis, sampleAxis))
+			all = append(all,
+				along(name, "", "every "+one+", scaled", func(i int) float64 { return series[i/samples][i%samples] }, axis, sampleAxis))
 		}
 	}
 	together("inputs", "input", m.data.channels.Inputs, train.inputs)
@@ -113,12 +115,14 @@ func (m *model) networkSignals() []sim.Signal {
 		trace := func(i int) float64 { return m.network(r, train).s[l.firstSynapse*samples+i] }
 		all = append(all,
 			param(perSynapse, l.bias, units),
-			along(name+".tau", "τ", "each synapse's time constant 1/β", func(i int) float64 { return 1 / math.Exp(r.P[l.param(0, i, atB)]) }, units, inputs),
+			along(name+".tau", "τ", "each synapse's time constant 1/β",
+				func(i int) float64 { return 1 / math.Exp(r.P[l.param(0, i, atB)]) }, units, inputs),
 			along(name+".s", "", "each synapse's decaying sum of past input", trace, units, inputs, sampleAxis),
 			along(name+".w", "", "each synapse's weight γ + α·s", func(i int) float64 {
 				return weight(r.P[l.param(0, i/samples, atAlpha)], r.P[l.param(0, i/samples, atGamma)], trace(i))
 			}, units, inputs, sampleAxis),
-			along(name+".h", "", "each unit's output", func(i int) float64 { return m.network(r, train).h[l.firstUnit*samples+i] }, units, sampleAxis),
+			along(name+".h", "", "each unit's output", func(i int) float64 { return m.network(r, train).h[l.firstUnit*samples+i] }, units,
+				sampleAxis),
 		)
 	}
 	return all

@@ -68,7 +68,8 @@ func (d *dataset) loadSequences(rd *reader) error {
 	d.splitInTime(rd, whole)
 	for i, target := range d.train.targets {
 		if known := len(target) - countNaN(target); known < fewest {
-			return fmt.Errorf("%s: too few rows: a network needs at least %d to train on, and %s has %d", name, fewest, rd.targetNames[i], known)
+			return fmt.Errorf("%s: too few rows: a network needs at least %d to train on, and %s has %d", name, fewest, rd.targetNames[i],
+				known)
 		}
 	}
 	if !(d.train.dd < 1e200 && d.train.xx < 1e200 && d.train.dt > 1e-30 && d.train.dt < 1e30) {
@@ -78,7 +79,8 @@ func (d *dataset) loadSequences(rd *reader) error {
 		return fmt.Errorf("%s: the target never changes: there is nothing to learn", name)
 	}
 	d.channels, err = sim.Derive(rd.setup, "scaling", func() (channels, error) {
-		return channels{channelsOf(rd.inputNames, d.train.inputs, inputMean, inputDeviation), channelsOf(rd.targetNames, d.train.targets, 0, 1)}, nil
+		return channels{channelsOf(rd.inputNames, d.train.inputs, inputMean, inputDeviation),
+			channelsOf(rd.targetNames, d.train.targets, 0, 1)}, nil
 	})
 	if err != nil {
 		return err

@@ -22,7 +22,8 @@ var (
 	// These describe the parameters of a network.
 	symbols    = [...]string{"α", "ln β", "γ", "bias"}
 	paramNames = [...]string{"alpha", "b", "gamma", "bias"}
-	paramHelps = [...]string{"strength α: how much input raises the weight", "b = ln β, the form in which the decay rate is trained", "resting weight γ", "each unit's bias"}
+	paramHelps = [...]string{"strength α: how much input raises the weight", "b = ln β, the form in which the decay rate is trained",
+		"resting weight γ", "each unit's bias"}
 )
 
 func (m *model) Signals() []sim.Signal {
@@ -61,7 +62,8 @@ func (m *model) runSignals() []sim.Signal {
 	all := []sim.Signal{
 		curve("loss", lossLabel, lossHelp, func() float64 { return m.loss(r) }),
 		labelled("SSE", sim.Scalar("sse", "sum of squared errors", sim.Number, func() float64 { return m.sse(r) })),
-		labelled("ΔSSE", sim.Scalar("change", "what the latest iteration added to the SSE", sim.Number, func() float64 { return train.sse(r.change) })),
+		labelled("ΔSSE", sim.Scalar("change", "what the latest iteration added to the SSE", sim.Number,
+			func() float64 { return train.sse(r.change) })),
 		labelled("R²", sim.Scalar("r2", "share of the target's variance that the fit explains", sim.Number, m.r2)),
 		whole("iteration", "iterations that the optimiser has made", func() int64 { return r.Iterations }),
 		whole("passes", "passes over the training record that the optimiser has made", func() int64 { return r.Passes }),
@@ -71,7 +73,8 @@ func (m *model) runSignals() []sim.Signal {
 		whole("clamped", "parameters that are at a limit", func() int { return m.clamped(r) }),
 	}
 	if m.data.test != nil {
-		all = append(all, sim.Scalar("test_mse", "mean squared error over the test record", sim.Number, func() float64 { return m.testError(r) }))
+		all = append(all,
+			sim.Scalar("test_mse", "mean squared error over the test record", sim.Number, func() float64 { return m.testError(r) }))
 	}
 	if m.data.own && m.data.shape == nil && m.holdsOut() {
 		all = append(all, curve("test_r2", "test R²", "share of the test target's variance that the fit explains", m.testR2))
@@ -85,7 +88,8 @@ func (m *model) runSignals() []sim.Signal {
 		}))
 	}
 	if control := m.control(); control != nil {
-		all = append(all, curve("static.loss", "static", "training error of the same network with every α held at 0", func() float64 { return m.loss(control) }))
+		all = append(all, curve("static.loss", "static", "training error of the same network with every α held at 0",
+			func() float64 { return m.loss(control) }))
 	}
 	for _, r := range m.runners {
 		if o := optimizers[r.kind]; m.racing {
@@ -139,7 +143,8 @@ func (m *model) optimizerSignals() []sim.Signal {
 	all := []sim.Signal{
 		p,
 		along("g", "g", "gradient of L = SSE/2N at p", func(i int) float64 { return r.Grad[i] }, axis),
-		along("best", "best", "the point with the lowest error so far, to which a diverging run goes back", func(i int) float64 { return r.Best[i] }, axis),
+		along("best", "best", "the point with the lowest error so far, to which a diverging run goes back",
+			func(i int) float64 { return r.Best[i] }, axis),
 	}
 	if r.keeper != nil {
 		help := "the point with the lowest error on the validation rows so far, which is tested and predicts"

@@ -67,7 +67,8 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 		"two targets":       build(t, setupOf(1, sequenceTable(1, 100), "task=network")),
 	} {
 		r := m.shown()
-		want := fd.Gradient(nil, func(p []float64) float64 { return r.Problem.Evaluate(p, nil) }, r.P, &fd.Settings{Formula: fd.Central, Step: 1e-5})
+		want := fd.Gradient(nil, func(p []float64) float64 { return r.Problem.Evaluate(p, nil) }, r.P,
+			&fd.Settings{Formula: fd.Central, Step: 1e-5})
 		off := floats.Distance(r.Grad, want, 2) / floats.Norm(want, 2)
 		t.Logf("%s: off by %.2g of the gradient's length", name, off)
 		if !(off < 1e-8) {

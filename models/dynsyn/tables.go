@@ -128,7 +128,8 @@ func (m *model) estimates() sim.Signal {
 	if m.data.truth != nil {
 		columns = slices.Insert(columns, 1, m.quantityColumn("true", func(q quantity) float64 { return q.wanted }, quantity.wantedText))
 	}
-	return tableOf("estimates", "the constants, with their standard errors once the run has reached the minimum", m.quantityAxis(), columns...)
+	return tableOf("estimates", "the constants, with their standard errors once the run has reached the minimum", m.quantityAxis(),
+		columns...)
 }
 
 func (m *model) intervals() sim.Signal {

@@ -16,7 +16,8 @@ const (
 
 var tmConstants = []constant{
 	{name: "first", symbol: "A·U", signal: "first", label: "A·U", help: "the response A·U of a synapse at rest"},
-	{name: "U", symbol: "U", signal: "log_U", label: "ln U", kind: share, help: "the share U of the resources that a pulse releases at rest"},
+	{name: "U", symbol: "U", signal: "log_U", label: "ln U", kind: share,
+		help: "the share U of the resources that a pulse releases at rest"},
 	{
 		name: "tau_rec", symbol: "τ_rec", signal: "log_tau_rec", label: "ln τ_rec", kind: timeScale,
 		help: "the time constant with which the resources recover",

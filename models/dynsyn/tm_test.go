@@ -101,8 +101,10 @@ func TestEveryOptimizerFitsTM(t *testing.T) {
 // The values are those of SciPy's least_squares on the same equations, at its best from twelve random starts.
 func TestTMAgreesWithSciPyOnMossyFibres(t *testing.T) {
 	for settings, want := range map[string]map[string]float64{
-		"":                         {"first": 0.548319, "U": 0.00548961, "tau_rec": 0.134888, "tau_fac": 0.232742, "f": 0.0142408, "r2": 0.927166},
-		"weights=none":             {"first": 0.554244, "U": 0.00533314, "tau_rec": 0.172006, "tau_fac": 0.227046, "f": 0.0142032, "r2": 0.912836},
+		"": {"first": 0.548319, "U": 0.00548961, "tau_rec": 0.134888, "tau_fac": 0.232742, "f": 0.0142408,
+			"r2": 0.927166},
+		"weights=none": {"first": 0.554244, "U": 0.00533314, "tau_rec": 0.172006, "tau_fac": 0.227046, "f": 0.0142032,
+			"r2": 0.912836},
 		"weights=none increment=U": {"first": 1.126085, "U": 0.00542384, "tau_fac": 0.251874, "r2": 0.890810},
 	} {
 		m := fitPulses(t, mossyFibre(t, "means"), append(strings.Fields(settings), "form=tm")...)

@@ -37,7 +37,8 @@ func (m *model) taskViews(selected sim.Ref) []sim.View {
 		}
 		return []sim.View{errors, inRow(0, output), inRow(1, weights), optimiser, synapses, sample, input}
 	}
-	weight := sim.View{Kind: sim.WaveView, Title: "Weight w(t)", Row: 2, Pages: []sim.Page{sim.Show("", "w", "gamma"), sim.Show("trace", "s", "q")}}
+	weight := sim.View{Kind: sim.WaveView, Title: "Weight w(t)", Row: 2,
+		Pages: []sim.Page{sim.Show("", "w", "gamma"), sim.Show("trace", "s", "q")}}
 	fit := sim.View{Kind: sim.TableView, Title: "Fit", Row: 1, Pages: []sim.Page{sim.Show("", "estimates"), sim.Show("95%", "intervals")}}
 	if m.data.cells != nil {
 		fit.Pages = append(fit.Pages, sim.Show("cells", "cells"))
@@ -148,7 +149,8 @@ func (m *model) optimizerView() sim.View {
 	if r.kind == conjugateGradient {
 		page.Signals = append(page.Signals, sim.Element("age"))
 	}
-	return sim.View{Kind: sim.RegistersView, Title: "Optimiser", Row: 1, Weight: 3, Pages: []sim.Page{page, sim.Show("stop", "sse", "change", "calm", "passes", "best")}}
+	return sim.View{Kind: sim.RegistersView, Title: "Optimiser", Row: 1, Weight: 3,
+		Pages: []sim.Page{page, sim.Show("stop", "sse", "change", "calm", "passes", "best")}}
 }
 
 // sampleView lists the variables at the cursor, in the order in which they are worked out.

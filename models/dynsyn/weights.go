@@ -25,7 +25,7 @@ var (
 
 // takeWeights finds the column that weights the rows, and sets aside the others of its kind. Counts that differ come
 // first: they give the fit of the trials that were averaged, whereas a sample's own error favours chance low values.
-func (rd *reader) takeWeights(s *sheet, found *columns) error {
+func (rd *reader) takeWeights(s *sheet, found *columns, spare bool) error {
 	none := strings.EqualFold(rd.weights, "none") || rd.fitted != nil
 	if rd.weights != "" && !none {
 		cols, err := s.takeAll([]string{rd.weights})
@@ -36,6 +36,9 @@ func (rd *reader) takeWeights(s *sheet, found *columns) error {
 		if countNames.MatchString(s.words(cols[0])) {
 			found.Weighs = counts
 		}
+	}
+	if !spare && rd.fitted == nil { // a column named count or error is then the input or the response
+		return nil
 	}
 	takeKind := func(names *regexp.Regexp) []int {
 		return s.take(slices.DeleteFunc(s.named(names), func(col int) bool { return !s.numeric(col) || s.countsUp(col) })...)
@@ -57,7 +60,8 @@ func (rd *reader) takeWeights(s *sheet, found *columns) error {
 func (s *sheet) canWeigh(col int) bool {
 	values, err := s.fill(col, true)
 	values = slices.DeleteFunc(values, math.IsNaN)
-	return err != nil || len(values) > 0 && slices.Min(values) >= 0 && slices.Min(values) < slices.Max(values) // rowWeights names a bad cell
+	return err != nil || len(values) > 0 && slices.Min(values) >= 0 &&
+		slices.Min(values) < slices.Max(values) // rowWeights names a bad cell
 }
 
 // rowWeights returns each row's weight, or nil if they all count alike.
