@@ -35,6 +35,7 @@ var suites = []suite{
 	{"snnfwt", snnfwtbench.Run},
 	{"hardware", hwbench.Run},
 	{"lockstep", hwbench.Lockstep},
+	{"mutants", hwbench.Mutants},
 	{"travel", travelbench.Run},
 	{"keeping", travelbench.Keeping},
 	{"growth", surveybench.Growth},

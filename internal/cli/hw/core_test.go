@@ -237,7 +237,7 @@ func TestUnseenOperandsAreSuspects(t *testing.T) {
 	f.icarus(t)
 	c := compare(t, r, f.request("dump.vcd"), hw.Diverged)
 	wantCause(t, c, "eta=5")
-	if len(c.Suspects) != 1 || !strings.HasSuffix(c.Suspects[0], ".W") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
+	if !slices.Contains(c.Suspects, (*c.Signal)[:2]+".W") || !slices.Contains(c.Checked, (*c.Signal)[:2]+".V") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
 		t.Error(&c.Report)
 	}
 }

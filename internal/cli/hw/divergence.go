@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/clue"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
@@ -17,13 +18,19 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	column := r.trace.Column(o.cell.Key)
 	s := r.Network().Settings()
 	c.Tick, c.Signal = &o.tick, new(c.Element().String())
-	d := &Divergence{Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model, Suspects: []string{}}
+	d := &Divergence{Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model}
+	d.Working, d.Checked, d.Suspects = []string{}, []string{}, []string{}
 	c.Divergence = d
 	if r.trace.Timed {
 		d.Path = column.Source(o.cell.Element)
 	}
 	if r.trace.Timed && r.wrongStart == nil {
 		d.Time = r.trace.Timescale.Format(o.time)
+		if last := column.Cursor(); last.Find(o.tick-1) && o.time <= last.Time && column.Indexed {
+			d.LastWrite = d.Time
+			last.Find(o.tick)
+			d.Time = r.trace.Timescale.Format(last.Time)
+		}
 	}
 	number := func(raw int64) string {
 		if format := s.Format(o.cell.Layer, o.cell.Register); format.Bits > 0 {
@@ -39,47 +46,83 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	if r.wrongStart != nil {
 		d.heading = fmt.Sprintf("the start, before tick %d, %s", o.tick, *c.Signal)
 		c.reportWrongStart()
+		c.Clues = clue.SearchStart(ctx, r.Network(), r.wrongStart.found.start)
 		return nil
 	}
 	if err := c.showWorking(); err != nil {
 		return err
 	}
-	if o.rtl == trace.Unknown {
-		c.reportUnknown(column)
-		return nil
-	}
+	return c.explain(ctx)
+}
 
-	explanations, nearest, err := c.diagnose(ctx)
+// explain sorts the first wrong value's operands, and gives its cause, or else clues.
+func (c *Comparison) explain(ctx context.Context) error {
+	o := c.outcome
+	window, err := c.window(ctx)
 	if err != nil {
 		return err
 	}
-	before, err := r.play(ctx, o.tick, nil)
+	checked, suspects := window.Operands(clue.Wrong{Tick: o.tick, Cell: o.cell})
+	for _, k := range checked {
+		c.Checked = append(c.Checked, k.String())
+	}
+	for _, k := range suspects {
+		c.Suspects = append(c.Suspects, k.String())
+	}
+	slices.Sort(c.Checked)
+	slices.Sort(c.Suspects)
+	var explanations, nearest []trial
+	if o.rtl == trace.Unknown {
+		c.reportUnknown(c.reading.trace.Column(o.cell.Key))
+	} else if explanations, nearest, err = c.diagnose(ctx); err != nil {
+		return err
+	}
+	e, err := c.evidence(ctx)
 	if err != nil {
 		return err
 	}
-	after, err := r.play(ctx, o.tick+1, nil)
-	if err != nil {
-		return err
-	}
-	before.applyDirected(o.tick, before.OwnStimulus()) // so that it has the weights that the step read
-	e := evidence{Settings: s, Key: column.Key, rtl: o.rtl, before: before.Network(), after: after.Network()}
-	e.j, e.i = column.Place(s, o.element)
 	for _, t := range explanations {
-		c.Causes = append(c.Causes, causeOf(t, e, true))
+		cause := causeOf(t, e)
+		cause.ExplainsEverything = !c.isFragment()
+		c.Causes = append(c.Causes, cause)
 		c.causes = append(c.causes, t.assumed)
 	}
-	// Getting past one value is easy, so only what also gets past its step is worth a mention.
-	for _, t := range nearest[:min(len(nearest), 3)] {
-		if explanations == nil && t.tick > o.tick {
-			c.Nearest = append(c.Nearest, causeOf(t, e, false))
-		}
+	if len(c.Causes) > 0 && c.Causes[0].ExplainsEverything {
+		return nil
+	}
+	found, wrong := window.Search(ctx)
+	c.Clues = append(c.Clues, mergeClues(found, c.mistakeClues(nearest, wrong, e))...)
+	if ctx.Err() != nil {
+		return sim.ErrInterrupted
 	}
 	return nil
 }
 
-func causeOf(t trial, e evidence, whole bool) Cause {
+// isFragment reports whether the dump stops so early that a mistake may fit it by chance.
+func (c *Comparison) isFragment() bool {
+	short := c.ExpectedSteps == 0 || c.DumpSteps < c.ExpectedSteps
+	return short && (c.Dump.abandoned || c.DumpSteps < c.reference.Ticks())
+}
+
+func (c *Comparison) evidence(ctx context.Context) (evidence, error) {
+	r, o := c.reading, c.outcome
+	before, err := r.play(ctx, o.tick, nil)
+	if err != nil {
+		return evidence{}, err
+	}
+	after, err := r.play(ctx, o.tick+1, nil)
+	if err != nil {
+		return evidence{}, err
+	}
+	before.applyDirected(o.tick, before.OwnStimulus()) // so that it has the weights that the step read
+	e := evidence{Settings: r.Network().Settings(), Key: o.cell.Key, rtl: o.rtl, before: before.Network(), after: after.Network()}
+	e.j, e.i = o.cell.Place(e.Settings, o.cell.Element)
+	return e, nil
+}
+
+func causeOf(t trial, e evidence) Cause {
 	var names, titles []string
-	cause := Cause{ExplainsEverything: whole, Steps: t.steps}
+	cause := Cause{Steps: t.steps}
 	for i, h := range t.assumed {
 		if i == 0 && h.detail != nil && h.detail(e) != "" {
 			h.title += " (" + h.detail(e) + ")"
@@ -104,6 +147,9 @@ func (c *Comparison) reportUnknown(column *trace.Column) {
 		return
 	}
 	advice := "reset it and what it is worked out from, and check that each memory image is complete"
+	if len(c.Suspects) > 0 {
+		advice = "look first at the reset of " + strings.Join(c.Suspects, ", ") + ", and check that each memory image is complete"
+	}
 	c.Causes = []Cause{{Name: "no-reset", Title: "no reset or starting value (" + subject + ")", Advice: []string{advice}}}
 }
 
@@ -128,7 +174,7 @@ func (c *Comparison) Position() sim.Position {
 	return sim.Position{Tick: c.outcome.tick + int64(after/s.Substeps()), Sub: after % s.Substeps()}
 }
 
-// showWorking asks the model why it has its value, and follows the operands back to the registers that a dump can hold.
+// showWorking asks the model why it has its value, and why it has the sums on the way there that the dump does not show.
 func (c *Comparison) showWorking() error {
 	run, err := session.NewSession(c.Setup(), 32<<20)
 	if err == nil {
@@ -138,33 +184,27 @@ func (c *Comparison) showWorking() error {
 		return err
 	}
 	s := c.reading.Network().Settings()
-	usual := trace.Usual(s)
-	var follow func(element sim.Ref, at session.Moment, shown bool) error
-	follow = func(element sim.Ref, at session.Moment, shown bool) error {
+	sums := []core.Register{core.S, core.Margin, core.GradShift, core.D}
+	var follow func(element sim.Ref, at session.Moment) error
+	follow = func(element sim.Ref, at session.Moment) error {
 		why, err := run.Why(element, at)
 		if err != nil {
 			return err
 		}
-		if shown {
-			c.Working = append(c.Working, why.Equation+why.Note)
-			for _, line := range why.Working {
-				c.Working = append(c.Working, "    "+line)
-			}
+		c.Working = append(c.Working, why.Equation+why.Note)
+		for _, line := range why.Working {
+			c.Working = append(c.Working, "    "+line)
 		}
 		for _, operand := range why.Operands {
 			k, _ := trace.ParseKey(s, operand.Ref.Name) // the model names only its registers
-			switch {
-			case c.reading.trace.Column(k) != nil:
-			case !slices.Contains(usual, k):
-				err = follow(operand.Ref, why.Read(operand), shown && k.Register != core.E && k.Register != core.TeachShift && k.Register != core.In)
-			case !slices.Contains(c.Suspects, k.String()):
-				c.Suspects = append(c.Suspects, k.String())
+			if c.reading.trace.Column(k) != nil || !slices.Contains(sums, k.Register) {
+				continue
 			}
-			if err != nil {
+			if err := follow(operand.Ref, why.Read(operand)); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	return follow(c.Element(), run.Now(), true)
+	return follow(c.Element(), run.Now())
 }

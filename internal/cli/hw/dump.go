@@ -31,8 +31,9 @@ type Dump struct {
 	// Progress, if set, is told now and then what share of a file has been read.
 	Progress func(share float64)
 
-	streamed bool   // it has been read from a pipe, and cannot be read again
-	head     []byte // how that began
+	streamed  bool   // it has been read from a pipe, and cannot be read again
+	abandoned bool   // the pipe was still open when a wrong value ended the reading
+	head      []byte // how that began
 }
 
 // Name returns the dump's name in messages.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/synaptick/synaptick/internal/cli/hw/clue"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
@@ -29,9 +30,9 @@ type Report struct {
 	Tick    *int64  `json:"tick"`             // of the first wrong value, from 0
 	Signal  *string `json:"signal"`           // "l1.U[0]"
 	*Divergence
-	// Causes each explain the whole trace, the likeliest first. Nearest only get further than the model does.
-	Causes  []Cause `json:"causes"`
-	Nearest []Cause `json:"nearest,omitempty"`
+	// Causes each explain the whole trace, the likeliest first. Without one, there are Clues, the best first.
+	Causes []Cause     `json:"causes"`
+	Clues  []clue.Clue `json:"clues"`
 
 	Steps         int64 `json:"steps"` // that matched
 	DumpSteps     int64 `json:"dump_steps"`
@@ -55,14 +56,16 @@ type Report struct {
 
 // Divergence is the first wrong value.
 type Divergence struct {
-	Sample   int64    `json:"sample"`
-	Step     int64    `json:"step"`
-	Path     string   `json:"path,omitempty"` // in the dump
-	Time     string   `json:"time,omitempty"`
-	Model    int64    `json:"model"`
-	RTL      *int64   `json:"rtl"` // null for unknown bits
-	Working  []string `json:"working"`
-	Suspects []string `json:"suspects"` // the operands that the dump does not show
+	Sample    int64    `json:"sample"`
+	Step      int64    `json:"step"`
+	Path      string   `json:"path,omitempty"` // in the dump
+	Time      string   `json:"time,omitempty"`
+	LastWrite string   `json:"last_write,omitempty"` // of an indexed value that its step did not write
+	Model     int64    `json:"model"`
+	RTL       *int64   `json:"rtl"` // null for unknown bits
+	Working   []string `json:"working"`
+	Checked   []string `json:"checked"`  // the operands that the dump shows, with the model's values
+	Suspects  []string `json:"suspects"` // the other operands
 
 	heading, values string
 }
@@ -86,7 +89,7 @@ func (c *Comparison) report(ctx context.Context) error {
 	r := c.reading
 	t := c.reading.trace
 	s := c.reading.Network().Settings()
-	c.Report = Report{Causes: []Cause{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
+	c.Report = Report{Causes: []Cause{}, Clues: []clue.Clue{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
 	c.Values = c.outcome.values
 	var err error
 	if c.Coverage, err = r.coverage(ctx, nil); err != nil {

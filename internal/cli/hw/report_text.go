@@ -18,8 +18,15 @@ func (r *Report) Headline() string {
 	return "DIVERGED at " + r.heading
 }
 
-// Finding is the cause in one line, or empty if nothing diverged.
+// Finding is the cause or the best clue in one line, or empty if nothing diverged.
 func (r *Report) Finding() string {
+	if len(r.Causes) == 0 && len(r.Clues) > 0 {
+		return "clue: " + r.Clues[0].Text
+	}
+	return r.cause()
+}
+
+func (r *Report) cause() string {
 	switch {
 	case r.Verdict != Diverged:
 		return ""
@@ -39,10 +46,8 @@ func (r *Report) String() string {
 	}
 	b.WriteString("\n")
 	row := func(label string, between string, items ...string) {
-		const indent, width = 11, 88
 		if len(items) > 0 {
-			wrapped := ansi.Wordwrap(strings.ReplaceAll(strings.Join(items, between), "-", "\u2011"), width, "")
-			fmt.Fprintf(&b, "%-*s%s\n", indent, label, strings.NewReplacer("\n", "\n"+strings.Repeat(" ", indent), "\u2011", "-").Replace(wrapped))
+			b.WriteString(hanging(label, 11, strings.Join(items, between)) + "\n")
 		}
 	}
 	expected := ""
@@ -71,28 +76,62 @@ func (r *Report) String() string {
 
 func (r *Report) writeDivergence(b *strings.Builder) {
 	line := func(indent, text string) { b.WriteString(indent + strings.ReplaceAll(text, "\n", "\n"+indent) + "\n") }
-	if r.Path != "" {
+	switch {
+	case r.LastWrite != "":
+		line("  ", fmt.Sprintf("dump: %s, not written in the step that ends at %s; last written at %s", r.Path, r.Time, r.LastWrite))
+	case r.Time != "":
 		line("  ", "dump: "+r.Path+" at "+r.Time)
+	case r.Path != "":
+		line("  ", "dump: "+r.Path)
 	}
 	line("  ", r.values)
-	if len(r.Suspects) == 0 {
-		line("  ", "its operands agree")
-	} else {
-		line("  ", "suspects, which the dump does not show: "+strings.Join(r.Suspects, ", "))
+	if len(r.Checked) > 0 {
+		line("  ", "operands that were checked, and agree: "+strings.Join(r.Checked, ", "))
+	}
+	if len(r.Suspects) > 0 {
+		line("  ", "suspects, not seen in the dump: "+strings.Join(r.Suspects, ", "))
+	}
+	if len(r.Working) > 0 {
+		line("", "")
+		line("  ", strings.Join(r.Working, "\n"))
 	}
 	line("", "")
-	line("  ", strings.Join(r.Working, "\n"))
-	line("", "")
-	line("  ", r.Finding())
+	line("  ", r.cause())
 	for i, cause := range r.Causes {
-		if i > 0 {
+		switch {
+		case i > 0:
 			line("  ", "or, just as well: "+cause.Title)
-		} else if cause.ExplainsEverything {
+		case cause.ExplainsEverything:
 			line("    ", fmt.Sprintf("this explains everything: with it, all %d steps match", cause.Steps))
+		case cause.Steps > 0:
+			line("    ", fmt.Sprintf("with it, the first %d steps match", cause.Steps))
 		}
 		line("    ", strings.Join(cause.Advice, "\n"))
 	}
-	for _, cause := range r.Nearest {
-		line("    ", fmt.Sprintf("only %d steps match if %s", cause.Steps, cause.Title))
+	if len(r.Clues) == 0 {
+		return
 	}
+	line("", "")
+	first := fmt.Sprintf("the first %d wrong values", r.Clues[0].Of)
+	if r.Clues[0].Of == 1 {
+		first = "the one wrong value"
+	}
+	line("  ", "clues, not proofs, each with how much it fits of "+first+":")
+	for _, c := range r.Clues {
+		text := c.Text
+		if c.Equation != "" {
+			text = strings.Replace(text, " "+c.Equation, "\n  "+c.Equation, 1)
+		}
+		if c.Spoils > 0 {
+			text += fmt.Sprintf("\nbut that would spoil at least %d right values", c.Spoils)
+		}
+		line("  ", hanging(fmt.Sprintf("%2d of %d", c.Explains, c.Of), 10, text))
+	}
+}
+
+// hanging wraps a text, and sets a label before it in a column of some width.
+func hanging(label string, indent int, text string) string {
+	const width = 88
+	wrapped := ansi.Wordwrap(strings.ReplaceAll(text, "-", "\u2011"), width, "") // which would break a line at any hyphen
+	return fmt.Sprintf("%-*s%s", indent, label, strings.NewReplacer("\n", "\n"+strings.Repeat(" ", indent), "\u2011", "-").Replace(wrapped))
 }

@@ -135,6 +135,7 @@ func (c *Comparison) reportWrongStart() {
 			parts = append(parts, fmt.Sprintf("%d of %d in %s", unlike, len(w.found.start[k]), k))
 		}
 	}
+	slices.Sort(parts)
 	cause := Cause{
 		Name:               "start",
 		Title:              fmt.Sprintf("the starting values are not those of %s (%s)", c.sourceOf(w.Key), strings.Join(parts, ", ")),

@@ -1,0 +1,366 @@
+package clue
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+// Kind says where a clue comes from.
+type Kind string
+
+const (
+	Equation Kind = "equation" // a twist of an equation gives the dump's values
+	Mistake  Kind = "mistake"  // a listed mistake gives them, up to some step
+	Shape    Kind = "shape"    // the wrong values have something in common
+)
+
+// Clue is a lead, and never a proof.
+type Clue struct {
+	Text     string `json:"text"`
+	Kind     Kind   `json:"kind"`
+	Equation string `json:"equation,omitempty"` // that was twisted
+	// It fits Explains of the first Of wrong values, and First says that the very first is among them.
+	Explains int  `json:"explains"`
+	Of       int  `json:"of"`
+	First    bool `json:"first"`
+	// Spoils counts the right values, of those that were tried, that it would make wrong.
+	Spoils int `json:"spoils"`
+}
+
+// Wrong is a value that does not follow from its operands.
+type Wrong struct {
+	Tick int64
+	trace.Cell
+}
+
+// The effort of a search.
+const (
+	probes     = 3   // a twist must explain one of so many wrong values to be looked at further
+	quickRight = 48  // the right values of each equation that every such twist is tried on
+	finalists  = 48  // the twists that are tried on all
+	shown      = 3   // clues for the first wrong value
+	rounds     = 3   // each starts from the first wrong value that is still unexplained
+	budget     = 6e7 // operands read in one round
+)
+
+// Search returns the clues of a window, the best first, and the first wrong values by which they are marked.
+func (w *Window) Search(ctx context.Context) ([]Clue, []Wrong) {
+	return w.weigh(publishedEquations(&w.steps[0].settings)).search(ctx)
+}
+
+// SearchStart is Search for a dump whose starting values are not those of a network.
+func SearchStart(ctx context.Context, net *core.Network, dump trace.Start) []Clue {
+	w := Open(net, func(trace.Key) []int64 { return nil })
+	w.Begin(net)
+	var e equations
+	for _, k := range w.keys {
+		*w.steps[1].row(k) = row{found: w.steps[1].row(k).found, model: k.Values(net), dump: dump[k]}
+		if k.Learned() {
+			e[k.Register] = old(k.Register)
+			e[k.Register].format = "the run's starting " + nameOf(k.Register)
+		}
+	}
+	clues, _ := w.weigh(e).search(ctx)
+	return clues
+}
+
+func (ev *evidence) search(ctx context.Context) (clues []Clue, first []Wrong) {
+	for _, w := range ev.wrong[:ev.first] {
+		first = append(first, Wrong{ev.steps[w.step].tick, w.Cell})
+	}
+	var seconds []Clue
+	open := ev.wrong
+	for round := 0; round < rounds && len(open) > 0 && slices.Contains(ev.wrong[:ev.first], open[0]); round++ {
+		best := ev.rank(ctx, open)
+		if len(best) == 0 {
+			lead := open[0].slot
+			open = slices.DeleteFunc(slices.Clone(open), func(w *witness) bool { return w.slot == lead })
+			continue
+		}
+		clues = append(clues, ev.clueOf(best[0]))
+		for _, c := range best[1:] {
+			if round == 0 {
+				seconds = append(seconds, ev.clueOf(c))
+			}
+		}
+		open = slices.DeleteFunc(slices.Clone(open), func(w *witness) bool { return slices.Contains(best[0].explained, w) })
+	}
+	if len(clues) > 0 {
+		clues = slices.Insert(clues, 1, seconds...)
+	}
+	return append(clues, ev.shapes()...), first
+}
+
+// candidate is one twist of one site, and how it fares.
+type candidate struct {
+	site
+	twist      twist
+	everywhere bool // wherever the term stands, and not only at the site
+	*machine
+
+	explained []*witness
+	spoiled   []*witness
+	where     []string // the traits of the values for which it holds, if not for all
+	score     float64
+}
+
+// rank returns the twists that best explain some wrong values, starting with the first of them.
+func (ev *evidence) rank(ctx context.Context, wrong []*witness) (best []*candidate) {
+	alike := slices.DeleteFunc(slices.Clone(wrong), func(w *witness) bool { return w.slot != wrong[0].slot })
+	var fitting []*candidate
+	work := 0
+	for c := range ev.candidates(wrong[0]) {
+		if slices.ContainsFunc(alike[:min(probes, len(alike))], c.gives) {
+			for _, w := range wrong {
+				if c.altered[w.slot] && c.gives(w) {
+					c.explained = append(c.explained, w)
+				}
+			}
+			if ev.judge(c, wrong[0], quickRight); len(c.explained) > 0 {
+				fitting = append(fitting, c)
+			}
+		}
+		c.known = nil
+		work += c.work
+		if work > budget || ctx.Err() != nil {
+			break
+		}
+	}
+	byScore := func(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
+	slices.SortStableFunc(fitting, byScore)
+	// Where few values are wrong, many twists pass the quick trial, so the full one goes on until enough have stood it.
+	var tried []*candidate
+	for n, c := range fitting {
+		if work > 2*budget || n >= finalists && slices.MinFunc(tried, byScore).score >= c.score {
+			break
+		}
+		c.work = 0
+		ev.judge(c, wrong[0], math.MaxInt)
+		c.known = nil
+		work += c.work
+		tried = append(tried, c)
+	}
+	slices.SortStableFunc(tried, byScore)
+	for _, c := range tried {
+		if len(best) == shown || len(best) > 0 && c.score < 0.8*best[0].score-unusual {
+			break
+		}
+		if c.isCredible(len(alike)) && !slices.ContainsFunc(best, c.addsNothingTo) {
+			best = append(best, c)
+		}
+	}
+	return best
+}
+
+func (c *candidate) gives(w *witness) bool { return c.compute(w.value) == w.dump }
+
+// judge tries a twist on up to so many right values of each equation that it alters, and scores it.
+func (ev *evidence) judge(c *candidate, first *witness, most int) {
+	const hopeless = 200 // spoiled values, after which an equation's others are not tried
+	c.spoiled, c.where = nil, nil
+	scale := 1.0
+	for s, right := range ev.right {
+		if !c.altered[s] {
+			continue
+		}
+		// A stride that shares no factor with the count visits each value once, in an order that is spread over all.
+		const stride = 7919
+		tried, before := 0, len(c.spoiled)
+		for ; tried < min(most, len(right)) && len(c.spoiled)-before < hopeless; tried++ {
+			if w := right[tried*stride%len(right)]; !c.gives(w) {
+				c.spoiled = append(c.spoiled, w)
+			}
+		}
+		if len(c.spoiled) > before {
+			scale = max(scale, float64(len(right))/float64(tried))
+		}
+	}
+	score := func(spoiled []*witness) float64 {
+		gained := float64(len(c.explained))
+		if !slices.Contains(c.explained, first) {
+			gained *= 0.7
+		}
+		precision := weightOf(c.explained) / (weightOf(c.explained) + scale*weightOf(spoiled))
+		return gained*math.Pow(precision, 0.25) - c.twist.cost - float64(min(len(spoiled), 1))
+	}
+	c.score = score(c.spoiled)
+	if len(c.explained) == 0 {
+		return
+	}
+	if where, left := ev.narrow(c.explained, c.spoiled); score(left)-unusual*float64(len(where)) > c.score {
+		c.score = score(left) - unusual*float64(len(where))
+		c.where, c.spoiled = where, left
+	}
+}
+
+func weightOf(all []*witness) (sum float64) {
+	for _, w := range all {
+		sum += w.weight
+	}
+	return sum
+}
+
+// isCredible tells a fit from the chance hit that one of thousands of twists will make. So many values like its own are wrong.
+func (c *candidate) isCredible(alike int) bool {
+	distinct := map[int64]bool{}
+	for _, w := range c.explained {
+		distinct[w.dump] = true
+	}
+	const several = 3
+	switch n := len(c.explained); {
+	case n < several:
+		return c.twist.cost < inferred && len(c.spoiled) == 0 && 2*n >= alike
+	case len(distinct) >= several && 4*n >= alike:
+		return true
+	}
+	return len(c.spoiled) == 0 || weightOf(c.explained) >= weightOf(c.spoiled) && 4*len(c.explained) >= alike
+}
+
+// addsNothingTo reports whether a better twist says the same in other words, or explains all that this one does and more.
+func (c *candidate) addsNothingTo(better *candidate) bool {
+	covered := !slices.ContainsFunc(c.explained, func(w *witness) bool { return !slices.Contains(better.explained, w) })
+	same := len(c.explained) == len(better.explained) && len(c.spoiled) == len(better.spoiled) && len(c.where) == len(better.where)
+	rival := c.slot != better.slot && c.twist.says != better.twist.says && c.twist.cost < better.twist.cost+likely
+	return covered && (!same || !rival && (len(c.explained) > 3 || c.term == better.term))
+}
+
+// candidates yields each twist of the equations that lead to a wrong value through nothing that the dump shows.
+func (ev *evidence) candidates(lead *witness) func(yield func(*candidate) bool) {
+	var reads [slots][]slot
+	for s := range slots {
+		reads[s] = slices.DeleteFunc(ev.reads(&ev.equations, s), func(read slot) bool { return !ev.hidden[read] })
+	}
+	leading := []slot{lead.slot}
+	for n := 0; n < len(leading); n++ {
+		for _, s := range reads[leading[n]] {
+			if !slices.Contains(leading, s) {
+				leading = append(leading, s)
+			}
+		}
+	}
+	var surplus int64
+	if lead.dump != trace.Unknown {
+		surplus = lead.dump - lead.model
+	}
+	return func(yield func(*candidate) bool) {
+		for _, s := range leading {
+			for _, at := range ev.equations.sites(s) {
+				for _, everywhere := range []bool{false, true} {
+					altered, places := ev.reach(at, everywhere, &reads)
+					if everywhere && places == 1 {
+						continue
+					}
+					for _, t := range twistsAt(at, &ev.steps[0].settings, surplus) {
+						if !yield(ev.candidateOf(at, t, everywhere, altered)) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// reach returns the equations whose values a twist of a site may alter, and counts the places where it is made.
+func (ev *evidence) reach(at site, everywhere bool, hiddenReads *[slots][]slot) (altered [slots]bool, places int) {
+	for s := range slots {
+		for _, other := range ev.equations.sites(s) {
+			if other.term == at.term && (everywhere || s == at.slot) {
+				altered[s] = true
+				places++
+			}
+		}
+	}
+	for range slots {
+		for s, reads := range hiddenReads {
+			altered[s] = altered[s] || slices.ContainsFunc(reads, func(read slot) bool { return altered[read] })
+		}
+	}
+	return altered, places
+}
+
+func (ev *evidence) candidateOf(at site, t twist, everywhere bool, altered [slots]bool) *candidate {
+	m := &machine{Window: ev.Window, equations: ev.equations, altered: altered}
+	m.equations[at.slot] = m.equations[at.slot].replaced(at.term, t.term, at.path)
+	for s, e := range ev.equations {
+		if everywhere && e != nil {
+			m.equations[s] = e.replaced(at.term, t.term, nil)
+		}
+	}
+	if everywhere {
+		t.cost += likely / 10
+	}
+	return &candidate{site: at, twist: t, everywhere: everywhere, machine: m}
+}
+
+func (ev *evidence) clueOf(c *candidate) Clue {
+	subject := c.term.String()
+	equation := ev.equations.spell(c.slot)
+	switch {
+	case len(c.path) == 0 && len(c.args) > 0:
+		subject = resultOf(c.slot)
+	case c.loose:
+		subject = "(" + subject + ")"
+	case !c.everywhere && strings.Count(equation, subject) > 1 && c.operand != nil:
+		subject = "the " + ev.ordinal(c.site) + subject
+	}
+	text := "as if " + strings.Replace(c.twist.says, "%s", subject, 1)
+	if len(c.where) > 0 {
+		text += ", but only " + strings.Join(c.where, " and ")
+	}
+	switch {
+	case len(ev.equations[c.slot].args) == 0:
+	case c.everywhere:
+		text += ", wherever it is read, as in " + equation
+	default:
+		text += ", in " + equation
+	}
+	clue := ev.mark(Equation, c.explained)
+	clue.Equation = equation
+	clue.Text = namesOf(c.explained, "is", "are") + " " + text
+	clue.Spoils = len(c.spoiled)
+	return clue
+}
+
+// ordinal tells apart the places of a term that stands twice in its equation.
+func (ev *evidence) ordinal(at site) string {
+	same := slices.DeleteFunc(ev.equations.sites(at.slot), func(other site) bool { return other.term != at.term })
+	if len(same) == 1 {
+		return ""
+	} else if slices.Equal(same[0].path, at.path) {
+		return "first "
+	}
+	return "second "
+}
+
+// mark returns a clue that fits some wrong values.
+func (ev *evidence) mark(kind Kind, fitting []*witness) Clue {
+	clue := Clue{Kind: kind, Of: ev.first, First: slices.Contains(fitting, ev.wrong[0])}
+	for _, w := range ev.wrong[:ev.first] {
+		clue.Explains += int(truth(slices.Contains(fitting, w)))
+	}
+	return clue
+}
+
+// namesOf lists the registers of some values, followed by the verb that suits their number.
+func namesOf(all []*witness, singular, plural string) string {
+	var names []string
+	for _, w := range all {
+		if name := w.Key.String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	last := len(names) - 1
+	if last == 0 {
+		return names[0] + " " + singular
+	}
+	return fmt.Sprintf("%s and %s %s", strings.Join(names[:last], ", "), names[last], plural)
+}

@@ -1,0 +1,344 @@
+package clue
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+// axes are the indices that a term depends on.
+type axes uint8
+
+const (
+	neuronAxis axes = 1 << iota
+	inputAxis
+)
+
+// term is a part of an equation.
+type term struct {
+	format string // with a %s for each argument
+	loose  bool   // it needs brackets within another term
+	args   []*term
+	eval   evaluator
+	axes   axes
+	sums   axes // the index that its arguments run over
+	// operand, for a term that reads a register, says which value. The model's side of a stimulus is none.
+	operand func(w *Window, p place) value
+	// twists returns the mistakes that are peculiar to this kind of term.
+	twists func(t *term) []twist
+}
+
+type evaluator func(m *machine, p place, args []*term) int64
+
+func (t *term) at(m *machine, p place) int64 { return t.eval(m, p, t.args) }
+
+func (t *term) String() string {
+	var args []any
+	for n, arg := range t.args {
+		if arg.loose && !t.encloses(n) {
+			args = append(args, "("+arg.String()+")")
+		} else {
+			args = append(args, arg)
+		}
+	}
+	return fmt.Sprintf(t.format, args...)
+}
+
+// encloses reports whether an argument needs no brackets of its own.
+func (t *term) encloses(n int) bool {
+	switch t.format {
+	case "%s", "fit(%s)", "|%s|":
+		return true
+	case "%s + %s":
+		return t.args[n].format != "%s >> %s"
+	case "%s - %s", "%s >= %s", "%s <= %s":
+		return n == 0
+	}
+	return false
+}
+
+// with returns a copy of the term that is worked out in another way.
+func (t *term) with(eval evaluator) *term {
+	c := *t
+	c.eval = eval
+	return &c
+}
+
+// mapped returns a term whose value is a function of this one's.
+func (t *term) mapped(f func(v int64) int64) *term {
+	return t.with(func(m *machine, p place, args []*term) int64 { return f(t.eval(m, p, args)) })
+}
+
+// replaced returns the tree with one term replaced, wherever it stands or only along a path of argument numbers.
+func (t *term) replaced(old, with *term, path []int) *term {
+	if t == old {
+		return with
+	}
+	c := t
+	for n, arg := range t.args {
+		if len(path) > 0 && n != path[0] {
+			continue
+		}
+		if other := arg.replaced(old, with, path[min(1, len(path)):]); other != arg {
+			copied := *c
+			copied.args = slices.Clone(c.args)
+			copied.args[n] = other
+			c = &copied
+		}
+	}
+	return c
+}
+
+func compound(format string, eval evaluator, args ...*term) *term {
+	t := &term{format: format, eval: eval, args: args}
+	for _, arg := range args {
+		t.axes |= arg.axes
+	}
+	return t
+}
+
+// constant is a setting, or a number that follows from the settings.
+func constant(name string, value func(s *core.Settings, l *core.LayerSettings) int64) *term {
+	return &term{format: name, eval: func(m *machine, p place, _ []*term) int64 { return value(m.settings(p), m.layer(p)) }}
+}
+
+// operator is a function of two values, as Verilog spells it.
+type operator struct {
+	symbol string
+	apply  func(a, b int64) int64
+}
+
+func truth(is bool) int64 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// The operators of one family are mistaken for each other.
+var (
+	arithmetic = []operator{
+		{"+", func(a, b int64) int64 { return a + b }},
+		{"-", func(a, b int64) int64 { return a - b }},
+		{"|", func(a, b int64) int64 { return a | b }},
+		{"&", func(a, b int64) int64 { return a & b }},
+		{"^", func(a, b int64) int64 { return a ^ b }},
+		{"*", func(a, b int64) int64 { return a * b }},
+	}
+	comparisons = []operator{
+		{">=", func(a, b int64) int64 { return truth(a >= b) }},
+		{">", func(a, b int64) int64 { return truth(a > b) }},
+		{"<=", func(a, b int64) int64 { return truth(a <= b) }},
+		{"<", func(a, b int64) int64 { return truth(a < b) }},
+		{"==", func(a, b int64) int64 { return truth(a == b) }},
+		{"!=", func(a, b int64) int64 { return truth(a != b) }},
+	}
+)
+
+func (o operator) eval(m *machine, p place, args []*term) int64 {
+	return o.apply(args[0].at(m, p), args[1].at(m, p))
+}
+
+func binary(a *term, symbol string, b *term) *term {
+	is := func(o operator) bool { return o.symbol == symbol }
+	family := arithmetic
+	if !slices.ContainsFunc(family, is) {
+		family = comparisons
+	}
+	t := compound("%s "+symbol+" %s", family[slices.IndexFunc(family, is)].eval, a, b)
+	t.loose = true
+	t.twists = func(t *term) []twist { return operatorTwists(t, symbol, family) }
+	return t
+}
+
+// gated is a value times a spike. It reads the value only if that counts, as a multiplexer does.
+func gated(spike, v *term) *term {
+	return compound("%s·%s", func(m *machine, p place, args []*term) int64 {
+		if factor := args[0].at(m, p); factor != 0 {
+			return factor * args[1].at(m, p)
+		}
+		return 0
+	}, spike, v)
+}
+
+func shifted(v, by *term) *term {
+	t := compound("%s >> %s", func(m *machine, p place, args []*term) int64 {
+		return m.settings(p).Shr(args[0].at(m, p), int(args[1].at(m, p)))
+	}, v, by)
+	t.loose = true
+	t.twists = shiftTwists
+	return t
+}
+
+// learning is the product of an error and a shifted value, in the order that the profile gives them.
+func learning(e, v, by *term, s *core.Settings) *term {
+	if s.SignOrder == core.SignFirst {
+		return shifted(gated(e, v), by)
+	}
+	return gated(e, shifted(v, by))
+}
+
+func absolute(v *term) *term {
+	return compound("|%s|", func(m *machine, p place, args []*term) int64 {
+		v := args[0].at(m, p)
+		return max(v, -v)
+	}, v)
+}
+
+func choice(condition, yes, no *term) *term {
+	t := compound("%s ? %s : %s", func(m *machine, p place, args []*term) int64 {
+		if args[0].at(m, p) != 0 {
+			return args[1].at(m, p)
+		}
+		return args[2].at(m, p)
+	}, condition, yes, no)
+	t.loose = true
+	return t
+}
+
+// fitted is what a register holds after a value is written to it.
+func fitted(r core.Register, v *term) *term {
+	t := compound("fit(%s)", func(m *machine, p place, args []*term) int64 {
+		s := m.settings(p)
+		return s.Fit(args[0].at(m, p), s.Width(p.layer, r))
+	}, v)
+	t.twists = func(t *term) []twist { return fitTwists(t, r) }
+	return t
+}
+
+func axesOf(r core.Register) axes {
+	switch r {
+	case core.In, core.H:
+		return inputAxis
+	case core.W:
+		return neuronAxis | inputAxis
+	}
+	return neuronAxis
+}
+
+func nameOf(r core.Register) string {
+	return r.String() + [...]string{neuronAxis: "[j]", inputAxis: "[i]", neuronAxis | inputAxis: "[j,i]"}[axesOf(r)]
+}
+
+// valueAt returns a register's element at a place.
+func (w *Window) valueAt(r core.Register, p place) value {
+	element := p.j
+	switch axesOf(r) {
+	case inputAxis:
+		element = p.i
+	case neuronAxis | inputAxis:
+		element = p.j*w.steps[0].settings.FanIn(p.layer) + p.i
+	}
+	return value{p.step, trace.Cell{Key: trace.Key{Layer: p.layer, Register: r}, Element: element}}
+}
+
+func reading(name string, on axes, operand func(w *Window, p place) value) *term {
+	return &term{format: name, axes: on, operand: operand, eval: func(m *machine, p place, _ []*term) int64 {
+		return m.read(operand(m.Window, p))
+	}}
+}
+
+// current is a register as this step has written it.
+func current(r core.Register) *term {
+	return reading(nameOf(r), axesOf(r), func(w *Window, p place) value { return w.valueAt(r, p) })
+}
+
+// old is a register as this step found it.
+func old(r core.Register) *term {
+	t := reading("old "+nameOf(r), axesOf(r), func(w *Window, p place) value {
+		p.step = max(p.step-1, 0)
+		return w.valueAt(r, p)
+	})
+	if !(trace.Key{Register: r}).Learned() {
+		return t
+	}
+	last := t.eval
+	t.eval = func(m *machine, p place, _ []*term) int64 { return m.readFound(m.valueAt(r, p)) }
+	t.twists = func(t *term) []twist { return []twist{{"%s missed the testbench's write", usual, t.with(last)}} }
+	return t
+}
+
+// cleared is a value of the last step that reads as 0 when a sample starts, unless the profile keeps it.
+func cleared(v *term, always bool) *term {
+	t := compound("%s", func(m *machine, p place, args []*term) int64 {
+		if m.steps[p.step].first && (always || m.settings(p).Between == core.Clear) {
+			return 0
+		}
+		return args[0].at(m, p)
+	}, v)
+	t.twists = clearingTwists
+	return t
+}
+
+// stored is W or θ after a step: the new value where there is an error and the layer learns, and otherwise the old one.
+func stored(r core.Register, updated, e *term) *term {
+	writes := func(evenIfFrozen bool) evaluator {
+		return func(m *machine, p place, args []*term) int64 {
+			if m.layer(p).Frozen && !evenIfFrozen || args[1].at(m, p) == 0 {
+				return m.readFound(m.valueAt(r, p))
+			}
+			return args[0].at(m, p)
+		}
+	}
+	t := compound("%s if %s", writes(false), updated, e)
+	t.twists = func(t *term) []twist {
+		return []twist{{"%s learned while learning is off", likely, t.with(writes(true))}}
+	}
+	return t
+}
+
+// size returns how far an index of a layer runs.
+func (m *machine) size(p place, axis axes) int {
+	if axis == neuronAxis {
+		return m.layer(p).Neurons
+	}
+	return m.settings(p).FanIn(p.layer)
+}
+
+func (p place) index(axis axes) int {
+	if axis == neuronAxis {
+		return p.j
+	}
+	return p.i
+}
+
+func (p place) moved(axis axes, to int) place {
+	if axis == neuronAxis {
+		p.j = to
+	} else {
+		p.i = to
+	}
+	return p
+}
+
+// adder takes addend k of n into a total.
+type adder func(total, addend int64, k, n int) int64
+
+func addAll(total, addend int64, _, _ int) int64 { return total + addend }
+
+// summing adds a term up along an axis, with the clipping that the profile gives S.
+func summing(axis axes, add adder) evaluator {
+	return func(m *machine, p place, args []*term) (total int64) {
+		s := m.settings(p)
+		clips := axis == inputAxis && s.ClipsSum(p.layer)
+		n := m.size(p, axis)
+		for k := range n {
+			total = add(total, args[0].at(m, p.moved(axis, k)), k, n)
+			if clips && (s.Accumulator == core.PerAdd || k == n-1) {
+				total = s.Fit(total, s.Width(p.layer, core.S))
+			}
+		}
+		return total
+	}
+}
+
+// sum is S, along the inputs, or D, along the neurons.
+func sum(axis axes, addend *term) *term {
+	t := compound("Σ %s", summing(axis, addAll), addend)
+	t.axes &^= axis
+	t.sums = axis
+	t.twists = sumTwists
+	return t
+}
