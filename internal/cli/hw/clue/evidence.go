@@ -136,7 +136,7 @@ func (ev *evidence) traitsOf(w *witness) []string {
 		if element < 0 || r >= w.Register || r >= core.E && !w.Learned() {
 			return 0, false
 		}
-		m := machine{Window: ev.Window}
+		m := machine{Window: ev.Window, equations: ev.equations}
 		return m.read(value{w.step, trace.Cell{Key: trace.Key{Layer: w.Layer, Register: r}, Element: element}}), true
 	}
 	either(true, true, fmt.Sprint("in l", w.Layer+1), "")

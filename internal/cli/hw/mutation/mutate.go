@@ -4,12 +4,11 @@ package mutation
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/synaptick/synaptick/internal/splitmix"
 )
 
 // Mutant is a source with one operator, index or constant changed.
@@ -70,6 +69,6 @@ func Mutants(source string, seed uint64) (all []Mutant) {
 			add(at[2:], "("+old+")+1", "("+old+")^1")
 		}
 	}
-	splitmix.Shuffle(&splitmix.Source{State: seed}, all)
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(all), func(a, b int) { all[a], all[b] = all[b], all[a] })
 	return all
 }
