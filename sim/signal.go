@@ -48,6 +48,7 @@ type Counterpart struct {
 	Signal  string
 	Heading string // over its column: a few letters
 	Source  string // where its values come from, as in "SOURCE differs"
+	Time    string // a signal of words with the same shape, which says when each value was taken; or ""
 	Invalid string // the Text of an element that holds no valid value, and so always differs
 }
 

@@ -55,6 +55,8 @@ const (
 	SurfaceView
 	// NetworkView draws the page's Diagram. The cursor selects a unit.
 	NetworkView
+	// TimingView draws single values over their Counterparts, as waves in the ticks before and after the present.
+	TimingView
 )
 
 // Show returns a page of whole signals.

@@ -137,6 +137,7 @@ func Keys() []Key {
 		screenKey("b", "break on this value, or not", (*board).toggleBreak).changing().asking().inFooter("break", 9),
 		paneKey("delete", "remove the breakpoint or saved run", pane.Delete).changing(),
 		paneKey("backspace", "remove the breakpoint or saved run", pane.Delete).changing(),
+		screenKey("d", "the next value that differs from a dump's", (*board).nextDifference).changing().inFooterAs(differenceHint),
 		screenKey("<", "jump along the timeline", func(b *board) { b.jump(-1) }).changing(),
 		screenKey(">", "jump along the timeline", func(b *board) { b.jump(+1) }).changing(),
 

@@ -102,6 +102,8 @@ func For(kind sim.ViewKind) Pane {
 		return &Tree{}
 	case sim.ScatterView:
 		return &Scatter{}
+	case sim.TimingView:
+		return &Timing{}
 	case sim.SurfaceView:
 		return &Surface{}
 	case sim.NetworkView:

@@ -186,6 +186,18 @@ func TestALoneSpikeSurvivesThinning(t *testing.T) {
 	}
 }
 
+func TestTimingShowsTheTicksAroundThePresent(t *testing.T) {
+	other := sim.Signal{Name: "bench.U", At: func(int) float64 { return 0.5 }}
+	own := sim.Signal{Name: "U", Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: &sim.Counterpart{Signal: "bench.U", Heading: "lab"}}
+	s := scene(t, 4, []float64{0.5, 0.5, 0.25}, own, other)
+	got := strings.Join(plain(&pane.Timing{}, s, 52, 4), "\n")
+	for _, want := range []string{"tick   1        2        3        4        5", "│+0.2500", "lab │+0.5000", "≠+0.5000"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in\n%s", want, got)
+		}
+	}
+}
+
 func TestCounterpartsStandBesideTheirRegisters(t *testing.T) {
 	measured := []float64{0.5, 0.25, math.NaN(), math.NaN()}
 	other := sim.Signal{Name: "bench.U", Axes: axes(4), At: func(i int) float64 { return measured[i] }, Text: func(i int) string { return []string{"", "", "", "x"}[i] }}

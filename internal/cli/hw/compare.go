@@ -129,7 +129,10 @@ func (c *Comparison) readWeights() (trace.Start, error) {
 // read samples the dump by a map, and replays it under some hypotheses.
 func (c *Comparison) read(ctx context.Context, m *sigmap.Map, steps int64, assumed []hypothesis) (best *reading, o outcome, err error) {
 	s := &c.reference.settings
-	t, err := c.Dump.capture(ctx, m, s, steps)
+	t, err := c.Dump.capture(ctx, m, s, steps, func(sofar *trace.Trace) bool {
+		r, o, err := c.align(ctx, m, sofar, assumed) // an error comes again when the dump has ended
+		return err == nil && o.diverged && !c.mayBeDirected(r, o)
+	})
 	if err != nil {
 		return nil, o, err
 	}

@@ -54,7 +54,7 @@ func TestExportsCompareClean(t *testing.T) {
 	if c := compare(t, reference(small), f.request("all.vcd"), hw.Diverged); *c.Tick != 40 {
 		t.Errorf("without the edits:\n%s", &c.Report)
 	}
-	if !strings.Contains(f.read("t.gtkw"), "[fpshift_count] 7\nsamact.l1.n0.U[11:0]\n") {
+	if !strings.Contains(f.read("t.gtkw"), "[fpshift_count] 7\nsamact.l1.n0.U\n") {
 		t.Error(f.read("t.gtkw"))
 	}
 	need(t, "vcd2fst", "gtkwave")
@@ -215,7 +215,9 @@ func TestDebuggerStepsExplainsAndReloads(t *testing.T) {
 	expect(fmt.Sprintf("expect rtl.%s != %[1]s; why %[1]s", *c.Signal), "U = S + V")
 	expect("back 1 phase; expect rtl.differences == 0; why l1.W[0,0]; why l1.in[0]", "taken from the dump")
 	expect("goto start; break differs; continue; print tick", fmt.Sprint("at tick ", c.Position()))
-	expect("set rounding zero; restart; continue; expect rtl.differences == 0; expect tick == 32", "")
+	next, _, _ := w.Session().Model().(sim.Differ).NextDifference()
+	expect("expect rtl.differences > 0; continue; print tick", fmt.Sprint("at tick ", next))
+	expect("delete; set rounding zero; restart; continue; expect rtl.differences == 0; expect tick == 32", "")
 	if err := w.Session().Save(io.Discard); !errors.Is(err, session.ErrMadeFromFiles) {
 		t.Error(err)
 	}

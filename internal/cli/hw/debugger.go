@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,17 @@ import (
 type debugger struct {
 	*replica
 	comparison *Comparison
+	wrong      mismatches
+}
+
+func (c *Comparison) debuggerOf(t *replica, wrong mismatches) *debugger {
+	d := &debugger{t, c, wrong}
+	d.wrong.apart = map[trace.Key][]int64{}
+	maps.Copy(d.wrong.apart, wrong.apart)
+	own := *t.script
+	own.afterPhase = d.noteMismatches
+	t.script = &own
+	return d
 }
 
 const (
@@ -28,6 +40,7 @@ const (
 
 var (
 	_ sim.Reloader  = (*debugger)(nil)
+	_ sim.Differ    = (*debugger)(nil)
 	_ sim.Explainer = (*debugger)(nil)
 )
 
@@ -52,17 +65,15 @@ func (c *Comparison) newDebugger(setup *sim.Setup) (sim.Model, error) {
 		if t.Model, _, err = r.at(context.Background(), setup, t.trace.First, c.reading.signalMap != nil && c.reading.signalMap.Reset != nil); err != nil {
 			return nil, err
 		}
-		s := t.Network().Settings()
-		sameSize := func(a, b core.LayerSettings) bool { return a.Neurons == b.Neurons }
-		if was := &r.settings; s.Inputs != was.Inputs || s.Bits != was.Bits || s.Frac != was.Frac || s.Ticks != was.Ticks || !slices.EqualFunc(s.Layers, was.Layers, sameSize) {
+		if s := t.Network().Settings(); !s.SameFormats(&r.settings) || s.Ticks != r.settings.Ticks {
 			return nil, errors.New("the dump was sampled for the present sizes and widths: run hw compare again with --set")
 		}
 		rtl.Load(t.Network(), c.startOf(c.reading))
 	}
-	return &debugger{t, c}, nil
+	return c.debuggerOf(t, mismatches{}), nil
 }
 
-func (d *debugger) Clone() sim.Model { return &debugger{d.clone(), d.comparison} }
+func (d *debugger) Clone() sim.Model { return d.comparison.debuggerOf(d.clone(), d.wrong) }
 
 // Reload compares the dump afresh. The old spool stays open, for undo, until it is collected.
 func (d *debugger) Reload() (*sim.Setup, sim.Position, string, error) {
@@ -86,7 +97,7 @@ func (d *debugger) Describe() sim.Description {
 	description.Axis = "steps"
 	description.Notes = strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
 	description.Events = append(slices.DeleteFunc(description.Events, func(e sim.Event) bool { return e.Name == "wrong" }),
-		sim.Event{Name: "differs", Help: "a register of the hardware differs from the model's", Expression: hardwarePrefix + "differences > 0"})
+		sim.Event{Name: "differs", Help: "the hardware writes a value that is not the model's", Expression: hardwarePrefix + "mismatches", Watch: true})
 	return description
 }
 
@@ -149,6 +160,8 @@ func (d *debugger) differences() (n int) {
 func (d *debugger) Signals() []sim.Signal {
 	signals := append(d.replica.Signals(), sim.Scalar(hardwarePrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
 		func() float64 { return float64(d.differences()) }))
+	signals = append(signals, sim.Scalar(hardwarePrefix+"mismatches", "how many wrong values the hardware has written so far", sim.Whole,
+		func() float64 { return float64(d.wrong.count) }))
 	for _, c := range d.columns() {
 		i := slices.IndexFunc(signals, func(s sim.Signal) bool { return s.Name == c.Key.String() })
 		if i < 0 {
@@ -156,6 +169,11 @@ func (d *debugger) Signals() []sim.Signal {
 		}
 		signal := signals[i]
 		signals[i].Counterpart = &sim.Counterpart{Signal: hardwarePrefix + signal.Name, Heading: "rtl", Source: "hardware", Invalid: unknownText}
+		if d.trace.Timed {
+			times := d.timesOf(c, signal)
+			signals[i].Counterpart.Time = times.Name
+			signals = append(signals, times)
+		}
 		raw := func(element int) int64 {
 			if row := d.row(c); row != nil {
 				return row[element]
@@ -184,8 +202,45 @@ func (d *debugger) Signals() []sim.Signal {
 	return signals
 }
 
-// Views gives the registers all the room, with a page for each layer and each W.
-func (d *debugger) Views(sim.Ref) []sim.View {
+// timesOf returns the signal that says when the dump had each value of a register.
+func (d *debugger) timesOf(c *trace.Cursor, register sim.Signal) sim.Signal {
+	return sim.Signal{
+		Name: hardwarePrefix + register.Name + ".time", Help: "the dump's time at which " + register.Name + " was sampled", Axes: register.Axes,
+		Text: func(element int) string {
+			if d.Position().Tick < d.trace.First || d.row(c) == nil || c.Values == nil {
+				return ""
+			}
+			return d.trace.Timescale.Format(c.TimeOf(element))
+		},
+	}
+}
+
+// Layouts leaves only the one with every view.
+func (d *debugger) Layouts() []sim.Layout { return nil }
+
+// wavesOf returns an element, and then the others of its neuron and its input that the dump has.
+func (d *debugger) wavesOf(selected sim.Ref) sim.View {
+	s := d.Network().Settings()
+	selected.Name = strings.TrimPrefix(selected.Name, hardwarePrefix)
+	cell, isRegister := d.cell(selected)
+	if !isRegister {
+		cell = d.comparison.outcome.cell
+	}
+	j, i := cell.Place(s, cell.Element)
+	j, i = max(j, 0), max(i, 0)
+	page := sim.Page{Signals: []sim.Ref{cell.Ref(s, cell.Element)}}
+	for _, r := range []core.Register{core.U, core.X, core.V, core.T, core.Theta, core.W, core.H, core.In} {
+		k := trace.Key{Layer: cell.Layer, Register: r}
+		if k != cell.Key && d.trace.Column(k) != nil {
+			page.Signals = append(page.Signals, k.Ref(s, k.Element(s, j, i)))
+		}
+	}
+	help := "The selected value and its neuron's others, each over the hardware's, in the ticks around the present one."
+	return sim.View{Kind: sim.TimingView, Title: "Waves", Pages: []sim.Page{page}, Row: 1, Help: help}
+}
+
+// Views gives the registers a page for each layer and each W, above the waves of the selected one.
+func (d *debugger) Views(selected sim.Ref) []sim.View {
 	s := d.Network().Settings()
 	registers := sim.View{Kind: sim.RegistersView, Title: "Model and hardware"}
 	order := []core.Register{core.U, core.X, core.V, core.T, core.Theta, core.H, core.In, core.S, core.Margin, core.D, core.E, core.GradShift, core.TeachShift, core.Count}
@@ -203,7 +258,7 @@ func (d *debugger) Views(sim.Ref) []sim.View {
 		matrices = append(matrices, sim.Show(core.W.Name(layer), core.W.Name(layer)))
 	}
 	registers.Pages = append(registers.Pages, matrices...)
-	return []sim.View{registers}
+	return []sim.View{registers, d.wavesOf(selected)}
 }
 
 // cell returns the register element that a Ref names.

@@ -48,7 +48,8 @@ func (c *Comparison) diagnose(ctx context.Context) (explanations, nearest []tria
 // explains reports whether a trial matched the whole dump. Another map may lose a step at either end.
 func (d *diagnosis) explains(t trial) bool {
 	own := d.reading.trace
-	return !t.diverged && t.steps > d.outcome.steps && t.reading.commonSteps() >= d.reading.commonSteps()-2 && (own.Cut || !t.reading.trace.Cut)
+	return !t.diverged && t.steps > d.outcome.steps && t.reading.commonSteps() >= d.reading.commonSteps()-2 &&
+		(own.Cut != "" || t.reading.trace.Cut == "")
 }
 
 // search adds one hypothesis to a trial. If none is enough, it goes on from those that get furthest, of which it tries so many.

@@ -72,10 +72,10 @@ func (c *Comparison) explain(ctx context.Context) error {
 	slices.Sort(c.Checked)
 	slices.Sort(c.Suspects)
 	var explanations, nearest []trial
-	if o.rtl == trace.Unknown {
-		c.reportUnknown(c.reading.trace.Column(o.cell.Key))
-	} else if explanations, nearest, err = c.diagnose(ctx); err != nil {
-		return err
+	if o.rtl != trace.Unknown {
+		if explanations, nearest, err = c.diagnose(ctx); err != nil {
+			return err
+		}
 	}
 	e, err := c.evidence(ctx)
 	if err != nil {
@@ -92,6 +92,9 @@ func (c *Comparison) explain(ctx context.Context) error {
 	}
 	found, wrong := window.Search(ctx)
 	c.Clues = append(c.Clues, mergeClues(found, c.mistakeClues(nearest, wrong, e))...)
+	if o.rtl == trace.Unknown {
+		c.reportUnknown(c.reading.trace.Column(o.cell.Key))
+	}
 	if ctx.Err() != nil {
 		return sim.ErrInterrupted
 	}
@@ -136,14 +139,15 @@ func causeOf(t trial, e evidence) Cause {
 	return cause
 }
 
-// reportUnknown blames a missing reset for an x in the first step. No replay can check that, and the cause says so.
+// reportUnknown blames a missing reset for an x in the first step, unless the best clue is another.
+// No replay can check that, and the cause says so.
 func (c *Comparison) reportUnknown(column *trace.Column) {
 	subject := *c.Signal + " is unknown"
 	if column.Undriven != "" {
 		subject = c.Path + " " + column.Undriven
 	}
-	if c.outcome.tick > c.reading.trace.First {
-		c.Notes = append(c.Notes, subject+": look for an address out of range, or two drivers")
+	if c.outcome.tick > c.reading.trace.First || len(c.Clues) > 0 && c.Clues[0].Kind == clue.Equation && !c.Clues[0].Unset {
+		c.Notes = append(c.Notes, subject+": look for an address out of range, two drivers, or a register that is not reset")
 		return
 	}
 	advice := "reset it and what it is worked out from, and check that each memory image is complete"

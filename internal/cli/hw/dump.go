@@ -44,12 +44,12 @@ func (d *Dump) Name() string {
 	return d.Path
 }
 
-// progressReader is a dump's bytes on their way in.
+// progressReader is a file's bytes on their way in.
 type progressReader struct {
 	ctx        context.Context
 	dump       *Dump
 	in         io.Reader
-	done, size int64 // size is 0 for a stream
+	done, size int64
 }
 
 func (w *progressReader) Read(p []byte) (int, error) {
@@ -57,10 +57,9 @@ func (w *progressReader) Read(p []byte) (int, error) {
 		return 0, sim.ErrInterrupted
 	}
 	n, err := w.in.Read(p)
-	if d := w.dump; w.size == 0 && len(d.head) < keptOfStream {
-		d.head = append(d.head, p[:n]...)
-	} else if w.done += int64(n); w.size > 0 && d.Progress != nil {
-		d.Progress(float64(w.done) / float64(w.size))
+	w.done += int64(n)
+	if w.size > 0 && w.dump.Progress != nil {
+		w.dump.Progress(float64(w.done) / float64(w.size))
 	}
 	return n, err
 }
@@ -71,14 +70,17 @@ type cutOff struct{}
 func (cutOff) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // read hands the dump's text to a reader, and tells it whether that is a VCD.
-func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) error) error {
+// A pipe ends soon after isWrong, if there is one, says so of what has been read.
+func (d *Dump) read(ctx context.Context, isWrong func() bool, use func(text io.Reader, isVCD bool) error) error {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
 	var in io.Reader = bytes.NewReader(d.head)
 	switch {
-	case d.streamed && len(d.head) >= keptOfStream:
+	case d.streamed && (d.abandoned || len(d.head) >= keptOfStream):
 		in = io.MultiReader(in, cutOff{})
 	case d.streamed:
 	case d.Path == "-":
-		in = &progressReader{ctx: ctx, dump: d, in: d.Stdin}
+		in = newStream(ctx, d, d.Stdin, isWrong)
 		d.streamed = true
 	default:
 		file, err := os.Open(d.Path)
@@ -90,8 +92,9 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		if err != nil || info.IsDir() {
 			return errors.Join(err, fmt.Errorf("%s is a folder: name the dump in it", d.Path))
 		}
-		in = (&progressReader{ctx: ctx, dump: d, in: file, size: info.Size()})
+		in = &progressReader{ctx: ctx, dump: d, in: file, size: info.Size()}
 		if !info.Mode().IsRegular() {
+			in = newStream(ctx, d, file, isWrong)
 			d.streamed = true
 		}
 	}
@@ -109,13 +112,16 @@ func (d *Dump) read(ctx context.Context, use func(text io.Reader, isVCD bool) er
 		return fmt.Errorf("%s is an FST file: convert it with GTKWave's fst2vcd, or pipe that in and name the dump -", d.Name())
 	}
 	text := bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	start, _ = text.Peek(256)
+	start = nil
+	for n := 1; n <= 256 && len(bytes.TrimSpace(start)) == 0; n++ { // no further than it must, on a pipe
+		start, _ = text.Peek(n)
+	}
 	return use(text, bytes.HasPrefix(bytes.TrimSpace(start), []byte("$")))
 }
 
 // Header reads what a VCD declares.
 func (d *Dump) Header(ctx context.Context) (h *vcd.Header, err error) {
-	err = d.read(ctx, func(text io.Reader, isVCD bool) error {
+	err = d.read(ctx, nil, func(text io.Reader, isVCD bool) error {
 		if !isVCD {
 			return fmt.Errorf("%s does not start as a VCD does, with a keyword such as $date; a trace CSV needs no map", d.Name())
 		}
@@ -129,12 +135,13 @@ func (d *Dump) Header(ctx context.Context) (h *vcd.Header, err error) {
 }
 
 // capture spools the dump's values. A VCD is sampled by the map, and if steps is not 0, for only about so many.
-func (d *Dump) capture(ctx context.Context, m *sigmap.Map, s *core.Settings, steps int64) (*trace.Trace, error) {
+func (d *Dump) capture(ctx context.Context, m *sigmap.Map, s *core.Settings, steps int64, isWrong func(*trace.Trace) bool) (*trace.Trace, error) {
 	t, err := trace.New()
 	if err != nil {
 		return nil, err
 	}
-	err = d.read(ctx, func(text io.Reader, isVCD bool) error {
+	sofar := func() bool { return t.Finish(s) == nil && t.End() > t.First && isWrong(t) }
+	err = d.read(ctx, sofar, func(text io.Reader, isVCD bool) error {
 		if !isVCD {
 			return t.ReadCSV(d.Name(), text, s)
 		}
@@ -153,6 +160,9 @@ func (d *Dump) capture(ctx context.Context, m *sigmap.Map, s *core.Settings, ste
 	if err != nil {
 		t.Close()
 		return nil, err
+	}
+	if d.abandoned {
+		t.Cut = fmt.Sprintf("%s was still open, and was read only a little beyond the wrong value", d.Name())
 	}
 	return t, nil
 }

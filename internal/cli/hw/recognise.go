@@ -8,6 +8,28 @@ import (
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
+// mayBeDirected reports whether a mismatch in a dump that is still growing may come from directed samples that
+// the map does not list, which only their end will show.
+func (c *Comparison) mayBeDirected(r *reading, o outcome) bool {
+	t := r.trace
+	ticks := c.reference.Ticks()
+	sample := (o.tick - t.First) / ticks
+	if r.directed != nil || sample == 0 || (t.End()-o.tick)/ticks > int64(len(allCorners)) {
+		return false
+	}
+	input := t.Column(trace.Input)
+	if input == nil {
+		return sample >= c.reference.usualSamples() && sample-c.reference.usualSamples() < int64(len(allCorners))
+	}
+	cursor := input.Cursor()
+	for tick := t.First + sample*ticks; cursor.Find(tick); tick++ {
+		if slices.Contains(cursor.Values, 0) {
+			return false
+		}
+	}
+	return true
+}
+
 // recogniseVectors supplies the directed samples of a dump that was made from our vectors, where the map does not
 // list them, since their writes would otherwise look like a fault. They are worked out again, and must fit the dump.
 func (c *Comparison) recogniseVectors(ctx context.Context) error {

@@ -90,6 +90,9 @@ func (c *Comparison) report(ctx context.Context) error {
 	t := c.reading.trace
 	s := c.reading.Network().Settings()
 	c.Report = Report{Causes: []Cause{}, Clues: []clue.Clue{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
+	if t.Cut != "" {
+		c.Notes = append(c.Notes, t.Cut)
+	}
 	c.Values = c.outcome.values
 	var err error
 	if c.Coverage, err = r.coverage(ctx, nil); err != nil {

@@ -120,11 +120,16 @@ func (c *Comparison) describeStart() string {
 	return strings.Join(sources, "; ")
 }
 
+func byLayer(keys []trace.Key) []trace.Key {
+	slices.SortStableFunc(keys, func(a, b trace.Key) int { return a.Layer - b.Layer })
+	return keys
+}
+
 // reportWrongStart names the start as the cause if the whole dump follows from it.
 func (c *Comparison) reportWrongStart() {
 	w := c.reading.wrongStart
 	var parts []string
-	for _, k := range trace.Usual(&c.reference.settings) {
+	for _, k := range byLayer(trace.Usual(&c.reference.settings)) {
 		unlike := 0
 		for element, v := range w.found.start[k] {
 			if v != c.reading.Network().Read(k.Layer, k.Register, element) {
@@ -135,7 +140,6 @@ func (c *Comparison) reportWrongStart() {
 			parts = append(parts, fmt.Sprintf("%d of %d in %s", unlike, len(w.found.start[k]), k))
 		}
 	}
-	slices.Sort(parts)
 	cause := Cause{
 		Name:               "start",
 		Title:              fmt.Sprintf("the starting values are not those of %s (%s)", c.sourceOf(w.Key), strings.Join(parts, ", ")),

@@ -71,5 +71,7 @@ func (c *Comparison) Waves(ctx context.Context, path string) []rtl.File {
 		}
 		return dump.Close()
 	}
-	return []rtl.File{{Name: path, Write: write}, {Name: rtl.ViewerFile(path), Write: func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(path), marker, shown) }}}
+	return []rtl.File{{Name: path, Write: write}, {Name: rtl.ViewerFile(path), Write: func(w io.Writer) error {
+		return vcd.WriteGTKW(w, filepath.Base(path), r.trace.Timescale, marker, shown)
+	}}}
 }

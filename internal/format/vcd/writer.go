@@ -146,21 +146,26 @@ func (d *Writer) Close() error {
 }
 
 // WriteGTKW writes a GTKWave save file that shows variables of a dump as fixed-point numbers, with the marker at a time.
-func WriteGTKW(w io.Writer, dump string, marker uint64, shown []Var) error {
+func WriteGTKW(w io.Writer, dump string, scale Timescale, marker uint64, shown []Var) error {
 	const binary, decimal, signed, fixedPoint = "28", "24", "420", "40000420" // GTKWave's trace flags
+	// GTKWave counts in the timescale's unit, so a time of a dump in steps of 10 ps is ten times as large to it.
+	if parts := timescalePattern.FindStringSubmatch(string(scale)); parts != nil {
+		marker *= uint64(number(parts[1]))
+	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "[dumpfile] %q\n*-6.0 %d\n", dump, marker)
 	for _, v := range shown {
 		switch {
 		case v.Width == 1:
-			fmt.Fprintf(&b, "@%s\n%s\n", binary, v.Path)
+			fmt.Fprintf(&b, "@%s\n", binary)
 		case v.Frac > 0:
-			fmt.Fprintf(&b, "@%s\n[fpshift_count] %d\n%s%s\n", fixedPoint, v.Frac, v.Path, v.span())
+			fmt.Fprintf(&b, "@%s\n[fpshift_count] %d\n", fixedPoint, v.Frac)
 		case v.Signed:
-			fmt.Fprintf(&b, "@%s\n%s%s\n", signed, v.Path, v.span())
+			fmt.Fprintf(&b, "@%s\n", signed)
 		default:
-			fmt.Fprintf(&b, "@%s\n%s%s\n", decimal, v.Path, v.span())
+			fmt.Fprintf(&b, "@%s\n", decimal)
 		}
+		b.WriteString(v.viewerName() + "\n")
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

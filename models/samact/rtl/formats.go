@@ -91,7 +91,7 @@ func exportTrace(m *samact.Model, job sim.Export) error {
 	if err != nil || asCSV {
 		return err
 	}
-	return job.Create(ViewerFile(job.Path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(job.Path), 0, shown) })
+	return job.Create(ViewerFile(job.Path), func(w io.Writer) error { return vcd.WriteGTKW(w, filepath.Base(job.Path), "1ns", 0, shown) })
 }
 
 // ViewerFile returns the name of the GTKWave save file that goes with a dump.

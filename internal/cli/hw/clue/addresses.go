@@ -1,6 +1,12 @@
 package clue
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
 
 // misreading is a wrong index k among n, as a formula and as a function.
 type misreading struct {
@@ -62,33 +68,21 @@ const (
 
 var edgeWords = [...]string{wraps: "", isUnknown: " (x past the end)", stops: " (stopping at the end)", isZero: " (0 past the end)"}
 
-// addressTwists take a term from another neuron, input or address.
-func addressTwists(at site) (found []twist) {
-	t := at.term
-	// add tries an address k among n with each edge. Put turns an address into a place.
-	add := func(says string, c cost, address func(m *machine, p place) (k, n int), put func(p place, k, inputs int) place) {
-		for e, words := range edgeWords {
-			eval := func(m *machine, p place, args []*term) int64 {
-				k, n := address(m, p)
-				switch {
-				case k >= 0 && k < n:
-				case edge(e) == wraps:
-					k = (k%n + n) % n
-				case edge(e) == stops:
-					k = min(max(k, 0), n-1)
-				case edge(e) == isZero:
-					return 0
-				default:
-					return m.lose()
-				}
-				return t.eval(m, put(p, k, m.size(p, inputAxis)), args)
-			}
-			found = append(found, twist{"%s came from " + says + words, c + cost(e)/100 + cost(len(t.args))/20, t.with(eval)})
-		}
-	}
+// misaddressing is a wrong address for the element at a place.
+type misaddressing struct {
+	says string
+	cost cost
+	// address returns the wrong one, k, and how many there are. Put turns an address into a place.
+	address func(m *machine, p place) (k, n int)
+	put     func(p place, k, inputs int) place
+}
+
+// misaddressings lists those of a term with some axes, in a place where some indices are free.
+func misaddressings(of, free axes) (found []misaddressing) {
+	const both = neuronAxis | inputAxis
 	all := append(truncations(), misreadings...)
 	for _, axis := range []axes{neuronAxis, inputAxis} {
-		if t.axes&axis == 0 {
+		if of&axis == 0 {
 			continue
 		}
 		what, index, other := "neuron ", "j", "i"
@@ -97,29 +91,92 @@ func addressTwists(at site) (found []twist) {
 		}
 		put := func(p place, k, _ int) place { return p.moved(axis, k) }
 		for _, r := range all {
-			add(what+fmt.Sprintf(r.formula, index), r.cost+likely/2, func(m *machine, p place) (int, int) {
-				return r.of(p.index(axis), m.size(p, axis)), m.size(p, axis)
-			}, put)
+			address := func(m *machine, p place) (int, int) { return r.of(p.index(axis), m.size(p, axis)), m.size(p, axis) }
+			found = append(found, misaddressing{what + fmt.Sprintf(r.formula, index), r.cost + likely/2, address, put})
 		}
-		if both := neuronAxis | inputAxis; at.free == both {
-			add(what+other, usual, func(m *machine, p place) (int, int) { return p.index(both &^ axis), m.size(p, axis) }, put)
+		if free == both {
+			address := func(m *machine, p place) (int, int) { return p.index(both &^ axis), m.size(p, axis) }
+			found = append(found, misaddressing{what + other, usual, address, put})
 		}
 	}
-	if t.axes != neuronAxis|inputAxis {
+	if of != both {
 		return found
 	}
-	put := func(p place, k, inputs int) place { return place{p.step, p.layer, k / inputs, k % inputs} }
-	for _, r := range all {
-		add(fmt.Sprintf(r.formula, "its address"), r.cost, func(m *machine, p place) (int, int) {
+	flat := func(says string, c cost, of func(j, i, neurons, inputs int) int) {
+		address := func(m *machine, p place) (int, int) {
 			neurons, inputs := m.size(p, neuronAxis), m.size(p, inputAxis)
-			return r.of(p.j*inputs+p.i, neurons*inputs), neurons * inputs
-		}, put)
+			return of(p.j, p.i, neurons, inputs), neurons * inputs
+		}
+		put := func(p place, k, inputs int) place { return place{p.step, p.layer, k / inputs, k % inputs} }
+		found = append(found, misaddressing{says, c, address, put})
+	}
+	for _, r := range all {
+		flat(fmt.Sprintf(r.formula, "its address"), r.cost, func(j, i, neurons, inputs int) int { return r.of(j*inputs+i, neurons*inputs) })
 	}
 	for _, l := range layouts {
-		add("address "+l.formula, usual, func(m *machine, p place) (int, int) {
-			neurons, inputs := m.size(p, neuronAxis), m.size(p, inputAxis)
-			return l.of(p.j, p.i, neurons, inputs), neurons * inputs
-		}, put)
+		flat("address "+l.formula, usual, l.of)
 	}
 	return found
+}
+
+// addressTwists take a term from another neuron, input or address, or write an equation's result to another.
+func addressTwists(at site) (found []twist) {
+	t := at.term
+	for _, a := range misaddressings(t.axes, at.free) {
+		for e, words := range edgeWords {
+			c := a.cost + cost(e)/100 + cost(len(t.args))/20
+			found = append(found, twist{"%s came from " + a.says + words, c, t.with(a.reading(t, edge(e)))})
+		}
+		if len(at.path) == 0 && at.slot < registers && at.slot != core.D && len(t.args) > 0 {
+			found = append(found, twist{"%s were written to " + a.says, a.cost, t.with(a.writing(t, at.slot))})
+		}
+	}
+	return found
+}
+
+func (a misaddressing) reading(t *term, past edge) evaluator {
+	return func(m *machine, p place, args []*term) int64 {
+		k, n := a.address(m, p)
+		switch {
+		case k >= 0 && k < n:
+		case past == wraps:
+			k = (k%n + n) % n
+		case past == stops:
+			k = min(max(k, 0), n-1)
+		case past == isZero:
+			return 0
+		default:
+			return m.lose()
+		}
+		return t.eval(m, a.put(p, k, m.size(p, inputAxis)), args)
+	}
+}
+
+// writing gives an element the last result that is written to it, and otherwise leaves it as it was.
+func (a misaddressing) writing(t *term, r core.Register) evaluator {
+	last, e := old(r), current(core.E)
+	writers := map[int]map[int][]int{} // by layer and element, the elements whose results land there
+	placeOf := func(m *machine, p place, element int) place {
+		return m.placeOf(value{p.step, trace.Cell{Key: trace.Key{Layer: p.layer, Register: r}, Element: element}})
+	}
+	return func(m *machine, p place, args []*term) int64 {
+		own := m.valueAt(r, p)
+		if writers[p.layer] == nil {
+			writers[p.layer] = map[int][]int{}
+			for element := range own.Len(m.settings(p)) {
+				from := placeOf(m, p, element)
+				if k, n := a.address(m, from); k >= 0 && k < n {
+					to := m.valueAt(r, a.put(from, k, m.size(p, inputAxis))).Element
+					writers[p.layer][to] = append(writers[p.layer][to], element)
+				}
+				m.work++
+			}
+		}
+		for _, element := range slices.Backward(writers[p.layer][own.Element]) {
+			if from := placeOf(m, p, element); !own.Learned() || e.at(m, from) != 0 {
+				return t.eval(m, from, args)
+			}
+		}
+		return last.at(m, p)
+	}
 }

@@ -19,10 +19,10 @@ const (
 type equations [slots]*term
 
 func slotOf(s *core.Settings, k trace.Key) slot {
-	switch k {
-	case trace.Input:
+	switch {
+	case k == trace.Input:
 		return inputSlot
-	case trace.Teacher(s):
+	case k.Register == core.T && k.Layer == len(s.Layers)-1:
 		return teacherSlot
 	}
 	return k.Register
@@ -70,11 +70,19 @@ var (
 // publishedEquations returns those that the model computes by. An operand that several of them read is one term,
 // so that a twist of it can be tried in all at once.
 func publishedEquations(s *core.Settings) (e equations) {
-	in, x, u, fault := current(core.In), current(core.X), current(core.Margin), current(core.E)
-	potential, slope := current(core.U), current(core.GradShift)
-	weight, threshold := old(core.W), old(core.Theta)
+	in := current(core.In)
+	x := current(core.X)
+	fault := current(core.E)
+	potential := current(core.U)
+	slope := current(core.GradShift)
+	weight := old(core.W)
+	threshold := old(core.Theta)
+	// Hardware seldom holds e as a number: one wire says that there is an error, and the spike gives its sign.
+	sign := current(core.X).mapped(func(spike int64) int64 { return 2*spike - 1 })
+	sign.format = "sign(e[j])"
+	clear := clearing(s.Between == core.Clear)
 	decayed := func(r core.Register) *term {
-		last := cleared(old(r), false)
+		last := cleared(old(r), clear)
 		return binary(last, "-", shifted(last, decayA))
 	}
 	taught := weight
@@ -84,21 +92,21 @@ func publishedEquations(s *core.Settings) (e equations) {
 
 	e[inputSlot] = given(core.In)
 	e[teacherSlot] = given(core.T)
-	e[core.In] = spikeBelow(s.Latency)
+	e[core.In] = spikeBelow(s.Latency, clear)
 	e[core.H] = fitted(core.H, binary(decayed(core.H), "+", gated(in, one)))
 	e[core.S] = sum(inputAxis, gated(in, weight))
 	e[core.U] = fitted(core.U, binary(current(core.S), "+", decayed(core.V)))
 	e[core.Margin] = binary(potential, "-", threshold)
-	e[core.X] = binary(u, ">=", zero)
+	e[core.X] = binary(current(core.Margin), ">=", zero)
 	e[core.V] = fitted(core.V, binary(potential, "-", gated(x, resetP)))
-	e[core.Count] = binary(cleared(old(core.Count), true), "+", x)
+	e[core.Count] = binary(cleared(old(core.Count), clearing(true)), "+", x)
 	e[core.E] = binary(x, "-", current(core.T))
-	e[core.GradShift], e[core.TeachShift] = surrogates(u)
-	e[core.D] = sum(neuronAxis, learning(fault, taught, current(core.TeachShift), s))
+	e[core.GradShift], e[core.TeachShift] = surrogates(e[core.Margin])
+	e[core.D] = sum(neuronAxis, whereWrong(learning(sign, taught, current(core.TeachShift), s), fault))
 	e[core.T] = binary(binary(gated(x, one), "-", current(core.D)), ">=", half)
-	weightStep := learning(fault, current(core.H), binary(eta, "+", slope), s)
+	weightStep := learning(sign, current(core.H), binary(eta, "+", slope), s)
 	e[core.W] = stored(core.W, fitted(core.W, binary(weight, "-", weightStep)), fault)
-	thresholdStep := learning(fault, one, binary(iotaOf, "+", slope), s)
+	thresholdStep := learning(sign, one, binary(iotaOf, "+", slope), s)
 	e[core.Theta] = stored(core.Theta, fitted(core.Theta, binary(threshold, "+", thresholdStep)), fault)
 	return e
 }
@@ -111,12 +119,12 @@ func given(r core.Register) *term {
 	}}
 }
 
-func spikeBelow(latency int) *term {
+func spikeBelow(latency int, clear *term) *term {
 	spike := reading("the layer below's X[i]", inputAxis, func(w *Window, p place) value {
 		return w.valueAt(core.X, place{step: max(p.step-latency, 0), layer: p.layer - 1, j: p.i})
 	})
 	if latency > 0 {
-		return cleared(spike, false)
+		return cleared(spike, clear)
 	}
 	return spike
 }

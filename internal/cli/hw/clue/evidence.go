@@ -3,6 +3,7 @@ package clue
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
@@ -10,9 +11,10 @@ import (
 
 // How many values a search looks at.
 const (
-	firstWrong = 20   // by which each clue is marked
-	laterWrong = 40   // spread over the rest
-	mostRight  = 1200 // of each equation's values that changed, and as many of those that did not
+	firstWrong = 20  // by which each clue is marked
+	laterWrong = 40  // spread over the rest
+	beyond     = 16  // steps after the first wrong values, where some state is hidden
+	mostRight  = 600 // of each equation's values that changed, and as many of those that did not
 )
 
 // witness is a value that the dump shows.
@@ -87,6 +89,10 @@ func (w *Window) weigh(e equations) *evidence {
 			ev.hidden[seen.slot] = true
 			return
 		}
+		// A twist of a state that the dump lacks has to be replayed from the window's start, so the far steps are left out.
+		if len(ev.wrong) == firstWrong && v.step > ev.wrong[firstWrong-1].step+beyond && ev.lacksState() {
+			return
+		}
 		if w.steps[v.step].astray {
 			m.work = 0
 			seen.model = m.compute(v)
@@ -111,6 +117,10 @@ func (w *Window) weigh(e equations) *evidence {
 	return ev
 }
 
+func (ev *evidence) lacksState() bool {
+	return ev.hidden[core.H] || ev.hidden[core.V] || ev.hidden[core.W] || ev.hidden[core.Theta]
+}
+
 // traitsOf says where and when a value stands. Each position of the result is one question, and "" is no answer.
 func (ev *evidence) traitsOf(w *witness) []string {
 	if w.traits != nil {
@@ -123,7 +133,10 @@ func (ev *evidence) traitsOf(w *witness) []string {
 		if !applies {
 			yes, no = "", ""
 		}
-		w.traits = append(w.traits, map[bool]string{true: yes, false: no}[is])
+		if !is {
+			yes = no
+		}
+		w.traits = append(w.traits, yes)
 	}
 	index := func(what string, k, n int) {
 		either(k >= 0, k == n-1, "for the last "+what, fmt.Sprintf("for %s %d", what, k))
@@ -168,7 +181,7 @@ func (ev *evidence) narrow(within, without []*witness) (traits []string, left []
 	for len(traits) < mostTraits && len(without) > 0 {
 		best, rest := "", without
 		for n, trait := range ev.traitsOf(within[0]) {
-			if trait == "" || len(ev.having(within, n, trait)) < len(within) {
+			if trait == "" || slices.ContainsFunc(within, func(w *witness) bool { return ev.traitsOf(w)[n] != trait }) {
 				continue
 			}
 			// A trait counts only if the values would seldom all share it by chance.

@@ -11,13 +11,18 @@ type machine struct {
 	*Window
 	equations equations
 	altered   [slots]bool // the equations that may not give the model's values
-	known     map[value]int64
-	unknown   bool // an operand of the value in the making has x bits
-	work      int  // the operands that were read
+	unknown   bool        // an operand of the value in the making has x bits
+	work      int         // the operands that were read
+}
+
+// worked is a hidden value, as the machine that last needed it worked it out.
+type worked struct {
+	by    *machine
+	value int64
 }
 
 // mostWork bounds the operands that one set of equations may read. Past it, the model's values stand in.
-const mostWork = 1 << 22
+const mostWork = 1 << 20
 
 func (m *machine) settings(p place) *core.Settings   { return &m.steps[p.step].settings }
 func (m *machine) layer(p place) *core.LayerSettings { return &m.settings(p).Layers[p.layer] }
@@ -44,7 +49,7 @@ func (m *machine) read(v value) int64 {
 	}
 	result := r.seen(v.Element)
 	if result == trace.Unseen {
-		result = m.hidden(v, r.model[v.Element])
+		result = m.hidden(v, r)
 	}
 	if result == trace.Unknown {
 		return m.lose()
@@ -53,21 +58,20 @@ func (m *machine) read(v value) int64 {
 }
 
 // hidden returns an operand that the dump does not show.
-func (m *machine) hidden(v value, model int64) int64 {
+func (m *machine) hidden(v value, r *row) int64 {
 	s := slotOf(&m.steps[v.step].settings, v.Key)
 	if v.step == 0 || m.work > mostWork || !m.altered[s] && !(m.steps[v.step].astray && isIntermediate(s)) {
-		return model
+		return r.model[v.Element]
 	}
-	if result, found := m.known[v]; found {
-		return result
+	if r.worked == nil {
+		r.worked = make([]worked, len(r.model))
 	}
-	if m.known == nil {
-		m.known = map[value]int64{}
+	known := &r.worked[v.Element]
+	if known.by != m {
+		*known = worked{m, r.model[v.Element]} // which ends the recursion of a twist that makes the value depend on itself
+		known.value = m.compute(v)
 	}
-	m.known[v] = model // which ends the recursion of a twist that makes the value depend on itself
-	result := m.compute(v)
-	m.known[v] = result
-	return result
+	return known.value
 }
 
 // readFound returns W or θ as a step found it.

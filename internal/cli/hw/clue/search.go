@@ -32,6 +32,8 @@ type Clue struct {
 	First    bool `json:"first"`
 	// Spoils counts the right values, of those that were tried, that it would make wrong.
 	Spoils int `json:"spoils"`
+	// Unset says that it comes down to a register without a reset or a starting value.
+	Unset bool `json:"-"`
 }
 
 // Wrong is a value that does not follow from its operands.
@@ -43,11 +45,11 @@ type Wrong struct {
 // The effort of a search.
 const (
 	probes     = 3   // a twist must explain one of so many wrong values to be looked at further
-	quickRight = 48  // the right values of each equation that every such twist is tried on
-	finalists  = 48  // the twists that are tried on all
+	quickRight = 16  // the right values of each equation that every such twist is tried on
+	finalists  = 32  // the twists that are tried on all
 	shown      = 3   // clues for the first wrong value
-	rounds     = 3   // each starts from the first wrong value that is still unexplained
-	budget     = 6e7 // operands read in one round
+	rounds     = 2   // each starts from the first wrong value that is still unexplained
+	budget     = 1e7 // operands read in one round
 )
 
 // Search returns the clues of a window, the best first, and the first wrong values by which they are marked.
@@ -118,16 +120,10 @@ func (ev *evidence) rank(ctx context.Context, wrong []*witness) (best []*candida
 	work := 0
 	for c := range ev.candidates(wrong[0]) {
 		if slices.ContainsFunc(alike[:min(probes, len(alike))], c.gives) {
-			for _, w := range wrong {
-				if c.altered[w.slot] && c.gives(w) {
-					c.explained = append(c.explained, w)
-				}
-			}
-			if ev.judge(c, wrong[0], quickRight); len(c.explained) > 0 {
-				fitting = append(fitting, c)
-			}
+			c.tryOn(wrong[:min(len(wrong), firstWrong)])
+			ev.judge(c, wrong[0], quickRight)
+			fitting = append(fitting, c)
 		}
-		c.known = nil
 		work += c.work
 		if work > budget || ctx.Err() != nil {
 			break
@@ -135,15 +131,16 @@ func (ev *evidence) rank(ctx context.Context, wrong []*witness) (best []*candida
 	}
 	byScore := func(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
 	slices.SortStableFunc(fitting, byScore)
-	// Where few values are wrong, many twists pass the quick trial, so the full one goes on until enough have stood it.
+	// Where few values are wrong, many twists pass the quick trial, so the full one goes on until one has stood it.
 	var tried []*candidate
+	isFlawless := func(c *candidate) bool { return len(c.spoiled) == 0 || len(c.explained) > firstWrong }
 	for n, c := range fitting {
-		if work > 2*budget || n >= finalists && slices.MinFunc(tried, byScore).score >= c.score {
+		if work > 2*budget || n >= finalists && (n >= 16*finalists || slices.ContainsFunc(tried, isFlawless)) {
 			break
 		}
 		c.work = 0
+		c.tryOn(wrong)
 		ev.judge(c, wrong[0], math.MaxInt)
-		c.known = nil
 		work += c.work
 		tried = append(tried, c)
 	}
@@ -159,11 +156,15 @@ func (ev *evidence) rank(ctx context.Context, wrong []*witness) (best []*candida
 	return best
 }
 
+func (c *candidate) tryOn(wrong []*witness) {
+	c.explained = slices.DeleteFunc(slices.Clone(wrong), func(w *witness) bool { return !c.altered[w.slot] || !c.gives(w) })
+}
+
 func (c *candidate) gives(w *witness) bool { return c.compute(w.value) == w.dump }
 
 // judge tries a twist on up to so many right values of each equation that it alters, and scores it.
 func (ev *evidence) judge(c *candidate, first *witness, most int) {
-	const hopeless = 200 // spoiled values, after which an equation's others are not tried
+	const hopeless = 60 // spoiled values, after which an equation's others are not tried
 	c.spoiled, c.where = nil, nil
 	scale := 1.0
 	for s, right := range ev.right {
@@ -182,11 +183,18 @@ func (ev *evidence) judge(c *candidate, first *witness, most int) {
 			scale = max(scale, float64(len(right))/float64(tried))
 		}
 	}
+	// Other registers may be wrong for other reasons, and a number that is made to measure fits more than it should.
+	gained := 0.0
+	for _, w := range c.explained {
+		gained += 0.5 + 0.5*float64(truth(w.slot == first.slot))
+	}
+	if !slices.Contains(c.explained, first) {
+		gained *= 0.5
+	}
+	if c.twist.cost >= inferred {
+		gained *= 0.75
+	}
 	score := func(spoiled []*witness) float64 {
-		gained := float64(len(c.explained))
-		if !slices.Contains(c.explained, first) {
-			gained *= 0.7
-		}
 		precision := weightOf(c.explained) / (weightOf(c.explained) + scale*weightOf(spoiled))
 		return gained*math.Pow(precision, 0.25) - c.twist.cost - float64(min(len(spoiled), 1))
 	}
@@ -245,10 +253,6 @@ func (ev *evidence) candidates(lead *witness) func(yield func(*candidate) bool) 
 			}
 		}
 	}
-	var surplus int64
-	if lead.dump != trace.Unknown {
-		surplus = lead.dump - lead.model
-	}
 	return func(yield func(*candidate) bool) {
 		for _, s := range leading {
 			for _, at := range ev.equations.sites(s) {
@@ -257,7 +261,7 @@ func (ev *evidence) candidates(lead *witness) func(yield func(*candidate) bool) 
 					if everywhere && places == 1 {
 						continue
 					}
-					for _, t := range twistsAt(at, &ev.steps[0].settings, surplus) {
+					for _, t := range twistsAt(at, &ev.steps[0].settings, lead) {
 						if !yield(ev.candidateOf(at, t, everywhere, altered)) {
 							return
 						}
@@ -325,6 +329,7 @@ func (ev *evidence) clueOf(c *candidate) Clue {
 	clue := ev.mark(Equation, c.explained)
 	clue.Equation = equation
 	clue.Text = namesOf(c.explained, "is", "are") + " " + text
+	clue.Unset = c.twist.says == neverReset || c.twist.says == neverSet
 	clue.Spoils = len(c.spoiled)
 	return clue
 }

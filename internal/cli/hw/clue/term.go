@@ -20,6 +20,7 @@ const (
 type term struct {
 	format string // with a %s for each argument
 	loose  bool   // it needs brackets within another term
+	bare   bool   // it is no number in its own right, so only its own twists suit it
 	args   []*term
 	eval   evaluator
 	axes   axes
@@ -49,7 +50,7 @@ func (t *term) String() string {
 // encloses reports whether an argument needs no brackets of its own.
 func (t *term) encloses(n int) bool {
 	switch t.format {
-	case "%s", "fit(%s)", "|%s|":
+	case "%[1]s", "fit(%s)", "|%s|":
 		return true
 	case "%s + %s":
 		return t.args[n].format != "%s >> %s"
@@ -224,14 +225,8 @@ func nameOf(r core.Register) string {
 
 // valueAt returns a register's element at a place.
 func (w *Window) valueAt(r core.Register, p place) value {
-	element := p.j
-	switch axesOf(r) {
-	case inputAxis:
-		element = p.i
-	case neuronAxis | inputAxis:
-		element = p.j*w.steps[0].settings.FanIn(p.layer) + p.i
-	}
-	return value{p.step, trace.Cell{Key: trace.Key{Layer: p.layer, Register: r}, Element: element}}
+	k := trace.Key{Layer: p.layer, Register: r}
+	return value{p.step, trace.Cell{Key: k, Element: k.Element(&w.steps[0].settings, p.j, p.i)}}
 }
 
 func reading(name string, on axes, operand func(w *Window, p place) value) *term {
@@ -260,17 +255,38 @@ func old(r core.Register) *term {
 	return t
 }
 
-// cleared is a value of the last step that reads as 0 when a sample starts, unless the profile keeps it.
-func cleared(v *term, always bool) *term {
-	t := compound("%s", func(m *machine, p place, args []*term) int64 {
-		if m.steps[p.step].first && (always || m.settings(p).Between == core.Clear) {
+// clearing is 1 in a sample's first step, if the registers are cleared then.
+func clearing(applies bool) *term {
+	t := &term{format: "the clearing between samples", bare: true, twists: clearingTwists}
+	t.eval = func(m *machine, p place, _ []*term) int64 { return truth(applies && m.steps[p.step].first) }
+	return t
+}
+
+// cleared is a value of the last step that reads as 0 while it is being cleared.
+func cleared(v, clear *term) *term {
+	t := compound("%[1]s", func(m *machine, p place, args []*term) int64 {
+		if args[1].at(m, p) != 0 {
 			return 0
 		}
 		return args[0].at(m, p)
-	}, v)
-	t.twists = clearingTwists
+	}, v, clear)
+	t.bare = true
+	t.twists = clearedTwists
 	return t
 }
+
+// whereWrong is an addend that counts only for a neuron with an error.
+func whereWrong(addend, e *term) *term {
+	return compound(conditional, func(m *machine, p place, args []*term) int64 {
+		if args[1].at(m, p) == 0 {
+			return 0
+		}
+		return args[0].at(m, p)
+	}, addend, e)
+}
+
+// conditional is the format of a term that counts only where there is an error.
+const conditional = "%s if %s"
 
 // stored is W or θ after a step: the new value where there is an error and the layer learns, and otherwise the old one.
 func stored(r core.Register, updated, e *term) *term {
@@ -282,7 +298,7 @@ func stored(r core.Register, updated, e *term) *term {
 			return args[0].at(m, p)
 		}
 	}
-	t := compound("%s if %s", writes(false), updated, e)
+	t := compound(conditional, writes(false), updated, e)
 	t.twists = func(t *term) []twist {
 		return []twist{{"%s learned while learning is off", likely, t.with(writes(true))}}
 	}

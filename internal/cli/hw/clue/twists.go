@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
 // twist is another way to work out a term.
@@ -13,6 +14,12 @@ type twist struct {
 	cost cost
 	term *term
 }
+
+// The twists that come down to a missing reset or starting value.
+const (
+	neverReset = "%s were never reset or cleared, and so unknown"
+	neverSet   = "%s had no starting value, and so were unknown"
+)
 
 // cost is how far-fetched a twist is, in wrong values that it must explain to make up for that. It decides between equals.
 type cost = float64
@@ -25,31 +32,31 @@ const (
 	inferred cost = 0.9 // its number was taken from the first wrong value, which it therefore always explains
 )
 
-// twistsAt returns every twist of a term. Surplus is how far the first wrong value lies above the model's.
-func twistsAt(at site, s *core.Settings, surplus int64) []twist {
+// twistsAt returns every twist of a term. Some take a number from the wrong value that leads the search.
+func twistsAt(at site, s *core.Settings, lead *witness) []twist {
 	t := at.term
 	var own []twist
 	if t.twists != nil {
 		own = t.twists(t)
 	}
-	if t.format == "%s" { // it stands for its argument, which gets the others
+	if t.bare {
 		return own
 	}
-	return slices.Concat(own, droppedOperators(t), valueTwists(t, surplus), timeTwists(at), addressTwists(at), widthTwists(at, s),
-		operandTwists(at))
+	return slices.Concat(own, droppedOperators(t), valueTwists(t), inferredTwists(at, lead), timeTwists(at), addressTwists(at),
+		widthTwists(at, s), operandTwists(at))
 }
 
 // droppedOperators leave one argument in the place of the whole.
 func droppedOperators(t *term) (found []twist) {
 	for _, arg := range t.args {
-		if t.sums == 0 && t.format != "fit(%s)" && t.format != "%s if %s" {
+		if t.sums == 0 && t.format != "fit(%s)" && t.format != conditional {
 			found = append(found, twist{"%s were only " + arg.String(), likely, arg})
 		}
 	}
 	return found
 }
 
-func valueTwists(t *term, surplus int64) (found []twist) {
+func valueTwists(t *term) (found []twist) {
 	add := func(says string, c cost, f func(int64) int64) { found = append(found, twist{says, c, t.mapped(f)}) }
 	add("%s were 0", usual, func(int64) int64 { return 0 })
 	add("%s were always 1", usual, func(int64) int64 { return 1 })
@@ -71,10 +78,44 @@ func valueTwists(t *term, surplus int64) (found []twist) {
 		add(fmt.Sprintf("%%s were %d times as large", 1<<by), c, func(v int64) int64 { return v << by })
 		add(fmt.Sprintf("%%s were 1/%d as large", 1<<by), c, func(v int64) int64 { return v >> by })
 	}
-	if size := max(surplus, -surplus); size > 4 {
-		add(fmt.Sprintf("%%s were %d higher", size), inferred+scaled, func(v int64) int64 { return v + size })
-		add(fmt.Sprintf("%%s were %d lower", size), inferred+scaled, func(v int64) int64 { return v - size })
+	return found
+}
+
+// inferredTwists are made to measure for one wrong value, so only other values can speak for them.
+func inferredTwists(at site, lead *witness) (found []twist) {
+	t, v := at.term, lead.dump
+	if v == trace.Unknown {
+		if t.operand == nil {
+			return nil
+		}
+		return []twist{
+			{neverSet, likely + likely/2, t.with(func(m *machine, p place, args []*term) int64 {
+				if p.step == 1 && m.fromReset && t.operand(m.Window, p).step == 0 {
+					return m.lose()
+				}
+				return t.eval(m, p, args)
+			})},
+			{"%s were unknown", unusual, t.with(func(m *machine, _ place, _ []*term) int64 { return m.lose() })},
+		}
 	}
+	c := inferred
+	if t.operand != nil || len(t.args) > 0 { // a wrong constant is likelier than an offset
+		c += likely
+	}
+	add := func(says string, n int64, f func(int64) int64) {
+		found = append(found, twist{fmt.Sprintf(says, "%s", n), c, t.mapped(f)})
+	}
+	if size := max(v-lead.model, lead.model-v); size > 4 {
+		add("%s were %d higher", size, func(own int64) int64 { return own + size })
+		add("%s were %d lower", size, func(own int64) int64 { return own - size })
+	}
+	if len(at.path) > 0 || at.slot != lead.slot {
+		return found
+	}
+	add("%s were always %d", v, func(int64) int64 { return v })
+	add("%s could not rise above %d", v, func(own int64) int64 { return min(own, v) })
+	add("%s could not fall below %d", v, func(own int64) int64 { return max(own, v) })
+	add("%s became %d wherever it should be "+fmt.Sprint(lead.model), v, func(own int64) int64 { return own + (v-own)*truth(own == lead.model) })
 	return found
 }
 
@@ -205,6 +246,7 @@ func fitTwists(t *term, r core.Register) (found []twist) {
 		{"saturated", func(limit, _, _ int64) int64 { return limit }},
 		{"wrapped around", func(_, _, wrapped int64) int64 { return wrapped }},
 		{"went to the opposite limit", func(_, opposite, _ int64) int64 { return opposite }},
+		{"went to half the limit", func(limit, _, _ int64) int64 { return limit >> 1 }},
 		{"became 0", func(_, _, _ int64) int64 { return 0 }},
 		{"stopped 1 short of the limit", func(limit, _, _ int64) int64 { return limit - (limit>>63 | 1) }},
 	}
@@ -224,6 +266,7 @@ func fitTwists(t *term, r core.Register) (found []twist) {
 			})
 		}
 	}
+	add("%s saturated at half the register's range", usual, func(v, low, high, _ int64) int64 { return min(max(v, low>>1), high>>1) })
 	add("%s were not clipped at all", usual, func(v, _, _, _ int64) int64 { return v })
 	add("%s always gave the register's highest value", usual, func(_, _, high, _ int64) int64 { return high })
 	add("%s always gave the register's lowest value", usual, func(_, low, _, _ int64) int64 { return low })
@@ -232,25 +275,26 @@ func fitTwists(t *term, r core.Register) (found []twist) {
 
 func clearingTwists(t *term) (found []twist) {
 	add := func(says string, c cost, clears func(step, ticks int64) bool) {
-		found = append(found, twist{says, c, t.with(func(m *machine, p place, args []*term) int64 {
+		found = append(found, twist{says, c, t.with(func(m *machine, p place, _ []*term) int64 {
 			ticks := int64(m.settings(p).Ticks)
-			if clears(m.steps[p.step].tick%ticks, ticks) {
-				return 0
-			}
-			return args[0].at(m, p)
+			return truth(clears(m.steps[p.step].tick%ticks, ticks))
 		})})
 	}
-	add("%s were not cleared when a sample starts", likely, func(_, _ int64) bool { return false })
-	add("%s were cleared in every step", likely, func(_, _ int64) bool { return true })
-	add("%s were cleared in every step but a sample's first", usual, func(step, _ int64) bool { return step != 0 })
-	add("%s were cleared a step late", usual, func(step, _ int64) bool { return step == 1 })
-	add("%s were cleared a step early", usual, func(step, ticks int64) bool { return step == ticks-1 })
+	add("%s never came", likely, func(_, _ int64) bool { return false })
+	add("%s came in every step", likely, func(_, _ int64) bool { return true })
+	add("%s came in every step but a sample's first", usual, func(step, _ int64) bool { return step != 0 })
+	add("%s came a step late", usual, func(step, _ int64) bool { return step == 1 })
+	add("%s came a step early", usual, func(step, ticks int64) bool { return step == ticks-1 })
+	return found
+}
+
+func clearedTwists(t *term) (found []twist) {
 	for _, to := range []int64{1, -1} {
 		found = append(found, twist{fmt.Sprintf("%%s were cleared to %d", to), usual, t.with(func(m *machine, p place, args []*term) int64 {
-			return t.eval(m, p, args) + to*truth(m.steps[p.step].first)
+			return t.eval(m, p, args) + to*args[1].at(m, p)
 		})})
 	}
-	return append(found, twist{"%s were never reset or cleared, and so unknown", likely, t.with(func(m *machine, p place, args []*term) int64 {
+	return append(found, twist{neverReset, likely / 2, t.with(func(m *machine, p place, args []*term) int64 {
 		if p.step == 1 && m.fromReset {
 			return m.lose()
 		}

@@ -32,9 +32,10 @@ type step struct {
 
 // row is one register in one step.
 type row struct {
-	found []int64 // W or θ as the step found it, after any write by the testbench
-	model []int64 // what the equation gives, from the dump's operands where there are any
-	dump  []int64 // or nil
+	found  []int64 // W or θ as the step found it, after any write by the testbench
+	model  []int64 // what the equation gives, from the dump's operands where there are any
+	dump   []int64 // or nil
+	worked []worked
 }
 
 func (s *step) row(k trace.Key) *row { return &s.rows[k.Layer][k.Register] }

@@ -148,8 +148,7 @@ func (s *sampler) readCounts() error {
 func (s *sampler) switchedOff() bool {
 	const early = "the dump starts with a $dumpoff: if steps ran before its $dumpon, give first_step"
 	if s.rows > 0 {
-		s.trace.Cut = true
-		s.note("after the $dumpoff at %s, steps can no longer be counted", s.dump.Timescale.Format(s.dump.Time()))
+		s.trace.Cut = fmt.Sprintf("after the $dumpoff at %s, steps can no longer be counted", s.dump.Timescale.Format(s.dump.Time()))
 	} else if !slices.Contains(s.trace.Notes, early) {
 		s.note(early)
 	}
@@ -162,10 +161,9 @@ func (s *sampler) note(format string, values ...any) {
 
 func (s *sampler) conclude() {
 	if s.dump.CutOff() {
-		s.trace.Cut = true
-		s.note("the dump is cut off at %s, and was read up to the timestamp before", s.dump.Timescale.Format(s.dump.Time()))
+		s.trace.Cut = fmt.Sprintf("the dump is cut off at %s, and was read up to the timestamp before", s.dump.Timescale.Format(s.dump.Time()))
 	}
-	if s.clock == nil && !s.trace.Cut {
+	if s.clock == nil && s.trace.Cut == "" {
 		s.runOut()
 	}
 	for _, t := range s.taps {

@@ -64,10 +64,11 @@ type csvColumn struct {
 func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 	r := csvReader{Trace: t, settings: s, columns: map[string]*csvColumn{}, byKey: map[Key]*csvColumn{}, start: Start{}}
 	t.First = maxStep
+	t.pending = r.commitAll
 	lines, number := bufio.NewReaderSize(in, 64<<10), 0
 	var title error // why the first line was not the header, for when no later one is either
 	lineEnd := byte('\n')
-	if start, _ := lines.Peek(4 << 10); bytes.IndexByte(start, lineEnd) < 0 && bytes.IndexByte(start, '\r') >= 0 {
+	if endsLinesWithCR(lines) {
 		lineEnd = '\r' // as a spreadsheet's "Macintosh CSV" has it
 	}
 	for err := error(nil); err == nil; {
@@ -78,8 +79,7 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		case errors.Is(err, bufio.ErrBufferFull):
 			return fmt.Errorf("%s:%d: the line is past the limit of 64 KiB; a trace has one value on each line", name, number)
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			t.Cut = true
-			t.Notes = append(t.Notes, fmt.Sprintf("%s is cut off in line %d", name, number))
+			t.Cut = fmt.Sprintf("%s is cut off in line %d", name, number)
 			line = nil
 		case err != nil && err != io.EOF:
 			return fmt.Errorf("cannot read %s: %w", name, err)
@@ -90,17 +90,13 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		} else if errors.Is(bad, errNoHeader) && title != nil {
 			return title
 		} else if bad != nil && err != nil && r.places != nil {
-			t.Cut = true
-			t.Notes = append(t.Notes, fmt.Sprintf("%s is cut off in line %d, which was left out: %v", name, number, bad))
+			t.Cut = fmt.Sprintf("%s is cut off in line %d, which was left out: %v", name, number, bad)
 		} else if bad != nil {
 			return fmt.Errorf("%s:%d: %w", name, number, bad)
 		}
 	}
 	if r.places == nil {
 		return cmp.Or(title, fmt.Errorf("%s is empty: %w", name, errNoHeader))
-	}
-	for _, c := range r.byKey {
-		c.commit()
 	}
 	if t.First == maxStep {
 		t.First = 0
@@ -109,9 +105,36 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 		if slices.Min(values) <= Unknown {
 			return fmt.Errorf("%s gives only some of %s at step -1: give every starting value, or none", name, k)
 		}
-		t.Starts = []Start{r.start}
 	}
 	return t.Finish(s)
+}
+
+// endsLinesWithCR looks at the first line's end, and no further, since a pipe may have no more to give yet.
+func endsLinesWithCR(lines *bufio.Reader) bool {
+	for n := 2; ; n++ {
+		start, err := lines.Peek(n)
+		if err != nil || start[n-1] == '\n' || start[n-2] == '\n' {
+			return false
+		} else if start[n-2] == '\r' && start[n-1] != '\r' {
+			return true
+		}
+	}
+}
+
+// commitAll writes each column's latest row as far as it has come, and the starting values once they are whole.
+func (r *csvReader) commitAll() {
+	for _, c := range r.byKey {
+		c.write()
+	}
+	r.Starts = nil
+	for _, values := range r.start {
+		if slices.Min(values) <= Unknown {
+			return
+		}
+	}
+	if len(r.start) > 0 {
+		r.Starts = []Start{r.start}
+	}
 }
 
 func (r *csvReader) readLine(line []byte) error {
@@ -292,6 +315,13 @@ func (r *csvReader) readRow() error {
 }
 
 func (c *csvColumn) commit() {
+	if len(c.now) > 0 {
+		c.write()
+		c.now, c.before = c.before[:0], c.now
+	}
+}
+
+func (c *csvColumn) write() {
 	if len(c.now) == 0 {
 		return
 	}
@@ -301,5 +331,4 @@ func (c *csvColumn) commit() {
 		}
 	}
 	c.Commit(c.step, 0)
-	c.now, c.before = c.before[:0], c.now
 }

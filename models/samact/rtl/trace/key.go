@@ -53,6 +53,17 @@ func (k Key) Place(s *core.Settings, element int) (j, i int) {
 	return element, -1
 }
 
+// Element is the inverse of Place. It ignores an index for which the register has no axis.
+func (k Key) Element(s *core.Settings, j, i int) int {
+	switch k.Register {
+	case core.W:
+		return j*s.FanIn(k.Layer) + i
+	case core.In, core.H:
+		return i
+	}
+	return j
+}
+
 // Ref returns the model's name for an element.
 func (k Key) Ref(s *core.Settings, element int) sim.Ref {
 	j, i := k.Place(s, element)

@@ -32,11 +32,12 @@ type Trace struct {
 	// Starts are the dump's own W and θ before the first step, the likeliest reading first.
 	Starts []Start
 	Notes  []string
-	Cut    bool // the file stops short, which a note explains
+	Cut    string // why the file stops short, if it does
 
-	file *os.File
-	size int64
-	err  error
+	pending func() // commits the rows that a reader still holds
+	file    *os.File
+	size    int64
+	err     error
 }
 
 // Start holds starting values of some of the learned registers.
@@ -136,9 +137,11 @@ func (c *Column) change(element int, value int64) {
 	}
 }
 
-// Commit writes the row of a step, which must be later than the last.
+// Commit writes the row of a step, which must be later than the last, or replaces it.
 func (c *Column) Commit(step int64, time uint64) {
-	c.Rows++
+	if c.End != step+1 {
+		c.Rows++
+	}
 	if len(c.buffer) == 0 {
 		c.chunks = append(c.chunks, chunk{first: step})
 	}
@@ -179,8 +182,11 @@ func (c *Column) flush() {
 	c.buffer = c.buffer[:0]
 }
 
-// Finish ends the writing, and puts the columns in order.
+// Finish makes the rows so far readable, and puts the columns in order. More rows may follow, and another Finish.
 func (t *Trace) Finish(s *core.Settings) error {
+	if t.pending != nil {
+		t.pending()
+	}
 	for _, c := range t.Columns {
 		c.flush()
 	}

@@ -1,0 +1,111 @@
+package mutation
+
+import (
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/synaptick/synaptick/internal/cli/hw"
+)
+
+func needIcarus(t *testing.T) {
+	if _, err := exec.LookPath("iverilog"); err != nil {
+		t.Skip("this needs iverilog, from Debian's iverilog")
+	}
+}
+
+func serialBench(t *testing.T) *Bench {
+	needIcarus(t)
+	b, err := NewBench(t.Context(), t.TempDir(), Serial, 2, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func compared(t *testing.T, b *Bench, want hw.Verdict) *hw.Report {
+	t.Helper()
+	c, err := b.Compare(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Close()
+	if c.Verdict != want {
+		t.Fatalf("want %s, got\n%s", want, &c.Report)
+	}
+	return &c.Report
+}
+
+// planted are the serial core's named bugs, each with what its cause or its first clue must say.
+var planted = map[string]string{
+	"abs_missing":   "were only U[j] - old theta[j]",
+	"acc_noclr":     "still held the previous neuron's sum",
+	"addr_plus1":    "old W[j,i] came from its address + 1, in S",
+	"d_noshift":     "(old W[j,i] >> r[j]) were only old W[j,i]",
+	"diff_narrow":   "u[j] wrapped around at 14 bits",
+	"fire_gt":       "> for >= in the firing test",
+	"last_we_lost":  "not written, so that its last value stays, but only for the last input and for the last neuron",
+	"leak_logical":  "logical shift in the decay",
+	"load_swapped":  "starting W[j,i] came from its address ^ 1",
+	"no_reset":      "old V[j] were never reset",
+	"no_sext":       "old W[j,i] were read as 14 bits without a sign",
+	"no_sext_fwd":   "W is not sign-extended",
+	"ram_latency":   "old W[j,i] came from its address - 1",
+	"sat_pos_only":  "saturated above the register's range, and wrapped around below it",
+	"stale_spk":     "X[j] came from the step before",
+	"thr_reset_val": "starting values are not those of seed 1 (6 of 6 in l1.theta",
+	"w_wrap":        "only W wrap",
+}
+
+func TestEachPlantedBugIsPointedAt(t *testing.T) {
+	b := serialBench(t)
+	for name, says := range planted {
+		t.Run(name, func(t *testing.T) {
+			b.Simulate(t.Context(), b.Planted(name))
+			r := compared(t, b, hw.Diverged)
+			if !strings.Contains(r.Finding(), says) && (len(r.Clues) == 0 || !strings.Contains(r.Clues[0].Text, says)) {
+				t.Errorf("want %q first in\n%s", says, r)
+			}
+			suspect := map[string]string{"d_noshift": "l1.D", "no_reset": "l1.V"}[name]
+			if suspect != "" && (!slices.Contains(r.Suspects, suspect) || slices.Contains(r.Checked, suspect)) {
+				t.Errorf("%s was never seen:\n%s", suspect, r)
+			}
+			if name == "addr_plus1" && r.Time != "1155 ns" { // when mem_vld is first high, and not the step's end at 2925 ns
+				t.Error(r)
+			}
+		})
+	}
+}
+
+func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
+	b := serialBench(t)
+	whole := b.Map
+	compared(t, b, hw.Match)
+
+	b.Map = strings.Replace(whole, "u_hid.mem_vld", "u_hid.fwd_done", 1)
+	r := compared(t, b, hw.Inconclusive)
+	u := r.Coverage[slices.IndexFunc(r.Coverage, func(c hw.Coverage) bool { return c.Register == "l1.U" })]
+	if u.Seen != r.DumpSteps || u.Missed != 5*r.DumpSteps || u.Never != 5 || !strings.Contains(r.Reason, "l1.U") {
+		t.Error(r)
+	}
+
+	b.Map = regexp.MustCompile(`steps = \d+`).ReplaceAllString(whole, "")
+	if r := compared(t, b, hw.Inconclusive); !strings.Contains(r.Reason, "--samples") {
+		t.Error(r)
+	}
+
+	b.Map = `start = "dump"` + "\n" + whole
+	b.Simulate(t.Context(), b.Planted("thr_reset_val"))
+	compared(t, b, hw.Match)
+}
+
+func TestASampleOfMutants(t *testing.T) {
+	needIcarus(t)
+	var log strings.Builder
+	tally, err := Study(t.Context(), Reference, 3, 6, &log)
+	if err != nil || tally.Mutants != 6 || tally.Passed+tally.Refuted > 0 || tally.Causes+tally.Clues < 5 {
+		t.Errorf("%v, %v\n%s", err, tally, &log)
+	}
+}
