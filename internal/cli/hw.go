@@ -157,11 +157,10 @@ func signalsCommand() *cobra.Command {
 				return err
 			}
 		}
-		header, err := (&hw.Dump{Path: args[0], Stdin: cmd.InOrStdin()}).Header(cmd.Context())
+		header, groups, err := (&hw.Dump{Path: args[0], Stdin: cmd.InOrStdin()}).Survey(cmd.Context())
 		if err != nil {
 			return err
 		}
-		groups := sigmap.Fold(header)
 		draft := sigmap.Draft(groups)
 		if *target != "" {
 			write := func(w io.Writer) error { _, err := io.WriteString(w, draft); return err }

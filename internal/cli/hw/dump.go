@@ -119,19 +119,19 @@ func (d *Dump) read(ctx context.Context, isWrong func() bool, use func(text io.R
 	return use(text, bytes.HasPrefix(bytes.TrimSpace(start), []byte("$")))
 }
 
-// Header reads what a VCD declares.
-func (d *Dump) Header(ctx context.Context) (h *vcd.Header, err error) {
+// Survey reads what a VCD declares, and what its signals do at its start.
+func (d *Dump) Survey(ctx context.Context) (h *vcd.Header, groups []*sigmap.Group, err error) {
 	err = d.read(ctx, nil, func(text io.Reader, isVCD bool) error {
 		if !isVCD {
 			return fmt.Errorf("%s does not start as a VCD does, with a keyword such as $date; a trace CSV needs no map", d.Name())
 		}
 		r, err := vcd.NewReader(d.Name(), text)
 		if err == nil {
-			h = &r.Header
+			h, groups = &r.Header, sigmap.Survey(r)
 		}
 		return err
 	})
-	return h, err
+	return h, groups, err
 }
 
 // capture spools the dump's values. A VCD is sampled by the map, and if steps is not 0, for only about so many.

@@ -1,6 +1,7 @@
 package mutation
 
 import (
+	"fmt"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/cli/hw"
+	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 )
 
 func needIcarus(t *testing.T) {
@@ -60,6 +62,7 @@ var planted = map[string]string{
 }
 
 func TestEachPlantedBugIsPointedAt(t *testing.T) {
+	t.Parallel()
 	b := serialBench(t)
 	for name, says := range planted {
 		t.Run(name, func(t *testing.T) {
@@ -80,6 +83,7 @@ func TestEachPlantedBugIsPointedAt(t *testing.T) {
 }
 
 func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
+	t.Parallel()
 	b := serialBench(t)
 	whole := b.Map
 	compared(t, b, hw.Match)
@@ -96,6 +100,12 @@ func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 		t.Error(r)
 	}
 
+	_, groups, err := (&hw.Dump{Path: b.path("dump.vcd")}).Survey(t.Context())
+	b.Map = fmt.Sprintf("steps = %d\n%s", r.DumpSteps, sigmap.Draft(groups))
+	if r := compared(t, b, hw.Match); err != nil || len(r.Unchecked) > 0 {
+		t.Error(err, b.Map)
+	}
+
 	b.Map = `start = "dump"` + "\n" + whole
 	b.Simulate(t.Context(), b.Planted("thr_reset_val"))
 	compared(t, b, hw.Match)
@@ -103,6 +113,7 @@ func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 
 func TestASampleOfMutants(t *testing.T) {
 	needIcarus(t)
+	t.Parallel()
 	var log strings.Builder
 	tally, err := Study(t.Context(), Reference, 3, 6, &log)
 	if err != nil || tally.Mutants != 6 || tally.Passed+tally.Refuted > 0 || tally.Causes+tally.Clues < 5 {

@@ -3,12 +3,14 @@ package sigmap
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/vcd"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
 // Group is a signal, or an array of them.
@@ -20,6 +22,8 @@ type Group struct {
 
 	texts     []string // around the indices
 	low, high []int
+	members   []*vcd.Signal
+	histories []*history // of the members, after a Survey
 }
 
 var (
@@ -36,7 +40,7 @@ func Fold(h *vcd.Header) (groups []*Group) {
 		paths[h.Signals[i].Path] = true
 	}
 	byShape := map[string]*Group{}
-	for _, s := range h.Signals {
+	for n, s := range h.Signals {
 		if bracket := strings.LastIndex(s.Path, "["); s.Width == 1 && bracket > 0 && strings.HasSuffix(s.Path, "]") && paths[s.Path[:bracket]] {
 			continue
 		}
@@ -51,8 +55,11 @@ func Fold(h *vcd.Header) (groups []*Group) {
 			g.low[k], g.high[k] = min(g.low[k], n), max(g.high[k], n)
 		}
 		g.Count++
+		g.members = append(g.members, &h.Signals[n])
 	}
 	for _, g := range groups {
+		// Shorter numbers are smaller, so this is the order of the indices.
+		slices.SortStableFunc(g.members, func(a, b *vcd.Signal) int { return cmp.Or(len(a.Path)-len(b.Path), strings.Compare(a.Path, b.Path)) })
 		g.Path = g.spell(func(k int) string {
 			if g.low[k] == g.high[k] {
 				return strconv.Itoa(g.low[k])
@@ -89,6 +96,9 @@ func (g *Group) spell(index func(k int) string) string {
 	return path
 }
 
+// depth counts the scopes around the group.
+func (g *Group) depth() int { return strings.Count(g.Path, ".") }
+
 // name returns the last part of the path, without indices.
 func (g *Group) name() string {
 	path := strings.Join(g.texts, "")
@@ -109,83 +119,111 @@ var (
 	}
 )
 
-// Draft returns the text of a map that is guessed from the signals' names.
+// Draft returns the text of a map that is guessed from the signals' names and widths, and from what a Survey saw them do.
 func Draft(groups []*Group) string {
 	var b strings.Builder
-	b.WriteString("# Drafted from the names in the dump: check every line.\n")
-	setting := func(key, format string, names ...*regexp.Regexp) *Group {
-		for _, name := range names {
-			if g := shallowest(groups, func(g *Group) bool { return g.Width == 1 && g.Count == 1 && name.MatchString(g.name()) }); g != nil {
-				fmt.Fprintf(&b, "%-6s = "+format, key, g.Path)
-				return g
+	b.WriteString("# Drafted from the dump: check every line.\n")
+	clock := findClock(groups)
+	reset := shallowest(groups, func(g *Group) bool { return g.isBit() && resetName.MatchString(g.name()) })
+	strobe := findStrobe(groups)
+	setting := func(key string, g *Group, value func() string) {
+		if g == nil {
+			fmt.Fprintf(&b, "# No signal looks like the %s.\n", key)
+		} else {
+			fmt.Fprintf(&b, "%-6s = %s\n", key, value())
+		}
+	}
+	setting("clock", clock, func() string { return strconv.Quote(clock.Path) })
+	setting("reset", reset, func() string { return fmt.Sprintf("{ signal = %q, active = %d }", reset.Path, resetLevel(reset)) })
+	setting("strobe", strobe, func() string { return strconv.Quote(strobe.Path) })
+	b.WriteString("# steps = 0  # how many the testbench should make; without a count, no dump passes\n\n[signals]\n")
+
+	for n, l := range draftLayers(groups, newBehaviour(groups, clock, strobe).layers()) {
+		for _, r := range registers {
+			if a := l[r.name]; a != nil && (r.name != "in" || n == 0) {
+				a.entry.Path = a.template(r.name)
+				b.WriteString(a.entry.Line(fmt.Sprintf("l%d.%s", n+1, r.name)) + "\n")
 			}
 		}
-		fmt.Fprintf(&b, "# No signal looks like the %s.\n", key)
-		return nil
 	}
-	setting("clock", "%q\n", clockName)
-	if g := setting("reset", "{ signal = %q, ", resetName); g != nil && activeLow.MatchString(g.name()) {
-		b.WriteString("active = 0 }\n")
-	} else if g != nil {
-		b.WriteString("active = 1 }\n")
-	}
-	setting("strobe", "%q\n", strobeNames...)
-	b.WriteString("\n[signals]\n")
-
-	byLayer := map[int][]*Group{}
-	for _, g := range groups {
-		if found := layerNumber.FindStringSubmatch(g.Path); found != nil {
-			n, _ := strconv.Atoi(found[1]) // the pattern allows only what fits
-			byLayer[n] = append(byLayer[n], g)
-		}
-	}
-	if len(byLayer) == 0 {
-		byLayer[1] = groups
-	}
-	for layer, n := 1, 0; n < 1000; n++ {
-		if byLayer[n] != nil {
-			draftLayer(&b, layer, byLayer[n])
-			layer++
+	for _, name := range trace.Controls {
+		// What is left to the preset is checked against it, so a control is only offered.
+		if g := shallowest(groups, func(g *Group) bool { return g.name() == string(name) && g.Count == 1 }); g != nil {
+			b.WriteString("# To let the dump drive it: " + Entry{Path: g.Path}.Line(string(name)) + "\n")
 		}
 	}
 	return b.String()
 }
 
+// draftLayers joins what the names say with what was found by behaviour. Where the scopes number the layers, names come first.
+func draftLayers(groups []*Group, found []foundLayer) (layers []foundLayer) {
+	byNumber := map[int][]*Group{}
+	for _, g := range groups {
+		if named := layerNumber.FindStringSubmatch(g.Path); named != nil {
+			n, _ := strconv.Atoi(named[1]) // the pattern allows only what fits
+			byNumber[n] = append(byNumber[n], g)
+		}
+	}
+	for _, n := range slices.Sorted(maps.Keys(byNumber)) {
+		l := namedLayer(byNumber[n])
+		for _, other := range found {
+			for name, a := range other {
+				if a != nil && l[name] == nil && slices.Contains(byNumber[n], other["H"].Group) {
+					l[name] = a
+				}
+			}
+		}
+		if len(l) > 0 {
+			layers = append(layers, l)
+		}
+	}
+	switch {
+	case len(found) > len(layers):
+		return found
+	case len(layers) == 0:
+		return []foundLayer{namedLayer(groups)}
+	}
+	return layers
+}
+
 func shallowest(groups []*Group, fits func(*Group) bool) (best *Group) {
 	for _, g := range groups {
-		if fits(g) && (best == nil || strings.Count(g.Path, ".") < strings.Count(best.Path, ".")) {
+		if fits(g) && (best == nil || g.depth() < best.depth()) {
 			best = g
 		}
 	}
 	return best
 }
 
-func draftLayer(b *strings.Builder, layer int, groups []*Group) {
+// namedLayer finds a layer's registers among some groups by their names.
+func namedLayer(groups []*Group) foundLayer {
+	l := foundLayer{}
 	for _, r := range registers {
 		g := cmp.Or(shallowest(groups, func(g *Group) bool { return g.name() == r.name }), shallowest(groups, func(g *Group) bool {
 			return slices.Contains(strings.Fields(r.aliases), strings.ToLower(decorations.ReplaceAllString(g.name(), "")))
 		}))
-		if g == nil || r.name == "in" && layer > 1 {
-			continue
+		if g != nil {
+			l[r.name] = &array{Group: g}
 		}
-		fills := []string{"{j}"}
-		switch {
-		case r.name == "W" && len(g.low) > 1:
-			fills = []string{"{j}", "{i}"}
-		case r.name == "W":
-			fills = []string{"{j*inputs+i}"}
-			if g.Width > 32 {
-				fills = []string{"{j}"}
-			}
-		case r.name == "in" || r.name == "H":
-			fills = []string{"{i}"}
-		}
-		path := g.spell(func(k int) string {
-			if fixed := len(g.low) - len(fills); k >= fixed {
-				return fills[k-fixed]
-			}
-			return strconv.Itoa(g.low[k])
-		})
-		b.WriteString(Entry{Path: path}.Line(fmt.Sprintf("l%d.%s", layer, r.name)) + "\n")
 	}
+	return l
+}
+
+// template returns the group's path with the indices of a register in the place of its last ones.
+func (g *Group) template(register string) string {
+	fills := []string{"{j}"}
+	switch {
+	case register == "W" && len(g.low) > 1:
+		fills = []string{"{j}", "{i}"}
+	case register == "W" && g.Width <= 32:
+		fills = []string{"{j*inputs+i}"}
+	case register == "in" || register == "H":
+		fills = []string{"{i}"}
+	}
+	return g.spell(func(k int) string {
+		if fixed := len(g.low) - len(fills); k >= fixed {
+			return fills[k-fixed]
+		}
+		return strconv.Itoa(g.low[k])
+	})
 }

@@ -7,6 +7,18 @@ import (
 	"github.com/synaptick/synaptick/internal/format/vcd"
 )
 
+func TestAnIdleClockIsNotDrafted(t *testing.T) {
+	const dump = `$scope module spare $end $var wire 1 a clk $end $upscope $end $scope module tb $end $var wire 1 b clk $end $upscope $end
+$enddefinitions $end #0 za 0b #5 1b #10 0b #15 1b `
+	r, err := vcd.NewReader("", strings.NewReader(dump))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if draft := Draft(Survey(r)); !strings.Contains(draft, `clock  = "tb.clk"`) {
+		t.Error(draft)
+	}
+}
+
 func TestFoldAndDraft(t *testing.T) {
 	const dump = `$scope module TOP $end $var wire 1 a sys_clk $end $var wire 1 b rstn $end $var wire 1 c in_valid $end $var wire 1 d step_done $end
 $scope module layer0 $end $var reg 10 e u_q(0) [9:0] $end $var reg 10 f u_q(1) [9:0] $end $var wire 1 g spikes [1] $end $var wire 1 h spikes [0] $end

@@ -1,0 +1,331 @@
+package sigmap
+
+import (
+	"cmp"
+	"math/bits"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+)
+
+// array is one way to read a group as a register, with its values at the end of each step.
+type array struct {
+	*Group
+	entry Entry     // but for the path
+	rows  [][]int64 // by step and element, read with a sign
+	width int
+}
+
+func (a *array) size() int { return len(a.rows[0]) }
+
+// mostly reports whether a test holds for nine in ten of the values to which it applies, and applies to a few.
+// The rest leaves room for the very bug that is being looked for.
+func (a *array) mostly(test func(step, element int) (applies, holds bool)) bool {
+	const few = 6
+	applied, held := 0, 0
+	for step := 1; step < len(a.rows) && applied-held < 16+applied/2; step++ {
+		for element := range a.rows[step] {
+			if applies, holds := test(step, element); applies {
+				applied++
+				if holds {
+					held++
+				}
+			}
+		}
+	}
+	return applied >= few && 10*held >= 9*applied
+}
+
+func number(digits string) int64 {
+	pattern, _ := strconv.ParseUint(digits, 2, 64) // unknown bits read as 0
+	return trace.Extend(pattern, len(digits), len(digits) > 1)
+}
+
+// arraysOf returns the ways to read a group: its words as the elements, or a bus cut into lanes.
+func arraysOf(g *Group, steps []int64) (found []*array) {
+	const narrowest, widest, mostElements = 6, 40, 1024
+	for lane := 1; lane <= min(g.Width, widest); lane++ {
+		lanes := g.Width / lane
+		if g.Width%lane != 0 || lane > 1 && lane < narrowest || g.Count > 1 && lanes > 1 || g.Count*lanes > mostElements {
+			continue
+		}
+		a := &array{Group: g, width: lane}
+		if lanes > 1 && lane > 1 {
+			a.entry.Lane = lane
+		}
+		for _, stamp := range steps {
+			var row []int64
+			for _, h := range g.histories {
+				digits := h.before(stamp)
+				digits = strings.Repeat("0", g.Width-len(digits)) + digits
+				for end := g.Width; end > 0; end -= lane {
+					row = append(row, number(digits[end-lane:end]))
+				}
+			}
+			if first := g.members[0]; first.Left < first.Right && g.Count == 1 {
+				slices.Reverse(row)
+			}
+			a.rows = append(a.rows, row)
+		}
+		found = append(found, a)
+	}
+	return found
+}
+
+// added returns what a step added to an element, beyond a decay by a shift.
+func (a *array) added(step, element, shift int) int64 {
+	mask := int64(1)<<a.width - 1
+	last := a.rows[step-1][element] & mask
+	return a.rows[step][element]&mask - last + last>>shift
+}
+
+// historyShift returns the shift by which the array decays as H does: a spike adds one power of two, and nothing else moves it.
+func (a *array) historyShift() (shift int, isHistory bool) {
+	for shift = 1; shift <= 8 && a.width > 1; shift++ {
+		if a.mostly(func(step, element int) (bool, bool) {
+			now, added := a.rows[step][element], a.added(step, element, shift)
+			atLimit := bits.OnesCount64(uint64(now+1)) <= 1
+			return bits.OnesCount64(uint64(now)) > 1 && !atLimit, added == 0 || added > 8 && bits.OnesCount64(uint64(added)) == 1
+		}) && a.mostly(func(step, element int) (bool, bool) { // and it does fall, by more than a counter would
+			return a.added(step, element, shift) == 0 && a.change(step, element) < -1, true
+		}) {
+			return shift, true
+		}
+	}
+	return 0, false
+}
+
+func (a *array) change(step, element int) int64 {
+	return a.rows[step][element] - a.rows[step-1][element]
+}
+
+// isThreshold: θ starts above 0, and moves by powers of two.
+func (a *array) isThreshold() bool {
+	return a.width > 1 && slices.Min(a.rows[0]) > 8 && a.mostly(func(step, element int) (bool, bool) {
+		by := a.change(step, element)
+		return by != 0, bits.OnesCount64(uint64(max(by, -by))) == 1
+	})
+}
+
+// spikesWith reports whether a vector of bits is 1 where θ rises and 0 where it falls, as X is, or with 0 the reverse, as T is.
+func (a *array) spikesWith(theta *array, level int64) bool {
+	return a.width == 1 && a.mostly(func(step, element int) (bool, bool) {
+		by := theta.change(step, element)
+		return by != 0, by > 0 == (a.rows[step][element] == level)
+	})
+}
+
+// isPotential: X is 1 just where U has reached θ. Of V, only the silent half holds.
+func (a *array) isPotential(x, theta *array, fired int64) bool {
+	return a.width > 1 && a.mostly(func(step, element int) (bool, bool) {
+		return x.rows[step][element] == fired, a.rows[step][element] >= theta.rows[step-1][element] == (fired == 1)
+	}) && a.mostly(func(step, element int) (bool, bool) {
+		return x.rows[step][element] == fired, a.change(step, element) != 0
+	})
+}
+
+// behaviour finds the registers of a survey by what they do.
+type behaviour struct {
+	groups        []*Group
+	arrays        []*array
+	clocks, steps []int64
+}
+
+// foundLayer holds a layer's registers by name.
+type foundLayer map[string]*array
+
+func newBehaviour(groups []*Group, clock, strobe *Group) *behaviour {
+	const mostSteps = 96
+	b := &behaviour{groups: groups}
+	if clock == nil || strobe == nil || clock.histories == nil {
+		return b
+	}
+	b.clocks = clock.rises()
+	b.steps = strobe.histories[0].among(b.clocks)
+	b.steps = b.steps[:min(len(b.steps), mostSteps)]
+	if len(b.steps) < 2 {
+		return b
+	}
+	b.clocks = b.clocks[:slices.Index(b.clocks, b.steps[len(b.steps)-1])+1]
+	for _, g := range groups {
+		b.arrays = append(b.arrays, arraysOf(g, b.steps)...)
+	}
+	return b
+}
+
+// shared counts the scopes that two groups have in common.
+func shared(a, b *Group) (n int) {
+	x, y := strings.Split(a.Path, "."), strings.Split(b.Path, ".")
+	for n < min(len(x), len(y))-1 && x[n] == y[n] {
+		n++
+	}
+	return n
+}
+
+// nearest returns, of the arrays that fit, the one that lies closest to a group, and of those a register before a wire.
+func nearest(arrays []*array, to *Group, fits func(*array) bool) *array {
+	rank := func(a *array) int { return 4*shared(a.Group, to) + 2*strings.Count(a.Kind, "reg") - min(a.Count-1, 1) }
+	var best *array
+	for _, a := range arrays {
+		if (best == nil || rank(a) > rank(best)) && fits(a) {
+			best = a
+		}
+	}
+	return best
+}
+
+// distinct returns the arrays that fit, the largest of each, without the copies and the single words of others.
+func (b *behaviour) distinct(fits func(*array) bool) (found []*array) {
+	fitting := slices.DeleteFunc(slices.Clone(b.arrays), func(a *array) bool { return !fits(a) })
+	slices.SortStableFunc(fitting, func(x, y *array) int {
+		return cmp.Or(y.size()-x.size(), strings.Count(y.Kind, "reg")-strings.Count(x.Kind, "reg"))
+	})
+	for _, a := range fitting {
+		isPartOf := func(whole *array) bool {
+			mask := int64(1)<<min(a.width, whole.width) - 1
+			return a.mostly(func(step, element int) (bool, bool) {
+				v := a.rows[step][element]
+				isSame := func(other int64) bool { return (other^v)&mask == 0 }
+				return a.change(step, element) != 0, slices.ContainsFunc(whole.rows[step], isSame)
+			}) && (a.size() < whole.size() || slices.Equal(a.rows[len(a.rows)-1], whole.rows[len(a.rows)-1])) ||
+				shared(a.Group, whole.Group) >= min(a.depth(), whole.depth())
+		}
+		if !slices.ContainsFunc(found, isPartOf) {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// layers returns those that have a history, in the order in which their histories first move.
+func (b *behaviour) layers() (layers []foundLayer) {
+	histories := b.distinct(func(a *array) bool { _, is := a.historyShift(); return is })
+	slices.SortStableFunc(histories, func(x, y *array) int { return cmp.Compare(x.firstMove(), y.firstMove()) })
+	for _, h := range histories {
+		l := foundLayer{"H": h}
+		shift, _ := h.historyShift()
+		if slices.ContainsFunc(h.rows, func(row []int64) bool { return slices.Min(row) < 0 && slices.Min(row) > -1<<(h.width-1) }) {
+			h.entry.Signed = new(false)
+		}
+		if len(layers) == 0 {
+			l["in"] = nearest(b.arrays, h.Group, func(a *array) bool {
+				return a.width == 1 && a.size() == h.size() && a.mostly(func(step, i int) (bool, bool) {
+					added := h.added(step, i, shift)
+					return added == 0 && h.change(step, i) != 0 || added > 0 && bits.OnesCount64(uint64(added)) == 1, added > 0 == (a.rows[step][i] == 1)
+				})
+			})
+		}
+		own := slices.DeleteFunc(slices.Clone(b.arrays), func(a *array) bool {
+			return slices.ContainsFunc(histories, func(other *array) bool { return shared(a.Group, other.Group) > shared(a.Group, h.Group) })
+		})
+		thresholds := slices.DeleteFunc(slices.Clone(own), func(a *array) bool { return !a.isThreshold() })
+		if len(thresholds) > 0 {
+			size := slices.MaxFunc(thresholds, func(x, y *array) int { return x.size() - y.size() }).size()
+			b.findNeurons(l, own, nearest(thresholds, h.Group, func(a *array) bool { return a.size() == size }))
+		}
+		layers = append(layers, l)
+	}
+	return layers
+}
+
+// firstMove returns the first timestamp at which a group holds a 1.
+func (g *Group) firstMove() int64 {
+	first := int64(1 << 62)
+	for _, h := range g.histories {
+		if n := slices.IndexFunc(h.values, func(v string) bool { return strings.Contains(v, "1") }); n >= 0 {
+			first = min(first, h.stamps[n])
+		}
+	}
+	return first
+}
+
+// findNeurons adds the registers that follow from a layer's thresholds.
+func (b *behaviour) findNeurons(l foundLayer, own []*array, theta *array) {
+	l["theta"] = theta
+	own = slices.DeleteFunc(slices.Clone(own), func(a *array) bool { return a.size() != theta.size() })
+	x := nearest(own, theta.Group, func(a *array) bool { return a.spikesWith(theta, 1) })
+	l["X"] = x
+	l["T"] = nearest(own, theta.Group, func(a *array) bool { return a.spikesWith(theta, 0) })
+	l["W"] = b.weights(l["H"], theta)
+	if x == nil {
+		return
+	}
+	isU := func(a *array) bool { return a.isPotential(x, theta, 0) && a.isPotential(x, theta, 1) }
+	u := cmp.Or(nearest(own, theta.Group, isU), nearest(b.ports(x), theta.Group, isU))
+	l["U"] = u
+	l["V"] = nearest(own, theta.Group, func(a *array) bool {
+		if u == nil {
+			return a.isPotential(x, theta, 0)
+		}
+		return a.width > 1 && a.mostly(func(step, j int) (bool, bool) {
+			return true, a.rows[step][j] == u.rows[step][j] == (x.rows[step][j] == 0) && a.rows[step][j] <= u.rows[step][j]
+		})
+	})
+}
+
+// ports returns what the words beside a vector of spikes hold under each strobe and index that go once through its neurons in a step.
+func (b *behaviour) ports(x *array) (found []*array) {
+	beside := slices.DeleteFunc(slices.Clone(b.groups), func(g *Group) bool { return g.Count > 1 || shared(g, x.Group) < x.depth() || g.Width > 64 })
+	for _, strobe := range beside {
+		if !strobe.isBit() {
+			continue
+		}
+		writes := strobe.histories[0].among(b.clocks)
+		if len(writes) != len(b.steps)*x.size() {
+			continue
+		}
+		for _, index := range beside {
+			counts := true
+			for n, stamp := range writes {
+				at, err := strconv.ParseUint(index.histories[0].before(stamp), 2, 64)
+				counts = counts && err == nil && int(at) == n%x.size()
+			}
+			for n := 0; counts && n < len(beside); n++ {
+				a := &array{Group: beside[n], width: beside[n].Width, entry: Entry{Index: index.Path, Strobe: strobe.Path}}
+				for stamps := range slices.Chunk(writes, x.size()) {
+					var row []int64
+					for _, stamp := range stamps {
+						row = append(row, number(a.histories[0].before(stamp)))
+					}
+					a.rows = append(a.rows, row)
+				}
+				found = append(found, a)
+			}
+		}
+	}
+	return found
+}
+
+// The names of a memory's write port.
+var (
+	portData    = regexp.MustCompile(`(?i)^(wd|w(r|rite)?_?data|din[ab]?)(_i)?$`)
+	portAddress = regexp.MustCompile(`(?i)^(wa|(w(r|rite)?_?)?addr(ess|a|b)?)(_i)?$`)
+	portEnable  = regexp.MustCompile(`(?i)^(we[ab]?|w(r|rite)?_?en(able)?)(_i)?$`)
+)
+
+// weights returns the layer's array with a word for each input of each neuron, or else a memory's write port within the layer.
+func (b *behaviour) weights(h, theta *array) *array {
+	scope := shared(h.Group, theta.Group)
+	within := func(g *Group) bool { return shared(g, h.Group) >= scope }
+	size := h.size() * theta.size()
+	for _, g := range b.groups {
+		if within(g) && g.Count == size && g.Width > 1 && g != h.Group && g != theta.Group && min(h.size(), theta.size()) > 1 {
+			return &array{Group: g}
+		}
+	}
+	for _, data := range b.groups {
+		beside := func(name *regexp.Regexp) *Group {
+			return shallowest(b.groups, func(g *Group) bool { return shared(g, data) == data.depth() && name.MatchString(g.name()) })
+		}
+		if !within(data) || !portData.MatchString(data.name()) {
+			continue
+		}
+		if address, enable := beside(portAddress), beside(portEnable); address != nil && enable != nil {
+			return &array{Group: data, entry: Entry{Index: address.Path, Strobe: enable.Path}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package sigmap
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/synaptick/synaptick/internal/format/vcd"
+)
+
+// How much of a dump's start a survey takes in.
+const (
+	mostLooks  = 4e7 // signals times timestamps
+	mostDigits = 4e7
+)
+
+// history is a signal's values, as digits, with the timestamps at which they came.
+type history struct {
+	stamps []int64
+	values []string
+}
+
+// before returns the digits that a flip-flop sees at a timestamp.
+func (h *history) before(stamp int64) string {
+	if n := sort.Search(len(h.stamps), func(n int) bool { return h.stamps[n] >= stamp }); n > 0 {
+		return h.values[n-1]
+	}
+	return "x"
+}
+
+// rises returns the timestamps at which a bit goes from 0 to 1.
+func (h *history) rises() (stamps []int64) {
+	for n := 1; n < len(h.values); n++ {
+		if h.values[n] == "1" && h.values[n-1] == "0" {
+			stamps = append(stamps, h.stamps[n])
+		}
+	}
+	return stamps
+}
+
+// among returns the clocks at which a bit is high.
+func (h *history) among(clocks []int64) []int64 {
+	return slices.DeleteFunc(slices.Clone(clocks), func(stamp int64) bool { return h.before(stamp) != "1" })
+}
+
+// Survey lists a dump's signals as Fold does, and notes what each does at the dump's start, for Draft.
+// A fault among the values only ends the survey, since the list is of use without them.
+func Survey(r *vcd.Reader) []*Group {
+	groups := Fold(&r.Header)
+	var probes []*vcd.Probe
+	var histories []*history
+	for _, g := range groups {
+		for _, signal := range g.members {
+			g.histories = append(g.histories, &history{})
+			if signal.Numeric() && signal.Width <= 1<<16 {
+				probes = append(probes, r.Watch(signal))
+				histories = append(histories, g.histories[len(g.histories)-1])
+			}
+		}
+	}
+	for looks, digits := 0, 0; looks < mostLooks && digits < mostDigits && r.Next() == nil; looks += len(probes) + 1 {
+		for n, p := range probes {
+			if p.Changed() != r.Stamp() {
+				continue
+			}
+			h, text := histories[n], p.Text()
+			if len(h.values) == 0 || h.values[len(h.values)-1] != text {
+				h.stamps = append(h.stamps, r.Stamp())
+				h.values = append(h.values, text)
+				digits += len(text) + 24
+			}
+		}
+	}
+	return groups
+}
+
+func (g *Group) isBit() bool { return g.Width == 1 && g.Count == 1 }
+
+// rises is for a group of one bit. It is empty without a survey.
+func (g *Group) rises() []int64 {
+	if g.histories == nil {
+		return nil
+	}
+	return g.histories[0].rises()
+}
+
+// findClock takes the bit that rises most often, and of those that do, one with a clock's name.
+func findClock(groups []*Group) *Group {
+	var named, busiest *Group
+	for _, g := range groups {
+		if !g.isBit() {
+			continue
+		}
+		if busiest == nil || len(g.rises()) > len(busiest.rises()) {
+			busiest = g
+		}
+		if clockName.MatchString(g.name()) && (named == nil || len(g.rises()) > len(named.rises()) ||
+			len(g.rises()) == len(named.rises()) && g.depth() < named.depth()) {
+			named = g
+		}
+	}
+	// A capture of a logic analyser has no clock, so a bit without the name must be high half the time, in an even rhythm.
+	if (named == nil || len(named.rises()) == 0) && busiest != nil && isRegular(busiest) {
+		return busiest
+	}
+	return named
+}
+
+func isRegular(g *Group) bool {
+	const enough = 16
+	if len(g.rises()) < enough {
+		return false
+	}
+	h := g.histories[0]
+	return float64(len(h.stamps)) > 0.6*float64(h.stamps[len(h.stamps)-1]-h.stamps[0])
+}
+
+// resetLevel returns the level that a reset leaves, or for one that never moves, the level that its name suggests.
+func resetLevel(g *Group) int {
+	if g.histories != nil {
+		values := g.histories[0].values
+		if n := len(values); n > 1 && slices.Contains(values, "0") && slices.Contains(values, "1") && strings.Contains("01", values[n-1]) {
+			return int('1' - values[n-1][0])
+		}
+	}
+	if activeLow.MatchString(g.name()) {
+		return 0
+	}
+	return 1
+}
+
+// findStrobe takes, of the bits with a strobe's name, one that fires as often as most of the rare ones do, and last in a step.
+func findStrobe(groups []*Group) (best *Group) {
+	var firing []*Group
+	for _, name := range strobeNames {
+		named := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.isBit() || !name.MatchString(g.name()) })
+		slices.SortStableFunc(named, func(a, b *Group) int { return a.depth() - b.depth() })
+		if best == nil && len(named) > 0 {
+			best = named[0]
+		}
+		firing = append(firing, slices.DeleteFunc(named, func(g *Group) bool { return len(g.rises()) < 2 })...)
+	}
+	peers := func(g *Group) (n int) {
+		for _, other := range firing {
+			if apart := len(other.rises()) - len(g.rises()); apart >= -1 && apart <= 1 {
+				n++
+			}
+		}
+		return n
+	}
+	if len(firing) == 0 {
+		return best
+	}
+	return slices.MaxFunc(firing, func(a, b *Group) int {
+		return cmp.Or(peers(a)-peers(b), cmp.Compare(a.rises()[0], b.rises()[0]), b.depth()-a.depth())
+	})
+}
