@@ -191,7 +191,7 @@ func TestTimingShowsTheTicksAroundThePresent(t *testing.T) {
 	own := sim.Signal{Name: "U", Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: &sim.Counterpart{Signal: "bench.U", Heading: "lab"}}
 	s := scene(t, 4, []float64{0.5, 0.5, 0.25}, own, other)
 	got := strings.Join(plain(&pane.Timing{}, s, 52, 4), "\n")
-	for _, want := range []string{"tick   1        2        3        4        5", "│+0.2500", "lab │+0.5000", "≠+0.5000"} {
+	for _, want := range []string{"tick   1        2        3        4        5", "U     │+0.2500 │+0.5000 ─────────│+0.2500", "lab ≠+0.5000 ──────────────────≠+0.5000"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}

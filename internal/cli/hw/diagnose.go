@@ -142,8 +142,16 @@ func (d *diagnosis) tryMaps(from trial, wrong trace.Key) (trials []trial, err er
 		if best, err = d.tryMap(from, best.assumed[len(best.assumed)-1], 0); err != nil {
 			return nil, err
 		}
-		trials = append(trials, best)
 		d.spools = append(d.spools, best.reading.trace)
+		coverage, err := best.reading.coverage(d.ctx, best.assumed)
+		if err != nil {
+			return nil, err
+		}
+		// A map that samples less has not corrected anything.
+		_, hadGap := firstGap(d.Coverage, d.reading.trace.First+d.DumpSteps-1)
+		if _, hasGap := firstGap(coverage, best.reading.trace.First+best.reading.commonSteps()-1); hadGap || !hasGap {
+			trials = append(trials, best)
+		}
 	}
 	return trials, nil
 }
@@ -162,7 +170,10 @@ func (c *Comparison) unexposed(ctx context.Context) (names []string, steps int64
 	t := c.reading.trace
 	steps = min(t.End()-t.First, max(2*usualSteps, budget/int64(weightCount(&c.reference.settings)+1000)))
 	d := &diagnosis{Comparison: c, ctx: ctx}
-	trials, err := d.try(trial{reading: c.reading}, general(c.reading.clone().Model), t.First+steps)
+	overruled := func(h hypothesis) bool { // by a rate that the dump gives
+		return t.Controls[trace.Control(h.setting.Name)] != nil || h.setting.Name == "period" && t.Controls[trace.Eta] != nil
+	}
+	trials, err := d.try(trial{reading: c.reading}, slices.DeleteFunc(general(c.reading.clone().Model), overruled), t.First+steps)
 	for _, t := range trials {
 		if !t.diverged {
 			names = append(names, t.assumed[0].name)
