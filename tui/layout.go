@@ -131,9 +131,7 @@ func (b *board) heights(rows [][]*box, room int) []int {
 	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
 		other := (i + len(rows) - 1) % len(rows) // the row above, or for the first the last
 		for _, need := range needs[i] {
-			if lack := need - heights[i]; lack > 0 && lack <= 2 && heights[other]-lack > leastRowHeight && other > 0 {
-				heights[i], heights[other] = need, heights[other]-lack
-			}
+			makeUp(heights, i, need)
 		}
 		if len(needs[i]) == len(rows[i]) {
 			spare := max(heights[i]-max(slices.Max(needs[i]), leastRowHeight), 0)
@@ -141,6 +139,22 @@ func (b *board) heights(rows [][]*box, room int) []int {
 		}
 	}
 	return heights
+}
+
+// makeUp gives row i the height that it needs, if a line from each of some other rows will do that.
+func makeUp(heights []int, i, need int) {
+	var donors []int
+	for other, height := range slices.Backward(heights) {
+		if other != i && height > leastRowHeight {
+			donors = append(donors, other)
+		}
+	}
+	if lack := need - heights[i]; lack > 0 && lack <= len(donors) {
+		heights[i] = need
+		for _, donor := range donors[:lack] {
+			heights[donor]--
+		}
+	}
 }
 
 // widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.

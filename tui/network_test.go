@@ -244,3 +244,19 @@ func TestAMisnamedPaneIsReportedAndTheRestShow(t *testing.T) {
 	b.take((*board).start)
 	mustShow(t, b.screenText(), `unknown pane "eror"; did you mean Error?`, "╭ Output  error")
 }
+
+func TestLongParameterNamesAreCutApart(t *testing.T) {
+	source := "model = 'leabra'\n[params]\ntask = 'random'\nlayers = 'Input,AssociationCortexLeft,AssociationCortexRight,Output'\n" +
+		"projections = 'Input->AssociationCortexLeft->AssociationCortexRight->Output'\nOutput.role = 'target'\n"
+	b := openPreset(t, writePreset(t, source), "", 120, 60)
+	b.screenText()
+	names := map[string]bool{}
+	for _, line := range b.params.canvas.Lines() {
+		if words := strings.Fields(line); len(words) == 2 && strings.HasPrefix(words[0], "As") {
+			names[words[0]] = true
+		}
+	}
+	if len(names) < 2 {
+		t.Errorf("the two layers' k cannot be told apart:\n%s", b.screenText())
+	}
+}

@@ -213,13 +213,16 @@ func (l *layer) fitPixels(t *draw.Theme, room image.Point) {
 	l.form = asPixels
 	l.grid = image.Pt(columns, ceilDiv(l.Len(), columns))
 	p := l.picture()
+	if p.stretchy {
+		room.X = min(room.X, largestZoom*columns)
+	}
 	p.place(t, image.Rectangle{Max: room}, min(p.zoom(t, room.X, room.Y), largestZoom), 0, 0)
 	l.size = p.box.Size()
 }
 
-// picture returns the units as one tile.
+// picture returns the units as one tile. A tall, thin one is stretched, since it would shrink to a thread.
 func (l *layer) picture() picture {
-	return picture{shown: l.shown, tiles: 1, rows: l.grid.Y, columns: l.grid.X, perTile: l.Len()}
+	return picture{shown: l.shown, tiles: 1, rows: l.grid.Y, columns: l.grid.X, perTile: l.Len(), stretchy: l.grid.Y > 3*l.grid.X}
 }
 
 // put centres the layer in its share of a column.

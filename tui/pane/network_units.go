@@ -101,7 +101,7 @@ func (l *layer) mostActive(n int) []int {
 }
 
 func (l *layer) drawBars(c draw.Canvas, weights draw.Scale) {
-	const leastBar, verdictWidth = 2, 2
+	const leastBar, usualBar, verdictWidth = 2, 4, 2
 	units := l.mostActive(l.size.Y)
 	chart := barChart{shown: l.shown, target: l.target, scale: draw.Axis{Low: l.Low, High: cmp.Or(l.High, 1)}}
 	var verdict Caption
@@ -114,7 +114,10 @@ func (l *layer) drawBars(c draw.Canvas, weights draw.Scale) {
 	names := make([]string, len(units))
 	for row := 0; l.hasNames() && row < len(units); row++ {
 		names[row] = l.Axes[0].Heading(units[row])
-		labels = max(labels, min(c.Width(names[row])+1, width-leastBar))
+		labels = max(labels, c.Width(names[row])+1)
+	}
+	if labels > width-leastBar { // the names must be cut in any case
+		labels = max(width-usualBar, min(width-leastBar, usualBar))
 	}
 	names = c.Labels(names, labels-1)
 	for row, unit := range units {

@@ -14,6 +14,27 @@ type Params struct {
 
 	list
 	drawn []paramLine
+	names paramNames
+}
+
+// paramNames keeps the parameters' names as they are cut, apart from each other, to each width that has been needed.
+type paramNames struct {
+	whole   []string
+	theme   *draw.Theme
+	byWidth map[int][]string
+}
+
+func (n *paramNames) cut(t *draw.Theme, params []sim.Param, i, width int) string {
+	if t.Width(params[i].Name) <= width {
+		return params[i].Name
+	}
+	if whole := sim.ParamNames(params); t != n.theme || !slices.Equal(whole, n.whole) {
+		*n = paramNames{whole, t, map[int][]string{}}
+	}
+	if n.byWidth[width] == nil {
+		n.byWidth[width] = t.Labels(n.whole, width)
+	}
+	return n.byWidth[width][i]
 }
 
 type paramLine struct {
@@ -62,7 +83,8 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 			p.drawKnob(line, param, name.Style, value)
 			return
 		}
-		x := line.Sub(0, 0, max(line.W-c.SpansWidth(value...)-1, min(line.W/2, 6)), 1).Spans(0, 0, name)
+		name.Text = p.names.cut(c.Theme, params, i, max(line.W-c.SpansWidth(value...)-1, line.W*2/5))
+		x := line.Spans(0, 0, name)
 		line.Spans(max(line.W-c.SpansWidth(value...), x+1), 0, value...)
 	})
 	p.cursor = clamp(p.cursor, len(params))
