@@ -248,6 +248,9 @@ func TestAMisnamedPaneIsReportedAndTheRestShow(t *testing.T) {
 func TestLongParameterNamesAreCutApart(t *testing.T) {
 	source := "model = 'leabra'\n[params]\ntask = 'random'\nlayers = 'Input,AssociationCortexLeft,AssociationCortexRight,Output'\n" +
 		"projections = 'Input->AssociationCortexLeft->AssociationCortexRight->Output'\nOutput.role = 'target'\n"
+	for _, layer := range []string{"Input", "AssociationCortexLeft", "AssociationCortexRight", "Output"} {
+		source += layer + ".shape = '4x4'\n"
+	}
 	b := openPreset(t, writePreset(t, source), "", 120, 60)
 	b.screenText()
 	names := map[string]bool{}
