@@ -53,7 +53,7 @@ func (m *message) age(now time.Time, running bool) {
 // urgentMessage returns what must be read whole, however many lines it takes, or "".
 func (b *board) urgentMessage() (string, draw.Style) {
 	s, t := b.session(), b.theme
-	status, outcome := s.Model().Status(), s.Model().Outcome()
+	status, outcome := s.Status(), s.Model().Outcome()
 	sentences := func(parts ...string) string {
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		for i, part := range parts {

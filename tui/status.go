@@ -22,7 +22,7 @@ type statusLine struct {
 
 func (l statusLine) items() []item {
 	s, t := l.workspace.Session(), l.theme
-	status := s.Model().Status()
+	status := s.Status()
 	one := func(text string, style draw.Style) []draw.Span { return []draw.Span{{Text: text, Style: style}} }
 	state, style := l.state()
 	items := []item{

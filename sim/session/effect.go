@@ -60,7 +60,7 @@ func (s *Session) KnownEffect() (effect Effect, without sim.Model, known bool) {
 
 func (g *ghost) effect(real *Session) Effect {
 	return Effect{
-		Tweak: g.tweak, With: real.Model().Status().Score, Without: g.score,
+		Tweak: g.tweak, With: real.Status().Score, Without: g.score,
 		Ended: g.run.Model().Outcome(), Fresh: real.Now().At == g.fork.At,
 	}
 }

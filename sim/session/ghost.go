@@ -69,7 +69,7 @@ func (s *Session) chooseGhost(tweak Tweak) {
 		}
 	}
 	if s.ghost == nil || s.ghost.fork != fork {
-		s.ghost = &ghost{run: s.forked(fork), fork: fork, score: s.Model().Status().Score}
+		s.ghost = &ghost{run: s.forked(fork), fork: fork, score: s.Status().Score}
 	}
 	s.ghost.made = s.live.applied
 	s.ghost.tweak = tweak
@@ -118,7 +118,7 @@ func (g *ghost) follow(real *Session, yield func() error) error {
 	err := g.moveTo(milestoneOf(real.Model()), &real.history)
 	if err == nil {
 		g.level = true
-		g.score = g.run.Model().Status().Score
+		g.score = g.run.Status().Score
 		g.run.glance(g.score)
 	}
 	return err

@@ -37,7 +37,7 @@ func (s *Session) present(score sim.Score) Points {
 }
 
 // Score returns the headline score.
-func (r ReadOnly) Score() sim.Score { return r.session.Model().Status().Score }
+func (r ReadOnly) Score() sim.Score { return r.session.Status().Score }
 
 // ScorePoints returns the held-out score's curve, which ends in the score as it stands.
 func (r ReadOnly) ScorePoints() Points {

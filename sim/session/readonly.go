@@ -31,9 +31,7 @@ type Version struct {
 func (v Version) SameStart(other Version) bool { return v.setup == other.setup }
 
 // Version returns the present one.
-func (r ReadOnly) Version() Version {
-	return Version{r.session.Setup(), r.session.Model(), r.session.Now()}
-}
+func (r ReadOnly) Version() Version { return r.session.version() }
 
 // Preset returns the run's name.
 func (r ReadOnly) Preset() string { return r.session.Setup().Preset }

@@ -22,6 +22,7 @@ type Session struct {
 	pins        pinboard
 	taps        []*tap
 	glances     Trail
+	status      keptStatus
 	undo        []undoPoint
 
 	ghost        *ghost
@@ -114,6 +115,22 @@ func (s *Session) Setup() *sim.Setup { return s.setup }
 // Model returns the live model, to be looked at. It is another value after an edit or a move back.
 func (s *Session) Model() sim.Model { return s.live.model }
 
+// keptStatus is the model's status in one state of the run. A frame asks for it several times, and its score may be dear.
+type keptStatus struct {
+	sim.Status
+	of Version
+}
+
+// Status returns the model's status.
+func (s *Session) Status() sim.Status {
+	if now := s.version(); s.status.of != now {
+		s.status = keptStatus{s.Model().Status(), now}
+	}
+	return s.status.Status
+}
+
+func (s *Session) version() Version { return Version{s.setup, s.Model(), s.Now()} }
+
 // Description returns the model's description.
 func (s *Session) Description() sim.Description { return s.description }
 
@@ -147,6 +164,7 @@ func (s *Session) leave() {
 	s.taps = nil
 	s.live.hooks = nil
 	s.hurried = false
+	s.status = keptStatus{}
 	s.ghost = nil
 	s.ghostWatched = false
 	for i := range s.undo {

@@ -108,9 +108,13 @@ func joint(above, below bool) rune {
 	return '┼'
 }
 
-// dotted draws in braille. A cell has one colour, so one that curves share takes that of the curve with more dots in it.
+// dotted draws in dots. A cell has one colour, so one that curves share takes that of the curve with more dots in it.
 // Where they run together they take turns, and both stay in sight.
 func (c Canvas) dotted(curve Curve, columns []column) {
+	if c.Glyphs != Braille {
+		c.trace(curve, columns)
+		return
+	}
 	layer := NewCanvas(c.Theme, c.W, c.H)
 	layer.trace(curve, columns)
 	dots := func(r rune) int { return bits.OnesCount8(uint8(r)) }
@@ -131,11 +135,11 @@ func (c Canvas) dotted(curve Curve, columns []column) {
 }
 
 func (c Canvas) trace(curve Curve, columns []column) {
-	const dotsInCell = 4
+	_, dotsInCell := c.DotsPerCell()
 	bottom := dotsInCell*c.H - 1
 	joined := false
 	for x, col := range columns {
-		steep := col.high-col.low >= dotsInCell || x > 0 && math.Abs(col.mean-columns[x-1].mean) >= 2
+		steep := col.high-col.low >= float64(dotsInCell) || x > 0 && math.Abs(col.mean-columns[x-1].mean) >= 2
 		if math.IsNaN(col.mean) || curve.Dash != 0 && x%3 == 2 && !steep {
 			joined = false
 			continue

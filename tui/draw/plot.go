@@ -36,11 +36,11 @@ type Plot struct {
 	Curves []Curve
 	Marks  []Mark
 	Title  []Span // written in a corner that the curves leave free
-	Fine   bool   // draw in braille however much room there is, where there is braille and colour
+	Fine   bool   // draw in braille however much room there is, where there is braille
 }
 
-// roomyRows is the height from which whole cells give a lone curve enough levels.
-const roomyRows = 9
+// Whole cells give a lone curve enough levels from roomyRows, and too few for any curve below crampedRows.
+const roomyRows, crampedRows = 9, 5
 
 // minGutter keeps the plot from shifting as its labels come and go.
 const minGutter = 4
@@ -162,11 +162,11 @@ func (p Plot) fill(c Canvas, y Axis) {
 	if c.W < 2 || c.H < 2 {
 		return
 	}
-	toldApart := c.Profile >= colorprofile.ANSI || len(p.Curves) == 1
+	across, down := c.DotsPerCell()
 	for _, curve := range p.Curves {
 		points := p.inView(curve.Points, y)
-		if c.Glyphs == Braille && toldApart && (p.Fine || c.H < roomyRows) {
-			c.dotted(curve, reduce(points, p.X, y, 2*c.W, 4*c.H))
+		if p.takesDots(c) {
+			c.dotted(curve, reduce(points, p.X, y, across*c.W, down*c.H))
 		} else {
 			c.lined(curve, reduce(points, p.X, y, c.W, c.H))
 		}
@@ -178,6 +178,18 @@ func (p Plot) fill(c Canvas, y Axis) {
 		}
 	}
 	c.entitle(p.Title)
+}
+
+// takesDots reports whether the curves are better drawn in dots than in whole cells.
+// Half cells are coarse, and without colour dots tell apart only a solid curve and a dashed one.
+func (p Plot) takesDots(c Canvas) bool {
+	switch {
+	case c.H < crampedRows:
+		return true
+	case c.Glyphs != Braille, c.Profile < colorprofile.ANSI && len(p.Curves) > 2:
+		return false
+	}
+	return p.Fine || c.H < roomyRows
 }
 
 // inView leaves out the start of a curve for as long as it lies outside the axis, where it would look level.
