@@ -60,7 +60,8 @@ func (b *board) enterLesson() {
 	page.Veiled = b.following && b.isLocked()
 	defer b.focusQuestion()
 	b.lesson.view.Title = step.Title
-	if b.arranged == (arrangement{step, b.viewSet}) && !slices.ContainsFunc(b.looks, func(x *box) bool { return !slices.Contains(b.views, x) }) {
+	isGone := func(x *box) bool { return !slices.Contains(b.views, x) }
+	if b.arranged == (arrangement{step, b.viewSet}) && !slices.ContainsFunc(b.looks, isGone) {
 		return
 	}
 	b.arranged = arrangement{step, b.viewSet}

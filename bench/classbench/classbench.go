@@ -39,10 +39,12 @@ type scenario struct {
 
 const threeFrames = 3 * sim.FramePeriod
 
+var greediest = append(slices.Repeat([]string{flatOut}, 8), huge, huge)
+
 var scenarios = []scenario{
 	{"100 running lessons", inLessons, 100 * time.Millisecond},
 	{"30 at their own pace, 1 flat out", crowd(flatOut), threeFrames},
-	{"30 at their own pace, 8 flat out, 2 on huge networks", crowd(append(slices.Repeat([]string{flatOut}, 8), huge, huge)...), threeFrames},
+	{"30 at their own pace, 8 flat out, 2 on huge networks", crowd(greediest...), threeFrames},
 	{"30 following the teacher", following, threeFrames},
 	{"samact/digits on a link of 8 kB/s", slowLink("samact/digits", 8000), 300 * time.Millisecond},
 	{"snnfwt/haar on a link of 4 kB/s", slowLink("snnfwt/haar", 4000), time.Second},
@@ -77,7 +79,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 			fmt.Fprintf(out, "; %d keys answered in %d ms (median), %d ms (95%%), %d ms (worst)",
 				len(waits), waits[len(waits)/2].Milliseconds(), slow.Milliseconds(), waits[len(waits)-1].Milliseconds())
 			results = append(results, measure.Result{
-				Name: "95% of keys in a class: " + sc.name, Peer: sc.limit.String(), Ours: slow.Seconds(), Theirs: sc.limit.Seconds(), Target: 1,
+				Name: "95% of keys in a class: " + sc.name, Peer: sc.limit.String(),
+				Ours: slow.Seconds(), Theirs: sc.limit.Seconds(), Target: 1,
 			})
 		}
 		fmt.Fprintln(out)
@@ -243,7 +246,8 @@ func traffic(s *server, out io.Writer) ([]time.Duration, error) {
 	paused := counts()
 	time.Sleep(quiet)
 	for i, end := range counts() {
-		fmt.Fprintf(out, "  %-26s %5.1f kB/s for %2.0f s, and %d bytes while paused\n", names[i], float64(after[i]-before[i])/1000/lengths[i], lengths[i], end-paused[i])
+		fmt.Fprintf(out, "  %-26s %5.1f kB/s for %2.0f s, and %d bytes while paused\n",
+			names[i], float64(after[i]-before[i])/1000/lengths[i], lengths[i], end-paused[i])
 	}
 	return nil, nil
 }

@@ -102,7 +102,7 @@ func findGradebook(given string) (*gradebook.Book, error) {
 	case given != "" && notPort != nil:
 		return nil, fmt.Errorf("there is no gradebook in %s", given)
 	case len(ports) == 0:
-		return nil, errors.New("no class has been served here: name its folder with --gradebook, or see your own marks with lesson --export")
+		return nil, errors.New("no class has been served here: name its folder with --gradebook, or get your own with lesson --export")
 	case given == "" && len(ports) == 1:
 		given = ports[0]
 	case !slices.Contains(ports, given):

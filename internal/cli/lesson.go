@@ -42,7 +42,7 @@ func lessonCommand() *cobra.Command {
 		},
 	}
 	var o lessonOptions
-	cmd.Flags().BoolVar(&o.check, "check", false, "go through the lesson, or all of them, without a terminal, and test each claim and solution")
+	cmd.Flags().BoolVar(&o.check, "check", false, "go through the lesson, or all of them, and test each claim, solution and answer")
 	cmd.Flags().BoolVar(&o.source, "source", false, "print a built-in lesson's Markdown, to copy and edit")
 	cmd.Flags().BoolVar(&o.export, "export", false, "print your answers and marks as CSV, to hand in")
 	cmd.Flags().StringVar(&o.name, "name", "", "put `NAME` on the export, in place of your account's")
@@ -101,7 +101,8 @@ func (o *lessonOptions) open(cmd *cobra.Command, w *session.Workspace, lessons [
 	options := tui.Options{ASCII: o.ascii, Lessons: lessons}
 	options.Start.Lesson = l
 	if !slices.Contains(lessons, l) { // a file, which takes the place of any lesson of its name
-		options.Lessons = append(slices.DeleteFunc(slices.Clone(lessons), func(other *lesson.Lesson) bool { return other.Name == l.Name }), l)
+		others := slices.DeleteFunc(slices.Clone(lessons), func(other *lesson.Lesson) bool { return other.Name == l.Name })
+		options.Lessons = append(others, l)
 	}
 	if o.reset {
 		if err := marks.forget(l); err != nil {

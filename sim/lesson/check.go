@@ -93,7 +93,7 @@ func (q *Question) try(run *session.Session) (Trial, error) {
 		return trial, err
 	}
 	if verdict, err := q.judge(run, trial.Right); err != nil || !verdict.right {
-		return trial, fmt.Errorf("the right answer, %s, is not taken: nobody would type more digits, so add a tolerance such as ± 1%%", trial.Right)
+		return trial, fmt.Errorf("the right answer, %s, is not taken: add a tolerance such as ± 1%%", trial.Right)
 	}
 	if verdict, err := q.judge(run, trial.Wrong); err == nil && verdict.right {
 		return trial, fmt.Errorf("the answer is %s, and the wrong one %s is taken too: narrow the tolerance", trial.Right, trial.Wrong)

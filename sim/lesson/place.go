@@ -150,7 +150,8 @@ func (p *Place) describe(misses []expr.Miss) string {
 	var parts []string
 	for _, miss := range misses {
 		// An exact goal is often the solution itself.
-		if isExact := miss.Op == token.EQL && miss.Goal.Word == ""; p.IsLocked() && (isExact || miss.Op == token.ILLEGAL || miss.Or != nil) {
+		isExact := miss.Op == token.EQL && miss.Goal.Word == ""
+		if p.IsLocked() && (isExact || miss.Op == token.ILLEGAL || miss.Or != nil) {
 			parts = append(parts, miss.Found())
 		} else {
 			parts = append(parts, miss.String())
@@ -167,20 +168,21 @@ func (p *Place) Answer(w *session.Workspace, reply string) (string, error) {
 		return "", err
 	}
 	q, run := p.taskOf(i).Question, w.Session()
-	then, outcome := withoutClaims(q.then), ""
+	then := withoutClaims(q.then)
 	if q.IsPrediction() && q.Kind == Worked {
 		// On a copy, so that nobody sees the outcome before their answer is stored.
 		if run, err = p.Lesson.foresee(w, then); err != nil {
 			return "", err
 		}
-		right, _ := q.examples(run) // judge gives the error
-		outcome = right.Right
 	}
 	verdict, err := q.judge(run, reply)
 	if err != nil {
 		return "", err
 	}
-	revised := p.sheet.Marks[i].Done
+	outcome := ""
+	if q.IsPrediction() && !p.IsLocked() {
+		outcome = q.outcome(run, verdict)
+	}
 	err = p.amend(i, func(m *Mark) {
 		m.Attempts++
 		if m.Attempts == 1 {
@@ -191,13 +193,25 @@ func (p *Place) Answer(w *session.Workspace, reply string) (string, error) {
 		m.Passed = verdict.right
 		m.Done = verdict.right || q.IsPrediction()
 	})
-	if err == nil && !revised {
+	if err == nil {
 		_, err = then.Run(w)
 	}
 	if err != nil {
 		return "", err
 	}
 	return q.announce(verdict), nil
+}
+
+// outcome returns what a prediction is to be set beside: the value, or the choices that would have been right.
+func (q *Question) outcome(run expr.Scope, v verdict) string {
+	if v.right && q.Kind != Worked {
+		return ""
+	}
+	examples, _ := q.examples(run) // judge has worked it out already
+	if q.Kind == Chosen {
+		return q.Spell(examples.Right)
+	}
+	return examples.Right
 }
 
 func (q *Question) announce(v verdict) string {

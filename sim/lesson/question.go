@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -70,6 +71,15 @@ func (q *Question) Picked(answer string) []Choice {
 	return slices.DeleteFunc(slices.Clone(q.Choices), func(c Choice) bool { return !slices.Contains(letters, c.Letter) })
 }
 
+// Spell returns a recorded answer in words: those of its choices, or else itself.
+func (q *Question) Spell(answer string) string {
+	var words []string
+	for _, choice := range q.Picked(answer) {
+		words = append(words, Gist(choice.Text))
+	}
+	return cmp.Or(strings.Join(words, "; "), answer)
+}
+
 var (
 	plusMinus   = regexp.MustCompile(`±|\+/-|\s\+-`)
 	choiceStart = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s*\[([ xX]?)\]\s*`)
@@ -127,7 +137,8 @@ func (q *Question) readChoices(list string) error {
 		case len(q.Choices) == len(letters):
 			return fmt.Errorf("a question may have %d choices", len(letters))
 		}
-		choice := Choice{Letter: string(letters[len(q.Choices)]), Text: sentence(line[len(start[0]):]), right: strings.EqualFold(start[1], "x")}
+		choice := Choice{Letter: string(letters[len(q.Choices)]), Text: sentence(line[len(start[0]):])}
+		choice.right = strings.EqualFold(start[1], "x")
 		if words := Gist(choice.Text); words == "" || slices.ContainsFunc(q.Choices, func(c Choice) bool { return Gist(c.Text) == words }) {
 			return fmt.Errorf("choice %s is empty, or the same as an earlier one", choice.Letter)
 		}

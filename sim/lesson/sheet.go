@@ -34,7 +34,7 @@ type Mark struct {
 	// Done says that the lesson has gone on past it. A wrong prediction is done, and not passed.
 	Done, Passed bool
 	SawSolution  bool      // before it was done
-	Outcome      string    `json:",omitempty"` // the value that a prediction was judged against
+	Outcome      string    `json:",omitempty"` // what a prediction was judged against, if that may be shown
 	Time         time.Time // of the latest change
 }
 

@@ -124,7 +124,8 @@ func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 	for _, bar := range bars {
 		label := t.flow(breakable(bar.label, t.Plain), labelWidth)
 		length := (bar.count*max(width-labelWidth-7, 1) + most - 1) / most
-		label[0] = append(label[0], blank(labelWidth-t.SpansWidth(label[0]...)), draw.Span{Text: fmt.Sprintf(" %4d ", bar.count), Style: t.Strong},
+		label[0] = append(label[0], blank(labelWidth-t.SpansWidth(label[0]...)),
+			draw.Span{Text: fmt.Sprintf(" %4d ", bar.count), Style: t.Strong},
 			draw.Span{Text: strings.Repeat("█", length), Style: t.Accent})
 		lines = append(lines, label...)
 	}

@@ -129,15 +129,10 @@ func (p lessonPage) doneTask(task *lesson.Task, mark lesson.Mark) []textLine {
 	if q == nil {
 		return lines
 	}
-	said := mark.Answer
-	if q.Kind == lesson.Chosen {
-		var picked []string
-		for _, choice := range q.Picked(mark.Answer) {
-			picked = append(picked, lesson.Gist(choice.Text))
-		}
-		said = strings.Join(picked, "; ")
-	}
-	if mark.Outcome != "" {
+	said := q.Spell(mark.Answer)
+	if mark.Outcome != "" && q.Kind == lesson.Chosen {
+		said += ". The outcome: " + mark.Outcome
+	} else if mark.Outcome != "" {
 		said += ", and it came to " + mark.Outcome
 	}
 	blocks := slices.Concat(paragraph(said, lesson.Strong), feedback(q, mark.Answer))

@@ -170,7 +170,8 @@ func (p *Roster) keys(t *draw.Theme) []draw.Span {
 // keyHints styles keys and their words, which come in turn.
 func keyHints(t *draw.Theme, parts ...string) (spans []draw.Span) {
 	for pair := range slices.Chunk(parts, 2) {
-		spans = append(spans, blank(2), draw.Span{Text: pair[0], Style: t.Accent.With(draw.Bold)}, draw.Span{Text: " " + pair[1], Style: t.Dim})
+		key := draw.Span{Text: pair[0], Style: t.Accent.With(draw.Bold)}
+		spans = append(spans, blank(2), key, draw.Span{Text: " " + pair[1], Style: t.Dim})
 	}
 	return spans[1:]
 }
