@@ -107,6 +107,9 @@ func (w *Workspace) enter(s *Session) {
 	w.running = false
 	w.speed = 0
 	w.notice = ""
+	if w.Limits.Budget != nil { // where memory is shared, a preset that was only passed through is loaded again when it is wanted
+		w.sessions = slices.DeleteFunc(w.sessions, func(other *Session) bool { return other != s && other.isBarePreset() })
+	}
 	if limit := w.Limits.MaxSessions; limit > 0 && len(w.sessions) > limit {
 		i := slices.IndexFunc(w.sessions[:limit], func(s *Session) bool { return s.reached == sim.Position{} && len(s.undo) == 0 })
 		if i < 0 {
@@ -116,6 +119,10 @@ func (w *Workspace) enter(s *Session) {
 		w.sessions[i].keep()
 		w.sessions = slices.Delete(w.sessions, i, i+1)
 	}
+}
+
+func (s *Session) isBarePreset() bool {
+	return !s.HoldsWork() && len(s.undo) == 0 && s.setup.Request.IsBare() && s.setup.Scene == 0 && !s.opened
 }
 
 // Adopt takes over another workspace's current run and its speed, in place of the run of that name.

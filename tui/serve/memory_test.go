@@ -78,4 +78,7 @@ func TestEveryPresetFitsAShare(t *testing.T) {
 			t.Errorf("%s: %v", entry.Name, err)
 		}
 	}
+	if _, err := command.Exec(w, "load xor; step; load iris; load digits"); err != nil || len(w.Sessions()) != 2 {
+		t.Errorf("browsing left %d runs, and %v", len(w.Sessions()), err)
+	}
 }
