@@ -38,8 +38,9 @@ func TestLearningGoesOnAndShowsWhatItForgets(t *testing.T) {
 	before := carryOut(t, onDisk(), "load first.synaptick --test check.csv")
 	w := onDisk()
 	after := carryOut(t, w, "load first.synaptick --data later.csv --test check.csv; continue")
-	if *before.Metrics["test_accuracy"] > 0.5 || *after.Metrics["test_accuracy"] < 0.9 || *after.Metrics["old_accuracy"] >= *first.Metrics["test_accuracy"] {
-		t.Errorf("from %v to %v, and on the old rows %v", *before.Metrics["test_accuracy"], *after.Metrics["test_accuracy"], *after.Metrics["old_accuracy"])
+	score := func(r export.Result) float64 { return *r.Metrics["test_accuracy"] }
+	if old := *after.Metrics["old_accuracy"]; score(before) > 0.5 || score(after) < 0.9 || old >= score(first) {
+		t.Errorf("from %v to %v, and on the old rows %v", score(before), score(after), old)
 	}
 	if want := first.Ticks + 60*40*32; after.Ticks != want {
 		t.Errorf("%d ticks, not the %d of 40 epochs on all the new rows", after.Ticks, want)
@@ -102,6 +103,7 @@ func TestImagesCanBeFurtherData(t *testing.T) {
 
 func TestTheDriftPresetFallsAndRecovers(t *testing.T) {
 	const learn, freeze = "goto 32000", "goto 32000; set l1.frozen true; set l2.frozen true"
-	carryOut(t, workspace(), "load samact/drift; "+learn+"; expect stream_accuracy > 0.9; goto 35200; expect stream_accuracy < 0.8; continue; expect stream_accuracy > 0.9")
+	carryOut(t, workspace(), "load samact/drift; "+learn+"; expect stream_accuracy > 0.9;"+
+		"goto 35200; expect stream_accuracy < 0.8; continue; expect stream_accuracy > 0.9")
 	carryOut(t, workspace(), "load samact/drift; "+freeze+"; continue; expect stream_accuracy < 0.5")
 }

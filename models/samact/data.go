@@ -22,6 +22,7 @@ type data struct {
 	latest           samples
 	firstRow         int
 	testAwaitsData   bool // the test rows were given for the next further data
+	testIsImported   bool // an edit brought them
 	testIsLearned    bool // they are the latest further rows, which were too few to hold any out
 	testIsFixed      bool // they are the setup's NewRows
 

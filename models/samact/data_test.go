@@ -87,8 +87,10 @@ func TestWrongAnswersAreLessConfident(t *testing.T) {
 // TestAStreamAnswersBeforeItLearns has labels that nothing predicts, and that learning within a sample would still get right.
 func TestAStreamAnswersBeforeItLearns(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 0))
-	m := trained(t, setupWith(t, "stream=true split=none", "x,kind", 400, func(int) string { return fmt.Sprintf("%.2f,%d", random.Float64(), random.IntN(2)) }))
-	if score, wrong := m.Metrics()[0].Value, signal(t, m, "wrong_answers").At(0); score > 0.6 || wrong > 100 || m.Count(samact.SampleLevel) != 400 {
+	line := func(int) string { return fmt.Sprintf("%.2f,%d", random.Float64(), random.IntN(2)) }
+	m := trained(t, setupWith(t, "stream=true split=none", "x,kind", 400, line))
+	score, wrong := m.Metrics()[0].Value, signal(t, m, "wrong_answers").At(0)
+	if score > 0.6 || wrong > 100 || m.Count(samact.SampleLevel) != 400 {
 		t.Errorf("the stream scores %g, with %g wrong answers while learning", score, wrong)
 	}
 }

@@ -21,7 +21,7 @@ func (m *Model) DataFormats() []sim.Format {
 		return nil
 	}
 	return []sim.Format{
-		{Name: sim.FurtherData, Help: "further rows to learn from, with the run's own scaling and classes", Import: m.learnFrom, Lasting: true},
+		{Name: sim.FurtherData, Help: "further rows to learn from, with the run's scaling and classes", Import: m.learnFrom, Lasting: true},
 		{Name: sim.FurtherTest, Help: "rows to take the place of the test rows", Import: m.testOn, Lasting: true},
 	}
 }
@@ -36,6 +36,7 @@ func (m *Model) testOn(files []sim.File) error {
 	d.notes = slices.Concat(d.notes, rows.ReportTest())
 	d.setTest(rows.Test, &m.config)
 	d.testAwaitsData = true
+	d.testIsImported = !d.testIsFixed
 	d.testIsLearned = false
 	m.use(&d)
 	return nil
@@ -63,6 +64,7 @@ func (m *Model) learnFrom(files []sim.File) error {
 	d.latest = added
 	if !d.testAwaitsData && !d.testIsFixed && !m.streaming {
 		d.setTest(further.Test, &m.config)
+		d.testIsImported = true
 		d.testIsLearned = further.TestsOnTrainingRows()
 	}
 	d.testAwaitsData = false

@@ -52,7 +52,8 @@ func (m *Model) Metrics() []sim.Metric {
 	}
 	tested := m.testMetrics()
 	if m.data.testIsLearned && tested != nil {
-		tested[0].Text = cmp.Or(tested[0].Text, m.writeScore(tested[0].Value)) + ", on the new rows that it learns; --test FILE gives a fair score"
+		tested[0].Text = cmp.Or(tested[0].Text, m.writeScore(tested[0].Value)) +
+			", on the new rows that it learns; --test FILE gives a fair score"
 	}
 	metrics = append(metrics, tested...)
 	if m.data.hasOldRows() {
@@ -121,7 +122,8 @@ func (m *Model) describeRecall(a *answers) string {
 
 func (m *Model) anomalyMetrics(a *answers) (metrics []sim.Metric) {
 	if auc := m.auc(a); !math.IsNaN(auc) {
-		metrics = append(metrics, sim.Metric{Name: "test_auc", Value: auc, Best: sim.Highest, Text: fmt.Sprintf("%.3f (chance is 0.5)", auc)})
+		text := fmt.Sprintf("%.3f (chance is 0.5)", auc)
+		metrics = append(metrics, sim.Metric{Name: "test_auc", Value: auc, Best: sim.Highest, Text: text})
 	}
 	metrics = append(metrics, sim.Metric{Name: "test_error", Value: a.score, Best: sim.Lowest})
 	if m.Before(2) { // its sweeps have their columns already

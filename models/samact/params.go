@@ -165,7 +165,8 @@ func (m *Model) dataParams() []sim.Param {
 	}
 	add("split", "how the test rows are chosen", sim.Choice(&m.split, dataset.Splits...), tables...)
 	add("validate", "leaves the test rows unseen, and scores on rows held out of the training rows", sim.Bool(&m.validating), tables...)
-	add("scale", "how values become 0 to 1: auto, quantile, robust, the extremes of the train rows or of all, or a range such as 0..16", scaleValue(&m.scale), tables...)
+	add("scale", "how values become 0 to 1: auto, quantile, robust, the extremes of the train rows or of all, or a range such as 0..16",
+		scaleValue(&m.scale), tables...)
 	add("balance", "each epoch draws every class equally often, so that rare ones are learned", sim.Bool(&m.balancing), classify)
 	add("stream", "one pass in the file's order, with each row answered before it is learned", m.streamValue(), tables...)
 	params[len(params)-1].Live = true

@@ -65,7 +65,8 @@ func (m *Model) classAxis(name string) sim.Axis {
 
 func (m *Model) classRecall() sim.Signal {
 	return sim.Signal{
-		Name: "class_recall", Help: "the share of each class's test rows that are answered rightly", Axes: []sim.Axis{m.classAxis("class")}, High: 1,
+		Name: "class_recall", Help: "the share of each class's test rows that are answered rightly",
+		Axes: []sim.Axis{m.classAxis("class")}, High: 1,
 		At: func(class int) float64 {
 			if !m.labelled() {
 				return math.NaN()

@@ -3,6 +3,7 @@ package samact
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,8 +95,12 @@ func (m *Model) headline() sim.Score {
 		score.Goal = score.Baseline / 2
 	}
 	score.Rough = a.stride > 1
+	if m.data.testIsImported { // under another name, so that it is not compared with a score on other rows
+		measure := strings.TrimSpace(strings.TrimPrefix(score.Name, "test"))
+		score.Name = strings.TrimSpace(fmt.Sprintf("%.16s %s", filepath.Base(m.data.test.set.File()), measure))
+	}
 	if m.data.testIsLearned {
-		score.Name = "learned rows"
+		score.Name += " (learned)"
 	}
 	if m.data.hasOldRows() {
 		old := m.answer(&m.scorer.oldGlance, &m.data.own, m.strideFor(&m.data.own))
@@ -117,7 +122,8 @@ func (m *Model) warning() string {
 	for layer, l := range m.layers[:m.last()] {
 		silent := !l.frozen && m.samples >= 256 && m.recent.totals[layer] == 0 && m.recent.totals[m.last()] >= 256
 		if remedy := widerTeacher(m.layers[layer+1].teach); silent && remedy != "" {
-			return fmt.Sprintf("the teacher of l%d is silent in the last %d samples, so the layer has stopped learning: %s", layer+1, m.recent.size(), remedy)
+			return fmt.Sprintf("the teacher of l%d is silent in the last %d samples, so the layer has stopped learning: %s",
+				layer+1, m.recent.size(), remedy)
 		}
 	}
 	if m.usesPatent() && !slices.ContainsFunc(m.data.notes, func(note string) bool { return strings.HasSuffix(note, patentNotice) }) {

@@ -1,4 +1,5 @@
-// Command drift writes the table of the preset samact/drift: an imaginary array of gas sensors, four of which are poisoned part of the way through.
+// Command drift writes the table of the preset samact/drift: an imaginary array of gas sensors,
+// four of which are poisoned part of the way through.
 package main
 
 import (

@@ -263,16 +263,35 @@ func categories(t *table.Table, col int, keep bool) (names []string, reason stri
 			seen[key] = name
 		}
 	}
+	isFreeText := len(seen) > most || len(seen) > 4 && len(seen) == filled && !keep
 	switch {
-	case len(seen) > most && keep:
-		return nil, "", fmt.Errorf("%s: --keep: column %.40q has more than the limit of %d different words; write plain numbers, or leave it out",
-			t.Name(), t.ColumnName(col), most)
-	case len(seen) > most, len(seen) > 4 && len(seen) == filled && !keep:
+	case isFreeText && shareAUnit(seen):
+		return nil, "", orIgnore(fmt.Errorf("%s: column %.40q has numbers with a unit, such as %.24q; move the unit to the header",
+			t.Name(), t.ColumnName(col), example), t, col)
+	case isFreeText && keep:
+		return nil, "", fmt.Errorf("%s: --keep: column %.40q has more than the limit of %d different words; "+
+			"write plain numbers, or leave it out", t.Name(), t.ColumnName(col), most)
+	case isFreeText:
 		return nil, fmt.Sprintf("names or free text, such as %.24q; --keep %s makes a feature of each", example, flagValue(t, col)), nil
 	case len(seen) == 1 && filled == t.Rows():
 		return nil, "the same text in every row", err
 	}
 	return slices.SortedFunc(maps.Values(seen), compareNatural), "", err
+}
+
+// shareAUnit reports whether the words are numbers that all end alike, as 5 kg and 7.5 kg do. Leaving them out would lose a measurement.
+func shareAUnit(words map[string]string) bool {
+	units := map[string]bool{}
+	for _, word := range words {
+		unit := strings.TrimLeft(word, "+-0123456789., ")
+		if unit == word {
+			return false
+		}
+		if unit != "" {
+			units[unit] = true
+		}
+	}
+	return len(units) == 1
 }
 
 // category returns the index of a text feature's value, or -1 for a new one.

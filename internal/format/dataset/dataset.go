@@ -58,7 +58,7 @@ type source struct {
 	features int
 	values   []int32   // quantised features, or
 	pixels   []byte    // one byte for each
-	beyond   []float64 // see Set.Beyond; nil for images
+	beyond   []float64 // see Set.Beyond; nil for images and other tasks
 	lines    []int32   // nil for images
 	pieces   []piece   // in place of lines, for the rows of a Cut
 	classes  []int32   // index labels; those past the known classes are new

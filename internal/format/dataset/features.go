@@ -1,12 +1,9 @@
 package dataset
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/synaptick/synaptick/internal/format/table"
 )
 
 // This file gives rows of numbers their split and their scaling, whatever kind of file they come from.
@@ -117,7 +114,8 @@ func (d *Dataset) fitFeatures(fitted *Set, read cells, scaling Scaling) {
 		}
 		switch {
 		case scaling.Fixed != Scale{}:
-		case !scaling.dropsWildValues() || len(sorted) == 0 || sorted[0] == sorted[len(sorted)-1]: // a rare value may lie outside the sample
+		case !scaling.dropsWildValues() || len(sorted) == 0 || sorted[0] == sorted[len(sorted)-1]:
+			// A column that is constant in the sample may have a rare value outside it.
 			unranged = append(unranged, numeric[k])
 		default:
 			sorted = tame(sorted)
@@ -208,170 +206,4 @@ func (d *Dataset) flagGaps(found findings, read cells) (flagged bool) {
 		}
 	}
 	return flagged
-}
-
-// nameFeatures lists the features in the order in which quantise writes them.
-func (d *Dataset) nameFeatures() {
-	d.Features = nil
-	for _, in := range d.schema.inputs {
-		name := d.schema.names[in.Column]
-		if in.Categories == nil {
-			d.Features = append(d.Features, name)
-		}
-		for _, category := range in.Categories {
-			d.Features = append(d.Features, name+"="+category)
-		}
-		if in.Flagged {
-			d.Features = append(d.Features, name+" missing")
-		}
-	}
-}
-
-// findings are what quantise met.
-type findings struct {
-	gaps             []int // for each input
-	clamped, strange int   // rows with a value out of range, and with a new category
-}
-
-func (d *Dataset) describe(found findings) (notes []string) {
-	var numbers, words []string
-	for i, gaps := range found.gaps {
-		in := d.schema.inputs[i]
-		entry := fmt.Sprintf("%.40s %d", d.schema.names[in.Column], gaps)
-		if in.Flagged {
-			entry += " (flagged)"
-		}
-		switch {
-		case gaps == 0:
-		case in.Categories == nil:
-			numbers = append(numbers, entry)
-		default:
-			words = append(words, entry)
-		}
-	}
-	if numbers != nil {
-		notes = append(notes, "gaps filled with the training rows' median: "+list(numbers))
-	}
-	if words != nil {
-		notes = append(notes, "gaps in text, which set none of its values: "+list(words))
-	}
-	if found.clamped > 0 && d.Task == Anomaly {
-		notes = append(notes, "a feature lies outside its range, which adds to the score, in "+count(found.clamped, "row"))
-	} else if found.clamped > 0 {
-		notes = append(notes, "a feature lies outside its range, and is clamped, in "+count(found.clamped, "row"))
-	}
-	if found.strange > 0 {
-		notes = append(notes, "a text feature has a new value, which sets none of its inputs, in "+count(found.strange, "row"))
-	}
-	return notes
-}
-
-// quantise gives the source the features of every row that is not set aside.
-func (d *Dataset) quantise(src *source, rows int, read cells) (findings, error) {
-	inputs := d.schema.inputs
-	found := findings{gaps: make([]int, len(inputs))}
-	src.features = len(d.Features)
-	if int64(rows)*int64(src.features) > table.MaxCells {
-		return found, fmt.Errorf("%s: %d rows of %d features are more than the limit of %d values; keep fewer rows, or use --ignore COLUMN",
-			src.name, rows, src.features, table.MaxCells)
-	}
-	curves := make([]*curve, len(inputs))
-	for i, in := range inputs {
-		if in.Quantiles != nil {
-			curves[i] = newCurve(in.Quantiles)
-		}
-	}
-	src.values = make([]int32, rows*src.features)
-	src.beyond = make([]float64, rows)
-	values := make([]float64, len(inputs))
-	for row := range rows {
-		if src.lacksLabel(int32(row)) {
-			continue
-		}
-		for i := range values { // a loop of its own, so that its mispredicted branches do not stall the scaling
-			var err error
-			if values[i], err = read(row, i); err != nil {
-				src.faults.add(inputs[i].Column, err)
-			}
-		}
-		features := src.values[row*src.features:]
-		var outside, unknown bool
-		for i, value := range values {
-			in := &inputs[i]
-			width := max(len(in.Categories), 1)
-			gap := math.IsNaN(value)
-			if gap {
-				found.gaps[i]++
-				value = in.filling()
-			}
-			switch {
-			case in.Categories != nil && gap:
-			case in.Categories != nil && value == newCategory:
-				unknown = true
-				src.beyond[row]++
-			case in.Categories != nil:
-				features[int(value)] = One
-			case value < in.Scale.Min || value > in.Scale.Max:
-				outside = true
-				features[0] = in.Scale.Quantise(value)
-			case in.Quantiles != nil:
-				features[0] = curves[i].quantise(value)
-			default:
-				features[0] = in.Scale.Quantise(value)
-			}
-			if d.Task == Anomaly && in.Categories == nil {
-				src.beyond[row] += in.strangeness(value)
-			}
-			if in.Flagged {
-				width++
-				if gap {
-					features[width-1] = One
-				}
-			}
-			features = features[width:]
-		}
-		if outside {
-			found.clamped++
-		}
-		if unknown {
-			found.strange++
-		}
-	}
-	return found, src.faults.join()
-}
-
-// faults collects the cells that cannot be read, so that they are reported together: each column's first, and how many it has.
-type faults struct {
-	first    []error
-	counts   []int
-	byColumn map[int]int // indexes the two
-}
-
-func (f *faults) add(column int, err error) {
-	i, seen := f.byColumn[column]
-	if !seen {
-		if f.byColumn == nil {
-			f.byColumn = map[int]int{}
-		}
-		i = len(f.first)
-		f.byColumn[column] = i
-		f.first = append(f.first, err)
-		f.counts = append(f.counts, 0)
-	}
-	f.counts[i]++
-}
-
-func (f *faults) join() error {
-	const most = 10
-	var all []error
-	for i, err := range f.first[:min(len(f.first), most)] {
-		if f.counts[i] > 1 {
-			err = fmt.Errorf("%w (and %s in that column)", err, count(f.counts[i]-1, "more faulty cell"))
-		}
-		all = append(all, err)
-	}
-	if len(f.first) > most {
-		all = append(all, fmt.Errorf("and faults in %s", count(len(f.first)-most, "more column")))
-	}
-	return errors.Join(all...)
 }

@@ -113,8 +113,8 @@ func TestARareValueOutsideTheSampleStillCounts(t *testing.T) {
 }
 
 func TestDistanceBeyondTheRange(t *testing.T) {
-	d := mustLoad(t, "temp,volts\n60,5\n90,5\n70,5\n", "temp,volts\n75,5\n150,5\n30,10\n", Options{Task: Anomaly})
-	for row, want := range []float64{0, 4, 2} {
+	d := mustLoad(t, "mode,temp,volts\na,60,5\nb,90,5\na,70,5\n", "mode,temp,volts\nb,75,5\n,150,5\nc,30,10\n", Options{Task: Anomaly})
+	for row, want := range []float64{0, 4, 3} {
 		if got := d.Test.Beyond(row); got != want {
 			t.Errorf("row %d lies %g beyond, not %g", row, got, want)
 		}

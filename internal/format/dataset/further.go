@@ -54,8 +54,8 @@ func (d *Dataset) checkLearnable(rows *Set) error {
 	case !rows.Labelled():
 		return fmt.Errorf("%s has no labels to learn from; add them, or give it as --test to have its rows predicted", rows.File())
 	case len(src.labels) > src.known:
-		return fmt.Errorf("%s has classes that the network has no output for: %s (it knows %s); remove their rows, or train a new run on all the data",
-			rows.File(), list(src.labels[src.known:]), list(d.Classes))
+		return fmt.Errorf("%s has classes that the network has no output for: %s (it knows %s); "+
+			"remove their rows, or train a new run on all the data", rows.File(), list(src.labels[src.known:]), list(d.Classes))
 	}
 	return nil
 }

@@ -52,6 +52,9 @@ func (in *Input) filling() float64 {
 // With a Spread that also counts from two deviations off the median. A slight pull to the median ranks the values between,
 // all of which an auto-encoder of few features rebuilds without error.
 func (in *Input) strangeness(value float64) float64 {
+	if in.Categories != nil {
+		return max(-value, 0) // 1 for a newCategory
+	}
 	distance := min(in.Scale.beyond(value), farthest)
 	if in.Spread == 0 {
 		return distance * distance

@@ -112,7 +112,8 @@ func ParseScaling(word string) (Scaling, error) {
 	low, errLow := strconv.ParseFloat(strings.TrimSpace(from), 64)
 	high, errHigh := strconv.ParseFloat(strings.TrimSpace(to), 64)
 	if errLow != nil || errHigh != nil || !(low < high) || math.IsInf(high-low, 0) {
-		return Scaling{}, fmt.Errorf("unknown scaling %.40q; choose %s or a rising range such as 0..16", word, strings.Join(ScalingNames, ", "))
+		return Scaling{}, fmt.Errorf("unknown scaling %.40q; choose %s or a rising range such as 0..16",
+			word, strings.Join(ScalingNames, ", "))
 	}
 	return Scaling{Fixed: Scale{low, high}}, nil
 }

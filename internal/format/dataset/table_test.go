@@ -248,6 +248,7 @@ func TestRefusals(t *testing.T) {
 		{five + "7,high,a\n", "", Options{}, `"high" is not a finite number`},
 		{five + "7,1,gr\xfcn\n", "", Options{}, "CSV UTF-8"},
 		{names, "", Options{Ignore: []string{"x"}}, `who (names or free text, such as "p0"; --keep who`},
+		{rows("w,k", 9, func(i int) string { return fmt.Sprintf("%d.5 kg,%d", i, i%2) }), "", Options{}, "move the unit to the header"},
 		{measured, "", Options{}, "predict a number with regress"},
 		{five, "", Options{Task: Regress}, "or use classify"},
 		{strings.ReplaceAll(five, ",b", ",a"), "", Options{}, "needs two classes"},

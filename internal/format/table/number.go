@@ -85,8 +85,10 @@ func IsMissing(cell string) bool {
 // IsGap reports whether a cell in a column of numbers stands for no value. That takes in words which elsewhere have a meaning.
 func IsGap(cell string) bool {
 	isCell := func(word string) bool { return strings.EqualFold(cell, word) }
-	return IsMissing(cell) || slices.ContainsFunc([]string{"none", "missing", "unknown", "nil", "n.a.", ".", "--", "–", "—", `\N`}, isCell)
+	return IsMissing(cell) || slices.ContainsFunc(gapWords, isCell)
 }
+
+var gapWords = []string{"none", "missing", "unknown", "nil", "n.a.", ".", "--", "–", "—", `\N`}
 
 func isNumber(cell string) bool {
 	_, ok := parse(cell, point)
