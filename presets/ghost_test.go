@@ -2,6 +2,8 @@ package presets_test
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/synaptick/synaptick/presets"
@@ -85,5 +87,25 @@ func TestTheGhostIsFedWhatTheRunIs(t *testing.T) {
 	effect, ghost, known := run("set l1.W +=0.25; ").KnownEffect()
 	if !known || len(effect.Tweak) != 1 || string(sim.EncodeState(ghost)) != string(sim.EncodeState(run("").Model())) {
 		t.Fatalf("the ghost of %v is not the fed run without it", effect.Tweak)
+	}
+}
+
+func TestAHeldOutScoreIsTheLastPointOfItsCurve(t *testing.T) {
+	patterns := filepath.Join(t.TempDir(), "new.csv")
+	check(t, os.WriteFile(patterns, []byte("Input_0,Input_1,Input_2,Input_3,Output_0,Output_1\n1,0,0,0,1,0\n0,0,0,1,0,1\n"), 0o600))
+	for _, request := range []sim.Request{
+		{Name: "samact/iris", Settings: []sim.Setting{{Name: "epochs", Value: "1"}}},
+		{Name: "dynsyn/fit", Data: "testdata/dynsyn/fit.csv", Test: "testdata/dynsyn/fit.csv"},
+		{Name: "leabra/easy", Test: patterns},
+	} {
+		w := workspace()
+		check(t, w.Load(request))
+		s := w.Session()
+		check(t, s.Goto(sim.End))
+		score := s.Status().Score
+		points := s.Trail(score.Curve).Points
+		if len(points) < 2 || points[len(points)-1].Y != score.Value || score.Verdict() == sim.Unjudged {
+			t.Errorf("%s scores %v, and its curve %q is %v", request.Name, score, score.Curve, points)
+		}
 	}
 }
