@@ -44,13 +44,13 @@ func (m *Model) diagram(c neuron) *sim.Diagram {
 	}
 	d := &sim.Diagram{Chosen: c.ref("count")}
 	for to, a := range arrays {
-		d.Layers = append(d.Layers, sim.Layer{Name: a.diagramName(), Activity: sim.Element(a.signal("count"))})
+		d.Layers = append(d.Layers, sim.Layer{Name: a.diagramName(c.level), Activity: sim.Element(a.signal("count"))})
 		for from, sender := range arrays[:to] {
 			link := sim.Link{From: from, To: to, Weights: m.net.reach(a, sender)}
 			switch direct := slices.ContainsFunc(a.synapses, func(s synapse) bool { return s.from == sender }); {
 			case direct || a == l.source:
 				d.Links = append(d.Links, link)
-			case from == 0:
+			case from == 0 || sender == l.source:
 				link.Kind = sim.Indirect
 				d.Links = append(d.Links, link)
 			}
@@ -63,11 +63,12 @@ func (m *Model) diagram(c neuron) *sim.Diagram {
 	return d
 }
 
-func (a *array) diagramName() string {
+// diagramName gives the level only for an array that comes from an earlier one.
+func (a *array) diagramName(level int) string {
 	switch {
 	case a.level == 0:
 		return "image"
-	case a.level > 1:
+	case a.level < level:
 		return fmt.Sprintf("l%d %s", a.level, a.plainName())
 	}
 	return a.plainName()

@@ -58,6 +58,7 @@ func (d diagram) paintWeights() (scale draw.Scale, painted bool) {
 		senders := d.layers[link.From]
 		if senders.weights == nil {
 			senders.weights = map[int]float64{}
+			senders.indirect = link.Kind == sim.Indirect
 		}
 		for sender, weight := range link.Weights(d.unit) {
 			if link.Kind == sim.Inhibitory {
@@ -69,11 +70,27 @@ func (d diagram) paintWeights() (scale draw.Scale, painted bool) {
 	}
 	for _, l := range d.layers {
 		for _, weight := range l.weights {
-			extent.Add(weight)
+			if !l.indirect {
+				extent.Add(weight)
+			}
 		}
 	}
 	extent.Add(0)
 	return extent.Scale(false), painted
+}
+
+// weightScale returns the scale of a layer's weights. The products along a path are far smaller than any one weight,
+// so a layer that is reached only through others has a scale of its own.
+func (l *layer) weightScale(direct draw.Scale) draw.Scale {
+	if !l.indirect {
+		return direct
+	}
+	var extent draw.Extent
+	for _, weight := range l.weights {
+		extent.Add(weight)
+		extent.Add(-weight)
+	}
+	return extent.Scale(false)
 }
 
 func (n *Network) Draw(s Scene, c draw.Canvas) Caption {
@@ -88,7 +105,7 @@ func (n *Network) Draw(s Scene, c draw.Canvas) Caption {
 		if l == d.chosen || d.chosen != nil && l.OverTime && d.chosen.OverTime { // courses share their moment
 			l.cursor = d.unit
 		}
-		l.draw(c, scale)
+		l.draw(c, l.weightScale(scale))
 		l.mark(c)
 	}
 	links := n.arrows.draw(c, d, plan.layers)

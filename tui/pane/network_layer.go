@@ -23,10 +23,11 @@ type layer struct {
 	shape
 	box, body image.Rectangle // with and without its heading and its footnote
 
-	cursor  int             // the selected unit, or -1
-	weights map[int]float64 // of the chosen unit, if this layer sends to it
-	cells   []unitCells     // where single units were drawn
-	pixels  picture         // or the picture that holds them all
+	cursor   int             // the selected unit, or -1
+	weights  map[int]float64 // of the chosen unit, if this layer sends to it
+	indirect bool            // it sends only through other layers
+	cells    []unitCells     // where single units were drawn
+	pixels   picture         // or the picture that holds them all
 }
 
 type unitCells struct {

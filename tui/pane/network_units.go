@@ -162,7 +162,7 @@ func (l *layer) drawPixels(c draw.Canvas, weights draw.Scale) {
 	case senders.Dx() <= cells.X && senders.Dy() <= cells.Y:
 		l.drawWindow(c, l.around(senders, cells), weights)
 	default:
-		shrink := max(ceilDiv(senders.Dx(), p.tile.X), ceilDiv(senders.Dy(), p.tile.Y))
+		shrink := 1 + max(senders.Dx()/p.tile.X, senders.Dy()/p.tile.Y) // which leaves a margin
 		p.window = l.around(senders, p.tile.Mul(shrink))
 		p.Kind = sim.Number
 		p.At = func(unit int) float64 { return l.weights[unit] }
