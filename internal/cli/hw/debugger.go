@@ -62,7 +62,8 @@ func (c *Comparison) newDebugger(setup *sim.Setup) (sim.Model, error) {
 	t.end = t.trace.End()
 	if setup.Seed != r.setup.Seed || !slices.Equal(setup.Settings, r.setup.Settings) {
 		var err error
-		if t.Model, _, err = r.at(context.Background(), setup, t.trace.First, c.reading.signalMap != nil && c.reading.signalMap.Reset != nil); err != nil {
+		fromReset := c.reading.signalMap != nil && c.reading.signalMap.Reset != nil
+		if t.Model, _, err = r.at(context.Background(), setup, t.trace.First, fromReset); err != nil {
 			return nil, err
 		}
 		if s := t.Network().Settings(); !s.SameFormats(&r.settings) || s.Ticks != r.settings.Ticks {
@@ -97,7 +98,8 @@ func (d *debugger) Describe() sim.Description {
 	description.Axis = "steps"
 	description.Notes = strings.Split(strings.TrimSpace(d.comparison.Report.String()), "\n")
 	description.Events = append(slices.DeleteFunc(description.Events, func(e sim.Event) bool { return e.Name == "wrong" }),
-		sim.Event{Name: "differs", Help: "the hardware writes a value that is not the model's", Expression: hardwarePrefix + "mismatches", Watch: true})
+		sim.Event{Name: "differs", Help: "the hardware writes a value that is not the model's",
+			Expression: hardwarePrefix + "mismatches", Watch: true})
 	return description
 }
 
@@ -158,7 +160,8 @@ func (d *debugger) differences() (n int) {
 }
 
 func (d *debugger) Signals() []sim.Signal {
-	signals := append(d.replica.Signals(), sim.Scalar(hardwarePrefix+"differences", "how many of the hardware's values differ from the model's", sim.Whole,
+	signals := append(d.replica.Signals(), sim.Scalar(hardwarePrefix+"differences",
+		"how many of the hardware's values differ from the model's", sim.Whole,
 		func() float64 { return float64(d.differences()) }))
 	signals = append(signals, sim.Scalar(hardwarePrefix+"mismatches", "how many wrong values the hardware has written so far", sim.Whole,
 		func() float64 { return float64(d.wrong.count) }))
@@ -243,7 +246,8 @@ func (d *debugger) wavesOf(selected sim.Ref) sim.View {
 func (d *debugger) Views(selected sim.Ref) []sim.View {
 	s := d.Network().Settings()
 	registers := sim.View{Kind: sim.RegistersView, Title: "Model and hardware"}
-	order := []core.Register{core.U, core.X, core.V, core.T, core.Theta, core.H, core.In, core.S, core.Margin, core.D, core.E, core.GradShift, core.TeachShift, core.Count}
+	order := []core.Register{core.U, core.X, core.V, core.T, core.Theta, core.H, core.In,
+		core.S, core.Margin, core.D, core.E, core.GradShift, core.TeachShift, core.Count}
 	var matrices []sim.Page
 	for layer := range s.Layers {
 		var captured, others []string

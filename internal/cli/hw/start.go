@@ -25,7 +25,8 @@ type wrongStart struct {
 }
 
 // begin starts the model from the run's W and θ, or from the dump's where the map says so, and replays it.
-func (c *Comparison) begin(ctx context.Context, m *sigmap.Map, model *samact.Model, plan *script, assumed []hypothesis) (*reading, outcome, error) {
+func (c *Comparison) begin(ctx context.Context, m *sigmap.Map, model *samact.Model, plan *script,
+	assumed []hypothesis) (*reading, outcome, error) {
 	from := func(start trace.Start) (*reading, outcome, error) {
 		r := &reading{signalMap: m, replica: &replica{Model: model.Clone().(*samact.Model), script: plan}, start: start}
 		rtl.Load(r.Network(), c.startOf(r))

@@ -10,7 +10,7 @@ import (
 
 // misreading is a wrong index k among n, as a formula and as a function.
 type misreading struct {
-	formula string // with %[1]s for the index
+	formula string // with %s for the index
 	cost    cost
 	of      func(k, n int) int
 }
@@ -26,16 +26,16 @@ var misreadings = []misreading{
 	{"%s & ~1", unusual, func(k, _ int) int { return k &^ 1 }},
 	{"%s * 2", unusual, func(k, _ int) int { return k * 2 }},
 	{"%s / 2", unusual, func(k, _ int) int { return k / 2 }},
-	{"last - %s", usual, func(k, n int) int { return n - 1 - k }},
+	{"n - 1 - %s", usual, func(k, n int) int { return n - 1 - k }},
 	{"0, whatever %s is", usual, func(_, _ int) int { return 0 }},
 	{"1, whatever %s is", unusual, func(_, _ int) int { return 1 }},
-	{"the last, whatever %s is", usual, func(_, n int) int { return n - 1 }},
+	{"n - 1, whatever %s is", usual, func(_, n int) int { return n - 1 }},
 }
 
 // truncations drop the upper bits of an index.
 func truncations() (found []misreading) {
 	for bits := 1; bits <= 12; bits++ {
-		found = append(found, misreading{fmt.Sprintf("the low %d bits of %%s", bits), unusual, func(k, _ int) int { return k & (1<<bits - 1) }})
+		found = append(found, misreading{fmt.Sprintf("%%s mod %d", 1<<bits), unusual, func(k, _ int) int { return k & (1<<bits - 1) }})
 	}
 	return found
 }

@@ -115,7 +115,8 @@ func inferredTwists(at site, lead *witness) (found []twist) {
 	add("%s were always %d", v, func(int64) int64 { return v })
 	add("%s could not rise above %d", v, func(own int64) int64 { return min(own, v) })
 	add("%s could not fall below %d", v, func(own int64) int64 { return max(own, v) })
-	add("%s became %d wherever it should be "+fmt.Sprint(lead.model), v, func(own int64) int64 { return own + (v-own)*truth(own == lead.model) })
+	instead := func(own int64) int64 { return own + (v-own)*truth(own == lead.model) }
+	add("%s became %d wherever it should be "+fmt.Sprint(lead.model), v, instead)
 	return found
 }
 

@@ -91,14 +91,15 @@ var monitored = regexp.MustCompile(`(?m)^= .*`)
 
 // simulate runs a version of the core under Icarus Verilog, and returns the monitor's lines.
 func (b *Bench) simulate(ctx context.Context, source string) ([]string, error) {
-	const patience = 20 * time.Second // for a loop that never ends
+	const patience = time.Minute // for a loop that never ends
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if err := os.WriteFile(b.path(b.file), []byte(source), 0o666); err != nil {
 		return nil, err
 	}
 	var printed []byte
-	for _, line := range [][]string{slices.Concat([]string{"iverilog", "-g2012", "-I.", "-o", "sim"}, b.others, []string{b.file}), {"vvp", "-n", "sim"}} {
+	compile := slices.Concat([]string{"iverilog", "-g2012", "-I.", "-o", "sim"}, b.others, []string{b.file})
+	for _, line := range [][]string{compile, {"vvp", "-n", "sim"}} {
 		cmd := exec.CommandContext(ctx, line[0], line[1:]...)
 		cmd.Dir = b.folder
 		cmd.WaitDelay = time.Second

@@ -25,7 +25,8 @@ type Tally struct {
 }
 
 func (t Tally) String() string {
-	return fmt.Sprintf("%d mutants, and %d that only hang: %d passed; %d got a cause (%d refuted), %d a clue that gives the first wrong value (%d exact), %d neither",
+	return fmt.Sprintf("%d mutants, and %d that only hang: %d passed; %d got a cause (%d refuted), "+
+		"%d a clue that gives the first wrong value (%d exact), %d neither",
 		t.Mutants, t.Hung, t.Passed, t.Causes, t.Refuted, t.Clues, t.Exact, t.Mutants-t.Causes-t.Clues)
 }
 

@@ -137,8 +137,28 @@ type behaviour struct {
 // foundLayer holds a layer's registers by name.
 type foundLayer map[string]*array
 
-func newBehaviour(groups []*Group, clock, strobe *Group) *behaviour {
-	const mostSteps = 96
+// findLayers looks at a longer and a shorter start, and keeps what finds more. More steps tell more apart,
+// unless the testbench writes registers in them.
+func findLayers(groups []*Group, clock, strobe *Group) (best []foundLayer) {
+	count := func(layers []foundLayer) (n int) {
+		for _, l := range layers {
+			for _, a := range l {
+				if a != nil {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	for _, steps := range []int{96, 32} {
+		if layers := newBehaviour(groups, clock, strobe, steps).layers(); count(layers) > count(best) {
+			best = layers
+		}
+	}
+	return best
+}
+
+func newBehaviour(groups []*Group, clock, strobe *Group, mostSteps int) *behaviour {
 	b := &behaviour{groups: groups}
 	if clock == nil || strobe == nil || clock.histories == nil {
 		return b
@@ -268,7 +288,9 @@ func (b *behaviour) findNeurons(l foundLayer, own []*array, theta *array) {
 
 // ports returns what the words beside a vector of spikes hold under each strobe and index that go once through its neurons in a step.
 func (b *behaviour) ports(x *array) (found []*array) {
-	beside := slices.DeleteFunc(slices.Clone(b.groups), func(g *Group) bool { return g.Count > 1 || shared(g, x.Group) < x.depth() || g.Width > 64 })
+	beside := slices.DeleteFunc(slices.Clone(b.groups), func(g *Group) bool {
+		return g.Count > 1 || shared(g, x.Group) < x.depth() || g.Width > 64
+	})
 	for _, strobe := range beside {
 		if !strobe.isBit() {
 			continue

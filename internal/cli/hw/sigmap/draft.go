@@ -23,6 +23,7 @@ type Group struct {
 	texts     []string // around the indices
 	low, high []int
 	members   []*vcd.Signal
+	risen     []int64    // what rises last found
 	histories []*history // of the members, after a Survey
 }
 
@@ -124,8 +125,8 @@ func Draft(groups []*Group) string {
 	var b strings.Builder
 	b.WriteString("# Drafted from the dump: check every line.\n")
 	clock := findClock(groups)
-	reset := shallowest(groups, func(g *Group) bool { return g.isBit() && resetName.MatchString(g.name()) })
-	strobe := findStrobe(groups)
+	strobe := findStrobe(groups, clock)
+	reset := findReset(groups, strobe)
 	setting := func(key string, g *Group, value func() string) {
 		if g == nil {
 			fmt.Fprintf(&b, "# No signal looks like the %s.\n", key)
@@ -138,7 +139,7 @@ func Draft(groups []*Group) string {
 	setting("strobe", strobe, func() string { return strconv.Quote(strobe.Path) })
 	b.WriteString("# steps = 0  # how many the testbench should make; without a count, no dump passes\n\n[signals]\n")
 
-	for n, l := range draftLayers(groups, newBehaviour(groups, clock, strobe).layers()) {
+	for n, l := range draftLayers(groups, findLayers(groups, clock, strobe)) {
 		for _, r := range registers {
 			if a := l[r.name]; a != nil && (r.name != "in" || n == 0) {
 				a.entry.Path = a.template(r.name)

@@ -79,10 +79,10 @@ func (g *Group) isBit() bool { return g.Width == 1 && g.Count == 1 }
 
 // rises is for a group of one bit. It is empty without a survey.
 func (g *Group) rises() []int64 {
-	if g.histories == nil {
-		return nil
+	if g.histories != nil && g.risen == nil {
+		g.risen = append([]int64{}, g.histories[0].rises()...)
 	}
-	return g.histories[0].rises()
+	return g.risen
 }
 
 // findClock takes the bit that rises most often, and of those that do, one with a clock's name.
@@ -116,6 +116,19 @@ func isRegular(g *Group) bool {
 	return float64(len(h.stamps)) > 0.6*float64(h.stamps[len(h.stamps)-1]-h.stamps[0])
 }
 
+// findReset takes a bit with a reset's name, or else one that changes only once, before the first step.
+func findReset(groups []*Group, strobe *Group) *Group {
+	named := shallowest(groups, func(g *Group) bool { return g.isBit() && resetName.MatchString(g.name()) })
+	if named != nil || strobe == nil || len(strobe.rises()) == 0 {
+		return named
+	}
+	return shallowest(groups, func(g *Group) bool {
+		h := g.histories[0]
+		known := strings.Trim(strings.Join(h.values, ""), "xz")
+		return g.isBit() && (known == "01" || known == "10") && h.stamps[len(h.stamps)-1] < strobe.rises()[0]
+	})
+}
+
 // resetLevel returns the level that a reset leaves, or for one that never moves, the level that its name suggests.
 func resetLevel(g *Group) int {
 	if g.histories != nil {
@@ -130,8 +143,8 @@ func resetLevel(g *Group) int {
 	return 1
 }
 
-// findStrobe takes, of the bits with a strobe's name, one that fires as often as most of the rare ones do, and last in a step.
-func findStrobe(groups []*Group) (best *Group) {
+// findStrobe takes, of the bits with a strobe's name or else of all, one that fires as often as most do, and last in a step.
+func findStrobe(groups []*Group, clock *Group) (best *Group) {
 	var firing []*Group
 	for _, name := range strobeNames {
 		named := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.isBit() || !name.MatchString(g.name()) })
@@ -140,6 +153,11 @@ func findStrobe(groups []*Group) (best *Group) {
 			best = named[0]
 		}
 		firing = append(firing, slices.DeleteFunc(named, func(g *Group) bool { return len(g.rises()) < 2 })...)
+	}
+	if len(firing) == 0 && clock != nil {
+		firing = slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool {
+			return !g.isBit() || len(g.rises()) < 4 || len(g.rises()) >= len(clock.rises())
+		})
 	}
 	peers := func(g *Group) (n int) {
 		for _, other := range firing {
