@@ -14,6 +14,39 @@ func TestEmerAgreesOnExportedWeights(t *testing.T) {
 	}
 }
 
+// Ours lists each layer's feedback first, and the peer its forward projection, so matching by position would swap them.
+func TestEmerGivesEachProjectionItsOwnWeights(t *testing.T) {
+	m, err := load("associator-modern", 1, nil, "epochs=2", "projections=Hidden2 <-> Output, Hidden1 <-> Hidden2, Input -> Hidden1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.Advance(sim.End, sim.Never)
+	weights, err := exportWeights(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := quietPeer(chains[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := p.ReadWtsJSON(weights); err != nil {
+		t.Fatal(err)
+	}
+	for _, l := range p.layers {
+		for _, theirs := range l.RcvPrjns {
+			ours, err := sim.FindSignal(m.Signals(), sim.Ref{Name: theirs.Name() + ".W"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for n := range ours.Len() {
+				if at := ours.Index(n); float64(theirs.SynVal("Wt", at[1], at[0])) != ours.At(n) {
+					t.Fatalf("%s%v is %v in emer/leabra, and %v here", ours.Name, at, theirs.SynVal("Wt", at[1], at[0]), ours.At(n))
+				}
+			}
+		}
+	}
+}
+
 func TestEmersWeightsImport(t *testing.T) {
 	p, err := quietPeer(chains[0])
 	if err != nil {

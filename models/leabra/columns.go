@@ -34,6 +34,13 @@ var protocolRoles = map[string]string{
 	"cycles": cyclesColumn, "maxcycles": cyclesColumn, "learn": learnColumn,
 }
 
+// protocolEffects tells the user of the columns that change a run without any parameter asking for it.
+var protocolEffects = map[string]string{
+	frequencyColumn: "says how often each pattern comes in an epoch",
+	cyclesColumn:    "gives the length of each pattern's minus phase",
+	learnColumn:     "says which patterns are learned from",
+}
+
 const (
 	mostFrequent = 1000
 	mostTrials   = 1 << 24 // in an epoch, through frequencies

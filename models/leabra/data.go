@@ -54,6 +54,11 @@ func (m *model) readPatterns(setup *sim.Setup, part string, files []sim.File, ne
 		}
 		m.notes = append(m.notes, fmt.Sprintf("%s: %d patterns for %s", t.Name(), t.Rows(), strings.Join(covered, ", ")))
 		m.notes = append(m.notes, t.Notes()...)
+		for _, role := range [...]string{frequencyColumn, cyclesColumn, learnColumn} {
+			if at, given := layout.Protocol[role]; given {
+				m.notes = append(m.notes, fmt.Sprintf("%s: %s %s", t.Name(), t.ColumnName(at), protocolEffects[role]))
+			}
+		}
 		if layout.Unused != nil {
 			m.notes = append(m.notes, fmt.Sprintf("%s: not used, because no layer is named so: %.200s", t.Name(), strings.Join(layout.Unused, ", ")))
 		}
@@ -162,8 +167,10 @@ func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 			others = slices.Delete(others, i, i+1)
 		}
 	}
-	if at, grouped := layout.Protocol[groupColumn]; grouped && layout.Label < 0 {
-		layout.Label = at
+	for _, role := range [...]string{groupColumn, listColumn} {
+		if at, given := layout.Protocol[role]; given && layout.Label < 0 {
+			layout.Label = at
+		}
 	}
 	for _, c := range others {
 		layout.Unused = append(layout.Unused, c.Name)

@@ -29,10 +29,11 @@ type dataFiles struct {
 
 	weights     *wtsNetwork // to start from, or nil
 	weightsName string
+	bare bool // the run has no settings of its own
 }
 
 func sortFiles(setup *sim.Setup) (*dataFiles, error) {
-	files := &dataFiles{masks: map[int]*sim.File{}}
+	files := &dataFiles{masks: map[int]*sim.File{}, bare: len(setup.Settings) == 0}
 	for _, file := range setup.Data {
 		name := text.Plain(file.Name)
 		switch {
@@ -111,7 +112,7 @@ func (m *model) startFrom(f *dataFiles) error {
 	}
 	note := fmt.Sprintf("%s: %d links among %s", f.weightsName, links, strings.Join(m.layerNames, ", "))
 	m.notes = slices.Insert(m.notes, 0, note)
-	if m.byPosition {
+	if m.byPosition && f.bare {
 		m.notes = append(m.notes, "a weights file holds no parameters, such as each layer's inhibition: give the network's own with --set")
 	}
 	return nil

@@ -110,6 +110,9 @@ func (m *model) loadPatterns(setup *sim.Setup, files *dataFiles) (err error) {
 			return err
 		}
 	}
+	if err := m.findUneven(setup); err != nil {
+		return err
+	}
 	if !slices.ContainsFunc(m.layerConfigs, func(l layerConfig) bool { return !l.fixed() }) {
 		return errors.New("every layer is a clamped input, so nothing can happen: add a layer, or give one clamp = soft")
 	}
@@ -228,8 +231,23 @@ func (m *model) settleLayer(i int, drawn bool, source string) error {
 		}
 		l.k = max(l.k, 1)
 	}
-	l.uneven = !m.firstEdition && uneven(values, l.poolSize())
 	return m.checkK(l)
+}
+
+// findUneven marks the targets on which basic kWTA, with its exactly k winners, could never be right.
+func (m *model) findUneven(setup *sim.Setup) error {
+	names, err := sim.Derive(setup, "uneven targets", func() (names []string, _ error) {
+		for i, l := range m.layerConfigs {
+			if l.role == target && !m.firstEdition && uneven(m.train.values[i], l.poolSize()) {
+				names = append(names, l.name)
+			}
+		}
+		return names, nil
+	})
+	for i := range m.layerConfigs {
+		m.layerConfigs[i].uneven = slices.Contains(names, m.layerConfigs[i].name)
+	}
+	return err
 }
 
 // uneven reports whether the pools in some patterns have unlike numbers of active units.
