@@ -70,7 +70,8 @@ func (s *patterns) readNotes(t *table.Table, columns map[string]int, sequences b
 			}
 			v, err := t.Number(row, at)
 			if err != nil || v != math.Trunc(v) || v < 0 || v > float64(most) {
-				refusal = t.Errorf(row, at, "the %s column takes whole numbers from 0 to %d: correct it, or leave it out with --ignore", role, most)
+				refusal = t.Errorf(row, at, "the %s column takes whole numbers from 0 to %d: correct it, or leave it out with --ignore",
+					role, most)
 			}
 			return int(v)
 		}
@@ -105,7 +106,8 @@ func (s *patterns) note(row int) rowNote {
 
 // continues reports whether a row belongs to the same sequence as the one before it.
 func (s *patterns) continues(row int) bool {
-	return s.sequences && row > 0 && row < len(s.notes) && s.notes[row].group == s.notes[row-1].group && s.notes[row].list == s.notes[row-1].list
+	return s.sequences && row > 0 && row < len(s.notes) && s.notes[row].group == s.notes[row-1].group &&
+		s.notes[row].list == s.notes[row-1].list
 }
 
 // sequenceEnd returns the row after the last of a row's sequence.

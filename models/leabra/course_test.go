@@ -180,7 +180,8 @@ func TestCourseDetector(t *testing.T) {
 		l := open("noise=0.0005")
 		strict := l.on("Detector.test")
 		lax := l.set("gbar_l=1.8").on("Detector.test")
-		holds(t, slices.Equal(strict, []int{8}) && len(lax) > 1 && slices.Contains(lax, 8), "it answers to %v, and with less leak to %v", strict, lax)
+		holds(t, slices.Equal(strict, []int{8}) && len(lax) > 1 && slices.Contains(lax, 8), "it answers to %v, and with less leak to %v",
+			strict, lax)
 	}, exercise{name: "detector"}, exercise{name: "detector", data: "ch2/detector/digits.tsv"})
 }
 
@@ -221,7 +222,8 @@ func TestCourseCatsAndDogs(t *testing.T) {
 		early := l.value("harmony")
 		l.finished()
 		for _, layer := range []string{"Color", "FavoriteFood", "Size", "Species", "FavoriteToy"} {
-			if recalled, known := l.on(layer+".y"), l.on("IdentityTo"+layer+".W[:,0]"); len(recalled) == 0 || !slices.Contains(known, recalled[0]) {
+			if recalled, known := l.on(layer+".y"), l.on("IdentityTo"+layer+".W[:,0]"); len(recalled) == 0 ||
+				!slices.Contains(known, recalled[0]) {
 				t.Errorf("the first name brings up %v in %s, and its weights say %v", recalled, layer, known)
 			}
 		}
@@ -287,12 +289,13 @@ func TestCourseHebbianAndErrorDriven(t *testing.T) {
 	driven, drivenTest := means("InputToHidden.hebb=0 InputToHidden.rate=1 epochs=40")
 	both, bothTest := means("")
 	holds(t, hebbian > 19 && driven < 1 && both < 3 && bothTest < drivenTest,
-		"wrong of 38 trained: Hebbian %v, error-driven %v, both %v; of 7 new: error-driven %v, both %v", hebbian, driven, both, drivenTest, bothTest)
+		"wrong of 38 trained: Hebbian %v, error-driven %v, both %v; of 7 new: error-driven %v, both %v", hebbian, driven, both,
+		drivenTest, bothTest)
 }
 
 func TestCourseFamilyTrees(t *testing.T) {
 	onEach(t, 3, func(t *testing.T, open func(string) lab) {
-		l := open("Patient.k_from_target=false").finished()
+		l := open("").finished()
 		holds(t, l.metric("wrong") == 0, "solved in %v epochs", l.metric("epochs_to_solve"))
 	}, exercise{name: "family-trees", data: "ch4/family_trees/family_trees.tsv"})
 }
@@ -304,11 +307,13 @@ func TestCourseV1(t *testing.T) {
 		l.finished()
 		apart := open("epochs=6 V1ToV1.rel=0").finished().metric("topography")
 		holds(t, before <= 2 && l.metric("oriented") >= 16 && l.metric("topography") > apart+0.1,
-			"%v of 24 fields are oriented, from %v; neighbours correlate by %.2f, and unlinked by %.2f", l.metric("oriented"), before, l.metric("topography"), apart)
+			"%v of 24 fields are oriented, from %v; neighbours correlate by %.2f, and unlinked by %.2f", l.metric("oriented"), before,
+			l.metric("topography"), apart)
 	}, exercise{name: "v1"})
 	onEach(t, 1, func(t *testing.T, open func(string) lab) {
 		l := open("")
-		holds(t, l.metric("oriented") > 98, "%v of 196 fields are oriented; neighbours correlate by %.2f", l.metric("oriented"), l.metric("topography"))
+		holds(t, l.metric("oriented") > 98, "%v of 196 fields are oriented; neighbours correlate by %.2f", l.metric("oriented"),
+			l.metric("topography"))
 	}, exercise{name: "ch6/v1rf/v1rf.toml"})
 }
 
@@ -338,8 +343,8 @@ func TestCourseABAC(t *testing.T) {
 
 func TestCoursePriming(t *testing.T) {
 	primed := func(t *testing.T, l lab, a, b string) {
-		afterA := l.set("lists=" + a).step("epoch", 1).value("right_" + b)
-		afterB := l.set("lists=" + b).step("epoch", 1).value("right_" + b)
+		afterA := l.set("lists="+a).step("epoch", 1).value("right_" + b)
+		afterB := l.set("lists="+b).step("epoch", 1).value("right_" + b)
 		holds(t, afterB > afterA+0.4, "B is given for %.2f of the words after one sight of A, and for %.2f after one of B", afterA, afterB)
 	}
 	onEach(t, 3, func(t *testing.T, open func(string) lab) { primed(t, open("").step("epoch", 20), "A", "B") }, exercise{name: "priming"})
@@ -387,8 +392,10 @@ func TestCourseStroop(t *testing.T) {
 			wrong, cycles := l.metric("test_wrong"), l.values("responses")
 			weaker := l.set("PFCToHidden.rel=0.25").values("responses")
 			word, wordConflict, ink, inkConflict := cycles[rows[0]], cycles[rows[1]], cycles[rows[2]], cycles[rows[3]]
-			holds(t, wrong == 0 && word < ink && inkConflict-ink > 15 && wordConflict-word < 5 && weaker[rows[3]]-inkConflict > 3*(weaker[rows[2]]-ink),
-				"cycles to read: %v, in conflict %v; to name: %v, in conflict %v, and with weaker control %v", word, wordConflict, ink, inkConflict, weaker[rows[3]])
+			holds(t, wrong == 0 && word < ink && inkConflict-ink > 15 && wordConflict-word < 5 &&
+				weaker[rows[3]]-inkConflict > 3*(weaker[rows[2]]-ink),
+				"cycles to read: %v, in conflict %v; to name: %v, in conflict %v, and with weaker control %v", word, wordConflict, ink,
+				inkConflict, weaker[rows[3]])
 		}, e)
 	}
 }

@@ -22,7 +22,9 @@ func (m *model) runCycle() bool {
 		}
 		if l := &m.layers[i]; !m.clamped(l) {
 			for _, p := range l.in {
-				p.send()
+				if len(p.from.changed) > 0 {
+					p.send()
+				}
 			}
 		}
 	}

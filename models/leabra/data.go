@@ -60,7 +60,8 @@ func (m *model) readPatterns(setup *sim.Setup, part string, files []sim.File, ne
 			}
 		}
 		if layout.Unused != nil {
-			m.notes = append(m.notes, fmt.Sprintf("%s: not used, because no layer is named so: %.200s", t.Name(), strings.Join(layout.Unused, ", ")))
+			m.notes = append(m.notes,
+				fmt.Sprintf("%s: not used, because no layer is named so: %.200s", t.Name(), strings.Join(layout.Unused, ", ")))
 		}
 	}
 	return set, nil
@@ -132,7 +133,8 @@ func (m *model) columnsOf(setup *sim.Setup, part string, t *table.Table) (column
 func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 	layout := columnLayout{Layers: make([][]column, len(m.layerConfigs)), Label: -1, Protocol: map[string]int{}}
 	if !t.HasHeader() {
-		return layout, fmt.Errorf("%s has no header: start each column's name with its layer's (%s), such as %s0", t.Name(), strings.Join(m.layerNames, ", "), m.layerNames[0])
+		return layout, fmt.Errorf("%s has no header: start each column's name with its layer's (%s), such as %s0", t.Name(),
+			strings.Join(m.layerNames, ", "), m.layerNames[0])
 	}
 	var others []column
 	for at, heading := range t.Names() {
@@ -149,7 +151,8 @@ func (m *model) findColumns(t *table.Table) (columnLayout, error) {
 		case i >= 0:
 			layout.Layers[i] = append(layout.Layers[i], c)
 		case c.Grid:
-			return layout, fmt.Errorf("%s has patterns for %w, or leave them out with --ignore %s", t.Name(), text.Unknown("layer", c.Name, m.layerNames), c.Name)
+			return layout, fmt.Errorf("%s has patterns for %w, or leave them out with --ignore %s", t.Name(),
+				text.Unknown("layer", c.Name, m.layerNames), c.Name)
 		default:
 			others = append(others, c)
 		}
@@ -242,7 +245,8 @@ func readLayer(t *table.Table, l *layerConfig, columns []column, values []float3
 	var declared shape
 	if shapeValue(&declared).Set(columns[0].Shape) == nil && len(declared) > 0 {
 		if declared.units() != len(columns) {
-			return nil, t.Errorf(0, columns[0].At, "layer %s is declared as %v, which is %d units, but the pattern has %d: restore the missing columns or correct the header", l.name, declared, declared.units(), len(columns))
+			return nil, t.Errorf(0, columns[0].At,
+				"layer %s is declared as %v, which is %d units, but the pattern has %d: restore the missing columns or correct the header", l.name, declared, declared.units(), len(columns))
 		}
 		found = declared
 	}
@@ -253,7 +257,8 @@ func readLayer(t *table.Table, l *layerConfig, columns []column, values []float3
 		for _, c := range columns {
 			if t.Cell(row, c.At) == "" {
 				given := len(slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return t.Cell(row, c.At) == "" }))
-				return nil, t.Errorf(row, c.At, "layer %s has %d units, but the pattern has %d: fill in the empty cells", l.name, len(columns), given)
+				return nil, t.Errorf(row, c.At, "layer %s has %d units, but the pattern has %d: fill in the empty cells", l.name,
+					len(columns), given)
 			}
 			v, err := t.Number(row, c.At)
 			if err != nil {

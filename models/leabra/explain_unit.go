@@ -169,7 +169,7 @@ func (e *explainer) lower() float32 {
 func (e *explainer) gi() float32 {
 	l, g := e.now, e.j
 	if e.before.variant == modern {
-		_, ge := l.poolMeans(l.y, l.ge, g)
+		_, ge := l.poolMeans(g)
 		fb := e.Read(l.poolRef("fb", g), l.fb[g])
 		return e.Conclude("gi = inhibition·(max(0, mean ge - 0.1) + fb)", fffb(l.inhibition, ge, fb),
 			"%v·(max(0, %v - 0.1) + %v)", l.inhibition, ge, fb)
@@ -182,7 +182,7 @@ func (e *explainer) gi() float32 {
 
 func (e *explainer) fb() float32 {
 	fb := e.carried(e.now.poolRef("fb", e.j), e.start.fb[e.j])
-	y, _ := e.start.poolMeans(e.start.y, e.start.ge, e.j)
+	y, _ := e.start.poolMeans(e.j)
 	return e.Conclude("fb += fb_rate·(fb_gain·the last cycle's mean y - fb)", e.now.nextFeedback(fb, y),
 		"%v + %v·(%v·%v - %v)", fb, e.now.unit.fbRate, e.now.unit.fbGain, y, fb)
 }

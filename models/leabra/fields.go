@@ -92,7 +92,9 @@ func (m *model) fieldSignals() []sim.Signal {
 	}
 	l, pixels := f.on.to, f.on.senders
 	units := []sim.Axis{l.axis("unit")}
-	oriented := sim.Curve("oriented", "units whose receptive field has an orientation", epochLevel, func() float64 { return float64(f.oriented()) })
+	oriented := sim.Curve("oriented", "units whose receptive field has an orientation", epochLevel, func() float64 {
+		return float64(f.oriented())
+	})
 	oriented.High = float64(l.n)
 	return []sim.Signal{
 		oriented,

@@ -29,7 +29,7 @@ type dataFiles struct {
 
 	weights     *wtsNetwork // to start from, or nil
 	weightsName string
-	bare bool // the run has no settings of its own
+	bare        bool // the run has no settings of its own
 }
 
 func sortFiles(setup *sim.Setup) (*dataFiles, error) {

@@ -51,7 +51,11 @@ func (m *model) protocolScore() sim.Score {
 	switch f, sees := m.fields(); {
 	case m.result != "":
 		s, _ := m.resultSignal() // it was found when the model was built
-		return sim.Score{Name: cmp.Or(s.Label, m.result), Value: s.At(0), Format: "%.3g"}
+		format := "%.3f"
+		if s.Kind == sim.Whole {
+			format = "%.0f"
+		}
+		return sim.Score{Name: cmp.Or(s.Label, m.result), Value: s.At(0), Format: format}
 	case sees:
 		return sim.Score{Value: float64(f.oriented()), Format: fmt.Sprintf("%%.0f/%d oriented", f.on.to.n), Best: sim.Highest}
 	case m.timed() && brief:

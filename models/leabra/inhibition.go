@@ -14,7 +14,7 @@ func (m *model) inhibit(l *layer) {
 	for g, first := 0, 0; first < l.n; g, first = g+1, first+size {
 		end := first + size
 		if m.variant == modern {
-			y, ge := l.poolMeans(l.y, l.ge, g)
+			y, ge := l.meansOver(span{first, end})
 			l.fb[g] = l.nextFeedback(l.fb[g], y)
 			l.gi[g] = fffb(l.inhibition, ge, l.fb[g])
 		} else if l.kwta == noKWTA {
@@ -36,14 +36,18 @@ func (m *model) inhibit(l *layer) {
 	}
 }
 
-// poolMeans returns the means of two rows over the units of pool g that are not lesioned.
-func (l *layer) poolMeans(a, b []float32, g int) (meanA, meanB float32) {
-	meanA, meanB = means(l.pool(a, g), l.pool(b, g))
+// meansOver returns the mean y and ge of those of some units that are not lesioned.
+func (l *layer) meansOver(units span) (y, ge float32) {
+	y, ge = means(l.y[units.first:units.end], l.ge[units.first:units.end])
 	if !l.damaged {
-		return meanA, meanB
+		return y, ge
 	}
-	alive := max(mean(l.pool(l.live, g)), 1/float32(l.n))
-	return meanA / alive, meanB / alive
+	alive := max(mean(l.live[units.first:units.end]), 1/float32(l.n))
+	return y / alive, ge / alive
+}
+
+func (l *layer) poolMeans(g int) (y, ge float32) {
+	return l.meansOver(span{g * l.poolSize(), (g + 1) * l.poolSize()})
 }
 
 func (l *layer) nextFeedback(fb, meanY float32) float32 {

@@ -10,6 +10,7 @@ import (
 type layer struct {
 	*layerConfig
 	n       int
+	perPool int
 	in, out []*projection
 	cells   []float32 // every row, so that one copy clones them
 
@@ -45,7 +46,7 @@ func (l *layer) rows() []*[]float32 {
 const startingActivity = 0.15
 
 func newLayer(c *layerConfig, rest, startingLong float32) layer {
-	l := layer{layerConfig: c, n: c.shape.units(), expected: startingActivity}
+	l := layer{layerConfig: c, n: c.shape.units(), perPool: c.poolSize(), expected: startingActivity}
 	l.cells = make([]float32, len(l.rows())*kernel.Padded(l.n))
 	l.carve()
 	for j := range l.n {
@@ -75,6 +76,9 @@ func (l layer) clone() layer {
 	l.carve()
 	return l
 }
+
+// poolSize spares every cycle the division that the layer's parameters would take.
+func (l *layer) poolSize() int { return l.perPool }
 
 func (l *layer) pools() int { return l.n / l.poolSize() }
 

@@ -70,7 +70,8 @@ func TestAMaskFromAFile(t *testing.T) {
 }
 
 func TestSparseLinksCostWhatTheyHold(t *testing.T) {
-	const settings = twoLayers + "; variant=modern; Input.shape=128x128; Output.shape=128x128; patterns=1; InputToOutput.links=random; InputToOutput.density="
+	const settings = twoLayers + "; variant=modern; Input.shape=128x128; Output.shape=128x128; patterns=1; InputToOutput.links=random;" +
+		"InputToOutput.density="
 	m := build(t, "", settings+"0.0005") // all the pairs would take 3 GiB, and the limit is 64 MiB
 	if p := &m.projections[0]; p.count != 8*128*128 || len(p.w) != p.count+1 || sim.StateSize(m) > 8<<20 {
 		t.Errorf("%d links take %d places, and a state of %d bytes", p.count, len(p.w), sim.StateSize(m))
@@ -85,7 +86,8 @@ func TestSparseAndFullLinksLearnAlike(t *testing.T) {
 	for _, variant := range []string{"classic", "modern"} {
 		var learned [2][]float64
 		for n, third := range []string{"0", "-"} {
-			m := build(t, data, fmt.Sprintf("%s; variant=%s; epochs=3; Input.activity=0.3; InputToOutput.weights=0.4 0.6 %s 0.5 0.3 %[3]s", twoLayers, variant, third))
+			m := build(t, data, fmt.Sprintf("%s; variant=%s; epochs=3; Input.activity=0.3;"+
+				"InputToOutput.weights=0.4 0.6 %s 0.5 0.3 %[3]s", twoLayers, variant, third))
 			if variant == "classic" {
 				check(t, edit(m, "biases", "false")) // they are divided by the number of links
 			}
@@ -101,8 +103,9 @@ func TestSparseAndFullLinksLearnAlike(t *testing.T) {
 }
 
 func TestInhibitoryProjectionsHaveTheirOwnShare(t *testing.T) {
-	m := build(t, "Input0\n1\n", "layers=Input,Output; projections=Input->Output,Veto: Input->Output; variant=modern; Output.shape=1; Output.inhibition=0;"+
-		"InputToOutput.weights=0.6; Veto.weights=0.4; Veto.inhibitory=true; Veto.rel=7")
+	m := build(t, "Input0\n1\n",
+		"layers=Input,Output; projections=Input->Output,Veto: Input->Output; variant=modern; Output.shape=1; Output.inhibition=0;"+
+			"InputToOutput.weights=0.6; Veto.weights=0.4; Veto.inhibitory=true; Veto.rel=7")
 	runTo(m, 40)
 	expect(t, m, "Output.ge", 1e-6, 0.95*0.6)
 	expect(t, m, "Output.gs", 1e-6, 0.95*0.4)
@@ -190,7 +193,8 @@ func TestImportedLinksLastThroughLearningAndSaving(t *testing.T) {
 	if !bytes.Equal(sim.EncodeState(m), sim.EncodeState(reopened)) {
 		t.Error("the reopened run goes another way")
 	}
-	mustMention(t, importInto(build(t, "", twoLayers+"; Input.shape=5; Output.shape=2"), []byte(tinyWeights)), "Input has 5 units", "file has 4")
+	mustMention(t, importInto(build(t, "", twoLayers+"; Input.shape=5; Output.shape=2"), []byte(tinyWeights)), "Input has 5 units",
+		"file has 4")
 }
 
 func TestOurExportOpensAsANetwork(t *testing.T) {
@@ -204,7 +208,8 @@ func TestOurExportOpensAsANetwork(t *testing.T) {
 			same := func(p, q *projection) bool {
 				return p.equal(q.mask) && slices.Equal(p.effective, q.effective) && p.inhibits() == q.inhibits()
 			}
-			if o := opened.layers[i]; opened.variant != m.variant || o.role != l.role || !slices.Equal(o.shape, l.shape) || !slices.EqualFunc(l.in, o.in, same) {
+			if o := opened.layers[i]; opened.variant != m.variant || o.role != l.role || !slices.Equal(o.shape, l.shape) ||
+				!slices.EqualFunc(l.in, o.in, same) {
 				t.Errorf("%s: layer %s differs", settings, l.name)
 			}
 		}

@@ -152,5 +152,6 @@ func (k *mask) reach(i int) [2]span {
 func (k *mask) fanIn() float32 { return float32(float64(k.count) / float64(k.receivers)) }
 
 func (k *mask) equal(other *mask) bool {
-	return k.count == other.count && k.skipsSelf == other.skipsSelf && slices.Equal(k.starts, other.starts) && slices.Equal(k.targets, other.targets)
+	return k.count == other.count && k.skipsSelf == other.skipsSelf && slices.Equal(k.starts, other.starts) &&
+		slices.Equal(k.targets, other.targets)
 }

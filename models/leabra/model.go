@@ -12,13 +12,16 @@ import (
 )
 
 // Family is Leabra's entry in the list of models.
-var Family = sim.Family{Name: "leabra", Title: "Leabra", DataLimit: dataLimit, Opens: weightExtensions, FormerDefaults: formerDefaults, StateVersion: 2, New: func(setup *sim.Setup) (sim.Model, error) {
-	m, err := newModel(setup)
-	if err != nil {
-		return nil, err
-	}
-	return m, nil
-}}
+var Family = sim.Family{
+	Name: "leabra", Title: "Leabra", DataLimit: dataLimit, Opens: weightExtensions, FormerDefaults: formerDefaults, StateVersion: 2,
+	New: func(setup *sim.Setup) (sim.Model, error) {
+		m, err := newModel(setup)
+		if err != nil {
+			return nil, err
+		}
+		return m, nil
+	},
+}
 
 var (
 	_ sim.Explainer = (*model)(nil)

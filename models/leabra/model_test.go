@@ -22,12 +22,15 @@ var unusualNetworks = []string{
 	smallNet + "; variant=modern; minus_cycles=20; plus_cycles=10; normalise=false; contrast_gain=3; Input.clamp=soft",
 	smallNet + "; dt_vm=1; gbar_e=4; Hidden.kwta=basic; Output.k_from_target=true; InputToHidden.learn=false",
 	threeLayers + "; Input.shape=1x2x1x5; Hidden.shape=2x1x3x3; Output.shape=4; patterns=2; InputToHidden.links=groups",
-	"layers=A,B; projections=A->B->B; variant=modern; A.shape=1x2x2x2; B.shape=1x2x2x5; B.role=hidden; BToB.links=groups; minus_cycles=20; plus_cycles=5",
-	smallNet + "; InputToHidden.links=random; InputToHidden.hebb=1; HiddenToOutput.rate=2; Hidden.lesion=0.3; HiddenToOutput.lesion=0.2; carry=0.5;" +
+	"layers=A,B; projections=A->B->B; variant=modern; A.shape=1x2x2x2; B.shape=1x2x2x5; B.role=hidden; BToB.links=groups;" +
+		"minus_cycles=20; plus_cycles=5",
+	smallNet + "; InputToHidden.links=random; InputToHidden.hebb=1; HiddenToOutput.rate=2; Hidden.lesion=0.3; HiddenToOutput.lesion=0.2;" +
+		"carry=0.5;" +
 		"Hidden.inject=0.1; pulse=3,9; Output.theta=0.27; Output.kwta=none; Input.lesion_units=1,2",
 	smallNet + "; output=spikes; minus_cycles=25; plus_cycles=15; Hidden.lesion=0.3; Input.lesion=0.3; carry=1",
 	smallNet + "; variant=modern; minus_cycles=20; plus_cycles=10; eta=0; Input.activity=0.3; response=Output",
-	smallNet + "; projections=Input->Hidden<->Output,Hidden->Hidden,Veto: Hidden->Hidden; variant=modern; minus_cycles=20; plus_cycles=10;" +
+	smallNet + "; projections=Input->Hidden<->Output,Hidden->Hidden,Veto: Hidden->Hidden; variant=modern; minus_cycles=20;" +
+		"plus_cycles=10;" +
 		"HiddenToHidden.links=circle; HiddenToHidden.hebb=1; Veto.inhibitory=true; Veto.hebb=0.2; Veto.lesion=0.5; Hidden.gain=30;" +
 		"Hidden.lesion=0.2; fb_gain=0.5; carry=0.7; long_gain=1",
 }
@@ -130,7 +133,8 @@ func TestKWinnersInEachGroupAndLive(t *testing.T) {
 		runTo(m, int64(25*(step+1)))
 		for g := range 3 {
 			out := &m.layers[1]
-			if above := len(slices.DeleteFunc(slices.Clone(out.pool(out.vm, g)), func(vm float32) bool { return vm <= m.theta })); above != k {
+			if above := len(slices.DeleteFunc(slices.Clone(out.pool(out.vm, g)),
+				func(vm float32) bool { return vm <= m.theta })); above != k {
 				t.Errorf("group %d has %d units above threshold, with k = %d", g, above, k)
 			}
 		}

@@ -42,34 +42,6 @@ func (s *patterns) subset(rows []int) *patterns {
 	return part
 }
 
-// holdOut takes some patterns, chosen by the seed, out of the training, and makes them the test patterns.
-func (m *model) holdOut(setup *sim.Setup, drawn bool) error {
-	rows := len(m.train.names)
-	held := int(math.Round(float64(m.heldOut) * float64(rows)))
-	switch {
-	case drawn || m.sequences || len(setup.Test) > 0:
-		return errors.New("held_out takes single patterns from a table or a task: it goes with no random patterns, sequences or --test")
-	case held < 1 || held >= rows:
-		return fmt.Errorf("held_out = %g would hold out %d of %d patterns: keep at least one on each side", m.heldOut, held, rows)
-	}
-	order, err := sim.Derive(setup, "held out", func() ([]int, error) {
-		order, random := counting[int](rows), m.streamFor("held out")
-		splitmix.Shuffle(&random, order)
-		return order, nil
-	})
-	if err == nil && !slices.Equal(slices.Sorted(slices.Values(order)), counting[int](rows)) {
-		err = errors.New("the run's record of the patterns that it held out does not fit its data")
-	}
-	if err != nil {
-		return err
-	}
-	slices.Sort(order[:held])
-	slices.Sort(order[held:])
-	m.test, m.train = m.train.subset(order[:held]), m.train.subset(order[held:])
-	m.notes = append(m.notes, fmt.Sprintf("%d of the %d patterns are held out for testing", held, rows))
-	return nil
-}
-
 // grid is the patterns of one layer.
 type grid struct {
 	layer     string
@@ -176,90 +148,30 @@ func (m *model) builtInPatterns() (*patterns, error) {
 	return set, nil
 }
 
-// fit checks patterns of a shape against the layer. A layer without a shape takes theirs.
-func (l *layerConfig) fit(s shape) error {
-	if len(l.shape) == 0 {
-		l.shape = s
-	}
-	if l.shape.units() != s.units() {
-		return fmt.Errorf("layer %s has %d units (%v), but the pattern has %d: use --set %s.shape=%v, or patterns that fit", l.name, l.shape.units(), l.shape, s.units(), l.name, s)
-	}
-	return nil
-}
-
-// fed reports whether another layer feeds forward into layer i.
-func (c *config) fed(i int) bool {
-	return slices.ContainsFunc(c.projectionConfigs, func(p projectionConfig) bool {
-		back := p.returning || c.byPosition && p.sender > i
-		return p.receiver == i && p.sender != i && !back
-	})
-}
-
-func (m *model) settleLayer(i int, drawn bool, source string) error {
-	l, values := &m.layerConfigs[i], m.train.values[i]
-	if l.role == autoRole {
-		switch {
-		case !m.fed(i):
-			l.role = input
-		case values != nil || drawn && i == len(m.layerConfigs)-1 && !m.byPosition && m.opponents == nil:
-			l.role = target
-		default:
-			l.role = hidden
-		}
-	}
-	m.supervised = m.supervised || l.role == target
+// holdOut takes some patterns, chosen by the seed, out of the training, and makes them the test patterns.
+func (m *model) holdOut(setup *sim.Setup, drawn bool) error {
+	rows := len(m.train.names)
+	held := int(math.Round(float64(m.heldOut) * float64(rows)))
 	switch {
-	case l.role != hidden && values == nil && !drawn:
-		return missingLayer(source, l)
-	case l.role == hidden && values != nil:
-		m.notes = append(m.notes, fmt.Sprintf("%s is a hidden layer, so its patterns are not used", l.name))
-		m.train.values[i], values = nil, nil
+	case drawn || m.sequences || len(setup.Test) > 0:
+		return errors.New("held_out takes single patterns from a table or a task: it goes with no random patterns, sequences or --test")
+	case held < 1 || held >= rows:
+		return fmt.Errorf("held_out = %g would hold out %d of %d patterns: keep at least one on each side", m.heldOut, held, rows)
 	}
-	if len(l.shape) == 0 && l.filed > 0 {
-		l.shape = squarish(l.filed)
-	}
-	if len(l.shape) == 0 {
-		return fmt.Errorf("layer %s has no shape: give it one, such as %s.shape = \"5x5\"", l.name, l.name)
-	}
-	if size := l.poolSize(); l.k == 0 {
-		l.k = size / 4
-		if activity := l.own.over(m.tuning).activity; !sim.IsAuto(activity) {
-			l.k = min(size-1, int(math.Round(float64(activity)*float64(size))))
-		}
-		if values != nil {
-			l.k = min(size-1, int(math.RoundToEven(float64(countOn(values))*float64(size)/float64(len(values)))))
-		}
-		l.k = max(l.k, 1)
-	}
-	return m.checkK(l)
-}
-
-// findUneven marks the targets on which basic kWTA, with its exactly k winners, could never be right.
-func (m *model) findUneven(setup *sim.Setup) error {
-	names, err := sim.Derive(setup, "uneven targets", func() (names []string, _ error) {
-		for i, l := range m.layerConfigs {
-			if l.role == target && !m.firstEdition && uneven(m.train.values[i], l.poolSize()) {
-				names = append(names, l.name)
-			}
-		}
-		return names, nil
+	order, err := sim.Derive(setup, "held out", func() ([]int, error) {
+		order, random := counting[int](rows), m.streamFor("held out")
+		splitmix.Shuffle(&random, order)
+		return order, nil
 	})
-	for i := range m.layerConfigs {
-		m.layerConfigs[i].uneven = slices.Contains(names, m.layerConfigs[i].name)
+	if err == nil && !slices.Equal(slices.Sorted(slices.Values(order)), counting[int](rows)) {
+		err = errors.New("the run's record of the patterns that it held out does not fit its data")
 	}
-	return err
-}
-
-// uneven reports whether the pools in some patterns have unlike numbers of active units.
-func uneven(values []float32, size int) bool {
-	for pool := range slices.Chunk(values, size) {
-		if countOn(pool) != countOn(values[:size]) {
-			return true
-		}
+	if err != nil {
+		return err
 	}
-	return false
-}
-
-func missingLayer(source string, l *layerConfig) error {
-	return fmt.Errorf("%s has no patterns for the %s layer %s: name its columns %s0, %s1 and so on, or change %s.role", source, roleNames[l.role], l.name, l.name, l.name, l.name)
+	slices.Sort(order[:held])
+	slices.Sort(order[held:])
+	m.test, m.train = m.train.subset(order[:held]), m.train.subset(order[held:])
+	m.notes = append(m.notes, fmt.Sprintf("%d of the %d patterns are held out for testing", held, rows))
+	return nil
 }

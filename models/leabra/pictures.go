@@ -35,7 +35,8 @@ func (c *config) checkOpponents() error {
 		}
 	}
 	on, off := &c.layerConfigs[c.findLayer(c.opponents[0])], &c.layerConfigs[c.findLayer(c.opponents[len(c.opponents)-1])]
-	if len(c.opponents) != 2 || on == off || on.role != input || off.role != input || len(on.shape) != 2 || !slices.Equal(on.shape, off.shape) {
+	if len(c.opponents) != 2 || on == off || on.role != input || off.role != input || len(on.shape) != 2 ||
+		!slices.Equal(on.shape, off.shape) {
 		return fmt.Errorf(`opponents names two input layers with the same rows and columns, as in opponents = ["On", "Off"]`)
 	}
 	return nil
@@ -103,7 +104,8 @@ func retinal(setup *sim.Setup, file sim.File, patch shape) (s sheet, note string
 // Unless there are test patterns, some further patches are those.
 func (m *model) cutPatches(setup *sim.Setup, files []sim.File) error {
 	if m.opponents == nil {
-		return fmt.Errorf(`%s is a picture: name the layers that see its light and its dark, as in opponents = ["On", "Off"]`, text.Plain(files[0].Name))
+		return fmt.Errorf(`%s is a picture: name the layers that see its light and its dark, as in opponents = ["On", "Off"]`,
+			text.Plain(files[0].Name))
 	}
 	on, off := m.findLayer(m.opponents[0]), m.findLayer(m.opponents[1])
 	for i := range m.layerConfigs {

@@ -117,7 +117,8 @@ func TestEmergentsOwnFiles(t *testing.T) {
 	if found := finish(load(t, "lines", filepath.Join(folder, "lines_5x5x2.tsv"), 1, ""))["detectors"]; found < 8 {
 		t.Errorf("%v lines are found in lines_5x5x2.tsv", found)
 	}
-	if table, err := sim.FindSignal(load(t, "family-trees", filepath.Join(folder, "family_trees.tsv"), 1, "").Signals(), sim.Ref{Name: "predictions"}); err != nil || table.Axes[0].Len != 104 {
+	if table, err := sim.FindSignal(load(t, "family-trees", filepath.Join(folder, "family_trees.tsv"), 1, "").Signals(),
+		sim.Ref{Name: "predictions"}); err != nil || table.Axes[0].Len != 104 {
 		t.Errorf("family_trees.tsv gives %v, %v", table.Axes, err)
 	}
 

@@ -43,7 +43,8 @@ func TestWhatEachEpochShows(t *testing.T) {
 			t.Errorf("%s shows %q, want %q", changes, got, want)
 		}
 	}
-	if got := shown(build(t, protocolTable, settings+"epochs=9; sequences=true; order=shuffled")); strings.Count(got, "ab") != 18 || strings.Count(got, "ababceee") > 3 {
+	if got := shown(build(t, protocolTable, settings+"epochs=9; sequences=true; order=shuffled")); strings.Count(got, "ab") != 18 ||
+		strings.Count(got, "ababceee") > 3 {
 		t.Errorf("shuffled sequences come as %q", got)
 	}
 	for changes, want := range map[string]string{"lists=Z": "list", "lists=X:0": "epochs in", "response=Input": "cannot respond", "response=Output[2]": "0 to 1"} {
@@ -76,14 +77,17 @@ func TestListsSwitchByAnEditAndResume(t *testing.T) {
 	resumed := build(t, protocolTable, settings)
 	check(t, edit(resumed, "lists", "Y:1,X:1"))
 	check(t, sim.DecodeState(resumed, sim.EncodeState(m)))
-	if got, again := shown(m), shown(resumed); got != "babceee eee ababc" || again != got || !bytes.Equal(sim.EncodeState(m), sim.EncodeState(resumed)) {
+	if got, again := shown(m), shown(resumed); got != "babceee eee ababc" || again != got ||
+		!bytes.Equal(sim.EncodeState(m), sim.EncodeState(resumed)) {
 		t.Errorf("the run goes on with %q, and from its state with %q", got, again)
 	}
 }
 
 func TestActivityCarriesWithinASequence(t *testing.T) {
-	const settings = "layers=Input,Output; projections=Input->Output->Output; variant=modern; eta=0; order=listed; plus_cycles=0; sequences=true;" +
-		"InputToOutput.weights=1 0 0 1; OutputToOutput.links=one-to-one; OutputToOutput.weights=1; Output.inhibition=1; response=Output[0]; carry="
+	const settings = "layers=Input,Output; projections=Input->Output->Output; variant=modern; eta=0; order=listed; plus_cycles=0;" +
+		"sequences=true;" +
+		"InputToOutput.weights=1 0 0 1; OutputToOutput.links=one-to-one; OutputToOutput.weights=1; Output.inhibition=1;" +
+		"response=Output[0]; carry="
 	const data = "Group,Input0,Input1,Output0,Output1\nheld,1,0,1,0\nheld,0,0,1,0\nfresh,0,0,0,0\n"
 	for carry, want := range map[string]float64{"1": 1, "0": 0} {
 		m := build(t, data, settings+carry)
@@ -96,7 +100,8 @@ func TestActivityCarriesWithinASequence(t *testing.T) {
 }
 
 func TestInjectionAndResponseTime(t *testing.T) {
-	m := build(t, "Input0\n0\n", twoLayers+"; variant=modern; Output.shape=1; Output.inhibition=0; Output.inject=0.3; pulse=10,40; response=Output; dt_net=1")
+	m := build(t, "Input0\n0\n",
+		twoLayers+"; variant=modern; Output.shape=1; Output.inhibition=0; Output.inject=0.3; pulse=10,40; response=Output; dt_net=1")
 	crossed := 0.0
 	for tick := range int64(60) {
 		runTo(m, tick+1)
@@ -121,8 +126,8 @@ oak has,0,0,0,1,0,1,0,0,0,0,0,0,1,0
 const animalsNet = "layers=Item,Rel,Hidden,Attr; projections=Item->Hidden<->Attr,Rel->Hidden; Hidden.shape=6x6"
 
 func TestDefaultsLearnTargetsOfUnlikeSizes(t *testing.T) {
-	for seed := range uint64(5) {
-		setup := setupOf(animals, animalsNet)
+	for seed := range uint64(8) {
+		setup := setupOf(animals, animalsNet+"; variant="+[...]string{"classic", "modern"}[seed%2])
 		setup.Seed = seed
 		m, err := newModel(setup)
 		check(t, err)

@@ -65,8 +65,9 @@ func (m *model) responseSignals() []sim.Signal {
 	return []sim.Signal{
 		sim.Scalar("response", "the cycle in which the network responded in this trial", sim.Whole, present),
 		{
-			Name: "responses", Help: "cycles to respond to each test pattern", Unit: "cycles", Kind: sim.Whole, Axes: []sim.Axis{m.patternAxis()},
-			At: func(row int) float64 { return responseTime(m.tryPattern(row).respondedIn) },
+			Name: "responses", Help: "cycles to respond to each test pattern", Unit: "cycles", Kind: sim.Whole,
+			Axes: []sim.Axis{m.patternAxis()},
+			At:   func(row int) float64 { return responseTime(m.tryPattern(row).respondedIn) },
 		},
 	}
 }

@@ -14,7 +14,8 @@ func (m *model) resultViews(chosen unit) (views []sim.View) {
 			sim.Show("cycles", "responses"))
 	}
 	if signals := m.listSignals(); signals != nil {
-		add(sim.PlotView, "Lists", "The share of each list that is answered rightly in a test after every epoch.", showing("share right", signals))
+		add(sim.PlotView, "Lists", "The share of each list that is answered rightly in a test after every epoch.",
+			showing("share right", signals))
 	}
 	if signals := m.answerSignals(); signals != nil {
 		add(sim.PlotView, "Answers", "The activity of each answering unit at the end of every trial.", showing("trial by trial", signals))

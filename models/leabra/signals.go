@@ -20,13 +20,15 @@ func (m *model) Signals() []sim.Signal {
 	for p := range m.eachProjection {
 		senders := p.from.n
 		signals = append(signals, sim.Signal{
-			Name: p.name + ".linked", Help: "1 where there is a link", Kind: sim.Whole, High: 1, Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-			At: func(i int) float64 { return flag(p.linked(i/senders, i%senders)) },
+			Name: p.name + ".linked", Help: "1 where there is a link", Kind: sim.Whole, High: 1,
+			Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
+			At:   func(i int) float64 { return flag(p.linked(i/senders, i%senders)) },
 		})
 		if p.previous != nil {
 			signals = append(signals, sim.Signal{
-				Name: p.name + ".dw", Help: "the last change of the linear weight", Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-				At: func(i int) float64 { at := p.at(i/senders, i%senders); return float64(p.w[at] - p.previous[at]) },
+				Name: p.name + ".dw", Help: "the last change of the linear weight",
+				Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
+				At:   func(i int) float64 { at := p.at(i/senders, i%senders); return float64(p.w[at] - p.previous[at]) },
 			})
 		}
 	}
@@ -68,7 +70,8 @@ func (m *model) runSignals() []sim.Signal {
 	signals := []sim.Signal{
 		loss,
 		sim.Scalar("epoch", "the present epoch, from 1", sim.Whole, func() float64 { epoch, _ := m.place(); return float64(epoch) }),
-		sim.Scalar("trial", "the present trial of the epoch, from 1", sim.Whole, func() float64 { _, trial := m.place(); return float64(trial) }),
+		sim.Scalar("trial", "the present trial of the epoch, from 1", sim.Whole,
+			func() float64 { _, trial := m.place(); return float64(trial) }),
 		sim.Scalar("phase", "-1 from the first cycle of the minus phase, 1 from that of the plus phase", sim.Whole, func() float64 {
 			return 2*flag(m.tick > m.answeredAt && m.answeredAt >= m.startedAt) - 1
 		}),
@@ -89,7 +92,9 @@ func (m *model) runSignals() []sim.Signal {
 		signals = append(signals, tally("test_accuracy", help, 1, func() float64 { return m.testAccuracy(1) }))
 	}
 	if fields := m.lineFields(); fields != nil {
-		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 { return float64(fields.detectors()) }))
+		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 {
+			return float64(fields.detectors())
+		}))
 	}
 	if m.output == spikes {
 		signals = append(signals, count("spikes", "spikes since the start, in all layers", &m.spikes))
@@ -98,7 +103,9 @@ func (m *model) runSignals() []sim.Signal {
 		signals = append(signals,
 			sim.Curve("cube1", "mean activation of the first cube", tickLevel, func() float64 { return float64(mean(m.cube(0))) }),
 			sim.Curve("cube2", "mean activation of the second cube", tickLevel, func() float64 { return float64(mean(m.cube(1))) }),
-			sim.Scalar("winner", "the cube that is fully on while the other is off, or 0", sim.Whole, func() float64 { return float64(m.winner()) }),
+			sim.Scalar("winner", "the cube that is fully on while the other is off, or 0", sim.Whole, func() float64 {
+				return float64(m.winner())
+			}),
 			count("flips", "changes of winner", &m.flips))
 	}
 	return signals
@@ -108,13 +115,20 @@ func (m *model) derivedSignals(index int) []sim.Signal {
 	l := &m.layers[index]
 	units := []sim.Axis{l.axis("unit")}
 	signals := []sim.Signal{
-		{Name: l.name + ".diff", Help: "plus minus minus: the error signal", Axes: units, Low: -1, High: 1, At: func(j int) float64 { return float64(l.plus[j] - l.minus[j]) }},
 		{
-			Name: l.name + ".test", Help: "activity at the end of the minus phase, for each test pattern", Axes: []sim.Axis{m.patternAxis(), units[0]}, High: 1,
+			Name: l.name + ".diff", Help: "plus minus minus: the error signal", Axes: units, Low: -1, High: 1,
+			At: func(j int) float64 { return float64(l.plus[j] - l.minus[j]) },
+		},
+		{
+			Name: l.name + ".test", Help: "activity at the end of the minus phase, for each test pattern",
+			Axes: []sim.Axis{m.patternAxis(), units[0]}, High: 1,
 			At: func(i int) float64 { return float64(m.tryPattern(i / l.n).layers[index][i%l.n]) },
 		},
 		m.ranked(l),
-		{Name: l.name + ".mean", Label: l.name, Help: "mean activity of the layer", At: func(int) float64 { return float64(mean(m.activity(l)[:l.n])) }},
+		{
+			Name: l.name + ".mean", Label: l.name, Help: "mean activity of the layer",
+			At: func(int) float64 { return float64(mean(m.activity(l)[:l.n])) },
+		},
 	}
 	if m.output == rateCode {
 		signals = append(signals, sim.Signal{

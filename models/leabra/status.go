@@ -11,7 +11,10 @@ import (
 func (m *model) Describe() sim.Description {
 	d := sim.Description{Levels: []string{"tick", "phase", "trial", "epoch"}, Substeps: 1, Axis: "epochs", Notes: m.notes}
 	d.Events = []sim.Event{
-		{Name: "spike", Help: "a unit of " + m.answering().name + " fires, or in the rate code passes 0.5", Expression: "max(" + m.answering().name + ".spike) > 0"},
+		{
+			Name: "spike", Help: "a unit of " + m.answering().name + " fires, or in the rate code passes 0.5",
+			Expression: "max(" + m.answering().name + ".spike) > 0",
+		},
 		{Name: "overflow", Help: "the membrane update would have diverged, and its step is shortened", Expression: "unstable", Watch: true},
 	}
 	if m.supervised {
@@ -145,7 +148,8 @@ func (m *model) Metrics() []sim.Metric {
 		metrics = append(metrics, sim.Metric{Name: "winner", Value: float64(m.view)}, sim.Metric{Name: "flips", Value: float64(m.flips)})
 	}
 	if m.unstable > 0 {
-		metrics = append(metrics, sim.Metric{Name: "unstable", Value: float64(m.unstable), Text: fmt.Sprintf("%d cycles had their Vm step shortened: lower dt_vm", m.unstable)})
+		metrics = append(metrics,
+			sim.Metric{Name: "unstable", Value: float64(m.unstable), Text: fmt.Sprintf("%d cycles had their Vm step shortened: lower dt_vm", m.unstable)})
 	}
 	return metrics
 }

@@ -68,6 +68,9 @@ func (m *model) probe() *model {
 		probe.minusCycles *= n
 		probe.minCycles *= n
 		probe.maxCycles *= n
+		if m.pulse != nil {
+			probe.pulse = []int{n * m.pulse[0], n * m.pulse[1]}
+		}
 		probe.settle /= float32(n)
 		_ = probe.retune() // it took the same thresholds before
 	}
@@ -88,6 +91,7 @@ func (m *model) restUnits() {
 // ask runs a minus phase without the pattern's targets, so that the answer cannot depend on them.
 func (m *model) ask(set *patterns, row int) {
 	m.present(set, row, false)
+	m.phaseLength *= m.testSlowdown
 	for l := range m.eachLayer {
 		if l.role == target && !m.firstEdition {
 			clear(l.ext)

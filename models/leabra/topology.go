@@ -111,7 +111,8 @@ func (c *config) checkK(l *layerConfig) error {
 	switch {
 	case c.variant == modern || l.kwta == noKWTA:
 	case most == 0:
-		return fmt.Errorf("layer %s has one unit to inhibit, and kWTA needs two: give each possible answer a unit of its own, or set %[1]s.kwta = none", l.name)
+		return fmt.Errorf("layer %s has one unit to inhibit, and kWTA needs two: "+
+			"give each possible answer a unit of its own, or set %[1]s.kwta = none", l.name)
 	case l.k < 1 || l.k > most:
 		return fmt.Errorf("%s.k = %d does not fit %d units: give 1 to %d", l.name, l.k, l.poolSize(), most)
 	}
@@ -224,13 +225,15 @@ func (c *config) nameLayers() error {
 	for _, name := range c.layerNames {
 		switch {
 		case !layerName.MatchString(name) || len(name) > longestName:
-			return fmt.Errorf("%.40q cannot name a layer: use up to %d ASCII letters, digits and _, starting with a letter", name, longestName)
+			return fmt.Errorf("%.40q cannot name a layer: use up to %d ASCII letters, digits and _, starting with a letter", name,
+				longestName)
 		case token.IsKeyword(name):
 			return fmt.Errorf("%q is a reserved word in conditions: start it with a capital", name)
 		case c.findLayer(name) >= 0:
 			return fmt.Errorf("two layers are named %s: rename one", name)
 		}
-		c.layerConfigs = append(c.layerConfigs, layerConfig{name: name, q: sim.Auto[float32](), inhibition: 1.8, softGain: 0.5, own: autoTuning()})
+		c.layerConfigs = append(c.layerConfigs,
+			layerConfig{name: name, q: sim.Auto[float32](), inhibition: 1.8, softGain: 0.5, own: autoTuning()})
 	}
 	return nil
 }

@@ -43,7 +43,10 @@ func (c *config) tuningParams(t *tuning) []sim.Param {
 		{Name: "gbar_i", Help: "scale of the inhibitory conductance", Value: sim.Real(&t.gi, 0, 100).By(0.1)},
 		{Name: "dt_net", Help: "rate at which ge follows the net input", Value: sim.Real(&t.dtNet, 0.001, 1)},
 		{Name: "fb_gain", Help: "weight of feedback inhibition", Value: sim.Real(&t.fbGain, 0, 10).By(0.1), Unused: c.modernOnly()},
-		{Name: "fb_rate", Help: "rate at which feedback inhibition follows activity", Value: sim.Real(&t.fbRate, 0.001, 1), Unused: c.modernOnly()},
+		{
+			Name: "fb_rate", Help: "rate at which feedback inhibition follows activity", Value: sim.Real(&t.fbRate, 0.001, 1),
+			Unused: c.modernOnly(),
+		},
 		{
 			Name: "activity", Help: "fixes the expected share of active units, which scales what a layer sends",
 			Value: orAuto(&t.activity, 0.001, 1, func() float32 { return startingActivity }),
@@ -88,7 +91,8 @@ func (m *model) tune(l *layer) error {
 	}
 	if m.variant == modern {
 		u.membrane.Ceiling = 2
-		u.activation = kernel.NewGraded(kernel.Rate{Dt: m.dtVm, Theta: t.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: t.gl, Gi: t.gi}, t.gain)
+		rate := kernel.Rate{Dt: m.dtVm, Theta: t.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: t.gl, Gi: t.gi}
+		u.activation = kernel.NewGraded(rate, t.gain)
 	} else {
 		u.nxx1 = m.nxx1
 		if t.theta != m.theta || t.gain != m.gain {

@@ -20,7 +20,8 @@ func (u unit) String() string { return fmt.Sprintf("%s[%d]", u.name, u.j) }
 // so that moving within the weights into or out of a unit stays with that unit.
 func (m *model) chosen(selected sim.Ref) (receiver, sender unit) {
 	owner, _ := splitName(selected.Name)
-	if v, stored := m.findVariable(selected.Name); stored && len(selected.Index) == len(v.axes) && len(v.axes) > 0 && v.axes[0].Name != "group" {
+	if v, stored := m.findVariable(selected.Name); stored && len(selected.Index) == len(v.axes) && len(v.axes) > 0 &&
+		v.axes[0].Name != "group" {
 		j, i := selected.Index[0], selected.Index[len(v.axes)-1]
 		if at := m.findProjection(owner); at < 0 {
 			receiver = unit{&m.layers[m.findLayer(owner)], j}

@@ -208,9 +208,12 @@ func (m *model) importNetwork(network *wtsNetwork) error {
 		}
 		l := &m.layers[i]
 		for _, links := range entry.projections() {
-			at := slices.IndexFunc(l.in, func(p *projection) bool { return !filled[p] && strings.EqualFold(p.from.name, ownName(links.From)) })
+			at := slices.IndexFunc(l.in, func(p *projection) bool {
+				return !filled[p] && strings.EqualFold(p.from.name, ownName(links.From))
+			})
 			if at < 0 {
-				return fmt.Errorf("it has a projection from %.40q to %s that the network lacks: match projections to the file", links.From, l.name)
+				return fmt.Errorf("it has a projection from %.40q to %s that the network lacks: match projections to the file",
+					links.From, l.name)
 			}
 			if err := m.importLinks(l.in[at], &links); err != nil {
 				return fmt.Errorf("%s: %w", l.in[at].name, err)

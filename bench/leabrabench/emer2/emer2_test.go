@@ -73,7 +73,8 @@ func TestOurExportLoadsWithEqualWeights(t *testing.T) {
 	}
 	var projections []*leabra.Path
 	for _, ends := range wiring {
-		projections = append(projections, net.ConnectLayers(net.LayerByName(ends[0]), net.LayerByName(ends[1]), paths.NewFull(), leabra.ForwardPath))
+		projections = append(projections,
+			net.ConnectLayers(net.LayerByName(ends[0]), net.LayerByName(ends[1]), paths.NewFull(), leabra.ForwardPath))
 		commands += fmt.Sprintf("; export %sTo%s.W @/%[1]sTo%[2]s.csv", ends[0], ends[1])
 	}
 	build(t, net)
@@ -140,7 +141,8 @@ func TestTheTextbooksReaderSaysTheSameWithAndWithoutLesions(t *testing.T) {
 	recipe, err := os.ReadFile(root + "/docs/course/dyslexia.toml")
 	check(t, err)
 	preset := filepath.Join(t.TempDir(), "dyslexia.toml")
-	placed := strings.NewReplacer(`"trained.`, `"`+textbook+`/trained.`, `"train_pats.`, `"`+textbook+`/train_pats.`).Replace(string(recipe))
+	placed := strings.NewReplacer(`"trained.`, `"`+textbook+`/trained.`, `"train_pats.`,
+		`"`+textbook+`/train_pats.`).Replace(string(recipe))
 	check(t, os.WriteFile(preset, []byte(placed), 0o666))
 	for _, lesioned := range [][]string{nil, {"OPhidden"}, {"OShidden", "Semantics", "SPhidden"}} {
 		net, commands := reader(t, filepath.Join(textbook, "trained.wts.gz")), ""
@@ -168,7 +170,8 @@ func TestTheTextbooksReaderSaysTheSameWithAndWithoutLesions(t *testing.T) {
 				alike++
 			}
 		}
-		t.Logf("without %v: %d of %d words have the same units on, and activations differ by at most %.2g", lesioned, alike, len(said), largest)
+		t.Logf("without %v: %d of %d words have the same units on, and activations differ by at most %.2g", lesioned, alike, len(said),
+			largest)
 		if alike < 38 {
 			t.Errorf("without %v, only %d words are said alike", lesioned, alike)
 		}
