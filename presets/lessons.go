@@ -13,7 +13,10 @@ import (
 var embeddedLessons embed.FS
 
 // lessonOrder is the order in which the built-in lessons are offered.
-var lessonOrder = []string{"tour", "rates", "tick", "bits", "hebb", "kwta", "wavelets"}
+var lessonOrder = []string{
+	"tour", "rates", "tick", "bits", "drift", "wavelets",
+	"neuron", "kwta", "hebb", "perception", "memory", "control", // a course on Leabra
+}
 
 // Lessons returns the built-in lessons. It panics on one that does not parse, which the tests rule out.
 var Lessons = sync.OnceValue(func() []*lesson.Lesson {
