@@ -65,7 +65,6 @@ func (b *board) enterLesson() {
 		return
 	}
 	b.arranged = arrangement{step, b.viewSet}
-	b.arrangedTask = nil
 	b.looks = nil
 	b.promoted = nil
 	b.popup = nil
@@ -84,6 +83,7 @@ func (b *board) enterLesson() {
 			b.views[view].page, b.looks = page, append(b.looks, b.views[view])
 		}
 	}
+	b.arrangedTask = nil // after seek, which comes back here and would use up the question's turn
 	sizeUnknown := b.terminal.width == 0
 	b.focus = b.lesson
 	if len(b.looks) > 0 && (sizeUnknown || !b.isSmall()) {

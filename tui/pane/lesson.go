@@ -22,6 +22,8 @@ type Lesson struct {
 	hand   hand
 	shown  lessonPage
 	rows   []int // the line on which each choice of the question in hand starts, and then their end
+	room   int   // the lines that it had when it was last drawn
+	atEnd  bool  // the task in hand was in view, and stays so if a long message takes lines from the pane
 	height struct {
 		page  lessonPage
 		lines int
@@ -69,8 +71,12 @@ func (p *Lesson) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	if page != p.shown {
 		p.turnTo(page, marks, c.H)
+	} else if p.atEnd && c.H < p.room {
+		p.reader.top = len(p.reader.Lines)
 	}
 	caption := p.reader.Draw(s, c)
+	p.room = c.H
+	p.atEnd = p.reader.top+c.H >= len(p.reader.Lines)
 	if len(caption.Key) > 0 && !s.Focused {
 		caption.Key[0].Text += " (shift+tab)"
 	}

@@ -86,7 +86,7 @@ func TestTheTeacherSeesTheClass(t *testing.T) {
 	ann := c.student("=ann\x1b[2J\u202e", "tick").shows("Integrate")
 	teacher.shows("=ann�[2J�", "1/7 tick", "0/7 ·······")
 	ann.press(".n..").shows("✓✓·····")
-	teacher.shows("2/7 tick", "2/7 ✓✓·····", "1 here")
+	teacher.shows("2/7 tick", "2/10 ✓✓········", "1 here")
 	ann.press("c").shows("Your resume code").client.Close()
 	teacher.shows("away; run kept")
 

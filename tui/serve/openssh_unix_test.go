@@ -60,7 +60,7 @@ func (c *classroom) openSSH(name, code, command string, environ ...string) openS
 func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 	c := openClass(t)
 	ann := c.openSSH("ann", c.Secrets.Passcode, "tick", "TERM=xterm-256color")
-	ann.shows("Integrate").press(".").shows("✓ Done", "118 + 21").press("n..n....").shows("The error", "✓✓✓····")
+	ann.shows("Integrate").press(".").shows("✓ Done", "118 + 21").press("n..n....").shows("The error", "✓✓✓·······")
 
 	ann.mu.Lock()
 	ann.emulator.Resize(120, 40)
@@ -68,7 +68,7 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 	if err := pty.Setsize(ann.tty, &pty.Winsize{Cols: 120, Rows: 40}); err != nil {
 		t.Fatal(err)
 	}
-	code := ann.shows("Parameters", "Lessons", "✓✓✓····").code()
+	code := ann.shows("Parameters", "Lessons", "✓✓✓·······").code()
 	if lines := strings.Split(ann.text(), "\n"); !strings.Contains(lines[39], "q quit") {
 		t.Fatalf("the footer is not on the last line:\n%s", ann.text())
 	}
@@ -78,8 +78,8 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 	}
 	c.logs("ann has gone")
 	back := c.openSSH("ann", code, "", "TERM=xterm-256color")
-	back.shows("Welcome back", "The error", "phase ERROR", "✓✓✓····").press("n.n.n.....n")
-	back.shows("Change the past").press("\r").shows("set l1.theta[1]").press("0.6\r:step tick\r").shows("✓✓✓✓✓✓✓").press("n").shows("7 of 7 tasks done")
+	back.shows("Welcome back", "The error", "phase ERROR", "✓✓✓·······").press("n.:answer a\rn:answer 89\r.n.....:answer 22\rn")
+	back.shows("Change the past").press("\r").shows("set l1.theta[1]").press("0.6\r:step tick\r").shows("✓✓✓✓✓✓✓✓✓✓").press("n").shows("10 of 10 tasks done")
 	back.press("q").isTold("Your run is kept")
 }
 
