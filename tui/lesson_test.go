@@ -23,7 +23,8 @@ func TestEveryLessonCanBeDoneAt80x24(t *testing.T) {
 			done := 0
 			for _, step := range l.Steps {
 				term.shows(step.Title, "▸ ", step.Looks[0].Pane)
-				term.lacks("more (shift+tab)", ":answer replies") // a question has the keys
+				term.lacks("more (shift+tab)")
+				term.lacks(":answer replies") // a question has the keys
 				for _, task := range step.Tasks {
 					if commands := task.Solution(); commands != "" {
 						term.press(":" + commands + "; pause" + enter + esc) // with more to come, a continue waits for its stop

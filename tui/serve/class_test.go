@@ -84,14 +84,14 @@ func TestTheTeacherSeesTheClass(t *testing.T) {
 	c := openClass(t)
 	teacher := c.teacher("").shows("class of 0").press("c").shows("nobody has connected")
 	ann := c.student("=ann\x1b[2J\u202e", "tick").shows("Integrate")
-	teacher.shows("=ann�[2J�", "1/7 tick", "0/7 ·······")
+	teacher.shows("=ann�[2J�", "1/7 tick", "0/10 ··········")
 	ann.press(".n..").shows("✓✓·····")
 	teacher.shows("2/7 tick", "2/10 ✓✓········", "1 here")
 	ann.press("c").shows("Your resume code").client.Close()
 	teacher.shows("away; run kept")
 
 	roster, _ := c.ask(c.login("Teacher", c.Secrets.TeacherCode), "roster")
-	if !strings.Contains(roster, "\n'=ann�[2J�,false,false,lesson/tick,tick,2,7,2,7\n") {
+	if !strings.Contains(roster, "\n'=ann�[2J�,false,false,lesson/tick,tick,2,7,2,10\n") {
 		t.Fatal(roster)
 	}
 	if said, err := c.ask(c.login("bob", c.Secrets.Passcode), "roster"); err == nil || strings.Contains(said, "ann") {
