@@ -127,7 +127,7 @@ func addressTwists(at site) (found []twist) {
 			c := a.cost + cost(e)/100 + cost(len(t.args))/20
 			found = append(found, twist{"%s came from " + a.says + words, c, t.with(a.reading(t, edge(e)))})
 		}
-		if len(at.path) == 0 && at.slot < registers && at.slot != core.D && len(t.args) > 0 {
+		if len(at.path) == 0 && at.slot < registers && !isIntermediate(at.slot) && len(t.args) > 0 {
 			found = append(found, twist{"%s were written to " + a.says, a.cost, t.with(a.writing(t, at.slot))})
 		}
 	}

@@ -43,7 +43,7 @@ type Wrong struct {
 // The effort of a search.
 const (
 	probes     = 3   // a twist must explain one of so many wrong values to be looked at further
-	quickRight = 16  // the right values of each equation that every such twist is tried on
+	quickRight = 32  // the right values of each equation that every such twist is tried on
 	finalists  = 32  // the twists that are tried on all
 	shown      = 3   // clues for the first wrong value
 	rounds     = 2   // each starts from the first wrong value that is still unexplained
@@ -131,7 +131,7 @@ func (ev *evidence) rank(ctx context.Context, wrong []*witness) (best []*candida
 	slices.SortStableFunc(fitting, byScore)
 	// Where few values are wrong, many twists pass the quick trial, so the full one goes on until one has stood it.
 	var tried []*candidate
-	isFlawless := func(c *candidate) bool { return len(c.spoiled) == 0 || len(c.explained) > firstWrong }
+	isFlawless := func(c *candidate) bool { return len(c.spoiled) == 0 && len(c.explained) >= min(len(alike), firstWrong) }
 	for n, c := range fitting {
 		if work > 2*budget || n >= finalists && (n >= 16*finalists || slices.ContainsFunc(tried, isFlawless)) {
 			break
