@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
@@ -48,26 +49,19 @@ func (w *Window) each(visit func(v value, r *row)) {
 	}
 }
 
-// class is a set of values of which an even sample is taken.
+// class is a set of values of which a sample is taken. It is drawn by lot, since any stride would keep to some neurons or inputs.
 type class struct {
-	most, stride, count int
-	taken               []*witness
+	most, count int
+	taken       []*witness
+	random      splitmix.Source
 }
 
-// offer takes every stride-th value, and doubles the stride when it has too many.
 func (c *class) offer(w witness) {
 	c.count++
-	// The strides are odd, so that they do not keep to the same neurons.
-	if (c.count-1)%(c.stride|1) != 0 {
-		return
-	}
-	c.taken = append(c.taken, new(w))
-	if len(c.taken) > c.most {
-		c.stride = 2*c.stride + 2
-		for n := range (len(c.taken) + 1) / 2 {
-			c.taken[n] = c.taken[min(2*n+n%2, len(c.taken)-1)]
-		}
-		c.taken = c.taken[:(len(c.taken)+1)/2]
+	if len(c.taken) < c.most {
+		c.taken = append(c.taken, new(w))
+	} else if n := c.random.Uint64() % uint64(c.count); n < uint64(c.most) {
+		*c.taken[n] = w
 	}
 }
 
