@@ -68,7 +68,8 @@ type Limits struct {
 }
 
 // Footprint is the bytes that a model takes, and that each copy of it takes besides, since copies share their data.
-type Footprint struct{ Model, Copy float64 }
+// Data is what its files take once they have been read, which a model's own estimate leaves out.
+type Footprint struct{ Model, Copy, Data float64 }
 
 // Budget shares memory among workspaces.
 type Budget interface {

@@ -27,6 +27,8 @@ type Class struct {
 type Bench interface {
 	// Teacher returns the teacher's runs, for following.
 	Teacher() (*runner.Runner, *lesson.Progress, error)
+	// Withheld returns why the teacher's run may not be seen just now, or "". Their place is nil outside a lesson.
+	Withheld(theirs *lesson.Place) string
 	Follow(following bool)
 	RaiseHand(up bool)
 	Notices() Notices
@@ -82,7 +84,7 @@ func (b *board) forkRun() {
 		b.say("The teacher's run is in the middle of a command: press F again when that has ended.", problem)
 		return
 	}
-	if b.place != nil && b.isLocked() {
+	if b.place != nil && b.isLocked() || b.withheld() != "" {
 		b.say("The solutions are locked, so the run of a lesson cannot be forked.", problem)
 		return
 	}
@@ -165,6 +167,22 @@ func (b *board) report() {
 	if b.notices.News != "" {
 		b.say(b.notices.News, news)
 	}
+}
+
+// withheld returns why a follower may not see the teacher's run, or "".
+func (b *board) withheld() string {
+	if !b.following {
+		return ""
+	}
+	return b.options.Class.Bench.Withheld(b.place)
+}
+
+// paintWithheld is the whole frame of a follower who may not see the teacher's run.
+func (b *board) paintWithheld(c draw.Canvas, why string) {
+	b.popup = nil // or what was asked of the hidden run would show afterwards
+	b.say("", news)
+	c.Notice(why + " Press f to return to your own run.")
+	b.paintClass(c)
 }
 
 // paintClass is the last stroke of a frame: the screen that the teacher watches, or the sign that they are watching this one.

@@ -13,8 +13,8 @@ type Desk interface {
 	Roster() []pane.Student
 	// Watch turns to a student's screen, or with "" to none, and returns its latest frame. The student is told.
 	Watch(id string) draw.Canvas
-	// Gather sends those who are here to a step, and returns how many they are.
-	Gather(l *lesson.Lesson, step int) int
+	// Gather sends those who are here to a step, and returns how many go there, and how many a locked solution holds back.
+	Gather(l *lesson.Lesson, step int) (sent, held int)
 	// Lock withholds the solutions, or gives them back.
 	Lock(locked bool) error
 }
@@ -43,7 +43,12 @@ func (b *board) gather(desk Desk) {
 		b.say("G brings the class to your step of a lesson: open one first", problem)
 		return
 	}
-	sent := desk.Gather(b.place.Lesson, b.place.N())
+	sent, held := desk.Gather(b.place.Lesson, b.place.N())
+	if held > 0 {
+		const some = "Step %d starts from a locked solution. Sent there: %d. Sent to its task: %d. L and then G brings everyone."
+		b.say(fmt.Sprintf(some, b.place.N()+1, sent, held), news)
+		return
+	}
 	b.say(fmt.Sprintf("Everyone here (%d) goes to step %d of %s.", sent, b.place.N()+1, b.place.Lesson.ShortName()), news)
 }
 

@@ -22,6 +22,10 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 
 	b.checkTasks(now)
 	b.report()
+	if why := b.withheld(); why != "" {
+		b.paintWithheld(c, why)
+		return c
+	}
 
 	b.renewStill(now)
 	urgent, style := b.urgentMessage()

@@ -109,7 +109,7 @@ func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 
 	// Only the message is made here: nothing listens.
 	ownConfigFolder(t)
-	o := serveOptions{memory: "1GiB"}
+	o := serveOptions{memory: "1GiB", lock: true}
 	o.Clients, o.Idle = 1, 1<<40
 	if err := o.configure(); err != nil {
 		t.Fatal(err)
@@ -118,7 +118,8 @@ func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 	o.announce(&out, &net.TCPAddr{IP: net.IPv6unspecified, Port: 2222}, true)
 	said := out.String()
 	if !strings.Contains(said, "ssh -t -p 2222 teacher@"+ownAddresses()[0]) || !strings.Contains(said, o.Secrets.Passcode) ||
-		strings.Contains(said, o.Secrets.TeacherCode) || strings.Contains(said, "Only this computer") {
+		strings.Contains(said, o.Secrets.TeacherCode) || strings.Contains(said, "Only this computer") ||
+		!strings.Contains(said, "Solutions: locked") {
 		t.Error(said)
 	}
 
@@ -153,5 +154,13 @@ func TestProgressIsKeptWithoutAClass(t *testing.T) {
 	}
 	if out := succeed(t, "lesson", "--export", "--name", "=Ann"); !strings.Contains(out, "\n'=Ann,tour,1,3,,,false,false,") {
 		t.Errorf("the export is %s", out)
+	}
+	sheet.Lesson = "lesson/from-a-file"
+	if err := progress.Keep(sheet); err != nil {
+		t.Fatal(err)
+	}
+	out := succeed(t, "lesson", "from-a-file", "--export")
+	if !strings.Contains(out, ",from-a-file,1,3,") || strings.Contains(out, ",tour,") {
+		t.Errorf("the export of a file's lesson is %s", out)
 	}
 }

@@ -67,6 +67,14 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 		}
 		w.Catalog, lessons = c, slices.Concat(c.Lessons, lessons)
 	}
+	var marks ownMarks
+	var unread error
+	if !o.check {
+		marks, unread = readOwnMarks()
+	}
+	if o.export {
+		lessons = slices.Concat(lessons, marks.lessonsBesides(lessons))
+	}
 	chosen := lessons
 	if len(args) > 0 {
 		l, err := findLesson(lessons, args[0])
@@ -78,7 +86,6 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	if o.check {
 		return checkLessons(cmd.OutOrStdout(), w, chosen)
 	}
-	marks, unread := readOwnMarks()
 	switch {
 	case unread != nil && (o.export || o.reset):
 		return unread

@@ -66,6 +66,16 @@ func (m ownMarks) sheet(l *lesson.Lesson) (lesson.Sheet, bool) {
 	return l.Fit(m.record.Sheets[i]), true
 }
 
+// lessonsBesides returns a stand-in, with only its name, for each other lesson that has marks, such as one from a file.
+func (m ownMarks) lessonsBesides(offered []*lesson.Lesson) (others []*lesson.Lesson) {
+	for _, sheet := range m.record.Sheets {
+		if _, err := lesson.Find(offered, sheet.Lesson); err != nil {
+			others = append(others, &lesson.Lesson{Name: sheet.Lesson})
+		}
+	}
+	return others
+}
+
 func (m ownMarks) forget(l *lesson.Lesson) error {
 	return m.book.Update(ownID, func(s *gradebook.Student) {
 		s.Sheets = slices.DeleteFunc(s.Sheets, func(sheet lesson.Sheet) bool { return sheet.Lesson == l.Name })

@@ -52,7 +52,9 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	}
 	var unkept func() error
 	options.Progress, unkept = ownProgress(options.Lessons)
+	saved := "Saved: start synaptick and press R to resume."
 	if l := options.Start.Lesson; l != nil { // here, since the app cannot start without a run
+		saved = "Saved: the same command returns to your step, and R there resumes your run." // only it knows a lesson's file
 		options.Start.Lesson = nil
 		if err := options.Progress.Open(w, l); err != nil {
 			return err
@@ -68,7 +70,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	if err := w.Keeper.Flush(); err != nil {
 		failure = errors.Join(failure, err)
 	} else if savedAny {
-		printLines(cmd.ErrOrStderr(), farewell(folder))
+		printLines(cmd.ErrOrStderr(), farewell(saved, folder))
 	}
 	if failure != nil {
 		printLines(cmd.ErrOrStderr(), "synaptick: "+failure.Error())
@@ -77,8 +79,7 @@ func showApp(cmd *cobra.Command, w *session.Workspace, options tui.Options) erro
 	return nil
 }
 
-func farewell(folder autosave.Folder) string {
-	const saved = "Saved: start synaptick and press R to resume."
+func farewell(saved string, folder autosave.Folder) string {
 	var size uint64
 	for _, run := range folder.List() {
 		size += uint64(run.Size)

@@ -95,6 +95,9 @@ func (o *serveOptions) run(cmd *cobra.Command, _ []string) error {
 			return errors.Join(err, listener.Close())
 		}
 	}
+	if o.lock, err = o.Book.Locked(); err != nil {
+		return errors.Join(err, listener.Close())
+	}
 	o.Log = cmd.ErrOrStderr()
 	o.announce(cmd.OutOrStdout(), listener.Addr().(*net.TCPAddr), isTerminal(cmd.OutOrStdout()))
 	return serve.Serve(ctx, listener, o.Config)
@@ -206,6 +209,9 @@ func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal 
 	}
 	if o.Lesson != nil {
 		row("Lesson:", o.Lesson.Title)
+	}
+	if o.lock {
+		row("Solutions:", "locked, until the teacher presses L")
 	}
 	if len(o.offered) > 0 {
 		row("Offering:", strings.Join(o.offered, ", "))

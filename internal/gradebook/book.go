@@ -43,7 +43,7 @@ type Student struct {
 	Key, Code string
 
 	Inputs int       // keys and clicks, ever
-	Seen   time.Time // when they last came or went
+	Seen   time.Time // when they last came, went or were marked
 	Run    string    // the preset or lesson that they have open
 	Sheets []lesson.Sheet
 }

@@ -2,7 +2,6 @@ package lesson
 
 import (
 	"errors"
-	"fmt"
 	"go/token"
 	"slices"
 	"strings"
@@ -82,11 +81,8 @@ func (p *Place) stepOf(run *session.Session) int {
 
 // Go sets the scene of a step. If that fails, the place and the workspace are as they were.
 func (p *Place) Go(w *session.Workspace, n int) error {
-	for i, mark := range p.sheet.Marks {
-		builtOn := mark.Step >= p.Lesson.lastLoad(n) && mark.Step < n && len(p.taskOf(i).work()) > 0
-		if builtOn && !mark.Done && n != p.N() && p.IsLocked() {
-			return fmt.Errorf("%w, and step %d starts from that of step %d: do its tasks first", ErrLocked, n+1, mark.Step+1)
-		}
+	if reached := p.Lesson.Reach(p.sheet, n); reached != n && p.IsLocked() {
+		return lockedOut(n, reached)
 	}
 	if err := p.Lesson.set(w, n); err != nil {
 		return err
@@ -251,6 +247,8 @@ func (p *Place) asked(run *session.Session) (int, error) {
 func (p *Place) Reveal(w *session.Workspace) (string, error) {
 	task := p.InHand()
 	switch {
+	case task == nil && p.N()+1 == len(p.Lesson.Steps):
+		return "", errors.New("this step has nothing left to do, and it is the last")
 	case task == nil:
 		return "", errors.New("this step has nothing left to do: n goes on")
 	case p.IsLocked():

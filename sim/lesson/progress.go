@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +24,10 @@ type Progress struct {
 // ErrLocked is the answer to anything that would give a locked solution away.
 var ErrLocked = errors.New("the teacher has locked the solutions")
 
+func lockedOut(wanted, reached int) error {
+	return fmt.Errorf("%w, and step %d starts from that of step %d: do its tasks first", ErrLocked, wanted+1, reached+1)
+}
+
 // IsLocked reports whether solutions are withheld.
 func (p *Progress) IsLocked() bool { return p.Locked != nil && p.Locked() }
 
@@ -36,8 +41,16 @@ func (p *Progress) Open(w *session.Workspace, l *Lesson) error {
 }
 
 // OpenAt goes to a step of a lesson. A run that is at that step already stays as it is.
+// If the step starts from a locked solution, it goes to the step of that task, and returns an ErrLocked that says so.
 func (p *Progress) OpenAt(w *session.Workspace, l *Lesson, step int) error {
 	place := p.find(l.Name)
+	var sheet Sheet
+	if place != nil {
+		sheet = place.sheet
+	}
+	if reached := l.Reach(sheet, step); reached != step && p.IsLocked() {
+		return cmp.Or(p.OpenAt(w, l, reached), lockedOut(step, reached))
+	}
 	isThere := func(s *session.Session) bool {
 		return s.Setup().Preset == l.Name && place != nil && place.stepOf(s) == step
 	}

@@ -72,6 +72,21 @@ func (l *Lesson) lastLoad(n int) int {
 	return n
 }
 
+// Reach returns how near to the nth step a sheet's student may come while solutions are locked: to that step, or else
+// to the first whose solution it starts from and they have yet to find. The step that they are at has nothing to hide.
+func (l *Lesson) Reach(sheet Sheet, n int) int {
+	if sheet.Step == n {
+		return n
+	}
+	for _, mark := range l.Fit(sheet).Marks {
+		builtOn := mark.Step >= l.lastLoad(n) && mark.Step < n && len(l.Steps[mark.Step].Tasks[mark.Task].work()) > 0
+		if builtOn && !mark.Done {
+			return mark.Step
+		}
+	}
+	return n
+}
+
 // leadIn returns what comes before a step's own scene: the scenes and solutions since the last load.
 func (l *Lesson) leadIn(n int) (script command.Script) {
 	for _, step := range l.Steps[l.lastLoad(n):n] {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -27,12 +28,24 @@ func build(setup *sim.Setup) (sim.Model, error) {
 	}
 	if setup.Budget != nil {
 		setup.Footprint.Copy = min(float64(snapshotSize(model)), setup.Footprint.Model)
+		setup.Footprint.Data = dataBytes(setup)
 		if err := setup.Budget.Grant(setup.Preset, setup.Footprint); err != nil {
 			return nil, err
 		}
 	}
 	setup.Start.Values = sim.ValuesOf(model.Params())
 	return model, nil
+}
+
+// dataBytes returns the size of a setup's files, and of the numbers in those that are text: "7," is read into eight bytes.
+func dataBytes(setup *sim.Setup) (total float64) {
+	for _, file := range slices.Concat(setup.Data, setup.Test, setup.NewRows) {
+		total += float64(len(file.Bytes))
+		if utf8.Valid(file.Bytes) {
+			total += 4 * float64(len(file.Bytes))
+		}
+	}
+	return total
 }
 
 // holdValues makes a setting of each recorded value that the defaults no longer give, so that a restart and an

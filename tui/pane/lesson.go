@@ -164,6 +164,9 @@ func (p *Lesson) Handle(s Scene, in Input) Action {
 		}
 		h.cursor = min(max(clicked, 0), places)
 	case Enter:
+		if h.cursor == 0 { // nobody should be asked for the answer to a question that is out of sight
+			p.reader.top = len(p.reader.Lines)
+		}
 		return h.choose()
 	}
 	return Action{}

@@ -3,6 +3,7 @@ package serve
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/synaptick/synaptick/internal/gradebook"
@@ -60,7 +61,7 @@ func (r *room) watch(m *member) {
 	}
 }
 
-func (d desk) Gather(l *lesson.Lesson, step int) (sent int) {
+func (d desk) Gather(l *lesson.Lesson, step int) (sent, held int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, m := range d.members {
@@ -68,11 +69,17 @@ func (d desk) Gather(l *lesson.Lesson, step int) (sent int) {
 		if m.isTeacher() || m.occupant == nil || s == nil {
 			continue
 		}
-		sent++
+		if d.isHeldFrom(m, l, step) {
+			held++
+		} else {
+			sent++
+		}
 		s.runner.Interrupt()
 		s.runner.Do(func(w *session.Workspace) {
 			news := fmt.Sprintf("The teacher has brought the class to step %d of %s.", step+1, l.ShortName())
-			if err := s.progress.OpenAt(w, l, step); err != nil {
+			if err := s.progress.OpenAt(w, l, step); errors.Is(err, lesson.ErrLocked) {
+				news = fmt.Sprintf("The class has gone on, but %v.", err)
+			} else if err != nil {
 				news = fmt.Sprintf("The class has gone to step %d of %s, and you could not: %v", step+1, l.ShortName(), err)
 			}
 			d.mu.Lock()
@@ -81,7 +88,16 @@ func (d desk) Gather(l *lesson.Lesson, step int) (sent int) {
 			m.occupant.wake()
 		})
 	}
-	return sent
+	return sent, held
+}
+
+// isHeldFrom reports whether a step would show a member a locked solution. The caller holds the lock.
+func (r *room) isHeldFrom(m *member, l *lesson.Lesson, step int) bool {
+	var sheet lesson.Sheet
+	if i := slices.IndexFunc(m.Sheets, func(s lesson.Sheet) bool { return s.Lesson == l.Name }); i >= 0 {
+		sheet = m.Sheets[i]
+	}
+	return r.locked.Load() && l.Reach(sheet, step) != step
 }
 
 func (d desk) Lock(locked bool) error {
@@ -91,10 +107,15 @@ func (d desk) Lock(locked bool) error {
 	d.locked.Store(locked)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, m := range d.members {
+	d.wakeAll()
+	return nil
+}
+
+// wakeAll repaints every screen. The caller holds the lock.
+func (r *room) wakeAll() {
+	for _, m := range r.members {
 		m.occupant.wake()
 	}
-	return nil
 }
 
 // bench is the room as one student's app has it.
@@ -115,6 +136,21 @@ func (b bench) Teacher() (*runner.Runner, *lesson.Progress, error) {
 		}
 	}
 	return nil, nil, errors.New("the teacher has not connected yet: press f again when they have")
+}
+
+func (b bench) Withheld(theirs *lesson.Place) string {
+	if !b.locked.Load() {
+		return ""
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch teacher := b.first((*member).isTeacher); {
+	case teacher == nil || teacher.occupant == nil:
+		return "The solutions are locked, so the teacher's run is hidden until they connect again."
+	case theirs != nil && b.isHeldFrom(b.member, theirs.Lesson, theirs.N()):
+		return fmt.Sprintf("The teacher is at step %d, which starts from a locked solution that you have yet to find.", theirs.N()+1)
+	}
+	return ""
 }
 
 func (b bench) Follow(following bool) {

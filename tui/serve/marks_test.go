@@ -43,8 +43,10 @@ Ask: Which?
 ~~~
 `
 
-func withQuiz(config *Config) {
-	l, err := lesson.Parse(sim.File{Name: "quiz.md", Bytes: []byte(strings.ReplaceAll(quizSource, "~", "`"))})
+func withQuiz(config *Config) { withLesson(config, quizSource) }
+
+func withLesson(config *Config, source string) {
+	l, err := lesson.Parse(sim.File{Name: "quiz.md", Bytes: []byte(strings.ReplaceAll(source, "~", "`"))})
 	if err != nil {
 		panic(err)
 	}
@@ -167,6 +169,36 @@ func TestLockedSolutionsStayLockedAndHidden(t *testing.T) {
 	}
 	teacher.press("L").shows("can see the solutions")
 	ann.press("F").shows("Forked").press(":answer 7\r").shows("a··")
+}
+
+func TestNeitherGatheringNorFollowingShowsALockedSolution(t *testing.T) {
+	c := openClass(t, withQuiz)
+	teacher := c.teacher("").shows("What is the tick?").press("L").shows("solutions are locked")
+	ann := c.student("ann", "").shows("What is the tick?").press("n:goto 33\r").shows("·✓·")
+	bob := c.student("bob", "").shows("What is the tick?")
+	cy := c.student("cy", "").shows("What is the tick?").press("f").shows("FOLLOWING")
+	teacher.press("nn").shows("Which?", "tick 33")
+	cy.shows("The teacher is at step 3").press("f").shows("your own run again")
+	teacher.press("G").shows("Sent there: 1. Sent to its task: 2.")
+	ann.shows("Which?").press("f").shows("FOLLOWING", "tick 33")
+	for _, student := range []*screen{bob, cy} {
+		student.shows("The class has gone on", "step 2 of 3", "tick 7 ")
+		if strings.Contains(student.raw.String(), "Which?") {
+			t.Errorf("a student was shown the step:\n%s", student.text())
+		}
+	}
+	teacher.client.Close()
+	ann.shows("hidden until they connect again")
+	c.teacher("").shows("Which?").press("LG").shows("Everyone here (3)")
+	ann.shows("FOLLOWING")
+	bob.shows("Which?", "tick 33")
+}
+
+func TestEnterBringsAQuestionIntoSight(t *testing.T) {
+	c := openClass(t, func(config *Config) {
+		withLesson(config, strings.Replace(quizSource, "Ask: What", strings.Repeat("- Read on.\n", 60)+"\nAsk: What", 1))
+	})
+	c.student("ann", "").shows("Read on", "↓ more").press("\r").shows(":answer", "What is the tick?")
 }
 
 func TestTheDeskShowsWhoIsStuck(t *testing.T) {

@@ -20,6 +20,8 @@ const (
 	snapshotEighths                            = 1
 	// spareCopies is how many more of the current model there can be: the ghost's, undo's, and one that is being saved or tried.
 	spareCopies = 3
+	// runOverhead is what a run takes besides its model and its data: its parameters, signals, views and curves.
+	runOverhead = 512 << 10
 )
 
 var errMemory = errors.New("the server is short of memory")
@@ -64,15 +66,23 @@ func (p *pool) open(w *session.Workspace) *account {
 
 // need returns the memory of the open runs, if a model of some size were to take a preset's place.
 func (a *account) need(preset string, size sim.Footprint) float64 {
-	total, largest := size.Model, size.Copy
+	total, largest := runBytes(size), size.Copy
 	for _, s := range a.workspace.Sessions() {
 		open := s.Setup().Footprint
 		largest = max(largest, open.Copy)
 		if s.Setup().Preset != preset {
-			total += open.Model
+			total += runBytes(open)
 		}
 	}
 	return total + spareCopies*largest
+}
+
+// runBytes returns the memory of one run, or 0 for none.
+func runBytes(size sim.Footprint) float64 {
+	if size == (sim.Footprint{}) {
+		return 0
+	}
+	return size.Model + size.Data + runOverhead
 }
 
 // Grant is sim.Budget's.

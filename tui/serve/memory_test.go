@@ -82,3 +82,32 @@ func TestEveryPresetFitsAShare(t *testing.T) {
 		t.Errorf("browsing left %d runs, and %v", len(w.Sessions()), err)
 	}
 }
+
+// uncharged returns how much more memory a preset's run holds than its account knows of.
+func uncharged(t *testing.T, preset string) float64 {
+	p := &pool{Limits: DefaultLimits}
+	w := p.workspace(presets.Catalog{})
+	a := p.open(w)
+	if _, err := command.Exec(w, "load "+preset+"; step 20"); err != nil {
+		t.Fatalf("%s: %v", preset, err)
+	}
+	charged := a.need("", sim.Footprint{}) + float64(w.Session().HistoryBytes())
+	held := liveBytes()
+	*w = session.Workspace{}
+	return held - liveBytes() - charged
+}
+
+func TestNoPresetHoldsMoreThanItIsCharged(t *testing.T) {
+	for _, entry := range (presets.Catalog{}).List() {
+		if entry.NeedsData {
+			continue
+		}
+		excess := uncharged(t, entry.Name)
+		for try := 0; excess > 0 && try < 3; try++ { // an earlier test's class may have been freed meanwhile
+			excess = uncharged(t, entry.Name)
+		}
+		if excess > 0 {
+			t.Errorf("%s holds %.0f KiB more than it is charged", entry.Name, excess/1024)
+		}
+	}
+}

@@ -231,6 +231,7 @@ func (r *room) leave(m *member, by *occupant, inputs int) (kept bool) {
 	m.hand = time.Time{}
 	if m.isTeacher() {
 		r.watch(nil)
+		r.wakeAll()
 	}
 	r.wakeTeacher()
 	kept = isMember && m.hasWork()

@@ -45,8 +45,10 @@ func (r *room) seatOf(m *member) (*seat, error) {
 	s.workspace.Keeper = r.Book.Locker(m.ID).Keeper()
 	s.progress.Restore(r.Lessons, record.Sheets)
 	s.progress.Keep = func(sheet lesson.Sheet) error {
+		now := time.Now()
 		return r.amend(m, func(student *gradebook.Student) {
 			student.Put(sheet)
+			student.Seen = now // a crash leaves no time of going
 			student.Run = sheet.Lesson
 		})
 	}
