@@ -74,6 +74,8 @@ func (b *board) urgentMessage() (string, draw.Style) {
 	case b.isBrowsing():
 	case outcome == sim.Diverged:
 		return sentences("Diverged", capital(status.Warning), capital(status.Resume), b.still.effect), t.Bad
+	case outcome == sim.Halted: // its score is only that of where it stuck
+		return sentences("Halted", capital(status.Warning), capital(status.Resume), b.still.effect), t.Warn
 	case outcome != sim.Going:
 		style, _ := t.Judged(status.Score.Verdict())
 		if status.Warning != "" && status.Score.Verdict() != sim.Poor {

@@ -84,6 +84,8 @@ func (l statusLine) state() (string, draw.Style) {
 		return "RUNNING", t.Accent
 	case outcome == sim.Diverged:
 		return "DIVERGED", t.Bad
+	case outcome == sim.Halted:
+		return "HALTED", t.Warn
 	case outcome != sim.Going:
 		return strings.ToUpper(string(outcome)), t.Plain
 	case s.Now().At.Before(reached):

@@ -101,13 +101,17 @@ func (m *model) cellTable() sim.Signal {
 func (m *model) cellMetrics() []sim.Metric {
 	var all []sim.Metric
 	columns := m.cellFits().columns
-	for _, c := range columns[:len(columns)-1] {
+	quantities := m.quantities()
+	for k, c := range columns[:len(columns)-1] {
 		summary := c.summary()
 		q := quantity{reading: c.reading, margin: margin{err: summary[1], reach: math.NaN()}, wanted: math.NaN(), certainty: determined}
 		q.value = summary[0]
 		text := q.String() + " (mean ± SEM of " + sim.FormatNumber(summary[3]) + " cells)"
 		if summary[3] == 0 {
 			text = "not determined by any cell alone"
+		}
+		if quantities[k].certainty == fixed {
+			text = quantities[k].String()
 		}
 		all = append(all, sim.Metric{Name: "cells." + c.name, Value: q.value, Text: text})
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/models/internal/tables"
@@ -28,6 +29,7 @@ func (r role) open() bool { return r.given == "" && r.chosen == nil }
 
 var (
 	inputNames     = regexp.MustCompile(`^(x|input|in|stimulus)( |$)`)
+	commandNames   = regexp.MustCompile(`^(stim|command|cmd)( |\d|$)`)
 	outputNames    = regexp.MustCompile(`^(y|d|output|out|target|response)( |$)`)
 	timeNames      = regexp.MustCompile(`^((stim|stimulus|pulse|spike) )?(t|times?|timestamp)( |$)`)
 	amplitudeNames = regexp.MustCompile(`^(mean )?(amplitudes?|amp|response|y|[ei]ps[cp])( |$)`)
@@ -44,6 +46,8 @@ type sheet struct {
 	taken []int
 	setup *sim.Setup
 	part  string // that the table has in the run
+
+	factors map[int]float64 // that turn a column into another unit
 }
 
 // columns are the roles that a table's columns were given. Saved runs hold them as JSON.
@@ -92,14 +96,18 @@ func openSheet(setup *sim.Setup, part string, files []sim.File, ignore []string)
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{Table: t, setup: setup, part: part}
+	s := &sheet{Table: t, setup: setup, part: part, factors: map[int]float64{}}
 	_, err = s.takeAll(ignore)
 	return s, err
 }
 
 // words returns a column's name as lower-case words: "Time (ms)" and "time_ms" both give "time ms".
 func (s *sheet) words(col int) string {
-	return strings.TrimSpace(wordBreaks.ReplaceAllString(strings.ToLower(s.ColumnName(col)), " "))
+	name := s.ColumnName(col)
+	if !s.setup.Before(2) {
+		name = norm.NFKC.String(name) // full-width brackets and no-break spaces
+	}
+	return strings.TrimSpace(wordBreaks.ReplaceAllString(strings.ToLower(name), " "))
 }
 
 // timeUnit returns the factor that turns a column into seconds and "s", or 1 and "" if its name gives no unit.
@@ -248,12 +256,21 @@ func (s *sheet) takePair(roles [2]role, others func() error) (cols [2]int, err e
 	return cols, nil
 }
 
-// numeric reports whether a column's first value is a number.
+// numeric reports whether a column's first value is a number, or most of its first few, so that one bad cell does not hide it.
 func (s *sheet) numeric(col int) bool {
-	for row := range s.Rows() {
-		if !table.IsGap(s.Cell(row, col)) {
-			return s.IsNumber(row, col)
+	const few = 9
+	var values, numbers int
+	for row := 0; row < s.Rows() && values < few; row++ {
+		if table.IsGap(s.Cell(row, col)) {
+			continue
+		}
+		values++
+		if s.IsNumber(row, col) {
+			numbers++
+		}
+		if numbers == values || s.setup.Before(2) {
+			break
 		}
 	}
-	return false
+	return 2*numbers > values
 }

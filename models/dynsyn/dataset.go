@@ -47,6 +47,7 @@ type dataset struct {
 const builtInPeriod = 0.1
 
 func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
+	sampled := c.task == taskSynapse
 	c.task = c.resolved()
 	d := &dataset{kind: c.task, formKind: c.form, own: len(setup.Data) > 0, former: setup.Before(2)}
 	d.sizes = []float64{1, 1, 1}
@@ -60,6 +61,9 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 		err = fmt.Errorf("task %s makes its own data: for a table, use dynsyn/network, dynsyn/fit or dynsyn/pulses", taskNames[c.task])
 	case d.own:
 		err = d.load(rd)
+		if err != nil && sampled && c.task == taskPulses {
+			err = fmt.Errorf("form tm fits pulses, and not samples, so the table was read as pulses: %w", err)
+		}
 	case c.task == taskNetwork:
 		err = errors.New("task network needs --data: a table of inputs and targets, in order of time")
 	case c.task == taskPulses && c.form == paperForm:

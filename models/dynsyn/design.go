@@ -29,12 +29,15 @@ const (
 )
 
 var (
-	sweepNames    = regexp.MustCompile(`^(` + sweepWords + `)` + idWords)
-	cellNames     = regexp.MustCompile(`^(` + cellWords + `)` + idWords)
-	protocolNames = regexp.MustCompile(`^(train|protocol)` + idWords)
-	cellStems     = regexp.MustCompile(`(^| )(` + cellWords + `)( |$)`)
-	pulseStems    = regexp.MustCompile(`^(` + pulseWords + `)( |$)`)
-	responseStems = regexp.MustCompile(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
+	sweepNames     = regexp.MustCompile(`^(` + sweepWords + `)` + idWords)
+	cellNames      = regexp.MustCompile(`^(` + cellWords + `)` + idWords)
+	protocolNames  = regexp.MustCompile(`^(train|protocol)` + idWords)
+	conditionNames = regexp.MustCompile(`^(condition|genotype|group|drug|treatment)` + idWords)
+	cellStems      = regexp.MustCompile(`(^| )(` + cellWords + `)( |$)`)
+	pulseStems     = regexp.MustCompile(`^(` + pulseWords + `)( |$)`)
+	responseStems  = regexp.MustCompile(`(^| )(y|output|` + sweepWords + `|` + cellWords + `|` + pulseWords + `)( |$)`)
+	// asideNames are what else is measured of a response, beside its size.
+	asideNames = regexp.MustCompile(`(^| )(latency|onset|rise|decay|width|baseline|time|rs|rin)( |$)`)
 	// numbering is what tells the columns of a family apart: the 2 of sweep2, the b of cell b, or an ordinal.
 	numbering = regexp.MustCompile(`#?\d+( \d+)?(st|nd|rd|th)?|^first|^second| [a-z]$`)
 )
@@ -50,7 +53,8 @@ func (s *sheet) stem(col int) (string, bool) {
 func (s *sheet) family() []int {
 	numbered := s.free(func(col int) bool {
 		stem, has := s.stem(col)
-		return has && s.HasHeader() && s.numeric(col) && !inputNames.MatchString(stem) && !timeNames.MatchString(stem)
+		other := inputNames.MatchString(stem) || timeNames.MatchString(stem) || asideNames.MatchString(stem) || s.holdsErrors(col)
+		return has && s.HasHeader() && s.numeric(col) && !other
 	})
 	var largest []int
 	for _, family := range gather(numbered, func(col int) string { stem, _ := s.stem(col); return stem }) {
@@ -127,8 +131,15 @@ type group struct {
 func (s *sheet) groups(found columns) ([]group, error) {
 	spellings := map[[2]string]string{}
 	known := map[[2]string]string{}
+	sources := map[int][]int{}
+	for _, col := range found.Trains {
+		sources[col] = s.sourceRows(col)
+	}
 	spelling := func(row, col int) string {
 		cell := [2]string{s.ColumnName(col), s.Cell(row, col)}
+		if rows := sources[col]; rows != nil {
+			cell[1] = s.Cell(rows[row], col)
+		}
 		if name, seen := known[cell]; seen {
 			return name
 		}
@@ -154,7 +165,7 @@ func (s *sheet) groups(found columns) ([]group, error) {
 	for row := range rows {
 		rows[row] = row
 		for _, col := range found.Trains {
-			if s.Cell(row, col) == "" && s.Cell(0, col) != "" {
+			if sources[col] == nil && s.Cell(row, col) == "" && s.Cell(0, col) != "" {
 				return nil, s.Errorf(row, col, "this row names no train: fill the name in on every row")
 			}
 		}
@@ -168,6 +179,24 @@ func (s *sheet) groups(found columns) ([]group, error) {
 		groups = append(groups, group{train{name: name(found.Trains), sweep: name(found.Sweeps), cell: name(found.Cells)}, rows})
 	}
 	return groups, nil
+}
+
+// sourceRows returns the row that gives each row its value, where a column has one only at the top of each block, as a
+// spreadsheet saves merged cells. It is nil for any other column.
+func (s *sheet) sourceRows(col int) []int {
+	var sources []int
+	for row := range s.Rows() {
+		filled := s.Cell(row, col) != ""
+		switch {
+		case row == 0 && !filled, row > 0 && filled && sources[row-1] == row-1:
+			return nil
+		case filled:
+			sources = append(sources, row)
+		default:
+			sources = append(sources, sources[row-1])
+		}
+	}
+	return sources
 }
 
 // inColumn returns the train as one of several columns of responses has it.

@@ -14,7 +14,8 @@ import (
 var stepEquations = map[string]func(iteration){
 	"p": iteration.point, "best": iteration.best, "change": iteration.change, "calm": iteration.calm, "passes": iteration.passes,
 	"v": unlessReset(iteration.velocity), "step": unlessReset(iteration.stepSize), "sign": unlessReset(iteration.sign),
-	"u": unlessReset(iteration.direction), "norm": unlessReset(iteration.norm), "length": unlessReset(iteration.length), "age": unlessReset(iteration.age),
+	"u": unlessReset(iteration.direction), "norm": unlessReset(iteration.norm), "length": unlessReset(iteration.length),
+	"age":   unlessReset(iteration.age),
 	"delta": unlessReset(iteration.delta), "damping": unlessReset(iteration.damping),
 	"iteration": iteration.number,
 }

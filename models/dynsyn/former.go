@@ -11,7 +11,8 @@ import (
 
 func formerDefaults(setup *sim.Setup) []sim.Setting {
 	defaults := `
-		task=synapse race=false optimizer=lm iterations=3000 dt=auto samples=1000 noise=0 hidden=4,4 form=paper errors=independent weights=none
+		task=synapse race=false optimizer=lm iterations=3000 dt=auto samples=1000 noise=0 hidden=4,4 form=paper
+		errors=independent weights=none
 		teacher.alpha=2 teacher.beta=1 teacher.gamma=0.5 start.alpha=auto start.beta=auto start.gamma=auto
 		rate.alpha=1 rate.beta=1 rate.gamma=1 kappa.alpha=1 kappa.beta=1 kappa.gamma=1
 		momentum.mu=0.9 lm.mu=0.01 rp-momentum.mu=0.7 cg.eta=0.1`

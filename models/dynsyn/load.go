@@ -116,8 +116,20 @@ func (d *dataset) describeFit(rd *reader) {
 		rd.note("facilitation has an increment f of its own, since that fits clearly better: --set increment=U ties it to U")
 	}
 	for k, c := range d.form.constants() {
+		reading := readingOf(c, d.start, k, d.train.unit)
+		start := reading.format(reading.value, usualDigits)
 		if given := rd.start[k]; given != 0 && !sim.IsAuto(given) && d.start[k] != c.trained(given) {
-			rd.note("start.%s is beyond what this table can show, and starts at %.4g: check its unit", c.name, c.natural(d.start[k]))
+			remedy := "check its unit"
+			if c.kind == timeScale && d.train.unit != "" {
+				remedy = "give it in seconds"
+			}
+			rd.note("start.%s is beyond what this table can show, and starts at %s: %s", c.name, start, remedy)
+		}
+		if rd.rates[k] == 0 && sim.IsAuto(rd.start[k]) {
+			rd.note("%s is held at %s, which is only where the fit starts: give its value with --set start.%[1]s=NUMBER", c.name, start)
+		}
+		if rd.rates[k] == 0 && rd.start[k] < 0 && d.train.inward && (c.name == "gamma" || c.name == "first") {
+			rd.note("start.%s is negative, but the responses are fitted by their size: leave out the table's sign", c.name)
 		}
 	}
 	switch {

@@ -26,9 +26,15 @@ func findMisfit(f form, p []float64, held holds, noise grouping) misfit {
 	if r.paired {
 		rivalHolds[atFirst] = held[atGamma]
 	}
+	// The forms meet on equal terms, or a constant that is held at a wrong value would count against this one.
+	own := noHolds(len(held))
+	own[atGamma] = rivalHolds[atFirst]
+	if own.freeCount() > held.freeCount() {
+		y = outputs(f, polish(f, f.search(own).p, own).p)
+	}
 	rival, best := bestTM(r, autoIncrement, rivalHolds, noise)
 	parameters := rivalHolds[:len(best.p)].freeCount()
-	found.beaten = noise.clearlyBetter(r, outputs(rival, best.p), y, max(parameters-held.freeCount(), 1), parameters)
+	found.beaten = noise.clearlyBetter(r, outputs(rival, best.p), y, max(parameters-own.freeCount(), 1), parameters)
 	found.rivalR2 = 1 - best.sse/r.spread
 	// At one rate, depletion settles geometrically too, but sooner than the resources recover.
 	oneRate := slices.Max(r.gaps) < 1.1*r.dt

@@ -38,13 +38,21 @@ const (
 	momentumHelp = "momentum: the share of the velocity that is kept"
 )
 
+const (
+	lengthHelp  = "first length that the line search tries; an edit resets it"
+	dampingHelp = "damping; it adapts, and an edit overwrites it"
+)
+
 var optimizers = [optimizerCount]optimizer{
 	{"sd", "SD", "steepest descent", func() optim.Method { return new(optim.SteepestDescent) }, 0.3, 0.1, 1e6, 0, rateHelp, ""},
 	{"momentum", "Mom", "momentum", func() optim.Method { return new(optim.Momentum) }, 0.3, 0.1, 1e6, 0.9, rateHelp, momentumHelp},
-	{"cg", "CG", "conjugate gradient", func() optim.Method { return new(optim.ConjugateGradient) }, 0.1, 0.1, 1e6, 0, "first length that the line search tries; an edit resets it", ""},
-	{"lm", "LM", "Levenberg-Marquardt", func() optim.Method { return new(optim.LevenbergMarquardt) }, 0, 0, 0, 0.01, "", "damping; it adapts, and an edit overwrites it"},
+	{"cg", "CG", "conjugate gradient", func() optim.Method { return new(optim.ConjugateGradient) }, 0.1, 0.1, 1e6, 0, lengthHelp, ""},
+	{"lm", "LM", "Levenberg-Marquardt", func() optim.Method { return new(optim.LevenbergMarquardt) }, 0, 0, 0, 0.01, "", dampingHelp},
 	{"rp", "RP", "resilient propagation", func() optim.Method { return new(optim.RP) }, 0.1, 0.01, optim.MaxStep, 0, stepHelp, ""},
-	{"rp-momentum", "RP+M", "RP with momentum", func() optim.Method { return new(optim.RPMomentum) }, 0.1, 0.01, optim.MaxStep, 0.7, stepHelp, momentumHelp},
+	{
+		"rp-momentum", "RP+M", "RP with momentum", func() optim.Method { return new(optim.RPMomentum) },
+		0.1, 0.01, optim.MaxStep, 0.7, stepHelp, momentumHelp,
+	},
 	{"irprop", "iRprop-", "iRprop-", func() optim.Method { return new(optim.IRprop) }, 0.1, 0.01, optim.MaxStep, 0, stepHelp, ""},
 }
 

@@ -74,7 +74,8 @@ func (m *model) runParams() []sim.Param {
 	return []sim.Param{
 		{
 			Name: "optimizer", Live: true, Reshapes: true, Apply: m.applyOptimizer, Value: m.optimizerValue(),
-			Help: "the method; a change keeps the point and clears the method's state. In a race, the one that is shown and that η and μ belong to",
+			Help: "the method; a change keeps the point and clears the method's state. " +
+				"In a race, the one that is shown and that η and μ belong to",
 		},
 		{Name: "iterations", Live: true, Help: "the most iterations to make", Value: sim.Int(&m.iterations, 1, maxIterations).Times(2)},
 	}
@@ -107,7 +108,8 @@ func (m *model) tuningParams(form formKind) []sim.Param {
 	params = slices.DeleteFunc(params, func(p sim.Param) bool { return p.Unused != "" })
 	for k, c := range form.constants() {
 		params = append(params, sim.Param{
-			Name: "rate." + c.name, Help: "factor on η for " + c.label + "; 0 holds it still under every optimiser, and leaves it out of the errors",
+			Name:  "rate." + c.name,
+			Help:  "factor on η for " + c.label + "; 0 holds it still under every optimiser, and leaves it out of the errors",
 			Value: sim.Real(&m.rates[k], 0, 1e6), Live: true, Apply: m.applyShares,
 		}, sim.Param{
 			Name: "kappa." + c.name, Help: "factor κ on LM's damping for " + c.label,

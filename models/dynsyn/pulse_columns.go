@@ -21,12 +21,14 @@ const (
 )
 
 var (
-	intervalNames  = regexp.MustCompile(`(^| )(isi|ipi|intervals?|delta t|δt|dt|delay)( |$)`)
-	frequencyNames = regexp.MustCompile(`^(stim |stimulus |stimulation )?(freq|frequency|rate|hz|f hz)( |$)`)
-	numberNames    = regexp.MustCompile(`^(pulse|stim|stimulus|spike) ?(number|no|nr|num|index|#)?$|^n$`)
-	ratioNames     = regexp.MustCompile(`(^| )(pp[rfd]|ratio|[a-z]+ ?2 [a-z]+ ?1)( |$|\d|%)`)
-	meanNames      = regexp.MustCompile(`^(mean|average|avg|peak)( |$)`)
-	measurement    = regexp.MustCompile(`^(\d*[.,]?\d+) ?(hz|s|ms)?$`)
+	intervalNames   = regexp.MustCompile(`(^| )(isi|ipi|intervals?|delta t|δt|dt|delay)( |$)`)
+	frequencyNames  = regexp.MustCompile(`^(stim |stimulus |stimulation )?(freq|frequency|rate|hz|f hz)( |$)`)
+	protocolSpacing = regexp.MustCompile(`(^| )(isi|ipi|interval|freq|frequency)( |$)`)
+	longUnits       = regexp.MustCompile(` (min|mins|minutes|h|hours)$`)
+	numberNames     = regexp.MustCompile(`^(pulse|stim|stimulus|spike) ?(number|no|nr|num|index|#)?$|^n$`)
+	ratioNames      = regexp.MustCompile(`(^| )(pp[rfd]|ratio|[a-z]+ ?2 [a-z]+ ?1)( |$|\d|%)`)
+	meanNames       = regexp.MustCompile(`^(mean|average|avg|peak)( |$)`)
+	measurement     = regexp.MustCompile(`^(\d*[.,]?\d+) ?(hz|s|ms)?$`)
 )
 
 // pulseColumns finds the time and the amplitude, and the columns that tell trains apart.
@@ -66,10 +68,11 @@ func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 	if err := rd.takeGroups(s, found); err != nil {
 		return err
 	}
+	if rd.task == taskPulses && roles[0].open() {
+		s.take(slices.DeleteFunc(s.named(timeNames), func(col int) bool { return !s.timesTrains(col) })...)
+	}
 	label := &roles[1]
-	ratios := slices.DeleteFunc(s.named(ratioNames), func(col int) bool {
-		return errorsNames.MatchString(s.words(col)) || spreadNames.MatchString(s.words(col))
-	})
+	ratios := slices.DeleteFunc(s.named(ratioNames), s.holdsErrors)
 	if label.open() && len(ratios) == 1 && rd.task == taskPulses && len(s.named(timeNames)) == 0 {
 		label.chosen = s.take(ratios...)
 	}
@@ -133,6 +136,37 @@ func (rd *reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced b
 		clock.chosen, found.Pulse = found.Pulse, nil // time is counted in pulses
 	}
 	return false
+}
+
+// timesTrains reports whether a column of times says when in the experiment each train was given, and not when each pulse was:
+// another column gives the pulses' spacing, and the time never moves by anything near that.
+func (s *sheet) timesTrains(col int) bool {
+	const far = 3
+	spacings := s.named(protocolSpacing)
+	if len(spacings) != 1 {
+		return false
+	}
+	if !s.numeric(col) || longUnits.MatchString(s.words(col)) {
+		return true
+	}
+	times, timesErr := s.Numbers(col)
+	intervals, err := s.Numbers(spacings[0])
+	timeFactor, timeUnit := s.timeUnit(col)
+	factor, unit := s.timeUnit(spacings[0])
+	frequency := frequencyNames.MatchString(s.words(spacings[0]))
+	if timesErr != nil || err != nil || timeUnit == "" || unit == "" && !frequency {
+		return false
+	}
+	for row := 1; row < len(times); row++ {
+		interval := intervals[row] * factor
+		if frequency {
+			interval = 1 / intervals[row]
+		}
+		if step := (times[row] - times[row-1]) * timeFactor; step > 0 && step < far*interval {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *sheet) givesSpacing(col int) bool {

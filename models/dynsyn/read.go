@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -19,7 +21,7 @@ type reader struct {
 	fitted   *record // the training record, when the table to read is one to score
 	notes    []string
 	settling int // samples after a gap that are not scored
-	// The names of a network's columns in the training table.
+	// The names of the columns in the training table.
 	inputNames, targetNames []string
 }
 
@@ -45,6 +47,9 @@ func (rd *reader) read(part string, files []sim.File) (*record, error) {
 	}
 	found, err := s.columns(find)
 	if err != nil {
+		return nil, err
+	}
+	if err := rd.matchUnits(s, found); err != nil {
 		return nil, err
 	}
 	series := len(found.responses()) + len(found.Inputs)
@@ -94,6 +99,9 @@ func (s *sheet) fill(col int, mayLack bool) (values []float64, err error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	if factor, converted := s.factors[col]; converted {
+		floats.Scale(factor, values)
 	}
 	return values, nil
 }
@@ -168,7 +176,8 @@ func fittable(r *record, constants int) error {
 	case largestD == 0:
 		return errors.New("the response to every input is zero: there is nothing to fit")
 	case math.IsInf(r.dt, 1):
-		return errors.New("no train has two pulses, so the data cannot determine a decay: check the train column, or name it with --set train=COLUMN")
+		return errors.New("no train has two pulses, so the data cannot determine a decay: " +
+			"check the train column, or name it with --set train=COLUMN")
 	case extreme(largestX) || extreme(largestD) || extreme(r.dt) || r.dd > widest*widest*float64(r.scored):
 		return fmt.Errorf("the input, the response and the time step must each be of a size from %g to %g: change their units", 1/widest,
 			widest)

@@ -103,7 +103,12 @@ func (t *pulseSheet) readClock() (err error) {
 		return t.readHeadings()
 	}
 	t.clock = make([]float64, t.Rows())
+	sources := t.sourceRows(col)
 	for row := range t.clock {
+		if t.found.Timing == byNumber && sources != nil && sources[row] != row {
+			t.clock[row] = t.clock[sources[row]]
+			continue
+		}
 		value, unit, _ := measured(t.Cell(row, col))
 		if unit == "" {
 			if value, err = t.Number(row, col); err != nil {
@@ -277,6 +282,19 @@ func (t *pulseSheet) timeOf(row, i int, earlier []pulse) (time float64, restart 
 	return time, last >= 0 && time == earlier[0].time && time < earlier[last].time
 }
 
+// notePooling names each column of conditions, such as control and drug, that are fitted as one.
+func (rd *reader) notePooling(t *pulseSheet) {
+	for col := range t.Columns() {
+		if !conditionNames.MatchString(t.words(col)) || slices.Contains(t.found.Cells, col) {
+			continue
+		}
+		differs := func(cell string) bool { return cell != "" && !strings.EqualFold(cell, t.Cell(0, col)) }
+		if slices.ContainsFunc(t.Text(col), differs) {
+			rd.note("every %s is pooled in one fit: --set cell=%[1]q fits each alone too", t.ColumnName(col))
+		}
+	}
+}
+
 func (rd *reader) describePulses(t *pulseSheet) {
 	r, found := t.record, t.found
 	responses, clock := t.names(found.responses()), t.ColumnName(found.Pair[0])
@@ -302,6 +320,7 @@ func (rd *reader) describePulses(t *pulseSheet) {
 	if r.unit == "" {
 		rd.note("τ is in the unit of %s", clock)
 	}
+	rd.notePooling(t)
 	unmeasured := 0
 	for n := range r.d {
 		if !r.scores(n) && !(r.paired && r.gaps[n] == 0) {

@@ -21,6 +21,10 @@ func (rd *reader) sampleColumns(s *sheet) (found columns, err error) {
 		if err := rd.takeDesign(s, &found, &roles); err != nil {
 			return found, err
 		}
+		commands := slices.DeleteFunc(s.named(commandNames), func(col int) bool { return !s.holdsSignal(col) })
+		if roles[0].open() && len(s.named(inputNames)) == 0 && len(commands) == 1 {
+			roles[0].chosen = s.take(commands...)
+		}
 	}
 	found.Pair, err = s.takePair(roles, func() (err error) {
 		found.Time, err = s.takeGiven(timeRole)
@@ -30,6 +34,11 @@ func (rd *reader) sampleColumns(s *sheet) (found columns, err error) {
 		return err
 	})
 	return found, err
+}
+
+// holdsSignal reports whether a column has numbers that are neither times nor a count of the rows.
+func (s *sheet) holdsSignal(col int) bool {
+	return s.numeric(col) && !timeNames.MatchString(s.words(col)) && !s.countsUp(col)
 }
 
 // samples reads an input and its output, evenly spaced in time. Each column of outputs is a sweep with the same input.

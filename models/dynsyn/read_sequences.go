@@ -34,12 +34,13 @@ func (rd *reader) sequenceColumns(s *sheet) (found columns, err error) {
 	if targets == nil {
 		targets = s.take(s.named(networkTargets)...)
 	}
+	if inputs == nil {
+		commands := slices.DeleteFunc(s.named(commandNames), func(col int) bool { return !s.holdsSignal(col) })
+		inputs = s.take(slices.Sorted(slices.Values(append(s.named(networkInputs), commands...)))...)
+	}
 	left := s.free(func(col int) bool { return s.numeric(col) && !s.countsUp(col) })
 	if targets == nil && len(left) > 0 {
 		targets, left = s.take(left[len(left)-1]), left[:len(left)-1]
-	}
-	if inputs == nil {
-		inputs = s.named(networkInputs)
 	}
 	if inputs == nil {
 		inputs = left
@@ -111,6 +112,16 @@ func (rd *reader) sequences(s *sheet, found columns) (*record, error) {
 	r.bridged = slices.Compact(r.bridged)
 	rd.note("%s: %s from %s to %s, %s", s.Name(), english.Plural(s.Rows(), "sample", ""), s.names(inputCols), s.names(targetCols),
 		line.spacing())
+	used := slices.Concat(inputCols, targetCols, found.Trains, []int{found.Time})
+	var unused []int
+	for col := range s.Columns() {
+		if !slices.Contains(used, col) && !slices.Contains(rd.ignore, s.ColumnName(col)) && s.holdsSignal(col) {
+			unused = append(unused, col)
+		}
+	}
+	if unused != nil {
+		rd.note("left out: %s (--set input=A,B and --label C,D choose the columns)", s.names(unused))
+	}
 	if len(r.bridged) > 0 {
 		rd.note("%s without an input: bridged with its mean, and not scored", english.Plural(len(r.bridged), "sample", ""))
 	}

@@ -115,7 +115,7 @@ func TestBadDataIsRefusedWithItsCause(t *testing.T) {
 		{"pulses", "time,amplitude\n0,1\n10,2\n", "too few rows"},
 		{"pulses", "time,amplitude\n0,1\n20,2\n10,3\n30,3\n", "sort each train"},
 		{"pulses", "train,time,amplitude\na,0,1\nb,0,2\nc,0,3\nd,0,3\n", "no train has two pulses"},
-		{"pulses", "train,time,amplitude\na,0,1\n,10,2\n,20,3\n,30,3\n", "names no train"},
+		{"pulses", "train,time,amplitude\na,0,1\na,10,2\n,20,3\n,30,3\n", "names no train"},
 		{"pulses", "freq,amplitude\n20,1\n20,2\n20,3\n50,1\n50,3\n", "number the pulses"},
 		{"pulses", "isi,pulse,amplitude\n,1,1\n20,2,2\n20,3,3\n50,1,1\n50,2,3\n", "line 2"},
 		{"pulses", "isi,ppr\n10,2\n-20,2\n30,3\n50,1\n", "must be above 0"},

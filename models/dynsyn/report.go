@@ -154,10 +154,11 @@ func (m *model) networkWarning() string {
 		return ""
 	}
 	switch r := m.shown(); {
-	case m.testError(r) < stat.Mean(m.data.linearErrors(), nil):
+	case m.testLoss(r) < m.data.asLoss(m.data.linearErrors()): // as the headline compares them
 		return ""
 	case m.testLoss(r) > 2*m.loss(r):
-		return "a linear filter does as well on the test, and the network fits its training rows far better: use more rows, or make hidden smaller"
+		return "a linear filter does as well on the test, and the network fits its training rows far better: " +
+			"use more rows, or make hidden smaller"
 	}
 	return "a linear filter does as well on the test: the system may be linear, or need more iterations or a larger hidden"
 }

@@ -22,7 +22,20 @@ type channel struct {
 	Scale  float64 `json:"scale"`
 }
 
-func (c channel) inUnits(v float64) float64 { return v*c.Scale + c.Offset }
+// inUnits drops the digits that scaling has blurred, so that the table's own numbers come back as they were written.
+func (c channel) inUnits(v float64) float64 {
+	const digits = 14
+	v = v*c.Scale + c.Offset
+	size := max(math.Abs(v), math.Abs(c.Offset), c.Scale)
+	kept := digits + math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(size))
+	switch {
+	case math.IsNaN(kept):
+		return v
+	case kept < 1:
+		return 0
+	}
+	return rounded(v, int(kept))
+}
 
 type channels struct {
 	Inputs  []channel `json:"inputs"`

@@ -56,6 +56,10 @@ func (rd *reader) takeWeights(s *sheet, found *columns, spare bool) error {
 	return nil
 }
 
+func (s *sheet) holdsErrors(col int) bool {
+	return errorsNames.MatchString(s.words(col)) || spreadNames.MatchString(s.words(col))
+}
+
 // canWeigh reports whether a column holds numbers that differ, and none below 0.
 func (s *sheet) canWeigh(col int) bool {
 	values, err := s.fill(col, true)
@@ -64,9 +68,23 @@ func (s *sheet) canWeigh(col int) bool {
 		slices.Min(values) < slices.Max(values) // rowWeights names a bad cell
 }
 
+// noteUnusedErrors says so where each of several columns of responses has a column of errors.
+func (rd *reader) noteUnusedErrors(s *sheet, found columns) {
+	var cols []int
+	for col := range s.Columns() {
+		if _, numbered := s.stem(col); numbered && s.holdsErrors(col) {
+			cols = append(cols, col)
+		}
+	}
+	if cols != nil && found.Responses != nil && rd.weights == "" {
+		rd.note("%s do not weight the fit: that takes a row for each response, with its error beside it", s.names(cols))
+	}
+}
+
 // rowWeights returns each row's weight, or nil if they all count alike.
 func (rd *reader) rowWeights(s *sheet, found columns) ([]float64, error) {
 	if found.Weight == nil {
+		rd.noteUnusedErrors(s, found)
 		return nil, nil
 	}
 	col := found.Weight[0]

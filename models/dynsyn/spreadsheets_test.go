@@ -1,0 +1,145 @@
+package dynsyn
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// rowsOf writes a table of five pulses at each of four intervals, with the train's number k.
+func rowsOf(header string, row func(k, n int, interval, y float64) string) string {
+	for k, interval := range []float64{10, 25, 50, 200} {
+		for n := range 5 {
+			header += "\n" + row(k, n, interval, paperResponse(n, interval))
+		}
+	}
+	return header + "\n"
+}
+
+// formatted gives a format the pulse's time, response, interval and number, its train's minute and second, and a latency.
+func formatted(header, format string) string {
+	return rowsOf(header, func(k, n int, interval, y float64) string {
+		return fmt.Sprintf(format, float64(n)*interval, y, interval, n+1, k, 60*k, 2+0.1*float64(n%3))
+	})
+}
+
+func mustNote(t *testing.T, m *model, want string) {
+	t.Helper()
+	if notes := strings.Join(m.data.notes, "\n"); !strings.Contains(notes, want) {
+		t.Errorf("the notes lack %q:\n%s", want, notes)
+	}
+}
+
+func TestSpreadsheetsGiveTheSameSynapse(t *testing.T) {
+	pairs := func(header, format string) string {
+		return rowsOf(header, func(k, n int, interval, y float64) string {
+			if n != 1 {
+				return ""
+			}
+			return fmt.Sprintf(format, 20*k, interval, y)
+		})
+	}
+	for _, table := range []string{
+		formatted("Time (min),ISI (ms),Pulse,Amp", "%[5]d,%[3]g,%[4]d,%[2]g"),
+		formatted("Time (s),ISI (ms),Pulse,Amp", "%[6]d,%[3]g,%[4]d,%[2]g"),
+		formatted("Time (ms),ISI (ms),Amp", "%[1]g,%[3]g,%[2]g"),
+		formatted("Time （ms）,Amp （pA）", "%[1]g,%[2]g"),
+		formatted("time_ms,SEM 1,SEM 2,cell 1,cell 2", "%[1]g,%[7]g,%[7]g,%[2]g,%[2]g"),
+		pairs("Time (s),ISI (ms),EPSC1,EPSC2", "%d,%g,1,%g"),
+		pairs("Time (min),ISI (ms),PPR", "%d,%g,%g"),
+		pairs("ISI (ms),Latency 1,Latency 2,EPSC 1,EPSC 2", "%[2]g,2,3,1,%[3]g"),
+		rowsOf("Train,Time (ms),Amp", func(k, n int, interval, y float64) string {
+			return fmt.Sprint([]string{fmt.Sprint("train ", k), ""}[min(n, 1)], ",", float64(n)*interval, ",", y)
+		}),
+		rowsOf("Frequency,Pulse,Amp", func(_, n int, interval, y float64) string {
+			return fmt.Sprint([]string{fmt.Sprint(1000 / interval), ""}[min(n, 1)], ",", n+1, ",", y)
+		}),
+	} {
+		header, _, _ := strings.Cut(table, "\n")
+		t.Run(header, func(t *testing.T) {
+			m := fitPulses(t, table)
+			near(t, "α", metric(m, "alpha"), 0.6, 1e-5)
+			near(t, "τ", metric(m, "tau"), 0.08, 1e-6)
+		})
+	}
+}
+
+func TestATestTableIsReadInTheTrainingUnit(t *testing.T) {
+	setup := setupOf(1, formatted("time_ms,Amp (nA)", "%[1]g,%[2]g"), "task=pulses")
+	inPico := rowsOf("time_ms,amp_pA", func(_, n int, interval, y float64) string { return fmt.Sprint(float64(n)*interval, ",", 1000*y) })
+	setup.Test = []sim.File{{Name: "test.csv", Bytes: []byte(inPico)}}
+	m := finish(build(t, setup))
+	near(t, "the test error", metric(m, "test_mse"), 0, 1e-9)
+	mustNote(t, m, "amp_pA converted to the unit of Amp (nA)")
+	setup.Test[0].Bytes = []byte(strings.Replace(inPico, "pA", "mV", 1))
+	if _, err := newModel(setup); err == nil || !strings.Contains(err.Error(), "voltage") {
+		t.Errorf("a voltage is scored against a current: %v", err)
+	}
+}
+
+func TestAWronglyHeldConstantIsNotBlamedOnTheForm(t *testing.T) {
+	m := fitPulses(t, formatted("time_ms,amp", "%[1]g,-%[2]g"), "start.gamma=-0.4", "rate.gamma=0")
+	if warning := m.Status().Warning; strings.Contains(warning, "Tsodyks") {
+		t.Error(warning)
+	}
+	mustNote(t, m, "leave out the table's sign")
+}
+
+func TestNotesSayWhatTheFitAssumes(t *testing.T) {
+	mustNote(t, fitPulses(t, depressing, "form=tm", "rate.U=0"), "only where the fit starts")
+	mustNote(t, fitPulses(t, depressing, "form=tm", "start.tau_rec=8000"), " s: give it in seconds")
+	mustNote(t, fitPulses(t, formatted("Drug,time_ms,amp", "d%[5]d,%[1]g,%[2]g")), "every Drug is pooled")
+	mustNote(t, fitPulses(t, formatted("time_ms,cell 1,SEM 1,cell 2,SEM 2", "%[1]g,%[2]g,%[7]g,%[2]g,%[7]g")), "do not weight the fit")
+}
+
+func TestAHeldConstantHasNoSpreadOverCells(t *testing.T) {
+	m := fitPulses(t, formatted("time_ms,cell 1,cell 2", "%[1]g,%[2]g,%[2]g"), "start.gamma=0.4", "rate.gamma=0")
+	if all := m.cellMetrics(); all[len(all)-1].Text != "0.4 (held)" {
+		t.Errorf("γ over the cells is %q", all[len(all)-1].Text)
+	}
+}
+
+// signals writes 200 rows from a format that is given an input, its output and another signal.
+func signals(header, format string) string {
+	var s float64
+	for n := range 200 {
+		x := math.Round(1e4*math.Sin(float64(n*n))) / 1e4
+		s = 0.8*s + x
+		header += "\n" + fmt.Sprintf(format, x, (1+0.5*s)*x, math.Cos(float64(n)))
+	}
+	return header + "\n"
+}
+
+func TestAStimulusIsTheInputInAnyColumn(t *testing.T) {
+	m := finish(build(t, setupOf(1, signals("Im (pA),Stim (V)", "%[2]g,%[1]g"))))
+	near(t, "α", metric(m, "alpha"), 0.5, 1e-6)
+	for _, input := range []string{"x", "Stim A"} {
+		m = build(t, setupOf(1, signals("Ca,Vm,"+input, "%[3]g,%[2]g,%[1]g"), "task=network"))
+		mustNote(t, m, "from "+input+" to Vm")
+		mustNote(t, m, "left out: Ca")
+	}
+}
+
+func TestABadFirstCellDoesNotHideAColumn(t *testing.T) {
+	table := strings.Replace(signals("a,b,c", "%[1]g,%[3]g,%[2]g"), "\n0,", "\nabout 0,", 1)
+	if _, err := newModel(setupOf(1, table, "task=network")); err == nil || !strings.Contains(err.Error(), "about 0") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestScalingGivesBackTheNumbersAsWritten(t *testing.T) {
+	c := channel{Offset: -2.4871, Scale: 5.0313}
+	for _, v := range []float64{-0.59554, 70.955, 0, 1e-3, 123456.789} {
+		near(t, "the value", c.inUnits((v-c.Offset)/c.Scale), v, 0)
+	}
+}
+
+func TestSamplesCannotTakeTheTMForm(t *testing.T) {
+	_, err := newModel(setupOf(1, signals("a,b,c", "%g,%g,%g"), "form=tm"))
+	if err == nil || !strings.Contains(err.Error(), "not samples") {
+		t.Errorf("the error is %v", err)
+	}
+}
