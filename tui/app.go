@@ -99,6 +99,7 @@ type frame struct {
 	stopKeys []string          // those that end the long command that is at work, if the user has one
 	handled  int
 	answer   answer
+	recalled bool // the teacher has sent this follower back to their own run
 	failure  error
 }
 
@@ -160,6 +161,7 @@ func (a *App) watch(s seat, first func(*board)) {
 		f.stopKeys = b.stopKeys()
 		f.handled = b.handled
 		f.answer = b.answer
+		f.recalled = b.following && b.notices.Recalled
 		f.failure = b.failure
 		return f
 	})
@@ -310,7 +312,7 @@ func (a *App) receive(f frame) {
 		return
 	}
 	a.prompt.working = ""
-	if !a.awaited {
+	if !a.awaited && !f.recalled {
 		return
 	}
 	a.awaited = false
@@ -318,7 +320,7 @@ func (a *App) receive(f frame) {
 	switch answer := f.answer; {
 	case answer.teacher != nil:
 		a.follow(answer.teacher, answer.progress)
-	case answer.unfollow:
+	case answer.unfollow, f.recalled:
 		a.unfollow(answer.fork)
 	case answer.stop:
 		a.runner.Interrupt()

@@ -40,6 +40,7 @@ type Bench interface {
 type Notices struct {
 	News            string // given only once
 	HandUp, Watched bool
+	Recalled        bool // from following, to their own run
 }
 
 const readOnly = "This is the teacher's run. F forks it here, as yours to change, and f returns to your own."

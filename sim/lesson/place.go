@@ -80,9 +80,13 @@ func (p *Place) stepOf(run *session.Session) int {
 }
 
 // Go sets the scene of a step. If that fails, the place and the workspace are as they were.
+// Going back skips the steps that start from a locked solution.
 func (p *Place) Go(w *session.Workspace, n int) error {
 	if reached := p.Lesson.Reach(p.sheet, n); reached != n && p.IsLocked() {
-		return lockedOut(n, reached)
+		if n > p.N() {
+			return lockedOut(n, reached)
+		}
+		n = reached // or one whom the teacher has brought past it could never get back to that task
 	}
 	if err := p.Lesson.set(w, n); err != nil {
 		return err

@@ -85,6 +85,7 @@ func (d desk) Gather(l *lesson.Lesson, step int) (sent, held int) {
 			d.mu.Lock()
 			defer d.mu.Unlock()
 			m.news = news
+			m.recalled = m.following
 			m.occupant.wake()
 		})
 	}
@@ -157,6 +158,7 @@ func (b bench) Follow(following bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.member.following = following
+	b.member.recalled = false
 	b.wakeTeacher()
 }
 
@@ -174,8 +176,10 @@ func (b bench) Notices() tui.Notices {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	m := b.member
-	notices := tui.Notices{News: m.news, HandUp: !m.hand.IsZero(), Watched: b.watched == m}
-	m.news = ""
+	notices := tui.Notices{HandUp: !m.hand.IsZero(), Watched: b.watched == m, Recalled: m.recalled}
+	if !m.recalled { // or it would go to the screen that they are leaving
+		notices.News, m.news = m.news, ""
+	}
 	return notices
 }
 

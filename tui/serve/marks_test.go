@@ -189,9 +189,21 @@ func TestNeitherGatheringNorFollowingShowsALockedSolution(t *testing.T) {
 	}
 	teacher.client.Close()
 	ann.shows("hidden until they connect again")
-	c.teacher("").shows("Which?").press("LG").shows("Everyone here (3)")
+	teacher = c.teacher("").shows("Which?")
 	ann.shows("FOLLOWING")
+	teacher.press("LG").shows("Everyone here (3)")
 	bob.shows("Which?", "tick 33")
+}
+
+func TestGatheringEndsFollowingAndLeavesAWayBack(t *testing.T) {
+	c := openClass(t, func(config *Config) {
+		withLesson(config, quizSource+"## Afresh\n~~~scene\nload samact/xor\n~~~\nAsk: Why?\n~~~answer\nfree\n~~~\n")
+	})
+	teacher := c.teacher("").shows("What is the tick?").press("Lnnn").shows("Why?")
+	ann := c.student("ann", "follow").shows("FOLLOWING", "Why?")
+	teacher.press("G")
+	ann.shows("brought the class to step 4", "H hand").press(":answer so\r").shows("has been recorded")
+	ann.press("N").shows("step 2 of 4", "Go on").press("f").shows("FOLLOWING")
 }
 
 func TestEnterBringsAQuestionIntoSight(t *testing.T) {

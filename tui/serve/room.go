@@ -27,6 +27,7 @@ type member struct {
 	occupant  *occupant   // nil while they are away
 	away      *time.Timer // puts the seat away
 	following bool
+	recalled  bool      // from following, by the teacher
 	hand      time.Time // when it was raised
 	news      string    // from the teacher, until it has been shown
 }
@@ -165,6 +166,7 @@ func (r *room) enter(id identity, by *occupant) (m *member, resumed bool, err er
 			m.occupant.sendAway(errTakenOver)
 		}
 		m.occupant = by
+		m.following, m.recalled = false, false
 		r.occupants.Add(1)
 	}
 	r.mu.Unlock()

@@ -31,6 +31,9 @@ func (f *folder) Read(name string, limit sim.SizeLimit) ([]sim.File, error) {
 	if files, found := f.held[name]; found {
 		return slices.Clone(files), nil
 	}
+	if f.sealed && len(f.held) == 0 {
+		return nil, sim.ErrNoFiles
+	}
 	if f.sealed {
 		return nil, fmt.Errorf("%w, apart from the class's own: %s", sim.ErrNoFiles, strings.Join(slices.Sorted(maps.Keys(f.held)), ", "))
 	}
