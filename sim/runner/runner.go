@@ -144,6 +144,7 @@ func (r *Runner) loop() {
 			r.publish()
 		}
 		if caughtUp && r.workspace.Running() {
+			r.followGhost(min(time.Until(r.nextFrame), sim.FramePeriod)) // a ghost that still lags has the wait for the next frame
 			nextTick := time.Duration(math.Ceil((1 - owed) / speed * float64(time.Second)))
 			if r.stale {
 				nextTick = 0
