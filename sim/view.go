@@ -16,6 +16,7 @@ type Page struct {
 	Title   string
 	Signals []Ref
 	Log     bool     // start with a logarithmic value axis or colour scale
+	Whole   bool     // for a wave, show all of it however long it is, instead of scrolling
 	Words   []string // for a raster, what each of the signals is: "hidden"
 	Diagram *Diagram // what a NetworkView draws
 }

@@ -83,7 +83,7 @@ func TestTheVerdictHasAMark(t *testing.T) {
 	for scene, want := range map[string]string{
 		"load leabra/associator; step 1 epoch": "0/25 right ✗",
 		"load samact/xor; goto 1e9":            "test 100.0% ✓",
-		"load dynsyn/identify; goto 16":        "% fair",
+		"load dynsyn/identify; goto 16":        "% (fair)",
 	} {
 		inApp(t, scene, small, func(term *terminal) { term.shows(want) })
 	}

@@ -44,7 +44,7 @@ func (l statusLine) items() []item {
 		}
 		// The large units matter most, unless the user is stepping through a tick.
 		spare := 4
-		if within := !l.moving && s.StepLevel < s.Description().Tick; !within && i > 1 || within && i < len(status.Place)-2 {
+		if within := !l.moving && s.StepLevel < s.Description().Tick; !within && i > 0 || within && i < len(status.Place)-2 {
 			spare = 6
 		}
 		items = append(items, item{spans: []draw.Span{{Text: name, Style: t.Dim}, {Text: value}}, spare: spare})

@@ -92,22 +92,31 @@ func (m *Model) classErrors() sim.Signal {
 	}
 }
 
+// glanceAxes runs over the test rows that a glance answers. Its coordinates count all the rows, however they are thinned.
+func (m *Model) glanceAxes() []sim.Axis {
+	stride := m.glanceStride()
+	axis := sim.Axis{Name: "test row", Len: (len(m.data.test.input) + stride - 1) / stride}
+	if stride > 1 {
+		axis.To = float64((axis.Len - 1) * stride)
+	}
+	return []sim.Axis{axis}
+}
+
 // scoreSignals set each test row's anomaly score beside the threshold.
 func (m *Model) scoreSignals() []sim.Signal {
-	stride := m.glanceStride()
-	axes := []sim.Axis{{Name: "test row", Len: (len(m.data.test.input) + stride - 1) / stride}}
+	axes := m.glanceAxes()
 	return []sim.Signal{
 		{Name: "test_score", Label: "score", Help: "the anomaly score of each test row, in their order; a large test set is thinned", Axes: axes,
 			At: func(i int) float64 { return m.glanceAnswers().values[i] }},
-		{Name: "test_threshold", Label: "threshold", Help: "the score above which a row is flagged; a large training set is thinned",
-			At: func(int) float64 { return m.glanceThreshold() }},
+		{Name: "test_threshold", Label: "threshold", Help: "the score above which a row is flagged; an estimate within an epoch",
+			At: func(int) float64 { return m.liveThreshold() }},
 	}
 }
 
 // fitSignals set the first target beside its prediction. Rows with several features go in the target's order.
 func (m *Model) fitSignals() []sim.Signal {
 	stride := m.glanceStride()
-	axes := []sim.Axis{{Name: "test row", Len: (len(m.data.test.input) + stride - 1) / stride}}
+	axes := m.glanceAxes()
 	order := sync.OnceValue(func() []int {
 		order := make([]int, axes[0].Len)
 		for i := range order {

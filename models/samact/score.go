@@ -73,6 +73,9 @@ func (m *Model) rowCost() int {
 	for layer := range s.Layers {
 		cost += m.ticks * (15 + min(s.FanIn(layer), 32)*s.Layers[layer].Neurons/100)
 	}
+	if m.task == anomaly { // the output is as wide as the input, and fires as densely
+		cost += m.ticks * s.Layers[m.last()].Neurons
+	}
 	return cost
 }
 
@@ -98,10 +101,15 @@ func (m *Model) glanceAnswers() *answers {
 
 // liveAnswers covers every test row at the end of an epoch, and is a glance in between.
 func (m *Model) liveAnswers() *answers {
-	if begun := m.ticksBegun() - m.stageTicks(); begun > 0 && begun%m.epochTicks() == 0 {
+	if m.endsEpoch() {
 		return m.fullAnswers()
 	}
 	return m.glanceAnswers()
+}
+
+func (m *Model) endsEpoch() bool {
+	begun := m.ticksBegun() - m.stageTicks()
+	return begun > 0 && begun%m.epochTicks() == 0
 }
 
 // oldAnswers covers the test rows of the run's first data.
@@ -253,9 +261,14 @@ func (m *Model) threshold() float64 {
 	return m.thresholdOf(&m.scorer.trained, mostRows)
 }
 
-// glanceThreshold is that of as many training rows as a frame has time for.
-func (m *Model) glanceThreshold() float64 {
-	return m.thresholdOf(&m.scorer.glanceTrained, m.glanceRows())
+// liveThreshold is the threshold at the end of an epoch. In between it is that of a few rows,
+// since the test rows take most of a frame's time.
+func (m *Model) liveThreshold() float64 {
+	const leastRows = 32
+	if m.endsEpoch() {
+		return m.threshold()
+	}
+	return m.thresholdOf(&m.scorer.glanceTrained, max(m.glanceRows()/4, leastRows))
 }
 
 func (m *Model) thresholdOf(kept *answers, mostRows int) float64 {

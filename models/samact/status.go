@@ -62,11 +62,19 @@ func (m *Model) Status() sim.Status {
 	return status
 }
 
-// headline scores the network on the test rows, against an answer that ignores the input.
+// headline is the score on the test rows. A stream leads with its running score, which can be far from that.
 func (m *Model) headline() sim.Score {
-	if m.streaming {
-		return m.streamHeadline()
+	tested := m.testScore()
+	if !m.streaming {
+		return tested
 	}
+	score := m.streamHeadline()
+	score.Note = tested.String()
+	return score
+}
+
+// testScore scores the network on the test rows, against an answer that ignores the input.
+func (m *Model) testScore() sim.Score {
 	a, baseline := m.liveAnswers(), m.data.baseline
 	score := sim.Score{Name: "test RMSE", Value: a.score, Format: "%.3g", Best: sim.Lowest, Curve: "test_rmse"}
 	switch m.task {

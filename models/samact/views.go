@@ -104,18 +104,23 @@ func (m *Model) weightsView() sim.View {
 }
 
 func (m *Model) testViews() []sim.View {
-	view := func(kind sim.ViewKind, title string, names ...string) []sim.View {
-		return []sim.View{{Kind: kind, Title: title, Pages: []sim.Page{sim.Show("", names...)}, Row: 2, Weight: 3}}
+	view := func(kind sim.ViewKind, title string, page sim.Page) sim.View {
+		return sim.View{Kind: kind, Title: title, Pages: []sim.Page{page}, Row: 2, Weight: 3}
+	}
+	rows := func(names ...string) sim.View {
+		page := sim.Show("", names...)
+		page.Whole = true
+		return view(sim.WaveView, "Test rows", page)
 	}
 	switch {
 	case m.task == classify && m.hasConfusion():
-		return view(sim.TableView, "Confusion", "confusion")
+		return []sim.View{view(sim.TableView, "Confusion", sim.Show("of the test rows", "confusion"))}
 	case m.task == anomaly && m.data.source.Classes != nil:
-		return append(view(sim.BarsView, "Error by class", "class_error"), view(sim.WaveView, "Test rows", "test_score", "test_threshold")...)
+		return []sim.View{view(sim.BarsView, "Error by class", sim.Show("", "class_error")), rows("test_score", "test_threshold")}
 	case m.task == anomaly:
-		return view(sim.WaveView, "Test rows", "test_score", "test_threshold")
+		return []sim.View{rows("test_score", "test_threshold")}
 	case m.task == regress:
-		return view(sim.WaveView, "Test rows", "test_target", "test_answer")
+		return []sim.View{rows("test_target", "test_answer")}
 	}
 	return nil
 }

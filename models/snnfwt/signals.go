@@ -44,8 +44,10 @@ func (m *Model) Signals() []sim.Signal {
 	}
 	decibels := sim.Curve("psnr", "peak signal-to-noise ratio of the reconstruction", window, func() float64 { return psnr(m.loss()) })
 	decibels.Unit = "dB"
+	loss := sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned", window, m.loss)
+	loss.Label = "MSE"
 	signals := []sim.Signal{
-		sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned", window, m.loss),
+		loss,
 		decibels,
 		sim.Scalar("bits_per_pixel", "what an ideal coder would take to store the bands read from spikes", sim.Number, m.bitsPerPixel),
 		sim.Scalar("time", "ms since the run began", sim.Number, func() float64 { return float64(m.now) * dt }),

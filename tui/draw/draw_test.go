@@ -131,3 +131,17 @@ func TestCurvesThatRunTogetherBothKeepTheirColour(t *testing.T) {
 		t.Errorf("the curves have %d and %d of 35 cells", cells[c.Series(0)], cells[c.Series(1)])
 	}
 }
+
+func TestAMarkNeverCoversTheUnit(t *testing.T) {
+	for _, profile := range []colorprofile.Profile{colorprofile.ASCII, colorprofile.ANSI256} {
+		for _, height := range []int{6, 14} {
+			for at := range 101 {
+				c := NewCanvas(NewTheme(Braille, profile, Dark), 32, height)
+				Plot{X: Axis{High: 100}, Unit: "samples", Marks: c.EditMarks([]sim.Edit{{Progress: float64(at), Symbol: "θ"}})}.Draw(c)
+				if text := strings.Join(c.Lines(), "\n"); !strings.Contains(text, " samples") || !strings.Contains(text, "▲θ") {
+					t.Fatalf("with a mark at %d:\n%s", at, text)
+				}
+			}
+		}
+	}
+}

@@ -3,7 +3,7 @@ package draw
 import (
 	"image"
 	"math"
-	"slices"
+	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -37,10 +37,15 @@ type Plot struct {
 	Marks  []Mark
 	Title  []Span // written in a corner that the curves leave free
 	Fine   bool   // draw in braille however much room there is, where there is braille
+
+	isUpper bool // it stands over another
 }
 
 // Whole cells give a lone curve enough levels from roomyRows, and too few for any curve below crampedRows.
 const roomyRows, crampedRows = 9, 5
+
+// The upper of two plots is the outline, and the lower has the detail. So whole cells serve the upper from fewer rows.
+const roomyUpperRows, leastLowerRows = 7, 3
 
 // minGutter keeps the plot from shifting as its labels come and go.
 const minGutter = 4
@@ -89,21 +94,16 @@ func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height
 	line := c.Sub(gutter+1, height, c.W, 1)
 	labels := c.Sub(0, c.H-1, c.W, 1)
 	line.Fill('─', c.Rule)
-	free, end := 0, c.W+1
-	if height < c.H-1 {
-		line.Right(line.W, 0, " "+unit, c.Dim)
-	} else {
-		end = labels.Right(c.W, 0, " "+unit, c.Dim)
-	}
 	for _, m := range marks {
 		line.Text(min(x.Place(m.X, line.W), line.W-c.Width(m.Label)), 0, m.Label, m.Style)
 	}
-	isMarked := func(under cell) bool { return under.r != ' ' && under.Style != c.Rule }
+	line.nameAxis(unit)
+	free := 0
 	for _, t := range x.ticks(area.Dx() / 7) {
 		column := x.Place(t.value, area.Dx())
 		start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label))
-		under := labels.Sub(start-1, 0, len(t.label)+2, 1)
-		if start < free || start+len(t.label) >= end || under.W == 0 || slices.ContainsFunc(under.row(0), isMarked) {
+		under := labels.Sub(start-1, 0, len(t.label)+3, 1) // with a stretch of line before the unit
+		if start < free || under.W == 0 || under.isWrittenOn() {
 			continue
 		}
 		if line.at(column, 0).r == '─' {
@@ -111,6 +111,31 @@ func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height
 		}
 		free = labels.Text(start, 0, t.label, c.Dim) + 1
 	}
+}
+
+// nameAxis writes a unit on an axis's line, as far to the right as the marks leave room.
+func (c Canvas) nameAxis(unit string) {
+	for end := c.W; end > 0; end-- {
+		name := " " + unit
+		if end < c.W {
+			name += " "
+		}
+		start := end - c.Width(name)
+		if start >= 0 && !c.Sub(start, 0, end-start, 1).isWrittenOn() {
+			c.Text(start, 0, name, c.Dim)
+			return
+		}
+	}
+}
+
+// isWrittenOn reports whether a row holds anything but blanks and an axis's line.
+func (c Canvas) isWrittenOn() bool {
+	for x := range c.W {
+		if !strings.ContainsRune(" └─┬", c.at(x, 0).r) {
+			return true
+		}
+	}
+	return false
 }
 
 // Draw fills the canvas with the plot, and returns the area inside the axes.
@@ -128,6 +153,10 @@ func (p Plot) DrawUnder(upper Plot, c Canvas) {
 		rows--
 	}
 	below := max(rows*2/5, min(rows/2, 4))
+	upper.isUpper = true
+	if left := rows - roomyUpperRows; !upper.Fine && left >= leastLowerRows {
+		below = min(below, left)
+	}
 	above := rows - below
 	upperY, lowerY := upper.vertical(above), p.vertical(below)
 	gutter := max(upperY.gutter(above), lowerY.gutter(below))
@@ -188,6 +217,8 @@ func (p Plot) takesDots(c Canvas) bool {
 		return true
 	case c.Glyphs != Braille, c.Profile < colorprofile.ANSI && len(p.Curves) > 2:
 		return false
+	case p.isUpper:
+		return p.Fine || c.H < roomyUpperRows
 	}
 	return p.Fine || c.H < roomyRows
 }

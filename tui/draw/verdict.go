@@ -8,7 +8,7 @@ func (t *Theme) Judged(verdict sim.Verdict) (style Style, mark string) {
 	case sim.Good:
 		return t.Good.With(Bold), " ✓"
 	case sim.Fair:
-		return t.Warn.With(Bold), " fair"
+		return t.Warn.With(Bold), " (fair)"
 	case sim.Poor:
 		return t.Bad, " ✗"
 	}

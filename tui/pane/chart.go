@@ -148,6 +148,14 @@ func percentWrong(shares session.Points) session.Points {
 	return points
 }
 
+// ghostName names the tweak that the ghost lacks, if a legend has room for that. The message line always does.
+func ghostName(c draw.Canvas, tweak session.Tweak) string {
+	if name := "without " + tweak.String(); c.Width(name) <= c.W-legendMargin-sampleWidth {
+		return name
+	}
+	return "without the change"
+}
+
 func (ch chart) legend(c draw.Canvas, signals []shown) (names legend) {
 	if len(signals) > 1 {
 		for i, signal := range signals {
@@ -157,7 +165,7 @@ func (ch chart) legend(c draw.Canvas, signals []shown) (names legend) {
 		names.add(c, ch.own(0, 1), "this run")
 	}
 	if ch.haunted {
-		names.add(c, ch.without(nil, len(signals)), "without "+ch.ghost.Tweak.String())
+		names.add(c, ch.without(nil, len(signals)), ghostName(c, ch.ghost.Tweak))
 	}
 	for n, pin := range ch.Pins() {
 		names.add(c, ch.pinned(n, len(signals)), ch.Legend(pin))

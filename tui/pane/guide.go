@@ -38,7 +38,7 @@ func GuideTo(p Pane) Guide {
 				{"▲", "an edit"},
 				{"╌╌", "another run: a pinned one, or this one without your edit"},
 				{"dim", "the future, after you have gone back"},
-				{"✓ fair ✗", "the score is good; beats its baseline; does not"},
+				{"✓ (fair) ✗", "the score is good; beats its baseline; does not"},
 			},
 			[]Entry{turnPages, {":effect", "both scores; :ghost hides the dashed run"}, {"enter", "linear, log or log-log axes"}, {"p", "pin this run, to compare it with the next"}}}
 	case *Raster:

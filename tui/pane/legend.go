@@ -9,6 +9,9 @@ import (
 // dashes tell curves apart where colour cannot.
 var dashes = []rune{0, '╌', '━', '┄'}
 
+// A legend keeps clear of a pane's corners, and each name follows a sample of its curve.
+const legendMargin, sampleWidth = 2, 3
+
 // legend names the curves of a plot.
 type legend [][]draw.Span
 
@@ -63,11 +66,11 @@ func (l legend) wrap(t *draw.Theme, width int) (lines []legend) {
 // place puts the legend's last line in the caption, and any others under the plot. It returns the room that is left.
 // Names are cut only if the lines would take more than a quarter of it.
 func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
-	const sampleWidth, shortestName = 3, 4
+	const shortestName = 4
 	if len(l) == 0 {
 		return c
 	}
-	width, most := c.W-2, 1+c.H/4
+	width, most := c.W-legendMargin, 1+c.H/4
 	lines := l.cut(c.Theme, width-sampleWidth).wrap(c.Theme, width)
 	for names := width / 2; len(lines) > most && names >= shortestName; names = names * 3 / 4 {
 		lines = l.cut(c.Theme, names).wrap(c.Theme, width)

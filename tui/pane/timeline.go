@@ -25,16 +25,14 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	done, total := s.Progress()
 	// The line spans the whole run, but magnifies the start of one, which would be too short to click in.
 	t.axis = draw.Axis{High: draw.RoundUp(max(4*float64(reached.Tick), 10))}
-	label := draw.Short(total) + " " + s.Description().Axis
+	label := amount(total) + " " + s.Description().Axis
 	if total == 1 && len(s.Description().Axis) > len("ms") {
 		label = strings.TrimSuffix(label, "s")
-	} else if total < 1e5 && total == math.Trunc(total) {
-		label = draw.Grouped(int64(total)) + " " + s.Description().Axis
 	}
 	if end := min(draw.RoundUp(4*furthest), total); end > 0 {
 		t.axis.High = max(float64(reached.Tick)*max(end/furthest, 1), 1) // as if ticks kept their ratio to the progress
 		if end < total {
-			label = "first " + draw.Short(end) + " of " + label
+			label = "first " + amount(end) + " of " + label
 		} else {
 			label = fmt.Sprintf("%3.0f%% of %s", min(100*done/total, 100), label)
 		}
@@ -60,6 +58,14 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	track.Set(t.column(now), 0, '●', c.Accent.With(draw.Bold))
 	return Caption{}
+}
+
+// amount writes a stretch of the time axis: 0.2, 14,380, 240k.
+func amount(v float64) string {
+	if v >= 100 && v < 1e5 {
+		return draw.Grouped(int64(math.Round(v)))
+	}
+	return draw.Short(v)
 }
 
 func subStep(at sim.Position) string {

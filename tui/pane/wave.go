@@ -44,7 +44,7 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 	axis := lead.Axes[0]
 	across, _ := c.DotsPerCell()
 	w.count = max(c.W-6, 1) * across
-	if axis.Len <= max(c.W-6, 1)*samplesPerCell {
+	if s.Page.Whole || axis.Len <= max(c.W-6, 1)*samplesPerCell {
 		w.count = axis.Len
 	}
 	w.first = scroll(w.first, w.cursor, w.count, axis.Len)
