@@ -13,7 +13,10 @@ type sizing struct {
 
 	leastHidden, mostHidden int // around twice the outputs
 	ampleHidden             int // the least for more than fewRows, which can fit more weights
-	leastCode, mostCode     int // an auto-encoder's hidden layer, around half its inputs
+	// With at least so many rows for each feature, a class's boundary can be followed closely, so it gets mostHidden
+	// up to the number of rows at which that takes too long.
+	denseRows, mostDenseRows int
+	leastCode, mostCode      int // an auto-encoder's hidden layer, around half its inputs
 
 	// A sum of twice the weights moves twice as far at the same rate, so eta follows the bits of the inputs' number.
 	leastEta, etaOverBits int
@@ -29,6 +32,7 @@ type lineBudget struct{ total, most int }
 var currentSizing = sizing{
 	lines:       map[task]lineBudget{classify: {128, 16}, regress: {256, 16}, anomaly: {64, 4}},
 	leastHidden: 64, ampleHidden: 128, mostHidden: 512,
+	denseRows: 400, mostDenseRows: 50_000,
 	leastCode: 4, mostCode: 64,
 	leastEta: 8, etaOverBits: 2,
 	fewRows: 2000, manyRows: 8000,
@@ -56,6 +60,9 @@ func (c *config) resolveSizes(inputs, outputs, rows int) {
 	least := s.leastHidden
 	if rows >= s.fewRows {
 		least = max(least, s.ampleHidden)
+		if features := inputs / c.lines; c.task == classify && rows >= s.denseRows*features && rows <= s.mostDenseRows {
+			least = s.mostHidden
+		}
 	}
 	sim.Supply(&c.layers[0].neurons, min(max(2*outputs, least), s.mostHidden))
 	c.resolveSchedule(inputs, rows)
