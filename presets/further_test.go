@@ -48,6 +48,9 @@ func TestLearningGoesOnAndShowsWhatItForgets(t *testing.T) {
 	if undone := carryOut(t, w, "undo"); undone.Checksum != first.Checksum || undone.Metrics["old_accuracy"] != nil {
 		t.Error("undo did not bring the first run back")
 	}
+	if undone := carryOut(t, w, "continue"); score(undone) != score(first) {
+		t.Errorf("after undo the score is %v, and not the %v of the first test rows", score(undone), score(first))
+	}
 }
 
 func TestFurtherDataIsAnEditLikeAnyOther(t *testing.T) {

@@ -30,6 +30,8 @@ type data struct {
 	byClass  [][]int32 // the latest training rows of each class that has any
 	unequal  bool      // one class has at least twice the latest training rows of another
 
+	wildBeyond float64 // anomaly: a latest training row that lies further out has no say in the threshold
+
 	inputs     int
 	imageWidth int // 0 unless the features are pixels
 	threads    int
@@ -188,6 +190,9 @@ func (d *data) survey() {
 	present.Train = d.latest.set
 	present.Test = d.test.set
 	d.baseline, _ = present.Baseline() // rows without labels have no score to set beside it
+	if present.Task == dataset.Anomaly {
+		d.wildBeyond = present.Train.WildBeyond()
+	}
 	if present.Task != dataset.Classify {
 		return
 	}

@@ -67,6 +67,10 @@ func (m *Model) learnFrom(files []sim.File) error {
 		d.testIsImported = true
 		d.testIsLearned = further.TestsOnTrainingRows()
 	}
+	d.notes = slices.Concat(d.notes, d.own.set.Repeats(further.Train))
+	if d.test.set != d.own.set {
+		d.notes = slices.Concat(d.notes, d.test.set.Repeats(further.Train))
+	}
 	d.testAwaitsData = false
 	m.use(&d)
 	return m.beginStage()

@@ -143,8 +143,16 @@ func (m *Model) anomalyMetrics(a *answers) (metrics []sim.Metric) {
 	if m.labelled() {
 		text += fmt.Sprintf(": %d of %d anomalous, and %d of %d normal", anomalous.right, anomalous.rows, normal.right, normal.rows)
 	}
+	above := "at most 1% of the training rows score more"
+	var wild tally
+	for _, score := range m.scorer.trained.wild {
+		wild.add(score > threshold)
+	}
+	if wild.right > 0 {
+		above += fmt.Sprintf(", besides %d with wild values", wild.right)
+	}
 	return append(metrics,
-		sim.Metric{Name: "threshold", Value: threshold, Text: fmt.Sprintf("%.4g (at most 1%% of the training rows score more)", threshold)},
+		sim.Metric{Name: "threshold", Value: threshold, Text: fmt.Sprintf("%.4g (%s)", threshold, above)},
 		sim.Metric{Name: "flagged", Value: float64(flagged), Text: text})
 }
 

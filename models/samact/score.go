@@ -51,6 +51,7 @@ type answers struct {
 	rows     int       // how many were answered
 	values   []float64 // answerLen for each
 	sorted   bool      // the values are in order of size, and no longer in that of the rows
+	wild     []float64 // the scores of wild rows, which are blanked among the sorted values
 
 	score      float64   // the accuracy, the RMSE, or the mean reconstruction error
 	right      int       // classify
@@ -126,7 +127,7 @@ func (m *Model) answer(a *answers, of *samples, stride int) *answers {
 	*a = answers{
 		of: of, revision: net.Revision(), stride: stride, rows: rows,
 		values: resized(a.values, rows*m.answerLen()), confidence: resized(a.confidence, rows),
-		byTarget: a.byTarget[:0], byClass: a.byClass[:0],
+		byTarget: a.byTarget[:0], byClass: a.byClass[:0], wild: a.wild[:0],
 	}
 	workers := min(m.data.threads, 1+rows*m.rowCost()/threadCost)
 	if m.profile.Between == core.Keep {
@@ -255,7 +256,7 @@ func (m *Model) isNormal(rows *samples, row int) bool {
 	return !rows.labelled() || m.data.source.IsNormal(rows.set.Class(row))
 }
 
-// threshold returns the anomaly score that at most one in a hundred of the latest training rows exceeds.
+// threshold returns the anomaly score that at most one in a hundred of the latest training rows exceeds, besides the wild ones.
 func (m *Model) threshold() float64 {
 	const mostRows = 10_000
 	return m.thresholdOf(&m.scorer.trained, mostRows)
@@ -275,10 +276,16 @@ func (m *Model) thresholdOf(kept *answers, mostRows int) float64 {
 	rows := &m.data.latest
 	a := m.answer(kept, rows, 1+(len(rows.input)-1)/mostRows)
 	if !a.sorted {
+		for i := range a.values {
+			if rows.set.Beyond(i*a.stride) > m.data.wildBeyond {
+				a.wild = append(a.wild, a.values[i])
+				a.values[i] = math.Inf(-1)
+			}
+		}
 		slices.Sort(a.values)
 		a.sorted = true
 	}
-	return a.values[a.rows-1-a.rows/100]
+	return a.values[a.rows-1-(a.rows-len(a.wild))/100]
 }
 
 // meanError returns the mean anomaly score of some rows, or NaN if there are none.

@@ -96,8 +96,12 @@ func (m *Model) streamHeadline() sim.Score {
 func (m *Model) streamMetric() sim.Metric {
 	metric := sim.Metric{Name: "stream_mean_" + m.scoreName(), Value: m.streamMean(m.stream.total, m.stream.rows), Best: m.bestScore()}
 	if m.stream.rows > 0 {
-		metric.Text = fmt.Sprintf("%s (%d rows, each answered before it was learned; the last %d score %s)",
-			m.writeScore(metric.Value), m.stream.rows, min(m.stream.rows, streamWindow), m.writeScore(m.runningScore()))
+		answers := "rows, each answered before it was learned"
+		if m.epoch > m.stage.epochs+1 || m.epoch > m.stage.epochs && m.next > 0 {
+			answers = "answers, which after the first epoch are to rows that it has learned"
+		}
+		metric.Text = fmt.Sprintf("%s (%d %s; the last %d score %s)",
+			m.writeScore(metric.Value), m.stream.rows, answers, min(m.stream.rows, streamWindow), m.writeScore(m.runningScore()))
 	}
 	return metric
 }

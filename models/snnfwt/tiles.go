@@ -212,5 +212,26 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 	t.exact.train(t.classes, s.tiles, s.exact, c.tile)
 	t.exact.judge(t, t.scene.exact, c.tile)
 	s.notes = append(s.notes, fmt.Sprintf("%d tiles to test, of %s", len(t.tested), strings.Join(t.classes, ", ")))
+	s.notes = append(s.notes, t.describeSplit(len(train), len(test)+len(setup.NewRows) == 0 || c.validate && t.scene == s))
+	if unused := countPictures(setup.Data) - countPictures(picturesOf(setup.Data)); unused > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures: a folder's classes are its own pictures if it has "+
+			"two or more, and otherwise its subfolders", unused))
+	}
 	return s, t, nil
+}
+
+func (t *textures) describeSplit(trained int, byHalves bool) string {
+	if byHalves {
+		return fmt.Sprintf("split: %d pictures, each trained on above and tested below, which may flatter", trained)
+	}
+	return fmt.Sprintf("split: %d pictures to train on, and %d to test", trained, len(t.pictures))
+}
+
+func countPictures(files []sim.File) (pictures int) {
+	for _, file := range files {
+		if picture.IsName(file.Name) {
+			pictures++
+		}
+	}
+	return pictures
 }

@@ -98,6 +98,10 @@ func (s *Session) open(run *savedRun, settings []sim.Setting, imports []sim.Edit
 			return err
 		}
 	}
+	if n := len(opened.undo); len(imports) > 1 { // the test rows came with the data, and go with it
+		opened.undo[n-2].what = opened.undo[n-1].what
+		opened.undo = opened.undo[:n-1]
+	}
 	if s.setup == nil { // otherwise undo brings back the run that this one replaces
 		s.undo = opened.undo
 	}

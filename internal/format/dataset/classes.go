@@ -208,9 +208,9 @@ func (s *Set) commonest() int {
 }
 
 // chooseNormal marks the classes that an Anomaly task trains on.
-func (d *Dataset) chooseNormal(words []string, all *Set) error {
+func (d *Dataset) chooseNormal(o Options, all *Set) error {
 	d.normal = make([]bool, len(d.Classes))
-	for _, word := range words {
+	for _, word := range o.Normal {
 		parts := strings.Split(word, ",")
 		if d.findClass(word) >= 0 {
 			parts = []string{word}
@@ -223,10 +223,30 @@ func (d *Dataset) chooseNormal(words []string, all *Set) error {
 			d.normal[class] = true
 		}
 	}
-	if len(words) == 0 {
-		d.normal[all.commonest()] = true
+	if len(o.Normal) == 0 {
+		d.normal[d.likeliestNormal(all, o.FirstEdition)] = true
 	}
 	return nil
+}
+
+// normalNames are what people call the class in which nothing is wrong.
+var normalNames = []string{"normal", "ok", "good", "healthy"}
+
+// likeliestNormal returns the commonest class. Among equals the alphabet would prefer "abnormal", so their names decide.
+func (d *Dataset) likeliestNormal(all *Set, firstEdition bool) int {
+	first := all.commonest()
+	counts := all.classCounts()
+	if firstEdition || !slices.Contains(counts[first+1:], counts[first]) {
+		return first
+	}
+	for class, name := range d.Classes {
+		if counts[class] == counts[first] && slices.Contains(normalNames, strings.ToLower(name)) {
+			return class
+		}
+	}
+	d.about = append(d.about, fmt.Sprintf("no one class is the commonest, so %.40s is taken as normal; --set normal=CLASS chooses another",
+		d.Classes[first]))
+	return first
 }
 
 func (d *Dataset) findClass(word string) int {

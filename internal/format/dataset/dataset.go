@@ -61,6 +61,7 @@ type source struct {
 	beyond   []float64 // see Set.Beyond; nil for images and other tasks
 	lines    []int32   // nil for images
 	pieces   []piece   // in place of lines, for the rows of a Cut
+	tracks   []track   // of a time series, until its scale is fitted
 	classes  []int32   // index labels; those past the known classes are new
 	labels   []string
 	known    int

@@ -58,7 +58,7 @@ func (d *Dataset) divideAndFit(labelled *Set, read cells, o Options, testFile bo
 		fitted = all
 	}
 	if d.cut != nil {
-		d.fitStrips(fitted, read, o.Scaling.Fixed)
+		d.fitStrips(fitted, read, o.Scaling)
 		return nil
 	}
 	d.fitFeatures(fitted, read, o.Scaling)

@@ -15,7 +15,7 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 	if err := d.checkLearnable(all); err != nil {
 		return nil, err
 	}
-	if split == Auto && d.plan.Timed {
+	if split == Auto && (d.plan.Timed || d.cut != nil && d.cut.Medium == Series) {
 		split = Ordered
 	}
 	if all.Len() < fewestToSpare {

@@ -51,10 +51,10 @@ func TestFoldersThatCannotBeUsed(t *testing.T) {
 		return File{Name: "data/" + folder + "/" + name, Folder: folder, Data: wav}
 	}
 	for want, files := range map[string][]File{
-		"data has 1 class name, and classify needs two":  {in("a", "1.wav"), in("a", "2.wav")},
-		"data has the subfolder test, which is no class": {in("test/a", "1.wav"), in("train/b", "1.wav")},
-		"data/b/1.mp3 is not a WAV file":                 {in("a", "1.wav"), {Name: "data/b/1.mp3", Folder: "b", Data: []byte("ID3")}},
-		"data/a/1.png is not a PNG":                      {in("a", "1.png"), in("b", "1.png")},
+		`data has only the class "a", and classify needs`: {in("a", "1.wav"), in("a", "2.wav")},
+		"data has the subfolder test, which is no class":  {in("test/a", "1.wav"), in("train/b", "1.wav")},
+		"data/b/1.mp3 is not a WAV file":                  {in("a", "1.wav"), {Name: "data/b/1.mp3", Folder: "b", Data: []byte("ID3")}},
+		"data/a/1.png is not a PNG":                       {in("a", "1.png"), in("b", "1.png")},
 	} {
 		if _, err := FromFolder(files, false, Options{Window: AutoWindow}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is not in %v", want, err)

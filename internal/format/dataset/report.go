@@ -60,19 +60,25 @@ func (d *Dataset) Report() []string {
 	}
 	lines = append(lines, d.about...)
 	if d.Test.from != d.Train.from {
-		return slices.Concat(lines, d.Train.Notes(), d.Test.Notes())
+		return slices.Concat(lines, d.Train.Notes(), d.Test.Notes(), d.Test.Repeats(d.Train))
 	}
 	return append(lines, d.Train.Notes()...)
 }
 
 // ReportTest returns the lines on test rows that were given after the others.
 func (d *Dataset) ReportTest() []string {
-	return append([]string{fmt.Sprintf("%s: %s", d.Test.File(), count(d.Test.Len(), "test row"))}, d.Test.Notes()...)
+	size := fmt.Sprintf("%s: %s", d.Test.File(), count(d.Test.Len(), "test row"))
+	return slices.Concat([]string{size}, d.Test.Notes(), d.Test.Repeats(d.Train))
 }
+
+const noLabel = "none, so every training row counts as normal"
 
 func (d *Dataset) describeColumns() []string {
 	if d.cut != nil {
 		lines := []string{fmt.Sprintf("features: %d (%s)", len(d.Features), d.cut.describe())}
+		if d.cut.Medium == Series {
+			lines = append(d.describeSeries(), lines...)
+		}
 		if d.schema.leftOut != nil {
 			lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
 		}
@@ -89,7 +95,7 @@ func (d *Dataset) describeColumns() []string {
 		}
 	}
 	if labels == nil {
-		labels = []string{"none, so every training row counts as normal"}
+		labels = []string{noLabel}
 	}
 	lines := []string{"label: " + list(labels), fmt.Sprintf("features: %d (%s)", len(d.Features), list(d.Features))}
 	var categorical []string

@@ -123,12 +123,10 @@ func (s Scaling) dropsWildValues() bool { return s.Method == TameRange || s.Meth
 // tame returns sorted values without the wild ones: those that lie beyond the middle 96% by more than twice its length.
 func tame(sorted []float64) []float64 {
 	const fewest = 8 // fewer values do not show what is usual
-	n := len(sorted)
-	if n < fewest {
+	if len(sorted) < fewest {
 		return sorted
 	}
-	trim := max(1, n/50)
-	middle := Scale{sorted[trim], sorted[n-1-trim]}
+	middle := middleOf(sorted)
 	if middle.Min == middle.Max {
 		return sorted
 	}
@@ -139,6 +137,12 @@ func tame(sorted []float64) []float64 {
 		sorted = sorted[:len(sorted)-1]
 	}
 	return sorted
+}
+
+// middleOf returns the range of the middle 96% of at least three sorted values.
+func middleOf(sorted []float64) Scale {
+	trim := max(1, len(sorted)/50)
+	return Scale{sorted[trim], sorted[len(sorted)-1-trim]}
 }
 
 // parts is the number of equal parts into which quantiles cut a column. It is a power of two.

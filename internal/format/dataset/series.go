@@ -102,14 +102,19 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 	if col := d.columns.timeCol; col >= 0 && at[col] >= 0 {
 		order = timeOrder(t, at[col])
 	}
-	labels, err := d.seriesLabels(t, at, order)
+	s := &sheet{name: t.Name(), notes: slices.Clone(t.Notes())}
+	labels, err := d.seriesLabels(s, t, at, order)
 	if err != nil {
 		return nil, err
 	}
-	s := &sheet{name: t.Name(), notes: slices.Clone(t.Notes())}
 	starts := d.cutSeries(s, t, order, labels)
-	if len(starts) == 0 {
-		return nil, fmt.Errorf("%s has no %.0f rows on end with one label: lower window", t.Name(), d.cut.Window)
+	switch {
+	case t.Rows() < int(d.cut.Window):
+		return nil, fmt.Errorf("%s has %s, and a window takes %.0f: give more, or train with a lower window",
+			t.Name(), count(t.Rows(), "row"), d.cut.Window)
+	case len(starts) == 0:
+		return nil, fmt.Errorf("%s: the label %.40q never stays the same for %.0f rows: lower window, or choose another with --label COLUMN",
+			t.Name(), d.seriesLabel(), d.cut.Window)
 	}
 	if err := s.allocate(d.cut); err != nil {
 		return nil, err
@@ -120,12 +125,30 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 			return nil, err
 		}
 		d.cut.measureSignal(s, k, signal, starts)
+		s.tracks = append(s.tracks, track{t.ColumnName(at[col]), signal, starts})
 	}
 	return s, nil
 }
 
+// seriesLabel returns the name of the label's column.
+func (d *Dataset) seriesLabel() string {
+	if len(d.columns.labels) == 0 {
+		return noLabel
+	}
+	return d.columns.names[d.columns.labels[0]]
+}
+
+// describeSeries names the label and the columns that are measured.
+func (d *Dataset) describeSeries() []string {
+	var names []string
+	for _, col := range d.cut.Columns {
+		names = append(names, d.columns.names[col])
+	}
+	return []string{"label: " + list([]string{d.seriesLabel()}), "columns: " + list(names)}
+}
+
 // seriesLabels returns each row's label in the order of time, or nil if the table has none.
-func (d *Dataset) seriesLabels(t *table.Table, at []int, order []int32) (labels []string, err error) {
+func (d *Dataset) seriesLabels(s *sheet, t *table.Table, at []int, order []int32) (labels []string, err error) {
 	if len(d.columns.labels) == 0 {
 		return nil, nil
 	}
@@ -133,10 +156,15 @@ func (d *Dataset) seriesLabels(t *table.Table, at []int, order []int32) (labels 
 	if col < 0 || isEmpty(t, col) {
 		return nil, nil
 	}
+	src := newSource(t)
+	if err := cmp.Or(src.readLabelColumn(t, col, d.Classes), src.faults.join()); err != nil {
+		return nil, err
+	}
+	s.notes = src.notes
 	labels = make([]string, len(order))
 	for i, row := range order {
-		if labels[i], err = word(t, int(row), col); err != nil {
-			return nil, err
+		if class := src.classes[row]; class != NoClass {
+			labels[i] = src.labels[class]
 		}
 	}
 	return labels, nil

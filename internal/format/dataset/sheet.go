@@ -27,6 +27,7 @@ type sheet struct {
 	labels []string // for each piece; nil if the files have none
 	size   int
 	values []float32
+	tracks []track // of a time series
 	notes  []string
 }
 
@@ -100,17 +101,36 @@ func (d *Dataset) fromSheet(s *sheet, o Options, testFiles bool) error {
 		d.Classes, src.known = src.labels, len(src.labels)
 	}
 	if d.Task == Classify && (len(d.Classes) < 2 || s.labels == nil) {
-		return fmt.Errorf("%s has %s, and classify needs two, with a subfolder or a label for each; or use anomaly",
-			s.name, count(len(src.labels), "class name"))
+		return d.errFewClasses(src)
 	}
 	if s.labels == nil && len(o.Normal) > 0 {
-		return fmt.Errorf("%s has no classes, so all of it is normal: leave out --normal", s.name)
+		return fmt.Errorf("%s has no classes, so all of it is normal: leave normal unset", s.name)
 	}
-	return d.settle(src, len(s.pieces), s.cell, o, testFiles, nil)
+	src.tracks = s.tracks
+	err = d.settle(src, len(s.pieces), s.cell, o, testFiles, nil)
+	src.tracks = nil
+	return err
+}
+
+func (d *Dataset) errFewClasses(src *source) error {
+	found := "no classes"
+	if len(src.labels) > 0 {
+		found = fmt.Sprintf("only the class %.40q", src.labels[0])
+	}
+	if d.cut.Medium == Series {
+		return fmt.Errorf("%s has windows of %s in the label %.40q, and classify needs two: lower window, "+
+			"choose another with --label COLUMN, or use anomaly", src.name, found, d.seriesLabel())
+	}
+	return fmt.Errorf("%s has %s, and classify needs two: give the folder that holds a subfolder for each, or use anomaly", src.name, found)
 }
 
 // withTestSheet returns a copy of d whose test rows are the sheet's.
 func (d *Dataset) withTestSheet(s *sheet) (*Dataset, error) {
+	if d.Classes == nil && s.labels != nil {
+		s.labels = nil
+		s.notes = append(s.notes, "its subfolders are not scored, since no training file says which is the normal one; "+
+			"put the training files in a subfolder of that name")
+	}
 	src, err := s.source(d.Classes)
 	if err != nil {
 		return nil, err
@@ -123,22 +143,26 @@ func (d *Dataset) withTestSheet(s *sheet) (*Dataset, error) {
 
 // fitStrips gives the features of each strip the range of its training values. A spectrum's range leaves out
 // the faintest hundredth, and is no deeper than a converter's, since digital silence lies far below everything else.
-func (d *Dataset) fitStrips(fitted *Set, read cells, fixed Scale) {
+func (d *Dataset) fitStrips(fitted *Set, read cells, scaling Scaling) {
 	const mostValues, depth = 1 << 16, 90
 	inputs := d.schema.inputs
-	for _, strip := range d.cut.Strips {
+	rows := fitted.rows
+	for k, strip := range d.cut.Strips {
+		if tracks := fitted.from.tracks; tracks != nil && strip.Spectrum && scaling.dropsWildValues() {
+			rows = d.tameWindows(tracks[k/2], fitted.rows) // they serve for its level too, which is the next strip
+		}
 		part := inputs[:strip.Rows*d.cut.Width]
 		inputs = inputs[len(part):]
 		scale := emptyScale
-		for value := range valuesOf(part, fitted.rows, read) {
+		for value := range valuesOf(part, rows, read) {
 			scale.include(value)
 		}
 		if strip.Spectrum {
-			sample := slices.Sorted(valuesOf(part, sampleOf(fitted.rows, max(mostValues/len(part), 1)), read))
+			sample := slices.Sorted(valuesOf(part, sampleOf(rows, max(mostValues/len(part), 1)), read))
 			scale.Min = max(sample[len(sample)/100], scale.Max-depth)
 		}
 		for i := range part {
-			part[i].Scale = cmp.Or(fixed, scale)
+			part[i].Scale = cmp.Or(scaling.Fixed, scale)
 		}
 	}
 }

@@ -28,7 +28,7 @@ func whole(src *source, n int) *Set {
 // earliest, or is nil if they have no timestamps.
 func (d *Dataset) divide(all *Set, o Options, testFile bool, byTime []int32) (*Set, error) {
 	if d.Task == Anomaly && d.Classes != nil {
-		if err := d.chooseNormal(o.Normal, all); err != nil {
+		if err := d.chooseNormal(o, all); err != nil {
 			return nil, err
 		}
 	}
