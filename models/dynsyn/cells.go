@@ -107,11 +107,13 @@ func (m *model) cellMetrics() []sim.Metric {
 		q := quantity{reading: c.reading, margin: margin{err: summary[1], reach: math.NaN()}, wanted: math.NaN(), certainty: determined}
 		q.value = summary[0]
 		text := q.String() + " (mean ± SEM of " + sim.FormatNumber(summary[3]) + " cells)"
-		if summary[3] == 0 {
-			text = "not determined by any cell alone"
-		}
-		if quantities[k].certainty == fixed {
+		switch {
+		case quantities[k].certainty == fixed:
 			text = quantities[k].String()
+		case summary[3] == 0:
+			text = "not determined by any cell alone"
+		case summary[3] == 1:
+			text = q.String() + " (of the one cell that determines it)"
 		}
 		all = append(all, sim.Metric{Name: "cells." + c.name, Value: q.value, Text: text})
 	}

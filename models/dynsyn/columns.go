@@ -167,15 +167,23 @@ func (s *sheet) takeGiven(r role) (int, error) {
 	return cols[0], nil
 }
 
+// listed splits names at their commas, unless the whole is one column's name.
+func (s *sheet) listed(given string) []string {
+	if _, whole := s.Find(given); whole {
+		return []string{given}
+	}
+	names := strings.Split(given, ",")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+	}
+	return names
+}
+
 // takeListed returns the columns that the user named for a role, with commas between them.
 func (s *sheet) takeListed(r role) ([]int, error) {
-	names := []string{r.given}
-	if _, whole := s.Find(r.given); !whole {
-		names = strings.Split(r.given, ",")
-	}
 	var cols []int
-	for _, name := range names {
-		r.given = strings.TrimSpace(name)
+	for _, name := range s.listed(r.given) {
+		r.given = name
 		col, err := s.takeGiven(r)
 		if err != nil {
 			return nil, err

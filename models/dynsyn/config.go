@@ -159,7 +159,7 @@ func (c *config) addColumnParams(params *paramList, kind taskKind) {
 	params.add("time", "column of the time; by default t or time, with an optional unit as in time_ms", sim.Text(&c.time))
 	params.add("train", "columns that tell trains or sweeps apart; by default train, protocol, trial and sweep", sim.Words(&c.train))
 	if kind != taskNetwork {
-		params.add("cell", "column that names the cell; by default cell or neuron", sim.Text(&c.cell))
+		params.add("cell", "columns that name the cell; by default cell or neuron", sim.Text(&c.cell))
 		params.add("weights", "column of counts or standard errors that weights the rows, or none; by default n, sem or sd",
 			sim.Text(&c.weights))
 	}

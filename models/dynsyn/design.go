@@ -108,16 +108,23 @@ func (rd *reader) takeGroups(s *sheet, found *columns) (err error) {
 		found.Cells = among(cellNames)
 		return nil
 	}
-	col, err := s.Column(rd.cell)
-	if err != nil && rd.fitted != nil {
-		return nil
+	var others []int
+	for _, name := range s.listed(rd.cell) {
+		col, err := s.Column(name)
+		if err != nil && rd.fitted != nil {
+			continue
+		}
+		if err == nil && !slices.Contains(found.Trains, col) {
+			_, err = s.takeAll([]string{name})
+			others = append(others, col)
+		}
+		if err != nil {
+			return err
+		}
+		found.Cells = append(found.Cells, col)
 	}
-	if err == nil && !slices.Contains(found.Trains, col) {
-		_, err = s.takeAll([]string{rd.cell})
-		found.Trains = append([]int{col}, found.Trains...)
-	}
-	found.Cells = []int{col}
-	return err
+	found.Trains = append(others, found.Trains...)
+	return nil
 }
 
 // group is the rows of one train, or of several that follow each other.

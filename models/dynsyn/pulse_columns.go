@@ -73,7 +73,7 @@ func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 	}
 	label := &roles[1]
 	ratios := slices.DeleteFunc(s.named(ratioNames), s.holdsErrors)
-	if label.open() && len(ratios) == 1 && rd.task == taskPulses && len(s.named(timeNames)) == 0 {
+	if label.open() && len(ratios) == 1 && rd.task == taskPulses && len(s.named(timeNames)) == 0 && !s.holdsLongTrains() {
 		label.chosen = s.take(ratios...)
 	}
 	if label.open() {
@@ -81,6 +81,16 @@ func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 	}
 	s.noteResponses(found, label.chosen)
 	return rd.takeWeights(s, found, rd.spareColumns(s, roles) > 0)
+}
+
+// holdsLongTrains reports whether there is a column for each of three or more pulses, which say more than their first ratio does.
+func (s *sheet) holdsLongTrains() bool {
+	family := s.family()
+	if len(family) < 3 {
+		return false
+	}
+	stem, _ := s.stem(family[0])
+	return pulseStems.MatchString(stem)
 }
 
 // spareColumns counts the columns of numbers beyond those that the two roles still need, whatever their names.

@@ -82,6 +82,10 @@ func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
 			return nil, err
 		}
 	}
+	if rd.fitted == nil && math.IsInf(r.dt, 1) && r.rows == nil {
+		return nil, fmt.Errorf("%s: no train has two pulses at the times in %s: if each column is a pulse, "+
+			"add a column named isi_ms or frequency", s.Name(), s.ColumnName(found.Pair[0]))
+	}
 	rd.describePulses(t)
 	return r, nil
 }
@@ -290,7 +294,11 @@ func (rd *reader) notePooling(t *pulseSheet) {
 		}
 		differs := func(cell string) bool { return cell != "" && !strings.EqualFold(cell, t.Cell(0, col)) }
 		if slices.ContainsFunc(t.Text(col), differs) {
-			rd.note("every %s is pooled in one fit: --set cell=%[1]q fits each alone too", t.ColumnName(col))
+			var apart []string
+			for _, part := range slices.Concat(t.found.Cells, []int{col}) {
+				apart = append(apart, t.ColumnName(part))
+			}
+			rd.note("every %s is pooled in each fit: --set cell=%q fits them apart too", t.ColumnName(col), strings.Join(apart, ","))
 		}
 	}
 }

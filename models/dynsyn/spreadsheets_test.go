@@ -67,6 +67,30 @@ func TestSpreadsheetsGiveTheSameSynapse(t *testing.T) {
 	}
 }
 
+func TestWholeTrainsComeBeforeTheirRatio(t *testing.T) {
+	table := "isi_ms,EPSC1,EPSC2,EPSC3,PPR\n"
+	for _, interval := range []float64{10, 25, 50, 200} {
+		table += fmt.Sprintf("%g,2,%g,%g,%g\n", interval,
+			2*paperResponse(1, interval), 2*paperResponse(2, interval), paperResponse(1, interval))
+	}
+	near(t, "α", metric(fitPulses(t, table), "alpha"), 1.2, 1e-5)
+}
+
+func TestEachCellIsFittedInEachCondition(t *testing.T) {
+	table := rowsOf("Cell,Drug,time_ms,amp", func(k, n int, interval, y float64) string {
+		return fmt.Sprint(k/2, ",", []string{"none", "ttx"}[k%2], ",", float64(n)*interval, ",", y*float64(k+1))
+	})
+	mustNote(t, fitPulses(t, table), `--set cell="Cell,Drug"`)
+	allNear(t, "α", fitPulses(t, table, "cell=Cell,Drug").cellFits().columns[0].values, 0.6, 1.2, 1.8, 2.4)
+}
+
+func TestColumnsOfPulsesNeedTheirSpacing(t *testing.T) {
+	table := "Trace,Trace Start (ms),Peak 1,Peak 2\n1,0,5,7\n2,1000,6,8\n3,2000,5,8\n"
+	if _, err := newModel(setupOf(1, table, "task=pulses")); err == nil || !strings.Contains(err.Error(), "add a column named isi_ms") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func TestATestTableIsReadInTheTrainingUnit(t *testing.T) {
 	setup := setupOf(1, formatted("time_ms,Amp (nA)", "%[1]g,%[2]g"), "task=pulses")
 	inPico := rowsOf("time_ms,amp_pA", func(_, n int, interval, y float64) string { return fmt.Sprint(float64(n)*interval, ",", 1000*y) })
