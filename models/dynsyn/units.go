@@ -46,7 +46,8 @@ func (rd *reader) convert(s *sheet, cols []int, like string) error {
 		switch size, base := unitOfName(s.ColumnName(col)); {
 		case base == "" || wantedBase == "":
 		case base != wantedBase:
-			return fmt.Errorf("%s: %s cannot be set against %s, since one is a current and the other a voltage", s.Name(), s.ColumnName(col), like)
+			return fmt.Errorf("%s: %s cannot be set against %s, since one is a current and the other a voltage",
+				s.Name(), s.ColumnName(col), like)
 		case size != wantedSize:
 			s.factors[col] = size / wantedSize
 			converted = append(converted, col)
