@@ -153,6 +153,7 @@ func (a Axis) part(first, end int) Axis {
 	part := Axis{Name: a.Name, Len: end - first, Label: func(i int) string { return a.Heading(first + i) }}
 	if a.Fold > 0 && first%a.Fold == 0 && end%a.Fold == 0 {
 		part.Fold = a.Fold
+		part.Upward = a.Upward
 	}
 	step := (a.To - a.From) / float64(max(a.Len-1, 1))
 	part.From = a.From + float64(first)*step

@@ -70,6 +70,7 @@ type Axis struct {
 	Len      int
 	Label    func(i int) string // a position's name, where its index would not do
 	Fold     int                // the columns of the grid that the axis is drawn as, or 0 for a line
+	Upward   bool               // that grid has its first row at the bottom of the screen
 	From, To float64            // the coordinates of the first and last position, where it has any
 }
 

@@ -3,6 +3,7 @@ package leabra
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
@@ -53,7 +54,7 @@ func (s *patterns) readNotes(t *table.Table, columns map[string]int, sequences b
 	}
 	lists, trials := map[string]int{}, 0
 	for list, name := range s.listNames {
-		lists[name] = list
+		lists[strings.ToLower(name)] = list
 	}
 	for row := range t.Rows() {
 		var refusal error
@@ -76,12 +77,16 @@ func (s *patterns) readNotes(t *table.Table, columns map[string]int, sequences b
 			return int(v)
 		}
 		name := word(listColumn, stem(t.Name()))
-		if _, met := lists[name]; !met {
-			lists[name] = len(s.listNames)
+		if at, given := columns[listColumn]; given && name == "" {
+			return t.Errorf(row, at, "the pattern has no list: name one in every row, or leave the column out with --ignore")
+		}
+		key := strings.ToLower(name) // as the lists parameter matches them
+		if _, met := lists[key]; !met {
+			lists[key] = len(s.listNames)
 			s.listNames = append(s.listNames, name)
 		}
 		note := rowNote{
-			list: lists[name], group: word(groupColumn, ""), frequency: whole(frequencyColumn, 1, mostFrequent),
+			list: lists[key], group: word(groupColumn, ""), frequency: whole(frequencyColumn, 1, mostFrequent),
 			cycles: whole(cyclesColumn, 0, mostCycles), resting: whole(learnColumn, 1, 1) == 0,
 		}
 		if refusal != nil {

@@ -1,6 +1,7 @@
 package leabra
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -133,7 +134,8 @@ func (m *model) configure(setup *sim.Setup) error {
 	}
 	switch {
 	case len(m.projectionConfigs) == 0:
-		return fmt.Errorf(`the network has no projections: give layers = ["Input", "Output"] and projections = ["Input -> Output"], or the like`)
+		return errors.New("the network has no projections: " +
+			`give layers = ["Input", "Output"] and projections = ["Input -> Output"], or the like`)
 	case m.variant == modern && m.output == spikes:
 		return fmt.Errorf("the modern variant has no spiking output: set output = rate or variant = classic")
 	case m.weightLow > m.weightHigh:

@@ -445,6 +445,16 @@ func TestCourseDyslexia(t *testing.T) {
 	}, exercise{name: recipe})
 }
 
+func TestCourseBareWeightsAnswer(t *testing.T) {
+	for e, most := range map[exercise]float64{
+		{name: "ch3/faces/faces.wts", data: "ch3/faces/faces.tsv"}:                   0,
+		{name: "ch10/dyslexia/trained.wts.gz", data: "ch10/dyslexia/train_pats.tsv"}: 8,
+	} {
+		wrong := e.open(t, 1, "").metric("test_wrong")
+		holds(t, wrong <= most, "%s gets %g wrong", e.name, wrong)
+	}
+}
+
 // TestCourseWeightsOpen reads each file for itself, and finds every one of its weights in the network that the file opens as.
 func TestCourseWeightsOpen(t *testing.T) {
 	needTextbook(t)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/internal/tables"
@@ -40,6 +42,9 @@ func (m *model) readPatterns(setup *sim.Setup, part string, files []sim.File, ne
 			if set.values[i], err = readLayer(t, l, columns, set.values[i]); err != nil {
 				return nil, err
 			}
+			if columns[0].Grid && part == tables.Data {
+				m.drawUpward()
+			}
 			covered = append(covered, fmt.Sprintf("%s (%v)", l.name, l.shape))
 		}
 		if err := set.readNotes(t, layout.Protocol, m.sequences); err != nil {
@@ -52,7 +57,8 @@ func (m *model) readPatterns(setup *sim.Setup, part string, files []sim.File, ne
 			}
 			set.names = append(set.names, name)
 		}
-		m.notes = append(m.notes, fmt.Sprintf("%s: %d patterns for %s", t.Name(), t.Rows(), strings.Join(covered, ", ")))
+		count := english.Plural(t.Rows(), "pattern", "")
+		m.notes = append(m.notes, fmt.Sprintf("%s: %s for %s", t.Name(), count, strings.Join(covered, ", ")))
 		m.notes = append(m.notes, t.Notes()...)
 		for _, role := range [...]string{frequencyColumn, cyclesColumn, learnColumn} {
 			if at, given := layout.Protocol[role]; given {
@@ -246,7 +252,8 @@ func readLayer(t *table.Table, l *layerConfig, columns []column, values []float3
 	if shapeValue(&declared).Set(columns[0].Shape) == nil && len(declared) > 0 {
 		if declared.units() != len(columns) {
 			return nil, t.Errorf(0, columns[0].At,
-				"layer %s is declared as %v, which is %d units, but the pattern has %d: restore the missing columns or correct the header", l.name, declared, declared.units(), len(columns))
+				"layer %s is declared as %v, which is %d units, but the pattern has %d: "+
+					"restore the missing columns or correct the header", l.name, declared, declared.units(), len(columns))
 		}
 		found = declared
 	}

@@ -7,12 +7,17 @@ const familySize = 12
 
 var (
 	familyNames = [][familySize]string{
-		{"Christopher", "Penelope", "Andrew", "Christine", "Margaret", "Arthur", "Victoria", "James", "Jennifer", "Charles", "Colin", "Charlotte"},
+		{
+			"Christopher", "Penelope", "Andrew", "Christine", "Margaret", "Arthur",
+			"Victoria", "James", "Jennifer", "Charles", "Colin", "Charlotte",
+		},
 		{"Roberto", "Maria", "Pierro", "Francesca", "Gina", "Emilio", "Lucia", "Marco", "Angela", "Tomaso", "Alfonso", "Sophia"},
 	}
-	relationNames = []string{"father", "mother", "husband", "wife", "son", "daughter", "brother", "sister", "uncle", "aunt", "nephew", "niece"}
-	couples       = [][2]int{{0, 1}, {2, 3}, {5, 4}, {7, 6}, {9, 8}} // husband, wife
-	children      = map[[2]int][2]int{{0, 1}: {5, 6}, {2, 3}: {7, 8}, {7, 6}: {10, 11}}
+	relationNames = []string{
+		"father", "mother", "husband", "wife", "son", "daughter", "brother", "sister", "uncle", "aunt", "nephew", "niece",
+	}
+	couples  = [][2]int{{0, 1}, {2, 3}, {5, 4}, {7, 6}, {9, 8}} // husband, wife
+	children = map[[2]int][2]int{{0, 1}: {5, 6}, {2, 3}: {7, 8}, {7, 6}: {10, 11}}
 )
 
 func isMale(a int) bool {

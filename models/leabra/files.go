@@ -29,11 +29,10 @@ type dataFiles struct {
 
 	weights     *wtsNetwork // to start from, or nil
 	weightsName string
-	bare        bool // the run has no settings of its own
 }
 
 func sortFiles(setup *sim.Setup) (*dataFiles, error) {
-	files := &dataFiles{masks: map[int]*sim.File{}, bare: len(setup.Settings) == 0}
+	files := &dataFiles{masks: map[int]*sim.File{}}
 	for _, file := range setup.Data {
 		name := text.Plain(file.Name)
 		switch {
@@ -75,6 +74,9 @@ func (f *dataFiles) outline(setup *sim.Setup) *sim.Setup {
 // inform gives the layers their sizes in the weights file, and takes the masks out of the tables.
 func (f *dataFiles) inform(c *config) {
 	if f.weights != nil {
+		if f.weights.Network != ownNetwork {
+			c.drawUpward()
+		}
 		for name, size := range f.weights.sizes() {
 			if i := c.findLayer(name); i >= 0 {
 				c.layerConfigs[i].filed = size
@@ -86,7 +88,7 @@ func (f *dataFiles) inform(c *config) {
 		if p.links == fromFile && at >= 0 {
 			mask := f.tables[at]
 			f.masks[i] = &mask
-			f.tables = slices.Delete(f.tables, at, at+1)
+			f.tables = slices.Concat(f.tables[:at], f.tables[at+1:])
 		}
 	}
 }
@@ -112,8 +114,8 @@ func (m *model) startFrom(f *dataFiles) error {
 	}
 	note := fmt.Sprintf("%s: %d links among %s", f.weightsName, links, strings.Join(m.layerNames, ", "))
 	m.notes = slices.Insert(m.notes, 0, note)
-	if m.byPosition && f.bare {
-		m.notes = append(m.notes, "a weights file holds no parameters, such as each layer's inhibition: give the network's own with --set")
+	if m.byPosition && f.tables == nil && f.pictures == nil && m.task == randomTask {
+		m.notes = append(m.notes, "the patterns are random: give the network's own with --data")
 	}
 	return nil
 }

@@ -13,15 +13,17 @@ import (
 
 const (
 	tinyNet        = twoLayers + "; Input.shape=2x2; Output.shape=2; Output.role=target"
-	emergentHeader = "_H:\t$Name\t%Input[2:0,0]<2:2,2>\t%Input[2:1,0]\t%Input[2:0,1]\t%Input[2:1,1]\t%Output[2:0,0]<2:1,2>\t%Output[2:0,1]\n"
-	emergentTable  = emergentHeader + "_D:\t\"a\"\t1\t0.5\t0\t0\t1\t0\n_D:\tb\t0\t0\t1\t1\t0\t1\n"
-	plainTable     = "id,Name,input_2,input_3,input_0,input_1,OUTPUT yes,OUTPUT no\n7,a,0,0,1,0.5,1,0\n9,b,1,1,0,0,0,1\n"
+	emergentHeader = "_H:\t$Name\t%Input[2:0,0]<2:2,2>\t%Input[2:1,0]\t%Input[2:0,1]\t%Input[2:1,1]" +
+		"\t%Output[2:0,0]<2:1,2>\t%Output[2:0,1]\n"
+	emergentTable = emergentHeader + "_D:\t\"a\"\t1\t0.5\t0\t0\t1\t0\n_D:\tb\t0\t0\t1\t1\t0\t1\n"
+	plainTable    = "id,Name,input_2,input_3,input_0,input_1,OUTPUT yes,OUTPUT no\n7,a,0,0,1,0.5,1,0\n9,b,1,1,0,0,0,1\n"
 )
 
 func TestPatternFilesAgree(t *testing.T) {
 	for _, data := range []string{emergentTable, plainTable, strings.NewReplacer("_H:\t", "", "_D:\t", "").Replace(emergentTable)} {
 		set := build(t, data, tinyNet).train
-		if !slices.Equal(set.names, []string{"a", "b"}) || !slices.Equal(set.values[0], []float32{1, 0.5, 0, 0, 0, 0, 1, 1}) || !slices.Equal(set.values[1], []float32{1, 0, 0, 1}) {
+		if !slices.Equal(set.names, []string{"a", "b"}) || !slices.Equal(set.values[0], []float32{1, 0.5, 0, 0, 0, 0, 1, 1}) ||
+			!slices.Equal(set.values[1], []float32{1, 0, 0, 1}) {
 			t.Errorf("%q gives %v", data, set)
 		}
 	}
@@ -31,17 +33,18 @@ func TestPatternFilesAgree(t *testing.T) {
 }
 
 func TestPatternsThatDoNotFit(t *testing.T) {
+	shapeMoved := strings.Replace(emergentTable, "<2:2,2>\t%Input[2:1,0]", "\t%Input[2:1,0]<2:2,2>", 1)
 	for data, want := range map[string][]string{
-		"Input0,Input1,Input2,Output0,Output1\n1,0,0,1,0\n":                                   {"p.tsv", "line 2", "layer Input has 4 units", "pattern has 3"},
-		emergentTable + "_D:\tc\t0\t0\t1\t1\t0\n":                                             {"line 4", "layer Output has 2 units", "7 cell"},
-		emergentTable + "_D:\tc\t0\t\t1\t1\t0\t1\n":                                           {"line 4", "layer Input has 4 units", "pattern has 3"},
-		emergentTable + "_D:\tc\t0\t255\t1\t1\t0\t1\n":                                        {"line 4", "255", "0 to 1"},
-		strings.Replace(emergentTable, "<2:2,2>", "<2:3,2>", 1):                               {"layer Input", "6 units", "pattern has 4"},
-		strings.ReplaceAll(emergentTable, "Output", "Answer"):                                 {`"Answer"`, "--ignore"},
-		"Input0,Input1,Input2,Input3\n1,0,0,1\n":                                              {"target layer Output"},
-		strings.Replace(emergentTable, "<2:2,2>\t%Input[2:1,0]", "\t%Input[2:1,0]<2:2,2>", 1): {"layer Input", "out of order"},
-		"1,0,0,1,0,1\n0,1,1,0,1,0\n":                                                          {"no header"},
-		"Input0,Input1,Input2,Input3,Output0,Output1\n1,x,0,0,1,0":                            {"line 2", "x"},
+		"Input0,Input1,Input2,Output0,Output1\n1,0,0,1,0\n":        {"p.tsv", "line 2", "layer Input has 4 units", "pattern has 3"},
+		emergentTable + "_D:\tc\t0\t0\t1\t1\t0\n":                  {"line 4", "layer Output has 2 units", "7 cell"},
+		emergentTable + "_D:\tc\t0\t\t1\t1\t0\t1\n":                {"line 4", "layer Input has 4 units", "pattern has 3"},
+		emergentTable + "_D:\tc\t0\t255\t1\t1\t0\t1\n":             {"line 4", "255", "0 to 1"},
+		strings.Replace(emergentTable, "<2:2,2>", "<2:3,2>", 1):    {"layer Input", "6 units", "pattern has 4"},
+		strings.ReplaceAll(emergentTable, "Output", "Answer"):      {`"Answer"`, "--ignore"},
+		"Input0,Input1,Input2,Input3\n1,0,0,1\n":                   {"target layer Output"},
+		shapeMoved:                                                 {"layer Input", "out of order"},
+		"1,0,0,1,0,1\n0,1,1,0,1,0\n":                               {"no header"},
+		"Input0,Input1,Input2,Input3,Output0,Output1\n1,x,0,0,1,0": {"line 2", "x"},
 	} {
 		_, err := newModel(setupOf(data, tinyNet))
 		mustMention(t, err, want...)
@@ -77,7 +80,8 @@ func TestNamedUnitsKeepTheirPlaces(t *testing.T) {
 
 func exported(t testing.TB, m *model, path string) []byte {
 	var file bytes.Buffer
-	check(t, m.Formats()[0].Export(sim.Export{Path: path, Create: func(_ string, write func(io.Writer) error) error { return write(&file) }}))
+	create := func(_ string, write func(io.Writer) error) error { return write(&file) }
+	check(t, m.Formats()[0].Export(sim.Export{Path: path, Create: create}))
 	return file.Bytes()
 }
 
@@ -93,7 +97,8 @@ func TestWeightsCarryTheAnswers(t *testing.T) {
 			fresh := build(t, "", settings)
 			file := exported(t, trained, path)
 			check(t, importInto(fresh, file))
-			if (file[0] == '{') != (path == "w.wts") || !slices.EqualFunc(fresh.tryPattern(1).layers, trained.tryPattern(1).layers, slices.Equal) {
+			if (file[0] == '{') != (path == "w.wts") ||
+				!slices.EqualFunc(fresh.tryPattern(1).layers, trained.tryPattern(1).layers, slices.Equal) {
 				t.Errorf("%s: the answers differ after a trip through %s", settings, path)
 			}
 		}
@@ -109,9 +114,11 @@ func TestWeightFiles(t *testing.T) {
 	check(t, importInto(m, []byte("\ufeff"+tinyWeights)))
 	expect(t, m, "InputToOutput.W", 1e-7, 0, 0.25, 0.5, 1, 0.4, 0.3, 0.2, 0.1)
 	for _, c := range [][3]string{
-		{"0.25", "1.5", "from 0 to 1"}, {"0.25", "oops", "line 2"}, {"0.3", "null", "receiver 1 from sender 1"}, {`"Ri": 1`, `"Ri": "1"`, "line 3"},
+		{"0.25", "1.5", "from 0 to 1"}, {"0.25", "oops", "line 2"}, {"0.3", "null", "receiver 1 from sender 1"},
+		{`"Ri": 1`, `"Ri": "1"`, "line 3"},
 		{`"Ri": 1`, `"Ri": 2`, "no link to receiver 2"}, {`"Ri": 1`, `"Ri": 0`, "twice"}, {"[0, 1, 2, 3]", "[0, 1, 2]", "gives 3 senders"},
-		{`"Output"`, `"Outpt"`, "did you mean Output"}, {`"Input"`, `"Output"`, "network lacks"}, {"Paths", "Other", "no weights from Input"},
+		{`"Output"`, `"Outpt"`, "did you mean Output"}, {`"Input"`, `"Output"`, "network lacks"},
+		{"Paths", "Other", "no weights from Input"},
 	} {
 		mustMention(t, importInto(build(t, "", tinyNet), []byte(strings.Replace(tinyWeights, c[0], c[1], 1))), "w.wts", c[2])
 	}

@@ -60,11 +60,11 @@ func (m *model) protocolScore() sim.Score {
 		return sim.Score{Value: float64(f.oriented()), Format: fmt.Sprintf("%%.0f/%d oriented", f.on.to.n), Best: sim.Highest}
 	case m.timed() && brief:
 		row, cycles := m.slowestResponse()
-		score := sim.Score{Name: "slowest", Value: cycles, Format: "%.0f cycles", Note: m.test.names[row], Best: sim.Lowest}
-		if !score.Known() {
-			score.Note = "no response to " + score.Note
+		if _, answered := m.meanResponse(); answered < len(m.test.names) {
+			format := fmt.Sprintf("%%.0f/%d responses", len(m.test.names))
+			return sim.Score{Value: float64(answered), Format: format, Note: "none to " + m.test.names[row], Best: sim.Highest}
 		}
-		return score
+		return sim.Score{Name: "slowest", Value: cycles, Format: "%.0f cycles", Note: m.test.names[row], Best: sim.Lowest}
 	case m.testedLists() != nil && brief:
 		names := m.testedLists()
 		note := fmt.Sprintf("%s %.0f%%", names[1], 100*m.listShare(1))

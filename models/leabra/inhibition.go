@@ -2,6 +2,8 @@ package leabra
 
 import "github.com/synaptick/synaptick/models/leabra/kernel"
 
+const mostInhibition = 100
+
 // inhibit sets each pool's inhibition from its excitation.
 func (m *model) inhibit(l *layer) {
 	if m.variant == classic {

@@ -208,7 +208,8 @@ func TestOurExportOpensAsANetwork(t *testing.T) {
 			same := func(p, q *projection) bool {
 				return p.equal(q.mask) && slices.Equal(p.effective, q.effective) && p.inhibits() == q.inhibits()
 			}
-			if o := opened.layers[i]; opened.variant != m.variant || o.role != l.role || !slices.Equal(o.shape, l.shape) ||
+			role := min(l.role, hidden) // without patterns, nothing is a target
+			if o := opened.layers[i]; opened.variant != m.variant || o.role != role || !slices.Equal(o.shape, l.shape) ||
 				!slices.EqualFunc(l.in, o.in, same) {
 				t.Errorf("%s: layer %s differs", settings, l.name)
 			}

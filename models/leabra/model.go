@@ -57,21 +57,31 @@ type model struct {
 }
 
 func newModel(setup *sim.Setup) (*model, error) {
-	m := &model{seed: setup.Seed, random: splitmix.Source{State: setup.Seed}}
-	m.mostLinks = int(min(setup.Room()/bytesPerLink, math.MaxInt32-1))
 	files, err := sortFiles(setup)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.configure(files.outline(setup)); err != nil {
+	m, err := assemble(setup, *files)
+	if err != nil {
 		return nil, err
 	}
-	m.byPosition, m.planned = files.outlines(setup), m.listPlan != nil
+	return m, m.fitInhibition(setup, files)
+}
+
+// assemble builds the network as the settings and the files give it.
+func assemble(given *sim.Setup, files dataFiles) (*model, error) {
+	setup := files.outline(given)
+	m := &model{seed: setup.Seed, random: splitmix.Source{State: setup.Seed}}
+	m.mostLinks = int(min(setup.Room()/bytesPerLink, math.MaxInt32-1))
+	if err := m.configure(setup); err != nil {
+		return nil, err
+	}
+	m.byPosition, m.planned = files.outlines(given), m.listPlan != nil
 	files.inform(&m.config)
-	if err := m.loadPatterns(setup, files); err != nil {
+	if err := m.loadPatterns(setup, &files); err != nil {
 		return nil, err
 	}
-	masks, err := m.buildMasks(setup, files)
+	masks, err := m.buildMasks(setup, &files)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +91,7 @@ func newModel(setup *sim.Setup) (*model, error) {
 	if err := m.allocate(masks); err != nil {
 		return nil, err
 	}
-	if err := m.startFrom(files); err != nil {
+	if err := m.startFrom(&files); err != nil {
 		return nil, err
 	}
 	for l := range m.eachLayer {

@@ -288,8 +288,8 @@ func (m *model) layerParams(index int) []sim.Param {
 			Value: sim.Bool(&l.kFromTarget), Live: true, Unused: m.classicOnly(),
 		},
 		{
-			Name: "inhibition", Help: "gain Gi of feedforward and feedback inhibition", Value: sim.Real(&l.inhibition, 0, 100).By(0.1),
-			Live: true, Unused: m.modernOnly(),
+			Name: "inhibition", Help: "gain Gi of feedforward and feedback inhibition",
+			Value: sim.Real(&l.inhibition, 0, mostInhibition).By(0.1), Live: true, Unused: m.modernOnly(),
 		},
 		{
 			Name: "inhibit_by", Help: "whether units compete within their group or across the layer",

@@ -109,7 +109,19 @@ func (m *model) startSchedule() error {
 	if len(m.order) == 0 {
 		return errors.New("every pattern has the frequency 0, so an epoch would be empty")
 	}
-	return m.replan()
+	if err := m.replan(); err != nil {
+		return err
+	}
+	var unused []string
+	for list, name := range m.train.listNames {
+		if !slices.ContainsFunc(m.plan, func(p period) bool { return p.lists.has(list) }) {
+			unused = append(unused, name)
+		}
+	}
+	if unused != nil {
+		m.notes = append(m.notes, fmt.Sprintf("not trained on, because lists leaves them out: %.200s", strings.Join(unused, ", ")))
+	}
+	return nil
 }
 
 func (m *model) show(lists listSet) {

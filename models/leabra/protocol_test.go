@@ -47,7 +47,9 @@ func TestWhatEachEpochShows(t *testing.T) {
 		strings.Count(got, "ababceee") > 3 {
 		t.Errorf("shuffled sequences come as %q", got)
 	}
-	for changes, want := range map[string]string{"lists=Z": "list", "lists=X:0": "epochs in", "response=Input": "cannot respond", "response=Output[2]": "0 to 1"} {
+	for changes, want := range map[string]string{
+		"lists=Z": "list", "lists=X:0": "epochs in", "response=Input": "cannot respond", "response=Output[2]": "0 to 1",
+	} {
 		_, err := newModel(setupOf(protocolTable, settings+changes))
 		mustMention(t, err, want)
 	}
@@ -152,5 +154,22 @@ func TestNoTestAnswerDependsOnItsTarget(t *testing.T) {
 	}
 	if !slices.EqualFunc(answers[0], answers[1], slices.Equal) {
 		t.Error("other targets give other answers")
+	}
+}
+
+func TestListsAreNotSplitInSilence(t *testing.T) {
+	const table = "List,Input0,Input1,Output0,Output1\nOne,1,0,1,0\none,0,1,0,1\none.,1,1,0,1\n"
+	m := build(t, table, twoLayers+"; lists=one")
+	if m.epochLength != 2 || !slices.Contains(m.notes, "not trained on, because lists leaves them out: one.") {
+		t.Errorf("an epoch has %d trials, and the notes are %q", m.epochLength, m.notes)
+	}
+	_, err := newModel(setupOf(strings.Replace(table, "one.", "", 1), twoLayers))
+	mustMention(t, err, "line 4", "no list")
+}
+
+func TestSilenceIsAScore(t *testing.T) {
+	m := build(t, plainTable, tinyNet+"; response=Output; Output.lesion=1")
+	if got := m.Status().Score.String(); got != "0/2 responses, none to a" {
+		t.Errorf("the headline is %q", got)
 	}
 }

@@ -42,7 +42,8 @@ func TestClassicWorkedExample(t *testing.T) {
 // The modern reference values are those of emer/leabra's tests.
 
 func referenceNetwork(t *testing.T, settings string) *model {
-	m := build(t, "Input0,Input1,Input2,Input3,Output0,Output1,Output2,Output3\n1,0,0,0,1,0,0,0\n0,1,0,0,0,1,0,0\n0,0,1,0,0,0,1,0\n0,0,0,1,0,0,0,1\n",
+	m := build(t, "Input0,Input1,Input2,Input3,Output0,Output1,Output2,Output3\n"+
+		"1,0,0,0,1,0,0,0\n0,1,0,0,0,1,0,0\n0,0,1,0,0,0,1,0\n0,0,0,1,0,0,0,1\n",
 		threeLayers+"; variant=modern; gbar_l=0.2; Hidden.shape=4; weight_low=0.5; weight_high=0.5;"+
 			"InputToHidden.links=one-to-one; HiddenToOutput.links=one-to-one; OutputToHidden.links=one-to-one; order=listed;"+settings)
 	return m

@@ -148,8 +148,8 @@ func (m *model) Metrics() []sim.Metric {
 		metrics = append(metrics, sim.Metric{Name: "winner", Value: float64(m.view)}, sim.Metric{Name: "flips", Value: float64(m.flips)})
 	}
 	if m.unstable > 0 {
-		metrics = append(metrics,
-			sim.Metric{Name: "unstable", Value: float64(m.unstable), Text: fmt.Sprintf("%d cycles had their Vm step shortened: lower dt_vm", m.unstable)})
+		advice := fmt.Sprintf("%d cycles had their Vm step shortened: lower dt_vm", m.unstable)
+		metrics = append(metrics, sim.Metric{Name: "unstable", Value: float64(m.unstable), Text: advice})
 	}
 	return metrics
 }

@@ -74,6 +74,7 @@ type layerConfig struct {
 
 	unitNames []string // from the patterns, if they have any
 	uneven    bool     // its patterns have unlike numbers of active units
+	upward    bool     // its row 0 is drawn at the bottom
 	filed     int      // its size in a weights file, or 0
 }
 
@@ -193,6 +194,13 @@ type projectionConfig struct {
 }
 
 var layerName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+
+// drawUpward follows emergent, which draws row 0 at the bottom. Every layer turns, so that maps stay in line with their inputs.
+func (c *config) drawUpward() {
+	for i := range c.layerConfigs {
+		c.layerConfigs[i].upward = true
+	}
+}
 
 func (c *config) findLayer(name string) int {
 	return slices.IndexFunc(c.layerConfigs, func(l layerConfig) bool { return strings.EqualFold(l.name, name) })

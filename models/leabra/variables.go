@@ -48,7 +48,7 @@ func (v variable) drawnAsFraction() variable {
 }
 
 func (l *layer) axis(name string) sim.Axis {
-	axis := sim.Axis{Name: name, Len: l.n, Fold: l.shape.columns()}
+	axis := sim.Axis{Name: name, Len: l.n, Fold: l.shape.columns(), Upward: l.upward && len(l.shape) > 1}
 	if len(l.unitNames) == l.n {
 		axis.Label = func(j int) string { return l.unitNames[j] }
 	}
@@ -80,7 +80,10 @@ func (m *model) layerVariables(l *layer) []variable {
 	type why = func(*explainer) float32
 	along := func(axes []sim.Axis) func(string, string, []float32, int64, why) variable {
 		return func(name, help string, row []float32, written int64, explain why) variable {
-			return variable{name: l.name + "." + name, help: help, axes: axes, at: func(i int) *float32 { return &row[i] }, written: written, explain: explain}
+			return variable{
+				name: l.name + "." + name, help: help, axes: axes,
+				at: func(i int) *float32 { return &row[i] }, written: written, explain: explain,
+			}
 		}
 	}
 	unit := along([]sim.Axis{l.axis("unit")})
@@ -172,7 +175,10 @@ func (m *model) projectionVariables(p *projection) []variable {
 			settableBy(0, 1, writing(func(at int, v float32) { m.setEffective(p, at, v) })),
 		link("w", "linear weight, which learning changes", p.w, (*explainer).linear).
 			settableBy(0, 1, writing(func(at int, v float32) { p.w[at], p.effective[at] = v, m.contrast.Effective(v) })),
-		{name: p.name + ".scale", help: "what the projection's input is multiplied by", at: func(int) *float32 { return &p.scale }, written: m.scaledAt, explain: (*explainer).scale},
+		{
+			name: p.name + ".scale", help: "what the projection's input is multiplied by",
+			at: func(int) *float32 { return &p.scale }, written: m.scaledAt, explain: (*explainer).scale,
+		},
 	}
 	if p.previous != nil {
 		list = append(list, link("w_before", "linear weight before the last update", p.previous, (*explainer).previous).drawnAsFraction())

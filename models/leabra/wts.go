@@ -46,13 +46,17 @@ type (
 const (
 	activityKey   = "ActPAvg"
 	scaleKey      = "GScale"
+	nameKey       = "Name" // of a projection that is not named after its layers
 	biasesKey     = "Biases"
 	inhibitoryKey = "Inhibitory"
 	maskedKey     = "Masked" // the links are meant to be only some
 )
 
+// ownNetwork is the name that our exports give the network.
+const ownNetwork = "Synaptick"
+
 // layerKeys gives the layer's parameter that each of these keys holds.
-var layerKeys = map[string]string{"Shape": "shape", "Role": "role", "K": "k"}
+var layerKeys = map[string]string{"Shape": "shape", "Role": "role", "K": "k", "Inhibition": "inhibition"}
 
 // projections returns those that have any receiver. A file that has them under both names has the same twice.
 func (l *wtsLayer) projections() []wtsProjection {
@@ -111,13 +115,15 @@ func (m *model) Formats() []sim.Format {
 }
 
 func (m *model) weights() wtsNetwork {
-	network := wtsNetwork{Network: "Synaptick"}
+	network := wtsNetwork{Network: ownNetwork}
 	for l := range m.eachLayer {
 		activity, meta := l.expected, map[string]string{"Shape": l.shape.String(), "Role": roleNames[l.role]}
 		if m.variant == classic {
 			activity = l.alpha()
 			meta["K"] = fmt.Sprint(l.k)
 			meta[biasesKey] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
+		} else {
+			meta["Inhibition"] = fmt.Sprint(l.inhibition)
 		}
 		meta["ActMAvg"] = fmt.Sprint(l.expecting(activity))
 		meta[activityKey] = meta["ActMAvg"]
@@ -139,6 +145,9 @@ func (m *model) weights() wtsNetwork {
 
 func (p *projection) exported() wtsProjection {
 	links := wtsProjection{From: p.from.name, MetaData: map[string]string{scaleKey: fmt.Sprint(p.scale)}}
+	if p.name != p.from.name+"To"+p.to.name {
+		links.MetaData[nameKey] = p.name
+	}
 	if p.inhibits() {
 		links.MetaData[inhibitoryKey] = "true"
 	}

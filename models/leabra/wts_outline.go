@@ -87,12 +87,20 @@ func (n *wtsNetwork) settings(origin string, withoutPatterns bool) []sim.Setting
 				set(to+"."+param, value)
 			}
 		}
+		if withoutPatterns && l.MetaData["Role"] == roleNames[target] { // random targets would only be missed
+			set(to+".role", roleNames[hidden])
+		}
 		shares := n.shares(&l, sizes)
 		for i, p := range l.projections() {
 			name, entry := ownName(p.From)+"To"+to, ownName(p.From)+" -> "+to
+			if own := p.MetaData[nameKey]; own != "" {
+				name = ownName(own)
+			}
 			names[name]++
 			if names[name] > 1 {
 				name = fmt.Sprint(name, "_", names[name])
+			}
+			if name != ownName(p.From)+"To"+to {
 				entry = name + ": " + entry
 			}
 			projections = append(projections, entry)

@@ -118,8 +118,16 @@ func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 		if chart.hasTarget(i) {
 			track.Set(chart.scale.Place(chart.target(i), track.W), 0, '◆', c.Warn)
 		}
-		c.Right(c.W-1, y, brief(v, values), c.Dim)
+		c.Right(c.W-1, y, brief(chart.rounded(v), values), c.Dim)
 	}
+}
+
+// rounded drops the decimals that no bar on this scale could show, and that would need an exponent.
+func (chart barChart) rounded(v float64) float64 {
+	if chart.scale.High-chart.scale.Low < 0.1 || math.Abs(v) >= 1 {
+		return v
+	}
+	return math.Round(1000*v)/1000 + 0 // adding 0 turns -0 into 0
 }
 
 func (chart barChart) standUp(c draw.Canvas) {

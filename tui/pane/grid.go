@@ -232,16 +232,16 @@ func (g *Grid) move(pictures []picture, by image.Point) {
 	if p.tiles > 1 {
 		g.element = clamp(g.element/p.perTile+by.X+by.Y*across, p.tiles)*p.perTile + g.element%p.perTile
 	} else {
-		row := clamp(g.element/p.columns+by.Y*step.Y, p.rows)
+		row := p.rowBelow(g.element/p.columns, by.Y*step.Y, p.rows)
 		column := clamp(g.element%p.columns+by.X*step.X, p.columns)
 		g.element = clamp(row*p.columns+column, p.Len())
 	}
 	switch forward := by.X+by.Y > 0; {
 	case g.element != before:
 	case forward && g.picture+1 < len(pictures):
-		g.picture, g.element = g.picture+1, 0
+		g.picture, g.element = g.picture+1, pictures[g.picture+1].corner(true)
 	case !forward && g.picture > 0:
-		g.picture, g.element = g.picture-1, pictures[g.picture-1].Len()-1
+		g.picture, g.element = g.picture-1, pictures[g.picture-1].corner(false)
 	}
 }
 

@@ -183,7 +183,7 @@ func (n *Network) move(d diagram, by image.Point) Action {
 	case next == l:
 		return l.selection(d.unit)
 	case by.X+by.Y < 0:
-		return next.selection(next.Len() - 1)
+		return next.selection(next.corner(false))
 	}
-	return next.selection(0)
+	return next.selection(next.corner(true))
 }

@@ -244,7 +244,10 @@ func (l *layer) neighbour(unit int, by image.Point) int {
 		by.X *= max(l.grid.X/max(l.size.X, 1), 1)
 		by.Y *= max(l.grid.Y/max(2*l.size.Y, 1), 1)
 	}
-	row := clamp(unit/l.grid.X+by.Y, l.grid.Y)
+	if l.form == asBars && l.isUpward() { // a list runs downward, whatever the grid does
+		by.Y = -by.Y
+	}
+	row := l.rowBelow(unit/l.grid.X, by.Y, l.grid.Y)
 	column := clamp(unit%l.grid.X+by.X, l.grid.X)
 	return clamp(row*l.grid.X+column, l.Len())
 }
@@ -262,7 +265,7 @@ func (l *layer) unitAt(at image.Point) int {
 		return slices.MinFunc(l.cells, func(a, b unitCells) int { return far(a) - far(b) }).unit
 	}
 	at = at.Sub(l.body.Min)
-	row := clamp(at.Y*l.grid.Y/max(l.size.Y, 1), l.grid.Y)
+	row := l.upright(clamp(at.Y*l.grid.Y/max(l.size.Y, 1), l.grid.Y), l.grid.Y)
 	column := clamp(at.X*l.grid.X/max(l.size.X, 1), l.grid.X)
 	return clamp(row*l.grid.X+column, l.Len())
 }

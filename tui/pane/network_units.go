@@ -19,7 +19,7 @@ func (l *layer) draw(c draw.Canvas, weights draw.Scale) {
 	switch l.form {
 	case asDots:
 		for unit := range l.Len() {
-			at := l.body.Min.Add(image.Pt(unit%l.grid.X*l.pitch.X, unit/l.grid.X*l.pitch.Y))
+			at := l.body.Min.Add(image.Pt(unit%l.grid.X*l.pitch.X, l.upright(unit/l.grid.X, l.grid.Y)*l.pitch.Y))
 			l.drawDot(c, at, unit, weights)
 		}
 	case asBars:
@@ -191,7 +191,7 @@ func (l *layer) drawWindow(c draw.Canvas, window image.Rectangle, weights draw.S
 	var values []float64
 	for y := window.Min.Y; y < window.Max.Y; y++ {
 		for x := window.Min.X; x < window.Max.X && y*l.grid.X+x < l.Len(); x++ {
-			at := image.Pt(x, y).Sub(window.Min)
+			at := image.Pt(x-window.Min.X, l.upright(y-window.Min.Y, window.Dy()))
 			l.cells = append(l.cells, unitCells{draw.Rect(l.body.Min.X+2*at.X, l.body.Min.Y+at.Y, 2, 1), y*l.grid.X + x})
 			values = append(values, l.At(y*l.grid.X+x))
 		}

@@ -42,6 +42,31 @@ func newPicture(s shown) picture {
 	return p
 }
 
+// isUpward reports whether the signal's first row is drawn at the bottom.
+func (s shown) isUpward() bool { return len(s.Axes) > 0 && s.Axes[len(s.Axes)-1].Upward }
+
+// upright turns one of some rows into its place from the top of the screen, and back.
+func (s shown) upright(row, rows int) int {
+	if s.isUpward() {
+		return rows - 1 - row
+	}
+	return row
+}
+
+// rowBelow returns the row that lies some steps further down the screen, or the one at the edge.
+func (s shown) rowBelow(row, steps, rows int) int {
+	return s.upright(clamp(s.upright(row, rows)+steps, rows), rows)
+}
+
+// corner returns the element at the top left of the screen, or else at the bottom right.
+func (s shown) corner(topLeft bool) int {
+	p := newPicture(s)
+	if topLeft {
+		return s.upright(0, p.rows) * p.columns
+	}
+	return s.Len() - 1 - s.upright(0, p.rows)*p.columns
+}
+
 // largestUnit is the most pixels that one element is wide.
 const largestUnit = 8
 
@@ -144,6 +169,7 @@ func (p picture) at(x, y int) int {
 	if x >= p.tile.X || y >= p.tile.Y || tile >= p.tiles {
 		return -1
 	}
+	y = p.upright(y, p.tile.Y)
 	i := (p.window.Min.Y+(2*y+1)*p.window.Dy()/(2*p.tile.Y))*p.columns + p.window.Min.X + (2*x+1)*p.window.Dx()/(2*p.tile.X)
 	if i >= p.perTile {
 		return -1
@@ -155,7 +181,7 @@ func (p picture) at(x, y int) int {
 func (p picture) cellOf(element int) image.Point {
 	tile, i := element/p.perTile-p.first, element%p.perTile
 	x := tile%p.across*p.pitch.X + (2*(i%p.columns-p.window.Min.X)+1)*p.tile.X/(2*p.window.Dx())
-	y := tile/p.across*p.pitch.Y + (2*(i/p.columns-p.window.Min.Y)+1)*(p.tile.Y-1)/(2*p.window.Dy())
+	y := tile/p.across*p.pitch.Y + (2*p.upright(i/p.columns-p.window.Min.Y, p.window.Dy())+1)*(p.tile.Y-1)/(2*p.window.Dy())
 	return p.box.Min.Add(image.Pt(x, y/2))
 }
 
@@ -182,6 +208,7 @@ func (p picture) sample(t *draw.Theme) []float64 {
 // mean averages the elements under a pixel of a shrunk image, so that thin lines do not drop out. It reads 6x6 at most.
 func (p picture) mean(x, y int) float64 {
 	const most = 6
+	y = p.upright(y, p.tile.Y)
 	left, top := x*p.columns/p.tile.X, y*p.rows/p.tile.Y
 	width := max((x+1)*p.columns/p.tile.X-left, 1)
 	height := max((y+1)*p.rows/p.tile.Y-top, 1)

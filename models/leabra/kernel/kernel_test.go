@@ -18,7 +18,9 @@ func near(t *testing.T, what string, got, want, tolerance float32) {
 func TestNXX1(t *testing.T) {
 	var c NXX1
 	c.Tabulate(600, 0.005)
-	for x, want := range map[float32]float32{-0.04: 0, -0.005: 0.03012, 0: 0.26458, 0.005: 0.65369, 0.01: 0.83742, 0.05: 0.96759, 0.5: 300.0 / 301} {
+	for x, want := range map[float32]float32{
+		-0.04: 0, -0.005: 0.03012, 0: 0.26458, 0.005: 0.65369, 0.01: 0.83742, 0.05: 0.96759, 0.5: 300.0 / 301,
+	} {
 		near(t, "nxx1", c.At(x), want, 1e-5)
 	}
 }
@@ -86,7 +88,8 @@ func TestTwinsGiveTheSameBits(t *testing.T) {
 				return 0
 			},
 			"xcal": func(l loops, r [][]float32) float32 {
-				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n}, r[0], r[1], r[2], r[3], r[4], r[5], r[6], make([]float32, n))
+				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n},
+					r[0], r[1], r[2], r[3], r[4], r[5], r[6], make([]float32, n))
 			},
 		} {
 			result := func(l loops) []float32 {
