@@ -102,3 +102,32 @@ func TestTestRowsThatAreLearnedAreReported(t *testing.T) {
 		}
 	}
 }
+
+func TestLogsOfSeveralDevicesAreNotShuffledTogether(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeRows(t, "logs.csv", "stamp,millis,x,gait", 2000, func(i int) string {
+		gait := i / 200 % 2
+		return fmt.Sprintf("2024-01-01 10:%02d:%02d,%d,%.3f,%d", i%200/60, i%200%60, 10*i+i%2, math.Sin(float64(i*(1+gait))/2), gait)
+	})
+	result := carryOut(t, onDisk(), "load classify --data logs.csv --set window=32 --set epochs=8; continue")
+	if *result.Metrics["test_accuracy"] < 1 || !hasNote(result, "read as 10 recordings") || !hasNote(result, "columns: x\n") {
+		t.Errorf("%v, with the notes %q", *result.Metrics["test_accuracy"], result.Notes)
+	}
+	if kept := carryOut(t, onDisk(), "load classify --data logs.csv --set window=32 --keep millis"); !hasNote(kept, "columns: millis, x") {
+		t.Errorf("--keep gives %q", kept.Notes)
+	}
+}
+
+func TestACopyOfAFileIsNotTestedBesideIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 10 {
+		clip := chirp(8000, 0.1, 600, 600, 1, random)
+		writeFile(t, fmt.Sprintf("clips/%d/%d.wav", i%2, i), clip)
+		writeFile(t, fmt.Sprintf("clips/%d/%d copy.wav", i%2, i), clip)
+	}
+	result := carryOut(t, onDisk(), "load classify --data clips")
+	if !hasNote(result, "8 training and 2 test rows") || !hasNote(result, "passed over 10 files with the same bytes") {
+		t.Errorf("the notes are %q", result.Notes)
+	}
+}

@@ -86,6 +86,8 @@ func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, or
 			var err error
 			in.Categories, reason, err = categories(t, col, keep)
 			faults = append(faults, err)
+		case o.Window > 0 && !keep && !alone && isClock(t, col):
+			reason = fmt.Sprintf("rises evenly, like a clock; --keep %s makes it a feature", flagValue(t, col))
 		}
 		if reason == "" {
 			s.inputs = append(s.inputs, in)

@@ -1,8 +1,10 @@
 package dataset
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,6 +33,7 @@ func FromFolder(files []File, testFiles bool, o Options) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.dropCopies()
 	d := &Dataset{Task: o.Task, threads: o.Threads}
 	if f.holdsSounds() {
 		d.cut, err = f.chooseSoundCut(o)
@@ -104,16 +107,31 @@ func nameOf(files []File) string {
 	return text.Plain(top)
 }
 
-// prefer passes over the other files, if any is wanted.
+// prefer passes over the other files, if any is wanted. It asks once about each file, in their order.
 func (f *folder) prefer(wanted func(File) bool, others string) {
-	if !slices.ContainsFunc(f.files, wanted) {
-		return
-	}
-	before := len(f.files)
-	f.files = slices.DeleteFunc(f.files, func(file File) bool { return !wanted(file) })
-	if passed := before - len(f.files); passed > 0 {
+	kept := slices.DeleteFunc(slices.Clone(f.files), func(file File) bool { return !wanted(file) })
+	if passed := len(f.files) - len(kept); passed > 0 && len(kept) > 0 {
+		f.files = kept
 		f.notes = append(f.notes, fmt.Sprintf("passed over %s %s", count(passed, "file"), others))
 	}
+}
+
+// dropCopies keeps one of a class's files that have the same bytes, since a split could put them on both sides.
+func (f *folder) dropCopies() {
+	type content struct {
+		class string
+		hash  uint64
+	}
+	seed := maphash.MakeSeed()
+	seen := map[content][]byte{}
+	f.prefer(func(file File) bool {
+		key := content{file.class(), maphash.Bytes(seed, file.Data)}
+		if first, met := seen[key]; met && bytes.Equal(first, file.Data) {
+			return false
+		}
+		seen[key] = file.Data
+		return true
+	}, "with the same bytes as another")
 }
 
 func (f File) class() string {

@@ -98,16 +98,20 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	order := whole(nil, t.Rows()).rows
+	times := timeline{rows: whole(nil, t.Rows()).rows}
 	if col := d.columns.timeCol; col >= 0 && at[col] >= 0 {
-		order = timeOrder(t, at[col])
+		times = timelineOf(t, at[col], int(d.cut.Window))
 	}
+	order := times.rows
 	s := &sheet{name: t.Name(), notes: slices.Clone(t.Notes())}
 	labels, err := d.seriesLabels(s, t, at, order)
 	if err != nil {
 		return nil, err
 	}
-	starts := d.cutSeries(s, t, order, labels)
+	if n := len(times.restarts); n > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("its timestamps go back, so it is read as %d recordings, in the file's order", n+1))
+	}
+	starts := d.cutSeries(s, t, times, labels)
 	switch {
 	case t.Rows() < int(d.cut.Window):
 		return nil, fmt.Errorf("%s has %s, and a window takes %.0f: give more, or train with a lower window",
@@ -172,7 +176,8 @@ func (d *Dataset) seriesLabels(s *sheet, t *table.Table, at []int, order []int32
 
 // cutSeries gives the sheet its pieces, and returns where each starts. To be classified, a window has one label throughout.
 // In a search for anomalies, which may be brief, it takes the one of its labels that is rarest in the table.
-func (d *Dataset) cutSeries(s *sheet, t *table.Table, order []int32, labels []string) (starts []int) {
+func (d *Dataset) cutSeries(s *sheet, t *table.Table, times timeline, labels []string) (starts []int) {
+	order := times.rows
 	window := int(d.cut.Window)
 	rowsOf := map[string]int{}
 	for _, label := range labels {
@@ -184,8 +189,11 @@ func (d *Dataset) cutSeries(s *sheet, t *table.Table, order []int32, labels []st
 	unused := 0
 	for first, end := 0, 0; first < len(order); first = end {
 		end = first + 1
-		for end < len(order) && (labels == nil || d.Task == Anomaly || labels[end] == labels[first]) {
+		for end < len(order) && !times.restarts[end] && (labels == nil || d.Task == Anomaly || labels[end] == labels[first]) {
 			end++
+		}
+		if d.Task == Classify && labels != nil && labels[first] == "" {
+			continue // they have been set aside
 		}
 		if end-first < window {
 			unused += end - first
@@ -201,7 +209,7 @@ func (d *Dataset) cutSeries(s *sheet, t *table.Table, order []int32, labels []st
 		}
 	}
 	if unused > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("unused: %s whose label lasts for less than a window", count(unused, "row")))
+		s.notes = append(s.notes, fmt.Sprintf("unused: %s whose label or recording lasts for less than a window", count(unused, "row")))
 	}
 	return starts
 }
