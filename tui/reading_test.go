@@ -22,6 +22,9 @@ func screenAfter(t *testing.T, preset, commands string, width, height int) (*boa
 func TestTheScreenSaysWhatItsFiguresAre(t *testing.T) {
 	for _, c := range []struct{ preset, commands, want string }{
 		{"samact/drift", "step 300 sample", `running [\d.]+% ✓ +test [\d.]+%`},
+		{"samact/drift", "goto 1e9", `running 100.0% ✓ +test [\d.]+%`},
+		{"samact/drift", "goto 1e9", `s6 [█-▏·]`},
+		{"samact/digits", "step 3 epoch; set eta 4; step 50 sample", `╌╌ without η = 2\^-4 ─`},
 		{"samact/drift", "step 300 sample", `Confusion +of the test rows`},
 		{"samact/vibration", "step 1 sample", `\d+ Hz`},
 		{"samact/digits", "step 1 epoch", `first 6,000 of 14,380 samples`},

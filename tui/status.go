@@ -44,7 +44,7 @@ func (l statusLine) items() []item {
 		}
 		// The large units matter most, unless the user is stepping through a tick.
 		spare := 4
-		if within := !l.moving && s.StepLevel < s.Description().Tick; !within && i > 0 || within && i < len(status.Place)-2 {
+		if within := !l.moving && s.StepLevel < s.Description().Tick; !within && i > 1 || within && i < len(status.Place)-2 {
 			spare = 6
 		}
 		items = append(items, item{spans: []draw.Span{{Text: name, Style: t.Dim}, {Text: value}}, spare: spare})
@@ -66,7 +66,12 @@ func (l statusLine) scoreItems() (items []item) {
 		items = append(items, item{spans: []draw.Span{verdict}, spare: 1})
 	}
 	if score.Known() && score.Note != "" {
-		items = append(items, item{spans: []draw.Span{{Text: score.Note}}, spare: 5})
+		const briefNote = 16 // such as a second score, which matters more than the place
+		note := item{spans: []draw.Span{{Text: score.Note}}, spare: 5}
+		if l.theme.Width(score.Note) <= briefNote {
+			note.spare = 3
+		}
+		items = append(items, note)
 	}
 	if score.Verdict() != sim.Unjudged {
 		items = append(items, item{spans: []draw.Span{{Text: "baseline " + score.Write(score.Baseline), Style: l.theme.Dim}}, spare: 8})

@@ -52,7 +52,11 @@ func (t Tweak) String() string {
 		return "the changes to " + strings.Join(names[:last], ", ") + " and " + names[last]
 	}
 	e := t[len(t)-1]
-	switch value := text.Plain(cmp.Or(e.Shown, e.Result)); {
+	value := text.Plain(cmp.Or(e.Shown, e.Result))
+	if e.Symbol != "" {
+		value, _, _ = strings.Cut(value, ", ") // without a remark: "2^-4, now 2^-5"
+	}
+	switch {
 	case e.Files != nil:
 		return "the import of " + names[0]
 	case value == "":

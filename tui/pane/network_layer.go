@@ -123,7 +123,7 @@ func (l *layer) ownColumns() int {
 	return 0
 }
 
-// fit picks the most telling form that the room allows. A footnote gives up its row if each unit can then have its own mark.
+// fit picks the most telling form that the room allows. A footnote gives up its row if each unit can then have its own mark, or its name.
 func (l *layer) fit(t *draw.Theme, room image.Point) {
 	const roomForFoot = 5
 	wantsFoot := l.Note != "" || l.given != nil || l.hasNames() && l.ownColumns() > 0
@@ -135,7 +135,8 @@ func (l *layer) fit(t *draw.Theme, room image.Point) {
 	whole := l.shape
 	l.fitBody(t, image.Pt(room.X, room.Y-2))
 	l.hasFoot = true
-	if whole.showsEach(l.Len()) && !l.showsEach(l.Len()) {
+	losesNames := whole.form == asBars && l.form != asBars
+	if whole.showsEach(l.Len()) && (losesNames || !l.showsEach(l.Len())) {
 		l.shape = whole
 	}
 }
