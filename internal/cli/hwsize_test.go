@@ -56,6 +56,23 @@ func TestSizeGivesSettingsThatScoreAsItSays(t *testing.T) {
 	}
 }
 
+func TestSizeOnOwnDataNeverSeesTheTestRows(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeRows(t, "train.csv", "above")
+	args := strings.Fields("classify --data train.csv --test test.csv --set epochs=1 --set hidden=4 --set lines=2 --set ticks=8")
+	var reports []size.Report
+	for _, rows := range []string{"x,y,side\n1,90,above\n90,1,below\n", "x,y,side\n1,90,below\n90,1,above\n"} {
+		writeFile(t, "test.csv", rows)
+		reports = append(reports, sizeJSON(t, args...))
+	}
+	if a, b := reports[0], reports[1]; !a.HeldOut || a.Set != b.Set || a.Given.Score != b.Given.Score {
+		t.Errorf("%+v\n%+v", a, b)
+	}
+	if sizeJSON(t, append(args, "--set", "validate=false")...).HeldOut {
+		t.Error("validate=false was overruled")
+	}
+}
+
 func TestWidthsAreRefusedWithTheRemedy(t *testing.T) {
 	t.Chdir(t.TempDir())
 	succeed(t, "run", "xor", "--set", "frac=16", "-e", "export weights frac16; step; set eta 3; save edited.synaptick")

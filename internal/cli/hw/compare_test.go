@@ -76,24 +76,27 @@ func TestTooLittleNeverPasses(t *testing.T) {
 	dump := f.read("t.vcd")
 	csv := f.read("t.csv")
 	half := strings.Index(dump, "#320\n")
+	dying := strings.NewReplacer("$enddefinitions", "$var wire 1 early early $end $enddefinitions",
+		"#0\n", "#0\n1early\n", "#320\n", "#320\n0early\n").Replace(dump)
 	for name, c := range map[string]struct {
 		dump, signalMap, says string
 		partial               bool // --partial lets it pass
 	}{
-		"no strobe fires":   {dump, strings.Replace(ownMap, `"valid"`, `"!valid"`, 1), "never fires", false},
-		"no strobe named":   {dump, strings.Replace(ownMap, "strobe", "#", 1), "names no strobe", false},
-		"one strobe silent": {dump, strings.Replace(ownMap, `X" }`, `X", strobe = "!valid" }`, 1), "l2.X was never sampled", false},
-		"always in reset":   {dump, "reset = { signal = \"valid\", active = 1 }\n" + ownMap, "no clock edge outside reset", false},
-		"nothing mapped":    {dump, "clock = \"clk\"\nstrobe = \"valid\"\n", "no register", false},
-		"only the stimulus": {dump, "clock = \"clk\"\nstrobe = \"valid\"\n[signals]\ninput.path = \"i{i}.in\"\nteacher.path = \"l2.n{j}.T\"\n", "no register", false},
-		"no values":         {dump[:strings.Index(dump, "#0\n")], ownMap, "no step", false},
-		"no rows":           {"sample,step,layer,reg,j,i,value\n", "", "no register", false},
-		"too few steps":     {dump[:half], ownMap, "has 32 steps, and 64 were expected", true},
-		"too many steps":    {dump, strings.Replace(ownMap, "64", "60", 1), "has 64 steps, and 60 were expected", true},
-		"less than the run": {dump, strings.Replace(ownMap, "steps", "#", 1), "57600 were expected", true},
-		"cut off":           {dump[:half+12], "", "cut off at 320 ns", true},
-		"switched off":      {dump[:half] + "#320\n$dumpoff $end\n#330\n$dumpon $end\n" + dump[half+80:], ownMap, "can no longer be counted", true},
-		"a short trace":     {csv[:strings.Index(csv, "\n3,15,2,U")+1], "", "has 63 steps", true},
+		"no strobe fires":    {dump, strings.Replace(ownMap, `"valid"`, `"!valid"`, 1), "never fires", false},
+		"no strobe named":    {dump, strings.Replace(ownMap, "strobe", "#", 1), "names no strobe", false},
+		"one strobe silent":  {dump, strings.Replace(ownMap, `X" }`, `X", strobe = "!valid" }`, 1), "l2.X was never sampled", false},
+		"always in reset":    {dump, "reset = { signal = \"valid\", active = 1 }\n" + ownMap, "no clock edge outside reset", false},
+		"nothing mapped":     {dump, "clock = \"clk\"\nstrobe = \"valid\"\n", "no register", false},
+		"only the stimulus":  {dump, "clock = \"clk\"\nstrobe = \"valid\"\n[signals]\ninput.path = \"i{i}.in\"\nteacher.path = \"l2.n{j}.T\"\n", "no register", false},
+		"no values":          {dump[:strings.Index(dump, "#0\n")], ownMap, "no step", false},
+		"no rows":            {"sample,step,layer,reg,j,i,value\n", "", "no register", false},
+		"a strobe that dies": {dying, strings.Replace(ownMap, `X" }`, `X", strobe = "early" }`, 1), "have 32 steps and others 64", false},
+		"too few steps":      {dump[:half], ownMap, "has 32 steps, and 64 were expected: the core hung", true},
+		"too many steps":     {dump, strings.Replace(ownMap, "64", "60", 1), "has 64 steps, and 60 were expected", true},
+		"less than the run":  {dump, strings.Replace(ownMap, "steps", "#", 1), "57600 were expected", true},
+		"cut off":            {dump[:half+12], "", "cut off at 320 ns", true},
+		"switched off":       {dump[:half] + "#320\n$dumpoff $end\n#330\n$dumpon $end\n" + dump[half+80:], ownMap, "can no longer be counted", true},
+		"a short trace":      {csv[:strings.Index(csv, "\n3,15,2,U")+1], "", "has 63 steps", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := folder(t.TempDir())
@@ -111,6 +114,50 @@ func TestTooLittleNeverPasses(t *testing.T) {
 			}
 			compare(t, r, request, lenient)
 		})
+	}
+}
+
+func TestAWeightThatIsNeverSeenDoesNotPass(t *testing.T) {
+	f := folder(t.TempDir())
+	r := reference("worked-example --set l1.frozen=true")
+	const rows = "sample,step,layer,reg,j,i,value\n# steps 1\n%s0,0,1,U,0,,-210\n0,0,1,U,1,,-50\n0,0,1,W,0,0,-40\n"
+	f.write("t.csv", fmt.Sprintf(rows, ""))
+	request := f.request("t.csv")
+	request.Partial = true
+	c := compare(t, r, request, hw.Inconclusive)
+	if !strings.Contains(c.Reason, "3 of the 4 elements of l1.W were never seen, the first being l1.W[0,1]") {
+		t.Error(&c.Report)
+	}
+	start := strings.Fields(strings.Join(must(command.Exec(workspace("worked-example"), "print --raw l1.W[1]")), " "))
+	f.write("t.csv", fmt.Sprintf(rows, "0,-1,1,W,0,0,-40\n0,-1,1,W,0,1,-170\n0,-1,1,W,1,0,"+start[0]+"\n0,-1,1,W,1,1,"+start[1]+"\n"))
+	compare(t, r, f.request("t.csv"), hw.Match)
+}
+
+func TestAMatchSaysWhatItDidNotTest(t *testing.T) {
+	_, f := exported(t, "worked-example", "step", "export trace DIR/t.vcd")
+	request := f.request("t.vcd")
+	request.Steps = 8
+	request.Partial = true
+	c := compare(t, reference("worked-example"), request, hw.Match)
+	if !strings.HasSuffix(c.Headline(), "only the first of 8") || !slices.Equal(c.Unlearned, []string{"l1: 0"}) {
+		t.Error(&c.Report)
+	}
+}
+
+func TestAValueThatShouldBeClearedIsASuspect(t *testing.T) {
+	_, f := exported(t, small+" --set between=keep", "step 32", "export trace DIR/t.vcd")
+	f.write("map.toml", strings.Replace(ownMap, `"l2.X" = { path = "l2.n{j}.X" }`, `"l1.V" = { path = "l1.n{j}.V" }`, 1))
+	if c := compare(t, reference(small), f.request("t.vcd"), hw.Diverged); *c.Tick != 16 || !slices.Contains(c.Suspects, "l1.V") {
+		t.Error(&c.Report)
+	}
+}
+
+func TestOverflowAdviceNamesTheRegistersOwnWidth(t *testing.T) {
+	const preset = small + " --set l1.ubits=8 --set vbits=7"
+	_, f := exported(t, preset, "step 4 sample", "export trace DIR/t.vcd")
+	health := strings.Join(compare(t, reference(preset), f.request("t.vcd"), hw.Match).Health, "\n")
+	if !strings.Contains(health, "raise l1.ubits or") || !strings.Contains(health, "raise vbits or") {
+		t.Error(health)
 	}
 }
 

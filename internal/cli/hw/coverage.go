@@ -8,6 +8,7 @@ import (
 
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+	"github.com/synaptick/synaptick/sim"
 )
 
 // Coverage is how much of one register the dump shows.
@@ -19,11 +20,12 @@ type Coverage struct {
 	Never    int    `json:"never"`    // elements that were not seen once
 	Gap      string `json:"gap,omitempty"`
 
-	firstMissed int64 // the tick
+	firstMissed int64   // the tick
+	firstNever  sim.Ref // the element
 }
 
 // census takes one register's coverage. Any other register must be seen in every step, but W and θ stand until they
-// are written, so it is enough to see them at some time after each change.
+// are written, so it is enough to see them once, and then at some time after each change.
 type census struct {
 	Coverage
 	key     trace.Key
@@ -40,6 +42,14 @@ func newCensus(net *core.Network, k trace.Key) *census {
 		c.owedFor = make([]int64, n)
 	}
 	return c
+}
+
+// begin counts the starting values that a trace CSV states.
+func (c *census) begin(start trace.Start) {
+	for element := range start[c.key] {
+		c.Seen++
+		c.ever[element] = true
+	}
 }
 
 // add counts a step. Its row is nil if the dump has none.
@@ -75,10 +85,14 @@ func (c *census) total(s *core.Settings) Coverage {
 			c.miss(s, tick-1, element)
 		}
 	}
-	for _, seen := range c.ever {
-		if !seen {
-			c.Never++
+	for element, seen := range c.ever {
+		if seen {
+			continue
 		}
+		if c.Never == 0 {
+			c.firstNever = c.key.Ref(s, element)
+		}
+		c.Never++
 	}
 	return c.Coverage
 }
@@ -91,7 +105,11 @@ func (r *reading) coverage(ctx context.Context, assumed []hypothesis) ([]Coverag
 	}
 	var counts []*census
 	for _, column := range r.trace.Columns {
-		counts = append(counts, newCensus(model.Network(), column.Key))
+		c := newCensus(model.Network(), column.Key)
+		if !r.trace.Timed && len(r.trace.Starts) > 0 {
+			c.begin(r.trace.Starts[0])
+		}
+		counts = append(counts, c)
 	}
 	_, err = model.play(ctx, r.trace.First+r.commonSteps(), func(t *replica, _ bool) bool {
 		tick := t.Position().Tick - 1
@@ -126,13 +144,18 @@ func firstGap(all []Coverage, before int64) (first Coverage, found bool) {
 	return first, found
 }
 
+// isEmpty reports whether no step showed the register or called for it, as when it serves learning and that is off.
+func (c Coverage) isEmpty() bool { return c.Seen+c.Missed == 0 }
+
 func (c Coverage) String() string {
 	text := fmt.Sprintf("%s: %d of %d values", c.Register, c.Seen, c.Seen+c.Missed)
-	if c.Missed == 0 {
+	if c.isEmpty() {
+		return c.Register + ": nothing"
+	} else if c.Missed == 0 {
 		text = fmt.Sprintf("%s: every change", c.Register)
 	}
 	if c.Never > 0 {
-		text += fmt.Sprintf(", and %d of its %d elements never", c.Never, c.Elements)
+		text += fmt.Sprintf("; %d of its %d elements were never seen", c.Never, c.Elements)
 	}
 	return text
 }

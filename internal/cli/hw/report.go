@@ -3,14 +3,12 @@ package hw
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synaptick/synaptick/internal/cli/hw/clue"
-	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
@@ -51,7 +49,9 @@ type Report struct {
 	// Unexposed are the hypotheses under which the first ProbedSteps of a matching trace match as well.
 	Unexposed   []string `json:"unexposed,omitempty"`
 	ProbedSteps int64    `json:"probed_steps,omitempty"`
-	Impact      *Impact  `json:"impact,omitempty"`
+	// Unlearned are the neurons that learned in no step, so that their updates were not tested: "l1: 0, 3".
+	Unlearned []string `json:"unlearned,omitempty"`
+	Impact    *Impact  `json:"impact,omitempty"`
 }
 
 // Divergence is the first wrong value.
@@ -124,7 +124,7 @@ func (c *Comparison) report(ctx context.Context) error {
 		}
 	}
 	for _, k := range trace.Usual(s) {
-		if t.Column(k) == nil {
+		if n := slices.Index(t.Columns, t.Column(k)); n < 0 || c.Coverage[n].isEmpty() {
 			c.Unchecked = append(c.Unchecked, k.String())
 		}
 	}
@@ -144,6 +144,10 @@ func (c *Comparison) report(ctx context.Context) error {
 	})
 	group.Go(func() (err error) {
 		c.Unexposed, c.ProbedSteps, err = c.unexposed(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		c.Unlearned, err = c.unlearned(ctx)
 		return err
 	})
 	c.Verdict = Match
@@ -204,75 +208,32 @@ func (c *Comparison) doubt() string {
 	} else if _, found := firstGap(c.Coverage, t.End()); found { // the dump stops within its last step
 		steps--
 	}
+	if t.End()-t.First > c.DumpSteps+1 {
+		return fmt.Sprintf("some registers have %d steps and others %d: check their strobes", c.DumpSteps, t.End()-t.First)
+	}
+	for n, seen := range c.Coverage {
+		if seen.Never > 0 && t.Columns[n].Learned() {
+			return fmt.Sprintf("%d of the %d elements of %s were never seen, the first being %v: "+
+				"show their starting values too, map the memory itself, run until each is written, or leave it out",
+				seen.Never, seen.Elements, seen.Register, seen.firstNever)
+		}
+	}
+	announced := c.Request.Steps > 0 || t.Expected > 0
 	switch {
 	case c.Values == 0:
 		return "no value was compared"
 	case c.Partial:
-	case t.End()-t.First > c.DumpSteps+1:
-		return fmt.Sprintf("some registers have %d steps and others %d: check their strobes%s", c.DumpSteps, t.End()-t.First, remedy)
 	case c.ExpectedSteps == 0:
 		return fmt.Sprintf("the dump's %d steps match, but nothing says how many there should be, and a core that hangs ends a dump too: "+
 			"give the count with --samples N, steps = N in the map or # steps N in a trace%s", steps, remedy)
 	case steps != c.ExpectedSteps:
-		return fmt.Sprintf("the dump has %d steps, and %d were expected: give the count with --samples or the map's steps%s", steps, c.ExpectedSteps, remedy)
+		advice := "give the count with --samples or the map's steps"
+		if announced && steps < c.ExpectedSteps {
+			advice = "the core hung, a strobe was lost, or the dump was cut short"
+		} else if announced {
+			advice = "the strobe fires too often, or the count is too low"
+		}
+		return fmt.Sprintf("the dump has %d steps, and %d were expected: %s%s", steps, c.ExpectedSteps, advice, remedy)
 	}
 	return ""
-}
-
-// health lists what keeps a core that matches the model from learning. The directed samples do not count.
-func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
-	r, end := c.reading, c.reading.trace.End()
-	if len(r.directed) > 0 {
-		end = min(end, r.directed[0].Step)
-	}
-	before := r.Network()
-	s := before.Settings()
-	lost := make([][2]int64, len(s.Layers))
-	after, err := r.play(ctx, end, func(t *replica, _ bool) bool {
-		for layer := range lost {
-			countVanished(t.Network(), layer, &lost[layer])
-		}
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	net := after.Network()
-	errors := func(layer int) int64 { return net.Errors(layer) - before.Errors(layer) }
-	for layer, l := range s.Layers {
-		for _, register := range core.Registers() {
-			if n := net.Overflows(layer, register) - before.Overflows(layer, register); n > 0 {
-				lines = append(lines, fmt.Sprintf("%s overflowed %d times, and was made to %s: raise bits or lower frac", register.Name(layer), n, overflowWords[s.Overflow]))
-			}
-		}
-		for i, rate := range []string{"eta", "iota"} {
-			if n := lost[layer][i]; n > 0 && !l.Frozen {
-				lines = append(lines, fmt.Sprintf("%d of %d updates of %s were shifted out altogether: lower %s or raise frac", n, errors(layer), (core.W+core.Register(i)).Name(layer), rate))
-			}
-		}
-		if outputErrors := errors(len(s.Layers) - 1); errors(layer) == 0 && outputErrors > 0 && !l.Frozen {
-			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: lower gamma or beta", layer+1, outputErrors))
-		}
-	}
-	return lines, nil
-}
-
-// countVanished counts the neurons whose error could move none of their weights, and not their threshold.
-func countVanished(net *core.Network, layer int, lost *[2]int64) {
-	s, largest := net.Settings(), int64(math.MinInt64)
-	for j := range s.Layers[layer].Neurons {
-		if net.Read(layer, core.X, j) == net.Read(layer, core.T, j) {
-			continue
-		}
-		for i, known := 0, largest > math.MinInt64; !known && i < s.FanIn(layer); i++ {
-			largest = max(largest, net.Read(layer, core.H, i))
-		}
-		shift := int(net.Read(layer, core.GradShift, j))
-		if largest >= s.One() && s.Shr(largest, s.Eta+shift) == 0 {
-			lost[0]++
-		}
-		if s.Shr(s.One(), s.Iota+shift) == 0 {
-			lost[1]++
-		}
-	}
 }

@@ -11,7 +11,11 @@ import (
 func (r *Report) Headline() string {
 	switch r.Verdict {
 	case Match:
-		return fmt.Sprintf("MATCH: all %d values of %d steps", r.Values, r.Steps)
+		line := fmt.Sprintf("MATCH: all %d values of %d steps", r.Values, r.Steps)
+		if r.DumpSteps < r.ExpectedSteps {
+			line += fmt.Sprintf(", which are only the first of %d", r.ExpectedSteps)
+		}
+		return line
 	case Inconclusive:
 		return "INCONCLUSIVE: " + r.Reason
 	}
@@ -65,9 +69,15 @@ func (r *Report) String() string {
 		row("learning", "", "no overflow, no vanished update and no silent teacher")
 	}
 	row("learning", "\n", r.Health...)
-	if len(r.Unexposed) > 0 {
-		row("untested", "", fmt.Sprintf("the first %d steps would match as well with: %s", r.ProbedSteps, strings.Join(r.Unexposed, ", ")))
+	var untested []string
+	if len(r.Unlearned) > 0 {
+		untested = append(untested, "the updates of the neurons that learned in no step ("+strings.Join(r.Unlearned, "; ")+")")
 	}
+	if len(r.Unexposed) > 0 {
+		mistakes := strings.Join(r.Unexposed, ", ")
+		untested = append(untested, fmt.Sprintf("the first %d steps would match as well with: %s", r.ProbedSteps, mistakes))
+	}
+	row("untested", "\n", untested...)
 	if r.Impact != nil {
 		b.WriteString("\n" + r.Impact.String())
 	}

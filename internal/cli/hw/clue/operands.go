@@ -33,6 +33,12 @@ func (w *Window) Operands(of Wrong) (checked, suspects []trace.Key) {
 		visited[v] = true
 	}
 	follow = func(t *term, p place) {
+		if t.clears && t.args[1].at(m, p) != 0 {
+			// What was read is a 0, and the dump shows only the value from before the clearing.
+			if v := t.args[0].operand(w, p); w.row(v).seen(v.Element) != 0 {
+				suspects = append(suspects, v.Key)
+			}
+		}
 		if t.operand != nil {
 			note(t.operand(w, p))
 		}

@@ -21,6 +21,7 @@ type term struct {
 	format string // with a %s for each argument
 	loose  bool   // it needs brackets within another term
 	bare   bool   // it is no number in its own right, so only its own twists suit it
+	clears bool   // its first argument reads as 0 while its second is 1
 	args   []*term
 	eval   evaluator
 	axes   axes
@@ -271,6 +272,7 @@ func cleared(v, clear *term) *term {
 		return args[0].at(m, p)
 	}, v, clear)
 	t.bare = true
+	t.clears = true
 	t.twists = clearedTwists
 	return t
 }

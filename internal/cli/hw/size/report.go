@@ -15,9 +15,10 @@ import (
 
 // Report is what a search found. Its own Design is the chosen one.
 type Report struct {
-	Preset string `json:"preset"`
-	Seed   uint64 `json:"seed"`
-	Metric string `json:"metric"`
+	Preset  string `json:"preset"`
+	Seed    uint64 `json:"seed"`
+	Metric  string `json:"metric"`
+	HeldOut bool   `json:"held_out"` // the scores are from rows held out of the training rows
 	Design
 	Given     Design   `json:"given"`
 	Noise     float64  `json:"noise"` // how much worse than the given score the chosen one may be
@@ -57,7 +58,7 @@ func (s *search) describe(t *trial) Design {
 func (s *search) report(chosen *trial) *Report {
 	r := &Report{
 		Preset: s.setup.Preset, Seed: s.setup.Seed, Metric: s.metric.Name, Design: s.describe(chosen), Given: s.describe(s.given),
-		Noise: s.noise(allSeeds), Registers: s.ranges, Tried: len(s.trials),
+		Noise: s.noise(allSeeds), Registers: s.ranges, Tried: len(s.trials), HeldOut: s.heldOut,
 	}
 	for i := range r.Registers {
 		measured := &r.Registers[i]
@@ -115,6 +116,9 @@ func (r *Report) String() string {
 	}
 	_ = table.Flush()
 
+	if r.HeldOut {
+		b.WriteString("\nThe scores are on rows held out of the training rows, so the test rows are still unseen.\n")
+	}
 	if r.Set == r.Given.Set {
 		b.WriteString("\nNo cheaper design stays within seed noise, so keep the widths as they are:\n")
 	} else {

@@ -21,6 +21,7 @@ type search struct {
 	setup    *sim.Setup
 	network  *core.Settings // as given
 	metric   sim.Metric     // whose name and direction the scores have
+	heldOut  bool           // the scores are from rows held out of the training rows
 	ranges   []Range
 	given    *trial
 	trials   []*trial
@@ -36,6 +37,7 @@ func Search(ctx context.Context, run *session.Session, progress func(share float
 	if edits := run.Edits(); len(edits) > 0 {
 		return nil, fmt.Errorf("this run has edits, such as %q, and sizing trains from the start: give the values with --set", edits[0])
 	}
+	s.holdOut(run.Params())
 	if err := s.measureGiven(); err != nil {
 		return nil, err
 	}
@@ -50,6 +52,20 @@ func Search(ctx context.Context, run *session.Session, progress func(share float
 		return nil, sim.ErrInterrupted
 	}
 	return s.report(chosen), nil
+}
+
+// holdOut keeps the test rows of a user's own data out of the choice, as a sweep does, unless validate is given.
+func (s *search) holdOut(params []sim.Param) {
+	p, unknown := sim.FindParam(params, "validate")
+	if unknown != nil || p.Unused != "" {
+		return
+	}
+	ownData := s.setup.Request.Data != "" || s.setup.NamesFile()
+	s.heldOut = p.Value.Get() == "true"
+	if ownData && s.setup.Given(p.Name) == "" {
+		s.setup = s.setup.Varied(sim.Setting{Name: p.Name, Value: "true"})
+		s.heldOut = true
+	}
 }
 
 func (s *search) measureGiven() error {

@@ -290,7 +290,8 @@ func (r *csvReader) readRow() error {
 		return fmt.Errorf("step -1 gives starting values, which only W and theta have, not %s", c.Key)
 	case step < 0:
 		if low, high := r.settings.Limits(c.Layer, c.Register); value > Unknown && (value < low || value > high) {
-			return fmt.Errorf("%s starts at %d, which does not fit its register: give %d to %d, or set bits", c.Key, value, low, high)
+			return fmt.Errorf("%s starts at %d, which does not fit its register: give %d to %d, or raise %s",
+				c.Key, value, low, high, c.Register.WidthName())
 		}
 		if r.start[c.Key] == nil {
 			r.start[c.Key] = slices.Repeat([]int64{Unseen}, len(c.given))
