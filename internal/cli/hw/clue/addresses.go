@@ -131,7 +131,28 @@ func addressTwists(at site) (found []twist) {
 			found = append(found, twist{"%s were written to " + a.says, a.cost, t.with(a.writing(t, at.slot))})
 		}
 	}
+	if t.operand != nil {
+		const says = "%s were read without its layer's offset, from a memory that all layers share"
+		found = append(found, twist{says, unusual, t.with(unoffset(t))})
+	}
 	return found
+}
+
+// unoffset reads an operand's element from the start of a memory that holds the layers one after another.
+func unoffset(t *term) evaluator {
+	return func(m *machine, p place, args []*term) int64 {
+		v := t.operand(m.Window, p)
+		own := v.Layer
+		if own == 0 {
+			return t.eval(m, p, args)
+		}
+		v.Layer = 0
+		for v.Layer < own && v.Element >= len(m.row(v).model) {
+			v.Element -= len(m.row(v).model)
+			v.Layer++
+		}
+		return m.read(v)
+	}
 }
 
 func (a misaddressing) reading(t *term, past edge) evaluator {

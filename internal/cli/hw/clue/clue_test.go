@@ -86,3 +86,21 @@ func TestATwistIsFollowedThroughWhatTheDumpLacks(t *testing.T) {
 		t.Errorf("%+v", clues)
 	}
 }
+
+func TestALostOffsetInASharedMemoryIsFound(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	s := randomSettings(random)
+	s.Profile = core.Profile{Bits: 12, Frac: 6, HBits: 12}
+	w := record(s, s, random, func(k trace.Key) bool { return k.Register == core.U || k.Register == core.Margin || k.Learned() })
+	for n, step := range w.steps[1:] {
+		first := w.steps[n].row(trace.Key{Register: core.Theta}).dump
+		u := step.row(trace.Key{Layer: 1, Register: core.Margin})
+		for j, potential := range step.row(trace.Key{Layer: 1, Register: core.U}).dump {
+			u.dump[j] = potential - first[j]
+		}
+	}
+	clues, _ := w.Search(t.Context())
+	if len(clues) == 0 || !strings.Contains(clues[0].Text, "old theta[j] were read without its layer's offset") {
+		t.Errorf("%+v", clues)
+	}
+}
