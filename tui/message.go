@@ -148,7 +148,7 @@ func (b *board) quietMessage() []draw.Span {
 	case b.following:
 		return hint("The teacher's run: ", "F", " forks it, ", "f", " goes back.")
 	case b.session().Model().Outcome() != sim.Going, b.place != nil:
-	case !b.pressed["space"] && b.lastSaved != "":
+	case !b.pressed["space"] && !b.pressed["R"] && b.lastSaved != "":
 		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.lastSaved)
 	case !b.pressed["space"] && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
 		return append(hint("Press ", "space", " to run, or ", "n", " for a guided tour. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})

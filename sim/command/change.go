@@ -87,5 +87,9 @@ func undo(c call) (string, error) {
 	}
 	c.Pause()
 	what, err := c.Session().Undo()
-	return fmt.Sprintf("undid %s; at %s", what, c.Session().Report(nil)), err
+	report := c.Session().Report(nil)
+	if c.Session().Model().Outcome() == sim.Going {
+		report = "at " + report
+	}
+	return fmt.Sprintf("undid %s; %s", what, report), err
 }
