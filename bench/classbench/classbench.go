@@ -109,7 +109,7 @@ func (s *server) connectAll(commands []string) (clients []*client, err error) {
 }
 
 // pressKeys has each client press a key about once a second.
-func pressKeys(clients []*client) (waits []time.Duration, err error) {
+func pressKeys(clients []*client, keys probes) (waits []time.Duration) {
 	var all sync.WaitGroup
 	var mu sync.Mutex
 	end := time.Now().Add(lessonTime)
@@ -118,15 +118,15 @@ func pressKeys(clients []*client) (waits []time.Duration, err error) {
 			random := rand.New(rand.NewPCG(1, uint64(i)))
 			for n := 0; time.Now().Before(end); n++ {
 				time.Sleep(time.Duration(random.Int64N(int64(2 * time.Second))))
-				wait, failure := c.probe(n)
+				wait := c.probe(keys, n)
 				mu.Lock()
-				waits, err = append(waits, wait), errors.Join(err, failure)
+				waits = append(waits, wait)
 				mu.Unlock()
 			}
 		})
 	}
 	all.Wait()
-	return waits, err
+	return waits
 }
 
 // inLessons spreads a full class over every step of the built-in lessons, and sets each run going, before a teacher with the roster open.
@@ -163,13 +163,13 @@ func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
 		c.frames.Store(0)
 		c.press(" ")
 	}
-	waits, err := pressKeys(clients)
+	waits := pressKeys(clients, ownProbes)
 	var frames int64
 	for _, c := range clients {
 		frames += c.frames.Load()
 	}
 	fmt.Fprintf(out, "  the screens changed %.1f times a second each, keys included\n", float64(frames)/fullClass/lessonTime.Seconds())
-	return waits, err
+	return waits, nil
 }
 
 // crowd is a class that runs the presets in turn, beside further students who type these lines.
@@ -182,13 +182,13 @@ func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
 		for i, line := range append(slices.Repeat([]string{" "}, students), greedy...) {
 			clients[i].press(line)
 		}
-		waits, err := pressKeys(clients[:students])
+		waits := pressKeys(clients[:students], ownProbes)
 		for _, c := range clients[students:] {
 			if time.Since(time.Unix(0, c.last.Load())) > lessonTime*3/4 {
-				return nil, errors.New("a run that was meant to go flat out has stopped")
+				return nil, fmt.Errorf("the run of %s was meant to go flat out, and has stopped", c.name)
 			}
 		}
-		return waits, err
+		return waits, nil
 	}
 }
 
@@ -202,7 +202,7 @@ func following(s *server, _ io.Writer) ([]time.Duration, error) {
 		return nil, err
 	}
 	teacher.press(" ")
-	return pressKeys(clients)
+	return pressKeys(clients, followerProbes), nil
 }
 
 // slowLink runs a preset that would send more bytes a second than the link carries.
@@ -213,7 +213,7 @@ func slowLink(preset string, rate int64) func(*server, io.Writer) ([]time.Durati
 			return nil, err
 		}
 		c.press(" ")
-		return pressKeys([]*client{c})
+		return pressKeys([]*client{c}, ownProbes), nil
 	}
 }
 

@@ -171,15 +171,21 @@ func (c *client) wait() error {
 
 func (c *client) press(keys string) { fmt.Fprint(c.keys, keys) } // a lost key shows as no answer
 
-// probes are keys that go through the simulation's goroutine, repaint every pane, and change no run.
+// The probes are keys that go through the simulation's goroutine, repaint every pane, and change no run.
 // Their answers differ in colour, so each is sent whole.
-var probes = [2]struct{ key, answer string }{{"F", "forks the"}, {"x", "registers:"}}
+var (
+	ownProbes      = probes{{"F", "forks the"}, {"x", "registers:"}}
+	followerProbes = probes{{"r", "is the"}, {"x", "registers:"}}
+)
 
-// probe presses the nth key, and returns how long its answer took to arrive.
-func (c *client) probe(n int) (time.Duration, error) {
-	c.expect(probes[n%2].answer)
+type probes [2]struct{ key, answer string }
+
+// probe presses the nth key, and returns how long its answer took to arrive. One that is never recognised,
+// as when the renderer sends only the letters that differ from another message's, counts as the whole time allowed.
+func (c *client) probe(keys probes, n int) time.Duration {
+	c.expect(keys[n%2].answer)
 	start := time.Now()
-	c.press(probes[n%2].key)
-	err := c.wait()
-	return time.Since(start), err
+	c.press(keys[n%2].key)
+	_ = c.wait()
+	return time.Since(start)
 }
