@@ -3,7 +3,6 @@ package samact
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/internal/relay"
@@ -45,7 +44,7 @@ func (t thermometer) code(rows int, read func(row int, values []int32), threads 
 	const slabLen = 1 << 19 // rows share slabs, since their length is not known beforehand
 	trains := make([]core.Trains, rows)
 	longest := core.TrainsLen(t.values*t.lines, t.ticks)
-	inParallel(rows, min(threads, 1+rows*longest/slabLen), func(_, from, to int) {
+	relay.InParallel(rows, min(threads, 1+rows*longest/slabLen), func(_, from, to int) {
 		values := make([]int32, t.values)
 		counts := make([]uint16, t.values*t.lines)
 		grouper := core.NewGrouper(t.ticks)
@@ -61,18 +60,6 @@ func (t thermometer) code(rows int, read func(row int, values []int32), threads 
 		}
 	})
 	return trains
-}
-
-// inParallel shares the numbers below n among workers, and waits for them.
-func inParallel(n, workers int, work func(worker, from, to int)) {
-	var others sync.WaitGroup
-	var failure relay.Panic
-	for worker := 1; worker < workers; worker++ {
-		others.Go(func() { failure.Guard(func() { work(worker, worker*n/workers, (worker+1)*n/workers) }) })
-	}
-	work(0, 0, n/workers)
-	others.Wait()
-	failure.Raise()
 }
 
 // outputs returns the number of output neurons that the task needs.

@@ -17,14 +17,15 @@ var Family = FamilyWith(nil)
 
 // FamilyWith returns SAMACT with further file formats, so that a package that imports this one can add them.
 func FamilyWith(formats func(*Model) []sim.Format) sim.Family {
-	return sim.Family{Name: "samact", Title: "SAMACT", StateVersion: 2, DataLimit: dataLimit, FormerDefaults: formerDefaults, New: func(setup *sim.Setup) (sim.Model, error) {
+	build := func(setup *sim.Setup) (sim.Model, error) {
 		m, err := New(setup)
 		if err != nil {
 			return nil, err
 		}
 		m.formats = formats
 		return m, nil
-	}}
+	}
+	return sim.Family{Name: "samact", Title: "SAMACT", StateVersion: 2, DataLimit: dataLimit, FormerDefaults: formerDefaults, New: build}
 }
 
 // The step sizes.

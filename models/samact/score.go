@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/internal/format/dataset"
+	"github.com/synaptick/synaptick/internal/relay"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/internal/trusted"
 )
@@ -137,7 +138,7 @@ func (m *Model) answer(a *answers, of *samples, stride int) *answers {
 	if workers == 1 {
 		m.answerRows(a, readers[0], 0, rows) // without the allocations that threads need
 	} else {
-		inParallel(rows, workers, func(worker, from, to int) { m.answerRows(a, readers[worker], from, to) })
+		relay.InParallel(rows, workers, func(worker, from, to int) { m.answerRows(a, readers[worker], from, to) })
 	}
 	m.summarise(a)
 	return a

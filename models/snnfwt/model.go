@@ -12,13 +12,15 @@ import (
 )
 
 // Family is the wavelet network's entry in the list of models.
-var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", FormerDefaults: formerDefaults, DataLimit: dataLimit, New: func(setup *sim.Setup) (sim.Model, error) {
+var Family = sim.Family{Name: "snnfwt", Title: "Wavelet network", FormerDefaults: formerDefaults, DataLimit: dataLimit, New: newForFamily}
+
+func newForFamily(setup *sim.Setup) (sim.Model, error) {
 	m, err := newModel(setup)
 	if err != nil {
 		return nil, err
 	}
 	return m, nil
-}}
+}
 
 const (
 	tick sim.Level = iota

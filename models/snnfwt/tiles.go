@@ -51,8 +51,7 @@ func picturesOf(files []sim.File) []sim.File {
 			nested = append(nested, file)
 		}
 	}
-	pictures := slices.DeleteFunc(slices.Clone(own), func(f sim.File) bool { return !picture.IsName(f.Name) })
-	if len(nested) > 0 && len(pictures) < 2 {
+	if len(nested) > 0 && countPictures(own) < 2 {
 		return nested
 	}
 	return own

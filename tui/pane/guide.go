@@ -40,7 +40,12 @@ func GuideTo(p Pane) Guide {
 				{"dim", "the future, after you have gone back"},
 				{"✓ (fair) ✗", "the score is good; beats its baseline; does not"},
 			},
-			[]Entry{turnPages, {":effect", "both scores; :ghost hides the dashed run"}, {"enter", "linear, log or log-log axes"}, {"p", "pin this run, to compare it with the next"}}}
+			[]Entry{
+				turnPages,
+				{":effect", "both scores; :ghost hides the dashed run"},
+				{"enter", "linear, log or log-log axes"},
+				{"p", "pin this run, to compare it with the next"},
+			}}
 	case *Raster:
 		return Guide{"Recent spikes, with a band for each layer and a line of dots for each neuron. Time sweeps to the right.",
 			[]Entry{

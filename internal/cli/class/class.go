@@ -71,10 +71,11 @@ func (c *Class) add(name string, limits sim.Limits) error {
 		read = c.folder.read // not kept, or a student could load its source as data
 	case ".csv", ".tsv":
 		take = c.addTable
-	case ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp":
-		take = c.addImage
 	default:
-		return nil
+		if !picture.IsReadableName(name) {
+			return nil
+		}
+		take = c.addImage
 	}
 	files, err := read(name, sim.SizeLimit{Bytes: MaxBytes, Of: "a class's files"})
 	if err != nil {

@@ -39,11 +39,13 @@ func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
 		}
 		for i, rate := range []string{"eta", "iota"} {
 			if n := lost[layer][i]; n > 0 && !l.Frozen {
-				lines = append(lines, fmt.Sprintf("%d of %d updates of %s were shifted out altogether: lower %s or raise frac", n, errors(layer), (core.W+core.Register(i)).Name(layer), rate))
+				lines = append(lines, fmt.Sprintf("%d of %d updates of %s were shifted out altogether: lower %s or raise frac",
+					n, errors(layer), (core.W+core.Register(i)).Name(layer), rate))
 			}
 		}
 		if outputErrors := errors(len(s.Layers) - 1); errors(layer) == 0 && outputErrors > 0 && !l.Frozen {
-			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: lower gamma or beta", layer+1, outputErrors))
+			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: lower gamma or beta",
+				layer+1, outputErrors))
 		}
 	}
 	return lines, nil

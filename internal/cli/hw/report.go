@@ -89,7 +89,10 @@ func (c *Comparison) report(ctx context.Context) error {
 	r := c.reading
 	t := c.reading.trace
 	s := c.reading.Network().Settings()
-	c.Report = Report{Causes: []Cause{}, Clues: []clue.Clue{}, Unchecked: []string{}, Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart()}
+	c.Report = Report{
+		Causes: []Cause{}, Clues: []clue.Clue{}, Unchecked: []string{},
+		Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart(),
+	}
 	if t.Cut != "" {
 		c.Notes = append(c.Notes, t.Cut)
 	}

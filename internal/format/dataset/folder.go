@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/synaptick/synaptick/internal/format/picture"
 	"github.com/synaptick/synaptick/internal/format/sound"
@@ -162,23 +161,16 @@ func (f *folder) add(s *sheet, i int, from, to float64) {
 	}
 }
 
-// inParallel does some jobs, with a worker for each thread, and returns the first few faults together.
-func inParallel(jobs, threads int, newWorker func() (do func(job int) error)) error {
+// doAll does some jobs, with a worker for each thread, and returns the first few faults together.
+func doAll(jobs, threads int, newWorker func() (do func(job int) error)) error {
 	const most = 10
 	faults := make([]error, jobs)
-	var workers sync.WaitGroup
-	var failure relay.Panic
-	work := func(first int) {
+	relay.InParallel(jobs, max(min(threads, jobs), 1), func(_, from, to int) {
 		do := newWorker()
-		for job := first; job < jobs; job += threads {
+		for job := from; job < to; job++ {
 			faults[job] = do(job)
 		}
-	}
-	for first := range min(threads, jobs) {
-		workers.Go(func() { failure.Guard(func() { work(first) }) })
-	}
-	workers.Wait()
-	failure.Raise()
+	})
 	faults = slices.DeleteFunc(faults, func(err error) bool { return err == nil })
 	if len(faults) > most {
 		faults = append(faults[:most:most], fmt.Errorf("and %s", count(len(faults)-most, "more fault")))
@@ -189,7 +181,7 @@ func inParallel(jobs, threads int, newWorker func() (do func(job int) error)) er
 // openAll reads every file's header.
 func openAll[T any](f *folder, open func(name string, data []byte) (T, error)) ([]T, error) {
 	opened := make([]T, len(f.files))
-	err := inParallel(len(f.files), f.threads, func() func(int) error {
+	err := doAll(len(f.files), f.threads, func() func(int) error {
 		return func(i int) (err error) {
 			opened[i], err = open(f.files[i].Name, f.files[i].Data)
 			return err

@@ -62,7 +62,7 @@ func (f *folder) readPictures(s *sheet, c *Cut) error {
 	if err := s.allocate(c); err != nil {
 		return err
 	}
-	return inParallel(len(pictures), f.threads, func() func(int) error {
+	return doAll(len(pictures), f.threads, func() func(int) error {
 		values := make([]float64, s.size)
 		return func(row int) error {
 			err := c.look(pictures[row], values)

@@ -79,7 +79,7 @@ func (f *folder) readSounds(s *sheet, c *Cut) error {
 	if err := s.allocate(c); err != nil {
 		return err
 	}
-	return inParallel(len(s.pieces), f.threads, func() func(int) error {
+	return doAll(len(s.pieces), f.threads, func() func(int) error {
 		l := listener{cut: c, analysers: map[int]*sound.Analyser{}, values: make([]float64, s.size)}
 		return func(row int) error {
 			p := s.pieces[row]

@@ -31,9 +31,13 @@ var (
 
 // IsName reports whether a file is named as a picture.
 func IsName(name string) bool {
-	extension := strings.ToLower(filepath.Ext(name))
-	return slices.Contains(readable, extension) || slices.Contains(unreadable, extension)
+	return IsReadableName(name) || slices.Contains(unreadable, extensionOf(name))
 }
+
+// IsReadableName reports whether it is named as one of the formats that Open takes.
+func IsReadableName(name string) bool { return slices.Contains(readable, extensionOf(name)) }
+
+func extensionOf(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 // File is an image of which only the header has been read, so that its size can be refused before it takes memory.
 type File struct {
