@@ -70,5 +70,8 @@ func main() {
 		}
 	}
 	measure.WriteTable(os.Stdout, results)
+	if err := measure.Clean(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
 	os.Exit(status)
 }

@@ -3,9 +3,9 @@ package measure
 
 import (
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -21,12 +21,32 @@ func Timed(work func() error) Trial {
 	}
 }
 
+// TimedCPU returns a trial that counts this process's user and system time during work, over all threads.
+func TimedCPU(work func() error) Trial {
+	return func() (float64, error) {
+		start := OwnCPU()
+		err := work()
+		return OwnCPU() - start, err
+	}
+}
+
+// OwnCPU returns the seconds of user and system time that this process has used.
+func OwnCPU() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a wrong first argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+}
+
 // Result is one comparison of the same work.
 type Result struct {
 	Name, Peer   string
 	Ours, Theirs float64 // median seconds
 	Target       float64 // the least Ratio that we aim for; 0 for none
+	Stepping     Pair    // where Ours and Theirs are whole commands, the part of them spent stepping
 }
+
+// Pair is the two sides' seconds, and the least ratio that we aim for.
+type Pair struct{ Ours, Theirs, Target float64 }
 
 // Ratio returns how many times faster our side was.
 func (r Result) Ratio() float64 { return r.Theirs / r.Ours }
@@ -44,7 +64,7 @@ func Compare(name, peer string, target float64, rounds int, ours, theirs Trial) 
 			times[side] = append(times[side], seconds)
 		}
 	}
-	return Result{name, peer, Median(times[0]), Median(times[1]), target}, nil
+	return Result{Name: name, Peer: peer, Ours: Median(times[0]), Theirs: Median(times[1]), Target: target}, nil
 }
 
 // Median returns the middle value.
@@ -53,27 +73,3 @@ func Median(values []float64) float64 {
 	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
 }
 
-// WriteTable writes results as a Markdown table.
-func WriteTable(w io.Writer, results []Result) {
-	fmt.Fprintln(w, "| Work | Compared with | Ours | Theirs | Ratio | Aim |\n| --- | --- | --- | --- | --- | --- |")
-	for _, r := range results {
-		aim := ""
-		if r.Target > 0 {
-			aim = fmt.Sprintf("%.3gx", r.Target)
-		}
-		if r.Ratio() < r.Target {
-			aim += ", missed"
-		}
-		fmt.Fprintf(w, "| %s | %s | %s | %s | %.3gx | %s |\n", r.Name, r.Peer, duration(r.Ours), duration(r.Theirs), r.Ratio(), aim)
-	}
-}
-
-func duration(seconds float64) string {
-	switch {
-	case seconds >= 0.9995:
-		return fmt.Sprintf("%.3g s", seconds)
-	case seconds >= 0.9995e-3:
-		return fmt.Sprintf("%.3g ms", seconds*1e3)
-	}
-	return fmt.Sprintf("%.3g µs", seconds*1e6)
-}
