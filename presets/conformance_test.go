@@ -99,6 +99,7 @@ func TestConformance(t *testing.T) {
 				s.matchesProgram(t, twin)
 			})
 			t.Run("6 a steady tick allocates nothing", s.allocatesNothing)
+			t.Run("7 spans hold every value", s.follows)
 			t.Run("why", s.explains)
 			t.Run("time travel", s.travels)
 		})

@@ -204,6 +204,15 @@ func (s Signal) slice(ref Ref) (Signal, error) {
 	} else if at != nil {
 		part.At = func(i int) float64 { return at(whole(i)) }
 	}
+	if s.Follow != nil {
+		part.Follow = func(first, end int) func() Spans {
+			stop := s.Follow(whole(first), whole(end-1)+1)
+			return func() Spans {
+				spans := stop()
+				return func(i int) Span { return spans(whole(i)) }
+			}
+		}
+	}
 	if s.Text != nil {
 		part.Text = func(i int) string { return s.Text(whole(i)) }
 	}

@@ -25,6 +25,8 @@ type Signal struct {
 	Text func(i int) string
 	// Set, if there is one, writes an element. The session has checked that the value is finite and fits Fixed.
 	Set func(i int, value float64) error
+	// Follow, if there is one, bounds the values over many ticks. Without it, a breakpoint stops the model after each tick.
+	Follow Follow
 
 	Fixed     Fixed   // the register's format; zero for floating point
 	Low, High float64 // the range of a colour scale or a bar; both 0 to follow the values

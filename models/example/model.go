@@ -39,6 +39,8 @@ type model struct {
 	d, y, e float64   // the last sample's target, output and error
 	squares float64   // Σ e² so far in this epoch
 	loss    float64   // NaN until an epoch has ended
+
+	gauges sim.Gauges // what breakpoints are following; no part of the state
 }
 
 func build(setup *sim.Setup) (sim.Model, error) {
@@ -102,6 +104,7 @@ func (m *model) learn() {
 func (m *model) Advance(limit sim.Position, until sim.Level) {
 	for m.Position().Before(limit) && m.Outcome() == sim.Going {
 		m.learn()
+		m.gauges.Note()
 		if until == sample || until == epoch && m.tick%samplesInEpoch == 0 {
 			return
 		}
@@ -160,6 +163,7 @@ func (m *model) Clone() sim.Model {
 	clone.x = slices.Clone(m.x)
 	clone.w = slices.Clone(m.w)
 	clone.v = slices.Clone(m.v)
+	clone.gauges = sim.Gauges{}
 	return &clone
 }
 

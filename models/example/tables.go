@@ -23,7 +23,15 @@ func (m *model) Params() []sim.Param {
 
 func (m *model) Signals() []sim.Signal {
 	perInput := func(name, help string, values []float64) sim.Signal {
-		return sim.Signal{Name: name, Help: help, Axes: []sim.Axis{{Name: "input", Len: m.inputs}}, At: func(i int) float64 { return values[i] }}
+		return sim.Signal{
+			Name: name, Help: help, Axes: []sim.Axis{{Name: "input", Len: m.inputs}},
+			At: func(i int) float64 { return values[i] }, Follow: sim.FollowArray(&m.gauges, values, nil),
+		}
+	}
+	// Follow is optional. It spares a breakpoint from stopping the model after every tick.
+	followed := func(s sim.Signal) sim.Signal {
+		s.Follow = m.gauges.Follow(s.At)
+		return s
 	}
 	weights := perInput("w", "the weights", m.w)
 	weights.Nudge = 0.1
@@ -32,10 +40,10 @@ func (m *model) Signals() []sim.Signal {
 		return nil
 	}
 	return []sim.Signal{
-		sim.Curve("loss", "the mean of e² over the last epoch", epoch, func() float64 { return m.loss }),
-		sim.Scalar("d", "the teacher's output", sim.Number, func() float64 { return m.d }),
-		sim.Scalar("y", "the neuron's output", sim.Number, func() float64 { return m.y }),
-		sim.Scalar("e", "the error", sim.Number, func() float64 { return m.e }),
+		followed(sim.Curve("loss", "the mean of e² over the last epoch", epoch, func() float64 { return m.loss })),
+		followed(sim.Scalar("d", "the teacher's output", sim.Number, func() float64 { return m.d })),
+		followed(sim.Scalar("y", "the neuron's output", sim.Number, func() float64 { return m.y })),
+		followed(sim.Scalar("e", "the error", sim.Number, func() float64 { return m.e })),
 		perInput("x", "the inputs", m.x),
 		perInput("v", "each weight's last change", m.v),
 		weights,

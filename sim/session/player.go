@@ -40,8 +40,9 @@ func (p *player) Params() []sim.Param {
 func (p *player) Signals() []sim.Signal {
 	if p.signals == nil {
 		m := p.model
-		p.signals = append(slices.Clip(m.Signals()),
-			sim.Scalar("tick", "ticks completed", sim.Whole, func() float64 { return float64(m.Position().Tick) }))
+		tick := sim.Scalar("tick", "ticks completed", sim.Whole, func() float64 { return float64(m.Position().Tick) })
+		tick.Follow = sim.FollowEnds(tick.At)
+		p.signals = append(slices.Clip(m.Signals()), tick)
 	}
 	return p.signals
 }
