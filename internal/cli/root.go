@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/synaptick/synaptick/internal/simd"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -37,6 +39,11 @@ var version string
 // Main runs a command line, and returns its exit status.
 func Main(args []string, in io.Reader, out, errOut io.Writer) int {
 	defer survivePipes()()
+	if name := os.Getenv(simd.Variable); name != "" {
+		if err := simd.UseNamed(name); err != nil {
+			return statusOf(err, errOut)
+		}
+	}
 	stdout := &output{Writer: out}
 	root := Root()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil

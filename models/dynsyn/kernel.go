@@ -2,7 +2,7 @@ package dynsyn
 
 import "math"
 
-//go:generate go run -C ../../.ci/tools ./dynsyn -out ../../models/dynsyn/avx2_amd64.s -stubs ../../models/dynsyn/avx2_amd64.go -pkg dynsyn
+//go:generate go run -C ../../.ci/tools ./kernels dynsyn
 
 // A pass over evenly spaced samples takes four at a time. With S = s/T and R = −q/(βT²), four steps of the recurrences are
 //

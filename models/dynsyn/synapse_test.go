@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/optim"
 )
@@ -77,7 +78,9 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 	}
 }
 
-func TestTheKernelMatchesItsTwinAndThePlainRecurrence(t *testing.T) {
+func TestTheKernelMatchesItsTwinAndThePlainRecurrence(t *testing.T) { simdtest.Each(t, sweepMatches) }
+
+func sweepMatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := splitmix.Source{State: rapid.Uint64().Draw(t, "seed")}
 		r := newRecord(rapid.IntRange(1, 70).Draw(t, "samples"), 0.1)

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/synaptick/synaptick/internal/simd"
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float32) {
@@ -47,7 +50,10 @@ func TestContrastInverts(t *testing.T) {
 }
 
 // TestTwinsGiveTheSameBits runs each loop both ways on one block of rows. Guard values lie between the rows.
-func TestTwinsGiveTheSameBits(t *testing.T) {
+func TestTwinsGiveTheSameBits(t *testing.T) { simdtest.Each(t, twinsGiveTheSameBits) }
+
+func twinsGiveTheSameBits(t *testing.T) {
+	backend := simd.Active()
 	edges := []float32{0, 1, 0.01, 0.1, 0.5, 0.25, 0.2501, 0.499, 0.45, 0.48, 1e-5, 1e-15, 2e-15}
 	value := rapid.OneOf(rapid.SampledFrom(edges), rapid.Map(rapid.IntRange(0, 1e6), func(i int) float32 { return float32(i%1009) / 1009 }))
 	rapid.Check(t, func(t *rapid.T) {
@@ -59,49 +65,50 @@ func TestTwinsGiveTheSameBits(t *testing.T) {
 		table := NXX1{Theta: p[0]}
 		table.Tabulate(600, 0.005)
 		contrast := Contrast{1.25, usualGain}
-		for name, run := range map[string]func(l loops, r [][]float32) float32{
-			"changes": func(l loops, r [][]float32) float32 {
+		for name, run := range map[string]func(r [][]float32) float32{
+			"changes": func(r [][]float32) float32 {
 				changed := make([]int32, n)
-				count := l.changes(&Gate{0.1, p[0] / 4}, r[0], r[1], r[2], changed)
+				count := changes(&Gate{0.1, p[0] / 4}, r[0], r[1], r[2], changed)
 				for i, unit := range changed {
 					r[3][i] = float32(unit)
 				}
 				return float32(count)
 			},
-			"send": func(l loops, r [][]float32) float32 {
+			"send": func(r [][]float32) float32 {
 				clear(r[1])
-				l.send(r[0], r[1], block, block, who, p[0])
+				send(r[0], r[1], block, block, who, p[0])
 				return 0
 			},
-			"integrate": func(l loops, r [][]float32) float32 { l.integrate(r[0], r[1], r[2], p[0]); return 0 },
-			"membrane": func(l loops, r [][]float32) float32 {
-				return l.membrane(&Membrane{p[0], 1, 0.3, 0.25, p[1], p[2], 9 * p[3], p[4], 1}, r[0], r[1], r[2], r[3], r[4], r[5])
+			"integrate": func(r [][]float32) float32 { integrate(r[0], r[1], r[2], p[0]); return 0 },
+			"membrane": func(r [][]float32) float32 {
+				return membrane(&Membrane{p[0], 1, 0.3, 0.25, p[1], p[2], 9 * p[3], p[4], 1}, r[0], r[1], r[2], r[3], r[4], r[5])
 			},
-			"nxx1": func(l loops, r [][]float32) float32 { return l.nxx1(&table, r[0], r[1], r[2]) },
-			"rate": func(l loops, r [][]float32) float32 {
-				l.rate(&Rate{p[0], 0.5, 1, 0.3, 0.25, p[1] / 4, 0.1, p[2] / 2}, r[0], r[1], r[2], r[3], r[4], make([]float32, 2*n))
+			"nxx1": func(r [][]float32) float32 { return nxx1(&table, r[0], r[1], r[2]) },
+			"rate": func(r [][]float32) float32 {
+				rate(&Rate{p[0], 0.5, 1, 0.3, 0.25, p[1] / 4, 0.1, p[2] / 2}, r[0], r[1], r[2], r[3], r[4], make([]float32, 2*n))
 				return 0
 			},
-			"average": func(l loops, r [][]float32) float32 { l.average(r[0], r[1], r[2], r[3]); return 0 },
-			"chl": func(l loops, r [][]float32) float32 {
-				l.chl(&CHL{contrast, p[0], p[1], 1 + p[2], p[3], p[4]}, r[0], r[1], r[2], r[3])
+			"average": func(r [][]float32) float32 { average(r[0], r[1], r[2], r[3]); return 0 },
+			"chl": func(r [][]float32) float32 {
+				chl(&CHL{contrast, p[0], p[1], 1 + p[2], p[3], p[4]}, r[0], r[1], r[2], r[3])
 				return 0
 			},
-			"xcal": func(l loops, r [][]float32) float32 {
-				return l.xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n},
+			"xcal": func(r [][]float32) float32 {
+				return xcal(&XCAL{contrast, p[0], p[1], 0.001, 0.9, p[2], p[3], p[4], n},
 					r[0], r[1], r[2], r[3], r[4], r[5], r[6], make([]float32, n))
 			},
 		} {
-			result := func(l loops) []float32 {
+			result := func(b simd.Backend) []float32 {
+				simd.Use(b)
 				cells := slices.Clone(block)
 				var r [][]float32
 				for row := range slices.Chunk(cells, n+1) {
 					r = append(r, row[:n])
 				}
-				returned := run(l, r)
+				returned := run(r)
 				return append(cells, returned)
 			}
-			want, got := result(plain), result(best)
+			want, got := result(simd.Go), result(backend)
 			for i := range want {
 				if math.Float32bits(got[i]) != math.Float32bits(want[i]) {
 					t.Fatalf("%s: row %d, unit %d is %v, and %v in Go", name, i/(n+1), i%(n+1), got[i], want[i])

@@ -86,7 +86,7 @@ func (c *CHL) Change(w, hebb, e float32) float32 {
 // Row updates any number of the sender's links, from their receivers' activations.
 func (c *CHL) Row(w, effective, minus, plus []float32) {
 	n := c.vectorised(len(w))
-	best.chl(c, w[:n], effective[:n], minus[:n], plus[:n])
+	chl(c, w[:n], effective[:n], minus[:n], plus[:n])
 	if n < len(w) {
 		chlGo(c, w[n:], effective[n:], minus[n:], plus[n:])
 	}
@@ -151,14 +151,14 @@ func (c *XCAL) Change(moment, d float32) float32 { return float32(c.Rate*moment)
 // Row updates any number of the sender's links, and returns the largest |d|.
 func (c *XCAL) Row(w, effective, moment, mix, m, long, share, scratch []float32) float32 {
 	n := c.vectorised(len(w))
-	largest := best.xcal(c, w[:n], effective[:n], moment[:n], mix[:n], m[:n], long[:n], share[:n], scratch[:n])
+	largest := xcal(c, w[:n], effective[:n], moment[:n], mix[:n], m[:n], long[:n], share[:n], scratch[:n])
 	if n < len(w) {
 		largest = larger(largest, xcalGo(c, w[n:], effective[n:], moment[n:], mix[n:], m[n:], long[n:], share[n:], nil))
 	}
 	return largest
 }
 
-func xcalGo(c *XCAL, w, effective, moment, mix, m, long, share, _ []float32) (largest float32) {
+func xcalGo(c *XCAL, w, effective, moment, mix, m, long, share, scratch []float32) (largest float32) {
 	for j, old := range w {
 		d := c.Drive(mix[j], m[j], long[j], share[j])
 		largest = larger(Abs(d), largest)

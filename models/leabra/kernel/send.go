@@ -20,7 +20,7 @@ func (c *Gate) Next(y, sent float32) float32 {
 // Changes brings sent up to date. It returns the units that changed, in the front of who, and puts the change of unit i in delta[i].
 func (c *Gate) Changes(y, sent, delta []float32, who []int32) []int32 {
 	n := len(y)
-	return who[:best.changes(c, y, sent[:n], delta[:n], who[:n])]
+	return who[:changes(c, y, sent[:n], delta[:n], who[:n])]
 }
 
 func changesGo(c *Gate, y, sent, delta []float32, who []int32) int {
@@ -46,7 +46,7 @@ func Receive(inflow, weight, delta, scale float32) float32 {
 func Send(raw, inflow, weights, delta []float32, who []int32, scale float32) {
 	if len(who) > 0 {
 		senders := int(who[len(who)-1]) + 1
-		best.send(raw, inflow[:len(raw)], weights[:senders*len(raw)], delta[:senders], who, scale)
+		send(raw, inflow[:len(raw)], weights[:senders*len(raw)], delta[:senders], who, scale)
 	}
 }
 
@@ -73,7 +73,7 @@ func sendGo(raw, inflow, weights, delta []float32, who []int32, scale float32) {
 
 // Integrate moves each ge toward raw + drive.
 func Integrate(ge, raw, drive []float32, rate float32) {
-	best.integrate(ge, raw[:len(ge)], drive[:len(ge)], rate)
+	integrate(ge, raw[:len(ge)], drive[:len(ge)], rate)
 }
 
 func integrateGo(ge, raw, drive []float32, rate float32) {

@@ -35,7 +35,7 @@ func (c *Membrane) Next(vm, current, load, noise float32) float32 {
 // Step updates every potential and current, and returns the highest load.
 func (c *Membrane) Step(vm, current, ge, gi, ga, noise []float32) float32 {
 	n := len(vm)
-	return best.membrane(c, vm, current[:n], ge[:n], gi[:n], ga[:n], noise[:n])
+	return membrane(c, vm, current[:n], ge[:n], gi[:n], ga[:n], noise[:n])
 }
 
 func membraneGo(c *Membrane, vm, current, ge, gi, ga, noise []float32) (highest float32) {
@@ -98,7 +98,7 @@ func (c *NXX1) At(vm float32) float32 {
 
 // Step sets every activation and returns the largest change. Live is 1 for a unit and 0 for padding.
 func (c *NXX1) Step(y, vm, live []float32) float32 {
-	return best.nxx1(c, y, vm[:len(y)], live[:len(y)])
+	return nxx1(c, y, vm[:len(y)], live[:len(y)])
 }
 
 func nxx1Go(c *NXX1, y, vm, live []float32) (largest float32) {
@@ -168,10 +168,10 @@ func exp(z float32) float32 {
 // Step updates every activation. Live is 1 for a unit and 0 for padding, and scratch has room for two rows.
 func (c *Rate) Step(y, vm, ge, gi, live, scratch []float32) {
 	n := len(y)
-	best.rate(c, y, vm[:n], ge[:n], gi[:n], live[:n], scratch[:2*n])
+	rate(c, y, vm[:n], ge[:n], gi[:n], live[:n], scratch[:2*n])
 }
 
-func rateGo(c *Rate, y, vm, ge, gi, live, _ []float32) {
+func rateGo(c *Rate, y, vm, ge, gi, live, scratch []float32) {
 	for j, old := range y {
 		y[j] = c.Next(old, c.Excess(old, vm[j], ge[j], gi[j])) * live[j]
 	}
@@ -187,7 +187,7 @@ const (
 func Follow(average, x, rate float32) float32 { return flush(Toward(average, x, rate)) }
 
 // Average updates the cascade of running averages y → ss → s → m.
-func Average(ss, s, m, y []float32) { best.average(ss, s[:len(ss)], m[:len(ss)], y[:len(ss)]) }
+func Average(ss, s, m, y []float32) { average(ss, s[:len(ss)], m[:len(ss)], y[:len(ss)]) }
 
 func averageGo(ss, s, m, y []float32) {
 	for j := range ss {

@@ -1,0 +1,41 @@
+// Command kernels generates the models' vector kernels. Run it with go generate ./models/..., or for some models:
+//
+//	go run -C .ci/tools ./kernels MODEL...
+package main
+
+import (
+	"log"
+	"os"
+
+	"github.com/synaptick/synaptick/tools/kernels/dynsyn"
+	"github.com/synaptick/synaptick/tools/kernels/leabra"
+	"github.com/synaptick/synaptick/tools/kernels/samact"
+	"github.com/synaptick/synaptick/tools/kernels/snnfwt"
+	"github.com/synaptick/synaptick/tools/vector"
+)
+
+// model is a package under models, with the descriptions of its kernels.
+type model struct {
+	folder  string
+	kernels []vector.Kernel
+}
+
+var models = map[string]model{
+	"samact": {"samact/core", samact.Kernels},
+	"dynsyn": {"dynsyn", dynsyn.Kernels},
+	"leabra": {"leabra/kernel", leabra.Kernels},
+	"snnfwt": {"snnfwt", snnfwt.Kernels},
+}
+
+func main() {
+	log.SetFlags(0)
+	for _, name := range os.Args[1:] {
+		m, known := models[name]
+		if !known {
+			log.Fatalf("there is no model %q", name)
+		}
+		if err := vector.Generate("../../models/"+m.folder, m.kernels); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
