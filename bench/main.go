@@ -1,13 +1,17 @@
-// Bench times Synaptick beside its peers and prints the table of ratios. It installs nothing.
+// Bench times Synaptick beside its peers and prints each suite's table as Markdown. It installs nothing.
 //
-//	go run -C bench . [SUITE...]
+//	go run -C bench . [SUITE...] [--only TEXT] [--seed N] [--count N] [--keep DIR]
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
 
 	"github.com/synaptick/synaptick/bench/appbench"
 	"github.com/synaptick/synaptick/bench/classbench"
@@ -27,7 +31,11 @@ type suite struct {
 	run  func(out io.Writer) ([]measure.Result, error)
 }
 
+// These suites take options, and write tables of their own.
+var survey = &surveybench.Survey{Tables: os.Stdout}
+
 var suites = []suite{
+	{"survey", survey.Run},
 	{"samact", samactbench.Run},
 	{"dynsyn", dynsynbench.Run},
 	{"leabra", leabrabench.Run},
@@ -45,33 +53,52 @@ var suites = []suite{
 }
 
 func main() {
-	chosen := os.Args[1:]
+	only := pflag.String("only", "", "in release and survey, measure only the rows that hold this `TEXT`")
+	pflag.IntVar(&survey.Seed, "seed", 1, "draw the survey's cases from the seed `N`")
+	pflag.IntVar(&survey.Count, "count", 200, "draw `N` cases")
+	pflag.StringVar(&survey.Keep, "keep", "", "leave the survey's inputs in `DIR`, for repeating its commands")
+	pflag.Parse()
+	survey.Only = *only
+
+	chosen, err := choose(pflag.Args())
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+	var failures []error
+	for _, s := range chosen {
+		fmt.Printf("\n### %s\n\n", s.name)
+		start := time.Now()
+		results, err := s.run(os.Stderr)
+		if len(results) > 0 {
+			measure.WriteTable(os.Stdout, results)
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
+		}
+		fmt.Fprintf(os.Stderr, "%s took %.0f s\n", s.name, time.Since(start).Seconds())
+	}
+	if err := errors.Join(append(failures, measure.Clean())...); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// choose returns the suites of these names, or all of them for none.
+func choose(wanted []string) (chosen []suite, err error) {
+	if len(wanted) == 0 {
+		return suites, nil
+	}
 	var names []string
 	for _, s := range suites {
 		names = append(names, s.name)
 	}
-	for _, name := range chosen {
-		if !slices.Contains(names, name) {
-			fmt.Fprintf(os.Stderr, "there is no suite %q; choose from %v\n", name, names)
-			os.Exit(2)
+	for _, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no suite %q; choose from %v", name, names)
 		}
+		chosen = append(chosen, suites[i])
 	}
-	var results []measure.Result
-	status := 0
-	for _, s := range suites {
-		if len(chosen) > 0 && !slices.Contains(chosen, s.name) {
-			continue
-		}
-		found, err := s.run(os.Stderr)
-		results = append(results, found...)
-		if err != nil {
-			fmt.Fprintf(os.Stderr, "%s: %v\n", s.name, err)
-			status = 1
-		}
-	}
-	measure.WriteTable(os.Stdout, results)
-	if err := measure.Clean(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-	}
-	os.Exit(status)
+	return chosen, nil
 }

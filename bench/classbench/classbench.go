@@ -33,7 +33,7 @@ const (
 // scenario uses a server, and returns how long each key that it pressed took to be answered.
 type scenario struct {
 	name  string
-	run   func(s *server, out io.Writer) ([]time.Duration, error)
+	run   func(s *Server, out io.Writer) ([]time.Duration, error)
 	limit time.Duration // for 95% of them, if there is one
 }
 
@@ -62,13 +62,13 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 		if !strings.Contains(sc.name, os.Getenv("SCENARIO")) {
 			continue
 		}
-		s, err := startServer(program, filepath.Join(folder, "config"))
+		s, err := StartServer(program, filepath.Join(folder, "config"))
 		if err != nil {
 			return results, err
 		}
 		start := time.Now()
 		waits, failure := sc.run(s, out)
-		peak, cpu, err := s.stop()
+		peak, cpu, err := s.Stop()
 		if err = errors.Join(failure, err); err != nil {
 			return results, fmt.Errorf("%s: %w", sc.name, err)
 		}
@@ -97,9 +97,9 @@ func presetNames() (names []string) {
 	return names
 }
 
-func (s *server) connectAll(commands []string) (clients []*client, err error) {
+func (s *Server) connectAll(commands []string) (clients []*Client, err error) {
 	for i, command := range commands {
-		c, err := s.connect(fmt.Sprint("student", i), command, 0)
+		c, err := s.Connect(fmt.Sprint("student", i), command, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (s *server) connectAll(commands []string) (clients []*client, err error) {
 }
 
 // pressKeys has each client press a key about once a second.
-func pressKeys(clients []*client, keys probes) (waits []time.Duration) {
+func pressKeys(clients []*Client, keys probes) (waits []time.Duration) {
 	var all sync.WaitGroup
 	var mu sync.Mutex
 	end := time.Now().Add(lessonTime)
@@ -130,7 +130,7 @@ func pressKeys(clients []*client, keys probes) (waits []time.Duration) {
 }
 
 // inLessons spreads a full class over every step of the built-in lessons, and sets each run going, before a teacher with the roster open.
-func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
+func inLessons(s *Server, out io.Writer) ([]time.Duration, error) {
 	var names, turns []string
 	for len(names) < fullClass {
 		for _, l := range presets.Lessons() {
@@ -140,28 +140,28 @@ func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
 			}
 		}
 	}
-	teacher, err := s.connect(serve.TeacherName, "", 0)
+	teacher, err := s.Connect(serve.TeacherName, "", 0)
 	if err != nil {
 		return nil, err
 	}
-	teacher.press("c")
-	var clients []*client
+	teacher.Press("c")
+	var clients []*Client
 	for i, name := range names[:fullClass] {
-		c, err := s.connect(fmt.Sprint("student", i), name, 0)
+		c, err := s.Connect(fmt.Sprint("student", i), name, 0)
 		if err != nil {
 			return nil, err
 		}
 		// An answer frees a run that waits for a prediction, a restart gives it its whole length, and the last reply says that all is set.
-		c.expect("7654321")
-		c.press(turns[i] + ":answer 1\r:restart\r:print 7654320 + 1\r")
-		if err := c.wait(); err != nil {
+		c.Expect("7654321")
+		c.Press(turns[i] + ":answer 1\r:restart\r:print 7654320 + 1\r")
+		if err := c.Wait(); err != nil {
 			return nil, err
 		}
 		clients = append(clients, c)
 	}
 	for _, c := range clients {
 		c.frames.Store(0)
-		c.press(" ")
+		c.Press(" ")
 	}
 	waits := pressKeys(clients, ownProbes)
 	var frames int64
@@ -173,14 +173,14 @@ func inLessons(s *server, out io.Writer) ([]time.Duration, error) {
 }
 
 // crowd is a class that runs the presets in turn, beside further students who type these lines.
-func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
-	return func(s *server, _ io.Writer) ([]time.Duration, error) {
+func crowd(greedy ...string) func(*Server, io.Writer) ([]time.Duration, error) {
+	return func(s *Server, _ io.Writer) ([]time.Duration, error) {
 		clients, err := s.connectAll(append(slices.Repeat(presetNames(), 2)[:students], make([]string, len(greedy))...))
 		if err != nil {
 			return nil, err
 		}
 		for i, line := range append(slices.Repeat([]string{" "}, students), greedy...) {
-			clients[i].press(line)
+			clients[i].Press(line)
 		}
 		waits := pressKeys(clients[:students], ownProbes)
 		for _, c := range clients[students:] {
@@ -192,8 +192,8 @@ func crowd(greedy ...string) func(*server, io.Writer) ([]time.Duration, error) {
 	}
 }
 
-func following(s *server, _ io.Writer) ([]time.Duration, error) {
-	teacher, err := s.connect(serve.TeacherName, presets.Default, 0)
+func following(s *Server, _ io.Writer) ([]time.Duration, error) {
+	teacher, err := s.Connect(serve.TeacherName, presets.Default, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -201,24 +201,24 @@ func following(s *server, _ io.Writer) ([]time.Duration, error) {
 	if err != nil {
 		return nil, err
 	}
-	teacher.press(" ")
+	teacher.Press(" ")
 	return pressKeys(clients, followerProbes), nil
 }
 
 // slowLink runs a preset that would send more bytes a second than the link carries.
-func slowLink(preset string, rate int64) func(*server, io.Writer) ([]time.Duration, error) {
-	return func(s *server, _ io.Writer) ([]time.Duration, error) {
-		c, err := s.connect("student", preset, rate)
+func slowLink(preset string, rate int64) func(*Server, io.Writer) ([]time.Duration, error) {
+	return func(s *Server, _ io.Writer) ([]time.Duration, error) {
+		c, err := s.Connect("student", preset, rate)
 		if err != nil {
 			return nil, err
 		}
-		c.press(" ")
-		return pressKeys([]*client{c}, ownProbes), nil
+		c.Press(" ")
+		return pressKeys([]*Client{c}, ownProbes), nil
 	}
 }
 
 // traffic runs every preset at its own pace, and prints what each sent over the wire until it ended, and then while it stood still.
-func traffic(s *server, out io.Writer) ([]time.Duration, error) {
+func traffic(s *Server, out io.Writer) ([]time.Duration, error) {
 	const quiet = 3 * time.Second
 	names := presetNames()
 	clients, err := s.connectAll(names)
@@ -234,13 +234,13 @@ func traffic(s *server, out io.Writer) ([]time.Duration, error) {
 	time.Sleep(time.Second)
 	before, start := counts(), time.Now()
 	for _, c := range clients {
-		c.press(" ")
+		c.Press(" ")
 	}
 	time.Sleep(longestRun)
 	after, lengths := counts(), make([]float64, len(clients))
 	for i, c := range clients {
 		lengths[i] = time.Unix(0, c.last.Load()).Sub(start).Seconds()
-		c.press(":pause\r")
+		c.Press(":pause\r")
 	}
 	time.Sleep(quiet)
 	paused := counts()

@@ -2,34 +2,34 @@ package classbench
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/synaptick/synaptick/bench/terminal"
 	"github.com/synaptick/synaptick/tui/serve"
 )
 
-// server is the real program, in a process of its own so that its memory and CPU can be read.
-type server struct {
+// Server is the real program, in a process of its own so that its memory and CPU can be read.
+type Server struct {
 	*exec.Cmd
 	address string
 	secrets serve.Secrets
-	clients []*client
+	clients []*Client
 }
 
-func startServer(program, folder string) (*server, error) {
+// StartServer serves a class on loopback, with its keys and gradebook in a folder.
+func StartServer(program, folder string, env ...string) (*Server, error) {
 	secrets, err := serve.LoadSecrets(filepath.Join(folder, "synaptick"))
 	if err != nil {
 		return nil, err
@@ -38,8 +38,8 @@ func startServer(program, folder string) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Cmd: exec.Command(program, "serve", "--listen", "127.0.0.1:0", "--gradebook", book), secrets: secrets}
-	s.Env = append(os.Environ(), "XDG_CONFIG_HOME="+folder)
+	s := &Server{Cmd: exec.Command(program, "serve", "--listen", "127.0.0.1:0", "--gradebook", book), secrets: secrets}
+	s.Env = slices.Concat(os.Environ(), env, []string{"XDG_CONFIG_HOME=" + folder})
 	banner, err := s.StdoutPipe()
 	if err == nil {
 		err = s.Start()
@@ -57,8 +57,8 @@ func startServer(program, folder string) (*server, error) {
 	return nil, errors.Join(errors.New("the server did not start"), s.Wait())
 }
 
-// stop ends the server, and returns the most memory that it held and the CPU that it used. It needs Linux.
-func (s *server) stop() (peak int64, cpu time.Duration, err error) {
+// Stop ends the server, and returns the most memory that it held and the CPU that it used. It needs Linux.
+func (s *Server) Stop() (peak int64, cpu time.Duration, err error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	if found := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status); found != nil {
 		peak, err = strconv.ParseInt(string(found[1]), 10, 64)
@@ -70,28 +70,24 @@ func (s *server) stop() (peak int64, cpu time.Duration, err error) {
 	return peak << 10, s.ProcessState.UserTime() + s.ProcessState.SystemTime(), err
 }
 
-// client is a terminal of 120x40 with 256 colours. It counts the bytes on the wire, and can read them slowly.
-type client struct {
+// Client is a terminal of 120x40 with 256 colours. It counts the bytes on the wire, and can read them slowly.
+type Client struct {
 	net.Conn
+	*terminal.Screen
 	name     string
-	keys     io.Writer
 	received atomic.Int64
 	frames   atomic.Int64 // writes to the screen
 	last     atomic.Int64 // when the latest came, in Unix nanoseconds
 	rate     atomic.Int64 // bytes a second, or 0 for no limit
-
-	mu      sync.Mutex
-	awaited []byte
-	tail    []byte
-	seen    chan struct{}
 }
 
-func (s *server) connect(name, command string, rate int64) (*client, error) {
+// Connect logs in, and waits for the first frame. A rate above 0 limits the bytes a second that are read.
+func (s *Server) Connect(name, command string, rate int64) (*Client, error) {
 	conn, err := net.Dial("tcp", s.address)
 	if err != nil {
 		return nil, err
 	}
-	c := &client{Conn: conn, name: name, awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)}
+	c := &Client{Conn: conn, name: name, Screen: terminal.NewScreen()}
 	c.rate.Store(rate)
 	code := s.secrets.Passcode
 	s.clients = append(s.clients, c)
@@ -108,16 +104,19 @@ func (s *server) connect(name, command string, rate int64) (*client, error) {
 		return nil, err
 	}
 	session.Stdout = screen{c}
-	if c.keys, err = session.StdinPipe(); err != nil {
+	if c.Keys, err = session.StdinPipe(); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(session.RequestPty("xterm-256color", 40, 120, nil), session.Setenv("LANG", "C.UTF-8"), session.Start(command)); err != nil {
 		return nil, err
 	}
-	return c, c.wait()
+	return c, c.Wait()
 }
 
-func (c *client) Read(p []byte) (int, error) {
+// Write sends bytes on the wire.
+func (c *Client) Write(p []byte) (int, error) { return c.Conn.Write(p) }
+
+func (c *Client) Read(p []byte) (int, error) {
 	const packet = 512
 	rate := c.rate.Load()
 	if rate > 0 {
@@ -132,44 +131,13 @@ func (c *client) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// screen looks through a client's output for the text that it awaits.
-type screen struct{ *client }
+// screen counts the writes to a client's screen.
+type screen struct{ *Client }
 
 func (s screen) Write(p []byte) (int, error) {
 	s.frames.Add(1)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.awaited == nil {
-		return len(p), nil
-	}
-	s.tail = append(s.tail, p...)
-	if bytes.Contains(s.tail, s.awaited) {
-		s.awaited = nil
-		s.seen <- struct{}{}
-	}
-	s.tail = s.tail[max(len(s.tail)-len(s.awaited), 0):]
-	return len(p), nil
+	return s.Screen.Write(p)
 }
-
-// expect sets the text that wait waits for.
-func (c *client) expect(text string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.awaited = []byte(text)
-}
-
-func (c *client) wait() error {
-	select {
-	case <-c.seen:
-		return nil
-	case <-time.After(20 * time.Second):
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return fmt.Errorf("%s did not get %q", c.name, c.awaited)
-	}
-}
-
-func (c *client) press(keys string) { fmt.Fprint(c.keys, keys) } // a lost key shows as no answer
 
 // The probes are keys that go through the simulation's goroutine, repaint every pane, and change no run.
 // Their answers differ in colour, so each is sent whole.
@@ -182,10 +150,10 @@ type probes [2]struct{ key, answer string }
 
 // probe presses the nth key, and returns how long its answer took to arrive. One that is never recognised,
 // as when the renderer sends only the letters that differ from another message's, counts as the whole time allowed.
-func (c *client) probe(keys probes, n int) time.Duration {
-	c.expect(keys[n%2].answer)
+func (c *Client) probe(keys probes, n int) time.Duration {
+	c.Expect(keys[n%2].answer)
 	start := time.Now()
-	c.press(keys[n%2].key)
-	_ = c.wait()
+	c.Press(keys[n%2].key)
+	_ = c.Wait()
 	return time.Since(start)
 }

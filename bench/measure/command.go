@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Command is a whole process, from its start to its exit.
@@ -66,6 +68,14 @@ func (c Command) Cost() (Cost, error) {
 
 // CPU returns the seconds of user and system time that a finished process used.
 func CPU(state *os.ProcessState) float64 { return (state.UserTime() + state.SystemTime()).Seconds() }
+
+// CPUSoFar returns the same for a process that is still running. It needs Linux.
+func CPUSoFar(process *os.Process) (float64, error) {
+	const scheduled = 2 // with the process's number, this names its clock: see clock_getcpuclockid
+	var used unix.Timespec
+	err := unix.ClockGettime(int32(^process.Pid<<3|scheduled), &used)
+	return time.Duration(used.Nano()).Seconds(), err
+}
 
 func lastLine(text []byte) []byte {
 	text = bytes.TrimSpace(text)

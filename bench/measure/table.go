@@ -68,6 +68,8 @@ func Duration(seconds float64) string {
 		return fmt.Sprintf("%.3g ms", seconds*1e3)
 	case seconds >= 0.9995e-6:
 		return fmt.Sprintf("%.3g µs", seconds*1e6)
+	case seconds >= 0.9995e-9:
+		return fmt.Sprintf("%.3g ns", seconds*1e9)
 	}
-	return fmt.Sprintf("%.3g ns", seconds*1e9)
+	return fmt.Sprintf("%.3g ps", seconds*1e12)
 }

@@ -1,0 +1,105 @@
+// Package terminal lets a benchmark type at the app and wait for its answer.
+package terminal
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+const patience = 20 * time.Second
+
+// Screen looks through the app's output for the text that it awaits.
+type Screen struct {
+	Keys io.Writer
+
+	mu      sync.Mutex
+	awaited []byte
+	tail    []byte
+	seen    chan struct{}
+}
+
+// NewScreen returns a screen that awaits the app's first frame.
+func NewScreen() *Screen { return &Screen{awaited: []byte("PAUSED"), seen: make(chan struct{}, 1)} }
+
+func (s *Screen) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.awaited == nil {
+		return len(p), nil
+	}
+	s.tail = append(s.tail, p...)
+	if bytes.Contains(s.tail, s.awaited) {
+		s.awaited = nil
+		s.seen <- struct{}{}
+	}
+	s.tail = s.tail[max(len(s.tail)-len(s.awaited), 0):]
+	return len(p), nil
+}
+
+// Expect sets the text that Wait waits for.
+func (s *Screen) Expect(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.awaited = []byte(text)
+}
+
+// Wait returns once the expected text has come, or with an error if it does not.
+func (s *Screen) Wait() error {
+	select {
+	case <-s.seen:
+		return nil
+	case <-time.After(patience):
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return fmt.Errorf("the screen did not show %q", s.awaited)
+	}
+}
+
+// Press types keys. A lost one shows as no answer.
+func (s *Screen) Press(keys string) { fmt.Fprint(s.Keys, keys) }
+
+// Exec pastes commands at the prompt, and waits until all of them have succeeded.
+func (s *Screen) Exec(commands string) error {
+	s.Expect("7654321")
+	s.Press(":\x1b[200~" + commands + "; print 7654320 + 1\x1b[201~\r")
+	return s.Wait()
+}
+
+// App is the program on a terminal of 120x40 with 256 colours.
+type App struct {
+	*Screen
+	Process *os.Process
+	device  *os.File
+}
+
+// Start opens the app, with its settings and autosaves in the folder home, and waits for its first frame.
+func Start(program, home string, env []string, args ...string) (*App, error) {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append([]string{"HOME=" + home, "TERM=xterm-256color", "LANG=C.UTF-8", "SYNAPTICK_VECTOR=" + os.Getenv("SYNAPTICK_VECTOR")}, env...)
+	device, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 40})
+	if err != nil {
+		return nil, err
+	}
+	app := &App{Screen: NewScreen(), Process: cmd.Process, device: device}
+	app.Keys = device
+	go io.Copy(app.Screen, device) // it ends with the terminal
+	if err := app.Wait(); err != nil {
+		return nil, errors.Join(err, app.Close())
+	}
+	return app, nil
+}
+
+// Close kills the program.
+func (a *App) Close() error {
+	killed := a.Process.Kill()
+	_, waited := a.Process.Wait()
+	return errors.Join(killed, waited, a.device.Close())
+}
