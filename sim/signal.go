@@ -11,6 +11,7 @@ import (
 // Signal is a named, shaped view of a model's state. Panes, breakpoints and export know signals, never models.
 //
 // A signal changes at most once in a tick. That lets a breakpoint look once a tick and still stop at the exact sub-step.
+// Only a Whole may change more often, and then always in one direction, as a count of overflows does.
 type Signal struct {
 	Name  string // ASCII letters, digits and "_", with "." between the parts: "l1.W"
 	Label string // a short heading, where the name would not do: "θ"

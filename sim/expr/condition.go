@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +19,8 @@ const (
 	maxConditionLength = 1000
 	// maxNestedReads bounds a reduction that meets an array, as in x > mean(x), where it is made again for each element.
 	maxNestedReads = 1e7
+	// status is the name of the run's outcome, as a word.
+	status = "status"
 )
 
 // lexeme matches a quoted text, a number, or a name with its index, which Go's grammar would not take as one word.
@@ -38,6 +39,7 @@ type Term struct {
 	fixed   sim.Fixed     // of the register that it is, if it is one
 	reads   float64       // the elements that its reductions read, for one value
 	pattern string        // a literal such as 0x1f, whose value depends on the register that it meets
+	makeup
 }
 
 // Len returns the number of values.
@@ -52,14 +54,12 @@ type compiler struct {
 	scope   Scope
 	metrics bool     // may be named; they are too costly to look at in every tick
 	names   []string // what the placeholders v0, v1, ... stand for
-	signals []string // the different signals that the expression reads
 }
 
 // Expression is a whole compiled expression. It is bound to its scope's signals, and holds the parameters' present values.
 type Expression struct {
 	Term
-	Names   []string // as they were written, in order
-	Signals []string // the different signals that it reads
+	Names []string // as they were written, in order
 }
 
 // Compile reads an expression on signals, parameters and metrics.
@@ -74,7 +74,7 @@ func CompileCheap(scope Scope, source string) (Expression, error) {
 
 func (c *compiler) expression(source string) (Expression, error) {
 	term, err := c.compile(source)
-	return Expression{Term: term, Names: c.names, Signals: c.signals}, err
+	return Expression{Term: term, Names: c.names}, err
 }
 
 func (c *compiler) compile(expression string) (Term, error) {
@@ -152,9 +152,8 @@ func literal(n *ast.BasicLit) (Term, error) {
 func (c *compiler) name(name string) (Term, error) {
 	t, err := Find(c.scope, name)
 	switch {
-	case err != nil && name == "status":
-		c.signals = append(c.signals, name)
-		return Term{Text: func() string { return sim.StatusName(c.scope.Model()) }}, nil
+	case err != nil && name == status:
+		return Term{Text: func() string { return sim.StatusName(c.scope.Model()) }, makeup: makeup{signals: []string{status}}}, nil
 	case err != nil && c.metrics:
 		for _, metric := range c.scope.Model().Metrics() {
 			if metric.Name == name {
@@ -170,28 +169,59 @@ func (c *compiler) name(name string) (Term, error) {
 		}
 		return Term{Text: t.Param.Value.Get}, nil
 	}
-	if !slices.Contains(c.signals, t.Ref.Name) {
-		c.signals = append(c.signals, t.Ref.Name)
-	}
+	leaf := makeup{Follow: t.Signal.Follow, signals: []string{t.Ref.Name}, counts: t.Signal.Kind == sim.Whole}
 	switch {
 	case t.Signal.At == nil && len(t.Signal.Axes) > 0:
 		return Term{}, fmt.Errorf("%s is a table of words: name one cell of it", name)
 	case t.Signal.At == nil:
-		return Term{Text: func() string { return t.Signal.Text(0) }}, nil
+		return Term{Text: func() string { return t.Signal.Text(0) }, makeup: leaf}, nil
 	case len(t.Signal.Axes) > 0:
-		return Term{At: t.Signal.At, Array: &t, fixed: t.Signal.Fixed}, nil
+		return Term{At: t.Signal.At, Array: &t, fixed: t.Signal.Fixed, makeup: leaf}, nil
 	}
-	return Term{At: t.Signal.At, fixed: t.Signal.Fixed}, nil
+	return Term{At: t.Signal.At, fixed: t.Signal.Fixed, makeup: leaf}, nil
 }
 
-func (t Term) mapped(f func(float64) float64) Term {
-	return Term{At: func(i int) float64 { return f(t.At(i)) }, Array: t.Array, reads: t.reads}
+func (t Term) mapped(f *function) Term {
+	at := t.At
+	spans := func(x []sim.Spans) sim.Spans {
+		return func(i int) sim.Span { return f.span(x[0](i)) }
+	}
+	return Term{At: func(i int) float64 { return f.value(at(i)) }, Array: t.Array, reads: t.reads, makeup: madeOf(spans, t)}
+}
+
+// reduced returns the reduction of all the term's values, divided by divisor.
+func (t Term) reduced(r *reduction, divisor float64) Term {
+	count, at := t.Len(), t.At
+	spans := func(x []sim.Spans) sim.Spans {
+		return func(int) sim.Span {
+			if count == 0 {
+				return sim.SpanOf(math.NaN())
+			}
+			return quotientSpan(fold(count, x[0], r.span), sim.SpanOf(divisor))
+		}
+	}
+	return Term{reads: t.Reads(), makeup: madeOf(spans, t), At: func(int) float64 {
+		if count == 0 {
+			return math.NaN()
+		}
+		return fold(count, at, r.value) / divisor
+	}}
+}
+
+// compareWords returns a term that is 1 where two words are the same, or where they are not.
+func compareWords(x, y Term, same bool) Term {
+	t := Term{At: func(int) float64 { return truth((x.Text() == y.Text()) == same) }, makeup: madeOf(nil, x, y)}
+	if len(t.signals) == 1 && t.signals[0] == status { // a run that ends stays at its end
+		t.Follow = sim.FollowEnds(t.At)
+	}
+	return t
 }
 
 // spread lets a single value meet every element of an array.
 func (t Term) spread(other Term) func(int) float64 {
 	if t.Array == nil && other.Array != nil {
-		return func(int) float64 { return t.At(0) }
+		at := t.At
+		return func(int) float64 { return at(0) }
 	}
 	return t.At
 }
@@ -215,7 +245,7 @@ func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
 	case err != nil:
 		return y, err
 	case x.Text != nil && y.Text != nil && (n.Op == token.EQL || n.Op == token.NEQ):
-		return Term{At: func(int) float64 { return truth((x.Text() == y.Text()) == (n.Op == token.EQL)) }}, nil
+		return compareWords(x, y, n.Op == token.EQL), nil
 	case x.Text != nil || y.Text != nil:
 		return Term{}, errors.New(`a word can only be compared with a quoted word, as in status == "finished"`)
 	case x.Array != nil && y.Array != nil && x.Len() != y.Len():
@@ -227,7 +257,11 @@ func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
 	if y, err = y.against(x); err != nil {
 		return y, err
 	}
-	result := Term{At: operate(n.Op, x.spread(y), y.spread(x)), Array: x.Array, reads: x.reads + y.reads}
+	spans := func(operands []sim.Spans) sim.Spans {
+		span := operatorSpans[n.Op]
+		return func(i int) sim.Span { return span(operands[0](i), operands[1](i)) }
+	}
+	result := Term{At: operate(n.Op, x.spread(y), y.spread(x)), Array: x.Array, reads: x.reads + y.reads, makeup: madeOf(spans, x, y)}
 	if result.At == nil {
 		return Term{}, errGrammar
 	}
@@ -254,21 +288,13 @@ func (c *compiler) call(n *ast.CallExpr) (Term, error) {
 		return Term{}, fmt.Errorf("%s takes one value or array, as in %[1]s(loss)", name.Name)
 	}
 	x, err := c.number(n.Args[0])
-	if each != nil || err != nil {
-		return x.mapped(each), err
+	switch {
+	case err != nil:
+		return x, err
+	case each != nil:
+		return x.mapped(each), nil
+	case name.Name == "mean":
+		return x.reduced(reduce, float64(x.Len())), nil
 	}
-	count := x.Len()
-	return Term{reads: (x.reads + 1) * float64(count), At: func(int) float64 {
-		if count == 0 {
-			return math.NaN()
-		}
-		total := x.At(0)
-		for i := 1; i < count; i++ {
-			total = reduce(total, x.At(i))
-		}
-		if name.Name == "mean" {
-			return total / float64(count)
-		}
-		return total
-	}}, nil
+	return x.reduced(reduce, 1), nil
 }

@@ -3,6 +3,8 @@ package expr
 import (
 	"go/token"
 	"math"
+
+	"github.com/synaptick/synaptick/sim"
 )
 
 func truth(b bool) float64 {
@@ -15,23 +17,44 @@ func truth(b bool) float64 {
 // Holds reports whether a value counts as true. NaN does not.
 func Holds(v float64) bool { return v > 0 || v < 0 }
 
-var unaryOperators = map[token.Token]func(float64) float64{
-	token.ADD: func(x float64) float64 { return x },
-	token.SUB: func(x float64) float64 { return -x },
-	token.NOT: func(x float64) float64 { return truth(!Holds(x)) },
+// function is a function of one value, and of a span of values.
+type function struct {
+	value func(float64) float64
+	span  func(sim.Span) sim.Span
 }
 
-var elementFunctions = map[string]func(float64) float64{
-	"abs":   math.Abs,
-	"isnan": func(x float64) float64 { return truth(math.IsNaN(x)) },
+var unaryOperators = map[token.Token]*function{
+	token.ADD: {func(x float64) float64 { return x }, func(x sim.Span) sim.Span { return x }},
+	token.SUB: {func(x float64) float64 { return -x }, negativeSpan},
+	token.NOT: {func(x float64) float64 { return truth(!Holds(x)) }, notSpan},
 }
 
-func plus(a, b float64) float64 { return a + b }
+var elementFunctions = map[string]*function{
+	"abs":   {math.Abs, absSpan},
+	"isnan": {func(x float64) float64 { return truth(math.IsNaN(x)) }, isNaNSpan},
+}
 
-var reductions = map[string]func(a, b float64) float64{
-	"min": func(a, b float64) float64 { return min(a, b) },
-	"max": func(a, b float64) float64 { return max(a, b) },
-	"sum": plus, "mean": plus,
+// reduction takes one more element into a total.
+type reduction struct {
+	value func(total, x float64) float64
+	span  func(total, x sim.Span) sim.Span
+}
+
+var sum = &reduction{func(a, b float64) float64 { return a + b }, sumSpan}
+
+var reductions = map[string]*reduction{
+	"min": {func(a, b float64) float64 { return min(a, b) }, minSpan},
+	"max": {func(a, b float64) float64 { return max(a, b) }, maxSpan},
+	"sum": sum, "mean": sum,
+}
+
+// fold reduces the first count elements, of which there is at least one.
+func fold[T any](count int, at func(int) T, take func(total, x T) T) T {
+	total := at(0)
+	for i := 1; i < count; i++ {
+		total = take(total, at(i))
+	}
+	return total
 }
 
 // operate returns x op y, or nil for an operator that conditions lack.

@@ -14,7 +14,6 @@ type goal struct {
 	level sim.Level // with count, a number of completed steps to stop at; or Never
 	count int64
 	stops bool // at breakpoints
-	exact bool // look at the breakpoints after every sub-step
 }
 
 func to(limit sim.Position) goal { return goal{limit: limit, level: sim.Never} }
@@ -70,15 +69,36 @@ func (s *Session) hooks() *hooks {
 	return h
 }
 
-// recordSeries adds a point to each series whose step has just ended, or to all of them at the start.
+// draft is what a stretch adds to the trails. It waits until it is sure that no breakpoint stops the run before it.
+type draft struct {
+	reached  sim.Position
+	furthest float64
+	points   []draftPoint
+}
+
+type draftPoint struct {
+	Point
+	trail int
+}
+
+func (s *Session) openDraft() { s.draft = draft{s.reached, s.furthest, s.draft.points[:0]} }
+
+func (s *Session) acceptDraft() {
+	s.reached, s.furthest = s.draft.reached, s.draft.furthest
+	for _, p := range s.draft.points {
+		s.trails[p.trail].add(p.Point)
+	}
+}
+
+// recordSeries drafts a point for each series whose step has just ended, or for all of them at the start.
 // Ground that the run has covered before has its points already.
 func (s *Session) recordSeries(start bool) {
-	m := s.live.model
+	m, d := s.live.model, &s.draft
 	now := m.Position()
-	fresh := start || s.reached.Before(now)
+	fresh := start || d.reached.Before(now)
 	if fresh {
-		s.reached = now
-		s.furthest, _ = m.Progress()
+		d.reached = now
+		d.furthest, _ = m.Progress()
 	}
 	series := s.hooks().series
 	for i := range series {
@@ -86,7 +106,7 @@ func (s *Session) recordSeries(start bool) {
 		count := m.Count(r.every)
 		if fresh && (start || count != r.count) {
 			if y := r.at(0); !math.IsNaN(y) {
-				s.trails[r.trail].add(Point{now.Tick, s.furthest, y})
+				d.points = append(d.points, draftPoint{Point{now.Tick, d.furthest, y}, r.trail})
 			}
 		}
 		r.count = count
@@ -104,10 +124,11 @@ func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (don
 		if p == s.live {
 			s.stepping += elapsed
 		}
+		s.history.worked(p, elapsed)
 		if done || err != nil {
 			return err
 		}
-		s.history.worked(p, elapsed, s.snapshotsToRefineHits())
+		s.history.keepIfDue(p)
 		if g.liesAhead(p) {
 			if err := s.workspace.Breathe(); err != nil {
 				return err
@@ -117,71 +138,89 @@ func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (don
 	return nil
 }
 
-// snapshotsToRefineHits is 1 where a hit is pinned down by replaying its tick, which must not take the whole run.
-func (s *Session) snapshotsToRefineHits() int {
-	return min(len(s.breakpoints), s.description.Substeps-1, 1)
-}
-
 // advance moves the live model to a goal, and returns the breakpoint's hit if one stopped it.
 func (s *Session) advance(g goal) (*Hit, error) {
-	var found locatedHit
-	err := s.inChunks(s.live, g, func(limit sim.Position) (bool, error) {
-		var err error
-		found, err = s.advanceChunk(g, limit)
-		return found.hit != nil, err
-	})
-	if err != nil || found.hit == nil {
-		return nil, err
-	}
-	if !found.exact {
-		if err := s.seek(found.after); err != nil {
+	for {
+		var found finding
+		err := s.inChunks(s.live, g, func(limit sim.Position) (done bool, err error) {
+			found, err = s.advanceChunk(g, limit)
+			return found.stops(), err
+		})
+		if err != nil {
 			return nil, err
 		}
-		return s.advance(goal{limit: found.hit.At, level: sim.Never, stops: true, exact: true})
+		if found.doubt == nil {
+			if found.hit != nil {
+				s.noteHit(found.hit)
+			}
+			return found.hit, nil
+		}
+		start := time.Now()
+		if err := s.seek(found.doubt.from); err != nil {
+			return nil, err
+		}
+		s.lookCloser(s.live, &s.lookout, *found.doubt, start)
 	}
-	s.noteHit(found.hit)
-	return found.hit, nil
 }
 
-func (s *Session) advanceChunk(g goal, limit sim.Position) (found locatedHit, err error) {
-	p, m := s.live, s.live.model
+func (s *Session) advanceChunk(g goal, limit sim.Position) (found finding, err error) {
+	p := s.live
 	within := goal{limit: limit, level: g.level, count: g.count}
-	for found.hit == nil && within.liesAhead(p) {
-		h, now := s.hooks(), m.Position()
-		next, until := p.beforeNextEdit(s.edits, limit), g.level
+	for !found.stops() && within.liesAhead(p) {
+		h, stretch := s.hooks(), within
+		stretch.limit = p.beforeNextEdit(s.edits, limit)
+		s.openDraft()
+		if g.stops && len(s.breakpoints) > 0 {
+			if h.watcher == nil {
+				h.watcher = s.watch(p, &s.lookout)
+			}
+			stretch.limit = h.watcher.begin(stretch.limit)
+			s.record(stretch, g.limit, h.watcher.advance)
+			found = h.watcher.end()
+		} else {
+			h.watcher = nil
+			s.record(stretch, g.limit, func(next sim.Position, until sim.Level) bool {
+				p.model.Advance(next, until)
+				return true
+			})
+		}
+		if found.doubt != nil {
+			if !found.doubt.from.Before(s.draft.reached) { // nothing that was drafted is in doubt
+				s.draft.reached = found.doubt.from
+				s.acceptDraft()
+			}
+			return found, nil
+		}
+		s.acceptDraft()
+		if err := p.catchUp(s.edits); err != nil {
+			return finding{}, err
+		}
+	}
+	return found, nil
+}
+
+// record takes the live model through a stretch without edits, in steps that let it record its series and taps.
+// The whole move is to end at last. If step returns false, the stretch ends without a record of that step.
+func (s *Session) record(stretch goal, last sim.Position, step func(next sim.Position, until sim.Level) bool) {
+	h, m := s.hooks(), s.live.model
+	for stretch.liesAhead(s.live) && !h.watcher.hasHit() {
+		now := m.Position()
+		next, until := stretch.limit, stretch.level
 		if now.Before(s.reached) {
 			next = sim.Earlier(next, s.reached)
 		} else {
 			until = finer(until, h.every)
 		}
-		firstTapped := s.firstTapped(now.Tick, g.limit.Tick, h.window)
+		firstTapped := s.firstTapped(now.Tick, last.Tick, h.window)
 		if h.window > 0 {
 			next = sim.Earlier(next, sim.Position{Tick: max(now.Tick+1, firstTapped)})
 		}
-
-		if g.stops && len(s.breakpoints) > 0 {
-			if h.watcher == nil {
-				h.watcher = s.watch(p)
-			}
-			found = h.watcher.scan(next, until, g.exact)
-		} else {
-			h.watcher = nil
-			m.Advance(next, until)
+		if !step(next, until) {
+			return
 		}
-		if found.hit != nil && !found.exact { // the model has overshot, so nothing of this tick is recorded
-			if s.reached.Before(found.after) {
-				s.reached = found.after
-			}
-			return found, nil
-		}
-
 		s.recordSeries(false)
 		if h.window > 0 {
 			recordTaps(h.taps, m.Position(), firstTapped)
 		}
-		if err := p.catchUp(s.edits); err != nil {
-			return locatedHit{}, err
-		}
 	}
-	return found, nil
 }

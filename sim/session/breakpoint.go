@@ -64,8 +64,7 @@ func (s *Session) Break(expression string, watch bool) (Breakpoint, error) {
 		return b, fmt.Errorf("there are %d breakpoints, which is the limit: delete one first", maxBreakpoints)
 	}
 	s.breakpoints = append(s.breakpoints, b)
-	s.live.hooks = nil
-	s.changes++
+	s.breakpointsChanged()
 	return b, nil
 }
 
@@ -76,9 +75,16 @@ func (s *Session) Delete(id int) error {
 	if id != 0 && len(s.breakpoints) == before {
 		return fmt.Errorf("there is no breakpoint %d: break with no condition lists them", id)
 	}
-	s.live.hooks = nil
-	s.changes++
+	s.breakpointsChanged()
 	return nil
+}
+
+func (s *Session) breakpointsChanged() {
+	s.live.hooks = nil
+	s.lookout = lookout{}
+	s.history.atLeast = 0
+	s.stride.watchAim = 0
+	s.changes++
 }
 
 // Breakpoints returns the breakpoints, oldest first.
@@ -96,49 +102,4 @@ func (s *Session) noteHit(hit *Hit) {
 	if !slices.Contains(s.hits, *hit) {
 		s.hits = append(slices.Delete(s.hits, 0, max(len(s.hits)+1-maxHits, 0)), *hit)
 	}
-}
-
-// Reverse runs backwards to the last hit before the present. Without one, it ends at the start and returns nil.
-func (s *Session) Reverse() (*Hit, error) {
-	for end := s.Now().At.Moved(-1, s.description.Substeps); len(s.breakpoints) > 0 && end != (sim.Position{}); {
-		p, err := s.resume(s.history.latest(notAfter(s.momentAt(end.Moved(-1, s.description.Substeps)))), s.edits)
-		if err != nil {
-			return nil, err
-		}
-		start := p.model.Position()
-		found, err := s.lastLocatedHit(p, end, false)
-		if err == nil && found.hit != nil && !found.exact {
-			if p, err = s.copyAt(s.momentAt(found.after)); err == nil {
-				found, err = s.lastLocatedHit(p, found.hit.At, true)
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-		if found.hit != nil {
-			s.noteHit(found.hit)
-			return found.hit, s.seek(found.hit.At)
-		}
-		end = start
-	}
-	return nil, s.seek(sim.Position{})
-}
-
-func (s *Session) lastLocatedHit(p *player, end sim.Position, exact bool) (last locatedHit, err error) {
-	w, applied := s.watch(p), p.applied
-	err = s.inChunks(p, to(end), func(limit sim.Position) (bool, error) {
-		for p.canReach(limit) {
-			if found := w.scan(p.beforeNextEdit(s.edits, limit), sim.Never, exact); found.hit != nil {
-				last = found
-			}
-			if err := p.catchUp(s.edits); err != nil {
-				return true, err
-			}
-			if p.applied != applied {
-				w, applied = s.watch(p), p.applied
-			}
-		}
-		return false, nil
-	})
-	return last, err
 }

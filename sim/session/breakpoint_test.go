@@ -22,6 +22,10 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 		{"high", false, func(m *toy.Model) float64 { return truth(m.X > 6) }},
 		{"w[1] % 3 == 0", false, func(m *toy.Model) float64 { return truth(math.Mod(m.W[1], 3) == 0) }},
 		{"x > 2 && y < 0", false, func(m *toy.Model) float64 { return truth(m.X > 2 && m.Y < 0) }},
+		{"x == 3 && w[0] > w[1]", false, func(m *toy.Model) float64 { return truth(m.X == 3 && m.W[0] > m.W[1]) }},
+		{"tick % 140 == 70 || y > 1e3", false, func(m *toy.Model) float64 { return truth(m.Position().Tick%140 == 70) }},
+		{"tick > 250 && y < x", false, func(m *toy.Model) float64 { return truth(m.Position().Tick > 250 && m.Y < m.X) }},
+		{`status == "finished" || tick == 9`, false, func(m *toy.Model) float64 { return truth(m.Position().Tick == 300 || m.Position().Tick == 9) }},
 		{"w[2]", true, func(m *toy.Model) float64 { return m.W[2] }},
 		{"max(w) - min(w)", true, func(m *toy.Model) float64 { return slices.Max(m.W) - slices.Min(m.W) }},
 	} {
@@ -50,7 +54,8 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 				check(t, err)
 				forward = append(forward, s.Now().At)
 			}
-			if len(want) < 2 || !slices.Equal(forward, want) || !slices.Equal(backward, want) {
+			earlier := slices.DeleteFunc(slices.Clone(want), func(at sim.Position) bool { return at == s.Now().At })
+			if len(want) < 2 || !slices.Equal(forward, want) || !slices.Equal(backward, earlier) {
 				t.Errorf("%s, with %d bytes of history:\nwant     %v\nforward  %v\nbackward %v", c.expression, budget, want, forward, backward)
 			}
 		}

@@ -24,6 +24,7 @@ type history struct {
 	size      int64     // of one snapshot
 	snapshots []*player // in order of time
 	cloneTime time.Duration
+	atLeast   int // snapshots that are kept whatever the budget
 }
 
 // latest returns the last snapshot that suits, or nil. Those that suit must come first.
@@ -63,21 +64,24 @@ func (h *history) interval() time.Duration {
 	return max(snapshotInterval, min(cloneShare*h.cloneTime, sim.FramePeriod*2/3), leastCloneShare*h.cloneTime)
 }
 
-// worked notes that a player has stepped for a while, and takes a snapshot if one is due.
-// It keeps atLeast snapshots even without a budget.
-func (h *history) worked(p *player, elapsed time.Duration, atLeast int) {
+// worked notes that a player has stepped for a while.
+func (h *history) worked(p *player, elapsed time.Duration) {
 	if base := h.latest(notAfter(p.moment())); base != nil && base.model.Position() != p.base {
 		p.base, p.since = base.model.Position(), 0
 	}
 	p.since += elapsed
+}
+
+func (h *history) keepIfDue(p *player) {
 	if p.since >= h.interval() {
-		h.keep(p, atLeast)
+		h.keep(p)
 	}
 }
 
-func (h *history) keep(p *player, atLeast int) {
-	room := max(h.room(p.model), atLeast)
-	if room == 0 {
+// keep takes a snapshot, if there is room for any and none is of this moment.
+func (h *history) keep(p *player) {
+	room := max(h.room(p.model), h.atLeast)
+	if last := h.latest(notAfter(p.moment())); room == 0 || last != nil && last.moment() == p.moment() {
 		return
 	}
 	start := time.Now()
@@ -87,20 +91,25 @@ func (h *history) keep(p *player, atLeast int) {
 	h.snapshots = slices.Insert(h.snapshots, h.count(notAfter(p.moment())), snapshot)
 	p.since = 0
 	for len(h.snapshots) > room {
-		i := h.leastUseful(p.model.Position().Tick)
+		i := h.leastUseful(snapshot)
 		h.snapshots = slices.Delete(h.snapshots, i, i+1)
 	}
 }
 
 // leastUseful picks the snapshot whose loss leaves the smallest gap for its distance from now,
 // so snapshots are dense near the present and no gap is more than a few percent of the run.
-func (h *history) leastUseful(now int64) int {
+// The present one stays.
+func (h *history) leastUseful(present *player) int {
+	now := present.model.Position().Tick
 	tick := func(i int) float64 { return float64(h.snapshots[i].model.Position().Tick) }
 	last := len(h.snapshots) - 1
 	best, least := 0, math.Inf(1)
+	if h.snapshots[0] == present {
+		best = last
+	}
 	for i := 1; i < last; i++ {
 		loss := (tick(i+1) - tick(i-1)) / (math.Abs(float64(now)-tick(i)) + tick(last)/64 + 1)
-		if loss < least {
+		if loss < least && h.snapshots[i] != present {
 			best, least = i, loss
 		}
 	}

@@ -108,7 +108,7 @@ func (s *Session) open(run *savedRun, settings []sim.Setting, imports []sim.Edit
 	s.breakpoints = opened.breakpoints
 	s.pins.replace(opened.pins.list)
 	s.adopt(opened.timeline, opened.live)
-	s.history.keep(s.live, 0)
+	s.history.keep(s.live)
 	if len(settings)+len(imports) == 0 {
 		s.kept = s.revision() // it is on the disk already
 	}

@@ -19,6 +19,8 @@ type Session struct {
 	description sim.Description
 	history     history
 	breakpoints []Breakpoint
+	lookout     lookout
+	draft       draft
 	pins        pinboard
 	taps        []*tap
 	glances     Trail
@@ -81,8 +83,10 @@ func (s *Session) begin(setup *sim.Setup) error {
 		}
 	}
 	s.adopt(timeline{id: newID(), setup: setup, edits: slices.Clone(setup.Edits)}, live)
-	s.history.keep(start, 0)
+	s.history.keep(start)
+	s.openDraft()
 	s.recordSeries(true)
+	s.acceptDraft()
 	return nil
 }
 
@@ -94,8 +98,7 @@ func (s *Session) adopt(t timeline, live *player) {
 	s.taps = nil
 	s.glances = Trail{}
 	s.ghost = nil
-	s.stride = stride{chunk: 1, batch: 1}
-	s.changes++
+	s.stride = stride{chunk: 1, batch: 1, watched: 1}
 	s.history = history{budget: s.history.budget}
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)
@@ -106,7 +109,7 @@ func (s *Session) adopt(t timeline, live *player) {
 		_, err := b.arm(live)
 		return err != nil // it names a neuron that the new network lacks
 	})
-	live.hooks = nil
+	s.breakpointsChanged()
 }
 
 // Setup returns what the run started from. Callers only read it, like everything else that a session returns.

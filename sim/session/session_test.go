@@ -32,7 +32,10 @@ func TestAnyJourneyEndsLikeAStraightRun(t *testing.T) {
 				name := rapid.SampledFrom([]string{"eta", "w[0]", "width", "seed"}).Draw(t, "name")
 				set(t, w.Session(), name, sim.FormatNumber(float64(count.Draw(t, "value"))))
 			},
-			"break":   func(t *rapid.T) { _, _ = w.Session().Break("high", false) },
+			"break": func(t *rapid.T) {
+				_, err := w.Session().Break(rapid.SampledFrom([]string{"high", "max(w) > 30", "w[0] > 9 && y < 0"}).Draw(t, "condition"), false)
+				check(t, err)
+			},
 			"reverse": func(t *rapid.T) { _, err := w.Session().Reverse(); check(t, err) },
 			"undo":    func(t *rapid.T) { _, _ = w.Session().Undo() },
 			"restart": func(t *rapid.T) { check(t, w.Session().Restart()) },

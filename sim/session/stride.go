@@ -10,9 +10,12 @@ import (
 type stride struct {
 	chunk int64 // ticks that take about a millisecond
 	batch int64 // as much of the model's Batch as takes well under a frame
+
+	watched  int64         // ticks that take watchAim
+	watchAim time.Duration // long enough to pay for following the breakpoints' signals
 }
 
-func (s stride) ticks() int64 { return max(s.chunk, s.batch) }
+func (s stride) ticks() int64 { return max(s.chunk, s.batch, s.watched) }
 
 // fit adapts the stride to the time that the last one took, or that a part of it did.
 func (s *stride) fit(elapsed time.Duration, whole bool, modelsBatch int64) {
@@ -28,5 +31,6 @@ func (s *stride) fit(elapsed time.Duration, whole bool, modelsBatch int64) {
 		return size
 	}
 	s.chunk = fitted(s.chunk, time.Millisecond)
+	s.watched = fitted(s.watched, s.watchAim)
 	s.batch = min(fitted(s.batch, sim.FramePeriod/3), max(modelsBatch, 1))
 }

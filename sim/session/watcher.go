@@ -1,134 +1,170 @@
 package session
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"strings"
+	"time"
 
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/expr"
 )
 
-// probe is a breakpoint that is bound to one copy of the model, with the values that it last saw.
-type probe struct {
-	Breakpoint
-	expr.Term
-	last    []float64
-	signals int // how many it reads
-}
-
-func (b Breakpoint) arm(p *player) (probe, error) {
-	t, err := expr.CompileCheap(p, b.Expression)
-	switch {
-	case err != nil:
-		return probe{}, err
-	case t.At == nil:
-		return probe{}, fmt.Errorf("%s is a word: compare it with a quoted one", b.Expression)
-	case len(t.Signals) == 0:
-		return probe{}, errors.New("running never changes " + b.Expression + ": name a signal, such as loss or tick")
-	}
-	armed := probe{b, t.Term, make([]float64, t.Len()), len(t.Signals)}
-	for i := range armed.last {
-		armed.last[i] = t.At(i)
-	}
-	return armed, nil
-}
-
-// look reads the values again, and returns the first element that fires, with its old value, or else -1.
-func (p *probe) look() (element int, old float64) {
-	element = -1
-	for i, was := range p.last {
-		v := p.At(i)
-		if v == was {
-			continue
-		}
-		p.last[i] = v
-		changed := !math.IsNaN(v) || !math.IsNaN(was)
-		if element < 0 && (p.Watch && changed || expr.Holds(v) && !expr.Holds(was)) {
-			element, old = i, was
-		}
-	}
-	return element, old
-}
-
-func (p *probe) describe(element int, old float64) string {
-	var details []string
-	if p.Array != nil {
-		details = append(details, p.Array.Ref.Within(p.Array.Signal.Index(element)).String())
-	}
-	if p.Watch {
-		details = append(details, fmt.Sprintf("%.7g -> %.7g", old, p.last[element]))
-	}
-	if details == nil {
-		return p.String()
-	}
-	return fmt.Sprintf("%v (%s)", p.Breakpoint, strings.Join(details, ": "))
-}
-
-// watcher steps one copy of the model and looks at the breakpoints as it goes.
+// watcher steps one copy of the model, a stretch at a time, and checks the breakpoints as it goes.
+// Each stretch is a begin, any number of advances and an end, with no edit among them.
 type watcher struct {
 	model    sim.Model
-	probes   []probe
+	probes   []*probe
 	substeps int
-	// A signal changes at most once in a tick, so one look a tick misses nothing, unless a condition joins several.
-	everySubstep bool
+	lookout  *lookout
+	prepare  func() // for a stretch that may have to be replayed
+
+	start            sim.Position
+	followed, looked []*probe
+	gear             gear // of those that are looked at
+	found            finding
 }
 
-// locatedHit is a hit that lies after a position. Unless it is exact, it is only known to lie at or before hit.At.
-type locatedHit struct {
+// finding is what a stretch came to: nothing, a hit at its end, or a doubt.
+type finding struct {
 	hit   *Hit
-	after sim.Position
-	exact bool
+	doubt *doubt
 }
 
-func (s *Session) watch(p *player) *watcher {
-	w := &watcher{model: p.model, substeps: s.description.Substeps}
-	for _, b := range s.breakpoints {
-		if armed, err := b.arm(p); err == nil { // an edit can take a signal away for a while
-			w.probes = append(w.probes, armed)
-			w.everySubstep = w.everySubstep || armed.signals > 1
+func (f finding) stops() bool { return f.hit != nil || f.doubt != nil }
+
+// doubt says that the model may have passed a hit, and must go back to a position and come on in a lower gear.
+type doubt struct {
+	from     sim.Position
+	ticks    int64
+	gear     gear
+	suspects []*probe
+}
+
+func (s *Session) watch(p *player, l *lookout) *watcher {
+	w := &watcher{model: p.model, substeps: s.description.Substeps, lookout: l}
+	w.prepare = func() {
+		s.history.atLeast = 1
+		if s.history.latest(notAfter(p.moment())) == nil {
+			s.history.keep(p)
 		}
 	}
+	var reads float64
+	for _, b := range s.breakpoints {
+		armed, err := b.arm(p)
+		if err != nil { // an edit can take a signal away for a while
+			continue
+		}
+		w.probes = append(w.probes, armed)
+		if len(armed.leaves) > 0 {
+			reads += armed.Reads()
+		}
+	}
+	s.stride.watchAim = min(time.Duration(reads)*followCost*followShare, sim.FramePeriod)
 	return w
 }
 
-// scan advances as Model.Advance does, but stops at the first hit. Its loop runs beside ticks of 50 ns.
-func (w *watcher) scan(limit sim.Position, until sim.Level, exact bool) locatedHit {
+// begin starts a stretch, and returns where it is to end, which is at limit or before.
+func (w *watcher) begin(limit sim.Position) sim.Position {
+	l := w.lookout
+	w.start = w.model.Position()
+	w.found = finding{}
+	w.followed, w.looked = w.followed[:0], w.looked[:0]
+	endWithin := func(ticks int64) {
+		if ticks > 0 {
+			limit = sim.Earlier(limit, sim.Position{Tick: w.start.Tick + ticks})
+		}
+	}
+	isLong := limit.Tick-w.start.Tick >= shortestStretch
+	w.gear = byTick
+	if ticks := l.ticksBySubstep(); ticks > 0 || w.substeps == 1 {
+		w.gear = bySubstep
+		endWithin(ticks)
+	}
+	for _, p := range w.probes {
+		if ticks := l.ticksUnfollowed(p.ID); ticks > 0 || !isLong || !p.canFollow() {
+			w.looked = append(w.looked, p)
+			p.remember(w.gear)
+			endWithin(ticks)
+		} else {
+			w.followed = append(w.followed, p)
+			endWithin(l.stretch)
+		}
+	}
+	if len(w.followed) > 0 || w.gear == byTick {
+		w.prepare()
+	}
+	for _, p := range w.followed {
+		p.follow()
+	}
+	return limit
+}
+
+// advance is Model.Advance, but stops at a hit, or returns false after a tick that may hold one.
+// Its loop runs beside ticks of 50 ns.
+func (w *watcher) advance(limit sim.Position, until sim.Level) bool {
 	m, count := w.model, int64(0)
+	if len(w.looked) == 0 {
+		m.Advance(limit, until)
+		return true
+	}
 	if until != sim.Never {
 		count = m.Count(until)
 	}
-	exact = (exact || w.everySubstep) && w.substeps > 1
 	for from := m.Position(); ; {
 		next := sim.Position{Tick: from.Tick + 1}
-		if exact && from.Sub+1 < w.substeps {
+		if w.gear == bySubstep && from.Sub+1 < w.substeps {
 			next = sim.Position{Tick: from.Tick, Sub: from.Sub + 1}
 		}
 		next = sim.Earlier(next, limit)
 		m.Advance(next, until) // past the run's end it does nothing, and limit is near
-		for i := range w.probes {
-			if p := &w.probes[i]; len(p.last) != 1 || p.At(0) != p.last[0] {
-				if hit := w.look(); hit != nil {
-					return locatedHit{hit, from, from.Moved(1, w.substeps) == hit.At}
-				}
-				break
-			}
+		if w.gear == bySubstep {
+			w.look()
+		} else {
+			w.lookOverTick(from)
 		}
-		if next == limit || until != sim.Never && m.Count(until) != count {
-			return locatedHit{}
+		if w.found.stops() || next == limit || until != sim.Never && m.Count(until) != count {
+			return w.found.doubt == nil
 		}
 		from = next
 	}
 }
 
-// look has every probe read its values again, and returns the hit of the first that fires.
-func (w *watcher) look() (hit *Hit) {
-	for i := range w.probes {
-		if element, old := w.probes[i].look(); element >= 0 && hit == nil {
-			hit = &Hit{At: w.model.Position(), ID: w.probes[i].ID, Text: w.probes[i].describe(element, old)}
-			hit.Progress, _ = w.model.Progress()
+// look has every probe read its values again, and notes the hit of the first that fires.
+func (w *watcher) look() {
+	for _, p := range w.looked {
+		if element, old := p.look(); element >= 0 && w.found.hit == nil {
+			w.found.hit = &Hit{At: w.model.Position(), ID: p.ID, Text: p.describe(element, old)}
+			w.found.hit.Progress, _ = w.model.Progress()
 		}
 	}
-	return hit
+}
+
+func (w *watcher) lookOverTick(from sim.Position) {
+	for _, p := range w.looked {
+		if p.mayHaveFiredInTick() {
+			w.found.doubt = &doubt{from: from, ticks: 1, gear: byTick, suspects: w.looked}
+			return
+		}
+	}
+}
+
+func (w *watcher) hasHit() bool { return w != nil && w.found.hit != nil }
+
+// end ends the stretch. After a doubt, the watcher and its model are of no more use.
+func (w *watcher) end() finding {
+	for _, p := range w.followed {
+		p.stopFollowing()
+	}
+	var suspects []*probe
+	for _, p := range w.followed {
+		if p.mayFireWithin(p.inStretch) {
+			suspects = append(suspects, p)
+		}
+	}
+	sure := w.model.Position()
+	if suspects != nil {
+		return finding{doubt: &doubt{from: w.start, ticks: sure.Tick - w.start.Tick, gear: byStretch, suspects: suspects}}
+	}
+	if w.found.doubt != nil {
+		sure = w.found.doubt.from
+	}
+	w.lookout.passed(sure.Tick-w.start.Tick, len(w.followed) > 0)
+	return w.found
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // Model is a small model with sub-steps. A tick draws x, then adds eta·x to a cell of w, then copies that cell to y.
+// It can follow x and w, but not y.
 type Model struct {
 	Eta    float64
 	Length int64 // in ticks
@@ -19,6 +20,7 @@ type Model struct {
 	random splitmix.Source
 	X, Y   float64
 	W      []float64
+	gauges sim.Gauges
 }
 
 const (
@@ -54,12 +56,15 @@ func (m *Model) Params() []sim.Param {
 }
 
 func (m *Model) Signals() []sim.Signal {
+	x := sim.Scalar("x", "", sim.Number, func() float64 { return m.X })
+	x.Follow = m.gauges.Follow(x.At)
 	return []sim.Signal{
-		sim.Scalar("x", "", sim.Number, func() float64 { return m.X }),
+		x,
 		sim.Scalar("y", "", sim.Number, func() float64 { return m.Y }),
 		sim.Curve("loss", "", RoundLevel, func() float64 { return m.Y }),
 		{Name: "w", Axes: []sim.Axis{{Name: "cell", Len: len(m.W)}}, Fixed: sim.Fixed{Bits: 32, Frac: 4}, Nudge: 0.5,
-			At: func(i int) float64 { return m.W[i] }, Set: func(i int, v float64) error { m.W[i] = v; return nil }},
+			Follow: sim.FollowArray(&m.gauges, m.W, nil),
+			At:     func(i int) float64 { return m.W[i] }, Set: func(i int, v float64) error { m.W[i] = v; return nil }},
 	}
 }
 
@@ -73,6 +78,7 @@ func (m *Model) Advance(limit sim.Position, until sim.Level) {
 		case 2:
 			m.Y = *cell
 		}
+		m.gauges.Note()
 		m.now = m.now.Moved(1, Substeps)
 		if until == 0 || m.now.Sub == 0 && (until == 1 || until == RoundLevel && m.now.Tick%Round == 0) {
 			return
@@ -106,6 +112,7 @@ func (m *Model) Status() sim.Status {
 func (m *Model) Clone() sim.Model {
 	clone := *m
 	clone.W = slices.Clone(m.W)
+	clone.gauges = sim.Gauges{}
 	return &clone
 }
 
