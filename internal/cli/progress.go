@@ -13,7 +13,7 @@ import (
 
 // progress is a bar on a terminal's standard error. It stays away from pipes, and from work that ends at once.
 type progress struct {
-	bar  *progressbar.ProgressBar
+	bar  *progressbar.ProgressBar // nil without a terminal, since the state may cost a test pass
 	next time.Time
 }
 
@@ -23,14 +23,17 @@ const (
 )
 
 func newProgress(w io.Writer) *progress {
+	if !isTerminal(w) {
+		return &progress{}
+	}
 	return &progress{next: time.Now().Add(progressPeriod), bar: progressbar.NewOptions(progressSteps,
-		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(isTerminal(w)), progressbar.OptionSetWidth(24),
+		progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(24),
 		progressbar.OptionSetTheme(progressbar.ThemeASCII), progressbar.OptionShowDescriptionAtLineEnd())}
 }
 
 // update asks for the state of the work only when the bar is due to be drawn.
 func (p *progress) update(state func() (share float64, caption string)) {
-	if time.Now().Before(p.next) {
+	if p.bar == nil || time.Now().Before(p.next) {
 		return
 	}
 	p.next = time.Now().Add(progressPeriod)
@@ -39,7 +42,11 @@ func (p *progress) update(state func() (share float64, caption string)) {
 	_ = p.bar.Set(min(int(share*progressSteps), progressSteps-1)) // a bar that cannot be drawn is no reason to stop
 }
 
-func (p *progress) clear() { _ = p.bar.Clear() }
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
 
 // untilSignal returns a context that ends on Ctrl+C, a kill or a hang-up. A second signal ends the process.
 func untilSignal(parent context.Context) (context.Context, context.CancelFunc) {

@@ -43,7 +43,8 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 && o.scriptPath == "" && len(o.commands) == 0 {
 		return errors.New("name what to run, as in synaptick run samact/digits; synaptick list shows the presets")
 	}
-	w, out := newWorkspace(0), cmd.OutOrStdout()
+	w, out := newWorkspace(session.AppHistory), cmd.OutOrStdout()
+	w.LateHistory = true
 	script, err := o.open(w, presetName(args))
 	if err != nil {
 		return err

@@ -156,7 +156,7 @@ func (s *Session) advance(g goal) (*Hit, error) {
 			return found.hit, nil
 		}
 		start := time.Now()
-		if err := s.seek(found.doubt.from); err != nil {
+		if err := s.moveTo(found.doubt.from); err != nil {
 			return nil, err
 		}
 		s.lookCloser(s.live, &s.lookout, *found.doubt, start)

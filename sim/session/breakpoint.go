@@ -82,7 +82,6 @@ func (s *Session) Delete(id int) error {
 func (s *Session) breakpointsChanged() {
 	s.live.hooks = nil
 	s.lookout = lookout{}
-	s.history.atLeast = 0
 	s.stride.watchAim = 0
 	s.changes++
 }

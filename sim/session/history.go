@@ -24,8 +24,15 @@ type history struct {
 	size      int64     // of one snapshot
 	snapshots []*player // in order of time
 	cloneTime time.Duration
-	atLeast   int // snapshots that are kept whatever the budget
+	dormant   bool // the budget is not spent until the run first goes back
+	needed    bool // one snapshot is kept whatever the budget, since a replay from the start would be too slow
 }
+
+// emptied returns a history with the same budget, and no snapshots.
+func (h *history) emptied() history { return history{budget: h.budget, dormant: h.dormant} }
+
+// wake notes that the user has gone back, and so is likely to again.
+func (h *history) wake() { h.dormant, h.needed = false, true }
 
 // latest returns the last snapshot that suits, or nil. Those that suit must come first.
 func (h *history) latest(suits func(*player) bool) *player {
@@ -54,6 +61,9 @@ func snapshotSize(m sim.Model) int64 { return 2*sim.StateSize(m) + 4096 }
 
 // room returns how many snapshots fit.
 func (h *history) room(m sim.Model) int {
+	if h.dormant {
+		return 0
+	}
 	if h.size == 0 && h.budget > 0 {
 		h.size = snapshotSize(m)
 	}
@@ -80,7 +90,10 @@ func (h *history) keepIfDue(p *player) {
 
 // keep takes a snapshot, if there is room for any and none is of this moment.
 func (h *history) keep(p *player) {
-	room := max(h.room(p.model), h.atLeast)
+	room := h.room(p.model)
+	if h.needed {
+		room = max(room, 1)
+	}
 	if last := h.latest(notAfter(p.moment())); room == 0 || last != nil && last.moment() == p.moment() {
 		return
 	}

@@ -59,7 +59,7 @@ type Moment struct {
 
 func (p *player) moment() Moment { return Moment{p.model.Position(), p.applied} }
 
-// NewSession builds a setup's model. Its history may take budget bytes; with none, going back replays from the start.
+// NewSession builds a setup's model. Its history may take budget bytes; with none, going back often replays from the start.
 func NewSession(setup *sim.Setup, budget int64) (*Session, error) {
 	s := &Session{history: history{budget: budget}, workspace: &Workspace{}}
 	return s, s.begin(setup)
@@ -99,7 +99,7 @@ func (s *Session) adopt(t timeline, live *player) {
 	s.glances = Trail{}
 	s.ghost = nil
 	s.stride = stride{chunk: 1, batch: 1, watched: 1}
-	s.history = history{budget: s.history.budget}
+	s.history = s.history.emptied()
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)
 	if !sameFamily || int(s.StepLevel) >= len(s.description.Levels) {
@@ -163,7 +163,7 @@ func (s *Session) HistoryBytes() int64 { return s.history.size * int64(len(s.his
 
 // leave drops what can be rebuilt. A run that was left keeps only its state, edits and curves.
 func (s *Session) leave() {
-	s.history = history{budget: s.history.budget}
+	s.history = s.history.emptied()
 	s.taps = nil
 	s.live.hooks = nil
 	s.hurried = false

@@ -64,7 +64,15 @@ func (s *Session) Goto(target sim.Position) error {
 
 func (s *Session) momentAt(at sim.Position) Moment { return Moment{at, len(s.edits)} }
 
+// seek is a move that the user has asked for.
 func (s *Session) seek(target sim.Position) error {
+	if target.Before(s.live.model.Position()) {
+		s.history.wake()
+	}
+	return s.moveTo(target)
+}
+
+func (s *Session) moveTo(target sim.Position) error {
 	now := s.live.model.Position()
 	snapshot := s.history.latest(notAfter(s.momentAt(target)))
 	if target.Before(now) || snapshot != nil && now.Before(snapshot.model.Position()) {
@@ -89,6 +97,9 @@ func (s *Session) resume(snapshot *player, edits []sim.Edit) (*player, error) {
 		return nil, err
 	}
 	p := &player{model: model}
+	if s.history.room(model) > 1 { // building can take as long as a run
+		s.history.keep(p)
+	}
 	return p, p.catchUp(edits)
 }
 
@@ -97,6 +108,8 @@ func (s *Session) copyAt(m Moment) (*player, error) {
 	snapshot := s.history.latest(notAfter(m))
 	if notAfter(m)(s.live) && (snapshot == nil || snapshot.model.Position().Before(s.live.model.Position())) {
 		snapshot = s.live
+	} else {
+		s.history.wake()
 	}
 	edits := s.edits[:m.Edits]
 	p, err := s.resume(snapshot, edits)

@@ -40,7 +40,7 @@ type doubt struct {
 func (s *Session) watch(p *player, l *lookout) *watcher {
 	w := &watcher{model: p.model, substeps: s.description.Substeps, lookout: l}
 	w.prepare = func() {
-		s.history.atLeast = 1
+		s.history.needed = true
 		if s.history.latest(notAfter(p.moment())) == nil {
 			s.history.keep(p)
 		}

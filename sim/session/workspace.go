@@ -9,7 +9,7 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// The memory that a workspace's snapshots may take. Batch runs have none.
+// The memory that a workspace's snapshots may take.
 const (
 	AppHistory    = 256 << 20
 	ServedHistory = 16 << 20
@@ -25,6 +25,8 @@ type Workspace struct {
 	Guide    Guide    // nil where there are no lessons
 	History  int64    // bytes
 	Limits   sim.Limits
+	// LateHistory has a run take no snapshots until it first goes back, for scripts, which seldom do.
+	LateHistory bool
 	// Yield, if set, is called every millisecond or so during a long move. An error ends the move where it is.
 	Yield func() error
 
@@ -81,7 +83,7 @@ func (w *Workspace) Begin(setup *sim.Setup) error {
 
 // install puts a run into the session of that name, or into a new one.
 func (w *Workspace) install(name, what string, start func(*Session) error) error {
-	s := &Session{history: history{budget: w.History}, workspace: w}
+	s := &Session{history: history{budget: w.History, dormant: w.LateHistory}, workspace: w}
 	var err error
 	if i := w.indexOf(name); i >= 0 {
 		s = w.sessions[i]

@@ -19,6 +19,7 @@ const (
 	ownEighths, commonEighths, borrowedEighths = 2, 2, 1
 	snapshotEighths                            = 1
 	// spareCopies is how many more of the current model there can be: the ghost's, undo's, and one that is being saved or tried.
+	// A model that is too large for the snapshots' share has no ghost, and one snapshot in its place.
 	spareCopies = 3
 	// runOverhead is what a run takes besides its model and its data: its parameters, signals, views and curves.
 	runOverhead = 512 << 10
