@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/synaptick/synaptick/bench/appbench"
+	"github.com/synaptick/synaptick/bench/armbench"
 	"github.com/synaptick/synaptick/bench/classbench"
 	"github.com/synaptick/synaptick/bench/dynsynbench"
 	"github.com/synaptick/synaptick/bench/hwbench"
@@ -41,6 +42,7 @@ var suites = []suite{
 	{"leabra", leabrabench.Run},
 	{"leabra-presets", leabrabench.Study},
 	{"snnfwt", snnfwtbench.Run},
+	{"neon", armbench.Run},
 	{"hardware", hwbench.Run},
 	{"lockstep", hwbench.Lockstep},
 	{"mutants", hwbench.Mutants},
