@@ -4,15 +4,14 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/models/example"
+	"github.com/synaptick/synaptick/internal/simd"
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -77,8 +76,6 @@ func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // TestConformance holds every preset to the rules that rewinding, saving and the panes rely on.
 func TestConformance(t *testing.T) {
-	twin := filepath.Join(t.TempDir(), "twin.exe")
-	buildTwin := sync.OnceValue(func() error { return exec.Command("go", "build", "-tags", "purego", "-o", twin, "..").Run() })
 	for _, entry := range (presets.Catalog{}).List() {
 		t.Run(entry.Name, func(t *testing.T) {
 			s := newSubject(t, entry)
@@ -88,20 +85,24 @@ func TestConformance(t *testing.T) {
 			t.Run("3 looking changes nothing", s.looks)
 			t.Run("4 back and forward again", s.rewinds)
 			t.Run("5 any threads", s.threads)
-			t.Run("5 the Go twins", func(t *testing.T) {
-				if os.Getenv("SYNAPTICK_EMULATED") != "" {
-					t.Skip("an emulated test cannot start programs")
-				}
-				if entry.Model == example.Family.Name {
-					t.Skip("the program leaves the example out, and it has no assembly")
-				}
-				check(t, buildTwin())
-				s.matchesProgram(t, twin)
-			})
 			t.Run("6 a steady tick allocates nothing", s.allocatesNothing)
 			t.Run("7 spans hold every value", s.follows)
 			t.Run("why", s.explains)
 			t.Run("time travel", s.travels)
+		})
+	}
+}
+
+// TestBackendsRunEveryPresetAlike is the rest of rule 5.
+func TestBackendsRunEveryPresetAlike(t *testing.T) {
+	for _, entry := range (presets.Catalog{}).List() {
+		t.Run(entry.Name, func(t *testing.T) {
+			simdtest.Use(t, simd.Go)
+			s := newSubject(t, entry)
+			for _, backend := range simd.Available()[1:] {
+				simdtest.Use(t, backend)
+				s.repeats(t)
+			}
 		})
 	}
 }
@@ -328,17 +329,6 @@ func (s subject) threads(t *testing.T) {
 		check(t, w.Session().Goto(s.end))
 		s.mustEndRight(t, w.Session().Model())
 	}
-}
-
-func (s subject) matchesProgram(t *testing.T, program string) {
-	saved := filepath.Join(t.TempDir(), "run")
-	out, err := exec.Command(program, "run", s.request.Name, "--data", s.request.Data, "--json", "-e", "goto "+s.end.String()+"; save '"+saved+"'").CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	w := workspace()
-	check(t, w.Open(sim.Request{Name: saved}))
-	s.mustEndRight(t, w.Session().Model())
 }
 
 func (s subject) allocatesNothing(t *testing.T) {

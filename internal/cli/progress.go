@@ -20,6 +20,8 @@ type progress struct {
 const (
 	progressSteps  = 1000
 	progressPeriod = 200 * time.Millisecond
+	// A caption may hold a score, which is costly. The work gets this many times as long.
+	workPerCaption = 50
 )
 
 func newProgress(w io.Writer) *progress {
@@ -33,11 +35,12 @@ func newProgress(w io.Writer) *progress {
 
 // update asks for the state of the work only when the bar is due to be drawn.
 func (p *progress) update(state func() (share float64, caption string)) {
-	if p.bar == nil || time.Now().Before(p.next) {
+	start := time.Now()
+	if p.bar == nil || start.Before(p.next) {
 		return
 	}
-	p.next = time.Now().Add(progressPeriod)
 	share, caption := state()
+	p.next = time.Now().Add(max(progressPeriod, workPerCaption*time.Since(start)))
 	p.bar.Describe(caption)
 	_ = p.bar.Set(min(int(share*progressSteps), progressSteps-1)) // a bar that cannot be drawn is no reason to stop
 }
