@@ -2,7 +2,11 @@
 // so a model copies and saves it like any other field, and its streams are the same in every Go release.
 package splitmix
 
-import "math"
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/internal/portable"
+)
 
 // Source is a stream whose state starts at the seed.
 type Source struct{ State uint64 }
@@ -26,7 +30,7 @@ func (s *Source) Uniform(low, high float64) float64 {
 
 // Normal returns a standard normal number, by the Box-Muller transform.
 func (s *Source) Normal() float64 {
-	return math.Sqrt(-2*math.Log(1-s.Uniform(0, 1))) * math.Cos(s.Uniform(0, 2*math.Pi))
+	return math.Sqrt(-2*portable.Log(1-s.Uniform(0, 1))) * portable.Cos(s.Uniform(0, 2*math.Pi))
 }
 
 // Shuffle swaps each element, from the last down to the second, with one at or before it.

@@ -1,8 +1,8 @@
 package dynsyn
 
 import (
-	"math"
-
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -29,7 +29,7 @@ const (
 // constants are a synapse's three numbers as people write them.
 type constants struct{ alpha, beta, gamma float64 }
 
-func (c constants) params() []float64 { return []float64{c.alpha, math.Log(c.beta), c.gamma} }
+func (c constants) params() []float64 { return []float64{c.alpha, portable.Log(c.beta), c.gamma} }
 
 // config holds the parameters. The task or the data supplies those that are sim.Auto.
 type config struct {
@@ -117,7 +117,7 @@ func (c *config) setupParams(kind taskKind, form formKind, ownData bool) []sim.P
 			automatic(&c.dt, 1e-30, 1e30))
 	}
 	if !ownData {
-		params.addPlain("samples", "samples to train on", sim.Int(&c.length, perSynapse+1, maxSamples).Times(2))
+		params.addPlain("samples", "samples to train on", sim.Int(&c.length, paper.Params+1, maxSamples).Times(2))
 		params.addPlain("noise", "standard deviation of the noise added to the target", sim.Real(&c.noise, 0, 1000))
 	}
 	if kind.network() {

@@ -1,6 +1,9 @@
 package dynsyn
 
-import "math"
+import (
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
+)
 
 // course is one synapse's variables at every sample of a record.
 type course struct {
@@ -20,9 +23,9 @@ func (c *course) run(kind formKind, r *record, p []float64) {
 	c.y = series(c.y)
 	if kind == paperForm {
 		c.s, c.q = series(c.s), series(c.q)
-		r.follow(math.Exp(p[atB]), func(n int, s, q float64) {
+		r.follow(portable.Exp(p[paper.B]), func(n int, s, q float64) {
 			c.s[n], c.q[n] = s, q
-			c.y[n] = weight(p[atAlpha], p[atGamma], s) * r.x[n]
+			c.y[n] = paper.Weight(p[paper.Alpha], p[paper.Gamma], s) * r.x[n]
 		})
 		return
 	}

@@ -3,10 +3,12 @@ package dynsyn
 import (
 	"errors"
 	"fmt"
-	"math"
 	"sync"
 
+	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/network"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -25,7 +27,7 @@ type dataset struct {
 	power   float64   // size of the loss
 	ceiling float64   // an SSE above this has diverged
 
-	shape        *shape              // of a network
+	shape        *network.Shape      // of a network
 	validation   *record             // rows that choose among its iterations, on the user's data
 	channels     channels            // of a network on the user's data
 	linear       func() linearFilter // its rival there
@@ -102,11 +104,11 @@ func (d *dataset) loadTest(rd *reader, part string, files []sim.File) (err error
 }
 
 func (d *dataset) reserveNetwork(setup *sim.Setup, race bool, samples int) error {
-	copies := 4.0 // the run, its control, and what the views derive from each
+	copies := 4 // the run, its control, and what the views derive from each
 	if race {
-		copies = float64(optimizerCount)
+		copies = int(optimizerCount)
 	}
-	return setup.Reserve(8*copies*float64(samples)*float64(d.shape.synapses+2*d.shape.values), "this network on this many samples")
+	return setup.Reserve(float64(samples)*d.shape.SampleBytes(copies), "this network on this many samples")
 }
 
 func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
@@ -117,13 +119,13 @@ func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 	tests := splitmix.Source{State: random.Uint64()}
 	d.ceiling *= max(1, float64(c.length)/1000)
 	if c.task.network() {
-		d.shape = newShape(1, c.hidden, 1)
+		d.shape = network.NewShape(1, c.hidden, 1)
 		if err := d.reserveNetwork(setup, c.race, c.length+filterTestSamples); err != nil {
 			return err
 		}
 		d.train = filterRecord(c, c.length, &random)
 		d.test = filterRecord(c, filterTestSamples, &tests)
-		d.start = d.shape.randomStart(&starts, 1)
+		d.start = d.shape.RandomStart(&starts, 1)
 		return nil
 	}
 	var start []float64
@@ -168,8 +170,8 @@ func (d *dataset) teachTM(setup *sim.Setup, c *config, random, tests, starts *sp
 	d.form = newTsodyksMarkram(d.train, c.increment == freeIncrement)
 	d.truth = d.truth[:len(d.form.constants())]
 	d.scaleTo(d.truth)
-	rest := math.Log(starts.Uniform(0.1, 0.6))
-	return []float64{starts.Uniform(0.5, 1.5), rest, math.Log(starts.Uniform(0.1, 1)), math.Log(starts.Uniform(0.05, 0.5)), rest}, nil
+	rest := portable.Log(starts.Uniform(0.1, 0.6))
+	return []float64{starts.Uniform(0.5, 1.5), rest, portable.Log(starts.Uniform(0.1, 1)), portable.Log(starts.Uniform(0.05, 0.5)), rest}, nil
 }
 
 // scaleTo takes every scale from the data and a fit to it, so that its units do not matter.
@@ -195,12 +197,12 @@ func (d *dataset) permits(kind optimizerKind) error {
 		return nil
 	}
 	const remedy = "set optimizer to another, such as irprop"
-	switch derivatives := float64(d.shape.params) * float64(len(d.train.x)*len(d.train.targets)); {
+	switch derivatives := float64(d.shape.Params) * float64(len(d.train.x)*len(d.train.targets)); {
 	case d.former:
 		return errors.New("this run began before lm could train a network: " + remedy)
-	case d.shape.params > mostLMParams:
+	case d.shape.Params > mostLMParams:
 		return fmt.Errorf("lm trains at most %d parameters, and this network has %d: make hidden smaller, or %s", mostLMParams,
-			d.shape.params, remedy)
+			d.shape.Params, remedy)
 	case derivatives > mostLMDerivatives:
 		return fmt.Errorf("lm holds at most %d derivatives, one for each parameter, sample and target, and this needs %.0f: %s",
 			mostLMDerivatives, derivatives, remedy)
@@ -210,7 +212,7 @@ func (d *dataset) permits(kind optimizerKind) error {
 
 func (d *dataset) problem(static bool) optim.Problem {
 	if d.shape != nil {
-		return newNetwork(d.shape, d.train, static)
+		return newNetworkFit(d.shape, d.train, static)
 	}
 	return d.form
 }
@@ -220,18 +222,18 @@ func (d *dataset) shares(factor func(k int) float64) optim.Scales {
 	shares := make(optim.Scales, len(d.start))
 	for i := range shares {
 		shares[i] = 1
-		if k := d.kindOf(i); d.shape == nil || k < perSynapse {
+		if k := d.kindOf(i); d.shape == nil || k < paper.Params {
 			shares[i] = factor(k)
 		}
 	}
 	return shares
 }
 
-// kindOf returns which of a synapse's constants parameter i is, or perSynapse for a bias.
+// kindOf returns which of a synapse's constants parameter i is, or paper.Params for a bias.
 func (d *dataset) kindOf(i int) int {
 	if d.shape == nil {
 		return i
 	}
-	_, kind, _ := d.shape.locate(i)
+	_, kind, _ := d.shape.Locate(i)
 	return kind
 }

@@ -5,21 +5,30 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
 // derived holds what is worked out only when someone looks. It is no part of the state, and a clone starts without it.
 type derived struct {
-	courses  [2]memo[course]   // of the shown synapse, on the training and the test record
-	networks [4]memo[*network] // likewise for the shown network, and then for the control
+	courses  [2]memo[course]           // of the shown synapse, on the training and the test record
+	networks [4]memo[*network.Network] // likewise for the shown network, and then for the control
 }
 
 // memo keeps a value for as long as the parameters that gave it stay the same.
 type memo[T any] struct {
-	p     []float64
-	value T
+	of     *runner
+	passes int64
+	p      []float64
+	value  T
 }
 
-func (m *memo[T]) get(p []float64, update func(*T)) *T {
+// get compares the parameters only when their runner has made another pass, as it does for any move.
+func (m *memo[T]) get(of *runner, p []float64, update func(*T)) *T {
+	if m.of == of && m.passes == of.Passes {
+		return &m.value
+	}
+	m.of, m.passes = of, of.Passes
 	if !slices.Equal(m.p, p) {
 		m.p = append(m.p[:0], p...)
 		update(&m.value)
@@ -53,12 +62,12 @@ func (m *model) slot(r *record) int {
 
 // course returns the shown synapse's variables on a record.
 func (m *model) course(r *record) *course {
-	p := m.shown().P
-	return m.courses[m.slot(r)].get(p, func(c *course) { c.run(m.data.formKind, r, p) })
+	shown := m.shown()
+	return m.courses[m.slot(r)].get(shown, shown.P, func(c *course) { c.run(m.data.formKind, r, shown.P) })
 }
 
 // network returns the variables of the shown network, or of the control, on a record.
-func (m *model) network(of *runner, r *record) *network {
+func (m *model) network(of *runner, r *record) *network.Network {
 	slot := m.slot(r)
 	if of == m.control() {
 		slot += 2
@@ -67,18 +76,18 @@ func (m *model) network(of *runner, r *record) *network {
 	if r != m.data.train {
 		p = of.tested()
 	}
-	return *m.networks[slot].get(p, func(net **network) {
+	return *m.networks[slot].get(of, p, func(net **network.Network) {
 		if *net == nil {
-			*net = &network{shape: m.data.shape, record: r}
+			*net = networkOn(m.data.shape, r, of == m.control())
 		}
-		(*net).forward(p)
+		(*net).Forward(p)
 	})
 }
 
 // outputAt returns a runner's output k at sample n of a record.
 func (m *model) outputAt(of *runner, r *record, k, n int) float64 {
 	if m.data.shape != nil {
-		return m.network(of, r).output(k, n)
+		return m.network(of, r).Output(k, n)
 	}
 	return m.course(r).y[n]
 }
@@ -86,7 +95,7 @@ func (m *model) outputAt(of *runner, r *record, k, n int) float64 {
 // testErrors returns a runner's mean squared error on each test target, in the table's units.
 func (m *model) testErrors(of *runner) []float64 {
 	if m.data.shape != nil {
-		return m.data.testErrors(m.network(of, m.data.test).output)
+		return m.data.meanErrors(m.network(of, m.data.test).SquaredErrors())
 	}
 	y := m.course(m.data.test).y
 	return m.data.testErrors(func(_, n int) float64 { return y[n] })

@@ -2,8 +2,9 @@ package dynsyn
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -48,7 +49,7 @@ func (m *model) synapseDiagram() *sim.Diagram {
 		input.Name, input.Activity = "interval", sim.Element("gap")
 	}
 	weight := sim.Layer{Name: "weight w(t)", Activity: sim.Element("w"), OverTime: true}
-	weight.Note = "τ " + duration(math.Exp(-p[atB]), 2, m.data.train.unit)
+	weight.Note = "τ " + duration(portable.Exp(-p[paper.B]), 2, m.data.train.unit)
 	return &sim.Diagram{
 		Layers: []sim.Layer{input, weight, outputCourse()},
 		Links: []sim.Link{
@@ -84,7 +85,7 @@ func (m *model) networkDiagram(n int) *sim.Diagram {
 	if len(train.inputs) > 1 {
 		d.Layers[0] = sim.Layer{Name: "inputs", Activity: sim.Element("inputs", sim.All, n)}
 	}
-	for i, l := range m.data.shape.layers {
+	for i, l := range m.data.shape.Layers {
 		name := layerName(i)
 		drawn := sim.Layer{Name: name, Activity: sim.Element(name+".h", sim.All, n), Note: "tanh"}
 		for _, variable := range []string{"h", "w", "alpha", "tau", "gamma"} {
@@ -92,19 +93,19 @@ func (m *model) networkDiagram(n int) *sim.Diagram {
 		}
 		link := sim.Link{From: i, To: i + 1, Label: "w(t)"}
 		teaching := sim.Link{From: i + 2, To: i + 1, Kind: sim.Teaching}
-		if l.linear {
+		if l.Linear {
 			drawn.Name, drawn.Note = "outputs", ""
 			drawn.Target = sim.Element("targets", sim.All, n)
-			if l.units == 1 {
+			if l.Units == 1 {
 				drawn = outputCourse()
 			}
 			teaching.From, teaching.Label = sim.Outside, "target d"
 		}
-		if i > 0 || l.inputs > 1 {
-			link.Weights = sim.FullWeights(l.inputs, func(unit, input int) float64 {
-				unit = min(unit, l.units-1) // the output's positions are samples of its one unit
-				trace := m.network(r, train).s[(l.firstSynapse+unit*l.inputs+input)*len(train.x)+n]
-				return weight(r.P[l.param(unit, input, atAlpha)], r.P[l.param(unit, input, atGamma)], trace)
+		if i > 0 || l.Inputs > 1 {
+			link.Weights = sim.FullWeights(l.Inputs, func(unit, input int) float64 {
+				unit = min(unit, l.Units-1) // the output's positions are samples of its one unit
+				trace := m.network(r, train).Trace(l, unit, input, n)
+				return paper.Weight(r.P[l.Param(unit, input, paper.Alpha)], r.P[l.Param(unit, input, paper.Gamma)], trace)
 			})
 		}
 		d.Layers = append(d.Layers, drawn)

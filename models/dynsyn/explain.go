@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -53,7 +55,7 @@ func (m *model) resolve(element sim.Ref) subject {
 	if i := slices.IndexFunc(m.runners, func(r *runner) bool { return m.prefix(r) == prefix }); i >= 0 {
 		s.runner, s.racer = i, m.racing
 	}
-	for i := 0; m.data.shape != nil && i < len(m.data.shape.layers); i++ {
+	for i := 0; m.data.shape != nil && i < len(m.data.shape.Layers); i++ {
 		if prefix == layerName(i)+"." {
 			s.layer = i
 		}
@@ -66,10 +68,10 @@ func (m *model) resolve(element sim.Ref) subject {
 	case k < 0:
 	case s.layer < 0:
 		s.name, s.index = "p", []int{k}
-	case k == perSynapse:
-		s.name, s.index = "p", []int{m.data.shape.layers[s.layer].bias(s.index[0])}
+	case k == paper.Params:
+		s.name, s.index = "p", []int{m.data.shape.Layers[s.layer].Bias(s.index[0])}
 	default:
-		s.name, s.index = "p", []int{m.data.shape.layers[s.layer].param(s.index[0], s.index[1], k)}
+		s.name, s.index = "p", []int{m.data.shape.Layers[s.layer].Param(s.index[0], s.index[1], k)}
 	}
 	return s
 }
@@ -115,10 +117,10 @@ func (m *model) explainDerived(a *account, s subject) {
 		}
 	case "beta":
 		b := a.read("b")
-		a.Conclude("β = exp(b)", math.Exp(b), "exp(%v)", b)
+		a.Conclude("β = exp(b)", portable.Exp(b), "exp(%v)", b)
 	case "tau":
 		b := a.read(s.inLayer("b"), s.index...)
-		a.Conclude("τ = 1/β = 1/exp(b)", 1/math.Exp(b), "1/exp(%v)", b)
+		a.Conclude("τ = 1/β = 1/exp(b)", 1/portable.Exp(b), "1/exp(%v)", b)
 	case "e":
 		y, d := a.read(numbered("y", s.channel), s.index...), a.read(numbered("d", s.channel), s.index...)
 		a.Conclude("e = y − d", y-d, "%v − %v", y, d)
@@ -129,7 +131,7 @@ func (m *model) explainDerived(a *account, s subject) {
 		gamma := a.read(s.inLayer("gamma"), of...)
 		alpha := a.read(s.inLayer("alpha"), of...)
 		trace := a.read(s.inLayer("s"), s.index...)
-		a.Conclude("w = γ + α·s", weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
+		a.Conclude("w = γ + α·s", paper.Weight(alpha, gamma, trace), "%v + %v × %v", gamma, alpha, trace)
 	case "y":
 		if !s.rival {
 			m.explainOutput(a, r, s.channel, s.index[0])
@@ -170,8 +172,8 @@ func (m *model) explainTrace(a *account, s subject) {
 		period = "Δt"
 	}
 	old := previous("s")
-	beta := math.Exp(a.read(s.inLayer("b"), of...))
-	rho := decay(beta, gap)
+	beta := portable.Exp(a.read(s.inLayer("b"), of...))
+	rho := paper.Decay(beta, gap)
 	a.Show("ρ = exp(−β·"+period+") = exp(−%v × %v) = %v", beta, gap, rho)
 	switch {
 	case s.name == "q":
@@ -179,21 +181,21 @@ func (m *model) explainTrace(a *account, s subject) {
 		if train.paired && !first {
 			old++
 		}
-		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap,
+		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", paper.Sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap,
 			old)
 	case train.paired && first:
 		a.Conclude("s = 0 at the first pulse of a pair", 0, "s")
 	case train.paired:
-		a.Conclude("s[n] = ρ·(s[n−1] + 1): of a pair, only the earlier pulse counts", charge(old+1, rho, 1)-1, "%v × (%v + 1)", rho, old)
+		a.Conclude("s[n] = ρ·(s[n−1] + 1): of a pair, only the earlier pulse counts", paper.Charge(old+1, rho, 1)-1, "%v × (%v + 1)", rho, old)
 	case train.pulsed():
-		a.Conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", charge(old, rho, 1), "%v × %v + 1", rho, old)
+		a.Conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", paper.Charge(old, rho, 1), "%v × %v + 1", rho, old)
 	default:
 		input := 0
 		if s.layer >= 0 {
 			input = of[1]
 		}
 		x := a.readInput(s.layer, input, n)
-		a.Conclude("s[n] = ρ·s[n−1] + T·x[n]", charge(old, rho, gap*x), "%v × %v + %v × %v", rho, old, gap, x)
+		a.Conclude("s[n] = ρ·s[n−1] + T·x[n]", paper.Charge(old, rho, gap*x), "%v × %v + %v × %v", rho, old, gap, x)
 	}
 }
 
@@ -203,29 +205,29 @@ func (m *model) explainOutput(a *account, r *runner, k, n int) {
 		w, x := a.read("w", n), a.read("x", n)
 		a.Conclude("y = w·x", w*x, "%v × %v", w, x)
 	case r == m.shown():
-		m.explainUnit(a, subject{layer: len(m.data.shape.layers) - 1, index: []int{k, n}})
+		m.explainUnit(a, subject{layer: len(m.data.shape.Layers) - 1, index: []int{k, n}})
 	}
 }
 
 func (m *model) explainUnit(a *account, s subject) {
-	l := m.data.shape.layers[s.layer]
+	l := m.data.shape.Layers[s.layer]
 	unit := s.index[0]
 	n := s.index[1]
 	z := a.read(s.inLayer("bias"), unit)
 	sum, terms := "%v", []any{z}
-	for input := range l.inputs {
+	for input := range l.Inputs {
 		w := a.read(s.inLayer("w"), unit, input, n)
 		x := a.readInput(s.layer, input, n)
 		z = z + float64(w*x)
 		sum = sum + " + %v × %v"
 		terms = append(terms, w, x)
 	}
-	if l.linear {
+	if l.Linear {
 		a.Conclude("y = bias + Σ w·x", z, sum, terms...)
 		return
 	}
 	a.Show("z = "+sum+" = %v", append(terms, z)...)
-	a.Conclude("h = tanh(bias + Σ w·x)", math.Tanh(z), "tanh(%v)", z)
+	a.Conclude("h = tanh(bias + Σ w·x)", portable.Tanh(z), "tanh(%v)", z)
 }
 
 // citeWorst lists the error of the sample that is furthest off, as the place to look next.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -213,7 +214,7 @@ func (it iteration) direction() {
 
 // someSlopes lists the first few elements of the gradient.
 func (it iteration) someSlopes() {
-	for it.i = range perSynapse {
+	for it.i = range paper.Params {
 		it.slope()
 	}
 }

@@ -1,8 +1,9 @@
 package dynsyn
 
 import (
-	"math"
 	"slices"
+
+	"github.com/synaptick/synaptick/internal/portable"
 )
 
 // explainTM explains what only the Tsodyks-Markram form has, and reports whether the subject is such.
@@ -11,7 +12,7 @@ func (m *model) explainTM(a *account, s subject) bool {
 	case k > atFirst:
 		c := tmConstants[k]
 		log := a.read(c.signal)
-		a.Conclude(c.symbol+" = exp("+c.label+")", math.Exp(log), "exp(%v)", log)
+		a.Conclude(c.symbol+" = exp("+c.label+")", portable.Exp(log), "exp(%v)", log)
 	case s.name == "A":
 		first, rest := a.read("first"), a.read("U")
 		a.Conclude("A = the first response / U", first/rest, "%v / %v", first, rest)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/optim"
 )
 
@@ -72,14 +73,14 @@ func (c constant) trained(v float64) float64 {
 	if c.kind == linear {
 		return v
 	}
-	return math.Log(v)
+	return portable.Log(v)
 }
 
 func (c constant) natural(p float64) float64 {
 	if c.kind == linear {
 		return p
 	}
-	return math.Exp(p)
+	return portable.Exp(p)
 }
 
 // holds has the value of each parameter that is held, and NaN for each that is free.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
 const (
@@ -23,7 +25,7 @@ func teacherRecord(c *config, n int, random *splitmix.Source) *record {
 		r.x[i] = random.Normal()
 	}
 	r.follow(c.teacher.beta, func(i int, s, _ float64) {
-		r.d[i] = weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i] + c.noise*random.Normal()
+		r.d[i] = paper.Weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i] + c.noise*random.Normal()
 	})
 	return r.seal()
 }
@@ -71,7 +73,7 @@ func backTsoiFilter(input func(int) float64, d []float64) {
 	for n := range d {
 		drive := 0.0154*(input(n)+input(n-3)) + 0.0462*(input(n-1)+input(n-2))
 		z1, z2, z3 = 1.99*z1-1.572*z2+0.4583*z3+2*drive, z1, z2
-		d[n] = math.Sin(z1)
+		d[n] = portable.Sin(z1)
 	}
 }
 

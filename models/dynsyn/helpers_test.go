@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -76,5 +77,5 @@ func allNear(t *testing.T, what string, got []float64, want ...float64) {
 }
 
 func foundTeacher(p []float64) bool {
-	return math.Abs(p[atAlpha]/2-1) < 0.01 && math.Abs(math.Exp(p[atB])-1) < 0.01 && math.Abs(p[atGamma]/0.5-1) < 0.01
+	return math.Abs(p[paper.Alpha]/2-1) < 0.01 && math.Abs(math.Exp(p[paper.B])-1) < 0.01 && math.Abs(p[paper.Gamma]/0.5-1) < 0.01
 }

@@ -3,18 +3,20 @@ package dynsyn
 import (
 	"math"
 	"slices"
+
+	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
 // keeper keeps the parameters that have done best on the validation rows, which the optimiser never sees.
 // They are what is tested and what predicts, so training on after the network has begun to learn noise does no harm.
 type keeper struct {
-	validation *network
+	validation *network.Network
 	p          []float64
 	loss       float64
 }
 
-func newKeeper(s *shape, validation *record, start []float64) *keeper {
-	k := &keeper{validation: &network{shape: s, record: validation}, p: slices.Clone(start), loss: math.MaxFloat64}
+func newKeeper(s *network.Shape, validation *record, start []float64, static bool) *keeper {
+	k := &keeper{validation: networkOn(s, validation, static), p: slices.Clone(start), loss: math.MaxFloat64}
 	k.consider(start)
 	return k
 }
@@ -26,7 +28,7 @@ func (k *keeper) consider(p []float64) {
 	}
 }
 
-func (k *keeper) clone() *keeper { return &keeper{k.validation.fork(), slices.Clone(k.p), k.loss} }
+func (k *keeper) clone() *keeper { return &keeper{k.validation.Fork(), slices.Clone(k.p), k.loss} }
 
 // tested returns the parameters that are scored on the test record.
 func (r *runner) tested() []float64 {

@@ -1,6 +1,10 @@
 package dynsyn
 
-import "math"
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
+)
 
 //go:generate go run -C ../../.ci/tools ./kernels dynsyn
 
@@ -23,7 +27,7 @@ type rows = [9][lanes]float64
 type sums struct{ ee, es, eq, ex, ss, sq, sx, qq, qx float64 }
 
 func (r *record) sweep(alpha, beta, gamma float64) sums {
-	rho := decay(beta, r.dt)
+	rho := paper.Decay(beta, r.dt)
 	rho2 := rho * rho
 	rho3, rho4 := rho2*rho, rho2*rho2
 	var taps, totals rows

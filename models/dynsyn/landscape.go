@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
 // section is the error at one decay rate. The output is linear in α and γ, so one pass gives the error for all of them.
@@ -25,17 +27,17 @@ func (c section) bestGamma(alpha float64) float64 { return -(c.ex + alpha*c.sx) 
 
 // best returns the section's lowest point, with α = 0 if α and γ cannot be told apart.
 func (c section) best(held holds) []float64 {
-	alpha, gamma := held[atAlpha], held[atGamma]
+	alpha, gamma := held[paper.Alpha], held[paper.Gamma]
 	switch own := c.ss - c.sx*c.sx/c.xx; {
-	case !held.free(atAlpha):
-	case !held.free(atGamma) && c.ss > 0:
+	case !held.free(paper.Alpha):
+	case !held.free(paper.Gamma) && c.ss > 0:
 		alpha = c.bestAlpha(gamma)
 	case own > 1e-12*c.ss:
 		alpha = (c.ex*c.sx/c.xx - c.es) / own
 	default:
 		alpha = 0
 	}
-	if held.free(atGamma) {
+	if held.free(paper.Gamma) {
 		gamma = c.bestGamma(alpha)
 	}
 	return []float64{alpha, c.b, gamma}
@@ -43,15 +45,15 @@ func (c section) best(held holds) []float64 {
 
 // search scans every permitted decay rate, in steps of at most a factor of two.
 func (s *synapse) search(held holds) fit {
-	rates := held[atB : atB+1]
-	if held.free(atB) {
-		low, high := s.lower[atB], s.upper[atB]
+	rates := held[paper.B : paper.B+1]
+	if held.free(paper.B) {
+		low, high := s.lower[paper.B], s.upper[paper.B]
 		rates = floats.Span(make([]float64, 2+int((high-low)/math.Ln2)), low, high)
 	}
 	var best fit
 	for i, b := range rates {
 		p := s.section(b).best(held)
-		sse := s.pass(p[atAlpha], b, p[atGamma]).ee // section.sse would cancel where α and γ are nearly collinear
+		sse := s.pass(p[paper.Alpha], b, p[paper.Gamma]).ee // section.sse would cancel where α and γ are nearly collinear
 		if i == 0 || sse < best.sse {
 			best = fit{p, sse}
 		}
@@ -60,7 +62,7 @@ func (s *synapse) search(held holds) fit {
 }
 
 func (s *synapse) sizes(p []float64) []float64 {
-	return []float64{math.Sqrt(s.dd / s.section(p[atB]).ss), 1, math.Sqrt(s.dd / s.xx)}
+	return []float64{math.Sqrt(s.dd / s.section(p[paper.B]).ss), 1, math.Sqrt(s.dd / s.xx)}
 }
 
 const surfaceSide = 48
@@ -74,7 +76,7 @@ type plane struct {
 	y, x int
 }
 
-var paperPlanes = []plane{{"surface.alpha_b", atAlpha, atB}, {"surface.gamma_b", atGamma, atB}, {"surface.gamma_alpha", atGamma, atAlpha}}
+var paperPlanes = []plane{{"surface.alpha_b", paper.Alpha, paper.B}, {"surface.gamma_b", paper.Gamma, paper.B}, {"surface.gamma_alpha", paper.Gamma, paper.Alpha}}
 
 // window is the range of each parameter that the surfaces cover.
 type window struct{ low, high [mostConstants]float64 }
@@ -103,8 +105,8 @@ func (s *synapse) surfaces(w window, _ []float64) []surface {
 	all := make([]surface, len(paperPlanes))
 	alphaB, gammaB := &all[0], &all[1]
 	gammaAlpha := &all[2]
-	alphas, gammas := w.axis(atAlpha), w.axis(atGamma)
-	for column, b := range w.axis(atB) {
+	alphas, gammas := w.axis(paper.Alpha), w.axis(paper.Gamma)
+	for column, b := range w.axis(paper.B) {
 		c := s.section(b)
 		for row, gamma := range gammas {
 			alphaB[row][column] = c.sse(alphas[row], c.bestGamma(alphas[row]))

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/synaptick/synaptick/internal/portable"
 )
 
 // The bounds on the work of fitting a linear filter. Of a longer record it takes evenly spaced samples.
@@ -70,7 +72,7 @@ func fitTaps(r *record, target []float64, width, stride int) []float64 {
 	length, lowest := 1, math.Inf(1)
 	for i, gain := range gains.RawVector().Data {
 		sse -= gain * gain
-		if criterion := count*math.Log(max(sse, ridge*count)) + 2*float64(i); criterion < lowest {
+		if criterion := count*portable.Log(max(sse, ridge*count)) + 2*float64(i); criterion < lowest {
 			length, lowest = i+1, criterion
 		}
 	}

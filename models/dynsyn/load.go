@@ -7,7 +7,9 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -52,7 +54,7 @@ func newPaperForm(r *record) *synapse {
 
 // holdFirstOfRatios holds the first response at 1, unless the user says otherwise.
 func (rd *reader) holdFirstOfRatios(r *record) {
-	k := atGamma
+	k := paper.Gamma
 	if rd.form == tmForm {
 		k = atFirst
 	}
@@ -86,7 +88,7 @@ func (rd *reader) prepare(r *record, held holds) (err error) {
 	}
 	rd.settling, err = sim.Derive(rd.setup, "settling", func() (int, error) {
 		s := newPaperForm(r)
-		tau := math.Exp(-s.search(s.within(held)).p[atB])
+		tau := portable.Exp(-s.search(s.within(held)).p[paper.B])
 		return int(min(math.Ceil(timeConstants*tau/r.dt), float64(len(r.x)))), nil
 	})
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
 // misfit is what speaks against a form, however well its constants are determined.
@@ -24,11 +26,11 @@ func findMisfit(f form, p []float64, held holds, noise grouping) misfit {
 	}
 	rivalHolds := noHolds(mostConstants)
 	if r.paired {
-		rivalHolds[atFirst] = held[atGamma]
+		rivalHolds[atFirst] = held[paper.Gamma]
 	}
 	// The forms meet on equal terms, or a constant that is held at a wrong value would count against this one.
 	own := noHolds(len(held))
-	own[atGamma] = rivalHolds[atFirst]
+	own[paper.Gamma] = rivalHolds[atFirst]
 	if own.freeCount() > held.freeCount() {
 		y = outputs(f, polish(f, f.search(own).p, own).p)
 	}
@@ -38,7 +40,7 @@ func findMisfit(f form, p []float64, held holds, noise grouping) misfit {
 	found.rivalR2 = 1 - best.sse/r.spread
 	// At one rate, depletion settles geometrically too, but sooner than the resources recover.
 	oneRate := slices.Max(r.gaps) < 1.1*r.dt
-	found.settling = p[atAlpha] < 0 && held.free(atB) && !r.paired && (oneRate || found.beaten)
+	found.settling = p[paper.Alpha] < 0 && held.free(paper.B) && !r.paired && (oneRate || found.beaten)
 	return found
 }
 

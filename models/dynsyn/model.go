@@ -85,7 +85,7 @@ func (m *model) enter(kind optimizerKind, static bool) error {
 	}
 	r := &runner{Run: run, kind: kind, former: m.data.former}
 	if m.data.validation != nil {
-		r.keeper = newKeeper(m.data.shape, m.data.validation, r.P)
+		r.keeper = newKeeper(m.data.shape, m.data.validation, r.P, static)
 	}
 	m.tune(r)
 	m.runners = append(m.runners, r)
@@ -186,6 +186,9 @@ func (m *model) Clone() sim.Model {
 
 func (m *model) State(c *sim.Codec) {
 	sim.Bounded(c, "tick", &m.tick, 0, maxIterations)
+	if c.Reading() {
+		m.derived = derived{}
+	}
 	for _, r := range m.runners {
 		r.state(c, m.prefix(r), m.tick)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -93,8 +94,8 @@ func TestARateOfZeroHoldsAParameterFromThenOn(t *testing.T) {
 		m := build(t, setupOf(1, "", "optimizer="+o.name))
 		steps(m, 2)
 		set(t, m, "rate.beta", "0")
-		b := m.shown().P[atB]
-		near(t, o.name+"'s b", finish(m).shown().P[atB], b, 0)
+		b := m.shown().P[paper.B]
+		near(t, o.name+"'s b", finish(m).shown().P[paper.B], b, 0)
 		if m.Outcome() != sim.Converged || m.Status().Warning != "" || !math.IsNaN(metric(m, "tau_se")) {
 			t.Errorf("%s: %s with %q, and τ ± %g", o.name, m.Outcome(), m.Status().Warning, metric(m, "tau_se"))
 		}

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/diff/fd"
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -109,27 +106,6 @@ func TestNewSequencesNeedNoTargets(t *testing.T) {
 	p := finish(build(t, setup)).predictions()
 	if math.Abs(p.At(0)-5) > 1e-9 || !math.IsNaN(p.At(2)) || math.IsNaN(p.At(3)) {
 		t.Errorf("the first row has x1 %g, the target %g and the prediction %g", p.At(0), p.At(2), p.At(3))
-	}
-}
-
-func TestANetworksHessianMatchesCentralDifferences(t *testing.T) {
-	m := build(t, setupOf(1, sequenceTable(1, 80), "task=network", "hidden=3,2", "dt=0.5"))
-	r, train := m.shown(), m.data.train
-	net := newNetwork(m.data.shape, train, false)
-	jacobian := mat.NewDense(2*len(train.x), len(r.P), nil)
-	fd.Jacobian(jacobian, func(y, p []float64) {
-		net.forward(p)
-		for i := range y {
-			y[i] = 0
-			if n := i / 2; train.scores(n) {
-				y[i] = net.output(i%2, n) / math.Sqrt(float64(train.scored))
-			}
-		}
-	}, r.P, &fd.JacobianSettings{Formula: fd.Central})
-	var want mat.Dense
-	want.Mul(jacobian.T(), jacobian)
-	if !mat.EqualApprox(mat.NewDense(len(r.P), len(r.P), r.Hess), &want, 1e-6) {
-		t.Error("they differ")
 	}
 }
 

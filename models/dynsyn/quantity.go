@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/portable"
 )
 
 const usualDigits = 4
@@ -74,7 +76,7 @@ func (m *model) quantities() []quantity {
 // interval returns the ends of the 95% interval.
 func (q quantity) interval() [2]float64 {
 	if q.positive {
-		factor := math.Exp(q.reach / q.value)
+		factor := portable.Exp(q.reach / q.value)
 		return [2]float64{q.value / factor, q.value * factor}
 	}
 	return [2]float64{q.value - q.reach, q.value + q.reach}

@@ -27,7 +27,8 @@ type record struct {
 	paired bool      // only the second of each pair is measured, so s leaves out the pulse itself
 	ratios bool      // and it is measured as a multiple of the first
 
-	scored         int
+	known          []int   // the samples that each target has
+	scored         int     // and all of them together
 	xx, dd, spread float64 // Σx², Σd² and Σ(d − mean)² over the scored samples, weighted
 }
 
@@ -51,6 +52,7 @@ func (r *record) seal() *record {
 		r.targets = [][]float64{r.d}
 	}
 	r.normalizeWeights()
+	r.known = nil
 	r.scored = 0
 	r.xx = 0
 	r.dd = 0
@@ -73,6 +75,7 @@ func (r *record) addTotals(target []float64) {
 			mean += w * d
 		}
 	}
+	r.known = append(r.known, count)
 	r.scored += count
 	mean /= float64(count)
 	for n, d := range target {
@@ -140,18 +143,6 @@ func (r *record) longestRun() float64 {
 		longest = math.Max(longest, run)
 	}
 	return longest
-}
-
-// squaredErrors returns Σe² of an output against a target, and the number of its terms.
-func squaredErrors(output func(n int) float64, target []float64) (sse, count float64) {
-	for n, d := range target {
-		if !math.IsNaN(d) {
-			e := output(n) - d
-			sse += e * e
-			count++
-		}
-	}
-	return sse, count
 }
 
 // part returns a record of some of the trains.

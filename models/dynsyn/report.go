@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -32,7 +33,7 @@ func (m *model) judgement() (e estimate, ended bool) {
 			e.misfit = findMisfit(d.form, r.P, held, d.noise)
 		}
 		if e.misfit.settling && !d.former {
-			e.certainties[atB] = unknown
+			e.certainties[paper.B] = unknown
 		}
 		return e
 	}), true

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -51,8 +53,8 @@ func (r *runner) stopHeld(held []bool) {
 func (r *runner) clone() *runner {
 	c := *r
 	c.Run = r.Run.Clone()
-	if net, ok := r.Problem.(*network); ok {
-		c.Problem = net.fork()
+	if fit, ok := r.Problem.(networkFit); ok {
+		c.Problem = networkFit{fit.Fork(), fit.box}
 	}
 	if r.keeper != nil {
 		c.keeper = r.keeper.clone()
@@ -79,12 +81,12 @@ func (r *runner) restartFromMu() {
 // place writes parameter i for the user.
 func (r *runner) place(i int, v float64) error {
 	if nearest := r.Clamp(i, v); nearest != v {
-		c := paperConstants[atB]
+		c := paperConstants[paper.B]
 		if f, single := r.Problem.(form); single {
 			c = f.constants()[i]
 		}
 		return fmt.Errorf("%s must stay where the samples can show it: the nearest is %[1]s = %.4g, %s = %.4g",
-			c.symbol, math.Exp(nearest), c.signal, nearest)
+			c.symbol, portable.Exp(nearest), c.signal, nearest)
 	}
 	p := slices.Clone(r.P)
 	p[i] = v

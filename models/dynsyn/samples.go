@@ -2,11 +2,12 @@ package dynsyn
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -79,7 +80,7 @@ func (m *model) sampleSignals() []sim.Signal {
 	default:
 		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).s[n] })
 		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).q[n] })
-		add("w", "weight w", "the weight γ + α·s", func(n int) float64 { return weight(r.P[atAlpha], r.P[atGamma], m.course(train).s[n]) })
+		add("w", "weight w", "the weight γ + α·s", func(n int) float64 { return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).s[n]) })
 	}
 	return all
 }
@@ -97,32 +98,34 @@ func (m *model) networkSignals() []sim.Signal {
 	}
 	together("inputs", "input", m.data.channels.Inputs, train.inputs)
 	together("targets", "target", m.data.channels.Targets, train.targets)
-	for i, l := range m.data.shape.layers {
+	for i, l := range m.data.shape.Layers {
 		name := layerName(i)
-		units := sim.Axis{Name: "unit", Len: l.units}
-		if targets := m.data.channels.Targets; l.linear && len(targets) > 1 {
+		units := sim.Axis{Name: "unit", Len: l.Units}
+		if targets := m.data.channels.Targets; l.Linear && len(targets) > 1 {
 			units.Label = func(k int) string { return targets[k].Name }
 		}
-		inputs := sim.Axis{Name: "input", Len: l.inputs}
+		inputs := sim.Axis{Name: "input", Len: l.Inputs}
 		param := func(k int, index func(i int) int, axes ...sim.Axis) sim.Signal {
 			s := along(name+"."+paramNames[k], symbols[k], paramHelps[k], func(i int) float64 { return r.P[index(i)] }, axes...)
 			s.Set = func(i int, v float64) error { return r.place(index(i), v) }
 			return s
 		}
-		for k := range perSynapse {
-			all = append(all, param(k, func(i int) int { return l.param(0, i, k) }, units, inputs))
+		for k := range paper.Params {
+			all = append(all, param(k, func(i int) int { return l.Param(0, i, k) }, units, inputs))
 		}
-		trace := func(i int) float64 { return m.network(r, train).s[l.firstSynapse*samples+i] }
+		trace := func(i int) float64 {
+			return m.network(r, train).Trace(l, i/samples/l.Inputs, i/samples%l.Inputs, i%samples)
+		}
 		all = append(all,
-			param(perSynapse, l.bias, units),
+			param(paper.Params, l.Bias, units),
 			along(name+".tau", "τ", "each synapse's time constant 1/β",
-				func(i int) float64 { return 1 / math.Exp(r.P[l.param(0, i, atB)]) }, units, inputs),
+				func(i int) float64 { return 1 / portable.Exp(r.P[l.Param(0, i, paper.B)]) }, units, inputs),
 			along(name+".s", "", "each synapse's decaying sum of past input", trace, units, inputs, sampleAxis),
 			along(name+".w", "", "each synapse's weight γ + α·s", func(i int) float64 {
-				return weight(r.P[l.param(0, i/samples, atAlpha)], r.P[l.param(0, i/samples, atGamma)], trace(i))
+				return paper.Weight(r.P[l.Param(0, i/samples, paper.Alpha)], r.P[l.Param(0, i/samples, paper.Gamma)], trace(i))
 			}, units, inputs, sampleAxis),
-			along(name+".h", "", "each unit's output", func(i int) float64 { return m.network(r, train).h[l.firstUnit*samples+i] }, units,
-				sampleAxis),
+			along(name+".h", "", "each unit's output", func(i int) float64 { return m.network(r, train).Unit(l, i/samples, i%samples) },
+				units, sampleAxis),
 		)
 	}
 	return all

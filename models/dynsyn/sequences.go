@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/network"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -106,7 +108,7 @@ func (d *dataset) loadSequences(rd *reader) error {
 			d.channels.rescale(r)
 		}
 	}
-	d.shape = newShape(len(whole.inputs), rd.hidden, len(whole.targets))
+	d.shape = network.NewShape(len(whole.inputs), rd.hidden, len(whole.targets))
 	if err := d.reserveNetwork(rd.setup, rd.race, len(whole.x)); err != nil {
 		return err
 	}
@@ -115,9 +117,9 @@ func (d *dataset) loadSequences(rd *reader) error {
 		rd.note("the optimiser is irprop, since the network or the table is too large for lm")
 	}
 	d.ceiling = 1e9 * d.train.dd
-	d.sizes[atAlpha] = builtInPeriod / d.train.dt
+	d.sizes[paper.Alpha] = builtInPeriod / d.train.dt
 	sim.Supply(&rd.theta, rounded(1e-9*d.train.dd, 1))
-	d.start = d.shape.randomStart(&splitmix.Source{State: rd.setup.Seed}, d.sizes[atAlpha])
+	d.start = d.shape.RandomStart(&splitmix.Source{State: rd.setup.Seed}, d.sizes[paper.Alpha])
 	d.linear = sync.OnceValue(func() linearFilter { return fitLinear(d.train) })
 	d.linearErrors = sync.OnceValue(func() []float64 { return d.testErrors(d.linear().on(d.test)) })
 	return nil
@@ -149,10 +151,23 @@ func (d *dataset) splitInTime(rd *reader, whole *record) {
 
 // testErrors returns each target's mean squared error over the test record, in the table's units.
 func (d *dataset) testErrors(output func(k, n int) float64) []float64 {
-	all := make([]float64, len(d.test.targets))
+	sums := make([]float64, len(d.test.targets))
 	for k, target := range d.test.targets {
-		sse, count := squaredErrors(func(n int) float64 { return output(k, n) }, target)
-		all[k] = sse / count * d.scaleOf(k) * d.scaleOf(k)
+		for n, wanted := range target {
+			if !math.IsNaN(wanted) {
+				e := output(k, n) - wanted
+				sums[k] += float64(e * e)
+			}
+		}
+	}
+	return d.meanErrors(sums)
+}
+
+// meanErrors turns each test target's Σe² into its mean, in the table's units.
+func (d *dataset) meanErrors(sums []float64) []float64 {
+	all := make([]float64, len(sums))
+	for k, sse := range sums {
+		all[k] = sse / float64(d.test.known[k]) * d.scaleOf(k) * d.scaleOf(k)
 	}
 	return all
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -130,7 +132,7 @@ func (m *model) paramLabel(i int) string {
 	if m.data.shape == nil {
 		return m.data.form.constants()[i].label
 	}
-	layer, kind, index := m.data.shape.locate(i)
+	layer, kind, index := m.data.shape.Locate(i)
 	return layerName(layer) + " " + sim.Element(strings.Replace(symbols[kind], "ln β", "b", 1), index...).String()
 }
 
@@ -198,7 +200,7 @@ func (m *model) synapseSignals() []sim.Signal {
 		if c.kind == linear {
 			continue
 		}
-		s := curve(c.name, c.symbol, c.help, func() float64 { return math.Exp(r.P[k]) })
+		s := curve(c.name, c.symbol, c.help, func() float64 { return portable.Exp(r.P[k]) })
 		s.Set = r.logarithmSetter(k, 1)
 		if c.kind == timeScale && m.data.formKind == tmForm {
 			s.Unit = unit
@@ -207,12 +209,12 @@ func (m *model) synapseSignals() []sim.Signal {
 	}
 	all = append(all, naturals...)
 	if m.data.formKind == paperForm {
-		tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / math.Exp(r.P[atB]) }))
-		tau.Unit, tau.Set = unit, r.logarithmSetter(atB, -1)
+		tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / portable.Exp(r.P[paper.B]) }))
+		tau.Unit, tau.Set = unit, r.logarithmSetter(paper.B, -1)
 		all = append(all, tau)
 	} else {
 		all = append(all, sim.Scalar("A", "the response to a release of all the resources", sim.Number, func() float64 {
-			return r.P[atFirst] / math.Exp(r.P[atU])
+			return r.P[atFirst] / portable.Exp(r.P[atU])
 		}))
 	}
 	for _, r := range m.runners {
@@ -233,7 +235,7 @@ func (r *runner) logarithmSetter(k int, sign float64) func(int, float64) error {
 		if v <= 0 {
 			return errors.New("give a number above 0")
 		}
-		return r.place(k, sign*math.Log(v))
+		return r.place(k, sign*portable.Log(v))
 	}
 }
 

@@ -2,14 +2,9 @@ package dynsyn
 
 import (
 	"math"
-)
 
-// A synapse's parameters lie in this order. The decay rate is trained as b = ln β, which keeps it positive.
-const (
-	atAlpha = iota
-	atB
-	atGamma
-	perSynapse
+	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
 var paperConstants = []constant{
@@ -27,16 +22,6 @@ const (
 	fastestDecay = 10
 )
 
-func decay(beta, gap float64) float64 { return math.Exp(-beta * gap) }
-
-// charge returns the next s. Here and below, float64() forbids a fused multiply-add, so every caller gets the same bits.
-func charge(s, rho, drive float64) float64 { return float64(rho*s) + float64(drive) }
-
-// sensitivity returns the next q = ∂s/∂b, from the old s.
-func sensitivity(q, s, rho, betaGap float64) float64 { return rho * (q - float64(betaGap*s)) }
-
-func weight(alpha, gamma, s float64) float64 { return gamma + float64(alpha*s) }
-
 // box holds the limits of a problem's parameters.
 type box struct{ lower, upper []float64 }
 
@@ -50,8 +35,8 @@ func openBox(n int) box {
 
 // limitDecay keeps parameter i, a ln β, within slowest ≤ β·dt ≤ fastestDecay.
 func (b box) limitDecay(i int, slowest, dt float64) {
-	b.lower[i] = math.Log(slowest / dt)
-	b.upper[i] = math.Log(fastestDecay / dt)
+	b.lower[i] = portable.Log(slowest / dt)
+	b.upper[i] = portable.Log(fastestDecay / dt)
 }
 
 func (b box) Bounds() (lower, upper []float64) { return b.lower, b.upper }
@@ -74,8 +59,8 @@ type synapse struct {
 var _ form = (*synapse)(nil)
 
 func newSynapse(r *record, slowest float64) *synapse {
-	s := &synapse{r, openBox(perSynapse)}
-	s.limitDecay(atB, slowest, r.dt)
+	s := &synapse{r, openBox(paper.Params)}
+	s.limitDecay(paper.B, slowest, r.dt)
 	return s
 }
 
@@ -86,24 +71,24 @@ func (s *synapse) on(r *record) form { return &synapse{r, s.box} }
 func (s *synapse) fitted() *record { return s.record }
 
 func (s *synapse) readings(p []float64) []reading {
-	beta := readingOf(paperConstants[atB], p, atB, s.unit)
+	beta := readingOf(paperConstants[paper.B], p, paper.B, s.unit)
 	tau := beta
 	tau.name, tau.symbol = "tau", "τ"
 	tau.value = 1 / beta.value
-	tau.slopes = []float64{atB: -tau.value, atGamma: 0}
+	tau.slopes = []float64{paper.B: -tau.value, paper.Gamma: 0}
 	beta.format = number
 	if s.unit != "" {
 		beta.format = func(v float64, digits int) string { return number(v, digits) + "/" + s.unit }
 	}
-	return []reading{readingOf(paperConstants[atAlpha], p, atAlpha, ""), beta, tau, readingOf(paperConstants[atGamma], p, atGamma, "")}
+	return []reading{readingOf(paperConstants[paper.Alpha], p, paper.Alpha, ""), beta, tau, readingOf(paperConstants[paper.Gamma], p, paper.Gamma, "")}
 }
 
 func (s *synapse) respond(p []float64, visit func(n int, y float64, slopes []float64)) {
-	var slopes [perSynapse]float64
-	s.follow(math.Exp(p[atB]), func(n int, trace, q float64) {
+	var slopes [paper.Params]float64
+	s.follow(portable.Exp(p[paper.B]), func(n int, trace, q float64) {
 		x := s.x[n]
-		slopes = [...]float64{trace * x, p[atAlpha] * q * x, x}
-		visit(n, float64(weight(p[atAlpha], p[atGamma], trace)*x), slopes[:])
+		slopes = [...]float64{trace * x, p[paper.Alpha] * q * x, x}
+		visit(n, float64(paper.Weight(p[paper.Alpha], p[paper.Gamma], trace)*x), slopes[:])
 	})
 }
 
@@ -111,13 +96,13 @@ func (s *synapse) Evaluate(p, grad []float64) float64 { return s.Linearize(p, gr
 
 // Linearize takes one pass. A sample's row of the Jacobian is (s·x, α·q·x, x).
 func (s *synapse) Linearize(p, grad, hess []float64) float64 {
-	t := s.pass(p[atAlpha], p[atB], p[atGamma])
-	alpha := p[atAlpha]
+	t := s.pass(p[paper.Alpha], p[paper.B], p[paper.Gamma])
+	alpha := p[paper.Alpha]
 	n := float64(s.scored)
 	if grad != nil {
-		grad[atAlpha] = t.es / n
-		grad[atB] = alpha * t.eq / n
-		grad[atGamma] = t.ex / n
+		grad[paper.Alpha] = t.es / n
+		grad[paper.B] = alpha * t.eq / n
+		grad[paper.Gamma] = t.ex / n
 	}
 	if hess != nil {
 		for i, v := range s.gram(t, alpha) {
@@ -128,7 +113,7 @@ func (s *synapse) Linearize(p, grad, hess []float64) float64 {
 }
 
 // gram returns JᵀJ, row by row.
-func (r *record) gram(t sums, alpha float64) [perSynapse * perSynapse]float64 {
+func (r *record) gram(t sums, alpha float64) [paper.Params * paper.Params]float64 {
 	return [...]float64{
 		t.ss, alpha * t.sq, t.sx,
 		alpha * t.sq, alpha * alpha * t.qq, alpha * t.qx,
@@ -137,7 +122,7 @@ func (r *record) gram(t sums, alpha float64) [perSynapse * perSynapse]float64 {
 }
 
 func (r *record) pass(alpha, b, gamma float64) sums {
-	beta := math.Exp(b)
+	beta := portable.Exp(b)
 	if r.even() {
 		return r.sweep(alpha, beta, gamma)
 	}
@@ -148,7 +133,7 @@ func (r *record) pass(alpha, b, gamma float64) sums {
 		}
 		root := math.Sqrt(r.weightAt(n))
 		x := root * r.x[n]
-		e := weight(alpha, gamma, s)*x - root*r.d[n]
+		e := paper.Weight(alpha, gamma, s)*x - root*r.d[n]
 		s, q = s*x, q*x
 		t = sums{t.ee + e*e, t.es + e*s, t.eq + e*q, t.ex + e*x, t.ss + s*s, t.sq + s*q, t.sx + s*x, t.qq + q*q, t.qx + q*x}
 	})
@@ -165,9 +150,9 @@ func (r *record) follow(beta float64, visit func(n int, s, q float64)) {
 			s, q = 0, 0
 		}
 		if gap != rhoGap {
-			rho, rhoGap = decay(beta, gap), gap
+			rho, rhoGap = paper.Decay(beta, gap), gap
 		}
-		s, q = charge(s, rho, drive), sensitivity(q, s, rho, beta*gap)
+		s, q = paper.Charge(s, rho, drive), paper.Sensitivity(q, s, rho, beta*gap)
 		if r.paired {
 			visit(n, s-drive, q)
 		} else {

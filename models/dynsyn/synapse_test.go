@@ -10,6 +10,8 @@ import (
 
 	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/network"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 )
 
@@ -35,7 +37,7 @@ func TestWorkedExample(t *testing.T) {
 	allNear(t, "H", hess, 8.6875, -1.241889, 3.75, -1.241889, 0.520491, -0.808672, 3.75, -0.808672, 2)
 
 	clear(grad)
-	near(t, "a network's L", newNetwork(newShape(1, nil, 1), r, false).Evaluate(append(p, 0), grad), 0.46875, 1e-12)
+	near(t, "a network's L", newNetworkFit(network.NewShape(1, nil, 1), r, false).Evaluate(append(p, 0), grad), 0.46875, 1e-12)
 	allNear(t, "the backward pass's g", grad, 1.729167, 0.202168, 0.416667)
 }
 
@@ -104,7 +106,7 @@ func sweepMatches(t *testing.T) {
 		want := make([]float64, 9)
 		r.follow(beta, func(n int, s, q float64) {
 			x := r.x[n]
-			e := weight(alpha, gamma, s)*x - r.d[n]
+			e := paper.Weight(alpha, gamma, s)*x - r.d[n]
 			s = s * x
 			q = q * x
 			floats.Add(want, []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
@@ -123,7 +125,7 @@ func TestASurfaceHoldsTheErrorWithTheThirdParameterAtItsBest(t *testing.T) {
 	}
 	lowest := math.Inf(1)
 	for _, gamma := range floats.Span(make([]float64, 2001), -1, 2) {
-		lowest = min(lowest, d.train.pass(at(atAlpha, 7), at(atB, 30), gamma).ee)
+		lowest = min(lowest, d.train.pass(at(paper.Alpha, 7), at(paper.B, 30), gamma).ee)
 	}
 	near(t, "the surface", d.surfaces()[0][7][30], lowest, 1e-3)
 }

@@ -3,6 +3,8 @@ package dynsyn
 import (
 	"math"
 	"slices"
+
+	"github.com/synaptick/synaptick/internal/portable"
 )
 
 // The parameters of a Tsodyks-Markram synapse lie in this order. The increment f is there only if it is not tied to U.
@@ -53,9 +55,9 @@ func newTsodyksMarkram(r *record, freeIncrement bool) *tsodyksMarkram {
 	for k, c := range t.constants() {
 		switch c.kind {
 		case share:
-			t.lower[k], t.upper[k] = math.Log(leastShare), 0
+			t.lower[k], t.upper[k] = portable.Log(leastShare), 0
 		case timeScale:
-			t.lower[k], t.upper[k] = math.Log(briefest*r.dt), math.Log(longest)
+			t.lower[k], t.upper[k] = portable.Log(briefest*r.dt), portable.Log(longest)
 		}
 	}
 	return t
@@ -79,16 +81,16 @@ type terminal struct {
 }
 
 func newTerminal(p []float64) terminal {
-	c := terminal{first: p[atFirst], rest: math.Exp(p[atU]), recovery: math.Exp(p[atRecovery]), facilitation: math.Exp(p[atFacilitation])}
+	c := terminal{first: p[atFirst], rest: portable.Exp(p[atU]), recovery: portable.Exp(p[atRecovery]), facilitation: portable.Exp(p[atFacilitation])}
 	c.incrementAt = atU
 	if len(p) > atIncrement {
 		c.incrementAt = atIncrement
 	}
-	c.increment = math.Exp(p[c.incrementAt])
+	c.increment = portable.Exp(p[c.incrementAt])
 	return c
 }
 
-func remaining(gap, tau float64) float64 { return math.Exp(-gap / tau) }
+func remaining(gap, tau float64) float64 { return portable.Exp(-gap / tau) }
 
 // recovered returns R after a pulse has released the share u of it, and the lack has shrunk by ρ.
 func recovered(resources, release, rho float64) float64 {
@@ -208,7 +210,7 @@ func (t *tsodyksMarkram) readings(p []float64) []reading {
 	for k := atU; k < len(p); k++ {
 		all = append(all, readingOf(tmConstants[k], p, k, t.unit))
 	}
-	rest := math.Exp(p[atU])
+	rest := portable.Exp(p[atU])
 	efficacy := reading{name: "A", symbol: "A", value: p[atFirst] / rest, slopes: make([]float64, len(p)), format: number}
 	efficacy.slopes[atFirst] = 1 / rest
 	efficacy.slopes[atU] = -efficacy.value

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/synaptick/synaptick/internal/portable"
 )
 
 // searchPulses is the most pulses on which the many trial fits of a search are made.
@@ -50,9 +52,9 @@ func (t *tsodyksMarkram) grid(held holds) []fit {
 		case !held.free(k):
 			levels = held[k : k+1]
 		case tmConstants[k].kind == share:
-			levels = []float64{math.Log(0.01), math.Log(0.05), math.Log(0.15), math.Log(0.35), math.Log(0.7)}
+			levels = []float64{portable.Log(0.01), portable.Log(0.05), portable.Log(0.15), portable.Log(0.35), portable.Log(0.7)}
 		default:
-			levels = floats.Span(make([]float64, 6), math.Log(t.dt/2), math.Log(3*max(t.longestRun(), t.dt)))
+			levels = floats.Span(make([]float64, 6), portable.Log(t.dt/2), portable.Log(3*max(t.longestRun(), t.dt)))
 		}
 		var longer [][]float64
 		for _, p := range points {

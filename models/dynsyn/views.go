@@ -173,8 +173,8 @@ func (m *model) sampleView(n int) sim.View {
 		for k := range train.targets {
 			names = append(names, numbered("y", k), numbered("d", k), numbered("e", k))
 		}
-		for i, l := range m.data.shape.layers {
-			if !l.linear {
+		for i, l := range m.data.shape.Layers {
+			if !l.Linear {
 				page.Signals = append(page.Signals, sim.Element(layerName(i)+".h", sim.All, n))
 			}
 		}
@@ -190,15 +190,15 @@ func (m *model) networkViews(selected sim.Ref) (weights, synapses sim.View) {
 	const mostLines = 4
 	weights = sim.View{Kind: sim.WaveView, Title: "Weights w(t)", Row: 2}
 	synapses = sim.View{Kind: sim.GridView, Title: "Synapses", Row: 2, Weight: 3}
-	layers := m.data.shape.layers
+	layers := m.data.shape.Layers
 	for k := range layers {
 		i := (k + len(layers)/2) % len(layers) // a middle layer has the most to show
 		name, unit := layerName(i), 0
 		if _, prefix := splitName(selected.Name); prefix == name+"." && len(selected.Index) > 0 {
-			unit = min(max(selected.Index[0], 0), layers[i].units-1)
+			unit = min(max(selected.Index[0], 0), layers[i].Units-1)
 		}
 		page := sim.Page{Title: fmt.Sprintf("%s unit %d", name, unit)}
-		for input := range min(layers[i].inputs, mostLines) {
+		for input := range min(layers[i].Inputs, mostLines) {
 			page.Signals = append(page.Signals, sim.Element(name+".w", unit, input))
 		}
 		weights.Pages = append(weights.Pages, page)

@@ -21,10 +21,11 @@ type model struct {
 }
 
 var models = map[string]model{
-	"samact": {"samact/core", samact.Kernels},
-	"dynsyn": {"dynsyn", dynsyn.Kernels},
-	"leabra": {"leabra/kernel", leabra.Kernels},
-	"snnfwt": {"snnfwt", snnfwt.Kernels},
+	"samact":         {"samact/core", samact.Kernels},
+	"dynsyn":         {"dynsyn", dynsyn.Kernels},
+	"dynsyn/network": {"dynsyn/network", dynsyn.NetworkKernels},
+	"leabra":         {"leabra/kernel", leabra.Kernels},
+	"snnfwt":         {"snnfwt", snnfwt.Kernels},
 }
 
 func main() {
