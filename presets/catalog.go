@@ -32,21 +32,29 @@ type builtIn struct {
 	doc *document
 }
 
-// builtIns panics on an embedded preset that does not parse, which the tests rule out.
+// readBuiltIn panics on an embedded preset that does not parse, which the tests rule out.
+func readBuiltIn(family sim.Family, file string) builtIn {
+	source, err := embedded.ReadFile(file)
+	doc, malformed := parse(file, source)
+	if err = errors.Join(err, malformed); err != nil {
+		panic(err)
+	}
+	return builtIn{sim.Entry{
+		Name: strings.TrimSuffix(file, ".toml"), Model: family.Name, ModelTitle: family.Title,
+		Description: doc.Description, NeedsData: doc.NeedsData != "", DataHint: doc.NeedsData,
+	}, doc}
+}
+
+func filesOf(family sim.Family) []string {
+	files, _ := fs.Glob(embedded, family.Name+"/*.toml") // the pattern is well formed
+	return files
+}
+
 var builtIns = sync.OnceValue(func() (all []builtIn) {
 	for _, family := range models.All {
-		paths, _ := fs.Glob(embedded, family.Name+"/*.toml") // the pattern is well formed
 		first := len(all)
-		for _, p := range paths {
-			source, err := embedded.ReadFile(p)
-			doc, malformed := parse(p, source)
-			if err = errors.Join(err, malformed); err != nil {
-				panic(err)
-			}
-			all = append(all, builtIn{sim.Entry{
-				Name: strings.TrimSuffix(p, ".toml"), Model: family.Name, ModelTitle: family.Title,
-				Description: doc.Description, NeedsData: doc.NeedsData != "", DataHint: doc.NeedsData,
-			}, doc})
+		for _, file := range filesOf(family) {
+			all = append(all, readBuiltIn(family, file))
 		}
 		slices.SortStableFunc(all[first:], func(a, b builtIn) int { return cmp.Compare(a.doc.Order, b.doc.Order) })
 	}
@@ -81,9 +89,16 @@ func (notPreset) Is(target error) bool { return target == sim.ErrNotPreset }
 
 // find takes a preset's whole name, its last part alone, or a model's name for that model's first preset.
 func find(name string) (builtIn, error) {
+	for _, family := range models.All { // a short run is over in the time that it takes to read them all
+		for _, file := range filesOf(family) {
+			if wanted := strings.ToLower(name) + ".toml"; wanted == file || wanted == path.Base(file) {
+				return readBuiltIn(family, file), nil
+			}
+		}
+	}
 	var known []string
 	for _, b := range builtIns() {
-		if slices.Contains([]string{b.Name, path.Base(b.Name), b.Model}, strings.ToLower(name)) {
+		if b.Model == strings.ToLower(name) {
 			return b, nil
 		}
 		known = append(known, b.Name)

@@ -8,6 +8,9 @@ import (
 	"hash/fnv"
 	"io"
 	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Codec writes a model's state or reads it back, so that a model lists its fields once, in Model.State.
@@ -53,16 +56,11 @@ func (c *Codec) Require(ok bool, what string) {
 
 // Array names values whose number the model's setup fixes.
 func Array[T Storable](c *Codec, name string, values []T) {
-	size := max(binary.Size(values), 0)
+	size := len(values) * int(unsafe.Sizeof(*new(T)))
 	if !c.Reading() {
 		c.buffer = binary.AppendUvarint(append(binary.AppendUvarint(c.buffer[:0], uint64(len(name))), name...), uint64(size))
-		c.size += int64(len(c.buffer) + size)
-		for c.out != nil && c.err == nil && len(c.buffer)+len(values) > 0 {
-			part := values[:min(len(values), 8192)]
-			c.buffer, _ = binary.Append(c.buffer, binary.LittleEndian, part) // it fails only for types without a size
-			_, c.err = c.out.Write(c.buffer)
-			values, c.buffer = values[len(part):], c.buffer[:0]
-		}
+		c.write(c.buffer)
+		c.write(littleEndian(values))
 		return
 	}
 	data, found := c.fields[name]
@@ -71,6 +69,22 @@ func Array[T Storable](c *Codec, name string, values []T) {
 	if c.err == nil {
 		_, c.err = binary.Decode(data, binary.LittleEndian, values)
 	}
+}
+
+func (c *Codec) write(data []byte) {
+	c.size += int64(len(data))
+	if c.out != nil && c.err == nil {
+		_, c.err = c.out.Write(data)
+	}
+}
+
+// littleEndian returns the values' bytes, which on most machines are their own memory.
+func littleEndian[T Storable](values []T) []byte {
+	if cpu.IsBigEndian {
+		data, _ := binary.Append(nil, binary.LittleEndian, values) // it fails only for types without a size
+		return data
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(*new(T))))
 }
 
 // Field names one value.

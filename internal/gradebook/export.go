@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -109,14 +108,14 @@ func (r Run) copyTo(w io.Writer) error {
 }
 
 var (
-	unsafeInName = regexp.MustCompile(`[^\pL\pM\pN_]+`)
-	deviceName   = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)?$`)
+	unsafeInName = text.Pattern(`[^\pL\pM\pN_]+`)
+	deviceName   = text.Pattern(`(?i)^(con|prn|aux|nul|com\d|lpt\d)?$`)
 )
 
 // fileName returns a name that any system can unpack, and that leads out of no folder.
 func fileName(name string) string {
-	name = strings.Trim(unsafeInName.ReplaceAllString(name, "-"), "-")
-	if deviceName.MatchString(name) {
+	name = strings.Trim(unsafeInName().ReplaceAllString(name, "-"), "-")
+	if deviceName().MatchString(name) {
 		name += "_"
 	}
 	return name

@@ -7,7 +7,6 @@ import (
 	"go/parser"
 	"go/token"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,7 +23,7 @@ const (
 )
 
 // lexeme matches a quoted text, a number, or a name with its index, which Go's grammar would not take as one word.
-var lexeme = regexp.MustCompile(`"[^"]*"|\.?\d[\w.]*|[\pL_][\pL\w.]*(?:\[[^\]]*\])*\(?`)
+var lexeme = text.Pattern(`"[^"]*"|\.?\d[\w.]*|[\pL_][\pL\w.]*(?:\[[^\]]*\])*\(?`)
 
 // isName tells a lexeme that is a name from a literal or a function.
 func isName(word string) bool {
@@ -81,7 +80,7 @@ func (c *compiler) compile(expression string) (Term, error) {
 	if len(expression) > maxConditionLength {
 		return Term{}, fmt.Errorf("the condition is longer than the limit of %d characters", maxConditionLength)
 	}
-	source := lexeme.ReplaceAllStringFunc(expression, func(word string) string {
+	source := lexeme().ReplaceAllStringFunc(expression, func(word string) string {
 		if !isName(word) {
 			return word
 		}

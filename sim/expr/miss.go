@@ -32,7 +32,7 @@ func Misses(scope Scope, condition string) ([]Miss, error) {
 		return nil, err
 	}
 	// Each name becomes one of Go's of the same length, so that a node's position is its place in the condition.
-	masked := lexeme.ReplaceAllStringFunc(condition, func(word string) string {
+	masked := lexeme().ReplaceAllStringFunc(condition, func(word string) string {
 		if !isName(word) {
 			return word
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,14 +112,14 @@ func (q *Question) letters(reply string) (letters []string, err error) {
 	return letters, nil
 }
 
-var thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$`)
+var thousands = text.Pattern(`^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$`)
 
 // readings returns the numbers that a reply may mean: 25% is 0.25 or 25, and 1,438 is 1438 or 1.438.
 // It takes no names, or a student could answer with the question's own expression.
 func readings(reply string) (numbers []float64) {
 	reply = strings.NewReplacer("−", "-", "**", "^", "⁄", "/").Replace(norm.NFKC.String(reply))
 	reply, percent := strings.CutSuffix(reply, "%")
-	if thousands.MatchString(reply) {
+	if thousands().MatchString(reply) {
 		numbers = append(numbers, arithmetic(strings.NewReplacer(",", "", " ", "").Replace(reply)))
 	}
 	numbers = append(numbers, arithmetic(strings.Replace(reply, ",", ".", 1)))

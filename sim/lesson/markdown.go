@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -36,7 +35,7 @@ var labelKind = ast.NewNodeKind("Label")
 func (*label) Kind() ast.NodeKind              { return labelKind }
 func (l *label) Dump(source []byte, level int) { ast.DumpHelper(l, source, level, nil, nil) }
 
-var labelStart = regexp.MustCompile(`(?i)^ *\**(look|select|numbers|try|ask)\**:(?:\*\*)?[ \t]*`)
+var labelStart = text.Pattern(`(?i)^ *\**(look|select|numbers|try|ask)\**:(?:\*\*)?[ \t]*`)
 
 // labelParser lets a label start on any line, with no blank one before it.
 type labelParser struct{}
@@ -45,7 +44,7 @@ func (labelParser) Trigger() []byte { return []byte("*lLsSnNtTaA") }
 
 func (labelParser) Open(parent ast.Node, reader mdtext.Reader, _ mdparser.Context) (ast.Node, mdparser.State) {
 	line, segment := reader.PeekLine()
-	found := labelStart.FindSubmatch(line)
+	found := labelStart().FindSubmatch(line)
 	if found == nil || parent.Kind() != ast.KindDocument {
 		return nil, mdparser.NoChildren
 	}
@@ -184,7 +183,7 @@ func (d document) line(node ast.Node, style Style) (line Line) {
 
 var (
 	lineBreak = Span{Text: "\n"}
-	breakTag  = regexp.MustCompile(`(?i)^<br */?>$`)
+	breakTag  = text.Pattern(`(?i)^<br */?>$`)
 )
 
 func (d document) inline(node ast.Node, style Style) Line {
@@ -216,7 +215,7 @@ func (d document) inline(node ast.Node, style Style) Line {
 		return Line{{map[bool]string{false: "[ ] ", true: "[x] "}[node.IsChecked], style}}
 	case *ast.RawHTML:
 		switch raw := node.Segments.Value(d); {
-		case breakTag.Match(raw):
+		case breakTag().Match(raw):
 			return Line{lineBreak}
 		case !bytes.HasPrefix(raw, []byte("<!--")):
 			return one(raw, style) // more often a key such as <Enter> than a tag

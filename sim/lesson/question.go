@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,8 +80,8 @@ func (q *Question) Spell(answer string) string {
 }
 
 var (
-	plusMinus   = regexp.MustCompile(`±|\+/-|\s\+-`)
-	choiceStart = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s*\[([ xX]?)\]\s*`)
+	plusMinus   = text.Pattern(`±|\+/-|\s\+-`)
+	choiceStart = text.Pattern(`^\s*(?:[-*+]|\d+[.)])\s*\[([ xX]?)\]\s*`)
 )
 
 // read takes the lines of an answer block.
@@ -97,7 +96,7 @@ func (q *Question) read(lines []string) error {
 	case strings.HasPrefix(whole, "=") && !strings.Contains(whole, "\n"):
 		q.Kind = Worked
 		return q.readValue(whole[1:])
-	case choiceStart.MatchString(whole):
+	case choiceStart().MatchString(whole):
 		q.Kind = Chosen
 		return q.readChoices(whole)
 	}
@@ -105,7 +104,7 @@ func (q *Question) read(lines []string) error {
 }
 
 func (q *Question) readValue(source string) error {
-	parts := plusMinus.Split(source, 2)
+	parts := plusMinus().Split(source, 2)
 	q.expression = strings.TrimSpace(parts[0])
 	if len(parts) == 1 {
 		return nil
@@ -127,12 +126,12 @@ func (q *Question) readChoices(list string) error {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	var feedback []string
 	for line := range strings.SplitSeq(list, "\n") {
-		start := choiceStart.FindStringSubmatch(line)
+		start := choiceStart().FindStringSubmatch(line)
 		switch {
 		case start == nil && strings.IndexAny(line, "-*+") == 0:
 			return fmt.Errorf("%q needs a box: start a wrong choice with - [ ], and indent feedback", text.Plain(line))
 		case start == nil:
-			feedback[len(feedback)-1] += " " + feedbackMark.ReplaceAllString(line, "")
+			feedback[len(feedback)-1] += " " + feedbackMark().ReplaceAllString(line, "")
 			continue
 		case len(q.Choices) == len(letters):
 			return fmt.Errorf("a question may have %d choices", len(letters))
@@ -154,7 +153,7 @@ func (q *Question) readChoices(list string) error {
 	return nil
 }
 
-var feedbackMark = regexp.MustCompile(`^\s*(?:[>*+-]\s+)?`)
+var feedbackMark = text.Pattern(`^\s*(?:[>*+-]\s+)?`)
 
 // sentence reads one line of Markdown as a paragraph, even if it starts as a list or a quotation would: "> 90%".
 func sentence(source string) []Block {

@@ -72,7 +72,10 @@ func (w *Workspace) Load(request sim.Request) error {
 
 // returnTo enters a listed preset's run, if it has one. A TOML file is read afresh, since it may have been edited.
 func (w *Workspace) returnTo(preset string, request sim.Request) bool {
-	return request.IsBare() && slices.ContainsFunc(w.Catalog.List(), func(e sim.Entry) bool { return e.Name == preset }) && w.Return(preset)
+	if !request.IsBare() || w.indexOf(preset) < 0 {
+		return false
+	}
+	return slices.ContainsFunc(w.Catalog.List(), func(e sim.Entry) bool { return e.Name == preset }) && w.Return(preset)
 }
 
 // Begin starts a run from a setup.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,13 +107,13 @@ func (s *schema) chooseInputs(t *table.Table, o Options, ignored, kept []int, or
 // flagValue returns a column as it can be typed after a flag: by its name if that is plain, and otherwise by its number.
 func flagValue(t *table.Table, col int) string {
 	name := t.ColumnName(col)
-	if named, err := t.Column(name); err == nil && named == col && plainName.MatchString(name) {
+	if named, err := t.Column(name); err == nil && named == col && plainName().MatchString(name) {
 		return name
 	}
 	return strconv.Itoa(t.Place(col))
 }
 
-var plainName = regexp.MustCompile(`^\pL[\pL\d_.-]{0,39}$`)
+var plainName = text.Pattern(`^\pL[\pL\d_.-]{0,39}$`)
 
 // resolve finds the columns that words name. A word may be a list with commas,
 // unless a column has that very name.
@@ -141,7 +140,7 @@ func resolve(t *table.Table, words []string) ([]int, error) {
 	return cols, nil
 }
 
-var remarkName = regexp.MustCompile(`(?i)^(notes|remarks?|comments?)$`)
+var remarkName = text.Pattern(`(?i)^(notes|remarks?|comments?)$`)
 
 // chooseLabels returns the label columns. The default is the column named
 // "label", or else the last that is neither to be passed over, nor in the rows' order, nor for remarks.
@@ -162,7 +161,7 @@ func chooseLabels(t *table.Table, o Options, passed []int, orders []order) ([]in
 	col, named := t.Find("label")
 	if !named || slices.Contains(passed, col) {
 		for col = t.Columns() - 1; col >= 0; col-- {
-			if orders[col] == unordered && !slices.Contains(passed, col) && !remarkName.MatchString(t.ColumnName(col)) {
+			if orders[col] == unordered && !slices.Contains(passed, col) && !remarkName().MatchString(t.ColumnName(col)) {
 				break
 			}
 		}

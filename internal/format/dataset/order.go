@@ -2,9 +2,10 @@ package dataset
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // order is the way in which a column follows the order of the rows. Such a column may carry the answer, as a dose does,
@@ -21,7 +22,7 @@ const (
 )
 
 // rowWord matches the names that people give to a count of their rows. R calls one X.
-var rowWord = regexp.MustCompile(`(^|[^\pL])(?i:id|no|nr|num|number|index|i|n|row|line|sample|obs|observation|case|record|entry|item|` +
+var rowWord = text.Pattern(`(^|[^\pL])(?i:id|no|nr|num|number|index|i|n|row|line|sample|obs|observation|case|record|entry|item|` +
 	`serial|subject|patient|participant|specimen|trial|run)($|[^\pL])|(Id|ID|No|Nr|Num|Number|Index)$|^(X|X\.\d+|\.\.\.\d+)$|` +
 	`^(row|sample|passenger|customer|patient|subject|user|record)(id|no|num)$`)
 
@@ -38,7 +39,7 @@ func orderOf(t *table.Table, col int, firstEdition bool) order {
 		return unordered
 	case firstEdition || t.IsNamedLikeAnIndex(col):
 		return rowNames
-	case !t.IsNamed(col) || rowWord.MatchString(t.ColumnName(col)):
+	case !t.IsNamed(col) || rowWord().MatchString(t.ColumnName(col)):
 		return rowNumbers
 	}
 	return counting

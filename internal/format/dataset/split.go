@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // fold is the number of rows for each one held out.
@@ -164,7 +165,7 @@ func holdPerClass(held []bool, all *Set, order []int32) {
 	}
 }
 
-var yearFirst = regexp.MustCompile(`^\d{4}[-/.]\d\d[-/.]\d\d`)
+var yearFirst = text.Pattern(`^\d{4}[-/.]\d\d[-/.]\d\d`)
 
 // timeOrder lists the rows from the earliest. Numbers and dates that start
 // with the year are sorted. In 01/02/2024 either part may be the month, so
@@ -178,7 +179,7 @@ func timeOrder(t *table.Table, col int) []int32 {
 		return order
 	}
 	times := t.Text(col)
-	if !slices.ContainsFunc(times, func(s string) bool { return !yearFirst.MatchString(s) || strings.ContainsAny(s, "Mm") }) {
+	if !slices.ContainsFunc(times, func(s string) bool { return !yearFirst().MatchString(s) || strings.ContainsAny(s, "Mm") }) {
 		slices.SortStableFunc(order, func(a, b int32) int { return compareTimes(times[a], times[b]) })
 	}
 	return order

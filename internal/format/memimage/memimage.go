@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -67,9 +66,9 @@ func (m Image) write(w io.Writer, comment, preamble, between, end string) error 
 }
 
 var (
-	comments = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/)`)
-	header   = regexp.MustCompile(`//\s*(\d{1,9}) words of (\d{1,9}) bits, (?:unsigned|two.s complement): ([^\r\n]*)`)
-	hexWord  = regexp.MustCompile(`^[0-9a-fA-F][0-9a-fA-F_]*$`)
+	comments = text.Pattern(`//[^\r\n]*|(?s:/\*.*?\*/)`)
+	header   = text.Pattern(`//\s*(\d{1,9}) words of (\d{1,9}) bits, (?:unsigned|two.s complement): ([^\r\n]*)`)
+	hexWord  = text.Pattern(`^[0-9a-fA-F][0-9a-fA-F_]*$`)
 )
 
 // Header is what the first line of one of our images says of it.
@@ -81,7 +80,7 @@ type Header struct {
 // ReadHeader returns an image's header, if it has one. Other programs write none.
 func ReadHeader(raw []byte) (Header, bool) {
 	source, _ := text.Decode(raw) // Read reports a file that is not text
-	found := header.FindStringSubmatch(text.Typed(string(source)))
+	found := header().FindStringSubmatch(text.Typed(string(source)))
 	if found == nil {
 		return Header{}, false
 	}
@@ -97,7 +96,7 @@ func Read(name string, raw []byte, shape Shape) ([]int64, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	source = comments.ReplaceAllFunc(source, func(comment []byte) []byte {
+	source = comments().ReplaceAllFunc(source, func(comment []byte) []byte {
 		return append([]byte{' '}, bytes.Repeat([]byte{'\n'}, bytes.Count(comment, []byte{'\n'}))...)
 	})
 	m := memory{Shape: shape, values: make([]int64, shape.Depth*shape.Lanes), filled: make([]bool, shape.Depth)}
@@ -128,7 +127,7 @@ type memory struct {
 
 func (m *memory) take(token string) error {
 	digits, isAddress := strings.CutPrefix(token, "@")
-	if !hexWord.MatchString(digits) {
+	if !hexWord().MatchString(digits) {
 		return fmt.Errorf("%.40q is no word: write hexadecimal digits in two's complement, without a sign, 0x, x or z", token)
 	}
 	digits = strings.TrimLeft(strings.ReplaceAll(digits, "_", ""), "0")

@@ -2,10 +2,11 @@ package table
 
 import (
 	"math"
-	"regexp"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
-var summaryWord = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|stdev|sd|min|max|count|合計|平均):?$`)
+var summaryWord = text.Pattern(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|stdev|sd|min|max|count|合計|平均):?$`)
 
 // dropFooter leaves out the last rows if they are totals or lone remarks.
 func (t *Table) dropFooter(width int) {
@@ -32,7 +33,7 @@ func (t *Table) isFooter(row, width int) bool {
 	r := t.rows[row]
 	_, margin := t.firstFilled(0)
 	lone := place <= margin && filled(t.data, t.bounds[r.first:r.first+r.cells+1], 2) == 1 && (width > 2 || int(r.cells) < width)
-	if !lone && !summaryWord.MatchString(cell) {
+	if !lone && !summaryWord().MatchString(cell) {
 		return false
 	}
 	for other := range row { // a word that other rows hold is a value, such as a class

@@ -3,9 +3,10 @@ package table
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // heading is what the start of a file says about the rest.
@@ -18,7 +19,7 @@ type heading struct {
 var errNoRows = errors.New("no data rows; export it again, with one row per line")
 
 // unit matches a cell of the row of units that may follow a header.
-var unit = regexp.MustCompile(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
+var unit = text.Pattern(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
 
 // findHeading tells the title, the header and the data apart.
 func (t *Table) findHeading(s scanner) (heading, error) {
@@ -193,7 +194,7 @@ func isDetail(r record) bool {
 }
 
 func isUnits(r record) bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool { return !unit.MatchString(cell) })
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return !unit().MatchString(cell) })
 }
 
 // startWithRowNames reports whether the first cells can be R's row names.

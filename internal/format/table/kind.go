@@ -2,8 +2,9 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 const (
@@ -14,20 +15,20 @@ const (
 )
 
 var (
-	timeValue = regexp.MustCompile(`(?i)^((` + date + `)([t ,_]+` + clock + `)?|` + clock + `)$`)
-	timeName  = regexp.MustCompile(`^((unix|epoch)_?)?(time_?stamp|date_?time|date|time|ts|unix)(_?[(\[]?(s|ms|us|ns|sec|seconds|utc)[)\]]?)?$`)
-	indexName = regexp.MustCompile(`^(#|id|idx|index|no\.?|nr\.?|row|row_?(id|no|num|number|names?)|.+_id)$`)
+	timeValue = text.Pattern(`(?i)^((` + date + `)([t ,_]+` + clock + `)?|` + clock + `)$`)
+	timeName  = text.Pattern(`^((unix|epoch)_?)?(time_?stamp|date_?time|date|time|ts|unix)(_?[(\[]?(s|ms|us|ns|sec|seconds|utc)[)\]]?)?$`)
+	indexName = text.Pattern(`^(#|id|idx|index|no\.?|nr\.?|row|row_?(id|no|num|number|names?)|.+_id)$`)
 )
 
 func isTime(cell string) bool {
-	return len(cell) >= 4 && len(cell) <= 48 && strings.ContainsAny(cell, "0123456789") && timeValue.MatchString(cell)
+	return len(cell) >= 4 && len(cell) <= 48 && strings.ContainsAny(cell, "0123456789") && timeValue().MatchString(cell)
 }
 
 // IsRowNumber reports whether a column only tells the rows apart: it counts
 // up by one, or it is unnamed or named like an ID and no value repeats.
 func (t *Table) IsRowNumber(col int) bool {
 	c := t.columns[col]
-	if t.HasHeader() && (c.name == "" && col == 0 || indexName.MatchString(Key(c.name))) {
+	if t.HasHeader() && (c.name == "" && col == 0 || indexName().MatchString(Key(c.name))) {
 		seen := map[string]bool{}
 		return !t.IsTimestamp(col) && t.every(c.place, func(cell string) bool {
 			value, _ := parse(cell, point) // 0 for a word
@@ -54,7 +55,7 @@ func (t *Table) IsRowNumber(col int) bool {
 
 // IsNamedLikeAnIndex reports whether a column has a name such as id or row.
 func (t *Table) IsNamedLikeAnIndex(col int) bool {
-	return indexName.MatchString(Key(t.columns[col].name))
+	return indexName().MatchString(Key(t.columns[col].name))
 }
 
 // IsElapsedTime reports whether a column for which IsTimestamp holds counts from a start of its own, and not from 1970.
@@ -80,7 +81,7 @@ func (t *Table) IsTimestamp(col int) bool {
 }
 
 func (t *Table) isNumericTime(col int) bool {
-	named := timeName.MatchString(Key(t.columns[col].name))
+	named := timeName().MatchString(Key(t.columns[col].name))
 	var rises, falls bool
 	var previous float64
 	for row := range t.rows {

@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // The limits on a dump's header.
@@ -32,11 +33,11 @@ type Header struct {
 // Timescale is the unit of a dump's times, such as "10ps". It is empty if the dump names none.
 type Timescale string
 
-var timescalePattern = regexp.MustCompile(`^(\d{1,6})([munpf]?s)$`)
+var timescalePattern = text.Pattern(`^(\d{1,6})([munpf]?s)$`)
 
 // Format writes a time in the largest unit that keeps it whole.
 func (t Timescale) Format(time uint64) string {
-	parts := timescalePattern.FindStringSubmatch(string(t))
+	parts := timescalePattern().FindStringSubmatch(string(t))
 	if parts == nil {
 		return fmt.Sprint("#", time)
 	}

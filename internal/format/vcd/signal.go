@@ -3,7 +3,6 @@ package vcd
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -49,9 +48,9 @@ func (s *Signal) Offset(number int) (int, bool) {
 }
 
 var (
-	roundIndex = regexp.MustCompile(`\((-?\d+)\)`)
-	lastRange  = regexp.MustCompile(`\[(-?\d{1,9}):(-?\d{1,9})\]$`)
-	lastIndex  = regexp.MustCompile(`\[(-?\d{1,9})\]$`)
+	roundIndex = text.Pattern(`\((-?\d+)\)`)
+	lastRange  = text.Pattern(`\[(-?\d{1,9}):(-?\d{1,9})\]$`)
+	lastIndex  = text.Pattern(`\[(-?\d{1,9})\]$`)
 )
 
 // Canonical gives one spelling to the ways that simulators write a name: \w[0], w(0) and w [0] are all w[0].
@@ -60,7 +59,7 @@ func Canonical(path string) string {
 		return path
 	}
 	path = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(path, `\`), `.\`, "."), " ", "")
-	return roundIndex.ReplaceAllString(path, "[$1]")
+	return roundIndex().ReplaceAllString(path, "[$1]")
 }
 
 // namer turns declarations into signals. A scope that is opened again simply continues.
@@ -97,7 +96,7 @@ func (n *namer) add(kind, name string, p piece) {
 	}
 	name = Canonical(name)
 	s := Signal{Kind: kind, Width: p.width, Left: max(p.width-1, 0), scope: n.scope, pieces: []piece{p}}
-	if found := lastRange.FindStringSubmatch(name); found != nil {
+	if found := lastRange().FindStringSubmatch(name); found != nil {
 		name = strings.TrimSuffix(name, found[0])
 		if left, right := number(found[1]), number(found[2]); max(left-right, right-left)+1 == p.width {
 			s.Left, s.Right = left, right
@@ -115,7 +114,7 @@ func (n *namer) add(kind, name string, p piece) {
 	}
 	n.byPath[s.Path] = len(n.signals)
 	n.signals = append(n.signals, s)
-	if found := lastIndex.FindStringSubmatch(name); found != nil && p.width == 1 {
+	if found := lastIndex().FindStringSubmatch(name); found != nil && p.width == 1 {
 		s.Left, s.Right = number(found[1]), number(found[1])
 		n.addPart(strings.TrimSuffix(s.Path, found[0]), s)
 	}

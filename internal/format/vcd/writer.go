@@ -37,7 +37,7 @@ type written struct {
 // NewWriter writes the header. Variables of one scope should follow each other. Each is unknown until it is set.
 func NewWriter(w io.Writer, timescale Timescale, vars []Var) *Writer {
 	d := &Writer{out: bufio.NewWriterSize(w, 64<<10)}
-	fmt.Fprintf(d.out, "$version Synaptick $end\n$timescale %s $end\n", cmp.Or(timescalePattern.FindString(string(timescale)), "1ns"))
+	fmt.Fprintf(d.out, "$version Synaptick $end\n$timescale %s $end\n", cmp.Or(timescalePattern().FindString(string(timescale)), "1ns"))
 	var open []string
 	move := func(to []string) {
 		for len(open) > len(to) || !slices.Equal(open, to[:len(open)]) {
@@ -149,7 +149,7 @@ func (d *Writer) Close() error {
 func WriteGTKW(w io.Writer, dump string, scale Timescale, marker uint64, shown []Var) error {
 	const binary, decimal, signed, fixedPoint = "28", "24", "420", "40000420" // GTKWave's trace flags
 	// GTKWave counts in the timescale's unit, so a time of a dump in steps of 10 ps is ten times as large to it.
-	if parts := timescalePattern.FindStringSubmatch(string(scale)); parts != nil {
+	if parts := timescalePattern().FindStringSubmatch(string(scale)); parts != nil {
 		marker *= uint64(number(parts[1]))
 	}
 	var b strings.Builder

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // array is one way to read a group as a register, with its values at the end of each step.
@@ -323,9 +325,9 @@ func (b *behaviour) ports(x *array) (found []*array) {
 
 // The names of a memory's write port.
 var (
-	portData    = regexp.MustCompile(`(?i)^(wd|w(r|rite)?_?data|din[ab]?)(_i)?$`)
-	portAddress = regexp.MustCompile(`(?i)^(wa|(w(r|rite)?_?)?addr(ess|a|b)?)(_i)?$`)
-	portEnable  = regexp.MustCompile(`(?i)^(we[ab]?|w(r|rite)?_?en(able)?)(_i)?$`)
+	portData    = text.Pattern(`(?i)^(wd|w(r|rite)?_?data|din[ab]?)(_i)?$`)
+	portAddress = text.Pattern(`(?i)^(wa|(w(r|rite)?_?)?addr(ess|a|b)?)(_i)?$`)
+	portEnable  = text.Pattern(`(?i)^(we[ab]?|w(r|rite)?_?en(able)?)(_i)?$`)
 )
 
 // weights returns the layer's array with a word for each input of each neuron, or else a memory's write port within the layer.
@@ -342,10 +344,10 @@ func (b *behaviour) weights(h, theta *array) *array {
 		beside := func(name *regexp.Regexp) *Group {
 			return shallowest(b.groups, func(g *Group) bool { return shared(g, data) == data.depth() && name.MatchString(g.name()) })
 		}
-		if !within(data) || !portData.MatchString(data.name()) {
+		if !within(data) || !portData().MatchString(data.name()) {
 			continue
 		}
-		if address, enable := beside(portAddress), beside(portEnable); address != nil && enable != nil {
+		if address, enable := beside(portAddress()), beside(portEnable()); address != nil && enable != nil {
 			return &array{Group: data, entry: Entry{Index: address.Path, Strobe: enable.Path}}
 		}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // Group is a signal, or an array of them.
@@ -28,9 +30,9 @@ type Group struct {
 }
 
 var (
-	numbers     = regexp.MustCompile(`\d{1,9}`)
-	layerNumber = regexp.MustCompile(`(?i)(?:^|[._])(?:l|lay|layer|layers)[_\[]?(\d{1,3})`)
-	layerPrefix = regexp.MustCompile(`(?i)(?:^|[._])(?:l|lay|layer|layers)[_\[]?$`)
+	numbers     = text.Pattern(`\d{1,9}`)
+	layerNumber = text.Pattern(`(?i)(?:^|[._])(?:l|lay|layer|layers)[_\[]?(\d{1,3})`)
+	layerPrefix = text.Pattern(`(?i)(?:^|[._])(?:l|lay|layer|layers)[_\[]?$`)
 )
 
 // Fold lists a dump's signals with each array as one row, and each bus without its single bits.
@@ -75,12 +77,12 @@ func Fold(h *vcd.Header) (groups []*Group) {
 
 func splitIndices(path string, paths map[string]bool) (texts []string, found []int) {
 	done := 0
-	for _, at := range numbers.FindAllStringIndex(path, -1) {
+	for _, at := range numbers().FindAllStringIndex(path, -1) {
 		before := path[:at[0]]
 		digits := path[at[0]:at[1]]
 		after := path[at[1]:]
 		n, _ := strconv.Atoi(digits) // the pattern allows only what fits
-		if strconv.Itoa(n) == digits && (strings.HasSuffix(before, "[") || paths[before+"0"+after]) && !layerPrefix.MatchString(before[max(len(before)-8, 0):]) {
+		if strconv.Itoa(n) == digits && (strings.HasSuffix(before, "[") || paths[before+"0"+after]) && !layerPrefix().MatchString(before[max(len(before)-8, 0):]) {
 			texts = append(texts, path[done:at[0]])
 			found = append(found, n)
 			done = at[1]
@@ -108,11 +110,11 @@ func (g *Group) name() string {
 
 // The names that engineers give to signals. The earlier alternatives of a strobe are the likelier ones.
 var (
-	clockName   = regexp.MustCompile(`(?i)^(\w*_)?a?(clk|clock)(_\w+)?$`)
-	resetName   = regexp.MustCompile(`(?i)^(\w*_)?[an]?(rst|reset)(_?[nb]i?|_i)?$`)
-	activeLow   = regexp.MustCompile(`(?i)(^|_)n(rst|reset)|(rst|reset)_?[nb]i?$`)
+	clockName   = text.Pattern(`(?i)^(\w*_)?a?(clk|clock)(_\w+)?$`)
+	resetName   = text.Pattern(`(?i)^(\w*_)?[an]?(rst|reset)(_?[nb]i?|_i)?$`)
+	activeLow   = text.Pattern(`(?i)(^|_)n(rst|reset)|(rst|reset)_?[nb]i?$`)
 	strobeNames = []*regexp.Regexp{regexp.MustCompile(`(?i)done`), regexp.MustCompile(`(?i)strobe|stb`), regexp.MustCompile(`(?i)valid|vld`)}
-	decorations = regexp.MustCompile(`(?i)^((l|layer)\d+_|[or]_)|(_(q|r|o|reg|out|flat|bus|mem|ram|all)|\d+)+$`)
+	decorations = text.Pattern(`(?i)^((l|layer)\d+_|[or]_)|(_(q|r|o|reg|out|flat|bus|mem|ram|all)|\d+)+$`)
 	registers   = []struct{ name, aliases string }{
 		{"in", "in x_in input inputs in_spikes spikes_in"}, {"H", "h hist history"}, {"U", "u potential membrane"},
 		{"X", "x spike spikes fire"}, {"V", "v residue"}, {"T", "t teacher target"},
@@ -160,7 +162,7 @@ func Draft(groups []*Group) string {
 func draftLayers(groups []*Group, found []foundLayer) (layers []foundLayer) {
 	byNumber := map[int][]*Group{}
 	for _, g := range groups {
-		if named := layerNumber.FindStringSubmatch(g.Path); named != nil {
+		if named := layerNumber().FindStringSubmatch(g.Path); named != nil {
 			n, _ := strconv.Atoi(named[1]) // the pattern allows only what fits
 			byNumber[n] = append(byNumber[n], g)
 		}
@@ -201,7 +203,7 @@ func namedLayer(groups []*Group) foundLayer {
 	l := foundLayer{}
 	for _, r := range registers {
 		g := cmp.Or(shallowest(groups, func(g *Group) bool { return g.name() == r.name }), shallowest(groups, func(g *Group) bool {
-			return slices.Contains(strings.Fields(r.aliases), strings.ToLower(decorations.ReplaceAllString(g.name(), "")))
+			return slices.Contains(strings.Fields(r.aliases), strings.ToLower(decorations().ReplaceAllString(g.name(), "")))
 		}))
 		if g != nil {
 			l[r.name] = &array{Group: g}

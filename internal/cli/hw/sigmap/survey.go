@@ -95,7 +95,7 @@ func findClock(groups []*Group) *Group {
 		if busiest == nil || len(g.rises()) > len(busiest.rises()) {
 			busiest = g
 		}
-		if clockName.MatchString(g.name()) && (named == nil || len(g.rises()) > len(named.rises()) ||
+		if clockName().MatchString(g.name()) && (named == nil || len(g.rises()) > len(named.rises()) ||
 			len(g.rises()) == len(named.rises()) && g.depth() < named.depth()) {
 			named = g
 		}
@@ -118,7 +118,7 @@ func isRegular(g *Group) bool {
 
 // findReset takes a bit with a reset's name, or else one that changes only once, before the first step.
 func findReset(groups []*Group, strobe *Group) *Group {
-	named := shallowest(groups, func(g *Group) bool { return g.isBit() && resetName.MatchString(g.name()) })
+	named := shallowest(groups, func(g *Group) bool { return g.isBit() && resetName().MatchString(g.name()) })
 	if named != nil || strobe == nil || len(strobe.rises()) == 0 {
 		return named
 	}
@@ -137,7 +137,7 @@ func resetLevel(g *Group) int {
 			return int('1' - values[n-1][0])
 		}
 	}
-	if activeLow.MatchString(g.name()) {
+	if activeLow().MatchString(g.name()) {
 		return 0
 	}
 	return 1
