@@ -1,10 +1,9 @@
 package snnfwt
 
-//go:generate go run -C ../../.ci/tools ./snnfwt -out ../../models/snnfwt/avx2_amd64.s -stubs ../../models/snnfwt/avx2_amd64.go -pkg snnfwt
+//go:generate go run -C ../../.ci/tools ./kernels snnfwt
 
-// kernel advances the neurons of a block by one tick. The assembly keeps the order of operations of the Go below,
-// and so its bits. It also updates the padding lanes, which no neuron reads.
-type kernel func(c *cells, b *block, q *weights)
+// The kernels take some neurons of one array through several ticks at once. No synapse leads backwards, so all that
+// these neurons need is their senders' traces in each of those ticks, which wait in a worker's history.
 
 // receptorInflow returns what a tick adds to a receptor's voltage, noise aside.
 func (k *constants) receptorInflow(v, current float32) float32 {
@@ -31,86 +30,79 @@ func (k *constants) trace(x float32, s uint8) float32 {
 
 func (k *constants) charge(current, drive float32) float32 { return float32(current*k.dI) + drive }
 
-// finish ends the tick of up to one vector of neurons, from a slot on, whose voltages have reached u.
-func (c *cells) finish(slot int, u []float32) {
-	k := &c.k
-	v := c.v[slot:][:len(u)]
-	x := c.x[slot:][:len(u)]
-	count := c.count[slot:][:len(u)]
-	var spikes uint8
-	for i := range u {
-		var s uint8
-		s, v[i] = k.fire(u[i])
-		x[i] = k.trace(x[i], s)
-		count[i] += uint32(s)
-		spikes |= s << (i % lanes)
-	}
-	c.spike[slot/lanes] = spikes
-}
+// chunkAt returns the values of the chunk that starts at i.
+func chunkAt[T any](values []T, i int) *[lanes]T { return (*[lanes]T)(values[i:]) }
 
-func receptorsGo(c *cells, b *block, _ *weights) { noisyReceptorsGo(c, b, 0) }
-
-// noisyReceptorsGo draws the jitter of the block's first receptor from key, of the next from key+1, and so on.
-func noisyReceptorsGo(c *cells, b *block, key uint32) {
-	var u [lanes]float32
-	for y := range b.rows {
-		for x := 0; x < b.width; x += lanes {
-			slot, n := b.first+y*b.stride+x, min(lanes, b.width-x)
-			current, drive := c.current[slot:][:n], c.drive[slot:][:n]
-			for i, v := range c.v[slot:][:n] {
+// stepReceptorsGo takes some chunks of a block of receptors through the round's ticks from first up to end.
+func stepReceptorsGo(c *cells, w *worker, b *block, chunks []chunk, first, end int) {
+	for _, ch := range chunks {
+		slot := b.first + int(ch.slot)
+		current := chunkAt(c.current, slot)
+		drive := chunkAt(c.drive, slot)
+		for t := first; t < end; t++ {
+			key := w.keys[t] + uint32(b.id) + uint32(ch.id)
+			var u [lanes]float32
+			for i, v := range chunkAt(c.v, slot) {
 				inflow := c.k.receptorInflow(v, current[i])
 				if c.k.noise > 0 {
-					inflow += float32(c.k.noise * jitter(key))
-					key++
+					inflow += float32(c.k.noise * jitter(key+uint32(i)))
 				}
 				u[i] = v + inflow
 				current[i] = c.k.charge(current[i], drive[i])
 			}
-			c.finish(slot, u[:n])
+			c.finish(w, b, ch, t, &u)
 		}
 	}
 }
 
-func neuronsGo(c *cells, b *block, q *weights) {
-	a := b.array
-	for y := range b.rows {
-		for x := 0; x < b.width; x += lanes {
+// stepNeuronsGo is stepReceptorsGo for any other array, whose weights are q.
+func stepNeuronsGo(c *cells, w *worker, b *block, chunks []chunk, first, end int, q *weights) {
+	for _, ch := range chunks {
+		for t := first; t < end; t++ {
 			var ge, gi, u [lanes]float32
-			for s := range a.synapses {
+			for s, weight := range q[:b.excitatory+b.inhibitory] {
 				g := &ge
-				if s >= a.excitatory {
+				if s >= b.excitatory {
 					g = &gi
 				}
-				traces := c.x[b.from[s]+y*b.fromStride+x*a.step:]
-				weight := q[s]
-				for i := range min(lanes, b.width-x) {
-					g[i] += float32(weight * traces[i*a.step])
+				for i, x := range chunkAt(w.history, b.from[s]+int(ch.from)+t*b.fromTick) {
+					g[i] += float32(weight * x)
 				}
 			}
-			slot, n := b.first+y*b.stride+x, min(lanes, b.width-x)
-			for i, v := range c.v[slot:][:n] {
+			for i, v := range chunkAt(c.v, b.first+int(ch.slot)) {
 				u[i] = v + c.k.inflow(v, ge[i], gi[i])
 			}
-			c.finish(slot, u[:n])
+			c.finish(w, b, ch, t, &u)
 		}
 	}
 }
 
-// fanIn tells the kernels of the row and band layers apart.
-type fanIn struct{ step, excitatory, inhibitory int }
-
-// kernelSet is one implementation of the tick.
-type kernelSet struct {
-	receptors      kernel
-	noisyReceptors func(c *cells, b *block, key uint32)
-	neurons        func(fanIn) kernel
-}
-
-var goKernels = kernelSet{receptorsGo, noisyReceptorsGo, func(fanIn) kernel { return neuronsGo }}
-
-func (set kernelSet) of(a *array) kernel {
-	if a.step == 0 {
-		return set.receptors
+// finish ends tick t of a chunk whose voltages have reached u. The history gets the traces from before the tick,
+// which is the delay of a synapse.
+func (c *cells) finish(w *worker, b *block, ch chunk, t int, u *[lanes]float32) {
+	slot := b.first + int(ch.slot)
+	v := chunkAt(c.v, slot)
+	x := chunkAt(c.x, slot)
+	count := chunkAt(c.count, slot)
+	kept := w.history[b.to+int(ch.to)+t*b.toTick:]
+	switch b.keeps {
+	case everyTrace:
+		copy(kept, x[:])
+	case oddTraces:
+		for i := range lanes / 2 {
+			kept[i] = x[2*i+1]
+		}
 	}
-	return set.neurons(fanIn{a.step, a.excitatory, len(a.synapses) - a.excitatory})
+	var spikes uint16
+	for i := range u {
+		var s uint8
+		s, v[i] = c.k.fire(u[i])
+		x[i] = c.k.trace(x[i], s)
+		count[i] += uint32(s)
+		spikes |= uint16(s) << i
+		if w.seeksSaturation && v[i] >= c.k.vth {
+			w.sawSaturation = true
+		}
+	}
+	c.spike[slot/lanes] = spikes
 }

@@ -23,49 +23,29 @@ func drawModel(t *rapid.T, side int) *Model {
 	return build(t, speckled(t, rapid.IntRange(1, side).Draw(t, "h"), rapid.IntRange(1, side).Draw(t, "w")), settings)
 }
 
-func TestAssemblyMatchesGo(t *testing.T) {
+func TestCuttingChangesNothing(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		fast := drawModel(t, 40)
-		twin := fast.Clone().(*Model)
-		twin.net.plan = newPlan(twin.net.wiring, goKernels, 1)
-		if !sameBits(fast.runTo(15), twin.runTo(15)) {
-			t.Fatalf("the kernels disagree")
-		}
-	})
-}
-
-// inOnePiece returns a copy that takes each tick over the whole image, in plain order.
-func inOnePiece(m *Model) *Model {
-	c := m.Clone().(*Model)
-	c.net.plan = &plan{apart: true, kernels: fastestKernels(), strips: []strip{newStrip(c.net.wiring, fastestKernels(), 0, c.scene.image.h)}}
-	return c
-}
-
-func TestThinnestStripsChangeNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := drawModel(t, 50)
-		whole := inOnePiece(m)
-		p := *m.net.plan
-		rows := 1 << m.levels
-		p.strips = nil
-		for top := 0; top < m.scene.image.h; top += rows {
-			p.strips = slices.Insert(p.strips, 0, newStrip(m.net.wiring, p.kernels, top, top+rows))
-		}
-		m.net.plan = &p
-		if !sameBits(m.runTo(25), whole.runTo(25)) {
-			t.Fatalf("%d strips differ from one", len(p.strips))
+		h, w := rapid.IntRange(1, 70).Draw(t, "h"), rapid.IntRange(1, 600).Draw(t, "w")
+		whole := build(t, speckled(t, h, w), drawShape(t)+" size=0 settle=2 noise=0.1")
+		cut := whole.Clone().(*Model)
+		rows := 2 << rapid.IntRange(0, 3).Draw(t, "rows")
+		whole.net.plan = newPlan(whole.net.wiring, cutting{1024, 128, 128}, 1)
+		cut.net.plan = newPlan(cut.net.wiring, cutting{lanes << cut.levels, rows, max(rows, 1<<cut.levels)}, 1)
+		if !sameBits(cut.runTo(12), whole.runTo(12)) {
+			t.Fatalf("%d strips in %d columns differ from one", len(cut.net.plan.strips), len(cut.net.plan.columns))
 		}
 	})
 }
 
 func TestThreadsChangeNothing(t *testing.T) {
 	for _, settings := range []string{"levels=3", "wavelet=db2 levels=2"} {
-		setup := newSetup(speckled(t, 345, 131), settings+" size=0 noise=0.1 settle=2")
+		setup := newSetup(speckled(t, 131, 445), settings+" size=0 noise=0.1 settle=2")
 		setup.Threads = 3
 		m, err := newModel(setup)
 		must(t, err)
-		if whole := inOnePiece(m); !sameBits(m.runTo(30), whole.runTo(30)) {
-			t.Errorf("%s: %d strips on three threads differ from one strip", settings, len(m.net.plan.strips))
+		alone := build(t, setup.Data, settings+" size=0 noise=0.1 settle=2")
+		if !sameBits(m.runTo(30), alone.runTo(30)) || len(m.net.crew.workers) != 3 {
+			t.Errorf("%s: %d threads differ from one", settings, len(m.net.crew.workers))
 		}
 	}
 }

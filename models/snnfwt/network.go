@@ -1,6 +1,7 @@
 package snnfwt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
@@ -9,13 +10,16 @@ import (
 // weights are the conductances of one array's synapses.
 type weights = [maxSynapses]float32
 
+// paddingVoltage is a NaN, so that the slots between two rows never fire.
+var paddingVoltage = float32(math.NaN())
+
 // cells holds the variables of every neuron, indexed by slot. The kernels work on nothing else.
 type cells struct {
 	k       constants
 	v       []float32
 	x       []float32 // the trace of the neuron's own spikes; all synapses decay alike, so receivers share it
 	count   []uint32
-	spike   []uint8   // a bit for each slot
+	spike   []uint16  // a bit for each slot
 	current []float32 // receptors only
 	drive   []float32 // receptors only; replaced whole and never written, so copies share it
 }
@@ -35,7 +39,7 @@ type network struct {
 
 // networkBytes returns the memory that a network takes.
 func networkBytes(w *wiring) float64 {
-	return float64(w.slots)*(3*4+1.0/lanes) + float64(w.receptorSlots())*2*4
+	return float64(w.slots)*(3*4+1.0/8) + float64(w.receptorSlots())*2*4
 }
 
 func (w *wiring) receptorSlots() int { return w.receptors().slot(w.receptors().h, 0) }
@@ -43,7 +47,7 @@ func (w *wiring) receptorSlots() int { return w.receptors().slot(w.receptors().h
 func newNetwork(w *wiring, p *plan, seed uint64) network {
 	return network{wiring: w, plan: p, seed: seed, q: make([]weights, len(w.arrays)), cells: cells{
 		v: make([]float32, w.slots), x: make([]float32, w.slots), count: make([]uint32, w.slots),
-		spike: make([]uint8, w.slots/lanes), current: make([]float32, w.receptorSlots()),
+		spike: make([]uint16, w.slots/lanes), current: make([]float32, w.receptorSlots()),
 	}}
 }
 
@@ -89,6 +93,9 @@ func (n *network) restart(p physiology, image plane) {
 			for x := range a.w {
 				n.v[a.slot(y, x)] = p.startVoltage(n.phase(neuron{a, y, x}))
 			}
+			for x := a.w; x < a.stride; x++ {
+				n.v[a.slot(y, x)] = paddingVoltage
+			}
 		}
 	}
 }
@@ -125,17 +132,7 @@ func (n *network) run(ticks int64) {
 // counted returns the ms for which spikes have been counted, which is 0 until the network has settled.
 func (n *network) counted() float64 { return float64(max(n.age-n.clear, 0)) * dt }
 
-func (c *cells) spiked(slot int) uint8 { return c.spike[slot/lanes] >> (slot % lanes) & 1 }
-
-// reflect fills the margins of some rows of an array.
-func (c *cells) reflect(a *array, top, rows int) {
-	for m := 1; m <= a.margin; m++ {
-		left, right := mirror(-m, a.w), mirror(a.w-1+m, a.w)
-		for row, end := a.slot(top, 0), a.slot(top+rows, 0); row < end; row += a.stride {
-			c.x[row-m], c.x[row+a.w-1+m] = c.x[row+left], c.x[row+right]
-		}
-	}
-}
+func (c *cells) spiked(slot int) uint8 { return uint8(c.spike[slot/lanes] >> (slot % lanes) & 1) }
 
 // conductance returns what synapse s passes to a neuron in the next tick.
 func (n *network) conductance(c neuron, s int) float32 {

@@ -1,86 +1,174 @@
 package snnfwt
 
-import "slices"
-
-// Sizes of a strip, in slots, such that the strips that are being worked on stay in a core's own cache.
-const (
-	apartSlots  = 16 << 10
-	joinedSlots = 8 << 10
+import (
+	"math/bits"
+	"slices"
 )
 
-// block is the rows of one array that a single call of a kernel updates.
-type block struct {
-	array      *array
-	top, rows  int
-	first      int // the slot of its first neuron
-	stride     int
-	vectors    int              // in each row
-	width      int              // neurons in each row
-	from       [maxSynapses]int // the slot that each synapse of the first neuron reads
-	fromStride int              // how far those move from one row to the next
-	kernel     kernel
-}
+// A round is cut up so that the traces which one layer leaves for the next stay in a core's own cache.
+// The image is cut into columns, and each column is worked down a few rows at a time, through all the arrays.
+const (
+	roundTicks  = windowTicks // the most that a neuron takes at once
+	columnWidth = 128         // in pixels
+	slicePixels = 512         // in the rows of a column that go through the arrays together
+	stripPixels = 4096        // that a thread does before it tells the others
+	minStrips   = 8           // into which a low image is cut all the same, for the threads
+)
 
-// strip is the part of the network that lies under some rows of the image. The deepest array is first:
-// updating in that order, in place, delays each synapse by one tick.
-type strip []block
-
-// plan is how a tick's work is cut up. It has no bearing on the results.
+// plan is how a round's work is cut up. It has no bearing on the results.
 type plan struct {
-	strips  []strip // from the bottom of the image up; a strip reads no other than the next
-	apart   bool    // no synapse joins two strips, as with Haar filters
-	kernels kernelSet
+	layout
+	strips  []strip // from the top down
+	columns []column
+	apart   bool // no synapse joins two strips, as with Haar filters
 	threads int
 }
 
-func newPlan(w *wiring, kernels kernelSet, threads int) *plan {
-	p := &plan{apart: w.receptors().margin == 1, kernels: kernels, threads: threads}
-	slots := joinedSlots
-	if p.apart {
-		slots = apartSlots
+// strip is the work under some rows of the image, senders first. It is done once for each column.
+type strip []block
+
+// block is the rows of one array that a single call of a kernel updates.
+type block struct {
+	array                  *array
+	top, rows              int
+	first, id              int // the slot and the number of the first neuron of the top row
+	ahead                  int // the slots from here to the array's next rows, which are fetched meanwhile
+	excitatory, inhibitory int
+
+	// Places in the history, for the top row of a column in the round's first tick.
+	from     [maxSynapses]int // what each synapse reads
+	to       int              // where the block leaves its own traces
+	fromTick int              // how far they move in a tick
+	toTick   int
+	keeps    keeping
+}
+
+// column is the part of each array that lies under some columns of the image.
+type column []piece
+
+// piece is one array's part of a column.
+type piece struct {
+	left, right int
+	across      int     // chunks in a row
+	chunks      []chunk // row by row, for the highest block
+}
+
+// chunk is where one vector of neurons lies, counted from its block's places.
+type chunk struct{ slot, id, from, to int32 }
+
+// cutting gives the sizes of a plan's parts in pixels. All are powers of two.
+type cutting struct{ columnWidth, sliceRows, stripRows int }
+
+func cuttingFor(w *wiring) cutting {
+	image := w.receptors()
+	c := cutting{columnWidth: max(columnWidth, lanes<<len(w.levels))}
+	width := min(c.columnWidth, chunksIn(image.w)*lanes)
+	c.sliceRows = max(powerOfTwoWithin(min(slicePixels/width, image.h)), 2)
+	c.stripRows = max(powerOfTwoWithin(min(stripPixels/width, image.h/minStrips)), c.sliceRows, 1<<len(w.levels))
+	return c
+}
+
+func powerOfTwoWithin(n int) int { return 1 << bits.Len(uint(n/2)) }
+
+// rowsOf returns how many of an array's rows a slice has at most.
+func (c cutting) rowsOf(a *array) int { return max(c.sliceRows>>a.halvings(), 1) }
+
+func newPlan(w *wiring, c cutting, threads int) *plan {
+	p := &plan{apart: w.receptors().margin == 1, threads: threads}
+	p.columns = make([]column, max((w.receptors().w+c.columnWidth/2)/c.columnWidth, 1)) // the last takes up the odd width
+	for i := range p.columns {
+		for _, a := range w.arrays {
+			width := c.columnWidth >> a.halvings()
+			part := piece{left: i * width, right: (i + 1) * width}
+			if i == len(p.columns)-1 {
+				part.right = a.w
+			}
+			part.across = chunksIn(part.right - part.left)
+			p.columns[i] = append(p.columns[i], part)
+		}
 	}
-	height, group := w.receptors().h, 1<<len(w.levels)
-	rows := max(slots/(w.slots/height)/group, 1) * group
-	for top := 0; top < height; top += rows {
-		p.strips = append(p.strips, newStrip(w, kernels, top, top+rows))
+	p.layout = newLayout(w, c, p.columns)
+	for _, column := range p.columns {
+		for _, a := range w.arrays {
+			p.listChunks(&column[a.index], a, c.rowsOf(a))
+		}
 	}
-	slices.Reverse(p.strips)
+	p.schedule(w, c)
 	return p
 }
 
-// newStrip takes the image's rows from top up to bottom, which both divide evenly at every level.
-func newStrip(w *wiring, kernels kernelSet, top, bottom int) (s strip) {
-	for _, a := range slices.Backward(w.arrays) {
-		end := a.h
-		if bottom < w.receptors().h {
-			end = bottom >> a.halvings()
+func (p *plan) listChunks(part *piece, a *array, rows int) {
+	own := p.tracks[a.index]
+	for y := range rows {
+		for x := part.left; x < part.right; x += lanes {
+			part.chunks = append(part.chunks, chunk{
+				slot: int32(y*a.stride + x),
+				id:   int32(y*a.w + x),
+				from: int32(y*a.step*p.sendersOf(a).rowStep() + x - part.left),
+				to:   int32(y*own.rowStep() + own.keeps.of(x-part.left)),
+			})
 		}
-		s = append(s, cut(a, top>>a.halvings(), end, kernels.of(a))...)
 	}
-	return s
 }
 
-// cut covers some rows of an array with blocks. A row whose senders are mirrored at an edge starts a new block.
-func cut(a *array, top, end int, update kernel) []block {
-	var blocks []block
-	for y := top; y < end; y++ {
-		b := block{array: a, top: y, rows: 1, first: a.slot(y, 0), stride: a.stride, vectors: vectors(a.w), width: a.w, kernel: update}
-		for s, syn := range a.synapses {
-			b.from[s], b.fromStride = neuron{a, y, 0}.sender(s).at(), a.step*syn.from.stride
-			if a.step == 1 {
-				b.from[s] = syn.from.slot(y, -syn.j) // in the margin
+// schedule takes slice after slice, and in each lets every array go as far as its senders have come.
+func (p *plan) schedule(w *wiring, c cutting) {
+	done := make([]int, len(w.arrays)) // rows
+	unfinished := func(a *array) bool { return done[a.index] < a.h }
+	for top := 0; slices.ContainsFunc(w.arrays, unfinished); top += c.sliceRows {
+		if top%c.stripRows == 0 && top < w.receptors().h {
+			p.strips = append(p.strips, nil)
+		}
+		s := &p.strips[len(p.strips)-1]
+		for _, a := range w.arrays {
+			start := done[a.index]
+			for y := start; y < min(start+c.rowsOf(a), a.h) && a.hasInput(y, done); y++ {
+				b := p.rowBlock(a, y)
+				b.ahead = c.rowsOf(a) * a.stride
+				if last := len(*s) - 1; y > start && p.leadsTo(&(*s)[last], &b) {
+					(*s)[last].rows++
+				} else {
+					*s = append(*s, b)
+				}
+				done[a.index]++
 			}
 		}
-		if last := len(blocks) - 1; last >= 0 && blocks[last].leadsTo(b) {
-			blocks[last].rows++
-		} else {
-			blocks = append(blocks, b)
-		}
 	}
-	return blocks
 }
 
-func (b block) leadsTo(next block) bool {
-	n := len(b.array.synapses)
-	return slices.EqualFunc(b.from[:n], next.from[:n], func(from, to int) bool { return to == from+b.rows*b.fromStride })
+// hasInput reports whether the senders of row y lie within the rows that are done.
+func (a *array) hasInput(y int, done []int) bool {
+	for s := range a.synapses {
+		if sender := (neuron{a, y, 0}).sender(s); sender.y >= done[sender.index] {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *plan) rowBlock(a *array, y int) block {
+	own := p.tracks[a.index]
+	b := block{
+		array: a, top: y, rows: 1, first: a.slot(y, 0), id: y * a.w,
+		excitatory: a.excitatory, inhibitory: len(a.synapses) - a.excitatory,
+		to: own.row(y), toTick: own.tickStep, keeps: own.keeps, fromTick: p.sendersOf(a).tickStep,
+	}
+	for s, syn := range a.synapses {
+		b.from[s] = p.tracks[syn.from.index].row(neuron{a, y, 0}.sender(s).y)
+		if a.step == 1 {
+			b.from[s] -= syn.j // into the margin
+		}
+	}
+	return b
+}
+
+// leadsTo reports whether a row goes on evenly from a block: it does not where a track wraps or senders are mirrored.
+func (p *plan) leadsTo(b, next *block) bool {
+	a := b.array
+	for s := range a.synapses {
+		if next.from[s] != b.from[s]+b.rows*a.step*p.sendersOf(a).rowStep() {
+			return false
+		}
+	}
+	return next.to == b.to+b.rows*p.tracks[a.index].rowStep()
 }

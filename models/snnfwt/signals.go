@@ -125,12 +125,7 @@ func (m *Model) arraySignals(a *array) []sim.Signal {
 	}
 	register := func(variable, help, unit string, values []float32, b bounds) sim.Signal {
 		s := signal(variable, help, unit, func(i int) float64 { return float64(values[a.nth(i).at()]) })
-		s.Set = func(i int, value float64) error {
-			c := a.nth(i)
-			err := m.write(&values[c.at()], value, b)
-			n.reflect(a, c.y, 1)
-			return err
-		}
+		s.Set = func(i int, value float64) error { return m.write(&values[a.nth(i).at()], value, b) }
 		return s
 	}
 	v := register("v", "membrane voltage", "mV", n.v, voltageBounds)

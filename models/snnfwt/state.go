@@ -19,7 +19,7 @@ var (
 
 func (b bounds) exclude(value float32) bool { return !(value >= b.low && value <= b.high) }
 
-// State lists each array's variables row by row, without the padding and margins of the kernels' layout.
+// State lists each array's variables row by row, without the padding of the kernels' layout.
 func (m *Model) State(c *sim.Codec) {
 	n := &m.net
 	sim.Bounded(c, "tick", &m.now, 0, math.MaxInt64/2)
@@ -43,9 +43,6 @@ func (m *Model) State(c *sim.Codec) {
 	}
 	if c.Reading() {
 		n.tune(m.physiology, m.scene.image)
-		for _, a := range n.arrays {
-			n.reflect(a, 0, a.h)
-		}
 		m.version++
 	}
 }
@@ -67,13 +64,24 @@ func code[T sim.Storable](c *sim.Codec, a *array, name string, values []T) []T {
 
 // codeSpikes names an array's spikes as bits, lowest first, with each row starting a new byte.
 func (n *network) codeSpikes(c *sim.Codec, a *array) {
-	bytes := array{name: a.name, h: a.h, w: vectors(a.w), first: a.first / lanes, stride: a.stride / lanes}
-	spikes := n.spike
+	perRow := (a.w + 7) / 8
+	packed := make([]uint8, a.h*perRow)
+	for y := range a.h {
+		words := n.spike[a.slot(y, 0)/lanes:]
+		for i := range perRow {
+			packed[y*perRow+i] = uint8(words[i/2] >> (i % 2 * 8))
+		}
+		packed[(y+1)*perRow-1] &= 0xff >> (perRow*8 - a.w)
+	}
+	sim.Array(c, a.signal("spike"), packed)
 	if !c.Reading() {
-		spikes = slices.Clone(spikes[:bytes.slot(a.h, 0)])
-		for y := range a.h {
-			spikes[bytes.slot(y, bytes.w-1)] &= 0xff >> (bytes.w*lanes - a.w) // padding lanes fire too
+		return
+	}
+	clear(n.spike[a.first/lanes : a.slot(a.h, 0)/lanes])
+	for y := range a.h {
+		words := n.spike[a.slot(y, 0)/lanes:]
+		for i, spikes := range packed[y*perRow:][:perRow] {
+			words[i/2] |= uint16(spikes) << (i % 2 * 8)
 		}
 	}
-	code(c, &bytes, "spike", spikes)
 }

@@ -3,7 +3,7 @@ package snnfwt
 import "fmt"
 
 const (
-	lanes       = 8 // neurons in one vector
+	lanes       = 16 // neurons in a chunk, which is a cache line of each variable and the widest vector
 	maxSynapses = 2 * maxTaps
 	maxLevels   = 4
 )
@@ -23,7 +23,7 @@ type array struct {
 	excitatory int
 
 	first, stride int // where neuron (0, 0) and each next row lie in the slices; multiples of lanes
-	margin        int // mirrored traces on each side of a row, for the row layer that reads this array
+	margin        int // how far the row layer that reads this array reaches past each end of a row
 	firstID       int // the number of neurons in earlier arrays
 }
 
@@ -145,17 +145,12 @@ func (w *wiring) addPair(shape array, letter, title string, from pair, taps []fl
 	return pair{add("on", " ON", 1), add("off", " OFF", -1)}
 }
 
-// layOut gives each row whole vectors. A spare vector between rows holds the margins, out of reach of any kernel's
-// stores, and spare vectors at both ends keep the loads of padding lanes inside the slices.
+// layOut gives each row whole chunks.
 func (w *wiring) layOut() {
 	for _, a := range w.arrays {
-		a.first, a.stride = w.slots+lanes, vectors(a.w)*lanes
-		if a.margin > 0 {
-			a.stride += lanes
-		}
+		a.first, a.stride = w.slots, chunksIn(a.w)*lanes
 		w.slots = a.slot(a.h, 0)
 	}
-	w.slots += 2 * lanes
 }
 
-func vectors(neurons int) int { return (neurons + lanes - 1) / lanes }
+func chunksIn(neurons int) int { return (neurons + lanes - 1) / lanes }

@@ -71,6 +71,8 @@ type maskUnit interface {
 	choose(m Mask, yes, no Vec) Vec
 	where(m Mask, v Vec) Vec
 	unless(m Mask, v Vec) Vec
+	subWhere(m Mask, a, b Vec) Vec
+	tally(m Mask, counts Vec) Vec
 	ones(m Mask) Vec
 	toBits(m Mask) *register
 	fromBits(kind Kind, bits Int) Mask

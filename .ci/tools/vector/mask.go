@@ -50,6 +50,19 @@ func (a Vec) Unless(m Mask) Vec {
 	return current.masks.unless(m, a)
 }
 
+// SubWhere returns a - b where m is true, and a elsewhere.
+func (a Vec) SubWhere(m Mask, b Vec) Vec {
+	opSub.check(a, b)
+	m.suit(a)
+	return current.masks.subWhere(m, a, b)
+}
+
+// Tally adds 1 to integers where m is true.
+func (a Vec) Tally(m Mask) Vec {
+	m.suit(a)
+	return current.masks.tally(m, a)
+}
+
 // MinusOnes returns integers: -1 where m is true, and 0 elsewhere.
 func (m Mask) MinusOnes() Vec { return current.masks.ones(m) }
 
@@ -76,6 +89,9 @@ func (laneMasks) combine(op operation, a, b Mask) Mask {
 func (laneMasks) not(m Mask) Mask          { return asMask(m.MinusOnes().Xor(Constant(m.kind, -1))) }
 func (laneMasks) where(m Mask, v Vec) Vec  { return m.MinusOnes().As(v.kind).And(v) }
 func (laneMasks) unless(m Mask, v Vec) Vec { return v.AndNot(m.MinusOnes().As(v.kind)) }
+
+func (laneMasks) subWhere(m Mask, a, b Vec) Vec { return a.Sub(b.Where(m)) }
+func (laneMasks) tally(m Mask, counts Vec) Vec  { return counts.Sub(m.MinusOnes().As(counts.kind)) }
 
 func (laneMasks) fromBits(kind Kind, bits Int) Mask {
 	own := laneBits(kind)

@@ -72,6 +72,16 @@ func (avx512Masks) where(m Mask, v Vec) Vec {
 
 func (avx512Masks) unless(m Mask, v Vec) Vec { return v.Where(m.Not()) }
 
+func (avx512Masks) subWhere(m Mask, a, b Vec) Vec {
+	out := copyOf(a.only())
+	emit(sized(x86Name(opSub, a.kind)+" V{fold}, V{in}, K{in}, V{both}"), b.only(), a.only(), m.only(), out)
+	return vecOf(a.kind, out)
+}
+
+func (avx512Masks) tally(m Mask, counts Vec) Vec {
+	return counts.SubWhere(m, Constant(counts.kind, -1))
+}
+
 func (avx512Masks) ones(m Mask) Vec {
 	return x86Result(m.kind, "VPMOVM2"+x86Suffixes[m.kind]+" K{in}, V{out}", m.only())
 }

@@ -1,6 +1,17 @@
-// Package snnfwt describes the kernels of its model.
+// Package snnfwt describes the kernels of models/snnfwt. Each gives the bits of its plain form.
 package snnfwt
 
-import "github.com/synaptick/synaptick/tools/vector"
+import v "github.com/synaptick/synaptick/tools/vector"
 
-var Kernels []vector.Kernel
+var Kernels = []v.Kernel{
+	{Name: "stepReceptors", Describe: stepReceptors, AVX512: true},
+	{Name: "stepNeurons", Describe: stepNeurons, AVX512: true},
+}
+
+// These are the model's own constants.
+const (
+	chunkLanes = 16
+	traceFloor = 1e-20
+	noTraces   = 0
+	everyTrace = 1
+)

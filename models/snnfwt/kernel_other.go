@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package snnfwt
-
-func fastestKernels() kernelSet { return goKernels }
