@@ -97,11 +97,22 @@ func Root() *cobra.Command {
 	return root
 }
 
+// currentVersion names the release, and the commit that it was built from where the build knows it.
 func currentVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	info, _ := debug.ReadBuildInfo() // a module's build always has it
+	name := cmp.Or(version, info.Main.Version)
+	settings := map[string]string{}
+	for _, s := range info.Settings {
+		settings[s.Key] = s.Value
 	}
-	return version
+	switch commit := settings["vcs.revision"]; {
+	case commit == "":
+		return name
+	case settings["vcs.modified"] == "true":
+		return fmt.Sprintf("%s (commit %.12s, with changes)", name, commit)
+	default:
+		return fmt.Sprintf("%s (commit %.12s)", name, commit)
+	}
 }
 
 // printLines prints text that may hold users' words, which must not reach the terminal as escape sequences.
