@@ -44,7 +44,8 @@ func (e *explainer) rawI() float32 { return e.received("raw_i", e.start.rawI, tr
 
 func (e *explainer) gs() float32 {
 	gs, raw := e.carriedOwn("gs", e.start.gs), e.fresh("raw_i", e.now.rawI)
-	return e.Conclude("gs += dt_net·(raw_i - gs)", e.now.nextSynaptic(gs, raw), "%v + %v·(%v - %v)", gs, e.now.unit.dtNet, raw, gs)
+	rate := e.now.unit.dtNet
+	return e.Conclude("gs += dt_net·(raw_i - gs)", kernel.Follow(gs, raw, rate), "%v + %v·(%v - %v)", gs, rate, raw, gs)
 }
 
 // received explains the sum over the excitatory projections, or over the inhibitory ones.
@@ -125,12 +126,11 @@ func (e *explainer) ge() float32 {
 func (e *explainer) hold() float32 {
 	c, theta := &e.now.unit.membrane, e.now.unit.theta
 	ge, bias := e.fresh("ge", e.now.ge), e.biasInput()
-	slope, offset := e.now.holdLine()
-	return e.Conclude("t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)", holding(ge-bias, slope, offset),
+	return e.Conclude("t = ((ge - bias/N)·gbar_e·(Ee-θ) + gbar_l·(El-θ)) / (θ-Ei)", e.now.unit.excitation.Holding(ge-bias),
 		"((%v - %v)·%v·%v + %v·%v) / %v", ge, bias, c.Ge, c.Ee-theta, c.Gl, c.El-theta, theta-c.Ei)
 }
 
-// rankPool works kWTA's bounds out from a full sort, and lists the units from rank first on as operands.
+// rankPool works kWTA's bounds out, and lists the units from rank first on as operands.
 func (e *explainer) rankPool(first func(k int) int) (k int, upper, lower float32) {
 	t, k := e.now.pool(e.now.hold, e.j), e.start.winners(e.j)
 	ranking := make([]int32, len(t))
@@ -145,7 +145,8 @@ func (e *explainer) rankPool(first func(k int) int) (k int, upper, lower float32
 	for _, j := range ranking[first(k):][:shown] {
 		e.Read(e.now.ref("t", e.j*len(t)+int(j)), t[j])
 	}
-	upper, lower = bracket(t, ranking, k, e.start.averages())
+	afresh := kernel.NewKWTA(1, len(t))
+	upper, lower = afresh.Bracket(0, t, k, e.start.averages())
 	return k, upper, lower
 }
 
@@ -261,7 +262,7 @@ func (e *explainer) rate() float32 {
 	}
 	rate := e.carriedOwn("rate", e.start.rate)
 	spike := e.fresh("spike", e.now.spike)
-	return e.Conclude("rate = min(1, rate + 0.02·(10·spike - rate))", spikeRate(rate, spike),
+	return e.Conclude("rate = min(1, rate + 0.02·(10·spike - rate))", kernel.SpikeRate(rate, spike),
 		"min(1, %v + 0.02·(10·%v - %v))", rate, spike, rate)
 }
 
@@ -279,7 +280,7 @@ func (e *explainer) y() float32 {
 			return e.Conclude(equation, 1, "the unit fired, so y")
 		}
 		y := e.carriedOwn("y", e.start.y)
-		return e.Conclude(equation, spikeTrace(y), "0.95·%v", y)
+		return e.Conclude(equation, kernel.SpikeTrace(y), "0.95·%v", y)
 	case m.variant == classic:
 		vm := e.fresh("Vm", e.now.vm)
 		return e.Conclude("y = nxx1(Vm - θ), which is γx/(γx+1) smoothed", u.nxx1.At(vm), "nxx1(%v - %v)", vm, u.theta)
@@ -318,7 +319,7 @@ func (e *explainer) follows(own []float32, leader string, leading []float32, rat
 func (e *explainer) superShort() float32 { return e.follows(e.old.ss, "y", e.now.y, kernel.ShortRate) }
 func (e *explainer) short() float32      { return e.follows(e.old.s, "ss", e.now.ss, kernel.ShortRate) }
 func (e *explainer) medium() float32     { return e.follows(e.old.m, "s", e.now.s, kernel.MediumRate) }
-func (e *explainer) ga() float32         { return e.follows(e.old.ga, "gate", e.now.gate, gateRate) }
+func (e *explainer) ga() float32         { return e.follows(e.old.ga, "gate", e.now.gate, kernel.GateRate) }
 
 func (e *explainer) fatigue() float32 {
 	return e.follows(e.old.fatigue, "y", e.now.y, e.before.fatigueRate)
@@ -327,7 +328,7 @@ func (e *explainer) fatigue() float32 {
 func (e *explainer) gate() float32 {
 	gate := e.earlier("gate", e.old.gate)
 	fatigue := e.fresh("fatigue", e.now.fatigue)
-	return e.Conclude("gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", fatigueGate(gate, fatigue),
+	return e.Conclude("gate = 1 if fatigue > 0.5; 0 if fatigue < 0.1; else unchanged", kernel.FatigueGate(gate, fatigue),
 		"with fatigue at %v, gate", fatigue)
 }
 

@@ -25,12 +25,14 @@ type layer struct {
 
 	// The rest is derived from the above, or lasts only through one cycle.
 	unit                                                        unitModel
-	damaged, inhibited                                          bool // some unit is lesioned; some projection into it inhibits
+	units                                                       kernel.Units // the rows again, as the kernels take them
+	damaged, inhibited                                          bool         // some unit is lesioned; some projection into it inhibits
 	live, biasInput, drive, unitGi, delta, inflow, mix, mixture []float32
 	gathered                                                    [4][]float32 // a sparse sender's receivers' values
-	scratch                                                     []float32
-	changed                                                     []int32 // the units that send in this cycle
-	ranking                                                     []int32 // each pool's winners, then its losers, counted within the pool
+	changed                                                     []int32      // the units that send in this cycle
+	ranking                                                     kernel.KWTA
+	motion                                                      float32 // the largest change of activation in this cycle
+	held                                                        int     // cycles for which it has been clamped to the same values, up to steady
 }
 
 func (l *layer) rows() []*[]float32 {
@@ -47,7 +49,7 @@ const startingActivity = 0.15
 
 func newLayer(c *layerConfig, rest, startingLong float32) layer {
 	l := layer{layerConfig: c, n: c.shape.units(), perPool: c.poolSize(), expected: startingActivity}
-	l.cells = make([]float32, len(l.rows())*kernel.Padded(l.n))
+	l.cells = make([]float32, len(l.rows())*l.pitch())
 	l.carve()
 	for j := range l.n {
 		l.live[j] = 1
@@ -56,23 +58,33 @@ func newLayer(c *layerConfig, rest, startingLong float32) layer {
 		l.ss[j] = startingActivity
 		l.s[j] = startingActivity
 		l.m[j] = startingActivity
-		l.ranking = append(l.ranking, int32(j%c.poolSize()))
 	}
 	return l
 }
 
+// pitch is the distance between rows. It leaves a vector after each, for the loops that start within one.
+func (l *layer) pitch() int { return kernel.Padded(l.n) + kernel.Lanes }
+
 func (l *layer) carve() {
-	stride := kernel.Padded(l.n)
+	stride, pitch := kernel.Padded(l.n), l.pitch()
 	for i, row := range l.rows() {
-		*row = l.cells[i*stride:][:stride:stride]
+		*row = l.cells[i*pitch:][:stride:pitch]
 	}
-	l.changed = make([]int32, 0, stride)
-	l.scratch = make([]float32, 2*stride)
+	l.units = kernel.Units{
+		Live: l.live, Raw: l.raw, Drive: l.drive, Ge: l.ge,
+		BiasInput: l.biasInput, Hold: l.hold, Gi: l.unitGi, RawI: l.rawI, Gs: l.gs,
+		Fatigue: l.fatigue, Gate: l.gate, Ga: l.ga,
+		Noise: l.noise, Current: l.current, Vm: l.vm,
+		Y: l.y, Spike: l.spike, Rate: l.rate,
+		SuperShort: l.ss, Short: l.s, Medium: l.m,
+		Sent: l.sent, Delta: l.delta, Changed: make([]int32, stride),
+		Scratch: make([]float32, 2*stride),
+	}
+	l.ranking = kernel.NewKWTA(l.pools(), l.poolSize())
 }
 
 func (l layer) clone() layer {
 	l.cells = slices.Clone(l.cells)
-	l.ranking = slices.Clone(l.ranking)
 	l.carve()
 	return l
 }
@@ -109,18 +121,9 @@ func sum(x []float32) (total float32) {
 
 func mean(x []float32) float32 { return sum(x) / float32(len(x)) }
 
-// means takes two means in the time of one, since each addition waits for the last.
 func means(a, b []float32) (meanA, meanB float32) {
-	for j, v := range a {
-		meanA, meanB = meanA+v, meanB+b[j]
-	}
-	return meanA / float32(len(a)), meanB / float32(len(a))
-}
-
-func fill(row []float32, v float32) {
-	for i := range row {
-		row[i] = v
-	}
+	sumA, sumB := kernel.Sums(a, b)
+	return sumA / float32(len(a)), sumB / float32(len(a))
 }
 
 // countOn returns how many values are nearer to 1 than to 0.

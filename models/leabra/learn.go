@@ -100,19 +100,14 @@ func (m *model) chlFor(p *projection, i int) kernel.CHL {
 }
 
 func (m *model) learnCHL(p *projection) {
+	to := p.to
+	m.chl = m.chlFor(p, 0)
 	for i := range p.from.n {
-		m.chl = m.chlFor(p, i)
-		if to := p.to; p.sparse() {
-			at, receivers := p.receiversOf(i)
-			minus, plus := kernel.Gather(to.gathered[0], to.minus, receivers), kernel.Gather(to.gathered[1], to.plus, receivers)
-			m.chl.Row(p.w[at:][:len(receivers)], p.effective[at:], minus, plus)
-			continue
-		}
-		for _, r := range p.reach(i) {
-			if at := p.at(r.first, i); r.first < r.end {
-				m.chl.Row(p.w[at:][:r.end-r.first], p.effective[at:], p.to.minus[r.first:], p.to.plus[r.first:])
-			}
-		}
+		m.chl.Minus, m.chl.Plus = p.from.minus[i], p.from.plus[i]
+		at := p.rowOf(i)
+		minus := p.facing(i, to.minus, to.gathered[0])
+		plus := p.facing(i, to.plus, to.gathered[1])
+		m.chl.Row(p.w[at:][:len(minus)], p.effective[at:], minus, plus)
 	}
 }
 
@@ -154,7 +149,7 @@ func (p *projection) thresholds() (medium, share []float32) {
 		clear(to.mixture)
 		return to.long, to.mixture
 	}
-	fill(to.mixture, p.hebb/(1-p.hebb))
+	kernel.Fill(to.mixture, p.hebb/(1-p.hebb))
 	return to.m, to.mixture
 }
 
@@ -174,29 +169,21 @@ func (m *model) learnXCAL(p *projection) {
 	for i := p.from.nextTeacher(0); i < p.from.n; {
 		next := p.from.nextTeacher(i + 1)
 		m.xcal = m.xcalFor(p, i, p.norm[i])
-		m.xcal.Ahead, p.norm[i] = (next-i)*p.stride, m.xcal.Norm
-		rows := [...][]float32{to.mix, medium, to.long, share}
-		if p.sparse() {
-			at, receivers := p.receiversOf(i)
-			for n, row := range rows {
-				rows[n] = kernel.Gather(to.gathered[n], row, receivers)
-			}
-			m.learnRun(p, i, at, span{0, len(receivers)}, &rows)
-		} else {
-			for _, r := range p.reach(i) {
-				m.learnRun(p, i, p.at(r.first, i), r, &rows)
-			}
+		at := p.rowOf(i)
+		m.xcal.Ahead = p.rowOf(next) - at
+		var rows [4][]float32
+		for n, row := range [...][]float32{to.mix, medium, to.long, share} {
+			rows[n] = p.facing(i, row, to.gathered[n])
 		}
+		// The last vector of a sparse row runs on into the next. Without momentum, those links stay as they are.
+		var momenta [kernel.Lanes]float32
+		overrun := p.moment[p.rowOf(i+1) : at+len(rows[0])]
+		copy(momenta[:], overrun)
+		clear(overrun)
+		largest := m.xcal.Row(p.w[at:][:len(rows[0])], p.effective[at:], p.moment[at:], rows[0], rows[1], rows[2], rows[3], to.units.Scratch)
+		copy(overrun, momenta[:])
+		p.norm[i] = max(m.xcal.Norm, largest)
 		i = next
-	}
-}
-
-// learnRun updates sender i's links that are kept from a place on, with a span of the receivers' rows.
-func (m *model) learnRun(p *projection, i, at int, r span, rows *[4][]float32) {
-	if j := r.first; j < r.end {
-		w := p.w[at:][:r.end-j]
-		largest := m.xcal.Row(w, p.effective[at:], p.moment[at:], rows[0][j:], rows[1][j:], rows[2][j:], rows[3][j:], p.to.scratch)
-		p.norm[i] = max(p.norm[i], largest)
 	}
 }
 

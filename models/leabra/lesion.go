@@ -3,8 +3,10 @@ package leabra
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/leabra/kernel"
 )
 
 // A lesion is a parameter, so it is an edit like any other. Which units or links a share takes depends on the seed alone,
@@ -19,7 +21,7 @@ func (m *model) lesioned(owner string, places []int32, share float32) []int32 {
 
 // lesionUnits silences the units that the layer's parameters name, and revives the rest.
 func (m *model) lesionUnits(l *layer) error {
-	fill(l.live[:l.n], 1)
+	kernel.Fill(l.live[:l.n], 1)
 	if l.lesion > 0 {
 		for _, j := range m.lesioned(l.name, counting[int32](l.n), l.lesion) {
 			l.live[j] = 0
@@ -66,6 +68,7 @@ func (m *model) chooseCut(p *projection) {
 		places = append(places, int32(l.at))
 	}
 	p.cut = m.lesioned(p.name, places, p.lesion)
+	slices.Sort(p.cut) // every update goes through them
 	p.spare = make([]float32, len(p.cut))
 }
 

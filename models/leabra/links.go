@@ -28,7 +28,7 @@ const (
 
 var linkingNames = []string{"auto", "all", "one-to-one", "groups", "random", "tiles", "circle", "file"}
 
-// bytesPerLink is what a sparse link takes at most: two weights, a momentum and its receiver.
+// bytesPerLink is what a sparse link takes, nearly: two weights, a momentum and its receiver.
 const bytesPerLink = 16
 
 // kind returns the linking in force, for a projection that does not follow its forward half.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -73,7 +74,7 @@ func TestSparseLinksCostWhatTheyHold(t *testing.T) {
 	const settings = twoLayers + "; variant=modern; Input.shape=128x128; Output.shape=128x128; patterns=1; InputToOutput.links=random;" +
 		"InputToOutput.density="
 	m := build(t, "", settings+"0.0005") // all the pairs would take 3 GiB, and the limit is 64 MiB
-	if p := &m.projections[0]; p.count != 8*128*128 || len(p.w) != p.count+1 || sim.StateSize(m) > 8<<20 {
+	if p := &m.projections[0]; p.count != 8*128*128 || len(p.w) != p.count+kernel.Lanes || sim.StateSize(m) > 8<<20 {
 		t.Errorf("%d links take %d places, and a state of %d bytes", p.count, len(p.w), sim.StateSize(m))
 	}
 	_, err := newModel(setupOf("", settings+"0.5"))

@@ -11,15 +11,14 @@ import (
 // mask says which units a projection links, and where each link's values are kept. It never changes, so copies share it.
 //
 // A full mask keeps a padded row of receivers for each sender. A sparse one keeps its links alone, sender by sender,
-// and then one more place, which holds 0 and stands for every link that does not exist.
+// and then a vector of 0. Its first place stands for every link that does not exist.
 type mask struct {
 	senders, receivers int
 	count              int  // of links
 	skipsSelf          bool // the two layers are one, and no unit is linked to itself
 
-	stride  int     // full: the length of a row
-	starts  []int32 // sparse: where each sender's links begin, and then where the last one's end
-	targets []int32 // sparse: each link's receiver, rising within a sender
+	stride int // full: the length of a row
+	kernel.Sparse
 }
 
 // pairs yields a receiver and a sender for each link. Any one sender's receivers come in rising order.
@@ -37,43 +36,67 @@ var errTooManyLinks = errors.New("too many links")
 
 // newMask goes through the links twice: to count them, giving up past most, and to list them.
 func newMask(senders, receivers int, lateral bool, links pairs, most int) (*mask, error) {
-	k := &mask{senders: senders, receivers: receivers, skipsSelf: lateral, starts: make([]int32, senders+1)}
+	k := &mask{senders: senders, receivers: receivers, skipsSelf: lateral}
+	k.Starts = make([]int32, senders+1)
 	for j, i := range links {
 		k.count++
 		if k.count > most {
 			return nil, errTooManyLinks
 		}
-		k.starts[i+1]++
+		k.Starts[i+1]++
 		k.skipsSelf = k.skipsSelf && j != i
 	}
 	if full := fullMask(senders, receivers, k.skipsSelf); full.count == k.count {
 		return full, nil
 	}
 	for i := range senders {
-		k.starts[i+1] += k.starts[i]
+		k.Starts[i+1] += k.Starts[i]
 	}
-	k.targets = make([]int32, k.count)
-	next := slices.Clone(k.starts)
+	k.Targets = make([]int32, k.count)
+	next := slices.Clone(k.Starts)
 	for j, i := range links {
-		k.targets[next[i]] = int32(j)
+		k.Targets[next[i]] = int32(j)
 		next[i]++
 	}
+	k.Block()
 	return k, nil
 }
 
-func (k *mask) sparse() bool { return k.starts != nil }
+func (k *mask) sparse() bool { return k.Starts != nil }
 
 // places returns the length of an array with a value for each link.
 func (k *mask) places() int {
 	if k.sparse() {
-		return k.count + 1
+		return k.count + kernel.Lanes
 	}
 	return k.senders * k.stride
 }
 
 // receiversOf returns where a sparse mask keeps sender i's links, and their receivers.
 func (k *mask) receiversOf(i int) (first int, receivers []int32) {
-	return int(k.starts[i]), k.targets[k.starts[i]:k.starts[i+1]]
+	return int(k.Starts[i]), k.Receivers(i)
+}
+
+// rowOf returns where sender i's links begin.
+func (k *mask) rowOf(i int) int {
+	if k.sparse() {
+		return int(k.Starts[i])
+	}
+	return i * k.stride
+}
+
+// facing lines a row of the receivers' values up with sender i's links, in whole vectors, using spare if it must.
+// A place that holds no link of the sender's faces 0, and so does not learn.
+func (k *mask) facing(i int, row, spare []float32) []float32 {
+	switch {
+	case k.sparse():
+		return k.Gather(i, spare, row)
+	case k.skipsSelf:
+		copy(spare, row)
+		spare[i] = 0
+		return spare
+	}
+	return row
 }
 
 // at returns where the link to receiver j from sender i is kept.
@@ -140,18 +163,10 @@ func (k *mask) reversed(yield func(j, i int) bool) {
 // span is the receivers from first up to end.
 type span struct{ first, end int }
 
-// reach returns the receivers of sender i in a full mask. Where there is no gap they run on into the padding, which never learns.
-func (k *mask) reach(i int) [2]span {
-	if k.skipsSelf {
-		return [2]span{{0, i}, {i + 1, k.stride}}
-	}
-	return [2]span{{0, k.stride}}
-}
-
 // fanIn returns the mean number of links into a receiver.
 func (k *mask) fanIn() float32 { return float32(float64(k.count) / float64(k.receivers)) }
 
 func (k *mask) equal(other *mask) bool {
-	return k.count == other.count && k.skipsSelf == other.skipsSelf && slices.Equal(k.starts, other.starts) &&
-		slices.Equal(k.targets, other.targets)
+	return k.count == other.count && k.skipsSelf == other.skipsSelf && slices.Equal(k.Starts, other.Starts) &&
+		slices.Equal(k.Targets, other.Targets)
 }

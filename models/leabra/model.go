@@ -50,6 +50,8 @@ type model struct {
 	nxx1       *kernel.NXX1 // for the layers that have the network's θ and gain
 	responder  responder
 	contrast   kernel.Contrast
+	free       []*layer  // those that are not clamped
+	draws      []float64 // room for the uniform numbers behind a layer's noise
 	chl        kernel.CHL
 	xcal       kernel.XCAL
 	staleDrive bool      // the layers' drive rows no longer match the biases, patterns or parameters
@@ -136,7 +138,7 @@ func (c *config) reserve(setup *sim.Setup, masks []*mask, patterns int) error {
 	}
 	values := 0.0
 	for _, k := range masks {
-		values += arrays*float64(k.places()) + float64(len(k.targets))
+		values += arrays*float64(k.places()) + float64(k.Size())
 	}
 	for _, l := range c.layerConfigs {
 		values += float64(l.shape.units()) * float64(2*patterns+len(new(layer).rows()))
@@ -159,6 +161,10 @@ func (m *model) wire() {
 		p.from.out = append(p.from.out, p)
 		p.to.in = append(p.to.in, p)
 		p.to.inhibited = p.to.inhibited || p.inhibits()
+		p.flow = kernel.Flow{Raw: p.to.raw, Inflow: p.to.inflow, Delta: p.from.delta}
+		if p.inhibits() {
+			p.flow.Raw = p.to.rawI
+		}
 	}
 }
 
@@ -213,12 +219,14 @@ func (m *model) sharingWeights() *model {
 	c.config = m.config.clone()
 	c.order = slices.Clone(m.order)
 	c.tested = nil
+	c.free, c.draws = nil, nil
 	c.layers = slices.Clone(m.layers)
 	c.projections = slices.Clone(m.projections)
 	for i, l := range m.layers {
 		c.layers[i] = l.clone()
 	}
 	c.wire()
+	c.findFree()
 	return &c
 }
 

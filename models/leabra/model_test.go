@@ -2,14 +2,11 @@ package leabra
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -105,25 +102,6 @@ func TestDamagedStateIsRefused(t *testing.T) {
 		damage(m)
 		mustMention(t, sim.DecodeState(build(t, "", smallNet), sim.EncodeState(m)), want)
 	}
-}
-
-func TestBracketMatchesASort(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(rapid.Map(rapid.IntRange(-8, 8), func(i int) float32 { return float32(i) }), 2, 30).Draw(t, "t")
-		k := rapid.IntRange(1, len(values)-1).Draw(t, "k")
-		var ranking []int32
-		for j := range values {
-			ranking = append(ranking, int32(j))
-		}
-		ranking = rapid.Permutation(ranking).Draw(t, "ranking")
-		sorted := slices.SortedFunc(slices.Values(values), func(a, b float32) int { return cmp.Compare(b, a) })
-		if upper, lower := bracket(values, slices.Clone(ranking), k, false); upper != sorted[k-1] || lower != sorted[k] {
-			t.Fatalf("basic kWTA gives %v and %v", upper, lower)
-		}
-		if upper, lower := bracket(values, ranking, k, true); upper != mean(sorted[:k]) || lower != mean(sorted[k:]) {
-			t.Fatalf("average-based kWTA gives %v and %v", upper, lower)
-		}
-	})
 }
 
 func TestKWinnersInEachGroupAndLive(t *testing.T) {

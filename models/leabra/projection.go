@@ -21,6 +21,7 @@ type projection struct {
 	previous     []float32 // w before the last update, or nil
 	moment, norm []float32 // modern; there is one norm for each sender
 	scale        float32
+	flow         kernel.Flow
 
 	cut   []int32   // the places of the lesioned links; replaced and never changed
 	spare []float32 // their linear weights, kept aside while the rest learn
@@ -53,14 +54,13 @@ func (p *projection) inhibits() bool { return p.inhibitory || p.from.inhibitory 
 
 // send passes on the changes in the sender's activations.
 func (p *projection) send() {
-	raw := p.to.raw
-	if p.inhibits() {
-		raw = p.to.rawI
-	}
+	p.flow.Weights = p.effective
+	p.flow.Who = p.from.changed
+	p.flow.Scale = p.scale
 	if p.sparse() {
-		kernel.SendSparse(raw, p.to.inflow, p.effective, p.starts, p.targets, p.from.delta, p.from.changed, p.scale)
+		p.Send(&p.flow)
 	} else {
-		kernel.Send(raw, p.to.inflow, p.effective, p.from.delta, p.from.changed, p.scale)
+		p.flow.Send()
 	}
 }
 

@@ -88,18 +88,8 @@ func (l *layer) unexplained() (squared float64) {
 }
 
 // strongest returns the largest y[j]·W[j,i] among sender i's links.
-func (p *projection) strongest(i int, y []float32) (largest float32) {
-	if p.sparse() {
-		first, receivers := p.receiversOf(i)
-		for n, j := range receivers {
-			largest = max(largest, y[j]*p.effective[first+n])
-		}
-		return largest
-	}
-	for j, weight := range p.effective[p.at(0, i):][:p.receivers] {
-		largest = max(largest, y[j]*weight)
-	}
-	return largest
+func (p *projection) strongest(i int, y []float32) float32 {
+	return kernel.Strongest(p.facing(i, y, p.to.gathered[0]), p.effective[p.rowOf(i):])
 }
 
 func (m *model) closeEpoch() {

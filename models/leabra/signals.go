@@ -156,8 +156,8 @@ func (m *model) ranked(l *layer) sim.Signal {
 					slices.SortFunc(pool, func(a, b float32) int { return cmp.Compare(b, a) })
 				}
 			}
-			if slope, offset := l.holdLine(); m.variant == modern {
-				return float64(holding(sorted[i], slope, offset))
+			if m.variant == modern {
+				return float64(l.unit.excitation.Holding(sorted[i]))
 			}
 			return float64(sorted[i])
 		},

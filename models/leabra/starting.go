@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -101,20 +102,38 @@ func (m *model) startWeights(n int) {
 	if p.weights.text != "" {
 		low, high = p.weights.low, p.weights.high
 	}
-	for l := range p.eachLink {
-		switch {
-		case p.weights.listed():
-			m.setEffective(p, l.at, p.weights.values[l.j*p.senders+l.i])
-		case p.start == cubeEdges:
-			if l.i^l.j < cubeCorners && bits.OnesCount(uint(l.i^l.j)) == 1 {
-				m.setEffective(p, l.at, 1)
+	switch {
+	case p.weights.listed():
+		for l := range p.eachLink {
+			p.effective[l.at] = p.weights.values[l.j*p.senders+l.i]
+		}
+	case p.start == cubeEdges:
+		for l := range p.eachLink {
+			p.effective[l.at] = float32(flag(l.i^l.j < cubeCorners && bits.OnesCount(uint(l.i^l.j)) == 1))
+		}
+	case mirror == nil && !p.skipsSelf && !p.sparse():
+		for i := range p.senders {
+			m.draw(p.effective[p.rowOf(i):][:p.receivers], low, high)
+		}
+	case mirror != nil && mirror != p && !mirror.sparse() && !p.sparse():
+		kernel.Transpose(p.effective, p.stride, mirror.effective, mirror.stride, p.receivers, p.senders)
+	default:
+		for l := range p.eachLink {
+			if mirror != nil && (mirror != p || l.j < l.i) && mirror.linked(l.i, l.j) {
+				p.effective[l.at] = mirror.effective[mirror.at(l.i, l.j)]
+			} else {
+				m.draw(p.effective[l.at:][:1], low, high)
 			}
-		case mirror != nil && (mirror != p || l.j < l.i) && mirror.linked(l.i, l.j):
-			p.effective[l.at] = mirror.effective[mirror.at(l.i, l.j)]
-			p.w[l.at] = mirror.w[mirror.at(l.i, l.j)]
-		default:
-			m.setEffective(p, l.at, float32(m.random.Uniform(float64(low), float64(high))))
 		}
 	}
+	m.contrast.LinearRow(p.w, p.effective)
 	copy(p.previous, p.w)
+}
+
+func (m *model) draw(weights []float32, low, high float32) {
+	random := m.random
+	for j := range weights {
+		weights[j] = float32(random.Uniform(float64(low), float64(high)))
+	}
+	m.random = random
 }

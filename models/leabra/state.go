@@ -56,9 +56,12 @@ func (m *model) State(c *sim.Codec) {
 			m.maskState(c, p)
 		}
 		for _, v := range m.projectionVariables(p) {
-			if v.links != nil && p.sparse() && !m.firstEdition {
+			switch {
+			case v.links != nil && !p.sparse():
+				values = p.tableState(c, v, values)
+			case v.links != nil && !m.firstEdition:
 				finite(c, v.name, v.links[:p.count])
-			} else {
+			default:
 				values = v.state(c, values)
 			}
 		}
@@ -80,6 +83,17 @@ func (v variable) state(c *sim.Codec, values []float32) []float32 {
 		for i, x := range values {
 			*v.at(i) = x
 		}
+	}
+	return values
+}
+
+// tableState is variable.state for the links of a full mask, which are kept sender by sender and named receiver by receiver.
+func (k *mask) tableState(c *sim.Codec, v variable, values []float32) []float32 {
+	values = slices.Grow(values[:0], v.len())[:v.len()]
+	kernel.Transpose(values, k.senders, v.links, k.stride, k.senders, k.receivers)
+	finite(c, v.name, values)
+	if c.Reading() {
+		kernel.Transpose(v.links, k.stride, values, k.senders, k.receivers, k.senders)
 	}
 	return values
 }

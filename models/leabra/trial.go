@@ -1,6 +1,7 @@
 package leabra
 
 import (
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/models/leabra/kernel"
@@ -202,7 +203,7 @@ func (m *model) reset(keep float32) {
 
 func fade(row []float32, rest, keep float32) {
 	if keep == 0 {
-		fill(row, rest)
+		kernel.Fill(row, rest)
 		return
 	}
 	for j, v := range row {
@@ -227,31 +228,70 @@ func (m *model) clamped(l *layer) bool { return l.clamp == hard && m.driven(l) }
 
 // refresh brings derived rows up to date after a phase's start or an edit, and draws the cycle's noise.
 func (m *model) refresh() {
-	for l := range m.eachLayer {
-		if m.resend {
-			m.rescale(l)
-			clear(l.sent)
-			if !m.clamped(l) {
-				clear(l.raw)
-				clear(l.rawI)
-			}
+	if m.resend || m.staleDrive {
+		m.findFree()
+		for l := range m.eachLayer {
+			m.refreshLayer(l)
 		}
-		if m.staleDrive {
-			clear(l.noise)
-			links, gain := l.fanIn(), m.softGain(l)
-			injected := m.injected(l, m.cycle)
-			for j := range l.n {
-				l.biasInput[j] = l.bias[j] / links
-				l.drive[j] = l.biasInput[j] + float32(gain*l.ext[j]) + injected
-			}
-		}
-		if m.noise > 0 && !m.clamped(l) {
-			for j := range l.n {
-				l.noise[j] = float32(m.noise * float32(m.random.Normal()))
-			}
+		m.resend, m.staleDrive = false, false
+	}
+	if m.noise > 0 {
+		for _, l := range m.free {
+			m.drawNoise(l)
 		}
 	}
-	m.resend, m.staleDrive = false, false
+}
+
+func (m *model) findFree() {
+	m.free = m.free[:0]
+	for l := range m.eachLayer {
+		if !m.clamped(l) {
+			m.free = append(m.free, l)
+		}
+	}
+}
+
+func (m *model) refreshLayer(l *layer) {
+	l.held = 0
+	if m.resend {
+		m.rescale(l)
+		clear(l.sent)
+		if !m.clamped(l) {
+			clear(l.raw)
+			clear(l.rawI)
+		}
+	}
+	if !m.staleDrive {
+		return
+	}
+	clear(l.noise)
+	if m.clamped(l) {
+		return
+	}
+	links, gain := l.fanIn(), m.softGain(l)
+	injected := m.injected(l, m.cycle)
+	for j := range l.n {
+		l.biasInput[j] = l.bias[j] / links
+		l.drive[j] = l.biasInput[j] + float32(gain*l.ext[j]) + injected
+	}
+}
+
+// drawNoise gives each unit what splitmix's Normal would.
+func (m *model) drawNoise(l *layer) {
+	n := len(l.noise)
+	m.draws = slices.Grow(m.draws[:0], 2*n)
+	radii, angles := m.draws[:n], m.draws[n:2*n]
+	random := m.random
+	for j := range l.n {
+		radii[j] = 1 - random.Uniform(0, 1)
+		angles[j] = random.Uniform(0, 2*math.Pi)
+	}
+	m.random = random
+	for j := l.n; j < n; j++ {
+		radii[j], angles[j] = 0.5, 0
+	}
+	kernel.Noise(l.noise, m.noise, radii, angles)
+	clear(l.noise[l.n:])
 }
 
 // softGain returns how strongly the pattern enters the layer's net input at present.

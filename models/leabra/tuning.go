@@ -73,9 +73,10 @@ func (c *config) ownTuningParams(l *layerConfig) []sim.Param {
 // unitModel is a layer's tuning in force, and the kernels' constants that follow from it.
 type unitModel struct {
 	tuning
+	excitation kernel.Excitation
 	membrane   kernel.Membrane
 	nxx1       *kernel.NXX1 // classic; shared between copies, so replaced and never changed
-	activation kernel.Graded
+	activation kernel.Rate
 }
 
 // tune hands a layer's parameters to the kernels.
@@ -85,14 +86,18 @@ func (m *model) tune(l *layer) error {
 		return fmt.Errorf("layer %s: %w", l.name, err)
 	}
 	u := unitModel{tuning: t}
+	below := t.theta - m.ei
+	u.excitation = kernel.Excitation{
+		Rate: t.dtNet, Slope: m.ge * (m.ee - t.theta) / below, Offset: t.gl * (m.el - t.theta) / below, Ranked: m.variant == classic,
+	}
 	u.membrane = kernel.Membrane{Rate: m.dtVm, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: t.gl, Gi: t.gi, Ceiling: 1}
 	if m.accommodation {
 		u.membrane.Ga = m.fatigueGain
 	}
 	if m.variant == modern {
 		u.membrane.Ceiling = 2
-		rate := kernel.Rate{Dt: m.dtVm, Theta: t.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: t.gl, Gi: t.gi}
-		u.activation = kernel.NewGraded(rate, t.gain)
+		u.activation = kernel.Rate{Dt: m.dtVm, Theta: t.theta, Ee: m.ee, El: m.el, Ei: m.ei, Ge: m.ge, Gl: t.gl, Gi: t.gi}
+		u.activation.SetGain(t.gain)
 	} else {
 		u.nxx1 = m.nxx1
 		if t.theta != m.theta || t.gain != m.gain {

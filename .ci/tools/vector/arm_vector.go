@@ -184,6 +184,28 @@ func (neonVectors) gather(kind Kind, table *register, index Vec) Vec {
 	return out
 }
 
+func (neonVectors) gatherPairs(kind Kind, table *register, index Vec, half int) Vec {
+	pair := func(lane int) address {
+		i := result(general, fmt.Sprintf("VMOV V{in}.S[%d], {out}", lane), index.parts[half])
+		return address{base: result(general, "ADD {in}.SXTW<<2, {in}, {out}", i, table)}
+	}
+	out := vecOf(kind)
+	for lane := 0; lane < neonBytes/kind.Size(); lane += 2 {
+		part := result(vectors, "FMOVD {in}, F{out}", pair(lane))
+		emit("VLD1 ({in}), V{both}.D[1]", pair(lane+1).base, part)
+		out.parts = append(out.parts, part)
+	}
+	return out
+}
+
+// permute looks each lane's four bytes up in one half of a, and then in the other. A byte out of range finds nothing.
+func (neonVectors) permute(a, index Vec) Vec {
+	places := index.And(Constant(I32, 7)).Mul(Constant(I32, 0x04040404)).Or(Constant(I32, 0x03020100))
+	low := byHalves("tbl v{in}.16b, {v{in}.16b}, v{out}.16b", places, twice(a.kind, a.parts[0]))
+	inHigh := places.Xor(Constant(I32, 0x10101010))
+	return into(low, "tbx v{in}.16b, {v{in}.16b}, v{both}.16b", twice(a.kind, a.parts[1]), inHigh).As(a.kind)
+}
+
 type neonMasks struct{ laneMasks }
 
 func (neonMasks) compare(op operation, a, b Vec) Mask {

@@ -62,6 +62,8 @@ type vectorUnit interface {
 	unshuffle(a Vec) Vec
 	exchange(a Vec, span int) Vec // each block of span bytes with its neighbour
 	gather(kind Kind, table *register, index Vec) Vec
+	gatherPairs(kind Kind, table *register, index Vec, half int) Vec
+	permute(a, index Vec) Vec
 }
 
 type maskUnit interface {

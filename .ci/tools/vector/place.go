@@ -201,3 +201,12 @@ func (p Place) Gather(index Vec) Vec {
 	opAlternate.check(Vec{kind: p.kind(), bytes: current.bytes})
 	return current.vectors.gather(p.kind(), p.Address().r, index)
 }
+
+// GatherPairs is Gather for each element and the one after it, at the price of one.
+func (p Place) GatherPairs(index Vec) (first, second Vec) {
+	opGather.check(index)
+	table := p.Address().r
+	low := current.vectors.gatherPairs(p.kind(), table, index, 0)
+	high := current.vectors.gatherPairs(p.kind(), table, index, 1)
+	return Evens(low, high).Unshuffle(), Odds(low, high).Unshuffle()
+}

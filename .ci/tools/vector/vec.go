@@ -141,6 +141,13 @@ func Odds(a, b Vec) Vec {
 // Unshuffle puts the lanes of Evens or Odds in order.
 func (a Vec) Unshuffle() Vec { return current.vectors.unshuffle(a) }
 
+// Permute returns, in each 32-bit lane, the lane of a that index names, modulo the number of lanes.
+func (a Vec) Permute(index Vec) Vec {
+	opGather.check(index)
+	opAlternate.check(a)
+	return current.vectors.permute(a, index)
+}
+
 // Reduce joins all the lanes, of 32 or 64 bits, and returns the result in each. The order depends on the vector's
 // size, so a sum of floats belongs within Narrow.
 func (a Vec) Reduce(join func(a, b Vec) Vec) Vec {

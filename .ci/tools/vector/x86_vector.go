@@ -179,3 +179,21 @@ func (x86Vectors) gather(kind Kind, table *register, index Vec) Vec {
 	}
 	return out
 }
+
+func (x86Vectors) gatherPairs(kind Kind, table *register, index Vec, half int) Vec {
+	places := index.only()
+	if half == 1 {
+		places = upperHalf(places)
+	}
+	out := Zero(kind)
+	if evex() {
+		emit(sized("VGATHERDPD ({in})(H{in}*4), K{both}, V{both}"), table, places, MaskOf(I64, N(-1)).only(), out.only())
+	} else {
+		emit(sized("VGATHERDPD V{both}, ({in})(H{in}*4), V{both}"), Constant(I32, -1).only(), table, places, out.only())
+	}
+	return out
+}
+
+func (x86Vectors) permute(a, index Vec) Vec {
+	return x86Result(a.kind, "VPERMPS V{fold}, V{in}, V{out}", a.only(), index.only())
+}

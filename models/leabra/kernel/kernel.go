@@ -1,8 +1,8 @@
 // Package kernel holds Leabra's equations for one unit or link, and the loops that apply them to a whole row.
 //
-// Every loop has a plain form and vector forms, which give the same bits. All take whole vectors, and rows as long as
-// their first. That is why each product is wrapped in
-// float32(), which forbids a fused multiply-add, and why sums run in a fixed order.
+// Every loop has a plain form and vector forms, which give the same bits. That is why each product is wrapped in
+// float32(), which forbids a fused multiply-add, and why sums run in a fixed order. Unless it says otherwise, a loop
+// takes whole vectors, and rows as long as its first.
 //
 // The modern network amplifies a last-bit difference to 1e-2 within one trial. So that weights behave the same here
 // as in emer/leabra, its forward equations round as they do there. Do not simplify them.
@@ -48,3 +48,6 @@ func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 // Toward moves x a share of the way to goal.
 func Toward(x, goal, share float32) float32 { return x + float32(share*(goal-x)) }
+
+// Follow returns a running average after one step.
+func Follow(average, x, rate float32) float32 { return flush(Toward(average, x, rate)) }

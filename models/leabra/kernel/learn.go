@@ -1,7 +1,5 @@
 package kernel
 
-import "math"
-
 // Contrast turns a linear weight w into the effective weight 1 / (1 + (Offset·(1−w)/w)^Gain).
 type Contrast struct {
 	Offset float32
@@ -9,7 +7,7 @@ type Contrast struct {
 }
 
 const (
-	usualGain = 6    // the one that the vector loops are written for
+	usualGain = 6    // which takes fewer products, and so rounds differently
 	faint     = 1e-5 // smaller bases count as 0, so that their sixth powers stay normal numbers
 )
 
@@ -32,20 +30,6 @@ func (c *Contrast) power(x float32) float32 {
 		product = float32(product * x)
 	}
 	return product
-}
-
-// Linear is the inverse of Effective.
-func (c *Contrast) Linear(effective float32) float32 {
-	odds := float64(1-effective) / float64(effective)
-	return float32(1 / (1 + math.Pow(odds, 1/float64(c.Gain))/float64(c.Offset)))
-}
-
-// vectorised returns how many of n links the best loop takes. The Go loop takes the rest.
-func (c *Contrast) vectorised(n int) int {
-	if c.Gain != usualGain {
-		return 0
-	}
-	return n / Lanes * Lanes
 }
 
 // SoftBound shrinks a change as the weight nears the bound that it is moving to.
@@ -83,13 +67,10 @@ func (c *CHL) Change(w, hebb, e float32) float32 {
 	return float32(c.Rate * (float32(c.Hebb*hebb) + float32((1-c.Hebb)*SoftBound(e, w))))
 }
 
-// Row updates any number of the sender's links, from their receivers' activations.
+// Row updates the sender's links, from their receivers' activations.
 func (c *CHL) Row(w, effective, minus, plus []float32) {
-	n := c.vectorised(len(w))
-	chl(c, w[:n], effective[:n], minus[:n], plus[:n])
-	if n < len(w) {
-		chlGo(c, w[n:], effective[n:], minus[n:], plus[n:])
-	}
+	n := len(w)
+	chl(c, w, effective[:n], minus[:n], plus[:n])
 }
 
 func chlGo(c *CHL, w, effective, minus, plus []float32) {
@@ -148,14 +129,10 @@ func (c *XCAL) Divisor(d float32) float32 {
 // Change returns Δ, before its soft bound.
 func (c *XCAL) Change(moment, d float32) float32 { return float32(c.Rate*moment) / c.Divisor(d) }
 
-// Row updates any number of the sender's links, and returns the largest |d|.
+// Row updates the sender's links, and returns the largest |d|.
 func (c *XCAL) Row(w, effective, moment, mix, m, long, share, scratch []float32) float32 {
-	n := c.vectorised(len(w))
-	largest := xcal(c, w[:n], effective[:n], moment[:n], mix[:n], m[:n], long[:n], share[:n], scratch[:n])
-	if n < len(w) {
-		largest = larger(largest, xcalGo(c, w[n:], effective[n:], moment[n:], mix[n:], m[n:], long[n:], share[n:], nil))
-	}
-	return largest
+	n := len(w)
+	return xcal(c, w, effective[:n], moment[:n], mix[:n], m[:n], long[:n], share[:n], scratch[:n])
 }
 
 func xcalGo(c *XCAL, w, effective, moment, mix, m, long, share, scratch []float32) (largest float32) {

@@ -17,23 +17,20 @@ func (c *Gate) Next(y, sent float32) float32 {
 	return sent
 }
 
-// Changes brings sent up to date. It returns the units that changed, in the front of who, and puts the change of unit i in delta[i].
-func (c *Gate) Changes(y, sent, delta []float32, who []int32) []int32 {
-	n := len(y)
-	return who[:changes(c, y, sent[:n], delta[:n], who[:n])]
-}
+// Changes brings Sent up to date, and puts each unit's change in Delta. It returns the units that changed, in the front of Changed.
+func (c *Gate) Changes(u *Units) []int32 { return u.Changed[:changes(c, u, packing)] }
 
-func changesGo(c *Gate, y, sent, delta []float32, who []int32) int {
-	count := 0
-	for i, old := range sent {
-		next := c.Next(y[i], old)
-		sent[i], delta[i] = next, next-old
+func changesGo(c *Gate, u *Units, packing *laneTable) int {
+	n := 0
+	for i, old := range u.Sent {
+		next := c.Next(u.Y[i], old)
+		u.Sent[i], u.Delta[i] = next, next-old
 		if next != old {
-			who[count] = int32(i)
-			count++
+			u.Changed[n] = int32(i)
+			n++
 		}
 	}
-	return count
+	return n
 }
 
 // Receive adds one sender's change to a receiver's inflow.
@@ -41,43 +38,50 @@ func Receive(inflow, weight, delta, scale float32) float32 {
 	return inflow + float32(float32(scale*delta)*weight)
 }
 
-// Send gathers each receiver's inflow from the senders in who, which is in rising order, and adds it to raw.
-// The weights hold a row as long as raw for each sender. Inflow is all 0 before and after.
-func Send(raw, inflow, weights, delta []float32, who []int32, scale float32) {
-	if len(who) > 0 {
-		senders := int(who[len(who)-1]) + 1
-		send(raw, inflow[:len(raw)], weights[:senders*len(raw)], delta[:senders], who, scale)
-	}
+// Flow is one cycle's signals through a projection.
+type Flow struct {
+	Raw, Inflow []float32 // the receivers'; Inflow is all 0 before and after
+	Weights     []float32
+	Delta       []float32 // the senders'
+	Who         []int32   // those that have changed, in rising order
+	Scale       float32
 }
 
-func sendGo(raw, inflow, weights, delta []float32, who []int32, scale float32) {
-	row := func(i int32) []float32 { return weights[int(i)*len(inflow):] }
+// Send gathers each receiver's inflow and adds it to Raw. The weights hold a row as long as that for each sender.
+func (c *Flow) Send() { send(c) }
+
+func sendGo(c *Flow) {
+	inflow, who := c.Inflow, c.Who
+	row := func(i int32) []float32 { return c.Weights[int(i)*len(inflow):] }
 	for ; len(who) >= 2; who = who[2:] {
 		a := row(who[0])[:len(inflow)]
 		b := row(who[1])[:len(inflow)]
-		da := float32(scale * delta[who[0]])
-		db := float32(scale * delta[who[1]])
+		da := float32(c.Scale * c.Delta[who[0]])
+		db := float32(c.Scale * c.Delta[who[1]])
 		for j := range inflow {
 			inflow[j] = inflow[j] + float32(da*a[j]) + float32(db*b[j])
 		}
 	}
 	for _, i := range who {
 		for j, weight := range row(i)[:len(inflow)] {
-			inflow[j] = Receive(inflow[j], weight, delta[i], scale)
+			inflow[j] = Receive(inflow[j], weight, c.Delta[i], c.Scale)
 		}
 	}
-	for j, sum := range inflow {
-		raw[j], inflow[j] = raw[j]+sum, 0
+	c.deliver()
+}
+
+func (c *Flow) deliver() {
+	for j, sum := range c.Inflow {
+		c.Raw[j], c.Inflow[j] = c.Raw[j]+sum, 0
 	}
 }
 
-// Integrate moves each ge toward raw + drive.
-func Integrate(ge, raw, drive []float32, rate float32) {
-	integrate(ge, raw[:len(ge)], drive[:len(ge)], rate)
-}
+// Strongest returns the largest y[j]·weights[j], or 0.
+func Strongest(y, weights []float32) float32 { return strongest(y, weights[:len(y)]) }
 
-func integrateGo(ge, raw, drive []float32, rate float32) {
-	for j := range ge {
-		ge[j] = Toward(ge[j], raw[j]+drive[j], rate)
+func strongestGo(y, weights []float32) (largest float32) {
+	for j, weight := range weights {
+		largest = larger(y[j]*weight, largest)
 	}
+	return largest
 }

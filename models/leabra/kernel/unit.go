@@ -2,6 +2,38 @@ package kernel
 
 import "math"
 
+// Excitation is the excitatory conductance, and kWTA's t, the inhibition that would hold a unit at threshold against it.
+type Excitation struct {
+	Rate          float32 // dt_net
+	Slope, Offset float32 // of t
+	Ranked        bool    // t is wanted
+}
+
+// Holding returns t.
+func (c *Excitation) Holding(ge float32) float32 { return float32(c.Slope*ge) + c.Offset }
+
+// Step moves each ge toward raw + drive.
+func (c *Excitation) Step(u *Units) { excite(c, u) }
+
+func exciteGo(c *Excitation, u *Units) {
+	for j, ge := range u.Ge {
+		u.Ge[j] = float32(Toward(ge, u.Raw[j]+u.Drive[j], c.Rate) * u.Live[j])
+		if c.Ranked {
+			u.Hold[j] = c.Holding(u.Ge[j] - u.BiasInput[j])
+		}
+	}
+}
+
+// AddSynaptic moves the conductance that inhibitory projections cause, which is never below 0, and adds it to gi.
+func (u *Units) AddSynaptic(rate float32) { addSynaptic(u, rate) }
+
+func addSynapticGo(u *Units, rate float32) {
+	for j, gs := range u.Gs {
+		u.Gs[j] = Follow(gs, u.RawI[j], rate)
+		u.Gi[j] += u.Gs[j]
+	}
+}
+
 // MaxLoad bounds a membrane's rate times its total conductance. At 2 the update stops converging,
 // so a step that would pass this bound is shortened. The potential at which the unit comes to rest stays the same.
 const MaxLoad = 1.5
@@ -33,16 +65,13 @@ func (c *Membrane) Next(vm, current, load, noise float32) float32 {
 }
 
 // Step updates every potential and current, and returns the highest load.
-func (c *Membrane) Step(vm, current, ge, gi, ga, noise []float32) float32 {
-	n := len(vm)
-	return membrane(c, vm, current[:n], ge[:n], gi[:n], ga[:n], noise[:n])
-}
+func (c *Membrane) Step(u *Units) float32 { return membrane(c, u) }
 
-func membraneGo(c *Membrane, vm, current, ge, gi, ga, noise []float32) (highest float32) {
-	for j, v := range vm {
-		i, load := c.Current(v, ge[j], gi[j], ga[j])
-		vm[j] = c.Next(v, i, load, noise[j])
-		current[j] = i
+func membraneGo(c *Membrane, u *Units) (highest float32) {
+	for j, vm := range u.Vm {
+		current, load := c.Current(vm, u.Ge[j], u.Gi[j], u.Ga[j])
+		u.Vm[j] = c.Next(vm, current, load, u.Noise[j])
+		u.Current[j] = current
 		highest = larger(load, highest)
 	}
 	return highest
@@ -96,103 +125,61 @@ func (c *NXX1) At(vm float32) float32 {
 	return Toward(c.Table[i], c.Table[i+1], place-float32(i))
 }
 
-// Step sets every activation and returns the largest change. Live is 1 for a unit and 0 for padding.
-func (c *NXX1) Step(y, vm, live []float32) float32 {
-	return nxx1(c, y, vm[:len(y)], live[:len(y)])
-}
+// Step sets every activation and returns the largest change.
+func (c *NXX1) Step(u *Units) float32 { return nxx1(c, u) }
 
-func nxx1Go(c *NXX1, y, vm, live []float32) (largest float32) {
-	for j, old := range y {
-		y[j] = float32(c.At(vm[j]) * live[j])
-		largest = larger(Abs(y[j]-old), largest)
+func nxx1Go(c *NXX1, u *Units) (largest float32) {
+	for j, old := range u.Y {
+		u.Y[j] = float32(c.At(u.Vm[j]) * u.Live[j])
+		largest = larger(Abs(u.Y[j]-old), largest)
 	}
 	return largest
 }
 
-// Rate is the modern variant's activation, which follows the excitation above what would hold the unit at threshold.
-type Rate struct {
-	Dt, Theta, Ee, El, Ei float32
-	Ge, Gl, Gi            float32 // conductance scales
-}
+// SpikeTrace returns what a unit sends in a cycle without a spike.
+func SpikeTrace(y float32) float32 { return Follow(y, 0, 0.05) }
 
-// Quiet is the activation below which a unit under threshold follows its potential.
-const Quiet = 0.01
+// SpikeRate returns the firing rate after a cycle.
+func SpikeRate(rate, spike float32) float32 { return smaller(Follow(rate, float32(10*spike), 0.02), 1) }
 
-// Excess returns the argument of F.
-func (c *Rate) Excess(y, vm, ge, gi float32) float32 {
-	if y < Quiet && vm <= c.Theta {
-		return vm - c.Theta
+// Fire makes the units above a threshold spike, and returns their number.
+func (u *Units) Fire(theta float32) int { return fire(u, theta) }
+
+func fireGo(u *Units, theta float32) (spikes int) {
+	for j, live := range u.Live {
+		u.Spike[j], u.Y[j] = 0, SpikeTrace(u.Y[j])*live
+		if u.Vm[j] > theta && live > 0 {
+			spikes++
+			u.Spike[j] = 1
+			u.Y[j] = 1
+			u.Vm[j] = 0
+		}
+		u.Rate[j] = SpikeRate(u.Rate[j], u.Spike[j])
 	}
-	return float32(ge*c.Ge) - (float32(float32(c.Gi*gi)*(c.Ei-c.Theta))+float32(c.Gl*(c.El-c.Theta)))/(c.Theta-c.Ee)
+	return spikes
 }
 
-// Next returns the activation after one step.
-func (c *Rate) Next(y, excess float32) float32 { return flush(Toward(y, F(excess), c.Dt)) }
+// GateRate is how fast accommodation's conductance follows its gate.
+const GateRate = 0.1
 
-const (
-	footHeight = 0.18953523 // 0.33 × 0.5^0.8
-	footEnd    = -0.05      // below this F is under 2e-14, and counts as 0
-	rampEnd    = 0.01
-	rampRise   = 0.38439906 // from half the foot's height to 0.92/1.92
-)
-
-// F is the modern activation function: a logistic foot, a straight ramp, then gx/(gx+1).
-func F(x float32) float32 {
+// FatigueGate opens above one level of fatigue and closes below a lower one.
+func FatigueGate(gate, fatigue float32) float32 {
 	switch {
-	case !(x > footEnd):
+	case fatigue > 0.5:
+		return 1
+	case fatigue < 0.1:
 		return 0
-	case x < 0:
-		return footHeight / (exp(float32(x*-600)) + 1)
-	case x < rampEnd:
-		return float32((1-(rampEnd-x)/rampEnd)*rampRise) + footHeight/2
 	}
-	shortfall := larger((10-x/0.005)/10, 0) // the gain is 90 at x = 0, and 100 from 0.05 on
-	gx := float32(float32(100*(1-float32(0.1*shortfall))) * x)
-	return gx / (gx + 1)
+	return gate
 }
 
-// expSeries is Taylor's, from 1/10! down to 1/0!.
-var expSeries = [...]float64{1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1}
+// Accommodate tires the active units, at a rate.
+func (u *Units) Accommodate(rate float32) { accommodate(u, rate) }
 
-// exp returns e^z for z from 0 to 30. Its error is 3e-13 before rounding, so it nearly always rounds as math.Exp does.
-func exp(z float32) float32 {
-	twos := int32(float32(z*math.Log2E) + 0.5)
-	r := math.FMA(float64(twos), -math.Ln2, float64(z))
-	p := expSeries[0]
-	for _, term := range expSeries[1:] {
-		p = math.FMA(p, r, term)
-	}
-	return math.Float32frombits(math.Float32bits(float32(p)) + uint32(twos)<<23)
-}
-
-// Step updates every activation. Live is 1 for a unit and 0 for padding, and scratch has room for two rows.
-func (c *Rate) Step(y, vm, ge, gi, live, scratch []float32) {
-	n := len(y)
-	rate(c, y, vm[:n], ge[:n], gi[:n], live[:n], scratch[:2*n])
-}
-
-func rateGo(c *Rate, y, vm, ge, gi, live, scratch []float32) {
-	for j, old := range y {
-		y[j] = c.Next(old, c.Excess(old, vm[j], ge[j], gi[j])) * live[j]
-	}
-}
-
-// The rates of the running averages of activation.
-const (
-	ShortRate  = 0.5
-	MediumRate = 0.1
-)
-
-// Follow returns a running average after one step.
-func Follow(average, x, rate float32) float32 { return flush(Toward(average, x, rate)) }
-
-// Average updates the cascade of running averages y → ss → s → m.
-func Average(ss, s, m, y []float32) { average(ss, s[:len(ss)], m[:len(ss)], y[:len(ss)]) }
-
-func averageGo(ss, s, m, y []float32) {
-	for j := range ss {
-		ss[j] = Follow(ss[j], y[j], ShortRate)
-		s[j] = Follow(s[j], ss[j], ShortRate)
-		m[j] = Follow(m[j], s[j], MediumRate)
+func accommodateGo(u *Units, rate float32) {
+	for j, y := range u.Y {
+		u.Fatigue[j] = Follow(u.Fatigue[j], y, rate)
+		u.Gate[j] = FatigueGate(u.Gate[j], u.Fatigue[j])
+		u.Ga[j] = Follow(u.Ga[j], u.Gate[j], GateRate)
 	}
 }

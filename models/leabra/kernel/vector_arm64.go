@@ -6,89 +6,185 @@ package kernel
 
 import "github.com/synaptick/synaptick/internal/simd"
 
-func changes(c *Gate, y []float32, sent []float32, delta []float32, who []int32) int {
+func changes(c *Gate, u *Units, packing *laneTable) int {
 	switch simd.Active() {
 	case simd.NEON:
-		return changesNEON(c, y, sent, delta, who)
+		return changesNEON(c, u, packing)
 	default:
-		return changesGo(c, y, sent, delta, who)
+		return changesGo(c, u, packing)
 	}
 }
 
 //go:noescape
-func changesNEON(c *Gate, y []float32, sent []float32, delta []float32, who []int32) int
+func changesNEON(c *Gate, u *Units, packing *laneTable) int
 
-func send(raw []float32, inflow []float32, weights []float32, delta []float32, who []int32, scale float32) {
+func send(c *Flow) {
 	switch simd.Active() {
 	case simd.NEON:
-		sendNEON(raw, inflow, weights, delta, who, scale)
+		sendNEON(c)
 	default:
-		sendGo(raw, inflow, weights, delta, who, scale)
+		sendGo(c)
 	}
 }
 
 //go:noescape
-func sendNEON(raw []float32, inflow []float32, weights []float32, delta []float32, who []int32, scale float32)
+func sendNEON(c *Flow)
 
-func integrate(ge []float32, raw []float32, drive []float32, rate float32) {
+func scatter(c *Flow, s *Sparse, unpacking *laneTable) {
 	switch simd.Active() {
 	case simd.NEON:
-		integrateNEON(ge, raw, drive, rate)
+		scatterNEON(c, s, unpacking)
 	default:
-		integrateGo(ge, raw, drive, rate)
+		scatterGo(c, s, unpacking)
 	}
 }
 
 //go:noescape
-func integrateNEON(ge []float32, raw []float32, drive []float32, rate float32)
+func scatterNEON(c *Flow, s *Sparse, unpacking *laneTable)
 
-func membrane(c *Membrane, vm []float32, current []float32, ge []float32, gi []float32, ga []float32, noise []float32) (highest float32) {
+func gather(s *Sparse, i int, into []float32, row []float32, packing *laneTable) {
 	switch simd.Active() {
 	case simd.NEON:
-		return membraneNEON(c, vm, current, ge, gi, ga, noise)
+		gatherNEON(s, i, into, row, packing)
 	default:
-		return membraneGo(c, vm, current, ge, gi, ga, noise)
+		gatherGo(s, i, into, row, packing)
 	}
 }
 
 //go:noescape
-func membraneNEON(c *Membrane, vm []float32, current []float32, ge []float32, gi []float32, ga []float32, noise []float32) (highest float32)
+func gatherNEON(s *Sparse, i int, into []float32, row []float32, packing *laneTable)
 
-func nxx1(c *NXX1, y []float32, vm []float32, live []float32) (largest float32) {
+func strongest(y []float32, weights []float32) (largest float32) {
 	switch simd.Active() {
 	case simd.NEON:
-		return nxx1NEON(c, y, vm, live)
+		return strongestNEON(y, weights)
 	default:
-		return nxx1Go(c, y, vm, live)
+		return strongestGo(y, weights)
 	}
 }
 
 //go:noescape
-func nxx1NEON(c *NXX1, y []float32, vm []float32, live []float32) (largest float32)
+func strongestNEON(y []float32, weights []float32) (largest float32)
 
-func rate(c *Rate, y []float32, vm []float32, ge []float32, gi []float32, live []float32, scratch []float32) {
+func excite(c *Excitation, u *Units) {
 	switch simd.Active() {
 	case simd.NEON:
-		rateNEON(c, y, vm, ge, gi, live, scratch)
+		exciteNEON(c, u)
 	default:
-		rateGo(c, y, vm, ge, gi, live, scratch)
+		exciteGo(c, u)
 	}
 }
 
 //go:noescape
-func rateNEON(c *Rate, y []float32, vm []float32, ge []float32, gi []float32, live []float32, scratch []float32)
+func exciteNEON(c *Excitation, u *Units)
 
-func average(ss []float32, s []float32, m []float32, y []float32) {
+func bounds(c *contest, t []float32, surplus []float32) (weakest float32, strongest float32) {
 	switch simd.Active() {
 	case simd.NEON:
-		averageNEON(ss, s, m, y)
+		return boundsNEON(c, t, surplus)
 	default:
-		averageGo(ss, s, m, y)
+		return boundsGo(c, t, surplus)
 	}
 }
 
 //go:noescape
-func averageNEON(ss []float32, s []float32, m []float32, y []float32)
+func boundsNEON(c *contest, t []float32, surplus []float32) (weakest float32, strongest float32)
+
+func between(packing *laneTable, t []float32, low float32, high float32, found []int32) int {
+	switch simd.Active() {
+	case simd.NEON:
+		return betweenNEON(packing, t, low, high, found)
+	default:
+		return betweenGo(packing, t, low, high, found)
+	}
+}
+
+//go:noescape
+func betweenNEON(packing *laneTable, t []float32, low float32, high float32, found []int32) int
+
+func addSynaptic(u *Units, rate float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		addSynapticNEON(u, rate)
+	default:
+		addSynapticGo(u, rate)
+	}
+}
+
+//go:noescape
+func addSynapticNEON(u *Units, rate float32)
+
+func membrane(c *Membrane, u *Units) (highest float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		return membraneNEON(c, u)
+	default:
+		return membraneGo(c, u)
+	}
+}
+
+//go:noescape
+func membraneNEON(c *Membrane, u *Units) (highest float32)
+
+func nxx1(c *NXX1, u *Units) (largest float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		return nxx1NEON(c, u)
+	default:
+		return nxx1Go(c, u)
+	}
+}
+
+//go:noescape
+func nxx1NEON(c *NXX1, u *Units) (largest float32)
+
+func fire(u *Units, theta float32) (spikes int) {
+	switch simd.Active() {
+	case simd.NEON:
+		return fireNEON(u, theta)
+	default:
+		return fireGo(u, theta)
+	}
+}
+
+//go:noescape
+func fireNEON(u *Units, theta float32) (spikes int)
+
+func accommodate(u *Units, rate float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		accommodateNEON(u, rate)
+	default:
+		accommodateGo(u, rate)
+	}
+}
+
+//go:noescape
+func accommodateNEON(u *Units, rate float32)
+
+func rate(c *Rate, u *Units) {
+	switch simd.Active() {
+	case simd.NEON:
+		rateNEON(c, u)
+	default:
+		rateGo(c, u)
+	}
+}
+
+//go:noescape
+func rateNEON(c *Rate, u *Units)
+
+func average(u *Units) {
+	switch simd.Active() {
+	case simd.NEON:
+		averageNEON(u)
+	default:
+		averageGo(u)
+	}
+}
+
+//go:noescape
+func averageNEON(u *Units)
 
 func chl(c *CHL, w []float32, effective []float32, minus []float32, plus []float32) {
 	switch simd.Active() {
@@ -113,3 +209,51 @@ func xcal(c *XCAL, w []float32, effective []float32, moment []float32, mix []flo
 
 //go:noescape
 func xcalNEON(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) (largest float32)
+
+func linear(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool) {
+	switch simd.Active() {
+	case simd.NEON:
+		return linearNEON(c, w, effective, root, offset, scratch)
+	default:
+		return linearGo(c, w, effective, root, offset, scratch)
+	}
+}
+
+//go:noescape
+func linearNEON(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool)
+
+func noise(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool) {
+	switch simd.Active() {
+	case simd.NEON:
+		return noiseNEON(row, deviation, radii, angles)
+	default:
+		return noiseGo(row, deviation, radii, angles)
+	}
+}
+
+//go:noescape
+func noiseNEON(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool)
+
+func fill(row []float32, x float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		fillNEON(row, x)
+	default:
+		fillGo(row, x)
+	}
+}
+
+//go:noescape
+func fillNEON(row []float32, x float32)
+
+func transpose(to []float32, toStride int, from []float32, fromStride int, rows int, columns int) {
+	switch simd.Active() {
+	case simd.NEON:
+		transposeNEON(to, toStride, from, fromStride, rows, columns)
+	default:
+		transposeGo(to, toStride, from, fromStride, rows, columns)
+	}
+}
+
+//go:noescape
+func transposeNEON(to []float32, toStride int, from []float32, fromStride int, rows int, columns int)

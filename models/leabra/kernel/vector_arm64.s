@@ -4,321 +4,2009 @@
 
 #include "textflag.h"
 
-TEXT ·changesNEON(SB), 0, $0-112
+TEXT ·changesNEON(SB), 0, $0-32
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R10
-	MOVD y_len+16(FP), R9
-	MOVD y_base+8(FP), R8
-	MOVD sent_base+32(FP), R7
-	MOVD delta_base+56(FP), R6
-	MOVD who_base+80(FP), R5
+	MOVD c+0(FP), R1
+	MOVD u+8(FP), R0
+	MOVD 368(R0), R10
+	MOVD 360(R0), R9
+	MOVD 504(R0), R8
+	MOVD 528(R0), R7
+	MOVD 552(R0), R6
+	FMOVS 4(R1), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 0(R1), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD packing+16(FP), R5
 	MOVD $0, R4
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V4.B16
+	FMOVQ 0(R26), F0
 	MOVD $0, R3
-	CMP R9, R3
+	CMP R10, R3
 	BGE end1
 loop2:
+	ADD R3<<2, R9, R0
+	FLDPQ 0(R0), (F12, F11)
 	ADD R3<<2, R8, R0
-	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 0(R0), (F10, F9)
+	WORD $0x4eaad586 // fsub v6.4s, v12.4s, v10.4s
+	WORD $0x4ea9d565 // fsub v5.4s, v11.4s, v9.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
+	WORD $0x6ea3e4a8 // fcmgt v8.4s, v5.4s, v3.4s
+	WORD $0x6e6a1d87 // bsl v7.16b, v12.16b, v10.16b
+	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
+	WORD $0x6ea2e586 // fcmgt v6.4s, v12.4s, v2.4s
+	WORD $0x6ea2e565 // fcmgt v5.4s, v11.4s, v2.4s
+	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
+	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
+	ADD R3<<2, R8, R0
+	FSTPQ (F7, F8), 0(R0)
+	WORD $0x4eaad4e6 // fsub v6.4s, v7.4s, v10.4s
+	WORD $0x4ea9d505 // fsub v5.4s, v8.4s, v9.4s
 	ADD R3<<2, R7, R0
-	FLDPQ 0(R0), (F5, F4)
-	WORD $0x4ea5d4e1 // fsub v1.4s, v7.4s, v5.4s
-	WORD $0x4ea4d4c0 // fsub v0.4s, v6.4s, v4.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVS 4(R10), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6e651ce2 // bsl v2.16b, v7.16b, v5.16b
-	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
-	FMOVS 0(R10), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	ADD R3<<2, R7, R0
-	FSTPQ (F2, F3), 0(R0)
-	WORD $0x4ea5d441 // fsub v1.4s, v2.4s, v5.4s
-	WORD $0x4ea4d460 // fsub v0.4s, v3.4s, v4.4s
-	ADD R3<<2, R6, R0
-	FSTPQ (F1, F0), 0(R0)
-	WORD $0x4e25e442 // fcmeq v2.4s, v2.4s, v5.4s
-	WORD $0x4e24e461 // fcmeq v1.4s, v3.4s, v4.4s
-	FMOVQ 0(R26), F0
-	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
-	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVQ 16(R26), F1
-	FMOVQ 32(R26), F0
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R2
-	CMP $0, R2
-	BEQ end3
-loop4:
-	RBIT R2, R0
-	CLZ R0, R0
-	ADD R4<<2, R5, R1
-	ADD R3, R0, R0
-	MOVW R0, 0(R1)
-	ADD $1, R4, R4
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	CMP $0, R2
-	BNE loop4
-end3:
+	FSTPQ (F6, F5), 0(R0)
+	WORD $0x4e2ae4e7 // fcmeq v7.4s, v7.4s, v10.4s
+	WORD $0x4e29e506 // fcmeq v6.4s, v8.4s, v9.4s
+	FMOVQ 16(R26), F5
+	WORD $0x6e251ce8 // eor v8.16b, v7.16b, v5.16b
+	WORD $0x6e251cc7 // eor v7.16b, v6.16b, v5.16b
+	FMOVQ 32(R26), F6
+	FMOVQ 48(R26), F5
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVD F5, R2
+	ADD R4<<2, R6, R1
+	LSL $5, R2, R0
+	ADD R0<<0, R5, R0
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
+	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
+	FSTPQ (F6, F5), 0(R1)
+	FMOVD R2, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R0
+	ADD R0, R4, R4
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
 	ADD $8, R3, R3
-	CMP R9, R3
+	CMP R10, R3
 	BLT loop2
 end1:
-	MOVD R4, ret+104(FP)
+	MOVD R4, ret+24(FP)
 	RET
 
-TEXT ·sendNEON(SB), 0, $0-124
-	MOVD inflow_len+32(FP), R10
-	MOVD inflow_base+24(FP), R9
-	MOVD weights_base+48(FP), R8
-	MOVD delta_base+72(FP), R7
-	MOVD raw_base+0(FP), R6
-	MOVD who_base+96(FP), R5
-	MOVD who_len+104(FP), R4
-	FMOVS scale+120(FP), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	CMP $6, R4
-	BLT end1
-loop2:
-	MOVW 0(R5), R1
+TEXT ·sendNEON(SB), 0, $0-8
+	MOVD c+0(FP), R1
+	MOVD 96(R1), R12
+	MOVD 8(R1), R11
+	MOVD 0(R1), R10
+	MOVD 24(R1), R9
+	MOVD 48(R1), R8
+	MOVD 72(R1), R7
+	MOVD 104(R1), R0
+	ADD R0<<2, R12, R6
+	FMOVS 120(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	CMP $104, R11
+	BGT end1
+	CMP $56, R11
+	BGT end2
+	CMP $32, R11
+	BGT end3
+	CMP $16, R11
+	BGT end4
+	CMP $8, R11
+	BGT end5
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V2.B16
+	CMP R6, R12
+	BGE end6
+loop7:
+	MOVW 0(R12), R1
 	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
-	WORD $0x6e20dd8a // fmul v10.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R3
-	MOVW 4(R5), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd89 // fmul v9.4s, v12.4s, v0.4s
-	WORD $0x6e20dd88 // fmul v8.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R2
-	MOVW 8(R5), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd87 // fmul v7.4s, v12.4s, v0.4s
-	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R1
-	MOVW 12(R5), R11
-	ADD R11<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd85 // fmul v5.4s, v12.4s, v0.4s
-	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
-	MUL R10, R11, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
 	ADD R0<<2, R8, R0
-	MOVW 16(R5), R12
-	ADD R12<<2, R7, R11
-	FMOVS 0(R11), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd83 // fmul v3.4s, v12.4s, v0.4s
-	WORD $0x6e20dd82 // fmul v2.4s, v12.4s, v0.4s
-	MUL R10, R12, R11
-	ADD R11<<2, R8, R14
-	MOVW 20(R5), R12
-	ADD R12<<2, R7, R11
-	FMOVS 0(R11), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd81 // fmul v1.4s, v12.4s, v0.4s
-	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
-	MUL R10, R12, R11
-	ADD R11<<2, R8, R13
-	MOVD $0, R12
-	CMP R10, R12
-	BGE end3
-loop4:
-	ADD R12<<2, R9, R11
-	FLDPQ 0(R11), (F16, F15)
-	ADD R12<<2, R3, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R12<<2, R2, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R12<<2, R1, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R12<<2, R0, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R12<<2, R14, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R12<<2, R13, R11
-	FLDPQ 0(R11), (F14, F13)
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	ADD R12<<2, R9, R11
-	FSTPQ (F14, F13), 0(R11)
-	ADD $8, R12, R12
-	CMP R10, R12
-	BLT loop4
-end3:
-	ADD $24, R5, R5
-	ADD $-6, R4, R4
-	CMP $6, R4
-	BGE loop2
-end1:
-	CMP $2, R4
-	BLT end5
-loop6:
-	MOVW 0(R5), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd87 // fmul v7.4s, v12.4s, v0.4s
-	WORD $0x6e20dd86 // fmul v6.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R3
-	MOVW 4(R5), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd85 // fmul v5.4s, v12.4s, v0.4s
-	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R2
-	MOVD $0, R1
-	CMP R10, R1
-	BGE end7
-loop8:
-	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F3, F2)
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	FLDPQ 0(R0), (F3, F1)
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop7
+end6:
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R9, R0
-	FSTPQ (F1, F0), 0(R0)
-	ADD $8, R1, R1
-	CMP R10, R1
-	BLT loop8
-end7:
-	ADD $8, R5, R5
-	ADD $-2, R4, R4
-	CMP $2, R4
-	BGE loop6
+	FSTPQ (F1, F0), 0(R10)
+	RET
 end5:
-	CMP $1, R4
-	BLT end9
-loop10:
-	MOVW 0(R5), R1
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V4.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V2.B16
+	CMP R6, R12
+	BGE end8
+loop9:
+	MOVW 0(R12), R1
 	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dd85 // fmul v5.4s, v12.4s, v0.4s
-	WORD $0x6e20dd84 // fmul v4.4s, v12.4s, v0.4s
-	MUL R10, R1, R0
-	ADD R0<<2, R8, R2
-	MOVD $0, R1
-	CMP R10, R1
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F3, F1)
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FLDPQ 32(R0), (F3, F1)
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop9
+end8:
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F1, F0), 0(R10)
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 32(R10)
+	RET
+end4:
+	CMP $24, R11
+	BGT end10
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V5.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V4.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V2.B16
+	CMP R6, R12
 	BGE end11
 loop12:
-	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F3, F2)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R9, R0
-	FSTPQ (F1, F0), 0(R0)
-	ADD $8, R1, R1
-	CMP R10, R1
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F3, F1)
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FLDPQ 32(R0), (F3, F1)
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FLDPQ 64(R0), (F3, F1)
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD $4, R12, R12
+	CMP R6, R12
 	BLT loop12
 end11:
-	ADD $4, R5, R5
-	ADD $-1, R4, R4
-	CMP $1, R4
-	BGE loop10
-end9:
-	MOVD $0, R1
-	CMP R10, R1
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F1, F0), 0(R10)
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F1, F0), 32(R10)
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 64(R10)
+	RET
+end10:
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V9.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V8.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V7.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V5.B16
+	CMP R6, R12
 	BGE end13
 loop14:
-	ADD R1<<2, R6, R0
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6e24dc0b // fmul v11.4s, v0.4s, v4.4s
+	WORD $0x6e24dc0a // fmul v10.4s, v0.4s, v4.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F6, F4)
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FLDPQ 32(R0), (F6, F4)
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FLDPQ 64(R0), (F6, F4)
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FLDPQ 96(R0), (F6, F4)
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop14
+end13:
+	FLDPQ 0(R10), (F4, F0)
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F4, F0), 0(R10)
+	FLDPQ 32(R10), (F4, F0)
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F3, F0), 32(R10)
+	FLDPQ 64(R10), (F3, F0)
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F2, F0), 64(R10)
+	FLDPQ 96(R10), (F2, F0)
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F1, F0), 96(R10)
+	RET
+end3:
+	CMP $48, R11
+	BGT end15
+	CMP $40, R11
+	BGT end16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V12.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V11.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V10.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V9.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V7.B16
+	CMP R6, R12
+	BGE end17
+loop18:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
+	WORD $0x6e26dc0d // fmul v13.4s, v0.4s, v6.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F8, F6)
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	FLDPQ 32(R0), (F8, F6)
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	FLDPQ 64(R0), (F8, F6)
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FLDPQ 96(R0), (F8, F6)
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FLDPQ 128(R0), (F8, F6)
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop18
+end17:
+	FLDPQ 0(R10), (F6, F0)
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	FSTPQ (F5, F0), 0(R10)
+	FLDPQ 32(R10), (F5, F0)
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	FSTPQ (F4, F0), 32(R10)
+	FLDPQ 64(R10), (F4, F0)
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FSTPQ (F3, F0), 64(R10)
+	FLDPQ 96(R10), (F3, F0)
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F2, F0), 96(R10)
+	FLDPQ 128(R10), (F2, F0)
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F1, F0), 128(R10)
+	RET
+end16:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V5.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V4.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V3.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V2.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V1.B16
+	CMP R6, R12
+	BGE end19
+loop20:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F16, F15)
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FLDPQ 32(R0), (F16, F15)
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	FLDPQ 64(R0), (F16, F15)
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FLDPQ 96(R0), (F16, F15)
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FLDPQ 128(R0), (F16, F15)
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FLDPQ 160(R0), (F16, F15)
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop20
+end19:
+	FLDPQ 0(R10), (F7, F0)
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 0(R10)
+	FLDPQ 32(R10), (F6, F0)
+	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 32(R10)
+	FLDPQ 64(R10), (F5, F0)
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 64(R10)
+	FLDPQ 96(R10), (F4, F0)
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 96(R10)
+	FLDPQ 128(R10), (F3, F0)
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 128(R10)
+	FLDPQ 160(R10), (F2, F0)
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 160(R10)
+	RET
+end15:
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V7.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V6.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V5.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V3.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V2.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V1.B16
+	CMP R6, R12
+	BGE end21
+loop22:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FLDPQ 32(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FLDPQ 64(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FLDPQ 96(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	FLDPQ 128(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FLDPQ 160(R0), (F18, F17)
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FLDPQ 192(R0), (F18, F17)
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop22
+end21:
+	FLDPQ 0(R10), (F8, F0)
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 0(R10)
+	FLDPQ 32(R10), (F7, F0)
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 32(R10)
+	FLDPQ 64(R10), (F6, F0)
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 64(R10)
+	FLDPQ 96(R10), (F5, F0)
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 96(R10)
+	FLDPQ 128(R10), (F4, F0)
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 128(R10)
+	FLDPQ 160(R10), (F3, F0)
+	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 160(R10)
+	FLDPQ 192(R10), (F2, F0)
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 192(R10)
+	RET
+end2:
+	CMP $80, R11
+	BGT end23
+	CMP $72, R11
+	BGT end24
+	CMP $64, R11
+	BGT end25
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V8.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V7.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V6.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V5.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V4.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V3.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V1.B16
+	CMP R6, R12
+	BGE end26
+loop27:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FLDPQ 32(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FLDPQ 64(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FLDPQ 96(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FLDPQ 128(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FLDPQ 160(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FLDPQ 192(R0), (F20, F19)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	FLDPQ 224(R0), (F20, F19)
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop27
+end26:
+	FLDPQ 0(R10), (F9, F0)
+	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 0(R10)
+	FLDPQ 32(R10), (F8, F0)
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 32(R10)
+	FLDPQ 64(R10), (F7, F0)
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 64(R10)
+	FLDPQ 96(R10), (F6, F0)
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 96(R10)
+	FLDPQ 128(R10), (F5, F0)
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 128(R10)
+	FLDPQ 160(R10), (F4, F0)
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 160(R10)
+	FLDPQ 192(R10), (F3, F0)
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 192(R10)
+	FLDPQ 224(R10), (F2, F0)
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 224(R10)
+	RET
+end25:
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V9.B16
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V8.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V7.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V6.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V5.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V4.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V3.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V2.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V1.B16
+	CMP R6, R12
+	BGE end28
+loop29:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FLDPQ 32(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FLDPQ 64(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FLDPQ 96(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FLDPQ 128(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FLDPQ 160(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FLDPQ 192(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FLDPQ 224(R0), (F22, F21)
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FLDPQ 256(R0), (F22, F21)
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop29
+end28:
+	FLDPQ 0(R10), (F10, F0)
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F10, F0), 0(R10)
+	FLDPQ 32(R10), (F9, F0)
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 32(R10)
+	FLDPQ 64(R10), (F8, F0)
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 64(R10)
+	FLDPQ 96(R10), (F7, F0)
+	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 96(R10)
+	FLDPQ 128(R10), (F6, F0)
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 128(R10)
+	FLDPQ 160(R10), (F5, F0)
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 160(R10)
+	FLDPQ 192(R10), (F4, F0)
+	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 192(R10)
+	FLDPQ 224(R10), (F3, F0)
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 224(R10)
+	FLDPQ 256(R10), (F2, F0)
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 256(R10)
+	RET
+end24:
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V10.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V9.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V8.B16
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V7.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V6.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V5.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V4.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V3.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V2.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V1.B16
+	CMP R6, R12
+	BGE end30
+loop31:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FLDPQ 32(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	FLDPQ 64(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FLDPQ 96(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	FLDPQ 128(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FLDPQ 160(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	FLDPQ 192(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	FLDPQ 224(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
+	FLDPQ 256(R0), (F24, F23)
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FLDPQ 288(R0), (F24, F23)
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop31
+end30:
+	FLDPQ 0(R10), (F11, F0)
+	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FSTPQ (F11, F0), 0(R10)
+	FLDPQ 32(R10), (F10, F0)
+	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F10, F0), 32(R10)
+	FLDPQ 64(R10), (F9, F0)
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 64(R10)
+	FLDPQ 96(R10), (F8, F0)
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 96(R10)
+	FLDPQ 128(R10), (F7, F0)
+	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 128(R10)
+	FLDPQ 160(R10), (F6, F0)
+	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 160(R10)
+	FLDPQ 192(R10), (F5, F0)
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 192(R10)
+	FLDPQ 224(R10), (F4, F0)
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 224(R10)
+	FLDPQ 256(R10), (F3, F0)
+	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 256(R10)
+	FLDPQ 288(R10), (F2, F0)
+	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 288(R10)
+	RET
+end23:
+	CMP $96, R11
+	BGT end32
+	CMP $88, R11
+	BGT end33
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V11.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V10.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V9.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V8.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V7.B16
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V6.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V5.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V4.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V3.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V2.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V1.B16
+	CMP R6, R12
+	BGE end34
+loop35:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FLDPQ 32(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	FLDPQ 64(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FLDPQ 96(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FLDPQ 128(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FLDPQ 160(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	FLDPQ 192(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	FLDPQ 224(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FLDPQ 256(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FLDPQ 288(R0), (F26, F25)
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FLDPQ 320(R0), (F26, F25)
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop35
+end34:
+	FLDPQ 0(R10), (F12, F0)
+	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	FSTPQ (F12, F0), 0(R10)
+	FLDPQ 32(R10), (F11, F0)
+	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FSTPQ (F11, F0), 32(R10)
+	FLDPQ 64(R10), (F10, F0)
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F10, F0), 64(R10)
+	FLDPQ 96(R10), (F9, F0)
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 96(R10)
+	FLDPQ 128(R10), (F8, F0)
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 128(R10)
+	FLDPQ 160(R10), (F7, F0)
+	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 160(R10)
+	FLDPQ 192(R10), (F6, F0)
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 192(R10)
+	FLDPQ 224(R10), (F5, F0)
+	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 224(R10)
+	FLDPQ 256(R10), (F4, F0)
+	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 256(R10)
+	FLDPQ 288(R10), (F3, F0)
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 288(R10)
+	FLDPQ 320(R10), (F2, F0)
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 320(R10)
+	RET
+end33:
+	WORD $0x6f00e41a // movi v26.2d, #0
+	VMOV V26.B16, V12.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V11.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V10.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V9.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V8.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V7.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V6.B16
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V5.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V4.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V3.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V2.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V1.B16
+	CMP R6, R12
+	BGE end36
+loop37:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F13
+	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
+	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FLDPQ 32(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	FLDPQ 64(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	FLDPQ 96(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	FLDPQ 128(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FLDPQ 160(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FLDPQ 192(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	FLDPQ 224(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FLDPQ 256(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FLDPQ 288(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FLDPQ 320(R0), (F28, F27)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	FLDPQ 352(R0), (F28, F27)
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop37
+end36:
+	FLDPQ 0(R10), (F13, F0)
+	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	FSTPQ (F13, F0), 0(R10)
+	FLDPQ 32(R10), (F12, F0)
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	FSTPQ (F12, F0), 32(R10)
+	FLDPQ 64(R10), (F11, F0)
+	WORD $0x4e2bd70b // fadd v11.4s, v24.4s, v11.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FSTPQ (F11, F0), 64(R10)
+	FLDPQ 96(R10), (F10, F0)
+	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F10, F0), 96(R10)
+	FLDPQ 128(R10), (F9, F0)
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 128(R10)
+	FLDPQ 160(R10), (F8, F0)
+	WORD $0x4e28d6a8 // fadd v8.4s, v21.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 160(R10)
+	FLDPQ 192(R10), (F7, F0)
+	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 192(R10)
+	FLDPQ 224(R10), (F6, F0)
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 224(R10)
+	FLDPQ 256(R10), (F5, F0)
+	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 256(R10)
+	FLDPQ 288(R10), (F4, F0)
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 288(R10)
+	FLDPQ 320(R10), (F3, F0)
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 320(R10)
+	FLDPQ 352(R10), (F2, F0)
+	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 352(R10)
+	RET
+end32:
+	WORD $0x6f00e41c // movi v28.2d, #0
+	VMOV V28.B16, V13.B16
+	WORD $0x6f00e41b // movi v27.2d, #0
+	VMOV V27.B16, V12.B16
+	WORD $0x6f00e41a // movi v26.2d, #0
+	VMOV V26.B16, V11.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V10.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V9.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V8.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V7.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V6.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V5.B16
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V4.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V3.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V2.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V1.B16
+	CMP R6, R12
+	BGE end38
+loop39:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2edc0f // fmul v15.4s, v0.4s, v14.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R0
+	FLDPQ 0(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	FLDPQ 32(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	FLDPQ 64(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FLDPQ 96(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FLDPQ 128(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FLDPQ 160(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	FLDPQ 192(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	FLDPQ 224(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	FLDPQ 256(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	FLDPQ 288(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	FLDPQ 320(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	FLDPQ 352(R0), (F30, F29)
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	FLDPQ 384(R0), (F30, F29)
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop39
+end38:
+	FLDPQ 0(R10), (F14, F0)
+	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	FSTPQ (F14, F0), 0(R10)
+	FLDPQ 32(R10), (F13, F0)
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
+	FSTPQ (F13, F0), 32(R10)
+	FLDPQ 64(R10), (F12, F0)
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
+	FSTPQ (F12, F0), 64(R10)
+	FLDPQ 96(R10), (F11, F0)
+	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FSTPQ (F11, F0), 96(R10)
+	FLDPQ 128(R10), (F10, F0)
+	WORD $0x4e2ad70a // fadd v10.4s, v24.4s, v10.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FSTPQ (F10, F0), 128(R10)
+	FLDPQ 160(R10), (F9, F0)
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	FSTPQ (F9, F0), 160(R10)
+	FLDPQ 192(R10), (F8, F0)
+	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FSTPQ (F8, F0), 192(R10)
+	FLDPQ 224(R10), (F7, F0)
+	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	FSTPQ (F7, F0), 224(R10)
+	FLDPQ 256(R10), (F6, F0)
+	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FSTPQ (F6, F0), 256(R10)
+	FLDPQ 288(R10), (F5, F0)
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	FSTPQ (F5, F0), 288(R10)
+	FLDPQ 320(R10), (F4, F0)
+	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
+	FSTPQ (F4, F0), 320(R10)
+	FLDPQ 352(R10), (F3, F0)
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F3, F0), 352(R10)
+	FLDPQ 384(R10), (F2, F0)
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FSTPQ (F2, F0), 384(R10)
+	RET
+end1:
+	SUB $20, R6, R5
+	CMP R5, R12
+	BGE end40
+loop41:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
+	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R4
+	MOVW 4(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc0a // fmul v10.4s, v0.4s, v1.4s
+	WORD $0x6e21dc09 // fmul v9.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R3
+	MOVW 8(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R2
+	MOVW 12(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R1
+	MOVW 16(R12), R13
+	ADD R13<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	MUL R11, R13, R0
+	ADD R0<<2, R8, R0
+	MOVW 20(R12), R14
+	ADD R14<<2, R7, R13
+	FMOVS 0(R13), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	MUL R11, R14, R13
+	ADD R13<<2, R8, R15
+	MOVD $0, R14
+	CMP R11, R14
+	BGE end42
+loop43:
+	ADD R14<<2, R9, R13
+	FLDPQ 0(R13), (F16, F15)
+	ADD R14<<2, R4, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD R14<<2, R3, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD R14<<2, R2, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD R14<<2, R1, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD R14<<2, R0, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD R14<<2, R15, R13
+	FLDPQ 0(R13), (F14, F13)
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
+	ADD R14<<2, R9, R13
+	FSTPQ (F14, F13), 0(R13)
+	ADD $8, R14, R14
+	CMP R11, R14
+	BLT loop43
+end42:
+	ADD $24, R12, R12
+	CMP R5, R12
+	BLT loop41
+end40:
+	SUB $4, R6, R4
+	CMP R4, R12
+	BGE end44
+loop45:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R3
+	MOVW 4(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R2
+	MOVD $0, R1
+	CMP R11, R1
+	BGE end46
+loop47:
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	ADD R1<<2, R9, R0
+	FSTPQ (F2, F1), 0(R0)
+	ADD $8, R1, R1
+	CMP R11, R1
+	BLT loop47
+end46:
+	ADD $8, R12, R12
+	CMP R4, R12
+	BLT loop45
+end44:
+	CMP R6, R12
+	BGE end48
+loop49:
+	MOVW 0(R12), R1
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
+	MUL R11, R1, R0
+	ADD R0<<2, R8, R2
+	MOVD $0, R1
+	CMP R11, R1
+	BGE end50
+loop51:
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	ADD R1<<2, R9, R0
+	FSTPQ (F2, F1), 0(R0)
+	ADD $8, R1, R1
+	CMP R11, R1
+	BLT loop51
+end50:
+	ADD $4, R12, R12
+	CMP R6, R12
+	BLT loop49
+end48:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD $0, R1
+	CMP R11, R1
+	BGE end52
+loop53:
+	ADD R1<<2, R10, R0
 	FLDPQ 0(R0), (F3, F2)
 	ADD R1<<2, R9, R0
 	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R6, R0
+	ADD R1<<2, R10, R0
 	FSTPQ (F1, F0), 0(R0)
-	WORD $0x6f00e400 // movi v0.2d, #0
 	ADD R1<<2, R9, R0
-	FSTPQ (F0, F0), 0(R0)
+	FSTPQ (F4, F4), 0(R0)
 	ADD $8, R1, R1
-	CMP R10, R1
-	BLT loop14
-end13:
+	CMP R11, R1
+	BLT loop53
+end52:
 	RET
 
-TEXT ·integrateNEON(SB), 0, $0-76
-	MOVD ge_len+8(FP), R5
-	MOVD ge_base+0(FP), R4
-	MOVD raw_base+24(FP), R3
-	MOVD drive_base+48(FP), R2
-	FMOVS rate+72(FP), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+TEXT ·scatterNEON(SB), 0, $0-24
+	MOVD $literals<>(SB), R26
+	MOVD c+0(FP), R1
+	MOVD 96(R1), R8
+	MOVD 8(R1), R7
+	MOVD 0(R1), R6
+	MOVD 24(R1), R5
+	MOVD 48(R1), R4
+	MOVD 72(R1), R3
+	MOVD 104(R1), R0
+	ADD R0<<2, R8, R2
+	FMOVS 120(R1), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD s+8(FP), R0
+	MOVD 0(R0), R1
+	MOVD unpacking+16(FP), R0
+	FMOVQ 16(R26), F0
+	CMP R2, R8
+	BGE end1
+loop2:
+	MOVW 0(R8), R11
+	ADD R11<<2, R3, R9
+	FMOVS 0(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e22dc2c // fmul v12.4s, v1.4s, v2.4s
+	WORD $0x6e22dc2b // fmul v11.4s, v1.4s, v2.4s
+	ADD R11<<2, R1, R9
+	MOVW 0(R9), R9
+	ADD R9<<2, R4, R13
+	MOVD s+8(FP), R10
+	MOVD 48(R10), R9
+	ADD R11<<2, R9, R11
+	MOVD 72(R10), R10
+	MOVW 0(R11), R9
+	ADD R9<<2, R10, R12
+	MOVW 4(R11), R9
+	ADD R9<<2, R10, R11
+	CMP R11, R12
+	BGE end3
+loop4:
+	MOVHU 0(R12), R10
+	MOVBU 2(R12), R9
+	LSL $5, R9, R9
+	ADD R9<<0, R0, R9
+	FLDPQ 0(R9), (F10, F9)
+	ADD R10<<2, R5, R9
+	FLDPQ 0(R13), (F8, F7)
+	FMOVQ 64(R26), F2
+	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
+	WORD $0x4e221d24 // and v4.16b, v9.16b, v2.16b
+	FMOVQ 80(R26), F2
+	WORD $0x4ea29c63 // mul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	FMOVQ 96(R26), F2
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea21c86 // orr v6.16b, v4.16b, v2.16b
+	WORD $0x4e030105 // tbl v5.16b, {v8.16b}, v3.16b
+	WORD $0x4e060104 // tbl v4.16b, {v8.16b}, v6.16b
+	FMOVQ 112(R26), F2
+	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x4e0310e5 // tbx v5.16b, {v7.16b}, v3.16b
+	WORD $0x4e0210e4 // tbx v4.16b, {v7.16b}, v2.16b
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x4ea03543 // cmgt v3.4s, v10.4s, v0.4s
+	WORD $0x4ea03522 // cmgt v2.4s, v9.4s, v0.4s
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	FLDPQ 0(R9), (F3, F2)
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	FSTPQ (F3, F2), 0(R9)
+	MOVBU 3(R12), R9
+	ADD R9<<2, R13, R13
+	ADD $4, R12, R12
+	CMP R11, R12
+	BLT loop4
+end3:
+	ADD $4, R8, R8
+	CMP R2, R8
+	BLT loop2
+end1:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	MOVD $0, R1
+	CMP R7, R1
+	BGE end5
+loop6:
+	ADD R1<<2, R6, R0
+	FLDPQ 0(R0), (F3, F2)
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	ADD R1<<2, R6, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD R1<<2, R5, R0
+	FSTPQ (F4, F4), 0(R0)
+	ADD $8, R1, R1
+	CMP R7, R1
+	BLT loop6
+end5:
+	RET
+
+TEXT ·gatherNEON(SB), 0, $0-72
+	MOVD $literals<>(SB), R26
+	MOVD row_base+40(FP), R6
+	MOVD into_base+16(FP), R5
+	MOVD packing+64(FP), R4
+	MOVD i+8(FP), R2
+	MOVD s+0(FP), R1
+	MOVD 48(R1), R0
+	ADD R2<<2, R0, R2
+	MOVD 72(R1), R1
+	MOVW 0(R2), R0
+	ADD R0<<2, R1, R3
+	MOVW 4(R2), R0
+	ADD R0<<2, R1, R2
+	CMP R2, R3
+	BGE end1
+loop2:
+	MOVHU 0(R3), R0
+	MOVBU 2(R3), R1
+	ADD R0<<2, R6, R0
+	FLDPQ 0(R0), (F6, F5)
+	LSL $5, R1, R0
+	ADD R0<<0, R4, R0
+	FLDPQ 0(R0), (F1, F2)
+	FMOVQ 64(R26), F0
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	FMOVQ 80(R26), F0
+	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
+	FMOVQ 96(R26), F0
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0x4ea01c44 // orr v4.16b, v2.16b, v0.16b
+	WORD $0x4e0100c3 // tbl v3.16b, {v6.16b}, v1.16b
+	WORD $0x4e0400c2 // tbl v2.16b, {v6.16b}, v4.16b
+	FMOVQ 112(R26), F0
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	WORD $0x4e0110a3 // tbx v3.16b, {v5.16b}, v1.16b
+	WORD $0x4e0010a2 // tbx v2.16b, {v5.16b}, v0.16b
+	FSTPQ (F3, F2), 0(R5)
+	MOVBU 3(R3), R0
+	ADD R0<<2, R5, R5
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT loop2
+end1:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R5)
+	RET
+
+TEXT ·strongestNEON(SB), 0, $0-52
+	MOVD y_len+8(FP), R4
+	MOVD y_base+0(FP), R3
+	MOVD weights_base+24(FP), R2
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V0.B16
+	MOVD $0, R1
+	CMP R4, R1
+	BGE end1
+loop2:
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ea56445 // smax v5.4s, v2.4s, v5.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	ADD $8, R1, R1
+	CMP R4, R1
+	BLT loop2
+end1:
+	WORD $0x4ea064a1 // smax v1.4s, v5.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	MOVW R0, largest+48(FP)
+	RET
+
+TEXT ·exciteNEON(SB), 0, $0-16
+	MOVD c+0(FP), R1
+	MOVD u+8(FP), R0
+	MOVD 80(R0), R8
+	MOVD 72(R0), R7
+	MOVD 24(R0), R6
+	MOVD 48(R0), R5
+	MOVD 0(R0), R4
+	MOVD 96(R0), R3
+	MOVD 120(R0), R2
+	FMOVS 0(R1), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVBU 12(R1), R0
+	CMP $0, R0
+	BNE end2
+	MOVD $0, R1
+	CMP R8, R1
+	BGE end3
+loop4:
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F6, F5)
+	ADD R1<<2, R6, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e22d4c4 // fadd v4.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a3 // fadd v3.4s, v5.4s, v1.4s
+	ADD R1<<2, R4, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	ADD R1<<2, R7, R0
+	FSTPQ (F2, F1), 0(R0)
+	ADD $8, R1, R1
+	CMP R8, R1
+	BLT loop4
+end3:
+	JMP end1
+end2:
+	FMOVS 4(R1), F1
+	WORD $0x4e040428 // dup v8.4s, v1.s[0]
+	FMOVS 8(R1), F1
+	WORD $0x4e040427 // dup v7.4s, v1.s[0]
+	MOVD $0, R1
+	CMP R8, R1
+	BGE end5
+loop6:
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F6, F5)
+	ADD R1<<2, R6, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e22d4c4 // fadd v4.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a3 // fadd v3.4s, v5.4s, v1.4s
+	ADD R1<<2, R4, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	ADD R1<<2, R7, R0
+	FSTPQ (F4, F3), 0(R0)
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	ADD R1<<2, R2, R0
+	FSTPQ (F2, F1), 0(R0)
+	ADD $8, R1, R1
+	CMP R8, R1
+	BLT loop6
+end5:
+end1:
+	RET
+
+TEXT ·boundsNEON(SB), 0, $0-64
+	MOVD $literals<>(SB), R26
+	MOVD t_len+16(FP), R6
+	MOVD t_base+8(FP), R5
+	MOVD surplus_base+32(FP), R4
+	MOVD c+0(FP), R0
+	MOVD 8(R0), R3
+	MOVD 32(R0), R2
+	FMOVQ 128(R26), F9
+	VMOV V9.B16, V8.B16
+	FMOVQ 144(R26), F7
+	VMOV V7.B16, V6.B16
+	MOVD $0, R1
+	CMP R6, R1
+	BGE end1
+loop2:
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F5, F4)
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4e21d4a3 // fadd v3.4s, v5.4s, v1.4s
+	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
+	WORD $0x6ea3e521 // fcmgt v1.4s, v9.4s, v3.4s
+	WORD $0x6ea2e500 // fcmgt v0.4s, v8.4s, v2.4s
+	WORD $0x6e691c61 // bsl v1.16b, v3.16b, v9.16b
+	WORD $0x6e681c40 // bsl v0.16b, v2.16b, v8.16b
+	VMOV V1.B16, V9.B16
+	VMOV V0.B16, V8.B16
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4e21d4a3 // fadd v3.4s, v5.4s, v1.4s
+	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
+	WORD $0x6ea7e461 // fcmgt v1.4s, v3.4s, v7.4s
+	WORD $0x6ea6e440 // fcmgt v0.4s, v2.4s, v6.4s
+	WORD $0x6e671c61 // bsl v1.16b, v3.16b, v7.16b
+	WORD $0x6e661c40 // bsl v0.16b, v2.16b, v6.16b
+	VMOV V1.B16, V7.B16
+	VMOV V0.B16, V6.B16
+	ADD $8, R1, R1
+	CMP R6, R1
+	BLT loop2
+end1:
+	WORD $0x6ea9e505 // fcmgt v5.4s, v8.4s, v9.4s
+	WORD $0x6ea8e524 // fcmgt v4.4s, v9.4s, v8.4s
+	WORD $0x6e681d25 // bsl v5.16b, v9.16b, v8.16b
+	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
+	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
+	WORD $0x6e044080 // ext v0.16b, v4.16b, v4.16b, #8
+	WORD $0x6ea5e423 // fcmgt v3.4s, v1.4s, v5.4s
+	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
+	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x4ea00861 // rev64 v1.4s, v3.4s
+	WORD $0x4ea00840 // rev64 v0.4s, v2.4s
+	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FMOVD F5, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	MOVW R0, weakest+56(FP)
+	WORD $0x6ea6e4e1 // fcmgt v1.4s, v7.4s, v6.4s
+	WORD $0x6e661ce1 // bsl v1.16b, v7.16b, v6.16b
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x4ea00841 // rev64 v1.4s, v2.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	MOVW R0, strongest+60(FP)
+	MOVD $0, R1
+	CMP R6, R1
+	BGE end3
+loop4:
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
+	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
+	ADD R1<<2, R4, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $8, R1, R1
+	CMP R6, R1
+	BLT loop4
+end3:
+	RET
+
+TEXT ·betweenNEON(SB), 0, $0-72
+	MOVD $literals<>(SB), R26
+	MOVD t_len+16(FP), R8
+	MOVD t_base+8(FP), R7
+	MOVD found_base+40(FP), R6
+	FMOVS low+32(FP), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	FMOVS high+36(FP), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	MOVD packing+0(FP), R5
+	MOVD $0, R4
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V0.B16
+	FMOVQ 0(R26), F5
+	MOVD $0, R3
+	CMP R8, R3
+	BGE end1
+loop2:
+	ADD R3<<2, R7, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e28e444 // fcmge v4.4s, v2.4s, v8.4s
+	WORD $0x6e28e423 // fcmge v3.4s, v1.4s, v8.4s
+	WORD $0x6e22e4e2 // fcmge v2.4s, v7.4s, v2.4s
+	WORD $0x6e21e4e1 // fcmge v1.4s, v7.4s, v1.4s
+	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVQ 32(R26), F2
+	FMOVQ 48(R26), F1
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVD F1, R2
+	ADD R4<<2, R6, R1
+	LSL $5, R2, R0
+	ADD R0<<0, R5, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
+	FSTPQ (F2, F1), 0(R1)
+	FMOVD R2, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R0
+	ADD R0, R4, R4
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	ADD $8, R3, R3
+	CMP R8, R3
+	BLT loop2
+end1:
+	MOVD R4, ret+64(FP)
+	RET
+
+TEXT ·addSynapticNEON(SB), 0, $0-12
+	MOVD $literals<>(SB), R26
+	MOVD u+0(FP), R0
+	MOVD 200(R0), R5
+	MOVD 192(R0), R4
+	MOVD 168(R0), R3
+	MOVD 144(R0), R2
+	FMOVS rate+8(FP), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVQ 160(R26), F4
 	MOVD $0, R1
 	CMP R5, R1
 	BGE end1
 loop2:
-	ADD R1<<2, R4, R0
-	FLDPQ 0(R0), (F5, F4)
 	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F1, F0)
+	ADD R1<<2, R4, R0
 	FLDPQ 0(R0), (F3, F2)
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	ADD R1<<2, R4, R0
+	FSTPQ (F3, F2), 0(R0)
 	ADD R1<<2, R2, R0
 	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	ADD R1<<2, R4, R0
+	ADD R1<<2, R2, R0
 	FSTPQ (F1, F0), 0(R0)
 	ADD $8, R1, R1
 	CMP R5, R1
@@ -326,672 +2014,884 @@ loop2:
 end1:
 	RET
 
-TEXT ·membraneNEON(SB), 0, $0-156
+TEXT ·membraneNEON(SB), 0, $0-20
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R9
-	MOVD vm_len+16(FP), R8
-	MOVD vm_base+8(FP), R7
-	MOVD current_base+32(FP), R6
-	MOVD ge_base+56(FP), R5
-	MOVD gi_base+80(FP), R4
-	MOVD ga_base+104(FP), R3
-	MOVD noise_base+128(FP), R2
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V11.B16
+	MOVD c+0(FP), R1
+	MOVD u+8(FP), R0
+	MOVD 344(R0), R8
+	MOVD 336(R0), R7
+	MOVD 312(R0), R6
+	MOVD 72(R0), R5
+	MOVD 144(R0), R4
+	MOVD 264(R0), R3
+	MOVD 288(R0), R2
+	FMOVS 0(R1), F0
+	WORD $0x4e040417 // dup v23.4s, v0.s[0]
+	FMOVS 32(R1), F0
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	FMOVS 16(R1), F0
+	WORD $0x4e040415 // dup v21.4s, v0.s[0]
+	FMOVS 24(R1), F0
+	WORD $0x4e040414 // dup v20.4s, v0.s[0]
+	FMOVS 20(R1), F0
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
+	FMOVS 28(R1), F0
+	WORD $0x4e040412 // dup v18.4s, v0.s[0]
+	FMOVS 4(R1), F0
+	WORD $0x4e040411 // dup v17.4s, v0.s[0]
+	FMOVS 12(R1), F0
+	WORD $0x4e040410 // dup v16.4s, v0.s[0]
+	FMOVS 8(R1), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVQ 176(R26), F14
+	FMOVQ 192(R26), F13
+	FMOVQ 160(R26), F12
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
 	MOVD $0, R1
 	CMP R8, R1
 	BGE end1
 loop2:
 	ADD R1<<2, R7, R0
 	FLDPQ 0(R0), (F10, F9)
-	FMOVS 20(R9), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	ADD R1<<2, R5, R0
 	FLDPQ 0(R0), (F2, F1)
-	FMOVS 16(R9), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	WORD $0x6e22dea8 // fmul v8.4s, v21.4s, v2.4s
+	WORD $0x6e21dea7 // fmul v7.4s, v21.4s, v1.4s
 	ADD R1<<2, R4, R0
 	FLDPQ 0(R0), (F2, F1)
-	FMOVS 24(R9), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	WORD $0x6e22de86 // fmul v6.4s, v20.4s, v2.4s
+	WORD $0x6e21de85 // fmul v5.4s, v20.4s, v1.4s
 	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F1, F2)
-	FMOVS 28(R9), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVS 4(R9), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4eaad443 // fsub v3.4s, v2.4s, v10.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e23dcee // fmul v14.4s, v7.4s, v3.4s
-	WORD $0x6e22dccd // fmul v13.4s, v6.4s, v2.4s
-	FMOVS 8(R9), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4eaad443 // fsub v3.4s, v2.4s, v10.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVS 12(R9), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4eaad443 // fsub v3.4s, v2.4s, v10.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x6e2adc23 // fmul v3.4s, v1.4s, v10.4s
-	WORD $0x6e29dc02 // fmul v2.4s, v0.4s, v9.4s
-	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVS 0(R9), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	FMOVS 0(R9), F4
-	WORD $0x4e04048d // dup v13.4s, v4.s[0]
-	FMOVQ 48(R26), F4
-	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
-	WORD $0x6e24dc07 // fmul v7.4s, v0.4s, v4.4s
-	FMOVQ 64(R26), F6
-	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
-	WORD $0x6ea6e4e4 // fcmgt v4.4s, v7.4s, v6.4s
-	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
-	WORD $0x6e25fda5 // fdiv v5.4s, v13.4s, v5.4s
-	WORD $0x6e24fda4 // fdiv v4.4s, v13.4s, v4.4s
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x6e22de44 // fmul v4.4s, v18.4s, v2.4s
+	WORD $0x6e21de43 // fmul v3.4s, v18.4s, v1.4s
+	WORD $0x4e33d502 // fadd v2.4s, v8.4s, v19.4s
+	WORD $0x4e33d4e1 // fadd v1.4s, v7.4s, v19.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x4eab644b // smax v11.4s, v2.4s, v11.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	WORD $0x4eaad639 // fsub v25.4s, v17.4s, v10.4s
+	WORD $0x4ea9d638 // fsub v24.4s, v17.4s, v9.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x4eaad5e8 // fsub v8.4s, v15.4s, v10.4s
+	WORD $0x4ea9d5e7 // fsub v7.4s, v15.4s, v9.4s
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4eaad608 // fsub v8.4s, v16.4s, v10.4s
+	WORD $0x4ea9d607 // fsub v7.4s, v16.4s, v9.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
 	ADD R1<<2, R6, R0
-	FSTPQ (F3, F2), 0(R0)
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e23d545 // fadd v5.4s, v10.4s, v3.4s
-	WORD $0x4e22d524 // fadd v4.4s, v9.4s, v2.4s
+	FSTPQ (F4, F3), 0(R0)
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ead6442 // smax v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6421 // smax v1.4s, v1.4s, v13.4s
+	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
+	WORD $0x6e21fee1 // fdiv v1.4s, v23.4s, v1.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d544 // fadd v4.4s, v10.4s, v2.4s
+	WORD $0x4e21d523 // fadd v3.4s, v9.4s, v1.4s
 	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F3, F2)
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 80(R26), F2
-	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
-	FMOVS 32(R9), F2
-	WORD $0x4e040444 // dup v4.4s, v2.s[0]
-	WORD $0x6ea6e483 // fcmgt v3.4s, v4.4s, v6.4s
-	WORD $0x6ea5e482 // fcmgt v2.4s, v4.4s, v5.4s
-	WORD $0x6e641cc3 // bsl v3.16b, v6.16b, v4.16b
-	WORD $0x6e641ca2 // bsl v2.16b, v5.16b, v4.16b
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6eace482 // fcmgt v2.4s, v4.4s, v12.4s
+	WORD $0x6eace461 // fcmgt v1.4s, v3.4s, v12.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4eb66c42 // smin v2.4s, v2.4s, v22.4s
+	WORD $0x4eb66c21 // smin v1.4s, v1.4s, v22.4s
 	ADD R1<<2, R7, R0
-	FSTPQ (F3, F2), 0(R0)
-	WORD $0x6eace423 // fcmgt v3.4s, v1.4s, v12.4s
-	WORD $0x6eabe402 // fcmgt v2.4s, v0.4s, v11.4s
-	WORD $0x6e6c1c23 // bsl v3.16b, v1.16b, v12.16b
-	WORD $0x6e6b1c02 // bsl v2.16b, v0.16b, v11.16b
-	VMOV V3.B16, V12.B16
-	VMOV V2.B16, V11.B16
+	FSTPQ (F2, F1), 0(R0)
 	ADD $8, R1, R1
 	CMP R8, R1
 	BLT loop2
 end1:
-	WORD $0x6eabe581 // fcmgt v1.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d81 // bsl v1.16b, v12.16b, v11.16b
+	WORD $0x4ea06561 // smax v1.4s, v11.4s, v0.4s
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4ea00841 // rev64 v1.4s, v2.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
 	FMOVD F0, R0
 	LSL $32, R0, R0
 	LSR $32, R0, R0
-	MOVW R0, highest+152(FP)
+	MOVW R0, highest+16(FP)
 	RET
 
-TEXT ·nxx1NEON(SB), 0, $0-84
+TEXT ·nxx1NEON(SB), 0, $0-20
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R5
-	MOVD y_len+16(FP), R4
-	MOVD y_base+8(FP), R3
-	MOVD vm_base+32(FP), R2
-	MOVD live_base+56(FP), R1
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V5.B16
+	MOVD c+0(FP), R6
+	MOVD u+8(FP), R0
+	MOVD 368(R0), R5
+	MOVD 360(R0), R4
+	MOVD 336(R0), R3
+	MOVD 0(R0), R2
+	ADD $8, R6, R1
+	FMOVS 0(R6), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVS 4(R6), F0
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	FMOVQ 208(R26), F9
+	FMOVQ 224(R26), F8
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FMOVQ 192(R26), F6
+	FMOVQ 240(R26), F5
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V12.B16
 	MOVD $0, R0
-	CMP R4, R0
+	CMP R5, R0
 	BGE end1
 loop2:
+	ADD R0<<2, R3, R6
+	FLDPQ 0(R6), (F1, F0)
+	WORD $0x4eabd423 // fsub v3.4s, v1.4s, v11.4s
+	WORD $0x4eabd402 // fsub v2.4s, v0.4s, v11.4s
+	WORD $0x4ea9d461 // fsub v1.4s, v3.4s, v9.4s
+	WORD $0x4ea9d440 // fsub v0.4s, v2.4s, v9.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea7642e // smax v14.4s, v1.4s, v7.4s
+	WORD $0x4ea7640d // smax v13.4s, v0.4s, v7.4s
+	WORD $0x4ea56dd8 // smin v24.4s, v14.4s, v5.4s
+	WORD $0x4ea56db7 // smin v23.4s, v13.4s, v5.4s
+	WORD $0x4ea1bb16 // fcvtzs v22.4s, v24.4s
+	WORD $0x4ea1baf5 // fcvtzs v21.4s, v23.4s
+	VMOV V22.S[0], R6
+	ADD R6.SXTW<<2, R1, R6
+	FMOVD 0(R6), F16
+	VMOV V22.S[1], R6
+	ADD R6.SXTW<<2, R1, R6
+	VLD1 (R6), V16.D[1]
+	VMOV V22.S[2], R6
+	ADD R6.SXTW<<2, R1, R6
+	FMOVD 0(R6), F15
+	VMOV V22.S[3], R6
+	ADD R6.SXTW<<2, R1, R6
+	VLD1 (R6), V15.D[1]
+	VMOV V21.S[0], R6
+	ADD R6.SXTW<<2, R1, R6
+	FMOVD 0(R6), F14
+	VMOV V21.S[1], R6
+	ADD R6.SXTW<<2, R1, R6
+	VLD1 (R6), V14.D[1]
+	VMOV V21.S[2], R6
+	ADD R6.SXTW<<2, R1, R6
+	FMOVD 0(R6), F13
+	VMOV V21.S[3], R6
+	ADD R6.SXTW<<2, R1, R6
+	VLD1 (R6), V13.D[1]
+	WORD $0x4e8f1a14 // uzp1 v20.4s, v16.4s, v15.4s
+	WORD $0x4e8d19d3 // uzp1 v19.4s, v14.4s, v13.4s
+	WORD $0x4e8f5a12 // uzp2 v18.4s, v16.4s, v15.4s
+	WORD $0x4e8d59d1 // uzp2 v17.4s, v14.4s, v13.4s
+	WORD $0x4e21dace // scvtf v14.4s, v22.4s
+	WORD $0x4e21daad // scvtf v13.4s, v21.4s
+	WORD $0x4eaed710 // fsub v16.4s, v24.4s, v14.4s
+	WORD $0x4eadd6ef // fsub v15.4s, v23.4s, v13.4s
+	WORD $0x4eb4d64e // fsub v14.4s, v18.4s, v20.4s
+	WORD $0x4eb3d62d // fsub v13.4s, v17.4s, v19.4s
+	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e2ed692 // fadd v18.4s, v20.4s, v14.4s
+	WORD $0x4e2dd671 // fadd v17.4s, v19.4s, v13.4s
+	WORD $0x6e23dd50 // fmul v16.4s, v10.4s, v3.4s
+	WORD $0x6e22dd4f // fmul v15.4s, v10.4s, v2.4s
+	WORD $0x6ea5e42e // fcmgt v14.4s, v1.4s, v5.4s
+	WORD $0x6ea5e40d // fcmgt v13.4s, v0.4s, v5.4s
+	WORD $0x4e26d603 // fadd v3.4s, v16.4s, v6.4s
+	WORD $0x4e26d5e2 // fadd v2.4s, v15.4s, v6.4s
+	WORD $0x6e23fe03 // fdiv v3.4s, v16.4s, v3.4s
+	WORD $0x6e22fde2 // fdiv v2.4s, v15.4s, v2.4s
+	WORD $0x6e721c6e // bsl v14.16b, v3.16b, v18.16b
+	WORD $0x6e711c4d // bsl v13.16b, v2.16b, v17.16b
+	WORD $0x6ea7e421 // fcmgt v1.4s, v1.4s, v7.4s
+	WORD $0x6ea7e400 // fcmgt v0.4s, v0.4s, v7.4s
+	WORD $0x4e2e1c23 // and v3.16b, v1.16b, v14.16b
+	WORD $0x4e2d1c02 // and v2.16b, v0.16b, v13.16b
 	ADD R0<<2, R2, R6
-	FLDPQ 0(R6), (F2, F1)
-	FMOVS 0(R5), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea0d444 // fsub v4.4s, v2.4s, v0.4s
-	WORD $0x4ea0d423 // fsub v3.4s, v1.4s, v0.4s
-	FMOVQ 96(R26), F2
-	FMOVQ 112(R26), F0
-	WORD $0x4ea0d481 // fsub v1.4s, v4.4s, v0.4s
-	WORD $0x4ea0d467 // fsub v7.4s, v3.4s, v0.4s
-	FMOVQ 128(R26), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6ea9e428 // fcmgt v8.4s, v1.4s, v9.4s
-	WORD $0x6ea9e407 // fcmgt v7.4s, v0.4s, v9.4s
-	WORD $0x6e691c28 // bsl v8.16b, v1.16b, v9.16b
-	WORD $0x6e691c07 // bsl v7.16b, v0.16b, v9.16b
-	WORD $0x6ea8e44a // fcmgt v10.4s, v2.4s, v8.4s
-	WORD $0x6ea7e449 // fcmgt v9.4s, v2.4s, v7.4s
-	WORD $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
-	WORD $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
-	WORD $0x4ea1b948 // fcvtzs v8.4s, v10.4s
-	WORD $0x4ea1b927 // fcvtzs v7.4s, v9.4s
-	ADD $8, R5, R7
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V13.B16
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V14.S[0]
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V14.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V14.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V14.S[3]
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V13.S[0]
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V13.S[1]
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V13.S[2]
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V13.S[3]
-	ADD $12, R5, R7
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V11.B16
-	VMOV V8.S[0], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V12.S[0]
-	VMOV V8.S[1], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V12.S[1]
-	VMOV V8.S[2], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V12.S[2]
-	VMOV V8.S[3], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V12.S[3]
-	VMOV V7.S[0], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V11.S[0]
-	VMOV V7.S[1], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V11.S[1]
-	VMOV V7.S[2], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V11.S[2]
-	VMOV V7.S[3], R6
-	ADD R6.SXTW<<2, R7, R6
-	VLD1 (R6), V11.S[3]
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
-	WORD $0x4eaed588 // fsub v8.4s, v12.4s, v14.4s
-	WORD $0x4eadd567 // fsub v7.4s, v11.4s, v13.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x4e28d5cb // fadd v11.4s, v14.4s, v8.4s
-	WORD $0x4e27d5aa // fadd v10.4s, v13.4s, v7.4s
-	FMOVS 4(R5), F7
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x6e24dce9 // fmul v9.4s, v7.4s, v4.4s
-	WORD $0x6e23dce8 // fmul v8.4s, v7.4s, v3.4s
-	WORD $0x6ea2e427 // fcmgt v7.4s, v1.4s, v2.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d523 // fadd v3.4s, v9.4s, v2.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x6e23fd23 // fdiv v3.4s, v9.4s, v3.4s
-	WORD $0x6e22fd02 // fdiv v2.4s, v8.4s, v2.4s
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6a1c44 // bsl v4.16b, v2.16b, v10.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x4e271c23 // and v3.16b, v1.16b, v7.16b
-	WORD $0x4e241c02 // and v2.16b, v0.16b, v4.16b
-	ADD R0<<2, R1, R6
 	FLDPQ 0(R6), (F1, F0)
-	WORD $0x6e21dc67 // fmul v7.4s, v3.4s, v1.4s
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	ADD R0<<2, R3, R6
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	ADD R0<<2, R4, R6
 	FLDPQ 0(R6), (F1, F0)
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ea6e461 // fcmgt v1.4s, v3.4s, v6.4s
-	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
-	WORD $0x6e661c61 // bsl v1.16b, v3.16b, v6.16b
-	WORD $0x6e651c40 // bsl v0.16b, v2.16b, v5.16b
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V5.B16
-	ADD R0<<2, R3, R6
-	FSTPQ (F7, F4), 0(R6)
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea46424 // smax v4.4s, v1.4s, v4.4s
+	WORD $0x4eac640c // smax v12.4s, v0.4s, v12.4s
+	ADD R0<<2, R4, R6
+	FSTPQ (F3, F2), 0(R6)
 	ADD $8, R0, R0
-	CMP R4, R0
+	CMP R5, R0
 	BLT loop2
 end1:
-	WORD $0x6ea5e4c1 // fcmgt v1.4s, v6.4s, v5.4s
-	WORD $0x6e651cc1 // bsl v1.16b, v6.16b, v5.16b
+	WORD $0x4eac6481 // smax v1.4s, v4.4s, v12.4s
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4ea00841 // rev64 v1.4s, v2.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
 	FMOVD F0, R0
 	LSL $32, R0, R0
 	LSR $32, R0, R0
-	MOVW R0, largest+80(FP)
+	MOVW R0, largest+16(FP)
 	RET
 
-TEXT ·rateNEON(SB), 0, $0-152
+TEXT ·fireNEON(SB), 0, $0-24
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R10
-	MOVD y_len+16(FP), R9
-	MOVD y_base+8(FP), R8
-	MOVD vm_base+32(FP), R7
-	MOVD ge_base+56(FP), R6
-	MOVD gi_base+80(FP), R5
-	MOVD live_base+104(FP), R4
-	MOVD scratch_base+128(FP), R3
-	ADD R9<<2, R3, R2
+	MOVD u+0(FP), R0
+	MOVD 8(R0), R7
+	MOVD 0(R0), R6
+	MOVD 360(R0), R5
+	MOVD 336(R0), R4
+	MOVD 384(R0), R3
+	MOVD 408(R0), R2
+	FMOVS theta+8(FP), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVQ 160(R26), F11
+	WORD $0x6f00e40a // movi v10.2d, #0
+	FMOVQ 192(R26), F9
+	FMOVQ 256(R26), F8
+	FMOVQ 272(R26), F7
+	FMOVQ 288(R26), F6
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V0.B16
 	MOVD $0, R1
-	CMP R9, R1
+	CMP R7, R1
 	BGE end1
 loop2:
-	ADD R1<<2, R8, R0
-	FLDPQ 0(R0), (F4, F3)
-	ADD R1<<2, R7, R0
-	FLDPQ 0(R0), (F2, F1)
-	FMOVS 4(R10), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 28(R10), F5
-	WORD $0x4e0404a7 // dup v7.4s, v5.s[0]
-	ADD R1<<2, R5, R0
-	FLDPQ 0(R0), (F6, F5)
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVS 16(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVS 24(R10), F5
-	WORD $0x4e0404a7 // dup v7.4s, v5.s[0]
-	FMOVS 12(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea0d4a6 // fsub v6.4s, v5.4s, v0.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e26d52a // fadd v10.4s, v9.4s, v6.4s
-	WORD $0x4e25d509 // fadd v9.4s, v8.4s, v5.4s
+	ADD R1<<2, R4, R0
+	FLDPQ 0(R0), (F16, F15)
 	ADD R1<<2, R6, R0
-	FLDPQ 0(R0), (F7, F6)
-	FMOVS 20(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	FMOVS 8(R10), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x6e26fd46 // fdiv v6.4s, v10.4s, v6.4s
-	WORD $0x6e25fd25 // fdiv v5.4s, v9.4s, v5.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVQ 144(R26), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea3e4a5 // fcmgt v5.4s, v5.4s, v3.4s
-	WORD $0x6e22e404 // fcmge v4.4s, v0.4s, v2.4s
-	WORD $0x6e21e403 // fcmge v3.4s, v0.4s, v1.4s
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
-	WORD $0x6e671c03 // bsl v3.16b, v0.16b, v7.16b
+	FLDPQ 0(R0), (F4, F3)
+	WORD $0x6eace60e // fcmgt v14.4s, v16.4s, v12.4s
+	WORD $0x6eace5ed // fcmgt v13.4s, v15.4s, v12.4s
+	WORD $0x6eaae482 // fcmgt v2.4s, v4.4s, v10.4s
+	WORD $0x6eaae461 // fcmgt v1.4s, v3.4s, v10.4s
+	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4e291c4e // and v14.16b, v2.16b, v9.16b
+	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
 	ADD R1<<2, R3, R0
-	FSTPQ (F4, F3), 0(R0)
+	FSTPQ (F14, F13), 0(R0)
+	WORD $0x4e621e0e // bic v14.16b, v16.16b, v2.16b
+	WORD $0x4e611ded // bic v13.16b, v15.16b, v1.16b
+	ADD R1<<2, R4, R0
+	FSTPQ (F14, F13), 0(R0)
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F16, F15)
+	WORD $0x4e261c4e // and v14.16b, v2.16b, v6.16b
+	WORD $0x4e261c2d // and v13.16b, v1.16b, v6.16b
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6eabe60e // fcmgt v14.4s, v16.4s, v11.4s
+	WORD $0x6eabe5ed // fcmgt v13.4s, v15.4s, v11.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x4ea96dce // smin v14.4s, v14.4s, v9.4s
+	WORD $0x4ea96dad // smin v13.4s, v13.4s, v9.4s
+	ADD R1<<2, R2, R0
+	FSTPQ (F14, F13), 0(R0)
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F16, F15)
+	WORD $0x4eb0d54e // fsub v14.4s, v10.4s, v16.4s
+	WORD $0x4eafd54d // fsub v13.4s, v10.4s, v15.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6eabe60e // fcmgt v14.4s, v16.4s, v11.4s
+	WORD $0x6eabe5ed // fcmgt v13.4s, v15.4s, v11.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6e24ddc4 // fmul v4.4s, v14.4s, v4.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e641d22 // bsl v2.16b, v9.16b, v4.16b
+	WORD $0x6e631d21 // bsl v1.16b, v9.16b, v3.16b
+	ADD R1<<2, R5, R0
+	FSTPQ (F2, F1), 0(R0)
 	ADD $8, R1, R1
-	CMP R9, R1
+	CMP R7, R1
 	BLT loop2
 end1:
-	MOVD $0, R1
-	CMP R9, R1
-	BGE end3
-loop4:
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F2, F1)
-	FMOVQ 160(R26), F0
-	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
-	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
-	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
-	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
-	FMOVQ 176(R26), F0
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
-	FMOVQ 192(R26), F0
-	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
-	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
-	FMOVQ 208(R26), F0
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1b825 // fcvtzs v5.4s, v1.4s
-	WORD $0x4ea1b804 // fcvtzs v4.4s, v0.4s
-	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
-	WORD $0x4e6178e2 // fcvtl2 v2.2d, v7.4s
-	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
-	WORD $0x4e6178c0 // fcvtl2 v0.2d, v6.4s
-	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
-	WORD $0x4e21d886 // scvtf v6.4s, v4.4s
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
-	WORD $0x0e6178cb // fcvtl v11.2d, v6.2s
-	WORD $0x4e6178ca // fcvtl2 v10.2d, v6.4s
-	FMOVQ 224(R26), F6
-	WORD $0x4e66cd03 // fmla v3.2d, v8.2d, v6.2d
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	FMOVQ 240(R26), F8
-	FMOVQ 256(R26), F7
-	VMOV V7.B16, V6.B16
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 272(R26), F9
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	FMOVQ 288(R26), F7
-	VMOV V7.B16, V6.B16
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 304(R26), F9
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	FMOVQ 320(R26), F7
-	VMOV V7.B16, V6.B16
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 336(R26), F9
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	FMOVQ 352(R26), F7
-	VMOV V7.B16, V6.B16
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 368(R26), F9
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	FMOVQ 384(R26), F7
-	VMOV V7.B16, V6.B16
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
-	FMOVQ 384(R26), F9
-	VMOV V9.B16, V8.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4e62ccc8 // fmla v8.2d, v6.2d, v2.2d
-	FMOVQ 224(R26), F2
-	WORD $0x4e62cd61 // fmla v1.2d, v11.2d, v2.2d
-	WORD $0x4e62cd40 // fmla v0.2d, v10.2d, v2.2d
-	FMOVQ 240(R26), F2
-	FMOVQ 256(R26), F7
-	VMOV V7.B16, V3.B16
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 272(R26), F6
-	VMOV V6.B16, V2.B16
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 288(R26), F7
-	VMOV V7.B16, V3.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 304(R26), F6
-	VMOV V6.B16, V2.B16
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 320(R26), F7
-	VMOV V7.B16, V3.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 336(R26), F6
-	VMOV V6.B16, V2.B16
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 352(R26), F7
-	VMOV V7.B16, V3.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 368(R26), F6
-	VMOV V6.B16, V2.B16
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 384(R26), F7
-	VMOV V7.B16, V3.B16
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 384(R26), F2
-	VMOV V2.B16, V6.B16
-	WORD $0x4e61cce2 // fmla v2.2d, v7.2d, v1.2d
-	WORD $0x4e60cc66 // fmla v6.2d, v3.2d, v0.2d
-	WORD $0x0e616923 // fcvtn v3.2s, v9.2d
-	WORD $0x4e616903 // fcvtn2 v3.4s, v8.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
-	WORD $0x4f3754a1 // shl v1.4s, v5.4s, #23
-	WORD $0x4f375480 // shl v0.4s, v4.4s, #23
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R2, R0
-	FSTPQ (F1, F0), 0(R0)
-	ADD $8, R1, R1
-	CMP R9, R1
-	BLT loop4
-end3:
-	MOVD $0, R1
-	CMP R9, R1
-	BGE end5
-loop6:
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F5, F4)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F3, F2)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
-	FMOVQ 400(R26), F9
-	FMOVQ 416(R26), F6
-	WORD $0x6e26fca7 // fdiv v7.4s, v5.4s, v6.4s
-	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
-	WORD $0x4ea7d528 // fsub v8.4s, v9.4s, v7.4s
-	WORD $0x4ea6d527 // fsub v7.4s, v9.4s, v6.4s
-	FMOVQ 400(R26), F6
-	WORD $0x6e26fd09 // fdiv v9.4s, v8.4s, v6.4s
-	WORD $0x6e26fce8 // fdiv v8.4s, v7.4s, v6.4s
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6ea6e527 // fcmgt v7.4s, v9.4s, v6.4s
-	WORD $0x6ea6e50a // fcmgt v10.4s, v8.4s, v6.4s
-	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
-	WORD $0x6e661d0a // bsl v10.16b, v8.16b, v6.16b
-	FMOVQ 432(R26), F9
-	FMOVQ 64(R26), F8
-	FMOVQ 448(R26), F6
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x6e25dceb // fmul v11.4s, v7.4s, v5.4s
-	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
-	FMOVQ 464(R26), F6
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V8.B16
-	WORD $0x6e6b1cc9 // bsl v9.16b, v6.16b, v11.16b
-	WORD $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
-	VMOV V1.B16, V7.B16
-	VMOV V0.B16, V6.B16
-	WORD $0x6e6b1c67 // bsl v7.16b, v3.16b, v11.16b
-	WORD $0x6e6a1c46 // bsl v6.16b, v2.16b, v10.16b
-	FMOVQ 64(R26), F2
-	WORD $0x4e22d4e3 // fadd v3.4s, v7.4s, v2.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6e23fd29 // fdiv v9.4s, v9.4s, v3.4s
-	WORD $0x6e22fd08 // fdiv v8.4s, v8.4s, v2.4s
-	FMOVQ 64(R26), F7
-	FMOVQ 144(R26), F2
-	WORD $0x4ea5d443 // fsub v3.4s, v2.4s, v5.4s
-	WORD $0x4ea4d446 // fsub v6.4s, v2.4s, v4.4s
-	FMOVQ 144(R26), F2
-	WORD $0x6e22fc63 // fdiv v3.4s, v3.4s, v2.4s
-	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e6 // fsub v6.4s, v7.4s, v3.4s
-	WORD $0x4ea2d4e3 // fsub v3.4s, v7.4s, v2.4s
-	FMOVQ 480(R26), F2
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 496(R26), F2
-	WORD $0x4e22d4c7 // fadd v7.4s, v6.4s, v2.4s
-	WORD $0x4e22d466 // fadd v6.4s, v3.4s, v2.4s
-	FMOVQ 144(R26), F2
-	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x4e611c63 // bic v3.16b, v3.16b, v1.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x6e691ce3 // bsl v3.16b, v7.16b, v9.16b
-	WORD $0x6e681cc2 // bsl v2.16b, v6.16b, v8.16b
-	FMOVQ 160(R26), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e221c05 // and v5.16b, v0.16b, v2.16b
-	ADD R1<<2, R8, R0
-	FLDPQ 0(R0), (F3, F4)
-	FMOVS 0(R10), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea4d4a0 // fsub v0.4s, v5.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	FMOVQ 80(R26), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
-	ADD R1<<2, R4, R0
-	FLDPQ 0(R0), (F1, F0)
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R8, R0
-	FSTPQ (F1, F0), 0(R0)
-	ADD $8, R1, R1
-	CMP R9, R1
-	BLT loop6
-end5:
+	WORD $0x4ea084a1 // add v1.4s, v5.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	EOR $2147483648, R0, R0
+	SUB $2147483648, R0, R0
+	MOVD R0, spikes+16(FP)
 	RET
 
-TEXT ·averageNEON(SB), 0, $0-96
+TEXT ·accommodateNEON(SB), 0, $0-12
 	MOVD $literals<>(SB), R26
-	MOVD ss_len+8(FP), R6
-	MOVD ss_base+0(FP), R5
-	MOVD s_base+24(FP), R4
-	MOVD m_base+48(FP), R3
-	MOVD y_base+72(FP), R2
+	MOVD u+0(FP), R0
+	MOVD 368(R0), R6
+	MOVD 360(R0), R5
+	MOVD 216(R0), R4
+	MOVD 240(R0), R3
+	MOVD 264(R0), R2
+	FMOVS rate+8(FP), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVQ 160(R26), F4
+	FMOVQ 304(R26), F3
+	FMOVQ 320(R26), F2
+	FMOVQ 192(R26), F1
+	FMOVQ 320(R26), F0
 	MOVD $0, R1
 	CMP R6, R1
 	BGE end1
 loop2:
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F7, F6)
+	ADD R1<<2, R4, R0
+	FLDPQ 0(R0), (F9, F8)
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6ea4e527 // fcmgt v7.4s, v9.4s, v4.4s
+	WORD $0x6ea4e506 // fcmgt v6.4s, v8.4s, v4.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	ADD R1<<2, R4, R0
+	FSTPQ (F7, F6), 0(R0)
+	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
+	WORD $0x6ea3e4ca // fcmgt v10.4s, v6.4s, v3.4s
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F9, F8)
+	WORD $0x6ea7e447 // fcmgt v7.4s, v2.4s, v7.4s
+	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	WORD $0x4e671d27 // bic v7.16b, v9.16b, v7.16b
+	WORD $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
+	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD $0x6e661c2a // bsl v10.16b, v1.16b, v6.16b
+	ADD R1<<2, R3, R0
+	FSTPQ (F11, F10), 0(R0)
 	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F1, F0)
+	FLDPQ 0(R0), (F9, F8)
+	WORD $0x4ea9d567 // fsub v7.4s, v11.4s, v9.4s
+	WORD $0x4ea8d546 // fsub v6.4s, v10.4s, v8.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6ea4e527 // fcmgt v7.4s, v9.4s, v4.4s
+	WORD $0x6ea4e506 // fcmgt v6.4s, v8.4s, v4.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
+	ADD R1<<2, R2, R0
+	FSTPQ (F7, F6), 0(R0)
+	ADD $8, R1, R1
+	CMP R6, R1
+	BLT loop2
+end1:
+	RET
+
+TEXT ·rateNEON(SB), 0, $0-16
+	MOVD $literals<>(SB), R26
+	MOVD c+0(FP), R10
+	MOVD u+8(FP), R0
+	MOVD 368(R0), R4
+	MOVD 360(R0), R3
+	MOVD 336(R0), R9
+	MOVD 72(R0), R8
+	MOVD 144(R0), R7
+	MOVD 0(R0), R2
+	MOVD 576(R0), R1
+	ADD R4<<2, R1, R0
+	FMOVS 4(R10), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVQ 336(R26), F10
+	FMOVS 20(R10), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 28(R10), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	FMOVS 16(R10), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x4eabd407 // fsub v7.4s, v0.4s, v11.4s
+	WORD $0x4eabd406 // fsub v6.4s, v0.4s, v11.4s
+	FMOVS 8(R10), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x4ea0d565 // fsub v5.4s, v11.4s, v0.4s
+	WORD $0x4ea0d564 // fsub v4.4s, v11.4s, v0.4s
+	FMOVS 24(R10), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 12(R10), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x4eabd401 // fsub v1.4s, v0.4s, v11.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end1
+loop2:
+	ADD R6<<2, R9, R5
+	FLDPQ 0(R5), (F1, F0)
+	ADD R6<<2, R8, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x6e2ddd2f // fmul v15.4s, v9.4s, v13.4s
+	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
+	ADD R6<<2, R7, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x6e25fdad // fdiv v13.4s, v13.4s, v5.4s
+	WORD $0x6e24fd8c // fdiv v12.4s, v12.4s, v4.4s
+	WORD $0x4eadd5f1 // fsub v17.4s, v15.4s, v13.4s
+	WORD $0x4eacd5d0 // fsub v16.4s, v14.4s, v12.4s
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x6eade54f // fcmgt v15.4s, v10.4s, v13.4s
+	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
+	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
+	WORD $0x6e20e56c // fcmge v12.4s, v11.4s, v0.4s
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e711c2d // bsl v13.16b, v1.16b, v17.16b
+	WORD $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
+	ADD R6<<2, R1, R5
+	FSTPQ (F13, F12), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop2
+end1:
+	FMOVQ 352(R26), F21
+	FMOVQ 368(R26), F20
+	FMOVQ 384(R26), F19
+	FMOVQ 400(R26), F18
+	FMOVQ 416(R26), F17
+	FMOVQ 432(R26), F16
+	FMOVQ 448(R26), F15
+	FMOVQ 464(R26), F14
+	FMOVQ 480(R26), F13
+	FMOVQ 496(R26), F12
+	FMOVQ 496(R26), F11
+	FMOVQ 512(R26), F10
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end3
+loop4:
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F1, F2)
+	FMOVQ 528(R26), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 544(R26), F0
+	WORD $0x4ea06c44 // smin v4.4s, v2.4s, v0.4s
+	WORD $0x4ea06c23 // smin v3.4s, v1.4s, v0.4s
+	FMOVQ 560(R26), F0
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
+	WORD $0x6e20dc62 // fmul v2.4s, v3.4s, v0.4s
+	FMOVQ 304(R26), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1b829 // fcvtzs v9.4s, v1.4s
+	WORD $0x4ea1b808 // fcvtzs v8.4s, v0.4s
+	WORD $0x0e617887 // fcvtl v7.2d, v4.2s
+	WORD $0x4e617886 // fcvtl2 v6.2d, v4.4s
+	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
+	WORD $0x4e617864 // fcvtl2 v4.2d, v3.4s
+	WORD $0x4e21d920 // scvtf v0.4s, v9.4s
+	WORD $0x4e21d902 // scvtf v2.4s, v8.4s
+	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
+	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x4e6acc27 // fmla v7.2d, v1.2d, v10.2d
+	WORD $0x4e6acc06 // fmla v6.2d, v0.2d, v10.2d
+	VMOV V20.B16, V23.B16
+	VMOV V20.B16, V22.B16
+	WORD $0x4e67ceb7 // fmla v23.2d, v21.2d, v7.2d
+	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
+	VMOV V19.B16, V1.B16
+	VMOV V19.B16, V0.B16
+	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
+	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
+	VMOV V18.B16, V23.B16
+	VMOV V18.B16, V22.B16
+	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
+	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
+	VMOV V17.B16, V1.B16
+	VMOV V17.B16, V0.B16
+	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
+	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
+	VMOV V16.B16, V23.B16
+	VMOV V16.B16, V22.B16
+	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
+	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
+	VMOV V15.B16, V1.B16
+	VMOV V15.B16, V0.B16
+	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
+	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
+	VMOV V14.B16, V23.B16
+	VMOV V14.B16, V22.B16
+	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
+	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
+	VMOV V13.B16, V1.B16
+	VMOV V13.B16, V0.B16
+	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
+	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
+	VMOV V12.B16, V23.B16
+	VMOV V12.B16, V22.B16
+	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
+	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
+	VMOV V11.B16, V1.B16
+	VMOV V11.B16, V0.B16
+	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
+	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
+	WORD $0x4e6acc65 // fmla v5.2d, v3.2d, v10.2d
+	WORD $0x4e6acc44 // fmla v4.2d, v2.2d, v10.2d
+	VMOV V20.B16, V7.B16
+	VMOV V20.B16, V3.B16
+	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
+	WORD $0x4e64cea3 // fmla v3.2d, v21.2d, v4.2d
+	VMOV V19.B16, V6.B16
+	VMOV V19.B16, V2.B16
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	VMOV V18.B16, V7.B16
+	VMOV V18.B16, V3.B16
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	VMOV V17.B16, V6.B16
+	VMOV V17.B16, V2.B16
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	VMOV V16.B16, V7.B16
+	VMOV V16.B16, V3.B16
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	VMOV V15.B16, V6.B16
+	VMOV V15.B16, V2.B16
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	VMOV V14.B16, V7.B16
+	VMOV V14.B16, V3.B16
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	VMOV V13.B16, V6.B16
+	VMOV V13.B16, V2.B16
+	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
+	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
+	VMOV V12.B16, V7.B16
+	VMOV V12.B16, V3.B16
+	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
+	VMOV V11.B16, V2.B16
+	VMOV V11.B16, V6.B16
+	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
+	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
+	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
+	WORD $0x4e616803 // fcvtn2 v3.4s, v0.2d
+	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
+	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
+	WORD $0x4f375521 // shl v1.4s, v9.4s, #23
+	WORD $0x4f375500 // shl v0.4s, v8.4s, #23
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	ADD R6<<2, R0, R5
+	FSTPQ (F1, F0), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop4
+end3:
+	FMOVS 0(R10), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVQ 160(R26), F0
+	MOVBU 44(R10), R5
+	CMP $0, R5
+	BEQ end6
+	FMOVS 32(R10), F2
+	WORD $0x4e040452 // dup v18.4s, v2.s[0]
+	FMOVS 40(R10), F2
+	WORD $0x4e040451 // dup v17.4s, v2.s[0]
+	FMOVS 36(R10), F2
+	WORD $0x4e040450 // dup v16.4s, v2.s[0]
+	FMOVQ 304(R26), F2
+	WORD $0x6e22de0f // fmul v15.4s, v16.4s, v2.4s
+	WORD $0x6e22de0e // fmul v14.4s, v16.4s, v2.4s
+	WORD $0x6f00e40d // movi v13.2d, #0
+	FMOVQ 192(R26), F12
+	FMOVQ 288(R26), F11
+	FMOVQ 336(R26), F10
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end7
+loop8:
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F9, F8)
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F7, F6)
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6ea7e5a5 // fcmgt v5.4s, v13.4s, v7.4s
+	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
+	FMOVQ 576(R26), F19
+	WORD $0x6e33fcf4 // fdiv v20.4s, v7.4s, v19.4s
+	WORD $0x6e33fcd3 // fdiv v19.4s, v6.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	WORD $0x6e2bfe94 // fdiv v20.4s, v20.4s, v11.4s
+	WORD $0x6e2bfe73 // fdiv v19.4s, v19.4s, v11.4s
+	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
+	WORD $0x4ead6675 // smax v21.4s, v19.4s, v13.4s
+	FMOVQ 320(R26), F19
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e27de98 // fmul v24.4s, v20.4s, v7.4s
+	WORD $0x6e26de77 // fmul v23.4s, v19.4s, v6.4s
+	VMOV V5.B16, V22.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x6e781e16 // bsl v22.16b, v16.16b, v24.16b
+	WORD $0x6e771e15 // bsl v21.16b, v16.16b, v23.16b
+	VMOV V5.B16, V20.B16
+	VMOV V4.B16, V19.B16
+	WORD $0x6e781c74 // bsl v20.16b, v3.16b, v24.16b
+	WORD $0x6e771c53 // bsl v19.16b, v2.16b, v23.16b
+	WORD $0x4e2cd683 // fadd v3.4s, v20.4s, v12.4s
+	WORD $0x4e2cd662 // fadd v2.4s, v19.4s, v12.4s
+	WORD $0x6e23fec3 // fdiv v3.4s, v22.4s, v3.4s
+	WORD $0x6e22fea2 // fdiv v2.4s, v21.4s, v2.4s
+	WORD $0x4ea7d554 // fsub v20.4s, v10.4s, v7.4s
+	WORD $0x4ea6d553 // fsub v19.4s, v10.4s, v6.4s
+	WORD $0x6e2afe94 // fdiv v20.4s, v20.4s, v10.4s
+	WORD $0x6e2afe73 // fdiv v19.4s, v19.4s, v10.4s
+	WORD $0x4eb4d596 // fsub v22.4s, v12.4s, v20.4s
+	WORD $0x4eb3d595 // fsub v21.4s, v12.4s, v19.4s
+	WORD $0x6ea7e554 // fcmgt v20.4s, v10.4s, v7.4s
+	WORD $0x6ea6e553 // fcmgt v19.4s, v10.4s, v6.4s
+	WORD $0x4e651e94 // bic v20.16b, v20.16b, v5.16b
+	WORD $0x4e641e73 // bic v19.16b, v19.16b, v4.16b
+	WORD $0x6e31dec5 // fmul v5.4s, v22.4s, v17.4s
+	WORD $0x6e31dea4 // fmul v4.4s, v21.4s, v17.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e631cb4 // bsl v20.16b, v5.16b, v3.16b
+	WORD $0x6e621c93 // bsl v19.16b, v4.16b, v2.16b
+	FMOVQ 592(R26), F2
+	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e23d525 // fadd v5.4s, v9.4s, v3.4s
+	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	ADD R6<<2, R2, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	ADD R6<<2, R3, R5
+	FSTPQ (F3, F2), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop8
+end7:
+	JMP end5
+end6:
+	FMOVS 32(R10), F2
+	WORD $0x4e040452 // dup v18.4s, v2.s[0]
+	FMOVS 40(R10), F2
+	WORD $0x4e040451 // dup v17.4s, v2.s[0]
+	FMOVS 36(R10), F2
+	WORD $0x4e040450 // dup v16.4s, v2.s[0]
+	FMOVQ 304(R26), F2
+	WORD $0x6e22de0f // fmul v15.4s, v16.4s, v2.4s
+	WORD $0x6e22de0e // fmul v14.4s, v16.4s, v2.4s
+	WORD $0x6f00e40d // movi v13.2d, #0
+	FMOVQ 192(R26), F12
+	FMOVQ 288(R26), F11
+	FMOVQ 336(R26), F10
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end9
+loop10:
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F9, F8)
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F7, F6)
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F5, F4)
+	WORD $0x6ea7e5a3 // fcmgt v3.4s, v13.4s, v7.4s
+	WORD $0x6ea6e5a2 // fcmgt v2.4s, v13.4s, v6.4s
+	FMOVQ 576(R26), F19
+	WORD $0x6e33fcf4 // fdiv v20.4s, v7.4s, v19.4s
+	WORD $0x6e33fcd3 // fdiv v19.4s, v6.4s, v19.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x4eb3d573 // fsub v19.4s, v11.4s, v19.4s
+	WORD $0x6e2bfe94 // fdiv v20.4s, v20.4s, v11.4s
+	WORD $0x6e2bfe73 // fdiv v19.4s, v19.4s, v11.4s
+	WORD $0x4ead6694 // smax v20.4s, v20.4s, v13.4s
+	WORD $0x4ead6675 // smax v21.4s, v19.4s, v13.4s
+	FMOVQ 320(R26), F19
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e27de98 // fmul v24.4s, v20.4s, v7.4s
+	WORD $0x6e26de77 // fmul v23.4s, v19.4s, v6.4s
+	VMOV V3.B16, V22.B16
+	VMOV V2.B16, V21.B16
+	WORD $0x6e781e16 // bsl v22.16b, v16.16b, v24.16b
+	WORD $0x6e771e15 // bsl v21.16b, v16.16b, v23.16b
+	VMOV V3.B16, V20.B16
+	VMOV V2.B16, V19.B16
+	WORD $0x6e781cb4 // bsl v20.16b, v5.16b, v24.16b
+	WORD $0x6e771c93 // bsl v19.16b, v4.16b, v23.16b
+	WORD $0x4e2cd685 // fadd v5.4s, v20.4s, v12.4s
+	WORD $0x4e2cd664 // fadd v4.4s, v19.4s, v12.4s
+	WORD $0x6e25fed6 // fdiv v22.4s, v22.4s, v5.4s
+	WORD $0x6e24feb5 // fdiv v21.4s, v21.4s, v4.4s
+	WORD $0x6e2afcf4 // fdiv v20.4s, v7.4s, v10.4s
+	WORD $0x6e2afcd3 // fdiv v19.4s, v6.4s, v10.4s
+	WORD $0x6ea7e545 // fcmgt v5.4s, v10.4s, v7.4s
+	WORD $0x6ea6e544 // fcmgt v4.4s, v10.4s, v6.4s
+	WORD $0x4e631ca5 // bic v5.16b, v5.16b, v3.16b
+	WORD $0x4e621c84 // bic v4.16b, v4.16b, v2.16b
+	WORD $0x6e31de83 // fmul v3.4s, v20.4s, v17.4s
+	WORD $0x6e31de62 // fmul v2.4s, v19.4s, v17.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e761c65 // bsl v5.16b, v3.16b, v22.16b
+	WORD $0x6e751c44 // bsl v4.16b, v2.16b, v21.16b
+	FMOVQ 592(R26), F2
+	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4e23d525 // fadd v5.4s, v9.4s, v3.4s
+	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	ADD R6<<2, R2, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	ADD R6<<2, R3, R5
+	FSTPQ (F3, F2), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop10
+end9:
+end5:
+	RET
+
+TEXT ·averageNEON(SB), 0, $0-8
+	MOVD $literals<>(SB), R26
+	MOVD u+0(FP), R0
+	MOVD 368(R0), R6
+	MOVD 360(R0), R5
+	MOVD 432(R0), R4
+	MOVD 456(R0), R3
+	MOVD 480(R0), R2
+	FMOVQ 304(R26), F2
+	FMOVQ 320(R26), F1
+	FMOVQ 160(R26), F0
+	MOVD $0, R1
+	CMP R6, R1
+	BGE end1
+loop2:
 	ADD R1<<2, R5, R0
-	FLDPQ 0(R0), (F3, F4)
-	FMOVQ 208(R26), F2
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	FMOVQ 80(R26), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	ADD R1<<2, R5, R0
-	FSTPQ (F1, F0), 0(R0)
+	FLDPQ 0(R0), (F4, F3)
 	ADD R1<<2, R4, R0
-	FLDPQ 0(R0), (F3, F4)
-	FMOVQ 208(R26), F2
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	FMOVQ 80(R26), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6ea0e4c4 // fcmgt v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	ADD R1<<2, R4, R0
-	FSTPQ (F1, F0), 0(R0)
+	FSTPQ (F4, F3), 0(R0)
 	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F3, F4)
-	FMOVQ 448(R26), F2
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	FMOVQ 80(R26), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6ea0e4c4 // fcmgt v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	ADD R1<<2, R3, R0
-	FSTPQ (F1, F0), 0(R0)
+	FSTPQ (F4, F3), 0(R0)
+	ADD R1<<2, R2, R0
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6ea0e4c4 // fcmgt v4.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	ADD R1<<2, R2, R0
+	FSTPQ (F4, F3), 0(R0)
 	ADD $8, R1, R1
 	CMP R6, R1
 	BLT loop2
@@ -1001,157 +2901,211 @@ end1:
 TEXT ·chlNEON(SB), 0, $0-104
 	MOVD $literals<>(SB), R26
 	MOVD c+0(FP), R7
-	MOVD w_len+16(FP), R6
-	MOVD w_base+8(FP), R5
-	MOVD effective_base+32(FP), R4
-	MOVD minus_base+56(FP), R3
-	MOVD plus_base+80(FP), R2
-	FMOVS 24(R7), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD w_len+16(FP), R4
+	MOVD w_base+8(FP), R3
+	MOVD effective_base+32(FP), R2
+	MOVD minus_base+56(FP), R1
+	MOVD plus_base+80(FP), R0
+	WORD $0x6f00e413 // movi v19.2d, #0
+	FMOVQ 192(R26), F18
+	FMOVQ 160(R26), F17
+	FMOVQ 336(R26), F16
+	FMOVS 28(R7), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 32(R7), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
-	FMOVQ 64(R26), F1
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 16(R7), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 20(R7), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 24(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea0d423 // fsub v3.4s, v1.4s, v0.4s
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	MOVD $0, R1
-	CMP R6, R1
+	WORD $0x6e2edc0b // fmul v11.4s, v0.4s, v14.4s
+	WORD $0x6e2edc0a // fmul v10.4s, v0.4s, v14.4s
+	WORD $0x4eacd649 // fsub v9.4s, v18.4s, v12.4s
+	WORD $0x4eacd648 // fsub v8.4s, v18.4s, v12.4s
+	MOVD $0, R6
+	CMP R4, R6
 	BGE end1
 loop2:
-	ADD R1<<2, R5, R0
-	FLDPQ 0(R0), (F1, F0)
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F13, F12)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F9, F8)
-	WORD $0x4ea1d4a7 // fsub v7.4s, v5.4s, v1.4s
-	WORD $0x4ea0d486 // fsub v6.4s, v4.4s, v0.4s
-	WORD $0x6e27dd2b // fmul v11.4s, v9.4s, v7.4s
-	WORD $0x6e26dd0a // fmul v10.4s, v8.4s, v6.4s
-	FMOVS 32(R7), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	FMOVS 28(R7), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e2ddcc7 // fmul v7.4s, v6.4s, v13.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4ea7d52e // fsub v14.4s, v9.4s, v7.4s
-	WORD $0x4ea6d50d // fsub v13.4s, v8.4s, v6.4s
-	FMOVS 16(R7), F6
-	WORD $0x4e0404cc // dup v12.4s, v6.s[0]
-	FMOVS 20(R7), F6
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6ea6e5c9 // fcmgt v9.4s, v14.4s, v6.4s
-	WORD $0x6ea6e5a8 // fcmgt v8.4s, v13.4s, v6.4s
-	FMOVQ 64(R26), F6
-	WORD $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
-	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD $0x6e29ddc7 // fmul v7.4s, v14.4s, v9.4s
-	WORD $0x6e28dda6 // fmul v6.4s, v13.4s, v8.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6e27dd8e // fmul v14.4s, v12.4s, v7.4s
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F11, F10)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F9, F6)
-	WORD $0x6ea9e568 // fcmgt v8.4s, v11.4s, v9.4s
-	WORD $0x6ea6e547 // fcmgt v7.4s, v10.4s, v6.4s
-	WORD $0x6e691d68 // bsl v8.16b, v11.16b, v9.16b
-	WORD $0x6e661d47 // bsl v7.16b, v10.16b, v6.16b
-	FMOVQ 144(R26), F6
-	WORD $0x6ea6e50c // fcmgt v12.4s, v8.4s, v6.4s
-	WORD $0x6ea6e4eb // fcmgt v11.4s, v7.4s, v6.4s
-	WORD $0x4e2ed429 // fadd v9.4s, v1.4s, v14.4s
-	WORD $0x4e2dd408 // fadd v8.4s, v0.4s, v13.4s
-	FMOVQ 80(R26), F6
-	WORD $0x6ea6e527 // fcmgt v7.4s, v9.4s, v6.4s
-	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	WORD $0x4e291cea // and v10.16b, v7.16b, v9.16b
-	WORD $0x4e281cc9 // and v9.16b, v6.16b, v8.16b
-	FMOVQ 64(R26), F8
-	WORD $0x6eaae507 // fcmgt v7.4s, v8.4s, v10.4s
-	WORD $0x6ea9e506 // fcmgt v6.4s, v8.4s, v9.4s
-	WORD $0x6e681d47 // bsl v7.16b, v10.16b, v8.16b
-	WORD $0x6e681d26 // bsl v6.16b, v9.16b, v8.16b
-	WORD $0x6e611cec // bsl v12.16b, v7.16b, v1.16b
-	WORD $0x6e601ccb // bsl v11.16b, v6.16b, v0.16b
-	ADD R1<<2, R5, R0
-	FSTPQ (F12, F11), 0(R0)
-	ADD $8, R1, R1
-	CMP R6, R1
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F7, F6)
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x4ea7d561 // fsub v1.4s, v11.4s, v7.4s
+	WORD $0x4ea6d540 // fsub v0.4s, v10.4s, v6.4s
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x6eb0e435 // fcmgt v21.4s, v1.4s, v16.4s
+	WORD $0x6eb0e414 // fcmgt v20.4s, v0.4s, v16.4s
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x6eb0e421 // fcmgt v1.4s, v1.4s, v16.4s
+	WORD $0x6eb0e400 // fcmgt v0.4s, v0.4s, v16.4s
+	WORD $0x4ea11ea1 // orr v1.16b, v21.16b, v1.16b
+	WORD $0x4ea01e80 // orr v0.16b, v20.16b, v0.16b
+	WORD $0x6e25dd97 // fmul v23.4s, v12.4s, v5.4s
+	WORD $0x6e24dd96 // fmul v22.4s, v12.4s, v4.4s
+	WORD $0x6eb3e475 // fcmgt v21.4s, v3.4s, v19.4s
+	WORD $0x6eb3e454 // fcmgt v20.4s, v2.4s, v19.4s
+	WORD $0x4ea7d645 // fsub v5.4s, v18.4s, v7.4s
+	WORD $0x4ea6d644 // fsub v4.4s, v18.4s, v6.4s
+	WORD $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
+	WORD $0x6e661c94 // bsl v20.16b, v4.16b, v6.16b
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
+	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
+	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4e23d4e5 // fadd v5.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c4 // fadd v4.4s, v6.4s, v2.4s
+	WORD $0x6eb1e4a3 // fcmgt v3.4s, v5.4s, v17.4s
+	WORD $0x6eb1e482 // fcmgt v2.4s, v4.4s, v17.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x4eb26c63 // smin v3.4s, v3.4s, v18.4s
+	WORD $0x4eb26c42 // smin v2.4s, v2.4s, v18.4s
+	WORD $0x6e671c61 // bsl v1.16b, v3.16b, v7.16b
+	WORD $0x6e661c40 // bsl v0.16b, v2.16b, v6.16b
+	ADD R6<<2, R3, R5
+	FSTPQ (F1, F0), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT loop2
 end1:
 	FMOVS 0(R7), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVQ 512(R26), F1
-	FMOVQ 64(R26), F0
-	MOVD $0, R1
-	CMP R6, R1
-	BGE end3
-loop4:
-	ADD R1<<2, R5, R0
-	FLDPQ 0(R0), (F8, F7)
-	WORD $0x6ea1e504 // fcmgt v4.4s, v8.4s, v1.4s
-	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
-	WORD $0x4e281c86 // and v6.16b, v4.16b, v8.16b
-	WORD $0x4e271c65 // and v5.16b, v3.16b, v7.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	WORD $0x4ea8d404 // fsub v4.4s, v0.4s, v8.4s
-	WORD $0x4ea7d403 // fsub v3.4s, v0.4s, v7.4s
-	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x6ea1e4c4 // fcmgt v4.4s, v6.4s, v1.4s
-	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD 8(R7), R7
+	FMOVQ 608(R26), F0
+	CMP $6, R7
+	BNE end4
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end5
+loop6:
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F7, F6)
+	WORD $0x4ea7d643 // fsub v3.4s, v18.4s, v7.4s
+	WORD $0x4ea6d642 // fsub v2.4s, v18.4s, v6.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x6ea0e4e3 // fcmgt v3.4s, v7.4s, v0.4s
+	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
+	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
+	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
 	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F8, F7)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F6, F3)
-	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
-	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
-	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
-	WORD $0x6e631ce4 // bsl v4.16b, v7.16b, v3.16b
-	FMOVQ 144(R26), F3
-	WORD $0x6ea3e4a8 // fcmgt v8.4s, v5.4s, v3.4s
-	WORD $0x6ea3e487 // fcmgt v7.4s, v4.4s, v3.4s
-	WORD $0x4e2ad584 // fadd v4.4s, v12.4s, v10.4s
+	WORD $0x6e22dc48 // fmul v8.4s, v2.4s, v2.4s
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6eb0e465 // fcmgt v5.4s, v3.4s, v16.4s
+	WORD $0x6eb0e444 // fcmgt v4.4s, v2.4s, v16.4s
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
+	WORD $0x6eb0e442 // fcmgt v2.4s, v2.4s, v16.4s
+	WORD $0x4ea31ca7 // orr v7.16b, v5.16b, v3.16b
+	WORD $0x4ea21c86 // orr v6.16b, v4.16b, v2.16b
 	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
-	WORD $0x6e24fd86 // fdiv v6.4s, v12.4s, v4.4s
+	WORD $0x4e28d542 // fadd v2.4s, v10.4s, v8.4s
 	WORD $0x6e23fd65 // fdiv v5.4s, v11.4s, v3.4s
-	ADD R1<<2, R4, R0
-	FLDPQ 0(R0), (F4, F3)
-	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
+	WORD $0x6e22fd44 // fdiv v4.4s, v10.4s, v2.4s
+	ADD R6<<2, R2, R5
+	FLDPQ 0(R5), (F3, F2)
 	WORD $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
-	ADD R1<<2, R4, R0
-	FSTPQ (F8, F7), 0(R0)
-	ADD $8, R1, R1
-	CMP R6, R1
-	BLT loop4
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	ADD R6<<2, R2, R5
+	FSTPQ (F7, F6), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop6
+end5:
+	JMP end3
+end4:
+	MOVD $0, R6
+	CMP R4, R6
+	BGE end7
+loop8:
+	ADD R6<<2, R3, R5
+	FLDPQ 0(R5), (F5, F4)
+	WORD $0x4ea5d643 // fsub v3.4s, v18.4s, v5.4s
+	WORD $0x4ea4d642 // fsub v2.4s, v18.4s, v4.4s
+	WORD $0x6e23dc27 // fmul v7.4s, v1.4s, v3.4s
+	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6ea0e4e3 // fcmgt v3.4s, v7.4s, v0.4s
+	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
+	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	VMOV V5.B16, V11.B16
+	VMOV V4.B16, V10.B16
+	VMOV V3.B16, V9.B16
+	VMOV V2.B16, V8.B16
+	MOVD $1, R5
+	CMP R7, R5
+	BGE end9
+loop10:
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	ADD $1, R5, R5
+	CMP R7, R5
+	BLT loop10
+end9:
+	ADD R6<<2, R1, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6eb0e465 // fcmgt v5.4s, v3.4s, v16.4s
+	WORD $0x6eb0e444 // fcmgt v4.4s, v2.4s, v16.4s
+	ADD R6<<2, R0, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6eb0e463 // fcmgt v3.4s, v3.4s, v16.4s
+	WORD $0x6eb0e442 // fcmgt v2.4s, v2.4s, v16.4s
+	WORD $0x4ea31ca7 // orr v7.16b, v5.16b, v3.16b
+	WORD $0x4ea21c86 // orr v6.16b, v4.16b, v2.16b
+	WORD $0x4e29d563 // fadd v3.4s, v11.4s, v9.4s
+	WORD $0x4e28d542 // fadd v2.4s, v10.4s, v8.4s
+	WORD $0x6e23fd65 // fdiv v5.4s, v11.4s, v3.4s
+	WORD $0x6e22fd44 // fdiv v4.4s, v10.4s, v2.4s
+	ADD R6<<2, R2, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	ADD R6<<2, R2, R5
+	FSTPQ (F7, F6), 0(R5)
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop8
+end7:
 end3:
 	RET
 
@@ -1167,24 +3121,29 @@ TEXT ·xcalNEON(SB), 0, $0-204
 	MOVD long_base+128(FP), R10
 	MOVD share_base+152(FP), R9
 	MOVD scratch_base+176(FP), R0
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V8.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	FMOVQ 192(R26), F14
+	FMOVQ 160(R26), F13
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V6.B16
 	MOVD 48(R5), R6
 	ADD R6<<2, R1, R8
 	FMOVS 40(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 24(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
-	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	WORD $0x6ea0e42b // fcmgt v11.4s, v1.4s, v0.4s
+	WORD $0x6ea0e42a // fcmgt v10.4s, v1.4s, v0.4s
+	WORD $0x6e601c2b // bsl v11.16b, v1.16b, v0.16b
+	WORD $0x6e601c2a // bsl v10.16b, v1.16b, v0.16b
 	FMOVS 32(R5), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	FMOVS 36(R5), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVQ 448(R26), F3
-	FMOVQ 80(R26), F2
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	FMOVS 20(R5), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVQ 320(R26), F5
+	FMOVQ 160(R26), F4
 	MOVD $0, R7
 	CMP R4, R7
 	BGE end1
@@ -1193,72 +3152,64 @@ loop2:
 	PRFM (R6), PLDL1KEEP
 	ADD R7<<2, R12, R6
 	FLDPQ 0(R6), (F1, F0)
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	FMOVQ 528(R26), F10
-	WORD $0x6e2adc35 // fmul v21.4s, v1.4s, v10.4s
-	WORD $0x6e2adc14 // fmul v20.4s, v0.4s, v10.4s
+	WORD $0x6e21dd23 // fmul v3.4s, v9.4s, v1.4s
+	WORD $0x6e20dd22 // fmul v2.4s, v9.4s, v0.4s
+	FMOVQ 624(R26), F0
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	ADD R7<<2, R11, R6
-	FLDPQ 0(R6), (F11, F10)
-	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
-	WORD $0x6e2adc8c // fmul v12.4s, v4.4s, v10.4s
-	WORD $0x6e23ddab // fmul v11.4s, v13.4s, v3.4s
-	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
-	WORD $0x6eabe433 // fcmgt v19.4s, v1.4s, v11.4s
-	WORD $0x6eaae412 // fcmgt v18.4s, v0.4s, v10.4s
-	WORD $0x4eadd42b // fsub v11.4s, v1.4s, v13.4s
-	WORD $0x4eacd40a // fsub v10.4s, v0.4s, v12.4s
-	WORD $0x6e751d73 // bsl v19.16b, v11.16b, v21.16b
-	WORD $0x6e741d52 // bsl v18.16b, v10.16b, v20.16b
-	ADD R7<<2, R9, R6
 	FLDPQ 0(R6), (F17, F16)
+	WORD $0x6e31dd13 // fmul v19.4s, v8.4s, v17.4s
+	WORD $0x6e30dd12 // fmul v18.4s, v8.4s, v16.4s
+	WORD $0x6e25de71 // fmul v17.4s, v19.4s, v5.4s
+	WORD $0x6e25de50 // fmul v16.4s, v18.4s, v5.4s
+	WORD $0x6eb1e479 // fcmgt v25.4s, v3.4s, v17.4s
+	WORD $0x6eb0e458 // fcmgt v24.4s, v2.4s, v16.4s
+	WORD $0x4eb3d471 // fsub v17.4s, v3.4s, v19.4s
+	WORD $0x4eb2d450 // fsub v16.4s, v2.4s, v18.4s
+	WORD $0x6e611e39 // bsl v25.16b, v17.16b, v1.16b
+	WORD $0x6e601e18 // bsl v24.16b, v16.16b, v0.16b
+	ADD R7<<2, R9, R6
+	FLDPQ 0(R6), (F23, F22)
 	ADD R7<<2, R10, R6
-	FLDPQ 0(R6), (F15, F14)
-	WORD $0x6e23ddeb // fmul v11.4s, v15.4s, v3.4s
-	WORD $0x6e23ddca // fmul v10.4s, v14.4s, v3.4s
-	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
-	WORD $0x6eaae40c // fcmgt v12.4s, v0.4s, v10.4s
-	WORD $0x4eafd42b // fsub v11.4s, v1.4s, v15.4s
-	WORD $0x4eaed40a // fsub v10.4s, v0.4s, v14.4s
-	WORD $0x6e751d6d // bsl v13.16b, v11.16b, v21.16b
-	WORD $0x6e741d4c // bsl v12.16b, v10.16b, v20.16b
-	WORD $0x6e2dde2b // fmul v11.4s, v17.4s, v13.4s
-	WORD $0x6e2cde0a // fmul v10.4s, v16.4s, v12.4s
-	WORD $0x4e2bd66c // fadd v12.4s, v19.4s, v11.4s
-	WORD $0x4e2ad64b // fadd v11.4s, v18.4s, v10.4s
-	FMOVQ 544(R26), F10
-	WORD $0x6ea1e541 // fcmgt v1.4s, v10.4s, v1.4s
-	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
-	WORD $0x4e611d8d // bic v13.16b, v12.16b, v1.16b
-	WORD $0x4e601d6c // bic v12.16b, v11.16b, v0.16b
-	WORD $0x4ea0f9ab // fabs v11.4s, v13.4s
-	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
-	WORD $0x6ea9e561 // fcmgt v1.4s, v11.4s, v9.4s
-	WORD $0x6ea8e540 // fcmgt v0.4s, v10.4s, v8.4s
-	WORD $0x6e691d61 // bsl v1.16b, v11.16b, v9.16b
-	WORD $0x6e681d40 // bsl v0.16b, v10.16b, v8.16b
-	VMOV V1.B16, V9.B16
-	VMOV V0.B16, V8.B16
-	WORD $0x6ea7e561 // fcmgt v1.4s, v11.4s, v7.4s
-	WORD $0x6ea6e540 // fcmgt v0.4s, v10.4s, v6.4s
-	WORD $0x6e671d61 // bsl v1.16b, v11.16b, v7.16b
-	WORD $0x6e661d40 // bsl v0.16b, v10.16b, v6.16b
+	FLDPQ 0(R6), (F21, F20)
+	WORD $0x6e25deb1 // fmul v17.4s, v21.4s, v5.4s
+	WORD $0x6e25de90 // fmul v16.4s, v20.4s, v5.4s
+	WORD $0x6eb1e473 // fcmgt v19.4s, v3.4s, v17.4s
+	WORD $0x6eb0e452 // fcmgt v18.4s, v2.4s, v16.4s
+	WORD $0x4eb5d471 // fsub v17.4s, v3.4s, v21.4s
+	WORD $0x4eb4d450 // fsub v16.4s, v2.4s, v20.4s
+	WORD $0x6e611e33 // bsl v19.16b, v17.16b, v1.16b
+	WORD $0x6e601e12 // bsl v18.16b, v16.16b, v0.16b
+	WORD $0x6e33dee1 // fmul v1.4s, v23.4s, v19.4s
+	WORD $0x6e32dec0 // fmul v0.4s, v22.4s, v18.4s
+	WORD $0x4e21d731 // fadd v17.4s, v25.4s, v1.4s
+	WORD $0x4e20d710 // fadd v16.4s, v24.4s, v0.4s
+	FMOVQ 640(R26), F0
+	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x4e611e23 // bic v3.16b, v17.16b, v1.16b
+	WORD $0x4e601e02 // bic v2.16b, v16.16b, v0.16b
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x4eac642c // smax v12.4s, v1.4s, v12.4s
+	WORD $0x4ea66406 // smax v6.4s, v0.4s, v6.4s
+	WORD $0x4eab6421 // smax v1.4s, v1.4s, v11.4s
+	WORD $0x4eaa6400 // smax v0.4s, v0.4s, v10.4s
 	ADD R7<<2, R0, R6
 	FSTPQ (F1, F0), 0(R6)
-	FMOVS 20(R5), F0
-	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	ADD R7<<2, R1, R6
 	FLDPQ 0(R6), (F1, F0)
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e2dd42b // fadd v11.4s, v1.4s, v13.4s
-	WORD $0x4e2cd40a // fadd v10.4s, v0.4s, v12.4s
-	WORD $0x4ea0f961 // fabs v1.4s, v11.4s
-	WORD $0x4ea0f940 // fabs v0.4s, v10.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
+	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	ADD R7<<2, R1, R6
 	FSTPQ (F1, F0), 0(R6)
 	ADD $8, R7, R7
@@ -1280,49 +3231,39 @@ loop4:
 	ADD R7<<2, R3, R6
 	FLDPQ 0(R6), (F3, F2)
 	ADD R7<<2, R1, R6
-	FLDPQ 0(R6), (F1, F6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4e20e421 // fcmeq v1.4s, v1.4s, v0.4s
-	WORD $0x4e20e4c6 // fcmeq v6.4s, v6.4s, v0.4s
-	FMOVQ 0(R26), F0
-	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
+	FLDPQ 0(R6), (F1, F0)
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6eafe421 // fcmgt v1.4s, v1.4s, v15.4s
+	WORD $0x6eafe400 // fcmgt v0.4s, v0.4s, v15.4s
 	ADD R7<<2, R1, R6
-	FLDPQ 0(R6), (F7, F6)
-	WORD $0x6e27dcad // fmul v13.4s, v5.4s, v7.4s
-	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	FLDPQ 0(R6), (F8, F7)
+	WORD $0x6e28dcaa // fmul v10.4s, v5.4s, v8.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
 	ADD R7<<2, R0, R6
-	FLDPQ 0(R6), (F11, F10)
-	WORD $0x6eabe487 // fcmgt v7.4s, v4.4s, v11.4s
-	WORD $0x6eaae486 // fcmgt v6.4s, v4.4s, v10.4s
-	WORD $0x6e641d67 // bsl v7.16b, v11.16b, v4.16b
-	WORD $0x6e641d46 // bsl v6.16b, v10.16b, v4.16b
-	WORD $0x6e27fdad // fdiv v13.4s, v13.4s, v7.4s
-	WORD $0x6e26fd8c // fdiv v12.4s, v12.4s, v6.4s
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x6ea6e5ab // fcmgt v11.4s, v13.4s, v6.4s
-	WORD $0x6ea6e58a // fcmgt v10.4s, v12.4s, v6.4s
-	FMOVQ 64(R26), F6
-	WORD $0x4ea3d4c7 // fsub v7.4s, v6.4s, v3.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x6e631ceb // bsl v11.16b, v7.16b, v3.16b
-	WORD $0x6e621cca // bsl v10.16b, v6.16b, v2.16b
-	WORD $0x6e2bdda7 // fmul v7.4s, v13.4s, v11.4s
-	WORD $0x6e2add86 // fmul v6.4s, v12.4s, v10.4s
-	WORD $0x4e27d46b // fadd v11.4s, v3.4s, v7.4s
-	WORD $0x4e26d44a // fadd v10.4s, v2.4s, v6.4s
-	FMOVQ 80(R26), F6
-	WORD $0x6ea6e567 // fcmgt v7.4s, v11.4s, v6.4s
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-	WORD $0x4e2b1cec // and v12.16b, v7.16b, v11.16b
-	WORD $0x4e2a1ccb // and v11.16b, v6.16b, v10.16b
-	FMOVQ 64(R26), F10
-	WORD $0x6eace547 // fcmgt v7.4s, v10.4s, v12.4s
-	WORD $0x6eabe546 // fcmgt v6.4s, v10.4s, v11.4s
-	WORD $0x6e6a1d87 // bsl v7.16b, v12.16b, v10.16b
-	WORD $0x6e6a1d66 // bsl v6.16b, v11.16b, v10.16b
-	WORD $0x6e631ce1 // bsl v1.16b, v7.16b, v3.16b
-	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
+	FLDPQ 0(R6), (F8, F7)
+	WORD $0x4ea46d08 // smin v8.4s, v8.4s, v4.4s
+	WORD $0x4ea46ce7 // smin v7.4s, v7.4s, v4.4s
+	WORD $0x6e28fd50 // fdiv v16.4s, v10.4s, v8.4s
+	WORD $0x6e27fd2b // fdiv v11.4s, v9.4s, v7.4s
+	WORD $0x6eafe60a // fcmgt v10.4s, v16.4s, v15.4s
+	WORD $0x6eafe569 // fcmgt v9.4s, v11.4s, v15.4s
+	WORD $0x4ea3d5c8 // fsub v8.4s, v14.4s, v3.4s
+	WORD $0x4ea2d5c7 // fsub v7.4s, v14.4s, v2.4s
+	WORD $0x6e631d0a // bsl v10.16b, v8.16b, v3.16b
+	WORD $0x6e621ce9 // bsl v9.16b, v7.16b, v2.16b
+	WORD $0x6e2ade08 // fmul v8.4s, v16.4s, v10.4s
+	WORD $0x6e29dd67 // fmul v7.4s, v11.4s, v9.4s
+	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
+	WORD $0x4e27d449 // fadd v9.4s, v2.4s, v7.4s
+	WORD $0x6eade548 // fcmgt v8.4s, v10.4s, v13.4s
+	WORD $0x6eade527 // fcmgt v7.4s, v9.4s, v13.4s
+	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4eae6d08 // smin v8.4s, v8.4s, v14.4s
+	WORD $0x4eae6ce7 // smin v7.4s, v7.4s, v14.4s
+	WORD $0x6e631d01 // bsl v1.16b, v8.16b, v3.16b
+	WORD $0x6e621ce0 // bsl v0.16b, v7.16b, v2.16b
 	ADD R7<<2, R3, R6
 	FSTPQ (F1, F0), 0(R6)
 	ADD $8, R7, R7
@@ -1330,147 +3271,1089 @@ loop4:
 	BLT loop4
 end3:
 	MOVD 48(R5), R0
-	ADD R0<<2, R2, R6
+	ADD R0<<2, R2, R7
 	FMOVS 0(R5), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVQ 512(R26), F1
-	FMOVQ 64(R26), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD 8(R5), R6
+	FMOVQ 608(R26), F0
+	CMP $6, R6
+	BNE end6
 	MOVD $0, R5
 	CMP R4, R5
-	BGE end5
-loop6:
+	BGE end7
+loop8:
 	ADD R5<<2, R3, R0
-	FLDPQ 0(R0), (F10, F7)
-	WORD $0x6ea1e544 // fcmgt v4.4s, v10.4s, v1.4s
-	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
-	WORD $0x4e2a1c86 // and v6.16b, v4.16b, v10.16b
-	WORD $0x4e271c65 // and v5.16b, v3.16b, v7.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x4eaad404 // fsub v4.4s, v0.4s, v10.4s
-	WORD $0x4ea7d403 // fsub v3.4s, v0.4s, v7.4s
-	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x6ea1e4c4 // fcmgt v4.4s, v6.4s, v1.4s
-	WORD $0x6ea1e4a3 // fcmgt v3.4s, v5.4s, v1.4s
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	FLDPQ 0(R0), (F8, F7)
+	WORD $0x4ea8d5c3 // fsub v3.4s, v14.4s, v8.4s
+	WORD $0x4ea7d5c2 // fsub v2.4s, v14.4s, v7.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x6ea0e503 // fcmgt v3.4s, v8.4s, v0.4s
+	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
 	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
 	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	ADD R5<<2, R6, R0
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	ADD R5<<2, R7, R0
 	PRFM (R0), PLDL1KEEP
 	ADD R5<<2, R1, R0
-	FLDPQ 0(R0), (F5, F4)
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4e23e4a5 // fcmeq v5.4s, v5.4s, v3.4s
-	WORD $0x4e23e484 // fcmeq v4.4s, v4.4s, v3.4s
-	FMOVQ 0(R26), F3
-	WORD $0x6e231caa // eor v10.16b, v5.16b, v3.16b
-	WORD $0x6e231c87 // eor v7.16b, v4.16b, v3.16b
-	WORD $0x4e2bd5a4 // fadd v4.4s, v13.4s, v11.4s
-	WORD $0x4e26d583 // fadd v3.4s, v12.4s, v6.4s
-	WORD $0x6e24fda6 // fdiv v6.4s, v13.4s, v4.4s
-	WORD $0x6e23fd85 // fdiv v5.4s, v12.4s, v3.4s
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6eafe468 // fcmgt v8.4s, v3.4s, v15.4s
+	WORD $0x6eafe447 // fcmgt v7.4s, v2.4s, v15.4s
+	WORD $0x4e25d543 // fadd v3.4s, v10.4s, v5.4s
+	WORD $0x4e24d522 // fadd v2.4s, v9.4s, v4.4s
+	WORD $0x6e23fd45 // fdiv v5.4s, v10.4s, v3.4s
+	WORD $0x6e22fd24 // fdiv v4.4s, v9.4s, v2.4s
 	ADD R5<<2, R2, R0
-	FLDPQ 0(R0), (F4, F3)
-	WORD $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
-	WORD $0x6e631ca7 // bsl v7.16b, v5.16b, v3.16b
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD $0x6e621c87 // bsl v7.16b, v4.16b, v2.16b
 	ADD R5<<2, R2, R0
-	FSTPQ (F10, F7), 0(R0)
+	FSTPQ (F8, F7), 0(R0)
 	ADD $8, R5, R5
 	CMP R4, R5
-	BLT loop6
+	BLT loop8
+end7:
+	JMP end5
+end6:
+	MOVD $0, R5
+	CMP R4, R5
+	BGE end9
+loop10:
+	ADD R5<<2, R3, R0
+	FLDPQ 0(R0), (F8, F7)
+	WORD $0x4ea8d5c3 // fsub v3.4s, v14.4s, v8.4s
+	WORD $0x4ea7d5c2 // fsub v2.4s, v14.4s, v7.4s
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
+	WORD $0x6ea0e503 // fcmgt v3.4s, v8.4s, v0.4s
+	WORD $0x6ea0e4e2 // fcmgt v2.4s, v7.4s, v0.4s
+	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
+	WORD $0x4e271c47 // and v7.16b, v2.16b, v7.16b
+	WORD $0x6ea0e4a3 // fcmgt v3.4s, v5.4s, v0.4s
+	WORD $0x6ea0e482 // fcmgt v2.4s, v4.4s, v0.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	VMOV V8.B16, V10.B16
+	VMOV V7.B16, V9.B16
+	VMOV V3.B16, V5.B16
+	VMOV V2.B16, V4.B16
+	MOVD $1, R0
+	CMP R6, R0
+	BGE end11
+loop12:
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	ADD $1, R0, R0
+	CMP R6, R0
+	BLT loop12
+end11:
+	ADD R5<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R5<<2, R1, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6eafe468 // fcmgt v8.4s, v3.4s, v15.4s
+	WORD $0x6eafe447 // fcmgt v7.4s, v2.4s, v15.4s
+	WORD $0x4e25d543 // fadd v3.4s, v10.4s, v5.4s
+	WORD $0x4e24d522 // fadd v2.4s, v9.4s, v4.4s
+	WORD $0x6e23fd45 // fdiv v5.4s, v10.4s, v3.4s
+	WORD $0x6e22fd24 // fdiv v4.4s, v9.4s, v2.4s
+	ADD R5<<2, R2, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6e631ca8 // bsl v8.16b, v5.16b, v3.16b
+	WORD $0x6e621c87 // bsl v7.16b, v4.16b, v2.16b
+	ADD R5<<2, R2, R0
+	FSTPQ (F8, F7), 0(R0)
+	ADD $8, R5, R5
+	CMP R4, R5
+	BLT loop10
+end9:
 end5:
-	WORD $0x6ea8e521 // fcmgt v1.4s, v9.4s, v8.4s
-	WORD $0x6e681d21 // bsl v1.16b, v9.16b, v8.16b
+	WORD $0x4ea66581 // smax v1.4s, v12.4s, v6.4s
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4ea00841 // rev64 v1.4s, v2.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
 	FMOVD F0, R0
 	LSL $32, R0, R0
 	LSR $32, R0, R0
 	MOVW R0, largest+200(FP)
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $560
-DATA literals<>+0(SB)/8, $0xffffffffffffffff
-DATA literals<>+8(SB)/8, $0xffffffffffffffff
-DATA literals<>+16(SB)/8, $0x0000000200000001
-DATA literals<>+24(SB)/8, $0x0000000800000004
-DATA literals<>+32(SB)/8, $0x0000002000000010
-DATA literals<>+40(SB)/8, $0x0000008000000040
-DATA literals<>+48(SB)/8, $0x3f2aaaab3f2aaaab
-DATA literals<>+56(SB)/8, $0x3f2aaaab3f2aaaab
-DATA literals<>+64(SB)/8, $0x3f8000003f800000
-DATA literals<>+72(SB)/8, $0x3f8000003f800000
-DATA literals<>+80(SB)/8, $0x26901d7d26901d7d
-DATA literals<>+88(SB)/8, $0x26901d7d26901d7d
-DATA literals<>+96(SB)/8, $0x4366000043660000
-DATA literals<>+104(SB)/8, $0x4366000043660000
-DATA literals<>+112(SB)/8, $0xbcf5c28fbcf5c28f
-DATA literals<>+120(SB)/8, $0xbcf5c28fbcf5c28f
-DATA literals<>+128(SB)/8, $0x447a0000447a0000
-DATA literals<>+136(SB)/8, $0x447a0000447a0000
-DATA literals<>+144(SB)/8, $0x3c23d70a3c23d70a
-DATA literals<>+152(SB)/8, $0x3c23d70a3c23d70a
-DATA literals<>+160(SB)/8, $0xbd4ccccdbd4ccccd
-DATA literals<>+168(SB)/8, $0xbd4ccccdbd4ccccd
-DATA literals<>+176(SB)/8, $0xc4160000c4160000
-DATA literals<>+184(SB)/8, $0xc4160000c4160000
-DATA literals<>+192(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA literals<>+200(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA literals<>+208(SB)/8, $0x3f0000003f000000
-DATA literals<>+216(SB)/8, $0x3f0000003f000000
-DATA literals<>+224(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+232(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+240(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+248(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+256(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+264(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+272(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+280(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+288(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+296(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+304(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+312(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+320(SB)/8, $0x3f81111111111111
-DATA literals<>+328(SB)/8, $0x3f81111111111111
-DATA literals<>+336(SB)/8, $0x3fa5555555555555
-DATA literals<>+344(SB)/8, $0x3fa5555555555555
-DATA literals<>+352(SB)/8, $0x3fc5555555555555
-DATA literals<>+360(SB)/8, $0x3fc5555555555555
-DATA literals<>+368(SB)/8, $0x3fe0000000000000
-DATA literals<>+376(SB)/8, $0x3fe0000000000000
-DATA literals<>+384(SB)/8, $0x3ff0000000000000
-DATA literals<>+392(SB)/8, $0x3ff0000000000000
-DATA literals<>+400(SB)/8, $0x4120000041200000
-DATA literals<>+408(SB)/8, $0x4120000041200000
-DATA literals<>+416(SB)/8, $0x3ba3d70a3ba3d70a
-DATA literals<>+424(SB)/8, $0x3ba3d70a3ba3d70a
-DATA literals<>+432(SB)/8, $0x42c8000042c80000
-DATA literals<>+440(SB)/8, $0x42c8000042c80000
-DATA literals<>+448(SB)/8, $0x3dcccccd3dcccccd
-DATA literals<>+456(SB)/8, $0x3dcccccd3dcccccd
-DATA literals<>+464(SB)/8, $0x3e4215863e421586
-DATA literals<>+472(SB)/8, $0x3e4215863e421586
-DATA literals<>+480(SB)/8, $0x3ec4cff43ec4cff4
-DATA literals<>+488(SB)/8, $0x3ec4cff43ec4cff4
-DATA literals<>+496(SB)/8, $0x3dc215863dc21586
-DATA literals<>+504(SB)/8, $0x3dc215863dc21586
-DATA literals<>+512(SB)/8, $0x3727c5ac3727c5ac
-DATA literals<>+520(SB)/8, $0x3727c5ac3727c5ac
-DATA literals<>+528(SB)/8, $0xc1100000c1100000
-DATA literals<>+536(SB)/8, $0xc1100000c1100000
-DATA literals<>+544(SB)/8, $0x38d1b71738d1b717
-DATA literals<>+552(SB)/8, $0x38d1b71738d1b717
+TEXT ·linearNEON(SB), 0, $0-97
+	MOVD $literals<>(SB), R26
+	MOVD w_len+16(FP), R5
+	MOVD w_base+8(FP), R4
+	MOVD effective_base+32(FP), R3
+	MOVD scratch_base+72(FP), R2
+	FMOVD root+56(FP), F0
+	WORD $0x4e080406 // dup v6.2d, v0.d[0]
+	FMOVD offset+64(FP), F0
+	WORD $0x4e080407 // dup v7.2d, v0.d[0]
+	MOVD $0, R1
+	CMP R5, R1
+	BGE end1
+loop2:
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F3, F2)
+	FMOVQ 192(R26), F0
+	WORD $0x4ea3d401 // fsub v1.4s, v0.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x0e617829 // fcvtl v9.2d, v1.2s
+	WORD $0x4e617828 // fcvtl2 v8.2d, v1.4s
+	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
+	WORD $0x4e617804 // fcvtl2 v4.2d, v0.4s
+	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
+	WORD $0x4e617860 // fcvtl2 v0.2d, v3.4s
+	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	ADD R1<<3, R2, R0
+	WORD $0x6e61fd2b // fdiv v11.2d, v9.2d, v1.2d
+	WORD $0x6e60fd09 // fdiv v9.2d, v8.2d, v0.2d
+	FMOVQ 496(R26), F13
+	FMOVQ 656(R26), F0
+	WORD $0x4ee08561 // add v1.2d, v11.2d, v0.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f4c042a // ushr v10.2d, v1.2d, #52
+	WORD $0x6f4c0408 // ushr v8.2d, v0.2d, #52
+	WORD $0x4f745541 // shl v1.2d, v10.2d, #52
+	WORD $0x4f745500 // shl v0.2d, v8.2d, #52
+	WORD $0x6ee18561 // sub v1.2d, v11.2d, v1.2d
+	WORD $0x6ee08520 // sub v0.2d, v9.2d, v0.2d
+	WORD $0x4eed8429 // add v9.2d, v1.2d, v13.2d
+	WORD $0x4eed840c // add v12.2d, v0.2d, v13.2d
+	FMOVQ 672(R26), F0
+	WORD $0x4ea01d41 // orr v1.16b, v10.16b, v0.16b
+	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
+	FMOVQ 688(R26), F0
+	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
+	WORD $0x4ee0d500 // fsub v0.2d, v8.2d, v0.2d
+	WORD $0x4eedd52b // fsub v11.2d, v9.2d, v13.2d
+	WORD $0x4eedd58a // fsub v10.2d, v12.2d, v13.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e6dd588 // fadd v8.2d, v12.2d, v13.2d
+	WORD $0x6e69fd75 // fdiv v21.2d, v11.2d, v9.2d
+	WORD $0x6e68fd54 // fdiv v20.2d, v10.2d, v8.2d
+	FMOVQ 704(R26), F9
+	FMOVQ 720(R26), F19
+	FMOVQ 736(R26), F18
+	FMOVQ 752(R26), F17
+	FMOVQ 768(R26), F16
+	FMOVQ 784(R26), F15
+	FMOVQ 800(R26), F14
+	FMOVQ 816(R26), F13
+	FMOVQ 832(R26), F12
+	WORD $0x6e75deab // fmul v11.2d, v21.2d, v21.2d
+	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
+	VMOV V19.B16, V8.B16
+	WORD $0x4e6bcd33 // fmla v19.2d, v9.2d, v11.2d
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	VMOV V16.B16, V9.B16
+	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	VMOV V15.B16, V8.B16
+	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
+	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
+	VMOV V13.B16, V8.B16
+	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
+	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
+	WORD $0x6e6ddea9 // fmul v9.2d, v21.2d, v13.2d
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	WORD $0x4e6ccc29 // fmla v9.2d, v1.2d, v12.2d
+	WORD $0x4e6ccc08 // fmla v8.2d, v0.2d, v12.2d
+	WORD $0x6e66dd21 // fmul v1.2d, v9.2d, v6.2d
+	WORD $0x6e66dd00 // fmul v0.2d, v8.2d, v6.2d
+	FSTPQ (F1, F0), 0(R0)
+	WORD $0x6e63fca5 // fdiv v5.2d, v5.2d, v3.2d
+	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
+	FMOVQ 496(R26), F8
+	FMOVQ 656(R26), F0
+	WORD $0x4ee084a1 // add v1.2d, v5.2d, v0.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4f745441 // shl v1.2d, v2.2d, #52
+	WORD $0x4f745460 // shl v0.2d, v3.2d, #52
+	WORD $0x6ee184a1 // sub v1.2d, v5.2d, v1.2d
+	WORD $0x6ee08480 // sub v0.2d, v4.2d, v0.2d
+	WORD $0x4ee88425 // add v5.2d, v1.2d, v8.2d
+	WORD $0x4ee88404 // add v4.2d, v0.2d, v8.2d
+	FMOVQ 672(R26), F0
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4ea01c61 // orr v1.16b, v3.16b, v0.16b
+	FMOVQ 688(R26), F0
+	WORD $0x4ee0d451 // fsub v17.2d, v2.2d, v0.2d
+	WORD $0x4ee0d430 // fsub v16.2d, v1.2d, v0.2d
+	WORD $0x4ee8d4a3 // fsub v3.2d, v5.2d, v8.2d
+	WORD $0x4ee8d482 // fsub v2.2d, v4.2d, v8.2d
+	WORD $0x4e68d4a1 // fadd v1.2d, v5.2d, v8.2d
+	WORD $0x4e68d480 // fadd v0.2d, v4.2d, v8.2d
+	WORD $0x6e61fc6f // fdiv v15.2d, v3.2d, v1.2d
+	WORD $0x6e60fc4e // fdiv v14.2d, v2.2d, v0.2d
+	FMOVQ 704(R26), F1
+	FMOVQ 720(R26), F13
+	FMOVQ 736(R26), F12
+	FMOVQ 752(R26), F11
+	FMOVQ 768(R26), F10
+	FMOVQ 784(R26), F9
+	FMOVQ 800(R26), F8
+	FMOVQ 816(R26), F5
+	FMOVQ 832(R26), F4
+	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
+	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
+	VMOV V13.B16, V0.B16
+	WORD $0x4e63cc2d // fmla v13.2d, v1.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V12.B16, V1.B16
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V11.B16, V0.B16
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V10.B16, V1.B16
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V9.B16, V0.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V8.B16, V1.B16
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V5.B16, V0.B16
+	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x6e65dde1 // fmul v1.2d, v15.2d, v5.2d
+	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
+	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
+	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	FSTPQ (F1, F0), 32(R0)
+	ADD $8, R1, R1
+	CMP R5, R1
+	BLT loop2
+end1:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V8.B16
+	MOVD $0, R1
+	CMP R5, R1
+	BGE end3
+loop4:
+	ADD R1<<3, R2, R0
+	FLDPQ 0(R0), (F1, F0)
+	FMOVQ 848(R26), F2
+	FMOVQ 864(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e62cc34 // fmla v20.2d, v1.2d, v2.2d
+	WORD $0x4e62cc13 // fmla v19.2d, v0.2d, v2.2d
+	FMOVQ 352(R26), F18
+	FMOVQ 368(R26), F17
+	FMOVQ 384(R26), F16
+	FMOVQ 400(R26), F15
+	FMOVQ 416(R26), F14
+	FMOVQ 432(R26), F13
+	FMOVQ 448(R26), F12
+	FMOVQ 464(R26), F11
+	FMOVQ 480(R26), F10
+	FMOVQ 496(R26), F9
+	FMOVQ 496(R26), F5
+	FMOVQ 864(R26), F2
+	WORD $0x4ee2d684 // fsub v4.2d, v20.2d, v2.2d
+	WORD $0x4ee2d663 // fsub v3.2d, v19.2d, v2.2d
+	FMOVQ 512(R26), F2
+	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
+	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
+	VMOV V17.B16, V3.B16
+	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
+	WORD $0x4e60ce43 // fmla v3.2d, v18.2d, v0.2d
+	VMOV V16.B16, V2.B16
+	WORD $0x4e61ce30 // fmla v16.2d, v17.2d, v1.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	VMOV V15.B16, V3.B16
+	WORD $0x4e61ce0f // fmla v15.2d, v16.2d, v1.2d
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	VMOV V14.B16, V2.B16
+	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	VMOV V13.B16, V3.B16
+	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	VMOV V12.B16, V2.B16
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	VMOV V11.B16, V3.B16
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	VMOV V10.B16, V2.B16
+	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	VMOV V9.B16, V3.B16
+	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
+	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
+	VMOV V5.B16, V2.B16
+	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
+	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
+	WORD $0x4f745681 // shl v1.2d, v20.2d, #52
+	WORD $0x4f745660 // shl v0.2d, v19.2d, #52
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x6e61fce5 // fdiv v5.2d, v7.2d, v1.2d
+	WORD $0x6e60fce4 // fdiv v4.2d, v7.2d, v0.2d
+	FLDPQ 32(R0), (F3, F2)
+	FMOVQ 848(R26), F9
+	FMOVQ 864(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e69cc61 // fmla v1.2d, v3.2d, v9.2d
+	WORD $0x4e69cc40 // fmla v0.2d, v2.2d, v9.2d
+	FMOVQ 352(R26), F22
+	FMOVQ 368(R26), F21
+	FMOVQ 384(R26), F20
+	FMOVQ 400(R26), F19
+	FMOVQ 416(R26), F18
+	FMOVQ 432(R26), F17
+	FMOVQ 448(R26), F16
+	FMOVQ 464(R26), F15
+	FMOVQ 480(R26), F14
+	FMOVQ 496(R26), F13
+	FMOVQ 496(R26), F12
+	FMOVQ 864(R26), F9
+	WORD $0x4ee9d42b // fsub v11.2d, v1.2d, v9.2d
+	WORD $0x4ee9d40a // fsub v10.2d, v0.2d, v9.2d
+	FMOVQ 512(R26), F9
+	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
+	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
+	VMOV V21.B16, V10.B16
+	WORD $0x4e63ced5 // fmla v21.2d, v22.2d, v3.2d
+	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
+	VMOV V20.B16, V9.B16
+	WORD $0x4e63ceb4 // fmla v20.2d, v21.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	VMOV V19.B16, V10.B16
+	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	VMOV V18.B16, V9.B16
+	WORD $0x4e63ce72 // fmla v18.2d, v19.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	VMOV V17.B16, V10.B16
+	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	VMOV V16.B16, V9.B16
+	WORD $0x4e63ce30 // fmla v16.2d, v17.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	VMOV V15.B16, V10.B16
+	WORD $0x4e63ce0f // fmla v15.2d, v16.2d, v3.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	VMOV V14.B16, V9.B16
+	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	VMOV V13.B16, V10.B16
+	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
+	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	VMOV V12.B16, V9.B16
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
+	WORD $0x6e61fcea // fdiv v10.2d, v7.2d, v1.2d
+	WORD $0x6e60fce9 // fdiv v9.2d, v7.2d, v0.2d
+	FMOVQ 880(R26), F0
+	WORD $0x6e60dca3 // fmul v3.2d, v5.2d, v0.2d
+	WORD $0x6e60dc82 // fmul v2.2d, v4.2d, v0.2d
+	FMOVQ 880(R26), F0
+	WORD $0x6e60dd41 // fmul v1.2d, v10.2d, v0.2d
+	WORD $0x6e60dd20 // fmul v0.2d, v9.2d, v0.2d
+	WORD $0x0e61686e // fcvtn v14.2s, v3.2d
+	WORD $0x4e61684e // fcvtn2 v14.4s, v2.2d
+	WORD $0x0e61682d // fcvtn v13.2s, v1.2d
+	WORD $0x4e61680d // fcvtn2 v13.4s, v0.2d
+	FMOVQ 896(R26), F0
+	WORD $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	WORD $0x6e60dc83 // fmul v3.2d, v4.2d, v0.2d
+	FMOVQ 896(R26), F1
+	WORD $0x6e61dd40 // fmul v0.2d, v10.2d, v1.2d
+	WORD $0x6e61dd22 // fmul v2.2d, v9.2d, v1.2d
+	WORD $0x0e6168a1 // fcvtn v1.2s, v5.2d
+	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616840 // fcvtn2 v0.4s, v2.2d
+	WORD $0x4e21e5cc // fcmeq v12.4s, v14.4s, v1.4s
+	WORD $0x4e20e5ab // fcmeq v11.4s, v13.4s, v0.4s
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F10, F9)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6ea08d43 // cmeq v3.4s, v10.4s, v0.4s
+	WORD $0x6ea08d22 // cmeq v2.4s, v9.4s, v0.4s
+	FMOVQ 192(R26), F0
+	WORD $0x4e20e541 // fcmeq v1.4s, v10.4s, v0.4s
+	WORD $0x4e20e520 // fcmeq v0.4s, v9.4s, v0.4s
+	WORD $0x4ea11c65 // orr v5.16b, v3.16b, v1.16b
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	VMOV V5.B16, V4.B16
+	VMOV V2.B16, V3.B16
+	WORD $0x6e6e1d44 // bsl v4.16b, v10.16b, v14.16b
+	WORD $0x6e6d1d23 // bsl v3.16b, v9.16b, v13.16b
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
+	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
+	WORD $0x4ea21c02 // orr v2.16b, v0.16b, v2.16b
+	FMOVQ 16(R26), F0
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
+	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	ADD R1<<2, R4, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $8, R1, R1
+	CMP R5, R1
+	BLT loop4
+end3:
+	WORD $0x4ea81cc1 // orr v1.16b, v6.16b, v8.16b
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	EOR $2147483648, R0, R0
+	SUB $2147483648, R0, R0
+	AND $1, R0, R0
+	MOVB R0, doubts+96(FP)
+	RET
+
+TEXT ·noiseNEON(SB), 0, $0-81
+	MOVD $literals<>(SB), R26
+	MOVD row_len+8(FP), R6
+	MOVD row_base+0(FP), R5
+	MOVD radii_base+32(FP), R4
+	MOVD angles_base+56(FP), R3
+	FMOVS deviation+24(FP), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V6.B16
+	MOVD $0, R2
+	CMP R6, R2
+	BGE end1
+loop2:
+	ADD R2<<3, R4, R1
+	ADD R2<<3, R3, R0
+	FLDPQ 0(R1), (F8, F7)
+	FMOVQ 496(R26), F9
+	FMOVQ 656(R26), F0
+	WORD $0x4ee08501 // add v1.2d, v8.2d, v0.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
+	WORD $0x6f4c0403 // ushr v3.2d, v0.2d, #52
+	WORD $0x4f745441 // shl v1.2d, v2.2d, #52
+	WORD $0x4f745460 // shl v0.2d, v3.2d, #52
+	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
+	WORD $0x6ee084e0 // sub v0.2d, v7.2d, v0.2d
+	WORD $0x4ee98428 // add v8.2d, v1.2d, v9.2d
+	WORD $0x4ee98407 // add v7.2d, v0.2d, v9.2d
+	FMOVQ 672(R26), F0
+	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
+	WORD $0x4ea01c61 // orr v1.16b, v3.16b, v0.16b
+	FMOVQ 688(R26), F0
+	WORD $0x4ee0d452 // fsub v18.2d, v2.2d, v0.2d
+	WORD $0x4ee0d431 // fsub v17.2d, v1.2d, v0.2d
+	WORD $0x4ee9d503 // fsub v3.2d, v8.2d, v9.2d
+	WORD $0x4ee9d4e2 // fsub v2.2d, v7.2d, v9.2d
+	WORD $0x4e69d501 // fadd v1.2d, v8.2d, v9.2d
+	WORD $0x4e69d4e0 // fadd v0.2d, v7.2d, v9.2d
+	WORD $0x6e61fc70 // fdiv v16.2d, v3.2d, v1.2d
+	WORD $0x6e60fc4f // fdiv v15.2d, v2.2d, v0.2d
+	FMOVQ 704(R26), F1
+	FMOVQ 720(R26), F14
+	FMOVQ 736(R26), F13
+	FMOVQ 752(R26), F12
+	FMOVQ 768(R26), F11
+	FMOVQ 784(R26), F10
+	FMOVQ 800(R26), F9
+	FMOVQ 816(R26), F8
+	FMOVQ 832(R26), F7
+	WORD $0x6e70de03 // fmul v3.2d, v16.2d, v16.2d
+	WORD $0x6e6fdde2 // fmul v2.2d, v15.2d, v15.2d
+	VMOV V14.B16, V0.B16
+	WORD $0x4e63cc2e // fmla v14.2d, v1.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V13.B16, V1.B16
+	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V12.B16, V0.B16
+	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V11.B16, V1.B16
+	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V10.B16, V0.B16
+	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	VMOV V9.B16, V1.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	VMOV V8.B16, V0.B16
+	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
+	WORD $0x6e68de01 // fmul v1.2d, v16.2d, v8.2d
+	WORD $0x6e60dde2 // fmul v2.2d, v15.2d, v0.2d
+	WORD $0x4e67ce41 // fmla v1.2d, v18.2d, v7.2d
+	WORD $0x4e67ce22 // fmla v2.2d, v17.2d, v7.2d
+	FMOVQ 912(R26), F0
+	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FLDPQ 0(R0), (F11, F10)
+	FMOVQ 928(R26), F2
+	WORD $0x4eebd447 // fsub v7.2d, v2.2d, v11.2d
+	WORD $0x4eead443 // fsub v3.2d, v2.2d, v10.2d
+	FMOVQ 944(R26), F2
+	WORD $0x4e62d4e9 // fadd v9.2d, v7.2d, v2.2d
+	WORD $0x4e62d468 // fadd v8.2d, v3.2d, v2.2d
+	FMOVQ 960(R26), F2
+	WORD $0x4ee2d567 // fsub v7.2d, v11.2d, v2.2d
+	WORD $0x4ee2d543 // fsub v3.2d, v10.2d, v2.2d
+	FMOVQ 976(R26), F2
+	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
+	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
+	FMOVQ 992(R26), F2
+	WORD $0x6eebe452 // fcmgt v18.2d, v2.2d, v11.2d
+	WORD $0x6eeae451 // fcmgt v17.2d, v2.2d, v10.2d
+	WORD $0x6e671d32 // bsl v18.16b, v9.16b, v7.16b
+	WORD $0x6e631d11 // bsl v17.16b, v8.16b, v3.16b
+	FMOVQ 1008(R26), F2
+	FMOVQ 1024(R26), F16
+	FMOVQ 1040(R26), F15
+	FMOVQ 1056(R26), F14
+	FMOVQ 368(R26), F13
+	FMOVQ 1072(R26), F12
+	FMOVQ 432(R26), F11
+	FMOVQ 1088(R26), F10
+	FMOVQ 496(R26), F9
+	WORD $0x6e72de48 // fmul v8.2d, v18.2d, v18.2d
+	WORD $0x6e71de27 // fmul v7.2d, v17.2d, v17.2d
+	VMOV V16.B16, V3.B16
+	WORD $0x4e68cc50 // fmla v16.2d, v2.2d, v8.2d
+	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
+	VMOV V15.B16, V2.B16
+	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	VMOV V14.B16, V3.B16
+	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
+	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
+	VMOV V13.B16, V2.B16
+	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	VMOV V12.B16, V3.B16
+	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
+	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
+	VMOV V11.B16, V2.B16
+	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	VMOV V10.B16, V3.B16
+	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
+	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
+	VMOV V9.B16, V2.B16
+	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
+	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
+	WORD $0x6e69de43 // fmul v3.2d, v18.2d, v9.2d
+	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
+	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
+	FLDPQ 32(R1), (F10, F8)
+	FMOVQ 496(R26), F12
+	FMOVQ 656(R26), F0
+	WORD $0x4ee08541 // add v1.2d, v10.2d, v0.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f4c0429 // ushr v9.2d, v1.2d, #52
+	WORD $0x6f4c0407 // ushr v7.2d, v0.2d, #52
+	WORD $0x4f745521 // shl v1.2d, v9.2d, #52
+	WORD $0x4f7454e0 // shl v0.2d, v7.2d, #52
+	WORD $0x6ee18541 // sub v1.2d, v10.2d, v1.2d
+	WORD $0x6ee08500 // sub v0.2d, v8.2d, v0.2d
+	WORD $0x4eec8428 // add v8.2d, v1.2d, v12.2d
+	WORD $0x4eec840b // add v11.2d, v0.2d, v12.2d
+	FMOVQ 672(R26), F0
+	WORD $0x4ea01d21 // orr v1.16b, v9.16b, v0.16b
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	FMOVQ 688(R26), F0
+	WORD $0x4ee0d421 // fsub v1.2d, v1.2d, v0.2d
+	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
+	WORD $0x4eecd50a // fsub v10.2d, v8.2d, v12.2d
+	WORD $0x4eecd569 // fsub v9.2d, v11.2d, v12.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6cd567 // fadd v7.2d, v11.2d, v12.2d
+	WORD $0x6e68fd54 // fdiv v20.2d, v10.2d, v8.2d
+	WORD $0x6e67fd33 // fdiv v19.2d, v9.2d, v7.2d
+	FMOVQ 704(R26), F8
+	FMOVQ 720(R26), F18
+	FMOVQ 736(R26), F17
+	FMOVQ 752(R26), F16
+	FMOVQ 768(R26), F15
+	FMOVQ 784(R26), F14
+	FMOVQ 800(R26), F13
+	FMOVQ 816(R26), F12
+	FMOVQ 832(R26), F11
+	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
+	WORD $0x6e73de69 // fmul v9.2d, v19.2d, v19.2d
+	VMOV V18.B16, V7.B16
+	WORD $0x4e6acd12 // fmla v18.2d, v8.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V16.B16, V7.B16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V15.B16, V8.B16
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V14.B16, V7.B16
+	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V13.B16, V8.B16
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V12.B16, V7.B16
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	WORD $0x6e6cde88 // fmul v8.2d, v20.2d, v12.2d
+	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	WORD $0x4e6bcc28 // fmla v8.2d, v1.2d, v11.2d
+	WORD $0x4e6bcc07 // fmla v7.2d, v0.2d, v11.2d
+	FMOVQ 912(R26), F0
+	WORD $0x6e60dd01 // fmul v1.2d, v8.2d, v0.2d
+	WORD $0x6e60dce0 // fmul v0.2d, v7.2d, v0.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FLDPQ 32(R0), (F13, F12)
+	FMOVQ 928(R26), F7
+	WORD $0x4eedd4e9 // fsub v9.2d, v7.2d, v13.2d
+	WORD $0x4eecd4e8 // fsub v8.2d, v7.2d, v12.2d
+	FMOVQ 944(R26), F7
+	WORD $0x4e67d52b // fadd v11.2d, v9.2d, v7.2d
+	WORD $0x4e67d50a // fadd v10.2d, v8.2d, v7.2d
+	FMOVQ 960(R26), F7
+	WORD $0x4ee7d5a9 // fsub v9.2d, v13.2d, v7.2d
+	WORD $0x4ee7d588 // fsub v8.2d, v12.2d, v7.2d
+	FMOVQ 976(R26), F7
+	WORD $0x4ee7d529 // fsub v9.2d, v9.2d, v7.2d
+	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
+	FMOVQ 992(R26), F7
+	WORD $0x6eede4f4 // fcmgt v20.2d, v7.2d, v13.2d
+	WORD $0x6eece4f3 // fcmgt v19.2d, v7.2d, v12.2d
+	WORD $0x6e691d74 // bsl v20.16b, v11.16b, v9.16b
+	WORD $0x6e681d53 // bsl v19.16b, v10.16b, v8.16b
+	FMOVQ 1008(R26), F7
+	FMOVQ 1024(R26), F18
+	FMOVQ 1040(R26), F17
+	FMOVQ 1056(R26), F16
+	FMOVQ 368(R26), F15
+	FMOVQ 1072(R26), F14
+	FMOVQ 432(R26), F13
+	FMOVQ 1088(R26), F12
+	FMOVQ 496(R26), F11
+	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
+	WORD $0x6e73de69 // fmul v9.2d, v19.2d, v19.2d
+	VMOV V18.B16, V8.B16
+	WORD $0x4e6accf2 // fmla v18.2d, v7.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V17.B16, V7.B16
+	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V16.B16, V8.B16
+	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V15.B16, V7.B16
+	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V14.B16, V8.B16
+	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V13.B16, V7.B16
+	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
+	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
+	VMOV V11.B16, V7.B16
+	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
+	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
+	WORD $0x6e6bde88 // fmul v8.2d, v20.2d, v11.2d
+	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
+	WORD $0x6e67dc09 // fmul v9.2d, v0.2d, v7.2d
+	FMOVQ 880(R26), F0
+	WORD $0x6e60dc68 // fmul v8.2d, v3.2d, v0.2d
+	WORD $0x6e60dc47 // fmul v7.2d, v2.2d, v0.2d
+	FMOVQ 880(R26), F0
+	WORD $0x6e60dd81 // fmul v1.2d, v12.2d, v0.2d
+	WORD $0x6e60dd20 // fmul v0.2d, v9.2d, v0.2d
+	WORD $0x0e61690b // fcvtn v11.2s, v8.2d
+	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
+	WORD $0x0e61682a // fcvtn v10.2s, v1.2d
+	WORD $0x4e61680a // fcvtn2 v10.4s, v0.2d
+	FMOVQ 896(R26), F0
+	WORD $0x6e60dc67 // fmul v7.2d, v3.2d, v0.2d
+	WORD $0x6e60dc43 // fmul v3.2d, v2.2d, v0.2d
+	FMOVQ 896(R26), F1
+	WORD $0x6e61dd80 // fmul v0.2d, v12.2d, v1.2d
+	WORD $0x6e61dd22 // fmul v2.2d, v9.2d, v1.2d
+	WORD $0x0e6168e1 // fcvtn v1.2s, v7.2d
+	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
+	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
+	WORD $0x4e616840 // fcvtn2 v0.4s, v2.2d
+	WORD $0x4e21e569 // fcmeq v9.4s, v11.4s, v1.4s
+	WORD $0x4e20e548 // fcmeq v8.4s, v10.4s, v0.4s
+	WORD $0x6e2bdca7 // fmul v7.4s, v5.4s, v11.4s
+	WORD $0x6e2adca3 // fmul v3.4s, v5.4s, v10.4s
+	WORD $0x4ea0f961 // fabs v1.4s, v11.4s
+	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
+	FMOVQ 1104(R26), F0
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
+	WORD $0x4e201d02 // and v2.16b, v8.16b, v0.16b
+	FMOVQ 16(R26), F0
+	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	ADD R2<<2, R5, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $8, R2, R2
+	CMP R6, R2
+	BLT loop2
+end1:
+	WORD $0x4ea61c81 // orr v1.16b, v4.16b, v6.16b
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	EOR $2147483648, R0, R0
+	SUB $2147483648, R0, R0
+	AND $1, R0, R0
+	MOVB R0, doubts+80(FP)
+	RET
+
+TEXT ·fillNEON(SB), 0, $0-28
+	MOVD row_base+0(FP), R4
+	FMOVS x+24(FP), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD row_len+8(FP), R3
+	SUB $8, R3, R2
+	MOVD $0, R1
+	CMP R3, R1
+	BGE end1
+loop2:
+	CMP R2, R1
+	CSEL LT, R1, R2, R0
+	ADD R0<<2, R4, R0
+	FSTPQ (F0, F0), 0(R0)
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT loop2
+end1:
+	RET
+
+TEXT ·transposeNEON(SB), 0, $0-80
+	MOVD from_base+32(FP), R12
+	MOVD to_base+0(FP), R11
+	MOVD fromStride+56(FP), R10
+	MOVD toStride+24(FP), R9
+	MOVD rows+64(FP), R8
+	SUB $8, R8, R7
+	MOVD $0, R6
+	CMP R8, R6
+	BGE end1
+loop2:
+	CMP R7, R6
+	CSEL LT, R6, R7, R5
+	MOVD columns+72(FP), R4
+	SUB $8, R4, R3
+	MOVD $0, R2
+	CMP R4, R2
+	BGE end3
+loop4:
+	CMP R3, R2
+	CSEL LT, R2, R3, R1
+	MUL R10, R5, R0
+	ADD R1, R0, R0
+	ADD R0<<2, R12, R0
+	FLDPQ 0(R0), (F15, F14)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F6, F5)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F13, F12)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F4, F3)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F11, F10)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F2, F1)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F9, F8)
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F7, F0)
+	WORD $0x4e8e19f1 // uzp1 v17.4s, v15.4s, v14.4s
+	WORD $0x4e8518d0 // uzp1 v16.4s, v6.4s, v5.4s
+	WORD $0x4e8e59ef // uzp2 v15.4s, v15.4s, v14.4s
+	WORD $0x4e8558ce // uzp2 v14.4s, v6.4s, v5.4s
+	WORD $0x4e8c19a6 // uzp1 v6.4s, v13.4s, v12.4s
+	WORD $0x4e831885 // uzp1 v5.4s, v4.4s, v3.4s
+	WORD $0x4e8c59ad // uzp2 v13.4s, v13.4s, v12.4s
+	WORD $0x4e83588c // uzp2 v12.4s, v4.4s, v3.4s
+	WORD $0x4e8a1964 // uzp1 v4.4s, v11.4s, v10.4s
+	WORD $0x4e811843 // uzp1 v3.4s, v2.4s, v1.4s
+	WORD $0x4e8a596b // uzp2 v11.4s, v11.4s, v10.4s
+	WORD $0x4e81584a // uzp2 v10.4s, v2.4s, v1.4s
+	WORD $0x4e881922 // uzp1 v2.4s, v9.4s, v8.4s
+	WORD $0x4e8018e1 // uzp1 v1.4s, v7.4s, v0.4s
+	WORD $0x4e885929 // uzp2 v9.4s, v9.4s, v8.4s
+	WORD $0x4e8058e0 // uzp2 v0.4s, v7.4s, v0.4s
+	WORD $0x4e901a28 // uzp1 v8.4s, v17.4s, v16.4s
+	WORD $0x4e8518c7 // uzp1 v7.4s, v6.4s, v5.4s
+	WORD $0x4e905a36 // uzp2 v22.4s, v17.4s, v16.4s
+	WORD $0x4e8558d5 // uzp2 v21.4s, v6.4s, v5.4s
+	WORD $0x4e831886 // uzp1 v6.4s, v4.4s, v3.4s
+	WORD $0x4e811845 // uzp1 v5.4s, v2.4s, v1.4s
+	WORD $0x4e835894 // uzp2 v20.4s, v4.4s, v3.4s
+	WORD $0x4e815853 // uzp2 v19.4s, v2.4s, v1.4s
+	WORD $0x4e8e19e4 // uzp1 v4.4s, v15.4s, v14.4s
+	WORD $0x4e8c19a3 // uzp1 v3.4s, v13.4s, v12.4s
+	WORD $0x4e8e59f2 // uzp2 v18.4s, v15.4s, v14.4s
+	WORD $0x4e8c59b1 // uzp2 v17.4s, v13.4s, v12.4s
+	WORD $0x4e8a1962 // uzp1 v2.4s, v11.4s, v10.4s
+	WORD $0x4e801921 // uzp1 v1.4s, v9.4s, v0.4s
+	WORD $0x4e8a5970 // uzp2 v16.4s, v11.4s, v10.4s
+	WORD $0x4e805920 // uzp2 v0.4s, v9.4s, v0.4s
+	WORD $0x4e87190f // uzp1 v15.4s, v8.4s, v7.4s
+	WORD $0x4e8518ce // uzp1 v14.4s, v6.4s, v5.4s
+	WORD $0x4e87590d // uzp2 v13.4s, v8.4s, v7.4s
+	WORD $0x4e8558cc // uzp2 v12.4s, v6.4s, v5.4s
+	WORD $0x4e83188b // uzp1 v11.4s, v4.4s, v3.4s
+	WORD $0x4e81184a // uzp1 v10.4s, v2.4s, v1.4s
+	WORD $0x4e835889 // uzp2 v9.4s, v4.4s, v3.4s
+	WORD $0x4e815848 // uzp2 v8.4s, v2.4s, v1.4s
+	WORD $0x4e951ac7 // uzp1 v7.4s, v22.4s, v21.4s
+	WORD $0x4e931a86 // uzp1 v6.4s, v20.4s, v19.4s
+	WORD $0x4e955ac5 // uzp2 v5.4s, v22.4s, v21.4s
+	WORD $0x4e935a84 // uzp2 v4.4s, v20.4s, v19.4s
+	WORD $0x4e911a43 // uzp1 v3.4s, v18.4s, v17.4s
+	WORD $0x4e801a02 // uzp1 v2.4s, v16.4s, v0.4s
+	WORD $0x4e915a41 // uzp2 v1.4s, v18.4s, v17.4s
+	WORD $0x4e805a00 // uzp2 v0.4s, v16.4s, v0.4s
+	MUL R9, R1, R0
+	ADD R5, R0, R0
+	ADD R0<<2, R11, R0
+	FSTPQ (F15, F14), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F11, F10), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F7, F6), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F3, F2), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F13, F12), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F9, F8), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F5, F4), 0(R0)
+	ADD R9<<2, R0, R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD $8, R2, R2
+	CMP R4, R2
+	BLT loop4
+end3:
+	ADD $8, R6, R6
+	CMP R8, R6
+	BLT loop2
+end1:
+	RET
+
+GLOBL literals<>(SB), RODATA|NOPTR, $1120
+DATA literals<>+0(SB)/8, $0x0000000800000008
+DATA literals<>+8(SB)/8, $0x0000000800000008
+DATA literals<>+16(SB)/8, $0xffffffffffffffff
+DATA literals<>+24(SB)/8, $0xffffffffffffffff
+DATA literals<>+32(SB)/8, $0x0000000200000001
+DATA literals<>+40(SB)/8, $0x0000000800000004
+DATA literals<>+48(SB)/8, $0x0000002000000010
+DATA literals<>+56(SB)/8, $0x0000008000000040
+DATA literals<>+64(SB)/8, $0x0000000700000007
+DATA literals<>+72(SB)/8, $0x0000000700000007
+DATA literals<>+80(SB)/8, $0x0404040404040404
+DATA literals<>+88(SB)/8, $0x0404040404040404
+DATA literals<>+96(SB)/8, $0x0302010003020100
+DATA literals<>+104(SB)/8, $0x0302010003020100
+DATA literals<>+112(SB)/8, $0x1010101010101010
+DATA literals<>+120(SB)/8, $0x1010101010101010
+DATA literals<>+128(SB)/8, $0x7f8000007f800000
+DATA literals<>+136(SB)/8, $0x7f8000007f800000
+DATA literals<>+144(SB)/8, $0xff800000ff800000
+DATA literals<>+152(SB)/8, $0xff800000ff800000
+DATA literals<>+160(SB)/8, $0x26901d7d26901d7d
+DATA literals<>+168(SB)/8, $0x26901d7d26901d7d
+DATA literals<>+176(SB)/8, $0x3f2aaaab3f2aaaab
+DATA literals<>+184(SB)/8, $0x3f2aaaab3f2aaaab
+DATA literals<>+192(SB)/8, $0x3f8000003f800000
+DATA literals<>+200(SB)/8, $0x3f8000003f800000
+DATA literals<>+208(SB)/8, $0xbcf5c28fbcf5c28f
+DATA literals<>+216(SB)/8, $0xbcf5c28fbcf5c28f
+DATA literals<>+224(SB)/8, $0x447a0000447a0000
+DATA literals<>+232(SB)/8, $0x447a0000447a0000
+DATA literals<>+240(SB)/8, $0x4366000043660000
+DATA literals<>+248(SB)/8, $0x4366000043660000
+DATA literals<>+256(SB)/8, $0x3d4ccccd3d4ccccd
+DATA literals<>+264(SB)/8, $0x3d4ccccd3d4ccccd
+DATA literals<>+272(SB)/8, $0x3ca3d70a3ca3d70a
+DATA literals<>+280(SB)/8, $0x3ca3d70a3ca3d70a
+DATA literals<>+288(SB)/8, $0x4120000041200000
+DATA literals<>+296(SB)/8, $0x4120000041200000
+DATA literals<>+304(SB)/8, $0x3f0000003f000000
+DATA literals<>+312(SB)/8, $0x3f0000003f000000
+DATA literals<>+320(SB)/8, $0x3dcccccd3dcccccd
+DATA literals<>+328(SB)/8, $0x3dcccccd3dcccccd
+DATA literals<>+336(SB)/8, $0x3c23d70a3c23d70a
+DATA literals<>+344(SB)/8, $0x3c23d70a3c23d70a
+DATA literals<>+352(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+360(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+368(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+376(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+384(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+392(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+400(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+408(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+416(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+424(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+432(SB)/8, $0x3f81111111111111
+DATA literals<>+440(SB)/8, $0x3f81111111111111
+DATA literals<>+448(SB)/8, $0x3fa5555555555555
+DATA literals<>+456(SB)/8, $0x3fa5555555555555
+DATA literals<>+464(SB)/8, $0x3fc5555555555555
+DATA literals<>+472(SB)/8, $0x3fc5555555555555
+DATA literals<>+480(SB)/8, $0x3fe0000000000000
+DATA literals<>+488(SB)/8, $0x3fe0000000000000
+DATA literals<>+496(SB)/8, $0x3ff0000000000000
+DATA literals<>+504(SB)/8, $0x3ff0000000000000
+DATA literals<>+512(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+520(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+528(SB)/8, $0xc4160000c4160000
+DATA literals<>+536(SB)/8, $0xc4160000c4160000
+DATA literals<>+544(SB)/8, $0x41f8000041f80000
+DATA literals<>+552(SB)/8, $0x41f8000041f80000
+DATA literals<>+560(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+568(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+576(SB)/8, $0x3ba3d70a3ba3d70a
+DATA literals<>+584(SB)/8, $0x3ba3d70a3ba3d70a
+DATA literals<>+592(SB)/8, $0xbd4ccccdbd4ccccd
+DATA literals<>+600(SB)/8, $0xbd4ccccdbd4ccccd
+DATA literals<>+608(SB)/8, $0x3727c5ac3727c5ac
+DATA literals<>+616(SB)/8, $0x3727c5ac3727c5ac
+DATA literals<>+624(SB)/8, $0xc1100000c1100000
+DATA literals<>+632(SB)/8, $0xc1100000c1100000
+DATA literals<>+640(SB)/8, $0x38d1b71738d1b717
+DATA literals<>+648(SB)/8, $0x38d1b71738d1b717
+DATA literals<>+656(SB)/8, $0x00095f619980c433
+DATA literals<>+664(SB)/8, $0x00095f619980c433
+DATA literals<>+672(SB)/8, $0x4330000000000000
+DATA literals<>+680(SB)/8, $0x4330000000000000
+DATA literals<>+688(SB)/8, $0x43300000000003ff
+DATA literals<>+696(SB)/8, $0x43300000000003ff
+DATA literals<>+704(SB)/8, $0x3fc1111111111111
+DATA literals<>+712(SB)/8, $0x3fc1111111111111
+DATA literals<>+720(SB)/8, $0x3fc3b13b13b13b14
+DATA literals<>+728(SB)/8, $0x3fc3b13b13b13b14
+DATA literals<>+736(SB)/8, $0x3fc745d1745d1746
+DATA literals<>+744(SB)/8, $0x3fc745d1745d1746
+DATA literals<>+752(SB)/8, $0x3fcc71c71c71c71c
+DATA literals<>+760(SB)/8, $0x3fcc71c71c71c71c
+DATA literals<>+768(SB)/8, $0x3fd2492492492492
+DATA literals<>+776(SB)/8, $0x3fd2492492492492
+DATA literals<>+784(SB)/8, $0x3fd999999999999a
+DATA literals<>+792(SB)/8, $0x3fd999999999999a
+DATA literals<>+800(SB)/8, $0x3fe5555555555555
+DATA literals<>+808(SB)/8, $0x3fe5555555555555
+DATA literals<>+816(SB)/8, $0x4000000000000000
+DATA literals<>+824(SB)/8, $0x4000000000000000
+DATA literals<>+832(SB)/8, $0x3fe62e42fefa39ef
+DATA literals<>+840(SB)/8, $0x3fe62e42fefa39ef
+DATA literals<>+848(SB)/8, $0x3ff71547652b82fe
+DATA literals<>+856(SB)/8, $0x3ff71547652b82fe
+DATA literals<>+864(SB)/8, $0x4338000000000000
+DATA literals<>+872(SB)/8, $0x4338000000000000
+DATA literals<>+880(SB)/8, $0x3feffffffffea028
+DATA literals<>+888(SB)/8, $0x3feffffffffea028
+DATA literals<>+896(SB)/8, $0x3ff000000000afec
+DATA literals<>+904(SB)/8, $0x3ff000000000afec
+DATA literals<>+912(SB)/8, $0xc000000000000000
+DATA literals<>+920(SB)/8, $0xc000000000000000
+DATA literals<>+928(SB)/8, $0x3ff921fb54400000
+DATA literals<>+936(SB)/8, $0x3ff921fb54400000
+DATA literals<>+944(SB)/8, $0x3dd0b4611a626331
+DATA literals<>+952(SB)/8, $0x3dd0b4611a626331
+DATA literals<>+960(SB)/8, $0x4012d97c7f300000
+DATA literals<>+968(SB)/8, $0x4012d97c7f300000
+DATA literals<>+976(SB)/8, $0x3de90e91a79394ca
+DATA literals<>+984(SB)/8, $0x3de90e91a79394ca
+DATA literals<>+992(SB)/8, $0x400921fb54442d18
+DATA literals<>+1000(SB)/8, $0x400921fb54442d18
+DATA literals<>+1008(SB)/8, $0x3ce952c77030ad4b
+DATA literals<>+1016(SB)/8, $0x3ce952c77030ad4b
+DATA literals<>+1024(SB)/8, $0xbd6ae7f3e733b820
+DATA literals<>+1032(SB)/8, $0xbd6ae7f3e733b820
+DATA literals<>+1040(SB)/8, $0x3de6124613a86d0a
+DATA literals<>+1048(SB)/8, $0x3de6124613a86d0a
+DATA literals<>+1056(SB)/8, $0xbe5ae64567f544e4
+DATA literals<>+1064(SB)/8, $0xbe5ae64567f544e4
+DATA literals<>+1072(SB)/8, $0xbf2a01a01a01a01a
+DATA literals<>+1080(SB)/8, $0xbf2a01a01a01a01a
+DATA literals<>+1088(SB)/8, $0xbfc5555555555555
+DATA literals<>+1096(SB)/8, $0xbfc5555555555555
+DATA literals<>+1104(SB)/8, $0x3089705f3089705f
+DATA literals<>+1112(SB)/8, $0x3089705f3089705f

@@ -4,32 +4,64 @@
 
 package kernel
 
-func changes(c *Gate, y []float32, sent []float32, delta []float32, who []int32) int {
-	return changesGo(c, y, sent, delta, who)
+func changes(c *Gate, u *Units, packing *laneTable) int {
+	return changesGo(c, u, packing)
 }
 
-func send(raw []float32, inflow []float32, weights []float32, delta []float32, who []int32, scale float32) {
-	sendGo(raw, inflow, weights, delta, who, scale)
+func send(c *Flow) {
+	sendGo(c)
 }
 
-func integrate(ge []float32, raw []float32, drive []float32, rate float32) {
-	integrateGo(ge, raw, drive, rate)
+func scatter(c *Flow, s *Sparse, unpacking *laneTable) {
+	scatterGo(c, s, unpacking)
 }
 
-func membrane(c *Membrane, vm []float32, current []float32, ge []float32, gi []float32, ga []float32, noise []float32) (highest float32) {
-	return membraneGo(c, vm, current, ge, gi, ga, noise)
+func gather(s *Sparse, i int, into []float32, row []float32, packing *laneTable) {
+	gatherGo(s, i, into, row, packing)
 }
 
-func nxx1(c *NXX1, y []float32, vm []float32, live []float32) (largest float32) {
-	return nxx1Go(c, y, vm, live)
+func strongest(y []float32, weights []float32) (largest float32) {
+	return strongestGo(y, weights)
 }
 
-func rate(c *Rate, y []float32, vm []float32, ge []float32, gi []float32, live []float32, scratch []float32) {
-	rateGo(c, y, vm, ge, gi, live, scratch)
+func excite(c *Excitation, u *Units) {
+	exciteGo(c, u)
 }
 
-func average(ss []float32, s []float32, m []float32, y []float32) {
-	averageGo(ss, s, m, y)
+func bounds(c *contest, t []float32, surplus []float32) (weakest float32, strongest float32) {
+	return boundsGo(c, t, surplus)
+}
+
+func between(packing *laneTable, t []float32, low float32, high float32, found []int32) int {
+	return betweenGo(packing, t, low, high, found)
+}
+
+func addSynaptic(u *Units, rate float32) {
+	addSynapticGo(u, rate)
+}
+
+func membrane(c *Membrane, u *Units) (highest float32) {
+	return membraneGo(c, u)
+}
+
+func nxx1(c *NXX1, u *Units) (largest float32) {
+	return nxx1Go(c, u)
+}
+
+func fire(u *Units, theta float32) (spikes int) {
+	return fireGo(u, theta)
+}
+
+func accommodate(u *Units, rate float32) {
+	accommodateGo(u, rate)
+}
+
+func rate(c *Rate, u *Units) {
+	rateGo(c, u)
+}
+
+func average(u *Units) {
+	averageGo(u)
 }
 
 func chl(c *CHL, w []float32, effective []float32, minus []float32, plus []float32) {
@@ -38,4 +70,20 @@ func chl(c *CHL, w []float32, effective []float32, minus []float32, plus []float
 
 func xcal(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) (largest float32) {
 	return xcalGo(c, w, effective, moment, mix, m, long, share, scratch)
+}
+
+func linear(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool) {
+	return linearGo(c, w, effective, root, offset, scratch)
+}
+
+func noise(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool) {
+	return noiseGo(row, deviation, radii, angles)
+}
+
+func fill(row []float32, x float32) {
+	fillGo(row, x)
+}
+
+func transpose(to []float32, toStride int, from []float32, fromStride int, rows int, columns int) {
+	transposeGo(to, toStride, from, fromStride, rows, columns)
 }

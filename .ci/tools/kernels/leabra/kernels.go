@@ -1,4 +1,5 @@
-// Package leabra describes the kernels of models/leabra/kernel. Each follows its plain form operation for operation.
+// Package leabra describes the kernels of models/leabra/kernel. But for those in rounded.go, each follows its plain form
+// operation for operation.
 package leabra
 
 import v "github.com/synaptick/synaptick/tools/vector"
@@ -6,27 +7,52 @@ import v "github.com/synaptick/synaptick/tools/vector"
 var Kernels = []v.Kernel{
 	{Name: "changes", Describe: changes},
 	{Name: "send", Describe: send},
-	{Name: "integrate", Describe: integrate},
+	{Name: "scatter", Describe: scatter},
+	{Name: "gather", Describe: gather},
+	{Name: "strongest", Describe: strongest},
+	{Name: "excite", Describe: excite},
+	{Name: "bounds", Describe: bounds},
+	{Name: "between", Describe: between},
+	{Name: "addSynaptic", Describe: addSynaptic},
 	{Name: "membrane", Describe: membrane},
 	{Name: "nxx1", Describe: nxx1},
+	{Name: "fire", Describe: fire},
+	{Name: "accommodate", Describe: accommodate},
 	{Name: "rate", Describe: rate},
 	{Name: "average", Describe: average},
 	{Name: "chl", Describe: chl},
 	{Name: "xcal", Describe: xcal},
+	{Name: "linear", Describe: linear},
+	{Name: "noise", Describe: noise},
+	{Name: "fill", Describe: fill},
+	{Name: "transpose", Describe: transpose},
 }
+
+// lanes is the number of values in a vector. No kernel here gains from AVX-512's wider ones.
+const lanes = 8
 
 // tiny is where decaying values are cut to 0.
 const tiny = 1e-15
 
 var number = v.Float32
 
-func flush(x v.Vec) v.Vec { return x.Where(x.Greater(number(tiny))) }
+// flusher returns flush, with its constant loaded at this point.
+func flusher() func(x v.Vec) v.Vec {
+	least := number(tiny)
+	return func(x v.Vec) v.Vec { return x.Where(x.Greater(least)) }
+}
 
 func toward(x, goal, share v.Vec) v.Vec { return x.Add(share.Mul(goal.Sub(x))) }
 
-func keepLargest(largest v.VecVar, x v.Vec) { largest.Set(x.Max(largest.Vec)) }
+// above is Max for two numbers, of which b is +0 or more. Such floats order as integers do, which NEON does in one step.
+func above(a, b v.Vec) v.Vec { return a.As(v.I32).Max(b.As(v.I32)).As(v.F32) }
 
-func returnLargest(largest v.VecVar) { v.Result(0).SetInt(largest.Reduce(v.Vec.Max).First()) }
+// below is Min, as above is Max.
+func below(a, b v.Vec) v.Vec { return a.As(v.I32).Min(b.As(v.I32)).As(v.F32) }
+
+func keepLargest(largest v.VecVar, x v.Vec) { largest.Set(above(x, largest.Vec)) }
+
+func returnLargest(largest v.VecVar) { v.Result(0).SetInt(largest.Reduce(above).First()) }
 
 // settings is the struct that a kernel's parameter c points to.
 type settings struct{ v.Place }
@@ -41,13 +67,19 @@ type sweep struct {
 	index, length v.Int
 }
 
-func over(names ...string) *sweep {
-	s := &sweep{rows: map[string]v.Place{}, length: v.Param(names[0]).Len()}
+func overSlices(find func(name string) v.Place, names ...string) *sweep {
+	s := &sweep{rows: map[string]v.Place{}, length: find(names[0]).Len()}
 	for _, name := range names {
-		s.rows[name] = v.Param(name).Elements()
+		s.rows[name] = find(name).Elements()
 	}
 	return s
 }
+
+// over takes rows that are parameters.
+func over(names ...string) *sweep { return overSlices(v.Param, names...) }
+
+// overUnits takes rows of the parameter u.
+func overUnits(names ...string) *sweep { return overSlices(v.Param("u").Deref().Field, names...) }
 
 func (s *sweep) each(body func()) {
 	v.EachVector(v.F32, s.length, func(i v.Int) {
@@ -58,3 +90,31 @@ func (s *sweep) each(body func()) {
 
 func (s *sweep) load(row string) v.Vec     { return s.rows[row].At(s.index).Load() }
 func (s *sweep) store(row string, x v.Vec) { s.rows[row].At(s.index).Store(x) }
+
+// follow moves a running average in a row toward x, and returns it.
+func (s *sweep) follow(row string, x, rate v.Vec, flush func(v.Vec) v.Vec) v.Vec {
+	next := flush(toward(s.load(row), x, rate))
+	s.store(row, next)
+	return next
+}
+
+// laneTable returns a look-up in the table that a parameter points to.
+func laneTable(name string) func(set v.Int) v.Vec {
+	table := v.Param(name).Deref().Elements()
+	return func(set v.Int) v.Vec { return table.At(set).Elements().Load() }
+}
+
+// list writes to a row the numbers of the units for which a test holds, without a branch, and returns how many they are.
+func (s *sweep) list(row string, test func() v.Mask) {
+	packing := laneTable("packing")
+	count := v.N(0).Var()
+	first := v.Zero(v.I32).Var()
+	step := v.Constant(v.I32, lanes)
+	s.each(func() {
+		set := test().Bits()
+		s.rows[row].At(count.Int).Store(first.Add(packing(set)))
+		count.Advance(set.OnesCount())
+		first.Set(first.Add(step))
+	})
+	v.Result(0).SetInt(count.Int)
+}

@@ -4,49 +4,146 @@ import v "github.com/synaptick/synaptick/tools/vector"
 
 func changes() {
 	c := loadSettings()
-	s := over("y", "sent", "delta", "who")
-	count := v.N(0).Var()
-	s.each(func() {
-		y, old := s.load("y"), s.load("sent")
-		next := y.Sub(old).Abs().Greater(c.get("Delta")).Choose(y, old).Where(y.Greater(c.get("Threshold")))
-		s.store("sent", next)
-		s.store("delta", next.Sub(old))
-		v.EachBit(next.Equal(old).Not().Bits(), func(lane v.Int) {
-			s.rows["who"].At(count.Int).SetInt(lane.Add(s.index))
-			count.Advance(v.N(1))
-		})
+	s := overUnits("Y", "Sent", "Delta", "Changed")
+	least, threshold := c.get("Delta"), c.get("Threshold")
+	s.list("Changed", func() v.Mask {
+		y, old := s.load("Y"), s.load("Sent")
+		next := y.Sub(old).Abs().Greater(least).Choose(y, old).Where(y.Greater(threshold))
+		s.store("Sent", next)
+		s.store("Delta", next.Sub(old))
+		return next.Equal(old).Not()
 	})
-	v.Result(0).SetInt(count.Int)
 }
 
-// send takes several senders in each pass over the receivers, which saves loads and stores, and keeps several rows streaming in.
+// flow is a sweep over the receivers of a kernel.Flow.
+type flow struct {
+	*sweep
+	who   v.Cursor
+	end   v.Int // of who
+	scale v.Vec
+}
+
+func loadFlow() flow {
+	c := loadSettings()
+	who := c.Field("Who").Elements()
+	return flow{overSlices(c.Field, "Raw", "Inflow", "Weights", "Delta"), who.Cursor(), who.At(c.Field("Who").Len()).Address(), c.get("Scale")}
+}
+
+func (f flow) gain(sender v.Int) v.Vec { return f.scale.Mul(f.rows["Delta"].At(sender).Splat()) }
+
+func (f flow) eachSender(body func(sender v.Int)) {
+	v.While(f.who.Before(f.end), func() {
+		body(f.who.Int())
+		f.who.Advance(v.N(1))
+	})
+}
+
+func (f flow) deliver() {
+	zero := number(0)
+	f.each(func() {
+		f.store("Raw", f.load("Raw").Add(f.load("Inflow")))
+		f.store("Inflow", zero)
+	})
+}
+
+// mostHeld is how many vectors of inflow fit in registers.
+const mostHeld = 13
+
 func send() {
-	s := over("inflow", "weights", "delta", "raw")
-	who := v.Param("who").Elements().Cursor()
-	left := v.Param("who").Len().Var()
-	scale := v.Param("scale").Splat()
+	f := loadFlow()
+	var byWidth func(least, most int)
+	byWidth = func(least, most int) {
+		if least < most {
+			middle := (least + most) / 2
+			v.If(f.length.AtMost(v.N(middle*lanes)), func() { byWidth(least, middle) })
+			byWidth(middle+1, most)
+			return
+		}
+		f.sendHeld(most)
+		v.Return()
+	}
+	v.If(f.length.AtMost(v.N(mostHeld*lanes)), func() { byWidth(1, mostHeld) })
+	f.sendWide()
+}
+
+// sendHeld keeps the inflow of some vectors of receivers in registers.
+func (f flow) sendHeld(vectors int) {
+	inflow := make([]v.VecVar, vectors)
+	for n := range inflow {
+		inflow[n] = number(0).Var()
+	}
+	f.eachSender(func(sender v.Int) {
+		gain, row := f.gain(sender), f.rows["Weights"].At(sender.Mul(f.length)).Cursor()
+		for n, sum := range inflow {
+			sum.Set(sum.Add(gain.Mul(row.At(v.N(n * lanes)).Load())))
+		}
+	})
+	for n, sum := range inflow {
+		raw := f.rows["Raw"].At(v.N(n * lanes))
+		raw.Store(sum.Add(raw.Load()))
+	}
+}
+
+// sendWide takes several senders in each pass over the receivers, which saves loads and stores, and keeps several rows streaming in.
+func (f flow) sendWide() {
 	for _, together := range []int{6, 2, 1} {
-		v.While(left.AtLeast(v.N(together)), func() {
+		v.While(f.who.Before(f.end.Sub(v.N(4*(together-1)))), func() {
 			rows := make([]v.Place, together)
 			gains := make([]v.Vec, together)
 			for i := range rows {
-				sender := who.At(v.N(i)).Int()
-				gains[i] = scale.Mul(s.rows["delta"].At(sender).Splat())
-				rows[i] = s.rows["weights"].At(sender.Mul(s.length)).Cursor().Place
+				sender := f.who.At(v.N(i)).Int()
+				gains[i] = f.gain(sender)
+				rows[i] = f.rows["Weights"].At(sender.Mul(f.length)).Cursor().Place
 			}
-			s.each(func() {
-				inflow := s.load("inflow")
+			f.each(func() {
+				inflow := f.load("Inflow")
 				for i, row := range rows {
-					inflow = inflow.Add(gains[i].Mul(row.At(s.index).Load()))
+					inflow = inflow.Add(gains[i].Mul(row.At(f.index).Load()))
 				}
-				s.store("inflow", inflow)
+				f.store("Inflow", inflow)
 			})
-			who.Advance(v.N(together))
-			left.Advance(v.N(-together))
+			f.who.Advance(v.N(together))
 		})
 	}
-	s.each(func() {
-		s.store("raw", s.load("raw").Add(s.load("inflow")))
-		s.store("inflow", number(0))
+	f.deliver()
+}
+
+// eachBlock runs body for a sender's blocks in the parameter s, and moves a cursor on by each one's links.
+func eachBlock(sender v.Int, packed v.Cursor, body func(first, set v.Int)) {
+	links := v.Param("s").Deref()
+	starts, blocks := links.Field("blockStarts").Elements().At(sender), links.Field("blocks").Elements()
+	block := blocks.At(starts.Int()).Cursor()
+	v.While(block.Before(blocks.At(starts.At(v.N(1)).Int()).Address()), func() {
+		body(block.Field("first").Int(), block.Field("lanes").Int())
+		packed.Advance(block.Field("links").Int())
+		block.Advance(v.N(1))
 	})
+}
+
+func scatter() {
+	f := loadFlow()
+	starts := v.Param("s").Deref().Field("Starts").Elements()
+	unpacking, none := laneTable("unpacking"), v.Constant(v.I32, -1)
+	f.eachSender(func(sender v.Int) {
+		gain, weights := f.gain(sender), f.rows["Weights"].At(starts.At(sender).Int()).Cursor()
+		eachBlock(sender, weights, func(first, set v.Int) {
+			order, inflow := unpacking(set), f.rows["Inflow"].At(first)
+			inflow.Store(gain.Mul(weights.Load().Permute(order)).Where(order.Greater(none)).Add(inflow.Load()))
+		})
+	})
+	f.deliver()
+}
+
+func gather() {
+	row, into := v.Param("row").Elements(), v.Param("into").Elements().Cursor()
+	packing := laneTable("packing")
+	eachBlock(v.Param("i").Int(), into, func(first, set v.Int) { into.Store(row.At(first).Load().Permute(packing(set))) })
+	into.Store(number(0))
+}
+
+func strongest() {
+	s := over("y", "weights")
+	largest := number(0).Var()
+	s.each(func() { keepLargest(largest, s.load("y").Mul(s.load("weights"))) })
+	returnLargest(largest)
 }
