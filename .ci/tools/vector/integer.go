@@ -38,6 +38,9 @@ func (a Int) Or(b Int) Int  { return a.apply(opOr, b) }
 func (a Int) Xor(b Int) Int { return a.apply(opXor, b) }
 
 func (a Int) Mul(b Int) Int {
+	if a.r == nil && b.r == nil {
+		return N(a.n * b.n)
+	}
 	if b.r == nil && b.n > 0 && b.n&(b.n-1) == 0 {
 		return a.ShiftLeft(N(bits.TrailingZeros(uint(b.n))))
 	}

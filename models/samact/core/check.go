@@ -9,7 +9,7 @@ import (
 
 // The limits of a network's size.
 const (
-	MaxTicks = 1 << 14  // the table of spike patterns grows with its square
+	MaxTicks = 1 << 14  // a script holds every line's spike in every tick
 	MaxBytes = 16 << 30 // of Settings.Bytes
 )
 

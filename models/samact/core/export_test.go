@@ -1,11 +1,30 @@
 package core
 
-// UseGoKernels switches to the Go twins, and returns the function that switches back.
-func UseGoKernels() (restore func()) {
-	best := kernels
-	kernels = goKernels
-	return func() { kernels = best }
+// NotePaths counts each of the kernels' paths that the network is set to take, and lists the others with no count.
+func (n *Network) NotePaths(paths map[string]int) {
+	note := func(path string, taken bool) {
+		paths[path] += 0
+		if taken && n.packed {
+			paths[path]++
+		}
+	}
+	f, first := &n.fold, &n.layers[0]
+	note("unfolded", !f.summing)
+	note("sharing", f.sharing && !first.sumNeedsProof())
+	note("only summing", f.summing && !f.sharing)
+	note("folded per add", f.summing && first.plan.perAdd)
+	note("folded near the lane's end", f.summing && first.plan.sum.wide)
+	for i := range n.layers {
+		l := &n.layers[i]
+		clipped := func(r Register) bool { return n.Undershoots(i, r) > 0 || r == H && n.Overflows(i, r) > 0 }
+		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.neurons, V: l.plan.neurons, H: l.plan.history, W: l.plan.weights} {
+			note("free "+r.String(), !c.fit)
+			note("clipped "+r.String(), c.fit && !c.wide && clipped(r))
+			note("clipped wide "+r.String(), c.wide && clipped(r))
+		}
+		note("clipped theta", clipped(Theta))
+		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && clipped(S))
+		note("clipped wide per add", l.plan.perAdd && l.plan.sum.wide && clipped(S))
+		note("clipped past 32 bits", l.clippers.s.upperWord && clipped(S))
+	}
 }
-
-// RanKernels reports whether the last tick ran in the kernels from start to end, and whether it was folded.
-func (n *Network) RanKernels() (ran, folded bool) { return n.packed, n.fold.active }

@@ -1,82 +1,223 @@
 package core
 
-// fold is the first layer for the length of one sample, with all the inputs that have the same spike count merged
-// into one row. Such inputs spike together, so they share their H and therefore every weight update. A tick then
-// costs a row for each count instead of one for each input, and the updates reach the real weights once, when the
-// sample ends. That is exact because the layer is unfolded as soon as a weight might be clipped.
+import (
+	"math"
+	"slices"
+)
+
+// fold is the first layer for the length of one sample, with a row for each group of inputs that have the same spike
+// count. Such inputs spike together, which saves work in two ways.
 //
-// Row k-1 stands for the inputs with count k. Silent inputs have H = 0 and learn nothing.
+// While the fold is summing, a row of w is the sum of its group's weights, so a tick adds a row for each group
+// instead of one for each input. That is exact while no partial sum can be clipped or leave its lane.
+//
+// While it is also sharing, a group has one H, and so one update, which reaches the real weights when the sample ends.
+// That is exact if H starts at 0 and no weight can be clipped. Silent inputs have no row: they learn nothing.
 type fold struct {
 	bank
 	folding
-	counts  []uint16 // each input's count, for Read
-	counted bool     // counts is that of trains
+	count []int32 // each row's spike count
+	dirty Spikes  // the columns that have pending updates
+
+	rows   []int32 // for Read: each input's row from 1, or 0
+	mapped bool    // rows is that of trains
 }
 
 type folding struct {
-	trains Trains
-	active bool // the fold holds the first layer's inputs and H, and its pending updates belong to W
-	dirty  bool // some pending update is not 0
+	trains           Trains
+	groups           int
+	summing, sharing bool
 }
 
-// foldRows returns the fold's rows, or 0 where it would be wrong or would not pay.
-func (s *Settings) foldRows() int {
-	if s.Between == Keep || s.Ticks > max(64, s.Inputs) {
-		return 0
-	}
-	return wholeVectors(s.Ticks)
-}
+// foldRows returns the most rows that a fold can have.
+func (s *Settings) foldRows() int { return wholeColumns(min(s.Ticks, s.Inputs)) }
 
-// startFold folds the first layer for the sample that is about to start.
+// startFold folds the first layer for the sample that is about to start, as far as that is exact and pays.
 func (n *Network) startFold() {
 	n.flush()
 	f, l := &n.fold, &n.layers[0]
-	f.trains = n.input
-	f.active = true
-	f.counted = false
-	clear(f.live)
-	for count, lines := range f.trains.Groups() {
-		f.live.Set(count-1, true)
-		f.size[count-1] = int32(len(lines))
+	f.group(n.input)
+	n.scripts.groups.written = false
+	clears := n.settings.Between == Clear
+	f.summing = n.reads || clears && !l.plan.weights.fit || f.outlastsUpdates()
+	switch {
+	case !f.summing:
+	case !l.sumNeedsProof():
+		sumGroups(f.w, l.lines.w, l.stride, f.trains)
+	default:
+		for first := 0; first < l.stride && f.summing; first += columnLanes {
+			f.summing = n.resum(first)
+		}
 	}
-	kernels.sumGroups(f.w, l.lines.w, l.stride, f.trains)
+	f.sharing = f.summing && (clears || n.reads)
+}
+
+// group gives the fold a row for each group of some trains.
+func (f *fold) group(trains Trains) {
+	f.trains = trains
+	f.mapped = false
+	f.groups = 0
+	for count, lines := range trains.Groups() {
+		f.count[f.groups] = int32(count)
+		f.size[f.groups] = int32(len(lines))
+		f.groups++
+	}
+	f.resize()
+	clear(f.count[f.groups:len(f.h)])
+}
+
+func (f *fold) resize() {
+	f.h = f.h[:wholeColumns(max(f.groups, 1))]
+	f.in = f.in[:spikeWords(len(f.h))]
+}
+
+// outlastsUpdates reports whether the groups are so large that it pays to sum them afresh after an update.
+func (f *fold) outlastsUpdates() bool { return len(f.trains) >= 8*f.groups }
+
+// sumNeedsProof reports whether the plan's bounds are too loose for the addends of S to be regrouped.
+func (l *layer) sumNeedsProof() bool { return l.plan.perAdd || l.plan.sum.wide }
+
+// resum sums the groups for the column of neurons that starts at first, and reports whether they may be used.
+func (n *Network) resum(first int) bool {
+	f, l := &n.fold, &n.layers[0]
+	reach := float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains))
+	if l.plan.perAdd && reach >= l.size(S) {
+		return false
+	}
+	return !l.sumNeedsProof() || reach+l.bounds.peak < math.MaxInt32
+}
+
+// updateFolded runs WEIGHTS for a first layer whose fold is summing.
+func (n *Network) updateFolded(blocks []block) {
+	f, l := &n.fold, &n.layers[0]
+	if l.plan.weights.fit {
+		n.unshare()
+	}
+	if f.sharing {
+		updateWeights(l, &f.bank, blocks)
+		for k := range blocks {
+			f.dirty.Set(blocks[k].first/columnLanes, true)
+		}
+		if !l.sumNeedsProof() {
+			return
+		}
+		n.flush()
+	} else {
+		updateWeights(l, &l.lines, blocks)
+	}
+	done := -1
+	for k := range blocks {
+		first := blocks[k].first &^ (columnLanes - 1)
+		if first != done && !n.resum(first) {
+			n.unfold()
+			return
+		}
+		done = first
+	}
 }
 
 // flush adds the pending updates to the real weights.
 func (n *Network) flush() {
-	if f, l := &n.fold, &n.layers[0]; f.dirty {
-		kernels.spreadGroups(l.lines.w, f.pending, l.stride, f.trains)
-		f.dirty = false
+	f, l := &n.fold, &n.layers[0]
+	for column := range f.dirty.Lines() {
+		first := column * columnLanes
+		spreadGroups(l.lines.w[first:], f.pending[first:], l.stride, f.trains)
+		f.dirty.Set(column, false)
 	}
 }
 
-// unfold gives the first layer its own inputs, H and W back.
-func (n *Network) unfold() {
+// unshare gives the first layer its own inputs, H and W back.
+func (n *Network) unshare() {
 	f, lines := &n.fold, &n.layers[0].lines
-	if !f.active {
+	if !f.sharing {
 		return
 	}
 	n.flush()
 	clear(lines.h)
 	clear(lines.in)
-	for count, group := range f.trains.Groups() {
+	row := 0
+	for _, group := range f.trains.Groups() {
+		h, spike := f.h[row], uint64(f.in.Bit(row))
 		for _, i := range group {
-			lines.h[i] = f.h[count-1]
-			lines.in.Set(int(i), f.in.Bit(count-1) == 1)
+			lines.h[i] = h
+			lines.in[i>>6] |= spike << (i & 63)
 		}
+		row++
 	}
-	f.active = false
+	f.sharing = false
+}
+
+func (n *Network) unfold() {
+	n.unshare()
+	n.fold.summing = false
 }
 
 // foldRow returns the row that stands for input i, or -1 for a silent input.
 func (n *Network) foldRow(i int) int {
 	f := &n.fold
-	if !f.counted {
-		if f.counts == nil {
-			f.counts = make([]uint16, n.settings.Inputs)
+	if !f.mapped {
+		f.rows = slices.Grow(f.rows[:0], n.settings.Inputs)[:n.settings.Inputs]
+		clear(f.rows)
+		var after int32
+		for _, group := range f.trains.Groups() {
+			after++
+			for _, line := range group {
+				f.rows[line] = after
+			}
 		}
-		f.trains.Counts(f.counts)
-		f.counted = true
+		f.mapped = true
 	}
-	return int(f.counts[i]) - 1
+	return int(f.rows[i]) - 1
+}
+
+// sumGroupsGo makes each row of folded the sum of its group's rows of w.
+func sumGroupsGo(folded, w []int32, stride int, trains Trains) {
+	row := 0
+	for _, lines := range trains.Groups() {
+		sum := folded[row*stride:][:stride]
+		clear(sum)
+		for _, i := range lines {
+			addRow(sum, w[int(i)*stride:])
+		}
+		row++
+	}
+}
+
+// boundGroupsGo is sumGroupsGo for the first column. It also returns a bound, up to MaxInt32, on the size of every
+// partial sum of every tick. The lines of a group are in order, so a tick's partial sum is made of one partial sum
+// from each group that spikes, and lies between the total of their lowest and the total of their highest.
+// The sums wrap, but not before one has come within a weight of the end of its lane.
+func boundGroupsGo(folded, w []int32, stride int, trains Trains) (reach uint32) {
+	var above, below [columnLanes]int64
+	row := 0
+	for _, lines := range trains.Groups() {
+		var sums, highs, lows [columnLanes]int32
+		for _, i := range lines {
+			for j, weight := range (*[columnLanes]int32)(w[int(i)*stride:]) {
+				sums[j] += weight
+				highs[j] = max(highs[j], sums[j])
+				lows[j] = min(lows[j], sums[j])
+			}
+		}
+		copy(folded[row*stride:], sums[:])
+		for j := range sums {
+			above[j] += int64(highs[j])
+			below[j] -= int64(lows[j])
+		}
+		row++
+	}
+	return uint32(min(max(slices.Max(above[:]), slices.Max(below[:])), math.MaxInt32))
+}
+
+// spreadGroupsGo adds the first column of each row of pending to its group's rows of w, and clears it.
+func spreadGroupsGo(w, pending []int32, stride int, trains Trains) {
+	row := 0
+	for _, lines := range trains.Groups() {
+		owed := pending[row*stride:][:columnLanes]
+		for _, i := range lines {
+			addRow(w[int(i)*stride:][:columnLanes], owed)
+		}
+		clear(owed)
+		row++
+	}
 }

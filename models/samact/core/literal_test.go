@@ -3,16 +3,18 @@ package core_test
 import (
 	"bytes"
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/literal"
 	"github.com/synaptick/synaptick/sim"
 )
 
-var networks = flag.Int("networks", 400, "how many random networks to hold against the literal engine")
+var networks = flag.Int("networks", 300, "how many random networks to hold against the literal engine")
 
 func pick[T any](r *rand.Rand, among ...T) T { return among[r.IntN(len(among))] }
 
@@ -27,9 +29,9 @@ func randomSurrogate(r *rand.Rand) core.Surrogate {
 func randomNetwork(r *rand.Rand) *core.Network {
 	var s core.Settings
 	s.Bits = pick(r, 32, 32, 32, 24, 16, 6+r.IntN(27))
-	s.Frac = max(1, pick(r, s.Bits-12, s.Bits-12, s.Bits-6, s.Bits-4, 1+r.IntN(s.Bits-2)))
+	s.Frac = max(1, pick(r, s.Bits-12, s.Bits-12, s.Bits-6, s.Bits-4, s.Bits-2, 1+r.IntN(s.Bits-2)))
 	s.HBits = pick(r, s.Bits, s.Bits, s.Frac+2+r.IntN(s.Bits-s.Frac-1))
-	s.Rounding = core.Rounding(r.IntN(3))
+	s.Rounding = pick(r, core.Floor, core.Floor, core.TowardZero, core.HalfUp)
 	s.Overflow = core.Overflow(r.IntN(2))
 	s.SignOrder = core.SignOrder(r.IntN(2))
 	s.Accumulator = core.Accumulator(r.IntN(2))
@@ -37,12 +39,12 @@ func randomNetwork(r *rand.Rand) *core.Network {
 	s.Latency = r.IntN(2)
 	s.Between = pick(r, core.Clear, core.Clear, core.Keep)
 	s.Pattern = core.Pattern(r.IntN(2))
-	s.Inputs = pick(r, 1, 2, 7, 9, 20, 64, 70)
+	s.Inputs = pick(r, 1, 2, 7, 9, 20, 64, 70, 130)
 	s.Ticks = pick(r, 1, 3, 8, 8, 12, 32, 66)
-	s.Eta = pick(r, 0, 3, 6, 8, 8, 32)
+	s.Eta = pick(r, 0, 3, 6, 8, 8, 12, 32)
 	s.Iota = pick(r, 0, 2, 5, 32)
 	unlike := r.IntN(2) == 0
-	for range 1 + r.IntN(3) {
+	for range pick(r, 1, 2, 2, 2, 3, 4) {
 		s.Layers = append(s.Layers, core.LayerSettings{
 			Neurons: pick(r, 1, 2, 3, 5, 8, 10, 10, 17, 33, 66), A: pick(r, 0, 1, 3, 3, 3, 4, 10, 31),
 			P:    min(r.Int64N(2*s.One()+s.One()/8), 2*s.One()),
@@ -53,15 +55,22 @@ func randomNetwork(r *rand.Rand) *core.Network {
 		for _, register := range core.Sized() {
 			least, most := s.WidthRange(register)
 			if unlike && r.IntN(2) == 0 {
-				s.Layers[layer].Widths[register] = min(least+r.IntN(pick(r, 4, 10, 40)), most)
+				s.Layers[layer].Widths[register] = min(least+r.IntN(pick(r, 4, 10, 10, 40)), most)
 			}
 		}
+	}
+	huge := s.Bits == 32 && r.IntN(5) == 0
+	if huge {
+		s.Layers[0].Widths[core.S] = pick(r, 0, 32, 33, 33, 34)
 	}
 	n := core.New(s)
 	for layer := range s.Layers {
 		for _, register := range []core.Register{core.W, core.Theta} {
 			_, high := s.Limits(layer, register)
-			size := min(high, pick(r, s.One()/2, s.One()/2, s.One(), s.One(), 2*s.One(), 2*s.One(), 1<<24, high>>r.IntN(6)))
+			size := min(high, pick(r, s.One()/16, s.One()/2, s.One()/2, s.One(), s.One(), 2*s.One(), 2*s.One(), 1<<24, high>>r.IntN(6)))
+			if huge {
+				size = high
+			}
 			for i := range s.Len(layer, register) {
 				n.Write(layer, register, i, r.Int64N(2*size+2)-size-1)
 			}
@@ -107,21 +116,22 @@ func (s stateOf) State(c *sim.Codec) { s.net.State(c) }
 func encode(n *core.Network) []byte { return sim.EncodeState(stateOf{net: n}) }
 
 // followLiteral runs a random network in a random mix of ways, beside the literal engine and beside a copy that only
-// ever steps phase by phase. It returns how many ticks ran folded, in the other kernels, and plainly.
-func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
+// ever steps phase by phase, which also counts the overflows. It notes the paths that the kernels took.
+func followLiteral(t *testing.T, seed uint64, paths map[string]int) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	n := randomNetwork(r)
 	s := *n.Settings()
 	want, plain := literal.Copy(n), n.Clone()
+	ways := pick(r, 20, 400) // some networks stay in the kernels until their plans run out
 	for range 2 + 24/s.Ticks {
 		input, inputTrains := randomCounts(r, s.Inputs, s.Ticks)
 		teacher, teacherTrains := randomCounts(r, s.Layers[len(s.Layers)-1].Neurons, s.Ticks)
 		if err := n.Present(inputTrains, teacherTrains); err != nil {
 			t.Fatal(err)
 		}
-		for tick := range s.Ticks {
-			stimulus := n.StimulusAt(tick)
-			way := r.IntN(40)
+		for tick := 0; tick < s.Ticks; {
+			stimulus, end := n.StimulusAt(tick), tick+1
+			way := r.IntN(ways)
 			stimulus.Frozen = way < 2 && r.IntN(2) == 0
 			want.Frozen = stimulus.Frozen
 			switch way {
@@ -132,59 +142,55 @@ func followLiteral(t *testing.T, seed uint64) (ticks [3]int) {
 				n.Tick(core.Stimulus{})
 			case 2:
 				n = n.Clone()
-				n.Play(tick, tick+1)
+				fallthrough
 			default:
-				n.Play(tick, tick+1)
+				end += r.IntN(min(s.Ticks-tick, pick(r, 1, 4, 16)))
+				n.Play(tick, end)
 			}
-			stimulus = n.StimulusAt(tick) // Play has overwritten its spikes
-			stimulus.Frozen = want.Frozen
-			for range s.Substeps() {
-				plain.Step(stimulus)
+			for ; tick < end; tick++ {
+				stimulus = n.StimulusAt(tick)
+				stimulus.Frozen = want.Frozen
+				for range s.Substeps() {
+					plain.Step(stimulus)
+				}
+				want.Tick(tick, input, teacher)
 			}
-			want.Tick(tick, input, teacher)
 			if tick < 2 || r.IntN(4) == 0 {
 				requireEqual(t, seed, n, want)
 			}
-			switch ran, folded := n.RanKernels(); {
-			case folded:
-				ticks[0]++
-			case ran:
-				ticks[1]++
-			default:
-				ticks[2]++
-			}
+			n.NotePaths(paths)
 		}
 	}
 	requireEqual(t, seed, plain, want)
 	if !bytes.Equal(encode(n), encode(plain)) {
 		t.Fatalf("seed %d: the kernels and the plain forms end in different states", seed)
 	}
-	return ticks
 }
 
-func TestEngineEqualsTheLiteralOne(t *testing.T) {
-	run := func(t *testing.T, from, to uint64) {
-		var total [3]int
+func followMany(t *testing.T, from, to uint64) {
+	simdtest.Each(t, func(t *testing.T) {
+		paths := map[string]int{}
 		for seed := from; seed < to; seed++ {
-			for way, ticks := range followLiteral(t, seed) {
-				total[way] += ticks
-			}
+			followLiteral(t, seed, paths)
 		}
-		t.Logf("ticks folded, unfolded and plain: %v", total)
-		if slices.Min(total[:]) < slices.Max(total[:])/10 {
-			t.Errorf("the random networks no longer reach every path: %v", total)
+		if slices.Min(slices.Collect(maps.Values(paths))) == 0 {
+			t.Errorf("the random networks no longer reach every path: %v", paths)
 		}
-	}
-	count := uint64(*networks)
-	t.Run("fastest kernels", func(t *testing.T) { run(t, 0, count) })
-	t.Run("Go kernels", func(t *testing.T) {
-		defer core.UseGoKernels()()
-		run(t, count, count+count/2)
 	})
 }
 
-func TestReaderAnswersAsAFrozenNetworkDoes(t *testing.T) {
-	for seed := range uint64(*networks / 4) {
+const fewNetworks = 100
+
+func TestBackendsEqualTheLiteralEngine(t *testing.T) { followMany(t, 0, fewNetworks) }
+
+func TestEngineEqualsTheLiteralOne(t *testing.T) {
+	followMany(t, fewNetworks, fewNetworks+uint64(*networks))
+}
+
+func TestBackendsReadAsAFrozenNetworkDoes(t *testing.T) { simdtest.Each(t, readMany) }
+
+func readMany(t *testing.T) {
+	for seed := range uint64(*networks / 6) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		n := randomNetwork(r)
 		s := n.Settings()

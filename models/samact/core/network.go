@@ -2,8 +2,8 @@
 // It knows nothing of data sets or epochs.
 //
 // A Network has one state and one order of phases. Each phase has a plain form (phases.go), which serves every
-// profile and is what Step runs. Tick and Play run whole ticks through vector kernels instead (fast.go) for as long
-// as every value provably fits their 32-bit lanes, and give the same bits.
+// profile and is what Step runs. Tick and Play give the same bits, but run whole ticks through vector kernels
+// (forward.go and backward.go), which clip in their lanes wherever a layer's plan cannot rule that out (plan.go).
 //
 // Nothing unchecked reaches the kernels. Build, Configure, SetRates and Present return an error for settings or
 // trains that they cannot take. The other functions panic, before they change anything, at an argument out of range.
@@ -67,12 +67,16 @@ type Network struct {
 	progress
 	fold fold
 
-	firing  []uint64 // for each tick, Spikes with bit k-1 set if a count of k spikes then; shared by copies
-	script  Spikes   // the presented teacher's spikes, tick after tick
-	scratch Stimulus
-	blocks  []block
-	copies  Trains // Present's copy of the input, and then of the teacher
-	listed  Spikes // scratch for finding a line that trains name twice
+	faulty bool // some layer is
+	reads  bool // it belongs to a Reader, so it needs no H and never learns
+
+	scripts  scripts
+	teaching script // the teacher that the kernels read
+	gauges   []gauge
+	scratch  Stimulus
+	blocks   []block
+	copies   Trains // Present's copy of the input, and then of the teacher
+	listed   Spikes // scratch for finding a line that trains name twice
 }
 
 // memory holds every array of a network, so that a copy is a few block moves.
@@ -93,11 +97,9 @@ type progress struct {
 
 	input, teacher Trains // the sample that Present gave
 	refusal        error  // Present's, if it refused the latest sample
-	scripted       bool   // script is that sample's
-	scriptStep     int    // the words from one tick's spikes in script to the next's; 0 if they are all the same
 
-	calm   bool // every value is known to be in the kernels' range
-	packed bool // the kernels ran last, so S, u and D are in their 32-bit lanes, and e, s and r are implied
+	planned bool // every layer's plan holds
+	packed  bool // the kernels ran last, so S, u and D are in their lanes, and e, s and r are implied
 }
 
 type layer struct {
@@ -107,11 +109,15 @@ type layer struct {
 	inputs   int
 	lines    bank
 	rules    rules
+	clippers clippers
 	lens     [registerCount]int
 	widths   Widths // of every Sized register, less what a fault takes
 	clipsSum bool
 	half     [registerCount]uint64 // 2^(width-1)
 	profile  *Profile
+
+	summed, remembered *bank  // where the kernels find W and H: in lines, or in the fold
+	passed             Spikes // where they put the input of the layer above
 
 	t           Spikes
 	s, u, d     []int64
@@ -130,9 +136,11 @@ type tally struct {
 	undershoots [registerCount]int64 // those of the overflows that were below the register's range
 	errors      int64
 	hasD        bool // while packed: D is in its lanes, and is not simply 0
-	// Upper bounds on any one |W|, and on any neuron's sum of |W|. They hold only if bounded is set.
-	peak, mass int64
-	bounded    bool
+
+	plan    plan
+	lease   int // the updates for which plan and bounds still hold
+	bounds  bounds
+	bounded bool // bounds holds
 }
 
 // New is Build for settings that are known to be valid. It panics with Build's error.
@@ -148,13 +156,6 @@ func Build(s Settings) (*Network, error) {
 		return nil, err
 	}
 	n := layOut(s, nil)
-	words := spikeWords(s.Ticks)
-	n.firing = make([]uint64, s.Ticks*words)
-	for t := range s.Ticks {
-		for count := 1; count <= s.Ticks; count++ {
-			Spikes(n.firing[t*words:]).Set(count-1, s.Pattern.Fires(count, t, s.Ticks))
-		}
-	}
 	for i := range n.layers {
 		l := &n.layers[i]
 		for j := l.Neurons; j < l.stride; j++ {
@@ -175,8 +176,27 @@ func layOut(s Settings, learned []int32) *Network {
 	}
 	n.memory = memory{learned, make([]int32, sizes.words.used), make([]int64, sizes.wides.used), make([]uint64, sizes.bits.used)}
 	n.carve(&arenas{arena[int32]{all: n.learned}, arena[int32]{all: n.words}, arena[int64]{all: n.wides}, arena[uint64]{all: n.bits}})
+	n.connect()
 	n.derive()
 	return n
+}
+
+// connect readies the parts of the kernels' data that never change.
+func (n *Network) connect() {
+	widest := 0
+	for i := range n.layers {
+		l := &n.layers[i]
+		l.summed, l.remembered = &l.lines, &l.lines
+		l.lines.script = script{spikes: l.lines.in}
+		for row := range l.inputs {
+			l.lines.size[row] = 1
+		}
+		if i > 0 {
+			n.layers[i-1].passed = l.lines.in
+		}
+		widest = max(widest, l.stride)
+	}
+	n.blocks = make([]block, widest/lanes)
 }
 
 // arena hands out consecutive parts of a slice. Without a slice it only adds up their sizes.
@@ -201,6 +221,11 @@ type arenas struct {
 
 func (a *arenas) spikes(lines int) Spikes { return a.bits.take(spikeWords(lines)) }
 
+// bank returns a bank without its weights.
+func (a *arenas) bank(rows int) bank {
+	return bank{h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows)}
+}
+
 func (n *Network) carve(a *arenas) {
 	s := &n.settings
 	for i := range n.layers {
@@ -209,29 +234,30 @@ func (n *Network) carve(a *arenas) {
 		for r := range registerCount {
 			l.lens[r] = s.Len(i, r)
 		}
-		rows := wholeVectors(l.inputs)
-		l.lines = bank{w: a.learned.take(rows * l.stride), h: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows)}
-		for w := range l.lines.live {
-			l.lines.live[w] = ^uint64(0) >> max(0, 64*(w+1)-l.inputs)
-		}
+		rows := wholeColumns(l.inputs)
+		l.lines = a.bank(rows)
+		l.lines.w = a.learned.take(rows * l.stride)
 		l.theta = a.learned.take(l.stride)
 		l.x = a.spikes(neurons)
 		l.t = a.spikes(neurons)
-		for _, lanes := range []*[]int32{&l.sum, &l.potential, &l.margin, &l.residue, &l.count, &l.demand} {
-			*lanes = a.words.take(l.stride)
+		for _, row := range []*[]int32{
+			&l.sum.low, &l.sum.carry, &l.potential, &l.margin, &l.residue, &l.count, &l.demand.low, &l.demand.carry,
+		} {
+			*row = a.words.take(l.stride)
 		}
-		for _, wide := range []*[]int64{&l.s, &l.u, &l.d, &l.e, &l.grad, &l.teach, &l.weightsAt, &l.thetaAt} {
+		for _, wide := range []*[]int64{&l.s, &l.u, &l.d, &l.e, &l.grad, &l.teach} {
 			*wide = a.wides.take(neurons)
 		}
+		l.weightsAt, l.thetaAt = a.wides.take(l.stride), a.wides.take(l.stride)
 	}
-	rows, stride := s.foldRows(), n.layers[0].stride
-	n.fold.bank = bank{
-		w: a.words.take(rows * stride), pending: a.words.take(rows * stride),
-		h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows),
-	}
+	f, rows, stride := &n.fold, s.foldRows(), n.layers[0].stride
+	f.bank = a.bank(rows)
+	f.w, f.pending = a.words.take(rows*stride), a.words.take(rows*stride)
+	f.count = a.words.take(rows)
+	f.dirty = a.spikes(stride / columnLanes)
 	outputs := s.Layers[len(s.Layers)-1].Neurons
 	n.scratch = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(outputs)}
-	n.script = a.bits.take(s.Ticks * spikeWords(outputs))
+	n.output().passed = a.spikes(outputs)
 }
 
 // Clone returns a copy that shares nothing that changes.
@@ -241,15 +267,17 @@ func (n *Network) Clone() *Network {
 	copy(c.wides, n.wides)
 	copy(c.bits, n.bits)
 	c.progress = n.progress
-	c.firing = n.firing
 	c.fold.folding = n.fold.folding
-	c.scripted = false   // the script lies elsewhere in the copy if Between has changed
+	c.fold.resize()
 	if n.copies != nil { // which the next Present overwrites
 		c.input, c.teacher = slices.Clone(n.input), slices.Clone(n.teacher)
 		c.fold.trains = slices.Clone(n.fold.trains)
 	}
 	for i := range c.layers {
-		c.layers[i].tally, c.layers[i].stale = n.layers[i].tally, slices.Clone(n.layers[i].stale)
+		to, from := &c.layers[i], &n.layers[i]
+		to.tally = from.tally
+		to.clippers = from.clippers
+		to.stale = slices.Clone(from.stale)
 	}
 	return c
 }
@@ -317,12 +345,9 @@ func (n *Network) Tick(s Stimulus) {
 		return
 	}
 	n.requireStimulus(s)
-	n.unfold()
-	n.layers[0].lines.in.assign(s.Input)
-	n.output().t.assign(s.Teacher)
+	n.cueStimulus(s)
 	n.frozen = s.Frozen
-	n.forward(s.First, true)
-	n.backward()
+	n.runKernels(0, 1, s.First)
 }
 
 func (n *Network) finishPlainly(s Stimulus) {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/synaptick/synaptick/models/samact/internal/trusted"
 )
@@ -15,6 +16,9 @@ func (n *Network) Present(input, teacher Trains) error {
 	}
 	n.unfold() // the fold reads the last sample's copy
 	n.copies = append(append(n.copies[:0], input...), teacher...)
+	for _, lines := range n.copies[:len(input)].Groups() {
+		slices.Sort(lines) // as a Grouper leaves them, which boundGroups relies on
+	}
 	n.present(n.copies[:len(input)], n.copies[len(input):])
 	return nil
 }
@@ -28,35 +32,23 @@ func (n *Network) present(input, teacher Trains) {
 	n.input = input
 	n.teacher = teacher
 	n.refusal = nil
-	n.scripted = false
+	n.scripts.teacher.written = false
+	n.scripts.lines.written = false
 }
 
 // Prefetch starts to bring a sample that is about to be presented into the processor's cache.
-func (tr Trains) Prefetch() { kernels.prefetch(tr) }
+func (tr Trains) Prefetch() { prefetch(tr) }
+
+// prefetchGo does nothing, since plain Go cannot.
+func prefetchGo(trains Trains) {}
 
 // StimulusAt returns tick t of the presented sample. The next call overwrites its spikes.
 func (n *Network) StimulusAt(t int) Stimulus {
 	n.requireTicks(t, t+1)
-	n.spell(n.scratch.Input, n.input, t)
-	n.spell(n.scratch.Teacher, n.teacher, t)
+	n.spellTick(n.scratch.Input, n.input, t)
+	n.spellTick(n.scratch.Teacher, n.teacher, t)
 	n.scratch.First = t == 0
 	return n.scratch
-}
-
-// firingAt returns Spikes with bit k-1 set for each count k that spikes at tick t.
-func (n *Network) firingAt(t int) Spikes { return n.firing[t*spikeWords(n.settings.Ticks):] }
-
-// spell writes the spikes that trains have at tick t.
-func (n *Network) spell(spikes Spikes, trains Trains, t int) {
-	clear(spikes)
-	firing := n.firingAt(t)
-	for count, lines := range trains.Groups() {
-		if firing.Bit(count-1) == 1 {
-			for _, i := range lines {
-				spikes[i>>6] |= 1 << (i & 63)
-			}
-		}
-	}
 }
 
 // Play runs the presented sample from tick from up to tick to, as Tick would with each StimulusAt, but faster.
@@ -66,64 +58,36 @@ func (n *Network) Play(from, to int) {
 	if n.sub > 0 {
 		panic(errors.New("core: Play within a tick: finish it with Tick first"))
 	}
-	teacher := n.output().t
-	if !n.scripted {
-		n.writeScript()
-	}
-	for t := from; t < to; t++ {
+	n.play(from, to)
+}
+
+func (n *Network) play(from, to int) {
+	for t := from; t < to; {
 		if !n.kernelsApply() {
-			n.finishPlainly(n.StimulusAt(t))
+			n.playPlainly(t)
+			t++
 			continue
 		}
+		if t == 0 {
+			n.startFold()
+		}
+		n.cue()
 		n.frozen = false
-		teacher.assign(n.script[t*n.scriptStep:])
-		n.feed(t)
-		n.forward(t == 0, true)
-		n.backward()
+		t = n.runKernels(t, to, t == 0)
 	}
 }
 
-// writeScript spells out the teacher for every tick of the sample at once, which needs no unpredictable branch.
-func (n *Network) writeScript() {
-	n.scripted = true
-	group := n.scratch.Teacher
-	if len(n.teacher) == 0 || int(n.teacher[0]) == n.settings.Ticks { // the least count comes first
-		n.scriptStep = 0
-		n.spell(n.script[:len(group)], n.teacher, 0)
+// playPlainly runs a tick in the plain forms. A reader's ends with the output spikes.
+func (n *Network) playPlainly(t int) {
+	s := n.StimulusAt(t)
+	if !n.reads {
+		n.finishPlainly(s)
 		return
 	}
-	n.scriptStep = len(group)
-	clear(n.script)
-	step := spikeWords(n.settings.Ticks)
-	for count, lines := range n.teacher.Groups() {
-		clear(group)
-		for _, i := range lines {
-			group[i>>6] |= 1 << (i & 63)
-		}
-		for w, word := range group {
-			firing := (count - 1) >> 6
-			for at := w; word != 0 && at < len(n.script); at += len(group) {
-				n.script[at] |= word & -(n.firing[firing] >> ((count - 1) & 63) & 1)
-				firing += step
-			}
-		}
+	for end := n.settings.SubOf(Error, len(n.layers)-1); n.sub < end; {
+		n.Step(s)
 	}
-}
-
-// feed gives the first layer's kernel its input for tick t.
-func (n *Network) feed(t int) {
-	f := &n.fold
-	if t == 0 && len(f.h) > 0 && n.settings.Between == Clear {
-		n.startFold()
-	}
-	if !f.active {
-		n.spell(n.layers[0].lines.in, n.input, t)
-		return
-	}
-	firing := n.firingAt(t)
-	for w, live := range f.live {
-		f.in[w] = firing[w] & live
-	}
+	n.sub = 0
 }
 
 // Reader answers samples with a network's weights and thresholds, without learning and without touching its state.
@@ -137,7 +101,7 @@ type Reader struct {
 // NewReader returns a reader of the network. Call Reset before using it.
 func (n *Network) NewReader() *Reader {
 	own := layOut(n.settings, n.learned)
-	own.firing = n.firing
+	own.reads = true
 	return &Reader{source: n, own: own}
 }
 
@@ -146,7 +110,8 @@ func (r *Reader) Reset() {
 	r.source.flush()
 	r.revision, r.ready = r.source.revision, true
 	own := r.own
-	own.packed, own.fold.active = false, false
+	own.packed = false
+	own.fold.folding = folding{}
 	own.configure(r.source.settings)
 	for i := range own.layers {
 		l := &own.layers[i]
@@ -178,9 +143,7 @@ func (r *Reader) AnswerTrusted(input trusted.Trains) []int32 {
 }
 
 func (r *Reader) answer() []int32 {
-	for t := range r.own.settings.Ticks {
-		r.own.infer(t)
-	}
+	r.own.play(0, r.own.settings.Ticks)
 	return r.own.OutputCounts()
 }
 
@@ -188,22 +151,9 @@ func (r *Reader) answer() []int32 {
 func (r *Reader) Listen(input Trains, layer int, counts []float64) {
 	r.present(input)
 	for t := range r.own.settings.Ticks {
-		r.own.infer(t)
+		r.own.play(t, t+1)
 		for j := range counts {
 			counts[j] += float64(r.own.Read(layer, X, j))
 		}
 	}
-}
-
-// infer runs a tick of the presented sample up to the output spikes.
-func (n *Network) infer(t int) {
-	if n.kernelsApply() {
-		n.feed(t)
-		n.forward(t == 0, false)
-		return
-	}
-	for s, end := n.StimulusAt(t), n.settings.SubOf(Error, len(n.layers)-1); n.sub < end; {
-		n.Step(s)
-	}
-	n.sub = 0
 }

@@ -119,7 +119,7 @@ func (n *Network) readSynapse(layer int, r Register, i int) int64 {
 		j, i = i/l.inputs, i%l.inputs
 	}
 	b, row := &l.lines, i
-	if layer == 0 && n.fold.active {
+	if layer == 0 && n.fold.sharing {
 		b, row = &n.fold.bank, n.foldRow(i)
 	}
 	switch {
@@ -139,17 +139,17 @@ func (n *Network) readSynapse(layer int, r Register, i int) int64 {
 func (n *Network) readPacked(l *layer, r Register, j int) int64 {
 	switch {
 	case r == S:
-		return int64(l.sum[j])
+		return l.sum.at(j)
 	case r == Margin:
-		return int64(l.margin[j])
+		return l.marginOf(j)
 	case r == E:
 		return l.x.Bit(j) - l.t.Bit(j)
 	case r == GradShift:
-		return int64(l.Grad.Shift(&n.settings.Profile, int64(l.margin[j])))
+		return int64(l.Grad.Shift(&n.settings.Profile, l.marginOf(j)))
 	case r == TeachShift:
-		return int64(l.Teach.Shift(&n.settings.Profile, int64(l.margin[j])))
+		return int64(l.Teach.Shift(&n.settings.Profile, l.marginOf(j)))
 	case l.hasD:
-		return int64(l.demand[j])
+		return l.demand.at(j)
 	}
 	return 0
 }
@@ -174,7 +174,7 @@ func (l *layer) wide(r Register) []int64 {
 
 // settle puts every register where the plain forms keep it. It changes no register's value.
 func (n *Network) settle() {
-	n.calm = false
+	n.planned = false
 	if !n.packed {
 		return
 	}
@@ -227,10 +227,16 @@ func (n *Network) Write(layer int, r Register, i int, raw int64) {
 }
 
 // Overflows returns how often a value has not fitted a register since the start.
-func (n *Network) Overflows(layer int, r Register) int64 { return n.layers[layer].overflows[r] }
+func (n *Network) Overflows(layer int, r Register) int64 {
+	n.layers[layer].collect(r)
+	return n.layers[layer].overflows[r]
+}
 
 // Undershoots returns how many of the Overflows lay below the register's range.
-func (n *Network) Undershoots(layer int, r Register) int64 { return n.layers[layer].undershoots[r] }
+func (n *Network) Undershoots(layer int, r Register) int64 {
+	n.layers[layer].collect(r)
+	return n.layers[layer].undershoots[r]
+}
 
 // Errors returns how often a neuron of the layer has disagreed with its teacher since the start.
 func (n *Network) Errors(layer int) int64 { return n.layers[layer].errors }
@@ -273,6 +279,7 @@ func (n *Network) State(c *sim.Codec) {
 	}
 	for layer := range n.layers {
 		for _, r := range Registers() {
+			n.layers[layer].collect(r)
 			if r == S || r == Margin || r == D {
 				registerState[int64](n, c, layer, r)
 			} else {
@@ -283,8 +290,8 @@ func (n *Network) State(c *sim.Codec) {
 		sim.Array(c, prefix+"overflows", l.overflows[:])
 		sim.Array(c, prefix+"undershoots", l.undershoots[:])
 		sim.Bounded(c, prefix+"errors", &l.errors, 0, math.MaxInt64)
-		sim.Array(c, prefix+"W_at", l.weightsAt)
-		sim.Array(c, prefix+"theta_at", l.thetaAt)
+		sim.Array(c, prefix+"W_at", l.weightsAt[:l.Neurons])
+		sim.Array(c, prefix+"theta_at", l.thetaAt[:l.Neurons])
 		for j := range l.Neurons {
 			c.Require(min(l.weightsAt[j], l.thetaAt[j]) >= 0 && max(l.weightsAt[j], l.thetaAt[j]) <= n.tick+1, "a neuron learned outside the run")
 		}

@@ -1,6 +1,125 @@
-// Package samact describes the kernels of its model.
+// Package samact describes the kernels of models/samact/core, whose plain forms say what each computes.
+// Where those work in 64 bits, these have a variant for each precaution that a layer's plan may ask for.
 package samact
 
-import "github.com/synaptick/synaptick/tools/vector"
+import (
+	"go/types"
 
-var Kernels []vector.Kernel
+	v "github.com/synaptick/synaptick/tools/vector"
+)
+
+// Errors are sparse, so the kernels that learn gain nothing from wider vectors.
+var Kernels = []v.Kernel{
+	{Name: "runTicks", Describe: runTicks, AVX512: true},
+	{Name: "spell", Describe: spell, AVX512: true},
+	{Name: "sumGroups", Describe: sumGroups, AVX512: true},
+	{Name: "boundGroups", Describe: boundGroups, AVX512: true},
+	{Name: "spreadGroups", Describe: spreadGroups, AVX512: true},
+	{Name: "judge", Describe: judge},
+	{Name: "sumDemands", Describe: sumDemands},
+	{Name: "updateWeights", Describe: updateWeights},
+	{Name: "measureWeights", Describe: measureWeights},
+	{Name: "widen", Describe: func() { widen(v.Param("kept").Deref()) }},
+	{Name: "prefetch", Describe: prefetch},
+}
+
+const (
+	columnLanes = 16 // every array is padded to a multiple of this
+	wordLanes   = 64 // the spikes in a word
+	laneBytes   = 4
+)
+
+var zero = v.N(0)
+
+func number(n int64) v.Vec { return v.Constant(v.I32, n) }
+
+func unsigned(p v.Place) v.Place { return p.As(types.Uint32) }
+
+// field follows a path of fields.
+func field(p v.Place, path ...string) v.Place {
+	for _, name := range path {
+		p = p.Field(name)
+	}
+	return p
+}
+
+// row returns the first element of a field that is a slice.
+func row(p v.Place, path ...string) v.Place { return field(p, path...).Elements() }
+
+func isSet(flag v.Place) v.Condition { return flag.Int().Differs(zero) }
+
+// either describes body twice, and runs the one that a flag selects.
+func either(flag v.Place, body func(set bool)) {
+	v.IfElse(isSet(flag), func() { body(true) }, func() { body(false) })
+}
+
+// count is For from 0, for a limit that is above 0.
+func count(limit v.Int, step int, body func(i v.Int)) {
+	i := zero.Var()
+	v.Repeat(func() v.Condition {
+		body(i.Int)
+		i.Advance(v.N(step))
+		return i.Less(limit)
+	})
+}
+
+// offsets returns the first lane of each vector in so many lanes.
+func offsets(lanes int) (firsts []v.Int) {
+	for first := 0; first < lanes; first += v.Lanes(v.I32) {
+		firsts = append(firsts, v.N(first))
+	}
+	return firsts
+}
+
+// zeros returns a variable for each vector in so many lanes.
+func zeros(lanes int) (vars []v.VecVar) {
+	for range offsets(lanes) {
+		vars = append(vars, number(0).Var())
+	}
+	return vars
+}
+
+// eachChunk covers a row with chunks that fit in registers. Its stride is 16, 32 or a multiple of 64.
+func eachChunk(stride v.Int, body func(lanes int, first, stride v.Int)) {
+	end := v.NewLabel("chunked")
+	for _, lanes := range []int{16, 32} {
+		v.If(stride.Equal(v.N(lanes)), func() {
+			body(lanes, zero, v.N(lanes))
+			v.Goto(end)
+		})
+	}
+	count(stride, wordLanes, func(first v.Int) { body(wordLanes, first, stride) })
+	end.Here()
+}
+
+// eachLine runs body with the row of each line that is set in some words.
+func eachLine(words v.Place, length v.Int, body func(line v.Int)) {
+	count(length, 1, func(w v.Int) {
+		first := w.Mul(v.N(wordLanes))
+		v.EachBit(words.At(w).Int(), func(bit v.Int) { body(bit.Add(first)) })
+	})
+}
+
+// packBits runs test on each vector of so many lanes, and gives store each word of the results. A word is put together
+// in a register, since a load would have to wait for several narrower stores.
+func packBits(lanes v.Int, test func(first v.Int) v.Mask, store func(index, word v.Int)) {
+	first := zero.Var()
+	v.Repeat(func() v.Condition {
+		index := first.ShiftRight(v.N(6))
+		end := first.Add(v.N(wordLanes))
+		end = end.Less(lanes).Choose(end, lanes)
+		word := zero.Var()
+		v.Repeat(func() v.Condition {
+			word.Set(word.Or(test(first.Int).Bits().ShiftLeft(first.Int)))
+			first.Advance(v.N(v.Lanes(v.I32)))
+			return first.Less(end)
+		})
+		store(index, word.Int)
+		return first.Less(lanes)
+	})
+}
+
+// spikesAt returns the mask of the vector of lines that starts at first.
+func spikesAt(words v.Place, first v.Int) v.Mask {
+	return words.Past(first.ShiftRight(v.N(3))).LoadMask(v.I32)
+}

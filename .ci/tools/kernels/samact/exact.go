@@ -1,0 +1,153 @@
+package samact
+
+import (
+	"math"
+
+	v "github.com/synaptick/synaptick/tools/vector"
+)
+
+// exact is a vector of integers before they are fitted to a register. If wide, each is low + carry·2^32.
+type exact struct {
+	low, carry v.Vec
+	wide       bool
+}
+
+func exactly(x v.Vec, wide bool) exact { return exact{x, number(0), wide} }
+
+func signs(x v.Vec) v.Vec { return x.ShiftRight(31) }
+
+func (a exact) plus(x v.Vec) exact {
+	low := a.low.Add(x)
+	return exact{low, a.carry.Add(signs(x)).Sub(low.Less(a.low).MinusOnes()), a.wide}
+}
+
+// coarse drops the low 16 bits, which leaves room for sums and left shifts.
+func coarse(x v.Vec) v.Vec { return x.ShiftRight(16) }
+
+// estimated returns the integers with these low 32 bits whose coarse value is within 2^15 of an estimate.
+func estimated(low, estimate v.Vec) exact {
+	return exact{low, coarse(estimate.Sub(coarse(low)).Add(number(1 << 15))), true}
+}
+
+// clampedWhere returns the nearest values that fit a lane, in the lanes where a mask of all ones or none says so.
+func (a exact) clampedWhere(mask v.Vec) v.Vec {
+	if !a.wide {
+		return a.low
+	}
+	return a.carry.And(mask).Equal(number(0)).Choose(a.low, signs(a.carry).Xor(number(math.MaxInt32)))
+}
+
+// longs is the Go type of that name.
+type longs struct{ low, carry v.Place }
+
+func longsOf(p v.Place) longs { return longs{row(p, "low"), row(p, "carry")} }
+
+func (l longs) at(i v.Int) longs { return longs{l.low.At(i), l.carry.At(i)} }
+
+func (l longs) load(wide bool) exact { return exact{l.low.Load(), l.carry.Load(), wide} }
+
+func (l longs) store(a exact) {
+	l.low.Store(a.low)
+	if !a.wide {
+		a.carry = number(0)
+	}
+	l.carry.Store(a.carry)
+}
+
+// clipper fits values to one register, and counts the overflows until finish.
+type clipper struct {
+	place                       v.Place
+	low, high, spare, saturates v.Vec
+	over, under                 v.VecVar
+}
+
+func clipperOf(layer v.Place, register string) *clipper {
+	p := field(layer, "clippers", register)
+	return &clipper{
+		place: p, over: number(0).Var(), under: number(0).Var(),
+		low: p.Field("low").Splat(), high: p.Field("high").Splat(), spare: p.Field("spare").Splat(), saturates: p.Field("saturates").Splat(),
+	}
+}
+
+// try returns what the register would hold, and which values are above and below its range.
+func (c *clipper) try(a exact) (fitted v.Vec, over, under v.Mask) {
+	fitted = a.clampedWhere(c.saturates).Max(c.low).Min(c.high).ShiftLeftBy(c.spare).ShiftRightBy(c.spare)
+	before, after := a.low, fitted
+	if a.wide { // where there is a carry, its sign decides
+		small := a.carry.Equal(number(0))
+		before, after = small.Choose(a.low, a.carry), fitted.Where(small)
+	}
+	return fitted, before.Greater(after), before.Less(after)
+}
+
+func (c *clipper) note(over, under v.Mask) {
+	c.over.Set(c.over.Sub(over.MinusOnes()))
+	c.under.Set(c.under.Sub(under.MinusOnes()))
+}
+
+func (c *clipper) fit(a exact) v.Vec {
+	fitted, over, under := c.try(a)
+	c.note(over, under)
+	return fitted
+}
+
+// fitShared is fit for values that each stand for several.
+func (c *clipper) fitShared(a exact, size v.Vec) v.Vec {
+	fitted, over, under := c.try(a)
+	c.over.Set(c.over.Add(size.Where(over)))
+	c.under.Set(c.under.Add(size.Where(under)))
+	return fitted
+}
+
+// fitUpperWord is fit for a register of more than 32 bits.
+func (c *clipper) fitUpperWord(a exact) exact {
+	upper, over, under := c.try(exactly(a.carry.Add(signs(a.low)), false))
+	c.note(over, under)
+	low := a.low.Or(c.saturates.Where(over)).AndNot(c.saturates.Where(under))
+	return exact{low, upper.Sub(signs(low)), true}
+}
+
+// finish adds the counts to those in memory, which have 64 bits.
+func (c *clipper) finish() {
+	add := func(name string, counts v.Vec) {
+		pairs := counts.As(v.U64)
+		both := pairs.Add(pairs.ShiftLeft(32)).ShiftRight(32).As(v.I64)
+		total := row(c.place, name)
+		total.Store(both.Add(total.Load()))
+	}
+	add("over", c.over.Vec)
+	add("under", c.under.Vec)
+}
+
+// term is the Go type of that name. If it floors, only right matters.
+type term struct {
+	right, left, dropped, threshold, negativeThreshold v.Vec
+	floors                                             bool
+}
+
+func termOf(get func(name string) v.Vec, floors bool) term {
+	return term{get("right"), get("left"), get("dropped"), get("threshold"), get("negativeThreshold"), floors}
+}
+
+// rounded is term.of without the left shift.
+func (t term) rounded(x v.Vec) v.Vec {
+	floor := x.ShiftRightBy(t.right)
+	if t.floors {
+		return floor
+	}
+	threshold := x.Less(number(0)).Choose(t.negativeThreshold, t.threshold)
+	return floor.Sub(x.And(t.dropped).Greater(threshold).MinusOnes())
+}
+
+func (t term) raised(x v.Vec) v.Vec {
+	if t.floors {
+		return x
+	}
+	return x.ShiftLeftBy(t.left)
+}
+
+// of returns the low 32 bits of the term.
+func (t term) of(x v.Vec) v.Vec { return t.raised(t.rounded(x)) }
+
+// estimate returns the coarse term, to within 2^left.
+func (t term) estimate(x v.Vec) v.Vec { return t.raised(coarse(t.rounded(x))) }

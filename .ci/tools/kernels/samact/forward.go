@@ -1,0 +1,250 @@
+package samact
+
+import v "github.com/synaptick/synaptick/tools/vector"
+
+// runTicks has separate code for the first layer, the middle ones and the last, so that in most networks every branch
+// on a layer's size or plan always goes the same way.
+func runTicks() {
+	network := func() v.Place { return v.Param("n").Deref() }
+	t := v.Param("from").Int().Var()
+	v.Repeat(func() v.Condition {
+		layers := network().Field("layers")
+		last := layers.Elements().At(layers.Len().Sub(v.N(1))).Address()
+		at := layers.Elements().Cursor()
+		step := func() { layer{at.Place, t.Int}.step(network) }
+		step()
+		v.If(at.Before(last), func() {
+			at.Advance(v.N(1))
+			v.While(at.Before(last), func() {
+				step()
+				at.Advance(v.N(1))
+			})
+			step()
+		})
+		gauges := network().Field("gauges")
+		v.For(zero, gauges.Len(), v.N(1), func(i v.Int) { widen(gauges.Elements().At(i)) })
+
+		teacher := scriptAt(network().Field("teaching"), t.Int)
+		t.Advance(v.N(1))
+		v.If(isSet(network().Field("reads")).Not(), func() {
+			x := row(at.Place, "x")
+			count(at.Field("x").Len(), 1, func(w v.Int) {
+				v.If(x.At(w).Int().Differs(teacher.At(w).Int()), func() {
+					v.Result(0).SetInt(t.Int)
+					v.Return()
+				})
+			})
+		})
+		return t.Less(v.Param("to").Int())
+	})
+	v.Result(0).SetInt(t.Int)
+}
+
+func scriptAt(script v.Place, t v.Int) v.Place {
+	return row(script, "spikes").At(t.Mul(script.Field("step").Int())).Cursor().Place
+}
+
+func widen(gauge v.Place) {
+	values, low, high := row(gauge, "values"), row(gauge, "low"), row(gauge, "high")
+	count(gauge.Field("values").Len(), v.Lanes(v.I32), func(i v.Int) {
+		x := values.At(i).Load()
+		low.At(i).Store(x.Min(low.At(i).Load()))
+		high.At(i).Store(x.Max(high.At(i).Load()))
+	})
+}
+
+// layer is a layer in one tick.
+type layer struct {
+	v.Place
+	t v.Int
+}
+
+func (l layer) plan(path ...string) v.Place { return field(l.Field("plan"), path...) }
+
+func (l layer) stride() v.Int { return l.Field("stride").Int() }
+
+func (l layer) decay(floors bool) func(v.Vec) v.Vec {
+	t := termOf(func(name string) v.Vec { return field(l.Place, "rules", "decay", name).Splat() }, floors)
+	return func(x v.Vec) v.Vec { return x.Sub(t.rounded(x)) }
+}
+
+func (l layer) step(network func() v.Place) {
+	careful := l.plan("sum", "fit").Int().Or(l.plan("neurons", "fit").Int())
+	v.IfElse(careful.Equal(zero), l.stepFreely, func() {
+		l.sumCarefully()
+		either(l.plan("neurons", "wide"), l.fireCarefully)
+	})
+	v.If(isSet(network().Field("reads")).Not(), func() {
+		v.IfElse(isSet(l.plan("history", "fit")).Not(), l.rememberFreely, func() { either(l.plan("history", "wide"), l.rememberCarefully) })
+	})
+}
+
+// eachInput runs body with a place in the row of each input that spikes.
+func (l layer) eachInput(first, stride v.Int, body func(weights v.Place)) {
+	bank := l.Field("summed").Deref()
+	in := scriptAt(bank.Field("script"), l.t)
+	weights := row(bank, "w").At(first).Cursor()
+	rowBytes := stride.Mul(v.N(laneBytes))
+	count(bank.Field("in").Len(), 1, func(w v.Int) {
+		v.EachBit(in.At(w).Int(), func(bit v.Int) { body(weights.Past(bit.Mul(rowBytes)).Cursor().Place) })
+		weights.Set(weights.Past(rowBytes.Mul(v.N(wordLanes))))
+	})
+}
+
+// sumChunk returns the sums of some neurons, which fit their lanes.
+func (l layer) sumChunk(lanes int, first, stride v.Int) []v.VecVar {
+	sums := zeros(lanes)
+	l.eachInput(first, stride, func(weights v.Place) {
+		for k, offset := range offsets(lanes) {
+			sums[k].Set(sums[k].Add(weights.At(offset).Load()))
+		}
+	})
+	return sums
+}
+
+// neurons are a layer's registers, from one neuron on.
+type neurons struct {
+	potential, margin, residue, theta, count v.Place
+	minusP                                   v.Vec
+	decay                                    func(v.Vec) v.Vec
+	fitU, fitV                               func(exact) v.Vec
+}
+
+func (l layer) neurons(first v.Int, floors bool) neurons {
+	from := func(name string) v.Place { return row(l.Place, name).At(first) }
+	asItIs := func(a exact) v.Vec { return a.low }
+	return neurons{
+		potential: from("potential"), margin: from("margin"), residue: from("residue"), theta: from("theta"), count: from("count"),
+		minusP: field(l.Place, "rules", "minusP").Splat(), decay: l.decay(floors), fitU: asItIs, fitV: asItIs,
+	}
+}
+
+// fire runs equations 1 to 5 for one vector.
+func (n neurons) fire(j v.Int, sum exact) v.Mask {
+	u := n.fitU(sum.plus(n.decay(n.residue.At(j).Load())))
+	theta := n.theta.At(j).Load()
+	fired := u.AtLeast(theta)
+	n.potential.At(j).Store(u)
+	n.margin.At(j).Store(u.Sub(theta))
+	n.residue.At(j).Store(n.fitV(exactly(u, sum.wide).plus(n.minusP.Where(fired))))
+	n.count.At(j).Store(n.count.At(j).Load().Sub(fired.MinusOnes()))
+	return fired
+}
+
+// pass stores a word of X, and gives the layer above its input.
+func (l layer) pass(index, spikes v.Int) {
+	x, passed := row(l.Place, "x").At(index), row(l.Place, "passed").At(index)
+	v.IfElse(isSet(field(l.Place, "rules", "delayed")), func() { passed.SetInt(x.Int()) }, func() { passed.SetInt(spikes) })
+	x.SetInt(spikes)
+}
+
+// stepFreely is for a layer in which nothing is clipped or rounded. S goes from its registers straight into U.
+func (l layer) stepFreely() {
+	eachChunk(l.stride(), func(lanes int, first, stride v.Int) {
+		sums := l.sumChunk(lanes, first, stride)
+		n := l.neurons(first, true)
+		var spikes v.Int
+		for k, offset := range offsets(lanes) {
+			spikes = n.fire(offset, exactly(sums[k].Vec, false)).Bits().ShiftLeft(offset).Or(spikes)
+		}
+		l.pass(first.ShiftRight(v.N(6)), spikes)
+		l.storeSums(lanes, first, sums)
+	})
+}
+
+func (l layer) storeSums(lanes int, first v.Int, sums []v.VecVar) {
+	to := longsOf(l.Field("sum")).at(first)
+	for k, offset := range offsets(lanes) {
+		to.at(offset).store(exactly(sums[k].Vec, false))
+	}
+}
+
+func (l layer) sumCarefully() {
+	done, inLanes := v.NewLabel("summed"), v.NewLabel("inLanes")
+	fitOnce := v.NewLabel("fitOnce")
+	v.GotoIf(l.Field("summed").Deref().Field("pending").Len().Differs(zero), inLanes)
+	v.If(isSet(l.plan("perAdd")), func() {
+		l.eachSumFit(l.sumColumns)
+		v.Goto(done)
+	})
+	v.If(isSet(l.plan("sum", "wide")), func() {
+		l.sumColumns(true, func(a exact) exact { return a })
+		v.Goto(fitOnce)
+	})
+	inLanes.Here()
+	eachChunk(l.stride(), func(lanes int, first, stride v.Int) { l.storeSums(lanes, first, l.sumChunk(lanes, first, stride)) })
+	v.GotoIf(isSet(l.plan("perAdd")), done)
+	fitOnce.Here()
+	v.If(isSet(l.plan("sum", "fit")), func() {
+		l.eachSumFit(func(wide bool, fit func(exact) exact) {
+			sums := longsOf(l.Field("sum"))
+			count(l.stride(), v.Lanes(v.I32), func(j v.Int) { sums.at(j).store(fit(sums.at(j).load(wide))) })
+		})
+	})
+	done.Here()
+}
+
+// eachSumFit describes body for each way of fitting S, and runs the one that the layer needs.
+func (l layer) eachSumFit(body func(wide bool, fit func(exact) exact)) {
+	c := clipperOf(l.Place, "s")
+	v.IfElse(isSet(c.place.Field("upperWord")), func() { body(true, c.fitUpperWord) }, func() {
+		either(l.plan("sum", "wide"), func(wide bool) {
+			body(wide, func(a exact) exact { return exactly(c.fit(a), wide) })
+		})
+	})
+	c.finish()
+}
+
+// sumColumns adds the inputs in their order, with a step after each.
+func (l layer) sumColumns(wide bool, after func(exact) exact) {
+	count(l.stride(), columnLanes, func(first v.Int) {
+		lows, carries := zeros(columnLanes), zeros(columnLanes)
+		l.eachInput(first, l.stride(), func(weights v.Place) {
+			for k, offset := range offsets(columnLanes) {
+				sum := after(exact{lows[k].Vec, carries[k].Vec, wide}.plus(weights.At(offset).Load()))
+				carries[k].Set(sum.carry)
+				lows[k].Set(sum.low)
+			}
+		})
+		to := longsOf(l.Field("sum")).at(first)
+		for k, offset := range offsets(columnLanes) {
+			to.at(offset).store(exact{lows[k].Vec, carries[k].Vec, wide})
+		}
+	})
+}
+
+func (l layer) fireCarefully(wide bool) {
+	potential, residue := clipperOf(l.Place, "u"), clipperOf(l.Place, "v")
+	n := l.neurons(zero, false)
+	n.fitU, n.fitV = potential.fit, residue.fit
+	sums := longsOf(l.Field("sum"))
+	packBits(l.stride(), func(j v.Int) v.Mask { return n.fire(j, sums.at(j).load(wide)) }, l.pass)
+	potential.finish()
+	residue.finish()
+}
+
+// remember runs equation 9, and stores what fit makes of each vector.
+func (l layer) remember(floors, wide bool, fit func(h exact, size v.Place) v.Vec) {
+	bank := l.Field("remembered").Deref()
+	in := scriptAt(bank.Field("script"), l.t)
+	history, sizes := row(bank, "h"), row(bank, "size")
+	decay, one := l.decay(floors), field(l.Place, "rules", "one").Splat()
+	count(bank.Field("h").Len(), columnLanes, func(first v.Int) {
+		spikes := in.Past(first.ShiftRight(v.N(3)))
+		for k, offset := range offsets(columnLanes) {
+			h := history.At(first).At(offset)
+			added := one.Where(spikes.Past(v.N(k)).LoadMask(v.I32))
+			h.Store(fit(exactly(decay(h.Load()), wide).plus(added), sizes.At(first).At(offset)))
+		}
+	})
+}
+
+func (l layer) rememberFreely() {
+	l.remember(true, false, func(h exact, _ v.Place) v.Vec { return h.low })
+}
+
+func (l layer) rememberCarefully(wide bool) {
+	c := clipperOf(l.Place, "h")
+	l.remember(false, wide, func(h exact, size v.Place) v.Vec { return c.fitShared(h, size.Load()) })
+	c.finish()
+}

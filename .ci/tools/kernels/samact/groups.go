@@ -1,0 +1,151 @@
+package samact
+
+import (
+	"math"
+
+	v "github.com/synaptick/synaptick/tools/vector"
+)
+
+func spell() {
+	script, counts := v.Param("s").Deref(), v.Param("counts")
+	ticks := v.Param("ticks").Int().Splat(v.U32)
+	longest := isSet(v.Param("burst")).Choose(v.N(1), v.Param("ticks").Int()).Splat(v.I32)
+	end := row(script, "spikes").At(script.Field("spikes").Len()).Address()
+	words := script.Field("step").Int()
+	count(counts.Len(), columnLanes, func(first v.Int) {
+		var spikes, steps []v.Vec
+		for k, offset := range offsets(columnLanes) {
+			spikes = append(spikes, counts.Elements().At(first).At(offset).Load())
+			steps = append(steps, spikes[k].Min(longest))
+		}
+		phases := zeros(columnLanes)
+		to := row(script, "spikes").Past(first.ShiftRight(v.N(3))).Cursor()
+		v.Repeat(func() v.Condition {
+			for k, phase := range phases {
+				to.Past(v.N(k)).StoreMask(phase.Less(spikes[k]))
+				next := phase.Add(steps[k]).As(v.U32)
+				phase.Set(next.Min(next.Sub(ticks)).As(v.I32)) // the difference wraps unless it is the remainder
+			}
+			to.Advance(words)
+			return to.Before(end)
+		})
+	})
+}
+
+// eachGroup walks the parameter trains. Body gets the group's row in folded, and a loop over its rows in the parameter w.
+func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, eachRow func(func(weights v.Place)))) {
+	trains := v.Param("trains")
+	end := trains.Elements().At(trains.Len()).Address()
+	next := trains.Elements().Cursor()
+	weights := v.Param("w").Elements().At(first).Cursor()
+	group := folded.At(first).Cursor()
+	rowBytes := stride.Mul(v.N(laneBytes))
+	v.While(next.Before(end), func() {
+		groupEnd := next.At(next.At(v.N(1)).Int()).At(v.N(2)).Address()
+		next.Advance(v.N(2))
+		body(group.Place, func(visit func(v.Place)) {
+			v.Repeat(func() v.Condition {
+				visit(weights.Past(next.Int().Mul(rowBytes)).Cursor().Place)
+				next.Advance(v.N(1))
+				return next.Before(groupEnd)
+			})
+		})
+		group.Set(group.Past(rowBytes))
+	})
+}
+
+func sumGroups() {
+	eachChunk(v.Param("stride").Int(), func(lanes int, first, stride v.Int) {
+		eachGroup(v.Param("folded").Elements(), first, stride, func(folded v.Place, eachRow func(func(v.Place))) {
+			sums := zeros(lanes)
+			eachRow(func(weights v.Place) {
+				for k, offset := range offsets(lanes) {
+					sums[k].Set(sums[k].Add(weights.At(offset).Load()))
+				}
+			})
+			for k, offset := range offsets(lanes) {
+				folded.At(offset).Store(sums[k].Vec)
+			}
+		})
+	})
+}
+
+// addSize adds a size of up to 2^31 to a total, which stops at MaxInt32.
+func addSize(total v.VecVar, size v.Vec) {
+	total.Set(total.Add(size).As(v.U32).Min(v.Constant(v.U32, math.MaxInt32)).As(v.I32))
+}
+
+func largestOf(vars ...v.VecVar) v.Int {
+	largest := vars[0].As(v.U32)
+	for _, x := range vars[1:] {
+		largest = largest.Max(x.As(v.U32))
+	}
+	return largest.Reduce(v.Vec.Max).First()
+}
+
+func boundGroups() {
+	above, below := zeros(columnLanes), zeros(columnLanes)
+	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
+		sums, highs, lows := zeros(columnLanes), zeros(columnLanes), zeros(columnLanes)
+		eachRow(func(weights v.Place) {
+			for k, offset := range offsets(columnLanes) {
+				sums[k].Set(sums[k].Add(weights.At(offset).Load()))
+				highs[k].Set(highs[k].Max(sums[k].Vec))
+				lows[k].Set(lows[k].Min(sums[k].Vec))
+			}
+		})
+		for k, offset := range offsets(columnLanes) {
+			folded.At(offset).Store(sums[k].Vec)
+			addSize(above[k], highs[k].Vec)
+			addSize(below[k], lows[k].Abs())
+		}
+	})
+	v.Result(0).SetInt(largestOf(append(above, below...)...))
+}
+
+func spreadGroups() {
+	eachGroup(v.Param("pending").Elements(), zero, v.Param("stride").Int(), func(pending v.Place, eachRow func(func(v.Place))) {
+		var owed []v.Vec
+		for _, offset := range offsets(columnLanes) {
+			owed = append(owed, pending.At(offset).Load())
+			pending.At(offset).Store(number(0))
+		}
+		eachRow(func(weights v.Place) {
+			for k, offset := range offsets(columnLanes) {
+				weights.At(offset).Store(owed[k].Add(weights.At(offset).Load()))
+			}
+		})
+	})
+}
+
+func measureWeights() {
+	w, stride := v.Param("w"), v.Param("stride").Int()
+	end := w.Elements().At(w.Len()).Address()
+	peak, mass := number(0).Var(), number(0).Var()
+	count(stride, columnLanes, func(first v.Int) {
+		gains, losses := zeros(columnLanes), zeros(columnLanes)
+		weights := w.Elements().At(first).Cursor()
+		v.Repeat(func() v.Condition {
+			for k, offset := range offsets(columnLanes) {
+				x := weights.At(offset).Load()
+				gain := x.Max(number(0))
+				addSize(gains[k], gain)
+				addSize(losses[k], gain.Sub(x))
+				peak.Set(peak.As(v.U32).Max(x.Abs().As(v.U32)).As(v.I32))
+			}
+			weights.Advance(stride)
+			return weights.Before(end)
+		})
+		for _, total := range append(gains, losses...) {
+			mass.Set(mass.Max(total.Vec))
+		}
+	})
+	v.Result(0).SetInt(largestOf(peak))
+	v.Result(1).SetInt(largestOf(mass))
+}
+
+func prefetch() {
+	const perCacheLine = 32
+	trains := v.Param("trains").Elements()
+	v.For(zero, v.Param("trains").Len(), v.N(perCacheLine), func(i v.Int) { trains.At(i).Prefetch() })
+}

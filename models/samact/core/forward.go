@@ -1,0 +1,135 @@
+package core
+
+// runKernels runs the cued ticks from from on, at most up to to, and returns the next. It stops after one that learns.
+func (n *Network) runKernels(from, to int, first bool) (next int) {
+	if first {
+		n.clearCarried()
+	}
+	next = runTicks(n, from, to)
+	n.first = first && next == from+1
+	n.packed = true
+	if n.reads {
+		return next
+	}
+	input := n.layers[0].remembered
+	input.in.assign(input.script.at(next - 1))
+	n.output().t.assign(n.teaching.at(next - 1))
+	n.tick += int64(next - from - 1)
+	n.backward()
+	n.tick++
+	return next
+}
+
+func (n *Network) clearCarried() {
+	for i := range n.layers {
+		l := &n.layers[i]
+		clear(l.count)
+		if n.settings.Between == Clear {
+			clear(l.residue)
+			clear(l.remembered.h)
+			clear(l.x)
+		}
+	}
+}
+
+// runTicksGo runs INTEGRATE, FIRE and RESIDUE for every layer, tick after tick, and returns the next tick.
+// Unless the network only reads, it stops after a tick whose output differs from the teacher's.
+// The vector forms take only the precautions that each layer's plan asks for.
+func runTicksGo(n *Network, from, to int) (next int) {
+	for t := from; t < to; t++ {
+		for i := range n.layers {
+			l := &n.layers[i]
+			l.sumInputs(t)
+			l.stepNeurons()
+			if !n.reads {
+				l.stepHistory(t)
+			}
+		}
+		for i := range n.gauges {
+			widenGo(&n.gauges[i])
+		}
+		if !n.reads && n.output().x.differences(n.teaching.at(t)) > 0 {
+			return t + 1
+		}
+	}
+	return to
+}
+
+// sumInputs writes S. A fold is only in use while no partial sum can leave a lane, or be clipped.
+func (l *layer) sumInputs(t int) {
+	b := l.summed
+	in := b.script.at(t)[:len(b.in)]
+	if b.pending != nil || !l.plan.perAdd && !l.plan.sum.wide {
+		clear(l.sum.low)
+		for row := range in.Lines() {
+			addRow(l.sum.low, b.w[row*l.stride:])
+		}
+		for j := range l.s {
+			l.s[j] = int64(l.sum.low[j])
+		}
+	} else {
+		clear(l.s)
+		for row := range in.Lines() {
+			for j, w := range l.weightsFrom(row) {
+				l.s[j] += int64(w)
+			}
+			if l.plan.perAdd {
+				l.fitSums()
+			}
+		}
+	}
+	if l.clipsSum {
+		l.fitSums()
+	}
+}
+
+// addRow adds the start of from to all of to, whose length is whole vectors.
+func addRow(to, from []int32) {
+	from = from[:len(to)]
+	for j := 0; j+lanes <= len(to); j += lanes {
+		t := (*vector)(to[j : j+lanes])
+		f := (*vector)(from[j : j+lanes])
+		t[0], t[1], t[2], t[3] = t[0]+f[0], t[1]+f[1], t[2]+f[2], t[3]+f[3]
+		t[4], t[5], t[6], t[7] = t[4]+f[4], t[5]+f[5], t[6]+f[6], t[7]+f[7]
+	}
+}
+
+// stepNeurons works out U, u, X, V and the count from S, and passes the spikes up.
+func (l *layer) stepNeurons() {
+	decay, p := l.rules.decay, l.P
+	for w, old := range l.x {
+		var spikes uint64
+		for j := 64 * w; j < min(64*w+64, l.Neurons); j++ {
+			v := l.residue[j]
+			u := l.fit(U, l.s[j]+int64(v)-decay.of(v))
+			margin := int64(u) - int64(l.theta[j])
+			fired := ^margin >> 63
+			l.sum.set(j, l.s[j])
+			l.potential[j] = u
+			l.margin[j] = int32(margin)
+			l.residue[j] = l.fit(V, int64(u)-p&fired)
+			l.count[j] -= int32(fired)
+			spikes |= uint64(-fired) << (j & 63)
+		}
+		l.x[w] = spikes
+		l.passed[w] = spikes
+		if l.rules.delayed {
+			l.passed[w] = old
+		}
+	}
+}
+
+// stepHistory writes H. An overflow counts once for each input that its row stands for.
+func (l *layer) stepHistory(t int) {
+	b, decay, one := l.remembered, l.rules.decay, int64(l.rules.one)
+	in := b.script.at(t)
+	for row, old := range b.h {
+		h := int64(old) - decay.of(old) + one&-in.Bit(row)
+		if uint64(h^h>>63) >= l.half[H] {
+			l.overflows[H] += int64(b.size[row])
+			l.undershoots[H] += int64(b.size[row]) & (h >> 63)
+			h = l.profile.Fit(h, l.widths[H])
+		}
+		b.h[row] = int32(h)
+	}
+}

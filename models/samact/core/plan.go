@@ -1,0 +1,146 @@
+package core
+
+import (
+	"math"
+	"slices"
+)
+
+// A layer's plan says which of the kernels' precautions it needs. Taking one is never wrong, only slower, so a plan
+// leaves out just those that bounds on the values prove needless. Each update loosens the bounds. A plan therefore
+// has a lease of so many updates, after which the weights are measured again.
+type plan struct {
+	sum, neurons, history, weights care // for S, for U and V, for H, and for W
+	perAdd                         bool // S is fitted after each addend, and not just once
+}
+
+// care is what the writing of a register needs.
+type care struct {
+	fit  bool // the value may not fit the register, or its decay is rounded
+	wide bool // it may not fit a lane either
+}
+
+// bounds are on a layer's weights. They are floats only so that no product overflows.
+type bounds struct {
+	peak float64 // of any one |W|
+	mass float64 // of the size of any sum of one neuron's weights
+}
+
+// The shortest lease pays for measuring the weights. The longest lets a layer whose weights have shrunk speed up again.
+const (
+	shortestLease = 16
+	longestLease  = 1024
+)
+
+// kernelsApply reports whether the next tick may run in the kernels, and if so readies them.
+func (n *Network) kernelsApply() bool {
+	if !n.planned && !n.faulty {
+		for i := range n.layers {
+			n.replan(i)
+		}
+		n.planned = true
+	}
+	return n.planned
+}
+
+// outlook is what a layer's plan is made from.
+type outlook struct {
+	bounds
+	residue float64 // the largest |V| at present
+	history float64 // the largest |H| from now on
+	step    float64 // the most that an update moves a weight
+}
+
+func (n *Network) replan(index int) {
+	l := &n.layers[index]
+	if index == 0 {
+		n.unfold()
+	}
+	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound()}
+	if !n.reads || !l.bounded {
+		o.bounds = l.measure()
+	}
+	if !n.reads && !l.Frozen {
+		o.step = math.Ldexp(o.history, -n.settings.Eta-l.Grad.Least()) + 1
+	}
+	l.lease = shortestLease
+	l.plan, l.bounds = l.planFor(&o, l.lease)
+	for l.lease < longestLease && o.step > 0 {
+		same, looser := l.planFor(&o, 2*l.lease)
+		if same != l.plan {
+			break
+		}
+		l.lease *= 2
+		l.bounds = looser
+	}
+	l.bounded = true
+}
+
+func largestSize(values []int32) float64 {
+	return max(float64(slices.Max(values)), -float64(slices.Min(values)))
+}
+
+func (l *layer) measure() bounds {
+	peak, mass := measureWeights(l.lines.w, l.stride)
+	if mass == math.MaxInt32 {
+		return bounds{float64(peak), float64(peak) * float64(l.inputs)}
+	}
+	return bounds{float64(peak), float64(mass)}
+}
+
+// measureWeightsGo returns the largest |W|, and the largest size of any sum of one neuron's weights, up to MaxInt32.
+func measureWeightsGo(w []int32, stride int) (peak, mass uint32) {
+	for first := 0; first < stride; first += lanes {
+		var gains, losses [lanes]int64
+		for at := first; at < len(w); at += stride {
+			for lane, v := range (*vector)(w[at:]) {
+				gains[lane] += max(int64(v), 0)
+				losses[lane] -= min(int64(v), 0)
+				peak = max(peak, uint32(max(int64(v), -int64(v))))
+			}
+		}
+		mass = max(mass, uint32(min(max(slices.Max(gains[:]), slices.Max(losses[:])), math.MaxInt32)))
+	}
+	return peak, mass
+}
+
+// settled bounds a register that leaks, starts within now, and gains at most so much in a tick.
+func (l *layer) settled(now, gain float64) float64 { return max(now, math.Ldexp(gain+2, l.A)) }
+
+// size returns the size of a register's lowest value, which is one more than its highest.
+func (l *layer) size(r Register) float64 { return float64(l.half[r]) }
+
+func (l *layer) historyBound() float64 {
+	return min(l.settled(largestSize(l.lines.h), float64(l.profile.One())), l.size(H))
+}
+
+// planFor returns the plan, and the bounds, that hold for so many updates.
+func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
+	const lane = math.MaxInt32
+	var p plan
+	inputs := float64(l.inputs)
+	drift := float64(updates) * o.step
+	b := bounds{peak: min(o.peak+drift, l.size(W))}
+	p.weights.fit = b.peak == l.size(W)
+	p.weights.wide = p.weights.fit && b.peak+o.step > lane
+	b.mass = inputs * b.peak
+	if !p.weights.fit || l.profile.Overflow == Saturate { // a weight that wraps moves much further than a step
+		b.mass = min(b.mass, o.mass+inputs*drift)
+	}
+
+	sum := b.mass
+	p.sum = care{fit: l.clipsSum && sum >= l.size(S), wide: sum > lane}
+	if p.sum.fit {
+		sum = l.size(S)
+		p.perAdd = l.profile.Accumulator == PerAdd
+	}
+	if p.perAdd {
+		p.sum.wide = sum+b.peak > lane
+	}
+
+	rounds := l.profile.Rounding != Floor
+	gain := sum + float64(l.P)
+	potential := min(l.settled(o.residue, gain), l.size(V)) + gain
+	p.neurons = care{fit: rounds || potential >= min(l.size(U), l.size(V)), wide: potential > lane}
+	p.history = care{fit: rounds || o.history == l.size(H), wide: o.history > lane}
+	return p, b
+}

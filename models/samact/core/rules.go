@@ -1,0 +1,76 @@
+package core
+
+// rules holds a layer's settings in the form that the kernels read.
+type rules struct {
+	decay         term
+	one, minusP   int32
+	delayed       bool // the layer above gets the last tick's spikes
+	weight, teach lesson
+	thetaSteps    [2][2]thetaStep // indexed as a lesson's terms are
+}
+
+// lesson holds the terms of one surrogate, for a neuron outside [0] or inside [1] its window, whose error is -1 [0] or 1 [1].
+type lesson struct {
+	window int32
+	terms  [2][2]term
+	floors bool // every term is a bare shift to the right
+}
+
+// thetaStep is what an update adds to θ, which may not fit a lane: its low 32 bits, and all but its low 16.
+type thetaStep struct{ low, coarse int32 }
+
+func (s thetaStep) value() int64 { return int64(s.coarse)<<16 | int64(s.low&0xffff) }
+
+// derive works out the kernels' constants from the settings.
+func (n *Network) derive() {
+	s := &n.settings
+	p := &s.Profile
+	shownLayers := append(n.shown.Layers[:0], s.Layers...)
+	n.shown = *s
+	n.shown.Layers = shownLayers
+	n.planned = false
+	n.faulty = false
+	for i := range n.layers {
+		l := &n.layers[i]
+		l.LayerSettings = s.Layers[i]
+		l.clipsSum = s.ClipsSum(i)
+		l.profile, l.faulty = p, l.Faults != Faults{}
+		n.faulty = n.faulty || l.faulty
+		for _, r := range Sized() {
+			l.widths[r] = s.Width(i, r) - int(l.Faults.Of[r].Narrow)
+			l.half[r] = 1 << l.widths[r] >> 1
+			l.clippers.of(r).arm(p, l.widths[r])
+		}
+		l.rules = s.rulesOf(&l.LayerSettings)
+	}
+}
+
+func (s *Settings) rulesOf(l *LayerSettings) rules {
+	r := rules{
+		decay: s.term(1, l.A), one: int32(s.One()), minusP: int32(-l.P), delayed: s.Latency > 0,
+		weight: s.lesson(&l.Grad, s.Eta), teach: s.lesson(&l.Teach, 0),
+	}
+	for inside, u := range s.eitherSide() {
+		for positive, e := range [2]int64{-1, 1} {
+			step := s.Term(e, s.One(), s.Iota+l.Grad.Shift(&s.Profile, u))
+			r.thetaSteps[inside][positive] = thetaStep{int32(step), int32(step >> 16)}
+		}
+	}
+	return r
+}
+
+// eitherSide returns a margin outside every surrogate's window, and one inside.
+func (p *Profile) eitherSide() [2]int64 { return [2]int64{2 * p.One(), 0} }
+
+func (p *Profile) lesson(g *Surrogate, rate int) lesson {
+	l := lesson{window: int32(g.Window(p)), floors: p.Rounding == Floor && p.SignOrder == ShiftFirst && rate+g.Least() >= 0}
+	for inside, u := range p.eitherSide() {
+		for positive, e := range [2]int64{-1, 1} {
+			l.terms[inside][positive] = p.term(e, rate+g.Shift(p, u))
+		}
+	}
+	return l
+}
+
+// inside returns 1 for a margin in the window, and else 0.
+func (l *lesson) inside(u int64) uint64 { return uint64(max(u, -u)-int64(l.window)-1) >> 63 }
