@@ -47,10 +47,13 @@ var suites = []suite{
 	{"lockstep", hwbench.Lockstep},
 	{"mutants", hwbench.Mutants},
 	{"travel", travelbench.Run},
+	{"breakpoints", travelbench.Breakpoints},
+	{"reopened", travelbench.Reopened},
 	{"keeping", travelbench.Keeping},
 	{"growth", surveybench.Growth},
 	{"commands", surveybench.Commands},
 	{"app", appbench.Run},
+	{"textures", appbench.Textures},
 	{"class", classbench.Run},
 }
 

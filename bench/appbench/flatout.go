@@ -20,8 +20,8 @@ import (
 	"github.com/synaptick/synaptick/tui"
 )
 
-// stretch is how long each side runs at most. Most presets end within a frame or two, so endless keeps them going.
-const stretch = 600 * time.Millisecond
+// These are how long each side runs at most. Most presets end within a frame or two, so endless keeps them going.
+const shortStretch, longStretch = 600 * time.Millisecond, 3 * time.Second
 
 var endless = map[string]string{
 	"samact": "--set epochs=1000000 --set period=0",
@@ -30,25 +30,13 @@ var endless = map[string]string{
 	"snnfwt": "--set ms=1000000",
 }
 
-// flatOut compares the time for a tick in the app at 120x40, history and renderer included, with that in run.
+// flatOut returns the worst preset's figure.
 func flatOut(out io.Writer) (worst measure.Result, err error) {
 	for _, entry := range (presets.Catalog{}).List() {
 		if entry.NeedsData {
 			continue
 		}
-		side := func(history int64, run func(*session.Workspace) (time.Duration, int64, error)) measure.Trial {
-			return func() (float64, error) {
-				w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
-				if _, err := command.Exec(w, "load "+entry.Name+" "+endless[entry.Model]+"; speed max"); err != nil {
-					return 0, err
-				}
-				_, _ = w.Session().Set("stop_after", "0") // where there is such a thing
-				elapsed, ticks, err := run(w)
-				return elapsed.Seconds() / float64(ticks), err
-			}
-		}
-		name := fmt.Sprintf("A tick flat out in the app (worst: `%s`)", entry.Name)
-		result, err := measure.Compare(name, "`run`", 0.85, 3, side(session.AppHistory, inApp), side(0, alone))
+		result, err := compareTicks(fmt.Sprintf("A tick flat out in the app (worst: `%s`)", entry.Name), entry.Name, 0.85, shortStretch)
 		if err != nil {
 			return worst, err
 		}
@@ -60,7 +48,30 @@ func flatOut(out io.Writer) (worst measure.Result, err error) {
 	return worst, nil
 }
 
-func alone(w *session.Workspace) (time.Duration, int64, error) {
+// Textures measures the preset with the largest state, for long enough to take many snapshots of it.
+func Textures(io.Writer) ([]measure.Result, error) {
+	result, err := compareTicks("A tick of `snnfwt/textures` flat out in the app", "snnfwt/textures", 0.9, longStretch)
+	return []measure.Result{result}, err
+}
+
+// compareTicks compares the time for a tick in the app at 120x40, history and renderer included, with that in run.
+func compareTicks(name, preset string, target float64, stretch time.Duration) (measure.Result, error) {
+	model, _, _ := strings.Cut(preset, "/")
+	side := func(history int64, run func(*session.Workspace, time.Duration) (time.Duration, int64, error)) measure.Trial {
+		return func() (float64, error) {
+			w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
+			if _, err := command.Exec(w, "load "+preset+" "+endless[model]+"; speed max"); err != nil {
+				return 0, err
+			}
+			_, _ = w.Session().Set("stop_after", "0") // where there is such a thing
+			elapsed, ticks, err := run(w, stretch)
+			return elapsed.Seconds() / float64(ticks), err
+		}
+	}
+	return measure.Compare(name, "`run`", target, 3, side(session.AppHistory, inApp), side(0, alone))
+}
+
+func alone(w *session.Workspace, stretch time.Duration) (time.Duration, int64, error) {
 	start := time.Now()
 	w.Yield = func() error {
 		if time.Since(start) > stretch {
@@ -74,7 +85,7 @@ func alone(w *session.Workspace) (time.Duration, int64, error) {
 	return time.Since(start), w.Session().Now().At.Tick, nil
 }
 
-func inApp(w *session.Workspace) (elapsed time.Duration, ticks int64, err error) {
+func inApp(w *session.Workspace, stretch time.Duration) (elapsed time.Duration, ticks int64, err error) {
 	r := runner.Start(w)
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()

@@ -36,8 +36,8 @@ func Run(out io.Writer) ([]measure.Result, error) {
 		if worst == nil {
 			worst = slices.Clone(results)
 		}
-		fmt.Fprintf(out, "%-26s history %.2fx, breakpoint %.2fx, step back %5.2f ms, worst seek %5.2f ms\n",
-			entry.Name, results[0].Ratio(), results[1].Ratio(), results[2].Ours*1e3, results[3].Ours*1e3)
+		fmt.Fprintf(out, "%-26s history %.2fx, step back %5.2f ms, worst seek %5.2f ms\n",
+			entry.Name, results[0].Ratio(), results[1].Ours*1e3, results[2].Ours*1e3)
 		for i, r := range results {
 			if r.Ratio() < worst[i].Ratio() {
 				worst[i] = r
@@ -57,42 +57,21 @@ func load(preset string, history int64) (*session.Session, error) {
 	return w.Session(), err
 }
 
-// wholeRun times a run to the end, in a session that prepare may change first.
-func wholeRun(preset string, history int64, prepare func(*session.Session) error) measure.Trial {
+// wholeRun times a run to the end.
+func wholeRun(preset string, history int64) measure.Trial {
 	return func() (float64, error) {
 		s, err := load(preset, history)
-		if err == nil && prepare != nil {
-			err = prepare(s)
-		}
 		if err != nil {
 			return 0, err
 		}
-		return measure.Timed(func() error {
-			hit, err := s.Step(sim.End.Tick, s.Description().Tick)
-			if hit != nil {
-				return fmt.Errorf("the breakpoint was meant to stay armed, but: %s", hit.Text)
-			}
-			return err
-		})()
+		return measure.Timed(func() error { return s.Goto(sim.End) })()
 	}
-}
-
-// armRegister sets a breakpoint on a register that never gets that large.
-func armRegister(s *session.Session) error {
-	i := slices.IndexFunc(s.Signals(), func(signal sim.Signal) bool { return signal.Set != nil })
-	register := s.Signals()[i]
-	_, err := s.Break(fmt.Sprint(sim.Element(register.Name, register.Index(0)...), " > 1e30"), false)
-	return err
 }
 
 func runPreset(preset string) ([]measure.Result, error) {
 	named := func(what string) string { return fmt.Sprintf("%s (worst: `%s`)", what, preset) }
-	kept := wholeRun(preset, session.AppHistory, nil)
-	history, err := measure.Compare(named("A run with history"), "without", 0.9, rounds, kept, wholeRun(preset, 0, nil))
-	if err != nil {
-		return nil, err
-	}
-	armed, err := measure.Compare(named("A run with a breakpoint armed"), "without", 0.7, rounds, wholeRun(preset, session.AppHistory, armRegister), kept)
+	kept := wholeRun(preset, session.AppHistory)
+	history, err := measure.Compare(named("A run with history"), "without", 0.9, rounds, kept, wholeRun(preset, 0))
 	if err != nil {
 		return nil, err
 	}
@@ -118,5 +97,5 @@ func runPreset(preset string) ([]measure.Result, error) {
 		}
 		seek.Ours = max(seek.Ours, time.Since(start).Seconds())
 	}
-	return []measure.Result{history, armed, back, seek}, nil
+	return []measure.Result{history, back, seek}, nil
 }

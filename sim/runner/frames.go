@@ -10,12 +10,21 @@ import (
 // screenTime is the time of a core that is set aside for a frame to be painted, drawn and sent: about twice what that takes.
 const screenTime = 3 * time.Millisecond
 
+// hurriedFramePeriod is for a model that runs flat out on every core, all of which wait while a frame is made.
+const hurriedFramePeriod = 2 * sim.FramePeriod
+
+// isHurried reports whether the run is hurried, and has the machine to itself.
+func (r *Runner) isHurried() bool { return r.turn.share == nil && r.workspace.Hurried() }
+
 // framePeriod returns the time between the frames of a run. It grows with the screens that are moving, so that
 // a large class has fewer frames each, and cores to spare for its keys.
 func (r *Runner) framePeriod() time.Duration {
 	screens := float64(len(r.viewers))
 	if share := r.turn.share; share != nil {
 		screens = float64(share.running.Load()) / share.Cores
+	}
+	if r.isHurried() {
+		return hurriedFramePeriod
 	}
 	return max(sim.FramePeriod, time.Duration(screens*float64(screenTime)))
 }

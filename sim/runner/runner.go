@@ -127,6 +127,9 @@ func (r *Runner) loop() {
 		ticks := r.sliceChunks() * s.TicksPerMillisecond()
 		if speed == sim.FlatOut {
 			owed = 0
+			if r.isHurried() {
+				ticks = s.WholeStrides(ticks)
+			}
 		} else {
 			// A model that cannot keep up does not pile up a debt.
 			owed = min(owed+speed*now.Sub(last).Seconds(), 1+2*speed*r.framePeriod().Seconds())

@@ -116,11 +116,12 @@ func (s *Session) recordSeries(start bool) {
 // inChunks calls work with limits about a millisecond apart, until it is done, and yields between them.
 func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (done bool, err error)) error {
 	for g.liesAhead(p) {
-		end := sim.Position{Tick: p.model.Position().Tick + s.stride.ticks()}
+		from := p.model.Position().Tick
+		end := sim.Position{Tick: strideEnd(from, s.stride.ticks(), s.description.Batch)}
 		start := time.Now()
 		done, err := work(sim.Earlier(end, g.limit))
 		elapsed := time.Since(start)
-		s.stride.fit(elapsed, p.model.Position() == end, s.description.Batch)
+		s.stride.fit(elapsed, end.Tick-from, p.model.Position() == end, s.description.Batch)
 		if p == s.live {
 			s.stepping += elapsed
 		}
@@ -128,7 +129,9 @@ func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (don
 		if done || err != nil {
 			return err
 		}
-		s.history.keepIfDue(p)
+		if !s.isEndingSeek(p, g) {
+			s.history.keepIfDue(p, s.hurried)
+		}
 		if g.liesAhead(p) {
 			if err := s.workspace.Breathe(); err != nil {
 				return err
@@ -136,6 +139,12 @@ func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (don
 		}
 	}
 	return nil
+}
+
+// isEndingSeek reports whether a move into the past is nearly there. A snapshot so near would be of no use to the next
+// step back, and could push out the one that is.
+func (s *Session) isEndingSeek(p *player, g goal) bool {
+	return !g.stops && g.limit.Before(s.reached) && g.limit.Tick-p.model.Position().Tick < 2*s.stride.ticks()
 }
 
 // advance moves the live model to a goal, and returns the breakpoint's hit if one stopped it.

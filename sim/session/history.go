@@ -12,7 +12,9 @@ import (
 const (
 	maxSnapshots = 256
 	// Snapshots take one part in cloneShare of the time, or in leastCloneShare where a step back would miss its frame.
+	// A hurried run always keeps to the first.
 	cloneShare, leastCloneShare = 40, 14
+	bytesPerNanosecond          = 4 // roughly how fast a model is cloned
 )
 
 // snapshotInterval is the least stepping between snapshots. Tests shorten it.
@@ -70,7 +72,10 @@ func (h *history) room(m sim.Model) int {
 	return int(min(h.budget/max(h.size, 1), maxSnapshots))
 }
 
-func (h *history) interval() time.Duration {
+func (h *history) interval(hurried bool) time.Duration {
+	if hurried {
+		return max(snapshotInterval, cloneShare*h.cloneTime)
+	}
 	return max(snapshotInterval, min(cloneShare*h.cloneTime, sim.FramePeriod*2/3), leastCloneShare*h.cloneTime)
 }
 
@@ -82,8 +87,8 @@ func (h *history) worked(p *player, elapsed time.Duration) {
 	p.since += elapsed
 }
 
-func (h *history) keepIfDue(p *player) {
-	if p.since >= h.interval() {
+func (h *history) keepIfDue(p *player, hurried bool) {
+	if p.since >= h.interval(hurried) {
 		h.keep(p)
 	}
 }
@@ -99,8 +104,8 @@ func (h *history) keep(p *player) {
 	}
 	start := time.Now()
 	snapshot := p.clone()
-	// A collection or a busy machine can make one clone look slow, so the estimate rises gradually.
-	h.cloneTime = min(time.Since(start), 2*h.cloneTime+snapshotInterval/4)
+	// A collection or a busy machine can make one clone look slow, so the estimate rises gradually, from what its size makes likely.
+	h.cloneTime = min(time.Since(start), 2*h.cloneTime+snapshotInterval/4+time.Duration(h.size/bytesPerNanosecond))
 	h.snapshots = slices.Insert(h.snapshots, h.count(notAfter(p.moment())), snapshot)
 	p.since = 0
 	for len(h.snapshots) > room {

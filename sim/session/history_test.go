@@ -10,8 +10,7 @@ import (
 
 func TestOnlyTheFirstStepBackOfAnOpenedRunReplaysIt(t *testing.T) {
 	snapshotAlways(t)
-	const ticks = 20_000
-	source := toyWorkspace(t, 0, sim.Setting{Name: "length", Value: "20000"}).Session()
+	source := toyWorkspace(t, 0, sim.Setting{Name: "length", Value: "300000"}).Session()
 	check(t, source.Goto(sim.End))
 	var saved bytes.Buffer
 	check(t, source.Save(&saved))
@@ -20,10 +19,12 @@ func TestOnlyTheFirstStepBackOfAnOpenedRunReplaysIt(t *testing.T) {
 			w := &Workspace{Catalog: toy.Catalog{}, Files: emptyDisk{}, History: budget, LateHistory: late}
 			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
 			s := w.Session()
-			check(t, s.Back(1, 1))
-			base := s.history.latest(notAfter(s.Now()))
-			if base == nil || base.model.Position().Tick < ticks/4 {
-				t.Errorf("with %s, late %v, the next step back would replay most of the run", name, late)
+			for step := range 3 {
+				check(t, s.Back(1, 1))
+				base := s.history.latest(notAfter(s.momentAt(s.Now().At.Moved(-1, toy.Substeps))))
+				if base == nil || base.model.Position().Tick == 0 {
+					t.Errorf("with %s, late %v, step %d back would replay the whole run", name, late, step+2)
+				}
 			}
 		}
 	}

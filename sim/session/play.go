@@ -21,6 +21,9 @@ func (w *Workspace) SetSpeed(ticksPerSecond float64) { w.speed = ticksPerSecond 
 // Running reports whether the current session is going forward by itself.
 func (w *Workspace) Running() bool { return w.running }
 
+// Hurried reports whether it is going flat out on a model that is slowed by every stop.
+func (w *Workspace) Hurried() bool { return w.running && w.Session().hurried }
+
 // Notice returns why the run last stopped by itself, until it is moved again.
 func (w *Workspace) Notice() string { return w.notice }
 

@@ -9,7 +9,7 @@ import (
 
 const (
 	tapLife      = 64 // how many requests for other taps a tap outlives
-	hurriedShare = 8
+	hurriedShare = 24
 )
 
 // Tap picks Count elements of a signal: First, First+Stride, and so on.

@@ -268,13 +268,13 @@ func TestFlatOutABatchedModelShowsAnEarlierStretchUntilItPauses(t *testing.T) {
 	recent()
 	w.SetSpeed(sim.FlatOut)
 	w.Continue()
-	check(t, w.Play(200))
+	check(t, w.Play(300))
 	hurried := recent()
 	w.Pause()
-	if paused := recent(); hurried.From != 150 || hurried.To != 160 || paused.From != 190 || paused.To != 200 {
+	if paused := recent(); hurried.From != 230 || hurried.To != 240 || paused.From != 290 || paused.To != 300 {
 		t.Fatalf("ticks %d to %d flat out, and %d to %d paused", hurried.From, hurried.To, paused.From, paused.To)
 	}
-	check(t, s.Goto(sim.Position{Tick: 160}))
+	check(t, s.Goto(sim.Position{Tick: 240}))
 	if !slices.Equal(recent().values, hurried.values) {
 		t.Fatal("the stretch is not what those ticks held")
 	}

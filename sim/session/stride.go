@@ -17,9 +17,20 @@ type stride struct {
 
 func (s stride) ticks() int64 { return max(s.chunk, s.batch, s.watched) }
 
-// fit adapts the stride to the time that the last one took, or that a part of it did.
-func (s *stride) fit(elapsed time.Duration, whole bool, modelsBatch int64) {
-	perTick := float64(elapsed) / float64(s.ticks())
+// strideEnd returns where a stride of at most some ticks ends. It cuts the model's batches into few and even parts.
+func strideEnd(from, ticks, modelsBatch int64) int64 {
+	batch := max(modelsBatch, 1)
+	left := batch - from%batch
+	if ticks >= left {
+		return (from + ticks) / batch * batch
+	}
+	parts := (left + ticks - 1) / ticks
+	return from + (left+parts-1)/parts
+}
+
+// fit adapts the stride to the time that the last one's ticks took, or that a part of them did.
+func (s *stride) fit(elapsed time.Duration, ticks int64, whole bool, modelsBatch int64) {
+	perTick := float64(elapsed) / float64(ticks)
 	fitted := func(size int64, aim time.Duration) int64 {
 		takes := perTick * float64(size)
 		switch {
