@@ -20,6 +20,8 @@ import (
 	"github.com/synaptick/synaptick/bench/hwbench"
 	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/bench/mlpbench"
+	"github.com/synaptick/synaptick/bench/releasebench"
 	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/bench/snnfwtbench"
 	"github.com/synaptick/synaptick/bench/surveybench"
@@ -33,9 +35,14 @@ type suite struct {
 }
 
 // These suites take options, and write tables of their own.
-var survey = &surveybench.Survey{Tables: os.Stdout}
+var (
+	release = &releasebench.Suite{Table: os.Stdout}
+	survey  = &surveybench.Survey{Tables: os.Stdout}
+)
 
 var suites = []suite{
+	{"release", release.Run},
+	{"mlp", mlpbench.Run},
 	{"survey", survey.Run},
 	{"samact", samactbench.Run},
 	{"dynsyn", dynsynbench.Run},
@@ -63,6 +70,7 @@ func main() {
 	pflag.IntVar(&survey.Count, "count", 200, "draw `N` cases")
 	pflag.StringVar(&survey.Keep, "keep", "", "leave the survey's inputs in `DIR`, for repeating its commands")
 	pflag.Parse()
+	release.Only = *only
 	survey.Only = *only
 
 	chosen, err := choose(pflag.Args())

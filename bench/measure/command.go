@@ -96,24 +96,38 @@ func (r Row) Compare(ours, theirs Command) (Result, error) {
 	if rounds == 0 {
 		rounds = 3
 	}
-	var whole, stepping [2][]float64
-	for range rounds {
-		var checksums [2]string
+	var costs [2][]Cost
+	for round := range rounds {
 		for side, command := range []Command{ours, theirs} {
 			cost, err := command.Cost()
 			if err != nil {
 				return Result{}, fmt.Errorf("%s: %w", r.Name, err)
 			}
-			whole[side] = append(whole[side], cost.CPU)
-			stepping[side] = append(stepping[side], cost.Stepping)
-			checksums[side] = cost.Checksum
+			costs[side] = append(costs[side], cost)
 		}
-		if r.SameChecksum && (checksums[0] == "" || checksums[0] != checksums[1]) {
-			return Result{}, fmt.Errorf("%s: the two sides end in the checksums %q", r.Name, checksums)
+		our, their := costs[0][round].Checksum, costs[1][round].Checksum
+		if r.SameChecksum && (our == "" || our != their) {
+			return Result{}, fmt.Errorf("%s: the two sides end in the checksums %q and %q", r.Name, our, their)
 		}
 	}
-	return Result{
-		Name: r.Name, Peer: r.Peer, Ours: Median(whole[0]), Theirs: Median(whole[1]), Target: r.Target,
-		Stepping: Pair{Ours: Median(stepping[0]), Theirs: Median(stepping[1]), Target: r.SteppingTarget},
-	}, nil
+	result := Medians(costs[0], costs[1])
+	result.Name, result.Peer = r.Name, r.Peer
+	result.Target, result.Stepping.Target = r.Target, r.SteppingTarget
+	return result, nil
+}
+
+// Medians returns a result with each side's median CPU time and stepping.
+func Medians(ours, theirs []Cost) (r Result) {
+	r.Ours, r.Stepping.Ours = medians(ours)
+	r.Theirs, r.Stepping.Theirs = medians(theirs)
+	return r
+}
+
+func medians(costs []Cost) (cpu, stepping float64) {
+	var cpus, steppings []float64
+	for _, c := range costs {
+		cpus = append(cpus, c.CPU)
+		steppings = append(steppings, c.Stepping)
+	}
+	return Median(cpus), Median(steppings)
 }

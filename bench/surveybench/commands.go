@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/bench/measure"
-	"github.com/synaptick/synaptick/bench/samactbench"
 	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
@@ -46,7 +45,7 @@ func Commands(out io.Writer) ([]measure.Result, error) {
 		}
 	}
 	large := []string{
-		"samact/fashion --set epochs=1 --data " + samactbench.FashionFolder, "samact/digits --set hidden=1280 --set eta=10",
+		"samact/fashion --set epochs=1 --data " + measure.FashionFolder, "samact/digits --set hidden=1280 --set eta=10",
 		"leabra/associator-modern --set epochs=4 --set Hidden1.shape=25x25 --set Hidden2.shape=25x25", "dynsyn/race --set samples=100000",
 	}
 	for preset, data := range map[string][]byte{

@@ -3,22 +3,24 @@ package surveybench
 import (
 	"slices"
 	"strings"
+
+	"github.com/synaptick/synaptick/bench/measure"
 )
 
 // The lengths give a plain run about 0.15 s, so that start-up is a small part of it.
 var families = []*family{
 	{
-		name: "SAMACT, digits", unit: "synapse-tick", preset: "samact/digits", shape: "hidden=SIZE ticks={8|32|32|128} " + endlessSAMACT,
+		name: "SAMACT, digits", unit: "synapse-tick", preset: "samact/digits", shape: "hidden=SIZE ticks={8|32|32|128} " + endless["samact"],
 		least: 8, most: 512, ticks: func(n int) int { return 5e7 / (n + 24) }, units: perTick(func(n int) int { return 74 * n }),
 		ways: everyWay, variationGroups: [][]variation{samactFormats, samactRules, samactBreaks, travel("l1.W[0,0]", "eta 9")},
 	},
 	{
-		name: "SAMACT, two hidden layers", unit: "synapse-tick", preset: "samact/digits", shape: "hidden=SIZE,SIZE " + endlessSAMACT,
+		name: "SAMACT, two hidden layers", unit: "synapse-tick", preset: "samact/digits", shape: "hidden=SIZE,SIZE " + endless["samact"],
 		least: 16, most: 256, ticks: func(n int) int { return 4e8 / (n*n/4 + 20*n + 500) }, units: perTick(func(n int) int { return n * (n + 74) }),
 		ways: everyWay, variationGroups: [][]variation{samactFormats[:6], settings("l1.frozen=true", "teach=linear(1)", "latency=1")},
 	},
 	{
-		name: "SAMACT, own table", unit: "synapse-tick", preset: "samact/classify", shape: "hidden=SIZE lines=4 " + endlessSAMACT,
+		name: "SAMACT, own table", unit: "synapse-tick", preset: "samact/classify", shape: "hidden=SIZE lines=4 " + endless["samact"],
 		data: tableInput, dataSize: 1000,
 		least: 16, most: 256, ticks: func(n int) int { return 3e7 / (n + 24) }, units: perTick(func(n int) int { return 68 * n }),
 		ways: localWays, variationGroups: [][]variation{
@@ -27,12 +29,12 @@ var families = []*family{
 		},
 	},
 	{
-		name: "SAMACT, auto-encoder", unit: "synapse-tick", preset: "samact/anomaly", shape: "hidden=SIZE " + endlessSAMACT,
+		name: "SAMACT, auto-encoder", unit: "synapse-tick", preset: "samact/anomaly", shape: "hidden=SIZE " + endless["samact"],
 		least: 8, most: 128, ticks: func(n int) int { return 1e7 / (n + 16) }, units: perTick(func(n int) int { return 128 * n }),
 		ways: everyWay, variationGroups: [][]variation{samactFormats[:3], {{set: "stream=true", passes: 2}, {set: "rounding=zero"}}},
 	},
 	{
-		name: "SAMACT, a line for each tick", unit: "line", preset: "samact/digits", shape: "hidden=SIZE " + endlessSAMACT, line: "step 1 tick",
+		name: "SAMACT, a line for each tick", unit: "line", preset: "samact/digits", shape: "hidden=SIZE " + endless["samact"], line: "step 1 tick",
 		least: 8, most: 128, ticks: func(int) int { return 20000 }, units: perTick(func(int) int { return 1 }),
 		ways: []*way{viaPipe}, variationGroups: [][]variation{
 			{
@@ -86,7 +88,7 @@ var families = []*family{
 		},
 	},
 	{
-		name: "Synapse networks", unit: "synapse-sample", preset: "dynsyn/quadratic", shape: "hidden=SIZE,SIZE samples=1000 " + endlessDynsyn,
+		name: "Synapse networks", unit: "synapse-sample", preset: "dynsyn/quadratic", shape: "hidden=SIZE,SIZE samples=1000 " + endless["dynsyn"],
 		least: 2, most: 32, ticks: func(n int) int { return 2e4/(n*n+2*n+16) + 10 }, units: perTick(func(n int) int { return 1000 * n * (n + 2) }),
 		ways: everyWay, variationGroups: [][]variation{
 			append(settings("optimizer={sd|momentum} eta=0.001", "optimizer={rp|rp-momentum}", "task=back-tsoi", "dt={0.01|1}"),
@@ -95,7 +97,7 @@ var families = []*family{
 		},
 	},
 	{
-		name: "Synapse networks, own signals", unit: "synapse-sample", preset: "dynsyn/network", shape: "optimizer={irprop|lm} " + endlessDynsyn,
+		name: "Synapse networks, own signals", unit: "synapse-sample", preset: "dynsyn/network", shape: "optimizer={irprop|lm} " + endless["dynsyn"],
 		data: samplesInput, least: 1024, most: 8192, ticks: func(int) int { return 20 }, units: perTick(func(rows int) int { return 24 * rows }),
 		ways: localWays, variationGroups: [][]variation{
 			{{set: "test_share=0.1"}, {set: "hidden=12"}, {set: "hidden=3,3,3"}}, {{before: "break max(g) > 1e9"}, {after: "back 1"}},
@@ -111,7 +113,7 @@ var families = []*family{
 		ways: localWays, variationGroups: [][]variation{settings("scoring=nearest", "held_out=0.3", "response=Output", "order=listed carry=0.5")},
 	},
 	{
-		name: "Wavelet network", unit: "neuron-tick", preset: "snnfwt/haar", shape: "size=SIZE ms=1000000",
+		name: "Wavelet network", unit: "neuron-tick", preset: "snnfwt/haar", shape: "size=SIZE " + endless["snnfwt"],
 		least: 32, most: 512, ticks: func(n int) int { return 1e8/(n*n+500) + 40 }, units: perTick(func(n int) int { return n * n * 23 / 4 }),
 		ways: everyWay, variationGroups: [][]variation{
 			{
@@ -127,16 +129,13 @@ var families = []*family{
 		ways: localWays, variationGroups: [][]variation{forms(".jpg", "{.bmp|.tif}", ".gif", "{.grey.png|.deep.png}")},
 	},
 	{
-		name: "Textures, own pictures", unit: "pixel-tick", preset: "snnfwt/textures", shape: "size=0 ms=1000000", data: picturesInput,
+		name: "Textures, own pictures", unit: "pixel-tick", preset: "snnfwt/textures", shape: "size=0 " + endless["snnfwt"], data: picturesInput,
 		least: 16, most: 128, ticks: func(n int) int { return 12000/n + 60 }, units: perTick(func(n int) int { return n * pictureSide * pictureSide }),
 		ways: localWays, variationGroups: [][]variation{settings("tile={8|16|64}", "validate=true", "levels=1")},
 	},
 }
 
-const (
-	endlessSAMACT = "epochs=1000000 period=0"
-	endlessDynsyn = "iterations=1000000 theta=0"
-)
+var endless = measure.Endless
 
 // The first way of a family is its neighbours'.
 var (
@@ -169,7 +168,7 @@ var leabraRules = settings(
 func leabraFamily(name, preset string, rules []variation) *family {
 	synapses := func(n int) int { return 2*n*n + 75*n }
 	return &family{
-		name: name, unit: "synapse-cycle", preset: preset, shape: "Hidden1.shape=SIZE Hidden2.shape=SIZE epochs=1000000 stop_after=0",
+		name: name, unit: "synapse-cycle", preset: preset, shape: "Hidden1.shape=SIZE Hidden2.shape=SIZE " + endless["leabra"],
 		least: 16, most: 512, ticks: func(n int) int { return 3e9 / (synapses(n) + 200*n + 20000) }, units: perTick(synapses),
 		ways: everyWay, variationGroups: [][]variation{
 			rules, breaks("Hidden1.y[3]", "Hidden1.Vm", "Hidden1ToHidden2.W"), travel("Hidden1.y[3]", "{eta 0.02|Hidden2.lesion 0.2}"),

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/synaptick/synaptick/bench/measure"
-	"github.com/synaptick/synaptick/bench/samactbench"
 )
 
 // mostGrowth is how many times the time and the memory may grow when the input grows tenfold.
@@ -69,7 +68,7 @@ func Growth(out io.Writer) (results []measure.Result, err error) {
 		fmt.Fprintf(out, "%-26s tenfold: time %4.1fx, memory %4.1fx (%.0f MiB)\n", g.name, 10/result.Ratio(), peaks[0]/peaks[1], peaks[0])
 		results = append(results, result)
 	}
-	_, peak, err := run(program, "samact/fashion", "--data", samactbench.FashionFolder)
+	_, peak, err := run(program, "samact/fashion", "--data", measure.FashionFolder)
 	if err == nil {
 		fmt.Fprintf(out, "samact/fashion trains in %.0f MiB\n", peak)
 	}

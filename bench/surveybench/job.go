@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/synaptick/synaptick/bench/measure"
 )
 
 // family is one kind of work, at any size. In its texts and its variations', {a|b} is a choice and SIZE the size.
@@ -180,10 +182,7 @@ func (j job) load(folder string) []string {
 		args = append(args, "--data", j.dataPath(folder))
 	}
 	settings := strings.Join(append([]string{j.shape}, j.gather(func(v variation) string { return v.set })...), " ")
-	for setting := range strings.FieldsSeq(strings.ReplaceAll(settings, "SIZE", fmt.Sprint(j.size))) {
-		args = append(args, "--set", setting)
-	}
-	return args
+	return append(args, measure.Sets(strings.ReplaceAll(settings, "SIZE", fmt.Sprint(j.size)))...)
 }
 
 // script returns the commands, with the run made in an even number of equal moves. It fails if the run falls short.

@@ -119,31 +119,25 @@ func typed(l *lab, j job) string {
 }
 
 func showKeys(start string) func(*lab, job) string {
-	return func(l *lab, j job) string { return fmt.Sprintf("%s` and the keys `%d:%s", start, j.layout, typed(l, j)) }
+	return func(l *lab, j job) string {
+		return fmt.Sprintf("%s` and the keys `%d:%s", start, j.layout, typed(l, j))
+	}
 }
 
 // onScreen returns the CPU time that an open app takes from the job's first key to its last answer.
 func onScreen(l *lab, j job, screen *terminal.Screen, process *os.Process) (cost, error) {
-	before, err := measure.CPUSoFar(process)
-	if err != nil {
-		return cost{}, err
+	used, err := terminal.Cost(process, func() error {
+		screen.Press(fmt.Sprint(j.layout))
+		return screen.Exec(typed(l, j))
+	})
+	if err != nil && used.CPU > mostSeconds {
+		return cost{used.CPU, true}, nil
 	}
-	screen.Press(fmt.Sprint(j.layout))
-	unanswered := screen.Exec(typed(l, j))
-	after, err := measure.CPUSoFar(process)
-	if unanswered != nil && after-before > mostSeconds {
-		return cost{after - before, true}, err
-	}
-	return cost{cpu: after - before}, errors.Join(unanswered, err)
+	return cost{cpu: used.CPU}, err
 }
 
 func throughApp(l *lab, j job) (cost, error) {
-	home, err := os.MkdirTemp(l.folder, "home")
-	if err != nil {
-		return cost{}, err
-	}
-	defer os.RemoveAll(home)
-	app, err := terminal.Start(l.program, home, []string{oneThread})
+	app, err := terminal.Start(l.program, oneThread)
 	if err != nil {
 		return cost{}, err
 	}

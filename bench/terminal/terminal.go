@@ -12,13 +12,16 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"github.com/synaptick/synaptick/bench/measure"
 )
 
 const patience = 20 * time.Second
 
 // Screen looks through the app's output for the text that it awaits.
 type Screen struct {
-	Keys io.Writer
+	Keys  io.Writer
+	lines int // that Exec has sent
 
 	mu      sync.Mutex
 	awaited []byte
@@ -66,10 +69,16 @@ func (s *Screen) Wait() error {
 // Press types keys. A lost one shows as no answer.
 func (s *Screen) Press(keys string) { fmt.Fprint(s.Keys, keys) }
 
-// Exec pastes commands at the prompt, and waits until all of them have succeeded.
+// Paste enters commands at the prompt.
+func (s *Screen) Paste(commands string) { s.Press(":\x1b[200~" + commands + "\x1b[201~\r") }
+
+// Exec pastes commands, and waits until all of them have succeeded.
 func (s *Screen) Exec(commands string) error {
-	s.Expect("7654321")
-	s.Press(":\x1b[200~" + commands + "; print 7654320 + 1\x1b[201~\r")
+	// The renderer sends only the cells that change, so successive answers differ in every digit.
+	answer := []int{7654321, 2198765}[s.lines%2]
+	s.lines++
+	s.Expect(fmt.Sprint(answer))
+	s.Paste(fmt.Sprintf("%s; print %d + 1", commands, answer-1))
 	return s.Wait()
 }
 
@@ -80,10 +89,18 @@ type App struct {
 	device  *os.File
 }
 
-// Start opens the app, with its settings and autosaves in the folder home, and waits for its first frame.
-func Start(program, home string, env []string, args ...string) (*App, error) {
-	cmd := exec.Command(program, args...)
-	cmd.Env = append([]string{"HOME=" + home, "TERM=xterm-256color", "LANG=C.UTF-8", "SYNAPTICK_VECTOR=" + os.Getenv("SYNAPTICK_VECTOR")}, env...)
+// Start opens the app, with a new home for its autosaves, and waits for its first frame.
+func Start(program string, env ...string) (*App, error) {
+	scratch, err := measure.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	home, err := os.MkdirTemp(scratch, "home")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(program)
+	cmd.Env = append(env, "HOME="+home, "TERM=xterm-256color", "LANG=C.UTF-8", "SYNAPTICK_VECTOR="+os.Getenv("SYNAPTICK_VECTOR"))
 	device, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 40})
 	if err != nil {
 		return nil, err
@@ -95,6 +112,18 @@ func Start(program, home string, env []string, args ...string) (*App, error) {
 		return nil, errors.Join(err, app.Close())
 	}
 	return app, nil
+}
+
+// Cost returns what the app takes while work is done at its keyboard.
+func Cost(process *os.Process, work func() error) (measure.Cost, error) {
+	start := time.Now()
+	before, err := measure.CPUSoFar(process)
+	if err != nil {
+		return measure.Cost{}, err
+	}
+	failure := work()
+	after, err := measure.CPUSoFar(process)
+	return measure.Cost{CPU: after - before, Wall: time.Since(start).Seconds()}, errors.Join(failure, err)
 }
 
 // Close kills the program.
