@@ -96,7 +96,7 @@ func (m *model) fieldSignals() []sim.Signal {
 		return float64(f.oriented())
 	})
 	oriented.High = float64(l.n)
-	return []sim.Signal{
+	signals := []sim.Signal{
 		oriented,
 		{
 			Name: l.name + ".field", Help: "receptive field: the weight from the light layer minus that from the dark one",
@@ -111,4 +111,8 @@ func (m *model) fieldSignals() []sim.Signal {
 			At: func(j int) float64 { return math.Mod(cmplx.Phase(f.orientation(j))*90/math.Pi+180, 180) },
 		},
 	}
+	for i, s := range signals {
+		signals[i] = m.ofWeights(s)
+	}
+	return signals
 }

@@ -111,6 +111,9 @@ func (k *mask) at(j, i int) int {
 	return k.count
 }
 
+// placeOf is at for an element of a table with a row for each receiver.
+func (k *mask) placeOf(element int) int { return k.at(element/k.senders, element%k.senders) }
+
 func (k *mask) linked(j, i int) bool {
 	if k.sparse() {
 		return k.at(j, i) < k.count

@@ -54,7 +54,8 @@ type model struct {
 	draws      []float64 // room for the uniform numbers behind a layer's noise
 	chl        kernel.CHL
 	xcal       kernel.XCAL
-	staleDrive bool      // the layers' drive rows no longer match the biases, patterns or parameters
+	staleDrive bool // the layers' drive rows no longer match the biases, patterns or parameters
+	gauges     gauges
 	tested     *testPass // nil unless it is up to date
 }
 
@@ -220,6 +221,7 @@ func (m *model) sharingWeights() *model {
 	c.order = slices.Clone(m.order)
 	c.tested = nil
 	c.free, c.draws = nil, nil
+	c.gauges = gauges{}
 	c.layers = slices.Clone(m.layers)
 	c.projections = slices.Clone(m.projections)
 	for i, l := range m.layers {

@@ -66,7 +66,7 @@ func (m *model) answerSignals() (signals []sim.Signal) {
 		help := fmt.Sprintf("activity of %v at the end of each minus phase", unit{l, j})
 		s := sim.Curve(fmt.Sprint("answer", j), help, trialLevel, func() float64 { return known(float64(l.minus[j]), m.trials > 0) })
 		s.Label, s.High = l.name+" "+l.axis("").Heading(j), 1
-		signals = append(signals, s)
+		signals = append(signals, m.eachCycle(s))
 	}
 	return signals
 }

@@ -1,11 +1,34 @@
 package leabra
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/synaptick/synaptick/sim"
 )
+
+// gauges follow signals for breakpoints. Those that come from a test pass have none, since the pass is what they cost.
+type gauges struct {
+	cycle   sim.Gauges
+	weights sim.Gauges // noted after each trial
+}
+
+// followed has gauges read a signal.
+func followed(g *sim.Gauges, s sim.Signal) sim.Signal {
+	s.Follow = g.Follow(s.At)
+	return s
+}
+
+// monotonic marks a signal that never falls.
+func monotonic(s sim.Signal) sim.Signal {
+	s.Follow = sim.FollowEnds(s.At)
+	return s
+}
+
+// eachCycle marks a signal that is quick to read, and may change in any cycle.
+func (m *model) eachCycle(s sim.Signal) sim.Signal { return followed(&m.gauges.cycle, s) }
+
+// ofWeights marks a signal that depends on the weights alone.
+func (m *model) ofWeights(s sim.Signal) sim.Signal { return followed(&m.gauges.weights, s) }
 
 // Signals implements sim.Model.
 func (m *model) Signals() []sim.Signal {
@@ -19,17 +42,17 @@ func (m *model) Signals() []sim.Signal {
 	}
 	for p := range m.eachProjection {
 		senders := p.from.n
-		signals = append(signals, sim.Signal{
+		signals = append(signals, monotonic(sim.Signal{
 			Name: p.name + ".linked", Help: "1 where there is a link", Kind: sim.Whole, High: 1,
 			Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
 			At:   func(i int) float64 { return flag(p.linked(i/senders, i%senders)) },
-		})
+		}))
 		if p.previous != nil {
-			signals = append(signals, sim.Signal{
+			signals = append(signals, m.ofWeights(sim.Signal{
 				Name: p.name + ".dw", Help: "the last change of the linear weight",
 				Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-				At:   func(i int) float64 { at := p.at(i/senders, i%senders); return float64(p.w[at] - p.previous[at]) },
-			})
+				At:   func(i int) float64 { at := p.placeOf(i); return float64(p.w[at] - p.previous[at]) },
+			}))
 		}
 	}
 	return m.withAnalyses(signals)
@@ -37,6 +60,10 @@ func (m *model) Signals() []sim.Signal {
 
 func (m *model) signalOf(v variable) sim.Signal {
 	s := sim.Signal{Name: v.name, Help: v.help, Axes: v.axes, At: func(i int) float64 { return float64(*v.at(i)) }}
+	s.Follow = v.follow
+	if s.Follow == nil {
+		s = m.eachCycle(s)
+	}
 	if v.fraction {
 		s.High = 1
 	}
@@ -54,7 +81,7 @@ func (m *model) signalOf(v variable) sim.Signal {
 
 func (m *model) runSignals() []sim.Signal {
 	count := func(name, help string, value *int64) sim.Signal {
-		return sim.Scalar(name, help, sim.Whole, func() float64 { return float64(*value) })
+		return monotonic(sim.Scalar(name, help, sim.Whole, func() float64 { return float64(*value) }))
 	}
 	tally := func(name, help string, most int, value func() float64) sim.Signal {
 		s := sim.Curve(name, help, epochLevel, value)
@@ -79,33 +106,39 @@ func (m *model) runSignals() []sim.Signal {
 		sim.Scalar("pattern", "the training pattern on show, from 0", sim.Whole, func() float64 { return float64(m.row) }),
 		sim.Scalar("trial_loss", "the loss of the last minus phase", sim.Number, func() float64 { return m.trialLoss }),
 		sim.Scalar("harmony", "mean of y times raw over the free units", sim.Number, m.harmony),
-		count("unstable", "cycles in which Vm's update would have diverged, and was shortened", &m.unstable),
 	}
+	for i, s := range signals {
+		signals[i] = m.eachCycle(s)
+	}
+	signals = append(signals, count("unstable", "cycles in which Vm's update would have diverged, and was shortened", &m.unstable))
 	if m.supervised {
 		signals = append(signals,
-			tally("wrong", "wrong trials in the last epoch", int(m.lengthOf(everyList)), m.wrong),
+			m.eachCycle(tally("wrong", "wrong trials in the last epoch", int(m.lengthOf(everyList)), m.wrong)),
 			count("mistakes", "wrong trials since the start", &m.mistakes),
-			sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) }))
+			m.eachCycle(sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) })))
 	}
 	if m.holdsOut() {
 		const help = "the share of test patterns that are answered rightly, with learning off"
 		signals = append(signals, tally("test_accuracy", help, 1, func() float64 { return m.testAccuracy(1) }))
 	}
 	if fields := m.lineFields(); fields != nil {
-		signals = append(signals, tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 {
+		signals = append(signals, m.ofWeights(tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 {
 			return float64(fields.detectors())
-		}))
+		})))
 	}
 	if m.output == spikes {
 		signals = append(signals, count("spikes", "spikes since the start, in all layers", &m.spikes))
 	}
 	if m.task == necker {
+		cube := func(name, help string, n int) sim.Signal {
+			return m.eachCycle(sim.Curve(name, help, tickLevel, func() float64 { return float64(mean(m.cube(n))) }))
+		}
 		signals = append(signals,
-			sim.Curve("cube1", "mean activation of the first cube", tickLevel, func() float64 { return float64(mean(m.cube(0))) }),
-			sim.Curve("cube2", "mean activation of the second cube", tickLevel, func() float64 { return float64(mean(m.cube(1))) }),
-			sim.Scalar("winner", "the cube that is fully on while the other is off, or 0", sim.Whole, func() float64 {
+			cube("cube1", "mean activation of the first cube", 0),
+			cube("cube2", "mean activation of the second cube", 1),
+			m.eachCycle(sim.Scalar("winner", "the cube that is fully on while the other is off, or 0", sim.Whole, func() float64 {
 				return float64(m.winner())
-			}),
+			})),
 			count("flips", "changes of winner", &m.flips))
 	}
 	return signals
@@ -115,51 +148,26 @@ func (m *model) derivedSignals(index int) []sim.Signal {
 	l := &m.layers[index]
 	units := []sim.Axis{l.axis("unit")}
 	signals := []sim.Signal{
-		{
+		m.eachCycle(sim.Signal{
 			Name: l.name + ".diff", Help: "plus minus minus: the error signal", Axes: units, Low: -1, High: 1,
 			At: func(j int) float64 { return float64(l.plus[j] - l.minus[j]) },
-		},
+		}),
 		{
 			Name: l.name + ".test", Help: "activity at the end of the minus phase, for each test pattern",
 			Axes: []sim.Axis{m.patternAxis(), units[0]}, High: 1,
 			At: func(i int) float64 { return float64(m.tryPattern(i / l.n).layers[index][i%l.n]) },
 		},
 		m.ranked(l),
-		{
+		m.eachCycle(sim.Signal{
 			Name: l.name + ".mean", Label: l.name, Help: "mean activity of the layer",
 			At: func(int) float64 { return float64(mean(m.activity(l)[:l.n])) },
-		},
+		}),
 	}
 	if m.output == rateCode {
-		signals = append(signals, sim.Signal{
+		signals = append(signals, m.eachCycle(sim.Signal{
 			Name: l.name + ".spike", Help: "1 while the activation is above 0.5", Kind: sim.Spikes, Axes: units,
 			At: func(j int) float64 { return flag(l.y[j] > 0.5) },
-		})
+		}))
 	}
 	return signals
-}
-
-// ranked shows where inhibition falls among the units: those whose t lies above gi are on.
-func (m *model) ranked(l *layer) sim.Signal {
-	var source, sorted []float32
-	return sim.Signal{
-		Name: l.name + ".ranked", Label: "t", Help: "the inhibition that would hold each unit at threshold, largest first",
-		Axes: append(l.poolAxes(), sim.Axis{Name: "rank", Len: l.poolSize()}),
-		At: func(i int) float64 {
-			row := l.hold[:l.n]
-			if m.variant == modern {
-				row = l.ge[:l.n]
-			}
-			if !slices.Equal(source, row) {
-				source, sorted = slices.Clone(row), slices.Clone(row)
-				for pool := range slices.Chunk(sorted, l.poolSize()) {
-					slices.SortFunc(pool, func(a, b float32) int { return cmp.Compare(b, a) })
-				}
-			}
-			if m.variant == modern {
-				return float64(l.unit.excitation.Holding(sorted[i]))
-			}
-			return float64(sorted[i])
-		},
-	}
 }

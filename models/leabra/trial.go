@@ -72,7 +72,12 @@ func (m *model) Outcome() sim.Outcome {
 // Advance implements sim.Model.
 func (m *model) Advance(limit sim.Position, until sim.Level) {
 	for m.Position().Before(limit) && m.Outcome() == sim.Going {
-		if completed := m.step(); until != sim.Never && completed >= until {
+		completed := m.step()
+		m.gauges.cycle.Note()
+		if completed >= trialLevel {
+			m.gauges.weights.Note()
+		}
+		if until != sim.Never && completed >= until {
 			return
 		}
 	}

@@ -18,7 +18,8 @@ type variable struct {
 	set        func(i int, v float32) error
 	written    int64 // the tick that last wrote it
 	explain    func(e *explainer) float32
-	links      []float32 // the array itself, if it has a value for each link
+	follow     sim.Follow // nil to read it after every cycle
+	links      []float32  // the array itself, if it has a value for each link
 }
 
 func (v variable) len() int { return sim.Signal{Axes: v.axes}.Len() }
@@ -83,6 +84,7 @@ func (m *model) layerVariables(l *layer) []variable {
 			return variable{
 				name: l.name + "." + name, help: help, axes: axes,
 				at: func(i int) *float32 { return &row[i] }, written: written, explain: explain,
+				follow: sim.FollowArray(&m.gauges.cycle, row, nil),
 			}
 		}
 	}
@@ -154,7 +156,8 @@ func (m *model) projectionVariables(p *projection) []variable {
 	link := func(name, help string, array []float32, explain func(*explainer) float32) variable {
 		return variable{
 			name: p.name + "." + name, help: help, axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-			at: func(i int) *float32 { return &array[p.at(i/senders, i%senders)] }, written: m.learnedAt, explain: explain, links: array,
+			at: func(i int) *float32 { return &array[p.placeOf(i)] }, written: m.learnedAt, explain: explain, links: array,
+			follow: sim.FollowArray(&m.gauges.weights, array, p.placeOf),
 		}
 	}
 	writing := func(write func(at int, v float32)) func(int, float32) error {
@@ -187,6 +190,7 @@ func (m *model) projectionVariables(p *projection) []variable {
 		norm := variable{
 			name: p.name + ".norm", help: "recent largest change among a sender's links", axes: []sim.Axis{p.from.axis("sender")},
 			at: func(i int) *float32 { return &p.norm[i] }, written: m.learnedAt, explain: (*explainer).norm,
+			follow: sim.FollowArray(&m.gauges.weights, p.norm, nil),
 		}
 		list = append(list, norm.settable(0, widest), link("moment", "momentum of the weight's changes", p.moment, (*explainer).moment).
 			settableBy(-widest, widest, writing(func(at int, v float32) { p.moment[at] = v })))
