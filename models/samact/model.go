@@ -50,8 +50,9 @@ type Model struct {
 	stream streamScore
 	fed    feeding
 
-	scorer scorer // outside the state
-	shown  shownSample
+	scorer     scorer // outside the state
+	shown      shownSample
+	eachSample sim.Gauges
 }
 
 var (

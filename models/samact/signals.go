@@ -32,19 +32,26 @@ func (m *Model) Signals() []sim.Signal {
 	count := func(name, help string, value func() int64) sim.Signal {
 		return sim.Scalar(name, help, sim.Whole, func() float64 { return float64(value()) })
 	}
+	lossHelp := fmt.Sprintf("half the output spikes that differ from the teacher's in a sample (equation 6), over the last %d samples",
+		m.recent.size())
+	t := count("t", "the tick under way or just completed within the sample, from 0", func() int64 { return m.place().t })
+	t.Follow = m.followWithinSample(t.At, float64(m.ticks-1))
 	signals := []sim.Signal{
-		sim.Curve("loss", fmt.Sprintf("half the output spikes that differ from the teacher's in a sample (equation 6), over the last %d samples", m.recent.size()), SampleLevel, m.loss),
-		count("epoch", "the epoch under way or just completed, from 1", func() int64 { return m.place().epoch }),
-		count("sample", "the sample under way or just completed, from 1, over all epochs", func() int64 { return m.place().sample }),
-		count("t", "the tick under way or just completed within the sample, from 0", func() int64 { return m.place().t }),
-		count("mismatches", "how often an output neuron has disagreed with its teacher", func() int64 { return m.net.Errors(m.last()) }),
-		count("overflows", "how often a value has not fitted its register", m.overflows),
+		m.bySample(sim.Curve("loss", lossHelp, SampleLevel, m.loss)),
+		rising(count("epoch", "the epoch under way or just completed, from 1", func() int64 { return m.place().epoch })),
+		rising(count("sample", "the sample under way or just completed, from 1, over all epochs", func() int64 { return m.place().sample })),
+		t,
+		rising(count("mismatches", "how often an output neuron has disagreed with its teacher", func() int64 { return m.net.Errors(m.last()) })),
+		rising(count("overflows", "how often a value has not fitted its register", m.overflows)),
 	}
 	if m.task == classify {
-		signals = append(signals,
-			count("wrong_answers", "training samples that ended in the wrong answer; learning within a sample flatters it", func() int64 { return m.wrong }),
-			count("class", "the sample's class, as an index", func() int64 { return int64(m.data.train.set.Class(m.row)) }),
-			count("answer", "the class that the output counts so far stand for", func() int64 { return int64(m.classOf(m.net.OutputCounts())) }))
+		wrong := count("wrong_answers", "training samples that ended in the wrong answer; learning within a sample flatters it",
+			func() int64 { return m.wrong })
+		class := count("class", "the sample's class, as an index", func() int64 { return int64(m.data.train.set.Class(m.row)) })
+		answer := count("answer", "the class that the output counts so far stand for",
+			func() int64 { return int64(m.classOf(m.net.OutputCounts())) })
+		answer.Follow = followRange(float64(len(m.data.source.Classes) - 1))
+		signals = append(signals, rising(wrong), m.bySample(class), answer)
 	}
 	signals = append(append(signals, m.sampleSignals()...), m.testSignals()...)
 	for layer := range m.layers {
@@ -85,7 +92,8 @@ func (m *Model) register(layer int, r core.Register) sim.Signal {
 	unit := format.Real(1)
 	s := sim.Signal{
 		Name: r.Name(layer), Help: registerHelp[r], Fixed: format, Axes: []sim.Axis{m.neuronAxis(layer)},
-		At: func(i int) float64 { return float64(net.Read(layer, r, i)) * unit },
+		At:     func(i int) float64 { return float64(net.Read(layer, r, i)) * unit },
+		Follow: m.followRegister(layer, r),
 		Set: func(i int, value float64) error {
 			low, high := net.Settings().Limits(layer, r)
 			if format.Bits == 0 && (value != math.Trunc(value) || value < float64(low) || value > float64(high)) {
@@ -118,14 +126,15 @@ func (m *Model) register(layer int, r core.Register) sim.Signal {
 }
 
 func (m *Model) healthSignals(layer int) []sim.Signal {
-	signals := []sim.Signal{{
+	signals := []sim.Signal{rising(sim.Signal{
 		Name: overflowsName(layer), Help: "how often a value has not fitted each register", Kind: sim.Whole,
 		Axes: []sim.Axis{{Name: "register", Len: len(clipped), Label: func(i int) string { return clipped[i].String() }}},
 		At:   func(i int) float64 { return float64(m.net.Overflows(layer, clipped[i])) },
-	}}
+	})}
 	if layer < m.last() {
 		rate := func() float64 { return m.teacherRate(layer) }
-		signals = append(signals, sim.Curve(teacherRateName(layer), "the share of neurons and ticks at which the hidden teacher differs from X, over the same samples as the loss", EpochLevel, rate))
+		const help = "the share of neurons and ticks at which the hidden teacher differs from X, over the same samples as the loss"
+		signals = append(signals, m.bySample(sim.Curve(teacherRateName(layer), help, EpochLevel, rate)))
 	}
 	return signals
 }
@@ -174,21 +183,23 @@ func (m *Model) sampleSignals() []sim.Signal {
 		kind = sim.Image
 	}
 	signals := []sim.Signal{
-		{Name: "input", Help: "the sample's features, from 0 to 1, as its spike counts carry them", Kind: kind, Axes: []sim.Axis{features}, High: 1,
-			At: func(i int) float64 { return thermometerValue(m.sample().input, i, m.lines, m.ticks) }},
+		m.bySample(sim.Signal{Name: "input", Help: "the sample's features, from 0 to 1, as its spike counts carry them", Kind: kind, Axes: []sim.Axis{features}, High: 1,
+			At: func(i int) float64 { return thermometerValue(m.sample().input, i, m.lines, m.ticks) }}),
 		{Name: "output", Help: "each output neuron's spikes so far in this sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
-			At: func(j int) float64 { return float64(m.net.OutputCounts()[j]) }},
-		{Name: "teacher", Help: "the spikes that each output neuron should give in the whole sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
-			At: func(j int) float64 { return float64(m.sample().teacher[j]) }},
+			At: func(j int) float64 { return float64(m.net.OutputCounts()[j]) }, Follow: m.followRegister(m.last(), core.Count)},
+		m.bySample(sim.Signal{Name: "teacher", Help: "the spikes that each output neuron should give in the whole sample", Kind: sim.Whole, Axes: []sim.Axis{outputs}, High: float64(m.ticks),
+			At: func(j int) float64 { return float64(m.sample().teacher[j]) }}),
 	}
 	if m.hasSpectrogram() {
 		axes := []sim.Axis{sim.LabelledAxis("band", m.data.source.Bands...), {Name: "time", Len: m.data.imageWidth}}
-		signals = append(signals, sim.Signal{Name: "spectrogram", Help: "the input, by band and time", Axes: axes, High: 1, At: signals[0].At})
+		signals = append(signals, m.bySample(sim.Signal{
+			Name: "spectrogram", Help: "the input, by band and time", Axes: axes, High: 1, At: signals[0].At,
+		}))
 	}
 	if m.task == anomaly {
 		signals = append(signals, sim.Signal{
 			Name: "rebuilt", Help: "the features that the output counts so far stand for", Kind: kind, Axes: []sim.Axis{features}, High: 1,
-			At: func(i int) float64 { return thermometerValue(m.net.OutputCounts(), i, m.lines, m.ticks) },
+			At: func(i int) float64 { return thermometerValue(m.net.OutputCounts(), i, m.lines, m.ticks) }, Follow: m.followRebuilt,
 		})
 	}
 	return signals

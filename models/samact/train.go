@@ -124,6 +124,7 @@ func (m *Model) endSample() sim.Level {
 	m.t = 0
 	m.samples++
 	m.next++
+	m.eachSample.Note()
 	if m.next < len(m.order) {
 		return SampleLevel
 	}

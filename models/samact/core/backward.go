@@ -31,6 +31,9 @@ func (n *Network) learn(index int, errors int64) {
 	if index > 0 && n.settings.TeachWeights == AfterUpdate {
 		l.teachByKernel(&n.layers[index-1], blocks, errors)
 	}
+	for _, note := range n.afterLearn {
+		note(index, blocks)
+	}
 }
 
 func (n *Network) update(index int, blocks []block) {

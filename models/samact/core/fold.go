@@ -34,6 +34,7 @@ func (s *Settings) foldRows() int { return wholeColumns(min(s.Ticks, s.Inputs)) 
 
 // startFold folds the first layer for the sample that is about to start, as far as that is exact and pays.
 func (n *Network) startFold() {
+	runAll(n.endSharing)
 	n.flush()
 	f, l := &n.fold, &n.layers[0]
 	f.group(n.input)
@@ -95,8 +96,8 @@ func (n *Network) updateFolded(blocks []block) {
 	}
 	if f.sharing {
 		updateWeights(l, &f.bank, blocks)
-		for k := range blocks {
-			f.dirty.Set(blocks[k].first/columnLanes, true)
+		for first := range columnsOf(blocks) {
+			f.dirty.Set(first/columnLanes, true)
 		}
 		if !l.sumNeedsProof() {
 			return
@@ -105,14 +106,11 @@ func (n *Network) updateFolded(blocks []block) {
 	} else {
 		updateWeights(l, &l.lines, blocks)
 	}
-	done := -1
-	for k := range blocks {
-		first := blocks[k].first &^ (columnLanes - 1)
-		if first != done && !n.resum(first) {
+	for first := range columnsOf(blocks) {
+		if !n.resum(first) {
 			n.unfold()
 			return
 		}
-		done = first
 	}
 }
 
@@ -132,6 +130,7 @@ func (n *Network) unshare() {
 	if !f.sharing {
 		return
 	}
+	runAll(n.endSharing)
 	n.flush()
 	clear(lines.h)
 	clear(lines.in)

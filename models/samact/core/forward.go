@@ -46,7 +46,7 @@ func runTicksGo(n *Network, from, to int) (next int) {
 			}
 		}
 		for i := range n.gauges {
-			widenGo(&n.gauges[i])
+			widenGo(&n.gauges[i], 0, columnLanes)
 		}
 		if !n.reads && n.output().x.differences(n.teaching.at(t)) > 0 {
 			return t + 1

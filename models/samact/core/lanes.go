@@ -1,6 +1,9 @@
 package core
 
-import "math"
+import (
+	"iter"
+	"math"
+)
 
 // This file holds the kernels' data. Weights lie input by input, so the weights that one spike adds are one row.
 
@@ -97,6 +100,20 @@ type block struct {
 	e             vector
 	weight, teach laneTerms
 	first         int // the neuron in lane 0
+}
+
+// columnsOf yields the first neuron of each column that holds one of some blocks, which are in order.
+func columnsOf(blocks []block) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		done := -1
+		for k := range blocks {
+			first := blocks[k].first &^ (columnLanes - 1)
+			if first != done && !yield(first) {
+				return
+			}
+			done = first
+		}
+	}
 }
 
 type laneTerms struct{ right, left, dropped, threshold, negativeThreshold vector }

@@ -65,6 +65,7 @@ type Network struct {
 	layers   []layer
 	memory
 	progress
+	following
 	fold fold
 
 	faulty bool // some layer is
@@ -72,7 +73,6 @@ type Network struct {
 
 	scripts  scripts
 	teaching script // the teacher that the kernels read
-	gauges   []gauge
 	scratch  Stimulus
 	blocks   []block
 	copies   Trains // Present's copy of the input, and then of the teacher
@@ -332,6 +332,7 @@ func (n *Network) Step(s Stimulus) {
 	n.settle()
 	phase, layer := n.settings.PhaseAt(n.sub)
 	n.run(phase, layer, s)
+	runAll(n.afterPhase)
 	n.sub++
 	if n.sub == n.settings.Substeps() {
 		n.tick, n.sub = n.tick+1, 0

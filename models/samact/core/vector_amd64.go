@@ -139,17 +139,17 @@ func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 //go:noescape
 func measureWeightsAVX2(w []int32, stride int) (peak uint32, mass uint32)
 
-func widen(kept *gauge) {
+func widen(kept *gauge, from int, step int) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:
-		widenAVX2(kept)
+		widenAVX2(kept, from, step)
 	default:
-		widenGo(kept)
+		widenGo(kept, from, step)
 	}
 }
 
 //go:noescape
-func widenAVX2(kept *gauge)
+func widenAVX2(kept *gauge, from int, step int)
 
 func prefetch(trains Trains) {
 	switch simd.Active() {

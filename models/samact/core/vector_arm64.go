@@ -114,17 +114,17 @@ func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 //go:noescape
 func measureWeightsNEON(w []int32, stride int) (peak uint32, mass uint32)
 
-func widen(kept *gauge) {
+func widen(kept *gauge, from int, step int) {
 	switch simd.Active() {
 	case simd.NEON:
-		widenNEON(kept)
+		widenNEON(kept, from, step)
 	default:
-		widenGo(kept)
+		widenGo(kept, from, step)
 	}
 }
 
 //go:noescape
-func widenNEON(kept *gauge)
+func widenNEON(kept *gauge, from int, step int)
 
 func prefetch(trains Trains) {
 	switch simd.Active() {

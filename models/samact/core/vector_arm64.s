@@ -2194,7 +2194,7 @@ end77:
 end69:
 end2:
 	MOVD n+0(FP), R3
-	MOVBU 817(R3), R3
+	MOVBU 913(R3), R3
 	CMP $0, R3
 	BNE end79
 	MOVBU 909(R0), R3
@@ -4850,7 +4850,7 @@ end165:
 end157:
 end90:
 	MOVD n+0(FP), R3
-	MOVBU 817(R3), R3
+	MOVBU 913(R3), R3
 	CMP $0, R3
 	BNE end167
 	MOVBU 909(R0), R3
@@ -7504,7 +7504,7 @@ end250:
 end242:
 end175:
 	MOVD n+0(FP), R1
-	MOVBU 817(R1), R1
+	MOVBU 913(R1), R1
 	CMP $0, R1
 	BNE end252
 	MOVBU 909(R0), R1
@@ -7978,13 +7978,13 @@ end253:
 end252:
 end87:
 	MOVD n+0(FP), R11
-	MOVD 1008(R11), R10
+	MOVD 528(R11), R10
 	MOVD $0, R9
 	CMP R10, R9
 	BGE end260
 loop261:
-	MOVD 1000(R11), R3
-	MOVD $72, R1
+	MOVD 520(R11), R3
+	MOVD $80, R1
 	MUL R1, R9, R1
 	ADD R1<<0, R3, R1
 	MOVD 0(R1), R8
@@ -7992,7 +7992,9 @@ loop261:
 	MOVD 48(R1), R6
 	MOVD 8(R1), R5
 	MOVD $0, R4
-loop262:
+	CMP R5, R4
+	BGE end262
+loop263:
 	ADD R4<<2, R8, R1
 	FLDPQ 0(R1), (F3, F2)
 	ADD R4<<2, R7, R3
@@ -8007,40 +8009,55 @@ loop262:
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
 	FSTPQ (F1, F0), 0(R3)
-	ADD $8, R4, R4
+	ADD R4<<2, R8, R1
+	FLDPQ 32(R1), (F3, F2)
+	ADD R4<<2, R7, R3
+	ADD R4<<2, R7, R1
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 32(R3)
+	ADD R4<<2, R6, R3
+	ADD R4<<2, R6, R1
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 32(R3)
+	ADD $16, R4, R4
 	CMP R5, R4
-	BLT loop262
+	BLT loop263
+end262:
 	ADD $1, R9, R9
 	CMP R10, R9
 	BLT loop261
 end260:
 	MOVD n+0(FP), R1
-	MOVD 968(R1), R3
-	MOVD 992(R1), R1
+	MOVD 1064(R1), R3
+	MOVD 1088(R1), R1
 	MUL R1, R2, R1
 	ADD R1<<3, R3, R6
 	ADD $1, R2, R2
 	MOVD n+0(FP), R1
-	MOVBU 817(R1), R1
+	MOVBU 913(R1), R1
 	CMP $0, R1
-	BNE end263
+	BNE end264
 	MOVD 216(R0), R5
 	MOVD 224(R0), R4
 	MOVD $0, R3
-loop264:
+loop265:
 	ADD R3<<3, R5, R0
 	MOVD 0(R0), R1
 	ADD R3<<3, R6, R0
 	MOVD 0(R0), R0
 	CMP R0, R1
-	BEQ end265
+	BEQ end266
 	MOVD R2, next+24(FP)
 	RET
-end265:
+end266:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop264
-end263:
+	BLT loop265
+end264:
 	MOVD to+16(FP), R0
 	CMP R0, R2
 	BLT loop1
@@ -11460,31 +11477,49 @@ loop2:
 	MOVW R0, mass+36(FP)
 	RET
 
-TEXT ·widenNEON(SB), 0, $0-8
+TEXT ·widenNEON(SB), 0, $0-24
 	MOVD kept+0(FP), R0
-	MOVD 0(R0), R6
-	MOVD 24(R0), R5
-	MOVD 48(R0), R4
-	MOVD 8(R0), R3
-	MOVD $0, R2
-loop1:
-	ADD R2<<2, R6, R0
+	MOVD from+8(FP), R7
+	MOVD step+16(FP), R6
+	MOVD 0(R0), R5
+	MOVD 24(R0), R4
+	MOVD 48(R0), R3
+	MOVD 8(R0), R2
+	CMP R2, R7
+	BGE end1
+loop2:
+	ADD R7<<2, R5, R0
 	FLDPQ 0(R0), (F3, F2)
-	ADD R2<<2, R5, R1
-	ADD R2<<2, R5, R0
+	ADD R7<<2, R4, R1
+	ADD R7<<2, R4, R0
 	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
 	FSTPQ (F1, F0), 0(R1)
-	ADD R2<<2, R4, R1
-	ADD R2<<2, R4, R0
+	ADD R7<<2, R3, R1
+	ADD R7<<2, R3, R0
 	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
 	FSTPQ (F1, F0), 0(R1)
-	ADD $8, R2, R2
-	CMP R3, R2
-	BLT loop1
+	ADD R7<<2, R5, R0
+	FLDPQ 32(R0), (F3, F2)
+	ADD R7<<2, R4, R1
+	ADD R7<<2, R4, R0
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
+	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 32(R1)
+	ADD R7<<2, R3, R1
+	ADD R7<<2, R3, R0
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 32(R1)
+	ADD R6, R7, R7
+	CMP R2, R7
+	BLT loop2
+end1:
 	RET
 
 TEXT ·prefetchNEON(SB), 0, $0-24

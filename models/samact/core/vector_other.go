@@ -40,8 +40,8 @@ func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 	return measureWeightsGo(w, stride)
 }
 
-func widen(kept *gauge) {
-	widenGo(kept)
+func widen(kept *gauge, from int, step int) {
+	widenGo(kept, from, step)
 }
 
 func prefetch(trains Trains) {

@@ -22,7 +22,7 @@ func runTicks() {
 			step()
 		})
 		gauges := network().Field("gauges")
-		v.For(zero, gauges.Len(), v.N(1), func(i v.Int) { widen(gauges.Elements().At(i)) })
+		v.For(zero, gauges.Len(), v.N(1), func(i v.Int) { widen(gauges.Elements().At(i), zero, v.N(columnLanes)) })
 
 		teacher := scriptAt(network().Field("teaching"), t.Int)
 		t.Advance(v.N(1))
@@ -44,12 +44,14 @@ func scriptAt(script v.Place, t v.Int) v.Place {
 	return row(script, "spikes").At(t.Mul(script.Field("step").Int())).Cursor().Place
 }
 
-func widen(gauge v.Place) {
+func widen(gauge v.Place, from, step v.Int) {
 	values, low, high := row(gauge, "values"), row(gauge, "low"), row(gauge, "high")
-	count(gauge.Field("values").Len(), v.Lanes(v.I32), func(i v.Int) {
-		x := values.At(i).Load()
-		low.At(i).Store(x.Min(low.At(i).Load()))
-		high.At(i).Store(x.Max(high.At(i).Load()))
+	v.For(from, gauge.Field("values").Len(), step, func(first v.Int) {
+		for _, offset := range offsets(columnLanes) {
+			x := values.At(first).At(offset).Load()
+			low.At(first).At(offset).Store(x.Min(low.At(first).At(offset).Load()))
+			high.At(first).At(offset).Store(x.Max(high.At(first).At(offset).Load()))
+		}
 	})
 }
 

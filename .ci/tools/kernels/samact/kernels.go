@@ -19,7 +19,7 @@ var Kernels = []v.Kernel{
 	{Name: "sumDemands", Describe: sumDemands},
 	{Name: "updateWeights", Describe: updateWeights},
 	{Name: "measureWeights", Describe: measureWeights},
-	{Name: "widen", Describe: func() { widen(v.Param("kept").Deref()) }},
+	{Name: "widen", Describe: func() { widen(v.Param("kept").Deref(), v.Param("from").Int(), v.Param("step").Int()) }},
 	{Name: "prefetch", Describe: prefetch},
 }
 
