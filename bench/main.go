@@ -40,27 +40,32 @@ var (
 	survey  = &surveybench.Survey{Tables: os.Stdout}
 )
 
-var suites = []suite{
+// usual is what runs when no suite is named: the tables of docs/performance.md.
+var usual = []suite{
 	{"release", release.Run},
 	{"mlp", mlpbench.Run},
-	{"survey", survey.Run},
 	{"samact", samactbench.Run},
 	{"dynsyn", dynsynbench.Run},
 	{"leabra", leabrabench.Run},
-	{"leabra-presets", leabrabench.Study},
 	{"snnfwt", snnfwtbench.Run},
-	{"neon", armbench.Run},
 	{"hardware", hwbench.Run},
-	{"lockstep", hwbench.Lockstep},
-	{"mutants", hwbench.Mutants},
+	{"neon", armbench.Run},
+	{"survey", survey.Run},
+}
+
+// further suites run only by name.
+var further = []suite{
 	{"travel", travelbench.Run},
 	{"breakpoints", travelbench.Breakpoints},
 	{"reopened", travelbench.Reopened},
 	{"keeping", travelbench.Keeping},
-	{"growth", surveybench.Growth},
-	{"commands", surveybench.Commands},
 	{"app", appbench.Run},
 	{"textures", appbench.Textures},
+	{"growth", surveybench.Growth},
+	{"commands", surveybench.Commands},
+	{"lockstep", hwbench.Lockstep},
+	{"mutants", hwbench.Mutants},
+	{"leabra-presets", leabrabench.Study},
 	{"class", classbench.Run},
 }
 
@@ -97,11 +102,12 @@ func main() {
 	}
 }
 
-// choose returns the suites of these names, or all of them for none.
+// choose returns the suites of these names, or the usual ones for none.
 func choose(wanted []string) (chosen []suite, err error) {
 	if len(wanted) == 0 {
-		return suites, nil
+		return usual, nil
 	}
+	suites := slices.Concat(usual, further)
 	var names []string
 	for _, s := range suites {
 		names = append(names, s.name)

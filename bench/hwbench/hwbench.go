@@ -1,4 +1,4 @@
-// Package hwbench times the reading of dumps beside GTKWave's vcd2fst, and the engine beside Verilator.
+// Package hwbench times `hw compare` beside GTKWave's vcd2fst, and the engine beside Verilator.
 package hwbench
 
 import (
@@ -14,7 +14,6 @@ import (
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/internal/cli/hw"
 	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/internal/format/vcd"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -43,11 +42,8 @@ func (f folder) run(name string, args ...string) (string, error) {
 	return string(out), err
 }
 
-func (f folder) trial(name string, args ...string) measure.Trial {
-	return measure.Timed(func() error {
-		_, err := f.run(name, args...)
-		return err
-	})
+func (f folder) command(name string, args ...string) measure.Command {
+	return measure.Command{Program: name, Args: args, Dir: string(f)}
 }
 
 // Run builds the reference core for the digits preset with Verilator, whose dumps the other comparisons read.
@@ -104,7 +100,7 @@ func (f folder) build(samples int64, options ...string) error {
 	return err
 }
 
-// dumps makes one dump of 1 GB, and times the readers on its first 100 MB.
+// dumps makes one dump of 1 GB, and times both programs on its first 100 MB.
 func (f folder) dumps(out io.Writer) ([]measure.Result, error) {
 	if err := f.build(10*samplesPer100MB, "--trace", "-MAKEFLAGS", "OPT_FAST=-O1"); err != nil {
 		return nil, err
@@ -138,59 +134,28 @@ func (f folder) dumps(out io.Writer) ([]measure.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	peer := f.trial("vcd2fst", "100.vcd", "100.fst")
-	read, err := measure.Compare("Read a 100 MB dump, keeping every signal", "vcd2fst", 3, rounds, measure.Timed(func() error { return readAll(f.path("100.vcd")) }), peer)
+	row := measure.Row{Name: "`hw compare` on a 100 MB dump, every register", Peer: "vcd2fst, which only converts it", Rounds: rounds}
+	compared, err := row.Compare(f.command("./synaptick", compare("100.vcd", "--partial")...), f.command("vcd2fst", "100.vcd", "100.fst"))
 	if err != nil {
 		return nil, err
 	}
-	compared, err := measure.Compare("`hw compare` on a 100 MB dump, every register", "vcd2fst, which only converts it", 0, rounds,
-		f.trial("./synaptick", compare("100.vcd", "--partial")...), peer)
-	return []measure.Result{read, compared}, err
-}
-
-func readAll(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	r, err := vcd.NewReader(path, file)
-	if err != nil {
-		return err
-	}
-	for i := range r.Signals {
-		r.Watch(&r.Signals[i])
-	}
-	for err == nil {
-		err = r.Next()
-	}
-	if err == io.EOF {
-		return nil
-	}
-	return err
+	return []measure.Result{compared}, nil
 }
 
 // engine times two epochs of learning. Verilator is built without tracing, and checks its output spikes against the model's.
 func (f folder) engine(io.Writer) ([]measure.Result, error) {
 	const samples = 2 * 1438
-	if err := errors.Join(os.RemoveAll(f.path("obj_dir")), f.build(samples, "-O3", "--x-assign", "fast", "-MAKEFLAGS", "OPT_FAST=-O2", "-CFLAGS", "-march=native")); err != nil {
+	optimised := []string{"-O3", "--x-assign", "fast", "-MAKEFLAGS", "OPT_FAST=-O2", "-CFLAGS", "-march=native"}
+	if err := errors.Join(os.RemoveAll(f.path("obj_dir")), f.build(samples, optimised...)); err != nil {
 		return nil, err
 	}
-	session, err := load()
+	if said, err := f.run("obj_dir/Vtb", "+nodump"); err != nil || !strings.Contains(said, "PASS") {
+		return nil, errors.Join(err, errors.New(said))
+	}
+	row := measure.Row{Name: "SAMACT learning, two epochs of `digits`", Peer: "Verilator running the reference core", Rounds: rounds}
+	result, err := row.Compare(measure.Run(f.path("synaptick"), preset, "--set", "epochs=2"), f.command("obj_dir/Vtb", "+nodump"))
 	if err != nil {
 		return nil, err
 	}
-	ours := measure.Timed(func() error {
-		session.Model().Clone().Advance(sim.Position{Tick: samples * 32}, sim.Never)
-		return nil
-	})
-	theirs := measure.Timed(func() error {
-		said, err := f.run("obj_dir/Vtb", "+nodump")
-		if err == nil && !strings.Contains(said, "PASS") {
-			err = errors.New(said)
-		}
-		return err
-	})
-	result, err := measure.Compare("SAMACT learning, two epochs of `digits`", "Verilator running the reference core", 0, rounds, ours, theirs)
-	return []measure.Result{result}, err
+	return []measure.Result{result}, nil
 }

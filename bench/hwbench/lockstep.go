@@ -40,8 +40,12 @@ func Lockstep(out io.Writer) ([]measure.Result, error) {
 		return nil, err
 	}
 	allowed := func(seconds float64) measure.Trial { return func() (float64, error) { return seconds, nil } }
+	drive := measure.Timed(func() error {
+		_, err := f.run("python3", "-c", lockstepScript, program)
+		return err
+	})
 	fed, err := measure.Compare("10,000 ticks of `digits` from Python, each fed and with a register read", "the time allowed", 1, rounds,
-		f.trial("python3", "-c", lockstepScript, program), allowed(2))
+		drive, allowed(2))
 	if err != nil {
 		return nil, err
 	}

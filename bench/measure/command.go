@@ -19,6 +19,7 @@ type Command struct {
 	Args    []string
 	Env     []string // added to this process's, as NAME=VALUE
 	Input   []byte   // its standard input
+	Dir     string   // where it runs, if not here
 }
 
 // Run returns the command `PROGRAM run --json ARGS`, on one thread.
@@ -52,6 +53,7 @@ func (c Command) Cost() (Cost, error) {
 	var said strings.Builder
 	process := exec.Command(c.Program, c.Args...)
 	process.Env = append(os.Environ(), c.Env...)
+	process.Dir = c.Dir
 	process.Stdin = bytes.NewReader(c.Input)
 	process.Stderr = &said
 	start := time.Now()

@@ -100,6 +100,9 @@ func (a aim) verdict(released, now reading) string {
 	if now.work.stepping > 0 {
 		stepping = a.met(released.stepping(), now.stepping())
 	}
+	if now.work.whole == 0 {
+		whole = stepping
+	}
 	switch {
 	case stepping && (whole || a.steppingOnly):
 		return "yes"
