@@ -148,6 +148,25 @@ func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
 	}
 }
 
+func TestACountThatIsPassedWithinATickStillStops(t *testing.T) {
+	w := workspace()
+	check(t, w.Load(sim.Request{Name: "samact/digits", Settings: sim.ParseSettings("bits=10 frac=8")}))
+	run := w.Session()
+	start := run.Model().Clone()
+	_, err := run.Break("overflows % 2 == 1", false)
+	check(t, err)
+	for _, want := range stopsOfEveryLook(t, start, run.Breakpoints(), sim.Position{Tick: 2000}, 200) {
+		_, err := run.Step(2000, run.Description().Tick)
+		check(t, err)
+		if run.Now().At != want.at {
+			t.Fatalf("it stopped at %v, not at %v", run.Now().At, want.at)
+		}
+	}
+	if len(run.Hits()) < 100 {
+		t.Fatalf("only %d stops were tried", len(run.Hits()))
+	}
+}
+
 func (s subject) stopsRight(t *testing.T, v inventor, start sim.Model) {
 	const most = 6
 	w := workspace()

@@ -10,6 +10,8 @@ import (
 type makeup struct {
 	// Follow bounds a term that is a signal, if the model can.
 	Follow sim.Follow
+	// Unfollowed says that the term reads a signal that the model cannot follow, which may be one that is costly to derive.
+	Unfollowed bool
 
 	operands []Term
 	combine  func(operands []sim.Spans) sim.Spans
@@ -21,6 +23,7 @@ func madeOf(combine func([]sim.Spans) sim.Spans, operands ...Term) makeup {
 	m := makeup{operands: operands, combine: combine}
 	for _, operand := range operands {
 		m.signals = append(m.signals, operand.signals...)
+		m.Unfollowed = m.Unfollowed || operand.Unfollowed
 		m.counts = m.counts || operand.counts
 	}
 	slices.Sort(m.signals)

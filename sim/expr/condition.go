@@ -168,7 +168,7 @@ func (c *compiler) name(name string) (Term, error) {
 		}
 		return Term{Text: t.Param.Value.Get}, nil
 	}
-	leaf := makeup{Follow: t.Signal.Follow, signals: []string{t.Ref.Name}, counts: t.Signal.Kind == sim.Whole}
+	leaf := makeup{Follow: t.Signal.Follow, signals: []string{t.Ref.Name}, counts: t.Signal.Kind == sim.Whole, Unfollowed: t.Signal.Follow == nil}
 	switch {
 	case t.Signal.At == nil && len(t.Signal.Axes) > 0:
 		return Term{}, fmt.Errorf("%s is a table of words: name one cell of it", name)
@@ -256,10 +256,7 @@ func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
 	if y, err = y.against(x); err != nil {
 		return y, err
 	}
-	spans := func(operands []sim.Spans) sim.Spans {
-		span := operatorSpans[n.Op]
-		return func(i int) sim.Span { return span(operands[0](i), operands[1](i)) }
-	}
+	spans := func(operands []sim.Spans) sim.Spans { return operateOnSpans(n.Op, operands[0], operands[1]) }
 	result := Term{At: operate(n.Op, x.spread(y), y.spread(x)), Array: x.Array, reads: x.reads + y.reads, makeup: madeOf(spans, x, y)}
 	if result.At == nil {
 		return Term{}, errGrammar

@@ -111,3 +111,15 @@ var operatorSpans = map[token.Token]func(x, y sim.Span) sim.Span{
 	token.LAND: func(x, y sim.Span) sim.Span { return truths(MayHold(x) && MayHold(y), MayFail(x) || MayFail(y)) },
 	token.LOR:  func(x, y sim.Span) sim.Span { return truths(MayHold(x) || MayHold(y), MayFail(x) && MayFail(y)) },
 }
+
+// operateOnSpans returns the spans of x op y. As operate does, it leaves y unread where x decides an && or an ||.
+func operateOnSpans(op token.Token, x, y sim.Spans) sim.Spans {
+	span := operatorSpans[op]
+	return func(i int) sim.Span {
+		left := x(i)
+		if op == token.LAND && !MayHold(left) || op == token.LOR && !MayFail(left) {
+			return span(left, left)
+		}
+		return span(left, y(i))
+	}
+}

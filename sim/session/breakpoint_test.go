@@ -26,6 +26,7 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 		{"tick % 140 == 70 || y > 1e3", false, func(m *toy.Model) float64 { return truth(m.Position().Tick%140 == 70) }},
 		{"tick > 250 && y < x", false, func(m *toy.Model) float64 { return truth(m.Position().Tick > 250 && m.Y < m.X) }},
 		{`status == "finished" || tick == 9`, false, func(m *toy.Model) float64 { return truth(m.Position().Tick == 300 || m.Position().Tick == 9) }},
+		{"x < 0 || y > 20", false, func(m *toy.Model) float64 { return truth(m.X < 0 || m.Y > 20) }},
 		{"w[2]", true, func(m *toy.Model) float64 { return m.W[2] }},
 		{"max(w) - min(w)", true, func(m *toy.Model) float64 { return slices.Max(m.W) - slices.Min(m.W) }},
 	} {
@@ -58,6 +59,28 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 			if len(want) < 2 || !slices.Equal(forward, want) || !slices.Equal(backward, earlier) {
 				t.Errorf("%s, with %d bytes of history:\nwant     %v\nforward  %v\nbackward %v", c.expression, budget, want, forward, backward)
 			}
+		}
+	}
+}
+
+func TestAModelRunsFreelyWhileItsSpansRuleOutAHit(t *testing.T) {
+	for condition, want := range map[string]string{
+		"max(w) > 1e3": "followed", "w > 1e3 || x > 7": "followed", `status == "finished"`: "followed",
+		"tick > 500 && y > 0": "followed", "tick < 500 && y > 1e3": "looked at", "y > 1e3": "looked at", "x > 6": "in doubt",
+	} {
+		s := toyWorkspace(t, 0).Session()
+		_, err := s.Break(condition, false)
+		check(t, err)
+		w := s.watch(s.live, &s.lookout)
+		w.advance(w.begin(sim.Position{Tick: 200}), sim.Never)
+		got := "followed"
+		if w.end().doubt != nil {
+			got = "in doubt"
+		} else if len(w.looked) > 0 {
+			got = "looked at"
+		}
+		if got != want {
+			t.Errorf("%s is %s, not %s", condition, got, want)
 		}
 	}
 }

@@ -18,20 +18,12 @@ type probe struct {
 	expr.Term
 	last []float64 // the values that look last saw
 
-	parts  []*part // of a term that may change more than once in a tick
-	inTick sim.Spans
+	inTick *tickBounds // of a term that may change more than once in a tick
 
-	leaves     []*leaf
-	inStretch  sim.Spans
-	unfollowed bool // the model cannot follow some of the term's signals
+	leaves    []*leaf
+	inStretch sim.Spans
 
-	remembered gear // what last or parts are up to date for; following leaves neither so
-}
-
-// part is an operand whose values before and after a tick bound it.
-type part struct {
-	at            func(int) float64
-	before, after []float64
+	remembered gear // what last or inTick is up to date for; following leaves neither so
 }
 
 // leaf is a signal that the model can follow.
@@ -58,21 +50,11 @@ func (b Breakpoint) arm(p *player) (*probe, error) {
 
 func (p *probe) addLeaf(t expr.Term) sim.Spans {
 	if t.Follow == nil || t.Len() == 0 {
-		p.unfollowed = p.unfollowed || t.IsLeaf()
 		return nil
 	}
 	l := &leaf{Term: t}
 	p.leaves = append(p.leaves, l)
 	return func(i int) sim.Span { return l.spans(i) }
-}
-
-func (p *probe) addPart(t expr.Term) sim.Spans {
-	if !t.ChangesOnce() && !t.IsLeaf() {
-		return nil
-	}
-	added := &part{t.At, make([]float64, t.Len()), make([]float64, t.Len())}
-	p.parts = append(p.parts, added)
-	return func(i int) sim.Span { return sim.SpanOf(added.before[i]).With(added.after[i]) }
 }
 
 // mayFireWithin reports whether values that stay within the spans could fire the breakpoint.
@@ -89,7 +71,7 @@ func (p *probe) mayFireWithin(spans sim.Spans) bool {
 // canFollow reports whether following might rule out a hit, as it does for "epoch > 5 && x > 0" in an early epoch
 // though the model cannot follow x.
 func (p *probe) canFollow() bool {
-	if len(p.leaves) == 0 || !p.unfollowed {
+	if len(p.leaves) == 0 || !p.Unfollowed {
 		return len(p.leaves) > 0
 	}
 	for _, l := range p.leaves {
@@ -126,20 +108,10 @@ func (p *probe) remember(g gear) {
 		return
 	}
 	if p.inTick == nil {
-		p.inTick = p.Bound(p.addPart)
+		p.inTick = newTickBounds(p.Term)
 	}
-	p.readParts()
-}
-
-func (p *probe) readParts() (changed bool) {
-	for _, part := range p.parts {
-		for i, was := range part.after {
-			v := part.at(i)
-			part.before[i], part.after[i] = was, v
-			changed = changed || v != was
-		}
-	}
-	return changed
+	p.inTick.forget()
+	p.mayHaveFiredInTick() // which reads the values that the next tick starts from
 }
 
 func (p *probe) mayHaveFiredInTick() bool {
@@ -147,7 +119,7 @@ func (p *probe) mayHaveFiredInTick() bool {
 		element, _ := p.look()
 		return element >= 0
 	}
-	return p.readParts() && p.mayFireWithin(p.inTick)
+	return p.inTick.next() && p.mayFireWithin(p.inTick.spans)
 }
 
 // look reads the values again, and returns the first element that fires, with its old value, or else -1.

@@ -56,7 +56,7 @@ func (s *Session) watch(p *player, l *lookout) *watcher {
 			reads += armed.Reads()
 		}
 	}
-	s.stride.watchAim = min(time.Duration(reads)*followCost*followShare, sim.FramePeriod)
+	s.stride.watchAim = min(time.Duration(reads)*followCost*followShare, sim.FramePeriod/2)
 	return w
 }
 
