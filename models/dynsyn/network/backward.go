@@ -12,9 +12,6 @@ func (net *Network) backward(grad []float64) {
 		net.scratch = make([]quad, lanes*net.samples())
 	}
 	for _, l := range slices.Backward(net.Layers) {
-		for inputs := range spans(l.inputBand, l.Inputs) {
-			clear(net.back[inputs.band])
-		}
 		for units := range spans(l.unitBand, l.Units) {
 			if !l.Linear {
 				squash(net.back[units.band], net.h[units.band])
@@ -32,6 +29,7 @@ func (net *Network) backward(grad []float64) {
 func (net *Network) tileGradient(l Layer, units, inputs span, grad []float64) {
 	back := net.back[inputs.band]
 	t := net.tile(l, units, inputs, back != nil)
+	t.first = units.first == 0
 	var sums tileSums
 	blame(&t, net.h[inputs.band], net.back[units.band], back, net.scratch, &sums)
 	for u := range units.count {

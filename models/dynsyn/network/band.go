@@ -33,9 +33,8 @@ func banded(series [][]float64) []band {
 }
 
 func fill(b band, value quad) {
-	b[0] = value
-	for done := 1; done < len(b); done *= 2 {
-		copy(b[done:], b[:done])
+	for n := range b {
+		b[n] = value
 	}
 }
 

@@ -14,6 +14,9 @@ type tile struct {
 	columns, lanes    int
 	inputsInLanes     bool // and units in columns, or else the other way round
 	static            bool
+
+	first bool // the sums that it adds to begin here,
+	start quad // with this value
 }
 
 func (t *tile) place(unit, input int) (column, lane int) {
@@ -28,6 +31,9 @@ type tileSums struct{ alpha, decay, gamma [lanes]quad }
 
 // transmitGo adds the output of each synapse to its unit's sum z. The units are in the lanes.
 func transmitGo(t *tile, x, z []quad) {
+	if t.first {
+		fill(z, t.start)
+	}
 	x = x[:len(z)]
 	for input := range t.columns {
 		for unit := range t.lanes {
@@ -89,6 +95,9 @@ func accumulateGo(sums *[8]quad, b []quad) {
 // blameGo takes δ = ∂L/∂z, and gives the synapses' sums. With the inputs in the lanes, it also adds their shares of ∂L/∂x
 // to back. It works s out again, in a scratch band for each column, unless the tile is static.
 func blameGo(t *tile, x, delta, back, scratch []quad, sums *tileSums) {
+	if t.first && t.inputsInLanes {
+		fill(back, t.start)
+	}
 	for column := range t.columns {
 		for lane := range t.lanes {
 			unit, input := lane, column

@@ -29,6 +29,7 @@ func (c *trial) band(samples int) band {
 
 func (c *trial) tile(columns int, static, inputsInLanes bool) *tile {
 	t := &tile{dt: 0.3, columns: columns, lanes: lanes, static: static, inputsInLanes: inputsInLanes}
+	t.first, t.start = c.random.Below(2) == 0, c.band(1)[0]
 	copy(t.rho[:], c.band(lanes))
 	copy(t.gamma[:], c.band(lanes))
 	if !static {

@@ -62,12 +62,11 @@ func (net *Network) Forward(p []float64) {
 	net.take(p)
 	for _, l := range net.Layers {
 		for units := range spans(l.unitBand, l.Units) {
-			var biases quad
-			copy(biases[:units.count], p[l.Bias(units.first):])
 			z := net.h[units.band]
-			fill(z, biases)
 			for inputs := range spans(l.inputBand, l.Inputs) {
 				t := net.tile(l, units, inputs, false)
+				t.first = inputs.first == 0
+				copy(t.start[:units.count], p[l.Bias(units.first):])
 				transmit(&t, net.h[inputs.band], z)
 			}
 			if !l.Linear {

@@ -12,17 +12,28 @@ TEXT ·transmitNEON(SB), 0, $112-56
 	MOVD 392(R0), R1
 	CMP $1, R1
 	BNE end3
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 256(R0), (F5, F4)
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end4
+	ADD $416, R0, R6
+end4:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end4
-loop5:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end5
+loop6:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F3, F2)
 	FMOVD 0(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -30,27 +41,39 @@ loop5:
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F1, F0), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop5
-end4:
+	BLT loop6
+end5:
 end3:
 	MOVD 392(R0), R1
 	CMP $2, R1
-	BNE end6
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	BNE end7
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 256(R0), (F7, F6)
 	FLDPQ 288(R0), (F5, F4)
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end8
+	ADD $416, R0, R6
+end8:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end7
-loop8:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end9
+loop10:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F3, F2)
 	FMOVD 0(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -64,28 +87,40 @@ loop8:
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F1, F0), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop8
+	BLT loop10
+end9:
 end7:
-end6:
 	MOVD 392(R0), R1
 	CMP $3, R1
-	BNE end9
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	BNE end11
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 256(R0), (F9, F8)
 	FLDPQ 288(R0), (F7, F6)
 	FLDPQ 320(R0), (F5, F4)
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end12
+	ADD $416, R0, R6
+end12:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end10
-loop11:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end13
+loop14:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F3, F2)
 	FMOVD 0(R2), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
@@ -105,29 +140,41 @@ loop11:
 	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F1, F0), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop11
-end10:
-end9:
+	BLT loop14
+end13:
+end11:
 	MOVD 392(R0), R1
 	CMP $4, R1
-	BNE end12
-	MOVD x_base+8(FP), R5
-	MOVD z_base+32(FP), R4
+	BNE end15
+	MOVD x_base+8(FP), R7
+	MOVD z_base+32(FP), R6
 	FLDPQ 256(R0), (F7, F6)
 	FLDPQ 288(R0), (F5, F4)
 	FLDPQ 320(R0), (F3, F2)
 	FLDPQ 352(R0), (F1, F0)
+	MOVBU 410(R0), R2
+	MOVD R6, R5
+	CMP $0, R2
+	BEQ end16
+	ADD $416, R0, R5
+end16:
+	MOVD $0, R1
+	MOVD $-1, R0
+	CMP $0, R2
+	CSEL NE, R1, R0, R4
 	MOVD z_len+40(FP), R0
 	LSL $2, R0, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end13
-loop14:
-	ADD R2<<3, R5, R1
-	ADD R2<<3, R4, R0
+	BGE end17
+loop18:
+	ADD R2<<3, R7, R1
+	AND R4, R2, R0
+	ADD R0<<3, R5, R0
 	FLDPQ 0(R0), (F11, F10)
 	FMOVD 0(R1), F8
 	WORD $0x4e080508 // dup v8.2d, v8.d[0]
@@ -153,19 +200,20 @@ loop14:
 	WORD $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	ADD R2<<3, R6, R0
 	FSTPQ (F9, F8), 0(R0)
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop14
-end13:
-end12:
+	BLT loop18
+end17:
+end15:
 	JMP end1
 end2:
 	MOVD 392(R0), R1
 	CMP $1, R1
-	BNE end15
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	BNE end19
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 0(R0), (F13, F12)
 	FLDPQ 128(R0), (F11, F10)
 	FLDPQ 256(R0), (F9, F8)
@@ -173,14 +221,25 @@ end2:
 	WORD $0x4e080407 // dup v7.2d, v0.d[0]
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end20
+	ADD $416, R0, R6
+end20:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end16
-loop17:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end21
+loop22:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F6, F5)
 	FMOVD 0(R2), F0
 	WORD $0x4e080404 // dup v4.2d, v0.d[0]
@@ -198,17 +257,18 @@ loop17:
 	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
 	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
 	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F1, F0), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop17
-end16:
-end15:
+	BLT loop22
+end21:
+end19:
 	MOVD 392(R0), R1
 	CMP $2, R1
-	BNE end18
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	BNE end23
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 0(R0), (F15, F14)
 	FLDPQ 32(R0), (F13, F12)
 	FLDPQ 128(R0), (F11, F10)
@@ -221,14 +281,25 @@ end15:
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V18.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end24
+	ADD $416, R0, R6
+end24:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end19
-loop20:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end25
+loop26:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F21, F20)
 	FMOVD 0(R2), F16
 	WORD $0x4e080613 // dup v19.2d, v16.d[0]
@@ -262,17 +333,18 @@ loop20:
 	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
 	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
 	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F17, F16), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop20
-end19:
-end18:
+	BLT loop26
+end25:
+end23:
 	MOVD 392(R0), R1
 	CMP $3, R1
-	BNE end21
-	MOVD x_base+8(FP), R6
-	MOVD z_base+32(FP), R5
+	BNE end27
+	MOVD x_base+8(FP), R8
+	MOVD z_base+32(FP), R7
 	FLDPQ 0(R0), (F21, F20)
 	FLDPQ 32(R0), (F19, F18)
 	FLDPQ 64(R0), (F17, F16)
@@ -290,14 +362,25 @@ end18:
 	VMOV V1.B16, V26.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V22.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end28
+	ADD $416, R0, R6
+end28:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD z_len+40(FP), R1
 	LSL $2, R1, R4
 	MOVD $0, R3
 	CMP R4, R3
-	BGE end22
-loop23:
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
+	BGE end29
+loop30:
+	ADD R3<<3, R8, R2
+	AND R5, R3, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F25, F24)
 	FMOVD 0(R2), F23
 	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
@@ -347,17 +430,18 @@ loop23:
 	WORD $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
 	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
 	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
+	ADD R3<<3, R7, R1
 	FSTPQ (F25, F23), 0(R1)
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop23
-end22:
-end21:
+	BLT loop30
+end29:
+end27:
 	MOVD 392(R0), R1
 	CMP $4, R1
-	BNE end24
-	MOVD x_base+8(FP), R5
-	MOVD z_base+32(FP), R4
+	BNE end31
+	MOVD x_base+8(FP), R7
+	MOVD z_base+32(FP), R6
 	FLDPQ 0(R0), (F0, F1)
 	FMOVQ F0, 96(RSP)
 	FMOVQ F1, 80(RSP)
@@ -386,14 +470,25 @@ end21:
 	VMOV V3.B16, V29.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V25.B16
+	MOVBU 410(R0), R2
+	MOVD R6, R5
+	CMP $0, R2
+	BEQ end32
+	ADD $416, R0, R5
+end32:
+	MOVD $0, R1
+	MOVD $-1, R0
+	CMP $0, R2
+	CSEL NE, R1, R0, R4
 	MOVD z_len+40(FP), R0
 	LSL $2, R0, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end25
-loop26:
-	ADD R2<<3, R5, R1
-	ADD R2<<3, R4, R0
+	BGE end33
+loop34:
+	ADD R2<<3, R7, R1
+	AND R4, R2, R0
+	ADD R0<<3, R5, R0
 	FLDPQ 0(R0), (F28, F27)
 	FMOVD 0(R1), F26
 	WORD $0x4e08075a // dup v26.2d, v26.d[0]
@@ -465,22 +560,23 @@ loop26:
 	WORD $0x6e7fdf5a // fmul v26.2d, v26.2d, v31.2d
 	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
 	WORD $0x4e7ad77a // fadd v26.2d, v27.2d, v26.2d
+	ADD R2<<3, R6, R0
 	FSTPQ (F28, F26), 0(R0)
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop26
-end25:
-end24:
+	BLT loop34
+end33:
+end31:
 end1:
 	RET
 
-TEXT ·tanhNEON(SB), 0, $0-24
+TEXT ·tanhNEON(SB), 0, $112-24
 	MOVD $literals<>(SB), R26
 	MOVD z_base+0(FP), R2
 	MOVD z_len+8(FP), R0
 	LSL $2, R0, R0
 	ADD R0<<3, R2, R1
-	SUB $152, R1, R0
+	SUB $184, R1, R0
 	CMP R0, R2
 	BGE end1
 loop2:
@@ -488,19 +584,11 @@ loop2:
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
-	WORD $0x6ee2e413 // fcmgt v19.2d, v0.2d, v2.2d
-	WORD $0x6ee1e412 // fcmgt v18.2d, v0.2d, v1.2d
-	WORD $0x6e601c53 // bsl v19.16b, v2.16b, v0.16b
-	WORD $0x6e601c32 // bsl v18.16b, v1.16b, v0.16b
-	FLDPQ 32(R2), (F1, F0)
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R26), F0
 	WORD $0x6ee2e411 // fcmgt v17.2d, v0.2d, v2.2d
 	WORD $0x6ee1e410 // fcmgt v16.2d, v0.2d, v1.2d
 	WORD $0x6e601c51 // bsl v17.16b, v2.16b, v0.16b
 	WORD $0x6e601c30 // bsl v16.16b, v1.16b, v0.16b
-	FLDPQ 64(R2), (F1, F0)
+	FLDPQ 32(R2), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -508,7 +596,7 @@ loop2:
 	WORD $0x6ee1e40e // fcmgt v14.2d, v0.2d, v1.2d
 	WORD $0x6e601c4f // bsl v15.16b, v2.16b, v0.16b
 	WORD $0x6e601c2e // bsl v14.16b, v1.16b, v0.16b
-	FLDPQ 96(R2), (F1, F0)
+	FLDPQ 64(R2), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -516,474 +604,635 @@ loop2:
 	WORD $0x6ee1e40c // fcmgt v12.2d, v0.2d, v1.2d
 	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
 	WORD $0x6e601c2c // bsl v12.16b, v1.16b, v0.16b
+	FLDPQ 96(R2), (F1, F0)
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R26), F0
+	WORD $0x6ee2e40b // fcmgt v11.2d, v0.2d, v2.2d
+	WORD $0x6ee1e409 // fcmgt v9.2d, v0.2d, v1.2d
+	WORD $0x6e601c4b // bsl v11.16b, v2.16b, v0.16b
+	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
 	FLDPQ 128(R2), (F1, F0)
+	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
+	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
+	FMOVQ 0(R26), F0
+	WORD $0x6ee2e408 // fcmgt v8.2d, v0.2d, v2.2d
+	WORD $0x6ee1e407 // fcmgt v7.2d, v0.2d, v1.2d
+	WORD $0x6e601c48 // bsl v8.16b, v2.16b, v0.16b
+	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
+	FLDPQ 160(R2), (F1, F0)
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	FMOVQ 0(R26), F1
-	WORD $0x6ee3e42b // fcmgt v11.2d, v1.2d, v3.2d
+	WORD $0x6ee3e426 // fcmgt v6.2d, v1.2d, v3.2d
 	WORD $0x6ee2e420 // fcmgt v0.2d, v1.2d, v2.2d
-	WORD $0x6e611c6b // bsl v11.16b, v3.16b, v1.16b
+	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
 	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	FMOVQ 16(R26), F2
+	WORD $0x6e62de21 // fmul v1.2d, v17.2d, v2.2d
+	WORD $0x6e62de03 // fmul v3.2d, v16.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 96(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 80(RSP)
+	FMOVQ 16(R26), F2
+	WORD $0x6e62dde1 // fmul v1.2d, v15.2d, v2.2d
+	WORD $0x6e62ddc3 // fmul v3.2d, v14.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 64(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 48(RSP)
+	FMOVQ 16(R26), F2
+	WORD $0x6e62dda1 // fmul v1.2d, v13.2d, v2.2d
+	WORD $0x6e62dd83 // fmul v3.2d, v12.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 32(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 16(RSP)
 	FMOVQ 16(R26), F1
-	WORD $0x6e61de63 // fmul v3.2d, v19.2d, v1.2d
-	WORD $0x6e61de42 // fmul v2.2d, v18.2d, v1.2d
-	FMOVQ 32(R26), F1
-	WORD $0x4e61d46a // fadd v10.2d, v3.2d, v1.2d
-	WORD $0x4e61d449 // fadd v9.2d, v2.2d, v1.2d
-	FMOVQ 16(R26), F1
-	WORD $0x6e61de23 // fmul v3.2d, v17.2d, v1.2d
-	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
-	FMOVQ 32(R26), F1
-	WORD $0x4e61d468 // fadd v8.2d, v3.2d, v1.2d
-	WORD $0x4e61d447 // fadd v7.2d, v2.2d, v1.2d
-	FMOVQ 16(R26), F1
-	WORD $0x6e61dde3 // fmul v3.2d, v15.2d, v1.2d
-	WORD $0x6e61ddc2 // fmul v2.2d, v14.2d, v1.2d
+	WORD $0x6e61dd63 // fmul v3.2d, v11.2d, v1.2d
+	WORD $0x6e61dd22 // fmul v2.2d, v9.2d, v1.2d
 	FMOVQ 32(R26), F1
 	WORD $0x4e61d465 // fadd v5.2d, v3.2d, v1.2d
 	WORD $0x4e61d444 // fadd v4.2d, v2.2d, v1.2d
 	FMOVQ 16(R26), F1
-	WORD $0x6e61dda3 // fmul v3.2d, v13.2d, v1.2d
-	WORD $0x6e61dd82 // fmul v2.2d, v12.2d, v1.2d
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
 	FMOVQ 32(R26), F1
 	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	FMOVQ 16(R26), F1
-	WORD $0x6e61dd66 // fmul v6.2d, v11.2d, v1.2d
-	WORD $0x6e61dc14 // fmul v20.2d, v0.2d, v1.2d
+	WORD $0x6e61dcca // fmul v10.2d, v6.2d, v1.2d
+	WORD $0x6e61dc12 // fmul v18.2d, v0.2d, v1.2d
 	FMOVQ 32(R26), F1
-	WORD $0x4e61d4c6 // fadd v6.2d, v6.2d, v1.2d
-	WORD $0x4e61d681 // fadd v1.2d, v20.2d, v1.2d
-	FMOVQ 32(R26), F20
-	WORD $0x4ef4d557 // fsub v23.2d, v10.2d, v20.2d
-	WORD $0x4ef4d536 // fsub v22.2d, v9.2d, v20.2d
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	WORD $0x4e74cef3 // fmla v19.2d, v23.2d, v20.2d
-	WORD $0x4e74ced2 // fmla v18.2d, v22.2d, v20.2d
-	WORD $0x4e75cef3 // fmla v19.2d, v23.2d, v21.2d
-	WORD $0x4e75ced2 // fmla v18.2d, v22.2d, v21.2d
-	FMOVQ 32(R26), F20
-	WORD $0x4ef4d517 // fsub v23.2d, v8.2d, v20.2d
-	WORD $0x4ef4d4f6 // fsub v22.2d, v7.2d, v20.2d
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	WORD $0x4e74cef1 // fmla v17.2d, v23.2d, v20.2d
-	WORD $0x4e74ced0 // fmla v16.2d, v22.2d, v20.2d
-	WORD $0x4e75cef1 // fmla v17.2d, v23.2d, v21.2d
-	WORD $0x4e75ced0 // fmla v16.2d, v22.2d, v21.2d
-	FMOVQ 32(R26), F20
-	WORD $0x4ef4d4b7 // fsub v23.2d, v5.2d, v20.2d
-	WORD $0x4ef4d496 // fsub v22.2d, v4.2d, v20.2d
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	WORD $0x4e74ceef // fmla v15.2d, v23.2d, v20.2d
-	WORD $0x4e74cece // fmla v14.2d, v22.2d, v20.2d
-	WORD $0x4e75ceef // fmla v15.2d, v23.2d, v21.2d
-	WORD $0x4e75cece // fmla v14.2d, v22.2d, v21.2d
-	FMOVQ 32(R26), F20
-	WORD $0x4ef4d477 // fsub v23.2d, v3.2d, v20.2d
-	WORD $0x4ef4d456 // fsub v22.2d, v2.2d, v20.2d
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	WORD $0x4e74ceed // fmla v13.2d, v23.2d, v20.2d
-	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
-	WORD $0x4e75ceed // fmla v13.2d, v23.2d, v21.2d
-	WORD $0x4e75cecc // fmla v12.2d, v22.2d, v21.2d
-	FMOVQ 32(R26), F20
-	WORD $0x4ef4d4d7 // fsub v23.2d, v6.2d, v20.2d
-	WORD $0x4ef4d436 // fsub v22.2d, v1.2d, v20.2d
-	FMOVQ 48(R26), F21
-	FMOVQ 64(R26), F20
-	WORD $0x4e74ceeb // fmla v11.2d, v23.2d, v20.2d
-	WORD $0x4e74cec0 // fmla v0.2d, v22.2d, v20.2d
-	WORD $0x4e75ceeb // fmla v11.2d, v23.2d, v21.2d
-	WORD $0x4e75cec0 // fmla v0.2d, v22.2d, v21.2d
-	FMOVQ 80(R26), F20
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 96(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 80(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceb1 // fmla v17.2d, v21.2d, v18.2d
+	WORD $0x4e72ce90 // fmla v16.2d, v20.2d, v18.2d
+	WORD $0x4e73ceb1 // fmla v17.2d, v21.2d, v19.2d
+	WORD $0x4e73ce90 // fmla v16.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 64(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 48(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
+	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD $0x4e73ceaf // fmla v15.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8e // fmla v14.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 32(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 16(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72cead // fmla v13.2d, v21.2d, v18.2d
+	WORD $0x4e72ce8c // fmla v12.2d, v20.2d, v18.2d
+	WORD $0x4e73cead // fmla v13.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8c // fmla v12.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F18
+	WORD $0x4ef2d4b5 // fsub v21.2d, v5.2d, v18.2d
+	WORD $0x4ef2d494 // fsub v20.2d, v4.2d, v18.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceab // fmla v11.2d, v21.2d, v18.2d
+	WORD $0x4e72ce89 // fmla v9.2d, v20.2d, v18.2d
+	WORD $0x4e73ceab // fmla v11.2d, v21.2d, v19.2d
+	WORD $0x4e73ce89 // fmla v9.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F18
+	WORD $0x4ef2d475 // fsub v21.2d, v3.2d, v18.2d
+	WORD $0x4ef2d454 // fsub v20.2d, v2.2d, v18.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72cea8 // fmla v8.2d, v21.2d, v18.2d
+	WORD $0x4e72ce87 // fmla v7.2d, v20.2d, v18.2d
+	WORD $0x4e73cea8 // fmla v8.2d, v21.2d, v19.2d
+	WORD $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F18
+	WORD $0x4ef2d555 // fsub v21.2d, v10.2d, v18.2d
+	WORD $0x4ef2d434 // fsub v20.2d, v1.2d, v18.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72cea6 // fmla v6.2d, v21.2d, v18.2d
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e73cea6 // fmla v6.2d, v21.2d, v19.2d
+	WORD $0x4e73ce80 // fmla v0.2d, v20.2d, v19.2d
+	FMOVQ 80(R26), F18
+	FMOVQ 96(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e72ce3f // fmla v31.2d, v17.2d, v18.2d
+	WORD $0x4e72ce1e // fmla v30.2d, v16.2d, v18.2d
+	FMOVQ 80(R26), F19
 	FMOVQ 96(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e74ce7d // fmla v29.2d, v19.2d, v20.2d
-	WORD $0x4e74ce5c // fmla v28.2d, v18.2d, v20.2d
-	FMOVQ 80(R26), F20
-	FMOVQ 96(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e74ce3b // fmla v27.2d, v17.2d, v20.2d
-	WORD $0x4e74ce1a // fmla v26.2d, v16.2d, v20.2d
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F25
-	VMOV V25.B16, V20.B16
-	WORD $0x4e75cdf9 // fmla v25.2d, v15.2d, v21.2d
-	WORD $0x4e75cdd4 // fmla v20.2d, v14.2d, v21.2d
-	FMOVQ 80(R26), F21
-	FMOVQ 96(R26), F24
-	VMOV V24.B16, V23.B16
-	WORD $0x4e75cdb8 // fmla v24.2d, v13.2d, v21.2d
-	WORD $0x4e75cd97 // fmla v23.2d, v12.2d, v21.2d
-	FMOVQ 80(R26), F30
+	VMOV V29.B16, V18.B16
+	WORD $0x4e73cdfd // fmla v29.2d, v15.2d, v19.2d
+	WORD $0x4e73cdd2 // fmla v18.2d, v14.2d, v19.2d
+	FMOVQ 80(R26), F19
 	FMOVQ 96(R26), F22
 	VMOV V22.B16, V21.B16
-	WORD $0x4e7ecd76 // fmla v22.2d, v11.2d, v30.2d
-	WORD $0x4e7ecc15 // fmla v21.2d, v0.2d, v30.2d
-	FMOVQ 112(R26), F31
-	VMOV V31.B16, V30.B16
-	WORD $0x4e7dce7f // fmla v31.2d, v19.2d, v29.2d
-	WORD $0x4e7cce5e // fmla v30.2d, v18.2d, v28.2d
-	FMOVQ 112(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e7bce3d // fmla v29.2d, v17.2d, v27.2d
-	WORD $0x4e7ace1c // fmla v28.2d, v16.2d, v26.2d
-	FMOVQ 112(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e79cdfb // fmla v27.2d, v15.2d, v25.2d
-	WORD $0x4e74cdda // fmla v26.2d, v14.2d, v20.2d
-	FMOVQ 112(R26), F25
-	VMOV V25.B16, V20.B16
-	WORD $0x4e78cdb9 // fmla v25.2d, v13.2d, v24.2d
-	WORD $0x4e77cd94 // fmla v20.2d, v12.2d, v23.2d
+	WORD $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
+	WORD $0x4e73cd95 // fmla v21.2d, v12.2d, v19.2d
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e77cd74 // fmla v20.2d, v11.2d, v23.2d
+	WORD $0x4e77cd33 // fmla v19.2d, v9.2d, v23.2d
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e77cd1c // fmla v28.2d, v8.2d, v23.2d
+	WORD $0x4e77ccfb // fmla v27.2d, v7.2d, v23.2d
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e77ccda // fmla v26.2d, v6.2d, v23.2d
+	WORD $0x4e77cc19 // fmla v25.2d, v0.2d, v23.2d
 	FMOVQ 112(R26), F24
 	VMOV V24.B16, V23.B16
-	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
-	WORD $0x4e75cc17 // fmla v23.2d, v0.2d, v21.2d
-	FMOVQ 128(R26), F22
-	VMOV V22.B16, V21.B16
-	WORD $0x4e7fce76 // fmla v22.2d, v19.2d, v31.2d
-	WORD $0x4e7ece55 // fmla v21.2d, v18.2d, v30.2d
-	FMOVQ 128(R26), F31
-	VMOV V31.B16, V30.B16
-	WORD $0x4e7dce3f // fmla v31.2d, v17.2d, v29.2d
-	WORD $0x4e7cce1e // fmla v30.2d, v16.2d, v28.2d
-	FMOVQ 128(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e7bcdfd // fmla v29.2d, v15.2d, v27.2d
-	WORD $0x4e7acddc // fmla v28.2d, v14.2d, v26.2d
-	FMOVQ 128(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e79cdbb // fmla v27.2d, v13.2d, v25.2d
-	WORD $0x4e74cd9a // fmla v26.2d, v12.2d, v20.2d
-	FMOVQ 128(R26), F25
-	VMOV V25.B16, V20.B16
-	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
-	WORD $0x4e77cc14 // fmla v20.2d, v0.2d, v23.2d
-	FMOVQ 144(R26), F24
-	VMOV V24.B16, V23.B16
-	WORD $0x4e76ce78 // fmla v24.2d, v19.2d, v22.2d
-	WORD $0x4e75ce57 // fmla v23.2d, v18.2d, v21.2d
-	FMOVQ 144(R26), F22
-	VMOV V22.B16, V21.B16
-	WORD $0x4e7fce36 // fmla v22.2d, v17.2d, v31.2d
-	WORD $0x4e7ece15 // fmla v21.2d, v16.2d, v30.2d
-	FMOVQ 144(R26), F31
+	WORD $0x4e7fce38 // fmla v24.2d, v17.2d, v31.2d
+	WORD $0x4e7ece17 // fmla v23.2d, v16.2d, v30.2d
+	FMOVQ 112(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e7dcdff // fmla v31.2d, v15.2d, v29.2d
-	WORD $0x4e7ccdde // fmla v30.2d, v14.2d, v28.2d
-	FMOVQ 144(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e7bcdbd // fmla v29.2d, v13.2d, v27.2d
-	WORD $0x4e7acd9c // fmla v28.2d, v12.2d, v26.2d
-	FMOVQ 144(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e79cd7b // fmla v27.2d, v11.2d, v25.2d
-	WORD $0x4e74cc1a // fmla v26.2d, v0.2d, v20.2d
-	FMOVQ 160(R26), F25
-	VMOV V25.B16, V20.B16
-	WORD $0x4e78ce79 // fmla v25.2d, v19.2d, v24.2d
-	WORD $0x4e77ce54 // fmla v20.2d, v18.2d, v23.2d
-	FMOVQ 160(R26), F24
-	VMOV V24.B16, V23.B16
-	WORD $0x4e76ce38 // fmla v24.2d, v17.2d, v22.2d
-	WORD $0x4e75ce17 // fmla v23.2d, v16.2d, v21.2d
-	FMOVQ 160(R26), F22
+	WORD $0x4e72cdde // fmla v30.2d, v14.2d, v18.2d
+	FMOVQ 112(R26), F29
+	VMOV V29.B16, V18.B16
+	WORD $0x4e76cdbd // fmla v29.2d, v13.2d, v22.2d
+	WORD $0x4e75cd92 // fmla v18.2d, v12.2d, v21.2d
+	FMOVQ 112(R26), F22
 	VMOV V22.B16, V21.B16
-	WORD $0x4e7fcdf6 // fmla v22.2d, v15.2d, v31.2d
-	WORD $0x4e7ecdd5 // fmla v21.2d, v14.2d, v30.2d
-	FMOVQ 160(R26), F31
+	WORD $0x4e74cd76 // fmla v22.2d, v11.2d, v20.2d
+	WORD $0x4e73cd35 // fmla v21.2d, v9.2d, v19.2d
+	FMOVQ 112(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e7ccd14 // fmla v20.2d, v8.2d, v28.2d
+	WORD $0x4e7bccf3 // fmla v19.2d, v7.2d, v27.2d
+	FMOVQ 112(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e7accdc // fmla v28.2d, v6.2d, v26.2d
+	WORD $0x4e79cc1b // fmla v27.2d, v0.2d, v25.2d
+	FMOVQ 128(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e78ce3a // fmla v26.2d, v17.2d, v24.2d
+	WORD $0x4e77ce19 // fmla v25.2d, v16.2d, v23.2d
+	FMOVQ 128(R26), F24
+	VMOV V24.B16, V23.B16
+	WORD $0x4e7fcdf8 // fmla v24.2d, v15.2d, v31.2d
+	WORD $0x4e7ecdd7 // fmla v23.2d, v14.2d, v30.2d
+	FMOVQ 128(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e7dcdbf // fmla v31.2d, v13.2d, v29.2d
-	WORD $0x4e7ccd9e // fmla v30.2d, v12.2d, v28.2d
-	FMOVQ 160(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e7bcd7d // fmla v29.2d, v11.2d, v27.2d
-	WORD $0x4e7acc1c // fmla v28.2d, v0.2d, v26.2d
-	FMOVQ 176(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e79ce7b // fmla v27.2d, v19.2d, v25.2d
-	WORD $0x4e74ce5a // fmla v26.2d, v18.2d, v20.2d
-	FMOVQ 176(R26), F25
-	VMOV V25.B16, V20.B16
-	WORD $0x4e78ce39 // fmla v25.2d, v17.2d, v24.2d
-	WORD $0x4e77ce14 // fmla v20.2d, v16.2d, v23.2d
-	FMOVQ 176(R26), F24
-	VMOV V24.B16, V23.B16
-	WORD $0x4e76cdf8 // fmla v24.2d, v15.2d, v22.2d
-	WORD $0x4e75cdd7 // fmla v23.2d, v14.2d, v21.2d
-	FMOVQ 176(R26), F22
+	WORD $0x4e72cd9e // fmla v30.2d, v12.2d, v18.2d
+	FMOVQ 128(R26), F29
+	VMOV V29.B16, V18.B16
+	WORD $0x4e76cd7d // fmla v29.2d, v11.2d, v22.2d
+	WORD $0x4e75cd32 // fmla v18.2d, v9.2d, v21.2d
+	FMOVQ 128(R26), F22
 	VMOV V22.B16, V21.B16
-	WORD $0x4e7fcdb6 // fmla v22.2d, v13.2d, v31.2d
-	WORD $0x4e7ecd95 // fmla v21.2d, v12.2d, v30.2d
-	FMOVQ 176(R26), F31
+	WORD $0x4e74cd16 // fmla v22.2d, v8.2d, v20.2d
+	WORD $0x4e73ccf5 // fmla v21.2d, v7.2d, v19.2d
+	FMOVQ 128(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e7cccd4 // fmla v20.2d, v6.2d, v28.2d
+	WORD $0x4e7bcc13 // fmla v19.2d, v0.2d, v27.2d
+	FMOVQ 144(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e7ace3c // fmla v28.2d, v17.2d, v26.2d
+	WORD $0x4e79ce1b // fmla v27.2d, v16.2d, v25.2d
+	FMOVQ 144(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e78cdfa // fmla v26.2d, v15.2d, v24.2d
+	WORD $0x4e77cdd9 // fmla v25.2d, v14.2d, v23.2d
+	FMOVQ 144(R26), F24
+	VMOV V24.B16, V23.B16
+	WORD $0x4e7fcdb8 // fmla v24.2d, v13.2d, v31.2d
+	WORD $0x4e7ecd97 // fmla v23.2d, v12.2d, v30.2d
+	FMOVQ 144(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e7dcd7f // fmla v31.2d, v11.2d, v29.2d
-	WORD $0x4e7ccc1e // fmla v30.2d, v0.2d, v28.2d
-	FMOVQ 192(R26), F29
-	VMOV V29.B16, V28.B16
-	WORD $0x4e7bce7d // fmla v29.2d, v19.2d, v27.2d
-	WORD $0x4e7ace5c // fmla v28.2d, v18.2d, v26.2d
-	FMOVQ 192(R26), F27
-	VMOV V27.B16, V26.B16
-	WORD $0x4e79ce3b // fmla v27.2d, v17.2d, v25.2d
-	WORD $0x4e74ce1a // fmla v26.2d, v16.2d, v20.2d
-	FMOVQ 192(R26), F20
-	VMOV V20.B16, V25.B16
-	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
-	WORD $0x4e77cdd9 // fmla v25.2d, v14.2d, v23.2d
-	FMOVQ 192(R26), F24
+	WORD $0x4e72cd3e // fmla v30.2d, v9.2d, v18.2d
+	FMOVQ 144(R26), F29
+	VMOV V29.B16, V18.B16
+	WORD $0x4e76cd1d // fmla v29.2d, v8.2d, v22.2d
+	WORD $0x4e75ccf2 // fmla v18.2d, v7.2d, v21.2d
+	FMOVQ 144(R26), F22
+	VMOV V22.B16, V21.B16
+	WORD $0x4e74ccd6 // fmla v22.2d, v6.2d, v20.2d
+	WORD $0x4e73cc15 // fmla v21.2d, v0.2d, v19.2d
+	FMOVQ 160(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e7cce34 // fmla v20.2d, v17.2d, v28.2d
+	WORD $0x4e7bce13 // fmla v19.2d, v16.2d, v27.2d
+	FMOVQ 160(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e7acdfc // fmla v28.2d, v15.2d, v26.2d
+	WORD $0x4e79cddb // fmla v27.2d, v14.2d, v25.2d
+	FMOVQ 160(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e78cdba // fmla v26.2d, v13.2d, v24.2d
+	WORD $0x4e77cd99 // fmla v25.2d, v12.2d, v23.2d
+	FMOVQ 160(R26), F24
 	VMOV V24.B16, V23.B16
-	WORD $0x4e76cdb8 // fmla v24.2d, v13.2d, v22.2d
-	WORD $0x4e75cd97 // fmla v23.2d, v12.2d, v21.2d
+	WORD $0x4e7fcd78 // fmla v24.2d, v11.2d, v31.2d
+	WORD $0x4e7ecd37 // fmla v23.2d, v9.2d, v30.2d
+	FMOVQ 160(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e7dcd1f // fmla v31.2d, v8.2d, v29.2d
+	WORD $0x4e72ccfe // fmla v30.2d, v7.2d, v18.2d
+	FMOVQ 160(R26), F29
+	VMOV V29.B16, V18.B16
+	WORD $0x4e76ccdd // fmla v29.2d, v6.2d, v22.2d
+	WORD $0x4e75cc12 // fmla v18.2d, v0.2d, v21.2d
+	FMOVQ 176(R26), F22
+	VMOV V22.B16, V21.B16
+	WORD $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
+	WORD $0x4e73ce15 // fmla v21.2d, v16.2d, v19.2d
+	FMOVQ 176(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e7ccdf4 // fmla v20.2d, v15.2d, v28.2d
+	WORD $0x4e7bcdd3 // fmla v19.2d, v14.2d, v27.2d
+	FMOVQ 176(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e7acdbc // fmla v28.2d, v13.2d, v26.2d
+	WORD $0x4e79cd9b // fmla v27.2d, v12.2d, v25.2d
+	FMOVQ 176(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e78cd7a // fmla v26.2d, v11.2d, v24.2d
+	WORD $0x4e77cd39 // fmla v25.2d, v9.2d, v23.2d
+	FMOVQ 176(R26), F24
+	VMOV V24.B16, V23.B16
+	WORD $0x4e7fcd18 // fmla v24.2d, v8.2d, v31.2d
+	WORD $0x4e7eccf7 // fmla v23.2d, v7.2d, v30.2d
+	FMOVQ 176(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e7dccdf // fmla v31.2d, v6.2d, v29.2d
+	WORD $0x4e72cc1e // fmla v30.2d, v0.2d, v18.2d
+	FMOVQ 192(R26), F18
+	VMOV V18.B16, V29.B16
+	WORD $0x4e76ce32 // fmla v18.2d, v17.2d, v22.2d
+	WORD $0x4e75ce1d // fmla v29.2d, v16.2d, v21.2d
 	FMOVQ 192(R26), F22
 	VMOV V22.B16, V21.B16
-	WORD $0x4e7fcd76 // fmla v22.2d, v11.2d, v31.2d
-	WORD $0x4e7ecc15 // fmla v21.2d, v0.2d, v30.2d
-	WORD $0x6e7dde73 // fmul v19.2d, v19.2d, v29.2d
-	WORD $0x6e7cde52 // fmul v18.2d, v18.2d, v28.2d
-	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
-	WORD $0x6e7ade10 // fmul v16.2d, v16.2d, v26.2d
-	WORD $0x6e74ddf4 // fmul v20.2d, v15.2d, v20.2d
-	WORD $0x6e79ddcf // fmul v15.2d, v14.2d, v25.2d
-	WORD $0x6e78ddae // fmul v14.2d, v13.2d, v24.2d
-	WORD $0x6e77dd8d // fmul v13.2d, v12.2d, v23.2d
-	WORD $0x6e76dd6c // fmul v12.2d, v11.2d, v22.2d
-	WORD $0x6e75dc0b // fmul v11.2d, v0.2d, v21.2d
+	WORD $0x4e74cdf6 // fmla v22.2d, v15.2d, v20.2d
+	WORD $0x4e73cdd5 // fmla v21.2d, v14.2d, v19.2d
+	FMOVQ 192(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e7ccdb4 // fmla v20.2d, v13.2d, v28.2d
+	WORD $0x4e7bcd93 // fmla v19.2d, v12.2d, v27.2d
+	FMOVQ 192(R26), F28
+	VMOV V28.B16, V27.B16
+	WORD $0x4e7acd7c // fmla v28.2d, v11.2d, v26.2d
+	WORD $0x4e79cd3b // fmla v27.2d, v9.2d, v25.2d
+	FMOVQ 192(R26), F26
+	VMOV V26.B16, V25.B16
+	WORD $0x4e78cd1a // fmla v26.2d, v8.2d, v24.2d
+	WORD $0x4e77ccf9 // fmla v25.2d, v7.2d, v23.2d
+	FMOVQ 192(R26), F24
+	VMOV V24.B16, V23.B16
+	WORD $0x4e7fccd8 // fmla v24.2d, v6.2d, v31.2d
+	WORD $0x4e7ecc17 // fmla v23.2d, v0.2d, v30.2d
+	WORD $0x6e72de32 // fmul v18.2d, v17.2d, v18.2d
+	WORD $0x6e7dde11 // fmul v17.2d, v16.2d, v29.2d
+	WORD $0x6e76ddf6 // fmul v22.2d, v15.2d, v22.2d
+	WORD $0x6e75ddd5 // fmul v21.2d, v14.2d, v21.2d
+	WORD $0x6e74ddb4 // fmul v20.2d, v13.2d, v20.2d
+	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
+	WORD $0x6e7cdd70 // fmul v16.2d, v11.2d, v28.2d
+	WORD $0x6e7bdd2f // fmul v15.2d, v9.2d, v27.2d
+	WORD $0x6e7add0e // fmul v14.2d, v8.2d, v26.2d
+	WORD $0x6e79dced // fmul v13.2d, v7.2d, v25.2d
+	WORD $0x6e78dccc // fmul v12.2d, v6.2d, v24.2d
+	WORD $0x6e77dc0b // fmul v11.2d, v0.2d, v23.2d
 	FMOVQ 208(R26), F0
-	WORD $0x4e60d676 // fadd v22.2d, v19.2d, v0.2d
-	WORD $0x4e60d655 // fadd v21.2d, v18.2d, v0.2d
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e60d636 // fadd v22.2d, v17.2d, v0.2d
-	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
-	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
-	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
-	WORD $0x4e60d696 // fadd v22.2d, v20.2d, v0.2d
-	WORD $0x4e60d5f5 // fadd v21.2d, v15.2d, v0.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x4e60d5d6 // fadd v22.2d, v14.2d, v0.2d
-	WORD $0x4e60d5b5 // fadd v21.2d, v13.2d, v0.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x4e60d596 // fadd v22.2d, v12.2d, v0.2d
-	WORD $0x4e60d575 // fadd v21.2d, v11.2d, v0.2d
-	WORD $0x6e76dd8c // fmul v12.2d, v12.2d, v22.2d
-	WORD $0x6e75dd6b // fmul v11.2d, v11.2d, v21.2d
-	WORD $0x4e60d676 // fadd v22.2d, v19.2d, v0.2d
-	WORD $0x4e60d655 // fadd v21.2d, v18.2d, v0.2d
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e60d636 // fadd v22.2d, v17.2d, v0.2d
-	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
-	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
-	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
-	WORD $0x4e60d696 // fadd v22.2d, v20.2d, v0.2d
-	WORD $0x4e60d5f5 // fadd v21.2d, v15.2d, v0.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x4e60d5d6 // fadd v22.2d, v14.2d, v0.2d
-	WORD $0x4e60d5b5 // fadd v21.2d, v13.2d, v0.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x4e60d596 // fadd v22.2d, v12.2d, v0.2d
-	WORD $0x4e60d575 // fadd v21.2d, v11.2d, v0.2d
-	WORD $0x6e76dd8c // fmul v12.2d, v12.2d, v22.2d
-	WORD $0x6e75dd6b // fmul v11.2d, v11.2d, v21.2d
-	WORD $0x4e60d676 // fadd v22.2d, v19.2d, v0.2d
-	WORD $0x4e60d655 // fadd v21.2d, v18.2d, v0.2d
-	WORD $0x6e76de73 // fmul v19.2d, v19.2d, v22.2d
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e60d636 // fadd v22.2d, v17.2d, v0.2d
-	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
-	WORD $0x6e76de31 // fmul v17.2d, v17.2d, v22.2d
-	WORD $0x6e75de10 // fmul v16.2d, v16.2d, v21.2d
-	WORD $0x4e60d696 // fadd v22.2d, v20.2d, v0.2d
-	WORD $0x4e60d5f5 // fadd v21.2d, v15.2d, v0.2d
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x4e60d5d6 // fadd v22.2d, v14.2d, v0.2d
-	WORD $0x4e60d5b5 // fadd v21.2d, v13.2d, v0.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x6e75ddad // fmul v13.2d, v13.2d, v21.2d
-	WORD $0x4e60d596 // fadd v22.2d, v12.2d, v0.2d
-	WORD $0x4e60d575 // fadd v21.2d, v11.2d, v0.2d
-	WORD $0x6e76dd8c // fmul v12.2d, v12.2d, v22.2d
-	WORD $0x6e75dd6b // fmul v11.2d, v11.2d, v21.2d
-	WORD $0x4e60d678 // fadd v24.2d, v19.2d, v0.2d
-	WORD $0x4e60d657 // fadd v23.2d, v18.2d, v0.2d
-	FMOVQ 224(R26), F22
-	VMOV V22.B16, V21.B16
-	WORD $0x4e78ce76 // fmla v22.2d, v19.2d, v24.2d
-	WORD $0x4e77ce55 // fmla v21.2d, v18.2d, v23.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4eea86d3 // add v19.2d, v22.2d, v10.2d
-	WORD $0x4ee986b2 // add v18.2d, v21.2d, v9.2d
-	WORD $0x4e60d636 // fadd v22.2d, v17.2d, v0.2d
-	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
-	FMOVQ 224(R26), F10
-	VMOV V10.B16, V9.B16
-	WORD $0x4e76ce2a // fmla v10.2d, v17.2d, v22.2d
-	WORD $0x4e75ce09 // fmla v9.2d, v16.2d, v21.2d
+	WORD $0x4e60d647 // fadd v7.2d, v18.2d, v0.2d
+	WORD $0x4e60d626 // fadd v6.2d, v17.2d, v0.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	WORD $0x6e66de31 // fmul v17.2d, v17.2d, v6.2d
+	WORD $0x4e60d6c7 // fadd v7.2d, v22.2d, v0.2d
+	WORD $0x4e60d6a6 // fadd v6.2d, v21.2d, v0.2d
+	WORD $0x6e67dec9 // fmul v9.2d, v22.2d, v7.2d
+	WORD $0x6e66dea8 // fmul v8.2d, v21.2d, v6.2d
+	WORD $0x4e60d687 // fadd v7.2d, v20.2d, v0.2d
+	WORD $0x4e60d666 // fadd v6.2d, v19.2d, v0.2d
+	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
+	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d594 // fadd v20.2d, v12.2d, v0.2d
+	WORD $0x4e60d573 // fadd v19.2d, v11.2d, v0.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e60d654 // fadd v20.2d, v18.2d, v0.2d
+	WORD $0x4e60d633 // fadd v19.2d, v17.2d, v0.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e60d534 // fadd v20.2d, v9.2d, v0.2d
+	WORD $0x4e60d513 // fadd v19.2d, v8.2d, v0.2d
+	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
+	WORD $0x4e60d4f4 // fadd v20.2d, v7.2d, v0.2d
+	WORD $0x4e60d4d3 // fadd v19.2d, v6.2d, v0.2d
+	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d594 // fadd v20.2d, v12.2d, v0.2d
+	WORD $0x4e60d573 // fadd v19.2d, v11.2d, v0.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e60d654 // fadd v20.2d, v18.2d, v0.2d
+	WORD $0x4e60d633 // fadd v19.2d, v17.2d, v0.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
+	WORD $0x4e60d534 // fadd v20.2d, v9.2d, v0.2d
+	WORD $0x4e60d513 // fadd v19.2d, v8.2d, v0.2d
+	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
+	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
+	WORD $0x4e60d4f4 // fadd v20.2d, v7.2d, v0.2d
+	WORD $0x4e60d4d3 // fadd v19.2d, v6.2d, v0.2d
+	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d594 // fadd v20.2d, v12.2d, v0.2d
+	WORD $0x4e60d573 // fadd v19.2d, v11.2d, v0.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e60d656 // fadd v22.2d, v18.2d, v0.2d
+	WORD $0x4e60d635 // fadd v21.2d, v17.2d, v0.2d
+	FMOVQ 224(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e76ce54 // fmla v20.2d, v18.2d, v22.2d
+	WORD $0x4e75ce33 // fmla v19.2d, v17.2d, v21.2d
+	FMOVQ 96(RSP), F17
+	WORD $0x4f745632 // shl v18.2d, v17.2d, #52
+	FMOVQ 80(RSP), F17
+	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
+	WORD $0x4ef28695 // add v21.2d, v20.2d, v18.2d
+	WORD $0x4ef18674 // add v20.2d, v19.2d, v17.2d
+	WORD $0x4e60d536 // fadd v22.2d, v9.2d, v0.2d
+	WORD $0x4e60d513 // fadd v19.2d, v8.2d, v0.2d
+	FMOVQ 224(R26), F18
+	VMOV V18.B16, V17.B16
+	WORD $0x4e76cd32 // fmla v18.2d, v9.2d, v22.2d
+	WORD $0x4e73cd11 // fmla v17.2d, v8.2d, v19.2d
+	FMOVQ 64(RSP), F8
+	WORD $0x4f745509 // shl v9.2d, v8.2d, #52
+	FMOVQ 48(RSP), F8
 	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee88551 // add v17.2d, v10.2d, v8.2d
-	WORD $0x4ee78530 // add v16.2d, v9.2d, v7.2d
-	WORD $0x4e60d68a // fadd v10.2d, v20.2d, v0.2d
-	WORD $0x4e60d5e9 // fadd v9.2d, v15.2d, v0.2d
-	FMOVQ 224(R26), F8
-	VMOV V8.B16, V7.B16
-	WORD $0x4e6ace88 // fmla v8.2d, v20.2d, v10.2d
-	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
+	WORD $0x4ee98649 // add v9.2d, v18.2d, v9.2d
+	WORD $0x4ee88628 // add v8.2d, v17.2d, v8.2d
+	WORD $0x4e60d4f6 // fadd v22.2d, v7.2d, v0.2d
+	WORD $0x4e60d4d3 // fadd v19.2d, v6.2d, v0.2d
+	FMOVQ 224(R26), F18
+	VMOV V18.B16, V17.B16
+	WORD $0x4e76ccf2 // fmla v18.2d, v7.2d, v22.2d
+	WORD $0x4e73ccd1 // fmla v17.2d, v6.2d, v19.2d
+	FMOVQ 32(RSP), F6
+	WORD $0x4f7454c7 // shl v7.2d, v6.2d, #52
+	FMOVQ 16(RSP), F6
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4ee78647 // add v7.2d, v18.2d, v7.2d
+	WORD $0x4ee68626 // add v6.2d, v17.2d, v6.2d
+	WORD $0x4e60d616 // fadd v22.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	FMOVQ 224(R26), F18
+	VMOV V18.B16, V17.B16
+	WORD $0x4e76ce12 // fmla v18.2d, v16.2d, v22.2d
+	WORD $0x4e73cdf1 // fmla v17.2d, v15.2d, v19.2d
 	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
 	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x4e60d5ca // fadd v10.2d, v14.2d, v0.2d
-	WORD $0x4e60d5a9 // fadd v9.2d, v13.2d, v0.2d
-	FMOVQ 224(R26), F8
-	VMOV V8.B16, V7.B16
-	WORD $0x4e6acdc8 // fmla v8.2d, v14.2d, v10.2d
-	WORD $0x4e69cda7 // fmla v7.2d, v13.2d, v9.2d
+	WORD $0x4ee58645 // add v5.2d, v18.2d, v5.2d
+	WORD $0x4ee48624 // add v4.2d, v17.2d, v4.2d
+	WORD $0x4e60d5d2 // fadd v18.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b1 // fadd v17.2d, v13.2d, v0.2d
+	FMOVQ 224(R26), F16
+	VMOV V16.B16, V15.B16
+	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
+	WORD $0x4e71cdaf // fmla v15.2d, v13.2d, v17.2d
 	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
 	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	WORD $0x4e60d589 // fadd v9.2d, v12.2d, v0.2d
+	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
+	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x4e60d58f // fadd v15.2d, v12.2d, v0.2d
 	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	FMOVQ 224(R26), F8
-	VMOV V8.B16, V7.B16
-	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
-	WORD $0x4e60cd67 // fmla v7.2d, v11.2d, v0.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	FMOVQ 224(R26), F14
+	VMOV V14.B16, V13.B16
+	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
+	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
+	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
 	WORD $0x4f745420 // shl v0.2d, v1.2d, #52
-	WORD $0x4ee68501 // add v1.2d, v8.2d, v6.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	FLDPQ 0(R2), (F15, F14)
-	WORD $0x4ee0f9ed // fabs v13.2d, v15.2d
-	WORD $0x4ee0f9cc // fabs v12.2d, v14.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	FMOVQ 240(R26), F6
-	WORD $0x6e66dd67 // fmul v7.2d, v11.2d, v6.2d
-	WORD $0x6e66dd48 // fmul v8.2d, v10.2d, v6.2d
-	FMOVQ 256(R26), F6
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x6e6bdce8 // fmul v8.2d, v7.2d, v11.2d
-	WORD $0x6e6adcc7 // fmul v7.2d, v6.2d, v10.2d
-	FMOVQ 272(R26), F6
-	WORD $0x4e66d509 // fadd v9.2d, v8.2d, v6.2d
-	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
-	FMOVQ 288(R26), F6
-	WORD $0x4e66d567 // fadd v7.2d, v11.2d, v6.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x6e6adcd4 // fmul v20.2d, v6.2d, v10.2d
-	FMOVQ 304(R26), F6
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x6e6adcd4 // fmul v20.2d, v6.2d, v10.2d
-	FMOVQ 320(R26), F6
-	WORD $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x6e6bddb4 // fmul v20.2d, v13.2d, v11.2d
-	WORD $0x6e6add8b // fmul v11.2d, v12.2d, v10.2d
-	WORD $0x6e69de8a // fmul v10.2d, v20.2d, v9.2d
-	WORD $0x6e68dd69 // fmul v9.2d, v11.2d, v8.2d
+	WORD $0x4eea85c1 // add v1.2d, v14.2d, v10.2d
+	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
+	FLDPQ 0(R2), (F19, F18)
+	WORD $0x4ee0fa71 // fabs v17.2d, v19.2d
+	WORD $0x4ee0fa50 // fabs v16.2d, v18.2d
+	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
+	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	FMOVQ 240(R26), F10
+	WORD $0x6e6addeb // fmul v11.2d, v15.2d, v10.2d
+	WORD $0x6e6addcc // fmul v12.2d, v14.2d, v10.2d
+	FMOVQ 256(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x6e6fdd6c // fmul v12.2d, v11.2d, v15.2d
+	WORD $0x6e6edd4b // fmul v11.2d, v10.2d, v14.2d
+	FMOVQ 272(R26), F10
+	WORD $0x4e6ad58d // fadd v13.2d, v12.2d, v10.2d
+	WORD $0x4e6ad56c // fadd v12.2d, v11.2d, v10.2d
+	FMOVQ 288(R26), F10
+	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6edd56 // fmul v22.2d, v10.2d, v14.2d
+	FMOVQ 304(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6edd56 // fmul v22.2d, v10.2d, v14.2d
+	FMOVQ 320(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
+	WORD $0x6e6fde36 // fmul v22.2d, v17.2d, v15.2d
+	WORD $0x6e6ede0f // fmul v15.2d, v16.2d, v14.2d
+	WORD $0x6e6ddece // fmul v14.2d, v22.2d, v13.2d
+	WORD $0x6e6cdded // fmul v13.2d, v15.2d, v12.2d
+	FMOVQ 336(R26), F12
+	WORD $0x6e6ce63a // fcmge v26.2d, v17.2d, v12.2d
+	WORD $0x6e6ce619 // fcmge v25.2d, v16.2d, v12.2d
+	FMOVQ 224(R26), F24
+	FMOVQ 352(R26), F12
+	VMOV V26.B16, V23.B16
+	VMOV V25.B16, V22.B16
+	WORD $0x6e6e1d97 // bsl v23.16b, v12.16b, v14.16b
+	WORD $0x6e6d1d96 // bsl v22.16b, v12.16b, v13.16b
+	WORD $0x4e78d6af // fadd v15.2d, v21.2d, v24.2d
+	WORD $0x4e78d68e // fadd v14.2d, v20.2d, v24.2d
+	VMOV V26.B16, V13.B16
+	VMOV V25.B16, V12.B16
+	WORD $0x6e6b1ded // bsl v13.16b, v15.16b, v11.16b
+	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
+	WORD $0x6e6dfeeb // fdiv v11.2d, v23.2d, v13.2d
+	WORD $0x6e6cfeca // fdiv v10.2d, v22.2d, v12.2d
+	WORD $0x6e711f1a // bsl v26.16b, v24.16b, v17.16b
+	WORD $0x6e701f19 // bsl v25.16b, v24.16b, v16.16b
+	WORD $0x4e6bd74d // fadd v13.2d, v26.2d, v11.2d
+	WORD $0x4e6ad72c // fadd v12.2d, v25.2d, v10.2d
+	WORD $0x6e311e6b // eor v11.16b, v19.16b, v17.16b
+	WORD $0x6e301e4a // eor v10.16b, v18.16b, v16.16b
+	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
+	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
+	FSTPQ (F11, F10), 0(R2)
+	FLDPQ 32(R2), (F19, F18)
+	WORD $0x4ee0fa71 // fabs v17.2d, v19.2d
+	WORD $0x4ee0fa50 // fabs v16.2d, v18.2d
+	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
+	WORD $0x6e70de0e // fmul v14.2d, v16.2d, v16.2d
+	FMOVQ 240(R26), F10
+	WORD $0x6e6addeb // fmul v11.2d, v15.2d, v10.2d
+	WORD $0x6e6addcc // fmul v12.2d, v14.2d, v10.2d
+	FMOVQ 256(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
+	WORD $0x6e6fdd6c // fmul v12.2d, v11.2d, v15.2d
+	WORD $0x6e6edd4b // fmul v11.2d, v10.2d, v14.2d
+	FMOVQ 272(R26), F10
+	WORD $0x4e6ad58d // fadd v13.2d, v12.2d, v10.2d
+	WORD $0x4e6ad56c // fadd v12.2d, v11.2d, v10.2d
+	FMOVQ 288(R26), F10
+	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6edd54 // fmul v20.2d, v10.2d, v14.2d
+	FMOVQ 304(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
+	WORD $0x6e6edd54 // fmul v20.2d, v10.2d, v14.2d
+	FMOVQ 320(R26), F10
+	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
+	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
+	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
+	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
+	WORD $0x6e6dddf7 // fmul v23.2d, v15.2d, v13.2d
+	WORD $0x6e6cddcd // fmul v13.2d, v14.2d, v12.2d
+	FMOVQ 336(R26), F12
+	WORD $0x6e6ce636 // fcmge v22.2d, v17.2d, v12.2d
+	WORD $0x6e6ce615 // fcmge v21.2d, v16.2d, v12.2d
+	FMOVQ 224(R26), F20
+	FMOVQ 352(R26), F12
+	VMOV V22.B16, V15.B16
+	VMOV V21.B16, V14.B16
+	WORD $0x6e771d8f // bsl v15.16b, v12.16b, v23.16b
+	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
+	WORD $0x4e74d52d // fadd v13.2d, v9.2d, v20.2d
+	WORD $0x4e74d50c // fadd v12.2d, v8.2d, v20.2d
+	VMOV V22.B16, V9.B16
+	VMOV V21.B16, V8.B16
+	WORD $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
+	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
+	WORD $0x6e69fde9 // fdiv v9.2d, v15.2d, v9.2d
+	WORD $0x6e68fdc8 // fdiv v8.2d, v14.2d, v8.2d
+	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
+	WORD $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
+	WORD $0x4e69d6cb // fadd v11.2d, v22.2d, v9.2d
+	WORD $0x4e68d6aa // fadd v10.2d, v21.2d, v8.2d
+	WORD $0x6e311e69 // eor v9.16b, v19.16b, v17.16b
+	WORD $0x6e301e48 // eor v8.16b, v18.16b, v16.16b
+	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	FSTPQ (F9, F8), 32(R2)
+	FLDPQ 64(R2), (F13, F12)
+	WORD $0x4ee0f9ab // fabs v11.2d, v13.2d
+	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
+	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
+	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
+	FMOVQ 240(R26), F14
+	WORD $0x6e6edd2f // fmul v15.2d, v9.2d, v14.2d
+	WORD $0x6e6edd10 // fmul v16.2d, v8.2d, v14.2d
+	FMOVQ 256(R26), F14
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x6e69ddf0 // fmul v16.2d, v15.2d, v9.2d
+	WORD $0x6e68ddcf // fmul v15.2d, v14.2d, v8.2d
+	FMOVQ 272(R26), F14
+	WORD $0x4e6ed612 // fadd v18.2d, v16.2d, v14.2d
+	WORD $0x4e6ed5f1 // fadd v17.2d, v15.2d, v14.2d
+	FMOVQ 288(R26), F14
+	WORD $0x4e6ed52f // fadd v15.2d, v9.2d, v14.2d
+	WORD $0x4e6ed50e // fadd v14.2d, v8.2d, v14.2d
+	WORD $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD $0x6e68ddd0 // fmul v16.2d, v14.2d, v8.2d
+	FMOVQ 304(R26), F14
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x6e69ddf0 // fmul v16.2d, v15.2d, v9.2d
+	WORD $0x6e68ddcf // fmul v15.2d, v14.2d, v8.2d
+	FMOVQ 320(R26), F14
+	WORD $0x4e6ed615 // fadd v21.2d, v16.2d, v14.2d
+	WORD $0x4e6ed5f4 // fadd v20.2d, v15.2d, v14.2d
+	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
+	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
+	WORD $0x6e72dd33 // fmul v19.2d, v9.2d, v18.2d
+	WORD $0x6e71dd09 // fmul v9.2d, v8.2d, v17.2d
 	FMOVQ 336(R26), F8
-	WORD $0x6e68e5b8 // fcmge v24.2d, v13.2d, v8.2d
-	WORD $0x6e68e597 // fcmge v23.2d, v12.2d, v8.2d
-	FMOVQ 224(R26), F22
+	WORD $0x6e68e572 // fcmge v18.2d, v11.2d, v8.2d
+	WORD $0x6e68e551 // fcmge v17.2d, v10.2d, v8.2d
+	FMOVQ 224(R26), F16
 	FMOVQ 352(R26), F8
-	VMOV V24.B16, V21.B16
-	VMOV V23.B16, V20.B16
-	WORD $0x6e6a1d15 // bsl v21.16b, v8.16b, v10.16b
-	WORD $0x6e691d14 // bsl v20.16b, v8.16b, v9.16b
-	WORD $0x4e76d66b // fadd v11.2d, v19.2d, v22.2d
-	WORD $0x4e76d64a // fadd v10.2d, v18.2d, v22.2d
-	VMOV V24.B16, V9.B16
-	VMOV V23.B16, V8.B16
-	WORD $0x6e671d69 // bsl v9.16b, v11.16b, v7.16b
-	WORD $0x6e661d48 // bsl v8.16b, v10.16b, v6.16b
-	WORD $0x6e69fea7 // fdiv v7.2d, v21.2d, v9.2d
-	WORD $0x6e68fe86 // fdiv v6.2d, v20.2d, v8.2d
-	WORD $0x6e6d1ed8 // bsl v24.16b, v22.16b, v13.16b
-	WORD $0x6e6c1ed7 // bsl v23.16b, v22.16b, v12.16b
-	WORD $0x4e67d709 // fadd v9.2d, v24.2d, v7.2d
-	WORD $0x4e66d6e8 // fadd v8.2d, v23.2d, v6.2d
-	WORD $0x6e2d1de7 // eor v7.16b, v15.16b, v13.16b
-	WORD $0x6e2c1dc6 // eor v6.16b, v14.16b, v12.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	FSTPQ (F7, F6), 0(R2)
-	FLDPQ 32(R2), (F11, F10)
-	WORD $0x4ee0f969 // fabs v9.2d, v11.2d
-	WORD $0x4ee0f948 // fabs v8.2d, v10.2d
-	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
-	WORD $0x6e68dd06 // fmul v6.2d, v8.2d, v8.2d
-	FMOVQ 240(R26), F12
-	WORD $0x6e6cdced // fmul v13.2d, v7.2d, v12.2d
-	WORD $0x6e6cdcce // fmul v14.2d, v6.2d, v12.2d
-	FMOVQ 256(R26), F12
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x6e67ddae // fmul v14.2d, v13.2d, v7.2d
-	WORD $0x6e66dd8d // fmul v13.2d, v12.2d, v6.2d
-	FMOVQ 272(R26), F12
-	WORD $0x4e6cd5d2 // fadd v18.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5af // fadd v15.2d, v13.2d, v12.2d
-	FMOVQ 288(R26), F12
-	WORD $0x4e6cd4ed // fadd v13.2d, v7.2d, v12.2d
-	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x6e67ddad // fmul v13.2d, v13.2d, v7.2d
-	WORD $0x6e66dd8e // fmul v14.2d, v12.2d, v6.2d
-	FMOVQ 304(R26), F12
-	WORD $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x6e67ddae // fmul v14.2d, v13.2d, v7.2d
-	WORD $0x6e66dd8d // fmul v13.2d, v12.2d, v6.2d
-	FMOVQ 320(R26), F12
-	WORD $0x4e6cd5d6 // fadd v22.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5b5 // fadd v21.2d, v13.2d, v12.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x6e72dcec // fmul v12.2d, v7.2d, v18.2d
-	WORD $0x6e6fdcc7 // fmul v7.2d, v6.2d, v15.2d
-	FMOVQ 336(R26), F6
-	WORD $0x6e66e534 // fcmge v20.2d, v9.2d, v6.2d
-	WORD $0x6e66e513 // fcmge v19.2d, v8.2d, v6.2d
-	FMOVQ 224(R26), F18
-	FMOVQ 352(R26), F6
-	VMOV V20.B16, V15.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x6e6c1ccf // bsl v15.16b, v6.16b, v12.16b
-	WORD $0x6e671cce // bsl v14.16b, v6.16b, v7.16b
-	WORD $0x4e72d62d // fadd v13.2d, v17.2d, v18.2d
-	WORD $0x4e72d60c // fadd v12.2d, v16.2d, v18.2d
-	VMOV V20.B16, V7.B16
-	VMOV V19.B16, V6.B16
-	WORD $0x6e761da7 // bsl v7.16b, v13.16b, v22.16b
-	WORD $0x6e751d86 // bsl v6.16b, v12.16b, v21.16b
+	VMOV V18.B16, V15.B16
+	VMOV V17.B16, V14.B16
+	WORD $0x6e731d0f // bsl v15.16b, v8.16b, v19.16b
+	WORD $0x6e691d0e // bsl v14.16b, v8.16b, v9.16b
+	WORD $0x4e70d4e9 // fadd v9.2d, v7.2d, v16.2d
+	WORD $0x4e70d4c8 // fadd v8.2d, v6.2d, v16.2d
+	VMOV V18.B16, V7.B16
+	VMOV V17.B16, V6.B16
+	WORD $0x6e751d27 // bsl v7.16b, v9.16b, v21.16b
+	WORD $0x6e741d06 // bsl v6.16b, v8.16b, v20.16b
 	WORD $0x6e67fde7 // fdiv v7.2d, v15.2d, v7.2d
 	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
-	WORD $0x6e691e54 // bsl v20.16b, v18.16b, v9.16b
-	WORD $0x6e681e53 // bsl v19.16b, v18.16b, v8.16b
-	WORD $0x4e67d68d // fadd v13.2d, v20.2d, v7.2d
-	WORD $0x4e66d66c // fadd v12.2d, v19.2d, v6.2d
-	WORD $0x6e291d67 // eor v7.16b, v11.16b, v9.16b
-	WORD $0x6e281d46 // eor v6.16b, v10.16b, v8.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	FSTPQ (F7, F6), 32(R2)
-	FLDPQ 64(R2), (F11, F10)
+	WORD $0x6e6b1e12 // bsl v18.16b, v16.16b, v11.16b
+	WORD $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
+	WORD $0x4e67d649 // fadd v9.2d, v18.2d, v7.2d
+	WORD $0x4e66d628 // fadd v8.2d, v17.2d, v6.2d
+	WORD $0x6e2b1da7 // eor v7.16b, v13.16b, v11.16b
+	WORD $0x6e2a1d86 // eor v6.16b, v12.16b, v10.16b
+	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
+	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	FSTPQ (F7, F6), 64(R2)
+	FLDPQ 96(R2), (F11, F10)
 	WORD $0x4ee0f969 // fabs v9.2d, v11.2d
 	WORD $0x4ee0f948 // fabs v8.2d, v10.2d
 	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
@@ -1041,8 +1290,8 @@ loop2:
 	WORD $0x6e281d44 // eor v4.16b, v10.16b, v8.16b
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	FSTPQ (F5, F4), 64(R2)
-	FLDPQ 96(R2), (F9, F8)
+	FSTPQ (F5, F4), 96(R2)
+	FLDPQ 128(R2), (F9, F8)
 	WORD $0x4ee0f927 // fabs v7.2d, v9.2d
 	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
 	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
@@ -1100,8 +1349,8 @@ loop2:
 	WORD $0x6e261d02 // eor v2.16b, v8.16b, v6.16b
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	FSTPQ (F3, F2), 96(R2)
-	FLDPQ 128(R2), (F5, F4)
+	FSTPQ (F3, F2), 128(R2)
+	FLDPQ 160(R2), (F5, F4)
 	WORD $0x4ee0f8a3 // fabs v3.2d, v5.2d
 	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
 	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
@@ -1159,8 +1408,8 @@ loop2:
 	WORD $0x6e221c80 // eor v0.16b, v4.16b, v2.16b
 	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FSTPQ (F1, F0), 128(R2)
-	ADD $160, R2, R2
+	FSTPQ (F1, F0), 160(R2)
+	ADD $192, R2, R2
 	CMP R0, R2
 	BLT loop2
 end1:
@@ -1475,23 +1724,34 @@ TEXT ·blameNEON(SB), 0, $400-112
 	MOVBU 408(R0), R1
 	CMP $0, R1
 	BEQ end5
-	MOVD x_base+8(FP), R7
-	MOVD delta_base+32(FP), R6
-	MOVD back_base+56(FP), R5
+	MOVD x_base+8(FP), R9
+	MOVD delta_base+32(FP), R8
+	MOVD back_base+56(FP), R7
 	FLDPQ 256(R0), (F10, F9)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6f00e407 // movi v7.2d, #0
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end6
+	ADD $416, R0, R6
+end6:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end6
-loop7:
+	BLE end7
+loop8:
 	ADD $-4, R4, R4
-	ADD R4<<3, R7, R3
-	ADD R4<<3, R6, R2
-	ADD R4<<3, R5, R1
+	ADD R4<<3, R9, R3
+	ADD R4<<3, R8, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F5, F4)
 	FMOVD 0(R2), F0
 	WORD $0x4e080403 // dup v3.2d, v0.d[0]
@@ -1504,10 +1764,11 @@ loop7:
 	WORD $0x6e69dc60 // fmul v0.2d, v3.2d, v9.2d
 	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
 	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	ADD R4<<3, R7, R1
 	FSTPQ (F1, F0), 0(R1)
 	CMP $0, R4
-	BGT loop7
-end6:
+	BGT loop8
+end7:
 	MOVD sums+104(FP), R1
 	FSTPQ (F8, F8), 0(R1)
 	FSTPQ (F7, F7), 128(R1)
@@ -1523,8 +1784,8 @@ end5:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end8
-loop9:
+	BLE end9
+loop10:
 	ADD $-4, R3, R3
 	ADD R3<<3, R5, R2
 	ADD R3<<3, R4, R1
@@ -1536,8 +1797,8 @@ loop9:
 	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	CMP $0, R3
-	BGT loop9
-end8:
+	BGT loop10
+end9:
 	MOVD sums+104(FP), R1
 	FSTPQ (F6, F6), 0(R1)
 	FSTPQ (F5, F5), 128(R1)
@@ -1546,13 +1807,13 @@ end4:
 end3:
 	MOVD 392(R0), R1
 	CMP $2, R1
-	BNE end10
+	BNE end11
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end12
-	MOVD x_base+8(FP), R7
-	MOVD delta_base+32(FP), R6
-	MOVD back_base+56(FP), R5
+	BEQ end13
+	MOVD x_base+8(FP), R9
+	MOVD delta_base+32(FP), R8
+	MOVD back_base+56(FP), R7
 	FLDPQ 256(R0), (F9, F8)
 	FLDPQ 288(R0), (F7, F6)
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -1563,15 +1824,26 @@ end3:
 	VMOV V1.B16, V16.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V12.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end14
+	ADD $416, R0, R6
+end14:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end13
-loop14:
+	BLE end15
+loop16:
 	ADD $-4, R4, R4
-	ADD R4<<3, R7, R3
-	ADD R4<<3, R6, R2
-	ADD R4<<3, R5, R1
+	ADD R4<<3, R9, R3
+	ADD R4<<3, R8, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F15, F14)
 	FMOVD 0(R2), F10
 	WORD $0x4e08054d // dup v13.2d, v10.d[0]
@@ -1595,10 +1867,11 @@ loop14:
 	WORD $0x6e66ddaa // fmul v10.2d, v13.2d, v6.2d
 	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
 	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	ADD R4<<3, R7, R1
 	FSTPQ (F11, F10), 0(R1)
 	CMP $0, R4
-	BGT loop14
-end13:
+	BGT loop16
+end15:
 	MOVD sums+104(FP), R1
 	FSTPQ (F5, F5), 0(R1)
 	FSTPQ (F3, F3), 128(R1)
@@ -1606,8 +1879,8 @@ end13:
 	FSTPQ (F4, F4), 32(R1)
 	FSTPQ (F2, F2), 160(R1)
 	FSTPQ (F0, F12), 288(R1)
-	JMP end11
-end12:
+	JMP end12
+end13:
 	MOVD x_base+8(FP), R5
 	MOVD delta_base+32(FP), R4
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -1621,8 +1894,8 @@ end12:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end15
-loop16:
+	BLE end17
+loop18:
 	ADD $-4, R3, R3
 	ADD R3<<3, R5, R2
 	ADD R3<<3, R4, R1
@@ -1641,8 +1914,8 @@ loop16:
 	WORD $0x4e62d4a5 // fadd v5.2d, v5.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	CMP $0, R3
-	BGT loop16
-end15:
+	BGT loop18
+end17:
 	MOVD sums+104(FP), R1
 	FSTPQ (F10, F10), 0(R1)
 	FSTPQ (F8, F8), 128(R1)
@@ -1650,17 +1923,17 @@ end15:
 	FSTPQ (F9, F9), 32(R1)
 	FSTPQ (F7, F7), 160(R1)
 	FSTPQ (F5, F0), 288(R1)
+end12:
 end11:
-end10:
 	MOVD 392(R0), R1
 	CMP $3, R1
-	BNE end17
+	BNE end19
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end19
-	MOVD x_base+8(FP), R7
-	MOVD delta_base+32(FP), R6
-	MOVD back_base+56(FP), R5
+	BEQ end21
+	MOVD x_base+8(FP), R9
+	MOVD delta_base+32(FP), R8
+	MOVD back_base+56(FP), R7
 	FLDPQ 256(R0), (F15, F14)
 	FLDPQ 288(R0), (F13, F12)
 	FLDPQ 320(R0), (F11, F10)
@@ -1676,15 +1949,26 @@ end10:
 	VMOV V2.B16, V22.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V18.B16
+	MOVBU 410(R0), R3
+	MOVD R7, R6
+	CMP $0, R3
+	BEQ end22
+	ADD $416, R0, R6
+end22:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end20
-loop21:
+	BLE end23
+loop24:
 	ADD $-4, R4, R4
-	ADD R4<<3, R7, R3
-	ADD R4<<3, R6, R2
-	ADD R4<<3, R5, R1
+	ADD R4<<3, R9, R3
+	ADD R4<<3, R8, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F21, F20)
 	FMOVD 0(R2), F16
 	WORD $0x4e080613 // dup v19.2d, v16.d[0]
@@ -1719,10 +2003,11 @@ loop21:
 	WORD $0x6e6ade70 // fmul v16.2d, v19.2d, v10.2d
 	WORD $0x4e71d6b1 // fadd v17.2d, v21.2d, v17.2d
 	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
+	ADD R4<<3, R7, R1
 	FSTPQ (F17, F16), 0(R1)
 	CMP $0, R4
-	BGT loop21
-end20:
+	BGT loop24
+end23:
 	MOVD sums+104(FP), R1
 	FSTPQ (F9, F9), 0(R1)
 	FSTPQ (F6, F6), 128(R1)
@@ -1733,8 +2018,8 @@ end20:
 	FSTPQ (F7, F7), 64(R1)
 	FSTPQ (F4, F4), 192(R1)
 	FSTPQ (F1, F18), 320(R1)
-	JMP end18
-end19:
+	JMP end20
+end21:
 	MOVD x_base+8(FP), R5
 	MOVD delta_base+32(FP), R4
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1752,8 +2037,8 @@ end19:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end22
-loop23:
+	BLE end25
+loop26:
 	ADD $-4, R3, R3
 	ADD R3<<3, R5, R2
 	ADD R3<<3, R4, R1
@@ -1779,8 +2064,8 @@ loop23:
 	WORD $0x4e62d4c6 // fadd v6.2d, v6.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	CMP $0, R3
-	BGT loop23
-end22:
+	BGT loop26
+end25:
 	MOVD sums+104(FP), R1
 	FSTPQ (F14, F14), 0(R1)
 	FSTPQ (F11, F11), 128(R1)
@@ -1791,17 +2076,17 @@ end22:
 	FSTPQ (F12, F12), 64(R1)
 	FSTPQ (F9, F9), 192(R1)
 	FSTPQ (F6, F0), 320(R1)
-end18:
-end17:
+end20:
+end19:
 	MOVD 392(R0), R1
 	CMP $4, R1
-	BNE end24
+	BNE end27
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end26
-	MOVD x_base+8(FP), R6
-	MOVD delta_base+32(FP), R5
-	MOVD back_base+56(FP), R4
+	BEQ end29
+	MOVD x_base+8(FP), R8
+	MOVD delta_base+32(FP), R7
+	MOVD back_base+56(FP), R6
 	FLDPQ 256(R0), (F25, F24)
 	FLDPQ 288(R0), (F23, F22)
 	FLDPQ 320(R0), (F21, F20)
@@ -1822,15 +2107,26 @@ end17:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V0.B16
+	MOVBU 410(R0), R2
+	MOVD R6, R5
+	CMP $0, R2
+	BEQ end30
+	ADD $416, R0, R5
+end30:
+	MOVD $0, R1
+	MOVD $-1, R0
+	CMP $0, R2
+	CSEL NE, R1, R0, R4
 	MOVD x_len+16(FP), R0
 	LSL $2, R0, R3
 	CMP $0, R3
-	BLE end27
-loop28:
+	BLE end31
+loop32:
 	ADD $-4, R3, R3
-	ADD R3<<3, R6, R2
-	ADD R3<<3, R5, R1
-	ADD R3<<3, R4, R0
+	ADD R3<<3, R8, R2
+	ADD R3<<3, R7, R1
+	AND R4, R3, R0
+	ADD R0<<3, R5, R0
 	FLDPQ 0(R0), (F2, F1)
 	FMOVD 0(R1), F26
 	WORD $0x4e08075c // dup v28.2d, v26.d[0]
@@ -1876,10 +2172,11 @@ loop28:
 	WORD $0x6e72df9a // fmul v26.2d, v28.2d, v18.2d
 	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
 	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	ADD R3<<3, R6, R0
 	FSTPQ (F2, F1), 0(R0)
 	CMP $0, R3
-	BGT loop28
-end27:
+	BGT loop32
+end31:
 	MOVD sums+104(FP), R0
 	FSTPQ (F17, F17), 0(R0)
 	FSTPQ (F13, F13), 128(R0)
@@ -1893,8 +2190,8 @@ end27:
 	FSTPQ (F14, F14), 96(R0)
 	FSTPQ (F10, F10), 224(R0)
 	FSTPQ (F6, F0), 352(R0)
-	JMP end25
-end26:
+	JMP end28
+end29:
 	MOVD x_base+8(FP), R4
 	MOVD delta_base+32(FP), R3
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -1916,8 +2213,8 @@ end26:
 	MOVD x_len+16(FP), R0
 	LSL $2, R0, R2
 	CMP $0, R2
-	BLE end29
-loop30:
+	BLE end33
+loop34:
 	ADD $-4, R2, R2
 	ADD R2<<3, R4, R1
 	ADD R2<<3, R3, R0
@@ -1950,8 +2247,8 @@ loop30:
 	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
 	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
 	CMP $0, R2
-	BGT loop30
-end29:
+	BGT loop34
+end33:
 	MOVD sums+104(FP), R0
 	FSTPQ (F12, F12), 0(R0)
 	FSTPQ (F8, F8), 128(R0)
@@ -1965,16 +2262,16 @@ end29:
 	FSTPQ (F9, F9), 96(R0)
 	FSTPQ (F5, F5), 224(R0)
 	FSTPQ (F1, F13), 352(R0)
-end25:
-end24:
+end28:
+end27:
 	JMP end1
 end2:
 	MOVD 392(R0), R1
 	CMP $1, R1
-	BNE end31
+	BNE end35
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end33
+	BEQ end37
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F7, F6)
@@ -1986,8 +2283,8 @@ end2:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end34
-loop35:
+	BGE end38
+loop39:
 	ADD R2<<3, R5, R1
 	FLDPQ 0(R1), (F2, F1)
 	WORD $0x6e62dca3 // fmul v3.2d, v5.2d, v2.2d
@@ -2000,15 +2297,15 @@ loop35:
 	ADD $32, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop35
-end34:
-	MOVD x_base+8(FP), R8
-	MOVD delta_base+32(FP), R7
-	MOVD back_base+56(FP), R6
+	BLT loop39
+end38:
+	MOVD x_base+8(FP), R10
+	MOVD delta_base+32(FP), R9
+	MOVD back_base+56(FP), R8
 	MOVD scratch_base+80(FP), R2
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R1
-	ADD R1<<3, R2, R5
+	ADD R1<<3, R2, R7
 	FMOVD 384(R0), F0
 	WORD $0x4e08040f // dup v15.2d, v0.d[0]
 	FLDPQ 0(R0), (F14, F13)
@@ -2022,16 +2319,27 @@ end34:
 	VMOV V6.B16, V19.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
+	MOVBU 410(R0), R3
+	MOVD R8, R6
+	CMP $0, R3
+	BEQ end40
+	ADD $416, R0, R6
+end40:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end36
-loop37:
+	BLE end41
+loop42:
 	ADD $-4, R4, R4
-	ADD $-32, R5, R5
-	ADD R4<<3, R8, R3
-	ADD R4<<3, R7, R2
-	ADD R4<<3, R6, R1
+	ADD $-32, R7, R7
+	ADD R4<<3, R10, R3
+	ADD R4<<3, R9, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F4, F3)
 	FMOVD 0(R2), F2
 	WORD $0x4e080442 // dup v2.2d, v2.d[0]
@@ -2040,7 +2348,7 @@ loop37:
 	WORD $0x6e70dc57 // fmul v23.2d, v2.2d, v16.2d
 	WORD $0x4e78d4a5 // fadd v5.2d, v5.2d, v24.2d
 	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
-	FLDPQ 0(R5), (F22, F21)
+	FLDPQ 0(R7), (F22, F21)
 	WORD $0x6e76df11 // fmul v17.2d, v24.2d, v22.2d
 	WORD $0x6e75def0 // fmul v16.2d, v23.2d, v21.2d
 	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
@@ -2067,16 +2375,17 @@ loop37:
 	WORD $0x4e62d622 // fadd v2.2d, v17.2d, v2.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	ADD R4<<3, R8, R1
 	FSTPQ (F4, F2), 0(R1)
 	CMP $0, R4
-	BGT loop37
-end36:
+	BGT loop42
+end41:
 	MOVD sums+104(FP), R1
 	FSTPQ (F7, F0), 0(R1)
 	FSTPQ (F6, F19), 128(R1)
 	FSTPQ (F5, F1), 256(R1)
-	JMP end32
-end33:
+	JMP end36
+end37:
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F7, F6)
@@ -2088,8 +2397,8 @@ end33:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end38
-loop39:
+	BGE end43
+loop44:
 	ADD R2<<3, R5, R1
 	FMOVD 0(R1), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
@@ -2103,8 +2412,8 @@ loop39:
 	ADD $32, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop39
-end38:
+	BLT loop44
+end43:
 	MOVD x_base+8(FP), R6
 	MOVD delta_base+32(FP), R5
 	MOVD scratch_base+80(FP), R2
@@ -2124,8 +2433,8 @@ end38:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end40
-loop41:
+	BLE end45
+loop46:
 	ADD $-4, R3, R3
 	ADD $-32, R4, R4
 	ADD R3<<3, R6, R2
@@ -2153,20 +2462,20 @@ loop41:
 	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	CMP $0, R3
-	BGT loop41
-end40:
+	BGT loop46
+end45:
 	MOVD sums+104(FP), R1
 	FSTPQ (F14, F6), 0(R1)
 	FSTPQ (F13, F0), 128(R1)
 	FSTPQ (F12, F9), 256(R1)
-end32:
-end31:
+end36:
+end35:
 	MOVD 392(R0), R1
 	CMP $2, R1
-	BNE end42
+	BNE end47
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end44
+	BEQ end49
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F12, F11)
@@ -2181,8 +2490,8 @@ end31:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end45
-loop46:
+	BGE end50
+loop51:
 	ADD R2<<3, R5, R1
 	FLDPQ 0(R1), (F3, F1)
 	WORD $0x6e63dd05 // fmul v5.2d, v8.2d, v3.2d
@@ -2200,16 +2509,16 @@ loop46:
 	ADD $64, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop46
-end45:
-	MOVD x_base+8(FP), R8
-	MOVD delta_base+32(FP), R7
-	MOVD back_base+56(FP), R6
+	BLT loop51
+end50:
+	MOVD x_base+8(FP), R10
+	MOVD delta_base+32(FP), R9
+	MOVD back_base+56(FP), R8
 	MOVD scratch_base+80(FP), R2
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R1
 	LSL $1, R1, R1
-	ADD R1<<3, R2, R5
+	ADD R1<<3, R2, R7
 	FMOVD 384(R0), F0
 	WORD $0x4e080410 // dup v16.2d, v0.d[0]
 	FLDPQ 0(R0), (F0, F1)
@@ -2240,16 +2549,27 @@ end45:
 	VMOV V3.B16, V1.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V24.B16
+	MOVBU 410(R0), R3
+	MOVD R8, R6
+	CMP $0, R3
+	BEQ end52
+	ADD $416, R0, R6
+end52:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end47
-loop48:
+	BLE end53
+loop54:
 	ADD $-4, R4, R4
-	ADD $-64, R5, R5
-	ADD R4<<3, R8, R3
-	ADD R4<<3, R7, R2
-	ADD R4<<3, R6, R1
+	ADD $-64, R7, R7
+	ADD R4<<3, R10, R3
+	ADD R4<<3, R9, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F29, F28)
 	FMOVD 0(R2), F19
 	WORD $0x4e08067b // dup v27.2d, v19.d[0]
@@ -2258,7 +2578,7 @@ loop48:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
 	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	FLDPQ 0(R5), (F23, F22)
+	FLDPQ 0(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
@@ -2296,7 +2616,7 @@ loop48:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	FLDPQ 32(R5), (F23, F22)
+	FLDPQ 32(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
@@ -2325,10 +2645,11 @@ loop48:
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
 	WORD $0x4e74d7b4 // fadd v20.2d, v29.2d, v20.2d
 	WORD $0x4e73d793 // fadd v19.2d, v28.2d, v19.2d
+	ADD R4<<3, R8, R1
 	FSTPQ (F20, F19), 0(R1)
 	CMP $0, R4
-	BGT loop48
-end47:
+	BGT loop54
+end53:
 	MOVD sums+104(FP), R1
 	FSTPQ (F7, F0), 0(R1)
 	FSTPQ (F5, F30), 128(R1)
@@ -2336,8 +2657,8 @@ end47:
 	FSTPQ (F6, F21), 32(R1)
 	FSTPQ (F4, F17), 160(R1)
 	FSTPQ (F2, F24), 288(R1)
-	JMP end43
-end44:
+	JMP end48
+end49:
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F12, F11)
@@ -2352,8 +2673,8 @@ end44:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end49
-loop50:
+	BGE end55
+loop56:
 	ADD R2<<3, R5, R1
 	FMOVD 0(R1), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
@@ -2376,8 +2697,8 @@ loop50:
 	ADD $64, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop50
-end49:
+	BLT loop56
+end55:
 	MOVD x_base+8(FP), R6
 	MOVD delta_base+32(FP), R5
 	MOVD scratch_base+80(FP), R2
@@ -2408,8 +2729,8 @@ end49:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end51
-loop52:
+	BLE end57
+loop58:
 	ADD $-4, R3, R3
 	ADD $-64, R4, R4
 	ADD R3<<3, R6, R2
@@ -2459,8 +2780,8 @@ loop52:
 	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	CMP $0, R3
-	BGT loop52
-end51:
+	BGT loop58
+end57:
 	MOVD sums+104(FP), R1
 	FSTPQ (F10, F3), 0(R1)
 	FSTPQ (F8, F1), 128(R1)
@@ -2468,14 +2789,14 @@ end51:
 	FSTPQ (F9, F26), 32(R1)
 	FSTPQ (F7, F21), 160(R1)
 	FSTPQ (F5, F0), 288(R1)
-end43:
-end42:
+end48:
+end47:
 	MOVD 392(R0), R1
 	CMP $3, R1
-	BNE end53
+	BNE end59
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end55
+	BEQ end61
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F16, F15)
@@ -2493,8 +2814,8 @@ end42:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end56
-loop57:
+	BGE end62
+loop63:
 	ADD R2<<3, R5, R1
 	FLDPQ 0(R1), (F3, F1)
 	WORD $0x6e63dd46 // fmul v6.2d, v10.2d, v3.2d
@@ -2517,17 +2838,17 @@ loop57:
 	ADD $96, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop57
-end56:
-	MOVD x_base+8(FP), R8
-	MOVD delta_base+32(FP), R7
-	MOVD back_base+56(FP), R6
+	BLT loop63
+end62:
+	MOVD x_base+8(FP), R10
+	MOVD delta_base+32(FP), R9
+	MOVD back_base+56(FP), R8
 	MOVD scratch_base+80(FP), R3
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R2
 	MOVD $3, R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R5
+	ADD R1<<3, R3, R7
 	FMOVD 384(R0), F0
 	WORD $0x4e080410 // dup v16.2d, v0.d[0]
 	FLDPQ 0(R0), (F0, F1)
@@ -2558,16 +2879,27 @@ end56:
 	VMOV V3.B16, V1.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V24.B16
+	MOVBU 410(R0), R3
+	MOVD R8, R6
+	CMP $0, R3
+	BEQ end64
+	ADD $416, R0, R6
+end64:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end58
-loop59:
+	BLE end65
+loop66:
 	ADD $-4, R4, R4
-	ADD $-96, R5, R5
-	ADD R4<<3, R8, R3
-	ADD R4<<3, R7, R2
-	ADD R4<<3, R6, R1
+	ADD $-96, R7, R7
+	ADD R4<<3, R10, R3
+	ADD R4<<3, R9, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F29, F28)
 	FMOVD 0(R2), F19
 	WORD $0x4e08067b // dup v27.2d, v19.d[0]
@@ -2576,7 +2908,7 @@ loop59:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
 	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	FLDPQ 0(R5), (F23, F22)
+	FLDPQ 0(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
@@ -2614,7 +2946,7 @@ loop59:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	FLDPQ 32(R5), (F23, F22)
+	FLDPQ 32(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
@@ -2643,10 +2975,11 @@ loop59:
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
 	WORD $0x4e74d7b4 // fadd v20.2d, v29.2d, v20.2d
 	WORD $0x4e73d793 // fadd v19.2d, v28.2d, v19.2d
+	ADD R4<<3, R8, R1
 	FSTPQ (F20, F19), 0(R1)
 	CMP $0, R4
-	BGT loop59
-end58:
+	BGT loop66
+end65:
 	MOVD sums+104(FP), R1
 	FSTPQ (F7, F0), 0(R1)
 	FSTPQ (F5, F30), 128(R1)
@@ -2679,8 +3012,8 @@ end58:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end60
-loop61:
+	BLE end67
+loop68:
 	ADD $-4, R4, R4
 	ADD $-96, R5, R5
 	ADD R4<<3, R8, R3
@@ -2721,16 +3054,17 @@ loop61:
 	WORD $0x4e62d622 // fadd v2.2d, v17.2d, v2.2d
 	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	ADD R4<<3, R6, R1
 	FSTPQ (F4, F2), 0(R1)
 	CMP $0, R4
-	BGT loop61
-end60:
+	BGT loop68
+end67:
 	MOVD sums+104(FP), R1
 	FSTPQ (F7, F0), 64(R1)
 	FSTPQ (F6, F19), 192(R1)
 	FSTPQ (F5, F1), 320(R1)
-	JMP end54
-end55:
+	JMP end60
+end61:
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F16, F15)
@@ -2748,8 +3082,8 @@ end55:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end62
-loop63:
+	BGE end69
+loop70:
 	ADD R2<<3, R5, R1
 	FMOVD 0(R1), F1
 	WORD $0x4e080421 // dup v1.2d, v1.d[0]
@@ -2781,8 +3115,8 @@ loop63:
 	ADD $96, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop63
-end62:
+	BLT loop70
+end69:
 	MOVD x_base+8(FP), R6
 	MOVD delta_base+32(FP), R5
 	MOVD scratch_base+80(FP), R3
@@ -2814,8 +3148,8 @@ end62:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end64
-loop65:
+	BLE end71
+loop72:
 	ADD $-4, R3, R3
 	ADD $-96, R4, R4
 	ADD R3<<3, R6, R2
@@ -2865,8 +3199,8 @@ loop65:
 	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	CMP $0, R3
-	BGT loop65
-end64:
+	BGT loop72
+end71:
 	MOVD sums+104(FP), R1
 	FSTPQ (F10, F3), 0(R1)
 	FSTPQ (F8, F1), 128(R1)
@@ -2895,8 +3229,8 @@ end64:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end66
-loop67:
+	BLE end73
+loop74:
 	ADD $-4, R3, R3
 	ADD $-96, R4, R4
 	ADD R3<<3, R6, R2
@@ -2924,20 +3258,20 @@ loop67:
 	WORD $0x4e62d5ad // fadd v13.2d, v13.2d, v2.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	CMP $0, R3
-	BGT loop67
-end66:
+	BGT loop74
+end73:
 	MOVD sums+104(FP), R1
 	FSTPQ (F14, F6), 64(R1)
 	FSTPQ (F13, F0), 192(R1)
 	FSTPQ (F12, F9), 320(R1)
-end54:
-end53:
+end60:
+end59:
 	MOVD 392(R0), R1
 	CMP $4, R1
-	BNE end68
+	BNE end75
 	MOVBU 408(R0), R1
 	CMP $0, R1
-	BEQ end70
+	BEQ end77
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F20, F19)
@@ -2958,8 +3292,8 @@ end53:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end71
-loop72:
+	BGE end78
+loop79:
 	ADD R2<<3, R5, R1
 	FLDPQ 0(R1), (F3, F1)
 	WORD $0x6e63dd87 // fmul v7.2d, v12.2d, v3.2d
@@ -2987,16 +3321,16 @@ loop72:
 	ADD $128, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop72
-end71:
-	MOVD x_base+8(FP), R8
-	MOVD delta_base+32(FP), R7
-	MOVD back_base+56(FP), R6
+	BLT loop79
+end78:
+	MOVD x_base+8(FP), R10
+	MOVD delta_base+32(FP), R9
+	MOVD back_base+56(FP), R8
 	MOVD scratch_base+80(FP), R2
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R1
 	LSL $2, R1, R1
-	ADD R1<<3, R2, R5
+	ADD R1<<3, R2, R7
 	FMOVD 384(R0), F0
 	WORD $0x4e080410 // dup v16.2d, v0.d[0]
 	FLDPQ 0(R0), (F0, F1)
@@ -3027,16 +3361,27 @@ end71:
 	VMOV V3.B16, V1.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V24.B16
+	MOVBU 410(R0), R3
+	MOVD R8, R6
+	CMP $0, R3
+	BEQ end80
+	ADD $416, R0, R6
+end80:
+	MOVD $0, R2
+	MOVD $-1, R1
+	CMP $0, R3
+	CSEL NE, R2, R1, R5
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R4
 	CMP $0, R4
-	BLE end73
-loop74:
+	BLE end81
+loop82:
 	ADD $-4, R4, R4
-	ADD $-128, R5, R5
-	ADD R4<<3, R8, R3
-	ADD R4<<3, R7, R2
-	ADD R4<<3, R6, R1
+	ADD $-128, R7, R7
+	ADD R4<<3, R10, R3
+	ADD R4<<3, R9, R2
+	AND R5, R4, R1
+	ADD R1<<3, R6, R1
 	FLDPQ 0(R1), (F29, F28)
 	FMOVD 0(R2), F19
 	WORD $0x4e08067b // dup v27.2d, v19.d[0]
@@ -3045,7 +3390,7 @@ loop74:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
 	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	FLDPQ 0(R5), (F23, F22)
+	FLDPQ 0(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
@@ -3083,7 +3428,7 @@ loop74:
 	WORD $0x6e73df79 // fmul v25.2d, v27.2d, v19.2d
 	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
 	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	FLDPQ 32(R5), (F23, F22)
+	FLDPQ 32(R7), (F23, F22)
 	WORD $0x6e77df54 // fmul v20.2d, v26.2d, v23.2d
 	WORD $0x6e76df33 // fmul v19.2d, v25.2d, v22.2d
 	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
@@ -3112,10 +3457,11 @@ loop74:
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
 	WORD $0x4e74d7b4 // fadd v20.2d, v29.2d, v20.2d
 	WORD $0x4e73d793 // fadd v19.2d, v28.2d, v19.2d
+	ADD R4<<3, R8, R1
 	FSTPQ (F20, F19), 0(R1)
 	CMP $0, R4
-	BGT loop74
-end73:
+	BGT loop82
+end81:
 	MOVD sums+104(FP), R1
 	FSTPQ (F7, F0), 0(R1)
 	FSTPQ (F5, F30), 128(R1)
@@ -3164,8 +3510,8 @@ end73:
 	MOVD x_len+16(FP), R0
 	LSL $2, R0, R3
 	CMP $0, R3
-	BLE end75
-loop76:
+	BLE end83
+loop84:
 	ADD $-4, R3, R3
 	ADD $-128, R4, R4
 	ADD R3<<3, R7, R2
@@ -3246,10 +3592,11 @@ loop76:
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
 	WORD $0x4e74d7b4 // fadd v20.2d, v29.2d, v20.2d
 	WORD $0x4e73d793 // fadd v19.2d, v28.2d, v19.2d
+	ADD R3<<3, R5, R0
 	FSTPQ (F20, F19), 0(R0)
 	CMP $0, R3
-	BGT loop76
-end75:
+	BGT loop84
+end83:
 	MOVD sums+104(FP), R0
 	FSTPQ (F7, F0), 64(R0)
 	FSTPQ (F5, F30), 192(R0)
@@ -3257,8 +3604,8 @@ end75:
 	FSTPQ (F6, F21), 96(R0)
 	FSTPQ (F4, F17), 224(R0)
 	FSTPQ (F2, F24), 352(R0)
-	JMP end69
-end70:
+	JMP end76
+end77:
 	MOVD x_base+8(FP), R5
 	MOVD scratch_base+80(FP), R4
 	FLDPQ 0(R0), (F13, F12)
@@ -3279,8 +3626,8 @@ end70:
 	LSL $2, R1, R3
 	MOVD $0, R2
 	CMP R3, R2
-	BGE end77
-loop78:
+	BGE end85
+loop86:
 	ADD R2<<3, R5, R1
 	FMOVD 0(R1), F15
 	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
@@ -3321,8 +3668,8 @@ loop78:
 	ADD $128, R4, R4
 	ADD $4, R2, R2
 	CMP R3, R2
-	BLT loop78
-end77:
+	BLT loop86
+end85:
 	MOVD x_base+8(FP), R6
 	MOVD delta_base+32(FP), R5
 	MOVD scratch_base+80(FP), R2
@@ -3353,8 +3700,8 @@ end77:
 	MOVD x_len+16(FP), R1
 	LSL $2, R1, R3
 	CMP $0, R3
-	BLE end79
-loop80:
+	BLE end87
+loop88:
 	ADD $-4, R3, R3
 	ADD $-128, R4, R4
 	ADD R3<<3, R6, R2
@@ -3404,8 +3751,8 @@ loop80:
 	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	CMP $0, R3
-	BGT loop80
-end79:
+	BGT loop88
+end87:
 	MOVD sums+104(FP), R1
 	FSTPQ (F10, F3), 0(R1)
 	FSTPQ (F8, F1), 128(R1)
@@ -3443,8 +3790,8 @@ end79:
 	MOVD x_len+16(FP), R0
 	LSL $2, R0, R2
 	CMP $0, R2
-	BLE end81
-loop82:
+	BLE end89
+loop90:
 	ADD $-4, R2, R2
 	ADD $-128, R3, R3
 	ADD R2<<3, R5, R1
@@ -3494,8 +3841,8 @@ loop82:
 	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
 	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
 	CMP $0, R2
-	BGT loop82
-end81:
+	BGT loop90
+end89:
 	MOVD sums+104(FP), R0
 	FSTPQ (F10, F3), 64(R0)
 	FSTPQ (F8, F1), 192(R0)
@@ -3503,8 +3850,8 @@ end81:
 	FSTPQ (F9, F26), 96(R0)
 	FSTPQ (F7, F21), 224(R0)
 	FSTPQ (F5, F0), 352(R0)
-end69:
-end68:
+end76:
+end75:
 end1:
 	RET
 

@@ -72,6 +72,15 @@ func (t tile) constants(name string) (all []v.Vec) {
 	return all
 }
 
+// earlier returns where a sample of the sums so far lies: in their band, or always at the tile's start.
+func (t tile) earlier(sums v.Place) func(at v.Int) v.Place {
+	begins := t.Field("first").Int().Differs(v.N(0))
+	from := sums.Cursor()
+	v.If(begins, func() { from.Set(t.Field("start").Elements()) })
+	moves := begins.Choose(v.N(0), v.N(-1))
+	return func(at v.Int) v.Place { return from.At(at.And(moves)) }
+}
+
 // operand returns one sample of a band for a column: the whole quad if its series are in the lanes.
 func operand(sample v.Place, column int, inLanes bool) v.Vec {
 	if inLanes {
@@ -86,9 +95,10 @@ func transmit() {
 		rho, alpha, gamma := t.constants("rho"), t.constants("alpha"), t.constants("gamma")
 		dt := t.Field("dt").Splat()
 		traces := zeros(t.columns)
+		earlier := t.earlier(z)
 		eachSample("z", func(at v.Int) {
-			inputs, sums := x.At(at), z.At(at)
-			sum := sums.Load()
+			inputs := x.At(at)
+			sum := earlier(at).Load()
 			for column, s := range traces {
 				input := operand(inputs, column, false)
 				weight := gamma[column]
@@ -98,7 +108,7 @@ func transmit() {
 				}
 				sum = sum.Add(input.Mul(weight))
 			}
-			sums.Store(sum)
+			z.At(at).Store(sum)
 		})
 	})
 }
@@ -188,12 +198,16 @@ func (t tile) blameColumns(first, count int) {
 	dt := t.Field("dt").Splat()
 	rho, alpha, gamma := t.constants("rho"), t.constants("alpha"), t.constants("gamma")
 	lambda, byAlpha, byDecay, byGamma := zeros(count), zeros(count), zeros(count), zeros(count)
+	earlier := back.At
+	if first == 0 && t.inputsInLanes {
+		earlier = t.earlier(back)
+	}
 	at := size("x").Var()
 	v.While(at.Greater(v.N(0)), func() {
 		at.Advance(v.N(-lanes))
 		stored.Advance(v.N(-t.columns * lanes))
-		inputs, deltas, backs := x.At(at.Int), delta.At(at.Int), back.At(at.Int)
-		total := backs.Load() // dead code, unless the inputs are in the lanes
+		inputs, deltas := x.At(at.Int), delta.At(at.Int)
+		total := earlier(at.Int).Load() // dead code, unless the inputs are in the lanes
 		for k := range count {
 			column := first + k
 			own := operand(deltas, column, !t.inputsInLanes)
@@ -212,7 +226,7 @@ func (t tile) blameColumns(first, count int) {
 			total = total.Add(own.Mul(weight).Add(lambda[k].Mul(dt)))
 		}
 		if t.inputsInLanes {
-			backs.Store(total)
+			back.At(at.Int).Store(total)
 		}
 	})
 	sums := v.Param("sums").Deref()

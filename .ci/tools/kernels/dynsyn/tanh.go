@@ -7,7 +7,7 @@ import (
 )
 
 // interleaved is how many vectors take each step of tanh together. One alone is a chain of a hundred cycles.
-const interleaved = 5
+const interleaved = 6
 
 func tanh() {
 	z := band("z").Cursor()
