@@ -3,11 +3,6 @@ package optim
 import (
 	"cmp"
 	"slices"
-
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 )
 
 // The damping of [LevenbergMarquardt] moves by DampingFactor, never falls below MinDamping, and stalls above MaxDamping.
@@ -26,6 +21,9 @@ type LevenbergMarquardt struct {
 	Mu    float64 // the damping after a reset, above 0
 	Kappa Scales  // κ, each parameter's share of the damping
 	Held  []bool  // the parameters that stay as they are, or nil for none; clones share it
+	// Probing takes a pass for the loss alone at each trial point, and the Hessian only where that is lower.
+	// It finds the same points, and pays where a Hessian costs many times a loss.
+	Probing bool
 
 	Damping float64   // μ, as the next iteration will use it
 	Delta   []float64 // δ, as the latest iteration tried it; zeros if the system had no solution
@@ -50,14 +48,14 @@ func (m *LevenbergMarquardt) Step(s *Search) Result {
 		for i, delta := range m.Delta {
 			s.Propose(i, -delta)
 		}
-		if s.Try() < s.Loss {
+		if (!m.Probing || s.Probe() < s.Loss) && s.Try() < s.Loss {
 			m.Damping = max(m.Damping/DampingFactor, MinDamping)
 			return s.Accept()
 		}
 	}
 	m.Damping *= DampingFactor
 	// More damping promises less than δ·g, so once that is lost in rounding there is no use in trying it.
-	if m.Damping > MaxDamping || solved && floats.Dot(m.Delta, s.Grad) <= roundoff*s.Loss {
+	if m.Damping > MaxDamping || solved && dot(m.Delta, s.Grad) <= roundoff*s.Loss {
 		return Stalled
 	}
 	return Rejected
@@ -77,14 +75,11 @@ func (m *LevenbergMarquardt) Solve(s *Search) bool {
 			m.system[i*n+i], m.Delta[i] = 1, 0
 		}
 	}
-	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: m.system})
-	if !ok {
+	if !factorize(m.system, n) {
 		clear(m.Delta)
 		return false
 	}
-	delta := blas64.Vector{N: n, Inc: 1, Data: m.Delta}
-	blas64.Trsv(blas.Trans, factor, delta)
-	blas64.Trsv(blas.NoTrans, factor, delta)
+	substitute(m.system, m.Delta)
 	return true
 }
 

@@ -44,7 +44,7 @@ func (r *Run) falseRest() error {
 func (r *Run) clearGain() float64 {
 	var rounding float64
 	for i, g := range r.Grad {
-		rounding += roundoff * math.Abs(g*r.P[i])
+		rounding += float64(roundoff * math.Abs(g*r.P[i]))
 	}
 	return max(100*r.Tolerance, 1e-6*math.Abs(r.Loss), 1e4*rounding, 1e-290)
 }

@@ -2,10 +2,12 @@ package dynsyn
 
 import (
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/synaptick/synaptick/internal/relay"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -37,23 +39,29 @@ func (d *dataset) fitCells(held holds) cellFits {
 	for _, r := range append(d.form.readings(d.start), reading{name: "r2"}) {
 		fits.columns = append(fits.columns, cellColumn{r, slices.Repeat([]float64{math.NaN()}, len(d.cells))})
 	}
-	for i, trains := range d.cells {
-		r := d.train.part(trains)
-		if r.scored <= held.freeCount() || r.dd == 0 {
-			continue
+	relay.InParallel(len(d.cells), min(runtime.GOMAXPROCS(0), len(d.cells)), func(_, from, to int) {
+		for i := from; i < to; i++ {
+			d.fitCell(i, held, fits)
 		}
-		f := d.form.on(r)
-		best := polish(f, f.search(held).p, held)
-		noise, _ := groupTrains(r, autoErrors) // which refuses nothing
-		e := judge(f, best.p, held, noise)
-		for k, reading := range f.readings(best.p) {
-			if reading.certainty(e.certainties) <= determined {
-				fits.columns[k].values[i] = reading.value
-			}
-		}
-		fits.columns[len(fits.columns)-1].values[i] = r.explained(best.sse)
-	}
+	})
 	return fits
+}
+
+func (d *dataset) fitCell(i int, held holds, fits cellFits) {
+	r := d.train.part(d.cells[i])
+	if r.scored <= held.freeCount() || r.dd == 0 {
+		return
+	}
+	f := d.form.on(r)
+	best := polish(f, f.search(held).p, held)
+	noise, _ := groupTrains(r, autoErrors) // which refuses nothing
+	e := judge(f, best.p, held, noise, best.sse)
+	for k, reading := range f.readings(best.p) {
+		if reading.certainty(e.certainties) <= determined {
+			fits.columns[k].values[i] = reading.value
+		}
+	}
+	fits.columns[len(fits.columns)-1].values[i] = r.explained(best.sse)
 }
 
 var summaryNames = [...]string{"mean", "SEM", "median", "cells"}

@@ -31,9 +31,8 @@ func (c *course) run(kind formKind, r *record, p []float64) {
 	}
 	c.release, c.resources = series(c.release), series(c.resources)
 	t := newTerminal(p)
-	for n, gap := range r.gaps {
-		t.wait(gap)
+	t.follow(r.gaps, func(n int) {
 		c.release[n], c.resources[n] = t.release, t.resources
-		c.y[n] = response(t.first, t.rest, t.release, t.resources)
-	}
+		c.y[n] = t.response()
+	})
 }

@@ -65,8 +65,8 @@ func (m *model) resourcesDiagram() *sim.Diagram {
 	c, unit := newTerminal(m.shown().P), m.data.train.unit
 	return &sim.Diagram{
 		Layers: []sim.Layer{
-			{Name: "release u", Activity: sim.Element("release"), OverTime: true, Note: "τ_fac " + duration(c.facilitation, 2, unit)},
-			{Name: "resources R", Activity: sim.Element("resources"), OverTime: true, Note: "τ_rec " + duration(c.recovery, 2, unit)},
+			{Name: "release u", Activity: sim.Element("release"), OverTime: true, Note: "τ_fac " + duration(1/c.facilitationRate, 2, unit)},
+			{Name: "resources R", Activity: sim.Element("resources"), OverTime: true, Note: "τ_rec " + duration(1/c.recoveryRate, 2, unit)},
 			outputCourse(),
 		},
 		Links: []sim.Link{

@@ -48,13 +48,14 @@ func unjudged(held holds) estimate {
 	return e
 }
 
-func judge(f form, p []float64, held holds, noise grouping) estimate {
+// judge takes the lowest SSE that a search finds.
+func judge(f form, p []float64, held holds, noise grouping, lowest float64) estimate {
 	r := f.fitted()
 	floor := resolution * r.dd
 	e := unjudged(held)
 	c := newCurvature(f, p, held)
 	trifle := max(c.variance(), floor)
-	if c.sse-f.search(held).sse > trifle {
+	if c.sse-lowest > trifle {
 		e.short = true
 		return e
 	}

@@ -278,7 +278,7 @@ func (it iteration) showEquation(method *optim.LevenbergMarquardt, i int) {
 	for k := range it.old.P {
 		h := it.old.Hess[i*len(it.old.P)+k]
 		if k == i {
-			h += method.Damping * method.Kappa.At(i)
+			h += float64(method.Damping * method.Kappa.At(i))
 		}
 		terms = append(terms, fmt.Sprintf("%s·δ[%d]", it.Notation.Number(h), k))
 	}

@@ -61,7 +61,7 @@ func (m *model) explainRelease(a *account, n int) {
 // readRemaining works out the share ρ that outlasts a gap.
 func (a *account) readRemaining(gap float64, c constant) float64 {
 	tau := a.read(c.name)
-	rho := remaining(gap, tau)
+	rho := remaining(gap, 1/tau)
 	a.Show("ρ = exp(−Δt/"+c.symbol+") = exp(−%v / %v) = %v", gap, tau, rho)
 	return rho
 }

@@ -114,6 +114,11 @@ type fit struct {
 
 // polish takes a point to the nearest minimum, by Levenberg-Marquardt.
 func polish(f form, p []float64, held holds) fit {
+	return descend(f, p, held, func(sse float64) float64 { return 1e-8 * sse })
+}
+
+// descend goes on until its moves gain less than what counts as a trifle at that SSE.
+func descend(f form, p []float64, held holds, trifle func(sse float64) float64) fit {
 	const iterations, tolerance = 300, 1e-13
 	r := f.fitted()
 	method := &optim.LevenbergMarquardt{Mu: 0.01}
@@ -126,7 +131,7 @@ func polish(f form, p []float64, held holds) fit {
 		return fit{p, math.Inf(1)}
 	}
 	for range iterations {
-		run.Tolerance = max(r.loss(tolerance*r.dd)/100, 1e-8*run.Loss)
+		run.Tolerance = r.loss(max(tolerance*r.dd/100, trifle(r.sse(run.Loss))))
 		if run.Step() != optim.Running {
 			break
 		}

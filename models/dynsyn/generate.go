@@ -25,7 +25,7 @@ func teacherRecord(c *config, n int, random *splitmix.Source) *record {
 		r.x[i] = random.Normal()
 	}
 	r.follow(c.teacher.beta, func(i int, s, _ float64) {
-		r.d[i] = paper.Weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i] + c.noise*random.Normal()
+		r.d[i] = float64(paper.Weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i]) + float64(c.noise*random.Normal())
 	})
 	return r.seal()
 }
@@ -48,7 +48,7 @@ func filterRecord(c *config, n int, random *splitmix.Source) *record {
 		backTsoiFilter(centred, r.d)
 	}
 	for i := range r.d {
-		r.d[i] += c.noise * random.Normal()
+		r.d[i] += float64(c.noise * random.Normal())
 		if i < warmUp {
 			r.d[i] = math.NaN()
 		}
@@ -61,9 +61,9 @@ func quadraticFilter(input func(int) float64, d []float64) {
 	for n := range d {
 		var sum float64
 		for k := range 10 {
-			sum += (1 - float64(k)/10) * input(n-k)
+			sum += float64((1 - float64(k)/10) * input(n-k))
 		}
-		d[n] = sum * sum / 2
+		d[n] = float64(sum * sum / 2)
 	}
 }
 
@@ -71,8 +71,10 @@ func quadraticFilter(input func(int) float64, d []float64) {
 func backTsoiFilter(input func(int) float64, d []float64) {
 	var z1, z2, z3 float64
 	for n := range d {
-		drive := 0.0154*(input(n)+input(n-3)) + 0.0462*(input(n-1)+input(n-2))
-		z1, z2, z3 = 1.99*z1-1.572*z2+0.4583*z3+2*drive, z1, z2
+		drive := float64(0.0154*(input(n)+input(n-3))) + float64(0.0462*(input(n-1)+input(n-2)))
+		next := float64(1.99*z1) - float64(1.572*z2) + float64(0.4583*z3) + 2*drive
+		z3, z2 = z2, z1
+		z1 = next
 		d[n] = portable.Sin(z1)
 	}
 }
@@ -88,10 +90,9 @@ func teacherTrains(teacher []float64, n int, noise float64, random *splitmix.Sou
 		stimuli := make([]pulse, pulses)
 		gap := 0.0
 		for k := range stimuli {
-			c.wait(gap)
+			c.wait(gap, remaining(gap, c.recoveryRate), remaining(gap, c.facilitationRate))
 			gap = 1 / hertz
-			y := response(c.first, c.rest, c.release, c.resources)
-			stimuli[k] = pulse{time: float64(k) / hertz, response: y + noise*random.Normal(), row: absent}
+			stimuli[k] = pulse{time: float64(k) / hertz, response: c.response() + float64(noise*random.Normal()), row: absent}
 		}
 		r.addTrain(train{name: fmt.Sprint(hertz, " Hz")}, stimuli, 1)
 	}

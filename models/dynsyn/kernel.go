@@ -20,7 +20,7 @@ const (
 )
 
 // rows holds the kernel's nine constants, or its nine sums, once for each lane.
-type rows = [9][lanes]float64
+type rows = [9]quad
 
 // sums are the dot products over a record of the error e and of s·x, q·x and x, written s, q and x here.
 // They give the loss, its gradient and the Gauss-Newton Hessian.
@@ -28,11 +28,11 @@ type sums struct{ ee, es, eq, ex, ss, sq, sx, qq, qx float64 }
 
 func (r *record) sweep(alpha, beta, gamma float64) sums {
 	rho := paper.Decay(beta, r.dt)
-	rho2 := rho * rho
+	rho2 := float64(rho * rho)
 	rho3, rho4 := rho2*rho, rho2*rho2
 	var taps, totals rows
 	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.dt, gamma} {
-		taps[k] = [lanes]float64{v, v, v, v}
+		taps[k] = quad{v, v, v, v}
 	}
 	sweep(r.paddedX, r.paddedD, &taps, &totals)
 	total := func(k int) float64 { return (totals[k][0] + totals[k][1]) + (totals[k][2] + totals[k][3]) }

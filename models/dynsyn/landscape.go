@@ -3,8 +3,6 @@ package dynsyn
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
@@ -21,9 +19,9 @@ func (c section) sse(alpha, gamma float64) float64 {
 	return max(sse, 1e-15*c.ee) // what is left below that is rounding
 }
 
-func (c section) bestAlpha(gamma float64) float64 { return -(c.es + gamma*c.sx) / c.ss }
+func (c section) bestAlpha(gamma float64) float64 { return -(c.es + float64(gamma*c.sx)) / c.ss }
 
-func (c section) bestGamma(alpha float64) float64 { return -(c.ex + alpha*c.sx) / c.xx }
+func (c section) bestGamma(alpha float64) float64 { return -(c.ex + float64(alpha*c.sx)) / c.xx }
 
 // best returns the section's lowest point, with α = 0 if α and γ cannot be told apart.
 func (c section) best(held holds) []float64 {
@@ -48,7 +46,7 @@ func (s *synapse) search(held holds) fit {
 	rates := held[paper.B : paper.B+1]
 	if held.free(paper.B) {
 		low, high := s.lower[paper.B], s.upper[paper.B]
-		rates = floats.Span(make([]float64, 2+int((high-low)/math.Ln2)), low, high)
+		rates = evenly(2+int((high-low)/math.Ln2), low, high)
 	}
 	var best fit
 	for i, b := range rates {
@@ -76,13 +74,24 @@ type plane struct {
 	y, x int
 }
 
-var paperPlanes = []plane{{"surface.alpha_b", paper.Alpha, paper.B}, {"surface.gamma_b", paper.Gamma, paper.B}, {"surface.gamma_alpha", paper.Gamma, paper.Alpha}}
+var paperPlanes = []plane{
+	{"surface.alpha_b", paper.Alpha, paper.B}, {"surface.gamma_b", paper.Gamma, paper.B},
+	{"surface.gamma_alpha", paper.Gamma, paper.Alpha},
+}
 
 // window is the range of each parameter that the surfaces cover.
 type window struct{ low, high [mostConstants]float64 }
 
-func (w window) axis(k int) []float64 {
-	return floats.Span(make([]float64, surfaceSide), w.low[k], w.high[k])
+func (w window) axis(k int) []float64 { return evenly(surfaceSide, w.low[k], w.high[k]) }
+
+// evenly returns values from low to high. The last bits of floats.Span depend on the processor.
+func evenly(count int, low, high float64) []float64 {
+	values := make([]float64, count)
+	step := (high - low) / float64(count-1)
+	for i := range values {
+		values[i] = low + float64(step*float64(i))
+	}
+	return values
 }
 
 // windowAround has room for paths from start to goal that overshoot.

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
 // The bounds on the work of fitting a linear filter. Of a longer record it takes evenly spaced samples.
@@ -19,12 +20,15 @@ type linearFilter [][]float64
 // lagged writes 1, and then each input at n, n − 1, n − 2 and so on. Before the record an input is at its mean.
 func lagged(r *record, n int, values []float64) {
 	values[0] = 1
-	for i := range values[1:] {
-		values[i+1] = 0
-		if at := n - i/len(r.inputs); at >= 0 {
-			values[i+1] = r.inputs[i%len(r.inputs)][at] - inputMean
+	rest := values[1:]
+	for ; n >= 0 && len(rest) > 0; n-- {
+		count := min(len(r.inputs), len(rest))
+		for k, x := range r.inputs[:count] {
+			rest[k] = x[n] - inputMean
 		}
+		rest = rest[count:]
 	}
+	clear(rest)
 }
 
 // fitLinear fits by least squares, with the number of taps that Akaike's criterion prefers.
@@ -39,11 +43,9 @@ func fitLinear(r *record) linearFilter {
 }
 
 func fitTaps(r *record, target []float64, width, stride int) []float64 {
-	const ridge = 1e-10 // for inputs that repeat each other
-	gram := mat.NewSymDense(width, nil)
-	cross := mat.NewVecDense(width, nil)
-	row := mat.NewVecDense(width, nil)
-	var sse, count float64
+	const ridge = 1e-10                        // for inputs that repeat each other
+	products := network.NewProducts(width + 1) // the last column is the target
+	var count float64
 	seen := 0
 	for n, d := range target {
 		if math.IsNaN(d) {
@@ -51,16 +53,22 @@ func fitTaps(r *record, target []float64, width, stride int) []float64 {
 		}
 		seen++
 		if seen%stride == 0 {
-			lagged(r, n, row.RawVector().Data)
-			gram.SymRankOne(gram, 1, row)
-			cross.AddScaledVec(cross, d, row)
-			sse += d * d
+			row := products.NextRow()
+			lagged(r, n, row[:width])
+			row[width] = d
 			count++
 		}
 	}
+	gram := mat.NewSymDense(width, nil)
+	cross := mat.NewVecDense(width, nil)
 	for i := range width {
-		gram.SetSym(i, i, gram.At(i, i)+ridge*count)
+		for k := range i {
+			gram.SetSym(i, k, products.At(i, k))
+		}
+		gram.SetSym(i, i, products.At(i, i)+ridge*count)
+		cross.SetVec(i, products.At(i, width))
 	}
+	sse := products.At(width, width)
 	var factor mat.Cholesky
 	if !factor.Factorize(gram) {
 		return []float64{0}

@@ -102,6 +102,7 @@ func (m *model) tuneMethod(method optim.Method, t tuning) {
 		method.Mu = t.mu
 		method.Kappa = d.shares(func(k int) float64 { return m.kappa[k] / reach(k) })
 		method.Held = m.held()
+		method.Probing = d.shape != nil
 	case *optim.RPMomentum:
 		method.Mu = t.mu
 	}

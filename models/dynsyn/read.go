@@ -143,7 +143,7 @@ func (r *record) looksInward() bool {
 			return false
 		}
 		if r.scores(n) && (!r.pulsed() || r.gaps[n] == 0 || !r.scores(n-1)) {
-			sum += d * r.x[n]
+			sum += float64(d * r.x[n])
 			size += math.Abs(d * r.x[n])
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 )
 
 // record is an input x with its target d. It never changes once a run has it, so copies of a model share it.
@@ -27,6 +28,8 @@ type record struct {
 	paired bool      // only the second of each pair is measured, so s leaves out the pulse itself
 	ratios bool      // and it is measured as a multiple of the first
 
+	schedule func() schedule
+
 	known          []int   // the samples that each target has
 	scored         int     // and all of them together
 	xx, dd, spread float64 // Σx², Σd² and Σ(d − mean)² over the scored samples, weighted
@@ -39,7 +42,7 @@ type train struct {
 }
 
 func newRecord(n int, dt float64) *record {
-	whole := (n + lanes - 1) / lanes * lanes
+	whole := wholeQuads(n)
 	r := &record{paddedX: make([]float64, lead+whole), paddedD: make([]float64, whole), dt: dt}
 	r.x, r.d = r.paddedX[lead:][:n], r.paddedD[:n]
 	return r
@@ -52,6 +55,7 @@ func (r *record) seal() *record {
 		r.targets = [][]float64{r.d}
 	}
 	r.normalizeWeights()
+	r.schedule = sync.OnceValue(r.newSchedule)
 	r.known = nil
 	r.scored = 0
 	r.xx = 0
@@ -70,9 +74,9 @@ func (r *record) addTotals(target []float64) {
 		if !math.IsNaN(d) {
 			w := r.weightAt(n)
 			count++
-			r.xx += w * r.x[n] * r.x[n]
-			r.dd += w * d * d
-			mean += w * d
+			r.xx += float64(w * r.x[n] * r.x[n])
+			r.dd += float64(w * d * d)
+			mean += float64(w * d)
 		}
 	}
 	r.known = append(r.known, count)
@@ -80,7 +84,7 @@ func (r *record) addTotals(target []float64) {
 	mean /= float64(count)
 	for n, d := range target {
 		if !math.IsNaN(d) {
-			r.spread += r.weightAt(n) * (d - mean) * (d - mean)
+			r.spread += float64(r.weightAt(n) * (d - mean) * (d - mean))
 		}
 	}
 }
@@ -213,7 +217,7 @@ func (r *record) pooled(most int) *record {
 			var sum, total float64
 			for _, repeat := range protocols[i] {
 				if n := repeat.start + k; r.scores(n) {
-					sum += r.weightAt(n) * r.d[n]
+					sum += float64(r.weightAt(n) * r.d[n])
 					total += r.weightAt(n)
 				}
 			}

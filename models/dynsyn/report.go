@@ -28,7 +28,7 @@ func (m *model) judgement() (e estimate, ended bool) {
 		return unjudged(held), false
 	}
 	return d.estimate.get(slices.Concat(r.P, held), func() estimate {
-		e := judge(d.form, r.P, held, d.noise)
+		e := judge(d.form, r.P, held, d.noise, d.form.search(held).sse)
 		if d.own && d.train.pulsed() && !e.short {
 			e.misfit = findMisfit(d.form, r.P, held, d.noise)
 		}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize/english"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
@@ -27,7 +26,7 @@ type channel struct {
 // inUnits drops the digits that scaling has blurred, so that the table's own numbers come back as they were written.
 func (c channel) inUnits(v float64) float64 {
 	const digits = 14
-	v = v*c.Scale + c.Offset
+	v = float64(v*c.Scale) + c.Offset
 	size := max(math.Abs(v), math.Abs(c.Offset), c.Scale)
 	kept := digits + math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(size))
 	switch {
@@ -51,13 +50,26 @@ const inputMean, inputDeviation = 0.5, 0.2
 func channelsOf(names []string, series [][]float64, mean, deviation float64) []channel {
 	all := make([]channel, len(series))
 	for i, values := range series {
-		own, spread := stat.MeanStdDev(known(values), nil)
+		own, spread := meanAndDeviation(known(values))
 		if !(spread > 1e-12*math.Abs(own)) {
 			spread = 1
 		}
 		all[i] = channel{names[i], own - mean*spread/deviation, spread / deviation}
 	}
 	return all
+}
+
+// meanAndDeviation has the same bits on every processor, which stat.MeanStdDev has not.
+func meanAndDeviation(values []float64) (mean, deviation float64) {
+	var sum, squares float64
+	for _, v := range values {
+		sum += v
+	}
+	mean = sum / float64(len(values))
+	for _, v := range values {
+		squares += float64((v - mean) * (v - mean))
+	}
+	return mean, math.Sqrt(squares / float64(len(values)-1))
 }
 
 // rescale puts a record into the units that the network sees.

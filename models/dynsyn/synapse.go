@@ -126,18 +126,7 @@ func (r *record) pass(alpha, b, gamma float64) sums {
 	if r.even() {
 		return r.sweep(alpha, beta, gamma)
 	}
-	var t sums
-	r.follow(beta, func(n int, s, q float64) {
-		if !r.scores(n) {
-			return
-		}
-		root := math.Sqrt(r.weightAt(n))
-		x := root * r.x[n]
-		e := paper.Weight(alpha, gamma, s)*x - root*r.d[n]
-		s, q = s*x, q*x
-		t = sums{t.ee + e*e, t.es + e*s, t.eq + e*q, t.ex + e*x, t.ss + s*s, t.sq + s*q, t.sx + s*x, t.qq + q*q, t.qx + q*x}
-	})
-	return t
+	return r.walk(alpha, beta, gamma)
 }
 
 // follow steps the recurrences sample by sample.

@@ -80,7 +80,7 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 	}
 }
 
-func TestTheKernelMatchesItsTwinAndThePlainRecurrence(t *testing.T) { simdtest.Each(t, sweepMatches) }
+func TestBackendsSweepAsThePlainRecurrenceDoes(t *testing.T) { simdtest.Each(t, sweepMatches) }
 
 func sweepMatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -69,115 +69,45 @@ func (t *tsodyksMarkram) on(r *record) form { return &tsodyksMarkram{r, t.box} }
 
 func (t *tsodyksMarkram) fitted() *record { return t.record }
 
-// terminal is a presynaptic terminal as a pulse finds it, with the slopes of its variables by each parameter.
-type terminal struct {
-	first, rest, recovery, facilitation, increment float64 // A·U, U, τ_rec, τ_fac and f
-	incrementAt                                    int     // the parameter that f follows
-
-	release, resources   float64 // u and R
-	dRelease, dResources [mostConstants]float64
-
-	gap, rhoRec, rhoFac float64 // the latest interval and what outlasts it, since trains repeat theirs
-}
-
-func newTerminal(p []float64) terminal {
-	c := terminal{first: p[atFirst], rest: portable.Exp(p[atU]), recovery: portable.Exp(p[atRecovery]), facilitation: portable.Exp(p[atFacilitation])}
-	c.incrementAt = atU
-	if len(p) > atIncrement {
-		c.incrementAt = atIncrement
-	}
-	c.increment = portable.Exp(p[c.incrementAt])
-	return c
-}
-
-func remaining(gap, tau float64) float64 { return portable.Exp(-gap / tau) }
-
-// recovered returns R after a pulse has released the share u of it, and the lack has shrunk by ρ.
-func recovered(resources, release, rho float64) float64 {
-	return 1 - float64((1-float64(resources*(1-release)))*rho)
-}
-
-// facilitated returns u after a pulse has raised it, and the excess over U has shrunk by ρ.
-func facilitated(release, rest, increment, rho float64) float64 {
-	return rest + float64((release+float64(increment*(1-release))-rest)*rho)
-}
-
-func response(first, rest, release, resources float64) float64 {
-	return first / rest * release * resources
-}
-
-// wait takes the terminal from one pulse to the next, or to rest if the gap is 0.
-func (c *terminal) wait(gap float64) {
-	if gap == 0 {
-		c.release, c.resources = c.rest, 1
-		c.dRelease = [mostConstants]float64{atU: c.rest}
-		c.dResources = [mostConstants]float64{}
-		return
-	}
-	u, resources := c.release, c.resources
-	if gap != c.gap {
-		c.gap = gap
-		c.rhoRec, c.rhoFac = remaining(gap, c.recovery), remaining(gap, c.facilitation)
-	}
-	rhoRec, rhoFac := c.rhoRec, c.rhoFac
-	c.resources = recovered(resources, u, rhoRec)
-	c.release = facilitated(u, c.rest, c.increment, rhoFac)
-	for k := atU; k < mostConstants; k++ {
-		c.dResources[k] = rhoRec * (c.dResources[k]*(1-u) - resources*c.dRelease[k])
-		c.dRelease[k] *= rhoFac * (1 - c.increment)
-	}
-	c.dResources[atRecovery] -= (1 - c.resources) * gap / c.recovery
-	c.dRelease[atU] += c.rest * (1 - rhoFac)
-	c.dRelease[atFacilitation] += (c.release - c.rest) * gap / c.facilitation
-	c.dRelease[c.incrementAt] += c.increment * (1 - u) * rhoFac
-}
-
-// fire returns the response y = A·u·R, and writes ∂y/∂p.
-func (c *terminal) fire(slopes *[mostConstants]float64) float64 {
-	y := response(c.first, c.rest, c.release, c.resources)
-	efficacy := c.first / c.rest
-	for k := range slopes {
-		slopes[k] = efficacy * (c.dRelease[k]*c.resources + c.release*c.dResources[k])
-	}
-	slopes[atFirst] = c.release * c.resources / c.rest
-	slopes[atU] -= y
-	return y
-}
-
 func (t *tsodyksMarkram) respond(p []float64, visit func(n int, y float64, slopes []float64)) {
 	c := newTerminal(p)
 	var slopes [mostConstants]float64
-	for n, gap := range t.gaps {
-		c.wait(gap)
-		visit(n, c.fire(&slopes), slopes[:len(p)])
-	}
+	c.follow(t.gaps, func(n int) {
+		share, own := c.released()
+		slopes[atFirst] = share / c.rest
+		for k, slope := range own {
+			slopes[atU+k] = c.first / c.rest * slope
+		}
+		visit(n, c.response(), slopes[:len(p)])
+	})
 }
 
 func (t *tsodyksMarkram) Evaluate(p, grad []float64) float64 { return t.Linearize(p, grad, nil) }
 
-// Linearize takes one pass.
+// Linearize takes one pass. A pulse's row of the Jacobian is (r/U, A·s).
 func (t *tsodyksMarkram) Linearize(p, grad, hess []float64) float64 {
-	clear(grad)
-	clear(hess)
 	c := newTerminal(p)
-	var slopes [mostConstants]float64
-	var sse float64
-	for n, gap := range t.gaps {
-		c.wait(gap)
-		if !t.scores(n) {
-			continue
-		}
-		e := c.fire(&slopes) - t.d[n]
-		sse += t.weightAt(n) * e * e
-		w := t.weightAt(n) / float64(t.scored)
-		for k := range grad {
-			grad[k] += w * e * slopes[k]
-		}
-		if hess != nil {
-			addOuter(hess, w, slopes[:len(p)])
+	sums := c.pass(t.record)
+	n, count := len(p), float64(t.scored)
+	efficacy := c.first / c.rest
+	if grad != nil {
+		grad[atFirst] = sums.er / c.rest / count
+		for k := atU; k < n; k++ {
+			grad[k] = efficacy * sums.es[k-atU] / count
 		}
 	}
-	return t.loss(sse)
+	if hess != nil {
+		hess[atFirst] = sums.rr / (c.rest * c.rest * count)
+		across, within := efficacy/c.rest/count, efficacy*efficacy/count
+		for i := atU; i < n; i++ {
+			hess[i] = across * sums.rs[i-atU]
+			hess[i*n] = hess[i]
+			for k := atU; k < n; k++ {
+				hess[i*n+k] = within * sums.ss[i-atU][k-atU]
+			}
+		}
+	}
+	return t.loss(sums.ee)
 }
 
 // addOuter adds w·v·vᵀ to a matrix.

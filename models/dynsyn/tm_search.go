@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/synaptick/synaptick/internal/portable"
 )
 
@@ -21,22 +19,23 @@ func (t *tsodyksMarkram) search(held holds) fit {
 		quick = t
 	}
 	grid := quick.grid(held)
-	slices.SortStableFunc(grid, func(a, b fit) int { return cmp.Compare(a.sse, b.sse) })
+	slices.SortFunc(grid, func(a, b fit) int { return cmp.Compare(a.sse, b.sse) })
 	best := grid[0]
-	type level struct {
-		k     int
-		value float64
-	}
-	tried := map[level]bool{}
+	// A trial need only find its valley, and gives up once it creeps too slowly to catch the best.
+	trifle := func(sse float64) float64 { return max(1e-6*sse, 1e-3*(sse-best.sse)) }
+	var tried [mostConstants][]float64
 	for _, start := range grid {
-		known := len(tried)
+		fresh := false
 		for k := atU; k < len(start.p); k++ {
-			tried[level{k, start.p[k]}] = true
+			if !slices.Contains(tried[k], start.p[k]) {
+				tried[k] = append(tried[k], start.p[k])
+				fresh = true
+			}
 		}
-		if len(tried) == known {
+		if !fresh {
 			continue
 		}
-		if found := polish(quick, start.p, held); found.sse < best.sse {
+		if found := descend(quick, start.p, held, trifle); found.sse < best.sse {
 			best = found
 		}
 	}
@@ -54,7 +53,7 @@ func (t *tsodyksMarkram) grid(held holds) []fit {
 		case tmConstants[k].kind == share:
 			levels = []float64{portable.Log(0.01), portable.Log(0.05), portable.Log(0.15), portable.Log(0.35), portable.Log(0.7)}
 		default:
-			levels = floats.Span(make([]float64, 6), portable.Log(t.dt/2), portable.Log(3*max(t.longestRun(), t.dt)))
+			levels = evenly(6, portable.Log(t.dt/2), portable.Log(3*max(t.longestRun(), t.dt)))
 		}
 		var longer [][]float64
 		for _, p := range points {
@@ -73,20 +72,16 @@ func (t *tsodyksMarkram) grid(held holds) []fit {
 
 // scaled sets the first response in p to its best, unless it is held. The output is proportional to it.
 func (t *tsodyksMarkram) scaled(p []float64, held holds) fit {
-	var yy, yd float64
-	p[atFirst] = 1
-	t.respond(p, func(n int, y float64, _ []float64) {
-		if t.scores(n) {
-			yy += t.weightAt(n) * y * y
-			yd += t.weightAt(n) * y * t.d[n]
-		}
-	})
+	p[atFirst] = 0 // so that the error is −d
+	c := newTerminal(p)
+	sums := c.pass(t.record)
+	yy, yd := sums.rr/(c.rest*c.rest), -sums.er/c.rest
 	first := held[atFirst]
 	if held.free(atFirst) {
 		first = yd / yy
 	}
 	p[atFirst] = first
-	return fit{p, max(t.dd-2*first*yd+first*first*yy, 1e-15*t.dd)}
+	return fit{p, max(t.dd-float64(2*first*yd)+float64(first*first*yy), 1e-15*t.dd)}
 }
 
 // incrementRule says whether a pulse raises u by U, as Tsodyks and Markram have it, or by a constant f of its own.
@@ -129,7 +124,7 @@ func (t *tsodyksMarkram) roughly(best fit, held holds) []float64 {
 		}
 	}
 	p = t.scaled(t.within(p), held).p
-	if polish(t, p, held).sse > best.sse*(1+1e-6)+resolution*t.dd/100 {
+	if polish(t, p, held).sse > float64(best.sse*(1+1e-6))+resolution*t.dd/100 {
 		return best.p
 	}
 	return p

@@ -17,3 +17,49 @@ func sweep(x []float64, d []float64, taps *rows, totals *rows) {
 
 //go:noescape
 func sweepAVX2(x []float64, d []float64, taps *rows, totals *rows)
+
+func decays(shares *[128]float64, gaps []float64, rate float64) {
+	switch simd.Active() {
+	case simd.AVX2:
+		decaysAVX2(shares, gaps, rate)
+	case simd.AVX512:
+		decaysAVX512(shares, gaps, rate)
+	default:
+		decaysGo(shares, gaps, rate)
+	}
+}
+
+//go:noescape
+func decaysAVX2(shares *[128]float64, gaps []float64, rate float64)
+
+//go:noescape
+func decaysAVX512(shares *[128]float64, gaps []float64, rate float64)
+
+func walk(w *walker, steps []step, gaps []float64, rho *[128]float64) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		walkAVX2(w, steps, gaps, rho)
+	default:
+		walkGo(w, steps, gaps, rho)
+	}
+}
+
+//go:noescape
+func walkAVX2(w *walker, steps []step, gaps []float64, rho *[128]float64)
+
+func fire(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums) {
+	switch simd.Active() {
+	case simd.AVX2:
+		fireAVX2(c, steps, gaps, rhoRec, rhoFac, t)
+	case simd.AVX512:
+		fireAVX512(c, steps, gaps, rhoRec, rhoFac, t)
+	default:
+		fireGo(c, steps, gaps, rhoRec, rhoFac, t)
+	}
+}
+
+//go:noescape
+func fireAVX2(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums)
+
+//go:noescape
+func fireAVX512(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums)

@@ -17,3 +17,39 @@ func sweep(x []float64, d []float64, taps *rows, totals *rows) {
 
 //go:noescape
 func sweepNEON(x []float64, d []float64, taps *rows, totals *rows)
+
+func decays(shares *[128]float64, gaps []float64, rate float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		decaysNEON(shares, gaps, rate)
+	default:
+		decaysGo(shares, gaps, rate)
+	}
+}
+
+//go:noescape
+func decaysNEON(shares *[128]float64, gaps []float64, rate float64)
+
+func walk(w *walker, steps []step, gaps []float64, rho *[128]float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		walkNEON(w, steps, gaps, rho)
+	default:
+		walkGo(w, steps, gaps, rho)
+	}
+}
+
+//go:noescape
+func walkNEON(w *walker, steps []step, gaps []float64, rho *[128]float64)
+
+func fire(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums) {
+	switch simd.Active() {
+	case simd.NEON:
+		fireNEON(c, steps, gaps, rhoRec, rhoFac, t)
+	default:
+		fireGo(c, steps, gaps, rhoRec, rhoFac, t)
+	}
+}
+
+//go:noescape
+func fireNEON(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums)

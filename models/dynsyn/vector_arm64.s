@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·sweepNEON(SB), 0, $112-64
+TEXT ·sweepNEON(SB), 0, $128-64
 	MOVD $literals<>(SB), R26
 	MOVD x_base+0(FP), R5
 	MOVD d_base+24(FP), R4
@@ -81,43 +81,46 @@ loop2:
 	WORD $0x4e78cc96 // fmla v22.2d, v4.2d, v24.2d
 	VMOV V23.B16, V5.B16
 	VMOV V22.B16, V4.B16
-	WORD $0x6e61dcbb // fmul v27.2d, v5.2d, v1.2d
-	WORD $0x6e60dc9a // fmul v26.2d, v4.2d, v0.2d
-	WORD $0x6e61dc79 // fmul v25.2d, v3.2d, v1.2d
-	WORD $0x6e60dc58 // fmul v24.2d, v2.2d, v0.2d
+	WORD $0x6e61dcbe // fmul v30.2d, v5.2d, v1.2d
+	WORD $0x6e60dc9d // fmul v29.2d, v4.2d, v0.2d
+	WORD $0x6e61dc7c // fmul v28.2d, v3.2d, v1.2d
+	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
+	FLDPQ 224(R3), (F22, F26)
+	FMOVQ F22, 112(RSP)
+	FLDPQ 256(R3), (F25, F24)
 	ADD R1<<3, R4, R0
-	FLDPQ 0(R0), (F23, F28)
-	FMOVQ 0(R26), F22
-	WORD $0x6e361ef7 // eor v23.16b, v23.16b, v22.16b
-	WORD $0x6e361f96 // eor v22.16b, v28.16b, v22.16b
-	FLDPQ 224(R3), (F31, F30)
-	FLDPQ 256(R3), (F29, F28)
-	WORD $0x4e7dcc37 // fmla v23.2d, v1.2d, v29.2d
-	WORD $0x4e7ccc16 // fmla v22.2d, v0.2d, v28.2d
-	WORD $0x4e7fcf77 // fmla v23.2d, v27.2d, v31.2d
-	WORD $0x4e7ecf56 // fmla v22.2d, v26.2d, v30.2d
+	FLDPQ 0(R0), (F31, F22)
+	FMOVQ 0(R26), F23
+	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	FMOVQ 0(R26), F31
+	WORD $0x6e3f1ed6 // eor v22.16b, v22.16b, v31.16b
+	WORD $0x4e79cc37 // fmla v23.2d, v1.2d, v25.2d
+	WORD $0x4e78cc16 // fmla v22.2d, v0.2d, v24.2d
+	FMOVQ 112(RSP), F24
+	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
+	WORD $0x4e7acfb6 // fmla v22.2d, v29.2d, v26.2d
 	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
-	FMOVQ 96(RSP), F28
-	WORD $0x4e76cedc // fmla v28.2d, v22.2d, v22.2d
-	FMOVQ F28, 96(RSP)
-	WORD $0x4e7bcef4 // fmla v20.2d, v23.2d, v27.2d
-	FMOVQ 80(RSP), F28
-	WORD $0x4e7acedc // fmla v28.2d, v22.2d, v26.2d
-	FMOVQ F28, 80(RSP)
-	WORD $0x4e79cef3 // fmla v19.2d, v23.2d, v25.2d
-	WORD $0x4e78ced2 // fmla v18.2d, v22.2d, v24.2d
+	FMOVQ 96(RSP), F24
+	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
+	FMOVQ F24, 96(RSP)
+	WORD $0x4e7ecef4 // fmla v20.2d, v23.2d, v30.2d
+	FMOVQ 80(RSP), F24
+	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
+	FMOVQ F24, 80(RSP)
+	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
+	WORD $0x4e7bced2 // fmla v18.2d, v22.2d, v27.2d
 	WORD $0x4e61cef1 // fmla v17.2d, v23.2d, v1.2d
 	WORD $0x4e60ced0 // fmla v16.2d, v22.2d, v0.2d
-	WORD $0x4e7bcf6f // fmla v15.2d, v27.2d, v27.2d
-	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
-	WORD $0x4e79cf6d // fmla v13.2d, v27.2d, v25.2d
-	WORD $0x4e78cf4c // fmla v12.2d, v26.2d, v24.2d
-	WORD $0x4e61cf6b // fmla v11.2d, v27.2d, v1.2d
-	WORD $0x4e60cf4a // fmla v10.2d, v26.2d, v0.2d
-	WORD $0x4e79cf29 // fmla v9.2d, v25.2d, v25.2d
-	WORD $0x4e78cf08 // fmla v8.2d, v24.2d, v24.2d
-	WORD $0x4e61cf27 // fmla v7.2d, v25.2d, v1.2d
-	WORD $0x4e60cf06 // fmla v6.2d, v24.2d, v0.2d
+	WORD $0x4e7ecfcf // fmla v15.2d, v30.2d, v30.2d
+	WORD $0x4e7dcfae // fmla v14.2d, v29.2d, v29.2d
+	WORD $0x4e7ccfcd // fmla v13.2d, v30.2d, v28.2d
+	WORD $0x4e7bcfac // fmla v12.2d, v29.2d, v27.2d
+	WORD $0x4e61cfcb // fmla v11.2d, v30.2d, v1.2d
+	WORD $0x4e60cfaa // fmla v10.2d, v29.2d, v0.2d
+	WORD $0x4e7ccf89 // fmla v9.2d, v28.2d, v28.2d
+	WORD $0x4e7bcf68 // fmla v8.2d, v27.2d, v27.2d
+	WORD $0x4e61cf87 // fmla v7.2d, v28.2d, v1.2d
+	WORD $0x4e60cf66 // fmla v6.2d, v27.2d, v0.2d
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT loop2
@@ -136,6 +139,1122 @@ end1:
 	FSTPQ (F7, F6), 256(R0)
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $16
+TEXT ·decaysNEON(SB), 0, $128-40
+	MOVD $literals<>(SB), R26
+	MOVD shares+0(FP), R2
+	MOVD gaps_base+8(FP), R1
+	FMOVD rate+32(FP), F0
+	WORD $0x4e080411 // dup v17.2d, v0.d[0]
+	MOVD gaps_len+16(FP), R5
+	MOVD $0, R0
+	SUB $24, R5, R4
+	CMP R4, R0
+	BGT end1
+loop2:
+	ADD R0<<3, R1, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x6e61de30 // fmul v16.2d, v17.2d, v1.2d
+	WORD $0x6e60de2f // fmul v15.2d, v17.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x6e61de2e // fmul v14.2d, v17.2d, v1.2d
+	WORD $0x6e60de2d // fmul v13.2d, v17.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x6e61de2c // fmul v12.2d, v17.2d, v1.2d
+	WORD $0x6e60de2b // fmul v11.2d, v17.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 96(R3), (F1, F0)
+	WORD $0x6e61de2a // fmul v10.2d, v17.2d, v1.2d
+	WORD $0x6e60de29 // fmul v9.2d, v17.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 128(R3), (F1, F0)
+	WORD $0x6e61de28 // fmul v8.2d, v17.2d, v1.2d
+	WORD $0x6e60de27 // fmul v7.2d, v17.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 160(R3), (F1, F0)
+	WORD $0x6e61de26 // fmul v6.2d, v17.2d, v1.2d
+	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
+	FMOVQ 16(R26), F2
+	WORD $0x6e62de01 // fmul v1.2d, v16.2d, v2.2d
+	WORD $0x6e62dde3 // fmul v3.2d, v15.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 112(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 96(RSP)
+	FMOVQ 16(R26), F2
+	WORD $0x6e62ddc1 // fmul v1.2d, v14.2d, v2.2d
+	WORD $0x6e62dda3 // fmul v3.2d, v13.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 80(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 64(RSP)
+	FMOVQ 16(R26), F2
+	WORD $0x6e62dd81 // fmul v1.2d, v12.2d, v2.2d
+	WORD $0x6e62dd63 // fmul v3.2d, v11.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 48(RSP)
+	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
+	FMOVQ F1, 32(RSP)
+	FMOVQ 16(R26), F2
+	WORD $0x6e62dd41 // fmul v1.2d, v10.2d, v2.2d
+	WORD $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	FMOVQ F1, 16(RSP)
+	WORD $0x4e62d465 // fadd v5.2d, v3.2d, v2.2d
+	FMOVQ 16(R26), F1
+	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
+	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
+	FMOVQ 32(R26), F1
+	WORD $0x4e61d464 // fadd v4.2d, v3.2d, v1.2d
+	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
+	FMOVQ 16(R26), F1
+	WORD $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
+	WORD $0x6e61dc12 // fmul v18.2d, v0.2d, v1.2d
+	FMOVQ 32(R26), F1
+	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 112(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 96(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceb0 // fmla v16.2d, v21.2d, v18.2d
+	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
+	WORD $0x4e73ceb0 // fmla v16.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 80(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 64(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceae // fmla v14.2d, v21.2d, v18.2d
+	WORD $0x4e72ce8d // fmla v13.2d, v20.2d, v18.2d
+	WORD $0x4e73ceae // fmla v14.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8d // fmla v13.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 48(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	FMOVQ 32(RSP), F18
+	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceac // fmla v12.2d, v21.2d, v18.2d
+	WORD $0x4e72ce8b // fmla v11.2d, v20.2d, v18.2d
+	WORD $0x4e73ceac // fmla v12.2d, v21.2d, v19.2d
+	WORD $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F19
+	FMOVQ 16(RSP), F18
+	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
+	WORD $0x4ef3d4b4 // fsub v20.2d, v5.2d, v19.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72ceaa // fmla v10.2d, v21.2d, v18.2d
+	WORD $0x4e72ce89 // fmla v9.2d, v20.2d, v18.2d
+	WORD $0x4e73ceaa // fmla v10.2d, v21.2d, v19.2d
+	WORD $0x4e73ce89 // fmla v9.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F18
+	WORD $0x4ef2d495 // fsub v21.2d, v4.2d, v18.2d
+	WORD $0x4ef2d474 // fsub v20.2d, v3.2d, v18.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72cea8 // fmla v8.2d, v21.2d, v18.2d
+	WORD $0x4e72ce87 // fmla v7.2d, v20.2d, v18.2d
+	WORD $0x4e73cea8 // fmla v8.2d, v21.2d, v19.2d
+	WORD $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	FMOVQ 32(R26), F18
+	WORD $0x4ef2d455 // fsub v21.2d, v2.2d, v18.2d
+	WORD $0x4ef2d434 // fsub v20.2d, v1.2d, v18.2d
+	FMOVQ 48(R26), F19
+	FMOVQ 64(R26), F18
+	WORD $0x4e72cea6 // fmla v6.2d, v21.2d, v18.2d
+	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
+	WORD $0x4e73cea6 // fmla v6.2d, v21.2d, v19.2d
+	WORD $0x4e73ce80 // fmla v0.2d, v20.2d, v19.2d
+	FMOVQ 80(R26), F18
+	FMOVQ 96(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e72ce1f // fmla v31.2d, v16.2d, v18.2d
+	WORD $0x4e72cdfe // fmla v30.2d, v15.2d, v18.2d
+	FMOVQ 80(R26), F18
+	FMOVQ 96(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e72cdd9 // fmla v25.2d, v14.2d, v18.2d
+	WORD $0x4e72cdb8 // fmla v24.2d, v13.2d, v18.2d
+	FMOVQ 80(R26), F18
+	FMOVQ 96(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e72cd97 // fmla v23.2d, v12.2d, v18.2d
+	WORD $0x4e72cd76 // fmla v22.2d, v11.2d, v18.2d
+	FMOVQ 80(R26), F18
+	FMOVQ 96(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e72cd55 // fmla v21.2d, v10.2d, v18.2d
+	WORD $0x4e72cd34 // fmla v20.2d, v9.2d, v18.2d
+	FMOVQ 80(R26), F26
+	FMOVQ 96(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7acd13 // fmla v19.2d, v8.2d, v26.2d
+	WORD $0x4e7accf2 // fmla v18.2d, v7.2d, v26.2d
+	FMOVQ 80(R26), F26
+	FMOVQ 96(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7accdd // fmla v29.2d, v6.2d, v26.2d
+	WORD $0x4e7acc1c // fmla v28.2d, v0.2d, v26.2d
+	FMOVQ 112(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fce1b // fmla v27.2d, v16.2d, v31.2d
+	WORD $0x4e7ecdfa // fmla v26.2d, v15.2d, v30.2d
+	FMOVQ 112(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e79cddf // fmla v31.2d, v14.2d, v25.2d
+	WORD $0x4e78cdbe // fmla v30.2d, v13.2d, v24.2d
+	FMOVQ 112(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e77cd99 // fmla v25.2d, v12.2d, v23.2d
+	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
+	FMOVQ 112(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
+	WORD $0x4e74cd36 // fmla v22.2d, v9.2d, v20.2d
+	FMOVQ 112(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
+	WORD $0x4e72ccf4 // fmla v20.2d, v7.2d, v18.2d
+	FMOVQ 112(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7dccd3 // fmla v19.2d, v6.2d, v29.2d
+	WORD $0x4e7ccc12 // fmla v18.2d, v0.2d, v28.2d
+	FMOVQ 128(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7bce1d // fmla v29.2d, v16.2d, v27.2d
+	WORD $0x4e7acdfc // fmla v28.2d, v15.2d, v26.2d
+	FMOVQ 128(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fcddb // fmla v27.2d, v14.2d, v31.2d
+	WORD $0x4e7ecdba // fmla v26.2d, v13.2d, v30.2d
+	FMOVQ 128(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e79cd9f // fmla v31.2d, v12.2d, v25.2d
+	WORD $0x4e78cd7e // fmla v30.2d, v11.2d, v24.2d
+	FMOVQ 128(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e77cd59 // fmla v25.2d, v10.2d, v23.2d
+	WORD $0x4e76cd38 // fmla v24.2d, v9.2d, v22.2d
+	FMOVQ 128(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e75cd17 // fmla v23.2d, v8.2d, v21.2d
+	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
+	FMOVQ 128(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
+	WORD $0x4e72cc14 // fmla v20.2d, v0.2d, v18.2d
+	FMOVQ 144(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7dce13 // fmla v19.2d, v16.2d, v29.2d
+	WORD $0x4e7ccdf2 // fmla v18.2d, v15.2d, v28.2d
+	FMOVQ 144(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7bcddd // fmla v29.2d, v14.2d, v27.2d
+	WORD $0x4e7acdbc // fmla v28.2d, v13.2d, v26.2d
+	FMOVQ 144(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fcd9b // fmla v27.2d, v12.2d, v31.2d
+	WORD $0x4e7ecd7a // fmla v26.2d, v11.2d, v30.2d
+	FMOVQ 144(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e79cd5f // fmla v31.2d, v10.2d, v25.2d
+	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
+	FMOVQ 144(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e77cd19 // fmla v25.2d, v8.2d, v23.2d
+	WORD $0x4e76ccf8 // fmla v24.2d, v7.2d, v22.2d
+	FMOVQ 144(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
+	WORD $0x4e74cc16 // fmla v22.2d, v0.2d, v20.2d
+	FMOVQ 160(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e73ce15 // fmla v21.2d, v16.2d, v19.2d
+	WORD $0x4e72cdf4 // fmla v20.2d, v15.2d, v18.2d
+	FMOVQ 160(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7dcdd3 // fmla v19.2d, v14.2d, v29.2d
+	WORD $0x4e7ccdb2 // fmla v18.2d, v13.2d, v28.2d
+	FMOVQ 160(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7bcd9d // fmla v29.2d, v12.2d, v27.2d
+	WORD $0x4e7acd7c // fmla v28.2d, v11.2d, v26.2d
+	FMOVQ 160(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fcd5b // fmla v27.2d, v10.2d, v31.2d
+	WORD $0x4e7ecd3a // fmla v26.2d, v9.2d, v30.2d
+	FMOVQ 160(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e79cd1f // fmla v31.2d, v8.2d, v25.2d
+	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
+	FMOVQ 160(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e77ccd9 // fmla v25.2d, v6.2d, v23.2d
+	WORD $0x4e76cc18 // fmla v24.2d, v0.2d, v22.2d
+	FMOVQ 176(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e75ce17 // fmla v23.2d, v16.2d, v21.2d
+	WORD $0x4e74cdf6 // fmla v22.2d, v15.2d, v20.2d
+	FMOVQ 176(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e73cdd5 // fmla v21.2d, v14.2d, v19.2d
+	WORD $0x4e72cdb4 // fmla v20.2d, v13.2d, v18.2d
+	FMOVQ 176(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e7dcd93 // fmla v19.2d, v12.2d, v29.2d
+	WORD $0x4e7ccd72 // fmla v18.2d, v11.2d, v28.2d
+	FMOVQ 176(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7bcd5d // fmla v29.2d, v10.2d, v27.2d
+	WORD $0x4e7acd3c // fmla v28.2d, v9.2d, v26.2d
+	FMOVQ 176(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fcd1b // fmla v27.2d, v8.2d, v31.2d
+	WORD $0x4e7eccfa // fmla v26.2d, v7.2d, v30.2d
+	FMOVQ 176(R26), F31
+	VMOV V31.B16, V30.B16
+	WORD $0x4e79ccdf // fmla v31.2d, v6.2d, v25.2d
+	WORD $0x4e78cc1e // fmla v30.2d, v0.2d, v24.2d
+	FMOVQ 192(R26), F25
+	VMOV V25.B16, V24.B16
+	WORD $0x4e77ce19 // fmla v25.2d, v16.2d, v23.2d
+	WORD $0x4e76cdf8 // fmla v24.2d, v15.2d, v22.2d
+	FMOVQ 192(R26), F23
+	VMOV V23.B16, V22.B16
+	WORD $0x4e75cdd7 // fmla v23.2d, v14.2d, v21.2d
+	WORD $0x4e74cdb6 // fmla v22.2d, v13.2d, v20.2d
+	FMOVQ 192(R26), F21
+	VMOV V21.B16, V20.B16
+	WORD $0x4e73cd95 // fmla v21.2d, v12.2d, v19.2d
+	WORD $0x4e72cd74 // fmla v20.2d, v11.2d, v18.2d
+	FMOVQ 192(R26), F18
+	VMOV V18.B16, V19.B16
+	WORD $0x4e7dcd52 // fmla v18.2d, v10.2d, v29.2d
+	WORD $0x4e7ccd33 // fmla v19.2d, v9.2d, v28.2d
+	FMOVQ 192(R26), F29
+	VMOV V29.B16, V28.B16
+	WORD $0x4e7bcd1d // fmla v29.2d, v8.2d, v27.2d
+	WORD $0x4e7accfc // fmla v28.2d, v7.2d, v26.2d
+	FMOVQ 192(R26), F27
+	VMOV V27.B16, V26.B16
+	WORD $0x4e7fccdb // fmla v27.2d, v6.2d, v31.2d
+	WORD $0x4e7ecc1a // fmla v26.2d, v0.2d, v30.2d
+	WORD $0x6e79de19 // fmul v25.2d, v16.2d, v25.2d
+	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
+	WORD $0x6e77ddd7 // fmul v23.2d, v14.2d, v23.2d
+	WORD $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
+	WORD $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
+	WORD $0x6e74dd74 // fmul v20.2d, v11.2d, v20.2d
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	WORD $0x6e73dd33 // fmul v19.2d, v9.2d, v19.2d
+	WORD $0x6e7ddd10 // fmul v16.2d, v8.2d, v29.2d
+	WORD $0x6e7cdcef // fmul v15.2d, v7.2d, v28.2d
+	WORD $0x6e7bdcce // fmul v14.2d, v6.2d, v27.2d
+	WORD $0x6e7adc0d // fmul v13.2d, v0.2d, v26.2d
+	FMOVQ 208(R26), F0
+	WORD $0x4e60d727 // fadd v7.2d, v25.2d, v0.2d
+	WORD $0x4e60d706 // fadd v6.2d, v24.2d, v0.2d
+	WORD $0x6e67df2c // fmul v12.2d, v25.2d, v7.2d
+	WORD $0x6e66df0b // fmul v11.2d, v24.2d, v6.2d
+	WORD $0x4e60d6e7 // fadd v7.2d, v23.2d, v0.2d
+	WORD $0x4e60d6c6 // fadd v6.2d, v22.2d, v0.2d
+	WORD $0x6e67deea // fmul v10.2d, v23.2d, v7.2d
+	WORD $0x6e66dec9 // fmul v9.2d, v22.2d, v6.2d
+	WORD $0x4e60d6a7 // fadd v7.2d, v21.2d, v0.2d
+	WORD $0x4e60d686 // fadd v6.2d, v20.2d, v0.2d
+	WORD $0x6e67dea8 // fmul v8.2d, v21.2d, v7.2d
+	WORD $0x6e66de87 // fmul v7.2d, v20.2d, v6.2d
+	WORD $0x4e60d654 // fadd v20.2d, v18.2d, v0.2d
+	WORD $0x4e60d666 // fadd v6.2d, v19.2d, v0.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d594 // fadd v20.2d, v12.2d, v0.2d
+	WORD $0x4e60d573 // fadd v19.2d, v11.2d, v0.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e60d554 // fadd v20.2d, v10.2d, v0.2d
+	WORD $0x4e60d533 // fadd v19.2d, v9.2d, v0.2d
+	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
+	WORD $0x6e73dd29 // fmul v9.2d, v9.2d, v19.2d
+	WORD $0x4e60d514 // fadd v20.2d, v8.2d, v0.2d
+	WORD $0x4e60d4f3 // fadd v19.2d, v7.2d, v0.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
+	WORD $0x4e60d654 // fadd v20.2d, v18.2d, v0.2d
+	WORD $0x4e60d4d3 // fadd v19.2d, v6.2d, v0.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d594 // fadd v20.2d, v12.2d, v0.2d
+	WORD $0x4e60d573 // fadd v19.2d, v11.2d, v0.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
+	WORD $0x4e60d554 // fadd v20.2d, v10.2d, v0.2d
+	WORD $0x4e60d533 // fadd v19.2d, v9.2d, v0.2d
+	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
+	WORD $0x6e73dd29 // fmul v9.2d, v9.2d, v19.2d
+	WORD $0x4e60d514 // fadd v20.2d, v8.2d, v0.2d
+	WORD $0x4e60d4f3 // fadd v19.2d, v7.2d, v0.2d
+	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
+	WORD $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
+	WORD $0x4e60d654 // fadd v20.2d, v18.2d, v0.2d
+	WORD $0x4e60d4d3 // fadd v19.2d, v6.2d, v0.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x4e60d614 // fadd v20.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f3 // fadd v19.2d, v15.2d, v0.2d
+	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
+	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	WORD $0x4e60d5d4 // fadd v20.2d, v14.2d, v0.2d
+	WORD $0x4e60d5b3 // fadd v19.2d, v13.2d, v0.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
+	WORD $0x4e60d596 // fadd v22.2d, v12.2d, v0.2d
+	WORD $0x4e60d575 // fadd v21.2d, v11.2d, v0.2d
+	FMOVQ 224(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
+	WORD $0x4e75cd73 // fmla v19.2d, v11.2d, v21.2d
+	FMOVQ 112(RSP), F11
+	WORD $0x4f74556c // shl v12.2d, v11.2d, #52
+	FMOVQ 96(RSP), F11
+	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
+	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
+	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
+	WORD $0x4e60d556 // fadd v22.2d, v10.2d, v0.2d
+	WORD $0x4e60d535 // fadd v21.2d, v9.2d, v0.2d
+	FMOVQ 224(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
+	WORD $0x4e75cd33 // fmla v19.2d, v9.2d, v21.2d
+	FMOVQ 80(RSP), F9
+	WORD $0x4f74552a // shl v10.2d, v9.2d, #52
+	FMOVQ 64(RSP), F9
+	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
+	WORD $0x4eea868a // add v10.2d, v20.2d, v10.2d
+	WORD $0x4ee98669 // add v9.2d, v19.2d, v9.2d
+	WORD $0x4e60d516 // fadd v22.2d, v8.2d, v0.2d
+	WORD $0x4e60d4f5 // fadd v21.2d, v7.2d, v0.2d
+	FMOVQ 224(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
+	WORD $0x4e75ccf3 // fmla v19.2d, v7.2d, v21.2d
+	FMOVQ 48(RSP), F7
+	WORD $0x4f7454e8 // shl v8.2d, v7.2d, #52
+	FMOVQ 32(RSP), F7
+	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
+	WORD $0x4ee88688 // add v8.2d, v20.2d, v8.2d
+	WORD $0x4ee78667 // add v7.2d, v19.2d, v7.2d
+	WORD $0x4e60d656 // fadd v22.2d, v18.2d, v0.2d
+	WORD $0x4e60d4d5 // fadd v21.2d, v6.2d, v0.2d
+	FMOVQ 224(R26), F20
+	VMOV V20.B16, V19.B16
+	WORD $0x4e76ce54 // fmla v20.2d, v18.2d, v22.2d
+	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
+	FMOVQ 16(RSP), F6
+	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
+	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
+	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
+	WORD $0x4ee58665 // add v5.2d, v19.2d, v5.2d
+	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
+	WORD $0x4e60d5f4 // fadd v20.2d, v15.2d, v0.2d
+	FMOVQ 224(R26), F19
+	VMOV V19.B16, V18.B16
+	WORD $0x4e75ce13 // fmla v19.2d, v16.2d, v21.2d
+	WORD $0x4e74cdf2 // fmla v18.2d, v15.2d, v20.2d
+	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
+	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
+	WORD $0x4ee48664 // add v4.2d, v19.2d, v4.2d
+	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
+	WORD $0x4e60d5d2 // fadd v18.2d, v14.2d, v0.2d
+	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
+	FMOVQ 224(R26), F16
+	VMOV V16.B16, V15.B16
+	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
+	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
+	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
+	WORD $0x4f745420 // shl v0.2d, v1.2d, #52
+	WORD $0x4ee28601 // add v1.2d, v16.2d, v2.2d
+	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 0(R3), (F13, F14)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e5b0 // fcmeq v16.2d, v13.2d, v2.2d
+	WORD $0x4e62e5cf // fcmeq v15.2d, v14.2d, v2.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
+	WORD $0x6ee2e5c2 // fcmgt v2.2d, v14.2d, v2.2d
+	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
+	WORD $0x4ea21de2 // orr v2.16b, v15.16b, v2.16b
+	WORD $0x4e6d1d8c // bic v12.16b, v12.16b, v13.16b
+	WORD $0x4e621d62 // bic v2.16b, v11.16b, v2.16b
+	FSTPQ (F12, F2), 0(R3)
+	ADD R0<<3, R1, R3
+	FLDPQ 32(R3), (F11, F12)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e56e // fcmeq v14.2d, v11.2d, v2.2d
+	WORD $0x4e62e58d // fcmeq v13.2d, v12.2d, v2.2d
+	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
+	WORD $0x6ee2e582 // fcmgt v2.2d, v12.2d, v2.2d
+	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
+	WORD $0x4ea21da2 // orr v2.16b, v13.16b, v2.16b
+	WORD $0x4e6b1d4a // bic v10.16b, v10.16b, v11.16b
+	WORD $0x4e621d22 // bic v2.16b, v9.16b, v2.16b
+	FSTPQ (F10, F2), 32(R3)
+	ADD R0<<3, R1, R3
+	FLDPQ 64(R3), (F9, F10)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e52c // fcmeq v12.2d, v9.2d, v2.2d
+	WORD $0x4e62e54b // fcmeq v11.2d, v10.2d, v2.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
+	WORD $0x6ee2e542 // fcmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
+	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
+	WORD $0x4e691d08 // bic v8.16b, v8.16b, v9.16b
+	WORD $0x4e621ce2 // bic v2.16b, v7.16b, v2.16b
+	FSTPQ (F8, F2), 64(R3)
+	ADD R0<<3, R1, R3
+	FLDPQ 96(R3), (F7, F8)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e4ea // fcmeq v10.2d, v7.2d, v2.2d
+	WORD $0x4e62e509 // fcmeq v9.2d, v8.2d, v2.2d
+	WORD $0x6e71dce7 // fmul v7.2d, v7.2d, v17.2d
+	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD $0x6ee2e502 // fcmgt v2.2d, v8.2d, v2.2d
+	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
+	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	WORD $0x4e621ca2 // bic v2.16b, v5.16b, v2.16b
+	FSTPQ (F6, F2), 96(R3)
+	ADD R0<<3, R1, R3
+	FLDPQ 128(R3), (F5, F6)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e4a8 // fcmeq v8.2d, v5.2d, v2.2d
+	WORD $0x4e62e4c7 // fcmeq v7.2d, v6.2d, v2.2d
+	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
+	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
+	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
+	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	WORD $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD $0x4e621c62 // bic v2.16b, v3.16b, v2.16b
+	FSTPQ (F4, F2), 128(R3)
+	ADD R0<<3, R1, R3
+	FLDPQ 160(R3), (F3, F4)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4e62e466 // fcmeq v6.2d, v3.2d, v2.2d
+	WORD $0x4e62e485 // fcmeq v5.2d, v4.2d, v2.2d
+	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
+	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
+	FMOVQ 240(R26), F2
+	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
+	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
+	FSTPQ (F1, F0), 160(R3)
+	ADD $24, R0, R0
+	CMP R4, R0
+	BLE loop2
+end1:
+	SUB $4, R5, R4
+	CMP R4, R0
+	BGT end3
+loop4:
+	ADD R0<<3, R1, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x6e61de27 // fmul v7.2d, v17.2d, v1.2d
+	WORD $0x6e60de26 // fmul v6.2d, v17.2d, v0.2d
+	FMOVQ 16(R26), F0
+	WORD $0x6e60dce1 // fmul v1.2d, v7.2d, v0.2d
+	WORD $0x6e60dcc2 // fmul v2.2d, v6.2d, v0.2d
+	FMOVQ 32(R26), F0
+	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FMOVQ 32(R26), F2
+	WORD $0x4ee2d425 // fsub v5.2d, v1.2d, v2.2d
+	WORD $0x4ee2d404 // fsub v4.2d, v0.2d, v2.2d
+	FMOVQ 48(R26), F3
+	FMOVQ 64(R26), F2
+	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
+	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
+	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVQ 112(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	FMOVQ 128(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVQ 144(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	FMOVQ 160(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	FMOVQ 176(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
+	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
+	FMOVQ 192(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	WORD $0x6e63dce5 // fmul v5.2d, v7.2d, v3.2d
+	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
+	FMOVQ 208(R26), F8
+	WORD $0x4e68d4a3 // fadd v3.2d, v5.2d, v8.2d
+	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x4e68d4a3 // fadd v3.2d, v5.2d, v8.2d
+	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD $0x4e68d4a3 // fadd v3.2d, v5.2d, v8.2d
+	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
+	WORD $0x6e63dca7 // fmul v7.2d, v5.2d, v3.2d
+	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
+	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
+	WORD $0x4e68d4c4 // fadd v4.2d, v6.2d, v8.2d
+	FMOVQ 224(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
+	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
+	WORD $0x4ee18466 // add v6.2d, v3.2d, v1.2d
+	WORD $0x4ee08445 // add v5.2d, v2.2d, v0.2d
+	ADD R0<<3, R1, R3
+	FLDPQ 0(R3), (F1, F2)
+	ADD R0<<3, R2, R3
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4e60e424 // fcmeq v4.2d, v1.2d, v0.2d
+	WORD $0x4e60e443 // fcmeq v3.2d, v2.2d, v0.2d
+	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
+	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
+	FMOVQ 240(R26), F0
+	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
+	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
+	WORD $0x4e611cc1 // bic v1.16b, v6.16b, v1.16b
+	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	FSTPQ (F1, F0), 0(R3)
+	ADD $4, R0, R0
+	CMP R4, R0
+	BLE loop4
+end3:
+	RET
+
+TEXT ·walkNEON(SB), 0, $0-64
+	MOVD $literals<>(SB), R26
+	MOVD w+0(FP), R6
+	MOVD rho+56(FP), R5
+	FMOVD 0(R6), F0
+	WORD $0x4e080413 // dup v19.2d, v0.d[0]
+	FMOVD 8(R6), F0
+	WORD $0x4e080412 // dup v18.2d, v0.d[0]
+	FMOVD 16(R6), F0
+	WORD $0x4e080411 // dup v17.2d, v0.d[0]
+	FMOVD 32(R6), F0
+	WORD $0x4e080410 // dup v16.2d, v0.d[0]
+	VMOV V16.B16, V6.B16
+	FMOVD 40(R6), F0
+	WORD $0x4e08040f // dup v15.2d, v0.d[0]
+	VMOV V15.B16, V7.B16
+	FLDPQ 48(R6), (F14, F13)
+	FLDPQ 80(R6), (F12, F11)
+	FLDPQ 112(R6), (F10, F9)
+	MOVBU 24(R6), R0
+	CMP $0, R0
+	BEQ end2
+	MOVD steps_base+8(FP), R4
+	MOVD gaps_base+32(FP), R3
+	MOVD steps_len+16(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end3
+loop4:
+	ADD R1<<3, R3, R0
+	FMOVD 0(R0), F0
+	WORD $0x4e080404 // dup v4.2d, v0.d[0]
+	ADD R1<<3, R5, R0
+	FMOVD 0(R0), F0
+	WORD $0x4e080403 // dup v3.2d, v0.d[0]
+	FMOVD 0(R4), F0
+	WORD $0x4e080402 // dup v2.2d, v0.d[0]
+	WORD $0x6e64de41 // fmul v1.2d, v18.2d, v4.2d
+	WORD $0x6e64de40 // fmul v0.2d, v18.2d, v4.2d
+	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x4ee1d5e1 // fsub v1.2d, v15.2d, v1.2d
+	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
+	WORD $0x6e61dc6f // fmul v15.2d, v3.2d, v1.2d
+	WORD $0x6e60dc67 // fmul v7.2d, v3.2d, v0.2d
+	WORD $0x6e70dc61 // fmul v1.2d, v3.2d, v16.2d
+	WORD $0x6e66dc60 // fmul v0.2d, v3.2d, v6.2d
+	WORD $0x4e62d430 // fadd v16.2d, v1.2d, v2.2d
+	WORD $0x4e62d406 // fadd v6.2d, v0.2d, v2.2d
+	FMOVD 8(R4), F0
+	WORD $0x4e080408 // dup v8.2d, v0.d[0]
+	WORD $0x4ee2d603 // fsub v3.2d, v16.2d, v2.2d
+	WORD $0x4ee2d4d4 // fsub v20.2d, v6.2d, v2.2d
+	WORD $0x6e63de61 // fmul v1.2d, v19.2d, v3.2d
+	WORD $0x6e74de60 // fmul v0.2d, v19.2d, v20.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x6e68dc22 // fmul v2.2d, v1.2d, v8.2d
+	WORD $0x6e68dc01 // fmul v1.2d, v0.2d, v8.2d
+	FMOVD 16(R4), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x4ee0d445 // fsub v5.2d, v2.2d, v0.2d
+	WORD $0x4ee0d424 // fsub v4.2d, v1.2d, v0.2d
+	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
+	WORD $0x6e68de82 // fmul v2.2d, v20.2d, v8.2d
+	WORD $0x6e68dde1 // fmul v1.2d, v15.2d, v8.2d
+	WORD $0x6e68dce0 // fmul v0.2d, v7.2d, v8.2d
+	FMOVQ 256(R26), F21
+	FMOVQ 272(R26), F20
+	WORD $0x4e351d16 // and v22.16b, v8.16b, v21.16b
+	WORD $0x4e341d15 // and v21.16b, v8.16b, v20.16b
+	FMOVQ 288(R26), F20
+	FMOVQ 256(R26), F8
+	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
+	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
+	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
+	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
+	FMOVQ 272(R26), F20
+	FMOVQ 256(R26), F8
+	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
+	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
+	FMOVQ 256(R26), F20
+	FMOVQ 288(R26), F8
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	ADD $24, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop4
+end3:
+	JMP end1
+end2:
+	MOVD steps_base+8(FP), R4
+	MOVD gaps_base+32(FP), R3
+	MOVD steps_len+16(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end5
+loop6:
+	ADD R1<<3, R3, R0
+	FMOVD 0(R0), F0
+	WORD $0x4e080404 // dup v4.2d, v0.d[0]
+	ADD R1<<3, R5, R0
+	FMOVD 0(R0), F0
+	WORD $0x4e080403 // dup v3.2d, v0.d[0]
+	FMOVD 0(R4), F0
+	WORD $0x4e080402 // dup v2.2d, v0.d[0]
+	WORD $0x6e64de41 // fmul v1.2d, v18.2d, v4.2d
+	WORD $0x6e64de40 // fmul v0.2d, v18.2d, v4.2d
+	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
+	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
+	WORD $0x4ee1d5e1 // fsub v1.2d, v15.2d, v1.2d
+	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
+	WORD $0x6e61dc6f // fmul v15.2d, v3.2d, v1.2d
+	WORD $0x6e60dc67 // fmul v7.2d, v3.2d, v0.2d
+	WORD $0x6e70dc61 // fmul v1.2d, v3.2d, v16.2d
+	WORD $0x6e66dc60 // fmul v0.2d, v3.2d, v6.2d
+	WORD $0x4e62d430 // fadd v16.2d, v1.2d, v2.2d
+	WORD $0x4e62d406 // fadd v6.2d, v0.2d, v2.2d
+	FMOVD 8(R4), F0
+	WORD $0x4e080415 // dup v21.2d, v0.d[0]
+	WORD $0x6e70de61 // fmul v1.2d, v19.2d, v16.2d
+	WORD $0x6e66de60 // fmul v0.2d, v19.2d, v6.2d
+	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x6e75dc22 // fmul v2.2d, v1.2d, v21.2d
+	WORD $0x6e75dc01 // fmul v1.2d, v0.2d, v21.2d
+	FMOVD 16(R4), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	WORD $0x4ee0d445 // fsub v5.2d, v2.2d, v0.2d
+	WORD $0x4ee0d424 // fsub v4.2d, v1.2d, v0.2d
+	WORD $0x6e75de03 // fmul v3.2d, v16.2d, v21.2d
+	WORD $0x6e75dcc2 // fmul v2.2d, v6.2d, v21.2d
+	WORD $0x6e75dde1 // fmul v1.2d, v15.2d, v21.2d
+	WORD $0x6e75dce0 // fmul v0.2d, v7.2d, v21.2d
+	FMOVQ 256(R26), F20
+	FMOVQ 272(R26), F8
+	WORD $0x4e341eb6 // and v22.16b, v21.16b, v20.16b
+	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
+	FMOVQ 288(R26), F20
+	FMOVQ 256(R26), F8
+	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
+	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
+	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
+	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
+	FMOVQ 272(R26), F20
+	FMOVQ 256(R26), F8
+	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
+	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
+	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
+	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
+	FMOVQ 256(R26), F20
+	FMOVQ 288(R26), F8
+	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
+	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4ea81ea8 // orr v8.16b, v21.16b, v8.16b
+	WORD $0x6e74dca5 // fmul v5.2d, v5.2d, v20.2d
+	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
+	WORD $0x4e65d5ce // fadd v14.2d, v14.2d, v5.2d
+	WORD $0x4e64d5ad // fadd v13.2d, v13.2d, v4.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	WORD $0x4e63d58c // fadd v12.2d, v12.2d, v3.2d
+	WORD $0x4e62d56b // fadd v11.2d, v11.2d, v2.2d
+	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
+	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
+	ADD $24, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop6
+end5:
+end1:
+	FMOVD F16, R0
+	MOVD R0, 32(R6)
+	FMOVD F15, R0
+	MOVD R0, 40(R6)
+	FSTPQ (F14, F13), 48(R6)
+	FSTPQ (F12, F11), 80(R6)
+	FSTPQ (F10, F9), 112(R6)
+	RET
+
+TEXT ·fireNEON(SB), 0, $192-80
+	MOVD $literals<>(SB), R26
+	MOVD c+0(FP), R8
+	MOVD t+72(FP), R7
+	MOVD rhoRec+56(FP), R6
+	MOVD rhoFac+64(FP), R5
+	FMOVQ 224(R26), F25
+	FMOVD 8(R8), F0
+	WORD $0x4e080418 // dup v24.2d, v0.d[0]
+	FMOVD 16(R8), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	FMOVQ F0, 48(RSP)
+	FMOVD 0(R8), F0
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	WORD $0x6e78fc20 // fdiv v0.2d, v1.2d, v24.2d
+	FMOVQ F0, 176(RSP)
+	WORD $0x6e78fc20 // fdiv v0.2d, v1.2d, v24.2d
+	FMOVQ F0, 160(RSP)
+	FMOVQ 48(RSP), F0
+	WORD $0x4ee0d720 // fsub v0.2d, v25.2d, v0.2d
+	FMOVQ F0, 144(RSP)
+	FMOVQ 48(RSP), F0
+	WORD $0x4ee0d720 // fsub v0.2d, v25.2d, v0.2d
+	FMOVQ F0, 128(RSP)
+	FLDPQ 72(R8), (F0, F2)
+	FMOVQ 0(R26), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 112(RSP)
+	WORD $0x6e211c40 // eor v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 96(RSP)
+	FLDPQ 40(R8), (F0, F2)
+	FMOVQ 0(R26), F1
+	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 80(RSP)
+	WORD $0x6e211c40 // eor v0.16b, v2.16b, v1.16b
+	FMOVQ F0, 64(RSP)
+	FMOVD 200(R8), F0
+	WORD $0x4e080417 // dup v23.2d, v0.d[0]
+	VMOV V23.B16, V0.B16
+	FMOVD 208(R8), F1
+	WORD $0x4e080436 // dup v22.2d, v1.d[0]
+	VMOV V22.B16, V1.B16
+	FLDPQ 216(R8), (F21, F20)
+	FLDPQ 248(R8), (F19, F18)
+	FMOVD 0(R7), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVQ F2, 32(RSP)
+	FMOVD 8(R7), F2
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	FMOVQ F2, 16(RSP)
+	FMOVD 16(R7), F2
+	WORD $0x4e080451 // dup v17.2d, v2.d[0]
+	FLDPQ 24(R7), (F16, F15)
+	FLDPQ 56(R7), (F14, F13)
+	FLDPQ 88(R7), (F12, F11)
+	FLDPQ 120(R7), (F10, F9)
+	FLDPQ 152(R7), (F8, F7)
+	FLDPQ 184(R7), (F6, F5)
+	MOVD steps_base+8(FP), R4
+	MOVD gaps_base+32(FP), R3
+	MOVD steps_len+16(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end1
+loop2:
+	ADD R1<<3, R3, R0
+	FMOVD 0(R0), F2
+	WORD $0x4e080444 // dup v4.2d, v2.d[0]
+	WORD $0x4ef7d723 // fsub v3.2d, v25.2d, v23.2d
+	WORD $0x4ee0d722 // fsub v2.2d, v25.2d, v0.2d
+	FMOVQ 0(R26), F26
+	WORD $0x6e3a1edb // eor v27.16b, v22.16b, v26.16b
+	WORD $0x6e3a1c3a // eor v26.16b, v1.16b, v26.16b
+	WORD $0x6e75df7c // fmul v28.2d, v27.2d, v21.2d
+	WORD $0x6e74df5b // fmul v27.2d, v26.2d, v20.2d
+	WORD $0x4e63ce7c // fmla v28.2d, v19.2d, v3.2d
+	WORD $0x4e62ce5b // fmla v27.2d, v18.2d, v2.2d
+	ADD R1<<3, R6, R0
+	FMOVD 0(R0), F18
+	WORD $0x4e08065a // dup v26.2d, v18.d[0]
+	WORD $0x6e63ded2 // fmul v18.2d, v22.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4ef2d732 // fsub v18.2d, v25.2d, v18.2d
+	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
+	WORD $0x6e7ade52 // fmul v18.2d, v18.2d, v26.2d
+	WORD $0x6e7adc21 // fmul v1.2d, v1.2d, v26.2d
+	WORD $0x4ef2d736 // fsub v22.2d, v25.2d, v18.2d
+	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
+	WORD $0x4ef9d6d3 // fsub v19.2d, v22.2d, v25.2d
+	WORD $0x4ef9d432 // fsub v18.2d, v1.2d, v25.2d
+	WORD $0x6e64de7e // fmul v30.2d, v19.2d, v4.2d
+	WORD $0x6e64de5d // fmul v29.2d, v18.2d, v4.2d
+	FLDPQ 104(R8), (F19, F18)
+	WORD $0x6e73dfd3 // fmul v19.2d, v30.2d, v19.2d
+	WORD $0x6e72dfb2 // fmul v18.2d, v29.2d, v18.2d
+	WORD $0x4e7acf93 // fmla v19.2d, v28.2d, v26.2d
+	WORD $0x4e7acf72 // fmla v18.2d, v27.2d, v26.2d
+	ADD R1<<3, R5, R0
+	FMOVD 0(R0), F26
+	WORD $0x4e08075e // dup v30.2d, v26.d[0]
+	FMOVQ 48(RSP), F26
+	WORD $0x6e7adc7b // fmul v27.2d, v3.2d, v26.2d
+	FMOVQ 48(RSP), F26
+	WORD $0x6e7adc5a // fmul v26.2d, v2.2d, v26.2d
+	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
+	WORD $0x4e7ad400 // fadd v0.2d, v0.2d, v26.2d
+	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
+	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
+	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
+	WORD $0x6e7edc00 // fmul v0.2d, v0.2d, v30.2d
+	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
+	WORD $0x4e78d400 // fadd v0.2d, v0.2d, v24.2d
+	FLDPQ 168(R8), (F29, F28)
+	FMOVQ 112(RSP), F26
+	VMOV V26.B16, V27.B16
+	FMOVQ 96(RSP), F26
+	VMOV V26.B16, V26.B16
+	WORD $0x4e7dcc7b // fmla v27.2d, v3.2d, v29.2d
+	WORD $0x4e7ccc5a // fmla v26.2d, v2.2d, v28.2d
+	FMOVQ 144(RSP), F2
+	WORD $0x4e62cebb // fmla v27.2d, v21.2d, v2.2d
+	FMOVQ 128(RSP), F2
+	WORD $0x4e62ce9a // fmla v26.2d, v20.2d, v2.2d
+	WORD $0x4ef8d6e3 // fsub v3.2d, v23.2d, v24.2d
+	WORD $0x4ef8d402 // fsub v2.2d, v0.2d, v24.2d
+	WORD $0x6e64dc7c // fmul v28.2d, v3.2d, v4.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	FLDPQ 136(R8), (F3, F2)
+	FLDPQ 72(R8), (F21, F20)
+	WORD $0x4e63cf95 // fmla v21.2d, v28.2d, v3.2d
+	WORD $0x4e62cc94 // fmla v20.2d, v4.2d, v2.2d
+	WORD $0x4e7ecf75 // fmla v21.2d, v27.2d, v30.2d
+	WORD $0x4e7ecf54 // fmla v20.2d, v26.2d, v30.2d
+	FMOVD 8(R4), F2
+	WORD $0x4e08045d // dup v29.2d, v2.d[0]
+	WORD $0x6e76dee3 // fmul v3.2d, v23.2d, v22.2d
+	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
+	WORD $0x6e7ddc7c // fmul v28.2d, v3.2d, v29.2d
+	WORD $0x6e7ddc5b // fmul v27.2d, v2.2d, v29.2d
+	FMOVD 16(R4), F2
+	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	FMOVQ 0(R26), F2
+	WORD $0x6e221c7a // eor v26.16b, v3.16b, v2.16b
+	WORD $0x6e221c64 // eor v4.16b, v3.16b, v2.16b
+	FMOVQ 176(RSP), F2
+	WORD $0x4e62cf9a // fmla v26.2d, v28.2d, v2.2d
+	FMOVQ 160(RSP), F2
+	WORD $0x4e62cf64 // fmla v4.2d, v27.2d, v2.2d
+	FMOVQ 32(RSP), F2
+	WORD $0x4e7acf42 // fmla v2.2d, v26.2d, v26.2d
+	FMOVQ F2, 32(RSP)
+	FMOVQ 16(RSP), F2
+	WORD $0x4e7ccf42 // fmla v2.2d, v26.2d, v28.2d
+	FMOVQ F2, 16(RSP)
+	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
+	VMOV V21.B16, V3.B16
+	VMOV V20.B16, V2.B16
+	FMOVQ 80(RSP), F30
+	WORD $0x4e7ecee3 // fmla v3.2d, v23.2d, v30.2d
+	FMOVQ 64(RSP), F30
+	WORD $0x4e7ecc02 // fmla v2.2d, v0.2d, v30.2d
+	WORD $0x6e73deff // fmul v31.2d, v23.2d, v19.2d
+	WORD $0x6e72dc1e // fmul v30.2d, v0.2d, v18.2d
+	WORD $0x4e76cc7f // fmla v31.2d, v3.2d, v22.2d
+	WORD $0x4e61cc5e // fmla v30.2d, v2.2d, v1.2d
+	WORD $0x6e7ddfe3 // fmul v3.2d, v31.2d, v29.2d
+	WORD $0x6e7ddfc2 // fmul v2.2d, v30.2d, v29.2d
+	WORD $0x4e63cf50 // fmla v16.2d, v26.2d, v3.2d
+	WORD $0x4e62cc8f // fmla v15.2d, v4.2d, v2.2d
+	WORD $0x4e63cf8e // fmla v14.2d, v28.2d, v3.2d
+	WORD $0x4e62cf6d // fmla v13.2d, v27.2d, v2.2d
+	FSTPQ (F3, F2), 216(R7)
+	FMOVD 216(R7), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc8c // fmla v12.2d, v4.2d, v3.2d
+	WORD $0x4e62cc8b // fmla v11.2d, v4.2d, v2.2d
+	FMOVD 224(R7), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
+	WORD $0x4e62cc89 // fmla v9.2d, v4.2d, v2.2d
+	FMOVD 232(R7), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc88 // fmla v8.2d, v4.2d, v3.2d
+	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
+	FMOVD 240(R7), F4
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
+	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
+	ADD $24, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop2
+end1:
+	FMOVD F23, R0
+	MOVD R0, 200(R8)
+	FMOVD F22, R0
+	MOVD R0, 208(R8)
+	FSTPQ (F21, F20), 216(R8)
+	FSTPQ (F19, F18), 248(R8)
+	FMOVQ 32(RSP), F0
+	FMOVD F0, R0
+	MOVD R0, 0(R7)
+	FMOVQ 16(RSP), F0
+	FMOVD F0, R0
+	MOVD R0, 8(R7)
+	FMOVD F17, R0
+	MOVD R0, 16(R7)
+	FSTPQ (F16, F15), 24(R7)
+	FSTPQ (F14, F13), 56(R7)
+	FSTPQ (F12, F11), 88(R7)
+	FSTPQ (F10, F9), 120(R7)
+	FSTPQ (F8, F7), 152(R7)
+	FSTPQ (F6, F5), 184(R7)
+	RET
+
+GLOBL literals<>(SB), RODATA|NOPTR, $304
 DATA literals<>+0(SB)/8, $0x8000000000000000
 DATA literals<>+8(SB)/8, $0x8000000000000000
+DATA literals<>+16(SB)/8, $0xbff71547652b82fe
+DATA literals<>+24(SB)/8, $0xbff71547652b82fe
+DATA literals<>+32(SB)/8, $0x4338000000000000
+DATA literals<>+40(SB)/8, $0x4338000000000000
+DATA literals<>+48(SB)/8, $0x3d53de6af278ece6
+DATA literals<>+56(SB)/8, $0x3d53de6af278ece6
+DATA literals<>+64(SB)/8, $0x3fe62e42fefa3000
+DATA literals<>+72(SB)/8, $0x3fe62e42fefa3000
+DATA literals<>+80(SB)/8, $0x3cfa01a01a01a01a
+DATA literals<>+88(SB)/8, $0x3cfa01a01a01a01a
+DATA literals<>+96(SB)/8, $0xbd6a01a01a01a01a
+DATA literals<>+104(SB)/8, $0xbd6a01a01a01a01a
+DATA literals<>+112(SB)/8, $0x3dd6c16c16c16c17
+DATA literals<>+120(SB)/8, $0x3dd6c16c16c16c17
+DATA literals<>+128(SB)/8, $0xbe41111111111111
+DATA literals<>+136(SB)/8, $0xbe41111111111111
+DATA literals<>+144(SB)/8, $0x3ea5555555555555
+DATA literals<>+152(SB)/8, $0x3ea5555555555555
+DATA literals<>+160(SB)/8, $0xbf05555555555555
+DATA literals<>+168(SB)/8, $0xbf05555555555555
+DATA literals<>+176(SB)/8, $0x3f60000000000000
+DATA literals<>+184(SB)/8, $0x3f60000000000000
+DATA literals<>+192(SB)/8, $0xbfb0000000000000
+DATA literals<>+200(SB)/8, $0xbfb0000000000000
+DATA literals<>+208(SB)/8, $0x4000000000000000
+DATA literals<>+216(SB)/8, $0x4000000000000000
+DATA literals<>+224(SB)/8, $0x3ff0000000000000
+DATA literals<>+232(SB)/8, $0x3ff0000000000000
+DATA literals<>+240(SB)/8, $0x4085e00000000000
+DATA literals<>+248(SB)/8, $0x4085e00000000000
+DATA literals<>+256(SB)/8, $0x0000000000000000
+DATA literals<>+264(SB)/8, $0x0000000000000000
+DATA literals<>+272(SB)/8, $0x0000000000000000
+DATA literals<>+280(SB)/8, $0xffffffffffffffff
+DATA literals<>+288(SB)/8, $0xffffffffffffffff
+DATA literals<>+296(SB)/8, $0x0000000000000000

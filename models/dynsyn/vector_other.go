@@ -7,3 +7,15 @@ package dynsyn
 func sweep(x []float64, d []float64, taps *rows, totals *rows) {
 	sweepGo(x, d, taps, totals)
 }
+
+func decays(shares *[128]float64, gaps []float64, rate float64) {
+	decaysGo(shares, gaps, rate)
+}
+
+func walk(w *walker, steps []step, gaps []float64, rho *[128]float64) {
+	walkGo(w, steps, gaps, rho)
+}
+
+func fire(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums) {
+	fireGo(c, steps, gaps, rhoRec, rhoFac, t)
+}

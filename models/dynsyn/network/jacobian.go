@@ -6,11 +6,6 @@ import (
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
-const (
-	blockRows = 32 // of the Jacobian, which are multiplied out while they are in the cache
-	square    = 8  // the side of the parts in which JᵀJ is summed
-)
-
 // jacobian is the scratch space for JᵀJ. A band of slopes belongs to one synapse: its lanes are the parameters that
 // are trained, and then its unit's bias.
 type jacobian struct {
@@ -20,8 +15,7 @@ type jacobian struct {
 	slopes [][]band  // ∂y/∂p, for each synapse and output
 	dz     [2][]band // ∂z/∂p for one synapse, at each unit of a hidden layer and of the next
 
-	stride     int
-	rows, gram []float64
+	products *Products
 }
 
 func (net *Network) newJacobian() *jacobian {
@@ -46,9 +40,7 @@ func (net *Network) newJacobian() *jacobian {
 		}
 	}
 	j.dz = [2][]band{newBands(widest, net.samples()), newBands(widest, net.samples())}
-	j.stride = ((len(j.params)+lanes)/square + 1 | 1) * square // an odd number of cache lines, so that rows fall in different sets
-	j.rows = make([]float64, blockRows*j.stride)
-	j.gram = make([]float64, j.stride*j.stride)
+	j.products = NewProducts(len(j.params))
 	return j
 }
 
@@ -71,7 +63,7 @@ func (net *Network) Linearize(p, grad, hess []float64) float64 {
 	clear(hess)
 	for row, a := range j.params {
 		for column, b := range j.params[:row+1] {
-			v := j.gram[row*j.stride+column] / float64(net.record.Scored)
+			v := j.products.At(row, column) / float64(net.record.Scored)
 			hess[a*net.Params+b], hess[b*net.Params+a] = v, v
 		}
 	}
@@ -106,16 +98,16 @@ func (net *Network) carry(layer, unit, input int) {
 	}
 }
 
-// multiply sums the lower triangle of JᵀJ, over the samples that have a target.
+// multiply sums JᵀJ, over the samples that have a target.
 func (j *jacobian) multiply(targets [][]float64) {
-	clear(j.gram)
+	clear(j.products.sums)
 	for k, target := range targets {
 		for from := 0; from < len(target); from += blockRows {
 			block := target[from:min(from+blockRows, len(target))]
+			rows := j.products.nextRows(len(block))
 			for i, start := range j.starts {
-				pack(j.rows[start:], j.stride, j.slopes[i][k][from:], block)
+				pack(rows[start:], j.products.stride, j.slopes[i][k][from:], block)
 			}
-			addProducts(j.gram, j.rows[:len(block)*j.stride], j.stride, len(j.params))
 		}
 	}
 }
@@ -189,19 +181,6 @@ func packGo(rows []float64, stride int, slopes []quad, target []float64) {
 		*row = slopes[n]
 		if math.IsNaN(d) {
 			*row = quad{}
-		}
-	}
-}
-
-// addProductsGo adds the products of the rows' columns to gram, in whole squares up to and on the diagonal.
-func addProductsGo(gram, rows []float64, stride, columns int) {
-	for a := range (columns + square - 1) / square * square {
-		sums := gram[a*stride:][:(a/square+1)*square]
-		for start := 0; start < len(rows); start += stride {
-			factor := rows[start+a]
-			for b, v := range rows[start:][:len(sums)] {
-				sums[b] = math.FMA(factor, v, sums[b])
-			}
 		}
 	}
 }

@@ -572,15 +572,16 @@ end1:
 
 TEXT ·tanhNEON(SB), 0, $112-24
 	MOVD $literals<>(SB), R26
-	MOVD z_base+0(FP), R2
-	MOVD z_len+8(FP), R0
-	LSL $2, R0, R0
-	ADD R0<<3, R2, R1
-	SUB $184, R1, R0
-	CMP R0, R2
-	BGE end1
+	MOVD z_base+0(FP), R0
+	MOVD z_len+8(FP), R1
+	LSL $2, R1, R4
+	MOVD $0, R3
+	SUB $24, R4, R2
+	CMP R2, R3
+	BGT end1
 loop2:
-	FLDPQ 0(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 0(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -588,7 +589,8 @@ loop2:
 	WORD $0x6ee1e410 // fcmgt v16.2d, v0.2d, v1.2d
 	WORD $0x6e601c51 // bsl v17.16b, v2.16b, v0.16b
 	WORD $0x6e601c30 // bsl v16.16b, v1.16b, v0.16b
-	FLDPQ 32(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 32(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -596,7 +598,8 @@ loop2:
 	WORD $0x6ee1e40e // fcmgt v14.2d, v0.2d, v1.2d
 	WORD $0x6e601c4f // bsl v15.16b, v2.16b, v0.16b
 	WORD $0x6e601c2e // bsl v14.16b, v1.16b, v0.16b
-	FLDPQ 64(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 64(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -604,7 +607,8 @@ loop2:
 	WORD $0x6ee1e40c // fcmgt v12.2d, v0.2d, v1.2d
 	WORD $0x6e601c4d // bsl v13.16b, v2.16b, v0.16b
 	WORD $0x6e601c2c // bsl v12.16b, v1.16b, v0.16b
-	FLDPQ 96(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 96(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -612,7 +616,8 @@ loop2:
 	WORD $0x6ee1e409 // fcmgt v9.2d, v0.2d, v1.2d
 	WORD $0x6e601c4b // bsl v11.16b, v2.16b, v0.16b
 	WORD $0x6e601c29 // bsl v9.16b, v1.16b, v0.16b
-	FLDPQ 128(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 128(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -620,7 +625,8 @@ loop2:
 	WORD $0x6ee1e407 // fcmgt v7.2d, v0.2d, v1.2d
 	WORD $0x6e601c48 // bsl v8.16b, v2.16b, v0.16b
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
-	FLDPQ 160(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 160(R1), (F1, F0)
 	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
 	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
 	FMOVQ 0(R26), F1
@@ -1055,7 +1061,8 @@ loop2:
 	WORD $0x4f745420 // shl v0.2d, v1.2d, #52
 	WORD $0x4eea85c1 // add v1.2d, v14.2d, v10.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
-	FLDPQ 0(R2), (F19, F18)
+	ADD R3<<3, R0, R1
+	FLDPQ 0(R1), (F19, F18)
 	WORD $0x4ee0fa71 // fabs v17.2d, v19.2d
 	WORD $0x4ee0fa50 // fabs v16.2d, v18.2d
 	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
@@ -1105,6 +1112,7 @@ loop2:
 	WORD $0x6e6a1dcc // bsl v12.16b, v14.16b, v10.16b
 	WORD $0x6e6dfeeb // fdiv v11.2d, v23.2d, v13.2d
 	WORD $0x6e6cfeca // fdiv v10.2d, v22.2d, v12.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e711f1a // bsl v26.16b, v24.16b, v17.16b
 	WORD $0x6e701f19 // bsl v25.16b, v24.16b, v16.16b
 	WORD $0x4e6bd74d // fadd v13.2d, v26.2d, v11.2d
@@ -1113,8 +1121,9 @@ loop2:
 	WORD $0x6e301e4a // eor v10.16b, v18.16b, v16.16b
 	WORD $0x4eab1dab // orr v11.16b, v13.16b, v11.16b
 	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	FSTPQ (F11, F10), 0(R2)
-	FLDPQ 32(R2), (F19, F18)
+	FSTPQ (F11, F10), 0(R1)
+	ADD R3<<3, R0, R1
+	FLDPQ 32(R1), (F19, F18)
 	WORD $0x4ee0fa71 // fabs v17.2d, v19.2d
 	WORD $0x4ee0fa50 // fabs v16.2d, v18.2d
 	WORD $0x6e71de2f // fmul v15.2d, v17.2d, v17.2d
@@ -1164,6 +1173,7 @@ loop2:
 	WORD $0x6e6a1d88 // bsl v8.16b, v12.16b, v10.16b
 	WORD $0x6e69fde9 // fdiv v9.2d, v15.2d, v9.2d
 	WORD $0x6e68fdc8 // fdiv v8.2d, v14.2d, v8.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e711e96 // bsl v22.16b, v20.16b, v17.16b
 	WORD $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
 	WORD $0x4e69d6cb // fadd v11.2d, v22.2d, v9.2d
@@ -1172,8 +1182,9 @@ loop2:
 	WORD $0x6e301e48 // eor v8.16b, v18.16b, v16.16b
 	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	FSTPQ (F9, F8), 32(R2)
-	FLDPQ 64(R2), (F13, F12)
+	FSTPQ (F9, F8), 32(R1)
+	ADD R3<<3, R0, R1
+	FLDPQ 64(R1), (F13, F12)
 	WORD $0x4ee0f9ab // fabs v11.2d, v13.2d
 	WORD $0x4ee0f98a // fabs v10.2d, v12.2d
 	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
@@ -1223,6 +1234,7 @@ loop2:
 	WORD $0x6e741d06 // bsl v6.16b, v8.16b, v20.16b
 	WORD $0x6e67fde7 // fdiv v7.2d, v15.2d, v7.2d
 	WORD $0x6e66fdc6 // fdiv v6.2d, v14.2d, v6.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e6b1e12 // bsl v18.16b, v16.16b, v11.16b
 	WORD $0x6e6a1e11 // bsl v17.16b, v16.16b, v10.16b
 	WORD $0x4e67d649 // fadd v9.2d, v18.2d, v7.2d
@@ -1231,8 +1243,9 @@ loop2:
 	WORD $0x6e2a1d86 // eor v6.16b, v12.16b, v10.16b
 	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
 	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	FSTPQ (F7, F6), 64(R2)
-	FLDPQ 96(R2), (F11, F10)
+	FSTPQ (F7, F6), 64(R1)
+	ADD R3<<3, R0, R1
+	FLDPQ 96(R1), (F11, F10)
 	WORD $0x4ee0f969 // fabs v9.2d, v11.2d
 	WORD $0x4ee0f948 // fabs v8.2d, v10.2d
 	WORD $0x6e69dd27 // fmul v7.2d, v9.2d, v9.2d
@@ -1282,6 +1295,7 @@ loop2:
 	WORD $0x6e721cc4 // bsl v4.16b, v6.16b, v18.16b
 	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
 	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e691dd0 // bsl v16.16b, v14.16b, v9.16b
 	WORD $0x6e681dcf // bsl v15.16b, v14.16b, v8.16b
 	WORD $0x4e65d607 // fadd v7.2d, v16.2d, v5.2d
@@ -1290,8 +1304,9 @@ loop2:
 	WORD $0x6e281d44 // eor v4.16b, v10.16b, v8.16b
 	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	FSTPQ (F5, F4), 96(R2)
-	FLDPQ 128(R2), (F9, F8)
+	FSTPQ (F5, F4), 96(R1)
+	ADD R3<<3, R0, R1
+	FLDPQ 128(R1), (F9, F8)
 	WORD $0x4ee0f927 // fabs v7.2d, v9.2d
 	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
 	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
@@ -1341,6 +1356,7 @@ loop2:
 	WORD $0x6e701c82 // bsl v2.16b, v4.16b, v16.16b
 	WORD $0x6e63fd63 // fdiv v3.2d, v11.2d, v3.2d
 	WORD $0x6e62fd42 // fdiv v2.2d, v10.2d, v2.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e671d8e // bsl v14.16b, v12.16b, v7.16b
 	WORD $0x6e661d8d // bsl v13.16b, v12.16b, v6.16b
 	WORD $0x4e63d5c5 // fadd v5.2d, v14.2d, v3.2d
@@ -1349,8 +1365,9 @@ loop2:
 	WORD $0x6e261d02 // eor v2.16b, v8.16b, v6.16b
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	FSTPQ (F3, F2), 128(R2)
-	FLDPQ 160(R2), (F5, F4)
+	FSTPQ (F3, F2), 128(R1)
+	ADD R3<<3, R0, R1
+	FLDPQ 160(R1), (F5, F4)
 	WORD $0x4ee0f8a3 // fabs v3.2d, v5.2d
 	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
 	WORD $0x6e63dc6c // fmul v12.2d, v3.2d, v3.2d
@@ -1400,6 +1417,7 @@ loop2:
 	WORD $0x6e6e1cc0 // bsl v0.16b, v6.16b, v14.16b
 	WORD $0x6e61fd21 // fdiv v1.2d, v9.2d, v1.2d
 	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e631d4c // bsl v12.16b, v10.16b, v3.16b
 	WORD $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
 	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
@@ -1408,16 +1426,17 @@ loop2:
 	WORD $0x6e221c80 // eor v0.16b, v4.16b, v2.16b
 	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
 	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FSTPQ (F1, F0), 160(R2)
-	ADD $192, R2, R2
-	CMP R0, R2
-	BLT loop2
+	FSTPQ (F1, F0), 160(R1)
+	ADD $24, R3, R3
+	CMP R2, R3
+	BLE loop2
 end1:
-	SUB $24, R1, R0
-	CMP R0, R2
-	BGE end3
+	SUB $4, R4, R2
+	CMP R2, R3
+	BGT end3
 loop4:
-	FLDPQ 0(R2), (F1, F0)
+	ADD R3<<3, R0, R1
+	FLDPQ 0(R1), (F1, F0)
 	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
 	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
 	FMOVQ 0(R26), F0
@@ -1494,7 +1513,8 @@ loop4:
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
 	WORD $0x4ee18465 // add v5.2d, v3.2d, v1.2d
 	WORD $0x4ee08444 // add v4.2d, v2.2d, v0.2d
-	FLDPQ 0(R2), (F3, F2)
+	ADD R3<<3, R0, R1
+	FLDPQ 0(R1), (F3, F2)
 	WORD $0x4ee0f861 // fabs v1.2d, v3.2d
 	WORD $0x4ee0f840 // fabs v0.2d, v2.2d
 	WORD $0x6e61dc2c // fmul v12.2d, v1.2d, v1.2d
@@ -1544,6 +1564,7 @@ loop4:
 	WORD $0x6e6e1cc4 // bsl v4.16b, v6.16b, v14.16b
 	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
 	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
+	ADD R3<<3, R0, R1
 	WORD $0x6e611d4c // bsl v12.16b, v10.16b, v1.16b
 	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
 	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
@@ -1552,10 +1573,10 @@ loop4:
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
 	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	FSTPQ (F1, F0), 0(R2)
-	ADD $32, R2, R2
-	CMP R0, R2
-	BLT loop4
+	FSTPQ (F1, F0), 0(R1)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLE loop4
 end3:
 	RET
 

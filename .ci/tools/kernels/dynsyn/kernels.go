@@ -3,7 +3,12 @@ package dynsyn
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
-var Kernels = []v.Kernel{{Name: "sweep", Describe: sweep}}
+var Kernels = []v.Kernel{
+	{Name: "sweep", Describe: sweep},
+	{Name: "decays", Describe: decays, AVX512: true},
+	{Name: "walk", Describe: walk},
+	{Name: "fire", Describe: narrow(fire), AVX512: true},
+}
 
 // The rows of the taps.
 const (
@@ -42,8 +47,7 @@ func sweep() {
 		r.Set(r.MulAdd(tap(rho4), s.MulAdd(tap(fourRho4), dr)))
 		s.Set(s.MulAdd(tap(rho4), ds))
 		sx, rx := s.Mul(x0), r.Mul(x0)
-		negated := d.At(n).Load().Xor(v.Constant(v.F64, -1<<63))
-		e := sx.MulAdd(tap(gain), x0.MulAdd(tap(rest), negated))
+		e := sx.MulAdd(tap(gain), x0.MulAdd(tap(rest), negated(d.At(n).Load())))
 		for k, pair := range [][2]v.Vec{{e, e}, {e, sx}, {e, rx}, {e, x0}, {sx, sx}, {sx, rx}, {sx, x0}, {rx, rx}, {rx, x0}} {
 			sums[k].Set(pair[0].MulAdd(pair[1], sums[k].Vec))
 		}

@@ -6,21 +6,28 @@ import (
 	v "github.com/synaptick/synaptick/tools/vector"
 )
 
-// interleaved is how many vectors take each step of tanh together. One alone is a chain of a hundred cycles.
+// interleaved is how many vectors take each step of exp together. One alone is a chain of a hundred cycles.
 const interleaved = 6
 
-func tanh() {
-	z := band("z").Cursor()
-	end := z.At(size("z")).Address()
-	while := func(vectors int) {
-		step := vectors * v.Lanes(v.F64)
-		v.While(z.Before(end.Sub(v.N(8*(step-1)))), func() {
-			tanhVectors(z.Place, vectors)
-			z.Advance(v.N(step))
+// eachGroup visits whole quads of numbers, several vectors at a time. The body learns where each of its vectors starts.
+func eachGroup(numbers v.Int, body func(count int, at func(row v.Place, i int) v.Place)) {
+	done := v.N(0).Var()
+	while := func(count int) {
+		width := v.Lanes(v.F64)
+		v.While(done.AtMost(numbers.Sub(v.N(count*width))), func() {
+			body(count, func(row v.Place, i int) v.Place { return row.At(done.Int).At(v.N(i * width)) })
+			done.Advance(v.N(count * width))
 		})
 	}
 	while(interleaved)
 	v.Narrow(func() { while(1) })
+}
+
+func tanh() {
+	z := band("z")
+	eachGroup(size("z"), func(count int, at func(v.Place, int) v.Place) {
+		tanhVectors(count, func(i int) v.Place { return at(z, i) })
+	})
 }
 
 // each takes one step for all the vectors.
@@ -33,11 +40,10 @@ func each(values []v.Vec, step func(i int, value v.Vec) v.Vec) []v.Vec {
 }
 
 // tanhVectors follows portable.Tanh. It works out both branches, and divides once for the one that holds.
-func tanhVectors(z v.Place, count int) {
+func tanhVectors(count int, place func(i int) v.Place) {
 	const small, saturated = 0.625, 20
-	place := func(i int) v.Place { return z.At(v.N(i * v.Lanes(v.F64))) }
 	limited := each(make([]v.Vec, count), func(i int, _ v.Vec) v.Vec { return place(i).Load().Abs().Min(v.Float64(saturated)) })
-	for i, grown := range expOfTwice(limited) {
+	for i, grown := range exp(2, limited) {
 		x := place(i).Load()
 		size := x.Abs()
 		s := size.Mul(size)
@@ -53,18 +59,21 @@ func tanhVectors(z v.Place, count int) {
 	}
 }
 
-// expOfTwice follows portable.Exp(2·x). Its r is 8 times as large and the series makes up for that, which changes no bit.
-func expOfTwice(x []v.Vec) []v.Vec {
+// exp follows portable.Exp(factor·x), for a power of two as the factor and a result that is neither tiny nor huge.
+// It leaves out the scalings of x and r, and its constants make up for them, which changes no bit.
+func exp(factor float64, x []v.Vec) []v.Vec {
 	const (
 		ln2High = 0.69314718055966295651160180568695068359375
 		ln2Low  = 0.28235290563031577122588448175013436025525412068e-12
 		rounder = 0x1.8p52
 	)
-	term := func(power int) v.Vec { return v.Float64(math.Ldexp(1/math.Gamma(float64(power+1)), -3*power)) }
-	rounded := each(x, func(_ int, x v.Vec) v.Vec { return x.Mul(v.Float64(2 * math.Log2E)).Add(v.Float64(rounder)) })
+	term := func(power int) v.Vec {
+		return v.Float64(math.Pow(factor/16, float64(power)) / math.Gamma(float64(power+1)))
+	}
+	rounded := each(x, func(_ int, x v.Vec) v.Vec { return x.Mul(v.Float64(factor * math.Log2E)).Add(v.Float64(rounder)) })
 	r := each(x, func(i int, x v.Vec) v.Vec {
 		k := rounded[i].Sub(v.Float64(rounder))
-		return k.MulAdd(v.Float64(-ln2Low/2), k.MulAdd(v.Float64(-ln2High/2), x))
+		return k.MulAdd(v.Float64(-ln2Low/factor), k.MulAdd(v.Float64(-ln2High/factor), x))
 	})
 	series := each(r, func(_ int, r v.Vec) v.Vec { return r.MulAdd(term(8), term(7)) })
 	for power := 6; power > 0; power-- {
