@@ -55,7 +55,7 @@ func (n *Network) update(index int, blocks []block) {
 const maxCoarseError = 32000
 
 func (l *layer) teachByKernel(below *layer, blocks []block, errors int64) {
-	gain := float64(errors << max(-l.Teach.Least(), 0))
+	gain := float64(errors * l.rules.teach.gain)
 	wide := gain*l.bounds.peak > math.MaxInt32
 	if wide && gain > maxCoarseError {
 		sumDemandsGo(l, below, blocks, wide)

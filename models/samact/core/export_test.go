@@ -10,10 +10,11 @@ func (n *Network) NotePaths(paths map[string]int) {
 	}
 	f, first := &n.fold, &n.layers[0]
 	note("unfolded", !f.summing)
-	note("sharing", f.sharing && !first.sumNeedsProof())
+	note("sharing", f.sharing && !first.sumsByColumn())
 	note("only summing", f.summing && !f.sharing)
 	note("folded per add", f.summing && first.plan.perAdd)
-	note("folded near the lane's end", f.summing && first.plan.sum.wide)
+	note("folded wide per add", f.summing && first.plan.perAdd && first.plan.sum.wide)
+	note("folded wide", f.summing && first.plan.sumsWide())
 	for i := range n.layers {
 		l := &n.layers[i]
 		clipped := func(r Register) bool { return n.Undershoots(i, r) > 0 || r == H && n.Overflows(i, r) > 0 }

@@ -9,7 +9,7 @@ import (
 // count. Such inputs spike together, which saves work in two ways.
 //
 // While the fold is summing, a row of w is the sum of its group's weights, so a tick adds a row for each group
-// instead of one for each input. That is exact while no partial sum can be clipped or leave its lane.
+// instead of one for each input. That is exact while no partial sum can be clipped.
 //
 // While it is also sharing, a group has one H, and so one update, which reaches the real weights when the sample ends.
 // That is exact if H starts at 0 and no weight can be clipped. Silent inputs have no row: they learn nothing.
@@ -43,7 +43,7 @@ func (n *Network) startFold() {
 	f.summing = n.reads || clears && !l.plan.weights.fit || f.outlastsUpdates()
 	switch {
 	case !f.summing:
-	case !l.sumNeedsProof():
+	case !l.sumsByColumn():
 		sumGroups(f.w, l.lines.w, l.stride, f.trains)
 	default:
 		for first := 0; first < l.stride && f.summing; first += columnLanes {
@@ -75,17 +75,18 @@ func (f *fold) resize() {
 // outlastsUpdates reports whether the groups are so large that it pays to sum them afresh after an update.
 func (f *fold) outlastsUpdates() bool { return len(f.trains) >= 8*f.groups }
 
-// sumNeedsProof reports whether the plan's bounds are too loose for the addends of S to be regrouped.
-func (l *layer) sumNeedsProof() bool { return l.plan.perAdd || l.plan.sum.wide }
+// sumsByColumn reports whether the groups' sums need more than plain additions, and so cannot simply follow an update.
+func (l *layer) sumsByColumn() bool { return l.plan.perAdd || l.plan.sum.wide }
 
 // resum sums the groups for the column of neurons that starts at first, and reports whether they may be used.
 func (n *Network) resum(first int) bool {
 	f, l := &n.fold, &n.layers[0]
-	reach := float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains))
-	if l.plan.perAdd && reach >= l.size(S) {
-		return false
+	if l.plan.sumsWide() {
+		sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, f.trains)
+		return true
 	}
-	return !l.sumNeedsProof() || reach+l.bounds.peak < math.MaxInt32
+	reach := float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains))
+	return !l.plan.perAdd || reach < min(l.size(S), math.MaxInt32-l.bounds.peak)
 }
 
 // updateFolded runs WEIGHTS for a first layer whose fold is summing.
@@ -99,7 +100,7 @@ func (n *Network) updateFolded(blocks []block) {
 		for first := range columnsOf(blocks) {
 			f.dirty.Set(first/columnLanes, true)
 		}
-		if !l.sumNeedsProof() {
+		if !l.sumsByColumn() {
 			return
 		}
 		n.flush()
@@ -167,56 +168,4 @@ func (n *Network) foldRow(i int) int {
 		f.mapped = true
 	}
 	return int(f.rows[i]) - 1
-}
-
-// sumGroupsGo makes each row of folded the sum of its group's rows of w.
-func sumGroupsGo(folded, w []int32, stride int, trains Trains) {
-	row := 0
-	for _, lines := range trains.Groups() {
-		sum := folded[row*stride:][:stride]
-		clear(sum)
-		for _, i := range lines {
-			addRow(sum, w[int(i)*stride:])
-		}
-		row++
-	}
-}
-
-// boundGroupsGo is sumGroupsGo for the first column. It also returns a bound, up to MaxInt32, on the size of every
-// partial sum of every tick. The lines of a group are in order, so a tick's partial sum is made of one partial sum
-// from each group that spikes, and lies between the total of their lowest and the total of their highest.
-// The sums wrap, but not before one has come within a weight of the end of its lane.
-func boundGroupsGo(folded, w []int32, stride int, trains Trains) (reach uint32) {
-	var above, below [columnLanes]int64
-	row := 0
-	for _, lines := range trains.Groups() {
-		var sums, highs, lows [columnLanes]int32
-		for _, i := range lines {
-			for j, weight := range (*[columnLanes]int32)(w[int(i)*stride:]) {
-				sums[j] += weight
-				highs[j] = max(highs[j], sums[j])
-				lows[j] = min(lows[j], sums[j])
-			}
-		}
-		copy(folded[row*stride:], sums[:])
-		for j := range sums {
-			above[j] += int64(highs[j])
-			below[j] -= int64(lows[j])
-		}
-		row++
-	}
-	return uint32(min(max(slices.Max(above[:]), slices.Max(below[:])), math.MaxInt32))
-}
-
-// spreadGroupsGo adds the first column of each row of pending to its group's rows of w, and clears it.
-func spreadGroupsGo(w, pending []int32, stride int, trains Trains) {
-	row := 0
-	for _, lines := range trains.Groups() {
-		owed := pending[row*stride:][:columnLanes]
-		for _, i := range lines {
-			addRow(w[int(i)*stride:][:columnLanes], owed)
-		}
-		clear(owed)
-		row++
-	}
 }

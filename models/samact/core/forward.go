@@ -55,11 +55,27 @@ func runTicksGo(n *Network, from, to int) (next int) {
 	return to
 }
 
-// sumInputs writes S. A fold is only in use while no partial sum can leave a lane, or be clipped.
+// sumInputs writes S. A fold is only in use while no partial sum can be clipped.
 func (l *layer) sumInputs(t int) {
 	b := l.summed
 	in := b.script.at(t)[:len(b.in)]
-	if b.pending != nil || !l.plan.perAdd && !l.plan.sum.wide {
+	folded := b.pending != nil
+	clear(l.s)
+	switch {
+	case l.plan.perAdd && !folded:
+		for row := range in.Lines() {
+			for j, w := range l.weightsFrom(row) {
+				l.s[j] += int64(w)
+			}
+			l.fitSums()
+		}
+	case l.plan.sumsWide():
+		for row := range in.Lines() {
+			for j := range l.s {
+				l.s[j] += b.wideAt(row*l.stride + j)
+			}
+		}
+	default:
 		clear(l.sum.low)
 		for row := range in.Lines() {
 			addRow(l.sum.low, b.w[row*l.stride:])
@@ -67,20 +83,18 @@ func (l *layer) sumInputs(t int) {
 		for j := range l.s {
 			l.s[j] = int64(l.sum.low[j])
 		}
-	} else {
-		clear(l.s)
-		for row := range in.Lines() {
-			for j, w := range l.weightsFrom(row) {
-				l.s[j] += int64(w)
-			}
-			if l.plan.perAdd {
-				l.fitSums()
-			}
-		}
 	}
 	if l.clipsSum {
 		l.fitSums()
 	}
+}
+
+// wideAt returns a weight, or a fold's whole sum of weights. Their low 16 bits add up to less than 2^32.
+func (b *bank) wideAt(at int) int64 {
+	if b.coarse == nil {
+		return int64(b.w[at])
+	}
+	return int64(b.coarse[at])<<16 + int64(uint32(b.w[at]-b.coarse[at]<<16))
 }
 
 // addRow adds the start of from to all of to, whose length is whole vectors.

@@ -34,7 +34,9 @@ type bank struct {
 	script script // what the kernels read in place of in
 	live   Spikes // scratch: the rows whose H is not 0
 
-	pending []int32 // only in a fold: what each of a row's inputs is owed
+	// Only a fold has these.
+	pending []int32 // what each of a row's inputs is owed
+	coarse  []int32 // while a sum may not fit a lane: the sum of the weights without their low 16 bits
 }
 
 // cells is a layer's neurons. Each array has stride lanes.

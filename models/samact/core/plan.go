@@ -13,6 +13,9 @@ type plan struct {
 	perAdd                         bool // S is fitted after each addend, and not just once
 }
 
+// sumsWide reports whether the exact sum of the weights is needed, and may not fit a lane.
+func (p *plan) sumsWide() bool { return p.sum.wide && !p.perAdd }
+
 // care is what the writing of a register needs.
 type care struct {
 	fit  bool // the value may not fit the register, or its decay is rounded
@@ -66,7 +69,7 @@ func (n *Network) replan(index int) {
 	l.plan, l.bounds = l.planFor(&o, l.lease)
 	for l.lease < longestLease && o.step > 0 {
 		same, looser := l.planFor(&o, 2*l.lease)
-		if same != l.plan {
+		if same != l.plan || same.perAdd && same.sum.wide && looser.peak > 2*o.peak { // resum needs the peak to be tight
 			break
 		}
 		l.lease *= 2

@@ -13,7 +13,8 @@ type rules struct {
 type lesson struct {
 	window int32
 	terms  [2][2]term
-	floors bool // every term is a bare shift to the right
+	gain   int64 // of the largest left shift
+	floors bool  // every term is a bare shift to the right
 }
 
 // thetaStep is what an update adds to θ, which may not fit a lane: its low 32 bits, and all but its low 16.
@@ -64,6 +65,7 @@ func (p *Profile) eitherSide() [2]int64 { return [2]int64{2 * p.One(), 0} }
 
 func (p *Profile) lesson(g *Surrogate, rate int) lesson {
 	l := lesson{window: int32(g.Window(p)), floors: p.Rounding == Floor && p.SignOrder == ShiftFirst && rate+g.Least() >= 0}
+	l.gain = 1 << max(-rate-g.Least(), 0)
 	for inside, u := range p.eitherSide() {
 		for positive, e := range [2]int64{-1, 1} {
 			l.terms[inside][positive] = p.term(e, rate+g.Shift(p, u))

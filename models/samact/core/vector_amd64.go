@@ -57,6 +57,23 @@ func sumGroupsAVX2(folded []int32, w []int32, stride int, trains Trains)
 //go:noescape
 func sumGroupsAVX512(folded []int32, w []int32, stride int, trains Trains)
 
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
+	switch simd.Active() {
+	case simd.AVX2:
+		sumWideGroupsAVX2(folded, coarse, w, stride, trains)
+	case simd.AVX512:
+		sumWideGroupsAVX512(folded, coarse, w, stride, trains)
+	default:
+		sumWideGroupsGo(folded, coarse, w, stride, trains)
+	}
+}
+
+//go:noescape
+func sumWideGroupsAVX2(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+
+//go:noescape
+func sumWideGroupsAVX512(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+
 func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
 	switch simd.Active() {
 	case simd.AVX2:

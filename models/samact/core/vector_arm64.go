@@ -42,6 +42,18 @@ func sumGroups(folded []int32, w []int32, stride int, trains Trains) {
 //go:noescape
 func sumGroupsNEON(folded []int32, w []int32, stride int, trains Trains)
 
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
+	switch simd.Active() {
+	case simd.NEON:
+		sumWideGroupsNEON(folded, coarse, w, stride, trains)
+	default:
+		sumWideGroupsGo(folded, coarse, w, stride, trains)
+	}
+}
+
+//go:noescape
+func sumWideGroupsNEON(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+
 func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
 	switch simd.Active() {
 	case simd.NEON:

@@ -12,7 +12,7 @@ loop1:
 	MOVD 288(R4), R3
 	MOVD 296(R4), R0
 	SUB $1, R0, R1
-	MOVD $2952, R0
+	MOVD $3008, R0
 	MUL R0, R1, R0
 	ADD R0<<0, R3, R1
 	MOVD 288(R4), R0
@@ -28,47 +28,52 @@ loop1:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop6:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
 	BEQ end7
 loop8:
-	RBIT R4, R3
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
 	BNE loop8
 end7:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop6
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
@@ -140,9 +145,9 @@ end7:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
 	BEQ end10
 	MOVD 0(R5), R3
@@ -172,24 +177,28 @@ end5:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop12:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
 	BEQ end13
 loop14:
-	RBIT R4, R3
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -202,23 +211,24 @@ loop14:
 	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
 	BNE loop14
 end13:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop12
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -358,9 +368,9 @@ end13:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
 	BEQ end16
 	MOVD 0(R5), R3
@@ -404,26 +414,30 @@ loop17:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R11
+	ADD R3<<3, R4, R12
 	MOVD 0(R5), R3
-	ADD R8<<2, R3, R10
-	LSL $2, R9, R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop18:
-	ADD R5<<3, R11, R3
-	MOVD 0(R3), R4
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
 	BEQ end19
 loop20:
-	RBIT R4, R3
+	RBIT R5, R3
 	CLZ R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R10, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
@@ -448,15 +462,16 @@ loop20:
 	FLDPQ 224(R3), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
 	BNE loop20
 end19:
-	LSL $6, R7, R3
-	ADD R3<<0, R10, R10
-	ADD $1, R5, R5
-	CMP R6, R5
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop18
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
@@ -468,9 +483,9 @@ end19:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
@@ -745,9 +760,9 @@ end19:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
 	BEQ end22
 	MOVD 0(R5), R3
@@ -791,573 +806,1803 @@ end21:
 chunked4:
 	JMP end2
 end3:
-	MOVD 2664(R0), R3
-	MOVD 160(R3), R3
-	CMP $0, R3
-	BNE inLanes24
 	MOVBU 913(R0), R3
 	CMP $0, R3
 	BEQ end26
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V6.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V5.B16
-	FMOVS 1376(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1380(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1384(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 1388(R0), F7
-	WORD $0x4e0404f1 // dup v17.4s, v7.s[0]
-	MOVBU 1392(R0), R3
+	MOVD 2720(R0), R3
+	MOVD 160(R3), R3
+	CMP $0, R3
+	BNE inLanes24
+	MOVBU 1448(R0), R3
 	CMP $0, R3
 	BEQ end28
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V17.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V0.B16
+	FMOVS 1432(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1436(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1440(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1444(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
 loop29:
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V10.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V16.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V9.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V15.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V4.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V16.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V3.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
+	ADD R3<<2, R5, R11
+	LSL $2, R8, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop30:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R6
 	CMP $0, R6
 	BEQ end31
 loop32:
-	RBIT R6, R5
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
 	FLDPQ 0(R5), (F19, F18)
-	WORD $0x4eb385c8 // add v8.4s, v14.4s, v19.4s
-	WORD $0x4eb28547 // add v7.4s, v10.4s, v18.4s
+	WORD $0x4eb38502 // add v2.4s, v8.4s, v19.4s
+	WORD $0x4eb28481 // add v1.4s, v4.4s, v18.4s
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x4eb38593 // add v19.4s, v12.4s, v19.4s
-	WORD $0x4eb28532 // add v18.4s, v9.4s, v18.4s
-	WORD $0x4ea835cc // cmgt v12.4s, v14.4s, v8.4s
-	WORD $0x4ea73549 // cmgt v9.4s, v10.4s, v7.4s
-	WORD $0x6eac866e // sub v14.4s, v19.4s, v12.4s
-	WORD $0x6ea9864c // sub v12.4s, v18.4s, v9.4s
-	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
-	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
-	WORD $0x4eaa85d5 // add v21.4s, v14.4s, v10.4s
-	WORD $0x4ea98594 // add v20.4s, v12.4s, v9.4s
-	WORD $0x4ea266aa // smax v10.4s, v21.4s, v2.4s
-	WORD $0x4ea26689 // smax v9.4s, v20.4s, v2.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea0454e // sshl v14.4s, v10.4s, v0.4s
-	WORD $0x4ea0452c // sshl v12.4s, v9.4s, v0.4s
-	WORD $0x6ea0b80a // neg v10.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4eaa45d3 // sshl v19.4s, v14.4s, v10.4s
-	WORD $0x4ea94592 // sshl v18.4s, v12.4s, v9.4s
-	WORD $0x4eb336aa // cmgt v10.4s, v21.4s, v19.4s
-	WORD $0x4eb23689 // cmgt v9.4s, v20.4s, v18.4s
-	WORD $0x4eb5366e // cmgt v14.4s, v19.4s, v21.4s
-	WORD $0x4eb4364c // cmgt v12.4s, v18.4s, v20.4s
-	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e311dc8 // and v8.16b, v14.16b, v17.16b
-	WORD $0x4e311d87 // and v7.16b, v12.16b, v17.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e671d2a // bic v10.16b, v9.16b, v7.16b
-	WORD $0x4f2105c8 // sshr v8.4s, v14.4s, #31
-	WORD $0x4f210547 // sshr v7.4s, v10.4s, #31
-	WORD $0x6ea8866c // sub v12.4s, v19.4s, v8.4s
-	WORD $0x6ea78649 // sub v9.4s, v18.4s, v7.4s
+	WORD $0x4eb384d3 // add v19.4s, v6.4s, v19.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
+	WORD $0x4ea23506 // cmgt v6.4s, v8.4s, v2.4s
+	WORD $0x4ea13483 // cmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6ea68668 // sub v8.4s, v19.4s, v6.4s
+	WORD $0x6ea38646 // sub v6.4s, v18.4s, v3.4s
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210423 // sshr v3.4s, v1.4s, #31
+	WORD $0x4ea48515 // add v21.4s, v8.4s, v4.4s
+	WORD $0x4ea384d4 // add v20.4s, v6.4s, v3.4s
+	WORD $0x4eac66a4 // smax v4.4s, v21.4s, v12.4s
+	WORD $0x4eac6683 // smax v3.4s, v20.4s, v12.4s
+	WORD $0x4eab6c84 // smin v4.4s, v4.4s, v11.4s
+	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
+	WORD $0x4eaa4488 // sshl v8.4s, v4.4s, v10.4s
+	WORD $0x4eaa4466 // sshl v6.4s, v3.4s, v10.4s
+	WORD $0x6ea0b944 // neg v4.4s, v10.4s
+	WORD $0x6ea0b943 // neg v3.4s, v10.4s
+	WORD $0x4ea44513 // sshl v19.4s, v8.4s, v4.4s
+	WORD $0x4ea344d2 // sshl v18.4s, v6.4s, v3.4s
+	WORD $0x4eb336a4 // cmgt v4.4s, v21.4s, v19.4s
+	WORD $0x4eb23683 // cmgt v3.4s, v20.4s, v18.4s
+	WORD $0x4eb53668 // cmgt v8.4s, v19.4s, v21.4s
+	WORD $0x4eb43646 // cmgt v6.4s, v18.4s, v20.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea38631 // sub v17.4s, v17.4s, v3.4s
+	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4ea41c44 // orr v4.16b, v2.16b, v4.16b
+	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
+	WORD $0x4e291d02 // and v2.16b, v8.16b, v9.16b
+	WORD $0x4e291cc1 // and v1.16b, v6.16b, v9.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
+	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
+	WORD $0x4f210481 // sshr v1.4s, v4.4s, #31
+	WORD $0x6ea28666 // sub v6.4s, v19.4s, v2.4s
+	WORD $0x6ea18643 // sub v3.4s, v18.4s, v1.4s
 	FLDPQ 32(R5), (F18, F19)
-	WORD $0x4eb285a8 // add v8.4s, v13.4s, v18.4s
-	WORD $0x4eb38607 // add v7.4s, v16.4s, v19.4s
+	WORD $0x4eb284e2 // add v2.4s, v7.4s, v18.4s
+	WORD $0x4eb38601 // add v1.4s, v16.4s, v19.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4eb284b2 // add v18.4s, v5.4s, v18.4s
 	WORD $0x4eb385ef // add v15.4s, v15.4s, v19.4s
-	WORD $0x4ea835ad // cmgt v13.4s, v13.4s, v8.4s
-	WORD $0x4ea7360b // cmgt v11.4s, v16.4s, v7.4s
-	WORD $0x6ead8650 // sub v16.4s, v18.4s, v13.4s
-	WORD $0x6eab85ef // sub v15.4s, v15.4s, v11.4s
-	WORD $0x4f21050d // sshr v13.4s, v8.4s, #31
-	WORD $0x4f2104eb // sshr v11.4s, v7.4s, #31
-	WORD $0x4ead8615 // add v21.4s, v16.4s, v13.4s
-	WORD $0x4eab85f4 // add v20.4s, v15.4s, v11.4s
-	WORD $0x4ea266ad // smax v13.4s, v21.4s, v2.4s
-	WORD $0x4ea2668b // smax v11.4s, v20.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16d6b // smin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea045b0 // sshl v16.4s, v13.4s, v0.4s
-	WORD $0x4ea0456f // sshl v15.4s, v11.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b80b // neg v11.4s, v0.4s
-	WORD $0x4ead4613 // sshl v19.4s, v16.4s, v13.4s
-	WORD $0x4eab45f2 // sshl v18.4s, v15.4s, v11.4s
-	WORD $0x4eb336ad // cmgt v13.4s, v21.4s, v19.4s
-	WORD $0x4eb2368b // cmgt v11.4s, v20.4s, v18.4s
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4ea13605 // cmgt v5.4s, v16.4s, v1.4s
+	WORD $0x6ea78650 // sub v16.4s, v18.4s, v7.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f210447 // sshr v7.4s, v2.4s, #31
+	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
+	WORD $0x4ea78615 // add v21.4s, v16.4s, v7.4s
+	WORD $0x4ea585f4 // add v20.4s, v15.4s, v5.4s
+	WORD $0x4eac66a7 // smax v7.4s, v21.4s, v12.4s
+	WORD $0x4eac6685 // smax v5.4s, v20.4s, v12.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
+	WORD $0x4eaa44f0 // sshl v16.4s, v7.4s, v10.4s
+	WORD $0x4eaa44af // sshl v15.4s, v5.4s, v10.4s
+	WORD $0x6ea0b947 // neg v7.4s, v10.4s
+	WORD $0x6ea0b945 // neg v5.4s, v10.4s
+	WORD $0x4ea74613 // sshl v19.4s, v16.4s, v7.4s
+	WORD $0x4ea545f2 // sshl v18.4s, v15.4s, v5.4s
+	WORD $0x4eb336a7 // cmgt v7.4s, v21.4s, v19.4s
+	WORD $0x4eb23685 // cmgt v5.4s, v20.4s, v18.4s
 	WORD $0x4eb53670 // cmgt v16.4s, v19.4s, v21.4s
 	WORD $0x4eb4364f // cmgt v15.4s, v18.4s, v20.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eb08463 // sub v3.4s, v3.4s, v16.4s
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4ead1d0d // orr v13.16b, v8.16b, v13.16b
-	WORD $0x4eab1ceb // orr v11.16b, v7.16b, v11.16b
-	WORD $0x4e311e08 // and v8.16b, v16.16b, v17.16b
-	WORD $0x4e311de7 // and v7.16b, v15.16b, v17.16b
-	WORD $0x4e681dad // bic v13.16b, v13.16b, v8.16b
-	WORD $0x4e671d70 // bic v16.16b, v11.16b, v7.16b
-	WORD $0x4f2105a8 // sshr v8.4s, v13.4s, #31
-	WORD $0x4f210607 // sshr v7.4s, v16.4s, #31
-	WORD $0x6ea8866b // sub v11.4s, v19.4s, v8.4s
-	WORD $0x6ea7864f // sub v15.4s, v18.4s, v7.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x4ea51c25 // orr v5.16b, v1.16b, v5.16b
+	WORD $0x4e291e02 // and v2.16b, v16.16b, v9.16b
+	WORD $0x4e291de1 // and v1.16b, v15.16b, v9.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x4e611cb0 // bic v16.16b, v5.16b, v1.16b
+	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
+	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
+	WORD $0x6ea28665 // sub v5.4s, v19.4s, v2.4s
+	WORD $0x6ea1864f // sub v15.4s, v18.4s, v1.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
 	BNE loop32
 end31:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop30
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F14, F10), 0(R6)
-	FSTPQ (F12, F9), 0(R5)
-	FSTPQ (F13, F16), 32(R6)
-	FSTPQ (F11, F15), 32(R5)
+	FSTPQ (F8, F4), 0(R6)
+	FSTPQ (F6, F3), 0(R5)
+	FSTPQ (F7, F16), 32(R6)
+	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
 	BLT loop29
-	JMP end27
-end28:
-	MOVBU 906(R0), R3
-	CMP $0, R3
-	BEQ end34
-	MOVD 240(R0), R4
-	MOVD $0, R3
-loop35:
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V12.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop36:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
-	CMP $0, R6
-	BEQ end37
-loop38:
-	RBIT R6, R5
-	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F9, F8)
-	WORD $0x4ea9860b // add v11.4s, v16.4s, v9.4s
-	WORD $0x4ea8858a // add v10.4s, v12.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985d2 // add v18.4s, v14.4s, v9.4s
-	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	WORD $0x4eab3609 // cmgt v9.4s, v16.4s, v11.4s
-	WORD $0x4eaa3588 // cmgt v8.4s, v12.4s, v10.4s
-	WORD $0x6ea98649 // sub v9.4s, v18.4s, v9.4s
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
-	WORD $0x4e311d30 // and v16.16b, v9.16b, v17.16b
-	WORD $0x4e311d0e // and v14.16b, v8.16b, v17.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eac8e13 // cmeq v19.4s, v16.4s, v12.4s
-	WORD $0x6eac8dd2 // cmeq v18.4s, v14.4s, v12.4s
-	WORD $0x4f21052e // sshr v14.4s, v9.4s, #31
-	WORD $0x4f210510 // sshr v16.4s, v8.4s, #31
-	FMOVQ 32(R26), F12
-	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x6e6e1d73 // bsl v19.16b, v11.16b, v14.16b
-	WORD $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
-	WORD $0x4ea2666e // smax v14.4s, v19.4s, v2.4s
-	WORD $0x4ea2664c // smax v12.4s, v18.4s, v2.4s
-	WORD $0x4ea16dce // smin v14.4s, v14.4s, v1.4s
-	WORD $0x4ea16d8c // smin v12.4s, v12.4s, v1.4s
-	WORD $0x4ea045d0 // sshl v16.4s, v14.4s, v0.4s
-	WORD $0x4ea04592 // sshl v18.4s, v12.4s, v0.4s
-	WORD $0x6ea0b80e // neg v14.4s, v0.4s
-	WORD $0x6ea0b80c // neg v12.4s, v0.4s
-	WORD $0x4eae4610 // sshl v16.4s, v16.4s, v14.4s
-	WORD $0x4eac464c // sshl v12.4s, v18.4s, v12.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6eae8d34 // cmeq v20.4s, v9.4s, v14.4s
-	WORD $0x6eae8d13 // cmeq v19.4s, v8.4s, v14.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4e // bsl v14.16b, v10.16b, v8.16b
-	WORD $0x4e301e89 // and v9.16b, v20.16b, v16.16b
-	WORD $0x4e2c1e68 // and v8.16b, v19.16b, v12.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835ca // cmgt v10.4s, v14.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4eae3508 // cmgt v8.4s, v8.4s, v14.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	FLDPQ 32(R5), (F9, F8)
-	WORD $0x4ea985eb // add v11.4s, v15.4s, v9.4s
-	WORD $0x4ea884ea // add v10.4s, v7.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4ea885ad // add v13.4s, v13.4s, v8.4s
-	WORD $0x4eab35e8 // cmgt v8.4s, v15.4s, v11.4s
-	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
-	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	WORD $0x6ea785a8 // sub v8.4s, v13.4s, v7.4s
-	WORD $0x4e311d2f // and v15.16b, v9.16b, v17.16b
-	WORD $0x4e311d0d // and v13.16b, v8.16b, v17.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6ea78df3 // cmeq v19.4s, v15.4s, v7.4s
-	WORD $0x6ea78db2 // cmeq v18.4s, v13.4s, v7.4s
-	WORD $0x4f21052d // sshr v13.4s, v9.4s, #31
-	WORD $0x4f21050f // sshr v15.4s, v8.4s, #31
-	FMOVQ 32(R26), F7
-	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
-	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	WORD $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
-	WORD $0x6e671d52 // bsl v18.16b, v10.16b, v7.16b
-	WORD $0x4ea2666d // smax v13.4s, v19.4s, v2.4s
-	WORD $0x4ea26647 // smax v7.4s, v18.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea045af // sshl v15.4s, v13.4s, v0.4s
-	WORD $0x4ea044f2 // sshl v18.4s, v7.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
-	WORD $0x4ea74647 // sshl v7.4s, v18.4s, v7.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8d34 // cmeq v20.4s, v9.4s, v13.4s
-	WORD $0x6ead8d13 // cmeq v19.4s, v8.4s, v13.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V13.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
-	WORD $0x4e2f1e89 // and v9.16b, v20.16b, v15.16b
-	WORD $0x4e271e68 // and v8.16b, v19.16b, v7.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835aa // cmgt v10.4s, v13.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4ead3508 // cmgt v8.4s, v8.4s, v13.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	SUB $1, R6, R5
-	AND R6, R5, R6
-	CMP $0, R6
-	BNE loop38
-end37:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop36
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F16, F12), 0(R6)
-	FSTPQ (F14, F14), 0(R5)
-	FSTPQ (F15, F7), 32(R6)
-	FSTPQ (F13, F13), 32(R5)
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop35
-	JMP end33
-end34:
-	MOVD 240(R0), R4
-	MOVD $0, R3
-loop39:
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V16.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V13.B16
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop40:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
-	CMP $0, R6
-	BEQ end41
-loop42:
-	RBIT R6, R5
-	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F10, F9)
-	WORD $0x4eaa850f // add v15.4s, v8.4s, v10.4s
-	WORD $0x4ea9860e // add v14.4s, v16.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c8 // smax v8.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea0450a // sshl v10.4s, v8.4s, v0.4s
-	WORD $0x6ea0b808 // neg v8.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
-	WORD $0x4ea94550 // sshl v16.4s, v10.4s, v9.4s
-	WORD $0x4ea835ec // cmgt v12.4s, v15.4s, v8.4s
-	WORD $0x4eb035cb // cmgt v11.4s, v14.4s, v16.4s
-	WORD $0x4eaf350a // cmgt v10.4s, v8.4s, v15.4s
-	WORD $0x4eae3609 // cmgt v9.4s, v16.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	FLDPQ 32(R5), (F10, F9)
-	WORD $0x4eaa84ef // add v15.4s, v7.4s, v10.4s
-	WORD $0x4ea985ae // add v14.4s, v13.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c7 // smax v7.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea044ea // sshl v10.4s, v7.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea74567 // sshl v7.4s, v11.4s, v7.4s
-	WORD $0x4ea9454d // sshl v13.4s, v10.4s, v9.4s
-	WORD $0x4ea735ec // cmgt v12.4s, v15.4s, v7.4s
-	WORD $0x4ead35cb // cmgt v11.4s, v14.4s, v13.4s
-	WORD $0x4eaf34ea // cmgt v10.4s, v7.4s, v15.4s
-	WORD $0x4eae35a9 // cmgt v9.4s, v13.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
-	CMP $0, R6
-	BNE loop42
-end41:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop40
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F8, F16), 0(R6)
-	WORD $0x6f00e408 // movi v8.2d, #0
-	FSTPQ (F8, F8), 0(R5)
-	FSTPQ (F7, F13), 32(R6)
-	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 32(R5)
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop39
-end33:
-end27:
-	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
-	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f6054a0 // shl v0.2d, v5.2d, #32
+	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1456(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	FSTPQ (F2, F1), 1456(R0)
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end27
+end28:
+	MOVW 1444(R0), R3
+	CMP $0, R3
+	BEQ end34
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end36
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V9.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V8.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1448d // sshl v13.4s, v4.4s, v1.4s
+	WORD $0x4ea0448c // sshl v12.4s, v4.4s, v0.4s
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end38
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop39:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end40
+loop41:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F21, F20)
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53467 // cmgt v7.4s, v3.4s, v5.4s
+	WORD $0x4ea43446 // cmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e731da3 // bsl v3.16b, v13.16b, v19.16b
+	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
+	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V2.B16
+	FLDPQ 32(R3), (F21, F20)
+	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
+	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53427 // cmgt v7.4s, v1.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e731da1 // bsl v1.16b, v13.16b, v19.16b
+	WORD $0x6e721d80 // bsl v0.16b, v12.16b, v18.16b
+	WORD $0x6e611d67 // bsl v7.16b, v11.16b, v1.16b
+	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
+	VMOV V7.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop41
+end40:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop39
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F3, F2), 0(R4)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R3)
+	FSTPQ (F1, F0), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end37
+end38:
+	MOVD $0, R3
+loop42:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop43:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R6
+	CMP $0, R6
+	BEQ end44
+loop45:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F25, F24)
+	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
+	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
+	WORD $0x4eb034d2 // cmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea73627 // cmgt v7.4s, v17.4s, v7.4s
+	WORD $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
+	WORD $0x6e761d86 // bsl v6.16b, v12.16b, v22.16b
+	WORD $0x6e671d73 // bsl v19.16b, v11.16b, v7.16b
+	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
+	VMOV V19.B16, V7.B16
+	VMOV V18.B16, V6.B16
+	FLDPQ 32(R5), (F25, F24)
+	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
+	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134b3 // cmgt v19.4s, v5.4s, v17.4s
+	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea53625 // cmgt v5.4s, v17.4s, v5.4s
+	WORD $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
+	WORD $0x6e761d84 // bsl v4.16b, v12.16b, v22.16b
+	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
+	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
+	VMOV V19.B16, V5.B16
+	VMOV V18.B16, V4.B16
+	FLDPQ 64(R5), (F25, F24)
+	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
+	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb03452 // cmgt v18.4s, v2.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea33623 // cmgt v3.4s, v17.4s, v3.4s
+	WORD $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e771da3 // bsl v3.16b, v13.16b, v23.16b
+	WORD $0x6e761d82 // bsl v2.16b, v12.16b, v22.16b
+	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
+	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
+	VMOV V19.B16, V3.B16
+	VMOV V18.B16, V2.B16
+	FLDPQ 96(R5), (F25, F24)
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x4eb03412 // cmgt v18.4s, v0.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e771da1 // bsl v1.16b, v13.16b, v23.16b
+	WORD $0x6e761d80 // bsl v0.16b, v12.16b, v22.16b
+	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
+	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
+	VMOV V19.B16, V1.B16
+	VMOV V18.B16, V0.B16
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop45
+end44:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop43
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F7, F6), 0(R6)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 0(R5)
+	FSTPQ (F5, F4), 32(R6)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 32(R5)
+	FSTPQ (F3, F2), 64(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 64(R5)
+	FSTPQ (F1, F0), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop42
+end37:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end35
+end36:
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V6.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end47
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V4.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop48:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
+	CMP $0, R4
+	BEQ end49
+loop50:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
+	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2f // smin v15.4s, v1.4s, v8.4s
+	WORD $0x4ea86c0d // smin v13.4s, v0.4s, v8.4s
+	WORD $0x4eaf3583 // cmgt v3.4s, v12.4s, v15.4s
+	WORD $0x4ead34a2 // cmgt v2.4s, v5.4s, v13.4s
+	WORD $0x4eac35e1 // cmgt v1.4s, v15.4s, v12.4s
+	WORD $0x4ea535a0 // cmgt v0.4s, v13.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
+	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2e // smin v14.4s, v1.4s, v8.4s
+	WORD $0x4ea86c04 // smin v4.4s, v0.4s, v8.4s
+	WORD $0x4eae3583 // cmgt v3.4s, v12.4s, v14.4s
+	WORD $0x4ea434a2 // cmgt v2.4s, v5.4s, v4.4s
+	WORD $0x4eac35c1 // cmgt v1.4s, v14.4s, v12.4s
+	WORD $0x4ea53480 // cmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop50
+end49:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop48
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F15, F13), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F14, F4), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end46
+end47:
+	MOVD $0, R3
+loop51:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V16.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop52:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R6
+	CMP $0, R6
+	BEQ end53
+loop54:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
+	WORD $0x4ea1358e // cmgt v14.4s, v12.4s, v1.4s
+	WORD $0x4ead34ad // cmgt v13.4s, v5.4s, v13.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 32(R5), (F13, F12)
+	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
+	WORD $0x4ea96580 // smax v0.4s, v12.4s, v9.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea435af // cmgt v15.4s, v13.4s, v4.4s
+	WORD $0x4ea0358e // cmgt v14.4s, v12.4s, v0.4s
+	WORD $0x4ead348d // cmgt v13.4s, v4.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 64(R5), (F13, F12)
+	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
+	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
+	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea86d92 // smin v18.4s, v12.4s, v8.4s
+	WORD $0x4ea335af // cmgt v15.4s, v13.4s, v3.4s
+	WORD $0x4eb2362e // cmgt v14.4s, v17.4s, v18.4s
+	WORD $0x4ead346d // cmgt v13.4s, v3.4s, v13.4s
+	WORD $0x4eb1364c // cmgt v12.4s, v18.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 96(R5), (F13, F12)
+	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
+	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
+	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c42 // smin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea86d90 // smin v16.4s, v12.4s, v8.4s
+	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
+	WORD $0x4eb0362e // cmgt v14.4s, v17.4s, v16.4s
+	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	WORD $0x4eb1360c // cmgt v12.4s, v16.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop54
+end53:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop52
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop51
+end46:
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end35:
+	JMP end33
+end34:
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end56
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V8.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V7.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1446c // sshl v12.4s, v3.4s, v1.4s
+	WORD $0x4ea0446b // sshl v11.4s, v3.4s, v0.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
+	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end58
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V3.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop59:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end60
+loop61:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F22, F21)
+	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
+	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53450 // cmgt v16.4s, v2.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb68645 // sub v5.4s, v18.4s, v22.4s
+	WORD $0x6eb58624 // sub v4.4s, v17.4s, v21.4s
+	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	FLDPQ 32(R3), (F22, F21)
+	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53430 // cmgt v16.4s, v1.4s, v5.4s
+	WORD $0x4ea43466 // cmgt v6.4s, v3.4s, v4.4s
+	WORD $0x6eb68644 // sub v4.4s, v18.4s, v22.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
+	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop61
+end60:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop59
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F2, F0), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F1, F3), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end57
+end58:
+	MOVD $0, R3
+loop62:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V2.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V16.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop63:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F17
+	WORD $0x0e205a31 // cnt v17.8b, v17.8b
+	WORD $0x0e31ba31 // addv b17, v17.8b
+	FMOVD F17, R6
+	CMP $0, R6
+	BEQ end64
+loop65:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F26, F25)
+	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
+	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234d4 // cmgt v20.4s, v6.4s, v18.4s
+	WORD $0x4eb13453 // cmgt v19.4s, v2.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
+	WORD $0x4ea23622 // cmgt v2.4s, v17.4s, v2.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a6 // neg v6.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
+	FLDPQ 32(R5), (F26, F25)
+	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234b4 // cmgt v20.4s, v5.4s, v18.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea53645 // cmgt v5.4s, v18.4s, v5.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a5 // neg v5.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
+	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
+	FLDPQ 64(R5), (F26, F25)
+	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
+	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23494 // cmgt v20.4s, v4.4s, v18.4s
+	WORD $0x4eb13413 // cmgt v19.4s, v0.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea43644 // cmgt v4.4s, v18.4s, v4.4s
+	WORD $0x4ea03620 // cmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
+	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
+	FLDPQ 96(R5), (F26, F25)
+	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
+	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23474 // cmgt v20.4s, v3.4s, v18.4s
+	WORD $0x4eb13613 // cmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6eba86d1 // sub v17.4s, v22.4s, v26.4s
+	WORD $0x6eb986b2 // sub v18.4s, v21.4s, v25.4s
+	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
+	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4ea33631 // cmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4eb03643 // cmgt v3.4s, v18.4s, v16.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
+	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
+	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop65
+end64:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop63
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F6, F2), 0(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R5)
+	FSTPQ (F5, F1), 32(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 32(R5)
+	FSTPQ (F4, F0), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F3, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop62
+end57:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end55
+end56:
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V7.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V6.B16
+	FMOVS 1440(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end67
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V14.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V11.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop68:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F2
+	WORD $0x0e205842 // cnt v2.8b, v2.8b
+	WORD $0x0e31b842 // addv b2, v2.8b
+	FMOVD F2, R4
+	CMP $0, R4
+	BEQ end69
+loop70:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F3, F2)
+	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
+	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2446e // sshl v14.4s, v3.4s, v2.4s
+	WORD $0x4ea135a5 // cmgt v5.4s, v13.4s, v1.4s
+	WORD $0x4eae3584 // cmgt v4.4s, v12.4s, v14.4s
+	WORD $0x4ead3423 // cmgt v3.4s, v1.4s, v13.4s
+	WORD $0x4eac35c2 // cmgt v2.4s, v14.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	FLDPQ 32(R3), (F3, F2)
+	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
+	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	WORD $0x4ea2446b // sshl v11.4s, v3.4s, v2.4s
+	WORD $0x4ea035a5 // cmgt v5.4s, v13.4s, v0.4s
+	WORD $0x4eab3584 // cmgt v4.4s, v12.4s, v11.4s
+	WORD $0x4ead3403 // cmgt v3.4s, v0.4s, v13.4s
+	WORD $0x4eac3562 // cmgt v2.4s, v11.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop70
+end69:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop68
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F1, F14), 0(R4)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R3)
+	FSTPQ (F0, F11), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end66
+end67:
+	MOVD $0, R3
+loop71:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V15.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop72:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F11
+	WORD $0x0e20596b // cnt v11.8b, v11.8b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVD F11, R6
+	CMP $0, R6
+	BEQ end73
+loop74:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F12, F11)
+	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
+	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b905 // neg v5.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x4ea54585 // sshl v5.4s, v12.4s, v5.4s
+	WORD $0x4ea14561 // sshl v1.4s, v11.4s, v1.4s
+	WORD $0x4ea5362e // cmgt v14.4s, v17.4s, v5.4s
+	WORD $0x4ea1360d // cmgt v13.4s, v16.4s, v1.4s
+	WORD $0x4eb134ac // cmgt v12.4s, v5.4s, v17.4s
+	WORD $0x4eb0342b // cmgt v11.4s, v1.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 32(R5), (F12, F11)
+	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
+	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b904 // neg v4.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x4ea44584 // sshl v4.4s, v12.4s, v4.4s
+	WORD $0x4ea04560 // sshl v0.4s, v11.4s, v0.4s
+	WORD $0x4ea4362e // cmgt v14.4s, v17.4s, v4.4s
+	WORD $0x4ea0360d // cmgt v13.4s, v16.4s, v0.4s
+	WORD $0x4eb1348c // cmgt v12.4s, v4.4s, v17.4s
+	WORD $0x4eb0340b // cmgt v11.4s, v0.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 64(R5), (F12, F11)
+	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
+	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b903 // neg v3.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea345a3 // sshl v3.4s, v13.4s, v3.4s
+	WORD $0x4eab4592 // sshl v18.4s, v12.4s, v11.4s
+	WORD $0x4ea3362e // cmgt v14.4s, v17.4s, v3.4s
+	WORD $0x4eb2360d // cmgt v13.4s, v16.4s, v18.4s
+	WORD $0x4eb1346c // cmgt v12.4s, v3.4s, v17.4s
+	WORD $0x4eb0364b // cmgt v11.4s, v18.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 96(R5), (F12, F11)
+	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
+	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea245a2 // sshl v2.4s, v13.4s, v2.4s
+	WORD $0x4eab458f // sshl v15.4s, v12.4s, v11.4s
+	WORD $0x4ea2362e // cmgt v14.4s, v17.4s, v2.4s
+	WORD $0x4eaf360d // cmgt v13.4s, v16.4s, v15.4s
+	WORD $0x4eb1344c // cmgt v12.4s, v2.4s, v17.4s
+	WORD $0x4eb035eb // cmgt v11.4s, v15.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop74
+end73:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop72
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F15), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop71
+end66:
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end55:
+end33:
+end27:
 	JMP summed23
 end26:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end43
+	BEQ end75
+	MOVD 2720(R0), R3
+	MOVD 160(R3), R3
+	CMP $0, R3
+	BEQ end77
+	MOVD 2720(R0), R3
+	MOVD 176(R3), R4
+	MOVD 0(R3), R3
+	SUB R3, R4, R5
 	MOVD 240(R0), R4
-	MOVD $0, R3
-loop44:
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
+	CMP $16, R4
+	BNE end79
 	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V6.B16
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R4
+	MOVD 120(R6), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R11
+	MOVD 0(R6), R10
+	MOVD 80(R6), R9
+	MOVD $0, R8
+loop80:
+	ADD R8<<3, R11, R3
+	MOVD 0(R3), R7
+	FMOVD R7, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R6
+	CMP $0, R6
+	BEQ end81
+loop82:
+	RBIT R7, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R10, R4
+	FLDPQ 0(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 0(R3), (F2, F1)
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 32(R3), (F2, F1)
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R7, R3
+	AND R7, R3, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop82
+end81:
+	ADD $4096, R10, R10
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop80
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end78
+end79:
+	MOVD $0, R3
+loop83:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V0.B16
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R8
+	MOVD 96(R8), R7
+	MOVD 120(R8), R6
+	MUL R6, R2, R6
+	ADD R6<<3, R7, R14
+	MOVD 0(R8), R6
+	ADD R3<<2, R6, R13
+	LSL $2, R4, R12
+	MOVD 80(R8), R11
+	MOVD $0, R10
+loop84:
+	ADD R10<<3, R14, R6
+	MOVD 0(R6), R9
+	FMOVD R9, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R8
+	CMP $0, R8
+	BEQ end85
+loop86:
+	RBIT R9, R6
+	CLZ R6, R6
+	MUL R12, R6, R6
+	ADD R6<<0, R13, R7
+	FLDPQ 0(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 0(R6), (F16, F15)
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 32(R6), (F16, F15)
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 64(R6), (F16, F15)
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 96(R6), (F16, F15)
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R9, R6
+	AND R9, R6, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop86
+end85:
+	LSL $6, R12, R6
+	ADD R6<<0, R13, R13
+	ADD $1, R10, R10
+	CMP R11, R10
+	BLT loop84
+	MOVD 120(R0), R7
+	MOVD 144(R0), R6
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R6, R6
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R7)
+	FSTPQ (F15, F10), 0(R6)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R7)
+	FSTPQ (F6, F5), 32(R6)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R7)
+	FSTPQ (F4, F3), 64(R6)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R7)
+	FSTPQ (F2, F1), 96(R6)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop83
+end78:
+	JMP end76
+end77:
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end88
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop89:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R4
+	CMP $0, R4
+	BEQ end90
+loop91:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop91
+end90:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop89
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end87
+end88:
+	MOVD $0, R3
+loop92:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop45:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop93:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end46
-loop47:
-	RBIT R6, R5
+	BEQ end94
+loop95:
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F2, F1)
-	WORD $0x4ea285a7 // add v7.4s, v13.4s, v2.4s
-	WORD $0x4ea18585 // add v5.4s, v12.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28524 // add v4.4s, v9.4s, v2.4s
-	WORD $0x4ea184c3 // add v3.4s, v6.4s, v1.4s
-	WORD $0x4ea735a2 // cmgt v2.4s, v13.4s, v7.4s
-	WORD $0x4ea53581 // cmgt v1.4s, v12.4s, v5.4s
-	WORD $0x6ea28489 // sub v9.4s, v4.4s, v2.4s
-	WORD $0x6ea18466 // sub v6.4s, v3.4s, v1.4s
-	VMOV V7.B16, V13.B16
-	VMOV V5.B16, V12.B16
-	FLDPQ 32(R5), (F2, F1)
-	WORD $0x4ea28565 // add v5.4s, v11.4s, v2.4s
-	WORD $0x4ea18544 // add v4.4s, v10.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28503 // add v3.4s, v8.4s, v2.4s
-	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	WORD $0x4ea53561 // cmgt v1.4s, v11.4s, v5.4s
-	WORD $0x4ea43540 // cmgt v0.4s, v10.4s, v4.4s
-	WORD $0x6ea18468 // sub v8.4s, v3.4s, v1.4s
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	VMOV V5.B16, V11.B16
-	VMOV V4.B16, V10.B16
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop47
-end46:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop45
+	BNE loop95
+end94:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop93
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F13, F12), 0(R6)
-	FSTPQ (F9, F6), 0(R5)
-	FSTPQ (F11, F10), 32(R6)
-	FSTPQ (F8, F0), 32(R5)
-	ADD $16, R3, R3
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R6)
+	FSTPQ (F15, F10), 0(R5)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R6)
+	FSTPQ (F6, F5), 32(R5)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R6)
+	FSTPQ (F4, F3), 64(R5)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R6)
+	FSTPQ (F2, F1), 96(R5)
+	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop44
+	BLT loop92
+end87:
+end76:
 	JMP fitOnce25
-end43:
+end75:
 inLanes24:
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end49
+	BNE end97
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop50:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop98:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end51
-loop52:
-	RBIT R4, R3
+	BEQ end99
+loop100:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop52
-end51:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop50
+	BNE loop100
+end99:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop98
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -1366,10 +2611,10 @@ end51:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked48
-end49:
+	JMP chunked96
+end97:
 	CMP $32, R4
-	BNE end53
+	BNE end101
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -1378,24 +2623,28 @@ end49:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V1.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop54:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop102:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end55
-loop56:
-	RBIT R4, R3
+	BEQ end103
+loop104:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -1408,15 +2657,16 @@ loop56:
 	FLDPQ 96(R3), (F2, F0)
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop56
-end55:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop54
+	BNE loop104
+end103:
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop102
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F9, F5), 0(R4)
@@ -1431,139 +2681,144 @@ end55:
 	FSTPQ (F6, F1), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked48
-end53:
+	JMP chunked96
+end101:
 	MOVD $0, R3
-loop57:
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V9.B16
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V8.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V6.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V5.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V4.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V3.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V1.B16
-	MOVD 2664(R0), R7
+loop105:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V17.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V16.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V14.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V13.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V12.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V11.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V8.B16
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R4, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop58:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop106:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R6
 	CMP $0, R6
-	BEQ end59
-loop60:
-	RBIT R6, R5
+	BEQ end107
+loop108:
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F2, F0)
-	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R5), (F2, F0)
-	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R5), (F2, F0)
-	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R5), (F2, F0)
-	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R5), (F2, F0)
-	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R5), (F2, F0)
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R5), (F2, F0)
-	WORD $0x4ea2856b // add v11.4s, v11.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R5), (F2, F0)
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R5), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R5), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R5), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R5), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R5), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R5), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R5), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop60
-end59:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop58
+	BNE loop108
+end107:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop106
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F17, F9), 0(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R5)
-	FSTPQ (F16, F8), 32(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R5)
-	FSTPQ (F15, F7), 64(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R5)
-	FSTPQ (F14, F6), 96(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R5)
-	FSTPQ (F13, F5), 128(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R5)
-	FSTPQ (F12, F4), 160(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R5)
-	FSTPQ (F11, F3), 192(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R5)
-	FSTPQ (F10, F1), 224(R6)
+	FSTPQ (F7, F17), 0(R6)
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FSTPQ (F7, F7), 0(R5)
+	FSTPQ (F6, F16), 32(R6)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 32(R5)
+	FSTPQ (F5, F15), 64(R6)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FSTPQ (F5, F5), 64(R5)
+	FSTPQ (F4, F14), 96(R6)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 96(R5)
+	FSTPQ (F3, F13), 128(R6)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 128(R5)
+	FSTPQ (F2, F12), 160(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 160(R5)
+	FSTPQ (F1, F11), 192(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 192(R5)
+	FSTPQ (F0, F8), 224(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 224(R5)
 	ADD $64, R3, R3
 	CMP R4, R3
-	BLT loop57
-chunked48:
+	BLT loop105
+chunked96:
 	MOVBU 913(R0), R3
 	CMP $0, R3
 	BNE summed23
 fitOnce25:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end61
+	BEQ end109
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1376(R0), F0
+	FMOVS 1432(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1380(R0), F0
+	FMOVS 1436(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1384(R0), F0
+	FMOVS 1440(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1388(R0), F0
+	FMOVS 1444(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVBU 1392(R0), R3
-	CMP $0, R3
-	BEQ end63
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
+	MOVBU 1448(R0), R3
+	CMP $0, R3
+	BEQ end111
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop64:
+loop112:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -1608,17 +2863,15 @@ loop64:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop64
-	JMP end62
-end63:
+	BLT loop112
+	JMP end110
+end111:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end66
-	MOVD 120(R0), R10
-	MOVD 144(R0), R9
+	BEQ end114
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop67:
+loop115:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -1632,7 +2885,7 @@ loop67:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 32(R26), F12
+	FMOVQ 48(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -1664,22 +2917,20 @@ loop67:
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F17, F16), 0(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop67
-	JMP end65
-end66:
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
+	BLT loop115
+	JMP end113
+end114:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop68:
-	ADD R6<<2, R9, R5
-	ADD R6<<2, R8, R4
-	ADD R6<<2, R9, R3
+loop116:
+	ADD R6<<2, R10, R5
+	ADD R6<<2, R9, R4
+	ADD R6<<2, R10, R3
 	FLDPQ 0(R3), (F14, F13)
 	WORD $0x4ea765c1 // smax v1.4s, v14.4s, v7.4s
 	WORD $0x4ea765a0 // smax v0.4s, v13.4s, v7.4s
@@ -1704,85 +2955,85 @@ loop68:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop68
-end65:
-end62:
+	BLT loop116
+end113:
+end110:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
+	FLDPQ 1456(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
+	FSTPQ (F1, F0), 1456(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
-end61:
+	FSTPQ (F1, F0), 1520(R0)
+end109:
 summed23:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end70
+	BEQ end118
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 48(RSP)
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1540(R0), F0
+	FMOVS 1596(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1680(R0), F0
+	FMOVS 1736(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1684(R0), F0
+	FMOVS 1740(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1688(R0), F0
+	FMOVS 1744(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1692(R0), F0
+	FMOVS 1748(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 120(R0), R9
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop71:
+loop119:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop72:
+loop120:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -1823,7 +3074,7 @@ loop72:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -1888,7 +3139,7 @@ loop72:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 32(R26), F20
+	FMOVQ 48(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -1938,110 +3189,110 @@ loop72:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop72
+	BLT loop120
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2680(R0), R4
+	MOVD 2736(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1164(R0), R4
+	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end74
+	BEQ end122
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end73
-end74:
+	JMP end121
+end122:
 	MOVD R3, 0(R5)
-end73:
+end121:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop71
+	BLT loop119
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1552(R0), (F1, F0)
+	FLDPQ 1608(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1552(R0)
+	FSTPQ (F1, F0), 1608(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1616(R0), (F1, F0)
+	FLDPQ 1672(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1616(R0)
+	FSTPQ (F1, F0), 1672(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1704(R0), (F1, F0)
+	FLDPQ 1760(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1704(R0)
+	FSTPQ (F1, F0), 1760(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-	JMP end69
-end70:
+	FSTPQ (F1, F0), 1824(R0)
+	JMP end117
+end118:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1680(R0), F2
+	FMOVS 1736(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1684(R0), F2
+	FMOVS 1740(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1688(R0), F2
+	FMOVS 1744(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F2
+	FMOVS 1184(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
-	FMOVS 1136(R0), F2
+	FMOVS 1160(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1144(R0), F2
+	FMOVS 1168(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1148(R0), F2
+	FMOVS 1172(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1152(R0), F2
+	FMOVS 1176(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop75:
+loop123:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop76:
+loop124:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -2134,85 +3385,85 @@ loop76:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop76
+	BLT loop124
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2680(R0), R13
+	MOVD 2736(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1164(R0), R4
+	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end78
+	BEQ end126
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end77
-end78:
+	JMP end125
+end126:
 	MOVD R3, 0(R13)
-end77:
+end125:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop75
+	BLT loop123
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1552(R0), (F3, F2)
+	FLDPQ 1608(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1552(R0)
+	FSTPQ (F3, F2), 1608(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1616(R0), (F3, F2)
+	FLDPQ 1672(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1616(R0)
+	FSTPQ (F3, F2), 1672(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1704(R0), (F2, F1)
+	FLDPQ 1760(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1704(R0)
+	FSTPQ (F2, F1), 1760(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-end69:
+	FSTPQ (F1, F0), 1824(R0)
+end117:
 end2:
 	MOVD n+0(FP), R3
-	MOVBU 913(R3), R3
+	MOVBU 937(R3), R3
 	CMP $0, R3
-	BNE end79
+	BNE end127
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end81
-	MOVD 2672(R0), R5
+	BNE end129
+	MOVD 2728(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R9
 	MOVD 24(R5), R8
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop82:
+loop130:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -2259,44 +3510,44 @@ loop82:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop82
-	JMP end80
-end81:
+	BLT loop130
+	JMP end128
+end129:
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end84
+	BEQ end132
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1832(R0), F0
+	FMOVS 1888(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1836(R0), F0
+	FMOVS 1892(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1840(R0), F0
+	FMOVS 1896(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1844(R0), F0
+	FMOVS 1900(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R5
+	MOVD 2728(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop85:
+loop133:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -2348,7 +3599,7 @@ loop85:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -2434,7 +3685,7 @@ loop85:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -2473,59 +3724,59 @@ loop85:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop85
+	BLT loop133
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
+	FLDPQ 1912(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
+	FSTPQ (F1, F0), 1912(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
+	FLDPQ 1976(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-	JMP end83
-end84:
+	FSTPQ (F1, F0), 1976(R0)
+	JMP end131
+end132:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1832(R0), F0
+	FMOVS 1888(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1836(R0), F0
+	FMOVS 1892(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1840(R0), F0
+	FMOVS 1896(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R5
+	MOVD 2728(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop86:
+loop134:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -2642,89 +3893,567 @@ loop86:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop86
+	BLT loop134
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
+	FLDPQ 1912(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
+	FSTPQ (F1, F0), 1912(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
+	FLDPQ 1976(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-end83:
-end80:
-end79:
+	FSTPQ (F1, F0), 1976(R0)
+end131:
+end128:
+end127:
 	CMP R1, R0
-	BGE end87
-	ADD $2952, R0, R0
+	BGE end135
+	ADD $3008, R0, R0
 	CMP R1, R0
-	BGE end88
-loop89:
+	BGE end136
+loop137:
+	MOVD n+0(FP), R3
+	MOVBU 937(R3), R3
+	CMP $0, R3
+	BNE end138
+	MOVBU 909(R0), R3
+	CMP $0, R3
+	BNE end140
+	MOVD 2728(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 24(R5), R8
+	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1180(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop141:
+	LSR $3, R6, R3
+	ADD R3<<0, R9, R5
+	ADD R6<<2, R8, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F4
+	VDUP R3, V2.S4
+	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
+	FLDPQ 0(R4), (F5, F4)
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b822 // neg v2.4s, v1.4s
+	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FSTPQ (F3, F2), 0(R4)
+	ADD R6<<2, R8, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F4
+	VDUP R3, V2.S4
+	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
+	FLDPQ 32(R4), (F5, F4)
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b822 // neg v2.4s, v1.4s
+	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FSTPQ (F3, F2), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop141
+	JMP end139
+end140:
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end143
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V12.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V11.B16
+	FMOVS 1888(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	FMOVS 1892(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1896(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1900(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	MOVD 2728(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1160(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1168(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1172(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1176(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1180(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop144:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F16
+	FMOVQ 16(R26), F15
+	VDUP R3, V13.S4
+	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	FLDPQ 0(R4), (F22, F21)
+	WORD $0x6ea0b890 // neg v16.4s, v4.4s
+	WORD $0x6ea0b88f // neg v15.4s, v4.4s
+	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
+	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
+	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
+	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
+	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
+	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
+	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
+	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
+	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
+	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
+	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
+	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
+	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
+	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
+	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
+	FMOVQ 48(R26), F13
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
+	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
+	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
+	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
+	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
+	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
+	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
+	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
+	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
+	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
+	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
+	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
+	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
+	VMOV V24.B16, V22.B16
+	VMOV V23.B16, V21.B16
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
+	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
+	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
+	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F16
+	FMOVQ 16(R26), F15
+	VDUP R3, V13.S4
+	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	FLDPQ 32(R4), (F22, F21)
+	WORD $0x6ea0b890 // neg v16.4s, v4.4s
+	WORD $0x6ea0b88f // neg v15.4s, v4.4s
+	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
+	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
+	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
+	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
+	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
+	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
+	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
+	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
+	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
+	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
+	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
+	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
+	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
+	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
+	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
+	FMOVQ 48(R26), F13
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
+	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
+	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
+	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
+	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
+	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
+	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
+	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
+	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
+	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
+	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
+	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
+	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
+	VMOV V24.B16, V22.B16
+	VMOV V23.B16, V21.B16
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
+	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
+	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
+	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop144
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1912(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1912(R0)
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1976(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1976(R0)
+	JMP end142
+end143:
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V13.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V10.B16
+	FMOVS 1888(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1892(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1896(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	MOVD 2728(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1160(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1168(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1172(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1176(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1180(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop145:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F14
+	VDUP R3, V11.S4
+	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
+	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 0(R4), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F19, F18)
+	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
+	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
+	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
+	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
+	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
+	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
+	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
+	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
+	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
+	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
+	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
+	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FSTPQ (F17, F16), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F14
+	VDUP R3, V11.S4
+	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
+	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 32(R4), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F19, F18)
+	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
+	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
+	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
+	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
+	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
+	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
+	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
+	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
+	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
+	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
+	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
+	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FSTPQ (F17, F16), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop145
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1912(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1912(R0)
+	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1976(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1976(R0)
+end142:
+end139:
+end138:
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
 	CMP $0, R3
-	BNE end91
+	BNE end147
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end93
+	BNE end149
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop94:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop150:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end95
-loop96:
-	RBIT R4, R3
+	BEQ end151
+loop152:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop96
-end95:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop94
+	BNE loop152
+end151:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop150
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
@@ -2796,17 +4525,17 @@ end95:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end98
+	BEQ end154
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end97
-end98:
+	JMP end153
+end154:
 	MOVD R6, 0(R4)
-end97:
+end153:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -2816,10 +4545,10 @@ end97:
 	FSTPQ (F4, F2), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked92
-end93:
+	JMP chunked148
+end149:
 	CMP $32, R9
-	BNE end99
+	BNE end155
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -2828,24 +4557,28 @@ end93:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop100:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop156:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end101
-loop102:
-	RBIT R4, R3
+	BEQ end157
+loop158:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -2858,23 +4591,24 @@ loop102:
 	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop102
-end101:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop100
+	BNE loop158
+end157:
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop156
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -3014,17 +4748,17 @@ end101:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end104
+	BEQ end160
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end103
-end104:
+	JMP end159
+end160:
 	MOVD R6, 0(R4)
-end103:
+end159:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -3040,10 +4774,10 @@ end103:
 	FSTPQ (F6, F2), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked92
-end99:
+	JMP chunked148
+end155:
 	MOVD $0, R8
-loop105:
+loop161:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -3060,26 +4794,30 @@ loop105:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R11
+	ADD R3<<3, R4, R12
 	MOVD 0(R5), R3
-	ADD R8<<2, R3, R10
-	LSL $2, R9, R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop106:
-	ADD R5<<3, R11, R3
-	MOVD 0(R3), R4
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop162:
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end107
-loop108:
-	RBIT R4, R3
+	BEQ end163
+loop164:
+	RBIT R5, R3
 	CLZ R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R10, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
@@ -3104,16 +4842,17 @@ loop108:
 	FLDPQ 224(R3), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop108
-end107:
-	LSL $6, R7, R3
-	ADD R3<<0, R10, R10
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop106
+	BNE loop164
+end163:
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop162
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -3124,9 +4863,9 @@ end107:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
@@ -3401,17 +5140,17 @@ end107:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2680(R0), R3
+	MOVD 2736(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end110
+	BEQ end166
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end109
-end110:
+	JMP end165
+end166:
 	MOVD R6, 0(R4)
-end109:
+end165:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -3443,577 +5182,1807 @@ end109:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop105
-chunked92:
-	JMP end90
-end91:
-	MOVD 2664(R0), R3
-	MOVD 160(R3), R3
-	CMP $0, R3
-	BNE inLanes112
+	BLT loop161
+chunked148:
+	JMP end146
+end147:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end114
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V6.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V5.B16
-	FMOVS 1376(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1380(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1384(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 1388(R0), F7
-	WORD $0x4e0404f1 // dup v17.4s, v7.s[0]
-	MOVBU 1392(R0), R3
+	BEQ end170
+	MOVD 2720(R0), R3
+	MOVD 160(R3), R3
 	CMP $0, R3
-	BEQ end116
+	BNE inLanes168
+	MOVBU 1448(R0), R3
+	CMP $0, R3
+	BEQ end172
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V17.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V0.B16
+	FMOVS 1432(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1436(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1440(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1444(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop117:
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V10.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V16.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V9.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V15.B16
+loop173:
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V4.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V16.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V3.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop118:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R3<<2, R5, R11
+	LSL $2, R8, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop174:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end119
-loop120:
-	RBIT R6, R5
+	BEQ end175
+loop176:
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
 	FLDPQ 0(R5), (F19, F18)
-	WORD $0x4eb385c8 // add v8.4s, v14.4s, v19.4s
-	WORD $0x4eb28547 // add v7.4s, v10.4s, v18.4s
+	WORD $0x4eb38502 // add v2.4s, v8.4s, v19.4s
+	WORD $0x4eb28481 // add v1.4s, v4.4s, v18.4s
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x4eb38593 // add v19.4s, v12.4s, v19.4s
-	WORD $0x4eb28532 // add v18.4s, v9.4s, v18.4s
-	WORD $0x4ea835cc // cmgt v12.4s, v14.4s, v8.4s
-	WORD $0x4ea73549 // cmgt v9.4s, v10.4s, v7.4s
-	WORD $0x6eac866e // sub v14.4s, v19.4s, v12.4s
-	WORD $0x6ea9864c // sub v12.4s, v18.4s, v9.4s
-	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
-	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
-	WORD $0x4eaa85d5 // add v21.4s, v14.4s, v10.4s
-	WORD $0x4ea98594 // add v20.4s, v12.4s, v9.4s
-	WORD $0x4ea266aa // smax v10.4s, v21.4s, v2.4s
-	WORD $0x4ea26689 // smax v9.4s, v20.4s, v2.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea0454e // sshl v14.4s, v10.4s, v0.4s
-	WORD $0x4ea0452c // sshl v12.4s, v9.4s, v0.4s
-	WORD $0x6ea0b80a // neg v10.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4eaa45d3 // sshl v19.4s, v14.4s, v10.4s
-	WORD $0x4ea94592 // sshl v18.4s, v12.4s, v9.4s
-	WORD $0x4eb336aa // cmgt v10.4s, v21.4s, v19.4s
-	WORD $0x4eb23689 // cmgt v9.4s, v20.4s, v18.4s
-	WORD $0x4eb5366e // cmgt v14.4s, v19.4s, v21.4s
-	WORD $0x4eb4364c // cmgt v12.4s, v18.4s, v20.4s
-	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e311dc8 // and v8.16b, v14.16b, v17.16b
-	WORD $0x4e311d87 // and v7.16b, v12.16b, v17.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e671d2a // bic v10.16b, v9.16b, v7.16b
-	WORD $0x4f2105c8 // sshr v8.4s, v14.4s, #31
-	WORD $0x4f210547 // sshr v7.4s, v10.4s, #31
-	WORD $0x6ea8866c // sub v12.4s, v19.4s, v8.4s
-	WORD $0x6ea78649 // sub v9.4s, v18.4s, v7.4s
+	WORD $0x4eb384d3 // add v19.4s, v6.4s, v19.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
+	WORD $0x4ea23506 // cmgt v6.4s, v8.4s, v2.4s
+	WORD $0x4ea13483 // cmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6ea68668 // sub v8.4s, v19.4s, v6.4s
+	WORD $0x6ea38646 // sub v6.4s, v18.4s, v3.4s
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210423 // sshr v3.4s, v1.4s, #31
+	WORD $0x4ea48515 // add v21.4s, v8.4s, v4.4s
+	WORD $0x4ea384d4 // add v20.4s, v6.4s, v3.4s
+	WORD $0x4eac66a4 // smax v4.4s, v21.4s, v12.4s
+	WORD $0x4eac6683 // smax v3.4s, v20.4s, v12.4s
+	WORD $0x4eab6c84 // smin v4.4s, v4.4s, v11.4s
+	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
+	WORD $0x4eaa4488 // sshl v8.4s, v4.4s, v10.4s
+	WORD $0x4eaa4466 // sshl v6.4s, v3.4s, v10.4s
+	WORD $0x6ea0b944 // neg v4.4s, v10.4s
+	WORD $0x6ea0b943 // neg v3.4s, v10.4s
+	WORD $0x4ea44513 // sshl v19.4s, v8.4s, v4.4s
+	WORD $0x4ea344d2 // sshl v18.4s, v6.4s, v3.4s
+	WORD $0x4eb336a4 // cmgt v4.4s, v21.4s, v19.4s
+	WORD $0x4eb23683 // cmgt v3.4s, v20.4s, v18.4s
+	WORD $0x4eb53668 // cmgt v8.4s, v19.4s, v21.4s
+	WORD $0x4eb43646 // cmgt v6.4s, v18.4s, v20.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea38631 // sub v17.4s, v17.4s, v3.4s
+	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4ea41c44 // orr v4.16b, v2.16b, v4.16b
+	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
+	WORD $0x4e291d02 // and v2.16b, v8.16b, v9.16b
+	WORD $0x4e291cc1 // and v1.16b, v6.16b, v9.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
+	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
+	WORD $0x4f210481 // sshr v1.4s, v4.4s, #31
+	WORD $0x6ea28666 // sub v6.4s, v19.4s, v2.4s
+	WORD $0x6ea18643 // sub v3.4s, v18.4s, v1.4s
 	FLDPQ 32(R5), (F18, F19)
-	WORD $0x4eb285a8 // add v8.4s, v13.4s, v18.4s
-	WORD $0x4eb38607 // add v7.4s, v16.4s, v19.4s
+	WORD $0x4eb284e2 // add v2.4s, v7.4s, v18.4s
+	WORD $0x4eb38601 // add v1.4s, v16.4s, v19.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4eb284b2 // add v18.4s, v5.4s, v18.4s
 	WORD $0x4eb385ef // add v15.4s, v15.4s, v19.4s
-	WORD $0x4ea835ad // cmgt v13.4s, v13.4s, v8.4s
-	WORD $0x4ea7360b // cmgt v11.4s, v16.4s, v7.4s
-	WORD $0x6ead8650 // sub v16.4s, v18.4s, v13.4s
-	WORD $0x6eab85ef // sub v15.4s, v15.4s, v11.4s
-	WORD $0x4f21050d // sshr v13.4s, v8.4s, #31
-	WORD $0x4f2104eb // sshr v11.4s, v7.4s, #31
-	WORD $0x4ead8615 // add v21.4s, v16.4s, v13.4s
-	WORD $0x4eab85f4 // add v20.4s, v15.4s, v11.4s
-	WORD $0x4ea266ad // smax v13.4s, v21.4s, v2.4s
-	WORD $0x4ea2668b // smax v11.4s, v20.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16d6b // smin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea045b0 // sshl v16.4s, v13.4s, v0.4s
-	WORD $0x4ea0456f // sshl v15.4s, v11.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b80b // neg v11.4s, v0.4s
-	WORD $0x4ead4613 // sshl v19.4s, v16.4s, v13.4s
-	WORD $0x4eab45f2 // sshl v18.4s, v15.4s, v11.4s
-	WORD $0x4eb336ad // cmgt v13.4s, v21.4s, v19.4s
-	WORD $0x4eb2368b // cmgt v11.4s, v20.4s, v18.4s
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4ea13605 // cmgt v5.4s, v16.4s, v1.4s
+	WORD $0x6ea78650 // sub v16.4s, v18.4s, v7.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f210447 // sshr v7.4s, v2.4s, #31
+	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
+	WORD $0x4ea78615 // add v21.4s, v16.4s, v7.4s
+	WORD $0x4ea585f4 // add v20.4s, v15.4s, v5.4s
+	WORD $0x4eac66a7 // smax v7.4s, v21.4s, v12.4s
+	WORD $0x4eac6685 // smax v5.4s, v20.4s, v12.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
+	WORD $0x4eaa44f0 // sshl v16.4s, v7.4s, v10.4s
+	WORD $0x4eaa44af // sshl v15.4s, v5.4s, v10.4s
+	WORD $0x6ea0b947 // neg v7.4s, v10.4s
+	WORD $0x6ea0b945 // neg v5.4s, v10.4s
+	WORD $0x4ea74613 // sshl v19.4s, v16.4s, v7.4s
+	WORD $0x4ea545f2 // sshl v18.4s, v15.4s, v5.4s
+	WORD $0x4eb336a7 // cmgt v7.4s, v21.4s, v19.4s
+	WORD $0x4eb23685 // cmgt v5.4s, v20.4s, v18.4s
 	WORD $0x4eb53670 // cmgt v16.4s, v19.4s, v21.4s
 	WORD $0x4eb4364f // cmgt v15.4s, v18.4s, v20.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eb08463 // sub v3.4s, v3.4s, v16.4s
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4ead1d0d // orr v13.16b, v8.16b, v13.16b
-	WORD $0x4eab1ceb // orr v11.16b, v7.16b, v11.16b
-	WORD $0x4e311e08 // and v8.16b, v16.16b, v17.16b
-	WORD $0x4e311de7 // and v7.16b, v15.16b, v17.16b
-	WORD $0x4e681dad // bic v13.16b, v13.16b, v8.16b
-	WORD $0x4e671d70 // bic v16.16b, v11.16b, v7.16b
-	WORD $0x4f2105a8 // sshr v8.4s, v13.4s, #31
-	WORD $0x4f210607 // sshr v7.4s, v16.4s, #31
-	WORD $0x6ea8866b // sub v11.4s, v19.4s, v8.4s
-	WORD $0x6ea7864f // sub v15.4s, v18.4s, v7.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x4ea51c25 // orr v5.16b, v1.16b, v5.16b
+	WORD $0x4e291e02 // and v2.16b, v16.16b, v9.16b
+	WORD $0x4e291de1 // and v1.16b, v15.16b, v9.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x4e611cb0 // bic v16.16b, v5.16b, v1.16b
+	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
+	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
+	WORD $0x6ea28665 // sub v5.4s, v19.4s, v2.4s
+	WORD $0x6ea1864f // sub v15.4s, v18.4s, v1.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop120
-end119:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop118
+	BNE loop176
+end175:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop174
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F14, F10), 0(R6)
-	FSTPQ (F12, F9), 0(R5)
-	FSTPQ (F13, F16), 32(R6)
-	FSTPQ (F11, F15), 32(R5)
+	FSTPQ (F8, F4), 0(R6)
+	FSTPQ (F6, F3), 0(R5)
+	FSTPQ (F7, F16), 32(R6)
+	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT loop117
-	JMP end115
-end116:
-	MOVBU 906(R0), R3
-	CMP $0, R3
-	BEQ end122
-	MOVD 240(R0), R4
-	MOVD $0, R3
-loop123:
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V12.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop124:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
-	CMP $0, R6
-	BEQ end125
-loop126:
-	RBIT R6, R5
-	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F9, F8)
-	WORD $0x4ea9860b // add v11.4s, v16.4s, v9.4s
-	WORD $0x4ea8858a // add v10.4s, v12.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985d2 // add v18.4s, v14.4s, v9.4s
-	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	WORD $0x4eab3609 // cmgt v9.4s, v16.4s, v11.4s
-	WORD $0x4eaa3588 // cmgt v8.4s, v12.4s, v10.4s
-	WORD $0x6ea98649 // sub v9.4s, v18.4s, v9.4s
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
-	WORD $0x4e311d30 // and v16.16b, v9.16b, v17.16b
-	WORD $0x4e311d0e // and v14.16b, v8.16b, v17.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eac8e13 // cmeq v19.4s, v16.4s, v12.4s
-	WORD $0x6eac8dd2 // cmeq v18.4s, v14.4s, v12.4s
-	WORD $0x4f21052e // sshr v14.4s, v9.4s, #31
-	WORD $0x4f210510 // sshr v16.4s, v8.4s, #31
-	FMOVQ 32(R26), F12
-	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x6e6e1d73 // bsl v19.16b, v11.16b, v14.16b
-	WORD $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
-	WORD $0x4ea2666e // smax v14.4s, v19.4s, v2.4s
-	WORD $0x4ea2664c // smax v12.4s, v18.4s, v2.4s
-	WORD $0x4ea16dce // smin v14.4s, v14.4s, v1.4s
-	WORD $0x4ea16d8c // smin v12.4s, v12.4s, v1.4s
-	WORD $0x4ea045d0 // sshl v16.4s, v14.4s, v0.4s
-	WORD $0x4ea04592 // sshl v18.4s, v12.4s, v0.4s
-	WORD $0x6ea0b80e // neg v14.4s, v0.4s
-	WORD $0x6ea0b80c // neg v12.4s, v0.4s
-	WORD $0x4eae4610 // sshl v16.4s, v16.4s, v14.4s
-	WORD $0x4eac464c // sshl v12.4s, v18.4s, v12.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6eae8d34 // cmeq v20.4s, v9.4s, v14.4s
-	WORD $0x6eae8d13 // cmeq v19.4s, v8.4s, v14.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4e // bsl v14.16b, v10.16b, v8.16b
-	WORD $0x4e301e89 // and v9.16b, v20.16b, v16.16b
-	WORD $0x4e2c1e68 // and v8.16b, v19.16b, v12.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835ca // cmgt v10.4s, v14.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4eae3508 // cmgt v8.4s, v8.4s, v14.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	FLDPQ 32(R5), (F9, F8)
-	WORD $0x4ea985eb // add v11.4s, v15.4s, v9.4s
-	WORD $0x4ea884ea // add v10.4s, v7.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4ea885ad // add v13.4s, v13.4s, v8.4s
-	WORD $0x4eab35e8 // cmgt v8.4s, v15.4s, v11.4s
-	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
-	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	WORD $0x6ea785a8 // sub v8.4s, v13.4s, v7.4s
-	WORD $0x4e311d2f // and v15.16b, v9.16b, v17.16b
-	WORD $0x4e311d0d // and v13.16b, v8.16b, v17.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6ea78df3 // cmeq v19.4s, v15.4s, v7.4s
-	WORD $0x6ea78db2 // cmeq v18.4s, v13.4s, v7.4s
-	WORD $0x4f21052d // sshr v13.4s, v9.4s, #31
-	WORD $0x4f21050f // sshr v15.4s, v8.4s, #31
-	FMOVQ 32(R26), F7
-	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
-	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	WORD $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
-	WORD $0x6e671d52 // bsl v18.16b, v10.16b, v7.16b
-	WORD $0x4ea2666d // smax v13.4s, v19.4s, v2.4s
-	WORD $0x4ea26647 // smax v7.4s, v18.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea045af // sshl v15.4s, v13.4s, v0.4s
-	WORD $0x4ea044f2 // sshl v18.4s, v7.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
-	WORD $0x4ea74647 // sshl v7.4s, v18.4s, v7.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8d34 // cmeq v20.4s, v9.4s, v13.4s
-	WORD $0x6ead8d13 // cmeq v19.4s, v8.4s, v13.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V13.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
-	WORD $0x4e2f1e89 // and v9.16b, v20.16b, v15.16b
-	WORD $0x4e271e68 // and v8.16b, v19.16b, v7.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835aa // cmgt v10.4s, v13.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4ead3508 // cmgt v8.4s, v8.4s, v13.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	SUB $1, R6, R5
-	AND R6, R5, R6
-	CMP $0, R6
-	BNE loop126
-end125:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop124
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F16, F12), 0(R6)
-	FSTPQ (F14, F14), 0(R5)
-	FSTPQ (F15, F7), 32(R6)
-	FSTPQ (F13, F13), 32(R5)
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop123
-	JMP end121
-end122:
-	MOVD 240(R0), R4
-	MOVD $0, R3
-loop127:
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V16.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V13.B16
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop128:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
-	CMP $0, R6
-	BEQ end129
-loop130:
-	RBIT R6, R5
-	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F10, F9)
-	WORD $0x4eaa850f // add v15.4s, v8.4s, v10.4s
-	WORD $0x4ea9860e // add v14.4s, v16.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c8 // smax v8.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea0450a // sshl v10.4s, v8.4s, v0.4s
-	WORD $0x6ea0b808 // neg v8.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
-	WORD $0x4ea94550 // sshl v16.4s, v10.4s, v9.4s
-	WORD $0x4ea835ec // cmgt v12.4s, v15.4s, v8.4s
-	WORD $0x4eb035cb // cmgt v11.4s, v14.4s, v16.4s
-	WORD $0x4eaf350a // cmgt v10.4s, v8.4s, v15.4s
-	WORD $0x4eae3609 // cmgt v9.4s, v16.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	FLDPQ 32(R5), (F10, F9)
-	WORD $0x4eaa84ef // add v15.4s, v7.4s, v10.4s
-	WORD $0x4ea985ae // add v14.4s, v13.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c7 // smax v7.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea044ea // sshl v10.4s, v7.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea74567 // sshl v7.4s, v11.4s, v7.4s
-	WORD $0x4ea9454d // sshl v13.4s, v10.4s, v9.4s
-	WORD $0x4ea735ec // cmgt v12.4s, v15.4s, v7.4s
-	WORD $0x4ead35cb // cmgt v11.4s, v14.4s, v13.4s
-	WORD $0x4eaf34ea // cmgt v10.4s, v7.4s, v15.4s
-	WORD $0x4eae35a9 // cmgt v9.4s, v13.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
-	CMP $0, R6
-	BNE loop130
-end129:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop128
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F8, F16), 0(R6)
-	WORD $0x6f00e408 // movi v8.2d, #0
-	FSTPQ (F8, F8), 0(R5)
-	FSTPQ (F7, F13), 32(R6)
-	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 32(R5)
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop127
-end121:
-end115:
-	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
-	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f6054a0 // shl v0.2d, v5.2d, #32
+	BLT loop173
+	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1456(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	FSTPQ (F2, F1), 1456(R0)
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
-	JMP summed111
-end114:
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end171
+end172:
+	MOVW 1444(R0), R3
+	CMP $0, R3
+	BEQ end178
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end131
+	BEQ end180
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V9.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V8.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1448d // sshl v13.4s, v4.4s, v1.4s
+	WORD $0x4ea0448c // sshl v12.4s, v4.4s, v0.4s
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end182
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop183:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end184
+loop185:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F21, F20)
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53467 // cmgt v7.4s, v3.4s, v5.4s
+	WORD $0x4ea43446 // cmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e731da3 // bsl v3.16b, v13.16b, v19.16b
+	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
+	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V2.B16
+	FLDPQ 32(R3), (F21, F20)
+	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
+	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53427 // cmgt v7.4s, v1.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e731da1 // bsl v1.16b, v13.16b, v19.16b
+	WORD $0x6e721d80 // bsl v0.16b, v12.16b, v18.16b
+	WORD $0x6e611d67 // bsl v7.16b, v11.16b, v1.16b
+	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
+	VMOV V7.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop185
+end184:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop183
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F3, F2), 0(R4)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R3)
+	FSTPQ (F1, F0), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end181
+end182:
 	MOVD $0, R3
-loop132:
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V6.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V0.B16
-	MOVD 240(R0), R8
-	MOVD 2664(R0), R7
+loop186:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R8, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop133:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop187:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R6
 	CMP $0, R6
-	BEQ end134
-loop135:
-	RBIT R6, R5
+	BEQ end188
+loop189:
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F2, F1)
-	WORD $0x4ea285a7 // add v7.4s, v13.4s, v2.4s
-	WORD $0x4ea18585 // add v5.4s, v12.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28524 // add v4.4s, v9.4s, v2.4s
-	WORD $0x4ea184c3 // add v3.4s, v6.4s, v1.4s
-	WORD $0x4ea735a2 // cmgt v2.4s, v13.4s, v7.4s
-	WORD $0x4ea53581 // cmgt v1.4s, v12.4s, v5.4s
-	WORD $0x6ea28489 // sub v9.4s, v4.4s, v2.4s
-	WORD $0x6ea18466 // sub v6.4s, v3.4s, v1.4s
-	VMOV V7.B16, V13.B16
-	VMOV V5.B16, V12.B16
-	FLDPQ 32(R5), (F2, F1)
-	WORD $0x4ea28565 // add v5.4s, v11.4s, v2.4s
-	WORD $0x4ea18544 // add v4.4s, v10.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28503 // add v3.4s, v8.4s, v2.4s
-	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	WORD $0x4ea53561 // cmgt v1.4s, v11.4s, v5.4s
-	WORD $0x4ea43540 // cmgt v0.4s, v10.4s, v4.4s
-	WORD $0x6ea18468 // sub v8.4s, v3.4s, v1.4s
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	VMOV V5.B16, V11.B16
-	VMOV V4.B16, V10.B16
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F25, F24)
+	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
+	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
+	WORD $0x4eb034d2 // cmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea73627 // cmgt v7.4s, v17.4s, v7.4s
+	WORD $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
+	WORD $0x6e761d86 // bsl v6.16b, v12.16b, v22.16b
+	WORD $0x6e671d73 // bsl v19.16b, v11.16b, v7.16b
+	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
+	VMOV V19.B16, V7.B16
+	VMOV V18.B16, V6.B16
+	FLDPQ 32(R5), (F25, F24)
+	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
+	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134b3 // cmgt v19.4s, v5.4s, v17.4s
+	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea53625 // cmgt v5.4s, v17.4s, v5.4s
+	WORD $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
+	WORD $0x6e761d84 // bsl v4.16b, v12.16b, v22.16b
+	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
+	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
+	VMOV V19.B16, V5.B16
+	VMOV V18.B16, V4.B16
+	FLDPQ 64(R5), (F25, F24)
+	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
+	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb03452 // cmgt v18.4s, v2.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea33623 // cmgt v3.4s, v17.4s, v3.4s
+	WORD $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e771da3 // bsl v3.16b, v13.16b, v23.16b
+	WORD $0x6e761d82 // bsl v2.16b, v12.16b, v22.16b
+	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
+	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
+	VMOV V19.B16, V3.B16
+	VMOV V18.B16, V2.B16
+	FLDPQ 96(R5), (F25, F24)
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x4eb03412 // cmgt v18.4s, v0.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e771da1 // bsl v1.16b, v13.16b, v23.16b
+	WORD $0x6e761d80 // bsl v0.16b, v12.16b, v22.16b
+	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
+	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
+	VMOV V19.B16, V1.B16
+	VMOV V18.B16, V0.B16
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop135
-end134:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop133
+	BNE loop189
+end188:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop187
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F13, F12), 0(R6)
-	FSTPQ (F9, F6), 0(R5)
-	FSTPQ (F11, F10), 32(R6)
-	FSTPQ (F8, F0), 32(R5)
-	ADD $16, R3, R3
+	FSTPQ (F7, F6), 0(R6)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 0(R5)
+	FSTPQ (F5, F4), 32(R6)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 32(R5)
+	FSTPQ (F3, F2), 64(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 64(R5)
+	FSTPQ (F1, F0), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop132
-	JMP fitOnce113
-end131:
-inLanes112:
+	BLT loop186
+end181:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end179
+end180:
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V6.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end137
+	BNE end191
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V4.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop192:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
+	CMP $0, R4
+	BEQ end193
+loop194:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
+	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2f // smin v15.4s, v1.4s, v8.4s
+	WORD $0x4ea86c0d // smin v13.4s, v0.4s, v8.4s
+	WORD $0x4eaf3583 // cmgt v3.4s, v12.4s, v15.4s
+	WORD $0x4ead34a2 // cmgt v2.4s, v5.4s, v13.4s
+	WORD $0x4eac35e1 // cmgt v1.4s, v15.4s, v12.4s
+	WORD $0x4ea535a0 // cmgt v0.4s, v13.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
+	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2e // smin v14.4s, v1.4s, v8.4s
+	WORD $0x4ea86c04 // smin v4.4s, v0.4s, v8.4s
+	WORD $0x4eae3583 // cmgt v3.4s, v12.4s, v14.4s
+	WORD $0x4ea434a2 // cmgt v2.4s, v5.4s, v4.4s
+	WORD $0x4eac35c1 // cmgt v1.4s, v14.4s, v12.4s
+	WORD $0x4ea53480 // cmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop194
+end193:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop192
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F15, F13), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F14, F4), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end190
+end191:
+	MOVD $0, R3
+loop195:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V16.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop196:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R6
+	CMP $0, R6
+	BEQ end197
+loop198:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
+	WORD $0x4ea1358e // cmgt v14.4s, v12.4s, v1.4s
+	WORD $0x4ead34ad // cmgt v13.4s, v5.4s, v13.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 32(R5), (F13, F12)
+	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
+	WORD $0x4ea96580 // smax v0.4s, v12.4s, v9.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea435af // cmgt v15.4s, v13.4s, v4.4s
+	WORD $0x4ea0358e // cmgt v14.4s, v12.4s, v0.4s
+	WORD $0x4ead348d // cmgt v13.4s, v4.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 64(R5), (F13, F12)
+	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
+	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
+	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea86d92 // smin v18.4s, v12.4s, v8.4s
+	WORD $0x4ea335af // cmgt v15.4s, v13.4s, v3.4s
+	WORD $0x4eb2362e // cmgt v14.4s, v17.4s, v18.4s
+	WORD $0x4ead346d // cmgt v13.4s, v3.4s, v13.4s
+	WORD $0x4eb1364c // cmgt v12.4s, v18.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 96(R5), (F13, F12)
+	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
+	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
+	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c42 // smin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea86d90 // smin v16.4s, v12.4s, v8.4s
+	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
+	WORD $0x4eb0362e // cmgt v14.4s, v17.4s, v16.4s
+	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	WORD $0x4eb1360c // cmgt v12.4s, v16.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop198
+end197:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop196
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop195
+end190:
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end179:
+	JMP end177
+end178:
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end200
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V8.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V7.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1446c // sshl v12.4s, v3.4s, v1.4s
+	WORD $0x4ea0446b // sshl v11.4s, v3.4s, v0.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
+	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end202
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V3.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop203:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end204
+loop205:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F22, F21)
+	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
+	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53450 // cmgt v16.4s, v2.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb68645 // sub v5.4s, v18.4s, v22.4s
+	WORD $0x6eb58624 // sub v4.4s, v17.4s, v21.4s
+	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	FLDPQ 32(R3), (F22, F21)
+	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53430 // cmgt v16.4s, v1.4s, v5.4s
+	WORD $0x4ea43466 // cmgt v6.4s, v3.4s, v4.4s
+	WORD $0x6eb68644 // sub v4.4s, v18.4s, v22.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
+	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop205
+end204:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop203
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F2, F0), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F1, F3), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end201
+end202:
+	MOVD $0, R3
+loop206:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V2.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V16.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop207:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F17
+	WORD $0x0e205a31 // cnt v17.8b, v17.8b
+	WORD $0x0e31ba31 // addv b17, v17.8b
+	FMOVD F17, R6
+	CMP $0, R6
+	BEQ end208
+loop209:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F26, F25)
+	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
+	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234d4 // cmgt v20.4s, v6.4s, v18.4s
+	WORD $0x4eb13453 // cmgt v19.4s, v2.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
+	WORD $0x4ea23622 // cmgt v2.4s, v17.4s, v2.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a6 // neg v6.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
+	FLDPQ 32(R5), (F26, F25)
+	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234b4 // cmgt v20.4s, v5.4s, v18.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea53645 // cmgt v5.4s, v18.4s, v5.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a5 // neg v5.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
+	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
+	FLDPQ 64(R5), (F26, F25)
+	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
+	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23494 // cmgt v20.4s, v4.4s, v18.4s
+	WORD $0x4eb13413 // cmgt v19.4s, v0.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea43644 // cmgt v4.4s, v18.4s, v4.4s
+	WORD $0x4ea03620 // cmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
+	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
+	FLDPQ 96(R5), (F26, F25)
+	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
+	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23474 // cmgt v20.4s, v3.4s, v18.4s
+	WORD $0x4eb13613 // cmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6eba86d1 // sub v17.4s, v22.4s, v26.4s
+	WORD $0x6eb986b2 // sub v18.4s, v21.4s, v25.4s
+	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
+	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4ea33631 // cmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4eb03643 // cmgt v3.4s, v18.4s, v16.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
+	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
+	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop209
+end208:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop207
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F6, F2), 0(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R5)
+	FSTPQ (F5, F1), 32(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 32(R5)
+	FSTPQ (F4, F0), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F3, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop206
+end201:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end199
+end200:
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V7.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V6.B16
+	FMOVS 1440(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end211
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V14.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V11.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop212:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F2
+	WORD $0x0e205842 // cnt v2.8b, v2.8b
+	WORD $0x0e31b842 // addv b2, v2.8b
+	FMOVD F2, R4
+	CMP $0, R4
+	BEQ end213
+loop214:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F3, F2)
+	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
+	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2446e // sshl v14.4s, v3.4s, v2.4s
+	WORD $0x4ea135a5 // cmgt v5.4s, v13.4s, v1.4s
+	WORD $0x4eae3584 // cmgt v4.4s, v12.4s, v14.4s
+	WORD $0x4ead3423 // cmgt v3.4s, v1.4s, v13.4s
+	WORD $0x4eac35c2 // cmgt v2.4s, v14.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	FLDPQ 32(R3), (F3, F2)
+	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
+	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	WORD $0x4ea2446b // sshl v11.4s, v3.4s, v2.4s
+	WORD $0x4ea035a5 // cmgt v5.4s, v13.4s, v0.4s
+	WORD $0x4eab3584 // cmgt v4.4s, v12.4s, v11.4s
+	WORD $0x4ead3403 // cmgt v3.4s, v0.4s, v13.4s
+	WORD $0x4eac3562 // cmgt v2.4s, v11.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop214
+end213:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop212
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F1, F14), 0(R4)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R3)
+	FSTPQ (F0, F11), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end210
+end211:
+	MOVD $0, R3
+loop215:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V15.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop216:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F11
+	WORD $0x0e20596b // cnt v11.8b, v11.8b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVD F11, R6
+	CMP $0, R6
+	BEQ end217
+loop218:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F12, F11)
+	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
+	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b905 // neg v5.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x4ea54585 // sshl v5.4s, v12.4s, v5.4s
+	WORD $0x4ea14561 // sshl v1.4s, v11.4s, v1.4s
+	WORD $0x4ea5362e // cmgt v14.4s, v17.4s, v5.4s
+	WORD $0x4ea1360d // cmgt v13.4s, v16.4s, v1.4s
+	WORD $0x4eb134ac // cmgt v12.4s, v5.4s, v17.4s
+	WORD $0x4eb0342b // cmgt v11.4s, v1.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 32(R5), (F12, F11)
+	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
+	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b904 // neg v4.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x4ea44584 // sshl v4.4s, v12.4s, v4.4s
+	WORD $0x4ea04560 // sshl v0.4s, v11.4s, v0.4s
+	WORD $0x4ea4362e // cmgt v14.4s, v17.4s, v4.4s
+	WORD $0x4ea0360d // cmgt v13.4s, v16.4s, v0.4s
+	WORD $0x4eb1348c // cmgt v12.4s, v4.4s, v17.4s
+	WORD $0x4eb0340b // cmgt v11.4s, v0.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 64(R5), (F12, F11)
+	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
+	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b903 // neg v3.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea345a3 // sshl v3.4s, v13.4s, v3.4s
+	WORD $0x4eab4592 // sshl v18.4s, v12.4s, v11.4s
+	WORD $0x4ea3362e // cmgt v14.4s, v17.4s, v3.4s
+	WORD $0x4eb2360d // cmgt v13.4s, v16.4s, v18.4s
+	WORD $0x4eb1346c // cmgt v12.4s, v3.4s, v17.4s
+	WORD $0x4eb0364b // cmgt v11.4s, v18.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 96(R5), (F12, F11)
+	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
+	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea245a2 // sshl v2.4s, v13.4s, v2.4s
+	WORD $0x4eab458f // sshl v15.4s, v12.4s, v11.4s
+	WORD $0x4ea2362e // cmgt v14.4s, v17.4s, v2.4s
+	WORD $0x4eaf360d // cmgt v13.4s, v16.4s, v15.4s
+	WORD $0x4eb1344c // cmgt v12.4s, v2.4s, v17.4s
+	WORD $0x4eb035eb // cmgt v11.4s, v15.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop218
+end217:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop216
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F15), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop215
+end210:
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end199:
+end177:
+end171:
+	JMP summed167
+end170:
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end219
+	MOVD 2720(R0), R3
+	MOVD 160(R3), R3
+	CMP $0, R3
+	BEQ end221
+	MOVD 2720(R0), R3
+	MOVD 176(R3), R4
+	MOVD 0(R3), R3
+	SUB R3, R4, R5
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end223
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R4
+	MOVD 120(R6), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R11
+	MOVD 0(R6), R10
+	MOVD 80(R6), R9
+	MOVD $0, R8
+loop224:
+	ADD R8<<3, R11, R3
+	MOVD 0(R3), R7
+	FMOVD R7, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R6
+	CMP $0, R6
+	BEQ end225
+loop226:
+	RBIT R7, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R10, R4
+	FLDPQ 0(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 0(R3), (F2, F1)
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 32(R3), (F2, F1)
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R7, R3
+	AND R7, R3, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop226
+end225:
+	ADD $4096, R10, R10
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop224
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end222
+end223:
+	MOVD $0, R3
+loop227:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R8
+	MOVD 96(R8), R7
+	MOVD 120(R8), R6
+	MUL R6, R2, R6
+	ADD R6<<3, R7, R14
+	MOVD 0(R8), R6
+	ADD R3<<2, R6, R13
+	LSL $2, R4, R12
+	MOVD 80(R8), R11
+	MOVD $0, R10
+loop228:
+	ADD R10<<3, R14, R6
+	MOVD 0(R6), R9
+	FMOVD R9, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R8
+	CMP $0, R8
+	BEQ end229
+loop230:
+	RBIT R9, R6
+	CLZ R6, R6
+	MUL R12, R6, R6
+	ADD R6<<0, R13, R7
+	FLDPQ 0(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 0(R6), (F16, F15)
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 32(R6), (F16, F15)
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 64(R6), (F16, F15)
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 96(R6), (F16, F15)
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R9, R6
+	AND R9, R6, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop230
+end229:
+	LSL $6, R12, R6
+	ADD R6<<0, R13, R13
+	ADD $1, R10, R10
+	CMP R11, R10
+	BLT loop228
+	MOVD 120(R0), R7
+	MOVD 144(R0), R6
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R6, R6
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R7)
+	FSTPQ (F15, F10), 0(R6)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R7)
+	FSTPQ (F6, F5), 32(R6)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R7)
+	FSTPQ (F4, F3), 64(R6)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R7)
+	FSTPQ (F2, F1), 96(R6)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop227
+end222:
+	JMP end220
+end221:
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end232
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop233:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R4
+	CMP $0, R4
+	BEQ end234
+loop235:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop235
+end234:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop233
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end231
+end232:
+	MOVD $0, R3
+loop236:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop237:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R6
+	CMP $0, R6
+	BEQ end238
+loop239:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop239
+end238:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop237
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R6)
+	FSTPQ (F15, F10), 0(R5)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R6)
+	FSTPQ (F6, F5), 32(R5)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R6)
+	FSTPQ (F4, F3), 64(R5)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R6)
+	FSTPQ (F2, F1), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop236
+end231:
+end220:
+	JMP fitOnce169
+end219:
+inLanes168:
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end241
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop138:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop242:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end139
-loop140:
-	RBIT R4, R3
+	BEQ end243
+loop244:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop140
-end139:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop138
+	BNE loop244
+end243:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop242
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -4022,10 +6991,10 @@ end139:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked136
-end137:
+	JMP chunked240
+end241:
 	CMP $32, R4
-	BNE end141
+	BNE end245
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -4034,24 +7003,28 @@ end137:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V1.B16
-	MOVD 2664(R0), R5
+	MOVD 2720(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 0(R5), R7
-	MOVD 80(R5), R6
-	MOVD $0, R5
-loop142:
-	ADD R5<<3, R8, R3
-	MOVD 0(R3), R4
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop246:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end143
-loop144:
-	RBIT R4, R3
+	BEQ end247
+loop248:
+	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
-	ADD R3<<0, R7, R3
+	ADD R3<<0, R8, R3
 	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -4064,15 +7037,16 @@ loop144:
 	FLDPQ 96(R3), (F2, F0)
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R4, R3
-	AND R4, R3, R4
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop144
-end143:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop142
+	BNE loop248
+end247:
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop246
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F9, F5), 0(R4)
@@ -4087,139 +7061,144 @@ end143:
 	FSTPQ (F6, F1), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked136
-end141:
+	JMP chunked240
+end245:
 	MOVD $0, R3
-loop145:
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V9.B16
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V8.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V6.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V5.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V4.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V3.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V1.B16
-	MOVD 2664(R0), R7
+loop249:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V17.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V16.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V14.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V13.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V12.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V11.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V8.B16
+	MOVD 2720(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
-	ADD R5<<3, R6, R11
+	ADD R5<<3, R6, R12
 	MOVD 0(R7), R5
-	ADD R3<<2, R5, R10
-	LSL $2, R4, R9
-	MOVD 80(R7), R8
-	MOVD $0, R7
-loop146:
-	ADD R7<<3, R11, R5
-	MOVD 0(R5), R6
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop250:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R6
 	CMP $0, R6
-	BEQ end147
-loop148:
-	RBIT R6, R5
+	BEQ end251
+loop252:
+	RBIT R7, R5
 	CLZ R5, R5
-	MUL R9, R5, R5
-	ADD R5<<0, R10, R5
-	FLDPQ 0(R5), (F2, F0)
-	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R5), (F2, F0)
-	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R5), (F2, F0)
-	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R5), (F2, F0)
-	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R5), (F2, F0)
-	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R5), (F2, F0)
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R5), (F2, F0)
-	WORD $0x4ea2856b // add v11.4s, v11.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R5), (F2, F0)
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R6, R5
-	AND R6, R5, R6
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R5), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R5), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R5), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R5), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R5), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R5), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R5), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop148
-end147:
-	LSL $6, R9, R5
-	ADD R5<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop146
+	BNE loop252
+end251:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop250
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
-	FSTPQ (F17, F9), 0(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R5)
-	FSTPQ (F16, F8), 32(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R5)
-	FSTPQ (F15, F7), 64(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R5)
-	FSTPQ (F14, F6), 96(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R5)
-	FSTPQ (F13, F5), 128(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R5)
-	FSTPQ (F12, F4), 160(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R5)
-	FSTPQ (F11, F3), 192(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R5)
-	FSTPQ (F10, F1), 224(R6)
+	FSTPQ (F7, F17), 0(R6)
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FSTPQ (F7, F7), 0(R5)
+	FSTPQ (F6, F16), 32(R6)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 32(R5)
+	FSTPQ (F5, F15), 64(R6)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FSTPQ (F5, F5), 64(R5)
+	FSTPQ (F4, F14), 96(R6)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 96(R5)
+	FSTPQ (F3, F13), 128(R6)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 128(R5)
+	FSTPQ (F2, F12), 160(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 160(R5)
+	FSTPQ (F1, F11), 192(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 192(R5)
+	FSTPQ (F0, F8), 224(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 224(R5)
 	ADD $64, R3, R3
 	CMP R4, R3
-	BLT loop145
-chunked136:
+	BLT loop249
+chunked240:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed111
-fitOnce113:
+	BNE summed167
+fitOnce169:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end149
+	BEQ end253
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1376(R0), F0
+	FMOVS 1432(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1380(R0), F0
+	FMOVS 1436(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1384(R0), F0
+	FMOVS 1440(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1388(R0), F0
+	FMOVS 1444(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVBU 1392(R0), R3
-	CMP $0, R3
-	BEQ end151
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
+	MOVBU 1448(R0), R3
+	CMP $0, R3
+	BEQ end255
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop152:
+loop256:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -4264,17 +7243,15 @@ loop152:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop152
-	JMP end150
-end151:
+	BLT loop256
+	JMP end254
+end255:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end154
-	MOVD 120(R0), R10
-	MOVD 144(R0), R9
+	BEQ end258
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop155:
+loop259:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -4288,7 +7265,7 @@ loop155:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 32(R26), F12
+	FMOVQ 48(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -4320,22 +7297,20 @@ loop155:
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F17, F16), 0(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop155
-	JMP end153
-end154:
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
+	BLT loop259
+	JMP end257
+end258:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop156:
-	ADD R6<<2, R9, R5
-	ADD R6<<2, R8, R4
-	ADD R6<<2, R9, R3
+loop260:
+	ADD R6<<2, R10, R5
+	ADD R6<<2, R9, R4
+	ADD R6<<2, R10, R3
 	FLDPQ 0(R3), (F14, F13)
 	WORD $0x4ea765c1 // smax v1.4s, v14.4s, v7.4s
 	WORD $0x4ea765a0 // smax v0.4s, v13.4s, v7.4s
@@ -4360,85 +7335,85 @@ loop156:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop156
-end153:
-end150:
+	BLT loop260
+end257:
+end254:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
+	FLDPQ 1456(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
+	FSTPQ (F1, F0), 1456(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
-end149:
-summed111:
+	FSTPQ (F1, F0), 1520(R0)
+end253:
+summed167:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end158
+	BEQ end262
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 16(RSP)
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1540(R0), F0
+	FMOVS 1596(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1680(R0), F0
+	FMOVS 1736(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1684(R0), F0
+	FMOVS 1740(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1688(R0), F0
+	FMOVS 1744(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1692(R0), F0
+	FMOVS 1748(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 120(R0), R9
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop159:
+loop263:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop160:
+loop264:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -4479,7 +7454,7 @@ loop160:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -4544,7 +7519,7 @@ loop160:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 32(R26), F20
+	FMOVQ 48(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -4594,110 +7569,110 @@ loop160:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop160
+	BLT loop264
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2680(R0), R4
+	MOVD 2736(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1164(R0), R4
+	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end162
+	BEQ end266
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end161
-end162:
+	JMP end265
+end266:
 	MOVD R3, 0(R5)
-end161:
+end265:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop159
+	BLT loop263
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1552(R0), (F1, F0)
+	FLDPQ 1608(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1552(R0)
+	FSTPQ (F1, F0), 1608(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1616(R0), (F1, F0)
+	FLDPQ 1672(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1616(R0)
+	FSTPQ (F1, F0), 1672(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1704(R0), (F1, F0)
+	FLDPQ 1760(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1704(R0)
+	FSTPQ (F1, F0), 1760(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-	JMP end157
-end158:
+	FSTPQ (F1, F0), 1824(R0)
+	JMP end261
+end262:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1680(R0), F2
+	FMOVS 1736(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1684(R0), F2
+	FMOVS 1740(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1688(R0), F2
+	FMOVS 1744(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F2
+	FMOVS 1184(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
-	FMOVS 1136(R0), F2
+	FMOVS 1160(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1144(R0), F2
+	FMOVS 1168(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1148(R0), F2
+	FMOVS 1172(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1152(R0), F2
+	FMOVS 1176(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop163:
+loop267:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop164:
+loop268:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -4790,99 +7765,103 @@ loop164:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop164
+	BLT loop268
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2680(R0), R13
+	MOVD 2736(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1164(R0), R4
+	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end166
+	BEQ end270
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end165
-end166:
+	JMP end269
+end270:
 	MOVD R3, 0(R13)
-end165:
+end269:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop163
+	BLT loop267
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1552(R0), (F3, F2)
+	FLDPQ 1608(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1552(R0)
+	FSTPQ (F3, F2), 1608(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1616(R0), (F3, F2)
+	FLDPQ 1672(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1616(R0)
+	FSTPQ (F3, F2), 1672(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1704(R0), (F2, F1)
+	FLDPQ 1760(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1704(R0)
+	FSTPQ (F2, F1), 1760(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-end157:
-end90:
-	MOVD n+0(FP), R3
-	MOVBU 913(R3), R3
-	CMP $0, R3
-	BNE end167
-	MOVBU 909(R0), R3
-	CMP $0, R3
-	BNE end169
-	MOVD 2672(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 24(R5), R8
-	FMOVS 1136(R0), F0
+	FSTPQ (F1, F0), 1824(R0)
+end261:
+end146:
+	ADD $3008, R0, R0
+	CMP R1, R0
+	BLT loop137
+end136:
+	MOVD n+0(FP), R1
+	MOVBU 937(R1), R1
+	CMP $0, R1
+	BNE end271
+	MOVBU 909(R0), R1
+	CMP $0, R1
+	BNE end273
+	MOVD 2728(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 24(R4), R7
+	FMOVS 1160(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop170:
-	LSR $3, R6, R3
-	ADD R3<<0, R9, R5
-	ADD R6<<2, R8, R4
-	MOVBU 0(R5), R3
+	MOVD 32(R4), R6
+	MOVD $0, R5
+loop274:
+	LSR $3, R5, R1
+	ADD R1<<0, R8, R4
+	ADD R5<<2, R7, R3
+	MOVBU 0(R4), R1
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F4
-	VDUP R3, V2.S4
+	VDUP R1, V2.S4
 	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
 	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 0(R4), (F5, F4)
+	FLDPQ 0(R3), (F5, F4)
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
 	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
@@ -4891,19 +7870,19 @@ loop170:
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 0(R4)
-	ADD R6<<2, R8, R4
-	MOVBU 1(R5), R3
+	FSTPQ (F3, F2), 0(R3)
+	ADD R5<<2, R7, R3
+	MOVBU 1(R4), R1
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F4
-	VDUP R3, V2.S4
+	VDUP R1, V2.S4
 	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
 	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 32(R4), (F5, F4)
+	FLDPQ 32(R3), (F5, F4)
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
 	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
@@ -4912,61 +7891,61 @@ loop170:
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop170
-	JMP end168
-end169:
-	MOVBU 910(R0), R3
-	CMP $0, R3
-	BEQ end172
+	FSTPQ (F3, F2), 32(R3)
+	ADD $16, R5, R5
+	CMP R6, R5
+	BLT loop274
+	JMP end272
+end273:
+	MOVBU 910(R0), R1
+	CMP $0, R1
+	BEQ end276
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1832(R0), F0
+	FMOVS 1888(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1836(R0), F0
+	FMOVS 1892(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1840(R0), F0
+	FMOVS 1896(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1844(R0), F0
+	FMOVS 1900(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
+	MOVD 2728(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R9
+	MOVD 24(R4), R8
+	MOVD 48(R4), R7
+	FMOVS 1160(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop173:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
+	MOVD 32(R4), R6
+	MOVD $0, R5
+loop277:
+	LSR $3, R5, R1
+	ADD R1<<0, R9, R4
+	ADD R5<<2, R8, R3
+	MOVBU 0(R4), R1
 	FMOVQ 0(R26), F16
 	FMOVQ 16(R26), F15
-	VDUP R3, V13.S4
+	VDUP R1, V13.S4
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 0(R4), (F22, F21)
+	FLDPQ 0(R3), (F22, F21)
 	WORD $0x6ea0b890 // neg v16.4s, v4.4s
 	WORD $0x6ea0b88f // neg v15.4s, v4.4s
 	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
@@ -4995,8 +7974,8 @@ loop173:
 	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
 	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
 	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F16, F15)
+	ADD R5<<2, R7, R1
+	FLDPQ 0(R1), (F16, F15)
 	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
 	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -5004,7 +7983,7 @@ loop173:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -5040,19 +8019,19 @@ loop173:
 	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
+	FSTPQ (F14, F13), 0(R3)
+	ADD R5<<2, R8, R3
+	MOVBU 1(R4), R1
 	FMOVQ 0(R26), F16
 	FMOVQ 16(R26), F15
-	VDUP R3, V13.S4
+	VDUP R1, V13.S4
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 32(R4), (F22, F21)
+	FLDPQ 32(R3), (F22, F21)
 	WORD $0x6ea0b890 // neg v16.4s, v4.4s
 	WORD $0x6ea0b88f // neg v15.4s, v4.4s
 	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
@@ -5081,8 +8060,8 @@ loop173:
 	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
 	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
 	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F16, F15)
+	ADD R5<<2, R7, R1
+	FLDPQ 32(R1), (F16, F15)
 	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
 	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -5090,7 +8069,7 @@ loop173:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
+	FMOVQ 48(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -5126,132 +8105,76 @@ loop173:
 	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop173
+	FSTPQ (F14, F13), 32(R3)
+	ADD $16, R5, R5
+	CMP R6, R5
+	BLT loop277
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
+	FLDPQ 1912(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
+	FSTPQ (F1, F0), 1912(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
+	FLDPQ 1976(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-	JMP end171
-end172:
+	FSTPQ (F1, F0), 1976(R0)
+	JMP end275
+end276:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1832(R0), F0
+	FMOVS 1888(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1836(R0), F0
+	FMOVS 1892(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1840(R0), F0
+	FMOVS 1896(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
+	MOVD 2728(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R9
+	MOVD 24(R4), R8
+	MOVD 48(R4), R7
+	FMOVS 1160(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1180(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop174:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
+	MOVD 32(R4), R6
+	MOVD $0, R5
+loop278:
+	LSR $3, R5, R1
+	ADD R1<<0, R9, R4
+	ADD R5<<2, R8, R3
+	MOVBU 0(R4), R1
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
-	VDUP R3, V11.S4
+	VDUP R1, V11.S4
 	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
 	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
 	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
 	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
 	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 0(R4), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R6<<2, R8, R3
 	FLDPQ 0(R3), (F19, F18)
-	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
-	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
-	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
-	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
-	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
-	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
-	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
-	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
-	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
-	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
-	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
-	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F15
-	FMOVQ 16(R26), F14
-	VDUP R3, V11.S4
-	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
-	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
-	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 32(R4), (F19, F18)
 	WORD $0x6ea0b88c // neg v12.4s, v4.4s
 	WORD $0x6ea0b88b // neg v11.4s, v4.4s
 	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
@@ -5271,8 +8194,8 @@ loop174:
 	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
 	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
 	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F19, F18)
+	ADD R5<<2, R7, R1
+	FLDPQ 0(R1), (F19, F18)
 	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
 	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
 	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
@@ -5295,90 +8218,147 @@ loop174:
 	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
 	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop174
+	FSTPQ (F17, F16), 0(R3)
+	ADD R5<<2, R8, R3
+	MOVBU 1(R4), R1
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F14
+	VDUP R1, V11.S4
+	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
+	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 32(R3), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R5<<2, R7, R1
+	FLDPQ 32(R1), (F19, F18)
+	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
+	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
+	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
+	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
+	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
+	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
+	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
+	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
+	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
+	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
+	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
+	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FSTPQ (F17, F16), 32(R3)
+	ADD $16, R5, R5
+	CMP R6, R5
+	BLT loop278
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
+	FLDPQ 1912(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
+	FSTPQ (F1, F0), 1912(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
+	FLDPQ 1976(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-end171:
-end168:
-end167:
-	ADD $2952, R0, R0
-	CMP R1, R0
-	BLT loop89
-end88:
+	FSTPQ (F1, F0), 1976(R0)
+end275:
+end272:
+end271:
 	MOVBU 905(R0), R3
 	MOVBU 907(R0), R1
 	ORR R1, R3, R1
 	CMP $0, R1
-	BNE end176
+	BNE end280
 	MOVD 240(R0), R8
 	CMP $16, R8
-	BNE end178
+	BNE end282
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2664(R0), R4
+	MOVD 2720(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R7
-	MOVD 0(R4), R6
-	MOVD 80(R4), R5
-	MOVD $0, R4
-loop179:
-	ADD R4<<3, R7, R1
-	MOVD 0(R1), R3
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop283:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end180
-loop181:
-	RBIT R3, R1
+	BEQ end284
+loop285:
+	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
-	ADD R1<<0, R6, R1
+	ADD R1<<0, R7, R1
 	FLDPQ 0(R1), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R1), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R3, R1
-	AND R3, R1, R3
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop181
-end180:
-	ADD $4096, R6, R6
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT loop179
+	BNE loop285
+end284:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop283
 	MOVD 0(R0), R7
 	MOVD 96(R0), R6
 	MOVD 24(R0), R5
 	MOVD 48(R0), R4
 	MOVD 72(R0), R1
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
@@ -5450,17 +8430,17 @@ end180:
 	LSR $6, R1, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2680(R0), R1
+	MOVD 2736(R0), R1
 	ADD R3<<3, R1, R3
-	MOVBU 1164(R0), R1
+	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end183
+	BEQ end287
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end182
-end183:
+	JMP end286
+end287:
 	MOVD R5, 0(R3)
-end182:
+end286:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -5470,10 +8450,10 @@ end182:
 	FSTPQ (F4, F2), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP chunked177
-end178:
+	JMP chunked281
+end282:
 	CMP $32, R8
-	BNE end184
+	BNE end288
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -5482,24 +8462,28 @@ end178:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2664(R0), R4
+	MOVD 2720(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R7
-	MOVD 0(R4), R6
-	MOVD 80(R4), R5
-	MOVD $0, R4
-loop185:
-	ADD R4<<3, R7, R1
-	MOVD 0(R1), R3
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop289:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end186
-loop187:
-	RBIT R3, R1
+	BEQ end290
+loop291:
+	RBIT R4, R1
 	CLZ R1, R1
 	LSL $7, R1, R1
-	ADD R1<<0, R6, R1
+	ADD R1<<0, R7, R1
 	FLDPQ 0(R1), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -5512,23 +8496,24 @@ loop187:
 	FLDPQ 96(R1), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R3, R1
-	AND R3, R1, R3
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop187
-end186:
-	ADD $8192, R6, R6
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT loop185
+	BNE loop291
+end290:
+	ADD $8192, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop289
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R4
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -5668,17 +8653,17 @@ end186:
 	LSR $6, R1, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2680(R0), R1
+	MOVD 2736(R0), R1
 	ADD R3<<3, R1, R3
-	MOVBU 1164(R0), R1
+	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end189
+	BEQ end293
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end188
-end189:
+	JMP end292
+end293:
 	MOVD R5, 0(R3)
-end188:
+end292:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -5694,10 +8679,10 @@ end188:
 	FSTPQ (F6, F2), 96(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R1)
-	JMP chunked177
-end184:
+	JMP chunked281
+end288:
 	MOVD $0, R7
-loop190:
+loop294:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -5714,26 +8699,30 @@ loop190:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2664(R0), R4
+	MOVD 2720(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R10
+	ADD R1<<3, R3, R11
 	MOVD 0(R4), R1
-	ADD R7<<2, R1, R9
-	LSL $2, R8, R6
-	MOVD 80(R4), R5
-	MOVD $0, R4
-loop191:
-	ADD R4<<3, R10, R1
-	MOVD 0(R1), R3
+	ADD R7<<2, R1, R10
+	LSL $2, R8, R9
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop295:
+	ADD R5<<3, R11, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end192
-loop193:
-	RBIT R3, R1
+	BEQ end296
+loop297:
+	RBIT R4, R1
 	CLZ R1, R1
-	MUL R6, R1, R1
-	ADD R1<<0, R9, R1
+	MUL R9, R1, R1
+	ADD R1<<0, R10, R1
 	FLDPQ 0(R1), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
@@ -5758,16 +8747,17 @@ loop193:
 	FLDPQ 224(R1), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R3, R1
-	AND R3, R1, R3
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop193
-end192:
-	LSL $6, R6, R1
-	ADD R1<<0, R9, R9
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT loop191
+	BNE loop297
+end296:
+	LSL $6, R9, R1
+	ADD R1<<0, R10, R10
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop295
 	MOVD 0(R0), R1
 	ADD R7<<2, R1, R6
 	MOVD 96(R0), R1
@@ -5778,9 +8768,9 @@ end192:
 	ADD R7<<2, R1, R3
 	MOVD 72(R0), R1
 	ADD R7<<2, R1, R1
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R4), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
@@ -6055,17 +9045,17 @@ end192:
 	LSR $6, R7, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2680(R0), R1
+	MOVD 2736(R0), R1
 	ADD R3<<3, R1, R3
-	MOVBU 1164(R0), R1
+	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end195
+	BEQ end299
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end194
-end195:
+	JMP end298
+end299:
 	MOVD R5, 0(R3)
-end194:
+end298:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -6097,577 +9087,1807 @@ end194:
 	FSTPQ (F0, F0), 224(R1)
 	ADD $64, R7, R7
 	CMP R8, R7
-	BLT loop190
-chunked177:
-	JMP end175
-end176:
-	MOVD 2664(R0), R1
-	MOVD 160(R1), R1
-	CMP $0, R1
-	BNE inLanes197
+	BLT loop294
+chunked281:
+	JMP end279
+end280:
 	MOVBU 913(R0), R1
 	CMP $0, R1
-	BEQ end199
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V6.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V5.B16
-	FMOVS 1376(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1380(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1384(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 1388(R0), F7
-	WORD $0x4e0404f1 // dup v17.4s, v7.s[0]
-	MOVBU 1392(R0), R1
+	BEQ end303
+	MOVD 2720(R0), R1
+	MOVD 160(R1), R1
 	CMP $0, R1
-	BEQ end201
+	BNE inLanes301
+	MOVBU 1448(R0), R1
+	CMP $0, R1
+	BEQ end305
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V17.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V0.B16
+	FMOVS 1432(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1436(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1440(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1444(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R3
 	MOVD $0, R1
-loop202:
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V10.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V16.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V9.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V15.B16
+loop306:
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V4.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V16.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V3.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R7
-	MOVD 2664(R0), R6
+	MOVD 2720(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
-	ADD R4<<3, R5, R10
+	ADD R4<<3, R5, R11
 	MOVD 0(R6), R4
-	ADD R1<<2, R4, R9
-	LSL $2, R7, R8
-	MOVD 80(R6), R7
-	MOVD $0, R6
-loop203:
-	ADD R6<<3, R10, R4
-	MOVD 0(R4), R5
+	ADD R1<<2, R4, R10
+	LSL $2, R7, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop307:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R5
 	CMP $0, R5
-	BEQ end204
-loop205:
-	RBIT R5, R4
+	BEQ end308
+loop309:
+	RBIT R6, R4
 	CLZ R4, R4
-	MUL R8, R4, R4
-	ADD R4<<0, R9, R4
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
 	FLDPQ 0(R4), (F19, F18)
-	WORD $0x4eb385c8 // add v8.4s, v14.4s, v19.4s
-	WORD $0x4eb28547 // add v7.4s, v10.4s, v18.4s
+	WORD $0x4eb38502 // add v2.4s, v8.4s, v19.4s
+	WORD $0x4eb28481 // add v1.4s, v4.4s, v18.4s
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
-	WORD $0x4eb38593 // add v19.4s, v12.4s, v19.4s
-	WORD $0x4eb28532 // add v18.4s, v9.4s, v18.4s
-	WORD $0x4ea835cc // cmgt v12.4s, v14.4s, v8.4s
-	WORD $0x4ea73549 // cmgt v9.4s, v10.4s, v7.4s
-	WORD $0x6eac866e // sub v14.4s, v19.4s, v12.4s
-	WORD $0x6ea9864c // sub v12.4s, v18.4s, v9.4s
-	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
-	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
-	WORD $0x4eaa85d5 // add v21.4s, v14.4s, v10.4s
-	WORD $0x4ea98594 // add v20.4s, v12.4s, v9.4s
-	WORD $0x4ea266aa // smax v10.4s, v21.4s, v2.4s
-	WORD $0x4ea26689 // smax v9.4s, v20.4s, v2.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea0454e // sshl v14.4s, v10.4s, v0.4s
-	WORD $0x4ea0452c // sshl v12.4s, v9.4s, v0.4s
-	WORD $0x6ea0b80a // neg v10.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4eaa45d3 // sshl v19.4s, v14.4s, v10.4s
-	WORD $0x4ea94592 // sshl v18.4s, v12.4s, v9.4s
-	WORD $0x4eb336aa // cmgt v10.4s, v21.4s, v19.4s
-	WORD $0x4eb23689 // cmgt v9.4s, v20.4s, v18.4s
-	WORD $0x4eb5366e // cmgt v14.4s, v19.4s, v21.4s
-	WORD $0x4eb4364c // cmgt v12.4s, v18.4s, v20.4s
-	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e311d29 // and v9.16b, v9.16b, v17.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e311dc8 // and v8.16b, v14.16b, v17.16b
-	WORD $0x4e311d87 // and v7.16b, v12.16b, v17.16b
-	WORD $0x4e681d4e // bic v14.16b, v10.16b, v8.16b
-	WORD $0x4e671d2a // bic v10.16b, v9.16b, v7.16b
-	WORD $0x4f2105c8 // sshr v8.4s, v14.4s, #31
-	WORD $0x4f210547 // sshr v7.4s, v10.4s, #31
-	WORD $0x6ea8866c // sub v12.4s, v19.4s, v8.4s
-	WORD $0x6ea78649 // sub v9.4s, v18.4s, v7.4s
+	WORD $0x4eb384d3 // add v19.4s, v6.4s, v19.4s
+	WORD $0x4eb28472 // add v18.4s, v3.4s, v18.4s
+	WORD $0x4ea23506 // cmgt v6.4s, v8.4s, v2.4s
+	WORD $0x4ea13483 // cmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6ea68668 // sub v8.4s, v19.4s, v6.4s
+	WORD $0x6ea38646 // sub v6.4s, v18.4s, v3.4s
+	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
+	WORD $0x4f210423 // sshr v3.4s, v1.4s, #31
+	WORD $0x4ea48515 // add v21.4s, v8.4s, v4.4s
+	WORD $0x4ea384d4 // add v20.4s, v6.4s, v3.4s
+	WORD $0x4eac66a4 // smax v4.4s, v21.4s, v12.4s
+	WORD $0x4eac6683 // smax v3.4s, v20.4s, v12.4s
+	WORD $0x4eab6c84 // smin v4.4s, v4.4s, v11.4s
+	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
+	WORD $0x4eaa4488 // sshl v8.4s, v4.4s, v10.4s
+	WORD $0x4eaa4466 // sshl v6.4s, v3.4s, v10.4s
+	WORD $0x6ea0b944 // neg v4.4s, v10.4s
+	WORD $0x6ea0b943 // neg v3.4s, v10.4s
+	WORD $0x4ea44513 // sshl v19.4s, v8.4s, v4.4s
+	WORD $0x4ea344d2 // sshl v18.4s, v6.4s, v3.4s
+	WORD $0x4eb336a4 // cmgt v4.4s, v21.4s, v19.4s
+	WORD $0x4eb23683 // cmgt v3.4s, v20.4s, v18.4s
+	WORD $0x4eb53668 // cmgt v8.4s, v19.4s, v21.4s
+	WORD $0x4eb43646 // cmgt v6.4s, v18.4s, v20.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea38631 // sub v17.4s, v17.4s, v3.4s
+	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
+	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
+	WORD $0x4ea41c44 // orr v4.16b, v2.16b, v4.16b
+	WORD $0x4ea31c23 // orr v3.16b, v1.16b, v3.16b
+	WORD $0x4e291d02 // and v2.16b, v8.16b, v9.16b
+	WORD $0x4e291cc1 // and v1.16b, v6.16b, v9.16b
+	WORD $0x4e621c88 // bic v8.16b, v4.16b, v2.16b
+	WORD $0x4e611c64 // bic v4.16b, v3.16b, v1.16b
+	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
+	WORD $0x4f210481 // sshr v1.4s, v4.4s, #31
+	WORD $0x6ea28666 // sub v6.4s, v19.4s, v2.4s
+	WORD $0x6ea18643 // sub v3.4s, v18.4s, v1.4s
 	FLDPQ 32(R4), (F18, F19)
-	WORD $0x4eb285a8 // add v8.4s, v13.4s, v18.4s
-	WORD $0x4eb38607 // add v7.4s, v16.4s, v19.4s
+	WORD $0x4eb284e2 // add v2.4s, v7.4s, v18.4s
+	WORD $0x4eb38601 // add v1.4s, v16.4s, v19.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
-	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4eb284b2 // add v18.4s, v5.4s, v18.4s
 	WORD $0x4eb385ef // add v15.4s, v15.4s, v19.4s
-	WORD $0x4ea835ad // cmgt v13.4s, v13.4s, v8.4s
-	WORD $0x4ea7360b // cmgt v11.4s, v16.4s, v7.4s
-	WORD $0x6ead8650 // sub v16.4s, v18.4s, v13.4s
-	WORD $0x6eab85ef // sub v15.4s, v15.4s, v11.4s
-	WORD $0x4f21050d // sshr v13.4s, v8.4s, #31
-	WORD $0x4f2104eb // sshr v11.4s, v7.4s, #31
-	WORD $0x4ead8615 // add v21.4s, v16.4s, v13.4s
-	WORD $0x4eab85f4 // add v20.4s, v15.4s, v11.4s
-	WORD $0x4ea266ad // smax v13.4s, v21.4s, v2.4s
-	WORD $0x4ea2668b // smax v11.4s, v20.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16d6b // smin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea045b0 // sshl v16.4s, v13.4s, v0.4s
-	WORD $0x4ea0456f // sshl v15.4s, v11.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b80b // neg v11.4s, v0.4s
-	WORD $0x4ead4613 // sshl v19.4s, v16.4s, v13.4s
-	WORD $0x4eab45f2 // sshl v18.4s, v15.4s, v11.4s
-	WORD $0x4eb336ad // cmgt v13.4s, v21.4s, v19.4s
-	WORD $0x4eb2368b // cmgt v11.4s, v20.4s, v18.4s
+	WORD $0x4ea234e7 // cmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4ea13605 // cmgt v5.4s, v16.4s, v1.4s
+	WORD $0x6ea78650 // sub v16.4s, v18.4s, v7.4s
+	WORD $0x6ea585ef // sub v15.4s, v15.4s, v5.4s
+	WORD $0x4f210447 // sshr v7.4s, v2.4s, #31
+	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
+	WORD $0x4ea78615 // add v21.4s, v16.4s, v7.4s
+	WORD $0x4ea585f4 // add v20.4s, v15.4s, v5.4s
+	WORD $0x4eac66a7 // smax v7.4s, v21.4s, v12.4s
+	WORD $0x4eac6685 // smax v5.4s, v20.4s, v12.4s
+	WORD $0x4eab6ce7 // smin v7.4s, v7.4s, v11.4s
+	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
+	WORD $0x4eaa44f0 // sshl v16.4s, v7.4s, v10.4s
+	WORD $0x4eaa44af // sshl v15.4s, v5.4s, v10.4s
+	WORD $0x6ea0b947 // neg v7.4s, v10.4s
+	WORD $0x6ea0b945 // neg v5.4s, v10.4s
+	WORD $0x4ea74613 // sshl v19.4s, v16.4s, v7.4s
+	WORD $0x4ea545f2 // sshl v18.4s, v15.4s, v5.4s
+	WORD $0x4eb336a7 // cmgt v7.4s, v21.4s, v19.4s
+	WORD $0x4eb23685 // cmgt v5.4s, v20.4s, v18.4s
 	WORD $0x4eb53670 // cmgt v16.4s, v19.4s, v21.4s
 	WORD $0x4eb4364f // cmgt v15.4s, v18.4s, v20.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eb08463 // sub v3.4s, v3.4s, v16.4s
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4ead1d0d // orr v13.16b, v8.16b, v13.16b
-	WORD $0x4eab1ceb // orr v11.16b, v7.16b, v11.16b
-	WORD $0x4e311e08 // and v8.16b, v16.16b, v17.16b
-	WORD $0x4e311de7 // and v7.16b, v15.16b, v17.16b
-	WORD $0x4e681dad // bic v13.16b, v13.16b, v8.16b
-	WORD $0x4e671d70 // bic v16.16b, v11.16b, v7.16b
-	WORD $0x4f2105a8 // sshr v8.4s, v13.4s, #31
-	WORD $0x4f210607 // sshr v7.4s, v16.4s, #31
-	WORD $0x6ea8866b // sub v11.4s, v19.4s, v8.4s
-	WORD $0x6ea7864f // sub v15.4s, v18.4s, v7.4s
-	SUB $1, R5, R4
-	AND R5, R4, R5
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea58631 // sub v17.4s, v17.4s, v5.4s
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
+	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
+	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x4ea51c25 // orr v5.16b, v1.16b, v5.16b
+	WORD $0x4e291e02 // and v2.16b, v16.16b, v9.16b
+	WORD $0x4e291de1 // and v1.16b, v15.16b, v9.16b
+	WORD $0x4e621ce7 // bic v7.16b, v7.16b, v2.16b
+	WORD $0x4e611cb0 // bic v16.16b, v5.16b, v1.16b
+	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
+	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
+	WORD $0x6ea28665 // sub v5.4s, v19.4s, v2.4s
+	WORD $0x6ea1864f // sub v15.4s, v18.4s, v1.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop205
-end204:
-	LSL $6, R8, R4
-	ADD R4<<0, R9, R9
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop203
+	BNE loop309
+end308:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop307
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
 	ADD R1<<2, R4, R4
-	FSTPQ (F14, F10), 0(R5)
-	FSTPQ (F12, F9), 0(R4)
-	FSTPQ (F13, F16), 32(R5)
-	FSTPQ (F11, F15), 32(R4)
+	FSTPQ (F8, F4), 0(R5)
+	FSTPQ (F6, F3), 0(R4)
+	FSTPQ (F7, F16), 32(R5)
+	FSTPQ (F5, F15), 32(R4)
 	ADD $16, R1, R1
 	CMP R3, R1
-	BLT loop202
-	JMP end200
-end201:
-	MOVBU 906(R0), R1
-	CMP $0, R1
-	BEQ end207
-	MOVD 240(R0), R3
-	MOVD $0, R1
-loop208:
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V12.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6f00e40d // movi v13.2d, #0
-	MOVD 240(R0), R7
-	MOVD 2664(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R10
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R9
-	LSL $2, R7, R8
-	MOVD 80(R6), R7
-	MOVD $0, R6
-loop209:
-	ADD R6<<3, R10, R4
-	MOVD 0(R4), R5
-	CMP $0, R5
-	BEQ end210
-loop211:
-	RBIT R5, R4
-	CLZ R4, R4
-	MUL R8, R4, R4
-	ADD R4<<0, R9, R4
-	FLDPQ 0(R4), (F9, F8)
-	WORD $0x4ea9860b // add v11.4s, v16.4s, v9.4s
-	WORD $0x4ea8858a // add v10.4s, v12.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985d2 // add v18.4s, v14.4s, v9.4s
-	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	WORD $0x4eab3609 // cmgt v9.4s, v16.4s, v11.4s
-	WORD $0x4eaa3588 // cmgt v8.4s, v12.4s, v10.4s
-	WORD $0x6ea98649 // sub v9.4s, v18.4s, v9.4s
-	WORD $0x6ea885c8 // sub v8.4s, v14.4s, v8.4s
-	WORD $0x4e311d30 // and v16.16b, v9.16b, v17.16b
-	WORD $0x4e311d0e // and v14.16b, v8.16b, v17.16b
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x6eac8e13 // cmeq v19.4s, v16.4s, v12.4s
-	WORD $0x6eac8dd2 // cmeq v18.4s, v14.4s, v12.4s
-	WORD $0x4f21052e // sshr v14.4s, v9.4s, #31
-	WORD $0x4f210510 // sshr v16.4s, v8.4s, #31
-	FMOVQ 32(R26), F12
-	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
-	WORD $0x6e2c1e0c // eor v12.16b, v16.16b, v12.16b
-	WORD $0x6e6e1d73 // bsl v19.16b, v11.16b, v14.16b
-	WORD $0x6e6c1d52 // bsl v18.16b, v10.16b, v12.16b
-	WORD $0x4ea2666e // smax v14.4s, v19.4s, v2.4s
-	WORD $0x4ea2664c // smax v12.4s, v18.4s, v2.4s
-	WORD $0x4ea16dce // smin v14.4s, v14.4s, v1.4s
-	WORD $0x4ea16d8c // smin v12.4s, v12.4s, v1.4s
-	WORD $0x4ea045d0 // sshl v16.4s, v14.4s, v0.4s
-	WORD $0x4ea04592 // sshl v18.4s, v12.4s, v0.4s
-	WORD $0x6ea0b80e // neg v14.4s, v0.4s
-	WORD $0x6ea0b80c // neg v12.4s, v0.4s
-	WORD $0x4eae4610 // sshl v16.4s, v16.4s, v14.4s
-	WORD $0x4eac464c // sshl v12.4s, v18.4s, v12.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	WORD $0x6eae8d34 // cmeq v20.4s, v9.4s, v14.4s
-	WORD $0x6eae8d13 // cmeq v19.4s, v8.4s, v14.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V14.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4e // bsl v14.16b, v10.16b, v8.16b
-	WORD $0x4e301e89 // and v9.16b, v20.16b, v16.16b
-	WORD $0x4e2c1e68 // and v8.16b, v19.16b, v12.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835ca // cmgt v10.4s, v14.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4eae3508 // cmgt v8.4s, v8.4s, v14.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40e // movi v14.2d, #0
-	FLDPQ 32(R4), (F9, F8)
-	WORD $0x4ea985eb // add v11.4s, v15.4s, v9.4s
-	WORD $0x4ea884ea // add v10.4s, v7.4s, v8.4s
-	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
-	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4ea885ad // add v13.4s, v13.4s, v8.4s
-	WORD $0x4eab35e8 // cmgt v8.4s, v15.4s, v11.4s
-	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
-	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	WORD $0x6ea785a8 // sub v8.4s, v13.4s, v7.4s
-	WORD $0x4e311d2f // and v15.16b, v9.16b, v17.16b
-	WORD $0x4e311d0d // and v13.16b, v8.16b, v17.16b
-	WORD $0x6f00e407 // movi v7.2d, #0
-	WORD $0x6ea78df3 // cmeq v19.4s, v15.4s, v7.4s
-	WORD $0x6ea78db2 // cmeq v18.4s, v13.4s, v7.4s
-	WORD $0x4f21052d // sshr v13.4s, v9.4s, #31
-	WORD $0x4f21050f // sshr v15.4s, v8.4s, #31
-	FMOVQ 32(R26), F7
-	WORD $0x6e271dad // eor v13.16b, v13.16b, v7.16b
-	WORD $0x6e271de7 // eor v7.16b, v15.16b, v7.16b
-	WORD $0x6e6d1d73 // bsl v19.16b, v11.16b, v13.16b
-	WORD $0x6e671d52 // bsl v18.16b, v10.16b, v7.16b
-	WORD $0x4ea2666d // smax v13.4s, v19.4s, v2.4s
-	WORD $0x4ea26647 // smax v7.4s, v18.4s, v2.4s
-	WORD $0x4ea16dad // smin v13.4s, v13.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea045af // sshl v15.4s, v13.4s, v0.4s
-	WORD $0x4ea044f2 // sshl v18.4s, v7.4s, v0.4s
-	WORD $0x6ea0b80d // neg v13.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
-	WORD $0x4ea74647 // sshl v7.4s, v18.4s, v7.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8d34 // cmeq v20.4s, v9.4s, v13.4s
-	WORD $0x6ead8d13 // cmeq v19.4s, v8.4s, v13.4s
-	VMOV V20.B16, V18.B16
-	VMOV V19.B16, V13.B16
-	WORD $0x6e691d72 // bsl v18.16b, v11.16b, v9.16b
-	WORD $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
-	WORD $0x4e2f1e89 // and v9.16b, v20.16b, v15.16b
-	WORD $0x4e271e68 // and v8.16b, v19.16b, v7.16b
-	WORD $0x4ea9364b // cmgt v11.4s, v18.4s, v9.4s
-	WORD $0x4ea835aa // cmgt v10.4s, v13.4s, v8.4s
-	WORD $0x4eb23529 // cmgt v9.4s, v9.4s, v18.4s
-	WORD $0x4ead3508 // cmgt v8.4s, v8.4s, v13.4s
-	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
-	WORD $0x6eaa84c6 // sub v6.4s, v6.4s, v10.4s
-	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	SUB $1, R5, R4
-	AND R5, R4, R5
-	CMP $0, R5
-	BNE loop211
-end210:
-	LSL $6, R8, R4
-	ADD R4<<0, R9, R9
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop209
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F16, F12), 0(R5)
-	FSTPQ (F14, F14), 0(R4)
-	FSTPQ (F15, F7), 32(R5)
-	FSTPQ (F13, F13), 32(R4)
-	ADD $16, R1, R1
-	CMP R3, R1
-	BLT loop208
-	JMP end206
-end207:
-	MOVD 240(R0), R3
-	MOVD $0, R1
-loop212:
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V16.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V13.B16
-	MOVD 240(R0), R7
-	MOVD 2664(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R10
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R9
-	LSL $2, R7, R8
-	MOVD 80(R6), R7
-	MOVD $0, R6
-loop213:
-	ADD R6<<3, R10, R4
-	MOVD 0(R4), R5
-	CMP $0, R5
-	BEQ end214
-loop215:
-	RBIT R5, R4
-	CLZ R4, R4
-	MUL R8, R4, R4
-	ADD R4<<0, R9, R4
-	FLDPQ 0(R4), (F10, F9)
-	WORD $0x4eaa850f // add v15.4s, v8.4s, v10.4s
-	WORD $0x4ea9860e // add v14.4s, v16.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c8 // smax v8.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea0450a // sshl v10.4s, v8.4s, v0.4s
-	WORD $0x6ea0b808 // neg v8.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
-	WORD $0x4ea94550 // sshl v16.4s, v10.4s, v9.4s
-	WORD $0x4ea835ec // cmgt v12.4s, v15.4s, v8.4s
-	WORD $0x4eb035cb // cmgt v11.4s, v14.4s, v16.4s
-	WORD $0x4eaf350a // cmgt v10.4s, v8.4s, v15.4s
-	WORD $0x4eae3609 // cmgt v9.4s, v16.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	FLDPQ 32(R4), (F10, F9)
-	WORD $0x4eaa84ef // add v15.4s, v7.4s, v10.4s
-	WORD $0x4ea985ae // add v14.4s, v13.4s, v9.4s
-	WORD $0x4ea265e9 // smax v9.4s, v15.4s, v2.4s
-	WORD $0x4ea265c7 // smax v7.4s, v14.4s, v2.4s
-	WORD $0x4ea16d29 // smin v9.4s, v9.4s, v1.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea0452b // sshl v11.4s, v9.4s, v0.4s
-	WORD $0x4ea044ea // sshl v10.4s, v7.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ea74567 // sshl v7.4s, v11.4s, v7.4s
-	WORD $0x4ea9454d // sshl v13.4s, v10.4s, v9.4s
-	WORD $0x4ea735ec // cmgt v12.4s, v15.4s, v7.4s
-	WORD $0x4ead35cb // cmgt v11.4s, v14.4s, v13.4s
-	WORD $0x4eaf34ea // cmgt v10.4s, v7.4s, v15.4s
-	WORD $0x4eae35a9 // cmgt v9.4s, v13.4s, v14.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaa8463 // sub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea984a5 // sub v5.4s, v5.4s, v9.4s
-	SUB $1, R5, R4
-	AND R5, R4, R5
-	CMP $0, R5
-	BNE loop215
-end214:
-	LSL $6, R8, R4
-	ADD R4<<0, R9, R9
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop213
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F8, F16), 0(R5)
-	WORD $0x6f00e408 // movi v8.2d, #0
-	FSTPQ (F8, F8), 0(R4)
-	FSTPQ (F7, F13), 32(R5)
-	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 32(R4)
-	ADD $16, R1, R1
-	CMP R3, R1
-	BLT loop212
-end206:
-end200:
-	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
-	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f6054a0 // shl v0.2d, v5.2d, #32
+	BLT loop306
+	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1456(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
+	FSTPQ (F2, F1), 1456(R0)
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
-	JMP summed196
-end199:
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end304
+end305:
+	MOVW 1444(R0), R1
+	CMP $0, R1
+	BEQ end311
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end216
+	BEQ end313
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V9.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V8.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1448d // sshl v13.4s, v4.4s, v1.4s
+	WORD $0x4ea0448c // sshl v12.4s, v4.4s, v0.4s
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end315
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop316:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R3
+	CMP $0, R3
+	BEQ end317
+loop318:
+	RBIT R4, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R7, R1
+	FLDPQ 0(R1), (F21, F20)
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53467 // cmgt v7.4s, v3.4s, v5.4s
+	WORD $0x4ea43446 // cmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e731da3 // bsl v3.16b, v13.16b, v19.16b
+	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
+	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V2.B16
+	FLDPQ 32(R1), (F21, F20)
+	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
+	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53427 // cmgt v7.4s, v1.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e731da1 // bsl v1.16b, v13.16b, v19.16b
+	WORD $0x6e721d80 // bsl v0.16b, v12.16b, v18.16b
+	WORD $0x6e611d67 // bsl v7.16b, v11.16b, v1.16b
+	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
+	VMOV V7.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop318
+end317:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop316
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	FSTPQ (F3, F2), 0(R3)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R1)
+	FSTPQ (F1, F0), 32(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R1)
+	JMP end314
+end315:
 	MOVD $0, R1
-loop217:
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V6.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V0.B16
-	MOVD 240(R0), R7
-	MOVD 2664(R0), R6
+loop319:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2720(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
-	ADD R4<<3, R5, R10
+	ADD R4<<3, R5, R11
 	MOVD 0(R6), R4
-	ADD R1<<2, R4, R9
-	LSL $2, R7, R8
-	MOVD 80(R6), R7
-	MOVD $0, R6
-loop218:
-	ADD R6<<3, R10, R4
-	MOVD 0(R4), R5
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop320:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R5
 	CMP $0, R5
-	BEQ end219
-loop220:
-	RBIT R5, R4
+	BEQ end321
+loop322:
+	RBIT R6, R4
 	CLZ R4, R4
-	MUL R8, R4, R4
-	ADD R4<<0, R9, R4
-	FLDPQ 0(R4), (F2, F1)
-	WORD $0x4ea285a7 // add v7.4s, v13.4s, v2.4s
-	WORD $0x4ea18585 // add v5.4s, v12.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28524 // add v4.4s, v9.4s, v2.4s
-	WORD $0x4ea184c3 // add v3.4s, v6.4s, v1.4s
-	WORD $0x4ea735a2 // cmgt v2.4s, v13.4s, v7.4s
-	WORD $0x4ea53581 // cmgt v1.4s, v12.4s, v5.4s
-	WORD $0x6ea28489 // sub v9.4s, v4.4s, v2.4s
-	WORD $0x6ea18466 // sub v6.4s, v3.4s, v1.4s
-	VMOV V7.B16, V13.B16
-	VMOV V5.B16, V12.B16
-	FLDPQ 32(R4), (F2, F1)
-	WORD $0x4ea28565 // add v5.4s, v11.4s, v2.4s
-	WORD $0x4ea18544 // add v4.4s, v10.4s, v1.4s
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4ea28503 // add v3.4s, v8.4s, v2.4s
-	WORD $0x4ea18402 // add v2.4s, v0.4s, v1.4s
-	WORD $0x4ea53561 // cmgt v1.4s, v11.4s, v5.4s
-	WORD $0x4ea43540 // cmgt v0.4s, v10.4s, v4.4s
-	WORD $0x6ea18468 // sub v8.4s, v3.4s, v1.4s
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	VMOV V5.B16, V11.B16
-	VMOV V4.B16, V10.B16
-	SUB $1, R5, R4
-	AND R5, R4, R5
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F25, F24)
+	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
+	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
+	WORD $0x4eb034d2 // cmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea73627 // cmgt v7.4s, v17.4s, v7.4s
+	WORD $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
+	WORD $0x6e761d86 // bsl v6.16b, v12.16b, v22.16b
+	WORD $0x6e671d73 // bsl v19.16b, v11.16b, v7.16b
+	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
+	VMOV V19.B16, V7.B16
+	VMOV V18.B16, V6.B16
+	FLDPQ 32(R4), (F25, F24)
+	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
+	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134b3 // cmgt v19.4s, v5.4s, v17.4s
+	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea53625 // cmgt v5.4s, v17.4s, v5.4s
+	WORD $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
+	WORD $0x6e761d84 // bsl v4.16b, v12.16b, v22.16b
+	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
+	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
+	VMOV V19.B16, V5.B16
+	VMOV V18.B16, V4.B16
+	FLDPQ 64(R4), (F25, F24)
+	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
+	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb03452 // cmgt v18.4s, v2.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea33623 // cmgt v3.4s, v17.4s, v3.4s
+	WORD $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e771da3 // bsl v3.16b, v13.16b, v23.16b
+	WORD $0x6e761d82 // bsl v2.16b, v12.16b, v22.16b
+	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
+	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
+	VMOV V19.B16, V3.B16
+	VMOV V18.B16, V2.B16
+	FLDPQ 96(R4), (F25, F24)
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x4eb03412 // cmgt v18.4s, v0.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e771da1 // bsl v1.16b, v13.16b, v23.16b
+	WORD $0x6e761d80 // bsl v0.16b, v12.16b, v22.16b
+	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
+	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
+	VMOV V19.B16, V1.B16
+	VMOV V18.B16, V0.B16
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop220
-end219:
-	LSL $6, R8, R4
-	ADD R4<<0, R9, R9
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop218
+	BNE loop322
+end321:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop320
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
 	ADD R1<<2, R4, R4
-	FSTPQ (F13, F12), 0(R5)
-	FSTPQ (F9, F6), 0(R4)
-	FSTPQ (F11, F10), 32(R5)
-	FSTPQ (F8, F0), 32(R4)
-	ADD $16, R1, R1
+	FSTPQ (F7, F6), 0(R5)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 0(R4)
+	FSTPQ (F5, F4), 32(R5)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 32(R4)
+	FSTPQ (F3, F2), 64(R5)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 64(R4)
+	FSTPQ (F1, F0), 96(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R4)
+	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop217
-	JMP fitOnce198
-end216:
-inLanes197:
+	BLT loop319
+end314:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end312
+end313:
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V6.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end222
+	BNE end324
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V4.B16
+	MOVD 2720(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop325:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
+	CMP $0, R3
+	BEQ end326
+loop327:
+	RBIT R4, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R7, R1
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
+	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2f // smin v15.4s, v1.4s, v8.4s
+	WORD $0x4ea86c0d // smin v13.4s, v0.4s, v8.4s
+	WORD $0x4eaf3583 // cmgt v3.4s, v12.4s, v15.4s
+	WORD $0x4ead34a2 // cmgt v2.4s, v5.4s, v13.4s
+	WORD $0x4eac35e1 // cmgt v1.4s, v15.4s, v12.4s
+	WORD $0x4ea535a0 // cmgt v0.4s, v13.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
+	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2e // smin v14.4s, v1.4s, v8.4s
+	WORD $0x4ea86c04 // smin v4.4s, v0.4s, v8.4s
+	WORD $0x4eae3583 // cmgt v3.4s, v12.4s, v14.4s
+	WORD $0x4ea434a2 // cmgt v2.4s, v5.4s, v4.4s
+	WORD $0x4eac35c1 // cmgt v1.4s, v14.4s, v12.4s
+	WORD $0x4ea53480 // cmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop327
+end326:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop325
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	FSTPQ (F15, F13), 0(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R1)
+	FSTPQ (F14, F4), 32(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R1)
+	JMP end323
+end324:
+	MOVD $0, R1
+loop328:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V16.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R5
+	MOVD 120(R6), R4
+	MUL R4, R2, R4
+	ADD R4<<3, R5, R11
+	MOVD 0(R6), R4
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop329:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R5
+	CMP $0, R5
+	BEQ end330
+loop331:
+	RBIT R6, R4
+	CLZ R4, R4
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F13, F12)
+	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
+	WORD $0x4ea1358e // cmgt v14.4s, v12.4s, v1.4s
+	WORD $0x4ead34ad // cmgt v13.4s, v5.4s, v13.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 32(R4), (F13, F12)
+	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
+	WORD $0x4ea96580 // smax v0.4s, v12.4s, v9.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea435af // cmgt v15.4s, v13.4s, v4.4s
+	WORD $0x4ea0358e // cmgt v14.4s, v12.4s, v0.4s
+	WORD $0x4ead348d // cmgt v13.4s, v4.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 64(R4), (F13, F12)
+	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
+	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
+	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea86d92 // smin v18.4s, v12.4s, v8.4s
+	WORD $0x4ea335af // cmgt v15.4s, v13.4s, v3.4s
+	WORD $0x4eb2362e // cmgt v14.4s, v17.4s, v18.4s
+	WORD $0x4ead346d // cmgt v13.4s, v3.4s, v13.4s
+	WORD $0x4eb1364c // cmgt v12.4s, v18.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 96(R4), (F13, F12)
+	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
+	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
+	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c42 // smin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea86d90 // smin v16.4s, v12.4s, v8.4s
+	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
+	WORD $0x4eb0362e // cmgt v14.4s, v17.4s, v16.4s
+	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	WORD $0x4eb1360c // cmgt v12.4s, v16.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
+	CMP $0, R5
+	BNE loop331
+end330:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop329
+	MOVD 120(R0), R5
+	MOVD 144(R0), R4
+	ADD R1<<2, R5, R5
+	ADD R1<<2, R4, R4
+	FSTPQ (F5, F1), 0(R5)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R4)
+	FSTPQ (F4, F0), 32(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R4)
+	FSTPQ (F3, F18), 64(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F2, F16), 96(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R4)
+	ADD $32, R1, R1
+	CMP R3, R1
+	BLT loop328
+end323:
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end312:
+	JMP end310
+end311:
+	MOVBU 906(R0), R1
+	CMP $0, R1
+	BEQ end333
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V8.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V7.B16
+	FMOVS 1432(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1436(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1440(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1446c // sshl v12.4s, v3.4s, v1.4s
+	WORD $0x4ea0446b // sshl v11.4s, v3.4s, v0.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
+	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
+	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end335
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V3.B16
+	MOVD 2720(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop336:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R3
+	CMP $0, R3
+	BEQ end337
+loop338:
+	RBIT R4, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R7, R1
+	FLDPQ 0(R1), (F22, F21)
+	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
+	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53450 // cmgt v16.4s, v2.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb68645 // sub v5.4s, v18.4s, v22.4s
+	WORD $0x6eb58624 // sub v4.4s, v17.4s, v21.4s
+	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	FLDPQ 32(R1), (F22, F21)
+	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53430 // cmgt v16.4s, v1.4s, v5.4s
+	WORD $0x4ea43466 // cmgt v6.4s, v3.4s, v4.4s
+	WORD $0x6eb68644 // sub v4.4s, v18.4s, v22.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
+	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop338
+end337:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop336
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	FSTPQ (F2, F0), 0(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R1)
+	FSTPQ (F1, F3), 32(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R1)
+	JMP end334
+end335:
+	MOVD $0, R1
+loop339:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V2.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V16.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R5
+	MOVD 120(R6), R4
+	MUL R4, R2, R4
+	ADD R4<<3, R5, R11
+	MOVD 0(R6), R4
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop340:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F17
+	WORD $0x0e205a31 // cnt v17.8b, v17.8b
+	WORD $0x0e31ba31 // addv b17, v17.8b
+	FMOVD F17, R5
+	CMP $0, R5
+	BEQ end341
+loop342:
+	RBIT R6, R4
+	CLZ R4, R4
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F26, F25)
+	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
+	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234d4 // cmgt v20.4s, v6.4s, v18.4s
+	WORD $0x4eb13453 // cmgt v19.4s, v2.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
+	WORD $0x4ea23622 // cmgt v2.4s, v17.4s, v2.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a6 // neg v6.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
+	FLDPQ 32(R4), (F26, F25)
+	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234b4 // cmgt v20.4s, v5.4s, v18.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea53645 // cmgt v5.4s, v18.4s, v5.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a5 // neg v5.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
+	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
+	FLDPQ 64(R4), (F26, F25)
+	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
+	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23494 // cmgt v20.4s, v4.4s, v18.4s
+	WORD $0x4eb13413 // cmgt v19.4s, v0.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea43644 // cmgt v4.4s, v18.4s, v4.4s
+	WORD $0x4ea03620 // cmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
+	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
+	FLDPQ 96(R4), (F26, F25)
+	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
+	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23474 // cmgt v20.4s, v3.4s, v18.4s
+	WORD $0x4eb13613 // cmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6eba86d1 // sub v17.4s, v22.4s, v26.4s
+	WORD $0x6eb986b2 // sub v18.4s, v21.4s, v25.4s
+	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
+	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4ea33631 // cmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4eb03643 // cmgt v3.4s, v18.4s, v16.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
+	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
+	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
+	CMP $0, R5
+	BNE loop342
+end341:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop340
+	MOVD 120(R0), R5
+	MOVD 144(R0), R4
+	ADD R1<<2, R5, R5
+	ADD R1<<2, R4, R4
+	FSTPQ (F6, F2), 0(R5)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R4)
+	FSTPQ (F5, F1), 32(R5)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 32(R4)
+	FSTPQ (F4, F0), 64(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F3, F16), 96(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R4)
+	ADD $32, R1, R1
+	CMP R3, R1
+	BLT loop339
+end334:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+	JMP end332
+end333:
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V7.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V6.B16
+	FMOVS 1440(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end344
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V14.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V11.B16
+	MOVD 2720(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop345:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F2
+	WORD $0x0e205842 // cnt v2.8b, v2.8b
+	WORD $0x0e31b842 // addv b2, v2.8b
+	FMOVD F2, R3
+	CMP $0, R3
+	BEQ end346
+loop347:
+	RBIT R4, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R7, R1
+	FLDPQ 0(R1), (F3, F2)
+	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
+	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2446e // sshl v14.4s, v3.4s, v2.4s
+	WORD $0x4ea135a5 // cmgt v5.4s, v13.4s, v1.4s
+	WORD $0x4eae3584 // cmgt v4.4s, v12.4s, v14.4s
+	WORD $0x4ead3423 // cmgt v3.4s, v1.4s, v13.4s
+	WORD $0x4eac35c2 // cmgt v2.4s, v14.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	FLDPQ 32(R1), (F3, F2)
+	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
+	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	WORD $0x4ea2446b // sshl v11.4s, v3.4s, v2.4s
+	WORD $0x4ea035a5 // cmgt v5.4s, v13.4s, v0.4s
+	WORD $0x4eab3584 // cmgt v4.4s, v12.4s, v11.4s
+	WORD $0x4ead3403 // cmgt v3.4s, v0.4s, v13.4s
+	WORD $0x4eac3562 // cmgt v2.4s, v11.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop347
+end346:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop345
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	FSTPQ (F1, F14), 0(R3)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R1)
+	FSTPQ (F0, F11), 32(R3)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R1)
+	JMP end343
+end344:
+	MOVD $0, R1
+loop348:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V15.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R5
+	MOVD 120(R6), R4
+	MUL R4, R2, R4
+	ADD R4<<3, R5, R11
+	MOVD 0(R6), R4
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop349:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F11
+	WORD $0x0e20596b // cnt v11.8b, v11.8b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVD F11, R5
+	CMP $0, R5
+	BEQ end350
+loop351:
+	RBIT R6, R4
+	CLZ R4, R4
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F12, F11)
+	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
+	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b905 // neg v5.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x4ea54585 // sshl v5.4s, v12.4s, v5.4s
+	WORD $0x4ea14561 // sshl v1.4s, v11.4s, v1.4s
+	WORD $0x4ea5362e // cmgt v14.4s, v17.4s, v5.4s
+	WORD $0x4ea1360d // cmgt v13.4s, v16.4s, v1.4s
+	WORD $0x4eb134ac // cmgt v12.4s, v5.4s, v17.4s
+	WORD $0x4eb0342b // cmgt v11.4s, v1.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 32(R4), (F12, F11)
+	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
+	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b904 // neg v4.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x4ea44584 // sshl v4.4s, v12.4s, v4.4s
+	WORD $0x4ea04560 // sshl v0.4s, v11.4s, v0.4s
+	WORD $0x4ea4362e // cmgt v14.4s, v17.4s, v4.4s
+	WORD $0x4ea0360d // cmgt v13.4s, v16.4s, v0.4s
+	WORD $0x4eb1348c // cmgt v12.4s, v4.4s, v17.4s
+	WORD $0x4eb0340b // cmgt v11.4s, v0.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 64(R4), (F12, F11)
+	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
+	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b903 // neg v3.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea345a3 // sshl v3.4s, v13.4s, v3.4s
+	WORD $0x4eab4592 // sshl v18.4s, v12.4s, v11.4s
+	WORD $0x4ea3362e // cmgt v14.4s, v17.4s, v3.4s
+	WORD $0x4eb2360d // cmgt v13.4s, v16.4s, v18.4s
+	WORD $0x4eb1346c // cmgt v12.4s, v3.4s, v17.4s
+	WORD $0x4eb0364b // cmgt v11.4s, v18.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 96(R4), (F12, F11)
+	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
+	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea245a2 // sshl v2.4s, v13.4s, v2.4s
+	WORD $0x4eab458f // sshl v15.4s, v12.4s, v11.4s
+	WORD $0x4ea2362e // cmgt v14.4s, v17.4s, v2.4s
+	WORD $0x4eaf360d // cmgt v13.4s, v16.4s, v15.4s
+	WORD $0x4eb1344c // cmgt v12.4s, v2.4s, v17.4s
+	WORD $0x4eb035eb // cmgt v11.4s, v15.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
+	CMP $0, R5
+	BNE loop351
+end350:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop349
+	MOVD 120(R0), R5
+	MOVD 144(R0), R4
+	ADD R1<<2, R5, R5
+	ADD R1<<2, R4, R4
+	FSTPQ (F5, F1), 0(R5)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R4)
+	FSTPQ (F4, F0), 32(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R4)
+	FSTPQ (F3, F18), 64(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F2, F15), 96(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R4)
+	ADD $32, R1, R1
+	CMP R3, R1
+	BLT loop348
+end343:
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1456(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1456(R0)
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1520(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1520(R0)
+end332:
+end310:
+end304:
+	JMP summed300
+end303:
+	MOVBU 906(R0), R1
+	CMP $0, R1
+	BEQ end352
+	MOVD 2720(R0), R1
+	MOVD 160(R1), R1
+	CMP $0, R1
+	BEQ end354
+	MOVD 2720(R0), R1
+	MOVD 176(R1), R3
+	MOVD 0(R1), R1
+	SUB R1, R3, R4
+	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end356
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R5
+	MOVD 96(R5), R3
+	MOVD 120(R5), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R10
+	MOVD 0(R5), R9
+	MOVD 80(R5), R8
+	MOVD $0, R7
+loop357:
+	ADD R7<<3, R10, R1
+	MOVD 0(R1), R6
+	FMOVD R6, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R5
+	CMP $0, R5
+	BEQ end358
+loop359:
+	RBIT R6, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R9, R3
+	FLDPQ 0(R3), (F6, F3)
+	ADD R4<<0, R3, R1
+	FLDPQ 0(R1), (F2, F1)
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R3), (F6, F3)
+	ADD R4<<0, R3, R1
+	FLDPQ 32(R1), (F2, F1)
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R6, R1
+	AND R6, R1, R6
+	ADD $-1, R5, R5
+	CMP $0, R5
+	BNE loop359
+end358:
+	ADD $4096, R9, R9
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop357
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R3)
+	FSTPQ (F2, F1), 0(R1)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R3)
+	FSTPQ (F2, F1), 32(R1)
+	JMP end355
+end356:
+	MOVD $0, R1
+loop360:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R13
+	MOVD 0(R7), R5
+	ADD R1<<2, R5, R12
+	LSL $2, R3, R11
+	MOVD 80(R7), R10
+	MOVD $0, R9
+loop361:
+	ADD R9<<3, R13, R5
+	MOVD 0(R5), R8
+	FMOVD R8, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R7
+	CMP $0, R7
+	BEQ end362
+loop363:
+	RBIT R8, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R6
+	FLDPQ 0(R6), (F18, F17)
+	ADD R4<<0, R6, R5
+	FLDPQ 0(R5), (F16, F15)
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R6), (F18, F17)
+	ADD R4<<0, R6, R5
+	FLDPQ 32(R5), (F16, F15)
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R6), (F18, F17)
+	ADD R4<<0, R6, R5
+	FLDPQ 64(R5), (F16, F15)
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R6), (F18, F17)
+	ADD R4<<0, R6, R5
+	FLDPQ 96(R5), (F16, F15)
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R8, R5
+	AND R8, R5, R8
+	ADD $-1, R7, R7
+	CMP $0, R7
+	BNE loop363
+end362:
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R9, R9
+	CMP R10, R9
+	BLT loop361
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R1<<2, R6, R6
+	ADD R1<<2, R5, R5
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R6)
+	FSTPQ (F15, F10), 0(R5)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R6)
+	FSTPQ (F6, F5), 32(R5)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R6)
+	FSTPQ (F4, F3), 64(R5)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R6)
+	FSTPQ (F2, F1), 96(R5)
+	ADD $32, R1, R1
+	CMP R3, R1
+	BLT loop360
+end355:
+	JMP end353
+end354:
+	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end365
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2720(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop366:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R3
+	CMP $0, R3
+	BEQ end367
+loop368:
+	RBIT R4, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R7, R1
+	FLDPQ 0(R1), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R1), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop368
+end367:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop366
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R3)
+	FSTPQ (F2, F1), 0(R1)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R3)
+	FSTPQ (F2, F1), 32(R1)
+	JMP end364
+end365:
+	MOVD $0, R1
+loop369:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2720(R0), R6
+	MOVD 96(R6), R5
+	MOVD 120(R6), R4
+	MUL R4, R2, R4
+	ADD R4<<3, R5, R11
+	MOVD 0(R6), R4
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop370:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R5
+	CMP $0, R5
+	BEQ end371
+loop372:
+	RBIT R6, R4
+	CLZ R4, R4
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R4), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R4), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R4), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
+	CMP $0, R5
+	BNE loop372
+end371:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop370
+	MOVD 120(R0), R5
+	MOVD 144(R0), R4
+	ADD R1<<2, R5, R5
+	ADD R1<<2, R4, R4
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R5)
+	FSTPQ (F15, F10), 0(R4)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R5)
+	FSTPQ (F6, F5), 32(R4)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R5)
+	FSTPQ (F4, F3), 64(R4)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R5)
+	FSTPQ (F2, F1), 96(R4)
+	ADD $32, R1, R1
+	CMP R3, R1
+	BLT loop369
+end364:
+end353:
+	JMP fitOnce302
+end352:
+inLanes301:
+	MOVD 240(R0), R3
+	CMP $16, R3
+	BNE end374
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2664(R0), R4
+	MOVD 2720(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R7
-	MOVD 0(R4), R6
-	MOVD 80(R4), R5
-	MOVD $0, R4
-loop223:
-	ADD R4<<3, R7, R1
-	MOVD 0(R1), R3
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop375:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end224
-loop225:
-	RBIT R3, R1
+	BEQ end376
+loop377:
+	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
-	ADD R1<<0, R6, R1
+	ADD R1<<0, R7, R1
 	FLDPQ 0(R1), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	FLDPQ 32(R1), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R3, R1
-	AND R3, R1, R3
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop225
-end224:
-	ADD $4096, R6, R6
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT loop223
+	BNE loop377
+end376:
+	ADD $4096, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop375
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F5, F3), 0(R3)
@@ -6676,10 +10896,10 @@ end224:
 	FSTPQ (F4, F1), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP chunked221
-end222:
+	JMP chunked373
+end374:
 	CMP $32, R3
-	BNE end226
+	BNE end378
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -6688,24 +10908,28 @@ end222:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V1.B16
-	MOVD 2664(R0), R4
+	MOVD 2720(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
-	ADD R1<<3, R3, R7
-	MOVD 0(R4), R6
-	MOVD 80(R4), R5
-	MOVD $0, R4
-loop227:
-	ADD R4<<3, R7, R1
-	MOVD 0(R1), R3
+	ADD R1<<3, R3, R8
+	MOVD 0(R4), R7
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop379:
+	ADD R5<<3, R8, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end228
-loop229:
-	RBIT R3, R1
+	BEQ end380
+loop381:
+	RBIT R4, R1
 	CLZ R1, R1
 	LSL $7, R1, R1
-	ADD R1<<0, R6, R1
+	ADD R1<<0, R7, R1
 	FLDPQ 0(R1), (F2, F0)
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
@@ -6718,15 +10942,16 @@ loop229:
 	FLDPQ 96(R1), (F2, F0)
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R3, R1
-	AND R3, R1, R3
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop229
-end228:
-	ADD $8192, R6, R6
-	ADD $1, R4, R4
-	CMP R5, R4
-	BLT loop227
+	BNE loop381
+end380:
+	ADD $8192, R7, R7
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop379
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F9, F5), 0(R3)
@@ -6741,139 +10966,144 @@ end228:
 	FSTPQ (F6, F1), 96(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R1)
-	JMP chunked221
-end226:
+	JMP chunked373
+end378:
 	MOVD $0, R1
-loop230:
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V9.B16
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V8.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V7.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V6.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V5.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V4.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V3.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V1.B16
-	MOVD 2664(R0), R6
+loop382:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V17.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V16.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V15.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V14.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V13.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V12.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V11.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V8.B16
+	MOVD 2720(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
-	ADD R4<<3, R5, R10
+	ADD R4<<3, R5, R11
 	MOVD 0(R6), R4
-	ADD R1<<2, R4, R9
-	LSL $2, R3, R8
-	MOVD 80(R6), R7
-	MOVD $0, R6
-loop231:
-	ADD R6<<3, R10, R4
-	MOVD 0(R4), R5
+	ADD R1<<2, R4, R10
+	LSL $2, R3, R9
+	MOVD 80(R6), R8
+	MOVD $0, R7
+loop383:
+	ADD R7<<3, R11, R4
+	MOVD 0(R4), R6
+	FMOVD R6, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R5
 	CMP $0, R5
-	BEQ end232
-loop233:
-	RBIT R5, R4
+	BEQ end384
+loop385:
+	RBIT R6, R4
 	CLZ R4, R4
-	MUL R8, R4, R4
-	ADD R4<<0, R9, R4
-	FLDPQ 0(R4), (F2, F0)
-	WORD $0x4ea28631 // add v17.4s, v17.4s, v2.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R4), (F2, F0)
-	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R4), (F2, F0)
-	WORD $0x4ea285ef // add v15.4s, v15.4s, v2.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R4), (F2, F0)
-	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R4), (F2, F0)
-	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R4), (F2, F0)
-	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R4), (F2, F0)
-	WORD $0x4ea2856b // add v11.4s, v11.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R4), (F2, F0)
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R5, R4
-	AND R5, R4, R5
+	MUL R9, R4, R4
+	ADD R4<<0, R10, R4
+	FLDPQ 0(R4), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R4), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R4), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R4), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R4), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R4), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R4), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R4), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	SUB $1, R6, R4
+	AND R6, R4, R6
+	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop233
-end232:
-	LSL $6, R8, R4
-	ADD R4<<0, R9, R9
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop231
+	BNE loop385
+end384:
+	LSL $6, R9, R4
+	ADD R4<<0, R10, R10
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop383
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
 	ADD R1<<2, R4, R4
-	FSTPQ (F17, F9), 0(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R4)
-	FSTPQ (F16, F8), 32(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F15, F7), 64(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F14, F6), 96(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F13, F5), 128(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F12, F4), 160(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F11, F3), 192(R5)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F10, F1), 224(R5)
+	FSTPQ (F7, F17), 0(R5)
+	WORD $0x6f00e407 // movi v7.2d, #0
+	FSTPQ (F7, F7), 0(R4)
+	FSTPQ (F6, F16), 32(R5)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 32(R4)
+	FSTPQ (F5, F15), 64(R5)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	FSTPQ (F5, F5), 64(R4)
+	FSTPQ (F4, F14), 96(R5)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 96(R4)
+	FSTPQ (F3, F13), 128(R5)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 128(R4)
+	FSTPQ (F2, F12), 160(R5)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 160(R4)
+	FSTPQ (F1, F11), 192(R5)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 192(R4)
+	FSTPQ (F0, F8), 224(R5)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 224(R4)
 	ADD $64, R1, R1
 	CMP R3, R1
-	BLT loop230
-chunked221:
+	BLT loop382
+chunked373:
 	MOVBU 913(R0), R1
 	CMP $0, R1
-	BNE summed196
-fitOnce198:
+	BNE summed300
+fitOnce302:
 	MOVBU 905(R0), R1
 	CMP $0, R1
-	BEQ end234
+	BEQ end386
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1376(R0), F0
+	FMOVS 1432(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1380(R0), F0
+	FMOVS 1436(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1384(R0), F0
+	FMOVS 1440(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1388(R0), F0
+	FMOVS 1444(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVBU 1392(R0), R1
-	CMP $0, R1
-	BEQ end236
 	MOVD 120(R0), R9
 	MOVD 144(R0), R8
+	MOVBU 1448(R0), R1
+	CMP $0, R1
+	BEQ end388
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop237:
+loop389:
 	ADD R6<<2, R9, R5
 	ADD R6<<2, R8, R4
 	ADD R6<<2, R9, R3
@@ -6918,17 +11148,15 @@ loop237:
 	FSTPQ (F1, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop237
-	JMP end235
-end236:
+	BLT loop389
+	JMP end387
+end388:
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end239
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
+	BEQ end391
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop240:
+loop392:
 	ADD R6<<2, R9, R5
 	ADD R6<<2, R8, R4
 	ADD R6<<2, R9, R3
@@ -6942,7 +11170,7 @@ loop240:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 32(R26), F12
+	FMOVQ 48(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -6974,22 +11202,20 @@ loop240:
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F17, F16), 0(R5)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop240
-	JMP end238
-end239:
-	MOVD 120(R0), R8
-	MOVD 144(R0), R7
+	BLT loop392
+	JMP end390
+end391:
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop241:
-	ADD R5<<2, R8, R4
-	ADD R5<<2, R7, R3
-	ADD R5<<2, R8, R1
+loop393:
+	ADD R5<<2, R9, R4
+	ADD R5<<2, R8, R3
+	ADD R5<<2, R9, R1
 	FLDPQ 0(R1), (F14, F13)
 	WORD $0x4ea765c1 // smax v1.4s, v14.4s, v7.4s
 	WORD $0x4ea765a0 // smax v0.4s, v13.4s, v7.4s
@@ -7014,85 +11240,85 @@ loop241:
 	FSTPQ (F0, F0), 0(R3)
 	ADD $8, R5, R5
 	CMP R6, R5
-	BLT loop241
-end238:
-end235:
+	BLT loop393
+end390:
+end387:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1400(R0), (F1, F0)
+	FLDPQ 1456(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1400(R0)
+	FSTPQ (F1, F0), 1456(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1464(R0), (F1, F0)
+	FLDPQ 1520(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1464(R0)
-end234:
-summed196:
+	FSTPQ (F1, F0), 1520(R0)
+end386:
+summed300:
 	MOVBU 908(R0), R1
 	CMP $0, R1
-	BEQ end243
+	BEQ end395
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 32(RSP)
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1540(R0), F0
+	FMOVS 1596(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1680(R0), F0
+	FMOVS 1736(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1684(R0), F0
+	FMOVS 1740(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1688(R0), F0
+	FMOVS 1744(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1692(R0), F0
+	FMOVS 1748(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1184(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1136(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1144(R0), F0
+	FMOVS 1168(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1148(R0), F0
+	FMOVS 1172(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1176(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 120(R0), R7
 	MOVD 144(R0), R6
 	MOVD 240(R0), R5
 	MOVD $0, R4
-loop244:
+loop396:
 	LSR $6, R4, R3
 	ADD $64, R4, R1
 	CMP R5, R1
 	CSEL LT, R1, R5, R15
 	MOVD $0, R1
-loop245:
+loop397:
 	ADD R4<<2, R7, R14
 	ADD R4<<2, R6, R13
 	FLDPQ 0(R14), (F27, F26)
@@ -7133,7 +11359,7 @@ loop245:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -7198,7 +11424,7 @@ loop245:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 32(R26), F20
+	FMOVQ 48(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -7248,110 +11474,110 @@ loop245:
 	ORR R13, R1, R1
 	ADD $8, R4, R4
 	CMP R15, R4
-	BLT loop245
+	BLT loop397
 	MOVD 216(R0), R13
 	ADD R3<<3, R13, R14
-	MOVD 2680(R0), R13
+	MOVD 2736(R0), R13
 	ADD R3<<3, R13, R13
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end247
+	BEQ end399
 	MOVD 0(R14), R3
 	MOVD R3, 0(R13)
-	JMP end246
-end247:
+	JMP end398
+end399:
 	MOVD R1, 0(R13)
-end246:
+end398:
 	MOVD R1, 0(R14)
 	CMP R5, R4
-	BLT loop244
+	BLT loop396
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1552(R0), (F1, F0)
+	FLDPQ 1608(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1552(R0)
+	FSTPQ (F1, F0), 1608(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1616(R0), (F1, F0)
+	FLDPQ 1672(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1616(R0)
+	FSTPQ (F1, F0), 1672(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1704(R0), (F1, F0)
+	FLDPQ 1760(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1704(R0)
+	FSTPQ (F1, F0), 1760(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-	JMP end242
-end243:
+	FSTPQ (F1, F0), 1824(R0)
+	JMP end394
+end395:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1528(R0), F0
+	FMOVS 1584(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1588(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1592(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1680(R0), F2
+	FMOVS 1736(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1684(R0), F2
+	FMOVS 1740(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1688(R0), F2
+	FMOVS 1744(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R11
 	MOVD 96(R0), R10
 	MOVD 24(R0), R9
 	MOVD 48(R0), R8
 	MOVD 72(R0), R7
-	FMOVS 1160(R0), F2
+	FMOVS 1184(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
-	FMOVS 1136(R0), F2
+	FMOVS 1160(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1144(R0), F2
+	FMOVS 1168(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1148(R0), F2
+	FMOVS 1172(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1152(R0), F2
+	FMOVS 1176(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	MOVD 120(R0), R6
 	MOVD 240(R0), R5
 	MOVD $0, R4
-loop248:
+loop400:
 	LSR $6, R4, R3
 	ADD $64, R4, R1
 	CMP R5, R1
 	CSEL LT, R1, R5, R14
 	MOVD $0, R1
-loop249:
+loop401:
 	ADD R4<<2, R6, R12
 	FLDPQ 0(R12), (F5, F4)
 	ADD R4<<2, R9, R12
@@ -7444,545 +11670,72 @@ loop249:
 	ORR R12, R1, R1
 	ADD $8, R4, R4
 	CMP R14, R4
-	BLT loop249
+	BLT loop401
 	MOVD 216(R0), R12
 	ADD R3<<3, R12, R13
-	MOVD 2680(R0), R12
+	MOVD 2736(R0), R12
 	ADD R3<<3, R12, R12
-	MOVBU 1164(R0), R3
+	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end251
+	BEQ end403
 	MOVD 0(R13), R3
 	MOVD R3, 0(R12)
-	JMP end250
-end251:
+	JMP end402
+end403:
 	MOVD R1, 0(R12)
-end250:
+end402:
 	MOVD R1, 0(R13)
 	CMP R5, R4
-	BLT loop248
+	BLT loop400
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1552(R0), (F3, F2)
+	FLDPQ 1608(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1552(R0)
+	FSTPQ (F3, F2), 1608(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1616(R0), (F3, F2)
+	FLDPQ 1672(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1616(R0)
+	FSTPQ (F3, F2), 1672(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1704(R0), (F2, F1)
+	FLDPQ 1760(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1704(R0)
+	FSTPQ (F2, F1), 1760(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1768(R0), (F1, F0)
+	FLDPQ 1824(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1768(R0)
-end242:
-end175:
-	MOVD n+0(FP), R1
-	MOVBU 913(R1), R1
-	CMP $0, R1
-	BNE end252
-	MOVBU 909(R0), R1
-	CMP $0, R1
-	BNE end254
-	MOVD 2672(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 24(R4), R7
-	FMOVS 1136(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
-loop255:
-	LSR $3, R5, R1
-	ADD R1<<0, R8, R4
-	ADD R5<<2, R7, R3
-	MOVBU 0(R4), R1
-	FMOVQ 0(R26), F5
-	FMOVQ 16(R26), F4
-	VDUP R1, V2.S4
-	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 0(R3), (F5, F4)
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
-	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 0(R3)
-	ADD R5<<2, R7, R3
-	MOVBU 1(R4), R1
-	FMOVQ 0(R26), F5
-	FMOVQ 16(R26), F4
-	VDUP R1, V2.S4
-	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 32(R3), (F5, F4)
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
-	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
-	BLT loop255
-	JMP end253
-end254:
-	MOVBU 910(R0), R1
-	CMP $0, R1
-	BEQ end257
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V12.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V11.B16
-	FMOVS 1832(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1836(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1840(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1844(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R9
-	MOVD 24(R4), R8
-	MOVD 48(R4), R7
-	FMOVS 1136(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
-loop258:
-	LSR $3, R5, R1
-	ADD R1<<0, R9, R4
-	ADD R5<<2, R8, R3
-	MOVBU 0(R4), R1
-	FMOVQ 0(R26), F16
-	FMOVQ 16(R26), F15
-	VDUP R1, V13.S4
-	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 0(R3), (F22, F21)
-	WORD $0x6ea0b890 // neg v16.4s, v4.4s
-	WORD $0x6ea0b88f // neg v15.4s, v4.4s
-	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
-	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
-	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
-	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
-	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
-	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
-	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
-	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
-	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
-	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
-	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
-	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
-	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
-	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 0(R1), (F16, F15)
-	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
-	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
-	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
-	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
-	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
-	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
-	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
-	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
-	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
-	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
-	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
-	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
-	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
-	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
-	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
-	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
-	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
-	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
-	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
-	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
-	VMOV V24.B16, V22.B16
-	VMOV V23.B16, V21.B16
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
-	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
-	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
-	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
-	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
-	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 0(R3)
-	ADD R5<<2, R8, R3
-	MOVBU 1(R4), R1
-	FMOVQ 0(R26), F16
-	FMOVQ 16(R26), F15
-	VDUP R1, V13.S4
-	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 32(R3), (F22, F21)
-	WORD $0x6ea0b890 // neg v16.4s, v4.4s
-	WORD $0x6ea0b88f // neg v15.4s, v4.4s
-	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
-	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
-	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
-	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
-	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
-	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
-	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
-	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
-	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
-	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
-	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
-	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
-	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
-	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 32(R1), (F16, F15)
-	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
-	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
-	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
-	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
-	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 32(R26), F13
-	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
-	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
-	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
-	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
-	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
-	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
-	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
-	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
-	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
-	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
-	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
-	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
-	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
-	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
-	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
-	VMOV V24.B16, V22.B16
-	VMOV V23.B16, V21.B16
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
-	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
-	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
-	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
-	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
-	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
-	BLT loop258
-	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
-	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
-	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
-	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-	JMP end256
-end257:
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V13.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V10.B16
-	FMOVS 1832(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1836(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1840(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2672(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R9
-	MOVD 24(R4), R8
-	MOVD 48(R4), R7
-	FMOVS 1136(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
-loop259:
-	LSR $3, R5, R1
-	ADD R1<<0, R9, R4
-	ADD R5<<2, R8, R3
-	MOVBU 0(R4), R1
-	FMOVQ 0(R26), F15
-	FMOVQ 16(R26), F14
-	VDUP R1, V11.S4
-	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
-	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
-	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 0(R3), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 0(R1), (F19, F18)
-	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
-	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
-	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
-	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
-	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
-	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
-	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
-	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
-	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
-	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
-	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
-	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 0(R3)
-	ADD R5<<2, R8, R3
-	MOVBU 1(R4), R1
-	FMOVQ 0(R26), F15
-	FMOVQ 16(R26), F14
-	VDUP R1, V11.S4
-	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
-	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
-	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 32(R3), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 32(R1), (F19, F18)
-	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
-	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
-	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
-	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
-	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
-	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
-	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
-	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
-	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
-	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
-	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
-	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
-	BLT loop259
-	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
-	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1856(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1856(R0)
-	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
-	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1920(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1920(R0)
-end256:
-end253:
-end252:
-end87:
+	FSTPQ (F1, F0), 1824(R0)
+end394:
+end279:
+end135:
 	MOVD n+0(FP), R11
 	MOVD 528(R11), R10
 	MOVD $0, R9
 	CMP R10, R9
-	BGE end260
-loop261:
+	BGE end404
+loop405:
 	MOVD 520(R11), R3
 	MOVD $80, R1
 	MUL R1, R9, R1
@@ -7993,8 +11746,8 @@ loop261:
 	MOVD 8(R1), R5
 	MOVD $0, R4
 	CMP R5, R4
-	BGE end262
-loop263:
+	BGE end406
+loop407:
 	ADD R4<<2, R8, R1
 	FLDPQ 0(R1), (F3, F2)
 	ADD R4<<2, R7, R3
@@ -8025,39 +11778,39 @@ loop263:
 	FSTPQ (F1, F0), 32(R3)
 	ADD $16, R4, R4
 	CMP R5, R4
-	BLT loop263
-end262:
+	BLT loop407
+end406:
 	ADD $1, R9, R9
 	CMP R10, R9
-	BLT loop261
-end260:
+	BLT loop405
+end404:
 	MOVD n+0(FP), R1
-	MOVD 1064(R1), R3
-	MOVD 1088(R1), R1
+	MOVD 1088(R1), R3
+	MOVD 1112(R1), R1
 	MUL R1, R2, R1
 	ADD R1<<3, R3, R6
 	ADD $1, R2, R2
 	MOVD n+0(FP), R1
-	MOVBU 913(R1), R1
+	MOVBU 937(R1), R1
 	CMP $0, R1
-	BNE end264
+	BNE end408
 	MOVD 216(R0), R5
 	MOVD 224(R0), R4
 	MOVD $0, R3
-loop265:
+loop409:
 	ADD R3<<3, R5, R0
 	MOVD 0(R0), R1
 	ADD R3<<3, R6, R0
 	MOVD 0(R0), R0
 	CMP R0, R1
-	BEQ end266
+	BEQ end410
 	MOVD R2, next+24(FP)
 	RET
-end266:
+end410:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop265
-end264:
+	BLT loop409
+end408:
 	MOVD to+16(FP), R0
 	CMP R0, R2
 	BLT loop1
@@ -8317,6 +12070,66 @@ end11:
 chunked1:
 	RET
 
+TEXT ·sumWideGroupsNEON(SB), 0, $0-104
+	MOVD coarse_base+24(FP), R1
+	MOVD folded_base+0(FP), R0
+	SUB R0, R1, R7
+	MOVD folded_base+0(FP), R6
+	MOVD stride+72(FP), R2
+	MOVD trains_base+80(FP), R1
+	MOVD trains_len+88(FP), R0
+	ADD R0<<1, R1, R5
+	MOVD trains_base+80(FP), R4
+	MOVD w_base+48(FP), R3
+	LSL $2, R2, R2
+	CMP R5, R4
+	BGE end1
+loop2:
+	MOVHU 2(R4), R0
+	ADD R0<<1, R4, R0
+	ADD $4, R0, R1
+	ADD $4, R4, R4
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V4.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V0.B16
+loop3:
+	MOVHU 0(R4), R0
+	MUL R2, R0, R0
+	ADD R0<<0, R3, R0
+	FLDPQ 0(R0), (F2, F1)
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	FLDPQ 32(R0), (F2, F1)
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT loop3
+	FSTPQ (F9, F5), 0(R6)
+	ADD R7<<0, R6, R0
+	FSTPQ (F7, F4), 0(R0)
+	FSTPQ (F8, F3), 32(R6)
+	ADD R7<<0, R6, R0
+	FSTPQ (F6, F0), 32(R0)
+	ADD R2<<0, R6, R6
+	CMP R5, R4
+	BLT loop2
+end1:
+	RET
+
 TEXT ·boundGroupsNEON(SB), 0, $0-84
 	MOVD $literals<>(SB), R26
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -8378,27 +12191,27 @@ loop3:
 	FSTPQ (F21, F15), 0(R6)
 	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
 	WORD $0x4eae8526 // add v6.4s, v9.4s, v14.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
 	WORD $0x6ea56cc9 // umin v9.4s, v6.4s, v5.4s
 	WORD $0x4ea0ba26 // abs v6.4s, v17.4s
 	WORD $0x4ea0b9a5 // abs v5.4s, v13.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea58506 // add v6.4s, v8.4s, v5.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
 	WORD $0x6ea56cc8 // umin v8.4s, v6.4s, v5.4s
 	FSTPQ (F20, F12), 32(R6)
 	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
 	WORD $0x4eab84e6 // add v6.4s, v7.4s, v11.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x6ea56c42 // umin v2.4s, v2.4s, v5.4s
 	WORD $0x6ea56cc7 // umin v7.4s, v6.4s, v5.4s
 	WORD $0x4ea0ba06 // abs v6.4s, v16.4s
 	WORD $0x4ea0b945 // abs v5.4s, v10.4s
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	FMOVQ 32(R26), F4
+	FMOVQ 48(R26), F4
 	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	ADD R2<<0, R6, R6
@@ -8473,13 +12286,13 @@ TEXT ·judgeNEON(SB), 0, $0-56
 	VMOV V17.B16, V2.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V1.B16
-	FMOVS 2136(R7), F0
+	FMOVS 2192(R7), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 2140(R7), F0
+	FMOVS 2196(R7), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 2144(R7), F0
+	FMOVS 2200(R7), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 2148(R7), F0
+	FMOVS 2204(R7), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	MOVD 224(R7), R5
 	MOVD $0, R4
@@ -8487,7 +12300,7 @@ loop1:
 	MOVD 216(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
-	MOVD 2704(R7), R0
+	MOVD 2760(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R0
 	EOR R0, R3, R2
@@ -8523,8 +12336,8 @@ loop3:
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x6ea58c69 // cmeq v9.4s, v3.4s, v5.4s
 	WORD $0x6ea48c08 // cmeq v8.4s, v0.4s, v4.4s
-	FMOVQ 48(R26), F3
-	FMOVQ 64(R26), F0
+	FMOVQ 64(R26), F3
+	FMOVQ 80(R26), F0
 	VMOV V9.B16, V7.B16
 	VMOV V8.B16, V6.B16
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
@@ -8538,53 +12351,53 @@ loop3:
 	WORD $0x4e271d63 // and v3.16b, v11.16b, v7.16b
 	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
 	FSTPQ (F3, F0), 0(R9)
-	FMOVS 1256(R7), F0
+	FMOVS 1296(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c00 // cmeq v0.4s, v0.4s, v4.4s
-	FMOVS 1300(R7), F6
+	FMOVS 1340(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1260(R7), F6
+	FMOVS 1300(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 192(R9)
-	MOVBU 1340(R7), R8
+	MOVBU 1392(R7), R8
 	CMP $0, R8
 	BNE end4
-	FMOVS 1304(R7), F6
+	FMOVS 1344(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1264(R7), F6
+	FMOVS 1304(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 224(R9)
-	FMOVS 1308(R7), F6
+	FMOVS 1348(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1268(R7), F6
+	FMOVS 1308(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 256(R9)
-	FMOVS 1332(R7), F6
+	FMOVS 1372(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1312(R7), F6
+	FMOVS 1352(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1292(R7), F6
+	FMOVS 1332(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1272(R7), F6
+	FMOVS 1312(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -8595,17 +12408,17 @@ loop3:
 	WORD $0x6e731ea7 // bsl v7.16b, v21.16b, v19.16b
 	WORD $0x6e721e86 // bsl v6.16b, v20.16b, v18.16b
 	FSTPQ (F7, F6), 288(R9)
-	FMOVS 1336(R7), F6
+	FMOVS 1376(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1316(R7), F6
+	FMOVS 1356(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1296(R7), F6
+	FMOVS 1336(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1276(R7), F6
+	FMOVS 1316(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V9.B16, V7.B16
 	VMOV V8.B16, V6.B16
@@ -8615,53 +12428,53 @@ loop3:
 	WORD $0x6e661e80 // bsl v0.16b, v20.16b, v6.16b
 	FSTPQ (F3, F0), 320(R9)
 end4:
-	FMOVS 1168(R7), F0
+	FMOVS 1192(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c67 // cmeq v7.4s, v3.4s, v5.4s
 	WORD $0x6ea48c06 // cmeq v6.4s, v0.4s, v4.4s
-	FMOVS 1212(R7), F0
+	FMOVS 1236(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1172(R7), F0
+	FMOVS 1196(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 32(R9)
-	MOVBU 1252(R7), R8
+	MOVBU 1288(R7), R8
 	CMP $0, R8
 	BNE end5
-	FMOVS 1216(R7), F0
+	FMOVS 1240(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1176(R7), F0
+	FMOVS 1200(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 64(R9)
-	FMOVS 1220(R7), F0
+	FMOVS 1244(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1180(R7), F0
+	FMOVS 1204(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 96(R9)
-	FMOVS 1244(R7), F0
+	FMOVS 1268(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1224(R7), F0
+	FMOVS 1248(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1204(R7), F0
+	FMOVS 1228(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1184(R7), F0
+	FMOVS 1208(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -8672,17 +12485,17 @@ end4:
 	WORD $0x6e651e63 // bsl v3.16b, v19.16b, v5.16b
 	WORD $0x6e641e40 // bsl v0.16b, v18.16b, v4.16b
 	FSTPQ (F3, F0), 128(R9)
-	FMOVS 1248(R7), F0
+	FMOVS 1272(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1228(R7), F0
+	FMOVS 1252(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1208(R7), F0
+	FMOVS 1232(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1188(R7), F0
+	FMOVS 1212(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -8700,17 +12513,17 @@ end5:
 	MOVD 48(R7), R8
 	ADD R0<<2, R8, R8
 	FLDPQ 0(R8), (F3, F0)
-	FMOVS 1368(R7), F4
+	FMOVS 1424(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1360(R7), F4
+	FMOVS 1416(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e641cb5 // bsl v21.16b, v5.16b, v4.16b
 	WORD $0x6e641cb4 // bsl v20.16b, v5.16b, v4.16b
-	FMOVS 1352(R7), F4
+	FMOVS 1408(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1344(R7), F4
+	FMOVS 1400(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -8726,17 +12539,17 @@ end5:
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	WORD $0x4f300475 // sshr v21.4s, v3.4s, #16
 	WORD $0x4f300414 // sshr v20.4s, v0.4s, #16
-	FMOVS 1372(R7), F0
+	FMOVS 1428(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1364(R7), F0
+	FMOVS 1420(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1356(R7), F0
+	FMOVS 1412(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1348(R7), F0
+	FMOVS 1404(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e601c69 // bsl v9.16b, v3.16b, v0.16b
 	WORD $0x6e601c68 // bsl v8.16b, v3.16b, v0.16b
@@ -8750,7 +12563,7 @@ end5:
 	WORD $0x4f300480 // sshr v0.4s, v4.4s, #16
 	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
@@ -8762,7 +12575,7 @@ end5:
 	WORD $0x6ea68ce9 // cmeq v9.4s, v7.4s, v6.4s
 	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
 	WORD $0x4f210408 // sshr v8.4s, v0.4s, #31
-	FMOVQ 32(R26), F6
+	FMOVQ 48(R26), F6
 	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
 	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
 	WORD $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
@@ -8797,14 +12610,14 @@ end5:
 	FSTPQ (F11, F10), 0(R8)
 	FMOVD stamp+40(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 96(R26), F6
-	FMOVQ 112(R26), F5
+	FMOVQ 112(R26), F6
+	FMOVQ 128(R26), F5
 	VDUP R1, V3.D2
 	WORD $0x4e261c64 // and v4.16b, v3.16b, v6.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2872(R7), R8
+	MOVD 2928(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -8812,21 +12625,21 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 0(R8)
-	MOVD 2896(R7), R8
+	MOVD 2952(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
 	WORD $0x6e631c07 // bsl v7.16b, v0.16b, v3.16b
 	FSTPQ (F8, F7), 0(R8)
 	LSR $4, R1, R1
-	FMOVQ 96(R26), F6
-	FMOVQ 112(R26), F5
+	FMOVQ 112(R26), F6
+	FMOVQ 128(R26), F5
 	VDUP R1, V3.D2
 	WORD $0x4e261c64 // and v4.16b, v3.16b, v6.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2872(R7), R1
+	MOVD 2928(R7), R1
 	ADD R0<<3, R1, R1
 	FLDPQ 32(R1), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -8834,7 +12647,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 32(R1)
-	MOVD 2896(R7), R1
+	MOVD 2952(R7), R1
 	ADD R0<<3, R1, R0
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -8853,20 +12666,20 @@ end2:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
 	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	FLDPQ 2160(R7), (F2, F0)
+	FLDPQ 2216(R7), (F2, F0)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	FSTPQ (F2, F0), 2160(R7)
+	FSTPQ (F2, F0), 2216(R7)
 	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
 	WORD $0x4f605420 // shl v0.2d, v1.2d, #32
 	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2224(R7), (F1, F0)
+	FLDPQ 2280(R7), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2224(R7)
+	FSTPQ (F1, F0), 2280(R7)
 	MOVD R6, count+48(FP)
 	RET
 
@@ -8875,7 +12688,7 @@ TEXT ·sumDemandsNEON(SB), 0, $144-41
 	MOVD l+0(FP), R7
 	MOVD below+8(FP), R6
 	MOVD 240(R7), R5
-	MOVBU 1340(R7), R0
+	MOVBU 1392(R7), R0
 	CMP $0, R0
 	BEQ end2
 	MOVBU wide+40(FP), R0
@@ -8911,14 +12724,12 @@ loop6:
 	ADD R8<<2, R9, R11
 	MOVD blocks_base+16(FP), R10
 	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
-	MOVD blocks_base+16(FP), R9
-loop7:
-	FLDPQ 192(R9), (F11, F10)
-	MOVD 352(R9), R8
-	FLDPQ 0(R9), (F9, F8)
+	CMP $1, R9
+	BLT end7
+loop8:
+	FLDPQ 192(R10), (F11, F10)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F9, F8)
 	ADD R8<<2, R11, R8
 	FLDPQ 0(R8), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
@@ -8999,9 +12810,11 @@ loop7:
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop7
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop8
+end7:
 	WORD $0x4e871a69 // uzp1 v9.4s, v19.4s, v7.4s
 	WORD $0x4e861a48 // uzp1 v8.4s, v18.4s, v6.4s
 	WORD $0x4e875a67 // uzp2 v7.4s, v19.4s, v7.4s
@@ -9065,14 +12878,12 @@ loop7:
 	ADD R8<<2, R9, R11
 	MOVD blocks_base+16(FP), R10
 	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
-	MOVD blocks_base+16(FP), R9
-loop8:
-	FLDPQ 192(R9), (F11, F10)
-	MOVD 352(R9), R8
-	FLDPQ 0(R9), (F9, F8)
+	CMP $1, R9
+	BLT end9
+loop10:
+	FLDPQ 192(R10), (F11, F10)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F9, F8)
 	ADD R8<<2, R11, R8
 	FLDPQ 0(R8), (F25, F24)
 	WORD $0x6ea0b977 // neg v23.4s, v11.4s
@@ -9169,9 +12980,11 @@ loop8:
 	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop8
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop10
+end9:
 	WORD $0x4e871a69 // uzp1 v9.4s, v19.4s, v7.4s
 	WORD $0x4e861a48 // uzp1 v8.4s, v18.4s, v6.4s
 	WORD $0x4e875a67 // uzp2 v7.4s, v19.4s, v7.4s
@@ -9218,7 +13031,7 @@ loop8:
 	WORD $0x4f300680 // sshr v0.4s, v20.4s, #16
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300428 // sshr v8.4s, v1.4s, #16
@@ -9229,7 +13042,7 @@ loop8:
 	ADD R3<<2, R8, R8
 	FSTPQ (F21, F20), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1156(R7), F0
+	FMOVS 1180(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -9248,7 +13061,7 @@ loop8:
 	WORD $0x4f3f0480 // sshr v0.4s, v4.4s, #1
 	WORD $0x6ea18466 // sub v6.4s, v3.4s, v1.4s
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 80(R26), F0
 	WORD $0x4e201d02 // and v2.16b, v8.16b, v0.16b
 	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -9256,7 +13069,7 @@ loop8:
 	WORD $0x6ea08c24 // cmeq v4.4s, v1.4s, v0.4s
 	WORD $0x4f210501 // sshr v1.4s, v8.4s, #31
 	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
-	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611ea3 // bsl v3.16b, v21.16b, v1.16b
@@ -9275,22 +13088,22 @@ loop8:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop6
-	MOVD 2704(R6), R1
+	MOVD 2760(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
 	BLT loop5
 	JMP end3
 end4:
-	MOVD 992(R7), R4
-	MOVD $0, R3
-loop9:
-	LSR $6, R3, R2
-	ADD $64, R3, R0
-	CMP R4, R0
-	CSEL LT, R0, R4, R1
+	MOVD 992(R7), R3
+	MOVD $0, R2
+loop11:
+	LSR $6, R2, R1
+	ADD $64, R2, R0
+	CMP R3, R0
+	CSEL LT, R0, R3, R11
 	MOVD $0, R0
-loop10:
+loop12:
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V7.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
@@ -9307,21 +13120,19 @@ loop10:
 	VMOV V13.B16, V1.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V0.B16
-	MOVD 960(R7), R9
-	MUL R5, R3, R8
-	ADD R8<<2, R9, R11
-	MOVD blocks_base+16(FP), R10
-	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
+	MOVD 960(R7), R8
+	MUL R5, R2, R4
+	ADD R4<<2, R8, R10
 	MOVD blocks_base+16(FP), R9
-loop11:
+	MOVD blocks_len+24(FP), R8
+	CMP $1, R8
+	BLT end13
+loop14:
 	FLDPQ 192(R9), (F11, F10)
-	MOVD 352(R9), R8
+	MOVD 352(R9), R4
 	FLDPQ 0(R9), (F9, F8)
-	ADD R8<<2, R11, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R4<<2, R10, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9330,8 +13141,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb58673 // add v19.4s, v19.4s, v21.4s
 	WORD $0x4eb484e7 // add v7.4s, v7.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9340,8 +13151,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb58652 // add v18.4s, v18.4s, v21.4s
 	WORD $0x4eb484c6 // add v6.4s, v6.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9350,8 +13161,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
 	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9360,8 +13171,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb58610 // add v16.4s, v16.4s, v21.4s
 	WORD $0x4eb48484 // add v4.4s, v4.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9370,8 +13181,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb585ef // add v15.4s, v15.4s, v21.4s
 	WORD $0x4eb48463 // add v3.4s, v3.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9380,8 +13191,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb585ce // add v14.4s, v14.4s, v21.4s
 	WORD $0x4eb48442 // add v2.4s, v2.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F23, F22)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F23, F22)
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x6ea0b954 // neg v20.4s, v10.4s
 	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
@@ -9390,8 +13201,8 @@ loop11:
 	WORD $0x4eb49d14 // mul v20.4s, v8.4s, v20.4s
 	WORD $0x4eb585ad // add v13.4s, v13.4s, v21.4s
 	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F21, F20)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F21, F20)
 	WORD $0x6ea0b96b // neg v11.4s, v11.4s
 	WORD $0x6ea0b94a // neg v10.4s, v10.4s
 	WORD $0x4eab46ab // sshl v11.4s, v21.4s, v11.4s
@@ -9401,8 +13212,10 @@ loop11:
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop11
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop14
+end13:
 	WORD $0x4e871a69 // uzp1 v9.4s, v19.4s, v7.4s
 	WORD $0x4e861a48 // uzp1 v8.4s, v18.4s, v6.4s
 	WORD $0x4e875a67 // uzp2 v7.4s, v19.4s, v7.4s
@@ -9445,22 +13258,22 @@ loop11:
 	WORD $0x4e805880 // uzp2 v0.4s, v4.4s, v0.4s
 	WORD $0x4ea18466 // add v6.4s, v3.4s, v1.4s
 	WORD $0x4ea08445 // add v5.4s, v2.4s, v0.4s
-	MOVD 168(R6), R9
-	MOVD 192(R6), R8
-	ADD R3<<2, R9, R9
-	ADD R3<<2, R8, R8
-	FSTPQ (F6, F5), 0(R9)
+	MOVD 168(R6), R8
+	MOVD 192(R6), R4
+	ADD R2<<2, R8, R8
+	ADD R2<<2, R4, R4
+	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R8)
-	FMOVS 1156(R7), F0
+	FSTPQ (F0, F0), 0(R4)
+	FMOVS 1180(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 216(R6), R9
-	LSR $3, R3, R8
-	ADD R8<<0, R9, R8
-	MOVBU 0(R8), R8
+	MOVD 216(R6), R8
+	LSR $3, R2, R4
+	ADD R4<<0, R8, R4
+	MOVBU 0(R4), R4
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R8, V0.S4
+	VDUP R4, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
@@ -9479,32 +13292,32 @@ loop11:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R8
-	LSL R3, R8, R8
-	ORR R8, R0, R0
-	ADD $8, R3, R3
-	CMP R1, R3
-	BLT loop10
-	MOVD 2704(R6), R1
-	ADD R2<<3, R1, R1
+	FMOVD F0, R4
+	LSL R2, R4, R4
+	ORR R4, R0, R0
+	ADD $8, R2, R2
+	CMP R11, R2
+	BLT loop12
+	MOVD 2760(R6), R4
+	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
-	CMP R4, R3
-	BLT loop9
+	CMP R3, R2
+	BLT loop11
 end3:
 	JMP end1
 end2:
 	MOVBU wide+40(FP), R0
 	CMP $0, R0
-	BEQ end13
+	BEQ end16
 	MOVD 992(R7), R4
 	MOVD $0, R3
-loop14:
+loop17:
 	LSR $6, R3, R2
 	ADD $64, R3, R0
 	CMP R4, R0
 	CSEL LT, R0, R4, R1
 	MOVD $0, R0
-loop15:
+loop18:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V0.B16
 	FMOVQ F0, 96(RSP)
@@ -9528,18 +13341,16 @@ loop15:
 	ADD R8<<2, R9, R11
 	MOVD blocks_base+16(FP), R10
 	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
-	MOVD blocks_base+16(FP), R9
-loop16:
-	FLDPQ 192(R9), (F15, F14)
-	FLDPQ 224(R9), (F13, F12)
-	FLDPQ 256(R9), (F11, F10)
-	FLDPQ 288(R9), (F9, F8)
-	FLDPQ 320(R9), (F7, F6)
-	MOVD 352(R9), R8
-	FLDPQ 0(R9), (F5, F4)
+	CMP $1, R9
+	BLT end19
+loop20:
+	FLDPQ 192(R10), (F15, F14)
+	FLDPQ 224(R10), (F13, F12)
+	FLDPQ 256(R10), (F11, F10)
+	FLDPQ 288(R10), (F9, F8)
+	FLDPQ 320(R10), (F7, F6)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F5, F4)
 	ADD R8<<2, R11, R8
 	FLDPQ 0(R8), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
@@ -9728,9 +13539,11 @@ loop16:
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
-	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop16
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop20
+end19:
 	FMOVQ 96(RSP), F4
 	WORD $0x4e841ae7 // uzp1 v7.4s, v23.4s, v4.4s
 	FMOVQ 48(RSP), F4
@@ -9802,18 +13615,16 @@ loop16:
 	ADD R8<<2, R9, R11
 	MOVD blocks_base+16(FP), R10
 	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
-	MOVD blocks_base+16(FP), R9
-loop17:
-	FLDPQ 192(R9), (F15, F14)
-	FLDPQ 224(R9), (F13, F12)
-	FLDPQ 256(R9), (F11, F10)
-	FLDPQ 288(R9), (F9, F8)
-	FLDPQ 320(R9), (F7, F6)
-	MOVD 352(R9), R8
-	FLDPQ 0(R9), (F5, F4)
+	CMP $1, R9
+	BLT end21
+loop22:
+	FLDPQ 192(R10), (F15, F14)
+	FLDPQ 224(R10), (F13, F12)
+	FLDPQ 256(R10), (F11, F10)
+	FLDPQ 288(R10), (F9, F8)
+	FLDPQ 320(R10), (F7, F6)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F5, F4)
 	ADD R8<<2, R11, R8
 	FLDPQ 0(R8), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
@@ -10018,9 +13829,11 @@ loop17:
 	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
-	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop17
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop22
+end21:
 	FMOVQ 80(RSP), F4
 	WORD $0x4e841ae7 // uzp1 v7.4s, v23.4s, v4.4s
 	FMOVQ 32(RSP), F4
@@ -10073,7 +13886,7 @@ loop17:
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300428 // sshr v8.4s, v1.4s, #16
@@ -10086,7 +13899,7 @@ loop17:
 	FMOVQ 128(RSP), F0
 	FSTPQ (F0, F1), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1156(R7), F0
+	FMOVS 1180(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -10105,7 +13918,7 @@ loop17:
 	WORD $0x4f3f0480 // sshr v0.4s, v4.4s, #1
 	WORD $0x6ea18466 // sub v6.4s, v3.4s, v1.4s
 	WORD $0x6ea08445 // sub v5.4s, v2.4s, v0.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 80(R26), F0
 	WORD $0x4e201d02 // and v2.16b, v8.16b, v0.16b
 	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -10113,7 +13926,7 @@ loop17:
 	WORD $0x6ea08c24 // cmeq v4.4s, v1.4s, v0.4s
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
 	WORD $0x4f2104e1 // sshr v1.4s, v7.4s, #31
-	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	FMOVQ 128(RSP), F0
@@ -10133,23 +13946,23 @@ loop17:
 	ORR R8, R0, R0
 	ADD $8, R3, R3
 	CMP R1, R3
-	BLT loop15
-	MOVD 2704(R6), R1
+	BLT loop18
+	MOVD 2760(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
-	BLT loop14
-	JMP end12
-end13:
-	MOVD 992(R7), R4
-	MOVD $0, R3
-loop18:
-	LSR $6, R3, R2
-	ADD $64, R3, R0
-	CMP R4, R0
-	CSEL LT, R0, R4, R1
+	BLT loop17
+	JMP end15
+end16:
+	MOVD 992(R7), R3
+	MOVD $0, R2
+loop23:
+	LSR $6, R2, R1
+	ADD $64, R2, R0
+	CMP R3, R0
+	CSEL LT, R0, R3, R11
 	MOVD $0, R0
-loop19:
+loop24:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V0.B16
 	FMOVQ F0, 64(RSP)
@@ -10168,25 +13981,23 @@ loop19:
 	VMOV V17.B16, V27.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V24.B16
-	MOVD 960(R7), R9
-	MUL R5, R3, R8
-	ADD R8<<2, R9, R11
-	MOVD blocks_base+16(FP), R10
-	MOVD blocks_len+24(FP), R9
-	MOVD $360, R8
-	MUL R8, R9, R8
-	ADD R8<<0, R10, R10
+	MOVD 960(R7), R8
+	MUL R5, R2, R4
+	ADD R4<<2, R8, R10
 	MOVD blocks_base+16(FP), R9
-loop20:
+	MOVD blocks_len+24(FP), R8
+	CMP $1, R8
+	BLT end25
+loop26:
 	FLDPQ 192(R9), (F15, F14)
 	FLDPQ 224(R9), (F13, F12)
 	FLDPQ 256(R9), (F11, F10)
 	FLDPQ 288(R9), (F9, F8)
 	FLDPQ 320(R9), (F7, F6)
-	MOVD 352(R9), R8
+	MOVD 352(R9), R4
 	FLDPQ 0(R9), (F5, F4)
-	ADD R8<<2, R11, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R4<<2, R10, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10210,8 +14021,8 @@ loop20:
 	FMOVQ 64(RSP), F25
 	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 64(RSP)
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10235,8 +14046,8 @@ loop20:
 	FMOVQ 16(RSP), F25
 	WORD $0x4eba8739 // add v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 16(RSP)
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10258,8 +14069,8 @@ loop20:
 	WORD $0x4eb99c99 // mul v25.4s, v4.4s, v25.4s
 	WORD $0x4eba86b5 // add v21.4s, v21.4s, v26.4s
 	WORD $0x4eb98463 // add v3.4s, v3.4s, v25.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10281,8 +14092,8 @@ loop20:
 	WORD $0x4eb99c99 // mul v25.4s, v4.4s, v25.4s
 	WORD $0x4eba8694 // add v20.4s, v20.4s, v26.4s
 	WORD $0x4eb98442 // add v2.4s, v2.4s, v25.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10304,8 +14115,8 @@ loop20:
 	WORD $0x4eb99c99 // mul v25.4s, v4.4s, v25.4s
 	WORD $0x4eba8673 // add v19.4s, v19.4s, v26.4s
 	WORD $0x4eb98421 // add v1.4s, v1.4s, v25.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10327,8 +14138,8 @@ loop20:
 	WORD $0x4eb99c99 // mul v25.4s, v4.4s, v25.4s
 	WORD $0x4eba8652 // add v18.4s, v18.4s, v26.4s
 	WORD $0x4eb98400 // add v0.4s, v0.4s, v25.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9fd // neg v29.4s, v15.4s
 	WORD $0x6ea0b9dc // neg v28.4s, v14.4s
 	WORD $0x4ebd475f // sshl v31.4s, v26.4s, v29.4s
@@ -10350,8 +14161,8 @@ loop20:
 	WORD $0x4eb99c99 // mul v25.4s, v4.4s, v25.4s
 	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
 	WORD $0x4eb9877b // add v27.4s, v27.4s, v25.4s
-	ADD R5<<2, R8, R8
-	FLDPQ 0(R8), (F26, F25)
+	ADD R5<<2, R4, R4
+	FLDPQ 0(R4), (F26, F25)
 	WORD $0x6ea0b9ef // neg v15.4s, v15.4s
 	WORD $0x6ea0b9ce // neg v14.4s, v14.4s
 	WORD $0x4eaf474f // sshl v15.4s, v26.4s, v15.4s
@@ -10374,8 +14185,10 @@ loop20:
 	WORD $0x4ea58610 // add v16.4s, v16.4s, v5.4s
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
 	ADD $360, R9, R9
-	CMP R10, R9
-	BLT loop20
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop26
+end25:
 	FMOVQ 64(RSP), F4
 	WORD $0x4e841ae7 // uzp1 v7.4s, v23.4s, v4.4s
 	FMOVQ 16(RSP), F4
@@ -10422,22 +14235,22 @@ loop20:
 	WORD $0x4e805880 // uzp2 v0.4s, v4.4s, v0.4s
 	WORD $0x4ea18466 // add v6.4s, v3.4s, v1.4s
 	WORD $0x4ea08445 // add v5.4s, v2.4s, v0.4s
-	MOVD 168(R6), R9
-	MOVD 192(R6), R8
-	ADD R3<<2, R9, R9
-	ADD R3<<2, R8, R8
-	FSTPQ (F6, F5), 0(R9)
+	MOVD 168(R6), R8
+	MOVD 192(R6), R4
+	ADD R2<<2, R8, R8
+	ADD R2<<2, R4, R4
+	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R8)
-	FMOVS 1156(R7), F0
+	FSTPQ (F0, F0), 0(R4)
+	FMOVS 1180(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 216(R6), R9
-	LSR $3, R3, R8
-	ADD R8<<0, R9, R8
-	MOVBU 0(R8), R8
+	MOVD 216(R6), R8
+	LSR $3, R2, R4
+	ADD R4<<0, R8, R4
+	MOVBU 0(R4), R4
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R8, V0.S4
+	VDUP R4, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
@@ -10456,41 +14269,41 @@ loop20:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R8
-	LSL R3, R8, R8
-	ORR R8, R0, R0
-	ADD $8, R3, R3
-	CMP R1, R3
-	BLT loop19
-	MOVD 2704(R6), R1
-	ADD R2<<3, R1, R1
+	FMOVD F0, R4
+	LSL R2, R4, R4
+	ORR R4, R0, R0
+	ADD $8, R2, R2
+	CMP R11, R2
+	BLT loop24
+	MOVD 2760(R6), R4
+	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
-	CMP R4, R3
-	BLT loop18
-end12:
+	CMP R3, R2
+	BLT loop23
+end15:
 end1:
 	RET
 
 TEXT ·updateWeightsNEON(SB), 0, $0-40
 	MOVD $literals<>(SB), R26
-	MOVD l+0(FP), R1
-	MOVD to+8(FP), R0
-	MOVD 24(R0), R8
-	MOVD 32(R0), R7
+	MOVD l+0(FP), R5
+	MOVD to+8(FP), R4
+	MOVD 24(R4), R8
+	MOVD 32(R4), R7
 	MOVD $0, R6
 loop1:
-	LSR $6, R6, R5
-	ADD $64, R6, R2
-	CMP R7, R2
-	CSEL LT, R2, R7, R4
-	MOVD $0, R3
+	LSR $6, R6, R3
+	ADD $64, R6, R0
+	CMP R7, R0
+	CSEL LT, R0, R7, R2
+	MOVD $0, R1
 loop2:
-	ADD R6<<2, R8, R2
-	FLDPQ 0(R2), (F2, F1)
+	ADD R6<<2, R8, R0
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 80(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -10499,142 +14312,367 @@ loop2:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R2
-	LSL R6, R2, R2
-	ORR R2, R3, R3
+	FMOVD F0, R0
+	LSL R6, R0, R0
+	ORR R0, R1, R1
 	ADD $8, R6, R6
-	CMP R4, R6
+	CMP R2, R6
 	BLT loop2
-	MOVD 128(R0), R2
-	ADD R5<<3, R2, R2
-	MOVD R3, 0(R2)
+	MOVD 128(R4), R0
+	ADD R3<<3, R0, R0
+	MOVD R1, 0(R0)
 	CMP R7, R6
 	BLT loop1
-	MOVBU 1252(R1), R2
-	CMP $0, R2
+	MOVBU 1288(R5), R0
+	CMP $0, R0
 	BEQ end4
-	MOVD 160(R0), R2
-	CMP $0, R2
+	MOVD 160(R4), R0
+	CMP $0, R0
 	BEQ end6
-	MOVD 48(R0), R12
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R11
-	MOVD blocks_base+16(FP), R10
-loop7:
-	FLDPQ 32(R10), (F9, F8)
-	MOVD 352(R10), R3
-	FLDPQ 0(R10), (F7, F6)
-	MOVD 0(R0), R2
-	ADD R3<<2, R2, R9
-	MOVD 152(R0), R2
-	ADD R3<<2, R2, R8
-	MOVD 24(R0), R7
-	MOVD 240(R1), R6
-	MOVD 128(R0), R5
-	MOVD 80(R0), R4
-	MOVD $0, R3
+	MOVD 48(R4), R3
+	MOVD 152(R4), R1
+	MOVD 0(R4), R0
+	SUB R0, R1, R2
+	MOVD blocks_base+16(FP), R1
+	MOVD blocks_len+24(FP), R0
+	CMP $4, R0
+	BLT end7
 loop8:
-	LSL $6, R3, R2
-	ADD R3<<3, R5, R13
-	MOVD 0(R13), R17
-	CMP $0, R17
-	BEQ end9
-loop10:
-	RBIT R17, R13
-	CLZ R13, R13
-	ADD R2, R13, R16
-	MUL R6, R16, R15
-	ADD R16<<2, R7, R13
-	FMOVS 0(R13), F0
+	FLDPQ 32(R1), (F17, F16)
+	MOVD 352(R1), R21
+	FLDPQ 0(R1), (F15, F14)
+	FLDPQ 392(R1), (F13, F12)
+	MOVD 712(R1), R20
+	FLDPQ 360(R1), (F11, F10)
+	FLDPQ 752(R1), (F9, F8)
+	MOVD 1072(R1), R19
+	FLDPQ 720(R1), (F7, F6)
+	FLDPQ 1112(R1), (F5, F4)
+	MOVD 1432(R1), R17
+	FLDPQ 1080(R1), (F3, F2)
+	MOVD 24(R4), R16
+	MOVD 0(R4), R15
+	MOVD 240(R5), R14
+	MOVD 128(R4), R13
+	MOVD 80(R4), R12
+	MOVD $0, R11
+loop9:
+	LSL $6, R11, R10
+	ADD R11<<3, R13, R6
+	MOVD 0(R6), R9
+	FMOVD R9, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R8
+	CMP $0, R8
+	BEQ end10
+loop11:
+	RBIT R9, R6
+	CLZ R6, R6
+	ADD R10, R6, R22
+	MUL R14, R22, R6
+	ADD R6<<2, R15, R7
+	ADD R22<<2, R16, R6
+	FMOVS 0(R6), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	ADD R2<<0, R7, R6
+	ADD R22<<2, R3, R22
+	FMOVS 0(R22), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
+	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
+	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
+	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
+	WORD $0x4eb39df5 // mul v21.4s, v15.4s, v19.4s
+	WORD $0x4eb29dd4 // mul v20.4s, v14.4s, v18.4s
+	ADD R21<<2, R6, R22
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	ADD R21<<2, R7, R22
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	WORD $0x6ea0b9b3 // neg v19.4s, v13.4s
+	WORD $0x6ea0b992 // neg v18.4s, v12.4s
+	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
+	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
+	WORD $0x4eb39d75 // mul v21.4s, v11.4s, v19.4s
+	WORD $0x4eb29d54 // mul v20.4s, v10.4s, v18.4s
+	ADD R20<<2, R6, R22
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	ADD R20<<2, R7, R22
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	WORD $0x6ea0b933 // neg v19.4s, v9.4s
+	WORD $0x6ea0b912 // neg v18.4s, v8.4s
+	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
+	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
+	WORD $0x4eb39cf5 // mul v21.4s, v7.4s, v19.4s
+	WORD $0x4eb29cd4 // mul v20.4s, v6.4s, v18.4s
+	ADD R19<<2, R6, R22
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	ADD R19<<2, R7, R22
+	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
+	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
+	FLDPQ 0(R22), (F19, F18)
+	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
+	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
+	FSTPQ (F19, F18), 0(R22)
+	WORD $0x6ea0b8b2 // neg v18.4s, v5.4s
+	WORD $0x6ea0b893 // neg v19.4s, v4.4s
+	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
+	WORD $0x4eb34421 // sshl v1.4s, v1.4s, v19.4s
+	WORD $0x4eb29c73 // mul v19.4s, v3.4s, v18.4s
+	WORD $0x4ea19c54 // mul v20.4s, v2.4s, v1.4s
+	ADD R17<<2, R6, R6
+	FLDPQ 0(R6), (F18, F1)
+	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
+	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
+	FSTPQ (F18, F1), 0(R6)
+	ADD R17<<2, R7, R6
+	WORD $0x4ea09e73 // mul v19.4s, v19.4s, v0.4s
+	WORD $0x4ea09e92 // mul v18.4s, v20.4s, v0.4s
+	FLDPQ 0(R6), (F1, F0)
+	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
+	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
+	FSTPQ (F1, F0), 0(R6)
+	SUB $1, R9, R6
+	AND R9, R6, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop11
+end10:
+	ADD $1, R11, R11
+	CMP R12, R11
+	BLT loop9
+	ADD $1440, R1, R1
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE loop8
+end7:
+	CMP $2, R0
+	BLT end12
+loop13:
+	FLDPQ 32(R1), (F8, F7)
+	MOVD 352(R1), R16
+	FLDPQ 0(R1), (F6, F5)
+	FLDPQ 392(R1), (F4, F3)
+	MOVD 712(R1), R15
+	FLDPQ 360(R1), (F2, F1)
+	MOVD 24(R4), R14
+	MOVD 0(R4), R13
+	MOVD 240(R5), R12
+	MOVD 128(R4), R11
+	MOVD 80(R4), R10
+	MOVD $0, R9
+loop14:
+	LSL $6, R9, R8
+	ADD R9<<3, R11, R6
+	MOVD 0(R6), R7
+	FMOVD R7, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R6
+	CMP $0, R6
+	BEQ end15
+loop16:
+	RBIT R7, R17
+	CLZ R17, R17
+	ADD R8, R17, R21
+	MUL R12, R21, R17
+	ADD R17<<2, R13, R20
+	ADD R21<<2, R14, R17
+	FMOVS 0(R17), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	ADD R2<<0, R20, R19
+	ADD R21<<2, R3, R17
+	FMOVS 0(R17), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0b90a // neg v10.4s, v8.4s
+	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
+	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
+	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa9ccc // mul v12.4s, v6.4s, v10.4s
+	WORD $0x4ea99cab // mul v11.4s, v5.4s, v9.4s
+	ADD R16<<2, R19, R17
+	FLDPQ 0(R17), (F10, F9)
+	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FSTPQ (F10, F9), 0(R17)
+	ADD R16<<2, R20, R17
+	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	FLDPQ 0(R17), (F10, F9)
+	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	FSTPQ (F10, F9), 0(R17)
+	WORD $0x6ea0b88a // neg v10.4s, v4.4s
+	WORD $0x6ea0b869 // neg v9.4s, v3.4s
+	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
+	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
+	WORD $0x4eaa9c4b // mul v11.4s, v2.4s, v10.4s
+	WORD $0x4ea99c2c // mul v12.4s, v1.4s, v9.4s
+	ADD R15<<2, R19, R17
+	FLDPQ 0(R17), (F10, F9)
+	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	FSTPQ (F10, F9), 0(R17)
+	ADD R15<<2, R20, R17
+	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
+	WORD $0x4ea09d8a // mul v10.4s, v12.4s, v0.4s
+	FLDPQ 0(R17), (F9, F0)
+	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
+	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
+	FSTPQ (F9, F0), 0(R17)
+	SUB $1, R7, R17
+	AND R7, R17, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop16
+end15:
+	ADD $1, R9, R9
+	CMP R10, R9
+	BLT loop14
+	ADD $720, R1, R1
+	ADD $-2, R0, R0
+	CMP $2, R0
+	BGE loop13
+end12:
+	CMP $1, R0
+	BLT end17
+loop18:
+	FLDPQ 32(R1), (F8, F7)
+	MOVD 352(R1), R15
+	FLDPQ 0(R1), (F6, F5)
+	MOVD 24(R4), R14
+	MOVD 0(R4), R13
+	MOVD 240(R5), R12
+	MOVD 128(R4), R11
+	MOVD 80(R4), R10
+	MOVD $0, R9
+loop19:
+	LSL $6, R9, R8
+	ADD R9<<3, R11, R6
+	MOVD 0(R6), R7
+	FMOVD R7, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R6
+	CMP $0, R6
+	BEQ end20
+loop21:
+	RBIT R7, R16
+	CLZ R16, R16
+	ADD R8, R16, R20
+	MUL R12, R20, R16
+	ADD R16<<2, R13, R19
+	ADD R20<<2, R14, R16
+	FMOVS 0(R16), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	WORD $0x6ea0b921 // neg v1.4s, v9.4s
-	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	ADD R2<<0, R19, R17
+	ADD R20<<2, R3, R16
+	FMOVS 0(R16), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x6ea0b8e0 // neg v0.4s, v7.4s
 	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
 	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
-	WORD $0x4ea19ce5 // mul v5.4s, v7.4s, v1.4s
-	WORD $0x4ea09cc4 // mul v4.4s, v6.4s, v0.4s
-	ADD R15<<2, R8, R14
-	ADD R15<<2, R8, R13
-	FLDPQ 0(R13), (F1, F0)
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FSTPQ (F1, F0), 0(R14)
-	ADD R15<<2, R9, R14
-	ADD R15<<2, R9, R13
-	FLDPQ 0(R13), (F3, F2)
-	ADD R16<<2, R12, R13
-	FMOVS 0(R13), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea09ca1 // mul v1.4s, v5.4s, v0.4s
-	WORD $0x4ea09c80 // mul v0.4s, v4.4s, v0.4s
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R14)
-	SUB $1, R17, R13
-	AND R17, R13, R17
-	CMP $0, R17
-	BNE loop10
-end9:
-	ADD $1, R3, R3
-	CMP R4, R3
-	BLT loop8
-	ADD $360, R10, R10
-	CMP R11, R10
-	BLT loop7
+	WORD $0x4ea19cc3 // mul v3.4s, v6.4s, v1.4s
+	WORD $0x4ea09ca2 // mul v2.4s, v5.4s, v0.4s
+	ADD R15<<2, R17, R16
+	FLDPQ 0(R16), (F1, F0)
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	FSTPQ (F1, F0), 0(R16)
+	ADD R15<<2, R19, R16
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
+	FLDPQ 0(R16), (F1, F0)
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	FSTPQ (F1, F0), 0(R16)
+	SUB $1, R7, R16
+	AND R7, R16, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop21
+end20:
+	ADD $1, R9, R9
+	CMP R10, R9
+	BLT loop19
+	ADD $360, R1, R1
+	ADD $-1, R0, R0
+	CMP $1, R0
+	BGE loop18
+end17:
 	JMP end5
 end6:
-	MOVBU 912(R1), R2
-	CMP $0, R2
-	BEQ end12
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R13
-	MOVD blocks_base+16(FP), R12
-loop13:
-	FLDPQ 32(R12), (F13, F12)
-	MOVD 352(R12), R3
-	FLDPQ 0(R12), (F11, F10)
-	MOVD 0(R0), R2
-	ADD R3<<2, R2, R11
+	MOVBU 912(R5), R0
+	CMP $0, R0
+	BEQ end23
+	MOVD blocks_base+16(FP), R16
+	MOVD blocks_len+24(FP), R15
+	CMP $1, R15
+	BLT end24
+loop25:
+	FLDPQ 32(R16), (F13, F12)
+	MOVD 352(R16), R14
+	FLDPQ 0(R16), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V15.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V14.B16
-	FMOVS 1984(R1), F0
+	FMOVS 2040(R5), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1988(R1), F0
+	FMOVS 2044(R5), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1992(R1), F0
+	FMOVS 2048(R5), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1996(R1), F0
+	FMOVS 2052(R5), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 24(R0), R10
-	MOVD 240(R1), R9
-	MOVD 128(R0), R8
-	MOVD 80(R0), R7
-	MOVD $0, R6
-loop14:
-	LSL $6, R6, R5
-	ADD R6<<3, R8, R2
-	MOVD 0(R2), R4
-	CMP $0, R4
-	BEQ end15
-loop16:
-	RBIT R4, R2
-	CLZ R2, R2
-	ADD R5, R2, R2
-	MUL R9, R2, R3
-	ADD R2<<2, R10, R2
-	FMOVS 0(R2), F0
+	MOVD 24(R4), R13
+	MOVD 0(R4), R12
+	MOVD 240(R5), R11
+	MOVD 128(R4), R10
+	MOVD 80(R4), R9
+	MOVD $0, R8
+loop26:
+	LSL $6, R8, R7
+	ADD R8<<3, R10, R0
+	MOVD 0(R0), R6
+	FMOVD R6, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R3
+	CMP $0, R3
+	BEQ end27
+loop28:
+	RBIT R6, R0
+	CLZ R0, R0
+	ADD R7, R0, R2
+	MUL R11, R2, R0
+	ADD R0<<2, R12, R1
+	ADD R2<<2, R13, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
-	ADD R3<<2, R11, R2
-	FLDPQ 0(R2), (F17, F16)
-	ADD R3<<2, R11, R2
+	ADD R14<<2, R1, R0
+	FLDPQ 0(R0), (F17, F16)
+	ADD R14<<2, R1, R0
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
@@ -10659,7 +14697,7 @@ loop16:
 	WORD $0x4f300440 // sshr v0.4s, v2.4s, #16
 	WORD $0x6ea18621 // sub v1.4s, v17.4s, v1.4s
 	WORD $0x6ea08610 // sub v16.4s, v16.4s, v0.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08600 // add v0.4s, v16.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -10671,7 +14709,7 @@ loop16:
 	WORD $0x6eb08e33 // cmeq v19.4s, v17.4s, v16.4s
 	WORD $0x4f210431 // sshr v17.4s, v1.4s, #31
 	WORD $0x4f210412 // sshr v18.4s, v0.4s, #31
-	FMOVQ 32(R26), F16
+	FMOVQ 48(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
 	WORD $0x6e711c74 // bsl v20.16b, v3.16b, v17.16b
@@ -10703,162 +14741,469 @@ loop16:
 	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
-	FSTPQ (F21, F20), 0(R2)
-	SUB $1, R4, R2
-	AND R4, R2, R4
-	CMP $0, R4
-	BNE loop16
-end15:
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop14
+	FSTPQ (F21, F20), 0(R0)
+	SUB $1, R6, R0
+	AND R6, R0, R6
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop28
+end27:
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop26
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2008(R1), (F1, F0)
+	FLDPQ 2064(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2008(R1)
+	FSTPQ (F1, F0), 2064(R5)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2072(R1), (F1, F0)
+	FLDPQ 2128(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2072(R1)
-	ADD $360, R12, R12
-	CMP R13, R12
-	BLT loop13
-	JMP end11
-end12:
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R4
-	MOVD blocks_base+16(FP), R3
-loop17:
-	FLDPQ 32(R3), (F11, F10)
-	MOVD 352(R3), R5
-	FLDPQ 0(R3), (F9, F8)
-	MOVD 0(R0), R2
-	ADD R5<<2, R2, R2
+	FSTPQ (F1, F0), 2128(R5)
+	ADD $360, R16, R16
+	ADD $-1, R15, R15
+	CMP $1, R15
+	BGE loop25
+end24:
+	JMP end22
+end23:
+	MOVD blocks_base+16(FP), R1
+	MOVD blocks_len+24(FP), R0
+	CMP $4, R0
+	BLT end29
+loop30:
+	FLDPQ 32(R1), (F20, F19)
+	MOVD 352(R1), R16
+	FLDPQ 0(R1), (F18, F17)
+	FLDPQ 392(R1), (F16, F15)
+	MOVD 712(R1), R15
+	FLDPQ 360(R1), (F14, F13)
+	FLDPQ 752(R1), (F12, F11)
+	MOVD 1072(R1), R14
+	FLDPQ 720(R1), (F10, F9)
+	FLDPQ 1112(R1), (F4, F3)
+	MOVD 1432(R1), R13
+	FLDPQ 1080(R1), (F2, F1)
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V6.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V5.B16
+	MOVD 24(R4), R12
+	MOVD 0(R4), R11
+	MOVD 240(R5), R10
+	MOVD 128(R4), R9
+	MOVD 80(R4), R8
+	MOVD $0, R7
+loop31:
+	LSL $6, R7, R6
+	ADD R7<<3, R9, R2
+	MOVD 0(R2), R3
+	FMOVD R3, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R2
+	CMP $0, R2
+	BEQ end32
+loop33:
+	RBIT R3, R17
+	CLZ R17, R17
+	ADD R6, R17, R20
+	MUL R10, R20, R17
+	ADD R17<<2, R11, R19
+	ADD R20<<2, R12, R17
+	FMOVS 0(R17), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	ADD R16<<2, R19, R17
+	WORD $0x6ea0ba96 // neg v22.4s, v20.4s
+	WORD $0x6ea0ba75 // neg v21.4s, v19.4s
+	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
+	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
+	WORD $0x4eb69e58 // mul v24.4s, v18.4s, v22.4s
+	WORD $0x4eb59e37 // mul v23.4s, v17.4s, v21.4s
+	FLDPQ 0(R17), (F22, F21)
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	FSTPQ (F22, F21), 0(R17)
+	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
+	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
+	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
+	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
+	ADD R15<<2, R19, R17
+	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
+	WORD $0x6ea0b9f5 // neg v21.4s, v15.4s
+	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
+	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
+	WORD $0x4eb69dd8 // mul v24.4s, v14.4s, v22.4s
+	WORD $0x4eb59db7 // mul v23.4s, v13.4s, v21.4s
+	FLDPQ 0(R17), (F22, F21)
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	FSTPQ (F22, F21), 0(R17)
+	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
+	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
+	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
+	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
+	ADD R14<<2, R19, R17
+	WORD $0x6ea0b996 // neg v22.4s, v12.4s
+	WORD $0x6ea0b975 // neg v21.4s, v11.4s
+	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
+	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
+	WORD $0x4eb69d58 // mul v24.4s, v10.4s, v22.4s
+	WORD $0x4eb59d37 // mul v23.4s, v9.4s, v21.4s
+	FLDPQ 0(R17), (F22, F21)
+	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	FSTPQ (F22, F21), 0(R17)
+	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
+	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
+	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
+	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
+	ADD R13<<2, R19, R17
+	WORD $0x6ea0b895 // neg v21.4s, v4.4s
+	WORD $0x6ea0b876 // neg v22.4s, v3.4s
+	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
+	WORD $0x4eb64400 // sshl v0.4s, v0.4s, v22.4s
+	WORD $0x4eb59c57 // mul v23.4s, v2.4s, v21.4s
+	WORD $0x4ea09c36 // mul v22.4s, v1.4s, v0.4s
+	FLDPQ 0(R17), (F21, F0)
+	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
+	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
+	FSTPQ (F21, F0), 0(R17)
+	WORD $0x4eb56d08 // smin v8.4s, v8.4s, v21.4s
+	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
+	WORD $0x4eb564e7 // smax v7.4s, v7.4s, v21.4s
+	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
+	SUB $1, R3, R17
+	AND R3, R17, R3
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop33
+end32:
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop31
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V10.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V9.B16
+	FMOVS 2040(R5), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 2044(R5), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 2048(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0b80c // neg v12.4s, v0.4s
+	WORD $0x6ea0b80b // neg v11.4s, v0.4s
+	WORD $0x4eac444e // sshl v14.4s, v2.4s, v12.4s
+	WORD $0x4eab444d // sshl v13.4s, v2.4s, v11.4s
+	WORD $0x6ea0b80c // neg v12.4s, v0.4s
+	WORD $0x6ea0b80b // neg v11.4s, v0.4s
+	WORD $0x4eac442c // sshl v12.4s, v1.4s, v12.4s
+	WORD $0x4eab442b // sshl v11.4s, v1.4s, v11.4s
+	WORD $0x4eac34ec // cmgt v12.4s, v7.4s, v12.4s
+	WORD $0x4eab34ab // cmgt v11.4s, v5.4s, v11.4s
+	WORD $0x4ea835c7 // cmgt v7.4s, v14.4s, v8.4s
+	WORD $0x4ea635a5 // cmgt v5.4s, v13.4s, v6.4s
+	WORD $0x4ea71d88 // orr v8.16b, v12.16b, v7.16b
+	WORD $0x4ea51d67 // orr v7.16b, v11.16b, v5.16b
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F5
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end34
+	MOVD 0(R4), R11
+	MOVD 240(R5), R10
+	MOVD 128(R4), R9
+	MOVD 80(R4), R8
+	MOVD $0, R7
+loop35:
+	LSL $6, R7, R6
+	ADD R7<<3, R9, R2
+	MOVD 0(R2), R3
+	FMOVD R3, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end36
+loop37:
+	RBIT R3, R12
+	CLZ R12, R12
+	ADD R6, R12, R12
+	MUL R10, R12, R12
+	ADD R12<<2, R11, R19
+	ADD R16<<2, R19, R17
+	ADD R16<<2, R19, R12
+	FLDPQ 0(R12), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044c8 // sshl v8.4s, v6.4s, v0.4s
+	WORD $0x4ea044a7 // sshl v7.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6450c // sshl v12.4s, v8.4s, v6.4s
+	WORD $0x4ea544eb // sshl v11.4s, v7.4s, v5.4s
+	WORD $0x4eac35c8 // cmgt v8.4s, v14.4s, v12.4s
+	WORD $0x4eab35a7 // cmgt v7.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	FSTPQ (F12, F11), 0(R17)
+	ADD R15<<2, R19, R17
+	ADD R15<<2, R19, R12
+	FLDPQ 0(R12), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044c8 // sshl v8.4s, v6.4s, v0.4s
+	WORD $0x4ea044a7 // sshl v7.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6450c // sshl v12.4s, v8.4s, v6.4s
+	WORD $0x4ea544eb // sshl v11.4s, v7.4s, v5.4s
+	WORD $0x4eac35c8 // cmgt v8.4s, v14.4s, v12.4s
+	WORD $0x4eab35a7 // cmgt v7.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	FSTPQ (F12, F11), 0(R17)
+	ADD R14<<2, R19, R17
+	ADD R14<<2, R19, R12
+	FLDPQ 0(R12), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044c8 // sshl v8.4s, v6.4s, v0.4s
+	WORD $0x4ea044a7 // sshl v7.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6450c // sshl v12.4s, v8.4s, v6.4s
+	WORD $0x4ea544eb // sshl v11.4s, v7.4s, v5.4s
+	WORD $0x4eac35c8 // cmgt v8.4s, v14.4s, v12.4s
+	WORD $0x4eab35a7 // cmgt v7.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	FSTPQ (F12, F11), 0(R17)
+	ADD R13<<2, R19, R17
+	ADD R13<<2, R19, R12
+	FLDPQ 0(R12), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044c8 // sshl v8.4s, v6.4s, v0.4s
+	WORD $0x4ea044a7 // sshl v7.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6450c // sshl v12.4s, v8.4s, v6.4s
+	WORD $0x4ea544eb // sshl v11.4s, v7.4s, v5.4s
+	WORD $0x4eac35c8 // cmgt v8.4s, v14.4s, v12.4s
+	WORD $0x4eab35a7 // cmgt v7.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
+	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
+	FSTPQ (F12, F11), 0(R17)
+	SUB $1, R3, R12
+	AND R3, R12, R3
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop37
+end36:
+	ADD $1, R7, R7
+	CMP R8, R7
+	BLT loop35
+	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 2064(R5), (F1, F0)
+	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 2064(R5)
+	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 2128(R5), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 2128(R5)
+end34:
+	ADD $1440, R1, R1
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE loop30
+end29:
+	CMP $2, R0
+	BLT end38
+loop39:
+	FLDPQ 32(R1), (F10, F9)
+	MOVD 352(R1), R3
+	FLDPQ 0(R1), (F8, F4)
+	FLDPQ 392(R1), (F3, F2)
+	MOVD 712(R1), R2
+	FLDPQ 360(R1), (F1, F0)
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V15.B16
-	MOVD 24(R0), R13
-	MOVD 240(R1), R12
-	MOVD 128(R0), R11
-	MOVD 80(R0), R10
-	MOVD $0, R9
-loop18:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R5
-	MOVD 0(R5), R7
-	CMP $0, R7
-	BEQ end19
-loop20:
-	RBIT R7, R5
-	CLZ R5, R5
-	ADD R8, R5, R5
-	MUL R12, R5, R6
-	ADD R5<<2, R13, R5
-	FMOVS 0(R5), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	ADD R6<<2, R2, R5
-	FLDPQ 0(R5), (F3, F2)
-	WORD $0x6ea0b961 // neg v1.4s, v11.4s
-	WORD $0x6ea0b940 // neg v0.4s, v10.4s
-	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
-	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
-	WORD $0x4ea19d21 // mul v1.4s, v9.4s, v1.4s
-	WORD $0x4ea09d00 // mul v0.4s, v8.4s, v0.4s
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	ADD R6<<2, R2, R5
-	FSTPQ (F1, F0), 0(R5)
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea06ca5 // smin v5.4s, v5.4s, v0.4s
-	WORD $0x4ea164c6 // smax v6.4s, v6.4s, v1.4s
-	WORD $0x4ea065ef // smax v15.4s, v15.4s, v0.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	CMP $0, R7
-	BNE loop20
-end19:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop18
+	VMOV V6.B16, V14.B16
+	MOVD 24(R4), R17
+	MOVD 0(R4), R16
+	MOVD 240(R5), R15
+	MOVD 128(R4), R14
+	MOVD 80(R4), R13
+	MOVD $0, R12
+loop40:
+	LSL $6, R12, R11
+	ADD R12<<3, R14, R6
+	MOVD 0(R6), R10
+	FMOVD R10, F11
+	WORD $0x0e20596b // cnt v11.8b, v11.8b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVD F11, R9
+	CMP $0, R9
+	BEQ end41
+loop42:
+	RBIT R10, R6
+	CLZ R6, R6
+	ADD R11, R6, R8
+	MUL R15, R8, R6
+	ADD R6<<2, R16, R7
+	ADD R8<<2, R17, R6
+	FMOVS 0(R6), F11
+	WORD $0x4e040570 // dup v16.4s, v11.s[0]
+	ADD R3<<2, R7, R6
+	WORD $0x6ea0b94c // neg v12.4s, v10.4s
+	WORD $0x6ea0b92b // neg v11.4s, v9.4s
+	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
+	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
+	WORD $0x4eac9d0f // mul v15.4s, v8.4s, v12.4s
+	WORD $0x4eab9c8d // mul v13.4s, v4.4s, v11.4s
+	FLDPQ 0(R6), (F12, F11)
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
+	FSTPQ (F12, F11), 0(R6)
+	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
+	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
+	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
+	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
+	ADD R2<<2, R7, R6
+	WORD $0x6ea0b86c // neg v12.4s, v3.4s
+	WORD $0x6ea0b84b // neg v11.4s, v2.4s
+	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
+	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
+	WORD $0x4eac9c2f // mul v15.4s, v1.4s, v12.4s
+	WORD $0x4eab9c0d // mul v13.4s, v0.4s, v11.4s
+	FLDPQ 0(R6), (F12, F11)
+	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
+	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
+	FSTPQ (F12, F11), 0(R6)
+	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
+	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
+	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
+	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
+	SUB $1, R10, R6
+	AND R10, R6, R10
+	ADD $-1, R9, R9
+	CMP $0, R9
+	BNE loop42
+end41:
+	ADD $1, R12, R12
+	CMP R13, R12
+	BLT loop40
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V9.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V8.B16
-	FMOVS 1984(R1), F0
+	FMOVS 2040(R5), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1988(R1), F0
+	FMOVS 2044(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1992(R1), F0
+	FMOVS 2048(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea264cb // smax v11.4s, v6.4s, v2.4s
-	WORD $0x4ea265ea // smax v10.4s, v15.4s, v2.4s
-	WORD $0x4ea16d6b // smin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea0456d // sshl v13.4s, v11.4s, v0.4s
-	WORD $0x4ea0454c // sshl v12.4s, v10.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
-	WORD $0x4eab45ab // sshl v11.4s, v13.4s, v11.4s
-	WORD $0x4eaa458a // sshl v10.4s, v12.4s, v10.4s
-	WORD $0x4eab34ce // cmgt v14.4s, v6.4s, v11.4s
-	WORD $0x4eaa35ed // cmgt v13.4s, v15.4s, v10.4s
-	WORD $0x4ea264ea // smax v10.4s, v7.4s, v2.4s
-	WORD $0x4ea264a6 // smax v6.4s, v5.4s, v2.4s
-	WORD $0x4ea16d4a // smin v10.4s, v10.4s, v1.4s
-	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
-	WORD $0x4ea0454c // sshl v12.4s, v10.4s, v0.4s
-	WORD $0x4ea044cb // sshl v11.4s, v6.4s, v0.4s
-	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x4eab444d // sshl v13.4s, v2.4s, v11.4s
+	WORD $0x4eaa444c // sshl v12.4s, v2.4s, v10.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
-	WORD $0x4ea64586 // sshl v6.4s, v12.4s, v6.4s
-	WORD $0x4eaa456a // sshl v10.4s, v11.4s, v10.4s
-	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	WORD $0x4ea53545 // cmgt v5.4s, v10.4s, v5.4s
-	WORD $0x4ea61dca // orr v10.16b, v14.16b, v6.16b
-	WORD $0x4ea51da7 // orr v7.16b, v13.16b, v5.16b
+	WORD $0x6ea0b80b // neg v11.4s, v0.4s
+	WORD $0x4eaa442a // sshl v10.4s, v1.4s, v10.4s
+	WORD $0x4eab442b // sshl v11.4s, v1.4s, v11.4s
+	WORD $0x4eaa34ca // cmgt v10.4s, v6.4s, v10.4s
+	WORD $0x4eab35cb // cmgt v11.4s, v14.4s, v11.4s
+	WORD $0x4ea735a6 // cmgt v6.4s, v13.4s, v7.4s
+	WORD $0x4ea53585 // cmgt v5.4s, v12.4s, v5.4s
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	WORD $0x4ea51d67 // orr v7.16b, v11.16b, v5.16b
 	FMOVQ 0(R26), F6
 	FMOVQ 16(R26), F5
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R5
-	CMP $0, R5
-	BEQ end21
-	MOVD 240(R1), R12
-	MOVD 128(R0), R11
-	MOVD 80(R0), R10
-	MOVD $0, R9
-loop22:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R5
-	MOVD 0(R5), R7
-	CMP $0, R7
-	BEQ end23
-loop24:
-	RBIT R7, R5
-	CLZ R5, R5
-	ADD R8, R5, R5
-	MUL R12, R5, R5
-	ADD R5<<2, R2, R6
-	ADD R5<<2, R2, R5
-	FLDPQ 0(R5), (F14, F13)
+	FMOVD F5, R6
+	CMP $0, R6
+	BEQ end43
+	MOVD 0(R4), R16
+	MOVD 240(R5), R15
+	MOVD 128(R4), R14
+	MOVD 80(R4), R13
+	MOVD $0, R12
+loop44:
+	LSL $6, R12, R11
+	ADD R12<<3, R14, R6
+	MOVD 0(R6), R10
+	FMOVD R10, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R9
+	CMP $0, R9
+	BEQ end45
+loop46:
+	RBIT R10, R6
+	CLZ R6, R6
+	ADD R11, R6, R6
+	MUL R15, R6, R6
+	ADD R6<<2, R16, R8
+	ADD R3<<2, R8, R7
+	ADD R3<<2, R8, R6
+	FLDPQ 0(R6), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -10877,186 +15222,388 @@ loop24:
 	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	FSTPQ (F12, F11), 0(R6)
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	CMP $0, R7
-	BNE loop24
-end23:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop22
+	FSTPQ (F12, F11), 0(R7)
+	ADD R2<<2, R8, R7
+	ADD R2<<2, R8, R6
+	FLDPQ 0(R6), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044ca // sshl v10.4s, v6.4s, v0.4s
+	WORD $0x4ea044a7 // sshl v7.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6454c // sshl v12.4s, v10.4s, v6.4s
+	WORD $0x4ea544eb // sshl v11.4s, v7.4s, v5.4s
+	WORD $0x4eac35ca // cmgt v10.4s, v14.4s, v12.4s
+	WORD $0x4eab35a7 // cmgt v7.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
+	FSTPQ (F12, F11), 0(R7)
+	SUB $1, R10, R6
+	AND R10, R6, R10
+	ADD $-1, R9, R9
+	CMP $0, R9
+	BNE loop46
+end45:
+	ADD $1, R12, R12
+	CMP R13, R12
+	BLT loop44
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2008(R1), (F1, F0)
+	FLDPQ 2064(R5), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2008(R1)
+	FSTPQ (F1, F0), 2064(R5)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2072(R1), (F1, F0)
+	FLDPQ 2128(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2072(R1)
-end21:
-	ADD $360, R3, R3
-	CMP R4, R3
-	BLT loop17
-end11:
+	FSTPQ (F1, F0), 2128(R5)
+end43:
+	ADD $720, R1, R1
+	ADD $-2, R0, R0
+	CMP $2, R0
+	BGE loop39
+end38:
+	CMP $1, R0
+	BLT end47
+loop48:
+	FLDPQ 32(R1), (F9, F8)
+	MOVD 352(R1), R2
+	FLDPQ 0(R1), (F7, F4)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V14.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V13.B16
+	MOVD 24(R4), R16
+	MOVD 0(R4), R15
+	MOVD 240(R5), R14
+	MOVD 128(R4), R13
+	MOVD 80(R4), R12
+	MOVD $0, R11
+loop49:
+	LSL $6, R11, R10
+	ADD R11<<3, R13, R3
+	MOVD 0(R3), R9
+	FMOVD R9, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R8
+	CMP $0, R8
+	BEQ end50
+loop51:
+	RBIT R9, R3
+	CLZ R3, R3
+	ADD R10, R3, R7
+	MUL R14, R7, R3
+	ADD R3<<2, R15, R6
+	ADD R7<<2, R16, R3
+	FMOVS 0(R3), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	ADD R2<<2, R6, R3
+	WORD $0x6ea0b921 // neg v1.4s, v9.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
+	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
+	WORD $0x4ea19ce3 // mul v3.4s, v7.4s, v1.4s
+	WORD $0x4ea09c82 // mul v2.4s, v4.4s, v0.4s
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	FSTPQ (F1, F0), 0(R3)
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea06dce // smin v14.4s, v14.4s, v0.4s
+	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
+	WORD $0x4ea065ad // smax v13.4s, v13.4s, v0.4s
+	SUB $1, R9, R3
+	AND R9, R3, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop51
+end50:
+	ADD $1, R11, R11
+	CMP R12, R11
+	BLT loop49
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V8.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V7.B16
+	FMOVS 2040(R5), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 2044(R5), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 2048(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0b80a // neg v10.4s, v0.4s
+	WORD $0x6ea0b809 // neg v9.4s, v0.4s
+	WORD $0x4eaa444c // sshl v12.4s, v2.4s, v10.4s
+	WORD $0x4ea9444b // sshl v11.4s, v2.4s, v9.4s
+	WORD $0x6ea0b80a // neg v10.4s, v0.4s
+	WORD $0x6ea0b809 // neg v9.4s, v0.4s
+	WORD $0x4eaa442a // sshl v10.4s, v1.4s, v10.4s
+	WORD $0x4ea94429 // sshl v9.4s, v1.4s, v9.4s
+	WORD $0x4eaa34aa // cmgt v10.4s, v5.4s, v10.4s
+	WORD $0x4ea935a9 // cmgt v9.4s, v13.4s, v9.4s
+	WORD $0x4ea63586 // cmgt v6.4s, v12.4s, v6.4s
+	WORD $0x4eae3565 // cmgt v5.4s, v11.4s, v14.4s
+	WORD $0x4ea61d4a // orr v10.16b, v10.16b, v6.16b
+	WORD $0x4ea51d29 // orr v9.16b, v9.16b, v5.16b
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F5
+	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVD F5, R3
+	CMP $0, R3
+	BEQ end52
+	MOVD 0(R4), R14
+	MOVD 240(R5), R13
+	MOVD 128(R4), R12
+	MOVD 80(R4), R11
+	MOVD $0, R10
+loop53:
+	LSL $6, R10, R9
+	ADD R10<<3, R12, R3
+	MOVD 0(R3), R8
+	FMOVD R8, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R7
+	CMP $0, R7
+	BEQ end54
+loop55:
+	RBIT R8, R3
+	CLZ R3, R3
+	ADD R9, R3, R3
+	MUL R13, R3, R3
+	ADD R3<<2, R14, R3
+	ADD R2<<2, R3, R6
+	ADD R2<<2, R3, R3
+	FLDPQ 0(R3), (F14, F13)
+	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
+	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
+	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
+	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
+	WORD $0x4ea044ca // sshl v10.4s, v6.4s, v0.4s
+	WORD $0x4ea044a9 // sshl v9.4s, v5.4s, v0.4s
+	WORD $0x6ea0b806 // neg v6.4s, v0.4s
+	WORD $0x6ea0b805 // neg v5.4s, v0.4s
+	WORD $0x4ea6454c // sshl v12.4s, v10.4s, v6.4s
+	WORD $0x4ea5452b // sshl v11.4s, v9.4s, v5.4s
+	WORD $0x4eac35ca // cmgt v10.4s, v14.4s, v12.4s
+	WORD $0x4eab35a9 // cmgt v9.4s, v13.4s, v11.4s
+	WORD $0x4eae3586 // cmgt v6.4s, v12.4s, v14.4s
+	WORD $0x4ead3565 // cmgt v5.4s, v11.4s, v13.4s
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
+	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
+	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
+	FSTPQ (F12, F11), 0(R6)
+	SUB $1, R8, R3
+	AND R8, R3, R8
+	ADD $-1, R7, R7
+	CMP $0, R7
+	BNE loop55
+end54:
+	ADD $1, R10, R10
+	CMP R11, R10
+	BLT loop53
+	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 2064(R5), (F1, F0)
+	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 2064(R5)
+	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 2128(R5), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 2128(R5)
+end52:
+	ADD $360, R1, R1
+	ADD $-1, R0, R0
+	CMP $1, R0
+	BGE loop48
+end47:
+end22:
 end5:
 	JMP end3
 end4:
-	MOVD 160(R0), R2
-	CMP $0, R2
-	BEQ end26
-	MOVD 48(R0), R12
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R11
-	MOVD blocks_base+16(FP), R10
-loop27:
-	FLDPQ 32(R10), (F11, F10)
-	FLDPQ 64(R10), (F9, F8)
-	FLDPQ 96(R10), (F7, F6)
-	FLDPQ 128(R10), (F5, F4)
-	FLDPQ 160(R10), (F3, F2)
-	MOVD 352(R10), R3
-	FLDPQ 0(R10), (F1, F0)
-	MOVD 0(R0), R2
-	ADD R3<<2, R2, R9
-	MOVD 152(R0), R2
-	ADD R3<<2, R2, R8
-	MOVD 24(R0), R7
-	MOVD 240(R1), R6
-	MOVD 128(R0), R5
-	MOVD 80(R0), R4
+	MOVD 160(R4), R0
+	CMP $0, R0
+	BEQ end57
+	MOVD 48(R4), R15
+	MOVD 152(R4), R1
+	MOVD 0(R4), R0
+	SUB R0, R1, R14
+	MOVD blocks_base+16(FP), R13
+	MOVD blocks_len+24(FP), R12
+	CMP $1, R12
+	BLT end58
+loop59:
+	FLDPQ 32(R13), (F12, F11)
+	FLDPQ 64(R13), (F10, F9)
+	FLDPQ 96(R13), (F8, F7)
+	FLDPQ 128(R13), (F6, F5)
+	FLDPQ 160(R13), (F4, F3)
+	MOVD 352(R13), R11
+	FLDPQ 0(R13), (F2, F1)
+	MOVD 24(R4), R10
+	MOVD 0(R4), R9
+	MOVD 240(R5), R8
+	MOVD 128(R4), R7
+	MOVD 80(R4), R6
 	MOVD $0, R3
-loop28:
+loop60:
 	LSL $6, R3, R2
-	ADD R3<<3, R5, R13
-	MOVD 0(R13), R17
-	CMP $0, R17
-	BEQ end29
-loop30:
-	RBIT R17, R13
-	CLZ R13, R13
-	ADD R2, R13, R16
-	MUL R6, R16, R15
-	ADD R16<<2, R7, R13
-	FMOVS 0(R13), F12
-	WORD $0x4e040592 // dup v18.4s, v12.s[0]
+	ADD R3<<3, R7, R0
+	MOVD 0(R0), R1
+	FMOVD R1, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R0
+	CMP $0, R0
+	BEQ end61
+loop62:
+	RBIT R1, R16
+	CLZ R16, R16
+	ADD R2, R16, R20
+	MUL R8, R20, R16
+	ADD R16<<2, R9, R19
+	ADD R20<<2, R10, R16
+	FMOVS 0(R16), F0
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
+	ADD R14<<0, R19, R17
+	ADD R20<<2, R15, R16
+	FMOVS 0(R16), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0b98e // neg v14.4s, v12.4s
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
-	WORD $0x6ea0b94c // neg v12.4s, v10.4s
-	WORD $0x4ead4651 // sshl v17.4s, v18.4s, v13.4s
-	WORD $0x4eac4650 // sshl v16.4s, v18.4s, v12.4s
-	WORD $0x6f00e40c // movi v12.2d, #0
-	WORD $0x4eb2358f // cmgt v15.4s, v12.4s, v18.4s
-	WORD $0x4eb2358e // cmgt v14.4s, v12.4s, v18.4s
+	WORD $0x4eae4672 // sshl v18.4s, v19.4s, v14.4s
+	WORD $0x4ead4671 // sshl v17.4s, v19.4s, v13.4s
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x4eb335b0 // cmgt v16.4s, v13.4s, v19.4s
+	WORD $0x4eb335af // cmgt v15.4s, v13.4s, v19.4s
+	WORD $0x6e661c90 // bsl v16.16b, v4.16b, v6.16b
 	WORD $0x6e651c6f // bsl v15.16b, v3.16b, v5.16b
-	WORD $0x6e641c4e // bsl v14.16b, v2.16b, v4.16b
-	WORD $0x4e271e4d // and v13.16b, v18.16b, v7.16b
-	WORD $0x4e261e4c // and v12.16b, v18.16b, v6.16b
+	WORD $0x4e281e6e // and v14.16b, v19.16b, v8.16b
+	WORD $0x4e271e6d // and v13.16b, v19.16b, v7.16b
+	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	WORD $0x4eaf35ad // cmgt v13.4s, v13.4s, v15.4s
-	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
+	WORD $0x6eae864e // sub v14.4s, v18.4s, v14.4s
 	WORD $0x6ead862d // sub v13.4s, v17.4s, v13.4s
-	WORD $0x6eac860c // sub v12.4s, v16.4s, v12.4s
+	WORD $0x4eaa45ce // sshl v14.4s, v14.4s, v10.4s
 	WORD $0x4ea945ad // sshl v13.4s, v13.4s, v9.4s
-	WORD $0x4ea8458c // sshl v12.4s, v12.4s, v8.4s
-	WORD $0x4ead9c31 // mul v17.4s, v1.4s, v13.4s
-	WORD $0x4eac9c10 // mul v16.4s, v0.4s, v12.4s
-	ADD R15<<2, R8, R14
-	ADD R15<<2, R8, R13
-	FLDPQ 0(R13), (F13, F12)
-	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FSTPQ (F13, F12), 0(R14)
-	ADD R15<<2, R9, R14
-	ADD R15<<2, R9, R13
-	FLDPQ 0(R13), (F15, F14)
-	ADD R16<<2, R12, R13
-	FMOVS 0(R13), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4eac9e2d // mul v13.4s, v17.4s, v12.4s
-	WORD $0x4eac9e0c // mul v12.4s, v16.4s, v12.4s
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	FSTPQ (F13, F12), 0(R14)
-	SUB $1, R17, R13
-	AND R17, R13, R17
-	CMP $0, R17
-	BNE loop30
-end29:
+	WORD $0x4eae9c4f // mul v15.4s, v2.4s, v14.4s
+	WORD $0x4ead9c30 // mul v16.4s, v1.4s, v13.4s
+	ADD R11<<2, R17, R16
+	FLDPQ 0(R16), (F14, F13)
+	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
+	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
+	FSTPQ (F14, F13), 0(R16)
+	ADD R11<<2, R19, R16
+	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
+	WORD $0x4ea09e0e // mul v14.4s, v16.4s, v0.4s
+	FLDPQ 0(R16), (F13, F0)
+	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
+	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
+	FSTPQ (F13, F0), 0(R16)
+	SUB $1, R1, R16
+	AND R1, R16, R1
+	ADD $-1, R0, R0
+	CMP $0, R0
+	BNE loop62
+end61:
 	ADD $1, R3, R3
-	CMP R4, R3
-	BLT loop28
-	ADD $360, R10, R10
-	CMP R11, R10
-	BLT loop27
-	JMP end25
-end26:
-	MOVBU 912(R1), R2
-	CMP $0, R2
-	BEQ end32
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R13
-	MOVD blocks_base+16(FP), R12
-loop33:
-	FLDPQ 32(R12), (F17, F16)
-	FLDPQ 64(R12), (F15, F14)
-	FLDPQ 96(R12), (F13, F12)
-	FLDPQ 128(R12), (F11, F10)
-	FLDPQ 160(R12), (F9, F8)
-	MOVD 352(R12), R3
-	FLDPQ 0(R12), (F7, F6)
-	MOVD 0(R0), R2
-	ADD R3<<2, R2, R11
+	CMP R6, R3
+	BLT loop60
+	ADD $360, R13, R13
+	ADD $-1, R12, R12
+	CMP $1, R12
+	BGE loop59
+end58:
+	JMP end56
+end57:
+	MOVBU 912(R5), R0
+	CMP $0, R0
+	BEQ end64
+	MOVD blocks_base+16(FP), R16
+	MOVD blocks_len+24(FP), R15
+	CMP $1, R15
+	BLT end65
+loop66:
+	FLDPQ 32(R16), (F17, F16)
+	FLDPQ 64(R16), (F15, F14)
+	FLDPQ 96(R16), (F13, F12)
+	FLDPQ 128(R16), (F11, F10)
+	FLDPQ 160(R16), (F9, F8)
+	MOVD 352(R16), R14
+	FLDPQ 0(R16), (F7, F6)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V19.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V18.B16
-	FMOVS 1984(R1), F0
+	FMOVS 2040(R5), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1988(R1), F0
+	FMOVS 2044(R5), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1992(R1), F0
+	FMOVS 2048(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1996(R1), F0
+	FMOVS 2052(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 24(R0), R10
-	MOVD 240(R1), R9
-	MOVD 128(R0), R8
-	MOVD 80(R0), R7
-	MOVD $0, R6
-loop34:
-	LSL $6, R6, R5
-	ADD R6<<3, R8, R2
-	MOVD 0(R2), R4
-	CMP $0, R4
-	BEQ end35
-loop36:
-	RBIT R4, R2
-	CLZ R2, R2
-	ADD R5, R2, R2
-	MUL R9, R2, R3
-	ADD R2<<2, R10, R2
-	FMOVS 0(R2), F20
+	MOVD 24(R4), R13
+	MOVD 0(R4), R12
+	MOVD 240(R5), R11
+	MOVD 128(R4), R10
+	MOVD 80(R4), R9
+	MOVD $0, R8
+loop67:
+	LSL $6, R8, R7
+	ADD R8<<3, R10, R0
+	MOVD 0(R0), R6
+	FMOVD R6, F20
+	WORD $0x0e205a94 // cnt v20.8b, v20.8b
+	WORD $0x0e31ba94 // addv b20, v20.8b
+	FMOVD F20, R3
+	CMP $0, R3
+	BEQ end68
+loop69:
+	RBIT R6, R0
+	CLZ R0, R0
+	ADD R7, R0, R2
+	MUL R11, R2, R0
+	ADD R0<<2, R12, R1
+	ADD R2<<2, R13, R0
+	FMOVS 0(R0), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	ADD R3<<2, R11, R2
-	FLDPQ 0(R2), (F21, F20)
-	ADD R3<<2, R11, R2
+	ADD R14<<2, R1, R0
+	FLDPQ 0(R0), (F21, F20)
+	ADD R14<<2, R1, R0
 	WORD $0x6ea0ba37 // neg v23.4s, v17.4s
 	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
 	WORD $0x4eb7475c // sshl v28.4s, v26.4s, v23.4s
@@ -11107,7 +15654,7 @@ loop36:
 	WORD $0x4f300714 // sshr v20.4s, v24.4s, #16
 	WORD $0x6eb586f5 // sub v21.4s, v23.4s, v21.4s
 	WORD $0x6eb486d6 // sub v22.4s, v22.4s, v20.4s
-	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F20
 	WORD $0x4eb486b5 // add v21.4s, v21.4s, v20.4s
 	WORD $0x4eb486d4 // add v20.4s, v22.4s, v20.4s
 	WORD $0x4f3006b7 // sshr v23.4s, v21.4s, #16
@@ -11119,7 +15666,7 @@ loop36:
 	WORD $0x6eb48ebb // cmeq v27.4s, v21.4s, v20.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106da // sshr v26.4s, v22.4s, #31
-	FMOVQ 32(R26), F20
+	FMOVQ 48(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341f54 // eor v20.16b, v26.16b, v20.16b
 	WORD $0x6e751f3c // bsl v28.16b, v25.16b, v21.16b
@@ -11151,179 +15698,178 @@ loop36:
 	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
 	WORD $0x6eb78484 // sub v4.4s, v4.4s, v23.4s
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	FSTPQ (F21, F20), 0(R2)
-	SUB $1, R4, R2
-	AND R4, R2, R4
-	CMP $0, R4
-	BNE loop36
-end35:
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop34
+	FSTPQ (F21, F20), 0(R0)
+	SUB $1, R6, R0
+	AND R6, R0, R6
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop69
+end68:
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop67
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605660 // shl v0.2d, v19.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08660 // add v0.2d, v19.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2008(R1), (F1, F0)
+	FLDPQ 2064(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2008(R1)
+	FSTPQ (F1, F0), 2064(R5)
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605640 // shl v0.2d, v18.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08640 // add v0.2d, v18.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2072(R1), (F1, F0)
+	FLDPQ 2128(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2072(R1)
-	ADD $360, R12, R12
-	CMP R13, R12
-	BLT loop33
-	JMP end31
-end32:
-	MOVD blocks_base+16(FP), R4
-	MOVD blocks_len+24(FP), R3
-	MOVD $360, R2
-	MUL R2, R3, R2
-	ADD R2<<0, R4, R4
-	MOVD blocks_base+16(FP), R3
-loop37:
-	FLDPQ 32(R3), (F17, F16)
-	FLDPQ 64(R3), (F15, F14)
-	FLDPQ 96(R3), (F13, F12)
-	FLDPQ 128(R3), (F11, F10)
-	FLDPQ 160(R3), (F9, F4)
-	MOVD 352(R3), R5
-	FLDPQ 0(R3), (F3, F2)
-	MOVD 0(R0), R2
-	ADD R5<<2, R2, R2
+	FSTPQ (F1, F0), 2128(R5)
+	ADD $360, R16, R16
+	ADD $-1, R15, R15
+	CMP $1, R15
+	BGE loop66
+end65:
+	JMP end63
+end64:
+	MOVD blocks_base+16(FP), R2
+	MOVD blocks_len+24(FP), R1
+	CMP $1, R1
+	BLT end70
+loop71:
+	FLDPQ 32(R2), (F15, F14)
+	FLDPQ 64(R2), (F13, F12)
+	FLDPQ 96(R2), (F11, F10)
+	FLDPQ 128(R2), (F9, F4)
+	FLDPQ 160(R2), (F3, F2)
+	MOVD 352(R2), R0
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
-	MOVD 24(R0), R13
-	MOVD 240(R1), R12
-	MOVD 128(R0), R11
-	MOVD 80(R0), R10
-	MOVD $0, R9
-loop38:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R5
-	MOVD 0(R5), R7
-	CMP $0, R7
-	BEQ end39
-loop40:
-	RBIT R7, R5
-	CLZ R5, R5
-	ADD R8, R5, R5
-	MUL R12, R5, R6
-	ADD R5<<2, R13, R5
-	FMOVS 0(R5), F0
-	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	ADD R6<<2, R2, R5
-	FLDPQ 0(R5), (F1, F0)
-	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
-	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
-	WORD $0x4eb34717 // sshl v23.4s, v24.4s, v19.4s
-	WORD $0x4eb24716 // sshl v22.4s, v24.4s, v18.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x4eb83655 // cmgt v21.4s, v18.4s, v24.4s
-	WORD $0x4eb83654 // cmgt v20.4s, v18.4s, v24.4s
-	WORD $0x6e6b1d35 // bsl v21.16b, v9.16b, v11.16b
-	WORD $0x6e6a1c94 // bsl v20.16b, v4.16b, v10.16b
-	WORD $0x4e2d1f13 // and v19.16b, v24.16b, v13.16b
-	WORD $0x4e2c1f12 // and v18.16b, v24.16b, v12.16b
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4eb43652 // cmgt v18.4s, v18.4s, v20.4s
-	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
-	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	WORD $0x4eaf4673 // sshl v19.4s, v19.4s, v15.4s
-	WORD $0x4eae4652 // sshl v18.4s, v18.4s, v14.4s
-	WORD $0x4eb39c73 // mul v19.4s, v3.4s, v19.4s
-	WORD $0x4eb29c52 // mul v18.4s, v2.4s, v18.4s
-	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
-	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
-	ADD R6<<2, R2, R5
-	FSTPQ (F1, F0), 0(R5)
-	WORD $0x4ea16d08 // smin v8.4s, v8.4s, v1.4s
-	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
-	WORD $0x4ea164e7 // smax v7.4s, v7.4s, v1.4s
-	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	CMP $0, R7
-	BNE loop40
-end39:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop38
+	MOVD 24(R4), R16
+	MOVD 0(R4), R15
+	MOVD 240(R5), R14
+	MOVD 128(R4), R13
+	MOVD 80(R4), R12
+	MOVD $0, R11
+loop72:
+	LSL $6, R11, R10
+	ADD R11<<3, R13, R3
+	MOVD 0(R3), R9
+	FMOVD R9, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R8
+	CMP $0, R8
+	BEQ end73
+loop74:
+	RBIT R9, R3
+	CLZ R3, R3
+	ADD R10, R3, R7
+	MUL R14, R7, R3
+	ADD R3<<2, R15, R6
+	ADD R7<<2, R16, R3
+	FMOVS 0(R3), F16
+	WORD $0x4e040616 // dup v22.4s, v16.s[0]
+	ADD R0<<2, R6, R3
+	WORD $0x6ea0b9f1 // neg v17.4s, v15.4s
+	WORD $0x6ea0b9d0 // neg v16.4s, v14.4s
+	WORD $0x4eb146d5 // sshl v21.4s, v22.4s, v17.4s
+	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb63613 // cmgt v19.4s, v16.4s, v22.4s
+	WORD $0x4eb63612 // cmgt v18.4s, v16.4s, v22.4s
+	WORD $0x6e691c73 // bsl v19.16b, v3.16b, v9.16b
+	WORD $0x6e641c52 // bsl v18.16b, v2.16b, v4.16b
+	WORD $0x4e2b1ed1 // and v17.16b, v22.16b, v11.16b
+	WORD $0x4e2a1ed0 // and v16.16b, v22.16b, v10.16b
+	WORD $0x4eb33631 // cmgt v17.4s, v17.4s, v19.4s
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x6eb186b1 // sub v17.4s, v21.4s, v17.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	WORD $0x4ead4631 // sshl v17.4s, v17.4s, v13.4s
+	WORD $0x4eac4610 // sshl v16.4s, v16.4s, v12.4s
+	WORD $0x4eb19c33 // mul v19.4s, v1.4s, v17.4s
+	WORD $0x4eb09c12 // mul v18.4s, v0.4s, v16.4s
+	FLDPQ 0(R3), (F17, F16)
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
+	FSTPQ (F17, F16), 0(R3)
+	WORD $0x4eb16d08 // smin v8.4s, v8.4s, v17.4s
+	WORD $0x4eb06cc6 // smin v6.4s, v6.4s, v16.4s
+	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
+	WORD $0x4eb064a5 // smax v5.4s, v5.4s, v16.4s
+	SUB $1, R9, R3
+	AND R9, R3, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop74
+end73:
+	ADD $1, R11, R11
+	CMP R12, R11
+	BLT loop72
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
-	FMOVS 1984(R1), F0
+	FMOVS 2040(R5), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1988(R1), F0
+	FMOVS 2044(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1992(R1), F0
+	FMOVS 2048(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4ea264ec // smax v12.4s, v7.4s, v2.4s
-	WORD $0x4ea264ab // smax v11.4s, v5.4s, v2.4s
-	WORD $0x4ea16d8c // smin v12.4s, v12.4s, v1.4s
-	WORD $0x4ea16d6b // smin v11.4s, v11.4s, v1.4s
-	WORD $0x4ea0458e // sshl v14.4s, v12.4s, v0.4s
-	WORD $0x4ea0456d // sshl v13.4s, v11.4s, v0.4s
 	WORD $0x6ea0b80c // neg v12.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
-	WORD $0x4eac45cc // sshl v12.4s, v14.4s, v12.4s
-	WORD $0x4eab45ab // sshl v11.4s, v13.4s, v11.4s
-	WORD $0x4eac34ee // cmgt v14.4s, v7.4s, v12.4s
-	WORD $0x4eab34ad // cmgt v13.4s, v5.4s, v11.4s
-	WORD $0x4ea26507 // smax v7.4s, v8.4s, v2.4s
-	WORD $0x4ea264c5 // smax v5.4s, v6.4s, v2.4s
-	WORD $0x4ea16ce7 // smin v7.4s, v7.4s, v1.4s
-	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
-	WORD $0x4ea044ec // sshl v12.4s, v7.4s, v0.4s
-	WORD $0x4ea044ab // sshl v11.4s, v5.4s, v0.4s
-	WORD $0x6ea0b807 // neg v7.4s, v0.4s
-	WORD $0x6ea0b805 // neg v5.4s, v0.4s
-	WORD $0x4ea74587 // sshl v7.4s, v12.4s, v7.4s
-	WORD $0x4ea54565 // sshl v5.4s, v11.4s, v5.4s
-	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
-	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
-	WORD $0x4ea71dc8 // orr v8.16b, v14.16b, v7.16b
-	WORD $0x4ea51da7 // orr v7.16b, v13.16b, v5.16b
+	WORD $0x4eac444e // sshl v14.4s, v2.4s, v12.4s
+	WORD $0x4eab444d // sshl v13.4s, v2.4s, v11.4s
+	WORD $0x6ea0b80c // neg v12.4s, v0.4s
+	WORD $0x6ea0b80b // neg v11.4s, v0.4s
+	WORD $0x4eac442c // sshl v12.4s, v1.4s, v12.4s
+	WORD $0x4eab442b // sshl v11.4s, v1.4s, v11.4s
+	WORD $0x4eac34ec // cmgt v12.4s, v7.4s, v12.4s
+	WORD $0x4eab34ab // cmgt v11.4s, v5.4s, v11.4s
+	WORD $0x4ea835c7 // cmgt v7.4s, v14.4s, v8.4s
+	WORD $0x4ea635a5 // cmgt v5.4s, v13.4s, v6.4s
+	WORD $0x4ea71d88 // orr v8.16b, v12.16b, v7.16b
+	WORD $0x4ea51d67 // orr v7.16b, v11.16b, v5.16b
 	FMOVQ 0(R26), F6
 	FMOVQ 16(R26), F5
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R5
-	CMP $0, R5
-	BEQ end41
-	MOVD 240(R1), R12
-	MOVD 128(R0), R11
-	MOVD 80(R0), R10
-	MOVD $0, R9
-loop42:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R5
-	MOVD 0(R5), R7
+	FMOVD F5, R3
+	CMP $0, R3
+	BEQ end75
+	MOVD 0(R4), R14
+	MOVD 240(R5), R13
+	MOVD 128(R4), R12
+	MOVD 80(R4), R11
+	MOVD $0, R10
+loop76:
+	LSL $6, R10, R9
+	ADD R10<<3, R12, R3
+	MOVD 0(R3), R8
+	FMOVD R8, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R7
 	CMP $0, R7
-	BEQ end43
-loop44:
-	RBIT R7, R5
-	CLZ R5, R5
-	ADD R8, R5, R5
-	MUL R12, R5, R5
-	ADD R5<<2, R2, R6
-	ADD R5<<2, R2, R5
-	FLDPQ 0(R5), (F14, F13)
+	BEQ end77
+loop78:
+	RBIT R8, R3
+	CLZ R3, R3
+	ADD R9, R3, R3
+	MUL R13, R3, R3
+	ADD R3<<2, R14, R3
+	ADD R0<<2, R3, R6
+	ADD R0<<2, R3, R3
+	FLDPQ 0(R3), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -11343,40 +15889,43 @@ loop44:
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
 	FSTPQ (F12, F11), 0(R6)
-	SUB $1, R7, R5
-	AND R7, R5, R7
+	SUB $1, R8, R3
+	AND R8, R3, R8
+	ADD $-1, R7, R7
 	CMP $0, R7
-	BNE loop44
-end43:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop42
+	BNE loop78
+end77:
+	ADD $1, R10, R10
+	CMP R11, R10
+	BLT loop76
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2008(R1), (F1, F0)
+	FLDPQ 2064(R5), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2008(R1)
+	FSTPQ (F1, F0), 2064(R5)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2072(R1), (F1, F0)
+	FLDPQ 2128(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2072(R1)
-end41:
-	ADD $360, R3, R3
-	CMP R4, R3
-	BLT loop37
-end31:
-end25:
+	FSTPQ (F1, F0), 2128(R5)
+end75:
+	ADD $360, R2, R2
+	ADD $-1, R1, R1
+	CMP $1, R1
+	BGE loop71
+end70:
+end63:
+end56:
 end3:
 	RET
 
@@ -11409,14 +15958,14 @@ loop2:
 	WORD $0x4ea965cd // smax v13.4s, v14.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ead8409 // add v9.4s, v0.4s, v13.4s
-	FMOVQ 32(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
 	WORD $0x6ea06d20 // umin v0.4s, v9.4s, v0.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85a9 // sub v9.4s, v13.4s, v14.4s
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9862a // add v10.4s, v17.4s, v9.4s
-	FMOVQ 32(R26), F9
+	FMOVQ 48(R26), F9
 	WORD $0x6ea96c42 // umin v2.4s, v2.4s, v9.4s
 	WORD $0x6ea96d51 // umin v17.4s, v10.4s, v9.4s
 	WORD $0x4ea0b9ea // abs v10.4s, v15.4s
@@ -11429,14 +15978,14 @@ loop2:
 	WORD $0x4ea965ed // smax v13.4s, v15.4s, v9.4s
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	WORD $0x4ead858a // add v10.4s, v12.4s, v13.4s
-	FMOVQ 32(R26), F9
+	FMOVQ 48(R26), F9
 	WORD $0x6ea96c63 // umin v3.4s, v3.4s, v9.4s
 	WORD $0x6ea96d4c // umin v12.4s, v10.4s, v9.4s
 	WORD $0x6eb085ca // sub v10.4s, v14.4s, v16.4s
 	WORD $0x6eaf85a9 // sub v9.4s, v13.4s, v15.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856a // add v10.4s, v11.4s, v9.4s
-	FMOVQ 32(R26), F9
+	FMOVQ 48(R26), F9
 	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
 	WORD $0x6ea96d4b // umin v11.4s, v10.4s, v9.4s
 	WORD $0x4ea0ba0a // abs v10.4s, v16.4s
@@ -11537,20 +16086,22 @@ loop2:
 end1:
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $128
+GLOBL literals<>(SB), RODATA|NOPTR, $144
 DATA literals<>+0(SB)/8, $0x0000000200000001
 DATA literals<>+8(SB)/8, $0x0000000800000004
 DATA literals<>+16(SB)/8, $0x0000002000000010
 DATA literals<>+24(SB)/8, $0x0000008000000040
-DATA literals<>+32(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+40(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+48(SB)/8, $0x0000000100000001
-DATA literals<>+56(SB)/8, $0x0000000100000001
-DATA literals<>+64(SB)/8, $0xffffffffffffffff
-DATA literals<>+72(SB)/8, $0xffffffffffffffff
-DATA literals<>+80(SB)/8, $0x0000800000008000
-DATA literals<>+88(SB)/8, $0x0000800000008000
-DATA literals<>+96(SB)/8, $0x0000000000000001
-DATA literals<>+104(SB)/8, $0x0000000000000002
-DATA literals<>+112(SB)/8, $0x0000000000000004
-DATA literals<>+120(SB)/8, $0x0000000000000008
+DATA literals<>+32(SB)/8, $0x0000ffff0000ffff
+DATA literals<>+40(SB)/8, $0x0000ffff0000ffff
+DATA literals<>+48(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+56(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+64(SB)/8, $0x0000000100000001
+DATA literals<>+72(SB)/8, $0x0000000100000001
+DATA literals<>+80(SB)/8, $0xffffffffffffffff
+DATA literals<>+88(SB)/8, $0xffffffffffffffff
+DATA literals<>+96(SB)/8, $0x0000800000008000
+DATA literals<>+104(SB)/8, $0x0000800000008000
+DATA literals<>+112(SB)/8, $0x0000000000000001
+DATA literals<>+120(SB)/8, $0x0000000000000002
+DATA literals<>+128(SB)/8, $0x0000000000000004
+DATA literals<>+136(SB)/8, $0x0000000000000008

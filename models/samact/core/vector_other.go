@@ -16,6 +16,10 @@ func sumGroups(folded []int32, w []int32, stride int, trains Trains) {
 	sumGroupsGo(folded, w, stride, trains)
 }
 
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
+	sumWideGroupsGo(folded, coarse, w, stride, trains)
+}
+
 func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
 	return boundGroupsGo(folded, w, stride, trains)
 }

@@ -47,16 +47,16 @@ func judge() {
 			errors := left.ShiftRight(bit).And(v.N(1<<blockLanes - 1))
 			left.Set(left.Xor(errors.ShiftLeft(bit)))
 			first := w.Mul(v.N(wordLanes)).Add(bit)
-			block := v.Param("blocks").Elements().At(blocks.Int).Cursor()
+			to := v.Param("blocks").Elements().At(blocks.Int).Cursor()
 			blocks.Advance(v.N(1))
 
 			wrong, positive := v.MaskOf(v.I32, errors), v.MaskOf(v.I32, x.ShiftRight(bit))
 			sign := positive.Choose(number(1), number(-1))
 			distance := sign.Mul(row(l, "margin").At(first).Load()).As(v.U32)
-			block.Field("first").SetInt(first)
-			row(block.Place, "e").Store(sign.Where(wrong))
-			chooseTerms(block.Field("teach"), rules.Field("teach"), distance, positive)
-			inside := chooseTerms(block.Field("weight"), rules.Field("weight"), distance, positive)
+			to.Field("first").SetInt(first)
+			row(to.Place, "e").Store(sign.Where(wrong))
+			chooseTerms(to.Field("teach"), rules.Field("teach"), distance, positive)
+			inside := chooseTerms(to.Field("weight"), rules.Field("weight"), distance, positive)
 			v.If(isSet(v.Param("learns")), func() {
 				step := func(part string) v.Vec { return byCase(rules.Field("thetaSteps"), part, inside, positive).Where(wrong) }
 				at := row(l, "theta").At(first)
@@ -82,17 +82,29 @@ func stamp(l v.Place, first, errors v.Int) {
 	}
 }
 
-// eachBlock runs body for the parameter blocks, which is never empty, with the terms of one lesson.
-func eachBlock(lesson string, floors bool, body func(first v.Int, e v.Vec, t term)) {
-	blocks := v.Param("blocks")
-	end := blocks.Elements().At(blocks.Len()).Address()
-	block := blocks.Elements().Cursor()
-	v.Repeat(func() v.Condition {
-		t := termOf(func(name string) v.Vec { return row(block.Place, lesson, name).Load() }, floors)
-		body(block.Field("first").Int(), row(block.Place, "e").Load(), t)
-		block.Advance(v.N(1))
-		return block.Before(end)
-	})
+// block is the Go type of that name, with the terms of one lesson.
+type block struct {
+	term
+	first v.Int
+	e     v.Vec
+}
+
+// eachBatch runs body for the parameter blocks, taking as many at once as it can, up to most.
+func eachBatch(lesson string, floors bool, most int, body func(batch []block)) {
+	next, left := v.Param("blocks").Elements().Cursor(), v.Param("blocks").Len().Var()
+	for size := most; size > 0; size /= 2 {
+		v.While(left.AtLeast(v.N(size)), func() {
+			batch := make([]block, size)
+			for k := range batch {
+				at := next.At(v.N(k))
+				t := termOf(func(name string) v.Vec { return row(at, lesson, name).Load() }, floors)
+				batch[k] = block{t, at.Field("first").Int(), row(at, "e").Load()}
+			}
+			body(batch)
+			next.Advance(v.N(size))
+			left.Advance(v.N(-size))
+		})
+	}
 }
 
 // addAcross returns the total of each of eight vectors.
@@ -111,10 +123,11 @@ func sumDemands() {
 	total := func(input v.Int, floors bool, part func(term, v.Vec) v.Vec) v.Vec {
 		sums := zeros(blockLanes * blockLanes)
 		rows := row(l, "lines", "w").At(input.Mul(stride)).Cursor()
-		eachBlock("teach", floors, func(first v.Int, e v.Vec, t term) {
-			weights := rows.At(first).Cursor()
+		eachBatch("teach", floors, 1, func(batch []block) {
+			b := batch[0]
+			weights := rows.At(b.first).Cursor()
 			for _, sum := range sums {
-				sum.Set(sum.Add(e.Mul(part(t, weights.Load()))))
+				sum.Set(sum.Add(b.e.Mul(part(b.term, weights.Load()))))
 				weights.Advance(stride)
 			}
 		})
@@ -137,81 +150,5 @@ func sumDemands() {
 	}
 	either(field(l, "rules", "teach", "floors"), func(floors bool) {
 		either(v.Param("wide"), func(wide bool) { teach(floors, wide) })
-	})
-}
-
-// update is a call of updateWeights.
-type update struct {
-	layer, bank v.Place
-	floors      bool
-}
-
-func updateWeights() {
-	l, bank := v.Param("l").Deref(), v.Param("to").Deref()
-	history := row(bank, "h")
-	packBits(bank.Field("h").Len(), func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() },
-		func(index, word v.Int) { row(bank, "live").At(index).SetInt(word) })
-	either(field(l, "rules", "weight", "floors"), func(floors bool) {
-		u := update{l, bank, floors}
-		v.IfElse(bank.Field("pending").Len().Differs(zero), u.folded, func() {
-			v.IfElse(isSet(field(l, "plan", "weights", "wide")), u.wide, u.narrow)
-		})
-	})
-}
-
-// eachRow runs body for each row whose H is not 0, with the offset of its weights.
-func (u update) eachRow(body func(line, offset v.Int, h v.Vec)) {
-	history, stride := row(u.bank, "h"), u.layer.Field("stride").Int()
-	eachLine(row(u.bank, "live"), u.bank.Field("in").Len(), func(line v.Int) { body(line, line.Mul(stride), history.At(line).Splat()) })
-}
-
-func (u update) column(name string, first v.Int) v.Place {
-	return row(u.bank, name).At(first).Cursor().Place
-}
-
-func (u update) folded() {
-	sizes := row(u.bank, "size")
-	eachBlock("weight", u.floors, func(first v.Int, e v.Vec, t term) {
-		sums, pending := u.column("w", first), u.column("pending", first)
-		u.eachRow(func(line, offset v.Int, h v.Vec) {
-			change := e.Mul(t.of(h))
-			pending.At(offset).Store(pending.At(offset).Load().Sub(change))
-			sums.At(offset).Store(sums.At(offset).Load().Sub(change.Mul(sizes.At(line).Splat())))
-		})
-	})
-}
-
-// narrow stores the exact weights. Few are ever clipped, so it only goes over a block again if one may need it.
-func (u update) narrow() {
-	eachBlock("weight", u.floors, func(first v.Int, e v.Vec, t term) {
-		weights := u.column("w", first)
-		low, high := number(0).Var(), number(0).Var()
-		u.eachRow(func(_, offset v.Int, h v.Vec) {
-			w := weights.At(offset).Load().Sub(e.Mul(t.of(h)))
-			weights.At(offset).Store(w)
-			low.Set(low.Min(w))
-			high.Set(high.Max(w))
-		})
-		c := clipperOf(u.layer, "w")
-		_, over, _ := c.try(exactly(high.Vec, false))
-		_, _, under := c.try(exactly(low.Vec, false))
-		v.If(over.Or(under).Bits().Differs(zero), func() {
-			u.eachRow(func(_, offset v.Int, _ v.Vec) {
-				weights.At(offset).Store(c.fit(exactly(weights.At(offset).Load(), false)))
-			})
-			c.finish()
-		})
-	})
-}
-
-func (u update) wide() {
-	eachBlock("weight", u.floors, func(first v.Int, e v.Vec, t term) {
-		weights := u.column("w", first)
-		c := clipperOf(u.layer, "w")
-		u.eachRow(func(_, offset v.Int, h v.Vec) {
-			w := weights.At(offset).Load()
-			weights.At(offset).Store(c.fit(estimated(w.Sub(e.Mul(t.of(h))), coarse(w).Sub(e.Mul(t.estimate(h))))))
-		})
-		c.finish()
 	})
 }

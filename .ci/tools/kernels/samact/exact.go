@@ -29,6 +29,11 @@ func estimated(low, estimate v.Vec) exact {
 	return exact{low, coarse(estimate.Sub(coarse(low)).Add(number(1 << 15))), true}
 }
 
+// summed is estimated for a total of up to 65535 values and the total of their coarse values, which is never too high.
+func summed(low, estimate v.Vec) exact {
+	return exact{low, coarse(estimate.Sub(coarse(low)).Add(number(1<<16 - 1))), true}
+}
+
 // clampedWhere returns the nearest values that fit a lane, in the lanes where a mask of all ones or none says so.
 func (a exact) clampedWhere(mask v.Vec) v.Vec {
 	if !a.wide {
@@ -58,20 +63,26 @@ func (l longs) store(a exact) {
 type clipper struct {
 	place                       v.Place
 	low, high, spare, saturates v.Vec
+	lowest, highest             v.Vec // of the register, also if it wraps
 	over, under                 v.VecVar
 }
 
 func clipperOf(layer v.Place, register string) *clipper {
 	p := field(layer, "clippers", register)
-	return &clipper{
-		place: p, over: number(0).Var(), under: number(0).Var(),
-		low: p.Field("low").Splat(), high: p.Field("high").Splat(), spare: p.Field("spare").Splat(), saturates: p.Field("saturates").Splat(),
-	}
+	c := &clipper{place: p, over: number(0).Var(), under: number(0).Var()}
+	c.low, c.high = p.Field("low").Splat(), p.Field("high").Splat()
+	c.spare, c.saturates = p.Field("spare").Splat(), p.Field("saturates").Splat()
+	c.lowest, c.highest = c.low.ShiftRightBy(c.spare), c.high.ShiftRightBy(c.spare)
+	return c
 }
+
+func (c *clipper) clamp(x v.Vec) v.Vec { return x.Max(c.low).Min(c.high) }
+
+func (c *clipper) wrap(x v.Vec) v.Vec { return x.ShiftLeftBy(c.spare).ShiftRightBy(c.spare) }
 
 // try returns what the register would hold, and which values are above and below its range.
 func (c *clipper) try(a exact) (fitted v.Vec, over, under v.Mask) {
-	fitted = a.clampedWhere(c.saturates).Max(c.low).Min(c.high).ShiftLeftBy(c.spare).ShiftRightBy(c.spare)
+	fitted = c.wrap(c.clamp(a.clampedWhere(c.saturates)))
 	before, after := a.low, fitted
 	if a.wide { // where there is a carry, its sign decides
 		small := a.carry.Equal(number(0))
@@ -89,6 +100,27 @@ func (c *clipper) fit(a exact) v.Vec {
 	fitted, over, under := c.try(a)
 	c.note(over, under)
 	return fitted
+}
+
+// accumulate is a quicker fit for a value that the register holds plus any other, under one kind of overflow.
+// If wide, their sum may not fit a lane, so the first is compared with the room that the second leaves.
+func (c *clipper) accumulate(held, x v.Vec, saturates, wide bool) v.Vec {
+	sum := held.Add(x)
+	if !wide {
+		fitted := c.wrap(sum)
+		if saturates {
+			fitted = c.clamp(sum)
+		}
+		c.note(sum.Greater(fitted), sum.Less(fitted))
+		return fitted
+	}
+	gain := x.Max(number(0))
+	over, under := held.Greater(c.highest.Sub(gain)), held.Less(c.lowest.Add(gain.Sub(x)))
+	c.note(over, under)
+	if saturates {
+		return over.Choose(c.highest, under.Choose(c.lowest, sum))
+	}
+	return c.wrap(sum)
 }
 
 // fitShared is fit for values that each stand for several.

@@ -11,8 +11,13 @@ func runTicks() {
 		layers := network().Field("layers")
 		last := layers.Elements().At(layers.Len().Sub(v.N(1))).Address()
 		at := layers.Elements().Cursor()
-		step := func() { layer{at.Place, t.Int}.step(network) }
-		step()
+		l := layer{at.Place, t.Int, network}
+		l.integrate()
+		l.remember()
+		step := func() { // H comes first, since it can be worked out while the sum waits for the spikes from below
+			l.remember()
+			l.integrate()
+		}
 		v.If(at.Before(last), func() {
 			at.Advance(v.N(1))
 			v.While(at.Before(last), func() {
@@ -58,7 +63,8 @@ func widen(gauge v.Place, from, step v.Int) {
 // layer is a layer in one tick.
 type layer struct {
 	v.Place
-	t v.Int
+	t       v.Int
+	network func() v.Place
 }
 
 func (l layer) plan(path ...string) v.Place { return field(l.Field("plan"), path...) }
@@ -70,38 +76,12 @@ func (l layer) decay(floors bool) func(v.Vec) v.Vec {
 	return func(x v.Vec) v.Vec { return x.Sub(t.rounded(x)) }
 }
 
-func (l layer) step(network func() v.Place) {
+func (l layer) integrate() {
 	careful := l.plan("sum", "fit").Int().Or(l.plan("neurons", "fit").Int())
-	v.IfElse(careful.Equal(zero), l.stepFreely, func() {
+	v.IfElse(careful.Equal(zero), l.integrateFreely, func() {
 		l.sumCarefully()
 		either(l.plan("neurons", "wide"), l.fireCarefully)
 	})
-	v.If(isSet(network().Field("reads")).Not(), func() {
-		v.IfElse(isSet(l.plan("history", "fit")).Not(), l.rememberFreely, func() { either(l.plan("history", "wide"), l.rememberCarefully) })
-	})
-}
-
-// eachInput runs body with a place in the row of each input that spikes.
-func (l layer) eachInput(first, stride v.Int, body func(weights v.Place)) {
-	bank := l.Field("summed").Deref()
-	in := scriptAt(bank.Field("script"), l.t)
-	weights := row(bank, "w").At(first).Cursor()
-	rowBytes := stride.Mul(v.N(laneBytes))
-	count(bank.Field("in").Len(), 1, func(w v.Int) {
-		v.EachBit(in.At(w).Int(), func(bit v.Int) { body(weights.Past(bit.Mul(rowBytes)).Cursor().Place) })
-		weights.Set(weights.Past(rowBytes.Mul(v.N(wordLanes))))
-	})
-}
-
-// sumChunk returns the sums of some neurons, which fit their lanes.
-func (l layer) sumChunk(lanes int, first, stride v.Int) []v.VecVar {
-	sums := zeros(lanes)
-	l.eachInput(first, stride, func(weights v.Place) {
-		for k, offset := range offsets(lanes) {
-			sums[k].Set(sums[k].Add(weights.At(offset).Load()))
-		}
-	})
-	return sums
 }
 
 // neurons are a layer's registers, from one neuron on.
@@ -140,10 +120,10 @@ func (l layer) pass(index, spikes v.Int) {
 	x.SetInt(spikes)
 }
 
-// stepFreely is for a layer in which nothing is clipped or rounded. S goes from its registers straight into U.
-func (l layer) stepFreely() {
+// integrateFreely is for a layer in which nothing is clipped or rounded. S goes from its registers straight into U.
+func (l layer) integrateFreely() {
 	eachChunk(l.stride(), func(lanes int, first, stride v.Int) {
-		sums := l.sumChunk(lanes, first, stride)
+		sums := l.sumChunk(lanes, first, stride, v.Vec.Add)
 		n := l.neurons(first, true)
 		var spikes v.Int
 		for k, offset := range offsets(lanes) {
@@ -151,67 +131,6 @@ func (l layer) stepFreely() {
 		}
 		l.pass(first.ShiftRight(v.N(6)), spikes)
 		l.storeSums(lanes, first, sums)
-	})
-}
-
-func (l layer) storeSums(lanes int, first v.Int, sums []v.VecVar) {
-	to := longsOf(l.Field("sum")).at(first)
-	for k, offset := range offsets(lanes) {
-		to.at(offset).store(exactly(sums[k].Vec, false))
-	}
-}
-
-func (l layer) sumCarefully() {
-	done, inLanes := v.NewLabel("summed"), v.NewLabel("inLanes")
-	fitOnce := v.NewLabel("fitOnce")
-	v.GotoIf(l.Field("summed").Deref().Field("pending").Len().Differs(zero), inLanes)
-	v.If(isSet(l.plan("perAdd")), func() {
-		l.eachSumFit(l.sumColumns)
-		v.Goto(done)
-	})
-	v.If(isSet(l.plan("sum", "wide")), func() {
-		l.sumColumns(true, func(a exact) exact { return a })
-		v.Goto(fitOnce)
-	})
-	inLanes.Here()
-	eachChunk(l.stride(), func(lanes int, first, stride v.Int) { l.storeSums(lanes, first, l.sumChunk(lanes, first, stride)) })
-	v.GotoIf(isSet(l.plan("perAdd")), done)
-	fitOnce.Here()
-	v.If(isSet(l.plan("sum", "fit")), func() {
-		l.eachSumFit(func(wide bool, fit func(exact) exact) {
-			sums := longsOf(l.Field("sum"))
-			count(l.stride(), v.Lanes(v.I32), func(j v.Int) { sums.at(j).store(fit(sums.at(j).load(wide))) })
-		})
-	})
-	done.Here()
-}
-
-// eachSumFit describes body for each way of fitting S, and runs the one that the layer needs.
-func (l layer) eachSumFit(body func(wide bool, fit func(exact) exact)) {
-	c := clipperOf(l.Place, "s")
-	v.IfElse(isSet(c.place.Field("upperWord")), func() { body(true, c.fitUpperWord) }, func() {
-		either(l.plan("sum", "wide"), func(wide bool) {
-			body(wide, func(a exact) exact { return exactly(c.fit(a), wide) })
-		})
-	})
-	c.finish()
-}
-
-// sumColumns adds the inputs in their order, with a step after each.
-func (l layer) sumColumns(wide bool, after func(exact) exact) {
-	count(l.stride(), columnLanes, func(first v.Int) {
-		lows, carries := zeros(columnLanes), zeros(columnLanes)
-		l.eachInput(first, l.stride(), func(weights v.Place) {
-			for k, offset := range offsets(columnLanes) {
-				sum := after(exact{lows[k].Vec, carries[k].Vec, wide}.plus(weights.At(offset).Load()))
-				carries[k].Set(sum.carry)
-				lows[k].Set(sum.low)
-			}
-		})
-		to := longsOf(l.Field("sum")).at(first)
-		for k, offset := range offsets(columnLanes) {
-			to.at(offset).store(exact{lows[k].Vec, carries[k].Vec, wide})
-		}
 	})
 }
 
@@ -225,8 +144,14 @@ func (l layer) fireCarefully(wide bool) {
 	residue.finish()
 }
 
-// remember runs equation 9, and stores what fit makes of each vector.
-func (l layer) remember(floors, wide bool, fit func(h exact, size v.Place) v.Vec) {
+func (l layer) remember() {
+	v.If(isSet(l.network().Field("reads")).Not(), func() {
+		v.IfElse(isSet(l.plan("history", "fit")).Not(), l.rememberFreely, func() { either(l.plan("history", "wide"), l.rememberCarefully) })
+	})
+}
+
+// stepHistory runs equation 9, and stores what fit makes of each vector.
+func (l layer) stepHistory(floors, wide bool, fit func(h exact, size v.Place) v.Vec) {
 	bank := l.Field("remembered").Deref()
 	in := scriptAt(bank.Field("script"), l.t)
 	history, sizes := row(bank, "h"), row(bank, "size")
@@ -242,11 +167,11 @@ func (l layer) remember(floors, wide bool, fit func(h exact, size v.Place) v.Vec
 }
 
 func (l layer) rememberFreely() {
-	l.remember(true, false, func(h exact, _ v.Place) v.Vec { return h.low })
+	l.stepHistory(true, false, func(h exact, _ v.Place) v.Vec { return h.low })
 }
 
 func (l layer) rememberCarefully(wide bool) {
 	c := clipperOf(l.Place, "h")
-	l.remember(false, wide, func(h exact, size v.Place) v.Vec { return c.fitShared(h, size.Load()) })
+	l.stepHistory(false, wide, func(h exact, size v.Place) v.Vec { return c.fitShared(h, size.Load()) })
 	c.finish()
 }

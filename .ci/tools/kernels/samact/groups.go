@@ -70,6 +70,24 @@ func sumGroups() {
 	})
 }
 
+func sumWideGroups() {
+	toCoarse := v.Param("coarse").Elements().Address().Sub(v.Param("folded").Elements().Address())
+	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
+		sums, estimates := zeros(columnLanes), zeros(columnLanes)
+		eachRow(func(weights v.Place) {
+			for k, offset := range offsets(columnLanes) {
+				w := weights.At(offset).Load()
+				sums[k].Set(sums[k].Add(w))
+				estimates[k].Set(estimates[k].Add(coarse(w)))
+			}
+		})
+		for k, offset := range offsets(columnLanes) {
+			folded.At(offset).Store(sums[k].Vec)
+			folded.Past(toCoarse).At(offset).Store(estimates[k].Vec)
+		}
+	})
+}
+
 // addSize adds a size of up to 2^31 to a total, which stops at MaxInt32.
 func addSize(total v.VecVar, size v.Vec) {
 	total.Set(total.Add(size).As(v.U32).Min(v.Constant(v.U32, math.MaxInt32)).As(v.I32))

@@ -13,6 +13,7 @@ var Kernels = []v.Kernel{
 	{Name: "runTicks", Describe: runTicks, AVX512: true},
 	{Name: "spell", Describe: spell, AVX512: true},
 	{Name: "sumGroups", Describe: sumGroups, AVX512: true},
+	{Name: "sumWideGroups", Describe: sumWideGroups, AVX512: true},
 	{Name: "boundGroups", Describe: boundGroups, AVX512: true},
 	{Name: "spreadGroups", Describe: spreadGroups, AVX512: true},
 	{Name: "judge", Describe: judge},
@@ -92,11 +93,28 @@ func eachChunk(stride v.Int, body func(lanes int, first, stride v.Int)) {
 	end.Here()
 }
 
+// eachHalfChunk is eachChunk for work that needs more registers.
+func eachHalfChunk(stride v.Int, body func(lanes int, first, stride v.Int)) {
+	v.IfElse(stride.Equal(v.N(columnLanes)), func() { body(columnLanes, zero, v.N(columnLanes)) }, func() {
+		count(stride, 2*columnLanes, func(first v.Int) { body(2*columnLanes, first, stride) })
+	})
+}
+
+// eachBit is v.EachBit with a counter, by which the processor learns sooner that it has mispredicted the loop's end.
+func eachBit(word v.Int, body func(position v.Int)) {
+	left, times := word.Var(), word.OnesCount().Var()
+	v.While(times.Differs(zero), func() {
+		body(left.TrailingZeros())
+		left.Set(left.ClearLowest())
+		times.Advance(v.N(-1))
+	})
+}
+
 // eachLine runs body with the row of each line that is set in some words.
 func eachLine(words v.Place, length v.Int, body func(line v.Int)) {
 	count(length, 1, func(w v.Int) {
 		first := w.Mul(v.N(wordLanes))
-		v.EachBit(words.At(w).Int(), func(bit v.Int) { body(bit.Add(first)) })
+		eachBit(words.At(w).Int(), func(bit v.Int) { body(bit.Add(first)) })
 	})
 }
 
