@@ -56,18 +56,26 @@ func (c *Codec) Require(ok bool, what string) {
 
 // Array names values whose number the model's setup fixes.
 func Array[T Storable](c *Codec, name string, values []T) {
-	size := len(values) * int(unsafe.Sizeof(*new(T)))
+	Rows(c, name, 1, len(values), func(int) []T { return values })
+}
+
+// Rows is Array for values that lie in several rows of one width.
+func Rows[T Storable](c *Codec, name string, rows, width int, row func(y int) []T) {
+	rowSize := width * int(unsafe.Sizeof(*new(T)))
+	size := rows * rowSize
 	if !c.Reading() {
 		c.buffer = binary.AppendUvarint(append(binary.AppendUvarint(c.buffer[:0], uint64(len(name))), name...), uint64(size))
 		c.write(c.buffer)
-		c.write(littleEndian(values))
+		for y := range rows {
+			c.write(littleEndian(row(y)))
+		}
 		return
 	}
 	data, found := c.fields[name]
 	c.Require(found, name+" is missing")
 	c.Require(len(data) == size, fmt.Sprintf("%s has %d bytes, not %d", name, len(data), size))
-	if c.err == nil {
-		_, c.err = binary.Decode(data, binary.LittleEndian, values)
+	for y := 0; y < rows && c.err == nil; y++ {
+		_, c.err = binary.Decode(data[y*rowSize:], binary.LittleEndian, row(y))
 	}
 }
 

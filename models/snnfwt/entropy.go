@@ -31,7 +31,7 @@ func (n *network) histogram(from pair) []int {
 	near := make([]int, 2*reach)
 	far := map[int64]int{}
 	for y := range from.on.h {
-		for x, on := range n.count[from.on.slot(y, 0):][:from.on.w] {
+		for x, on := range rowOf(from.on, n.count, y) {
 			spikes := int64(on)
 			if from.off != nil {
 				spikes -= int64(n.count[from.off.slot(y, x)])

@@ -45,8 +45,8 @@ func (m *Model) explainNeuron(w *working, a *array, variable string, index []int
 	case started && m.net.age > 0:
 		earlier.explainTick(w, c, variable)
 	case variable == "v":
-		phase := m.net.phase(c)
-		w.Conclude("v starts at El + θ·phase, with the phase drawn from the seed", float64(m.startVoltage(phase)),
+		phase := phase(m.net.phaseKey(c))
+		w.Conclude("v starts at El + θ·phase, with the phase drawn from the seed", float64(startVoltage(m.rest, m.theta, phase)),
 			"v = %g + %g·%.6f", m.rest, m.theta, phase)
 	default:
 		w.Conclude(variable+" starts at 0", 0, variable)

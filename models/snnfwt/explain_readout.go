@@ -26,8 +26,7 @@ func (m *Model) explainReadout(w *working, element sim.Ref) {
 func (m *Model) explainSettled(w *working, element sim.Ref) {
 	switch element.Name {
 	case "loss":
-		loss := meanSquaredError(m.inverted().rebuilt[0].at, m.scene.image.at)
-		w.Conclude("loss = mean((reconstruction - input)²), and at least 1e-6", loss, "the mean over %d pixels", len(m.scene.image.at))
+		w.Conclude("loss = mean((reconstruction - input)²), and at least 1e-6", m.loss(), "the mean over %d pixels", len(m.scene.image.at))
 	case "psnr":
 		loss := w.Read(sim.Element("loss"), m.loss())
 		w.Conclude("psnr = 10·log10(255²/loss)", psnr(loss), "10·log10(65025/%v)", loss)
@@ -48,7 +47,7 @@ func (m *Model) explainSettled(w *working, element sim.Ref) {
 	case "mosaic":
 		m.explainShade(w, y, x)
 	case "error":
-		rebuilt := w.Read(sim.Element(rebuiltName(0), y, x), m.inverted().rebuilt[0].row(y)[x])
+		rebuilt := w.Read(sim.Element(rebuiltName(0), y, x), m.rebuilt(0).row(y)[x])
 		grey := w.Read(sim.Element("input", y, x), m.scene.image.row(y)[x])
 		w.Conclude("error = reconstruction - input", rebuilt-grey, "%v - %v", rebuilt, grey)
 	}
@@ -75,28 +74,27 @@ func (m *Model) explainCoefficient(w *working, level int, b band, y, x int) {
 // explainRebuilt inverts the few coefficients of level l+1 that reach one place in its source.
 func (m *Model) explainRebuilt(w *working, l, y, x int) {
 	f := m.scene.filters
-	from := m.inverted().ingredients(m.decoded(), l)
-	reach := len(f.lo) / 2
-	var near bands
+	from := m.decoded()[l]
+	reach := f.reach()
+	inv := newInverter(f, reach)
 	var terms []string
 	for b := range bandCount {
 		name := bandName(l+1, b)
 		down := [...][]float64{f.lo, f.hi}[b%2]
 		across := [...][]float64{f.lo, f.hi}[b/2]
 		if b == cA && l+1 < m.levels {
-			name = rebuiltName(l + 1)
+			name, from[b] = rebuiltName(l+1), m.rebuilt(l+1)
 		}
-		near[b] = newPlane(reach, reach)
-		for i := range near[b].at {
+		for i := range inv.near[b].at {
 			dy, dx := i/reach, i%reach
 			c := from[b].row(y/2 + dy)[x/2+dx]
-			near[b].at[i] = c
+			inv.near[b].at[i] = c
 			w.Read(sim.Element(name, y/2+dy, x/2+dx), c)
 			terms = append(terms, fmt.Sprintf("%.4g·(%.5g)", down[2*dy+1-y%2]*across[2*dx+1-x%2], c))
 		}
 	}
-	var out [2]float64
-	f.invertRow(out[:], y%2, &near, make([]float64, 2*reach))
+	inv.invertRow(y % 2)
+	out := [...]float64{inv.evens[0], inv.odds[0]}
 	w.Conclude("the inverse transform: Σ column tap·row tap·coefficient, over cA, cH, cV and cD", out[x%2], strings.Join(terms, " + "))
 }
 

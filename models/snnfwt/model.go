@@ -58,7 +58,9 @@ func newModel(setup *sim.Setup) (m *Model, err error) {
 		return nil, err
 	}
 	m.net = newNetwork(m.scene.wiring, m.scene.plan, setup.Seed)
-	return m, m.restart()
+	m.net.start(m.physiology, m.scene.image)
+	m.version++
+	return m, nil
 }
 
 func (m *Model) restart() error {

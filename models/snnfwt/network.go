@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/bulk"
 	"github.com/synaptick/synaptick/internal/splitmix"
 )
 
@@ -46,18 +47,18 @@ func (w *wiring) receptorSlots() int { return w.receptors().slot(w.receptors().h
 
 func newNetwork(w *wiring, p *plan, seed uint64) network {
 	return network{wiring: w, plan: p, seed: seed, q: make([]weights, len(w.arrays)), cells: cells{
-		v: make([]float32, w.slots), x: make([]float32, w.slots), count: make([]uint32, w.slots),
-		spike: make([]uint16, w.slots/lanes), current: make([]float32, w.receptorSlots()),
+		v: bulk.Make[float32](w.slots), x: bulk.Make[float32](w.slots), count: bulk.Make[uint32](w.slots),
+		spike: bulk.Make[uint16](w.slots / lanes), current: bulk.Make[float32](w.receptorSlots()),
 	}}
 }
 
 func (n *network) clone() network {
 	c := *n
-	c.v = slices.Clone(n.v)
-	c.x = slices.Clone(n.x)
-	c.count = slices.Clone(n.count)
-	c.spike = slices.Clone(n.spike)
-	c.current = slices.Clone(n.current)
+	c.v = bulk.Clone(n.v)
+	c.x = bulk.Clone(n.x)
+	c.count = bulk.Clone(n.count)
+	c.spike = bulk.Clone(n.spike)
+	c.current = bulk.Clone(n.current)
 	c.q = slices.Clone(n.q)
 	c.crew = nil
 	return c
@@ -67,7 +68,7 @@ func (n *network) clone() network {
 func (n *network) tune(p physiology, image plane) {
 	n.k = p.constants()
 	n.clear = int64(float64(p.settle*len(n.levels)) / dt)
-	n.drive = make([]float32, len(n.current))
+	n.drive = bulk.Make[float32](len(n.current))
 	perGrey := p.drivePerGrey()
 	for y := range image.h {
 		drive := n.drive[n.receptors().slot(y, 0):]
@@ -79,36 +80,46 @@ func (n *network) tune(p physiology, image plane) {
 
 // restart puts every neuron and weight back to its starting value under this physiology.
 func (n *network) restart(p physiology, image plane) {
-	n.tune(p, image)
 	n.age = 0
 	clear(n.x)
 	clear(n.count)
 	clear(n.spike)
 	clear(n.current)
+	n.start(p, image)
+}
+
+// start is restart for a new network, which is all zeros.
+func (n *network) start(p physiology, image plane) {
+	n.tune(p, image)
 	for _, a := range n.arrays {
 		for s, syn := range a.synapses {
 			n.q[a.index][s] = p.weight(syn.tap)
 		}
 		for y := range a.h {
-			for x := range a.w {
-				n.v[a.slot(y, x)] = p.startVoltage(n.phase(neuron{a, y, x}))
-			}
+			row := n.v[a.slot(y, 0):][:a.stride]
+			startVoltages(row, n.phaseKey(neuron{a, y, 0}), p.rest, p.theta)
 			for x := a.w; x < a.stride; x++ {
-				n.v[a.slot(y, x)] = paddingVoltage
+				row[x] = paddingVoltage
 			}
 		}
 	}
 }
 
-// phase returns how far a neuron starts on its way from rest to the threshold, from 0 up to 1.
-// Neurons that started level would fire in lockstep over flat ground.
-func (n *network) phase(c neuron) float64 {
-	z := scramble(uint32(c.firstID+c.y*c.w+c.x) + uint32(n.seed^n.seed>>32)*0x9e3779b9)
-	return float64(z>>8) / (1 << 24)
+func (n *network) phaseKey(c neuron) uint32 {
+	return uint32(c.firstID+c.y*c.w+c.x) + uint32(n.seed^n.seed>>32)*0x9e3779b9
 }
 
-func (p physiology) startVoltage(phase float64) float32 {
-	return float32(p.rest + float64(p.theta*phase))
+// phase returns how far a neuron starts on its way from rest to the threshold, from 0 up to 1.
+// Neurons that started level would fire in lockstep over flat ground.
+func phase(key uint32) float64 { return float64(scramble(key)>>8) / (1 << 24) }
+
+func startVoltage(rest, theta, phase float64) float32 { return float32(rest + float64(theta*phase)) }
+
+// startVoltagesGo draws the first neuron's phase from key, the next one's from key+1, and so on.
+func startVoltagesGo(row []float32, key uint32, rest, theta float64) {
+	for i := range row {
+		row[i] = startVoltage(rest, theta, phase(key+uint32(i)))
+	}
 }
 
 // noiseKey returns what the tick at this age adds to a receptor's number to draw its jitter.
@@ -155,7 +166,7 @@ func (n *network) conductances(c neuron) (ge, gi float32) {
 func (n *network) saturated() (count int) {
 	for _, a := range n.arrays {
 		for y := range a.h {
-			for x, v := range n.v[a.slot(y, 0):][:a.w] {
+			for x, v := range rowOf(a, n.v, y) {
 				if v >= n.k.vth {
 					count += int(n.spiked(a.slot(y, x)))
 				}

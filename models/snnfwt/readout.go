@@ -2,9 +2,6 @@ package snnfwt
 
 import "math"
 
-// lossFloor keeps the PSNR finite when a reconstruction is exact, as that of a single pixel can be.
-const lossFloor = 1e-6
-
 // cached is a value that is derived from the state when it is first asked for. Its buffers outlive it.
 type cached[T any] struct {
 	value   T
@@ -23,12 +20,15 @@ func (c *cached[T]) get(version int64, derive func(*T)) *T {
 // readout is what has been derived from the spike counts. It is no part of the state, and each copy has its own.
 type readout struct {
 	bands     cached[[]bands]
-	inverse   cached[inverse]
+	rebuilt   [maxLevels]cached[plane]
+	loss      cached[float64]
 	fits      cached[[][bandCount]fit]
 	mosaic    cached[plane]
 	saturated cached[int]
 	bits      cached[float64]
 	verdict   cached[verdict]
+
+	inverters [maxLevels]*inverter
 }
 
 // decoder turns one band's spike counts into coefficients. Its gains follow from the wiring, and none is fitted:
@@ -66,18 +66,7 @@ func (n *network) decode(p physiology, into *[]bands) {
 				*out = newPlane(from.on.h, from.on.w)
 			}
 			for y := range out.h {
-				row := out.row(y)
-				on := n.count[from.on.slot(y, 0):][:len(row)]
-				if from.off == nil {
-					for x := range row {
-						row[x] = d.coefficient(int64(on[x]))
-					}
-					continue
-				}
-				off := n.count[from.off.slot(y, 0):][:len(row)]
-				for x := range row {
-					row[x] = d.coefficient(int64(on[x]) - int64(off[x]))
-				}
+				n.decodeRow(out.row(y), from, y, d)
 			}
 		}
 	}
@@ -87,66 +76,7 @@ func (m *Model) decoded() []bands {
 	return *m.read.bands.get(m.version, func(into *[]bands) { m.net.decode(m.physiology, into) })
 }
 
-// inverse is the ordinary inverse transform of the decoded bands.
-type inverse struct {
-	rebuilt []plane // the source of each level, so the image is first
-	loss    float64
-	scratch []float64
-}
-
-// ingredients returns the bands from which the source of level l+1 is rebuilt. Only the deepest cA is read from spikes.
-func (inv *inverse) ingredients(decoded []bands, l int) bands {
-	b := decoded[l]
-	if l+1 < len(decoded) {
-		b[cA] = inv.rebuilt[l+1]
-	}
-	return b
-}
-
-func (inv *inverse) compute(s *scene, decoded []bands) {
-	if inv.rebuilt == nil {
-		for _, lev := range s.wiring.levels {
-			inv.rebuilt = append(inv.rebuilt, newPlane(lev.source.h, lev.source.w))
-		}
-		inv.scratch = make([]float64, s.image.w+2*maxTaps)
-	}
-	for l := len(decoded) - 1; l >= 0; l-- {
-		b, out := inv.ingredients(decoded, l), inv.rebuilt[l]
-		for y := range out.h {
-			s.filters.invertRow(out.row(y), y, &b, inv.scratch)
-		}
-	}
-	inv.loss = meanSquaredError(inv.rebuilt[0].at, s.image.at)
-}
-
-func (m *Model) inverted() *inverse {
-	return m.read.inverse.get(m.version, func(inv *inverse) { inv.compute(m.scene, m.decoded()) })
-}
-
-func meanSquaredError(a, b []float64) float64 {
-	var even, odd float64 // two sums, so that neither waits for the other
-	b = b[:len(a)]
-	for i := 1; i < len(a); i += 2 {
-		d, e := a[i-1]-b[i-1], a[i]-b[i]
-		even, odd = even+float64(d*d), odd+float64(e*e)
-	}
-	if last := len(a) - 1; last%2 == 0 {
-		d := a[last] - b[last]
-		even += float64(d * d)
-	}
-	return max((even+odd)/float64(len(a)), lossFloor)
-}
-
 func (m *Model) settled() bool { return m.net.counted() > 0 }
-
-func (m *Model) loss() float64 {
-	if !m.settled() {
-		return math.NaN()
-	}
-	return m.inverted().loss
-}
-
-func psnr(loss float64) float64 { return 10 / math.Ln10 * ln(255*255/loss) }
 
 // fit compares a decoded band with the exact one. Correlation and slope are NaN where a band is constant.
 type fit struct {

@@ -60,9 +60,9 @@ func (m *Model) Signals() []sim.Signal {
 		picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] }),
 		mosaic,
 		picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
-			func(i int) float64 { return m.inverted().rebuilt[0].at[i] }),
+			func(i int) float64 { return m.rebuilt(0).at[i] }),
 		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
-			At: func(i int) float64 { return m.inverted().rebuilt[0].at[i] - image.at[i] }},
+			At: func(i int) float64 { return m.rebuilt(0).at[i] - image.at[i] }},
 		m.fitSignal(panels),
 	}
 	if m.textures != nil {
@@ -113,7 +113,7 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 	}
 	if l+1 < m.levels {
 		signals = append(signals, sim.Signal{Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
-			At: func(i int) float64 { return m.inverted().rebuilt[l+1].at[i] }})
+			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] }})
 	}
 	return signals
 }

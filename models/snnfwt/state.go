@@ -25,8 +25,12 @@ func (m *Model) State(c *sim.Codec) {
 	sim.Bounded(c, "tick", &m.now, 0, math.MaxInt64/2)
 	sim.Bounded(c, "age", &n.age, 0, min(m.now, maxMs/dt))
 	reals := func(a *array, name string, values []float32, b bounds) {
-		packed := code(c, a, name, values)
-		c.Require(!c.Reading() || !slices.ContainsFunc(packed, b.exclude), a.signal(name)+" is out of range")
+		code(c, a, name, values)
+		for y := 0; c.Reading() && y < a.h; y++ {
+			if slices.ContainsFunc(rowOf(a, values, y), b.exclude) {
+				c.Require(false, a.signal(name)+" is out of range")
+			}
+		}
 	}
 	for _, a := range n.arrays {
 		reals(a, "v", n.v, voltageBounds)
@@ -47,19 +51,9 @@ func (m *Model) State(c *sim.Codec) {
 	}
 }
 
-// code names one array's part of a variable, and returns it packed.
-func code[T sim.Storable](c *sim.Codec, a *array, name string, values []T) []T {
-	packed := make([]T, a.h*a.w)
-	for y := range a.h {
-		copy(packed[y*a.w:], values[a.slot(y, 0):][:a.w])
-	}
-	sim.Array(c, a.signal(name), packed)
-	if c.Reading() {
-		for y := range a.h {
-			copy(values[a.slot(y, 0):], packed[y*a.w:][:a.w])
-		}
-	}
-	return packed
+// code names one array's part of a variable.
+func code[T sim.Storable](c *sim.Codec, a *array, name string, values []T) {
+	sim.Rows(c, a.signal(name), a.h, a.w, func(y int) []T { return rowOf(a, values, y) })
 }
 
 // codeSpikes names an array's spikes as bits, lowest first, with each row starting a new byte.

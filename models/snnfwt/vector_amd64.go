@@ -39,3 +39,39 @@ func stepNeuronsAVX2(c *cells, w *worker, b *block, chunks []chunk, first int, e
 
 //go:noescape
 func stepNeuronsAVX512(c *cells, w *worker, b *block, chunks []chunk, first int, end int, q *weights)
+
+func startVoltages(row []float32, key uint32, rest float64, theta float64) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		startVoltagesAVX2(row, key, rest, theta)
+	default:
+		startVoltagesGo(row, key, rest, theta)
+	}
+}
+
+//go:noescape
+func startVoltagesAVX2(row []float32, key uint32, rest float64, theta float64)
+
+func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		weighPairAVX2(sums, a, b, weightA, weightB)
+	default:
+		weighPairGo(sums, a, b, weightA, weightB)
+	}
+}
+
+//go:noescape
+func weighPairAVX2(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+
+func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		decodeCountsAVX2(row, on, off, offMask, d)
+	default:
+		decodeCountsGo(row, on, off, offMask, d)
+	}
+}
+
+//go:noescape
+func decodeCountsAVX2(row []float64, on []uint32, off []uint32, offMask uint32, d decoder)

@@ -29,3 +29,39 @@ func stepNeurons(c *cells, w *worker, b *block, chunks []chunk, first int, end i
 
 //go:noescape
 func stepNeuronsNEON(c *cells, w *worker, b *block, chunks []chunk, first int, end int, q *weights)
+
+func startVoltages(row []float32, key uint32, rest float64, theta float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		startVoltagesNEON(row, key, rest, theta)
+	default:
+		startVoltagesGo(row, key, rest, theta)
+	}
+}
+
+//go:noescape
+func startVoltagesNEON(row []float32, key uint32, rest float64, theta float64)
+
+func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+	switch simd.Active() {
+	case simd.NEON:
+		weighPairNEON(sums, a, b, weightA, weightB)
+	default:
+		weighPairGo(sums, a, b, weightA, weightB)
+	}
+}
+
+//go:noescape
+func weighPairNEON(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+
+func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
+	switch simd.Active() {
+	case simd.NEON:
+		decodeCountsNEON(row, on, off, offMask, d)
+	default:
+		decodeCountsGo(row, on, off, offMask, d)
+	}
+}
+
+//go:noescape
+func decodeCountsNEON(row []float64, on []uint32, off []uint32, offMask uint32, d decoder)

@@ -577,10 +577,10 @@ end12:
 	ADD R3<<2, R12, R0
 	FLDPQ 0(R0), (F0, F1)
 	FMOVQ F0, 384(RSP)
-	FMOVQ F1, 304(RSP)
+	FMOVQ F1, 288(RSP)
 	ADD R3<<2, R12, R0
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 272(RSP)
+	FMOVQ F0, 256(RSP)
 	FMOVQ F1, 112(RSP)
 	ADD R1<<2, R12, R0
 	FLDPQ 0(R0), (F0, F2)
@@ -655,14 +655,14 @@ end14:
 	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
 	FMOVQ 384(RSP), F18
 	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 304(RSP), F18
+	FMOVQ 288(RSP), F18
 	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
-	FMOVQ 272(RSP), F20
+	FMOVQ 256(RSP), F20
 	WORD $0x4e34d754 // fadd v20.4s, v26.4s, v20.4s
-	FMOVQ F20, 256(RSP)
+	FMOVQ F20, 272(RSP)
 	FMOVQ 112(RSP), F20
 	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
-	FMOVQ F20, 288(RSP)
+	FMOVQ F20, 304(RSP)
 	FMOVQ 16(RSP), F20
 	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
 	FMOVQ F20, 320(RSP)
@@ -676,21 +676,21 @@ end14:
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	FMOVQ 384(RSP), F21
 	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
-	FMOVQ 304(RSP), F21
+	FMOVQ 288(RSP), F21
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	FMOVQ 768(RSP), F21
 	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
 	FMOVQ F21, 384(RSP)
 	FMOVQ 752(RSP), F21
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	FMOVQ F21, 304(RSP)
-	FMOVQ 272(RSP), F21
+	FMOVQ F21, 288(RSP)
+	FMOVQ 256(RSP), F21
 	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
 	FMOVQ 112(RSP), F21
 	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
 	FMOVQ 736(RSP), F21
 	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 272(RSP)
+	FMOVQ F21, 256(RSP)
 	FMOVQ 720(RSP), F21
 	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
 	FMOVQ F21, 112(RSP)
@@ -727,72 +727,78 @@ end14:
 	WORD $0x4eb486b5 // add v21.4s, v21.4s, v20.4s
 	FMOVQ 784(RSP), F29
 	WORD $0x4eb487b4 // add v20.4s, v29.4s, v20.4s
-	WORD $0x6f30073e // ushr v30.4s, v25.4s, #16
-	WORD $0x6f30071d // ushr v29.4s, v24.4s, #16
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
-	WORD $0x6f3006fe // ushr v30.4s, v23.4s, #16
-	WORD $0x6f3006dd // ushr v29.4s, v22.4s, #16
-	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
-	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
-	WORD $0x6f30079e // ushr v30.4s, v28.4s, #16
-	WORD $0x6f30075d // ushr v29.4s, v26.4s, #16
-	WORD $0x6e3e1f9c // eor v28.16b, v28.16b, v30.16b
-	WORD $0x6e3d1f5a // eor v26.16b, v26.16b, v29.16b
-	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
-	WORD $0x6f30069d // ushr v29.4s, v20.4s, #16
-	WORD $0x6e3e1eb5 // eor v21.16b, v21.16b, v30.16b
-	WORD $0x6e3d1e9d // eor v29.16b, v20.16b, v29.16b
+	WORD $0x6f30073d // ushr v29.4s, v25.4s, #16
+	WORD $0x6f30071e // ushr v30.4s, v24.4s, #16
+	WORD $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
+	WORD $0x6e3e1f19 // eor v25.16b, v24.16b, v30.16b
+	FMOVQ 112(R26), F24
+	WORD $0x4eb89fbd // mul v29.4s, v29.4s, v24.4s
+	WORD $0x4eb89f3e // mul v30.4s, v25.4s, v24.4s
+	WORD $0x6f3307b9 // ushr v25.4s, v29.4s, #13
+	WORD $0x6f3307d8 // ushr v24.4s, v30.4s, #13
+	WORD $0x6e391fbd // eor v29.16b, v29.16b, v25.16b
+	WORD $0x6e381fd9 // eor v25.16b, v30.16b, v24.16b
+	FMOVQ 128(R26), F24
+	WORD $0x4eb89fbe // mul v30.4s, v29.4s, v24.4s
+	WORD $0x4eb89f3d // mul v29.4s, v25.4s, v24.4s
+	WORD $0x6f3007d9 // ushr v25.4s, v30.4s, #16
+	WORD $0x6f3007b8 // ushr v24.4s, v29.4s, #16
+	WORD $0x6e391fd9 // eor v25.16b, v30.16b, v25.16b
+	WORD $0x6e381fb8 // eor v24.16b, v29.16b, v24.16b
+	WORD $0x6f3006fd // ushr v29.4s, v23.4s, #16
+	WORD $0x6f3006de // ushr v30.4s, v22.4s, #16
+	WORD $0x6e3d1efd // eor v29.16b, v23.16b, v29.16b
+	WORD $0x6e3e1ed7 // eor v23.16b, v22.16b, v30.16b
+	FMOVQ 112(R26), F22
+	WORD $0x4eb69fbd // mul v29.4s, v29.4s, v22.4s
+	WORD $0x4eb69efe // mul v30.4s, v23.4s, v22.4s
+	WORD $0x6f3307b7 // ushr v23.4s, v29.4s, #13
+	WORD $0x6f3307d6 // ushr v22.4s, v30.4s, #13
+	WORD $0x6e371fbd // eor v29.16b, v29.16b, v23.16b
+	WORD $0x6e361fd7 // eor v23.16b, v30.16b, v22.16b
+	FMOVQ 128(R26), F22
+	WORD $0x4eb69fbe // mul v30.4s, v29.4s, v22.4s
+	WORD $0x4eb69efd // mul v29.4s, v23.4s, v22.4s
+	WORD $0x6f3007d7 // ushr v23.4s, v30.4s, #16
+	WORD $0x6f3007b6 // ushr v22.4s, v29.4s, #16
+	WORD $0x6e371fd7 // eor v23.16b, v30.16b, v23.16b
+	WORD $0x6e361fb6 // eor v22.16b, v29.16b, v22.16b
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30075e // ushr v30.4s, v26.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f5c // eor v28.16b, v26.16b, v30.16b
+	FMOVQ 112(R26), F26
+	WORD $0x4eba9fbd // mul v29.4s, v29.4s, v26.4s
+	WORD $0x4eba9f9e // mul v30.4s, v28.4s, v26.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307da // ushr v26.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3a1fdc // eor v28.16b, v30.16b, v26.16b
+	FMOVQ 128(R26), F26
+	WORD $0x4eba9fbe // mul v30.4s, v29.4s, v26.4s
+	WORD $0x4eba9f9d // mul v29.4s, v28.4s, v26.4s
+	WORD $0x6f3007dc // ushr v28.4s, v30.4s, #16
+	WORD $0x6f3007ba // ushr v26.4s, v29.4s, #16
+	WORD $0x6e3c1fdf // eor v31.16b, v30.16b, v28.16b
+	WORD $0x6e3a1fbe // eor v30.16b, v29.16b, v26.16b
+	WORD $0x6f3006ba // ushr v26.4s, v21.4s, #16
+	WORD $0x6f30069c // ushr v28.4s, v20.4s, #16
+	WORD $0x6e3a1eba // eor v26.16b, v21.16b, v26.16b
+	WORD $0x6e3c1e95 // eor v21.16b, v20.16b, v28.16b
 	FMOVQ 112(R26), F20
-	WORD $0x4eb49f39 // mul v25.4s, v25.4s, v20.4s
-	WORD $0x4eb49f18 // mul v24.4s, v24.4s, v20.4s
-	WORD $0x4eb49ef7 // mul v23.4s, v23.4s, v20.4s
-	WORD $0x4eb49ed6 // mul v22.4s, v22.4s, v20.4s
-	WORD $0x4eb49f9c // mul v28.4s, v28.4s, v20.4s
 	WORD $0x4eb49f5a // mul v26.4s, v26.4s, v20.4s
-	WORD $0x4eb49eb5 // mul v21.4s, v21.4s, v20.4s
-	WORD $0x4eb49fb4 // mul v20.4s, v29.4s, v20.4s
-	WORD $0x6f33073e // ushr v30.4s, v25.4s, #13
-	WORD $0x6f33071d // ushr v29.4s, v24.4s, #13
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
-	WORD $0x6f3306fe // ushr v30.4s, v23.4s, #13
-	WORD $0x6f3306dd // ushr v29.4s, v22.4s, #13
-	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
-	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
-	WORD $0x6f33079e // ushr v30.4s, v28.4s, #13
-	WORD $0x6f33075d // ushr v29.4s, v26.4s, #13
-	WORD $0x6e3e1f9c // eor v28.16b, v28.16b, v30.16b
-	WORD $0x6e3d1f5a // eor v26.16b, v26.16b, v29.16b
-	WORD $0x6f3306be // ushr v30.4s, v21.4s, #13
-	WORD $0x6f33069d // ushr v29.4s, v20.4s, #13
-	WORD $0x6e3e1eb5 // eor v21.16b, v21.16b, v30.16b
-	WORD $0x6e3d1e9d // eor v29.16b, v20.16b, v29.16b
+	WORD $0x4eb49ebc // mul v28.4s, v21.4s, v20.4s
+	WORD $0x6f330755 // ushr v21.4s, v26.4s, #13
+	WORD $0x6f330794 // ushr v20.4s, v28.4s, #13
+	WORD $0x6e351f5a // eor v26.16b, v26.16b, v21.16b
+	WORD $0x6e341f95 // eor v21.16b, v28.16b, v20.16b
 	FMOVQ 128(R26), F20
-	WORD $0x4eb49f39 // mul v25.4s, v25.4s, v20.4s
-	WORD $0x4eb49f18 // mul v24.4s, v24.4s, v20.4s
-	WORD $0x4eb49ef7 // mul v23.4s, v23.4s, v20.4s
-	WORD $0x4eb49ed6 // mul v22.4s, v22.4s, v20.4s
-	WORD $0x4eb49f9c // mul v28.4s, v28.4s, v20.4s
-	WORD $0x4eb49f5a // mul v26.4s, v26.4s, v20.4s
-	WORD $0x4eb49eb5 // mul v21.4s, v21.4s, v20.4s
-	WORD $0x4eb49fb4 // mul v20.4s, v29.4s, v20.4s
-	WORD $0x6f30073e // ushr v30.4s, v25.4s, #16
-	WORD $0x6f30071d // ushr v29.4s, v24.4s, #16
-	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
-	WORD $0x6e3d1f18 // eor v24.16b, v24.16b, v29.16b
-	WORD $0x6f3006fe // ushr v30.4s, v23.4s, #16
-	WORD $0x6f3006dd // ushr v29.4s, v22.4s, #16
-	WORD $0x6e3e1ef7 // eor v23.16b, v23.16b, v30.16b
-	WORD $0x6e3d1ed6 // eor v22.16b, v22.16b, v29.16b
-	WORD $0x6f30079e // ushr v30.4s, v28.4s, #16
-	WORD $0x6f30075d // ushr v29.4s, v26.4s, #16
-	WORD $0x6e3e1f9f // eor v31.16b, v28.16b, v30.16b
-	WORD $0x6e3d1f5e // eor v30.16b, v26.16b, v29.16b
-	WORD $0x6f3006bc // ushr v28.4s, v21.4s, #16
-	WORD $0x6f30069a // ushr v26.4s, v20.4s, #16
-	WORD $0x6e3c1ebd // eor v29.16b, v21.16b, v28.16b
-	WORD $0x6e3a1e9c // eor v28.16b, v20.16b, v26.16b
+	WORD $0x4eb49f5c // mul v28.4s, v26.4s, v20.4s
+	WORD $0x4eb49eba // mul v26.4s, v21.4s, v20.4s
+	WORD $0x6f300795 // ushr v21.4s, v28.4s, #16
+	WORD $0x6f300754 // ushr v20.4s, v26.4s, #16
+	WORD $0x6e351f9d // eor v29.16b, v28.16b, v21.16b
+	WORD $0x6e341f5c // eor v28.16b, v26.16b, v20.16b
 	FMOVQ 144(R26), F26
 	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
 	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
@@ -872,9 +878,9 @@ end14:
 	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
 	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
 	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
-	FMOVQ 256(RSP), F18
+	FMOVQ 272(RSP), F18
 	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
-	FMOVQ 288(RSP), F18
+	FMOVQ 304(RSP), F18
 	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
 	FMOVQ 320(RSP), F18
 	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
@@ -1040,12 +1046,12 @@ end17:
 	CMP R2, R19
 	BLT loop13
 	ADD R3<<2, R12, R0
-	FMOVQ 304(RSP), F28
+	FMOVQ 288(RSP), F28
 	FMOVQ 384(RSP), F26
 	FSTPQ (F26, F28), 0(R0)
 	ADD R3<<2, R12, R0
 	FMOVQ 112(RSP), F28
-	FMOVQ 272(RSP), F26
+	FMOVQ 256(RSP), F26
 	FSTPQ (F26, F28), 32(R0)
 	ADD R1<<2, R12, R0
 	FMOVQ 16(RSP), F26
@@ -4241,7 +4247,178 @@ end53:
 end46:
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $192
+TEXT ·startVoltagesNEON(SB), 0, $0-48
+	MOVD $literals<>(SB), R26
+	MOVD row_base+0(FP), R3
+	FMOVS key+24(FP), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVQ 80(R26), F1
+	FMOVQ 96(R26), F0
+	WORD $0x4ea18443 // add v3.4s, v2.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	FMOVD rest+32(FP), F0
+	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	FMOVD theta+40(FP), F0
+	WORD $0x4e080400 // dup v0.2d, v0.d[0]
+	MOVD row_len+8(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end1
+loop2:
+	WORD $0x6f300465 // ushr v5.4s, v3.4s, #16
+	WORD $0x6f300444 // ushr v4.4s, v2.4s, #16
+	WORD $0x6e251c66 // eor v6.16b, v3.16b, v5.16b
+	WORD $0x6e241c45 // eor v5.16b, v2.16b, v4.16b
+	FMOVQ 112(R26), F4
+	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea49ca7 // mul v7.4s, v5.4s, v4.4s
+	WORD $0x6f3304c5 // ushr v5.4s, v6.4s, #13
+	WORD $0x6f3304e4 // ushr v4.4s, v7.4s, #13
+	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
+	WORD $0x6e241ce5 // eor v5.16b, v7.16b, v4.16b
+	FMOVQ 128(R26), F4
+	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
+	WORD $0x4ea49ca6 // mul v6.4s, v5.4s, v4.4s
+	WORD $0x6f3004e4 // ushr v4.4s, v7.4s, #16
+	WORD $0x6f3004c5 // ushr v5.4s, v6.4s, #16
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
+	FMOVQ 192(R26), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
+	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
+	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	ADD R1<<2, R3, R0
+	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
+	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
+	WORD $0x4e65d428 // fadd v8.2d, v1.2d, v5.2d
+	WORD $0x4e64d427 // fadd v7.2d, v1.2d, v4.2d
+	WORD $0x6e69dc04 // fmul v4.2d, v0.2d, v9.2d
+	WORD $0x6e66dc05 // fmul v5.2d, v0.2d, v6.2d
+	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
+	WORD $0x4e65d426 // fadd v6.2d, v1.2d, v5.2d
+	WORD $0x0e616905 // fcvtn v5.2s, v8.2d
+	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
+	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
+	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
+	FSTPQ (F5, F4), 0(R0)
+	FMOVQ 208(R26), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT loop2
+end1:
+	RET
+
+TEXT ·weighPairNEON(SB), 0, $0-88
+	MOVD sums_base+0(FP), R6
+	MOVD a_base+24(FP), R5
+	MOVD b_base+48(FP), R4
+	FMOVD weightA+72(FP), F0
+	WORD $0x4e080405 // dup v5.2d, v0.d[0]
+	FMOVD weightB+80(FP), F0
+	WORD $0x4e080404 // dup v4.2d, v0.d[0]
+	MOVD sums_len+8(FP), R3
+	MOVD $0, R2
+	CMP R3, R2
+	BGE end1
+loop2:
+	ADD R2<<3, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dca3 // fmul v3.2d, v5.2d, v1.2d
+	WORD $0x6e60dca2 // fmul v2.2d, v5.2d, v0.2d
+	ADD R2<<3, R4, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
+	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
+	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
+	ADD R2<<3, R6, R1
+	ADD R2<<3, R6, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 0(R1)
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT loop2
+end1:
+	RET
+
+TEXT ·decodeCountsNEON(SB), 0, $0-96
+	MOVD $literals<>(SB), R26
+	MOVD row_base+0(FP), R5
+	MOVD on_base+24(FP), R4
+	MOVD off_base+48(FP), R3
+	FMOVS offMask+72(FP), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVD d_perSpike+80(FP), F0
+	WORD $0x4e080403 // dup v3.2d, v0.d[0]
+	FMOVD d_offset+88(FP), F0
+	WORD $0x4e080402 // dup v2.2d, v0.d[0]
+	FMOVQ 224(R26), F1
+	FMOVQ 240(R26), F0
+	MOVD row_len+8(FP), R2
+	MOVD $0, R1
+	CMP R2, R1
+	BGE end1
+loop2:
+	ADD R1<<2, R4, R0
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
+	WORD $0x0f20a4cc // sxtl v12.2d, v6.2s
+	WORD $0x4f20a4cb // sxtl2 v11.2d, v6.4s
+	WORD $0x0f20a4aa // sxtl v10.2d, v5.2s
+	WORD $0x4f20a4a9 // sxtl2 v9.2d, v5.4s
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F5, F6)
+	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
+	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
+	WORD $0x6e211ca5 // eor v5.16b, v5.16b, v1.16b
+	WORD $0x6e211cc7 // eor v7.16b, v6.16b, v1.16b
+	WORD $0x0f20a4a6 // sxtl v6.2d, v5.2s
+	WORD $0x4f20a4a5 // sxtl2 v5.2d, v5.4s
+	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
+	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
+	ADD R1<<3, R5, R0
+	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
+	WORD $0x6ee58565 // sub v5.2d, v11.2d, v5.2d
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
+	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	FSTPQ (F6, F5), 0(R0)
+	ADD R1<<3, R5, R0
+	WORD $0x6ee88546 // sub v6.2d, v10.2d, v8.2d
+	WORD $0x6ee78525 // sub v5.2d, v9.2d, v7.2d
+	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
+	WORD $0x4ee084a5 // add v5.2d, v5.2d, v0.2d
+	WORD $0x4ee0d4c6 // fsub v6.2d, v6.2d, v0.2d
+	WORD $0x4ee0d4a5 // fsub v5.2d, v5.2d, v0.2d
+	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
+	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
+	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
+	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
+	FSTPQ (F6, F5), 32(R0)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT loop2
+end1:
+	RET
+
+GLOBL literals<>(SB), RODATA|NOPTR, $256
 DATA literals<>+0(SB)/8, $0x1e3ce5081e3ce508
 DATA literals<>+8(SB)/8, $0x1e3ce5081e3ce508
 DATA literals<>+16(SB)/8, $0xbf800000bf800000
@@ -4266,3 +4443,11 @@ DATA literals<>+160(SB)/8, $0x0001000100010001
 DATA literals<>+168(SB)/8, $0x0001000100010001
 DATA literals<>+176(SB)/8, $0x000001fe000001fe
 DATA literals<>+184(SB)/8, $0x000001fe000001fe
+DATA literals<>+192(SB)/8, $0x3380000033800000
+DATA literals<>+200(SB)/8, $0x3380000033800000
+DATA literals<>+208(SB)/8, $0x0000000800000008
+DATA literals<>+216(SB)/8, $0x0000000800000008
+DATA literals<>+224(SB)/8, $0x8000000080000000
+DATA literals<>+232(SB)/8, $0x8000000080000000
+DATA literals<>+240(SB)/8, $0x4338000000000000
+DATA literals<>+248(SB)/8, $0x4338000000000000

@@ -11,3 +11,15 @@ func stepReceptors(c *cells, w *worker, b *block, chunks []chunk, first int, end
 func stepNeurons(c *cells, w *worker, b *block, chunks []chunk, first int, end int, q *weights) {
 	stepNeuronsGo(c, w, b, chunks, first, end, q)
 }
+
+func startVoltages(row []float32, key uint32, rest float64, theta float64) {
+	startVoltagesGo(row, key, rest, theta)
+}
+
+func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+	weighPairGo(sums, a, b, weightA, weightB)
+}
+
+func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
+	decodeCountsGo(row, on, off, offMask, d)
+}

@@ -1,6 +1,10 @@
 package snnfwt
 
-import "math"
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/internal/bulk"
+)
 
 type wavelet int
 
@@ -63,7 +67,7 @@ type plane struct {
 	at   []float64
 }
 
-func newPlane(h, w int) plane { return plane{h, w, make([]float64, h*w)} }
+func newPlane(h, w int) plane { return plane{h, w, bulk.Make[float64](h * w)} }
 
 func (p plane) row(y int) []float64 { return p.at[y*p.w:][:p.w] }
 
@@ -86,62 +90,59 @@ type bands [bandCount]plane
 func (f filters) transform(image plane, levels int) []bands {
 	out := make([]bands, levels)
 	for l := range out {
-		low := f.halveAndTurn(image, f.lo)
-		high := f.halveAndTurn(image, f.hi)
-		out[l] = bands{f.halveAndTurn(low, f.lo), f.halveAndTurn(low, f.hi), f.halveAndTurn(high, f.lo), f.halveAndTurn(high, f.hi)}
+		out[l] = f.split(image)
 		image = out[l][cA]
 	}
 	return out
 }
 
-// halveAndTurn filters each row, keeps the odd columns and transposes, so that a second call does the columns.
-func (f filters) halveAndTurn(p plane, taps []float64) plane {
-	out := newPlane(f.halved(p.w), p.h)
-	for y := range p.h {
-		row := p.row(y)
-		for o := range out.h {
-			sum := 0.0
-			for j, tap := range taps {
-				sum += float64(tap * row[mirror(2*o+1-j, p.w)])
-			}
-			out.at[o*out.w+y] = sum
+// split returns one level's bands. It filters along the rows and then down the columns, and keeps the odd ones.
+func (f filters) split(source plane) (out bands) {
+	for b := range out {
+		out[b] = newPlane(f.halved(source.h), f.halved(source.w))
+	}
+	margin := len(f.lo) - 1
+	line := make([]float64, source.w+2*margin)
+	low, high := make([]float64, out[cA].w), make([]float64, out[cA].w)
+	for y := range out[cA].h {
+		for j := range f.lo {
+			extend(line, source.row(mirror(2*y+1-j, source.h)))
+			f.halve(low, high, line)
+			f.addTap(out[cA].row(y), out[cH].row(y), low, j)
+			f.addTap(out[cV].row(y), out[cD].row(y), high, j)
 		}
 	}
 	return out
 }
 
-// invertRow writes row y of the plane that has these bands, columns first and then along the row:
-// out[i] = Σ low[o]·lo[2o+1-i] + high[o]·hi[2o+1-i]. The filters are orthonormal; scratch holds two rows of a band.
-func (f filters) invertRow(out []float64, y int, b *bands, scratch []float64) {
-	w := b[cA].w
-	low, high := scratch[:w], scratch[w:][:w]
-	clear(scratch[:2*w])
-	for j, o := 1-y%2, y/2; j < len(f.lo); j, o = j+2, o+1 {
-		lo, hi := f.lo[j], f.hi[j]
-		a := b[cA].row(o)[:w]
-		h := b[cH].row(o)[:w]
-		v := b[cV].row(o)[:w]
-		d := b[cD].row(o)[:w]
-		for x := range low {
-			low[x] += float64(a[x]*lo) + float64(h[x]*hi)
-			high[x] += float64(v[x]*lo) + float64(d[x]*hi)
+// extend puts a row in the middle of a longer line, and mirrors it on both sides.
+func extend(line, row []float64) {
+	margin := (len(line) - len(row)) / 2
+	copy(line[margin:], row)
+	for m := range margin {
+		line[margin-1-m] = row[mirror(-1-m, len(row))]
+		line[margin+len(row)+m] = row[mirror(len(row)+m, len(row))]
+	}
+}
+
+// halve filters an extended row at its odd columns.
+func (f filters) halve(low, high, line []float64) {
+	clear(low)
+	clear(high)
+	for j := range f.lo {
+		lo, hi, values := f.lo[j], f.hi[j], line[len(f.lo)-j:]
+		for o := range low {
+			low[o] += float64(lo * values[2*o])
+			high[o] += float64(hi * values[2*o])
 		}
 	}
-	clear(out)
-	pairs := len(out) / 2
-	for j := 0; j < len(f.lo); j += 2 {
-		loEven := f.lo[j+1]
-		hiEven := f.hi[j+1]
-		loOdd := f.lo[j]
-		hiOdd := f.hi[j]
-		low, high := low[j/2:], high[j/2:]
-		for o, l := range low[:pairs] {
-			h, pair := high[o], out[2*o:2*o+2]
-			pair[0] += float64(l*loEven) + float64(h*hiEven)
-			pair[1] += float64(l*loOdd) + float64(h*hiOdd)
-		}
-		if len(out)%2 == 1 {
-			out[2*pairs] += float64(low[pairs]*loEven) + float64(high[pairs]*hiEven)
-		}
+}
+
+// addTap adds what tap j of each filter makes of a row.
+func (f filters) addTap(low, high, row []float64, j int) {
+	lo, hi := f.lo[j], f.hi[j]
+	for x, value := range row {
+		low[x] += float64(lo * value)
+		high[x] += float64(hi * value)
 	}
 }

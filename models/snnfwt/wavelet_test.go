@@ -48,10 +48,18 @@ func TestExactTransformMatchesPyWavelets(t *testing.T) {
 func TestInverseUndoesTheTransform(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := build(t, speckled(t, rapid.IntRange(1, 20).Draw(t, "h"), rapid.IntRange(1, 20).Draw(t, "w")), drawShape(t))
-		var inv inverse
-		inv.compute(m.scene, m.scene.exact)
+		var rebuilt plane
+		for l, exact := range slices.Backward(m.scene.exact) {
+			if rebuilt.at != nil {
+				exact[cA] = rebuilt
+			}
+			source := m.net.levels[l].source
+			rebuilt = newPlane(source.h, source.w)
+			read := func(b band, y int, into []float64) { copy(into, exact[b].row(y)) }
+			newInverter(m.scene.filters, exact[cA].w).invert(source.h, source.w, read, rebuilt.interleave)
+		}
 		for i, grey := range m.scene.image.at {
-			if got := inv.rebuilt[0].at[i]; !(math.Abs(got-grey) < 1e-9) {
+			if got := rebuilt.at[i]; !(math.Abs(got-grey) < 1e-9) {
 				t.Fatalf("pixel %d is %v, want %v", i, got, grey)
 			}
 		}

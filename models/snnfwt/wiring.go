@@ -36,6 +36,9 @@ type synapse struct {
 
 func (a *array) slot(y, x int) int { return a.first + y*a.stride + x }
 
+// rowOf returns one row of an array's part of a variable, without the padding.
+func rowOf[T any](a *array, values []T, y int) []T { return values[a.slot(y, 0):][:a.w] }
+
 // halvings returns how many times the image's rows have been halved on the way to this array.
 func (a *array) halvings() int {
 	if a.step == 1 {

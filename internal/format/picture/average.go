@@ -3,6 +3,8 @@ package picture
 import (
 	"image"
 	"image/color"
+
+	"github.com/synaptick/synaptick/internal/bulk"
 )
 
 const (
@@ -13,8 +15,17 @@ const (
 // average shrinks an image of fromW by fromH to w by h. Each pixel is the exact mean of the area that it covers.
 // The sums are integers, so that every machine gives the same bits, which the resampling libraries do not promise.
 func average(img image.Image, fromW, fromH, w, h int) []float64 {
-	out := make([]float64, w*h)
+	out := bulk.Make[float64](w * h)
 	line := make([]uint16, fromW)
+	if w == fromW && h == fromH {
+		for y := range h {
+			readLine(line, img, y)
+			for x, grey := range line {
+				out[y*w+x] = float64(grey) / perLevel
+			}
+		}
+		return out
+	}
 	narrow := make([]uint64, w)
 	sums := make([]uint64, w)
 	area := float64(fromW) * float64(fromH) * perLevel
@@ -61,8 +72,8 @@ func shrinkLine(sums []uint64, line []uint16) {
 // readLine gives one row's grey levels, from 0 to white.
 func readLine(line []uint16, img image.Image, y int) {
 	bounds := img.Bounds()
-	if photo, ok := img.(*image.YCbCr); ok && bounds.Dx() == len(line) && y < bounds.Max.Y {
-		for x, luma := range photo.Y[photo.YOffset(0, y):][:len(line)] {
+	if lumas, stride := lumaPlane(img); lumas != nil && bounds.Dx() == len(line) && y < bounds.Max.Y {
+		for x, luma := range lumas[y*stride:][:len(line)] {
 			line[x] = uint16(luma) * perLevel
 		}
 		return
@@ -76,6 +87,17 @@ func readLine(line []uint16, img image.Image, y int) {
 		luma := (19595*uint32(c.R) + 38470*uint32(c.G) + 7471*uint32(c.B) + 1<<15) >> 16
 		line[x] = uint16(min(luma+white-uint32(c.A), white))
 	}
+}
+
+// lumaPlane returns the grey levels of an opaque image that keeps them as bytes, or nil.
+func lumaPlane(img image.Image) (lumas []uint8, stride int) {
+	switch img := img.(type) {
+	case *image.YCbCr:
+		return img.Y, img.YStride
+	case *image.Gray:
+		return img.Pix, img.Stride
+	}
+	return nil, 0
 }
 
 // widenLuma corrects a lossy WebP, whose luma runs from 16 to 235 but is decoded as if it ran from 0 to 255.

@@ -1,5 +1,7 @@
 package picture
 
+import "github.com/synaptick/synaptick/internal/bulk"
+
 // orientation takes a pixel of the upright image to the stored one: swap x and y, then count from the far sides.
 type orientation struct{ swap, flipX, flipY bool }
 
@@ -28,16 +30,27 @@ func (o orientation) apply(stored []float64, width, height int) []float64 {
 		return stored
 	}
 	storedWidth, storedHeight := o.size(width, height)
-	upright := make([]float64, len(stored))
-	for i := range upright {
-		x, y := o.size(i%width, i/width)
+	place := func(x, y int) int {
+		x, y = o.size(x, y)
 		if o.flipX {
 			x = storedWidth - 1 - x
 		}
 		if o.flipY {
 			y = storedHeight - 1 - y
 		}
-		upright[i] = stored[y*storedWidth+x]
+		return y*storedWidth + x
+	}
+	const band = 64 // columns at a time, so that the stored rows of a turned image stay in the cache
+	step := place(1, 0) - place(0, 0)
+	upright := bulk.Make[float64](len(stored))
+	for left := 0; left < width; left += band {
+		for y := range height {
+			from := place(left, y)
+			row := upright[y*width+left:][:min(band, width-left)]
+			for x := range row {
+				row[x] = stored[from+x*step]
+			}
+		}
 	}
 	return upright
 }

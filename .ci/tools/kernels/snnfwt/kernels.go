@@ -6,6 +6,9 @@ import v "github.com/synaptick/synaptick/tools/vector"
 var Kernels = []v.Kernel{
 	{Name: "stepReceptors", Describe: stepReceptors, AVX512: true},
 	{Name: "stepNeurons", Describe: stepNeurons, AVX512: true},
+	{Name: "startVoltages", Describe: startVoltages},
+	{Name: "weighPair", Describe: weighPair},
+	{Name: "decodeCounts", Describe: decodeCounts},
 }
 
 // These are the model's own constants.

@@ -30,26 +30,10 @@ func (g *group) noise() func(t v.Int, sum vectors) vectors {
 	numbers := each(func(i int) v.Vec {
 		chunk, lane := member(i)
 		first := g.block.Field("id").Int().Add(g.chunks[chunk].Field("id").Int()).Add(lane)
-		return first.Splat(v.U32).Add(v.PerLane(v.U32, func(lane int) int64 { return int64(lane) }))
+		return first.Splat(v.U32).Add(laneNumbers())
 	})
 	return func(t v.Int, sum vectors) vectors {
 		keys := numbers.with(v.Vec.Add, g.worker.Field("keys").Elements().At(t).Splat())
 		return sum.plus(jitter(keys).with(v.Vec.Mul, g.constant("noise")))
 	}
-}
-
-func word(bits int64) v.Vec { return v.Constant(v.U32, bits) }
-
-func (a vectors) folded(shift int) vectors {
-	return each(func(i int) v.Vec { return a[i].Xor(a[i].ShiftRight(shift)) })
-}
-
-// jitter returns the centred sum of the four bytes of each scrambled key.
-func jitter(keys vectors) vectors {
-	z := keys.folded(16).with(v.Vec.Mul, word(0x85ebca6b)).folded(13).with(v.Vec.Mul, word(0xc2b2ae35)).folded(16)
-	evenBytes := word(0x00ff00ff)
-	pairs := each(func(i int) v.Vec { return z[i].And(evenBytes).Add(z[i].ShiftRight(8).And(evenBytes)) })
-	sums := pairs.with(v.Vec.Mul, word(0x00010001)) // in the upper half
-	mean := word(510)
-	return each(func(i int) v.Vec { return sums[i].ShiftRight(16).Sub(mean).As(v.I32).Float() })
 }
