@@ -45,6 +45,7 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	w, out := newWorkspace(session.AppHistory), cmd.OutOrStdout()
 	w.LateHistory = true
+	w.Unattended = true
 	script, err := o.open(w, presetName(args))
 	if err != nil {
 		return err

@@ -61,7 +61,7 @@ func TestBackendsFollowTheEquations(t *testing.T) {
 		{1, 1, "wavelet=db2 levels=4", cutting{}},
 		{3, 2, "levels=3 noise=0.1", cutting{}},
 		{21, 17, "wavelet=db2 levels=2 gain=20", cutting{}},
-		{6, 200, "", cutting{}},
+		{6, 200, "", cutting{128, 4, 4}},
 		{9, 97, "noise=0.3 theta=2", cutting{32, 2, 2}},
 		{11, 81, "wavelet=db2 noise=0.1", cutting{32, 4, 4}},
 		{18, 129, "levels=2", cutting{64, 2, 4}},
@@ -86,4 +86,53 @@ func TestBackendsFollowTheEquations(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestBackendsFollowAlike(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		checkSpans(t, build(t, speckled(t, 3, 19), "gain=12 settle=1").runTo(2), 6)
+	})
+}
+
+func TestBackendsSeeSaturation(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		for _, pushed := range []string{"", "in.v[0,0]", "l1.Eon.v[4,19]", "l1.Doff.v[2,9]"} {
+			m := build(t, speckled(t, 5, 19), "gain=1").runTo(5)
+			if pushed != "" {
+				must(t, m.find(t, pushed).Set(0, -58))
+			}
+			stop := m.followSaturation(0, 1)
+			m.runTo(15)
+			if span := stop()(0); (span.High > 0) != (pushed != "") {
+				t.Errorf("with %q pushed over the threshold, saturated has the span %+v", pushed, span)
+			}
+		}
+	})
+}
+
+// The values are those of the first release.
+func TestBackendsStartAndScoreAlike(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		for settings, want := range map[string]string{
+			"levels=2":                           "ee6f8e76 24278.795447738856 -0.21610609882735365",
+			"wavelet=db2 theta=0.7 e_rest=-57.3": "0a321e94 15682.760015783831 0.22953251744544703",
+		} {
+			m := build(t, speckled(t, 7, 53), "settle=1 "+settings).runTo(8)
+			if got := fmt.Sprint(sim.Checksum(m), " ", m.loss(), m.metric(t, "correlation")); got != want {
+				t.Errorf("%q gives %q, want %q", settings, got, want)
+			}
+		}
+	})
+}
+
+func TestBackendsDecodeAnyCounts(t *testing.T) {
+	on := []uint32{0, 1, 7, math.MaxInt32, 1 << 31, math.MaxUint32, 0, 9}
+	off := []uint32{0, 5, 7, 1 << 31, 3, 0, math.MaxUint32, 2}
+	simdtest.Each(t, func(t *testing.T) {
+		row := slices.Repeat([]float64{-7}, len(on)+2)
+		decodeCounts(row[1:len(on)+1], on, off, math.MaxUint32, decoder{perSpike: 2, offset: 1})
+		if want := []float64{-7, -1, -9, -1, -3, 1<<32 - 7, 1<<33 - 3, 1 - 1<<33, 13, -7}; !slices.Equal(row, want) {
+			t.Errorf("got %v, want %v", row, want)
+		}
+	})
 }

@@ -80,8 +80,6 @@ func (m *Model) explainRebuilt(w *working, l, y, x int) {
 	var terms []string
 	for b := range bandCount {
 		name := bandName(l+1, b)
-		down := [...][]float64{f.lo, f.hi}[b%2]
-		across := [...][]float64{f.lo, f.hi}[b/2]
 		if b == cA && l+1 < m.levels {
 			name, from[b] = rebuiltName(l+1), m.rebuilt(l+1)
 		}
@@ -90,7 +88,7 @@ func (m *Model) explainRebuilt(w *working, l, y, x int) {
 			c := from[b].row(y/2 + dy)[x/2+dx]
 			inv.near[b].at[i] = c
 			w.Read(sim.Element(name, y/2+dy, x/2+dx), c)
-			terms = append(terms, fmt.Sprintf("%.4g·(%.5g)", down[2*dy+1-y%2]*across[2*dx+1-x%2], c))
+			terms = append(terms, fmt.Sprintf("%.4g·(%.5g)", f.inverseWeight(b, 2*dy+1-y%2, 2*dx+1-x%2), c))
 		}
 	}
 	inv.invertRow(y % 2)

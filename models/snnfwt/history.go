@@ -4,6 +4,7 @@ package snnfwt
 type worker struct {
 	history []float32          // the traces that the last few rows of a column had before each tick
 	keys    [roundTicks]uint32 // each tick's noiseKey
+	sums    []float32          // for a gauge
 
 	seeksSaturation, sawSaturation bool
 }

@@ -25,6 +25,12 @@ func newInverter(f filters, bandWidth int) *inverter {
 // reach returns how many coefficients of a band reach one place, in each direction.
 func (f filters) reach() int { return len(f.lo) / 2 }
 
+// inverseWeight returns the product of a band's taps down the columns and along the rows.
+func (f filters) inverseWeight(b band, down, across int) float64 {
+	taps := [...][]float64{f.lo, f.hi}
+	return taps[b%2][down] * taps[b/2][across]
+}
+
 // invert calls visit for each row of a level's source, with its even and odd columns. read gives a row of a band.
 func (inv *inverter) invert(h, w int, read func(b band, y int, into []float64), visit func(y int, evens, odds []float64)) {
 	last := inv.reach() - 1

@@ -36,6 +36,13 @@ type network struct {
 
 	plan *plan
 	crew *crew // this copy's own, made when it first runs
+	followers
+}
+
+// followers is what breakpoints ask of the ticks. A copy has none.
+type followers struct {
+	gauges                         []*gauge
+	seeksSaturation, sawSaturation bool
 }
 
 // networkBytes returns the memory that a network takes.
@@ -61,6 +68,7 @@ func (n *network) clone() network {
 	c.current = bulk.Clone(n.current)
 	c.q = slices.Clone(n.q)
 	c.crew = nil
+	c.followers = followers{}
 	return c
 }
 
@@ -152,14 +160,14 @@ func (n *network) conductance(c neuron, s int) float32 {
 
 // conductances returns the excitatory and the inhibitory sum that a neuron will feel in the next tick.
 func (n *network) conductances(c neuron) (ge, gi float32) {
-	for s := range c.synapses {
-		if s < c.excitatory {
-			ge += n.conductance(c, s)
-		} else {
-			gi += n.conductance(c, s)
-		}
+	return n.sumOfConductances(c, 0, c.excitatory), n.sumOfConductances(c, c.excitatory, len(c.synapses))
+}
+
+func (n *network) sumOfConductances(c neuron, first, end int) (sum float32) {
+	for s := first; s < end; s++ {
+		sum += n.conductance(c, s)
 	}
-	return ge, gi
+	return sum
 }
 
 // saturated counts the neurons that the last tick left at the threshold: they had charge for a second spike, and lost it.

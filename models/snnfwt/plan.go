@@ -8,11 +8,12 @@ import (
 // A round is cut up so that the traces which one layer leaves for the next stay in a core's own cache.
 // The image is cut into columns, and each column is worked down a few rows at a time, through all the arrays.
 const (
-	roundTicks  = windowTicks // the most that a neuron takes at once
-	columnWidth = 128         // in pixels
-	slicePixels = 512         // in the rows of a column that go through the arrays together
-	stripPixels = 4096        // that a thread does before it tells the others
-	minStrips   = 8           // into which a low image is cut all the same, for the threads
+	roundTicks      = windowTicks // the most that a neuron takes at once
+	widestColumn    = 512         // in pixels
+	narrowestColumn = 128
+	slicePixels     = 512  // in the rows of a column that go through the arrays together
+	stripPixels     = 4096 // that a thread does before it tells the others
+	minStrips       = 8    // into which a low image is cut all the same, for the threads
 )
 
 // plan is how a round's work is cut up. It has no bearing on the results.
@@ -20,7 +21,7 @@ type plan struct {
 	layout
 	strips  []strip // from the top down
 	columns []column
-	apart   bool // no synapse joins two strips, as with Haar filters
+	apart   bool
 	threads int
 }
 
@@ -59,14 +60,20 @@ type chunk struct{ slot, id, from, to int32 }
 // cutting gives the sizes of a plan's parts in pixels. All are powers of two.
 type cutting struct{ columnWidth, sliceRows, stripRows int }
 
-func cuttingFor(w *wiring) cutting {
+func cuttingFor(w *wiring, threads int) cutting {
 	image := w.receptors()
-	c := cutting{columnWidth: max(columnWidth, lanes<<len(w.levels))}
+	c := cutting{columnWidth: widestColumn}
+	if !w.hasStripsApart() { // then each thread needs a column
+		c.columnWidth = max(powerOfTwoWithin(min(image.w/threads, widestColumn)), narrowestColumn, lanes<<len(w.levels))
+	}
 	width := min(c.columnWidth, chunksIn(image.w)*lanes)
 	c.sliceRows = max(powerOfTwoWithin(min(slicePixels/width, image.h)), 2)
 	c.stripRows = max(powerOfTwoWithin(min(stripPixels/width, image.h/minStrips)), c.sliceRows, 1<<len(w.levels))
 	return c
 }
+
+// hasStripsApart reports whether no synapse joins two strips, as with Haar filters.
+func (w *wiring) hasStripsApart() bool { return w.receptors().margin == 1 }
 
 func powerOfTwoWithin(n int) int { return 1 << bits.Len(uint(n/2)) }
 
@@ -74,7 +81,7 @@ func powerOfTwoWithin(n int) int { return 1 << bits.Len(uint(n/2)) }
 func (c cutting) rowsOf(a *array) int { return max(c.sliceRows>>a.halvings(), 1) }
 
 func newPlan(w *wiring, c cutting, threads int) *plan {
-	p := &plan{apart: w.receptors().margin == 1, threads: threads}
+	p := &plan{apart: w.hasStripsApart(), threads: threads}
 	p.columns = make([]column, max((w.receptors().w+c.columnWidth/2)/c.columnWidth, 1)) // the last takes up the odd width
 	for i := range p.columns {
 		for _, a := range w.arrays {

@@ -76,6 +76,10 @@ func (m *Model) decoded() []bands {
 	return *m.read.bands.get(m.version, func(into *[]bands) { m.net.decode(m.physiology, into) })
 }
 
+func (m *Model) saturated() float64 {
+	return float64(*m.read.saturated.get(m.version, func(count *int) { *count = m.net.saturated() }))
+}
+
 func (m *Model) settled() bool { return m.net.counted() > 0 }
 
 // fit compares a decoded band with the exact one. Correlation and slope are NaN where a band is constant.

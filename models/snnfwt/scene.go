@@ -67,7 +67,7 @@ func newScene(setup *sim.Setup, c *config, h, w int) (*scene, error) {
 	if err := setup.Reserve(bytes, fmt.Sprintf("a network for %dx%d pixels (see the parameter size)", w, h)); err != nil {
 		return nil, err
 	}
-	s.plan = newPlan(s.wiring, cuttingFor(s.wiring), setup.Workers())
+	s.plan = newPlan(s.wiring, cuttingFor(s.wiring, setup.Workers()), setup.Workers())
 	return s, nil
 }
 

@@ -30,6 +30,14 @@ func withLabel(label string, s sim.Signal) sim.Signal {
 	return s
 }
 
+func followed(follow sim.Follow, s sim.Signal) sim.Signal {
+	s.Follow = follow
+	return s
+}
+
+// steady marks a signal that ticks leave alone, or only raise.
+func steady(s sim.Signal) sim.Signal { return followed(sim.FollowEnds(s.At), s) }
+
 func (m *Model) Signals() []sim.Signal {
 	image := m.scene.image
 	panels, mosaicH, mosaicW := m.net.panels()
@@ -50,18 +58,18 @@ func (m *Model) Signals() []sim.Signal {
 		loss,
 		decibels,
 		sim.Scalar("bits_per_pixel", "what an ideal coder would take to store the bands read from spikes", sim.Number, m.bitsPerPixel),
-		sim.Scalar("time", "ms since the run began", sim.Number, func() float64 { return float64(m.now) * dt }),
-		sim.Scalar("window", "windows of 10 ms completed", sim.Whole, func() float64 { return float64(m.Count(window)) }),
-		sim.Scalar("counted", "ms for which spikes have been counted", sim.Number, m.net.counted),
-		sim.Scalar("saturated", "neurons that had charge for a second spike in the last tick, and lost it", sim.Whole, func() float64 {
-			return float64(*m.read.saturated.get(m.version, func(n *int) { *n = m.net.saturated() }))
-		}),
-		constant("vth", "the voltage at which a neuron fires", &m.net.k.vth),
-		picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] }),
+		steady(sim.Scalar("time", "ms since the run began", sim.Number, func() float64 { return float64(m.now) * dt })),
+		steady(sim.Scalar("window", "windows of 10 ms completed", sim.Whole, func() float64 { return float64(m.Count(window)) })),
+		steady(sim.Scalar("counted", "ms for which spikes have been counted", sim.Number, m.net.counted)),
+		followed(m.followSaturation,
+			sim.Scalar("saturated", "neurons that had charge for a second spike in the last tick, and lost it", sim.Whole, m.saturated)),
+		steady(constant("vth", "the voltage at which a neuron fires", &m.net.k.vth)),
+		steady(picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] })),
 		mosaic,
-		picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
-			func(i int) float64 { return m.rebuilt(0).at[i] }),
-		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
+		followed(m.followPlane(image.w, m.followRebuilt(0)),
+			picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
+				func(i int) float64 { return m.rebuilt(0).at[i] })),
+		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w), Follow: m.followPlane(image.w, m.followError),
 			At: func(i int) float64 { return m.rebuilt(0).at[i] - image.at[i] }},
 		m.fitSignal(panels),
 	}
@@ -107,35 +115,41 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 		name := bandName(l+1, band(b))
 		title := strings.TrimSuffix(from.on.title, " ON")
 		signals = append(signals,
-			sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes, At: func(i int) float64 { return m.decoded()[l][b].at[i] }},
-			sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes, At: func(i int) float64 { return exact[b].at[i] }},
+			sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
+				At: func(i int) float64 { return m.decoded()[l][b].at[i] }, Follow: m.followPlane(from.on.w, m.followBand(l, band(b)))},
+			steady(sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes,
+				At: func(i int) float64 { return exact[b].at[i] }}),
 		)
 	}
 	if l+1 < m.levels {
 		signals = append(signals, sim.Signal{Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
-			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] }})
+			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] }, Follow: m.followPlane(exact[cA].w, m.followRebuilt(l+1))})
 	}
 	return signals
 }
 
+func (a *array) gridSignal(variable, help, unit string, at func(int) float64) sim.Signal {
+	return sim.Signal{Name: a.signal(variable), Label: variable, Help: a.title + ": " + help, Unit: unit, Axes: grid(a.h, a.w), At: at}
+}
+
 func (m *Model) arraySignals(a *array) []sim.Signal {
 	n := &m.net
-	signal := func(variable, help, unit string, at func(int) float64) sim.Signal {
-		return sim.Signal{Name: a.signal(variable), Label: variable, Help: a.title + ": " + help, Unit: unit, Axes: grid(a.h, a.w), At: at}
-	}
 	register := func(variable, help, unit string, values []float32, b bounds) sim.Signal {
-		s := signal(variable, help, unit, func(i int) float64 { return float64(values[a.nth(i).at()]) })
+		s := a.gridSignal(variable, help, unit, func(i int) float64 { return float64(values[a.nth(i).at()]) })
 		s.Set = func(i int, value float64) error { return m.write(&values[a.nth(i).at()], value, b) }
+		s.Follow = n.followNeurons(a, s.At, func() []reading { return []reading{{variable: values}} })
 		return s
 	}
 	v := register("v", "membrane voltage", "mV", n.v, voltageBounds)
 	x := register("x", "trace of the neuron's own spikes, which its synapses pass on", "", n.x, traceBounds)
 	v.Nudge, x.Nudge = m.theta/4, 1
 
-	spike := signal("spike", "1 if the neuron fired in the last tick", "", func(i int) float64 { return float64(n.spiked(a.nth(i).at())) })
+	spike := a.gridSignal("spike", "1 if the neuron fired in the last tick", "", func(i int) float64 { return float64(n.spiked(a.nth(i).at())) })
 	spike.Kind, spike.Label = sim.Spikes, a.shortName()
-	count := signal("count", "spikes since the counters were cleared", "", func(i int) float64 { return float64(n.count[a.nth(i).at()]) })
+	spike.Follow = n.followSpikes(a, spike.At)
+	count := a.gridSignal("count", "spikes since the counters were cleared", "", func(i int) float64 { return float64(n.count[a.nth(i).at()]) })
 	count.Kind, count.Nudge = sim.Whole, 1
+	count.Follow = n.followCounts(a)
 	count.Set = func(i int, value float64) error {
 		if value < 0 || value > math.MaxInt32 || value != math.Trunc(value) {
 			return fmt.Errorf("give a whole number from 0 to %d", math.MaxInt32)
@@ -148,23 +162,42 @@ func (m *Model) arraySignals(a *array) []sim.Signal {
 	if a.step == 0 {
 		return append(signals, register("J", "the current that the pixel drives, as the voltage that it adds in a tick", "mV", n.current, currentBounds))
 	}
+	return append(signals, m.synapseSignals(a)...)
+}
 
+func (m *Model) synapseSignals(a *array) []sim.Signal {
+	n, weighted := &m.net, &m.net.q[a.index]
 	synapses := sim.Axis{Name: "synapse", Len: len(a.synapses), Label: a.synapseName}
-	each := func(variable, help string, at func(c neuron, s int) float32) sim.Signal {
-		s := signal(variable, help, "", func(i int) float64 { return float64(at(a.nth(i/synapses.Len), i%synapses.Len)) })
-		s.Axes = append(s.Axes, synapses)
+	sum := func(variable, help string, first, end int) sim.Signal {
+		s := a.gridSignal(variable, help, "", func(i int) float64 { return float64(n.sumOfConductances(a.nth(i), first, end)) })
+		s.Follow = n.followNeurons(a, s.At, func() []reading { return []reading{weighing(weighted, first, end)} })
 		return s
 	}
-	q := signal("q", "weight of each synapse, shared by the whole array", "", func(s int) float64 { return float64(n.q[a.index][s]) })
+	each := func(variable, help string, q *weights) sim.Signal {
+		s := a.gridSignal(variable, help, "", func(i int) float64 {
+			c, synapse := a.nth(i/synapses.Len), i%synapses.Len
+			return float64(float32(q[synapse] * n.x[c.sender(synapse).at()]))
+		})
+		s.Axes = append(s.Axes, synapses)
+		s.Follow = n.followNeurons(a, s.At, func() (readings []reading) {
+			for synapse := range synapses.Len {
+				readings = append(readings, weighing(q, synapse, synapse+1))
+			}
+			return readings
+		})
+		return s
+	}
+	q := a.gridSignal("q", "weight of each synapse, shared by the whole array", "", func(s int) float64 { return float64(weighted[s]) })
 	q.Axes = []sim.Axis{synapses}
 	q.Nudge = float64(m.weight(0.1))
-	q.Set = func(s int, value float64) error { return m.write(&n.q[a.index][s], value, weightBounds) }
-	return append(signals, q,
-		signal("ge", "excitatory conductance for the next tick", "", func(i int) float64 { ge, _ := n.conductances(a.nth(i)); return float64(ge) }),
-		signal("gi", "inhibitory conductance for the next tick", "", func(i int) float64 { _, gi := n.conductances(a.nth(i)); return float64(gi) }),
-		each("input", "the sender's trace at each synapse", func(c neuron, s int) float32 { return n.x[c.sender(s).at()] }),
-		each("g", "the conductance of each synapse", n.conductance),
-	)
+	q.Set = func(s int, value float64) error { return m.write(&weighted[s], value, weightBounds) }
+	return []sim.Signal{
+		steady(q),
+		sum("ge", "excitatory conductance for the next tick", 0, a.excitatory),
+		sum("gi", "inhibitory conductance for the next tick", a.excitatory, synapses.Len),
+		each("input", "the sender's trace at each synapse", &weights{1, 1, 1, 1, 1, 1, 1, 1}),
+		each("g", "the conductance of each synapse", weighted),
+	}
 }
 
 // synapseName gives a synapse's sign, its sender's array and its tap: "+L 1".

@@ -73,6 +73,9 @@ func (c *crew) round(ticks int) {
 	c.join()
 	c.done.Wait()
 	c.failure.Raise()
+	for _, w := range c.workers[:threads] {
+		n.sawSaturation = n.sawSaturation || w.sawSaturation
+	}
 	n.age += int64(ticks)
 }
 
@@ -83,6 +86,7 @@ func (c *crew) work() {
 	for t := range c.ticks {
 		w.keys[t] = c.net.noiseKey(c.net.age + int64(t))
 	}
+	w.seeksSaturation, w.sawSaturation = c.net.seeksSaturation, false
 	perTurn := len(p.strips)
 	if p.apart {
 		perTurn = 1
@@ -129,7 +133,7 @@ func (c *crew) update(w *worker, s strip, col column) {
 	for i := range s {
 		b := &s[i]
 		part := &col[b.array.index]
-		c.net.step(w, b, part.chunks[:b.rows*part.across], 0, c.ticks)
+		c.stepGauged(w, b, part)
 		if b.keeps == everyTrace {
 			c.fillMargins(w, b, part)
 		}

@@ -42,6 +42,30 @@ func startVoltages(row []float32, key uint32, rest float64, theta float64) {
 //go:noescape
 func startVoltagesNEON(row []float32, key uint32, rest float64, theta float64)
 
+func addWeighted(sums []float32, traces []float32, weight float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		addWeightedNEON(sums, traces, weight)
+	default:
+		addWeightedGo(sums, traces, weight)
+	}
+}
+
+//go:noescape
+func addWeightedNEON(sums []float32, traces []float32, weight float32)
+
+func widen(values []float32, low []float32, high []float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		widenNEON(values, low, high)
+	default:
+		widenGo(values, low, high)
+	}
+}
+
+//go:noescape
+func widenNEON(values []float32, low []float32, high []float32)
+
 func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
 	switch simd.Active() {
 	case simd.NEON:

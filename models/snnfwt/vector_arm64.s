@@ -336,7 +336,7 @@ end6:
 	FMOVQ 128(RSP), F26
 	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
 	FMOVQ F26, 128(RSP)
-	MOVBU 104(R16), R2
+	MOVBU 128(R16), R2
 	CMP $0, R2
 	BEQ end9
 	FMOVQ 32(R26), F28
@@ -370,7 +370,7 @@ end6:
 	CMP $0, R2
 	BEQ end10
 	MOVD $1, R2
-	MOVB R2, 105(R16)
+	MOVB R2, 129(R16)
 end10:
 end9:
 	ADD R7<<2, R0, R0
@@ -1002,7 +1002,7 @@ end14:
 	FMOVQ 400(RSP), F26
 	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
 	FMOVQ F26, 400(RSP)
-	MOVBU 104(R16), R2
+	MOVBU 128(R16), R2
 	CMP $0, R2
 	BEQ end17
 	FMOVQ 32(R26), F28
@@ -1036,7 +1036,7 @@ end14:
 	CMP $0, R2
 	BEQ end18
 	MOVD $1, R2
-	MOVB R2, 105(R16)
+	MOVB R2, 129(R16)
 end18:
 end17:
 	ADD R7<<2, R0, R0
@@ -1476,7 +1476,7 @@ end5:
 	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
 	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
 	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 104(R20), R22
+	MOVBU 128(R20), R22
 	CMP $0, R22
 	BEQ end8
 	FMOVQ 32(R26), F26
@@ -1510,7 +1510,7 @@ end5:
 	CMP $0, R22
 	BEQ end9
 	MOVD $1, R22
-	MOVB R22, 105(R20)
+	MOVB R22, 129(R20)
 end9:
 end8:
 	ADD R10<<2, R4, R4
@@ -1993,7 +1993,7 @@ end14:
 	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
 	FMOVQ F24, 208(RSP)
 	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 104(R13), R15
+	MOVBU 128(R13), R15
 	CMP $0, R15
 	BEQ end17
 	FMOVQ 32(R26), F26
@@ -2027,7 +2027,7 @@ end14:
 	CMP $0, R15
 	BEQ end18
 	MOVD $1, R15
-	MOVB R15, 105(R13)
+	MOVB R15, 129(R13)
 end18:
 end17:
 	ADD R4<<2, R22, R22
@@ -2436,7 +2436,7 @@ end23:
 	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
 	FMOVQ F24, 32(RSP)
 	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 104(R22), R0
+	MOVBU 128(R22), R0
 	CMP $0, R0
 	BEQ end26
 	FMOVQ 32(R26), F26
@@ -2470,7 +2470,7 @@ end23:
 	CMP $0, R0
 	BEQ end27
 	MOVD $1, R0
-	MOVB R0, 105(R22)
+	MOVB R0, 129(R22)
 end27:
 end26:
 	ADD R12<<2, R6, R6
@@ -2957,7 +2957,7 @@ end32:
 	FMOVQ 96(RSP), F16
 	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
 	FMOVQ F16, 96(RSP)
-	MOVBU 104(R23), R0
+	MOVBU 128(R23), R0
 	CMP $0, R0
 	BEQ end35
 	FMOVQ 32(R26), F17
@@ -2991,7 +2991,7 @@ end32:
 	CMP $0, R0
 	BEQ end36
 	MOVD $1, R0
-	MOVB R0, 105(R23)
+	MOVB R0, 129(R23)
 end36:
 end35:
 	ADD R13<<2, R7, R7
@@ -3479,7 +3479,7 @@ end41:
 	FMOVQ 112(RSP), F24
 	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
 	FMOVQ F24, 112(RSP)
-	MOVBU 104(R23), R0
+	MOVBU 128(R23), R0
 	CMP $0, R0
 	BEQ end44
 	FMOVQ 32(R26), F25
@@ -3513,7 +3513,7 @@ end41:
 	CMP $0, R0
 	BEQ end45
 	MOVD $1, R0
-	MOVB R0, 105(R23)
+	MOVB R0, 129(R23)
 end45:
 end44:
 	ADD R13<<2, R7, R7
@@ -4123,7 +4123,7 @@ end50:
 	FMOVQ 448(RSP), F24
 	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
 	FMOVQ F24, 448(RSP)
-	MOVBU 104(R19), R21
+	MOVBU 128(R19), R21
 	CMP $0, R21
 	BEQ end53
 	FMOVQ 32(R26), F25
@@ -4157,7 +4157,7 @@ end50:
 	CMP $0, R21
 	BEQ end54
 	MOVD $1, R21
-	MOVB R21, 105(R19)
+	MOVB R21, 129(R19)
 end54:
 end53:
 	ADD R10<<2, R4, R4
@@ -4313,6 +4313,65 @@ loop2:
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	ADD $8, R1, R1
 	CMP R2, R1
+	BLT loop2
+end1:
+	RET
+
+TEXT ·addWeightedNEON(SB), 0, $0-52
+	MOVD sums_base+0(FP), R5
+	MOVD traces_base+24(FP), R4
+	FMOVS weight+48(FP), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	MOVD traces_len+32(FP), R3
+	MOVD $0, R2
+	CMP R3, R2
+	BGE end1
+loop2:
+	ADD R2<<2, R5, R1
+	ADD R2<<2, R4, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
+	WORD $0x6e20dc82 // fmul v2.4s, v4.4s, v0.4s
+	ADD R2<<2, R5, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 0(R1)
+	ADD $8, R2, R2
+	CMP R3, R2
+	BLT loop2
+end1:
+	RET
+
+TEXT ·widenNEON(SB), 0, $0-72
+	MOVD values_base+0(FP), R6
+	MOVD low_base+24(FP), R5
+	MOVD high_base+48(FP), R4
+	MOVD values_len+8(FP), R3
+	MOVD $0, R2
+	CMP R3, R2
+	BGE end1
+loop2:
+	ADD R2<<2, R6, R0
+	FLDPQ 0(R0), (F5, F4)
+	ADD R2<<2, R5, R1
+	ADD R2<<2, R5, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	FSTPQ (F1, F0), 0(R1)
+	ADD R2<<2, R4, R1
+	ADD R2<<2, R4, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ea3e4a1 // fcmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	FSTPQ (F1, F0), 0(R1)
+	ADD $8, R2, R2
+	CMP R3, R2
 	BLT loop2
 end1:
 	RET

@@ -16,6 +16,14 @@ func startVoltages(row []float32, key uint32, rest float64, theta float64) {
 	startVoltagesGo(row, key, rest, theta)
 }
 
+func addWeighted(sums []float32, traces []float32, weight float32) {
+	addWeightedGo(sums, traces, weight)
+}
+
+func widen(values []float32, low []float32, high []float32) {
+	widenGo(values, low, high)
+}
+
 func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
 	weighPairGo(sums, a, b, weightA, weightB)
 }

@@ -117,6 +117,9 @@ func (s *Session) recordSeries(start bool) {
 func (s *Session) inChunks(p *player, g goal, work func(limit sim.Position) (done bool, err error)) error {
 	for g.liesAhead(p) {
 		from := p.model.Position().Tick
+		if s.workspace.Unattended {
+			s.stride.batch = max(s.description.Batch, 1)
+		}
 		end := sim.Position{Tick: strideEnd(from, s.stride.ticks(), s.description.Batch)}
 		start := time.Now()
 		done, err := work(sim.Earlier(end, g.limit))

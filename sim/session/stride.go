@@ -9,7 +9,7 @@ import (
 // stride is how far a long move goes between two breaths.
 type stride struct {
 	chunk int64 // ticks that take about a millisecond
-	batch int64 // as much of the model's Batch as takes well under a frame
+	batch int64 // as much of the model's Batch as takes well under a frame, but at least a quarter
 
 	watched  int64         // ticks that take watchAim
 	watchAim time.Duration // long enough to pay for following the breakpoints' signals
@@ -43,5 +43,5 @@ func (s *stride) fit(elapsed time.Duration, ticks int64, whole bool, modelsBatch
 	}
 	s.chunk = fitted(s.chunk, time.Millisecond)
 	s.watched = fitted(s.watched, s.watchAim)
-	s.batch = min(fitted(s.batch, sim.FramePeriod/3), max(modelsBatch, 1))
+	s.batch = min(max(fitted(s.batch, sim.FramePeriod/3), modelsBatch/4), max(modelsBatch, 1))
 }

@@ -27,6 +27,8 @@ type Workspace struct {
 	Limits   sim.Limits
 	// LateHistory has a run take no snapshots until it first goes back, for scripts, which seldom do.
 	LateHistory bool
+	// Unattended says that nobody waits for a frame, so a move takes a model's Batch whole, however long that is.
+	Unattended bool
 	// Yield, if set, is called every millisecond or so during a long move. An error ends the move where it is.
 	Yield func() error
 

@@ -147,6 +147,7 @@ func (s *Sweep) Run(ctx context.Context, log *Log, shard Shard, workers int, rep
 			w, err := s.begin(j.point, j.seed)
 			if err == nil {
 				w.Yield = interrupted
+				w.Unattended = true
 				_, err = s.Script.RunOrFinish(w)
 			}
 			if errors.Is(err, sim.ErrInterrupted) {

@@ -7,6 +7,8 @@ var Kernels = []v.Kernel{
 	{Name: "stepReceptors", Describe: stepReceptors, AVX512: true},
 	{Name: "stepNeurons", Describe: stepNeurons, AVX512: true},
 	{Name: "startVoltages", Describe: startVoltages},
+	{Name: "addWeighted", Describe: addWeighted},
+	{Name: "widen", Describe: widen},
 	{Name: "weighPair", Describe: weighPair},
 	{Name: "decodeCounts", Describe: decodeCounts},
 }

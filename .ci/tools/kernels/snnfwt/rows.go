@@ -33,3 +33,19 @@ func decodeCounts() {
 		row.At(i).At(v.N(v.Lanes(v.F64))).Store(decoded(onHigh.Sub(offHigh)))
 	})
 }
+
+func addWeighted() {
+	sums, traces, weight := v.Param("sums").Elements(), v.Param("traces").Elements(), v.Param("weight").Splat()
+	v.EachVector(v.F32, v.Param("traces").Len(), func(i v.Int) {
+		sums.At(i).Store(weight.Mul(traces.At(i).Load()).Add(sums.At(i).Load()))
+	})
+}
+
+func widen() {
+	values, low, high := v.Param("values").Elements(), v.Param("low").Elements(), v.Param("high").Elements()
+	v.EachVector(v.F32, v.Param("values").Len(), func(i v.Int) {
+		value := values.At(i).Load()
+		low.At(i).Store(value.Min(low.At(i).Load()))
+		high.At(i).Store(value.Max(high.At(i).Load()))
+	})
+}

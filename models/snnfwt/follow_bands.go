@@ -1,0 +1,126 @@
+package snnfwt
+
+import (
+	"math"
+
+	"github.com/synaptick/synaptick/sim"
+)
+
+// What is read from counts is bounded by the counts, and the time counted, at both ends of a stretch.
+
+// spanGrid gives the span of each place in some rows of a plane.
+type spanGrid func(y, x int) sim.Span
+
+// followRows starts to follow a plane's rows from top up to bottom.
+type followRows func(top, bottom int) (stop func() spanGrid)
+
+// followPlane follows a signal of a width that is NaN until the network has settled.
+func (m *Model) followPlane(width int, follow followRows) sim.Follow {
+	return func(first, end int) func() sim.Spans {
+		if !m.settled() {
+			return func() sim.Spans { return m.spansWhileSettling }
+		}
+		stop := follow(first/width, (end-1)/width+1)
+		return func() sim.Spans {
+			spans := stop()
+			return func(i int) sim.Span { return spans(i/width, i%width) }
+		}
+	}
+}
+
+func (m *Model) spansWhileSettling(int) sim.Span {
+	if m.settled() {
+		return sim.Unbounded
+	}
+	return sim.SpanOf(math.NaN())
+}
+
+func (m *Model) followBand(l int, b band) followRows {
+	n := &m.net
+	from := n.levels[l].bands[b]
+	return func(top, bottom int) func() spanGrid {
+		var starts []countsAtStart
+		for _, a := range from.arrays() {
+			starts = append(starts, n.noteCounts(a, top, bottom))
+		}
+		early := newDecoder(m.physiology, l+1, b, n.counted())
+		return func() spanGrid {
+			late := newDecoder(m.physiology, l+1, b, n.counted())
+			return func(y, x int) sim.Span {
+				on, off := starts[0].span(from.on.slot(y, x)), sim.Span{}
+				if from.off != nil {
+					off = starts[1].span(from.off.slot(y, x))
+				}
+				if on.NaN || off.NaN {
+					return sim.Unbounded
+				}
+				fewest, most := int64(on.Low-off.High), int64(on.High-off.Low)
+				return sim.Span{
+					Low:  min(early.coefficient(fewest), late.coefficient(fewest)),
+					High: max(early.coefficient(most), late.coefficient(most)),
+				}
+			}
+		}
+	}
+}
+
+// followRebuilt follows what the inverse transform makes of the source of level l+1.
+func (m *Model) followRebuilt(l int) followRows {
+	f, width := m.scene.filters, m.net.levels[l].bands[cA].on.w
+	return func(top, bottom int) func() spanGrid {
+		top, bottom = top/2, (bottom-1)/2+f.reach()
+		var stops [bandCount]func() spanGrid
+		for b := range bandCount {
+			follow := m.followBand(l, b)
+			if b == cA && l+1 < m.levels {
+				follow = m.followRebuilt(l + 1)
+			}
+			stops[b] = follow(top, bottom)
+		}
+		return func() spanGrid {
+			var from [bandCount]spanGrid
+			for b, stop := range stops {
+				from[b] = tabulate(stop(), top, bottom, width)
+			}
+			return func(y, x int) sim.Span { return f.invertSpans(&from, y, x) }
+		}
+	}
+}
+
+// tabulate works out spans once that will be read several times.
+func tabulate(spans spanGrid, top, bottom, width int) spanGrid {
+	table := make([]sim.Span, (bottom-top)*width)
+	for i := range table {
+		table[i] = spans(top+i/width, i%width)
+	}
+	return func(y, x int) sim.Span { return table[(y-top)*width+x] }
+}
+
+func (f filters) invertSpans(from *[bandCount]spanGrid, y, x int) (sum sim.Span) {
+	const rounding = 1e-12 // of each term, since the transform sums in another order
+	for b, spans := range from {
+		for dy := range f.reach() {
+			for dx := range f.reach() {
+				c, weight := spans(y/2+dy, x/2+dx), f.inverseWeight(band(b), 2*dy+1-y%2, 2*dx+1-x%2)
+				if c.NaN {
+					return sim.Unbounded
+				}
+				slack := rounding * max(-c.Low, c.High)
+				sum.Low += min(c.Low*weight, c.High*weight) - slack
+				sum.High += max(c.Low*weight, c.High*weight) + slack
+			}
+		}
+	}
+	return sum
+}
+
+func (m *Model) followError(top, bottom int) func() spanGrid {
+	stop := m.followRebuilt(0)(top, bottom)
+	return func() spanGrid {
+		rebuilt := stop()
+		return func(y, x int) sim.Span {
+			s, grey := rebuilt(y, x), m.scene.image.row(y)[x]
+			return sim.Span{Low: s.Low - grey, High: s.High - grey, NaN: s.NaN}
+		}
+	}
+}
