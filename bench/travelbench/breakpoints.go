@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 
 	"github.com/synaptick/synaptick/bench/measure"
@@ -18,21 +19,25 @@ const (
 	// longestRun is the CPU seconds after which a preset is cut short.
 	longestRun = 0.15
 	// margin is how far a threshold lies past the highest value that is reached, at most, as a share of that value.
-	margin          = 0.05
-	elementsTried   = 3
-	breakpointRound = 3
+	margin        = 0.05
+	elementsTried = 3
 )
 
 // stretch is the start of a preset's run.
 type stretch struct {
-	preset string
-	end    sim.Position
+	program, preset string
+	ticks           int64
 }
 
-// Breakpoints measures the CPU time of stepping with breakpoints armed, beside that without. It prints each preset's figures
+// Breakpoints measures the CPU time of whole commands with breakpoints armed, beside that without. It prints each preset's figures
 // to out, and returns the worst of each kind. Their thresholds lie just past the highest values that the run reaches.
 func Breakpoints(out io.Writer) ([]measure.Result, error) {
-	results, err := onDigits()
+	folder, program, err := measure.BuildInTemp()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	results, err := onDigits(program)
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +46,12 @@ func Breakpoints(out io.Writer) ([]measure.Result, error) {
 		if entry.NeedsData {
 			continue
 		}
-		found, err := onPreset(entry.Name)
+		found, err := onPreset(program, entry.Name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", entry.Name, err)
 		}
 		for _, r := range found {
-			fmt.Fprintf(out, "%5.2fx %s\n", 1/r.Ratio(), r.Name)
+			fmt.Fprintf(out, "%5.2fx the command, %5.2fx its stepping: %s\n", 1/r.Ratio(), r.Stepping.Ours/r.Stepping.Theirs, r.Name)
 			kind := 0
 			if r.Target == arrayTarget {
 				kind = 1
@@ -63,8 +68,8 @@ func Breakpoints(out io.Writer) ([]measure.Result, error) {
 
 const elementTarget, joinedTarget, arrayTarget = 1 / 1.3, 1 / 1.5, 1.0 / 3
 
-func onDigits() (results []measure.Result, err error) {
-	digits := stretch{"samact/digits", sim.End}
+func onDigits(program string) (results []measure.Result, err error) {
+	digits := stretch{program, "samact/digits", 1e9} // which is past its end
 	for _, c := range []struct {
 		value, rest string
 		target      float64
@@ -85,7 +90,7 @@ func onDigits() (results []measure.Result, err error) {
 }
 
 // onPreset tries an element of some of the signals that can be set, and the whole of the largest.
-func onPreset(preset string) (results []measure.Result, err error) {
+func onPreset(program, preset string) (results []measure.Result, err error) {
 	s, err := load(preset, 0)
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func onPreset(preset string) (results []measure.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	run := stretch{preset, s.Now().At}
+	run := stretch{program, preset, s.Now().At.Tick}
 	try := func(value string, target float64) error {
 		condition, err := run.justPast(value)
 		if err != nil {
@@ -142,40 +147,29 @@ func (r stretch) justPast(value string) (condition string, err error) {
 			threshold += v + margin*math.Abs(v)
 		}
 		condition = fmt.Sprintf("%s > %.3g", value, threshold)
-		if hit, err := r.toHit(s, condition); hit == nil {
+		b, err := s.Break(condition, false)
+		if err != nil {
+			return "", err
+		}
+		if hit, err := s.Step(r.ticks-s.Now().At.Tick, s.Description().Tick); hit == nil {
 			return condition, err
 		}
-	}
-}
-
-// toHit runs on with one breakpoint, or with none.
-func (r stretch) toHit(s *session.Session, condition string) (hit *session.Hit, err error) {
-	err = s.Delete(0)
-	if condition != "" {
-		_, err = s.Break(condition, false)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.Step(r.end.Tick-s.Now().At.Tick, s.Description().Tick)
-}
-
-func (r stretch) compare(condition string, target float64) (measure.Result, error) {
-	side := func(condition string) measure.Trial {
-		return func() (float64, error) {
-			s, err := load(r.preset, 0)
-			if err != nil {
-				return 0, err
-			}
-			return measure.TimedCPU(func() error {
-				hit, err := r.toHit(s, condition)
-				if hit != nil {
-					return fmt.Errorf("the breakpoint was meant to stay armed, but: %s", hit.Text)
-				}
-				return err
-			})()
+		if err := s.Delete(b.ID); err != nil {
+			return "", err
 		}
 	}
-	name := fmt.Sprintf("`break %s` on `%s`", condition, r.preset)
-	return measure.Compare(name, "the plain run", target, breakpointRound, side(condition), side(""))
+}
+
+// compare runs the stretch as a whole command, with the breakpoint and without. Both must end in the same state.
+func (r stretch) compare(condition string, target float64) (measure.Result, error) {
+	settings := []string{r.preset}
+	if epochs, found := lengthened[r.preset]; found {
+		settings = append(settings, "--set", "epochs="+epochs)
+	}
+	command := func(commands string) measure.Command {
+		return measure.Run(r.program, slices.Concat(settings, []string{"-e", commands})...)
+	}
+	move := fmt.Sprintf("step %d", r.ticks)
+	row := measure.Row{Name: fmt.Sprintf("`break %s` on `%s`", condition, r.preset), Peer: "the plain run", Target: target, SameChecksum: true}
+	return row.Compare(command("break "+condition+"; "+move), command(move))
 }

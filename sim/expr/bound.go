@@ -19,6 +19,10 @@ type makeup struct {
 	counts   bool     // one of them is a Whole, which may rise more than once in a tick
 }
 
+func leafOf(s sim.Signal) makeup {
+	return makeup{Follow: s.Follow, Unfollowed: s.Follow == nil, signals: []string{s.Name}, counts: s.Kind == sim.Whole}
+}
+
 func madeOf(combine func([]sim.Spans) sim.Spans, operands ...Term) makeup {
 	m := makeup{operands: operands, combine: combine}
 	for _, operand := range operands {

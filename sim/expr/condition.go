@@ -168,7 +168,7 @@ func (c *compiler) name(name string) (Term, error) {
 		}
 		return Term{Text: t.Param.Value.Get}, nil
 	}
-	leaf := makeup{Follow: t.Signal.Follow, signals: []string{t.Ref.Name}, counts: t.Signal.Kind == sim.Whole, Unfollowed: t.Signal.Follow == nil}
+	leaf := leafOf(t.Signal)
 	switch {
 	case t.Signal.At == nil && len(t.Signal.Axes) > 0:
 		return Term{}, fmt.Errorf("%s is a table of words: name one cell of it", name)

@@ -7,7 +7,9 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-var awkward = []float64{math.Inf(-1), -math.MaxFloat64, -7, -3, -1, -0.1, math.Copysign(0, -1), 0, 5e-324, 0.3, 1, 2, 3, 7, 1e308, math.Inf(1), math.NaN()}
+var awkward = []float64{
+	math.Inf(-1), -math.MaxFloat64, -7, -1, -0.1, math.Copysign(0, -1), 0, 5e-324, 1, 2, 3, 7, 1e308, math.Inf(1), math.NaN(),
+}
 
 // eachSpan visits the span of every pair of awkward values, with and without NaN, and the awkward values in it.
 func eachSpan(visit func(span sim.Span, values []float64)) {

@@ -82,7 +82,7 @@ func (s *Session) Delete(id int) error {
 func (s *Session) breakpointsChanged() {
 	s.live.hooks = nil
 	s.lookout = lookout{}
-	s.stride.watchAim = 0
+	s.stride.watched, s.stride.watchAim = 0, 0
 	s.changes++
 }
 

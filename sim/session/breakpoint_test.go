@@ -25,7 +25,7 @@ func TestBreakpointsStopAtTheExactStep(t *testing.T) {
 		{"x == 3 && w[0] > w[1]", false, func(m *toy.Model) float64 { return truth(m.X == 3 && m.W[0] > m.W[1]) }},
 		{"tick % 140 == 70 || y > 1e3", false, func(m *toy.Model) float64 { return truth(m.Position().Tick%140 == 70) }},
 		{"tick > 250 && y < x", false, func(m *toy.Model) float64 { return truth(m.Position().Tick > 250 && m.Y < m.X) }},
-		{`status == "finished" || tick == 9`, false, func(m *toy.Model) float64 { return truth(m.Position().Tick == 300 || m.Position().Tick == 9) }},
+		{`status == "finished" || tick == 9`, false, func(m *toy.Model) float64 { return truth(m.Position().Tick%291 == 9) }},
 		{"x < 0 || y > 20", false, func(m *toy.Model) float64 { return truth(m.X < 0 || m.Y > 20) }},
 		{"w[2]", true, func(m *toy.Model) float64 { return m.W[2] }},
 		{"max(w) - min(w)", true, func(m *toy.Model) float64 { return slices.Max(m.W) - slices.Min(m.W) }},

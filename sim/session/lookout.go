@@ -16,11 +16,13 @@ const (
 const (
 	shortestStretch = 4                     // ticks
 	followCost      = 25 * time.Nanosecond  // for each element and stretch
-	followShare     = 32                    // following takes one part in this many of the time
 	stopCost        = 50 * time.Nanosecond  // of stopping the model
 	readCost        = 5 * time.Nanosecond   // of reading an element
 	bindCost        = 50 * time.Microsecond // of binding the breakpoints to another copy
 )
+
+// Following takes one part in followShare of the time, or in leastFollowShare where keys would wait for a stretch.
+const followShare, leastFollowShare = 32, 6
 
 // lookout picks the gears. It outlives the copies of the model that are watched.
 type lookout struct {

@@ -98,7 +98,7 @@ func (s *Session) adopt(t timeline, live *player) {
 	s.taps = nil
 	s.glances = Trail{}
 	s.ghost = nil
-	s.stride = stride{chunk: 1, batch: 1, watched: 1}
+	s.stride = stride{chunk: 1, batch: 1}
 	s.history = s.history.emptied()
 	s.description = live.model.Describe()
 	s.description.Substeps = max(s.description.Substeps, 1)

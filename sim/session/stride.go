@@ -42,6 +42,8 @@ func (s *stride) fit(elapsed time.Duration, ticks int64, whole bool, modelsBatch
 		return size
 	}
 	s.chunk = fitted(s.chunk, time.Millisecond)
-	s.watched = fitted(s.watched, s.watchAim)
+	if whole || elapsed > s.watchAim { // it grows quickly, since each short stretch costs as much to follow as a long one
+		s.watched = int64(min(float64(s.watchAim)/(perTick+1), float64(16*max(ticks, s.watched))))
+	}
 	s.batch = min(max(fitted(s.batch, sim.FramePeriod/3), modelsBatch/4), max(modelsBatch, 1))
 }

@@ -56,7 +56,8 @@ func (s *Session) watch(p *player, l *lookout) *watcher {
 			reads += armed.Reads()
 		}
 	}
-	s.stride.watchAim = min(time.Duration(reads)*followCost*followShare, sim.FramePeriod/2)
+	cost := time.Duration(reads) * followCost
+	s.stride.watchAim = max(min(followShare*cost, sim.FramePeriod/2), leastFollowShare*cost)
 	return w
 }
 
