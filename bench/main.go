@@ -46,6 +46,7 @@ var usual = []suite{
 	{"mlp", mlpbench.Run},
 	{"samact", samactbench.Run},
 	{"dynsyn", dynsynbench.Run},
+	{"dynsyn-network", dynsynbench.Networks},
 	{"leabra", leabrabench.Run},
 	{"snnfwt", snnfwtbench.Run},
 	{"hardware", hwbench.Run},

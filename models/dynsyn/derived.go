@@ -63,7 +63,7 @@ func (m *model) slot(r *record) int {
 // course returns the shown synapse's variables on a record.
 func (m *model) course(r *record) *course {
 	shown := m.shown()
-	return m.courses[m.slot(r)].get(shown, shown.P, func(c *course) { c.run(m.data.formKind, r, shown.P) })
+	return m.courses[m.slot(r)].get(shown, shown.P, func(c *course) { c.restart(m.data.formKind, r, shown.P) })
 }
 
 // network returns the variables of the shown network, or of the control, on a record.
@@ -89,7 +89,7 @@ func (m *model) outputAt(of *runner, r *record, k, n int) float64 {
 	if m.data.shape != nil {
 		return m.network(of, r).Output(k, n)
 	}
-	return m.course(r).y[n]
+	return m.course(r).through(n).y[n]
 }
 
 // testErrors returns a runner's mean squared error on each test target, in the table's units.
@@ -97,7 +97,7 @@ func (m *model) testErrors(of *runner) []float64 {
 	if m.data.shape != nil {
 		return m.data.meanErrors(m.network(of, m.data.test).SquaredErrors())
 	}
-	y := m.course(m.data.test).y
+	y := m.course(m.data.test).through(len(m.data.test.x) - 1).y
 	return m.data.testErrors(func(_, n int) float64 { return y[n] })
 }
 

@@ -90,7 +90,7 @@ func teacherTrains(teacher []float64, n int, noise float64, random *splitmix.Sou
 		stimuli := make([]pulse, pulses)
 		gap := 0.0
 		for k := range stimuli {
-			c.wait(gap, remaining(gap, c.recoveryRate), remaining(gap, c.facilitationRate))
+			c.move(remaining(gap, c.recoveryRate), remaining(gap, c.facilitationRate))
 			gap = 1 / hertz
 			stimuli[k] = pulse{time: float64(k) / hertz, response: c.response() + float64(noise*random.Normal()), row: absent}
 		}

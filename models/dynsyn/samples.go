@@ -74,13 +74,17 @@ func (m *model) sampleSignals() []sim.Signal {
 	case m.data.shape != nil:
 	case m.data.formKind == tmForm:
 		add("resources", "resources R", "the share of the resources that each pulse finds ready", func(n int) float64 {
-			return m.course(train).resources[n]
+			return m.course(train).through(n).resources[n]
 		})
-		add("release", "release u", "the share of those that it releases", func(n int) float64 { return m.course(train).release[n] })
+		add("release", "release u", "the share of those that it releases", func(n int) float64 {
+			return m.course(train).through(n).release[n]
+		})
 	default:
-		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).s[n] })
-		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).q[n] })
-		add("w", "weight w", "the weight γ + α·s", func(n int) float64 { return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).s[n]) })
+		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).through(n).s[n] })
+		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).through(n).q[n] })
+		add("w", "weight w", "the weight γ + α·s", func(n int) float64 {
+			return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).through(n).s[n])
+		})
 	}
 	return all
 }

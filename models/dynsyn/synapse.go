@@ -129,23 +129,38 @@ func (r *record) pass(alpha, b, gamma float64) sums {
 	return r.walk(alpha, beta, gamma)
 }
 
-// follow steps the recurrences sample by sample.
-func (r *record) follow(beta float64, visit func(n int, s, q float64)) {
-	var s, q float64
-	rho, rhoGap := 1.0, 0.0
-	for n := range r.x {
-		gap, drive, first := r.arrival(n)
+// tracer steps the recurrences of s and q sample by sample.
+type tracer struct{ beta, s, q, rho, gap float64 }
+
+// follow goes on from a sample, and fills two series.
+func (t *tracer) follow(r *record, from int, traces, slopes []float64) {
+	s, q := t.s, t.q
+	for i := range traces {
+		gap, drive, first := r.arrival(from + i)
 		if first {
 			s, q = 0, 0
 		}
-		if gap != rhoGap {
-			rho, rhoGap = paper.Decay(beta, gap), gap
+		if gap != t.gap {
+			t.rho, t.gap = paper.Decay(t.beta, gap), gap
 		}
-		s, q = paper.Charge(s, rho, drive), paper.Sensitivity(q, s, rho, beta*gap)
+		s, q = paper.Charge(s, t.rho, drive), paper.Sensitivity(q, s, t.rho, t.beta*gap)
+		traces[i], slopes[i] = s, q
 		if r.paired {
-			visit(n, s-drive, q)
-		} else {
-			visit(n, s, q)
+			traces[i] -= drive
+		}
+	}
+	t.s, t.q = s, q
+}
+
+// follow visits s and q at every sample.
+func (r *record) follow(beta float64, visit func(n int, s, q float64)) {
+	t := tracer{beta: beta}
+	var s, q [stretch]float64
+	for from := 0; from < len(r.x); from += stretch {
+		count := min(stretch, len(r.x)-from)
+		t.follow(r, from, s[:count], q[:count])
+		for i := range count {
+			visit(from+i, s[i], q[i])
 		}
 	}
 }

@@ -26,7 +26,8 @@ func workedExample() (*record, []float64) {
 func TestWorkedExample(t *testing.T) {
 	r, p := workedExample()
 	var c course
-	c.run(paperForm, r, p)
+	c.restart(paperForm, r, p)
+	c.through(2)
 	allNear(t, "s", c.s, 1, 2.5, 0.25)
 	allNear(t, "q", c.q, 0, -0.346574, -1.039721)
 	allNear(t, "y", c.y, 1.5, 6, -0.75)

@@ -49,25 +49,24 @@ func response(first, rest, release, resources float64) float64 {
 	return float64(first / rest * release * resources)
 }
 
-// follow takes the terminal through a record's pulses.
-func (c *terminal) follow(gaps []float64, visit func(n int)) {
-	var rhoRec, rhoFac [stretch]float64
-	for from := 0; from < len(gaps); from += stretch {
-		part := gaps[from:min(from+stretch, len(gaps))]
-		decaysGo(&rhoRec, part, c.recoveryRate)
-		decaysGo(&rhoFac, part, c.facilitationRate)
-		for n, gap := range part {
-			c.wait(gap, rhoRec[n], rhoFac[n])
-			visit(from + n)
-		}
-	}
+// decays writes what outlasts each gap in the stretch that starts at a pulse, and returns the stretch.
+func (c *terminal) decays(r *record, from int, rhoRec, rhoFac *[stretch]float64) (gaps []float64, steps []step) {
+	gaps, steps = r.schedule().from(from)
+	decays(rhoRec, gaps, c.recoveryRate)
+	decays(rhoFac, gaps, c.facilitationRate)
+	return gaps, steps
 }
 
-// wait takes the terminal from one pulse to the next, or to rest if both ρ are 0.
+// move takes u and R from one pulse to the next, or to rest if both ρ are 0.
+func (c *terminal) move(rhoRec, rhoFac float64) {
+	c.resources = recovered(c.resources, c.release, rhoRec)
+	c.release = facilitated(c.release, c.rest, c.increment, rhoFac)
+}
+
+// wait is move, with the slopes.
 func (c *terminal) wait(gap, rhoRec, rhoFac float64) {
 	unreleased, resources := 1-c.release, c.resources
-	c.resources = recovered(resources, c.release, rhoRec)
-	c.release = facilitated(c.release, c.rest, c.increment, rhoFac)
+	c.move(rhoRec, rhoFac)
 	for k := range lanes {
 		left := math.FMA(c.dResources[k], unreleased, -resources*c.dRelease[k])
 		c.dResources[k] = math.FMA(left, rhoRec, (c.resources-1)*gap*c.byRecovery[k])
@@ -121,11 +120,8 @@ func fireGo(c *terminal, steps []step, gaps []float64, rhoRec, rhoFac *[stretch]
 // pass fires the terminal at each of a record's pulses.
 func (c *terminal) pass(r *record) (t releaseSums) {
 	var rhoRec, rhoFac [stretch]float64
-	schedule := r.schedule()
 	for n := 0; n < len(r.x); n += stretch {
-		gaps, steps := schedule.from(n)
-		decays(&rhoRec, gaps, c.recoveryRate)
-		decays(&rhoFac, gaps, c.facilitationRate)
+		gaps, steps := c.decays(r, n, &rhoRec, &rhoFac)
 		fire(c, steps, gaps, &rhoRec, &rhoFac, &t)
 	}
 	return t

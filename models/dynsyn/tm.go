@@ -72,14 +72,19 @@ func (t *tsodyksMarkram) fitted() *record { return t.record }
 func (t *tsodyksMarkram) respond(p []float64, visit func(n int, y float64, slopes []float64)) {
 	c := newTerminal(p)
 	var slopes [mostConstants]float64
-	c.follow(t.gaps, func(n int) {
+	var rhoRec, rhoFac [stretch]float64
+	for n, gap := range t.gaps {
+		if n%stretch == 0 {
+			c.decays(t.record, n, &rhoRec, &rhoFac)
+		}
+		c.wait(gap, rhoRec[n%stretch], rhoFac[n%stretch])
 		share, own := c.released()
 		slopes[atFirst] = share / c.rest
 		for k, slope := range own {
 			slopes[atU+k] = c.first / c.rest * slope
 		}
 		visit(n, c.response(), slopes[:len(p)])
-	})
+	}
 }
 
 func (t *tsodyksMarkram) Evaluate(p, grad []float64) float64 { return t.Linearize(p, grad, nil) }
