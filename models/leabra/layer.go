@@ -78,7 +78,7 @@ func (l *layer) carve() {
 		Y: l.y, Spike: l.spike, Rate: l.rate,
 		SuperShort: l.ss, Short: l.s, Medium: l.m,
 		Sent: l.sent, Delta: l.delta, Changed: make([]int32, stride),
-		Scratch: make([]float32, 2*stride),
+		Scratch: make([]float32, 2*pitch),
 	}
 	l.ranking = kernel.NewKWTA(l.pools(), l.poolSize())
 }

@@ -123,6 +123,8 @@ func (m *model) allocate(masks []*mask) error {
 	}
 	for n, k := range masks {
 		m.projections[n].allocate(k, m.variant)
+	}
+	for n := range masks { // only now, so that neighbours can share huge pages
 		m.startWeights(n)
 	}
 	for p := range m.eachProjection {
@@ -133,13 +135,9 @@ func (m *model) allocate(masks []*mask) error {
 
 // reserve refuses a network that would not fit in memory with this many patterns.
 func (c *config) reserve(setup *sim.Setup, masks []*mask, patterns int) error {
-	arrays := 2.0
-	if c.variant == modern {
-		arrays++
-	}
 	values := 0.0
 	for _, k := range masks {
-		values += arrays*float64(k.places()) + float64(k.Size())
+		values += float64(c.variant.arrays())*float64(k.places()) + float64(k.Size())
 	}
 	for _, l := range c.layerConfigs {
 		values += float64(l.shape.units()) * float64(2*patterns+len(new(layer).rows()))

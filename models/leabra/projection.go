@@ -27,13 +27,22 @@ type projection struct {
 	spare []float32 // their linear weights, kept aside while the rest learn
 }
 
+// arrays returns how many values each link has.
+func (v variant) arrays() int {
+	if v == modern {
+		return 3
+	}
+	return 2
+}
+
 // allocate gives the projection a mask, and weights of 0.
 func (p *projection) allocate(k *mask, v variant) {
 	p.mask = k
-	p.w = make([]float32, k.places())
-	p.effective = make([]float32, k.places())
+	n := k.places()
+	cells := linkCells(v.arrays() * n)
+	p.w, p.effective = cells[:n:n], cells[n:2*n:2*n]
 	if v == modern {
-		p.moment = make([]float32, k.places())
+		p.moment = cells[2*n:]
 		p.norm = make([]float32, k.senders)
 	}
 	if k.senders*k.receivers <= mostRemembered {

@@ -11,7 +11,7 @@ type Units struct {
 	SuperShort, Short, Medium     []float32 // running averages of Y
 	Sent, Delta                   []float32
 	Changed                       []int32
-	Scratch                       []float32 // as long as two rows
+	Scratch                       []float32 // as long as two rows and two vectors
 }
 
 // Fill sets a row of any length to x.

@@ -83,69 +83,69 @@ end1:
 
 TEXT ·sendNEON(SB), 0, $0-8
 	MOVD c+0(FP), R1
-	MOVD 96(R1), R12
-	MOVD 8(R1), R11
-	MOVD 0(R1), R10
-	MOVD 24(R1), R9
-	MOVD 48(R1), R8
-	MOVD 72(R1), R7
+	MOVD 96(R1), R19
+	MOVD 8(R1), R17
+	MOVD 0(R1), R16
+	MOVD 24(R1), R15
+	MOVD 48(R1), R14
+	MOVD 72(R1), R13
 	MOVD 104(R1), R0
-	ADD R0<<2, R12, R6
+	ADD R0<<2, R19, R12
 	FMOVS 120(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	CMP $104, R11
+	CMP $104, R17
 	BGT end1
-	CMP $56, R11
+	CMP $56, R17
 	BGT end2
-	CMP $32, R11
+	CMP $32, R17
 	BGT end3
-	CMP $16, R11
+	CMP $16, R17
 	BGT end4
-	CMP $8, R11
+	CMP $8, R17
 	BGT end5
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end6
 loop7:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F3, F1)
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop7
 end6:
-	FLDPQ 0(R10), (F1, F0)
+	FLDPQ 0(R16), (F1, F0)
 	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R10)
+	FSTPQ (F1, F0), 0(R16)
 	RET
 end5:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V2.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end8
 loop9:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
 	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F3, F1)
 	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
@@ -156,21 +156,21 @@ loop9:
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop9
 end8:
-	FLDPQ 0(R10), (F1, F0)
+	FLDPQ 0(R16), (F1, F0)
 	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F1, F0), 0(R10)
-	FLDPQ 32(R10), (F1, F0)
+	FSTPQ (F1, F0), 0(R16)
+	FLDPQ 32(R16), (F1, F0)
 	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R10)
+	FSTPQ (F1, F0), 32(R16)
 	RET
 end4:
-	CMP $24, R11
+	CMP $24, R17
 	BGT end10
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V5.B16
@@ -178,17 +178,17 @@ end4:
 	VMOV V9.B16, V4.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V2.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end11
 loop12:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F3, F1)
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
@@ -204,22 +204,22 @@ loop12:
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
 	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop12
 end11:
-	FLDPQ 0(R10), (F1, F0)
+	FLDPQ 0(R16), (F1, F0)
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F1, F0), 0(R10)
-	FLDPQ 32(R10), (F1, F0)
+	FSTPQ (F1, F0), 0(R16)
+	FLDPQ 32(R16), (F1, F0)
 	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F1, F0), 32(R10)
-	FLDPQ 64(R10), (F1, F0)
+	FSTPQ (F1, F0), 32(R16)
+	FLDPQ 64(R16), (F1, F0)
 	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 64(R10)
+	FSTPQ (F1, F0), 64(R16)
 	RET
 end10:
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -230,17 +230,17 @@ end10:
 	VMOV V2.B16, V7.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V5.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end13
 loop14:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6e24dc0b // fmul v11.4s, v0.4s, v4.4s
 	WORD $0x6e24dc0a // fmul v10.4s, v0.4s, v4.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F6, F4)
 	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
@@ -261,31 +261,31 @@ loop14:
 	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop14
 end13:
-	FLDPQ 0(R10), (F4, F0)
+	FLDPQ 0(R16), (F4, F0)
 	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F4, F0), 0(R10)
-	FLDPQ 32(R10), (F4, F0)
+	FSTPQ (F4, F0), 0(R16)
+	FLDPQ 32(R16), (F4, F0)
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F3, F0), 32(R10)
-	FLDPQ 64(R10), (F3, F0)
+	FSTPQ (F3, F0), 32(R16)
+	FLDPQ 64(R16), (F3, F0)
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F2, F0), 64(R10)
-	FLDPQ 96(R10), (F2, F0)
+	FSTPQ (F2, F0), 64(R16)
+	FLDPQ 96(R16), (F2, F0)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F1, F0), 96(R10)
+	FSTPQ (F1, F0), 96(R16)
 	RET
 end3:
-	CMP $48, R11
+	CMP $48, R17
 	BGT end15
-	CMP $40, R11
+	CMP $40, R17
 	BGT end16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V12.B16
@@ -297,17 +297,17 @@ end3:
 	VMOV V2.B16, V9.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V7.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end17
 loop18:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
 	WORD $0x6e26dc0d // fmul v13.4s, v0.4s, v6.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F8, F6)
 	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
@@ -333,30 +333,30 @@ loop18:
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop18
 end17:
-	FLDPQ 0(R10), (F6, F0)
+	FLDPQ 0(R16), (F6, F0)
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	FSTPQ (F5, F0), 0(R10)
-	FLDPQ 32(R10), (F5, F0)
+	FSTPQ (F5, F0), 0(R16)
+	FLDPQ 32(R16), (F5, F0)
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	FSTPQ (F4, F0), 32(R10)
-	FLDPQ 64(R10), (F4, F0)
+	FSTPQ (F4, F0), 32(R16)
+	FLDPQ 64(R16), (F4, F0)
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FSTPQ (F3, F0), 64(R10)
-	FLDPQ 96(R10), (F3, F0)
+	FSTPQ (F3, F0), 64(R16)
+	FLDPQ 96(R16), (F3, F0)
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F2, F0), 96(R10)
-	FLDPQ 128(R10), (F2, F0)
+	FSTPQ (F2, F0), 96(R16)
+	FLDPQ 128(R16), (F2, F0)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F1, F0), 128(R10)
+	FSTPQ (F1, F0), 128(R16)
 	RET
 end16:
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -371,17 +371,17 @@ end16:
 	VMOV V10.B16, V2.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end19
 loop20:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
 	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
 	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F16, F15)
 	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
@@ -412,34 +412,34 @@ loop20:
 	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop20
 end19:
-	FLDPQ 0(R10), (F7, F0)
+	FLDPQ 0(R16), (F7, F0)
 	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 0(R10)
-	FLDPQ 32(R10), (F6, F0)
+	FSTPQ (F7, F0), 0(R16)
+	FLDPQ 32(R16), (F6, F0)
 	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 32(R10)
-	FLDPQ 64(R10), (F5, F0)
+	FSTPQ (F6, F0), 32(R16)
+	FLDPQ 64(R16), (F5, F0)
 	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 64(R10)
-	FLDPQ 96(R10), (F4, F0)
+	FSTPQ (F5, F0), 64(R16)
+	FLDPQ 96(R16), (F4, F0)
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 96(R10)
-	FLDPQ 128(R10), (F3, F0)
+	FSTPQ (F4, F0), 96(R16)
+	FLDPQ 128(R16), (F3, F0)
 	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 128(R10)
-	FLDPQ 160(R10), (F2, F0)
+	FSTPQ (F3, F0), 128(R16)
+	FLDPQ 160(R16), (F2, F0)
 	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 160(R10)
+	FSTPQ (F2, F0), 160(R16)
 	RET
 end15:
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -456,17 +456,17 @@ end15:
 	VMOV V11.B16, V2.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end21
 loop22:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F18, F17)
 	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
 	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
@@ -502,45 +502,45 @@ loop22:
 	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop22
 end21:
-	FLDPQ 0(R10), (F8, F0)
+	FLDPQ 0(R16), (F8, F0)
 	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 0(R10)
-	FLDPQ 32(R10), (F7, F0)
+	FSTPQ (F8, F0), 0(R16)
+	FLDPQ 32(R16), (F7, F0)
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 32(R10)
-	FLDPQ 64(R10), (F6, F0)
+	FSTPQ (F7, F0), 32(R16)
+	FLDPQ 64(R16), (F6, F0)
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 64(R10)
-	FLDPQ 96(R10), (F5, F0)
+	FSTPQ (F6, F0), 64(R16)
+	FLDPQ 96(R16), (F5, F0)
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 96(R10)
-	FLDPQ 128(R10), (F4, F0)
+	FSTPQ (F5, F0), 96(R16)
+	FLDPQ 128(R16), (F4, F0)
 	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 128(R10)
-	FLDPQ 160(R10), (F3, F0)
+	FSTPQ (F4, F0), 128(R16)
+	FLDPQ 160(R16), (F3, F0)
 	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 160(R10)
-	FLDPQ 192(R10), (F2, F0)
+	FSTPQ (F3, F0), 160(R16)
+	FLDPQ 192(R16), (F2, F0)
 	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 192(R10)
+	FSTPQ (F2, F0), 192(R16)
 	RET
 end2:
-	CMP $80, R11
+	CMP $80, R17
 	BGT end23
-	CMP $72, R11
+	CMP $72, R17
 	BGT end24
-	CMP $64, R11
+	CMP $64, R17
 	BGT end25
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V8.B16
@@ -558,17 +558,17 @@ end2:
 	VMOV V12.B16, V2.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end26
 loop27:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x6e29dc0a // fmul v10.4s, v0.4s, v9.4s
 	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F20, F19)
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
 	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
@@ -609,42 +609,42 @@ loop27:
 	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop27
 end26:
-	FLDPQ 0(R10), (F9, F0)
+	FLDPQ 0(R16), (F9, F0)
 	WORD $0x4e29d649 // fadd v9.4s, v18.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 0(R10)
-	FLDPQ 32(R10), (F8, F0)
+	FSTPQ (F9, F0), 0(R16)
+	FLDPQ 32(R16), (F8, F0)
 	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 32(R10)
-	FLDPQ 64(R10), (F7, F0)
+	FSTPQ (F8, F0), 32(R16)
+	FLDPQ 64(R16), (F7, F0)
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 64(R10)
-	FLDPQ 96(R10), (F6, F0)
+	FSTPQ (F7, F0), 64(R16)
+	FLDPQ 96(R16), (F6, F0)
 	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 96(R10)
-	FLDPQ 128(R10), (F5, F0)
+	FSTPQ (F6, F0), 96(R16)
+	FLDPQ 128(R16), (F5, F0)
 	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 128(R10)
-	FLDPQ 160(R10), (F4, F0)
+	FSTPQ (F5, F0), 128(R16)
+	FLDPQ 160(R16), (F4, F0)
 	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 160(R10)
-	FLDPQ 192(R10), (F3, F0)
+	FSTPQ (F4, F0), 160(R16)
+	FLDPQ 192(R16), (F3, F0)
 	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 192(R10)
-	FLDPQ 224(R10), (F2, F0)
+	FSTPQ (F3, F0), 192(R16)
+	FLDPQ 224(R16), (F2, F0)
 	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 224(R10)
+	FSTPQ (F2, F0), 224(R16)
 	RET
 end25:
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -665,17 +665,17 @@ end25:
 	VMOV V13.B16, V2.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end28
 loop29:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x6e2adc0b // fmul v11.4s, v0.4s, v10.4s
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F22, F21)
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
 	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
@@ -721,46 +721,46 @@ loop29:
 	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop29
 end28:
-	FLDPQ 0(R10), (F10, F0)
+	FLDPQ 0(R16), (F10, F0)
 	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F10, F0), 0(R10)
-	FLDPQ 32(R10), (F9, F0)
+	FSTPQ (F10, F0), 0(R16)
+	FLDPQ 32(R16), (F9, F0)
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 32(R10)
-	FLDPQ 64(R10), (F8, F0)
+	FSTPQ (F9, F0), 32(R16)
+	FLDPQ 64(R16), (F8, F0)
 	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 64(R10)
-	FLDPQ 96(R10), (F7, F0)
+	FSTPQ (F8, F0), 64(R16)
+	FLDPQ 96(R16), (F7, F0)
 	WORD $0x4e27d627 // fadd v7.4s, v17.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 96(R10)
-	FLDPQ 128(R10), (F6, F0)
+	FSTPQ (F7, F0), 96(R16)
+	FLDPQ 128(R16), (F6, F0)
 	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 128(R10)
-	FLDPQ 160(R10), (F5, F0)
+	FSTPQ (F6, F0), 128(R16)
+	FLDPQ 160(R16), (F5, F0)
 	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 160(R10)
-	FLDPQ 192(R10), (F4, F0)
+	FSTPQ (F5, F0), 160(R16)
+	FLDPQ 192(R16), (F4, F0)
 	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 192(R10)
-	FLDPQ 224(R10), (F3, F0)
+	FSTPQ (F4, F0), 192(R16)
+	FLDPQ 224(R16), (F3, F0)
 	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 224(R10)
-	FLDPQ 256(R10), (F2, F0)
+	FSTPQ (F3, F0), 224(R16)
+	FLDPQ 256(R16), (F2, F0)
 	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 256(R10)
+	FSTPQ (F2, F0), 256(R16)
 	RET
 end24:
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -783,17 +783,17 @@ end24:
 	VMOV V14.B16, V2.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end30
 loop31:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e2bdc0c // fmul v12.4s, v0.4s, v11.4s
 	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F24, F23)
 	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
 	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
@@ -844,55 +844,55 @@ loop31:
 	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
 	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
 	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop31
 end30:
-	FLDPQ 0(R10), (F11, F0)
+	FLDPQ 0(R16), (F11, F0)
 	WORD $0x4e2bd6cb // fadd v11.4s, v22.4s, v11.4s
 	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FSTPQ (F11, F0), 0(R10)
-	FLDPQ 32(R10), (F10, F0)
+	FSTPQ (F11, F0), 0(R16)
+	FLDPQ 32(R16), (F10, F0)
 	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F10, F0), 32(R10)
-	FLDPQ 64(R10), (F9, F0)
+	FSTPQ (F10, F0), 32(R16)
+	FLDPQ 64(R16), (F9, F0)
 	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 64(R10)
-	FLDPQ 96(R10), (F8, F0)
+	FSTPQ (F9, F0), 64(R16)
+	FLDPQ 96(R16), (F8, F0)
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 96(R10)
-	FLDPQ 128(R10), (F7, F0)
+	FSTPQ (F8, F0), 96(R16)
+	FLDPQ 128(R16), (F7, F0)
 	WORD $0x4e27d647 // fadd v7.4s, v18.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 128(R10)
-	FLDPQ 160(R10), (F6, F0)
+	FSTPQ (F7, F0), 128(R16)
+	FLDPQ 160(R16), (F6, F0)
 	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 160(R10)
-	FLDPQ 192(R10), (F5, F0)
+	FSTPQ (F6, F0), 160(R16)
+	FLDPQ 192(R16), (F5, F0)
 	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 192(R10)
-	FLDPQ 224(R10), (F4, F0)
+	FSTPQ (F5, F0), 192(R16)
+	FLDPQ 224(R16), (F4, F0)
 	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 224(R10)
-	FLDPQ 256(R10), (F3, F0)
+	FSTPQ (F4, F0), 224(R16)
+	FLDPQ 256(R16), (F3, F0)
 	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 256(R10)
-	FLDPQ 288(R10), (F2, F0)
+	FSTPQ (F3, F0), 256(R16)
+	FLDPQ 288(R16), (F2, F0)
 	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 288(R10)
+	FSTPQ (F2, F0), 288(R16)
 	RET
 end23:
-	CMP $96, R11
+	CMP $96, R17
 	BGT end32
-	CMP $88, R11
+	CMP $88, R17
 	BGT end33
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V11.B16
@@ -916,17 +916,17 @@ end23:
 	VMOV V15.B16, V2.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end34
 loop35:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6e2cdc0d // fmul v13.4s, v0.4s, v12.4s
 	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F26, F25)
 	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
 	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
@@ -982,54 +982,54 @@ loop35:
 	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop35
 end34:
-	FLDPQ 0(R10), (F12, F0)
+	FLDPQ 0(R16), (F12, F0)
 	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	FSTPQ (F12, F0), 0(R10)
-	FLDPQ 32(R10), (F11, F0)
+	FSTPQ (F12, F0), 0(R16)
+	FLDPQ 32(R16), (F11, F0)
 	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FSTPQ (F11, F0), 32(R10)
-	FLDPQ 64(R10), (F10, F0)
+	FSTPQ (F11, F0), 32(R16)
+	FLDPQ 64(R16), (F10, F0)
 	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F10, F0), 64(R10)
-	FLDPQ 96(R10), (F9, F0)
+	FSTPQ (F10, F0), 64(R16)
+	FLDPQ 96(R16), (F9, F0)
 	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 96(R10)
-	FLDPQ 128(R10), (F8, F0)
+	FSTPQ (F9, F0), 96(R16)
+	FLDPQ 128(R16), (F8, F0)
 	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 128(R10)
-	FLDPQ 160(R10), (F7, F0)
+	FSTPQ (F8, F0), 128(R16)
+	FLDPQ 160(R16), (F7, F0)
 	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 160(R10)
-	FLDPQ 192(R10), (F6, F0)
+	FSTPQ (F7, F0), 160(R16)
+	FLDPQ 192(R16), (F6, F0)
 	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 192(R10)
-	FLDPQ 224(R10), (F5, F0)
+	FSTPQ (F6, F0), 192(R16)
+	FLDPQ 224(R16), (F5, F0)
 	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 224(R10)
-	FLDPQ 256(R10), (F4, F0)
+	FSTPQ (F5, F0), 224(R16)
+	FLDPQ 256(R16), (F4, F0)
 	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 256(R10)
-	FLDPQ 288(R10), (F3, F0)
+	FSTPQ (F4, F0), 256(R16)
+	FLDPQ 288(R16), (F3, F0)
 	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 288(R10)
-	FLDPQ 320(R10), (F2, F0)
+	FSTPQ (F3, F0), 288(R16)
+	FLDPQ 320(R16), (F2, F0)
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 320(R10)
+	FSTPQ (F2, F0), 320(R16)
 	RET
 end33:
 	WORD $0x6f00e41a // movi v26.2d, #0
@@ -1056,17 +1056,17 @@ end33:
 	VMOV V16.B16, V2.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end36
 loop37:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	WORD $0x6e2ddc0e // fmul v14.4s, v0.4s, v13.4s
 	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F28, F27)
 	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
 	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
@@ -1127,58 +1127,58 @@ loop37:
 	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop37
 end36:
-	FLDPQ 0(R10), (F13, F0)
+	FLDPQ 0(R16), (F13, F0)
 	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	FSTPQ (F13, F0), 0(R10)
-	FLDPQ 32(R10), (F12, F0)
+	FSTPQ (F13, F0), 0(R16)
+	FLDPQ 32(R16), (F12, F0)
 	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	FSTPQ (F12, F0), 32(R10)
-	FLDPQ 64(R10), (F11, F0)
+	FSTPQ (F12, F0), 32(R16)
+	FLDPQ 64(R16), (F11, F0)
 	WORD $0x4e2bd70b // fadd v11.4s, v24.4s, v11.4s
 	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FSTPQ (F11, F0), 64(R10)
-	FLDPQ 96(R10), (F10, F0)
+	FSTPQ (F11, F0), 64(R16)
+	FLDPQ 96(R16), (F10, F0)
 	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F10, F0), 96(R10)
-	FLDPQ 128(R10), (F9, F0)
+	FSTPQ (F10, F0), 96(R16)
+	FLDPQ 128(R16), (F9, F0)
 	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 128(R10)
-	FLDPQ 160(R10), (F8, F0)
+	FSTPQ (F9, F0), 128(R16)
+	FLDPQ 160(R16), (F8, F0)
 	WORD $0x4e28d6a8 // fadd v8.4s, v21.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 160(R10)
-	FLDPQ 192(R10), (F7, F0)
+	FSTPQ (F8, F0), 160(R16)
+	FLDPQ 192(R16), (F7, F0)
 	WORD $0x4e27d687 // fadd v7.4s, v20.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 192(R10)
-	FLDPQ 224(R10), (F6, F0)
+	FSTPQ (F7, F0), 192(R16)
+	FLDPQ 224(R16), (F6, F0)
 	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 224(R10)
-	FLDPQ 256(R10), (F5, F0)
+	FSTPQ (F6, F0), 224(R16)
+	FLDPQ 256(R16), (F5, F0)
 	WORD $0x4e25d645 // fadd v5.4s, v18.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 256(R10)
-	FLDPQ 288(R10), (F4, F0)
+	FSTPQ (F5, F0), 256(R16)
+	FLDPQ 288(R16), (F4, F0)
 	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 288(R10)
-	FLDPQ 320(R10), (F3, F0)
+	FSTPQ (F4, F0), 288(R16)
+	FLDPQ 320(R16), (F3, F0)
 	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 320(R10)
-	FLDPQ 352(R10), (F2, F0)
+	FSTPQ (F3, F0), 320(R16)
+	FLDPQ 352(R16), (F2, F0)
 	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 352(R10)
+	FSTPQ (F2, F0), 352(R16)
 	RET
 end32:
 	WORD $0x6f00e41c // movi v28.2d, #0
@@ -1207,17 +1207,17 @@ end32:
 	VMOV V17.B16, V2.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V1.B16
-	CMP R6, R12
+	CMP R12, R19
 	BGE end38
 loop39:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6e2edc0f // fmul v15.4s, v0.4s, v14.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
 	FLDPQ 0(R0), (F30, F29)
 	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
 	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
@@ -1283,268 +1283,344 @@ loop39:
 	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	ADD $4, R12, R12
-	CMP R6, R12
+	ADD $4, R19, R19
+	CMP R12, R19
 	BLT loop39
 end38:
-	FLDPQ 0(R10), (F14, F0)
+	FLDPQ 0(R16), (F14, F0)
 	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
 	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 0(R10)
-	FLDPQ 32(R10), (F13, F0)
+	FSTPQ (F14, F0), 0(R16)
+	FLDPQ 32(R16), (F13, F0)
 	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	FSTPQ (F13, F0), 32(R10)
-	FLDPQ 64(R10), (F12, F0)
+	FSTPQ (F13, F0), 32(R16)
+	FLDPQ 64(R16), (F12, F0)
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
 	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	FSTPQ (F12, F0), 64(R10)
-	FLDPQ 96(R10), (F11, F0)
+	FSTPQ (F12, F0), 64(R16)
+	FLDPQ 96(R16), (F11, F0)
 	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
 	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FSTPQ (F11, F0), 96(R10)
-	FLDPQ 128(R10), (F10, F0)
+	FSTPQ (F11, F0), 96(R16)
+	FLDPQ 128(R16), (F10, F0)
 	WORD $0x4e2ad70a // fadd v10.4s, v24.4s, v10.4s
 	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FSTPQ (F10, F0), 128(R10)
-	FLDPQ 160(R10), (F9, F0)
+	FSTPQ (F10, F0), 128(R16)
+	FLDPQ 160(R16), (F9, F0)
 	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
 	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FSTPQ (F9, F0), 160(R10)
-	FLDPQ 192(R10), (F8, F0)
+	FSTPQ (F9, F0), 160(R16)
+	FLDPQ 192(R16), (F8, F0)
 	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
 	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FSTPQ (F8, F0), 192(R10)
-	FLDPQ 224(R10), (F7, F0)
+	FSTPQ (F8, F0), 192(R16)
+	FLDPQ 224(R16), (F7, F0)
 	WORD $0x4e27d6a7 // fadd v7.4s, v21.4s, v7.4s
 	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FSTPQ (F7, F0), 224(R10)
-	FLDPQ 256(R10), (F6, F0)
+	FSTPQ (F7, F0), 224(R16)
+	FLDPQ 256(R16), (F6, F0)
 	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
 	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	FSTPQ (F6, F0), 256(R10)
-	FLDPQ 288(R10), (F5, F0)
+	FSTPQ (F6, F0), 256(R16)
+	FLDPQ 288(R16), (F5, F0)
 	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	FSTPQ (F5, F0), 288(R10)
-	FLDPQ 320(R10), (F4, F0)
+	FSTPQ (F5, F0), 288(R16)
+	FLDPQ 320(R16), (F4, F0)
 	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 320(R10)
-	FLDPQ 352(R10), (F3, F0)
+	FSTPQ (F4, F0), 320(R16)
+	FLDPQ 352(R16), (F3, F0)
 	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 352(R10)
-	FLDPQ 384(R10), (F2, F0)
+	FSTPQ (F3, F0), 352(R16)
+	FLDPQ 384(R16), (F2, F0)
 	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 384(R10)
+	FSTPQ (F2, F0), 384(R16)
 	RET
 end1:
-	SUB $20, R6, R5
-	CMP R5, R12
+	SUB $4, R12, R11
+	SUB $12, R12, R10
+	CMP R10, R19
 	BGE end40
 loop41:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
-	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R4
-	MOVW 4(R12), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6e21dc0a // fmul v10.4s, v0.4s, v1.4s
-	WORD $0x6e21dc09 // fmul v9.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R3
-	MOVW 8(R12), R1
-	ADD R1<<2, R7, R0
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
 	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R2
-	MOVW 12(R12), R1
-	ADD R1<<2, R7, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R9
+	ADD $16, R19, R0
+	SUB R11, R0, R2
+	MOVD $0, R0
+	SUB R2, R0, R1
+	MOVD $0, R0
+	CMP $0, R2
+	CSEL GT, R1, R0, R0
+	ADD R0<<0, R19, R0
+	MOVW 16(R0), R0
+	MUL R17, R0, R0
+	ADD R0<<2, R14, R8
+	MOVW 4(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
 	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R1
-	MOVW 16(R12), R13
-	ADD R13<<2, R7, R0
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R7
+	ADD $20, R19, R0
+	SUB R11, R0, R2
+	MOVD $0, R0
+	SUB R2, R0, R1
+	MOVD $0, R0
+	CMP $0, R2
+	CSEL GT, R1, R0, R0
+	ADD R0<<0, R19, R0
+	MOVW 20(R0), R0
+	MUL R17, R0, R0
+	ADD R0<<2, R14, R6
+	MOVW 8(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
 	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	MUL R11, R13, R0
-	ADD R0<<2, R8, R0
-	MOVW 20(R12), R14
-	ADD R14<<2, R7, R13
-	FMOVS 0(R13), F1
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R5
+	ADD $24, R19, R0
+	SUB R11, R0, R2
+	MOVD $0, R0
+	SUB R2, R0, R1
+	MOVD $0, R0
+	CMP $0, R2
+	CSEL GT, R1, R0, R0
+	ADD R0<<0, R19, R0
+	MOVW 24(R0), R0
+	MUL R17, R0, R0
+	ADD R0<<2, R14, R4
+	MOVW 12(R19), R1
+	ADD R1<<2, R13, R0
+	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	MUL R11, R14, R13
-	ADD R13<<2, R8, R15
-	MOVD $0, R14
-	CMP R11, R14
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R3
+	ADD $28, R19, R0
+	SUB R11, R0, R2
+	MOVD $0, R0
+	SUB R2, R0, R1
+	MOVD $0, R0
+	CMP $0, R2
+	CSEL GT, R1, R0, R0
+	ADD R0<<0, R19, R0
+	MOVW 28(R0), R0
+	MUL R17, R0, R0
+	ADD R0<<2, R14, R2
+	AND $-16, R17, R1
+	MOVD $0, R0
+	CMP R1, R0
 	BGE end42
 loop43:
-	ADD R14<<2, R9, R13
-	FLDPQ 0(R13), (F16, F15)
-	ADD R14<<2, R4, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R14<<2, R3, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R14<<2, R2, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R14<<2, R1, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R14<<2, R0, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	ADD R14<<2, R15, R13
-	FLDPQ 0(R13), (F14, F13)
-	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
-	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
-	ADD R14<<2, R9, R13
-	FSTPQ (F14, F13), 0(R13)
-	ADD $8, R14, R14
-	CMP R11, R14
+	ADD R0<<2, R8, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R0<<2, R6, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R0<<2, R4, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R0<<2, R2, R20
+	PRFM (R20), PLDL1KEEP
+	ADD R0<<2, R15, R20
+	FLDPQ 0(R20), (F12, F11)
+	ADD R0<<2, R9, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R0<<2, R7, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R0<<2, R5, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R0<<2, R3, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	ADD R0<<2, R15, R20
+	FSTPQ (F10, F9), 0(R20)
+	ADD $8, R0, R21
+	ADD R21<<2, R15, R20
+	FLDPQ 0(R20), (F12, F11)
+	ADD R21<<2, R9, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R21<<2, R7, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R21<<2, R5, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD R21<<2, R3, R20
+	FLDPQ 0(R20), (F10, F9)
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	ADD R21<<2, R15, R20
+	FSTPQ (F10, F9), 0(R20)
+	ADD $16, R0, R0
+	CMP R1, R0
 	BLT loop43
 end42:
-	ADD $24, R12, R12
-	CMP R5, R12
+	CMP R17, R1
+	BGE end44
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F12, F11)
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F10, F9)
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e28d58a // fadd v10.4s, v12.4s, v8.4s
+	WORD $0x4e27d569 // fadd v9.4s, v11.4s, v7.4s
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F8, F7)
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d548 // fadd v8.4s, v10.4s, v6.4s
+	WORD $0x4e25d527 // fadd v7.4s, v9.4s, v5.4s
+	ADD R1<<2, R5, R0
+	FLDPQ 0(R0), (F6, F5)
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d506 // fadd v6.4s, v8.4s, v4.4s
+	WORD $0x4e23d4e5 // fadd v5.4s, v7.4s, v3.4s
+	ADD R1<<2, R3, R0
+	FLDPQ 0(R0), (F4, F3)
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	ADD R1<<2, R15, R0
+	FSTPQ (F2, F1), 0(R0)
+end44:
+	ADD $16, R19, R19
+	CMP R10, R19
 	BLT loop41
 end40:
-	SUB $4, R6, R4
-	CMP R4, R12
-	BGE end44
-loop45:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
-	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R3
-	MOVW 4(R12), R1
-	ADD R1<<2, R7, R0
+	CMP R12, R19
+	BGE end45
+loop46:
+	MOVW 0(R19), R1
+	ADD R1<<2, R13, R0
 	FMOVS 0(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
 	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R2
+	MUL R17, R1, R0
+	ADD R0<<2, R14, R0
+	ADD $4, R19, R1
+	SUB R11, R1, R3
 	MOVD $0, R1
-	CMP R11, R1
-	BGE end46
-loop47:
-	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F4, F3)
-	ADD R1<<2, R3, R0
-	FLDPQ 0(R0), (F2, F1)
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	ADD R1<<2, R2, R0
+	SUB R3, R1, R2
+	MOVD $0, R1
+	CMP $0, R3
+	CSEL GT, R2, R1, R1
+	ADD R1<<0, R19, R1
+	MOVW 4(R1), R1
+	MUL R17, R1, R1
+	ADD R1<<2, R14, R5
+	AND $-16, R17, R4
+	MOVD $0, R3
+	CMP R4, R3
+	BGE end47
+loop48:
+	ADD R3<<2, R5, R1
+	PRFM (R1), PLDL1KEEP
+	ADD R3<<2, R15, R1
+	FLDPQ 0(R1), (F4, F3)
+	ADD R3<<2, R0, R1
+	FLDPQ 0(R1), (F2, F1)
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	ADD R3<<2, R15, R1
+	FSTPQ (F2, F1), 0(R1)
+	ADD $8, R3, R2
+	ADD R2<<2, R15, R1
+	FLDPQ 0(R1), (F4, F3)
+	ADD R2<<2, R0, R1
+	FLDPQ 0(R1), (F2, F1)
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	ADD R2<<2, R15, R1
+	FSTPQ (F2, F1), 0(R1)
+	ADD $16, R3, R3
+	CMP R4, R3
+	BLT loop48
+end47:
+	CMP R17, R4
+	BGE end49
+	ADD R4<<2, R15, R1
+	FLDPQ 0(R1), (F4, F3)
+	ADD R4<<2, R0, R0
 	FLDPQ 0(R0), (F2, F1)
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	ADD R1<<2, R9, R0
+	ADD R4<<2, R15, R0
 	FSTPQ (F2, F1), 0(R0)
-	ADD $8, R1, R1
-	CMP R11, R1
-	BLT loop47
-end46:
-	ADD $8, R12, R12
-	CMP R4, R12
-	BLT loop45
-end44:
-	CMP R6, R12
-	BGE end48
-loop49:
-	MOVW 0(R12), R1
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
-	WORD $0x6e21dc05 // fmul v5.4s, v0.4s, v1.4s
-	MUL R11, R1, R0
-	ADD R0<<2, R8, R2
-	MOVD $0, R1
-	CMP R11, R1
-	BGE end50
-loop51:
-	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F4, F3)
-	ADD R1<<2, R2, R0
-	FLDPQ 0(R0), (F2, F1)
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	ADD R1<<2, R9, R0
-	FSTPQ (F2, F1), 0(R0)
-	ADD $8, R1, R1
-	CMP R11, R1
-	BLT loop51
-end50:
-	ADD $4, R12, R12
-	CMP R6, R12
-	BLT loop49
-end48:
+end49:
+	ADD $4, R19, R19
+	CMP R12, R19
+	BLT loop46
+end45:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	MOVD $0, R1
-	CMP R11, R1
-	BGE end52
-loop53:
-	ADD R1<<2, R10, R0
+	CMP R17, R1
+	BGE end50
+loop51:
+	ADD R1<<2, R16, R0
 	FLDPQ 0(R0), (F3, F2)
-	ADD R1<<2, R9, R0
+	ADD R1<<2, R15, R0
 	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	ADD R1<<2, R10, R0
+	ADD R1<<2, R16, R0
 	FSTPQ (F1, F0), 0(R0)
-	ADD R1<<2, R9, R0
+	ADD R1<<2, R15, R0
 	FSTPQ (F4, F4), 0(R0)
 	ADD $8, R1, R1
-	CMP R11, R1
-	BLT loop53
-end52:
+	CMP R17, R1
+	BLT loop51
+end50:
 	RET
 
 TEXT ·scatterNEON(SB), 0, $0-24
@@ -2428,7 +2504,8 @@ TEXT ·rateNEON(SB), 0, $0-16
 	MOVD 144(R0), R7
 	MOVD 0(R0), R2
 	MOVD 576(R0), R1
-	ADD R4<<2, R1, R0
+	ADD $8, R4, R0
+	ADD R0<<2, R1, R0
 	FMOVS 4(R10), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	FMOVQ 336(R26), F10
@@ -2492,146 +2569,256 @@ loop2:
 	CMP R4, R6
 	BLT loop2
 end1:
-	FMOVQ 352(R26), F21
-	FMOVQ 368(R26), F20
-	FMOVQ 384(R26), F19
-	FMOVQ 400(R26), F18
-	FMOVQ 416(R26), F17
-	FMOVQ 432(R26), F16
-	FMOVQ 448(R26), F15
-	FMOVQ 464(R26), F14
-	FMOVQ 480(R26), F13
-	FMOVQ 496(R26), F12
-	FMOVQ 496(R26), F11
-	FMOVQ 512(R26), F10
-	MOVD $0, R6
-	CMP R4, R6
+	MOVD $0, R7
+	CMP R4, R7
 	BGE end3
 loop4:
-	ADD R6<<2, R1, R5
-	FLDPQ 0(R5), (F1, F2)
-	FMOVQ 528(R26), F0
+	ADD R7<<2, R1, R6
+	ADD R7<<2, R0, R5
+	FLDPQ 0(R6), (F1, F2)
+	FMOVQ 352(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
 	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 544(R26), F0
+	FMOVQ 368(R26), F0
 	WORD $0x4ea06c44 // smin v4.4s, v2.4s, v0.4s
 	WORD $0x4ea06c23 // smin v3.4s, v1.4s, v0.4s
-	FMOVQ 560(R26), F0
+	FLDPQ 32(R6), (F1, F2)
+	FMOVQ 352(R26), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 368(R26), F0
+	WORD $0x4ea06c4e // smin v14.4s, v2.4s, v0.4s
+	WORD $0x4ea06c2d // smin v13.4s, v1.4s, v0.4s
+	FMOVQ 384(R26), F12
+	FMOVQ 400(R26), F0
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e20dc62 // fmul v2.4s, v3.4s, v0.4s
 	FMOVQ 304(R26), F0
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4ea1b829 // fcvtzs v9.4s, v1.4s
-	WORD $0x4ea1b808 // fcvtzs v8.4s, v0.4s
-	WORD $0x0e617887 // fcvtl v7.2d, v4.2s
-	WORD $0x4e617886 // fcvtl2 v6.2d, v4.4s
-	WORD $0x0e617865 // fcvtl v5.2d, v3.2s
-	WORD $0x4e617864 // fcvtl2 v4.2d, v3.4s
-	WORD $0x4e21d920 // scvtf v0.4s, v9.4s
-	WORD $0x4e21d902 // scvtf v2.4s, v8.4s
+	WORD $0x4ea1b82b // fcvtzs v11.4s, v1.4s
+	WORD $0x4ea1b80a // fcvtzs v10.4s, v0.4s
+	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
+	WORD $0x4e617888 // fcvtl2 v8.2d, v4.4s
+	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
+	WORD $0x4e617866 // fcvtl2 v6.2d, v3.4s
+	WORD $0x4e21d961 // scvtf v1.4s, v11.4s
+	WORD $0x4e21d940 // scvtf v0.4s, v10.4s
+	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
+	WORD $0x4e617822 // fcvtl2 v2.2d, v1.4s
 	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
 	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e6acc27 // fmla v7.2d, v1.2d, v10.2d
-	WORD $0x4e6acc06 // fmla v6.2d, v0.2d, v10.2d
-	VMOV V20.B16, V23.B16
-	VMOV V20.B16, V22.B16
-	WORD $0x4e67ceb7 // fmla v23.2d, v21.2d, v7.2d
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	VMOV V19.B16, V1.B16
-	VMOV V19.B16, V0.B16
-	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
-	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
-	VMOV V18.B16, V23.B16
-	VMOV V18.B16, V22.B16
-	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
-	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
-	VMOV V17.B16, V1.B16
-	VMOV V17.B16, V0.B16
-	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
-	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
-	VMOV V16.B16, V23.B16
-	VMOV V16.B16, V22.B16
-	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
-	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
-	VMOV V15.B16, V1.B16
-	VMOV V15.B16, V0.B16
-	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
-	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
-	VMOV V14.B16, V23.B16
-	VMOV V14.B16, V22.B16
-	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
-	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
-	VMOV V13.B16, V1.B16
-	VMOV V13.B16, V0.B16
-	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
-	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
-	VMOV V12.B16, V23.B16
-	VMOV V12.B16, V22.B16
-	WORD $0x4e67cc37 // fmla v23.2d, v1.2d, v7.2d
-	WORD $0x4e66cc16 // fmla v22.2d, v0.2d, v6.2d
-	VMOV V11.B16, V1.B16
-	VMOV V11.B16, V0.B16
-	WORD $0x4e67cee1 // fmla v1.2d, v23.2d, v7.2d
-	WORD $0x4e66cec0 // fmla v0.2d, v22.2d, v6.2d
-	WORD $0x4e6acc65 // fmla v5.2d, v3.2d, v10.2d
-	WORD $0x4e6acc44 // fmla v4.2d, v2.2d, v10.2d
-	VMOV V20.B16, V7.B16
-	VMOV V20.B16, V3.B16
-	WORD $0x4e65cea7 // fmla v7.2d, v21.2d, v5.2d
-	WORD $0x4e64cea3 // fmla v3.2d, v21.2d, v4.2d
-	VMOV V19.B16, V6.B16
-	VMOV V19.B16, V2.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	VMOV V18.B16, V7.B16
-	VMOV V18.B16, V3.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	VMOV V17.B16, V6.B16
-	VMOV V17.B16, V2.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	VMOV V16.B16, V7.B16
-	VMOV V16.B16, V3.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	VMOV V15.B16, V6.B16
-	VMOV V15.B16, V2.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	VMOV V14.B16, V7.B16
-	VMOV V14.B16, V3.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	VMOV V13.B16, V6.B16
-	VMOV V13.B16, V2.B16
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	VMOV V12.B16, V7.B16
-	VMOV V12.B16, V3.B16
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	VMOV V11.B16, V2.B16
-	VMOV V11.B16, V6.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
-	WORD $0x4e616803 // fcvtn2 v3.4s, v0.2d
-	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
-	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
-	WORD $0x4f375521 // shl v1.4s, v9.4s, #23
-	WORD $0x4f375500 // shl v0.4s, v8.4s, #23
+	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
+	WORD $0x4e6ccc48 // fmla v8.2d, v2.2d, v12.2d
+	WORD $0x4e6ccc27 // fmla v7.2d, v1.2d, v12.2d
+	WORD $0x4e6ccc06 // fmla v6.2d, v0.2d, v12.2d
+	FMOVQ 400(R26), F0
+	WORD $0x6e20ddc1 // fmul v1.4s, v14.4s, v0.4s
+	WORD $0x6e20dda2 // fmul v2.4s, v13.4s, v0.4s
+	FMOVQ 304(R26), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1b825 // fcvtzs v5.4s, v1.4s
+	WORD $0x4ea1b804 // fcvtzs v4.4s, v0.4s
+	WORD $0x0e6179c3 // fcvtl v3.2d, v14.2s
+	WORD $0x4e6179c2 // fcvtl2 v2.2d, v14.4s
+	WORD $0x0e6179a1 // fcvtl v1.2d, v13.2s
+	WORD $0x4e6179a0 // fcvtl2 v0.2d, v13.4s
+	WORD $0x4e21d8ae // scvtf v14.4s, v5.4s
+	WORD $0x4e21d88d // scvtf v13.4s, v4.4s
+	WORD $0x0e6179d0 // fcvtl v16.2d, v14.2s
+	WORD $0x4e6179cf // fcvtl2 v15.2d, v14.4s
+	WORD $0x0e6179ae // fcvtl v14.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e6cce03 // fmla v3.2d, v16.2d, v12.2d
+	WORD $0x4e6ccde2 // fmla v2.2d, v15.2d, v12.2d
+	WORD $0x4e6ccdc1 // fmla v1.2d, v14.2d, v12.2d
+	WORD $0x4e6ccda0 // fmla v0.2d, v13.2d, v12.2d
+	FMOVQ 416(R26), F17
+	FMOVQ 432(R26), F21
+	VMOV V21.B16, V16.B16
+	VMOV V21.B16, V15.B16
+	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
+	WORD $0x4e68ce2f // fmla v15.2d, v17.2d, v8.2d
+	VMOV V21.B16, V20.B16
+	VMOV V21.B16, V14.B16
+	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
+	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
+	VMOV V21.B16, V19.B16
+	VMOV V21.B16, V13.B16
+	WORD $0x4e63ce33 // fmla v19.2d, v17.2d, v3.2d
+	WORD $0x4e62ce2d // fmla v13.2d, v17.2d, v2.2d
+	VMOV V21.B16, V12.B16
+	WORD $0x4e61ce35 // fmla v21.2d, v17.2d, v1.2d
+	WORD $0x4e60ce2c // fmla v12.2d, v17.2d, v0.2d
+	FMOVQ 448(R26), F22
+	VMOV V22.B16, V18.B16
+	VMOV V22.B16, V17.B16
+	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
+	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
+	VMOV V22.B16, V16.B16
+	VMOV V22.B16, V15.B16
+	WORD $0x4e67ce90 // fmla v16.2d, v20.2d, v7.2d
+	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
+	VMOV V22.B16, V20.B16
+	VMOV V22.B16, V14.B16
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
+	VMOV V22.B16, V13.B16
+	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	FMOVQ 464(R26), F21
+	VMOV V21.B16, V19.B16
+	VMOV V21.B16, V12.B16
+	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
+	WORD $0x4e68ce2c // fmla v12.2d, v17.2d, v8.2d
+	VMOV V21.B16, V18.B16
+	VMOV V21.B16, V17.B16
+	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
+	WORD $0x4e66cdf1 // fmla v17.2d, v15.2d, v6.2d
+	VMOV V21.B16, V16.B16
+	VMOV V21.B16, V15.B16
+	WORD $0x4e63ce90 // fmla v16.2d, v20.2d, v3.2d
+	WORD $0x4e62cdcf // fmla v15.2d, v14.2d, v2.2d
+	VMOV V21.B16, V14.B16
+	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
+	WORD $0x4e60cdae // fmla v14.2d, v13.2d, v0.2d
+	FMOVQ 480(R26), F22
+	VMOV V22.B16, V20.B16
+	VMOV V22.B16, V13.B16
+	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	VMOV V22.B16, V19.B16
+	VMOV V22.B16, V12.B16
+	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
+	WORD $0x4e66ce2c // fmla v12.2d, v17.2d, v6.2d
+	VMOV V22.B16, V18.B16
+	VMOV V22.B16, V17.B16
+	WORD $0x4e63ce12 // fmla v18.2d, v16.2d, v3.2d
+	WORD $0x4e62cdf1 // fmla v17.2d, v15.2d, v2.2d
+	VMOV V22.B16, V16.B16
+	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
+	WORD $0x4e60cdd0 // fmla v16.2d, v14.2d, v0.2d
+	FMOVQ 496(R26), F21
+	VMOV V21.B16, V15.B16
+	VMOV V21.B16, V14.B16
+	WORD $0x4e69ce8f // fmla v15.2d, v20.2d, v9.2d
+	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
+	VMOV V21.B16, V20.B16
+	VMOV V21.B16, V13.B16
+	WORD $0x4e67ce74 // fmla v20.2d, v19.2d, v7.2d
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	VMOV V21.B16, V19.B16
+	VMOV V21.B16, V12.B16
+	WORD $0x4e63ce53 // fmla v19.2d, v18.2d, v3.2d
+	WORD $0x4e62ce2c // fmla v12.2d, v17.2d, v2.2d
+	VMOV V21.B16, V18.B16
+	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
+	WORD $0x4e60ce12 // fmla v18.2d, v16.2d, v0.2d
+	FMOVQ 512(R26), F22
+	VMOV V22.B16, V17.B16
+	VMOV V22.B16, V16.B16
+	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
+	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
+	VMOV V22.B16, V15.B16
+	VMOV V22.B16, V14.B16
+	WORD $0x4e67ce8f // fmla v15.2d, v20.2d, v7.2d
+	WORD $0x4e66cdae // fmla v14.2d, v13.2d, v6.2d
+	VMOV V22.B16, V20.B16
+	VMOV V22.B16, V13.B16
+	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
+	WORD $0x4e62cd8d // fmla v13.2d, v12.2d, v2.2d
+	VMOV V22.B16, V12.B16
+	WORD $0x4e61ceb6 // fmla v22.2d, v21.2d, v1.2d
+	WORD $0x4e60ce4c // fmla v12.2d, v18.2d, v0.2d
+	FMOVQ 528(R26), F21
+	VMOV V21.B16, V19.B16
+	VMOV V21.B16, V18.B16
+	WORD $0x4e69ce33 // fmla v19.2d, v17.2d, v9.2d
+	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
+	VMOV V21.B16, V17.B16
+	VMOV V21.B16, V16.B16
+	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
+	WORD $0x4e66cdd0 // fmla v16.2d, v14.2d, v6.2d
+	VMOV V21.B16, V15.B16
+	VMOV V21.B16, V14.B16
+	WORD $0x4e63ce8f // fmla v15.2d, v20.2d, v3.2d
+	WORD $0x4e62cdae // fmla v14.2d, v13.2d, v2.2d
+	VMOV V21.B16, V13.B16
+	WORD $0x4e61ced5 // fmla v21.2d, v22.2d, v1.2d
+	WORD $0x4e60cd8d // fmla v13.2d, v12.2d, v0.2d
+	FMOVQ 544(R26), F23
+	VMOV V23.B16, V20.B16
+	VMOV V23.B16, V12.B16
+	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
+	WORD $0x4e68ce4c // fmla v12.2d, v18.2d, v8.2d
+	VMOV V23.B16, V19.B16
+	VMOV V23.B16, V18.B16
+	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
+	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
+	VMOV V23.B16, V17.B16
+	VMOV V23.B16, V16.B16
+	WORD $0x4e63cdf1 // fmla v17.2d, v15.2d, v3.2d
+	WORD $0x4e62cdd0 // fmla v16.2d, v14.2d, v2.2d
+	VMOV V23.B16, V15.B16
+	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
+	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
+	FMOVQ 560(R26), F22
+	VMOV V22.B16, V14.B16
+	VMOV V22.B16, V13.B16
+	WORD $0x4e69ce8e // fmla v14.2d, v20.2d, v9.2d
+	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
+	VMOV V22.B16, V21.B16
+	VMOV V22.B16, V12.B16
+	WORD $0x4e67ce75 // fmla v21.2d, v19.2d, v7.2d
+	WORD $0x4e66ce4c // fmla v12.2d, v18.2d, v6.2d
+	VMOV V22.B16, V20.B16
+	VMOV V22.B16, V19.B16
+	WORD $0x4e63ce34 // fmla v20.2d, v17.2d, v3.2d
+	WORD $0x4e62ce13 // fmla v19.2d, v16.2d, v2.2d
+	VMOV V22.B16, V18.B16
+	WORD $0x4e61cef6 // fmla v22.2d, v23.2d, v1.2d
+	WORD $0x4e60cdf2 // fmla v18.2d, v15.2d, v0.2d
+	FMOVQ 560(R26), F17
+	VMOV V17.B16, V16.B16
+	VMOV V17.B16, V15.B16
+	WORD $0x4e69cdd0 // fmla v16.2d, v14.2d, v9.2d
+	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
+	VMOV V17.B16, V14.B16
+	VMOV V17.B16, V13.B16
+	WORD $0x4e67ceae // fmla v14.2d, v21.2d, v7.2d
+	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
+	VMOV V17.B16, V12.B16
+	VMOV V17.B16, V9.B16
+	WORD $0x4e63ce8c // fmla v12.2d, v20.2d, v3.2d
+	WORD $0x4e62ce69 // fmla v9.2d, v19.2d, v2.2d
+	VMOV V17.B16, V8.B16
+	WORD $0x4e61ced1 // fmla v17.2d, v22.2d, v1.2d
+	WORD $0x4e60ce48 // fmla v8.2d, v18.2d, v0.2d
+	WORD $0x0e616a03 // fcvtn v3.2s, v16.2d
+	WORD $0x4e6169e3 // fcvtn2 v3.4s, v15.2d
+	WORD $0x0e6169c2 // fcvtn v2.2s, v14.2d
+	WORD $0x4e6169a2 // fcvtn2 v2.4s, v13.2d
+	WORD $0x4f375561 // shl v1.4s, v11.4s, #23
+	WORD $0x4f375540 // shl v0.4s, v10.4s, #23
+	WORD $0x4ea18467 // add v7.4s, v3.4s, v1.4s
+	WORD $0x4ea08446 // add v6.4s, v2.4s, v0.4s
+	WORD $0x0e616983 // fcvtn v3.2s, v12.2d
+	WORD $0x4e616923 // fcvtn2 v3.4s, v9.2d
+	WORD $0x0e616a22 // fcvtn v2.2s, v17.2d
+	WORD $0x4e616902 // fcvtn2 v2.4s, v8.2d
+	WORD $0x4f3754a1 // shl v1.4s, v5.4s, #23
+	WORD $0x4f375480 // shl v0.4s, v4.4s, #23
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	ADD R6<<2, R0, R5
-	FSTPQ (F1, F0), 0(R5)
-	ADD $8, R6, R6
-	CMP R4, R6
+	FSTPQ (F7, F6), 0(R5)
+	FSTPQ (F1, F0), 32(R5)
+	ADD $16, R7, R7
+	CMP R4, R7
 	BLT loop4
 end3:
 	FMOVS 0(R10), F0
@@ -3430,7 +3617,7 @@ loop2:
 	ADD R1<<3, R2, R0
 	WORD $0x6e61fd2b // fdiv v11.2d, v9.2d, v1.2d
 	WORD $0x6e60fd09 // fdiv v9.2d, v8.2d, v0.2d
-	FMOVQ 496(R26), F13
+	FMOVQ 560(R26), F13
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08561 // add v1.2d, v11.2d, v0.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
@@ -3452,50 +3639,50 @@ loop2:
 	WORD $0x4eedd58a // fsub v10.2d, v12.2d, v13.2d
 	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e6dd588 // fadd v8.2d, v12.2d, v13.2d
-	WORD $0x6e69fd75 // fdiv v21.2d, v11.2d, v9.2d
-	WORD $0x6e68fd54 // fdiv v20.2d, v10.2d, v8.2d
-	FMOVQ 704(R26), F9
-	FMOVQ 720(R26), F19
-	FMOVQ 736(R26), F18
-	FMOVQ 752(R26), F17
-	FMOVQ 768(R26), F16
-	FMOVQ 784(R26), F15
-	FMOVQ 800(R26), F14
-	FMOVQ 816(R26), F13
-	FMOVQ 832(R26), F12
-	WORD $0x6e75deab // fmul v11.2d, v21.2d, v21.2d
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e6bcd33 // fmla v19.2d, v9.2d, v11.2d
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	VMOV V13.B16, V8.B16
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	WORD $0x6e6ddea9 // fmul v9.2d, v21.2d, v13.2d
-	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	WORD $0x4e6ccc29 // fmla v9.2d, v1.2d, v12.2d
-	WORD $0x4e6ccc08 // fmla v8.2d, v0.2d, v12.2d
+	WORD $0x6e69fd70 // fdiv v16.2d, v11.2d, v9.2d
+	WORD $0x6e68fd4f // fdiv v15.2d, v10.2d, v8.2d
+	FMOVQ 704(R26), F14
+	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
+	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
+	FMOVQ 720(R26), F10
+	FMOVQ 736(R26), F9
+	VMOV V9.B16, V8.B16
+	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	FMOVQ 752(R26), F11
+	VMOV V11.B16, V10.B16
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	FMOVQ 768(R26), F9
+	VMOV V9.B16, V8.B16
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	FMOVQ 784(R26), F11
+	VMOV V11.B16, V10.B16
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	FMOVQ 800(R26), F9
+	VMOV V9.B16, V8.B16
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	FMOVQ 816(R26), F11
+	VMOV V11.B16, V10.B16
+	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	FMOVQ 832(R26), F9
+	VMOV V9.B16, V8.B16
+	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
+	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
+	WORD $0x4e6ecc29 // fmla v9.2d, v1.2d, v14.2d
+	WORD $0x4e6ecc08 // fmla v8.2d, v0.2d, v14.2d
 	WORD $0x6e66dd21 // fmul v1.2d, v9.2d, v6.2d
 	WORD $0x6e66dd00 // fmul v0.2d, v8.2d, v6.2d
 	FSTPQ (F1, F0), 0(R0)
 	WORD $0x6e63fca5 // fdiv v5.2d, v5.2d, v3.2d
 	WORD $0x6e62fc84 // fdiv v4.2d, v4.2d, v2.2d
-	FMOVQ 496(R26), F8
+	FMOVQ 560(R26), F8
 	FMOVQ 656(R26), F0
 	WORD $0x4ee084a1 // add v1.2d, v5.2d, v0.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
@@ -3511,50 +3698,50 @@ loop2:
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c61 // orr v1.16b, v3.16b, v0.16b
 	FMOVQ 688(R26), F0
-	WORD $0x4ee0d451 // fsub v17.2d, v2.2d, v0.2d
-	WORD $0x4ee0d430 // fsub v16.2d, v1.2d, v0.2d
+	WORD $0x4ee0d44c // fsub v12.2d, v2.2d, v0.2d
+	WORD $0x4ee0d42b // fsub v11.2d, v1.2d, v0.2d
 	WORD $0x4ee8d4a3 // fsub v3.2d, v5.2d, v8.2d
 	WORD $0x4ee8d482 // fsub v2.2d, v4.2d, v8.2d
 	WORD $0x4e68d4a1 // fadd v1.2d, v5.2d, v8.2d
 	WORD $0x4e68d480 // fadd v0.2d, v4.2d, v8.2d
-	WORD $0x6e61fc6f // fdiv v15.2d, v3.2d, v1.2d
-	WORD $0x6e60fc4e // fdiv v14.2d, v2.2d, v0.2d
-	FMOVQ 704(R26), F1
-	FMOVQ 720(R26), F13
-	FMOVQ 736(R26), F12
-	FMOVQ 752(R26), F11
-	FMOVQ 768(R26), F10
-	FMOVQ 784(R26), F9
-	FMOVQ 800(R26), F8
-	FMOVQ 816(R26), F5
-	FMOVQ 832(R26), F4
-	WORD $0x6e6fdde3 // fmul v3.2d, v15.2d, v15.2d
-	WORD $0x6e6eddc2 // fmul v2.2d, v14.2d, v14.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x4e63cc2d // fmla v13.2d, v1.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V12.B16, V1.B16
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V11.B16, V0.B16
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V10.B16, V1.B16
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V9.B16, V0.B16
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V5.B16, V0.B16
-	WORD $0x4e63cd05 // fmla v5.2d, v8.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6e65dde1 // fmul v1.2d, v15.2d, v5.2d
-	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
-	WORD $0x4e64ce21 // fmla v1.2d, v17.2d, v4.2d
-	WORD $0x4e64ce00 // fmla v0.2d, v16.2d, v4.2d
+	WORD $0x6e61fc6a // fdiv v10.2d, v3.2d, v1.2d
+	WORD $0x6e60fc49 // fdiv v9.2d, v2.2d, v0.2d
+	FMOVQ 704(R26), F8
+	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD $0x6e69dd24 // fmul v4.2d, v9.2d, v9.2d
+	FMOVQ 720(R26), F2
+	FMOVQ 736(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	FMOVQ 752(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cc23 // fmla v3.2d, v1.2d, v5.2d
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 768(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	FMOVQ 784(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cc23 // fmla v3.2d, v1.2d, v5.2d
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 800(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	FMOVQ 816(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e65cc23 // fmla v3.2d, v1.2d, v5.2d
+	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
+	FMOVQ 832(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
+	WORD $0x4e64cc40 // fmla v0.2d, v2.2d, v4.2d
+	WORD $0x6e61dd41 // fmul v1.2d, v10.2d, v1.2d
+	WORD $0x6e60dd20 // fmul v0.2d, v9.2d, v0.2d
+	WORD $0x4e68cd81 // fmla v1.2d, v12.2d, v8.2d
+	WORD $0x4e68cd60 // fmla v0.2d, v11.2d, v8.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
 	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
 	FSTPQ (F1, F0), 32(R0)
@@ -3571,60 +3758,60 @@ loop4:
 	ADD R1<<3, R2, R0
 	FLDPQ 0(R0), (F1, F0)
 	FMOVQ 848(R26), F2
-	FMOVQ 864(R26), F20
-	VMOV V20.B16, V19.B16
-	WORD $0x4e62cc34 // fmla v20.2d, v1.2d, v2.2d
-	WORD $0x4e62cc13 // fmla v19.2d, v0.2d, v2.2d
-	FMOVQ 352(R26), F18
-	FMOVQ 368(R26), F17
-	FMOVQ 384(R26), F16
-	FMOVQ 400(R26), F15
-	FMOVQ 416(R26), F14
-	FMOVQ 432(R26), F13
-	FMOVQ 448(R26), F12
-	FMOVQ 464(R26), F11
-	FMOVQ 480(R26), F10
-	FMOVQ 496(R26), F9
-	FMOVQ 496(R26), F5
+	FMOVQ 864(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e62cc2a // fmla v10.2d, v1.2d, v2.2d
+	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
 	FMOVQ 864(R26), F2
-	WORD $0x4ee2d684 // fsub v4.2d, v20.2d, v2.2d
-	WORD $0x4ee2d663 // fsub v3.2d, v19.2d, v2.2d
-	FMOVQ 512(R26), F2
+	WORD $0x4ee2d544 // fsub v4.2d, v10.2d, v2.2d
+	WORD $0x4ee2d523 // fsub v3.2d, v9.2d, v2.2d
+	FMOVQ 384(R26), F2
 	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
 	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
-	VMOV V17.B16, V3.B16
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
-	WORD $0x4e60ce43 // fmla v3.2d, v18.2d, v0.2d
-	VMOV V16.B16, V2.B16
-	WORD $0x4e61ce30 // fmla v16.2d, v17.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e61ce0f // fmla v15.2d, v16.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	VMOV V14.B16, V2.B16
-	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	VMOV V13.B16, V3.B16
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	VMOV V12.B16, V2.B16
-	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	VMOV V11.B16, V3.B16
-	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	VMOV V10.B16, V2.B16
-	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	VMOV V9.B16, V3.B16
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	VMOV V5.B16, V2.B16
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	WORD $0x4f745681 // shl v1.2d, v20.2d, #52
-	WORD $0x4f745660 // shl v0.2d, v19.2d, #52
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	FMOVQ 416(R26), F2
+	FMOVQ 432(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 448(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	FMOVQ 464(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 480(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	FMOVQ 496(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 512(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	FMOVQ 528(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 544(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	FMOVQ 560(R26), F5
+	VMOV V5.B16, V4.B16
+	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
+	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
+	FMOVQ 560(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e61cca3 // fmla v3.2d, v5.2d, v1.2d
+	WORD $0x4e60cc82 // fmla v2.2d, v4.2d, v0.2d
+	WORD $0x4f745541 // shl v1.2d, v10.2d, #52
+	WORD $0x4f745520 // shl v0.2d, v9.2d, #52
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
@@ -3636,56 +3823,56 @@ loop4:
 	VMOV V1.B16, V0.B16
 	WORD $0x4e69cc61 // fmla v1.2d, v3.2d, v9.2d
 	WORD $0x4e69cc40 // fmla v0.2d, v2.2d, v9.2d
-	FMOVQ 352(R26), F22
-	FMOVQ 368(R26), F21
-	FMOVQ 384(R26), F20
-	FMOVQ 400(R26), F19
-	FMOVQ 416(R26), F18
-	FMOVQ 432(R26), F17
-	FMOVQ 448(R26), F16
-	FMOVQ 464(R26), F15
-	FMOVQ 480(R26), F14
-	FMOVQ 496(R26), F13
-	FMOVQ 496(R26), F12
 	FMOVQ 864(R26), F9
 	WORD $0x4ee9d42b // fsub v11.2d, v1.2d, v9.2d
 	WORD $0x4ee9d40a // fsub v10.2d, v0.2d, v9.2d
-	FMOVQ 512(R26), F9
+	FMOVQ 384(R26), F9
 	WORD $0x4e69cd63 // fmla v3.2d, v11.2d, v9.2d
 	WORD $0x4e69cd42 // fmla v2.2d, v10.2d, v9.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e63ced5 // fmla v21.2d, v22.2d, v3.2d
-	WORD $0x4e62ceca // fmla v10.2d, v22.2d, v2.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e63ceb4 // fmla v20.2d, v21.2d, v3.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e63ce72 // fmla v18.2d, v19.2d, v3.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	VMOV V17.B16, V10.B16
-	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e63ce30 // fmla v16.2d, v17.2d, v3.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	VMOV V15.B16, V10.B16
-	WORD $0x4e63ce0f // fmla v15.2d, v16.2d, v3.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	VMOV V13.B16, V10.B16
-	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
+	FMOVQ 416(R26), F9
+	FMOVQ 432(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 448(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
+	FMOVQ 464(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 480(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
+	FMOVQ 496(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 512(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
+	FMOVQ 528(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 544(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
+	FMOVQ 560(R26), F12
+	VMOV V12.B16, V11.B16
+	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
+	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	FMOVQ 560(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e63cd8a // fmla v10.2d, v12.2d, v3.2d
+	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
 	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
 	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
 	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
@@ -3778,7 +3965,7 @@ loop2:
 	ADD R2<<3, R4, R1
 	ADD R2<<3, R3, R0
 	FLDPQ 0(R1), (F8, F7)
-	FMOVQ 496(R26), F9
+	FMOVQ 560(R26), F9
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08501 // add v1.2d, v8.2d, v0.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
@@ -3794,50 +3981,50 @@ loop2:
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
 	WORD $0x4ea01c61 // orr v1.16b, v3.16b, v0.16b
 	FMOVQ 688(R26), F0
-	WORD $0x4ee0d452 // fsub v18.2d, v2.2d, v0.2d
-	WORD $0x4ee0d431 // fsub v17.2d, v1.2d, v0.2d
+	WORD $0x4ee0d44d // fsub v13.2d, v2.2d, v0.2d
+	WORD $0x4ee0d42c // fsub v12.2d, v1.2d, v0.2d
 	WORD $0x4ee9d503 // fsub v3.2d, v8.2d, v9.2d
 	WORD $0x4ee9d4e2 // fsub v2.2d, v7.2d, v9.2d
 	WORD $0x4e69d501 // fadd v1.2d, v8.2d, v9.2d
 	WORD $0x4e69d4e0 // fadd v0.2d, v7.2d, v9.2d
-	WORD $0x6e61fc70 // fdiv v16.2d, v3.2d, v1.2d
-	WORD $0x6e60fc4f // fdiv v15.2d, v2.2d, v0.2d
-	FMOVQ 704(R26), F1
-	FMOVQ 720(R26), F14
-	FMOVQ 736(R26), F13
-	FMOVQ 752(R26), F12
-	FMOVQ 768(R26), F11
-	FMOVQ 784(R26), F10
-	FMOVQ 800(R26), F9
-	FMOVQ 816(R26), F8
-	FMOVQ 832(R26), F7
-	WORD $0x6e70de03 // fmul v3.2d, v16.2d, v16.2d
-	WORD $0x6e6fdde2 // fmul v2.2d, v15.2d, v15.2d
-	VMOV V14.B16, V0.B16
-	WORD $0x4e63cc2e // fmla v14.2d, v1.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V13.B16, V1.B16
-	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V12.B16, V0.B16
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V11.B16, V1.B16
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V10.B16, V0.B16
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	VMOV V9.B16, V1.B16
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6e68de01 // fmul v1.2d, v16.2d, v8.2d
-	WORD $0x6e60dde2 // fmul v2.2d, v15.2d, v0.2d
-	WORD $0x4e67ce41 // fmla v1.2d, v18.2d, v7.2d
-	WORD $0x4e67ce22 // fmla v2.2d, v17.2d, v7.2d
+	WORD $0x6e61fc6b // fdiv v11.2d, v3.2d, v1.2d
+	WORD $0x6e60fc4a // fdiv v10.2d, v2.2d, v0.2d
+	FMOVQ 704(R26), F9
+	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
+	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
+	FMOVQ 720(R26), F2
+	FMOVQ 736(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e68cc41 // fmla v1.2d, v2.2d, v8.2d
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
+	FMOVQ 752(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e68cc23 // fmla v3.2d, v1.2d, v8.2d
+	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
+	FMOVQ 768(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e68cc61 // fmla v1.2d, v3.2d, v8.2d
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
+	FMOVQ 784(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e68cc23 // fmla v3.2d, v1.2d, v8.2d
+	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
+	FMOVQ 800(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e68cc61 // fmla v1.2d, v3.2d, v8.2d
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
+	FMOVQ 816(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e68cc23 // fmla v3.2d, v1.2d, v8.2d
+	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
+	FMOVQ 832(R26), F1
+	VMOV V1.B16, V0.B16
+	WORD $0x4e68cc61 // fmla v1.2d, v3.2d, v8.2d
+	WORD $0x4e67cc40 // fmla v0.2d, v2.2d, v7.2d
+	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
+	WORD $0x6e60dd42 // fmul v2.2d, v10.2d, v0.2d
+	WORD $0x4e69cda1 // fmla v1.2d, v13.2d, v9.2d
+	WORD $0x4e69cd82 // fmla v2.2d, v12.2d, v9.2d
 	FMOVQ 912(R26), F0
 	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
 	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
@@ -3857,51 +4044,51 @@ loop2:
 	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
 	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
 	FMOVQ 992(R26), F2
-	WORD $0x6eebe452 // fcmgt v18.2d, v2.2d, v11.2d
-	WORD $0x6eeae451 // fcmgt v17.2d, v2.2d, v10.2d
-	WORD $0x6e671d32 // bsl v18.16b, v9.16b, v7.16b
-	WORD $0x6e631d11 // bsl v17.16b, v8.16b, v3.16b
+	WORD $0x6eebe44c // fcmgt v12.2d, v2.2d, v11.2d
+	WORD $0x6eeae44b // fcmgt v11.2d, v2.2d, v10.2d
+	WORD $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	WORD $0x6e631d0b // bsl v11.16b, v8.16b, v3.16b
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
 	FMOVQ 1008(R26), F2
-	FMOVQ 1024(R26), F16
-	FMOVQ 1040(R26), F15
-	FMOVQ 1056(R26), F14
-	FMOVQ 368(R26), F13
-	FMOVQ 1072(R26), F12
-	FMOVQ 432(R26), F11
-	FMOVQ 1088(R26), F10
-	FMOVQ 496(R26), F9
-	WORD $0x6e72de48 // fmul v8.2d, v18.2d, v18.2d
-	WORD $0x6e71de27 // fmul v7.2d, v17.2d, v17.2d
-	VMOV V16.B16, V3.B16
-	WORD $0x4e68cc50 // fmla v16.2d, v2.2d, v8.2d
-	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
-	VMOV V15.B16, V2.B16
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
-	VMOV V13.B16, V2.B16
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	VMOV V12.B16, V3.B16
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
-	VMOV V11.B16, V2.B16
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	VMOV V10.B16, V3.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	WORD $0x4e67cc43 // fmla v3.2d, v2.2d, v7.2d
-	VMOV V9.B16, V2.B16
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4e67cc62 // fmla v2.2d, v3.2d, v7.2d
-	WORD $0x6e69de43 // fmul v3.2d, v18.2d, v9.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
+	FMOVQ 1024(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6acc48 // fmla v8.2d, v2.2d, v10.2d
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	FMOVQ 1040(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	FMOVQ 1056(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	FMOVQ 432(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	FMOVQ 1072(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	FMOVQ 496(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	FMOVQ 1088(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6acc68 // fmla v8.2d, v3.2d, v10.2d
+	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
+	FMOVQ 560(R26), F3
+	VMOV V3.B16, V2.B16
+	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
+	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
+	WORD $0x6e63dd83 // fmul v3.2d, v12.2d, v3.2d
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
 	FLDPQ 32(R1), (F10, F8)
-	FMOVQ 496(R26), F12
+	FMOVQ 560(R26), F12
 	FMOVQ 656(R26), F0
 	WORD $0x4ee08541 // add v1.2d, v10.2d, v0.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
@@ -3923,44 +4110,44 @@ loop2:
 	WORD $0x4eecd569 // fsub v9.2d, v11.2d, v12.2d
 	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
 	WORD $0x4e6cd567 // fadd v7.2d, v11.2d, v12.2d
-	WORD $0x6e68fd54 // fdiv v20.2d, v10.2d, v8.2d
-	WORD $0x6e67fd33 // fdiv v19.2d, v9.2d, v7.2d
-	FMOVQ 704(R26), F8
-	FMOVQ 720(R26), F18
-	FMOVQ 736(R26), F17
-	FMOVQ 752(R26), F16
-	FMOVQ 768(R26), F15
-	FMOVQ 784(R26), F14
-	FMOVQ 800(R26), F13
-	FMOVQ 816(R26), F12
-	FMOVQ 832(R26), F11
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
-	WORD $0x6e73de69 // fmul v9.2d, v19.2d, v19.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e6acd12 // fmla v18.2d, v8.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V13.B16, V8.B16
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V12.B16, V7.B16
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	WORD $0x6e6cde88 // fmul v8.2d, v20.2d, v12.2d
-	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	WORD $0x4e6bcc28 // fmla v8.2d, v1.2d, v11.2d
-	WORD $0x4e6bcc07 // fmla v7.2d, v0.2d, v11.2d
+	WORD $0x6e68fd4f // fdiv v15.2d, v10.2d, v8.2d
+	WORD $0x6e67fd2e // fdiv v14.2d, v9.2d, v7.2d
+	FMOVQ 704(R26), F13
+	WORD $0x6e6fddec // fmul v12.2d, v15.2d, v15.2d
+	WORD $0x6e6eddcb // fmul v11.2d, v14.2d, v14.2d
+	FMOVQ 720(R26), F9
+	FMOVQ 736(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd28 // fmla v8.2d, v9.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 752(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 768(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 784(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 800(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 816(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 832(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
+	WORD $0x6e67ddc7 // fmul v7.2d, v14.2d, v7.2d
+	WORD $0x4e6dcc28 // fmla v8.2d, v1.2d, v13.2d
+	WORD $0x4e6dcc07 // fmla v7.2d, v0.2d, v13.2d
 	FMOVQ 912(R26), F0
 	WORD $0x6e60dd01 // fmul v1.2d, v8.2d, v0.2d
 	WORD $0x6e60dce0 // fmul v0.2d, v7.2d, v0.2d
@@ -3980,47 +4167,47 @@ loop2:
 	WORD $0x4ee7d529 // fsub v9.2d, v9.2d, v7.2d
 	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
 	FMOVQ 992(R26), F7
-	WORD $0x6eede4f4 // fcmgt v20.2d, v7.2d, v13.2d
-	WORD $0x6eece4f3 // fcmgt v19.2d, v7.2d, v12.2d
-	WORD $0x6e691d74 // bsl v20.16b, v11.16b, v9.16b
-	WORD $0x6e681d53 // bsl v19.16b, v10.16b, v8.16b
+	WORD $0x6eede4ee // fcmgt v14.2d, v7.2d, v13.2d
+	WORD $0x6eece4ed // fcmgt v13.2d, v7.2d, v12.2d
+	WORD $0x6e691d6e // bsl v14.16b, v11.16b, v9.16b
+	WORD $0x6e681d4d // bsl v13.16b, v10.16b, v8.16b
+	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
 	FMOVQ 1008(R26), F7
-	FMOVQ 1024(R26), F18
-	FMOVQ 1040(R26), F17
-	FMOVQ 1056(R26), F16
-	FMOVQ 368(R26), F15
-	FMOVQ 1072(R26), F14
-	FMOVQ 432(R26), F13
-	FMOVQ 1088(R26), F12
-	FMOVQ 496(R26), F11
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
-	WORD $0x6e73de69 // fmul v9.2d, v19.2d, v19.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e6accf2 // fmla v18.2d, v7.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V15.B16, V7.B16
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V13.B16, V7.B16
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	WORD $0x6e6bde88 // fmul v8.2d, v20.2d, v11.2d
-	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	FMOVQ 1024(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 1040(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 1056(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 432(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 1072(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 496(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	FMOVQ 1088(R26), F10
+	VMOV V10.B16, V9.B16
+	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
+	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
+	FMOVQ 560(R26), F8
+	VMOV V8.B16, V7.B16
+	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
+	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
+	WORD $0x6e68ddc8 // fmul v8.2d, v14.2d, v8.2d
+	WORD $0x6e67dda7 // fmul v7.2d, v13.2d, v7.2d
 	WORD $0x6e68dc2c // fmul v12.2d, v1.2d, v8.2d
 	WORD $0x6e67dc09 // fmul v9.2d, v0.2d, v7.2d
 	FMOVQ 880(R26), F0
@@ -4261,34 +4448,34 @@ DATA literals<>+320(SB)/8, $0x3dcccccd3dcccccd
 DATA literals<>+328(SB)/8, $0x3dcccccd3dcccccd
 DATA literals<>+336(SB)/8, $0x3c23d70a3c23d70a
 DATA literals<>+344(SB)/8, $0x3c23d70a3c23d70a
-DATA literals<>+352(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+360(SB)/8, $0x3e927e4fb7789f5c
-DATA literals<>+368(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+376(SB)/8, $0x3ec71de3a556c734
-DATA literals<>+384(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+392(SB)/8, $0x3efa01a01a01a01a
-DATA literals<>+400(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+408(SB)/8, $0x3f2a01a01a01a01a
-DATA literals<>+416(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+424(SB)/8, $0x3f56c16c16c16c17
-DATA literals<>+432(SB)/8, $0x3f81111111111111
-DATA literals<>+440(SB)/8, $0x3f81111111111111
-DATA literals<>+448(SB)/8, $0x3fa5555555555555
-DATA literals<>+456(SB)/8, $0x3fa5555555555555
-DATA literals<>+464(SB)/8, $0x3fc5555555555555
-DATA literals<>+472(SB)/8, $0x3fc5555555555555
-DATA literals<>+480(SB)/8, $0x3fe0000000000000
-DATA literals<>+488(SB)/8, $0x3fe0000000000000
-DATA literals<>+496(SB)/8, $0x3ff0000000000000
-DATA literals<>+504(SB)/8, $0x3ff0000000000000
-DATA literals<>+512(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+520(SB)/8, $0xbfe62e42fefa39ef
-DATA literals<>+528(SB)/8, $0xc4160000c4160000
-DATA literals<>+536(SB)/8, $0xc4160000c4160000
-DATA literals<>+544(SB)/8, $0x41f8000041f80000
-DATA literals<>+552(SB)/8, $0x41f8000041f80000
-DATA literals<>+560(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA literals<>+568(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+352(SB)/8, $0xc4160000c4160000
+DATA literals<>+360(SB)/8, $0xc4160000c4160000
+DATA literals<>+368(SB)/8, $0x41f8000041f80000
+DATA literals<>+376(SB)/8, $0x41f8000041f80000
+DATA literals<>+384(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+392(SB)/8, $0xbfe62e42fefa39ef
+DATA literals<>+400(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+408(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA literals<>+416(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+424(SB)/8, $0x3e927e4fb7789f5c
+DATA literals<>+432(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+440(SB)/8, $0x3ec71de3a556c734
+DATA literals<>+448(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+456(SB)/8, $0x3efa01a01a01a01a
+DATA literals<>+464(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+472(SB)/8, $0x3f2a01a01a01a01a
+DATA literals<>+480(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+488(SB)/8, $0x3f56c16c16c16c17
+DATA literals<>+496(SB)/8, $0x3f81111111111111
+DATA literals<>+504(SB)/8, $0x3f81111111111111
+DATA literals<>+512(SB)/8, $0x3fa5555555555555
+DATA literals<>+520(SB)/8, $0x3fa5555555555555
+DATA literals<>+528(SB)/8, $0x3fc5555555555555
+DATA literals<>+536(SB)/8, $0x3fc5555555555555
+DATA literals<>+544(SB)/8, $0x3fe0000000000000
+DATA literals<>+552(SB)/8, $0x3fe0000000000000
+DATA literals<>+560(SB)/8, $0x3ff0000000000000
+DATA literals<>+568(SB)/8, $0x3ff0000000000000
 DATA literals<>+576(SB)/8, $0x3ba3d70a3ba3d70a
 DATA literals<>+584(SB)/8, $0x3ba3d70a3ba3d70a
 DATA literals<>+592(SB)/8, $0xbd4ccccdbd4ccccd
@@ -4305,24 +4492,24 @@ DATA literals<>+672(SB)/8, $0x4330000000000000
 DATA literals<>+680(SB)/8, $0x4330000000000000
 DATA literals<>+688(SB)/8, $0x43300000000003ff
 DATA literals<>+696(SB)/8, $0x43300000000003ff
-DATA literals<>+704(SB)/8, $0x3fc1111111111111
-DATA literals<>+712(SB)/8, $0x3fc1111111111111
-DATA literals<>+720(SB)/8, $0x3fc3b13b13b13b14
-DATA literals<>+728(SB)/8, $0x3fc3b13b13b13b14
-DATA literals<>+736(SB)/8, $0x3fc745d1745d1746
-DATA literals<>+744(SB)/8, $0x3fc745d1745d1746
-DATA literals<>+752(SB)/8, $0x3fcc71c71c71c71c
-DATA literals<>+760(SB)/8, $0x3fcc71c71c71c71c
-DATA literals<>+768(SB)/8, $0x3fd2492492492492
-DATA literals<>+776(SB)/8, $0x3fd2492492492492
-DATA literals<>+784(SB)/8, $0x3fd999999999999a
-DATA literals<>+792(SB)/8, $0x3fd999999999999a
-DATA literals<>+800(SB)/8, $0x3fe5555555555555
-DATA literals<>+808(SB)/8, $0x3fe5555555555555
-DATA literals<>+816(SB)/8, $0x4000000000000000
-DATA literals<>+824(SB)/8, $0x4000000000000000
-DATA literals<>+832(SB)/8, $0x3fe62e42fefa39ef
-DATA literals<>+840(SB)/8, $0x3fe62e42fefa39ef
+DATA literals<>+704(SB)/8, $0x3fe62e42fefa39ef
+DATA literals<>+712(SB)/8, $0x3fe62e42fefa39ef
+DATA literals<>+720(SB)/8, $0x3fc1111111111111
+DATA literals<>+728(SB)/8, $0x3fc1111111111111
+DATA literals<>+736(SB)/8, $0x3fc3b13b13b13b14
+DATA literals<>+744(SB)/8, $0x3fc3b13b13b13b14
+DATA literals<>+752(SB)/8, $0x3fc745d1745d1746
+DATA literals<>+760(SB)/8, $0x3fc745d1745d1746
+DATA literals<>+768(SB)/8, $0x3fcc71c71c71c71c
+DATA literals<>+776(SB)/8, $0x3fcc71c71c71c71c
+DATA literals<>+784(SB)/8, $0x3fd2492492492492
+DATA literals<>+792(SB)/8, $0x3fd2492492492492
+DATA literals<>+800(SB)/8, $0x3fd999999999999a
+DATA literals<>+808(SB)/8, $0x3fd999999999999a
+DATA literals<>+816(SB)/8, $0x3fe5555555555555
+DATA literals<>+824(SB)/8, $0x3fe5555555555555
+DATA literals<>+832(SB)/8, $0x4000000000000000
+DATA literals<>+840(SB)/8, $0x4000000000000000
 DATA literals<>+848(SB)/8, $0x3ff71547652b82fe
 DATA literals<>+856(SB)/8, $0x3ff71547652b82fe
 DATA literals<>+864(SB)/8, $0x4338000000000000

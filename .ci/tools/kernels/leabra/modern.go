@@ -2,38 +2,44 @@ package leabra
 
 import (
 	"math"
+	"slices"
 
 	v "github.com/synaptick/synaptick/tools/vector"
 )
 
-// polynomial returns a function with these coefficients, the highest first, which are loaded at this point.
-func polynomial(coefficients ...float64) func(x v.Vec) v.Vec {
-	var terms []v.Vec
-	for _, c := range coefficients {
-		terms = append(terms, v.Float64(c))
-	}
-	return func(x v.Vec) v.Vec {
-		p := terms[0]
-		for _, term := range terms[1:] {
-			p = p.MulAdd(x, term)
+// polynomials evaluates one polynomial, whose highest coefficient comes first, at some points side by side.
+func polynomials(coefficients []float64, points ...v.Vec) []v.Vec {
+	values := slices.Repeat([]v.Vec{v.Float64(coefficients[0])}, len(points))
+	for _, c := range coefficients[1:] {
+		term := v.Float64(c)
+		for i, x := range points {
+			values[i] = values[i].MulAdd(x, term)
 		}
-		return p
 	}
+	return values
 }
+
+func polynomial(coefficients []float64, x v.Vec) v.Vec { return polynomials(coefficients, x)[0] }
 
 // expSeries is good to 3e-13 from -ln 2 / 2 to ln 2 / 2.
 var expSeries = []float64{1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1}
 
-// exponential returns exp, which sums its series in float64.
-func exponential() func(z v.Vec) v.Vec {
-	series, minusLn2 := polynomial(expSeries...), v.Float64(-math.Ln2)
-	return func(z v.Vec) v.Vec {
-		twos := z.Mul(number(math.Log2E)).Add(number(0.5)).Truncate()
+// exps sums its series in float64.
+func exps(exponents ...v.Vec) (powers []v.Vec) {
+	var twos, rests []v.Vec
+	minusLn2 := v.Float64(-math.Ln2)
+	for _, z := range exponents {
+		whole := z.Mul(number(math.Log2E)).Add(number(0.5)).Truncate()
 		lowZ, highZ := z.Widen()
-		lowTwos, highTwos := twos.Float().Widen()
-		p := v.Narrowed(series(lowTwos.MulAdd(minusLn2, lowZ)), series(highTwos.MulAdd(minusLn2, highZ)))
-		return p.As(v.I32).Add(twos.ShiftLeft(23)).As(v.F32)
+		low, high := whole.Float().Widen()
+		twos = append(twos, whole)
+		rests = append(rests, low.MulAdd(minusLn2, lowZ), high.MulAdd(minusLn2, highZ))
 	}
+	series := polynomials(expSeries, rests...)
+	for i, whole := range twos {
+		powers = append(powers, v.Narrowed(series[2*i], series[2*i+1]).As(v.I32).Add(whole.ShiftLeft(23)).As(v.F32))
+	}
+	return powers
 }
 
 const footEnd, rampEnd = -0.05, 0.01
@@ -63,7 +69,7 @@ func rate() {
 	c := loadSettings()
 	s := overUnits("Y", "Vm", "Ge", "Gi", "Live", "Scratch")
 	s.rows["x"] = s.rows["Scratch"]
-	s.rows["growth"] = s.rows["Scratch"].At(s.length).Cursor().Place
+	s.rows["growth"] = s.rows["Scratch"].At(s.length.Add(v.N(lanes))).Cursor().Place
 
 	theta, quiet := c.get("Theta"), number(0.01)
 	ge, gi := c.get("Ge"), c.get("Gi")
@@ -75,9 +81,13 @@ func rate() {
 		s.store("x", s.load("Y").Less(quiet).And(vm.AtMost(theta)).Choose(vm.Sub(theta), excess))
 	})
 
-	exp := exponential()
-	s.each(func() { // outside the foot nothing reads the result
-		s.store("growth", exp(below(s.load("x").Mul(number(-600)).Abs(), number(31))))
+	// Two vectors at a time, since each series is one long chain. Outside the foot, nothing reads the result.
+	v.For(v.N(0), s.length, v.N(2*lanes), func(j v.Int) {
+		x, growth := s.rows["x"].At(j), s.rows["growth"].At(j)
+		exponent := func(x v.Place) v.Vec { return below(x.Load().Mul(number(-600)).Abs(), number(31)) }
+		powers := exps(exponent(x), exponent(x.At(v.N(lanes))))
+		growth.Store(powers[0])
+		growth.At(v.N(lanes)).Store(powers[1])
 	})
 
 	dt, flush := c.get("Dt"), flusher()

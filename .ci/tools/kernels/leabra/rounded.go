@@ -18,13 +18,13 @@ func log(x v.Vec) v.Vec {
 	m := x.As(v.U64).Sub(exponent.ShiftLeft(52)).Add(one.As(v.U64)).As(v.F64)
 	k := exponent.As(v.F64).Or(v.Float64(1 << 52)).Sub(v.Float64(1<<52 + 1023))
 	s := m.Sub(one).Div(m.Add(one))
-	series := polynomial(2.0/15, 2.0/13, 2.0/11, 2.0/9, 2.0/7, 2.0/5, 2.0/3, 2)
-	return k.MulAdd(v.Float64(math.Ln2), s.Mul(series(s.Mul(s))))
+	series := []float64{2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2}
+	return k.MulAdd(v.Float64(math.Ln2), s.Mul(polynomial(series, s.Mul(s))))
 }
 
 func exp(z v.Vec) v.Vec {
 	shifted := z.MulAdd(v.Float64(math.Log2E), v.Float64(shifter))
-	p := polynomial(expSeries...)(shifted.Sub(v.Float64(shifter)).MulAdd(v.Float64(-math.Ln2), z))
+	p := polynomial(expSeries, shifted.Sub(v.Float64(shifter)).MulAdd(v.Float64(-math.Ln2), z))
 	return p.As(v.U64).Add(shifted.As(v.U64).ShiftLeft(52)).As(v.F64)
 }
 
@@ -38,7 +38,7 @@ func cos(angle v.Vec) v.Vec {
 	for n := 2.0; n < 18; n += 2 {
 		terms = append([]float64{-terms[0] / (n * (n + 1))}, terms...)
 	}
-	return r.Mul(polynomial(terms...)(r.Mul(r)))
+	return r.Mul(polynomial(terms, r.Mul(r)))
 }
 
 // rounded returns two vectors of float64 as one of float32, and where that is beyond doubt.

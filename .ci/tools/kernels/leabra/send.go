@@ -84,24 +84,40 @@ func (f flow) sendHeld(vectors int) {
 	}
 }
 
-// sendWide takes several senders in each pass over the receivers, which saves loads and stores, and keeps several rows streaming in.
+// sendWide takes several senders in each pass over the receivers, which saves loads and stores. Meanwhile it fetches the
+// rows of the next pass, since each row is too short for the processor to notice in time.
 func (f flow) sendWide() {
-	for _, together := range []int{6, 2, 1} {
-		v.While(f.who.Before(f.end.Sub(v.N(4*(together-1)))), func() {
-			rows := make([]v.Place, together)
-			gains := make([]v.Vec, together)
-			for i := range rows {
+	const senderBytes = 4
+	row := func(sender v.Int) v.Cursor { return f.rows["Weights"].At(sender.Mul(f.length)).Cursor() }
+	last := f.end.Sub(v.N(senderBytes))
+	for _, together := range []int{4, 1} {
+		v.While(f.who.Before(f.end.Sub(v.N(senderBytes*(together-1)))), func() {
+			var rows, next []v.Cursor
+			var gains []v.Vec
+			for i := range together {
 				sender := f.who.At(v.N(i)).Int()
-				gains[i] = f.gain(sender)
-				rows[i] = f.rows["Weights"].At(sender.Mul(f.length)).Cursor().Place
+				gains = append(gains, f.gain(sender))
+				rows = append(rows, row(sender))
+				ahead := f.who.At(v.N(i + together))
+				beyond := ahead.Address().Sub(last)
+				next = append(next, row(ahead.Past(beyond.Greater(v.N(0)).Choose(v.N(0).Sub(beyond), v.N(0))).Int()))
 			}
-			f.each(func() {
-				inflow := f.load("Inflow")
+			add := func(j v.Int) {
+				inflow := f.rows["Inflow"].At(j).Load()
 				for i, row := range rows {
-					inflow = inflow.Add(gains[i].Mul(row.At(f.index).Load()))
+					inflow = inflow.Add(gains[i].Mul(row.At(j).Load()))
 				}
-				f.store("Inflow", inflow)
+				f.rows["Inflow"].At(j).Store(inflow)
+			}
+			lines := f.length.And(v.N(-2 * lanes)) // two vectors fill a line of the cache
+			v.For(v.N(0), lines, v.N(2*lanes), func(j v.Int) {
+				for _, row := range next {
+					row.At(j).Prefetch()
+				}
+				add(j)
+				add(j.Add(v.N(lanes)))
 			})
+			v.If(lines.Less(f.length), func() { add(lines) })
 			f.who.Advance(v.N(together))
 		})
 	}
