@@ -20,16 +20,18 @@ type chain struct {
 	on               int // active units in a pattern
 	leak             float32
 	epochs, patterns int
-	target           float64
+	target           float64 // for the whole command
 }
 
 // The five-layer chains are those of emer/leabra's own benchmark.
 var chains = []chain{
-	{"associator", []int{5, 7, 7, 5}, 6, 0.1, 30, 25, 5},
-	{"5 x 25 units", []int{5, 5, 5, 5, 5}, 25 / 6, 0.2, 10, 100, 0},
-	{"5 x 100 units", []int{10, 10, 10, 10, 10}, 100 / 6, 0.2, 3, 100, 8},
-	{"5 x 625 units", []int{25, 25, 25, 25, 25}, 625 / 6, 0.2, 2, 20, 15},
-	{"5 x 1024 units", []int{32, 32, 32, 32, 32}, 1024 / 6, 0.2, 2, 10, 15},
+	{"associator", []int{5, 7, 7, 5}, 6, 0.1, 30, 25, 0},
+	{"5 x 100 units", []int{10, 10, 10, 10, 10}, 100 / 6, 0.2, 3, 100, 0},
+	{"5 x 625 units", []int{25, 25, 25, 25, 25}, 625 / 6, 0.2, 2, 20, 20},
+}
+
+func (c chain) title() string {
+	return fmt.Sprintf("Leabra, %s: %d training trials", c.name, c.epochs*c.patterns)
 }
 
 func (c chain) layerName(i int) string {
@@ -59,25 +61,35 @@ func (c chain) pairs() (pairs []pair) {
 	return pairs
 }
 
-// ours builds the chain in Synaptick, with the same patterns as the peer gets.
-func (c chain) ours() (sim.Model, error) {
-	var table strings.Builder
+// table returns the pairs as a file.
+func (c chain) table() []byte {
+	var headings []string
 	for _, layer := range []string{"Input", "Output"} {
 		for j := range c.sides[0] * c.sides[0] {
-			fmt.Fprint(&table, layer, j, "\t")
+			headings = append(headings, fmt.Sprint(layer, j))
 		}
 	}
+	table := fmt.Appendln(nil, strings.Join(headings, "\t"))
 	for _, p := range c.pairs() {
-		table.WriteString("\n" + strings.NewReplacer("[", "", "]", "", " ", "\t").Replace(fmt.Sprint(p.input, p.target)))
+		table = fmt.Appendln(table, strings.NewReplacer("[", "", "]", "", " ", "\t").Replace(fmt.Sprint(p.input, p.target)))
 	}
+	return table
+}
+
+// settings turn the preset associator-modern into the chain.
+func (c chain) settings() []string {
 	settings := []string{"stop_after=0", fmt.Sprint("epochs=", c.epochs), fmt.Sprint("gbar_l=", c.leak)}
 	var names []string
 	for i, side := range c.sides {
 		names = append(names, c.layerName(i))
 		settings = append(settings, fmt.Sprintf("%s.shape=%dx%d", names[i], side, side))
 	}
-	settings = append(settings, "layers="+strings.Join(names, ","), "projections=Input -> "+strings.Join(names[1:], " <-> "))
-	return load("associator-modern", 1, []sim.File{{Name: "pairs.tsv", Bytes: []byte(table.String())}}, settings...)
+	return append(settings, "layers="+strings.Join(names, ","), "projections=Input -> "+strings.Join(names[1:], " <-> "))
+}
+
+// ours builds the chain in Synaptick, with the same patterns as the peer gets.
+func (c chain) ours() (sim.Model, error) {
+	return load("associator-modern", 1, []sim.File{{Name: "pairs.tsv", Bytes: c.table()}}, c.settings()...)
 }
 
 // quietPeer keeps emer/leabra's report of its threads out of the table of results.
@@ -88,13 +100,14 @@ func quietPeer(c chain) (*peer, error) {
 	return newPeer(c)
 }
 
+// race times the training alone, beside version 1 of emer/leabra.
 func (c chain) race() (measure.Result, error) {
 	ours := func() (float64, error) {
 		m, err := c.ours()
 		if err != nil {
 			return 0, err
 		}
-		return measure.Timed(func() error {
+		return measure.TimedCPU(func() error {
 			m.Advance(sim.End, sim.Never)
 			if m.Position().Tick != int64(100*c.epochs*c.patterns) {
 				return fmt.Errorf("ours ran %v cycles", m.Position())
@@ -108,7 +121,7 @@ func (c chain) race() (measure.Result, error) {
 			return 0, err
 		}
 		pairs := c.pairs()
-		return measure.Timed(func() error {
+		return measure.TimedCPU(func() error {
 			for range c.epochs {
 				for _, row := range rand.Perm(len(pairs)) {
 					p.trial(pairs[row], true)
@@ -117,7 +130,8 @@ func (c chain) race() (measure.Result, error) {
 			return nil
 		})()
 	}
-	return measure.Compare(fmt.Sprintf("Leabra, %s: %d training trials", c.name, c.epochs*c.patterns), "emer/leabra v1.1.50", c.target, 3, ours, theirs)
+	result, err := measure.Compare(c.title(), "emer/leabra v1.1.50", 0, 3, ours, theirs)
+	return steppingAlone(result), err
 }
 
 const tolerance = 1e-3
@@ -157,7 +171,7 @@ func (c chain) disagreement() (float64, error) {
 	return largest, nil
 }
 
-// Run checks that both simulators compute the same thing, then times their training on one thread each.
+// Run checks that both simulators compute the same thing, then times them on one thread each.
 func Run(out io.Writer) (results []measure.Result, err error) {
 	gap, err := chains[0].disagreement()
 	if err != nil {
@@ -167,6 +181,9 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 	if !(gap <= tolerance) {
 		return nil, fmt.Errorf("the activations differ by more than %g", tolerance)
 	}
+	if results, err = raceCommands(); err != nil {
+		return results, err
+	}
 	for _, c := range chains {
 		result, err := c.race()
 		if err != nil {
@@ -174,5 +191,6 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 		}
 		results = append(results, result)
 	}
-	return results, nil
+	result, err := raceSend(out)
+	return append(results, result), err
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -66,5 +67,18 @@ func TestEmersWeightsImport(t *testing.T) {
 	ours, err := sim.FindSignal(m.Signals(), sim.Element("InputToHidden1.W", 30, 4))
 	if theirs := p.layers[1].RcvPrjns[0].SynVal("Wt", 4, 30); err != nil || math.Abs(ours.At(0)-float64(theirs)) > 1e-4 {
 		t.Fatalf("the weight should be %v: %v", theirs, err)
+	}
+}
+
+func TestTheCPeerSendsTheSameBits(t *testing.T) {
+	t.Cleanup(func() { _ = measure.Clean() })
+	s := newSending(20)
+	peer, err := s.peer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cost, err := peer.Cost()
+	if ours, _ := s.ours(); err != nil || cost.Checksum != ours {
+		t.Fatalf("the checksum is %s in C, and %s here: %v", cost.Checksum, ours, err)
 	}
 }

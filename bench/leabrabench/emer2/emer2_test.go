@@ -1,6 +1,6 @@
 // Package emer2 checks Synaptick against version 2 of emer/leabra, which the textbook uses.
 //
-// It is a module of its own because that version links a GUI: it needs cgo and, on Debian, xorg-dev and libgl-dev.
+// It is a module of its own because that version links a GUI: it needs cgo and, without the tag offscreen, X11's headers.
 // It drives the program and imports nothing of it.
 package emer2
 
