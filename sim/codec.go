@@ -5,12 +5,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"io"
 	"math"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/synaptick/synaptick/internal/fnv1a"
 )
 
 // Codec writes a model's state or reads it back, so that a model lists its fields once, in Model.State.
@@ -165,7 +166,7 @@ func Checksum(m Model) string {
 	if own, ok := m.(Checksummer); ok {
 		return fmt.Sprintf("%08x", own.Checksum())
 	}
-	h := fnv.New32a()
+	h := fnv1a.New()
 	m.State(&Codec{out: h, version: 1})
 	return fmt.Sprintf("%08x", h.Sum32())
 }

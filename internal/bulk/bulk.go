@@ -3,14 +3,14 @@ package bulk
 
 import "unsafe"
 
-// hugePage is the size of one on x86, and on most ARM systems.
-const hugePage = 2 << 20
+// leastBytes is the size from which a system call pays.
+const leastBytes = 1 << 20
 
-// Make is make, but asks for huge pages: a fault for each small page costs several times as much as filling it.
+// Make is make, but asks for all the pages at once, which costs about half as much as a fault for each.
 func Make[T any](n int) []T {
 	values := make([]T, n)
-	if size := n * int(unsafe.Sizeof(*new(T))); size >= 2*hugePage {
-		askForHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
+	if size := n * int(unsafe.Sizeof(*new(T))); size >= leastBytes {
+		populate(unsafe.Slice((*byte)(unsafe.Pointer(&values[0])), size))
 	}
 	return values
 }

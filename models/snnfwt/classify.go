@@ -86,7 +86,7 @@ func (m *Model) verdict() *verdict {
 		v.train(m.textures.classes, m.scene.tiles, levels, m.tile)
 		if other := m.textures.scene; other != m.scene {
 			net := newNetwork(other.wiring, other.plan, m.net.seed)
-			net.start(m.physiology, other.image)
+			net.restart(m.physiology, other.image)
 			copy(net.q, m.net.q)
 			net.run(m.net.age)
 			levels = nil

@@ -83,10 +83,10 @@ func (m *Model) explainRebuilt(w *working, l, y, x int) {
 		if b == cA && l+1 < m.levels {
 			name, from[b] = rebuiltName(l+1), m.rebuilt(l+1)
 		}
-		for i := range inv.near[b].at {
+		for i := range reach * reach {
 			dy, dx := i/reach, i%reach
 			c := from[b].row(y/2 + dy)[x/2+dx]
-			inv.near[b].at[i] = c
+			inv.near[b].row(dy)[dx] = c
 			w.Read(sim.Element(name, y/2+dy, x/2+dx), c)
 			terms = append(terms, fmt.Sprintf("%.4g·(%.5g)", f.inverseWeight(b, 2*dy+1-y%2, 2*dx+1-x%2), c))
 		}

@@ -14,10 +14,11 @@ type inverter struct {
 }
 
 func newInverter(f filters, bandWidth int) *inverter {
-	row := func() []float64 { return make([]float64, bandWidth) }
+	width := (bandWidth + readoutLanes - 1) / readoutLanes * readoutLanes
+	row := func() []float64 { return make([]float64, width, width+f.reach()) } // which may be read a little further on
 	inv := &inverter{filters: f, low: row(), high: row(), evens: row(), odds: row()}
 	for b := range inv.near {
-		inv.near[b] = newPlane(f.reach(), bandWidth)
+		inv.near[b] = newPlane(f.reach(), width)
 	}
 	return inv
 }
@@ -37,7 +38,7 @@ func (inv *inverter) invert(h, w int, read func(b band, y int, into []float64), 
 	for o := range inv.halved(h) {
 		for b, near := range inv.near {
 			copy(near.at, near.at[near.w:])
-			read(band(b), o, near.row(last))
+			read(band(b), o, near.row(last)[:inv.halved(w)])
 		}
 		for y := 2 * (o - last); y >= 0 && y < min(2*(o-last+1), h); y++ {
 			inv.invertRow(y % 2)
@@ -58,10 +59,10 @@ func (inv *inverter) invertRow(parity int) {
 		addPair(inv.low, inv.near[cA].row(o), inv.near[cH].row(o), inv.lo[j], inv.hi[j])
 		addPair(inv.high, inv.near[cV].row(o), inv.near[cD].row(o), inv.lo[j], inv.hi[j])
 	}
-	n := len(inv.low) - inv.reach() + 1
 	for o := range inv.reach() {
-		addPair(inv.evens[:n], inv.low[o:], inv.high[o:], inv.lo[2*o+1], inv.hi[2*o+1])
-		addPair(inv.odds[:n], inv.low[o:], inv.high[o:], inv.lo[2*o], inv.hi[2*o])
+		low, high := inv.low[o:][:len(inv.evens)], inv.high[o:][:len(inv.evens)]
+		addPair(inv.evens, low, high, inv.lo[2*o+1], inv.hi[2*o+1])
+		addPair(inv.odds, low, high, inv.lo[2*o], inv.hi[2*o])
 	}
 }
 

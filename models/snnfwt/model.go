@@ -58,9 +58,7 @@ func newModel(setup *sim.Setup) (m *Model, err error) {
 		return nil, err
 	}
 	m.net = newNetwork(m.scene.wiring, m.scene.plan, setup.Seed)
-	m.net.start(m.physiology, m.scene.image)
-	m.version++
-	return m, nil
+	return m, m.restart()
 }
 
 func (m *Model) restart() error {

@@ -93,11 +93,6 @@ func (n *network) restart(p physiology, image plane) {
 	clear(n.count)
 	clear(n.spike)
 	clear(n.current)
-	n.start(p, image)
-}
-
-// start is restart for a new network, which is all zeros.
-func (n *network) start(p physiology, image plane) {
 	n.tune(p, image)
 	for _, a := range n.arrays {
 		for s, syn := range a.synapses {

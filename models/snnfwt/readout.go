@@ -89,13 +89,18 @@ type fit struct {
 	silent      float64 // the share of coefficients that are exactly 0
 }
 
-func compare(decoded, exact []float64) fit {
-	n := float64(len(exact))
-	var meanD, meanE, zeros float64
-	for i, d := range decoded {
-		meanD, meanE = meanD+d, meanE+exact[i]
-		if d == 0 {
-			zeros++
+// compare goes twice through the rows of a band, which read decodes.
+func compare(read func(y int) []float64, exact plane) fit {
+	n := float64(len(exact.at))
+	var meanD, meanE float64
+	zeros := 0
+	for y := range exact.h {
+		truth := exact.row(y)
+		for x, d := range read(y) {
+			meanD, meanE = meanD+d, meanE+truth[x]
+			if d == 0 {
+				zeros++
+			}
 		}
 	}
 	if math.IsNaN(meanD) {
@@ -103,14 +108,17 @@ func compare(decoded, exact []float64) fit {
 	}
 	var dd, de, ee float64
 	meanD, meanE = meanD/n, meanE/n
-	for i, d := range decoded {
-		d, e := d-meanD, exact[i]-meanE
-		dd = dd + float64(d*d)
-		de = de + float64(d*e)
-		ee = ee + float64(e*e)
+	for y := range exact.h {
+		truth := exact.row(y)
+		for x, d := range read(y) {
+			d, e := d-meanD, truth[x]-meanE
+			dd = dd + float64(d*d)
+			de = de + float64(d*e)
+			ee = ee + float64(e*e)
+		}
 	}
 	const rounding = 1e-18 // the variance that rounding leaves in a constant band
-	f := fit{math.NaN(), math.NaN(), zeros / n}
+	f := fit{math.NaN(), math.NaN(), float64(zeros) / n}
 	if ee > rounding*n {
 		f.slope = de / ee
 		if dd > rounding*n {
@@ -123,10 +131,15 @@ func compare(decoded, exact []float64) fit {
 func (m *Model) fits() [][bandCount]fit {
 	return *m.read.fits.get(m.version, func(fits *[][bandCount]fit) {
 		*fits = (*fits)[:0]
-		for l, decoded := range m.decoded() {
+		for l, lev := range m.net.levels {
 			var level [bandCount]fit
-			for b := range level {
-				level[b] = compare(decoded[b].at, m.scene.exact[l][b].at)
+			row := make([]float64, lev.bands[cA].on.w)
+			for b, from := range lev.bands {
+				d := newDecoder(m.physiology, l+1, band(b), m.net.counted())
+				level[b] = compare(func(y int) []float64 {
+					m.net.decodeRow(row, from, y, d)
+					return row
+				}, m.scene.exact[l][b])
 			}
 			*fits = append(*fits, level)
 		}

@@ -1,17 +1,10 @@
 package snnfwt
 
-// The kernels that read results take rows of whole vectors, and their plain forms do the rest.
-
+// readoutLanes is how many values the kernels that read results take at once.
 const readoutLanes = 8
 
-// addPair adds a·weightA + b·weightB to each sum.
-func addPair(sums, a, b []float64, weightA, weightB float64) {
-	whole := len(sums) &^ (readoutLanes - 1)
-	weighPair(sums[:whole], a[:whole], b[:whole], weightA, weightB)
-	weighPairGo(sums[whole:], a[whole:], b[whole:], weightA, weightB)
-}
-
-func weighPairGo(sums, a, b []float64, weightA, weightB float64) {
+// addPairGo adds a·weightA + b·weightB to each sum.
+func addPairGo(sums, a, b []float64, weightA, weightB float64) {
 	for i := range sums {
 		sums[i] += float64(a[i]*weightA) + float64(b[i]*weightB)
 	}

@@ -76,17 +76,17 @@ func widen(values []float32, low []float32, high []float32) {
 //go:noescape
 func widenAVX2(values []float32, low []float32, high []float32)
 
-func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:
-		weighPairAVX2(sums, a, b, weightA, weightB)
+		addPairAVX2(sums, a, b, weightA, weightB)
 	default:
-		weighPairGo(sums, a, b, weightA, weightB)
+		addPairGo(sums, a, b, weightA, weightB)
 	}
 }
 
 //go:noescape
-func weighPairAVX2(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+func addPairAVX2(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
 
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
 	switch simd.Active() {

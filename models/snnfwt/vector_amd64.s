@@ -2794,7 +2794,7 @@ end1:
 	VZEROUPPER
 	RET
 
-TEXT ·weighPairAVX2(SB), 0, $0-88
+TEXT ·addPairAVX2(SB), 0, $0-88
 	MOVQ sums_base+0(FP), SI
 	MOVQ a_base+24(FP), DX
 	MOVQ b_base+48(FP), CX

@@ -4376,7 +4376,7 @@ loop2:
 end1:
 	RET
 
-TEXT ·weighPairNEON(SB), 0, $0-88
+TEXT ·addPairNEON(SB), 0, $0-88
 	MOVD sums_base+0(FP), R6
 	MOVD a_base+24(FP), R5
 	MOVD b_base+48(FP), R4

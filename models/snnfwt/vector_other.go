@@ -24,8 +24,8 @@ func widen(values []float32, low []float32, high []float32) {
 	widenGo(values, low, high)
 }
 
-func weighPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
-	weighPairGo(sums, a, b, weightA, weightB)
+func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
+	addPairGo(sums, a, b, weightA, weightB)
 }
 
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {

@@ -1,4 +1,4 @@
-// Command kernels generates the models' vector kernels. Run it with go generate ./models/..., or for some models:
+// Command kernels generates the models' vector kernels. Run it with go generate ./..., or for some models:
 //
 //	go run -C .ci/tools ./kernels MODEL...
 package main
@@ -8,24 +8,26 @@ import (
 	"os"
 
 	"github.com/synaptick/synaptick/tools/kernels/dynsyn"
+	"github.com/synaptick/synaptick/tools/kernels/fnv1a"
 	"github.com/synaptick/synaptick/tools/kernels/leabra"
 	"github.com/synaptick/synaptick/tools/kernels/samact"
 	"github.com/synaptick/synaptick/tools/kernels/snnfwt"
 	"github.com/synaptick/synaptick/tools/vector"
 )
 
-// model is a package under models, with the descriptions of its kernels.
+// model is a package of the program, with the descriptions of its kernels.
 type model struct {
 	folder  string
 	kernels []vector.Kernel
 }
 
 var models = map[string]model{
-	"samact":         {"samact/core", samact.Kernels},
-	"dynsyn":         {"dynsyn", dynsyn.Kernels},
-	"dynsyn/network": {"dynsyn/network", dynsyn.NetworkKernels},
-	"leabra":         {"leabra/kernel", leabra.Kernels},
-	"snnfwt":         {"snnfwt", snnfwt.Kernels},
+	"samact":         {"models/samact/core", samact.Kernels},
+	"dynsyn":         {"models/dynsyn", dynsyn.Kernels},
+	"dynsyn/network": {"models/dynsyn/network", dynsyn.NetworkKernels},
+	"leabra":         {"models/leabra/kernel", leabra.Kernels},
+	"snnfwt":         {"models/snnfwt", snnfwt.Kernels},
+	"fnv1a":          {"internal/fnv1a", fnv1a.Kernels},
 }
 
 func main() {
@@ -35,7 +37,7 @@ func main() {
 		if !known {
 			log.Fatalf("there is no model %q", name)
 		}
-		if err := vector.Generate("../../models/"+m.folder, m.kernels); err != nil {
+		if err := vector.Generate("../../"+m.folder, m.kernels); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -9,7 +9,7 @@ var Kernels = []v.Kernel{
 	{Name: "startVoltages", Describe: startVoltages},
 	{Name: "addWeighted", Describe: addWeighted},
 	{Name: "widen", Describe: widen},
-	{Name: "weighPair", Describe: weighPair},
+	{Name: "addPair", Describe: addPair},
 	{Name: "decodeCounts", Describe: decodeCounts},
 }
 

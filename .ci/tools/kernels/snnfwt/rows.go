@@ -6,7 +6,7 @@ import (
 	v "github.com/synaptick/synaptick/tools/vector"
 )
 
-func weighPair() {
+func addPair() {
 	sums, a, b := v.Param("sums").Elements(), v.Param("a").Elements(), v.Param("b").Elements()
 	weightA, weightB := v.Param("weightA").Splat(), v.Param("weightB").Splat()
 	v.EachVector(v.F64, v.Param("sums").Len(), func(i v.Int) {

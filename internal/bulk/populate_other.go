@@ -2,4 +2,4 @@
 
 package bulk
 
-func askForHugePages([]byte) {}
+func populate([]byte) {}
