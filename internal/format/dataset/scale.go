@@ -126,7 +126,8 @@ func tame(sorted []float64) []float64 {
 	if len(sorted) < fewest {
 		return sorted
 	}
-	middle := middleOf(sorted)
+	low, high := middleRanks(len(sorted))
+	middle := Scale{sorted[low], sorted[high]}
 	if middle.Min == middle.Max {
 		return sorted
 	}
@@ -139,10 +140,10 @@ func tame(sorted []float64) []float64 {
 	return sorted
 }
 
-// middleOf returns the range of the middle 96% of at least three sorted values.
-func middleOf(sorted []float64) Scale {
-	trim := max(1, len(sorted)/50)
-	return Scale{sorted[trim], sorted[len(sorted)-1-trim]}
+// middleRanks returns where the middle 96% of at least three sorted values begins and ends.
+func middleRanks(values int) (low, high int) {
+	trim := max(1, values/50)
+	return trim, values - 1 - trim
 }
 
 // parts is the number of equal parts into which quantiles cut a column. It is a power of two.

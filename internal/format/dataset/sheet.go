@@ -158,8 +158,8 @@ func (d *Dataset) fitStrips(fitted *Set, read cells, scaling Scaling) {
 			scale.include(value)
 		}
 		if strip.Spectrum {
-			sample := slices.Sorted(valuesOf(part, sampleOf(rows, max(mostValues/len(part), 1)), read))
-			scale.Min = max(sample[len(sample)/100], scale.Max-depth)
+			sample := slices.Collect(valuesOf(part, sampleOf(rows, max(mostValues/len(part), 1)), read))
+			scale.Min = max(ranked(sample, len(sample)/100), scale.Max-depth)
 		}
 		for i := range part {
 			part[i].Scale = cmp.Or(scaling.Fixed, scale)

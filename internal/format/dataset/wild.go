@@ -25,8 +25,8 @@ func (d *Dataset) tameWindows(t track, rows []int32) []int32 {
 	for _, row := range sampleOf(rows, max(mostValues/int(d.cut.Window), 1)) {
 		sample = append(sample, window(row)...)
 	}
-	slices.Sort(sample)
-	middle := middleOf(sample)
+	low, high := middleRanks(len(sample))
+	middle := Scale{ranked(sample, low), ranked(sample, high)}
 	if middle.Min == middle.Max {
 		return rows
 	}
