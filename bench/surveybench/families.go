@@ -75,7 +75,7 @@ var families = []*family{
 		least: 32768, most: 262144, units: perSize(1),
 		ways: localWays, variationGroups: [][]variation{
 			append(forms("gaps", "sweep", "sem"), variation{form: "cell", passes: 2}),
-			settings("optimizer={sd|momentum|rp|irprop}", "optimizer=cg", "race=true", "errors=independent", "start.gamma=0.5 rate.gamma=0"),
+			append(settings("optimizer={sd|momentum|rp|irprop}", "optimizer=cg", "errors=independent", "start.gamma=0.5 rate.gamma=0"), race),
 			{{before: "break {alpha|max(e)} > 1e9"}, {after: "export predictions OUT.npy --force"}},
 		},
 	},
@@ -84,13 +84,13 @@ var families = []*family{
 		least: 2048, most: 16384, units: perSize(1),
 		ways: localWays, variationGroups: [][]variation{
 			{{form: "sem"}, {form: "cell", passes: 2}},
-			settings("optimizer={cg|irprop}", "race=true", "errors={independent|serial}"),
+			append(settings("optimizer={cg|irprop}", "errors={independent|serial}"), race),
 		},
 	},
 	{
 		name: "Synapse networks", unit: "synapse-sample", preset: "dynsyn/quadratic", shape: "hidden=SIZE,SIZE samples=1000 " + endless["dynsyn"],
 		least: 2, most: 32, ticks: func(n int) int { return 2e4/(n*n+2*n+16) + 10 }, units: perTick(func(n int) int { return 1000 * n * (n + 2) }),
-		ways: everyWay, variationGroups: [][]variation{
+		ways: everyWay, mostServed: 4, variationGroups: [][]variation{
 			append(settings("optimizer={sd|momentum} eta=0.001", "optimizer={rp|rp-momentum}", "task=back-tsoi", "dt={0.01|1}"),
 				variation{set: "samples=250", passes: 0.25}, variation{set: "samples=3001", passes: 3}),
 			breaks("l1.alpha[0,0]", "l2.w", "l2.gamma"), travel("l1.alpha[0,0]", "eta 0.002"),
@@ -142,6 +142,8 @@ var (
 	localWays = []*way{viaRun, viaRun, viaRun, viaThreads, viaPipe, viaApp, viaApp}
 	everyWay  = append(slices.Clone(localWays), viaSSH, viaSSH)
 )
+
+var race = variation{set: "race=true", passes: 7}
 
 var samactFormats = settings(
 	"bits=16 frac=12 accumulator=per-add overflow={saturate|wrap}", "frac={24|26|28}", "bits={10|12} frac=8 overflow={saturate|wrap}",

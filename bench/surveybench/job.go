@@ -24,6 +24,7 @@ type family struct {
 	data            *input
 	dataSize        int // if it does not follow the size
 	ways            []*way
+	mostServed      int    // if not 0, the largest size that fits a student's share of a server
 	line            string // if set, the pipe gets this line in place of each tick
 	variationGroups [][]variation
 }
@@ -83,8 +84,13 @@ func draw(seed uint64, count int) (jobs []job) {
 				j.variations = append(j.variations, pick(f.variationGroups[group], random).chosen(random))
 			}
 		}
-		if j.refused() || j.way == viaSSH && j.needsFiles() { // a student has no files
+		switch {
+		case j.refused():
 			j.way = viaRun
+		case j.way == viaSSH && j.needsFiles(): // a student has none
+			j.way = viaApp
+		case j.way == viaSSH && f.mostServed > 0:
+			j.size = min(j.size, f.mostServed)
 		}
 		jobs = append(jobs, j)
 	}

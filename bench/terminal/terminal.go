@@ -11,12 +11,16 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
 	"github.com/synaptick/synaptick/bench/measure"
 )
 
-const patience = 20 * time.Second
+const (
+	patience   = 20 * time.Second
+	tailLength = 2000 // the bytes of output that are kept, to explain a failure
+)
 
 // Screen looks through the app's output for the text that it awaits.
 type Screen struct {
@@ -43,7 +47,7 @@ func (s *Screen) Write(p []byte) (int, error) {
 		s.awaited = nil
 		s.seen <- struct{}{}
 	}
-	s.tail = s.tail[max(len(s.tail)-len(s.awaited), 0):]
+	s.tail = s.tail[max(len(s.tail)-tailLength, 0):]
 	return len(p), nil
 }
 
@@ -52,6 +56,7 @@ func (s *Screen) Expect(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.awaited = []byte(text)
+	s.tail = nil
 }
 
 // Wait returns once the expected text has come, or with an error if it does not.
@@ -62,7 +67,7 @@ func (s *Screen) Wait() error {
 	case <-time.After(patience):
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return fmt.Errorf("the screen did not show %q", s.awaited)
+		return fmt.Errorf("the screen did not show %q, and ended with %q", s.awaited, ansi.Strip(string(s.tail)))
 	}
 }
 
