@@ -1,135 +1,75 @@
-// Package samactbench times SAMACT's learning, on one thread, beside the literal engine and beside the build without assembly.
+// Package samactbench times SAMACT on one thread: beside tuned C, the literal engine and plain Go, and under
+// hardware profiles beside its default one.
 package samactbench
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/bench/measure"
-	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/models/samact"
-	"github.com/synaptick/synaptick/models/samact/core"
-	"github.com/synaptick/synaptick/models/samact/literal"
-	"github.com/synaptick/synaptick/presets"
-	"github.com/synaptick/synaptick/sim"
+	"github.com/synaptick/synaptick/internal/simd"
 )
 
-const (
-	rounds        = 3
-	FashionFolder = "/usr/share/datasets/fashion-mnist" // where Debian puts it
-)
+const digits = "samact/digits"
 
-// Run makes the comparisons. Both sides of each must end in the same weights.
-func Run(out io.Writer) ([]measure.Result, error) {
-	digits, err := besideLiteral()
+var fashion = []string{"samact/fashion", "--data", measure.FashionFolder}
+
+// profiles each take another path through the kernels. The suite release has further ones.
+var profiles = []struct {
+	run      []string
+	settings string
+}{
+	{[]string{digits}, "rounding=half-up"},
+	{[]string{digits}, "between=keep"},
+	{[]string{digits}, "wbits=19 ubits=22 hbits=22"},
+	{[]string{digits}, "sbits=21 accumulator=per-add"},
+	{[]string{digits}, "frac=30"},
+	{[]string{digits}, "frac=30 accumulator=per-add"},
+	{fashion, "frac=30"},
+	{fashion, "bits=10 frac=8 accumulator=per-add"},
+}
+
+// Run makes the comparisons. Where both sides learn the same, they must end in the same weights.
+func Run(io.Writer) (results []measure.Result, err error) {
+	program, err := measure.Current()
 	if err != nil {
 		return nil, err
 	}
-	fashion, err := besidePureGo(out)
+	c, err := recordCourse()
 	if err != nil {
-		return []measure.Result{digits}, err
+		return nil, err
 	}
-	return []measure.Result{digits, fashion}, nil
-}
-
-// lesson is one sample as the training loop gave it, with the rates of its epoch.
-type lesson struct {
-	input, teacher []uint16
-	eta, iota      int
-}
-
-func besideLiteral() (measure.Result, error) {
-	setup, err := presets.Catalog{}.Load(sim.Request{Name: "samact/digits"}, disk.Files{})
-	if err != nil {
-		return measure.Result{}, err
+	comparisons := []func() (measure.Result, error){
+		func() (measure.Result, error) { return c.besideC(program) },
+		c.besideLiteral,
+		func() (measure.Result, error) { return besidePlainGo(program, digits) },
+		func() (measure.Result, error) { return besidePlainGo(program, fashion...) },
 	}
-	start, err := samact.New(setup)
-	if err != nil {
-		return measure.Result{}, err
+	for _, p := range profiles {
+		comparisons = append(comparisons, func() (measure.Result, error) { return besideDefault(program, p.run, p.settings) })
 	}
-	var lessons []lesson
-	end := start.Clone().(*samact.Model)
-	for end.Outcome() == sim.Going {
-		l := lesson{eta: end.Network().Settings().Eta, iota: end.Network().Settings().Iota}
-		end.Advance(sim.End, samact.SampleLevel)
-		l.input, l.teacher = end.Sample()
-		lessons = append(lessons, l)
-	}
-	ours := measure.Timed(func() error {
-		start.Clone().Advance(sim.End, sim.Never)
-		return nil
-	})
-	theirs := func() (float64, error) {
-		slow, began := literal.Copy(start.Network()), time.Now()
-		for _, l := range lessons {
-			slow.Eta, slow.Iota = l.eta, l.iota
-			slow.Sample(l.input, l.teacher)
-		}
-		return time.Since(began).Seconds(), sameWeights(end.Network(), slow)
-	}
-	return measure.Compare("SAMACT learning, digits", "literal engine", 40, rounds, ours, theirs)
-}
-
-func sameWeights(fast *core.Network, slow *literal.Network) error {
-	for layer := range slow.Layers {
-		for i := range slow.Len(layer, core.W) {
-			if fast.Read(layer, core.W, i) != slow.Read(layer, core.W, i) {
-				return fmt.Errorf("the literal engine ends with another %s", core.W.Name(layer))
-			}
-		}
-	}
-	return nil
-}
-
-func besidePureGo(out io.Writer) (measure.Result, error) {
-	if _, err := os.Stat(FashionFolder); err != nil {
-		return measure.Result{}, fmt.Errorf("install Debian's dataset-fashion-mnist: %w", err)
-	}
-	folder, err := os.MkdirTemp("", "samactbench")
-	if err != nil {
-		return measure.Result{}, err
-	}
-	defer os.RemoveAll(folder)
-
-	var trials [2]measure.Trial
-	var checksums [2]string
-	for side, tags := range []string{"", "purego"} {
-		program, err := measure.Build(folder, tags)
+	for _, compare := range comparisons {
+		result, err := compare()
 		if err != nil {
-			return measure.Result{}, err
+			return results, err
 		}
-		trials[side] = func() (seconds float64, err error) {
-			seconds, checksums[side], err = runFashion(program)
-			return seconds, err
-		}
+		results = append(results, result)
 	}
-	result, err := measure.Compare("SAMACT learning, fashion", "purego build", 2.5, rounds, trials[0], trials[1])
-	if err == nil && checksums[0] != checksums[1] {
-		err = fmt.Errorf("the builds end in the checksums %v", checksums)
-	}
-	if err == nil {
-		fmt.Fprintln(out, "samact: both builds end fashion in the checksum", checksums[0])
-	}
-	return result, err
+	return results, nil
 }
 
-// runFashion returns the time spent stepping, which leaves out reading the files.
-func runFashion(program string) (seconds float64, checksum string, err error) {
-	run := exec.Command(program, "run", "samact/fashion", "--data", FashionFolder, "--json")
-	run.Env = append(os.Environ(), "GOMAXPROCS=1")
-	run.Stderr = os.Stderr
-	printed, err := run.Output()
-	if err != nil {
-		return 0, "", err
+func besidePlainGo(program string, run ...string) (measure.Result, error) {
+	ours := measure.Run(program, run...)
+	row := measure.Row{Name: "`" + run[0] + "`", Peer: "plain Go", SteppingTarget: 2.5, SameChecksum: true}
+	return row.Compare(ours, ours.With(simd.Variable+"=go"))
+}
+
+func besideDefault(program string, run []string, settings string) (measure.Result, error) {
+	args := slices.Clone(run)
+	for _, setting := range strings.Fields(settings) {
+		args = append(args, "--set", setting)
 	}
-	var summary struct {
-		Seconds  float64 `json:"sim_seconds"`
-		Checksum string  `json:"checksum"`
-	}
-	err = json.Unmarshal(printed, &summary)
-	return summary.Seconds, summary.Checksum, err
+	row := measure.Row{Name: "`" + run[0] + "` with `" + settings + "`", Peer: "the default profile", Target: 0.5}
+	return row.Compare(measure.Run(program, args...), measure.Run(program, run...))
 }

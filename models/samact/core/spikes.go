@@ -102,7 +102,8 @@ func (tr Trains) Counts(counts []uint16) {
 func TrainsLen(lines, ticks int) int { return lines + 2*min(lines, ticks) }
 
 // Grouper turns counts into Trains. It has an element for each count from 0 to the ticks of a sample.
-type Grouper []int32
+// Neighbouring lines often have the same count, so it sorts four parts of them side by side, which need not wait on each other.
+type Grouper [][4]int32
 
 // NewGrouper returns a Grouper for counts from 0 to ticks.
 func NewGrouper(ticks int) Grouper { return make(Grouper, ticks+1) }
@@ -113,26 +114,56 @@ func (next Grouper) Append(to Trains, counts []uint16) Trains {
 		must(checkRange("the number of lines", len(counts), 0, MaxLines))
 	}
 	clear(next)
-	for _, count := range counts {
-		next[count]++
+	n := len(counts) / 4 // the last part also has the lines that are left over
+	for i := range n {
+		a, b := &next[counts[i]][0], &next[counts[n+i]][1]
+		c, d := &next[counts[2*n+i]][2], &next[counts[3*n+i]][3]
+		*a++
+		*b++
+		*c++
+		*d++
 	}
+	for _, count := range counts[4*n:] {
+		next[count][3]++
+	}
+
 	// Silent lines are sorted too, past the end, since a test for them would be mispredicted too often.
 	end := len(to)
 	to = slices.Grow(to, TrainsLen(len(counts), len(next)-1))
 	to = to[:cap(to)]
 	for count := 1; count < len(next); count++ {
-		if size := next[count]; size > 0 {
+		if size := next.place(count, end+2); size > 0 {
 			to[end], to[end+1] = uint16(count), uint16(size)
-			next[count] = int32(end + 2)
-			end += 2 + int(size)
+			end += 2 + size
 		}
 	}
-	next[0] = int32(end)
-	for i, count := range counts {
-		to[next[count]] = uint16(i)
-		next[count]++
+	next.place(0, end)
+	for i := range n {
+		a, b := next.take(counts[i], 0), next.take(counts[n+i], 1)
+		c, d := next.take(counts[2*n+i], 2), next.take(counts[3*n+i], 3)
+		to[a], to[b] = uint16(i), uint16(n+i)
+		to[c], to[d] = uint16(2*n+i), uint16(3*n+i)
+	}
+	for i := 4 * n; i < len(counts); i++ {
+		to[next.take(counts[i], 3)] = uint16(i)
 	}
 	return to[:end]
+}
+
+// place turns the sizes of a count's four parts into their starts, and returns their total.
+func (next Grouper) place(count, start int) (size int) {
+	for part, lines := range next[count] {
+		next[count][part] = int32(start + size)
+		size += int(lines)
+	}
+	return size
+}
+
+// take returns the place of a part's next line with some count.
+func (next Grouper) take(count uint16, part int) int32 {
+	at := next[count][part]
+	next[count][part]++
+	return at
 }
 
 // Steady returns the Trains in which one line spikes in every tick, and the others never.
