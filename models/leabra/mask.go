@@ -114,6 +114,14 @@ func (k *mask) at(j, i int) int {
 // placeOf is at for an element of a table with a row for each receiver.
 func (k *mask) placeOf(element int) int { return k.at(element/k.senders, element%k.senders) }
 
+// tabulate returns a full mask's values as a table with a row for each receiver. It uses a buffer if that has room.
+func (k *mask) tabulate(buffer, values []float32) []float32 {
+	n := k.senders * k.receivers
+	table := slices.Grow(buffer[:0], n)[:n]
+	kernel.Transpose(table, k.senders, values, k.stride, k.senders, k.receivers)
+	return table
+}
+
 func (k *mask) linked(j, i int) bool {
 	if k.sparse() {
 		return k.at(j, i) < k.count

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/bulk"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 )
 
@@ -17,6 +18,7 @@ type projection struct {
 	from, to *layer
 	rewired  bool // the mask came from a weights file, so it is part of the state
 
+	cells        []float32 // holds w, effective and moment
 	w, effective []float32
 	previous     []float32 // w before the last update, or nil
 	moment, norm []float32 // modern; there is one norm for each sender
@@ -38,11 +40,8 @@ func (v variant) arrays() int {
 // allocate gives the projection a mask, and weights of 0.
 func (p *projection) allocate(k *mask, v variant) {
 	p.mask = k
-	n := k.places()
-	cells := linkCells(v.arrays() * n)
-	p.w, p.effective = cells[:n:n], cells[n:2*n:2*n]
+	p.carve(bulk.Make[float32](v.arrays() * k.places()))
 	if v == modern {
-		p.moment = cells[2*n:]
 		p.norm = make([]float32, k.senders)
 	}
 	if k.senders*k.receivers <= mostRemembered {
@@ -51,8 +50,18 @@ func (p *projection) allocate(k *mask, v variant) {
 	p.cut, p.spare = nil, nil
 }
 
+func (p *projection) carve(cells []float32) {
+	n := p.places()
+	p.cells = cells
+	p.w, p.effective = cells[:n:n], cells[n:2*n:2*n]
+	if len(cells) > 2*n {
+		p.moment = cells[2*n:]
+	}
+}
+
 func (p projection) clone() projection {
-	for _, array := range []*[]float32{&p.w, &p.effective, &p.previous, &p.moment, &p.norm, &p.spare} {
+	p.carve(bulk.Clone(p.cells))
+	for _, array := range []*[]float32{&p.previous, &p.norm, &p.spare} {
 		*array = slices.Clone(*array)
 	}
 	return p

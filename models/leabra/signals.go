@@ -6,30 +6,6 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// gauges follow signals for breakpoints. Those that come from a test pass have none, since the pass is what they cost.
-type gauges struct {
-	cycle   sim.Gauges
-	weights sim.Gauges // noted after each trial
-}
-
-// followed has gauges read a signal.
-func followed(g *sim.Gauges, s sim.Signal) sim.Signal {
-	s.Follow = g.Follow(s.At)
-	return s
-}
-
-// monotonic marks a signal that never falls.
-func monotonic(s sim.Signal) sim.Signal {
-	s.Follow = sim.FollowEnds(s.At)
-	return s
-}
-
-// eachCycle marks a signal that is quick to read, and may change in any cycle.
-func (m *model) eachCycle(s sim.Signal) sim.Signal { return followed(&m.gauges.cycle, s) }
-
-// ofWeights marks a signal that depends on the weights alone.
-func (m *model) ofWeights(s sim.Signal) sim.Signal { return followed(&m.gauges.weights, s) }
-
 // Signals implements sim.Model.
 func (m *model) Signals() []sim.Signal {
 	signals := append(m.runSignals(), m.predictions())

@@ -89,8 +89,7 @@ func (v variable) state(c *sim.Codec, values []float32) []float32 {
 
 // tableState is variable.state for the links of a full mask, which are kept sender by sender and named receiver by receiver.
 func (k *mask) tableState(c *sim.Codec, v variable, values []float32) []float32 {
-	values = slices.Grow(values[:0], v.len())[:v.len()]
-	kernel.Transpose(values, k.senders, v.links, k.stride, k.senders, k.receivers)
+	values = k.tabulate(values, v.links)
 	finite(c, v.name, values)
 	if c.Reading() {
 		kernel.Transpose(v.links, k.stride, values, k.senders, k.receivers, k.senders)

@@ -73,10 +73,7 @@ func (m *model) Outcome() sim.Outcome {
 func (m *model) Advance(limit sim.Position, until sim.Level) {
 	for m.Position().Before(limit) && m.Outcome() == sim.Going {
 		completed := m.step()
-		m.gauges.cycle.Note()
-		if completed >= trialLevel {
-			m.gauges.weights.Note()
-		}
+		m.gauges.note(completed)
 		if until != sim.Never && completed >= until {
 			return
 		}

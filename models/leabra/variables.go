@@ -157,7 +157,7 @@ func (m *model) projectionVariables(p *projection) []variable {
 		return variable{
 			name: p.name + "." + name, help: help, axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
 			at: func(i int) *float32 { return &array[p.placeOf(i)] }, written: m.learnedAt, explain: explain, links: array,
-			follow: sim.FollowArray(&m.gauges.weights, array, p.placeOf),
+			follow: m.followLinks(p.mask, array),
 		}
 	}
 	writing := func(write func(at int, v float32)) func(int, float32) error {

@@ -148,7 +148,8 @@ var loops = map[string]func(r *trial){
 		c, n := r.contrast(), r.IntN(12*r.n)
 		c.LinearRow(r.take(n), r.take(n))
 	},
-	"fill": func(r *trial) { Fill(r.take(r.IntN(r.n)), r.value()) },
+	"widen": func(r *trial) { Widen(r.row(), r.row(), r.signed()[:r.IntN(r.n)]) },
+	"fill":  func(r *trial) { Fill(r.take(r.IntN(r.n)), r.value()) },
 	"transpose": func(r *trial) {
 		rows, columns := 1+r.IntN(12), 1+r.IntN(r.n)
 		Transpose(r.take(13*r.n), 13, r.take(12*r.n), r.n, rows, columns)

@@ -29,6 +29,22 @@ func fillGo(row []float32, x float32) {
 	}
 }
 
+// Widen lowers low and raises high to hold each of any number of values.
+func Widen(low, high, values []float32) {
+	n := len(values)
+	if n < Lanes {
+		widenGo(low, high, values)
+		return
+	}
+	widen(low[:n], high[:n], values)
+}
+
+func widenGo(low, high, values []float32) {
+	for j, x := range values {
+		low[j], high[j] = smaller(x, low[j]), larger(x, high[j])
+	}
+}
+
 // Sums adds each of two rows up in order. That takes no longer than for one, since each addition waits for the last.
 func Sums(a, b []float32) (sumA, sumB float32) {
 	b = b[:len(a)]

@@ -246,6 +246,18 @@ func fill(row []float32, x float32) {
 //go:noescape
 func fillAVX2(row []float32, x float32)
 
+func widen(low []float32, high []float32, values []float32) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		widenAVX2(low, high, values)
+	default:
+		widenGo(low, high, values)
+	}
+}
+
+//go:noescape
+func widenAVX2(low []float32, high []float32, values []float32)
+
 func transpose(to []float32, toStride int, from []float32, fromStride int, rows int, columns int) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:

@@ -2538,6 +2538,32 @@ end1:
 	VZEROUPPER
 	RET
 
+TEXT ·widenAVX2(SB), 0, $0-72
+	MOVQ low_base+0(FP), R8
+	MOVQ high_base+24(FP), DI
+	MOVQ values_base+48(FP), SI
+	MOVQ values_len+56(FP), DX
+	MOVQ DX, CX
+	SUBQ $8, CX
+	MOVQ $0, BX
+	CMPQ BX, DX
+	JGE end1
+loop2:
+	MOVQ CX, AX
+	CMPQ BX, CX
+	CMOVQLT BX, AX
+	VMOVUPS 0(SI)(AX*4), Y1
+	VMINPS 0(R8)(AX*4), Y1, Y0
+	VMOVUPS Y0, 0(R8)(AX*4)
+	VMAXPS 0(DI)(AX*4), Y1, Y0
+	VMOVUPS Y0, 0(DI)(AX*4)
+	LEAQ 8(BX), BX
+	CMPQ BX, DX
+	JLT loop2
+end1:
+	VZEROUPPER
+	RET
+
 TEXT ·transposeAVX2(SB), 0, $0-80
 	MOVQ from_base+32(FP), R12
 	MOVQ to_base+0(FP), R11

@@ -246,6 +246,18 @@ func fill(row []float32, x float32) {
 //go:noescape
 func fillNEON(row []float32, x float32)
 
+func widen(low []float32, high []float32, values []float32) {
+	switch simd.Active() {
+	case simd.NEON:
+		widenNEON(low, high, values)
+	default:
+		widenGo(low, high, values)
+	}
+}
+
+//go:noescape
+func widenNEON(low []float32, high []float32, values []float32)
+
 func transpose(to []float32, toStride int, from []float32, fromStride int, rows int, columns int) {
 	switch simd.Active() {
 	case simd.NEON:

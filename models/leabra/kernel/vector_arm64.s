@@ -4288,6 +4288,42 @@ loop2:
 end1:
 	RET
 
+TEXT ·widenNEON(SB), 0, $0-72
+	MOVD low_base+0(FP), R8
+	MOVD high_base+24(FP), R7
+	MOVD values_base+48(FP), R6
+	MOVD values_len+56(FP), R5
+	SUB $8, R5, R4
+	MOVD $0, R3
+	CMP R5, R3
+	BGE end1
+loop2:
+	CMP R4, R3
+	CSEL LT, R3, R4, R2
+	ADD R2<<2, R6, R0
+	FLDPQ 0(R0), (F5, F4)
+	ADD R2<<2, R8, R1
+	ADD R2<<2, R8, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ea5e461 // fcmgt v1.4s, v3.4s, v5.4s
+	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	FSTPQ (F1, F0), 0(R1)
+	ADD R2<<2, R7, R1
+	ADD R2<<2, R7, R0
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x6ea3e4a1 // fcmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6ea2e480 // fcmgt v0.4s, v4.4s, v2.4s
+	WORD $0x6e631ca1 // bsl v1.16b, v5.16b, v3.16b
+	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
+	FSTPQ (F1, F0), 0(R1)
+	ADD $8, R3, R3
+	CMP R5, R3
+	BLT loop2
+end1:
+	RET
+
 TEXT ·transposeNEON(SB), 0, $0-80
 	MOVD from_base+32(FP), R12
 	MOVD to_base+0(FP), R11

@@ -84,6 +84,10 @@ func fill(row []float32, x float32) {
 	fillGo(row, x)
 }
 
+func widen(low []float32, high []float32, values []float32) {
+	widenGo(low, high, values)
+}
+
 func transpose(to []float32, toStride int, from []float32, fromStride int, rows int, columns int) {
 	transposeGo(to, toStride, from, fromStride, rows, columns)
 }

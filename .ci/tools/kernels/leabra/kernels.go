@@ -25,6 +25,7 @@ var Kernels = []v.Kernel{
 	{Name: "linear", Describe: linear},
 	{Name: "noise", Describe: noise},
 	{Name: "fill", Describe: fill},
+	{Name: "widen", Describe: widen},
 	{Name: "transpose", Describe: transpose},
 }
 
@@ -104,7 +105,7 @@ func laneTable(name string) func(set v.Int) v.Vec {
 	return func(set v.Int) v.Vec { return table.At(set).Elements().Load() }
 }
 
-// list writes to a row the numbers of the units for which a test holds, without a branch, and returns how many they are.
+// list writes to a row the numbers of the units for which a test holds, without a branch. The kernel returns their count.
 func (s *sweep) list(row string, test func() v.Mask) {
 	packing := laneTable("packing")
 	count := v.N(0).Var()

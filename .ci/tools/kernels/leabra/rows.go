@@ -13,6 +13,16 @@ func fill() {
 	overlapping(v.Param("row").Len(), func(i v.Int) { row.At(i).Store(x) })
 }
 
+func widen() {
+	low, high := v.Param("low").Elements(), v.Param("high").Elements()
+	values := v.Param("values").Elements()
+	overlapping(v.Param("values").Len(), func(i v.Int) {
+		x := values.At(i).Load()
+		low.At(i).Store(x.Min(low.At(i).Load()))
+		high.At(i).Store(x.Max(high.At(i).Load()))
+	})
+}
+
 // transpose turns squares of eight vectors. Parting the even values from the odd three times does that.
 func transpose() {
 	from, to := v.Param("from").Elements(), v.Param("to").Elements()
