@@ -46,7 +46,8 @@ func TestSpecialValues(t *testing.T) {
 	for _, f := range functions[:6] { // Sin and Cos take only finite angles
 		for _, x := range []float64{0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), -1e5, 1e5, 1e-300} {
 			got, want := f.ours(x), f.maths(x)
-			if !(got == want && math.Signbit(got) == math.Signbit(want) || math.Abs(got/want-1) < 1e-15 || math.IsNaN(got) && math.IsNaN(want)) {
+			same := math.Float64bits(got) == math.Float64bits(want)
+			if !(same || math.Abs(got/want-1) < 1e-15 || math.IsNaN(got) && math.IsNaN(want)) {
 				t.Errorf("%s: %v gives %v, and not %v", f.name, x, got, want)
 			}
 		}

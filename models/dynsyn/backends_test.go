@@ -3,34 +3,12 @@ package dynsyn
 import (
 	"fmt"
 	"hash/crc32"
-	"math"
 	"strings"
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/internal/splitmix"
 )
-
-func TestBackendsAgreeOnDecays(t *testing.T) {
-	simdtest.Each(t, func(t *testing.T) {
-		var random splitmix.Source
-		for length := lanes; length < stretch; length += lanes {
-			gaps := make([]float64, length)
-			for n := 1; n < length; n++ {
-				gaps[n] = math.Exp(random.Uniform(-30, 12))
-			}
-			gaps[1], gaps[2] = 280, 1e300
-			var shares [stretch]float64
-			shares[length] = 7
-			decays(&shares, gaps, 2.5)
-			for n, gap := range gaps {
-				if want := remaining(gap, 2.5); shares[n] != want || shares[length] != 7 {
-					t.Fatalf("of %d gaps, %v leaves %v, and not %v", length, gap, shares[n], want)
-				}
-			}
-		}
-	})
-}
 
 // noiseTable has rows of random numbers, which are the same on every processor, after each row's label.
 func noiseTable(header string, rows int, label func(row int) string) string {
@@ -59,7 +37,7 @@ func TestBackendsTakeRunsToTheSamePoints(t *testing.T) {
 		"weights":      {noiseTable("x,y,sd", 150, plain), "optimizer=momentum", 0x878873a5},
 		"pulses":       {pulses, "task=pulses race=true", 0xe4a92757},
 		"pairs":        {pairs, "task=pulses", 0xa9fea91c},
-		"tm":           {"", "form=tm race=true samples=150 noise=0.1", 0x85141b25},
+		"tm":           {"", "form=tm race=true samples=150 noise=0.1", 0x9cbbdf17},
 		"tm with f":    {pulses, "form=tm increment=f rate.U=0 start.U=0.3 rate.tau_rec=0 start.tau_rec=0.1", 0x270ea2df},
 		"quadratic":    {"", "task=quadratic optimizer=irprop samples=51", 0xd1340745},
 		"back-tsoi":    {"", "task=back-tsoi race=true hidden=5 samples=20", 0xb1c20c71},

@@ -8,6 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/synaptick/synaptick/internal/relay"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/figures"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -20,13 +23,13 @@ type cellFits struct {
 }
 
 type cellColumn struct {
-	reading
+	fitting.Reading
 	values []float64
 }
 
 // cellsOf returns the trains of each cell, or nil unless there are several cells and not too many.
-func cellsOf(r *record) [][]train {
-	cells := gather(r.trains, func(t train) string { return t.cell })
+func cellsOf(r *recording.Record) [][]recording.Train {
+	cells := recording.Gather(r.Trains, func(t recording.Train) string { return t.Cell })
 	if len(cells) < 2 || len(cells) > mostCells {
 		return nil
 	}
@@ -34,9 +37,9 @@ func cellsOf(r *record) [][]train {
 }
 
 // fitCells fits each cell by Levenberg-Marquardt, whichever optimiser the run has.
-func (d *dataset) fitCells(held holds) cellFits {
+func (d *dataset) fitCells(held fitting.Holds) cellFits {
 	var fits cellFits
-	for _, r := range append(d.form.readings(d.start), reading{name: "r2"}) {
+	for _, r := range append(d.form.Readings(d.start), fitting.Reading{Name: "r2"}) {
 		fits.columns = append(fits.columns, cellColumn{r, slices.Repeat([]float64{math.NaN()}, len(d.cells))})
 	}
 	relay.InParallel(len(d.cells), min(runtime.GOMAXPROCS(0), len(d.cells)), func(_, from, to int) {
@@ -47,21 +50,21 @@ func (d *dataset) fitCells(held holds) cellFits {
 	return fits
 }
 
-func (d *dataset) fitCell(i int, held holds, fits cellFits) {
-	r := d.train.part(d.cells[i])
-	if r.scored <= held.freeCount() || r.dd == 0 {
+func (d *dataset) fitCell(i int, held fitting.Holds, fits cellFits) {
+	r := d.train.Part(d.cells[i])
+	if r.Scored <= held.FreeCount() || r.DD == 0 {
 		return
 	}
-	f := d.form.on(r)
-	best := polish(f, f.search(held).p, held)
-	noise, _ := groupTrains(r, autoErrors) // which refuses nothing
-	e := judge(f, best.p, held, noise, best.sse)
-	for k, reading := range f.readings(best.p) {
-		if reading.certainty(e.certainties) <= determined {
-			fits.columns[k].values[i] = reading.value
+	f := d.form.On(r)
+	best := fitting.Polish(f, f.Search(held).P, held)
+	noise, _ := fitting.GroupTrains(r, fitting.AutoErrors) // which refuses nothing
+	e := fitting.Judge(f, best.P, held, noise, best.SSE)
+	for k, reading := range f.Readings(best.P) {
+		if reading.Certainty(e.Certainties) <= fitting.Determined {
+			fits.columns[k].values[i] = reading.Value
 		}
 	}
-	fits.columns[len(fits.columns)-1].values[i] = r.explained(best.sse)
+	fits.columns[len(fits.columns)-1].values[i] = r.Explained(best.SSE)
 }
 
 var summaryNames = [...]string{"mean", "SEM", "median", "cells"}
@@ -86,12 +89,12 @@ func (m *model) cellTable() sim.Signal {
 	cells := m.data.cells
 	rows := sim.Axis{Name: "cell", Len: len(cells) + len(summaryNames), Label: func(i int) string {
 		if i < len(cells) {
-			return cells[i][0].cell
+			return cells[i][0].Cell
 		}
 		return summaryNames[i-len(cells)]
 	}}
 	var columns []column
-	for k, r := range append(m.data.form.readings(m.data.start), reading{name: "r2"}) {
+	for k, r := range append(m.data.form.Readings(m.data.start), fitting.Reading{Name: "r2"}) {
 		value := func(i int) float64 {
 			c := m.cellFits().columns[k]
 			if i < len(cells) {
@@ -99,7 +102,7 @@ func (m *model) cellTable() sim.Signal {
 			}
 			return c.summary()[i-len(cells)]
 		}
-		columns = append(columns, column{r.name, value, func(i int) string { return number(value(i), usualDigits) }})
+		columns = append(columns, column{r.Name, value, func(i int) string { return figures.Number(value(i), figures.UsualDigits) }})
 	}
 	return tableOf("cells", "a fit to each cell alone, blank where the cell does not determine a constant, and their summary", rows,
 		columns...)
@@ -112,18 +115,19 @@ func (m *model) cellMetrics() []sim.Metric {
 	quantities := m.quantities()
 	for k, c := range columns[:len(columns)-1] {
 		summary := c.summary()
-		q := quantity{reading: c.reading, margin: margin{err: summary[1], reach: math.NaN()}, wanted: math.NaN(), certainty: determined}
-		q.value = summary[0]
+		margin := fitting.Margin{Err: summary[1], Reach: math.NaN()}
+		q := quantity{Reading: c.Reading, Margin: margin, wanted: math.NaN(), certainty: fitting.Determined}
+		q.Value = summary[0]
 		text := q.String() + " (mean ± SEM of " + sim.FormatNumber(summary[3]) + " cells)"
 		switch {
-		case quantities[k].certainty == fixed:
+		case quantities[k].certainty == fitting.Fixed:
 			text = quantities[k].String()
 		case summary[3] == 0:
 			text = "not determined by any cell alone"
 		case summary[3] == 1:
 			text = q.String() + " (of the one cell that determines it)"
 		}
-		all = append(all, sim.Metric{Name: "cells." + c.name, Value: q.value, Text: text})
+		all = append(all, sim.Metric{Name: "cells." + c.Name, Value: q.Value, Text: text})
 	}
 	return all
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 )
 
 // correlatedRecord is a synapse with α = 0.2, τ = 10 rows and γ = 0.5. Its input and its noise keep these shares of
@@ -71,14 +72,15 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 			for seed := range uint64(seeds) {
 				m := finish(build(t, setupOf(1, s.table(seed), s.setting)))
 				f, p := m.data.form, m.shown().P
-				errors := newUncertainty(f, p, newCurvature(f, p, m.holds()), m.data.noise.around(m.data.train, outputs(f, p)))
-				for _, r := range f.readings(p) {
-					q := quantity{reading: r, margin: errors.marginOf(r.slopes)}
-					if ends := q.interval(); ends[0] <= s.truth[q.name] && s.truth[q.name] <= ends[1] {
-						inside[q.name] += 100 / float64(seeds)
+				noise := m.data.noise.Around(m.data.train, fitting.Outputs(f, p))
+				errors := fitting.NewUncertainty(f, p, fitting.NewCurvature(f, p, m.holds()), noise)
+				for _, r := range f.Readings(p) {
+					q := quantity{Reading: r, Margin: errors.MarginOf(r.Slopes)}
+					if ends := q.interval(); ends[0] <= s.truth[q.Name] && s.truth[q.Name] <= ends[1] {
+						inside[q.Name] += 100 / float64(seeds)
 					}
 					if seed == 0 { // the report, which also searches for limits and rivals, is too slow for every seed
-						near(t, "the reported error of "+q.name, metric(m, q.name+"_se"), q.err, 0)
+						near(t, "the reported error of "+q.Name, metric(m, q.Name+"_se"), q.Err, 0)
 					}
 				}
 			}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
@@ -17,9 +19,9 @@ import (
 // dataset is all that a run reads and never changes. What is costly in it is derived once, when first asked for.
 type dataset struct {
 	kind        taskKind
-	own         bool    // the data is the user's
-	former      bool    // the run follows the rules of edition 1
-	train, test *record // test is nil if the user gave none
+	own         bool              // the data is the user's
+	former      bool              // the run follows the rules of edition 1
+	train, test *recording.Record // test is nil if the user gave none
 	start       []float64
 	notes       []string
 
@@ -28,20 +30,20 @@ type dataset struct {
 	ceiling float64   // an SSE above this has diverged
 
 	shape        *network.Shape      // of a network
-	validation   *record             // rows that choose among its iterations, on the user's data
+	validation   *recording.Record   // rows that choose among its iterations, on the user's data
 	channels     channels            // of a network on the user's data
 	linear       func() linearFilter // its rival there
 	linearErrors func() []float64    // and the rival's on each test target
 
-	formKind formKind
-	form     form      // of one synapse, with:
-	truth    []float64 // the teacher's parameters
-	noise    grouping
-	cells    [][]train
-	window   window
-	surfaces func() []surface
+	formKind fitting.FormKind
+	form     fitting.Form // of one synapse, with:
+	truth    []float64    // the teacher's parameters
+	noise    fitting.Grouping
+	cells    [][]recording.Train
+	window   fitting.Window
+	surfaces func() []fitting.Surface
 
-	estimate shared[estimate]
+	estimate shared[fitting.Estimate]
 	cellFits shared[cellFits]
 }
 
@@ -54,7 +56,7 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 	d := &dataset{kind: c.task, formKind: c.form, own: len(setup.Data) > 0, former: setup.Before(2)}
 	d.sizes = []float64{1, 1, 1}
 	d.power, d.ceiling = 1, 1e12
-	rd := &reader{setup: setup, config: c}
+	rd := newLoader(setup, c)
 	var err error
 	switch {
 	case d.own && c.task == taskNetwork:
@@ -68,7 +70,7 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 		}
 	case c.task == taskNetwork:
 		err = errors.New("task network needs --data: a table of inputs and targets, in order of time")
-	case c.task == taskPulses && c.form == paperForm:
+	case c.task == taskPulses && c.form == fitting.PaperForm:
 		err = errors.New("task pulses needs --data: a table of stimulus times and amplitudes")
 	default:
 		err = d.generate(setup, c)
@@ -76,7 +78,7 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	rd.fitted = d.train
+	rd.Fitted = d.train
 	if len(setup.Test) > 0 {
 		err = d.loadTest(rd, tables.Test, setup.Test)
 	}
@@ -86,20 +88,20 @@ func newDataset(setup *sim.Setup, c *config) (*dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.notes = rd.notes
+	d.notes = rd.Notes
 	return d, d.permits(c.optimizer)
 }
 
-func (d *dataset) loadTest(rd *reader, part string, files []sim.File) (err error) {
-	if d.test, err = rd.read(part, files); err != nil {
+func (d *dataset) loadTest(rd *loader, part string, files []sim.File) (err error) {
+	if d.test, err = rd.Read(part, files); err != nil {
 		return err
 	}
 	if d.kind == taskNetwork {
-		d.test.warmUp()
+		d.test.WarmUp()
 		d.channels.rescale(d.test)
-		return d.reserveNetwork(rd.setup, rd.race, len(d.train.x)+len(d.test.x))
+		return d.reserveNetwork(rd.Setup, rd.race, len(d.train.X)+len(d.test.X))
 	}
-	d.test.settle(d.test.bridged, rd.settling)
+	d.test.Settle(d.test.Bridged, rd.Settling)
 	return nil
 }
 
@@ -113,7 +115,7 @@ func (d *dataset) reserveNetwork(setup *sim.Setup, race bool, samples int) error
 
 func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 	sim.Supply(&c.theta, 1e-4)
-	sim.Supply(&c.dt, builtInPeriod)
+	sim.Supply(&c.DT, builtInPeriod)
 	random := splitmix.Source{State: setup.Seed}
 	starts := splitmix.Source{State: random.Uint64()}
 	tests := splitmix.Source{State: random.Uint64()}
@@ -129,7 +131,7 @@ func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 		return nil
 	}
 	var start []float64
-	if c.form == tmForm {
+	if c.form == fitting.TmForm {
 		start, err = d.teachTM(setup, c, &random, &tests, &starts)
 	} else {
 		start, err = d.teachPaper(setup, c, &random, &tests, &starts)
@@ -138,7 +140,7 @@ func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 		return err
 	}
 	d.aim(c, start, d.truth)
-	d.noise, err = groupTrains(d.train, max(c.errors, independentErrors)) // the teacher's noise is known to be white
+	d.noise, err = fitting.GroupTrains(d.train, max(c.errors, fitting.IndependentErrors)) // the teacher's noise is known to be white
 	return err
 }
 
@@ -146,50 +148,51 @@ func (d *dataset) teachPaper(setup *sim.Setup, c *config, random, tests, starts 
 	if err := setup.Reserve(32*float64(c.length), "this many samples"); err != nil {
 		return nil, err
 	}
-	if rate := c.teacher.beta * c.dt; rate < slowestDecay || rate > fastestDecay {
+	if rate := c.teacher.beta * c.DT; rate < fitting.SlowestDecay || rate > fitting.FastestDecay {
 		return nil, fmt.Errorf("teacher.beta × dt is %g, and samples can only show a decay from %g to %d: change one of them",
-			rate, slowestDecay, fastestDecay)
+			rate, fitting.SlowestDecay, fitting.FastestDecay)
 	}
 	d.train = teacherRecord(c, c.length, random)
 	d.test = teacherRecord(c, teacherTestSamples, tests)
-	d.truth, d.form = c.teacher.params(), newSynapse(d.train, slowestDecay)
+	d.truth, d.form = c.teacher.params(), fitting.NewSynapse(d.train, fitting.SlowestDecay)
 	return constants{starts.Uniform(0.5, 4), starts.Uniform(0.3, 3), starts.Uniform(0, 1.5)}.params(), nil
 }
 
 func (d *dataset) teachTM(setup *sim.Setup, c *config, random, tests, starts *splitmix.Source) (start []float64, err error) {
-	if err := setup.Reserve(rowBytes*float64(c.length), "this many pulses"); err != nil {
+	if err := setup.Reserve(recording.RowBytes*float64(c.length), "this many pulses"); err != nil {
 		return nil, err
 	}
 	teacher := c.tmTeacher
-	teacher[atIncrement] = teacher[atU]
-	for k, constant := range tmConstants {
-		d.truth = append(d.truth, constant.trained(teacher[k]))
+	teacher[fitting.AtIncrement] = teacher[fitting.AtU]
+	for k, constant := range fitting.TmConstants {
+		d.truth = append(d.truth, constant.Trained(teacher[k]))
 	}
 	d.train = teacherTrains(d.truth, c.length, c.noise, random)
 	d.test = teacherTrains(d.truth, teacherTestSamples, c.noise, tests)
-	d.form = newTsodyksMarkram(d.train, c.increment == freeIncrement)
-	d.truth = d.truth[:len(d.form.constants())]
+	d.form = fitting.NewTsodyksMarkram(d.train, c.increment == fitting.FreeIncrement)
+	d.truth = d.truth[:len(d.form.Constants())]
 	d.scaleTo(d.truth)
-	rest := portable.Log(starts.Uniform(0.1, 0.6))
-	return []float64{starts.Uniform(0.5, 1.5), rest, portable.Log(starts.Uniform(0.1, 1)), portable.Log(starts.Uniform(0.05, 0.5)), rest}, nil
+	logOfUniform := func(low, high float64) float64 { return portable.Log(starts.Uniform(low, high)) }
+	rest := logOfUniform(0.1, 0.6)
+	return []float64{starts.Uniform(0.5, 1.5), rest, logOfUniform(0.1, 1), logOfUniform(0.05, 0.5), rest}, nil
 }
 
 // scaleTo takes every scale from the data and a fit to it, so that its units do not matter.
 func (d *dataset) scaleTo(p []float64) {
-	d.sizes = d.form.sizes(p)
-	d.power = d.train.dd / float64(d.train.scored)
-	d.ceiling = 1e9 * d.train.dd
+	d.sizes = d.form.Sizes(p)
+	d.power = d.train.DD / float64(d.train.Scored)
+	d.ceiling = 1e9 * d.train.DD
 }
 
 // aim sets the start, which the user may have given in part, and frames the surfaces around it and the goal.
 func (d *dataset) aim(c *config, automatic, goal []float64) {
-	for k, constant := range d.form.constants() {
-		d.start = append(d.start, constant.trained(c.start[k]))
+	for k, constant := range d.form.Constants() {
+		d.start = append(d.start, constant.Trained(c.start[k]))
 		sim.Supply(&d.start[k], automatic[k])
 	}
-	d.start = d.form.within(d.start)
-	d.window = windowAround(d.form, d.start, goal, d.sizes)
-	d.surfaces = sync.OnceValue(func() []surface { return d.form.surfaces(d.window, goal) })
+	d.start = d.form.Within(d.start)
+	d.window = fitting.WindowAround(d.form, d.start, goal, d.sizes)
+	d.surfaces = sync.OnceValue(func() []fitting.Surface { return d.form.Surfaces(d.window, goal) })
 }
 
 func (d *dataset) permits(kind optimizerKind) error {
@@ -197,7 +200,7 @@ func (d *dataset) permits(kind optimizerKind) error {
 		return nil
 	}
 	const remedy = "set optimizer to another, such as irprop"
-	switch derivatives := float64(d.shape.Params) * float64(len(d.train.x)*len(d.train.targets)); {
+	switch derivatives := float64(d.shape.Params) * float64(len(d.train.X)*len(d.train.Targets)); {
 	case d.former:
 		return errors.New("this run began before lm could train a network: " + remedy)
 	case d.shape.Params > mostLMParams:

@@ -6,12 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
 // derived holds what is worked out only when someone looks. It is no part of the state, and a clone starts without it.
 type derived struct {
-	courses  [2]memo[course]           // of the shown synapse, on the training and the test record
+	courses  [2]memo[fitting.Course]   // of the shown synapse, on the training and the test record
 	networks [4]memo[*network.Network] // likewise for the shown network, and then for the control
 }
 
@@ -53,7 +55,7 @@ func (s *shared[T]) get(key []float64, derive func() T) T {
 	return s.value
 }
 
-func (m *model) slot(r *record) int {
+func (m *model) slot(r *recording.Record) int {
 	if r == m.data.train {
 		return 0
 	}
@@ -61,13 +63,13 @@ func (m *model) slot(r *record) int {
 }
 
 // course returns the shown synapse's variables on a record.
-func (m *model) course(r *record) *course {
+func (m *model) course(r *recording.Record) *fitting.Course {
 	shown := m.shown()
-	return m.courses[m.slot(r)].get(shown, shown.P, func(c *course) { c.restart(m.data.formKind, r, shown.P) })
+	return m.courses[m.slot(r)].get(shown, shown.P, func(c *fitting.Course) { c.Restart(m.data.formKind, r, shown.P) })
 }
 
 // network returns the variables of the shown network, or of the control, on a record.
-func (m *model) network(of *runner, r *record) *network.Network {
+func (m *model) network(of *runner, r *recording.Record) *network.Network {
 	slot := m.slot(r)
 	if of == m.control() {
 		slot += 2
@@ -85,11 +87,11 @@ func (m *model) network(of *runner, r *record) *network.Network {
 }
 
 // outputAt returns a runner's output k at sample n of a record.
-func (m *model) outputAt(of *runner, r *record, k, n int) float64 {
+func (m *model) outputAt(of *runner, r *recording.Record, k, n int) float64 {
 	if m.data.shape != nil {
 		return m.network(of, r).Output(k, n)
 	}
-	return m.course(r).through(n).y[n]
+	return m.course(r).Through(n).Y[n]
 }
 
 // testErrors returns a runner's mean squared error on each test target, in the table's units.
@@ -97,7 +99,7 @@ func (m *model) testErrors(of *runner) []float64 {
 	if m.data.shape != nil {
 		return m.data.meanErrors(m.network(of, m.data.test).SquaredErrors())
 	}
-	y := m.course(m.data.test).through(len(m.data.test.x) - 1).y
+	y := m.course(m.data.test).Through(len(m.data.test.X) - 1).Y
 	return m.data.testErrors(func(_, n int) float64 { return y[n] })
 }
 
@@ -107,4 +109,4 @@ func (m *model) testError(of *runner) float64 { return stat.Mean(m.testErrors(of
 // testLoss is the test error in the units that a network sees, like its loss.
 func (m *model) testLoss(of *runner) float64 { return m.data.asLoss(m.testErrors(of)) }
 
-func (m *model) sse(r *runner) float64 { return m.data.train.sse(r.Loss) }
+func (m *model) sse(r *runner) float64 { return m.data.train.SSE(r.Loss) }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/figures"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -20,7 +22,7 @@ const (
 // networkView shows the synapse over its whole record, or a network at sample n.
 func (m *model) networkView(n int) sim.View {
 	view := sim.View{Kind: sim.NetworkView, Title: "Network", Weight: 3, Help: synapseHelp}
-	if m.data.formKind == tmForm && m.data.shape == nil {
+	if m.data.formKind == fitting.TmForm && m.data.shape == nil {
 		view.Help = resourcesHelp
 		view.Pages = []sim.Page{{Diagram: m.resourcesDiagram()}}
 		return view
@@ -45,11 +47,11 @@ func outputCourse() sim.Layer {
 func (m *model) synapseDiagram() *sim.Diagram {
 	p := m.shown().P
 	input := inputCourse()
-	if m.data.train.pulsed() {
+	if m.data.train.Pulsed() {
 		input.Name, input.Activity = "interval", sim.Element("gap")
 	}
 	weight := sim.Layer{Name: "weight w(t)", Activity: sim.Element("w"), OverTime: true}
-	weight.Note = "τ " + duration(portable.Exp(-p[paper.B]), 2, m.data.train.unit)
+	weight.Note = "τ " + figures.Duration(portable.Exp(-p[paper.B]), 2, m.data.train.Unit)
 	return &sim.Diagram{
 		Layers: []sim.Layer{input, weight, outputCourse()},
 		Links: []sim.Link{
@@ -62,11 +64,11 @@ func (m *model) synapseDiagram() *sim.Diagram {
 }
 
 func (m *model) resourcesDiagram() *sim.Diagram {
-	c, unit := newTerminal(m.shown().P), m.data.train.unit
+	lasting := func(k int) string { return figures.Duration(portable.Exp(m.shown().P[k]), 2, m.data.train.Unit) }
 	return &sim.Diagram{
 		Layers: []sim.Layer{
-			{Name: "release u", Activity: sim.Element("release"), OverTime: true, Note: "τ_fac " + duration(1/c.facilitationRate, 2, unit)},
-			{Name: "resources R", Activity: sim.Element("resources"), OverTime: true, Note: "τ_rec " + duration(1/c.recoveryRate, 2, unit)},
+			{Name: "release u", Activity: sim.Element("release"), OverTime: true, Note: "τ_fac " + lasting(fitting.AtFacilitation)},
+			{Name: "resources R", Activity: sim.Element("resources"), OverTime: true, Note: "τ_rec " + lasting(fitting.AtRecovery)},
 			outputCourse(),
 		},
 		Links: []sim.Link{
@@ -82,7 +84,7 @@ func (m *model) resourcesDiagram() *sim.Diagram {
 func (m *model) networkDiagram(n int) *sim.Diagram {
 	r, train := m.shown(), m.data.train
 	d := &sim.Diagram{Layers: []sim.Layer{inputCourse()}}
-	if len(train.inputs) > 1 {
+	if len(train.Inputs) > 1 {
 		d.Layers[0] = sim.Layer{Name: "inputs", Activity: sim.Element("inputs", sim.All, n)}
 	}
 	for i, l := range m.data.shape.Layers {

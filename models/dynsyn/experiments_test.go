@@ -259,7 +259,7 @@ func TestGapsAndSweepsInARecord(t *testing.T) {
 		m := finish(build(t, setupOf(1, table)))
 		near(t, name+": τ", metric(m, "tau"), 10, 1e-3)
 		near(t, name+": α", metric(m, "alpha"), 0.2, 1e-4)
-		if m.data.train.weights != nil {
+		if m.data.train.Weights != nil {
 			t.Errorf("%s: the rows are weighted", name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -62,7 +63,7 @@ func (m *model) resolve(element sim.Ref) subject {
 	}
 	k := slices.Index(paramNames[:], name)
 	if m.data.shape == nil {
-		k = slices.IndexFunc(m.data.form.constants(), func(c constant) bool { return c.signal == name })
+		k = slices.IndexFunc(m.data.form.Constants(), func(c fitting.Constant) bool { return c.Signal == name })
 	}
 	switch {
 	case k < 0:
@@ -100,7 +101,7 @@ func (m *model) Explain(element sim.Ref, before sim.Model) (sim.Explanation, boo
 
 func (m *model) explainDerived(a *account, s subject) {
 	r := m.runners[s.runner]
-	if m.data.shape == nil && m.data.formKind == tmForm && m.explainTM(a, s) {
+	if m.data.shape == nil && m.data.formKind == fitting.TmForm && m.explainTM(a, s) {
 		return
 	}
 	switch s.name {
@@ -112,7 +113,7 @@ func (m *model) explainDerived(a *account, s subject) {
 	case "g", "H":
 		m.explainSlope(a, r, s.index)
 	case "r2":
-		if sse, spread := a.read("sse"), m.data.train.spread; !math.IsNaN(m.r2()) {
+		if sse, spread := a.read("sse"), m.data.train.Spread; !math.IsNaN(m.r2()) {
 			a.Conclude("R² = 1 − SSE / Σ(d − mean d)²", 1-sse/spread, "1 − %v / %v", sse, spread)
 		}
 	case "beta":
@@ -160,7 +161,7 @@ func (a *account) readInput(layer, input, n int) float64 {
 func (m *model) explainTrace(a *account, s subject) {
 	train := m.data.train
 	of, n := s.index[:len(s.index)-1], s.index[len(s.index)-1]
-	gap, _, first := train.arrival(n)
+	gap, _, first := train.Arrival(n)
 	previous := func(name string) float64 {
 		if first {
 			return 0
@@ -168,7 +169,7 @@ func (m *model) explainTrace(a *account, s subject) {
 		return a.read(s.inLayer(name), append(slices.Clone(of), n-1)...)
 	}
 	period := "T"
-	if train.pulsed() {
+	if train.Pulsed() {
 		period = "Δt"
 	}
 	old := previous("s")
@@ -178,16 +179,17 @@ func (m *model) explainTrace(a *account, s subject) {
 	switch {
 	case s.name == "q":
 		q := previous("q")
-		if train.paired && !first {
+		if train.Paired && !first {
 			old++
 		}
-		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", paper.Sensitivity(q, old, rho, beta*gap), "%v × (%v − %v × %v)", rho, q, beta*gap,
-			old)
-	case train.paired && first:
+		a.Conclude("q[n] = ρ·(q[n−1] − β·"+period+"·s[n−1])", paper.Sensitivity(q, old, rho, beta*gap),
+			"%v × (%v − %v × %v)", rho, q, beta*gap, old)
+	case train.Paired && first:
 		a.Conclude("s = 0 at the first pulse of a pair", 0, "s")
-	case train.paired:
-		a.Conclude("s[n] = ρ·(s[n−1] + 1): of a pair, only the earlier pulse counts", paper.Charge(old+1, rho, 1)-1, "%v × (%v + 1)", rho, old)
-	case train.pulsed():
+	case train.Paired:
+		a.Conclude("s[n] = ρ·(s[n−1] + 1): of a pair, only the earlier pulse counts", paper.Charge(old+1, rho, 1)-1,
+			"%v × (%v + 1)", rho, old)
+	case train.Pulsed():
 		a.Conclude("s[n] = ρ·s[n−1] + 1, from s = 0 in each train", paper.Charge(old, rho, 1), "%v × %v + 1", rho, old)
 	default:
 		input := 0
@@ -238,7 +240,7 @@ func (m *model) citeWorst(a *account, r *runner) {
 	train := m.data.train
 	name, worst := "e", 0
 	largest := -1.0
-	for k, target := range train.targets {
+	for k, target := range train.Targets {
 		for n, d := range target {
 			if e := math.Abs(m.outputAt(r, train, k, n) - d); e > largest {
 				name, worst = numbered("e", k), n
@@ -247,7 +249,7 @@ func (m *model) citeWorst(a *account, r *runner) {
 		}
 	}
 	a.Show("the largest error is %s[%d] = %v", name, worst, a.read(name, worst))
-	if train.weights != nil {
+	if train.Weights != nil {
 		a.Show("each term of the sum is weighted by its emphasis, there %v", a.read("emphasis", worst))
 	}
 }
@@ -257,21 +259,21 @@ func (m *model) explainError(a *account, r *runner, name string) {
 	loss := m.data.problem(r == m.control()).Evaluate(r.P, nil)
 	m.citeWorst(a, r)
 	if name == "loss" && m.data.shape != nil {
-		a.Conclude("MSE = Σe² / N", 2*loss, "%v / %v", train.sse(loss), float64(train.scored))
+		a.Conclude("MSE = Σe² / N", 2*loss, "%v / %v", train.SSE(loss), float64(train.Scored))
 	} else {
-		a.Conclude("SSE = Σe²", train.sse(loss), "Σe² over %d samples", train.scored)
+		a.Conclude("SSE = Σe²", train.SSE(loss), "Σe² over %d samples", train.Scored)
 	}
 }
 
 func (m *model) explainSlope(a *account, r *runner, index []int) {
-	n, i := float64(m.data.train.scored), index[0]
+	n, i := float64(m.data.train.Scored), index[0]
 	slope := func(i int) string { return "∂y/∂(" + m.paramLabel(i) + ")" }
 	if m.data.shape == nil {
 		for k := range r.P {
 			a.read("p", k)
 		}
-		if m.data.formKind == paperForm {
-			slope = func(i int) string { return paperConstants[i].slope }
+		if m.data.formKind == fitting.PaperForm {
+			slope = func(i int) string { return fitting.PaperConstants[i].Slope }
 		}
 	}
 	problem := m.data.problem(false).(optim.LeastSquares)

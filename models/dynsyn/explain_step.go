@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -258,7 +259,7 @@ func (it iteration) delta() {
 		it.Conclude("δ ← 0: H + μ·diag κ is singular", 0, "δ")
 		return
 	}
-	for i := 0; i < len(it.old.P) && len(it.old.P) <= mostConstants; i++ {
+	for i := 0; i < len(it.old.P) && len(it.old.P) <= fitting.MostConstants; i++ {
 		it.showEquation(method, i)
 	}
 	it.Conclude("(H + μ·diag κ)·δ = g", method.Delta[it.i], "by Cholesky's method, δ for "+it.model.paramLabel(it.i))
@@ -306,17 +307,17 @@ func (it iteration) best() {
 	} else {
 		it.Conclude("best stays: the error has been as low before", it.was("best", it.old.Best[i], i), "best")
 	}
-	it.Show("the SSE is %v, and the lowest was %v", it.model.sse(it.new), it.model.data.train.sse(it.old.BestLoss))
+	it.Show("the SSE is %v, and the lowest was %v", it.model.sse(it.new), it.model.data.train.SSE(it.old.BestLoss))
 }
 
 func (it iteration) change() {
 	it.compareErrors()
-	it.Conclude("ΔSSE = the new SSE − the old", it.model.data.train.sse(it.new.Loss-it.old.Loss), "ΔSSE")
+	it.Conclude("ΔSSE = the new SSE − the old", it.model.data.train.SSE(it.new.Loss-it.old.Loss), "ΔSSE")
 }
 
 func (it iteration) calm() {
 	calm := it.was("calm", float64(it.old.Calm))
-	change := math.Abs(it.now("change", it.model.data.train.sse(it.new.change)))
+	change := math.Abs(it.now("change", it.model.data.train.SSE(it.new.change)))
 	switch {
 	case it.diverged():
 		it.Conclude("calm ← 0: the step diverged", 0, "calm")

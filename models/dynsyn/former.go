@@ -35,16 +35,3 @@ func (r *runner) formerStatus() optim.Status {
 	}
 	return optim.Running
 }
-
-// takeFormerTrains takes the columns that the user named, or those with a train's usual names, or the only one of words.
-func (rd *reader) takeFormerTrains(s *sheet, found *columns) (err error) {
-	if found.Trains, err = s.takeAll(rd.train); len(rd.train) > 0 {
-		return err
-	}
-	cols := s.named(trainNames)
-	if words := s.free(func(col int) bool { return !s.numeric(col) }); len(cols) == 0 && len(words) == 1 {
-		cols = words
-	}
-	found.Trains = s.take(cols...)
-	return nil
-}

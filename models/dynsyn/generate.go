@@ -6,12 +6,12 @@ import (
 
 	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
 const (
-	warmUp = 50 // samples without a target at the start of a network's record, while its synapses fill
-
 	// The scored samples of a generated test record. A filter's output is correlated and has a long tail,
 	// so its variance over 2,000 samples would still swing by a sixth from seed to seed.
 	teacherTestSamples = 2000
@@ -19,41 +19,41 @@ const (
 )
 
 // teacherRecord drives the teacher synapse with white noise.
-func teacherRecord(c *config, n int, random *splitmix.Source) *record {
-	r := newRecord(n, c.dt)
-	for i := range r.x {
-		r.x[i] = random.Normal()
+func teacherRecord(c *config, n int, random *splitmix.Source) *recording.Record {
+	r := recording.New(n, c.DT)
+	for i := range r.X {
+		r.X[i] = random.Normal()
 	}
-	r.follow(c.teacher.beta, func(i int, s, _ float64) {
-		r.d[i] = float64(paper.Weight(c.teacher.alpha, c.teacher.gamma, s)*r.x[i]) + float64(c.noise*random.Normal())
+	fitting.Follow(r, c.teacher.beta, func(i int, s, _ float64) {
+		r.D[i] = float64(paper.Weight(c.teacher.alpha, c.teacher.gamma, s)*r.X[i]) + float64(c.noise*random.Normal())
 	})
-	return r.seal()
+	return r.Seal()
 }
 
 // filterRecord drives a task's filter with uniform noise, for n scored samples.
-func filterRecord(c *config, n int, random *splitmix.Source) *record {
-	r := newRecord(warmUp+n, c.dt)
-	for i := range r.x {
-		r.x[i] = random.Uniform(0, 1)
+func filterRecord(c *config, n int, random *splitmix.Source) *recording.Record {
+	r := recording.New(recording.WarmUpSamples+n, c.DT)
+	for i := range r.X {
+		r.X[i] = random.Uniform(0, 1)
 	}
 	centred := func(i int) float64 {
 		if i < 0 {
 			return 0
 		}
-		return 2*r.x[i] - 1
+		return 2*r.X[i] - 1
 	}
 	if c.task == taskQuadratic {
-		quadraticFilter(centred, r.d)
+		quadraticFilter(centred, r.D)
 	} else {
-		backTsoiFilter(centred, r.d)
+		backTsoiFilter(centred, r.D)
 	}
-	for i := range r.d {
-		r.d[i] += float64(c.noise * random.Normal())
-		if i < warmUp {
-			r.d[i] = math.NaN()
+	for i := range r.D {
+		r.D[i] += float64(c.noise * random.Normal())
+		if i < recording.WarmUpSamples {
+			r.D[i] = math.NaN()
 		}
 	}
-	return r.seal()
+	return r.Seal()
 }
 
 // quadraticFilter squares a triangular average of the last ten inputs.
@@ -80,21 +80,20 @@ func backTsoiFilter(input func(int) float64, d []float64) {
 }
 
 // teacherTrains drives a Tsodyks-Markram teacher with sweeps of ten pulses at four frequencies, for about n pulses.
-func teacherTrains(teacher []float64, n int, noise float64, random *splitmix.Source) *record {
+func teacherTrains(teacher []float64, n int, noise float64, random *splitmix.Source) *recording.Record {
 	const pulses = 10
 	frequencies := []float64{5, 10, 20, 50}
-	r := newPulseRecord("s")
-	c := newTerminal(teacher)
+	r := recording.NewPulses("s")
 	for i := range max(n/pulses, len(frequencies)) {
 		hertz := frequencies[i%len(frequencies)]
-		stimuli := make([]pulse, pulses)
-		gap := 0.0
+		stimuli := make([]recording.Pulse, pulses)
 		for k := range stimuli {
-			c.move(remaining(gap, c.recoveryRate), remaining(gap, c.facilitationRate))
-			gap = 1 / hertz
-			stimuli[k] = pulse{time: float64(k) / hertz, response: c.response() + float64(noise*random.Normal()), row: absent}
+			stimuli[k] = recording.Pulse{Time: float64(k) / hertz, Row: recording.Absent}
 		}
-		r.addTrain(train{name: fmt.Sprint(hertz, " Hz")}, stimuli, 1)
+		r.AddTrain(recording.Train{Name: fmt.Sprint(hertz, " Hz")}, stimuli, 1)
 	}
-	return r.seal()
+	for n, y := range fitting.Outputs(fitting.NewTsodyksMarkram(r.Seal(), true), teacher) {
+		r.D[n] = y + float64(noise*random.Normal())
+	}
+	return r.Seal()
 }

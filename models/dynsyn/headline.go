@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -30,7 +32,7 @@ func (m *model) headline() sim.Score {
 
 func (m *model) raceScore() sim.Score {
 	leader := slices.MinFunc(m.runners, func(a, b *runner) int { return cmp.Compare(a.Loss, b.Loss) })
-	spread := m.data.train.spread
+	spread := m.data.train.Spread
 	return sim.Score{
 		Name: "SSE", Value: m.sse(leader), Format: "%.3g", Note: optimizers[leader.kind].short + " leads",
 		Best: sim.Lowest, Baseline: spread, Rival: "the mean", Goal: spread / 4,
@@ -49,7 +51,7 @@ func (m *model) networkScore() sim.Score {
 		score.Name = strings.Replace(score.Name, "MSE", "NMSE", 1)
 	}
 	score.Value = errorOf(m.shown())
-	score.Baseline = record.spread / float64(record.scored)
+	score.Baseline = record.Spread / float64(record.Scored)
 	if control := m.control(); control != nil && errorOf(control) < score.Baseline {
 		score.Baseline, score.Rival = errorOf(control), "static synapses"
 	}
@@ -70,8 +72,8 @@ func (m *model) fitScore() sim.Score {
 	}
 	var notes []string
 	for _, q := range m.quantities() {
-		if strings.HasPrefix(q.name, "tau") && !math.IsNaN(q.value) && q.certainty != loose {
-			notes = append(notes, q.symbol+" "+q.valueText())
+		if strings.HasPrefix(q.Name, "tau") && !math.IsNaN(q.Value) && q.certainty != fitting.Loose {
+			notes = append(notes, q.Symbol+" "+q.valueText())
 		}
 	}
 	score.Note = strings.Join(notes, ", ")
@@ -79,12 +81,12 @@ func (m *model) fitScore() sim.Score {
 }
 
 // holdsOut reports whether there is a record with targets that the fit does not see.
-func (m *model) holdsOut() bool { return m.data.test != nil && m.data.test.scored > 0 }
+func (m *model) holdsOut() bool { return m.data.test != nil && m.data.test.Scored > 0 }
 
 // testR2 is r2 on the test record.
 func (m *model) testR2() float64 {
-	if test := m.data.test; test.spread > resolution*test.dd {
-		return 1 - m.testError(m.shown())*float64(test.scored)/test.spread
+	if test := m.data.test; test.Spread > recording.Resolution*test.DD {
+		return 1 - m.testError(m.shown())*float64(test.Scored)/test.Spread
 	}
 	return math.NaN()
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
@@ -15,7 +16,7 @@ type keeper struct {
 	loss       float64
 }
 
-func newKeeper(s *network.Shape, validation *record, start []float64, static bool) *keeper {
+func newKeeper(s *network.Shape, validation *recording.Record, start []float64, static bool) *keeper {
 	k := &keeper{validation: networkOn(s, validation, static), p: slices.Clone(start), loss: math.MaxFloat64}
 	k.consider(start)
 	return k

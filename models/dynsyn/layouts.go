@@ -1,6 +1,9 @@
 package dynsyn
 
-import "github.com/synaptick/synaptick/sim"
+import (
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/sim"
+)
 
 var _ sim.Arranger = (*model)(nil)
 
@@ -10,11 +13,11 @@ func (m *model) Layouts() []sim.Layout {
 	switch {
 	case m.racing:
 		learn = [][]string{{"Error", "Race"}, {"Network", "Surface"}, {"Output", "Optimiser"}}
-	case m.data.formKind == tmForm && m.data.own: // the constants come first, so that a small screen keeps them
+	case m.data.formKind == fitting.TmForm && m.data.own: // the constants come first, so that a small screen keeps them
 		learn = [][]string{{"Network", "Fit"}, {"Output", "Error"}, {"Resources", "Surface"}}
-	case m.data.formKind == tmForm:
+	case m.data.formKind == fitting.TmForm:
 		learn = [][]string{{"Network", "Error"}, {"Output", "Fit"}, {"Resources", "Surface"}}
-	case m.data.shape == nil && (m.data.own || m.data.train.pulsed()):
+	case m.data.shape == nil && (m.data.own || m.data.train.Pulsed()):
 		learn = [][]string{{"Network", "Fit"}, {"Output", "Error"}, {"Surface", "Optimiser"}}
 	}
 	return []sim.Layout{

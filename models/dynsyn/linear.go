@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 )
 
@@ -18,12 +19,12 @@ const mostCoefficients, mostFilterSamples = 256, 20_000
 type linearFilter [][]float64
 
 // lagged writes 1, and then each input at n, n − 1, n − 2 and so on. Before the record an input is at its mean.
-func lagged(r *record, n int, values []float64) {
+func lagged(r *recording.Record, n int, values []float64) {
 	values[0] = 1
 	rest := values[1:]
 	for ; n >= 0 && len(rest) > 0; n-- {
-		count := min(len(r.inputs), len(rest))
-		for k, x := range r.inputs[:count] {
+		count := min(len(r.Inputs), len(rest))
+		for k, x := range r.Inputs[:count] {
 			rest[k] = x[n] - inputMean
 		}
 		rest = rest[count:]
@@ -32,17 +33,17 @@ func lagged(r *record, n int, values []float64) {
 }
 
 // fitLinear fits by least squares, with the number of taps that Akaike's criterion prefers.
-func fitLinear(r *record) linearFilter {
-	filter := make(linearFilter, len(r.targets))
-	for k, target := range r.targets {
-		known := len(target) - countNaN(target)
-		taps := max(min(mostCoefficients, known/4)/len(r.inputs), 1)
-		filter[k] = fitTaps(r, target, 1+taps*len(r.inputs), 1+known/mostFilterSamples)
+func fitLinear(r *recording.Record) linearFilter {
+	filter := make(linearFilter, len(r.Targets))
+	for k, target := range r.Targets {
+		known := len(target) - recording.CountNaN(target)
+		taps := max(min(mostCoefficients, known/4)/len(r.Inputs), 1)
+		filter[k] = fitTaps(r, target, 1+taps*len(r.Inputs), 1+known/mostFilterSamples)
 	}
 	return filter
 }
 
-func fitTaps(r *record, target []float64, width, stride int) []float64 {
+func fitTaps(r *recording.Record, target []float64, width, stride int) []float64 {
 	const ridge = 1e-10                        // for inputs that repeat each other
 	products := network.NewProducts(width + 1) // the last column is the target
 	var count float64
@@ -91,8 +92,8 @@ func fitTaps(r *record, target []float64, width, stride int) []float64 {
 }
 
 // on returns the filter's output for target k at sample n of a record.
-func (f linearFilter) on(r *record) func(k, n int) float64 {
-	values := make([]float64, 1+max(mostCoefficients, len(r.inputs)))
+func (f linearFilter) on(r *recording.Record) func(k, n int) float64 {
+	values := make([]float64, 1+max(mostCoefficients, len(r.Inputs)))
 	return func(k, n int) float64 {
 		row := values[:len(f[k])]
 		lagged(r, n, row)

@@ -1,6 +1,9 @@
 // Package dynsyn is the dynamic synapse of Saeb, Farajidavar and Seyyedsalehi: a weight that its own input raises and
 // that then relaxes, dw/dt = −β(w − γ) + α·x. It fits one synapse, of that form or of Tsodyks and Markram's, or trains
 // a network of them, with package optim. A tick is one iteration of the optimiser.
+//
+// This package joins them to a session. Below it, paper has the synapse's equations and network its networks.
+// internal/recording reads the data, and internal/fitting fits and judges one synapse.
 package dynsyn
 
 import (
@@ -8,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -64,7 +68,7 @@ func newModel(setup *sim.Setup) (sim.Model, error) {
 
 // withoutLapsed leaves out the paper's teacher, which a preset describes, when the form is another.
 func withoutLapsed(setup *sim.Setup) *sim.Setup {
-	if !strings.EqualFold(setup.Given("form"), formNames[tmForm]) || len(setup.Data) > 0 {
+	if !strings.EqualFold(setup.Given("form"), fitting.FormNames[fitting.TmForm]) || len(setup.Data) > 0 {
 		return setup
 	}
 	rest := *setup
@@ -79,7 +83,7 @@ func (m *model) enter(kind optimizerKind, static bool) error {
 	if err != nil {
 		return err
 	}
-	run.Ceiling = m.data.train.loss(m.data.ceiling)
+	run.Ceiling = m.data.train.Loss(m.data.ceiling)
 	if run.Loss > run.Ceiling {
 		return optim.ErrBadPoint
 	}

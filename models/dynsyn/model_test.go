@@ -139,8 +139,8 @@ func TestStandardErrorsCoverTheTeacher(t *testing.T) {
 	for seed := range uint64(seeds) {
 		m := finish(build(t, setupOf(seed, "", "noise=0.1", "samples=300")))
 		for _, q := range m.quantities() {
-			if math.Abs(q.value-truth[q.name]) < q.err {
-				inside[q.name]++
+			if math.Abs(q.Value-truth[q.Name]) < q.Err {
+				inside[q.Name]++
 			}
 		}
 	}

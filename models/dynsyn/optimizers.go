@@ -3,6 +3,7 @@ package dynsyn
 import (
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/optim"
 )
 
@@ -81,7 +82,7 @@ func (m *model) newMethod(kind optimizerKind) optim.Method {
 // tune gives a runner the present settings, and leaves its state alone.
 func (m *model) tune(r *runner) {
 	m.tuneMethod(r.Method, m.tunings[r.kind])
-	r.Tolerance = m.data.train.loss(m.theta)
+	r.Tolerance = m.data.train.Loss(m.theta)
 }
 
 // tuneMethod makes each method act as it would on parameters of size 1 and a loss of size 1, whatever the data's units.
@@ -122,8 +123,8 @@ func (m *model) held() []bool {
 }
 
 // holds returns where the shown synapse's parameters are held.
-func (m *model) holds() holds {
-	values := noHolds(len(m.data.start))
+func (m *model) holds() fitting.Holds {
+	values := fitting.NoHolds(len(m.data.start))
 	for k, held := range m.held() {
 		if held {
 			values[k] = m.shown().P[k]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -100,19 +101,19 @@ func (m *model) optimizerValue() sim.Value {
 }
 
 // tuningParams lists each optimiser's own η and μ, and each parameter's share of them.
-func (m *model) tuningParams(form formKind) []sim.Param {
+func (m *model) tuningParams(form fitting.FormKind) []sim.Param {
 	var params []sim.Param
 	for kind := range optimizerCount {
 		params = append(params, m.etaParam(kind), m.muParam(kind))
 	}
 	params = slices.DeleteFunc(params, func(p sim.Param) bool { return p.Unused != "" })
-	for k, c := range form.constants() {
+	for k, c := range form.Constants() {
 		params = append(params, sim.Param{
-			Name:  "rate." + c.name,
-			Help:  "factor on η for " + c.label + "; 0 holds it still under every optimiser, and leaves it out of the errors",
+			Name:  "rate." + c.Name,
+			Help:  "factor on η for " + c.Label + "; 0 holds it still under every optimiser, and leaves it out of the errors",
 			Value: sim.Real(&m.rates[k], 0, 1e6), Live: true, Apply: m.applyShares,
 		}, sim.Param{
-			Name: "kappa." + c.name, Help: "factor κ on LM's damping for " + c.label,
+			Name: "kappa." + c.Name, Help: "factor κ on LM's damping for " + c.Label,
 			Value: sim.Real(&m.kappa[k], 1e-6, 1e6), Live: true, Apply: m.applyShares,
 		})
 	}

@@ -2,52 +2,18 @@ package dynsyn
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/figures"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 )
-
-const usualDigits = 4
-
-// reading is a function of the parameters that a fit reports.
-type reading struct {
-	name, symbol string
-	value        float64
-	slopes       []float64 // by each parameter
-	positive     bool      // its interval is even in its logarithm
-	format       func(v float64, digits int) string
-}
-
-// readingOf reads parameter k as people give it.
-func readingOf(c constant, p []float64, k int, unit string) reading {
-	r := reading{name: c.name, symbol: c.symbol, value: c.natural(p[k]), slopes: make([]float64, len(p)), format: number}
-	r.slopes[k] = 1
-	if c.kind != linear {
-		r.slopes[k] = r.value
-		r.positive = true
-	}
-	if c.kind == timeScale {
-		r.format = func(v float64, digits int) string { return duration(v, digits, unit) }
-	}
-	return r
-}
-
-func (r reading) certainty(of []certainty) certainty {
-	worst := fixed
-	for k, slope := range r.slopes {
-		if slope != 0 {
-			worst = max(worst, of[k])
-		}
-	}
-	return worst
-}
 
 // quantity is one line of a fit's report. A number that is not known is NaN.
 type quantity struct {
-	reading
-	margin
-	certainty certainty
+	fitting.Reading
+	fitting.Margin
+	certainty fitting.Certainty
 	wanted    float64 // the teacher's value
 }
 
@@ -57,16 +23,16 @@ func (m *model) quantities() []quantity {
 	d, nan := m.data, math.NaN()
 	e, _ := m.judgement()
 	var all []quantity
-	for i, r := range d.form.readings(m.shown().P) {
-		q := quantity{reading: r, margin: margin{nan, nan, nan}, certainty: r.certainty(e.certainties), wanted: nan}
+	for i, r := range d.form.Readings(m.shown().P) {
+		q := quantity{Reading: r, Margin: fitting.Margin{Err: nan, Reach: nan}, certainty: r.Certainty(e.Certainties), wanted: nan}
 		switch {
-		case q.certainty == unknown:
-			q.value = nan
-		case q.certainty != fixed && e.errors != nil:
-			q.margin = e.margins[i]
+		case q.certainty == fitting.Unknown:
+			q.Value = nan
+		case q.certainty != fitting.Fixed && e.Errors != nil:
+			q.Margin = e.Margins[i]
 		}
 		if d.truth != nil {
-			q.wanted = d.form.readings(d.truth)[i].value
+			q.wanted = d.form.Readings(d.truth)[i].Value
 		}
 		all = append(all, q)
 	}
@@ -75,65 +41,43 @@ func (m *model) quantities() []quantity {
 
 // interval returns the ends of the 95% interval.
 func (q quantity) interval() [2]float64 {
-	if q.positive {
-		factor := portable.Exp(q.reach / q.value)
-		return [2]float64{q.value / factor, q.value * factor}
+	if q.Positive {
+		factor := portable.Exp(q.Reach / q.Value)
+		return [2]float64{q.Value / factor, q.Value * factor}
 	}
-	return [2]float64{q.value - q.reach, q.value + q.reach}
+	return [2]float64{q.Value - q.Reach, q.Value + q.Reach}
 }
 
-// rounded keeps that many significant digits, for people to read.
-func rounded(v float64, digits int) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64) // what FormatFloat writes, ParseFloat reads
-	return v
-}
-
-// number writes that many significant digits, and no exponent below a million.
-func number(v float64, digits int) string {
-	return strconv.FormatFloat(rounded(v, digits), 'g', -1, 64)
-}
-
-func duration(v float64, digits int, unit string) string {
-	switch {
-	case unit == "":
-		return number(v, digits)
-	case v < 1:
-		return number(1000*v, digits) + " ms"
-	}
-	return number(v, digits) + " s"
-}
-
-// valueText has as many digits as the standard error gives meaning to.
-func (q quantity) valueText() string { return q.format(q.value, q.digits()) }
+func (q quantity) valueText() string { return q.Format(q.Value, q.digits()) }
 
 func (q quantity) digits() int {
-	digits := 2 + math.Floor(math.Log10(math.Abs(q.value))) - math.Floor(math.Log10(q.err))
+	digits := 2 + math.Floor(math.Log10(math.Abs(q.Value))) - math.Floor(math.Log10(q.Err))
 	if math.IsNaN(digits) {
-		digits = usualDigits
+		digits = figures.UsualDigits
 	}
 	return int(min(max(digits, 3), 7))
 }
 
-func (q quantity) errorText() string { return q.format(q.err, 2) }
+func (q quantity) errorText() string { return q.Format(q.Err, 2) }
 
-func (q quantity) wantedText() string { return q.format(q.wanted, usualDigits) }
+func (q quantity) wantedText() string { return q.Format(q.wanted, figures.UsualDigits) }
 
 func (q quantity) String() string {
-	if math.IsNaN(q.value) {
+	if math.IsNaN(q.Value) {
 		return "not determined by the data"
 	}
 	s := q.valueText()
-	if !math.IsNaN(q.err) {
+	if !math.IsNaN(q.Err) {
 		s += " ± " + q.errorText()
 	}
 	var remarks []string
 	switch ends := q.interval(); {
-	case q.certainty == fixed:
+	case q.certainty == fitting.Fixed:
 		remarks = append(remarks, "held")
-	case q.certainty == loose:
+	case q.certainty == fitting.Loose:
 		remarks = append(remarks, "only loosely determined")
 	case !math.IsNaN(ends[0]) && math.IsNaN(q.wanted):
-		remarks = append(remarks, "95%: "+q.format(ends[0], q.digits())+" to "+q.format(ends[1], q.digits()))
+		remarks = append(remarks, "95%: "+q.Format(ends[0], q.digits())+" to "+q.Format(ends[1], q.digits()))
 	}
 	if !math.IsNaN(q.wanted) {
 		remarks = append(remarks, "teacher "+q.wantedText())

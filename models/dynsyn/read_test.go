@@ -188,7 +188,7 @@ func FuzzTable(f *testing.F) {
 		}
 		if built, err := newModel(setup); err == nil {
 			m := finish(built.(*model))
-			if sse := metric(m, "sse"); !(sse <= m.data.train.dd*1.001) {
+			if sse := metric(m, "sse"); !(sse <= m.data.train.DD*1.001) {
 				t.Fatalf("the SSE is %g, more than that of no output at all", sse)
 			}
 		}

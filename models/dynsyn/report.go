@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -18,33 +19,33 @@ import (
 const poorFit = 0.5
 
 // judgement judges the shown synapse, once its run has ended. Until then it says only which parameters are held.
-func (m *model) judgement() (e estimate, ended bool) {
+func (m *model) judgement() (e fitting.Estimate, ended bool) {
 	r, d := m.shown(), m.data
 	if d.shape != nil {
 		return e, false
 	}
 	held := m.holds()
 	if r.Status == optim.Running && m.tick < m.iterations {
-		return unjudged(held), false
+		return fitting.Unjudged(held), false
 	}
-	return d.estimate.get(slices.Concat(r.P, held), func() estimate {
-		e := judge(d.form, r.P, held, d.noise, d.form.search(held).sse)
-		if d.own && d.train.pulsed() && !e.short {
-			e.misfit = findMisfit(d.form, r.P, held, d.noise)
+	return d.estimate.get(slices.Concat(r.P, held), func() fitting.Estimate {
+		e := fitting.Judge(d.form, r.P, held, d.noise, d.form.Search(held).SSE)
+		if d.own && d.train.Pulsed() && !e.Short {
+			e.Misfit = fitting.FindMisfit(d.form, r.P, held, d.noise)
 		}
-		if e.misfit.settling && !d.former {
-			e.certainties[paper.B] = unknown
+		if e.Misfit.Settling && !d.former {
+			e.Certainties[paper.B] = fitting.Unknown
 		}
 		return e
 	}), true
 }
 
-func (m *model) r2() float64 { return m.data.train.explained(m.sse(m.shown())) }
+func (m *model) r2() float64 { return m.data.train.Explained(m.sse(m.shown())) }
 
 // miss returns how far the worst constant is from the teacher's, as a share of it. A teacher's 0 counts as 1.
 func (m *model) miss() (worst float64) {
-	for k, c := range m.data.form.constants() {
-		got, want := c.natural(m.shown().P[k]), c.natural(m.data.truth[k])
+	for k, c := range m.data.form.Constants() {
+		got, want := c.Natural(m.shown().P[k]), c.Natural(m.data.truth[k])
 		worst = max(worst, math.Abs((got-want)/cmp.Or(want, 1)))
 	}
 	return worst
@@ -119,30 +120,30 @@ func (m *model) warning() string {
 	case m.data.linear != nil:
 		return m.networkWarning()
 	case !ended:
-	case e.short && m.shown().Status == optim.Running:
+	case e.Short && m.shown().Status == optim.Running:
 		return "the iterations ran out short of the best fit: raise iterations, or try optimizer lm"
-	case e.short:
+	case e.Short:
 		return "it stopped short of the best fit: lower θ, or try another optimizer or start"
-	case e.misfit.beaten || e.misfit.settling:
-		return e.misfit.warning()
-	case e.worst() > determined:
+	case e.Misfit.Beaten || e.Misfit.Settling:
+		return e.Misfit.Warning()
+	case e.Worst() > fitting.Determined:
 		return m.doubtWarning(e)
-	case e.misfit.pattern:
-		return e.misfit.warning()
-	case m.data.own && m.r2() < poorFit && !(m.data.train.pulsed() && e.errors != nil && e.errors.groups != nil): // single trials scatter
+	case e.Misfit.Pattern:
+		return e.Misfit.Warning()
+	case m.data.own && m.r2() < poorFit && !(m.data.train.Pulsed() && e.Errors != nil && e.Errors.Groups != nil): // single trials scatter
 		return "the fit explains less than half of the variance: the data is noisy, or does not follow a dynamic synapse"
 	}
 	return ""
 }
 
-func (m *model) doubtWarning(e estimate) string {
-	if m.data.formKind == paperForm {
+func (m *model) doubtWarning(e fitting.Estimate) string {
+	if m.data.formKind == fitting.PaperForm {
 		return "the data does not determine the decay: very different τ fit about as well. Add intervals both shorter and longer than τ"
 	}
 	var doubted []string
-	for k, c := range m.data.form.constants() {
-		if e.certainties[k] > determined {
-			doubted = append(doubted, c.symbol)
+	for k, c := range m.data.form.Constants() {
+		if e.Certainties[k] > fitting.Determined {
+			doubted = append(doubted, c.Symbol)
 		}
 	}
 	return "the data does not determine " + english.WordSeries(doubted, "and") +
@@ -218,21 +219,21 @@ func (m *model) addTestMetrics(all *metrics) {
 func (m *model) addConstants(all *metrics) {
 	quantities := m.quantities()
 	for _, q := range quantities {
-		all.add(q.name, q.value, q.String())
+		all.add(q.Name, q.Value, q.String())
 	}
 	for _, q := range quantities {
-		all.add(q.name+"_se", q.err, "")
+		all.add(q.Name+"_se", q.Err, "")
 	}
 	e, ended := m.judgement()
 	if m.data.own && !m.data.former {
 		// The name says how the errors are found, and the value from how many independent parts.
-		switch name := "errors_" + errorNames[m.data.noise.method]; {
-		case e.errors == nil:
+		switch name := "errors_" + fitting.ErrorNames[m.data.noise.Method]; {
+		case e.Errors == nil:
 			all.add(name, math.NaN(), "")
-		case e.errors.groups == nil:
-			all.add(name, float64(m.data.train.scored), e.errors.grouping.String())
+		case e.Errors.Groups == nil:
+			all.add(name, float64(m.data.train.Scored), e.Errors.Grouping.String())
 		default:
-			all.add(name, float64(e.errors.grouping.named), e.errors.grouping.String())
+			all.add(name, float64(e.Errors.Grouping.Named), e.Errors.Grouping.String())
 		}
 	}
 	if m.data.cells != nil && ended {

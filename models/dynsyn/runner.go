@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -54,7 +55,7 @@ func (r *runner) clone() *runner {
 	c := *r
 	c.Run = r.Run.Clone()
 	if fit, ok := r.Problem.(networkFit); ok {
-		c.Problem = networkFit{fit.Fork(), fit.box}
+		c.Problem = networkFit{fit.Fork(), fit.Box}
 	}
 	if r.keeper != nil {
 		c.keeper = r.keeper.clone()
@@ -81,12 +82,12 @@ func (r *runner) restartFromMu() {
 // place writes parameter i for the user.
 func (r *runner) place(i int, v float64) error {
 	if nearest := r.Clamp(i, v); nearest != v {
-		c := paperConstants[paper.B]
-		if f, single := r.Problem.(form); single {
-			c = f.constants()[i]
+		c := fitting.PaperConstants[paper.B]
+		if f, single := r.Problem.(fitting.Form); single {
+			c = f.Constants()[i]
 		}
 		return fmt.Errorf("%s must stay where the samples can show it: the nearest is %[1]s = %.4g, %s = %.4g",
-			c.symbol, portable.Exp(nearest), c.signal, nearest)
+			c.Symbol, portable.Exp(nearest), c.Signal, nearest)
 	}
 	p := slices.Clone(r.P)
 	p[i] = v

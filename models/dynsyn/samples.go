@@ -7,16 +7,10 @@ import (
 	"sync"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
-
-func (r *record) axis() sim.Axis {
-	if r.pulsed() {
-		return sim.Axis{Name: "pulse", Len: len(r.x)}
-	}
-	return sim.Axis{Name: "sample", Len: len(r.x)}
-}
 
 // numbered returns the name of a signal for input or output k: y, y2, y3 and so on.
 func numbered(name string, k int) string {
@@ -38,7 +32,7 @@ func (m *model) sampleSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
 	var all []sim.Signal
 	add := func(name, label, help string, at func(n int) float64) {
-		all = append(all, along(name, label, help, at, train.axis()))
+		all = append(all, along(name, label, help, at, train.Axis()))
 	}
 	addNumbered := func(name string, k int, word, help string, of []channel, at func(n int) float64) {
 		if of != nil {
@@ -47,10 +41,10 @@ func (m *model) sampleSignals() []sim.Signal {
 		add(numbered(name, k), word+" "+numbered(name, k), help, at)
 	}
 	inputs, targets := m.data.channels.Inputs, m.data.channels.Targets
-	for k, x := range train.inputs {
+	for k, x := range train.Inputs {
 		addNumbered("x", k, "input", "input; 1 for a pulse", inputs, func(n int) float64 { return x[n] })
 	}
-	for k, d := range train.targets {
+	for k, d := range train.Targets {
 		addNumbered("d", k, "target", "target output; NaN where a sample is not scored", targets, func(n int) float64 { return d[n] })
 		addNumbered("y", k, "output", "the model's output", targets, func(n int) float64 { return m.outputAt(r, train, k, n) })
 		addNumbered("e", k, "error", "error y − d", targets, func(n int) float64 { return m.outputAt(r, train, k, n) - d[n] })
@@ -63,27 +57,27 @@ func (m *model) sampleSignals() []sim.Signal {
 			add(numbered("linear.y", k), "linear", "the linear filter's output", func(n int) float64 { return filter()(k, n) })
 		}
 	}
-	if train.pulsed() {
-		add("gap", "Δt", "time since the train's previous pulse, or 0 at its first", func(n int) float64 { return train.gaps[n] })
-		all[len(all)-1].Unit = train.unit
+	if train.Pulsed() {
+		add("gap", "Δt", "time since the train's previous pulse, or 0 at its first", func(n int) float64 { return train.Gaps[n] })
+		all[len(all)-1].Unit = train.Unit
 	}
-	if train.weights != nil {
-		add("emphasis", "", "the weight of each squared error in the SSE; their mean is 1", train.weightAt)
+	if train.Weights != nil {
+		add("emphasis", "", "the weight of each squared error in the SSE; their mean is 1", train.WeightAt)
 	}
 	switch {
 	case m.data.shape != nil:
-	case m.data.formKind == tmForm:
+	case m.data.formKind == fitting.TmForm:
 		add("resources", "resources R", "the share of the resources that each pulse finds ready", func(n int) float64 {
-			return m.course(train).through(n).resources[n]
+			return m.course(train).Through(n).Resources[n]
 		})
 		add("release", "release u", "the share of those that it releases", func(n int) float64 {
-			return m.course(train).through(n).release[n]
+			return m.course(train).Through(n).Release[n]
 		})
 	default:
-		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).through(n).s[n] })
-		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).through(n).q[n] })
+		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).Through(n).S[n] })
+		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).Through(n).Q[n] })
 		add("w", "weight w", "the weight γ + α·s", func(n int) float64 {
-			return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).through(n).s[n])
+			return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).Through(n).S[n])
 		})
 	}
 	return all
@@ -91,7 +85,7 @@ func (m *model) sampleSignals() []sim.Signal {
 
 func (m *model) networkSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
-	samples, sampleAxis := len(train.x), train.axis()
+	samples, sampleAxis := len(train.X), train.Axis()
 	var all []sim.Signal
 	together := func(name, one string, of []channel, series [][]float64) {
 		if len(series) > 1 {
@@ -100,8 +94,8 @@ func (m *model) networkSignals() []sim.Signal {
 				along(name, "", "every "+one+", scaled", func(i int) float64 { return series[i/samples][i%samples] }, axis, sampleAxis))
 		}
 	}
-	together("inputs", "input", m.data.channels.Inputs, train.inputs)
-	together("targets", "target", m.data.channels.Targets, train.targets)
+	together("inputs", "input", m.data.channels.Inputs, train.Inputs)
+	together("targets", "target", m.data.channels.Targets, train.Targets)
 	for i, l := range m.data.shape.Layers {
 		name := layerName(i)
 		units := sim.Axis{Name: "unit", Len: l.Units}

@@ -10,6 +10,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/figures"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/models/internal/tables"
@@ -35,7 +38,7 @@ func (c channel) inUnits(v float64) float64 {
 	case kept < 1:
 		return 0
 	}
-	return rounded(v, int(kept))
+	return figures.Rounded(v, int(kept))
 }
 
 type channels struct {
@@ -50,7 +53,7 @@ const inputMean, inputDeviation = 0.5, 0.2
 func channelsOf(names []string, series [][]float64, mean, deviation float64) []channel {
 	all := make([]channel, len(series))
 	for i, values := range series {
-		own, spread := meanAndDeviation(known(values))
+		own, spread := meanAndDeviation(fitting.Known(values))
 		if !(spread > 1e-12*math.Abs(own)) {
 			spread = 1
 		}
@@ -73,98 +76,98 @@ func meanAndDeviation(values []float64) (mean, deviation float64) {
 }
 
 // rescale puts a record into the units that the network sees.
-func (c channels) rescale(r *record) *record {
-	for i, values := range slices.Concat(r.inputs, r.targets) {
+func (c channels) rescale(r *recording.Record) *recording.Record {
+	for i, values := range slices.Concat(r.Inputs, r.Targets) {
 		own := slices.Concat(c.Inputs, c.Targets)[i]
 		for n, v := range values {
 			values[n] = (v - own.Offset) / own.Scale
 		}
 	}
-	return r.seal()
+	return r.Seal()
 }
 
 // loadSequences reads the user's table for a network.
-func (d *dataset) loadSequences(rd *reader) error {
+func (d *dataset) loadSequences(rd *loader) error {
 	const fewest = 20
-	whole, err := rd.read(tables.Data, rd.setup.Data)
+	whole, err := rd.Read(tables.Data, rd.Setup.Data)
 	if err != nil {
 		return err
 	}
-	name := rd.setup.Data[0].Name
-	whole.warmUp()
+	name := rd.Setup.Data[0].Name
+	whole.WarmUp()
 	d.splitInTime(rd, whole)
-	for i, target := range d.train.targets {
-		if known := len(target) - countNaN(target); known < fewest {
-			return fmt.Errorf("%s: too few rows: a network needs at least %d to train on, and %s has %d", name, fewest, rd.targetNames[i],
+	for i, target := range d.train.Targets {
+		if known := len(target) - recording.CountNaN(target); known < fewest {
+			return fmt.Errorf("%s: too few rows: a network needs at least %d to train on, and %s has %d", name, fewest, rd.TargetNames[i],
 				known)
 		}
 	}
-	if !(d.train.dd < 1e200 && d.train.xx < 1e200 && d.train.dt > 1e-30 && d.train.dt < 1e30) {
+	if !(d.train.DD < 1e200 && d.train.XX < 1e200 && d.train.DT > 1e-30 && d.train.DT < 1e30) {
 		return fmt.Errorf("%s: its numbers are too large or too small to work with: change their units", name)
 	}
-	if d.train.spread <= 1e-24*d.train.dd {
+	if d.train.Spread <= 1e-24*d.train.DD {
 		return fmt.Errorf("%s: the target never changes: there is nothing to learn", name)
 	}
-	d.channels, err = sim.Derive(rd.setup, "scaling", func() (channels, error) {
-		return channels{channelsOf(rd.inputNames, d.train.inputs, inputMean, inputDeviation),
-			channelsOf(rd.targetNames, d.train.targets, 0, 1)}, nil
+	d.channels, err = sim.Derive(rd.Setup, "scaling", func() (channels, error) {
+		return channels{channelsOf(rd.InputNames, d.train.Inputs, inputMean, inputDeviation),
+			channelsOf(rd.TargetNames, d.train.Targets, 0, 1)}, nil
 	})
 	if err != nil {
 		return err
 	}
-	if len(d.channels.Inputs) != len(whole.inputs) || len(d.channels.Targets) != len(whole.targets) {
+	if len(d.channels.Inputs) != len(whole.Inputs) || len(d.channels.Targets) != len(whole.Targets) {
 		return errors.New("the run's record of its scaling is damaged")
 	}
-	for _, r := range []*record{d.train, d.validation, d.test} {
+	for _, r := range []*recording.Record{d.train, d.validation, d.test} {
 		if r != nil {
 			d.channels.rescale(r)
 		}
 	}
-	d.shape = network.NewShape(len(whole.inputs), rd.hidden, len(whole.targets))
-	if err := d.reserveNetwork(rd.setup, rd.race, len(whole.x)); err != nil {
+	d.shape = network.NewShape(len(whole.Inputs), rd.hidden, len(whole.Targets))
+	if err := d.reserveNetwork(rd.Setup, rd.race, len(whole.X)); err != nil {
 		return err
 	}
-	if rd.setup.Given("optimizer") == "" && d.permits(levenbergMarquardt) != nil {
+	if rd.Setup.Given("optimizer") == "" && d.permits(levenbergMarquardt) != nil {
 		rd.optimizer = improvedResilient
-		rd.note("the optimiser is irprop, since the network or the table is too large for lm")
+		rd.Note("the optimiser is irprop, since the network or the table is too large for lm")
 	}
-	d.ceiling = 1e9 * d.train.dd
-	d.sizes[paper.Alpha] = builtInPeriod / d.train.dt
-	sim.Supply(&rd.theta, rounded(1e-9*d.train.dd, 1))
-	d.start = d.shape.RandomStart(&splitmix.Source{State: rd.setup.Seed}, d.sizes[paper.Alpha])
+	d.ceiling = 1e9 * d.train.DD
+	d.sizes[paper.Alpha] = builtInPeriod / d.train.DT
+	sim.Supply(&rd.theta, figures.Rounded(1e-9*d.train.DD, 1))
+	d.start = d.shape.RandomStart(&splitmix.Source{State: rd.Setup.Seed}, d.sizes[paper.Alpha])
 	d.linear = sync.OnceValue(func() linearFilter { return fitLinear(d.train) })
 	d.linearErrors = sync.OnceValue(func() []float64 { return d.testErrors(d.linear().on(d.test)) })
 	return nil
 }
 
 // splitInTime keeps the end of a record for the test, unless there is a table for that, and the end of the rest for validation.
-func (d *dataset) splitInTime(rd *reader, whole *record) {
+func (d *dataset) splitInTime(rd *loader, whole *recording.Record) {
 	const validationShare, lead = 0.15, 500
-	end := len(whole.x)
-	if split := int(math.Round(float64(end) * (1 - rd.testShare))); split < end && split > 0 && len(rd.setup.Test) == 0 {
-		d.test = whole.between(split, end, lead)
+	end := len(whole.X)
+	if split := int(math.Round(float64(end) * (1 - rd.testShare))); split < end && split > 0 && len(rd.Setup.Test) == 0 {
+		d.test = whole.Between(split, end, lead)
 		end = split
 	}
 	split := end - int(validationShare*float64(end))
-	if validation := whole.between(split, end, lead); validation.scored > 0 {
+	if validation := whole.Between(split, end, lead); validation.Scored > 0 {
 		d.validation = validation
 		end = split
 	}
-	d.train = whole.between(0, end, 0)
-	parts := []string{fmt.Sprintf("the first %d samples train it", len(d.train.rows))}
+	d.train = whole.Between(0, end, 0)
+	parts := []string{fmt.Sprintf("the first %d samples train it", len(d.train.Rows))}
 	if d.validation != nil {
-		parts = append(parts, fmt.Sprintf("%d choose its best iteration", len(d.validation.rows)))
+		parts = append(parts, fmt.Sprintf("%d choose its best iteration", len(d.validation.Rows)))
 	}
 	if d.test != nil {
-		parts = append(parts, fmt.Sprintf("the last %d test it", len(d.test.rows)))
+		parts = append(parts, fmt.Sprintf("the last %d test it", len(d.test.Rows)))
 	}
-	rd.note("%s", english.OxfordWordSeries(parts, "and"))
+	rd.Note("%s", english.OxfordWordSeries(parts, "and"))
 }
 
 // testErrors returns each target's mean squared error over the test record, in the table's units.
 func (d *dataset) testErrors(output func(k, n int) float64) []float64 {
-	sums := make([]float64, len(d.test.targets))
-	for k, target := range d.test.targets {
+	sums := make([]float64, len(d.test.Targets))
+	for k, target := range d.test.Targets {
 		for n, wanted := range target {
 			if !math.IsNaN(wanted) {
 				e := output(k, n) - wanted
@@ -179,7 +182,7 @@ func (d *dataset) testErrors(output func(k, n int) float64) []float64 {
 func (d *dataset) meanErrors(sums []float64) []float64 {
 	all := make([]float64, len(sums))
 	for k, sse := range sums {
-		all[k] = sse / float64(d.test.known[k]) * d.scaleOf(k) * d.scaleOf(k)
+		all[k] = sse / float64(d.test.Known[k]) * d.scaleOf(k) * d.scaleOf(k)
 	}
 	return all
 }
@@ -187,8 +190,8 @@ func (d *dataset) meanErrors(sums []float64) []float64 {
 // meanOutput returns the output that is each test target's own mean.
 func (d *dataset) meanOutput() func(k, n int) float64 {
 	var means []float64
-	for _, target := range d.test.targets {
-		means = append(means, meanOfKnown(target))
+	for _, target := range d.test.Targets {
+		means = append(means, fitting.MeanOfKnown(target))
 	}
 	return func(k, _ int) float64 { return means[k] }
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 	"github.com/synaptick/synaptick/sim"
@@ -65,7 +66,7 @@ func (m *model) runSignals() []sim.Signal {
 		curve("loss", lossLabel, lossHelp, func() float64 { return m.loss(r) }),
 		labelled("SSE", sim.Scalar("sse", "sum of squared errors", sim.Number, func() float64 { return m.sse(r) })),
 		labelled("ΔSSE", sim.Scalar("change", "what the latest iteration added to the SSE", sim.Number,
-			func() float64 { return train.sse(r.change) })),
+			func() float64 { return train.SSE(r.change) })),
 		labelled("R²", sim.Scalar("r2", "share of the target's variance that the fit explains", sim.Number, m.r2)),
 		whole("iteration", "iterations that the optimiser has made", func() int64 { return r.Iterations }),
 		whole("passes", "passes over the training record that the optimiser has made", func() int64 { return r.Passes }),
@@ -111,9 +112,9 @@ func (m *model) raceCurve(r *runner, loss float64) float64 {
 	case r.stepped != m.tick:
 		return math.NaN()
 	case m.data.shape != nil:
-		return max(loss, raceFloor*train.dd/float64(train.scored))
+		return max(loss, raceFloor*train.DD/float64(train.Scored))
 	default:
-		return max(loss, raceFloor*train.dd)
+		return max(loss, raceFloor*train.DD)
 	}
 }
 
@@ -130,7 +131,7 @@ func (m *model) clamped(r *runner) (n int) {
 // paramLabel names parameter i for people: "α", or "l2 α[3,0]" in a network.
 func (m *model) paramLabel(i int) string {
 	if m.data.shape == nil {
-		return m.data.form.constants()[i].label
+		return m.data.form.Constants()[i].Label
 	}
 	layer, kind, index := m.data.shape.Locate(i)
 	return layerName(layer) + " " + sim.Element(strings.Replace(symbols[kind], "ln β", "b", 1), index...).String()
@@ -184,44 +185,46 @@ func (m *model) optimizerSignals() []sim.Signal {
 
 // synapseSignals lists each constant as it is trained, and as people give it.
 func (m *model) synapseSignals() []sim.Signal {
-	trained := func(r *runner, prefix string, k int, c constant) sim.Signal {
-		help := c.help
-		if c.kind != linear {
-			help = c.signal + " = " + c.label + ", the form in which " + c.symbol + " is trained"
+	trained := func(r *runner, prefix string, k int, c fitting.Constant) sim.Signal {
+		help := c.Help
+		if c.Kind != fitting.Linear {
+			help = c.Signal + " = " + c.Label + ", the form in which " + c.Symbol + " is trained"
 		}
-		s := curve(prefix+c.signal, c.label, help, func() float64 { return r.P[k] })
+		s := curve(prefix+c.Signal, c.Label, help, func() float64 { return r.P[k] })
 		s.Set = func(_ int, v float64) error { return r.place(k, v) }
 		return s
 	}
-	r, unit := m.shown(), m.data.train.unit
+	r, unit := m.shown(), m.data.train.Unit
 	var all, naturals []sim.Signal
-	for k, c := range m.data.form.constants() {
+	for k, c := range m.data.form.Constants() {
 		all = append(all, trained(r, "", k, c))
-		if c.kind == linear {
+		if c.Kind == fitting.Linear {
 			continue
 		}
-		s := curve(c.name, c.symbol, c.help, func() float64 { return portable.Exp(r.P[k]) })
+		s := curve(c.Name, c.Symbol, c.Help, func() float64 { return portable.Exp(r.P[k]) })
 		s.Set = r.logarithmSetter(k, 1)
-		if c.kind == timeScale && m.data.formKind == tmForm {
+		if c.Kind == fitting.TimeScale && m.data.formKind == fitting.TmForm {
 			s.Unit = unit
 		}
 		naturals = append(naturals, s)
 	}
 	all = append(all, naturals...)
-	if m.data.formKind == paperForm {
-		tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 { return 1 / portable.Exp(r.P[paper.B]) }))
+	if m.data.formKind == fitting.PaperForm {
+		tau := labelled("τ", sim.Scalar("tau", "time constant τ = 1/β", sim.Number, func() float64 {
+			return 1 / portable.Exp(r.P[paper.B])
+		}))
 		tau.Unit, tau.Set = unit, r.logarithmSetter(paper.B, -1)
 		all = append(all, tau)
 	} else {
 		all = append(all, sim.Scalar("A", "the response to a release of all the resources", sim.Number, func() float64 {
-			return r.P[atFirst] / portable.Exp(r.P[atU])
+			return r.P[fitting.AtFirst] / portable.Exp(r.P[fitting.AtU])
 		}))
 	}
 	for _, r := range m.runners {
-		for k, c := range m.data.form.constants() {
+		for k, c := range m.data.form.Constants() {
 			if m.racing {
 				s := labelled(optimizers[r.kind].short, trained(r, m.prefix(r), k, c))
-				s.Help = c.label + " under " + optimizers[r.kind].title
+				s.Help = c.Label + " under " + optimizers[r.kind].title
 				all = append(all, s)
 			}
 		}
@@ -242,17 +245,17 @@ func (r *runner) logarithmSetter(k int, sign float64) func(int, float64) error {
 func (m *model) surfaceSignals() []sim.Signal {
 	d := m.data
 	axis := func(k int) sim.Axis {
-		return sim.Axis{Name: m.paramLabel(k), Len: surfaceSide, From: d.window.low[k], To: d.window.high[k]}
+		return sim.Axis{Name: m.paramLabel(k), Len: fitting.SurfaceSide, From: d.window.Low[k], To: d.window.High[k]}
 	}
 	others := "the third parameter at its best"
-	if d.formKind == tmForm {
+	if d.formKind == fitting.TmForm {
 		others = "the first response at its best and the other constants near the minimum"
 	}
 	var all []sim.Signal
-	for k, plane := range d.form.planes() {
-		help := fmt.Sprintf("SSE over %s and %s, with %s", m.paramLabel(plane.y), m.paramLabel(plane.x), others)
-		at := func(i int) float64 { return d.surfaces()[k][i/surfaceSide][i%surfaceSide] }
-		all = append(all, along(plane.name, "SSE", help, at, axis(plane.y), axis(plane.x)))
+	for k, plane := range d.form.Planes() {
+		help := fmt.Sprintf("SSE over %s and %s, with %s", m.paramLabel(plane.Y), m.paramLabel(plane.X), others)
+		at := func(i int) float64 { return d.surfaces()[k][i/fitting.SurfaceSide][i%fitting.SurfaceSide] }
+		all = append(all, along(plane.Name, "SSE", help, at, axis(plane.Y), axis(plane.X)))
 	}
 	return all
 }

@@ -6,34 +6,33 @@ import (
 
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
-	"pgregory.net/rapid"
 
-	"github.com/synaptick/synaptick/internal/simd/simdtest"
-	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/network"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/optim"
 )
 
 // workedExample has T = 1 and ρ = ½, so that it can be followed on paper.
-func workedExample() (*record, []float64) {
-	r := newRecord(3, 1)
-	copy(r.x, []float64{1, 2, -1})
-	copy(r.d, []float64{1, 5, -2})
-	return r.seal(), constants{1, math.Ln2, 0.5}.params()
+func workedExample() (*recording.Record, []float64) {
+	r := recording.New(3, 1)
+	copy(r.X, []float64{1, 2, -1})
+	copy(r.D, []float64{1, 5, -2})
+	return r.Seal(), constants{1, math.Ln2, 0.5}.params()
 }
 
 func TestWorkedExample(t *testing.T) {
 	r, p := workedExample()
-	var c course
-	c.restart(paperForm, r, p)
-	c.through(2)
-	allNear(t, "s", c.s, 1, 2.5, 0.25)
-	allNear(t, "q", c.q, 0, -0.346574, -1.039721)
-	allNear(t, "y", c.y, 1.5, 6, -0.75)
+	var c fitting.Course
+	c.Restart(fitting.PaperForm, r, p)
+	c.Through(2)
+	allNear(t, "s", c.S, 1, 2.5, 0.25)
+	allNear(t, "q", c.Q, 0, -0.346574, -1.039721)
+	allNear(t, "y", c.Y, 1.5, 6, -0.75)
 
 	grad, hess := make([]float64, 4), make([]float64, 9)
-	near(t, "L", newSynapse(r, slowestDecay).Linearize(p, grad, hess), 0.46875, 1e-12)
+	near(t, "L", fitting.NewSynapse(r, fitting.SlowestDecay).Linearize(p, grad, hess), 0.46875, 1e-12)
 	allNear(t, "g", grad, 1.729167, 0.202168, 0.416667)
 	allNear(t, "H", hess, 8.6875, -1.241889, 3.75, -1.241889, 0.520491, -0.808672, 3.75, -0.808672, 2)
 
@@ -50,12 +49,12 @@ func TestWorkedExampleAfterOneTick(t *testing.T) {
 		&optim.RP{Resilient: optim.Resilient{Eta: 0.1}}: {0.9, -0.466513, 0.4, 1.863862},
 		lm: {0.652331, -1.716966, 0.398020, 0.759237},
 	} {
-		run, err := optim.NewRun(newSynapse(r, slowestDecay), method, p)
+		run, err := optim.NewRun(fitting.NewSynapse(r, fitting.SlowestDecay), method, p)
 		if err != nil {
 			t.Fatal(err)
 		}
 		run.Step()
-		allNear(t, "p and SSE", append(run.P, r.sse(run.Loss)), want...)
+		allNear(t, "p and SSE", append(run.P, r.SSE(run.Loss)), want...)
 	}
 	near(t, "the damping", lm.Damping, 0.001, 1e-15)
 }
@@ -81,52 +80,14 @@ func TestGradientsMatchCentralDifferences(t *testing.T) {
 	}
 }
 
-func TestBackendsSweepAsThePlainRecurrenceDoes(t *testing.T) { simdtest.Each(t, sweepMatches) }
-
-func sweepMatches(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		random := splitmix.Source{State: rapid.Uint64().Draw(t, "seed")}
-		r := newRecord(rapid.IntRange(1, 70).Draw(t, "samples"), 0.1)
-		for n := range r.x {
-			r.x[n], r.d[n] = random.Normal(), random.Normal()
-		}
-		var taps, fast, twin rows
-		for k := range taps {
-			v := random.Uniform(-1, 1)
-			taps[k] = [lanes]float64{v, v, v, v}
-		}
-		sweep(r.paddedX, r.paddedD, &taps, &fast)
-		sweepGo(r.paddedX, r.paddedD, &taps, &twin)
-		if fast != twin {
-			t.Fatalf("the kernel gives %v and its twin %v", fast, twin)
-		}
-
-		alpha := random.Normal()
-		beta := math.Exp(random.Uniform(-7, 4.6))
-		gamma := random.Normal()
-		want := make([]float64, 9)
-		r.follow(beta, func(n int, s, q float64) {
-			x := r.x[n]
-			e := paper.Weight(alpha, gamma, s)*x - r.d[n]
-			s = s * x
-			q = q * x
-			floats.Add(want, []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
-		})
-		g := r.sweep(alpha, beta, gamma)
-		if got := []float64{g.ee, g.es, g.eq, g.ex, g.ss, g.sq, g.sx, g.qq, g.qx}; !floats.EqualApprox(got, want, 1e-11) {
-			t.Fatalf("the kernel gives %v and the recurrence %v", got, want)
-		}
-	})
-}
-
 func TestASurfaceHoldsTheErrorWithTheThirdParameterAtItsBest(t *testing.T) {
 	d := build(t, setupOf(1, "", "noise=0.1")).data
 	at := func(k, i int) float64 {
-		return floats.Span(make([]float64, surfaceSide), d.window.low[k], d.window.high[k])[i]
+		return floats.Span(make([]float64, fitting.SurfaceSide), d.window.Low[k], d.window.High[k])[i]
 	}
 	lowest := math.Inf(1)
 	for _, gamma := range floats.Span(make([]float64, 2001), -1, 2) {
-		lowest = min(lowest, d.train.pass(at(paper.Alpha, 7), at(paper.B, 30), gamma).ee)
+		lowest = min(lowest, d.train.SSE(d.form.Evaluate([]float64{at(paper.Alpha, 7), at(paper.B, 30), gamma}, nil)))
 	}
 	near(t, "the surface", d.surfaces()[0][7][30], lowest, 1e-3)
 }

@@ -57,11 +57,11 @@ func (m *model) predictions() sim.Signal {
 	if r == nil {
 		r = m.data.train
 	}
-	rows := sim.Axis{Name: "row", Len: len(r.x)}
+	rows := sim.Axis{Name: "row", Len: len(r.X)}
 	at := func(row int) int { return row }
-	if r.rows != nil {
-		rows.Len = len(r.rows)
-		at = func(row int) int { return r.rows[row] }
+	if r.Rows != nil {
+		rows.Len = len(r.Rows)
+		at = func(row int) int { return r.Rows[row] }
 	}
 	var columns []column
 	// add gives a series in the table's units, and with the table's sign.
@@ -76,20 +76,20 @@ func (m *model) predictions() sim.Signal {
 			return sign * value(at(row))
 		}})
 	}
-	if r.pulsed() || len(r.trains) > 1 {
-		columns = append(columns, column{name: "train", text: func(row int) string { return r.trainAt(at(row)).name }})
+	if r.Pulsed() || len(r.Trains) > 1 {
+		columns = append(columns, column{name: "train", text: func(row int) string { return r.TrainAt(at(row)).Name }})
 	}
-	if r.pulsed() {
-		add("time", nil, 0, 1, func(n int) float64 { return r.times[n] })
+	if r.Pulsed() {
+		add("time", nil, 0, 1, func(n int) float64 { return r.Times[n] })
 	}
-	for k := 0; !r.pulsed() && k < len(r.inputs); k++ {
-		add("input", m.data.channels.Inputs, k, 1, func(n int) float64 { return r.inputs[k][n] })
+	for k := 0; !r.Pulsed() && k < len(r.Inputs); k++ {
+		add("input", m.data.channels.Inputs, k, 1, func(n int) float64 { return r.Inputs[k][n] })
 	}
 	sign := 1.0
-	if r.inward {
+	if r.Inward {
 		sign = -1
 	}
-	for k, target := range r.targets {
+	for k, target := range r.Targets {
 		add("target", m.data.channels.Targets, k, sign, func(n int) float64 { return target[n] })
 		add("predicted", m.data.channels.Targets, k, sign, func(n int) float64 { return m.outputAt(shown, r, k, n) })
 	}
@@ -109,8 +109,8 @@ func (m *model) standings() sim.Signal {
 
 func (m *model) quantityAxis() sim.Axis {
 	var symbols []string
-	for _, r := range m.data.form.readings(m.data.start) {
-		symbols = append(symbols, r.symbol)
+	for _, r := range m.data.form.Readings(m.data.start) {
+		symbols = append(symbols, r.Symbol)
 	}
 	return sim.LabelledAxis("name", symbols...)
 }
@@ -122,8 +122,8 @@ func (m *model) quantityColumn(name string, value func(quantity) float64, text f
 
 func (m *model) estimates() sim.Signal {
 	columns := []column{
-		m.quantityColumn("value", func(q quantity) float64 { return q.value }, quantity.valueText),
-		m.quantityColumn("± SE", func(q quantity) float64 { return q.err }, quantity.errorText),
+		m.quantityColumn("value", func(q quantity) float64 { return q.Value }, quantity.valueText),
+		m.quantityColumn("± SE", func(q quantity) float64 { return q.Err }, quantity.errorText),
 	}
 	if m.data.truth != nil {
 		columns = slices.Insert(columns, 1, m.quantityColumn("true", func(q quantity) float64 { return q.wanted }, quantity.wantedText))
@@ -136,7 +136,7 @@ func (m *model) intervals() sim.Signal {
 	var columns []column
 	for k, name := range []string{"low", "high"} {
 		end := func(q quantity) float64 { return q.interval()[k] }
-		columns = append(columns, m.quantityColumn(name, end, func(q quantity) string { return q.format(end(q), q.digits()) }))
+		columns = append(columns, m.quantityColumn(name, end, func(q quantity) string { return q.Format(end(q), q.digits()) }))
 	}
 	return tableOf("intervals", "the ends of each constant's 95% interval", m.quantityAxis(), columns...)
 }

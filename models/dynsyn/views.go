@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -25,7 +26,7 @@ func (m *model) taskViews(selected sim.Ref) []sim.View {
 			input.Pages = append(input.Pages, sim.Show(c.Name, numbered("x", k)))
 		}
 	}
-	if m.data.train.pulsed() {
+	if m.data.train.Pulsed() {
 		input.Title = "Intervals"
 		input.Pages = []sim.Page{sim.Show("", "gap")}
 	}
@@ -48,11 +49,11 @@ func (m *model) taskViews(selected sim.Ref) []sim.View {
 	case m.racing:
 		surface.Weight = standings.Weight
 		return []sim.View{errors, standings, inRow(1, surface), inRow(2, optimiser), inRow(2, output), inRow(2, fit)}
-	case m.data.formKind == tmForm:
+	case m.data.formKind == fitting.TmForm:
 		resources := sim.View{Kind: sim.WaveView, Title: "Resources", Row: 1, Help: resourcesHelp}
 		resources.Pages = []sim.Page{sim.Show("", "resources", "release")}
 		return []sim.View{inRow(0, output), fit, resources, inRow(1, errors), inRow(2, surface), inRow(2, optimiser), sample, input}
-	case m.data.train.pulsed(): // the weight is the output
+	case m.data.train.Pulsed(): // the weight is the output
 		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, inRow(2, optimiser), sample, input}
 	case m.data.own:
 		return []sim.View{inRow(0, output), fit, inRow(1, errors), surface, weight, input, sample, optimiser}
@@ -72,7 +73,7 @@ func (m *model) cursor(selected sim.Ref) int {
 	name, _ = unnumbered(name)
 	perSample := slices.Contains([]string{"x", "d", "y", "e", "gap", "s", "q", "w", "h", "resources", "release", "inputs"}, name)
 	if last := len(selected.Index) - 1; perSample && last >= 0 {
-		return min(max(selected.Index[last], 0), len(train.x)-1)
+		return min(max(selected.Index[last], 0), len(train.X)-1)
 	}
 	return 0
 }
@@ -92,8 +93,8 @@ func (m *model) errorView() sim.View {
 	view := sim.View{Kind: sim.PlotView, Title: "Error", Pages: []sim.Page{loss}}
 	if m.data.shape == nil {
 		var names []string
-		for _, c := range m.data.form.constants() {
-			names = append(names, c.name)
+		for _, c := range m.data.form.Constants() {
+			names = append(names, c.Name)
 		}
 		view.Pages = append(view.Pages, sim.Show("parameters", names...))
 	}
@@ -102,12 +103,12 @@ func (m *model) errorView() sim.View {
 
 func (m *model) surfaceView() sim.View {
 	view := sim.View{Kind: sim.SurfaceView, Title: "Surface"}
-	for _, plane := range m.data.form.planes() {
-		y, x := m.data.form.constants()[plane.y], m.data.form.constants()[plane.x]
-		page := sim.Show(y.label+", "+x.label, plane.name)
+	for _, plane := range m.data.form.Planes() {
+		y, x := m.data.form.Constants()[plane.Y], m.data.form.Constants()[plane.X]
+		page := sim.Show(y.Label+", "+x.Label, plane.Name)
 		page.Log = true
 		for _, r := range m.runners {
-			page.Signals = append(page.Signals, sim.Element(m.prefix(r)+x.signal), sim.Element(m.prefix(r)+y.signal))
+			page.Signals = append(page.Signals, sim.Element(m.prefix(r)+x.Signal), sim.Element(m.prefix(r)+y.Signal))
 		}
 		view.Pages = append(view.Pages, page)
 	}
@@ -117,7 +118,7 @@ func (m *model) surfaceView() sim.View {
 func (m *model) outputView() sim.View {
 	var pages []sim.Page
 	addPages := func(title string, names ...string) {
-		for k := range m.data.train.targets {
+		for k := range m.data.train.Targets {
 			page := sim.Page{Title: title}
 			if targets := m.data.channels.Targets; len(targets) > 1 {
 				page.Title = strings.TrimSpace(targets[k].Name + " " + title)
@@ -159,18 +160,18 @@ func (m *model) sampleView(n int) sim.View {
 	page := sim.Page{Title: fmt.Sprint(n)}
 	names := []string{"x", "s", "w", "y", "d", "e", "q"}
 	title := "Sample"
-	if train.pulsed() {
+	if train.Pulsed() {
 		names[0], title = "gap", "Pulse"
-		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.trainAt(n).name, train.times[n])
-		if m.data.formKind == tmForm {
+		page.Title = fmt.Sprintf("%d: %.20s at %g", n, train.TrainAt(n).Name, train.Times[n])
+		if m.data.formKind == fitting.TmForm {
 			names = []string{"gap", "resources", "release", "y", "d", "e"}
 		}
 	} else if m.data.shape != nil {
 		names = nil
-		for k := range train.inputs {
+		for k := range train.Inputs {
 			names = append(names, numbered("x", k))
 		}
-		for k := range train.targets {
+		for k := range train.Targets {
 			names = append(names, numbered("y", k), numbered("d", k), numbered("e", k))
 		}
 		for i, l := range m.data.shape.Layers {

@@ -23,7 +23,7 @@ type model struct {
 
 var models = map[string]model{
 	"samact":         {"models/samact/core", samact.Kernels},
-	"dynsyn":         {"models/dynsyn", dynsyn.Kernels},
+	"dynsyn":         {"models/dynsyn/internal/fitting", dynsyn.Kernels},
 	"dynsyn/network": {"models/dynsyn/network", dynsyn.NetworkKernels},
 	"leabra":         {"models/leabra/kernel", leabra.Kernels},
 	"snnfwt":         {"models/snnfwt", snnfwt.Kernels},

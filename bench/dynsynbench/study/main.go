@@ -52,7 +52,9 @@ func main() {
 			measure.Median(runs["sse"]), recovered, measure.Median(over(50, "noisy", optimizer)["sse"]))
 	}
 	fmt.Println("\n| Preset | Optimiser | Test MSE | Static control |\n| --- | --- | --- | --- |")
-	for _, run := range [][2]string{{"quadratic", "irprop"}, {"quadratic", "rp"}, {"quadratic", "momentum"}, {"quadratic", "sd"}, {"back-tsoi", "irprop"}} {
+	for _, run := range [][2]string{
+		{"quadratic", "irprop"}, {"quadratic", "rp"}, {"quadratic", "momentum"}, {"quadratic", "sd"}, {"back-tsoi", "irprop"},
+	} {
 		runs := over(11, run[0], run[1])
 		fmt.Printf("| `%s` | `%s` | %s | %s |\n", run[0], run[1], spread(runs["test_mse"]), spread(runs["static_test_mse"]))
 	}

@@ -98,7 +98,10 @@ func TestBackendsAgreeOnEveryKernel(t *testing.T) {
 
 func TestBackendsAgreeOnTanh(t *testing.T) {
 	var random splitmix.Source
-	x := band{{0, math.Copysign(0, -1), 0.625, math.Nextafter(0.625, 0)}, {math.Inf(1), math.Inf(-1), 1e300, -5e-324}, {math.NaN(), 19, -20, 45}}
+	x := band{
+		{0, math.Copysign(0, -1), 0.625, math.Nextafter(0.625, 0)}, {math.Inf(1), math.Inf(-1), 1e300, -5e-324},
+		{math.NaN(), 19, -20, 45},
+	}
 	for range 5000 {
 		x = append(x, quad{random.Normal(), 10 * random.Normal(), random.Uniform(-0.7, 0.7), math.Exp(random.Uniform(-700, 700))})
 	}

@@ -110,7 +110,8 @@ func TestDerivativesMatchCentralDifferences(t *testing.T) {
 		grad, hess := mat.NewDense(n, 1, nil), mat.NewDense(n, n, nil)
 		for range 2 { // the second time on used scratch space
 			loss := net.Linearize(e.p, grad.RawMatrix().Data, hess.RawMatrix().Data)
-			if math.Abs(loss-mat.Dot(r, r)/2) > 1e-12 || !mat.EqualApprox(grad, &wantGrad, 1e-6) || !mat.EqualApprox(hess, &wantHess, 1e-6) {
+			slopesMatch := mat.EqualApprox(grad, &wantGrad, 1e-6) && mat.EqualApprox(hess, &wantHess, 1e-6)
+			if math.Abs(loss-mat.Dot(r, r)/2) > 1e-12 || !slopesMatch {
 				t.Errorf("example %d is off", i)
 			}
 		}

@@ -3,6 +3,7 @@ package dynsyn
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
+// Kernels are those of one synapse, in models/dynsyn/internal/fitting.
 var Kernels = []v.Kernel{
 	{Name: "sweep", Describe: sweep},
 	{Name: "decays", Describe: decays, AVX512: true},

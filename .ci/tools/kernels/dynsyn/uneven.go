@@ -59,14 +59,14 @@ func walk() {
 	}
 	eitherWay(w.Field("paired").Int(), func(paired bool) {
 		eachStep(func(n v.Int, gap v.Vec, field func(string) v.Vec) {
-			rho, drive := shares.At(n).Splat(), field("drive")
+			rho, drive := shares.At(n).Splat(), field("Drive")
 			q.Set(rho.Mul(q.Sub(beta.Mul(gap).Mul(s.Vec))))
 			s.Set(rho.Mul(s.Vec).Add(drive))
-			seen, x := s.Vec, field("x")
+			seen, x := s.Vec, field("X")
 			if paired {
 				seen = seen.Sub(drive)
 			}
-			factors := []v.Vec{gamma.Add(alpha.Mul(seen)).Mul(x).Sub(field("d")), seen.Mul(x), q.Mul(x)}
+			factors := []v.Vec{gamma.Add(alpha.Mul(seen)).Mul(x).Sub(field("D")), seen.Mul(x), q.Mul(x)}
 			all := onlyLane(x, len(factors))
 			for k, factor := range factors {
 				all = all.Or(onlyLane(factor, k))
@@ -116,9 +116,9 @@ func fire() {
 		raised := dRelease.MulAdd(kept, unreleased.MulAdd(by("byIncrement"), lessRest))
 		dRelease.Set(raised.MulAdd(rho, release.Sub(rest).Mul(gap).MulAdd(by("byFacilitation"), by("byRest"))))
 
-		x := field("x")
+		x := field("X")
 		r := release.Mul(resources.Vec).Mul(x)
-		e := r.MulAdd(efficacy, negated(field("d")))
+		e := r.MulAdd(efficacy, negated(field("D")))
 		add(ee, e, e)
 		add(er, e, r)
 		add(rr, r, r)

@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"fmt"
@@ -21,25 +21,25 @@ func unitOfName(name string) (size float64, base string) {
 }
 
 // matchUnits has one synapse's responses, and its input, read in the units of the training table's first ones.
-func (rd *reader) matchUnits(s *sheet, found columns) error {
-	if rd.task == taskNetwork || rd.setup.Before(2) || found.Pair[1] == absent {
+func (rd *Reader) matchUnits(s *sheet, found columns) error {
+	if rd.Content == OfSequences || rd.Setup.Before(2) || found.Pair[1] == Absent {
 		return nil
 	}
-	if rd.fitted == nil {
-		rd.inputNames = []string{s.ColumnName(found.Pair[0])}
-		rd.targetNames = []string{s.ColumnName(found.Pair[1])}
+	if rd.Fitted == nil {
+		rd.InputNames = []string{s.ColumnName(found.Pair[0])}
+		rd.TargetNames = []string{s.ColumnName(found.Pair[1])}
 	}
-	if len(rd.targetNames) == 0 { // the training record is a teacher's
+	if len(rd.TargetNames) == 0 { // the training record is a teacher's
 		return nil
 	}
-	if err := rd.convert(s, found.Pair[:1], rd.inputNames[0]); err != nil {
+	if err := rd.convert(s, found.Pair[:1], rd.InputNames[0]); err != nil {
 		return err
 	}
-	return rd.convert(s, found.responses(), rd.targetNames[0])
+	return rd.convert(s, found.responses(), rd.TargetNames[0])
 }
 
 // convert has columns read in the unit of the one that is named like, where both give theirs.
-func (rd *reader) convert(s *sheet, cols []int, like string) error {
+func (rd *Reader) convert(s *sheet, cols []int, like string) error {
 	wantedSize, wantedBase := unitOfName(like)
 	var converted []int
 	for _, col := range cols {
@@ -54,7 +54,7 @@ func (rd *reader) convert(s *sheet, cols []int, like string) error {
 		}
 	}
 	if converted != nil {
-		rd.notes = append(rd.notes, fmt.Sprintf("%s: %s converted to the unit of %s", s.Name(), s.names(converted), like))
+		rd.Notes = append(rd.Notes, fmt.Sprintf("%s: %s converted to the unit of %s", s.Name(), s.names(converted), like))
 	}
 	return nil
 }

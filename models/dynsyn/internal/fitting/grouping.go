@@ -1,4 +1,4 @@
-package dynsyn
+package fitting
 
 import (
 	"errors"
@@ -8,20 +8,22 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 )
 
-// errorMethod says which samples may share their noise.
-type errorMethod int
+// ErrorMethod says which samples may share their noise.
+type ErrorMethod int
 
 const (
-	autoErrors errorMethod = iota
-	independentErrors
+	AutoErrors ErrorMethod = iota
+	IndependentErrors
 	sweepErrors
-	cellErrors
+	CellErrors
 	serialErrors
 )
 
-var errorNames = []string{"auto", "independent", "sweep", "cell", "serial"}
+var ErrorNames = []string{"auto", "independent", "sweep", "cell", "serial"}
 
 const (
 	fewestGroups = 3
@@ -33,38 +35,38 @@ const (
 	mostGroups = 2000
 )
 
-// grouping parts a record into groups whose noise is independent of each other's, whatever it is within them.
-type grouping struct {
-	method errorMethod
-	named  int // how many sweeps, cells or blocks there are
+// Grouping parts a record into groups whose noise is independent of each other's, whatever it is within them.
+type Grouping struct {
+	Method ErrorMethod
+	Named  int // how many sweeps, cells or blocks there are
 	count  int // and how many groups they make
 	of     []int16
 	// coarser puts together the sweeps of different protocols that have one number, where they partly share their gain.
 	// An error is then the larger of the two.
-	coarser *grouping
+	coarser *Grouping
 }
 
-// groupTrains groups a record by its cells or sweeps. For serial errors it leaves the blocks to the residuals.
-func groupTrains(r *record, method errorMethod) (grouping, error) {
-	cells := gather(r.trains, func(t train) string { return t.cell })
-	numbered := gather(r.trains, func(t train) string { return t.cell + "\n" + t.sweep })
-	if method == autoErrors {
+// GroupTrains groups a record by its cells or sweeps. For serial errors it leaves the blocks to the residuals.
+func GroupTrains(r *recording.Record, method ErrorMethod) (Grouping, error) {
+	cells := recording.Gather(r.Trains, func(t recording.Train) string { return t.Cell })
+	numbered := recording.Gather(r.Trains, func(t recording.Train) string { return t.Cell + "\n" + t.Sweep })
+	if method == AutoErrors {
 		method = usualErrors(r, len(cells), len(numbered))
 	}
 	switch {
-	case method == serialErrors && r.scored < fewestSerial:
-		return grouping{method: independentErrors}, nil
-	case method == cellErrors && len(cells) < 2:
-		return grouping{}, errors.New("errors = cell needs two cells or more: name their column with --set cell=COLUMN")
-	case method == sweepErrors && len(r.trains) < 2:
-		return grouping{}, errors.New("errors = sweep needs two sweeps or more: name their column with --set train=COLUMN")
-	case method == cellErrors:
+	case method == serialErrors && r.Scored < fewestSerial:
+		return Grouping{Method: IndependentErrors}, nil
+	case method == CellErrors && len(cells) < 2:
+		return Grouping{}, errors.New("errors = cell needs two cells or more: name their column with --set cell=COLUMN")
+	case method == sweepErrors && len(r.Trains) < 2:
+		return Grouping{}, errors.New("errors = sweep needs two sweeps or more: name their column with --set train=COLUMN")
+	case method == CellErrors:
 		return newGrouping(r, method, cells), nil
 	case method != sweepErrors:
-		return grouping{method: method}, nil
+		return Grouping{Method: method}, nil
 	}
-	g := newGrouping(r, method, slices.Collect(slices.Chunk(r.trains, 1)))
-	if len(numbered) < fewestGroups || len(numbered) == len(r.trains) || !r.pulsed() {
+	g := newGrouping(r, method, slices.Collect(slices.Chunk(r.Trains, 1)))
+	if len(numbered) < fewestGroups || len(numbered) == len(r.Trains) || !r.Pulsed() {
 		return g, nil
 	}
 	const most = 0.75
@@ -78,38 +80,38 @@ func groupTrains(r *record, method errorMethod) (grouping, error) {
 }
 
 // usualErrors chooses the method from how many cells and sweep numbers a table names, and whether its trains repeat.
-func usualErrors(r *record, cells, numbers int) errorMethod {
+func usualErrors(r *recording.Record, cells, numbers int) ErrorMethod {
 	const longTrain = 50
-	trains := len(r.trains)
-	repeats := !r.pulsed() || len(r.protocols()) < trains
+	trains := len(r.Trains)
+	repeats := !r.Pulsed() || len(r.Protocols()) < trains
 	switch {
 	case cells >= fewestGroups:
-		return cellErrors
-	case r.paired && (!repeats || numbers < fewestGroups): // a pair is one row
-		return independentErrors
+		return CellErrors
+	case r.Paired && (!repeats || numbers < fewestGroups): // a pair is one row
+		return IndependentErrors
 	case repeats && trains >= fewestGroups || trains >= manyTrains:
 		return sweepErrors
-	case !r.pulsed() || r.scored >= longTrain*trains:
+	case !r.Pulsed() || r.Scored >= longTrain*trains:
 		return serialErrors
 	}
-	return independentErrors
+	return IndependentErrors
 }
 
 // sharedGain returns the share of the variance in the trains' gains, each beside the others of its protocol, that lies
 // between the groups. It is 0 unless an analysis of variance finds it beyond chance.
-func sharedGain(r *record, groups [][]train) float64 {
+func sharedGain(r *recording.Record, groups [][]recording.Train) float64 {
 	const sure = 0.99
 	gains := map[int]float64{} // by the train's start
-	protocols := r.protocols()
+	protocols := r.Protocols()
 	for _, repeats := range protocols {
 		sizes := make([]float64, len(repeats))
 		for i, t := range repeats {
-			sizes[i] = meanOfKnown(r.d[t.start:t.end])
+			sizes[i] = MeanOfKnown(r.D[t.Start:t.End])
 		}
-		usual := meanOfKnown(sizes)
+		usual := MeanOfKnown(sizes)
 		for i, t := range repeats {
 			if gain := sizes[i]/usual - 1; !math.IsNaN(gain) {
-				gains[t.start] = gain
+				gains[t.Start] = gain
 			}
 		}
 	}
@@ -117,8 +119,8 @@ func sharedGain(r *record, groups [][]train) float64 {
 	for _, trains := range groups {
 		var sum float64
 		for _, t := range trains {
-			sum += gains[t.start]
-			total += gains[t.start] * gains[t.start]
+			sum += gains[t.Start]
+			total += gains[t.Start] * gains[t.Start]
 		}
 		between += sum * sum / float64(len(trains))
 	}
@@ -130,15 +132,15 @@ func sharedGain(r *record, groups [][]train) float64 {
 	return 0
 }
 
-func known(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
+func Known(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
 
-func meanOfKnown(values []float64) float64 { return stat.Mean(known(values), nil) }
+func MeanOfKnown(values []float64) float64 { return stat.Mean(Known(values), nil) }
 
-func newGrouping(r *record, method errorMethod, groups [][]train) grouping {
-	g := grouping{method: method, named: len(groups), count: min(len(groups), mostGroups), of: make([]int16, len(r.x))}
+func newGrouping(r *recording.Record, method ErrorMethod, groups [][]recording.Train) Grouping {
+	g := Grouping{Method: method, Named: len(groups), count: min(len(groups), mostGroups), of: make([]int16, len(r.X))}
 	for i, trains := range groups {
 		for _, t := range trains {
-			for n := t.start; n < t.end; n++ {
+			for n := t.Start; n < t.End; n++ {
 				g.of[n] = int16(i % mostGroups)
 			}
 		}
@@ -146,20 +148,20 @@ func newGrouping(r *record, method errorMethod, groups [][]train) grouping {
 	return g
 }
 
-// around completes a grouping for an output y. Serial errors get blocks ten times as long as the residuals' memory.
-func (g grouping) around(r *record, y []float64) grouping {
+// Around completes a grouping for an output y. Serial errors get blocks ten times as long as the residuals' memory.
+func (g Grouping) Around(r *recording.Record, y []float64) Grouping {
 	const fewestBlocks, mostBlocks, memories = 5, 100, 10
-	if g.method != serialErrors {
+	if g.Method != serialErrors {
 		return g
 	}
-	blocks := float64(r.scored) / (memories * memory(residuals(r, y)))
+	blocks := float64(r.Scored) / (memories * memory(residuals(r, y)))
 	g.count = int(min(max(blocks, fewestBlocks), mostBlocks))
-	g.named = g.count
-	g.of = make([]int16, len(r.x))
+	g.Named = g.count
+	g.of = make([]int16, len(r.X))
 	seen := 0
-	for n := range r.x {
-		if r.scores(n) {
-			g.of[n] = int16(seen * g.count / r.scored)
+	for n := range r.X {
+		if r.Scores(n) {
+			g.of[n] = int16(seen * g.count / r.Scored)
 			seen++
 		}
 	}
@@ -167,11 +169,11 @@ func (g grouping) around(r *record, y []float64) grouping {
 }
 
 // residuals returns the weighted error of each scored sample.
-func residuals(r *record, y []float64) []float64 {
-	e := make([]float64, 0, r.scored)
-	for n, d := range r.d {
-		if r.scores(n) {
-			e = append(e, math.Sqrt(r.weightAt(n))*(y[n]-d))
+func residuals(r *recording.Record, y []float64) []float64 {
+	e := make([]float64, 0, r.Scored)
+	for n, d := range r.D {
+		if r.Scores(n) {
+			e = append(e, math.Sqrt(r.WeightAt(n))*(y[n]-d))
 		}
 	}
 	return e
@@ -198,25 +200,25 @@ func memory(e []float64) float64 {
 
 // clearlyBetter reports whether the output y, from a fit of that many parameters of which some are extra, beats the
 // rival's by more than chance: by an F test, and then also over the groups.
-func (g grouping) clearlyBetter(r *record, y, rival []float64, extra, parameters int) bool {
+func (g Grouping) clearlyBetter(r *recording.Record, y, rival []float64, extra, parameters int) bool {
 	const sure = 0.995
-	g = g.around(r, y)
+	g = g.Around(r, y)
 	gains := make([]float64, g.count)
 	var sse, gain float64
-	for n, d := range r.d {
-		if !r.scores(n) {
+	for n, d := range r.D {
+		if !r.Scores(n) {
 			continue
 		}
-		own := r.weightAt(n) * (y[n] - d) * (y[n] - d)
-		more := r.weightAt(n)*(rival[n]-d)*(rival[n]-d) - own
+		own := r.WeightAt(n) * (y[n] - d) * (y[n] - d)
+		more := r.WeightAt(n)*(rival[n]-d)*(rival[n]-d) - own
 		sse += own
 		gain += more
 		if g.count > 0 {
 			gains[g.of[n]] += more
 		}
 	}
-	test := distuv.F{D1: float64(extra), D2: float64(r.scored - parameters)}
-	if test.D2 < 1 || !(gain > resolution*r.dd) || sse > 0 && test.CDF(min(gain/test.D1/(sse/test.D2), 1e15)) < sure {
+	test := distuv.F{D1: float64(extra), D2: float64(r.Scored - parameters)}
+	if test.D2 < 1 || !(gain > recording.Resolution*r.DD) || sse > 0 && test.CDF(min(gain/test.D1/(sse/test.D2), 1e15)) < sure {
 		return false
 	}
 	if g.count == 0 {
@@ -227,12 +229,12 @@ func (g grouping) clearlyBetter(r *record, y, rival []float64, extra, parameters
 	return 2*mean > studentQuantile(sure, float64(g.count-1))*stat.StdErr(deviation, float64(g.count))
 }
 
-func (g grouping) String() string {
-	switch g.method {
-	case sweepErrors, cellErrors:
-		return fmt.Sprintf("the errors allow for noise that is shared within each of %d %ss", g.named, errorNames[g.method])
+func (g Grouping) String() string {
+	switch g.Method {
+	case sweepErrors, CellErrors:
+		return fmt.Sprintf("the errors allow for noise that is shared within each of %d %ss", g.Named, ErrorNames[g.Method])
 	case serialErrors:
-		return fmt.Sprintf("the errors allow for noise that is correlated in time, over %d blocks", g.named)
+		return fmt.Sprintf("the errors allow for noise that is correlated in time, over %d blocks", g.Named)
 	}
 	return "the errors take each row's noise to be its own"
 }

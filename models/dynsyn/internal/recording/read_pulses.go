@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"fmt"
@@ -9,40 +9,40 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// pulse is one stimulus. One without a response still acts on the synapse.
-type pulse struct {
-	time, response float64
-	row            int // of the table, or absent
+// Pulse is one stimulus. One without a response still acts on the synapse.
+type Pulse struct {
+	Time, Response float64
+	Row            int // of the table, or absent
 }
 
-func newPulseRecord(unit string) *record { return &record{dt: math.Inf(1), unit: unit} }
+func NewPulses(unit string) *Record { return &Record{DT: math.Inf(1), Unit: unit} }
 
-// addTrain appends pulses whose times rise. The factor turns those into the record's unit.
-func (r *record) addTrain(t train, pulses []pulse, factor float64) {
-	t.start = len(r.x)
+// AddTrain appends pulses whose times rise. The factor turns those into the record's unit.
+func (r *Record) AddTrain(t Train, pulses []Pulse, factor float64) {
+	t.Start = len(r.X)
 	for i, p := range pulses {
 		var gap float64
 		if i > 0 {
-			gap = (p.time - pulses[i-1].time) * factor
-			r.dt = min(r.dt, gap)
+			gap = (p.Time - pulses[i-1].Time) * factor
+			r.DT = min(r.DT, gap)
 		}
-		if r.rows != nil && p.row != absent {
-			r.rows[p.row] = len(r.x)
+		if r.Rows != nil && p.Row != Absent {
+			r.Rows[p.Row] = len(r.X)
 		}
-		r.x = append(r.x, 1)
-		r.d = append(r.d, p.response)
-		r.gaps = append(r.gaps, gap)
-		r.times = append(r.times, p.time)
+		r.X = append(r.X, 1)
+		r.D = append(r.D, p.Response)
+		r.Gaps = append(r.Gaps, gap)
+		r.Times = append(r.Times, p.Time)
 	}
-	t.end = len(r.x)
-	r.trains = append(r.trains, t)
+	t.End = len(r.X)
+	r.Trains = append(r.Trains, t)
 }
 
 // pulseSheet is a table of pulses, on its way into a record.
 type pulseSheet struct {
 	*sheet
 	found     columns
-	record    *record
+	record    *Record
 	factor    float64     // turns the table's times into the record's unit
 	clock     []float64   // each row's time or interval
 	numbers   []float64   // each row's pulse number, from 0
@@ -51,8 +51,8 @@ type pulseSheet struct {
 }
 
 // pulses reads stimulus times and response amplitudes, in any of the layouts that timing lists.
-func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
-	t := &pulseSheet{sheet: s, found: found, record: newPulseRecord("")}
+func (rd *Reader) pulses(s *sheet, found columns) (r *Record, err error) {
+	t := &pulseSheet{sheet: s, found: found, record: NewPulses("")}
 	if err := t.readClock(); err != nil {
 		return nil, err
 	}
@@ -68,13 +68,13 @@ func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
 	}
 	r = t.record
 	if found.Responses == nil {
-		r.rows = make([]int, s.Rows())
+		r.Rows = make([]int, s.Rows())
 	}
 	if found.Timing == byPair {
-		r.paired, r.ratios = true, s.holdsRatios(found)
+		r.Paired, r.Ratios = true, s.holdsRatios(found)
 		rd.fromPercent(t)
 	}
-	if rd.fitted != nil && r.paired != rd.fitted.paired {
+	if rd.Fitted != nil && r.Paired != rd.Fitted.Paired {
 		return nil, fmt.Errorf("%s: only one of this table and the training table is of pairs: lay both out alike", s.Name())
 	}
 	for _, g := range groups {
@@ -82,7 +82,7 @@ func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
 			return nil, err
 		}
 	}
-	if rd.fitted == nil && math.IsInf(r.dt, 1) && r.rows == nil {
+	if rd.Fitted == nil && math.IsInf(r.DT, 1) && r.Rows == nil {
 		return nil, fmt.Errorf("%s: no train has two pulses at the times in %s: if each column is a pulse, "+
 			"add a column named isi_ms or frequency", s.Name(), s.ColumnName(found.Pair[0]))
 	}
@@ -93,7 +93,7 @@ func (rd *reader) pulses(s *sheet, found columns) (r *record, err error) {
 // readClock reads the column that gives the times, and their unit.
 func (t *pulseSheet) readClock() (err error) {
 	col := t.found.Pair[0]
-	t.factor, t.record.unit = t.timeUnit(col)
+	t.factor, t.record.Unit = t.timeUnit(col)
 	if t.found.Timing == byNumber {
 		if err := t.readNumbers(); err != nil {
 			return err
@@ -136,8 +136,8 @@ func (t *pulseSheet) interval(value float64, unit string) float64 {
 	if unit == "" {
 		return value
 	}
-	if t.record.unit == "" {
-		t.factor, t.record.unit = millisecond, "s"
+	if t.record.Unit == "" {
+		t.factor, t.record.Unit = millisecond, "s"
 	}
 	if unit == "hz" {
 		return 1 / value / t.factor
@@ -180,15 +180,15 @@ func (t *pulseSheet) readNumbers() (err error) {
 }
 
 // fromPercent turns ratios that are given as percentages into multiples.
-func (rd *reader) fromPercent(t *pulseSheet) {
+func (rd *Reader) fromPercent(t *pulseSheet) {
 	const leastPercent = 15 // no synapse's pairs facilitate that many times over
-	if !t.record.ratios {
+	if !t.record.Ratios {
 		return
 	}
 	known := slices.DeleteFunc(slices.Sorted(slices.Values(t.responses[0])), math.IsNaN)
 	name := t.words(t.found.Pair[1])
 	if strings.Contains(name, "%") || strings.Contains(name, "percent") || len(known) > 0 && known[len(known)/2] > leastPercent {
-		rd.note("the ratios are read as percentages of the first response")
+		rd.Note("the ratios are read as percentages of the first response")
 		for _, column := range t.responses {
 			for row := range column {
 				column[row] /= 100
@@ -197,22 +197,22 @@ func (rd *reader) fromPercent(t *pulseSheet) {
 	}
 }
 
-func (t *pulseSheet) add(tr train, pulses []pulse) {
-	t.record.addTrain(tr, pulses, t.factor)
+func (t *pulseSheet) add(tr Train, pulses []Pulse) {
+	t.record.AddTrain(tr, pulses, t.factor)
 	for i := 0; t.weights != nil && i < len(pulses); i++ {
-		t.record.weights = append(t.record.weights, t.weights[max(pulses[i].row, 0)])
+		t.record.Weights = append(t.record.Weights, t.weights[max(pulses[i].Row, 0)])
 	}
 }
 
 func (t *pulseSheet) addGroup(g group) error {
 	if t.found.Timing == byRow || t.found.Timing == byHeading {
 		for _, row := range g.rows {
-			t.add(g.train, t.trainOnRow(row))
+			t.add(g.Train, t.trainOnRow(row))
 		}
 		return nil
 	}
 	for i, col := range t.found.responses() {
-		tr := t.inColumn(g.train, t.found, col)
+		tr := t.inColumn(g.Train, t.found, col)
 		if t.found.Timing != byPair {
 			if err := t.addColumn(tr, g.rows, i); err != nil {
 				return err
@@ -220,37 +220,37 @@ func (t *pulseSheet) addGroup(g group) error {
 			continue
 		}
 		for _, row := range g.rows {
-			t.add(tr, []pulse{{0, math.NaN(), absent}, {t.clock[row], t.responses[i][row], row}})
+			t.add(tr, []Pulse{{0, math.NaN(), Absent}, {t.clock[row], t.responses[i][row], row}})
 		}
 	}
 	return nil
 }
 
-func (t *pulseSheet) trainOnRow(row int) []pulse {
-	pulses := make([]pulse, len(t.responses))
+func (t *pulseSheet) trainOnRow(row int) []Pulse {
+	pulses := make([]Pulse, len(t.responses))
 	for i, column := range t.responses {
-		pulses[i] = pulse{response: column[row], row: row}
+		pulses[i] = Pulse{Response: column[row], Row: row}
 		if t.found.Timing == byHeading {
-			pulses[i].time = t.clock[i]
+			pulses[i].Time = t.clock[i]
 		} else {
-			pulses[i].time = float64(i) * t.clock[row]
+			pulses[i].Time = float64(i) * t.clock[row]
 		}
 	}
 	return pulses
 }
 
 // addColumn adds the trains that run down the ith column of responses. A time that returns to its first value starts another.
-func (t *pulseSheet) addColumn(tr train, rows []int, i int) error {
-	var pulses []pulse
+func (t *pulseSheet) addColumn(tr Train, rows []int, i int) error {
+	var pulses []Pulse
 	for k, row := range rows {
 		time, restart := t.timeOf(row, i, pulses)
 		if restart && k > 0 {
 			t.add(tr, pulses)
 			pulses = pulses[:0]
 		}
-		if len(pulses) > 0 && !((time-pulses[len(pulses)-1].time)*t.factor > 0) {
+		if len(pulses) > 0 && !((time-pulses[len(pulses)-1].Time)*t.factor > 0) {
 			return t.Errorf(row, t.found.Pair[0], "%g does not come after %g on line %d: sort each train by time, "+
-				"or name the columns that tell trains apart with --set train=COLUMN", time, pulses[len(pulses)-1].time, t.Line(rows[k-1]))
+				"or name the columns that tell trains apart with --set train=COLUMN", time, pulses[len(pulses)-1].Time, t.Line(rows[k-1]))
 		}
 		if t.found.Timing == byNumber {
 			const mostSkipped = 100
@@ -259,23 +259,23 @@ func (t *pulseSheet) addColumn(tr train, rows []int, i int) error {
 					mostSkipped)
 			}
 			for n := float64(len(pulses)); n < t.numbers[row]; n++ { // a pulse whose row is left out was still given
-				pulses = append(pulses, pulse{time * n / t.numbers[row], math.NaN(), absent})
+				pulses = append(pulses, Pulse{time * n / t.numbers[row], math.NaN(), Absent})
 			}
 		}
-		pulses = append(pulses, pulse{time, t.responses[i][row], row})
+		pulses = append(pulses, Pulse{time, t.responses[i][row], row})
 	}
 	t.add(tr, pulses)
 	return nil
 }
 
 // timeOf returns the time of a row's pulse in the ith column of responses, and whether it starts a train.
-func (t *pulseSheet) timeOf(row, i int, earlier []pulse) (time float64, restart bool) {
+func (t *pulseSheet) timeOf(row, i int, earlier []Pulse) (time float64, restart bool) {
 	last := len(earlier) - 1
 	switch {
 	case t.found.Timing == byInterval && (last < 0 || t.blank(row, t.found.Pair[0])):
 		return 0, true
 	case t.found.Timing == byInterval:
-		return earlier[last].time + t.clock[row], false
+		return earlier[last].Time + t.clock[row], false
 	case t.found.Across == acrossFrequencies:
 		time = t.numbers[row] * t.clock[i]
 	case t.found.Timing == byNumber:
@@ -283,11 +283,11 @@ func (t *pulseSheet) timeOf(row, i int, earlier []pulse) (time float64, restart 
 	default:
 		time = t.clock[row]
 	}
-	return time, last >= 0 && time == earlier[0].time && time < earlier[last].time
+	return time, last >= 0 && time == earlier[0].Time && time < earlier[last].Time
 }
 
 // notePooling names each column of conditions, such as control and drug, that are fitted as one.
-func (rd *reader) notePooling(t *pulseSheet) {
+func (rd *Reader) notePooling(t *pulseSheet) {
 	for col := range t.Columns() {
 		if !conditionNames.MatchString(t.words(col)) || slices.Contains(t.found.Cells, col) {
 			continue
@@ -298,48 +298,48 @@ func (rd *reader) notePooling(t *pulseSheet) {
 			for _, part := range slices.Concat(t.found.Cells, []int{col}) {
 				apart = append(apart, t.ColumnName(part))
 			}
-			rd.note("every %s is pooled in each fit: --set cell=%q fits them apart too", t.ColumnName(col), strings.Join(apart, ","))
+			rd.Note("every %s is pooled in each fit: --set cell=%q fits them apart too", t.ColumnName(col), strings.Join(apart, ","))
 		}
 	}
 }
 
-func (rd *reader) describePulses(t *pulseSheet) {
+func (rd *Reader) describePulses(t *pulseSheet) {
 	r, found := t.record, t.found
 	responses, clock := t.names(found.responses()), t.ColumnName(found.Pair[0])
-	pulses, trains := english.Plural(len(r.x), "pulse", ""), english.Plural(len(r.trains), "train", "")
+	pulses, trains := english.Plural(len(r.X), "pulse", ""), english.Plural(len(r.Trains), "train", "")
 	by := ""
 	if found.Trains != nil {
 		by = " by " + t.names(found.Trains)
 	}
 	switch {
-	case r.ratios:
-		rd.note("%s: %s, %s apart, with the second response as a multiple of the first in %s",
-			t.Name(), english.Plural(len(r.trains), "pair", ""), clock, responses)
-	case r.paired:
-		rd.note("%s: %s, %s apart, with the second response in %s; name a ratio ppr to hold the first at 1",
-			t.Name(), english.Plural(len(r.trains), "pair", ""), clock, responses)
+	case r.Ratios:
+		rd.Note("%s: %s, %s apart, with the second response as a multiple of the first in %s",
+			t.Name(), english.Plural(len(r.Trains), "pair", ""), clock, responses)
+	case r.Paired:
+		rd.Note("%s: %s, %s apart, with the second response in %s; name a ratio ppr to hold the first at 1",
+			t.Name(), english.Plural(len(r.Trains), "pair", ""), clock, responses)
 	case found.Timing == byHeading || found.Across == acrossFrequencies:
-		rd.note("%s: %s in %s, timed by the names of the columns %s", t.Name(), pulses, trains, responses)
+		rd.Note("%s: %s in %s, timed by the names of the columns %s", t.Name(), pulses, trains, responses)
 	case found.Timing == byTime:
-		rd.note("%s: %s of %s at %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
+		rd.Note("%s: %s of %s at %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
 	default:
-		rd.note("%s: %s of %s, spaced by %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
+		rd.Note("%s: %s of %s, spaced by %s, in %s%s", t.Name(), pulses, responses, clock, trains, by)
 	}
-	if r.unit == "" {
-		rd.note("τ is in the unit of %s", clock)
+	if r.Unit == "" {
+		rd.Note("τ is in the unit of %s", clock)
 	}
 	rd.notePooling(t)
 	unmeasured := 0
-	for n := range r.d {
-		if !r.scores(n) && !(r.paired && r.gaps[n] == 0) {
+	for n := range r.D {
+		if !r.Scores(n) && !(r.Paired && r.Gaps[n] == 0) {
 			unmeasured++
 		}
 	}
 	if unmeasured > 0 {
-		rd.note("%s without an amplitude: counted as stimuli, but not scored", english.Plural(unmeasured, "pulse", ""))
+		rd.Note("%s without an amplitude: counted as stimuli, but not scored", english.Plural(unmeasured, "pulse", ""))
 	}
-	if lone := slices.DeleteFunc(slices.Clone(r.trains), func(t train) bool { return t.end > t.start+1 }); len(lone) > 0 && r.rows != nil {
-		rd.note("%s of a single pulse, the first on line %d: check that its train's name is meant",
-			english.Plural(len(lone), "train", ""), t.Line(slices.Index(r.rows, lone[0].start)))
+	if lone := slices.DeleteFunc(slices.Clone(r.Trains), func(t Train) bool { return t.End > t.Start+1 }); len(lone) > 0 && r.Rows != nil {
+		rd.Note("%s of a single pulse, the first on line %d: check that its train's name is meant",
+			english.Plural(len(lone), "train", ""), t.Line(slices.Index(r.Rows, lone[0].Start)))
 	}
 }

@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"regexp"
@@ -57,7 +57,7 @@ func (s *sheet) family() []int {
 		return has && s.HasHeader() && s.numeric(col) && !other
 	})
 	var largest []int
-	for _, family := range gather(numbered, func(col int) string { stem, _ := s.stem(col); return stem }) {
+	for _, family := range Gather(numbered, func(col int) string { stem, _ := s.stem(col); return stem }) {
 		if len(family) > max(len(largest), 1) && len(family) < s.Columns() {
 			largest = family
 		}
@@ -92,26 +92,26 @@ func (s *sheet) noteResponses(found *columns, cols []int) {
 }
 
 // takeGroups finds the columns that tell trains, sweeps and cells apart.
-func (rd *reader) takeGroups(s *sheet, found *columns) (err error) {
-	if found.Trains, err = s.takeAll(rd.train); err != nil {
+func (rd *Reader) takeGroups(s *sheet, found *columns) (err error) {
+	if found.Trains, err = s.takeAll(rd.Train); err != nil {
 		return err
 	}
-	if len(rd.train) == 0 {
+	if len(rd.Train) == 0 {
 		found.Trains = s.take(slices.Sorted(slices.Values(append(s.named(protocolNames), s.named(sweepNames)...)))...)
 	}
 	among := func(names *regexp.Regexp) []int {
 		return slices.DeleteFunc(slices.Clone(found.Trains), func(col int) bool { return !names.MatchString(s.words(col)) })
 	}
 	found.Sweeps = among(sweepNames)
-	if rd.cell == "" {
+	if rd.Cell == "" {
 		found.Trains = append(s.take(s.named(cellNames)...), found.Trains...)
 		found.Cells = among(cellNames)
 		return nil
 	}
 	var others []int
-	for _, name := range s.listed(rd.cell) {
+	for _, name := range s.listed(rd.Cell) {
 		col, err := s.Column(name)
-		if err != nil && rd.fitted != nil {
+		if err != nil && rd.Fitted != nil {
 			continue
 		}
 		if err == nil && !slices.Contains(found.Trains, col) {
@@ -129,7 +129,7 @@ func (rd *reader) takeGroups(s *sheet, found *columns) (err error) {
 
 // group is the rows of one train, or of several that follow each other.
 type group struct {
-	train
+	Train
 	rows []int
 }
 
@@ -181,9 +181,9 @@ func (s *sheet) groups(found columns) ([]group, error) {
 		return []group{{rows: rows}}, nil
 	}
 	var groups []group
-	for _, rows := range gather(rows, func(row int) string { return key(row, found.Trains) }) {
+	for _, rows := range Gather(rows, func(row int) string { return key(row, found.Trains) }) {
 		name := func(cols []int) string { return text.Plain(key(rows[0], cols)) }
-		groups = append(groups, group{train{name: name(found.Trains), sweep: name(found.Sweeps), cell: name(found.Cells)}, rows})
+		groups = append(groups, group{Train{Name: name(found.Trains), Sweep: name(found.Sweeps), Cell: name(found.Cells)}, rows})
 	}
 	return groups, nil
 }
@@ -207,17 +207,17 @@ func (s *sheet) sourceRows(col int) []int {
 }
 
 // inColumn returns the train as one of several columns of responses has it.
-func (s *sheet) inColumn(t train, found columns, col int) train {
+func (s *sheet) inColumn(t Train, found columns, col int) Train {
 	if found.Responses == nil {
 		return t
 	}
 	name := s.ColumnName(col)
-	t.name = strings.TrimSpace(t.name + " " + name)
+	t.Name = strings.TrimSpace(t.Name + " " + name)
 	switch found.Across {
 	case acrossCells:
-		t.cell = name
+		t.Cell = name
 	case acrossSweeps:
-		t.sweep = strings.TrimSpace(t.sweep + " " + name)
+		t.Sweep = strings.TrimSpace(t.Sweep + " " + name)
 	}
 	return t
 }

@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"fmt"
@@ -32,10 +32,10 @@ var (
 )
 
 // pulseColumns finds the time and the amplitude, and the columns that tell trains apart.
-func (rd *reader) pulseColumns(s *sheet) (found columns, err error) {
-	roles := [2]role{{param: "time", given: rd.time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
-	found.Time = absent
-	if rd.setup.Before(2) {
+func (rd *Reader) pulseColumns(s *sheet) (found columns, err error) {
+	roles := [2]role{{param: "time", given: rd.Time, usual: timeNames}, rd.labelRole(role{usual: amplitudeNames})}
+	found.Time = Absent
+	if rd.Setup.Before(2) {
 		found.Pair, err = s.takePair(roles, func() error { return rd.takeFormerTrains(s, &found) })
 		return found, err
 	}
@@ -56,7 +56,7 @@ func (rd *reader) pulseColumns(s *sheet) (found columns, err error) {
 }
 
 // takeDesign takes what the user named, and then the columns of groups, repeated responses and weights.
-func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err error) {
+func (rd *Reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err error) {
 	for i := range roles {
 		if roles[i].chosen, err = s.takeListed(roles[i]); err != nil {
 			return err
@@ -68,12 +68,12 @@ func (rd *reader) takeDesign(s *sheet, found *columns, roles *[2]role) (err erro
 	if err := rd.takeGroups(s, found); err != nil {
 		return err
 	}
-	if rd.task == taskPulses && roles[0].open() {
+	if rd.Content == OfPulses && roles[0].open() {
 		s.take(slices.DeleteFunc(s.named(timeNames), func(col int) bool { return !s.timesTrains(col) })...)
 	}
 	label := &roles[1]
 	ratios := slices.DeleteFunc(s.named(ratioNames), s.holdsErrors)
-	if label.open() && len(ratios) == 1 && rd.task == taskPulses && len(s.named(timeNames)) == 0 && !s.holdsLongTrains() {
+	if label.open() && len(ratios) == 1 && rd.Content == OfPulses && len(s.named(timeNames)) == 0 && !s.holdsLongTrains() {
 		label.chosen = s.take(ratios...)
 	}
 	if label.open() {
@@ -94,9 +94,9 @@ func (s *sheet) holdsLongTrains() bool {
 }
 
 // spareColumns counts the columns of numbers beyond those that the two roles still need, whatever their names.
-func (rd *reader) spareColumns(s *sheet, roles *[2]role) int {
+func (rd *Reader) spareColumns(s *sheet, roles *[2]role) int {
 	spare := len(s.free(s.numeric))
-	if rd.task != taskPulses {
+	if rd.Content != OfPulses {
 		spare -= len(s.named(timeNames))
 	}
 	for _, r := range roles {
@@ -108,7 +108,7 @@ func (rd *reader) spareColumns(s *sheet, roles *[2]role) int {
 }
 
 // takeTiming finds what gives the pulses' times, and reports whether that is an interval or a frequency.
-func (rd *reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced bool) {
+func (rd *Reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced bool) {
 	clock, label := &roles[0], &roles[1]
 	if label.open() && len(s.named(label.usual)) == 0 && len(s.named(meanNames)) == 1 {
 		label.chosen = s.take(s.named(meanNames)...)
@@ -187,7 +187,7 @@ func (s *sheet) givesSpacing(col int) bool {
 func (s *sheet) timingOf(found columns, spaced bool) timing {
 	clock := found.Pair[0]
 	stem := ""
-	if found.Pair[1] != absent {
+	if found.Pair[1] != Absent {
 		stem, _ = s.stem(found.Pair[1])
 	}
 	switch ratios := s.holdsRatios(found); {
@@ -219,13 +219,13 @@ func (s *sheet) startsBlank(found columns) bool {
 }
 
 func (s *sheet) holdsRatios(found columns) bool {
-	return found.Pair[1] != absent && ratioNames.MatchString(s.words(found.Pair[1]))
+	return found.Pair[1] != Absent && ratioNames.MatchString(s.words(found.Pair[1]))
 }
 
 // checkPairs refuses rows that may as well be the pulses of a train as repeated pairs.
 func (s *sheet) checkPairs(found columns) error {
 	clock := found.Pair[0]
-	if found.Timing != byPair || s.holdsRatios(found) || found.Pair[1] == absent {
+	if found.Timing != byPair || s.holdsRatios(found) || found.Pair[1] == Absent {
 		return nil
 	}
 	for row := 1; row < s.Rows(); row++ {

@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-const absent = -1
+const Absent = -1
 
 // role is a column that a fit needs.
 type role struct {
@@ -82,7 +82,7 @@ func (s *sheet) columns(find func(*sheet) (columns, error)) (columns, error) {
 	if s.part == tables.Data {
 		needed = append(needed, found.Pair[1])
 	}
-	if slices.Min(needed) < 0 || slices.Min(all) < absent || slices.Max(all) >= s.Columns() {
+	if slices.Min(needed) < 0 || slices.Min(all) < Absent || slices.Max(all) >= s.Columns() {
 		return found, fmt.Errorf("%s lacks a column that was recorded for it", s.Name())
 	}
 	return found, nil
@@ -155,14 +155,14 @@ func (s *sheet) takeGiven(r role) (int, error) {
 		return r.chosen[0], nil
 	}
 	if r.given == "" {
-		return absent, nil
+		return Absent, nil
 	}
 	if _, err := s.Column(r.given); err != nil && r.optional {
-		return absent, nil
+		return Absent, nil
 	}
 	cols, err := s.takeAll([]string{r.given})
 	if err != nil {
-		return absent, err
+		return Absent, err
 	}
 	return cols[0], nil
 }
@@ -188,7 +188,7 @@ func (s *sheet) takeListed(r role) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		if col != absent {
+		if col != Absent {
 			cols = append(cols, col)
 		}
 	}
@@ -207,7 +207,7 @@ func (s *sheet) takeFirst(cols []int) []int { return s.take(cols[:min(len(cols),
 // names lists columns for a note.
 func (s *sheet) names(cols []int) string {
 	const most = 4
-	if cols[0] == absent {
+	if cols[0] == Absent {
 		return "no column"
 	}
 	if len(cols) > most {
@@ -224,7 +224,7 @@ func (s *sheet) names(cols []int) string {
 func (s *sheet) takeUsual(r role) int {
 	cols := s.named(r.usual)
 	if len(cols) != 1 {
-		return absent
+		return Absent
 	}
 	s.taken = append(s.taken, cols[0])
 	return cols[0]
@@ -243,7 +243,7 @@ func (s *sheet) takePair(roles [2]role, others func() error) (cols [2]int, err e
 		if r.open() {
 			cols[i] = s.takeUsual(r)
 		}
-		if r.open() && cols[i] == absent {
+		if r.open() && cols[i] == Absent {
 			open = append(open, i)
 		}
 	}

@@ -1,23 +1,21 @@
-package dynsyn
+package fitting
 
 import (
 	"math"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
-//go:generate go run -C ../../.ci/tools ./kernels dynsyn
+//go:generate go run -C ../../../../.ci/tools ./kernels dynsyn
 
 // A pass over evenly spaced samples takes four at a time. With S = s/T and R = −q/(βT²), four steps of the recurrences are
 //
 //	S[n] = ρ⁴·S[n−4] + x[n] + ρ·x[n−1] + ρ²·x[n−2] + ρ³·x[n−3]
 //	R[n] = ρ⁴·R[n−4] + 4ρ⁴·S[n−4] + ρ·x[n−1] + 2ρ²·x[n−2] + 3ρ³·x[n−3]
 //
-// so no lane waits for another. The input has lead zeros before it, and both signals are filled up to whole blocks.
-const (
-	lanes = 4
-	lead  = lanes - 1
-)
+// so no lane waits for another. The input has three zeros before it, and both signals are filled up to whole blocks.
+const lanes = recording.Block
 
 // rows holds the kernel's nine constants, or its nine sums, once for each lane.
 type rows = [9]quad
@@ -26,17 +24,17 @@ type rows = [9]quad
 // They give the loss, its gradient and the Gauss-Newton Hessian.
 type sums struct{ ee, es, eq, ex, ss, sq, sx, qq, qx float64 }
 
-func (r *record) sweep(alpha, beta, gamma float64) sums {
-	rho := paper.Decay(beta, r.dt)
+func sweepRecord(r *recording.Record, alpha, beta, gamma float64) sums {
+	rho := paper.Decay(beta, r.DT)
 	rho2 := float64(rho * rho)
 	rho3, rho4 := rho2*rho, rho2*rho2
 	var taps, totals rows
-	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.dt, gamma} {
+	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.DT, gamma} {
 		taps[k] = quad{v, v, v, v}
 	}
-	sweep(r.paddedX, r.paddedD, &taps, &totals)
+	sweep(r.PaddedX, r.PaddedD, &taps, &totals)
 	total := func(k int) float64 { return (totals[k][0] + totals[k][1]) + (totals[k][2] + totals[k][3]) }
-	s, q := r.dt, -beta*r.dt*r.dt
+	s, q := r.DT, -beta*r.DT*r.DT
 	return sums{
 		ee: total(0), es: s * total(1), eq: q * total(2), ex: total(3),
 		ss: s * s * total(4), sq: s * q * total(5), sx: s * total(6), qq: q * q * total(7), qx: q * total(8),

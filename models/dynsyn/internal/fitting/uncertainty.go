@@ -1,4 +1,4 @@
-package dynsyn
+package fitting
 
 import (
 	"math"
@@ -29,14 +29,14 @@ type curvature struct {
 	confounded []bool        // the other parameters can make up for any change in this one
 }
 
-func newCurvature(f form, p []float64, held holds) curvature {
+func NewCurvature(f Form, p []float64, held Holds) curvature {
 	const flat, involved = 1e-13, 1e-4
 	r, n := f.fitted(), len(p)
 	grad := make([]float64, n)
 	hess := make([]float64, n*n)
-	c := curvature{sse: r.sse(f.Linearize(p, grad, hess)), freedom: float64(r.scored - held.freeCount()), confounded: make([]bool, n)}
+	c := curvature{sse: r.SSE(f.Linearize(p, grad, hess)), freedom: float64(r.Scored - held.FreeCount()), confounded: make([]bool, n)}
 	c.slope = mat.NewVecDense(n, grad)
-	c.slope.ScaleVec(float64(r.scored), c.slope)
+	c.slope.ScaleVec(float64(r.Scored), c.slope)
 
 	// With a unit diagonal, the condition does not depend on the data's units.
 	unit := make([]float64, n)
@@ -56,7 +56,7 @@ func newCurvature(f form, p []float64, held holds) curvature {
 	for j, value := range values {
 		for k := range n {
 			if value > flat {
-				columns = append(columns, vectors.At(k, j)*unit[k]/math.Sqrt(value*float64(r.scored)))
+				columns = append(columns, vectors.At(k, j)*unit[k]/math.Sqrt(value*float64(r.Scored)))
 			} else if held.free(k) && !(math.Abs(vectors.At(k, j)) < involved) {
 				c.confounded[k] = true
 			}
@@ -100,18 +100,18 @@ func (c curvature) remainingStep() (step []float64, gain float64) {
 	return step, mat.Dot(white, white)
 }
 
-// margin is the uncertainty of one value.
-type margin struct {
-	err   float64 // the standard error
+// Margin is the uncertainty of one value.
+type Margin struct {
+	Err   float64 // the standard error
 	bare  float64 // the same before it is widened for few groups
-	reach float64 // half the width of the 95% interval
+	Reach float64 // half the width of the 95% interval
 }
 
 // uncertainty gives the margin of any smooth function of the parameters.
 type uncertainty struct {
 	curvature
-	grouping grouping
-	groups   []influence // none if the noise is taken as independent
+	Grouping Grouping
+	Groups   []influence // none if the noise is taken as independent
 	yielding *mat.Dense  // see yielding
 	coarser  *uncertainty
 }
@@ -123,13 +123,13 @@ type influence struct {
 	score    *mat.VecDense // its share of Jᵀe
 }
 
-func newUncertainty(f form, p []float64, c curvature, g grouping) uncertainty {
-	u := uncertainty{curvature: c, grouping: g}
-	if g.method == independentErrors || c.whitener == nil {
+func NewUncertainty(f Form, p []float64, c curvature, g Grouping) uncertainty {
+	u := uncertainty{curvature: c, Grouping: g}
+	if g.Method == IndependentErrors || c.whitener == nil {
 		return u
 	}
 	if g.coarser != nil {
-		coarser := newUncertainty(f, p, c, *g.coarser)
+		coarser := NewUncertainty(f, p, c, *g.coarser)
 		u.coarser = &coarser
 	}
 	u.yielding = c.yielding(f, p)
@@ -137,19 +137,19 @@ func newUncertainty(f form, p []float64, c curvature, g grouping) uncertainty {
 	grams := make([]float64, g.count*n*n)
 	scores := make([]float64, g.count*n)
 	f.respond(p, func(i int, y float64, slopes []float64) {
-		if !r.scores(i) {
+		if !r.Scores(i) {
 			return
 		}
 		group := int(g.of[i])
-		addOuter(grams[group*n*n:], r.weightAt(i), slopes)
+		addOuter(grams[group*n*n:], r.WeightAt(i), slopes)
 		for k, slope := range slopes {
-			scores[group*n+k] += r.weightAt(i) * (y - r.d[i]) * slope
+			scores[group*n+k] += r.WeightAt(i) * (y - r.D[i]) * slope
 		}
 	})
 	for group := range g.count {
 		var leverage mat.Dense
 		leverage.Product(c.whitener.T(), mat.NewDense(n, n, grams[group*n*n:][:n*n]), c.whitener)
-		u.groups = append(u.groups, influence{&leverage, inflation(&leverage), c.whiten(mat.NewVecDense(n, scores[group*n:][:n]))})
+		u.Groups = append(u.Groups, influence{&leverage, inflation(&leverage), c.whiten(mat.NewVecDense(n, scores[group*n:][:n]))})
 	}
 	return u
 }
@@ -166,9 +166,9 @@ func inflation(leverage *mat.Dense) *mat.Dense {
 
 // yielding returns the inverse of the error's true Hessian, in whitened coordinates. Where a form misses the mean
 // response, the minimum gives way to noise more or less than JᵀJ says. That is believed up to a factor of two.
-func (c curvature) yielding(f form, p []float64) *mat.Dense {
-	n, scored := len(p), float64(f.fitted().scored)
-	sizes := f.sizes(p)
+func (c curvature) yielding(f Form, p []float64) *mat.Dense {
+	n, scored := len(p), float64(f.fitted().Scored)
+	sizes := f.Sizes(p)
 	hessian := mat.NewDense(n, n, nil)
 	fd.Jacobian(hessian, func(grad, shift []float64) {
 		moved := floats.MulTo(make([]float64, n), shift, sizes)
@@ -202,20 +202,20 @@ func (u uncertainty) leverageOf(slopes []float64) float64 {
 	return mat.Dot(white, white)
 }
 
-// marginOf takes a value's slope by each parameter. With groups it is the bias-reduced sandwich estimate of Bell and
+// MarginOf takes a value's slope by each parameter. With groups it is the bias-reduced sandwich estimate of Bell and
 // McCaffrey, widened by their degrees of freedom so that 1.96 errors make the 95% interval, however few the groups.
-func (u uncertainty) marginOf(slopes []float64) margin {
+func (u uncertainty) MarginOf(slopes []float64) Margin {
 	plain := u.leverageOf(slopes)
-	if u.groups == nil || plain == 0 {
+	if u.Groups == nil || plain == 0 {
 		err := math.Sqrt(u.variance() * plain)
-		return margin{err, err, err * studentQuantile(level, u.freedom)}
+		return Margin{err, err, err * studentQuantile(level, u.freedom)}
 	}
 	contrast := u.whiten(mat.NewVecDense(len(slopes), slopes))
 	contrast.MulVec(u.yielding, mat.VecDenseCopyOf(contrast))
 	var variance, fourth, trace, squares float64
 	var inflated, pulled mat.VecDense
 	overlap := mat.NewSymDense(contrast.Len(), nil)
-	for _, g := range u.groups {
+	for _, g := range u.Groups {
 		inflated.MulVec(g.inflate, contrast)
 		pulled.MulVec(g.leverage, &inflated)
 		shift := mat.Dot(&inflated, g.score)
@@ -237,7 +237,7 @@ func (u uncertainty) marginOf(slopes []float64) margin {
 	}
 	reach := math.Sqrt(variance) * studentQuantile(level, freedom)
 	if u.coarser != nil {
-		reach = max(reach, u.coarser.marginOf(slopes).reach)
+		reach = max(reach, u.coarser.MarginOf(slopes).Reach)
 	}
-	return margin{reach / normalReach, math.Sqrt(variance), reach}
+	return Margin{reach / normalReach, math.Sqrt(variance), reach}
 }

@@ -2,7 +2,7 @@
 
 //go:build purego || !(amd64 || arm64)
 
-package dynsyn
+package fitting
 
 func sweep(x []float64, d []float64, taps *rows, totals *rows) {
 	sweepGo(x, d, taps, totals)

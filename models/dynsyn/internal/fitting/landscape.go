@@ -1,4 +1,4 @@
-package dynsyn
+package fitting
 
 import (
 	"math"
@@ -12,7 +12,7 @@ type section struct {
 	sums  // at α = γ = 0
 }
 
-func (r *record) section(b float64) section { return section{b, r.xx, r.pass(0, b, 0)} }
+func (s *Synapse) section(b float64) section { return section{b, s.XX, s.pass(0, b, 0)} }
 
 func (c section) sse(alpha, gamma float64) float64 {
 	sse := c.ee + alpha*(2*c.es+alpha*c.ss) + gamma*(2*c.ex+gamma*c.xx) + 2*alpha*gamma*c.sx
@@ -24,7 +24,7 @@ func (c section) bestAlpha(gamma float64) float64 { return -(c.es + float64(gamm
 func (c section) bestGamma(alpha float64) float64 { return -(c.ex + float64(alpha*c.sx)) / c.xx }
 
 // best returns the section's lowest point, with α = 0 if α and γ cannot be told apart.
-func (c section) best(held holds) []float64 {
+func (c section) best(held Holds) []float64 {
 	alpha, gamma := held[paper.Alpha], held[paper.Gamma]
 	switch own := c.ss - c.sx*c.sx/c.xx; {
 	case !held.free(paper.Alpha):
@@ -41,37 +41,37 @@ func (c section) best(held holds) []float64 {
 	return []float64{alpha, c.b, gamma}
 }
 
-// search scans every permitted decay rate, in steps of at most a factor of two.
-func (s *synapse) search(held holds) fit {
+// Search scans every permitted decay rate, in steps of at most a factor of two.
+func (s *Synapse) Search(held Holds) fit {
 	rates := held[paper.B : paper.B+1]
 	if held.free(paper.B) {
-		low, high := s.lower[paper.B], s.upper[paper.B]
+		low, high := s.Lower[paper.B], s.Upper[paper.B]
 		rates = evenly(2+int((high-low)/math.Ln2), low, high)
 	}
 	var best fit
 	for i, b := range rates {
 		p := s.section(b).best(held)
 		sse := s.pass(p[paper.Alpha], b, p[paper.Gamma]).ee // section.sse would cancel where α and γ are nearly collinear
-		if i == 0 || sse < best.sse {
+		if i == 0 || sse < best.SSE {
 			best = fit{p, sse}
 		}
 	}
 	return best
 }
 
-func (s *synapse) sizes(p []float64) []float64 {
-	return []float64{math.Sqrt(s.dd / s.section(p[paper.B]).ss), 1, math.Sqrt(s.dd / s.xx)}
+func (s *Synapse) Sizes(p []float64) []float64 {
+	return []float64{math.Sqrt(s.DD / s.section(p[paper.B]).ss), 1, math.Sqrt(s.DD / s.XX)}
 }
 
-const surfaceSide = 48
+const SurfaceSide = 48
 
-// surface is the error over a pair of parameters. It is a property of the data alone, worked out once for the whole run.
-type surface [surfaceSide][surfaceSide]float64
+// Surface is the error over a pair of parameters. It is a property of the data alone, worked out once for the whole run.
+type Surface [SurfaceSide][SurfaceSide]float64
 
 // plane is a pair of parameters that has a surface.
 type plane struct {
-	name string
-	y, x int
+	Name string
+	Y, X int
 }
 
 var paperPlanes = []plane{
@@ -79,10 +79,10 @@ var paperPlanes = []plane{
 	{"surface.gamma_alpha", paper.Gamma, paper.Alpha},
 }
 
-// window is the range of each parameter that the surfaces cover.
-type window struct{ low, high [mostConstants]float64 }
+// Window is the range of each parameter that the surfaces cover.
+type Window struct{ Low, High [MostConstants]float64 }
 
-func (w window) axis(k int) []float64 { return evenly(surfaceSide, w.low[k], w.high[k]) }
+func (w Window) axis(k int) []float64 { return evenly(SurfaceSide, w.Low[k], w.High[k]) }
 
 // evenly returns values from low to high. The last bits of floats.Span depend on the processor.
 func evenly(count int, low, high float64) []float64 {
@@ -94,24 +94,24 @@ func evenly(count int, low, high float64) []float64 {
 	return values
 }
 
-// windowAround has room for paths from start to goal that overshoot.
-func windowAround(f form, start, goal, sizes []float64) window {
-	var w window
+// WindowAround has room for paths from start to goal that overshoot.
+func WindowAround(f Form, start, goal, sizes []float64) Window {
+	var w Window
 	lower, upper := f.Bounds()
-	for k, c := range f.constants() {
+	for k, c := range f.Constants() {
 		margin := 1.0
-		if c.kind == linear {
+		if c.Kind == Linear {
 			margin = max(math.Abs(start[k]-goal[k])/2, math.Abs(goal[k])/2, sizes[k]/2)
 		}
-		w.low[k] = max(min(start[k], goal[k])-margin, lower[k])
-		w.high[k] = min(max(start[k], goal[k])+margin, upper[k])
+		w.Low[k] = max(min(start[k], goal[k])-margin, lower[k])
+		w.High[k] = min(max(start[k], goal[k])+margin, upper[k])
 	}
 	return w
 }
 
-// surfaces has the third parameter at its best, which costs one pass for each decay rate.
-func (s *synapse) surfaces(w window, _ []float64) []surface {
-	all := make([]surface, len(paperPlanes))
+// Surfaces has the third parameter at its best, which costs one pass for each decay rate.
+func (s *Synapse) Surfaces(w Window, _ []float64) []Surface {
+	all := make([]Surface, len(paperPlanes))
 	alphaB, gammaB := &all[0], &all[1]
 	gammaAlpha := &all[2]
 	alphas, gammas := w.axis(paper.Alpha), w.axis(paper.Gamma)
@@ -130,4 +130,4 @@ func (s *synapse) surfaces(w window, _ []float64) []surface {
 	return all
 }
 
-func (s *synapse) planes() []plane { return paperPlanes }
+func (s *Synapse) Planes() []plane { return paperPlanes }

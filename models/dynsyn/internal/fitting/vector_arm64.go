@@ -2,7 +2,7 @@
 
 //go:build !purego
 
-package dynsyn
+package fitting
 
 import "github.com/synaptick/synaptick/internal/simd"
 

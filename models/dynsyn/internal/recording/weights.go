@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"math"
@@ -25,10 +25,10 @@ var (
 
 // takeWeights finds the column that weights the rows, and sets aside the others of its kind. Counts that differ come
 // first: they give the fit of the trials that were averaged, whereas a sample's own error favours chance low values.
-func (rd *reader) takeWeights(s *sheet, found *columns, spare bool) error {
-	none := strings.EqualFold(rd.weights, "none") || rd.fitted != nil
-	if rd.weights != "" && !none {
-		cols, err := s.takeAll([]string{rd.weights})
+func (rd *Reader) takeWeights(s *sheet, found *columns, spare bool) error {
+	none := strings.EqualFold(rd.Weights, "none") || rd.Fitted != nil
+	if rd.Weights != "" && !none {
+		cols, err := s.takeAll([]string{rd.Weights})
 		if err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (rd *reader) takeWeights(s *sheet, found *columns, spare bool) error {
 			found.Weighs = counts
 		}
 	}
-	if !spare && rd.fitted == nil { // a column named count or error is then the input or the response
+	if !spare && rd.Fitted == nil { // a column named count or error is then the input or the response
 		return nil
 	}
 	takeKind := func(names *regexp.Regexp) []int {
@@ -69,20 +69,20 @@ func (s *sheet) canWeigh(col int) bool {
 }
 
 // noteUnusedErrors says so where each of several columns of responses has a column of errors.
-func (rd *reader) noteUnusedErrors(s *sheet, found columns) {
+func (rd *Reader) noteUnusedErrors(s *sheet, found columns) {
 	var cols []int
 	for col := range s.Columns() {
 		if _, numbered := s.stem(col); numbered && s.holdsErrors(col) {
 			cols = append(cols, col)
 		}
 	}
-	if cols != nil && found.Responses != nil && rd.weights == "" {
-		rd.note("%s do not weight the fit: that takes a row for each response, with its error beside it", s.names(cols))
+	if cols != nil && found.Responses != nil && rd.Weights == "" {
+		rd.Note("%s do not weight the fit: that takes a row for each response, with its error beside it", s.names(cols))
 	}
 }
 
 // rowWeights returns each row's weight, or nil if they all count alike.
-func (rd *reader) rowWeights(s *sheet, found columns) ([]float64, error) {
+func (rd *Reader) rowWeights(s *sheet, found columns) ([]float64, error) {
 	if found.Weight == nil {
 		rd.noteUnusedErrors(s, found)
 		return nil, nil
@@ -124,9 +124,9 @@ func (rd *reader) rowWeights(s *sheet, found columns) ([]float64, error) {
 	if found.Weighs == spreads {
 		weight = "1/" + weight + "²"
 	}
-	rd.note("rows are weighted by %s: --set weights=COLUMN or none changes that", weight)
+	rd.Note("rows are weighted by %s: --set weights=COLUMN or none changes that", weight)
 	if odd > 0 {
-		rd.note("%s with %s empty or 0: weighted as the nearest of the others", english.Plural(odd, "row", ""), s.ColumnName(col))
+		rd.Note("%s with %s empty or 0: weighted as the nearest of the others", english.Plural(odd, "row", ""), s.ColumnName(col))
 	}
 	return values, nil
 }

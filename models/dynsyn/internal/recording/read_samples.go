@@ -1,4 +1,4 @@
-package dynsyn
+package recording
 
 import (
 	"fmt"
@@ -7,14 +7,15 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/synaptick/synaptick/models/dynsyn/internal/figures"
 	"github.com/synaptick/synaptick/sim"
 )
 
 // sampleColumns finds the input and the output, and the time if there is one.
-func (rd *reader) sampleColumns(s *sheet) (found columns, err error) {
-	timeRole := role{given: rd.time, usual: timeNames, optional: rd.fitted != nil}
-	roles := [2]role{{param: "input", given: rd.input, usual: inputNames}, rd.labelRole(role{usual: outputNames})}
-	if !rd.setup.Before(2) {
+func (rd *Reader) sampleColumns(s *sheet) (found columns, err error) {
+	timeRole := role{given: rd.Time, usual: timeNames, optional: rd.Fitted != nil}
+	roles := [2]role{{param: "input", given: rd.Input, usual: inputNames}, rd.labelRole(role{usual: outputNames})}
+	if !rd.Setup.Before(2) {
 		if timeRole.chosen, err = s.takeListed(timeRole); err != nil {
 			return found, err
 		}
@@ -28,7 +29,7 @@ func (rd *reader) sampleColumns(s *sheet) (found columns, err error) {
 	}
 	found.Pair, err = s.takePair(roles, func() (err error) {
 		found.Time, err = s.takeGiven(timeRole)
-		if found.Time == absent {
+		if found.Time == Absent {
 			found.Time = s.takeUsual(timeRole)
 		}
 		return err
@@ -42,7 +43,7 @@ func (s *sheet) holdsSignal(col int) bool {
 }
 
 // samples reads an input and its output, evenly spaced in time. Each column of outputs is a sweep with the same input.
-func (rd *reader) samples(s *sheet, found columns) (*record, error) {
+func (rd *Reader) samples(s *sheet, found columns) (*Record, error) {
 	line, err := rd.timeline(s, found)
 	if err != nil {
 		return nil, err
@@ -59,33 +60,33 @@ func (rd *reader) samples(s *sheet, found columns) (*record, error) {
 	r := line.newRecord(len(cols) - 1)
 	for i, col := range found.responses() {
 		offset := i * len(x)
-		copy(r.x[offset:], x)
-		copy(r.d[offset:], line.pick(cols[i]))
+		copy(r.X[offset:], x)
+		copy(r.D[offset:], line.pick(cols[i]))
 		for _, t := range line.sweeps {
-			t.start, t.end = t.start+offset, t.end+offset
-			r.trains = append(r.trains, s.inColumn(t, found, col))
+			t.Start, t.End = t.Start+offset, t.End+offset
+			r.Trains = append(r.Trains, s.inColumn(t, found, col))
 		}
 		for _, n := range bridged {
-			r.bridged = append(r.bridged, offset+n)
-			r.d[offset+n] = math.NaN()
+			r.Bridged = append(r.Bridged, offset+n)
+			r.D[offset+n] = math.NaN()
 		}
 		if weights != nil {
-			r.weights = append(r.weights, line.pick(weights)...)
+			r.Weights = append(r.Weights, line.pick(weights)...)
 		}
 	}
 	r.markStarts()
-	rd.note("%s: %s of input %s and output %s, %s", s.Name(), english.Plural(s.Rows(), "sample", ""),
+	rd.Note("%s: %s of input %s and output %s, %s", s.Name(), english.Plural(s.Rows(), "sample", ""),
 		s.ColumnName(found.Pair[0]), s.names(found.responses()), line.spacing())
-	if len(r.trains) > 1 {
-		rd.note("%d sweeps, each from rest", len(r.trains))
+	if len(r.Trains) > 1 {
+		rd.Note("%d sweeps, each from rest", len(r.Trains))
 	}
-	if unmeasured := countNaN(r.d) - len(r.bridged); unmeasured > 0 {
-		rd.note("%s without an output: not scored", english.Plural(unmeasured, "sample", ""))
+	if unmeasured := CountNaN(r.D) - len(r.Bridged); unmeasured > 0 {
+		rd.Note("%s without an output: not scored", english.Plural(unmeasured, "sample", ""))
 	}
 	return r, nil
 }
 
-func countNaN(values []float64) (n int) {
+func CountNaN(values []float64) (n int) {
 	for _, v := range values {
 		if math.IsNaN(v) {
 			n++
@@ -95,13 +96,13 @@ func countNaN(values []float64) (n int) {
 }
 
 // markStarts fills in the gaps of a record of several sweeps.
-func (r *record) markStarts() {
-	if len(r.trains) < 2 {
+func (r *Record) markStarts() {
+	if len(r.Trains) < 2 {
 		return
 	}
-	r.gaps = slices.Repeat([]float64{r.dt}, len(r.x))
-	for _, t := range r.trains {
-		r.gaps[t.start] = 0
+	r.Gaps = slices.Repeat([]float64{r.DT}, len(r.X))
+	for _, t := range r.Trains {
+		r.Gaps[t.Start] = 0
 	}
 }
 
@@ -121,13 +122,13 @@ func bridge(x []float64) (whole []float64, bridged []int) {
 	return x, bridged
 }
 
-// settle leaves unscored that many samples after each of the breaks, while the synapses forget the input that was
+// Settle leaves unscored that many samples after each of the breaks, while the synapses forget the input that was
 // guessed there. It takes fewer if less than a third of the record would be left, and returns how many.
-func (r *record) settle(breaks []int, samples int) int {
+func (r *Record) Settle(breaks []int, samples int) int {
 	eachWithin := func(samples int, visit func(n int)) {
 		done := 0
 		for _, at := range breaks {
-			end := min(at+1+samples, r.trainAt(at).end)
+			end := min(at+1+samples, r.TrainAt(at).End)
 			for n := max(at, done); n < end; n++ {
 				visit(n)
 			}
@@ -137,23 +138,23 @@ func (r *record) settle(breaks []int, samples int) int {
 	for ; samples > 0; samples /= 2 {
 		lost := 0
 		eachWithin(samples, func(int) { lost++ })
-		if 3*lost <= 2*len(r.x) {
+		if 3*lost <= 2*len(r.X) {
 			break
 		}
 	}
 	eachWithin(samples, func(n int) {
-		for _, target := range r.targets {
+		for _, target := range r.Targets {
 			target[n] = math.NaN()
 		}
 	})
-	r.seal()
+	r.Seal()
 	return samples
 }
 
 // timeline puts a table's rows in order of time, sweep after sweep.
 type timeline struct {
 	rows   []int // the row of each sample, or absent where the time skips it
-	sweeps []train
+	sweeps []Train
 	length int // of the table
 
 	dt     float64
@@ -162,14 +163,14 @@ type timeline struct {
 	given  bool   // the user gave dt
 }
 
-func (rd *reader) timeline(s *sheet, found columns) (*timeline, error) {
+func (rd *Reader) timeline(s *sheet, found columns) (*timeline, error) {
 	groups, err := s.groups(found)
 	if err != nil {
 		return nil, err
 	}
-	line := &timeline{length: s.Rows(), dt: 1, given: !sim.IsAuto(rd.dt)}
-	decides := !line.given && (rd.fitted == nil || rd.fitted.timed) // the times give dt, and do not only show gaps
-	if found.Time != absent && s.Rows() > len(groups) && (decides || !rd.setup.Before(2)) {
+	line := &timeline{length: s.Rows(), dt: 1, given: !sim.IsAuto(rd.DT)}
+	decides := !line.given && (rd.Fitted == nil || rd.Fitted.timed) // the times give dt, and do not only show gaps
+	if found.Time != Absent && s.Rows() > len(groups) && (decides || !rd.Setup.Before(2)) {
 		if err := line.follow(s, found.Time, groups); err != nil && decides {
 			return nil, err
 		}
@@ -177,28 +178,28 @@ func (rd *reader) timeline(s *sheet, found columns) (*timeline, error) {
 	if line.source == "" {
 		line.rows, line.sweeps = nil, nil
 		for _, g := range groups {
-			line.begin(g.train)
+			line.begin(g.Train)
 			line.add(g.rows...)
 		}
 	}
 	switch {
 	case decides && line.source != "":
-	case rd.fitted != nil:
-		line.dt, line.unit = rd.fitted.dt, rd.fitted.unit
+	case rd.Fitted != nil:
+		line.dt, line.unit = rd.Fitted.DT, rd.Fitted.Unit
 	case line.given:
-		line.dt, line.unit = rd.dt, ""
+		line.dt, line.unit = rd.DT, ""
 	}
 	return line, nil
 }
 
-func (l *timeline) begin(t train) {
-	t.start = len(l.rows)
+func (l *timeline) begin(t Train) {
+	t.Start = len(l.rows)
 	l.sweeps = append(l.sweeps, t)
 }
 
 func (l *timeline) add(rows ...int) {
 	l.rows = append(l.rows, rows...)
-	l.sweeps[len(l.sweeps)-1].end = len(l.rows)
+	l.sweeps[len(l.sweeps)-1].End = len(l.rows)
 }
 
 // follow reads a time column. Rounded times pass, a longer step is a gap, and a return to the first time starts a sweep.
@@ -220,7 +221,7 @@ func (l *timeline) follow(s *sheet, col int, groups []group) error {
 	gaps := len(steps) - firstLong
 	var elapsed, counted float64
 	for _, g := range groups {
-		l.begin(g.train)
+		l.begin(g.Train)
 		l.add(g.rows[0])
 		since := g.rows[0] // where the even stretch began
 		for i, row := range g.rows[1:] {
@@ -232,11 +233,11 @@ func (l *timeline) follow(s *sheet, col int, groups []group) error {
 				l.add(row)
 				continue
 			case step < 0 && usual > 0 && times[row] == times[g.rows[0]]:
-				l.begin(g.train)
+				l.begin(g.Train)
 			case step > usual && usual > 0 && float64(gaps) <= mostGaps*float64(len(steps)):
 				// A long gap is cut short, which bounds the record. The synapses have settled in it anyway.
 				lost := min(max(math.Round(step/usual)-1, 1), float64(len(times)/gaps))
-				l.add(slices.Repeat([]int{absent}, int(lost))...)
+				l.add(slices.Repeat([]int{Absent}, int(lost))...)
 			default:
 				return s.Errorf(row, col, "the time moves by %.6g here and usually by %.6g, but it must rise evenly: "+
 					"resample the table, or give the period with --set dt=NUMBER", step, usual)
@@ -258,7 +259,7 @@ func (l *timeline) pick(column []float64) []float64 {
 	values := make([]float64, len(l.rows))
 	for n, row := range l.rows {
 		values[n] = math.NaN()
-		if row != absent {
+		if row != Absent {
 			values[n] = column[row]
 		}
 	}
@@ -266,15 +267,15 @@ func (l *timeline) pick(column []float64) []float64 {
 }
 
 // newRecord returns a blank record for that many copies of the timeline.
-func (l *timeline) newRecord(copies int) *record {
-	r := newRecord(copies*len(l.rows), l.dt)
-	r.unit = l.unit
+func (l *timeline) newRecord(copies int) *Record {
+	r := New(copies*len(l.rows), l.dt)
+	r.Unit = l.unit
 	r.timed = l.source != "" && !l.given
 	for c := range copies {
-		r.rows = append(r.rows, make([]int, l.length)...)
+		r.Rows = append(r.Rows, make([]int, l.length)...)
 		for n, row := range l.rows {
-			if row != absent {
-				r.rows[c*l.length+row] = c*len(l.rows) + n
+			if row != Absent {
+				r.Rows[c*l.length+row] = c*len(l.rows) + n
 			}
 		}
 	}
@@ -282,7 +283,7 @@ func (l *timeline) newRecord(copies int) *record {
 }
 
 func (l *timeline) spacing() string {
-	apart := duration(l.dt, usualDigits, l.unit) + " apart, "
+	apart := figures.Duration(l.dt, figures.UsualDigits, l.unit) + " apart, "
 	switch {
 	case l.given:
 		return apart + "as dt says"

@@ -1,9 +1,10 @@
-package dynsyn
+package fitting
 
 import (
 	"math"
 
 	"github.com/synaptick/synaptick/internal/portable"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
 )
 
 // terminal is a presynaptic terminal as a pulse finds it. The lanes of a slope are the parameters from ln U on.
@@ -19,39 +20,39 @@ type terminal struct {
 }
 
 func newTerminal(p []float64) terminal {
-	incrementAt := atU
-	if len(p) > atIncrement {
-		incrementAt = atIncrement
+	incrementAt := AtU
+	if len(p) > AtIncrement {
+		incrementAt = AtIncrement
 	}
 	c := terminal{
-		first: p[atFirst], rest: portable.Exp(p[atU]), increment: portable.Exp(p[incrementAt]),
-		recoveryRate: 1 / portable.Exp(p[atRecovery]), facilitationRate: 1 / portable.Exp(p[atFacilitation]),
+		first: p[AtFirst], rest: portable.Exp(p[AtU]), increment: portable.Exp(p[incrementAt]),
+		recoveryRate: 1 / portable.Exp(p[AtRecovery]), facilitationRate: 1 / portable.Exp(p[AtFacilitation]),
 	}
 	c.byLogRest[0] = 1
 	c.byRest[0] = c.rest
-	c.byRecovery[atRecovery-atU] = c.recoveryRate
-	c.byFacilitation[atFacilitation-atU] = c.facilitationRate
-	c.byIncrement[incrementAt-atU] = c.increment
+	c.byRecovery[AtRecovery-AtU] = c.recoveryRate
+	c.byFacilitation[AtFacilitation-AtU] = c.facilitationRate
+	c.byIncrement[incrementAt-AtU] = c.increment
 	return c
 }
 
-// recovered returns R after a pulse has released the share u of it, and the lack has shrunk by ρ.
-func recovered(resources, release, rho float64) float64 {
+// Recovered returns R after a pulse has released the share u of it, and the lack has shrunk by ρ.
+func Recovered(resources, release, rho float64) float64 {
 	return 1 - float64((1-float64(resources*(1-release)))*rho)
 }
 
-// facilitated returns u after a pulse has raised it, and the excess over U has shrunk by ρ.
-func facilitated(release, rest, increment, rho float64) float64 {
+// Facilitated returns u after a pulse has raised it, and the excess over U has shrunk by ρ.
+func Facilitated(release, rest, increment, rho float64) float64 {
 	return rest + float64((release+float64(increment*(1-release))-rest)*rho)
 }
 
-func response(first, rest, release, resources float64) float64 {
+func Response(first, rest, release, resources float64) float64 {
 	return float64(first / rest * release * resources)
 }
 
 // decays writes what outlasts each gap in the stretch that starts at a pulse, and returns the stretch.
-func (c *terminal) decays(r *record, from int, rhoRec, rhoFac *[stretch]float64) (gaps []float64, steps []step) {
-	gaps, steps = r.schedule().from(from)
+func (c *terminal) decays(r *recording.Record, from int, rhoRec, rhoFac *[stretch]float64) (gaps []float64, steps []step) {
+	gaps, steps = r.Schedule().From(from, stretch)
 	decays(rhoRec, gaps, c.recoveryRate)
 	decays(rhoFac, gaps, c.facilitationRate)
 	return gaps, steps
@@ -59,8 +60,8 @@ func (c *terminal) decays(r *record, from int, rhoRec, rhoFac *[stretch]float64)
 
 // move takes u and R from one pulse to the next, or to rest if both ρ are 0.
 func (c *terminal) move(rhoRec, rhoFac float64) {
-	c.resources = recovered(c.resources, c.release, rhoRec)
-	c.release = facilitated(c.release, c.rest, c.increment, rhoFac)
+	c.resources = Recovered(c.resources, c.release, rhoRec)
+	c.release = Facilitated(c.release, c.rest, c.increment, rhoFac)
 }
 
 // wait is move, with the slopes.
@@ -75,7 +76,7 @@ func (c *terminal) wait(gap, rhoRec, rhoFac float64) {
 	}
 }
 
-func (c *terminal) response() float64 { return response(c.first, c.rest, c.release, c.resources) }
+func (c *terminal) response() float64 { return Response(c.first, c.rest, c.release, c.resources) }
 
 // released returns u·R, and the slopes of the response over A.
 func (c *terminal) released() (share float64, slopes quad) {
@@ -99,13 +100,13 @@ func fireGo(c *terminal, steps []step, gaps []float64, rhoRec, rhoFac *[stretch]
 	for n, step := range steps {
 		c.wait(gaps[n], rhoRec[n], rhoFac[n])
 		r, s := c.released()
-		r *= step.x
-		e := math.FMA(efficacy, r, -step.d)
+		r *= step.X
+		e := math.FMA(efficacy, r, -step.D)
 		t.ee = math.FMA(e, e, t.ee)
 		t.er = math.FMA(e, r, t.er)
 		t.rr = math.FMA(r, r, t.rr)
 		for k := range lanes {
-			t.latest[k] = s[k] * step.x
+			t.latest[k] = s[k] * step.X
 		}
 		for k, own := range &t.latest {
 			t.es[k] = math.FMA(e, own, t.es[k])
@@ -118,9 +119,9 @@ func fireGo(c *terminal, steps []step, gaps []float64, rhoRec, rhoFac *[stretch]
 }
 
 // pass fires the terminal at each of a record's pulses.
-func (c *terminal) pass(r *record) (t releaseSums) {
+func (c *terminal) pass(r *recording.Record) (t releaseSums) {
 	var rhoRec, rhoFac [stretch]float64
-	for n := 0; n < len(r.x); n += stretch {
+	for n := 0; n < len(r.X); n += stretch {
 		gaps, steps := c.decays(r, n, &rhoRec, &rhoFac)
 		fire(c, steps, gaps, &rhoRec, &rhoFac, &t)
 	}

@@ -1,0 +1,73 @@
+package fitting
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
+	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/dynsyn/internal/recording"
+	"github.com/synaptick/synaptick/models/dynsyn/paper"
+)
+
+func TestBackendsSweepAsThePlainRecurrenceDoes(t *testing.T) { simdtest.Each(t, sweepMatches) }
+
+func sweepMatches(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := splitmix.Source{State: rapid.Uint64().Draw(t, "seed")}
+		r := recording.New(rapid.IntRange(1, 70).Draw(t, "samples"), 0.1)
+		for n := range r.X {
+			r.X[n], r.D[n] = random.Normal(), random.Normal()
+		}
+		var taps, fast, twin rows
+		for k := range taps {
+			v := random.Uniform(-1, 1)
+			taps[k] = [lanes]float64{v, v, v, v}
+		}
+		sweep(r.PaddedX, r.PaddedD, &taps, &fast)
+		sweepGo(r.PaddedX, r.PaddedD, &taps, &twin)
+		if fast != twin {
+			t.Fatalf("the kernel gives %v and its twin %v", fast, twin)
+		}
+
+		alpha := random.Normal()
+		beta := math.Exp(random.Uniform(-7, 4.6))
+		gamma := random.Normal()
+		want := make([]float64, 9)
+		Follow(r, beta, func(n int, s, q float64) {
+			x := r.X[n]
+			e := paper.Weight(alpha, gamma, s)*x - r.D[n]
+			s = s * x
+			q = q * x
+			floats.Add(want, []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
+		})
+		g := sweepRecord(r, alpha, beta, gamma)
+		if got := []float64{g.ee, g.es, g.eq, g.ex, g.ss, g.sq, g.sx, g.qq, g.qx}; !floats.EqualApprox(got, want, 1e-11) {
+			t.Fatalf("the kernel gives %v and the recurrence %v", got, want)
+		}
+	})
+}
+
+func TestBackendsAgreeOnDecays(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		var random splitmix.Source
+		for length := lanes; length < stretch; length += lanes {
+			gaps := make([]float64, length)
+			for n := 1; n < length; n++ {
+				gaps[n] = math.Exp(random.Uniform(-30, 12))
+			}
+			gaps[1], gaps[2] = 280, 1e300
+			var shares [stretch]float64
+			shares[length] = 7
+			decays(&shares, gaps, 2.5)
+			for n, gap := range gaps {
+				if want := Remaining(gap, 2.5); shares[n] != want || shares[length] != 7 {
+					t.Fatalf("of %d gaps, %v leaves %v, and not %v", length, gap, shares[n], want)
+				}
+			}
+		}
+	})
+}
