@@ -34,7 +34,7 @@ func TestBackendsTakeRunsToTheSamePoints(t *testing.T) {
 		points          uint32
 	}{
 		"a race":       {"", "race=true samples=101 noise=0.1", 0x589584d2},
-		"weights":      {noiseTable("x,y,sd", 150, plain), "optimizer=momentum", 0x878873a5},
+		"weights":      {noiseTable("x,y,sd", 150, plain), "optimizer=momentum", 0xaf991662},
 		"pulses":       {pulses, "task=pulses race=true", 0xe4a92757},
 		"pairs":        {pairs, "task=pulses", 0xa9fea91c},
 		"tm":           {"", "form=tm race=true samples=150 noise=0.1", 0x9cbbdf17},

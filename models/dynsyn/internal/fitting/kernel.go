@@ -32,7 +32,9 @@ func sweepRecord(r *recording.Record, alpha, beta, gamma float64) sums {
 	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.DT, gamma} {
 		taps[k] = quad{v, v, v, v}
 	}
-	sweep(r.PaddedX, r.PaddedD, &taps, &totals)
+	for _, run := range r.Runs() {
+		sweep(run.Input, run.X, run.D, &taps, &totals)
+	}
 	total := func(k int) float64 { return (totals[k][0] + totals[k][1]) + (totals[k][2] + totals[k][3]) }
 	s, q := r.DT, -beta*r.DT*r.DT
 	return sums{
@@ -41,8 +43,8 @@ func sweepRecord(r *recording.Record, alpha, beta, gamma float64) sums {
 	}
 }
 
-// sweepGo is the assembly's twin, and gives the same bits.
-func sweepGo(x, d []float64, taps, totals *rows) {
+// sweepGo adds to the totals. The input drives the synapse, and x is the same input as the error weights it.
+func sweepGo(input, x, d []float64, taps, totals *rows) {
 	rho := taps[0][0]
 	rho2 := taps[1][0]
 	rho3 := taps[2][0]
@@ -54,11 +56,14 @@ func sweepGo(x, d []float64, taps, totals *rows) {
 	rest := taps[8][0]
 	for lane := range lanes {
 		var s, r float64
-		var t sums
+		t := sums{
+			totals[0][lane], totals[1][lane], totals[2][lane], totals[3][lane], totals[4][lane],
+			totals[5][lane], totals[6][lane], totals[7][lane], totals[8][lane],
+		}
 		for n := lane; n < len(d); n += lanes {
-			past := x[n : n+lanes]
-			x0, x1 := past[3], float64(rho*past[2])
-			ds := math.FMA(rho3, past[0], math.FMA(rho2, past[1], x0+x1))
+			past := input[n : n+lanes]
+			x0, x1 := x[n], float64(rho*past[2])
+			ds := math.FMA(rho3, past[0], math.FMA(rho2, past[1], past[3]+x1))
 			dr := math.FMA(threeRho3, past[0], math.FMA(twoRho2, past[1], x1))
 			r = math.FMA(rho4, r, math.FMA(fourRho4, s, dr))
 			s = math.FMA(rho4, s, ds)

@@ -22,13 +22,27 @@ func sweepMatches(t *testing.T) {
 		for n := range r.X {
 			r.X[n], r.D[n] = random.Normal(), random.Normal()
 		}
+		if rapid.Bool().Draw(t, "uneven") {
+			for n := range r.X {
+				r.Weights = append(r.Weights, random.Uniform(0, 2))
+				r.Gaps = append(r.Gaps, r.DT)
+				if n%13 == 0 {
+					r.Gaps[n] = 0
+					r.Trains = append(r.Trains, recording.Train{Start: n, End: min(n+13, len(r.X))})
+				}
+			}
+			r.D[0], r.D[len(r.D)-1] = math.NaN(), 1
+		}
+		r.Seal()
 		var taps, fast, twin rows
 		for k := range taps {
 			v := random.Uniform(-1, 1)
 			taps[k] = [lanes]float64{v, v, v, v}
 		}
-		sweep(r.PaddedX, r.PaddedD, &taps, &fast)
-		sweepGo(r.PaddedX, r.PaddedD, &taps, &twin)
+		for _, run := range r.Runs() {
+			sweep(run.Input, run.X, run.D, &taps, &fast)
+			sweepGo(run.Input, run.X, run.D, &taps, &twin)
+		}
 		if fast != twin {
 			t.Fatalf("the kernel gives %v and its twin %v", fast, twin)
 		}
@@ -38,11 +52,14 @@ func sweepMatches(t *testing.T) {
 		gamma := random.Normal()
 		want := make([]float64, 9)
 		Follow(r, beta, func(n int, s, q float64) {
+			if !r.Scores(n) {
+				return
+			}
 			x := r.X[n]
 			e := paper.Weight(alpha, gamma, s)*x - r.D[n]
 			s = s * x
 			q = q * x
-			floats.Add(want, []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
+			floats.AddScaled(want, r.WeightAt(n), []float64{e * e, e * s, e * q, e * x, s * s, s * q, s * x, q * q, q * x})
 		})
 		g := sweepRecord(r, alpha, beta, gamma)
 		if got := []float64{g.ee, g.es, g.eq, g.ex, g.ss, g.sq, g.sx, g.qq, g.qx}; !floats.EqualApprox(got, want, 1e-11) {

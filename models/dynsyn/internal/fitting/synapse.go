@@ -126,7 +126,7 @@ func (s *Synapse) gram(t sums, alpha float64) [paper.Params * paper.Params]float
 
 func (s *Synapse) pass(alpha, b, gamma float64) sums {
 	beta := portable.Exp(b)
-	if s.Even() {
+	if !s.Pulsed() {
 		return sweepRecord(s.Record, alpha, beta, gamma)
 	}
 	return walkRecord(s.Record, alpha, beta, gamma)

@@ -6,17 +6,17 @@ package fitting
 
 import "github.com/synaptick/synaptick/internal/simd"
 
-func sweep(x []float64, d []float64, taps *rows, totals *rows) {
+func sweep(input []float64, x []float64, d []float64, taps *rows, totals *rows) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:
-		sweepAVX2(x, d, taps, totals)
+		sweepAVX2(input, x, d, taps, totals)
 	default:
-		sweepGo(x, d, taps, totals)
+		sweepGo(input, x, d, taps, totals)
 	}
 }
 
 //go:noescape
-func sweepAVX2(x []float64, d []float64, taps *rows, totals *rows)
+func sweepAVX2(input []float64, x []float64, d []float64, taps *rows, totals *rows)
 
 func decays(shares *[128]float64, gaps []float64, rate float64) {
 	switch simd.Active() {

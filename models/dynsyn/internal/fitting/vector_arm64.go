@@ -6,17 +6,17 @@ package fitting
 
 import "github.com/synaptick/synaptick/internal/simd"
 
-func sweep(x []float64, d []float64, taps *rows, totals *rows) {
+func sweep(input []float64, x []float64, d []float64, taps *rows, totals *rows) {
 	switch simd.Active() {
 	case simd.NEON:
-		sweepNEON(x, d, taps, totals)
+		sweepNEON(input, x, d, taps, totals)
 	default:
-		sweepGo(x, d, taps, totals)
+		sweepGo(input, x, d, taps, totals)
 	}
 }
 
 //go:noescape
-func sweepNEON(x []float64, d []float64, taps *rows, totals *rows)
+func sweepNEON(input []float64, x []float64, d []float64, taps *rows, totals *rows)
 
 func decays(shares *[128]float64, gaps []float64, rate float64) {
 	switch simd.Active() {

@@ -4,139 +4,125 @@
 
 #include "textflag.h"
 
-TEXT ·sweepNEON(SB), 0, $128-64
+TEXT ·sweepNEON(SB), 0, $64-88
 	MOVD $literals<>(SB), R26
-	MOVD x_base+0(FP), R5
-	MOVD d_base+24(FP), R4
-	MOVD taps+48(FP), R3
-	WORD $0x6f00e415 // movi v21.2d, #0
-	VMOV V21.B16, V0.B16
-	FMOVQ F0, 96(RSP)
-	WORD $0x6f00e414 // movi v20.2d, #0
-	VMOV V20.B16, V0.B16
-	FMOVQ F0, 80(RSP)
-	WORD $0x6f00e413 // movi v19.2d, #0
-	VMOV V19.B16, V18.B16
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V16.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V14.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V8.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V6.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
+	MOVD input_base+0(FP), R7
+	MOVD x_base+24(FP), R6
+	MOVD d_base+48(FP), R5
+	MOVD taps+72(FP), R4
+	MOVD totals+80(FP), R3
+	FLDPQ 0(R3), (F0, F1)
+	FMOVQ F0, 32(RSP)
+	FMOVQ F1, 16(RSP)
+	FLDPQ 32(R3), (F19, F18)
+	FLDPQ 64(R3), (F17, F16)
+	FLDPQ 96(R3), (F15, F14)
+	FLDPQ 128(R3), (F13, F12)
+	FLDPQ 160(R3), (F11, F10)
+	FLDPQ 192(R3), (F9, F8)
+	FLDPQ 224(R3), (F7, F6)
+	FLDPQ 256(R3), (F5, F4)
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
-	MOVD d_len+32(FP), R2
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD d_len+56(FP), R2
 	MOVD $0, R1
 	CMP R2, R1
 	BGE end1
 loop2:
+	ADD R1<<3, R7, R0
+	FLDPQ 16(R0), (F23, F22)
+	FLDPQ 0(R4), (F21, F20)
+	WORD $0x6e75deff // fmul v31.2d, v23.2d, v21.2d
+	WORD $0x6e74dede // fmul v30.2d, v22.2d, v20.2d
+	FLDPQ 8(R0), (F29, F28)
+	FLDPQ 0(R0), (F27, F26)
+	FLDPQ 64(R4), (F25, F24)
+	FLDPQ 32(R4), (F23, F22)
+	FLDPQ 24(R0), (F21, F20)
+	WORD $0x4e75d7f5 // fadd v21.2d, v31.2d, v21.2d
+	WORD $0x4e74d7d4 // fadd v20.2d, v30.2d, v20.2d
+	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
+	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
+	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
+	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
+	FLDPQ 160(R4), (F25, F24)
+	FLDPQ 128(R4), (F23, F22)
+	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
+	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
+	WORD $0x4e79cf7f // fmla v31.2d, v27.2d, v25.2d
+	WORD $0x4e78cf5e // fmla v30.2d, v26.2d, v24.2d
+	FLDPQ 96(R4), (F25, F24)
+	FLDPQ 192(R4), (F23, F22)
+	WORD $0x4e77cc7f // fmla v31.2d, v3.2d, v23.2d
+	WORD $0x4e76cc5e // fmla v30.2d, v2.2d, v22.2d
+	WORD $0x4e79cc3f // fmla v31.2d, v1.2d, v25.2d
+	WORD $0x4e78cc1e // fmla v30.2d, v0.2d, v24.2d
+	VMOV V31.B16, V1.B16
+	VMOV V30.B16, V0.B16
+	FLDPQ 96(R4), (F23, F22)
+	WORD $0x4e77cc75 // fmla v21.2d, v3.2d, v23.2d
+	WORD $0x4e76cc54 // fmla v20.2d, v2.2d, v22.2d
+	VMOV V21.B16, V3.B16
+	VMOV V20.B16, V2.B16
+	ADD R1<<3, R6, R0
+	FLDPQ 0(R0), (F30, F29)
+	WORD $0x6e7edc7c // fmul v28.2d, v3.2d, v30.2d
+	WORD $0x6e7ddc5b // fmul v27.2d, v2.2d, v29.2d
+	WORD $0x6e7edc3a // fmul v26.2d, v1.2d, v30.2d
+	WORD $0x6e7ddc19 // fmul v25.2d, v0.2d, v29.2d
+	FLDPQ 224(R4), (F20, F24)
+	FMOVQ F20, 48(RSP)
+	FLDPQ 256(R4), (F23, F22)
 	ADD R1<<3, R5, R0
-	FLDPQ 24(R0), (F1, F0)
-	FLDPQ 16(R0), (F25, F24)
-	FLDPQ 0(R3), (F23, F22)
-	WORD $0x6e77df3d // fmul v29.2d, v25.2d, v23.2d
-	WORD $0x6e76df1c // fmul v28.2d, v24.2d, v22.2d
-	FLDPQ 8(R0), (F27, F26)
-	FLDPQ 0(R0), (F25, F24)
-	FLDPQ 64(R3), (F22, F23)
-	FMOVQ F22, 64(RSP)
-	FMOVQ F23, 32(RSP)
-	FLDPQ 32(R3), (F31, F30)
-	WORD $0x4e7dd437 // fadd v23.2d, v1.2d, v29.2d
-	WORD $0x4e7cd416 // fadd v22.2d, v0.2d, v28.2d
-	WORD $0x4e7fcf77 // fmla v23.2d, v27.2d, v31.2d
-	WORD $0x4e7ecf56 // fmla v22.2d, v26.2d, v30.2d
-	FMOVQ 64(RSP), F30
-	WORD $0x4e7ecf37 // fmla v23.2d, v25.2d, v30.2d
-	FMOVQ 32(RSP), F30
-	WORD $0x4e7ecf16 // fmla v22.2d, v24.2d, v30.2d
-	FLDPQ 160(R3), (F30, F31)
-	FMOVQ F30, 48(RSP)
-	FMOVQ F31, 16(RSP)
-	FLDPQ 128(R3), (F31, F30)
-	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
-	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
-	FMOVQ 48(RSP), F26
-	WORD $0x4e7acf3d // fmla v29.2d, v25.2d, v26.2d
-	FMOVQ 16(RSP), F25
-	WORD $0x4e79cf1c // fmla v28.2d, v24.2d, v25.2d
-	FLDPQ 96(R3), (F27, F26)
-	FLDPQ 192(R3), (F25, F24)
-	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
-	WORD $0x4e78cc9c // fmla v28.2d, v4.2d, v24.2d
-	WORD $0x4e7bcc7d // fmla v29.2d, v3.2d, v27.2d
-	WORD $0x4e7acc5c // fmla v28.2d, v2.2d, v26.2d
-	VMOV V29.B16, V3.B16
-	VMOV V28.B16, V2.B16
-	FLDPQ 96(R3), (F25, F24)
-	WORD $0x4e79ccb7 // fmla v23.2d, v5.2d, v25.2d
-	WORD $0x4e78cc96 // fmla v22.2d, v4.2d, v24.2d
-	VMOV V23.B16, V5.B16
-	VMOV V22.B16, V4.B16
-	WORD $0x6e61dcbe // fmul v30.2d, v5.2d, v1.2d
-	WORD $0x6e60dc9d // fmul v29.2d, v4.2d, v0.2d
-	WORD $0x6e61dc7c // fmul v28.2d, v3.2d, v1.2d
-	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
-	FLDPQ 224(R3), (F22, F26)
-	FMOVQ F22, 112(RSP)
-	FLDPQ 256(R3), (F25, F24)
-	ADD R1<<3, R4, R0
-	FLDPQ 0(R0), (F31, F22)
-	FMOVQ 0(R26), F23
-	WORD $0x6e371ff7 // eor v23.16b, v31.16b, v23.16b
+	FLDPQ 0(R0), (F31, F20)
+	FMOVQ 0(R26), F21
+	WORD $0x6e351ff5 // eor v21.16b, v31.16b, v21.16b
 	FMOVQ 0(R26), F31
-	WORD $0x6e3f1ed6 // eor v22.16b, v22.16b, v31.16b
-	WORD $0x4e79cc37 // fmla v23.2d, v1.2d, v25.2d
-	WORD $0x4e78cc16 // fmla v22.2d, v0.2d, v24.2d
-	FMOVQ 112(RSP), F24
-	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
-	WORD $0x4e7acfb6 // fmla v22.2d, v29.2d, v26.2d
-	WORD $0x4e77cef5 // fmla v21.2d, v23.2d, v23.2d
-	FMOVQ 96(RSP), F24
-	WORD $0x4e76ced8 // fmla v24.2d, v22.2d, v22.2d
-	FMOVQ F24, 96(RSP)
-	WORD $0x4e7ecef4 // fmla v20.2d, v23.2d, v30.2d
-	FMOVQ 80(RSP), F24
-	WORD $0x4e7dced8 // fmla v24.2d, v22.2d, v29.2d
-	FMOVQ F24, 80(RSP)
-	WORD $0x4e7ccef3 // fmla v19.2d, v23.2d, v28.2d
-	WORD $0x4e7bced2 // fmla v18.2d, v22.2d, v27.2d
-	WORD $0x4e61cef1 // fmla v17.2d, v23.2d, v1.2d
-	WORD $0x4e60ced0 // fmla v16.2d, v22.2d, v0.2d
-	WORD $0x4e7ecfcf // fmla v15.2d, v30.2d, v30.2d
-	WORD $0x4e7dcfae // fmla v14.2d, v29.2d, v29.2d
-	WORD $0x4e7ccfcd // fmla v13.2d, v30.2d, v28.2d
-	WORD $0x4e7bcfac // fmla v12.2d, v29.2d, v27.2d
-	WORD $0x4e61cfcb // fmla v11.2d, v30.2d, v1.2d
-	WORD $0x4e60cfaa // fmla v10.2d, v29.2d, v0.2d
-	WORD $0x4e7ccf89 // fmla v9.2d, v28.2d, v28.2d
-	WORD $0x4e7bcf68 // fmla v8.2d, v27.2d, v27.2d
-	WORD $0x4e61cf87 // fmla v7.2d, v28.2d, v1.2d
-	WORD $0x4e60cf66 // fmla v6.2d, v27.2d, v0.2d
+	WORD $0x6e3f1e94 // eor v20.16b, v20.16b, v31.16b
+	WORD $0x4e77cfd5 // fmla v21.2d, v30.2d, v23.2d
+	WORD $0x4e76cfb4 // fmla v20.2d, v29.2d, v22.2d
+	FMOVQ 48(RSP), F22
+	WORD $0x4e76cf95 // fmla v21.2d, v28.2d, v22.2d
+	WORD $0x4e78cf74 // fmla v20.2d, v27.2d, v24.2d
+	FMOVQ 32(RSP), F22
+	WORD $0x4e75ceb6 // fmla v22.2d, v21.2d, v21.2d
+	FMOVQ F22, 32(RSP)
+	FMOVQ 16(RSP), F22
+	WORD $0x4e74ce96 // fmla v22.2d, v20.2d, v20.2d
+	FMOVQ F22, 16(RSP)
+	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
+	WORD $0x4e7bce92 // fmla v18.2d, v20.2d, v27.2d
+	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
+	WORD $0x4e79ce90 // fmla v16.2d, v20.2d, v25.2d
+	WORD $0x4e7eceaf // fmla v15.2d, v21.2d, v30.2d
+	WORD $0x4e7dce8e // fmla v14.2d, v20.2d, v29.2d
+	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
+	WORD $0x4e7bcf6c // fmla v12.2d, v27.2d, v27.2d
+	WORD $0x4e7acf8b // fmla v11.2d, v28.2d, v26.2d
+	WORD $0x4e79cf6a // fmla v10.2d, v27.2d, v25.2d
+	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
+	WORD $0x4e7dcf68 // fmla v8.2d, v27.2d, v29.2d
+	WORD $0x4e7acf47 // fmla v7.2d, v26.2d, v26.2d
+	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
+	WORD $0x4e7ecf45 // fmla v5.2d, v26.2d, v30.2d
+	WORD $0x4e7dcf24 // fmla v4.2d, v25.2d, v29.2d
 	ADD $4, R1, R1
 	CMP R2, R1
 	BLT loop2
 end1:
-	MOVD totals+56(FP), R0
-	FMOVQ 96(RSP), F0
-	FSTPQ (F21, F0), 0(R0)
-	FMOVQ 80(RSP), F0
-	FSTPQ (F20, F0), 32(R0)
-	FSTPQ (F19, F18), 64(R0)
-	FSTPQ (F17, F16), 96(R0)
-	FSTPQ (F15, F14), 128(R0)
-	FSTPQ (F13, F12), 160(R0)
-	FSTPQ (F11, F10), 192(R0)
-	FSTPQ (F9, F8), 224(R0)
-	FSTPQ (F7, F6), 256(R0)
+	FMOVQ 16(RSP), F1
+	FMOVQ 32(RSP), F0
+	FSTPQ (F0, F1), 0(R3)
+	FSTPQ (F19, F18), 32(R3)
+	FSTPQ (F17, F16), 64(R3)
+	FSTPQ (F15, F14), 96(R3)
+	FSTPQ (F13, F12), 128(R3)
+	FSTPQ (F11, F10), 160(R3)
+	FSTPQ (F9, F8), 192(R3)
+	FSTPQ (F7, F6), 224(R3)
+	FSTPQ (F5, F4), 256(R3)
 	RET
 
 TEXT ·decaysNEON(SB), 0, $128-40

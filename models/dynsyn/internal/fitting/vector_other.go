@@ -4,8 +4,8 @@
 
 package fitting
 
-func sweep(x []float64, d []float64, taps *rows, totals *rows) {
-	sweepGo(x, d, taps, totals)
+func sweep(input []float64, x []float64, d []float64, taps *rows, totals *rows) {
+	sweepGo(input, x, d, taps, totals)
 }
 
 func decays(shares *[128]float64, gaps []float64, rate float64) {

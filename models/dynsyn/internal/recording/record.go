@@ -16,7 +16,7 @@ const Resolution = 1e-10
 // Record is an input x with its target d. It never changes once a run has it, so copies of a model share it.
 type Record struct {
 	X, D             []float64   // d is NaN where there is no target
-	PaddedX, PaddedD []float64   // the same arrays, with the zeros that the kernel reads around them
+	paddedX, paddedD []float64   // the same arrays, with the zeros that the kernel reads around them
 	Inputs, Targets  [][]float64 // x and d, and after them a network's further ones
 	DT               float64     // the sample period T, or the shortest interval between pulses
 	Unit             string      // of time: "s", or empty if it is not known
@@ -34,7 +34,9 @@ type Record struct {
 	Paired bool      // only the second of each pair is measured, so s leaves out the pulse itself
 	Ratios bool      // and it is measured as a multiple of the first
 
-	Schedule func() Schedule
+	// The record as the kernels read it, laid out when first asked for.
+	Runs     func() []Run    // of samples
+	Schedule func() Schedule // of pulses
 
 	Known          []int   // the samples that each target has
 	Scored         int     // and all of them together
@@ -49,8 +51,8 @@ type Train struct {
 
 func New(n int, dt float64) *Record {
 	whole := wholeBlocks(n)
-	r := &Record{PaddedX: make([]float64, lead+whole), PaddedD: make([]float64, whole), DT: dt}
-	r.X, r.D = r.PaddedX[lead:][:n], r.PaddedD[:n]
+	r := &Record{paddedX: make([]float64, lead+whole), paddedD: make([]float64, whole), DT: dt}
+	r.X, r.D = r.paddedX[lead:][:n], r.paddedD[:n]
 	return r
 }
 
@@ -61,6 +63,7 @@ func (r *Record) Seal() *Record {
 		r.Targets = [][]float64{r.D}
 	}
 	r.normalizeWeights()
+	r.Runs = sync.OnceValue(r.newRuns)
 	r.Schedule = sync.OnceValue(r.newSchedule)
 	r.Known = nil
 	r.Scored = 0
@@ -110,8 +113,8 @@ func (r *Record) normalizeWeights() {
 
 func (r *Record) Pulsed() bool { return r.Times != nil }
 
-// Even reports whether the record is one run of samples that all count alike, as the kernel needs.
-func (r *Record) Even() bool { return r.Gaps == nil && r.Weights == nil && r.Scored == len(r.X) }
+// even reports whether the record is one run of samples that all count alike.
+func (r *Record) even() bool { return r.Gaps == nil && r.Weights == nil && r.Scored == len(r.X) }
 
 func (r *Record) Scores(n int) bool { return !math.IsNaN(r.D[n]) }
 

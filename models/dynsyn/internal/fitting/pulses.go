@@ -6,14 +6,14 @@ import (
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 )
 
-// This file has the pass over pulses, and over samples that come in sweeps, have weights or lack some targets.
+// This file has the pass over pulses, whose gaps differ.
 
 type (
 	quad = [lanes]float64
 	step = recording.Step
 )
 
-// stretch is how many samples a pass takes at once: first all their decays, which wait for nothing, and then the recurrence.
+// stretch is how many pulses a pass takes at once: first all their decays, which wait for nothing, and then the recurrence.
 const stretch = 128
 
 // Remaining returns the share of something that outlasts a gap. A gap of 0 stands for a long rest.
