@@ -1,4 +1,4 @@
-// Package snnfwtbench times the wavelet network beside the same network in Brian2, and two threads beside one.
+// Package snnfwtbench times the wavelet network beside the same network in tuned C and in Brian2, and two threads beside one.
 package snnfwtbench
 
 import (
@@ -25,6 +25,10 @@ const (
 
 // Run makes the comparisons, and says how far the spike counts agree and how much memory a neuron takes.
 func Run(out io.Writer) (results []measure.Result, err error) {
+	results, err = besideTunedC()
+	if err != nil {
+		return nil, err
+	}
 	for _, c := range []struct {
 		side   int
 		target float64
@@ -43,7 +47,8 @@ func Run(out io.Writer) (results []measure.Result, err error) {
 		if err != nil {
 			return results, err
 		}
-		result, err := measure.Compare("Wavelet network, "+c.wavelet+", 512x512, two threads", "one thread", c.target, rounds, loop(setup, 2), loop(setup, 1))
+		two, one := loop(setup, 2, measure.Timed), loop(setup, 1, measure.Timed)
+		result, err := measure.Compare("Wavelet network, "+c.wavelet+", 512x512, two threads", "one thread", c.target, rounds, two, one)
 		if err != nil {
 			return results, err
 		}
@@ -78,13 +83,13 @@ func start(setup *sim.Setup, threads int) (sim.Model, error) {
 }
 
 // loop times the ticks of a whole run, without the building of the network.
-func loop(setup *sim.Setup, threads int) measure.Trial {
+func loop(setup *sim.Setup, threads int, timed func(func() error) measure.Trial) measure.Trial {
 	return func() (float64, error) {
 		m, err := start(setup, threads)
 		if err != nil {
 			return 0, err
 		}
-		return measure.Timed(func() error { m.Advance(sim.End, sim.Never); return nil })()
+		return timed(func() error { m.Advance(sim.End, sim.Never); return nil })()
 	}
 }
 

@@ -42,7 +42,8 @@ func besideBrian(out io.Writer, side int, target float64) (result measure.Result
 		return result, err
 	}
 	name := fmt.Sprintf("Wavelet network, haar, %dx%d, %d ticks, one thread", side, side, ticks)
-	return measure.Compare(name, "Brian2 cpp_standalone", target, rounds, loop(setup, 1), func() (float64, error) { return runBrian(dir) })
+	theirs := func() (float64, error) { return runBrian(dir) }
+	return measure.Compare(name, "Brian2 cpp_standalone", target, rounds, loop(setup, 1, measure.Timed), theirs)
 }
 
 func buildBrian(dir string, image []float64, side int, seed uint64) error {

@@ -1,8 +1,6 @@
 package snnfwt
 
 import (
-	"math"
-
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -14,11 +12,12 @@ type spanGrid func(y, x int) sim.Span
 // followRows starts to follow a plane's rows from top up to bottom.
 type followRows func(top, bottom int) (stop func() spanGrid)
 
-// followPlane follows a signal of a width that is NaN until the network has settled.
-func (m *Model) followPlane(width int, follow followRows) sim.Follow {
-	return func(first, end int) func() sim.Spans {
+// followedPlane gives a Follow to a signal with rows and columns. It stays as it is until the network has settled.
+func (m *Model) followedPlane(follow followRows, s sim.Signal) sim.Signal {
+	width := s.Axes[1].Len
+	s.Follow = func(first, end int) func() sim.Spans {
 		if !m.settled() {
-			return func() sim.Spans { return m.spansWhileSettling }
+			return func() sim.Spans { return m.spansWhileSettling(s.At) }
 		}
 		stop := follow(first/width, (end-1)/width+1)
 		return func() sim.Spans {
@@ -26,13 +25,16 @@ func (m *Model) followPlane(width int, follow followRows) sim.Follow {
 			return func(i int) sim.Span { return spans(i/width, i%width) }
 		}
 	}
+	return s
 }
 
-func (m *Model) spansWhileSettling(int) sim.Span {
-	if m.settled() {
-		return sim.Unbounded
+func (m *Model) spansWhileSettling(at func(int) float64) sim.Spans {
+	return func(i int) sim.Span {
+		if m.settled() {
+			return sim.Unbounded
+		}
+		return sim.SpanOf(at(i))
 	}
-	return sim.SpanOf(math.NaN())
 }
 
 func (m *Model) followBand(l int, b band) followRows {
@@ -123,4 +125,38 @@ func (m *Model) followError(top, bottom int) func() spanGrid {
 			return sim.Span{Low: s.Low - grey, High: s.High - grey, NaN: s.NaN}
 		}
 	}
+}
+
+func (m *Model) followMosaic(top, bottom int) func() spanGrid {
+	panels, _, _ := m.net.panels()
+	stops := make([]func() spanGrid, len(panels))
+	for i, p := range panels {
+		if from, to := max(top-p.top, 0), min(bottom-p.top, p.on.h); from < to {
+			stops[i] = m.followBand(p.level-1, p.band)(from, to)
+		}
+	}
+	return func() spanGrid {
+		spans := make([]spanGrid, len(panels))
+		for i, stop := range stops {
+			if stop != nil {
+				spans[i] = stop()
+			}
+		}
+		return func(y, x int) sim.Span {
+			for i, p := range panels {
+				if p.covers(y, x) {
+					return p.shades(spans[i](y-p.top, x-p.left))
+				}
+			}
+			return sim.SpanOf(0)
+		}
+	}
+}
+
+// shades bounds the grey levels of some coefficients. They are darkest at the low end or nearest to 0.
+func (p panel) shades(s sim.Span) sim.Span {
+	if s.NaN {
+		return sim.Unbounded
+	}
+	return sim.SpanOf(p.shade(s.Low)).With(p.shade(s.High)).With(p.shade(min(max(s.Low, 0), s.High)))
 }

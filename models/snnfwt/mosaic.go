@@ -18,6 +18,10 @@ type panel struct {
 
 func (p panel) name() string { return bandName(p.level, p.band) }
 
+func (p panel) covers(y, x int) bool {
+	return y >= p.top && y < p.top+p.on.h && x >= p.left && x < p.left+p.on.w
+}
+
 func bandName(level int, b band) string { return fmt.Sprintf("l%d.%s", level, b) }
 
 // panels lays the transform out as PyWavelets' coeffs_to_array does: the deepest cA at the top left, and around it,
@@ -85,9 +89,8 @@ func (m *Model) mosaic() plane {
 func (w *wiring) panelAt(y, x int) (p panel, row, column int, found bool) {
 	panels, _, _ := w.panels()
 	for _, p := range panels {
-		row, column = y-p.top, x-p.left
-		if row >= 0 && row < p.on.h && column >= 0 && column < p.on.w {
-			return p, row, column, true
+		if p.covers(y, x) {
+			return p, y - p.top, x - p.left, true
 		}
 	}
 	return panel{}, 0, 0, false

@@ -16,13 +16,19 @@ func decay(x float64) float64 {
 	return 1 / sum
 }
 
+// atanhTerms are the series' coefficients, the highest first.
+var atanhTerms = [...]float64{
+	1.0 / 33, 1.0 / 31, 1.0 / 29, 1.0 / 27, 1.0 / 25, 1.0 / 23, 1.0 / 21, 1.0 / 19, 1.0 / 17,
+	1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1,
+}
+
 // ln returns the natural logarithm of a positive x = m·2^e, as e·ln 2 + 2·atanh((m-1)/(m+1)).
 func ln(x float64) float64 {
 	m, e := math.Frexp(x)
 	z := (m - 1) / (m + 1)
 	sum := 0.0
-	for k := 33.0; k >= 1; k -= 2 {
-		sum = float64(sum*z*z) + 1/k
+	for _, term := range &atanhTerms {
+		sum = float64(sum*z*z) + term
 	}
 	return float64(float64(e)*math.Ln2) + float64(2*z*sum)
 }

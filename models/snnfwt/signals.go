@@ -65,12 +65,12 @@ func (m *Model) Signals() []sim.Signal {
 			sim.Scalar("saturated", "neurons that had charge for a second spike in the last tick, and lost it", sim.Whole, m.saturated)),
 		steady(constant("vth", "the voltage at which a neuron fires", &m.net.k.vth)),
 		steady(picture("input", "the image that the receptors see", image.h, image.w, func(i int) float64 { return image.at[i] })),
-		mosaic,
-		followed(m.followPlane(image.w, m.followRebuilt(0)),
+		m.followedPlane(m.followMosaic, mosaic),
+		m.followedPlane(m.followRebuilt(0),
 			picture(rebuiltName(0), "the inverse transform of the bands read from spikes, not clipped", image.h, image.w,
 				func(i int) float64 { return m.rebuilt(0).at[i] })),
-		{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w), Follow: m.followPlane(image.w, m.followError),
-			At: func(i int) float64 { return m.rebuilt(0).at[i] - image.at[i] }},
+		m.followedPlane(m.followError, sim.Signal{Name: "error", Help: "the reconstruction less the input", Axes: grid(image.h, image.w),
+			At: func(i int) float64 { return m.rebuilt(0).at[i] - image.at[i] }}),
 		m.fitSignal(panels),
 	}
 	if m.textures != nil {
@@ -115,15 +115,17 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 		name := bandName(l+1, band(b))
 		title := strings.TrimSuffix(from.on.title, " ON")
 		signals = append(signals,
-			sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
-				At: func(i int) float64 { return m.decoded()[l][b].at[i] }, Follow: m.followPlane(from.on.w, m.followBand(l, band(b)))},
+			m.followedPlane(m.followBand(l, band(b)), sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
+				At: func(i int) float64 { return m.decoded()[l][b].at[i] }}),
 			steady(sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes,
 				At: func(i int) float64 { return exact[b].at[i] }}),
 		)
 	}
 	if l+1 < m.levels {
-		signals = append(signals, sim.Signal{Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
-			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] }, Follow: m.followPlane(exact[cA].w, m.followRebuilt(l+1))})
+		signals = append(signals, m.followedPlane(m.followRebuilt(l+1), sim.Signal{
+			Name: rebuiltName(l + 1), Help: "the approximation, rebuilt from the deeper levels", Axes: axes,
+			At: func(i int) float64 { return m.rebuilt(l + 1).at[i] },
+		}))
 	}
 	return signals
 }
