@@ -12,7 +12,8 @@ import (
 // buildVersion2 compiles the peer. It links a GUI, which the tag keeps from needing a display.
 func buildVersion2(folder string) (string, error) {
 	program := filepath.Join(folder, "emer2-chain")
-	build := measure.Command{Program: "go", Args: []string{"build", "-C", "leabrabench/emer2", "-tags", "offscreen", "-o", program, "./chain"}}
+	args := []string{"build", "-C", "leabrabench/emer2", "-tags", "offscreen", "-o", program, "./chain"}
+	build := measure.Command{Program: "go", Args: args}
 	if _, err := build.With("CGO_ENABLED=1").Cost(); err != nil {
 		return "", fmt.Errorf("building emer/leabra v2, which needs a C compiler: %w", err)
 	}

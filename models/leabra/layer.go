@@ -32,7 +32,7 @@ type layer struct {
 	changed                                                     []int32      // the units that send in this cycle
 	ranking                                                     kernel.KWTA
 	motion                                                      float32 // the largest change of activation in this cycle
-	held                                                        int     // cycles for which it has been clamped to the same values, up to steady
+	held                                                        int     // cycles of the same clamp, up to steady
 }
 
 func (l *layer) rows() []*[]float32 {

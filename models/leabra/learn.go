@@ -180,7 +180,8 @@ func (m *model) learnXCAL(p *projection) {
 		overrun := p.moment[p.rowOf(i+1) : at+len(rows[0])]
 		copy(momenta[:], overrun)
 		clear(overrun)
-		largest := m.xcal.Row(p.w[at:][:len(rows[0])], p.effective[at:], p.moment[at:], rows[0], rows[1], rows[2], rows[3], to.units.Scratch)
+		w := p.w[at:][:len(rows[0])]
+		largest := m.xcal.Row(w, p.effective[at:], p.moment[at:], rows[0], rows[1], rows[2], rows[3], to.units.Scratch)
 		copy(overrun, momenta[:])
 		p.norm[i] = max(m.xcal.Norm, largest)
 		i = next

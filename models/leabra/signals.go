@@ -91,7 +91,9 @@ func (m *model) runSignals() []sim.Signal {
 		signals = append(signals,
 			m.eachCycle(tally("wrong", "wrong trials in the last epoch", int(m.lengthOf(everyList)), m.wrong)),
 			count("mistakes", "wrong trials since the start", &m.mistakes),
-			m.eachCycle(sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 { return flag(m.trialWrong) })))
+			m.eachCycle(sim.Scalar("trial_wrong", "1 if the last answer was wrong", sim.Whole, func() float64 {
+				return flag(m.trialWrong)
+			})))
 	}
 	if m.holdsOut() {
 		const help = "the share of test patterns that are answered rightly, with learning off"

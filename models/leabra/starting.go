@@ -98,6 +98,17 @@ func (m *model) mirrorOf(n int) *projection {
 // startWeights draws effective weights and derives the linear ones. Drawn the other way round, most would start near 0.
 func (m *model) startWeights(n int) {
 	p, mirror := &m.projections[n], m.mirrorOf(n)
+	if mirror != nil && mirror != p && !mirror.sparse() && !p.sparse() {
+		kernel.Transpose(p.effective, p.stride, mirror.effective, mirror.stride, p.receivers, p.senders)
+		kernel.Transpose(p.w, p.stride, mirror.w, mirror.stride, p.receivers, p.senders)
+	} else {
+		m.startEffective(p, mirror)
+		m.contrast.LinearRow(p.w, p.effective)
+	}
+	copy(p.previous, p.w)
+}
+
+func (m *model) startEffective(p, mirror *projection) {
 	low, high := m.weightLow, m.weightHigh
 	if p.weights.text != "" {
 		low, high = p.weights.low, p.weights.high
@@ -115,8 +126,6 @@ func (m *model) startWeights(n int) {
 		for i := range p.senders {
 			m.draw(p.effective[p.rowOf(i):][:p.receivers], low, high)
 		}
-	case mirror != nil && mirror != p && !mirror.sparse() && !p.sparse():
-		kernel.Transpose(p.effective, p.stride, mirror.effective, mirror.stride, p.receivers, p.senders)
 	default:
 		for l := range p.eachLink {
 			if mirror != nil && (mirror != p || l.j < l.i) && mirror.linked(l.i, l.j) {
@@ -126,8 +135,6 @@ func (m *model) startWeights(n int) {
 			}
 		}
 	}
-	m.contrast.LinearRow(p.w, p.effective)
-	copy(p.previous, p.w)
 }
 
 func (m *model) draw(weights []float32, low, high float32) {

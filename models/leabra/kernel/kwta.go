@@ -73,7 +73,8 @@ func boundsGo(c *contest, t, surplus []float32) (weakest, strongest float32) {
 	return weakest, strongest
 }
 
-// repair follows a cycle in which losers have passed winners. Only the units from the weakest winner to the strongest loser can change sides.
+// repair follows a cycle in which losers have passed winners.
+// Only the units from the weakest winner to the strongest loser can change sides.
 func (c *KWTA) repair(pool *contest, t []float32, weakest, strongest float32) {
 	contested := c.contested[:between(packing, t[:len(pool.winners)], weakest, strongest, c.contested)]
 	for int(contested[len(contested)-1]) >= len(t) {

@@ -26,7 +26,8 @@ type flow struct {
 func loadFlow() flow {
 	c := loadSettings()
 	who := c.Field("Who").Elements()
-	return flow{overSlices(c.Field, "Raw", "Inflow", "Weights", "Delta"), who.Cursor(), who.At(c.Field("Who").Len()).Address(), c.get("Scale")}
+	rows := overSlices(c.Field, "Raw", "Inflow", "Weights", "Delta")
+	return flow{rows, who.Cursor(), who.At(c.Field("Who").Len()).Address(), c.get("Scale")}
 }
 
 func (f flow) gain(sender v.Int) v.Vec { return f.scale.Mul(f.rows["Delta"].At(sender).Splat()) }
