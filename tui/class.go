@@ -2,7 +2,6 @@ package tui
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"github.com/synaptick/synaptick/sim"
@@ -29,6 +28,8 @@ type Bench interface {
 	Teacher() (*runner.Runner, *lesson.Progress, error)
 	// Withheld returns why the teacher's run may not be seen just now, or "". Their place is nil outside a lesson.
 	Withheld(theirs *lesson.Place) string
+	// Witness records that the student has seen the solutions of some tasks on the teacher's screen.
+	Witness(l *lesson.Lesson, tasks []lesson.TaskID)
 	Follow(following bool)
 	RaiseHand(up bool)
 	Notices() Notices
@@ -49,7 +50,7 @@ const readOnly = "This is the teacher's run. F forks it here, as yours to change
 type fork struct {
 	saved  []byte
 	lesson *lesson.Lesson
-	sheet  lesson.Sheet
+	step   int
 }
 
 func (b *board) isLocked() bool { return b.options.Class.Locked != nil && b.options.Class.Locked() }
@@ -98,7 +99,8 @@ func (b *board) forkRun() {
 	b.answer.fork = &fork{saved: saved.Bytes()}
 	if b.place != nil {
 		b.answer.fork.lesson = b.place.Lesson
-		b.answer.fork.sheet = b.place.Sheet()
+		b.answer.fork.step = b.place.N()
+		b.witness()
 	}
 }
 
@@ -114,8 +116,7 @@ func (b *board) comeBack(f *fork) {
 			return err
 		}
 		if f.lesson != nil {
-			place, err := b.options.Progress.Join(f.lesson, f.sheet.Step)
-			if err := errors.Join(err, place.Inherit(f.sheet)); err != nil {
+			if err := b.options.Progress.Join(f.lesson, f.step); err != nil {
 				return err
 			}
 		}
@@ -176,6 +177,17 @@ func (b *board) withheld() string {
 		return ""
 	}
 	return b.options.Class.Bench.Withheld(b.place)
+}
+
+// witness tells the class of the solutions that a follower can see in the teacher's lesson.
+func (b *board) witness() {
+	if b.withheld() != "" {
+		return
+	}
+	paused := !b.workspace.Running() && !b.activity.Busy
+	if tasks := b.place.OnShow(b.session(), paused, b.isLocked()); len(tasks) > 0 {
+		b.options.Class.Bench.Witness(b.place.Lesson, tasks)
+	}
 }
 
 // paintWithheld is the whole frame of a follower who may not see the teacher's run.

@@ -113,7 +113,7 @@ func (b *board) turnStep(by int) {
 		}
 		l := b.place.Lesson
 		if to := b.place.N() + by; to < len(l.Steps) {
-			return b.place.Go(b.workspace, max(to, 0))
+			return b.goToStep(max(to, 0))
 		}
 		b.focus = b.models
 		b.zoomed = false
@@ -121,6 +121,14 @@ func (b *board) turnStep(by int) {
 		b.say(fmt.Sprintf(last, b.place.Sheet().Passed(), l.Tasks()), news)
 		return nil
 	})
+}
+
+func (b *board) goToStep(n int) error {
+	err := b.place.Go(b.workspace, n)
+	if err == nil && b.place.SkippedTo() {
+		b.say("This step starts from the solution of a task that you skipped, so that counts as shown.", news)
+	}
+	return err
 }
 
 func (b *board) returnToLesson() error {
@@ -154,7 +162,11 @@ func (b *board) revealAnswer() {
 
 // checkTasks ticks off what has been done. Each state of a paused run is looked at once.
 func (b *board) checkTasks(now time.Time) {
-	if b.place == nil || b.following {
+	if b.place == nil {
+		return
+	}
+	if b.following {
+		b.witness()
 		return
 	}
 	state := checkpoint{b.session().Model(), b.session().Now(), b.place.InHand()}

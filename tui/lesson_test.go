@@ -16,7 +16,7 @@ func TestEveryLessonCanBeDoneAt80x24(t *testing.T) {
 		options := tui.Options{Width: 80, Height: 24, Lessons: presets.Lessons()}
 		options.Start.Lesson = l
 		var trials []lesson.Trial
-		if err := l.Check(workspace(t, ""), func(s lesson.Sound) { trials = append(trials, s.Trials...) }); err != nil {
+		if err := l.Check(workspace(t, ""), func(s lesson.Report) { trials = append(trials, s.Trials...) }); err != nil {
 			t.Fatal(err)
 		}
 		inApp(t, "", options, func(term *terminal) {

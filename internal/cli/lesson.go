@@ -60,12 +60,16 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	w := newWorkspace(session.AppHistory)
 	lessons := presets.Lessons()
+	chosen := lessons
 	if o.folder != "" {
 		c, err := class.Read(o.folder, sim.Limits{})
 		if err != nil {
 			return err
 		}
 		w.Catalog, lessons = c, slices.Concat(c.Lessons, lessons)
+		if len(c.Lessons) > 0 {
+			chosen = c.Lessons
+		}
 	}
 	var marks ownMarks
 	var unread error
@@ -75,7 +79,6 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 	if o.export {
 		lessons = slices.Concat(lessons, marks.lessonsBesides(lessons))
 	}
-	chosen := lessons
 	if len(args) > 0 {
 		l, err := findLesson(lessons, args[0])
 		if err != nil {
@@ -168,12 +171,22 @@ func printLessonSource(out io.Writer, args []string) error {
 func checkLessons(out io.Writer, w *session.Workspace, lessons []*lesson.Lesson) (failures error) {
 	for _, l := range lessons {
 		fmt.Fprintln(out, l.Title)
-		failures = errors.Join(failures, l.Check(w, func(sound lesson.Sound) {
-			fmt.Fprintf(out, "  ok  %d. %s\n", sound.N+1, sound.Step.Title)
-			for _, trial := range sound.Trials {
-				fmt.Fprintf(out, "         takes %q, and not %q\n", trial.Right, trial.Wrong)
-			}
-		}))
+		failures = errors.Join(failures, l.Check(w, func(report lesson.Report) { printReport(out, report) }))
 	}
 	return failures
+}
+
+func printReport(out io.Writer, report lesson.Report) {
+	step := fmt.Sprintf("%d. %s", report.N+1, report.Step.Title)
+	switch {
+	case errors.Is(report.Fault, lesson.ErrUnchecked):
+		fmt.Fprintf(out, "  --  %s: not checked, since %v\n", step, report.Fault)
+	case report.Fault != nil:
+		fmt.Fprintf(out, "FAIL  %s\n", step)
+	default:
+		fmt.Fprintf(out, "  ok  %s\n", step)
+	}
+	for _, trial := range report.Trials {
+		fmt.Fprintf(out, "         takes %q, and not %q\n", trial.Right, trial.Wrong)
+	}
 }

@@ -219,7 +219,7 @@ func (o *serveOptions) announce(out io.Writer, address *net.TCPAddr, onTerminal 
 	if address.IP.IsLoopback() {
 		lines = append(lines, "", "Only this computer can connect. To open it to a class, stop it and run:", "  "+o.opened(address.Port))
 	}
-	const heading = "Synaptick is serving. Ctrl+C stops it, and the students' marks and runs are kept.\n\n"
+	const heading = "Synaptick is serving. Ctrl+C stops it, and all marks and runs are kept.\n\n"
 	printLines(out, heading+strings.Join(lines, "\n")+"\n\n")
 }
 

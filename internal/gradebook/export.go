@@ -143,6 +143,9 @@ func (s Student) writeReport(w io.Writer) error {
 			if m.Answer != "" {
 				fmt.Fprintf(&out, "    Answer: %s\n", m.Answer)
 			}
+			if m.Outcome != "" {
+				fmt.Fprintf(&out, "    Outcome: %s\n", m.Outcome)
+			}
 		}
 	}
 	_, err := io.WriteString(w, out.String())

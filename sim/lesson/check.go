@@ -10,11 +10,15 @@ import (
 // ErrAlreadyDone marks a task whose check holds before anything has been tried.
 var ErrAlreadyDone = errors.New("this task's check holds before its solution, so students would pass it by doing nothing")
 
-// Sound is a step in which Check has found no fault.
-type Sound struct {
+// ErrUnchecked is the fault of a step that Check has passed over.
+var ErrUnchecked = errors.New("it carries on from a faulty step")
+
+// Report is what Check has found in a step.
+type Report struct {
 	N      int // from 0
 	Step   *Step
 	Trials []Trial // one for each question
+	Fault  error   // the first, or nil
 }
 
 // Trial is an answer that a question took, and one that it did not.
@@ -22,19 +26,17 @@ type Trial struct{ Right, Wrong string }
 
 // Check goes through a lesson with the catalog and limits of a workspace, which it leaves alone. Every expect must hold,
 // every pane must exist, each task's check must fail before its solution and hold after it, and each question must
-// take its right answer and not a wrong one. It tells passed of each sound step, and returns the first fault of each other.
-func (l *Lesson) Check(like *session.Workspace, passed func(Sound)) (faults error) {
+// take its right answer and not a wrong one. It tells of each step as it goes, and returns the faults.
+func (l *Lesson) Check(like *session.Workspace, tell func(Report)) (faults error) {
 	var last error
 	for n := range l.Steps {
-		if last != nil && !l.Steps[n].loads() {
-			continue // it carries on from a faulty step
+		report := Report{N: n, Step: &l.Steps[n], Fault: ErrUnchecked}
+		if last == nil || l.Steps[n].loads() {
+			report.Trials, report.Fault = l.checkStep(like, n)
+			last = report.Fault
+			faults = errors.Join(faults, last)
 		}
-		sound := Sound{N: n, Step: &l.Steps[n]}
-		sound.Trials, last = l.checkStep(like, n)
-		if last == nil {
-			passed(sound)
-		}
-		faults = errors.Join(faults, last)
+		tell(report)
 		if errors.Is(last, ErrTooLong) {
 			break
 		}

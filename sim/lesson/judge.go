@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/expr"
 )
 
@@ -21,6 +22,8 @@ const (
 	shownDigits = 8
 	// rounding is the share by which a value may differ through floating point alone.
 	rounding = 1e-12
+	// roughness is how far a score from part of the data may be from the whole one.
+	roughness = 0.1
 )
 
 // verdict is an answer that could be read.
@@ -54,12 +57,30 @@ func (q *Question) judge(run expr.Scope, reply string) (verdict, error) {
 	if len(numbers) == 0 {
 		return verdict{}, fmt.Errorf("cannot read %q: answer with a number, such as 12, 0.25, 25%%, 1/4 or 2^-2", reply)
 	}
+	if q.asksForPercentage(run, value) {
+		numbers = append(numbers, readings(reply+"%")...)
+	}
 	margin := q.tolerance
 	if q.relative {
 		margin *= math.Abs(value.Number)
 	}
 	margin += rounding * math.Abs(value.Number)
 	return verdict{reply, slices.ContainsFunc(numbers, func(v float64) bool { return math.Abs(v-value.Number) <= margin })}, nil
+}
+
+// asksForPercentage reports whether the question's value is the score that the status line writes as "96.7%".
+// A student who copies that without its sign has read it rightly.
+func (q *Question) asksForPercentage(run expr.Scope, value expr.Side) bool {
+	// A count can equal the score by chance, as when both are 0.
+	if _, err := sim.ParseRef(q.expression); err != nil || value.Word != "" || q.tolerance >= 1 {
+		return false
+	}
+	score := run.Model().Status().Score
+	margin := rounding
+	if score.Rough {
+		margin = roughness
+	}
+	return score.Percent && math.Abs(score.Value-value.Number) <= margin
 }
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
@@ -82,6 +103,7 @@ func (q *Question) value(run expr.Scope) (expr.Side, error) {
 
 // letters reads a reply as the words of one choice, or else as letters.
 func (q *Question) letters(reply string) (letters []string, err error) {
+	unreadable := false
 	isLetter := func(word string) bool { return len(q.Picked(word)) == 1 }
 	lower := strings.ToLower(reply)
 	if i := slices.IndexFunc(q.Choices, func(c Choice) bool { return strings.EqualFold(Gist(c.Text), reply) }); i >= 0 && !isLetter(lower) {
@@ -97,16 +119,17 @@ func (q *Question) letters(reply string) (letters []string, err error) {
 		case !hasNumbers && place >= 1 && place <= len(q.Choices):
 			letters = append(letters, q.Choices[place-1].Letter)
 		case word != "and":
-			err = errors.ErrUnsupported
+			unreadable = true
 		}
 	}
 	slices.Sort(letters)
 	letters = slices.Compact(letters)
 	last := q.Choices[len(q.Choices)-1].Letter
+	unreadable = unreadable || len(letters) == 0
 	switch {
-	case (err != nil || len(letters) == 0) && q.TakesSeveral():
+	case unreadable && q.TakesSeveral():
 		return nil, fmt.Errorf("cannot read %q: answer with letters from a to %s, with spaces between them", reply, last)
-	case err != nil || len(letters) == 0 || len(letters) > 1 && !q.TakesSeveral():
+	case unreadable || len(letters) > 1 && !q.TakesSeveral():
 		return nil, fmt.Errorf("cannot read %q: answer with one letter from a to %s", reply, last)
 	}
 	return letters, nil

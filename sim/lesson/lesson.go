@@ -76,6 +76,8 @@ func (t *Task) work() command.Script {
 // ShortName returns the name without its prefix.
 func (l *Lesson) ShortName() string { return strings.TrimPrefix(l.Name, Prefix) }
 
+func (l *Lesson) taskOf(m Mark) *Task { return &l.Steps[m.Step].Tasks[m.Task] }
+
 // Tasks returns how many tasks the lesson has.
 func (l *Lesson) Tasks() (n int) {
 	for _, step := range l.Steps {

@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"errors"
 	"go/token"
 	"slices"
 	"strings"
@@ -55,14 +54,9 @@ func (p *Place) Marks() []Mark {
 // InHand returns the step's first task that is not done, or nil. Tasks are done in order, and stay done.
 func (p *Place) InHand() *Task {
 	if i := p.sheet.InHand(); i >= 0 {
-		return p.taskOf(i)
+		return p.Lesson.taskOf(p.sheet.Marks[i])
 	}
 	return nil
-}
-
-func (p *Place) taskOf(mark int) *Task {
-	m := p.sheet.Marks[mark]
-	return &p.Lesson.Steps[m.Step].Tasks[m.Task]
 }
 
 // AwaitsPrediction reports whether the run must stand still until the question in hand is answered.
@@ -88,22 +82,49 @@ func (p *Place) Go(w *session.Workspace, n int) error {
 		}
 		n = reached // or one whom the teacher has brought past it could never get back to that task
 	}
-	if err := p.Lesson.set(w, n); err != nil {
+	if err := p.setScene(w, n); err != nil {
 		return err
 	}
 	return p.arrive(n)
 }
 
-// amend stores a change to a mark, and only then makes it.
-func (p *Place) amend(i int, change func(*Mark)) error {
+// setScene gives a workspace the start of a step, once it has been stored which solutions that shows.
+func (p *Place) setScene(w *session.Workspace, n int) error {
+	start, err := p.Lesson.start(w, n)
+	if err != nil {
+		return err
+	}
+	if err := p.witness(p.builtOn(n)); err != nil {
+		return err
+	}
+	w.Adopt(start)
+	return nil
+}
+
+// arrive notes the step that the run has been set to. The user is there even if that cannot be stored.
+func (p *Place) arrive(step int) error {
+	p.sheet.Step = step
+	p.sheet.Since = time.Now()
+	p.looked = look{}
+	return p.progress.keep(p.sheet)
+}
+
+// amend stores a change to some marks, and only then makes it.
+func (p *Place) amend(change func(*Mark), marks ...int) error {
+	if len(marks) == 0 {
+		return nil
+	}
 	sheet := p.sheet
 	sheet.Marks = slices.Clone(sheet.Marks)
-	change(&sheet.Marks[i])
-	sheet.Marks[i].Time = time.Now()
+	for _, i := range marks {
+		change(&sheet.Marks[i])
+		sheet.Marks[i].Time = time.Now()
+	}
 	if err := p.progress.keep(sheet); err != nil {
 		return err
 	}
 	p.sheet = sheet
+	p.progress.include(p)
 	return nil
 }
 
@@ -131,10 +152,11 @@ func (p *Place) Check(w *session.Workspace) (ticked bool, err error) {
 		return false, nil
 	}
 	p.looked.ending = end
-	err = p.amend(p.sheet.InHand(), func(m *Mark) {
+	attempt := func(m *Mark) {
 		m.Attempts++
 		m.Done, m.Passed = passed, passed
-	})
+	}
+	err = p.amend(attempt, p.sheet.InHand())
 	return passed && err == nil, err
 }
 
@@ -158,127 +180,4 @@ func (p *Place) describe(misses []expr.Miss) string {
 		}
 	}
 	return strings.Join(parts, "; ")
-}
-
-// Answer takes a reply to the question in hand, and returns the verdict once it has been stored.
-// After a prediction the run goes on.
-func (p *Place) Answer(w *session.Workspace, reply string) (string, error) {
-	i, err := p.asked(w.Session())
-	if err != nil {
-		return "", err
-	}
-	q, run := p.taskOf(i).Question, w.Session()
-	then := withoutClaims(q.then)
-	if q.IsPrediction() && q.Kind == Worked {
-		// On a copy, so that nobody sees the outcome before their answer is stored.
-		if run, err = p.Lesson.foresee(w, then); err != nil {
-			return "", err
-		}
-	}
-	verdict, err := q.judge(run, reply)
-	if err != nil {
-		return "", err
-	}
-	outcome := ""
-	if q.IsPrediction() && !p.IsLocked() {
-		outcome = q.outcome(run, verdict)
-	}
-	err = p.amend(i, func(m *Mark) {
-		m.Attempts++
-		if m.Attempts == 1 {
-			m.First = verdict.answer
-		}
-		m.Answer = verdict.answer
-		m.Outcome = outcome
-		m.Passed = verdict.right
-		m.Done = verdict.right || q.IsPrediction()
-	})
-	if err == nil {
-		_, err = then.Run(w)
-	}
-	if err != nil {
-		return "", err
-	}
-	return q.announce(verdict), nil
-}
-
-// outcome returns what a prediction is to be set beside: the value, or the choices that would have been right.
-func (q *Question) outcome(run expr.Scope, v verdict) string {
-	if v.right && q.Kind != Worked {
-		return ""
-	}
-	examples, _ := q.examples(run) // judge has worked it out already
-	if q.Kind == Chosen {
-		return q.Spell(examples.Right)
-	}
-	return examples.Right
-}
-
-func (q *Question) announce(v verdict) string {
-	switch {
-	case q.Kind == Free:
-		return "Your answer has been recorded."
-	case v.right:
-		return "Right: " + v.answer
-	case q.IsPrediction():
-		return "You predicted " + v.answer + ", and it turned out otherwise."
-	}
-	return "Not right: " + v.answer + ". Try again."
-}
-
-// asked returns the mark of the question that an answer is for: the one in hand, or else a free one that is being reworded.
-func (p *Place) asked(run *session.Session) (int, error) {
-	if task := p.InHand(); task != nil && task.Question != nil {
-		misses, err := task.Misses(run)
-		if len(misses) > 0 {
-			err = errors.New("not yet: " + p.describe(misses))
-		}
-		return p.sheet.InHand(), err
-	}
-	for i, mark := range slices.Backward(p.sheet.Marks) {
-		if mark.Step != p.N() || !mark.Done {
-			continue
-		}
-		if mark.Kind == Free && !p.taskOf(i).Question.IsPrediction() {
-			return i, nil
-		}
-		break
-	}
-	return 0, errors.New("no question is waiting for an answer in this step")
-}
-
-// Reveal returns a command line that does the task in hand, once it has been stored that the user has seen it.
-func (p *Place) Reveal(w *session.Workspace) (string, error) {
-	task := p.InHand()
-	switch {
-	case task == nil && p.N()+1 == len(p.Lesson.Steps):
-		return "", errors.New("this step has nothing left to do, and it is the last")
-	case task == nil:
-		return "", errors.New("this step has nothing left to do: n goes on")
-	case p.IsLocked():
-		return "", ErrLocked
-	case task.Kind() == Free:
-		return "", errors.New("this question has no one right answer: give your own")
-	case task.Question.IsPrediction():
-		return "", errors.New("make your prediction, and the run will show the answer")
-	}
-	line := task.Solution()
-	if misses, _ := task.Misses(w.Session()); task.Question != nil && (len(misses) == 0 || line == "") {
-		examples, err := task.Question.examples(w.Session())
-		if err != nil {
-			return "", err
-		}
-		line = "answer " + examples.Right
-	}
-	return line, p.amend(p.sheet.InHand(), func(m *Mark) { m.SawSolution = true })
-}
-
-// Inherit notes that the run is a copy of someone else's, which shows the solutions of the tasks that they have done.
-func (p *Place) Inherit(theirs Sheet) (err error) {
-	for i, mark := range p.sheet.Marks {
-		if j := theirs.Find(mark.TaskID); mark.Step == p.N() && !mark.Done && j >= 0 && theirs.Marks[j].Done {
-			err = errors.Join(err, p.amend(i, func(m *Mark) { m.SawSolution = true }))
-		}
-	}
-	return err
 }

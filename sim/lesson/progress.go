@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/synaptick/synaptick/sim/session"
 )
@@ -33,47 +32,51 @@ func (p *Progress) IsLocked() bool { return p.Locked != nil && p.Locked() }
 
 // Open goes to a lesson: to its first step, or to where it was left.
 func (p *Progress) Open(w *session.Workspace, l *Lesson) error {
-	step := 0
-	if place := p.find(l.Name); place != nil {
-		step = place.N()
-	}
-	return p.OpenAt(w, l, step)
+	return p.OpenAt(w, l, p.placeIn(l).N())
 }
 
 // OpenAt goes to a step of a lesson. A run that is at that step already stays as it is.
 // If the step starts from a locked solution, it goes to the step of that task, and returns an ErrLocked that says so.
 func (p *Progress) OpenAt(w *session.Workspace, l *Lesson, step int) error {
-	place := p.find(l.Name)
-	var sheet Sheet
-	if place != nil {
-		sheet = place.sheet
-	}
-	if reached := l.Reach(sheet, step); reached != step && p.IsLocked() {
+	place := p.placeIn(l)
+	if reached := l.Reach(place.sheet, step); reached != step && p.IsLocked() {
 		return cmp.Or(p.OpenAt(w, l, reached), lockedOut(step, reached))
 	}
 	isThere := func(s *session.Session) bool {
-		return s.Setup().Preset == l.Name && place != nil && place.stepOf(s) == step
+		return s.Setup().Preset == l.Name && p.find(l.Name) != nil && place.stepOf(s) == step
 	}
 	if slices.ContainsFunc(w.Sessions(), isThere) {
 		w.Return(l.Name)
-	} else if err := l.set(w, step); err != nil {
+	} else if err := place.setScene(w, step); err != nil {
 		return err
 	}
-	_, err := p.Join(l, step)
-	return err
+	return p.Join(l, step)
 }
 
 // Join notes that the user is at a step whose run they have already, as after forking the teacher's.
-func (p *Progress) Join(l *Lesson, step int) (*Place, error) {
-	place := p.find(l.Name)
-	if place != nil && place == p.places[len(p.places)-1] && place.N() == step {
-		return place, nil
-	}
-	if place == nil {
-		place = &Place{Lesson: l, progress: p, sheet: l.Blank()}
+func (p *Progress) Join(l *Lesson, step int) error {
+	place := p.placeIn(l)
+	isLatest := len(p.places) > 0 && place == p.places[len(p.places)-1]
+	if isLatest && place.N() == step && !place.sheet.Since.IsZero() {
+		return nil
 	}
 	p.places = append(slices.DeleteFunc(p.places, func(other *Place) bool { return other == place }), place)
-	return place, place.arrive(step)
+	return place.arrive(step)
+}
+
+// placeIn returns the user's place in a lesson, or else a blank one, which is theirs once it has a mark or is joined.
+func (p *Progress) placeIn(l *Lesson) *Place {
+	if place := p.find(l.Name); place != nil {
+		return place
+	}
+	return &Place{Lesson: l, progress: p, sheet: l.Blank()}
+}
+
+// include adds a place that is new, as the least recent.
+func (p *Progress) include(place *Place) {
+	if !slices.Contains(p.places, place) {
+		p.places = slices.Insert(p.places, 0, place)
+	}
 }
 
 func (p *Progress) find(name string) *Place {
@@ -113,14 +116,6 @@ func (p *Progress) keep(sheet Sheet) error {
 		return fmt.Errorf("this could not be recorded: %w", err)
 	}
 	return nil
-}
-
-// arrive notes the step that the run has been set to. The user is there even if that cannot be stored.
-func (p *Place) arrive(step int) error {
-	p.sheet.Step = step
-	p.sheet.Since = time.Now()
-	p.looked = look{}
-	return p.progress.keep(p.sheet)
 }
 
 // Guide offers some lessons to a workspace's commands.

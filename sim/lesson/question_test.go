@@ -71,8 +71,10 @@ type student struct {
 	locked   bool
 }
 
-func takeQuiz(t *testing.T, step int) *student {
-	l, err := parse(quiz)
+func takeQuiz(t *testing.T, step int) *student { return take(t, quiz, step) }
+
+func take(t *testing.T, source string, step int) *student {
+	l, err := parse(source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,6 +121,20 @@ func TestAValueIsWorkedOutOnTheStudentsOwnRun(t *testing.T) {
 		s.types("answer 1438", "Right")
 		s.types("answer "+reply, want)
 	}
+}
+
+func TestAScoreThatIsShownAsAPercentageMayBeTypedWithoutItsSign(t *testing.T) {
+	const source = "# Q\n## A\n~~~scene\nload samact/xor --set hidden=none\n~~~\n" +
+		"Ask: Well?\n~~~answer\n= test_accuracy\n~~~\n~~~then\nstep\n~~~\n"
+	s := take(t, source, 0)
+	s.types("print test_accuracy", "0.5")
+	s.types("answer 50", "Right")
+	if outcome := s.stored.Marks[0].Outcome; outcome != "50%" {
+		t.Errorf("the outcome is %q", outcome)
+	}
+	take(t, source, 0).types("answer 0.5", "Right")
+	take(t, source, 0).types("answer 5", "otherwise")
+	take(t, strings.Replace(source, "test_accuracy", "tick / 2", 1), 0).types("answer 50", "otherwise")
 }
 
 func TestChoicesAndFreeAnswers(t *testing.T) {
@@ -208,6 +224,57 @@ func TestALockedSolutionCannotBeSeenOrSkippedTo(t *testing.T) {
 	}
 }
 
+func (s *student) sawSolutions() (tasks []int) {
+	for i, mark := range s.stored.Marks {
+		if mark.SawSolution {
+			tasks = append(tasks, i)
+		}
+	}
+	return tasks
+}
+
+func TestSkippingToAStepThatStartsFromASolutionShowsIt(t *testing.T) {
+	s := takeQuiz(t, 2)
+	if saw := s.sawSolutions(); saw != nil || s.place().SkippedTo() {
+		t.Errorf("skipping questions that leave the run alone showed %v", saw)
+	}
+	s.diskFull = true
+	if err := s.place().Go(s.w, 3); err == nil || s.place().N() != 2 {
+		t.Fatalf("with a full disk, skipping gave %v", err)
+	}
+	s.diskFull = false
+	if err := s.place().Go(s.w, 3); err != nil || fmt.Sprint(s.sawSolutions()) != "[4]" || !s.place().SkippedTo() {
+		t.Errorf("skipping the prediction showed %v, with %v", s.sawSolutions(), err)
+	}
+	if saw := takeQuiz(t, 3).sawSolutions(); fmt.Sprint(saw) != "[4]" {
+		t.Errorf("opening the lesson past the prediction showed %v", saw)
+	}
+
+	s = takeQuiz(t, 2)
+	s.types("answer 1448", "Right")
+	if err := s.place().Go(s.w, 3); err != nil || s.sawSolutions() != nil {
+		t.Errorf("going on after the prediction showed %v, with %v", s.sawSolutions(), err)
+	}
+}
+
+func TestARehearsedTaskIsOnShowOnlyWhileTheRunShowsIt(t *testing.T) {
+	teacher := take(t, sample, 0)
+	onShow := func(want int) {
+		t.Helper()
+		if tasks := teacher.place().OnShow(teacher.w.Session(), true, false); len(tasks) != want {
+			t.Errorf("at tick %v these are on show: %v", teacher.w.Session().Now().At, tasks)
+		}
+	}
+	onShow(0)
+	teacher.types("goto 10", "")
+	if ticked, err := teacher.place().Check(teacher.w); !ticked || teacher.place().Go(teacher.w, 0) != nil {
+		t.Fatal(err)
+	}
+	onShow(0)
+	teacher.types("goto 10", "")
+	onShow(1)
+}
+
 func TestMarksFollowTheirTasksWhenALessonIsRewritten(t *testing.T) {
 	s := takeQuiz(t, 1)
 	s.types("answer a c", "Right")
@@ -225,7 +292,7 @@ func TestCheckTriesEachQuestion(t *testing.T) {
 	sound := strings.Replace(quiz, "0.6 <", "0.5 <", 1)
 	l, _ := parse(sound)
 	var trials []lesson.Trial
-	err := l.Check(workspace(), func(s lesson.Sound) { trials = append(trials, s.Trials...) })
+	err := l.Check(workspace(), func(s lesson.Report) { trials = append(trials, s.Trials...) })
 	if got := fmt.Sprint(trials); err != nil || got != "[{1438 4314} {0.25 2.25} {a c b} {any words } {1448 4344}]" {
 		t.Errorf("%s, %v", got, err)
 	}
@@ -252,4 +319,24 @@ func TestCheckTriesEachQuestion(t *testing.T) {
 			t.Errorf("%q for %q gave %v, not %q", c.new, c.old, err, c.want)
 		}
 	}
+}
+
+func FuzzAnswer(f *testing.F) {
+	for _, seed := range []string{"1,438", "25 %", "-2^-2", "1/0", "０.２５", "C, A", "(a) and 3", "\x1b[2J", "1e999^1e999/2^"} {
+		f.Add(seed)
+	}
+	l, _ := parse(quiz)
+	f.Fuzz(func(t *testing.T, reply string) {
+		for step := range 2 {
+			w, progress := workspace(), lesson.Progress{}
+			if err := progress.OpenAt(w, l, step); err != nil {
+				t.Fatal(err)
+			}
+			said, err := progress.Current(w).Answer(w, reply)
+			mark := progress.Current(w).Marks()[0]
+			if (err == nil) != (mark.Attempts == 1) || strings.ContainsAny(fmt.Sprint(said, err, mark.Answer), "\x1b\n") {
+				t.Fatalf("%q gave %q and %v, and the mark %+v", reply, said, err, mark)
+			}
+		}
+	})
 }

@@ -72,21 +72,6 @@ func (l *Lesson) lastLoad(n int) int {
 	return n
 }
 
-// Reach returns how near to the nth step a sheet's student may come while solutions are locked: to that step, or else
-// to the first whose solution it starts from and they have yet to find. The step that they are at has nothing to hide.
-func (l *Lesson) Reach(sheet Sheet, n int) int {
-	if sheet.Step == n {
-		return n
-	}
-	for _, mark := range l.Fit(sheet).Marks {
-		builtOn := mark.Step >= l.lastLoad(n) && mark.Step < n && len(l.Steps[mark.Step].Tasks[mark.Task].work()) > 0
-		if builtOn && !mark.Done {
-			return mark.Step
-		}
-	}
-	return n
-}
-
 // leadIn returns what comes before a step's own scene: the scenes and solutions since the last load.
 func (l *Lesson) leadIn(n int) (script command.Script) {
 	for _, step := range l.Steps[l.lastLoad(n):n] {
@@ -98,15 +83,11 @@ func (l *Lesson) leadIn(n int) (script command.Script) {
 	return withoutClaims(script)
 }
 
-// set brings a workspace to the start of a step. That is the same state for everyone, whatever they did before,
+// start returns a workspace at the start of a step. That is the same state for everyone, whatever they did before,
 // and the one that Check has checked.
-func (l *Lesson) set(w *session.Workspace, n int) error {
-	s := l.newStage(w, n)
-	if err := s.run(append(l.leadIn(n), withoutClaims(l.Steps[n].scene)...)); err != nil {
-		return err
-	}
-	w.Adopt(s.Workspace)
-	return nil
+func (l *Lesson) start(like *session.Workspace, n int) (*session.Workspace, error) {
+	s := l.newStage(like, n)
+	return s.Workspace, s.run(append(l.leadIn(n), withoutClaims(l.Steps[n].scene)...))
 }
 
 // foresee returns a copy of a workspace's run on which some commands have been run.

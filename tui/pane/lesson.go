@@ -121,7 +121,9 @@ func (p *Lesson) keys(t *draw.Theme, focused bool) (spans []draw.Span) {
 	}
 	hints = append(hints, "N", "previous")
 	hasNext := p.Place.N()+1 < len(p.Place.Lesson.Steps)
-	if hasNext {
+	if hasNext && task != nil {
+		hints = append(hints, "n", "skip")
+	} else if hasNext {
 		hints = append(hints, "n", "next")
 	}
 	if task != nil && task.Kind() != lesson.Free && !task.Question.IsPrediction() && !p.Place.IsLocked() {

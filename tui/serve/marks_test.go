@@ -195,6 +195,26 @@ func TestNeitherGatheringNorFollowingShowsALockedSolution(t *testing.T) {
 	bob.shows("Which?", "tick 33")
 }
 
+func TestASolutionThatIsSeenInAnyWayIsOnTheMarks(t *testing.T) {
+	c := openClass(t, withQuiz)
+	teacher := c.teacher("").shows("What is the tick?")
+	c.student("ann", "").shows("What is the tick?").press("nn").shows("counts as shown").press("N:goto 33\r").shows("·a·")
+	bob := c.student("bob", "xor").shows("samact/xor").press("f").shows("FOLLOWING")
+	teacher.press(":answer 7\r")
+	bob.shows("You said 7").press("f").shows("your own run again").press("n").shows("What is the tick?").press(":answer 7\r").shows("a··")
+
+	teacher.press("L").shows("solutions are locked")
+	cy := c.student("cy", "").shows("What is the tick?").press("f").shows("FOLLOWING")
+	teacher.press("n:goto 33\r")
+	cy.shows("tick 33").press("f").shows("your own run again").press(":answer 7\rn:goto 33\r").shows("✓a·")
+
+	teacher.press("LnG").shows("Everyone here (3)")
+	bob.shows("Which?")
+	if got := c.grades(); !slices.Contains(got, "bob,quiz,2,0,,,false,true") {
+		t.Errorf("after the teacher brought bob past a task, the grades are\n%s", strings.Join(got, "\n"))
+	}
+}
+
 func TestGatheringEndsFollowingAndLeavesAWayBack(t *testing.T) {
 	c := openClass(t, func(config *Config) {
 		withLesson(config, quizSource+"## Afresh\n~~~scene\nload samact/xor\n~~~\nAsk: Why?\n~~~answer\nfree\n~~~\n")

@@ -27,9 +27,10 @@ type member struct {
 	occupant  *occupant   // nil while they are away
 	away      *time.Timer // puts the seat away
 	following bool
-	recalled  bool      // from following, by the teacher
-	hand      time.Time // when it was raised
-	news      string    // from the teacher, until it has been shown
+	recalled  bool           // from following, by the teacher
+	hand      time.Time      // when it was raised
+	witnessed shownSolutions // on the teacher's screen, when they were last recorded
+	news      string         // from the teacher, until it has been shown
 }
 
 func (m *member) isTeacher() bool { return m.ID == gradebook.TeacherID }

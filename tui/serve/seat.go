@@ -46,10 +46,11 @@ func (r *room) seatOf(m *member) (*seat, error) {
 	s.progress.Restore(r.Lessons, record.Sheets)
 	s.progress.Keep = func(sheet lesson.Sheet) error {
 		now := time.Now()
+		run := s.workspace.Session().Setup().Preset
 		return r.amend(m, func(student *gradebook.Student) {
 			student.Put(sheet)
 			student.Seen = now // a crash leaves no time of going
-			student.Run = sheet.Lesson
+			student.Run = run
 		})
 	}
 	if m.isTeacher() {

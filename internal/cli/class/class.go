@@ -48,7 +48,7 @@ func Read(path string, limits sim.Limits) (*Class, error) {
 		}
 	}
 	for _, l := range c.Lessons {
-		faults = append(faults, l.Check(&session.Workspace{Catalog: c, Limits: limits}, func(lesson.Sound) {}))
+		faults = append(faults, l.Check(&session.Workspace{Catalog: c, Limits: limits}, func(lesson.Report) {}))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, fmt.Errorf("in %s:\n%w", path, err)
