@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/synaptick/synaptick/internal/text"
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/expr"
 )
 
@@ -72,7 +71,7 @@ func (q *Question) judge(run expr.Scope, reply string) (verdict, error) {
 // A student who copies that without its sign has read it rightly.
 func (q *Question) asksForPercentage(run expr.Scope, value expr.Side) bool {
 	// A count can equal the score by chance, as when both are 0.
-	if _, err := sim.ParseRef(q.expression); err != nil || value.Word != "" || q.tolerance >= 1 {
+	if _, err := expr.Find(run, q.expression); err != nil || value.Word != "" || q.tolerance >= 1 {
 		return false
 	}
 	score := run.Model().Status().Score
