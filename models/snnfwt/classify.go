@@ -119,11 +119,13 @@ func (m *Model) textureSignals() []sim.Signal {
 	energies := sim.Axis{Name: "band", Len: 3 * m.levels}
 	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
 	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
+	exact := sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
+		func() float64 { return float64(t.exact.right) / float64(t.labelled) })
+	exact.Follow = sim.FollowEnds(exact.At)
 	return append(m.exampleSignals(), []sim.Signal{
 		withLabel("spikes", sim.Curve("test_accuracy", "share of the test tiles that the spikes classify rightly", window,
 			func() float64 { return m.right() / float64(t.labelled) })),
-		withLabel("exact", sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
-			func() float64 { return float64(t.exact.right) / float64(t.labelled) })),
+		withLabel("exact", exact),
 		sim.Scalar("wrong", "test tiles that the spikes classify wrongly", sim.Whole, func() float64 { return float64(t.labelled) - m.right() }),
 		m.verdictsSignal(),
 		{Name: "confusion", Help: "test tiles by their class and the spikes' guess", Kind: sim.Whole, Axes: []sim.Axis{classes("class"), classes("guess")},
@@ -156,10 +158,10 @@ func exampleName(class int) string { return fmt.Sprint("example", class) }
 
 func (m *Model) exampleSignals() (signals []sim.Signal) {
 	for class, t := range m.textures.examples {
+		at := func(i int) float64 { return m.scene.image.row(t.top + i/m.tile)[t.left+i%m.tile] }
 		signals = append(signals, sim.Signal{
 			Name: exampleName(class), Label: t.class, Help: "the first tile of a class, as the receptors see it",
-			Kind: sim.Image, Axes: grid(m.tile, m.tile), High: 255,
-			At: func(i int) float64 { return m.scene.image.row(t.top + i/m.tile)[t.left+i%m.tile] },
+			Kind: sim.Image, Axes: grid(m.tile, m.tile), High: 255, At: at, Follow: sim.FollowEnds(at),
 		})
 	}
 	return signals
