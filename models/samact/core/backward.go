@@ -48,6 +48,7 @@ func (n *Network) update(index int, blocks []block) {
 	} else {
 		updateWeights(l, &l.lines, blocks)
 	}
+	l.retabulate(blocks)
 }
 
 // maxCoarseError is how far the vector kernels' estimate of a wide D may be out, in units of 2^16.

@@ -23,6 +23,7 @@ func (n *Network) NotePaths(paths map[string]int) {
 			note("clipped "+r.String(), c.fit && !c.wide && clipped(r))
 			note("clipped wide "+r.String(), c.wide && clipped(r))
 		}
+		note("tabled", l.table.of != nil)
 		note("clipped theta", clipped(Theta))
 		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && clipped(S))
 		note("clipped wide per add", l.plan.perAdd && l.plan.sum.wide && clipped(S))

@@ -149,6 +149,9 @@ func (n *Network) unshare() {
 
 func (n *Network) unfold() {
 	n.unshare()
+	if n.fold.summing {
+		n.layers[0].table.drop()
+	}
 	n.fold.summing = false
 }
 

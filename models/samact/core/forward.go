@@ -77,15 +77,27 @@ func (l *layer) sumInputs(t int) {
 		}
 	default:
 		clear(l.sum.low)
-		for row := range in.Lines() {
-			addRow(l.sum.low, b.w[row*l.stride:])
-		}
+		l.addRows(b, in)
 		for j := range l.s {
 			l.s[j] = int64(l.sum.low[j])
 		}
 	}
 	if l.clipsSum {
 		l.fitSums()
+	}
+}
+
+func (l *layer) addRows(b *bank, in Spikes) {
+	if l.table.of == nil {
+		for row := range in.Lines() {
+			addRow(l.sum.low, b.w[row*l.stride:])
+		}
+		return
+	}
+	for quad := range l.table.quads {
+		row := quad * quadRows
+		subset := int(in[row>>6]>>(row&63)) & (quadSums - 1)
+		addRow(l.sum.low, l.table.sums[(quad*quadSums+subset)*l.stride:])
 	}
 }
 

@@ -110,6 +110,7 @@ type layer struct {
 	lines    bank
 	rules    rules
 	clippers clippers
+	table    table
 	lens     [registerCount]int
 	widths   Widths // of every Sized register, less what a fault takes
 	clipsSum bool

@@ -58,6 +58,7 @@ func (n *Network) replan(index int) {
 	if index == 0 {
 		n.unfold()
 	}
+	l.table.drop() // the weights may have been written, and the new plan may not allow one
 	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound()}
 	if !n.reads || !l.bounded {
 		o.bounds = l.measure()

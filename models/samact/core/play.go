@@ -69,11 +69,22 @@ func (n *Network) play(from, to int) {
 			continue
 		}
 		if t == 0 {
-			n.startFold()
+			n.startSample()
 		}
 		n.cue()
 		n.frozen = false
 		t = n.runKernels(t, to, t == 0)
+	}
+}
+
+func (n *Network) startSample() {
+	n.startFold()
+	for i := range n.layers {
+		if l := &n.layers[i]; i == 0 && n.fold.summing {
+			l.chooseTable(&n.fold.bank, n.fold.groups, n.settings.Ticks)
+		} else {
+			l.chooseTable(&l.lines, l.inputs, n.settings.Ticks)
+		}
 	}
 }
 

@@ -108,6 +108,18 @@ func spreadGroupsAVX2(w []int32, pending []int32, stride int, trains Trains)
 //go:noescape
 func spreadGroupsAVX512(w []int32, pending []int32, stride int, trains Trains)
 
+func tabulate(sums []int32, w []int32, stride int, quads int) {
+	switch simd.Active() {
+	case simd.AVX2, simd.AVX512:
+		tabulateAVX2(sums, w, stride, quads)
+	default:
+		tabulateGo(sums, w, stride, quads)
+	}
+}
+
+//go:noescape
+func tabulateAVX2(sums []int32, w []int32, stride int, quads int)
+
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:

@@ -78,6 +78,18 @@ func spreadGroups(w []int32, pending []int32, stride int, trains Trains) {
 //go:noescape
 func spreadGroupsNEON(w []int32, pending []int32, stride int, trains Trains)
 
+func tabulate(sums []int32, w []int32, stride int, quads int) {
+	switch simd.Active() {
+	case simd.NEON:
+		tabulateNEON(sums, w, stride, quads)
+	default:
+		tabulateGo(sums, w, stride, quads)
+	}
+}
+
+//go:noescape
+func tabulateNEON(sums []int32, w []int32, stride int, quads int)
+
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	switch simd.Active() {
 	case simd.NEON:

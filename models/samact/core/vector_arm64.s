@@ -12,7 +12,7 @@ loop1:
 	MOVD 288(R4), R3
 	MOVD 296(R4), R0
 	SUB $1, R0, R1
-	MOVD $3008, R0
+	MOVD $3056, R0
 	MUL R0, R1, R0
 	ADD R0<<0, R3, R1
 	MOVD 288(R4), R0
@@ -28,7 +28,10 @@ loop1:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end7
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -36,7 +39,7 @@ loop1:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop6:
+loop8:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -44,8 +47,8 @@ loop6:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end7
-loop8:
+	BEQ end9
+loop10:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -60,12 +63,69 @@ loop8:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop8
-end7:
+	BNE loop10
+end9:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop6
+	BLT loop8
+	JMP end6
+end7:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop11:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
+	BLT loop11
+end6:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
@@ -145,17 +205,17 @@ end7:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end10
+	BEQ end13
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end9
-end10:
+	JMP end12
+end13:
 	MOVD R6, 0(R4)
-end9:
+end12:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -168,7 +228,7 @@ end9:
 	JMP chunked4
 end5:
 	CMP $32, R9
-	BNE end11
+	BNE end14
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -177,7 +237,10 @@ end5:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end16
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -185,7 +248,7 @@ end5:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop12:
+loop17:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -193,8 +256,8 @@ loop12:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end13
-loop14:
+	BEQ end18
+loop19:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -215,12 +278,93 @@ loop14:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop14
-end13:
+	BNE loop19
+end18:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop12
+	BLT loop17
+	JMP end15
+end16:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop20:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 96(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 2080(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 2112(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2144(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 4128(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 4160(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 4192(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 6176(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 6208(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 6240(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
+	BLT loop20
+end15:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
@@ -368,17 +512,17 @@ end13:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end16
+	BEQ end22
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end15
-end16:
+	JMP end21
+end22:
 	MOVD R6, 0(R4)
-end15:
+end21:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -395,9 +539,9 @@ end15:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
 	JMP chunked4
-end11:
+end14:
 	MOVD $0, R8
-loop17:
+loop23:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -414,7 +558,10 @@ loop17:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end25
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -424,7 +571,7 @@ loop17:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop18:
+loop26:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -432,8 +579,8 @@ loop18:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end19
-loop20:
+	BEQ end27
+loop28:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -466,13 +613,155 @@ loop20:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop20
-end19:
+	BNE loop28
+end27:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop18
+	BLT loop26
+	JMP end24
+end25:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
+loop29:
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R3), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R3), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R3), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R3), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R3), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
+	BLT loop29
+end24:
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -760,17 +1049,17 @@ end19:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end22
+	BEQ end31
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end21
-end22:
+	JMP end30
+end31:
 	MOVD R6, 0(R4)
-end21:
+end30:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -802,20 +1091,20 @@ end21:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop17
+	BLT loop23
 chunked4:
 	JMP end2
 end3:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end26
-	MOVD 2720(R0), R3
+	BEQ end35
+	MOVD 2768(R0), R3
 	MOVD 160(R3), R3
 	CMP $0, R3
-	BNE inLanes24
+	BNE inLanes33
 	MOVBU 1448(R0), R3
 	CMP $0, R3
-	BEQ end28
+	BEQ end37
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -830,7 +1119,7 @@ end3:
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop29:
+loop38:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -840,7 +1129,7 @@ loop29:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -850,7 +1139,7 @@ loop29:
 	LSL $2, R8, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop30:
+loop39:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F1
@@ -858,8 +1147,8 @@ loop30:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end31
-loop32:
+	BEQ end40
+loop41:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -958,13 +1247,13 @@ loop32:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop32
-end31:
+	BNE loop41
+end40:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop30
+	BLT loop39
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -975,7 +1264,7 @@ end31:
 	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT loop29
+	BLT loop38
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
 	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
@@ -996,14 +1285,14 @@ end31:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end27
-end28:
+	JMP end36
+end37:
 	MOVW 1444(R0), R3
 	CMP $0, R3
-	BEQ end34
+	BEQ end43
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end36
+	BEQ end45
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1024,12 +1313,12 @@ end28:
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end38
+	BNE end47
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1037,7 +1326,7 @@ end28:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop39:
+loop48:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -1045,8 +1334,8 @@ loop39:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end40
-loop41:
+	BEQ end49
+loop50:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1107,12 +1396,12 @@ loop41:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop41
-end40:
+	BNE loop50
+end49:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop39
+	BLT loop48
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F2), 0(R4)
@@ -1121,10 +1410,10 @@ end40:
 	FSTPQ (F1, F0), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end37
-end38:
+	JMP end46
+end47:
 	MOVD $0, R3
-loop42:
+loop51:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -1133,7 +1422,7 @@ loop42:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1143,7 +1432,7 @@ loop42:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop43:
+loop52:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F16
@@ -1151,8 +1440,8 @@ loop43:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R6
 	CMP $0, R6
-	BEQ end44
-loop45:
+	BEQ end53
+loop54:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1265,13 +1554,13 @@ loop45:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop45
-end44:
+	BNE loop54
+end53:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop43
+	BLT loop52
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1290,8 +1579,8 @@ end44:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop42
-end37:
+	BLT loop51
+end46:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -1312,8 +1601,8 @@ end37:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end35
-end36:
+	JMP end44
+end45:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -1324,12 +1613,12 @@ end36:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end47
+	BNE end56
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1337,7 +1626,7 @@ end36:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop48:
+loop57:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -1345,8 +1634,8 @@ loop48:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end49
-loop50:
+	BEQ end58
+loop59:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1385,12 +1674,12 @@ loop50:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop50
-end49:
+	BNE loop59
+end58:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop48
+	BLT loop57
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F15, F13), 0(R4)
@@ -1399,10 +1688,10 @@ end49:
 	FSTPQ (F14, F4), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end46
-end47:
+	JMP end55
+end56:
 	MOVD $0, R3
-loop51:
+loop60:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -1411,7 +1700,7 @@ loop51:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1421,7 +1710,7 @@ loop51:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop52:
+loop61:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F12
@@ -1429,8 +1718,8 @@ loop52:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R6
 	CMP $0, R6
-	BEQ end53
-loop54:
+	BEQ end62
+loop63:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1499,13 +1788,13 @@ loop54:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop54
-end53:
+	BNE loop63
+end62:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop52
+	BLT loop61
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1524,8 +1813,8 @@ end53:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop51
-end46:
+	BLT loop60
+end55:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
@@ -1546,12 +1835,12 @@ end46:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end35:
-	JMP end33
-end34:
+end44:
+	JMP end42
+end43:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end56
+	BEQ end65
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1572,12 +1861,12 @@ end34:
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end58
+	BNE end67
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1585,7 +1874,7 @@ end34:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop59:
+loop68:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -1593,8 +1882,8 @@ loop59:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end60
-loop61:
+	BEQ end69
+loop70:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1655,12 +1944,12 @@ loop61:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop61
-end60:
+	BNE loop70
+end69:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop59
+	BLT loop68
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F2, F0), 0(R4)
@@ -1669,10 +1958,10 @@ end60:
 	FSTPQ (F1, F3), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end57
-end58:
+	JMP end66
+end67:
 	MOVD $0, R3
-loop62:
+loop71:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -1681,7 +1970,7 @@ loop62:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1691,7 +1980,7 @@ loop62:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop63:
+loop72:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F17
@@ -1699,8 +1988,8 @@ loop63:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R6
 	CMP $0, R6
-	BEQ end64
-loop65:
+	BEQ end73
+loop74:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1813,13 +2102,13 @@ loop65:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop65
-end64:
+	BNE loop74
+end73:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop63
+	BLT loop72
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1838,8 +2127,8 @@ end64:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop62
-end57:
+	BLT loop71
+end66:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -1860,8 +2149,8 @@ end57:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end55
-end56:
+	JMP end64
+end65:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -1870,12 +2159,12 @@ end56:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end67
+	BNE end76
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1883,7 +2172,7 @@ end56:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop68:
+loop77:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -1891,8 +2180,8 @@ loop68:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end69
-loop70:
+	BEQ end78
+loop79:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1935,12 +2224,12 @@ loop70:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop70
-end69:
+	BNE loop79
+end78:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop68
+	BLT loop77
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F1, F14), 0(R4)
@@ -1949,10 +2238,10 @@ end69:
 	FSTPQ (F0, F11), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end66
-end67:
+	JMP end75
+end76:
 	MOVD $0, R3
-loop71:
+loop80:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -1961,7 +2250,7 @@ loop71:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1971,7 +2260,7 @@ loop71:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop72:
+loop81:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F11
@@ -1979,8 +2268,8 @@ loop72:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R6
 	CMP $0, R6
-	BEQ end73
-loop74:
+	BEQ end82
+loop83:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -2057,13 +2346,13 @@ loop74:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop74
-end73:
+	BNE loop83
+end82:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop72
+	BLT loop81
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -2082,8 +2371,8 @@ end73:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop71
-end66:
+	BLT loop80
+end75:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -2104,25 +2393,25 @@ end66:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end55:
-end33:
-end27:
-	JMP summed23
-end26:
+end64:
+end42:
+end36:
+	JMP summed32
+end35:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end75
-	MOVD 2720(R0), R3
+	BEQ end84
+	MOVD 2768(R0), R3
 	MOVD 160(R3), R3
 	CMP $0, R3
-	BEQ end77
-	MOVD 2720(R0), R3
+	BEQ end86
+	MOVD 2768(R0), R3
 	MOVD 176(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end79
+	BNE end88
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2131,7 +2420,7 @@ end26:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -2139,7 +2428,7 @@ end26:
 	MOVD 0(R6), R10
 	MOVD 80(R6), R9
 	MOVD $0, R8
-loop80:
+loop89:
 	ADD R8<<3, R11, R3
 	MOVD 0(R3), R7
 	FMOVD R7, F1
@@ -2147,8 +2436,8 @@ loop80:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end81
-loop82:
+	BEQ end90
+loop91:
 	RBIT R7, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2171,229 +2460,11 @@ loop82:
 	AND R7, R3, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop82
-end81:
+	BNE loop91
+end90:
 	ADD $4096, R10, R10
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop80
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
-	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
-	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
-	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F11, F7), 0(R4)
-	FSTPQ (F2, F1), 0(R3)
-	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
-	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
-	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
-	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F0, F4), 32(R4)
-	FSTPQ (F2, F1), 32(R3)
-	JMP end78
-end79:
-	MOVD $0, R3
-loop83:
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V6.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V4.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V2.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V0.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V19.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V3.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R8
-	MOVD 96(R8), R7
-	MOVD 120(R8), R6
-	MUL R6, R2, R6
-	ADD R6<<3, R7, R14
-	MOVD 0(R8), R6
-	ADD R3<<2, R6, R13
-	LSL $2, R4, R12
-	MOVD 80(R8), R11
-	MOVD $0, R10
-loop84:
-	ADD R10<<3, R14, R6
-	MOVD 0(R6), R9
-	FMOVD R9, F15
-	WORD $0x0e2059ef // cnt v15.8b, v15.8b
-	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVD F15, R8
-	CMP $0, R8
-	BEQ end85
-loop86:
-	RBIT R9, R6
-	CLZ R6, R6
-	MUL R12, R6, R6
-	ADD R6<<0, R13, R7
-	FLDPQ 0(R7), (F18, F17)
-	ADD R5<<0, R7, R6
-	FLDPQ 0(R6), (F16, F15)
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
-	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	FLDPQ 32(R7), (F18, F17)
-	ADD R5<<0, R7, R6
-	FLDPQ 32(R6), (F16, F15)
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
-	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
-	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
-	FLDPQ 64(R7), (F18, F17)
-	ADD R5<<0, R7, R6
-	FLDPQ 64(R6), (F16, F15)
-	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
-	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
-	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
-	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 96(R7), (F18, F17)
-	ADD R5<<0, R7, R6
-	FLDPQ 96(R6), (F16, F15)
-	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
-	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
-	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	SUB $1, R9, R6
-	AND R9, R6, R9
-	ADD $-1, R8, R8
-	CMP $0, R8
-	BNE loop86
-end85:
-	LSL $6, R12, R6
-	ADD R6<<0, R13, R13
-	ADD $1, R10, R10
-	CMP R11, R10
-	BLT loop84
-	MOVD 120(R0), R7
-	MOVD 144(R0), R6
-	ADD R3<<2, R7, R7
-	ADD R3<<2, R6, R6
-	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
-	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
-	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
-	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
-	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
-	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
-	FSTPQ (F14, F6), 0(R7)
-	FSTPQ (F15, F10), 0(R6)
-	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
-	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
-	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
-	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
-	FSTPQ (F13, F4), 32(R7)
-	FSTPQ (F6, F5), 32(R6)
-	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
-	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
-	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
-	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
-	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	FSTPQ (F12, F2), 64(R7)
-	FSTPQ (F4, F3), 64(R6)
-	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
-	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
-	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
-	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F11, F0), 96(R7)
-	FSTPQ (F2, F1), 96(R6)
-	ADD $32, R3, R3
-	CMP R4, R3
-	BLT loop83
-end78:
-	JMP end76
-end77:
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end88
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V7.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V4.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V8.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 0(R5), R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
-loop89:
-	ADD R6<<3, R9, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F1
-	WORD $0x0e205821 // cnt v1.8b, v1.8b
-	WORD $0x0e31b821 // addv b1, v1.8b
-	FMOVD F1, R4
-	CMP $0, R4
-	BEQ end90
-loop91:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F6, F3)
-	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
-	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
-	FLDPQ 32(R3), (F6, F3)
-	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
-	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
-	BNE loop91
-end90:
-	ADD $4096, R8, R8
-	ADD $1, R6, R6
-	CMP R7, R6
 	BLT loop89
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -2439,7 +2510,225 @@ loop92:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R8
+	MOVD 96(R8), R7
+	MOVD 120(R8), R6
+	MUL R6, R2, R6
+	ADD R6<<3, R7, R14
+	MOVD 0(R8), R6
+	ADD R3<<2, R6, R13
+	LSL $2, R4, R12
+	MOVD 80(R8), R11
+	MOVD $0, R10
+loop93:
+	ADD R10<<3, R14, R6
+	MOVD 0(R6), R9
+	FMOVD R9, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R8
+	CMP $0, R8
+	BEQ end94
+loop95:
+	RBIT R9, R6
+	CLZ R6, R6
+	MUL R12, R6, R6
+	ADD R6<<0, R13, R7
+	FLDPQ 0(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 0(R6), (F16, F15)
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 32(R6), (F16, F15)
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 64(R6), (F16, F15)
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 96(R6), (F16, F15)
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R9, R6
+	AND R9, R6, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
+	BNE loop95
+end94:
+	LSL $6, R12, R6
+	ADD R6<<0, R13, R13
+	ADD $1, R10, R10
+	CMP R11, R10
+	BLT loop93
+	MOVD 120(R0), R7
+	MOVD 144(R0), R6
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R6, R6
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R7)
+	FSTPQ (F15, F10), 0(R6)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R7)
+	FSTPQ (F6, F5), 32(R6)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R7)
+	FSTPQ (F4, F3), 64(R6)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R7)
+	FSTPQ (F2, F1), 96(R6)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop92
+end87:
+	JMP end85
+end86:
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end97
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2768(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop98:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R4
+	CMP $0, R4
+	BEQ end99
+loop100:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop100
+end99:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop98
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end96
+end97:
+	MOVD $0, R3
+loop101:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2449,7 +2738,7 @@ loop92:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop93:
+loop102:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F15
@@ -2457,8 +2746,8 @@ loop93:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end94
-loop95:
+	BEQ end103
+loop104:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -2495,13 +2784,13 @@ loop95:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop95
-end94:
+	BNE loop104
+end103:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop93
+	BLT loop102
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -2552,20 +2841,23 @@ end94:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop92
-end87:
-end76:
-	JMP fitOnce25
-end75:
-inLanes24:
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end97
+	BLT loop101
+end96:
+end85:
+	JMP fitOnce34
+end84:
+inLanes33:
+	MOVD 240(R0), R9
+	CMP $16, R9
+	BNE end106
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end108
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2573,7 +2865,7 @@ inLanes24:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop98:
+loop109:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -2581,8 +2873,8 @@ loop98:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end99
-loop100:
+	BEQ end110
+loop111:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2597,12 +2889,69 @@ loop100:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop100
-end99:
+	BNE loop111
+end110:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop98
+	BLT loop109
+	JMP end107
+end108:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop112:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
+	BLT loop112
+end107:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -2611,19 +2960,22 @@ end99:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked96
-end97:
-	CMP $32, R4
-	BNE end101
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V4.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V3.B16
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V1.B16
-	MOVD 2720(R0), R5
+	JMP chunked105
+end106:
+	CMP $32, R9
+	BNE end113
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V9.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V8.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end115
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2631,60 +2983,141 @@ end97:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop102:
+loop116:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
-	FMOVD R5, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
+	FMOVD R5, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R4
 	CMP $0, R4
-	BEQ end103
-loop104:
+	BEQ end117
+loop118:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
 	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F2, F0)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R3), (F2, F0)
-	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R3), (F2, F0)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R3), (F2, F0)
-	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	FLDPQ 0(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	SUB $1, R5, R3
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop104
-end103:
+	BNE loop118
+end117:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop102
+	BLT loop116
+	JMP end114
+end115:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop119:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 2080(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 2112(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 2144(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 4128(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 4160(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 4192(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 6176(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 6208(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 6240(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
+	BLT loop119
+end114:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
-	FSTPQ (F9, F5), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F8, F4), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F7, F3), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F6, F1), 96(R4)
+	FSTPQ (F3, F9), 0(R4)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 0(R3)
+	FSTPQ (F2, F8), 32(R4)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 32(R3)
+	FSTPQ (F1, F7), 64(R4)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 64(R3)
+	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked96
-end101:
-	MOVD $0, R3
-loop105:
+	JMP chunked105
+end113:
+	MOVD $0, R8
+loop120:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -2701,104 +3134,249 @@ loop105:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2720(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop106:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F9
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end122
+	MOVD 2768(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R12
+	MOVD 0(R5), R3
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop123:
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R6
-	CMP $0, R6
-	BEQ end107
-loop108:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F10, F9)
+	FMOVD F9, R4
+	CMP $0, R4
+	BEQ end124
+loop125:
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
+	FLDPQ 0(R3), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R5), (F10, F9)
+	FLDPQ 32(R3), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R5), (F10, F9)
+	FLDPQ 64(R3), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R5), (F10, F9)
+	FLDPQ 96(R3), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R5), (F10, F9)
+	FLDPQ 128(R3), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R5), (F10, F9)
+	FLDPQ 160(R3), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R5), (F10, F9)
+	FLDPQ 192(R3), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R5), (F10, F9)
+	FLDPQ 224(R3), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop108
-end107:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop106
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F7, F17), 0(R6)
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop125
+end124:
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop123
+	JMP end121
+end122:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
+loop126:
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R3), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R3), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R3), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R3), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R3), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R3), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R3), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
+	BLT loop126
+end121:
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	ADD R8<<2, R4, R4
+	ADD R8<<2, R3, R3
+	FSTPQ (F7, F17), 0(R4)
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 0(R5)
-	FSTPQ (F6, F16), 32(R6)
+	FSTPQ (F7, F7), 0(R3)
+	FSTPQ (F6, F16), 32(R4)
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 32(R5)
-	FSTPQ (F5, F15), 64(R6)
+	FSTPQ (F6, F6), 32(R3)
+	FSTPQ (F5, F15), 64(R4)
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 64(R5)
-	FSTPQ (F4, F14), 96(R6)
+	FSTPQ (F5, F5), 64(R3)
+	FSTPQ (F4, F14), 96(R4)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 96(R5)
-	FSTPQ (F3, F13), 128(R6)
+	FSTPQ (F4, F4), 96(R3)
+	FSTPQ (F3, F13), 128(R4)
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FSTPQ (F3, F3), 128(R5)
-	FSTPQ (F2, F12), 160(R6)
+	FSTPQ (F3, F3), 128(R3)
+	FSTPQ (F2, F12), 160(R4)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 160(R5)
-	FSTPQ (F1, F11), 192(R6)
+	FSTPQ (F2, F2), 160(R3)
+	FSTPQ (F1, F11), 192(R4)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 192(R5)
-	FSTPQ (F0, F8), 224(R6)
+	FSTPQ (F1, F1), 192(R3)
+	FSTPQ (F0, F8), 224(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R5)
-	ADD $64, R3, R3
-	CMP R4, R3
-	BLT loop105
-chunked96:
+	FSTPQ (F0, F0), 224(R3)
+	ADD $64, R8, R8
+	CMP R9, R8
+	BLT loop120
+chunked105:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed23
-fitOnce25:
+	BNE summed32
+fitOnce34:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end109
+	BEQ end127
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -2815,10 +3393,10 @@ fitOnce25:
 	MOVD 144(R0), R9
 	MOVBU 1448(R0), R3
 	CMP $0, R3
-	BEQ end111
+	BEQ end129
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop112:
+loop130:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -2863,15 +3441,15 @@ loop112:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop112
-	JMP end110
-end111:
+	BLT loop130
+	JMP end128
+end129:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end114
+	BEQ end132
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop115:
+loop133:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -2922,12 +3500,12 @@ loop115:
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop115
-	JMP end113
-end114:
+	BLT loop133
+	JMP end131
+end132:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop116:
+loop134:
 	ADD R6<<2, R10, R5
 	ADD R6<<2, R9, R4
 	ADD R6<<2, R10, R3
@@ -2955,9 +3533,9 @@ loop116:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop116
-end113:
-end110:
+	BLT loop134
+end131:
+end128:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -2978,11 +3556,11 @@ end110:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end109:
-summed23:
+end127:
+summed32:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end118
+	BEQ end136
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -3027,13 +3605,13 @@ summed23:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop119:
+loop137:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop120:
+loop138:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -3189,23 +3767,23 @@ loop120:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop120
+	BLT loop138
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2736(R0), R4
+	MOVD 2784(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end122
+	BEQ end140
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end121
-end122:
+	JMP end139
+end140:
 	MOVD R3, 0(R5)
-end121:
+end139:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop119
+	BLT loop137
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -3246,8 +3824,8 @@ end121:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-	JMP end117
-end118:
+	JMP end135
+end136:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
@@ -3286,13 +3864,13 @@ end118:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop123:
+loop141:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop124:
+loop142:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -3385,23 +3963,23 @@ loop124:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop124
+	BLT loop142
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2736(R0), R13
+	MOVD 2784(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end126
+	BEQ end144
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end125
-end126:
+	JMP end143
+end144:
 	MOVD R3, 0(R13)
-end125:
+end143:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop123
+	BLT loop141
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
@@ -3442,16 +4020,16 @@ end125:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-end117:
+end135:
 end2:
 	MOVD n+0(FP), R3
 	MOVBU 937(R3), R3
 	CMP $0, R3
-	BNE end127
+	BNE end145
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end129
-	MOVD 2728(R0), R5
+	BNE end147
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3463,7 +4041,7 @@ end2:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop130:
+loop148:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -3510,12 +4088,12 @@ loop130:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop130
-	JMP end128
-end129:
+	BLT loop148
+	JMP end146
+end147:
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end132
+	BEQ end150
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -3528,7 +4106,7 @@ end129:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1900(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R5
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3547,7 +4125,7 @@ end129:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop133:
+loop151:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -3724,7 +4302,7 @@ loop133:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop133
+	BLT loop151
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -3745,8 +4323,8 @@ loop133:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-	JMP end131
-end132:
+	JMP end149
+end150:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -3757,7 +4335,7 @@ end132:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1896(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R5
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3776,7 +4354,7 @@ end132:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop134:
+loop152:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -3893,7 +4471,7 @@ loop134:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop134
+	BLT loop152
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -3914,23 +4492,23 @@ loop134:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-end131:
-end128:
-end127:
+end149:
+end146:
+end145:
 	CMP R1, R0
-	BGE end135
-	ADD $3008, R0, R0
+	BGE end153
+	ADD $3056, R0, R0
 	CMP R1, R0
-	BGE end136
-loop137:
+	BGE end154
+loop155:
 	MOVD n+0(FP), R3
 	MOVBU 937(R3), R3
 	CMP $0, R3
-	BNE end138
+	BNE end156
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end140
-	MOVD 2728(R0), R5
+	BNE end158
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3942,7 +4520,7 @@ loop137:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop141:
+loop159:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -3989,12 +4567,12 @@ loop141:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop141
-	JMP end139
-end140:
+	BLT loop159
+	JMP end157
+end158:
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end143
+	BEQ end161
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -4007,7 +4585,7 @@ end140:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1900(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R5
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4026,7 +4604,7 @@ end140:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop144:
+loop162:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4203,7 +4781,7 @@ loop144:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop144
+	BLT loop162
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -4224,8 +4802,8 @@ loop144:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-	JMP end142
-end143:
+	JMP end160
+end161:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -4236,7 +4814,7 @@ end143:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1896(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R5
+	MOVD 2776(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4255,7 +4833,7 @@ end143:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop145:
+loop163:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4372,7 +4950,7 @@ loop145:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop145
+	BLT loop163
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -4393,22 +4971,25 @@ loop145:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-end142:
-end139:
-end138:
+end160:
+end157:
+end156:
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
 	CMP $0, R3
-	BNE end147
+	BNE end165
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end149
+	BNE end167
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end169
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4416,7 +4997,7 @@ end138:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop150:
+loop170:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -4424,8 +5005,8 @@ loop150:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end151
-loop152:
+	BEQ end171
+loop172:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -4440,12 +5021,69 @@ loop152:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop152
-end151:
+	BNE loop172
+end171:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop150
+	BLT loop170
+	JMP end168
+end169:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop173:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R3), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
+	BLT loop173
+end168:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
@@ -4525,17 +5163,17 @@ end151:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end154
+	BEQ end175
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end153
-end154:
+	JMP end174
+end175:
 	MOVD R6, 0(R4)
-end153:
+end174:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -4545,10 +5183,10 @@ end153:
 	FSTPQ (F4, F2), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked148
-end149:
+	JMP chunked166
+end167:
 	CMP $32, R9
-	BNE end155
+	BNE end176
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -4557,7 +5195,10 @@ end149:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end178
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4565,7 +5206,7 @@ end149:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop156:
+loop179:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -4573,8 +5214,8 @@ loop156:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end157
-loop158:
+	BEQ end180
+loop181:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -4595,12 +5236,93 @@ loop158:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop158
-end157:
+	BNE loop181
+end180:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop156
+	BLT loop179
+	JMP end177
+end178:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop182:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 96(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 2080(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 2112(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2144(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 4128(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 4160(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 4192(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 6176(R3), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 6208(R3), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 6240(R3), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
+	BLT loop182
+end177:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
@@ -4748,17 +5470,17 @@ end157:
 	LSR $6, R3, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end160
+	BEQ end184
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end159
-end160:
+	JMP end183
+end184:
 	MOVD R6, 0(R4)
-end159:
+end183:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -4774,10 +5496,10 @@ end159:
 	FSTPQ (F6, F2), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked148
-end155:
+	JMP chunked166
+end176:
 	MOVD $0, R8
-loop161:
+loop185:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -4794,7 +5516,10 @@ loop161:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end187
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4804,7 +5529,7 @@ loop161:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop162:
+loop188:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -4812,8 +5537,8 @@ loop162:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end163
-loop164:
+	BEQ end189
+loop190:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -4846,13 +5571,155 @@ loop164:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop164
-end163:
+	BNE loop190
+end189:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop162
+	BLT loop188
+	JMP end186
+end187:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
+loop191:
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R10), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R10), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R10), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R10), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R10), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R10), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R10), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R3), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R3), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R3), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R3), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R3), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
+	BLT loop191
+end186:
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -5140,17 +6007,17 @@ end163:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2736(R0), R3
+	MOVD 2784(R0), R3
 	ADD R4<<3, R3, R4
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end166
+	BEQ end193
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end165
-end166:
+	JMP end192
+end193:
 	MOVD R6, 0(R4)
-end165:
+end192:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -5182,20 +6049,20 @@ end165:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop161
-chunked148:
-	JMP end146
-end147:
+	BLT loop185
+chunked166:
+	JMP end164
+end165:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end170
-	MOVD 2720(R0), R3
+	BEQ end197
+	MOVD 2768(R0), R3
 	MOVD 160(R3), R3
 	CMP $0, R3
-	BNE inLanes168
+	BNE inLanes195
 	MOVBU 1448(R0), R3
 	CMP $0, R3
-	BEQ end172
+	BEQ end199
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -5210,7 +6077,7 @@ end147:
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop173:
+loop200:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -5220,7 +6087,7 @@ loop173:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -5230,7 +6097,7 @@ loop173:
 	LSL $2, R8, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop174:
+loop201:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F1
@@ -5238,8 +6105,8 @@ loop174:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end175
-loop176:
+	BEQ end202
+loop203:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -5338,13 +6205,13 @@ loop176:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop176
-end175:
+	BNE loop203
+end202:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop174
+	BLT loop201
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -5355,7 +6222,7 @@ end175:
 	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT loop173
+	BLT loop200
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
 	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
@@ -5376,14 +6243,14 @@ end175:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end171
-end172:
+	JMP end198
+end199:
 	MOVW 1444(R0), R3
 	CMP $0, R3
-	BEQ end178
+	BEQ end205
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end180
+	BEQ end207
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -5404,12 +6271,12 @@ end172:
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end182
+	BNE end209
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5417,7 +6284,7 @@ end172:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop183:
+loop210:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -5425,8 +6292,8 @@ loop183:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end184
-loop185:
+	BEQ end211
+loop212:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -5487,12 +6354,12 @@ loop185:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop185
-end184:
+	BNE loop212
+end211:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop183
+	BLT loop210
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F2), 0(R4)
@@ -5501,10 +6368,10 @@ end184:
 	FSTPQ (F1, F0), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end181
-end182:
+	JMP end208
+end209:
 	MOVD $0, R3
-loop186:
+loop213:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -5513,7 +6380,7 @@ loop186:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -5523,7 +6390,7 @@ loop186:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop187:
+loop214:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F16
@@ -5531,8 +6398,8 @@ loop187:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R6
 	CMP $0, R6
-	BEQ end188
-loop189:
+	BEQ end215
+loop216:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -5645,13 +6512,13 @@ loop189:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop189
-end188:
+	BNE loop216
+end215:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop187
+	BLT loop214
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -5670,8 +6537,8 @@ end188:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop186
-end181:
+	BLT loop213
+end208:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -5692,8 +6559,8 @@ end181:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end179
-end180:
+	JMP end206
+end207:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -5704,12 +6571,12 @@ end180:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end191
+	BNE end218
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5717,7 +6584,7 @@ end180:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop192:
+loop219:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -5725,8 +6592,8 @@ loop192:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end193
-loop194:
+	BEQ end220
+loop221:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -5765,12 +6632,12 @@ loop194:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop194
-end193:
+	BNE loop221
+end220:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop192
+	BLT loop219
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F15, F13), 0(R4)
@@ -5779,10 +6646,10 @@ end193:
 	FSTPQ (F14, F4), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end190
-end191:
+	JMP end217
+end218:
 	MOVD $0, R3
-loop195:
+loop222:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -5791,7 +6658,7 @@ loop195:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -5801,7 +6668,7 @@ loop195:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop196:
+loop223:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F12
@@ -5809,8 +6676,8 @@ loop196:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R6
 	CMP $0, R6
-	BEQ end197
-loop198:
+	BEQ end224
+loop225:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -5879,13 +6746,13 @@ loop198:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop198
-end197:
+	BNE loop225
+end224:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop196
+	BLT loop223
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -5904,8 +6771,8 @@ end197:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop195
-end190:
+	BLT loop222
+end217:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
@@ -5926,12 +6793,12 @@ end190:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end179:
-	JMP end177
-end178:
+end206:
+	JMP end204
+end205:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end200
+	BEQ end227
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -5952,12 +6819,12 @@ end178:
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end202
+	BNE end229
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5965,7 +6832,7 @@ end178:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop203:
+loop230:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -5973,8 +6840,8 @@ loop203:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end204
-loop205:
+	BEQ end231
+loop232:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6035,12 +6902,12 @@ loop205:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop205
-end204:
+	BNE loop232
+end231:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop203
+	BLT loop230
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F2, F0), 0(R4)
@@ -6049,10 +6916,10 @@ end204:
 	FSTPQ (F1, F3), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end201
-end202:
+	JMP end228
+end229:
 	MOVD $0, R3
-loop206:
+loop233:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -6061,7 +6928,7 @@ loop206:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6071,7 +6938,7 @@ loop206:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop207:
+loop234:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F17
@@ -6079,8 +6946,8 @@ loop207:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R6
 	CMP $0, R6
-	BEQ end208
-loop209:
+	BEQ end235
+loop236:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6193,13 +7060,13 @@ loop209:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop209
-end208:
+	BNE loop236
+end235:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop207
+	BLT loop234
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6218,8 +7085,8 @@ end208:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop206
-end201:
+	BLT loop233
+end228:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -6240,8 +7107,8 @@ end201:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end199
-end200:
+	JMP end226
+end227:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -6250,12 +7117,12 @@ end200:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end211
+	BNE end238
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6263,7 +7130,7 @@ end200:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop212:
+loop239:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -6271,8 +7138,8 @@ loop212:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end213
-loop214:
+	BEQ end240
+loop241:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6315,12 +7182,12 @@ loop214:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop214
-end213:
+	BNE loop241
+end240:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop212
+	BLT loop239
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F1, F14), 0(R4)
@@ -6329,10 +7196,10 @@ end213:
 	FSTPQ (F0, F11), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end210
-end211:
+	JMP end237
+end238:
 	MOVD $0, R3
-loop215:
+loop242:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -6341,7 +7208,7 @@ loop215:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6351,7 +7218,7 @@ loop215:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop216:
+loop243:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F11
@@ -6359,8 +7226,8 @@ loop216:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R6
 	CMP $0, R6
-	BEQ end217
-loop218:
+	BEQ end244
+loop245:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6437,13 +7304,13 @@ loop218:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop218
-end217:
+	BNE loop245
+end244:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop216
+	BLT loop243
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6462,8 +7329,8 @@ end217:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop215
-end210:
+	BLT loop242
+end237:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -6484,25 +7351,25 @@ end210:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end199:
-end177:
-end171:
-	JMP summed167
-end170:
+end226:
+end204:
+end198:
+	JMP summed194
+end197:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end219
-	MOVD 2720(R0), R3
+	BEQ end246
+	MOVD 2768(R0), R3
 	MOVD 160(R3), R3
 	CMP $0, R3
-	BEQ end221
-	MOVD 2720(R0), R3
+	BEQ end248
+	MOVD 2768(R0), R3
 	MOVD 176(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end223
+	BNE end250
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -6511,7 +7378,7 @@ end170:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -6519,7 +7386,7 @@ end170:
 	MOVD 0(R6), R10
 	MOVD 80(R6), R9
 	MOVD $0, R8
-loop224:
+loop251:
 	ADD R8<<3, R11, R3
 	MOVD 0(R3), R7
 	FMOVD R7, F1
@@ -6527,8 +7394,8 @@ loop224:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end225
-loop226:
+	BEQ end252
+loop253:
 	RBIT R7, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6551,12 +7418,12 @@ loop226:
 	AND R7, R3, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop226
-end225:
+	BNE loop253
+end252:
 	ADD $4096, R10, R10
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop224
+	BLT loop251
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -6581,10 +7448,10 @@ end225:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end222
-end223:
+	JMP end249
+end250:
 	MOVD $0, R3
-loop227:
+loop254:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -6601,7 +7468,7 @@ loop227:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R8
+	MOVD 2768(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -6611,7 +7478,7 @@ loop227:
 	LSL $2, R4, R12
 	MOVD 80(R8), R11
 	MOVD $0, R10
-loop228:
+loop255:
 	ADD R10<<3, R14, R6
 	MOVD 0(R6), R9
 	FMOVD R9, F15
@@ -6619,8 +7486,8 @@ loop228:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R8
 	CMP $0, R8
-	BEQ end229
-loop230:
+	BEQ end256
+loop257:
 	RBIT R9, R6
 	CLZ R6, R6
 	MUL R12, R6, R6
@@ -6657,13 +7524,13 @@ loop230:
 	AND R9, R6, R9
 	ADD $-1, R8, R8
 	CMP $0, R8
-	BNE loop230
-end229:
+	BNE loop257
+end256:
 	LSL $6, R12, R6
 	ADD R6<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop228
+	BLT loop255
 	MOVD 120(R0), R7
 	MOVD 144(R0), R6
 	ADD R3<<2, R7, R7
@@ -6714,13 +7581,13 @@ end229:
 	FSTPQ (F2, F1), 96(R6)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop227
-end222:
-	JMP end220
-end221:
+	BLT loop254
+end249:
+	JMP end247
+end248:
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end232
+	BNE end259
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -6729,7 +7596,7 @@ end221:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6737,7 +7604,7 @@ end221:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop233:
+loop260:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F1
@@ -6745,8 +7612,8 @@ loop233:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R4
 	CMP $0, R4
-	BEQ end234
-loop235:
+	BEQ end261
+loop262:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6769,12 +7636,12 @@ loop235:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop235
-end234:
+	BNE loop262
+end261:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop233
+	BLT loop260
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -6799,10 +7666,10 @@ end234:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end231
-end232:
+	JMP end258
+end259:
 	MOVD $0, R3
-loop236:
+loop263:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -6819,7 +7686,7 @@ loop236:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6829,7 +7696,7 @@ loop236:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop237:
+loop264:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F15
@@ -6837,8 +7704,8 @@ loop237:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end238
-loop239:
+	BEQ end265
+loop266:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6875,13 +7742,13 @@ loop239:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop239
-end238:
+	BNE loop266
+end265:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop237
+	BLT loop264
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6932,20 +7799,23 @@ end238:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop236
-end231:
-end220:
-	JMP fitOnce169
-end219:
-inLanes168:
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end241
+	BLT loop263
+end258:
+end247:
+	JMP fitOnce196
+end246:
+inLanes195:
+	MOVD 240(R0), R9
+	CMP $16, R9
+	BNE end268
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2720(R0), R5
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end270
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6953,7 +7823,7 @@ inLanes168:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop242:
+loop271:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -6961,8 +7831,8 @@ loop242:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end243
-loop244:
+	BEQ end272
+loop273:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6977,12 +7847,69 @@ loop244:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop244
-end243:
+	BNE loop273
+end272:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop242
+	BLT loop271
+	JMP end269
+end270:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop274:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R3), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
+	BLT loop274
+end269:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -6991,19 +7918,22 @@ end243:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked240
-end241:
-	CMP $32, R4
-	BNE end245
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V4.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V3.B16
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V1.B16
-	MOVD 2720(R0), R5
+	JMP chunked267
+end268:
+	CMP $32, R9
+	BNE end275
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V9.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V8.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end277
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7011,60 +7941,141 @@ end241:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop246:
+loop278:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
-	FMOVD R5, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
+	FMOVD R5, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R4
 	CMP $0, R4
-	BEQ end247
-loop248:
+	BEQ end279
+loop280:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
 	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F2, F0)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R3), (F2, F0)
-	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R3), (F2, F0)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R3), (F2, F0)
-	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	FLDPQ 0(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	SUB $1, R5, R3
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop248
-end247:
+	BNE loop280
+end279:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop246
+	BLT loop278
+	JMP end276
+end277:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+loop281:
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 2080(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 2112(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 2144(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 4128(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 4160(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 4192(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 6176(R3), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 6208(R3), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 6240(R3), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
+	BLT loop281
+end276:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
-	FSTPQ (F9, F5), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F8, F4), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F7, F3), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F6, F1), 96(R4)
+	FSTPQ (F3, F9), 0(R4)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 0(R3)
+	FSTPQ (F2, F8), 32(R4)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 32(R3)
+	FSTPQ (F1, F7), 64(R4)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 64(R3)
+	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked240
-end245:
-	MOVD $0, R3
-loop249:
+	JMP chunked267
+end275:
+	MOVD $0, R8
+loop282:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -7081,104 +8092,249 @@ loop249:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2720(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop250:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F9
+	MOVD 2352(R0), R3
+	CMP $0, R3
+	BNE end284
+	MOVD 2768(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R12
+	MOVD 0(R5), R3
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop285:
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R6
-	CMP $0, R6
-	BEQ end251
-loop252:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F10, F9)
+	FMOVD F9, R4
+	CMP $0, R4
+	BEQ end286
+loop287:
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
+	FLDPQ 0(R3), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R5), (F10, F9)
+	FLDPQ 32(R3), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R5), (F10, F9)
+	FLDPQ 64(R3), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R5), (F10, F9)
+	FLDPQ 96(R3), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R5), (F10, F9)
+	FLDPQ 128(R3), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R5), (F10, F9)
+	FLDPQ 160(R3), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R5), (F10, F9)
+	FLDPQ 192(R3), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R5), (F10, F9)
+	FLDPQ 224(R3), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop252
-end251:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop250
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F7, F17), 0(R6)
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop287
+end286:
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop285
+	JMP end283
+end284:
+	MOVD 2768(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2344(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2344(R0), R4
+	MOVD 2352(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
+loop288:
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R10), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R10), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R10), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R10), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R10), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R10), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R10), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R3), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R3), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R3), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R3), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R3), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R3), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R3), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
+	BLT loop288
+end283:
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	ADD R8<<2, R4, R4
+	ADD R8<<2, R3, R3
+	FSTPQ (F7, F17), 0(R4)
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 0(R5)
-	FSTPQ (F6, F16), 32(R6)
+	FSTPQ (F7, F7), 0(R3)
+	FSTPQ (F6, F16), 32(R4)
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 32(R5)
-	FSTPQ (F5, F15), 64(R6)
+	FSTPQ (F6, F6), 32(R3)
+	FSTPQ (F5, F15), 64(R4)
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 64(R5)
-	FSTPQ (F4, F14), 96(R6)
+	FSTPQ (F5, F5), 64(R3)
+	FSTPQ (F4, F14), 96(R4)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 96(R5)
-	FSTPQ (F3, F13), 128(R6)
+	FSTPQ (F4, F4), 96(R3)
+	FSTPQ (F3, F13), 128(R4)
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FSTPQ (F3, F3), 128(R5)
-	FSTPQ (F2, F12), 160(R6)
+	FSTPQ (F3, F3), 128(R3)
+	FSTPQ (F2, F12), 160(R4)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 160(R5)
-	FSTPQ (F1, F11), 192(R6)
+	FSTPQ (F2, F2), 160(R3)
+	FSTPQ (F1, F11), 192(R4)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 192(R5)
-	FSTPQ (F0, F8), 224(R6)
+	FSTPQ (F1, F1), 192(R3)
+	FSTPQ (F0, F8), 224(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R5)
-	ADD $64, R3, R3
-	CMP R4, R3
-	BLT loop249
-chunked240:
+	FSTPQ (F0, F0), 224(R3)
+	ADD $64, R8, R8
+	CMP R9, R8
+	BLT loop282
+chunked267:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed167
-fitOnce169:
+	BNE summed194
+fitOnce196:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end253
+	BEQ end289
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -7195,10 +8351,10 @@ fitOnce169:
 	MOVD 144(R0), R9
 	MOVBU 1448(R0), R3
 	CMP $0, R3
-	BEQ end255
+	BEQ end291
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop256:
+loop292:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -7243,15 +8399,15 @@ loop256:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop256
-	JMP end254
-end255:
+	BLT loop292
+	JMP end290
+end291:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end258
+	BEQ end294
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop259:
+loop295:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -7302,12 +8458,12 @@ loop259:
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop259
-	JMP end257
-end258:
+	BLT loop295
+	JMP end293
+end294:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop260:
+loop296:
 	ADD R6<<2, R10, R5
 	ADD R6<<2, R9, R4
 	ADD R6<<2, R10, R3
@@ -7335,9 +8491,9 @@ loop260:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop260
-end257:
-end254:
+	BLT loop296
+end293:
+end290:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -7358,11 +8514,11 @@ end254:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end253:
-summed167:
+end289:
+summed194:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end262
+	BEQ end298
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -7407,13 +8563,13 @@ summed167:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop263:
+loop299:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop264:
+loop300:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -7569,23 +8725,23 @@ loop264:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop264
+	BLT loop300
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2736(R0), R4
+	MOVD 2784(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end266
+	BEQ end302
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end265
-end266:
+	JMP end301
+end302:
 	MOVD R3, 0(R5)
-end265:
+end301:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop263
+	BLT loop299
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -7626,8 +8782,8 @@ end265:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-	JMP end261
-end262:
+	JMP end297
+end298:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
@@ -7666,13 +8822,13 @@ end262:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop267:
+loop303:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop268:
+loop304:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -7765,23 +8921,23 @@ loop268:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop268
+	BLT loop304
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2736(R0), R13
+	MOVD 2784(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1188(R0), R4
 	CMP $0, R4
-	BEQ end270
+	BEQ end306
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end269
-end270:
+	JMP end305
+end306:
 	MOVD R3, 0(R13)
-end269:
+end305:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop267
+	BLT loop303
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
@@ -7822,20 +8978,20 @@ end269:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-end261:
-end146:
-	ADD $3008, R0, R0
+end297:
+end164:
+	ADD $3056, R0, R0
 	CMP R1, R0
-	BLT loop137
-end136:
+	BLT loop155
+end154:
 	MOVD n+0(FP), R1
 	MOVBU 937(R1), R1
 	CMP $0, R1
-	BNE end271
+	BNE end307
 	MOVBU 909(R0), R1
 	CMP $0, R1
-	BNE end273
-	MOVD 2728(R0), R4
+	BNE end309
+	MOVD 2776(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -7847,7 +9003,7 @@ end136:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R4), R6
 	MOVD $0, R5
-loop274:
+loop310:
 	LSR $3, R5, R1
 	ADD R1<<0, R8, R4
 	ADD R5<<2, R7, R3
@@ -7894,12 +9050,12 @@ loop274:
 	FSTPQ (F3, F2), 32(R3)
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT loop274
-	JMP end272
-end273:
+	BLT loop310
+	JMP end308
+end309:
 	MOVBU 910(R0), R1
 	CMP $0, R1
-	BEQ end276
+	BEQ end312
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -7912,7 +9068,7 @@ end273:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1900(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R4
+	MOVD 2776(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -7931,7 +9087,7 @@ end273:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R4), R6
 	MOVD $0, R5
-loop277:
+loop313:
 	LSR $3, R5, R1
 	ADD R1<<0, R9, R4
 	ADD R5<<2, R8, R3
@@ -8108,7 +9264,7 @@ loop277:
 	FSTPQ (F14, F13), 32(R3)
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT loop277
+	BLT loop313
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -8129,8 +9285,8 @@ loop277:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-	JMP end275
-end276:
+	JMP end311
+end312:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -8141,7 +9297,7 @@ end276:
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1896(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2728(R0), R4
+	MOVD 2776(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -8160,7 +9316,7 @@ end276:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R4), R6
 	MOVD $0, R5
-loop278:
+loop314:
 	LSR $3, R5, R1
 	ADD R1<<0, R9, R4
 	ADD R5<<2, R8, R3
@@ -8277,7 +9433,7 @@ loop278:
 	FSTPQ (F17, F16), 32(R3)
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT loop278
+	BLT loop314
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -8298,22 +9454,25 @@ loop278:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1976(R0)
-end275:
-end272:
-end271:
+end311:
+end308:
+end307:
 	MOVBU 905(R0), R3
 	MOVBU 907(R0), R1
 	ORR R1, R3, R1
 	CMP $0, R1
-	BNE end280
+	BNE end316
 	MOVD 240(R0), R8
 	CMP $16, R8
-	BNE end282
+	BNE end318
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2720(R0), R4
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end320
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -8321,7 +9480,7 @@ end271:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop283:
+loop321:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F0
@@ -8329,8 +9488,8 @@ loop283:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end284
-loop285:
+	BEQ end322
+loop323:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -8345,12 +9504,69 @@ loop285:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop285
-end284:
+	BNE loop323
+end322:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop283
+	BLT loop321
+	JMP end319
+end320:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+loop324:
+	MOVHU 0(R6), R3
+	AND $15, R3, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 1024(R1), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R1), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 2048(R1), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R1), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 3072(R1), (F1, F0)
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R1), (F1, F0)
+	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R6, R6
+	ADD $4096, R5, R5
+	CMP R4, R5
+	BLT loop324
+end319:
 	MOVD 0(R0), R7
 	MOVD 96(R0), R6
 	MOVD 24(R0), R5
@@ -8430,17 +9646,17 @@ end284:
 	LSR $6, R1, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2736(R0), R1
+	MOVD 2784(R0), R1
 	ADD R3<<3, R1, R3
 	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end287
+	BEQ end326
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end286
-end287:
+	JMP end325
+end326:
 	MOVD R5, 0(R3)
-end286:
+end325:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -8450,10 +9666,10 @@ end286:
 	FSTPQ (F4, F2), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP chunked281
-end282:
+	JMP chunked317
+end318:
 	CMP $32, R8
-	BNE end288
+	BNE end327
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -8462,7 +9678,10 @@ end282:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2720(R0), R4
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end329
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -8470,7 +9689,7 @@ end282:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop289:
+loop330:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F0
@@ -8478,8 +9697,8 @@ loop289:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end290
-loop291:
+	BEQ end331
+loop332:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $7, R1, R1
@@ -8500,12 +9719,93 @@ loop291:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop291
-end290:
+	BNE loop332
+end331:
 	ADD $8192, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop289
+	BLT loop330
+	JMP end328
+end329:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+loop333:
+	MOVHU 0(R6), R3
+	AND $15, R3, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 96(R1), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 2048(R1), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 2080(R1), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 2112(R1), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2144(R1), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 4096(R1), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 4128(R1), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 4160(R1), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 4192(R1), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 6144(R1), (F1, F0)
+	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 6176(R1), (F1, F0)
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 6208(R1), (F1, F0)
+	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 6240(R1), (F1, F0)
+	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R6, R6
+	ADD $8192, R5, R5
+	CMP R4, R5
+	BLT loop333
+end328:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
@@ -8653,17 +9953,17 @@ end290:
 	LSR $6, R1, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2736(R0), R1
+	MOVD 2784(R0), R1
 	ADD R3<<3, R1, R3
 	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end293
+	BEQ end335
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end292
-end293:
+	JMP end334
+end335:
 	MOVD R5, 0(R3)
-end292:
+end334:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -8679,10 +9979,10 @@ end292:
 	FSTPQ (F6, F2), 96(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R1)
-	JMP chunked281
-end288:
+	JMP chunked317
+end327:
 	MOVD $0, R7
-loop294:
+loop336:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -8699,7 +9999,10 @@ loop294:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2720(R0), R4
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end338
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -8709,7 +10012,7 @@ loop294:
 	LSL $2, R8, R9
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop295:
+loop339:
 	ADD R5<<3, R11, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F0
@@ -8717,8 +10020,8 @@ loop295:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end296
-loop297:
+	BEQ end340
+loop341:
 	RBIT R4, R1
 	CLZ R1, R1
 	MUL R9, R1, R1
@@ -8751,13 +10054,155 @@ loop297:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop297
-end296:
+	BNE loop341
+end340:
 	LSL $6, R9, R1
 	ADD R1<<0, R10, R10
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop295
+	BLT loop339
+	JMP end337
+end338:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R1
+	ADD R7<<2, R1, R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+	LSL $2, R8, R3
+loop342:
+	MOVHU 0(R6), R1
+	AND $15, R1, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	MOVD $0, R9
+	MUL R9, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R9), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R9), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R9), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R9), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R9), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R9), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R9), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $4, R1, R9
+	AND $15, R9, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	LSL $4, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R9), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R9), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R9), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R9), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R9), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R9), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R9), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $8, R1, R9
+	AND $15, R9, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	LSL $5, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R9), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R9), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R9), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R9), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R9), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R9), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R9), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	LSR $12, R1, R1
+	AND $15, R1, R1
+	MUL R3, R1, R1
+	ADD R1<<0, R5, R9
+	MOVD $48, R1
+	MUL R1, R3, R1
+	ADD R1<<0, R9, R1
+	FLDPQ 0(R1), (F1, F0)
+	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	FLDPQ 32(R1), (F1, F0)
+	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
+	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
+	FLDPQ 64(R1), (F1, F0)
+	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
+	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	FLDPQ 96(R1), (F1, F0)
+	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
+	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
+	FLDPQ 128(R1), (F1, F0)
+	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
+	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
+	FLDPQ 160(R1), (F1, F0)
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FLDPQ 192(R1), (F1, F0)
+	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 224(R1), (F1, F0)
+	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	ADD $2, R6, R6
+	LSL $6, R3, R1
+	ADD R1<<0, R5, R5
+	CMP R4, R5
+	BLT loop342
+end337:
 	MOVD 0(R0), R1
 	ADD R7<<2, R1, R6
 	MOVD 96(R0), R1
@@ -9045,17 +10490,17 @@ end296:
 	LSR $6, R7, R3
 	MOVD 216(R0), R1
 	ADD R3<<3, R1, R4
-	MOVD 2736(R0), R1
+	MOVD 2784(R0), R1
 	ADD R3<<3, R1, R3
 	MOVBU 1188(R0), R1
 	CMP $0, R1
-	BEQ end299
+	BEQ end344
 	MOVD 0(R4), R1
 	MOVD R1, 0(R3)
-	JMP end298
-end299:
+	JMP end343
+end344:
 	MOVD R5, 0(R3)
-end298:
+end343:
 	MOVD R5, 0(R4)
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
@@ -9087,20 +10532,20 @@ end298:
 	FSTPQ (F0, F0), 224(R1)
 	ADD $64, R7, R7
 	CMP R8, R7
-	BLT loop294
-chunked281:
-	JMP end279
-end280:
+	BLT loop336
+chunked317:
+	JMP end315
+end316:
 	MOVBU 913(R0), R1
 	CMP $0, R1
-	BEQ end303
-	MOVD 2720(R0), R1
+	BEQ end348
+	MOVD 2768(R0), R1
 	MOVD 160(R1), R1
 	CMP $0, R1
-	BNE inLanes301
+	BNE inLanes346
 	MOVBU 1448(R0), R1
 	CMP $0, R1
-	BEQ end305
+	BEQ end350
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -9115,7 +10560,7 @@ end280:
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R3
 	MOVD $0, R1
-loop306:
+loop351:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -9125,7 +10570,7 @@ loop306:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R7
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -9135,7 +10580,7 @@ loop306:
 	LSL $2, R7, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop307:
+loop352:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F1
@@ -9143,8 +10588,8 @@ loop307:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R5
 	CMP $0, R5
-	BEQ end308
-loop309:
+	BEQ end353
+loop354:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -9243,13 +10688,13 @@ loop309:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop309
-end308:
+	BNE loop354
+end353:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop307
+	BLT loop352
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -9260,7 +10705,7 @@ end308:
 	FSTPQ (F5, F15), 32(R4)
 	ADD $16, R1, R1
 	CMP R3, R1
-	BLT loop306
+	BLT loop351
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
 	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
@@ -9281,14 +10726,14 @@ end308:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end304
-end305:
+	JMP end349
+end350:
 	MOVW 1444(R0), R1
 	CMP $0, R1
-	BEQ end311
+	BEQ end356
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end313
+	BEQ end358
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -9309,12 +10754,12 @@ end305:
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end315
+	BNE end360
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R4
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -9322,7 +10767,7 @@ end305:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop316:
+loop361:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F4
@@ -9330,8 +10775,8 @@ loop316:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R3
 	CMP $0, R3
-	BEQ end317
-loop318:
+	BEQ end362
+loop363:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9392,12 +10837,12 @@ loop318:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop318
-end317:
+	BNE loop363
+end362:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop316
+	BLT loop361
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F3, F2), 0(R3)
@@ -9406,10 +10851,10 @@ end317:
 	FSTPQ (F1, F0), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP end314
-end315:
+	JMP end359
+end360:
 	MOVD $0, R1
-loop319:
+loop364:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -9418,7 +10863,7 @@ loop319:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -9428,7 +10873,7 @@ loop319:
 	LSL $2, R3, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop320:
+loop365:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F16
@@ -9436,8 +10881,8 @@ loop320:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R5
 	CMP $0, R5
-	BEQ end321
-loop322:
+	BEQ end366
+loop367:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -9550,13 +10995,13 @@ loop322:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop322
-end321:
+	BNE loop367
+end366:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop320
+	BLT loop365
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -9575,8 +11020,8 @@ end321:
 	FSTPQ (F0, F0), 96(R4)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop319
-end314:
+	BLT loop364
+end359:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -9597,8 +11042,8 @@ end314:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end312
-end313:
+	JMP end357
+end358:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -9609,12 +11054,12 @@ end313:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end324
+	BNE end369
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2720(R0), R4
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -9622,7 +11067,7 @@ end313:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop325:
+loop370:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F0
@@ -9630,8 +11075,8 @@ loop325:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end326
-loop327:
+	BEQ end371
+loop372:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9670,12 +11115,12 @@ loop327:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop327
-end326:
+	BNE loop372
+end371:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop325
+	BLT loop370
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F15, F13), 0(R3)
@@ -9684,10 +11129,10 @@ end326:
 	FSTPQ (F14, F4), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP end323
-end324:
+	JMP end368
+end369:
 	MOVD $0, R1
-loop328:
+loop373:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -9696,7 +11141,7 @@ loop328:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -9706,7 +11151,7 @@ loop328:
 	LSL $2, R3, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop329:
+loop374:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F12
@@ -9714,8 +11159,8 @@ loop329:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R5
 	CMP $0, R5
-	BEQ end330
-loop331:
+	BEQ end375
+loop376:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -9784,13 +11229,13 @@ loop331:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop331
-end330:
+	BNE loop376
+end375:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop329
+	BLT loop374
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -9809,8 +11254,8 @@ end330:
 	FSTPQ (F0, F0), 96(R4)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop328
-end323:
+	BLT loop373
+end368:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
@@ -9831,12 +11276,12 @@ end323:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end312:
-	JMP end310
-end311:
+end357:
+	JMP end355
+end356:
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end333
+	BEQ end378
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -9857,12 +11302,12 @@ end311:
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end335
+	BNE end380
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2720(R0), R4
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -9870,7 +11315,7 @@ end311:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop336:
+loop381:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F4
@@ -9878,8 +11323,8 @@ loop336:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R3
 	CMP $0, R3
-	BEQ end337
-loop338:
+	BEQ end382
+loop383:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9940,12 +11385,12 @@ loop338:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop338
-end337:
+	BNE loop383
+end382:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop336
+	BLT loop381
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F2, F0), 0(R3)
@@ -9954,10 +11399,10 @@ end337:
 	FSTPQ (F1, F3), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP end334
-end335:
+	JMP end379
+end380:
 	MOVD $0, R1
-loop339:
+loop384:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -9966,7 +11411,7 @@ loop339:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -9976,7 +11421,7 @@ loop339:
 	LSL $2, R3, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop340:
+loop385:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F17
@@ -9984,8 +11429,8 @@ loop340:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R5
 	CMP $0, R5
-	BEQ end341
-loop342:
+	BEQ end386
+loop387:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -10098,13 +11543,13 @@ loop342:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop342
-end341:
+	BNE loop387
+end386:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop340
+	BLT loop385
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -10123,8 +11568,8 @@ end341:
 	FSTPQ (F0, F0), 96(R4)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop339
-end334:
+	BLT loop384
+end379:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -10145,8 +11590,8 @@ end334:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-	JMP end332
-end333:
+	JMP end377
+end378:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -10155,12 +11600,12 @@ end333:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end344
+	BNE end389
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2720(R0), R4
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -10168,7 +11613,7 @@ end333:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop345:
+loop390:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F2
@@ -10176,8 +11621,8 @@ loop345:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R3
 	CMP $0, R3
-	BEQ end346
-loop347:
+	BEQ end391
+loop392:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10220,12 +11665,12 @@ loop347:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop347
-end346:
+	BNE loop392
+end391:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop345
+	BLT loop390
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F1, F14), 0(R3)
@@ -10234,10 +11679,10 @@ end346:
 	FSTPQ (F0, F11), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP end343
-end344:
+	JMP end388
+end389:
 	MOVD $0, R1
-loop348:
+loop393:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -10246,7 +11691,7 @@ loop348:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -10256,7 +11701,7 @@ loop348:
 	LSL $2, R3, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop349:
+loop394:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F11
@@ -10264,8 +11709,8 @@ loop349:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R5
 	CMP $0, R5
-	BEQ end350
-loop351:
+	BEQ end395
+loop396:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -10342,13 +11787,13 @@ loop351:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop351
-end350:
+	BNE loop396
+end395:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop349
+	BLT loop394
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -10367,8 +11812,8 @@ end350:
 	FSTPQ (F0, F0), 96(R4)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop348
-end343:
+	BLT loop393
+end388:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -10389,25 +11834,25 @@ end343:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end332:
-end310:
-end304:
-	JMP summed300
-end303:
+end377:
+end355:
+end349:
+	JMP summed345
+end348:
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end352
-	MOVD 2720(R0), R1
+	BEQ end397
+	MOVD 2768(R0), R1
 	MOVD 160(R1), R1
 	CMP $0, R1
-	BEQ end354
-	MOVD 2720(R0), R1
+	BEQ end399
+	MOVD 2768(R0), R1
 	MOVD 176(R1), R3
 	MOVD 0(R1), R1
 	SUB R1, R3, R4
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end356
+	BNE end401
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -10416,7 +11861,7 @@ end303:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R5
+	MOVD 2768(R0), R5
 	MOVD 96(R5), R3
 	MOVD 120(R5), R1
 	MUL R1, R2, R1
@@ -10424,7 +11869,7 @@ end303:
 	MOVD 0(R5), R9
 	MOVD 80(R5), R8
 	MOVD $0, R7
-loop357:
+loop402:
 	ADD R7<<3, R10, R1
 	MOVD 0(R1), R6
 	FMOVD R6, F1
@@ -10432,8 +11877,8 @@ loop357:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R5
 	CMP $0, R5
-	BEQ end358
-loop359:
+	BEQ end403
+loop404:
 	RBIT R6, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10456,12 +11901,12 @@ loop359:
 	AND R6, R1, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop359
-end358:
+	BNE loop404
+end403:
 	ADD $4096, R9, R9
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop357
+	BLT loop402
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -10486,10 +11931,10 @@ end358:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R3)
 	FSTPQ (F2, F1), 32(R1)
-	JMP end355
-end356:
+	JMP end400
+end401:
 	MOVD $0, R1
-loop360:
+loop405:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -10506,7 +11951,7 @@ loop360:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R7
+	MOVD 2768(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -10516,7 +11961,7 @@ loop360:
 	LSL $2, R3, R11
 	MOVD 80(R7), R10
 	MOVD $0, R9
-loop361:
+loop406:
 	ADD R9<<3, R13, R5
 	MOVD 0(R5), R8
 	FMOVD R8, F15
@@ -10524,8 +11969,8 @@ loop361:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R7
 	CMP $0, R7
-	BEQ end362
-loop363:
+	BEQ end407
+loop408:
 	RBIT R8, R5
 	CLZ R5, R5
 	MUL R11, R5, R5
@@ -10562,13 +12007,13 @@ loop363:
 	AND R8, R5, R8
 	ADD $-1, R7, R7
 	CMP $0, R7
-	BNE loop363
-end362:
+	BNE loop408
+end407:
 	LSL $6, R11, R5
 	ADD R5<<0, R12, R12
 	ADD $1, R9, R9
 	CMP R10, R9
-	BLT loop361
+	BLT loop406
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R1<<2, R6, R6
@@ -10619,13 +12064,13 @@ end362:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop360
-end355:
-	JMP end353
-end354:
+	BLT loop405
+end400:
+	JMP end398
+end399:
 	MOVD 240(R0), R3
 	CMP $16, R3
-	BNE end365
+	BNE end410
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -10634,7 +12079,7 @@ end354:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2720(R0), R4
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -10642,7 +12087,7 @@ end354:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop366:
+loop411:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F1
@@ -10650,8 +12095,8 @@ loop366:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R3
 	CMP $0, R3
-	BEQ end367
-loop368:
+	BEQ end412
+loop413:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10674,12 +12119,12 @@ loop368:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop368
-end367:
+	BNE loop413
+end412:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop366
+	BLT loop411
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -10704,10 +12149,10 @@ end367:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R3)
 	FSTPQ (F2, F1), 32(R1)
-	JMP end364
-end365:
+	JMP end409
+end410:
 	MOVD $0, R1
-loop369:
+loop414:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -10724,7 +12169,7 @@ loop369:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2720(R0), R6
+	MOVD 2768(R0), R6
 	MOVD 96(R6), R5
 	MOVD 120(R6), R4
 	MUL R4, R2, R4
@@ -10734,7 +12179,7 @@ loop369:
 	LSL $2, R3, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop370:
+loop415:
 	ADD R7<<3, R11, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F15
@@ -10742,8 +12187,8 @@ loop370:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R5
 	CMP $0, R5
-	BEQ end371
-loop372:
+	BEQ end416
+loop417:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R9, R4, R4
@@ -10780,13 +12225,13 @@ loop372:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop372
-end371:
+	BNE loop417
+end416:
 	LSL $6, R9, R4
 	ADD R4<<0, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop370
+	BLT loop415
 	MOVD 120(R0), R5
 	MOVD 144(R0), R4
 	ADD R1<<2, R5, R5
@@ -10837,20 +12282,23 @@ end371:
 	FSTPQ (F2, F1), 96(R4)
 	ADD $32, R1, R1
 	CMP R3, R1
-	BLT loop369
-end364:
-end353:
-	JMP fitOnce302
-end352:
-inLanes301:
-	MOVD 240(R0), R3
-	CMP $16, R3
-	BNE end374
+	BLT loop414
+end409:
+end398:
+	JMP fitOnce347
+end397:
+inLanes346:
+	MOVD 240(R0), R8
+	CMP $16, R8
+	BNE end419
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2720(R0), R4
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end421
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -10858,7 +12306,7 @@ inLanes301:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop375:
+loop422:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
 	FMOVD R4, F0
@@ -10866,8 +12314,8 @@ loop375:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ end376
-loop377:
+	BEQ end423
+loop424:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10882,12 +12330,69 @@ loop377:
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop377
-end376:
+	BNE loop424
+end423:
 	ADD $4096, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop375
+	BLT loop422
+	JMP end420
+end421:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+loop425:
+	MOVHU 0(R6), R3
+	AND $15, R3, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 0(R1), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 32(R1), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $4, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 1024(R1), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 1056(R1), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $8, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 2048(R1), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 2080(R1), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	LSR $12, R3, R1
+	AND $15, R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 3072(R1), (F2, F0)
+	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
+	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
+	FLDPQ 3104(R1), (F2, F0)
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	ADD $2, R6, R6
+	ADD $4096, R5, R5
+	CMP R4, R5
+	BLT loop425
+end420:
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
 	FSTPQ (F5, F3), 0(R3)
@@ -10896,19 +12401,22 @@ end376:
 	FSTPQ (F4, F1), 32(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R1)
-	JMP chunked373
-end374:
-	CMP $32, R3
-	BNE end378
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V4.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V3.B16
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V1.B16
-	MOVD 2720(R0), R4
+	JMP chunked418
+end419:
+	CMP $32, R8
+	BNE end426
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V9.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V8.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end428
+	MOVD 2768(R0), R4
 	MOVD 96(R4), R3
 	MOVD 120(R4), R1
 	MUL R1, R2, R1
@@ -10916,60 +12424,141 @@ end374:
 	MOVD 0(R4), R7
 	MOVD 80(R4), R6
 	MOVD $0, R5
-loop379:
+loop429:
 	ADD R5<<3, R8, R1
 	MOVD 0(R1), R4
-	FMOVD R4, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
+	FMOVD R4, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R3
 	CMP $0, R3
-	BEQ end380
-loop381:
+	BEQ end430
+loop431:
 	RBIT R4, R1
 	CLZ R1, R1
 	LSL $7, R1, R1
 	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F2, F0)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R1), (F2, F0)
-	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R1), (F2, F0)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R1), (F2, F0)
-	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
+	FLDPQ 0(R1), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R1), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R1), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R1), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	SUB $1, R4, R1
 	AND R4, R1, R4
 	ADD $-1, R3, R3
 	CMP $0, R3
-	BNE loop381
-end380:
+	BNE loop431
+end430:
 	ADD $8192, R7, R7
 	ADD $1, R5, R5
 	CMP R6, R5
-	BLT loop379
+	BLT loop429
+	JMP end427
+end428:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+loop432:
+	MOVHU 0(R6), R3
+	AND $15, R3, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 0(R1), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 32(R1), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 64(R1), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 96(R1), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $4, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 2048(R1), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 2080(R1), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 2112(R1), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 2144(R1), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $8, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 4096(R1), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 4128(R1), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 4160(R1), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 4192(R1), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	LSR $12, R3, R1
+	AND $15, R1, R1
+	LSL $7, R1, R1
+	ADD R1<<0, R5, R1
+	FLDPQ 6144(R1), (F6, F5)
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	FLDPQ 6176(R1), (F6, F5)
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
+	FLDPQ 6208(R1), (F6, F5)
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	FLDPQ 6240(R1), (F6, F5)
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD $2, R6, R6
+	ADD $8192, R5, R5
+	CMP R4, R5
+	BLT loop432
+end427:
 	MOVD 120(R0), R3
 	MOVD 144(R0), R1
-	FSTPQ (F9, F5), 0(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
-	FSTPQ (F8, F4), 32(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
-	FSTPQ (F7, F3), 64(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R1)
-	FSTPQ (F6, F1), 96(R3)
+	FSTPQ (F3, F9), 0(R3)
+	WORD $0x6f00e403 // movi v3.2d, #0
+	FSTPQ (F3, F3), 0(R1)
+	FSTPQ (F2, F8), 32(R3)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 32(R1)
+	FSTPQ (F1, F7), 64(R3)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 64(R1)
+	FSTPQ (F0, F4), 96(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R1)
-	JMP chunked373
-end378:
-	MOVD $0, R1
-loop382:
+	JMP chunked418
+end426:
+	MOVD $0, R7
+loop433:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -10986,104 +12575,249 @@ loop382:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2720(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
-loop383:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F9
+	MOVD 2352(R0), R1
+	CMP $0, R1
+	BNE end435
+	MOVD 2768(R0), R4
+	MOVD 96(R4), R3
+	MOVD 120(R4), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R11
+	MOVD 0(R4), R1
+	ADD R7<<2, R1, R10
+	LSL $2, R8, R9
+	MOVD 80(R4), R6
+	MOVD $0, R5
+loop436:
+	ADD R5<<3, R11, R1
+	MOVD 0(R1), R4
+	FMOVD R4, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R5
-	CMP $0, R5
-	BEQ end384
-loop385:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F10, F9)
+	FMOVD F9, R3
+	CMP $0, R3
+	BEQ end437
+loop438:
+	RBIT R4, R1
+	CLZ R1, R1
+	MUL R9, R1, R1
+	ADD R1<<0, R10, R1
+	FLDPQ 0(R1), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R4), (F10, F9)
+	FLDPQ 32(R1), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R4), (F10, F9)
+	FLDPQ 64(R1), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R4), (F10, F9)
+	FLDPQ 96(R1), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R4), (F10, F9)
+	FLDPQ 128(R1), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R4), (F10, F9)
+	FLDPQ 160(R1), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R4), (F10, F9)
+	FLDPQ 192(R1), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R4), (F10, F9)
+	FLDPQ 224(R1), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
-	BNE loop385
-end384:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop383
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F7, F17), 0(R5)
+	SUB $1, R4, R1
+	AND R4, R1, R4
+	ADD $-1, R3, R3
+	CMP $0, R3
+	BNE loop438
+end437:
+	LSL $6, R9, R1
+	ADD R1<<0, R10, R10
+	ADD $1, R5, R5
+	CMP R6, R5
+	BLT loop436
+	JMP end434
+end435:
+	MOVD 2768(R0), R1
+	MOVD 96(R1), R3
+	MOVD 120(R1), R1
+	MUL R1, R2, R1
+	ADD R1<<3, R3, R6
+	MOVD 2344(R0), R1
+	ADD R7<<2, R1, R5
+	MOVD 2344(R0), R3
+	MOVD 2352(R0), R1
+	ADD R1<<2, R3, R4
+	LSL $2, R8, R3
+loop439:
+	MOVHU 0(R6), R1
+	AND $15, R1, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	MOVD $0, R9
+	MUL R9, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R9), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R9), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R9), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R9), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R9), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R9), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R9), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $4, R1, R9
+	AND $15, R9, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	LSL $4, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R9), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R9), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R9), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R9), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R9), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R9), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R9), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $8, R1, R9
+	AND $15, R9, R9
+	MUL R3, R9, R9
+	ADD R9<<0, R5, R10
+	LSL $5, R3, R9
+	ADD R9<<0, R10, R9
+	FLDPQ 0(R9), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R9), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R9), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R9), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R9), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R9), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R9), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R9), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	LSR $12, R1, R1
+	AND $15, R1, R1
+	MUL R3, R1, R1
+	ADD R1<<0, R5, R9
+	MOVD $48, R1
+	MUL R1, R3, R1
+	ADD R1<<0, R9, R1
+	FLDPQ 0(R1), (F10, F9)
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	FLDPQ 32(R1), (F10, F9)
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
+	FLDPQ 64(R1), (F10, F9)
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	FLDPQ 96(R1), (F10, F9)
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
+	FLDPQ 128(R1), (F10, F9)
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
+	FLDPQ 160(R1), (F10, F9)
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
+	FLDPQ 192(R1), (F10, F9)
+	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
+	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
+	FLDPQ 224(R1), (F10, F9)
+	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	ADD $2, R6, R6
+	LSL $6, R3, R1
+	ADD R1<<0, R5, R5
+	CMP R4, R5
+	BLT loop439
+end434:
+	MOVD 120(R0), R3
+	MOVD 144(R0), R1
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R1, R1
+	FSTPQ (F7, F17), 0(R3)
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 0(R4)
-	FSTPQ (F6, F16), 32(R5)
+	FSTPQ (F7, F7), 0(R1)
+	FSTPQ (F6, F16), 32(R3)
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 32(R4)
-	FSTPQ (F5, F15), 64(R5)
+	FSTPQ (F6, F6), 32(R1)
+	FSTPQ (F5, F15), 64(R3)
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 64(R4)
-	FSTPQ (F4, F14), 96(R5)
+	FSTPQ (F5, F5), 64(R1)
+	FSTPQ (F4, F14), 96(R3)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 96(R4)
-	FSTPQ (F3, F13), 128(R5)
+	FSTPQ (F4, F4), 96(R1)
+	FSTPQ (F3, F13), 128(R3)
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FSTPQ (F3, F3), 128(R4)
-	FSTPQ (F2, F12), 160(R5)
+	FSTPQ (F3, F3), 128(R1)
+	FSTPQ (F2, F12), 160(R3)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 160(R4)
-	FSTPQ (F1, F11), 192(R5)
+	FSTPQ (F2, F2), 160(R1)
+	FSTPQ (F1, F11), 192(R3)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 192(R4)
-	FSTPQ (F0, F8), 224(R5)
+	FSTPQ (F1, F1), 192(R1)
+	FSTPQ (F0, F8), 224(R3)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R4)
-	ADD $64, R1, R1
-	CMP R3, R1
-	BLT loop382
-chunked373:
+	FSTPQ (F0, F0), 224(R1)
+	ADD $64, R7, R7
+	CMP R8, R7
+	BLT loop433
+chunked418:
 	MOVBU 913(R0), R1
 	CMP $0, R1
-	BNE summed300
-fitOnce302:
+	BNE summed345
+fitOnce347:
 	MOVBU 905(R0), R1
 	CMP $0, R1
-	BEQ end386
+	BEQ end440
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -11100,10 +12834,10 @@ fitOnce302:
 	MOVD 144(R0), R8
 	MOVBU 1448(R0), R1
 	CMP $0, R1
-	BEQ end388
+	BEQ end442
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop389:
+loop443:
 	ADD R6<<2, R9, R5
 	ADD R6<<2, R8, R4
 	ADD R6<<2, R9, R3
@@ -11148,15 +12882,15 @@ loop389:
 	FSTPQ (F1, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop389
-	JMP end387
-end388:
+	BLT loop443
+	JMP end441
+end442:
 	MOVBU 906(R0), R1
 	CMP $0, R1
-	BEQ end391
+	BEQ end445
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop392:
+loop446:
 	ADD R6<<2, R9, R5
 	ADD R6<<2, R8, R4
 	ADD R6<<2, R9, R3
@@ -11207,12 +12941,12 @@ loop392:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop392
-	JMP end390
-end391:
+	BLT loop446
+	JMP end444
+end445:
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop393:
+loop447:
 	ADD R5<<2, R9, R4
 	ADD R5<<2, R8, R3
 	ADD R5<<2, R9, R1
@@ -11240,9 +12974,9 @@ loop393:
 	FSTPQ (F0, F0), 0(R3)
 	ADD $8, R5, R5
 	CMP R6, R5
-	BLT loop393
-end390:
-end387:
+	BLT loop447
+end444:
+end441:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -11263,11 +12997,11 @@ end387:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1520(R0)
-end386:
-summed300:
+end440:
+summed345:
 	MOVBU 908(R0), R1
 	CMP $0, R1
-	BEQ end395
+	BEQ end449
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -11312,13 +13046,13 @@ summed300:
 	MOVD 144(R0), R6
 	MOVD 240(R0), R5
 	MOVD $0, R4
-loop396:
+loop450:
 	LSR $6, R4, R3
 	ADD $64, R4, R1
 	CMP R5, R1
 	CSEL LT, R1, R5, R15
 	MOVD $0, R1
-loop397:
+loop451:
 	ADD R4<<2, R7, R14
 	ADD R4<<2, R6, R13
 	FLDPQ 0(R14), (F27, F26)
@@ -11474,23 +13208,23 @@ loop397:
 	ORR R13, R1, R1
 	ADD $8, R4, R4
 	CMP R15, R4
-	BLT loop397
+	BLT loop451
 	MOVD 216(R0), R13
 	ADD R3<<3, R13, R14
-	MOVD 2736(R0), R13
+	MOVD 2784(R0), R13
 	ADD R3<<3, R13, R13
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end399
+	BEQ end453
 	MOVD 0(R14), R3
 	MOVD R3, 0(R13)
-	JMP end398
-end399:
+	JMP end452
+end453:
 	MOVD R1, 0(R13)
-end398:
+end452:
 	MOVD R1, 0(R14)
 	CMP R5, R4
-	BLT loop396
+	BLT loop450
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -11531,8 +13265,8 @@ end398:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-	JMP end394
-end395:
+	JMP end448
+end449:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
@@ -11571,13 +13305,13 @@ end395:
 	MOVD 120(R0), R6
 	MOVD 240(R0), R5
 	MOVD $0, R4
-loop400:
+loop454:
 	LSR $6, R4, R3
 	ADD $64, R4, R1
 	CMP R5, R1
 	CSEL LT, R1, R5, R14
 	MOVD $0, R1
-loop401:
+loop455:
 	ADD R4<<2, R6, R12
 	FLDPQ 0(R12), (F5, F4)
 	ADD R4<<2, R9, R12
@@ -11670,23 +13404,23 @@ loop401:
 	ORR R12, R1, R1
 	ADD $8, R4, R4
 	CMP R14, R4
-	BLT loop401
+	BLT loop455
 	MOVD 216(R0), R12
 	ADD R3<<3, R12, R13
-	MOVD 2736(R0), R12
+	MOVD 2784(R0), R12
 	ADD R3<<3, R12, R12
 	MOVBU 1188(R0), R3
 	CMP $0, R3
-	BEQ end403
+	BEQ end457
 	MOVD 0(R13), R3
 	MOVD R3, 0(R12)
-	JMP end402
-end403:
+	JMP end456
+end457:
 	MOVD R1, 0(R12)
-end402:
+end456:
 	MOVD R1, 0(R13)
 	CMP R5, R4
-	BLT loop400
+	BLT loop454
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
@@ -11727,15 +13461,15 @@ end402:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1824(R0)
-end394:
-end279:
-end135:
+end448:
+end315:
+end153:
 	MOVD n+0(FP), R11
 	MOVD 528(R11), R10
 	MOVD $0, R9
 	CMP R10, R9
-	BGE end404
-loop405:
+	BGE end458
+loop459:
 	MOVD 520(R11), R3
 	MOVD $80, R1
 	MUL R1, R9, R1
@@ -11746,8 +13480,8 @@ loop405:
 	MOVD 8(R1), R5
 	MOVD $0, R4
 	CMP R5, R4
-	BGE end406
-loop407:
+	BGE end460
+loop461:
 	ADD R4<<2, R8, R1
 	FLDPQ 0(R1), (F3, F2)
 	ADD R4<<2, R7, R3
@@ -11778,12 +13512,12 @@ loop407:
 	FSTPQ (F1, F0), 32(R3)
 	ADD $16, R4, R4
 	CMP R5, R4
-	BLT loop407
-end406:
+	BLT loop461
+end460:
 	ADD $1, R9, R9
 	CMP R10, R9
-	BLT loop405
-end404:
+	BLT loop459
+end458:
 	MOVD n+0(FP), R1
 	MOVD 1088(R1), R3
 	MOVD 1112(R1), R1
@@ -11793,24 +13527,24 @@ end404:
 	MOVD n+0(FP), R1
 	MOVBU 937(R1), R1
 	CMP $0, R1
-	BNE end408
+	BNE end462
 	MOVD 216(R0), R5
 	MOVD 224(R0), R4
 	MOVD $0, R3
-loop409:
+loop463:
 	ADD R3<<3, R5, R0
 	MOVD 0(R0), R1
 	ADD R3<<3, R6, R0
 	MOVD 0(R0), R0
 	CMP R0, R1
-	BEQ end410
+	BEQ end464
 	MOVD R2, next+24(FP)
 	RET
-end410:
+end464:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop409
-end408:
+	BLT loop463
+end462:
 	MOVD to+16(FP), R0
 	CMP R0, R2
 	BLT loop1
@@ -12278,6 +14012,82 @@ loop3:
 end1:
 	RET
 
+TEXT ·tabulateNEON(SB), 0, $0-64
+	MOVD stride+48(FP), R4
+	MOVD w_base+24(FP), R3
+	MOVD sums_base+0(FP), R2
+	MOVD quads+56(FP), R1
+	MOVD $0, R0
+	CMP R1, R0
+	BGE end1
+loop2:
+	FLDPQ 0(R3), (F1, F0)
+	ADD R4<<2, R3, R3
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	FLDPQ 0(R3), (F15, F14)
+	ADD R4<<2, R3, R3
+	ADD R4<<2, R2, R2
+	FSTPQ (F15, F14), 0(R2)
+	WORD $0x4eaf842d // add v13.4s, v1.4s, v15.4s
+	WORD $0x4eae840c // add v12.4s, v0.4s, v14.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F13, F12), 0(R2)
+	FLDPQ 0(R3), (F11, F10)
+	ADD R4<<2, R3, R3
+	ADD R4<<2, R2, R2
+	FSTPQ (F11, F10), 0(R2)
+	WORD $0x4eab8429 // add v9.4s, v1.4s, v11.4s
+	WORD $0x4eaa8408 // add v8.4s, v0.4s, v10.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F9, F8), 0(R2)
+	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
+	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F7, F6), 0(R2)
+	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
+	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F5, F4), 0(R2)
+	FLDPQ 0(R3), (F3, F2)
+	ADD R4<<2, R3, R3
+	ADD R4<<2, R2, R2
+	FSTPQ (F3, F2), 0(R2)
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
+	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
+	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
+	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
+	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
+	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
+	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
+	ADD R4<<2, R2, R2
+	FSTPQ (F1, F0), 0(R2)
+	ADD R4<<2, R2, R2
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT loop2
+end1:
+	RET
+
 TEXT ·judgeNEON(SB), 0, $0-56
 	MOVD $literals<>(SB), R26
 	MOVD l+0(FP), R7
@@ -12300,7 +14110,7 @@ loop1:
 	MOVD 216(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
-	MOVD 2760(R7), R0
+	MOVD 2808(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R0
 	EOR R0, R3, R2
@@ -12617,7 +14427,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2928(R7), R8
+	MOVD 2976(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -12625,7 +14435,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 0(R8)
-	MOVD 2952(R7), R8
+	MOVD 3000(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -12639,7 +14449,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2928(R7), R1
+	MOVD 2976(R7), R1
 	ADD R0<<3, R1, R1
 	FLDPQ 32(R1), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -12647,7 +14457,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 32(R1)
-	MOVD 2952(R7), R1
+	MOVD 3000(R7), R1
 	ADD R0<<3, R1, R0
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -13088,7 +14898,7 @@ end9:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop6
-	MOVD 2760(R6), R1
+	MOVD 2808(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -13298,7 +15108,7 @@ end13:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop12
-	MOVD 2760(R6), R4
+	MOVD 2808(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2
@@ -13947,7 +15757,7 @@ end21:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop18
-	MOVD 2760(R6), R1
+	MOVD 2808(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -14275,7 +16085,7 @@ end25:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop24
-	MOVD 2760(R6), R4
+	MOVD 2808(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2

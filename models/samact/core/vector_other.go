@@ -28,6 +28,10 @@ func spreadGroups(w []int32, pending []int32, stride int, trains Trains) {
 	spreadGroupsGo(w, pending, stride, trains)
 }
 
+func tabulate(sums []int32, w []int32, stride int, quads int) {
+	tabulateGo(sums, w, stride, quads)
+}
+
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	return judgeGo(l, blocks, learns, stamp)
 }

@@ -123,7 +123,7 @@ func (l layer) pass(index, spikes v.Int) {
 // integrateFreely is for a layer in which nothing is clipped or rounded. S goes from its registers straight into U.
 func (l layer) integrateFreely() {
 	eachChunk(l.stride(), func(lanes int, first, stride v.Int) {
-		sums := l.sumChunk(lanes, first, stride, v.Vec.Add)
+		sums := l.addRows(lanes, first, stride)
 		n := l.neurons(first, true)
 		var spikes v.Int
 		for k, offset := range offsets(lanes) {

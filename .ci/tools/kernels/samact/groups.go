@@ -58,11 +58,7 @@ func sumGroups() {
 	eachChunk(v.Param("stride").Int(), func(lanes int, first, stride v.Int) {
 		eachGroup(v.Param("folded").Elements(), first, stride, func(folded v.Place, eachRow func(func(v.Place))) {
 			sums := zeros(lanes)
-			eachRow(func(weights v.Place) {
-				for k, offset := range offsets(lanes) {
-					sums[k].Set(sums[k].Add(weights.At(offset).Load()))
-				}
-			})
+			eachRow(func(weights v.Place) { addRow(sums, weights, v.Vec.Add) })
 			for k, offset := range offsets(lanes) {
 				folded.At(offset).Store(sums[k].Vec)
 			}

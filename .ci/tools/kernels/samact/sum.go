@@ -16,14 +16,23 @@ func (l layer) eachInput(first, stride v.Int, body func(weights v.Place)) {
 	})
 }
 
-// sumChunk returns the sums of some neurons, which fit their lanes.
-func (l layer) sumChunk(lanes int, first, stride v.Int, add func(sum, weight v.Vec) v.Vec) []v.VecVar {
+// sumChunk takes each input's weights into the sums of some neurons.
+func (l layer) sumChunk(sums []v.VecVar, first, stride v.Int, add func(sum, weight v.Vec) v.Vec) {
+	l.eachInput(first, stride, func(weights v.Place) { addRow(sums, weights, add) })
+}
+
+func addRow(sums []v.VecVar, weights v.Place, add func(sum, weight v.Vec) v.Vec) {
+	for k, sum := range sums {
+		sum.Set(add(sum.Vec, weights.At(v.N(k*v.Lanes(v.I32))).Load()))
+	}
+}
+
+// addRows returns the sums of some neurons, which fit their lanes.
+func (l layer) addRows(lanes int, first, stride v.Int) []v.VecVar {
 	sums := zeros(lanes)
-	l.eachInput(first, stride, func(weights v.Place) {
-		for k, offset := range offsets(lanes) {
-			sums[k].Set(add(sums[k].Vec, weights.At(offset).Load()))
-		}
-	})
+	v.IfElse(field(l.Place, "table", "sums").Len().Equal(zero),
+		func() { l.sumChunk(sums, first, stride, v.Vec.Add) },
+		func() { l.lookUp(sums, first, stride) })
 	return sums
 }
 
@@ -51,7 +60,7 @@ func (l layer) sumCarefully() {
 	})
 	inLanes.Here()
 	eachChunk(l.stride(), func(lanes int, first, stride v.Int) {
-		l.storeSums(lanes, first, l.sumChunk(lanes, first, stride, v.Vec.Add))
+		l.storeSums(lanes, first, l.addRows(lanes, first, stride))
 	})
 	v.GotoIf(isSet(l.plan("perAdd")), done)
 	fitOnce.Here()
@@ -102,7 +111,11 @@ func (l layer) accumulate() {
 		either(l.plan("sum", "wide"), func(wide bool) {
 			c := clipperOf(l.Place, "s")
 			add := func(sum, weight v.Vec) v.Vec { return c.accumulate(sum, weight, saturates, wide) }
-			eachHalfChunk(l.stride(), func(lanes int, first, stride v.Int) { l.storeSums(lanes, first, l.sumChunk(lanes, first, stride, add)) })
+			eachHalfChunk(l.stride(), func(lanes int, first, stride v.Int) {
+				sums := zeros(lanes)
+				l.sumChunk(sums, first, stride, add)
+				l.storeSums(lanes, first, sums)
+			})
 			c.finish()
 		})
 	})

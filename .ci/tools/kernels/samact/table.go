@@ -1,0 +1,53 @@
+package samact
+
+import (
+	"go/types"
+
+	v "github.com/synaptick/synaptick/tools/vector"
+)
+
+const (
+	quadRows = 4
+	quadSums = 1 << quadRows
+)
+
+// lookUp adds a row of the layer's table for each quad of inputs, a column of inputs at a time.
+func (l layer) lookUp(sums []v.VecVar, first, stride v.Int) {
+	in := scriptAt(l.Field("summed").Deref().Field("script"), l.t).As(types.Uint16).Cursor()
+	table := field(l.Place, "table", "sums")
+	quad := table.Elements().At(first).Cursor()
+	end := table.Elements().At(table.Len()).Address()
+	rowBytes := stride.Mul(v.N(laneBytes))
+	v.Repeat(func() v.Condition {
+		spikes := in.Int()
+		for k := range columnLanes / quadRows {
+			subset := spikes.ShiftRight(v.N(k * quadRows)).And(v.N(quadSums - 1))
+			addRow(sums, quad.Past(subset.Mul(rowBytes)).Past(rowBytes.Mul(v.N(k*quadSums))), v.Vec.Add)
+		}
+		in.Advance(v.N(1))
+		quad.Set(quad.Past(rowBytes.Mul(v.N(columnLanes / quadRows * quadSums))))
+		return quad.Before(end)
+	})
+}
+
+func tabulate() {
+	stride := v.Param("stride").Int()
+	from, to := v.Param("w").Elements().Cursor(), v.Param("sums").Elements().Cursor()
+	v.For(zero, v.Param("quads").Int(), v.N(1), func(v.Int) {
+		sums := []v.Vec{number(0)}
+		for range quadRows {
+			added := from.Load()
+			from.Advance(stride)
+			for without, sum := range sums {
+				with := added
+				if without > 0 {
+					with = sum.Add(added)
+				}
+				to.Advance(stride)
+				to.Store(with)
+				sums = append(sums, with)
+			}
+		}
+		to.Advance(stride)
+	})
+}

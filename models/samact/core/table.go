@@ -1,0 +1,76 @@
+package core
+
+import "slices"
+
+// table holds the sum of every subset of each four rows of a bank. S then takes one row for every four inputs,
+// whichever of them spike, and no branch that the processor could mispredict. Updates cost more, since the sums
+// must follow, so a layer has a table only while it learns little. It is no part of the state, and a copy has none.
+type table struct {
+	sums  []int32 // sixteen rows for each quad; empty while there is no table
+	of    *bank
+	quads int     // those that have inputs
+	churn float32 // a running mean of the blocks that learn in a sample
+}
+
+const (
+	quadRows      = 4
+	quadSums      = 1 << quadRows
+	maxTableLanes = 1 << 15 // a larger one would not stay in the cache
+	churnWeight   = 1.0 / 16
+)
+
+// chooseTable decides whether a layer has a table for the sample that is about to start.
+func (l *layer) chooseTable(from *bank, rows, ticks int) {
+	t := &l.table
+	t.churn -= t.churn * churnWeight
+	vectors, blocks := float32(l.stride/lanes), t.churn
+	if from.pending != nil { // a fold is new in every sample
+		t.drop()
+		blocks += vectors
+	}
+	// In rough cycles: a tick saves a misprediction and part of each row's work, and a block costs four stores for each row.
+	saved := float32(ticks) * (20 + float32(rows)*(0.6+vectors/8))
+	size := len(from.h) / quadRows * quadSums * l.stride
+	inLanes := !l.plan.sumsWide() && (!l.plan.perAdd || from.pending != nil)
+	switch {
+	case !inLanes || size > maxTableLanes || blocks*float32(4*rows) > saved:
+		t.drop()
+	case t.of != from:
+		t.sums = slices.Grow(t.sums[:0], size)[:size]
+		t.of = from
+		t.quads = (rows + quadRows - 1) / quadRows
+		for first := 0; first < l.stride; first += lanes {
+			tabulate(t.sums[first:], from.w[first:], l.stride, t.quads)
+		}
+	}
+}
+
+func (t *table) drop() {
+	t.sums = t.sums[:0]
+	t.of = nil
+}
+
+// retabulate follows an update.
+func (l *layer) retabulate(blocks []block) {
+	t := &l.table
+	t.churn += float32(len(blocks)) * churnWeight
+	for k := 0; k < len(blocks) && t.of != nil; k++ {
+		tabulate(t.sums[blocks[k].first:], t.of.w[blocks[k].first:], l.stride, t.quads)
+	}
+}
+
+// tabulateGo writes the first vector of some quads' sums. It leaves those of no rows, which are always 0.
+func tabulateGo(sums, w []int32, stride, quads int) {
+	for quad := range quads {
+		to := sums[quad*quadSums*stride:]
+		for row := range quadRows {
+			added := (*vector)(w[(quad*quadRows+row)*stride:])
+			for without := range 1 << row {
+				from, with := (*vector)(to[without*stride:]), (*vector)(to[(without+1<<row)*stride:])
+				for lane := range with {
+					with[lane] = from[lane] + added[lane]
+				}
+			}
+		}
+	}
+}
