@@ -78,6 +78,7 @@ type maskUnit interface {
 	ones(m Mask) Vec
 	toBits(m Mask) *register
 	fromBits(kind Kind, bits Int) Mask
+	load(kind Kind, from address) Mask
 }
 
 // frameUnit is what the allocator and the printer need of a target.

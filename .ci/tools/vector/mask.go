@@ -93,6 +93,10 @@ func (laneMasks) unless(m Mask, v Vec) Vec { return v.AndNot(m.MinusOnes().As(v.
 func (laneMasks) subWhere(m Mask, a, b Vec) Vec { return a.Sub(b.Where(m)) }
 func (laneMasks) tally(m Mask, counts Vec) Vec  { return counts.Sub(m.MinusOnes().As(counts.kind)) }
 
+func (laneMasks) load(kind Kind, from address) Mask {
+	return MaskOf(kind, Int{r: current.scalars.load(from, Lanes(kind)/8, false)})
+}
+
 func (laneMasks) fromBits(kind Kind, bits Int) Mask {
 	own := laneBits(kind)
 	return bits.Splat(kind).And(own).Equal(own)

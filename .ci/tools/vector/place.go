@@ -191,9 +191,7 @@ func (p Place) Store(v Vec) {
 func (p Place) StoreMask(m Mask) { current.scalars.store(p.at, Lanes(m.kind)/8, m.Bits().r) }
 
 // LoadMask reads what StoreMask writes.
-func (p Place) LoadMask(kind Kind) Mask {
-	return MaskOf(kind, Int{r: current.scalars.load(p.at, Lanes(kind)/8, false)})
-}
+func (p Place) LoadMask(kind Kind) Mask { return current.masks.load(kind.integer(), p.at) }
 
 // Gather returns the 32-bit element that lies index after p, for each lane.
 func (p Place) Gather(index Vec) Vec {

@@ -40,6 +40,14 @@ func (avx2Masks) toBits(m Mask) *register {
 	return result(general, map[Kind]string{I32: "VMOVMSKPS", I64: "VMOVMSKPD"}[m.kind]+" Y{in}, {out}", m.only())
 }
 
+func (u avx2Masks) load(kind Kind, from address) Mask {
+	if kind != I32 {
+		return u.laneMasks.load(kind, from)
+	}
+	own := laneBits(kind)
+	return x86Result(kind, "VPBROADCASTB {in}, V{out}", from).And(own).Equal(own)
+}
+
 // avx512Masks keeps a mask in a register of its own, a bit to a lane. The bits above the last lane's mean nothing.
 type avx512Masks struct{}
 
@@ -93,6 +101,10 @@ func (avx512Masks) toBits(m Mask) *register {
 		return Int{r: bits}.And(N(1<<lanes - 1)).r
 	}
 	return bits
+}
+
+func (avx512Masks) load(kind Kind, from address) Mask {
+	return maskResult(kind, "KMOV"+map[int]string{8: "B", 16: "W", 32: "D"}[Lanes(kind)]+" {in}, K{out}", from)
 }
 
 func (avx512Masks) fromBits(kind Kind, bits Int) Mask {

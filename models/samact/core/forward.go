@@ -5,6 +5,12 @@ func (n *Network) runKernels(from, to int, first bool) (next int) {
 	if first {
 		n.clearCarried()
 	}
+	if n.replanned { // a plan that needs no care does not write the carries
+		for i := range n.layers {
+			clear(n.layers[i].sum.carry)
+		}
+		n.replanned = false
+	}
 	next = runTicks(n, from, to)
 	n.first = first && next == from+1
 	n.packed = true

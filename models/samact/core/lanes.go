@@ -32,7 +32,6 @@ type bank struct {
 	size   []int32 // the inputs that each row stands for
 	in     Spikes
 	script script // what the kernels read in place of in
-	live   Spikes // scratch: the rows whose H is not 0
 
 	// Only a fold has these.
 	pending []int32 // what each of a row's inputs is owed

@@ -98,8 +98,9 @@ type progress struct {
 	input, teacher Trains // the sample that Present gave
 	refusal        error  // Present's, if it refused the latest sample
 
-	planned bool // every layer's plan holds
-	packed  bool // the kernels ran last, so S, u and D are in their lanes, and e, s and r are implied
+	planned   bool // every layer's plan holds
+	replanned bool // some plan is newer than the last tick
+	packed    bool // the kernels ran last, so S, u and D are in their lanes, and e, s and r are implied
 }
 
 type layer struct {
@@ -224,7 +225,7 @@ func (a *arenas) spikes(lines int) Spikes { return a.bits.take(spikeWords(lines)
 
 // bank returns a bank without its weights.
 func (a *arenas) bank(rows int) bank {
-	return bank{h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows), live: a.spikes(rows)}
+	return bank{h: a.words.take(rows), size: a.words.take(rows), in: a.spikes(rows)}
 }
 
 func (n *Network) carve(a *arenas) {

@@ -77,6 +77,7 @@ func (n *Network) replan(index int) {
 		l.bounds = looser
 	}
 	l.bounded = true
+	n.replanned = true
 }
 
 func largestSize(values []int32) float64 {

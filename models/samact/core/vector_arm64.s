@@ -7,15 +7,16 @@
 TEXT ·runTicksNEON(SB), 0, $64-32
 	MOVD $literals<>(SB), R26
 	MOVD from+8(FP), R2
-loop1:
-	MOVD n+0(FP), R4
-	MOVD 288(R4), R3
-	MOVD 296(R4), R0
+	MOVD n+0(FP), R0
+	MOVD 288(R0), R3
+	MOVD 296(R0), R0
 	SUB $1, R0, R1
-	MOVD $3056, R0
+	MOVD $3032, R0
 	MUL R0, R1, R0
 	ADD R0<<0, R3, R1
-	MOVD 288(R4), R0
+loop1:
+	MOVD n+0(FP), R0
+	MOVD 288(R0), R0
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
@@ -28,10 +29,10 @@ loop1:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end7
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -71,14 +72,14 @@ end9:
 	BLT loop8
 	JMP end6
 end7:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop11:
 	MOVHU 0(R7), R4
@@ -131,9 +132,9 @@ end6:
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
@@ -201,13 +202,9 @@ end6:
 	FMOVD F0, R3
 	LSL $8, R3, R3
 	ORR R4, R3, R6
-	MOVD $0, R3
-	LSR $6, R3, R4
-	MOVD 216(R0), R3
-	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
-	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end13
 	MOVD 0(R5), R3
@@ -217,14 +214,9 @@ end13:
 	MOVD R6, 0(R4)
 end12:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F5, F3), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F4, F2), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
+	MOVD 120(R0), R3
+	FSTPQ (F5, F3), 0(R3)
+	FSTPQ (F4, F2), 32(R3)
 	JMP chunked4
 end5:
 	CMP $32, R9
@@ -237,10 +229,10 @@ end5:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -286,14 +278,14 @@ end18:
 	BLT loop17
 	JMP end15
 end16:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop20:
 	MOVHU 0(R7), R4
@@ -370,9 +362,9 @@ end15:
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -508,13 +500,9 @@ end15:
 	FMOVD F0, R3
 	LSL $24, R3, R3
 	ORR R4, R3, R6
-	MOVD $0, R3
-	LSR $6, R3, R4
-	MOVD 216(R0), R3
-	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
-	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end22
 	MOVD 0(R5), R3
@@ -524,20 +512,11 @@ end22:
 	MOVD R6, 0(R4)
 end21:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F9, F5), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F8, F4), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F7, F3), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F6, F2), 96(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R3)
+	MOVD 120(R0), R3
+	FSTPQ (F9, F5), 0(R3)
+	FSTPQ (F8, F4), 32(R3)
+	FSTPQ (F7, F3), 64(R3)
+	FSTPQ (F6, F2), 96(R3)
 	JMP chunked4
 end14:
 	MOVD $0, R8
@@ -558,10 +537,10 @@ loop23:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end25
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -622,15 +601,15 @@ end27:
 	BLT loop26
 	JMP end24
 end25:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R3
+	MOVD 2320(R0), R3
 	ADD R8<<2, R3, R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop29:
@@ -772,9 +751,9 @@ end24:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
@@ -1049,9 +1028,9 @@ end24:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
+	MOVD 2760(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end31
 	MOVD 0(R5), R3
@@ -1061,34 +1040,16 @@ end31:
 	MOVD R6, 0(R4)
 end30:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	ADD R8<<2, R4, R4
+	MOVD 120(R0), R3
 	ADD R8<<2, R3, R3
-	FSTPQ (F17, F9), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F16, F8), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F15, F7), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F14, F6), 96(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R3)
-	FSTPQ (F13, F5), 128(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R3)
-	FSTPQ (F12, F4), 160(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R3)
-	FSTPQ (F11, F3), 192(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R3)
-	FSTPQ (F10, F2), 224(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R3)
+	FSTPQ (F17, F9), 0(R3)
+	FSTPQ (F16, F8), 32(R3)
+	FSTPQ (F15, F7), 64(R3)
+	FSTPQ (F14, F6), 96(R3)
+	FSTPQ (F13, F5), 128(R3)
+	FSTPQ (F12, F4), 160(R3)
+	FSTPQ (F11, F3), 192(R3)
+	FSTPQ (F10, F2), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
 	BLT loop23
@@ -1098,24 +1059,24 @@ end3:
 	MOVBU 913(R0), R3
 	CMP $0, R3
 	BEQ end35
-	MOVD 2768(R0), R3
-	MOVD 160(R3), R3
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
 	CMP $0, R3
 	BNE inLanes33
-	MOVBU 1448(R0), R3
+	MOVBU 1424(R0), R3
 	CMP $0, R3
 	BEQ end37
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1432(R0), F1
+	FMOVS 1408(R0), F1
 	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1436(R0), F1
+	FMOVS 1412(R0), F1
 	WORD $0x4e04042b // dup v11.4s, v1.s[0]
-	FMOVS 1440(R0), F1
+	FMOVS 1416(R0), F1
 	WORD $0x4e04042a // dup v10.4s, v1.s[0]
-	FMOVS 1444(R0), F1
+	FMOVS 1420(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
@@ -1129,7 +1090,7 @@ loop38:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1271,23 +1232,23 @@ end40:
 	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1456(R0), (F2, F1)
+	FLDPQ 1432(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1456(R0)
+	FSTPQ (F2, F1), 1432(R0)
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end36
 end37:
-	MOVW 1444(R0), R3
+	MOVW 1420(R0), R3
 	CMP $0, R3
 	BEQ end43
 	MOVBU 906(R0), R3
@@ -1297,11 +1258,11 @@ end37:
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V8.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -1318,7 +1279,7 @@ end37:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1422,7 +1383,7 @@ loop51:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1587,29 +1548,29 @@ end46:
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end44
 end45:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V6.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -1618,7 +1579,7 @@ end45:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1700,7 +1661,7 @@ loop60:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1821,20 +1782,20 @@ end55:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end44:
 	JMP end42
 end43:
@@ -1845,11 +1806,11 @@ end43:
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V7.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -1866,7 +1827,7 @@ end43:
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1970,7 +1931,7 @@ loop71:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2135,27 +2096,27 @@ end66:
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end64
 end65:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V6.B16
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -2164,7 +2125,7 @@ end65:
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2250,7 +2211,7 @@ loop80:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2379,20 +2340,20 @@ end75:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end64:
 end42:
 end36:
@@ -2401,12 +2362,12 @@ end35:
 	MOVBU 906(R0), R3
 	CMP $0, R3
 	BEQ end84
-	MOVD 2768(R0), R3
-	MOVD 160(R3), R3
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
 	CMP $0, R3
 	BEQ end86
-	MOVD 2768(R0), R3
-	MOVD 176(R3), R4
+	MOVD 2744(R0), R3
+	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
@@ -2420,7 +2381,7 @@ end35:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R6
+	MOVD 2744(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -2510,7 +2471,7 @@ loop92:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R8
+	MOVD 2744(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -2638,7 +2599,7 @@ end86:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2728,7 +2689,7 @@ loop101:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2854,10 +2815,10 @@ inLanes33:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end108
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2897,14 +2858,14 @@ end110:
 	BLT loop109
 	JMP end107
 end108:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop112:
 	MOVHU 0(R7), R4
@@ -2972,10 +2933,10 @@ end106:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end115
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3021,14 +2982,14 @@ end117:
 	BLT loop116
 	JMP end114
 end115:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop119:
 	MOVHU 0(R7), R4
@@ -3134,10 +3095,10 @@ loop120:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end122
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3198,15 +3159,15 @@ end124:
 	BLT loop123
 	JMP end121
 end122:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R3
+	MOVD 2320(R0), R3
 	ADD R8<<2, R3, R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop126:
@@ -3381,17 +3342,17 @@ fitOnce34:
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1444(R0), F0
+	FMOVS 1420(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
-	MOVBU 1448(R0), R3
+	MOVBU 1424(R0), R3
 	CMP $0, R3
 	BEQ end129
 	MOVD 240(R0), R8
@@ -3542,20 +3503,20 @@ end128:
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end127:
 summed32:
 	MOVBU 908(R0), R3
@@ -3565,41 +3526,41 @@ summed32:
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 48(RSP)
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1596(R0), F0
+	FMOVS 1572(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1736(R0), F0
+	FMOVS 1712(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1740(R0), F0
+	FMOVS 1716(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1744(R0), F0
+	FMOVS 1720(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1748(R0), F0
+	FMOVS 1724(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1184(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 120(R0), R9
 	MOVD 144(R0), R8
@@ -3770,9 +3731,9 @@ loop138:
 	BLT loop138
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2784(R0), R4
+	MOVD 2760(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1188(R0), R4
+	MOVBU 1164(R0), R4
 	CMP $0, R4
 	BEQ end140
 	MOVD 0(R15), R4
@@ -3790,76 +3751,76 @@ end139:
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1608(R0), (F1, F0)
+	FLDPQ 1584(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1608(R0)
+	FSTPQ (F1, F0), 1584(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1672(R0), (F1, F0)
+	FLDPQ 1648(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1672(R0)
+	FSTPQ (F1, F0), 1648(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1760(R0), (F1, F0)
+	FLDPQ 1736(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1760(R0)
+	FSTPQ (F1, F0), 1736(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 	JMP end135
 end136:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1736(R0), F2
+	FMOVS 1712(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1740(R0), F2
+	FMOVS 1716(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1744(R0), F2
+	FMOVS 1720(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1184(R0), F2
-	WORD $0x4e04044c // dup v12.4s, v2.s[0]
 	FMOVS 1160(R0), F2
+	WORD $0x4e04044c // dup v12.4s, v2.s[0]
+	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1168(R0), F2
+	FMOVS 1144(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1172(R0), F2
+	FMOVS 1148(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1176(R0), F2
+	FMOVS 1152(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
@@ -3966,9 +3927,9 @@ loop142:
 	BLT loop142
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2784(R0), R13
+	MOVD 2760(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1188(R0), R4
+	MOVBU 1164(R0), R4
 	CMP $0, R4
 	BEQ end144
 	MOVD 0(R14), R4
@@ -3986,58 +3947,58 @@ end143:
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1608(R0), (F3, F2)
+	FLDPQ 1584(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1608(R0)
+	FSTPQ (F3, F2), 1584(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1672(R0), (F3, F2)
+	FLDPQ 1648(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1672(R0)
+	FSTPQ (F3, F2), 1648(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1760(R0), (F2, F1)
+	FLDPQ 1736(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1760(R0)
+	FSTPQ (F2, F1), 1736(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 end135:
 end2:
 	MOVD n+0(FP), R3
-	MOVBU 937(R3), R3
+	MOVBU 913(R3), R3
 	CMP $0, R3
 	BNE end145
 	MOVBU 909(R0), R3
 	CMP $0, R3
 	BNE end147
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R9
 	MOVD 24(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4098,30 +4059,30 @@ end147:
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1900(R0), F0
+	FMOVS 1876(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4309,48 +4270,48 @@ loop151:
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 	JMP end149
 end150:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4478,45 +4439,45 @@ loop152:
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 end149:
 end146:
 end145:
 	CMP R1, R0
 	BGE end153
-	ADD $3056, R0, R0
+	ADD $3032, R0, R0
 	CMP R1, R0
 	BGE end154
 loop155:
 	MOVD n+0(FP), R3
-	MOVBU 937(R3), R3
+	MOVBU 913(R3), R3
 	CMP $0, R3
 	BNE end156
 	MOVBU 909(R0), R3
 	CMP $0, R3
 	BNE end158
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R9
 	MOVD 24(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4577,30 +4538,30 @@ end158:
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1900(R0), F0
+	FMOVS 1876(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4788,48 +4749,48 @@ loop162:
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 	JMP end160
 end161:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R10
 	MOVD 24(R5), R9
 	MOVD 48(R5), R8
-	FMOVS 1160(R0), F0
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
@@ -4957,20 +4918,20 @@ loop163:
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 end160:
 end157:
 end156:
@@ -4986,10 +4947,10 @@ end156:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end169
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5029,14 +4990,14 @@ end171:
 	BLT loop170
 	JMP end168
 end169:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop173:
 	MOVHU 0(R7), R4
@@ -5089,9 +5050,9 @@ end168:
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
@@ -5159,13 +5120,9 @@ end168:
 	FMOVD F0, R3
 	LSL $8, R3, R3
 	ORR R4, R3, R6
-	MOVD $0, R3
-	LSR $6, R3, R4
-	MOVD 216(R0), R3
-	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
-	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end175
 	MOVD 0(R5), R3
@@ -5175,14 +5132,9 @@ end175:
 	MOVD R6, 0(R4)
 end174:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F5, F3), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F4, F2), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
+	MOVD 120(R0), R3
+	FSTPQ (F5, F3), 0(R3)
+	FSTPQ (F4, F2), 32(R3)
 	JMP chunked166
 end167:
 	CMP $32, R9
@@ -5195,10 +5147,10 @@ end167:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end178
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5244,14 +5196,14 @@ end180:
 	BLT loop179
 	JMP end177
 end178:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop182:
 	MOVHU 0(R7), R4
@@ -5328,9 +5280,9 @@ end177:
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -5466,13 +5418,9 @@ end177:
 	FMOVD F0, R3
 	LSL $24, R3, R3
 	ORR R4, R3, R6
-	MOVD $0, R3
-	LSR $6, R3, R4
-	MOVD 216(R0), R3
-	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
-	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end184
 	MOVD 0(R5), R3
@@ -5482,20 +5430,11 @@ end184:
 	MOVD R6, 0(R4)
 end183:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F9, F5), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F8, F4), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F7, F3), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F6, F2), 96(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R3)
+	MOVD 120(R0), R3
+	FSTPQ (F9, F5), 0(R3)
+	FSTPQ (F8, F4), 32(R3)
+	FSTPQ (F7, F3), 64(R3)
+	FSTPQ (F6, F2), 96(R3)
 	JMP chunked166
 end176:
 	MOVD $0, R8
@@ -5516,10 +5455,10 @@ loop185:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end187
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5580,15 +5519,15 @@ end189:
 	BLT loop188
 	JMP end186
 end187:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R3
+	MOVD 2320(R0), R3
 	ADD R8<<2, R3, R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop191:
@@ -5730,9 +5669,9 @@ end186:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
@@ -6007,9 +5946,9 @@ end186:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2784(R0), R3
+	MOVD 2760(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1188(R0), R3
+	MOVBU 1164(R0), R3
 	CMP $0, R3
 	BEQ end193
 	MOVD 0(R5), R3
@@ -6019,34 +5958,16 @@ end193:
 	MOVD R6, 0(R4)
 end192:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	ADD R8<<2, R4, R4
+	MOVD 120(R0), R3
 	ADD R8<<2, R3, R3
-	FSTPQ (F17, F9), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F16, F8), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	FSTPQ (F15, F7), 64(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R3)
-	FSTPQ (F14, F6), 96(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R3)
-	FSTPQ (F13, F5), 128(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R3)
-	FSTPQ (F12, F4), 160(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R3)
-	FSTPQ (F11, F3), 192(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R3)
-	FSTPQ (F10, F2), 224(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R3)
+	FSTPQ (F17, F9), 0(R3)
+	FSTPQ (F16, F8), 32(R3)
+	FSTPQ (F15, F7), 64(R3)
+	FSTPQ (F14, F6), 96(R3)
+	FSTPQ (F13, F5), 128(R3)
+	FSTPQ (F12, F4), 160(R3)
+	FSTPQ (F11, F3), 192(R3)
+	FSTPQ (F10, F2), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
 	BLT loop185
@@ -6056,24 +5977,24 @@ end165:
 	MOVBU 913(R0), R3
 	CMP $0, R3
 	BEQ end197
-	MOVD 2768(R0), R3
-	MOVD 160(R3), R3
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
 	CMP $0, R3
 	BNE inLanes195
-	MOVBU 1448(R0), R3
+	MOVBU 1424(R0), R3
 	CMP $0, R3
 	BEQ end199
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1432(R0), F1
+	FMOVS 1408(R0), F1
 	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1436(R0), F1
+	FMOVS 1412(R0), F1
 	WORD $0x4e04042b // dup v11.4s, v1.s[0]
-	FMOVS 1440(R0), F1
+	FMOVS 1416(R0), F1
 	WORD $0x4e04042a // dup v10.4s, v1.s[0]
-	FMOVS 1444(R0), F1
+	FMOVS 1420(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
@@ -6087,7 +6008,7 @@ loop200:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6229,23 +6150,23 @@ end202:
 	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1456(R0), (F2, F1)
+	FLDPQ 1432(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1456(R0)
+	FSTPQ (F2, F1), 1432(R0)
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end198
 end199:
-	MOVW 1444(R0), R3
+	MOVW 1420(R0), R3
 	CMP $0, R3
 	BEQ end205
 	MOVBU 906(R0), R3
@@ -6255,11 +6176,11 @@ end199:
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V8.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -6276,7 +6197,7 @@ end199:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6380,7 +6301,7 @@ loop213:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6545,29 +6466,29 @@ end208:
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end206
 end207:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V6.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -6576,7 +6497,7 @@ end207:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6658,7 +6579,7 @@ loop222:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6779,20 +6700,20 @@ end217:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end206:
 	JMP end204
 end205:
@@ -6803,11 +6724,11 @@ end205:
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V7.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -6824,7 +6745,7 @@ end205:
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6928,7 +6849,7 @@ loop233:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -7093,27 +7014,27 @@ end228:
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end226
 end227:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V6.B16
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -7122,7 +7043,7 @@ end227:
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7208,7 +7129,7 @@ loop242:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -7337,20 +7258,20 @@ end237:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end226:
 end204:
 end198:
@@ -7359,12 +7280,12 @@ end197:
 	MOVBU 906(R0), R3
 	CMP $0, R3
 	BEQ end246
-	MOVD 2768(R0), R3
-	MOVD 160(R3), R3
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
 	CMP $0, R3
 	BEQ end248
-	MOVD 2768(R0), R3
-	MOVD 176(R3), R4
+	MOVD 2744(R0), R3
+	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
@@ -7378,7 +7299,7 @@ end197:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R6
+	MOVD 2744(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -7468,7 +7389,7 @@ loop254:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R8
+	MOVD 2744(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -7596,7 +7517,7 @@ end248:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7686,7 +7607,7 @@ loop263:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R7
+	MOVD 2744(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -7812,10 +7733,10 @@ inLanes195:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end270
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7855,14 +7776,14 @@ end272:
 	BLT loop271
 	JMP end269
 end270:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop274:
 	MOVHU 0(R7), R4
@@ -7930,10 +7851,10 @@ end268:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end277
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7979,14 +7900,14 @@ end279:
 	BLT loop278
 	JMP end276
 end277:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 loop281:
 	MOVHU 0(R7), R4
@@ -8092,10 +8013,10 @@ loop282:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2352(R0), R3
+	MOVD 2328(R0), R3
 	CMP $0, R3
 	BNE end284
-	MOVD 2768(R0), R5
+	MOVD 2744(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -8156,15 +8077,15 @@ end286:
 	BLT loop285
 	JMP end283
 end284:
-	MOVD 2768(R0), R3
+	MOVD 2744(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2344(R0), R3
+	MOVD 2320(R0), R3
 	ADD R8<<2, R3, R6
-	MOVD 2344(R0), R4
-	MOVD 2352(R0), R3
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop288:
@@ -8339,17 +8260,17 @@ fitOnce196:
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1444(R0), F0
+	FMOVS 1420(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
-	MOVBU 1448(R0), R3
+	MOVBU 1424(R0), R3
 	CMP $0, R3
 	BEQ end291
 	MOVD 240(R0), R8
@@ -8500,20 +8421,20 @@ end290:
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end289:
 summed194:
 	MOVBU 908(R0), R3
@@ -8523,41 +8444,41 @@ summed194:
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 16(RSP)
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1596(R0), F0
+	FMOVS 1572(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1736(R0), F0
+	FMOVS 1712(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1740(R0), F0
+	FMOVS 1716(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1744(R0), F0
+	FMOVS 1720(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1748(R0), F0
+	FMOVS 1724(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1184(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1160(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 120(R0), R9
 	MOVD 144(R0), R8
@@ -8728,9 +8649,9 @@ loop300:
 	BLT loop300
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2784(R0), R4
+	MOVD 2760(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1188(R0), R4
+	MOVBU 1164(R0), R4
 	CMP $0, R4
 	BEQ end302
 	MOVD 0(R15), R4
@@ -8748,76 +8669,76 @@ end301:
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1608(R0), (F1, F0)
+	FLDPQ 1584(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1608(R0)
+	FSTPQ (F1, F0), 1584(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1672(R0), (F1, F0)
+	FLDPQ 1648(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1672(R0)
+	FSTPQ (F1, F0), 1648(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1760(R0), (F1, F0)
+	FLDPQ 1736(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1760(R0)
+	FSTPQ (F1, F0), 1736(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 	JMP end297
 end298:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1736(R0), F2
+	FMOVS 1712(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1740(R0), F2
+	FMOVS 1716(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1744(R0), F2
+	FMOVS 1720(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1184(R0), F2
-	WORD $0x4e04044c // dup v12.4s, v2.s[0]
 	FMOVS 1160(R0), F2
+	WORD $0x4e04044c // dup v12.4s, v2.s[0]
+	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1168(R0), F2
+	FMOVS 1144(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1172(R0), F2
+	FMOVS 1148(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1176(R0), F2
+	FMOVS 1152(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
@@ -8924,9 +8845,9 @@ loop304:
 	BLT loop304
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2784(R0), R13
+	MOVD 2760(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1188(R0), R4
+	MOVBU 1164(R0), R4
 	CMP $0, R4
 	BEQ end306
 	MOVD 0(R14), R4
@@ -8944,80 +8865,80 @@ end305:
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1608(R0), (F3, F2)
+	FLDPQ 1584(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1608(R0)
+	FSTPQ (F3, F2), 1584(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1672(R0), (F3, F2)
+	FLDPQ 1648(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1672(R0)
+	FSTPQ (F3, F2), 1648(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1760(R0), (F2, F1)
+	FLDPQ 1736(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1760(R0)
+	FSTPQ (F2, F1), 1736(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 end297:
 end164:
-	ADD $3056, R0, R0
+	ADD $3032, R0, R0
 	CMP R1, R0
 	BLT loop155
 end154:
-	MOVD n+0(FP), R1
-	MOVBU 937(R1), R1
-	CMP $0, R1
+	MOVD n+0(FP), R3
+	MOVBU 913(R3), R3
+	CMP $0, R3
 	BNE end307
-	MOVBU 909(R0), R1
-	CMP $0, R1
+	MOVBU 909(R0), R3
+	CMP $0, R3
 	BNE end309
-	MOVD 2776(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 24(R4), R7
-	FMOVS 1160(R0), F0
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 24(R5), R8
+	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
+	MOVD 32(R5), R7
+	MOVD $0, R6
 loop310:
-	LSR $3, R5, R1
-	ADD R1<<0, R8, R4
-	ADD R5<<2, R7, R3
-	MOVBU 0(R4), R1
+	LSR $3, R6, R3
+	ADD R3<<0, R9, R5
+	ADD R6<<2, R8, R4
+	MOVBU 0(R5), R3
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F4
-	VDUP R1, V2.S4
+	VDUP R3, V2.S4
 	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
 	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 0(R3), (F5, F4)
+	FLDPQ 0(R4), (F5, F4)
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
 	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
@@ -9026,19 +8947,19 @@ loop310:
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 0(R3)
-	ADD R5<<2, R7, R3
-	MOVBU 1(R4), R1
+	FSTPQ (F3, F2), 0(R4)
+	ADD R6<<2, R8, R4
+	MOVBU 1(R5), R3
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F4
-	VDUP R1, V2.S4
+	VDUP R3, V2.S4
 	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
 	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
 	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 32(R3), (F5, F4)
+	FLDPQ 32(R4), (F5, F4)
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
 	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
@@ -9047,61 +8968,61 @@ loop310:
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
+	FSTPQ (F3, F2), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
 	BLT loop310
 	JMP end308
 end309:
-	MOVBU 910(R0), R1
-	CMP $0, R1
+	MOVBU 910(R0), R3
+	CMP $0, R3
 	BEQ end312
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1900(R0), F0
+	FMOVS 1876(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R9
-	MOVD 24(R4), R8
-	MOVD 48(R4), R7
-	FMOVS 1160(R0), F0
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
+	MOVD 32(R5), R7
+	MOVD $0, R6
 loop313:
-	LSR $3, R5, R1
-	ADD R1<<0, R9, R4
-	ADD R5<<2, R8, R3
-	MOVBU 0(R4), R1
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
 	FMOVQ 0(R26), F16
 	FMOVQ 16(R26), F15
-	VDUP R1, V13.S4
+	VDUP R3, V13.S4
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 0(R3), (F22, F21)
+	FLDPQ 0(R4), (F22, F21)
 	WORD $0x6ea0b890 // neg v16.4s, v4.4s
 	WORD $0x6ea0b88f // neg v15.4s, v4.4s
 	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
@@ -9130,8 +9051,8 @@ loop313:
 	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
 	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
 	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 0(R1), (F16, F15)
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
 	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
 	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -9175,19 +9096,19 @@ loop313:
 	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 0(R3)
-	ADD R5<<2, R8, R3
-	MOVBU 1(R4), R1
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
 	FMOVQ 0(R26), F16
 	FMOVQ 16(R26), F15
-	VDUP R1, V13.S4
+	VDUP R3, V13.S4
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
 	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
 	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
 	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 32(R3), (F22, F21)
+	FLDPQ 32(R4), (F22, F21)
 	WORD $0x6ea0b890 // neg v16.4s, v4.4s
 	WORD $0x6ea0b88f // neg v15.4s, v4.4s
 	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
@@ -9216,8 +9137,8 @@ loop313:
 	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
 	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
 	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 32(R1), (F16, F15)
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
 	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
 	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -9261,9 +9182,9 @@ loop313:
 	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
 	BLT loop313
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
@@ -9271,87 +9192,87 @@ loop313:
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 	JMP end311
 end312:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1888(R0), F0
+	FMOVS 1864(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1892(R0), F0
+	FMOVS 1868(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1896(R0), F0
+	FMOVS 1872(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2776(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R9
-	MOVD 24(R4), R8
-	MOVD 48(R4), R7
-	FMOVS 1160(R0), F0
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1180(R0), F0
+	FMOVS 1156(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R4), R6
-	MOVD $0, R5
+	MOVD 32(R5), R7
+	MOVD $0, R6
 loop314:
-	LSR $3, R5, R1
-	ADD R1<<0, R9, R4
-	ADD R5<<2, R8, R3
-	MOVBU 0(R4), R1
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
-	VDUP R1, V11.S4
+	VDUP R3, V11.S4
 	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
 	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
 	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
 	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
 	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 0(R4), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R6<<2, R8, R3
 	FLDPQ 0(R3), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 0(R1), (F19, F18)
 	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
 	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
 	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
@@ -9374,19 +9295,19 @@ loop314:
 	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
 	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 0(R3)
-	ADD R5<<2, R8, R3
-	MOVBU 1(R4), R1
+	FSTPQ (F17, F16), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
-	VDUP R1, V11.S4
+	VDUP R3, V11.S4
 	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
 	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
 	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
 	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
 	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 32(R3), (F19, F18)
+	FLDPQ 32(R4), (F19, F18)
 	WORD $0x6ea0b88c // neg v12.4s, v4.4s
 	WORD $0x6ea0b88b // neg v11.4s, v4.4s
 	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
@@ -9406,8 +9327,8 @@ loop314:
 	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
 	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
 	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R5<<2, R7, R1
-	FLDPQ 32(R1), (F19, F18)
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F19, F18)
 	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
 	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
 	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
@@ -9430,9 +9351,9 @@ loop314:
 	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
 	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 32(R3)
-	ADD $16, R5, R5
-	CMP R6, R5
+	FSTPQ (F17, F16), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
 	BLT loop314
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
@@ -9440,143 +9361,143 @@ loop314:
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1912(R0), (F1, F0)
+	FLDPQ 1888(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1912(R0)
+	FSTPQ (F1, F0), 1888(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1976(R0), (F1, F0)
+	FLDPQ 1952(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1976(R0)
+	FSTPQ (F1, F0), 1952(R0)
 end311:
 end308:
 end307:
-	MOVBU 905(R0), R3
-	MOVBU 907(R0), R1
-	ORR R1, R3, R1
-	CMP $0, R1
+	MOVBU 905(R0), R4
+	MOVBU 907(R0), R3
+	ORR R3, R4, R3
+	CMP $0, R3
 	BNE end316
-	MOVD 240(R0), R8
-	CMP $16, R8
+	MOVD 240(R0), R9
+	CMP $16, R9
 	BNE end318
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end320
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop321:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F0
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R4
+	CMP $0, R4
 	BEQ end322
 loop323:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F1, F0)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop323
 end322:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop321
 	JMP end319
 end320:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
 loop324:
-	MOVHU 0(R6), R3
-	AND $15, R3, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 0(R1), (F1, F0)
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $4, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 1024(R1), (F1, F0)
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 1056(R1), (F1, F0)
+	FLDPQ 1056(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $8, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 2048(R1), (F1, F0)
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2080(R1), (F1, F0)
+	FLDPQ 2080(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $12, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 3072(R1), (F1, F0)
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 3104(R1), (F1, F0)
+	FLDPQ 3104(R3), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ADD $2, R6, R6
-	ADD $4096, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
 	BLT loop324
 end319:
-	MOVD 0(R0), R7
-	MOVD 96(R0), R6
-	MOVD 24(R0), R5
-	MOVD 48(R0), R4
-	MOVD 72(R0), R1
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD 0(R0), R8
+	MOVD 96(R0), R7
+	MOVD 24(R0), R6
+	MOVD 48(R0), R5
+	MOVD 72(R0), R3
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FLDPQ 0(R5), (F9, F8)
+	FLDPQ 0(R6), (F9, F8)
 	WORD $0x6ea0b807 // neg v7.4s, v0.4s
 	WORD $0x6ea0b806 // neg v6.4s, v0.4s
 	WORD $0x4ea74527 // sshl v7.4s, v9.4s, v7.4s
@@ -9585,30 +9506,30 @@ end319:
 	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
 	WORD $0x4ea784ab // add v11.4s, v5.4s, v7.4s
 	WORD $0x4ea6846a // add v10.4s, v3.4s, v6.4s
-	FLDPQ 0(R4), (F7, F6)
+	FLDPQ 0(R5), (F7, F6)
 	WORD $0x4ea73d69 // cmge v9.4s, v11.4s, v7.4s
 	WORD $0x4ea63d48 // cmge v8.4s, v10.4s, v6.4s
-	FSTPQ (F11, F10), 0(R7)
+	FSTPQ (F11, F10), 0(R8)
 	WORD $0x6ea78567 // sub v7.4s, v11.4s, v7.4s
 	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
-	FSTPQ (F7, F6), 0(R6)
+	FSTPQ (F7, F6), 0(R7)
 	WORD $0x4e211d27 // and v7.16b, v9.16b, v1.16b
 	WORD $0x4e211d06 // and v6.16b, v8.16b, v1.16b
 	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
 	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	FSTPQ (F7, F6), 0(R5)
-	FLDPQ 0(R1), (F7, F6)
+	FSTPQ (F7, F6), 0(R6)
+	FLDPQ 0(R3), (F7, F6)
 	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
 	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	FSTPQ (F7, F6), 0(R1)
+	FSTPQ (F7, F6), 0(R3)
 	FMOVQ 0(R26), F7
 	FMOVQ 16(R26), F6
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVD F6, R3
-	FLDPQ 32(R5), (F8, F7)
+	FMOVD F6, R4
+	FLDPQ 32(R6), (F8, F7)
 	WORD $0x6ea0b806 // neg v6.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4ea64506 // sshl v6.4s, v8.4s, v6.4s
@@ -9617,58 +9538,49 @@ end319:
 	WORD $0x6ea084e0 // sub v0.4s, v7.4s, v0.4s
 	WORD $0x4ea6848a // add v10.4s, v4.4s, v6.4s
 	WORD $0x4ea08449 // add v9.4s, v2.4s, v0.4s
-	FLDPQ 32(R4), (F6, F0)
+	FLDPQ 32(R5), (F6, F0)
 	WORD $0x4ea63d48 // cmge v8.4s, v10.4s, v6.4s
 	WORD $0x4ea03d27 // cmge v7.4s, v9.4s, v0.4s
-	FSTPQ (F10, F9), 32(R7)
+	FSTPQ (F10, F9), 32(R8)
 	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
 	WORD $0x6ea08520 // sub v0.4s, v9.4s, v0.4s
-	FSTPQ (F6, F0), 32(R6)
+	FSTPQ (F6, F0), 32(R7)
 	WORD $0x4e211d06 // and v6.16b, v8.16b, v1.16b
 	WORD $0x4e211ce0 // and v0.16b, v7.16b, v1.16b
 	WORD $0x4ea68541 // add v1.4s, v10.4s, v6.4s
 	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
-	FSTPQ (F1, F0), 32(R5)
-	FLDPQ 32(R1), (F1, F0)
+	FSTPQ (F1, F0), 32(R6)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x6ea88421 // sub v1.4s, v1.4s, v8.4s
 	WORD $0x6ea78400 // sub v0.4s, v0.4s, v7.4s
-	FSTPQ (F1, F0), 32(R1)
+	FSTPQ (F1, F0), 32(R3)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
 	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
-	LSL $8, R1, R1
-	ORR R3, R1, R5
-	MOVD $0, R1
-	LSR $6, R1, R3
-	MOVD 216(R0), R1
-	ADD R3<<3, R1, R4
-	MOVD 2784(R0), R1
-	ADD R3<<3, R1, R3
-	MOVBU 1188(R0), R1
-	CMP $0, R1
+	FMOVD F0, R3
+	LSL $8, R3, R3
+	ORR R4, R3, R6
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
+	CMP $0, R3
 	BEQ end326
-	MOVD 0(R4), R1
-	MOVD R1, 0(R3)
+	MOVD 0(R5), R3
+	MOVD R3, 0(R4)
 	JMP end325
 end326:
-	MOVD R5, 0(R3)
+	MOVD R6, 0(R4)
 end325:
-	MOVD R5, 0(R4)
+	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
-	MOVD 144(R0), R1
 	FSTPQ (F5, F3), 0(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
 	FSTPQ (F4, F2), 32(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
 	JMP chunked317
 end318:
-	CMP $32, R8
+	CMP $32, R9
 	BNE end327
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
@@ -9678,144 +9590,144 @@ end318:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end329
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop330:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F0
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R4
+	CMP $0, R4
 	BEQ end331
 loop332:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F1, F0)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R1), (F1, F0)
+	FLDPQ 64(R3), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R1), (F1, F0)
+	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop332
 end331:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop330
 	JMP end328
 end329:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
 loop333:
-	MOVHU 0(R6), R3
-	AND $15, R3, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 0(R1), (F1, F0)
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R1), (F1, F0)
+	FLDPQ 64(R3), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R1), (F1, F0)
+	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $4, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 2048(R1), (F1, F0)
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 2080(R1), (F1, F0)
+	FLDPQ 2080(R3), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 2112(R1), (F1, F0)
+	FLDPQ 2112(R3), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2144(R1), (F1, F0)
+	FLDPQ 2144(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $8, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 4096(R1), (F1, F0)
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 4128(R1), (F1, F0)
+	FLDPQ 4128(R3), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 4160(R1), (F1, F0)
+	FLDPQ 4160(R3), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 4192(R1), (F1, F0)
+	FLDPQ 4192(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $12, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 6144(R1), (F1, F0)
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 6176(R1), (F1, F0)
+	FLDPQ 6176(R3), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 6208(R1), (F1, F0)
+	FLDPQ 6208(R3), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 6240(R1), (F1, F0)
+	FLDPQ 6240(R3), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ADD $2, R6, R6
-	ADD $8192, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
 	BLT loop333
 end328:
-	MOVD 0(R0), R8
-	MOVD 96(R0), R7
-	MOVD 24(R0), R6
-	MOVD 48(R0), R5
-	MOVD 72(R0), R4
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD 0(R0), R9
+	MOVD 96(R0), R8
+	MOVD 24(R0), R7
+	MOVD 48(R0), R6
+	MOVD 72(R0), R5
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FLDPQ 0(R6), (F13, F12)
+	FLDPQ 0(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x4eab45ab // sshl v11.4s, v13.4s, v11.4s
@@ -9824,30 +9736,30 @@ end328:
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
 	WORD $0x4eab852f // add v15.4s, v9.4s, v11.4s
 	WORD $0x4eaa84ae // add v14.4s, v5.4s, v10.4s
-	FLDPQ 0(R5), (F11, F10)
+	FLDPQ 0(R6), (F11, F10)
 	WORD $0x4eab3ded // cmge v13.4s, v15.4s, v11.4s
 	WORD $0x4eaa3dcc // cmge v12.4s, v14.4s, v10.4s
-	FSTPQ (F15, F14), 0(R8)
+	FSTPQ (F15, F14), 0(R9)
 	WORD $0x6eab85eb // sub v11.4s, v15.4s, v11.4s
 	WORD $0x6eaa85ca // sub v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 0(R7)
+	FSTPQ (F11, F10), 0(R8)
 	WORD $0x4e211dab // and v11.16b, v13.16b, v1.16b
 	WORD $0x4e211d8a // and v10.16b, v12.16b, v1.16b
 	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 0(R6)
-	FLDPQ 0(R4), (F11, F10)
+	FSTPQ (F11, F10), 0(R7)
+	FLDPQ 0(R5), (F11, F10)
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FSTPQ (F11, F10), 0(R4)
+	FSTPQ (F11, F10), 0(R5)
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R3
-	FLDPQ 32(R6), (F13, F12)
+	FMOVD F10, R4
+	FLDPQ 32(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x4eab45ab // sshl v11.4s, v13.4s, v11.4s
@@ -9856,32 +9768,32 @@ end328:
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
 	WORD $0x4eab850f // add v15.4s, v8.4s, v11.4s
 	WORD $0x4eaa848e // add v14.4s, v4.4s, v10.4s
-	FLDPQ 32(R5), (F11, F10)
+	FLDPQ 32(R6), (F11, F10)
 	WORD $0x4eab3ded // cmge v13.4s, v15.4s, v11.4s
 	WORD $0x4eaa3dcc // cmge v12.4s, v14.4s, v10.4s
-	FSTPQ (F15, F14), 32(R8)
+	FSTPQ (F15, F14), 32(R9)
 	WORD $0x6eab85eb // sub v11.4s, v15.4s, v11.4s
 	WORD $0x6eaa85ca // sub v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 32(R7)
+	FSTPQ (F11, F10), 32(R8)
 	WORD $0x4e211dab // and v11.16b, v13.16b, v1.16b
 	WORD $0x4e211d8a // and v10.16b, v12.16b, v1.16b
 	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 32(R6)
-	FLDPQ 32(R4), (F11, F10)
+	FSTPQ (F11, F10), 32(R7)
+	FLDPQ 32(R5), (F11, F10)
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FSTPQ (F11, F10), 32(R4)
+	FSTPQ (F11, F10), 32(R5)
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
-	LSL $8, R1, R1
-	ORR R3, R1, R3
-	FLDPQ 64(R6), (F13, F12)
+	FMOVD F10, R3
+	LSL $8, R3, R3
+	ORR R4, R3, R4
+	FLDPQ 64(R7), (F13, F12)
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x4eab45ab // sshl v11.4s, v13.4s, v11.4s
@@ -9890,32 +9802,32 @@ end328:
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
 	WORD $0x4eab84ef // add v15.4s, v7.4s, v11.4s
 	WORD $0x4eaa846e // add v14.4s, v3.4s, v10.4s
-	FLDPQ 64(R5), (F11, F10)
+	FLDPQ 64(R6), (F11, F10)
 	WORD $0x4eab3ded // cmge v13.4s, v15.4s, v11.4s
 	WORD $0x4eaa3dcc // cmge v12.4s, v14.4s, v10.4s
-	FSTPQ (F15, F14), 64(R8)
+	FSTPQ (F15, F14), 64(R9)
 	WORD $0x6eab85eb // sub v11.4s, v15.4s, v11.4s
 	WORD $0x6eaa85ca // sub v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 64(R7)
+	FSTPQ (F11, F10), 64(R8)
 	WORD $0x4e211dab // and v11.16b, v13.16b, v1.16b
 	WORD $0x4e211d8a // and v10.16b, v12.16b, v1.16b
 	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
-	FSTPQ (F11, F10), 64(R6)
-	FLDPQ 64(R4), (F11, F10)
+	FSTPQ (F11, F10), 64(R7)
+	FLDPQ 64(R5), (F11, F10)
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FSTPQ (F11, F10), 64(R4)
+	FSTPQ (F11, F10), 64(R5)
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
 	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
-	LSL $16, R1, R1
-	ORR R3, R1, R3
-	FLDPQ 96(R6), (F12, F11)
+	FMOVD F10, R3
+	LSL $16, R3, R3
+	ORR R4, R3, R4
+	FLDPQ 96(R7), (F12, F11)
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4eaa458a // sshl v10.4s, v12.4s, v10.4s
@@ -9924,64 +9836,51 @@ end328:
 	WORD $0x6ea08560 // sub v0.4s, v11.4s, v0.4s
 	WORD $0x4eaa84ce // add v14.4s, v6.4s, v10.4s
 	WORD $0x4ea0844d // add v13.4s, v2.4s, v0.4s
-	FLDPQ 96(R5), (F10, F0)
+	FLDPQ 96(R6), (F10, F0)
 	WORD $0x4eaa3dcc // cmge v12.4s, v14.4s, v10.4s
 	WORD $0x4ea03dab // cmge v11.4s, v13.4s, v0.4s
-	FSTPQ (F14, F13), 96(R8)
+	FSTPQ (F14, F13), 96(R9)
 	WORD $0x6eaa85ca // sub v10.4s, v14.4s, v10.4s
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F10, F0), 96(R7)
+	FSTPQ (F10, F0), 96(R8)
 	WORD $0x4e211d8a // and v10.16b, v12.16b, v1.16b
 	WORD $0x4e211d60 // and v0.16b, v11.16b, v1.16b
 	WORD $0x4eaa85c1 // add v1.4s, v14.4s, v10.4s
 	WORD $0x4ea085a0 // add v0.4s, v13.4s, v0.4s
-	FSTPQ (F1, F0), 96(R6)
-	FLDPQ 96(R4), (F1, F0)
+	FSTPQ (F1, F0), 96(R7)
+	FLDPQ 96(R5), (F1, F0)
 	WORD $0x6eac8421 // sub v1.4s, v1.4s, v12.4s
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
-	FSTPQ (F1, F0), 96(R4)
+	FSTPQ (F1, F0), 96(R5)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
 	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
-	LSL $24, R1, R1
-	ORR R3, R1, R5
-	MOVD $0, R1
-	LSR $6, R1, R3
-	MOVD 216(R0), R1
-	ADD R3<<3, R1, R4
-	MOVD 2784(R0), R1
-	ADD R3<<3, R1, R3
-	MOVBU 1188(R0), R1
-	CMP $0, R1
+	FMOVD F0, R3
+	LSL $24, R3, R3
+	ORR R4, R3, R6
+	MOVD 216(R0), R5
+	MOVD 2760(R0), R4
+	MOVBU 1164(R0), R3
+	CMP $0, R3
 	BEQ end335
-	MOVD 0(R4), R1
-	MOVD R1, 0(R3)
+	MOVD 0(R5), R3
+	MOVD R3, 0(R4)
 	JMP end334
 end335:
-	MOVD R5, 0(R3)
+	MOVD R6, 0(R4)
 end334:
-	MOVD R5, 0(R4)
+	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
-	MOVD 144(R0), R1
 	FSTPQ (F9, F5), 0(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
 	FSTPQ (F8, F4), 32(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
 	FSTPQ (F7, F3), 64(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R1)
 	FSTPQ (F6, F2), 96(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R1)
 	JMP chunked317
 end327:
-	MOVD $0, R7
+	MOVD $0, R8
 loop336:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
@@ -9999,225 +9898,225 @@ loop336:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end338
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R11
-	MOVD 0(R4), R1
-	ADD R7<<2, R1, R10
-	LSL $2, R8, R9
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R12
+	MOVD 0(R5), R3
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop339:
-	ADD R5<<3, R11, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F0
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R4
+	CMP $0, R4
 	BEQ end340
 loop341:
-	RBIT R4, R1
-	CLZ R1, R1
-	MUL R9, R1, R1
-	ADD R1<<0, R10, R1
-	FLDPQ 0(R1), (F1, F0)
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R1), (F1, F0)
+	FLDPQ 64(R3), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R1), (F1, F0)
+	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R1), (F1, F0)
+	FLDPQ 128(R3), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R1), (F1, F0)
+	FLDPQ 160(R3), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R1), (F1, F0)
+	FLDPQ 192(R3), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R1), (F1, F0)
+	FLDPQ 224(R3), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop341
 end340:
-	LSL $6, R9, R1
-	ADD R1<<0, R10, R10
-	ADD $1, R5, R5
-	CMP R6, R5
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop339
 	JMP end337
 end338:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R1
-	ADD R7<<2, R1, R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
-	LSL $2, R8, R3
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
 loop342:
-	MOVHU 0(R6), R1
-	AND $15, R1, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	MOVD $0, R9
-	MUL R9, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F1, F0)
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R10), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R10), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R10), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R9), (F1, F0)
+	FLDPQ 128(R10), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R9), (F1, F0)
+	FLDPQ 160(R10), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R9), (F1, F0)
+	FLDPQ 192(R10), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R9), (F1, F0)
+	FLDPQ 224(R10), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $4, R1, R9
-	AND $15, R9, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	LSL $4, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F1, F0)
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R10), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R10), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R10), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R9), (F1, F0)
+	FLDPQ 128(R10), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R9), (F1, F0)
+	FLDPQ 160(R10), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R9), (F1, F0)
+	FLDPQ 192(R10), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R9), (F1, F0)
+	FLDPQ 224(R10), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $8, R1, R9
-	AND $15, R9, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	LSL $5, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F1, F0)
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R10), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R10), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R10), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R9), (F1, F0)
+	FLDPQ 128(R10), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R9), (F1, F0)
+	FLDPQ 160(R10), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R9), (F1, F0)
+	FLDPQ 192(R10), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R9), (F1, F0)
+	FLDPQ 224(R10), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSR $12, R1, R1
-	AND $15, R1, R1
-	MUL R3, R1, R1
-	ADD R1<<0, R5, R9
-	MOVD $48, R1
-	MUL R1, R3, R1
-	ADD R1<<0, R9, R1
-	FLDPQ 0(R1), (F1, F0)
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R1), (F1, F0)
+	FLDPQ 64(R3), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R1), (F1, F0)
+	FLDPQ 96(R3), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R1), (F1, F0)
+	FLDPQ 128(R3), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R1), (F1, F0)
+	FLDPQ 160(R3), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R1), (F1, F0)
+	FLDPQ 192(R3), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R1), (F1, F0)
+	FLDPQ 224(R3), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ADD $2, R6, R6
-	LSL $6, R3, R1
-	ADD R1<<0, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
 	BLT loop342
 end337:
-	MOVD 0(R0), R1
-	ADD R7<<2, R1, R6
-	MOVD 96(R0), R1
-	ADD R7<<2, R1, R5
-	MOVD 24(R0), R1
-	ADD R7<<2, R1, R4
-	MOVD 48(R0), R1
-	ADD R7<<2, R1, R3
-	MOVD 72(R0), R1
-	ADD R7<<2, R1, R1
-	FMOVS 1184(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	MOVD 0(R0), R3
+	ADD R8<<2, R3, R7
+	MOVD 96(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 24(R0), R3
+	ADD R8<<2, R3, R5
+	MOVD 48(R0), R3
+	ADD R8<<2, R3, R4
+	MOVD 72(R0), R3
+	ADD R8<<2, R3, R3
 	FMOVS 1160(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FLDPQ 0(R4), (F21, F20)
+	FLDPQ 0(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10226,30 +10125,30 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb38637 // add v23.4s, v17.4s, v19.4s
 	WORD $0x4eb28536 // add v22.4s, v9.4s, v18.4s
-	FLDPQ 0(R3), (F19, F18)
+	FLDPQ 0(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 0(R6)
+	FSTPQ (F23, F22), 0(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 0(R5)
+	FSTPQ (F19, F18), 0(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 0(R4)
-	FLDPQ 0(R1), (F19, F18)
+	FSTPQ (F19, F18), 0(R5)
+	FLDPQ 0(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R1)
+	FSTPQ (F19, F18), 0(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R10
-	FLDPQ 32(R4), (F21, F20)
+	FMOVD F18, R11
+	FLDPQ 32(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10258,32 +10157,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb38617 // add v23.4s, v16.4s, v19.4s
 	WORD $0x4eb28516 // add v22.4s, v8.4s, v18.4s
-	FLDPQ 32(R3), (F19, F18)
+	FLDPQ 32(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 32(R6)
+	FSTPQ (F23, F22), 32(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 32(R5)
+	FSTPQ (F19, F18), 32(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 32(R4)
-	FLDPQ 32(R1), (F19, F18)
+	FSTPQ (F19, F18), 32(R5)
+	FLDPQ 32(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 32(R1)
+	FSTPQ (F19, F18), 32(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $8, R9, R9
-	ORR R10, R9, R10
-	FLDPQ 64(R4), (F21, F20)
+	FMOVD F18, R10
+	LSL $8, R10, R10
+	ORR R11, R10, R11
+	FLDPQ 64(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10292,32 +10191,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb385f7 // add v23.4s, v15.4s, v19.4s
 	WORD $0x4eb284f6 // add v22.4s, v7.4s, v18.4s
-	FLDPQ 64(R3), (F19, F18)
+	FLDPQ 64(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 64(R6)
+	FSTPQ (F23, F22), 64(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 64(R5)
+	FSTPQ (F19, F18), 64(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 64(R4)
-	FLDPQ 64(R1), (F19, F18)
+	FSTPQ (F19, F18), 64(R5)
+	FLDPQ 64(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 64(R1)
+	FSTPQ (F19, F18), 64(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $16, R9, R9
-	ORR R10, R9, R10
-	FLDPQ 96(R4), (F21, F20)
+	FMOVD F18, R10
+	LSL $16, R10, R10
+	ORR R11, R10, R11
+	FLDPQ 96(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10326,32 +10225,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb385d7 // add v23.4s, v14.4s, v19.4s
 	WORD $0x4eb284d6 // add v22.4s, v6.4s, v18.4s
-	FLDPQ 96(R3), (F19, F18)
+	FLDPQ 96(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 96(R6)
+	FSTPQ (F23, F22), 96(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 96(R5)
+	FSTPQ (F19, F18), 96(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 96(R4)
-	FLDPQ 96(R1), (F19, F18)
+	FSTPQ (F19, F18), 96(R5)
+	FLDPQ 96(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 96(R1)
+	FSTPQ (F19, F18), 96(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $24, R9, R9
-	ORR R10, R9, R10
-	FLDPQ 128(R4), (F21, F20)
+	FMOVD F18, R10
+	LSL $24, R10, R10
+	ORR R11, R10, R11
+	FLDPQ 128(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10360,32 +10259,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb385b7 // add v23.4s, v13.4s, v19.4s
 	WORD $0x4eb284b6 // add v22.4s, v5.4s, v18.4s
-	FLDPQ 128(R3), (F19, F18)
+	FLDPQ 128(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 128(R6)
+	FSTPQ (F23, F22), 128(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 128(R5)
+	FSTPQ (F19, F18), 128(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 128(R4)
-	FLDPQ 128(R1), (F19, F18)
+	FSTPQ (F19, F18), 128(R5)
+	FLDPQ 128(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 128(R1)
+	FSTPQ (F19, F18), 128(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $32, R9, R9
-	ORR R10, R9, R10
-	FLDPQ 160(R4), (F21, F20)
+	FMOVD F18, R10
+	LSL $32, R10, R10
+	ORR R11, R10, R11
+	FLDPQ 160(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10394,32 +10293,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb38597 // add v23.4s, v12.4s, v19.4s
 	WORD $0x4eb28496 // add v22.4s, v4.4s, v18.4s
-	FLDPQ 160(R3), (F19, F18)
+	FLDPQ 160(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 160(R6)
+	FSTPQ (F23, F22), 160(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 160(R5)
+	FSTPQ (F19, F18), 160(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 160(R4)
-	FLDPQ 160(R1), (F19, F18)
+	FSTPQ (F19, F18), 160(R5)
+	FLDPQ 160(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 160(R1)
+	FSTPQ (F19, F18), 160(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $40, R9, R9
-	ORR R10, R9, R10
-	FLDPQ 192(R4), (F21, F20)
+	FMOVD F18, R10
+	LSL $40, R10, R10
+	ORR R11, R10, R11
+	FLDPQ 192(R5), (F21, F20)
 	WORD $0x6ea0b813 // neg v19.4s, v0.4s
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -10428,32 +10327,32 @@ end337:
 	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
 	WORD $0x4eb38577 // add v23.4s, v11.4s, v19.4s
 	WORD $0x4eb28476 // add v22.4s, v3.4s, v18.4s
-	FLDPQ 192(R3), (F19, F18)
+	FLDPQ 192(R4), (F19, F18)
 	WORD $0x4eb33ef5 // cmge v21.4s, v23.4s, v19.4s
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
-	FSTPQ (F23, F22), 192(R6)
+	FSTPQ (F23, F22), 192(R7)
 	WORD $0x6eb386f3 // sub v19.4s, v23.4s, v19.4s
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 192(R5)
+	FSTPQ (F19, F18), 192(R6)
 	WORD $0x4e211eb3 // and v19.16b, v21.16b, v1.16b
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
 	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	FSTPQ (F19, F18), 192(R4)
-	FLDPQ 192(R1), (F19, F18)
+	FSTPQ (F19, F18), 192(R5)
+	FLDPQ 192(R3), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 192(R1)
+	FSTPQ (F19, F18), 192(R3)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
 	WORD $0x4e321e92 // and v18.16b, v20.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R9
-	LSL $48, R9, R9
-	ORR R10, R9, R9
-	FLDPQ 224(R4), (F20, F19)
+	FMOVD F18, R10
+	LSL $48, R10, R10
+	ORR R11, R10, R10
+	FLDPQ 224(R5), (F20, F19)
 	WORD $0x6ea0b812 // neg v18.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4eb24692 // sshl v18.4s, v20.4s, v18.4s
@@ -10462,104 +10361,86 @@ end337:
 	WORD $0x6ea08660 // sub v0.4s, v19.4s, v0.4s
 	WORD $0x4eb28556 // add v22.4s, v10.4s, v18.4s
 	WORD $0x4ea08455 // add v21.4s, v2.4s, v0.4s
-	FLDPQ 224(R3), (F18, F0)
+	FLDPQ 224(R4), (F18, F0)
 	WORD $0x4eb23ed4 // cmge v20.4s, v22.4s, v18.4s
 	WORD $0x4ea03eb3 // cmge v19.4s, v21.4s, v0.4s
-	FSTPQ (F22, F21), 224(R6)
+	FSTPQ (F22, F21), 224(R7)
 	WORD $0x6eb286d2 // sub v18.4s, v22.4s, v18.4s
 	WORD $0x6ea086a0 // sub v0.4s, v21.4s, v0.4s
-	FSTPQ (F18, F0), 224(R5)
+	FSTPQ (F18, F0), 224(R6)
 	WORD $0x4e211e92 // and v18.16b, v20.16b, v1.16b
 	WORD $0x4e211e60 // and v0.16b, v19.16b, v1.16b
 	WORD $0x4eb286c1 // add v1.4s, v22.4s, v18.4s
 	WORD $0x4ea086a0 // add v0.4s, v21.4s, v0.4s
-	FSTPQ (F1, F0), 224(R4)
-	FLDPQ 224(R1), (F1, F0)
+	FSTPQ (F1, F0), 224(R5)
+	FLDPQ 224(R3), (F1, F0)
 	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
 	WORD $0x6eb38400 // sub v0.4s, v0.4s, v19.4s
-	FSTPQ (F1, F0), 224(R1)
+	FSTPQ (F1, F0), 224(R3)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
 	WORD $0x4e201e60 // and v0.16b, v19.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
-	LSL $56, R1, R1
-	ORR R9, R1, R5
-	LSR $6, R7, R3
-	MOVD 216(R0), R1
-	ADD R3<<3, R1, R4
-	MOVD 2784(R0), R1
-	ADD R3<<3, R1, R3
-	MOVBU 1188(R0), R1
-	CMP $0, R1
+	FMOVD F0, R3
+	LSL $56, R3, R3
+	ORR R10, R3, R6
+	LSR $6, R8, R4
+	MOVD 216(R0), R3
+	ADD R4<<3, R3, R5
+	MOVD 2760(R0), R3
+	ADD R4<<3, R3, R4
+	MOVBU 1164(R0), R3
+	CMP $0, R3
 	BEQ end344
-	MOVD 0(R4), R1
-	MOVD R1, 0(R3)
+	MOVD 0(R5), R3
+	MOVD R3, 0(R4)
 	JMP end343
 end344:
-	MOVD R5, 0(R3)
+	MOVD R6, 0(R4)
 end343:
-	MOVD R5, 0(R4)
+	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	ADD R7<<2, R3, R3
-	ADD R7<<2, R1, R1
+	ADD R8<<2, R3, R3
 	FSTPQ (F17, F9), 0(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
 	FSTPQ (F16, F8), 32(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
 	FSTPQ (F15, F7), 64(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R1)
 	FSTPQ (F14, F6), 96(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R1)
 	FSTPQ (F13, F5), 128(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 128(R1)
 	FSTPQ (F12, F4), 160(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 160(R1)
 	FSTPQ (F11, F3), 192(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 192(R1)
 	FSTPQ (F10, F2), 224(R3)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R1)
-	ADD $64, R7, R7
-	CMP R8, R7
+	ADD $64, R8, R8
+	CMP R9, R8
 	BLT loop336
 chunked317:
 	JMP end315
 end316:
-	MOVBU 913(R0), R1
-	CMP $0, R1
+	MOVBU 913(R0), R3
+	CMP $0, R3
 	BEQ end348
-	MOVD 2768(R0), R1
-	MOVD 160(R1), R1
-	CMP $0, R1
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
+	CMP $0, R3
 	BNE inLanes346
-	MOVBU 1448(R0), R1
-	CMP $0, R1
+	MOVBU 1424(R0), R3
+	CMP $0, R3
 	BEQ end350
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1432(R0), F1
+	FMOVS 1408(R0), F1
 	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1436(R0), F1
+	FMOVS 1412(R0), F1
 	WORD $0x4e04042b // dup v11.4s, v1.s[0]
-	FMOVS 1440(R0), F1
+	FMOVS 1416(R0), F1
 	WORD $0x4e04042a // dup v10.4s, v1.s[0]
-	FMOVS 1444(R0), F1
+	FMOVS 1420(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
-	MOVD 240(R0), R3
-	MOVD $0, R1
+	MOVD 240(R0), R4
+	MOVD $0, R3
 loop351:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
@@ -10569,32 +10450,32 @@ loop351:
 	VMOV V6.B16, V3.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
-	MOVD 240(R0), R7
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R7, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 240(R0), R8
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R8, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop352:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F1
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F1
 	WORD $0x0e205821 // cnt v1.8b, v1.8b
 	WORD $0x0e31b821 // addv b1, v1.8b
-	FMOVD F1, R5
-	CMP $0, R5
+	FMOVD F1, R6
+	CMP $0, R6
 	BEQ end353
 loop354:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F19, F18)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F19, F18)
 	WORD $0x4eb38502 // add v2.4s, v8.4s, v19.4s
 	WORD $0x4eb28481 // add v1.4s, v4.4s, v18.4s
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
@@ -10639,7 +10520,7 @@ loop354:
 	WORD $0x4f210481 // sshr v1.4s, v4.4s, #31
 	WORD $0x6ea28666 // sub v6.4s, v19.4s, v2.4s
 	WORD $0x6ea18643 // sub v3.4s, v18.4s, v1.4s
-	FLDPQ 32(R4), (F18, F19)
+	FLDPQ 32(R5), (F18, F19)
 	WORD $0x4eb284e2 // add v2.4s, v7.4s, v18.4s
 	WORD $0x4eb38601 // add v1.4s, v16.4s, v19.4s
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
@@ -10684,27 +10565,27 @@ loop354:
 	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
 	WORD $0x6ea28665 // sub v5.4s, v19.4s, v2.4s
 	WORD $0x6ea1864f // sub v15.4s, v18.4s, v1.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop354
 end353:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop352
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F8, F4), 0(R5)
-	FSTPQ (F6, F3), 0(R4)
-	FSTPQ (F7, F16), 32(R5)
-	FSTPQ (F5, F15), 32(R4)
-	ADD $16, R1, R1
-	CMP R3, R1
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F8, F4), 0(R6)
+	FSTPQ (F6, F3), 0(R5)
+	FSTPQ (F7, F16), 32(R6)
+	FSTPQ (F5, F15), 32(R5)
+	ADD $16, R3, R3
+	CMP R4, R3
 	BLT loop351
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
@@ -10712,37 +10593,37 @@ end353:
 	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1456(R0), (F2, F1)
+	FLDPQ 1432(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1456(R0)
+	FSTPQ (F2, F1), 1432(R0)
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end349
 end350:
-	MOVW 1444(R0), R1
-	CMP $0, R1
+	MOVW 1420(R0), R3
+	CMP $0, R3
 	BEQ end356
-	MOVBU 906(R0), R1
-	CMP $0, R1
+	MOVBU 906(R0), R3
+	CMP $0, R3
 	BEQ end358
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V8.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -10752,36 +10633,36 @@ end350:
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
 	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
-	MOVD 240(R0), R3
-	CMP $16, R3
+	MOVD 240(R0), R4
+	CMP $16, R4
 	BNE end360
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop361:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F4
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
 	WORD $0x0e205884 // cnt v4.8b, v4.8b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R3
-	CMP $0, R3
+	FMOVD F4, R4
+	CMP $0, R4
 	BEQ end362
 loop363:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F21, F20)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F21, F20)
 	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
 	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -10807,7 +10688,7 @@ loop363:
 	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V2.B16
-	FLDPQ 32(R1), (F21, F20)
+	FLDPQ 32(R3), (F21, F20)
 	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
 	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -10833,27 +10714,27 @@ loop363:
 	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
 	VMOV V7.B16, V1.B16
 	VMOV V6.B16, V0.B16
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop363
 end362:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop361
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F3, F2), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F3, F2), 0(R4)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 0(R1)
-	FSTPQ (F1, F0), 32(R3)
+	FSTPQ (F2, F2), 0(R3)
+	FSTPQ (F1, F0), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
+	FSTPQ (F0, F0), 32(R3)
 	JMP end359
 end360:
-	MOVD $0, R1
+	MOVD $0, R3
 loop364:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
@@ -10863,31 +10744,31 @@ loop364:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop365:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F16
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R5
-	CMP $0, R5
+	FMOVD F16, R6
+	CMP $0, R6
 	BEQ end366
 loop367:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F25, F24)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F25, F24)
 	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
 	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -10913,7 +10794,7 @@ loop367:
 	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
 	VMOV V19.B16, V7.B16
 	VMOV V18.B16, V6.B16
-	FLDPQ 32(R4), (F25, F24)
+	FLDPQ 32(R5), (F25, F24)
 	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
 	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -10939,7 +10820,7 @@ loop367:
 	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
 	VMOV V19.B16, V5.B16
 	VMOV V18.B16, V4.B16
-	FLDPQ 64(R4), (F25, F24)
+	FLDPQ 64(R5), (F25, F24)
 	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
 	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -10965,7 +10846,7 @@ loop367:
 	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
 	VMOV V19.B16, V3.B16
 	VMOV V18.B16, V2.B16
-	FLDPQ 96(R4), (F25, F24)
+	FLDPQ 96(R5), (F25, F24)
 	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
 	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -10991,35 +10872,35 @@ loop367:
 	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
 	VMOV V19.B16, V1.B16
 	VMOV V18.B16, V0.B16
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop367
 end366:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop365
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F7, F6), 0(R5)
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F7, F6), 0(R6)
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 0(R4)
-	FSTPQ (F5, F4), 32(R5)
+	FSTPQ (F6, F6), 0(R5)
+	FSTPQ (F5, F4), 32(R6)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 32(R4)
-	FSTPQ (F3, F2), 64(R5)
+	FSTPQ (F4, F4), 32(R5)
+	FSTPQ (F3, F2), 64(R6)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 64(R4)
-	FSTPQ (F1, F0), 96(R5)
+	FSTPQ (F2, F2), 64(R5)
+	FSTPQ (F1, F0), 96(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R4)
-	ADD $32, R1, R1
-	CMP R3, R1
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
 	BLT loop364
 end359:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
@@ -11028,60 +10909,60 @@ end359:
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end357
 end358:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V6.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	MOVD 240(R0), R3
-	CMP $16, R3
+	MOVD 240(R0), R4
+	CMP $16, R4
 	BNE end369
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop370:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F0
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R4
+	CMP $0, R4
 	BEQ end371
 loop372:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F1, F0)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
 	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
 	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
@@ -11096,7 +10977,7 @@ loop372:
 	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
 	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
 	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
@@ -11111,27 +10992,27 @@ loop372:
 	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
 	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop372
 end371:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop370
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F15, F13), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F15, F13), 0(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
-	FSTPQ (F14, F4), 32(R3)
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F14, F4), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
+	FSTPQ (F0, F0), 32(R3)
 	JMP end368
 end369:
-	MOVD $0, R1
+	MOVD $0, R3
 loop373:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
@@ -11141,31 +11022,31 @@ loop373:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop374:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F12
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R5
-	CMP $0, R5
+	FMOVD F12, R6
+	CMP $0, R6
 	BEQ end375
 loop376:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F13, F12)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F13, F12)
 	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
 	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
 	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
@@ -11180,7 +11061,7 @@ loop376:
 	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 32(R4), (F13, F12)
+	FLDPQ 32(R5), (F13, F12)
 	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
 	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
 	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
@@ -11195,7 +11076,7 @@ loop376:
 	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 64(R4), (F13, F12)
+	FLDPQ 64(R5), (F13, F12)
 	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
 	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
 	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
@@ -11210,7 +11091,7 @@ loop376:
 	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 96(R4), (F13, F12)
+	FLDPQ 96(R5), (F13, F12)
 	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
 	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
 	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
@@ -11225,35 +11106,35 @@ loop376:
 	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop376
 end375:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop374
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F5, F1), 0(R5)
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 0(R4)
-	FSTPQ (F4, F0), 32(R5)
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F3, F18), 64(R5)
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F2, F16), 96(R5)
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F16), 96(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R4)
-	ADD $32, R1, R1
-	CMP R3, R1
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
 	BLT loop373
 end368:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
@@ -11262,35 +11143,35 @@ end368:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end357:
 	JMP end355
 end356:
-	MOVBU 906(R0), R1
-	CMP $0, R1
+	MOVBU 906(R0), R3
+	CMP $0, R3
 	BEQ end378
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V7.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -11300,36 +11181,36 @@ end356:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
-	MOVD 240(R0), R3
-	CMP $16, R3
+	MOVD 240(R0), R4
+	CMP $16, R4
 	BNE end380
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop381:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F4
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
 	WORD $0x0e205884 // cnt v4.8b, v4.8b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R3
-	CMP $0, R3
+	FMOVD F4, R4
+	CMP $0, R4
 	BEQ end382
 loop383:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F22, F21)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F22, F21)
 	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
 	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -11355,7 +11236,7 @@ loop383:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
 	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
-	FLDPQ 32(R1), (F22, F21)
+	FLDPQ 32(R3), (F22, F21)
 	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
 	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -11381,27 +11262,27 @@ loop383:
 	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
 	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
 	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop383
 end382:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop381
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F2, F0), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F2, F0), 0(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
-	FSTPQ (F1, F3), 32(R3)
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F1, F3), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
+	FSTPQ (F0, F0), 32(R3)
 	JMP end379
 end380:
-	MOVD $0, R1
+	MOVD $0, R3
 loop384:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
@@ -11411,31 +11292,31 @@ loop384:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop385:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F17
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F17
 	WORD $0x0e205a31 // cnt v17.8b, v17.8b
 	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVD F17, R5
-	CMP $0, R5
+	FMOVD F17, R6
+	CMP $0, R6
 	BEQ end386
 loop387:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F26, F25)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F26, F25)
 	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
 	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
@@ -11461,7 +11342,7 @@ loop387:
 	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
 	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
 	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
-	FLDPQ 32(R4), (F26, F25)
+	FLDPQ 32(R5), (F26, F25)
 	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
 	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
@@ -11487,7 +11368,7 @@ loop387:
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
 	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
-	FLDPQ 64(R4), (F26, F25)
+	FLDPQ 64(R5), (F26, F25)
 	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
 	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
@@ -11513,7 +11394,7 @@ loop387:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
 	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
-	FLDPQ 96(R4), (F26, F25)
+	FLDPQ 96(R5), (F26, F25)
 	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
 	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
 	WORD $0x6f00e411 // movi v17.2d, #0
@@ -11539,35 +11420,35 @@ loop387:
 	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
 	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
 	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop387
 end386:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop385
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F6, F2), 0(R5)
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F6, F2), 0(R6)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 0(R4)
-	FSTPQ (F5, F1), 32(R5)
+	FSTPQ (F2, F2), 0(R5)
+	FSTPQ (F5, F1), 32(R6)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 32(R4)
-	FSTPQ (F4, F0), 64(R5)
+	FSTPQ (F1, F1), 32(R5)
+	FSTPQ (F4, F0), 64(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F3, F16), 96(R5)
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F3, F16), 96(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R4)
-	ADD $32, R1, R1
-	CMP R3, R1
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
 	BLT loop384
 end379:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
@@ -11576,58 +11457,58 @@ end379:
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 	JMP end377
 end378:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V6.B16
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	MOVD 240(R0), R3
-	CMP $16, R3
+	MOVD 240(R0), R4
+	CMP $16, R4
 	BNE end389
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop390:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F2
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F2
 	WORD $0x0e205842 // cnt v2.8b, v2.8b
 	WORD $0x0e31b842 // addv b2, v2.8b
-	FMOVD F2, R3
-	CMP $0, R3
+	FMOVD F2, R4
+	CMP $0, R4
 	BEQ end391
 loop392:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F3, F2)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F3, F2)
 	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
 	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
 	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
@@ -11644,7 +11525,7 @@ loop392:
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
 	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R1), (F3, F2)
+	FLDPQ 32(R3), (F3, F2)
 	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
 	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
 	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
@@ -11661,27 +11542,27 @@ loop392:
 	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
 	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
 	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop392
 end391:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop390
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F1, F14), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F1, F14), 0(R4)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 0(R1)
-	FSTPQ (F0, F11), 32(R3)
+	FSTPQ (F1, F1), 0(R3)
+	FSTPQ (F0, F11), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
+	FSTPQ (F0, F0), 32(R3)
 	JMP end388
 end389:
-	MOVD $0, R1
+	MOVD $0, R3
 loop393:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
@@ -11691,31 +11572,31 @@ loop393:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
 loop394:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F11
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F11
 	WORD $0x0e20596b // cnt v11.8b, v11.8b
 	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVD F11, R5
-	CMP $0, R5
+	FMOVD F11, R6
+	CMP $0, R6
 	BEQ end395
 loop396:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F12, F11)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F12, F11)
 	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
 	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
 	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
@@ -11732,7 +11613,7 @@ loop396:
 	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 32(R4), (F12, F11)
+	FLDPQ 32(R5), (F12, F11)
 	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
 	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
 	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
@@ -11749,7 +11630,7 @@ loop396:
 	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 64(R4), (F12, F11)
+	FLDPQ 64(R5), (F12, F11)
 	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
 	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
 	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
@@ -11766,7 +11647,7 @@ loop396:
 	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 96(R4), (F12, F11)
+	FLDPQ 96(R5), (F12, F11)
 	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
 	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
 	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
@@ -11783,35 +11664,35 @@ loop396:
 	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
 	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop396
 end395:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop394
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	FSTPQ (F5, F1), 0(R5)
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 0(R4)
-	FSTPQ (F4, F0), 32(R5)
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F3, F18), 64(R5)
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F2, F15), 96(R5)
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F15), 96(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R4)
-	ADD $32, R1, R1
-	CMP R3, R1
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
 	BLT loop393
 end388:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
@@ -11820,38 +11701,38 @@ end388:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end377:
 end355:
 end349:
 	JMP summed345
 end348:
-	MOVBU 906(R0), R1
-	CMP $0, R1
+	MOVBU 906(R0), R3
+	CMP $0, R3
 	BEQ end397
-	MOVD 2768(R0), R1
-	MOVD 160(R1), R1
-	CMP $0, R1
+	MOVD 2744(R0), R3
+	MOVD 136(R3), R3
+	CMP $0, R3
 	BEQ end399
-	MOVD 2768(R0), R1
-	MOVD 176(R1), R3
-	MOVD 0(R1), R1
-	SUB R1, R3, R4
-	MOVD 240(R0), R3
-	CMP $16, R3
+	MOVD 2744(R0), R3
+	MOVD 152(R3), R4
+	MOVD 0(R3), R3
+	SUB R3, R4, R5
+	MOVD 240(R0), R4
+	CMP $16, R4
 	BNE end401
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
@@ -11861,54 +11742,54 @@ end348:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R5
-	MOVD 96(R5), R3
-	MOVD 120(R5), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R10
-	MOVD 0(R5), R9
-	MOVD 80(R5), R8
-	MOVD $0, R7
+	MOVD 2744(R0), R6
+	MOVD 96(R6), R4
+	MOVD 120(R6), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R11
+	MOVD 0(R6), R10
+	MOVD 80(R6), R9
+	MOVD $0, R8
 loop402:
-	ADD R7<<3, R10, R1
-	MOVD 0(R1), R6
-	FMOVD R6, F1
+	ADD R8<<3, R11, R3
+	MOVD 0(R3), R7
+	FMOVD R7, F1
 	WORD $0x0e205821 // cnt v1.8b, v1.8b
 	WORD $0x0e31b821 // addv b1, v1.8b
-	FMOVD F1, R5
-	CMP $0, R5
+	FMOVD F1, R6
+	CMP $0, R6
 	BEQ end403
 loop404:
-	RBIT R6, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R9, R3
-	FLDPQ 0(R3), (F6, F3)
-	ADD R4<<0, R3, R1
-	FLDPQ 0(R1), (F2, F1)
+	RBIT R7, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R10, R4
+	FLDPQ 0(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 0(R3), (F2, F1)
 	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
-	FLDPQ 32(R3), (F6, F3)
-	ADD R4<<0, R3, R1
-	FLDPQ 32(R1), (F2, F1)
+	FLDPQ 32(R4), (F6, F3)
+	ADD R5<<0, R4, R3
+	FLDPQ 32(R3), (F2, F1)
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	SUB $1, R6, R1
-	AND R6, R1, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R7, R3
+	AND R7, R3, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop404
 end403:
-	ADD $4096, R9, R9
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD $4096, R10, R10
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop402
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
@@ -11918,8 +11799,8 @@ end403:
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F11, F7), 0(R3)
-	FSTPQ (F2, F1), 0(R1)
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
 	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
@@ -11929,11 +11810,11 @@ end403:
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F0, F4), 32(R3)
-	FSTPQ (F2, F1), 32(R1)
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
 	JMP end400
 end401:
-	MOVD $0, R1
+	MOVD $0, R3
 loop405:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
@@ -11951,73 +11832,291 @@ loop405:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R13
-	MOVD 0(R7), R5
-	ADD R1<<2, R5, R12
-	LSL $2, R3, R11
-	MOVD 80(R7), R10
-	MOVD $0, R9
+	MOVD 2744(R0), R8
+	MOVD 96(R8), R7
+	MOVD 120(R8), R6
+	MUL R6, R2, R6
+	ADD R6<<3, R7, R14
+	MOVD 0(R8), R6
+	ADD R3<<2, R6, R13
+	LSL $2, R4, R12
+	MOVD 80(R8), R11
+	MOVD $0, R10
 loop406:
-	ADD R9<<3, R13, R5
-	MOVD 0(R5), R8
-	FMOVD R8, F15
+	ADD R10<<3, R14, R6
+	MOVD 0(R6), R9
+	FMOVD R9, F15
 	WORD $0x0e2059ef // cnt v15.8b, v15.8b
 	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVD F15, R7
-	CMP $0, R7
+	FMOVD F15, R8
+	CMP $0, R8
 	BEQ end407
 loop408:
-	RBIT R8, R5
-	CLZ R5, R5
-	MUL R11, R5, R5
-	ADD R5<<0, R12, R6
-	FLDPQ 0(R6), (F18, F17)
-	ADD R4<<0, R6, R5
-	FLDPQ 0(R5), (F16, F15)
+	RBIT R9, R6
+	CLZ R6, R6
+	MUL R12, R6, R6
+	ADD R6<<0, R13, R7
+	FLDPQ 0(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 0(R6), (F16, F15)
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
 	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	FLDPQ 32(R6), (F18, F17)
-	ADD R4<<0, R6, R5
-	FLDPQ 32(R5), (F16, F15)
+	FLDPQ 32(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 32(R6), (F16, F15)
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
-	FLDPQ 64(R6), (F18, F17)
-	ADD R4<<0, R6, R5
-	FLDPQ 64(R5), (F16, F15)
+	FLDPQ 64(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 64(R6), (F16, F15)
 	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
 	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
 	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 96(R6), (F18, F17)
-	ADD R4<<0, R6, R5
-	FLDPQ 96(R5), (F16, F15)
+	FLDPQ 96(R7), (F18, F17)
+	ADD R5<<0, R7, R6
+	FLDPQ 96(R6), (F16, F15)
 	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
 	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	SUB $1, R8, R5
-	AND R8, R5, R8
-	ADD $-1, R7, R7
-	CMP $0, R7
+	SUB $1, R9, R6
+	AND R9, R6, R9
+	ADD $-1, R8, R8
+	CMP $0, R8
 	BNE loop408
 end407:
-	LSL $6, R11, R5
-	ADD R5<<0, R12, R12
-	ADD $1, R9, R9
-	CMP R10, R9
+	LSL $6, R12, R6
+	ADD R6<<0, R13, R13
+	ADD $1, R10, R10
+	CMP R11, R10
 	BLT loop406
+	MOVD 120(R0), R7
+	MOVD 144(R0), R6
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R6, R6
+	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
+	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
+	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
+	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
+	FMOVQ 32(R26), F10
+	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
+	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
+	FSTPQ (F14, F6), 0(R7)
+	FSTPQ (F15, F10), 0(R6)
+	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
+	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
+	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
+	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
+	FMOVQ 32(R26), F5
+	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
+	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
+	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
+	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
+	FSTPQ (F13, F4), 32(R7)
+	FSTPQ (F6, F5), 32(R6)
+	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
+	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
+	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
+	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
+	FMOVQ 32(R26), F3
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	FSTPQ (F12, F2), 64(R7)
+	FSTPQ (F4, F3), 64(R6)
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
+	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
+	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F0), 96(R7)
+	FSTPQ (F2, F1), 96(R6)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop405
+end400:
+	JMP end398
+end399:
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end410
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V4.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V8.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop411:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F1
+	WORD $0x0e205821 // cnt v1.8b, v1.8b
+	WORD $0x0e31b821 // addv b1, v1.8b
+	FMOVD F1, R4
+	CMP $0, R4
+	BEQ end412
+loop413:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
+	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	FLDPQ 32(R3), (F6, F3)
+	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
+	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop413
+end412:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop411
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
+	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
+	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
+	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F11, F7), 0(R4)
+	FSTPQ (F2, F1), 0(R3)
+	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
+	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
+	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
+	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
+	FMOVQ 32(R26), F1
+	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
+	FSTPQ (F0, F4), 32(R4)
+	FSTPQ (F2, F1), 32(R3)
+	JMP end409
+end410:
+	MOVD $0, R3
+loop414:
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V4.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V2.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V19.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V5.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V3.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V1.B16
+	MOVD 2744(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop415:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R6
+	CMP $0, R6
+	BEQ end416
+loop417:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	FLDPQ 32(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
+	FLDPQ 64(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
+	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
+	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
+	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
+	FLDPQ 96(R5), (F18, F17)
+	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
+	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
+	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
+	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
+	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop417
+end416:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop415
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
-	ADD R1<<2, R6, R6
-	ADD R1<<2, R5, R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
 	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
@@ -12062,348 +12161,130 @@ end407:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F11, F0), 96(R6)
 	FSTPQ (F2, F1), 96(R5)
-	ADD $32, R1, R1
-	CMP R3, R1
-	BLT loop405
-end400:
-	JMP end398
-end399:
-	MOVD 240(R0), R3
-	CMP $16, R3
-	BNE end410
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V7.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V4.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V8.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
-loop411:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F1
-	WORD $0x0e205821 // cnt v1.8b, v1.8b
-	WORD $0x0e31b821 // addv b1, v1.8b
-	FMOVD F1, R3
-	CMP $0, R3
-	BEQ end412
-loop413:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F6, F3)
-	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
-	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
-	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea6856b // add v11.4s, v11.4s, v6.4s
-	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
-	FLDPQ 32(R1), (F6, F3)
-	WORD $0x4f3004c2 // sshr v2.4s, v6.4s, #16
-	WORD $0x4f300461 // sshr v1.4s, v3.4s, #16
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
-	BNE loop413
-end412:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
-	BLT loop411
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
-	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
-	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
-	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F11, F7), 0(R3)
-	FSTPQ (F2, F1), 0(R1)
-	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
-	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
-	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
-	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F0, F4), 32(R3)
-	FSTPQ (F2, F1), 32(R1)
-	JMP end409
-end410:
-	MOVD $0, R1
-loop414:
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V6.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V4.B16
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V2.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V0.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V19.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V5.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V3.B16
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V1.B16
-	MOVD 2768(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R11
-	MOVD 0(R6), R4
-	ADD R1<<2, R4, R10
-	LSL $2, R3, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
-loop415:
-	ADD R7<<3, R11, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F15
-	WORD $0x0e2059ef // cnt v15.8b, v15.8b
-	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVD F15, R5
-	CMP $0, R5
-	BEQ end416
-loop417:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R9, R4, R4
-	ADD R4<<0, R10, R4
-	FLDPQ 0(R4), (F18, F17)
-	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
-	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
-	WORD $0x4eb285ce // add v14.4s, v14.4s, v18.4s
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	FLDPQ 32(R4), (F18, F17)
-	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
-	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf84a5 // add v5.4s, v5.4s, v15.4s
-	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
-	WORD $0x4eb18484 // add v4.4s, v4.4s, v17.4s
-	FLDPQ 64(R4), (F18, F17)
-	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
-	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
-	WORD $0x4eb08508 // add v8.4s, v8.4s, v16.4s
-	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
-	WORD $0x4eb2858c // add v12.4s, v12.4s, v18.4s
-	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 96(R4), (F18, F17)
-	WORD $0x4f300650 // sshr v16.4s, v18.4s, #16
-	WORD $0x4f30062f // sshr v15.4s, v17.4s, #16
-	WORD $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
-	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
-	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
-	BNE loop417
-end416:
-	LSL $6, R9, R4
-	ADD R4<<0, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop415
-	MOVD 120(R0), R5
-	MOVD 144(R0), R4
-	ADD R1<<2, R5, R5
-	ADD R1<<2, R4, R4
-	WORD $0x4f3005cf // sshr v15.4s, v14.4s, #16
-	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
-	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
-	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
-	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
-	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
-	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
-	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
-	FSTPQ (F14, F6), 0(R5)
-	FSTPQ (F15, F10), 0(R4)
-	WORD $0x4f3005a6 // sshr v6.4s, v13.4s, #16
-	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
-	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
-	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
-	FSTPQ (F13, F4), 32(R5)
-	FSTPQ (F6, F5), 32(R4)
-	WORD $0x4f300584 // sshr v4.4s, v12.4s, #16
-	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
-	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
-	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
-	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
-	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
-	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
-	FSTPQ (F12, F2), 64(R5)
-	FSTPQ (F4, F3), 64(R4)
-	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
-	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
-	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
-	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
-	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
-	FSTPQ (F11, F0), 96(R5)
-	FSTPQ (F2, F1), 96(R4)
-	ADD $32, R1, R1
-	CMP R3, R1
+	ADD $32, R3, R3
+	CMP R4, R3
 	BLT loop414
 end409:
 end398:
 	JMP fitOnce347
 end397:
 inLanes346:
-	MOVD 240(R0), R8
-	CMP $16, R8
+	MOVD 240(R0), R9
+	CMP $16, R9
 	BNE end419
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end421
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop422:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F0
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R4
+	CMP $0, R4
 	BEQ end423
 loop424:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F2, F0)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R1), (F2, F0)
+	FLDPQ 32(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop424
 end423:
-	ADD $4096, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop422
 	JMP end420
 end421:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
 loop425:
-	MOVHU 0(R6), R3
-	AND $15, R3, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 0(R1), (F2, F0)
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R1), (F2, F0)
+	FLDPQ 32(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	LSR $4, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 1024(R1), (F2, F0)
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 1024(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 1056(R1), (F2, F0)
+	FLDPQ 1056(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	LSR $8, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 2048(R1), (F2, F0)
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2080(R1), (F2, F0)
+	FLDPQ 2080(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	LSR $12, R3, R1
-	AND $15, R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 3072(R1), (F2, F0)
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 3072(R3), (F2, F0)
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 3104(R1), (F2, F0)
+	FLDPQ 3104(R3), (F2, F0)
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD $2, R6, R6
-	ADD $4096, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	ADD $4096, R6, R6
+	CMP R5, R6
 	BLT loop425
 end420:
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F5, F3), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F5, F3), 0(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R1)
-	FSTPQ (F4, F1), 32(R3)
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R1)
+	FSTPQ (F0, F0), 32(R3)
 	JMP chunked418
 end419:
-	CMP $32, R8
+	CMP $32, R9
 	BNE end426
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
@@ -12413,151 +12294,151 @@ end419:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end428
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R8
-	MOVD 0(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop429:
-	ADD R5<<3, R8, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F5
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F5
 	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
 	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R3
-	CMP $0, R3
+	FMOVD F5, R4
+	CMP $0, R4
 	BEQ end430
 loop431:
-	RBIT R4, R1
-	CLZ R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R7, R1
-	FLDPQ 0(R1), (F6, F5)
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F6, F5)
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FLDPQ 32(R1), (F6, F5)
+	FLDPQ 32(R3), (F6, F5)
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FLDPQ 64(R1), (F6, F5)
+	FLDPQ 64(R3), (F6, F5)
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	FLDPQ 96(R1), (F6, F5)
+	FLDPQ 96(R3), (F6, F5)
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop431
 end430:
-	ADD $8192, R7, R7
-	ADD $1, R5, R5
-	CMP R6, R5
+	ADD $8192, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop429
 	JMP end427
 end428:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
 loop432:
-	MOVHU 0(R6), R3
-	AND $15, R3, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 0(R1), (F6, F5)
+	MOVHU 0(R7), R4
+	AND $15, R4, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 0(R3), (F6, F5)
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FLDPQ 32(R1), (F6, F5)
+	FLDPQ 32(R3), (F6, F5)
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FLDPQ 64(R1), (F6, F5)
+	FLDPQ 64(R3), (F6, F5)
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	FLDPQ 96(R1), (F6, F5)
+	FLDPQ 96(R3), (F6, F5)
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	LSR $4, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 2048(R1), (F6, F5)
+	LSR $4, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 2048(R3), (F6, F5)
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FLDPQ 2080(R1), (F6, F5)
+	FLDPQ 2080(R3), (F6, F5)
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FLDPQ 2112(R1), (F6, F5)
+	FLDPQ 2112(R3), (F6, F5)
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	FLDPQ 2144(R1), (F6, F5)
+	FLDPQ 2144(R3), (F6, F5)
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	LSR $8, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 4096(R1), (F6, F5)
+	LSR $8, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 4096(R3), (F6, F5)
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FLDPQ 4128(R1), (F6, F5)
+	FLDPQ 4128(R3), (F6, F5)
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FLDPQ 4160(R1), (F6, F5)
+	FLDPQ 4160(R3), (F6, F5)
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	FLDPQ 4192(R1), (F6, F5)
+	FLDPQ 4192(R3), (F6, F5)
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	LSR $12, R3, R1
-	AND $15, R1, R1
-	LSL $7, R1, R1
-	ADD R1<<0, R5, R1
-	FLDPQ 6144(R1), (F6, F5)
+	LSR $12, R4, R3
+	AND $15, R3, R3
+	LSL $7, R3, R3
+	ADD R3<<0, R6, R3
+	FLDPQ 6144(R3), (F6, F5)
 	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FLDPQ 6176(R1), (F6, F5)
+	FLDPQ 6176(R3), (F6, F5)
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
 	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	FLDPQ 6208(R1), (F6, F5)
+	FLDPQ 6208(R3), (F6, F5)
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	FLDPQ 6240(R1), (F6, F5)
+	FLDPQ 6240(R3), (F6, F5)
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	ADD $2, R6, R6
-	ADD $8192, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	ADD $8192, R6, R6
+	CMP R5, R6
 	BLT loop432
 end427:
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	FSTPQ (F3, F9), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F3, F9), 0(R4)
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FSTPQ (F3, F3), 0(R1)
-	FSTPQ (F2, F8), 32(R3)
+	FSTPQ (F3, F3), 0(R3)
+	FSTPQ (F2, F8), 32(R4)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 32(R1)
-	FSTPQ (F1, F7), 64(R3)
+	FSTPQ (F2, F2), 32(R3)
+	FSTPQ (F1, F7), 64(R4)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 64(R1)
-	FSTPQ (F0, F4), 96(R3)
+	FSTPQ (F1, F1), 64(R3)
+	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R1)
+	FSTPQ (F0, F0), 96(R3)
 	JMP chunked418
 end426:
-	MOVD $0, R7
+	MOVD $0, R8
 loop433:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
@@ -12575,275 +12456,275 @@ loop433:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2352(R0), R1
-	CMP $0, R1
+	MOVD 2328(R0), R3
+	CMP $0, R3
 	BNE end435
-	MOVD 2768(R0), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R11
-	MOVD 0(R4), R1
-	ADD R7<<2, R1, R10
-	LSL $2, R8, R9
-	MOVD 80(R4), R6
-	MOVD $0, R5
+	MOVD 2744(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R12
+	MOVD 0(R5), R3
+	ADD R8<<2, R3, R11
+	LSL $2, R9, R10
+	MOVD 80(R5), R7
+	MOVD $0, R6
 loop436:
-	ADD R5<<3, R11, R1
-	MOVD 0(R1), R4
-	FMOVD R4, F9
+	ADD R6<<3, R12, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R3
-	CMP $0, R3
+	FMOVD F9, R4
+	CMP $0, R4
 	BEQ end437
 loop438:
-	RBIT R4, R1
-	CLZ R1, R1
-	MUL R9, R1, R1
-	ADD R1<<0, R10, R1
-	FLDPQ 0(R1), (F10, F9)
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R10, R3, R3
+	ADD R3<<0, R11, R3
+	FLDPQ 0(R3), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R1), (F10, F9)
+	FLDPQ 32(R3), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R1), (F10, F9)
+	FLDPQ 64(R3), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R1), (F10, F9)
+	FLDPQ 96(R3), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R1), (F10, F9)
+	FLDPQ 128(R3), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R1), (F10, F9)
+	FLDPQ 160(R3), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R1), (F10, F9)
+	FLDPQ 192(R3), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R1), (F10, F9)
+	FLDPQ 224(R3), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	SUB $1, R4, R1
-	AND R4, R1, R4
-	ADD $-1, R3, R3
-	CMP $0, R3
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
 	BNE loop438
 end437:
-	LSL $6, R9, R1
-	ADD R1<<0, R10, R10
-	ADD $1, R5, R5
-	CMP R6, R5
+	LSL $6, R10, R3
+	ADD R3<<0, R11, R11
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop436
 	JMP end434
 end435:
-	MOVD 2768(R0), R1
-	MOVD 96(R1), R3
-	MOVD 120(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
-	MOVD 2344(R0), R1
-	ADD R7<<2, R1, R5
-	MOVD 2344(R0), R3
-	MOVD 2352(R0), R1
-	ADD R1<<2, R3, R4
-	LSL $2, R8, R3
+	MOVD 2744(R0), R3
+	MOVD 96(R3), R4
+	MOVD 120(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
+	MOVD 2320(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2320(R0), R4
+	MOVD 2328(R0), R3
+	ADD R3<<2, R4, R5
+	LSL $2, R9, R4
 loop439:
-	MOVHU 0(R6), R1
-	AND $15, R1, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	MOVD $0, R9
-	MUL R9, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F10, F9)
+	MOVHU 0(R7), R3
+	AND $15, R3, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	MOVD $0, R10
+	MUL R10, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R9), (F10, F9)
+	FLDPQ 32(R10), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R9), (F10, F9)
+	FLDPQ 64(R10), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R9), (F10, F9)
+	FLDPQ 96(R10), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R9), (F10, F9)
+	FLDPQ 128(R10), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R9), (F10, F9)
+	FLDPQ 160(R10), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R9), (F10, F9)
+	FLDPQ 192(R10), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R9), (F10, F9)
+	FLDPQ 224(R10), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	LSR $4, R1, R9
-	AND $15, R9, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	LSL $4, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F10, F9)
+	LSR $4, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $4, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R9), (F10, F9)
+	FLDPQ 32(R10), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R9), (F10, F9)
+	FLDPQ 64(R10), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R9), (F10, F9)
+	FLDPQ 96(R10), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R9), (F10, F9)
+	FLDPQ 128(R10), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R9), (F10, F9)
+	FLDPQ 160(R10), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R9), (F10, F9)
+	FLDPQ 192(R10), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R9), (F10, F9)
+	FLDPQ 224(R10), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	LSR $8, R1, R9
-	AND $15, R9, R9
-	MUL R3, R9, R9
-	ADD R9<<0, R5, R10
-	LSL $5, R3, R9
-	ADD R9<<0, R10, R9
-	FLDPQ 0(R9), (F10, F9)
+	LSR $8, R3, R10
+	AND $15, R10, R10
+	MUL R4, R10, R10
+	ADD R10<<0, R6, R11
+	LSL $5, R4, R10
+	ADD R10<<0, R11, R10
+	FLDPQ 0(R10), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R9), (F10, F9)
+	FLDPQ 32(R10), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R9), (F10, F9)
+	FLDPQ 64(R10), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R9), (F10, F9)
+	FLDPQ 96(R10), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R9), (F10, F9)
+	FLDPQ 128(R10), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R9), (F10, F9)
+	FLDPQ 160(R10), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R9), (F10, F9)
+	FLDPQ 192(R10), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R9), (F10, F9)
+	FLDPQ 224(R10), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	LSR $12, R1, R1
-	AND $15, R1, R1
-	MUL R3, R1, R1
-	ADD R1<<0, R5, R9
-	MOVD $48, R1
-	MUL R1, R3, R1
-	ADD R1<<0, R9, R1
-	FLDPQ 0(R1), (F10, F9)
+	LSR $12, R3, R3
+	AND $15, R3, R3
+	MUL R4, R3, R3
+	ADD R3<<0, R6, R10
+	MOVD $48, R3
+	MUL R3, R4, R3
+	ADD R3<<0, R10, R3
+	FLDPQ 0(R3), (F10, F9)
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	FLDPQ 32(R1), (F10, F9)
+	FLDPQ 32(R3), (F10, F9)
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4ea98610 // add v16.4s, v16.4s, v9.4s
-	FLDPQ 64(R1), (F10, F9)
+	FLDPQ 64(R3), (F10, F9)
 	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	FLDPQ 96(R1), (F10, F9)
+	FLDPQ 96(R3), (F10, F9)
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ea985ce // add v14.4s, v14.4s, v9.4s
-	FLDPQ 128(R1), (F10, F9)
+	FLDPQ 128(R3), (F10, F9)
 	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
 	WORD $0x4ea985ad // add v13.4s, v13.4s, v9.4s
-	FLDPQ 160(R1), (F10, F9)
+	FLDPQ 160(R3), (F10, F9)
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9858c // add v12.4s, v12.4s, v9.4s
-	FLDPQ 192(R1), (F10, F9)
+	FLDPQ 192(R3), (F10, F9)
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	FLDPQ 224(R1), (F10, F9)
+	FLDPQ 224(R3), (F10, F9)
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	ADD $2, R6, R6
-	LSL $6, R3, R1
-	ADD R1<<0, R5, R5
-	CMP R4, R5
+	ADD $2, R7, R7
+	LSL $6, R4, R3
+	ADD R3<<0, R6, R6
+	CMP R5, R6
 	BLT loop439
 end434:
-	MOVD 120(R0), R3
-	MOVD 144(R0), R1
-	ADD R7<<2, R3, R3
-	ADD R7<<2, R1, R1
-	FSTPQ (F7, F17), 0(R3)
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	ADD R8<<2, R4, R4
+	ADD R8<<2, R3, R3
+	FSTPQ (F7, F17), 0(R4)
 	WORD $0x6f00e407 // movi v7.2d, #0
-	FSTPQ (F7, F7), 0(R1)
-	FSTPQ (F6, F16), 32(R3)
+	FSTPQ (F7, F7), 0(R3)
+	FSTPQ (F6, F16), 32(R4)
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 32(R1)
-	FSTPQ (F5, F15), 64(R3)
+	FSTPQ (F6, F6), 32(R3)
+	FSTPQ (F5, F15), 64(R4)
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 64(R1)
-	FSTPQ (F4, F14), 96(R3)
+	FSTPQ (F5, F5), 64(R3)
+	FSTPQ (F4, F14), 96(R4)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 96(R1)
-	FSTPQ (F3, F13), 128(R3)
+	FSTPQ (F4, F4), 96(R3)
+	FSTPQ (F3, F13), 128(R4)
 	WORD $0x6f00e403 // movi v3.2d, #0
-	FSTPQ (F3, F3), 128(R1)
-	FSTPQ (F2, F12), 160(R3)
+	FSTPQ (F3, F3), 128(R3)
+	FSTPQ (F2, F12), 160(R4)
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 160(R1)
-	FSTPQ (F1, F11), 192(R3)
+	FSTPQ (F2, F2), 160(R3)
+	FSTPQ (F1, F11), 192(R4)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 192(R1)
-	FSTPQ (F0, F8), 224(R3)
+	FSTPQ (F1, F1), 192(R3)
+	FSTPQ (F0, F8), 224(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 224(R1)
-	ADD $64, R7, R7
-	CMP R8, R7
+	FSTPQ (F0, F0), 224(R3)
+	ADD $64, R8, R8
+	CMP R9, R8
 	BLT loop433
 chunked418:
-	MOVBU 913(R0), R1
-	CMP $0, R1
+	MOVBU 913(R0), R3
+	CMP $0, R3
 	BNE summed345
 fitOnce347:
-	MOVBU 905(R0), R1
-	CMP $0, R1
+	MOVBU 905(R0), R3
+	CMP $0, R3
 	BEQ end440
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1408(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1412(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1444(R0), F0
+	FMOVS 1420(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
-	MOVBU 1448(R0), R1
-	CMP $0, R1
+	MOVD 120(R0), R10
+	MOVD 144(R0), R9
+	MOVBU 1424(R0), R3
+	CMP $0, R3
 	BEQ end442
-	MOVD 240(R0), R7
-	MOVD $0, R6
+	MOVD 240(R0), R8
+	MOVD $0, R7
 loop443:
-	ADD R6<<2, R9, R5
-	ADD R6<<2, R8, R4
-	ADD R6<<2, R9, R3
-	ADD R6<<2, R8, R1
-	FLDPQ 0(R3), (F17, F16)
-	FLDPQ 0(R1), (F3, F2)
+	ADD R7<<2, R10, R6
+	ADD R7<<2, R9, R5
+	ADD R7<<2, R10, R4
+	ADD R7<<2, R9, R3
+	FLDPQ 0(R4), (F17, F16)
+	FLDPQ 0(R3), (F3, F2)
 	WORD $0x4f210621 // sshr v1.4s, v17.4s, #31
 	WORD $0x4f210600 // sshr v0.4s, v16.4s, #31
 	WORD $0x4ea1846d // add v13.4s, v3.4s, v1.4s
@@ -12878,25 +12759,25 @@ loop443:
 	WORD $0x4f210440 // sshr v0.4s, v2.4s, #31
 	WORD $0x6ea185e1 // sub v1.4s, v15.4s, v1.4s
 	WORD $0x6ea085c0 // sub v0.4s, v14.4s, v0.4s
-	FSTPQ (F3, F2), 0(R5)
-	FSTPQ (F1, F0), 0(R4)
-	ADD $8, R6, R6
-	CMP R7, R6
+	FSTPQ (F3, F2), 0(R6)
+	FSTPQ (F1, F0), 0(R5)
+	ADD $8, R7, R7
+	CMP R8, R7
 	BLT loop443
 	JMP end441
 end442:
-	MOVBU 906(R0), R1
-	CMP $0, R1
+	MOVBU 906(R0), R3
+	CMP $0, R3
 	BEQ end445
-	MOVD 240(R0), R7
-	MOVD $0, R6
+	MOVD 240(R0), R8
+	MOVD $0, R7
 loop446:
-	ADD R6<<2, R9, R5
-	ADD R6<<2, R8, R4
-	ADD R6<<2, R9, R3
-	ADD R6<<2, R8, R1
-	FLDPQ 0(R3), (F3, F2)
-	FLDPQ 0(R1), (F1, F0)
+	ADD R7<<2, R10, R6
+	ADD R7<<2, R9, R5
+	ADD R7<<2, R10, R4
+	ADD R7<<2, R9, R3
+	FLDPQ 0(R4), (F3, F2)
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4e241c2e // and v14.16b, v1.16b, v4.16b
 	WORD $0x4e241c0d // and v13.16b, v0.16b, v4.16b
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -12936,21 +12817,21 @@ loop446:
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	FSTPQ (F17, F16), 0(R5)
+	FSTPQ (F17, F16), 0(R6)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R4)
-	ADD $8, R6, R6
-	CMP R7, R6
+	FSTPQ (F0, F0), 0(R5)
+	ADD $8, R7, R7
+	CMP R8, R7
 	BLT loop446
 	JMP end444
 end445:
-	MOVD 240(R0), R6
-	MOVD $0, R5
+	MOVD 240(R0), R7
+	MOVD $0, R6
 loop447:
-	ADD R5<<2, R9, R4
-	ADD R5<<2, R8, R3
-	ADD R5<<2, R9, R1
-	FLDPQ 0(R1), (F14, F13)
+	ADD R6<<2, R10, R5
+	ADD R6<<2, R9, R4
+	ADD R6<<2, R10, R3
+	FLDPQ 0(R3), (F14, F13)
 	WORD $0x4ea765c1 // smax v1.4s, v14.4s, v7.4s
 	WORD $0x4ea765a0 // smax v0.4s, v13.4s, v7.4s
 	WORD $0x4ea66c21 // smin v1.4s, v1.4s, v6.4s
@@ -12969,11 +12850,11 @@ loop447:
 	WORD $0x6ea2856b // sub v11.4s, v11.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	FSTPQ (F12, F4), 0(R4)
+	FSTPQ (F12, F4), 0(R5)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	ADD $8, R5, R5
-	CMP R6, R5
+	FSTPQ (F0, F0), 0(R4)
+	ADD $8, R6, R6
+	CMP R7, R6
 	BLT loop447
 end444:
 end441:
@@ -12983,82 +12864,82 @@ end441:
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1456(R0), (F1, F0)
+	FLDPQ 1432(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1456(R0)
+	FSTPQ (F1, F0), 1432(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1520(R0), (F1, F0)
+	FLDPQ 1496(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1520(R0)
+	FSTPQ (F1, F0), 1496(R0)
 end440:
 summed345:
-	MOVBU 908(R0), R1
-	CMP $0, R1
+	MOVBU 908(R0), R3
+	CMP $0, R3
 	BEQ end449
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 32(RSP)
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1596(R0), F0
+	FMOVS 1572(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1736(R0), F0
+	FMOVS 1712(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1740(R0), F0
+	FMOVS 1716(R0), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1744(R0), F0
+	FMOVS 1720(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1748(R0), F0
+	FMOVS 1724(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 0(R0), R12
-	MOVD 96(R0), R11
-	MOVD 24(R0), R10
-	MOVD 48(R0), R9
-	MOVD 72(R0), R8
-	FMOVS 1184(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	MOVD 0(R0), R14
+	MOVD 96(R0), R13
+	MOVD 24(R0), R12
+	MOVD 48(R0), R11
+	MOVD 72(R0), R10
 	FMOVS 1160(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1144(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1148(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1176(R0), F0
+	FMOVS 1152(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 120(R0), R7
-	MOVD 144(R0), R6
-	MOVD 240(R0), R5
-	MOVD $0, R4
+	MOVD 120(R0), R9
+	MOVD 144(R0), R8
+	MOVD 240(R0), R7
+	MOVD $0, R6
 loop450:
-	LSR $6, R4, R3
-	ADD $64, R4, R1
-	CMP R5, R1
-	CSEL LT, R1, R5, R15
-	MOVD $0, R1
+	LSR $6, R6, R5
+	ADD $64, R6, R3
+	CMP R7, R3
+	CSEL LT, R3, R7, R4
+	MOVD $0, R3
 loop451:
-	ADD R4<<2, R7, R14
-	ADD R4<<2, R6, R13
-	FLDPQ 0(R14), (F27, F26)
-	FLDPQ 0(R13), (F25, F24)
-	ADD R4<<2, R10, R13
-	FLDPQ 0(R13), (F21, F20)
+	ADD R6<<2, R9, R16
+	ADD R6<<2, R8, R15
+	FLDPQ 0(R16), (F27, F26)
+	FLDPQ 0(R15), (F25, F24)
+	ADD R6<<2, R12, R15
+	FLDPQ 0(R15), (F21, F20)
 	WORD $0x6ea0b873 // neg v19.4s, v3.4s
 	WORD $0x6ea0b872 // neg v18.4s, v3.4s
 	WORD $0x4eb346b3 // sshl v19.4s, v21.4s, v19.4s
@@ -13127,17 +13008,17 @@ loop451:
 	WORD $0x6eb687bd // sub v29.4s, v29.4s, v22.4s
 	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
 	WORD $0x6eb4879c // sub v28.4s, v28.4s, v20.4s
-	ADD R4<<2, R9, R13
-	FLDPQ 0(R13), (F21, F20)
+	ADD R6<<2, R11, R15
+	FLDPQ 0(R15), (F21, F20)
 	WORD $0x4eb53e7b // cmge v27.4s, v19.4s, v21.4s
 	WORD $0x4eb43e5a // cmge v26.4s, v18.4s, v20.4s
-	ADD R4<<2, R12, R13
-	FSTPQ (F19, F18), 0(R13)
-	ADD R4<<2, R11, R13
+	ADD R6<<2, R14, R15
+	FSTPQ (F19, F18), 0(R15)
+	ADD R6<<2, R13, R15
 	WORD $0x6eb58675 // sub v21.4s, v19.4s, v21.4s
 	WORD $0x6eb48654 // sub v20.4s, v18.4s, v20.4s
-	FSTPQ (F21, F20), 0(R13)
-	ADD R4<<2, R10, R13
+	FSTPQ (F21, F20), 0(R15)
+	ADD R6<<2, R12, R15
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x4e241f75 // and v21.16b, v27.16b, v4.16b
 	WORD $0x4e241f54 // and v20.16b, v26.16b, v4.16b
@@ -13190,40 +13071,40 @@ loop451:
 	WORD $0x6eb68631 // sub v17.4s, v17.4s, v22.4s
 	WORD $0x6eb38529 // sub v9.4s, v9.4s, v19.4s
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FSTPQ (F21, F20), 0(R13)
-	ADD R4<<2, R8, R14
-	ADD R4<<2, R8, R13
-	FLDPQ 0(R13), (F19, F18)
+	FSTPQ (F21, F20), 0(R15)
+	ADD R6<<2, R10, R16
+	ADD R6<<2, R10, R15
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
 	WORD $0x6eba8652 // sub v18.4s, v18.4s, v26.4s
-	FSTPQ (F19, F18), 0(R14)
+	FSTPQ (F19, F18), 0(R16)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
 	WORD $0x4e321f52 // and v18.16b, v26.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R13
-	LSL R4, R13, R13
-	ORR R13, R1, R1
-	ADD $8, R4, R4
-	CMP R15, R4
+	FMOVD F18, R15
+	LSL R6, R15, R15
+	ORR R15, R3, R3
+	ADD $8, R6, R6
+	CMP R4, R6
 	BLT loop451
-	MOVD 216(R0), R13
-	ADD R3<<3, R13, R14
-	MOVD 2784(R0), R13
-	ADD R3<<3, R13, R13
-	MOVBU 1188(R0), R3
-	CMP $0, R3
+	MOVD 216(R0), R4
+	ADD R5<<3, R4, R15
+	MOVD 2760(R0), R4
+	ADD R5<<3, R4, R5
+	MOVBU 1164(R0), R4
+	CMP $0, R4
 	BEQ end453
-	MOVD 0(R14), R3
-	MOVD R3, 0(R13)
+	MOVD 0(R15), R4
+	MOVD R4, 0(R5)
 	JMP end452
 end453:
-	MOVD R1, 0(R13)
+	MOVD R3, 0(R5)
 end452:
-	MOVD R1, 0(R14)
-	CMP R5, R4
+	MOVD R3, 0(R15)
+	CMP R7, R6
 	BLT loop450
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
@@ -13231,91 +13112,91 @@ end452:
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1608(R0), (F1, F0)
+	FLDPQ 1584(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1608(R0)
+	FSTPQ (F1, F0), 1584(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1672(R0), (F1, F0)
+	FLDPQ 1648(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1672(R0)
+	FSTPQ (F1, F0), 1648(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1760(R0), (F1, F0)
+	FLDPQ 1736(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1760(R0)
+	FSTPQ (F1, F0), 1736(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 	JMP end448
 end449:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1584(R0), F0
+	FMOVS 1560(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1588(R0), F0
+	FMOVS 1564(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1592(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1736(R0), F2
+	FMOVS 1712(R0), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1740(R0), F2
+	FMOVS 1716(R0), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1744(R0), F2
+	FMOVS 1720(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
-	MOVD 0(R0), R11
-	MOVD 96(R0), R10
-	MOVD 24(R0), R9
-	MOVD 48(R0), R8
-	MOVD 72(R0), R7
-	FMOVS 1184(R0), F2
-	WORD $0x4e04044c // dup v12.4s, v2.s[0]
+	MOVD 0(R0), R12
+	MOVD 96(R0), R11
+	MOVD 24(R0), R10
+	MOVD 48(R0), R9
+	MOVD 72(R0), R8
 	FMOVS 1160(R0), F2
+	WORD $0x4e04044c // dup v12.4s, v2.s[0]
+	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
-	FMOVS 1168(R0), F2
+	FMOVS 1144(R0), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1172(R0), F2
+	FMOVS 1148(R0), F2
 	WORD $0x4e040449 // dup v9.4s, v2.s[0]
-	FMOVS 1176(R0), F2
+	FMOVS 1152(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
-	MOVD 120(R0), R6
-	MOVD 240(R0), R5
-	MOVD $0, R4
+	MOVD 120(R0), R7
+	MOVD 240(R0), R6
+	MOVD $0, R5
 loop454:
-	LSR $6, R4, R3
-	ADD $64, R4, R1
-	CMP R5, R1
-	CSEL LT, R1, R5, R14
-	MOVD $0, R1
+	LSR $6, R5, R4
+	ADD $64, R5, R3
+	CMP R6, R3
+	CSEL LT, R3, R6, R15
+	MOVD $0, R3
 loop455:
-	ADD R4<<2, R6, R12
-	FLDPQ 0(R12), (F5, F4)
-	ADD R4<<2, R9, R12
-	FLDPQ 0(R12), (F3, F2)
+	ADD R5<<2, R7, R13
+	FLDPQ 0(R13), (F5, F4)
+	ADD R5<<2, R10, R13
+	FLDPQ 0(R13), (F3, F2)
 	WORD $0x6ea0b978 // neg v24.4s, v11.4s
 	WORD $0x6ea0b977 // neg v23.4s, v11.4s
 	WORD $0x4eb8447c // sshl v28.4s, v3.4s, v24.4s
@@ -13353,17 +13234,17 @@ loop455:
 	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
 	WORD $0x6ea586b5 // sub v21.4s, v21.4s, v5.4s
 	WORD $0x6ea484c6 // sub v6.4s, v6.4s, v4.4s
-	ADD R4<<2, R8, R12
-	FLDPQ 0(R12), (F24, F23)
+	ADD R5<<2, R9, R13
+	FLDPQ 0(R13), (F24, F23)
 	WORD $0x4eb83c65 // cmge v5.4s, v3.4s, v24.4s
 	WORD $0x4eb73c44 // cmge v4.4s, v2.4s, v23.4s
-	ADD R4<<2, R11, R12
-	FSTPQ (F3, F2), 0(R12)
-	ADD R4<<2, R10, R12
+	ADD R5<<2, R12, R13
+	FSTPQ (F3, F2), 0(R13)
+	ADD R5<<2, R11, R13
 	WORD $0x6eb88478 // sub v24.4s, v3.4s, v24.4s
 	WORD $0x6eb78457 // sub v23.4s, v2.4s, v23.4s
-	FSTPQ (F24, F23), 0(R12)
-	ADD R4<<2, R9, R12
+	FSTPQ (F24, F23), 0(R13)
+	ADD R5<<2, R10, R13
 	WORD $0x4e2c1cb8 // and v24.16b, v5.16b, v12.16b
 	WORD $0x4e2c1c97 // and v23.16b, v4.16b, v12.16b
 	WORD $0x4eb88463 // add v3.4s, v3.4s, v24.4s
@@ -13386,40 +13267,40 @@ loop455:
 	WORD $0x6eb78421 // sub v1.4s, v1.4s, v23.4s
 	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F26, F25), 0(R12)
-	ADD R4<<2, R7, R13
-	ADD R4<<2, R7, R12
-	FLDPQ 0(R12), (F3, F2)
+	FSTPQ (F26, F25), 0(R13)
+	ADD R5<<2, R8, R14
+	ADD R5<<2, R8, R13
+	FLDPQ 0(R13), (F3, F2)
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FSTPQ (F3, F2), 0(R13)
+	FSTPQ (F3, F2), 0(R14)
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
 	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVD F2, R12
-	LSL R4, R12, R12
-	ORR R12, R1, R1
-	ADD $8, R4, R4
-	CMP R14, R4
+	FMOVD F2, R13
+	LSL R5, R13, R13
+	ORR R13, R3, R3
+	ADD $8, R5, R5
+	CMP R15, R5
 	BLT loop455
-	MOVD 216(R0), R12
-	ADD R3<<3, R12, R13
-	MOVD 2784(R0), R12
-	ADD R3<<3, R12, R12
-	MOVBU 1188(R0), R3
-	CMP $0, R3
+	MOVD 216(R0), R13
+	ADD R4<<3, R13, R14
+	MOVD 2760(R0), R13
+	ADD R4<<3, R13, R13
+	MOVBU 1164(R0), R4
+	CMP $0, R4
 	BEQ end457
-	MOVD 0(R13), R3
-	MOVD R3, 0(R12)
+	MOVD 0(R14), R4
+	MOVD R4, 0(R13)
 	JMP end456
 end457:
-	MOVD R1, 0(R12)
+	MOVD R3, 0(R13)
 end456:
-	MOVD R1, 0(R13)
-	CMP R5, R4
+	MOVD R3, 0(R14)
+	CMP R6, R5
 	BLT loop454
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
@@ -13427,122 +13308,122 @@ end456:
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1608(R0), (F3, F2)
+	FLDPQ 1584(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1608(R0)
+	FSTPQ (F3, F2), 1584(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1672(R0), (F3, F2)
+	FLDPQ 1648(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1672(R0)
+	FSTPQ (F3, F2), 1648(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1760(R0), (F2, F1)
+	FLDPQ 1736(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1760(R0)
+	FSTPQ (F2, F1), 1736(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1824(R0), (F1, F0)
+	FLDPQ 1800(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1824(R0)
+	FSTPQ (F1, F0), 1800(R0)
 end448:
 end315:
 end153:
-	MOVD n+0(FP), R11
-	MOVD 528(R11), R10
-	MOVD $0, R9
-	CMP R10, R9
+	MOVD n+0(FP), R12
+	MOVD 528(R12), R11
+	MOVD $0, R10
+	CMP R11, R10
 	BGE end458
 loop459:
-	MOVD 520(R11), R3
-	MOVD $80, R1
-	MUL R1, R9, R1
-	ADD R1<<0, R3, R1
-	MOVD 0(R1), R8
-	MOVD 24(R1), R7
-	MOVD 48(R1), R6
-	MOVD 8(R1), R5
-	MOVD $0, R4
-	CMP R5, R4
+	MOVD 520(R12), R4
+	MOVD $80, R3
+	MUL R3, R10, R3
+	ADD R3<<0, R4, R3
+	MOVD 0(R3), R9
+	MOVD 24(R3), R8
+	MOVD 48(R3), R7
+	MOVD 8(R3), R6
+	MOVD $0, R5
+	CMP R6, R5
 	BGE end460
 loop461:
-	ADD R4<<2, R8, R1
-	FLDPQ 0(R1), (F3, F2)
-	ADD R4<<2, R7, R3
-	ADD R4<<2, R7, R1
-	FLDPQ 0(R1), (F1, F0)
+	ADD R5<<2, R9, R3
+	FLDPQ 0(R3), (F3, F2)
+	ADD R5<<2, R8, R4
+	ADD R5<<2, R8, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R3)
-	ADD R4<<2, R6, R3
-	ADD R4<<2, R6, R1
-	FLDPQ 0(R1), (F1, F0)
+	FSTPQ (F1, F0), 0(R4)
+	ADD R5<<2, R7, R4
+	ADD R5<<2, R7, R3
+	FLDPQ 0(R3), (F1, F0)
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R3)
-	ADD R4<<2, R8, R1
-	FLDPQ 32(R1), (F3, F2)
-	ADD R4<<2, R7, R3
-	ADD R4<<2, R7, R1
-	FLDPQ 32(R1), (F1, F0)
+	FSTPQ (F1, F0), 0(R4)
+	ADD R5<<2, R9, R3
+	FLDPQ 32(R3), (F3, F2)
+	ADD R5<<2, R8, R4
+	ADD R5<<2, R8, R3
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R3)
-	ADD R4<<2, R6, R3
-	ADD R4<<2, R6, R1
-	FLDPQ 32(R1), (F1, F0)
+	FSTPQ (F1, F0), 32(R4)
+	ADD R5<<2, R7, R4
+	ADD R5<<2, R7, R3
+	FLDPQ 32(R3), (F1, F0)
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R3)
-	ADD $16, R4, R4
-	CMP R5, R4
+	FSTPQ (F1, F0), 32(R4)
+	ADD $16, R5, R5
+	CMP R6, R5
 	BLT loop461
 end460:
-	ADD $1, R9, R9
-	CMP R10, R9
+	ADD $1, R10, R10
+	CMP R11, R10
 	BLT loop459
 end458:
-	MOVD n+0(FP), R1
-	MOVD 1088(R1), R3
-	MOVD 1112(R1), R1
-	MUL R1, R2, R1
-	ADD R1<<3, R3, R6
+	MOVD n+0(FP), R3
+	MOVD 1064(R3), R4
+	MOVD 1088(R3), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R7
 	ADD $1, R2, R2
-	MOVD n+0(FP), R1
-	MOVBU 937(R1), R1
-	CMP $0, R1
+	MOVD n+0(FP), R3
+	MOVBU 913(R3), R3
+	CMP $0, R3
 	BNE end462
-	MOVD 216(R0), R5
-	MOVD 224(R0), R4
-	MOVD $0, R3
+	MOVD 216(R0), R6
+	MOVD 224(R0), R5
+	MOVD $0, R4
 loop463:
-	ADD R3<<3, R5, R0
-	MOVD 0(R0), R1
-	ADD R3<<3, R6, R0
+	ADD R4<<3, R6, R0
+	MOVD 0(R0), R3
+	ADD R4<<3, R7, R0
 	MOVD 0(R0), R0
-	CMP R0, R1
+	CMP R0, R3
 	BEQ end464
 	MOVD R2, next+24(FP)
 	RET
 end464:
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $1, R4, R4
+	CMP R5, R4
 	BLT loop463
 end462:
 	MOVD to+16(FP), R0
@@ -14096,13 +13977,13 @@ TEXT ·judgeNEON(SB), 0, $0-56
 	VMOV V17.B16, V2.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V1.B16
-	FMOVS 2192(R7), F0
+	FMOVS 2168(R7), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 2196(R7), F0
+	FMOVS 2172(R7), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 2200(R7), F0
+	FMOVS 2176(R7), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 2204(R7), F0
+	FMOVS 2180(R7), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	MOVD 224(R7), R5
 	MOVD $0, R4
@@ -14110,7 +13991,7 @@ loop1:
 	MOVD 216(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
-	MOVD 2808(R7), R0
+	MOVD 2784(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R0
 	EOR R0, R3, R2
@@ -14161,53 +14042,53 @@ loop3:
 	WORD $0x4e271d63 // and v3.16b, v11.16b, v7.16b
 	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
 	FSTPQ (F3, F0), 0(R9)
-	FMOVS 1296(R7), F0
+	FMOVS 1272(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c00 // cmeq v0.4s, v0.4s, v4.4s
-	FMOVS 1340(R7), F6
+	FMOVS 1316(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1300(R7), F6
+	FMOVS 1276(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 192(R9)
-	MOVBU 1392(R7), R8
+	MOVBU 1368(R7), R8
 	CMP $0, R8
 	BNE end4
-	FMOVS 1344(R7), F6
+	FMOVS 1320(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1304(R7), F6
+	FMOVS 1280(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 224(R9)
-	FMOVS 1348(R7), F6
+	FMOVS 1324(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1308(R7), F6
+	FMOVS 1284(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V3.B16, V7.B16
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
 	FSTPQ (F7, F6), 256(R9)
-	FMOVS 1372(R7), F6
+	FMOVS 1348(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1352(R7), F6
+	FMOVS 1328(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1332(R7), F6
+	FMOVS 1308(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1312(R7), F6
+	FMOVS 1288(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -14218,17 +14099,17 @@ loop3:
 	WORD $0x6e731ea7 // bsl v7.16b, v21.16b, v19.16b
 	WORD $0x6e721e86 // bsl v6.16b, v20.16b, v18.16b
 	FSTPQ (F7, F6), 288(R9)
-	FMOVS 1376(R7), F6
+	FMOVS 1352(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1356(R7), F6
+	FMOVS 1332(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1336(R7), F6
+	FMOVS 1312(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1316(R7), F6
+	FMOVS 1292(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V9.B16, V7.B16
 	VMOV V8.B16, V6.B16
@@ -14238,53 +14119,53 @@ loop3:
 	WORD $0x6e661e80 // bsl v0.16b, v20.16b, v6.16b
 	FSTPQ (F3, F0), 320(R9)
 end4:
-	FMOVS 1192(R7), F0
+	FMOVS 1168(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c67 // cmeq v7.4s, v3.4s, v5.4s
 	WORD $0x6ea48c06 // cmeq v6.4s, v0.4s, v4.4s
-	FMOVS 1236(R7), F0
+	FMOVS 1212(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1196(R7), F0
+	FMOVS 1172(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 32(R9)
-	MOVBU 1288(R7), R8
+	MOVBU 1264(R7), R8
 	CMP $0, R8
 	BNE end5
-	FMOVS 1240(R7), F0
+	FMOVS 1216(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1200(R7), F0
+	FMOVS 1176(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 64(R9)
-	FMOVS 1244(R7), F0
+	FMOVS 1220(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1204(R7), F0
+	FMOVS 1180(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	VMOV V7.B16, V3.B16
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
 	FSTPQ (F3, F0), 96(R9)
-	FMOVS 1268(R7), F0
+	FMOVS 1244(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1248(R7), F0
+	FMOVS 1224(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1228(R7), F0
+	FMOVS 1204(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1208(R7), F0
+	FMOVS 1184(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -14295,17 +14176,17 @@ end4:
 	WORD $0x6e651e63 // bsl v3.16b, v19.16b, v5.16b
 	WORD $0x6e641e40 // bsl v0.16b, v18.16b, v4.16b
 	FSTPQ (F3, F0), 128(R9)
-	FMOVS 1272(R7), F0
+	FMOVS 1248(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1252(R7), F0
+	FMOVS 1228(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1232(R7), F0
+	FMOVS 1208(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1212(R7), F0
+	FMOVS 1188(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -14323,17 +14204,17 @@ end5:
 	MOVD 48(R7), R8
 	ADD R0<<2, R8, R8
 	FLDPQ 0(R8), (F3, F0)
-	FMOVS 1424(R7), F4
+	FMOVS 1400(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1416(R7), F4
+	FMOVS 1392(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e641cb5 // bsl v21.16b, v5.16b, v4.16b
 	WORD $0x6e641cb4 // bsl v20.16b, v5.16b, v4.16b
-	FMOVS 1408(R7), F4
+	FMOVS 1384(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1400(R7), F4
+	FMOVS 1376(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -14349,17 +14230,17 @@ end5:
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	WORD $0x4f300475 // sshr v21.4s, v3.4s, #16
 	WORD $0x4f300414 // sshr v20.4s, v0.4s, #16
-	FMOVS 1428(R7), F0
+	FMOVS 1404(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1420(R7), F0
+	FMOVS 1396(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1412(R7), F0
+	FMOVS 1388(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1404(R7), F0
+	FMOVS 1380(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e601c69 // bsl v9.16b, v3.16b, v0.16b
 	WORD $0x6e601c68 // bsl v8.16b, v3.16b, v0.16b
@@ -14427,7 +14308,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2976(R7), R8
+	MOVD 2952(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -14435,7 +14316,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 0(R8)
-	MOVD 3000(R7), R8
+	MOVD 2976(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -14449,7 +14330,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2976(R7), R1
+	MOVD 2952(R7), R1
 	ADD R0<<3, R1, R1
 	FLDPQ 32(R1), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -14457,7 +14338,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 32(R1)
-	MOVD 3000(R7), R1
+	MOVD 2976(R7), R1
 	ADD R0<<3, R1, R0
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -14476,20 +14357,20 @@ end2:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
 	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	FLDPQ 2216(R7), (F2, F0)
+	FLDPQ 2192(R7), (F2, F0)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	FSTPQ (F2, F0), 2216(R7)
+	FSTPQ (F2, F0), 2192(R7)
 	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
 	WORD $0x4f605420 // shl v0.2d, v1.2d, #32
 	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2280(R7), (F1, F0)
+	FLDPQ 2256(R7), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2280(R7)
+	FSTPQ (F1, F0), 2256(R7)
 	MOVD R6, count+48(FP)
 	RET
 
@@ -14498,7 +14379,7 @@ TEXT ·sumDemandsNEON(SB), 0, $144-41
 	MOVD l+0(FP), R7
 	MOVD below+8(FP), R6
 	MOVD 240(R7), R5
-	MOVBU 1392(R7), R0
+	MOVBU 1368(R7), R0
 	CMP $0, R0
 	BEQ end2
 	MOVBU wide+40(FP), R0
@@ -14852,7 +14733,7 @@ end9:
 	ADD R3<<2, R8, R8
 	FSTPQ (F21, F20), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1180(R7), F0
+	FMOVS 1156(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -14898,7 +14779,7 @@ end9:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop6
-	MOVD 2808(R6), R1
+	MOVD 2784(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -15075,7 +14956,7 @@ end13:
 	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R4)
-	FMOVS 1180(R7), F0
+	FMOVS 1156(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R8
 	LSR $3, R2, R4
@@ -15108,7 +14989,7 @@ end13:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop12
-	MOVD 2808(R6), R4
+	MOVD 2784(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2
@@ -15709,7 +15590,7 @@ end21:
 	FMOVQ 128(RSP), F0
 	FSTPQ (F0, F1), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1180(R7), F0
+	FMOVS 1156(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -15757,7 +15638,7 @@ end21:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop18
-	MOVD 2808(R6), R1
+	MOVD 2784(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -16052,7 +15933,7 @@ end25:
 	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R4)
-	FMOVS 1180(R7), F0
+	FMOVS 1156(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R8
 	LSR $3, R2, R4
@@ -16085,7 +15966,7 @@ end25:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop24
-	MOVD 2808(R6), R4
+	MOVD 2784(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2
@@ -16096,98 +15977,47 @@ end1:
 
 TEXT ·updateWeightsNEON(SB), 0, $0-40
 	MOVD $literals<>(SB), R26
-	MOVD l+0(FP), R5
-	MOVD to+8(FP), R4
-	MOVD 24(R4), R8
-	MOVD 32(R4), R7
-	MOVD $0, R6
-loop1:
-	LSR $6, R6, R3
-	ADD $64, R6, R0
-	CMP R7, R0
-	CSEL LT, R0, R7, R2
-	MOVD $0, R1
-loop2:
-	ADD R6<<2, R8, R0
-	FLDPQ 0(R0), (F2, F1)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
-	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 80(R26), F0
-	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
-	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
-	FMOVQ 0(R26), F1
-	FMOVQ 16(R26), F0
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL R6, R0, R0
-	ORR R0, R1, R1
-	ADD $8, R6, R6
-	CMP R2, R6
-	BLT loop2
-	MOVD 128(R4), R0
-	ADD R3<<3, R0, R0
-	MOVD R1, 0(R0)
-	CMP R7, R6
-	BLT loop1
-	MOVBU 1288(R5), R0
+	MOVD l+0(FP), R14
+	MOVD to+8(FP), R13
+	MOVBU 1264(R14), R0
+	CMP $0, R0
+	BEQ end2
+	MOVD 136(R13), R0
 	CMP $0, R0
 	BEQ end4
-	MOVD 160(R4), R0
-	CMP $0, R0
-	BEQ end6
-	MOVD 48(R4), R3
-	MOVD 152(R4), R1
-	MOVD 0(R4), R0
-	SUB R0, R1, R2
-	MOVD blocks_base+16(FP), R1
-	MOVD blocks_len+24(FP), R0
-	CMP $4, R0
-	BLT end7
-loop8:
-	FLDPQ 32(R1), (F17, F16)
-	MOVD 352(R1), R21
-	FLDPQ 0(R1), (F15, F14)
-	FLDPQ 392(R1), (F13, F12)
-	MOVD 712(R1), R20
-	FLDPQ 360(R1), (F11, F10)
-	FLDPQ 752(R1), (F9, F8)
-	MOVD 1072(R1), R19
-	FLDPQ 720(R1), (F7, F6)
-	FLDPQ 1112(R1), (F5, F4)
-	MOVD 1432(R1), R17
-	FLDPQ 1080(R1), (F3, F2)
-	MOVD 24(R4), R16
-	MOVD 0(R4), R15
-	MOVD 240(R5), R14
-	MOVD 128(R4), R13
-	MOVD 80(R4), R12
-	MOVD $0, R11
-loop9:
-	LSL $6, R11, R10
-	ADD R11<<3, R13, R6
-	MOVD 0(R6), R9
-	FMOVD R9, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R8
-	CMP $0, R8
-	BEQ end10
-loop11:
-	RBIT R9, R6
-	CLZ R6, R6
-	ADD R10, R6, R22
-	MUL R14, R22, R6
-	ADD R6<<2, R15, R7
-	ADD R22<<2, R16, R6
-	FMOVS 0(R6), F0
+	MOVD 48(R13), R12
+	MOVD 128(R13), R1
+	MOVD 0(R13), R0
+	SUB R0, R1, R11
+	MOVD blocks_base+16(FP), R10
+	MOVD blocks_len+24(FP), R9
+	CMP $4, R9
+	BLT end5
+loop6:
+	FLDPQ 32(R10), (F17, F16)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F15, F14)
+	FLDPQ 392(R10), (F13, F12)
+	MOVD 712(R10), R7
+	FLDPQ 360(R10), (F11, F10)
+	FLDPQ 752(R10), (F9, F8)
+	MOVD 1072(R10), R6
+	FLDPQ 720(R10), (F7, F6)
+	FLDPQ 1112(R10), (F5, F4)
+	MOVD 1432(R10), R5
+	FLDPQ 1080(R10), (F3, F2)
+	MOVD 24(R13), R4
+	MOVD 0(R13), R3
+	MOVD 240(R14), R2
+	MOVD 32(R13), R1
+	MOVD $0, R0
+loop7:
+	ADD R0<<2, R4, R15
+	FMOVS 0(R15), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	ADD R2<<0, R7, R6
-	ADD R22<<2, R3, R22
-	FMOVS 0(R22), F0
+	ADD R11<<0, R3, R16
+	ADD R0<<2, R12, R15
+	FMOVS 0(R15), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
@@ -16195,123 +16025,102 @@ loop11:
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39df5 // mul v21.4s, v15.4s, v19.4s
 	WORD $0x4eb29dd4 // mul v20.4s, v14.4s, v18.4s
-	ADD R21<<2, R6, R22
-	FLDPQ 0(R22), (F19, F18)
+	ADD R8<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
-	ADD R21<<2, R7, R22
+	FSTPQ (F19, F18), 0(R15)
+	ADD R8<<2, R3, R15
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R22), (F19, F18)
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
+	FSTPQ (F19, F18), 0(R15)
 	WORD $0x6ea0b9b3 // neg v19.4s, v13.4s
 	WORD $0x6ea0b992 // neg v18.4s, v12.4s
 	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39d75 // mul v21.4s, v11.4s, v19.4s
 	WORD $0x4eb29d54 // mul v20.4s, v10.4s, v18.4s
-	ADD R20<<2, R6, R22
-	FLDPQ 0(R22), (F19, F18)
+	ADD R7<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
-	ADD R20<<2, R7, R22
+	FSTPQ (F19, F18), 0(R15)
+	ADD R7<<2, R3, R15
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R22), (F19, F18)
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
+	FSTPQ (F19, F18), 0(R15)
 	WORD $0x6ea0b933 // neg v19.4s, v9.4s
 	WORD $0x6ea0b912 // neg v18.4s, v8.4s
 	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39cf5 // mul v21.4s, v7.4s, v19.4s
 	WORD $0x4eb29cd4 // mul v20.4s, v6.4s, v18.4s
-	ADD R19<<2, R6, R22
-	FLDPQ 0(R22), (F19, F18)
+	ADD R6<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
-	ADD R19<<2, R7, R22
+	FSTPQ (F19, F18), 0(R15)
+	ADD R6<<2, R3, R15
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R22), (F19, F18)
+	FLDPQ 0(R15), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R22)
+	FSTPQ (F19, F18), 0(R15)
 	WORD $0x6ea0b8b2 // neg v18.4s, v5.4s
 	WORD $0x6ea0b893 // neg v19.4s, v4.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb34421 // sshl v1.4s, v1.4s, v19.4s
 	WORD $0x4eb29c73 // mul v19.4s, v3.4s, v18.4s
 	WORD $0x4ea19c54 // mul v20.4s, v2.4s, v1.4s
-	ADD R17<<2, R6, R6
-	FLDPQ 0(R6), (F18, F1)
+	ADD R5<<2, R16, R15
+	FLDPQ 0(R15), (F18, F1)
 	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
 	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
-	FSTPQ (F18, F1), 0(R6)
-	ADD R17<<2, R7, R6
+	FSTPQ (F18, F1), 0(R15)
+	ADD R5<<2, R3, R15
 	WORD $0x4ea09e73 // mul v19.4s, v19.4s, v0.4s
 	WORD $0x4ea09e92 // mul v18.4s, v20.4s, v0.4s
-	FLDPQ 0(R6), (F1, F0)
+	FLDPQ 0(R15), (F1, F0)
 	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
 	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
-	FSTPQ (F1, F0), 0(R6)
-	SUB $1, R9, R6
-	AND R9, R6, R9
-	ADD $-1, R8, R8
-	CMP $0, R8
-	BNE loop11
-end10:
-	ADD $1, R11, R11
-	CMP R12, R11
-	BLT loop9
-	ADD $1440, R1, R1
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE loop8
-end7:
-	CMP $2, R0
-	BLT end12
-loop13:
-	FLDPQ 32(R1), (F8, F7)
-	MOVD 352(R1), R16
-	FLDPQ 0(R1), (F6, F5)
-	FLDPQ 392(R1), (F4, F3)
-	MOVD 712(R1), R15
-	FLDPQ 360(R1), (F2, F1)
-	MOVD 24(R4), R14
-	MOVD 0(R4), R13
-	MOVD 240(R5), R12
-	MOVD 128(R4), R11
-	MOVD 80(R4), R10
-	MOVD $0, R9
-loop14:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R6
-	MOVD 0(R6), R7
-	FMOVD R7, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R6
-	CMP $0, R6
-	BEQ end15
-loop16:
-	RBIT R7, R17
-	CLZ R17, R17
-	ADD R8, R17, R21
-	MUL R12, R21, R17
-	ADD R17<<2, R13, R20
-	ADD R21<<2, R14, R17
-	FMOVS 0(R17), F0
+	FSTPQ (F1, F0), 0(R15)
+	ADD R2<<2, R3, R3
+	ADD $1, R0, R0
+	CMP R1, R0
+	BLT loop7
+	ADD $1440, R10, R10
+	ADD $-4, R9, R9
+	CMP $4, R9
+	BGE loop6
+end5:
+	CMP $2, R9
+	BLT end8
+loop9:
+	FLDPQ 32(R10), (F8, F7)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F6, F5)
+	FLDPQ 392(R10), (F4, F3)
+	MOVD 712(R10), R7
+	FLDPQ 360(R10), (F2, F1)
+	MOVD 24(R13), R6
+	MOVD 0(R13), R5
+	MOVD 240(R14), R4
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop10:
+	ADD R2<<2, R6, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	ADD R2<<0, R20, R19
-	ADD R21<<2, R3, R17
-	FMOVS 0(R17), F0
+	ADD R11<<0, R5, R1
+	ADD R2<<2, R12, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b90a // neg v10.4s, v8.4s
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
@@ -16319,84 +16128,63 @@ loop16:
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9ccc // mul v12.4s, v6.4s, v10.4s
 	WORD $0x4ea99cab // mul v11.4s, v5.4s, v9.4s
-	ADD R16<<2, R19, R17
-	FLDPQ 0(R17), (F10, F9)
+	ADD R8<<2, R1, R0
+	FLDPQ 0(R0), (F10, F9)
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F10, F9), 0(R17)
-	ADD R16<<2, R20, R17
+	FSTPQ (F10, F9), 0(R0)
+	ADD R8<<2, R5, R0
 	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
-	FLDPQ 0(R17), (F10, F9)
+	FLDPQ 0(R0), (F10, F9)
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F10, F9), 0(R17)
+	FSTPQ (F10, F9), 0(R0)
 	WORD $0x6ea0b88a // neg v10.4s, v4.4s
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9c4b // mul v11.4s, v2.4s, v10.4s
 	WORD $0x4ea99c2c // mul v12.4s, v1.4s, v9.4s
-	ADD R15<<2, R19, R17
-	FLDPQ 0(R17), (F10, F9)
+	ADD R7<<2, R1, R0
+	FLDPQ 0(R0), (F10, F9)
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FSTPQ (F10, F9), 0(R17)
-	ADD R15<<2, R20, R17
+	FSTPQ (F10, F9), 0(R0)
+	ADD R7<<2, R5, R0
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
 	WORD $0x4ea09d8a // mul v10.4s, v12.4s, v0.4s
-	FLDPQ 0(R17), (F9, F0)
+	FLDPQ 0(R0), (F9, F0)
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FSTPQ (F9, F0), 0(R17)
-	SUB $1, R7, R17
-	AND R7, R17, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop16
-end15:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop14
-	ADD $720, R1, R1
-	ADD $-2, R0, R0
-	CMP $2, R0
-	BGE loop13
-end12:
-	CMP $1, R0
-	BLT end17
-loop18:
-	FLDPQ 32(R1), (F8, F7)
-	MOVD 352(R1), R15
-	FLDPQ 0(R1), (F6, F5)
-	MOVD 24(R4), R14
-	MOVD 0(R4), R13
-	MOVD 240(R5), R12
-	MOVD 128(R4), R11
-	MOVD 80(R4), R10
-	MOVD $0, R9
-loop19:
-	LSL $6, R9, R8
-	ADD R9<<3, R11, R6
-	MOVD 0(R6), R7
-	FMOVD R7, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R6
-	CMP $0, R6
-	BEQ end20
-loop21:
-	RBIT R7, R16
-	CLZ R16, R16
-	ADD R8, R16, R20
-	MUL R12, R20, R16
-	ADD R16<<2, R13, R19
-	ADD R20<<2, R14, R16
-	FMOVS 0(R16), F0
+	FSTPQ (F9, F0), 0(R0)
+	ADD R4<<2, R5, R5
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop10
+	ADD $720, R10, R10
+	ADD $-2, R9, R9
+	CMP $2, R9
+	BGE loop9
+end8:
+	CMP $1, R9
+	BLT end11
+loop12:
+	FLDPQ 32(R10), (F8, F7)
+	MOVD 352(R10), R7
+	FLDPQ 0(R10), (F6, F5)
+	MOVD 24(R13), R6
+	MOVD 0(R13), R5
+	MOVD 240(R14), R4
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop13:
+	ADD R2<<2, R6, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	ADD R2<<0, R19, R17
-	ADD R20<<2, R3, R16
-	FMOVS 0(R16), F0
+	ADD R11<<0, R5, R1
+	ADD R2<<2, R12, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b901 // neg v1.4s, v8.4s
 	WORD $0x6ea0b8e0 // neg v0.4s, v7.4s
@@ -16404,85 +16192,64 @@ loop21:
 	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
 	WORD $0x4ea19cc3 // mul v3.4s, v6.4s, v1.4s
 	WORD $0x4ea09ca2 // mul v2.4s, v5.4s, v0.4s
-	ADD R15<<2, R17, R16
-	FLDPQ 0(R16), (F1, F0)
+	ADD R7<<2, R1, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R16)
-	ADD R15<<2, R19, R16
+	FSTPQ (F1, F0), 0(R0)
+	ADD R7<<2, R5, R0
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FLDPQ 0(R16), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R16)
-	SUB $1, R7, R16
-	AND R7, R16, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop21
-end20:
-	ADD $1, R9, R9
-	CMP R10, R9
-	BLT loop19
-	ADD $360, R1, R1
-	ADD $-1, R0, R0
-	CMP $1, R0
-	BGE loop18
-end17:
-	JMP end5
-end6:
-	MOVBU 912(R5), R0
+	FSTPQ (F1, F0), 0(R0)
+	ADD R4<<2, R5, R5
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop13
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop12
+end11:
+	JMP end3
+end4:
+	MOVBU 912(R14), R0
 	CMP $0, R0
-	BEQ end23
-	MOVD blocks_base+16(FP), R16
-	MOVD blocks_len+24(FP), R15
-	CMP $1, R15
-	BLT end24
-loop25:
-	FLDPQ 32(R16), (F13, F12)
-	MOVD 352(R16), R14
-	FLDPQ 0(R16), (F11, F10)
+	BEQ end15
+	MOVD blocks_base+16(FP), R8
+	MOVD blocks_len+24(FP), R7
+	CMP $1, R7
+	BLT end16
+loop17:
+	FLDPQ 32(R8), (F13, F12)
+	MOVD 352(R8), R6
+	FLDPQ 0(R8), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V15.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V14.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 2052(R5), F0
+	FMOVS 2028(R14), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 24(R4), R13
-	MOVD 0(R4), R12
-	MOVD 240(R5), R11
-	MOVD 128(R4), R10
-	MOVD 80(R4), R9
-	MOVD $0, R8
-loop26:
-	LSL $6, R8, R7
-	ADD R8<<3, R10, R0
-	MOVD 0(R0), R6
-	FMOVD R6, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R3
-	CMP $0, R3
-	BEQ end27
-loop28:
-	RBIT R6, R0
-	CLZ R0, R0
-	ADD R7, R0, R2
-	MUL R11, R2, R0
-	ADD R0<<2, R12, R1
-	ADD R2<<2, R13, R0
+	MOVD 24(R13), R5
+	MOVD 0(R13), R4
+	MOVD 240(R14), R3
+	MOVD 32(R13), R2
+	MOVD $0, R1
+loop18:
+	ADD R1<<2, R5, R0
 	FMOVS 0(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
-	ADD R14<<2, R1, R0
+	ADD R6<<2, R4, R0
 	FLDPQ 0(R0), (F17, F16)
-	ADD R14<<2, R1, R0
+	ADD R6<<2, R4, R0
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
@@ -16552,166 +16319,140 @@ loop28:
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
 	FSTPQ (F21, F20), 0(R0)
-	SUB $1, R6, R0
-	AND R6, R0, R6
-	ADD $-1, R3, R3
-	CMP $0, R3
-	BNE loop28
-end27:
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop26
+	ADD R3<<2, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop18
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-	ADD $360, R16, R16
-	ADD $-1, R15, R15
-	CMP $1, R15
-	BGE loop25
-end24:
-	JMP end22
-end23:
-	MOVD blocks_base+16(FP), R1
-	MOVD blocks_len+24(FP), R0
-	CMP $4, R0
-	BLT end29
-loop30:
-	FLDPQ 32(R1), (F20, F19)
-	MOVD 352(R1), R16
-	FLDPQ 0(R1), (F18, F17)
-	FLDPQ 392(R1), (F16, F15)
-	MOVD 712(R1), R15
-	FLDPQ 360(R1), (F14, F13)
-	FLDPQ 752(R1), (F12, F11)
-	MOVD 1072(R1), R14
-	FLDPQ 720(R1), (F10, F9)
-	FLDPQ 1112(R1), (F4, F3)
-	MOVD 1432(R1), R13
-	FLDPQ 1080(R1), (F2, F1)
+	FSTPQ (F1, F0), 2104(R14)
+	ADD $360, R8, R8
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop17
+end16:
+	JMP end14
+end15:
+	MOVD blocks_base+16(FP), R5
+	MOVD blocks_len+24(FP), R4
+	CMP $4, R4
+	BLT end19
+loop20:
+	FLDPQ 32(R5), (F20, F19)
+	MOVD 352(R5), R3
+	FLDPQ 0(R5), (F18, F17)
+	FLDPQ 392(R5), (F16, F15)
+	MOVD 712(R5), R2
+	FLDPQ 360(R5), (F14, F13)
+	FLDPQ 752(R5), (F12, F11)
+	MOVD 1072(R5), R1
+	FLDPQ 720(R5), (F10, F9)
+	FLDPQ 1112(R5), (F4, F3)
+	MOVD 1432(R5), R0
+	FLDPQ 1080(R5), (F2, F1)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
-	MOVD 24(R4), R12
-	MOVD 0(R4), R11
-	MOVD 240(R5), R10
-	MOVD 128(R4), R9
-	MOVD 80(R4), R8
+	MOVD 24(R13), R11
+	MOVD 0(R13), R10
+	MOVD 240(R14), R9
+	MOVD 32(R13), R8
 	MOVD $0, R7
-loop31:
-	LSL $6, R7, R6
-	ADD R7<<3, R9, R2
-	MOVD 0(R2), R3
-	FMOVD R3, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R2
-	CMP $0, R2
-	BEQ end32
-loop33:
-	RBIT R3, R17
-	CLZ R17, R17
-	ADD R6, R17, R20
-	MUL R10, R20, R17
-	ADD R17<<2, R11, R19
-	ADD R20<<2, R12, R17
-	FMOVS 0(R17), F0
+loop21:
+	ADD R7<<2, R11, R6
+	FMOVS 0(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	ADD R16<<2, R19, R17
+	ADD R3<<2, R10, R6
 	WORD $0x6ea0ba96 // neg v22.4s, v20.4s
 	WORD $0x6ea0ba75 // neg v21.4s, v19.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69e58 // mul v24.4s, v18.4s, v22.4s
 	WORD $0x4eb59e37 // mul v23.4s, v17.4s, v21.4s
-	FLDPQ 0(R17), (F22, F21)
+	FLDPQ 0(R6), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R17)
+	FSTPQ (F22, F21), 0(R6)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R15<<2, R19, R17
+	ADD R2<<2, R10, R6
 	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
 	WORD $0x6ea0b9f5 // neg v21.4s, v15.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69dd8 // mul v24.4s, v14.4s, v22.4s
 	WORD $0x4eb59db7 // mul v23.4s, v13.4s, v21.4s
-	FLDPQ 0(R17), (F22, F21)
+	FLDPQ 0(R6), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R17)
+	FSTPQ (F22, F21), 0(R6)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R14<<2, R19, R17
+	ADD R1<<2, R10, R6
 	WORD $0x6ea0b996 // neg v22.4s, v12.4s
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69d58 // mul v24.4s, v10.4s, v22.4s
 	WORD $0x4eb59d37 // mul v23.4s, v9.4s, v21.4s
-	FLDPQ 0(R17), (F22, F21)
+	FLDPQ 0(R6), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R17)
+	FSTPQ (F22, F21), 0(R6)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R13<<2, R19, R17
+	ADD R0<<2, R10, R6
 	WORD $0x6ea0b895 // neg v21.4s, v4.4s
 	WORD $0x6ea0b876 // neg v22.4s, v3.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb64400 // sshl v0.4s, v0.4s, v22.4s
 	WORD $0x4eb59c57 // mul v23.4s, v2.4s, v21.4s
 	WORD $0x4ea09c36 // mul v22.4s, v1.4s, v0.4s
-	FLDPQ 0(R17), (F21, F0)
+	FLDPQ 0(R6), (F21, F0)
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	FSTPQ (F21, F0), 0(R17)
+	FSTPQ (F21, F0), 0(R6)
 	WORD $0x4eb56d08 // smin v8.4s, v8.4s, v21.4s
 	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
 	WORD $0x4eb564e7 // smax v7.4s, v7.4s, v21.4s
 	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
-	SUB $1, R3, R17
-	AND R3, R17, R3
-	ADD $-1, R2, R2
-	CMP $0, R2
-	BNE loop33
-end32:
+	ADD R9<<2, R10, R10
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop31
+	BLT loop21
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80c // neg v12.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -16733,33 +16474,17 @@ end32:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R2
-	CMP $0, R2
-	BEQ end34
-	MOVD 0(R4), R11
-	MOVD 240(R5), R10
-	MOVD 128(R4), R9
-	MOVD 80(R4), R8
-	MOVD $0, R7
-loop35:
-	LSL $6, R7, R6
-	ADD R7<<3, R9, R2
-	MOVD 0(R2), R3
-	FMOVD R3, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R2
-	CMP $0, R2
-	BEQ end36
-loop37:
-	RBIT R3, R12
-	CLZ R12, R12
-	ADD R6, R12, R12
-	MUL R10, R12, R12
-	ADD R12<<2, R11, R19
-	ADD R16<<2, R19, R17
-	ADD R16<<2, R19, R12
-	FLDPQ 0(R12), (F14, F13)
+	FMOVD F5, R6
+	CMP $0, R6
+	BEQ end22
+	MOVD 0(R13), R11
+	MOVD 240(R14), R10
+	MOVD 32(R13), R9
+	MOVD $0, R8
+loop23:
+	ADD R3<<2, R11, R7
+	ADD R3<<2, R11, R6
+	FLDPQ 0(R6), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16778,10 +16503,10 @@ loop37:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R17)
-	ADD R15<<2, R19, R17
-	ADD R15<<2, R19, R12
-	FLDPQ 0(R12), (F14, F13)
+	FSTPQ (F12, F11), 0(R7)
+	ADD R2<<2, R11, R7
+	ADD R2<<2, R11, R6
+	FLDPQ 0(R6), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16800,10 +16525,10 @@ loop37:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R17)
-	ADD R14<<2, R19, R17
-	ADD R14<<2, R19, R12
-	FLDPQ 0(R12), (F14, F13)
+	FSTPQ (F12, F11), 0(R7)
+	ADD R1<<2, R11, R7
+	ADD R1<<2, R11, R6
+	FLDPQ 0(R6), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16822,10 +16547,10 @@ loop37:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R17)
-	ADD R13<<2, R19, R17
-	ADD R13<<2, R19, R12
-	FLDPQ 0(R12), (F14, F13)
+	FSTPQ (F12, F11), 0(R7)
+	ADD R0<<2, R11, R7
+	ADD R0<<2, R11, R6
+	FLDPQ 0(R6), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16844,128 +16569,102 @@ loop37:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R17)
-	SUB $1, R3, R12
-	AND R3, R12, R3
-	ADD $-1, R2, R2
-	CMP $0, R2
-	BNE loop37
-end36:
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop35
+	FSTPQ (F12, F11), 0(R7)
+	ADD R10<<2, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop23
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-end34:
-	ADD $1440, R1, R1
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE loop30
-end29:
-	CMP $2, R0
-	BLT end38
-loop39:
-	FLDPQ 32(R1), (F10, F9)
-	MOVD 352(R1), R3
-	FLDPQ 0(R1), (F8, F4)
-	FLDPQ 392(R1), (F3, F2)
-	MOVD 712(R1), R2
-	FLDPQ 360(R1), (F1, F0)
+	FSTPQ (F1, F0), 2104(R14)
+end22:
+	ADD $1440, R5, R5
+	ADD $-4, R4, R4
+	CMP $4, R4
+	BGE loop20
+end19:
+	CMP $2, R4
+	BLT end24
+loop25:
+	FLDPQ 32(R5), (F10, F9)
+	MOVD 352(R5), R9
+	FLDPQ 0(R5), (F8, F4)
+	FLDPQ 392(R5), (F3, F2)
+	MOVD 712(R5), R8
+	FLDPQ 360(R5), (F1, F0)
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V14.B16
-	MOVD 24(R4), R17
-	MOVD 0(R4), R16
-	MOVD 240(R5), R15
-	MOVD 128(R4), R14
-	MOVD 80(R4), R13
-	MOVD $0, R12
-loop40:
-	LSL $6, R12, R11
-	ADD R12<<3, R14, R6
-	MOVD 0(R6), R10
-	FMOVD R10, F11
-	WORD $0x0e20596b // cnt v11.8b, v11.8b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVD F11, R9
-	CMP $0, R9
-	BEQ end41
-loop42:
-	RBIT R10, R6
-	CLZ R6, R6
-	ADD R11, R6, R8
-	MUL R15, R8, R6
-	ADD R6<<2, R16, R7
-	ADD R8<<2, R17, R6
-	FMOVS 0(R6), F11
+	MOVD 24(R13), R7
+	MOVD 0(R13), R6
+	MOVD 240(R14), R3
+	MOVD 32(R13), R2
+	MOVD $0, R1
+loop26:
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F11
 	WORD $0x4e040570 // dup v16.4s, v11.s[0]
-	ADD R3<<2, R7, R6
+	ADD R9<<2, R6, R0
 	WORD $0x6ea0b94c // neg v12.4s, v10.4s
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eac9d0f // mul v15.4s, v8.4s, v12.4s
 	WORD $0x4eab9c8d // mul v13.4s, v4.4s, v11.4s
-	FLDPQ 0(R6), (F12, F11)
+	FLDPQ 0(R0), (F12, F11)
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FSTPQ (F12, F11), 0(R6)
+	FSTPQ (F12, F11), 0(R0)
 	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
 	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
 	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
-	ADD R2<<2, R7, R6
+	ADD R8<<2, R6, R0
 	WORD $0x6ea0b86c // neg v12.4s, v3.4s
 	WORD $0x6ea0b84b // neg v11.4s, v2.4s
 	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eac9c2f // mul v15.4s, v1.4s, v12.4s
 	WORD $0x4eab9c0d // mul v13.4s, v0.4s, v11.4s
-	FLDPQ 0(R6), (F12, F11)
+	FLDPQ 0(R0), (F12, F11)
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FSTPQ (F12, F11), 0(R6)
+	FSTPQ (F12, F11), 0(R0)
 	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
 	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
 	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
-	SUB $1, R10, R6
-	AND R10, R6, R10
-	ADD $-1, R9, R9
-	CMP $0, R9
-	BNE loop42
-end41:
-	ADD $1, R12, R12
-	CMP R13, R12
-	BLT loop40
+	ADD R3<<2, R6, R6
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop26
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V9.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V8.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
@@ -16987,33 +16686,17 @@ end41:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R6
-	CMP $0, R6
-	BEQ end43
-	MOVD 0(R4), R16
-	MOVD 240(R5), R15
-	MOVD 128(R4), R14
-	MOVD 80(R4), R13
-	MOVD $0, R12
-loop44:
-	LSL $6, R12, R11
-	ADD R12<<3, R14, R6
-	MOVD 0(R6), R10
-	FMOVD R10, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R9
-	CMP $0, R9
-	BEQ end45
-loop46:
-	RBIT R10, R6
-	CLZ R6, R6
-	ADD R11, R6, R6
-	MUL R15, R6, R6
-	ADD R6<<2, R16, R8
-	ADD R3<<2, R8, R7
-	ADD R3<<2, R8, R6
-	FLDPQ 0(R6), (F14, F13)
+	FMOVD F5, R0
+	CMP $0, R0
+	BEQ end27
+	MOVD 0(R13), R7
+	MOVD 240(R14), R6
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop28:
+	ADD R9<<2, R7, R1
+	ADD R9<<2, R7, R0
+	FLDPQ 0(R0), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -17032,10 +16715,10 @@ loop46:
 	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	ADD R2<<2, R8, R7
-	ADD R2<<2, R8, R6
-	FLDPQ 0(R6), (F14, F13)
+	FSTPQ (F12, F11), 0(R1)
+	ADD R8<<2, R7, R1
+	ADD R8<<2, R7, R0
+	FLDPQ 0(R0), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -17054,110 +16737,84 @@ loop46:
 	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	SUB $1, R10, R6
-	AND R10, R6, R10
-	ADD $-1, R9, R9
-	CMP $0, R9
-	BNE loop46
-end45:
-	ADD $1, R12, R12
-	CMP R13, R12
-	BLT loop44
+	FSTPQ (F12, F11), 0(R1)
+	ADD R6<<2, R7, R7
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop28
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-end43:
-	ADD $720, R1, R1
-	ADD $-2, R0, R0
-	CMP $2, R0
-	BGE loop39
-end38:
-	CMP $1, R0
-	BLT end47
-loop48:
-	FLDPQ 32(R1), (F9, F8)
-	MOVD 352(R1), R2
-	FLDPQ 0(R1), (F7, F4)
+	FSTPQ (F1, F0), 2104(R14)
+end27:
+	ADD $720, R5, R5
+	ADD $-2, R4, R4
+	CMP $2, R4
+	BGE loop25
+end24:
+	CMP $1, R4
+	BLT end29
+loop30:
+	FLDPQ 32(R5), (F9, F8)
+	MOVD 352(R5), R8
+	FLDPQ 0(R5), (F7, F4)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V14.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V13.B16
-	MOVD 24(R4), R16
-	MOVD 0(R4), R15
-	MOVD 240(R5), R14
-	MOVD 128(R4), R13
-	MOVD 80(R4), R12
-	MOVD $0, R11
-loop49:
-	LSL $6, R11, R10
-	ADD R11<<3, R13, R3
-	MOVD 0(R3), R9
-	FMOVD R9, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R8
-	CMP $0, R8
-	BEQ end50
-loop51:
-	RBIT R9, R3
-	CLZ R3, R3
-	ADD R10, R3, R7
-	MUL R14, R7, R3
-	ADD R3<<2, R15, R6
-	ADD R7<<2, R16, R3
-	FMOVS 0(R3), F0
+	MOVD 24(R13), R7
+	MOVD 0(R13), R6
+	MOVD 240(R14), R3
+	MOVD 32(R13), R2
+	MOVD $0, R1
+loop31:
+	ADD R1<<2, R7, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	ADD R2<<2, R6, R3
+	ADD R8<<2, R6, R0
 	WORD $0x6ea0b921 // neg v1.4s, v9.4s
 	WORD $0x6ea0b900 // neg v0.4s, v8.4s
 	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
 	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
 	WORD $0x4ea19ce3 // mul v3.4s, v7.4s, v1.4s
 	WORD $0x4ea09c82 // mul v2.4s, v4.4s, v0.4s
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R3)
+	FSTPQ (F1, F0), 0(R0)
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
 	WORD $0x4ea06dce // smin v14.4s, v14.4s, v0.4s
 	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
 	WORD $0x4ea065ad // smax v13.4s, v13.4s, v0.4s
-	SUB $1, R9, R3
-	AND R9, R3, R9
-	ADD $-1, R8, R8
-	CMP $0, R8
-	BNE loop51
-end50:
-	ADD $1, R11, R11
-	CMP R12, R11
-	BLT loop49
+	ADD R3<<2, R6, R6
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop31
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V8.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V7.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
@@ -17179,33 +16836,17 @@ end50:
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R3
-	CMP $0, R3
-	BEQ end52
-	MOVD 0(R4), R14
-	MOVD 240(R5), R13
-	MOVD 128(R4), R12
-	MOVD 80(R4), R11
-	MOVD $0, R10
-loop53:
-	LSL $6, R10, R9
-	ADD R10<<3, R12, R3
-	MOVD 0(R3), R8
-	FMOVD R8, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R7
-	CMP $0, R7
-	BEQ end54
-loop55:
-	RBIT R8, R3
-	CLZ R3, R3
-	ADD R9, R3, R3
-	MUL R13, R3, R3
-	ADD R3<<2, R14, R3
-	ADD R2<<2, R3, R6
-	ADD R2<<2, R3, R3
-	FLDPQ 0(R3), (F14, F13)
+	FMOVD F5, R0
+	CMP $0, R0
+	BEQ end32
+	MOVD 0(R13), R7
+	MOVD 240(R14), R6
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop33:
+	ADD R8<<2, R7, R1
+	ADD R8<<2, R7, R0
+	FLDPQ 0(R0), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -17224,93 +16865,72 @@ loop55:
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
-	FSTPQ (F12, F11), 0(R6)
-	SUB $1, R8, R3
-	AND R8, R3, R8
-	ADD $-1, R7, R7
-	CMP $0, R7
-	BNE loop55
-end54:
-	ADD $1, R10, R10
-	CMP R11, R10
-	BLT loop53
+	FSTPQ (F12, F11), 0(R1)
+	ADD R6<<2, R7, R7
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop33
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-end52:
-	ADD $360, R1, R1
-	ADD $-1, R0, R0
-	CMP $1, R0
-	BGE loop48
-end47:
-end22:
-end5:
-	JMP end3
-end4:
-	MOVD 160(R4), R0
+	FSTPQ (F1, F0), 2104(R14)
+end32:
+	ADD $360, R5, R5
+	ADD $-1, R4, R4
+	CMP $1, R4
+	BGE loop30
+end29:
+end14:
+end3:
+	JMP end1
+end2:
+	MOVD 136(R13), R0
 	CMP $0, R0
-	BEQ end57
-	MOVD 48(R4), R15
-	MOVD 152(R4), R1
-	MOVD 0(R4), R0
-	SUB R0, R1, R14
-	MOVD blocks_base+16(FP), R13
-	MOVD blocks_len+24(FP), R12
-	CMP $1, R12
-	BLT end58
-loop59:
-	FLDPQ 32(R13), (F12, F11)
-	FLDPQ 64(R13), (F10, F9)
-	FLDPQ 96(R13), (F8, F7)
-	FLDPQ 128(R13), (F6, F5)
-	FLDPQ 160(R13), (F4, F3)
-	MOVD 352(R13), R11
-	FLDPQ 0(R13), (F2, F1)
-	MOVD 24(R4), R10
-	MOVD 0(R4), R9
-	MOVD 240(R5), R8
-	MOVD 128(R4), R7
-	MOVD 80(R4), R6
-	MOVD $0, R3
-loop60:
-	LSL $6, R3, R2
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R1
-	FMOVD R1, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R0
-	CMP $0, R0
-	BEQ end61
-loop62:
-	RBIT R1, R16
-	CLZ R16, R16
-	ADD R2, R16, R20
-	MUL R8, R20, R16
-	ADD R16<<2, R9, R19
-	ADD R20<<2, R10, R16
-	FMOVS 0(R16), F0
+	BEQ end35
+	MOVD 48(R13), R11
+	MOVD 128(R13), R1
+	MOVD 0(R13), R0
+	SUB R0, R1, R10
+	MOVD blocks_base+16(FP), R9
+	MOVD blocks_len+24(FP), R8
+	CMP $1, R8
+	BLT end36
+loop37:
+	FLDPQ 32(R9), (F12, F11)
+	FLDPQ 64(R9), (F10, F9)
+	FLDPQ 96(R9), (F8, F7)
+	FLDPQ 128(R9), (F6, F5)
+	FLDPQ 160(R9), (F4, F3)
+	MOVD 352(R9), R7
+	FLDPQ 0(R9), (F2, F1)
+	MOVD 24(R13), R6
+	MOVD 0(R13), R5
+	MOVD 240(R14), R4
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop38:
+	ADD R2<<2, R6, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	ADD R14<<0, R19, R17
-	ADD R20<<2, R15, R16
-	FMOVS 0(R16), F0
+	ADD R10<<0, R5, R1
+	ADD R2<<2, R11, R0
+	FMOVS 0(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b98e // neg v14.4s, v12.4s
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
@@ -17331,89 +16951,68 @@ loop62:
 	WORD $0x4ea945ad // sshl v13.4s, v13.4s, v9.4s
 	WORD $0x4eae9c4f // mul v15.4s, v2.4s, v14.4s
 	WORD $0x4ead9c30 // mul v16.4s, v1.4s, v13.4s
-	ADD R11<<2, R17, R16
-	FLDPQ 0(R16), (F14, F13)
+	ADD R7<<2, R1, R0
+	FLDPQ 0(R0), (F14, F13)
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	FSTPQ (F14, F13), 0(R16)
-	ADD R11<<2, R19, R16
+	FSTPQ (F14, F13), 0(R0)
+	ADD R7<<2, R5, R0
 	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
 	WORD $0x4ea09e0e // mul v14.4s, v16.4s, v0.4s
-	FLDPQ 0(R16), (F13, F0)
+	FLDPQ 0(R0), (F13, F0)
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
-	FSTPQ (F13, F0), 0(R16)
-	SUB $1, R1, R16
-	AND R1, R16, R1
-	ADD $-1, R0, R0
+	FSTPQ (F13, F0), 0(R0)
+	ADD R4<<2, R5, R5
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop38
+	ADD $360, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop37
+end36:
+	JMP end34
+end35:
+	MOVBU 912(R14), R0
 	CMP $0, R0
-	BNE loop62
-end61:
-	ADD $1, R3, R3
-	CMP R6, R3
-	BLT loop60
-	ADD $360, R13, R13
-	ADD $-1, R12, R12
-	CMP $1, R12
-	BGE loop59
-end58:
-	JMP end56
-end57:
-	MOVBU 912(R5), R0
-	CMP $0, R0
-	BEQ end64
-	MOVD blocks_base+16(FP), R16
-	MOVD blocks_len+24(FP), R15
-	CMP $1, R15
-	BLT end65
-loop66:
-	FLDPQ 32(R16), (F17, F16)
-	FLDPQ 64(R16), (F15, F14)
-	FLDPQ 96(R16), (F13, F12)
-	FLDPQ 128(R16), (F11, F10)
-	FLDPQ 160(R16), (F9, F8)
-	MOVD 352(R16), R14
-	FLDPQ 0(R16), (F7, F6)
+	BEQ end40
+	MOVD blocks_base+16(FP), R8
+	MOVD blocks_len+24(FP), R7
+	CMP $1, R7
+	BLT end41
+loop42:
+	FLDPQ 32(R8), (F17, F16)
+	FLDPQ 64(R8), (F15, F14)
+	FLDPQ 96(R8), (F13, F12)
+	FLDPQ 128(R8), (F11, F10)
+	FLDPQ 160(R8), (F9, F8)
+	MOVD 352(R8), R6
+	FLDPQ 0(R8), (F7, F6)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V19.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V18.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2052(R5), F0
+	FMOVS 2028(R14), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 24(R4), R13
-	MOVD 0(R4), R12
-	MOVD 240(R5), R11
-	MOVD 128(R4), R10
-	MOVD 80(R4), R9
-	MOVD $0, R8
-loop67:
-	LSL $6, R8, R7
-	ADD R8<<3, R10, R0
-	MOVD 0(R0), R6
-	FMOVD R6, F20
-	WORD $0x0e205a94 // cnt v20.8b, v20.8b
-	WORD $0x0e31ba94 // addv b20, v20.8b
-	FMOVD F20, R3
-	CMP $0, R3
-	BEQ end68
-loop69:
-	RBIT R6, R0
-	CLZ R0, R0
-	ADD R7, R0, R2
-	MUL R11, R2, R0
-	ADD R0<<2, R12, R1
-	ADD R2<<2, R13, R0
+	MOVD 24(R13), R5
+	MOVD 0(R13), R4
+	MOVD 240(R14), R3
+	MOVD 32(R13), R2
+	MOVD $0, R1
+loop43:
+	ADD R1<<2, R5, R0
 	FMOVS 0(R0), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	ADD R14<<2, R1, R0
+	ADD R6<<2, R4, R0
 	FLDPQ 0(R0), (F21, F20)
-	ADD R14<<2, R1, R0
+	ADD R6<<2, R4, R0
 	WORD $0x6ea0ba37 // neg v23.4s, v17.4s
 	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
 	WORD $0x4eb7475c // sshl v28.4s, v26.4s, v23.4s
@@ -17509,84 +17108,63 @@ loop69:
 	WORD $0x6eb78484 // sub v4.4s, v4.4s, v23.4s
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
 	FSTPQ (F21, F20), 0(R0)
-	SUB $1, R6, R0
-	AND R6, R0, R6
-	ADD $-1, R3, R3
-	CMP $0, R3
-	BNE loop69
-end68:
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop67
+	ADD R3<<2, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop43
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605660 // shl v0.2d, v19.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08660 // add v0.2d, v19.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605640 // shl v0.2d, v18.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08640 // add v0.2d, v18.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-	ADD $360, R16, R16
-	ADD $-1, R15, R15
-	CMP $1, R15
-	BGE loop66
-end65:
-	JMP end63
-end64:
-	MOVD blocks_base+16(FP), R2
-	MOVD blocks_len+24(FP), R1
-	CMP $1, R1
-	BLT end70
-loop71:
-	FLDPQ 32(R2), (F15, F14)
-	FLDPQ 64(R2), (F13, F12)
-	FLDPQ 96(R2), (F11, F10)
-	FLDPQ 128(R2), (F9, F4)
-	FLDPQ 160(R2), (F3, F2)
-	MOVD 352(R2), R0
-	FLDPQ 0(R2), (F1, F0)
+	FSTPQ (F1, F0), 2104(R14)
+	ADD $360, R8, R8
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop42
+end41:
+	JMP end39
+end40:
+	MOVD blocks_base+16(FP), R8
+	MOVD blocks_len+24(FP), R7
+	CMP $1, R7
+	BLT end44
+loop45:
+	FLDPQ 32(R8), (F15, F14)
+	FLDPQ 64(R8), (F13, F12)
+	FLDPQ 96(R8), (F11, F10)
+	FLDPQ 128(R8), (F9, F4)
+	FLDPQ 160(R8), (F3, F2)
+	MOVD 352(R8), R6
+	FLDPQ 0(R8), (F1, F0)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
-	MOVD 24(R4), R16
-	MOVD 0(R4), R15
-	MOVD 240(R5), R14
-	MOVD 128(R4), R13
-	MOVD 80(R4), R12
-	MOVD $0, R11
-loop72:
-	LSL $6, R11, R10
-	ADD R11<<3, R13, R3
-	MOVD 0(R3), R9
-	FMOVD R9, F16
-	WORD $0x0e205a10 // cnt v16.8b, v16.8b
-	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R8
-	CMP $0, R8
-	BEQ end73
-loop74:
-	RBIT R9, R3
-	CLZ R3, R3
-	ADD R10, R3, R7
-	MUL R14, R7, R3
-	ADD R3<<2, R15, R6
-	ADD R7<<2, R16, R3
-	FMOVS 0(R3), F16
+	MOVD 24(R13), R5
+	MOVD 0(R13), R4
+	MOVD 240(R14), R3
+	MOVD 32(R13), R2
+	MOVD $0, R1
+loop46:
+	ADD R1<<2, R5, R0
+	FMOVS 0(R0), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R0<<2, R6, R3
+	ADD R6<<2, R4, R0
 	WORD $0x6ea0b9f1 // neg v17.4s, v15.4s
 	WORD $0x6ea0b9d0 // neg v16.4s, v14.4s
 	WORD $0x4eb146d5 // sshl v21.4s, v22.4s, v17.4s
@@ -17606,32 +17184,27 @@ loop74:
 	WORD $0x4eac4610 // sshl v16.4s, v16.4s, v12.4s
 	WORD $0x4eb19c33 // mul v19.4s, v1.4s, v17.4s
 	WORD $0x4eb09c12 // mul v18.4s, v0.4s, v16.4s
-	FLDPQ 0(R3), (F17, F16)
+	FLDPQ 0(R0), (F17, F16)
 	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FSTPQ (F17, F16), 0(R3)
+	FSTPQ (F17, F16), 0(R0)
 	WORD $0x4eb16d08 // smin v8.4s, v8.4s, v17.4s
 	WORD $0x4eb06cc6 // smin v6.4s, v6.4s, v16.4s
 	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
 	WORD $0x4eb064a5 // smax v5.4s, v5.4s, v16.4s
-	SUB $1, R9, R3
-	AND R9, R3, R9
-	ADD $-1, R8, R8
-	CMP $0, R8
-	BNE loop74
-end73:
-	ADD $1, R11, R11
-	CMP R12, R11
-	BLT loop72
+	ADD R3<<2, R4, R4
+	ADD $1, R1, R1
+	CMP R2, R1
+	BLT loop46
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
-	FMOVS 2040(R5), F0
+	FMOVS 2016(R14), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2044(R5), F0
+	FMOVS 2020(R14), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2048(R5), F0
+	FMOVS 2024(R14), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80c // neg v12.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -17653,33 +17226,17 @@ end73:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R3
-	CMP $0, R3
-	BEQ end75
-	MOVD 0(R4), R14
-	MOVD 240(R5), R13
-	MOVD 128(R4), R12
-	MOVD 80(R4), R11
-	MOVD $0, R10
-loop76:
-	LSL $6, R10, R9
-	ADD R10<<3, R12, R3
-	MOVD 0(R3), R8
-	FMOVD R8, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R7
-	CMP $0, R7
-	BEQ end77
-loop78:
-	RBIT R8, R3
-	CLZ R3, R3
-	ADD R9, R3, R3
-	MUL R13, R3, R3
-	ADD R3<<2, R14, R3
-	ADD R0<<2, R3, R6
-	ADD R0<<2, R3, R3
-	FLDPQ 0(R3), (F14, F13)
+	FMOVD F5, R0
+	CMP $0, R0
+	BEQ end47
+	MOVD 0(R13), R5
+	MOVD 240(R14), R4
+	MOVD 32(R13), R3
+	MOVD $0, R2
+loop48:
+	ADD R6<<2, R5, R1
+	ADD R6<<2, R5, R0
+	FLDPQ 0(R0), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -17698,45 +17255,40 @@ loop78:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R6)
-	SUB $1, R8, R3
-	AND R8, R3, R8
-	ADD $-1, R7, R7
-	CMP $0, R7
-	BNE loop78
-end77:
-	ADD $1, R10, R10
-	CMP R11, R10
-	BLT loop76
+	FSTPQ (F12, F11), 0(R1)
+	ADD R4<<2, R5, R5
+	ADD $1, R2, R2
+	CMP R3, R2
+	BLT loop48
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2064(R5), (F1, F0)
+	FLDPQ 2040(R14), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2064(R5)
+	FSTPQ (F1, F0), 2040(R14)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2128(R5), (F1, F0)
+	FLDPQ 2104(R14), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2128(R5)
-end75:
-	ADD $360, R2, R2
-	ADD $-1, R1, R1
-	CMP $1, R1
-	BGE loop71
-end70:
-end63:
-end56:
-end3:
+	FSTPQ (F1, F0), 2104(R14)
+end47:
+	ADD $360, R8, R8
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop45
+end44:
+end39:
+end34:
+end1:
 	RET
 
 TEXT ·measureWeightsNEON(SB), 0, $0-40

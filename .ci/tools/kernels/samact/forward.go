@@ -7,10 +7,10 @@ import v "github.com/synaptick/synaptick/tools/vector"
 func runTicks() {
 	network := func() v.Place { return v.Param("n").Deref() }
 	t := v.Param("from").Int().Var()
+	layers := network().Field("layers")
+	last := layers.Elements().At(layers.Len().Sub(v.N(1))).Address()
 	v.Repeat(func() v.Condition {
-		layers := network().Field("layers")
-		last := layers.Elements().At(layers.Len().Sub(v.N(1))).Address()
-		at := layers.Elements().Cursor()
+		at := network().Field("layers").Elements().Cursor()
 		l := layer{at.Place, t.Int, network}
 		l.integrate()
 		l.remember()
@@ -129,8 +129,15 @@ func (l layer) integrateFreely() {
 		for k, offset := range offsets(lanes) {
 			spikes = n.fire(offset, exactly(sums[k].Vec, false)).Bits().ShiftLeft(offset).Or(spikes)
 		}
-		l.pass(first.ShiftRight(v.N(6)), spikes)
-		l.storeSums(lanes, first, sums)
+		index := zero
+		if lanes == wordLanes {
+			index = first.ShiftRight(v.N(6))
+		}
+		l.pass(index, spikes)
+		low := row(l.Place, "sum", "low").At(first) // runKernels has cleared the carries
+		for k, offset := range offsets(lanes) {
+			low.At(offset).Store(sums[k].Vec)
+		}
 	})
 }
 

@@ -111,14 +111,6 @@ func eachBit(word v.Int, body func(position v.Int)) {
 	})
 }
 
-// eachLine runs body with the row of each line that is set in some words.
-func eachLine(words v.Place, length v.Int, body func(line v.Int)) {
-	count(length, 1, func(w v.Int) {
-		first := w.Mul(v.N(wordLanes))
-		eachBit(words.At(w).Int(), func(bit v.Int) { body(bit.Add(first)) })
-	})
-}
-
 // packBits runs test on each vector of so many lanes, and gives store each word of the results. A word is put together
 // in a register, since a load would have to wait for several narrower stores.
 func packBits(lanes v.Int, test func(first v.Int) v.Mask, store func(index, word v.Int)) {

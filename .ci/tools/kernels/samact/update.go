@@ -10,9 +10,6 @@ type update struct {
 
 func updateWeights() {
 	l, bank := v.Param("l").Deref(), v.Param("to").Deref()
-	history := row(bank, "h")
-	packBits(bank.Field("h").Len(), func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() },
-		func(index, word v.Int) { row(bank, "live").At(index).SetInt(word) })
 	either(field(l, "rules", "weight", "floors"), func(floors bool) {
 		u := update{l, bank, floors}
 		v.IfElse(bank.Field("pending").Len().Differs(zero), u.folded, func() {
@@ -21,11 +18,13 @@ func updateWeights() {
 	})
 }
 
-// eachRow runs body for each row whose H is not 0, with its first weight.
+// eachRow runs body for each row, with its first weight. Skipping those whose H is 0 would cost more than it saves.
 func (u update) eachRow(body func(line v.Int, weights v.Place, h v.Vec)) {
-	history, weights, stride := row(u.bank, "h"), row(u.bank, "w"), u.layer.Field("stride").Int()
-	eachLine(row(u.bank, "live"), u.bank.Field("in").Len(), func(line v.Int) {
-		body(line, weights.At(line.Mul(stride)).Cursor().Place, history.At(line).Splat())
+	history, weights := row(u.bank, "h"), row(u.bank, "w").Cursor()
+	stride := u.layer.Field("stride").Int()
+	count(u.bank.Field("h").Len(), 1, func(line v.Int) {
+		body(line, weights.Place, history.At(line).Splat())
+		weights.Advance(stride)
 	})
 }
 
