@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -118,10 +119,14 @@ func (n *Network) updateFolded(blocks []block) {
 // flush adds the pending updates to the real weights.
 func (n *Network) flush() {
 	f, l := &n.fold, &n.layers[0]
-	for column := range f.dirty.Lines() {
-		first := column * columnLanes
-		spreadGroups(l.lines.w[first:], f.pending[first:], l.stride, f.trains)
-		f.dirty.Set(column, false)
+	for w := range f.dirty {
+		for f.dirty[w] != 0 {
+			bit := bits.TrailingZeros64(f.dirty[w])
+			columns := 1 + int(f.dirty[w]>>bit>>1&1) // two neighbours share one walk through the groups
+			first := (64*w + bit) * columnLanes
+			spreadGroups(l.lines.w[first:], f.pending[first:], l.stride, columns, f.trains)
+			f.dirty[w] &^= 3 << bit
+		}
 	}
 }
 

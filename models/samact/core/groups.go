@@ -63,13 +63,13 @@ func boundGroupsGo(folded, w []int32, stride int, trains Trains) (reach uint32) 
 	return uint32(min(max(slices.Max(above[:]), slices.Max(below[:])), math.MaxInt32))
 }
 
-// spreadGroupsGo adds the first column of each row of pending to its group's rows of w, and clears it.
-func spreadGroupsGo(w, pending []int32, stride int, trains Trains) {
+// spreadGroupsGo adds the first one or two columns of each row of pending to its group's rows of w, and clears them.
+func spreadGroupsGo(w, pending []int32, stride, columns int, trains Trains) {
 	row := 0
 	for _, lines := range trains.Groups() {
-		owed := pending[row*stride:][:columnLanes]
+		owed := pending[row*stride:][:columns*columnLanes]
 		for _, i := range lines {
-			addRow(w[int(i)*stride:][:columnLanes], owed)
+			addRow(w[int(i)*stride:][:len(owed)], owed)
 		}
 		clear(owed)
 		row++

@@ -71,7 +71,9 @@ func (n *Network) play(from, to int) {
 		if t == 0 {
 			n.startSample()
 		}
-		n.cue()
+		if t == from || !n.fold.sharing { // only an update that undoes the fold can change the cue
+			n.cue()
+		}
 		n.frozen = false
 		t = n.runKernels(t, to, t == 0)
 	}
@@ -81,9 +83,9 @@ func (n *Network) startSample() {
 	n.startFold()
 	for i := range n.layers {
 		if l := &n.layers[i]; i == 0 && n.fold.summing {
-			l.chooseTable(&n.fold.bank, n.fold.groups, n.settings.Ticks)
+			n.chooseTable(l, &n.fold.bank, n.fold.groups)
 		} else {
-			l.chooseTable(&l.lines, l.inputs, n.settings.Ticks)
+			n.chooseTable(l, &l.lines, l.inputs)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package core
 // rules holds a layer's settings in the form that the kernels read.
 type rules struct {
 	decay         term
+	floors        bool // decay is a bare shift
 	one, minusP   int32
 	delayed       bool // the layer above gets the last tick's spikes
 	weight, teach lesson
@@ -48,7 +49,7 @@ func (n *Network) derive() {
 
 func (s *Settings) rulesOf(l *LayerSettings) rules {
 	r := rules{
-		decay: s.term(1, l.A), one: int32(s.One()), minusP: int32(-l.P), delayed: s.Latency > 0,
+		decay: s.term(1, l.A), floors: s.Rounding == Floor, one: int32(s.One()), minusP: int32(-l.P), delayed: s.Latency > 0,
 		weight: s.lesson(&l.Grad, s.Eta), teach: s.lesson(&l.Teach, 0),
 	}
 	for inside, u := range s.eitherSide() {

@@ -20,7 +20,7 @@ const (
 )
 
 // chooseTable decides whether a layer has a table for the sample that is about to start.
-func (l *layer) chooseTable(from *bank, rows, ticks int) {
+func (n *Network) chooseTable(l *layer, from *bank, rows int) {
 	t := &l.table
 	t.churn -= t.churn * churnWeight
 	vectors, blocks := float32(l.stride/lanes), t.churn
@@ -29,7 +29,7 @@ func (l *layer) chooseTable(from *bank, rows, ticks int) {
 		blocks += vectors
 	}
 	// In rough cycles: a tick saves a misprediction and part of each row's work, and a block costs four stores for each row.
-	saved := float32(ticks) * (20 + float32(rows)*(0.6+vectors/8))
+	saved := float32(n.settings.Ticks) * (20 + float32(rows)*(0.6+vectors/8))
 	size := len(from.h) / quadRows * quadSums * l.stride
 	inLanes := !l.plan.sumsWide() && (!l.plan.perAdd || from.pending != nil)
 	switch {
@@ -39,9 +39,11 @@ func (l *layer) chooseTable(from *bank, rows, ticks int) {
 		t.sums = slices.Grow(t.sums[:0], size)[:size]
 		t.of = from
 		t.quads = (rows + quadRows - 1) / quadRows
-		for first := 0; first < l.stride; first += lanes {
-			tabulate(t.sums[first:], from.w[first:], l.stride, t.quads)
+		all := n.blocks[:l.stride/lanes]
+		for k := range all {
+			all[k].first = k * lanes
 		}
+		tabulate(t, l.stride, all)
 	}
 }
 
@@ -54,21 +56,22 @@ func (t *table) drop() {
 func (l *layer) retabulate(blocks []block) {
 	t := &l.table
 	t.churn += float32(len(blocks)) * churnWeight
-	for k := 0; k < len(blocks) && t.of != nil; k++ {
-		tabulate(t.sums[blocks[k].first:], t.of.w[blocks[k].first:], l.stride, t.quads)
+	if t.of != nil {
+		tabulate(t, l.stride, blocks)
 	}
 }
 
-// tabulateGo writes the first vector of some quads' sums. It leaves those of no rows, which are always 0.
-func tabulateGo(sums, w []int32, stride, quads int) {
-	for quad := range quads {
-		to := sums[quad*quadSums*stride:]
-		for row := range quadRows {
-			added := (*vector)(w[(quad*quadRows+row)*stride:])
-			for without := range 1 << row {
-				from, with := (*vector)(to[without*stride:]), (*vector)(to[(without+1<<row)*stride:])
-				for lane := range with {
-					with[lane] = from[lane] + added[lane]
+// tabulateGo writes the sums for some blocks' neurons. It leaves the sums of no rows, which are always 0.
+func tabulateGo(t *table, stride int, blocks []block) {
+	for k := range blocks {
+		for quad := range t.quads {
+			sums := t.sums[quad*quadSums*stride+blocks[k].first:]
+			for row := range quadRows {
+				added := (*vector)(t.of.w[(quad*quadRows+row)*stride+blocks[k].first:])
+				for without := range 1 << row {
+					with := (*vector)(sums[(without+1<<row)*stride:])
+					*with = *added
+					addRow(with[:], sums[without*stride:])
 				}
 			}
 		}

@@ -91,34 +91,34 @@ func boundGroupsAVX2(folded []int32, w []int32, stride int, trains Trains) (reac
 //go:noescape
 func boundGroupsAVX512(folded []int32, w []int32, stride int, trains Trains) (reach uint32)
 
-func spreadGroups(w []int32, pending []int32, stride int, trains Trains) {
+func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {
 	switch simd.Active() {
 	case simd.AVX2:
-		spreadGroupsAVX2(w, pending, stride, trains)
+		spreadGroupsAVX2(w, pending, stride, columns, trains)
 	case simd.AVX512:
-		spreadGroupsAVX512(w, pending, stride, trains)
+		spreadGroupsAVX512(w, pending, stride, columns, trains)
 	default:
-		spreadGroupsGo(w, pending, stride, trains)
+		spreadGroupsGo(w, pending, stride, columns, trains)
 	}
 }
 
 //go:noescape
-func spreadGroupsAVX2(w []int32, pending []int32, stride int, trains Trains)
+func spreadGroupsAVX2(w []int32, pending []int32, stride int, columns int, trains Trains)
 
 //go:noescape
-func spreadGroupsAVX512(w []int32, pending []int32, stride int, trains Trains)
+func spreadGroupsAVX512(w []int32, pending []int32, stride int, columns int, trains Trains)
 
-func tabulate(sums []int32, w []int32, stride int, quads int) {
+func tabulate(t *table, stride int, blocks []block) {
 	switch simd.Active() {
 	case simd.AVX2, simd.AVX512:
-		tabulateAVX2(sums, w, stride, quads)
+		tabulateAVX2(t, stride, blocks)
 	default:
-		tabulateGo(sums, w, stride, quads)
+		tabulateGo(t, stride, blocks)
 	}
 }
 
 //go:noescape
-func tabulateAVX2(sums []int32, w []int32, stride int, quads int)
+func tabulateAVX2(t *table, stride int, blocks []block)
 
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	switch simd.Active() {

@@ -66,29 +66,29 @@ func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach ui
 //go:noescape
 func boundGroupsNEON(folded []int32, w []int32, stride int, trains Trains) (reach uint32)
 
-func spreadGroups(w []int32, pending []int32, stride int, trains Trains) {
+func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {
 	switch simd.Active() {
 	case simd.NEON:
-		spreadGroupsNEON(w, pending, stride, trains)
+		spreadGroupsNEON(w, pending, stride, columns, trains)
 	default:
-		spreadGroupsGo(w, pending, stride, trains)
+		spreadGroupsGo(w, pending, stride, columns, trains)
 	}
 }
 
 //go:noescape
-func spreadGroupsNEON(w []int32, pending []int32, stride int, trains Trains)
+func spreadGroupsNEON(w []int32, pending []int32, stride int, columns int, trains Trains)
 
-func tabulate(sums []int32, w []int32, stride int, quads int) {
+func tabulate(t *table, stride int, blocks []block) {
 	switch simd.Active() {
 	case simd.NEON:
-		tabulateNEON(sums, w, stride, quads)
+		tabulateNEON(t, stride, blocks)
 	default:
-		tabulateGo(sums, w, stride, quads)
+		tabulateGo(t, stride, blocks)
 	}
 }
 
 //go:noescape
-func tabulateNEON(sums []int32, w []int32, stride int, quads int)
+func tabulateNEON(t *table, stride int, blocks []block)
 
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	switch simd.Active() {

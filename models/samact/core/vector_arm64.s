@@ -11,7 +11,7 @@ TEXT ·runTicksNEON(SB), 0, $64-32
 	MOVD 288(R0), R3
 	MOVD 296(R0), R0
 	SUB $1, R0, R1
-	MOVD $3032, R0
+	MOVD $3040, R0
 	MUL R0, R1, R0
 	ADD R0<<0, R3, R1
 loop1:
@@ -29,10 +29,10 @@ loop1:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end7
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -72,14 +72,14 @@ end9:
 	BLT loop8
 	JMP end6
 end7:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 loop11:
 	MOVHU 0(R7), R4
@@ -132,7 +132,7 @@ end6:
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -203,8 +203,8 @@ end6:
 	LSL $8, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
 	BEQ end13
 	MOVD 0(R5), R3
@@ -229,10 +229,10 @@ end5:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -278,14 +278,14 @@ end18:
 	BLT loop17
 	JMP end15
 end16:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 loop20:
 	MOVHU 0(R7), R4
@@ -362,7 +362,7 @@ end15:
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -501,8 +501,8 @@ end15:
 	LSL $24, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
 	BEQ end22
 	MOVD 0(R5), R3
@@ -537,10 +537,10 @@ loop23:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end25
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -601,15 +601,15 @@ end27:
 	BLT loop26
 	JMP end24
 end25:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop29:
@@ -751,7 +751,7 @@ end24:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -1028,9 +1028,9 @@ end24:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2760(R0), R3
+	MOVD 2768(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1168(R0), R3
 	CMP $0, R3
 	BEQ end31
 	MOVD 0(R5), R3
@@ -1059,24 +1059,24 @@ end3:
 	MOVBU 913(R0), R3
 	CMP $0, R3
 	BEQ end35
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
 	BNE inLanes33
-	MOVBU 1424(R0), R3
+	MOVBU 1432(R0), R3
 	CMP $0, R3
 	BEQ end37
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1408(R0), F1
-	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1412(R0), F1
-	WORD $0x4e04042b // dup v11.4s, v1.s[0]
 	FMOVS 1416(R0), F1
-	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
 	FMOVS 1420(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1424(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1428(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
@@ -1090,7 +1090,7 @@ loop38:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1232,23 +1232,23 @@ end40:
 	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1432(R0), (F2, F1)
+	FLDPQ 1440(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1432(R0)
+	FSTPQ (F2, F1), 1440(R0)
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 	JMP end36
 end37:
-	MOVW 1420(R0), R3
+	MOVW 1428(R0), R3
 	CMP $0, R3
 	BEQ end43
 	MOVBU 906(R0), R3
@@ -1258,11 +1258,11 @@ end37:
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V8.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1416(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1424(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -1279,7 +1279,7 @@ end37:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1383,7 +1383,7 @@ loop51:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1548,29 +1548,29 @@ end46:
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 	JMP end44
 end45:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V6.B16
-	FMOVS 1408(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1412(R0), F0
+	FMOVS 1420(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -1579,7 +1579,7 @@ end45:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1661,7 +1661,7 @@ loop60:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -1782,20 +1782,20 @@ end55:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 end44:
 	JMP end42
 end43:
@@ -1806,11 +1806,11 @@ end43:
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V7.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1416(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1424(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -1827,7 +1827,7 @@ end43:
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -1931,7 +1931,7 @@ loop71:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2096,27 +2096,27 @@ end66:
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 	JMP end64
 end65:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V6.B16
-	FMOVS 1416(R0), F0
+	FMOVS 1424(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
@@ -2125,7 +2125,7 @@ end65:
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2211,7 +2211,7 @@ loop80:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2340,20 +2340,20 @@ end75:
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 end64:
 end42:
 end36:
@@ -2362,11 +2362,11 @@ end35:
 	MOVBU 906(R0), R3
 	CMP $0, R3
 	BEQ end84
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
 	BEQ end86
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
@@ -2381,7 +2381,7 @@ end35:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R6
+	MOVD 2752(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -2471,7 +2471,7 @@ loop92:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R8
+	MOVD 2752(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -2599,7 +2599,7 @@ end86:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2689,7 +2689,7 @@ loop101:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -2815,10 +2815,10 @@ inLanes33:
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end108
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2858,14 +2858,14 @@ end110:
 	BLT loop109
 	JMP end107
 end108:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 loop112:
 	MOVHU 0(R7), R4
@@ -2933,10 +2933,10 @@ end106:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end115
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -2982,14 +2982,14 @@ end117:
 	BLT loop116
 	JMP end114
 end115:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 loop119:
 	MOVHU 0(R7), R4
@@ -3095,10 +3095,10 @@ loop120:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
 	BNE end122
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3159,15 +3159,15 @@ end124:
 	BLT loop123
 	JMP end121
 end122:
-	MOVD 2744(R0), R3
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
 loop126:
@@ -3342,17 +3342,17 @@ fitOnce34:
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1416(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1420(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1424(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1428(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
-	MOVBU 1424(R0), R3
+	MOVBU 1432(R0), R3
 	CMP $0, R3
 	BEQ end129
 	MOVD 240(R0), R8
@@ -3503,56 +3503,487 @@ end128:
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
+	FSTPQ (F1, F0), 1504(R0)
 end127:
 summed32:
-	MOVBU 908(R0), R3
+	MOVBU 1156(R0), R3
 	CMP $0, R3
 	BEQ end136
+	MOVBU 908(R0), R3
+	CMP $0, R3
+	BEQ end138
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V25.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V24.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1580(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V15.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V14.B16
+	FMOVS 1720(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1724(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1732(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 0(R0), R14
+	MOVD 96(R0), R13
+	MOVD 24(R0), R12
+	MOVD 48(R0), R11
+	MOVD 72(R0), R10
+	FMOVS 1164(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 120(R0), R9
+	MOVD 144(R0), R8
+	MOVD 240(R0), R7
+	MOVD $0, R6
+loop139:
+	LSR $6, R6, R5
+	ADD $64, R6, R3
+	CMP R7, R3
+	CSEL LT, R3, R7, R4
+	MOVD $0, R3
+loop140:
+	ADD R6<<2, R9, R16
+	ADD R6<<2, R8, R15
+	FLDPQ 0(R16), (F19, F18)
+	FLDPQ 0(R15), (F17, F16)
+	ADD R6<<2, R12, R15
+	FLDPQ 0(R15), (F23, F22)
+	WORD $0x6ea0b815 // neg v21.4s, v0.4s
+	WORD $0x6ea0b814 // neg v20.4s, v0.4s
+	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
+	WORD $0x4eb446d4 // sshl v20.4s, v22.4s, v20.4s
+	WORD $0x6eb586f7 // sub v23.4s, v23.4s, v21.4s
+	WORD $0x6eb486d6 // sub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb78675 // add v21.4s, v19.4s, v23.4s
+	WORD $0x4eb68654 // add v20.4s, v18.4s, v22.4s
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
+	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
+	WORD $0x4eb53671 // cmgt v17.4s, v19.4s, v21.4s
+	WORD $0x4eb43650 // cmgt v16.4s, v18.4s, v20.4s
+	WORD $0x6eb186f3 // sub v19.4s, v23.4s, v17.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x4e281e76 // and v22.16b, v19.16b, v8.16b
+	WORD $0x4e281e51 // and v17.16b, v18.16b, v8.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08eda // cmeq v26.4s, v22.4s, v16.4s
+	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
+	WORD $0x6e701e97 // bsl v23.16b, v20.16b, v16.16b
+	WORD $0x4eab6751 // smax v17.4s, v26.4s, v11.4s
+	WORD $0x4eab66f0 // smax v16.4s, v23.4s, v11.4s
+	WORD $0x4eaa6e31 // smin v17.4s, v17.4s, v10.4s
+	WORD $0x4eaa6e10 // smin v16.4s, v16.4s, v10.4s
+	WORD $0x4ea94637 // sshl v23.4s, v17.4s, v9.4s
+	WORD $0x4ea94616 // sshl v22.4s, v16.4s, v9.4s
+	WORD $0x6ea0b931 // neg v17.4s, v9.4s
+	WORD $0x6ea0b930 // neg v16.4s, v9.4s
+	WORD $0x4eb146f1 // sshl v17.4s, v23.4s, v17.4s
+	WORD $0x4eb046d0 // sshl v16.4s, v22.4s, v16.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68e7b // cmeq v27.4s, v19.4s, v22.4s
+	WORD $0x6eb68e5a // cmeq v26.4s, v18.4s, v22.4s
+	VMOV V27.B16, V23.B16
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x4e311f73 // and v19.16b, v27.16b, v17.16b
+	WORD $0x4e301f52 // and v18.16b, v26.16b, v16.16b
+	WORD $0x4eb336f5 // cmgt v21.4s, v23.4s, v19.4s
+	WORD $0x4eb236d4 // cmgt v20.4s, v22.4s, v18.4s
+	WORD $0x4eb73673 // cmgt v19.4s, v19.4s, v23.4s
+	WORD $0x4eb63652 // cmgt v18.4s, v18.4s, v22.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x6eb48739 // sub v25.4s, v25.4s, v20.4s
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	ADD R6<<2, R11, R15
+	FLDPQ 0(R15), (F19, F18)
+	WORD $0x4eb33e37 // cmge v23.4s, v17.4s, v19.4s
+	WORD $0x4eb23e16 // cmge v22.4s, v16.4s, v18.4s
+	ADD R6<<2, R14, R15
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R13, R15
+	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	FSTPQ (F19, F18), 0(R15)
+	ADD R6<<2, R12, R15
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e211ef3 // and v19.16b, v23.16b, v1.16b
+	WORD $0x4e211ed2 // and v18.16b, v22.16b, v1.16b
+	WORD $0x4eb38635 // add v21.4s, v17.4s, v19.4s
+	WORD $0x4eb28614 // add v20.4s, v16.4s, v18.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4eb38753 // add v19.4s, v26.4s, v19.4s
+	WORD $0x4eb28752 // add v18.4s, v26.4s, v18.4s
+	WORD $0x4eb53631 // cmgt v17.4s, v17.4s, v21.4s
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
+	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
+	WORD $0x4e221e7a // and v26.16b, v19.16b, v2.16b
+	WORD $0x4e221e51 // and v17.16b, v18.16b, v2.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08f5c // cmeq v28.4s, v26.4s, v16.4s
+	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
+	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
+	WORD $0x6e701e9b // bsl v27.16b, v20.16b, v16.16b
+	WORD $0x4ea56791 // smax v17.4s, v28.4s, v5.4s
+	WORD $0x4ea56770 // smax v16.4s, v27.4s, v5.4s
+	WORD $0x4ea46e31 // smin v17.4s, v17.4s, v4.4s
+	WORD $0x4ea46e10 // smin v16.4s, v16.4s, v4.4s
+	WORD $0x4ea3463b // sshl v27.4s, v17.4s, v3.4s
+	WORD $0x4ea3461a // sshl v26.4s, v16.4s, v3.4s
+	WORD $0x6ea0b871 // neg v17.4s, v3.4s
+	WORD $0x6ea0b870 // neg v16.4s, v3.4s
+	WORD $0x4eb14771 // sshl v17.4s, v27.4s, v17.4s
+	WORD $0x4eb04750 // sshl v16.4s, v26.4s, v16.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6eba8e7d // cmeq v29.4s, v19.4s, v26.4s
+	WORD $0x6eba8e5c // cmeq v28.4s, v18.4s, v26.4s
+	VMOV V29.B16, V27.B16
+	VMOV V28.B16, V26.B16
+	WORD $0x6e731ebb // bsl v27.16b, v21.16b, v19.16b
+	WORD $0x6e721e9a // bsl v26.16b, v20.16b, v18.16b
+	WORD $0x4e311fb3 // and v19.16b, v29.16b, v17.16b
+	WORD $0x4e301f92 // and v18.16b, v28.16b, v16.16b
+	WORD $0x4eb33775 // cmgt v21.4s, v27.4s, v19.4s
+	WORD $0x4eb23754 // cmgt v20.4s, v26.4s, v18.4s
+	WORD $0x4ebb3673 // cmgt v19.4s, v19.4s, v27.4s
+	WORD $0x4eba3652 // cmgt v18.4s, v18.4s, v26.4s
+	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb384c6 // sub v6.4s, v6.4s, v19.4s
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R10, R16
+	ADD R6<<2, R10, R15
+	FLDPQ 0(R15), (F17, F16)
+	WORD $0x6eb78631 // sub v17.4s, v17.4s, v23.4s
+	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
+	FSTPQ (F17, F16), 0(R16)
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F16
+	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVD F16, R15
+	LSL R6, R15, R15
+	ORR R15, R3, R3
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop140
+	MOVD 216(R0), R4
+	ADD R5<<3, R4, R15
+	MOVD 2768(R0), R4
+	ADD R5<<3, R4, R5
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end142
+	MOVD 0(R15), R4
+	MOVD R4, 0(R5)
+	JMP end141
+end142:
+	MOVD R3, 0(R5)
+end141:
+	MOVD R3, 0(R15)
+	CMP R7, R6
+	BLT loop139
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1592(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1592(R0)
+	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
+	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1656(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1656(R0)
+	WORD $0x4f6054e1 // shl v1.2d, v7.2d, #32
+	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1744(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1744(R0)
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end137
+end138:
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V5.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V4.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V1.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	FMOVS 1720(R0), F2
+	WORD $0x4e04044a // dup v10.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e040449 // dup v9.4s, v2.s[0]
+	FMOVS 1728(R0), F2
+	WORD $0x4e040448 // dup v8.4s, v2.s[0]
+	MOVD 0(R0), R12
+	MOVD 96(R0), R11
+	MOVD 24(R0), R10
+	MOVD 48(R0), R9
+	MOVD 72(R0), R8
+	FMOVS 1164(R0), F2
+	WORD $0x4e040447 // dup v7.4s, v2.s[0]
+	FMOVS 1136(R0), F2
+	WORD $0x4e040446 // dup v6.4s, v2.s[0]
+	MOVD 120(R0), R7
+	MOVD 240(R0), R6
+	MOVD $0, R5
+loop143:
+	LSR $6, R5, R4
+	ADD $64, R5, R3
+	CMP R6, R3
+	CSEL LT, R3, R6, R15
+	MOVD $0, R3
+loop144:
+	ADD R5<<2, R7, R13
+	FLDPQ 0(R13), (F21, F20)
+	ADD R5<<2, R10, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
+	WORD $0x6ea0b8c2 // neg v2.4s, v6.4s
+	WORD $0x4ea34663 // sshl v3.4s, v19.4s, v3.4s
+	WORD $0x4ea24642 // sshl v2.4s, v18.4s, v2.4s
+	WORD $0x6ea38663 // sub v3.4s, v19.4s, v3.4s
+	WORD $0x6ea28642 // sub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea386b7 // add v23.4s, v21.4s, v3.4s
+	WORD $0x4ea28696 // add v22.4s, v20.4s, v2.4s
+	WORD $0x4eaf66e3 // smax v3.4s, v23.4s, v15.4s
+	WORD $0x4eaf66c2 // smax v2.4s, v22.4s, v15.4s
+	WORD $0x4eae6c63 // smin v3.4s, v3.4s, v14.4s
+	WORD $0x4eae6c42 // smin v2.4s, v2.4s, v14.4s
+	WORD $0x4ead4473 // sshl v19.4s, v3.4s, v13.4s
+	WORD $0x4ead4452 // sshl v18.4s, v2.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea34675 // sshl v21.4s, v19.4s, v3.4s
+	WORD $0x4ea24654 // sshl v20.4s, v18.4s, v2.4s
+	WORD $0x4eb536f3 // cmgt v19.4s, v23.4s, v21.4s
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb736a3 // cmgt v3.4s, v21.4s, v23.4s
+	WORD $0x4eb63682 // cmgt v2.4s, v20.4s, v22.4s
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
+	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	ADD R5<<2, R9, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x4eb33ea3 // cmge v3.4s, v21.4s, v19.4s
+	WORD $0x4eb23e82 // cmge v2.4s, v20.4s, v18.4s
+	ADD R5<<2, R12, R13
+	FSTPQ (F21, F20), 0(R13)
+	ADD R5<<2, R11, R13
+	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
+	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
+	FSTPQ (F19, F18), 0(R13)
+	ADD R5<<2, R10, R13
+	WORD $0x4e271c73 // and v19.16b, v3.16b, v7.16b
+	WORD $0x4e271c52 // and v18.16b, v2.16b, v7.16b
+	WORD $0x4eb386b9 // add v25.4s, v21.4s, v19.4s
+	WORD $0x4eb28698 // add v24.4s, v20.4s, v18.4s
+	WORD $0x4eaa6733 // smax v19.4s, v25.4s, v10.4s
+	WORD $0x4eaa6712 // smax v18.4s, v24.4s, v10.4s
+	WORD $0x4ea96e73 // smin v19.4s, v19.4s, v9.4s
+	WORD $0x4ea96e52 // smin v18.4s, v18.4s, v9.4s
+	WORD $0x4ea84675 // sshl v21.4s, v19.4s, v8.4s
+	WORD $0x4ea84654 // sshl v20.4s, v18.4s, v8.4s
+	WORD $0x6ea0b913 // neg v19.4s, v8.4s
+	WORD $0x6ea0b912 // neg v18.4s, v8.4s
+	WORD $0x4eb346b7 // sshl v23.4s, v21.4s, v19.4s
+	WORD $0x4eb24696 // sshl v22.4s, v20.4s, v18.4s
+	WORD $0x4eb73735 // cmgt v21.4s, v25.4s, v23.4s
+	WORD $0x4eb63714 // cmgt v20.4s, v24.4s, v22.4s
+	WORD $0x4eb936f3 // cmgt v19.4s, v23.4s, v25.4s
+	WORD $0x4eb836d2 // cmgt v18.4s, v22.4s, v24.4s
+	WORD $0x6eb5858c // sub v12.4s, v12.4s, v21.4s
+	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
+	FSTPQ (F23, F22), 0(R13)
+	ADD R5<<2, R8, R14
+	ADD R5<<2, R8, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea38673 // sub v19.4s, v19.4s, v3.4s
+	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
+	FSTPQ (F19, F18), 0(R14)
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVD F2, R13
+	LSL R5, R13, R13
+	ORR R13, R3, R3
+	ADD $8, R5, R5
+	CMP R15, R5
+	BLT loop144
+	MOVD 216(R0), R13
+	ADD R4<<3, R13, R14
+	MOVD 2768(R0), R13
+	ADD R4<<3, R13, R13
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end146
+	MOVD 0(R14), R4
+	MOVD R4, 0(R13)
+	JMP end145
+end146:
+	MOVD R3, 0(R13)
+end145:
+	MOVD R3, 0(R14)
+	CMP R6, R5
+	BLT loop143
+	WORD $0x4f605623 // shl v3.2d, v17.2d, #32
+	WORD $0x4f6054a2 // shl v2.2d, v5.2d, #32
+	WORD $0x4ee38623 // add v3.2d, v17.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600466 // ushr v6.2d, v3.2d, #32
+	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
+	FLDPQ 1592(R0), (F3, F2)
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	FSTPQ (F3, F2), 1592(R0)
+	WORD $0x4f605603 // shl v3.2d, v16.2d, #32
+	WORD $0x4f605482 // shl v2.2d, v4.2d, #32
+	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 1656(R0), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 1656(R0)
+	WORD $0x4f605582 // shl v2.2d, v12.2d, #32
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4ee28582 // add v2.2d, v12.2d, v2.2d
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1744(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1744(R0)
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+end137:
+	JMP end135
+end136:
+	MOVBU 908(R0), R3
+	CMP $0, R3
+	BEQ end148
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1560(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 48(RSP)
-	FMOVS 1564(R0), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1568(R0), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1572(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 1580(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1712(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1716(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1720(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1724(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1732(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
@@ -3566,13 +3997,13 @@ summed32:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop137:
+loop149:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop138:
+loop150:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -3728,91 +4159,91 @@ loop138:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop138
+	BLT loop150
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2760(R0), R4
+	MOVD 2768(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end140
+	BEQ end152
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end139
-end140:
+	JMP end151
+end152:
 	MOVD R3, 0(R5)
-end139:
+end151:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop137
+	BLT loop149
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1584(R0), (F1, F0)
+	FLDPQ 1592(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1584(R0)
+	FSTPQ (F1, F0), 1592(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1648(R0), (F1, F0)
+	FLDPQ 1656(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1648(R0)
+	FSTPQ (F1, F0), 1656(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1736(R0), (F1, F0)
+	FLDPQ 1744(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1736(R0)
+	FSTPQ (F1, F0), 1744(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
-	JMP end135
-end136:
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end147
+end148:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1560(R0), F0
-	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1564(R0), F0
-	WORD $0x4e040413 // dup v19.4s, v0.s[0]
 	FMOVS 1568(R0), F0
+	WORD $0x4e040414 // dup v20.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
+	FMOVS 1576(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1712(R0), F2
-	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1716(R0), F2
-	WORD $0x4e04044e // dup v14.4s, v2.s[0]
 	FMOVS 1720(R0), F2
+	WORD $0x4e04044f // dup v15.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e04044e // dup v14.4s, v2.s[0]
+	FMOVS 1728(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F2
+	FMOVS 1164(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
 	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
@@ -3825,13 +4256,13 @@ end136:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop141:
+loop153:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop142:
+loop154:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -3924,73 +4355,74 @@ loop142:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop142
+	BLT loop154
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2760(R0), R13
+	MOVD 2768(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end144
+	BEQ end156
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end143
-end144:
+	JMP end155
+end156:
 	MOVD R3, 0(R13)
-end143:
+end155:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop141
+	BLT loop153
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1584(R0), (F3, F2)
+	FLDPQ 1592(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1584(R0)
+	FSTPQ (F3, F2), 1592(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1648(R0), (F3, F2)
+	FLDPQ 1656(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1648(R0)
+	FSTPQ (F3, F2), 1656(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1736(R0), (F2, F1)
+	FLDPQ 1744(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1736(R0)
+	FSTPQ (F2, F1), 1744(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
+	FSTPQ (F1, F0), 1808(R0)
+end147:
 end135:
 end2:
 	MOVD n+0(FP), R3
 	MOVBU 913(R3), R3
 	CMP $0, R3
-	BNE end145
+	BNE end157
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end147
-	MOVD 2752(R0), R5
+	BNE end159
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -3998,11 +4430,11 @@ end2:
 	MOVD 24(R5), R8
 	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop148:
+loop160:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -4049,25 +4481,376 @@ loop148:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop148
-	JMP end146
-end147:
+	BLT loop160
+	JMP end158
+end159:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end162
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end150
+	BEQ end164
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V17.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V0.B16
+	FMOVS 1872(R0), F1
+	WORD $0x4e04042e // dup v14.4s, v1.s[0]
+	FMOVS 1876(R0), F1
+	WORD $0x4e04042d // dup v13.4s, v1.s[0]
+	FMOVS 1880(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1884(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1160(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop165:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 0(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 32(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop165
+	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1896(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1896(R0)
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end163
+end164:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V10.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V7.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop166:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 0(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 32(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop166
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+end163:
+	JMP end161
+end162:
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end168
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1872(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1876(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1884(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4082,11 +4865,11 @@ end147:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop151:
+loop169:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4263,40 +5046,40 @@ loop151:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop151
+	BLT loop169
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-	JMP end149
-end150:
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end167
+end168:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1872(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1880(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4311,11 +5094,11 @@ end150:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop152:
+loop170:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4432,44 +5215,45 @@ loop152:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop152
+	BLT loop170
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-end149:
-end146:
-end145:
+	FSTPQ (F1, F0), 1960(R0)
+end167:
+end161:
+end158:
+end157:
 	CMP R1, R0
-	BGE end153
-	ADD $3032, R0, R0
+	BGE end171
+	ADD $3040, R0, R0
 	CMP R1, R0
-	BGE end154
-loop155:
+	BGE end172
+loop173:
 	MOVD n+0(FP), R3
 	MOVBU 913(R3), R3
 	CMP $0, R3
-	BNE end156
+	BNE end174
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end158
-	MOVD 2752(R0), R5
+	BNE end176
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4477,11 +5261,11 @@ loop155:
 	MOVD 24(R5), R8
 	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop159:
+loop177:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -4528,25 +5312,376 @@ loop159:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop159
-	JMP end157
-end158:
+	BLT loop177
+	JMP end175
+end176:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end179
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end161
+	BEQ end181
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V17.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V0.B16
+	FMOVS 1872(R0), F1
+	WORD $0x4e04042e // dup v14.4s, v1.s[0]
+	FMOVS 1876(R0), F1
+	WORD $0x4e04042d // dup v13.4s, v1.s[0]
+	FMOVS 1880(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1884(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1160(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop182:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 0(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 32(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop182
+	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1896(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1896(R0)
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end180
+end181:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V10.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V7.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop183:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 0(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 32(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop183
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+end180:
+	JMP end178
+end179:
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end185
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1872(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1876(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1884(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4561,11 +5696,11 @@ end158:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop162:
+loop186:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4742,40 +5877,40 @@ loop162:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop162
+	BLT loop186
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-	JMP end160
-end161:
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end184
+end185:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1872(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1880(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4790,11 +5925,11 @@ end161:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop163:
+loop187:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -4911,46 +6046,47 @@ loop163:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop163
+	BLT loop187
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-end160:
-end157:
-end156:
+	FSTPQ (F1, F0), 1960(R0)
+end184:
+end178:
+end175:
+end174:
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
 	CMP $0, R3
-	BNE end165
+	BNE end189
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end167
+	BNE end191
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end169
-	MOVD 2744(R0), R5
+	BNE end193
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -4958,7 +6094,7 @@ end156:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop170:
+loop194:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -4966,8 +6102,8 @@ loop170:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end171
-loop172:
+	BEQ end195
+loop196:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -4982,24 +6118,24 @@ loop172:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop172
-end171:
+	BNE loop196
+end195:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop170
-	JMP end168
-end169:
-	MOVD 2744(R0), R3
+	BLT loop194
+	JMP end192
+end193:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop173:
+loop197:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -5043,14 +6179,14 @@ loop173:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop173
-end168:
+	BLT loop197
+end192:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -5121,24 +6257,24 @@ end168:
 	LSL $8, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end175
+	BEQ end199
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end174
-end175:
+	JMP end198
+end199:
 	MOVD R6, 0(R4)
-end174:
+end198:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F5, F3), 0(R3)
 	FSTPQ (F4, F2), 32(R3)
-	JMP chunked166
-end167:
+	JMP chunked190
+end191:
 	CMP $32, R9
-	BNE end176
+	BNE end200
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -5147,10 +6283,10 @@ end167:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end178
-	MOVD 2744(R0), R5
+	BNE end202
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5158,7 +6294,7 @@ end167:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop179:
+loop203:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -5166,8 +6302,8 @@ loop179:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end180
-loop181:
+	BEQ end204
+loop205:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -5188,24 +6324,24 @@ loop181:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop181
-end180:
+	BNE loop205
+end204:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop179
-	JMP end177
-end178:
-	MOVD 2744(R0), R3
+	BLT loop203
+	JMP end201
+end202:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop182:
+loop206:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -5273,14 +6409,14 @@ loop182:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop182
-end177:
+	BLT loop206
+end201:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -5419,26 +6555,26 @@ end177:
 	LSL $24, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end184
+	BEQ end208
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end183
-end184:
+	JMP end207
+end208:
 	MOVD R6, 0(R4)
-end183:
+end207:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F9, F5), 0(R3)
 	FSTPQ (F8, F4), 32(R3)
 	FSTPQ (F7, F3), 64(R3)
 	FSTPQ (F6, F2), 96(R3)
-	JMP chunked166
-end176:
+	JMP chunked190
+end200:
 	MOVD $0, R8
-loop185:
+loop209:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -5455,10 +6591,10 @@ loop185:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end187
-	MOVD 2744(R0), R5
+	BNE end211
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -5468,7 +6604,7 @@ loop185:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop188:
+loop212:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -5476,8 +6612,8 @@ loop188:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end189
-loop190:
+	BEQ end213
+loop214:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -5510,27 +6646,27 @@ loop190:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop190
-end189:
+	BNE loop214
+end213:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop188
-	JMP end186
-end187:
-	MOVD 2744(R0), R3
+	BLT loop212
+	JMP end210
+end211:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop191:
+loop215:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -5657,8 +6793,8 @@ loop191:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop191
-end186:
+	BLT loop215
+end210:
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -5669,7 +6805,7 @@ end186:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -5946,17 +7082,17 @@ end186:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2760(R0), R3
+	MOVD 2768(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end193
+	BEQ end217
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end192
-end193:
+	JMP end216
+end217:
 	MOVD R6, 0(R4)
-end192:
+end216:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	ADD R8<<2, R3, R3
@@ -5970,35 +7106,35 @@ end192:
 	FSTPQ (F10, F2), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop185
-chunked166:
-	JMP end164
-end165:
+	BLT loop209
+chunked190:
+	JMP end188
+end189:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end197
-	MOVD 2744(R0), R3
+	BEQ end221
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BNE inLanes195
-	MOVBU 1424(R0), R3
+	BNE inLanes219
+	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end199
+	BEQ end223
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1408(R0), F1
-	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1412(R0), F1
-	WORD $0x4e04042b // dup v11.4s, v1.s[0]
 	FMOVS 1416(R0), F1
-	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
 	FMOVS 1420(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1424(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1428(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop200:
+loop224:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -6008,7 +7144,7 @@ loop200:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6018,7 +7154,7 @@ loop200:
 	LSL $2, R8, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop201:
+loop225:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F1
@@ -6026,8 +7162,8 @@ loop201:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end202
-loop203:
+	BEQ end226
+loop227:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6126,13 +7262,13 @@ loop203:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop203
-end202:
+	BNE loop227
+end226:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop201
+	BLT loop225
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6143,44 +7279,44 @@ end202:
 	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT loop200
+	BLT loop224
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
 	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
 	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1432(R0), (F2, F1)
+	FLDPQ 1440(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1432(R0)
+	FSTPQ (F2, F1), 1440(R0)
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end198
-end199:
-	MOVW 1420(R0), R3
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end222
+end223:
+	MOVW 1428(R0), R3
 	CMP $0, R3
-	BEQ end205
+	BEQ end229
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end207
+	BEQ end231
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V8.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1416(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1424(R0), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -6192,12 +7328,12 @@ end199:
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end209
+	BNE end233
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6205,7 +7341,7 @@ end199:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop210:
+loop234:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -6213,8 +7349,8 @@ loop210:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end211
-loop212:
+	BEQ end235
+loop236:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6275,12 +7411,12 @@ loop212:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop212
-end211:
+	BNE loop236
+end235:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop210
+	BLT loop234
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F2), 0(R4)
@@ -6289,10 +7425,10 @@ end211:
 	FSTPQ (F1, F0), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end208
-end209:
+	JMP end232
+end233:
 	MOVD $0, R3
-loop213:
+loop237:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -6301,7 +7437,7 @@ loop213:
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6311,7 +7447,7 @@ loop213:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop214:
+loop238:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F16
@@ -6319,8 +7455,8 @@ loop214:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R6
 	CMP $0, R6
-	BEQ end215
-loop216:
+	BEQ end239
+loop240:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6433,13 +7569,13 @@ loop216:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop216
-end215:
+	BNE loop240
+end239:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop214
+	BLT loop238
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6458,46 +7594,46 @@ end215:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop213
-end208:
+	BLT loop237
+end232:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end206
-end207:
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end230
+end231:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V6.B16
-	FMOVS 1408(R0), F0
+	FMOVS 1416(R0), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1412(R0), F0
+	FMOVS 1420(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end218
+	BNE end242
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V4.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6505,7 +7641,7 @@ end207:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop219:
+loop243:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -6513,8 +7649,8 @@ loop219:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end220
-loop221:
+	BEQ end244
+loop245:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6553,12 +7689,12 @@ loop221:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop221
-end220:
+	BNE loop245
+end244:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop219
+	BLT loop243
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F15, F13), 0(R4)
@@ -6567,10 +7703,10 @@ end220:
 	FSTPQ (F14, F4), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end217
-end218:
+	JMP end241
+end242:
 	MOVD $0, R3
-loop222:
+loop246:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -6579,7 +7715,7 @@ loop222:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V16.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6589,7 +7725,7 @@ loop222:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop223:
+loop247:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F12
@@ -6597,8 +7733,8 @@ loop223:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R6
 	CMP $0, R6
-	BEQ end224
-loop225:
+	BEQ end248
+loop249:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6667,13 +7803,13 @@ loop225:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop225
-end224:
+	BNE loop249
+end248:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop223
+	BLT loop247
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -6692,43 +7828,43 @@ end224:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop222
-end217:
+	BLT loop246
+end241:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end206:
-	JMP end204
-end205:
+	FSTPQ (F1, F0), 1504(R0)
+end230:
+	JMP end228
+end229:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end227
+	BEQ end251
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V7.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1416(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1424(R0), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -6740,12 +7876,12 @@ end205:
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end229
+	BNE end253
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V3.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -6753,7 +7889,7 @@ end205:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop230:
+loop254:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -6761,8 +7897,8 @@ loop230:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end231
-loop232:
+	BEQ end255
+loop256:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -6823,12 +7959,12 @@ loop232:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop232
-end231:
+	BNE loop256
+end255:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop230
+	BLT loop254
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F2, F0), 0(R4)
@@ -6837,10 +7973,10 @@ end231:
 	FSTPQ (F1, F3), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end228
-end229:
+	JMP end252
+end253:
 	MOVD $0, R3
-loop233:
+loop257:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -6849,7 +7985,7 @@ loop233:
 	VMOV V4.B16, V0.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V16.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -6859,7 +7995,7 @@ loop233:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop234:
+loop258:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F17
@@ -6867,8 +8003,8 @@ loop234:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R6
 	CMP $0, R6
-	BEQ end235
-loop236:
+	BEQ end259
+loop260:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -6981,13 +8117,13 @@ loop236:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop236
-end235:
+	BNE loop260
+end259:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop234
+	BLT loop258
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -7006,44 +8142,44 @@ end235:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop233
-end228:
+	BLT loop257
+end252:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end226
-end227:
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end250
+end251:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V6.B16
-	FMOVS 1416(R0), F0
+	FMOVS 1424(R0), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end238
+	BNE end262
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V11.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7051,7 +8187,7 @@ end227:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop239:
+loop263:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -7059,8 +8195,8 @@ loop239:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end240
-loop241:
+	BEQ end264
+loop265:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -7103,12 +8239,12 @@ loop241:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop241
-end240:
+	BNE loop265
+end264:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop239
+	BLT loop263
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F1, F14), 0(R4)
@@ -7117,10 +8253,10 @@ end240:
 	FSTPQ (F0, F11), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end237
-end238:
+	JMP end261
+end262:
 	MOVD $0, R3
-loop242:
+loop266:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -7129,7 +8265,7 @@ loop242:
 	VMOV V3.B16, V18.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V15.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -7139,7 +8275,7 @@ loop242:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop243:
+loop267:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F11
@@ -7147,8 +8283,8 @@ loop243:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R6
 	CMP $0, R6
-	BEQ end244
-loop245:
+	BEQ end268
+loop269:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -7225,13 +8361,13 @@ loop245:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop245
-end244:
+	BNE loop269
+end268:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop243
+	BLT loop267
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -7250,47 +8386,47 @@ end244:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop242
-end237:
+	BLT loop266
+end261:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end226:
-end204:
-end198:
-	JMP summed194
-end197:
+	FSTPQ (F1, F0), 1504(R0)
+end250:
+end228:
+end222:
+	JMP summed218
+end221:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end246
-	MOVD 2744(R0), R3
+	BEQ end270
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BEQ end248
-	MOVD 2744(R0), R3
+	BEQ end272
+	MOVD 2752(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end250
+	BNE end274
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -7299,7 +8435,7 @@ end197:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R6
+	MOVD 2752(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -7307,7 +8443,7 @@ end197:
 	MOVD 0(R6), R10
 	MOVD 80(R6), R9
 	MOVD $0, R8
-loop251:
+loop275:
 	ADD R8<<3, R11, R3
 	MOVD 0(R3), R7
 	FMOVD R7, F1
@@ -7315,8 +8451,8 @@ loop251:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end252
-loop253:
+	BEQ end276
+loop277:
 	RBIT R7, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -7339,12 +8475,12 @@ loop253:
 	AND R7, R3, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop253
-end252:
+	BNE loop277
+end276:
 	ADD $4096, R10, R10
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop251
+	BLT loop275
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -7369,10 +8505,10 @@ end252:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end249
-end250:
+	JMP end273
+end274:
 	MOVD $0, R3
-loop254:
+loop278:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -7389,7 +8525,7 @@ loop254:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R8
+	MOVD 2752(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -7399,7 +8535,7 @@ loop254:
 	LSL $2, R4, R12
 	MOVD 80(R8), R11
 	MOVD $0, R10
-loop255:
+loop279:
 	ADD R10<<3, R14, R6
 	MOVD 0(R6), R9
 	FMOVD R9, F15
@@ -7407,8 +8543,8 @@ loop255:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R8
 	CMP $0, R8
-	BEQ end256
-loop257:
+	BEQ end280
+loop281:
 	RBIT R9, R6
 	CLZ R6, R6
 	MUL R12, R6, R6
@@ -7445,13 +8581,13 @@ loop257:
 	AND R9, R6, R9
 	ADD $-1, R8, R8
 	CMP $0, R8
-	BNE loop257
-end256:
+	BNE loop281
+end280:
 	LSL $6, R12, R6
 	ADD R6<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop255
+	BLT loop279
 	MOVD 120(R0), R7
 	MOVD 144(R0), R6
 	ADD R3<<2, R7, R7
@@ -7502,13 +8638,13 @@ end256:
 	FSTPQ (F2, F1), 96(R6)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop254
-end249:
-	JMP end247
-end248:
+	BLT loop278
+end273:
+	JMP end271
+end272:
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end259
+	BNE end283
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -7517,7 +8653,7 @@ end248:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7525,7 +8661,7 @@ end248:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop260:
+loop284:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F1
@@ -7533,8 +8669,8 @@ loop260:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R4
 	CMP $0, R4
-	BEQ end261
-loop262:
+	BEQ end285
+loop286:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -7557,12 +8693,12 @@ loop262:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop262
-end261:
+	BNE loop286
+end285:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop260
+	BLT loop284
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -7587,10 +8723,10 @@ end261:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end258
-end259:
+	JMP end282
+end283:
 	MOVD $0, R3
-loop263:
+loop287:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -7607,7 +8743,7 @@ loop263:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -7617,7 +8753,7 @@ loop263:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop264:
+loop288:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F15
@@ -7625,8 +8761,8 @@ loop264:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end265
-loop266:
+	BEQ end289
+loop290:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -7663,13 +8799,13 @@ loop266:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop266
-end265:
+	BNE loop290
+end289:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop264
+	BLT loop288
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -7720,23 +8856,23 @@ end265:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop263
-end258:
-end247:
-	JMP fitOnce196
-end246:
-inLanes195:
+	BLT loop287
+end282:
+end271:
+	JMP fitOnce220
+end270:
+inLanes219:
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end268
+	BNE end292
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end270
-	MOVD 2744(R0), R5
+	BNE end294
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7744,7 +8880,7 @@ inLanes195:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop271:
+loop295:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -7752,8 +8888,8 @@ loop271:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end272
-loop273:
+	BEQ end296
+loop297:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -7768,24 +8904,24 @@ loop273:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop273
-end272:
+	BNE loop297
+end296:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop271
-	JMP end269
-end270:
-	MOVD 2744(R0), R3
+	BLT loop295
+	JMP end293
+end294:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop274:
+loop298:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -7829,8 +8965,8 @@ loop274:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop274
-end269:
+	BLT loop298
+end293:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -7839,10 +8975,10 @@ end269:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked267
-end268:
+	JMP chunked291
+end292:
 	CMP $32, R9
-	BNE end275
+	BNE end299
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -7851,10 +8987,10 @@ end268:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end277
-	MOVD 2744(R0), R5
+	BNE end301
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -7862,7 +8998,7 @@ end268:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop278:
+loop302:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F5
@@ -7870,8 +9006,8 @@ loop278:
 	WORD $0x0e31b8a5 // addv b5, v5.8b
 	FMOVD F5, R4
 	CMP $0, R4
-	BEQ end279
-loop280:
+	BEQ end303
+loop304:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -7892,24 +9028,24 @@ loop280:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop280
-end279:
+	BNE loop304
+end303:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop278
-	JMP end276
-end277:
-	MOVD 2744(R0), R3
+	BLT loop302
+	JMP end300
+end301:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop281:
+loop305:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -7977,8 +9113,8 @@ loop281:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop281
-end276:
+	BLT loop305
+end300:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F9), 0(R4)
@@ -7993,10 +9129,10 @@ end276:
 	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked267
-end275:
+	JMP chunked291
+end299:
 	MOVD $0, R8
-loop282:
+loop306:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -8013,10 +9149,10 @@ loop282:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end284
-	MOVD 2744(R0), R5
+	BNE end308
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -8026,7 +9162,7 @@ loop282:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop285:
+loop309:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F9
@@ -8034,8 +9170,8 @@ loop285:
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R4
 	CMP $0, R4
-	BEQ end286
-loop287:
+	BEQ end310
+loop311:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -8068,27 +9204,27 @@ loop287:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop287
-end286:
+	BNE loop311
+end310:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop285
-	JMP end283
-end284:
-	MOVD 2744(R0), R3
+	BLT loop309
+	JMP end307
+end308:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop288:
+loop312:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -8215,8 +9351,8 @@ loop288:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop288
-end283:
+	BLT loop312
+end307:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	ADD R8<<2, R4, R4
@@ -8247,35 +9383,35 @@ end283:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop282
-chunked267:
+	BLT loop306
+chunked291:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed194
-fitOnce196:
+	BNE summed218
+fitOnce220:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end289
+	BEQ end313
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1416(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1420(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1424(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1428(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
-	MOVBU 1424(R0), R3
+	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end291
+	BEQ end315
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop292:
+loop316:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -8320,15 +9456,15 @@ loop292:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop292
-	JMP end290
-end291:
+	BLT loop316
+	JMP end314
+end315:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end294
+	BEQ end318
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop295:
+loop319:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -8379,12 +9515,12 @@ loop295:
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop295
-	JMP end293
-end294:
+	BLT loop319
+	JMP end317
+end318:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop296:
+loop320:
 	ADD R6<<2, R10, R5
 	ADD R6<<2, R9, R4
 	ADD R6<<2, R10, R3
@@ -8412,65 +9548,496 @@ loop296:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop296
-end293:
-end290:
+	BLT loop320
+end317:
+end314:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end289:
-summed194:
+	FSTPQ (F1, F0), 1504(R0)
+end313:
+summed218:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end322
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end298
+	BEQ end324
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V25.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V24.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1580(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V15.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V14.B16
+	FMOVS 1720(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1724(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1732(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 0(R0), R14
+	MOVD 96(R0), R13
+	MOVD 24(R0), R12
+	MOVD 48(R0), R11
+	MOVD 72(R0), R10
+	FMOVS 1164(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 120(R0), R9
+	MOVD 144(R0), R8
+	MOVD 240(R0), R7
+	MOVD $0, R6
+loop325:
+	LSR $6, R6, R5
+	ADD $64, R6, R3
+	CMP R7, R3
+	CSEL LT, R3, R7, R4
+	MOVD $0, R3
+loop326:
+	ADD R6<<2, R9, R16
+	ADD R6<<2, R8, R15
+	FLDPQ 0(R16), (F19, F18)
+	FLDPQ 0(R15), (F17, F16)
+	ADD R6<<2, R12, R15
+	FLDPQ 0(R15), (F23, F22)
+	WORD $0x6ea0b815 // neg v21.4s, v0.4s
+	WORD $0x6ea0b814 // neg v20.4s, v0.4s
+	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
+	WORD $0x4eb446d4 // sshl v20.4s, v22.4s, v20.4s
+	WORD $0x6eb586f7 // sub v23.4s, v23.4s, v21.4s
+	WORD $0x6eb486d6 // sub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb78675 // add v21.4s, v19.4s, v23.4s
+	WORD $0x4eb68654 // add v20.4s, v18.4s, v22.4s
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
+	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
+	WORD $0x4eb53671 // cmgt v17.4s, v19.4s, v21.4s
+	WORD $0x4eb43650 // cmgt v16.4s, v18.4s, v20.4s
+	WORD $0x6eb186f3 // sub v19.4s, v23.4s, v17.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x4e281e76 // and v22.16b, v19.16b, v8.16b
+	WORD $0x4e281e51 // and v17.16b, v18.16b, v8.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08eda // cmeq v26.4s, v22.4s, v16.4s
+	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
+	WORD $0x6e701e97 // bsl v23.16b, v20.16b, v16.16b
+	WORD $0x4eab6751 // smax v17.4s, v26.4s, v11.4s
+	WORD $0x4eab66f0 // smax v16.4s, v23.4s, v11.4s
+	WORD $0x4eaa6e31 // smin v17.4s, v17.4s, v10.4s
+	WORD $0x4eaa6e10 // smin v16.4s, v16.4s, v10.4s
+	WORD $0x4ea94637 // sshl v23.4s, v17.4s, v9.4s
+	WORD $0x4ea94616 // sshl v22.4s, v16.4s, v9.4s
+	WORD $0x6ea0b931 // neg v17.4s, v9.4s
+	WORD $0x6ea0b930 // neg v16.4s, v9.4s
+	WORD $0x4eb146f1 // sshl v17.4s, v23.4s, v17.4s
+	WORD $0x4eb046d0 // sshl v16.4s, v22.4s, v16.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68e7b // cmeq v27.4s, v19.4s, v22.4s
+	WORD $0x6eb68e5a // cmeq v26.4s, v18.4s, v22.4s
+	VMOV V27.B16, V23.B16
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x4e311f73 // and v19.16b, v27.16b, v17.16b
+	WORD $0x4e301f52 // and v18.16b, v26.16b, v16.16b
+	WORD $0x4eb336f5 // cmgt v21.4s, v23.4s, v19.4s
+	WORD $0x4eb236d4 // cmgt v20.4s, v22.4s, v18.4s
+	WORD $0x4eb73673 // cmgt v19.4s, v19.4s, v23.4s
+	WORD $0x4eb63652 // cmgt v18.4s, v18.4s, v22.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x6eb48739 // sub v25.4s, v25.4s, v20.4s
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	ADD R6<<2, R11, R15
+	FLDPQ 0(R15), (F19, F18)
+	WORD $0x4eb33e37 // cmge v23.4s, v17.4s, v19.4s
+	WORD $0x4eb23e16 // cmge v22.4s, v16.4s, v18.4s
+	ADD R6<<2, R14, R15
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R13, R15
+	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	FSTPQ (F19, F18), 0(R15)
+	ADD R6<<2, R12, R15
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e211ef3 // and v19.16b, v23.16b, v1.16b
+	WORD $0x4e211ed2 // and v18.16b, v22.16b, v1.16b
+	WORD $0x4eb38635 // add v21.4s, v17.4s, v19.4s
+	WORD $0x4eb28614 // add v20.4s, v16.4s, v18.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4eb38753 // add v19.4s, v26.4s, v19.4s
+	WORD $0x4eb28752 // add v18.4s, v26.4s, v18.4s
+	WORD $0x4eb53631 // cmgt v17.4s, v17.4s, v21.4s
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
+	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
+	WORD $0x4e221e7a // and v26.16b, v19.16b, v2.16b
+	WORD $0x4e221e51 // and v17.16b, v18.16b, v2.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08f5c // cmeq v28.4s, v26.4s, v16.4s
+	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
+	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
+	WORD $0x6e701e9b // bsl v27.16b, v20.16b, v16.16b
+	WORD $0x4ea56791 // smax v17.4s, v28.4s, v5.4s
+	WORD $0x4ea56770 // smax v16.4s, v27.4s, v5.4s
+	WORD $0x4ea46e31 // smin v17.4s, v17.4s, v4.4s
+	WORD $0x4ea46e10 // smin v16.4s, v16.4s, v4.4s
+	WORD $0x4ea3463b // sshl v27.4s, v17.4s, v3.4s
+	WORD $0x4ea3461a // sshl v26.4s, v16.4s, v3.4s
+	WORD $0x6ea0b871 // neg v17.4s, v3.4s
+	WORD $0x6ea0b870 // neg v16.4s, v3.4s
+	WORD $0x4eb14771 // sshl v17.4s, v27.4s, v17.4s
+	WORD $0x4eb04750 // sshl v16.4s, v26.4s, v16.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6eba8e7d // cmeq v29.4s, v19.4s, v26.4s
+	WORD $0x6eba8e5c // cmeq v28.4s, v18.4s, v26.4s
+	VMOV V29.B16, V27.B16
+	VMOV V28.B16, V26.B16
+	WORD $0x6e731ebb // bsl v27.16b, v21.16b, v19.16b
+	WORD $0x6e721e9a // bsl v26.16b, v20.16b, v18.16b
+	WORD $0x4e311fb3 // and v19.16b, v29.16b, v17.16b
+	WORD $0x4e301f92 // and v18.16b, v28.16b, v16.16b
+	WORD $0x4eb33775 // cmgt v21.4s, v27.4s, v19.4s
+	WORD $0x4eb23754 // cmgt v20.4s, v26.4s, v18.4s
+	WORD $0x4ebb3673 // cmgt v19.4s, v19.4s, v27.4s
+	WORD $0x4eba3652 // cmgt v18.4s, v18.4s, v26.4s
+	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb384c6 // sub v6.4s, v6.4s, v19.4s
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R10, R16
+	ADD R6<<2, R10, R15
+	FLDPQ 0(R15), (F17, F16)
+	WORD $0x6eb78631 // sub v17.4s, v17.4s, v23.4s
+	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
+	FSTPQ (F17, F16), 0(R16)
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F16
+	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVD F16, R15
+	LSL R6, R15, R15
+	ORR R15, R3, R3
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop326
+	MOVD 216(R0), R4
+	ADD R5<<3, R4, R15
+	MOVD 2768(R0), R4
+	ADD R5<<3, R4, R5
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end328
+	MOVD 0(R15), R4
+	MOVD R4, 0(R5)
+	JMP end327
+end328:
+	MOVD R3, 0(R5)
+end327:
+	MOVD R3, 0(R15)
+	CMP R7, R6
+	BLT loop325
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1592(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1592(R0)
+	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
+	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1656(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1656(R0)
+	WORD $0x4f6054e1 // shl v1.2d, v7.2d, #32
+	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1744(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1744(R0)
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end323
+end324:
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V5.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V4.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V1.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	FMOVS 1720(R0), F2
+	WORD $0x4e04044a // dup v10.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e040449 // dup v9.4s, v2.s[0]
+	FMOVS 1728(R0), F2
+	WORD $0x4e040448 // dup v8.4s, v2.s[0]
+	MOVD 0(R0), R12
+	MOVD 96(R0), R11
+	MOVD 24(R0), R10
+	MOVD 48(R0), R9
+	MOVD 72(R0), R8
+	FMOVS 1164(R0), F2
+	WORD $0x4e040447 // dup v7.4s, v2.s[0]
+	FMOVS 1136(R0), F2
+	WORD $0x4e040446 // dup v6.4s, v2.s[0]
+	MOVD 120(R0), R7
+	MOVD 240(R0), R6
+	MOVD $0, R5
+loop329:
+	LSR $6, R5, R4
+	ADD $64, R5, R3
+	CMP R6, R3
+	CSEL LT, R3, R6, R15
+	MOVD $0, R3
+loop330:
+	ADD R5<<2, R7, R13
+	FLDPQ 0(R13), (F21, F20)
+	ADD R5<<2, R10, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
+	WORD $0x6ea0b8c2 // neg v2.4s, v6.4s
+	WORD $0x4ea34663 // sshl v3.4s, v19.4s, v3.4s
+	WORD $0x4ea24642 // sshl v2.4s, v18.4s, v2.4s
+	WORD $0x6ea38663 // sub v3.4s, v19.4s, v3.4s
+	WORD $0x6ea28642 // sub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea386b7 // add v23.4s, v21.4s, v3.4s
+	WORD $0x4ea28696 // add v22.4s, v20.4s, v2.4s
+	WORD $0x4eaf66e3 // smax v3.4s, v23.4s, v15.4s
+	WORD $0x4eaf66c2 // smax v2.4s, v22.4s, v15.4s
+	WORD $0x4eae6c63 // smin v3.4s, v3.4s, v14.4s
+	WORD $0x4eae6c42 // smin v2.4s, v2.4s, v14.4s
+	WORD $0x4ead4473 // sshl v19.4s, v3.4s, v13.4s
+	WORD $0x4ead4452 // sshl v18.4s, v2.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea34675 // sshl v21.4s, v19.4s, v3.4s
+	WORD $0x4ea24654 // sshl v20.4s, v18.4s, v2.4s
+	WORD $0x4eb536f3 // cmgt v19.4s, v23.4s, v21.4s
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb736a3 // cmgt v3.4s, v21.4s, v23.4s
+	WORD $0x4eb63682 // cmgt v2.4s, v20.4s, v22.4s
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
+	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	ADD R5<<2, R9, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x4eb33ea3 // cmge v3.4s, v21.4s, v19.4s
+	WORD $0x4eb23e82 // cmge v2.4s, v20.4s, v18.4s
+	ADD R5<<2, R12, R13
+	FSTPQ (F21, F20), 0(R13)
+	ADD R5<<2, R11, R13
+	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
+	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
+	FSTPQ (F19, F18), 0(R13)
+	ADD R5<<2, R10, R13
+	WORD $0x4e271c73 // and v19.16b, v3.16b, v7.16b
+	WORD $0x4e271c52 // and v18.16b, v2.16b, v7.16b
+	WORD $0x4eb386b9 // add v25.4s, v21.4s, v19.4s
+	WORD $0x4eb28698 // add v24.4s, v20.4s, v18.4s
+	WORD $0x4eaa6733 // smax v19.4s, v25.4s, v10.4s
+	WORD $0x4eaa6712 // smax v18.4s, v24.4s, v10.4s
+	WORD $0x4ea96e73 // smin v19.4s, v19.4s, v9.4s
+	WORD $0x4ea96e52 // smin v18.4s, v18.4s, v9.4s
+	WORD $0x4ea84675 // sshl v21.4s, v19.4s, v8.4s
+	WORD $0x4ea84654 // sshl v20.4s, v18.4s, v8.4s
+	WORD $0x6ea0b913 // neg v19.4s, v8.4s
+	WORD $0x6ea0b912 // neg v18.4s, v8.4s
+	WORD $0x4eb346b7 // sshl v23.4s, v21.4s, v19.4s
+	WORD $0x4eb24696 // sshl v22.4s, v20.4s, v18.4s
+	WORD $0x4eb73735 // cmgt v21.4s, v25.4s, v23.4s
+	WORD $0x4eb63714 // cmgt v20.4s, v24.4s, v22.4s
+	WORD $0x4eb936f3 // cmgt v19.4s, v23.4s, v25.4s
+	WORD $0x4eb836d2 // cmgt v18.4s, v22.4s, v24.4s
+	WORD $0x6eb5858c // sub v12.4s, v12.4s, v21.4s
+	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
+	FSTPQ (F23, F22), 0(R13)
+	ADD R5<<2, R8, R14
+	ADD R5<<2, R8, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea38673 // sub v19.4s, v19.4s, v3.4s
+	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
+	FSTPQ (F19, F18), 0(R14)
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVD F2, R13
+	LSL R5, R13, R13
+	ORR R13, R3, R3
+	ADD $8, R5, R5
+	CMP R15, R5
+	BLT loop330
+	MOVD 216(R0), R13
+	ADD R4<<3, R13, R14
+	MOVD 2768(R0), R13
+	ADD R4<<3, R13, R13
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end332
+	MOVD 0(R14), R4
+	MOVD R4, 0(R13)
+	JMP end331
+end332:
+	MOVD R3, 0(R13)
+end331:
+	MOVD R3, 0(R14)
+	CMP R6, R5
+	BLT loop329
+	WORD $0x4f605623 // shl v3.2d, v17.2d, #32
+	WORD $0x4f6054a2 // shl v2.2d, v5.2d, #32
+	WORD $0x4ee38623 // add v3.2d, v17.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600466 // ushr v6.2d, v3.2d, #32
+	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
+	FLDPQ 1592(R0), (F3, F2)
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	FSTPQ (F3, F2), 1592(R0)
+	WORD $0x4f605603 // shl v3.2d, v16.2d, #32
+	WORD $0x4f605482 // shl v2.2d, v4.2d, #32
+	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 1656(R0), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 1656(R0)
+	WORD $0x4f605582 // shl v2.2d, v12.2d, #32
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4ee28582 // add v2.2d, v12.2d, v2.2d
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1744(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1744(R0)
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+end323:
+	JMP end321
+end322:
+	MOVBU 908(R0), R3
+	CMP $0, R3
+	BEQ end334
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1560(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 16(RSP)
-	FMOVS 1564(R0), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1568(R0), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1572(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 1580(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1712(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1716(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1720(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1724(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1732(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
@@ -8484,13 +10051,13 @@ summed194:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop299:
+loop335:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop300:
+loop336:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -8646,91 +10213,91 @@ loop300:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop300
+	BLT loop336
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2760(R0), R4
+	MOVD 2768(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end302
+	BEQ end338
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end301
-end302:
+	JMP end337
+end338:
 	MOVD R3, 0(R5)
-end301:
+end337:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop299
+	BLT loop335
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1584(R0), (F1, F0)
+	FLDPQ 1592(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1584(R0)
+	FSTPQ (F1, F0), 1592(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1648(R0), (F1, F0)
+	FLDPQ 1656(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1648(R0)
+	FSTPQ (F1, F0), 1656(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1736(R0), (F1, F0)
+	FLDPQ 1744(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1736(R0)
+	FSTPQ (F1, F0), 1744(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
-	JMP end297
-end298:
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end333
+end334:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1560(R0), F0
-	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1564(R0), F0
-	WORD $0x4e040413 // dup v19.4s, v0.s[0]
 	FMOVS 1568(R0), F0
+	WORD $0x4e040414 // dup v20.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
+	FMOVS 1576(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1712(R0), F2
-	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1716(R0), F2
-	WORD $0x4e04044e // dup v14.4s, v2.s[0]
 	FMOVS 1720(R0), F2
+	WORD $0x4e04044f // dup v15.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e04044e // dup v14.4s, v2.s[0]
+	FMOVS 1728(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F2
+	FMOVS 1164(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
 	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
@@ -8743,13 +10310,13 @@ end298:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop303:
+loop339:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop304:
+loop340:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -8842,77 +10409,78 @@ loop304:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop304
+	BLT loop340
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2760(R0), R13
+	MOVD 2768(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end306
+	BEQ end342
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end305
-end306:
+	JMP end341
+end342:
 	MOVD R3, 0(R13)
-end305:
+end341:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop303
+	BLT loop339
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1584(R0), (F3, F2)
+	FLDPQ 1592(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1584(R0)
+	FSTPQ (F3, F2), 1592(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1648(R0), (F3, F2)
+	FLDPQ 1656(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1648(R0)
+	FSTPQ (F3, F2), 1656(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1736(R0), (F2, F1)
+	FLDPQ 1744(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1736(R0)
+	FSTPQ (F2, F1), 1744(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
-end297:
-end164:
-	ADD $3032, R0, R0
+	FSTPQ (F1, F0), 1808(R0)
+end333:
+end321:
+end188:
+	ADD $3040, R0, R0
 	CMP R1, R0
-	BLT loop155
-end154:
+	BLT loop173
+end172:
 	MOVD n+0(FP), R3
 	MOVBU 913(R3), R3
 	CMP $0, R3
-	BNE end307
+	BNE end343
 	MOVBU 909(R0), R3
 	CMP $0, R3
-	BNE end309
-	MOVD 2752(R0), R5
+	BNE end345
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -8920,11 +10488,11 @@ end154:
 	MOVD 24(R5), R8
 	FMOVS 1136(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop310:
+loop346:
 	LSR $3, R6, R3
 	ADD R3<<0, R9, R5
 	ADD R6<<2, R8, R4
@@ -8971,25 +10539,376 @@ loop310:
 	FSTPQ (F3, F2), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop310
-	JMP end308
-end309:
+	BLT loop346
+	JMP end344
+end345:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end348
 	MOVBU 910(R0), R3
 	CMP $0, R3
-	BEQ end312
+	BEQ end350
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V17.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V0.B16
+	FMOVS 1872(R0), F1
+	WORD $0x4e04042e // dup v14.4s, v1.s[0]
+	FMOVS 1876(R0), F1
+	WORD $0x4e04042d // dup v13.4s, v1.s[0]
+	FMOVS 1880(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1884(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1160(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop351:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 0(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 32(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 48(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop351
+	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1896(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1896(R0)
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end349
+end350:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V10.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V7.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop352:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 0(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 32(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop352
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+end349:
+	JMP end347
+end348:
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end354
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1872(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1876(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1884(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -9004,11 +10923,11 @@ end309:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop313:
+loop355:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -9185,40 +11104,40 @@ loop313:
 	FSTPQ (F14, F13), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop313
+	BLT loop355
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-	JMP end311
-end312:
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end353
+end354:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1864(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1868(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1872(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1880(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2752(R0), R5
+	MOVD 2760(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -9233,11 +11152,11 @@ end312:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1152(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1160(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 32(R5), R7
 	MOVD $0, R6
-loop314:
+loop356:
 	LSR $3, R6, R3
 	ADD R3<<0, R10, R5
 	ADD R6<<2, R9, R4
@@ -9354,46 +11273,47 @@ loop314:
 	FSTPQ (F17, F16), 32(R4)
 	ADD $16, R6, R6
 	CMP R7, R6
-	BLT loop314
+	BLT loop356
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1888(R0), (F1, F0)
+	FLDPQ 1896(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1888(R0)
+	FSTPQ (F1, F0), 1896(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1952(R0), (F1, F0)
+	FLDPQ 1960(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1952(R0)
-end311:
-end308:
-end307:
+	FSTPQ (F1, F0), 1960(R0)
+end353:
+end347:
+end344:
+end343:
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
 	CMP $0, R3
-	BNE end316
+	BNE end358
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end318
+	BNE end360
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end320
-	MOVD 2744(R0), R5
+	BNE end362
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -9401,7 +11321,7 @@ end307:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop321:
+loop363:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -9409,8 +11329,8 @@ loop321:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end322
-loop323:
+	BEQ end364
+loop365:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -9425,24 +11345,24 @@ loop323:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop323
-end322:
+	BNE loop365
+end364:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop321
-	JMP end319
-end320:
-	MOVD 2744(R0), R3
+	BLT loop363
+	JMP end361
+end362:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop324:
+loop366:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -9486,14 +11406,14 @@ loop324:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop324
-end319:
+	BLT loop366
+end361:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
 	MOVD 48(R0), R5
 	MOVD 72(R0), R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -9564,24 +11484,24 @@ end319:
 	LSL $8, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end326
+	BEQ end368
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end325
-end326:
+	JMP end367
+end368:
 	MOVD R6, 0(R4)
-end325:
+end367:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F5, F3), 0(R3)
 	FSTPQ (F4, F2), 32(R3)
-	JMP chunked317
-end318:
+	JMP chunked359
+end360:
 	CMP $32, R9
-	BNE end327
+	BNE end369
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -9590,10 +11510,10 @@ end318:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end329
-	MOVD 2744(R0), R5
+	BNE end371
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -9601,7 +11521,7 @@ end318:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop330:
+loop372:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -9609,8 +11529,8 @@ loop330:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end331
-loop332:
+	BEQ end373
+loop374:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -9631,24 +11551,24 @@ loop332:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop332
-end331:
+	BNE loop374
+end373:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop330
-	JMP end328
-end329:
-	MOVD 2744(R0), R3
+	BLT loop372
+	JMP end370
+end371:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop333:
+loop375:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -9716,14 +11636,14 @@ loop333:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop333
-end328:
+	BLT loop375
+end370:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
 	MOVD 48(R0), R6
 	MOVD 72(R0), R5
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -9862,26 +11782,26 @@ end328:
 	LSL $24, R3, R3
 	ORR R4, R3, R6
 	MOVD 216(R0), R5
-	MOVD 2760(R0), R4
-	MOVBU 1164(R0), R3
+	MOVD 2768(R0), R4
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end335
+	BEQ end377
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end334
-end335:
+	JMP end376
+end377:
 	MOVD R6, 0(R4)
-end334:
+end376:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F9, F5), 0(R3)
 	FSTPQ (F8, F4), 32(R3)
 	FSTPQ (F7, F3), 64(R3)
 	FSTPQ (F6, F2), 96(R3)
-	JMP chunked317
-end327:
+	JMP chunked359
+end369:
 	MOVD $0, R8
-loop336:
+loop378:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -9898,10 +11818,10 @@ loop336:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end338
-	MOVD 2744(R0), R5
+	BNE end380
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -9911,7 +11831,7 @@ loop336:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop339:
+loop381:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -9919,8 +11839,8 @@ loop339:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end340
-loop341:
+	BEQ end382
+loop383:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -9953,27 +11873,27 @@ loop341:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop341
-end340:
+	BNE loop383
+end382:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop339
-	JMP end337
-end338:
-	MOVD 2744(R0), R3
+	BLT loop381
+	JMP end379
+end380:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop342:
+loop384:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -10100,8 +12020,8 @@ loop342:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop342
-end337:
+	BLT loop384
+end379:
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -10112,7 +12032,7 @@ end337:
 	ADD R8<<2, R3, R4
 	MOVD 72(R0), R3
 	ADD R8<<2, R3, R3
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
@@ -10389,17 +12309,17 @@ end337:
 	LSR $6, R8, R4
 	MOVD 216(R0), R3
 	ADD R4<<3, R3, R5
-	MOVD 2760(R0), R3
+	MOVD 2768(R0), R3
 	ADD R4<<3, R3, R4
-	MOVBU 1164(R0), R3
+	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end344
+	BEQ end386
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end343
-end344:
+	JMP end385
+end386:
 	MOVD R6, 0(R4)
-end343:
+end385:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	ADD R8<<2, R3, R3
@@ -10413,35 +12333,35 @@ end343:
 	FSTPQ (F10, F2), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop336
-chunked317:
-	JMP end315
-end316:
+	BLT loop378
+chunked359:
+	JMP end357
+end358:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end348
-	MOVD 2744(R0), R3
+	BEQ end390
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BNE inLanes346
-	MOVBU 1424(R0), R3
+	BNE inLanes388
+	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end350
+	BEQ end392
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	FMOVS 1408(R0), F1
-	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1412(R0), F1
-	WORD $0x4e04042b // dup v11.4s, v1.s[0]
 	FMOVS 1416(R0), F1
-	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
 	FMOVS 1420(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	FMOVS 1424(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1428(R0), F1
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop351:
+loop393:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -10451,7 +12371,7 @@ loop351:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V15.B16
 	MOVD 240(R0), R8
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -10461,7 +12381,7 @@ loop351:
 	LSL $2, R8, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop352:
+loop394:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F1
@@ -10469,8 +12389,8 @@ loop352:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end353
-loop354:
+	BEQ end395
+loop396:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -10565,1105 +12485,6 @@ loop354:
 	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
 	WORD $0x6ea28665 // sub v5.4s, v19.4s, v2.4s
 	WORD $0x6ea1864f // sub v15.4s, v18.4s, v1.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop354
-end353:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop352
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F8, F4), 0(R6)
-	FSTPQ (F6, F3), 0(R5)
-	FSTPQ (F7, F16), 32(R6)
-	FSTPQ (F5, F15), 32(R5)
-	ADD $16, R3, R3
-	CMP R4, R3
-	BLT loop351
-	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
-	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
-	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1432(R0), (F2, F1)
-	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1432(R0)
-	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end349
-end350:
-	MOVW 1420(R0), R3
-	CMP $0, R3
-	BEQ end356
-	MOVBU 906(R0), R3
-	CMP $0, R3
-	BEQ end358
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V9.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V8.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1416(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	WORD $0x6ea0b841 // neg v1.4s, v2.4s
-	WORD $0x6ea0b840 // neg v0.4s, v2.4s
-	WORD $0x4ea1448d // sshl v13.4s, v4.4s, v1.4s
-	WORD $0x4ea0448c // sshl v12.4s, v4.4s, v0.4s
-	WORD $0x6ea0b841 // neg v1.4s, v2.4s
-	WORD $0x6ea0b840 // neg v0.4s, v2.4s
-	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
-	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end360
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 0(R5), R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
-loop361:
-	ADD R6<<3, R9, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F4
-	WORD $0x0e205884 // cnt v4.8b, v4.8b
-	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R4
-	CMP $0, R4
-	BEQ end362
-loop363:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F21, F20)
-	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
-	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
-	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
-	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
-	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
-	WORD $0x4ea53467 // cmgt v7.4s, v3.4s, v5.4s
-	WORD $0x4ea43446 // cmgt v6.4s, v2.4s, v4.4s
-	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
-	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
-	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
-	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
-	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	WORD $0x6e731da3 // bsl v3.16b, v13.16b, v19.16b
-	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
-	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
-	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V2.B16
-	FLDPQ 32(R3), (F21, F20)
-	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
-	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
-	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
-	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
-	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
-	WORD $0x4ea53427 // cmgt v7.4s, v1.4s, v5.4s
-	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
-	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
-	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
-	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
-	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
-	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	WORD $0x6e731da1 // bsl v1.16b, v13.16b, v19.16b
-	WORD $0x6e721d80 // bsl v0.16b, v12.16b, v18.16b
-	WORD $0x6e611d67 // bsl v7.16b, v11.16b, v1.16b
-	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
-	VMOV V7.B16, V1.B16
-	VMOV V6.B16, V0.B16
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
-	BNE loop363
-end362:
-	ADD $4096, R8, R8
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop361
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F3, F2), 0(R4)
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 0(R3)
-	FSTPQ (F1, F0), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	JMP end359
-end360:
-	MOVD $0, R3
-loop364:
-	WORD $0x6f00e407 // movi v7.2d, #0
-	VMOV V7.B16, V6.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V0.B16
-	MOVD 2744(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop365:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F16
-	WORD $0x0e205a10 // cnt v16.8b, v16.8b
-	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R6
-	CMP $0, R6
-	BEQ end366
-loop367:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F25, F24)
-	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
-	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
-	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
-	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
-	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
-	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
-	WORD $0x4eb034d2 // cmgt v18.4s, v6.4s, v16.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
-	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
-	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
-	WORD $0x4ea73627 // cmgt v7.4s, v17.4s, v7.4s
-	WORD $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
-	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
-	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
-	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
-	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
-	WORD $0x6e761d86 // bsl v6.16b, v12.16b, v22.16b
-	WORD $0x6e671d73 // bsl v19.16b, v11.16b, v7.16b
-	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
-	VMOV V19.B16, V7.B16
-	VMOV V18.B16, V6.B16
-	FLDPQ 32(R5), (F25, F24)
-	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
-	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
-	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
-	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
-	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
-	WORD $0x4eb134b3 // cmgt v19.4s, v5.4s, v17.4s
-	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
-	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
-	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
-	WORD $0x4ea53625 // cmgt v5.4s, v17.4s, v5.4s
-	WORD $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
-	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
-	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
-	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
-	WORD $0x6e761d84 // bsl v4.16b, v12.16b, v22.16b
-	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
-	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
-	VMOV V19.B16, V5.B16
-	VMOV V18.B16, V4.B16
-	FLDPQ 64(R5), (F25, F24)
-	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
-	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
-	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
-	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
-	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
-	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
-	WORD $0x4eb03452 // cmgt v18.4s, v2.4s, v16.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
-	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
-	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
-	WORD $0x4ea33623 // cmgt v3.4s, v17.4s, v3.4s
-	WORD $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
-	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
-	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
-	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
-	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
-	WORD $0x6e771da3 // bsl v3.16b, v13.16b, v23.16b
-	WORD $0x6e761d82 // bsl v2.16b, v12.16b, v22.16b
-	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
-	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
-	VMOV V19.B16, V3.B16
-	VMOV V18.B16, V2.B16
-	FLDPQ 96(R5), (F25, F24)
-	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
-	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
-	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
-	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
-	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
-	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
-	WORD $0x4eb03412 // cmgt v18.4s, v0.4s, v16.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
-	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
-	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
-	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
-	WORD $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
-	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
-	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
-	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	WORD $0x6e771da1 // bsl v1.16b, v13.16b, v23.16b
-	WORD $0x6e761d80 // bsl v0.16b, v12.16b, v22.16b
-	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
-	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
-	VMOV V19.B16, V1.B16
-	VMOV V18.B16, V0.B16
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop367
-end366:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop365
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F7, F6), 0(R6)
-	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 0(R5)
-	FSTPQ (F5, F4), 32(R6)
-	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 32(R5)
-	FSTPQ (F3, F2), 64(R6)
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 64(R5)
-	FSTPQ (F1, F0), 96(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R5)
-	ADD $32, R3, R3
-	CMP R4, R3
-	BLT loop364
-end359:
-	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
-	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
-	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
-	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
-	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
-	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
-	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
-	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end357
-end358:
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V7.B16
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V6.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end369
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V13.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V4.B16
-	MOVD 2744(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 0(R5), R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
-loop370:
-	ADD R6<<3, R9, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F0
-	WORD $0x0e205800 // cnt v0.8b, v0.8b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
-	CMP $0, R4
-	BEQ end371
-loop372:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F1, F0)
-	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
-	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
-	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
-	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
-	WORD $0x4ea86c2f // smin v15.4s, v1.4s, v8.4s
-	WORD $0x4ea86c0d // smin v13.4s, v0.4s, v8.4s
-	WORD $0x4eaf3583 // cmgt v3.4s, v12.4s, v15.4s
-	WORD $0x4ead34a2 // cmgt v2.4s, v5.4s, v13.4s
-	WORD $0x4eac35e1 // cmgt v1.4s, v15.4s, v12.4s
-	WORD $0x4ea535a0 // cmgt v0.4s, v13.4s, v5.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
-	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
-	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
-	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
-	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
-	WORD $0x4ea86c2e // smin v14.4s, v1.4s, v8.4s
-	WORD $0x4ea86c04 // smin v4.4s, v0.4s, v8.4s
-	WORD $0x4eae3583 // cmgt v3.4s, v12.4s, v14.4s
-	WORD $0x4ea434a2 // cmgt v2.4s, v5.4s, v4.4s
-	WORD $0x4eac35c1 // cmgt v1.4s, v14.4s, v12.4s
-	WORD $0x4ea53480 // cmgt v0.4s, v4.4s, v5.4s
-	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
-	BNE loop372
-end371:
-	ADD $4096, R8, R8
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop370
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F15, F13), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F14, F4), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	JMP end368
-end369:
-	MOVD $0, R3
-loop373:
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V1.B16
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V0.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V18.B16
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V16.B16
-	MOVD 2744(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop374:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F12
-	WORD $0x0e20598c // cnt v12.8b, v12.8b
-	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R6
-	CMP $0, R6
-	BEQ end375
-loop376:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F13, F12)
-	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
-	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
-	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
-	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
-	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
-	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
-	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
-	WORD $0x4ea1358e // cmgt v14.4s, v12.4s, v1.4s
-	WORD $0x4ead34ad // cmgt v13.4s, v5.4s, v13.4s
-	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
-	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 32(R5), (F13, F12)
-	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
-	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
-	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
-	WORD $0x4ea96580 // smax v0.4s, v12.4s, v9.4s
-	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
-	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea435af // cmgt v15.4s, v13.4s, v4.4s
-	WORD $0x4ea0358e // cmgt v14.4s, v12.4s, v0.4s
-	WORD $0x4ead348d // cmgt v13.4s, v4.4s, v13.4s
-	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
-	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 64(R5), (F13, F12)
-	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
-	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
-	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
-	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
-	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
-	WORD $0x4ea86d92 // smin v18.4s, v12.4s, v8.4s
-	WORD $0x4ea335af // cmgt v15.4s, v13.4s, v3.4s
-	WORD $0x4eb2362e // cmgt v14.4s, v17.4s, v18.4s
-	WORD $0x4ead346d // cmgt v13.4s, v3.4s, v13.4s
-	WORD $0x4eb1364c // cmgt v12.4s, v18.4s, v17.4s
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
-	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	FLDPQ 96(R5), (F13, F12)
-	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
-	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
-	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
-	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
-	WORD $0x4ea86c42 // smin v2.4s, v2.4s, v8.4s
-	WORD $0x4ea86d90 // smin v16.4s, v12.4s, v8.4s
-	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
-	WORD $0x4eb0362e // cmgt v14.4s, v17.4s, v16.4s
-	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
-	WORD $0x4eb1360c // cmgt v12.4s, v16.4s, v17.4s
-	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
-	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
-	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
-	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop376
-end375:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop374
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F5, F1), 0(R6)
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 0(R5)
-	FSTPQ (F4, F0), 32(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R5)
-	FSTPQ (F3, F18), 64(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R5)
-	FSTPQ (F2, F16), 96(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R5)
-	ADD $32, R3, R3
-	CMP R4, R3
-	BLT loop373
-end368:
-	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
-	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
-	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
-	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end357:
-	JMP end355
-end356:
-	MOVBU 906(R0), R3
-	CMP $0, R3
-	BEQ end378
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V8.B16
-	WORD $0x6f00e40e // movi v14.2d, #0
-	VMOV V14.B16, V7.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1416(R0), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
-	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
-	WORD $0x4ea1446c // sshl v12.4s, v3.4s, v1.4s
-	WORD $0x4ea0446b // sshl v11.4s, v3.4s, v0.4s
-	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
-	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
-	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
-	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end380
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V0.B16
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V3.B16
-	MOVD 2744(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 0(R5), R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
-loop381:
-	ADD R6<<3, R9, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F4
-	WORD $0x0e205884 // cnt v4.8b, v4.8b
-	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R4
-	CMP $0, R4
-	BEQ end382
-loop383:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F22, F21)
-	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
-	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
-	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
-	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
-	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
-	WORD $0x4ea53450 // cmgt v16.4s, v2.4s, v5.4s
-	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
-	WORD $0x6eb68645 // sub v5.4s, v18.4s, v22.4s
-	WORD $0x6eb58624 // sub v4.4s, v17.4s, v21.4s
-	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
-	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
-	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
-	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
-	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
-	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
-	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
-	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
-	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
-	FLDPQ 32(R3), (F22, F21)
-	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
-	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
-	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
-	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
-	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
-	WORD $0x4ea53430 // cmgt v16.4s, v1.4s, v5.4s
-	WORD $0x4ea43466 // cmgt v6.4s, v3.4s, v4.4s
-	WORD $0x6eb68644 // sub v4.4s, v18.4s, v22.4s
-	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
-	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
-	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
-	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
-	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
-	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
-	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
-	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
-	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
-	BNE loop383
-end382:
-	ADD $4096, R8, R8
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop381
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F2, F0), 0(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 0(R3)
-	FSTPQ (F1, F3), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	JMP end379
-end380:
-	MOVD $0, R3
-loop384:
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V2.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V1.B16
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V0.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V16.B16
-	MOVD 2744(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop385:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F17
-	WORD $0x0e205a31 // cnt v17.8b, v17.8b
-	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVD F17, R6
-	CMP $0, R6
-	BEQ end386
-loop387:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F26, F25)
-	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
-	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
-	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
-	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
-	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
-	WORD $0x4eb234d4 // cmgt v20.4s, v6.4s, v18.4s
-	WORD $0x4eb13453 // cmgt v19.4s, v2.4s, v17.4s
-	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
-	WORD $0x4ea23622 // cmgt v2.4s, v17.4s, v2.4s
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
-	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
-	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
-	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
-	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
-	WORD $0x6ea0b9a6 // neg v6.4s, v13.4s
-	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
-	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
-	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
-	FLDPQ 32(R5), (F26, F25)
-	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
-	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
-	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
-	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
-	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
-	WORD $0x4eb234b4 // cmgt v20.4s, v5.4s, v18.4s
-	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
-	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	WORD $0x4ea53645 // cmgt v5.4s, v18.4s, v5.4s
-	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
-	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
-	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
-	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
-	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
-	WORD $0x6ea0b9a5 // neg v5.4s, v13.4s
-	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
-	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
-	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
-	FLDPQ 64(R5), (F26, F25)
-	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
-	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
-	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
-	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
-	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
-	WORD $0x4eb23494 // cmgt v20.4s, v4.4s, v18.4s
-	WORD $0x4eb13413 // cmgt v19.4s, v0.4s, v17.4s
-	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
-	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
-	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
-	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
-	WORD $0x4ea43644 // cmgt v4.4s, v18.4s, v4.4s
-	WORD $0x4ea03620 // cmgt v0.4s, v17.4s, v0.4s
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
-	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
-	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
-	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
-	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
-	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
-	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
-	FLDPQ 96(R5), (F26, F25)
-	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
-	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
-	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
-	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
-	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
-	WORD $0x4eb23474 // cmgt v20.4s, v3.4s, v18.4s
-	WORD $0x4eb13613 // cmgt v19.4s, v16.4s, v17.4s
-	WORD $0x6eba86d1 // sub v17.4s, v22.4s, v26.4s
-	WORD $0x6eb986b2 // sub v18.4s, v21.4s, v25.4s
-	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
-	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
-	WORD $0x4ea33631 // cmgt v17.4s, v17.4s, v3.4s
-	WORD $0x4eb03643 // cmgt v3.4s, v18.4s, v16.4s
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
-	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
-	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
-	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
-	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
-	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
-	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
-	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
-	SUB $1, R7, R5
-	AND R7, R5, R7
-	ADD $-1, R6, R6
-	CMP $0, R6
-	BNE loop387
-end386:
-	LSL $6, R10, R5
-	ADD R5<<0, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop385
-	MOVD 120(R0), R6
-	MOVD 144(R0), R5
-	ADD R3<<2, R6, R6
-	ADD R3<<2, R5, R5
-	FSTPQ (F6, F2), 0(R6)
-	WORD $0x6f00e402 // movi v2.2d, #0
-	FSTPQ (F2, F2), 0(R5)
-	FSTPQ (F5, F1), 32(R6)
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 32(R5)
-	FSTPQ (F4, F0), 64(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 64(R5)
-	FSTPQ (F3, F16), 96(R6)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 96(R5)
-	ADD $32, R3, R3
-	CMP R4, R3
-	BLT loop384
-end379:
-	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
-	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
-	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
-	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
-	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
-	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
-	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-	JMP end377
-end378:
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V7.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V6.B16
-	FMOVS 1416(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	MOVD 240(R0), R4
-	CMP $16, R4
-	BNE end389
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V14.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V11.B16
-	MOVD 2744(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 0(R5), R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
-loop390:
-	ADD R6<<3, R9, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F2
-	WORD $0x0e205842 // cnt v2.8b, v2.8b
-	WORD $0x0e31b842 // addv b2, v2.8b
-	FMOVD F2, R4
-	CMP $0, R4
-	BEQ end391
-loop392:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R8, R3
-	FLDPQ 0(R3), (F3, F2)
-	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
-	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
-	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
-	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
-	WORD $0x6ea0b901 // neg v1.4s, v8.4s
-	WORD $0x6ea0b902 // neg v2.4s, v8.4s
-	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
-	WORD $0x4ea2446e // sshl v14.4s, v3.4s, v2.4s
-	WORD $0x4ea135a5 // cmgt v5.4s, v13.4s, v1.4s
-	WORD $0x4eae3584 // cmgt v4.4s, v12.4s, v14.4s
-	WORD $0x4ead3423 // cmgt v3.4s, v1.4s, v13.4s
-	WORD $0x4eac35c2 // cmgt v2.4s, v14.4s, v12.4s
-	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
-	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R3), (F3, F2)
-	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
-	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
-	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
-	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
-	WORD $0x6ea0b900 // neg v0.4s, v8.4s
-	WORD $0x6ea0b902 // neg v2.4s, v8.4s
-	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
-	WORD $0x4ea2446b // sshl v11.4s, v3.4s, v2.4s
-	WORD $0x4ea035a5 // cmgt v5.4s, v13.4s, v0.4s
-	WORD $0x4eab3584 // cmgt v4.4s, v12.4s, v11.4s
-	WORD $0x4ead3403 // cmgt v3.4s, v0.4s, v13.4s
-	WORD $0x4eac3562 // cmgt v2.4s, v11.4s, v12.4s
-	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
-	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
-	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
-	BNE loop392
-end391:
-	ADD $4096, R8, R8
-	ADD $1, R6, R6
-	CMP R7, R6
-	BLT loop390
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F1, F14), 0(R4)
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FSTPQ (F1, F1), 0(R3)
-	FSTPQ (F0, F11), 32(R4)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FSTPQ (F0, F0), 32(R3)
-	JMP end388
-end389:
-	MOVD $0, R3
-loop393:
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V1.B16
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V0.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V18.B16
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V15.B16
-	MOVD 2744(R0), R7
-	MOVD 96(R7), R6
-	MOVD 120(R7), R5
-	MUL R5, R2, R5
-	ADD R5<<3, R6, R12
-	MOVD 0(R7), R5
-	ADD R3<<2, R5, R11
-	LSL $2, R4, R10
-	MOVD 80(R7), R9
-	MOVD $0, R8
-loop394:
-	ADD R8<<3, R12, R5
-	MOVD 0(R5), R7
-	FMOVD R7, F11
-	WORD $0x0e20596b // cnt v11.8b, v11.8b
-	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVD F11, R6
-	CMP $0, R6
-	BEQ end395
-loop396:
-	RBIT R7, R5
-	CLZ R5, R5
-	MUL R10, R5, R5
-	ADD R5<<0, R11, R5
-	FLDPQ 0(R5), (F12, F11)
-	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
-	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
-	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
-	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
-	WORD $0x6ea0b905 // neg v5.4s, v8.4s
-	WORD $0x6ea0b901 // neg v1.4s, v8.4s
-	WORD $0x4ea54585 // sshl v5.4s, v12.4s, v5.4s
-	WORD $0x4ea14561 // sshl v1.4s, v11.4s, v1.4s
-	WORD $0x4ea5362e // cmgt v14.4s, v17.4s, v5.4s
-	WORD $0x4ea1360d // cmgt v13.4s, v16.4s, v1.4s
-	WORD $0x4eb134ac // cmgt v12.4s, v5.4s, v17.4s
-	WORD $0x4eb0342b // cmgt v11.4s, v1.4s, v16.4s
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 32(R5), (F12, F11)
-	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
-	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
-	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
-	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
-	WORD $0x6ea0b904 // neg v4.4s, v8.4s
-	WORD $0x6ea0b900 // neg v0.4s, v8.4s
-	WORD $0x4ea44584 // sshl v4.4s, v12.4s, v4.4s
-	WORD $0x4ea04560 // sshl v0.4s, v11.4s, v0.4s
-	WORD $0x4ea4362e // cmgt v14.4s, v17.4s, v4.4s
-	WORD $0x4ea0360d // cmgt v13.4s, v16.4s, v0.4s
-	WORD $0x4eb1348c // cmgt v12.4s, v4.4s, v17.4s
-	WORD $0x4eb0340b // cmgt v11.4s, v0.4s, v16.4s
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 64(R5), (F12, F11)
-	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
-	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
-	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
-	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
-	WORD $0x6ea0b903 // neg v3.4s, v8.4s
-	WORD $0x6ea0b90b // neg v11.4s, v8.4s
-	WORD $0x4ea345a3 // sshl v3.4s, v13.4s, v3.4s
-	WORD $0x4eab4592 // sshl v18.4s, v12.4s, v11.4s
-	WORD $0x4ea3362e // cmgt v14.4s, v17.4s, v3.4s
-	WORD $0x4eb2360d // cmgt v13.4s, v16.4s, v18.4s
-	WORD $0x4eb1346c // cmgt v12.4s, v3.4s, v17.4s
-	WORD $0x4eb0364b // cmgt v11.4s, v18.4s, v16.4s
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
-	FLDPQ 96(R5), (F12, F11)
-	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
-	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
-	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
-	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
-	WORD $0x6ea0b902 // neg v2.4s, v8.4s
-	WORD $0x6ea0b90b // neg v11.4s, v8.4s
-	WORD $0x4ea245a2 // sshl v2.4s, v13.4s, v2.4s
-	WORD $0x4eab458f // sshl v15.4s, v12.4s, v11.4s
-	WORD $0x4ea2362e // cmgt v14.4s, v17.4s, v2.4s
-	WORD $0x4eaf360d // cmgt v13.4s, v16.4s, v15.4s
-	WORD $0x4eb1344c // cmgt v12.4s, v2.4s, v17.4s
-	WORD $0x4eb035eb // cmgt v11.4s, v15.4s, v16.4s
-	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
-	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
-	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
 	SUB $1, R7, R5
 	AND R7, R5, R7
 	ADD $-1, R6, R6
@@ -11679,6 +12500,1105 @@ end395:
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
 	ADD R3<<2, R5, R5
+	FSTPQ (F8, F4), 0(R6)
+	FSTPQ (F6, F3), 0(R5)
+	FSTPQ (F7, F16), 32(R6)
+	FSTPQ (F5, F15), 32(R5)
+	ADD $16, R3, R3
+	CMP R4, R3
+	BLT loop393
+	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1440(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1440(R0)
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1504(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end391
+end392:
+	MOVW 1428(R0), R3
+	CMP $0, R3
+	BEQ end398
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end400
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V9.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V8.B16
+	FMOVS 1416(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1424(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1448d // sshl v13.4s, v4.4s, v1.4s
+	WORD $0x4ea0448c // sshl v12.4s, v4.4s, v0.4s
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4ea1446b // sshl v11.4s, v3.4s, v1.4s
+	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end402
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop403:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end404
+loop405:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F21, F20)
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x4eb48452 // add v18.4s, v2.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53467 // cmgt v7.4s, v3.4s, v5.4s
+	WORD $0x4ea43446 // cmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
+	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e731da3 // bsl v3.16b, v13.16b, v19.16b
+	WORD $0x6e721d82 // bsl v2.16b, v12.16b, v18.16b
+	WORD $0x6e631d67 // bsl v7.16b, v11.16b, v3.16b
+	WORD $0x6e621d46 // bsl v6.16b, v10.16b, v2.16b
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V2.B16
+	FLDPQ 32(R3), (F21, F20)
+	WORD $0x4eb58433 // add v19.4s, v1.4s, v21.4s
+	WORD $0x4eb48412 // add v18.4s, v0.4s, v20.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x4ea46690 // smax v16.4s, v20.4s, v4.4s
+	WORD $0x6eb18565 // sub v5.4s, v11.4s, v17.4s
+	WORD $0x6eb08544 // sub v4.4s, v10.4s, v16.4s
+	WORD $0x4ea53427 // cmgt v7.4s, v1.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x6eb48604 // sub v4.4s, v16.4s, v20.4s
+	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6ea785ef // sub v15.4s, v15.4s, v7.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e731da1 // bsl v1.16b, v13.16b, v19.16b
+	WORD $0x6e721d80 // bsl v0.16b, v12.16b, v18.16b
+	WORD $0x6e611d67 // bsl v7.16b, v11.16b, v1.16b
+	WORD $0x6e601d46 // bsl v6.16b, v10.16b, v0.16b
+	VMOV V7.B16, V1.B16
+	VMOV V6.B16, V0.B16
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop405
+end404:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop403
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F3, F2), 0(R4)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R3)
+	FSTPQ (F1, F0), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end401
+end402:
+	MOVD $0, R3
+loop406:
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	MOVD 2752(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop407:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R6
+	CMP $0, R6
+	BEQ end408
+loop409:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F25, F24)
+	WORD $0x4eb984f7 // add v23.4s, v7.4s, v25.4s
+	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134f3 // cmgt v19.4s, v7.4s, v17.4s
+	WORD $0x4eb034d2 // cmgt v18.4s, v6.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea73627 // cmgt v7.4s, v17.4s, v7.4s
+	WORD $0x4ea63606 // cmgt v6.4s, v16.4s, v6.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea785ce // sub v14.4s, v14.4s, v7.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6e771da7 // bsl v7.16b, v13.16b, v23.16b
+	WORD $0x6e761d86 // bsl v6.16b, v12.16b, v22.16b
+	WORD $0x6e671d73 // bsl v19.16b, v11.16b, v7.16b
+	WORD $0x6e661d52 // bsl v18.16b, v10.16b, v6.16b
+	VMOV V19.B16, V7.B16
+	VMOV V18.B16, V6.B16
+	FLDPQ 32(R5), (F25, F24)
+	WORD $0x4eb984b7 // add v23.4s, v5.4s, v25.4s
+	WORD $0x4eb88496 // add v22.4s, v4.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb134b3 // cmgt v19.4s, v5.4s, v17.4s
+	WORD $0x4eb03492 // cmgt v18.4s, v4.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea53625 // cmgt v5.4s, v17.4s, v5.4s
+	WORD $0x4ea43604 // cmgt v4.4s, v16.4s, v4.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea48508 // sub v8.4s, v8.4s, v4.4s
+	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
+	WORD $0x6e761d84 // bsl v4.16b, v12.16b, v22.16b
+	WORD $0x6e651d73 // bsl v19.16b, v11.16b, v5.16b
+	WORD $0x6e641d52 // bsl v18.16b, v10.16b, v4.16b
+	VMOV V19.B16, V5.B16
+	VMOV V18.B16, V4.B16
+	FLDPQ 64(R5), (F25, F24)
+	WORD $0x4eb98477 // add v23.4s, v3.4s, v25.4s
+	WORD $0x4eb88456 // add v22.4s, v2.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13473 // cmgt v19.4s, v3.4s, v17.4s
+	WORD $0x4eb03452 // cmgt v18.4s, v2.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea33623 // cmgt v3.4s, v17.4s, v3.4s
+	WORD $0x4ea23602 // cmgt v2.4s, v16.4s, v2.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea385ce // sub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea28508 // sub v8.4s, v8.4s, v2.4s
+	WORD $0x6e771da3 // bsl v3.16b, v13.16b, v23.16b
+	WORD $0x6e761d82 // bsl v2.16b, v12.16b, v22.16b
+	WORD $0x6e631d73 // bsl v19.16b, v11.16b, v3.16b
+	WORD $0x6e621d52 // bsl v18.16b, v10.16b, v2.16b
+	VMOV V19.B16, V3.B16
+	VMOV V18.B16, V2.B16
+	FLDPQ 96(R5), (F25, F24)
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x4eb88416 // add v22.4s, v0.4s, v24.4s
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x4eb06735 // smax v21.4s, v25.4s, v16.4s
+	WORD $0x4eb06714 // smax v20.4s, v24.4s, v16.4s
+	WORD $0x6eb58571 // sub v17.4s, v11.4s, v21.4s
+	WORD $0x6eb48550 // sub v16.4s, v10.4s, v20.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x4eb03412 // cmgt v18.4s, v0.4s, v16.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x6eb88690 // sub v16.4s, v20.4s, v24.4s
+	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
+	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x4ea03600 // cmgt v0.4s, v16.4s, v0.4s
+	WORD $0x6eb385ef // sub v15.4s, v15.4s, v19.4s
+	WORD $0x6eb28529 // sub v9.4s, v9.4s, v18.4s
+	WORD $0x6ea185ce // sub v14.4s, v14.4s, v1.4s
+	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD $0x6e771da1 // bsl v1.16b, v13.16b, v23.16b
+	WORD $0x6e761d80 // bsl v0.16b, v12.16b, v22.16b
+	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
+	WORD $0x6e601d52 // bsl v18.16b, v10.16b, v0.16b
+	VMOV V19.B16, V1.B16
+	VMOV V18.B16, V0.B16
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop409
+end408:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop407
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F7, F6), 0(R6)
+	WORD $0x6f00e406 // movi v6.2d, #0
+	FSTPQ (F6, F6), 0(R5)
+	FSTPQ (F5, F4), 32(R6)
+	WORD $0x6f00e404 // movi v4.2d, #0
+	FSTPQ (F4, F4), 32(R5)
+	FSTPQ (F3, F2), 64(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 64(R5)
+	FSTPQ (F1, F0), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop406
+end401:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1440(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1440(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1504(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end399
+end400:
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V6.B16
+	FMOVS 1416(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end411
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V4.B16
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop412:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
+	CMP $0, R4
+	BEQ end413
+loop414:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ea185ec // add v12.4s, v15.4s, v1.4s
+	WORD $0x4ea085a5 // add v5.4s, v13.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2f // smin v15.4s, v1.4s, v8.4s
+	WORD $0x4ea86c0d // smin v13.4s, v0.4s, v8.4s
+	WORD $0x4eaf3583 // cmgt v3.4s, v12.4s, v15.4s
+	WORD $0x4ead34a2 // cmgt v2.4s, v5.4s, v13.4s
+	WORD $0x4eac35e1 // cmgt v1.4s, v15.4s, v12.4s
+	WORD $0x4ea535a0 // cmgt v0.4s, v13.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	FLDPQ 32(R3), (F1, F0)
+	WORD $0x4ea185cc // add v12.4s, v14.4s, v1.4s
+	WORD $0x4ea08485 // add v5.4s, v4.4s, v0.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea964a0 // smax v0.4s, v5.4s, v9.4s
+	WORD $0x4ea86c2e // smin v14.4s, v1.4s, v8.4s
+	WORD $0x4ea86c04 // smin v4.4s, v0.4s, v8.4s
+	WORD $0x4eae3583 // cmgt v3.4s, v12.4s, v14.4s
+	WORD $0x4ea434a2 // cmgt v2.4s, v5.4s, v4.4s
+	WORD $0x4eac35c1 // cmgt v1.4s, v14.4s, v12.4s
+	WORD $0x4ea53480 // cmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6ea3856b // sub v11.4s, v11.4s, v3.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1854a // sub v10.4s, v10.4s, v1.4s
+	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop414
+end413:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop412
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F15, F13), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F14, F4), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end410
+end411:
+	MOVD $0, R3
+loop415:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V16.B16
+	MOVD 2752(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop416:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R6
+	CMP $0, R6
+	BEQ end417
+loop418:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F13, F12)
+	WORD $0x4ead84ad // add v13.4s, v5.4s, v13.4s
+	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
+	WORD $0x4ea965a5 // smax v5.4s, v13.4s, v9.4s
+	WORD $0x4ea96581 // smax v1.4s, v12.4s, v9.4s
+	WORD $0x4ea86ca5 // smin v5.4s, v5.4s, v8.4s
+	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
+	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
+	WORD $0x4ea1358e // cmgt v14.4s, v12.4s, v1.4s
+	WORD $0x4ead34ad // cmgt v13.4s, v5.4s, v13.4s
+	WORD $0x4eac342c // cmgt v12.4s, v1.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 32(R5), (F13, F12)
+	WORD $0x4ead848d // add v13.4s, v4.4s, v13.4s
+	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
+	WORD $0x4ea965a4 // smax v4.4s, v13.4s, v9.4s
+	WORD $0x4ea96580 // smax v0.4s, v12.4s, v9.4s
+	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
+	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
+	WORD $0x4ea435af // cmgt v15.4s, v13.4s, v4.4s
+	WORD $0x4ea0358e // cmgt v14.4s, v12.4s, v0.4s
+	WORD $0x4ead348d // cmgt v13.4s, v4.4s, v13.4s
+	WORD $0x4eac340c // cmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 64(R5), (F13, F12)
+	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
+	WORD $0x4eac8651 // add v17.4s, v18.4s, v12.4s
+	WORD $0x4ea965a3 // smax v3.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c63 // smin v3.4s, v3.4s, v8.4s
+	WORD $0x4ea86d92 // smin v18.4s, v12.4s, v8.4s
+	WORD $0x4ea335af // cmgt v15.4s, v13.4s, v3.4s
+	WORD $0x4eb2362e // cmgt v14.4s, v17.4s, v18.4s
+	WORD $0x4ead346d // cmgt v13.4s, v3.4s, v13.4s
+	WORD $0x4eb1364c // cmgt v12.4s, v18.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	FLDPQ 96(R5), (F13, F12)
+	WORD $0x4ead844d // add v13.4s, v2.4s, v13.4s
+	WORD $0x4eac8611 // add v17.4s, v16.4s, v12.4s
+	WORD $0x4ea965a2 // smax v2.4s, v13.4s, v9.4s
+	WORD $0x4ea9662c // smax v12.4s, v17.4s, v9.4s
+	WORD $0x4ea86c42 // smin v2.4s, v2.4s, v8.4s
+	WORD $0x4ea86d90 // smin v16.4s, v12.4s, v8.4s
+	WORD $0x4ea235af // cmgt v15.4s, v13.4s, v2.4s
+	WORD $0x4eb0362e // cmgt v14.4s, v17.4s, v16.4s
+	WORD $0x4ead344d // cmgt v13.4s, v2.4s, v13.4s
+	WORD $0x4eb1360c // cmgt v12.4s, v16.4s, v17.4s
+	WORD $0x6eaf856b // sub v11.4s, v11.4s, v15.4s
+	WORD $0x6eae84e7 // sub v7.4s, v7.4s, v14.4s
+	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
+	WORD $0x6eac84c6 // sub v6.4s, v6.4s, v12.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop418
+end417:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop416
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F5, F1), 0(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R5)
+	FSTPQ (F4, F0), 32(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R5)
+	FSTPQ (F3, F18), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F2, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop415
+end410:
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1440(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1440(R0)
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1504(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1504(R0)
+end399:
+	JMP end397
+end398:
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end420
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V8.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V7.B16
+	FMOVS 1416(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1420(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1424(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1446c // sshl v12.4s, v3.4s, v1.4s
+	WORD $0x4ea0446b // sshl v11.4s, v3.4s, v0.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea1444a // sshl v10.4s, v2.4s, v1.4s
+	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end422
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V3.B16
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop423:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F4
+	WORD $0x0e205884 // cnt v4.8b, v4.8b
+	WORD $0x0e31b884 // addv b4, v4.8b
+	FMOVD F4, R4
+	CMP $0, R4
+	BEQ end424
+loop425:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F22, F21)
+	WORD $0x4eb68454 // add v20.4s, v2.4s, v22.4s
+	WORD $0x4eb58413 // add v19.4s, v0.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53450 // cmgt v16.4s, v2.4s, v5.4s
+	WORD $0x4ea43406 // cmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6eb68645 // sub v5.4s, v18.4s, v22.4s
+	WORD $0x6eb58624 // sub v4.4s, v17.4s, v21.4s
+	WORD $0x4ea58585 // add v5.4s, v12.4s, v5.4s
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea285ce // sub v14.4s, v14.4s, v2.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea244a2 // sshl v2.4s, v5.4s, v2.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	FLDPQ 32(R3), (F22, F21)
+	WORD $0x4eb68434 // add v20.4s, v1.4s, v22.4s
+	WORD $0x4eb58473 // add v19.4s, v3.4s, v21.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea466d2 // smax v18.4s, v22.4s, v4.4s
+	WORD $0x4ea466b1 // smax v17.4s, v21.4s, v4.4s
+	WORD $0x6eb28545 // sub v5.4s, v10.4s, v18.4s
+	WORD $0x6eb18524 // sub v4.4s, v9.4s, v17.4s
+	WORD $0x4ea53430 // cmgt v16.4s, v1.4s, v5.4s
+	WORD $0x4ea43466 // cmgt v6.4s, v3.4s, v4.4s
+	WORD $0x6eb68644 // sub v4.4s, v18.4s, v22.4s
+	WORD $0x6eb58625 // sub v5.4s, v17.4s, v21.4s
+	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x4ea13484 // cmgt v4.4s, v4.4s, v1.4s
+	WORD $0x4ea334a1 // cmgt v1.4s, v5.4s, v3.4s
+	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4685 // sshl v5.4s, v20.4s, v13.4s
+	WORD $0x4ead4664 // sshl v4.4s, v19.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
+	WORD $0x4ea34483 // sshl v3.4s, v4.4s, v3.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop425
+end424:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop423
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F2, F0), 0(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R3)
+	FSTPQ (F1, F3), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end421
+end422:
+	MOVD $0, R3
+loop426:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V2.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V16.B16
+	MOVD 2752(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop427:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F17
+	WORD $0x0e205a31 // cnt v17.8b, v17.8b
+	WORD $0x0e31ba31 // addv b17, v17.8b
+	FMOVD F17, R6
+	CMP $0, R6
+	BEQ end428
+loop429:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F26, F25)
+	WORD $0x4eba84d8 // add v24.4s, v6.4s, v26.4s
+	WORD $0x4eb98457 // add v23.4s, v2.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234d4 // cmgt v20.4s, v6.4s, v18.4s
+	WORD $0x4eb13453 // cmgt v19.4s, v2.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea63646 // cmgt v6.4s, v18.4s, v6.4s
+	WORD $0x4ea23622 // cmgt v2.4s, v17.4s, v2.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea685ce // sub v14.4s, v14.4s, v6.4s
+	WORD $0x6ea284e7 // sub v7.4s, v7.4s, v2.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a6 // neg v6.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	WORD $0x4ea24622 // sshl v2.4s, v17.4s, v2.4s
+	FLDPQ 32(R5), (F26, F25)
+	WORD $0x4eba84b8 // add v24.4s, v5.4s, v26.4s
+	WORD $0x4eb98437 // add v23.4s, v1.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb234b4 // cmgt v20.4s, v5.4s, v18.4s
+	WORD $0x4eb13433 // cmgt v19.4s, v1.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea53645 // cmgt v5.4s, v18.4s, v5.4s
+	WORD $0x4ea13621 // cmgt v1.4s, v17.4s, v1.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea585ce // sub v14.4s, v14.4s, v5.4s
+	WORD $0x6ea184e7 // sub v7.4s, v7.4s, v1.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a5 // neg v5.4s, v13.4s
+	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
+	WORD $0x4ea54645 // sshl v5.4s, v18.4s, v5.4s
+	WORD $0x4ea14621 // sshl v1.4s, v17.4s, v1.4s
+	FLDPQ 64(R5), (F26, F25)
+	WORD $0x4eba8498 // add v24.4s, v4.4s, v26.4s
+	WORD $0x4eb98417 // add v23.4s, v0.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23494 // cmgt v20.4s, v4.4s, v18.4s
+	WORD $0x4eb13413 // cmgt v19.4s, v0.4s, v17.4s
+	WORD $0x6eba86d2 // sub v18.4s, v22.4s, v26.4s
+	WORD $0x6eb986b1 // sub v17.4s, v21.4s, v25.4s
+	WORD $0x4eb28592 // add v18.4s, v12.4s, v18.4s
+	WORD $0x4eb18571 // add v17.4s, v11.4s, v17.4s
+	WORD $0x4ea43644 // cmgt v4.4s, v18.4s, v4.4s
+	WORD $0x4ea03620 // cmgt v0.4s, v17.4s, v0.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea485ce // sub v14.4s, v14.4s, v4.4s
+	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
+	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
+	WORD $0x4ea44644 // sshl v4.4s, v18.4s, v4.4s
+	WORD $0x4ea04620 // sshl v0.4s, v17.4s, v0.4s
+	FLDPQ 96(R5), (F26, F25)
+	WORD $0x4eba8478 // add v24.4s, v3.4s, v26.4s
+	WORD $0x4eb98617 // add v23.4s, v16.4s, v25.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eb16756 // smax v22.4s, v26.4s, v17.4s
+	WORD $0x4eb16735 // smax v21.4s, v25.4s, v17.4s
+	WORD $0x6eb68552 // sub v18.4s, v10.4s, v22.4s
+	WORD $0x6eb58531 // sub v17.4s, v9.4s, v21.4s
+	WORD $0x4eb23474 // cmgt v20.4s, v3.4s, v18.4s
+	WORD $0x4eb13613 // cmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6eba86d1 // sub v17.4s, v22.4s, v26.4s
+	WORD $0x6eb986b2 // sub v18.4s, v21.4s, v25.4s
+	WORD $0x4eb18591 // add v17.4s, v12.4s, v17.4s
+	WORD $0x4eb28572 // add v18.4s, v11.4s, v18.4s
+	WORD $0x4ea33631 // cmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4eb03643 // cmgt v3.4s, v18.4s, v16.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
+	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
+	WORD $0x6ea384e7 // sub v7.4s, v7.4s, v3.4s
+	WORD $0x4ead4712 // sshl v18.4s, v24.4s, v13.4s
+	WORD $0x4ead46f1 // sshl v17.4s, v23.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
+	WORD $0x4ea34643 // sshl v3.4s, v18.4s, v3.4s
+	WORD $0x4eb04630 // sshl v16.4s, v17.4s, v16.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop429
+end428:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop427
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
+	FSTPQ (F6, F2), 0(R6)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R5)
+	FSTPQ (F5, F1), 32(R6)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 32(R5)
+	FSTPQ (F4, F0), 64(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R5)
+	FSTPQ (F3, F16), 96(R6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R5)
+	ADD $32, R3, R3
+	CMP R4, R3
+	BLT loop426
+end421:
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1440(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1440(R0)
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1504(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1504(R0)
+	JMP end419
+end420:
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V7.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V6.B16
+	FMOVS 1424(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	MOVD 240(R0), R4
+	CMP $16, R4
+	BNE end431
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V14.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V11.B16
+	MOVD 2752(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 0(R5), R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop432:
+	ADD R6<<3, R9, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F2
+	WORD $0x0e205842 // cnt v2.8b, v2.8b
+	WORD $0x0e31b842 // addv b2, v2.8b
+	FMOVD F2, R4
+	CMP $0, R4
+	BEQ end433
+loop434:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R8, R3
+	FLDPQ 0(R3), (F3, F2)
+	WORD $0x4ea3842d // add v13.4s, v1.4s, v3.4s
+	WORD $0x4ea285cc // add v12.4s, v14.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
+	WORD $0x4ea2446e // sshl v14.4s, v3.4s, v2.4s
+	WORD $0x4ea135a5 // cmgt v5.4s, v13.4s, v1.4s
+	WORD $0x4eae3584 // cmgt v4.4s, v12.4s, v14.4s
+	WORD $0x4ead3423 // cmgt v3.4s, v1.4s, v13.4s
+	WORD $0x4eac35c2 // cmgt v2.4s, v14.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	FLDPQ 32(R3), (F3, F2)
+	WORD $0x4ea3840d // add v13.4s, v0.4s, v3.4s
+	WORD $0x4ea2856c // add v12.4s, v11.4s, v2.4s
+	WORD $0x4ea845a4 // sshl v4.4s, v13.4s, v8.4s
+	WORD $0x4ea84583 // sshl v3.4s, v12.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x4ea04480 // sshl v0.4s, v4.4s, v0.4s
+	WORD $0x4ea2446b // sshl v11.4s, v3.4s, v2.4s
+	WORD $0x4ea035a5 // cmgt v5.4s, v13.4s, v0.4s
+	WORD $0x4eab3584 // cmgt v4.4s, v12.4s, v11.4s
+	WORD $0x4ead3403 // cmgt v3.4s, v0.4s, v13.4s
+	WORD $0x4eac3562 // cmgt v2.4s, v11.4s, v12.4s
+	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
+	WORD $0x6ea484e7 // sub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea38529 // sub v9.4s, v9.4s, v3.4s
+	WORD $0x6ea284c6 // sub v6.4s, v6.4s, v2.4s
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop434
+end433:
+	ADD $4096, R8, R8
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop432
+	MOVD 120(R0), R4
+	MOVD 144(R0), R3
+	FSTPQ (F1, F14), 0(R4)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FSTPQ (F1, F1), 0(R3)
+	FSTPQ (F0, F11), 32(R4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R3)
+	JMP end430
+end431:
+	MOVD $0, R3
+loop435:
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V1.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V0.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V18.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V15.B16
+	MOVD 2752(R0), R7
+	MOVD 96(R7), R6
+	MOVD 120(R7), R5
+	MUL R5, R2, R5
+	ADD R5<<3, R6, R12
+	MOVD 0(R7), R5
+	ADD R3<<2, R5, R11
+	LSL $2, R4, R10
+	MOVD 80(R7), R9
+	MOVD $0, R8
+loop436:
+	ADD R8<<3, R12, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F11
+	WORD $0x0e20596b // cnt v11.8b, v11.8b
+	WORD $0x0e31b96b // addv b11, v11.8b
+	FMOVD F11, R6
+	CMP $0, R6
+	BEQ end437
+loop438:
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R10, R5, R5
+	ADD R5<<0, R11, R5
+	FLDPQ 0(R5), (F12, F11)
+	WORD $0x4eac84b1 // add v17.4s, v5.4s, v12.4s
+	WORD $0x4eab8430 // add v16.4s, v1.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b905 // neg v5.4s, v8.4s
+	WORD $0x6ea0b901 // neg v1.4s, v8.4s
+	WORD $0x4ea54585 // sshl v5.4s, v12.4s, v5.4s
+	WORD $0x4ea14561 // sshl v1.4s, v11.4s, v1.4s
+	WORD $0x4ea5362e // cmgt v14.4s, v17.4s, v5.4s
+	WORD $0x4ea1360d // cmgt v13.4s, v16.4s, v1.4s
+	WORD $0x4eb134ac // cmgt v12.4s, v5.4s, v17.4s
+	WORD $0x4eb0342b // cmgt v11.4s, v1.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 32(R5), (F12, F11)
+	WORD $0x4eac8491 // add v17.4s, v4.4s, v12.4s
+	WORD $0x4eab8410 // add v16.4s, v0.4s, v11.4s
+	WORD $0x4ea8462c // sshl v12.4s, v17.4s, v8.4s
+	WORD $0x4ea8460b // sshl v11.4s, v16.4s, v8.4s
+	WORD $0x6ea0b904 // neg v4.4s, v8.4s
+	WORD $0x6ea0b900 // neg v0.4s, v8.4s
+	WORD $0x4ea44584 // sshl v4.4s, v12.4s, v4.4s
+	WORD $0x4ea04560 // sshl v0.4s, v11.4s, v0.4s
+	WORD $0x4ea4362e // cmgt v14.4s, v17.4s, v4.4s
+	WORD $0x4ea0360d // cmgt v13.4s, v16.4s, v0.4s
+	WORD $0x4eb1348c // cmgt v12.4s, v4.4s, v17.4s
+	WORD $0x4eb0340b // cmgt v11.4s, v0.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 64(R5), (F12, F11)
+	WORD $0x4eac8471 // add v17.4s, v3.4s, v12.4s
+	WORD $0x4eab8650 // add v16.4s, v18.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b903 // neg v3.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea345a3 // sshl v3.4s, v13.4s, v3.4s
+	WORD $0x4eab4592 // sshl v18.4s, v12.4s, v11.4s
+	WORD $0x4ea3362e // cmgt v14.4s, v17.4s, v3.4s
+	WORD $0x4eb2360d // cmgt v13.4s, v16.4s, v18.4s
+	WORD $0x4eb1346c // cmgt v12.4s, v3.4s, v17.4s
+	WORD $0x4eb0364b // cmgt v11.4s, v18.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	FLDPQ 96(R5), (F12, F11)
+	WORD $0x4eac8451 // add v17.4s, v2.4s, v12.4s
+	WORD $0x4eab85f0 // add v16.4s, v15.4s, v11.4s
+	WORD $0x4ea8462d // sshl v13.4s, v17.4s, v8.4s
+	WORD $0x4ea8460c // sshl v12.4s, v16.4s, v8.4s
+	WORD $0x6ea0b902 // neg v2.4s, v8.4s
+	WORD $0x6ea0b90b // neg v11.4s, v8.4s
+	WORD $0x4ea245a2 // sshl v2.4s, v13.4s, v2.4s
+	WORD $0x4eab458f // sshl v15.4s, v12.4s, v11.4s
+	WORD $0x4ea2362e // cmgt v14.4s, v17.4s, v2.4s
+	WORD $0x4eaf360d // cmgt v13.4s, v16.4s, v15.4s
+	WORD $0x4eb1344c // cmgt v12.4s, v2.4s, v17.4s
+	WORD $0x4eb035eb // cmgt v11.4s, v15.4s, v16.4s
+	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
+	WORD $0x6ead84e7 // sub v7.4s, v7.4s, v13.4s
+	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
+	WORD $0x6eab84c6 // sub v6.4s, v6.4s, v11.4s
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BNE loop438
+end437:
+	LSL $6, R10, R5
+	ADD R5<<0, R11, R11
+	ADD $1, R8, R8
+	CMP R9, R8
+	BLT loop436
+	MOVD 120(R0), R6
+	MOVD 144(R0), R5
+	ADD R3<<2, R6, R6
+	ADD R3<<2, R5, R5
 	FSTPQ (F5, F1), 0(R6)
 	WORD $0x6f00e401 // movi v1.2d, #0
 	FSTPQ (F1, F1), 0(R5)
@@ -11693,47 +13613,47 @@ end395:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop393
-end388:
+	BLT loop435
+end430:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6054c0 // shl v0.2d, v6.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end377:
-end355:
-end349:
-	JMP summed345
-end348:
+	FSTPQ (F1, F0), 1504(R0)
+end419:
+end397:
+end391:
+	JMP summed387
+end390:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end397
-	MOVD 2744(R0), R3
+	BEQ end439
+	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BEQ end399
-	MOVD 2744(R0), R3
+	BEQ end441
+	MOVD 2752(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end401
+	BNE end443
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -11742,7 +13662,7 @@ end348:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R6
+	MOVD 2752(R0), R6
 	MOVD 96(R6), R4
 	MOVD 120(R6), R3
 	MUL R3, R2, R3
@@ -11750,7 +13670,7 @@ end348:
 	MOVD 0(R6), R10
 	MOVD 80(R6), R9
 	MOVD $0, R8
-loop402:
+loop444:
 	ADD R8<<3, R11, R3
 	MOVD 0(R3), R7
 	FMOVD R7, F1
@@ -11758,8 +13678,8 @@ loop402:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end403
-loop404:
+	BEQ end445
+loop446:
 	RBIT R7, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -11782,12 +13702,12 @@ loop404:
 	AND R7, R3, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop404
-end403:
+	BNE loop446
+end445:
 	ADD $4096, R10, R10
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop402
+	BLT loop444
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -11812,10 +13732,10 @@ end403:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end400
-end401:
+	JMP end442
+end443:
 	MOVD $0, R3
-loop405:
+loop447:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -11832,7 +13752,7 @@ loop405:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R8
+	MOVD 2752(R0), R8
 	MOVD 96(R8), R7
 	MOVD 120(R8), R6
 	MUL R6, R2, R6
@@ -11842,7 +13762,7 @@ loop405:
 	LSL $2, R4, R12
 	MOVD 80(R8), R11
 	MOVD $0, R10
-loop406:
+loop448:
 	ADD R10<<3, R14, R6
 	MOVD 0(R6), R9
 	FMOVD R9, F15
@@ -11850,8 +13770,8 @@ loop406:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R8
 	CMP $0, R8
-	BEQ end407
-loop408:
+	BEQ end449
+loop450:
 	RBIT R9, R6
 	CLZ R6, R6
 	MUL R12, R6, R6
@@ -11888,13 +13808,13 @@ loop408:
 	AND R9, R6, R9
 	ADD $-1, R8, R8
 	CMP $0, R8
-	BNE loop408
-end407:
+	BNE loop450
+end449:
 	LSL $6, R12, R6
 	ADD R6<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop406
+	BLT loop448
 	MOVD 120(R0), R7
 	MOVD 144(R0), R6
 	ADD R3<<2, R7, R7
@@ -11945,13 +13865,13 @@ end407:
 	FSTPQ (F2, F1), 96(R6)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop405
-end400:
-	JMP end398
-end399:
+	BLT loop447
+end442:
+	JMP end440
+end441:
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end410
+	BNE end452
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -11960,7 +13880,7 @@ end399:
 	VMOV V10.B16, V8.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
-	MOVD 2744(R0), R5
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -11968,7 +13888,7 @@ end399:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop411:
+loop453:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F1
@@ -11976,8 +13896,8 @@ loop411:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R4
 	CMP $0, R4
-	BEQ end412
-loop413:
+	BEQ end454
+loop455:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -12000,12 +13920,12 @@ loop413:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop413
-end412:
+	BNE loop455
+end454:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop411
+	BLT loop453
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
@@ -12030,10 +13950,10 @@ end412:
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end409
-end410:
+	JMP end451
+end452:
 	MOVD $0, R3
-loop414:
+loop456:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -12050,7 +13970,7 @@ loop414:
 	VMOV V8.B16, V3.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V1.B16
-	MOVD 2744(R0), R7
+	MOVD 2752(R0), R7
 	MOVD 96(R7), R6
 	MOVD 120(R7), R5
 	MUL R5, R2, R5
@@ -12060,7 +13980,7 @@ loop414:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop415:
+loop457:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F15
@@ -12068,8 +13988,8 @@ loop415:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end416
-loop417:
+	BEQ end458
+loop459:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -12106,13 +14026,13 @@ loop417:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop417
-end416:
+	BNE loop459
+end458:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop415
+	BLT loop457
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -12163,23 +14083,23 @@ end416:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop414
-end409:
-end398:
-	JMP fitOnce347
-end397:
-inLanes346:
+	BLT loop456
+end451:
+end440:
+	JMP fitOnce389
+end439:
+inLanes388:
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end419
+	BNE end461
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end421
-	MOVD 2744(R0), R5
+	BNE end463
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -12187,7 +14107,7 @@ inLanes346:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop422:
+loop464:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -12195,8 +14115,8 @@ loop422:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end423
-loop424:
+	BEQ end465
+loop466:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -12211,24 +14131,24 @@ loop424:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop424
-end423:
+	BNE loop466
+end465:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop422
-	JMP end420
-end421:
-	MOVD 2744(R0), R3
+	BLT loop464
+	JMP end462
+end463:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop425:
+loop467:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -12272,8 +14192,8 @@ loop425:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop425
-end420:
+	BLT loop467
+end462:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -12282,10 +14202,10 @@ end420:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked418
-end419:
+	JMP chunked460
+end461:
 	CMP $32, R9
-	BNE end426
+	BNE end468
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -12294,10 +14214,10 @@ end419:
 	VMOV V1.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V4.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end428
-	MOVD 2744(R0), R5
+	BNE end470
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -12305,7 +14225,7 @@ end419:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop429:
+loop471:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F5
@@ -12313,8 +14233,8 @@ loop429:
 	WORD $0x0e31b8a5 // addv b5, v5.8b
 	FMOVD F5, R4
 	CMP $0, R4
-	BEQ end430
-loop431:
+	BEQ end472
+loop473:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -12335,24 +14255,24 @@ loop431:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop431
-end430:
+	BNE loop473
+end472:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop429
-	JMP end427
-end428:
-	MOVD 2744(R0), R3
+	BLT loop471
+	JMP end469
+end470:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R6
-	MOVD 2320(R0), R4
-	MOVD 2328(R0), R3
+	MOVD 2328(R0), R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop432:
+loop474:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -12420,8 +14340,8 @@ loop432:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop432
-end427:
+	BLT loop474
+end469:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F9), 0(R4)
@@ -12436,10 +14356,10 @@ end427:
 	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked418
-end426:
+	JMP chunked460
+end468:
 	MOVD $0, R8
-loop433:
+loop475:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -12456,10 +14376,10 @@ loop433:
 	VMOV V1.B16, V11.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V8.B16
-	MOVD 2328(R0), R3
+	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end435
-	MOVD 2744(R0), R5
+	BNE end477
+	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
 	MUL R3, R2, R3
@@ -12469,7 +14389,7 @@ loop433:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop436:
+loop478:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F9
@@ -12477,8 +14397,8 @@ loop436:
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R4
 	CMP $0, R4
-	BEQ end437
-loop438:
+	BEQ end479
+loop480:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -12511,27 +14431,27 @@ loop438:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop438
-end437:
+	BNE loop480
+end479:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop436
-	JMP end434
-end435:
-	MOVD 2744(R0), R3
+	BLT loop478
+	JMP end476
+end477:
+	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
-	MOVD 2320(R0), R3
-	ADD R8<<2, R3, R6
-	MOVD 2320(R0), R4
 	MOVD 2328(R0), R3
+	ADD R8<<2, R3, R6
+	MOVD 2328(R0), R4
+	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop439:
+loop481:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -12658,8 +14578,8 @@ loop439:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop439
-end434:
+	BLT loop481
+end476:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	ADD R8<<2, R4, R4
@@ -12690,35 +14610,35 @@ end434:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop433
-chunked418:
+	BLT loop475
+chunked460:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed345
-fitOnce347:
+	BNE summed387
+fitOnce389:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end440
+	BEQ end482
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
-	FMOVS 1408(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1412(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1416(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1420(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1424(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1428(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 120(R0), R10
 	MOVD 144(R0), R9
-	MOVBU 1424(R0), R3
+	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end442
+	BEQ end484
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop443:
+loop485:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -12763,15 +14683,15 @@ loop443:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop443
-	JMP end441
-end442:
+	BLT loop485
+	JMP end483
+end484:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end445
+	BEQ end487
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop446:
+loop488:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -12822,12 +14742,12 @@ loop446:
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop446
-	JMP end444
-end445:
+	BLT loop488
+	JMP end486
+end487:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop447:
+loop489:
 	ADD R6<<2, R10, R5
 	ADD R6<<2, R9, R4
 	ADD R6<<2, R10, R3
@@ -12855,65 +14775,496 @@ loop447:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop447
-end444:
-end441:
+	BLT loop489
+end486:
+end483:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1432(R0), (F1, F0)
+	FLDPQ 1440(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1432(R0)
+	FSTPQ (F1, F0), 1440(R0)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1496(R0), (F1, F0)
+	FLDPQ 1504(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1496(R0)
-end440:
-summed345:
+	FSTPQ (F1, F0), 1504(R0)
+end482:
+summed387:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end491
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end449
+	BEQ end493
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V25.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V24.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1580(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V15.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V14.B16
+	FMOVS 1720(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1724(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1732(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 0(R0), R14
+	MOVD 96(R0), R13
+	MOVD 24(R0), R12
+	MOVD 48(R0), R11
+	MOVD 72(R0), R10
+	FMOVS 1164(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1136(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 120(R0), R9
+	MOVD 144(R0), R8
+	MOVD 240(R0), R7
+	MOVD $0, R6
+loop494:
+	LSR $6, R6, R5
+	ADD $64, R6, R3
+	CMP R7, R3
+	CSEL LT, R3, R7, R4
+	MOVD $0, R3
+loop495:
+	ADD R6<<2, R9, R16
+	ADD R6<<2, R8, R15
+	FLDPQ 0(R16), (F19, F18)
+	FLDPQ 0(R15), (F17, F16)
+	ADD R6<<2, R12, R15
+	FLDPQ 0(R15), (F23, F22)
+	WORD $0x6ea0b815 // neg v21.4s, v0.4s
+	WORD $0x6ea0b814 // neg v20.4s, v0.4s
+	WORD $0x4eb546f5 // sshl v21.4s, v23.4s, v21.4s
+	WORD $0x4eb446d4 // sshl v20.4s, v22.4s, v20.4s
+	WORD $0x6eb586f7 // sub v23.4s, v23.4s, v21.4s
+	WORD $0x6eb486d6 // sub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb78675 // add v21.4s, v19.4s, v23.4s
+	WORD $0x4eb68654 // add v20.4s, v18.4s, v22.4s
+	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
+	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
+	WORD $0x4eb78637 // add v23.4s, v17.4s, v23.4s
+	WORD $0x4eb68616 // add v22.4s, v16.4s, v22.4s
+	WORD $0x4eb53671 // cmgt v17.4s, v19.4s, v21.4s
+	WORD $0x4eb43650 // cmgt v16.4s, v18.4s, v20.4s
+	WORD $0x6eb186f3 // sub v19.4s, v23.4s, v17.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x4e281e76 // and v22.16b, v19.16b, v8.16b
+	WORD $0x4e281e51 // and v17.16b, v18.16b, v8.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08eda // cmeq v26.4s, v22.4s, v16.4s
+	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
+	WORD $0x6e701e97 // bsl v23.16b, v20.16b, v16.16b
+	WORD $0x4eab6751 // smax v17.4s, v26.4s, v11.4s
+	WORD $0x4eab66f0 // smax v16.4s, v23.4s, v11.4s
+	WORD $0x4eaa6e31 // smin v17.4s, v17.4s, v10.4s
+	WORD $0x4eaa6e10 // smin v16.4s, v16.4s, v10.4s
+	WORD $0x4ea94637 // sshl v23.4s, v17.4s, v9.4s
+	WORD $0x4ea94616 // sshl v22.4s, v16.4s, v9.4s
+	WORD $0x6ea0b931 // neg v17.4s, v9.4s
+	WORD $0x6ea0b930 // neg v16.4s, v9.4s
+	WORD $0x4eb146f1 // sshl v17.4s, v23.4s, v17.4s
+	WORD $0x4eb046d0 // sshl v16.4s, v22.4s, v16.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eb68e7b // cmeq v27.4s, v19.4s, v22.4s
+	WORD $0x6eb68e5a // cmeq v26.4s, v18.4s, v22.4s
+	VMOV V27.B16, V23.B16
+	VMOV V26.B16, V22.B16
+	WORD $0x6e731eb7 // bsl v23.16b, v21.16b, v19.16b
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x4e311f73 // and v19.16b, v27.16b, v17.16b
+	WORD $0x4e301f52 // and v18.16b, v26.16b, v16.16b
+	WORD $0x4eb336f5 // cmgt v21.4s, v23.4s, v19.4s
+	WORD $0x4eb236d4 // cmgt v20.4s, v22.4s, v18.4s
+	WORD $0x4eb73673 // cmgt v19.4s, v19.4s, v23.4s
+	WORD $0x4eb63652 // cmgt v18.4s, v18.4s, v22.4s
+	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
+	WORD $0x6eb48739 // sub v25.4s, v25.4s, v20.4s
+	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
+	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
+	ADD R6<<2, R11, R15
+	FLDPQ 0(R15), (F19, F18)
+	WORD $0x4eb33e37 // cmge v23.4s, v17.4s, v19.4s
+	WORD $0x4eb23e16 // cmge v22.4s, v16.4s, v18.4s
+	ADD R6<<2, R14, R15
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R13, R15
+	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
+	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
+	FSTPQ (F19, F18), 0(R15)
+	ADD R6<<2, R12, R15
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x4e211ef3 // and v19.16b, v23.16b, v1.16b
+	WORD $0x4e211ed2 // and v18.16b, v22.16b, v1.16b
+	WORD $0x4eb38635 // add v21.4s, v17.4s, v19.4s
+	WORD $0x4eb28614 // add v20.4s, v16.4s, v18.4s
+	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
+	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
+	WORD $0x4eb38753 // add v19.4s, v26.4s, v19.4s
+	WORD $0x4eb28752 // add v18.4s, v26.4s, v18.4s
+	WORD $0x4eb53631 // cmgt v17.4s, v17.4s, v21.4s
+	WORD $0x4eb43610 // cmgt v16.4s, v16.4s, v20.4s
+	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
+	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
+	WORD $0x4e221e7a // and v26.16b, v19.16b, v2.16b
+	WORD $0x4e221e51 // and v17.16b, v18.16b, v2.16b
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08f5c // cmeq v28.4s, v26.4s, v16.4s
+	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
+	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
+	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
+	FMOVQ 48(R26), F16
+	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
+	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
+	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
+	WORD $0x6e701e9b // bsl v27.16b, v20.16b, v16.16b
+	WORD $0x4ea56791 // smax v17.4s, v28.4s, v5.4s
+	WORD $0x4ea56770 // smax v16.4s, v27.4s, v5.4s
+	WORD $0x4ea46e31 // smin v17.4s, v17.4s, v4.4s
+	WORD $0x4ea46e10 // smin v16.4s, v16.4s, v4.4s
+	WORD $0x4ea3463b // sshl v27.4s, v17.4s, v3.4s
+	WORD $0x4ea3461a // sshl v26.4s, v16.4s, v3.4s
+	WORD $0x6ea0b871 // neg v17.4s, v3.4s
+	WORD $0x6ea0b870 // neg v16.4s, v3.4s
+	WORD $0x4eb14771 // sshl v17.4s, v27.4s, v17.4s
+	WORD $0x4eb04750 // sshl v16.4s, v26.4s, v16.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6eba8e7d // cmeq v29.4s, v19.4s, v26.4s
+	WORD $0x6eba8e5c // cmeq v28.4s, v18.4s, v26.4s
+	VMOV V29.B16, V27.B16
+	VMOV V28.B16, V26.B16
+	WORD $0x6e731ebb // bsl v27.16b, v21.16b, v19.16b
+	WORD $0x6e721e9a // bsl v26.16b, v20.16b, v18.16b
+	WORD $0x4e311fb3 // and v19.16b, v29.16b, v17.16b
+	WORD $0x4e301f92 // and v18.16b, v28.16b, v16.16b
+	WORD $0x4eb33775 // cmgt v21.4s, v27.4s, v19.4s
+	WORD $0x4eb23754 // cmgt v20.4s, v26.4s, v18.4s
+	WORD $0x4ebb3673 // cmgt v19.4s, v19.4s, v27.4s
+	WORD $0x4eba3652 // cmgt v18.4s, v18.4s, v26.4s
+	WORD $0x6eb584e7 // sub v7.4s, v7.4s, v21.4s
+	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
+	WORD $0x6eb384c6 // sub v6.4s, v6.4s, v19.4s
+	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
+	FSTPQ (F17, F16), 0(R15)
+	ADD R6<<2, R10, R16
+	ADD R6<<2, R10, R15
+	FLDPQ 0(R15), (F17, F16)
+	WORD $0x6eb78631 // sub v17.4s, v17.4s, v23.4s
+	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
+	FSTPQ (F17, F16), 0(R16)
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F16
+	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
+	WORD $0x4e301ed0 // and v16.16b, v22.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVD F16, R15
+	LSL R6, R15, R15
+	ORR R15, R3, R3
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT loop495
+	MOVD 216(R0), R4
+	ADD R5<<3, R4, R15
+	MOVD 2768(R0), R4
+	ADD R5<<3, R4, R5
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end497
+	MOVD 0(R15), R4
+	MOVD R4, 0(R5)
+	JMP end496
+end497:
+	MOVD R3, 0(R5)
+end496:
+	MOVD R3, 0(R15)
+	CMP R7, R6
+	BLT loop494
+	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
+	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
+	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
+	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1592(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1592(R0)
+	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
+	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1656(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1656(R0)
+	WORD $0x4f6054e1 // shl v1.2d, v7.2d, #32
+	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
+	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
+	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1744(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1744(R0)
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end492
+end493:
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V5.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V4.B16
+	FMOVS 1568(R0), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V1.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V0.B16
+	FMOVS 1720(R0), F2
+	WORD $0x4e04044a // dup v10.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e040449 // dup v9.4s, v2.s[0]
+	FMOVS 1728(R0), F2
+	WORD $0x4e040448 // dup v8.4s, v2.s[0]
+	MOVD 0(R0), R12
+	MOVD 96(R0), R11
+	MOVD 24(R0), R10
+	MOVD 48(R0), R9
+	MOVD 72(R0), R8
+	FMOVS 1164(R0), F2
+	WORD $0x4e040447 // dup v7.4s, v2.s[0]
+	FMOVS 1136(R0), F2
+	WORD $0x4e040446 // dup v6.4s, v2.s[0]
+	MOVD 120(R0), R7
+	MOVD 240(R0), R6
+	MOVD $0, R5
+loop498:
+	LSR $6, R5, R4
+	ADD $64, R5, R3
+	CMP R6, R3
+	CSEL LT, R3, R6, R15
+	MOVD $0, R3
+loop499:
+	ADD R5<<2, R7, R13
+	FLDPQ 0(R13), (F21, F20)
+	ADD R5<<2, R10, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
+	WORD $0x6ea0b8c2 // neg v2.4s, v6.4s
+	WORD $0x4ea34663 // sshl v3.4s, v19.4s, v3.4s
+	WORD $0x4ea24642 // sshl v2.4s, v18.4s, v2.4s
+	WORD $0x6ea38663 // sub v3.4s, v19.4s, v3.4s
+	WORD $0x6ea28642 // sub v2.4s, v18.4s, v2.4s
+	WORD $0x4ea386b7 // add v23.4s, v21.4s, v3.4s
+	WORD $0x4ea28696 // add v22.4s, v20.4s, v2.4s
+	WORD $0x4eaf66e3 // smax v3.4s, v23.4s, v15.4s
+	WORD $0x4eaf66c2 // smax v2.4s, v22.4s, v15.4s
+	WORD $0x4eae6c63 // smin v3.4s, v3.4s, v14.4s
+	WORD $0x4eae6c42 // smin v2.4s, v2.4s, v14.4s
+	WORD $0x4ead4473 // sshl v19.4s, v3.4s, v13.4s
+	WORD $0x4ead4452 // sshl v18.4s, v2.4s, v13.4s
+	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
+	WORD $0x6ea0b9a2 // neg v2.4s, v13.4s
+	WORD $0x4ea34675 // sshl v21.4s, v19.4s, v3.4s
+	WORD $0x4ea24654 // sshl v20.4s, v18.4s, v2.4s
+	WORD $0x4eb536f3 // cmgt v19.4s, v23.4s, v21.4s
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb736a3 // cmgt v3.4s, v21.4s, v23.4s
+	WORD $0x4eb63682 // cmgt v2.4s, v20.4s, v22.4s
+	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
+	WORD $0x6ea38610 // sub v16.4s, v16.4s, v3.4s
+	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
+	ADD R5<<2, R9, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x4eb33ea3 // cmge v3.4s, v21.4s, v19.4s
+	WORD $0x4eb23e82 // cmge v2.4s, v20.4s, v18.4s
+	ADD R5<<2, R12, R13
+	FSTPQ (F21, F20), 0(R13)
+	ADD R5<<2, R11, R13
+	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
+	WORD $0x6eb28692 // sub v18.4s, v20.4s, v18.4s
+	FSTPQ (F19, F18), 0(R13)
+	ADD R5<<2, R10, R13
+	WORD $0x4e271c73 // and v19.16b, v3.16b, v7.16b
+	WORD $0x4e271c52 // and v18.16b, v2.16b, v7.16b
+	WORD $0x4eb386b9 // add v25.4s, v21.4s, v19.4s
+	WORD $0x4eb28698 // add v24.4s, v20.4s, v18.4s
+	WORD $0x4eaa6733 // smax v19.4s, v25.4s, v10.4s
+	WORD $0x4eaa6712 // smax v18.4s, v24.4s, v10.4s
+	WORD $0x4ea96e73 // smin v19.4s, v19.4s, v9.4s
+	WORD $0x4ea96e52 // smin v18.4s, v18.4s, v9.4s
+	WORD $0x4ea84675 // sshl v21.4s, v19.4s, v8.4s
+	WORD $0x4ea84654 // sshl v20.4s, v18.4s, v8.4s
+	WORD $0x6ea0b913 // neg v19.4s, v8.4s
+	WORD $0x6ea0b912 // neg v18.4s, v8.4s
+	WORD $0x4eb346b7 // sshl v23.4s, v21.4s, v19.4s
+	WORD $0x4eb24696 // sshl v22.4s, v20.4s, v18.4s
+	WORD $0x4eb73735 // cmgt v21.4s, v25.4s, v23.4s
+	WORD $0x4eb63714 // cmgt v20.4s, v24.4s, v22.4s
+	WORD $0x4eb936f3 // cmgt v19.4s, v23.4s, v25.4s
+	WORD $0x4eb836d2 // cmgt v18.4s, v22.4s, v24.4s
+	WORD $0x6eb5858c // sub v12.4s, v12.4s, v21.4s
+	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
+	WORD $0x6eb3856b // sub v11.4s, v11.4s, v19.4s
+	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
+	FSTPQ (F23, F22), 0(R13)
+	ADD R5<<2, R8, R14
+	ADD R5<<2, R8, R13
+	FLDPQ 0(R13), (F19, F18)
+	WORD $0x6ea38673 // sub v19.4s, v19.4s, v3.4s
+	WORD $0x6ea28652 // sub v18.4s, v18.4s, v2.4s
+	FSTPQ (F19, F18), 0(R14)
+	FMOVQ 0(R26), F19
+	FMOVQ 16(R26), F18
+	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVD F2, R13
+	LSL R5, R13, R13
+	ORR R13, R3, R3
+	ADD $8, R5, R5
+	CMP R15, R5
+	BLT loop499
+	MOVD 216(R0), R13
+	ADD R4<<3, R13, R14
+	MOVD 2768(R0), R13
+	ADD R4<<3, R13, R13
+	MOVBU 1168(R0), R4
+	CMP $0, R4
+	BEQ end501
+	MOVD 0(R14), R4
+	MOVD R4, 0(R13)
+	JMP end500
+end501:
+	MOVD R3, 0(R13)
+end500:
+	MOVD R3, 0(R14)
+	CMP R6, R5
+	BLT loop498
+	WORD $0x4f605623 // shl v3.2d, v17.2d, #32
+	WORD $0x4f6054a2 // shl v2.2d, v5.2d, #32
+	WORD $0x4ee38623 // add v3.2d, v17.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	WORD $0x6f600466 // ushr v6.2d, v3.2d, #32
+	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
+	FLDPQ 1592(R0), (F3, F2)
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x4ee284a2 // add v2.2d, v5.2d, v2.2d
+	FSTPQ (F3, F2), 1592(R0)
+	WORD $0x4f605603 // shl v3.2d, v16.2d, #32
+	WORD $0x4f605482 // shl v2.2d, v4.2d, #32
+	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 1656(R0), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 1656(R0)
+	WORD $0x4f605582 // shl v2.2d, v12.2d, #32
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4ee28582 // add v2.2d, v12.2d, v2.2d
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1744(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1744(R0)
+	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1808(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1808(R0)
+end492:
+	JMP end490
+end491:
+	MOVBU 908(R0), R3
+	CMP $0, R3
+	BEQ end503
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V28.B16
-	FMOVS 1560(R0), F0
+	FMOVS 1568(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 32(RSP)
-	FMOVS 1564(R0), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1568(R0), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1572(R0), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 1576(R0), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 1580(R0), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V16.B16
-	FMOVS 1712(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1716(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1720(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1724(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1728(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1732(R0), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	MOVD 0(R0), R14
 	MOVD 96(R0), R13
 	MOVD 24(R0), R12
 	MOVD 48(R0), R11
 	MOVD 72(R0), R10
-	FMOVS 1160(R0), F0
+	FMOVS 1164(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1136(R0), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
@@ -12927,13 +15278,13 @@ summed345:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop450:
+loop504:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop451:
+loop505:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -13089,91 +15440,91 @@ loop451:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop451
+	BLT loop505
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
-	MOVD 2760(R0), R4
+	MOVD 2768(R0), R4
 	ADD R5<<3, R4, R5
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end453
+	BEQ end507
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end452
-end453:
+	JMP end506
+end507:
 	MOVD R3, 0(R5)
-end452:
+end506:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop450
+	BLT loop504
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
 	WORD $0x4ee087a0 // add v0.2d, v29.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1584(R0), (F1, F0)
+	FLDPQ 1592(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1584(R0)
+	FSTPQ (F1, F0), 1592(R0)
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1648(R0), (F1, F0)
+	FLDPQ 1656(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1648(R0)
+	FSTPQ (F1, F0), 1656(R0)
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1736(R0), (F1, F0)
+	FLDPQ 1744(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1736(R0)
+	FSTPQ (F1, F0), 1744(R0)
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
-	JMP end448
-end449:
+	FSTPQ (F1, F0), 1808(R0)
+	JMP end502
+end503:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V6.B16
-	FMOVS 1560(R0), F0
-	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1564(R0), F0
-	WORD $0x4e040413 // dup v19.4s, v0.s[0]
 	FMOVS 1568(R0), F0
+	WORD $0x4e040414 // dup v20.4s, v0.s[0]
+	FMOVS 1572(R0), F0
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
+	FMOVS 1576(R0), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V1.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V0.B16
-	FMOVS 1712(R0), F2
-	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1716(R0), F2
-	WORD $0x4e04044e // dup v14.4s, v2.s[0]
 	FMOVS 1720(R0), F2
+	WORD $0x4e04044f // dup v15.4s, v2.s[0]
+	FMOVS 1724(R0), F2
+	WORD $0x4e04044e // dup v14.4s, v2.s[0]
+	FMOVS 1728(R0), F2
 	WORD $0x4e04044d // dup v13.4s, v2.s[0]
 	MOVD 0(R0), R12
 	MOVD 96(R0), R11
 	MOVD 24(R0), R10
 	MOVD 48(R0), R9
 	MOVD 72(R0), R8
-	FMOVS 1160(R0), F2
+	FMOVS 1164(R0), F2
 	WORD $0x4e04044c // dup v12.4s, v2.s[0]
 	FMOVS 1136(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
@@ -13186,13 +15537,13 @@ end449:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop454:
+loop508:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop455:
+loop509:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -13285,72 +15636,73 @@ loop455:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop455
+	BLT loop509
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
-	MOVD 2760(R0), R13
+	MOVD 2768(R0), R13
 	ADD R4<<3, R13, R13
-	MOVBU 1164(R0), R4
+	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end457
+	BEQ end511
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end456
-end457:
+	JMP end510
+end511:
 	MOVD R3, 0(R13)
-end456:
+end510:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop454
+	BLT loop508
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
 	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1584(R0), (F3, F2)
+	FLDPQ 1592(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1584(R0)
+	FSTPQ (F3, F2), 1592(R0)
 	WORD $0x4f6056a3 // shl v3.2d, v21.2d, #32
 	WORD $0x4f6054c2 // shl v2.2d, v6.2d, #32
 	WORD $0x4ee386a3 // add v3.2d, v21.2d, v3.2d
 	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 1648(R0), (F3, F2)
+	FLDPQ 1656(R0), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 1648(R0)
+	FSTPQ (F3, F2), 1656(R0)
 	WORD $0x4f605622 // shl v2.2d, v17.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28622 // add v2.2d, v17.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1736(R0), (F2, F1)
+	FLDPQ 1744(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1736(R0)
+	FSTPQ (F2, F1), 1744(R0)
 	WORD $0x4f605601 // shl v1.2d, v16.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1800(R0), (F1, F0)
+	FLDPQ 1808(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1800(R0)
-end448:
-end315:
-end153:
+	FSTPQ (F1, F0), 1808(R0)
+end502:
+end490:
+end357:
+end171:
 	MOVD n+0(FP), R12
 	MOVD 528(R12), R11
 	MOVD $0, R10
 	CMP R11, R10
-	BGE end458
-loop459:
+	BGE end512
+loop513:
 	MOVD 520(R12), R4
 	MOVD $80, R3
 	MUL R3, R10, R3
@@ -13361,8 +15713,8 @@ loop459:
 	MOVD 8(R3), R6
 	MOVD $0, R5
 	CMP R6, R5
-	BGE end460
-loop461:
+	BGE end514
+loop515:
 	ADD R5<<2, R9, R3
 	FLDPQ 0(R3), (F3, F2)
 	ADD R5<<2, R8, R4
@@ -13393,12 +15745,12 @@ loop461:
 	FSTPQ (F1, F0), 32(R4)
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT loop461
-end460:
+	BLT loop515
+end514:
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop459
-end458:
+	BLT loop513
+end512:
 	MOVD n+0(FP), R3
 	MOVD 1064(R3), R4
 	MOVD 1088(R3), R3
@@ -13408,24 +15760,24 @@ end458:
 	MOVD n+0(FP), R3
 	MOVBU 913(R3), R3
 	CMP $0, R3
-	BNE end462
+	BNE end516
 	MOVD 216(R0), R6
 	MOVD 224(R0), R5
 	MOVD $0, R4
-loop463:
+loop517:
 	ADD R4<<3, R6, R0
 	MOVD 0(R0), R3
 	ADD R4<<3, R7, R0
 	MOVD 0(R0), R0
 	CMP R0, R3
-	BEQ end464
+	BEQ end518
 	MOVD R2, next+24(FP)
 	RET
-end464:
+end518:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop463
-end462:
+	BLT loop517
+end516:
 	MOVD to+16(FP), R0
 	CMP R0, R2
 	BLT loop1
@@ -13850,18 +16202,21 @@ end1:
 	MOVW R0, reach+80(FP)
 	RET
 
-TEXT ·spreadGroupsNEON(SB), 0, $0-80
+TEXT ·spreadGroupsNEON(SB), 0, $0-88
+	MOVD columns+56(FP), R0
+	CMP $1, R0
+	BNE end2
 	MOVD pending_base+24(FP), R6
 	MOVD stride+48(FP), R2
-	MOVD trains_base+56(FP), R1
-	MOVD trains_len+64(FP), R0
+	MOVD trains_base+64(FP), R1
+	MOVD trains_len+72(FP), R0
 	ADD R0<<1, R1, R5
-	MOVD trains_base+56(FP), R4
+	MOVD trains_base+64(FP), R4
 	MOVD w_base+0(FP), R3
 	LSL $2, R2, R2
 	CMP R5, R4
-	BGE end1
-loop2:
+	BGE end3
+loop4:
 	MOVHU 2(R4), R0
 	ADD R0<<1, R4, R0
 	ADD $4, R0, R1
@@ -13872,7 +16227,7 @@ loop2:
 	FLDPQ 32(R6), (F3, F2)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R6)
-loop3:
+loop5:
 	MOVHU 0(R4), R0
 	MUL R2, R0, R0
 	ADD R0<<0, R3, R0
@@ -13886,86 +16241,158 @@ loop3:
 	FSTPQ (F1, F0), 32(R0)
 	ADD $2, R4, R4
 	CMP R1, R4
-	BLT loop3
+	BLT loop5
 	ADD R2<<0, R6, R6
 	CMP R5, R4
-	BLT loop2
+	BLT loop4
+end3:
+	JMP end1
+end2:
+	MOVD pending_base+24(FP), R6
+	MOVD stride+48(FP), R2
+	MOVD trains_base+64(FP), R1
+	MOVD trains_len+72(FP), R0
+	ADD R0<<1, R1, R5
+	MOVD trains_base+64(FP), R4
+	MOVD w_base+0(FP), R3
+	LSL $2, R2, R2
+	CMP R5, R4
+	BGE end6
+loop7:
+	MOVHU 2(R4), R0
+	ADD R0<<1, R4, R0
+	ADD $4, R0, R1
+	ADD $4, R4, R4
+	FLDPQ 0(R6), (F9, F8)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 0(R6)
+	FLDPQ 32(R6), (F7, F6)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 32(R6)
+	FLDPQ 64(R6), (F5, F4)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 64(R6)
+	FLDPQ 96(R6), (F3, F2)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FSTPQ (F0, F0), 96(R6)
+loop8:
+	MOVHU 0(R4), R0
+	MUL R2, R0, R0
+	ADD R0<<0, R3, R0
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	FSTPQ (F1, F0), 0(R0)
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
+	FSTPQ (F1, F0), 32(R0)
+	FLDPQ 64(R0), (F1, F0)
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	FSTPQ (F1, F0), 64(R0)
+	FLDPQ 96(R0), (F1, F0)
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FSTPQ (F1, F0), 96(R0)
+	ADD $2, R4, R4
+	CMP R1, R4
+	BLT loop8
+	ADD R2<<0, R6, R6
+	CMP R5, R4
+	BLT loop7
+end6:
 end1:
 	RET
 
-TEXT ·tabulateNEON(SB), 0, $0-64
-	MOVD stride+48(FP), R4
-	MOVD w_base+24(FP), R3
-	MOVD sums_base+0(FP), R2
-	MOVD quads+56(FP), R1
+TEXT ·tabulateNEON(SB), 0, $0-40
+	MOVD t+0(FP), R7
+	MOVD stride+8(FP), R6
+	MOVD blocks_base+16(FP), R5
+	MOVD blocks_len+24(FP), R4
+	CMP $1, R4
+	BLT end1
+loop2:
+	MOVD 352(R5), R1
+	MOVD 24(R7), R0
+	MOVD 0(R0), R0
+	ADD R1<<2, R0, R3
+	MOVD 0(R7), R0
+	ADD R1<<2, R0, R2
+	MOVD 32(R7), R1
 	MOVD $0, R0
 	CMP R1, R0
-	BGE end1
-loop2:
+	BGE end3
+loop4:
 	FLDPQ 0(R3), (F1, F0)
-	ADD R4<<2, R3, R3
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R3, R3
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	FLDPQ 0(R3), (F15, F14)
-	ADD R4<<2, R3, R3
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R3, R3
+	ADD R6<<2, R2, R2
 	FSTPQ (F15, F14), 0(R2)
 	WORD $0x4eaf842d // add v13.4s, v1.4s, v15.4s
 	WORD $0x4eae840c // add v12.4s, v0.4s, v14.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F13, F12), 0(R2)
 	FLDPQ 0(R3), (F11, F10)
-	ADD R4<<2, R3, R3
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R3, R3
+	ADD R6<<2, R2, R2
 	FSTPQ (F11, F10), 0(R2)
 	WORD $0x4eab8429 // add v9.4s, v1.4s, v11.4s
 	WORD $0x4eaa8408 // add v8.4s, v0.4s, v10.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F9, F8), 0(R2)
 	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
 	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F7, F6), 0(R2)
 	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
 	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F5, F4), 0(R2)
 	FLDPQ 0(R3), (F3, F2)
-	ADD R4<<2, R3, R3
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R3, R3
+	ADD R6<<2, R2, R2
 	FSTPQ (F3, F2), 0(R2)
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
 	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
 	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
 	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
 	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
-	ADD R4<<2, R2, R2
+	ADD R6<<2, R2, R2
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT loop2
+	BLT loop4
+end3:
+	ADD $360, R5, R5
+	ADD $-1, R4, R4
+	CMP $1, R4
+	BGE loop2
 end1:
 	RET
 
@@ -13977,13 +16404,13 @@ TEXT ·judgeNEON(SB), 0, $0-56
 	VMOV V17.B16, V2.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V1.B16
-	FMOVS 2168(R7), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 2172(R7), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 2176(R7), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 2180(R7), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 2184(R7), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 2188(R7), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	MOVD 224(R7), R5
 	MOVD $0, R4
@@ -13991,7 +16418,7 @@ loop1:
 	MOVD 216(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
-	MOVD 2784(R7), R0
+	MOVD 2792(R7), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R0
 	EOR R0, R3, R2
@@ -14042,33 +16469,12 @@ loop3:
 	WORD $0x4e271d63 // and v3.16b, v11.16b, v7.16b
 	WORD $0x4e261d40 // and v0.16b, v10.16b, v6.16b
 	FSTPQ (F3, F0), 0(R9)
-	FMOVS 1272(R7), F0
+	FMOVS 1280(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48c00 // cmeq v0.4s, v0.4s, v4.4s
-	FMOVS 1316(R7), F6
-	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1276(R7), F6
-	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V6.B16
-	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
-	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
-	FSTPQ (F7, F6), 192(R9)
-	MOVBU 1368(R7), R8
-	CMP $0, R8
-	BNE end4
-	FMOVS 1320(R7), F6
-	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1280(R7), F6
-	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
-	VMOV V3.B16, V7.B16
-	VMOV V0.B16, V6.B16
-	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
-	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
-	FSTPQ (F7, F6), 224(R9)
 	FMOVS 1324(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
 	FMOVS 1284(R7), F6
@@ -14077,18 +16483,39 @@ loop3:
 	VMOV V0.B16, V6.B16
 	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
 	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
-	FSTPQ (F7, F6), 256(R9)
-	FMOVS 1348(R7), F6
-	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	FSTPQ (F7, F6), 192(R9)
+	MOVBU 1376(R7), R8
+	CMP $0, R8
+	BNE end4
 	FMOVS 1328(R7), F6
+	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
+	FMOVS 1288(R7), F6
+	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V6.B16
+	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
+	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
+	FSTPQ (F7, F6), 224(R9)
+	FMOVS 1332(R7), F6
+	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
+	FMOVS 1292(R7), F6
+	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
+	VMOV V3.B16, V7.B16
+	VMOV V0.B16, V6.B16
+	WORD $0x6e721e67 // bsl v7.16b, v19.16b, v18.16b
+	WORD $0x6e721e66 // bsl v6.16b, v19.16b, v18.16b
+	FSTPQ (F7, F6), 256(R9)
+	FMOVS 1356(R7), F6
+	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
+	FMOVS 1336(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1308(R7), F6
+	FMOVS 1316(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1288(R7), F6
+	FMOVS 1296(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -14099,17 +16526,17 @@ loop3:
 	WORD $0x6e731ea7 // bsl v7.16b, v21.16b, v19.16b
 	WORD $0x6e721e86 // bsl v6.16b, v20.16b, v18.16b
 	FSTPQ (F7, F6), 288(R9)
-	FMOVS 1352(R7), F6
+	FMOVS 1360(R7), F6
 	WORD $0x4e0404c7 // dup v7.4s, v6.s[0]
-	FMOVS 1332(R7), F6
+	FMOVS 1340(R7), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e661cf5 // bsl v21.16b, v7.16b, v6.16b
 	WORD $0x6e661cf4 // bsl v20.16b, v7.16b, v6.16b
-	FMOVS 1312(R7), F6
+	FMOVS 1320(R7), F6
 	WORD $0x4e0404d3 // dup v19.4s, v6.s[0]
-	FMOVS 1292(R7), F6
+	FMOVS 1300(R7), F6
 	WORD $0x4e0404d2 // dup v18.4s, v6.s[0]
 	VMOV V9.B16, V7.B16
 	VMOV V8.B16, V6.B16
@@ -14119,33 +16546,12 @@ loop3:
 	WORD $0x6e661e80 // bsl v0.16b, v20.16b, v6.16b
 	FSTPQ (F3, F0), 320(R9)
 end4:
-	FMOVS 1168(R7), F0
+	FMOVS 1176(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea06ca3 // umin v3.4s, v5.4s, v0.4s
 	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
 	WORD $0x6ea58c67 // cmeq v7.4s, v3.4s, v5.4s
 	WORD $0x6ea48c06 // cmeq v6.4s, v0.4s, v4.4s
-	FMOVS 1212(R7), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1172(R7), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V0.B16
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
-	FSTPQ (F3, F0), 32(R9)
-	MOVBU 1264(R7), R8
-	CMP $0, R8
-	BNE end5
-	FMOVS 1216(R7), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1176(R7), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	VMOV V7.B16, V3.B16
-	VMOV V6.B16, V0.B16
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
-	FSTPQ (F3, F0), 64(R9)
 	FMOVS 1220(R7), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	FMOVS 1180(R7), F0
@@ -14154,18 +16560,39 @@ end4:
 	VMOV V6.B16, V0.B16
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
 	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
-	FSTPQ (F3, F0), 96(R9)
-	FMOVS 1244(R7), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FSTPQ (F3, F0), 32(R9)
+	MOVBU 1272(R7), R8
+	CMP $0, R8
+	BNE end5
 	FMOVS 1224(R7), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1184(R7), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V0.B16
+	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
+	FSTPQ (F3, F0), 64(R9)
+	FMOVS 1228(R7), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1188(R7), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	VMOV V7.B16, V3.B16
+	VMOV V6.B16, V0.B16
+	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6e641ca0 // bsl v0.16b, v5.16b, v4.16b
+	FSTPQ (F3, F0), 96(R9)
+	FMOVS 1252(R7), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1232(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1204(R7), F0
+	FMOVS 1212(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1184(R7), F0
+	FMOVS 1192(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -14176,17 +16603,17 @@ end4:
 	WORD $0x6e651e63 // bsl v3.16b, v19.16b, v5.16b
 	WORD $0x6e641e40 // bsl v0.16b, v18.16b, v4.16b
 	FSTPQ (F3, F0), 128(R9)
-	FMOVS 1248(R7), F0
+	FMOVS 1256(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1228(R7), F0
+	FMOVS 1236(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1208(R7), F0
+	FMOVS 1216(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1188(R7), F0
+	FMOVS 1196(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
@@ -14204,17 +16631,17 @@ end5:
 	MOVD 48(R7), R8
 	ADD R0<<2, R8, R8
 	FLDPQ 0(R8), (F3, F0)
-	FMOVS 1400(R7), F4
+	FMOVS 1408(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1392(R7), F4
+	FMOVS 1400(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V21.B16
 	VMOV V8.B16, V20.B16
 	WORD $0x6e641cb5 // bsl v21.16b, v5.16b, v4.16b
 	WORD $0x6e641cb4 // bsl v20.16b, v5.16b, v4.16b
-	FMOVS 1384(R7), F4
+	FMOVS 1392(R7), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	FMOVS 1376(R7), F4
+	FMOVS 1384(R7), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
@@ -14230,17 +16657,17 @@ end5:
 	WORD $0x4ea48404 // add v4.4s, v0.4s, v4.4s
 	WORD $0x4f300475 // sshr v21.4s, v3.4s, #16
 	WORD $0x4f300414 // sshr v20.4s, v0.4s, #16
-	FMOVS 1404(R7), F0
+	FMOVS 1412(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1396(R7), F0
+	FMOVS 1404(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
 	WORD $0x6e601c73 // bsl v19.16b, v3.16b, v0.16b
 	WORD $0x6e601c72 // bsl v18.16b, v3.16b, v0.16b
-	FMOVS 1388(R7), F0
+	FMOVS 1396(R7), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1380(R7), F0
+	FMOVS 1388(R7), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6e601c69 // bsl v9.16b, v3.16b, v0.16b
 	WORD $0x6e601c68 // bsl v8.16b, v3.16b, v0.16b
@@ -14308,7 +16735,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2952(R7), R8
+	MOVD 2960(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -14316,7 +16743,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 0(R8)
-	MOVD 2976(R7), R8
+	MOVD 2984(R7), R8
 	ADD R0<<3, R8, R8
 	FLDPQ 0(R8), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -14330,7 +16757,7 @@ end5:
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	WORD $0x6ee68c88 // cmeq v8.2d, v4.2d, v6.2d
 	WORD $0x6ee58c67 // cmeq v7.2d, v3.2d, v5.2d
-	MOVD 2952(R7), R1
+	MOVD 2960(R7), R1
 	ADD R0<<3, R1, R1
 	FLDPQ 32(R1), (F6, F5)
 	VMOV V8.B16, V4.B16
@@ -14338,7 +16765,7 @@ end5:
 	WORD $0x6e661c04 // bsl v4.16b, v0.16b, v6.16b
 	WORD $0x6e651c03 // bsl v3.16b, v0.16b, v5.16b
 	FSTPQ (F4, F3), 32(R1)
-	MOVD 2976(R7), R1
+	MOVD 2984(R7), R1
 	ADD R0<<3, R1, R0
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
@@ -14357,20 +16784,20 @@ end2:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
 	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	FLDPQ 2192(R7), (F2, F0)
+	FLDPQ 2200(R7), (F2, F0)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	FSTPQ (F2, F0), 2192(R7)
+	FSTPQ (F2, F0), 2200(R7)
 	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
 	WORD $0x4f605420 // shl v0.2d, v1.2d, #32
 	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
 	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
 	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2256(R7), (F1, F0)
+	FLDPQ 2264(R7), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2256(R7)
+	FSTPQ (F1, F0), 2264(R7)
 	MOVD R6, count+48(FP)
 	RET
 
@@ -14379,7 +16806,7 @@ TEXT ·sumDemandsNEON(SB), 0, $144-41
 	MOVD l+0(FP), R7
 	MOVD below+8(FP), R6
 	MOVD 240(R7), R5
-	MOVBU 1368(R7), R0
+	MOVBU 1376(R7), R0
 	CMP $0, R0
 	BEQ end2
 	MOVBU wide+40(FP), R0
@@ -14733,7 +17160,7 @@ end9:
 	ADD R3<<2, R8, R8
 	FSTPQ (F21, F20), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1156(R7), F0
+	FMOVS 1160(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -14779,7 +17206,7 @@ end9:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop6
-	MOVD 2784(R6), R1
+	MOVD 2792(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -14956,7 +17383,7 @@ end13:
 	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R4)
-	FMOVS 1156(R7), F0
+	FMOVS 1160(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R8
 	LSR $3, R2, R4
@@ -14989,7 +17416,7 @@ end13:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop12
-	MOVD 2784(R6), R4
+	MOVD 2792(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2
@@ -15590,7 +18017,7 @@ end21:
 	FMOVQ 128(RSP), F0
 	FSTPQ (F0, F1), 0(R9)
 	FSTPQ (F8, F7), 0(R8)
-	FMOVS 1156(R7), F0
+	FMOVS 1160(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R9
 	LSR $3, R3, R8
@@ -15638,7 +18065,7 @@ end21:
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT loop18
-	MOVD 2784(R6), R1
+	MOVD 2792(R6), R1
 	ADD R2<<3, R1, R1
 	MOVD R0, 0(R1)
 	CMP R4, R3
@@ -15933,7 +18360,7 @@ end25:
 	FSTPQ (F6, F5), 0(R8)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 0(R4)
-	FMOVS 1156(R7), F0
+	FMOVS 1160(R7), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	MOVD 216(R6), R8
 	LSR $3, R2, R4
@@ -15966,7 +18393,7 @@ end25:
 	ADD $8, R2, R2
 	CMP R11, R2
 	BLT loop24
-	MOVD 2784(R6), R4
+	MOVD 2792(R6), R4
 	ADD R1<<3, R4, R1
 	MOVD R0, 0(R1)
 	CMP R3, R2
@@ -15977,47 +18404,86 @@ end1:
 
 TEXT ·updateWeightsNEON(SB), 0, $0-40
 	MOVD $literals<>(SB), R26
-	MOVD l+0(FP), R14
-	MOVD to+8(FP), R13
-	MOVBU 1264(R14), R0
-	CMP $0, R0
+	MOVD l+0(FP), R1
+	MOVD to+8(FP), R0
+	MOVBU 1272(R1), R2
+	CMP $0, R2
 	BEQ end2
-	MOVD 136(R13), R0
-	CMP $0, R0
+	MOVD 136(R0), R2
+	CMP $0, R2
 	BEQ end4
-	MOVD 48(R13), R12
-	MOVD 128(R13), R1
-	MOVD 0(R13), R0
-	SUB R0, R1, R11
-	MOVD blocks_base+16(FP), R10
-	MOVD blocks_len+24(FP), R9
-	CMP $4, R9
+	MOVD 48(R0), R20
+	MOVD 128(R0), R3
+	MOVD 0(R0), R2
+	SUB R2, R3, R19
+	MOVD blocks_base+16(FP), R17
+	MOVD blocks_len+24(FP), R16
+	CMP $4, R16
 	BLT end5
 loop6:
-	FLDPQ 32(R10), (F17, F16)
-	MOVD 352(R10), R8
-	FLDPQ 0(R10), (F15, F14)
-	FLDPQ 392(R10), (F13, F12)
-	MOVD 712(R10), R7
-	FLDPQ 360(R10), (F11, F10)
-	FLDPQ 752(R10), (F9, F8)
-	MOVD 1072(R10), R6
-	FLDPQ 720(R10), (F7, F6)
-	FLDPQ 1112(R10), (F5, F4)
-	MOVD 1432(R10), R5
-	FLDPQ 1080(R10), (F3, F2)
-	MOVD 24(R13), R4
-	MOVD 0(R13), R3
-	MOVD 240(R14), R2
-	MOVD 32(R13), R1
-	MOVD $0, R0
+	FLDPQ 32(R17), (F17, F16)
+	MOVD 352(R17), R15
+	FLDPQ 0(R17), (F15, F14)
+	FLDPQ 392(R17), (F13, F12)
+	MOVD 712(R17), R14
+	FLDPQ 360(R17), (F11, F10)
+	FLDPQ 752(R17), (F9, F8)
+	MOVD 1072(R17), R13
+	FLDPQ 720(R17), (F7, F6)
+	FLDPQ 1112(R17), (F5, F4)
+	MOVD 1432(R17), R12
+	FLDPQ 1080(R17), (F3, F2)
+	MOVD 24(R0), R11
+	MOVD 32(R0), R10
+	MOVD 0(R0), R9
+	MOVD 240(R1), R8
+	MOVD $0, R7
 loop7:
-	ADD R0<<2, R4, R15
-	FMOVS 0(R15), F0
+	LSR $6, R7, R4
+	ADD $64, R7, R2
+	CMP R10, R2
+	CSEL LT, R2, R10, R3
+	MOVD $0, R6
+loop8:
+	ADD R7<<2, R11, R2
+	FLDPQ 0(R2), (F18, F1)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
+	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
+	FMOVQ 80(R26), F0
+	WORD $0x6e201e53 // eor v19.16b, v18.16b, v0.16b
+	WORD $0x6e201c32 // eor v18.16b, v1.16b, v0.16b
+	FMOVQ 0(R26), F1
+	FMOVQ 16(R26), F0
+	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
+	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVD F0, R2
+	LSL R7, R2, R2
+	ORR R2, R6, R6
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT loop8
+	LSL $6, R4, R5
+	FMOVD R6, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R4
+	CMP $0, R4
+	BEQ end9
+loop10:
+	RBIT R6, R2
+	CLZ R2, R2
+	ADD R5, R2, R21
+	MUL R8, R21, R2
+	ADD R2<<2, R9, R3
+	ADD R21<<2, R11, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	ADD R11<<0, R3, R16
-	ADD R0<<2, R12, R15
-	FMOVS 0(R15), F0
+	ADD R19<<0, R3, R2
+	ADD R21<<2, R20, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
@@ -16025,102 +18491,106 @@ loop7:
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39df5 // mul v21.4s, v15.4s, v19.4s
 	WORD $0x4eb29dd4 // mul v20.4s, v14.4s, v18.4s
-	ADD R8<<2, R16, R15
-	FLDPQ 0(R15), (F19, F18)
+	ADD R15<<2, R2, R21
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
-	ADD R8<<2, R3, R15
+	FSTPQ (F19, F18), 0(R21)
+	ADD R15<<2, R3, R21
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R15), (F19, F18)
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
+	FSTPQ (F19, F18), 0(R21)
 	WORD $0x6ea0b9b3 // neg v19.4s, v13.4s
 	WORD $0x6ea0b992 // neg v18.4s, v12.4s
 	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39d75 // mul v21.4s, v11.4s, v19.4s
 	WORD $0x4eb29d54 // mul v20.4s, v10.4s, v18.4s
-	ADD R7<<2, R16, R15
-	FLDPQ 0(R15), (F19, F18)
+	ADD R14<<2, R2, R21
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
-	ADD R7<<2, R3, R15
+	FSTPQ (F19, F18), 0(R21)
+	ADD R14<<2, R3, R21
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R15), (F19, F18)
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
+	FSTPQ (F19, F18), 0(R21)
 	WORD $0x6ea0b933 // neg v19.4s, v9.4s
 	WORD $0x6ea0b912 // neg v18.4s, v8.4s
 	WORD $0x4eb34433 // sshl v19.4s, v1.4s, v19.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb39cf5 // mul v21.4s, v7.4s, v19.4s
 	WORD $0x4eb29cd4 // mul v20.4s, v6.4s, v18.4s
-	ADD R6<<2, R16, R15
-	FLDPQ 0(R15), (F19, F18)
+	ADD R13<<2, R2, R21
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
-	ADD R6<<2, R3, R15
+	FSTPQ (F19, F18), 0(R21)
+	ADD R13<<2, R3, R21
 	WORD $0x4ea09eb5 // mul v21.4s, v21.4s, v0.4s
 	WORD $0x4ea09e94 // mul v20.4s, v20.4s, v0.4s
-	FLDPQ 0(R15), (F19, F18)
+	FLDPQ 0(R21), (F19, F18)
 	WORD $0x6eb58673 // sub v19.4s, v19.4s, v21.4s
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FSTPQ (F19, F18), 0(R15)
+	FSTPQ (F19, F18), 0(R21)
 	WORD $0x6ea0b8b2 // neg v18.4s, v5.4s
 	WORD $0x6ea0b893 // neg v19.4s, v4.4s
 	WORD $0x4eb24432 // sshl v18.4s, v1.4s, v18.4s
 	WORD $0x4eb34421 // sshl v1.4s, v1.4s, v19.4s
 	WORD $0x4eb29c73 // mul v19.4s, v3.4s, v18.4s
 	WORD $0x4ea19c54 // mul v20.4s, v2.4s, v1.4s
-	ADD R5<<2, R16, R15
-	FLDPQ 0(R15), (F18, F1)
+	ADD R12<<2, R2, R2
+	FLDPQ 0(R2), (F18, F1)
 	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
 	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
-	FSTPQ (F18, F1), 0(R15)
-	ADD R5<<2, R3, R15
+	FSTPQ (F18, F1), 0(R2)
+	ADD R12<<2, R3, R2
 	WORD $0x4ea09e73 // mul v19.4s, v19.4s, v0.4s
 	WORD $0x4ea09e92 // mul v18.4s, v20.4s, v0.4s
-	FLDPQ 0(R15), (F1, F0)
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
 	WORD $0x6eb28400 // sub v0.4s, v0.4s, v18.4s
-	FSTPQ (F1, F0), 0(R15)
-	ADD R2<<2, R3, R3
-	ADD $1, R0, R0
-	CMP R1, R0
+	FSTPQ (F1, F0), 0(R2)
+	SUB $1, R6, R2
+	AND R6, R2, R6
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop10
+end9:
+	CMP R10, R7
 	BLT loop7
-	ADD $1440, R10, R10
-	ADD $-4, R9, R9
-	CMP $4, R9
+	ADD $1440, R17, R17
+	ADD $-4, R16, R16
+	CMP $4, R16
 	BGE loop6
 end5:
-	CMP $2, R9
-	BLT end8
-loop9:
-	FLDPQ 32(R10), (F8, F7)
-	MOVD 352(R10), R8
-	FLDPQ 0(R10), (F6, F5)
-	FLDPQ 392(R10), (F4, F3)
-	MOVD 712(R10), R7
-	FLDPQ 360(R10), (F2, F1)
-	MOVD 24(R13), R6
-	MOVD 0(R13), R5
-	MOVD 240(R14), R4
-	MOVD 32(R13), R3
-	MOVD $0, R2
-loop10:
-	ADD R2<<2, R6, R0
-	FMOVS 0(R0), F0
+	CMP $2, R16
+	BLT end11
+loop12:
+	FLDPQ 32(R17), (F8, F7)
+	MOVD 352(R17), R10
+	FLDPQ 0(R17), (F6, F5)
+	FLDPQ 392(R17), (F4, F3)
+	MOVD 712(R17), R9
+	FLDPQ 360(R17), (F2, F1)
+	MOVD 24(R0), R8
+	MOVD 32(R0), R7
+	MOVD 0(R0), R6
+	MOVD 240(R1), R5
+	MOVD $0, R4
+loop13:
+	ADD R4<<2, R8, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	ADD R11<<0, R5, R1
-	ADD R2<<2, R12, R0
-	FMOVS 0(R0), F0
+	ADD R19<<0, R6, R3
+	ADD R4<<2, R20, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b90a // neg v10.4s, v8.4s
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
@@ -16128,63 +18598,63 @@ loop10:
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9ccc // mul v12.4s, v6.4s, v10.4s
 	WORD $0x4ea99cab // mul v11.4s, v5.4s, v9.4s
-	ADD R8<<2, R1, R0
-	FLDPQ 0(R0), (F10, F9)
+	ADD R10<<2, R3, R2
+	FLDPQ 0(R2), (F10, F9)
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F10, F9), 0(R0)
-	ADD R8<<2, R5, R0
+	FSTPQ (F10, F9), 0(R2)
+	ADD R10<<2, R6, R2
 	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
-	FLDPQ 0(R0), (F10, F9)
+	FLDPQ 0(R2), (F10, F9)
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F10, F9), 0(R0)
+	FSTPQ (F10, F9), 0(R2)
 	WORD $0x6ea0b88a // neg v10.4s, v4.4s
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9c4b // mul v11.4s, v2.4s, v10.4s
 	WORD $0x4ea99c2c // mul v12.4s, v1.4s, v9.4s
-	ADD R7<<2, R1, R0
-	FLDPQ 0(R0), (F10, F9)
+	ADD R9<<2, R3, R2
+	FLDPQ 0(R2), (F10, F9)
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	WORD $0x6eac8529 // sub v9.4s, v9.4s, v12.4s
-	FSTPQ (F10, F9), 0(R0)
-	ADD R7<<2, R5, R0
+	FSTPQ (F10, F9), 0(R2)
+	ADD R9<<2, R6, R2
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
 	WORD $0x4ea09d8a // mul v10.4s, v12.4s, v0.4s
-	FLDPQ 0(R0), (F9, F0)
+	FLDPQ 0(R2), (F9, F0)
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FSTPQ (F9, F0), 0(R0)
-	ADD R4<<2, R5, R5
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop10
-	ADD $720, R10, R10
-	ADD $-2, R9, R9
-	CMP $2, R9
-	BGE loop9
-end8:
-	CMP $1, R9
-	BLT end11
-loop12:
-	FLDPQ 32(R10), (F8, F7)
-	MOVD 352(R10), R7
-	FLDPQ 0(R10), (F6, F5)
-	MOVD 24(R13), R6
-	MOVD 0(R13), R5
-	MOVD 240(R14), R4
-	MOVD 32(R13), R3
-	MOVD $0, R2
-loop13:
-	ADD R2<<2, R6, R0
-	FMOVS 0(R0), F0
+	FSTPQ (F9, F0), 0(R2)
+	ADD R5<<2, R6, R6
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop13
+	ADD $720, R17, R17
+	ADD $-2, R16, R16
+	CMP $2, R16
+	BGE loop12
+end11:
+	CMP $1, R16
+	BLT end14
+loop15:
+	FLDPQ 32(R17), (F8, F7)
+	MOVD 352(R17), R9
+	FLDPQ 0(R17), (F6, F5)
+	MOVD 24(R0), R8
+	MOVD 32(R0), R7
+	MOVD 0(R0), R6
+	MOVD 240(R1), R5
+	MOVD $0, R4
+loop16:
+	ADD R4<<2, R8, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	ADD R11<<0, R5, R1
-	ADD R2<<2, R12, R0
-	FMOVS 0(R0), F0
+	ADD R19<<0, R6, R3
+	ADD R4<<2, R20, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b901 // neg v1.4s, v8.4s
 	WORD $0x6ea0b8e0 // neg v0.4s, v7.4s
@@ -16192,64 +18662,64 @@ loop13:
 	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
 	WORD $0x4ea19cc3 // mul v3.4s, v6.4s, v1.4s
 	WORD $0x4ea09ca2 // mul v2.4s, v5.4s, v0.4s
-	ADD R7<<2, R1, R0
-	FLDPQ 0(R0), (F1, F0)
+	ADD R9<<2, R3, R2
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R0)
-	ADD R7<<2, R5, R0
+	FSTPQ (F1, F0), 0(R2)
+	ADD R9<<2, R6, R2
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FLDPQ 0(R0), (F1, F0)
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R0)
-	ADD R4<<2, R5, R5
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop13
-	ADD $360, R10, R10
-	ADD $-1, R9, R9
-	CMP $1, R9
-	BGE loop12
-end11:
+	FSTPQ (F1, F0), 0(R2)
+	ADD R5<<2, R6, R6
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop16
+	ADD $360, R17, R17
+	ADD $-1, R16, R16
+	CMP $1, R16
+	BGE loop15
+end14:
 	JMP end3
 end4:
-	MOVBU 912(R14), R0
-	CMP $0, R0
-	BEQ end15
-	MOVD blocks_base+16(FP), R8
-	MOVD blocks_len+24(FP), R7
-	CMP $1, R7
-	BLT end16
-loop17:
-	FLDPQ 32(R8), (F13, F12)
-	MOVD 352(R8), R6
-	FLDPQ 0(R8), (F11, F10)
+	MOVBU 912(R1), R2
+	CMP $0, R2
+	BEQ end18
+	MOVD blocks_base+16(FP), R10
+	MOVD blocks_len+24(FP), R9
+	CMP $1, R9
+	BLT end19
+loop20:
+	FLDPQ 32(R10), (F13, F12)
+	MOVD 352(R10), R8
+	FLDPQ 0(R10), (F11, F10)
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V15.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V14.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 2028(R14), F0
+	FMOVS 2036(R1), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	MOVD 24(R13), R5
-	MOVD 0(R13), R4
-	MOVD 240(R14), R3
-	MOVD 32(R13), R2
-	MOVD $0, R1
-loop18:
-	ADD R1<<2, R5, R0
-	FMOVS 0(R0), F0
+	MOVD 24(R0), R7
+	MOVD 32(R0), R6
+	MOVD 0(R0), R5
+	MOVD 240(R1), R4
+	MOVD $0, R3
+loop21:
+	ADD R3<<2, R7, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
-	ADD R6<<2, R4, R0
-	FLDPQ 0(R0), (F17, F16)
-	ADD R6<<2, R4, R0
+	ADD R8<<2, R5, R2
+	FLDPQ 0(R2), (F17, F16)
+	ADD R8<<2, R5, R2
 	WORD $0x6ea0b9a1 // neg v1.4s, v13.4s
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
@@ -16318,141 +18788,184 @@ loop18:
 	WORD $0x6ea285ef // sub v15.4s, v15.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x6ea085ce // sub v14.4s, v14.4s, v0.4s
-	FSTPQ (F21, F20), 0(R0)
-	ADD R3<<2, R4, R4
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop18
+	FSTPQ (F21, F20), 0(R2)
+	ADD R4<<2, R5, R5
+	ADD $1, R3, R3
+	CMP R6, R3
+	BLT loop21
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
-	ADD $360, R8, R8
-	ADD $-1, R7, R7
-	CMP $1, R7
-	BGE loop17
-end16:
-	JMP end14
-end15:
-	MOVD blocks_base+16(FP), R5
-	MOVD blocks_len+24(FP), R4
-	CMP $4, R4
-	BLT end19
-loop20:
-	FLDPQ 32(R5), (F20, F19)
-	MOVD 352(R5), R3
-	FLDPQ 0(R5), (F18, F17)
-	FLDPQ 392(R5), (F16, F15)
-	MOVD 712(R5), R2
-	FLDPQ 360(R5), (F14, F13)
-	FLDPQ 752(R5), (F12, F11)
-	MOVD 1072(R5), R1
-	FLDPQ 720(R5), (F10, F9)
-	FLDPQ 1112(R5), (F4, F3)
-	MOVD 1432(R5), R0
-	FLDPQ 1080(R5), (F2, F1)
+	FSTPQ (F1, F0), 2112(R1)
+	ADD $360, R10, R10
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop20
+end19:
+	JMP end17
+end18:
+	MOVD blocks_base+16(FP), R15
+	MOVD blocks_len+24(FP), R14
+	CMP $4, R14
+	BLT end22
+loop23:
+	FLDPQ 32(R15), (F20, F19)
+	MOVD 352(R15), R13
+	FLDPQ 0(R15), (F18, F17)
+	FLDPQ 392(R15), (F16, F15)
+	MOVD 712(R15), R12
+	FLDPQ 360(R15), (F14, F13)
+	FLDPQ 752(R15), (F12, F11)
+	MOVD 1072(R15), R11
+	FLDPQ 720(R15), (F10, F9)
+	FLDPQ 1112(R15), (F4, F3)
+	MOVD 1432(R15), R10
+	FLDPQ 1080(R15), (F2, F1)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
-	MOVD 24(R13), R11
-	MOVD 0(R13), R10
-	MOVD 240(R14), R9
-	MOVD 32(R13), R8
-	MOVD $0, R7
-loop21:
-	ADD R7<<2, R11, R6
-	FMOVS 0(R6), F0
+	MOVD 24(R0), R9
+	MOVD 32(R0), R8
+	MOVD 0(R0), R7
+	MOVD 240(R1), R6
+	MOVD $0, R5
+loop24:
+	LSR $6, R5, R16
+	ADD $64, R5, R2
+	CMP R8, R2
+	CSEL LT, R2, R8, R3
+	MOVD $0, R4
+loop25:
+	ADD R5<<2, R9, R2
+	FLDPQ 0(R2), (F22, F21)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6ea08ed6 // cmeq v22.4s, v22.4s, v0.4s
+	WORD $0x6ea08eb5 // cmeq v21.4s, v21.4s, v0.4s
+	FMOVQ 80(R26), F0
+	WORD $0x6e201ed7 // eor v23.16b, v22.16b, v0.16b
+	WORD $0x6e201eb6 // eor v22.16b, v21.16b, v0.16b
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F0
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
+	WORD $0x4eb51c00 // orr v0.16b, v0.16b, v21.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVD F0, R2
+	LSL R5, R2, R2
+	ORR R2, R4, R4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT loop25
+	LSL $6, R16, R3
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R2
+	CMP $0, R2
+	BEQ end26
+loop27:
+	RBIT R4, R16
+	CLZ R16, R16
+	ADD R3, R16, R19
+	MUL R6, R19, R16
+	ADD R16<<2, R7, R17
+	ADD R19<<2, R9, R16
+	FMOVS 0(R16), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	ADD R3<<2, R10, R6
+	ADD R13<<2, R17, R16
 	WORD $0x6ea0ba96 // neg v22.4s, v20.4s
 	WORD $0x6ea0ba75 // neg v21.4s, v19.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69e58 // mul v24.4s, v18.4s, v22.4s
 	WORD $0x4eb59e37 // mul v23.4s, v17.4s, v21.4s
-	FLDPQ 0(R6), (F22, F21)
+	FLDPQ 0(R16), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R6)
+	FSTPQ (F22, F21), 0(R16)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R2<<2, R10, R6
+	ADD R12<<2, R17, R16
 	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
 	WORD $0x6ea0b9f5 // neg v21.4s, v15.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69dd8 // mul v24.4s, v14.4s, v22.4s
 	WORD $0x4eb59db7 // mul v23.4s, v13.4s, v21.4s
-	FLDPQ 0(R6), (F22, F21)
+	FLDPQ 0(R16), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R6)
+	FSTPQ (F22, F21), 0(R16)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R1<<2, R10, R6
+	ADD R11<<2, R17, R16
 	WORD $0x6ea0b996 // neg v22.4s, v12.4s
 	WORD $0x6ea0b975 // neg v21.4s, v11.4s
 	WORD $0x4eb64416 // sshl v22.4s, v0.4s, v22.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb69d58 // mul v24.4s, v10.4s, v22.4s
 	WORD $0x4eb59d37 // mul v23.4s, v9.4s, v21.4s
-	FLDPQ 0(R6), (F22, F21)
+	FLDPQ 0(R16), (F22, F21)
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
-	FSTPQ (F22, F21), 0(R6)
+	FSTPQ (F22, F21), 0(R16)
 	WORD $0x4eb66d08 // smin v8.4s, v8.4s, v22.4s
 	WORD $0x4eb56cc6 // smin v6.4s, v6.4s, v21.4s
 	WORD $0x4eb664e7 // smax v7.4s, v7.4s, v22.4s
 	WORD $0x4eb564a5 // smax v5.4s, v5.4s, v21.4s
-	ADD R0<<2, R10, R6
+	ADD R10<<2, R17, R16
 	WORD $0x6ea0b895 // neg v21.4s, v4.4s
 	WORD $0x6ea0b876 // neg v22.4s, v3.4s
 	WORD $0x4eb54415 // sshl v21.4s, v0.4s, v21.4s
 	WORD $0x4eb64400 // sshl v0.4s, v0.4s, v22.4s
 	WORD $0x4eb59c57 // mul v23.4s, v2.4s, v21.4s
 	WORD $0x4ea09c36 // mul v22.4s, v1.4s, v0.4s
-	FLDPQ 0(R6), (F21, F0)
+	FLDPQ 0(R16), (F21, F0)
 	WORD $0x6eb786b5 // sub v21.4s, v21.4s, v23.4s
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	FSTPQ (F21, F0), 0(R6)
+	FSTPQ (F21, F0), 0(R16)
 	WORD $0x4eb56d08 // smin v8.4s, v8.4s, v21.4s
 	WORD $0x4ea06cc6 // smin v6.4s, v6.4s, v0.4s
 	WORD $0x4eb564e7 // smax v7.4s, v7.4s, v21.4s
 	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
-	ADD R9<<2, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
-	BLT loop21
+	SUB $1, R4, R16
+	AND R4, R16, R4
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop27
+end26:
+	CMP R8, R5
+	BLT loop24
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80c // neg v12.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -16474,17 +18987,57 @@ loop21:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R6
-	CMP $0, R6
-	BEQ end22
-	MOVD 0(R13), R11
-	MOVD 240(R14), R10
-	MOVD 32(R13), R9
-	MOVD $0, R8
-loop23:
-	ADD R3<<2, R11, R7
-	ADD R3<<2, R11, R6
-	FLDPQ 0(R6), (F14, F13)
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end28
+	MOVD 24(R0), R9
+	MOVD 32(R0), R8
+	MOVD 0(R0), R7
+	MOVD 240(R1), R6
+	MOVD $0, R5
+loop29:
+	LSR $6, R5, R16
+	ADD $64, R5, R2
+	CMP R8, R2
+	CSEL LT, R2, R8, R3
+	MOVD $0, R4
+loop30:
+	ADD R5<<2, R9, R2
+	FLDPQ 0(R2), (F7, F6)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6ea58ce7 // cmeq v7.4s, v7.4s, v5.4s
+	WORD $0x6ea58cc6 // cmeq v6.4s, v6.4s, v5.4s
+	FMOVQ 80(R26), F5
+	WORD $0x6e251ce8 // eor v8.16b, v7.16b, v5.16b
+	WORD $0x6e251cc7 // eor v7.16b, v6.16b, v5.16b
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F5
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVD F5, R2
+	LSL R5, R2, R2
+	ORR R2, R4, R4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT loop30
+	LSL $6, R16, R3
+	FMOVD R4, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end31
+loop32:
+	RBIT R4, R16
+	CLZ R16, R16
+	ADD R3, R16, R16
+	MUL R6, R16, R16
+	ADD R16<<2, R7, R19
+	ADD R13<<2, R19, R17
+	ADD R13<<2, R19, R16
+	FLDPQ 0(R16), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16503,10 +19056,10 @@ loop23:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	ADD R2<<2, R11, R7
-	ADD R2<<2, R11, R6
-	FLDPQ 0(R6), (F14, F13)
+	FSTPQ (F12, F11), 0(R17)
+	ADD R12<<2, R19, R17
+	ADD R12<<2, R19, R16
+	FLDPQ 0(R16), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16525,10 +19078,10 @@ loop23:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	ADD R1<<2, R11, R7
-	ADD R1<<2, R11, R6
-	FLDPQ 0(R6), (F14, F13)
+	FSTPQ (F12, F11), 0(R17)
+	ADD R11<<2, R19, R17
+	ADD R11<<2, R19, R16
+	FLDPQ 0(R16), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16547,10 +19100,10 @@ loop23:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	ADD R0<<2, R11, R7
-	ADD R0<<2, R11, R6
-	FLDPQ 0(R6), (F14, F13)
+	FSTPQ (F12, F11), 0(R17)
+	ADD R10<<2, R19, R17
+	ADD R10<<2, R19, R16
+	FLDPQ 0(R16), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16569,102 +19122,106 @@ loop23:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R7)
-	ADD R10<<2, R11, R11
-	ADD $1, R8, R8
-	CMP R9, R8
-	BLT loop23
+	FSTPQ (F12, F11), 0(R17)
+	SUB $1, R4, R16
+	AND R4, R16, R4
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop32
+end31:
+	CMP R8, R5
+	BLT loop29
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
+	FSTPQ (F1, F0), 2112(R1)
+end28:
+	ADD $1440, R15, R15
+	ADD $-4, R14, R14
+	CMP $4, R14
+	BGE loop23
 end22:
-	ADD $1440, R5, R5
-	ADD $-4, R4, R4
-	CMP $4, R4
-	BGE loop20
-end19:
-	CMP $2, R4
-	BLT end24
-loop25:
-	FLDPQ 32(R5), (F10, F9)
-	MOVD 352(R5), R9
-	FLDPQ 0(R5), (F8, F4)
-	FLDPQ 392(R5), (F3, F2)
-	MOVD 712(R5), R8
-	FLDPQ 360(R5), (F1, F0)
+	CMP $2, R14
+	BLT end33
+loop34:
+	FLDPQ 32(R15), (F10, F9)
+	MOVD 352(R15), R9
+	FLDPQ 0(R15), (F8, F4)
+	FLDPQ 392(R15), (F3, F2)
+	MOVD 712(R15), R8
+	FLDPQ 360(R15), (F1, F0)
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V14.B16
-	MOVD 24(R13), R7
-	MOVD 0(R13), R6
-	MOVD 240(R14), R3
-	MOVD 32(R13), R2
-	MOVD $0, R1
-loop26:
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F11
+	MOVD 24(R0), R7
+	MOVD 32(R0), R6
+	MOVD 0(R0), R5
+	MOVD 240(R1), R4
+	MOVD $0, R3
+loop35:
+	ADD R3<<2, R7, R2
+	FMOVS 0(R2), F11
 	WORD $0x4e040570 // dup v16.4s, v11.s[0]
-	ADD R9<<2, R6, R0
+	ADD R9<<2, R5, R2
 	WORD $0x6ea0b94c // neg v12.4s, v10.4s
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eac9d0f // mul v15.4s, v8.4s, v12.4s
 	WORD $0x4eab9c8d // mul v13.4s, v4.4s, v11.4s
-	FLDPQ 0(R0), (F12, F11)
+	FLDPQ 0(R2), (F12, F11)
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FSTPQ (F12, F11), 0(R0)
+	FSTPQ (F12, F11), 0(R2)
 	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
 	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
 	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
-	ADD R8<<2, R6, R0
+	ADD R8<<2, R5, R2
 	WORD $0x6ea0b86c // neg v12.4s, v3.4s
 	WORD $0x6ea0b84b // neg v11.4s, v2.4s
 	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eac9c2f // mul v15.4s, v1.4s, v12.4s
 	WORD $0x4eab9c0d // mul v13.4s, v0.4s, v11.4s
-	FLDPQ 0(R0), (F12, F11)
+	FLDPQ 0(R2), (F12, F11)
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FSTPQ (F12, F11), 0(R0)
+	FSTPQ (F12, F11), 0(R2)
 	WORD $0x4eac6ce7 // smin v7.4s, v7.4s, v12.4s
 	WORD $0x4eab6ca5 // smin v5.4s, v5.4s, v11.4s
 	WORD $0x4eac64c6 // smax v6.4s, v6.4s, v12.4s
 	WORD $0x4eab65ce // smax v14.4s, v14.4s, v11.4s
-	ADD R3<<2, R6, R6
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop26
+	ADD R4<<2, R5, R5
+	ADD $1, R3, R3
+	CMP R6, R3
+	BLT loop35
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V9.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V8.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
@@ -16686,17 +19243,17 @@ loop26:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R0
-	CMP $0, R0
-	BEQ end27
-	MOVD 0(R13), R7
-	MOVD 240(R14), R6
-	MOVD 32(R13), R3
-	MOVD $0, R2
-loop28:
-	ADD R9<<2, R7, R1
-	ADD R9<<2, R7, R0
-	FLDPQ 0(R0), (F14, F13)
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end36
+	MOVD 32(R0), R7
+	MOVD 0(R0), R6
+	MOVD 240(R1), R5
+	MOVD $0, R4
+loop37:
+	ADD R9<<2, R6, R3
+	ADD R9<<2, R6, R2
+	FLDPQ 0(R2), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16715,10 +19272,10 @@ loop28:
 	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	FSTPQ (F12, F11), 0(R1)
-	ADD R8<<2, R7, R1
-	ADD R8<<2, R7, R0
-	FLDPQ 0(R0), (F14, F13)
+	FSTPQ (F12, F11), 0(R3)
+	ADD R8<<2, R6, R3
+	ADD R8<<2, R6, R2
+	FLDPQ 0(R2), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16737,84 +19294,84 @@ loop28:
 	WORD $0x6ea78529 // sub v9.4s, v9.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58508 // sub v8.4s, v8.4s, v5.4s
-	FSTPQ (F12, F11), 0(R1)
-	ADD R6<<2, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop28
+	FSTPQ (F12, F11), 0(R3)
+	ADD R5<<2, R6, R6
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop37
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
-end27:
-	ADD $720, R5, R5
-	ADD $-2, R4, R4
-	CMP $2, R4
-	BGE loop25
-end24:
-	CMP $1, R4
-	BLT end29
-loop30:
-	FLDPQ 32(R5), (F9, F8)
-	MOVD 352(R5), R8
-	FLDPQ 0(R5), (F7, F4)
+	FSTPQ (F1, F0), 2112(R1)
+end36:
+	ADD $720, R15, R15
+	ADD $-2, R14, R14
+	CMP $2, R14
+	BGE loop34
+end33:
+	CMP $1, R14
+	BLT end38
+loop39:
+	FLDPQ 32(R15), (F9, F8)
+	MOVD 352(R15), R8
+	FLDPQ 0(R15), (F7, F4)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V14.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V13.B16
-	MOVD 24(R13), R7
-	MOVD 0(R13), R6
-	MOVD 240(R14), R3
-	MOVD 32(R13), R2
-	MOVD $0, R1
-loop31:
-	ADD R1<<2, R7, R0
-	FMOVS 0(R0), F0
+	MOVD 24(R0), R7
+	MOVD 32(R0), R6
+	MOVD 0(R0), R5
+	MOVD 240(R1), R4
+	MOVD $0, R3
+loop40:
+	ADD R3<<2, R7, R2
+	FMOVS 0(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	ADD R8<<2, R6, R0
+	ADD R8<<2, R5, R2
 	WORD $0x6ea0b921 // neg v1.4s, v9.4s
 	WORD $0x6ea0b900 // neg v0.4s, v8.4s
 	WORD $0x4ea14441 // sshl v1.4s, v2.4s, v1.4s
 	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
 	WORD $0x4ea19ce3 // mul v3.4s, v7.4s, v1.4s
 	WORD $0x4ea09c82 // mul v2.4s, v4.4s, v0.4s
-	FLDPQ 0(R0), (F1, F0)
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FSTPQ (F1, F0), 0(R0)
+	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
 	WORD $0x4ea06dce // smin v14.4s, v14.4s, v0.4s
 	WORD $0x4ea164a5 // smax v5.4s, v5.4s, v1.4s
 	WORD $0x4ea065ad // smax v13.4s, v13.4s, v0.4s
-	ADD R3<<2, R6, R6
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop31
+	ADD R4<<2, R5, R5
+	ADD $1, R3, R3
+	CMP R6, R3
+	BLT loop40
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V8.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V7.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
@@ -16836,17 +19393,17 @@ loop31:
 	WORD $0x4e251d25 // and v5.16b, v9.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R0
-	CMP $0, R0
-	BEQ end32
-	MOVD 0(R13), R7
-	MOVD 240(R14), R6
-	MOVD 32(R13), R3
-	MOVD $0, R2
-loop33:
-	ADD R8<<2, R7, R1
-	ADD R8<<2, R7, R0
-	FLDPQ 0(R0), (F14, F13)
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end41
+	MOVD 32(R0), R7
+	MOVD 0(R0), R6
+	MOVD 240(R1), R5
+	MOVD $0, R4
+loop42:
+	ADD R8<<2, R6, R3
+	ADD R8<<2, R6, R2
+	FLDPQ 0(R2), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -16865,72 +19422,111 @@ loop33:
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea584e7 // sub v7.4s, v7.4s, v5.4s
-	FSTPQ (F12, F11), 0(R1)
-	ADD R6<<2, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop33
+	FSTPQ (F12, F11), 0(R3)
+	ADD R5<<2, R6, R6
+	ADD $1, R4, R4
+	CMP R7, R4
+	BLT loop42
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
-end32:
-	ADD $360, R5, R5
-	ADD $-1, R4, R4
-	CMP $1, R4
-	BGE loop30
-end29:
-end14:
+	FSTPQ (F1, F0), 2112(R1)
+end41:
+	ADD $360, R15, R15
+	ADD $-1, R14, R14
+	CMP $1, R14
+	BGE loop39
+end38:
+end17:
 end3:
 	JMP end1
 end2:
-	MOVD 136(R13), R0
-	CMP $0, R0
-	BEQ end35
-	MOVD 48(R13), R11
-	MOVD 128(R13), R1
-	MOVD 0(R13), R0
-	SUB R0, R1, R10
-	MOVD blocks_base+16(FP), R9
-	MOVD blocks_len+24(FP), R8
-	CMP $1, R8
-	BLT end36
-loop37:
-	FLDPQ 32(R9), (F12, F11)
-	FLDPQ 64(R9), (F10, F9)
-	FLDPQ 96(R9), (F8, F7)
-	FLDPQ 128(R9), (F6, F5)
-	FLDPQ 160(R9), (F4, F3)
-	MOVD 352(R9), R7
-	FLDPQ 0(R9), (F2, F1)
-	MOVD 24(R13), R6
-	MOVD 0(R13), R5
-	MOVD 240(R14), R4
-	MOVD 32(R13), R3
-	MOVD $0, R2
-loop38:
-	ADD R2<<2, R6, R0
-	FMOVS 0(R0), F0
+	MOVD 136(R0), R2
+	CMP $0, R2
+	BEQ end44
+	MOVD 48(R0), R14
+	MOVD 128(R0), R3
+	MOVD 0(R0), R2
+	SUB R2, R3, R13
+	MOVD blocks_base+16(FP), R12
+	MOVD blocks_len+24(FP), R11
+	CMP $1, R11
+	BLT end45
+loop46:
+	FLDPQ 32(R12), (F12, F11)
+	FLDPQ 64(R12), (F10, F9)
+	FLDPQ 96(R12), (F8, F7)
+	FLDPQ 128(R12), (F6, F5)
+	FLDPQ 160(R12), (F4, F3)
+	MOVD 352(R12), R10
+	FLDPQ 0(R12), (F2, F1)
+	MOVD 24(R0), R9
+	MOVD 32(R0), R8
+	MOVD 0(R0), R7
+	MOVD 240(R1), R6
+	MOVD $0, R5
+loop47:
+	LSR $6, R5, R15
+	ADD $64, R5, R2
+	CMP R8, R2
+	CSEL LT, R2, R8, R3
+	MOVD $0, R4
+loop48:
+	ADD R5<<2, R9, R2
+	FLDPQ 0(R2), (F14, F13)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6ea08dce // cmeq v14.4s, v14.4s, v0.4s
+	WORD $0x6ea08dad // cmeq v13.4s, v13.4s, v0.4s
+	FMOVQ 80(R26), F0
+	WORD $0x6e201dcf // eor v15.16b, v14.16b, v0.16b
+	WORD $0x6e201dae // eor v14.16b, v13.16b, v0.16b
+	FMOVQ 0(R26), F13
+	FMOVQ 16(R26), F0
+	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
+	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVD F0, R2
+	LSL R5, R2, R2
+	ORR R2, R4, R4
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT loop48
+	LSL $6, R15, R3
+	FMOVD R4, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R2
+	CMP $0, R2
+	BEQ end49
+loop50:
+	RBIT R4, R15
+	CLZ R15, R15
+	ADD R3, R15, R19
+	MUL R6, R19, R15
+	ADD R15<<2, R7, R17
+	ADD R19<<2, R9, R15
+	FMOVS 0(R15), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	ADD R10<<0, R5, R1
-	ADD R2<<2, R11, R0
-	FMOVS 0(R0), F0
+	ADD R13<<0, R17, R16
+	ADD R19<<2, R14, R15
+	FMOVS 0(R15), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b98e // neg v14.4s, v12.4s
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
@@ -16951,68 +19547,111 @@ loop38:
 	WORD $0x4ea945ad // sshl v13.4s, v13.4s, v9.4s
 	WORD $0x4eae9c4f // mul v15.4s, v2.4s, v14.4s
 	WORD $0x4ead9c30 // mul v16.4s, v1.4s, v13.4s
-	ADD R7<<2, R1, R0
-	FLDPQ 0(R0), (F14, F13)
+	ADD R10<<2, R16, R15
+	FLDPQ 0(R15), (F14, F13)
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	FSTPQ (F14, F13), 0(R0)
-	ADD R7<<2, R5, R0
+	FSTPQ (F14, F13), 0(R15)
+	ADD R10<<2, R17, R15
 	WORD $0x4ea09def // mul v15.4s, v15.4s, v0.4s
 	WORD $0x4ea09e0e // mul v14.4s, v16.4s, v0.4s
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R15), (F13, F0)
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
-	FSTPQ (F13, F0), 0(R0)
-	ADD R4<<2, R5, R5
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop38
-	ADD $360, R9, R9
-	ADD $-1, R8, R8
+	FSTPQ (F13, F0), 0(R15)
+	SUB $1, R4, R15
+	AND R4, R15, R4
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop50
+end49:
+	CMP R8, R5
+	BLT loop47
+	ADD $360, R12, R12
+	ADD $-1, R11, R11
+	CMP $1, R11
+	BGE loop46
+end45:
+	JMP end43
+end44:
+	MOVBU 912(R1), R2
+	CMP $0, R2
+	BEQ end52
+	MOVD blocks_base+16(FP), R9
+	MOVD blocks_len+24(FP), R8
 	CMP $1, R8
-	BGE loop37
-end36:
-	JMP end34
-end35:
-	MOVBU 912(R14), R0
-	CMP $0, R0
-	BEQ end40
-	MOVD blocks_base+16(FP), R8
-	MOVD blocks_len+24(FP), R7
-	CMP $1, R7
-	BLT end41
-loop42:
-	FLDPQ 32(R8), (F17, F16)
-	FLDPQ 64(R8), (F15, F14)
-	FLDPQ 96(R8), (F13, F12)
-	FLDPQ 128(R8), (F11, F10)
-	FLDPQ 160(R8), (F9, F8)
-	MOVD 352(R8), R6
-	FLDPQ 0(R8), (F7, F6)
+	BLT end53
+loop54:
+	FLDPQ 32(R9), (F17, F16)
+	FLDPQ 64(R9), (F15, F14)
+	FLDPQ 96(R9), (F13, F12)
+	FLDPQ 128(R9), (F11, F10)
+	FLDPQ 160(R9), (F9, F8)
+	MOVD 352(R9), R7
+	FLDPQ 0(R9), (F7, F6)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V19.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V18.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2028(R14), F0
+	FMOVS 2036(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 24(R13), R5
-	MOVD 0(R13), R4
-	MOVD 240(R14), R3
-	MOVD 32(R13), R2
-	MOVD $0, R1
-loop43:
-	ADD R1<<2, R5, R0
-	FMOVS 0(R0), F20
+	MOVD 24(R0), R6
+	MOVD 32(R0), R5
+	MOVD 0(R0), R4
+	MOVD 240(R1), R3
+	MOVD $0, R2
+loop55:
+	LSR $6, R2, R12
+	ADD $64, R2, R10
+	CMP R5, R10
+	CSEL LT, R10, R5, R11
+	MOVD $0, R15
+loop56:
+	ADD R2<<2, R6, R10
+	FLDPQ 0(R10), (F22, F21)
+	WORD $0x6f00e414 // movi v20.2d, #0
+	WORD $0x6eb48ed6 // cmeq v22.4s, v22.4s, v20.4s
+	WORD $0x6eb48eb5 // cmeq v21.4s, v21.4s, v20.4s
+	FMOVQ 80(R26), F20
+	WORD $0x6e341ed7 // eor v23.16b, v22.16b, v20.16b
+	WORD $0x6e341eb6 // eor v22.16b, v21.16b, v20.16b
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F20
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R10
+	LSL R2, R10, R10
+	ORR R10, R15, R15
+	ADD $8, R2, R2
+	CMP R11, R2
+	BLT loop56
+	LSL $6, R12, R14
+	FMOVD R15, F20
+	WORD $0x0e205a94 // cnt v20.8b, v20.8b
+	WORD $0x0e31ba94 // addv b20, v20.8b
+	FMOVD F20, R13
+	CMP $0, R13
+	BEQ end57
+loop58:
+	RBIT R15, R10
+	CLZ R10, R10
+	ADD R14, R10, R12
+	MUL R3, R12, R10
+	ADD R10<<2, R4, R11
+	ADD R12<<2, R6, R10
+	FMOVS 0(R10), F20
 	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	ADD R6<<2, R4, R0
-	FLDPQ 0(R0), (F21, F20)
-	ADD R6<<2, R4, R0
+	ADD R7<<2, R11, R10
+	FLDPQ 0(R10), (F21, F20)
+	ADD R7<<2, R11, R10
 	WORD $0x6ea0ba37 // neg v23.4s, v17.4s
 	WORD $0x6ea0ba16 // neg v22.4s, v16.4s
 	WORD $0x4eb7475c // sshl v28.4s, v26.4s, v23.4s
@@ -17107,64 +19746,107 @@ loop43:
 	WORD $0x6eb88673 // sub v19.4s, v19.4s, v24.4s
 	WORD $0x6eb78484 // sub v4.4s, v4.4s, v23.4s
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
-	FSTPQ (F21, F20), 0(R0)
-	ADD R3<<2, R4, R4
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop43
+	FSTPQ (F21, F20), 0(R10)
+	SUB $1, R15, R10
+	AND R15, R10, R15
+	ADD $-1, R13, R13
+	CMP $0, R13
+	BNE loop58
+end57:
+	CMP R5, R2
+	BLT loop55
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605660 // shl v0.2d, v19.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08660 // add v0.2d, v19.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605640 // shl v0.2d, v18.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08640 // add v0.2d, v18.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
-	ADD $360, R8, R8
-	ADD $-1, R7, R7
-	CMP $1, R7
-	BGE loop42
-end41:
-	JMP end39
-end40:
-	MOVD blocks_base+16(FP), R8
-	MOVD blocks_len+24(FP), R7
-	CMP $1, R7
-	BLT end44
-loop45:
-	FLDPQ 32(R8), (F15, F14)
-	FLDPQ 64(R8), (F13, F12)
-	FLDPQ 96(R8), (F11, F10)
-	FLDPQ 128(R8), (F9, F4)
-	FLDPQ 160(R8), (F3, F2)
-	MOVD 352(R8), R6
-	FLDPQ 0(R8), (F1, F0)
+	FSTPQ (F1, F0), 2112(R1)
+	ADD $360, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop54
+end53:
+	JMP end51
+end52:
+	MOVD blocks_base+16(FP), R9
+	MOVD blocks_len+24(FP), R8
+	CMP $1, R8
+	BLT end59
+loop60:
+	FLDPQ 32(R9), (F15, F14)
+	FLDPQ 64(R9), (F13, F12)
+	FLDPQ 96(R9), (F11, F10)
+	FLDPQ 128(R9), (F9, F4)
+	FLDPQ 160(R9), (F3, F2)
+	MOVD 352(R9), R7
+	FLDPQ 0(R9), (F1, F0)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V5.B16
-	MOVD 24(R13), R5
-	MOVD 0(R13), R4
-	MOVD 240(R14), R3
-	MOVD 32(R13), R2
-	MOVD $0, R1
-loop46:
-	ADD R1<<2, R5, R0
-	FMOVS 0(R0), F16
+	MOVD 24(R0), R6
+	MOVD 32(R0), R5
+	MOVD 0(R0), R4
+	MOVD 240(R1), R3
+	MOVD $0, R2
+loop61:
+	LSR $6, R2, R12
+	ADD $64, R2, R10
+	CMP R5, R10
+	CSEL LT, R10, R5, R11
+	MOVD $0, R15
+loop62:
+	ADD R2<<2, R6, R10
+	FLDPQ 0(R10), (F18, F17)
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6eb08e52 // cmeq v18.4s, v18.4s, v16.4s
+	WORD $0x6eb08e31 // cmeq v17.4s, v17.4s, v16.4s
+	FMOVQ 80(R26), F16
+	WORD $0x6e301e53 // eor v19.16b, v18.16b, v16.16b
+	WORD $0x6e301e32 // eor v18.16b, v17.16b, v16.16b
+	FMOVQ 0(R26), F17
+	FMOVQ 16(R26), F16
+	WORD $0x4e311e71 // and v17.16b, v19.16b, v17.16b
+	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
+	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVD F16, R10
+	LSL R2, R10, R10
+	ORR R10, R15, R15
+	ADD $8, R2, R2
+	CMP R11, R2
+	BLT loop62
+	LSL $6, R12, R14
+	FMOVD R15, F16
+	WORD $0x0e205a10 // cnt v16.8b, v16.8b
+	WORD $0x0e31ba10 // addv b16, v16.8b
+	FMOVD F16, R13
+	CMP $0, R13
+	BEQ end63
+loop64:
+	RBIT R15, R10
+	CLZ R10, R10
+	ADD R14, R10, R12
+	MUL R3, R12, R10
+	ADD R10<<2, R4, R11
+	ADD R12<<2, R6, R10
+	FMOVS 0(R10), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R6<<2, R4, R0
+	ADD R7<<2, R11, R10
 	WORD $0x6ea0b9f1 // neg v17.4s, v15.4s
 	WORD $0x6ea0b9d0 // neg v16.4s, v14.4s
 	WORD $0x4eb146d5 // sshl v21.4s, v22.4s, v17.4s
@@ -17184,27 +19866,31 @@ loop46:
 	WORD $0x4eac4610 // sshl v16.4s, v16.4s, v12.4s
 	WORD $0x4eb19c33 // mul v19.4s, v1.4s, v17.4s
 	WORD $0x4eb09c12 // mul v18.4s, v0.4s, v16.4s
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R10), (F17, F16)
 	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FSTPQ (F17, F16), 0(R0)
+	FSTPQ (F17, F16), 0(R10)
 	WORD $0x4eb16d08 // smin v8.4s, v8.4s, v17.4s
 	WORD $0x4eb06cc6 // smin v6.4s, v6.4s, v16.4s
 	WORD $0x4eb164e7 // smax v7.4s, v7.4s, v17.4s
 	WORD $0x4eb064a5 // smax v5.4s, v5.4s, v16.4s
-	ADD R3<<2, R4, R4
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT loop46
+	SUB $1, R15, R10
+	AND R15, R10, R15
+	ADD $-1, R13, R13
+	CMP $0, R13
+	BNE loop64
+end63:
+	CMP R5, R2
+	BLT loop61
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
-	FMOVS 2016(R14), F0
+	FMOVS 2024(R1), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 2020(R14), F0
+	FMOVS 2028(R1), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 2024(R14), F0
+	FMOVS 2032(R1), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80c // neg v12.4s, v0.4s
 	WORD $0x6ea0b80b // neg v11.4s, v0.4s
@@ -17226,17 +19912,57 @@ loop46:
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVD F5, R0
-	CMP $0, R0
-	BEQ end47
-	MOVD 0(R13), R5
-	MOVD 240(R14), R4
-	MOVD 32(R13), R3
+	FMOVD F5, R2
+	CMP $0, R2
+	BEQ end65
+	MOVD 24(R0), R6
+	MOVD 32(R0), R5
+	MOVD 0(R0), R4
+	MOVD 240(R1), R3
 	MOVD $0, R2
-loop48:
-	ADD R6<<2, R5, R1
-	ADD R6<<2, R5, R0
-	FLDPQ 0(R0), (F14, F13)
+loop66:
+	LSR $6, R2, R12
+	ADD $64, R2, R10
+	CMP R5, R10
+	CSEL LT, R10, R5, R11
+	MOVD $0, R14
+loop67:
+	ADD R2<<2, R6, R10
+	FLDPQ 0(R10), (F7, F6)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	WORD $0x6ea58ce7 // cmeq v7.4s, v7.4s, v5.4s
+	WORD $0x6ea58cc6 // cmeq v6.4s, v6.4s, v5.4s
+	FMOVQ 80(R26), F5
+	WORD $0x6e251ce8 // eor v8.16b, v7.16b, v5.16b
+	WORD $0x6e251cc7 // eor v7.16b, v6.16b, v5.16b
+	FMOVQ 0(R26), F6
+	FMOVQ 16(R26), F5
+	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
+	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
+	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
+	WORD $0x4eb1b8a5 // addv s5, v5.4s
+	FMOVD F5, R10
+	LSL R2, R10, R10
+	ORR R10, R14, R14
+	ADD $8, R2, R2
+	CMP R11, R2
+	BLT loop67
+	LSL $6, R12, R13
+	FMOVD R14, F5
+	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
+	WORD $0x0e31b8a5 // addv b5, v5.8b
+	FMOVD F5, R12
+	CMP $0, R12
+	BEQ end68
+loop69:
+	RBIT R14, R10
+	CLZ R10, R10
+	ADD R13, R10, R10
+	MUL R3, R10, R10
+	ADD R10<<2, R4, R10
+	ADD R7<<2, R10, R11
+	ADD R7<<2, R10, R10
+	FLDPQ 0(R10), (F14, F13)
 	WORD $0x4ea265c6 // smax v6.4s, v14.4s, v2.4s
 	WORD $0x4ea265a5 // smax v5.4s, v13.4s, v2.4s
 	WORD $0x4ea16cc6 // smin v6.4s, v6.4s, v1.4s
@@ -17255,39 +19981,43 @@ loop48:
 	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
 	WORD $0x6ea68463 // sub v3.4s, v3.4s, v6.4s
 	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	FSTPQ (F12, F11), 0(R1)
-	ADD R4<<2, R5, R5
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT loop48
+	FSTPQ (F12, F11), 0(R11)
+	SUB $1, R14, R10
+	AND R14, R10, R14
+	ADD $-1, R12, R12
+	CMP $0, R12
+	BNE loop69
+end68:
+	CMP R5, R2
+	BLT loop66
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2040(R14), (F1, F0)
+	FLDPQ 2048(R1), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2040(R14)
+	FSTPQ (F1, F0), 2048(R1)
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 2104(R14), (F1, F0)
+	FLDPQ 2112(R1), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 2104(R14)
-end47:
-	ADD $360, R8, R8
-	ADD $-1, R7, R7
-	CMP $1, R7
-	BGE loop45
-end44:
-end39:
-end34:
+	FSTPQ (F1, F0), 2112(R1)
+end65:
+	ADD $360, R9, R9
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop60
+end59:
+end51:
+end43:
 end1:
 	RET
 

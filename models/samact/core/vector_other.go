@@ -24,12 +24,12 @@ func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach ui
 	return boundGroupsGo(folded, w, stride, trains)
 }
 
-func spreadGroups(w []int32, pending []int32, stride int, trains Trains) {
-	spreadGroupsGo(w, pending, stride, trains)
+func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {
+	spreadGroupsGo(w, pending, stride, columns, trains)
 }
 
-func tabulate(sums []int32, w []int32, stride int, quads int) {
-	tabulateGo(sums, w, stride, quads)
+func tabulate(t *table, stride int, blocks []block) {
+	tabulateGo(t, stride, blocks)
 }
 
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {

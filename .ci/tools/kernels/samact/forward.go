@@ -76,11 +76,18 @@ func (l layer) decay(floors bool) func(v.Vec) v.Vec {
 	return func(x v.Vec) v.Vec { return x.Sub(t.rounded(x)) }
 }
 
+// eachCare describes body for each kind of decay and of value, and runs the one that a part of the plan needs.
+func (l layer) eachCare(part string, body func(floors, wide bool)) {
+	either(field(l.Place, "rules", "floors"), func(floors bool) {
+		either(l.plan(part, "wide"), func(wide bool) { body(floors, wide) })
+	})
+}
+
 func (l layer) integrate() {
 	careful := l.plan("sum", "fit").Int().Or(l.plan("neurons", "fit").Int())
 	v.IfElse(careful.Equal(zero), l.integrateFreely, func() {
 		l.sumCarefully()
-		either(l.plan("neurons", "wide"), l.fireCarefully)
+		l.eachCare("neurons", l.fireCarefully)
 	})
 }
 
@@ -141,9 +148,9 @@ func (l layer) integrateFreely() {
 	})
 }
 
-func (l layer) fireCarefully(wide bool) {
+func (l layer) fireCarefully(floors, wide bool) {
 	potential, residue := clipperOf(l.Place, "u"), clipperOf(l.Place, "v")
-	n := l.neurons(zero, false)
+	n := l.neurons(zero, floors)
 	n.fitU, n.fitV = potential.fit, residue.fit
 	sums := longsOf(l.Field("sum"))
 	packBits(l.stride(), func(j v.Int) v.Mask { return n.fire(j, sums.at(j).load(wide)) }, l.pass)
@@ -153,7 +160,7 @@ func (l layer) fireCarefully(wide bool) {
 
 func (l layer) remember() {
 	v.If(isSet(l.network().Field("reads")).Not(), func() {
-		v.IfElse(isSet(l.plan("history", "fit")).Not(), l.rememberFreely, func() { either(l.plan("history", "wide"), l.rememberCarefully) })
+		v.IfElse(isSet(l.plan("history", "fit")).Not(), l.rememberFreely, func() { l.eachCare("history", l.rememberCarefully) })
 	})
 }
 
@@ -177,8 +184,8 @@ func (l layer) rememberFreely() {
 	l.stepHistory(true, false, func(h exact, _ v.Place) v.Vec { return h.low })
 }
 
-func (l layer) rememberCarefully(wide bool) {
+func (l layer) rememberCarefully(floors, wide bool) {
 	c := clipperOf(l.Place, "h")
-	l.stepHistory(false, wide, func(h exact, size v.Place) v.Vec { return c.fitShared(h, size.Load()) })
+	l.stepHistory(floors, wide, func(h exact, size v.Place) v.Vec { return c.fitShared(h, size.Load()) })
 	c.finish()
 }

@@ -118,18 +118,21 @@ func boundGroups() {
 }
 
 func spreadGroups() {
-	eachGroup(v.Param("pending").Elements(), zero, v.Param("stride").Int(), func(pending v.Place, eachRow func(func(v.Place))) {
-		var owed []v.Vec
-		for _, offset := range offsets(columnLanes) {
-			owed = append(owed, pending.At(offset).Load())
-			pending.At(offset).Store(number(0))
-		}
-		eachRow(func(weights v.Place) {
-			for k, offset := range offsets(columnLanes) {
-				weights.At(offset).Store(owed[k].Add(weights.At(offset).Load()))
+	spread := func(lanes int) {
+		eachGroup(v.Param("pending").Elements(), zero, v.Param("stride").Int(), func(pending v.Place, eachRow func(func(v.Place))) {
+			var owed []v.Vec
+			for _, offset := range offsets(lanes) {
+				owed = append(owed, pending.At(offset).Load())
+				pending.At(offset).Store(number(0))
 			}
+			eachRow(func(weights v.Place) {
+				for k, offset := range offsets(lanes) {
+					weights.At(offset).Store(owed[k].Add(weights.At(offset).Load()))
+				}
+			})
 		})
-	})
+	}
+	v.IfElse(v.Param("columns").Int().Equal(v.N(1)), func() { spread(columnLanes) }, func() { spread(2 * columnLanes) })
 }
 
 func measureWeights() {

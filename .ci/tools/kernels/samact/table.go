@@ -31,23 +31,29 @@ func (l layer) lookUp(sums []v.VecVar, first, stride v.Int) {
 }
 
 func tabulate() {
-	stride := v.Param("stride").Int()
-	from, to := v.Param("w").Elements().Cursor(), v.Param("sums").Elements().Cursor()
-	v.For(zero, v.Param("quads").Int(), v.N(1), func(v.Int) {
-		sums := []v.Vec{number(0)}
-		for range quadRows {
-			added := from.Load()
-			from.Advance(stride)
-			for without, sum := range sums {
-				with := added
-				if without > 0 {
-					with = sum.Add(added)
-				}
-				to.Advance(stride)
-				to.Store(with)
-				sums = append(sums, with)
-			}
-		}
-		to.Advance(stride)
+	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
+	eachBatch("weight", true, 1, func(batch []block) {
+		from := row(table.Field("of").Deref(), "w").At(batch[0].first).Cursor()
+		to := row(table, "sums").At(batch[0].first).Cursor()
+		v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
 	})
+}
+
+// tabulateQuad moves both cursors on to the next quad.
+func tabulateQuad(to, from v.Cursor, stride v.Int) {
+	sums := []v.Vec{number(0)}
+	for range quadRows {
+		added := from.Load()
+		from.Advance(stride)
+		for without, sum := range sums {
+			with := added
+			if without > 0 {
+				with = sum.Add(added)
+			}
+			to.Advance(stride)
+			to.Store(with)
+			sums = append(sums, with)
+		}
+	}
+	to.Advance(stride)
 }

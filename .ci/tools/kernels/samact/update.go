@@ -18,13 +18,24 @@ func updateWeights() {
 	})
 }
 
-// eachRow runs body for each row, with its first weight. Skipping those whose H is 0 would cost more than it saves.
-func (u update) eachRow(body func(line v.Int, weights v.Place, h v.Vec)) {
-	history, weights := row(u.bank, "h"), row(u.bank, "w").Cursor()
-	stride := u.layer.Field("stride").Int()
-	count(u.bank.Field("h").Len(), 1, func(line v.Int) {
-		body(line, weights.Place, history.At(line).Splat())
-		weights.Advance(stride)
+// eachRow runs body for each row that may change, with its first weight.
+// It skips those whose H is 0 only where a row is so much work that finding them pays.
+func (u update) eachRow(batch []block, body func(line v.Int, weights v.Place, h v.Vec)) {
+	history, rows := row(u.bank, "h"), u.bank.Field("h").Len()
+	weights, stride := row(u.bank, "w").Cursor(), u.layer.Field("stride").Int()
+	if u.floors && len(batch) <= 2 {
+		count(rows, 1, func(line v.Int) {
+			body(line, weights.Place, history.At(line).Splat())
+			weights.Advance(stride)
+		})
+		return
+	}
+	packBits(rows, func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() }, func(index, live v.Int) {
+		first := index.Mul(v.N(wordLanes))
+		eachBit(live, func(bit v.Int) {
+			line := bit.Add(first)
+			body(line, weights.At(line.Mul(stride)).Cursor().Place, history.At(line).Splat())
+		})
 	})
 }
 
@@ -47,7 +58,7 @@ func (u update) folded() {
 	sizes := row(u.bank, "size")
 	toPending := row(u.bank, "pending").Address().Sub(row(u.bank, "w").Address())
 	u.eachBatch(func(batch []block) {
-		u.eachRow(func(line v.Int, sums v.Place, h v.Vec) {
+		u.eachRow(batch, func(line v.Int, sums v.Place, h v.Vec) {
 			pending, size := sums.Past(toPending).Cursor(), sizes.At(line).Splat()
 			for _, b := range batch {
 				change := b.e.Mul(b.of(h))
@@ -62,7 +73,7 @@ func (u update) folded() {
 func (u update) narrow() {
 	u.eachBatch(func(batch []block) {
 		low, high := number(0).Var(), number(0).Var()
-		u.eachRow(func(_ v.Int, weights v.Place, h v.Vec) {
+		u.eachRow(batch, func(_ v.Int, weights v.Place, h v.Vec) {
 			for _, b := range batch {
 				w := subtract(weights.At(b.first), b.e.Mul(b.of(h)))
 				low.Set(low.Min(w))
@@ -71,7 +82,7 @@ func (u update) narrow() {
 		})
 		c := clipperOf(u.layer, "w")
 		v.If(high.Greater(c.highest).Or(low.Less(c.lowest)).Bits().Differs(zero), func() {
-			u.eachRow(func(_ v.Int, weights v.Place, _ v.Vec) {
+			u.eachRow(batch, func(_ v.Int, weights v.Place, _ v.Vec) {
 				for _, b := range batch {
 					weights.At(b.first).Store(c.fit(exactly(weights.At(b.first).Load(), false)))
 				}
@@ -84,7 +95,7 @@ func (u update) narrow() {
 func (u update) wide() {
 	eachBatch("weight", u.floors, 1, func(batch []block) {
 		b, c := batch[0], clipperOf(u.layer, "w")
-		u.eachRow(func(_ v.Int, weights v.Place, h v.Vec) {
+		u.eachRow(batch, func(_ v.Int, weights v.Place, h v.Vec) {
 			w := weights.At(b.first).Load()
 			weights.At(b.first).Store(c.fit(estimated(w.Sub(b.e.Mul(b.of(h))), coarse(w).Sub(b.e.Mul(b.estimate(h))))))
 		})
