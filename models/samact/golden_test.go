@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
@@ -71,6 +72,29 @@ func TestGoldenRuns(t *testing.T) {
 			t.Errorf("%s: got %s and %s, want %s and %s", run.settings, checksum, score, run.checksum, run.score)
 		}
 	}
+}
+
+// The figures are those of the first release, which ran these profiles in its plain forms.
+func TestGoldenProfiles(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		for _, run := range []struct {
+			settings, checksum string
+			overflows          float64
+		}{
+			{"bits=16 frac=12 accumulator=per-add", "763fc8aa", 88298},
+			{"bits=16 frac=12 overflow=wrap", "d55b048f", 948749},
+			{"bits=16 frac=12 overflow=wrap accumulator=per-add", "d55b048f", 3353731},
+			{"frac=26", "5ce842d2", 0},
+			{"bits=10 frac=8", "dbab979f", 2038009},
+			{"frac=30 accumulator=per-add", "022ffeef", 1832727},
+		} {
+			m := trained(t, setupOf(t, "digits.csv", digits+" epochs=1 "+run.settings))
+			checksum, overflows := sim.Checksum(m), signal(t, m, "overflows").At(0)
+			if checksum != run.checksum || overflows != run.overflows {
+				t.Errorf("%s: got %s and %g overflows, want %s and %g", run.settings, checksum, overflows, run.checksum, run.overflows)
+			}
+		}
+	})
 }
 
 func TestMeanAccuracyOverSeeds(t *testing.T) {

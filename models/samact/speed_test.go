@@ -48,7 +48,8 @@ func BenchmarkLearn(b *testing.B) {
 		{"xor", "xor.csv", xor}, {"iris", "iris.csv", iris}, {"sine", "sine.csv", sine},
 		{"digits", "digits.csv", digits}, {"vendor", "digits.csv", vendor}, {"large", "digits.csv", digitsLarge},
 		{"anomaly", "digits.csv", anomaly}, {"16-bit", "digits.csv", digits + " bits=16 frac=12"},
-		{"plain-forms", "digits.csv", digits + " frac=28"},
+		{"past-32-bits", "digits.csv", digits + " frac=30"},
+		{"diverged", "digits.csv", digits + " bits=16 frac=12 overflow=wrap accumulator=per-add"},
 	} {
 		b.Run(run.name, func(b *testing.B) { benchmarkLearning(b, setupOf(b, run.file, run.settings), sim.Never) })
 	}

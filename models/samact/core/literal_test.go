@@ -26,7 +26,9 @@ func randomSurrogate(r *rand.Rand) core.Surrogate {
 }
 
 // randomNetwork favours the edges: narrow words, huge weights, and sizes on either side of a vector or a word.
-func randomNetwork(r *rand.Rand) *core.Network {
+func randomNetwork(r *rand.Rand) *core.Network { return randomWeights(r, randomSettings(r)) }
+
+func randomSettings(r *rand.Rand) core.Settings {
 	var s core.Settings
 	s.Bits = pick(r, 32, 32, 32, 24, 16, 6+r.IntN(27))
 	s.Frac = max(1, pick(r, s.Bits-12, s.Bits-12, s.Bits-6, s.Bits-4, s.Bits-2, 1+r.IntN(s.Bits-2)))
@@ -59,6 +61,10 @@ func randomNetwork(r *rand.Rand) *core.Network {
 			}
 		}
 	}
+	return s
+}
+
+func randomWeights(r *rand.Rand, s core.Settings) *core.Network {
 	huge := s.Bits == 32 && r.IntN(5) == 0
 	if huge {
 		s.Layers[0].Widths[core.S] = pick(r, 0, 32, 33, 33, 34)
@@ -87,7 +93,11 @@ func randomCounts(r *rand.Rand, lines, ticks int) ([]uint16, core.Trains) {
 			counts[i] = uint16(r.IntN(ticks + 1))
 		}
 	}
-	return counts, core.NewGrouper(ticks).Append(nil, counts)
+	trains := core.NewGrouper(ticks).Append(nil, counts)
+	for _, group := range trains.Groups() {
+		slices.Reverse(group) // Present takes a group's lines in any order
+	}
+	return counts, trains
 }
 
 func requireEqual(t *testing.T, seed uint64, n *core.Network, want *literal.Network) {
