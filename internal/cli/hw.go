@@ -123,7 +123,11 @@ func vectorsCommand() *cobra.Command {
 			return err
 		}
 		in := func(name string) string { return command.Quote(filepath.Join(*folder, name)) }
-		printLines(cmd.OutOrStdout(), fmt.Sprintf("%s\nWrote %d files. Next, with the same options for the preset:\n  (cd %s && iverilog -g2012 -o sim *.v && vvp sim)\n  synaptick hw compare %s %s --map %s",
+		const next = `%s
+Wrote %d files. Next, with the same options for the preset:
+  (cd %s && iverilog -g2012 -o sim *.v && vvp sim)
+  synaptick hw compare %s %s --map %s`
+		printLines(cmd.OutOrStdout(), fmt.Sprintf(next,
 			vectors.Summary(), len(vectors.Files), in(""), command.Quote(args[0]), in("dump.vcd"), in(hw.MapFile)))
 		return nil
 	}
@@ -178,7 +182,8 @@ func signalsCommand() *cobra.Command {
 			}{header.Declarations, header.Identifiers, string(header.Timescale), append([]*sigmap.Group{}, groups...), draft})
 		}
 		var b strings.Builder
-		fmt.Fprintf(&b, "%d declarations of %d signals; timescale %s\n\n", header.Declarations, header.Identifiers, cmp.Or(header.Timescale, "not given"))
+		fmt.Fprintf(&b, "%d declarations of %d signals; timescale %s\n\n",
+			header.Declarations, header.Identifiers, cmp.Or(header.Timescale, "not given"))
 		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "bits\twords\tkind\tpath")
 		for _, g := range groups {

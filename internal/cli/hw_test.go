@@ -28,7 +28,8 @@ func TestHardwareStatuses(t *testing.T) {
 		"signals t.vcd":                                               {0, `"l1.U"     = { path = "samact.l1.n{j}.U" }`},
 		"comprae":                                                     {2, "compare"},
 	} {
-		if status, out, errOut := synaptick(strings.Fields("hw " + line)...); status != want.status || !strings.Contains(out+errOut, want.says) {
+		status, out, errOut := synaptick(strings.Fields("hw " + line)...)
+		if status != want.status || !strings.Contains(out+errOut, want.says) {
 			t.Errorf("%s: status %d:\n%s%s", line, status, out, errOut)
 		}
 	}
@@ -44,7 +45,8 @@ func TestHardwareStatuses(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if report.Verdict != "diverged" || report.Tick == 0 || !strings.HasPrefix(report.Signal, "l1.U[") || report.Causes[0].Name != "rounding=zero" ||
+	if report.Verdict != "diverged" || report.Tick == 0 || !strings.HasPrefix(report.Signal, "l1.U[") ||
+		report.Causes[0].Name != "rounding=zero" ||
 		report.Declarations != strings.Count(readFile(t, "t.vcd"), "$var ") {
 		t.Errorf("%+v", report)
 	}

@@ -81,7 +81,8 @@ func (o *compareOptions) run(cmd *cobra.Command, args []string) error {
 	} else {
 		printLines(cmd.OutOrStdout(), c.Report.String())
 	}
-	if status := map[hw.Verdict]exitStatus{hw.Diverged: statusFailed, hw.Inconclusive: statusInconclusive}[c.Verdict]; status != 0 && err == nil {
+	status := map[hw.Verdict]exitStatus{hw.Diverged: statusFailed, hw.Inconclusive: statusInconclusive}[c.Verdict]
+	if status != 0 && err == nil {
 		return status
 	}
 	return err

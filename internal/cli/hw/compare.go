@@ -153,8 +153,8 @@ func (c *Comparison) align(ctx context.Context, m *sigmap.Map, t *trace.Trace, a
 		rows = max(rows, column.Rows)
 	}
 	if t.End()-rows > c.reference.length {
-		return nil, o, fmt.Errorf("%s reaches step %d with %d steps of values, and the whole run has %d: check its step numbers or first_step, or raise epochs",
-			c.Dump.Name(), t.End()-1, rows, c.reference.length)
+		return nil, o, fmt.Errorf("%s reaches step %d with %d steps of values, and the whole run has %d: "+
+			"check its step numbers or first_step, or raise epochs", c.Dump.Name(), t.End()-1, rows, c.reference.length)
 	}
 	frozen := !learns(s)
 	plan := &script{trace: t, directed: c.directed, driven: t.Column(trace.Input) != nil && (frozen || t.Column(trace.Teacher(s)) != nil)}

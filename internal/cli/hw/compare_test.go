@@ -28,7 +28,9 @@ func exported(t *testing.T, preset string, commands ...string) (*session.Workspa
 func TestTraceHoldsTheWorkedExample(t *testing.T) {
 	_, f := exported(t, "worked-example", "step 8", "export trace DIR/t.csv")
 	csv := f.read("t.csv")
-	for _, row := range []string{"# samact-trace 1\nsample,step,layer,reg,j,i,value", "0,1,1,U,0,,-157", "0,2,1,H,,0,400", "0,0,1,W,1,0,68", "0,7,2,theta,0,,108"} {
+	for _, row := range []string{
+		"# samact-trace 1\nsample,step,layer,reg,j,i,value", "0,1,1,U,0,,-157", "0,2,1,H,,0,400", "0,0,1,W,1,0,68", "0,7,2,theta,0,,108",
+	} {
 		if !strings.Contains(csv, row+"\n") {
 			t.Errorf("no row %s", row)
 		}
@@ -40,7 +42,8 @@ func TestTraceHoldsTheWorkedExample(t *testing.T) {
 
 func TestExportsCompareClean(t *testing.T) {
 	w, f := exported(t, small, "step 40", "set l1.W[1] 0.25", "step 3 phase", "set rounding zero", "step 60",
-		"export trace DIR/t.vcd", "export trace DIR/all.vcd all", "export trace DIR/t.csv", "export trace DIR/late.vcd W --ticks 30", "save DIR/run")
+		"export trace DIR/t.vcd", "export trace DIR/all.vcd all", "export trace DIR/t.csv", "export trace DIR/late.vcd W --ticks 30",
+		"save DIR/run")
 	var zipped bytes.Buffer
 	z := gzip.NewWriter(&zipped)
 	must(io.WriteString(z, f.read("t.vcd")))
@@ -60,7 +63,9 @@ func TestExportsCompareClean(t *testing.T) {
 	need(t, "vcd2fst", "gtkwave")
 	f.run(t, "vcd2fst all.vcd t.fst && fst2vcd t.fst > back.vcd")
 	r := must(hw.NewReference(w.Session()))
-	if back, own := compare(t, r, f.request("back.vcd"), hw.Match), compare(t, r, f.request("all.vcd"), hw.Match); back.Values != own.Values {
+	back := compare(t, r, f.request("back.vcd"), hw.Match)
+	own := compare(t, r, f.request("all.vcd"), hw.Match)
+	if back.Values != own.Values {
 		t.Errorf("%d values of %d came back", back.Values, own.Values)
 	}
 	if _, err := r.Compare(t.Context(), f.request("t.fst")); err == nil || !strings.Contains(err.Error(), "fst2vcd") {
@@ -68,7 +73,13 @@ func TestExportsCompareClean(t *testing.T) {
 	}
 }
 
-const ownMap = "clock = \"clk\"\nstrobe = \"valid\"\nsteps = 64\n[signals]\n\"l1.U\" = { path = \"l1.n{j}.U\" }\n\"l2.X\" = { path = \"l2.n{j}.X\" }\n"
+const ownMap = `clock = "clk"
+strobe = "valid"
+steps = 64
+[signals]
+"l1.U" = { path = "l1.n{j}.U" }
+"l2.X" = { path = "l2.n{j}.X" }
+`
 
 func TestTooLittleNeverPasses(t *testing.T) {
 	_, f := exported(t, small, "step 64", "export trace DIR/t.vcd", "export trace DIR/t.csv")
@@ -76,6 +87,8 @@ func TestTooLittleNeverPasses(t *testing.T) {
 	dump := f.read("t.vcd")
 	csv := f.read("t.csv")
 	half := strings.Index(dump, "#320\n")
+	switchedOff := dump[:half] + "#320\n$dumpoff $end\n#330\n$dumpon $end\n" + dump[half+80:]
+	const stimulusMap = "clock = 'clk'\nstrobe = 'valid'\n[signals]\ninput.path = 'i{i}.in'\nteacher.path = 'l2.n{j}.T'\n"
 	dying := strings.NewReplacer("$enddefinitions", "$var wire 1 early early $end $enddefinitions",
 		"#0\n", "#0\n1early\n", "#320\n", "#320\n0early\n").Replace(dump)
 	for name, c := range map[string]struct {
@@ -87,7 +100,7 @@ func TestTooLittleNeverPasses(t *testing.T) {
 		"one strobe silent":  {dump, strings.Replace(ownMap, `X" }`, `X", strobe = "!valid" }`, 1), "l2.X was never sampled", false},
 		"always in reset":    {dump, "reset = { signal = \"valid\", active = 1 }\n" + ownMap, "no clock edge outside reset", false},
 		"nothing mapped":     {dump, "clock = \"clk\"\nstrobe = \"valid\"\n", "no register", false},
-		"only the stimulus":  {dump, "clock = \"clk\"\nstrobe = \"valid\"\n[signals]\ninput.path = \"i{i}.in\"\nteacher.path = \"l2.n{j}.T\"\n", "no register", false},
+		"only the stimulus":  {dump, stimulusMap, "no register", false},
 		"no values":          {dump[:strings.Index(dump, "#0\n")], ownMap, "no step", false},
 		"no rows":            {"sample,step,layer,reg,j,i,value\n", "", "no register", false},
 		"a strobe that dies": {dying, strings.Replace(ownMap, `X" }`, `X", strobe = "early" }`, 1), "have 32 steps and others 64", false},
@@ -95,7 +108,7 @@ func TestTooLittleNeverPasses(t *testing.T) {
 		"too many steps":     {dump, strings.Replace(ownMap, "64", "60", 1), "has 64 steps, and 60 were expected", true},
 		"less than the run":  {dump, strings.Replace(ownMap, "steps", "#", 1), "57600 were expected", true},
 		"cut off":            {dump[:half+12], "", "cut off at 320 ns", true},
-		"switched off":       {dump[:half] + "#320\n$dumpoff $end\n#330\n$dumpon $end\n" + dump[half+80:], ownMap, "can no longer be counted", true},
+		"switched off":       {switchedOff, ownMap, "can no longer be counted", true},
 		"a short trace":      {csv[:strings.Index(csv, "\n3,15,2,U")+1], "", "has 63 steps", true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -225,13 +238,23 @@ func TestAMatchStillReportsWhatHindersLearning(t *testing.T) {
 	const preset = small + " --set bits=9 --set eta=9 --set gamma=18 --set beta=6 --set epochs=3"
 	_, f := exported(t, preset, "step 8 sample", "export trace DIR/t.vcd")
 	c := compare(t, reference(preset), f.request("t.vcd"), hw.Match)
-	for _, want := range []string{"l1.U overflowed", "updates of l2.W were shifted out", "teacher of l1 stayed silent"} {
+	for _, want := range []string{"l1.U overflowed", "updates of l2.W were shifted out", "teacher of l1 stayed silent",
+		"lower beta or gamma"} {
 		if !strings.Contains(strings.Join(c.Health, "\n"), want) {
 			t.Errorf("want %q in\n%s", want, &c.Report)
 		}
 	}
 	if !slices.Contains(c.Unexposed, "weight-sign") || slices.Contains(c.Unexposed, "logical-shift") {
 		t.Errorf("unexposed: %v", c.Unexposed)
+	}
+}
+
+func TestNoShiftIsToBeLoweredFromZero(t *testing.T) {
+	const preset = small + " --set alpha=6 --set beta=7 --set gamma=0"
+	_, f := exported(t, preset, "step 2 sample", "export trace DIR/t.vcd")
+	health := strings.Join(compare(t, reference(preset), f.request("t.vcd"), hw.Match).Health, "\n")
+	if !strings.Contains(health, "lower alpha or beta") || strings.Contains(health, "gamma") {
+		t.Error(health)
 	}
 }
 
@@ -272,7 +295,8 @@ func TestDebuggerStepsExplainsAndReloads(t *testing.T) {
 	expect("reload", "MATCH: all")
 
 	f.create(c.Waves(t.Context(), "waves.vcd"))
-	if !strings.Contains(f.read("waves.vcd"), "\n#15\n") || !strings.Contains(f.read("waves.vcd"), "\n1!\n") || !strings.Contains(f.read("waves.gtkw"), "*-6.0 15\n") {
+	waves := f.read("waves.vcd")
+	if !strings.Contains(waves, "\n#15\n") || !strings.Contains(waves, "\n1!\n") || !strings.Contains(f.read("waves.gtkw"), "*-6.0 15\n") {
 		t.Error(f.read("waves.gtkw"))
 	}
 }
@@ -282,7 +306,8 @@ func FuzzCompare(f *testing.F) {
 	const dump = "$var wire 1 c clk $end $var wire 1 v ok $end $var wire 32 u u [31:0] $end $var wire 1 a at $end $enddefinitions $end " +
 		"0c 1v 0a b11111111110011101111111100101110 u #1 1c #2 0c 1a bx u #3 1c #4 "
 	f.Add(dump, "clock='clk'\nstrobe='ok'\nsteps=1\n[signals]\n'l1.U'={path='u',lane=16}")
-	f.Add(dump, "strobe='!clk'\nskip=1\n[signals]\n'l1.theta'={path='u',index='at',strobe='ok',delay=1,bits='15:0',frac=4}\n[[directed]]\nwrite=[{to='l1.W[1,1]',value=3}]")
+	f.Add(dump, "strobe='!clk'\nskip=1\n[signals]\n'l1.theta'={path='u',index='at',strobe='ok',delay=1,bits='15:0',frac=4}\n"+
+		"[[directed]]\nwrite=[{to='l1.W[1,1]',value=3}]")
 	f.Add("sample,step,layer,reg,j,i,value\n0,-1,2,theta,0,,128\n0,0,1,U,0,,-210\n0,1,1,W,1,0,0x44\n", "")
 	r := reference("worked-example")
 	f.Fuzz(func(t *testing.T, dump, signalMap string) {

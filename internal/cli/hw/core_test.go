@@ -16,24 +16,29 @@ import (
 // profiles all have two hidden layers. Between them they take every choice of the hardware profile.
 var profiles = map[string]string{
 	"default": "iris --set hidden=8,6 --set lines=2",
-	"narrow":  small + " --set hidden=6,5 --set hbits=10 --set rounding=zero --set accumulator=per-add --set teach_weights=after --set latency=1 --set pattern=burst",
+	"narrow": small + " --set hidden=6,5 --set hbits=10 --set rounding=zero --set accumulator=per-add " +
+		"--set teach_weights=after --set latency=1 --set pattern=burst",
 	"unlike": small + " --set hidden=6,5 --set wbits=8 --set thetabits=9 --set ubits=11 --set vbits=10 --set sbits=10 --set hbits=13 " +
 		"--set l1.wbits=7 --set l2.ubits=9 --set l2.hbits=10 --set l3.wbits=14 --set l3.sbits=40 --set l3.vbits=16",
-	"unlike, wrapping": small + " --set hidden=6,5 --set overflow=wrap --set accumulator=per-add --set wbits=9 --set thetabits=13 --set vbits=9 " +
-		"--set l1.sbits=10 --set l2.ubits=10 --set l3.hbits=10",
-	"wrapping": "xor --set hidden=5,4 --set bits=16 --set frac=10 --set rounding=half-up --set overflow=wrap --set sign_order=sign-first --set between=keep " +
-		"--set period=8 --set l2.A=2 --set l3.teach=linear(1) --set l1.grad=step(1,3,2)",
+	"unlike, wrapping": small + " --set hidden=6,5 --set overflow=wrap --set accumulator=per-add " +
+		"--set wbits=9 --set thetabits=13 --set vbits=9 --set l1.sbits=10 --set l2.ubits=10 --set l3.hbits=10",
+	"wrapping": "xor --set hidden=5,4 --set bits=16 --set frac=10 --set rounding=half-up --set overflow=wrap --set sign_order=sign-first " +
+		"--set between=keep --set period=8 --set l2.A=2 --set l3.teach=linear(1) --set l1.grad=step(1,3,2)",
 }
 
 func checkProfiles(t *testing.T, simulate func(folder, *testing.T) string) {
 	for name, preset := range profiles {
 		t.Run(name, func(t *testing.T) {
 			r := reference(preset)
-			f := vectors(t, r, 0)
+			steps := int64(96)
+			if thorough {
+				steps = 1024
+			}
+			f := vectors(t, r, steps/r.Ticks())
 			if out := simulate(f, t); !strings.Contains(out, "PASS") || strings.Contains(out, "arning:") {
 				t.Errorf("the testbench says:\n%s", out)
 			}
-			if c := compare(t, r, f.request("dump.vcd"), hw.Match); c.Report.Steps < 1024 || len(c.Unchecked) > 0 {
+			if c := compare(t, r, f.request("dump.vcd"), hw.Match); c.Report.Steps < steps || len(c.Unchecked) > 0 {
 				t.Errorf("too little was compared:\n%s", &c.Report)
 			}
 		})
@@ -118,7 +123,8 @@ var faults = []struct {
 		"if (clear) history[i] = 0;", "late[i] = history[i]; if (clear) history[i] = 0;", "history[i], eta", "late[i], eta"}},
 	{"transposed-sum", []string{weightRead, "sum = sum + weight[i*NEURONS + j];"}},
 	{"transposed-teacher", []string{"reg fires;", "reg fires; reg signed [BITS-1:0] copy [0:NEURONS*INPUTS-1];",
-		"end else if (backward) begin", "end else if (backward) begin for (i = 0; i < NEURONS*INPUTS; i++) copy[i] = weight[i];", "term(X[j], old, r)", "term(X[j], copy[i*NEURONS + j], r)"}},
+		"end else if (backward) begin", "end else if (backward) begin for (i = 0; i < NEURONS*INPUTS; i++) copy[i] = weight[i];",
+		"term(X[j], old, r)", "term(X[j], copy[i*NEURONS + j], r)"}},
 	{"teach_weights=after", []string{"if (TEACH_AFTER) old", "old"}},
 	{"theta-sign", []string{"threshold[j] + term", "threshold[j] - term"}},
 	{"slope-from-v", []string{"u = potential[j] - threshold[j];", "u = residue[j];"}},
@@ -130,6 +136,11 @@ var faults = []struct {
 	{"? the neighbour's history", []string{"history[i], eta", "history[i ^ 1], eta"}},
 	{"? a neuron that never learns", []string{"if (X[j] != T[j])", "if (X[j] != T[j] && j != 1)"}},
 	{"? a short spike", []string{historyIs, strings.Replace(historyIs, "? ONE", "? ONE - UNIT", 1)}},
+}
+
+// usualFaults are one for each way in which a cause is found.
+var usualFaults = []string{
+	"logical-shift", "overflow=wrap(W)", "width=10,saturate(U,V)", "p=0.5", "no-reset", "l2.reset-to-zero", "kept-h + theta-sign",
 }
 
 // firstWrong returns a function that finds the first value in which a dump of the testbench differs from a good one,
@@ -200,6 +211,9 @@ func TestFaultsAreFoundAndNamed(t *testing.T) {
 	locate := firstWrong(good.read("dump.vcd"))
 	for _, fault := range faults {
 		t.Run(fault.cause, func(t *testing.T) {
+			if !slices.Contains(usualFaults, fault.cause) {
+				onlyIfThorough(t)
+			}
 			f := good.copy(t)
 			f.edit(t, "samact_layer.v", fault.edits...)
 			f.icarus(t)
@@ -237,13 +251,14 @@ func TestUnseenOperandsAreSuspects(t *testing.T) {
 	f.icarus(t)
 	c := compare(t, r, f.request("dump.vcd"), hw.Diverged)
 	wantCause(t, c, "eta=5")
-	if !slices.Contains(c.Suspects, (*c.Signal)[:2]+".W") || !slices.Contains(c.Checked, (*c.Signal)[:2]+".V") || !slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
+	if !slices.Contains(c.Suspects, (*c.Signal)[:2]+".W") || !slices.Contains(c.Checked, (*c.Signal)[:2]+".V") ||
+		!slices.Equal(c.Unchecked, []string{"l2.W", "l1.W"}) {
 		t.Error(&c.Report)
 	}
 }
 
-const serialPreset = `worked-example --set input_counts=1,1,1,1,1 --set teacher_counts=1,1,1 --set hidden=4 --set l1.weights= --set l2.weights= ` +
-	`--set bits=12 --set eta=4 --set iota=5 --set gamma=0`
+const serialPreset = `worked-example --set input_counts=1,1,1,1,1 --set teacher_counts=1,1,1 --set hidden=4 ` +
+	`--set l1.weights= --set l2.weights= --set bits=12 --set eta=4 --set iota=5 --set gamma=0`
 
 func serialCore(t *testing.T) folder {
 	f := folder(t.TempDir())
@@ -286,10 +301,12 @@ func TestWrongMapsAreCorrected(t *testing.T) {
 }
 
 func TestCoreSynthesisesWithoutMultipliersOrLatches(t *testing.T) {
+	onlyIfThorough(t)
 	need(t, "yosys", "yosys")
 	cells := vectors(t, reference("worked-example"), 1).run(t, `yosys -q -p 'read_verilog -sv samact_core.v samact_layer.v;
 		hierarchy -top samact_core; proc; opt; memory; opt; check -assert; tee -o cells.txt stat' 2>&1 >/dev/null; cat cells.txt`)
-	if !strings.Contains(cells, "$sshr") || strings.Contains(cells, "$mul") || strings.Contains(cells, "$div") || strings.Contains(cells, "latch") {
+	if !strings.Contains(cells, "$sshr") || strings.Contains(cells, "$mul") || strings.Contains(cells, "$div") ||
+		strings.Contains(cells, "latch") {
 		t.Fatal(cells)
 	}
 }

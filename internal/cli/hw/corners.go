@@ -114,7 +114,8 @@ var allCorners = []corner{
 	{name: "g' inside its peak", at: window(func(d int64) bool { return d < 0 }), possible: hasStep},
 	{name: "g' on its edge", at: window(func(d int64) bool { return d == 0 }), possible: hasStep},
 	{name: "g' on its floor", at: window(func(d int64) bool { return d > 0 }), possible: hasStep},
-	{name: "hidden T differs from X", at: func(n neuron) bool { return n.Has(n.layer, core.D) && n.read(core.E) != 0 }, possible: hasHidden},
+	{name: "hidden T differs from X", at: func(n neuron) bool { return n.Has(n.layer, core.D) && n.read(core.E) != 0 },
+		possible: hasHidden},
 	{name: "X - D = 0.5", possible: hasHidden,
 		at: func(n neuron) bool {
 			return n.Has(n.layer, core.D) && n.read(core.X)*n.One()-n.read(core.D) == n.One()/2

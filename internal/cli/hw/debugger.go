@@ -135,11 +135,12 @@ func (d *debugger) row(c *trace.Cursor) []int64 {
 	if at.Sub <= c.Sub(d.Network().Settings()) {
 		at.Tick--
 	}
-	switch written := len(d.directed) > 0 && slices.ContainsFunc(d.directed, func(sample directed) bool { return sample.Step == at.Tick+1 }); {
+	written := slices.ContainsFunc(d.directed, func(sample directed) bool { return sample.Step == at.Tick+1 })
+	switch {
 	case written && c.Learned() && d.Position().Sub > 0 && at.Tick < d.Position().Tick:
 		return nil // the testbench has written it since it was sampled
 	case at.Tick < d.trace.First && d.comparison.reading.wrongStart != nil:
-		return d.comparison.reading.wrongStart.found.start[c.Key]
+		return d.comparison.reading.wrongStart.found[c.Key]
 	case at.Tick < d.trace.First:
 		return d.comparison.reading.start[c.Key]
 	case c.Find(at.Tick) && !d.rests(c.Key, at.Tick):
@@ -171,7 +172,9 @@ func (d *debugger) Signals() []sim.Signal {
 			continue
 		}
 		signal := signals[i]
-		signals[i].Counterpart = &sim.Counterpart{Signal: hardwarePrefix + signal.Name, Heading: "rtl", Source: "hardware", Invalid: unknownText}
+		signals[i].Counterpart = &sim.Counterpart{
+			Signal: hardwarePrefix + signal.Name, Heading: "rtl", Source: "hardware", Invalid: unknownText,
+		}
 		if d.trace.Timed {
 			times := d.timesOf(c, signal)
 			signals[i].Counterpart.Time = times.Name
@@ -208,7 +211,9 @@ func (d *debugger) Signals() []sim.Signal {
 // timesOf returns the signal that says when the dump had each value of a register.
 func (d *debugger) timesOf(c *trace.Cursor, register sim.Signal) sim.Signal {
 	return sim.Signal{
-		Name: hardwarePrefix + register.Name + ".time", Help: "the dump's time at which " + register.Name + " was sampled", Axes: register.Axes,
+		Name: hardwarePrefix + register.Name + ".time",
+		Help: "the dump's time at which " + register.Name + " was sampled",
+		Axes: register.Axes,
 		Text: func(element int) string {
 			if d.Position().Tick < d.trace.First || d.row(c) == nil || c.Values == nil {
 				return ""

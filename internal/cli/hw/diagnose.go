@@ -15,7 +15,9 @@ import (
 const (
 	mostMistakes = 4 // that one explanation may combine
 	// A wrong map shows at once, so other maps are tried only on an early mismatch, and at first only a little beyond it.
-	lateForMaps, mapLookahead = 2048, 64
+	lateForMaps  = 2048
+	mapGlance    = 2
+	mapLookahead = 64
 )
 
 // trial is the outcome of a replay under some hypotheses.
@@ -68,6 +70,7 @@ func (d *diagnosis) search(from trial, width int) ([]trial, error) {
 		func() ([]trial, error) {
 			return d.try(from, append(particular(model.Model, layer), inferred(from.reading, from.outcome, s)...), from.reading.trace.End())
 		},
+		func() ([]trial, error) { return d.tryWider(from) },
 	} {
 		trials, err := stage()
 		if err != nil {
@@ -121,7 +124,12 @@ func (d *diagnosis) tryMaps(from trial, wrong trace.Key) (trials []trial, err er
 	for _, family := range corrections(from.reading.signalMap, &d.reference.settings, wrong, from.outcome) {
 		var best trial
 		for _, h := range family {
-			t, err := d.tryMap(from, h, elapsed+mapLookahead)
+			// Most corrections fail where the map as given does, and reading the dump is what costs.
+			t, err := d.tryMap(from, h, elapsed+mapGlance)
+			if err == nil && (!t.diverged || t.compare(from.place) > 0) {
+				t.reading.trace.Close()
+				t, err = d.tryMap(from, h, elapsed+mapLookahead)
+			}
 			if errors.Is(err, sim.ErrInterrupted) {
 				return nil, err
 			} else if err != nil { // the dump does not fit that map at all
@@ -129,7 +137,8 @@ func (d *diagnosis) tryMaps(from trial, wrong trace.Key) (trials []trial, err er
 			}
 			// A map that merely loses the wrong value explains nothing.
 			t.reading.trace.Close()
-			if t.reading.trace.Column(wrong).End > from.tick && t.steps >= from.steps && (best.reading == nil || t.compare(best.place) > 0) {
+			keepsIt := t.reading.trace.Column(wrong).End > from.tick && t.steps >= from.steps
+			if keepsIt && (best.reading == nil || t.compare(best.place) > 0) {
 				best = t
 			}
 			if !t.diverged && t.steps > from.steps {

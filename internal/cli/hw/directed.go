@@ -170,7 +170,8 @@ func drawDirected(t *replica, random *splitmix.Source) directed {
 		thresholds := trace.Key{Layer: layer, Register: core.Theta}
 		low, high := s.Limits(layer, core.W)
 		half := min(s.Shr(s.One()/2, -l.Teach.Shift(&s.Profile, pick(0, 2*s.One()))), high) // equation 13 makes 0.5 of it
-		pair := [][2]int64{{high, high}, {low, low}, {high, low}, {low, high}, {0, high}, {0, low}, {0, half}, {0, -half}}[pick(0, 1, 2, 3, 4, 5, 6, 7)]
+		pairs := [][2]int64{{high, high}, {low, low}, {high, low}, {low, high}, {0, high}, {0, low}, {0, half}, {0, -half}}
+		pair := pairs[pick(0, 1, 2, 3, 4, 5, 6, 7)]
 		d.fills = append(d.fills, fill{weights, 0, weights.Len(s), pair[0]}, fill{weights, s.FanIn(layer) - 1, 1, pair[1]})
 
 		ahead := t.clone()
@@ -180,7 +181,9 @@ func drawDirected(t *replica, random *splitmix.Source) directed {
 		ahead.Advance(sim.Position{Tick: d.Step, Sub: s.SubOf(core.Fire, layer)}, sim.Never)
 		u := ahead.Network().Read(layer, core.U, 0)
 		window := l.Grad.Window(&s.Profile)
-		if odd := &d.fills[len(d.fills)-1]; pair[0] == 0 && max(pair[1], -pair[1]) != half && s.Overflow == core.Wrap { // nothing clips U to a limit, so it is aimed there
+		odd := &d.fills[len(d.fills)-1]
+		if pair[0] == 0 && max(pair[1], -pair[1]) != half && s.Overflow == core.Wrap {
+			// nothing clips U to a limit, so it is aimed there
 			odd.value, u = s.Fit(2*odd.value-u, s.Width(layer, core.W)), odd.value
 		}
 		low, high = s.Limits(layer, core.Theta)

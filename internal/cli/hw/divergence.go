@@ -18,8 +18,10 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	column := r.trace.Column(o.cell.Key)
 	s := r.Network().Settings()
 	c.Tick, c.Signal = &o.tick, new(c.Element().String())
-	d := &Divergence{Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model}
-	d.Working, d.Checked, d.Suspects = []string{}, []string{}, []string{}
+	d := &Divergence{
+		Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model,
+		Working: []string{}, Checked: []string{}, Suspects: []string{},
+	}
 	c.Divergence = d
 	if r.trace.Timed {
 		d.Path = column.Source(o.cell.Element)
@@ -46,7 +48,7 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	if r.wrongStart != nil {
 		d.heading = fmt.Sprintf("the start, before tick %d, %s", o.tick, *c.Signal)
 		c.reportWrongStart()
-		c.Clues = clue.SearchStart(ctx, r.Network(), r.wrongStart.found.start)
+		c.Clues = clue.SearchStart(ctx, r.Network(), r.wrongStart.found)
 		return nil
 	}
 	if err := c.showWorking(); err != nil {
@@ -76,6 +78,9 @@ func (c *Comparison) explain(ctx context.Context) error {
 		if explanations, nearest, err = c.diagnose(ctx); err != nil {
 			return err
 		}
+	}
+	if len(explanations) == 0 && c.blameUnfitStart() {
+		return c.reportDivergence(ctx)
 	}
 	e, err := c.evidence(ctx)
 	if err != nil {

@@ -135,7 +135,8 @@ func (d *Dump) Survey(ctx context.Context) (h *vcd.Header, groups []*sigmap.Grou
 }
 
 // capture spools the dump's values. A VCD is sampled by the map, and if steps is not 0, for only about so many.
-func (d *Dump) capture(ctx context.Context, m *sigmap.Map, s *core.Settings, steps int64, isWrong func(*trace.Trace) bool) (*trace.Trace, error) {
+func (d *Dump) capture(ctx context.Context, m *sigmap.Map, s *core.Settings, steps int64,
+	isWrong func(*trace.Trace) bool) (*trace.Trace, error) {
 	t, err := trace.New()
 	if err != nil {
 		return nil, err

@@ -27,7 +27,8 @@ func TestAnOpenPipeIsAnsweredAtItsFirstMismatch(t *testing.T) {
 			request.Dump = &hw.Dump{Path: "-", Stdin: in}
 			got := compare(t, reference(small), request, hw.Diverged)
 			wantCause(t, got, "rounding=zero")
-			if got.Headline() != want.Headline() || got.Causes[0].ExplainsEverything || !strings.Contains(got.Report.String(), "still open") {
+			if got.Headline() != want.Headline() || got.Causes[0].ExplainsEverything ||
+				!strings.Contains(got.Report.String(), "still open") {
 				t.Error(&got.Report)
 			}
 		})
@@ -80,6 +81,11 @@ func TestAMapGivesTheRatesAndALearnEnable(t *testing.T) {
 		"\n#320\n", "\n#320\n1HOLD\n", "\n#480\n", "\n#480\n0HOLD\n")
 	controls := []string{"eta.path = 'eta'\n", "iota.path = 'iota'\n", "learn.path = '!hold'\n"}
 	whole := ownMap + "'l1.W'.path = 'l1.n{j}.w_{i}'\n'l2.theta'.path = 'l2.n{j}.theta'\n" + strings.Join(controls, "")
+	// The more is mapped, the shorter is the search for clues.
+	for _, register := range []string{"l1.i{i}.H", "l2.i{i}.H", "l1.n{j}.V", "l2.n{j}.V", "l1.n{j}.theta"} {
+		whole += fmt.Sprintf("'%s%s'.path = '%s'\n", register[:3], register[8:], register)
+	}
+	whole += "'l2.W'.path = 'l2.n{j}.w_{i}'\n"
 	f.write("map.toml", whole)
 	compare(t, reference(small), f.request("t.vcd"), hw.Match)
 	for _, line := range controls {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/core"
@@ -44,11 +45,26 @@ func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
 			}
 		}
 		if outputErrors := errors(len(s.Layers) - 1); errors(layer) == 0 && outputErrors > 0 && !l.Frozen {
-			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: lower gamma or beta",
-				layer+1, outputErrors))
+			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: %s",
+				layer+1, outputErrors, louderTeacher(s.Layers[layer+1].Teach)))
 		}
 	}
 	return lines, nil
+}
+
+// louderTeacher says how a layer may come to teach the one below. It names only the shifts that can still fall.
+func louderTeacher(teach core.Surrogate) string {
+	var shifts []string
+	for name, shift := range map[string]int{"alpha": teach.Alpha, "beta": teach.Beta, "gamma": teach.Gamma} {
+		if shift > 0 && !teach.Linear {
+			shifts = append(shifts, name)
+		}
+	}
+	if shifts == nil {
+		return "take more samples"
+	}
+	slices.Sort(shifts)
+	return "take more samples, or lower " + strings.Join(shifts, " or ")
 }
 
 // countVanished counts the neurons whose error could move none of their weights, and not their threshold.

@@ -81,6 +81,16 @@ func (f folder) copy(t *testing.T) folder {
 	return folder(to)
 }
 
+// thorough is set by .ci/run, which has the time for every case and for long vectors.
+var thorough = os.Getenv("SYNAPTICK_THOROUGH") == "1"
+
+func onlyIfThorough(t *testing.T) {
+	t.Helper()
+	if !thorough {
+		t.Skip("this is slow: set SYNAPTICK_THOROUGH=1")
+	}
+}
+
 func need(t *testing.T, program, debian string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {

@@ -2,7 +2,6 @@ package hw
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +22,7 @@ type hypothesis struct {
 	fault       func(*core.Faults)
 	narrow      func(layer int, f *core.Faults) // a fault that depends on the layer's widths
 	layer       int                             // the one layer that has the fault, from 1; 0 for all
+	widths      []sim.Setting                   // of registers that are wider than the model's
 	remap       func(*sigmap.Map)
 }
 
@@ -74,15 +74,24 @@ var mistakes = []hypothesis{
 		advice: "each negative weight adds 2^width too much: look for a part-select, or a memory that is not declared signed"},
 	{name: "unsigned-compare", title: "U and theta are compared without their signs", fault: on(core.UnsignedCompare),
 		advice: "a negative U then fires: both operands must be signed"},
-	{name: "strict-fire", title: "> for >= in the firing test", fault: in(strict, core.X), advice: "the neuron must fire when U equals theta"},
-	{name: "strict-window", title: "< for <= at the edge of g'", fault: on(core.StrictWindow), advice: "a |u| equal to the window lies inside the peak"},
-	{name: "strict-teacher", title: "> for >= in the hidden teacher", fault: in(strict, core.T), advice: "T must be 1 when X - D is exactly 0.5"},
-	{name: "decay-after-sum", title: "U decays after the sum", fault: in(decayLast, core.U), advice: "only the old V decays, and the weights are added afterwards"},
-	{name: "history-decay-after-sum", title: "H decays after the spike is added", fault: in(decayLast, core.H), advice: "only the old H decays"},
-	{name: "reset-to-zero", title: "a spike resets V to 0", fault: on(core.ResetToZero), detail: evidence.subtracted, advice: "a spike subtracts p"},
-	{name: "reset-by-theta", title: "a spike subtracts theta", fault: on(core.ResetByTheta), detail: evidence.subtracted, advice: "a spike subtracts p"},
-	{name: "kept-v", title: "V is kept between samples", fault: in(kept, core.V), detail: leftOver(core.V), advice: "clear it in a sample's first step"},
-	{name: "kept-h", title: "H is kept between samples", fault: in(kept, core.H), detail: leftOver(core.H), advice: "clear it in a sample's first step"},
+	{name: "strict-fire", title: "> for >= in the firing test", fault: in(strict, core.X),
+		advice: "the neuron must fire when U equals theta"},
+	{name: "strict-window", title: "< for <= at the edge of g'", fault: on(core.StrictWindow),
+		advice: "a |u| equal to the window lies inside the peak"},
+	{name: "strict-teacher", title: "> for >= in the hidden teacher", fault: in(strict, core.T),
+		advice: "T must be 1 when X - D is exactly 0.5"},
+	{name: "decay-after-sum", title: "U decays after the sum", fault: in(decayLast, core.U),
+		advice: "only the old V decays, and the weights are added afterwards"},
+	{name: "history-decay-after-sum", title: "H decays after the spike is added", fault: in(decayLast, core.H),
+		advice: "only the old H decays"},
+	{name: "reset-to-zero", title: "a spike resets V to 0", fault: on(core.ResetToZero), detail: evidence.subtracted,
+		advice: "a spike subtracts p"},
+	{name: "reset-by-theta", title: "a spike subtracts theta", fault: on(core.ResetByTheta), detail: evidence.subtracted,
+		advice: "a spike subtracts p"},
+	{name: "kept-v", title: "V is kept between samples", fault: in(kept, core.V), detail: leftOver(core.V),
+		advice: "clear it in a sample's first step"},
+	{name: "kept-h", title: "H is kept between samples", fault: in(kept, core.H), detail: leftOver(core.H),
+		advice: "clear it in a sample's first step"},
 	{name: "stale-h", title: "the update of W reads the last step's H", fault: on(core.StaleHistory), detail: evidence.staleHistory,
 		advice: "H must be updated before the weights read it"},
 	{name: "stale-h-cleared", title: "the update of W reads the last step's H, cleared between samples", fault: on(core.StaleWithinSample),
@@ -91,11 +100,16 @@ var mistakes = []hypothesis{
 		advice: "the weight from input i to neuron j lies at j*inputs + i"},
 	{name: "transposed-teacher", title: "W is read transposed in equation 13", fault: in(transposed, core.D), detail: evidence.addresses,
 		advice: "the weight from input i to neuron j lies at j*inputs + i"},
-	{name: "theta-sign", title: "the update of theta has the wrong sign", fault: in(negated, core.Theta), advice: "theta rises when the neuron fired and should not have"},
-	{name: "weight-sign", title: "the update of W has the wrong sign", fault: in(negated, core.W), advice: "W falls when the neuron fired and should not have"},
-	{name: "slope-from-v", title: "g' is taken from V", fault: on(core.SlopeFromResidue), detail: slopeFrom(core.V), advice: "g' reads u = U - theta"},
-	{name: "slope-from-u", title: "g' is taken from U", fault: on(core.SlopeFromPotential), detail: slopeFrom(core.U), advice: "g' reads u = U - theta"},
-	{name: "skipped-last-input", title: "the sum skips the last input", fault: on(core.SkippedLastInput), detail: evidence.lastWeight, advice: "check the bound of the loop or counter"},
+	{name: "theta-sign", title: "the update of theta has the wrong sign", fault: in(negated, core.Theta),
+		advice: "theta rises when the neuron fired and should not have"},
+	{name: "weight-sign", title: "the update of W has the wrong sign", fault: in(negated, core.W),
+		advice: "W falls when the neuron fired and should not have"},
+	{name: "slope-from-v", title: "g' is taken from V", fault: on(core.SlopeFromResidue), detail: slopeFrom(core.V),
+		advice: "g' reads u = U - theta"},
+	{name: "slope-from-u", title: "g' is taken from U", fault: on(core.SlopeFromPotential), detail: slopeFrom(core.U),
+		advice: "g' reads u = U - theta"},
+	{name: "skipped-last-input", title: "the sum skips the last input", fault: on(core.SkippedLastInput), detail: evidence.lastWeight,
+		advice: "check the bound of the loop or counter"},
 	{name: "reversed-inputs", title: "the inputs are in reverse order", fault: in(reversed, core.S, core.H), advice: "input 0 is bit 0"},
 	{name: "reversed-sum", title: "the sum takes the inputs in reverse order", fault: in(reversed, core.S), advice: "input 0 is bit 0"},
 	{name: "symmetric-limit", title: "registers saturate at -max", fault: on(core.SymmetricLimit), advice: "the lowest value is -max - 1"},
@@ -157,8 +171,13 @@ func general(m *samact.Model) []hypothesis {
 			found = append(found, withSetting(choice.name, choice.value, choice.title))
 		}
 	}
-	return slices.Concat(found, nearby(m, "A", "the decay's shift", 2), nearby(m, "eta", "the shift eta", 3), nearby(m, "iota", "the shift iota", 3),
-		nearby(m, "alpha", "the shift inside the peak of g'", 1), nearby(m, "beta", "the shift outside the peak of g'", 1), nearby(m, "gamma", "the shift that gives the window of g'", 1))
+	return slices.Concat(found,
+		nearby(m, "A", "the decay's shift", 2),
+		nearby(m, "eta", "the shift eta", 3),
+		nearby(m, "iota", "the shift iota", 3),
+		nearby(m, "alpha", "the shift inside the peak of g'", 1),
+		nearby(m, "beta", "the shift outside the peak of g'", 1),
+		nearby(m, "gamma", "the shift that gives the window of g'", 1))
 }
 
 // inLayer returns the same mistake, made in one layer only.
@@ -186,7 +205,7 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 	if c.Register == core.U || c.Register == core.V {
 		groups = [][]core.Register{{core.U, core.V}, stored, {c.Register}}
 	}
-	needed := 1 + bits.Len64(uint64(max(c.High, ^c.Low)))
+	needed := neededBits(c)
 	for width := max(needed, s.Frac-3, 2); width <= needed+1 && width < s.Format(c.Layer, c.Register).Bits; width++ {
 		for _, group := range groups {
 			for _, other := range []bool{false, true} {
@@ -195,8 +214,10 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 					fate = overflowWords[1-s.Overflow]
 				}
 				found = append(found, hypothesis{
-					name: fmt.Sprintf("width=%d,%s(%s)", width, fate, spell(group, ",")), title: fmt.Sprintf("%s: only %d bits, which %s", spell(group, ", "), width, fate),
-					advice: fmt.Sprintf("widen the register, or give the model its width, as in --set l%d.%s=%d", c.Layer+1, c.Register.WidthName(), width),
+					name:  fmt.Sprintf("width=%d,%s(%s)", width, fate, spell(group, ",")),
+					title: fmt.Sprintf("%s: only %d bits, which %s", spell(group, ", "), width, fate),
+					advice: fmt.Sprintf("widen the register, or give the model its width, as in --set l%d.%s=%d",
+						c.Layer+1, c.Register.WidthName(), width),
 					narrow: func(layer int, f *core.Faults) {
 						for _, r := range group {
 							f.Of[r].Narrow = int8(max(s.Width(layer, r)-width, 0))
@@ -228,11 +249,13 @@ func spell(registers []core.Register, between string) string {
 // particular returns the hypotheses that concern only some registers, or only the layer whose phase went wrong.
 func particular(m *samact.Model, layer int) (found []hypothesis) {
 	s := m.Network().Settings()
-	for _, group := range [][]core.Register{{core.U, core.H}, {core.U}, {core.H}, {core.W, core.Theta, core.D}, {core.W}, {core.Theta}, {core.D}} {
+	shifted := [][]core.Register{{core.U, core.H}, {core.U}, {core.H}, {core.W, core.Theta, core.D}, {core.W}, {core.Theta}, {core.D}}
+	for _, group := range shifted {
 		for rounding, choice := range choices[:3] {
 			if core.Rounding(rounding) != s.Rounding {
 				found = append(found, hypothesis{
-					name: fmt.Sprintf("rounding=%s(%s)", choice.value, spell(group, ",")), title: choice.title + " in " + spell(group, ", ") + " alone",
+					name:   fmt.Sprintf("rounding=%s(%s)", choice.value, spell(group, ",")),
+					title:  choice.title + " in " + spell(group, ", ") + " alone",
 					advice: "every shift must round in the same way",
 					fault:  in(func(f *core.RegisterFault) { f.OwnRounding, f.Rounding = true, int8(rounding) }, group...),
 				})
@@ -243,14 +266,19 @@ func particular(m *samact.Model, layer int) (found []hypothesis) {
 	for _, group := range [][]core.Register{{core.U, core.V}, {core.U}, {core.V}, {core.H}, {core.W, core.Theta}, {core.W}, {core.Theta}} {
 		found = append(found, hypothesis{
 			name: fmt.Sprintf("overflow=%s(%s)", fate, spell(group, ",")), title: "only " + spell(group, " and ") + " " + fate,
-			advice: "every register must " + overflowWords[s.Overflow], fault: in(func(f *core.RegisterFault) { f.OtherOverflow = true }, group...),
+			advice: "every register must " + overflowWords[s.Overflow],
+			fault:  in(func(f *core.RegisterFault) { f.OtherOverflow = true }, group...),
 		})
 	}
 	for _, r := range []core.Register{core.U, core.H} {
 		for _, by := range []int8{-1, 1, -2, 2} {
 			if !slices.ContainsFunc(s.Layers, func(l core.LayerSettings) bool { return l.A+int(by) < 0 }) {
-				found = append(found, hypothesis{name: fmt.Sprintf("A%+d(%s)", by, r), title: fmt.Sprintf("the decay in %s shifts by A%+d", r, by),
-					advice: "V and H decay by the same shift", fault: in(func(f *core.RegisterFault) { f.Shift = by }, r)})
+				found = append(found, hypothesis{
+					name:   fmt.Sprintf("A%+d(%s)", by, r),
+					title:  fmt.Sprintf("the decay in %s shifts by A%+d", r, by),
+					advice: "V and H decay by the same shift",
+					fault:  in(func(f *core.RegisterFault) { f.Shift = by }, r),
+				})
 			}
 		}
 	}
@@ -258,6 +286,7 @@ func particular(m *samact.Model, layer int) (found []hypothesis) {
 	for _, h := range mistakes {
 		found = append(found, h.inLayer(layer))
 	}
-	found = append(found, withSetting(prefix+"frozen", strconv.FormatBool(!s.Layers[layer].Frozen), "whether "+prefix+"W and theta learn is the other way round"))
+	otherwise := strconv.FormatBool(!s.Layers[layer].Frozen)
+	found = append(found, withSetting(prefix+"frozen", otherwise, "whether "+prefix+"W and theta learn is the other way round"))
 	return append(found, nearby(m, prefix+"A", "the layer's decay shift", 2)...)
 }

@@ -48,7 +48,7 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 	for _, assumed := range c.causes {
 		for _, h := range assumed {
 			if h.remap == nil && !slices.ContainsFunc(rows, func(r ImpactRow) bool { return r.Name == "with "+h.name }) {
-				rows = append(rows, ImpactRow{Name: "with " + h.name, assumed: []hypothesis{h}})
+				rows = append(rows, ImpactRow{Name: "with " + h.name, settings: h.widths, assumed: []hypothesis{h}})
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 				defer mu.Unlock()
 				scores[i][seed] = score.Value
 				metric = score
-				done = done + 1
+				done++
 				progress(float64(done) / float64(len(rows)*impactSeeds))
 				return err
 			})
@@ -120,7 +120,9 @@ func unusualSettings(m *samact.Model) (rows []ImpactRow) {
 // train runs the preset to its end from a later seed, and returns its headline metric.
 func (r *Reference) train(ctx context.Context, row ImpactRow, later uint64) (sim.Metric, error) {
 	setup := r.setup
-	setup.Seed, setup.Settings, setup.Threads = setup.Seed+later, slices.Concat(setup.Settings, row.settings), 1
+	setup.Seed += later
+	setup.Settings = slices.Concat(setup.Settings, row.settings)
+	setup.Threads = 1
 	m, err := samact.New(&setup)
 	if err == nil {
 		err = vary(m, row.assumed)
@@ -138,6 +140,16 @@ func (r *Reference) train(ctx context.Context, row ImpactRow, later uint64) (sim
 	return metrics[slices.IndexFunc(metrics, func(m sim.Metric) bool { return m.Best != 0 && !math.IsNaN(m.Value) })], nil
 }
 
+func (r ImpactRow) verdict() string {
+	switch {
+	case r.Cost > r.Noise:
+		return "harmful"
+	case r.Cost < -r.Noise:
+		return "helpful"
+	}
+	return "within seed noise"
+}
+
 func (im *Impact) String() string {
 	number := func(v float64) string { return fmt.Sprintf("%.3g", v+0) }
 	unit := ""
@@ -151,17 +163,10 @@ func (im *Impact) String() string {
 	fmt.Fprintln(table, "\tmean\tdeviation\tcost\tnoise\t")
 	for i, row := range im.Rows {
 		fmt.Fprintf(table, "%s\t%s\t%s\t", row.Name, number(row.Mean), number(row.Deviation))
-		switch verdict := "within seed noise"; {
-		case i == 0:
+		if i == 0 {
 			fmt.Fprintln(table, "\t\t")
-		case row.Cost > row.Noise:
-			verdict = "harmful"
-			fallthrough
-		default:
-			if row.Cost < -row.Noise {
-				verdict = "helpful"
-			}
-			fmt.Fprintf(table, "%s\t%s\t%s\n", number(row.Cost), number(row.Noise), verdict)
+		} else {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", number(row.Cost), number(row.Noise), row.verdict())
 		}
 	}
 	_ = table.Flush() // a strings.Builder takes everything

@@ -44,8 +44,12 @@ func (c *Comparison) recogniseVectors(ctx context.Context) error {
 	if input := t.Column(trace.Input); input != nil {
 		trainings = nil
 		cursor := input.Cursor()
-		for n := samples - 1; n > 0 && n >= samples-int64(len(allCorners)) && cursor.Find(t.First+(n+1)*ticks-1) && slices.Min(cursor.Values) == 1; n-- {
-			trainings = append([]int64{n}, trainings...) // a directed sample has every input spiking
+		// A directed sample has every input spiking.
+		allSpike := func(sample int64) bool {
+			return cursor.Find(t.First+(sample+1)*ticks-1) && slices.Min(cursor.Values) == 1
+		}
+		for n := samples - 1; n > 0 && n >= samples-int64(len(allCorners)) && allSpike(n); n-- {
+			trainings = append([]int64{n}, trainings...)
 		}
 	}
 	for _, training := range trainings {
@@ -65,7 +69,8 @@ func (c *Comparison) recogniseVectors(ctx context.Context) error {
 			return err
 		}
 		c.reading, c.outcome = again, o
-		t.Notes = append(t.Notes, fmt.Sprintf("the last %d samples were taken for the directed ones of hw vectors, which the map does not list", v.Directed))
+		const note = "the last %d samples were taken for the directed ones of hw vectors, which the map does not list"
+		t.Notes = append(t.Notes, fmt.Sprintf(note, v.Directed))
 		return nil
 	}
 	return nil

@@ -29,7 +29,8 @@ type Reference struct {
 func NewReference(s *session.Session) (*Reference, error) {
 	m, ok := s.Model().(*samact.Model)
 	if !ok {
-		return nil, fmt.Errorf("%s is a %s preset, and only SAMACT has hardware: name one such as samact/xor", s.Setup().Preset, s.Setup().Family.Title)
+		return nil, fmt.Errorf("%s is a %s preset, and only SAMACT has hardware: name one such as samact/xor",
+			s.Setup().Preset, s.Setup().Family.Title)
 	}
 	r := &Reference{setup: *s.Setup(), edits: s.Edits(), settings: *m.Network().Clone().Settings(), now: m.Position().Tick}
 	r.length = max(m.Ticks(), r.now)

@@ -13,12 +13,14 @@ import (
 // corrections returns the ways in which the map may be wrong about a register. Of each list, the first that fits is meant.
 func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (families [][]hypothesis) {
 	setting := func(name, title, line string, change func(*sigmap.Map)) {
-		families = append(families, []hypothesis{{name: "map:" + name, title: title, advice: "in the map, write\n  " + line, remap: change}})
+		h := hypothesis{name: "map:" + name, title: title, advice: "in the map, write\n  " + line, remap: change}
+		families = append(families, []hypothesis{h})
 	}
 	if m.Clock != "" {
 		side := map[string]string{"before": "after", "after": "before"}[cmp.Or(m.Sample, "before")]
 		edge := map[string]string{"rising": "falling", "falling": "rising"}[cmp.Or(m.Edge, "rising")]
-		setting("sample", "the values are right "+side+" the clock's edge", fmt.Sprintf("sample = %q", side), func(m *sigmap.Map) { m.Sample = side })
+		setting("sample", "the values are right "+side+" the clock's edge",
+			fmt.Sprintf("sample = %q", side), func(m *sigmap.Map) { m.Sample = side })
 		setting("edge", "the values are right at the "+edge+" edge", fmt.Sprintf("edge = %q", edge), func(m *sigmap.Map) { m.Edge = edge })
 	}
 	setting("skip", "the first strobe is no step", fmt.Sprint("skip = ", m.Skip+1), func(m *sigmap.Map) { m.Skip++ })
@@ -83,7 +85,9 @@ func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (f
 			})...)
 		}
 		if (o.model < 0) != (o.rtl < 0) {
-			signs = append(signs, entries("signed", "the map is wrong about the sign of "+scope.name, isNumber, func(e *sigmap.Entry) { e.Signed = new(o.model < 0) })...)
+			signs = append(signs, entries("signed", "the map is wrong about the sign of "+scope.name, isNumber, func(e *sigmap.Entry) {
+				e.Signed = new(o.model < 0)
+			})...)
 		}
 	}
 	return append(families, delays, strobes, orders, scales, signs)

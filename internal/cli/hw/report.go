@@ -81,8 +81,10 @@ type Cause struct {
 
 // profileSettings are the parameters that the equations leave to the hardware, and shownSettings all that a report names.
 var (
-	profileSettings = []string{"bits", "frac", "rounding", "overflow", "sign_order", "accumulator", "teach_weights", "latency", "between", "pattern"}
-	shownSettings   = append(slices.Clip(profileSettings), "ticks", "eta", "iota", "period")
+	profileSettings = []string{
+		"bits", "frac", "rounding", "overflow", "sign_order", "accumulator", "teach_weights", "latency", "between", "pattern",
+	}
+	shownSettings = append(slices.Clip(profileSettings), "ticks", "eta", "iota", "period")
 )
 
 func (c *Comparison) report(ctx context.Context) error {

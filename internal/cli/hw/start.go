@@ -19,9 +19,9 @@ const ownStartAdvice = `if the testbench has weights of its own, write start = "
 
 // wrongStart is a dump whose W or θ differed from the run's before the first step.
 type wrongStart struct {
-	trace.Cell          // the first that differs
-	found      *reading // the model, started as the dump does
-	outcome             // of the replay from there
+	cell   trace.Cell  // the first that differs
+	found  trace.Start // the dump's
+	replay outcome     // of the model from there
 }
 
 // begin starts the model from the run's W and θ, or from the dump's where the map says so, and replays it.
@@ -57,14 +57,32 @@ func (c *Comparison) begin(ctx context.Context, m *sigmap.Map, model *samact.Mod
 	if !differs || own {
 		return best, furthest, nil
 	}
-	given.wrongStart = &wrongStart{cell, best, furthest}
-	return given, outcome{
-		place:    place{tick: plan.trace.First, column: -1},
-		cell:     cell,
+	return given, given.blameStart(&wrongStart{cell, best.start, furthest}), nil
+}
+
+// blameStart returns the outcome of a reading whose dump starts wrong.
+func (r *reading) blameStart(w *wrongStart) outcome {
+	r.wrongStart = w
+	return outcome{
+		place:    place{tick: r.trace.First, column: -1},
+		cell:     w.cell,
 		diverged: true,
-		model:    given.Network().Read(cell.Layer, cell.Register, cell.Element),
-		rtl:      best.start[cell.Key][cell.Element],
-	}, nil
+		model:    r.Network().Read(w.cell.Layer, w.cell.Register, w.cell.Element),
+		rtl:      w.found[w.cell.Key][w.cell.Element],
+	}
+}
+
+// blameUnfitStart moves a mismatch in the first step back to starting values that the model cannot hold, if the dump has any.
+// No replay can check that, so it is for when no other cause is found: a map with the wrong sign gives such values too.
+func (c *Comparison) blameUnfitStart() bool {
+	r := c.reading
+	cell, differs := firstUnlike(r.Network(), r.trace.Unfit)
+	if !differs || c.outcome.tick > r.trace.First {
+		return false
+	}
+	c.outcome = r.blameStart(&wrongStart{cell, r.trace.Unfit, outcome{diverged: true}})
+	c.Values = 0
+	return true
 }
 
 // firstUnlike returns the first starting value that a network does not hold.
@@ -132,21 +150,25 @@ func (c *Comparison) reportWrongStart() {
 	var parts []string
 	for _, k := range byLayer(trace.Usual(&c.reference.settings)) {
 		unlike := 0
-		for element, v := range w.found.start[k] {
+		for element, v := range w.found[k] {
 			if v != c.reading.Network().Read(k.Layer, k.Register, element) {
 				unlike++
 			}
 		}
 		if unlike > 0 {
-			parts = append(parts, fmt.Sprintf("%d of %d in %s", unlike, len(w.found.start[k]), k))
+			parts = append(parts, fmt.Sprintf("%d of %d in %s", unlike, len(w.found[k]), k))
 		}
 	}
 	cause := Cause{
 		Name:               "start",
-		Title:              fmt.Sprintf("the starting values are not those of %s (%s)", c.sourceOf(w.Key), strings.Join(parts, ", ")),
+		Title:              fmt.Sprintf("the starting values are not those of %s (%s)", c.sourceOf(w.cell.Key), strings.Join(parts, ", ")),
 		Advice:             []string{"check the reset values, the memory images and the port that loads them", ownStartAdvice},
-		ExplainsEverything: !w.diverged,
-		Steps:              w.steps,
+		ExplainsEverything: !w.replay.diverged,
+		Steps:              w.replay.steps,
+	}
+	if k := w.cell.Key; slices.Equal(w.found[k], c.reading.trace.Unfit[k]) {
+		cause.Advice[1] = fmt.Sprintf("some do not fit the model's %d bits: an image needs its sign extended to go into a wider memory",
+			c.reference.settings.Width(k.Layer, k.Register))
 	}
 	c.Causes = []Cause{cause}
 }

@@ -85,7 +85,8 @@ func (r *Reference) VectorsOf(ctx context.Context, content Content) (*Vectors, e
 	for _, e := range start.edits {
 		followed := e.At.Sub == 0 && slices.Contains([]string{"eta", "iota", "period", "epochs", sim.FeedName}, e.Name)
 		if e.At.Tick < v.first+v.Steps && !followed {
-			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: start after it with -e 'goto %[2]v', or take fewer samples", e, e.At)
+			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: start after it with -e 'goto %[2]v', or take fewer samples",
+				e, e.At)
 		}
 	}
 	return v, v.gather(ctx, r, start)
@@ -151,7 +152,8 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 	v.Files = append(rtl.ImageFiles(start.Network()), lockstepFiles(start.Model)...)
 	add := func(name, layout string, depth, lanes, bits int, at func(int) int64) {
 		image := memimage.Image{Shape: memimage.Shape{Depth: depth, Lanes: lanes, Bits: bits}, Layout: layout, At: at}
-		v.Files = append(v.Files, rtl.File{Name: name + ".hex", Write: image.WriteHex}, rtl.File{Name: name + ".coe", Write: image.WriteCOE})
+		v.Files = append(v.Files, rtl.File{Name: name + ".hex", Write: image.WriteHex},
+			rtl.File{Name: name + ".coe", Write: image.WriteCOE})
 	}
 	for n, name := range []string{"input", "teacher", "output"} {
 		add(name, "the "+name+" spikes of each step, line 0 in bit 0", int(v.Steps), keys[n].Len(s), 1, spikes[n].Bit)
@@ -162,7 +164,10 @@ func (v *Vectors) gather(ctx context.Context, r *Reference, start *replica) erro
 	add("writes", "{value, length, address, theta and not W, layer, step}: runs of words to write before a step, ending with step ffffffff",
 		len(writes)/writeLanes, writeLanes, 32, func(i int) int64 { return writes[i] })
 
-	design := verilog.Design{Settings: *s, Preset: r.setup.Preset, Steps: int(v.Steps), Writes: len(writes) / writeLanes, DumpWeights: weightCount(s) <= maxDumpedWeights}
+	design := verilog.Design{
+		Settings: *s, Preset: r.setup.Preset, Steps: int(v.Steps), Writes: len(writes) / writeLanes,
+		DumpWeights: weightCount(s) <= maxDumpedWeights,
+	}
 	for _, name := range verilog.Files {
 		v.Files = append(v.Files, rtl.File{Name: name, Write: func(w io.Writer) error { return design.Write(w, name) }})
 	}

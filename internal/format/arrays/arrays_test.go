@@ -47,7 +47,8 @@ func TestReadsWhatNumPyAndWeWrite(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	rows := Array{Shape: []int{6, 4}}
-	if !rows.HasShape([]int{2, 3, 4}) || rows.HasShape([]int{4, 6}) || rows.HasShape([]int{24}) || !(Array{Shape: []int{1, 5}}).HasShape([]int{5}) {
+	if !rows.HasShape([]int{2, 3, 4}) || rows.HasShape([]int{4, 6}) || rows.HasShape([]int{24}) ||
+		!(Array{Shape: []int{1, 5}}).HasShape([]int{5}) {
 		t.Fatal("a shape is taken or refused wrongly")
 	}
 }

@@ -111,7 +111,8 @@ func Read(name string, raw []byte, shape Shape) ([]int64, error) {
 	}
 	for address, filled := range m.filled {
 		if !filled {
-			return nil, fmt.Errorf("%s:%d: the image has no word at address %d, and the memory has %d words: check the layer's size", name, max(lines, 1), address, shape.Depth)
+			return nil, fmt.Errorf("%s:%d: the image has no word at address %d, and the memory has %d words: check the layer's size",
+				name, max(lines, 1), address, shape.Depth)
 		}
 	}
 	return m.values, nil

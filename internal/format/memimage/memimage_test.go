@@ -22,7 +22,8 @@ func TestWrite(t *testing.T) {
 	if want := "// 3 words of 10 bits, two's complement: weights\\n\\u03b7\n3fb\n0fb\n200\n"; hex.String() != want {
 		t.Errorf("got %q", &hex)
 	}
-	if !strings.HasSuffix(coe.String(), "radix=16;\nmemory_initialization_vector=\n3fb,\n0fb,\n200;\n") || !strings.HasSuffix(packed.String(), "\n11\n") {
+	if !strings.HasSuffix(coe.String(), "radix=16;\nmemory_initialization_vector=\n3fb,\n0fb,\n200;\n") ||
+		!strings.HasSuffix(packed.String(), "\n11\n") {
 		t.Errorf("got %q and %q", &coe, &packed)
 	}
 }

@@ -33,7 +33,9 @@ type slot struct {
 
 func (s *slot) change(r *Reader, text []byte, kind valueKind) {
 	if s.stamp != r.stamp {
-		s.now, s.old, s.stamp, s.time = s.old, s.now, r.stamp, r.time
+		s.now, s.old = s.old, s.now
+		s.stamp = r.stamp
+		s.time = r.time
 		for _, changed := range s.groups {
 			*changed = r.stamp
 		}

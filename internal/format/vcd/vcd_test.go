@@ -96,7 +96,10 @@ b11 # bx1 b 1longer-than-eight 0$ bLH h b10 l r1.5 r
 `
 
 func TestAwkwardDump(t *testing.T) {
-	want := []string{"0 0000000011 xxxxxxxxx1 10 lh10 1.5 x", "5 0000000011 xxxxxxxxx1 10 lh10 1.5 0", "7 1111111011 zzzzzzzzzz 11 lh10 1.5 0", "9 1111111011 zzzzzzzzzz 11 lh10 1.5 0"}
+	want := []string{
+		"0 0000000011 xxxxxxxxx1 10 lh10 1.5 x", "5 0000000011 xxxxxxxxx1 10 lh10 1.5 0",
+		"7 1111111011 zzzzzzzzzz 11 lh10 1.5 0", "9 1111111011 zzzzzzzzzz 11 lh10 1.5 0",
+	}
 	for _, in := range []io.Reader{
 		strings.NewReader(awkward), iotest.OneByteReader(strings.NewReader(awkward)),
 		strings.NewReader(strings.ReplaceAll(awkward, "\n", "\r\n")), strings.NewReader(awkward + "#1"),

@@ -23,7 +23,8 @@ var Family = samact.FamilyWith(Formats)
 // Formats returns what a model can export and import.
 func Formats(m *samact.Model) []sim.Format {
 	return []sim.Format{
-		{Name: "trace", Help: "every register at every tick, for a waveform viewer or hw compare; name further registers, such as W, after the file",
+		{Name: "trace", Help: "every register at every tick, for a waveform viewer or hw compare; " +
+			"name further registers, such as W, after the file",
 			Extensions: []string{".vcd", ".csv"}, Export: func(job sim.Export) error { return exportTrace(m, job) }},
 		{Name: "weights", Help: "W and θ as a folder of $readmemh images",
 			Export: func(job sim.Export) error { return exportWeights(m.Network(), job) },

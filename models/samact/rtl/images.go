@@ -107,7 +107,8 @@ func (l layout) checkHeader(s *core.Settings, file sim.File) error {
 			written.Bits, written.Frac, l.Key, own.Bits, own.Frac, l.Layer+1, l.Register.WidthName())
 	}
 	if strings.Contains(order, " at address ") && order != l.order {
-		return fmt.Errorf("its header says %q, and an image of this name is read as %q: check its name and the layer's size", order, l.order)
+		return fmt.Errorf("its header says %q, and an image of this name is read as %q: check its name and the layer's size",
+			order, l.order)
 	}
 	return nil
 }
@@ -134,7 +135,8 @@ func readWords(s *core.Settings, files []sim.File) (trace.Start, error) {
 		start[l.Key], from[l.Key] = values, files[i].Name
 	}
 	if len(start) == 0 {
-		return nil, fmt.Errorf("there is no image of weights here: name them l1_w.hex (or l1_w_transposed.hex, l1_w_rows.hex) and l1_theta.hex, up to l%d", len(s.Layers))
+		return nil, fmt.Errorf("there is no image of weights here: "+
+			"name them l1_w.hex (or l1_w_transposed.hex, l1_w_rows.hex) and l1_theta.hex, up to l%d", len(s.Layers))
 	}
 	return start, nil
 }

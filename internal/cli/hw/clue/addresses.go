@@ -85,9 +85,11 @@ func misaddressings(of, free axes) (found []misaddressing) {
 		if of&axis == 0 {
 			continue
 		}
-		what, index, other := "neuron ", "j", "i"
+		what := "neuron "
+		index, other := "j", "i"
 		if axis == inputAxis {
-			what, index, other = "input ", "i", "j"
+			what = "input "
+			index, other = other, index
 		}
 		put := func(p place, k, _ int) place { return p.moved(axis, k) }
 		for _, r := range all {

@@ -46,7 +46,9 @@ func record(model, hardware core.Settings, random *rand.Rand, shows func(trace.K
 	}
 	w := Open(nets[0], dump)
 	for tick := range 60 {
-		stimulus := core.Stimulus{Input: core.Spikes{random.Uint64N(32)}, Teacher: core.Spikes{random.Uint64N(4)}, First: tick%model.Ticks == 0}
+		stimulus := core.Stimulus{
+			Input: core.Spikes{random.Uint64N(32)}, Teacher: core.Spikes{random.Uint64N(4)}, First: tick%model.Ticks == 0,
+		}
 		w.Begin(nets[0])
 		for sub := range model.Substeps() {
 			nets[0].Step(stimulus)

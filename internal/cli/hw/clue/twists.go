@@ -341,7 +341,8 @@ func sumTwists(t *term) (found []twist) {
 			return total + m.read(m.valueAt(core.D, place{step: before.step, layer: before.layer - 1, j: before.i}))
 		})})
 	}
-	carry("%s still held the previous neuron's sum, as an accumulator does that is not cleared", likely, func(p place, _ int) (place, bool) {
+	const uncleared = ", as an accumulator does that is not cleared"
+	carry("%s still held the previous neuron's sum"+uncleared, likely, func(p place, _ int) (place, bool) {
 		return p.moved(other, p.index(other)-1), p.index(other) > 0
 	})
 	carry("%s were never cleared, between neurons or between steps", usual, func(p place, n int) (place, bool) {
@@ -354,5 +355,11 @@ func sumTwists(t *term) (found []twist) {
 		p.step--
 		return p, true
 	})
+	if t.sums == inputAxis {
+		carry("%s still held the sum of the layer below"+uncleared, likely, func(p place, _ int) (place, bool) {
+			p.layer--
+			return p, p.layer >= 0
+		})
+	}
 	return found
 }

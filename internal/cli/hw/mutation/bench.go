@@ -61,7 +61,8 @@ func NewBench(ctx context.Context, folder string, core Core, seed, samples int64
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{folder: folder, reference: reference, file: "samact_layer.v", others: []string{"samact_core.v", "tb.v", "reference_monitor.v"}}
+	b := &Bench{folder: folder, reference: reference, file: "samact_layer.v"}
+	b.others = []string{"samact_core.v", "tb.v", "reference_monitor.v"}
 	for _, file := range vectors.Files {
 		err = errors.Join(err, disk.Files{}.Create(b.path(file.Name), true, file.Write))
 	}

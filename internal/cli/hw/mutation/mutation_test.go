@@ -13,6 +13,11 @@ import (
 	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 )
 
+// thorough is set by .ci/run.
+var thorough = os.Getenv("SYNAPTICK_THOROUGH") == "1"
+
+const slow = "each simulation takes seconds: set SYNAPTICK_THOROUGH=1"
+
 func needIcarus(t *testing.T) {
 	if _, err := exec.LookPath("iverilog"); err != nil {
 		t.Skip("this needs iverilog, from Debian's iverilog")
@@ -64,16 +69,16 @@ var planted = map[string]string{
 
 func TestEachPlantedBugIsPointedAt(t *testing.T) {
 	t.Parallel()
-	all := os.Getenv("SYNAPTICK_ALL_BUGS") == "1"
-	b := serialBench(t, 2, 2)
-	if all { // some show only in the usual length of vectors
-		b = serialBench(t, 1, 64)
+	if !thorough {
+		t.Skip(slow)
 	}
+	long := serialBench(t, 1, 64) // some show only in the usual length of vectors
+	short := serialBench(t, 2, 2)
 	for name, says := range planted {
 		t.Run(name, func(t *testing.T) {
-			quick := []string{"addr_plus1", "load_swapped", "no_reset"}
-			if !slices.Contains(quick, name) && !all {
-				t.Skip("each simulation takes seconds: set SYNAPTICK_ALL_BUGS=1")
+			b := long
+			if slices.Contains([]string{"addr_plus1", "load_swapped", "no_reset"}, name) {
+				b = short
 			}
 			b.Simulate(t.Context(), b.Planted(name))
 			r := compared(t, b, hw.Diverged)
@@ -122,6 +127,9 @@ func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 
 func TestASampleOfMutants(t *testing.T) {
 	needIcarus(t)
+	if !thorough {
+		t.Skip(slow)
+	}
 	t.Parallel()
 	var log strings.Builder
 	tally, err := Study(t.Context(), Reference, 3, 6, &log)

@@ -16,9 +16,11 @@ import (
 // array is one way to read a group as a register, with its values at the end of each step.
 type array struct {
 	*Group
-	entry Entry     // but for the path
+	entry Entry     // whose path may be left to the group's template
 	rows  [][]int64 // by step and element, read with a sign
 	width int
+	// part, for the first layer's share of a memory, returns any layer's. So many neurons lie in the layers below it.
+	part func(layer, below int) *array
 }
 
 func (a *array) size() int { return len(a.rows[0]) }
@@ -98,6 +100,20 @@ func (a *array) historyShift() (shift int, isHistory bool) {
 		}
 	}
 	return 0, false
+}
+
+// feeds reports whether a vector of bits is 1 where a history's elements, from an offset on, take a spike.
+func (a *array) feeds(h *array, shift, offset int) bool {
+	return a.width == 1 && offset+a.size() <= h.size() && a.mostly(func(step, i int) (bool, bool) {
+		added := h.added(step, offset+i, shift)
+		decayed := added == 0 && h.change(step, offset+i) != 0
+		spiked := added > 0 && bits.OnesCount64(uint64(added)) == 1
+		return decayed || spiked, spiked == (a.rows[step][i] == 1)
+	})
+}
+
+func longest(arrays []*array) int {
+	return slices.MaxFunc(arrays, func(x, y *array) int { return x.size() - y.size() }).size()
 }
 
 func (a *array) change(step, element int) int64 {
@@ -233,19 +249,20 @@ func (b *behaviour) layers() (layers []foundLayer) {
 			h.entry.Signed = new(false)
 		}
 		if len(layers) == 0 {
-			l["in"] = nearest(b.arrays, h.Group, func(a *array) bool {
-				return a.width == 1 && a.size() == h.size() && a.mostly(func(step, i int) (bool, bool) {
-					added := h.added(step, i, shift)
-					return added == 0 && h.change(step, i) != 0 || added > 0 && bits.OnesCount64(uint64(added)) == 1, added > 0 == (a.rows[step][i] == 1)
-				})
-			})
+			l["in"] = nearest(b.arrays, h.Group, func(a *array) bool { return a.size() == h.size() && a.feeds(h, shift, 0) })
+		}
+		if len(layers) == 0 && l["in"] == nil {
+			if all := b.sharedLayers(h); all != nil {
+				return all
+			}
 		}
 		own := slices.DeleteFunc(slices.Clone(b.arrays), func(a *array) bool {
-			return slices.ContainsFunc(histories, func(other *array) bool { return shared(a.Group, other.Group) > shared(a.Group, h.Group) })
+			isNearer := func(other *array) bool { return shared(a.Group, other.Group) > shared(a.Group, h.Group) }
+			return slices.ContainsFunc(histories, isNearer)
 		})
 		thresholds := slices.DeleteFunc(slices.Clone(own), func(a *array) bool { return !a.isThreshold() })
 		if len(thresholds) > 0 {
-			size := slices.MaxFunc(thresholds, func(x, y *array) int { return x.size() - y.size() }).size()
+			size := longest(thresholds)
 			b.findNeurons(l, own, nearest(thresholds, h.Group, func(a *array) bool { return a.size() == size }))
 		}
 		layers = append(layers, l)
@@ -268,7 +285,7 @@ func (g *Group) firstMove() int64 {
 func (b *behaviour) findNeurons(l foundLayer, own []*array, theta *array) {
 	l["theta"] = theta
 	own = slices.DeleteFunc(slices.Clone(own), func(a *array) bool { return a.size() != theta.size() })
-	x := nearest(own, theta.Group, func(a *array) bool { return a.spikesWith(theta, 1) })
+	x := cmp.Or(l["X"], nearest(own, theta.Group, func(a *array) bool { return a.spikesWith(theta, 1) }))
 	l["X"] = x
 	l["T"] = nearest(own, theta.Group, func(a *array) bool { return a.spikesWith(theta, 0) })
 	l["W"] = b.weights(l["H"], theta)
@@ -340,6 +357,11 @@ func (b *behaviour) weights(h, theta *array) *array {
 			return &array{Group: g}
 		}
 	}
+	return b.writePort(within)
+}
+
+// writePort returns the data of the first memory's write port within some scope, with its address and its enable.
+func (b *behaviour) writePort(within func(*Group) bool) *array {
 	for _, data := range b.groups {
 		beside := func(name *regexp.Regexp) *Group {
 			return shallowest(b.groups, func(g *Group) bool { return shared(g, data) == data.depth() && name.MatchString(g.name()) })

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/vcd"
+	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
@@ -17,7 +19,14 @@ type field struct {
 	signal       *vcd.Signal
 	probe        *vcd.Probe
 	offset, bits int
-	place        int // among the elements that share the signal
+	place        int    // among the elements that share the signal
+	selected     string // the bits that the path selects, as "7:4" or "3", if it does
+}
+
+// bus is a signal, or the bits of it that a path selects.
+type bus struct {
+	signal   *vcd.Signal
+	selected string
 }
 
 // watch finds a signal that holds bits, and watches it.
@@ -25,7 +34,7 @@ func (s *sampler) watch(path string) (*vcd.Signal, *vcd.Probe, error) {
 	signal, err := s.dump.Find(path)
 	switch {
 	case err != nil && strings.HasSuffix(path, "]") && s.dump.Matches(path) == nil:
-		return nil, nil, fmt.Errorf("%w. If the array is missing: Icarus dumps only the words that are passed to $dumpvars one by one, "+
+		return nil, nil, fmt.Errorf("%w\nIf the array is missing: Icarus dumps only the words that are passed to $dumpvars one by one, "+
 			"and Verilator leaves out arrays longer than --trace-max-array and names that start with _", err)
 	case err != nil:
 		return nil, nil, err
@@ -36,6 +45,22 @@ func (s *sampler) watch(path string) (*vcd.Signal, *vcd.Probe, error) {
 		s.probes[signal] = s.dump.Watch(signal)
 	}
 	return signal, s.probes[signal], nil
+}
+
+var selection = text.Pattern(`^(.+)\[(-?\d+(:-?\d+)?)\]$`)
+
+// watchField is watch for a path that may end in a bit or a range of a signal, as in Verilog.
+func (s *sampler) watchField(f *field, path string, wordBits int) (err error) {
+	if parts := selection().FindStringSubmatch(path); parts != nil && s.dump.Matches(path) == nil && s.dump.Matches(parts[1]) != nil {
+		path, f.selected = parts[1], parts[2]
+	}
+	f.signal, f.probe, err = s.watch(path)
+	if err == nil && f.selected != "" && !strings.Contains(f.selected, ":") && wordBits > 1 {
+		// A packed array is dumped as one bus, where its index would select a single bit.
+		return fmt.Errorf("%s is one bus of %d bits in the dump, and no array: leave out the index, and give lane",
+			f.signal.Path, f.signal.Width)
+	}
+	return err
 }
 
 func (s *sampler) watchBit(path string) (*vcd.Probe, error) {
@@ -114,7 +139,11 @@ func (s *sampler) bindControl(name trace.Control, e Entry) (err error) {
 		return err
 	}
 	f := &t.fields[0]
-	if f.signal, f.probe, err = s.watch(e.Path); err != nil {
+	wordBits := 8 // of a rate
+	if name == trace.Learn {
+		wordBits = 1
+	}
+	if err = s.watchField(f, e.Path, wordBits); err != nil {
 		return err
 	}
 	f.probe.Join(&t.changed[0])
@@ -144,7 +173,7 @@ func (s *sampler) bindEntry(k trace.Key, e Entry) (err error) {
 	for element := range t.fields {
 		f := &t.fields[element]
 		f.probe.Join(&t.changed[element/groupSize])
-		address, err := f.locate(e, shares[f.signal], s.wordBits(k))
+		address, err := f.locate(e, shares[bus{f.signal, f.selected}], s.wordBits(k))
 		if err != nil {
 			return err
 		}
@@ -175,7 +204,7 @@ func (s *sampler) wordBits(k trace.Key) int {
 }
 
 // findFields gives each element its signal and its place in it, and counts the places of each signal.
-func (s *sampler) findFields(t *tap, e Entry) (shares map[*vcd.Signal]int, err error) {
+func (s *sampler) findFields(t *tap, e Entry) (shares map[bus]int, err error) {
 	path, err := parseTemplate(e.Path)
 	if err != nil {
 		return nil, err
@@ -184,7 +213,7 @@ func (s *sampler) findFields(t *tap, e Entry) (shares map[*vcd.Signal]int, err e
 	if err != nil {
 		return nil, err
 	}
-	shares = map[*vcd.Signal]int{}
+	shares = map[bus]int{}
 	t.fields = make([]field, t.Len(s.settings))
 	for element := range t.fields {
 		in := indices{element, element, s.settings.Layers[t.Layer].Neurons, s.settings.FanIn(t.Layer)}
@@ -194,33 +223,51 @@ func (s *sampler) findFields(t *tap, e Entry) (shares map[*vcd.Signal]int, err e
 		f := &t.fields[element]
 		name, err := path.at(in)
 		if err == nil {
-			f.signal, f.probe, err = s.watch(name)
+			err = s.watchField(f, name, s.wordBits(t.Key))
 		}
-		f.place = shares[f.signal]
+		f.place = shares[bus{f.signal, f.selected}]
 		if err == nil && e.Address != "" {
 			f.place, err = address.at(in)
 		}
 		if err != nil {
 			return nil, err
 		}
-		shares[f.signal]++
+		shares[bus{f.signal, f.selected}]++
 	}
 	return shares, nil
 }
 
+// parseBits reads a range such as "15:4", or one bit's number.
+func parseBits(bits string) (high, low int, err error) {
+	first, second, isRange := strings.Cut(bits, ":")
+	if !isRange {
+		second = first
+	}
+	high, badHigh := strconv.Atoi(strings.TrimSpace(first))
+	low, badLow := strconv.Atoi(strings.TrimSpace(second))
+	if bits != "" && (badHigh != nil || badLow != nil) {
+		return 0, 0, fmt.Errorf(`bits = %q: write a range such as "15:4", or one bit's number`, bits)
+	}
+	return high, low, nil
+}
+
 // locate works out a field's bits within its signal, which so many elements share, and returns its address under an index.
 func (f *field) locate(e Entry, share, wordBits int) (address uint64, err error) {
-	high, low := 0, 0
-	if _, err := fmt.Sscanf(e.Bits+";", "%d:%d;", &high, &low); e.Bits != "" && err != nil {
-		return 0, fmt.Errorf(`bits = %q: write a range such as "15:4"`, e.Bits)
+	if e.Bits != "" && f.selected != "" {
+		return 0, fmt.Errorf("the path selects [%s] already: leave out bits", f.selected)
+	}
+	bits := cmp.Or(e.Bits, f.selected)
+	high, low, err := parseBits(bits)
+	if err != nil {
+		return 0, err
 	}
 	span := f.signal.Width
 	withinLane := e.Bits != "" && min(high, low) >= 0 && max(high, low) < e.Lane
-	if e.Bits != "" && !withinLane {
+	if bits != "" && !withinLane {
 		left, hasLeft := f.signal.Offset(high)
 		right, hasRight := f.signal.Offset(low)
 		if !hasLeft || !hasRight {
-			return 0, fmt.Errorf("bits = %q lies outside %s[%d:%d]", e.Bits, f.signal.Path, f.signal.Left, f.signal.Right)
+			return 0, fmt.Errorf("[%s] lies outside %s[%d:%d]", bits, f.signal.Path, f.signal.Left, f.signal.Right)
 		}
 		f.offset = min(left, right)
 		span = max(left-right, right-left) + 1
@@ -235,14 +282,16 @@ func (f *field) locate(e Entry, share, wordBits int) (address uint64, err error)
 	case span%share == 0 && span/share >= min(wordBits, 6) && span != wordBits:
 		lane = span / share
 	default:
-		return 0, fmt.Errorf("%d elements share the %d bits of %s: put {j} or {i} in the path, or give lane or index", share, span, f.signal.Path)
+		return 0, fmt.Errorf("%d elements share the %d bits of %s: put {j} or {i} in the path, or give lane or index",
+			share, span, f.signal.Path)
 	}
 	lanes, place := span/lane, f.place
 	if e.Index != "" && lanes > 0 {
 		address, place = uint64(place/lanes), place%lanes
 	}
 	if place < 0 || place >= lanes {
-		return 0, fmt.Errorf("%s has %d bits, which leaves no room for lane %d of %d bits: check lane and the layer's size", f.signal.Path, span, place, lane)
+		return 0, fmt.Errorf("%s has %d bits, which leaves no room for lane %d of %d bits: check lane and the layer's size",
+			f.signal.Path, span, place, lane)
 	}
 	if e.Order == "msb" || e.Order == "" && f.signal.Left < f.signal.Right {
 		f.offset += span - lane*(place+1)
@@ -251,7 +300,7 @@ func (f *field) locate(e Entry, share, wordBits int) (address uint64, err error)
 	}
 	f.bits = lane
 	if withinLane {
-		f.offset = f.offset + min(high, low)
+		f.offset += min(high, low)
 		f.bits = max(high-low, low-high) + 1
 	}
 	if f.bits > 64 {

@@ -25,8 +25,9 @@ type Group struct {
 	texts     []string // around the indices
 	low, high []int
 	members   []*vcd.Signal
-	risen     []int64    // what rises last found
-	histories []*history // of the members, after a Survey
+	indices   map[*vcd.Signal][]int // of each member
+	risen     []int64               // what rises last found
+	histories []*history            // of the members, after a Survey
 }
 
 var (
@@ -44,14 +45,15 @@ func Fold(h *vcd.Header) (groups []*Group) {
 	}
 	byShape := map[string]*Group{}
 	for n, s := range h.Signals {
-		if bracket := strings.LastIndex(s.Path, "["); s.Width == 1 && bracket > 0 && strings.HasSuffix(s.Path, "]") && paths[s.Path[:bracket]] {
+		bracket := strings.LastIndex(s.Path, "[")
+		if s.Width == 1 && bracket > 0 && strings.HasSuffix(s.Path, "]") && paths[s.Path[:bracket]] {
 			continue
 		}
 		texts, found := splitIndices(s.Path, paths)
 		shape := fmt.Sprint(strings.Join(texts, " "), " ", s.Width, s.Kind)
 		g := byShape[shape]
 		if g == nil {
-			g = &Group{Kind: s.Kind, Width: s.Width, texts: texts, low: found, high: slices.Clone(found)}
+			g = &Group{Kind: s.Kind, Width: s.Width, texts: texts, low: found, high: slices.Clone(found), indices: map[*vcd.Signal][]int{}}
 			byShape[shape], groups = g, append(groups, g)
 		}
 		for k, n := range found {
@@ -59,10 +61,10 @@ func Fold(h *vcd.Header) (groups []*Group) {
 		}
 		g.Count++
 		g.members = append(g.members, &h.Signals[n])
+		g.indices[&h.Signals[n]] = found
 	}
 	for _, g := range groups {
-		// Shorter numbers are smaller, so this is the order of the indices.
-		slices.SortStableFunc(g.members, func(a, b *vcd.Signal) int { return cmp.Or(len(a.Path)-len(b.Path), strings.Compare(a.Path, b.Path)) })
+		slices.SortStableFunc(g.members, func(a, b *vcd.Signal) int { return slices.Compare(g.indices[a], g.indices[b]) })
 		g.Path = g.spell(func(k int) string {
 			if g.low[k] == g.high[k] {
 				return strconv.Itoa(g.low[k])
@@ -82,7 +84,8 @@ func splitIndices(path string, paths map[string]bool) (texts []string, found []i
 		digits := path[at[0]:at[1]]
 		after := path[at[1]:]
 		n, _ := strconv.Atoi(digits) // the pattern allows only what fits
-		if strconv.Itoa(n) == digits && (strings.HasSuffix(before, "[") || paths[before+"0"+after]) && !layerPrefix().MatchString(before[max(len(before)-8, 0):]) {
+		isIndex := strconv.Itoa(n) == digits && (strings.HasSuffix(before, "[") || paths[before+"0"+after])
+		if isIndex && !layerPrefix().MatchString(before[max(len(before)-8, 0):]) {
 			texts = append(texts, path[done:at[0]])
 			found = append(found, n)
 			done = at[1]
@@ -113,7 +116,7 @@ var (
 	clockName   = text.Pattern(`(?i)^(\w*_)?a?(clk|clock)(_\w+)?$`)
 	resetName   = text.Pattern(`(?i)^(\w*_)?[an]?(rst|reset)(_?[nb]i?|_i)?$`)
 	activeLow   = text.Pattern(`(?i)(^|_)n(rst|reset)|(rst|reset)_?[nb]i?$`)
-	strobeNames = []*regexp.Regexp{regexp.MustCompile(`(?i)done`), regexp.MustCompile(`(?i)strobe|stb`), regexp.MustCompile(`(?i)valid|vld`)}
+	strobeNames = []func() *regexp.Regexp{text.Pattern(`(?i)done`), text.Pattern(`(?i)strobe|stb`), text.Pattern(`(?i)valid|vld`)}
 	decorations = text.Pattern(`(?i)^((l|layer)\d+_|[or]_)|(_(q|r|o|reg|out|flat|bus|mem|ram|all)|\d+)+$`)
 	registers   = []struct{ name, aliases string }{
 		{"in", "in x_in input inputs in_spikes spikes_in"}, {"H", "h hist history"}, {"U", "u potential membrane"},
@@ -144,7 +147,7 @@ func Draft(groups []*Group) string {
 	for n, l := range draftLayers(groups, findLayers(groups, clock, strobe)) {
 		for _, r := range registers {
 			if a := l[r.name]; a != nil && (r.name != "in" || n == 0) {
-				a.entry.Path = a.template(r.name)
+				a.entry.Path = cmp.Or(a.entry.Path, a.template(r.name))
 				b.WriteString(a.entry.Line(fmt.Sprintf("l%d.%s", n+1, r.name)) + "\n")
 			}
 		}
@@ -198,13 +201,19 @@ func shallowest(groups []*Group, fits func(*Group) bool) (best *Group) {
 	return best
 }
 
+// isCalled reports whether the group's name, without its usual prefixes and suffixes, is one of some words.
+func (g *Group) isCalled(words string) bool {
+	return slices.Contains(strings.Fields(words), strings.ToLower(decorations().ReplaceAllString(g.name(), "")))
+}
+
 // namedLayer finds a layer's registers among some groups by their names.
 func namedLayer(groups []*Group) foundLayer {
 	l := foundLayer{}
 	for _, r := range registers {
-		g := cmp.Or(shallowest(groups, func(g *Group) bool { return g.name() == r.name }), shallowest(groups, func(g *Group) bool {
-			return slices.Contains(strings.Fields(r.aliases), strings.ToLower(decorations().ReplaceAllString(g.name(), "")))
-		}))
+		g := cmp.Or(
+			shallowest(groups, func(g *Group) bool { return g.name() == r.name }),
+			shallowest(groups, func(g *Group) bool { return g.isCalled(r.aliases) }),
+		)
 		if g != nil {
 			l[r.name] = &array{Group: g}
 		}

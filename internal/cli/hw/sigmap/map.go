@@ -84,7 +84,8 @@ func Parse(name string, raw []byte) (*Map, error) {
 	m := &Map{name: name}
 	var err error
 	if m.source, err = tomlfile.Decode(name, raw, m); err != nil {
-		if unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err); ok && len(unknown.Key) == 3 && !strings.Contains(unknown.Key[1], ".") {
+		unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err)
+		if ok && len(unknown.Key) == 3 && !strings.Contains(unknown.Key[1], ".") {
 			return nil, fmt.Errorf(`%w (a register's name goes in quotes, as in "l1.U")`, err)
 		}
 		return nil, err
@@ -150,7 +151,8 @@ func (m *Map) Errorf(key, format string, values ...any) error {
 // Line returns an entry as it is written in a map.
 func (e Entry) Line(name string) string {
 	fields := []string{fmt.Sprintf("path = %q", e.Path)}
-	for _, text := range [][2]string{{"order", e.Order}, {"address", e.Address}, {"index", e.Index}, {"strobe", e.Strobe}, {"bits", e.Bits}} {
+	texts := [][2]string{{"order", e.Order}, {"address", e.Address}, {"index", e.Index}, {"strobe", e.Strobe}, {"bits", e.Bits}}
+	for _, text := range texts {
 		if text[1] != "" {
 			fields = append(fields, fmt.Sprintf("%s = %q", text[0], text[1]))
 		}

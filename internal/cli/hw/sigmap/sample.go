@@ -161,7 +161,8 @@ func (s *sampler) note(format string, values ...any) {
 
 func (s *sampler) conclude() {
 	if s.dump.CutOff() {
-		s.trace.Cut = fmt.Sprintf("the dump is cut off at %s, and was read up to the timestamp before", s.dump.Timescale.Format(s.dump.Time()))
+		s.trace.Cut = fmt.Sprintf("the dump is cut off at %s, and was read up to the timestamp before",
+			s.dump.Timescale.Format(s.dump.Time()))
 	}
 	if s.clock == nil && s.trace.Cut == "" {
 		s.runOut()
@@ -181,7 +182,8 @@ func (s *sampler) conclude() {
 	}
 	for _, st := range s.strobes {
 		if !st.fired && s.clocks > 0 {
-			s.note("the strobe %s never fires in %d clocks; a simulator may record one wrongly that the testbench drives, so prefer a flip-flop's", st.name, s.clocks)
+			s.note("the strobe %s never fires in %d clocks; "+
+				"a simulator may record one wrongly that the testbench drives, so prefer a flip-flop's", st.name, s.clocks)
 		}
 	}
 }
@@ -357,9 +359,9 @@ func (s *sampler) snapshot(moment int, side vcd.Side) {
 	}
 }
 
-// keep takes starting values only if all of them are numbers that the model's register can hold.
+// keep takes starting values if all of them are numbers, and sorts the readings by whether the model can hold them.
 func (s *sampler) keep(moment int, k trace.Key, values []int64) {
-	if low, high := s.settings.Limits(k.Layer, k.Register); slices.Min(values) < low || slices.Max(values) > high {
+	if slices.Min(values) <= trace.Unknown || s.signalMap.own {
 		return
 	}
 	if s.starts.found[moment] == nil {
@@ -367,9 +369,21 @@ func (s *sampler) keep(moment int, k trace.Key, values []int64) {
 	}
 	s.starts.found[moment][k] = values
 	s.trace.Starts = nil
-	for _, start := range s.starts.found {
+	s.trace.Unfit = trace.Start{}
+	read := map[trace.Key]bool{} // at a likelier moment
+	for _, found := range s.starts.found {
+		start := trace.Start{}
+		for k, values := range found {
+			low, high := s.settings.Limits(k.Layer, k.Register)
+			if slices.Min(values) >= low && slices.Max(values) <= high {
+				start[k] = values
+			} else if !read[k] {
+				s.trace.Unfit[k] = values
+			}
+			read[k] = true
+		}
 		same := func(other trace.Start) bool { return maps.EqualFunc(start, other, slices.Equal) }
-		if len(start) > 0 && !s.signalMap.own && !slices.ContainsFunc(s.trace.Starts, same) {
+		if len(start) > 0 && !slices.ContainsFunc(s.trace.Starts, same) {
 			s.trace.Starts = append(s.trace.Starts, start)
 		}
 	}

@@ -147,7 +147,7 @@ func resetLevel(g *Group) int {
 func findStrobe(groups []*Group, clock *Group) (best *Group) {
 	var firing []*Group
 	for _, name := range strobeNames {
-		named := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.isBit() || !name.MatchString(g.name()) })
+		named := slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !g.isBit() || !name().MatchString(g.name()) })
 		slices.SortStableFunc(named, func(a, b *Group) int { return a.depth() - b.depth() })
 		if best == nil && len(named) > 0 {
 			best = named[0]

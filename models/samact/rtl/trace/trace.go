@@ -31,8 +31,10 @@ type Trace struct {
 	Timescale vcd.Timescale
 	// Starts are the dump's own W and θ before the first step, the likeliest reading first.
 	Starts []Start
-	Notes  []string
-	Cut    string // why the file stops short, if it does
+	// Unfit is the likeliest reading of each W or θ that starts with a number which the model's register cannot hold.
+	Unfit Start
+	Notes []string
+	Cut   string // why the file stops short, if it does
 
 	pending func() // commits the rows that a reader still holds
 	file    *os.File

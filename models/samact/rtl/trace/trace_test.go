@@ -11,7 +11,9 @@ import (
 	"github.com/synaptick/synaptick/models/samact/core"
 )
 
-var settings = &core.Settings{Profile: core.Profile{Bits: 10, Frac: 4, HBits: 10}, Inputs: 300, Ticks: 4, Layers: []core.LayerSettings{{Neurons: 2}, {Neurons: 1}}}
+var settings = &core.Settings{
+	Profile: core.Profile{Bits: 10, Frac: 4, HBits: 10}, Inputs: 300, Ticks: 4, Layers: []core.LayerSettings{{Neurons: 2}, {Neurons: 1}},
+}
 
 // read returns a trace CSV's values as "step register[element]=value".
 func read(csv string) (string, error) {
@@ -28,7 +30,8 @@ func read(csv string) (string, error) {
 		for step, c := t.First, column.Cursor(); step < min(t.End(), t.First+100); step++ {
 			for element := 0; c.Find(step) && element < len(c.Values); element++ {
 				if v := c.Values[element]; v != Unseen {
-					values = append(values, strings.Replace(fmt.Sprintf("%d %s[%d]=%d", step, c.Key, element, v), fmt.Sprint(Unknown), "x", 1))
+					values = append(values, strings.Replace(fmt.Sprintf("%d %s[%d]=%d", step, c.Key, element, v),
+						fmt.Sprint(Unknown), "x", 1))
 				}
 			}
 		}
@@ -42,7 +45,8 @@ var spellings = []string{
 	header + "0,1,1,U,0,,-5\n0,1,1,W,1,2,7\n1,0,1,U,1,,x\n",
 	"# samact-trace 1\rstep,layer,reg,j,i,value\r1,1,U,0,,-5\r1,1,W,1,2,7\r4,1,U,1,,x\r",
 	"sep=,\nVCD info: dumpfile opened\n,step,layer,reg,j,i,value\n0,1,1,U,0.0,,-5\n1,1,1,W,1.0,2.0,7\n2,4,1,U,1.0,,x\n",
-	"# by hand\r\n value, reg,layer ,step,sample,i,j,time\r\n 0x3FB,U,l1,   1,0, ,0,15\r\n\r\n7,W,1,1,0,2,1,15 # learned\r\n7,W,1,1,0,2,1,16\r\n0x3Xb,U,1,0,1,,1,20",
+	"# by hand\r\n value, reg,layer ,step,sample,i,j,time\r\n 0x3FB,U,l1,   1,0, ,0,15\r\n\r\n" +
+		"7,W,1,1,0,2,1,15 # learned\r\n7,W,1,1,0,2,1,16\r\n0x3Xb,U,1,0,1,,1,20",
 	"step;layer;reg;j;i;value\n\"1\";1;\"U\";0;;-5\n4;1;U;1;;X\n1;1;W;1;2;+7\n;;;;;\n",
 }
 
@@ -93,7 +97,8 @@ func TestCursorsFindAnyRow(t *testing.T) {
 	c := column.Cursor()
 	rapid.Check(t, func(t *rapid.T) {
 		step := rapid.Int64Range(0, 3010).Draw(t, "step")
-		if found := c.Find(step); found != (rows[step] != nil) || found && (!slices.Equal(c.Values, rows[step]) || c.Time != uint64(10*step)) {
+		found := c.Find(step)
+		if found != (rows[step] != nil) || found && (!slices.Equal(c.Values, rows[step]) || c.Time != uint64(10*step)) {
 			t.Fatalf("found %v: %v", found, c.Values)
 		}
 	})
