@@ -71,7 +71,8 @@ func TestPythonInLockstep(t *testing.T) {
 	})
 	t.Run("cocotb", func(t *testing.T) {
 		_, lacksCocotb := b.run("python3", "-c", "import cocotb_tools.runner")
-		if _, lacksIcarus := exec.LookPath("iverilog"); lacksCocotb != nil || lacksIcarus != nil {
+		_, lacksIcarus := exec.LookPath("iverilog")
+		if (lacksCocotb != nil || lacksIcarus != nil) && os.Getenv("SYNAPTICK_THOROUGH") != "1" {
 			t.Skip("this needs cocotb 2 for python3, and Icarus Verilog")
 		}
 		if out, err := b.run("python3", "test_lockstep.py"); err != nil || !strings.Contains(out, "PASS=1") {

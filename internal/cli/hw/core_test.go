@@ -29,8 +29,9 @@ var profiles = map[string]string{
 func checkProfiles(t *testing.T, simulate func(folder, *testing.T) string) {
 	for name, preset := range profiles {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			r := reference(preset)
-			steps := int64(96)
+			steps := int64(64)
 			if thorough {
 				steps = 1024
 			}

@@ -88,6 +88,9 @@ func TestAMapGivesTheRatesAndALearnEnable(t *testing.T) {
 	whole += "'l2.W'.path = 'l2.n{j}.w_{i}'\n"
 	f.write("map.toml", whole)
 	compare(t, reference(small), f.request("t.vcd"), hw.Match)
+	if !thorough {
+		controls = controls[:1]
+	}
 	for _, line := range controls {
 		f.write("map.toml", strings.Replace(whole, line, "", 1))
 		compare(t, reference(small), f.request("t.vcd"), hw.Diverged)

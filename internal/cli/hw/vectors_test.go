@@ -42,6 +42,9 @@ func TestVectorsOfTheTestRows(t *testing.T) {
 	compare(t, r, f.request("dump.vcd"), hw.Match)
 	f.edit(t, "map.toml", `"learn" `, `# "learn" `, `"l1.in" `, `# "l1.in" `)
 	compare(t, r, f.request("dump.vcd"), hw.Match)
+	if !thorough {
+		return
+	}
 	f.edit(t, "samact_layer.v", "learn && !FROZEN", "!FROZEN")
 	f.icarus(t)
 	compare(t, r, f.request("dump.vcd"), hw.Diverged)
