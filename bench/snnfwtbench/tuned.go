@@ -34,7 +34,8 @@ func besideTunedC() ([]measure.Result, error) {
 	}
 	const name = "Wavelet network, haar, 256x256, 2000 ticks"
 	ours := measure.Run(program, "snnfwt/haar", "--set", fmt.Sprint("size=", tunedSide), "--set", "settle=0")
-	whole, err := measure.Row{Name: name + ", with its curve and scores", Peer: "tuned C, without", Rounds: rounds, SameChecksum: true}.Compare(ours, peer)
+	row := measure.Row{Name: name + ", with its curve and scores", Peer: "tuned C, without", Rounds: rounds, SameChecksum: true}
+	whole, err := row.Compare(ours, peer)
 	if err != nil {
 		return nil, err
 	}

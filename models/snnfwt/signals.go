@@ -146,10 +146,12 @@ func (m *Model) arraySignals(a *array) []sim.Signal {
 	x := register("x", "trace of the neuron's own spikes, which its synapses pass on", "", n.x, traceBounds)
 	v.Nudge, x.Nudge = m.theta/4, 1
 
-	spike := a.gridSignal("spike", "1 if the neuron fired in the last tick", "", func(i int) float64 { return float64(n.spiked(a.nth(i).at())) })
+	spike := a.gridSignal("spike", "1 if the neuron fired in the last tick", "",
+		func(i int) float64 { return float64(n.spiked(a.nth(i).at())) })
 	spike.Kind, spike.Label = sim.Spikes, a.shortName()
 	spike.Follow = n.followSpikes(a, spike.At)
-	count := a.gridSignal("count", "spikes since the counters were cleared", "", func(i int) float64 { return float64(n.count[a.nth(i).at()]) })
+	count := a.gridSignal("count", "spikes since the counters were cleared", "",
+		func(i int) float64 { return float64(n.count[a.nth(i).at()]) })
 	count.Kind, count.Nudge = sim.Whole, 1
 	count.Follow = n.followCounts(a)
 	count.Set = func(i int, value float64) error {
@@ -162,7 +164,8 @@ func (m *Model) arraySignals(a *array) []sim.Signal {
 	}
 	signals := []sim.Signal{v, x, spike, count}
 	if a.step == 0 {
-		return append(signals, register("J", "the current that the pixel drives, as the voltage that it adds in a tick", "mV", n.current, currentBounds))
+		const help = "the current that the pixel drives, as the voltage that it adds in a tick"
+		return append(signals, register("J", help, "mV", n.current, currentBounds))
 	}
 	return append(signals, m.synapseSignals(a)...)
 }
