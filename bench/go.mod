@@ -5,6 +5,7 @@ go 1.26.8
 require (
 	charm.land/bubbletea/v2 v2.2.0
 	github.com/charmbracelet/colorprofile v0.4.3
+	github.com/charmbracelet/x/vt v0.1.0
 	github.com/creack/pty v1.1.24
 	github.com/emer/emergent v1.1.59
 	github.com/emer/leabra v1.1.50
@@ -12,6 +13,8 @@ require (
 	golang.org/x/crypto v0.59.0
 	golang.org/x/image v0.49.0
 )
+
+require github.com/charmbracelet/x/exp/ordered v0.1.0 // indirect
 
 require (
 	codeberg.org/sbinet/npyio v0.14.0 // indirect

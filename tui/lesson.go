@@ -79,8 +79,10 @@ func (b *board) enterLesson() {
 	}
 	for _, look := range step.Looks {
 		// A name that no pane has is for lesson --check to report. The step can be read all the same.
-		if view, page, err := look.Find(b.session().Model().Views(b.selected)); err == nil && !slices.Contains(b.looks, b.views[view]) {
-			b.views[view].page, b.looks = page, append(b.looks, b.views[view])
+		view, page, err := look.Find(b.session().Model().Views(b.selected))
+		if err == nil && !slices.Contains(b.looks, b.views[view]) {
+			b.views[view].page = page
+			b.looks = append(b.looks, b.views[view])
 		}
 	}
 	b.arrangedTask = nil // after seek, which comes back here and would use up the question's turn

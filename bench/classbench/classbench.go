@@ -184,8 +184,8 @@ func crowd(greedy ...string) func(*Server, io.Writer) ([]time.Duration, error) {
 		}
 		waits := pressKeys(clients[:students], ownProbes)
 		for _, c := range clients[students:] {
-			if time.Since(time.Unix(0, c.last.Load())) > lessonTime*3/4 {
-				return nil, fmt.Errorf("the run of %s was meant to go flat out, and has stopped", c.name)
+			if !c.isAtWork() {
+				return nil, fmt.Errorf("the run of %s was meant to go flat out, and has stopped:\n%s", c.name, c.recording.lastScreen())
 			}
 		}
 		return waits, nil

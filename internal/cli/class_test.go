@@ -29,20 +29,29 @@ func TestLessonChecksAFile(t *testing.T) {
 	manual := strings.Split(readFile(t, "../../docs/lessons.md"), "````")
 	t.Chdir(t.TempDir())
 	writeFile(t, "manual.md", strings.TrimPrefix(manual[1], "markdown"))
-	if out := succeed(t, "lesson", "--class", ".", "--check", "manual"); !strings.Contains(out, "ok  1. Without one") {
+	out := succeed(t, "lesson", "--class", ".", "--check")
+	if !strings.Contains(out, "ok  1. Without one") || strings.Count(out, "ok ") > 1 {
 		t.Error(out)
 	}
 	source := succeed(t, "lesson", "tick", "--source")
 	writeFile(t, "mine.md", source)
 	writeFile(t, "wrong.md", strings.Replace(source, "== 134", "== 135", 1))
-	if out := succeed(t, "lesson", "--check", "mine.md"); strings.Count(out, "  ok  ") != 7 || !strings.Contains(succeed(t, "lesson"), "wavelets") {
+	if _, out, _ := synaptick("lesson", "--check", "wrong.md"); !strings.Contains(out, "FAIL  ") || !strings.Contains(out, "not checked") {
+		t.Error(out)
+	}
+	out = succeed(t, "lesson", "--check", "mine.md")
+	if strings.Count(out, "  ok  ") != 7 || !strings.Contains(succeed(t, "lesson"), "wavelets") {
 		t.Error(out)
 	}
 	for args, want := range map[string]struct {
 		status int
 		said   string
-	}{"--check wrong.md": {1, "wrong.md:"}, "--check none.md": {2, "cannot read none.md"}, "tuor": {2, "tour"}, "tour": {2, "needs a terminal"}, ".": {2, "is a folder"}} {
-		if status, _, said := synaptick(append([]string{"lesson"}, strings.Fields(args)...)...); status != want.status || !strings.Contains(said, want.said) {
+	}{
+		"--check wrong.md": {1, "wrong.md:"}, "--check none.md": {2, "cannot read none.md"},
+		"tuor": {2, "tour"}, "tour": {2, "needs a terminal"}, ".": {2, "is a folder"},
+	} {
+		status, _, said := synaptick(strings.Fields("lesson " + args)...)
+		if status != want.status || !strings.Contains(said, want.said) {
 			t.Errorf("%s: status %d: %s", args, status, said)
 		}
 	}
@@ -63,7 +72,8 @@ func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 		banner += lines.Text() + "\n"
 	}
 	go io.Copy(io.Discard, said)
-	found := regexp.MustCompile(`(?s)ssh -t -p (\d+) NAME@127\.0\.0\.1\n.*Passcode: +in ([^\n]+).*Host key: +(\S+).*synaptick serve --listen :\d+ --class \.`).FindStringSubmatch(banner)
+	const rows = `(?s)ssh -t -p (\d+) NAME@127\.0\.0\.1\n.*Passcode: +in ([^\n]+).*Host key: +(\S+).*serve --listen :\d+ --class \.`
+	found := regexp.MustCompile(rows).FindStringSubmatch(banner)
 	if found == nil {
 		stop()
 		t.Fatal(banner, <-ended)
@@ -101,7 +111,10 @@ func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 
 func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 	given := serveCommand().Flags().Lookup("listen").DefValue
-	for given, want := range map[string]string{given: "127.0.0.1:2222", "2300": "127.0.0.1:2300", ":2300": ":2300", "localhost": "localhost:2222", "::1": "[::1]:2222", "": "", ":": ""} {
+	for given, want := range map[string]string{
+		given: "127.0.0.1:2222", "2300": "127.0.0.1:2300", ":2300": ":2300", "localhost": "localhost:2222",
+		"::1": "[::1]:2222", "": "", ":": "",
+	} {
 		if got, err := listenAddress(given); got != want || (err != nil) != (want == "") {
 			t.Errorf("%q gave %q, %v", given, got, err)
 		}
@@ -125,9 +138,10 @@ func TestServeIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 
 	for args, want := range map[string]string{
 		"--max-clients 0": "give 1 to", "--memory 5": "at least 128 MiB", "--idle 0s": "a second or more",
-		"--class " + filepath.Join("no", "such"): "cannot read the class's folder", "--class .": "holds no lessons", "--authorized-keys none": "cannot read none",
+		"--class " + filepath.Join("no", "such"): "cannot read the class's folder", "--class .": "holds no lessons",
+		"--authorized-keys none": "cannot read none",
 	} {
-		if status, _, said := synaptick(append([]string{"serve", "--listen", "0"}, strings.Fields(args)...)...); status != 2 || !strings.Contains(said, want) {
+		if status, _, said := synaptick(strings.Fields("serve --listen 0 " + args)...); status != 2 || !strings.Contains(said, want) {
 			t.Errorf("%s: status %d: %s", args, status, said)
 		}
 	}

@@ -244,10 +244,11 @@ func ownAddresses() (hosts []string) {
 			hosts = append(hosts, network.IP.String())
 		}
 	}
-	if name, err := os.Hostname(); len(hosts) == 0 && err == nil {
-		return []string{name}
-	} else if len(hosts) == 0 {
-		return []string{loopback}
+	if len(hosts) > 0 {
+		return hosts
 	}
-	return hosts
+	if name, err := os.Hostname(); err == nil {
+		return []string{name}
+	}
+	return []string{loopback}
 }

@@ -153,6 +153,18 @@ func readings(reply string) (numbers []float64) {
 	return slices.DeleteFunc(numbers, func(v float64) bool { return !isFinite(v) })
 }
 
+// Number returns what an answer most likely means as a number, so that 25%, 1/4 and 0.25 can be counted together.
+func Number(answer string) (value float64, isNumber bool) {
+	numbers := readings(strings.TrimSuffix(answer, "%"))
+	if len(numbers) == 0 {
+		return 0, false
+	}
+	if strings.HasSuffix(answer, "%") {
+		return numbers[0] / 100, true
+	}
+	return numbers[0], true
+}
+
 // arithmetic reads a number, a fraction or a power, and gives NaN for anything else.
 func arithmetic(source string) float64 {
 	if above, below, found := strings.Cut(source, "/"); found && !strings.Contains(below, "/") {

@@ -212,7 +212,10 @@ func (d document) inline(node ast.Node, style Style) Line {
 	case *ast.Image:
 		return one(fmt.Appendf(nil, "[picture: %s]", cmp.Or(d.line(node, Plain).String(), string(node.Destination))), Aside)
 	case *east.TaskCheckBox:
-		return Line{{map[bool]string{false: "[ ] ", true: "[x] "}[node.IsChecked], style}}
+		if node.IsChecked {
+			return Line{{"[x] ", style}}
+		}
+		return Line{{"[ ] ", style}}
 	case *ast.RawHTML:
 		switch raw := node.Segments.Value(d); {
 		case breakTag().Match(raw):

@@ -114,7 +114,8 @@ func TestAValueIsWorkedOutOnTheStudentsOwnRun(t *testing.T) {
 		t.Errorf("stored %+v", m)
 	}
 	for reply, want := range map[string]string{
-		"0.25": "Right", "25%": "Right", "25 %": "Right", "1/4": "Right", "2^-2": "Right", "0,25": "Right", "０.２５": "Right", "0.255": "Right",
+		"0.25": "Right", "25%": "Right", "25 %": "Right", "1/4": "Right", "2^-2": "Right", "0,25": "Right",
+		"０.２５": "Right", "0.255": "Right",
 		"0.256": "Not right", "25": "Not right", "-2^-2": "Not right", "NaN": "cannot read", "1/0": "cannot read",
 	} {
 		s := takeQuiz(t, 0)

@@ -81,8 +81,8 @@ func (q posed) tallies(answers []string) (bars []tally) {
 		for _, choice := range q.task.Question.Picked(answer) {
 			counts[choice.Letter]++
 		}
-		if v, err := strconv.ParseFloat(answer, 64); err == nil && q.Kind == lesson.Worked {
-			counts[strconv.FormatFloat(v, 'g', 10, 64)]++
+		if v, isNumber := lesson.Number(answer); isNumber && q.Kind == lesson.Worked {
+			counts[strconv.FormatFloat(v, 'g', 8, 64)]++
 		} else if q.Kind != lesson.Chosen {
 			counts[strings.ToLower(answer)]++
 		}
@@ -112,7 +112,11 @@ func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 	t, q := typesetter{theme}, p.questions[p.n]
 	var answers []string
 	for _, mark := range q.marks(p.students()) {
-		answers = append(answers, map[bool]string{false: mark.First, true: mark.Answer}[p.latest])
+		if p.latest {
+			answers = append(answers, mark.Answer)
+		} else {
+			answers = append(answers, mark.First)
+		}
 	}
 	bars := q.tallies(answers)
 	labelWidth, most := 0, 1
@@ -129,8 +133,14 @@ func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 			draw.Span{Text: strings.Repeat("█", length), Style: t.Accent})
 		lines = append(lines, label...)
 	}
-	which := map[bool]string{false: "first", true: "latest"}[p.latest]
-	return append(lines, nil, textLine{{Text: fmt.Sprintf("%s answers: %d", which, len(answers)), Style: t.Dim}})
+	return append(lines, nil, textLine{{Text: fmt.Sprintf("%s: %d", whichAnswers(p.latest), len(answers)), Style: t.Dim}})
+}
+
+func whichAnswers(latest bool) string {
+	if latest {
+		return "latest answers"
+	}
+	return "first answers"
 }
 
 func (p *Answers) Draw(s Scene, c draw.Canvas) Caption {
@@ -144,8 +154,7 @@ func (p *Answers) Draw(s Scene, c draw.Canvas) Caption {
 	if len(caption.Key) > 0 {
 		caption.Key = append(caption.Key, blank(2))
 	}
-	other := map[bool]string{false: "latest", true: "first"}[p.latest]
-	caption.Key = append(caption.Key, keyHints(c.Theme, "← →", "other questions", "enter", other+" answers")...)
+	caption.Key = append(caption.Key, keyHints(c.Theme, "← →", "other questions", "enter", whichAnswers(!p.latest))...)
 	return caption
 }
 

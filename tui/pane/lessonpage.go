@@ -76,8 +76,10 @@ func (p lessonPage) appendChoices(lines []textLine, q *lesson.Question) (_ []tex
 	}
 	for i, choice := range q.Choices {
 		box := ""
-		if q.TakesSeveral() {
-			box = map[bool]string{false: " [ ]", true: " [x]"}[strings.Contains(p.hand.ticked, choice.Letter)]
+		if strings.Contains(p.hand.ticked, choice.Letter) {
+			box = " [x]"
+		} else if q.TakesSeveral() {
+			box = " [ ]"
 		}
 		add(marker(i+1, choice.Letter+box), choice.Text)
 	}

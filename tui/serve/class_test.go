@@ -20,6 +20,7 @@ import (
 )
 
 func TestEachClientHasItsOwnSimulator(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ann := c.student("ann", "")
 	bob := c.student("bob", "leabra/lines")
@@ -29,6 +30,7 @@ func TestEachClientHasItsOwnSimulator(t *testing.T) {
 }
 
 func TestOnlyItsOwnerGetsADroppedRunBack(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ann := c.student("ann", "").press(":goto 123\r").shows("tick 123")
 	code := ann.code()
@@ -47,6 +49,7 @@ func TestOnlyItsOwnerGetsADroppedRunBack(t *testing.T) {
 }
 
 func TestARunGoesHomeAsText(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ann := c.student("ann", "").press(":goto 400; pin =η; set eta 5; goto 800; checksum\r").shows("tick 800")
 	home := c.login("ann", ann.code())
@@ -63,13 +66,15 @@ func TestARunGoesHomeAsText(t *testing.T) {
 		ann.shows(sim.Checksum(w.Session().Model()))
 	}
 	w := &session.Workspace{Catalog: presets.Catalog{}}
-	if err := w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(saved[:len(saved)/2])}, nil); err == nil || !strings.Contains(err.Error(), "cut off") {
+	err = w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(saved[:len(saved)/2])}, nil)
+	if err == nil || !strings.Contains(err.Error(), "cut off") {
 		t.Fatalf("half a run gave %v", err)
 	}
 
 	curves, _ := c.ask(home, "curves xor")
 	rows, err := csv.NewReader(strings.NewReader(curves)).ReadAll()
-	if err != nil || len(rows) < 100 || strings.Join(rows[0], ",") != "run,curve,tick,samples,value" || !strings.Contains(curves, "pin 1: ") {
+	if err != nil || len(rows) < 100 || !strings.HasPrefix(curves, "run,curve,tick,samples,value\n") ||
+		!strings.Contains(curves, "pin 1: ") {
 		t.Fatalf("%v in %.300s", err, curves)
 	}
 	if strings.ContainsFunc(curves, func(r rune) bool { return r > '~' }) {
@@ -81,6 +86,7 @@ func TestARunGoesHomeAsText(t *testing.T) {
 }
 
 func TestTheTeacherSeesTheClass(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	teacher := c.teacher("").shows("class of 0").press("c").shows("nobody has connected")
 	ann := c.student("=ann\x1b[2J\u202e", "tick").shows("Integrate")
@@ -130,6 +136,7 @@ func (m *riggedModel) Advance(limit sim.Position, until sim.Level) {
 }
 
 func TestFollowersShareOneSimulationAndForkIt(t *testing.T) {
+	t.Parallel()
 	var advances atomic.Int64
 	c := openClass(t, func(config *Config) {
 		config.Catalog = rigged{before: func(*sim.Setup, sim.Position, sim.Position) { advances.Add(1) }}
@@ -162,6 +169,7 @@ func TestFollowersShareOneSimulationAndForkIt(t *testing.T) {
 }
 
 func TestAPanicEndsOnlyItsClient(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, func(config *Config) {
 		config.Catalog = rigged{before: func(setup *sim.Setup, _, _ sim.Position) {
 			if setup.Preset == "samact/iris" {
@@ -184,6 +192,7 @@ func TestAPanicEndsOnlyItsClient(t *testing.T) {
 }
 
 func TestStoppingTellsTheClass(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ann := c.student("ann", "").press(":set epochs 1000000; goto 1e12\r").shows("WORKING")
 	c.stop()
@@ -226,19 +235,25 @@ func TestConnectionsLeaveNothingBehind(t *testing.T) {
 	c.logs("has quit")
 	time.Sleep(farewellTime + farewellTime/4) // until then, timers hold on to the clients of earlier tests
 	goroutines, bytes := usage()
-	for i := range 100 {
+	for i := range sized(12, 100) {
 		visit(i%2 == 0)
 	}
 	var g int
 	var b uint64
-	eventually(t, func() bool { g, b = usage(); return g <= goroutines && b <= bytes+256<<10 },
-		func() string {
-			return fmt.Sprintf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
-		})
-	t.Logf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
+	isBack := func() bool {
+		time.Sleep(farewellTime / 8) // each look costs two collections
+		g, b = usage()
+		return g <= goroutines && b <= bytes+256<<10
+	}
+	describe := func() string {
+		return fmt.Sprintf("%d goroutines and %d bytes became %d and %d", goroutines, bytes, g, b)
+	}
+	eventually(t, isBack, describe)
+	t.Log(describe())
 }
 
 func TestRunsAndLessonStepsOutlastTheServer(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ada := c.student("ada", "samact/iris")
 	code := ada.code()

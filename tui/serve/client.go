@@ -68,8 +68,8 @@ func (c *client) say(message string) {
 // serve does what was written after the address. That is never run, only compared with these words and the names on offer.
 func (c *client) serve(line string) error {
 	words := strings.Fields(line[:min(len(line), maxCommandLength)])
-	verb := append(words, "")[0]
-	name := strings.Join(words[min(len(words), 1):], " ")
+	line = strings.Join(words, " ")
+	verb, name, _ := strings.Cut(line, " ")
 	switch {
 	case verb == "help" || verb == "--help":
 		_, err := io.WriteString(c.session, usage)
@@ -83,7 +83,7 @@ func (c *client) serve(line string) error {
 	case verb == "curves":
 		return c.takeHome(name, writeCurves)
 	}
-	options, err := c.opening(strings.Join(words, " "))
+	options, err := c.opening(line)
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
 	}

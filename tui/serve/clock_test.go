@@ -110,7 +110,8 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 		if ctx.Err() != nil {
 			t.Fatal("a listening student was sent away")
 		}
-		if size := l.filter(nil, tea.WindowSizeMsg{Width: 1 << 30, Height: 1 << 30}); size != (tea.WindowSizeMsg{Width: maxWidth, Height: maxHeight}) {
+		size := l.filter(nil, tea.WindowSizeMsg{Width: 1 << 30, Height: 1 << 30})
+		if size != (tea.WindowSizeMsg{Width: maxWidth, Height: maxHeight}) {
 			t.Errorf("a huge window became %v", size)
 		}
 		time.Sleep(2 * time.Minute)
@@ -121,6 +122,7 @@ func TestKeysPutOffIdlenessAndAFloodIsDropped(t *testing.T) {
 }
 
 func TestKeptSeatsAreBoundedInNumberAndTime(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		var r room
 		config := Config{Catalog: presets.Catalog{}, Default: "xor", Limits: Limits{Clients: 2, Memory: 1 << 40}}
@@ -162,7 +164,8 @@ func TestSecretsArePrivateAndSurviveARestart(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new")
 	first, err := LoadSecrets(folder)
 	again, errAgain := LoadSecrets(folder)
-	if err != nil || errAgain != nil || first.Passcode != again.Passcode || first.TeacherCode != again.TeacherCode || !ssh.KeysEqual(first.HostKey, again.HostKey) {
+	sameCodes := first.Passcode == again.Passcode && first.TeacherCode == again.TeacherCode
+	if err != nil || errAgain != nil || !sameCodes || !ssh.KeysEqual(first.HostKey, again.HostKey) {
 		t.Fatalf("%v, %v, or the secrets changed", err, errAgain)
 	}
 	for _, name := range []string{HostKeyFile, PasscodeFile, TeacherCodeFile} {
@@ -170,7 +173,7 @@ func TestSecretsArePrivateAndSurviveARestart(t *testing.T) {
 			t.Errorf("%s: %v, %v", name, info.Mode(), err)
 		}
 	}
-	for content, want := range map[string]string{"": "at least 8", "1234\n": "at least 8", first.TeacherCode: "any student could be the teacher"} {
+	for content, want := range map[string]string{"": "at least 8", "1234\n": "at least 8", first.TeacherCode: "could be the teacher"} {
 		if err := os.WriteFile(filepath.Join(folder, PasscodeFile), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}

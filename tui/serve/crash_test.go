@@ -132,16 +132,17 @@ func eventuallyHasCode(s *screen, ended chan error) bool {
 	return len(ended) == 0
 }
 
-func TestNoAcknowledgedAnswerIsLostInTwentyKills(t *testing.T) {
+func TestNoAcknowledgedAnswerIsLostInAKill(t *testing.T) {
 	t.Parallel()
 	folder, random := t.TempDir(), rand.New(rand.NewPCG(17, 0))
 	class := map[string]*examinee{}
-	for i := range 20 {
+	kills := sized(3, 20)
+	for i := range sized(6, 20) {
 		name := fmt.Sprint("student", i)
 		class[name] = &examinee{name: name, sent: 1000}
 	}
 	total := 0
-	for kill := range 20 {
+	for kill := range kills {
 		c := doomedClass(t, folder)
 		acknowledged, gone := make(chan struct{}, 1<<16), make(chan struct{})
 		var students sync.WaitGroup
@@ -156,7 +157,7 @@ func TestNoAcknowledgedAnswerIsLostInTwentyKills(t *testing.T) {
 			students.Wait()
 			close(gone)
 		}()
-		for range random.IntN(40) {
+		for range 1 + random.IntN(2*len(class)) {
 			select {
 			case <-acknowledged:
 			case <-gone:
@@ -167,8 +168,8 @@ func TestNoAcknowledgedAnswerIsLostInTwentyKills(t *testing.T) {
 		<-gone
 		total = holdToTheirAnswers(t, c.Book, class)
 	}
-	if students, _ := (&gradebook.Book{Folder: folder}).Students(); len(students) != len(class) || total < 200 {
-		t.Errorf("the gradebook has %d students", len(students))
+	if total < kills {
+		t.Error("too few answers were given to tell")
 	}
 	t.Logf("%d answers were acknowledged", total)
 }

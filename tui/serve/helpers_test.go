@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,16 +20,30 @@ import (
 	"github.com/synaptick/synaptick/presets"
 )
 
+// sized returns how often to do something: seldom in the usual run, and often with SYNAPTICK_THOROUGH set.
+func sized(usual, most int) int {
+	if os.Getenv("SYNAPTICK_THOROUGH") != "" {
+		return most
+	}
+	return usual
+}
+
 // eventually waits for something that must come true. The limit only keeps a failing test from hanging.
 func eventually(t *testing.T, holds func() bool, describe func() string) {
 	t.Helper()
-	for range 10_000 {
+	for n := range 1000 {
 		if holds() {
 			return
 		}
-		time.Sleep(2 * time.Millisecond)
+		time.Sleep(time.Duration(min(2+n, 30)) * time.Millisecond)
 	}
 	t.Fatal(describe())
+}
+
+func awaitText(t *testing.T, where string, read func() string, text string) {
+	t.Helper()
+	isThere := func() bool { return strings.Contains(read(), text) }
+	eventually(t, isThere, func() string { return fmt.Sprintf("%s lacks %q:\n%s", where, text, read()) })
 }
 
 // lockedBuffer is written by one goroutine and read by another.
@@ -64,7 +79,8 @@ func openClass(t *testing.T, adjust ...func(*Config)) *classroom {
 		t.Fatal(err)
 	}
 	c := &classroom{T: t}
-	c.Config = Config{Catalog: presets.Catalog{}, Default: "samact/xor", Lessons: presets.Lessons(), Secrets: secrets, Limits: DefaultLimits, Log: &c.log}
+	c.Config = Config{Catalog: presets.Catalog{}, Default: "samact/xor", Secrets: secrets, Limits: DefaultLimits, Log: &c.log}
+	c.Lessons = presets.Lessons()
 	c.Book = &gradebook.Book{Folder: t.TempDir()}
 	for _, change := range adjust {
 		change(&c.Config)
@@ -125,7 +141,7 @@ func (c *classroom) teacher(command string) *screen {
 
 func (c *classroom) logs(text string) {
 	c.Helper()
-	eventually(c.T, func() bool { return strings.Contains(c.log.String(), text) }, func() string { return "the log lacks " + text + ":\n" + c.log.String() })
+	awaitText(c.T, "the log", c.log.String, text)
 }
 
 // ask runs a command without a terminal, and returns all that it wrote.
@@ -141,7 +157,11 @@ func (c *classroom) ask(client *gossh.Client, command string) (string, error) {
 func (c *classroom) session(client *gossh.Client) (session *gossh.Session) {
 	c.Helper()
 	var err error
-	eventually(c.T, func() bool { session, err = client.NewSession(); return err == nil }, func() string { return err.Error() })
+	opens := func() bool {
+		session, err = client.NewSession()
+		return err == nil
+	}
+	eventually(c.T, opens, func() string { return err.Error() })
 	return session
 }
 
@@ -206,7 +226,7 @@ func (s *screen) press(keys string) *screen {
 func (s *screen) shows(texts ...string) *screen {
 	s.Helper()
 	for _, text := range texts {
-		eventually(s.T, func() bool { return strings.Contains(s.text(), text) }, func() string { return fmt.Sprintf("%q is not on the screen:\n%s", text, s.text()) })
+		awaitText(s.T, "the screen", s.text, text)
 	}
 	return s
 }
@@ -214,7 +234,8 @@ func (s *screen) shows(texts ...string) *screen {
 // isTold waits for a message outside the app's screen.
 func (s *screen) isTold(text string) {
 	s.Helper()
-	eventually(s.T, func() bool { return strings.Contains(s.raw.String(), text) }, func() string { return fmt.Sprintf("the client was not told %q:\n%s", text, s.text()) })
+	isTold := func() bool { return strings.Contains(s.raw.String(), text) }
+	eventually(s.T, isTold, func() string { return fmt.Sprintf("the client was not told %q:\n%s", text, s.text()) })
 }
 
 var resumeCode = regexp.MustCompile(`resume code is (\d{3} \d{3} \d{3} \d{3})`)

@@ -16,6 +16,7 @@ func parseKeys(content string) (Keys, error) {
 }
 
 func TestAKeysOptionsAreHonoured(t *testing.T) {
+	t.Parallel()
 	hasTerminal := map[string]bool{
 		"restrict ": false, "NO-PTY ": false, "pty,restrict ": false, "restrict,pty ": true,
 		"no-port-forwarding,X11-forwarding ": true, `expiry-time="29990101" `: true,
@@ -52,6 +53,7 @@ func TestAKeysOptionsAreHonoured(t *testing.T) {
 }
 
 func TestWhatWouldNotBeHonouredIsRefused(t *testing.T) {
+	t.Parallel()
 	_, private, _ := ed25519.GenerateKey(nil)
 	signer, _ := gossh.NewSignerFromKey(private)
 	certificate := &gossh.Certificate{Key: signer.PublicKey(), CertType: gossh.UserCert, ValidBefore: 1}
@@ -73,4 +75,22 @@ func TestWhatWouldNotBeHonouredIsRefused(t *testing.T) {
 	keys, _ := parseKeys(line)
 	certified, _ := gossh.NewCertSigner(certificate, signer)
 	openClass(t, func(config *Config) { config.Keys = keys }).refuses("ann", gossh.PublicKeys(certified))
+}
+
+func FuzzParseKeys(f *testing.F) {
+	const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"
+	for _, seed := range []string{
+		key + " Ann Lee", "\ufeff# keys\r\nrestrict,pty " + key, `expiry-time="20270630Z" ` + key, `from="a,b" ` + key,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		keys, err := ParseKeys(sim.File{Name: "keys", Bytes: content})
+		if (err == nil) == (len(keys) == 0) { // without keys, the passcode would open the class
+			t.Fatalf("%d keys, with %v", len(keys), err)
+		}
+		if err != nil && strings.ContainsAny(err.Error(), "\x1b\n") {
+			t.Fatalf("%q is not plain", err)
+		}
+	})
 }

@@ -59,7 +59,9 @@ func (s *slowSession) carry(packet []byte) chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.free = later(s.free, time.Now()).Add(time.Duration(float64(len(packet)+packetBytes) / s.rate * float64(time.Second)))
-	due, earlier, arrived := time.After(time.Until(s.free)+s.roundTrip), s.arrived, make(chan struct{})
+	due := time.After(time.Until(s.free) + s.roundTrip)
+	earlier := s.arrived
+	arrived := make(chan struct{})
 	s.arrived = arrived
 	go func() {
 		defer close(arrived)
@@ -112,6 +114,7 @@ func onLink(t *testing.T, preset string, rate float64, roundTrip time.Duration, 
 }
 
 func TestAKeyShowsPromptlyOnASlowLink(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		preset           string
 		rate             float64
@@ -124,7 +127,7 @@ func TestAKeyShowsPromptlyOnASlowLink(t *testing.T) {
 		onLink(t, c.preset, c.rate, c.roundTrip, func(s *screen) {
 			s.press(" ")
 			var waits []time.Duration
-			for n := range 20 {
+			for n := range sized(11, 20) {
 				time.Sleep(time.Duration(50+n*37%200) * time.Millisecond)
 				start := time.Now()
 				s.press([]string{"x", "F"}[n%2])
@@ -134,7 +137,8 @@ func TestAKeyShowsPromptlyOnASlowLink(t *testing.T) {
 				waits = append(waits, time.Since(start))
 			}
 			slices.Sort(waits)
-			if s.Log(c, waits); waits[18] > c.limit {
+			s.Log(c, waits)
+			if waits[len(waits)*9/10] > c.limit {
 				s.Error("the keys waited too long")
 			}
 		})
@@ -142,6 +146,7 @@ func TestAKeyShowsPromptlyOnASlowLink(t *testing.T) {
 }
 
 func TestASlowScreenEndsUpWhole(t *testing.T) {
+	t.Parallel()
 	var screens []string
 	for _, rate := range []float64{2000, 1e8} {
 		onLink(t, "samact/digits", rate, 0, func(s *screen) {

@@ -135,11 +135,15 @@ func (s screened) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 				default:
 				}
 				sizes <- size
-			} else if count++; count <= maxSetupRequests && isUseful(request) {
-				passed <- request
+				_ = request.Reply(true, nil) // it fails only if the client has gone
 				continue
 			}
-			_ = request.Reply(request.Type == "window-change", nil) // it fails only if the client has gone
+			count++
+			if count <= maxSetupRequests && isUseful(request) {
+				passed <- request
+			} else {
+				_ = request.Reply(false, nil)
+			}
 		}
 	}()
 	return channel, passed, nil

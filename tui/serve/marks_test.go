@@ -77,6 +77,7 @@ func (c *classroom) grades() (lines []string) {
 }
 
 func TestTheGradebookTellsWorkFromCopying(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	c.student("ann", "").shows("What is the tick?").press(":answer 6\r").shows("Not right").press(":answer 7\rn:goto 33\r").shows("✓✓·")
 	c.student("../bob", "").shows("What is the tick?").press("a").shows(":answer 7").press(":answer 7\r").shows("a··")
@@ -129,6 +130,7 @@ func (c *classroom) toldAtTheDoor(name string, auth gossh.AuthMethod) (told stri
 }
 
 func TestANameBelongsToWhoeverHasItsCode(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	ann := c.student("Ann Lee", "").shows("What is the tick?").press(":answer 6\r").shows("Not right")
 	code := ann.code()
@@ -156,6 +158,7 @@ func TestANameBelongsToWhoeverHasItsCode(t *testing.T) {
 }
 
 func TestLockedSolutionsStayLockedAndHidden(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	c.teacher("").press("L").shows("solutions are locked")
 	c.stop()
@@ -172,6 +175,7 @@ func TestLockedSolutionsStayLockedAndHidden(t *testing.T) {
 }
 
 func TestNeitherGatheringNorFollowingShowsALockedSolution(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	teacher := c.teacher("").shows("What is the tick?").press("L").shows("solutions are locked")
 	ann := c.student("ann", "").shows("What is the tick?").press("n:goto 33\r").shows("·✓·")
@@ -196,6 +200,7 @@ func TestNeitherGatheringNorFollowingShowsALockedSolution(t *testing.T) {
 }
 
 func TestASolutionThatIsSeenInAnyWayIsOnTheMarks(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	teacher := c.teacher("").shows("What is the tick?")
 	c.student("ann", "").shows("What is the tick?").press("nn").shows("counts as shown").press("N:goto 33\r").shows("·a·")
@@ -216,6 +221,7 @@ func TestASolutionThatIsSeenInAnyWayIsOnTheMarks(t *testing.T) {
 }
 
 func TestGatheringEndsFollowingAndLeavesAWayBack(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, func(config *Config) {
 		withLesson(config, quizSource+"## Afresh\n~~~scene\nload samact/xor\n~~~\nAsk: Why?\n~~~answer\nfree\n~~~\n")
 	})
@@ -227,6 +233,7 @@ func TestGatheringEndsFollowingAndLeavesAWayBack(t *testing.T) {
 }
 
 func TestEnterBringsAQuestionIntoSight(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, func(config *Config) {
 		withLesson(config, strings.Replace(quizSource, "Ask: What", strings.Repeat("- Read on.\n", 60)+"\nAsk: What", 1))
 	})
@@ -234,10 +241,11 @@ func TestEnterBringsAQuestionIntoSight(t *testing.T) {
 }
 
 func TestTheDeskShowsWhoIsStuck(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, withQuiz)
 	teacher := c.teacher("").shows("class of 0").press("c")
 	ann := c.student("ann", "").shows("What is").press(":answer 7\r")
-	bob := c.student("bob", "").shows("What is").press(":answer 1\r:answer 2\r:answer 3\r")
+	bob := c.student("bob", "").shows("What is").press(":answer 100%\r:answer 2\r:answer 3\r")
 	cy := c.student("cy", "").shows("What is").press(":answer 1.0\rH").shows("hand is up")
 	shown := teacher.shows("hand up", "stuck", "step done", "hands up: 1").text()
 	if order := []int{strings.Index(shown, " cy "), strings.Index(shown, " bob "), strings.Index(shown, " ann ")}; !slices.IsSorted(order) {
@@ -248,7 +256,8 @@ func TestTheDeskShowsWhoIsStuck(t *testing.T) {
 	cy.press("c").shows(code)
 	teacher.press("\r").shows("WATCHING cy", "Not 1.0")
 	cy.shows("TEACHER IS WATCHING").press("c").shows("stays hidden").press(":goto 21\r")
-	if teacher.shows("tick 21"); strings.Contains(teacher.raw.String(), code) {
+	teacher.shows("tick 21")
+	if strings.Contains(teacher.raw.String(), code) {
 		t.Error("a resume code reached the teacher's screen")
 	}
 	teacher.press("A").shows("first answers: 3", "1    2 █", "7    1 █")

@@ -58,6 +58,7 @@ func (c *classroom) openSSH(name, code, command string, environ ...string) openS
 }
 
 func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	ann := c.openSSH("ann", c.Secrets.Passcode, "tick", "TERM=xterm-256color")
 	ann.shows("Integrate").press(".").shows("✓ Done", "118 + 21").press("n..n....").shows("The error", "✓✓✓·······")
@@ -79,11 +80,13 @@ func TestOpenSSHGoesThroughALessonResizesDropsAndResumes(t *testing.T) {
 	c.logs("ann has gone")
 	back := c.openSSH("ann", code, "", "TERM=xterm-256color")
 	back.shows("Welcome back", "The error", "phase ERROR", "✓✓✓·······").press("n.:answer a\rn:answer 89\r.n.....:answer 22\rn")
-	back.shows("Change the past").press("\r").shows("set l1.theta[1]").press("0.6\r:step tick\r").shows("✓✓✓✓✓✓✓✓✓✓").press("n").shows("10 of 10 tasks done")
+	back.shows("Change the past").press("\r").shows("set l1.theta[1]").press("0.6\r:step tick\r").shows("✓✓✓✓✓✓✓✓✓✓")
+	back.press("n").shows("10 of 10 tasks done")
 	back.press("q").isTold("Your run is kept")
 }
 
 func TestOpenSSHClientsEachGetTheirOwnColours(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	palette := regexp.MustCompile(`[\[;]38[;:]5[;:]\d+`)
 	basic := regexp.MustCompile(`\x1b\[(\d;)*3[1-7][;m]`)

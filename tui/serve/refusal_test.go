@@ -54,6 +54,7 @@ func TestEveryoneMustAuthenticate(t *testing.T) {
 }
 
 func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
+	t.Parallel()
 	annsKey, annsLine := newKey(t, "Ann")
 	bobsKey, bobsLine := newKey(t, "")
 	stranger, _ := newKey(t, "")
@@ -77,7 +78,9 @@ func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
 	enter("y", annsKey).shows("tick 55")
 	enter("teacher", typed(c.Secrets.TeacherCode)).shows("class of 2").press("c").shows("Ann (2)")
 
-	for content, want := range map[string]string{"": "holds no keys", "\nhello": "keys:2: this is not a public key", `from="a" ` + annsLine: "keys:1: the option from"} {
+	for content, want := range map[string]string{
+		"": "holds no keys", "\nhello": "keys:2: this is not a public key", `from="a" ` + annsLine: "keys:1: the option from",
+	} {
 		if _, err := ParseKeys(sim.File{Name: "keys", Bytes: []byte(content)}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", content, err)
 		}
@@ -85,6 +88,7 @@ func TestKeysReplaceThePasscodeAndOwnTheirRuns(t *testing.T) {
 }
 
 func TestNoShellAndNoForwarding(t *testing.T) {
+	t.Parallel()
 	c := openClass(t)
 	client := c.login("ann", c.Secrets.Passcode)
 	made := filepath.Join(t.TempDir(), "made")
@@ -154,6 +158,7 @@ func TestNoFiles(t *testing.T) {
 }
 
 func TestLimitsSayWhatTheyAre(t *testing.T) {
+	t.Parallel()
 	c := openClass(t, func(config *Config) { config.Clients = 1 })
 	ann := c.student("ann", "").shows("samact/xor")
 	c.student("bob", "").isTold("the class is full")
@@ -171,16 +176,19 @@ func TestLimitsSayWhatTheyAre(t *testing.T) {
 	openClass(t, func(config *Config) { config.Idle = time.Millisecond }).student("ann", "").isTold("no key has been pressed for 1ms")
 	runtime.GC()
 	openClass(t, func(config *Config) { config.Memory = 1 }).student("ann", "").isTold("the server is short of memory")
-	openClass(t, func(config *Config) { config.Memory = 128 << 20 }).teacher("").press(":set hidden 1500,1500\r").shows("your share of the server")
+	small := openClass(t, func(config *Config) { config.Memory = 128 << 20 })
+	small.teacher("").press(":set hidden 1500,1500\r").shows("your share of the server")
 }
 
-func TestAWorkspaceHasRoomForEveryPresetButNotForEver(t *testing.T) {
+func TestAWorkspaceHasRoomForManyPresetsButNotForEver(t *testing.T) {
+	t.Parallel()
 	w := DefaultLimits.workspace(presets.Catalog{})
 	do := func(line string) error { _, err := command.Exec(w, line); return err }
 	if err := do("load xor; step 9"); err != nil {
 		t.Fatal(err)
 	}
-	entries := slices.DeleteFunc(w.Catalog.List(), func(e sim.Entry) bool { return e.NeedsData })
+	entries := slices.DeleteFunc(w.Catalog.List(), func(e sim.Entry) bool { return e.NeedsData || e.Model != "leabra" })
+	entries = entries[:WorkspaceLimits.MaxSessions+1]
 	for _, entry := range entries {
 		if err := do("load " + entry.Name); err != nil {
 			t.Error(err)

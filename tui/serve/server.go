@@ -58,7 +58,8 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	s := &server{Config: config, log: log.New(config.Log, "", log.Ltime)}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s.ctx, s.lobby.size = ctx, lobbySize(config.Clients)
+	s.ctx = ctx
+	s.lobby.size = lobbySize(config.Clients)
 
 	door, err := wish.NewServer(
 		wish.WithHostKeyPEM(config.Secrets.hostKey),

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAClassThatTheFirstReleaseStoppedOpensWhole(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS("testdata/stopped/1")); err != nil {
 		t.Fatal(err)

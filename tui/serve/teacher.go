@@ -93,8 +93,9 @@ func (c *client) sendRoster() error {
 		}
 		for _, sheet := range s.Sheets {
 			name := text.Cell(strings.TrimPrefix(sheet.Lesson, lesson.Prefix))
-			counts := strings.Fields(fmt.Sprint(sheet.Step+1, sheet.Steps, sheet.Passed(), len(sheet.Marks)))
-			rows = append(rows, slices.Concat(who, []string{name}, counts))
+			place := []string{name, fmt.Sprint(sheet.Step + 1), fmt.Sprint(sheet.Steps)}
+			score := []string{fmt.Sprint(sheet.Passed()), fmt.Sprint(len(sheet.Marks))}
+			rows = append(rows, slices.Concat(who, place, score))
 		}
 	}
 	return csv.NewWriter(c.session).WriteAll(rows)

@@ -121,7 +121,8 @@ func (c *Class) addPreset(file string, limits sim.Limits) error {
 		}
 		return err
 	}
-	c.Presets = append(c.Presets, sim.Entry{Name: name, Model: "class", ModelTitle: "This class", Description: w.Session().Setup().Description})
+	entry := sim.Entry{Name: name, Model: "class", ModelTitle: "This class", Description: w.Session().Setup().Description}
+	c.Presets = append(c.Presets, entry)
 	return nil
 }
 

@@ -53,7 +53,8 @@ func TestAClassIsReadOnceAndOffersNothingElse(t *testing.T) {
 	if err := os.RemoveAll(folder); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := command.Exec(w, "load classify --data rows.csv; load sides; step 4; load xor; load class/sides; expect tick == 4"); err != nil {
+	const visits = "load classify --data rows.csv; load sides; step 4; load xor; load class/sides; expect tick == 4"
+	if _, err := command.Exec(w, visits); err != nil {
 		t.Fatal(err)
 	}
 	var saved bytes.Buffer
@@ -70,7 +71,10 @@ func TestEveryFaultIsReportedAtTheStart(t *testing.T) {
 		"week.md":   strings.Replace(week, "class/sides\nstep 3", "xor", 1),
 		"tour.md":   week, "empty.csv": "", "photo.png": "text",
 	}), sim.Limits{MaxBytes: 1 << 20})
-	for _, want := range []string{"away.toml: ../rows.csv is outside", "huge.toml: ", "typo.toml:3", "week.md:5: expect failed", "tour.md: there is a lesson", "empty.csv", "photo.png is not"} {
+	for _, want := range []string{
+		"away.toml: ../rows.csv is outside", "huge.toml: ", "typo.toml:3", "week.md:5: expect failed",
+		"tour.md: there is a lesson", "empty.csv", "photo.png is not",
+	} {
 		if err == nil || !strings.Contains(err.Error(), filepath.FromSlash(want)) {
 			t.Errorf("%q is not in %v", want, err)
 		}
