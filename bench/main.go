@@ -1,6 +1,6 @@
 // Bench times Synaptick beside its peers and prints each suite's table as Markdown. It installs nothing.
 //
-//	go run -C bench . [SUITE...] [--only TEXT] [--seed N] [--count N] [--keep DIR]
+//	go run -C bench . [SUITE...] [--only REGEXP] [--seed N] [--count N] [--keep DIR]
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"time"
 
@@ -71,19 +72,20 @@ var further = []suite{
 }
 
 func main() {
-	only := pflag.String("only", "", "in release and survey, measure only the rows that hold this `TEXT`")
+	only := pflag.String("only", "", "in release and survey, measure only the rows that match this `REGEXP`")
 	pflag.IntVar(&survey.Seed, "seed", 1, "draw the survey's cases from the seed `N`")
 	pflag.IntVar(&survey.Count, "count", 200, "draw `N` cases")
 	pflag.StringVar(&survey.Keep, "keep", "", "leave the survey's inputs in `DIR`, for repeating its commands")
 	pflag.Parse()
-	release.Only = *only
-	survey.Only = *only
-
-	chosen, err := choose(pflag.Args())
-	if err != nil {
+	filter, badFilter := regexp.Compile(*only)
+	chosen, badName := choose(pflag.Args())
+	if err := errors.Join(badFilter, badName); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
+	release.Only = filter
+	survey.Only = filter
+
 	var failures []error
 	for _, s := range chosen {
 		fmt.Printf("\n### %s\n\n", s.name)

@@ -22,31 +22,40 @@ func buildVersion2(folder string) (string, error) {
 
 // raceCommands times whole processes, which read the patterns, build, train, and answer every pattern once more.
 func raceCommands() (results []measure.Result, err error) {
-	folder, err := measure.Scratch()
+	program, err := measure.Current()
 	if err != nil {
 		return nil, err
 	}
-	ours, err := measure.Current()
-	if err != nil {
-		return nil, err
-	}
-	version2, err := buildVersion2(folder)
-	if err != nil {
-		return nil, err
-	}
-	patterns := filepath.Join(folder, "pairs.tsv")
 	for _, c := range chains {
-		if err := os.WriteFile(patterns, c.table(), 0o666); err != nil {
+		ours, peer, err := c.commands(program)
+		if err != nil {
 			return results, err
 		}
-		row := measure.Row{Name: c.title(), Peer: "emer/leabra v2.0.0-dev0.5.5", Target: c.target}
-		result, err := row.Compare(c.command(ours, patterns), c.peerCommand(version2, patterns))
+		result, err := measure.Row{Name: c.title(), Peer: "emer/leabra v2.0.0-dev0.5.5", Target: c.target}.Compare(ours, peer)
 		if err != nil {
 			return results, err
 		}
 		results = append(results, result)
 	}
 	return results, nil
+}
+
+// Largest returns the commands that train five layers of 625 units: in a build of Synaptick, and in emer/leabra v2.
+func Largest(program string) (ours, peer measure.Command, err error) {
+	return chains[len(chains)-1].commands(program)
+}
+
+func (c chain) commands(program string) (ours, peer measure.Command, err error) {
+	folder, err := measure.Scratch()
+	if err != nil {
+		return ours, peer, err
+	}
+	version2, err := buildVersion2(folder)
+	if err != nil {
+		return ours, peer, err
+	}
+	patterns := filepath.Join(folder, "pairs.tsv")
+	return c.command(program, patterns), c.peerCommand(version2, patterns), os.WriteFile(patterns, c.table(), 0o666)
 }
 
 func (c chain) command(program, patterns string) measure.Command {

@@ -13,21 +13,20 @@ import (
 //go:embed mlp.py
 var script string
 
-const seeds = 3
-
 // race is a preset, and the quickest of the few MLPs that we tried on its data. All use ReLU, Adam and float32.
 type race struct {
 	preset, data string
 	bundled      bool // the preset brings this data itself
+	seeds        int
 	hidden       int
 	rate         float64
 	batch        int
 }
 
 var races = []race{
-	{"samact/digits", "../presets/data/digits.csv", true, 32, 0.02, 64},
-	{"samact/fashion", measure.FashionFolder, false, 64, 0.003, 200},
-	{"samact/fashion-large", measure.FashionFolder, false, 64, 0.003, 200},
+	{"samact/digits", "../presets/data/digits.csv", true, 3, 32, 0.02, 64},
+	{"samact/fashion", measure.FashionFolder, false, 3, 64, 0.003, 200},
+	{"samact/fashion-large", measure.FashionFolder, false, 1, 64, 0.003, 200},
 }
 
 // Run also prints to out where a larger MLP ends when it is left to go on.
@@ -60,7 +59,7 @@ func (r race) run(program string) (measure.Result, error) {
 	const mostEpochs = 300
 	var ours, theirs []measure.Cost
 	goal := 0.0
-	for seed := 1; seed <= seeds; seed++ {
+	for seed := 1; seed <= r.seeds; seed++ {
 		args := []string{r.preset, "--seed", fmt.Sprint(seed)}
 		if !r.bundled {
 			args = append(args, "--data", r.data)
@@ -70,9 +69,9 @@ func (r race) run(program string) (measure.Result, error) {
 			return measure.Result{}, err
 		}
 		ours = append(ours, cost)
-		goal += accuracy(cost) / seeds
+		goal += accuracy(cost) / float64(r.seeds)
 	}
-	for seed := 1; seed <= seeds; seed++ {
+	for seed := 1; seed <= r.seeds; seed++ {
 		cost, err := r.peer(seed, goal, mostEpochs)
 		if err != nil {
 			return measure.Result{}, err

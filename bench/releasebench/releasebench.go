@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/synaptick/synaptick/bench/measure"
@@ -12,7 +13,7 @@ import (
 
 // Suite writes a table of its own, since a row may be a cost, a speed or a time.
 type Suite struct {
-	Only  string // keeps the rows whose work holds this text
+	Only  *regexp.Regexp // keeps the rows whose work it matches
 	Table io.Writer
 }
 
@@ -141,7 +142,7 @@ func (s *Suite) Run(out io.Writer) ([]measure.Result, error) {
 	var table [][]string
 	var failures []error
 	for _, r := range rows() {
-		if !strings.Contains(r.work, s.Only) {
+		if !s.Only.MatchString(r.work) {
 			continue
 		}
 		before, errBefore := r.read(released)

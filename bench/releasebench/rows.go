@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
 	"github.com/synaptick/synaptick/internal/simd"
 )
@@ -37,6 +38,7 @@ func rows() (all []row) {
 		row{"`dynsyn/quadratic`", alone("dynsyn/quadratic"), faster(5)},
 		row{"A 12-megapixel photograph, for each neuron-tick", photographStepping, within(1.3, "256x256")},
 		row{"A 12-megapixel photograph, outside the stepping", photographRest, under(2)},
+		row{"Leabra, 5 x 625 units", besidePeer(leabrabench.Largest), ahead(20, "emer/leabra v2")},
 		row{"`leabra/family-trees`", alone("leabra/family-trees"), faster(1.4)},
 		row{"`leabra/associator-spiking`", alone("leabra/associator-spiking"), faster(2)},
 		row{"`back 1` after the first, on an opened `fashion` run, in `run`", backInRun, under(0.2)},
@@ -58,6 +60,17 @@ func alone(args ...string) func(string) (reading, error) {
 func beside(args []string, further ...string) func(string) (reading, error) {
 	return func(program string) (reading, error) {
 		return pair(measure.Run(program, slices.Concat(args, further)...), measure.Run(program, args...))
+	}
+}
+
+// besidePeer reads a command of the program, and a peer's that does the same.
+func besidePeer(commands func(program string) (ours, peer measure.Command, err error)) func(string) (reading, error) {
+	return func(program string) (reading, error) {
+		ours, peer, err := commands(program)
+		if err != nil {
+			return reading{}, err
+		}
+		return pair(ours, peer)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/synaptick/synaptick/bench/measure"
 )
@@ -25,9 +25,9 @@ const tolerated = 3
 // breakpoint or edit, through `run`. Their sizes are the powers of two on either side of the case's.
 type Survey struct {
 	Seed, Count int
-	Only        string    // keeps the cases whose description holds this text
-	Keep        string    // a folder in which the inputs stay, so that the printed commands can be repeated
-	Tables      io.Writer // takes the findings, as Markdown
+	Only        *regexp.Regexp // keeps the cases whose description it matches
+	Keep        string         // a folder in which the inputs stay, so that the printed commands can be repeated
+	Tables      io.Writer      // takes the findings, as Markdown
 }
 
 // finding is what a case cost.
@@ -49,7 +49,7 @@ func (s *Survey) Run(out io.Writer) ([]measure.Result, error) {
 	var findings []finding
 	var failures []error
 	for _, j := range draw(uint64(s.Seed), s.Count) {
-		if !strings.Contains(j.String(), s.Only) {
+		if !s.Only.MatchString(j.String()) {
 			continue
 		}
 		f, err := lab.examine(j)
