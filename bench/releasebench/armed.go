@@ -44,26 +44,23 @@ func armed(program string, entry sim.Entry) (reading, error) {
 	run := func(commands string) measure.Command {
 		return measure.Run(program, append(measure.Sets(measure.Endless[entry.Model]), entry.Name, "-e", commands)...)
 	}
-	var ticks int64
-	for ticks = 50; ; ticks *= 30 {
-		pilot, err := run(fmt.Sprintf("step %d tick", ticks)).Cost()
+	ticks := 100.0
+	for range 3 { // the first ticks cost more than later ones, so one estimate falls short
+		pilot, err := run(fmt.Sprintf("step %.0f tick", ticks)).Cost()
 		if err != nil {
 			return reading{}, err
 		}
-		if pilot.Stepping > stretch/30 || pilot.Ticks < ticks {
-			ticks = int64(float64(pilot.Ticks) * stretch / pilot.Stepping)
-			break
-		}
+		ticks = max(float64(pilot.Ticks)*stretch/steppingCPU(pilot), 1)
 	}
 	signal, err := register(entry.Name)
 	if err != nil {
 		return reading{}, err
 	}
 	var r reading
-	if r.base, err = timedWithin(run(fmt.Sprintf("step %d tick", ticks)), 5*stretch); err != nil {
+	if r.base, err = timedWithin(run(fmt.Sprintf("step %.0f tick", ticks)), 5*stretch); err != nil {
 		return r, err
 	}
-	r.work, err = timedWithin(run(fmt.Sprintf("break %s > 1e30; step %d tick", signal, ticks)), 5*stretch)
+	r.work, err = timedWithin(run(fmt.Sprintf("break %s > 1e30; step %.0f tick", signal, ticks)), 5*stretch)
 	return r, err
 }
 
