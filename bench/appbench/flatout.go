@@ -72,6 +72,7 @@ func compareTicks(name, preset string, target float64, stretch time.Duration) (m
 }
 
 func alone(w *session.Workspace, stretch time.Duration) (time.Duration, int64, error) {
+	w.Unattended = true // as it is in run
 	start := time.Now()
 	w.Yield = func() error {
 		if time.Since(start) > stretch {
