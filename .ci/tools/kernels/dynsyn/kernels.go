@@ -27,9 +27,8 @@ const (
 const lead = 3 // zeros before the first input
 
 func sweep() {
-	inputs := v.Param("input").Elements()
-	x := v.Param("x").Elements()
-	d := v.Param("d").Elements()
+	inputs, x := v.Param("input").Elements().Cursor(), v.Param("x").Elements().Cursor()
+	d := v.Param("d").Elements().Cursor()
 	taps := v.Param("taps").Deref().Elements()
 	tap := func(row int) v.Vec { return taps.At(v.N(row)).Elements().Load() }
 	totals := numbers(v.Param("totals").Deref())
@@ -38,23 +37,42 @@ func sweep() {
 	for k := range sums {
 		sums[k] = state.quad(quad(totals, k))
 	}
-	s := v.Zero(v.F64).Var()
-	r := v.Zero(v.F64).Var()
-	v.EachVector(v.F64, v.Param("d").Len(), func(n v.Int) {
+	block := func(n v.Int, s, r v.Vec) (v.Vec, v.Vec) {
 		now := inputs.At(n).At(v.N(lead))
 		input := func(lag int) v.Vec { return now.At(v.N(-lag)).Load() }
 		x1 := input(1).Mul(tap(rho1))
 		x2, x3 := input(2), input(3)
-		ds := x3.MulAdd(tap(rho3), x2.MulAdd(tap(rho2), x1.Add(input(0))))
-		dr := x3.MulAdd(tap(threeRho3), x2.MulAdd(tap(twoRho2), x1))
-		r.Set(r.MulAdd(tap(rho4), s.MulAdd(tap(fourRho4), dr)))
-		s.Set(s.MulAdd(tap(rho4), ds))
+		ds := x1.Add(input(0))
+		ds = x2.MulAdd(tap(rho2), ds)
+		ds = x3.MulAdd(tap(rho3), ds)
+		dr := x2.MulAdd(tap(twoRho2), x1)
+		dr = x3.MulAdd(tap(threeRho3), dr)
+		dr = s.MulAdd(tap(fourRho4), dr)
+		kept := tap(rho4)
+		r = r.MulAdd(kept, dr)
+		s = s.MulAdd(kept, ds)
 		x0 := x.At(n).Load()
-		sx, rx := s.Mul(x0), r.Mul(x0)
-		e := sx.MulAdd(tap(gain), x0.MulAdd(tap(rest), negated(d.At(n).Load())))
+		e := x0.MulAdd(tap(rest), d.At(n).Load())
+		sx := s.Mul(x0)
+		e = sx.MulAdd(tap(gain), e)
+		rx := r.Mul(x0)
 		for k, pair := range [][2]v.Vec{{e, e}, {e, sx}, {e, rx}, {e, x0}, {sx, sx}, {sx, rx}, {sx, x0}, {rx, rx}, {rx, x0}} {
 			sums[k].Set(pair[0].MulAdd(pair[1], sums[k].Vec))
 		}
+		return s, r
+	}
+	// Two blocks to a turn save copying s and r.
+	s, r := v.Zero(v.F64).Var(), v.Zero(v.F64).Var()
+	last := d.At(v.Param("d").Len()).At(v.N(-lanes)).Address()
+	v.While(d.Before(last), func() {
+		nextS, nextR := block(v.N(0), s.Vec, r.Vec)
+		nextS, nextR = block(v.N(lanes), nextS, nextR)
+		s.Set(nextS)
+		r.Set(nextR)
+		for _, series := range []v.Cursor{inputs, x, d} {
+			series.Advance(v.N(2 * lanes))
+		}
 	})
+	v.If(d.Address().Equal(last), func() { block(v.N(0), s.Vec, r.Vec) })
 	state.store()
 }

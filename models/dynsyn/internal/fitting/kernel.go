@@ -29,7 +29,7 @@ func sweepRecord(r *recording.Record, alpha, beta, gamma float64) sums {
 	rho2 := float64(rho * rho)
 	rho3, rho4 := rho2*rho, rho2*rho2
 	var taps, totals rows
-	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, alpha * r.DT, gamma} {
+	for k, v := range [...]float64{rho, rho2, rho3, rho4, 2 * rho2, 3 * rho3, 4 * rho4, -alpha * r.DT, -gamma} {
 		taps[k] = quad{v, v, v, v}
 	}
 	for _, run := range r.Runs() {
@@ -38,12 +38,13 @@ func sweepRecord(r *recording.Record, alpha, beta, gamma float64) sums {
 	total := func(k int) float64 { return (totals[k][0] + totals[k][1]) + (totals[k][2] + totals[k][3]) }
 	s, q := r.DT, -beta*r.DT*r.DT
 	return sums{
-		ee: total(0), es: s * total(1), eq: q * total(2), ex: total(3),
+		ee: total(0), es: s * (0 - total(1)), eq: q * (0 - total(2)), ex: 0 - total(3),
 		ss: s * s * total(4), sq: s * q * total(5), sx: s * total(6), qq: q * q * total(7), qx: q * total(8),
 	}
 }
 
 // sweepGo adds to the totals. The input drives the synapse, and x is the same input as the error weights it.
+// Its e is d − y, with the gain and the rest negated, which saves the kernel a change of sign.
 func sweepGo(input, x, d []float64, taps, totals *rows) {
 	rho := taps[0][0]
 	rho2 := taps[1][0]
@@ -68,7 +69,7 @@ func sweepGo(input, x, d []float64, taps, totals *rows) {
 			r = math.FMA(rho4, r, math.FMA(fourRho4, s, dr))
 			s = math.FMA(rho4, s, ds)
 			sx, rx := s*x0, r*x0
-			e := math.FMA(gain, sx, math.FMA(rest, x0, -d[n]))
+			e := math.FMA(gain, sx, math.FMA(rest, x0, d[n]))
 			t.ee, t.es, t.eq = math.FMA(e, e, t.ee), math.FMA(e, sx, t.es), math.FMA(e, rx, t.eq)
 			t.ex, t.ss, t.sq = math.FMA(e, x0, t.ex), math.FMA(sx, sx, t.ss), math.FMA(sx, rx, t.sq)
 			t.sx, t.qq, t.qx = math.FMA(sx, x0, t.sx), math.FMA(rx, rx, t.qq), math.FMA(rx, x0, t.qx)

@@ -4,125 +4,226 @@
 
 #include "textflag.h"
 
-TEXT ·sweepNEON(SB), 0, $64-88
-	MOVD $literals<>(SB), R26
-	MOVD input_base+0(FP), R7
-	MOVD x_base+24(FP), R6
-	MOVD d_base+48(FP), R5
-	MOVD taps+72(FP), R4
-	MOVD totals+80(FP), R3
-	FLDPQ 0(R3), (F0, F1)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 16(RSP)
-	FLDPQ 32(R3), (F19, F18)
-	FLDPQ 64(R3), (F17, F16)
-	FLDPQ 96(R3), (F15, F14)
-	FLDPQ 128(R3), (F13, F12)
-	FLDPQ 160(R3), (F11, F10)
-	FLDPQ 192(R3), (F9, F8)
-	FLDPQ 224(R3), (F7, F6)
-	FLDPQ 256(R3), (F5, F4)
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V0.B16
-	MOVD d_len+56(FP), R2
-	MOVD $0, R1
-	CMP R2, R1
+TEXT ·sweepNEON(SB), 0, $0-88
+	MOVD input_base+0(FP), R5
+	MOVD x_base+24(FP), R4
+	MOVD d_base+48(FP), R3
+	MOVD taps+72(FP), R2
+	MOVD totals+80(FP), R1
+	FLDPQ 0(R1), (F23, F22)
+	FLDPQ 32(R1), (F21, F20)
+	FLDPQ 64(R1), (F19, F18)
+	FLDPQ 96(R1), (F17, F16)
+	FLDPQ 128(R1), (F15, F14)
+	FLDPQ 160(R1), (F13, F12)
+	FLDPQ 192(R1), (F11, F10)
+	FLDPQ 224(R1), (F9, F8)
+	FLDPQ 256(R1), (F7, F6)
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V0.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V1.B16
+	MOVD d_len+56(FP), R0
+	ADD R0<<3, R3, R0
+	ADD $-32, R0, R0
+	CMP R0, R3
 	BGE end1
 loop2:
-	ADD R1<<3, R7, R0
-	FLDPQ 16(R0), (F23, F22)
-	FLDPQ 0(R4), (F21, F20)
-	WORD $0x6e75deff // fmul v31.2d, v23.2d, v21.2d
-	WORD $0x6e74dede // fmul v30.2d, v22.2d, v20.2d
-	FLDPQ 8(R0), (F29, F28)
-	FLDPQ 0(R0), (F27, F26)
-	FLDPQ 64(R4), (F25, F24)
-	FLDPQ 32(R4), (F23, F22)
-	FLDPQ 24(R0), (F21, F20)
-	WORD $0x4e75d7f5 // fadd v21.2d, v31.2d, v21.2d
-	WORD $0x4e74d7d4 // fadd v20.2d, v30.2d, v20.2d
-	WORD $0x4e77cfb5 // fmla v21.2d, v29.2d, v23.2d
-	WORD $0x4e76cf94 // fmla v20.2d, v28.2d, v22.2d
+	FLDPQ 16(R5), (F25, F24)
+	FLDPQ 0(R2), (F3, F2)
+	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
+	WORD $0x6e62df02 // fmul v2.2d, v24.2d, v2.2d
+	FLDPQ 8(R5), (F27, F26)
+	FLDPQ 0(R5), (F25, F24)
+	FLDPQ 24(R5), (F29, F28)
+	WORD $0x4e7dd47d // fadd v29.2d, v3.2d, v29.2d
+	WORD $0x4e7cd45c // fadd v28.2d, v2.2d, v28.2d
+	FLDPQ 32(R2), (F31, F30)
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
+	FLDPQ 64(R2), (F31, F30)
+	WORD $0x4e7fcf3d // fmla v29.2d, v25.2d, v31.2d
+	WORD $0x4e7ecf1c // fmla v28.2d, v24.2d, v30.2d
+	FLDPQ 128(R2), (F31, F30)
+	WORD $0x4e7fcf63 // fmla v3.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf42 // fmla v2.2d, v26.2d, v30.2d
+	FLDPQ 160(R2), (F27, F26)
+	WORD $0x4e7bcf23 // fmla v3.2d, v25.2d, v27.2d
+	WORD $0x4e7acf02 // fmla v2.2d, v24.2d, v26.2d
+	FLDPQ 192(R2), (F25, F24)
+	WORD $0x4e79cca3 // fmla v3.2d, v5.2d, v25.2d
+	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
+	FLDPQ 96(R2), (F25, F24)
+	WORD $0x4e79cc83 // fmla v3.2d, v4.2d, v25.2d
+	WORD $0x4e78cc22 // fmla v2.2d, v1.2d, v24.2d
+	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
+	WORD $0x4e78cc1c // fmla v28.2d, v0.2d, v24.2d
+	FLDPQ 0(R4), (F1, F0)
+	FLDPQ 256(R2), (F5, F4)
+	FLDPQ 0(R3), (F27, F26)
+	WORD $0x4e65cc3b // fmla v27.2d, v1.2d, v5.2d
+	WORD $0x4e64cc1a // fmla v26.2d, v0.2d, v4.2d
+	WORD $0x6e61dfb9 // fmul v25.2d, v29.2d, v1.2d
+	WORD $0x6e60df98 // fmul v24.2d, v28.2d, v0.2d
+	FLDPQ 224(R2), (F5, F4)
+	WORD $0x4e65cf3b // fmla v27.2d, v25.2d, v5.2d
+	WORD $0x4e64cf1a // fmla v26.2d, v24.2d, v4.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x6e60dc44 // fmul v4.2d, v2.2d, v0.2d
+	WORD $0x4e7bcf77 // fmla v23.2d, v27.2d, v27.2d
+	WORD $0x4e7acf56 // fmla v22.2d, v26.2d, v26.2d
 	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
 	WORD $0x4e78cf54 // fmla v20.2d, v26.2d, v24.2d
-	FLDPQ 160(R4), (F25, F24)
-	FLDPQ 128(R4), (F23, F22)
-	WORD $0x4e77cfbf // fmla v31.2d, v29.2d, v23.2d
-	WORD $0x4e76cf9e // fmla v30.2d, v28.2d, v22.2d
-	WORD $0x4e79cf7f // fmla v31.2d, v27.2d, v25.2d
-	WORD $0x4e78cf5e // fmla v30.2d, v26.2d, v24.2d
-	FLDPQ 96(R4), (F25, F24)
-	FLDPQ 192(R4), (F23, F22)
-	WORD $0x4e77cc7f // fmla v31.2d, v3.2d, v23.2d
-	WORD $0x4e76cc5e // fmla v30.2d, v2.2d, v22.2d
-	WORD $0x4e79cc3f // fmla v31.2d, v1.2d, v25.2d
-	WORD $0x4e78cc1e // fmla v30.2d, v0.2d, v24.2d
-	VMOV V31.B16, V1.B16
-	VMOV V30.B16, V0.B16
-	FLDPQ 96(R4), (F23, F22)
-	WORD $0x4e77cc75 // fmla v21.2d, v3.2d, v23.2d
-	WORD $0x4e76cc54 // fmla v20.2d, v2.2d, v22.2d
-	VMOV V21.B16, V3.B16
-	VMOV V20.B16, V2.B16
-	ADD R1<<3, R6, R0
-	FLDPQ 0(R0), (F30, F29)
-	WORD $0x6e7edc7c // fmul v28.2d, v3.2d, v30.2d
-	WORD $0x6e7ddc5b // fmul v27.2d, v2.2d, v29.2d
-	WORD $0x6e7edc3a // fmul v26.2d, v1.2d, v30.2d
-	WORD $0x6e7ddc19 // fmul v25.2d, v0.2d, v29.2d
-	FLDPQ 224(R4), (F20, F24)
-	FMOVQ F20, 48(RSP)
-	FLDPQ 256(R4), (F23, F22)
-	ADD R1<<3, R5, R0
-	FLDPQ 0(R0), (F31, F20)
-	FMOVQ 0(R26), F21
-	WORD $0x6e351ff5 // eor v21.16b, v31.16b, v21.16b
-	FMOVQ 0(R26), F31
-	WORD $0x6e3f1e94 // eor v20.16b, v20.16b, v31.16b
-	WORD $0x4e77cfd5 // fmla v21.2d, v30.2d, v23.2d
-	WORD $0x4e76cfb4 // fmla v20.2d, v29.2d, v22.2d
-	FMOVQ 48(RSP), F22
-	WORD $0x4e76cf95 // fmla v21.2d, v28.2d, v22.2d
-	WORD $0x4e78cf74 // fmla v20.2d, v27.2d, v24.2d
-	FMOVQ 32(RSP), F22
-	WORD $0x4e75ceb6 // fmla v22.2d, v21.2d, v21.2d
-	FMOVQ F22, 32(RSP)
-	FMOVQ 16(RSP), F22
-	WORD $0x4e74ce96 // fmla v22.2d, v20.2d, v20.2d
-	FMOVQ F22, 16(RSP)
-	WORD $0x4e7cceb3 // fmla v19.2d, v21.2d, v28.2d
-	WORD $0x4e7bce92 // fmla v18.2d, v20.2d, v27.2d
-	WORD $0x4e7aceb1 // fmla v17.2d, v21.2d, v26.2d
-	WORD $0x4e79ce90 // fmla v16.2d, v20.2d, v25.2d
-	WORD $0x4e7eceaf // fmla v15.2d, v21.2d, v30.2d
-	WORD $0x4e7dce8e // fmla v14.2d, v20.2d, v29.2d
-	WORD $0x4e7ccf8d // fmla v13.2d, v28.2d, v28.2d
-	WORD $0x4e7bcf6c // fmla v12.2d, v27.2d, v27.2d
-	WORD $0x4e7acf8b // fmla v11.2d, v28.2d, v26.2d
-	WORD $0x4e79cf6a // fmla v10.2d, v27.2d, v25.2d
-	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
-	WORD $0x4e7dcf68 // fmla v8.2d, v27.2d, v29.2d
-	WORD $0x4e7acf47 // fmla v7.2d, v26.2d, v26.2d
-	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
-	WORD $0x4e7ecf45 // fmla v5.2d, v26.2d, v30.2d
-	WORD $0x4e7dcf24 // fmla v4.2d, v25.2d, v29.2d
-	ADD $4, R1, R1
-	CMP R2, R1
+	WORD $0x4e65cf73 // fmla v19.2d, v27.2d, v5.2d
+	WORD $0x4e64cf52 // fmla v18.2d, v26.2d, v4.2d
+	WORD $0x4e61cf71 // fmla v17.2d, v27.2d, v1.2d
+	WORD $0x4e60cf50 // fmla v16.2d, v26.2d, v0.2d
+	WORD $0x4e79cf2f // fmla v15.2d, v25.2d, v25.2d
+	WORD $0x4e78cf0e // fmla v14.2d, v24.2d, v24.2d
+	WORD $0x4e65cf2d // fmla v13.2d, v25.2d, v5.2d
+	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
+	WORD $0x4e61cf2b // fmla v11.2d, v25.2d, v1.2d
+	WORD $0x4e60cf0a // fmla v10.2d, v24.2d, v0.2d
+	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
+	WORD $0x4e64cc88 // fmla v8.2d, v4.2d, v4.2d
+	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
+	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
+	FLDPQ 48(R5), (F4, F5)
+	FLDPQ 0(R2), (F1, F0)
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x6e60dca1 // fmul v1.2d, v5.2d, v0.2d
+	FLDPQ 40(R5), (F27, F26)
+	FLDPQ 32(R5), (F25, F24)
+	FLDPQ 56(R5), (F5, F0)
+	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
+	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	FLDPQ 32(R2), (F31, F30)
+	WORD $0x4e7fcf65 // fmla v5.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf40 // fmla v0.2d, v26.2d, v30.2d
+	FLDPQ 64(R2), (F31, F30)
+	WORD $0x4e7fcf25 // fmla v5.2d, v25.2d, v31.2d
+	WORD $0x4e7ecf00 // fmla v0.2d, v24.2d, v30.2d
+	FLDPQ 128(R2), (F31, F30)
+	WORD $0x4e7fcf64 // fmla v4.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf41 // fmla v1.2d, v26.2d, v30.2d
+	FLDPQ 160(R2), (F27, F26)
+	WORD $0x4e7bcf24 // fmla v4.2d, v25.2d, v27.2d
+	WORD $0x4e7acf01 // fmla v1.2d, v24.2d, v26.2d
+	FLDPQ 192(R2), (F25, F24)
+	WORD $0x4e79cfa4 // fmla v4.2d, v29.2d, v25.2d
+	WORD $0x4e78cf81 // fmla v1.2d, v28.2d, v24.2d
+	FLDPQ 96(R2), (F25, F24)
+	WORD $0x4e79cc64 // fmla v4.2d, v3.2d, v25.2d
+	WORD $0x4e78cc41 // fmla v1.2d, v2.2d, v24.2d
+	WORD $0x4e79cfa5 // fmla v5.2d, v29.2d, v25.2d
+	WORD $0x4e78cf80 // fmla v0.2d, v28.2d, v24.2d
+	FLDPQ 32(R4), (F3, F2)
+	FLDPQ 256(R2), (F25, F24)
+	FLDPQ 32(R3), (F29, F28)
+	WORD $0x4e79cc7d // fmla v29.2d, v3.2d, v25.2d
+	WORD $0x4e78cc5c // fmla v28.2d, v2.2d, v24.2d
+	WORD $0x6e63dcbb // fmul v27.2d, v5.2d, v3.2d
+	WORD $0x6e62dc1a // fmul v26.2d, v0.2d, v2.2d
+	FLDPQ 224(R2), (F25, F24)
+	WORD $0x4e79cf7d // fmla v29.2d, v27.2d, v25.2d
+	WORD $0x4e78cf5c // fmla v28.2d, v26.2d, v24.2d
+	WORD $0x6e63dc99 // fmul v25.2d, v4.2d, v3.2d
+	WORD $0x6e62dc38 // fmul v24.2d, v1.2d, v2.2d
+	WORD $0x4e7dcfb7 // fmla v23.2d, v29.2d, v29.2d
+	WORD $0x4e7ccf96 // fmla v22.2d, v28.2d, v28.2d
+	WORD $0x4e7bcfb5 // fmla v21.2d, v29.2d, v27.2d
+	WORD $0x4e7acf94 // fmla v20.2d, v28.2d, v26.2d
+	WORD $0x4e79cfb3 // fmla v19.2d, v29.2d, v25.2d
+	WORD $0x4e78cf92 // fmla v18.2d, v28.2d, v24.2d
+	WORD $0x4e63cfb1 // fmla v17.2d, v29.2d, v3.2d
+	WORD $0x4e62cf90 // fmla v16.2d, v28.2d, v2.2d
+	WORD $0x4e7bcf6f // fmla v15.2d, v27.2d, v27.2d
+	WORD $0x4e7acf4e // fmla v14.2d, v26.2d, v26.2d
+	WORD $0x4e79cf6d // fmla v13.2d, v27.2d, v25.2d
+	WORD $0x4e78cf4c // fmla v12.2d, v26.2d, v24.2d
+	WORD $0x4e63cf6b // fmla v11.2d, v27.2d, v3.2d
+	WORD $0x4e62cf4a // fmla v10.2d, v26.2d, v2.2d
+	WORD $0x4e79cf29 // fmla v9.2d, v25.2d, v25.2d
+	WORD $0x4e78cf08 // fmla v8.2d, v24.2d, v24.2d
+	WORD $0x4e63cf27 // fmla v7.2d, v25.2d, v3.2d
+	WORD $0x4e62cf06 // fmla v6.2d, v24.2d, v2.2d
+	ADD $64, R5, R5
+	ADD $64, R4, R4
+	ADD $64, R3, R3
+	CMP R0, R3
 	BLT loop2
 end1:
-	FMOVQ 16(RSP), F1
-	FMOVQ 32(RSP), F0
-	FSTPQ (F0, F1), 0(R3)
-	FSTPQ (F19, F18), 32(R3)
-	FSTPQ (F17, F16), 64(R3)
-	FSTPQ (F15, F14), 96(R3)
-	FSTPQ (F13, F12), 128(R3)
-	FSTPQ (F11, F10), 160(R3)
-	FSTPQ (F9, F8), 192(R3)
-	FSTPQ (F7, F6), 224(R3)
-	FSTPQ (F5, F4), 256(R3)
+	CMP R0, R3
+	BNE end3
+	FLDPQ 16(R5), (F25, F24)
+	FLDPQ 0(R2), (F3, F2)
+	WORD $0x6e63df3d // fmul v29.2d, v25.2d, v3.2d
+	WORD $0x6e62df1c // fmul v28.2d, v24.2d, v2.2d
+	FLDPQ 8(R5), (F27, F26)
+	FLDPQ 0(R5), (F25, F24)
+	FLDPQ 24(R5), (F3, F2)
+	WORD $0x4e63d7a3 // fadd v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
+	FLDPQ 32(R2), (F31, F30)
+	WORD $0x4e7fcf63 // fmla v3.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf42 // fmla v2.2d, v26.2d, v30.2d
+	FLDPQ 64(R2), (F31, F30)
+	WORD $0x4e7fcf23 // fmla v3.2d, v25.2d, v31.2d
+	WORD $0x4e7ecf02 // fmla v2.2d, v24.2d, v30.2d
+	FLDPQ 128(R2), (F31, F30)
+	WORD $0x4e7fcf7d // fmla v29.2d, v27.2d, v31.2d
+	WORD $0x4e7ecf5c // fmla v28.2d, v26.2d, v30.2d
+	FLDPQ 160(R2), (F27, F26)
+	WORD $0x4e7bcf3d // fmla v29.2d, v25.2d, v27.2d
+	WORD $0x4e7acf1c // fmla v28.2d, v24.2d, v26.2d
+	FLDPQ 192(R2), (F25, F24)
+	WORD $0x4e79ccbd // fmla v29.2d, v5.2d, v25.2d
+	WORD $0x4e78cc1c // fmla v28.2d, v0.2d, v24.2d
+	FLDPQ 96(R2), (F25, F24)
+	WORD $0x4e79cc9d // fmla v29.2d, v4.2d, v25.2d
+	WORD $0x4e78cc3c // fmla v28.2d, v1.2d, v24.2d
+	WORD $0x4e79cca3 // fmla v3.2d, v5.2d, v25.2d
+	WORD $0x4e78cc02 // fmla v2.2d, v0.2d, v24.2d
+	FLDPQ 0(R4), (F1, F0)
+	FLDPQ 256(R2), (F5, F4)
+	FLDPQ 0(R3), (F25, F24)
+	WORD $0x4e65cc39 // fmla v25.2d, v1.2d, v5.2d
+	WORD $0x4e64cc18 // fmla v24.2d, v0.2d, v4.2d
+	WORD $0x6e61dc65 // fmul v5.2d, v3.2d, v1.2d
+	WORD $0x6e60dc44 // fmul v4.2d, v2.2d, v0.2d
+	FLDPQ 224(R2), (F3, F2)
+	WORD $0x4e63ccb9 // fmla v25.2d, v5.2d, v3.2d
+	WORD $0x4e62cc98 // fmla v24.2d, v4.2d, v2.2d
+	WORD $0x6e61dfa3 // fmul v3.2d, v29.2d, v1.2d
+	WORD $0x6e60df82 // fmul v2.2d, v28.2d, v0.2d
+	WORD $0x4e79cf37 // fmla v23.2d, v25.2d, v25.2d
+	WORD $0x4e78cf16 // fmla v22.2d, v24.2d, v24.2d
+	WORD $0x4e65cf35 // fmla v21.2d, v25.2d, v5.2d
+	WORD $0x4e64cf14 // fmla v20.2d, v24.2d, v4.2d
+	WORD $0x4e63cf33 // fmla v19.2d, v25.2d, v3.2d
+	WORD $0x4e62cf12 // fmla v18.2d, v24.2d, v2.2d
+	WORD $0x4e61cf31 // fmla v17.2d, v25.2d, v1.2d
+	WORD $0x4e60cf10 // fmla v16.2d, v24.2d, v0.2d
+	WORD $0x4e65ccaf // fmla v15.2d, v5.2d, v5.2d
+	WORD $0x4e64cc8e // fmla v14.2d, v4.2d, v4.2d
+	WORD $0x4e63ccad // fmla v13.2d, v5.2d, v3.2d
+	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
+	WORD $0x4e61ccab // fmla v11.2d, v5.2d, v1.2d
+	WORD $0x4e60cc8a // fmla v10.2d, v4.2d, v0.2d
+	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
+	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
+	WORD $0x4e61cc67 // fmla v7.2d, v3.2d, v1.2d
+	WORD $0x4e60cc46 // fmla v6.2d, v2.2d, v0.2d
+end3:
+	FSTPQ (F23, F22), 0(R1)
+	FSTPQ (F21, F20), 32(R1)
+	FSTPQ (F19, F18), 64(R1)
+	FSTPQ (F17, F16), 96(R1)
+	FSTPQ (F15, F14), 128(R1)
+	FSTPQ (F13, F12), 160(R1)
+	FSTPQ (F11, F10), 192(R1)
+	FSTPQ (F9, F8), 224(R1)
+	FSTPQ (F7, F6), 256(R1)
 	RET
 
 TEXT ·decaysNEON(SB), 0, $128-40
@@ -161,281 +262,281 @@ loop2:
 	FLDPQ 160(R3), (F1, F0)
 	WORD $0x6e61de26 // fmul v6.2d, v17.2d, v1.2d
 	WORD $0x6e60de20 // fmul v0.2d, v17.2d, v0.2d
-	FMOVQ 16(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x6e62de01 // fmul v1.2d, v16.2d, v2.2d
 	WORD $0x6e62dde3 // fmul v3.2d, v15.2d, v2.2d
-	FMOVQ 32(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 112(RSP)
 	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
 	FMOVQ F1, 96(RSP)
-	FMOVQ 16(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x6e62ddc1 // fmul v1.2d, v14.2d, v2.2d
 	WORD $0x6e62dda3 // fmul v3.2d, v13.2d, v2.2d
-	FMOVQ 32(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 80(RSP)
 	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
 	FMOVQ F1, 64(RSP)
-	FMOVQ 16(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x6e62dd81 // fmul v1.2d, v12.2d, v2.2d
 	WORD $0x6e62dd63 // fmul v3.2d, v11.2d, v2.2d
-	FMOVQ 32(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 48(RSP)
 	WORD $0x4e62d461 // fadd v1.2d, v3.2d, v2.2d
 	FMOVQ F1, 32(RSP)
-	FMOVQ 16(R26), F2
+	FMOVQ 0(R26), F2
 	WORD $0x6e62dd41 // fmul v1.2d, v10.2d, v2.2d
 	WORD $0x6e62dd23 // fmul v3.2d, v9.2d, v2.2d
-	FMOVQ 32(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
 	FMOVQ F1, 16(RSP)
 	WORD $0x4e62d465 // fadd v5.2d, v3.2d, v2.2d
-	FMOVQ 16(R26), F1
+	FMOVQ 0(R26), F1
 	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
 	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 32(R26), F1
+	FMOVQ 16(R26), F1
 	WORD $0x4e61d464 // fadd v4.2d, v3.2d, v1.2d
 	WORD $0x4e61d443 // fadd v3.2d, v2.2d, v1.2d
-	FMOVQ 16(R26), F1
+	FMOVQ 0(R26), F1
 	WORD $0x6e61dcc2 // fmul v2.2d, v6.2d, v1.2d
 	WORD $0x6e61dc12 // fmul v18.2d, v0.2d, v1.2d
-	FMOVQ 32(R26), F1
+	FMOVQ 16(R26), F1
 	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
 	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
-	FMOVQ 32(R26), F19
+	FMOVQ 16(R26), F19
 	FMOVQ 112(RSP), F18
 	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
 	FMOVQ 96(RSP), F18
 	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72ceb0 // fmla v16.2d, v21.2d, v18.2d
 	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
 	WORD $0x4e73ceb0 // fmla v16.2d, v21.2d, v19.2d
 	WORD $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
-	FMOVQ 32(R26), F19
+	FMOVQ 16(R26), F19
 	FMOVQ 80(RSP), F18
 	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
 	FMOVQ 64(RSP), F18
 	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72ceae // fmla v14.2d, v21.2d, v18.2d
 	WORD $0x4e72ce8d // fmla v13.2d, v20.2d, v18.2d
 	WORD $0x4e73ceae // fmla v14.2d, v21.2d, v19.2d
 	WORD $0x4e73ce8d // fmla v13.2d, v20.2d, v19.2d
-	FMOVQ 32(R26), F19
+	FMOVQ 16(R26), F19
 	FMOVQ 48(RSP), F18
 	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
 	FMOVQ 32(RSP), F18
 	WORD $0x4ef3d654 // fsub v20.2d, v18.2d, v19.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72ceac // fmla v12.2d, v21.2d, v18.2d
 	WORD $0x4e72ce8b // fmla v11.2d, v20.2d, v18.2d
 	WORD $0x4e73ceac // fmla v12.2d, v21.2d, v19.2d
 	WORD $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
-	FMOVQ 32(R26), F19
+	FMOVQ 16(R26), F19
 	FMOVQ 16(RSP), F18
 	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
 	WORD $0x4ef3d4b4 // fsub v20.2d, v5.2d, v19.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72ceaa // fmla v10.2d, v21.2d, v18.2d
 	WORD $0x4e72ce89 // fmla v9.2d, v20.2d, v18.2d
 	WORD $0x4e73ceaa // fmla v10.2d, v21.2d, v19.2d
 	WORD $0x4e73ce89 // fmla v9.2d, v20.2d, v19.2d
-	FMOVQ 32(R26), F18
+	FMOVQ 16(R26), F18
 	WORD $0x4ef2d495 // fsub v21.2d, v4.2d, v18.2d
 	WORD $0x4ef2d474 // fsub v20.2d, v3.2d, v18.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72cea8 // fmla v8.2d, v21.2d, v18.2d
 	WORD $0x4e72ce87 // fmla v7.2d, v20.2d, v18.2d
 	WORD $0x4e73cea8 // fmla v8.2d, v21.2d, v19.2d
 	WORD $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
-	FMOVQ 32(R26), F18
+	FMOVQ 16(R26), F18
 	WORD $0x4ef2d455 // fsub v21.2d, v2.2d, v18.2d
 	WORD $0x4ef2d434 // fsub v20.2d, v1.2d, v18.2d
-	FMOVQ 48(R26), F19
-	FMOVQ 64(R26), F18
+	FMOVQ 32(R26), F19
+	FMOVQ 48(R26), F18
 	WORD $0x4e72cea6 // fmla v6.2d, v21.2d, v18.2d
 	WORD $0x4e72ce80 // fmla v0.2d, v20.2d, v18.2d
 	WORD $0x4e73cea6 // fmla v6.2d, v21.2d, v19.2d
 	WORD $0x4e73ce80 // fmla v0.2d, v20.2d, v19.2d
-	FMOVQ 80(R26), F18
-	FMOVQ 96(R26), F31
+	FMOVQ 64(R26), F18
+	FMOVQ 80(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e72ce1f // fmla v31.2d, v16.2d, v18.2d
 	WORD $0x4e72cdfe // fmla v30.2d, v15.2d, v18.2d
-	FMOVQ 80(R26), F18
-	FMOVQ 96(R26), F25
+	FMOVQ 64(R26), F18
+	FMOVQ 80(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e72cdd9 // fmla v25.2d, v14.2d, v18.2d
 	WORD $0x4e72cdb8 // fmla v24.2d, v13.2d, v18.2d
-	FMOVQ 80(R26), F18
-	FMOVQ 96(R26), F23
+	FMOVQ 64(R26), F18
+	FMOVQ 80(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e72cd97 // fmla v23.2d, v12.2d, v18.2d
 	WORD $0x4e72cd76 // fmla v22.2d, v11.2d, v18.2d
-	FMOVQ 80(R26), F18
-	FMOVQ 96(R26), F21
+	FMOVQ 64(R26), F18
+	FMOVQ 80(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e72cd55 // fmla v21.2d, v10.2d, v18.2d
 	WORD $0x4e72cd34 // fmla v20.2d, v9.2d, v18.2d
-	FMOVQ 80(R26), F26
-	FMOVQ 96(R26), F19
+	FMOVQ 64(R26), F26
+	FMOVQ 80(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e7acd13 // fmla v19.2d, v8.2d, v26.2d
 	WORD $0x4e7accf2 // fmla v18.2d, v7.2d, v26.2d
-	FMOVQ 80(R26), F26
-	FMOVQ 96(R26), F29
+	FMOVQ 64(R26), F26
+	FMOVQ 80(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7accdd // fmla v29.2d, v6.2d, v26.2d
 	WORD $0x4e7acc1c // fmla v28.2d, v0.2d, v26.2d
-	FMOVQ 112(R26), F27
+	FMOVQ 96(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fce1b // fmla v27.2d, v16.2d, v31.2d
 	WORD $0x4e7ecdfa // fmla v26.2d, v15.2d, v30.2d
-	FMOVQ 112(R26), F31
+	FMOVQ 96(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e79cddf // fmla v31.2d, v14.2d, v25.2d
 	WORD $0x4e78cdbe // fmla v30.2d, v13.2d, v24.2d
-	FMOVQ 112(R26), F25
+	FMOVQ 96(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e77cd99 // fmla v25.2d, v12.2d, v23.2d
 	WORD $0x4e76cd78 // fmla v24.2d, v11.2d, v22.2d
-	FMOVQ 112(R26), F23
+	FMOVQ 96(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
 	WORD $0x4e74cd36 // fmla v22.2d, v9.2d, v20.2d
-	FMOVQ 112(R26), F21
+	FMOVQ 96(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e73cd15 // fmla v21.2d, v8.2d, v19.2d
 	WORD $0x4e72ccf4 // fmla v20.2d, v7.2d, v18.2d
-	FMOVQ 112(R26), F19
+	FMOVQ 96(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e7dccd3 // fmla v19.2d, v6.2d, v29.2d
 	WORD $0x4e7ccc12 // fmla v18.2d, v0.2d, v28.2d
-	FMOVQ 128(R26), F29
+	FMOVQ 112(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7bce1d // fmla v29.2d, v16.2d, v27.2d
 	WORD $0x4e7acdfc // fmla v28.2d, v15.2d, v26.2d
-	FMOVQ 128(R26), F27
+	FMOVQ 112(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fcddb // fmla v27.2d, v14.2d, v31.2d
 	WORD $0x4e7ecdba // fmla v26.2d, v13.2d, v30.2d
-	FMOVQ 128(R26), F31
+	FMOVQ 112(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e79cd9f // fmla v31.2d, v12.2d, v25.2d
 	WORD $0x4e78cd7e // fmla v30.2d, v11.2d, v24.2d
-	FMOVQ 128(R26), F25
+	FMOVQ 112(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e77cd59 // fmla v25.2d, v10.2d, v23.2d
 	WORD $0x4e76cd38 // fmla v24.2d, v9.2d, v22.2d
-	FMOVQ 128(R26), F23
+	FMOVQ 112(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e75cd17 // fmla v23.2d, v8.2d, v21.2d
 	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
-	FMOVQ 128(R26), F21
+	FMOVQ 112(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e73ccd5 // fmla v21.2d, v6.2d, v19.2d
 	WORD $0x4e72cc14 // fmla v20.2d, v0.2d, v18.2d
-	FMOVQ 144(R26), F19
+	FMOVQ 128(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e7dce13 // fmla v19.2d, v16.2d, v29.2d
 	WORD $0x4e7ccdf2 // fmla v18.2d, v15.2d, v28.2d
-	FMOVQ 144(R26), F29
+	FMOVQ 128(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7bcddd // fmla v29.2d, v14.2d, v27.2d
 	WORD $0x4e7acdbc // fmla v28.2d, v13.2d, v26.2d
-	FMOVQ 144(R26), F27
+	FMOVQ 128(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fcd9b // fmla v27.2d, v12.2d, v31.2d
 	WORD $0x4e7ecd7a // fmla v26.2d, v11.2d, v30.2d
-	FMOVQ 144(R26), F31
+	FMOVQ 128(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e79cd5f // fmla v31.2d, v10.2d, v25.2d
 	WORD $0x4e78cd3e // fmla v30.2d, v9.2d, v24.2d
-	FMOVQ 144(R26), F25
+	FMOVQ 128(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e77cd19 // fmla v25.2d, v8.2d, v23.2d
 	WORD $0x4e76ccf8 // fmla v24.2d, v7.2d, v22.2d
-	FMOVQ 144(R26), F23
+	FMOVQ 128(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e75ccd7 // fmla v23.2d, v6.2d, v21.2d
 	WORD $0x4e74cc16 // fmla v22.2d, v0.2d, v20.2d
-	FMOVQ 160(R26), F21
+	FMOVQ 144(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e73ce15 // fmla v21.2d, v16.2d, v19.2d
 	WORD $0x4e72cdf4 // fmla v20.2d, v15.2d, v18.2d
-	FMOVQ 160(R26), F19
+	FMOVQ 144(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e7dcdd3 // fmla v19.2d, v14.2d, v29.2d
 	WORD $0x4e7ccdb2 // fmla v18.2d, v13.2d, v28.2d
-	FMOVQ 160(R26), F29
+	FMOVQ 144(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7bcd9d // fmla v29.2d, v12.2d, v27.2d
 	WORD $0x4e7acd7c // fmla v28.2d, v11.2d, v26.2d
-	FMOVQ 160(R26), F27
+	FMOVQ 144(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fcd5b // fmla v27.2d, v10.2d, v31.2d
 	WORD $0x4e7ecd3a // fmla v26.2d, v9.2d, v30.2d
-	FMOVQ 160(R26), F31
+	FMOVQ 144(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e79cd1f // fmla v31.2d, v8.2d, v25.2d
 	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
-	FMOVQ 160(R26), F25
+	FMOVQ 144(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e77ccd9 // fmla v25.2d, v6.2d, v23.2d
 	WORD $0x4e76cc18 // fmla v24.2d, v0.2d, v22.2d
-	FMOVQ 176(R26), F23
+	FMOVQ 160(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e75ce17 // fmla v23.2d, v16.2d, v21.2d
 	WORD $0x4e74cdf6 // fmla v22.2d, v15.2d, v20.2d
-	FMOVQ 176(R26), F21
+	FMOVQ 160(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e73cdd5 // fmla v21.2d, v14.2d, v19.2d
 	WORD $0x4e72cdb4 // fmla v20.2d, v13.2d, v18.2d
-	FMOVQ 176(R26), F19
+	FMOVQ 160(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e7dcd93 // fmla v19.2d, v12.2d, v29.2d
 	WORD $0x4e7ccd72 // fmla v18.2d, v11.2d, v28.2d
-	FMOVQ 176(R26), F29
+	FMOVQ 160(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7bcd5d // fmla v29.2d, v10.2d, v27.2d
 	WORD $0x4e7acd3c // fmla v28.2d, v9.2d, v26.2d
-	FMOVQ 176(R26), F27
+	FMOVQ 160(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fcd1b // fmla v27.2d, v8.2d, v31.2d
 	WORD $0x4e7eccfa // fmla v26.2d, v7.2d, v30.2d
-	FMOVQ 176(R26), F31
+	FMOVQ 160(R26), F31
 	VMOV V31.B16, V30.B16
 	WORD $0x4e79ccdf // fmla v31.2d, v6.2d, v25.2d
 	WORD $0x4e78cc1e // fmla v30.2d, v0.2d, v24.2d
-	FMOVQ 192(R26), F25
+	FMOVQ 176(R26), F25
 	VMOV V25.B16, V24.B16
 	WORD $0x4e77ce19 // fmla v25.2d, v16.2d, v23.2d
 	WORD $0x4e76cdf8 // fmla v24.2d, v15.2d, v22.2d
-	FMOVQ 192(R26), F23
+	FMOVQ 176(R26), F23
 	VMOV V23.B16, V22.B16
 	WORD $0x4e75cdd7 // fmla v23.2d, v14.2d, v21.2d
 	WORD $0x4e74cdb6 // fmla v22.2d, v13.2d, v20.2d
-	FMOVQ 192(R26), F21
+	FMOVQ 176(R26), F21
 	VMOV V21.B16, V20.B16
 	WORD $0x4e73cd95 // fmla v21.2d, v12.2d, v19.2d
 	WORD $0x4e72cd74 // fmla v20.2d, v11.2d, v18.2d
-	FMOVQ 192(R26), F18
+	FMOVQ 176(R26), F18
 	VMOV V18.B16, V19.B16
 	WORD $0x4e7dcd52 // fmla v18.2d, v10.2d, v29.2d
 	WORD $0x4e7ccd33 // fmla v19.2d, v9.2d, v28.2d
-	FMOVQ 192(R26), F29
+	FMOVQ 176(R26), F29
 	VMOV V29.B16, V28.B16
 	WORD $0x4e7bcd1d // fmla v29.2d, v8.2d, v27.2d
 	WORD $0x4e7accfc // fmla v28.2d, v7.2d, v26.2d
-	FMOVQ 192(R26), F27
+	FMOVQ 176(R26), F27
 	VMOV V27.B16, V26.B16
 	WORD $0x4e7fccdb // fmla v27.2d, v6.2d, v31.2d
 	WORD $0x4e7ecc1a // fmla v26.2d, v0.2d, v30.2d
@@ -451,7 +552,7 @@ loop2:
 	WORD $0x6e7cdcef // fmul v15.2d, v7.2d, v28.2d
 	WORD $0x6e7bdcce // fmul v14.2d, v6.2d, v27.2d
 	WORD $0x6e7adc0d // fmul v13.2d, v0.2d, v26.2d
-	FMOVQ 208(R26), F0
+	FMOVQ 192(R26), F0
 	WORD $0x4e60d727 // fadd v7.2d, v25.2d, v0.2d
 	WORD $0x4e60d706 // fadd v6.2d, v24.2d, v0.2d
 	WORD $0x6e67df2c // fmul v12.2d, v25.2d, v7.2d
@@ -526,7 +627,7 @@ loop2:
 	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
 	WORD $0x4e60d596 // fadd v22.2d, v12.2d, v0.2d
 	WORD $0x4e60d575 // fadd v21.2d, v11.2d, v0.2d
-	FMOVQ 224(R26), F20
+	FMOVQ 208(R26), F20
 	VMOV V20.B16, V19.B16
 	WORD $0x4e76cd94 // fmla v20.2d, v12.2d, v22.2d
 	WORD $0x4e75cd73 // fmla v19.2d, v11.2d, v21.2d
@@ -538,7 +639,7 @@ loop2:
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4e60d556 // fadd v22.2d, v10.2d, v0.2d
 	WORD $0x4e60d535 // fadd v21.2d, v9.2d, v0.2d
-	FMOVQ 224(R26), F20
+	FMOVQ 208(R26), F20
 	VMOV V20.B16, V19.B16
 	WORD $0x4e76cd54 // fmla v20.2d, v10.2d, v22.2d
 	WORD $0x4e75cd33 // fmla v19.2d, v9.2d, v21.2d
@@ -550,7 +651,7 @@ loop2:
 	WORD $0x4ee98669 // add v9.2d, v19.2d, v9.2d
 	WORD $0x4e60d516 // fadd v22.2d, v8.2d, v0.2d
 	WORD $0x4e60d4f5 // fadd v21.2d, v7.2d, v0.2d
-	FMOVQ 224(R26), F20
+	FMOVQ 208(R26), F20
 	VMOV V20.B16, V19.B16
 	WORD $0x4e76cd14 // fmla v20.2d, v8.2d, v22.2d
 	WORD $0x4e75ccf3 // fmla v19.2d, v7.2d, v21.2d
@@ -562,7 +663,7 @@ loop2:
 	WORD $0x4ee78667 // add v7.2d, v19.2d, v7.2d
 	WORD $0x4e60d656 // fadd v22.2d, v18.2d, v0.2d
 	WORD $0x4e60d4d5 // fadd v21.2d, v6.2d, v0.2d
-	FMOVQ 224(R26), F20
+	FMOVQ 208(R26), F20
 	VMOV V20.B16, V19.B16
 	WORD $0x4e76ce54 // fmla v20.2d, v18.2d, v22.2d
 	WORD $0x4e75ccd3 // fmla v19.2d, v6.2d, v21.2d
@@ -573,7 +674,7 @@ loop2:
 	WORD $0x4ee58665 // add v5.2d, v19.2d, v5.2d
 	WORD $0x4e60d615 // fadd v21.2d, v16.2d, v0.2d
 	WORD $0x4e60d5f4 // fadd v20.2d, v15.2d, v0.2d
-	FMOVQ 224(R26), F19
+	FMOVQ 208(R26), F19
 	VMOV V19.B16, V18.B16
 	WORD $0x4e75ce13 // fmla v19.2d, v16.2d, v21.2d
 	WORD $0x4e74cdf2 // fmla v18.2d, v15.2d, v20.2d
@@ -583,7 +684,7 @@ loop2:
 	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
 	WORD $0x4e60d5d2 // fadd v18.2d, v14.2d, v0.2d
 	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
-	FMOVQ 224(R26), F16
+	FMOVQ 208(R26), F16
 	VMOV V16.B16, V15.B16
 	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
 	WORD $0x4e60cdaf // fmla v15.2d, v13.2d, v0.2d
@@ -599,7 +700,7 @@ loop2:
 	WORD $0x4e62e5cf // fcmeq v15.2d, v14.2d, v2.2d
 	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
 	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e5ad // fcmgt v13.2d, v13.2d, v2.2d
 	WORD $0x6ee2e5c2 // fcmgt v2.2d, v14.2d, v2.2d
 	WORD $0x4ead1e0d // orr v13.16b, v16.16b, v13.16b
@@ -615,7 +716,7 @@ loop2:
 	WORD $0x4e62e58d // fcmeq v13.2d, v12.2d, v2.2d
 	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
 	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
 	WORD $0x6ee2e582 // fcmgt v2.2d, v12.2d, v2.2d
 	WORD $0x4eab1dcb // orr v11.16b, v14.16b, v11.16b
@@ -631,7 +732,7 @@ loop2:
 	WORD $0x4e62e54b // fcmeq v11.2d, v10.2d, v2.2d
 	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
 	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e529 // fcmgt v9.2d, v9.2d, v2.2d
 	WORD $0x6ee2e542 // fcmgt v2.2d, v10.2d, v2.2d
 	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
@@ -647,7 +748,7 @@ loop2:
 	WORD $0x4e62e509 // fcmeq v9.2d, v8.2d, v2.2d
 	WORD $0x6e71dce7 // fmul v7.2d, v7.2d, v17.2d
 	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
 	WORD $0x6ee2e502 // fcmgt v2.2d, v8.2d, v2.2d
 	WORD $0x4ea71d47 // orr v7.16b, v10.16b, v7.16b
@@ -663,7 +764,7 @@ loop2:
 	WORD $0x4e62e4c7 // fcmeq v7.2d, v6.2d, v2.2d
 	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
 	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
 	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
 	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
@@ -679,7 +780,7 @@ loop2:
 	WORD $0x4e62e485 // fcmeq v5.2d, v4.2d, v2.2d
 	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
 	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
-	FMOVQ 240(R26), F2
+	FMOVQ 224(R26), F2
 	WORD $0x6ee2e463 // fcmgt v3.2d, v3.2d, v2.2d
 	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
 	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
@@ -699,53 +800,53 @@ loop4:
 	FLDPQ 0(R3), (F1, F0)
 	WORD $0x6e61de27 // fmul v7.2d, v17.2d, v1.2d
 	WORD $0x6e60de26 // fmul v6.2d, v17.2d, v0.2d
-	FMOVQ 16(R26), F0
+	FMOVQ 0(R26), F0
 	WORD $0x6e60dce1 // fmul v1.2d, v7.2d, v0.2d
 	WORD $0x6e60dcc2 // fmul v2.2d, v6.2d, v0.2d
-	FMOVQ 32(R26), F0
+	FMOVQ 16(R26), F0
 	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FMOVQ 32(R26), F2
+	FMOVQ 16(R26), F2
 	WORD $0x4ee2d425 // fsub v5.2d, v1.2d, v2.2d
 	WORD $0x4ee2d404 // fsub v4.2d, v0.2d, v2.2d
-	FMOVQ 48(R26), F3
-	FMOVQ 64(R26), F2
+	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F2
 	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
 	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
 	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
 	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 80(R26), F4
-	FMOVQ 96(R26), F3
+	FMOVQ 64(R26), F4
+	FMOVQ 80(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e64cce3 // fmla v3.2d, v7.2d, v4.2d
 	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	FMOVQ 112(R26), F5
+	FMOVQ 96(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	FMOVQ 128(R26), F3
+	FMOVQ 112(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	FMOVQ 144(R26), F5
+	FMOVQ 128(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	FMOVQ 160(R26), F3
+	FMOVQ 144(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	FMOVQ 176(R26), F5
+	FMOVQ 160(R26), F5
 	VMOV V5.B16, V4.B16
 	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
 	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	FMOVQ 192(R26), F3
+	FMOVQ 176(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
 	WORD $0x6e63dce5 // fmul v5.2d, v7.2d, v3.2d
 	WORD $0x6e62dcc4 // fmul v4.2d, v6.2d, v2.2d
-	FMOVQ 208(R26), F8
+	FMOVQ 192(R26), F8
 	WORD $0x4e68d4a3 // fadd v3.2d, v5.2d, v8.2d
 	WORD $0x4e68d482 // fadd v2.2d, v4.2d, v8.2d
 	WORD $0x6e63dca5 // fmul v5.2d, v5.2d, v3.2d
@@ -760,7 +861,7 @@ loop4:
 	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
 	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
 	WORD $0x4e68d4c4 // fadd v4.2d, v6.2d, v8.2d
-	FMOVQ 224(R26), F3
+	FMOVQ 208(R26), F3
 	VMOV V3.B16, V2.B16
 	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
 	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
@@ -776,7 +877,7 @@ loop4:
 	WORD $0x4e60e443 // fcmeq v3.2d, v2.2d, v0.2d
 	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
 	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
-	FMOVQ 240(R26), F0
+	FMOVQ 224(R26), F0
 	WORD $0x6ee0e421 // fcmgt v1.2d, v1.2d, v0.2d
 	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
 	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
@@ -857,24 +958,24 @@ loop4:
 	WORD $0x6e68de82 // fmul v2.2d, v20.2d, v8.2d
 	WORD $0x6e68dde1 // fmul v1.2d, v15.2d, v8.2d
 	WORD $0x6e68dce0 // fmul v0.2d, v7.2d, v8.2d
-	FMOVQ 256(R26), F21
-	FMOVQ 272(R26), F20
+	FMOVQ 240(R26), F21
+	FMOVQ 256(R26), F20
 	WORD $0x4e351d16 // and v22.16b, v8.16b, v21.16b
 	WORD $0x4e341d15 // and v21.16b, v8.16b, v20.16b
-	FMOVQ 288(R26), F20
-	FMOVQ 256(R26), F8
+	FMOVQ 272(R26), F20
+	FMOVQ 240(R26), F8
 	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
 	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
 	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
 	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
-	FMOVQ 272(R26), F20
-	FMOVQ 256(R26), F8
+	FMOVQ 256(R26), F20
+	FMOVQ 240(R26), F8
 	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
 	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
 	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
 	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
-	FMOVQ 256(R26), F20
-	FMOVQ 288(R26), F8
+	FMOVQ 240(R26), F20
+	FMOVQ 272(R26), F8
 	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
 	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
 	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
@@ -941,24 +1042,24 @@ loop6:
 	WORD $0x6e75dcc2 // fmul v2.2d, v6.2d, v21.2d
 	WORD $0x6e75dde1 // fmul v1.2d, v15.2d, v21.2d
 	WORD $0x6e75dce0 // fmul v0.2d, v7.2d, v21.2d
-	FMOVQ 256(R26), F20
-	FMOVQ 272(R26), F8
+	FMOVQ 240(R26), F20
+	FMOVQ 256(R26), F8
 	WORD $0x4e341eb6 // and v22.16b, v21.16b, v20.16b
 	WORD $0x4e281eb5 // and v21.16b, v21.16b, v8.16b
-	FMOVQ 288(R26), F20
-	FMOVQ 256(R26), F8
+	FMOVQ 272(R26), F20
+	FMOVQ 240(R26), F8
 	WORD $0x4e341cb4 // and v20.16b, v5.16b, v20.16b
 	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
 	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
 	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
-	FMOVQ 272(R26), F20
-	FMOVQ 256(R26), F8
+	FMOVQ 256(R26), F20
+	FMOVQ 240(R26), F8
 	WORD $0x4e341c74 // and v20.16b, v3.16b, v20.16b
 	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
 	WORD $0x4eb41ed6 // orr v22.16b, v22.16b, v20.16b
 	WORD $0x4ea81eb5 // orr v21.16b, v21.16b, v8.16b
-	FMOVQ 256(R26), F20
-	FMOVQ 288(R26), F8
+	FMOVQ 240(R26), F20
+	FMOVQ 272(R26), F8
 	WORD $0x4e341c34 // and v20.16b, v1.16b, v20.16b
 	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
 	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
@@ -996,7 +1097,7 @@ TEXT ·fireNEON(SB), 0, $192-80
 	MOVD t+72(FP), R7
 	MOVD rhoRec+56(FP), R6
 	MOVD rhoFac+64(FP), R5
-	FMOVQ 224(R26), F25
+	FMOVQ 208(R26), F25
 	FMOVD 8(R8), F0
 	WORD $0x4e080418 // dup v24.2d, v0.d[0]
 	FMOVD 16(R8), F0
@@ -1015,13 +1116,13 @@ TEXT ·fireNEON(SB), 0, $192-80
 	WORD $0x4ee0d720 // fsub v0.2d, v25.2d, v0.2d
 	FMOVQ F0, 128(RSP)
 	FLDPQ 72(R8), (F0, F2)
-	FMOVQ 0(R26), F1
+	FMOVQ 288(R26), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 112(RSP)
 	WORD $0x6e211c40 // eor v0.16b, v2.16b, v1.16b
 	FMOVQ F0, 96(RSP)
 	FLDPQ 40(R8), (F0, F2)
-	FMOVQ 0(R26), F1
+	FMOVQ 288(R26), F1
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
 	FMOVQ F0, 80(RSP)
 	WORD $0x6e211c40 // eor v0.16b, v2.16b, v1.16b
@@ -1060,7 +1161,7 @@ loop2:
 	WORD $0x4e080444 // dup v4.2d, v2.d[0]
 	WORD $0x4ef7d723 // fsub v3.2d, v25.2d, v23.2d
 	WORD $0x4ee0d722 // fsub v2.2d, v25.2d, v0.2d
-	FMOVQ 0(R26), F26
+	FMOVQ 288(R26), F26
 	WORD $0x6e3a1edb // eor v27.16b, v22.16b, v26.16b
 	WORD $0x6e3a1c3a // eor v26.16b, v1.16b, v26.16b
 	WORD $0x6e75df7c // fmul v28.2d, v27.2d, v21.2d
@@ -1131,7 +1232,7 @@ loop2:
 	WORD $0x6e7ddc5b // fmul v27.2d, v2.2d, v29.2d
 	FMOVD 16(R4), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	FMOVQ 0(R26), F2
+	FMOVQ 288(R26), F2
 	WORD $0x6e221c7a // eor v26.16b, v3.16b, v2.16b
 	WORD $0x6e221c64 // eor v4.16b, v3.16b, v2.16b
 	FMOVQ 176(RSP), F2
@@ -1206,41 +1307,41 @@ end1:
 	RET
 
 GLOBL literals<>(SB), RODATA|NOPTR, $304
-DATA literals<>+0(SB)/8, $0x8000000000000000
-DATA literals<>+8(SB)/8, $0x8000000000000000
-DATA literals<>+16(SB)/8, $0xbff71547652b82fe
-DATA literals<>+24(SB)/8, $0xbff71547652b82fe
-DATA literals<>+32(SB)/8, $0x4338000000000000
-DATA literals<>+40(SB)/8, $0x4338000000000000
-DATA literals<>+48(SB)/8, $0x3d53de6af278ece6
-DATA literals<>+56(SB)/8, $0x3d53de6af278ece6
-DATA literals<>+64(SB)/8, $0x3fe62e42fefa3000
-DATA literals<>+72(SB)/8, $0x3fe62e42fefa3000
-DATA literals<>+80(SB)/8, $0x3cfa01a01a01a01a
-DATA literals<>+88(SB)/8, $0x3cfa01a01a01a01a
-DATA literals<>+96(SB)/8, $0xbd6a01a01a01a01a
-DATA literals<>+104(SB)/8, $0xbd6a01a01a01a01a
-DATA literals<>+112(SB)/8, $0x3dd6c16c16c16c17
-DATA literals<>+120(SB)/8, $0x3dd6c16c16c16c17
-DATA literals<>+128(SB)/8, $0xbe41111111111111
-DATA literals<>+136(SB)/8, $0xbe41111111111111
-DATA literals<>+144(SB)/8, $0x3ea5555555555555
-DATA literals<>+152(SB)/8, $0x3ea5555555555555
-DATA literals<>+160(SB)/8, $0xbf05555555555555
-DATA literals<>+168(SB)/8, $0xbf05555555555555
-DATA literals<>+176(SB)/8, $0x3f60000000000000
-DATA literals<>+184(SB)/8, $0x3f60000000000000
-DATA literals<>+192(SB)/8, $0xbfb0000000000000
-DATA literals<>+200(SB)/8, $0xbfb0000000000000
-DATA literals<>+208(SB)/8, $0x4000000000000000
-DATA literals<>+216(SB)/8, $0x4000000000000000
-DATA literals<>+224(SB)/8, $0x3ff0000000000000
-DATA literals<>+232(SB)/8, $0x3ff0000000000000
-DATA literals<>+240(SB)/8, $0x4085e00000000000
-DATA literals<>+248(SB)/8, $0x4085e00000000000
+DATA literals<>+0(SB)/8, $0xbff71547652b82fe
+DATA literals<>+8(SB)/8, $0xbff71547652b82fe
+DATA literals<>+16(SB)/8, $0x4338000000000000
+DATA literals<>+24(SB)/8, $0x4338000000000000
+DATA literals<>+32(SB)/8, $0x3d53de6af278ece6
+DATA literals<>+40(SB)/8, $0x3d53de6af278ece6
+DATA literals<>+48(SB)/8, $0x3fe62e42fefa3000
+DATA literals<>+56(SB)/8, $0x3fe62e42fefa3000
+DATA literals<>+64(SB)/8, $0x3cfa01a01a01a01a
+DATA literals<>+72(SB)/8, $0x3cfa01a01a01a01a
+DATA literals<>+80(SB)/8, $0xbd6a01a01a01a01a
+DATA literals<>+88(SB)/8, $0xbd6a01a01a01a01a
+DATA literals<>+96(SB)/8, $0x3dd6c16c16c16c17
+DATA literals<>+104(SB)/8, $0x3dd6c16c16c16c17
+DATA literals<>+112(SB)/8, $0xbe41111111111111
+DATA literals<>+120(SB)/8, $0xbe41111111111111
+DATA literals<>+128(SB)/8, $0x3ea5555555555555
+DATA literals<>+136(SB)/8, $0x3ea5555555555555
+DATA literals<>+144(SB)/8, $0xbf05555555555555
+DATA literals<>+152(SB)/8, $0xbf05555555555555
+DATA literals<>+160(SB)/8, $0x3f60000000000000
+DATA literals<>+168(SB)/8, $0x3f60000000000000
+DATA literals<>+176(SB)/8, $0xbfb0000000000000
+DATA literals<>+184(SB)/8, $0xbfb0000000000000
+DATA literals<>+192(SB)/8, $0x4000000000000000
+DATA literals<>+200(SB)/8, $0x4000000000000000
+DATA literals<>+208(SB)/8, $0x3ff0000000000000
+DATA literals<>+216(SB)/8, $0x3ff0000000000000
+DATA literals<>+224(SB)/8, $0x4085e00000000000
+DATA literals<>+232(SB)/8, $0x4085e00000000000
+DATA literals<>+240(SB)/8, $0x0000000000000000
+DATA literals<>+248(SB)/8, $0x0000000000000000
 DATA literals<>+256(SB)/8, $0x0000000000000000
-DATA literals<>+264(SB)/8, $0x0000000000000000
-DATA literals<>+272(SB)/8, $0x0000000000000000
-DATA literals<>+280(SB)/8, $0xffffffffffffffff
-DATA literals<>+288(SB)/8, $0xffffffffffffffff
-DATA literals<>+296(SB)/8, $0x0000000000000000
+DATA literals<>+264(SB)/8, $0xffffffffffffffff
+DATA literals<>+272(SB)/8, $0xffffffffffffffff
+DATA literals<>+280(SB)/8, $0x0000000000000000
+DATA literals<>+288(SB)/8, $0x8000000000000000
+DATA literals<>+296(SB)/8, $0x8000000000000000
