@@ -44,7 +44,8 @@ type Bench struct {
 	file      string
 	others    []string
 	reference *hw.Reference
-	right     []string // the monitor's lines for the correct core
+	right     []string      // the monitor's lines for the correct core
+	timeLimit time.Duration // ends a mutant whose loop never does
 }
 
 // NewBench fills a folder with so many samples of training from a seed, and the directed ones.
@@ -82,7 +83,10 @@ func NewBench(ctx context.Context, folder string, core Core, seed, samples int64
 	}
 	b.Source = string(source)
 	b.Map = string(signalMap)
+	b.timeLimit = time.Hour
+	began := time.Now()
 	b.right, err = b.simulate(ctx, b.Source)
+	b.timeLimit = time.Second + 10*time.Since(began)
 	return b, err
 }
 
@@ -92,8 +96,7 @@ var monitored = regexp.MustCompile(`(?m)^= .*`)
 
 // simulate runs a version of the core under Icarus Verilog, and returns the monitor's lines.
 func (b *Bench) simulate(ctx context.Context, source string) ([]string, error) {
-	const patience = time.Minute // for a loop that never ends
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, b.timeLimit)
 	defer cancel()
 	if err := os.WriteFile(b.path(b.file), []byte(source), 0o666); err != nil {
 		return nil, err

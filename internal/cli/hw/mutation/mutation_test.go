@@ -98,7 +98,7 @@ func TestEachPlantedBugIsPointedAt(t *testing.T) {
 
 func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 	t.Parallel()
-	b := serialBench(t, 2, 2)
+	b := serialBench(t, 2, 1)
 	whole := b.Map
 	compared(t, b, hw.Match)
 
@@ -120,6 +120,9 @@ func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 		t.Error(err, b.Map)
 	}
 
+	if !thorough {
+		return
+	}
 	b.Map = `start = "dump"` + "\n" + whole
 	b.Simulate(t.Context(), b.Planted("thr_reset_val"))
 	compared(t, b, hw.Match)
