@@ -89,6 +89,24 @@ func TestFlatMemoriesAreDraftedWithTheirOffsets(t *testing.T) {
 	compare(t, reference(small), f.request("dump.vcd"), hw.Match)
 }
 
+// FuzzDraft holds the draft of any dump to being a map.
+func FuzzDraft(f *testing.F) {
+	dump := folder(f.TempDir())
+	workspace(small, "step 12", "export trace "+dump.path("t.vcd")+" W")
+	f.Add(dump.read("t.vcd"))
+	f.Add(flattened(dump.read("t.vcd")))
+	f.Add("$var wire 1 a clk $end $var reg 4 b l1_u\x01\xff[0] $end $var wire 1 c \a.done $end $enddefinitions $end #0 0a b1 b #1 1a 1c ")
+	f.Fuzz(func(t *testing.T, dump string) {
+		_, groups, err := (&hw.Dump{Path: "-", Stdin: strings.NewReader(dump)}).Survey(t.Context())
+		if err != nil {
+			return
+		}
+		if _, err := sigmap.Parse("draft", []byte(sigmap.Draft(groups))); err != nil {
+			t.Fatal(err, sigmap.Draft(groups))
+		}
+	})
+}
+
 // flattened declares a dump's signals again in one scope, under names that give nothing away.
 func flattened(dump string) string {
 	header, values, _ := strings.Cut(dump, "$enddefinitions")
