@@ -98,7 +98,7 @@ func TestEachPlantedBugIsPointedAt(t *testing.T) {
 
 func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 	t.Parallel()
-	b := serialBench(t, 2, 1)
+	b := serialBench(t, 2, 2)
 	whole := b.Map
 	compared(t, b, hw.Match)
 
