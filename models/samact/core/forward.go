@@ -91,6 +91,9 @@ func (l *layer) sumInputs(t int) {
 	if l.clipsSum {
 		l.fitSums()
 	}
+	for j, sum := range l.s {
+		l.sum.set(j, sum)
+	}
 }
 
 func (l *layer) addRows(b *bank, in Spikes) {
@@ -131,16 +134,17 @@ func (l *layer) stepNeurons() {
 	decay, p := l.rules.decay, l.P
 	for w, old := range l.x {
 		var spikes uint64
-		for j := 64 * w; j < min(64*w+64, l.Neurons); j++ {
-			v := l.residue[j]
-			u := l.fit(U, l.s[j]+int64(v)-decay.of(v))
-			margin := int64(u) - int64(l.theta[j])
-			fired := ^margin >> 63
-			l.sum.set(j, l.s[j])
-			l.potential[j] = u
-			l.margin[j] = int32(margin)
-			l.residue[j] = l.fit(V, int64(u)-p&fired)
-			l.count[j] -= int32(fired)
+		sums := l.s[64*w : min(64*w+64, l.Neurons)]
+		from := func(row []int32) []int32 { return row[64*w:][:len(sums)] }
+		potential, margin, residue := from(l.potential), from(l.margin), from(l.residue)
+		theta, count := from(l.theta), from(l.count)
+		for j, sum := range sums {
+			potential[j] = l.fit(U, sum+int64(residue[j])-decay.of(residue[j]))
+			u := int64(potential[j]) - int64(theta[j])
+			fired := ^u >> 63
+			margin[j] = int32(u)
+			residue[j] = l.fit(V, int64(potential[j])-p&fired)
+			count[j] -= int32(fired)
 			spikes |= uint64(-fired) << (j & 63)
 		}
 		l.x[w] = spikes

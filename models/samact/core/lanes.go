@@ -65,12 +65,12 @@ func (c *cells) marginOf(j int) int64 { return int64(uint32(c.margin[j])) - (1-c
 type term struct{ right, left, dropped, threshold, negativeThreshold int32 }
 
 func (t *term) of(v int32) int64 {
-	threshold := t.threshold
-	if v < 0 {
-		threshold = t.negativeThreshold
+	shifted := int64(v >> (t.right & 31))
+	if t.negativeThreshold <= t.dropped { // else it never rounds up
+		threshold := t.threshold&^(v>>31) | t.negativeThreshold&(v>>31) // a branch on the sign would be mispredicted
+		shifted -= (int64(threshold) - int64(v&t.dropped)) >> 63
 	}
-	roundsUp := uint64(int64(threshold)-int64(v&t.dropped)) >> 63
-	return (int64(v>>(t.right&31)) + int64(roundsUp)) << (t.left & 31)
+	return shifted << (t.left & 31)
 }
 
 func (p *Profile) term(e int64, shift int) term {

@@ -110,8 +110,10 @@ func spreadGroupsAVX512(w []int32, pending []int32, stride int, columns int, tra
 
 func tabulate(t *table, stride int, blocks []block) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		tabulateAVX2(t, stride, blocks)
+	case simd.AVX512:
+		tabulateAVX512(t, stride, blocks)
 	default:
 		tabulateGo(t, stride, blocks)
 	}
@@ -119,6 +121,9 @@ func tabulate(t *table, stride int, blocks []block) {
 
 //go:noescape
 func tabulateAVX2(t *table, stride int, blocks []block)
+
+//go:noescape
+func tabulateAVX512(t *table, stride int, blocks []block)
 
 func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
 	switch simd.Active() {

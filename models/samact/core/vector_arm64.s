@@ -16306,92 +16306,98 @@ end1:
 	RET
 
 TEXT ·tabulateNEON(SB), 0, $0-40
-	MOVD t+0(FP), R7
-	MOVD stride+8(FP), R6
-	MOVD blocks_base+16(FP), R5
-	MOVD blocks_len+24(FP), R4
-	CMP $1, R4
+	MOVD t+0(FP), R8
+	MOVD stride+8(FP), R7
+	MOVD $-1, R1
+	MOVD blocks_base+16(FP), R6
+	MOVD blocks_len+24(FP), R5
+	CMP $1, R5
 	BLT end1
 loop2:
-	MOVD 352(R5), R1
-	MOVD 24(R7), R0
+	MOVD 352(R6), R0
+	AND $-8, R0, R4
+	CMP R1, R4
+	BEQ end3
+	MOVD 24(R8), R0
 	MOVD 0(R0), R0
-	ADD R1<<2, R0, R3
-	MOVD 0(R7), R0
-	ADD R1<<2, R0, R2
-	MOVD 32(R7), R1
+	ADD R4<<2, R0, R3
+	MOVD 0(R8), R0
+	ADD R4<<2, R0, R2
+	MOVD 32(R8), R1
 	MOVD $0, R0
 	CMP R1, R0
-	BGE end3
-loop4:
+	BGE end4
+loop5:
 	FLDPQ 0(R3), (F1, F0)
-	ADD R6<<2, R3, R3
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	FLDPQ 0(R3), (F15, F14)
-	ADD R6<<2, R3, R3
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
 	FSTPQ (F15, F14), 0(R2)
 	WORD $0x4eaf842d // add v13.4s, v1.4s, v15.4s
 	WORD $0x4eae840c // add v12.4s, v0.4s, v14.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F13, F12), 0(R2)
 	FLDPQ 0(R3), (F11, F10)
-	ADD R6<<2, R3, R3
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
 	FSTPQ (F11, F10), 0(R2)
 	WORD $0x4eab8429 // add v9.4s, v1.4s, v11.4s
 	WORD $0x4eaa8408 // add v8.4s, v0.4s, v10.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F9, F8), 0(R2)
 	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
 	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F7, F6), 0(R2)
 	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
 	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F5, F4), 0(R2)
 	FLDPQ 0(R3), (F3, F2)
-	ADD R6<<2, R3, R3
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R3, R3
+	ADD R7<<2, R2, R2
 	FSTPQ (F3, F2), 0(R2)
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
 	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
 	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
 	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
 	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
 	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	FSTPQ (F1, F0), 0(R2)
-	ADD R6<<2, R2, R2
+	ADD R7<<2, R2, R2
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT loop4
+	BLT loop5
+end4:
 end3:
-	ADD $360, R5, R5
-	ADD $-1, R4, R4
-	CMP $1, R4
+	MOVD R4, R1
+	ADD $360, R6, R6
+	ADD $-1, R5, R5
+	CMP $1, R5
 	BGE loop2
 end1:
 	RET

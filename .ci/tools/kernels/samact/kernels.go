@@ -16,7 +16,7 @@ var Kernels = []v.Kernel{
 	{Name: "sumWideGroups", Describe: sumWideGroups, AVX512: true},
 	{Name: "boundGroups", Describe: boundGroups, AVX512: true},
 	{Name: "spreadGroups", Describe: spreadGroups, AVX512: true},
-	{Name: "tabulate", Describe: tabulate},
+	{Name: "tabulate", Describe: tabulate, AVX512: true},
 	{Name: "judge", Describe: judge},
 	{Name: "sumDemands", Describe: sumDemands},
 	{Name: "updateWeights", Describe: updateWeights},

@@ -30,12 +30,18 @@ func (l layer) lookUp(sums []v.VecVar, first, stride v.Int) {
 	})
 }
 
+// tabulate writes whole vectors. One that holds two blocks is done once, and its other sums stay as they were.
 func tabulate() {
 	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
+	done := v.N(-1).Var()
 	eachBatch("weight", true, 1, func(batch []block) {
-		from := row(table.Field("of").Deref(), "w").At(batch[0].first).Cursor()
-		to := row(table, "sums").At(batch[0].first).Cursor()
-		v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
+		first := batch[0].first.And(v.N(-v.Lanes(v.I32)))
+		v.If(first.Differs(done.Int), func() {
+			from := row(table.Field("of").Deref(), "w").At(first).Cursor()
+			to := row(table, "sums").At(first).Cursor()
+			v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
+		})
+		done.Set(first)
 	})
 }
 
