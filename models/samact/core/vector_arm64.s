@@ -17,21 +17,846 @@ TEXT ·runTicksNEON(SB), 0, $64-32
 loop1:
 	MOVD n+0(FP), R0
 	MOVD 288(R0), R0
+	MOVD n+0(FP), R3
+	MOVBU 913(R3), R3
+	CMP $0, R3
+	BNE end2
+	MOVBU 909(R0), R3
+	CMP $0, R3
+	BNE end4
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R9
+	MOVD 24(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop5:
+	LSR $3, R6, R3
+	ADD R3<<0, R9, R5
+	ADD R6<<2, R8, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F4
+	VDUP R3, V2.S4
+	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
+	FLDPQ 0(R4), (F5, F4)
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b822 // neg v2.4s, v1.4s
+	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FSTPQ (F3, F2), 0(R4)
+	ADD R6<<2, R8, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F4
+	VDUP R3, V2.S4
+	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
+	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
+	FLDPQ 32(R4), (F5, F4)
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b822 // neg v2.4s, v1.4s
+	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
+	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FSTPQ (F3, F2), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop5
+	JMP end3
+end4:
+	MOVBU 1156(R0), R3
+	CMP $0, R3
+	BEQ end7
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end9
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V17.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V0.B16
+	FMOVS 1872(R0), F1
+	WORD $0x4e04042e // dup v14.4s, v1.s[0]
+	FMOVS 1876(R0), F1
+	WORD $0x4e04042d // dup v13.4s, v1.s[0]
+	FMOVS 1880(R0), F1
+	WORD $0x4e04042c // dup v12.4s, v1.s[0]
+	FMOVS 1884(R0), F1
+	WORD $0x4e04042b // dup v11.4s, v1.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F1
+	WORD $0x4e04042a // dup v10.4s, v1.s[0]
+	FMOVS 1160(R0), F1
+	WORD $0x4e040429 // dup v9.4s, v1.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop10:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 0(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 32(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F4
+	FMOVQ 16(R26), F3
+	VDUP R3, V1.S4
+	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
+	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
+	FLDPQ 32(R4), (F4, F3)
+	WORD $0x6ea0b942 // neg v2.4s, v10.4s
+	WORD $0x6ea0b941 // neg v1.4s, v10.4s
+	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
+	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	WORD $0x6f00e403 // movi v3.2d, #0
+	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
+	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
+	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
+	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
+	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
+	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
+	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
+	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F4, F3)
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
+	WORD $0x6f00e401 // movi v1.2d, #0
+	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
+	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
+	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
+	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
+	FMOVQ 32(R26), F1
+	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
+	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
+	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
+	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
+	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
+	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
+	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
+	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
+	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
+	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
+	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b981 // neg v1.4s, v12.4s
+	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
+	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
+	WORD $0x6f00e412 // movi v18.2d, #0
+	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
+	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
+	VMOV V21.B16, V19.B16
+	VMOV V20.B16, V18.B16
+	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
+	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
+	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
+	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
+	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
+	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
+	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
+	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
+	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
+	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
+	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
+	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	FSTPQ (F2, F1), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop10
+	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
+	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
+	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
+	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 1896(R0), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 1896(R0)
+	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end8
+end9:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V10.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V7.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop11:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 0(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F12
+	FMOVQ 16(R26), F11
+	VDUP R3, V8.S4
+	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
+	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
+	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
+	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
+	FLDPQ 32(R4), (F12, F11)
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b828 // neg v8.4s, v1.4s
+	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
+	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
+	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
+	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
+	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
+	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
+	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
+	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
+	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
+	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
+	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
+	WORD $0x6ea0b849 // neg v9.4s, v2.4s
+	WORD $0x6ea0b848 // neg v8.4s, v2.4s
+	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
+	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
+	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
+	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
+	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
+	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
+	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
+	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
+	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
+	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
+	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
+	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop11
+	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
+	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+end8:
+	JMP end6
+end7:
+	MOVBU 910(R0), R3
+	CMP $0, R3
+	BEQ end13
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V12.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V11.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1884(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1144(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1148(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1152(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop14:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F16
+	FMOVQ 16(R26), F15
+	VDUP R3, V13.S4
+	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	FLDPQ 0(R4), (F22, F21)
+	WORD $0x6ea0b890 // neg v16.4s, v4.4s
+	WORD $0x6ea0b88f // neg v15.4s, v4.4s
+	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
+	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
+	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
+	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
+	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
+	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
+	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
+	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
+	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
+	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
+	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F16, F15)
+	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
+	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
+	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
+	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
+	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
+	FMOVQ 32(R26), F13
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
+	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
+	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
+	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
+	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
+	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
+	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
+	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
+	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
+	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
+	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
+	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
+	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
+	VMOV V24.B16, V22.B16
+	VMOV V23.B16, V21.B16
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
+	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
+	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
+	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FSTPQ (F14, F13), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F16
+	FMOVQ 16(R26), F15
+	VDUP R3, V13.S4
+	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
+	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
+	FLDPQ 32(R4), (F22, F21)
+	WORD $0x6ea0b890 // neg v16.4s, v4.4s
+	WORD $0x6ea0b88f // neg v15.4s, v4.4s
+	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
+	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
+	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
+	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
+	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
+	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
+	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
+	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
+	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
+	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
+	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
+	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
+	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
+	WORD $0x6f00e40f // movi v15.2d, #0
+	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
+	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
+	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
+	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
+	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
+	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
+	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
+	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
+	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
+	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F16, F15)
+	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
+	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
+	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
+	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
+	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
+	FMOVQ 32(R26), F13
+	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
+	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
+	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
+	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
+	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
+	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
+	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
+	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
+	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
+	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
+	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
+	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
+	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
+	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
+	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
+	VMOV V24.B16, V22.B16
+	VMOV V23.B16, V21.B16
+	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
+	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
+	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
+	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
+	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
+	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
+	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
+	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
+	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
+	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
+	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
+	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
+	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	FSTPQ (F14, F13), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop14
+	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
+	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
+	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
+	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+	JMP end12
+end13:
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V13.B16
+	WORD $0x6f00e408 // movi v8.2d, #0
+	VMOV V8.B16, V10.B16
+	FMOVS 1872(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1876(R0), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1880(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	MOVD 2760(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R10
+	MOVD 24(R5), R9
+	MOVD 48(R5), R8
+	FMOVS 1136(R0), F0
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	FMOVS 1144(R0), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1148(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1152(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1160(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	MOVD 32(R5), R7
+	MOVD $0, R6
+loop15:
+	LSR $3, R6, R3
+	ADD R3<<0, R10, R5
+	ADD R6<<2, R9, R4
+	MOVBU 0(R5), R3
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F14
+	VDUP R3, V11.S4
+	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
+	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 0(R4), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 0(R3), (F19, F18)
+	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
+	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
+	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
+	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
+	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
+	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
+	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
+	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
+	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
+	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
+	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
+	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FSTPQ (F17, F16), 0(R4)
+	ADD R6<<2, R9, R4
+	MOVBU 1(R5), R3
+	FMOVQ 0(R26), F15
+	FMOVQ 16(R26), F14
+	VDUP R3, V11.S4
+	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
+	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
+	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
+	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
+	FLDPQ 32(R4), (F19, F18)
+	WORD $0x6ea0b88c // neg v12.4s, v4.4s
+	WORD $0x6ea0b88b // neg v11.4s, v4.4s
+	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
+	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
+	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
+	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
+	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
+	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
+	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
+	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
+	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
+	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
+	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
+	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
+	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
+	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
+	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
+	ADD R6<<2, R8, R3
+	FLDPQ 32(R3), (F19, F18)
+	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
+	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
+	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
+	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
+	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
+	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
+	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
+	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
+	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
+	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
+	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
+	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
+	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
+	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
+	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
+	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
+	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
+	FSTPQ (F17, F16), 32(R4)
+	ADD $16, R6, R6
+	CMP R7, R6
+	BLT loop15
+	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
+	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
+	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
+	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1896(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1896(R0)
+	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
+	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
+	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 1960(R0), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 1960(R0)
+end12:
+end6:
+end3:
+end2:
 	MOVBU 905(R0), R4
 	MOVBU 907(R0), R3
 	ORR R3, R4, R3
 	CMP $0, R3
-	BNE end3
+	BNE end17
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end5
+	BNE end19
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end7
+	BNE end21
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -40,7 +865,7 @@ loop1:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop8:
+loop22:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -48,8 +873,8 @@ loop8:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end9
-loop10:
+	BEQ end23
+loop24:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -64,14 +889,14 @@ loop10:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop10
-end9:
+	BNE loop24
+end23:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop8
-	JMP end6
-end7:
+	BLT loop22
+	JMP end20
+end21:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -81,7 +906,7 @@ end7:
 	MOVD 2328(R0), R4
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop11:
+loop25:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -125,8 +950,8 @@ loop11:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop11
-end6:
+	BLT loop25
+end20:
 	MOVD 0(R0), R8
 	MOVD 96(R0), R7
 	MOVD 24(R0), R6
@@ -206,21 +1031,21 @@ end6:
 	MOVD 2768(R0), R4
 	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end13
+	BEQ end27
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end12
-end13:
+	JMP end26
+end27:
 	MOVD R6, 0(R4)
-end12:
+end26:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F5, F3), 0(R3)
 	FSTPQ (F4, F2), 32(R3)
-	JMP chunked4
-end5:
+	JMP chunked18
+end19:
 	CMP $32, R9
-	BNE end14
+	BNE end28
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -231,7 +1056,7 @@ end5:
 	VMOV V6.B16, V2.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end16
+	BNE end30
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -240,7 +1065,7 @@ end5:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop17:
+loop31:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -248,8 +1073,8 @@ loop17:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end18
-loop19:
+	BEQ end32
+loop33:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -270,14 +1095,14 @@ loop19:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop19
-end18:
+	BNE loop33
+end32:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop17
-	JMP end15
-end16:
+	BLT loop31
+	JMP end29
+end30:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -287,7 +1112,7 @@ end16:
 	MOVD 2328(R0), R4
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop20:
+loop34:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -355,8 +1180,8 @@ loop20:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop20
-end15:
+	BLT loop34
+end29:
 	MOVD 0(R0), R9
 	MOVD 96(R0), R8
 	MOVD 24(R0), R7
@@ -504,23 +1329,23 @@ end15:
 	MOVD 2768(R0), R4
 	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end22
+	BEQ end36
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end21
-end22:
+	JMP end35
+end36:
 	MOVD R6, 0(R4)
-end21:
+end35:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	FSTPQ (F9, F5), 0(R3)
 	FSTPQ (F8, F4), 32(R3)
 	FSTPQ (F7, F3), 64(R3)
 	FSTPQ (F6, F2), 96(R3)
-	JMP chunked4
-end14:
+	JMP chunked18
+end28:
 	MOVD $0, R8
-loop23:
+loop37:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -539,7 +1364,7 @@ loop23:
 	VMOV V10.B16, V2.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end25
+	BNE end39
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -550,7 +1375,7 @@ loop23:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop26:
+loop40:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -558,8 +1383,8 @@ loop26:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end27
-loop28:
+	BEQ end41
+loop42:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -592,15 +1417,15 @@ loop28:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop28
-end27:
+	BNE loop42
+end41:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop26
-	JMP end24
-end25:
+	BLT loop40
+	JMP end38
+end39:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -612,7 +1437,7 @@ end25:
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop29:
+loop43:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -739,8 +1564,8 @@ loop29:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop29
-end24:
+	BLT loop43
+end38:
 	MOVD 0(R0), R3
 	ADD R8<<2, R3, R7
 	MOVD 96(R0), R3
@@ -1032,13 +1857,13 @@ end24:
 	ADD R4<<3, R3, R4
 	MOVBU 1168(R0), R3
 	CMP $0, R3
-	BEQ end31
+	BEQ end45
 	MOVD 0(R5), R3
 	MOVD R3, 0(R4)
-	JMP end30
-end31:
+	JMP end44
+end45:
 	MOVD R6, 0(R4)
-end30:
+end44:
 	MOVD R6, 0(R5)
 	MOVD 120(R0), R3
 	ADD R8<<2, R3, R3
@@ -1052,20 +1877,20 @@ end30:
 	FSTPQ (F10, F2), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop23
-chunked4:
-	JMP end2
-end3:
+	BLT loop37
+chunked18:
+	JMP end16
+end17:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BEQ end35
+	BEQ end49
 	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BNE inLanes33
+	BNE inLanes47
 	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end37
+	BEQ end51
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V17.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -1080,7 +1905,7 @@ end3:
 	WORD $0x4e040429 // dup v9.4s, v1.s[0]
 	MOVD 240(R0), R4
 	MOVD $0, R3
-loop38:
+loop52:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -1100,7 +1925,7 @@ loop38:
 	LSL $2, R8, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop39:
+loop53:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F1
@@ -1108,8 +1933,8 @@ loop39:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end40
-loop41:
+	BEQ end54
+loop55:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1208,13 +2033,13 @@ loop41:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop41
-end40:
+	BNE loop55
+end54:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop39
+	BLT loop53
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1225,7 +2050,7 @@ end40:
 	FSTPQ (F5, F15), 32(R5)
 	ADD $16, R3, R3
 	CMP R4, R3
-	BLT loop38
+	BLT loop52
 	WORD $0x4f6055c2 // shl v2.2d, v14.2d, #32
 	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
 	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
@@ -1246,14 +2071,14 @@ end40:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-	JMP end36
-end37:
+	JMP end50
+end51:
 	MOVW 1428(R0), R3
 	CMP $0, R3
-	BEQ end43
+	BEQ end57
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end45
+	BEQ end59
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V9.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1274,7 +2099,7 @@ end37:
 	WORD $0x4ea0446a // sshl v10.4s, v3.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end47
+	BNE end61
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1287,7 +2112,7 @@ end37:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop48:
+loop62:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -1295,8 +2120,8 @@ loop48:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end49
-loop50:
+	BEQ end63
+loop64:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1357,12 +2182,12 @@ loop50:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop50
-end49:
+	BNE loop64
+end63:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop48
+	BLT loop62
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F2), 0(R4)
@@ -1371,10 +2196,10 @@ end49:
 	FSTPQ (F1, F0), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end46
-end47:
+	JMP end60
+end61:
 	MOVD $0, R3
-loop51:
+loop65:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -1393,7 +2218,7 @@ loop51:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop52:
+loop66:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F16
@@ -1401,8 +2226,8 @@ loop52:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R6
 	CMP $0, R6
-	BEQ end53
-loop54:
+	BEQ end67
+loop68:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1515,13 +2340,13 @@ loop54:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop54
-end53:
+	BNE loop68
+end67:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop52
+	BLT loop66
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1540,8 +2365,8 @@ end53:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop51
-end46:
+	BLT loop65
+end60:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -1562,8 +2387,8 @@ end46:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-	JMP end44
-end45:
+	JMP end58
+end59:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -1574,7 +2399,7 @@ end45:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end56
+	BNE end70
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1587,7 +2412,7 @@ end45:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop57:
+loop71:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -1595,8 +2420,8 @@ loop57:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end58
-loop59:
+	BEQ end72
+loop73:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1635,12 +2460,12 @@ loop59:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop59
-end58:
+	BNE loop73
+end72:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop57
+	BLT loop71
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F15, F13), 0(R4)
@@ -1649,10 +2474,10 @@ end58:
 	FSTPQ (F14, F4), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end55
-end56:
+	JMP end69
+end70:
 	MOVD $0, R3
-loop60:
+loop74:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -1671,7 +2496,7 @@ loop60:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop61:
+loop75:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F12
@@ -1679,8 +2504,8 @@ loop61:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R6
 	CMP $0, R6
-	BEQ end62
-loop63:
+	BEQ end76
+loop77:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -1749,13 +2574,13 @@ loop63:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop63
-end62:
+	BNE loop77
+end76:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop61
+	BLT loop75
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -1774,8 +2599,8 @@ end62:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop60
-end55:
+	BLT loop74
+end69:
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
@@ -1796,12 +2621,12 @@ end55:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-end44:
-	JMP end42
-end43:
+end58:
+	JMP end56
+end57:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end65
+	BEQ end79
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V8.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -1822,7 +2647,7 @@ end43:
 	WORD $0x4ea04449 // sshl v9.4s, v2.4s, v0.4s
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end67
+	BNE end81
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -1835,7 +2660,7 @@ end43:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop68:
+loop82:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -1843,8 +2668,8 @@ loop68:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end69
-loop70:
+	BEQ end83
+loop84:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1905,12 +2730,12 @@ loop70:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop70
-end69:
+	BNE loop84
+end83:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop68
+	BLT loop82
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F2, F0), 0(R4)
@@ -1919,10 +2744,10 @@ end69:
 	FSTPQ (F1, F3), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end66
-end67:
+	JMP end80
+end81:
 	MOVD $0, R3
-loop71:
+loop85:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -1941,7 +2766,7 @@ loop71:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop72:
+loop86:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F17
@@ -1949,8 +2774,8 @@ loop72:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R6
 	CMP $0, R6
-	BEQ end73
-loop74:
+	BEQ end87
+loop88:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -2063,13 +2888,13 @@ loop74:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop74
-end73:
+	BNE loop88
+end87:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop72
+	BLT loop86
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -2088,8 +2913,8 @@ end73:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop71
-end66:
+	BLT loop85
+end80:
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -2110,8 +2935,8 @@ end66:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-	JMP end64
-end65:
+	JMP end78
+end79:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V7.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -2120,7 +2945,7 @@ end65:
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end76
+	BNE end90
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V14.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2133,7 +2958,7 @@ end65:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop77:
+loop91:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -2141,8 +2966,8 @@ loop77:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end78
-loop79:
+	BEQ end92
+loop93:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2185,12 +3010,12 @@ loop79:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop79
-end78:
+	BNE loop93
+end92:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop77
+	BLT loop91
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F1, F14), 0(R4)
@@ -2199,10 +3024,10 @@ end78:
 	FSTPQ (F0, F11), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP end75
-end76:
+	JMP end89
+end90:
 	MOVD $0, R3
-loop80:
+loop94:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
@@ -2221,7 +3046,7 @@ loop80:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop81:
+loop95:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F11
@@ -2229,8 +3054,8 @@ loop81:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R6
 	CMP $0, R6
-	BEQ end82
-loop83:
+	BEQ end96
+loop97:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -2307,13 +3132,13 @@ loop83:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop83
-end82:
+	BNE loop97
+end96:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop81
+	BLT loop95
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -2332,8 +3157,8 @@ end82:
 	FSTPQ (F0, F0), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop80
-end75:
+	BLT loop94
+end89:
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
@@ -2354,25 +3179,25 @@ end75:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-end64:
-end42:
-end36:
-	JMP summed32
-end35:
+end78:
+end56:
+end50:
+	JMP summed46
+end49:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end84
+	BEQ end98
 	MOVD 2752(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BEQ end86
+	BEQ end100
 	MOVD 2752(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
 	SUB R3, R4, R5
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end88
+	BNE end102
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2389,7 +3214,7 @@ end35:
 	MOVD 0(R6), R10
 	MOVD 80(R6), R9
 	MOVD $0, R8
-loop89:
+loop103:
 	ADD R8<<3, R11, R3
 	MOVD 0(R3), R7
 	FMOVD R7, F1
@@ -2397,8 +3222,8 @@ loop89:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R6
 	CMP $0, R6
-	BEQ end90
-loop91:
+	BEQ end104
+loop105:
 	RBIT R7, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2421,19 +3246,19 @@ loop91:
 	AND R7, R3, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop91
-end90:
+	BNE loop105
+end104:
 	ADD $4096, R10, R10
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop89
+	BLT loop103
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -2444,17 +3269,17 @@ end90:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end87
-end88:
+	JMP end101
+end102:
 	MOVD $0, R3
-loop92:
+loop106:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -2481,7 +3306,7 @@ loop92:
 	LSL $2, R4, R12
 	MOVD 80(R8), R11
 	MOVD $0, R10
-loop93:
+loop107:
 	ADD R10<<3, R14, R6
 	MOVD 0(R6), R9
 	FMOVD R9, F15
@@ -2489,8 +3314,8 @@ loop93:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R8
 	CMP $0, R8
-	BEQ end94
-loop95:
+	BEQ end108
+loop109:
 	RBIT R9, R6
 	CLZ R6, R6
 	MUL R12, R6, R6
@@ -2527,13 +3352,13 @@ loop95:
 	AND R9, R6, R9
 	ADD $-1, R8, R8
 	CMP $0, R8
-	BNE loop95
-end94:
+	BNE loop109
+end108:
 	LSL $6, R12, R6
 	ADD R6<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop93
+	BLT loop107
 	MOVD 120(R0), R7
 	MOVD 144(R0), R6
 	ADD R3<<2, R7, R7
@@ -2542,7 +3367,7 @@ end94:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -2553,7 +3378,7 @@ end94:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -2564,7 +3389,7 @@ end94:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -2575,7 +3400,7 @@ end94:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -2584,13 +3409,13 @@ end94:
 	FSTPQ (F2, F1), 96(R6)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop92
-end87:
-	JMP end85
-end86:
+	BLT loop106
+end101:
+	JMP end99
+end100:
 	MOVD 240(R0), R4
 	CMP $16, R4
-	BNE end97
+	BNE end111
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V7.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -2607,7 +3432,7 @@ end86:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop98:
+loop112:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F1
@@ -2615,8 +3440,8 @@ loop98:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R4
 	CMP $0, R4
-	BEQ end99
-loop100:
+	BEQ end113
+loop114:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2639,19 +3464,19 @@ loop100:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop100
-end99:
+	BNE loop114
+end113:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop98
+	BLT loop112
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	WORD $0x4f300562 // sshr v2.4s, v11.4s, #16
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -2662,17 +3487,17 @@ end99:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
 	FSTPQ (F0, F4), 32(R4)
 	FSTPQ (F2, F1), 32(R3)
-	JMP end96
-end97:
+	JMP end110
+end111:
 	MOVD $0, R3
-loop101:
+loop115:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V6.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -2699,7 +3524,7 @@ loop101:
 	LSL $2, R4, R10
 	MOVD 80(R7), R9
 	MOVD $0, R8
-loop102:
+loop116:
 	ADD R8<<3, R12, R5
 	MOVD 0(R5), R7
 	FMOVD R7, F15
@@ -2707,8 +3532,8 @@ loop102:
 	WORD $0x0e31b9ef // addv b15, v15.8b
 	FMOVD F15, R6
 	CMP $0, R6
-	BEQ end103
-loop104:
+	BEQ end117
+loop118:
 	RBIT R7, R5
 	CLZ R5, R5
 	MUL R10, R5, R5
@@ -2745,13 +3570,13 @@ loop104:
 	AND R7, R5, R7
 	ADD $-1, R6, R6
 	CMP $0, R6
-	BNE loop104
-end103:
+	BNE loop118
+end117:
 	LSL $6, R10, R5
 	ADD R5<<0, R11, R11
 	ADD $1, R8, R8
 	CMP R9, R8
-	BLT loop102
+	BLT loop116
 	MOVD 120(R0), R6
 	MOVD 144(R0), R5
 	ADD R3<<2, R6, R6
@@ -2760,7 +3585,7 @@ end103:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -2771,7 +3596,7 @@ end103:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -2782,7 +3607,7 @@ end103:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -2793,7 +3618,7 @@ end103:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -2802,22 +3627,22 @@ end103:
 	FSTPQ (F2, F1), 96(R5)
 	ADD $32, R3, R3
 	CMP R4, R3
-	BLT loop101
-end96:
-end85:
-	JMP fitOnce34
-end84:
-inLanes33:
+	BLT loop115
+end110:
+end99:
+	JMP fitOnce48
+end98:
+inLanes47:
 	MOVD 240(R0), R9
 	CMP $16, R9
-	BNE end106
+	BNE end120
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V1.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end108
+	BNE end122
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -2826,7 +3651,7 @@ inLanes33:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop109:
+loop123:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -2834,8 +3659,8 @@ loop109:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end110
-loop111:
+	BEQ end124
+loop125:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2850,14 +3675,14 @@ loop111:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop111
-end110:
+	BNE loop125
+end124:
 	ADD $4096, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop109
-	JMP end107
-end108:
+	BLT loop123
+	JMP end121
+end122:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -2867,7 +3692,7 @@ end108:
 	MOVD 2328(R0), R4
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop112:
+loop126:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $6, R3, R3
@@ -2911,8 +3736,8 @@ loop112:
 	ADD $2, R7, R7
 	ADD $4096, R6, R6
 	CMP R5, R6
-	BLT loop112
-end107:
+	BLT loop126
+end121:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F5, F3), 0(R4)
@@ -2921,10 +3746,10 @@ end107:
 	FSTPQ (F4, F1), 32(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 32(R3)
-	JMP chunked105
-end106:
+	JMP chunked119
+end120:
 	CMP $32, R9
-	BNE end113
+	BNE end127
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V9.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
@@ -2935,7 +3760,7 @@ end106:
 	VMOV V0.B16, V4.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end115
+	BNE end129
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -2944,7 +3769,7 @@ end106:
 	MOVD 0(R5), R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop116:
+loop130:
 	ADD R6<<3, R9, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F5
@@ -2952,8 +3777,8 @@ loop116:
 	WORD $0x0e31b8a5 // addv b5, v5.8b
 	FMOVD F5, R4
 	CMP $0, R4
-	BEQ end117
-loop118:
+	BEQ end131
+loop132:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $7, R3, R3
@@ -2974,14 +3799,14 @@ loop118:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop118
-end117:
+	BNE loop132
+end131:
 	ADD $8192, R8, R8
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop116
-	JMP end114
-end115:
+	BLT loop130
+	JMP end128
+end129:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -2991,7 +3816,7 @@ end115:
 	MOVD 2328(R0), R4
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
-loop119:
+loop133:
 	MOVHU 0(R7), R4
 	AND $15, R4, R3
 	LSL $7, R3, R3
@@ -3059,8 +3884,8 @@ loop119:
 	ADD $2, R7, R7
 	ADD $8192, R6, R6
 	CMP R5, R6
-	BLT loop119
-end114:
+	BLT loop133
+end128:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	FSTPQ (F3, F9), 0(R4)
@@ -3075,10 +3900,10 @@ end114:
 	FSTPQ (F0, F4), 96(R4)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 96(R3)
-	JMP chunked105
-end113:
+	JMP chunked119
+end127:
 	MOVD $0, R8
-loop120:
+loop134:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V17.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -3097,7 +3922,7 @@ loop120:
 	VMOV V0.B16, V8.B16
 	MOVD 2336(R0), R3
 	CMP $0, R3
-	BNE end122
+	BNE end136
 	MOVD 2752(R0), R5
 	MOVD 96(R5), R4
 	MOVD 120(R5), R3
@@ -3108,7 +3933,7 @@ loop120:
 	LSL $2, R9, R10
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop123:
+loop137:
 	ADD R6<<3, R12, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F9
@@ -3116,8 +3941,8 @@ loop123:
 	WORD $0x0e31b929 // addv b9, v9.8b
 	FMOVD F9, R4
 	CMP $0, R4
-	BEQ end124
-loop125:
+	BEQ end138
+loop139:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R10, R3, R3
@@ -3150,15 +3975,15 @@ loop125:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop125
-end124:
+	BNE loop139
+end138:
 	LSL $6, R10, R3
 	ADD R3<<0, R11, R11
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop123
-	JMP end121
-end122:
+	BLT loop137
+	JMP end135
+end136:
 	MOVD 2752(R0), R3
 	MOVD 96(R3), R4
 	MOVD 120(R3), R3
@@ -3170,7 +3995,7 @@ end122:
 	MOVD 2336(R0), R3
 	ADD R3<<2, R4, R5
 	LSL $2, R9, R4
-loop126:
+loop140:
 	MOVHU 0(R7), R3
 	AND $15, R3, R10
 	MUL R4, R10, R10
@@ -3297,8 +4122,8 @@ loop126:
 	LSL $6, R4, R3
 	ADD R3<<0, R6, R6
 	CMP R5, R6
-	BLT loop126
-end121:
+	BLT loop140
+end135:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	ADD R8<<2, R4, R4
@@ -3329,15 +4154,15 @@ end121:
 	FSTPQ (F0, F0), 224(R3)
 	ADD $64, R8, R8
 	CMP R9, R8
-	BLT loop120
-chunked105:
+	BLT loop134
+chunked119:
 	MOVBU 913(R0), R3
 	CMP $0, R3
-	BNE summed32
-fitOnce34:
+	BNE summed46
+fitOnce48:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end127
+	BEQ end141
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V11.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -3354,10 +4179,10 @@ fitOnce34:
 	MOVD 144(R0), R9
 	MOVBU 1432(R0), R3
 	CMP $0, R3
-	BEQ end129
+	BEQ end143
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop130:
+loop144:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -3402,15 +4227,15 @@ loop130:
 	FSTPQ (F1, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop130
-	JMP end128
-end129:
+	BLT loop144
+	JMP end142
+end143:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end132
+	BEQ end146
 	MOVD 240(R0), R8
 	MOVD $0, R7
-loop133:
+loop147:
 	ADD R7<<2, R10, R6
 	ADD R7<<2, R9, R5
 	ADD R7<<2, R10, R4
@@ -3424,7 +4249,7 @@ loop133:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 48(R26), F12
+	FMOVQ 32(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -3461,12 +4286,12 @@ loop133:
 	FSTPQ (F0, F0), 0(R5)
 	ADD $8, R7, R7
 	CMP R8, R7
-	BLT loop133
-	JMP end131
-end132:
+	BLT loop147
+	JMP end145
+end146:
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop134:
+loop148:
 	ADD R6<<2, R10, R5
 	ADD R6<<2, R9, R4
 	ADD R6<<2, R10, R3
@@ -3494,9 +4319,9 @@ loop134:
 	FSTPQ (F0, F0), 0(R4)
 	ADD $8, R6, R6
 	CMP R7, R6
-	BLT loop134
-end131:
-end128:
+	BLT loop148
+end145:
+end142:
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
@@ -3517,14 +4342,14 @@ end128:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1504(R0)
-end127:
-summed32:
+end141:
+summed46:
 	MOVBU 1156(R0), R3
 	CMP $0, R3
-	BEQ end136
+	BEQ end150
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end138
+	BEQ end152
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V25.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -3562,13 +4387,13 @@ summed32:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop139:
+loop153:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop140:
+loop154:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F19, F18)
@@ -3598,7 +4423,7 @@ loop140:
 	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
 	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
@@ -3661,7 +4486,7 @@ loop140:
 	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
 	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
@@ -3711,23 +4536,23 @@ loop140:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop140
+	BLT loop154
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
 	MOVD 2768(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end142
+	BEQ end156
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end141
-end142:
+	JMP end155
+end156:
 	MOVD R3, 0(R5)
-end141:
+end155:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop139
+	BLT loop153
 	WORD $0x4f6055a1 // shl v1.2d, v13.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
 	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
@@ -3768,8 +4593,8 @@ end141:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1808(R0)
-	JMP end137
-end138:
+	JMP end151
+end152:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V5.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -3802,13 +4627,13 @@ end138:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop143:
+loop157:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop144:
+loop158:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F21, F20)
 	ADD R5<<2, R10, R13
@@ -3890,23 +4715,23 @@ loop144:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop144
+	BLT loop158
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
 	MOVD 2768(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end146
+	BEQ end160
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end145
-end146:
+	JMP end159
+end160:
 	MOVD R3, 0(R13)
-end145:
+end159:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop143
+	BLT loop157
 	WORD $0x4f605623 // shl v3.2d, v17.2d, #32
 	WORD $0x4f6054a2 // shl v2.2d, v5.2d, #32
 	WORD $0x4ee38623 // add v3.2d, v17.2d, v3.2d
@@ -3947,12 +4772,12 @@ end145:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1808(R0)
-end137:
-	JMP end135
-end136:
+end151:
+	JMP end149
+end150:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end148
+	BEQ end162
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V29.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -3997,13 +4822,13 @@ end136:
 	MOVD 144(R0), R8
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop149:
+loop163:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop150:
+loop164:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F27, F26)
@@ -4044,7 +4869,7 @@ loop150:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 48(R26), F19
+	FMOVQ 32(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -4109,7 +4934,7 @@ loop150:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 48(R26), F20
+	FMOVQ 32(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -4159,23 +4984,23 @@ loop150:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop150
+	BLT loop164
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
 	MOVD 2768(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end152
+	BEQ end166
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end151
-end152:
+	JMP end165
+end166:
 	MOVD R3, 0(R5)
-end151:
+end165:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop149
+	BLT loop163
 	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
 	WORD $0x4f6057a0 // shl v0.2d, v29.2d, #32
 	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
@@ -4216,8 +5041,8 @@ end151:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1808(R0)
-	JMP end147
-end148:
+	JMP end161
+end162:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V7.B16
 	WORD $0x6f00e415 // movi v21.2d, #0
@@ -4256,13 +5081,13 @@ end148:
 	MOVD 120(R0), R7
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop153:
+loop167:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R15
 	MOVD $0, R3
-loop154:
+loop168:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F5, F4)
 	ADD R5<<2, R10, R13
@@ -4355,23 +5180,23 @@ loop154:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R15, R5
-	BLT loop154
+	BLT loop168
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
 	MOVD 2768(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1168(R0), R4
 	CMP $0, R4
-	BEQ end156
+	BEQ end170
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end155
-end156:
+	JMP end169
+end170:
 	MOVD R3, 0(R13)
-end155:
+end169:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop153
+	BLT loop167
 	WORD $0x4f6056c3 // shl v3.2d, v22.2d, #32
 	WORD $0x4f6054e2 // shl v2.2d, v7.2d, #32
 	WORD $0x4ee386c3 // add v3.2d, v22.2d, v3.2d
@@ -4412,834 +5237,9 @@ end155:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 1808(R0)
-end147:
-end135:
-end2:
-	MOVD n+0(FP), R3
-	MOVBU 913(R3), R3
-	CMP $0, R3
-	BNE end157
-	MOVBU 909(R0), R3
-	CMP $0, R3
-	BNE end159
-	MOVD 2760(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 24(R5), R8
-	FMOVS 1136(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1160(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop160:
-	LSR $3, R6, R3
-	ADD R3<<0, R9, R5
-	ADD R6<<2, R8, R4
-	MOVBU 0(R5), R3
-	FMOVQ 0(R26), F5
-	FMOVQ 16(R26), F4
-	VDUP R3, V2.S4
-	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 0(R4), (F5, F4)
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
-	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 0(R4)
-	ADD R6<<2, R8, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F5
-	FMOVQ 16(R26), F4
-	VDUP R3, V2.S4
-	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x6ea58c63 // cmeq v3.4s, v3.4s, v5.4s
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e201c67 // and v7.16b, v3.16b, v0.16b
-	WORD $0x4e201c46 // and v6.16b, v2.16b, v0.16b
-	FLDPQ 32(R4), (F5, F4)
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	WORD $0x4ea344a3 // sshl v3.4s, v5.4s, v3.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
-	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FSTPQ (F3, F2), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop160
-	JMP end158
-end159:
-	MOVBU 1156(R0), R3
-	CMP $0, R3
-	BEQ end162
-	MOVBU 910(R0), R3
-	CMP $0, R3
-	BEQ end164
-	WORD $0x6f00e410 // movi v16.2d, #0
-	VMOV V16.B16, V17.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V0.B16
-	FMOVS 1872(R0), F1
-	WORD $0x4e04042e // dup v14.4s, v1.s[0]
-	FMOVS 1876(R0), F1
-	WORD $0x4e04042d // dup v13.4s, v1.s[0]
-	FMOVS 1880(R0), F1
-	WORD $0x4e04042c // dup v12.4s, v1.s[0]
-	FMOVS 1884(R0), F1
-	WORD $0x4e04042b // dup v11.4s, v1.s[0]
-	MOVD 2760(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F1
-	WORD $0x4e04042a // dup v10.4s, v1.s[0]
-	FMOVS 1160(R0), F1
-	WORD $0x4e040429 // dup v9.4s, v1.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop165:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
-	FMOVQ 0(R26), F4
-	FMOVQ 16(R26), F3
-	VDUP R3, V1.S4
-	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
-	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
-	FLDPQ 0(R4), (F4, F3)
-	WORD $0x6ea0b942 // neg v2.4s, v10.4s
-	WORD $0x6ea0b941 // neg v1.4s, v10.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
-	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
-	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
-	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
-	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
-	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
-	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
-	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
-	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F4, F3)
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
-	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
-	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
-	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
-	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
-	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
-	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
-	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
-	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
-	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
-	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
-	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
-	WORD $0x6ea0b982 // neg v2.4s, v12.4s
-	WORD $0x6ea0b981 // neg v1.4s, v12.4s
-	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
-	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
-	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V18.B16
-	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
-	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
-	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
-	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
-	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
-	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
-	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
-	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
-	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	FSTPQ (F2, F1), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F4
-	FMOVQ 16(R26), F3
-	VDUP R3, V1.S4
-	WORD $0x4e241c22 // and v2.16b, v1.16b, v4.16b
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6ea48c42 // cmeq v2.4s, v2.4s, v4.4s
-	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
-	WORD $0x4e291c53 // and v19.16b, v2.16b, v9.16b
-	WORD $0x4e291c32 // and v18.16b, v1.16b, v9.16b
-	FLDPQ 32(R4), (F4, F3)
-	WORD $0x6ea0b942 // neg v2.4s, v10.4s
-	WORD $0x6ea0b941 // neg v1.4s, v10.4s
-	WORD $0x4ea24482 // sshl v2.4s, v4.4s, v2.4s
-	WORD $0x4ea14461 // sshl v1.4s, v3.4s, v1.4s
-	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
-	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	WORD $0x6f00e403 // movi v3.2d, #0
-	WORD $0x4eb384c8 // add v8.4s, v6.4s, v19.4s
-	WORD $0x4eb284a7 // add v7.4s, v5.4s, v18.4s
-	WORD $0x4f210662 // sshr v2.4s, v19.4s, #31
-	WORD $0x4f210641 // sshr v1.4s, v18.4s, #31
-	WORD $0x4ea28464 // add v4.4s, v3.4s, v2.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea834c2 // cmgt v2.4s, v6.4s, v8.4s
-	WORD $0x4ea734a1 // cmgt v1.4s, v5.4s, v7.4s
-	WORD $0x6ea28486 // sub v6.4s, v4.4s, v2.4s
-	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F4, F3)
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4e2b1ca2 // and v2.16b, v5.16b, v11.16b
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6ea18e54 // cmeq v20.4s, v18.4s, v1.4s
-	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
-	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
-	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
-	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
-	WORD $0x6e611cf3 // bsl v19.16b, v7.16b, v1.16b
-	WORD $0x4eae6682 // smax v2.4s, v20.4s, v14.4s
-	WORD $0x4eae6661 // smax v1.4s, v19.4s, v14.4s
-	WORD $0x4ead6c42 // smin v2.4s, v2.4s, v13.4s
-	WORD $0x4ead6c21 // smin v1.4s, v1.4s, v13.4s
-	WORD $0x4eac4453 // sshl v19.4s, v2.4s, v12.4s
-	WORD $0x4eac4432 // sshl v18.4s, v1.4s, v12.4s
-	WORD $0x6ea0b982 // neg v2.4s, v12.4s
-	WORD $0x6ea0b981 // neg v1.4s, v12.4s
-	WORD $0x4ea24662 // sshl v2.4s, v19.4s, v2.4s
-	WORD $0x4ea14641 // sshl v1.4s, v18.4s, v1.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eb28cd5 // cmeq v21.4s, v6.4s, v18.4s
-	WORD $0x6eb28cb4 // cmeq v20.4s, v5.4s, v18.4s
-	VMOV V21.B16, V19.B16
-	VMOV V20.B16, V18.B16
-	WORD $0x6e661d13 // bsl v19.16b, v8.16b, v6.16b
-	WORD $0x6e651cf2 // bsl v18.16b, v7.16b, v5.16b
-	WORD $0x4e221ea8 // and v8.16b, v21.16b, v2.16b
-	WORD $0x4e211e87 // and v7.16b, v20.16b, v1.16b
-	WORD $0x4ea83666 // cmgt v6.4s, v19.4s, v8.4s
-	WORD $0x4ea73645 // cmgt v5.4s, v18.4s, v7.4s
-	WORD $0x4eb33508 // cmgt v8.4s, v8.4s, v19.4s
-	WORD $0x4eb234e7 // cmgt v7.4s, v7.4s, v18.4s
-	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4ea68610 // add v16.4s, v16.4s, v6.4s
-	WORD $0x4ea58631 // add v17.4s, v17.4s, v5.4s
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
-	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	FSTPQ (F2, F1), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop165
-	WORD $0x4f605602 // shl v2.2d, v16.2d, #32
-	WORD $0x4f605621 // shl v1.2d, v17.2d, #32
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x4ee18621 // add v1.2d, v17.2d, v1.2d
-	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 1896(R0), (F2, F1)
-	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 1896(R0)
-	WORD $0x4f6055e1 // shl v1.2d, v15.2d, #32
-	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	WORD $0x4ee185e1 // add v1.2d, v15.2d, v1.2d
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1960(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1960(R0)
-	JMP end163
-end164:
-	WORD $0x6f00e406 // movi v6.2d, #0
-	VMOV V6.B16, V10.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V7.B16
-	FMOVS 1872(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1876(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1880(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	MOVD 2760(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1160(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop166:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
-	FMOVQ 0(R26), F12
-	FMOVQ 16(R26), F11
-	VDUP R3, V8.S4
-	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
-	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
-	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
-	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
-	FLDPQ 0(R4), (F12, F11)
-	WORD $0x6ea0b829 // neg v9.4s, v1.4s
-	WORD $0x6ea0b828 // neg v8.4s, v1.4s
-	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
-	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
-	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
-	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F16, F15)
-	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
-	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
-	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
-	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
-	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
-	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
-	WORD $0x6ea0b849 // neg v9.4s, v2.4s
-	WORD $0x6ea0b848 // neg v8.4s, v2.4s
-	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
-	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
-	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
-	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
-	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
-	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
-	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
-	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FSTPQ (F14, F13), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F12
-	FMOVQ 16(R26), F11
-	VDUP R3, V8.S4
-	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6eac8d29 // cmeq v9.4s, v9.4s, v12.4s
-	WORD $0x6eab8d08 // cmeq v8.4s, v8.4s, v11.4s
-	WORD $0x4e201d2e // and v14.16b, v9.16b, v0.16b
-	WORD $0x4e201d0d // and v13.16b, v8.16b, v0.16b
-	FLDPQ 32(R4), (F12, F11)
-	WORD $0x6ea0b829 // neg v9.4s, v1.4s
-	WORD $0x6ea0b828 // neg v8.4s, v1.4s
-	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
-	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
-	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4eae8532 // add v18.4s, v9.4s, v14.4s
-	WORD $0x4ead8511 // add v17.4s, v8.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F16, F15)
-	WORD $0x4ea46649 // smax v9.4s, v18.4s, v4.4s
-	WORD $0x4ea46628 // smax v8.4s, v17.4s, v4.4s
-	WORD $0x4ea36d29 // smin v9.4s, v9.4s, v3.4s
-	WORD $0x4ea36d08 // smin v8.4s, v8.4s, v3.4s
-	WORD $0x4ea2452c // sshl v12.4s, v9.4s, v2.4s
-	WORD $0x4ea2450b // sshl v11.4s, v8.4s, v2.4s
-	WORD $0x6ea0b849 // neg v9.4s, v2.4s
-	WORD $0x6ea0b848 // neg v8.4s, v2.4s
-	WORD $0x4ea9458e // sshl v14.4s, v12.4s, v9.4s
-	WORD $0x4ea8456d // sshl v13.4s, v11.4s, v8.4s
-	WORD $0x4eae3649 // cmgt v9.4s, v18.4s, v14.4s
-	WORD $0x4ead3628 // cmgt v8.4s, v17.4s, v13.4s
-	WORD $0x4eb235cc // cmgt v12.4s, v14.4s, v18.4s
-	WORD $0x4eb135ab // cmgt v11.4s, v13.4s, v17.4s
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea8854a // add v10.4s, v10.4s, v8.4s
-	WORD $0x4e301d89 // and v9.16b, v12.16b, v16.16b
-	WORD $0x4e2f1d68 // and v8.16b, v11.16b, v15.16b
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FSTPQ (F14, F13), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop166
-	WORD $0x4f6054c1 // shl v1.2d, v6.2d, #32
-	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
-	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1896(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1896(R0)
-	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
-	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1960(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1960(R0)
-end163:
-	JMP end161
-end162:
-	MOVBU 910(R0), R3
-	CMP $0, R3
-	BEQ end168
-	WORD $0x6f00e40a // movi v10.2d, #0
-	VMOV V10.B16, V12.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V11.B16
-	FMOVS 1872(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1876(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1880(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1884(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2760(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1160(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop169:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
-	FMOVQ 0(R26), F16
-	FMOVQ 16(R26), F15
-	VDUP R3, V13.S4
-	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 0(R4), (F22, F21)
-	WORD $0x6ea0b890 // neg v16.4s, v4.4s
-	WORD $0x6ea0b88f // neg v15.4s, v4.4s
-	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
-	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
-	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
-	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
-	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
-	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
-	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
-	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
-	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
-	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
-	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
-	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
-	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
-	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F16, F15)
-	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
-	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
-	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
-	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
-	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
-	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
-	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
-	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
-	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
-	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
-	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
-	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
-	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
-	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
-	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
-	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
-	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
-	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
-	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
-	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
-	VMOV V24.B16, V22.B16
-	VMOV V23.B16, V21.B16
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
-	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
-	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
-	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
-	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
-	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F16
-	FMOVQ 16(R26), F15
-	VDUP R3, V13.S4
-	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6eb08dce // cmeq v14.4s, v14.4s, v16.4s
-	WORD $0x6eaf8dad // cmeq v13.4s, v13.4s, v15.4s
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e201dad // and v13.16b, v13.16b, v0.16b
-	FLDPQ 32(R4), (F22, F21)
-	WORD $0x6ea0b890 // neg v16.4s, v4.4s
-	WORD $0x6ea0b88f // neg v15.4s, v4.4s
-	WORD $0x4eb046d4 // sshl v20.4s, v22.4s, v16.4s
-	WORD $0x4eaf46b3 // sshl v19.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eb635f2 // cmgt v18.4s, v15.4s, v22.4s
-	WORD $0x4eb535f1 // cmgt v17.4s, v15.4s, v21.4s
-	WORD $0x6e621c32 // bsl v18.16b, v1.16b, v2.16b
-	WORD $0x6e621c31 // bsl v17.16b, v1.16b, v2.16b
-	WORD $0x4e231ed0 // and v16.16b, v22.16b, v3.16b
-	WORD $0x4e231eaf // and v15.16b, v21.16b, v3.16b
-	WORD $0x4eb23610 // cmgt v16.4s, v16.4s, v18.4s
-	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
-	WORD $0x6eb08690 // sub v16.4s, v20.4s, v16.4s
-	WORD $0x6eaf866f // sub v15.4s, v19.4s, v15.4s
-	WORD $0x6eb086d2 // sub v18.4s, v22.4s, v16.4s
-	WORD $0x6eaf86b1 // sub v17.4s, v21.4s, v15.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eae8654 // add v20.4s, v18.4s, v14.4s
-	WORD $0x4ead8633 // add v19.4s, v17.4s, v13.4s
-	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
-	WORD $0x4eae85f0 // add v16.4s, v15.4s, v14.4s
-	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
-	WORD $0x4eb4364e // cmgt v14.4s, v18.4s, v20.4s
-	WORD $0x4eb3362d // cmgt v13.4s, v17.4s, v19.4s
-	WORD $0x6eae8612 // sub v18.4s, v16.4s, v14.4s
-	WORD $0x6ead85f1 // sub v17.4s, v15.4s, v13.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F16, F15)
-	WORD $0x4e251e55 // and v21.16b, v18.16b, v5.16b
-	WORD $0x4e251e2e // and v14.16b, v17.16b, v5.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ead8eb7 // cmeq v23.4s, v21.4s, v13.4s
-	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
-	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
-	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
-	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
-	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
-	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
-	WORD $0x6e6d1e76 // bsl v22.16b, v19.16b, v13.16b
-	WORD $0x4ea866ee // smax v14.4s, v23.4s, v8.4s
-	WORD $0x4ea866cd // smax v13.4s, v22.4s, v8.4s
-	WORD $0x4ea76dce // smin v14.4s, v14.4s, v7.4s
-	WORD $0x4ea76dad // smin v13.4s, v13.4s, v7.4s
-	WORD $0x4ea645d6 // sshl v22.4s, v14.4s, v6.4s
-	WORD $0x4ea645b5 // sshl v21.4s, v13.4s, v6.4s
-	WORD $0x6ea0b8ce // neg v14.4s, v6.4s
-	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
-	WORD $0x4eae46ce // sshl v14.4s, v22.4s, v14.4s
-	WORD $0x4ead46ad // sshl v13.4s, v21.4s, v13.4s
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x6eb58e58 // cmeq v24.4s, v18.4s, v21.4s
-	WORD $0x6eb58e37 // cmeq v23.4s, v17.4s, v21.4s
-	VMOV V24.B16, V22.B16
-	VMOV V23.B16, V21.B16
-	WORD $0x6e721e96 // bsl v22.16b, v20.16b, v18.16b
-	WORD $0x6e711e75 // bsl v21.16b, v19.16b, v17.16b
-	WORD $0x4e2e1f14 // and v20.16b, v24.16b, v14.16b
-	WORD $0x4e2d1ef3 // and v19.16b, v23.16b, v13.16b
-	WORD $0x4eb436d2 // cmgt v18.4s, v22.4s, v20.4s
-	WORD $0x4eb336b1 // cmgt v17.4s, v21.4s, v19.4s
-	WORD $0x4eb63694 // cmgt v20.4s, v20.4s, v22.4s
-	WORD $0x4eb53673 // cmgt v19.4s, v19.4s, v21.4s
-	WORD $0x4e301e52 // and v18.16b, v18.16b, v16.16b
-	WORD $0x4e2f1e31 // and v17.16b, v17.16b, v15.16b
-	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	FSTPQ (F14, F13), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop169
-	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
-	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1896(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1896(R0)
-	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
-	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1960(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1960(R0)
-	JMP end167
-end168:
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V13.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V10.B16
-	FMOVS 1872(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1876(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1880(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	MOVD 2760(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	FMOVS 1136(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1144(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1148(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1152(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1160(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 32(R5), R7
-	MOVD $0, R6
-loop170:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	MOVBU 0(R5), R3
-	FMOVQ 0(R26), F15
-	FMOVQ 16(R26), F14
-	VDUP R3, V11.S4
-	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
-	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
-	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 0(R4), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F19, F18)
-	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
-	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
-	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
-	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
-	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
-	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
-	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
-	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
-	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
-	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
-	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
-	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 0(R4)
-	ADD R6<<2, R9, R4
-	MOVBU 1(R5), R3
-	FMOVQ 0(R26), F15
-	FMOVQ 16(R26), F14
-	VDUP R3, V11.S4
-	WORD $0x4e2f1d6c // and v12.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x6eaf8d8c // cmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6eae8d6b // cmeq v11.4s, v11.4s, v14.4s
-	WORD $0x4e201d95 // and v21.16b, v12.16b, v0.16b
-	WORD $0x4e201d74 // and v20.16b, v11.16b, v0.16b
-	FLDPQ 32(R4), (F19, F18)
-	WORD $0x6ea0b88c // neg v12.4s, v4.4s
-	WORD $0x6ea0b88b // neg v11.4s, v4.4s
-	WORD $0x4eac4671 // sshl v17.4s, v19.4s, v12.4s
-	WORD $0x4eab4650 // sshl v16.4s, v18.4s, v11.4s
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x4eb3356f // cmgt v15.4s, v11.4s, v19.4s
-	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x4e231e6c // and v12.16b, v19.16b, v3.16b
-	WORD $0x4e231e4b // and v11.16b, v18.16b, v3.16b
-	WORD $0x4eaf358c // cmgt v12.4s, v12.4s, v15.4s
-	WORD $0x4eae356b // cmgt v11.4s, v11.4s, v14.4s
-	WORD $0x6eac862c // sub v12.4s, v17.4s, v12.4s
-	WORD $0x6eab860b // sub v11.4s, v16.4s, v11.4s
-	WORD $0x6eac866c // sub v12.4s, v19.4s, v12.4s
-	WORD $0x6eab864b // sub v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58595 // add v21.4s, v12.4s, v21.4s
-	WORD $0x4eb48574 // add v20.4s, v11.4s, v20.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F19, F18)
-	WORD $0x4ea766ac // smax v12.4s, v21.4s, v7.4s
-	WORD $0x4ea7668b // smax v11.4s, v20.4s, v7.4s
-	WORD $0x4ea66d8c // smin v12.4s, v12.4s, v6.4s
-	WORD $0x4ea66d6b // smin v11.4s, v11.4s, v6.4s
-	WORD $0x4ea5458f // sshl v15.4s, v12.4s, v5.4s
-	WORD $0x4ea5456e // sshl v14.4s, v11.4s, v5.4s
-	WORD $0x6ea0b8ac // neg v12.4s, v5.4s
-	WORD $0x6ea0b8ab // neg v11.4s, v5.4s
-	WORD $0x4eac45f1 // sshl v17.4s, v15.4s, v12.4s
-	WORD $0x4eab45d0 // sshl v16.4s, v14.4s, v11.4s
-	WORD $0x4eb136ac // cmgt v12.4s, v21.4s, v17.4s
-	WORD $0x4eb0368b // cmgt v11.4s, v20.4s, v16.4s
-	WORD $0x4eb5362f // cmgt v15.4s, v17.4s, v21.4s
-	WORD $0x4eb4360e // cmgt v14.4s, v16.4s, v20.4s
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4e331dec // and v12.16b, v15.16b, v19.16b
-	WORD $0x4e321dcb // and v11.16b, v14.16b, v18.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FSTPQ (F17, F16), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
-	BLT loop170
-	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
-	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1896(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1896(R0)
-	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
-	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 1960(R0), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 1960(R0)
-end167:
 end161:
-end158:
-end157:
+end149:
+end16:
 	CMP R1, R0
 	BGE end171
 	ADD $3040, R0, R0
@@ -5387,7 +5387,7 @@ loop182:
 	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
 	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
 	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
+	FMOVQ 32(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
 	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
@@ -5462,7 +5462,7 @@ loop182:
 	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
 	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
 	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
+	FMOVQ 32(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
 	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
@@ -5752,7 +5752,7 @@ loop186:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
+	FMOVQ 32(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -5838,7 +5838,7 @@ loop186:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
+	FMOVQ 32(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -8487,7 +8487,7 @@ end276:
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -8498,7 +8498,7 @@ end276:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -8596,7 +8596,7 @@ end280:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -8607,7 +8607,7 @@ end280:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -8618,7 +8618,7 @@ end280:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -8629,7 +8629,7 @@ end280:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -8705,7 +8705,7 @@ end285:
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -8716,7 +8716,7 @@ end285:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -8814,7 +8814,7 @@ end289:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -8825,7 +8825,7 @@ end289:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -8836,7 +8836,7 @@ end289:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -8847,7 +8847,7 @@ end289:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -9478,7 +9478,7 @@ loop319:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 48(R26), F12
+	FMOVQ 32(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -9652,7 +9652,7 @@ loop326:
 	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
 	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
@@ -9715,7 +9715,7 @@ loop326:
 	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
 	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
@@ -10098,7 +10098,7 @@ loop336:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 48(R26), F19
+	FMOVQ 32(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -10163,7 +10163,7 @@ loop336:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 48(R26), F20
+	FMOVQ 32(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -10614,7 +10614,7 @@ loop351:
 	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
 	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
 	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
+	FMOVQ 32(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
 	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
@@ -10689,7 +10689,7 @@ loop351:
 	WORD $0x6ea18c53 // cmeq v19.4s, v2.4s, v1.4s
 	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
 	WORD $0x4f2104b2 // sshr v18.4s, v5.4s, #31
-	FMOVQ 48(R26), F1
+	FMOVQ 32(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211e41 // eor v1.16b, v18.16b, v1.16b
 	WORD $0x6e621d14 // bsl v20.16b, v8.16b, v2.16b
@@ -10979,7 +10979,7 @@ loop355:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
+	FMOVQ 32(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -11065,7 +11065,7 @@ loop355:
 	WORD $0x6ead8dd6 // cmeq v22.4s, v14.4s, v13.4s
 	WORD $0x4f21064e // sshr v14.4s, v18.4s, #31
 	WORD $0x4f210635 // sshr v21.4s, v17.4s, #31
-	FMOVQ 48(R26), F13
+	FMOVQ 32(R26), F13
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e2d1ead // eor v13.16b, v21.16b, v13.16b
 	WORD $0x6e6e1e97 // bsl v23.16b, v20.16b, v14.16b
@@ -13714,7 +13714,7 @@ end445:
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -13725,7 +13725,7 @@ end445:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -13823,7 +13823,7 @@ end449:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -13834,7 +13834,7 @@ end449:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -13845,7 +13845,7 @@ end449:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -13856,7 +13856,7 @@ end449:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -13932,7 +13932,7 @@ end454:
 	WORD $0x4f3004e1 // sshr v1.4s, v7.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea18503 // sub v3.4s, v8.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -13943,7 +13943,7 @@ end454:
 	WORD $0x4f300481 // sshr v1.4s, v4.4s, #16
 	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
 	WORD $0x6ea184a3 // sub v3.4s, v5.4s, v1.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -14041,7 +14041,7 @@ end458:
 	WORD $0x4f3004d0 // sshr v16.4s, v6.4s, #16
 	WORD $0x6eaf854f // sub v15.4s, v10.4s, v15.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ 32(R26), F10
+	FMOVQ 48(R26), F10
 	WORD $0x4eaa85ef // add v15.4s, v15.4s, v10.4s
 	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
 	WORD $0x4f3005ef // sshr v15.4s, v15.4s, #16
@@ -14052,7 +14052,7 @@ end458:
 	WORD $0x4f30048a // sshr v10.4s, v4.4s, #16
 	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
 	WORD $0x6eaa84a9 // sub v9.4s, v5.4s, v10.4s
-	FMOVQ 32(R26), F5
+	FMOVQ 48(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -14063,7 +14063,7 @@ end458:
 	WORD $0x4f300445 // sshr v5.4s, v2.4s, #16
 	WORD $0x6ea48504 // sub v4.4s, v8.4s, v4.4s
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 32(R26), F3
+	FMOVQ 48(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
@@ -14074,7 +14074,7 @@ end458:
 	WORD $0x4f300403 // sshr v3.4s, v0.4s, #16
 	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 32(R26), F1
+	FMOVQ 48(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -14705,7 +14705,7 @@ loop488:
 	WORD $0x6eac8daf // cmeq v15.4s, v13.4s, v12.4s
 	WORD $0x4f21042d // sshr v13.4s, v1.4s, #31
 	WORD $0x4f21040e // sshr v14.4s, v0.4s, #31
-	FMOVQ 48(R26), F12
+	FMOVQ 32(R26), F12
 	WORD $0x6e2c1dad // eor v13.16b, v13.16b, v12.16b
 	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
 	WORD $0x6e6d1c70 // bsl v16.16b, v3.16b, v13.16b
@@ -14879,7 +14879,7 @@ loop495:
 	WORD $0x6eb08e37 // cmeq v23.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f210656 // sshr v22.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
 	WORD $0x6e711eba // bsl v26.16b, v21.16b, v17.16b
@@ -14942,7 +14942,7 @@ loop495:
 	WORD $0x6eb08e3b // cmeq v27.4s, v17.4s, v16.4s
 	WORD $0x4f210671 // sshr v17.4s, v19.4s, #31
 	WORD $0x4f21065a // sshr v26.4s, v18.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301f50 // eor v16.16b, v26.16b, v16.16b
 	WORD $0x6e711ebc // bsl v28.16b, v21.16b, v17.16b
@@ -15325,7 +15325,7 @@ loop505:
 	WORD $0x6eb28e72 // cmeq v18.4s, v19.4s, v18.4s
 	WORD $0x4f2106b8 // sshr v24.4s, v21.4s, #31
 	WORD $0x4f210699 // sshr v25.4s, v20.4s, #31
-	FMOVQ 48(R26), F19
+	FMOVQ 32(R26), F19
 	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	WORD $0x6e781efa // bsl v26.16b, v23.16b, v24.16b
@@ -15390,7 +15390,7 @@ loop505:
 	WORD $0x6eb28e92 // cmeq v18.4s, v20.4s, v18.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106de // sshr v30.4s, v22.4s, #31
-	FMOVQ 48(R26), F20
+	FMOVQ 32(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341fd4 // eor v20.16b, v30.16b, v20.16b
 	WORD $0x6e751f33 // bsl v19.16b, v25.16b, v21.16b
@@ -16158,27 +16158,27 @@ loop3:
 	FSTPQ (F21, F15), 0(R6)
 	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
 	WORD $0x4eae8526 // add v6.4s, v9.4s, v14.4s
-	FMOVQ 48(R26), F5
+	FMOVQ 32(R26), F5
 	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
 	WORD $0x6ea56cc9 // umin v9.4s, v6.4s, v5.4s
 	WORD $0x4ea0ba26 // abs v6.4s, v17.4s
 	WORD $0x4ea0b9a5 // abs v5.4s, v13.4s
 	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
 	WORD $0x4ea58506 // add v6.4s, v8.4s, v5.4s
-	FMOVQ 48(R26), F5
+	FMOVQ 32(R26), F5
 	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
 	WORD $0x6ea56cc8 // umin v8.4s, v6.4s, v5.4s
 	FSTPQ (F20, F12), 32(R6)
 	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
 	WORD $0x4eab84e6 // add v6.4s, v7.4s, v11.4s
-	FMOVQ 48(R26), F5
+	FMOVQ 32(R26), F5
 	WORD $0x6ea56c42 // umin v2.4s, v2.4s, v5.4s
 	WORD $0x6ea56cc7 // umin v7.4s, v6.4s, v5.4s
 	WORD $0x4ea0ba06 // abs v6.4s, v16.4s
 	WORD $0x4ea0b945 // abs v5.4s, v10.4s
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
-	FMOVQ 48(R26), F4
+	FMOVQ 32(R26), F4
 	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	ADD R2<<0, R6, R6
@@ -16699,7 +16699,7 @@ end5:
 	WORD $0x6ea68ce9 // cmeq v9.4s, v7.4s, v6.4s
 	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
 	WORD $0x4f210408 // sshr v8.4s, v0.4s, #31
-	FMOVQ 48(R26), F6
+	FMOVQ 32(R26), F6
 	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
 	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
 	WORD $0x6e671caa // bsl v10.16b, v5.16b, v7.16b
@@ -17193,7 +17193,7 @@ end9:
 	WORD $0x6ea08c24 // cmeq v4.4s, v1.4s, v0.4s
 	WORD $0x4f210501 // sshr v1.4s, v8.4s, #31
 	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
-	FMOVQ 48(R26), F0
+	FMOVQ 32(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611ea3 // bsl v3.16b, v21.16b, v1.16b
@@ -18050,7 +18050,7 @@ end21:
 	WORD $0x6ea08c24 // cmeq v4.4s, v1.4s, v0.4s
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
 	WORD $0x4f2104e1 // sshr v1.4s, v7.4s, #31
-	FMOVQ 48(R26), F0
+	FMOVQ 32(R26), F0
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	FMOVQ 128(RSP), F0
@@ -18762,7 +18762,7 @@ loop21:
 	WORD $0x6eb08e33 // cmeq v19.4s, v17.4s, v16.4s
 	WORD $0x4f210431 // sshr v17.4s, v1.4s, #31
 	WORD $0x4f210412 // sshr v18.4s, v0.4s, #31
-	FMOVQ 48(R26), F16
+	FMOVQ 32(R26), F16
 	WORD $0x6e301e31 // eor v17.16b, v17.16b, v16.16b
 	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
 	WORD $0x6e711c74 // bsl v20.16b, v3.16b, v17.16b
@@ -19720,7 +19720,7 @@ loop58:
 	WORD $0x6eb48ebb // cmeq v27.4s, v21.4s, v20.4s
 	WORD $0x4f2106f5 // sshr v21.4s, v23.4s, #31
 	WORD $0x4f2106da // sshr v26.4s, v22.4s, #31
-	FMOVQ 48(R26), F20
+	FMOVQ 32(R26), F20
 	WORD $0x6e341eb5 // eor v21.16b, v21.16b, v20.16b
 	WORD $0x6e341f54 // eor v20.16b, v26.16b, v20.16b
 	WORD $0x6e751f3c // bsl v28.16b, v25.16b, v21.16b
@@ -20056,14 +20056,14 @@ loop2:
 	WORD $0x4ea965cd // smax v13.4s, v14.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ead8409 // add v9.4s, v0.4s, v13.4s
-	FMOVQ 48(R26), F0
+	FMOVQ 32(R26), F0
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
 	WORD $0x6ea06d20 // umin v0.4s, v9.4s, v0.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85a9 // sub v9.4s, v13.4s, v14.4s
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9862a // add v10.4s, v17.4s, v9.4s
-	FMOVQ 48(R26), F9
+	FMOVQ 32(R26), F9
 	WORD $0x6ea96c42 // umin v2.4s, v2.4s, v9.4s
 	WORD $0x6ea96d51 // umin v17.4s, v10.4s, v9.4s
 	WORD $0x4ea0b9ea // abs v10.4s, v15.4s
@@ -20076,14 +20076,14 @@ loop2:
 	WORD $0x4ea965ed // smax v13.4s, v15.4s, v9.4s
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	WORD $0x4ead858a // add v10.4s, v12.4s, v13.4s
-	FMOVQ 48(R26), F9
+	FMOVQ 32(R26), F9
 	WORD $0x6ea96c63 // umin v3.4s, v3.4s, v9.4s
 	WORD $0x6ea96d4c // umin v12.4s, v10.4s, v9.4s
 	WORD $0x6eb085ca // sub v10.4s, v14.4s, v16.4s
 	WORD $0x6eaf85a9 // sub v9.4s, v13.4s, v15.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856a // add v10.4s, v11.4s, v9.4s
-	FMOVQ 48(R26), F9
+	FMOVQ 32(R26), F9
 	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
 	WORD $0x6ea96d4b // umin v11.4s, v10.4s, v9.4s
 	WORD $0x4ea0ba0a // abs v10.4s, v16.4s
@@ -20189,10 +20189,10 @@ DATA literals<>+0(SB)/8, $0x0000000200000001
 DATA literals<>+8(SB)/8, $0x0000000800000004
 DATA literals<>+16(SB)/8, $0x0000002000000010
 DATA literals<>+24(SB)/8, $0x0000008000000040
-DATA literals<>+32(SB)/8, $0x0000ffff0000ffff
-DATA literals<>+40(SB)/8, $0x0000ffff0000ffff
-DATA literals<>+48(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+56(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+32(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+40(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+48(SB)/8, $0x0000ffff0000ffff
+DATA literals<>+56(SB)/8, $0x0000ffff0000ffff
 DATA literals<>+64(SB)/8, $0x0000000100000001
 DATA literals<>+72(SB)/8, $0x0000000100000001
 DATA literals<>+80(SB)/8, $0xffffffffffffffff

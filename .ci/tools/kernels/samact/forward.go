@@ -12,12 +12,11 @@ func runTicks() {
 	v.Repeat(func() v.Condition {
 		at := network().Field("layers").Elements().Cursor()
 		l := layer{at.Place, t.Int, network}
-		l.integrate()
-		l.remember()
-		step := func() { // H comes first, since it can be worked out while the sum waits for the spikes from below
+		step := func() { // H comes first, since it can be worked out while the sum waits for its spikes
 			l.remember()
 			l.integrate()
 		}
+		step()
 		v.If(at.Before(last), func() {
 			at.Advance(v.N(1))
 			v.While(at.Before(last), func() {
