@@ -26,7 +26,7 @@ func ownConfigFolder(t *testing.T) {
 }
 
 func TestLessonChecksAFile(t *testing.T) {
-	manual := strings.Split(readFile(t, "../../docs/lessons.md"), "````")
+	manual := strings.Split(readFile(t, "../../docs/writing-lessons.md"), "````")
 	t.Chdir(t.TempDir())
 	writeFile(t, "manual.md", strings.TrimPrefix(manual[1], "markdown"))
 	out := succeed(t, "lesson", "--class", ".", "--check")
