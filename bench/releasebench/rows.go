@@ -6,6 +6,7 @@ import (
 
 	"github.com/synaptick/synaptick/bench/leabrabench"
 	"github.com/synaptick/synaptick/bench/measure"
+	"github.com/synaptick/synaptick/bench/snnfwtbench"
 	"github.com/synaptick/synaptick/internal/simd"
 )
 
@@ -36,6 +37,7 @@ func rows() (all []row) {
 		armed("max(l1.W) > 1e3", 3),
 		row{"A breakpoint on one signal, on every preset", worstArmed, within(1.3, "no breakpoint")},
 		row{"`dynsyn/quadratic`", alone("dynsyn/quadratic"), faster(5)},
+		row{"`snnfwt/haar` at 256x256", besidePeer(snnfwtbench.Haar), ahead(1, "tuned C").inStepping()},
 		row{"A 12-megapixel photograph, for each neuron-tick", photographStepping, within(1.3, "256x256")},
 		row{"A 12-megapixel photograph, outside the stepping", photographRest, under(2)},
 		row{"Leabra, 5 x 625 units", besidePeer(leabrabench.Largest), ahead(20, "emer/leabra v2")},

@@ -24,16 +24,15 @@ func besideTunedC() ([]measure.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	peer, err := tunedCommand(setup)
-	if err != nil {
-		return nil, err
-	}
 	program, err := measure.Current()
 	if err != nil {
 		return nil, err
 	}
+	ours, peer, err := Haar(program)
+	if err != nil {
+		return nil, err
+	}
 	const name = "Wavelet network, haar, 256x256, 2000 ticks"
-	ours := measure.Run(program, "snnfwt/haar", "--set", fmt.Sprint("size=", tunedSide), "--set", "settle=0")
 	row := measure.Row{Name: name + ", with its curve and scores", Peer: "tuned C, without", Rounds: rounds, SameChecksum: true}
 	whole, err := row.Compare(ours, peer)
 	if err != nil {
@@ -47,6 +46,16 @@ func besideTunedC() ([]measure.Result, error) {
 	alone.Stepping = measure.Pair{Ours: alone.Ours, Theirs: alone.Theirs, Target: 1}
 	alone.Ours, alone.Theirs = 0, 0
 	return []measure.Result{whole, alone}, err
+}
+
+// Haar returns the commands that run one Haar level at 256x256: in a build of Synaptick, and in tuned C.
+func Haar(program string) (ours, peer measure.Command, err error) {
+	setup, err := camera("haar", tunedSide)
+	if err != nil {
+		return ours, peer, err
+	}
+	peer, err = tunedCommand(setup)
+	return measure.Run(program, "snnfwt/haar", "--set", fmt.Sprint("size=", tunedSide), "--set", "settle=0"), peer, err
 }
 
 func tunedCommand(setup *sim.Setup) (measure.Command, error) {
