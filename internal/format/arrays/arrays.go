@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"codeberg.org/sbinet/npyio/npy"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/synaptick/synaptick/internal/format/table"
 )
@@ -110,6 +111,9 @@ func columnMajor(i int, shape []int) (at int) {
 
 // WriteNumPy writes the array as a .npy file of float64.
 func (a Array) WriteNumPy(w io.Writer) error {
+	if len(a.Shape) == 2 && len(a.Values) > 0 { // the library writes a matrix far faster than nested slices
+		return npy.Write(w, mat.NewDense(a.Shape[0], a.Shape[1], a.Values))
+	}
 	return npy.Write(w, nest(a.Values, a.Shape).Interface())
 }
 
