@@ -25,7 +25,8 @@ func rows() (all []row) {
 		all = append(all, row{"`fashion`, 2 epochs, `" + profile + "`", beside(fashion, measure.Sets(profile)...), within(2, "the default")})
 	}
 	armed := func(condition string, most float64) row {
-		return row{"`digits`, `break " + condition + "`", beside([]string{digits}, "-e", "break "+condition+"; continue"), within(most, "no breakpoint")}
+		command := "break " + condition
+		return row{"`digits`, `" + command + "`", beside([]string{digits}, "-e", command+"; continue"), within(most, "no breakpoint")}
 	}
 	digitsAim := faster(1.5)
 	if simd.Active() == simd.AVX512 {

@@ -33,7 +33,10 @@ func backInRun(program string) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	r, err := pair(measure.Run(program, saved, "-e", "back 1"+strings.Repeat("; back 1", furtherBacks)), measure.Run(program, saved, "-e", "back 1"))
+	backs := func(further int) measure.Command {
+		return measure.Run(program, saved, "-e", "back 1"+strings.Repeat("; back 1", further))
+	}
+	r, err := pair(backs(furtherBacks), backs(0))
 	return reading{work: times{whole: max(r.work.whole-r.base.whole, 0) / furtherBacks}}, err
 }
 
@@ -73,7 +76,8 @@ func flatOut(seconds func(measure.Cost) float64) func(string) (reading, error) {
 			}
 		}
 		inApp := side(func() (measure.Cost, error) { return flatOutInApp(program) })
-		result, err := measure.Compare("textures", "", 0, 3, inApp, side(measure.Run(program, strings.Fields(textures)...).With("GOMAXPROCS=").Cost))
+		inRun := side(measure.Run(program, strings.Fields(textures)...).With("GOMAXPROCS=").Cost)
+		result, err := measure.Compare("textures", "", 0, 3, inApp, inRun)
 		return reading{work: times{whole: result.Ours}, base: times{whole: result.Theirs}}, err
 	}
 }

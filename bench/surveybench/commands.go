@@ -100,7 +100,8 @@ func converse(load, parent string) (timings []timing, err error) {
 		timings = append(timings, timing{line, strings.Fields(load)[0], time.Since(start)})
 		writable := slices.DeleteFunc(slices.Clone(w.Session().Signals()), func(s sim.Signal) bool { return s.Set == nil })
 		array := slices.MaxFunc(writable, func(a, b sim.Signal) int { return cmp.Compare(a.Len(), b.Len()) })
-		names = strings.NewReplacer("ARRAY", array.Name, "CELL", sim.Element(array.Name, array.Index(0)...).String(), "DIR", command.Quote(folder))
+		cell := sim.Element(array.Name, array.Index(0)...).String()
+		names = strings.NewReplacer("ARRAY", array.Name, "CELL", cell, "DIR", command.Quote(folder))
 	}
 	return timings, nil
 }

@@ -16,8 +16,9 @@ var families = []*family{
 	},
 	{
 		name: "SAMACT, two hidden layers", unit: "synapse-tick", preset: "samact/digits", shape: "hidden=SIZE,SIZE " + endless["samact"],
-		least: 16, most: 256, ticks: func(n int) int { return 4e8 / (n*n/4 + 20*n + 500) }, units: perTick(func(n int) int { return n * (n + 74) }),
-		ways: everyWay, variationGroups: [][]variation{samactFormats[:6], settings("l1.frozen=true", "teach=linear(1)", "latency=1")},
+		least: 16, most: 256, ticks: func(n int) int { return 4e8 / (n*n/4 + 20*n + 500) },
+		units: perTick(func(n int) int { return n * (n + 74) }),
+		ways:  everyWay, variationGroups: [][]variation{samactFormats[:6], settings("l1.frozen=true", "teach=linear(1)", "latency=1")},
 	},
 	{
 		name: "SAMACT, own table", unit: "synapse-tick", preset: "samact/classify", shape: "hidden=SIZE lines=4 " + endless["samact"],
@@ -34,7 +35,8 @@ var families = []*family{
 		ways: everyWay, variationGroups: [][]variation{samactFormats[:3], {{set: "stream=true", passes: 2}, {set: "rounding=zero"}}},
 	},
 	{
-		name: "SAMACT, a line for each tick", unit: "line", preset: "samact/digits", shape: "hidden=SIZE " + endless["samact"], line: "step 1 tick",
+		name: "SAMACT, a line for each tick", unit: "line", preset: "samact/digits",
+		shape: "hidden=SIZE " + endless["samact"], line: "step 1 tick",
 		least: 8, most: 128, ticks: func(int) int { return 20000 }, units: perTick(func(int) int { return 1 }),
 		ways: []*way{viaPipe}, variationGroups: [][]variation{
 			{
@@ -88,18 +90,22 @@ var families = []*family{
 		},
 	},
 	{
-		name: "Synapse networks", unit: "synapse-sample", preset: "dynsyn/quadratic", shape: "hidden=SIZE,SIZE samples=1000 " + endless["dynsyn"],
-		least: 2, most: 32, ticks: func(n int) int { return 2e4/(n*n+2*n+16) + 10 }, units: perTick(func(n int) int { return 1000 * n * (n + 2) }),
-		ways: everyWay, mostServed: 4, variationGroups: [][]variation{
+		name: "Synapse networks", unit: "synapse-sample", preset: "dynsyn/quadratic",
+		shape: "hidden=SIZE,SIZE samples=1000 " + endless["dynsyn"],
+		least: 2, most: 32, ticks: func(n int) int { return 2e4/(n*n+2*n+16) + 10 },
+		units: perTick(func(n int) int { return 1000 * n * (n + 2) }),
+		ways:  everyWay, mostServed: 4, variationGroups: [][]variation{
 			append(settings("optimizer={sd|momentum} eta=0.001", "optimizer={rp|rp-momentum}", "task=back-tsoi", "dt={0.01|1}"),
 				variation{set: "samples=250", passes: 0.25}, variation{set: "samples=3001", passes: 3}),
 			breaks("l1.alpha[0,0]", "l2.w", "l2.gamma"), travel("l1.alpha[0,0]", "eta 0.002"),
 		},
 	},
 	{
-		name: "Synapse networks, own signals", unit: "synapse-sample", preset: "dynsyn/network", shape: "optimizer={irprop|lm} " + endless["dynsyn"],
-		data: samplesInput, least: 1024, most: 8192, ticks: func(int) int { return 20 }, units: perTick(func(rows int) int { return 24 * rows }),
-		ways: localWays, variationGroups: [][]variation{
+		name: "Synapse networks, own signals", unit: "synapse-sample", preset: "dynsyn/network",
+		shape: "optimizer={irprop|lm} " + endless["dynsyn"],
+		data:  samplesInput, least: 1024, most: 8192, ticks: func(int) int { return 20 },
+		units: perTick(func(rows int) int { return 24 * rows }),
+		ways:  localWays, variationGroups: [][]variation{
 			{{set: "test_share=0.1"}, {set: "hidden=12"}, {set: "hidden=3,3,3"}}, {{before: "break max(g) > 1e9"}, {after: "back 1"}},
 		},
 	},
@@ -110,7 +116,8 @@ var families = []*family{
 	{
 		name: "Leabra, own patterns", unit: "row", preset: "leabra/associator", shape: "epochs=1", data: patternsInput,
 		least: 256, most: 2048, units: perSize(1),
-		ways: localWays, variationGroups: [][]variation{settings("scoring=nearest", "held_out=0.3", "response=Output", "order=listed carry=0.5")},
+		ways:            localWays,
+		variationGroups: [][]variation{settings("scoring=nearest", "held_out=0.3", "response=Output", "order=listed carry=0.5")},
 	},
 	{
 		name: "Wavelet network", unit: "neuron-tick", preset: "snnfwt/haar", shape: "size=SIZE " + endless["snnfwt"],
@@ -129,9 +136,11 @@ var families = []*family{
 		ways: localWays, variationGroups: [][]variation{forms(".jpg", "{.bmp|.tif}", ".gif", "{.grey.png|.deep.png}")},
 	},
 	{
-		name: "Textures, own pictures", unit: "pixel-tick", preset: "snnfwt/textures", shape: "size=0 " + endless["snnfwt"], data: picturesInput,
-		least: 16, most: 128, ticks: func(n int) int { return 12000/n + 60 }, units: perTick(func(n int) int { return n * pictureSide * pictureSide }),
-		ways: localWays, variationGroups: [][]variation{settings("tile={8|16|64}", "validate=true", "levels=1")},
+		name: "Textures, own pictures", unit: "pixel-tick", preset: "snnfwt/textures",
+		shape: "size=0 " + endless["snnfwt"], data: picturesInput,
+		least: 16, most: 128, ticks: func(n int) int { return 12000/n + 60 },
+		units: perTick(func(n int) int { return n * pictureSide * pictureSide }),
+		ways:  localWays, variationGroups: [][]variation{settings("tile={8|16|64}", "validate=true", "levels=1")},
 	},
 }
 
@@ -158,7 +167,8 @@ var samactRules = settings(
 )
 
 var samactBreaks = append(breaks("l1.U[3]", "l{1|2}.V", "l{1|2}.W"),
-	variation{before: "break l1.H[5] > 1e9"}, variation{before: "break l1.W[2,9] > 1e9"}, variation{before: "break l1.U[3] + l2.theta[1] > 1e9"})
+	variation{before: "break l1.H[5] > 1e9"}, variation{before: "break l1.W[2,9] > 1e9"},
+	variation{before: "break l1.U[3] + l2.theta[1] > 1e9"})
 
 var leabraRules = settings(
 	"noise=0.005", "Hidden1.lesion=0.3", "InputToHidden1.lesion=0.3 Hidden1ToHidden2.lesion=0.3", "send_delta=0 send_threshold=0",
@@ -182,7 +192,8 @@ func leabraFamily(name, preset string, rules []variation) *family {
 func breaks(cell, array, large string) (variations []variation) {
 	names := strings.NewReplacer("CELL", cell, "ARRAY", array, "LARGE", large)
 	for _, condition := range []string{
-		"{CELL|abs(CELL)|loss} > 1e9", "CELL > 1e9 && tick >= 2", "{ARRAY|max(ARRAY)|mean(ARRAY)} > 1e9", "{LARGE|max(LARGE)|sum(LARGE)} > 1e19",
+		"{CELL|abs(CELL)|loss} > 1e9", "CELL > 1e9 && tick >= 2",
+		"{ARRAY|max(ARRAY)|mean(ARRAY)} > 1e9", "{LARGE|max(LARGE)|sum(LARGE)} > 1e19",
 	} {
 		variations = append(variations, variation{before: "break " + names.Replace(condition)})
 	}

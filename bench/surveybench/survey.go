@@ -163,7 +163,8 @@ func (s *Survey) writeWorst(worstFirst []finding, l *lab) {
 		each := measure.Duration(f.each()) + " a " + f.family.unit
 		rows = append(rows, []string{fmt.Sprint(f.number), ratio, each, f.way.name, f.changes(), "`" + f.way.show(l, f.job) + "`"})
 	}
-	fmt.Fprintf(s.Tables, "\nWith seed %d, %d of %d cases cost over %d times their neighbours.\n", s.Seed, len(rows), len(worstFirst), tolerated)
+	fmt.Fprintf(s.Tables, "\nWith seed %d, %d of %d cases cost over %d times their neighbours.\n",
+		s.Seed, len(rows), len(worstFirst), tolerated)
 	if rows != nil {
 		fmt.Fprintln(s.Tables)
 		measure.WriteMarkdown(s.Tables, []string{"Case", "Beside the neighbours", "Cost", "Through", "Differs in", "Command"}, rows)
