@@ -2,6 +2,7 @@ package presets_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -58,7 +59,9 @@ func (v inventor) comparison(single bool) string {
 	var reached []float64
 	for _, m := range v.moments {
 		e, err := expr.CompileCheap(copyScope{m}, value)
-		check(v.t, err)
+		if err != nil {
+			v.t.Fatalf("%s: %v", value, err)
+		}
 		if x := e.At(v.IntN(e.Len())); !math.IsNaN(x) && !math.IsInf(x, 0) {
 			reached = append(reached, x)
 		}
@@ -122,11 +125,11 @@ func stopsOfEveryLook(t *testing.T, m sim.Model, breakpoints []session.Breakpoin
 // SYNAPTICK_CONDITIONS asks for more sets of them on each.
 func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
 	sets, _ := strconv.Atoi(os.Getenv("SYNAPTICK_CONDITIONS"))
-	for n, entry := range (presets.Catalog{}).List() {
+	for _, entry := range (presets.Catalog{}).List() {
 		t.Run(entry.Name, func(t *testing.T) {
 			s := subject{request: requestFor(t, entry)}
 			start := s.session(t).Model()
-			v := inventor{Rand: seeded(uint64(n)), t: t}
+			v := inventor{Rand: seeded(uint64(crc32.ChecksumIEEE([]byte(entry.Name)))), t: t}
 			// The smaller a model's state, the longer its stretch.
 			ticks := min(max(20_000_000/sim.StateSize(start)/int64(max(start.Describe().Substeps, 4)), 16), 1000)
 			if len(start.Describe().Levels) == 1 { // with no larger step, a tick is a pass over the data
@@ -136,10 +139,12 @@ func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
 				m.Advance(sim.Position{Tick: m.Position().Tick + 1 + ticks/4}, sim.Never)
 			}
 			s.end = v.moments[len(v.moments)-1].Position()
+			params := sim.ParamNames(start.Params())
 			// A signal that no model follows may cost a test pass, so those are tried only if they can be set or are curves of the loss.
 			v.signals = slices.DeleteFunc(copyScope{start}.Signals(), func(s sim.Signal) bool {
 				isCheap := s.Follow != nil || s.Set != nil || s.Name == "tick" || s.Name == "loss"
-				return s.At == nil || s.Len() == 0 || !isCheap
+				isHidden := slices.Contains(params, s.Name) // in a condition, the name means the parameter
+				return s.At == nil || s.Len() == 0 || !isCheap || isHidden
 			})
 			for range max(sets, 2) {
 				s.stopsRight(t, v, start)
