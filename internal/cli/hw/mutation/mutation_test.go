@@ -128,6 +128,33 @@ func TestTheCorrectSerialCorePassesOnlyWhenAllIsSeen(t *testing.T) {
 	compared(t, b, hw.Match)
 }
 
+// The testbench joins the layers' write ports into one, as a RAM that they share has, and the dump hides their own.
+func TestASharedWritePortIsDraftedWithOffsets(t *testing.T) {
+	if !thorough {
+		t.Skip(slow)
+	}
+	b := serialBench(t, 2, 2)
+	edit := func(name string, change func(string) string) {
+		text, err := os.ReadFile(b.path(name))
+		if err != nil || os.WriteFile(b.path(name), []byte(change(string(text))), 0o666) != nil {
+			t.Fatal(name, err)
+		}
+	}
+	edit("serial/tb.v", strings.NewReplacer("  integer n,", `  wire wr_en = dut.u_hid.u_ram.we || dut.u_out.u_ram.we;
+  wire [7:0] wr_addr = dut.u_out.u_ram.we ? 72 + dut.u_out.u_ram.wa : dut.u_hid.u_ram.wa;
+  wire [BITS-1:0] wr_data = dut.u_out.u_ram.we ? dut.u_out.u_ram.wd : dut.u_hid.u_ram.wd;
+  integer n,`).Replace)
+	b.Simulate(t.Context(), b.Source)
+	edit("dump.vcd", strings.NewReplacer(" wd ", " hidden ").Replace)
+	_, groups, err := (&hw.Dump{Path: b.path("dump.vcd")}).Survey(t.Context())
+	b.Map = sigmap.Draft(groups)
+	if err != nil || !strings.Contains(b.Map, `address = "72+j*inputs+i"`) {
+		t.Fatal(err, b.Map)
+	}
+	b.Map = fmt.Sprintf("steps = %d\n%s", compared(t, b, hw.Inconclusive).DumpSteps, b.Map)
+	compared(t, b, hw.Match)
+}
+
 func TestASampleOfMutants(t *testing.T) {
 	needIcarus(t)
 	if !thorough {

@@ -12,8 +12,8 @@ import (
 type sharing struct {
 	*behaviour
 	history *array
-	inputs  []*array // of each layer: the network's, and then the spikes of each hidden layer
-	offsets []int    // of each layer's part of the history
+	inputs  []*array  // of each layer: the network's, and then the spikes of each hidden layer
+	parts   []stretch // of the history
 }
 
 // sharedLayers returns the layers whose histories lie in one array, or nil if that is one layer's alone.
@@ -25,9 +25,9 @@ func (b *behaviour) sharedLayers(history *array) []foundLayer {
 	}
 	first := s.firstLayer()
 	var layers []foundLayer
-	neurons, weights := 0, 0 // of the layers below
+	neurons := 0 // of the layers below
 	for n, in := range s.inputs {
-		l := foundLayer{"in": in, "H": history.from(s.offsets[n], "i"), "W": s.weights(n, weights)}
+		l := foundLayer{"in": in, "H": history.from(s.parts[n].offset, "i")}
 		for _, name := range []string{"U", "V", "theta", "T"} {
 			switch a := first[name]; {
 			case a != nil && a.part != nil:
@@ -39,10 +39,10 @@ func (b *behaviour) sharedLayers(history *array) []foundLayer {
 		if n+1 < len(s.inputs) {
 			l["X"] = s.inputs[n+1]
 			neurons += l["X"].size()
-			weights += l["X"].size() * in.size()
 		}
 		layers = append(layers, l)
 	}
+	b.shareWeights(layers, s.parts)
 	return layers
 }
 
@@ -50,15 +50,15 @@ func (b *behaviour) sharedLayers(history *array) []foundLayer {
 func (s *sharing) findInputs() {
 	shift, _ := s.history.historyShift()
 	for offset := 0; offset < s.history.size(); {
-		fitting := slices.DeleteFunc(slices.Clone(s.arrays),
-			func(a *array) bool { return a.size() < 2 || !a.feeds(s.history, shift, offset) })
+		misfits := func(a *array) bool { return a.size() < 2 || !a.feeds(s.history, shift, offset) }
+		fitting := slices.DeleteFunc(slices.Clone(s.arrays), misfits)
 		if len(fitting) == 0 { // a layer's part may start at a round address
 			offset++
 			continue
 		}
 		size := longest(fitting)
 		s.inputs = append(s.inputs, nearest(fitting, s.history.Group, func(a *array) bool { return a.size() == size }))
-		s.offsets = append(s.offsets, offset)
+		s.parts = append(s.parts, stretch{offset, size})
 		offset += size
 	}
 }
@@ -153,7 +153,7 @@ func (a *array) from(offset int, index string) *array {
 		entry.Lane = a.width
 		entry.Address = plus(offset, index)
 	}
-	return &array{Group: a.Group, entry: entry}
+	return &array{Group: a.Group, entry: entry, width: a.width}
 }
 
 // under returns one layer's elements of an array with an index for the layer and another for the neuron.
@@ -170,26 +170,56 @@ func (a *array) under(layerAxis, layer, neuronAxis int) *array {
 	return &array{Group: a.Group, entry: Entry{Path: path}}
 }
 
-// weights returns a layer's part of a memory with a word for each weight, which follows so many weights of the layers below,
-// or of a memory with a row for each input, which lies as the history does.
-func (s *sharing) weights(layer, below int) *array {
-	hidden, lanes := 0, 0 // the weights of the hidden layers, and the neurons of the largest
-	for n, x := range s.inputs[1:] {
-		hidden += x.size() * s.inputs[n].size()
-		lanes = max(lanes, x.size())
+// stretch is where a layer's inputs lie in a memory that has a word for each.
+type stretch struct{ offset, size int }
+
+// shareWeights gives each layer its part of one memory of weights, if there is one.
+// That has a word for each weight, or a row for each input with a lane for each neuron.
+func (b *behaviour) shareWeights(layers []foundLayer, inputs []stretch) {
+	below := []int{0} // for each layer, the weights of those below it
+	lanes := 0        // the neurons of the largest hidden layer
+	for n, next := range inputs[1:] {
+		below = append(below, below[n]+inputs[n].size*next.size)
+		lanes = max(lanes, next.size)
 	}
-	for _, g := range s.groups {
+	last := inputs[len(inputs)-1]
+	first, second := layers[0]["H"], layers[1]["H"]
+	isCommon := func(g *Group) bool { return shared(g, first.Group) == shared(g, second.Group) } // it lies in no one layer's scope
+	isMemory := func(g *Group) bool { return isCommon(g) && len(g.varying()) == 1 && g != first.Group }
+	isWord := func(g *Group) bool { return g.Width > 1 && g.Width <= 32 }
+	words := shallowest(b.groups, func(g *Group) bool { return isMemory(g) && isWord(g) && g.Count >= below[len(below)-1]+last.size })
+	rows := shallowest(b.groups, func(g *Group) bool {
+		return isMemory(g) && g.Count >= last.offset+last.size && g.Width%lanes == 0 && g.Width > max(lanes, first.width)
+	})
+	port := b.writePort(func(g *Group) bool { return isCommon(g) && isWord(g) })
+	for n, l := range layers {
+		address := plus(below[n], "j*inputs+i")
 		switch {
-		case g == s.history.Group || len(g.varying()) != 1:
-		case g.Count > hidden && g.Width > 1 && g.Width <= 32:
-			return &array{Group: g, entry: Entry{Path: g.wordAt(plus(below, "j*inputs+i"))}}
-		case g.Count == s.history.size() && g.Width%lanes == 0 && g.Width > max(lanes, s.history.width):
-			return &array{Group: g, entry: Entry{Path: g.wordAt(plus(s.offsets[layer], "i")), Lane: g.Width / lanes}}
+		case words != nil:
+			l["W"] = &array{Group: words, entry: Entry{Path: words.wordAt(address)}}
+		case rows != nil:
+			l["W"] = &array{Group: rows, entry: Entry{Path: rows.wordAt(plus(inputs[n].offset, "i")), Lane: rows.Width / lanes}}
+		case port != nil:
+			l["W"] = &array{Group: port.Group, entry: port.entry}
+			l["W"].entry.Address = address
 		}
 	}
-	if port := s.writePort(func(*Group) bool { return true }); port != nil {
-		port.entry.Address = plus(below, "j*inputs+i")
-		return port
+}
+
+// findSharedWeights is shareWeights for layers with histories of their own, unless they have weights of their own too.
+func (b *behaviour) findSharedWeights(layers []foundLayer) {
+	memories := map[*Group]bool{}
+	inputs := make([]stretch, len(layers))
+	offset := 0
+	for n, l := range layers {
+		if l["W"] != nil {
+			memories[l["W"].Group] = true
+		}
+		inputs[n] = stretch{offset, l["H"].size()}
+		offset += l["H"].size()
 	}
-	return nil
+	allAlike := len(memories) == 1 && !slices.ContainsFunc(layers, func(l foundLayer) bool { return l["W"] == nil })
+	if len(layers) > 1 && (len(memories) == 0 || allAlike) {
+		b.shareWeights(layers, inputs)
+	}
 }

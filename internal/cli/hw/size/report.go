@@ -122,8 +122,9 @@ func (r *Report) String() string {
 	if r.Set == r.Given.Set {
 		b.WriteString("\nNo cheaper design stays within seed noise, so keep the widths as they are:\n")
 	} else {
-		fmt.Fprintf(&b, "\nCheapest within seed noise (%s): %d bits a weight, and %.0f%% of the RAM. It scores %s against %s.\n",
-			r.score(r.Noise), r.WeightBits, 100*float64(r.RAMBits)/float64(r.Given.RAMBits), r.score(r.Score), r.score(r.Given.Score))
+		fmt.Fprintf(&b, "\nCheapest within seed noise (%s): %s bits a weight, and %.0f%% of the RAM. It scores %s against %s.\n",
+			r.score(r.Noise), r.design.spell(core.W), 100*float64(r.RAMBits)/float64(r.Given.RAMBits),
+			r.score(r.Score), r.score(r.Given.Score))
 	}
 	fmt.Fprintf(&b, "  %s\n", r.Set)
 	return b.String()
