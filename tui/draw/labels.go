@@ -29,6 +29,8 @@ func (t *Theme) Labels(labels []string, width int) []string {
 		c.cutMiddle,
 		func(label string) string { return c.cutShared(label, whole) },
 	}
+	mixed := c.numbered(whole) // each label in the first way that sets it apart, for when no one way suits them all
+	apart := make([]bool, len(whole))
 	for _, way := range ways {
 		cut := slices.Clone(whole)
 		for i, label := range whole {
@@ -39,6 +41,18 @@ func (t *Theme) Labels(labels []string, width int) []string {
 		if distinct(cut) == distinct(whole) {
 			return cut
 		}
+		uses := map[string]int{}
+		for _, label := range cut {
+			uses[label]++
+		}
+		for i, label := range cut {
+			if !apart[i] && uses[label] == 1 {
+				mixed[i], apart[i] = label, true
+			}
+		}
+	}
+	if distinct(mixed) == len(mixed) {
+		return mixed
 	}
 	return c.numbered(whole)
 }

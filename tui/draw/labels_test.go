@@ -23,6 +23,7 @@ func TestLabelsAreCutToWhatTellsThemApart(t *testing.T) {
 		{iris, 4, "s…le s…wi p…le p…wi"},
 		{"AgentToAgentCode AgentToAgentCodeBack", 13, "AgeToAgenCode AgToAgeCodBac"},
 		{"channel_10 channel_11 channel_110", 6, "cha_10 cha_11 ch_110"},
+		{"projections a1x_1111 a1y_1111 a2x_1111 a2y_1111", 3, "pr… a#1 a#2 a#3 a#4"},
 	} {
 		if got := theme.Labels(strings.Fields(c.labels), c.width); strings.Join(got, " ") != c.want {
 			t.Errorf("%s in %d cells: %q, want %s", c.labels, c.width, got, c.want)
