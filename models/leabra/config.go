@@ -137,7 +137,7 @@ func (m *model) configure(setup *sim.Setup) error {
 		return errors.New("the network has no projections: " +
 			`give layers = ["Input", "Output"] and projections = ["Input -> Output"], or the like`)
 	case m.variant == modern && m.output == spikes:
-		return fmt.Errorf("the modern variant has no spiking output: set output = rate or variant = classic")
+		return errors.New("the modern variant has no spiking output: set output = rate or variant = classic")
 	case m.weightLow > m.weightHigh:
 		return fmt.Errorf("weight_low = %g is above weight_high = %g: swap them", m.weightLow, m.weightHigh)
 	}

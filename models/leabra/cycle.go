@@ -77,7 +77,8 @@ func (m *model) updateFreeUnits() {
 		unstable = unstable || load > divergentLoad
 	}
 	if unstable {
-		m.unstable, m.unstableIn = m.unstable+1, m.epochsDone()
+		m.unstable++
+		m.unstableIn = m.epochsEnded
 	}
 	for _, l := range m.free {
 		switch {

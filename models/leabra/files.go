@@ -7,15 +7,14 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/picture"
+	"github.com/synaptick/synaptick/internal/format/wts"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/internal/tables"
 	"github.com/synaptick/synaptick/sim"
 )
 
-var weightExtensions = []string{".wts", ".wts.gz"}
-
 func dataLimit(path string) sim.SizeLimit {
-	if sim.HasExtension(path, weightExtensions) || picture.IsName(path) {
+	if sim.HasExtension(path, wts.Extensions) || picture.IsName(path) {
 		return sim.AnyFile
 	}
 	return tables.Limit(path)
@@ -27,7 +26,7 @@ type dataFiles struct {
 	pictures []sim.File
 	masks    map[int]*sim.File // by projection
 
-	weights     *wtsNetwork // to start from, or nil
+	weights     *wts.Network // to start from, or nil
 	weightsName string
 }
 
@@ -38,19 +37,19 @@ func sortFiles(setup *sim.Setup) (*dataFiles, error) {
 		switch {
 		case picture.IsName(name):
 			files.pictures = append(files.pictures, file)
-		case !sim.HasExtension(name, weightExtensions):
+		case !sim.HasExtension(name, wts.Extensions):
 			files.tables = append(files.tables, file)
 		case files.weights != nil:
 			return nil, fmt.Errorf("%s and %s both hold weights: give one", files.weightsName, name)
 		default:
-			network, err := decodeWeights(file.Bytes, setup.Room()/4)
+			network, err := wts.Decode(file.Bytes, setup.Room()/4)
 			if err == nil {
-				err = network.checkOutline()
+				err = checkOutline(network)
 			}
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
-			files.weights, files.weightsName = &network, name
+			files.weights, files.weightsName = network, name
 		}
 	}
 	return files, nil
@@ -67,7 +66,7 @@ func (f *dataFiles) outline(setup *sim.Setup) *sim.Setup {
 		return setup
 	}
 	outlined := *setup
-	outlined.Settings = slices.Concat(f.weights.settings(f.weightsName, f.tables == nil), setup.Settings)
+	outlined.Settings = slices.Concat(outlineSettings(f.weights, f.weightsName, f.tables == nil), setup.Settings)
 	return &outlined
 }
 
@@ -77,7 +76,7 @@ func (f *dataFiles) inform(c *config) {
 		if f.weights.Network != ownNetwork {
 			c.drawUpward()
 		}
-		for name, size := range f.weights.sizes() {
+		for name, size := range layerSizes(f.weights) {
 			if i := c.findLayer(name); i >= 0 {
 				c.layerConfigs[i].filed = size
 			}

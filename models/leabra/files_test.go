@@ -134,6 +134,7 @@ func TestWeightFiles(t *testing.T) {
 func FuzzPatterns(f *testing.F) {
 	f.Add(emergentTable)
 	f.Add(plainTable)
+	f.Add(protocolTable)
 	f.Fuzz(func(t *testing.T, data string) {
 		if m, err := newModel(setupOf(data, twoLayers)); err == nil {
 			runTo(m, 40)
@@ -146,6 +147,11 @@ func FuzzWeights(f *testing.F) {
 	f.Add([]byte(tinyWeights))
 	f.Add(exported(f, build(f, "", tinyNet), "w.wts"))
 	f.Fuzz(func(t *testing.T, file []byte) {
+		alone := setupOf("", "eta=0")
+		alone.Data = []sim.File{{Name: "w.wts", Bytes: file}}
+		if m, err := newModel(alone); err == nil {
+			runTo(m, 40)
+		}
 		if m := build(t, "", tinyNet); importInto(m, file) == nil {
 			runTo(m, 40)
 			check(t, sim.DecodeState(build(t, "", tinyNet), sim.EncodeState(m)))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/synaptick/synaptick/models/leabra/tasks"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -21,8 +22,8 @@ func (m *model) headline() sim.Score {
 		return sim.Score{Name: "flips", Value: float64(m.flips), Format: "%.0f"}
 	case fields != nil:
 		return sim.Score{
-			Value: float64(fields.detectors()), Format: fmt.Sprintf("%%.0f/%d lines", lineCount),
-			Best: sim.Highest, Rival: untrained, Goal: lineCount * 0.75,
+			Value: float64(fields.detectors()), Format: fmt.Sprintf("%%.0f/%d lines", tasks.Lines),
+			Best: sim.Highest, Rival: untrained, Goal: tasks.Lines * 0.75,
 		}
 	case m.holdsOut() || m.scorable() && !m.plastic():
 		stride := 1

@@ -2,11 +2,20 @@ package leabra
 
 import (
 	"math"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/synaptick/synaptick/sim"
 )
+
+// Thorough asks for every seed and every tick, which takes several times as long.
+var Thorough = os.Getenv("SYNAPTICK_THOROUGH") == "1"
+
+// worthALook picks the ticks at the edges of a phase, and a sample of the many alike that lie between.
+func worthALook(m *model) bool {
+	return Thorough || m.cycle <= 1 || m.stage == betweenPhases || m.stage == betweenTrials || m.tick%13 == 0
+}
 
 // setupOf takes the patterns as text, if any, and settings such as "eta=0.1" with semicolons between them.
 func setupOf(data, settings string) *sim.Setup {

@@ -30,6 +30,7 @@ type layer struct {
 	live, biasInput, drive, unitGi, delta, inflow, mix, mixture []float32
 	gathered                                                    [4][]float32 // a sparse sender's receivers' values
 	changed                                                     []int32      // the units that send in this cycle
+	lexicon                                                     *lexicon     // of a target that is scored by the nearest pattern
 	ranking                                                     kernel.KWTA
 	motion                                                      float32 // the largest change of activation in this cycle
 	held                                                        int     // cycles of the same clamp, up to steady

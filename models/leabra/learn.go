@@ -237,6 +237,11 @@ func correlation(a, b []float32) float32 {
 		aa = aa + float32(x*x)
 		bb = bb + float32(y*y)
 	}
+	return normalised(ab, aa, bb)
+}
+
+// normalised returns a correlation from its sum of products and its two sums of squares.
+func normalised(ab, aa, bb float32) float32 {
 	if aa*bb == 0 {
 		return 0
 	}

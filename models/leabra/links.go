@@ -3,11 +3,11 @@ package leabra
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/internal/tables"
+	"github.com/synaptick/synaptick/models/leabra/wiring"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -51,7 +51,7 @@ func (m *model) buildMasks(setup *sim.Setup, files *dataFiles) ([]*mask, error) 
 	for i := range m.projectionConfigs {
 		p := &m.projectionConfigs[i]
 		from, to := &m.layerConfigs[p.sender], &m.layerConfigs[p.receiver]
-		var links pairs
+		var links wiring.Pairs
 		var err error
 		switch {
 		case files.weights != nil:
@@ -111,84 +111,27 @@ func (p *projectionConfig) checkLinks(from, to *layerConfig) error {
 }
 
 // pattern returns the links that a rule gives.
-func (p *projectionConfig) pattern(from, to *layerConfig, seeded splitmix.Source) (pairs, error) {
+func (p *projectionConfig) pattern(from, to *layerConfig, seeded splitmix.Source) (wiring.Pairs, error) {
 	senders, receivers := from.shape.units(), to.shape.units()
-	var links pairs
+	var links wiring.Pairs
 	switch {
 	case p.weights.listed():
-		return matching(senders, receivers, func(j, i int) bool { return p.weights.values[j*senders+i] != noLink }), nil
+		return wiring.Matching(senders, receivers, func(j, i int) bool { return p.weights.values[j*senders+i] != noLink }), nil
 	case p.links == oneToOne:
-		return blocks(senders, receivers, senders), nil
+		return wiring.Blocks(senders, receivers, senders), nil
 	case p.links == groupToGroup:
-		links = blocks(senders, receivers, from.shape.groups())
+		links = wiring.Blocks(senders, receivers, from.shape.groups())
 	case p.links == randomLinks:
-		return drawn(senders, receivers, p.density, from == to && !p.self, seeded), nil
+		return wiring.Drawn(senders, receivers, p.density, from == to && !p.self, seeded), nil
 	case p.links == tiles:
-		links = tiled(from.shape, to.shape, p.field)
+		links = wiring.Tiled(from.shape.places(), to.shape.places(), p.field[0], p.field[1])
 	default:
-		links = circular(from.shape, to.shape, float64(p.radius), p.wrap)
+		links = wiring.Circular(from.shape.places(), to.shape.places(), float64(p.radius), p.wrap)
 	}
 	if from != to || p.self {
 		return links, nil
 	}
-	return func(yield func(j, i int) bool) {
-		for j, i := range links {
-			if j != i && !yield(j, i) {
-				return
-			}
-		}
-	}, nil
-}
-
-func matching(senders, receivers int, linked func(j, i int) bool) pairs {
-	return func(yield func(j, i int) bool) {
-		for j := range receivers {
-			for i := range senders {
-				if linked(j, i) && !yield(j, i) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// blocks links each of n blocks of senders to the like-numbered block of receivers.
-func blocks(senders, receivers, n int) pairs {
-	return func(yield func(j, i int) bool) {
-		for j := range receivers {
-			first := j / (receivers / n) * (senders / n)
-			for i := first; i < first+senders/n; i++ {
-				if !yield(j, i) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// drawn gives each receiver the same number of senders, chosen at random.
-func drawn(senders, receivers int, density float32, skipsSelf bool, seeded splitmix.Source) pairs {
-	if skipsSelf {
-		senders--
-	}
-	each := min(senders, max(1, int(math.Round(float64(density)*float64(senders)))))
-	return func(yield func(j, i int) bool) {
-		random := seeded
-		deck := counting[int32](senders)
-		for j := range receivers {
-			for n := range each {
-				other := n + random.Below(senders-n)
-				deck[n], deck[other] = deck[other], deck[n]
-				i := int(deck[n])
-				if skipsSelf && i >= j {
-					i++
-				}
-				if !yield(j, i) {
-					return
-				}
-			}
-		}
-	}
+	return wiring.WithoutSelf(links), nil
 }
 
 // counting returns 0 to n-1.
@@ -208,86 +151,13 @@ func (s shape) sheet() (rows, columns int) {
 	return s[0], s[1]
 }
 
-// byPlace links each receiver to every unit in the places that near yields for the receiver's own row and column.
-func byPlace(from, to shape, near func(row, column int) pairs) pairs {
-	fromRows, fromColumns := from.sheet()
-	toRows, toColumns := to.sheet()
-	fromSize, toSize := from.units()/(fromRows*fromColumns), to.units()/(toRows*toColumns)
-	return func(yield func(j, i int) bool) {
-		for j := range to.units() {
-			for row, column := range near(j/toSize/toColumns, j/toSize%toColumns) {
-				for n := range fromSize {
-					if !yield(j, (row*fromColumns+column)*fromSize+n) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-// tiled gives each receiver a rectangle of senders. The rectangles are spread evenly from one edge of the sender to the other.
-func tiled(from, to shape, field []int) pairs {
-	fromRows, fromColumns := from.sheet()
-	toRows, toColumns := to.sheet()
-	offset := func(at, places, room int) int {
-		if places == 1 {
-			return room / 2
-		}
-		return int(math.Round(float64(at) * float64(room) / float64(places-1)))
-	}
-	return byPlace(from, to, func(row, column int) pairs {
-		top, left := offset(row, toRows, fromRows-field[0]), offset(column, toColumns, fromColumns-field[1])
-		return func(yield func(row, column int) bool) {
-			for n := range field[0] * field[1] {
-				if !yield(top+n/field[1], left+n%field[1]) {
-					return
-				}
-			}
-		}
-	})
-}
-
-// circular gives each receiver the senders within a radius of the point that lies under it.
-func circular(from, to shape, radius float64, wrap bool) pairs {
-	fromRows, fromColumns := from.sheet()
-	toRows, toColumns := to.sheet()
-	type neighbour struct {
-		place    int
-		distance float64
-	}
-	// along lists, for each of the receiver's rows or columns, the sender's that lie within the radius.
-	along := func(at, places, length int) (near []neighbour) {
-		centre := (float64(at)+0.5)*float64(length)/float64(places) - 0.5
-		low, high := int(math.Ceil(centre-radius)), int(math.Floor(centre+radius))
-		if wrap {
-			half := float64(length) / 2
-			low = max(low, int(math.Ceil(centre-half)))
-			high = min(high, int(math.Ceil(centre+half))-1)
-		} else {
-			low, high = max(low, 0), min(high, length-1)
-		}
-		for place := low; place <= high; place++ {
-			near = append(near, neighbour{(place + length) % length, float64(place) - centre})
-		}
-		return near
-	}
-	return byPlace(from, to, func(row, column int) pairs {
-		return func(yield func(row, column int) bool) {
-			across := along(column, toColumns, fromColumns)
-			for _, y := range along(row, toRows, fromRows) {
-				for _, x := range across {
-					if math.Hypot(x.distance, y.distance) <= radius && !yield(y.place, x.place) {
-						return
-					}
-				}
-			}
-		}
-	})
+func (s shape) places() wiring.Sheet {
+	rows, columns := s.sheet()
+	return wiring.Sheet{Rows: rows, Columns: columns, Size: s.units() / (rows * columns)}
 }
 
 // tabledLinks reads a table with a row for each receiver and a column for each sender, where 0 means no link.
-func tabledLinks(setup *sim.Setup, p *projectionConfig, file *sim.File, from, to *layerConfig) (pairs, error) {
+func tabledLinks(setup *sim.Setup, p *projectionConfig, file *sim.File, from, to *layerConfig) (wiring.Pairs, error) {
 	if file == nil {
 		return nil, fmt.Errorf("%s.links = file needs a table named %[1]s.csv among the data", p.name)
 	}
@@ -310,5 +180,5 @@ func tabledLinks(setup *sim.Setup, p *projectionConfig, file *sim.File, from, to
 			return nil, t.Errorf(j, first+i, "a mask holds 1 for a link and 0 for none, not %g", columns[i][j])
 		}
 	}
-	return matching(senders, receivers, func(j, i int) bool { return columns[i][j] == 1 }), nil
+	return wiring.Matching(senders, receivers, func(j, i int) bool { return columns[i][j] == 1 }), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/synaptick/synaptick/models/leabra/kernel"
+	"github.com/synaptick/synaptick/models/leabra/wiring"
 )
 
 // mask says which units a projection links, and where each link's values are kept. It never changes, so copies share it.
@@ -21,9 +22,6 @@ type mask struct {
 	kernel.Sparse
 }
 
-// pairs yields a receiver and a sender for each link. Any one sender's receivers come in rising order.
-type pairs = iter.Seq2[int, int]
-
 func fullMask(senders, receivers int, skipsSelf bool) *mask {
 	k := &mask{senders: senders, receivers: receivers, count: senders * receivers, skipsSelf: skipsSelf, stride: kernel.Padded(receivers)}
 	if skipsSelf {
@@ -35,7 +33,7 @@ func fullMask(senders, receivers int, skipsSelf bool) *mask {
 var errTooManyLinks = errors.New("too many links")
 
 // newMask goes through the links twice: to count them, giving up past most, and to list them.
-func newMask(senders, receivers int, lateral bool, links pairs, most int) (*mask, error) {
+func newMask(senders, receivers int, lateral bool, links wiring.Pairs, most int) (*mask, error) {
 	k := &mask{senders: senders, receivers: receivers, skipsSelf: lateral}
 	k.Starts = make([]int32, senders+1)
 	for j, i := range links {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/synaptick/synaptick/internal/format/wts"
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
@@ -13,7 +14,7 @@ import (
 
 // Family is Leabra's entry in the list of models.
 var Family = sim.Family{
-	Name: "leabra", Title: "Leabra", DataLimit: dataLimit, Opens: weightExtensions, FormerDefaults: formerDefaults, StateVersion: 2,
+	Name: "leabra", Title: "Leabra", DataLimit: dataLimit, Opens: wts.Extensions, FormerDefaults: formerDefaults, StateVersion: 2,
 	New: func(setup *sim.Setup) (sim.Model, error) {
 		m, err := newModel(setup)
 		if err != nil {
@@ -50,8 +51,9 @@ type model struct {
 	nxx1       *kernel.NXX1 // for the layers that have the network's θ and gain
 	responder  responder
 	contrast   kernel.Contrast
-	free       []*layer  // those that are not clamped
-	draws      []float64 // room for the uniform numbers behind a layer's noise
+	free       []*layer    // those that are not clamped
+	draws      []float64   // room for the uniform numbers behind a layer's noise
+	matching   kernel.Flow // room for nearest
 	chl        kernel.CHL
 	xcal       kernel.XCAL
 	staleDrive bool // the layers' drive rows no longer match the biases, patterns or parameters
@@ -100,6 +102,7 @@ func assemble(given *sim.Setup, files dataFiles) (*model, error) {
 	for l := range m.eachLayer {
 		m.rescale(l)
 	}
+	m.listTargets()
 	if err := m.startSchedule(); err != nil {
 		return nil, err
 	}
@@ -219,6 +222,7 @@ func (m *model) sharingWeights() *model {
 	c.order = slices.Clone(m.order)
 	c.tested = nil
 	c.free, c.draws = nil, nil
+	c.matching = kernel.Flow{}
 	c.gauges = gauges{}
 	c.layers = slices.Clone(m.layers)
 	c.projections = slices.Clone(m.projections)

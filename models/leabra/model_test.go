@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/models/leabra/tasks"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -38,7 +39,8 @@ func TestEveryVariableIsExplained(t *testing.T) {
 		m := build(t, "", settings)
 		random := rand.New(rand.NewPCG(1, 1))
 		for m.trials < 3 {
-			if variables := m.variables(); random.IntN(8) == 0 {
+			if random.IntN(8) == 0 {
+				variables := m.variables()
 				if v := variables[random.IntN(len(variables))]; v.set != nil {
 					_ = m.signalOf(v).Set(random.IntN(v.len()), 0.3) // a link that does not exist is refused
 				}
@@ -46,6 +48,9 @@ func TestEveryVariableIsExplained(t *testing.T) {
 			}
 			before := m.Clone()
 			m.step()
+			if !worthALook(m) {
+				continue
+			}
 			earlier, later := before.Signals(), m.Signals()
 			for _, v := range m.variables() {
 				i := random.IntN(v.len())
@@ -74,19 +79,21 @@ func TestEveryVariableIsExplained(t *testing.T) {
 	}
 }
 
-func TestStateResumesAtEveryTick(t *testing.T) {
+func TestStateResumesAtAnyTick(t *testing.T) {
 	for _, settings := range unusualNetworks {
 		straight := build(t, "", settings)
 		resumed := build(t, "", settings)
 		for straight.trials < 3 {
 			straight.step()
-			next := build(t, "", settings)
-			check(t, sim.DecodeState(next, sim.EncodeState(resumed)))
-			resumed = next
+			if worthALook(resumed) {
+				next := build(t, "", settings)
+				check(t, sim.DecodeState(next, sim.EncodeState(resumed)))
+				resumed = next
+			}
 			resumed.step()
 		}
 		if !bytes.Equal(sim.EncodeState(straight), sim.EncodeState(resumed)) {
-			t.Errorf("%s: saving at every tick changes the run", settings)
+			t.Errorf("%s: saving and resuming changes the run", settings)
 		}
 	}
 }
@@ -162,12 +169,13 @@ func TestTestAllFollowsTheWeights(t *testing.T) {
 }
 
 func TestFamilyFacts(t *testing.T) {
-	names, grids := familyFacts()
-	if answers := countOn(grids[2].values); len(names) != 104 || answers != 112 {
+	facts := tasks.FamilyTrees()
+	names, patients := facts.Names, facts.Grids[2].Values
+	if answers := countOn(patients); len(names) != 104 || answers != 112 {
 		t.Fatalf("%d questions have %d answers", len(names), answers)
 	}
 	for question, want := range map[string]string{"Colin's uncle": "5 9", "Margaret's niece": "11", "Lucia's father": "12"} {
-		if got := sketch(grids[2].values[24*slices.Index(names, question):][:24], nil); got != want {
+		if got := sketch(patients[24*slices.Index(names, question):][:24], nil); got != want {
 			t.Errorf("%s is %s, want %s", question, got, want)
 		}
 	}

@@ -42,23 +42,6 @@ func (s *patterns) subset(rows []int) *patterns {
 	return part
 }
 
-// grid is the patterns of one layer.
-type grid struct {
-	layer     string
-	shape     shape
-	values    []float32
-	unitNames []string
-}
-
-func (g *grid) add(on func(unit int) bool) {
-	for j := range g.shape.units() {
-		g.values = append(g.values, 0)
-		if on(j) {
-			g.values[len(g.values)-1] = 1
-		}
-	}
-}
-
 // loadPatterns reads or makes the patterns, and settles the layers' shapes, roles and k where those were left open.
 func (m *model) loadPatterns(setup *sim.Setup, files *dataFiles) (err error) {
 	drawn := len(files.tables) == 0 && (m.task == randomTask || files.pictures != nil)
@@ -132,18 +115,18 @@ func (m *model) loadPatterns(setup *sim.Setup, files *dataFiles) (err error) {
 }
 
 func (m *model) builtInPatterns() (*patterns, error) {
-	names, grids := builtIn(m.task)
-	set := &patterns{names: names, values: make([][]float32, len(m.layerConfigs))}
-	for _, g := range grids {
-		i := m.findLayer(g.layer)
+	made := fixedTasks[m.task]()
+	set := &patterns{names: made.Names, values: make([][]float32, len(m.layerConfigs))}
+	for _, g := range made.Grids {
+		i := m.findLayer(g.Layer)
 		if i < 0 {
-			return nil, fmt.Errorf("the %s task needs a layer named %s: add it to layers, or give --data", taskNames[m.task], g.layer)
+			return nil, fmt.Errorf("the %s task needs a layer named %s: add it to layers, or give --data", taskNames[m.task], g.Layer)
 		}
-		if err := m.layerConfigs[i].fit(g.shape); err != nil {
+		if err := m.layerConfigs[i].fit(g.Shape); err != nil {
 			return nil, fmt.Errorf("the %s task: %w", taskNames[m.task], err)
 		}
-		set.values[i] = g.values
-		m.layerConfigs[i].unitNames = g.unitNames
+		set.values[i] = g.Values
+		m.layerConfigs[i].unitNames = g.UnitNames
 	}
 	return set, nil
 }

@@ -2,12 +2,12 @@ package leabra
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/format/picture"
 	"github.com/synaptick/synaptick/internal/splitmix"
 	"github.com/synaptick/synaptick/internal/text"
+	"github.com/synaptick/synaptick/models/leabra/retina"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -16,13 +16,6 @@ import (
 const (
 	longestPicture = 512 // larger ones are averaged down
 	testPatches    = 16
-
-	// The widths of the retina's centre and surround, in pixels.
-	centreSigma   = 1.0
-	surroundSigma = 2.0
-
-	// faintestPatch is the strongest response, in grey levels, that a patch must have to be used.
-	faintestPatch = 4
 )
 
 func (c *config) checkOpponents() error {
@@ -42,62 +35,27 @@ func (c *config) checkOpponents() error {
 	return nil
 }
 
-// sheet is a picture's values, row by row.
-type sheet struct {
-	width, height int
-	values        []float64
-}
-
-// blurred returns the sheet smoothed by a Gaussian, with its edges repeated.
-func (s sheet) blurred(sigma float64) sheet {
-	reach := int(3 * sigma)
-	bell, total := make([]float64, 2*reach+1), 0.0
-	for n := range bell {
-		z := float64(n-reach) / sigma
-		bell[n] = math.Exp(-z * z / 2)
-		total += bell[n]
-	}
-	for range 2 { // each pass smooths the rows and turns them into columns
-		turned := sheet{s.height, s.width, make([]float64, len(s.values))}
-		for y := range s.height {
-			for x := range s.width {
-				sum := 0.0
-				for n, weight := range bell {
-					sum += float64(weight * s.values[y*s.width+min(max(x+n-reach, 0), s.width-1)])
-				}
-				turned.values[x*s.height+y] = sum / total
-			}
-		}
-		s = turned
-	}
-	return s
-}
-
 // retinal returns how much lighter each pixel of a picture is than its surround.
-func retinal(setup *sim.Setup, file sim.File, patch shape) (s sheet, note string, err error) {
+func retinal(setup *sim.Setup, file sim.File, patch shape) (s retina.Sheet, note string, err error) {
 	name := text.Plain(file.Name)
 	opened, err := picture.Open(name, file.Bytes)
 	if err != nil {
 		return s, "", err
 	}
-	s.width, s.height = opened.Fit(longestPicture)
-	if s.height < patch[0] || s.width < patch[1] {
+	s.Width, s.Height = opened.Fit(longestPicture)
+	if s.Height < patch[0] || s.Width < patch[1] {
 		return s, "", fmt.Errorf("%s is smaller than a patch of %v", name, patch)
 	}
 	if err := setup.Reserve(opened.DecodingBytes(), name); err != nil {
 		return s, "", err
 	}
-	grey, err := opened.Decode(s.width, s.height)
+	grey, err := opened.Decode(s.Width, s.Height)
 	if err != nil {
 		return s, "", err
 	}
 	grey.Depth.Stretch(grey.Levels)
-	s.values = grey.Levels
-	centre := s.blurred(centreSigma)
-	for at, surround := range s.blurred(surroundSigma).values {
-		centre.values[at] -= surround
-	}
-	return centre, opened.Describe(s.width, s.height), nil
+	s.Values = grey.Levels
+	return s.Contrast(), opened.Describe(s.Width, s.Height), nil
 }
 
 // cutPatches fills the opponent layers' patterns with patches from random places, each scaled to a strongest response of 1.
@@ -132,30 +90,10 @@ func (m *model) cutPatches(setup *sim.Setup, files []sim.File) error {
 		m.notes = append(m.notes, note)
 		for which, set := range sets {
 			for row := n; row < len(set.names); row += len(files) {
-				top, left := cutPatch(&streams[which], s, size, set.pattern(on, row), set.pattern(off, row))
+				top, left := s.CutPatch(&streams[which], size[0], size[1], set.pattern(on, row), set.pattern(off, row))
 				set.names[row] = fmt.Sprintf("%s %d,%d", stem(text.Plain(file.Name)), left, top)
 			}
 		}
 	}
 	return nil
-}
-
-// cutPatch tries places until it finds one with some contrast. In a blank picture it gives up, and leaves the patterns empty.
-func cutPatch(random *splitmix.Source, s sheet, size shape, on, off []float32) (top, left int) {
-	const tries = 50
-	for range tries {
-		top, left = random.Below(s.height-size[0]+1), random.Below(s.width-size[1]+1)
-		at := func(j int) float64 { return s.values[(top+j/size[1])*s.width+left+j%size[1]] }
-		strongest := 0.0
-		for j := range on {
-			strongest = max(strongest, math.Abs(at(j)))
-		}
-		if strongest >= faintestPatch {
-			for j := range on {
-				on[j], off[j] = float32(max(at(j), 0)/strongest), float32(max(-at(j), 0)/strongest)
-			}
-			break
-		}
-	}
-	return top, left
 }

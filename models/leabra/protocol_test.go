@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synaptick/synaptick/internal/simd/simdtest"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -21,10 +22,10 @@ e,Y,three,3,1,1,0,1
 func shown(m *model) string {
 	var names strings.Builder
 	for m.Outcome() == sim.Going {
-		epochs := m.epochsDone()
+		epochs := m.epochsEnded
 		m.Advance(sim.End, trialLevel)
 		names.WriteString(m.train.names[m.row])
-		if m.epochsDone() > epochs {
+		if m.epochsEnded > epochs {
 			names.WriteString(" ")
 		}
 	}
@@ -172,4 +173,51 @@ func TestSilenceIsAScore(t *testing.T) {
 	if got := m.Status().Score.String(); got != "0/2 responses, none to a" {
 		t.Errorf("the headline is %q", got)
 	}
+}
+
+func TestWhatAClampedLayerWouldIgnoreIsRefused(t *testing.T) {
+	for _, name := range []string{"Input.inject", "Input.gbar_l"} {
+		_, err := newModel(setupOf("", smallNet+"; "+name+"=0.2"))
+		mustMention(t, err, name, "Input.clamp = soft")
+		mustMention(t, edit(build(t, "", smallNet), name, "0.2"), name, "would do nothing")
+		check(t, edit(build(t, "", smallNet+"; Input.clamp=soft"), name, "0.2"))
+	}
+}
+
+func TestNearestIsTheFirstBestCorrelation(t *testing.T) {
+	simdtest.Each(t, func(t *testing.T) {
+		for shape, most := range map[string]int{"5": 5, "3x7": 150} {
+			m := build(t, "", twoLayers+"; Input.shape=8; patterns=150; scoring=nearest; Output.shape="+shape)
+			if targets := len(m.layers[1].lexicon.rows); targets > most {
+				t.Errorf("%s has %d distinct targets", shape, targets)
+			}
+			answer := make([]float32, m.layers[1].n) // silent at first
+			for range 20 {
+				want, best := -1, float32(0)
+				for row := range m.train.names {
+					if r := correlation(answer, m.train.pattern(1, row)); r > best {
+						want, best = row, r
+					}
+				}
+				if got, r := m.nearest(1, answer); got != want || r != best {
+					t.Errorf("%v is nearest to row %d by %g, want %d by %g", answer, got, r, want, best)
+				}
+				m.draw(answer, 0, 1)
+			}
+		}
+	})
+}
+
+// FuzzProtocol covers the small languages of parameters.
+func FuzzProtocol(f *testing.F) {
+	f.Add("X:2,X+Y", "0.2..0.4", "Output[1]", "Output.mean")
+	f.Add("Y", "0.1 - 0.3 1", "Output", "InputToOutput.W[0,1]")
+	f.Fuzz(func(t *testing.T, lists, weights, response, result string) {
+		settings := twoLayers + "; lists=" + lists + "; InputToOutput.weights=" + weights + "; response=" + response + "; result=" + result
+		if m, err := newModel(setupOf(protocolTable, settings)); err == nil {
+			runTo(m, 100)
+			m.Status()
+			m.Metrics()
+		}
+	})
 }

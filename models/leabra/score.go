@@ -29,21 +29,10 @@ const (
 func (m *model) judge(layer int, answer, wanted []float32) (squared float64, wrong bool) {
 	squared, wrong = compare(answer, wanted)
 	if m.scoring == byNearest {
-		row := m.nearest(layer, answer)
-		wrong = row < 0 || correlation(answer, m.train.pattern(layer, row)) > correlation(answer, wanted)
+		row, best := m.nearest(layer, answer)
+		wrong = row < 0 || best > correlation(answer, wanted)
 	}
 	return squared, wrong
-}
-
-// nearest returns the training pattern whose target correlates best with an answer, or -1 if none does.
-func (m *model) nearest(layer int, answer []float32) int {
-	found, best := -1, float32(0)
-	for row := range m.train.names {
-		if r := correlation(answer, m.train.pattern(layer, row)); r > best {
-			found, best = row, r
-		}
-	}
-	return found
 }
 
 // compare returns the summed squared error of an answer, and whether some unit is 0.5 or more from its target.
@@ -61,7 +50,7 @@ func (m *model) scoreTrial() {
 	for i := range m.layers {
 		if l := &m.layers[i]; l.role == target {
 			squared, wrong := m.judge(i, l.minus[:l.n], l.ext[:l.n])
-			m.trialLoss = m.trialLoss + squared
+			m.trialLoss += squared
 			m.trialWrong = m.trialWrong || wrong
 		} else if !m.supervised && l.role == input {
 			m.trialLoss += l.unexplained()
@@ -102,7 +91,7 @@ func (m *model) closeEpoch() {
 	}
 	m.cleanEpochs++
 	if m.solvedIn == 0 && m.lastPeriod() {
-		m.solvedIn = m.epochsDone()
+		m.solvedIn = m.epochsEnded
 	}
 }
 
@@ -119,10 +108,10 @@ func (m *model) loss() float64 {
 	if m.task == necker {
 		return known(1-m.harmony(), m.tick > 0)
 	}
-	return known(m.epochLoss, m.epochsDone() > 0)
+	return known(m.epochLoss, m.epochsEnded > 0)
 }
 
-func (m *model) wrong() float64 { return known(m.epochWrong, m.supervised && m.epochsDone() > 0) }
+func (m *model) wrong() float64 { return known(m.epochWrong, m.supervised && m.epochsEnded > 0) }
 
 // harmony returns how well the free units' activations agree with their net inputs: the mean of y·raw.
 func (m *model) harmony() float64 {

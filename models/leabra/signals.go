@@ -3,6 +3,7 @@ package leabra
 import (
 	"slices"
 
+	"github.com/synaptick/synaptick/models/leabra/tasks"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -27,7 +28,10 @@ func (m *model) Signals() []sim.Signal {
 			signals = append(signals, m.ofWeights(sim.Signal{
 				Name: p.name + ".dw", Help: "the last change of the linear weight",
 				Axes: []sim.Axis{p.to.axis("receiver"), p.from.axis("sender")},
-				At:   func(i int) float64 { at := p.placeOf(i); return float64(p.w[at] - p.previous[at]) },
+				At: func(i int) float64 {
+					at := p.placeOf(i)
+					return float64(p.w[at] - p.previous[at])
+				},
 			}))
 		}
 	}
@@ -72,9 +76,14 @@ func (m *model) runSignals() []sim.Signal {
 	}
 	signals := []sim.Signal{
 		loss,
-		sim.Scalar("epoch", "the present epoch, from 1", sim.Whole, func() float64 { epoch, _ := m.place(); return float64(epoch) }),
-		sim.Scalar("trial", "the present trial of the epoch, from 1", sim.Whole,
-			func() float64 { _, trial := m.place(); return float64(trial) }),
+		sim.Scalar("epoch", "the present epoch, from 1", sim.Whole, func() float64 {
+			epoch, _ := m.place()
+			return float64(epoch)
+		}),
+		sim.Scalar("trial", "the present trial of the epoch, from 1", sim.Whole, func() float64 {
+			_, trial := m.place()
+			return float64(trial)
+		}),
 		sim.Scalar("phase", "-1 from the first cycle of the minus phase, 1 from that of the plus phase", sim.Whole, func() float64 {
 			return 2*flag(m.tick > m.answeredAt && m.answeredAt >= m.startedAt) - 1
 		}),
@@ -100,7 +109,7 @@ func (m *model) runSignals() []sim.Signal {
 		signals = append(signals, tally("test_accuracy", help, 1, func() float64 { return m.testAccuracy(1) }))
 	}
 	if fields := m.lineFields(); fields != nil {
-		signals = append(signals, m.ofWeights(tally("detectors", "lines that have a unit tuned to them alone", lineCount, func() float64 {
+		signals = append(signals, m.ofWeights(tally("detectors", "lines that have a unit tuned to them alone", tasks.Lines, func() float64 {
 			return float64(fields.detectors())
 		})))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synaptick/synaptick/models/leabra/tasks"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -99,13 +100,13 @@ func (m *model) patternName() string {
 func (m *model) Status() sim.Status {
 	s := sim.StatusAt(m.where())
 	s.Score = m.headline()
-	if m.unstable > 0 && m.unstableIn+1 >= m.epochsDone() {
+	if m.unstable > 0 && m.unstableIn+1 >= m.epochsEnded {
 		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"
 	}
 	switch m.Outcome() {
 	case sim.Finished:
 		s.Resume = "raise epochs to go on"
-		if m.epochsDone() < int64(m.epochs) {
+		if m.epochsEnded < int64(m.epochs) {
 			s.Resume = "set lists to go on"
 		}
 	case sim.Converged:
@@ -141,7 +142,7 @@ func (m *model) Metrics() []sim.Metric {
 	}
 	metrics = append(metrics, m.resultMetrics()...)
 	if fields := m.lineFields(); fields != nil {
-		outOf("detectors", float64(fields.detectors()), lineCount, sim.Highest)
+		outOf("detectors", float64(fields.detectors()), tasks.Lines, sim.Highest)
 	}
 	metrics = append(metrics, sim.Metric{Name: "loss", Value: m.loss(), Best: sim.Lowest})
 	if m.task == necker {

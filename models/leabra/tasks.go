@@ -1,10 +1,10 @@
 package leabra
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/splitmix"
+	"github.com/synaptick/synaptick/models/leabra/tasks"
 )
 
 type task int
@@ -21,43 +21,17 @@ const (
 
 var taskNames = []string{"random", "easy", "hard", "impossible", "lines", "family-trees", "necker"}
 
-// builtIn returns the names and grids of a task whose patterns are fixed.
-func builtIn(t task) ([]string, []grid) {
-	switch t {
-	case easy:
-		return twoAnswers("1000", "0100", "0010", "0001")
-	case hardTask:
-		return twoAnswers("1110", "0111", "0101", "0110")
-	case impossible:
-		return twoAnswers("1010", "0101", "1100", "0011")
-	case lines:
-		return linePairs()
-	case familyTrees:
-		return familyFacts()
-	}
-	return []string{"cube"}, []grid{{layer: "NeckerCube", shape: shape{4, 4}, values: slices.Repeat([]float32{1}, 2*cubeCorners)}}
-}
-
-// twoAnswers asks for the first output unit on the first half of the inputs, and for the second on the rest.
-func twoAnswers(inputs ...string) (names []string, grids []grid) {
-	in := grid{layer: "Input", shape: shape{1, 4}}
-	out := grid{layer: "Output", shape: shape{1, 2}}
-	for row, digits := range inputs {
-		in.add(func(j int) bool { return digits[j] == '1' })
-		out.add(func(j int) bool { return j == 2*row/len(inputs) })
-		names = append(names, fmt.Sprint("p", row))
-	}
-	return names, []grid{in, out}
+// fixedTasks makes the patterns of every task but the random one.
+var fixedTasks = map[task]func() tasks.Set{
+	easy: tasks.Easy, hardTask: tasks.Hard, impossible: tasks.Impossible,
+	lines: tasks.LinePairs, familyTrees: tasks.FamilyTrees, necker: tasks.NeckerCube,
 }
 
 // drawPatterns turns on k units of each pool, at random.
 func drawPatterns(l *layerConfig, rows int, random *splitmix.Source) []float32 {
 	size := l.poolSize()
 	values := make([]float32, rows*l.shape.units())
-	places := make([]int, size)
-	for i := range places {
-		places[i] = i
-	}
+	places := counting[int](size)
 	for pool := range slices.Chunk(values, size) {
 		splitmix.Shuffle(random, places)
 		for _, j := range places[:l.k] {
@@ -67,29 +41,10 @@ func drawPatterns(l *layerConfig, rows int, random *splitmix.Source) []float32 {
 	return values
 }
 
-const (
-	gridSide  = 5
-	lineCount = 2 * gridSide // the vertical lines, then the horizontal ones
-)
-
-func onLine(line, pixel int) bool { return pixel%gridSide == line || pixel/gridSide == line-gridSide }
-
-func linePairs() (names []string, grids []grid) {
-	name := func(line int) string { return fmt.Sprintf("%c%d", "VH"[line/gridSide], line%gridSide) }
-	in := grid{layer: "Input", shape: shape{gridSide, gridSide}}
-	for a := range lineCount {
-		for b := a + 1; b < lineCount; b++ {
-			in.add(func(pixel int) bool { return onLine(a, pixel) || onLine(b, pixel) })
-			names = append(names, name(a)+"_"+name(b))
-		}
-	}
-	return names, []grid{in}
-}
-
 // lineFields returns the projection that can hold line detectors, or nil.
 func (m *model) lineFields() *projection {
 	for p := range m.eachProjection {
-		if m.task == lines && p.from.role == input && p.from.n == gridSide*gridSide {
+		if m.task == lines && p.from.role == input && p.from.n == tasks.Pixels {
 			return p
 		}
 	}
@@ -98,10 +53,10 @@ func (m *model) lineFields() *projection {
 
 // detectors counts the lines for which some receiver has a weight above 0.5 from that line's pixels and no others.
 func (p *projection) detectors() (found int) {
-	for line := range lineCount {
+	for line := range tasks.Lines {
 		for j := range p.to.n {
 			pixel := 0
-			for pixel < p.from.n && (p.effective[p.at(j, pixel)] > 0.5) == onLine(line, pixel) {
+			for pixel < p.from.n && (p.effective[p.at(j, pixel)] > 0.5) == tasks.OnLine(line, pixel) {
 				pixel++
 			}
 			if pixel == p.from.n {

@@ -125,7 +125,8 @@ func sketch(activity []float32, unitNames []string) string {
 		if v > 0.5 && unitNames != nil {
 			on = append(on, unitNames[j])
 		} else if v > 0.5 {
-			picture[j], on = '#', append(on, strconv.Itoa(j))
+			picture[j] = '#'
+			on = append(on, strconv.Itoa(j))
 		}
 	}
 	switch {
@@ -176,7 +177,7 @@ func (m *model) predictions() sim.Signal {
 		}
 		if l.role == target && m.scoring == byNearest && l.unitNames == nil {
 			verdict = append(verdict, field{owner + "nearest", func(row int) string {
-				if found := m.nearest(i, m.tryPattern(row).layers[i]); found >= 0 {
+				if found, _ := m.nearest(i, m.tryPattern(row).layers[i]); found >= 0 {
 					return m.train.names[found]
 				}
 				return "none"

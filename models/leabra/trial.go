@@ -38,8 +38,6 @@ type clock struct {
 	startedAt, answeredAt, learnedAt, scaledAt int64
 }
 
-func (m *model) epochsDone() int64 { return m.epochsEnded }
-
 // Position implements sim.Model.
 func (m *model) Position() sim.Position { return sim.Position{Tick: m.tick} }
 
@@ -51,7 +49,7 @@ func (m *model) Count(level sim.Level) int64 {
 	case trialLevel:
 		return m.trials
 	case epochLevel:
-		return m.epochsDone()
+		return m.epochsEnded
 	}
 	return m.tick
 }
@@ -63,7 +61,7 @@ func (m *model) Outcome() sim.Outcome {
 		return sim.Going
 	case m.lastPeriod() && m.learned():
 		return sim.Converged
-	case m.epochsDone() >= int64(m.epochs) || m.lastPeriod() && m.periodSpent() && m.betweenEpochs():
+	case m.epochsEnded >= int64(m.epochs) || m.lastPeriod() && m.periodSpent() && m.betweenEpochs():
 		return sim.Finished
 	}
 	return sim.Going

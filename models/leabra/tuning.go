@@ -85,6 +85,10 @@ func (m *model) tune(l *layer) error {
 	if err := m.checkThreshold(t.theta); err != nil {
 		return fmt.Errorf("layer %s: %w", l.name, err)
 	}
+	if name := m.idleSetting(l.layerConfig); name != "" {
+		return fmt.Errorf("%s.%s would do nothing, because the layer is clamped to its patterns: leave it out, or set %[1]s.clamp = soft",
+			l.name, name)
+	}
 	u := unitModel{tuning: t}
 	below := t.theta - m.ei
 	u.excitation = kernel.Excitation{
@@ -106,6 +110,23 @@ func (m *model) tune(l *layer) error {
 	}
 	l.unit = u
 	return nil
+}
+
+// idleSetting names a parameter that has been set for units that only ever show their pattern, or returns "".
+// Their expected activity does count, since it scales what they send.
+func (c *config) idleSetting(l *layerConfig) string {
+	if !l.fixed() {
+		return ""
+	}
+	if l.inject != 0 {
+		return "inject"
+	}
+	for i, field := range l.own.fields() {
+		if field != &l.own.activity && !sim.IsAuto(*field) {
+			return c.tuningParams(&l.own)[i].Name
+		}
+	}
+	return ""
 }
 
 func tabulated(t tuning, sigma float32) *kernel.NXX1 {

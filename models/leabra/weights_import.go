@@ -1,195 +1,18 @@
 package leabra
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/wts"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
 	"github.com/synaptick/synaptick/sim"
 )
-
-// The types below are emergent's .wts file: effective weights in JSON, grouped by receiver.
-type (
-	wtsNetwork struct {
-		Network string
-		Layers  []wtsLayer
-	}
-	wtsLayer struct {
-		Layer    string
-		MetaData map[string]string
-		Prjns    []wtsProjection
-		Paths    []wtsProjection // version 2's name for Prjns
-	}
-	wtsProjection struct {
-		From     string
-		MetaData map[string]string
-		Rs       []wtsReceiver
-	}
-	wtsReceiver struct {
-		Ri, N int
-		Si    []int
-		Wt    []wtsWeight
-	}
-)
-
-// The keys of a file's metadata. Emergent passes over those that it does not know, which are ours.
-const (
-	activityKey   = "ActPAvg"
-	scaleKey      = "GScale"
-	nameKey       = "Name" // of a projection that is not named after its layers
-	biasesKey     = "Biases"
-	inhibitoryKey = "Inhibitory"
-	maskedKey     = "Masked" // the links are meant to be only some
-)
-
-// ownNetwork is the name that our exports give the network.
-const ownNetwork = "Synaptick"
-
-// layerKeys gives the layer's parameter that each of these keys holds.
-var layerKeys = map[string]string{"Shape": "shape", "Role": "role", "K": "k", "Inhibition": "inhibition"}
-
-// projections returns those that have any receiver. A file that has them under both names has the same twice.
-func (l *wtsLayer) projections() []wtsProjection {
-	listed := l.Paths
-	if len(listed) == 0 {
-		listed = l.Prjns
-	}
-	return slices.DeleteFunc(slices.Clone(listed), func(p wtsProjection) bool { return len(p.Rs) == 0 })
-}
-
-// senders returns one more than the highest sender.
-func (p *wtsProjection) senders() (n int) {
-	for _, r := range p.Rs {
-		for _, i := range r.Si {
-			n = max(n, min(i, mostUnits)+1)
-		}
-	}
-	return n
-}
-
-// wtsWeight reads anything but a number as NaN. A plain float32 would take null for 0.
-type wtsWeight float32
-
-func (w *wtsWeight) UnmarshalJSON(word []byte) error {
-	v, err := strconv.ParseFloat(string(word), 32)
-	if err != nil {
-		v = math.NaN() // importLinks knows which link to blame
-	}
-	*w = wtsWeight(v)
-	return nil
-}
-
-// Formats implements sim.Formatter.
-func (m *model) Formats() []sim.Format {
-	return []sim.Format{{
-		Name: "weights", Help: "every effective weight, as emergent reads and writes them", Extensions: weightExtensions,
-		Export: func(job sim.Export) error {
-			return job.Create(job.Path, func(w io.Writer) error {
-				if !strings.HasSuffix(strings.ToLower(job.Path), ".gz") {
-					return json.NewEncoder(w).Encode(m.weights())
-				}
-				packed := gzip.NewWriter(w)
-				return errors.Join(json.NewEncoder(packed).Encode(m.weights()), packed.Close())
-			})
-		},
-		Import: func(files []sim.File) error {
-			if len(files) != 1 {
-				return errors.New("weights come in one .wts or .wts.gz file, not a folder")
-			}
-			if err := m.importWeights(files[0].Bytes); err != nil {
-				return fmt.Errorf("%s: %w", text.Plain(files[0].Name), err)
-			}
-			return m.sendAfresh()
-		},
-	}}
-}
-
-func (m *model) weights() wtsNetwork {
-	network := wtsNetwork{Network: ownNetwork}
-	for l := range m.eachLayer {
-		activity, meta := l.expected, map[string]string{"Shape": l.shape.String(), "Role": roleNames[l.role]}
-		if m.variant == classic {
-			activity = l.alpha()
-			meta["K"] = fmt.Sprint(l.k)
-			meta[biasesKey] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
-		} else {
-			meta["Inhibition"] = fmt.Sprint(l.inhibition)
-		}
-		meta["ActMAvg"] = fmt.Sprint(l.expecting(activity))
-		meta[activityKey] = meta["ActMAvg"]
-		var listed []wtsProjection
-		senders := map[*layer]bool{}
-		for _, p := range l.in {
-			listed = append(listed, p.exported())
-			senders[p.from] = true
-		}
-		// Emergent matches projections by position if their number is its own, and else by their senders' names.
-		// So an empty one is added, unless two have the same sender, which only their positions tell apart.
-		if len(listed) > 1 && len(senders) == len(listed) {
-			listed = append(listed, wtsProjection{From: listed[0].From, Rs: []wtsReceiver{}})
-		}
-		network.Layers = append(network.Layers, wtsLayer{Layer: l.name, MetaData: meta, Prjns: listed, Paths: listed})
-	}
-	return network
-}
-
-func (p *projection) exported() wtsProjection {
-	links := wtsProjection{From: p.from.name, MetaData: map[string]string{scaleKey: fmt.Sprint(p.scale)}}
-	if p.name != p.from.name+"To"+p.to.name {
-		links.MetaData[nameKey] = p.name
-	}
-	if p.inhibits() {
-		links.MetaData[inhibitoryKey] = "true"
-	}
-	if p.sparse() {
-		links.MetaData[maskedKey] = "true"
-	}
-	for j := range p.receivers {
-		links.Rs = append(links.Rs, wtsReceiver{Ri: j, Si: []int{}, Wt: []wtsWeight{}})
-	}
-	for l := range p.eachLink {
-		r := &links.Rs[l.j]
-		r.N++
-		r.Si = append(r.Si, l.i)
-		r.Wt = append(r.Wt, wtsWeight(p.effective[l.at]))
-	}
-	return links
-}
-
-// decodeWeights refuses more text than limit, so that a small packed file cannot fill the memory.
-func decodeWeights(raw []byte, limit int64) (network wtsNetwork, err error) {
-	if packed, err := gzip.NewReader(bytes.NewReader(raw)); err == nil {
-		if raw, err = io.ReadAll(io.LimitReader(packed, limit+1)); err != nil {
-			return network, fmt.Errorf("the packed file is damaged: %w", err)
-		}
-	}
-	if int64(len(raw)) > limit {
-		return network, fmt.Errorf("it holds over %d bytes, which is too many for this network's weights", limit)
-	}
-	if raw, err = text.Decode(raw); err != nil {
-		return network, err
-	}
-	if err = json.Unmarshal(raw, &network); err == nil {
-		return network, nil
-	}
-	offset := int64(len(raw))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = syntax.Offset
-	} else if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset = mistyped.Offset
-	}
-	return network, fmt.Errorf("line %d is not the JSON of a .wts file: %w", 1+bytes.Count(raw[:offset], []byte("\n")), err)
-}
 
 func (m *model) importWeights(raw []byte) error {
 	const textPerLink = 128
@@ -197,26 +20,26 @@ func (m *model) importWeights(raw []byte) error {
 	for p := range m.eachProjection {
 		limit += textPerLink * int64(p.senders) * int64(p.receivers)
 	}
-	network, err := decodeWeights(raw, min(limit, bytesPerLink*int64(m.mostLinks)/4))
+	network, err := wts.Decode(raw, min(limit, bytesPerLink*int64(m.mostLinks)/4))
 	if err != nil {
 		return err
 	}
-	return m.importNetwork(&network)
+	return m.importNetwork(network)
 }
 
 // importNetwork matches projections by their senders, and several from one sender in their order.
-func (m *model) importNetwork(network *wtsNetwork) error {
+func (m *model) importNetwork(network *wts.Network) error {
 	filled := map[*projection]bool{}
 	for _, entry := range network.Layers {
 		i := m.findLayer(ownName(entry.Layer))
-		if i < 0 && len(entry.projections()) == 0 {
+		if i < 0 && len(entry.Projections()) == 0 {
 			continue
 		}
 		if i < 0 {
 			return text.Unknown("layer", entry.Layer, m.layerNames)
 		}
 		l := &m.layers[i]
-		for _, links := range entry.projections() {
+		for _, links := range entry.Projections() {
 			at := slices.IndexFunc(l.in, func(p *projection) bool {
 				return !filled[p] && strings.EqualFold(p.from.name, ownName(links.From))
 			})
@@ -266,13 +89,13 @@ func (m *model) importLayer(l *layer, meta map[string]string) error {
 	return nil
 }
 
-// check refuses links that the layers cannot have. It sorts the receivers.
-func (f *wtsProjection) check(p *projection) error {
+// checkFiled refuses links that the layers cannot have. It sorts the receivers.
+func (p *projection) checkFiled(f *wts.Projection) error {
 	if len(f.Rs) != p.receivers {
 		return fmt.Errorf("layer %s has %d units, but the file has %d: change %s.shape", p.to.name, p.receivers, len(f.Rs), p.to.name)
 	}
-	slices.SortStableFunc(f.Rs, func(a, b wtsReceiver) int { return cmp.Compare(a.Ri, b.Ri) })
-	senders, links := f.senders(), 0
+	slices.SortStableFunc(f.Rs, func(a, b wts.Receiver) int { return cmp.Compare(a.Ri, b.Ri) })
+	senders, links := f.Senders(), f.Links()
 	heardBy := slices.Repeat([]int{-1}, p.senders) // the last receiver of each sender
 	for n, r := range f.Rs {
 		switch {
@@ -294,7 +117,6 @@ func (f *wtsProjection) check(p *projection) error {
 			}
 			heardBy[i] = r.Ri
 		}
-		links += len(r.Si)
 	}
 	// All the links from a smaller layer are far likelier a mistake than a mask, unless the network has that very mask.
 	if senders < p.senders && links == senders*p.receivers && links != p.count && senders > 0 && f.MetaData[maskedKey] == "" {
@@ -304,19 +126,11 @@ func (f *wtsProjection) check(p *projection) error {
 }
 
 // importLinks gives the projection the file's links and weights.
-func (m *model) importLinks(p *projection, file *wtsProjection) error {
-	if err := file.check(p); err != nil {
+func (m *model) importLinks(p *projection, file *wts.Projection) error {
+	if err := p.checkFiled(file); err != nil {
 		return err
 	}
-	k, err := newMask(p.senders, p.receivers, p.from == p.to, func(yield func(j, i int) bool) {
-		for _, r := range file.Rs {
-			for _, i := range r.Si {
-				if !yield(r.Ri, i) {
-					return
-				}
-			}
-		}
-	}, m.mostLinks)
+	k, err := newMask(p.senders, p.receivers, p.from == p.to, file.Pairs, m.mostLinks)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/wts"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -26,21 +27,21 @@ func ownName(name string) string {
 	return name[:min(len(name), longestName)]
 }
 
-// sizes returns the number of units in each layer that has a link. That of a layer that only sends is a lower bound.
-func (n *wtsNetwork) sizes() map[string]int {
+// layerSizes returns the number of units in each layer that has a link. That of a layer that only sends is a lower bound.
+func layerSizes(n *wts.Network) map[string]int {
 	sizes := map[string]int{}
 	for _, l := range n.Layers {
-		for _, p := range l.projections() {
+		for _, p := range l.Projections() {
 			to, from := ownName(l.Layer), ownName(p.From)
 			sizes[to] = max(sizes[to], len(p.Rs))
-			sizes[from] = max(sizes[from], p.senders())
+			sizes[from] = max(sizes[from], p.Senders())
 		}
 	}
 	return sizes
 }
 
-func (n *wtsNetwork) checkOutline() error {
-	sizes := n.sizes()
+func checkOutline(n *wts.Network) error {
+	sizes := layerSizes(n)
 	if len(sizes) == 0 {
 		return errors.New("it holds no weights: a .wts file lists Layers, each with its Prjns or Paths")
 	}
@@ -65,13 +66,15 @@ func squarish(units int) shape {
 	return shape{rows, units / rows}
 }
 
-// settings returns the layers and projections, and a run that shows each pattern once and learns nothing.
-func (n *wtsNetwork) settings(origin string, withoutPatterns bool) []sim.Setting {
+// outlineSettings returns the layers and projections, and a run that shows each pattern once and learns nothing.
+func outlineSettings(n *wts.Network, origin string, withoutPatterns bool) []sim.Setting {
 	var settings []sim.Setting
 	set := func(name, value string) {
 		settings = append(settings, sim.Setting{Name: name, Value: value, Origin: origin})
 	}
-	sizes, names, variant := n.sizes(), map[string]int{}, "modern"
+	sizes := layerSizes(n)
+	names := map[string]int{} // how many projections have asked for each
+	variant := "modern"
 	var layers, projections []string
 	for _, l := range n.Layers {
 		to := ownName(l.Layer)
@@ -90,8 +93,8 @@ func (n *wtsNetwork) settings(origin string, withoutPatterns bool) []sim.Setting
 		if withoutPatterns && l.MetaData["Role"] == roleNames[target] { // random targets would only be missed
 			set(to+".role", roleNames[hidden])
 		}
-		shares := n.shares(&l, sizes)
-		for i, p := range l.projections() {
+		shares := relativeScales(n, &l, sizes)
+		for i, p := range l.Projections() {
 			name, entry := ownName(p.From)+"To"+to, ownName(p.From)+" -> "+to
 			if own := p.MetaData[nameKey]; own != "" {
 				name = ownName(own)
@@ -127,21 +130,18 @@ func (n *wtsNetwork) settings(origin string, withoutPatterns bool) []sim.Setting
 	return settings
 }
 
-// shares returns the rel of each projection into a layer, as far as the file's scales tell: rel / Σrel = scale · K.
+// relativeScales returns the rel of each projection into a layer, as far as the file's scales tell: rel / Σrel = scale · K.
 // A network that was saved before it ran has every scale at 1, and tells nothing.
-func (n *wtsNetwork) shares(l *wtsLayer, sizes map[string]int) (shares []float64) {
-	for _, p := range l.projections() {
-		sender := slices.IndexFunc(n.Layers, func(other wtsLayer) bool { return other.Layer == p.From })
+func relativeScales(n *wts.Network, l *wts.Layer, sizes map[string]int) (shares []float64) {
+	for _, p := range l.Projections() {
+		sender := slices.IndexFunc(n.Layers, func(other wts.Layer) bool { return other.Layer == p.From })
 		if sender < 0 {
 			return nil
 		}
 		scale, _ := strconv.ParseFloat(p.MetaData[scaleKey], 32) // what is missing counts as 0
 		activity, _ := strconv.ParseFloat(n.Layers[sender].MetaData[activityKey], 32)
-		links := 0
-		for _, r := range p.Rs {
-			links += len(r.Si)
-		}
-		share := scale * float64(expectedLinks(float32(activity), sizes[ownName(p.From)], float32(links)/float32(len(p.Rs))))
+		fanIn := float32(p.Links()) / float32(len(p.Rs))
+		share := scale * float64(expectedLinks(float32(activity), sizes[ownName(p.From)], fanIn))
 		if scale == 1 || !(share > 0 && share <= 100) {
 			return nil
 		}

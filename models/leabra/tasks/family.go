@@ -1,4 +1,4 @@
-package leabra
+package tasks
 
 import "slices"
 
@@ -64,12 +64,13 @@ func isRelation(a, relation, b int) bool {
 	return isMale(b) == (relation%2 == 0) && ties[relation/2](a, b)
 }
 
-// familyFacts makes a pattern for each person and relation that has an answer, with all its answers on.
-func familyFacts() (names []string, grids []grid) {
+// FamilyTrees makes a pattern for each person and relation that has an answer, with all its answers on.
+func FamilyTrees() Set {
+	var names []string
 	everyone := slices.Concat(familyNames[0][:], familyNames[1][:])
-	agent := grid{layer: "Agent", shape: shape{4, 6}, unitNames: everyone}
-	patient := grid{layer: "Patient", shape: shape{4, 6}, unitNames: everyone}
-	relation := grid{layer: "Relation", shape: shape{2, 6}, unitNames: relationNames}
+	agent := Grid{Layer: "Agent", Shape: []int{4, 6}, UnitNames: everyone}
+	patient := Grid{Layer: "Patient", Shape: []int{4, 6}, UnitNames: everyone}
+	relation := Grid{Layer: "Relation", Shape: []int{2, 6}, UnitNames: relationNames}
 	for family, people := range familyNames {
 		for a, name := range people {
 			for r, tie := range relationNames {
@@ -83,5 +84,5 @@ func familyFacts() (names []string, grids []grid) {
 			}
 		}
 	}
-	return names, []grid{agent, relation, patient}
+	return Set{names, []Grid{agent, relation, patient}}
 }
