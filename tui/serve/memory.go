@@ -100,8 +100,9 @@ func (a *account) Grant(preset string, size sim.Footprint) error {
 		most = max(min(most, p.eighths(commonEighths)-p.lent+a.borrowed), 0)
 	}
 	if wanted > max(most, a.borrowed) && !a.unpacking {
-		return fmt.Errorf("your runs would take %s with their working copies, and your share of the server is %s just now: make it smaller",
-			humanize.IBytes(uint64(need)), humanize.IBytes(uint64(p.ownShare()+most)))
+		const refusal = "your runs would take %s with their working copies, and your share of the server is %s just now: " +
+			"make it smaller, or ask the teacher to raise --memory"
+		return fmt.Errorf(refusal, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(p.ownShare()+most)))
 	}
 	a.borrow(max(wanted, a.borrowed))
 	return nil
