@@ -50,7 +50,7 @@ func armed(program string, entry sim.Entry) (reading, error) {
 		if err != nil {
 			return reading{}, err
 		}
-		ticks = max(float64(pilot.Ticks)*stretch/steppingCPU(pilot), 1)
+		ticks = max(float64(pilot.Ticks)*stretch/pilot.Stepping, 1)
 	}
 	signal, err := register(entry.Name)
 	if err != nil {

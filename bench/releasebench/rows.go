@@ -85,9 +85,6 @@ func pair(work, base measure.Command) (r reading, err error) {
 	return r, err
 }
 
-// steppingCPU allows for the program's clock running on while its one thread waits for a core.
-func steppingCPU(cost measure.Cost) float64 { return cost.Stepping * min(cost.CPU/cost.Wall, 1) }
-
 // known holds the commands that several rows share.
 var known = map[string]times{}
 
@@ -109,7 +106,7 @@ func timedWithin(command measure.Command, seconds float64) (times, error) {
 		}
 		spent += cost.CPU
 		whole = append(whole, cost.CPU)
-		stepping = append(stepping, steppingCPU(cost))
+		stepping = append(stepping, cost.Stepping)
 	}
 	known[key] = times{measure.Median(whole), measure.Median(stepping)}
 	return known[key], nil
