@@ -42,6 +42,11 @@ func TestLearningGoesOnAndShowsWhatItForgets(t *testing.T) {
 	if old := *after.Metrics["old_accuracy"]; score(before) > 0.5 || score(after) < 0.9 || old >= score(first) {
 		t.Errorf("from %v to %v, and on the old rows %v", score(before), score(after), old)
 	}
+	effect, err := w.Session().Effect(session.LastTweak)
+	check(t, err)
+	if !effect.IsComparable() || effect.Without.Value != score(before) {
+		t.Errorf("%q does not judge both networks on check.csv, where the first scores %v", effect, score(before))
+	}
 	if want := first.Ticks + 60*40*32; after.Ticks != want {
 		t.Errorf("%d ticks, not the %d of 40 epochs on all the new rows", after.Ticks, want)
 	}
@@ -109,4 +114,17 @@ func TestTheDriftPresetFallsAndRecovers(t *testing.T) {
 	carryOut(t, workspace(), "load samact/drift; "+learn+"; expect stream_accuracy > 0.9;"+
 		"goto 35200; expect stream_accuracy < 0.8; continue; expect stream_accuracy > 0.9")
 	carryOut(t, workspace(), "load samact/drift; "+freeze+"; continue; expect stream_accuracy < 0.5")
+}
+
+func TestNewTestRowsAreNoTweak(t *testing.T) {
+	driftFiles(t)
+	const start = "load samact/classify --data first.csv --set hidden=8; goto 320; "
+	want := carryOut(t, onDisk(), start+"goto 3200; import test check.csv")
+	w := onDisk()
+	carryOut(t, w, start+"set eta 3; goto 3200; effect; import test check.csv")
+	effect, err := w.Session().Effect(session.LastTweak)
+	check(t, err)
+	if len(effect.Tweak) != 1 || effect.Tweak[0].Name != "eta" || effect.Without.Value != *want.Metrics["test_accuracy"] {
+		t.Errorf("%q, and without the change to eta check.csv scores %v", effect, *want.Metrics["test_accuracy"])
+	}
 }

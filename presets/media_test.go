@@ -107,6 +107,10 @@ func TestClipsAreToldApartByTheirCourseLengthAndLoudness(t *testing.T) {
 			t.Errorf("%s ends in other bits", again)
 		}
 	}
+	notes := strings.Join(inFolder(t, "open run.synaptick").Session().Model().Describe().Notes, "\n")
+	if !strings.Contains(notes, "test rows from test") || !strings.Contains(notes, "later: learning goes on") {
+		t.Errorf("the saved run has lost the names of its folders:\n%s", notes)
+	}
 }
 
 func TestFoldersOfPicturesOfAnySize(t *testing.T) {

@@ -50,9 +50,12 @@ func (s *Session) currentGhost() *ghost {
 	return s.ghost
 }
 
-// changesMade returns the edits up to the present. Feeds are not among them: they are the input, which the ghost gets too.
+// isShared reports whether the ghost gets an edit too. Feeds are the input of both runs, and test rows are what both are judged on.
+func isShared(e sim.Edit) bool { return e.IsFeed() || e.Name == sim.FurtherTest && e.Files != nil }
+
+// changesMade returns the edits up to the present that a ghost can lack.
 func (s *Session) changesMade() Tweak {
-	return slices.DeleteFunc(slices.Clone(s.edits[:s.live.applied]), sim.Edit.IsFeed)
+	return slices.DeleteFunc(slices.Clone(s.edits[:s.live.applied]), isShared)
 }
 
 // chooseGhost makes the ghost that of the last changes. One that forked at the same moment carries on.
@@ -64,7 +67,7 @@ func (s *Session) chooseGhost(tweak Tweak) {
 	fork := Moment{tweak[0].At, s.live.applied}
 	for left := len(tweak); left > 0; {
 		fork.Edits--
-		if !s.edits[fork.Edits].IsFeed() {
+		if !isShared(s.edits[fork.Edits]) {
 			left--
 		}
 	}
@@ -75,12 +78,12 @@ func (s *Session) chooseGhost(tweak Tweak) {
 	s.ghost.tweak = tweak
 }
 
-// forked returns a session with this one's past up to a moment, and its feeds after that. It has no model yet.
+// forked returns a session with this one's past up to a moment, and the shared edits after that. It has no model yet.
 func (s *Session) forked(at Moment) *Session {
 	run := &Session{description: s.description, stride: s.stride, history: history{budget: s.history.budget / ghostShare}}
 	run.timeline = timeline{setup: s.setup, reached: at.At, furthest: s.edits[at.Edits].Progress}
 	for i, e := range s.edits {
-		if i < at.Edits || e.IsFeed() {
+		if i < at.Edits || isShared(e) {
 			run.edits = append(run.edits, e)
 		}
 	}
@@ -98,7 +101,7 @@ func (s *Session) forgetGhostAfter(m Moment) {
 	switch {
 	case g == nil:
 	case m.Edits < g.fork.Edits || m.At.Before(g.fork.At),
-		len(g.run.edits) > g.fork.Edits || slices.ContainsFunc(s.edits[g.fork.Edits:], sim.Edit.IsFeed):
+		len(g.run.edits) > g.fork.Edits || slices.ContainsFunc(s.edits[g.fork.Edits:], isShared):
 		s.ghost = nil
 	default:
 		g.made = unchosen

@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -97,14 +98,25 @@ func withoutFolders(e sim.Edit) sim.Edit {
 func bareNames(files []sim.File) []sim.File {
 	files = slices.Clone(files)
 	for i := range files {
-		files[i].Name = lastPart(files[i].Name)
+		files[i].Name = bareName(files[i])
 	}
 	return files
 }
 
+// bareName keeps, of a file in a class's subfolder, the way from the folder of data, by whose name the results call it.
+func bareName(file sim.File) string {
+	name := lastPart(file.Name)
+	within := path.Join(file.Folder, name)
+	top, found := strings.CutSuffix(strings.ReplaceAll(file.Name, `\`, "/"), within)
+	if file.Folder == "" || !found {
+		return name
+	}
+	return path.Join(lastPart(top), within)
+}
+
 // lastPart takes either kind of slash, since the path may have been written on another system.
-func lastPart(path string) string {
+func lastPart(name string) string {
 	const slashes = `/\`
-	path = strings.TrimRight(path, slashes)
-	return path[strings.LastIndexAny(path, slashes)+1:]
+	name = strings.TrimRight(name, slashes)
+	return name[strings.LastIndexAny(name, slashes)+1:]
 }
