@@ -95,7 +95,8 @@ func TestTexturesKeepUpWithTheExactClassifier(t *testing.T) {
 	if m.textures.labelled != 96 || exact != 86 || max(spikes-exact, exact-spikes) > 3 {
 		t.Error("want the exact classifier at 86 of 96, and the spikes within 3")
 	}
-	if c := m.neuronAt(sim.Element("example1", 3, 4)); c.String() != "in[3,260]" || m.find(t, "example1[3,4]").At(0) != m.find(t, "input[3,260]").At(0) {
+	c := m.neuronAt(sim.Element("example1", 3, 4))
+	if c.String() != "in[3,260]" || m.find(t, "example1[3,4]").At(0) != m.find(t, "input[3,260]").At(0) {
 		t.Errorf("a pixel of the grass tile selects %s", c)
 	}
 	diagonal := 0.0

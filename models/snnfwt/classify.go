@@ -114,44 +114,59 @@ func (t *textures) accuracy(name string, right float64) sim.Metric {
 
 func (m *Model) textureSignals() []sim.Signal {
 	t := m.textures
-	classes := func(name string) sim.Axis { return sim.LabelledAxis(name, t.classes...) }
-	tiles := sim.Axis{Name: "tile", Len: len(t.tested)}
+	classes := sim.LabelledAxis("class", t.classes...)
 	energies := sim.Axis{Name: "band", Len: 3 * m.levels}
 	energies.Label = func(i int) string { return bandName(i/3+1, cH+band(i%3)) }
-	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
+	spikes := sim.Curve("test_accuracy", "share of the test tiles that the spikes classify rightly", window,
+		func() float64 { return m.right() / float64(t.labelled) })
 	exact := sim.Curve("exact_accuracy", "share that the same classifier gets right on exact coefficients", window,
 		func() float64 { return float64(t.exact.right) / float64(t.labelled) })
 	exact.Follow = sim.FollowEnds(exact.At)
-	return append(m.exampleSignals(), []sim.Signal{
-		withLabel("spikes", sim.Curve("test_accuracy", "share of the test tiles that the spikes classify rightly", window,
-			func() float64 { return m.right() / float64(t.labelled) })),
-		withLabel("exact", exact),
-		sim.Scalar("wrong", "test tiles that the spikes classify wrongly", sim.Whole, func() float64 { return float64(t.labelled) - m.right() }),
-		m.verdictsSignal(),
-		{Name: "confusion", Help: "test tiles by their class and the spikes' guess", Kind: sim.Whole, Axes: []sim.Axis{classes("class"), classes("guess")},
-			At: func(i int) (count float64) {
-				if m.settled() {
-					for k, guess := range m.verdict().guesses {
-						if guess == i%len(t.classes) && t.tested[k].class == t.classes[i/len(t.classes)] {
-							count++
-						}
-					}
-				}
-				return count
-			}},
-		{Name: "energy", Help: "mean log energy of each detail band over a class's training tiles", Axes: []sim.Axis{classes("class"), energies},
-			At: func(i int) float64 { return m.verdict().means[i/energies.Len][i%energies.Len] }},
-		{Name: "predictions", Help: "each test tile's place and class, and the guesses from spikes and from exact coefficients", Kind: sim.Table,
-			Axes: []sim.Axis{tiles, sim.LabelledAxis("column", columns...)},
-			Text: func(i int) string {
-				k, guess := i/len(columns), ""
-				if m.settled() {
-					guess = t.classes[m.verdict().guesses[k]]
-				}
-				tile := t.tested[k]
-				return [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), t.knownClass(tile), guess, t.classes[t.exact.guesses[k]]}[i%len(columns)]
-			}},
-	}...)
+	wrong := sim.Scalar("wrong", "test tiles that the spikes classify wrongly", sim.Whole,
+		func() float64 { return float64(t.labelled) - m.right() })
+	confusion := sim.Signal{
+		Name: "confusion", Help: "test tiles by their class and the spikes' guess", Kind: sim.Whole,
+		Axes: []sim.Axis{classes, sim.LabelledAxis("guess", t.classes...)},
+		At:   func(i int) float64 { return m.countGuesses(i/classes.Len, i%classes.Len) },
+	}
+	energy := sim.Signal{
+		Name: "energy", Help: "mean log energy of each detail band over a class's training tiles", Axes: []sim.Axis{classes, energies},
+		At: func(i int) float64 { return m.verdict().means[i/energies.Len][i%energies.Len] },
+	}
+	return append(m.exampleSignals(),
+		withLabel("spikes", spikes), withLabel("exact", exact), wrong, m.verdictsSignal(), confusion, energy, m.predictionsSignal())
+}
+
+// countGuesses returns how many test tiles of one class the spikes take for another.
+func (m *Model) countGuesses(class, guessed int) (count float64) {
+	if !m.settled() {
+		return 0
+	}
+	for k, guess := range m.verdict().guesses {
+		if guess == guessed && m.textures.tested[k].class == m.textures.classes[class] {
+			count++
+		}
+	}
+	return count
+}
+
+func (m *Model) predictionsSignal() sim.Signal {
+	t := m.textures
+	columns := []string{"file", "x", "y", "class", "predicted", "exact"}
+	cell := func(i int) string {
+		k := i / len(columns)
+		guess := ""
+		if m.settled() {
+			guess = t.classes[m.verdict().guesses[k]]
+		}
+		tile := t.tested[k]
+		row := [...]string{tile.file, strconv.Itoa(tile.x), strconv.Itoa(tile.y), t.knownClass(tile), guess, t.classes[t.exact.guesses[k]]}
+		return row[i%len(columns)]
+	}
+	return sim.Signal{
+		Name: "predictions", Help: "each test tile's place and class, and the guesses from spikes and from exact coefficients",
+		Kind: sim.Table, Axes: []sim.Axis{{Name: "tile", Len: len(t.tested)}, sim.LabelledAxis("column", columns...)}, Text: cell,
+	}
 }
 
 func exampleName(class int) string { return fmt.Sprint("example", class) }

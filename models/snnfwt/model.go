@@ -77,9 +77,12 @@ func (m *Model) Describe() sim.Description {
 		{Name: "overflow", Help: "a neuron loses a spike, since it can fire only once in a tick", Expression: "saturated > 0"},
 	}
 	if m.textures != nil {
-		events = append(events, sim.Event{Name: "wrong", Help: "the number of wrongly classified tiles changes", Expression: "wrong", Watch: true})
+		wrong := sim.Event{Name: "wrong", Help: "the number of wrongly classified tiles changes", Expression: "wrong", Watch: true}
+		events = append(events, wrong)
 	}
-	return sim.Description{Levels: []string{"tick", "window"}, Tick: tick, Substeps: 1, Axis: "ms", Batch: windowTicks, Events: events, Notes: m.scene.notes}
+	return sim.Description{
+		Levels: []string{"tick", "window"}, Tick: tick, Substeps: 1, Axis: "ms", Batch: windowTicks, Events: events, Notes: m.scene.notes,
+	}
 }
 
 func (m *Model) Position() sim.Position { return sim.Position{Tick: m.now} }
@@ -159,7 +162,8 @@ func (m *Model) Metrics() []sim.Metric {
 	}
 	var metrics []sim.Metric
 	if t := m.textures; t != nil {
-		metrics = append(metrics, t.accuracy("test_accuracy", m.right()), t.accuracy("exact_accuracy", float64(t.exact.right)), m.pictureAccuracy())
+		metrics = append(metrics,
+			t.accuracy("test_accuracy", m.right()), t.accuracy("exact_accuracy", float64(t.exact.right)), m.pictureAccuracy())
 	}
 	loss := m.loss()
 	decibels := metric("psnr", "%.1f dB", psnr(loss), psnr(loss))

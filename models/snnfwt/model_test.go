@@ -14,7 +14,8 @@ import (
 )
 
 func drawShape(t *rapid.T) string {
-	return fmt.Sprintf("wavelet=%s levels=%d", rapid.SampledFrom(waveletNames).Draw(t, "wavelet"), rapid.IntRange(1, maxLevels).Draw(t, "levels"))
+	return fmt.Sprintf("wavelet=%s levels=%d",
+		rapid.SampledFrom(waveletNames).Draw(t, "wavelet"), rapid.IntRange(1, maxLevels).Draw(t, "levels"))
 }
 
 func drawModel(t *rapid.T, side int) *Model {

@@ -48,7 +48,8 @@ func (w *wiring) regions() (regions []sim.Region) {
 		if len(w.levels) > 1 {
 			name += fmt.Sprint(p.level)
 		}
-		regions = append(regions, sim.Region{Rectangle: image.Rect(p.left, p.top, p.left+p.on.w, p.top+p.on.h), Name: name, Words: words[p.band]})
+		area := image.Rect(p.left, p.top, p.left+p.on.w, p.top+p.on.h)
+		regions = append(regions, sim.Region{Rectangle: area, Name: name, Words: words[p.band]})
 	}
 	return regions
 }

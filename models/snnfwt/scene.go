@@ -86,7 +86,8 @@ func (s *scene) show(setup *sim.Setup, image plane) {
 func loadImage(setup *sim.Setup, c *config) (*scene, error) {
 	switch {
 	case len(setup.Data) != 1:
-		return nil, fmt.Errorf("the transform takes one image, and --data gave %d files: name one, or set tile to classify textures", len(setup.Data))
+		return nil, fmt.Errorf("the transform takes one image, and --data gave %d files: name one, or set tile to classify textures",
+			len(setup.Data))
 	case len(setup.Test)+len(setup.NewRows) > 0:
 		return nil, errors.New("the transform is not trained, so --test has nothing to score: give the image with --data")
 	}

@@ -52,7 +52,8 @@ func (m *Model) Signals() []sim.Signal {
 	}
 	decibels := sim.Curve("psnr", "peak signal-to-noise ratio of the reconstruction", window, func() float64 { return psnr(m.loss()) })
 	decibels.Unit = "dB"
-	loss := sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned", window, m.loss)
+	loss := sim.Curve("loss", "mean squared error of the reconstruction; it falls as spikes are counted, and nothing is learned",
+		window, m.loss)
 	loss.Label = "MSE"
 	signals := []sim.Signal{
 		loss,
@@ -115,8 +116,10 @@ func (m *Model) bandSignals(l int) (signals []sim.Signal) {
 		name := bandName(l+1, band(b))
 		title := strings.TrimSuffix(from.on.title, " ON")
 		signals = append(signals,
-			m.followedPlane(m.followBand(l, band(b)), sim.Signal{Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
-				At: func(i int) float64 { return m.decoded()[l][b].at[i] }}),
+			m.followedPlane(m.followBand(l, band(b)), sim.Signal{
+				Name: name, Help: title + " coefficients, read from spike counts", Axes: axes,
+				At: func(i int) float64 { return m.decoded()[l][b].at[i] },
+			}),
 			steady(sim.Signal{Name: name + ".exact", Label: "exact", Help: title + " coefficients of the exact transform", Axes: axes,
 				At: func(i int) float64 { return exact[b].at[i] }}),
 		)

@@ -119,7 +119,8 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File, depth pictur
 			return nil, err
 		}
 		if src.h < fewest*c.tile || src.w < c.tile {
-			return nil, fmt.Errorf("%s; tile = %d needs at least %dx%d: lower tile, or raise size", src.Describe(src.w, src.h), c.tile, c.tile, fewest*c.tile)
+			return nil, fmt.Errorf("%s; tile = %d needs at least %dx%d: lower tile, or raise size",
+				src.Describe(src.w, src.h), c.tile, c.tile, fewest*c.tile)
 		}
 		down, _ := cut.rows(src.h / c.tile)
 		sources = append(sources, src)
@@ -182,7 +183,8 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 		}
 	}
 	if len(t.classes) < 2 || len(t.classes) > maxClasses {
-		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: give --data a folder with a subfolder of images for each, "+
+		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: "+
+			"give --data a folder with a subfolder of images for each, "+
 			"or of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
 	}
 	if len(test) == 0 {

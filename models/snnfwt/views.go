@@ -28,7 +28,8 @@ func (m *Model) Views(selected sim.Ref) []sim.View {
 		return []sim.View{input, mosaic, output, curve, raster, fit, trace, registers, m.networkView(c)}
 	}
 	curve.Pages = slices.Insert(curve.Pages, 0, sim.Show("accuracy", "test_accuracy", "exact_accuracy"))
-	guesses := view(sim.TableView, "Guesses", 1, 2, sim.Show("", "confusion"), sim.Show("each tile", "predictions"), sim.Show("band energies", "energy"), sim.Show("against exact", "fit"))
+	guesses := view(sim.TableView, "Guesses", 1, 2, sim.Show("", "confusion"), sim.Show("each tile", "predictions"),
+		sim.Show("band energies", "energy"), sim.Show("against exact", "fit"))
 	raster.Row = 2
 	examples := sim.Page{Title: "one tile of each"}
 	for class := range m.textures.examples {
@@ -51,7 +52,8 @@ func (m *Model) countPages() (pages []sim.Page) {
 	return pages
 }
 
-// rasterPages shows the neuron's row under the receptors that drive it, and then the same height of the image in each other array of its level.
+// rasterPages shows the neuron's row under the receptors that drive it,
+// and then the same height of the image in each other array of its level.
 func (m *Model) rasterPages(c neuron) []sim.Page {
 	row := func(a *array) int { return min(c.y<<c.halvings()>>a.halvings(), a.h-1) }
 	page := func(p pair) sim.Page {

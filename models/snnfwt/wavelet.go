@@ -130,7 +130,8 @@ func (f filters) halve(low, high, line []float64) {
 	clear(low)
 	clear(high)
 	for j := range f.lo {
-		lo, hi, values := f.lo[j], f.hi[j], line[len(f.lo)-j:]
+		lo, hi := f.lo[j], f.hi[j]
+		values := line[len(f.lo)-j:]
 		for o := range low {
 			low[o] += float64(lo * values[2*o])
 			high[o] += float64(hi * values[2*o])

@@ -38,7 +38,8 @@ func spelling(name string) string {
 	name = norm.NFKC.String(name)
 	lower := strings.ToLower(name)
 	_, first := utf8.DecodeRuneInString(name)
-	if utf8.RuneCountInString(name) > 2 && (strings.HasSuffix(lower, name[first:]) || name == strings.ToUpper(name) || strings.Contains(name, " ")) {
+	isWord := strings.HasSuffix(lower, name[first:]) || name == strings.ToUpper(name) || strings.Contains(name, " ")
+	if isWord && utf8.RuneCountInString(name) > 2 {
 		return strings.TrimSuffix(lower, ".")
 	}
 	return name

@@ -340,7 +340,8 @@ func (s *schema) locate(t *table.Table) ([]int, error) {
 	case len(s.names) - len(s.labels):
 		present = func(col int) bool { return !slices.Contains(s.labels, col) }
 	default:
-		return nil, fmt.Errorf("%s has %s, but the training table has %d; give it the same columns, with or without the label, or give both files a header",
+		return nil, fmt.Errorf("%s has %s, but the training table has %d; "+
+			"give it the same columns, with or without the label, or give both files a header",
 			t.Name(), count(t.Columns(), "column"), len(s.names))
 	}
 	next := 0

@@ -83,11 +83,14 @@ func (c *Cut) describe() string {
 	a := c.Analysis
 	switch c.Medium {
 	case Clips:
-		return fmt.Sprintf("each clip's spectrogram, %d bands up to %.0f Hz by %d frames, with its loudness and length", a.Bands, a.Top, a.Frames)
+		return fmt.Sprintf("each clip's spectrogram, %d bands up to %.0f Hz by %d frames, with its loudness and length",
+			a.Bands, a.Top, a.Frames)
 	case Windows:
-		return fmt.Sprintf("the spectrogram of each window of %.3g s, %d bands up to %.0f Hz by %d frames", c.Window, a.Bands, a.Top, a.Frames)
+		return fmt.Sprintf("the spectrogram of each window of %.3g s, %d bands up to %.0f Hz by %d frames",
+			c.Window, a.Bands, a.Top, a.Frames)
 	case Series:
-		return fmt.Sprintf("each column's level and spectrogram in windows of %.0f rows, %d bands by %d frames", c.Window, a.Bands, a.Frames)
+		return fmt.Sprintf("each column's level and spectrogram in windows of %.0f rows, %d bands by %d frames",
+			c.Window, a.Bands, a.Frames)
 	}
 	description := fmt.Sprintf("pictures in grey, at %dx%d pixels", c.Width, c.Strips[0].Rows)
 	if c.Negative {

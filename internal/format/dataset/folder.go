@@ -33,6 +33,9 @@ func FromFolder(files []File, testFiles bool, o Options) (*Dataset, error) {
 		return nil, err
 	}
 	f.dropCopies()
+	if err := f.readHeaders(); err != nil {
+		return nil, err
+	}
 	d := &Dataset{Task: o.Task, threads: o.Threads}
 	if f.holdsSounds() {
 		d.cut, err = f.chooseSoundCut(o)
@@ -59,6 +62,9 @@ func (d *Dataset) WithTestFolder(files []File) (*Dataset, error) {
 	if d.cut == nil || d.cut.Medium == Series {
 		return nil, fmt.Errorf("%s holds sounds or pictures, and the training data does not", f.name)
 	}
+	if err := f.readHeaders(); err != nil {
+		return nil, err
+	}
 	s, err := f.read(d.cut)
 	if err != nil {
 		return nil, err
@@ -72,6 +78,10 @@ type folder struct {
 	files   []File
 	notes   []string
 	threads int
+
+	// One of these has the header of each file, after readHeaders.
+	sounds   []*sound.File
+	pictures []*picture.File
 }
 
 // partNames are what people call the folders that hold a data set's parts.
@@ -94,7 +104,7 @@ func openFolder(files []File, threads int) (*folder, error) {
 	return f, nil
 }
 
-// nameOf returns the folder that some files were read from, or the only file. A saved run does not know the folder.
+// nameOf returns the folder that some files were read from, or the only file. A saved run may not know the folder.
 func nameOf(files []File) string {
 	if len(files) == 1 && files[0].Folder == "" {
 		return text.Plain(files[0].Name)
@@ -141,6 +151,15 @@ func (f File) class() string {
 func (f File) within() string { return text.Plain(path.Join(f.Folder, filepath.Base(f.Name))) }
 
 func (f *folder) holdsSounds() bool { return sound.IsName(f.files[0].Name) }
+
+func (f *folder) readHeaders() (err error) {
+	if f.holdsSounds() {
+		f.sounds, err = openAll(f, sound.Open)
+	} else {
+		f.pictures, err = openAll(f, picture.Open)
+	}
+	return err
+}
 
 func (f *folder) read(c *Cut) (*sheet, error) {
 	s := &sheet{name: f.name, notes: f.notes}

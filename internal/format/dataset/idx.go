@@ -197,7 +197,8 @@ func readIDX(file []byte, dimensions int) (shape []int, content []byte, err erro
 	case pixels > MaxPixels:
 		return nil, nil, fmt.Errorf("images of %dx%d are more than the limit of %d pixels; scale them down", sizes[2], sizes[1], MaxPixels)
 	case items > table.MaxRows || items*pixels > MaxIDXBytes:
-		return nil, nil, fmt.Errorf("%d items are more than the limit of %d items or %d MiB; keep fewer", items, table.MaxRows, MaxIDXBytes>>20)
+		return nil, nil, fmt.Errorf("%d items are more than the limit of %d items or %d MiB; keep fewer",
+			items, table.MaxRows, MaxIDXBytes>>20)
 	case items*pixels == 0:
 		return nil, nil, errors.New("the file holds no data; download it again")
 	}

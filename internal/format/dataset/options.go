@@ -72,7 +72,8 @@ func (o *Options) complete() error {
 		}
 	}
 	if o.Window > 0 && o.Window < leastWindow {
-		return fmt.Errorf("window = %d is too short for a spectrum: give %d or more, or 0 for whole sounds and single rows", o.Window, leastWindow)
+		return fmt.Errorf("window = %d is too short for a spectrum: give %d or more, or 0 for whole sounds and single rows",
+			o.Window, leastWindow)
 	}
 	if tasks := []string{string(Classify), string(Regress), string(Anomaly)}; !slices.Contains(tasks, string(o.Task)) {
 		return text.Unknown("task", string(o.Task), tasks)

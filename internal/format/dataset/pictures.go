@@ -17,12 +17,8 @@ func (f *folder) choosePictureCut(o Options) (*Cut, error) {
 	if o.Plan != nil {
 		return o.Plan.recordedCut(f.name, Pictures)
 	}
-	pictures, err := openAll(f, picture.Open)
-	if err != nil {
-		return nil, err
-	}
-	width := median(pictures, func(p *picture.File) float64 { return float64(p.Width) })
-	height := median(pictures, func(p *picture.File) float64 { return float64(p.Height) })
+	width := median(f.pictures, func(p *picture.File) float64 { return float64(p.Width) })
+	height := median(f.pictures, func(p *picture.File) float64 { return float64(p.Height) })
 	zoom := min(longestSide/max(width, height), 1)
 	if o.Width > 0 {
 		zoom = float64(o.Width) / width
@@ -32,9 +28,8 @@ func (f *folder) choosePictureCut(o Options) (*Cut, error) {
 	if width*height > MaxPixels {
 		return nil, fmt.Errorf("pictures of %.0fx%.0f are more than the limit of %d pixels; lower image_width", width, height, MaxPixels)
 	}
-	c := &Cut{Medium: Pictures, Width: int(width), Strips: []Strip{{Name: "row", Rows: int(height)}}}
-	c.Negative, err = areMostlyLight(pictures)
-	return c, err
+	negative, err := areMostlyLight(f.pictures)
+	return &Cut{Medium: Pictures, Width: int(width), Strips: []Strip{{Name: "row", Rows: int(height)}}, Negative: negative}, err
 }
 
 // areMostlyLight looks at a few pictures. A network learns best from few spikes, so on white paper it is the ink that spikes.
@@ -52,20 +47,16 @@ func areMostlyLight(pictures []*picture.File) (bool, error) {
 }
 
 func (f *folder) readPictures(s *sheet, c *Cut) error {
-	pictures, err := openAll(f, picture.Open)
-	if err != nil {
-		return err
-	}
-	for i := range pictures {
+	for i := range f.pictures {
 		f.add(s, i, 0, 0)
 	}
 	if err := s.allocate(c); err != nil {
 		return err
 	}
-	return doAll(len(pictures), f.threads, func() func(int) error {
+	return doAll(len(f.pictures), f.threads, func() func(int) error {
 		values := make([]float64, s.size)
 		return func(row int) error {
-			err := c.look(pictures[row], values)
+			err := c.look(f.pictures[row], values)
 			s.store(row, 0, values)
 			return err
 		}

@@ -39,9 +39,11 @@ func TestAPlanDecidesInPlaceOfTheOptions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		other := Options{Task: task, Seed: 9, Labels: []string{"1"}, Split: EveryFifth, Scaling: Scaling{Fixed: Scale{0, 1}}, Plan: &read.Plan}
+		other := Options{Task: task, Seed: 9, Labels: []string{"1"}, Split: EveryFifth, Scaling: Scaling{Fixed: Scale{0, 1}}}
+		other.Plan = &read.Plan
 		got, err := FromTable(again, nil, other)
-		if err != nil || !reflect.DeepEqual(got.Train, want.Train) || !reflect.DeepEqual(got.Test, want.Test) || !slices.Equal(got.Report(), want.Report()) {
+		if err != nil || !reflect.DeepEqual(got.Train, want.Train) || !reflect.DeepEqual(got.Test, want.Test) ||
+			!slices.Equal(got.Report(), want.Report()) {
 			t.Errorf("%s is another data set under its plan (%v)", file, err)
 		}
 		read.Plan.Inputs[0].Column = 99

@@ -22,7 +22,8 @@ func TestNoRowOfATableLiesOnBothSidesOfASplit(t *testing.T) {
 		d, err := load(table.String(), "", Options{
 			Task:  rapid.SampledFrom([]Task{Classify, Anomaly}).Draw(t, "task"),
 			Split: rapid.SampledFrom([]Split{Auto, Stratified, Ordered, EveryFifth}).Draw(t, "split"),
-			Seed:  rapid.Uint64().Draw(t, "seed"), Validate: rapid.Bool().Draw(t, "validate"), Window: rapid.IntRange(8, 11).Draw(t, "window"),
+			Seed:  rapid.Uint64().Draw(t, "seed"), Validate: rapid.Bool().Draw(t, "validate"),
+			Window: rapid.IntRange(8, 11).Draw(t, "window"),
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -47,7 +47,7 @@ func (d *Dataset) Report() []string {
 	if d.Classes != nil {
 		lines = append(lines, d.describeClasses()...)
 	}
-	lines = append(lines, fmt.Sprintf("split: %d training and %d test rows (%s)", d.Train.Len(), d.Test.Len(), d.split))
+	lines = append(lines, fmt.Sprintf("split: %d training and %s (%s)", d.Train.Len(), count(d.Test.Len(), "test row"), d.split))
 	if b, ok := d.Baseline(); ok && d.Task == Classify {
 		lines = append(lines, fmt.Sprintf("baseline: %.1f%% accuracy by always answering %.40s", 100*b.Accuracy, d.Classes[b.Class]))
 	} else if ok {

@@ -117,8 +117,8 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 		return nil, fmt.Errorf("%s has %s, and a window takes %.0f: give more, or train with a lower window",
 			t.Name(), count(t.Rows(), "row"), d.cut.Window)
 	case len(starts) == 0:
-		return nil, fmt.Errorf("%s: the label %.40q never stays the same for %.0f rows: lower window, or choose another with --label COLUMN",
-			t.Name(), d.seriesLabel(), d.cut.Window)
+		return nil, fmt.Errorf("%s: the label %.40q never stays the same for %.0f rows: "+
+			"lower window, or choose another with --label COLUMN", t.Name(), d.seriesLabel(), d.cut.Window)
 	}
 	if err := s.allocate(d.cut); err != nil {
 		return nil, err

@@ -31,15 +31,11 @@ func (f *folder) chooseSoundCut(o Options) (*Cut, error) {
 	if o.Plan != nil {
 		return o.Plan.recordedCut(f.name, Clips, Windows)
 	}
-	sounds, err := openAll(f, sound.Open)
-	if err != nil {
-		return nil, err
-	}
-	rate := float64(slices.MinFunc(sounds, func(a, b *sound.File) int { return a.Rate - b.Rate }).Rate)
+	rate := float64(slices.MinFunc(f.sounds, func(a, b *sound.File) int { return a.Rate - b.Rate }).Rate)
 	window := float64(o.Window)
 	if o.Window == AutoWindow {
 		window = max(math.Round(rate/4), 512)
-		if median(sounds, (*sound.File).Seconds) <= max(longestClip, 2*window/rate) {
+		if median(f.sounds, (*sound.File).Seconds) <= max(longestClip, 2*window/rate) {
 			window = 0
 		}
 	}
@@ -67,11 +63,7 @@ func windowStarts(length, window int) (starts []int) {
 }
 
 func (f *folder) readSounds(s *sheet, c *Cut) error {
-	sounds, err := openAll(f, sound.Open)
-	if err != nil {
-		return err
-	}
-	for i, file := range sounds {
+	for i, file := range f.sounds {
 		if err := f.cutSound(s, c, i, file); err != nil {
 			return err
 		}
@@ -83,7 +75,7 @@ func (f *folder) readSounds(s *sheet, c *Cut) error {
 		l := listener{cut: c, analysers: map[int]*sound.Analyser{}, values: make([]float64, s.size)}
 		return func(row int) error {
 			p := s.pieces[row]
-			err := l.measure(sounds[p.recording], p)
+			err := l.measure(f.sounds[p.recording], p)
 			s.store(row, 0, l.values)
 			return err
 		}
@@ -102,7 +94,8 @@ func (f *folder) cutSound(s *sheet, c *Cut, i int, file *sound.File) error {
 			f.files[i].within(), file.Rate, 2*c.Analysis.Top)
 	}
 	if max(length, c.Analysis.Segment*rate) > mostSamples {
-		return fmt.Errorf("%s is past the limit of %d samples for a clip or a window: set window to fewer", f.files[i].within(), mostSamples)
+		return fmt.Errorf("%s is past the limit of %d samples for a clip or a window: set window to fewer",
+			f.files[i].within(), mostSamples)
 	}
 	if err := s.checkRoom(c, float64(len(s.pieces))+float64(file.Len)/length); err != nil {
 		return err

@@ -182,10 +182,12 @@ func (d *Dataset) readTrainingLabels(src *source, t *table.Table, o Options) err
 	}
 	for _, col := range labels {
 		if isEmpty(t, col) {
-			return fmt.Errorf("%s: the label %.40q is empty; fill it in, or choose another with --label COLUMN", t.Name(), t.ColumnName(col))
+			return fmt.Errorf("%s: the label %.40q is empty; fill it in, or choose another with --label COLUMN",
+				t.Name(), t.ColumnName(col))
 		}
 		if d.Task == Regress && !isNumeric(t, col) {
-			return t.Errorf(0, col, "regress predicts numbers, not %.40q; choose another column with --label COLUMN, or use classify", t.Cell(0, col))
+			return t.Errorf(0, col, "regress predicts numbers, not %.40q; choose another column with --label COLUMN, or use classify",
+				t.Cell(0, col))
 		}
 	}
 	if d.Task == Regress {
@@ -207,8 +209,8 @@ func (d *Dataset) readTrainingLabels(src *source, t *table.Table, o Options) err
 		return err
 	}
 	if d.Task == Classify && len(d.Classes) == 1 {
-		return fmt.Errorf("%s: the label %.40q is %.40q in every row, and classify needs two classes; choose another with --label COLUMN, or use anomaly",
-			t.Name(), t.ColumnName(labels[0]), d.Classes[0])
+		return fmt.Errorf("%s: the label %.40q is %.40q in every row, and classify needs two classes; "+
+			"choose another with --label COLUMN, or use anomaly", t.Name(), t.ColumnName(labels[0]), d.Classes[0])
 	}
 	return checkClasses(t, labels[0], d.Classes)
 }

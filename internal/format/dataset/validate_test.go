@@ -18,7 +18,8 @@ func TestValidationSplitsOnlyTheTrainingRows(t *testing.T) {
 					o.Validate = true
 					d := mustLoad(t, train, test, o)
 					got := slices.Sorted(slices.Values(slices.Concat(d.Train.rows, d.Test.rows)))
-					if !slices.Equal(got, want) || d.Test.from != d.Train.from || max(d.Test.Len()-len(want)/fold, len(want)/fold-d.Test.Len()) > 1 {
+					surplus := d.Test.Len() - len(want)/fold
+					if !slices.Equal(got, want) || d.Test.from != d.Train.from || max(surplus, -surplus) > 1 {
 						t.Errorf("%+v: trains on %v and scores %v, out of %v", o, d.Train.rows, d.Test.rows, want)
 					}
 				}

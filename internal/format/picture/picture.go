@@ -50,24 +50,25 @@ type File struct {
 }
 
 // Open reads the header of a PNG, JPEG, GIF, BMP, TIFF or WebP file. The name is only for messages.
-func Open(name string, data []byte) (*File, error) {
-	t := readTags(data)
-	if feature := t.unsupported(); feature != "" {
-		return nil, errFeature(name, "TIFF", feature)
-	}
-	return open(name, data, exifOrientations[t.number(orientationTag)], t.isDecodedAsNegative())
-}
+func Open(name string, data []byte) (*File, error) { return open(name, data, false) }
 
 // OpenAsFirstEdition is Open for the runs that were saved with the first edition, which heeded only a 16-bit orientation.
-func OpenAsFirstEdition(name string, data []byte) (*File, error) {
-	value, _ := readTags(data).values[orientationTag].(uint16)
-	return open(name, data, exifOrientations[uint32(value)], false)
-}
+func OpenAsFirstEdition(name string, data []byte) (*File, error) { return open(name, data, true) }
 
-func open(name string, data []byte, turn orientation, negative bool) (*File, error) {
-	header, format, err := image.DecodeConfig(bytes.NewReader(data))
-	f := &File{name: text.Plain(name), format: format, data: data, turn: turn, negative: negative}
+func open(name string, data []byte, firstEdition bool) (*File, error) {
+	header, format, err := image.DecodeConfig(bytes.NewReader(data)) // it names the format of a file that it cannot decode, too
+	f := &File{name: text.Plain(name), format: format, data: data}
+	t := readTags(data, format)
+	if firstEdition {
+		value, _ := t.values[orientationTag].(uint16)
+		f.turn = exifOrientations[uint32(value)]
+	} else {
+		f.turn = exifOrientations[t.number(orientationTag)]
+		f.negative = t.isDecodedAsNegative()
+	}
 	switch {
+	case !firstEdition && t.unsupported() != "":
+		return nil, errFeature(name, "TIFF", t.unsupported())
 	case bytes.HasPrefix(data, []byte("II+\x00")) || bytes.HasPrefix(data, []byte("MM\x00+")):
 		return nil, errFeature(name, "TIFF", "64-bit offsets (BigTIFF)")
 	case errors.Is(err, image.ErrFormat):

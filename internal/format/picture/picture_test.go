@@ -59,7 +59,9 @@ func TestEveryFormatComesOutAlike(t *testing.T) {
 
 func TestColourDepthAndTransparency(t *testing.T) {
 	img := image.NewNRGBA64(image.Rect(0, 0, 5, 1))
-	for x, c := range []color.NRGBA64{{R: white, A: white}, {G: white, A: white}, {B: white, A: white}, {A: white / 5}, {R: 100, G: 100, B: 100, A: white}} {
+	for x, c := range []color.NRGBA64{
+		{R: white, A: white}, {G: white, A: white}, {B: white, A: white}, {A: white / 5}, {R: 100, G: 100, B: 100, A: white},
+	} {
 		img.SetNRGBA64(x, 0, c)
 	}
 	var file bytes.Buffer

@@ -3,7 +3,6 @@ package picture
 import (
 	"bytes"
 	"cmp"
-	"image"
 	"slices"
 
 	"github.com/bep/imagemeta"
@@ -22,7 +21,9 @@ const (
 
 var (
 	wantedTags  = []string{orientationTag, compressionTag, photometricTag, fillOrderTag, planarTag, samplesTag, formatTag}
-	exifFormats = map[string]imagemeta.ImageFormat{"jpeg": imagemeta.JPEG, "png": imagemeta.PNG, "tiff": imagemeta.TIFF, "webp": imagemeta.WebP}
+	exifFormats = map[string]imagemeta.ImageFormat{
+		"jpeg": imagemeta.JPEG, "png": imagemeta.PNG, "tiff": imagemeta.TIFF, "webp": imagemeta.WebP,
+	}
 )
 
 // tags are those of a file's first image.
@@ -31,8 +32,7 @@ type tags struct {
 	values map[string]any // as the library gives them
 }
 
-func readTags(data []byte) tags {
-	_, format, _ := image.DecodeConfig(bytes.NewReader(data)) // it names the format of a file that it cannot decode, too
+func readTags(data []byte, format string) tags {
 	t := tags{isTIFF: format == "tiff", values: map[string]any{}}
 	exifFormat, hasExif := exifFormats[format]
 	if !hasExif {

@@ -96,7 +96,8 @@ func TestFramesFollowTheSound(t *testing.T) {
 	a := Analysis{Frames: 2, Bands: 2, Segment: 0.01, Top: 4000}
 	picture := make([]float64, 4)
 	a.At(8000).Measure(slices.Concat(sine(500, 8000, 1, 4000), sine(3000, 8000, 1, 4000)), picture)
-	if highFirst, highLast, lowFirst, lowLast := picture[0], picture[1], picture[2], picture[3]; highLast < highFirst+15 || lowFirst < lowLast+15 {
+	high, low := picture[:2], picture[2:]
+	if high[1] < high[0]+15 || low[0] < low[1]+15 {
 		t.Errorf("a rising tone gives %.0f", picture)
 	}
 }

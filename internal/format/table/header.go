@@ -19,7 +19,9 @@ type heading struct {
 var errNoRows = errors.New("no data rows; export it again, with one row per line")
 
 // unit matches a cell of the row of units that may follow a header.
-var unit = text.Pattern(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
+var unit = text.Pattern(`^(|-|\(.*\)|\[.*\]|%|\p{Sc}|°[CF]?|1/s|` +
+	`[pnuµμmckMG]?(m|s|g|V|A|Hz|W|N|Pa|l|L|J|K|S|F|M|Ω|mol|B)([/^²³].*)?|` +
+	`(?i:sec|min|h|deg|rad|dB|ppm|px|a\.?u\.?|units?|count|text|eur|usd))$`)
 
 // findHeading tells the title, the header and the data apart.
 func (t *Table) findHeading(s scanner) (heading, error) {

@@ -30,7 +30,8 @@ type Place struct {
 
 // Layout returns how the file was read.
 func (t *Table) Layout() Layout {
-	l := Layout{Separator: t.top.body.sep, Width: t.top.width, Start: t.top.body.pos, Line: t.top.body.line, Rows: len(t.rows), Notes: t.notes}
+	body := t.top.body
+	l := Layout{Separator: body.sep, Width: t.top.width, Start: body.pos, Line: body.line, Rows: len(t.rows), Notes: t.notes}
 	for _, cell := range t.top.header {
 		l.Header = append(l.Header, []byte(cell))
 	}

@@ -176,7 +176,8 @@ func (t *Table) checkShortRows(l heading) error {
 	}
 	for _, r := range t.rows[short:] {
 		if int(r.cells) < needed {
-			return fmt.Errorf("line %d has %d cell(s), but the table has %d columns; complete the row or remove it", r.line, r.cells, l.width)
+			return fmt.Errorf("line %d has %d cell(s), but the table has %d columns; complete the row or remove it",
+				r.line, r.cells, l.width)
 		}
 	}
 	return nil

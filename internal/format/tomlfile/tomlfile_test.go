@@ -26,3 +26,15 @@ func TestKeysAreLimitedInEachTableAndNotInAll(t *testing.T) {
 		t.Errorf("a table past the limit gave %v", err)
 	}
 }
+
+func FuzzDecode(f *testing.F) {
+	seeds := []string{"[params]\nk = 1\n", "[[edits]]\r\ntick = 1\r\nvalu = 2", "edits = [{tick = 'x'}]", "\xff\xfea\x00=\x00", "a.b = ["}
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		if _, err := Decode("mine.toml", raw, &document{}); err != nil && !strings.HasPrefix(err.Error(), "mine.toml") {
+			t.Errorf("%q does not name the file", err)
+		}
+	})
+}
