@@ -85,8 +85,8 @@ func (r *Reference) VectorsOf(ctx context.Context, content Content) (*Vectors, e
 	for _, e := range start.edits {
 		followed := e.At.Sub == 0 && slices.Contains([]string{"eta", "iota", "period", "epochs", sim.FeedName}, e.Name)
 		if e.At.Tick < v.first+v.Steps && !followed {
-			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: start after it with -e 'goto %[2]v', or take fewer samples",
-				e, e.At)
+			return nil, fmt.Errorf("the core cannot follow the edit %q at tick %v: "+
+				"start after it with -e 'goto %[2]v', or take fewer samples", e, e.At)
 		}
 	}
 	return v, v.gather(ctx, r, start)
