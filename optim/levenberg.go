@@ -38,7 +38,9 @@ func (m *LevenbergMarquardt) UsesHessian() {}
 
 // Reset implements [Method].
 func (m *LevenbergMarquardt) Reset(n int) {
-	m.Damping, m.Delta, m.system = m.Mu, filled(m.Delta, n, 0), filled(m.system, n*n, 0)
+	m.Damping = m.Mu
+	m.Delta = filled(m.Delta, n, 0)
+	m.system = filled(m.system, n*n, 0)
 }
 
 // Step implements [Method].

@@ -181,7 +181,10 @@ func (r *Run) noteMove(lossBefore float64) {
 	}
 	if math.Abs(r.Loss-lossBefore) >= r.Tolerance {
 		r.Calm = 0
-	} else if r.Calm++; r.Calm >= CalmIterations {
+		return
+	}
+	r.Calm++
+	if r.Calm >= CalmIterations {
 		r.Status = Converged
 	}
 }

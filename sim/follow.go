@@ -112,12 +112,37 @@ func FollowArray[T float32 | float64 | int32 | uint32](g *Gauges, values []T, sl
 		low, high := slices.Clone(part), slices.Clone(part)
 		return g.start(func() { widen(low, high, part) }, func(i int) Span {
 			n := slot(i) - from
-			if !(low[n] <= high[n]) { // a NaN has passed, and has hidden the numbers
-				return Unbounded
-			}
-			return Span{Low: float64(low[n]), High: float64(high[n])}
+			return spanBetween(float64(low[n]), float64(high[n]))
 		})
 	}
+}
+
+// FollowSeries is a faster Gauges.Follow, for a signal that is worked out a series at a time. Its elements are those of
+// series 0, then those of series 1, and so on. Each has that length, and need last only until the next is asked for.
+func FollowSeries(g *Gauges, length int, series func(k int) []float64) Follow {
+	return func(first, end int) func() Spans {
+		var low []float64
+		eachPart := func(visit func(at int, part []float64)) {
+			for i := first; i < end; i += length - i%length {
+				part := series(i / length)[i%length:]
+				visit(i-first, part[:min(len(part), end-i)])
+			}
+		}
+		eachPart(func(_ int, part []float64) { low = append(low, part...) })
+		high := slices.Clone(low)
+		note := func() {
+			eachPart(func(at int, part []float64) { widen(low[at:], high[at:], part) })
+		}
+		return g.start(note, func(i int) Span { return spanBetween(low[i-first], high[i-first]) })
+	}
+}
+
+// spanBetween returns the span of an element that widen has followed.
+func spanBetween(low, high float64) Span {
+	if !(low <= high) { // a NaN has passed, and has hidden the numbers
+		return Unbounded
+	}
+	return Span{Low: low, High: high}
 }
 
 func widen[T float32 | float64 | int32 | uint32](low, high, values []T) {

@@ -13,8 +13,8 @@ import (
 
 // derived holds what is worked out only when someone looks. It is no part of the state, and a clone starts without it.
 type derived struct {
-	courses  [2]memo[fitting.Course]   // of the shown synapse, on the training and the test record
-	networks [4]memo[*network.Network] // likewise for the shown network, and then for the control
+	courses [2]memo[fitting.Course]   // of the shown synapse, on the training and the test record
+	tested  [2]memo[*network.Network] // the shown network and the control, on the test record
 }
 
 // memo keeps a value for as long as the parameters that gave it stay the same.
@@ -55,30 +55,27 @@ func (s *shared[T]) get(key []float64, derive func() T) T {
 	return s.value
 }
 
-func (m *model) slot(r *recording.Record) int {
-	if r == m.data.train {
-		return 0
-	}
-	return 1
-}
-
 // course returns the shown synapse's variables on a record.
 func (m *model) course(r *recording.Record) *fitting.Course {
-	shown := m.shown()
-	return m.courses[m.slot(r)].get(shown, shown.P, func(c *fitting.Course) { c.Restart(m.data.formKind, r, shown.P) })
+	shown, kept := m.shown(), &m.courses[0]
+	if r != m.data.train {
+		kept = &m.courses[1]
+	}
+	return kept.get(shown, shown.P, func(c *fitting.Course) { c.Restart(m.data.formKind, r, shown.P) })
 }
 
 // network returns the variables of the shown network, or of the control, on a record.
 func (m *model) network(of *runner, r *recording.Record) *network.Network {
-	slot := m.slot(r)
+	if r == m.data.train {
+		net := of.Problem.(networkFit).Network
+		net.Recall(of.P)
+		return net
+	}
+	p, kept := of.tested(), &m.tested[0]
 	if of == m.control() {
-		slot += 2
+		kept = &m.tested[1]
 	}
-	p := of.P
-	if r != m.data.train {
-		p = of.tested()
-	}
-	return *m.networks[slot].get(of, p, func(net **network.Network) {
+	return *kept.get(of, p, func(net **network.Network) {
 		if *net == nil {
 			*net = networkOn(m.data.shape, r, of == m.control())
 		}

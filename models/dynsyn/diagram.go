@@ -106,7 +106,7 @@ func (m *model) networkDiagram(n int) *sim.Diagram {
 		if i > 0 || l.Inputs > 1 {
 			link.Weights = sim.FullWeights(l.Inputs, func(unit, input int) float64 {
 				unit = min(unit, l.Units-1) // the output's positions are samples of its one unit
-				trace := m.network(r, train).Trace(l, unit, input, n)
+				trace := m.network(r, train).Trace(l, unit, input)[n]
 				return paper.Weight(r.P[l.Param(unit, input, paper.Alpha)], r.P[l.Param(unit, input, paper.Gamma)], trace)
 			})
 		}

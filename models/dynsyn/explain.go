@@ -220,8 +220,8 @@ func (m *model) explainUnit(a *account, s subject) {
 	for input := range l.Inputs {
 		w := a.read(s.inLayer("w"), unit, input, n)
 		x := a.readInput(s.layer, input, n)
-		z = z + float64(w*x)
-		sum = sum + " + %v × %v"
+		z += float64(w * x)
+		sum += " + %v × %v"
 		terms = append(terms, w, x)
 	}
 	if l.Linear {

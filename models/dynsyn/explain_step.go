@@ -208,7 +208,9 @@ func (it iteration) direction() {
 		it.Conclude("u ← −r·g: a restart", -r*g, "−%v × %v", r, g)
 		return
 	}
-	norm, previous, u := it.now("norm", turned.Norm), it.was("norm", old.Norm), it.was("u", old.Direction[it.i], it.i)
+	norm := it.now("norm", turned.Norm)
+	previous := it.was("norm", old.Norm)
+	u := it.was("u", old.Direction[it.i], it.i)
 	it.Conclude("u ← (Σr·g² / the previous Σr·g²)·u − r·g", float64(norm/previous*u)-float64(r*g),
 		"%v / %v × %v − %v × %v", norm, previous, u, r, g)
 }

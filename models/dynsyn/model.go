@@ -29,6 +29,7 @@ type model struct {
 	runners []*runner // one for each optimiser in a race; otherwise one, and after it a network's static control
 
 	derived
+	gauges sim.Gauges // noted after each tick
 }
 
 var _ interface {
@@ -146,6 +147,7 @@ func (m *model) Advance(limit sim.Position, until sim.Level) {
 				r.step(m.tick)
 			}
 		}
+		m.gauges.Note()
 		if until != sim.Never {
 			return
 		}

@@ -50,6 +50,7 @@ func (q quantity) interval() [2]float64 {
 
 func (q quantity) valueText() string { return q.Format(q.Value, q.digits()) }
 
+// digits returns as many as the standard error gives meaning to.
 func (q quantity) digits() int {
 	digits := 2 + math.Floor(math.Log10(math.Abs(q.Value))) - math.Floor(math.Log10(q.Err))
 	if math.IsNaN(digits) {

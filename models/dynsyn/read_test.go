@@ -177,20 +177,33 @@ func TestNewRowsAreScoredInTheirOwnOrder(t *testing.T) {
 }
 
 func FuzzTable(f *testing.F) {
-	f.Add(true, pulseTable(1, 1))
-	f.Add(true, "0,1\n1e-20,2\n1e20,3\n1e21,\n1e22,1\n")
-	f.Add(false, sampleTable(1, 8, 0.2, 0.1, 1, 1))
-	f.Add(false, "t,x,y\n0,1e-30,1e30\n1,1e-30,1\n2,1e-30,1\n3,1e-30,1\n")
-	f.Fuzz(func(t *testing.T, pulses bool, table string) {
-		setup := setupOf(1, table, "iterations=50")
-		if pulses {
-			setup = setupOf(1, table, "iterations=50", "task=pulses")
+	const samples, pulses, tm, network = 0, 1, 2, 3
+	settings := [...]string{samples: "task=synapse", pulses: "task=pulses", tm: "form=tm", network: "task=network"}
+	f.Add(uint8(pulses), pulseTable(1, 1))
+	f.Add(uint8(pulses), "0,1\n1e-20,2\n1e20,3\n1e21,\n1e22,1\n")
+	f.Add(uint8(pulses), "isi_ms,ppr,n\n10,2,5\n20,1.7,6\n50,1.3,4\n100,1.1,5\n")
+	f.Add(uint8(pulses), "pulse,10 Hz,50 Hz\n1,1,1\n2,1.2,1.5\n3,1.3,1.9\n")
+	f.Add(uint8(pulses), "sweep,0 ms,50 ms,100 ms\n1,-1,-1.4,-1.6\n2,-1.1,-1.5,-1.6\n3,-1,-1.3,-1.7\n")
+	f.Add(uint8(pulses), "cell,interval_ms,EPSC (pA)\na,0,1\n,10,2\n,40,2\n,90,1.4\nb,0,1\n,10,3\n,40,2\n,90,1.5\n")
+	f.Add(uint8(tm), "frequency,P1,P2,P3\n10,1,0.8,0.7\n50,1,0.6,0.4\n")
+	f.Add(uint8(tm), "frequency,pulse,amplitude,sem\n10,1,1,0.1\n10,2,0.8,0.2\n10,4,0.7,0.1\n50,1,1,0.1\n50,2,0.5,0.3\n")
+	f.Add(uint8(samples), sampleTable(1, 8, 0.2, 0.1, 1, 1))
+	f.Add(uint8(samples), "t,x,y\n0,1e-30,1e30\n1,1e-30,1\n2,1e-30,1\n3,1e-30,1\n")
+	f.Add(uint8(samples), "t,x,sweep1,sweep2\n0,1,1,1\n1,2,3,\n2,,1,1\n3,1,2,2\n4,2,5,4\n5,1,2,3\n7,1,1,2\n")
+	f.Add(uint8(network), sequenceTable(1, 40))
+	f.Fuzz(func(t *testing.T, kind uint8, table string) {
+		built, err := newModel(setupOf(1, table, "iterations=20", settings[int(kind)%len(settings)]))
+		if err != nil {
+			return
 		}
-		if built, err := newModel(setup); err == nil {
-			m := finish(built.(*model))
-			if sse := metric(m, "sse"); !(sse <= m.data.train.DD*1.001) {
-				t.Fatalf("the SSE is %g, more than that of no output at all", sse)
-			}
+		m := finish(built.(*model))
+		m.Status()
+		if sse := metric(m, "sse"); math.IsNaN(sse) || m.data.shape == nil && sse > m.data.train.DD*1.001 {
+			t.Fatalf("the SSE is %g, and that of no output at all is %g", sse, m.data.train.DD)
+		}
+		predictions := m.predictions()
+		for i := range predictions.Len() {
+			predictions.Text(i)
 		}
 	})
 }

@@ -26,11 +26,11 @@ type runner struct {
 
 func (r *runner) step(tick int64) {
 	before := r.Loss
+	halted := r.Step() == optim.Halted
 	switch {
-	case r.Step() != optim.Halted:
-	case errors.Is(r.Err, optim.ErrBadSetting):
+	case halted && errors.Is(r.Err, optim.ErrBadSetting):
 		r.Status = optim.Diverged
-	case r.former:
+	case halted && r.former:
 		r.Status = r.formerStatus()
 	}
 	r.Err = nil // it is no part of the state

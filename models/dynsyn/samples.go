@@ -8,6 +8,7 @@ import (
 
 	"github.com/synaptick/synaptick/internal/portable"
 	"github.com/synaptick/synaptick/models/dynsyn/internal/fitting"
+	"github.com/synaptick/synaptick/models/dynsyn/network"
 	"github.com/synaptick/synaptick/models/dynsyn/paper"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -30,57 +31,68 @@ func unnumbered(name string) (base string, k int) {
 // sampleSignals lists the variables that have a value at each sample of the training record.
 func (m *model) sampleSignals() []sim.Signal {
 	r, train := m.shown(), m.data.train
-	var all []sim.Signal
-	add := func(name, label, help string, at func(n int) float64) {
-		all = append(all, along(name, label, help, at, train.Axis()))
-	}
-	addNumbered := func(name string, k int, word, help string, of []channel, at func(n int) float64) {
+	series := func(name string, k int, word, help string, of []channel, at func(n int) float64) sim.Signal {
 		if of != nil {
 			help += ", for column " + of[k].Name + ", scaled"
 		}
-		add(numbered(name, k), word+" "+numbered(name, k), help, at)
+		return along(numbered(name, k), word+" "+numbered(name, k), help, at, train.Axis())
 	}
+	var all []sim.Signal
 	inputs, targets := m.data.channels.Inputs, m.data.channels.Targets
 	for k, x := range train.Inputs {
-		addNumbered("x", k, "input", "input; 1 for a pulse", inputs, func(n int) float64 { return x[n] })
+		all = append(all, steady(series("x", k, "input", "input; 1 for a pulse", inputs, func(n int) float64 { return x[n] })))
 	}
 	for k, d := range train.Targets {
-		addNumbered("d", k, "target", "target output; NaN where a sample is not scored", targets, func(n int) float64 { return d[n] })
-		addNumbered("y", k, "output", "the model's output", targets, func(n int) float64 { return m.outputAt(r, train, k, n) })
-		addNumbered("e", k, "error", "error y − d", targets, func(n int) float64 { return m.outputAt(r, train, k, n) - d[n] })
+		target := series("d", k, "target", "target output; NaN where a sample is not scored", targets, func(n int) float64 { return d[n] })
+		y := series("y", k, "output", "the model's output", targets, func(n int) float64 { return m.outputAt(r, train, k, n) })
+		e := series("e", k, "error", "error y − d", targets, func(n int) float64 { return y.At(n) - d[n] })
+		y.Follow = m.followSynapse(func(n int, _, w float64) float64 { return w * train.X[n] })
+		e.Follow = m.followSynapse(func(n int, _, w float64) float64 { return float64(w*train.X[n]) - d[n] })
+		all = append(all, steady(target), y, e)
 		if control := m.control(); control != nil {
-			add(numbered("static.y", k), "static", "the static control's output",
-				func(n int) float64 { return m.outputAt(control, train, k, n) })
+			static := func(n int) float64 { return m.outputAt(control, train, k, n) }
+			all = append(all, along(numbered("static.y", k), "static", "the static control's output", static, train.Axis()))
 		}
 		if m.data.linear != nil {
 			filter := sync.OnceValue(func() func(k, n int) float64 { return m.data.linear().on(train) })
-			add(numbered("linear.y", k), "linear", "the linear filter's output", func(n int) float64 { return filter()(k, n) })
+			linear := func(n int) float64 { return filter()(k, n) }
+			all = append(all, steady(along(numbered("linear.y", k), "linear", "the linear filter's output", linear, train.Axis())))
 		}
 	}
 	if train.Pulsed() {
-		add("gap", "Δt", "time since the train's previous pulse, or 0 at its first", func(n int) float64 { return train.Gaps[n] })
-		all[len(all)-1].Unit = train.Unit
+		const help = "time since the train's previous pulse, or 0 at its first"
+		gap := along("gap", "Δt", help, func(n int) float64 { return train.Gaps[n] }, train.Axis())
+		gap.Unit = train.Unit
+		all = append(all, steady(gap))
 	}
 	if train.Weights != nil {
-		add("emphasis", "", "the weight of each squared error in the SSE; their mean is 1", train.WeightAt)
+		const help = "the weight of each squared error in the SSE; their mean is 1"
+		all = append(all, steady(along("emphasis", "", help, train.WeightAt, train.Axis())))
 	}
-	switch {
-	case m.data.shape != nil:
-	case m.data.formKind == fitting.TmForm:
-		add("resources", "resources R", "the share of the resources that each pulse finds ready", func(n int) float64 {
-			return m.course(train).Through(n).Resources[n]
-		})
-		add("release", "release u", "the share of those that it releases", func(n int) float64 {
-			return m.course(train).Through(n).Release[n]
-		})
-	default:
-		add("s", "trace s", "the decaying sum of past input", func(n int) float64 { return m.course(train).Through(n).S[n] })
-		add("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return m.course(train).Through(n).Q[n] })
-		add("w", "weight w", "the weight γ + α·s", func(n int) float64 {
-			return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], m.course(train).Through(n).S[n])
-		})
+	if m.data.shape == nil {
+		all = append(all, m.courseSignals()...)
 	}
 	return all
+}
+
+// courseSignals lists one synapse's own variables at each sample.
+func (m *model) courseSignals() []sim.Signal {
+	r, axis := m.shown(), m.data.train.Axis()
+	through := func(n int) *fitting.Course { return m.course(m.data.train).Through(n) }
+	if m.data.formKind == fitting.TmForm {
+		return []sim.Signal{
+			along("resources", "resources R", "the share of the resources that each pulse finds ready",
+				func(n int) float64 { return through(n).Resources[n] }, axis),
+			along("release", "release u", "the share of those that it releases", func(n int) float64 { return through(n).Release[n] }, axis),
+		}
+	}
+	s := along("s", "trace s", "the decaying sum of past input", func(n int) float64 { return through(n).S[n] }, axis)
+	q := along("q", "∂s/∂b q", "sensitivity of s to b = ln β", func(n int) float64 { return through(n).Q[n] }, axis)
+	w := along("w", "weight w", "the weight γ + α·s",
+		func(n int) float64 { return paper.Weight(r.P[paper.Alpha], r.P[paper.Gamma], s.At(n)) }, axis)
+	s.Follow = m.followSynapse(func(_ int, s, _ float64) float64 { return s })
+	w.Follow = m.followSynapse(func(_ int, _, w float64) float64 { return w })
+	return []sim.Signal{s, q, w}
 }
 
 func (m *model) networkSignals() []sim.Signal {
@@ -90,8 +102,8 @@ func (m *model) networkSignals() []sim.Signal {
 	together := func(name, one string, of []channel, series [][]float64) {
 		if len(series) > 1 {
 			axis := sim.Axis{Name: one, Len: len(of), Label: func(k int) string { return of[k].Name }}
-			all = append(all,
-				along(name, "", "every "+one+", scaled", func(i int) float64 { return series[i/samples][i%samples] }, axis, sampleAxis))
+			at := func(i int) float64 { return series[i/samples][i%samples] }
+			all = append(all, steady(along(name, "", "every "+one+", scaled", at, axis, sampleAxis)))
 		}
 	}
 	together("inputs", "input", m.data.channels.Inputs, train.Inputs)
@@ -111,20 +123,39 @@ func (m *model) networkSignals() []sim.Signal {
 		for k := range paper.Params {
 			all = append(all, param(k, func(i int) int { return l.Param(0, i, k) }, units, inputs))
 		}
-		trace := func(i int) float64 {
-			return m.network(r, train).Trace(l, i/samples/l.Inputs, i/samples%l.Inputs, i%samples)
-		}
 		all = append(all,
 			param(paper.Params, l.Bias, units),
 			along(name+".tau", "τ", "each synapse's time constant 1/β",
 				func(i int) float64 { return 1 / portable.Exp(r.P[l.Param(0, i, paper.B)]) }, units, inputs),
-			along(name+".s", "", "each synapse's decaying sum of past input", trace, units, inputs, sampleAxis),
-			along(name+".w", "", "each synapse's weight γ + α·s", func(i int) float64 {
-				return paper.Weight(r.P[l.Param(0, i/samples, paper.Alpha)], r.P[l.Param(0, i/samples, paper.Gamma)], trace(i))
-			}, units, inputs, sampleAxis),
-			along(name+".h", "", "each unit's output", func(i int) float64 { return m.network(r, train).Unit(l, i/samples, i%samples) },
-				units, sampleAxis),
 		)
+		all = append(all, m.traceSignals(name, l, units, inputs, sampleAxis)...)
+		output := func(i int) float64 { return m.network(r, train).Unit(l, i/samples, i%samples) }
+		all = append(all, along(name+".h", "", "each unit's output", output, units, sampleAxis))
 	}
 	return all
+}
+
+// traceSignals lists the s and the w of a layer's synapses at each sample.
+func (m *model) traceSignals(name string, l network.Layer, axes ...sim.Axis) []sim.Signal {
+	r, samples := m.shown(), len(m.data.train.X)
+	trace := func(synapse int) []float64 {
+		return m.network(r, m.data.train).Trace(l, synapse/l.Inputs, synapse%l.Inputs)
+	}
+	s := along(name+".s", "", "each synapse's decaying sum of past input",
+		func(i int) float64 { return trace(i / samples)[i%samples] }, axes...)
+	w := along(name+".w", "", "each synapse's weight γ + α·s", func(i int) float64 {
+		p := r.P[l.Param(0, i/samples, 0):]
+		return paper.Weight(p[paper.Alpha], p[paper.Gamma], s.At(i))
+	}, axes...)
+	var weights []float64
+	s.Follow = sim.FollowSeries(&m.gauges, samples, trace)
+	w.Follow = sim.FollowSeries(&m.gauges, samples, func(synapse int) []float64 {
+		p := r.P[l.Param(0, synapse, 0):]
+		weights = append(weights[:0], trace(synapse)...)
+		for n, s := range weights {
+			weights[n] = paper.Weight(p[paper.Alpha], p[paper.Gamma], s)
+		}
+		return weights
+	})
+	return []sim.Signal{s, w}
 }

@@ -77,8 +77,9 @@ func meanAndDeviation(values []float64) (mean, deviation float64) {
 
 // rescale puts a record into the units that the network sees.
 func (c channels) rescale(r *recording.Record) *recording.Record {
+	all := slices.Concat(c.Inputs, c.Targets)
 	for i, values := range slices.Concat(r.Inputs, r.Targets) {
-		own := slices.Concat(c.Inputs, c.Targets)[i]
+		own := all[i]
 		for n, v := range values {
 			values[n] = (v - own.Offset) / own.Scale
 		}

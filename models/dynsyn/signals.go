@@ -68,8 +68,8 @@ func (m *model) runSignals() []sim.Signal {
 		labelled("ΔSSE", sim.Scalar("change", "what the latest iteration added to the SSE", sim.Number,
 			func() float64 { return train.SSE(r.change) })),
 		labelled("R²", sim.Scalar("r2", "share of the target's variance that the fit explains", sim.Number, m.r2)),
-		whole("iteration", "iterations that the optimiser has made", func() int64 { return r.Iterations }),
-		whole("passes", "passes over the training record that the optimiser has made", func() int64 { return r.Passes }),
+		steady(whole("iteration", "iterations that the optimiser has made", func() int64 { return r.Iterations })),
+		steady(whole("passes", "passes over the training record that the optimiser has made", func() int64 { return r.Passes })),
 		whole("calm", "moves in a row that changed the SSE by less than θ; 3 end the run", func() int { return r.Calm }),
 		whole("diverged", "optimisers that have diverged", func() int { return m.count(optim.Diverged) }),
 		whole("rejected", "1 if the latest iteration kept its point", func() int { return min(int(r.Last), 1) }),
@@ -255,7 +255,7 @@ func (m *model) surfaceSignals() []sim.Signal {
 	for k, plane := range d.form.Planes() {
 		help := fmt.Sprintf("SSE over %s and %s, with %s", m.paramLabel(plane.Y), m.paramLabel(plane.X), others)
 		at := func(i int) float64 { return d.surfaces()[k][i/fitting.SurfaceSide][i%fitting.SurfaceSide] }
-		all = append(all, along(plane.Name, "SSE", help, at, axis(plane.Y), axis(plane.X)))
+		all = append(all, steady(along(plane.Name, "SSE", help, at, axis(plane.Y), axis(plane.X))))
 	}
 	return all
 }

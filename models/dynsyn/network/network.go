@@ -30,6 +30,7 @@ type Network struct {
 	beta, rho []float64   // of each synapse
 	h         []band      // the inputs, and every unit's output
 	traces    [][]float64 // the s of each synapse that someone has looked at, and else empty
+	recalled  bool        // Recall has been called since the pass
 
 	back     []band // ∂L/∂h, and then ∂L/∂z
 	scratch  []quad
@@ -76,7 +77,17 @@ func (net *Network) Forward(p []float64) {
 	}
 }
 
+// Recall makes sure that the latest pass was at p, where an optimiser's last trial may not have been.
+// It is quick to call again, since it takes p to change only together with a pass.
+func (net *Network) Recall(p []float64) {
+	if !net.recalled && !slices.Equal(net.p, p) {
+		net.Forward(p)
+	}
+	net.recalled = true
+}
+
 func (net *Network) take(p []float64) {
+	net.recalled = false
 	net.p = append(net.p[:0], p...)
 	for i := range net.traces {
 		net.traces[i] = net.traces[i][:0]
@@ -118,8 +129,8 @@ func (net *Network) Output(k, n int) float64 {
 	return net.h[net.bands-bandsFor(len(net.record.Targets))+k/lanes][n][k%lanes]
 }
 
-// Trace returns a synapse's s at sample n of the latest pass. A pass keeps none, so it is worked out when first asked for.
-func (net *Network) Trace(l Layer, unit, input, n int) float64 {
+// Trace returns a synapse's s at each sample of the latest pass. A pass keeps none, so it is worked out when first asked for.
+func (net *Network) Trace(l Layer, unit, input int) []float64 {
 	if net.traces == nil {
 		net.traces = make([][]float64, net.Synapses)
 	}
@@ -135,7 +146,7 @@ func (net *Network) Trace(l Layer, unit, input, n int) float64 {
 		}
 		net.traces[i] = trace
 	}
-	return net.traces[i][n]
+	return net.traces[i]
 }
 
 // SquaredErrors returns each target's Σe² in the latest pass.

@@ -73,7 +73,7 @@ func TestAPassFollowsTheEquations(t *testing.T) {
 					}
 					h[unit] = append(h[unit], z)
 					last := l.Inputs - 1
-					if math.Abs(e.net.Unit(l, unit, n)-z) > 1e-12 || math.Abs(e.net.Trace(l, unit, last, n)-s[last]) > 1e-12 {
+					if math.Abs(e.net.Unit(l, unit, n)-z) > 1e-12 || math.Abs(e.net.Trace(l, unit, last)[n]-s[last]) > 1e-12 {
 						t.Fatalf("example %d: unit %d is off at sample %d", i, unit, n)
 					}
 				}

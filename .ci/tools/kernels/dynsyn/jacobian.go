@@ -7,7 +7,10 @@ func vary() {
 	term := func(name string) v.Vec { return terms.Field(name).Elements().Load() }
 	inputs, slopes := band("inputs").At(k.Field("lane").Int()).Cursor(), band("slopes")
 	rho := k.Field("rho").Splat()
-	byS, byR, byX, one := term("s"), term("r"), term("x"), term("one")
+	byS := term("s")
+	byR := term("r")
+	byX := term("x")
+	one := term("one")
 	s, r := v.Zero(v.F64).Var(), v.Zero(v.F64).Var()
 	eachSample("slopes", func(at v.Int) {
 		x := inputs.At(at).Splat()
@@ -19,8 +22,12 @@ func vary() {
 
 func relay() {
 	k := v.Param("k").Deref()
-	inputs, changes, sums := band("inputs").At(k.Field("lane").Int()).Cursor(), band("changes"), band("sum")
-	rho, gain, gamma := k.Field("rho").Splat(), k.Field("gain").Splat(), k.Field("gamma").Splat()
+	inputs := band("inputs").At(k.Field("lane").Int()).Cursor()
+	changes := band("changes")
+	sums := band("sum")
+	rho := k.Field("rho").Splat()
+	gain := k.Field("gain").Splat()
+	gamma := k.Field("gamma").Splat()
 	one := v.Float64(1)
 	s, ds := v.Zero(v.F64).Var(), v.Zero(v.F64).Var()
 	eitherWay(v.Param("add").Int(), func(add bool) {

@@ -63,7 +63,9 @@ func eachKindOfTile(body func(t tile)) {
 	})
 }
 
-func (t tile) constant(name string, column int) v.Vec { return quad(numbers(t.Field(name)), column).Load() }
+func (t tile) constant(name string, column int) v.Vec {
+	return quad(numbers(t.Field(name)), column).Load()
+}
 
 func (t tile) constants(name string) (all []v.Vec) {
 	for column := range t.columns {
@@ -92,7 +94,9 @@ func operand(sample v.Place, column int, inLanes bool) v.Vec {
 func transmit() {
 	eachKindOfTile(func(t tile) {
 		x, z := band("x"), band("z")
-		rho, alpha, gamma := t.constants("rho"), t.constants("alpha"), t.constants("gamma")
+		rho := t.constants("rho")
+		alpha := t.constants("alpha")
+		gamma := t.constants("gamma")
 		dt := t.Field("dt").Splat()
 		traces := zeros(t.columns)
 		earlier := t.earlier(z)
@@ -114,7 +118,9 @@ func transmit() {
 }
 
 func compare() {
-	y, target, errors := band("y"), band("target"), band("errors")
+	y := band("y")
+	target := band("target")
+	errors := band("errors")
 	count := v.Param("count").Splat()
 	sum := v.Zero(v.F64).Var()
 	eitherWay(v.Param("errors").Len(), func(wanted bool) {
@@ -193,11 +199,18 @@ func (t tile) retrace() {
 }
 
 func (t tile) blameColumns(first, count int) {
-	x, delta, back := band("x"), band("delta"), band("back")
+	x := band("x")
+	delta := band("delta")
+	back := band("back")
 	stored := band("scratch").At(size("x").Mul(v.N(t.columns))).Cursor()
 	dt := t.Field("dt").Splat()
-	rho, alpha, gamma := t.constants("rho"), t.constants("alpha"), t.constants("gamma")
-	lambda, byAlpha, byDecay, byGamma := zeros(count), zeros(count), zeros(count), zeros(count)
+	rho := t.constants("rho")
+	alpha := t.constants("alpha")
+	gamma := t.constants("gamma")
+	lambda := zeros(count)
+	byAlpha := zeros(count)
+	byDecay := zeros(count)
+	byGamma := zeros(count)
 	earlier := back.At
 	if first == 0 && t.inputsInLanes {
 		earlier = t.earlier(back)

@@ -50,7 +50,9 @@ func eachStep(body func(n v.Int, gap v.Vec, field func(name string) v.Vec)) {
 
 func walk() {
 	w, shares := v.Param("w").Deref(), v.Param("rho").Deref().Elements()
-	alpha, beta, gamma := w.Field("alpha").Splat(), w.Field("beta").Splat(), w.Field("gamma").Splat()
+	alpha := w.Field("alpha").Splat()
+	beta := w.Field("beta").Splat()
+	gamma := w.Field("gamma").Splat()
 	var state carried
 	s, q := state.number(w.Field("s")), state.number(w.Field("q"))
 	var products [3]v.VecVar
@@ -92,13 +94,17 @@ func fire() {
 	c, t := v.Param("c").Deref(), v.Param("t").Deref()
 	recoveries, facilitations := v.Param("rhoRec").Deref().Elements(), v.Param("rhoFac").Deref().Elements()
 	by := func(name string) v.Vec { return c.Field(name).Elements().Load() }
-	one, rest, increment := v.Float64(1), c.Field("rest").Splat(), c.Field("increment").Splat()
+	one := v.Float64(1)
+	rest := c.Field("rest").Splat()
+	increment := c.Field("increment").Splat()
 	efficacy, kept := c.Field("first").Splat().Div(rest), one.Sub(increment)
 	lessRest, lessLogRest := negated(by("byRest")), negated(by("byLogRest"))
 	var state carried
 	release, resources := state.number(c.Field("release")), state.number(c.Field("resources"))
 	dRelease, dResources := state.quad(c.Field("dRelease").Elements()), state.quad(c.Field("dResources").Elements())
-	ee, er, rr := state.number(t.Field("ee")), state.number(t.Field("er")), state.number(t.Field("rr"))
+	ee := state.number(t.Field("ee"))
+	er := state.number(t.Field("er"))
+	rr := state.number(t.Field("rr"))
 	es, rs := state.quad(t.Field("es").Elements()), state.quad(t.Field("rs").Elements())
 	var ss [lanes]v.VecVar
 	for k := range ss {

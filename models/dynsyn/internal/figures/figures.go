@@ -17,6 +17,7 @@ func Number(v float64, digits int) string {
 	return strconv.FormatFloat(Rounded(v, digits), 'g', -1, 64)
 }
 
+// Duration writes a time in ms or s, or as a bare number if its unit is not known.
 func Duration(v float64, digits int, unit string) string {
 	switch {
 	case unit == "":
@@ -26,5 +27,3 @@ func Duration(v float64, digits int, unit string) string {
 	}
 	return Number(v, digits) + " s"
 }
-
-// valueText has as many digits as the standard error gives meaning to.

@@ -70,9 +70,15 @@ func sweepGo(input, x, d []float64, taps, totals *rows) {
 			s = math.FMA(rho4, s, ds)
 			sx, rx := s*x0, r*x0
 			e := math.FMA(gain, sx, math.FMA(rest, x0, d[n]))
-			t.ee, t.es, t.eq = math.FMA(e, e, t.ee), math.FMA(e, sx, t.es), math.FMA(e, rx, t.eq)
-			t.ex, t.ss, t.sq = math.FMA(e, x0, t.ex), math.FMA(sx, sx, t.ss), math.FMA(sx, rx, t.sq)
-			t.sx, t.qq, t.qx = math.FMA(sx, x0, t.sx), math.FMA(rx, rx, t.qq), math.FMA(rx, x0, t.qx)
+			t.ee = math.FMA(e, e, t.ee)
+			t.es = math.FMA(e, sx, t.es)
+			t.eq = math.FMA(e, rx, t.eq)
+			t.ex = math.FMA(e, x0, t.ex)
+			t.ss = math.FMA(sx, sx, t.ss)
+			t.sq = math.FMA(sx, rx, t.sq)
+			t.sx = math.FMA(sx, x0, t.sx)
+			t.qq = math.FMA(rx, rx, t.qq)
+			t.qx = math.FMA(rx, x0, t.qx)
 		}
 		for k, v := range [...]float64{t.ee, t.es, t.eq, t.ex, t.ss, t.sq, t.sx, t.qq, t.qx} {
 			totals[k][lane] = v

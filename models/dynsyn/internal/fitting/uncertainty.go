@@ -112,7 +112,7 @@ type uncertainty struct {
 	curvature
 	Grouping Grouping
 	Groups   []influence // none if the noise is taken as independent
-	yielding *mat.Dense  // see yielding
+	yielding *mat.Dense  // how far the minimum gives way to noise
 	coarser  *uncertainty
 }
 

@@ -126,7 +126,8 @@ func (rd *Reader) takeTiming(s *sheet, found *columns, roles *[2]role) (spaced b
 	}
 	found.Pulse = s.takeFirst(slices.DeleteFunc(s.named(numberNames), func(col int) bool { return !s.countsUp(col) }))
 	if clock.chosen != nil {
-		if spaced = s.givesSpacing(clock.chosen[0]); !spaced {
+		spaced = s.givesSpacing(clock.chosen[0])
+		if !spaced {
 			found.Trains = append(found.Trains, s.take(s.named(frequencyNames)...)...)
 		}
 		return spaced

@@ -63,9 +63,11 @@ func (s *sheet) holdsErrors(col int) bool {
 // canWeigh reports whether a column holds numbers that differ, and none below 0.
 func (s *sheet) canWeigh(col int) bool {
 	values, err := s.fill(col, true)
+	if err != nil {
+		return true // so that rowWeights names the bad cell
+	}
 	values = slices.DeleteFunc(values, math.IsNaN)
-	return err != nil || len(values) > 0 && slices.Min(values) >= 0 &&
-		slices.Min(values) < slices.Max(values) // rowWeights names a bad cell
+	return len(values) > 0 && slices.Min(values) >= 0 && slices.Min(values) < slices.Max(values)
 }
 
 // noteUnusedErrors says so where each of several columns of responses has a column of errors.
