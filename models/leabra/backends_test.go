@@ -13,7 +13,7 @@ func TestBackendsGiveTheSameRuns(t *testing.T) {
 	const modern = "variant=modern; "
 	runs := map[string]string{
 		"contrast_gain=3; noise=0.005; accommodation=true; fatigue_rate=0.1":                         "27fdee66",
-		"output=spikes; Hidden.lesion=0.2; minus_cycles=50; plus_cycles=50":                          "63eb86bf",
+		"output=spikes; Hidden.lesion=0.2; minus_cycles=50; plus_cycles=50":                          "edb139b2",
 		"InputToHidden.links=random; HiddenToHidden.links=groups; HiddenToHidden.inhibitory=true":    "42009432",
 		"Output.role=hidden; hebb=1; InputToHidden.links=tiles; InputToHidden.field=3x3":             "bf877b67",
 		modern + "Hidden.inhibit_by=layer; HiddenToOutput.lesion=0.3; Input.lesion=0.2":              "4bd0d01e",

@@ -161,7 +161,8 @@ func (e *explainer) upper() float32 {
 
 func (e *explainer) lower() float32 {
 	k, _, lower := e.rankPool(func(k int) int { return k })
-	if rest := float32(e.now.poolSize() - k); e.start.averages() {
+	if e.start.averages() {
+		lower, rest := e.now.livingRest(e.j, k, lower)
 		return e.Conclude("lo = the mean of all but the k largest t", lower, "%v / %v", lower*rest, rest)
 	}
 	return e.Conclude("lo = the (k+1)th largest t", lower, "t at rank %v", float32(k+1))

@@ -105,6 +105,16 @@ func TestWeightsCarryTheAnswers(t *testing.T) {
 	}
 }
 
+func TestWeightsRefuseNamedUnitsInAnotherOrder(t *testing.T) {
+	file := exported(t, build(t, plainTable, tinyNet), "w.wts")
+	renamed := func(headings string) *model {
+		return build(t, strings.Replace(plainTable, "OUTPUT yes,OUTPUT no", headings, 1), tinyNet)
+	}
+	mustMention(t, importInto(renamed("Output_No,Output_Yes"), file), "layer Output", "Yes is unit 0 in the weights, but 1")
+	check(t, importInto(renamed("Output_Yes,Output_No"), file))
+	check(t, importInto(renamed("Output_cat,Output_dog"), file))
+}
+
 const tinyWeights = `{"Layers": [{"Layer": "Output", "Paths": [{"From": "Input", "Rs": [
 {"Ri": 0, "N": 4, "Si": [0, 1, 2, 3], "Wt": [0, 0.25, 0.5, 1]},
 {"Ri": 1, "N": 4, "Si": [3, 2, 1, 0], "Wt": [0.1, 0.2, 0.3, 0.4]}]}]}]}`

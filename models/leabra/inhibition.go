@@ -19,6 +19,9 @@ func (m *model) inhibit(l *layer) {
 			l.gi[g] = 0
 		default:
 			l.upper[g], l.lower[g] = l.ranking.Bracket(g, l.hold[first:end], l.winners(g), l.averages())
+			if l.damaged && l.averages() {
+				l.lower[g], _ = l.livingRest(g, l.winners(g), l.lower[g])
+			}
 			l.gi[g] = kwtaLine(l.upper[g], l.lower[g], l.point())
 		}
 		kernel.Fill(l.unitGi[first:end], l.gi[g])
@@ -26,6 +29,25 @@ func (m *model) inhibit(l *layer) {
 	if l.inhibited {
 		l.units.AddSynaptic(l.unit.dtNet)
 	}
+}
+
+// livingRest takes the lesioned units out of the mean t of pool g's losers, and returns how many units that mean is then over.
+// Having no input, they would pull the inhibition down and let most of the others on. If every loser is lesioned, the mean stays.
+func (l *layer) livingRest(g, k int, meanOfAll float32) (mean, rest float32) {
+	all := float32(l.poolSize() - k)
+	total := float32(meanOfAll * all)
+	rest = all
+	hold := l.pool(l.hold, g)
+	for j, live := range l.pool(l.live, g) {
+		if live == 0 {
+			total -= hold[j]
+			rest--
+		}
+	}
+	if rest < 1 || rest == all {
+		return meanOfAll, all
+	}
+	return total / rest, rest
 }
 
 // meansOver returns the mean y and ge of those of some units that are not lesioned.

@@ -180,6 +180,15 @@ func TestLesions(t *testing.T) {
 const sparseWeights = `{"Layers": [{"Layer": "Input"}, {"Layer": "Output", "Prjns": [{"From": "Input", "Rs": [
 {"Ri": 0, "N": 2, "Si": [0, 1], "Wt": [0.9, 0.2]}, {"Ri": 1, "N": 2, "Si": [1, 2], "Wt": [0.3, 0.8]}]}]}]}`
 
+func TestALesionedLayerInhibitsAsASmallerOne(t *testing.T) {
+	const settings = twoLayers + "; Output.k=1; Output.kwta=average; "
+	smaller := build(t, "Input0\n1\n", settings+"Output.shape=3; InputToOutput.weights=0.9 0.5 0.4")
+	lesioned := build(t, "Input0\n1\n", settings+"Output.shape=5; InputToOutput.weights=0.9 0.5 0.4 1 0.2; Output.lesion_units=3,4")
+	runTo(smaller, 15)
+	runTo(lesioned, 15)
+	expect(t, lesioned, "Output.gi", 1e-5, float64(smaller.layers[1].gi[0]))
+}
+
 func TestImportedLinksLastThroughLearningAndSaving(t *testing.T) {
 	const settings = twoLayers + "; variant=modern; Input.shape=3; Output.shape=2; patterns=2"
 	m := build(t, "", settings)

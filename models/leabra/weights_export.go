@@ -15,7 +15,8 @@ import (
 const (
 	activityKey   = "ActPAvg"
 	scaleKey      = "GScale"
-	nameKey       = "Name" // of a projection that is not named after its layers
+	nameKey       = "Name"  // of a projection that is not named after its layers
+	unitsKey      = "Units" // their names, with tabs between them
 	biasesKey     = "Biases"
 	inhibitoryKey = "Inhibitory"
 	maskedKey     = "Masked" // the links are meant to be only some
@@ -56,6 +57,9 @@ func (m *model) weights() *wts.Network {
 			meta[biasesKey] = strings.Trim(fmt.Sprint(l.bias[:l.n]), "[]")
 		} else {
 			meta["Inhibition"] = fmt.Sprint(l.inhibition)
+		}
+		if l.unitNames != nil {
+			meta[unitsKey] = strings.Join(l.unitNames, "\t")
 		}
 		meta["ActMAvg"] = fmt.Sprint(l.expecting(activity))
 		meta[activityKey] = meta["ActMAvg"]

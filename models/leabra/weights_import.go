@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/format/wts"
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/models/leabra/kernel"
@@ -65,6 +66,9 @@ func (m *model) importNetwork(network *wts.Network) error {
 }
 
 func (m *model) importLayer(l *layer, meta map[string]string) error {
+	if err := l.checkOrder(strings.Split(meta[unitsKey], "\t")); err != nil {
+		return err
+	}
 	if activity, given := meta[activityKey]; given && m.variant == modern {
 		if err := sim.Real(&l.expected, 0, 1).Set(activity); err != nil {
 			return fmt.Errorf("ActPAvg = %.40q: %w", activity, err)
@@ -84,6 +88,21 @@ func (m *model) importLayer(l *layer, meta map[string]string) error {
 			l.bias[j] = float32(bias)
 		case bias != 0:
 			return errors.New("the file has biases, which the modern variant lacks: set variant = classic")
+		}
+	}
+	return nil
+}
+
+// checkOrder refuses weights that were learned with the layer's named units in other places.
+func (l *layer) checkOrder(filed []string) error {
+	places := map[string]int{}
+	for j, name := range l.unitNames {
+		places[table.Key(name)] = j
+	}
+	for j, name := range filed[:min(len(filed), len(l.unitNames))] {
+		if place, named := places[table.Key(name)]; named && table.Key(name) != table.Key(l.unitNames[j]) {
+			return fmt.Errorf("%s is unit %d in the weights, but %d in the patterns: put the columns in the order %.200q",
+				l.unitNames[place], j, place, filed)
 		}
 	}
 	return nil
