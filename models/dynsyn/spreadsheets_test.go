@@ -54,6 +54,12 @@ func TestSpreadsheetsGiveTheSameSynapse(t *testing.T) {
 		rowsOf("Train,Time (ms),Amp", func(k, n int, interval, y float64) string {
 			return fmt.Sprint([]string{fmt.Sprint("train ", k), ""}[min(n, 1)], ",", float64(n)*interval, ",", y)
 		}),
+		rowsOf("Protocol,Time (ms),Amp", func(k, n int, interval, y float64) string {
+			spellings := []string{"%d café", "%d cafe\u0301", "%d ｃａｆé", "%d café.", "%dCAFÉ"}
+			return fmt.Sprintf(spellings[n]+",%g,%g", k, float64(n)*interval, y)
+		}),
+		formatted("n,Amp,Time (ms)", "7,%[2]g,%[1]g"),
+		pairs("ISI,PPR,n", "%[2]g ms,%[3]g,7"),
 		rowsOf("Frequency,Pulse,Amp", func(_, n int, interval, y float64) string {
 			return fmt.Sprint([]string{fmt.Sprint(1000 / interval), ""}[min(n, 1)], ",", n+1, ",", y)
 		}),
@@ -65,6 +71,11 @@ func TestSpreadsheetsGiveTheSameSynapse(t *testing.T) {
 			near(t, "τ", metric(m, "tau"), 0.08, 1e-6)
 		})
 	}
+}
+
+func TestAColumnNamedNNeedNotNumberThePulses(t *testing.T) {
+	mustNote(t, fitPulses(t, "isi,ppr,n\n10 ms,2,5\n20 ms,1.8,9\n50 ms,1.5,4\n100 ms,1.2,8\n"), "weighted by n")
+	mustNote(t, fitPulses(t, "n,amp\n10,1\n20,1.4\n40,1.6\n80,1.5\n200,1.2\n"), "5 pulses of amp at n")
 }
 
 func TestWholeTrainsComeBeforeTheirRatio(t *testing.T) {

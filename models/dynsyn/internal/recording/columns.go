@@ -195,8 +195,11 @@ func (s *sheet) takeListed(r role) ([]int, error) {
 	return cols, nil
 }
 
-// take gives columns a role, and returns them.
+// take gives columns a role, and returns them, or nil if there are none.
 func (s *sheet) take(cols ...int) []int {
+	if len(cols) == 0 {
+		return nil
+	}
 	s.taken = append(s.taken, cols...)
 	return cols
 }

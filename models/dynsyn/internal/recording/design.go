@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -134,7 +136,7 @@ type group struct {
 }
 
 // groups gathers the rows that agree in the columns that tell trains apart, in order of first appearance.
-// Letter case and spaces do not count, as of edition 2.
+// As of edition 2, values agree if their plain spellings do.
 func (s *sheet) groups(found columns) ([]group, error) {
 	spellings := map[[2]string]string{}
 	known := map[[2]string]string{}
@@ -152,7 +154,7 @@ func (s *sheet) groups(found columns) ([]group, error) {
 		}
 		name := strings.Join(strings.Fields(cell[1]), " ")
 		if !s.setup.Before(2) {
-			key := [2]string{cell[0], strings.ToLower(strings.ReplaceAll(name, " ", ""))}
+			key := [2]string{cell[0], plainSpelling(name)}
 			if _, seen := spellings[key]; !seen {
 				spellings[key] = name
 			}
@@ -186,6 +188,12 @@ func (s *sheet) groups(found columns) ([]group, error) {
 		groups = append(groups, group{Train{Name: name(found.Trains), Sweep: name(found.Sweeps), Cell: name(found.Cells)}, rows})
 	}
 	return groups, nil
+}
+
+// plainSpelling leaves out what does not tell two names apart: case, spaces, the Unicode form and a final full stop.
+func plainSpelling(name string) string {
+	name = strings.ToLower(norm.NFKC.String(name))
+	return strings.TrimSuffix(strings.ReplaceAll(name, " ", ""), ".")
 }
 
 // sourceRows returns the row that gives each row its value, where a column has one only at the top of each block, as a

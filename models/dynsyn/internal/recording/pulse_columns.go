@@ -95,7 +95,7 @@ func (s *sheet) holdsLongTrains() bool {
 
 // spareColumns counts the columns of numbers beyond those that the two roles still need, whatever their names.
 func (rd *Reader) spareColumns(s *sheet, roles *[2]role) int {
-	spare := len(s.free(s.numeric))
+	spare := len(s.free(func(col int) bool { return s.numeric(col) || s.givesSpacing(col) && unitOf(s.Cell(0, col)) != "" }))
 	if rd.Content != OfPulses {
 		spare -= len(s.named(timeNames))
 	}
