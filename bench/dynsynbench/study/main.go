@@ -1,4 +1,4 @@
-// Study runs the dynamic synapse's presets over many seeds, and prints the tables of docs/dynsyn.md.
+// Study runs the dynamic synapse's presets over many seeds, and prints the tables of docs/optimisers.md and docs/dynsyn-networks.md.
 //
 //	go run -C bench ./dynsynbench/study
 package main
