@@ -122,7 +122,7 @@ func TestFoldersOfPicturesOfAnySize(t *testing.T) {
 	}
 	inFolder(t, "load classify --data pictures --set image_width=8; goto 1e9; expect test_accuracy == 1")
 	inFolder(t, `load textures --data pictures --set tile=16 --set ms=60; goto 1e9; expect picture_accuracy == 1
-		expect verdicts[3,0] == "down/more/9.PNG" && verdicts[3,2] == "down"`)
+		expect verdicts[3,1] == "down" && verdicts[3,2] == "down"`)
 }
 
 func TestATablesWindowsShowWhatItsRowsCannot(t *testing.T) {
@@ -162,5 +162,31 @@ func TestOtherPeoplesSounds(t *testing.T) {
 		if total/3 < least {
 			t.Errorf("%s: the mean accuracy is %.3f", name, total/3)
 		}
+	}
+}
+
+func TestAFolderStreamsItsClassesMixedAndWithoutCopies(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i := range 20 {
+		for class, pitch := range map[string]float64{"high": 2000, "low": 500} {
+			sound := chirp(8000, 0.05, pitch, pitch+float64(i), 1, rand.New(rand.NewPCG(1, uint64(i))))
+			writeFile(t, fmt.Sprintf("tones/%s/%d.wav", class, i), sound)
+			writeFile(t, fmt.Sprintf("tones/%s/%d copy.wav", class, i), sound)
+		}
+	}
+	w := inFolder(t, "load classify --data tones --set stream=true --set hidden=4")
+	for _, start := range []string{"step 0", "goto 1e9; import data tones"} {
+		carryOut(t, w, start)
+		seen := map[bool]bool{}
+		for range 10 {
+			carryOut(t, w, "step 1 sample")
+			seen[w.Session().Expect("class == 0") == nil] = true
+		}
+		if len(seen) != 2 {
+			t.Errorf("after %q, ten rows in a row have one class", start)
+		}
+	}
+	if notes := strings.Join(w.Session().Model().Describe().Notes, "\n"); !strings.Contains(notes, "goes on with 40 rows") {
+		t.Errorf("the copies among the further files are learned:\n%s", notes)
 	}
 }

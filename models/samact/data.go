@@ -28,6 +28,7 @@ type data struct {
 
 	baseline dataset.Baseline
 	byClass  [][]int32 // the latest training rows of each class that has any
+	arrival  []int32   // the order in which a stream meets them, or nil for their file's
 	unequal  bool      // one class has at least twice the latest training rows of another
 
 	wildBeyond float64 // anomaly: a latest training row that lies further out has no say in the threshold
@@ -196,6 +197,7 @@ func (d *data) survey() {
 	if present.Task != dataset.Classify {
 		return
 	}
+	d.arrival = present.Arrival(d.setup.Seed)
 	byClass := make([][]int32, len(present.Classes))
 	for row := range present.Train.Len() {
 		class := present.Train.Class(row)

@@ -45,11 +45,11 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File, toLearn bool) (*dataset.Dataset, error) {
 	switch {
 	case hasImages(files) && toLearn:
-		return source.WithTestIDX(datasetFiles(files), "train")
+		return source.WithTestIDX(tables.DatasetFiles(files), "train")
 	case hasImages(files):
-		return source.WithTestIDX(datasetFiles(files), "t10k")
+		return source.WithTestIDX(tables.DatasetFiles(files), "t10k")
 	case hasMedia(files):
-		return source.WithTestFolder(datasetFiles(files))
+		return source.WithTestFolder(tables.DatasetFiles(files), toLearn)
 	}
 	rows, err := readTable(setup, tables.NewRows, files)
 	if err != nil {
@@ -71,19 +71,12 @@ func hasMedia(files []sim.File) bool {
 	return slices.ContainsFunc(files, func(f sim.File) bool { return dataset.IsMedia(f.Name) })
 }
 
-func datasetFiles(files []sim.File) (converted []dataset.File) {
-	for _, f := range files {
-		converted = append(converted, dataset.File{Name: f.Name, Folder: f.Folder, Data: f.Bytes})
-	}
-	return converted
-}
-
 func readFolders(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
-	source, err := dataset.FromFolder(datasetFiles(setup.Data), len(setup.Test) > 0, options)
+	source, err := dataset.FromFolder(tables.DatasetFiles(setup.Data), len(setup.Test) > 0, options)
 	if err != nil || len(setup.Test) == 0 || options.Validate {
 		return source, err
 	}
-	return source.WithTestFolder(datasetFiles(setup.Test))
+	return source.WithTestFolder(tables.DatasetFiles(setup.Test), false)
 }
 
 func hasImages(files []sim.File) bool {
@@ -94,7 +87,7 @@ func readImages(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, er
 	if len(setup.Test) > 0 {
 		return nil, errors.New("IDX images take no --test: put the test images in the same folder, as t10k-images-idx3-ubyte with its labels")
 	}
-	return dataset.FromIDX(datasetFiles(setup.Data), options)
+	return dataset.FromIDX(tables.DatasetFiles(setup.Data), options)
 }
 
 func readTables(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {

@@ -152,6 +152,9 @@ func (m *Model) listInFileOrder() {
 func (m *Model) arrangeRows() {
 	if m.streaming {
 		m.listInFileOrder()
+		for i, row := range m.data.arrival {
+			m.order[i] = int32(m.data.firstRow) + row
+		}
 		return
 	}
 	if m.balancing {

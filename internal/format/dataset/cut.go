@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/internal/format/sound"
@@ -59,7 +60,7 @@ func (c *Cut) rowNames() (names []string) {
 			case strip.Spectrum && c.Medium == Series:
 				name += fmt.Sprintf(" period %.3g", 1/c.centre(strip.Rows-1-row))
 			case strip.Spectrum:
-				name = fmt.Sprintf("%.0f Hz", c.centre(strip.Rows-1-row))
+				name = frequencyName(c.centre(strip.Rows - 1 - row))
 			case strip.Rows > 1:
 				name += fmt.Sprint(" ", row)
 			}
@@ -67,6 +68,14 @@ func (c *Cut) rowNames() (names []string) {
 		}
 	}
 	return names
+}
+
+// frequencyName has at most three digits before the point, so that a label that is cut short loses none of them.
+func frequencyName(hertz float64) string {
+	if math.Round(hertz) < 1000 {
+		return fmt.Sprintf("%.0f Hz", hertz)
+	}
+	return fmt.Sprintf("%.2f kHz", hertz/1000)
 }
 
 func (c *Cut) centre(band int) float64 { return (c.Analysis.Edge(band) + c.Analysis.Edge(band+1)) / 2 }

@@ -12,6 +12,14 @@ import (
 // file lacks. A labelled row of NoClass counts as misclassified, or as an anomaly.
 const NoClass = -1
 
+// File is a file's name and content.
+type File struct {
+	Name   string
+	Within string // its path within the folder of data, with forward slashes
+	Class  string // the subfolder that the path begins with, or ""
+	Data   []byte
+}
+
 // Dataset is the data of one task. It never changes, so models may share it.
 type Dataset struct {
 	Task        Task

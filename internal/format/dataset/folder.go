@@ -53,14 +53,17 @@ func FromFolder(files []File, testFiles bool, o Options) (*Dataset, error) {
 }
 
 // WithTestFolder returns a copy of d whose test rows come from some files, cut and scaled as the training files were.
-// Files that lie in no subfolder have no labels.
-func (d *Dataset) WithTestFolder(files []File) (*Dataset, error) {
+// Files that lie in no subfolder have no labels. If they are for LearnTestRows, which may split them, it drops copies.
+func (d *Dataset) WithTestFolder(files []File, toLearn bool) (*Dataset, error) {
 	f, err := openFolder(files, d.threads)
 	if err != nil {
 		return nil, err
 	}
 	if d.cut == nil || d.cut.Medium == Series {
 		return nil, fmt.Errorf("%s holds sounds or pictures, and the training data does not", f.name)
+	}
+	if toLearn {
+		f.dropCopies()
 	}
 	if err := f.readHeaders(); err != nil {
 		return nil, err
@@ -90,27 +93,32 @@ var partNames = []string{"train", "training", "test", "testing", "val", "valid",
 // openFolder keeps the files in subfolders if there are any, and of those the sounds if there are any.
 func openFolder(files []File, threads int) (*folder, error) {
 	f := &folder{name: nameOf(files), threads: max(threads, 1)}
-	f.files = slices.DeleteFunc(slices.Clone(files), func(file File) bool { return !IsMedia(file.Name) })
-	f.prefer(func(file File) bool { return file.Folder != "" }, "outside the classes' subfolders")
+	for _, file := range files {
+		if IsMedia(file.Name) {
+			file.Class, file.Within = text.Plain(file.Class), text.Plain(file.Within)
+			f.files = append(f.files, file)
+		}
+	}
+	f.prefer(func(file File) bool { return file.Class != "" }, "outside the classes' subfolders")
 	f.prefer(func(file File) bool { return sound.IsName(file.Name) }, "of pictures, beside the sounds")
 	if len(f.files) == 0 {
 		return nil, fmt.Errorf("%s holds no sounds or pictures", f.name)
 	}
-	isNoPart := func(file File) bool { return !slices.Contains(partNames, strings.ToLower(file.class())) }
+	isNoPart := func(file File) bool { return !slices.Contains(partNames, strings.ToLower(file.Class)) }
 	if !slices.ContainsFunc(f.files, isNoPart) {
 		return nil, fmt.Errorf("%s has the subfolder %s, which is no class: give the training part to --data, and the test part to --test",
-			f.name, f.files[0].class())
+			f.name, f.files[0].Class)
 	}
 	return f, nil
 }
 
 // nameOf returns the folder that some files were read from, or the only file. A saved run may not know the folder.
 func nameOf(files []File) string {
-	if len(files) == 1 && files[0].Folder == "" {
+	if len(files) == 1 && files[0].Class == "" {
 		return text.Plain(files[0].Name)
 	}
-	top := strings.TrimSuffix(filepath.ToSlash(filepath.Dir(files[0].Name)), files[0].Folder)
-	if top = path.Clean(top); top == "." {
+	top, found := strings.CutSuffix(filepath.ToSlash(files[0].Name), files[0].Within)
+	if top = path.Clean(top); top == "." || !found {
 		return "the folder"
 	}
 	return text.Plain(top)
@@ -126,29 +134,25 @@ func (f *folder) prefer(wanted func(File) bool, others string) {
 }
 
 // dropCopies keeps one of a class's files that have the same bytes, since a split could put them on both sides.
-func (f *folder) dropCopies() {
+func (f *folder) dropCopies() { f.prefer(firstOfItsBytes(), "with the same bytes as another") }
+
+// firstOfItsBytes returns a test that a file fails if one of its class with the same bytes has been tested before.
+func firstOfItsBytes() func(File) bool {
 	type content struct {
 		class string
 		hash  uint64
 	}
 	seed := maphash.MakeSeed()
 	seen := map[content][]byte{}
-	f.prefer(func(file File) bool {
-		key := content{file.class(), maphash.Bytes(seed, file.Data)}
+	return func(file File) bool {
+		key := content{file.Class, maphash.Bytes(seed, file.Data)}
 		if first, met := seen[key]; met && bytes.Equal(first, file.Data) {
 			return false
 		}
 		seen[key] = file.Data
 		return true
-	}, "with the same bytes as another")
+	}
 }
-
-func (f File) class() string {
-	class, _, _ := strings.Cut(f.Folder, "/")
-	return text.Plain(class)
-}
-
-func (f File) within() string { return text.Plain(path.Join(f.Folder, filepath.Base(f.Name))) }
 
 func (f *folder) holdsSounds() bool { return sound.IsName(f.files[0].Name) }
 
@@ -174,8 +178,8 @@ func (f *folder) read(c *Cut) (*sheet, error) {
 
 // add gives the sheet a piece of the ith file.
 func (f *folder) add(s *sheet, i int, from, to float64) {
-	s.pieces = append(s.pieces, piece{file: f.files[i].within(), recording: i, from: from, to: to})
-	if class := f.files[i].class(); class != "" {
+	s.pieces = append(s.pieces, piece{file: f.files[i].Within, recording: i, from: from, to: to})
+	if class := f.files[i].Class; class != "" {
 		s.labels = append(s.labels, class)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // checkUsable asserts what a model relies on in any data set that loads.
 func checkUsable(t *testing.T, d *Dataset, err error) {
 	if err != nil {
-		if err.Error() != text.Plain(err.Error()) {
+		if message := strings.ReplaceAll(err.Error(), "\n", " "); message != text.Plain(message) { // each fault has a line
 			t.Fatalf("%q is not safe to print", err)
 		}
 		return
@@ -44,6 +44,7 @@ func options(choice uint8) Options {
 func FuzzFromTable(f *testing.F) {
 	for choice := range uint8(15) {
 		f.Add(five, "", choice)
+		f.Add("00,\n,0,A\n,,B\n0,", "A,A,0", choice)
 		f.Add(five, "y,x\n1,8\n", choice)
 		f.Add("time,c,x,y\n5,u,1e308,1\n4,v,-1e308,0\n3,u,0,1\n2,v,5,0\n1,u,6,1\n", "", choice)
 	}

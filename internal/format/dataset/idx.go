@@ -21,13 +21,6 @@ const (
 	MaxPixels   = 65_536 // in one image
 )
 
-// File is a file's name and content.
-type File struct {
-	Name   string
-	Folder string // within the folder of data, with forward slashes
-	Data   []byte
-}
-
 // IsIDX reports whether FromIDX has a use for a file of this name.
 func IsIDX(name string) bool { return idxRole(name) != "" }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/synaptick/synaptick/internal/format/table"
-
 	"github.com/synaptick/synaptick/internal/text"
 )
 

@@ -2,11 +2,12 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 )
 
-// This file splits windows, which are too like their neighbours to be tested beside them.
+// This file keeps together the windows of a recording, which are too like their neighbours to be tested beside them.
 
 func (d *Dataset) hasWindows() bool { return d.cut != nil && d.cut.Window > 0 }
 
@@ -38,7 +39,7 @@ func (d *Dataset) holdRecordings(held []bool, all *Set, o Options) {
 		}
 		slices.Reverse(recordings)
 		if o.Split != Ordered {
-			random.Shuffle(len(recordings), func(i, j int) { recordings[i], recordings[j] = recordings[j], recordings[i] })
+			shuffle(random, recordings)
 		}
 		holdFirst(held, recordings)
 	}
@@ -53,6 +54,62 @@ func (d *Dataset) holdRecordings(held []bool, all *Set, o Options) {
 	case lone != nil:
 		d.split += fmt.Sprintf("; but the end of the only recording of %s, which may flatter", list(lone))
 	}
+}
+
+// FileSplit is some files, by their indices. Saved runs hold it as JSON.
+type FileSplit struct {
+	Train []int `json:"train"`
+	Test  []int `json:"test,omitempty"`
+}
+
+// SplitWhole divides files that will each be cut into many parts, as recordings are divided. It leaves out copies.
+// Unless every file has a class, and each class two files, it holds none out.
+func SplitWhole(files []File, seed uint64) (split FileSplit) {
+	isFirst := firstOfItsBytes()
+	var kept []int
+	classes := map[string][][]int32{}
+	for i, file := range files {
+		if file.Class == "" || isFirst(file) {
+			kept = append(kept, i)
+			classes[file.Class] = append(classes[file.Class], []int32{int32(i)})
+		}
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	held := make([]bool, len(files))
+	for _, class := range slices.Sorted(maps.Keys(classes)) {
+		if class == "" || len(classes[class]) == 1 {
+			return FileSplit{Train: kept}
+		}
+		shuffle(random, classes[class])
+		holdFirst(held, classes[class])
+	}
+	for _, i := range kept {
+		if held[i] {
+			split.Test = append(split.Test, i)
+		} else {
+			split.Train = append(split.Train, i)
+		}
+	}
+	return split
+}
+
+// Arrival returns the order in which a stream meets the training rows, or nil if that is their file's. A folder lists one class
+// after another, where the last label would tell the next, so its files come in a seeded order.
+func (d *Dataset) Arrival(seed uint64) []int32 {
+	if d.cut == nil || d.cut.Medium == Series {
+		return nil
+	}
+	var files [][]int32
+	last := -1
+	for i, row := range d.Train.rows {
+		if recording := d.Train.from.pieces[row].recording; recording != last {
+			files = append(files, nil)
+			last = recording
+		}
+		files[len(files)-1] = append(files[len(files)-1], int32(i))
+	}
+	shuffle(rand.New(rand.NewPCG(seed, 0)), files)
+	return slices.Concat(files...)
 }
 
 // holdFirst holds out recordings in turn until it has a fifth of their rows. It passes over any that would make it more than half.

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,16 +50,41 @@ func TestFoldersThatCannotBeUsed(t *testing.T) {
 		t.Fatal(err)
 	}
 	in := func(folder, name string) File {
-		return File{Name: "data/" + folder + "/" + name, Folder: folder, Data: wav}
+		class, _, _ := strings.Cut(folder, "/")
+		return File{Name: "data/" + folder + "/" + name, Within: folder + "/" + name, Class: class, Data: wav}
 	}
 	for want, files := range map[string][]File{
 		`data has only the class "a", and classify needs`: {in("a", "1.wav"), in("a", "2.wav")},
 		"data has the subfolder test, which is no class":  {in("test/a", "1.wav"), in("train/b", "1.wav")},
-		"data/b/1.mp3 is not a WAV file":                  {in("a", "1.wav"), {Name: "data/b/1.mp3", Folder: "b", Data: []byte("ID3")}},
+		"data/b/1.mp3 is not a WAV file":                  {in("a", "1.wav"), {Name: "data/b/1.mp3", Class: "b", Data: []byte("ID3")}},
 		"data/a/1.png is not a PNG":                       {in("a", "1.png"), in("b", "1.png")},
 	} {
 		if _, err := FromFolder(files, false, Options{Window: AutoWindow}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is not in %v", want, err)
 		}
+	}
+}
+
+func TestWholeFilesAreSplitByClassWithoutCopies(t *testing.T) {
+	files := func(words string) (all []File) { // "a1" is a file of the class a, with the bytes "1"
+		for word := range strings.FieldsSeq(words) {
+			all = append(all, File{Class: word[:1], Data: []byte(word[1:])})
+		}
+		return all
+	}
+	tested := map[string]bool{}
+	for seed := range uint64(8) {
+		split := SplitWhole(files("a1 a1 a2 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9"), seed)
+		used := slices.Sorted(slices.Values(slices.Concat(split.Train, split.Test)))
+		if len(split.Test) != 3 || split.Test[0] > 2 || split.Test[1] < 3 || len(slices.Compact(used)) != 12 || slices.Contains(used, 1) {
+			t.Errorf("%+v: want one of a and two of b tested, and the copy left out", split)
+		}
+		tested[fmt.Sprint(split.Test)] = true
+	}
+	if len(tested) == 1 {
+		t.Error("the seed changes nothing")
+	}
+	if split := SplitWhole(files("a1 a2 b1 b1"), 1); split.Test != nil || !slices.Equal(split.Train, []int{0, 1, 2}) {
+		t.Errorf("%+v: a class with one file and its copy can spare none", split)
 	}
 }

@@ -91,11 +91,11 @@ func (f *folder) cutSound(s *sheet, c *Cut, i int, file *sound.File) error {
 	}
 	if rate < 2*c.Analysis.Top {
 		return fmt.Errorf("%s is sampled at %d Hz, and the network was trained at %.0f Hz or more: record it so, or train at this rate",
-			f.files[i].within(), file.Rate, 2*c.Analysis.Top)
+			f.files[i].Within, file.Rate, 2*c.Analysis.Top)
 	}
 	if max(length, c.Analysis.Segment*rate) > mostSamples {
 		return fmt.Errorf("%s is past the limit of %d samples for a clip or a window: set window to fewer",
-			f.files[i].within(), mostSamples)
+			f.files[i].Within, mostSamples)
 	}
 	if err := s.checkRoom(c, float64(len(s.pieces))+float64(file.Len)/length); err != nil {
 		return err

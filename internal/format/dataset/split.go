@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
-
 	"github.com/synaptick/synaptick/internal/text"
 )
 
@@ -118,6 +117,10 @@ func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error 
 	return nil
 }
 
+func shuffle[T any](random *rand.Rand, items []T) {
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+}
+
 func heldOut(rows int) int { return (rows + fold/2) / fold }
 
 func holdLast(held []bool, order []int32) {
@@ -131,7 +134,7 @@ func holdLast(held []bool, order []int32) {
 func holdStratified(held []bool, all *Set, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	order := slices.Clone(all.rows)
-	random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	shuffle(random, order)
 	src := all.from
 	switch {
 	case src.classes != nil:

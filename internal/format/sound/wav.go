@@ -2,6 +2,7 @@
 package sound
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -53,6 +54,9 @@ func Open(name string, content []byte) (*File, error) {
 }
 
 func (f *File) readChunks(content []byte) error {
+	if bytes.HasPrefix(content, []byte("RIFX")) {
+		return errors.New("is a big-endian WAV file (RIFX): save it as an ordinary one")
+	}
 	if len(content) < 12 || string(content[:4]) != "RIFF" && string(content[:4]) != "RF64" || string(content[8:12]) != "WAVE" {
 		return errors.New("is not a WAV file: convert it to one")
 	}

@@ -32,6 +32,11 @@ fixture wavelengths 200 'eta 7' samact/classify --data wavelength-header.csv
 fixture words 200 'eta 7' samact/classify --data words-no-header.csv --set hidden=8
 fixture ditto 200 'eta 7' samact/classify --data ditto-marks.csv --ignore notes
 fixture idx 64 'eta 7' samact/fashion --data ../../samact/fashion --set hidden=4
+if [[ $1 != 1 ]]; then # format 1 had no folders of classes
+  fixture tones 64 'eta 7' samact/classify --data tones --set hidden=2
+  fixture tones-windows 64 'eta 7' samact/classify --data tones --set hidden=2 --set window=200
+  fixture stripes 100 'theta 1' snnfwt/textures --data stripes --set tile=8 --set levels=2
+fi
 
 fixture dynsyn 6 'eta 0.2' dynsyn/identify
 fixture network 4 'eta 0.02' dynsyn/quadratic --set samples=100
