@@ -121,6 +121,14 @@ func stopsOfEveryLook(t *testing.T, m sim.Model, breakpoints []session.Breakpoin
 	return stops
 }
 
+// affordableTicks returns how far a test can take a model by sub-steps. The smaller its state, the further.
+func affordableTicks(m sim.Model) int64 {
+	if len(m.Describe().Levels) == 1 { // with no larger step, a tick is a pass over the data
+		return 40
+	}
+	return min(max(20_000_000/sim.StateSize(m)/int64(max(m.Describe().Substeps, 4)), 16), 1000)
+}
+
 // TestStopsAreThoseOfLookingAfterEverySubstep tries random breakpoints on every preset, forwards and backwards.
 // SYNAPTICK_CONDITIONS asks for more sets of them on each.
 func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
@@ -130,11 +138,7 @@ func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
 			s := subject{request: requestFor(t, entry)}
 			start := s.session(t).Model()
 			v := inventor{Rand: seeded(uint64(crc32.ChecksumIEEE([]byte(entry.Name)))), t: t}
-			// The smaller a model's state, the longer its stretch.
-			ticks := min(max(20_000_000/sim.StateSize(start)/int64(max(start.Describe().Substeps, 4)), 16), 1000)
-			if len(start.Describe().Levels) == 1 { // with no larger step, a tick is a pass over the data
-				ticks = 40
-			}
+			ticks := affordableTicks(start)
 			for m := start.Clone(); len(v.moments) < 4; v.moments = append(v.moments, m.Clone()) {
 				m.Advance(sim.Position{Tick: m.Position().Tick + 1 + ticks/4}, sim.Never)
 			}

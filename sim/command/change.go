@@ -74,17 +74,11 @@ func restore(c call) (string, error) {
 }
 
 func (c call) startAgain(how func(*session.Session) error, reply string) (string, error) {
-	if len(c.args) > 0 {
-		return "", errUsage
-	}
 	c.Pause()
 	return reply, how(c.Session())
 }
 
 func undo(c call) (string, error) {
-	if len(c.args) > 0 {
-		return "", errUsage
-	}
 	c.Pause()
 	what, err := c.Session().Undo()
 	report := c.Session().Report(nil)

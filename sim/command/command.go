@@ -216,6 +216,9 @@ func (c call) carryOut(wait bool) (string, error) {
 	if c.command.Files && c.isConfined() {
 		return "", fmt.Errorf("%s: %w", c.command.Name, sim.ErrNoFiles)
 	}
+	if c.command.Usage == "" && len(c.args) > 0 {
+		return "", errUsage
+	}
 	if err := c.held(); err != nil {
 		return "", err
 	}

@@ -40,12 +40,7 @@ func (c call) enter(how func(sim.Request) error) (string, error) {
 	return strings.Join(append([]string{s.Setup().Preset + ": " + s.Setup().Description}, s.Model().Describe().Notes...), "\n"), nil
 }
 
-func reload(c call) (string, error) {
-	if len(c.args) > 0 {
-		return "", errUsage
-	}
-	return c.Reload()
-}
+func reload(c call) (string, error) { return c.Reload() }
 
 func save(c call) (string, error) {
 	path, replace, err := c.saveTarget()

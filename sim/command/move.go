@@ -112,9 +112,6 @@ func goTo(c call) (string, error) {
 }
 
 func proceed(c call) (string, error) {
-	if len(c.args) > 0 {
-		return "", errUsage
-	}
 	if c.Session().Model().Outcome() != sim.Going {
 		return c.Session().Report(nil), nil
 	}

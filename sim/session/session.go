@@ -71,22 +71,24 @@ func (s *Session) begin(setup *sim.Setup) error {
 	if err != nil {
 		return err
 	}
-	live := &player{model: model}
-	if err := checkEdits(setup.Edits, live); err != nil {
+	start := &player{model: model}
+	edits := slices.Clone(setup.Edits)
+	if err := checkEdits(edits, start); err != nil {
 		return err
 	}
-	start := live
-	if len(setup.Edits) > 0 {
+	live := start
+	if len(edits) > 0 {
 		live = start.clone()
-		if err := live.catchUp(setup.Edits); err != nil {
+		if err := live.catchUp(edits); err != nil {
 			return err
 		}
 	}
-	s.adopt(timeline{id: newID(), setup: setup, edits: slices.Clone(setup.Edits)}, live)
+	s.adopt(timeline{id: newID(), setup: setup, edits: edits}, start)
 	s.history.keep(start)
 	s.openDraft()
-	s.recordSeries(true)
+	s.recordSeries(true) // before any edits at the start, as in the run in which they were first made
 	s.acceptDraft()
+	s.live = live
 	return nil
 }
 
