@@ -1,6 +1,8 @@
 package tui_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/synaptick/synaptick/tui"
@@ -9,13 +11,13 @@ import (
 func TestTheAnalysisOfAHiddenLayerNamesItsClasses(t *testing.T) {
 	inApp(t, "load samact/iris; goto 30000", tui.Options{Width: 200, Height: 50}, func(term *terminal) {
 		term.press("5")
-		// Class 0 is setosa, which stands apart. The other two overlap.
-		term.shows("Clusters", "Similarity", "Components", "●0")
-		apart, _ := term.find("─┐ │")
-		joined, _ := term.find("─┬─")
-		_, second := term.find("│ 1 ─")
-		_, row := term.find("─┬─")
-		if joined >= apart || row != second {
+		term.shows("Clusters", "Similarity", "Components", "●setosa")
+		join := func(species string) int {
+			x, y := term.find(species + " ─")
+			line := []rune(strings.Split(term.text(), "\n")[y])[x:]
+			return x + slices.IndexFunc(line, func(r rune) bool { return strings.ContainsRune("┐┘┬", r) })
+		}
+		if join("versicolor") != join("virginica") || join("setosa") <= join("virginica") {
 			t.Errorf("the two species that overlap are not joined first:\n%s", term.text())
 		}
 	})

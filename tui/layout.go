@@ -1,224 +1,148 @@
 package tui
 
 import (
-	"image"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/tui/draw"
-	"github.com/synaptick/synaptick/tui/pane"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
-const (
-	// Below this size the screen shows one pane.
-	fullWidth, fullHeight = 80, 24
-	leastRowHeight        = 9
-	whyHeight             = 9
-	drawerWidth           = 30 // of the lists, when they unfold over the views
-	widestPopup           = 132
-	// roomyWidth is the least for a main area that holds text beside the lists, and not under them.
-	roomyWidth = 90
-	viewRows   = sim.LayoutRows
-)
-
-// layout gives a place to each box that fits the body of the screen, and in the layout of all the views returns those that do not.
-func (b *board) layout(body image.Rectangle) (hidden []*box) {
-	b.visible = b.visible[:0]
-	if b.zoomed || b.isSmall() {
-		b.show(b.focus, body)
-	} else {
-		hidden = b.layOutAll(body)
-		if b.isFolded() && b.inLists() {
-			b.layOutSide(draw.Rect(0, body.Min.Y+1, drawerWidth, body.Dy()-1))
-		}
-	}
-	if b.popup != nil {
-		b.show(b.popup, b.popupRect(body))
-	}
-	if b.popup != nil || !b.current().all {
-		return nil
-	}
-	return hidden
+// layout is a sim.Layout with its panes found.
+type layout struct {
+	name  string
+	slots []slot // the most important first
+	all   bool   // it holds every view, as closely as they can be packed
 }
 
-func (b *board) isSmall() bool { return b.terminal.width < fullWidth || b.terminal.height < fullHeight }
-
-func (b *board) show(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
-
-// sideWidth returns the columns that the lists take from the views.
-func (b *board) sideWidth() int {
-	if b.isFolded() {
-		return 0
-	}
-	return min(12+b.terminal.width/10, 32)
+// slot is a box's place in a layout.
+type slot struct {
+	*box
+	row     int
+	opensAt int // a page, or -1 to leave it as it is
 }
 
-func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
-	side, main := body, body
-	side.Max.X = b.sideWidth()
-	main.Min = image.Pt(side.Max.X, body.Min.Y+1) // under the bar
-	if b.place != nil {
-		b.layOutLesson(&side, &main)
+// findLayouts returns the run's layouts that hold anything, and last the one of all its views.
+// The error is the first name in the preset's own layout that no pane has.
+func findLayouts(s *session.Session, boxes []*box, views []sim.View) (layouts []layout, err error) {
+	var wanted []sim.Layout
+	if arranger, ok := s.Model().(sim.Arranger); ok {
+		wanted = slices.Clone(arranger.Layouts())
 	}
-	if cramped := b.place != nil && main.Dy() < whyHeight+leastRowHeight; cramped && b.focus == b.why {
-		b.show(b.why, image.Rect(0, main.Min.Y, main.Max.X, main.Max.Y))
-		return nil
-	} else if b.whyOpen && !cramped {
-		why := main
-		why.Min.Y = main.Max.Y - max(whyHeight, body.Dy()/5)
-		main.Max.Y = why.Min.Y
-		if main.Dx() < roomyWidth {
-			why.Min.X, side.Max.Y = 0, why.Min.Y
+	own := s.Setup().Layout
+	if own != nil && wanted == nil {
+		wanted = []sim.Layout{{Name: "Start"}}
+	}
+	for i, w := range wanted {
+		if i == 0 && own != nil {
+			w.Rows = own
 		}
-		b.show(b.why, why)
-	}
-	if !side.Empty() {
-		b.layOutSide(side)
-	}
-
-	// A view that has the focus, or the value that is being explained, must be seen.
-	wanted := b.focus
-	if b.focus == b.why {
-		wanted = b.source
-	}
-	count := min(max(main.Dy()/leastRowHeight, 1), viewRows-1)
-	if main.Dy() >= viewRows*(leastRowHeight+2) { // two good rows are better than three low ones
-		count = viewRows
-	}
-	rows, hidden := b.deal(b.looks, main.Dx(), count)
-	if slices.Contains(hidden, wanted) {
-		b.promoted = wanted
-		rows, hidden = b.deal(b.looks, main.Dx(), count)
-	}
-	y := main.Min.Y
-	for i, height := range b.heights(rows, main.Dy()) {
-		x := main.Min.X
-		for n, width := range b.current().widths(rows[i], main.Dx()) {
-			b.show(rows[i][n], draw.Rect(x, y, width, height))
-			x += width
+		found, missing := findLayout(w, boxes, views)
+		if i == 0 && own != nil && missing != nil {
+			err = fmt.Errorf("the preset's layout: %w", missing)
 		}
-		y += height
+		if found.slots != nil {
+			layouts = append(layouts, found)
+		}
 	}
-	return hidden
+	all := layout{name: "All", all: true}
+	for _, x := range boxes {
+		all.slots = append(all.slots, slot{box: x, row: x.view.Row, opensAt: -1})
+	}
+	const before = 3 // All is on the key 4, whatever further layouts a model has
+	return slices.Insert(layouts, min(len(layouts), before), all), err
 }
 
-// heights shares the room among the rows. The first and those with pictures get more,
-// and rows of text what they need, if that is near their share or less.
-func (b *board) heights(rows [][]*box, room int) []int {
-	weights := make([]int, len(rows))
-	needs := make([][]int, len(rows))
-	for i, row := range rows {
-		weights[i] = 6
-		if i == 0 {
-			weights[i] = 7
-			if !b.current().all && len(rows) == viewRows {
-				weights[i] = 8
+func findLayout(wanted sim.Layout, boxes []*box, views []sim.View) (found layout, missing error) {
+	found.name = wanted.Name
+	row := 0
+	for _, panes := range wanted.Rows {
+		before := len(found.slots)
+		for _, name := range panes {
+			title, pageTitle, hasPage := strings.Cut(name, "/")
+			view, page, err := sim.FindPane(views, title, pageTitle)
+			if !hasPage {
+				page = -1
+			}
+			if err != nil && missing == nil {
+				missing = err
+			}
+			if err == nil && !found.holds(boxes[view]) {
+				found.slots = append(found.slots, slot{boxes[view], row, page})
 			}
 		}
-		for _, x := range row {
-			s := b.scene(x)
-			if len(x.view.Pages) > 0 {
-				s.Page = x.view.Pages[0] // so that turning a page moves nothing
-			}
-			if finite, ok := x.Pane.(pane.Finite); ok {
-				needs[i] = append(needs[i], finite.Height(s)+2)
-			} else if grid, ok := x.Pane.(*pane.Grid); ok && grid.IsTall(s) || x.view.Kind == sim.PlotView && len(s.Page.Signals) > 3 {
-				weights[i] = 9
-			}
+		if len(found.slots) > before {
+			row++
 		}
 	}
-	heights := pane.Share(room, weights, 0)
-	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
-		other := (i + len(rows) - 1) % len(rows) // the row above, or for the first the last
-		for _, need := range needs[i] {
-			makeUp(heights, i, need)
-		}
-		if len(needs[i]) == len(rows[i]) {
-			spare := max(heights[i]-max(slices.Max(needs[i]), leastRowHeight), 0)
-			heights[i], heights[other] = heights[i]-spare, heights[other]+spare
-		}
-	}
-	return heights
+	return found, missing
 }
 
-// makeUp gives row i the height that it needs, if a line from each of some other rows will do that.
-func makeUp(heights []int, i, need int) {
-	var donors []int
-	for other, height := range slices.Backward(heights) {
-		if other != i && height > leastRowHeight {
-			donors = append(donors, other)
-		}
-	}
-	if lack := need - heights[i]; lack > 0 && lack <= len(donors) {
-		heights[i] = need
-		for _, donor := range donors[:lack] {
-			heights[donor]--
-		}
-	}
+func (l layout) holds(x *box) bool {
+	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.box == x })
 }
 
-// widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
-func (l layout) widths(row []*box, width int) []int {
-	room := width
-	weights := make([]int, len(row))
-	fixed := make([]int, len(row))
-	for i, x := range row {
-		weights[i] = l.weight(x)
+// leastWidth is the narrowest box in which a view is worth showing. A chosen few are given more room than all can be.
+func (l layout) leastWidth(x *box, room int) int {
+	packed, roomy := 28, 32
+	switch x.view.Kind {
+	case sim.NetworkView:
+		packed = min(max(networkWidth(x), packed), 36)
+		roomy = min(max(networkWidth(x), roomy), 40)
+	case sim.GridView:
+		packed, roomy = 14+4*min(room/96, 1), 24 // from 96 columns, two cells for each of eight elements
+	case sim.BarsView:
+		packed, roomy = 14, 18
+	case sim.RegistersView:
+		packed, roomy = 24, 36
+	case sim.RasterView:
+		packed = 24
 	}
-	for {
-		shares, narrow := pane.Share(room, weights, 0), -1
-		for i := range shares {
-			shares[i] += fixed[i]
-			if shares[i] < l.leastWidth(row[i], width) {
-				narrow = i
-			}
-		}
-		if narrow < 0 {
-			return shares
-		}
-		weights[narrow] = 0
-		fixed[narrow] = l.leastWidth(row[narrow], width)
-		room -= fixed[narrow]
+	if l.all {
+		return packed
 	}
+	return roomy
 }
 
-// layOutSide stacks the models, the parameters and the breakpoints. The models get the room while the user chooses among them.
-func (b *board) layOutSide(side image.Rectangle) {
-	const leastParams = 5 // η, μ and θ
-	breakpoints := min(len(b.session().Breakpoints()), max(side.Dy()/8, 1))
-	if breakpoints > 0 {
-		breakpoints += 2
+// weight is a box's share of its row's width. In a chosen few, the very first gets more than any other kind beside it.
+func (l layout) weight(x *box) int {
+	const usual = 2
+	switch {
+	case l.all && x.view.Weight > 0:
+		return x.view.Weight
+	case l.all:
+		return usual
 	}
-	room := side.Dy() - breakpoints
-	most := room / 2
-	if b.choosing {
-		most = room - leastParams
-	} else if room < 30 {
-		most = room * 2 / 5
+	natural := func(x *box) int { return max(l.leastWidth(x, 0), min(networkWidth(x), 80)) }
+	weight := natural(x)
+	for _, s := range l.slots {
+		if x == l.slots[0].box && s.row == 0 && s.view.Kind != x.view.Kind {
+			weight = max(weight, natural(s.box)*5/4)
+		}
 	}
-	models := max(min(b.models.Pane.(*pane.Models).Lines(b.scene(nil))+2, most, room-leastParams), 3)
-	b.show(b.models, draw.Rect(0, side.Min.Y, side.Dx(), models))
-	b.show(b.params, draw.Rect(0, side.Min.Y+models, side.Dx(), room-models))
-	if breakpoints > 0 {
-		b.show(b.breakpoints, draw.Rect(0, side.Min.Y+room, side.Dx(), breakpoints))
-	}
+	return weight
 }
 
-// popupRect centres a box that is as large as its content.
-func (b *board) popupRect(body image.Rectangle) image.Rectangle {
-	size := image.Pt(min(body.Dx(), 72), 3)
-	switch p := b.popup.Pane.(type) {
-	case *pane.Reader:
-		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), widestPopup)
-		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
-	case *pane.Answers:
-		size.Y = len(p.Lines(b.theme, size.X-4)) + 2
-	case *pane.Roster:
-		size = image.Pt(min(body.Dx(), 84), max(len(p.Students()), 1)+3)
-	case *pane.Saved:
-		size.Y = max(len(p.Runs), 1) + 2
+// networkWidth is about what a box's diagram would like, or 0 if it has none.
+func networkWidth(x *box) int {
+	const perLayer = 14
+	if diagram := x.view.Pages[0].Diagram; diagram != nil {
+		return perLayer * len(diagram.Layers)
 	}
-	size.Y = min(size.Y, body.Dy())
-	corner := body.Min.Add(body.Size().Sub(size).Div(2))
-	return image.Rectangle{corner, corner.Add(size)}
+	return 0
+}
+
+// showLayout turns to the nth layout, counted from 0, if the model has so many.
+func (b *board) showLayout(n int) {
+	if n >= len(b.layouts) {
+		return
+	}
+	b.turnTo(n)
+	b.popup = nil
+	b.zoomed = false
+	b.looks = nil // a lesson's step has had its say
+	if !b.current().holds(b.focus) && b.focus != b.why && (b.isFolded() || !b.inLists()) {
+		b.focus = b.current().slots[0].box
+	}
 }
