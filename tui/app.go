@@ -9,49 +9,15 @@ package tui
 import (
 	"context"
 	"errors"
-	"fmt"
-	"image"
-	"math"
-	"runtime/debug"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
-	"github.com/synaptick/synaptick/sim/lesson"
 	"github.com/synaptick/synaptick/sim/runner"
 	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/draw"
-	"github.com/synaptick/synaptick/tui/pane"
 )
-
-// Options are what an App knows of its user and their terminal. The zero value will do.
-type Options struct {
-	Environ       []string // the terminal's own, whose locale picks the glyphs
-	ASCII         bool     // whatever the locale
-	Width, Height int      // until the terminal says
-	CanSuspend    bool     // the process is the user's own, and their shell can stop it and start it again
-
-	Message string         // shown at the start
-	Start   pane.Action    // done at the start
-	Script  command.Script // run at the start, as a long command that the user can watch and stop
-	Select  sim.Ref        // an element to put the cursor on at the start
-	// Saved lists the runs that can be resumed, newest first. It is called on the runner's goroutine.
-	Saved func() []pane.SavedRun
-	// Paths completes the name of a file at the prompt. It is called on the runner's goroutine.
-	Paths func(prefix string) []string
-
-	Lessons  []*lesson.Lesson
-	Progress *lesson.Progress // in those lessons, if it is to outlive the app
-	Class    Class
-	// Started is given Run's program, to send it what a terminal that is not the process's own cannot, such as a new size.
-	Started func(*tea.Program)
-	// Room waits until the terminal has had what it was sent, and returns how many bytes it can take next. Meanwhile keys
-	// are taken, and newer frames replace older ones. Without it, every frame is sent whole.
-	Room func() int
-}
 
 // mostWaiting is how many inputs may wait for a runner that is at work. More are dropped.
 const mostWaiting = 1024
@@ -91,43 +57,6 @@ type terminal struct {
 	background    draw.Background
 }
 
-// frame is a painted screen, with the board's answer to the latest input.
-type frame struct {
-	viewer   *runner.Viewer[frame] // that it was made for
-	canvas   draw.Canvas
-	parts    []image.Rectangle // where an input's answer shows
-	stopKeys []string          // those that end the long command that is at work, if the user has one
-	handled  int
-	answer   answer
-	recalled bool // the teacher has sent this follower back to their own run
-	failure  error
-}
-
-func (f frame) isBusy() bool { return len(f.stopKeys) > 0 }
-
-// answer is what an input asks of the App.
-type answer struct {
-	prompt      bool
-	line, hint  string
-	completions []string
-	quit        bool
-	stop        bool // the long command
-
-	teacher  *runner.Runner // to follow
-	progress *lesson.Progress
-	unfollow bool
-	fork     *fork
-}
-
-// delivery is a turn to send the terminal some bytes: of a new frame, or else of the last.
-type delivery struct {
-	frame
-	room int
-}
-
-// runnerEnded tells the App that no more frames will come from a runner.
-type runnerEnded struct{ *runner.Runner }
-
 // New returns an app on a runner whose workspace has a session. Close it when its program has ended.
 func New(runner *runner.Runner, options Options) *App {
 	profile := min(colorprofile.Env(options.Environ), draw.MostColour(options.Environ))
@@ -145,7 +74,8 @@ func (a *App) watch(s seat, first func(*board)) {
 	if a.viewer != nil {
 		a.Close()
 	}
-	viewer, t := runner.NewViewer[frame](s.runner), a.terminal
+	viewer := runner.NewViewer[frame](s.runner)
+	t := a.terminal
 	a.seat = s
 	a.viewer = viewer
 	a.closed = make(chan struct{})
@@ -165,19 +95,6 @@ func (a *App) watch(s seat, first func(*board)) {
 		f.failure = b.failure
 		return f
 	})
-}
-
-// guard runs a piece of the board's work. A panic ends this app alone, since others may share the runner.
-func (b *board) guard(w *session.Workspace, work func()) {
-	defer func() {
-		if p := recover(); p != nil {
-			b.failure = fmt.Errorf("the app failed: %v\n%s", p, debug.Stack())
-		}
-	}()
-	if b.failure == nil {
-		b.enter(w)
-		work()
-	}
 }
 
 // Run shows an app until the user quits, the context ends or something fails. The terminal is restored in every case.
@@ -212,50 +129,6 @@ func (a *App) Close() {
 // Init starts the wait for frames.
 func (a *App) Init() tea.Cmd { return tea.Batch(a.nextFrame(), tea.RequestBackgroundColor) }
 
-func (a *App) nextFrame() tea.Cmd {
-	viewer := a.viewer
-	runner := a.runner
-	closed := a.closed
-	changed := a.own.board.options.Class.Changed
-	room := a.own.board.options.Room
-	deliver := func(f frame) tea.Msg {
-		d := delivery{f, math.MaxInt}
-		if room != nil {
-			d.room = room()
-		}
-		select {
-		case d.frame = <-viewer.Frames():
-		default:
-		}
-		return d
-	}
-	var rest <-chan time.Time
-	last := a.frame
-	if a.trickle.behind && last.viewer == viewer {
-		rest = time.After(renderTime)
-	}
-	return func() tea.Msg {
-		frames := viewer.Frames()
-		if rest != nil { // the link has yet to be given the last portion
-			frames = nil
-		}
-		for {
-			select {
-			case f := <-frames:
-				return deliver(f)
-			case <-rest:
-				return deliver(last)
-			case <-changed:
-				viewer.Look(func(*session.Workspace) {})
-			case <-runner.Done():
-				return runnerEnded{runner}
-			case <-closed:
-				return nil
-			}
-		}
-	}
-}
-
 // Update takes a frame, an input or news of the terminal.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var next tea.Cmd
@@ -289,7 +162,8 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg, tea.MouseWheelMsg:
 		a.input(msg)
 	}
-	if t, b := a.terminal, a.board; t != before {
+	if t := a.terminal; t != before {
+		b := a.board
 		a.viewer.Look(func(*session.Workspace) { b.adapt(t) })
 	}
 	if a.quitting {
@@ -302,40 +176,6 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return a, next
 }
 
-func (a *App) receive(f frame) {
-	if f.failure != nil {
-		a.failure, a.quitting = f.failure, true
-		return
-	}
-	a.frame, a.dirty = f, true
-	if f.handled < a.sent {
-		return
-	}
-	a.prompt.working = ""
-	if !a.awaited && !f.recalled {
-		return
-	}
-	a.awaited = false
-	a.quitting = a.quitting || f.answer.quit
-	switch answer := f.answer; {
-	case answer.teacher != nil:
-		a.follow(answer.teacher, answer.progress)
-	case answer.unfollow, f.recalled:
-		a.unfollow(answer.fork)
-	case answer.stop:
-		a.runner.Interrupt()
-	case answer.prompt:
-		a.prompt.begin(answer.line, answer.hint)
-	case a.prompt.open:
-		a.prompt.offer(answer.completions)
-	}
-	held := a.held
-	a.held = nil
-	for _, msg := range held {
-		a.input(msg)
-	}
-}
-
 // View returns the latest frame, with the prompt on it. It runs after every message, so it keeps what it made.
 func (a *App) View() tea.View {
 	if a.dirty && a.trickle.shown.Theme != nil {
@@ -345,7 +185,8 @@ func (a *App) View() tea.View {
 			canvas.Paste(a.trickle.shown)
 			a.prompt.draw(canvas)
 		}
-		a.screen, a.dirty = canvas.String(), false
+		a.screen = canvas.String()
+		a.dirty = false
 	}
 	view := tea.NewView(a.screen)
 	view.AltScreen = true

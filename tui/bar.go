@@ -18,32 +18,6 @@ func (b *board) isFolded() bool {
 	return b.terminal.width > 0 && (b.terminal.width < unfoldedWidth || b.isSmall())
 }
 
-func (b *board) inLists() bool {
-	return b.focus == b.models || b.focus == b.params || b.focus == b.breakpoints
-}
-
-// home returns where the focus starts, and where it goes when the lists fold.
-func (b *board) home() *box {
-	switch {
-	case !b.isFolded():
-		return b.models
-	case b.place != nil:
-		return b.lesson
-	}
-	return b.current().slots[0].box
-}
-
-// toggleList gives a list the focus, which unfolds it, or folds it again.
-func (b *board) toggleList(list *box) {
-	if b.focus == list && b.popup == nil && b.isFolded() {
-		list = b.home()
-	}
-	b.focus = list
-	b.popup = nil
-	b.zoomed = false
-	b.message.browsing = b.inLists()
-}
-
 // paintBar fills the line under the status: the layouts, and before them what is kept in sight of the lists if those are folded.
 func (b *board) paintBar(c draw.Canvas) {
 	if !b.isFolded() {
@@ -69,21 +43,23 @@ func (b *board) layoutItems(named int) (items []item) {
 		number := fmt.Sprint(i + 1)
 		keyStyle := b.theme.Accent.With(draw.Bold)
 		tabs := []draw.Span{{Text: number, Style: keyStyle}, {Text: labelIf(i < named, " "+l.name), Style: b.theme.Dim}}
-		spare := 2
+		dropRank := 2
 		if i == b.onShow {
-			spare = 1
+			dropRank = 1
 			tabs = []draw.Span{{Text: "[" + number + " " + l.name + "]", Style: keyStyle}}
 		}
-		items = append(items, item{spans: tabs, spare: spare, atEnd: b.isFolded(), key: number})
+		items = append(items, item{spans: tabs, dropRank: dropRank, atEnd: b.isFolded(), key: number})
 	}
 	return items
 }
 
 func (b *board) foldedItems(more string) (items []item) {
-	t, s, keys := b.theme, b.session(), knobKeys()
+	t := b.theme
+	s := b.session()
+	keys := knobKeys()
 	for _, param := range s.Params() {
 		if keys[param.Name] != "" {
-			items = append(items, item{spans: knobSpans(t, param, keys[param.Name]), spare: 1, key: "P"})
+			items = append(items, item{spans: knobSpans(t, param, keys[param.Name]), dropRank: 1, key: "P"})
 		}
 	}
 	isPending := func(p sim.Param) bool {
@@ -91,13 +67,13 @@ func (b *board) foldedItems(more string) (items []item) {
 		return found
 	}
 	if slices.ContainsFunc(s.Params(), isPending) {
-		items = append(items, item{spans: []draw.Span{{Text: "r restarts", Style: t.Warn.With(draw.Bold)}}, spare: 1, key: "r"})
+		items = append(items, item{spans: []draw.Span{{Text: "r restarts", Style: t.Warn.With(draw.Bold)}}, dropRank: 1, key: "r"})
 	}
 	if count := len(s.Breakpoints()); count > 0 {
-		items = append(items, item{spans: []draw.Span{{Text: fmt.Sprint("◆ ", count), Style: t.Warn}}, spare: 3, key: "P"})
+		items = append(items, item{spans: []draw.Span{{Text: fmt.Sprint("◆ ", count), Style: t.Warn}}, dropRank: 3, key: "P"})
 	}
 	unfold := []draw.Span{{Text: "P", Style: t.Accent.With(draw.Bold)}, {Text: more, Style: t.Dim}}
-	return append(items, item{spans: unfold, spare: 4, key: "P"})
+	return append(items, item{spans: unfold, dropRank: 4, key: "P"})
 }
 
 // knobSpans gives "η 2^-8 e/E". What a value adds after a comma or in brackets is left to the list.

@@ -2,8 +2,9 @@ package tui
 
 import (
 	"cmp"
-	"image"
+	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/synaptick/synaptick/sim"
@@ -38,13 +39,13 @@ type board struct {
 	hotspots []hotspot
 	touched  bool // by the user, since the last frame
 	traffic  traffic
-	still    still
+	moment   moment
 	message  message
 	pressed  map[string]bool // the keys that the user has tried, and needs no hint for
 
 	lastSaved string // the newest saved run when the app began
 
-	guide
+	lessonState
 	following bool // it is on the teacher's runner, and only looks
 	notices   Notices
 
@@ -55,21 +56,6 @@ type board struct {
 	failure error
 }
 
-// box is a pane, with its place on the screen.
-type box struct {
-	pane.Pane
-	view  sim.View // the app's own panes have only a title
-	page  int
-	rect  image.Rectangle
-	frame draw.Canvas // kept until its size changes
-	refresh
-}
-
-// turnTo shows a page, or the nearest that there is.
-func (x *box) turnTo(page int) { x.page = max(min(page, len(x.view.Pages)-1), 0) }
-
-func titled(title string, p pane.Pane) *box { return &box{Pane: p, view: sim.View{Title: title}} }
-
 func newBoard(t terminal, options Options) *board {
 	options.Progress = cmp.Or(options.Progress, &lesson.Progress{})
 	b := &board{
@@ -78,7 +64,7 @@ func newBoard(t terminal, options Options) *board {
 		models:      titled("Models", &pane.Models{Lessons: options.Lessons}),
 		params:      titled("Parameters", &pane.Params{KnobKeys: knobKeys()}),
 		breakpoints: titled("Breakpoints", &pane.Breakpoints{}), why: titled("Why", &pane.Why{}),
-		guide: guide{lesson: titled("", &pane.Lesson{})},
+		lessonState: lessonState{lesson: titled("", &pane.Lesson{})},
 	}
 	b.adapt(t)
 	return b
@@ -88,7 +74,7 @@ func (b *board) adapt(t terminal) {
 	wasFolded := b.isFolded()
 	b.terminal = t
 	if b.isFolded() && !wasFolded && b.inLists() {
-		b.focus = b.home()
+		b.focus = b.firstFocus()
 	}
 	b.theme = draw.NewTheme(b.glyphs, t.profile, t.background)
 	b.touched = true
@@ -100,7 +86,7 @@ func (b *board) start() {
 	}
 	b.reply(b.options.Message)
 	if b.options.Select.Name != "" {
-		b.seek(b.options.Select)
+		b.showElement(b.options.Select)
 	}
 	b.act(nil, b.options.Start)
 	if b.options.Class.Follow {
@@ -113,8 +99,8 @@ func (b *board) start() {
 
 func (b *board) session() *session.Session { return b.workspace.Session() }
 
-// enter brings the boxes into line with the workspace, which a command or another app may have changed.
-func (b *board) enter(w *session.Workspace) {
+// syncWith brings the boxes into line with the workspace, which a command or another app may have changed.
+func (b *board) syncWith(w *session.Workspace) {
 	b.workspace = w
 	s := w.Session()
 	if b.viewSets[s] == nil {
@@ -131,46 +117,20 @@ func (b *board) enter(w *session.Workspace) {
 			b.focus = nil
 		}
 	}
-	b.enterLesson()
-	if slices.Contains(b.views, b.focus) && !slices.Contains(b.ring(), b.focus) {
+	b.syncLesson()
+	if slices.Contains(b.views, b.focus) && !slices.Contains(b.tabOrder(), b.focus) {
 		b.promoted = b.focus
 	}
-	if !slices.Contains(b.ring(), b.focus) {
-		b.focus = b.home()
+	if !slices.Contains(b.tabOrder(), b.focus) {
+		b.focus = b.firstFocus()
 	}
-}
-
-// ring returns the boxes in the order in which tab visits them: as they are read.
-func (b *board) ring() []*box {
-	ring := []*box{b.models, b.params}
-	if len(b.session().Breakpoints()) > 0 {
-		ring = append(ring, b.breakpoints)
-	}
-	for _, s := range slices.SortedStableFunc(slices.Values(b.slots(b.looks)), func(x, y slot) int { return x.row - y.row }) {
-		ring = append(ring, s.box)
-	}
-	if b.whyOpen {
-		ring = append(ring, b.why)
-	}
-	if b.place != nil { // just before the pane that a step starts in, so that shift+tab reaches it
-		ring = slices.DeleteFunc(ring, func(x *box) bool { return slices.Contains(b.looks, x) })
-		ring = slices.Concat([]*box{b.lesson}, b.looks, ring)
-	}
-	return ring
-}
-
-// active returns the box that takes the keys.
-func (b *board) active() *box {
-	if b.popup != nil {
-		return b.popup
-	}
-	return b.focus
 }
 
 func (b *board) scene(x *box) pane.Scene {
 	s := pane.Scene{ReadOnly: b.workspace.ReadOnly(), Selected: b.selected, Radix: b.radix, Speed: b.speed()}
 	if x != nil {
-		s.View, s.Focused = x.view, x == b.active()
+		s.View = x.view
+		s.Focused = x == b.active()
 		if len(x.view.Pages) > 0 {
 			s.Page = x.view.Pages[x.page]
 		}
@@ -217,5 +177,18 @@ func (b *board) flip(x *box, by int) {
 	if pages := len(x.view.Pages); pages > 1 {
 		x.page = (x.page + by + pages) % pages
 		b.selectIn(x)
+	}
+}
+
+// guard runs a piece of the board's work. A panic ends this app alone, since others may share the runner.
+func (b *board) guard(w *session.Workspace, work func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			b.failure = fmt.Errorf("the app failed: %v\n%s", p, debug.Stack())
+		}
+	}()
+	if b.failure == nil {
+		b.syncWith(w)
+		work()
 	}
 }

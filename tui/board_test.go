@@ -31,7 +31,7 @@ func openBoard(t testing.TB, catalog sim.Catalog, request sim.Request, width, he
 	}
 	w.Files = sim.NoFiles{}
 	b := newBoard(terminal{width, height, draw.Braille, colorprofile.ANSI256, draw.Dark}, Options{})
-	b.enter(w)
+	b.syncWith(w)
 	return b
 }
 
@@ -65,7 +65,7 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 			random := rand.New(rand.NewPCG(*inputSeed, 0))
 			for range 10_000 {
 				b.apply(b.take(func(b *board) { randomInput(b, random, keys) }))
-				b.enter(b.workspace)
+				b.syncWith(b.workspace)
 				if random.IntN(10) == 0 {
 					checkFrame(t, b)
 				}
@@ -154,7 +154,7 @@ func TestNoInputChangesTheRunBeforeItsTurn(t *testing.T) {
 	b := openBoard(t, presets.Catalog{}, sim.Request{Name: "samact/xor"}, 120, 40)
 	runNow(b, "step 50; break tick > 90")
 	before := b.workspace.ReadOnly().Version()
-	for _, x := range b.ring() {
+	for _, x := range b.tabOrder() {
 		for _, key := range Keys() {
 			b.focus = x
 			b.paint(runner.Activity{}, time.Time{})

@@ -51,7 +51,7 @@ func (b *board) apply(changes []change) {
 	b.waiting -= len(changes)
 	for _, do := range changes {
 		err := do()
-		b.enter(b.workspace)
+		b.syncWith(b.workspace)
 		if err != nil {
 			b.say(err.Error(), problem)
 		}
@@ -64,10 +64,11 @@ func (b *board) apply(changes []change) {
 func (b *board) settle() {
 	b.checkTasks(time.Now())
 	b.touched = true
-	if b.misnamed != nil && b.session().Setup().Request.IsTOML() { // other data or settings may well leave a built-in preset without a pane
-		b.say(b.misnamed.Error(), problem)
+	// Other data or settings may well leave a built-in preset without a pane.
+	if b.layoutError != nil && b.session().Setup().Request.IsTOML() {
+		b.say(b.layoutError.Error(), problem)
 	}
-	b.misnamed = nil
+	b.layoutError = nil
 	b.choosing = b.focus == b.models && (b.message.browsing || b.handled <= 1)
 }
 
@@ -76,8 +77,8 @@ func (b *board) run(line string, from origin) {
 	b.change(func() error { return b.execLine(line, from) })
 }
 
-// runBeside takes a line that was typed while a long command showed. If it only looks, and so that it
-// sees every earlier change none is waiting, it is answered from the run as it stands.
+// runBeside takes a line that was typed while a long command showed. If it only looks, it is answered from the run as it stands,
+// unless a change is waiting, which it ought to see.
 func (b *board) runBeside(line string) {
 	script, err := command.Parse("", line)
 	if err == nil && (b.waiting > 0 || !script.OnlyLooks()) {

@@ -18,7 +18,7 @@ func (b *board) nextDifference() {
 		b.say("no later value differs", news)
 		return
 	}
-	b.seek(element)
+	b.showElement(element)
 	b.run(fmt.Sprintf("goto %d+%d", at.Tick, at.Sub), byKey)
 }
 

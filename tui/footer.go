@@ -8,21 +8,21 @@ import (
 )
 
 // footerHint returns a key's word in the footer, or "" to leave it out for now, and how readily it gives up its room.
-type footerHint func(*board) (label string, spare int)
+type footerHint func(*board) (label string, dropRank int)
 
-// paintFooter shows as many keys as fit. Those that can never be spared stand at the end.
+// paintFooter shows as many keys as fit. Those that are never dropped stand at the end.
 func (b *board) paintFooter(c draw.Canvas) {
 	var items []item
 	for _, key := range Keys() {
 		if key.footer == nil || b.refuses(key) {
 			continue
 		}
-		label, spare := key.footer(b)
+		label, dropRank := key.footer(b)
 		if label == "" {
 			continue
 		}
 		spans := []draw.Span{{Text: key.Name, Style: c.Accent.With(draw.Bold)}, {Text: " " + label, Style: c.Dim}}
-		items = append(items, item{spans: spans, spare: spare, atEnd: spare == 0, key: key.Name})
+		items = append(items, item{spans: spans, dropRank: dropRank, atEnd: dropRank == 0, key: key.Name})
 	}
 	b.paintItems(c, 0, c.H-1, items)
 }
@@ -54,21 +54,21 @@ func followHint(b *board) (string, int) {
 	if b.following {
 		return "my run", 1
 	}
-	return labelIf(b.options.Class.Bench != nil, "follow"), 2
+	return labelIf(b.options.Class.Student != nil, "follow"), 2
 }
 
 func handHint(b *board) (string, int) {
 	if b.notices.HandUp {
 		return "hand is up", 1
 	}
-	return labelIf(b.options.Class.Bench != nil, "hand"), 3
+	return labelIf(b.options.Class.Student != nil, "hand"), 3
 }
 
 func rosterHint(b *board) (string, int) {
-	desk := b.options.Class.Desk
-	if desk == nil {
+	teacher := b.options.Class.Teacher
+	if teacher == nil {
 		return labelIf(b.options.Class.Code != "" && !b.pressed["c"], "my code"), 2
 	}
-	here, _, hands := pane.Present(desk.Roster())
+	here, _, hands := pane.Present(teacher.Roster())
 	return fmt.Sprintf("class of %d", here) + labelIf(hands > 0, fmt.Sprintf(", hands up: %d", hands)), 1
 }

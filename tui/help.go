@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +24,8 @@ func keyRows(groups []KeyGroup) (rows []pane.Entry) {
 func help(b *board) pane.Pane {
 	const mouse = "The mouse picks panes, values, pages and keys. A click on the timeline goes there; ▲ is an edit and ◆ a hit."
 	run, screen := KeyGroups()
-	t, width := b.theme, min(b.terminal.width, widestPopup)-4
+	t := b.theme
+	width := min(b.terminal.width, widestPopup) - 4
 	keys := sideBySide(t, section(t, "Keys for the run", keyRows(run)), section(t, "Keys for the screen", keyRows(screen)), width)
 	lines := slices.Concat(paneHelp(t, b.focus, width), gap, keys, gap, [][]draw.Span{{{Text: mouse, Style: t.Dim}}})
 
@@ -94,23 +93,4 @@ func widest(t *draw.Theme, lines [][]draw.Span) (width int) {
 		width = max(width, t.SpansWidth(line...))
 	}
 	return width
-}
-
-// about describes the run: what it is, what was read from its data, and its scores as they stand.
-func about(b *board) pane.Pane {
-	s, t := b.session(), b.theme
-	setup := s.Setup()
-	lines := [][]draw.Span{{{Text: setup.Preset + "  ", Style: t.Strong}, {Text: setup.Description}}}
-	for _, note := range s.Model().Describe().Notes {
-		lines = append(lines, []draw.Span{{Text: note}})
-	}
-	var metrics []pane.Entry
-	for _, m := range s.Model().Metrics() {
-		metrics = append(metrics, pane.Entry{Name: m.Name, Meaning: cmp.Or(m.Text, fmt.Sprintf("%.5g", m.Value))})
-	}
-	lines = append(append(lines, nil), section(t, fmt.Sprintf("Scores at tick %v, seed %d", s.Now().At, setup.Seed), metrics)...)
-	if setup.Next != "" {
-		lines = append(lines, nil, []draw.Span{{Text: "Next  ", Style: t.Strong}, {Text: setup.Next}})
-	}
-	return &pane.Reader{Lines: lines}
 }

@@ -18,7 +18,8 @@ func (a *App) input(msg tea.Msg) {
 		if press.Code <= unicode.MaxASCII { // a Latin layout's letters count as they are printed, not by where they lie
 			press.BaseCode = 0
 		}
-		msg, name = press, press.String()
+		msg = press
+		name = press.String()
 	}
 	key := findKey(name)
 	if key.closes && a.frame.isBusy() && a.frame.handled < a.sent && !a.prompt.open {
@@ -102,7 +103,8 @@ func (a *App) submit(line string) {
 // send gives the board an input, and the runner any changes that come of it.
 func (a *App) send(input func(*board)) {
 	a.sent++
-	b, number := a.board, a.sent
+	b := a.board
+	number := a.sent
 	a.viewer.Send(func(w *session.Workspace, activity runner.Activity) runner.Change {
 		b.activity = activity
 		b.handled = number

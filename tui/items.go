@@ -8,26 +8,27 @@ import (
 
 // item is a part of the status line or the footer.
 type item struct {
-	spans []draw.Span
-	spare int // those with the most go first when room is short
-	atEnd bool
-	key   string // that a click presses
+	spans    []draw.Span
+	dropRank int // the highest go first when room is short, and 0 never does
+	atEnd    bool
+	key      string // that a click presses
 }
 
 // fit drops items until the rest fit, with a gap between them.
 func fit(t *draw.Theme, items []item, width, gap int) []item {
 	for len(items) > 0 {
-		used, sparest := 2-gap, 0
+		used := 2 - gap
+		next := 0
 		for i, it := range items {
 			used += t.SpansWidth(it.spans...) + gap
-			if it.spare >= items[sparest].spare {
-				sparest = i
+			if it.dropRank >= items[next].dropRank {
+				next = i
 			}
 		}
-		if used <= width || items[sparest].spare == 0 {
+		if used <= width || items[next].dropRank == 0 {
 			break
 		}
-		items = slices.Delete(items, sparest, sparest+1)
+		items = slices.Delete(items, next, next+1)
 	}
 	return items
 }

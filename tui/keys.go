@@ -79,9 +79,9 @@ func (k Key) asking() Key {
 	return k
 }
 
-// inFooter offers the key in the footer. Those with the most to spare go first when room is short.
-func (k Key) inFooter(label string, spare int) Key {
-	return k.inFooterAs(func(*board) (string, int) { return label, spare })
+// inFooter offers the key in the footer. The highest ranks go first when room is short.
+func (k Key) inFooter(label string, dropRank int) Key {
+	return k.inFooterAs(func(*board) (string, int) { return label, dropRank })
 }
 
 func (k Key) inFooterAs(hint footerHint) Key {
@@ -146,7 +146,7 @@ func Keys() []Key {
 		commandKey("u", "undo", "undo").inFooter("undo", 10),
 		commandKey("ctrl+r", "reload", "reload the run's files"),
 
-		screenKey("i", "the run's data and scores", func(b *board) { b.toggle("About this run", about) }).inFooter("scores", 11),
+		screenKey("i", "the run's data and scores", func(b *board) { b.togglePopup("About this run", about) }).inFooter("scores", 11),
 		screenKey("R", "resume an earlier run", (*board).offerSaved),
 		screenKey("n", "next, previous step of a lesson", func(b *board) { b.turnStep(+1) }).changing(),
 		screenKey("N", "next, previous step of a lesson", func(b *board) { b.turnStep(-1) }).changing(),
@@ -159,7 +159,7 @@ func Keys() []Key {
 		screenKey("A", "teacher: the class's answers", forTeacher((*board).toggleAnswers)),
 		screenKey("G", "teacher: bring all to my step", forTeacher((*board).gather)),
 		screenKey("L", "teacher: lock the solutions", forTeacher((*board).toggleLock)),
-		screenKey("?", "help", func(b *board) { b.toggle("Help", help) }).inFooter("help", 0),
+		screenKey("?", "help", func(b *board) { b.togglePopup("Help", help) }).inFooter("help", 0),
 		{Name: "ctrl+z", Help: "back to the shell, until fg", Effect: Suspends},
 		Key{Name: "q", Help: "quit", Effect: Quits}.inFooter("quit", 0),
 		{Name: "ctrl+c", Help: "quit", Effect: QuitsNow},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
+	"github.com/synaptick/synaptick/tui/pane"
 )
 
 // layout is a sim.Layout with its panes found.
@@ -85,17 +86,21 @@ func (l layout) holds(x *box) bool {
 
 // leastWidth is the narrowest box in which a view is worth showing. A chosen few are given more room than all can be.
 func (l layout) leastWidth(x *box, room int) int {
-	packed, roomy := 28, 32
+	packed := 28
+	roomy := 32
 	switch x.view.Kind {
 	case sim.NetworkView:
 		packed = min(max(networkWidth(x), packed), 36)
 		roomy = min(max(networkWidth(x), roomy), 40)
 	case sim.GridView:
-		packed, roomy = 14+4*min(room/96, 1), 24 // from 96 columns, two cells for each of eight elements
+		packed = 14 + 4*min(room/96, 1) // from 96 columns, two cells for each of eight elements
+		roomy = 24
 	case sim.BarsView:
-		packed, roomy = 14, 18
+		packed = 14
+		roomy = 18
 	case sim.RegistersView:
-		packed, roomy = 24, 36
+		packed = 24
+		roomy = 36
 	case sim.RasterView:
 		packed = 24
 	}
@@ -141,8 +146,34 @@ func (b *board) showLayout(n int) {
 	b.turnTo(n)
 	b.popup = nil
 	b.zoomed = false
-	b.looks = nil // a lesson's step has had its say
+	b.stepPanes = nil // a lesson's step has had its say
 	if !b.current().holds(b.focus) && b.focus != b.why && (b.isFolded() || !b.inLists()) {
 		b.focus = b.current().slots[0].box
+	}
+}
+
+// widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
+func (l layout) widths(row []*box, width int) []int {
+	room := width
+	weights := make([]int, len(row))
+	fixed := make([]int, len(row))
+	for i, x := range row {
+		weights[i] = l.weight(x)
+	}
+	for {
+		shares := pane.Share(room, weights, 0)
+		narrow := -1
+		for i := range shares {
+			shares[i] += fixed[i]
+			if shares[i] < l.leastWidth(row[i], width) {
+				narrow = i
+			}
+		}
+		if narrow < 0 {
+			return shares
+		}
+		weights[narrow] = 0
+		fixed[narrow] = l.leastWidth(row[narrow], width)
+		room -= fixed[narrow]
 	}
 }

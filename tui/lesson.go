@@ -19,38 +19,40 @@ const (
 	checkPeriod = time.Second / 2
 )
 
-// guide is the board's part in a lesson.
-type guide struct {
-	lesson *box
-	place  *lesson.Place // nil outside a lesson
-	looks  []*box        // the views that the step is about
+// lessonState is the board's part in a lesson.
+type lessonState struct {
+	lesson    *box
+	place     *lesson.Place // nil outside a lesson
+	stepPanes []*box        // the views that the step is about
 
-	arranged     arrangement
-	arrangedTask *lesson.Task
-	checked      checkpoint
-	checkedAt    time.Time
+	shownStep   shownStep
+	focusedTask *lesson.Task
+	checked     checkpoint
+	checkedAt   time.Time
 }
 
-// arrangement is the step that the views were last turned to, and the run that it had.
-type arrangement struct {
+// shownStep is the step that the views were last turned to, and the run that it had.
+type shownStep struct {
 	step  *lesson.Step
 	views *viewSet
 }
 
+// checkpoint is all that the result of a check depends on.
 type checkpoint struct {
 	model  sim.Model
 	moment session.Moment
 	task   *lesson.Task
 }
 
-// enterLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.
-func (b *board) enterLesson() {
+// syncLesson finds out whether the run is a lesson's, and at a new step turns to the panes that it names.
+func (b *board) syncLesson() {
 	if !b.following {
 		b.workspace.Guide = lesson.Guide{Progress: b.options.Progress, Offered: b.options.Lessons}
 	}
 	b.place = b.options.Progress.Current(b.workspace)
 	if b.place == nil {
-		b.looks, b.arranged = nil, arrangement{}
+		b.stepPanes = nil
+		b.shownStep = shownStep{}
 		return
 	}
 	step := b.place.Step()
@@ -61,11 +63,11 @@ func (b *board) enterLesson() {
 	defer b.focusQuestion()
 	b.lesson.view.Title = step.Title
 	isGone := func(x *box) bool { return !slices.Contains(b.views, x) }
-	if b.arranged == (arrangement{step, b.viewSet}) && !slices.ContainsFunc(b.looks, isGone) {
+	if b.shownStep == (shownStep{step, b.viewSet}) && !slices.ContainsFunc(b.stepPanes, isGone) {
 		return
 	}
-	b.arranged = arrangement{step, b.viewSet}
-	b.looks = nil
+	b.shownStep = shownStep{step, b.viewSet}
+	b.stepPanes = nil
 	b.promoted = nil
 	b.popup = nil
 	b.zoomed = false
@@ -75,32 +77,32 @@ func (b *board) enterLesson() {
 		b.radix = pane.Decimal
 	}
 	if step.Select.Name != "" {
-		b.seek(step.Select)
+		b.showElement(step.Select)
 	}
 	for _, look := range step.Looks {
 		// A name that no pane has is for lesson --check to report. The step can be read all the same.
 		view, page, err := look.Find(b.session().Model().Views(b.selected))
-		if err == nil && !slices.Contains(b.looks, b.views[view]) {
+		if err == nil && !slices.Contains(b.stepPanes, b.views[view]) {
 			b.views[view].page = page
-			b.looks = append(b.looks, b.views[view])
+			b.stepPanes = append(b.stepPanes, b.views[view])
 		}
 	}
-	b.arrangedTask = nil // after seek, which comes back here and would use up the question's turn
+	b.focusedTask = nil // after showElement, which comes back here and would use up the question's turn
 	sizeUnknown := b.terminal.width == 0
 	b.focus = b.lesson
-	if len(b.looks) > 0 && (sizeUnknown || !b.isSmall()) {
-		b.focus = b.looks[0]
+	if len(b.stepPanes) > 0 && (sizeUnknown || !b.isSmall()) {
+		b.focus = b.stepPanes[0]
 	}
 }
 
 // focusQuestion gives the lesson's pane the keys when a question comes into hand.
 func (b *board) focusQuestion() {
 	task := b.place.InHand()
-	if task != b.arrangedTask && task != nil && task.Question != nil && !b.following {
+	if task != b.focusedTask && task != nil && task.Question != nil && !b.following {
 		b.focus = b.lesson
 		b.zoomed = false
 	}
-	b.arrangedTask = task
+	b.focusedTask = task
 }
 
 func (b *board) openLesson(l *lesson.Lesson) {
@@ -175,7 +177,8 @@ func (b *board) checkTasks(now time.Time) {
 	if state == b.checked || b.speed() > 0 && now.Sub(b.checkedAt) < checkPeriod {
 		return
 	}
-	b.checked, b.checkedAt = state, now
+	b.checked = state
+	b.checkedAt = now
 	for {
 		ticked, err := b.place.Check(b.workspace)
 		if err != nil {
@@ -204,8 +207,9 @@ func (b *board) layOutLesson(side, main *image.Rectangle) {
 	if rect.Min.X == 0 {
 		side.Max.Y = rect.Min.Y
 		// On a narrow screen the step's own panes need the width, so the lists show only when they are asked for.
-		if len(b.looks) > 0 && !slices.Contains([]*box{b.models, b.params, b.breakpoints}, b.focus) {
-			side.Max.X, main.Min.X = 0, 0
+		if len(b.stepPanes) > 0 && !slices.Contains([]*box{b.models, b.params, b.breakpoints}, b.focus) {
+			side.Max.X = 0
+			main.Min.X = 0
 		}
 	}
 	b.show(b.lesson, rect)

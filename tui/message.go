@@ -45,15 +45,18 @@ func (m *message) age(now time.Time, running bool) {
 	case m.since.IsZero():
 		m.since = now
 	case m.running && (!running || m.tone == news && now.Sub(m.since) > newsLife):
-		m.text, m.browsing = "", false
+		m.text = ""
+		m.browsing = false
 	}
 	m.running = running
 }
 
 // urgentMessage returns what must be read whole, however many lines it takes, or "".
 func (b *board) urgentMessage() (string, draw.Style) {
-	s, t := b.session(), b.theme
-	status, outcome := s.Status(), s.Model().Outcome()
+	s := b.session()
+	t := b.theme
+	status := s.Status()
+	outcome := s.Model().Outcome()
 	sentences := func(parts ...string) string {
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 		for i, part := range parts {
@@ -73,33 +76,33 @@ func (b *board) urgentMessage() (string, draw.Style) {
 		return b.workspace.Unsaved().Error(), t.Bad
 	case b.isBrowsing():
 	case outcome == sim.Diverged:
-		return sentences("Diverged", capital(status.Warning), capital(status.Resume), b.still.effect), t.Bad
+		return sentences("Diverged", capital(status.Warning), capital(status.Resume), b.moment.effect), t.Bad
 	case outcome == sim.Halted: // its score is only that of where it stuck
-		return sentences("Halted", capital(status.Warning), capital(status.Resume), b.still.effect), t.Warn
+		return sentences("Halted", capital(status.Warning), capital(status.Resume), b.moment.effect), t.Warn
 	case outcome != sim.Going:
 		style, _ := t.Judged(status.Score.Verdict())
 		if status.Warning != "" && status.Score.Verdict() != sim.Poor {
 			style = t.Warn
 		}
 		result := strings.TrimSuffix(capital(string(outcome))+": "+status.Score.Against(), ": ")
-		if b.still.effect != "" { // the user is past the preset's advice, and green would seem to praise the tweak
-			return sentences(capital(string(outcome)), b.still.effect, capital(status.Warning), capital(status.Resume)), t.Plain
+		if b.moment.effect != "" { // the user is past the preset's advice, and green would seem to praise the tweak
+			return sentences(capital(string(outcome)), b.moment.effect, capital(status.Warning), capital(status.Resume)), t.Plain
 		}
 		return sentences(result, capital(status.Warning), capital(status.Resume), s.Setup().Next), draw.Style{Fore: style.Fore}
 	case b.workspace.Notice() != "":
 		return b.workspace.Notice(), t.Warn
-	case status.Warning != "" && b.still.effect != "":
-		return sentences(b.still.effect, capital(status.Warning)), t.Warn
+	case status.Warning != "" && b.moment.effect != "":
+		return sentences(b.moment.effect, capital(status.Warning)), t.Warn
 	case status.Warning != "":
 		return status.Warning, t.Warn
 	}
-	return b.still.effect, t.Plain
+	return b.moment.effect, t.Plain
 }
 
 // effectSentence says what the last tweak has done, if there is a ghost.
 func (b *board) effectSentence(run session.ReadOnly) string {
-	ghost, haunted := run.Ghost()
-	if !haunted {
+	ghost, hasGhost := run.Ghost()
+	if !hasGhost {
 		return ""
 	}
 	if effect, _, known := b.session().KnownEffect(); known {
@@ -131,35 +134,4 @@ func capital(s string) string {
 		return s
 	}
 	return strings.ToUpper(s[:1]) + s[1:]
-}
-
-// quietMessage returns the help for what is under the cursor, or a hint, or the preset's description.
-func (b *board) quietMessage() []draw.Span {
-	t, running := b.theme, b.workspace.Running()
-	hint := func(parts ...string) (spans []draw.Span) {
-		for i, part := range parts { // every second part is a key
-			spans = append(spans, draw.Span{Text: part, Style: []draw.Style{t.Plain, t.Warn.With(draw.Bold)}[i%2]})
-		}
-		return spans
-	}
-	switch help := b.active().caption.Help; {
-	case help != "" && b.isBrowsing():
-		return []draw.Span{{Text: help, Style: t.Dim}}
-	case b.following:
-		return hint("The teacher's run: ", "F", " forks it, ", "f", " goes back.")
-	case b.session().Model().Outcome() != sim.Going, b.place != nil:
-	case !b.pressed["space"] && !b.pressed["R"] && b.lastSaved != "":
-		return hint("Press ", "space", " to run, or ", "R", " to resume "+b.lastSaved)
-	case !b.pressed["space"] && len(b.options.Lessons) > 0 && len(b.options.Progress.Places()) == 0:
-		return append(hint("Press ", "space", " to run, or ", "n", " for a guided tour. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
-	case !b.pressed["space"]:
-		return append(hint("Press ", "space", " to run. "), draw.Span{Text: b.session().Setup().Description, Style: t.Dim})
-	case !b.pressed[","] && running:
-		return hint("", "space", " pauses, and ", ",", " steps back in time")
-	case !b.pressed[","]:
-		return hint("", ",", " steps back in time, and ", ".", " forward")
-	case !b.pressed["w"] && !running:
-		return hint("", "w", " shows why a value is what it is")
-	}
-	return []draw.Span{{Text: b.session().Setup().Description, Style: t.Dim}}
 }

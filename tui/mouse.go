@@ -15,7 +15,7 @@ type hotspot struct {
 
 func (b *board) boxAt(at image.Point) *box {
 	for _, x := range slices.Backward(b.visible) {
-		if at.In(x.rect) && (x == b.popup || slices.Contains(b.ring(), x)) {
+		if at.In(x.rect) && (x == b.popup || slices.Contains(b.tabOrder(), x)) {
 			return x
 		}
 	}

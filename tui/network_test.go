@@ -29,7 +29,7 @@ func openPreset(t *testing.T, name, settings string, width, height int) *board {
 }
 
 func (b *board) screenText() string {
-	b.enter(b.workspace)
+	b.syncWith(b.workspace)
 	return strings.Join(b.paint(runner.Activity{}, time.Time{}).Lines(), "\n")
 }
 
@@ -62,8 +62,8 @@ func mustShow(t *testing.T, screen string, texts ...string) {
 func TestEveryPresetOpensOnAWholeNetwork(t *testing.T) {
 	for _, e := range (presets.Catalog{}).List() {
 		b := openBoard(t, presets.Catalog{}, requestFor(e), 80, 24)
-		if b.misnamed != nil {
-			t.Errorf("%s: %v", e.Name, b.misnamed)
+		if b.layoutError != nil {
+			t.Errorf("%s: %v", e.Name, b.layoutError)
 		}
 		if !b.layouts[3].all || findKey(strconv.Itoa(len(b.layouts))).Name == "" {
 			t.Errorf("%s: All is not on 4, or one of its %d layouts has no key", e.Name, len(b.layouts))

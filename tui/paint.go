@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"fmt"
-	"image"
 	"slices"
 	"time"
 
@@ -21,17 +19,17 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	}
 
 	b.checkTasks(now)
-	b.report()
+	b.exchangeNotices()
 	if why := b.withheld(); why != "" {
 		b.paintWithheld(c, why)
 		return c
 	}
 
-	b.renewStill(now)
+	b.renewMoment(now)
 	urgent, style := b.urgentMessage()
 	lines := c.Wrap(urgent, c.W-2)
 	b.message.height = min(len(lines), max(c.H/6, 1))
-	hidden := b.layout(draw.Rect(0, 1, c.W, b.timelineRow()-1))
+	hidden := b.placeBoxes(draw.Rect(0, 1, c.W, b.timelineRow()-1))
 	if !b.zoomed && !b.isSmall() {
 		b.paintBar(c)
 	}
@@ -44,7 +42,7 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 	}
 
 	status := statusLine{theme: b.theme, workspace: b.workspace, activity: activity, moving: b.speed() > 0, following: b.following}
-	status.score = b.still.score
+	status.score = b.moment.score
 	b.paintItems(c.Sub(0, 0, c.W, 1), 0, 0, status.items())
 	if b.timelineRow() > 1 {
 		b.timeline.Draw(b.scene(nil), c.Sub(0, b.timelineRow(), c.W, 1))
@@ -72,62 +70,12 @@ func (b *board) paint(activity runner.Activity, now time.Time) draw.Canvas {
 
 func (b *board) timelineRow() int { return b.terminal.height - 2 - b.message.height }
 
-func (b *board) paintBorder(c draw.Canvas, x *box) {
-	if c.H < 2 {
-		return
-	}
-	rule, heading := c.Rule, c.Plain
-	if x == b.active() {
-		rule, heading = c.Accent, c.Cursor.With(draw.Bold)
-	}
-	if x.frame.Theme != c.Theme || x.frame.W != c.W || x.frame.H != c.H {
-		x.frame = c.Frame(c.W, c.H)
-	}
-	c.Paste(x.frame)
-	c.Tint(rule)
-	top := c.Sub(1, 0, c.W-2, 1)
-	bottom := c.Sub(1, c.H-1, c.W-2, 1)
-
-	end, pages := top.W, len(x.view.Pages)
-	if pager := fmt.Sprintf("‹%d/%d›", x.page+1, pages); pages > 1 && top.W >= top.Width(x.view.Title+pager)+2 {
-		end = top.Right(end, 0, pager, c.Dim)
-		start := x.rect.Min.Add(image.Pt(1+end, 0))
-		half := top.Width(pager) / 2
-		b.hotspots = append(b.hotspots,
-			hotspot{draw.Rect(start.X, start.Y, half, 1), func() { b.flip(x, -1) }},
-			hotspot{draw.Rect(start.X+half, start.Y, half+1, 1), func() { b.flip(x, 1) }})
-	}
-	title := top.Sub(0, 0, end, 1)
-	at := title.Text(0, 0, " "+x.view.Title+" ", heading)
-	if pages > 0 {
-		if page := x.view.Pages[x.page].Title; page != "" && page != x.view.Title {
-			if x == b.active() {
-				page = " " + page // clear of the title's background
-			}
-			at = title.Text(at, 0, page+" ", c.Accent)
-		}
-	}
-	corner := draw.Span{Text: x.caption.Note, Style: c.Dim} // for the bottom right, unless it fits after the title
-	if corner.Text != "" && at+c.Width(corner.Text)+3 <= end {
-		title.Text(at+1, 0, " "+corner.Text+" ", c.Dim)
-		corner.Text = ""
-	}
-
-	at = 0
-	if key := x.caption.Key; len(key) > 0 {
-		at = bottom.Text(0, 0, " ", c.Plain)
-		at = bottom.Text(bottom.Spans(at, 0, key...), 0, " ", c.Plain)
-	}
-	if corner.Text != "" && at+c.Width(corner.Text)+2 <= bottom.W {
-		bottom.Right(bottom.W, 0, " "+corner.Text+" ", corner.Style)
-	}
-}
-
 // paintHidden names the views that have no place, at the end of the message line. A click brings one in.
 // It returns the room that it leaves.
 func (b *board) paintHidden(c draw.Canvas, hidden []*box, free int) int {
 	const lead = "  more:"
-	width, count := len(lead)+1, 0
+	width := len(lead) + 1
+	count := 0
 	for ; count < len(hidden) && free+width+c.Width(hidden[count].view.Title)+2 <= c.W; count++ {
 		width += c.Width(hidden[count].view.Title) + 2
 	}

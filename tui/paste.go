@@ -40,7 +40,8 @@ func (g *pasteGuard) Read(p []byte) (int, error) {
 	}
 	in := make([]byte, min(len(p)-len(giveUp), longestPaste))
 	n, err := g.from.Read(in)
-	in, out := in[:n], p[:0]
+	in = in[:n]
+	out := p[:0]
 	isLoneKey := n > 0 && n <= longestKey && time.Since(g.lastRead) > pasteSilence && !bytes.HasSuffix(in, []byte("~"))
 	g.lastRead = time.Now()
 	if g.inPaste && (isLoneKey || n == 1 && in[0] == ansi.ETX) {

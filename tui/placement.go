@@ -21,8 +21,8 @@ const (
 	viewRows   = sim.LayoutRows
 )
 
-// layout gives a place to each box that fits the body of the screen, and in the layout of all the views returns those that do not.
-func (b *board) layout(body image.Rectangle) (hidden []*box) {
+// placeBoxes gives a place to each box that fits the body of the screen, and in the layout of all the views returns those that do not.
+func (b *board) placeBoxes(body image.Rectangle) (hidden []*box) {
 	b.visible = b.visible[:0]
 	if b.zoomed || b.isSmall() {
 		b.show(b.focus, body)
@@ -43,7 +43,10 @@ func (b *board) layout(body image.Rectangle) (hidden []*box) {
 
 func (b *board) isSmall() bool { return b.terminal.width < fullWidth || b.terminal.height < fullHeight }
 
-func (b *board) show(x *box, rect image.Rectangle) { x.rect, b.visible = rect, append(b.visible, x) }
+func (b *board) show(x *box, rect image.Rectangle) {
+	x.rect = rect
+	b.visible = append(b.visible, x)
+}
 
 // sideWidth returns the columns that the lists take from the views.
 func (b *board) sideWidth() int {
@@ -54,7 +57,8 @@ func (b *board) sideWidth() int {
 }
 
 func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
-	side, main := body, body
+	side := body
+	main := body
 	side.Max.X = b.sideWidth()
 	main.Min = image.Pt(side.Max.X, body.Min.Y+1) // under the bar
 	if b.place != nil {
@@ -68,7 +72,8 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 		why.Min.Y = main.Max.Y - max(whyHeight, body.Dy()/5)
 		main.Max.Y = why.Min.Y
 		if main.Dx() < roomyWidth {
-			why.Min.X, side.Max.Y = 0, why.Min.Y
+			why.Min.X = 0
+			side.Max.Y = why.Min.Y
 		}
 		b.show(b.why, why)
 	}
@@ -85,10 +90,10 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 	if main.Dy() >= viewRows*(leastRowHeight+2) { // two good rows are better than three low ones
 		count = viewRows
 	}
-	rows, hidden := b.deal(b.looks, main.Dx(), count)
+	rows, hidden := b.fillRows(b.stepPanes, main.Dx(), count)
 	if slices.Contains(hidden, wanted) {
 		b.promoted = wanted
-		rows, hidden = b.deal(b.looks, main.Dx(), count)
+		rows, hidden = b.fillRows(b.stepPanes, main.Dx(), count)
 	}
 	y := main.Min.Y
 	for i, height := range b.heights(rows, main.Dy()) {
@@ -131,18 +136,19 @@ func (b *board) heights(rows [][]*box, room int) []int {
 	for i := len(rows) - 1; i >= 0 && len(rows) > 1; i-- {
 		other := (i + len(rows) - 1) % len(rows) // the row above, or for the first the last
 		for _, need := range needs[i] {
-			makeUp(heights, i, need)
+			borrowLines(heights, i, need)
 		}
 		if len(needs[i]) == len(rows[i]) {
 			spare := max(heights[i]-max(slices.Max(needs[i]), leastRowHeight), 0)
-			heights[i], heights[other] = heights[i]-spare, heights[other]+spare
+			heights[i] -= spare
+			heights[other] += spare
 		}
 	}
 	return heights
 }
 
-// makeUp gives row i the height that it needs, if a line from each of some other rows will do that.
-func makeUp(heights []int, i, need int) {
+// borrowLines gives row i the height that it needs, if a line from each of some other rows will do that.
+func borrowLines(heights []int, i, need int) {
 	var donors []int
 	for other, height := range slices.Backward(heights) {
 		if other != i && height > leastRowHeight {
@@ -154,31 +160,6 @@ func makeUp(heights []int, i, need int) {
 		for _, donor := range donors[:lack] {
 			heights[donor]--
 		}
-	}
-}
-
-// widths shares a row by weight. A box that would be too narrow takes its least, and the others share the rest.
-func (l layout) widths(row []*box, width int) []int {
-	room := width
-	weights := make([]int, len(row))
-	fixed := make([]int, len(row))
-	for i, x := range row {
-		weights[i] = l.weight(x)
-	}
-	for {
-		shares, narrow := pane.Share(room, weights, 0), -1
-		for i := range shares {
-			shares[i] += fixed[i]
-			if shares[i] < l.leastWidth(row[i], width) {
-				narrow = i
-			}
-		}
-		if narrow < 0 {
-			return shares
-		}
-		weights[narrow] = 0
-		fixed[narrow] = l.leastWidth(row[narrow], width)
-		room -= fixed[narrow]
 	}
 }
 
@@ -202,23 +183,4 @@ func (b *board) layOutSide(side image.Rectangle) {
 	if breakpoints > 0 {
 		b.show(b.breakpoints, draw.Rect(0, side.Min.Y+room, side.Dx(), breakpoints))
 	}
-}
-
-// popupRect centres a box that is as large as its content.
-func (b *board) popupRect(body image.Rectangle) image.Rectangle {
-	size := image.Pt(min(body.Dx(), 72), 3)
-	switch p := b.popup.Pane.(type) {
-	case *pane.Reader:
-		size.X = min(body.Dx(), max(widest(b.theme, p.Lines)+4, 30), widestPopup)
-		size.Y = len(p.Wrapped(b.theme, size.X-4)) + 2
-	case *pane.Answers:
-		size.Y = len(p.Lines(b.theme, size.X-4)) + 2
-	case *pane.Roster:
-		size = image.Pt(min(body.Dx(), 84), max(len(p.Students()), 1)+3)
-	case *pane.Saved:
-		size.Y = max(len(p.Runs), 1) + 2
-	}
-	size.Y = min(size.Y, body.Dy())
-	corner := body.Min.Add(body.Size().Sub(size).Div(2))
-	return image.Rectangle{corner, corner.Add(size)}
 }

@@ -1,12 +1,9 @@
 package tui
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
-	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/session"
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
@@ -75,80 +72,6 @@ func (b *board) moveByPane(direction int) {
 	b.move(image.Pt(0, direction*rows))
 }
 
-func (b *board) turnFocus(by int) {
-	ring := b.ring()
-	b.message.browsing = true
-	b.popup = nil
-	b.focus = ring[(slices.Index(ring, b.focus)+by+len(ring))%len(ring)]
-}
-
-func (b *board) canClose() bool {
-	return b.popup != nil || b.zoomed || b.whyOpen || b.isFolded() && b.inLists()
-}
-
-func (b *board) close() {
-	switch {
-	case b.stopWatching():
-	case b.popup != nil:
-		b.popup = nil
-	case b.focus == b.why && b.why.Pane.(*pane.Why).Back():
-	case b.zoomed:
-		b.zoomed = false
-	case b.isFolded() && b.inLists():
-		b.focus = b.home()
-	case b.whyOpen:
-		b.closeWhy()
-	default:
-		b.selected = sim.Ref{} // so that the network shows its activity again
-	}
-}
-
-func (b *board) closeWhy() {
-	b.whyOpen = false
-	if b.focus == b.why {
-		b.focus = b.source
-	}
-}
-
-func (b *board) toggleWhy() {
-	b.popup = nil
-	if b.focus == b.why {
-		b.closeWhy()
-	} else if _, found := b.subject(); found {
-		b.whyOpen = true
-		b.focus = b.why
-		b.zoomed = false
-	} else {
-		b.say("this model shows no values to ask about", problem)
-	}
-}
-
-// toggleBreak watches the element under the cursor, or for a spike waits for the next. Away from a cursor it asks for a condition.
-func (b *board) toggleBreak() {
-	_, selects := b.focus.Pane.(pane.Selector)
-	if !selects && b.focus != b.why {
-		b.act(nil, pane.AskForBreakpoint(b.scene(nil)))
-		return
-	}
-	element, _ := b.subject()
-	signal, err := b.session().Signal(element)
-	if err != nil {
-		return
-	}
-	wanted := session.Breakpoint{Expression: element.String(), Watch: true}
-	if signal.Kind == sim.Spikes {
-		wanted = session.Breakpoint{Expression: element.String() + " > 0"}
-	}
-	b.change(func() error {
-		for _, point := range b.session().Breakpoints() {
-			if point.Event == "" && point.Expression == wanted.Expression && point.Watch == wanted.Watch {
-				return b.execLine(fmt.Sprint("delete ", point.ID), byKey)
-			}
-		}
-		return b.execLine(wanted.String(), byKey)
-	})
-}
-
 func (b *board) jump(direction int) {
 	b.act(nil, b.timeline.Handle(b.scene(nil), pane.Input{Kind: pane.Move, Point: image.Pt(direction, 0)}))
 }
@@ -162,24 +85,4 @@ func (b *board) turnGlyphs() {
 	b.glyphs = b.glyphs.Next()
 	b.adapt(b.terminal)
 	b.say("glyphs: "+b.glyphs.String(), news)
-}
-
-func (b *board) offerSaved() {
-	b.toggle("Saved runs", func(b *board) pane.Pane { return &pane.Saved{Runs: b.savedRuns()} })
-}
-
-func (b *board) savedRuns() []pane.SavedRun {
-	if b.options.Saved == nil {
-		return nil
-	}
-	return b.options.Saved()
-}
-
-// toggle opens a popup, or closes it if it is the one that is open.
-func (b *board) toggle(title string, content func(*board) pane.Pane) {
-	if b.popup != nil && b.popup.view.Title == title {
-		b.popup = nil
-	} else {
-		b.popup = titled(title, content(b))
-	}
 }

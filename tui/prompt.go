@@ -70,7 +70,8 @@ func (p *prompt) paste(text string) {
 }
 
 func (p *prompt) submit() {
-	p.open, p.working = false, strings.TrimSpace(p.line.Value())
+	p.open = false
+	p.working = strings.TrimSpace(p.line.Value())
 	if p.working != "" {
 		p.history = append(slices.DeleteFunc(p.history, func(old string) bool { return old == p.working }), p.working)
 		p.history = p.history[max(len(p.history)-longestHistory, 0):]
@@ -95,7 +96,8 @@ func (p *prompt) offer(completions []string) {
 			}
 		}
 		p.set(string(common))
-		p.choices, p.chosen = completions, -1
+		p.choices = completions
+		p.chosen = -1
 	}
 }
 

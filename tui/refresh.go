@@ -21,16 +21,16 @@ const (
 	costMemory = 0.8
 )
 
-// refresh is a box's last picture.
-type refresh struct {
+// drawing is a box's last picture.
+type drawing struct {
 	canvas  draw.Canvas
 	caption pane.Caption
 	cost    float64 // bytes for each picture, lately
 }
 
-// still is the moment that the boxes, the score and the ghost's sentence show. They are all renewed together,
+// moment is the point in the run that the boxes, the score and the ghost's sentence show. They are all renewed together,
 // so that no frame has a score from one moment beside a table from another.
-type still struct {
+type moment struct {
 	taken   time.Time
 	renewed bool // in this frame
 	score   sim.Score
@@ -48,7 +48,7 @@ func (t *traffic) count(frame draw.Canvas, steady bool) {
 	const memory = 0.97
 	if steady {
 		t.frames = (t.frames + float64(frame.Cost(t.last))) * memory
-		t.boxes = t.boxes * memory
+		t.boxes *= memory
 	}
 	t.last = frame
 }
@@ -58,8 +58,8 @@ func (t *traffic) overhead() float64 { return min(max(t.frames/max(t.boxes, 1), 
 // isSteady reports whether the run is going by itself, with no input since the last frame.
 func (b *board) isSteady() bool { return b.speed() > 0 && !b.touched }
 
-// wait returns how long a still must stand, for the boxes to keep within their bytes.
-func (b *board) wait() time.Duration {
+// refreshPeriod returns how long a moment must stand, for the boxes to keep within their bytes.
+func (b *board) refreshPeriod() time.Duration {
 	budget := bytesPerCell * float64(max(b.terminal.width*b.terminal.height, 120*40)) * sim.FramePeriod.Seconds() / b.traffic.overhead()
 	cost := 0.0
 	for _, x := range b.visible {
@@ -76,21 +76,21 @@ func (b *board) wait() time.Duration {
 	return time.Duration((frames - 0.5) * float64(sim.FramePeriod)) // frames come a little early or late
 }
 
-// renewStill takes a new still if one is due. None waits while the run is paused, or after the user has done something.
-func (b *board) renewStill(now time.Time) {
-	if b.isSteady() && now.Sub(b.still.taken) < b.wait() {
-		b.still.renewed = false
+// renewMoment takes a new moment if one is due. None waits while the run is paused, or after the user has done something.
+func (b *board) renewMoment(now time.Time) {
+	if b.isSteady() && now.Sub(b.moment.taken) < b.refreshPeriod() {
+		b.moment.renewed = false
 		return
 	}
 	run := b.workspace.ReadOnly()
-	b.still = still{taken: now, renewed: true, score: run.Score(), effect: b.effectSentence(run)}
+	b.moment = moment{taken: now, renewed: true, score: run.Score(), effect: b.effectSentence(run)}
 }
 
-// refreshBox draws a pane afresh if the still has been renewed, or if its box has changed.
+// refreshBox draws a pane afresh if the moment has been renewed, or if its box has changed.
 func (b *board) refreshBox(x *box) {
 	inside := x.rect.Inset(1)
 	fits := x.canvas.W == inside.Dx() && x.canvas.H == inside.Dy()
-	if fits && !b.still.renewed {
+	if fits && !b.moment.renewed {
 		return
 	}
 	old := x.canvas
@@ -99,6 +99,6 @@ func (b *board) refreshBox(x *box) {
 	if fits && b.isSteady() {
 		cost := float64(x.canvas.Cost(old))
 		x.cost = max(x.cost*costMemory, cost)
-		b.traffic.boxes = b.traffic.boxes + cost
+		b.traffic.boxes += cost
 	}
 }

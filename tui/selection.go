@@ -8,14 +8,16 @@ import (
 func (b *board) selectIn(x *box) {
 	if selector, ok := x.Pane.(pane.Selector); ok {
 		if element := selector.Cursor(b.scene(x)); element.Name != "" {
-			b.selected, b.source = element, x
+			b.selected = element
+			b.source = x
 		}
 	}
 }
 
 // selectUnit selects a unit of the network, and turns every other pane that can show it to the page that does.
 func (b *board) selectUnit(network *box, unit pane.Selection) {
-	b.selected, b.source = unit.Element, network
+	b.selected = unit.Element
+	b.source = network
 	b.refit(b.session())
 	for _, x := range b.views {
 		follower, follows := x.Pane.(pane.Follower)
@@ -45,17 +47,18 @@ func (b *board) subject() (sim.Ref, bool) {
 	return b.selected, b.selected.Name != ""
 }
 
-// seek selects an element, and gives the focus to the first pane of registers that has it.
-func (b *board) seek(element sim.Ref) {
+// showElement selects an element, and gives the focus to the first pane of registers that has it.
+func (b *board) showElement(element sim.Ref) {
 	b.selected = element
-	b.enter(b.workspace)
+	b.syncWith(b.workspace)
 	for _, x := range b.views {
 		registers, ok := x.Pane.(*pane.Registers)
 		for page := 0; ok && page < len(x.view.Pages); page++ {
 			s := b.scene(x)
 			s.Page = x.view.Pages[page]
 			if registers.Seek(s, element) {
-				x.page, b.focus = page, x
+				x.page = page
+				b.focus = x
 				b.selectIn(x)
 				return
 			}

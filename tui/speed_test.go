@@ -35,7 +35,7 @@ func composeAfterEachTick(bench *testing.B, b *board) {
 		runNow(b, "step; continue")
 		b.workspace.FollowGhost(func() bool { return false })
 		bench.StartTimer()
-		b.enter(b.workspace)
+		b.syncWith(b.workspace)
 		_ = b.paint(runner.Activity{}, time.Time{}).String()
 	}
 }

@@ -21,13 +21,14 @@ type statusLine struct {
 }
 
 func (l statusLine) items() []item {
-	s, t := l.workspace.Session(), l.theme
+	s := l.workspace.Session()
+	t := l.theme
 	status := s.Status()
 	one := func(text string, style draw.Style) []draw.Span { return []draw.Span{{Text: text, Style: style}} }
 	state, style := l.state()
 	items := []item{
-		{spans: one("synaptick", t.Accent.With(draw.Bold)), spare: 9},
-		{spans: append(one(s.Setup().Preset, t.Strong), one(" ▾", t.Dim)...), spare: 1, key: "o"},
+		{spans: one("synaptick", t.Accent.With(draw.Bold)), dropRank: 9},
+		{spans: append(one(s.Setup().Preset, t.Strong), one(" ▾", t.Dim)...), dropRank: 1, key: "o"},
 		{spans: one(" "+state+" ", style.With(draw.Reverse|draw.Bold)), key: "space"},
 	}
 	if l.following {
@@ -35,26 +36,27 @@ func (l statusLine) items() []item {
 	}
 	items = append(items, l.scoreItems()...)
 	if status.Warning != "" {
-		items = append(items, item{spans: one("warning", t.Warn.With(draw.Bold)), spare: 2})
+		items = append(items, item{spans: one("warning", t.Warn.With(draw.Bold)), dropRank: 2})
 	}
 	for i, coordinate := range status.Place {
-		name, value := coordinate.Name, coordinate.Value
+		name := coordinate.Name
+		value := coordinate.Value
 		if name != "" {
 			name += " "
 		}
 		// The large units matter most, unless the user is stepping through a tick.
-		spare := 4
+		dropRank := 4
 		if within := !l.moving && s.StepLevel < s.Description().Tick; !within && i > 1 || within && i < len(status.Place)-2 {
-			spare = 6
+			dropRank = 6
 		}
-		items = append(items, item{spans: []draw.Span{{Text: name, Style: t.Dim}, {Text: value}}, spare: spare})
+		items = append(items, item{spans: []draw.Span{{Text: name, Style: t.Dim}, {Text: value}}, dropRank: dropRank})
 	}
-	level := item{spare: 3, atEnd: true, key: "S"}
-	speed := item{spare: 7, atEnd: true}
+	level := item{dropRank: 3, atEnd: true, key: "S"}
+	speed := item{dropRank: 7, atEnd: true}
 	level.spans = []draw.Span{{Text: "step: ", Style: t.Dim}, {Text: s.Description().Levels[s.StepLevel]}}
 	speed.spans = l.speedSpans()
 	if l.moving {
-		level.spare, speed.spare = speed.spare, level.spare
+		level.dropRank, speed.dropRank = speed.dropRank, level.dropRank
 	}
 	return append(items, level, speed)
 }
@@ -63,24 +65,25 @@ func (l statusLine) items() []item {
 func (l statusLine) scoreItems() (items []item) {
 	score := l.score
 	if verdict := l.theme.Verdict(score); verdict.Text != "" {
-		items = append(items, item{spans: []draw.Span{verdict}, spare: 1})
+		items = append(items, item{spans: []draw.Span{verdict}, dropRank: 1})
 	}
 	if score.Known() && score.Note != "" {
 		const briefNote = 16 // such as a second score, which matters more than the place
-		note := item{spans: []draw.Span{{Text: score.Note}}, spare: 5}
+		note := item{spans: []draw.Span{{Text: score.Note}}, dropRank: 5}
 		if l.theme.Width(score.Note) <= briefNote {
-			note.spare = 3
+			note.dropRank = 3
 		}
 		items = append(items, note)
 	}
 	if score.Verdict() != sim.Unjudged {
-		items = append(items, item{spans: []draw.Span{{Text: "baseline " + score.Write(score.Baseline), Style: l.theme.Dim}}, spare: 8})
+		items = append(items, item{spans: []draw.Span{{Text: "baseline " + score.Write(score.Baseline), Style: l.theme.Dim}}, dropRank: 8})
 	}
 	return items
 }
 
 func (l statusLine) state() (string, draw.Style) {
-	s, t := l.workspace.Session(), l.theme
+	s := l.workspace.Session()
+	t := l.theme
 	reached, _ := s.Reached()
 	switch outcome := s.Model().Outcome(); {
 	case l.activity.Busy:

@@ -8,8 +8,8 @@ import (
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
-// Desk is the teacher's hold on the class.
-type Desk interface {
+// Teacher is what the teacher can do with the class.
+type Teacher interface {
 	Roster() []pane.Student
 	// Watch turns to a student's screen, or with "" to none, and returns its latest frame. The student is told.
 	Watch(id string) draw.Canvas
@@ -20,30 +20,30 @@ type Desk interface {
 }
 
 // forTeacher makes a key's action of something that only the teacher can do.
-func forTeacher(do func(*board, Desk)) func(*board) {
+func forTeacher(do func(*board, Teacher)) func(*board) {
 	return func(b *board) {
-		if desk := b.options.Class.Desk; desk != nil {
-			do(b, desk)
+		if teacher := b.options.Class.Teacher; teacher != nil {
+			do(b, teacher)
 		} else {
 			b.say("that key is for the teacher of a class", problem)
 		}
 	}
 }
 
-func (b *board) toggleRoster(desk Desk) {
-	b.toggle("Class", func(*board) pane.Pane { return &pane.Roster{Students: desk.Roster, Locked: b.isLocked} })
+func (b *board) toggleRoster(teacher Teacher) {
+	b.togglePopup("Class", func(*board) pane.Pane { return &pane.Roster{Students: teacher.Roster, Locked: b.isLocked} })
 }
 
-func (b *board) toggleAnswers(desk Desk) {
-	b.toggle("Answers", func(*board) pane.Pane { return pane.NewAnswers(desk.Roster, b.options.Lessons, b.place) })
+func (b *board) toggleAnswers(teacher Teacher) {
+	b.togglePopup("Answers", func(*board) pane.Pane { return pane.NewAnswers(teacher.Roster, b.options.Lessons, b.place) })
 }
 
-func (b *board) gather(desk Desk) {
+func (b *board) gather(teacher Teacher) {
 	if b.place == nil {
 		b.say("G brings the class to your step of a lesson: open one first", problem)
 		return
 	}
-	sent, held := desk.Gather(b.place.Lesson, b.place.N())
+	sent, held := teacher.Gather(b.place.Lesson, b.place.N())
 	if held > 0 {
 		const some = "Step %d starts from a locked solution. Sent there: %d. Sent to its task: %d. L and then G brings everyone."
 		b.say(fmt.Sprintf(some, b.place.N()+1, sent, held), news)
@@ -52,8 +52,8 @@ func (b *board) gather(desk Desk) {
 	b.say(fmt.Sprintf("Everyone here (%d) goes to step %d of %s.", sent, b.place.N()+1, b.place.Lesson.ShortName()), news)
 }
 
-func (b *board) toggleLock(desk Desk) {
-	switch err := desk.Lock(!b.isLocked()); {
+func (b *board) toggleLock(teacher Teacher) {
+	switch err := teacher.Lock(!b.isLocked()); {
 	case err != nil:
 		b.say(err.Error(), problem)
 	case b.isLocked():
@@ -64,13 +64,13 @@ func (b *board) toggleLock(desk Desk) {
 }
 
 // paintWatched covers the teacher's screen with the student's whom they have picked from the roster, if any.
-func (b *board) paintWatched(desk Desk, c draw.Canvas) {
+func (b *board) paintWatched(teacher Teacher, c draw.Canvas) {
 	roster := b.roster()
 	if roster == nil {
-		desk.Watch("")
+		teacher.Watch("")
 		return
 	}
-	screen := desk.Watch(roster.Watched.ID)
+	screen := teacher.Watch(roster.Watched.ID)
 	if roster.Watched.ID != "" {
 		b.hotspots = nil
 		roster.DrawScreen(c, screen)

@@ -10,14 +10,14 @@ import (
 
 // viewSet is one session's views, as the user has arranged them. They are still so when the user comes back.
 type viewSet struct {
-	views    []*box
-	layouts  []layout
-	own      [][]string // the preset's layout, from which they were found
-	onShow   int        // among the layouts
-	promoted *box       // has a place, whatever its importance and whatever the layout
-	misnamed error      // what is wrong with the preset's layout, until the user has been told
-	selected sim.Ref
-	source   *box // where that was selected
+	views       []*box
+	layouts     []layout
+	own         [][]string // the preset's layout, from which they were found
+	onShow      int        // among the layouts
+	promoted    *box       // has a place, whatever its importance and whatever the layout
+	layoutError error      // what is wrong with the preset's layout, until the user has been told
+	selected    sim.Ref
+	source      *box // where that was selected
 }
 
 // refit brings the boxes into line with the model, which a restart may have changed.
@@ -39,7 +39,7 @@ func (v *viewSet) refit(s *session.Session) {
 	}
 	if own := s.Setup().Layout; isNew || !slices.EqualFunc(own, v.own, slices.Equal) { // a reload may bring another
 		v.own = own
-		v.layouts, v.misnamed = findLayouts(s, v.views, views)
+		v.layouts, v.layoutError = findLayouts(s, v.views, views)
 		v.turnTo(0)
 	}
 }
@@ -58,39 +58,41 @@ func (v *viewSet) turnTo(layout int) {
 }
 
 // slots returns the layout's places, and those of the boxes that the user or a lesson has brought into it.
-// Looks are the boxes that a lesson's step is about. They have the top row to themselves.
-func (v *viewSet) slots(looks []*box) []slot {
+// The panes that a lesson's step is about have the top row to themselves.
+func (v *viewSet) slots(stepPanes []*box) []slot {
 	slots := slices.Clone(v.current().slots)
-	for _, x := range append(slices.Clip(looks), v.promoted) {
+	for _, x := range append(slices.Clip(stepPanes), v.promoted) {
 		if x != nil && !slices.ContainsFunc(slots, func(s slot) bool { return s.box == x }) {
 			slots = append(slots, slot{box: x, row: 1})
 		}
 	}
 	for i, s := range slots {
-		slots[i].row = min(max(s.row, min(len(looks), 1)), viewRows-1)
-		if slices.Contains(looks, s.box) {
+		slots[i].row = min(max(s.row, min(len(stepPanes), 1)), viewRows-1)
+		if slices.Contains(stepPanes, s.box) {
 			slots[i].row = 0
 		}
 	}
 	return slots
 }
 
-// deal puts the layout's views into at most count rows, the most important first.
-func (v *viewSet) deal(looks []*box, width, count int) (rows [][]*box, hidden []*box) {
-	slots := v.slots(looks)
+// fillRows puts the layout's views into at most count rows, the most important first.
+func (v *viewSet) fillRows(stepPanes []*box, width, count int) (rows [][]*box, hidden []*box) {
+	slots := v.slots(stepPanes)
 	rowOf := map[*box]int{}
-	wanted := slices.Concat([]*box{v.promoted}, looks)
+	wanted := slices.Concat([]*box{v.promoted}, stepPanes)
 	for _, s := range slots {
 		rowOf[s.box] = s.row
 		wanted = append(wanted, s.box)
 	}
 	var used [viewRows]int
-	placed, opened := map[*box]bool{}, 0
+	placed := map[*box]bool{}
+	opened := 0
 	for _, x := range wanted {
 		if x == nil || placed[x] {
 			continue
 		}
-		row, least := rowOf[x], v.current().leastWidth(x, width)
+		row := rowOf[x]
+		least := v.current().leastWidth(x, width)
 		if used[row]+least > width || used[row] == 0 && opened == count {
 			continue
 		}

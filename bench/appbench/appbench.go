@@ -51,7 +51,8 @@ func firstFrame(io.Writer) (measure.Result, error) {
 	if said, err := exec.Command("go", "build", "-o", bare, "./appbench/bare").CombinedOutput(); err != nil {
 		return measure.Result{}, fmt.Errorf("%w: %s", err, said)
 	}
-	return measure.Compare("The app's first frame", "a bare Bubble Tea program", 0.5, 15, untilFooter(ours, folder), untilFooter(bare, folder))
+	const name, peer = "The app's first frame", "a bare Bubble Tea program"
+	return measure.Compare(name, peer, 0.5, 15, untilFooter(ours, folder), untilFooter(bare, folder))
 }
 
 // untilFooter starts a program on a silent terminal, and waits for the last word of its screen.
@@ -64,7 +65,11 @@ func untilFooter(program, home string) measure.Trial {
 		if err != nil {
 			return 0, err
 		}
-		defer func() { _, _, _ = cmd.Process.Kill(), cmd.Wait(), screen.Close() }()
+		defer func() {
+			_ = cmd.Process.Kill() // it has been timed, so how it ends does not matter
+			_ = cmd.Wait()
+			_ = screen.Close()
+		}()
 		var seen []byte
 		for buffer := make([]byte, 64<<10); !bytes.Contains(seen, []byte("quit")); {
 			n, err := screen.Read(buffer)
@@ -81,7 +86,8 @@ var benchmarkLine = regexp.MustCompile(`(?m)^Benchmark\w+/(\S+?)(?:-\d+)?\s+\d+\
 
 // slowest runs one of the app's own benchmarks, which can reach inside it, and returns its slowest case.
 func slowest(benchmark, name, peer string, allowed time.Duration) (measure.Result, error) {
-	printed, err := exec.Command("go", "test", "-C", "..", "./tui", "-run", "^$", "-bench", "^Benchmark"+benchmark+"$", "-benchtime", "20x").CombinedOutput()
+	test := exec.Command("go", "test", "-C", "..", "./tui", "-run", "^$", "-bench", "^Benchmark"+benchmark+"$", "-benchtime", "20x")
+	printed, err := test.CombinedOutput()
 	cases := benchmarkLine.FindAllSubmatch(printed, -1)
 	if err != nil || cases == nil {
 		return measure.Result{}, fmt.Errorf("%v: %s", err, printed)

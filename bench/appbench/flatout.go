@@ -20,15 +20,8 @@ import (
 	"github.com/synaptick/synaptick/tui"
 )
 
-// These are how long each side runs at most. Most presets end within a frame or two, so endless keeps them going.
+// These are how long each side runs at most. Most presets end within a frame or two, so measure.Endless keeps them going.
 const shortStretch, longStretch = 600 * time.Millisecond, 3 * time.Second
-
-var endless = map[string]string{
-	"samact": "--set epochs=1000000 --set period=0",
-	"dynsyn": "--set iterations=1e9 --set theta=0",
-	"leabra": "--set epochs=1000000",
-	"snnfwt": "--set ms=1000000",
-}
 
 // flatOut returns the worst preset's figure.
 func flatOut(out io.Writer) (worst measure.Result, err error) {
@@ -57,13 +50,13 @@ func Textures(io.Writer) ([]measure.Result, error) {
 // compareTicks compares the time for a tick in the app at 120x40, history and renderer included, with that in run.
 func compareTicks(name, preset string, target float64, stretch time.Duration) (measure.Result, error) {
 	model, _, _ := strings.Cut(preset, "/")
+	load := "load " + preset + " " + strings.Join(measure.Sets(measure.Endless[model]), " ")
 	side := func(history int64, run func(*session.Workspace, time.Duration) (time.Duration, int64, error)) measure.Trial {
 		return func() (float64, error) {
 			w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, History: history}
-			if _, err := command.Exec(w, "load "+preset+" "+endless[model]+"; speed max"); err != nil {
+			if _, err := command.Exec(w, load+"; speed max"); err != nil {
 				return 0, err
 			}
-			_, _ = w.Session().Set("stop_after", "0") // where there is such a thing
 			elapsed, ticks, err := run(w, stretch)
 			return elapsed.Seconds() / float64(ticks), err
 		}

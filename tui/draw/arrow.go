@@ -49,7 +49,8 @@ func (c Canvas) Label(route Route, word string, style Style) bool {
 			start = end
 		}
 		if end-start+1 > length {
-			first, length = start, end-start+1
+			first = start
+			length = end - start + 1
 		}
 	}
 	width := c.Width(word)

@@ -3,11 +3,6 @@ package draw
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/dustin/go-humanize"
 )
 
 // farthest bounds what an axis shows, so that no difference overflows and no range is denormal.
@@ -23,53 +18,6 @@ func unit(v float64) float64 {
 	return 0
 }
 
-// Short writes a number in about three digits: 0.25, 12.5k, 1e-6.
-func Short(v float64) string { return short(v, 3) }
-
-func short(v float64, digits int) string {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64) // what was just written reads back
-	size := math.Abs(v)
-	switch {
-	case v == 0:
-		return "0"
-	case size >= 1e6 && size < 1e9:
-		return strconv.FormatFloat(v/1e6, 'g', max(digits, 3), 64) + "M"
-	case size >= 1e4 && size < 1e6:
-		return strconv.FormatFloat(v/1e3, 'g', max(digits, 3), 64) + "k"
-	case size >= 1e-3 && size < 1e4:
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	}
-	return exponents.Replace(strconv.FormatFloat(v, 'e', -1, 64))
-}
-
-var exponents = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
-
-var roundMultiples = []float64{1, 1.5, 2, 3, 4, 6, 8}
-
-func roundDown(v float64) float64 {
-	decade := math.Pow(10, math.Floor(math.Log10(v)))
-	for _, m := range slices.Backward(roundMultiples) {
-		if m*decade <= v {
-			return m * decade
-		}
-	}
-	return decade
-}
-
-// RoundUp returns a round number that is at least v, so that a scale that follows a value seldom moves.
-func RoundUp(v float64) float64 {
-	if !(v > 1/farthest) {
-		return 0
-	}
-	decade := math.Pow(10, math.Floor(math.Log10(min(v, farthest))))
-	for _, m := range roundMultiples {
-		if v <= m*decade {
-			return m * decade
-		}
-	}
-	return 10 * decade
-}
-
 // Axis maps values to fractions of its length.
 type Axis struct {
 	Low, High float64
@@ -81,7 +29,7 @@ type Axis struct {
 // Extent gathers the range of some values.
 type Extent struct {
 	low, high, lowestPositive float64
-	any                       bool
+	hasValues                 bool
 }
 
 // Add takes in a value, unless it is NaN or infinite.
@@ -89,13 +37,13 @@ func (e *Extent) Add(v float64) {
 	if !(v >= -math.MaxFloat64 && v <= math.MaxFloat64) {
 		return
 	}
-	if v < e.low || !e.any {
+	if v < e.low || !e.hasValues {
 		e.low = v
 	}
-	if v > e.high || !e.any {
+	if v > e.high || !e.hasValues {
 		e.high = v
 	}
-	e.any = true
+	e.hasValues = true
 	if v > 0 && (v < e.lowestPositive || e.lowestPositive == 0) {
 		e.lowestPositive = v
 	}
@@ -129,12 +77,16 @@ func (a Axis) onRows(rows int) Axis {
 	if a.Log {
 		return a.logOnRows(rows)
 	}
-	best, span := a, a.High-a.Low
+	best := a
+	span := a.High - a.Low
 	for apart := min(5, rows-1); apart >= max(min(2, rows-2), 1); apart-- {
 		intervals := float64(rows-1) / float64(apart)
 		step := roundStep(span / intervals)
 		low := math.Floor(a.Low/step+1e-9) * step
-		if high := low + intervals*step; high >= a.High-1e-9*span && low+step <= high && (best.step == 0 || high-low <= best.High-best.Low+1e-9*span) {
+		high := low + intervals*step
+		covers := high >= a.High-1e-9*span && low+step <= high
+		isTightest := best.step == 0 || high-low <= best.High-best.Low+1e-9*span
+		if covers && isTightest {
 			best = Axis{Low: low, High: high, step: step}
 		}
 	}
@@ -142,17 +94,6 @@ func (a Axis) onRows(rows int) Axis {
 		return a
 	}
 	return best
-}
-
-// roundStep returns the least of 1, 2, 5, 10, 20... that is at least v.
-func roundStep(v float64) float64 {
-	decade := math.Pow(10, math.Floor(math.Log10(v)))
-	for _, m := range [...]float64{1, 2, 5} {
-		if v <= m*decade*(1+1e-9) {
-			return m * decade
-		}
-	}
-	return 10 * decade
 }
 
 // Fraction returns where v lies, from 0 to 1. Values beyond an end lie at it.
@@ -223,6 +164,3 @@ func (a Axis) ticks(n int) (ticks []tick) {
 	}
 	return ticks
 }
-
-// Grouped writes a whole number with commas between its thousands.
-func Grouped(n int64) string { return humanize.Comma(n) }

@@ -34,7 +34,8 @@ func reduce(points session.Points, x, y Axis, width, height int) []column {
 		high := math.Inf(-1)
 		for first := i; i < len(points) && (i == first || points[i].X < edge || at == width-1); i++ {
 			if v := points[i].Y; !math.IsNaN(v) {
-				sum, count = sum+v, count+1
+				sum += v
+				count++
 				if count == 1 {
 					opening = v
 				}

@@ -13,10 +13,12 @@ func (c Canvas) String() string {
 		if y > 0 {
 			out = append(out, '\n')
 		}
-		row, pen := c.row(y), Style{}
+		row := c.row(y)
+		pen := Style{}
 		for x, cell := range row {
 			if cell.Style != pen {
-				out, pen = cell.appendCode(out), cell.Style
+				out = cell.appendCode(out)
+				pen = cell.Style
 			}
 			out = c.appendGlyph(out, row, x)
 		}

@@ -3,6 +3,7 @@ package draw
 import (
 	"image/color"
 	"strings"
+	"sync"
 
 	"charm.land/lipgloss/v2"
 	uv "github.com/charmbracelet/ultraviolet"
@@ -57,7 +58,7 @@ func (t *Theme) Render(lines ...[]Span) string {
 	rendered := make([]string, len(lines))
 	for i, line := range lines {
 		for _, span := range line {
-			rendered[i] += span.Gloss().Render(t.shown(span.Text))
+			rendered[i] += span.Gloss().Render(t.printable(span.Text))
 		}
 	}
 	return strings.Join(rendered, "\n")
@@ -83,7 +84,7 @@ func Parse(block string) [][]Span {
 
 // Wrap breaks text into lines of at most width cells.
 func (t *Theme) Wrap(s string, width int) []string {
-	return strings.Split(lipgloss.Wrap(t.shown(s), max(width, 1), ""), "\n")
+	return strings.Split(lipgloss.Wrap(t.printable(s), max(width, 1), ""), "\n")
 }
 
 // Hang wraps text under its own start, after a lead. It goes under a lead that would leave it too little of the width.
@@ -98,13 +99,21 @@ func (t *Theme) Hang(lead []Span, text Span, width int) [][]Span {
 	return Parse(lipgloss.JoinHorizontal(lipgloss.Top, t.Render(lead), body(width-leadWidth)))
 }
 
-// Frame returns an empty box. It takes far longer to make than to paste, so keep it for as long as it has the right size.
-func (t *Theme) Frame(width, height int) Canvas {
-	c := NewCanvas(t, width, height)
-	for y, line := range Parse(t.frame.Width(width).Height(height).Render()) {
-		for _, span := range line {
-			c.Text(0, y, span.Text, span.Style)
+// smallestFrame is a box around one blank cell.
+var smallestFrame = sync.OnceValue(func() (rows [][]rune) {
+	for line := range strings.SplitSeq(lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).Render(" "), "\n") {
+		rows = append(rows, []rune(line))
+	}
+	return rows
+})
+
+// Frame fills the canvas with an empty box. It stretches the smallest, since Lip Gloss is slow to render a large one.
+func (c Canvas) Frame(style Style) {
+	xs := [...]int{0, 1, c.W - 1, c.W}
+	ys := [...]int{0, 1, c.H - 1, c.H}
+	for row, glyphs := range smallestFrame() {
+		for column, glyph := range glyphs {
+			c.Sub(xs[column], ys[row], xs[column+1]-xs[column], ys[row+1]-ys[row]).Fill(glyph, style)
 		}
 	}
-	return c
 }

@@ -15,7 +15,9 @@ const (
 
 // The ramps come from the 256-colour palette itself: true colours that are rounded to it lose their order.
 var (
-	greys     = []Colour{16, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255}
+	greys = []Colour{
+		16, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247, 248, 249, 250, 251, 252, 253, 254, 255,
+	}
 	darkRamps = [...][]Colour{
 		Rising: {235, 53, 89, 125, 161, 167, 203, 209, 215, 221, 229},
 		Signed: {123, 81, 39, 32, 25, 24, 235, 94, 130, 166, 208, 214, 222},
@@ -72,7 +74,8 @@ func (t *Theme) colour(ramp Ramp, fraction float64) Colour {
 func (t *Theme) HasPixels() bool { return t.hasRamps() && t.Glyphs != ASCII }
 
 func (t *Theme) shade(ramp Ramp, fraction float64) cell {
-	glyphs, style := shades[ramp], Style{}
+	glyphs := shades[ramp]
+	style := Style{}
 	if t.Glyphs == ASCII {
 		glyphs = asciiShades[ramp]
 	}
@@ -164,7 +167,8 @@ func (t *Theme) Shaded(fraction float64) Style {
 	backs := []Colour{236, 17, 18, 25, 26, 32}
 	fore := Colour(231)
 	if t.Background == Light {
-		backs, fore = []Colour{255, 195, 153, 117, 111, 75}, 16
+		backs = []Colour{255, 195, 153, 117, 111, 75}
+		fore = 16
 	}
 	switch {
 	case !(fraction > 0):
@@ -175,4 +179,26 @@ func (t *Theme) Shaded(fraction float64) Style {
 		return t.Strong
 	}
 	return t.Plain
+}
+
+// Swatch returns one cell that shows a value on a scale, and stands clear of its neighbours.
+func (t *Theme) Swatch(v float64, scale Scale) Span {
+	swatch := t.heatCell(v, v, scale)
+	if t.HasPixels() {
+		swatch = cell{'■', Style{Fore: swatch.Back}}
+	}
+	return Span{string(swatch.r), swatch.Style}
+}
+
+// OnSwatch returns the style of text that can be read on a value's colour, on a scale whose faintest colour is zero's.
+func (t *Theme) OnSwatch(v float64, scale Scale) Style {
+	const black, white = 16, 231
+	if !t.HasPixels() {
+		return t.Strong.With(Reverse)
+	}
+	style := Style{Fore: black, Back: t.Swatch(v, scale).Fore, Attributes: Bold}
+	if isFaint := math.Abs(v) < 0.55*scale.High; isFaint != (t.Background == Light) {
+		style.Fore = white
+	}
+	return style
 }

@@ -21,7 +21,7 @@ func (t *Theme) Labels(labels []string, width int) []string {
 	}
 	whole := make([]string, len(labels))
 	for i, label := range labels {
-		whole[i] = t.shown(label)
+		whole[i] = t.printable(label)
 	}
 	ways := []func(string) string{
 		c.cutEnd,
@@ -47,7 +47,8 @@ func (t *Theme) Labels(labels []string, width int) []string {
 		}
 		for i, label := range cut {
 			if !apart[i] && uses[label] == 1 {
-				mixed[i], apart[i] = label, true
+				mixed[i] = label
+				apart[i] = true
 			}
 		}
 	}
@@ -132,7 +133,8 @@ func (c cutter) cutMiddle(label string) string {
 
 // cutShared leaves out the start that a label shares with the one most like it: "s…len…".
 func (c cutter) cutShared(label string, all []string) string {
-	runes, shared := []rune(label), 0
+	runes := []rune(label)
+	shared := 0
 	for _, other := range all {
 		if other != label {
 			shared = max(shared, sharedStart(runes, []rune(other)))

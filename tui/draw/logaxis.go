@@ -31,7 +31,8 @@ func (a Axis) logOnRows(rows int) Axis {
 	for decades := 1.0; decades <= max(high-low, 1)+1; decades++ {
 		ladders = append(ladders, ladder{decades: decades, farthest: 5})
 	}
-	best, least := a, math.Inf(1)
+	best := a
+	least := math.Inf(1)
 	nearest := 2 // a blank row between labels, where there are enough
 	if rows < 5 {
 		nearest = 1

@@ -3,7 +3,6 @@ package draw
 import (
 	"image"
 	"math"
-	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -47,97 +46,6 @@ const roomyRows, crampedRows = 9, 5
 // The upper of two plots is the outline, and the lower has the detail. So whole cells serve the upper from fewer rows.
 const roomyUpperRows, leastLowerRows = 7, 3
 
-// minGutter keeps the plot from shifting as its labels come and go.
-const minGutter = 4
-
-// plotRows leaves a line for the horizontal axis and one for its labels. On a low canvas they share one.
-func (c Canvas) plotRows() int {
-	if c.H < roomyRows+2 {
-		return c.H - 1
-	}
-	return c.H - 2
-}
-
-// gutter returns the width of a vertical axis's labels.
-func (a Axis) gutter(rows int) int {
-	width := minGutter
-	for _, t := range a.ticks((rows + 1) / 2) {
-		width = max(width, len(t.label))
-	}
-	return width
-}
-
-// Axes draws two labelled axes, and returns the area that they enclose.
-func (c Canvas) Axes(x, y Axis, unit string, marks []Mark) image.Rectangle {
-	height := c.plotRows()
-	gutter := y.gutter(height)
-	c.horizontalAxis(x, unit, marks, gutter, height)
-	return c.Sub(0, 0, c.W, height).verticalAxis(y, gutter)
-}
-
-// verticalAxis draws an axis as high as the canvas, and returns the area beside it.
-func (c Canvas) verticalAxis(y Axis, gutter int) image.Rectangle {
-	c.Sub(gutter, 0, 1, c.H).Fill('│', c.Rule)
-	for _, t := range y.ticks((c.H + 1) / 2) {
-		if row := c.H - 1 - y.Place(t.value, c.H); c.IsBlank(0, row, gutter) {
-			c.Right(gutter, row, t.label, c.Dim)
-			c.Set(gutter, row, '┤', c.Rule)
-		}
-	}
-	return Rect(gutter+1, 0, c.W-gutter-1, c.H)
-}
-
-// horizontalAxis draws an axis under some rows.
-func (c Canvas) horizontalAxis(x Axis, unit string, marks []Mark, gutter, height int) {
-	area := Rect(gutter+1, 0, c.W-gutter-1, height)
-	c.Set(gutter, height, '└', c.Rule)
-	line := c.Sub(gutter+1, height, c.W, 1)
-	labels := c.Sub(0, c.H-1, c.W, 1)
-	line.Fill('─', c.Rule)
-	for _, m := range marks {
-		line.Text(min(x.Place(m.X, line.W), line.W-c.Width(m.Label)), 0, m.Label, m.Style)
-	}
-	line.nameAxis(unit)
-	free := 0
-	for _, t := range x.ticks(area.Dx() / 7) {
-		column := x.Place(t.value, area.Dx())
-		start := min(area.Min.X+column-len(t.label)/2, c.W-len(t.label))
-		under := labels.Sub(start-1, 0, len(t.label)+3, 1) // with a stretch of line before the unit
-		if start < free || under.W == 0 || under.isWrittenOn() {
-			continue
-		}
-		if line.at(column, 0).r == '─' {
-			line.Set(column, 0, '┬', c.Rule)
-		}
-		free = labels.Text(start, 0, t.label, c.Dim) + 1
-	}
-}
-
-// nameAxis writes a unit on an axis's line, as far to the right as the marks leave room.
-func (c Canvas) nameAxis(unit string) {
-	for end := c.W; end > 0; end-- {
-		name := " " + unit
-		if end < c.W {
-			name += " "
-		}
-		start := end - c.Width(name)
-		if start >= 0 && !c.Sub(start, 0, end-start, 1).isWrittenOn() {
-			c.Text(start, 0, name, c.Dim)
-			return
-		}
-	}
-}
-
-// isWrittenOn reports whether a row holds anything but blanks and an axis's line.
-func (c Canvas) isWrittenOn() bool {
-	for x := range c.W {
-		if !strings.ContainsRune(" └─┬", c.at(x, 0).r) {
-			return true
-		}
-	}
-	return false
-}
-
 // Draw fills the canvas with the plot, and returns the area inside the axes.
 func (p Plot) Draw(c Canvas) image.Rectangle {
 	y := p.vertical(c.plotRows())
@@ -175,7 +83,7 @@ func (p Plot) vertical(rows int) Axis {
 			}
 		}
 	}
-	if !p.Cover.any {
+	if !p.Cover.hasValues {
 		return Axis{} // which has no labels
 	}
 	// Within a factor of two, a log scale looks linear and has no round labels.
@@ -206,7 +114,7 @@ func (p Plot) fill(c Canvas, y Axis) {
 			c.Set(p.X.Place(end.X, c.W), c.H-1-y.Place(end.Y, c.H), curve.Tag, curve.With(Bold))
 		}
 	}
-	c.entitle(p.Title)
+	c.placeTitle(p.Title)
 }
 
 // takesDots reports whether the curves are better drawn in dots than in whole cells.
@@ -234,13 +142,14 @@ func (p Plot) inView(points session.Points, y Axis) session.Points {
 	return points[first:]
 }
 
-// entitle writes a title where it hides the least, and if it can at the top right.
-func (c Canvas) entitle(title []Span) {
+// placeTitle writes a title where it hides the least, and if it can at the top right.
+func (c Canvas) placeTitle(title []Span) {
 	width := c.SpansWidth(title...)
 	if width == 0 {
 		return
 	}
-	best, least := image.Point{}, math.MaxInt
+	best := image.Point{}
+	least := math.MaxInt
 	for _, y := range []int{0, c.H - 1} {
 		for _, x := range []int{max(c.W-width, 0), max(c.W-width, 0) / 2, 0} {
 			hidden := 0
@@ -250,33 +159,12 @@ func (c Canvas) entitle(title []Span) {
 				}
 			}
 			if hidden < least {
-				best, least = image.Pt(x, y), hidden
+				best = image.Pt(x, y)
+				least = hidden
 			}
 		}
 	}
 	c.Spans(best.X, best.Y, title...)
-}
-
-// LossPlot returns a run's loss curve as plain lines of at most width cells, with its edits marked on the time axis.
-// The scale is logarithmic where the values span more than a factor of ten. A run with no loss yet has no lines.
-func LossPlot(s *session.Session, width, height int, glyphs Glyphs) []string {
-	points := s.Trail("loss").Points.Until(s.Now().At.Tick)
-	if len(points) < 2 {
-		return nil
-	}
-	c := NewCanvas(NewTheme(glyphs, colorprofile.ASCII, Unknown), width, height)
-	plot := Plot{X: Axis{High: points[len(points)-1].X}, Unit: s.Description().Axis, Curves: []Curve{{Points: points}}}
-	for _, point := range points {
-		plot.Cover.Add(point.Y)
-	}
-	title := "loss"
-	if y := plot.Cover.Axis(true); y.Log && plot.Cover.high > 10*plot.Cover.lowestPositive {
-		plot.Log, title = true, "loss (log)"
-	}
-	plot.Marks = c.EditMarks(s.Edits()[:s.Now().Edits])
-	c.Text(0, 0, title, c.Plain)
-	plot.Draw(c.Sub(0, 1, width, height))
-	return c.Lines()
 }
 
 // EditMarks returns the marks that show edits on a time axis.

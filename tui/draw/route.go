@@ -100,7 +100,8 @@ func (r *router) search(source, target Node) Route {
 		if r.cost[state] != 0 && r.cost[state] <= cost {
 			return
 		}
-		r.cost[state], r.from[state] = cost, from
+		r.cost[state] = cost
+		r.from[state] = from
 		across := max(target.Box.Min.X-1-at.X, at.X-target.Box.Max.X, 0)
 		down := max(target.Box.Min.Y-1-at.Y, at.Y-target.Box.Max.Y, 0)
 		heap.Push(&open, candidate{state, cost + int32(across+down)})

@@ -4,6 +4,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
+
+	"github.com/synaptick/synaptick/sim"
 )
 
 // Colour is an index into the 256-colour palette, or 0 for the terminal's own.
@@ -47,7 +49,6 @@ type Theme struct {
 
 	Plain, Strong, Dim, Rule, Accent, Good, Warn, Bad, Cursor Style
 	series                                                    []Colour
-	frame                                                     lipgloss.Style
 }
 
 // hue is a colour of the theme, as the palette has it for each kind of terminal.
@@ -81,7 +82,6 @@ func NewTheme(glyphs Glyphs, profile colorprofile.Profile, background Background
 	t.Warn = styleOf(t.coloured(amber))
 	t.Bad = styleOf(t.coloured(red).Bold(true))
 	t.Cursor = styleOf(t.coloured(blue).Reverse(true))
-	t.frame = lipgloss.NewStyle().Border(lipgloss.RoundedBorder())
 	for _, h := range []hue{blue, amber, pink, violet, teal, ink, sand} { // no green, which only ever means good
 		t.series = append(t.series, styleOf(t.coloured(h)).Fore)
 	}
@@ -110,3 +110,25 @@ func MostColour(environ []string) colorprofile.Profile {
 func (t *Theme) Series(n int) Style { return Style{Fore: t.series[n%len(t.series)]} }
 
 func (t *Theme) hasRamps() bool { return t.Profile >= colorprofile.ANSI256 }
+
+// Judged returns the style and the mark of a verdict. Nothing else on the screen is green.
+func (t *Theme) Judged(verdict sim.Verdict) (style Style, mark string) {
+	switch verdict {
+	case sim.Good:
+		return t.Good.With(Bold), " ✓"
+	case sim.Fair:
+		return t.Warn.With(Bold), " (fair)"
+	case sim.Poor:
+		return t.Bad, " ✗"
+	}
+	return t.Strong, ""
+}
+
+// Verdict returns a score with its colour and mark: "test 94.7% ✓".
+func (t *Theme) Verdict(score sim.Score) Span {
+	style, mark := t.Judged(score.Verdict())
+	if !score.Known() {
+		return Span{score.Note, style}
+	}
+	return Span{score.Brief() + mark, style}
+}

@@ -16,14 +16,14 @@ import (
 // so it can go on the projector.
 type Answers struct {
 	students  func() []Student
-	questions []posed
+	questions []lessonQuestion
 	n         int
 	latest    bool // count each student's latest answer, and not their first
 	reader    Reader
 }
 
-// posed is a question, and where its marks are.
-type posed struct {
+// lessonQuestion is a question, and where its marks are.
+type lessonQuestion struct {
 	lesson *lesson.Lesson
 	lesson.Mark
 	task *lesson.Task
@@ -35,11 +35,13 @@ func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *le
 	for _, l := range lessons {
 		for _, mark := range l.Blank().Marks {
 			if mark.Kind != lesson.Try {
-				p.questions = append(p.questions, posed{l, mark, &l.Steps[mark.Step].Tasks[mark.Task]})
+				p.questions = append(p.questions, lessonQuestion{l, mark, &l.Steps[mark.Step].Tasks[mark.Task]})
 			}
 		}
 	}
-	p.n = slices.IndexFunc(p.questions, func(q posed) bool { return teacher != nil && q.lesson == teacher.Lesson && q.Step == teacher.N() })
+	p.n = slices.IndexFunc(p.questions, func(q lessonQuestion) bool {
+		return teacher != nil && q.lesson == teacher.Lesson && q.Step == teacher.N()
+	})
 	if p.n >= 0 {
 		return p
 	}
@@ -49,7 +51,8 @@ func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *le
 	for i, q := range p.questions {
 		for _, mark := range q.marks(class) {
 			if mark.Time.After(last.Time) {
-				p.n, last = i, mark
+				p.n = i
+				last = mark
 			}
 		}
 	}
@@ -57,7 +60,7 @@ func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *le
 }
 
 // marks returns the marks of those who have answered.
-func (q posed) marks(class []Student) (marks []lesson.Mark) {
+func (q lessonQuestion) marks(class []Student) (marks []lesson.Mark) {
 	for _, student := range class {
 		for _, sheet := range student.Sheets {
 			if i := sheet.Find(q.TaskID); sheet.Lesson == q.lesson.Name && i >= 0 && sheet.Marks[i].Attempts > 0 {
@@ -75,7 +78,7 @@ type tally struct {
 }
 
 // tallies has a bar for each choice, or else for each different answer: numbers in order, and words by their count.
-func (q posed) tallies(answers []string) (bars []tally) {
+func (q lessonQuestion) tallies(answers []string) (bars []tally) {
 	counts := map[string]int{}
 	for _, answer := range answers {
 		for _, choice := range q.task.Question.Picked(answer) {
@@ -109,7 +112,8 @@ func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 	if len(p.questions) == 0 {
 		return []textLine{{{Text: "no lesson here has a question", Style: theme.Dim}}}
 	}
-	t, q := typesetter{theme}, p.questions[p.n]
+	t := typesetter{theme}
+	q := p.questions[p.n]
 	var answers []string
 	for _, mark := range q.marks(p.students()) {
 		if p.latest {
@@ -119,7 +123,8 @@ func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 		}
 	}
 	bars := q.tallies(answers)
-	labelWidth, most := 0, 1
+	labelWidth := 0
+	most := 1
 	for _, bar := range bars {
 		labelWidth = max(labelWidth, min(t.Width(bar.label), width*3/5))
 		most = max(most, bar.count)
@@ -151,10 +156,7 @@ func (p *Answers) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	q := p.questions[p.n]
 	caption.Note = fmt.Sprintf("%s, step %d: %s", q.lesson.ShortName(), q.Step+1, q.Title)
-	if len(caption.Key) > 0 {
-		caption.Key = append(caption.Key, blank(2))
-	}
-	caption.Key = append(caption.Key, keyHints(c.Theme, "← →", "other questions", "enter", whichAnswers(!p.latest))...)
+	caption.addKey(keyHints(c.Theme, "← →", "other questions", "enter", whichAnswers(!p.latest)))
 	return caption
 }
 

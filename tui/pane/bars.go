@@ -68,7 +68,8 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 func (chart *barChart) judge(c draw.Canvas, caption *Caption) {
 	const mostJudged = 1024
 	chart.leader = -1
-	wanted, leader := -1, 0
+	wanted := -1
+	leader := 0
 	for i := 0; i < chart.Len() && chart.Len() <= mostJudged; i++ {
 		if chart.hasTarget(i) && wanted >= 0 {
 			return
@@ -100,7 +101,8 @@ func (chart barChart) style(c draw.Canvas, i int) draw.Style {
 
 func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 	names := cutHeadings(c.Theme, chart.Axes[0], first, first+count, c.W*2/5)
-	labels, values := widest(c.Theme, names), 5
+	labels := widest(c.Theme, names)
+	values := 5
 	if chart.Kind == sim.Whole {
 		values = len(draw.Short(chart.scale.High))
 	}
@@ -109,7 +111,8 @@ func (chart barChart) lieFlat(c draw.Canvas, first, count int) {
 		pitch = 2
 	}
 	for row := range count {
-		i, y := first+row, (c.H-(count-1)*pitch-1)/2+row*pitch
+		i := first + row
+		y := (c.H-(count-1)*pitch-1)/2 + row*pitch
 		v := chart.At(i)
 		c.Sub(1, y, labels, 1).Right(labels, 0, names[row], c.Plain)
 		track := c.Sub(labels+2, y, c.W-labels-values-4, 1)

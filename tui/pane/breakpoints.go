@@ -29,7 +29,8 @@ func (b *Breakpoints) Draw(s Scene, c draw.Canvas) Caption {
 		if point.Hits > 0 {
 			end = line.Right(line.W, 0, fmt.Sprint("×", point.Hits), c.Dim) - 1
 		}
-		line.Sub(0, 0, end, 1).Spans(0, 0, draw.Span{Text: fmt.Sprint(point.ID, " "), Style: c.Dim}, draw.Span{Text: condition(point), Style: style})
+		number := draw.Span{Text: fmt.Sprint(point.ID, " "), Style: c.Dim}
+		line.Sub(0, 0, end, 1).Spans(0, 0, number, draw.Span{Text: condition(point), Style: style})
 	})
 	caption.Help = fmt.Sprintf("%v (delete removes it; enter adds another)", breakpoints[b.cursor])
 	return caption

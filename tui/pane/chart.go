@@ -11,16 +11,16 @@ import (
 // chart gathers a plot's curves: the run's, the ghost's and the pinned runs'.
 type chart struct {
 	Scene
-	theme   *draw.Theme
-	colour  draw.Style // of a lone signal
-	score   sim.Score
-	ghost   session.Ghost
-	haunted bool
+	theme    *draw.Theme
+	colour   draw.Style // of a lone signal
+	score    sim.Score
+	ghost    session.Ghost
+	hasGhost bool
 }
 
 func newChart(s Scene, t *draw.Theme) chart {
-	ghost, haunted := s.Ghost()
-	return chart{Scene: s, theme: t, colour: t.Series(0), score: s.Score(), ghost: ghost, haunted: haunted}
+	ghost, hasGhost := s.Ghost()
+	return chart{Scene: s, theme: t, colour: t.Series(0), score: s.Score(), ghost: ghost, hasGhost: hasGhost}
 }
 
 // ghostCurve is how every pane draws the run without the last tweak.
@@ -37,7 +37,7 @@ func (ch chart) past(name string) session.Points {
 
 func (ch chart) ghostsPast(name string) session.Points {
 	switch {
-	case !ch.haunted:
+	case !ch.hasGhost:
 		return nil
 	case name == ch.score.Curve:
 		return ch.ghost.ScorePoints()
@@ -73,7 +73,7 @@ func (ch chart) without(points session.Points, signals int) draw.Curve {
 
 func (ch chart) plot(signals []shown, log bool) draw.Plot {
 	plot := draw.Plot{Unit: ch.Description().Axis, Log: log, Marks: ch.theme.EditMarks(ch.Edits())}
-	plot.Fine = len(signals) > 1 || len(ch.Pins()) > 0 || ch.haunted // whole cells would not keep close curves apart
+	plot.Fine = len(signals) > 1 || len(ch.Pins()) > 0 || ch.hasGhost // whole cells would not keep close curves apart
 	var pins, futures, ghosts, pasts []draw.Curve
 	for i, signal := range signals {
 		past := ch.own(i, len(signals))
@@ -118,7 +118,8 @@ func (ch chart) heldOut(beside []shown) (plot draw.Plot, found bool) {
 	if err != nil || !isFirst || slices.ContainsFunc(beside, func(s shown) bool { return s.Name == signal.Name }) {
 		return plot, false
 	}
-	name, asErrors := ch.score.Name, ch.score.Percent && ch.score.Best == sim.Highest
+	name := ch.score.Name
+	asErrors := ch.score.Percent && ch.score.Best == sim.Highest
 	ch.colour = ch.theme.Plain // apart from the plot above it
 	plot = ch.plot([]shown{{Signal: signal}}, asErrors || ch.score.Best == sim.Lowest)
 	if asErrors {
@@ -164,7 +165,7 @@ func (ch chart) legend(c draw.Canvas, signals []shown) (names legend) {
 	} else if len(ch.Pins()) > 0 {
 		names.add(c, ch.own(0, 1), "this run")
 	}
-	if ch.haunted {
+	if ch.hasGhost {
 		names.add(c, ch.without(nil, len(signals)), ghostName(c, ch.ghost.Tweak))
 	}
 	for n, pin := range ch.Pins() {

@@ -34,7 +34,8 @@ func (p *Registers) Follow(s Scene, unit Selection) bool {
 	if !slices.ContainsFunc(vectors, func(r register) bool { return unit.isIn(r.shown) }) {
 		return false
 	}
-	p.inList, p.row = false, unit.Unit
+	p.inList = false
+	p.row = unit.Unit
 	return true
 }
 

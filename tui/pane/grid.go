@@ -33,68 +33,6 @@ func (g *Grid) pictures(s Scene) (pictures []picture) {
 	return pictures
 }
 
-// arrange tries each number of pictures to a line, and returns the boxes in which the smallest zoom is largest.
-// Of those, it takes the one that cuts the fewest labels short.
-func arrange(c draw.Canvas, pictures []picture) (boxes []image.Rectangle, zoom float64) {
-	if len(pictures) == 1 {
-		return []image.Rectangle{draw.Rect(0, 0, c.W, c.H)}, pictures[0].zoom(c.Theme, c.W, c.H)
-	}
-	best := math.Inf(-1)
-	for across := len(pictures); across > 0; across-- {
-		lines := slices.Collect(slices.Chunk(pictures, across))
-		heights := make([]int, len(lines))
-		for i, line := range lines {
-			for _, p := range line {
-				heights[i] = max(heights[i], p.rows*min(p.tiles, 2))
-			}
-		}
-		var tried []image.Rectangle
-		least := float64(largestUnit)
-		y := 0
-		cut := 0.0
-		for i, height := range Share(c.H, heights, 2) {
-			widths := make([]int, len(lines[i]))
-			for n, p := range lines[i] {
-				widths[n] = max(p.columns*min(p.tiles, 4), c.Width(p.title)/2, 2)
-			}
-			x := 0
-			for n, width := range Share(c.W+1, widths, 2) {
-				box := draw.Rect(x, y+1, width-1, height-1) // under its label, and clear of its neighbour
-				if c.Width(lines[i][n].title) > box.Dx() {
-					cut += 0.01
-				}
-				tried = append(tried, box)
-				least = min(least, lines[i][n].zoom(c.Theme, box.Dx(), box.Dy()))
-				x = x + width
-			}
-			y += height
-		}
-		if least-cut > best {
-			boxes = tried
-			zoom = least
-			best = least - cut
-		}
-	}
-	return boxes, zoom
-}
-
-// Share divides some room by weight, after giving each part a least amount.
-func Share(room int, weights []int, least int) []int {
-	total := 0
-	for _, w := range weights {
-		total += w
-	}
-	parts := make([]int, len(weights))
-	room = max(room-least*len(weights), 0)
-	for i, w := range weights {
-		part := room * w / max(total, 1)
-		parts[i] = least + part
-		room = room - part
-		total = total - w
-	}
-	return parts
-}
-
 func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 	pictures := g.pictures(s)
 	if len(pictures) == 0 {
@@ -114,7 +52,8 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		first := 0
 		element := 0
 		if n == g.picture && n < len(g.placed) {
-			first, element = g.placed[n].first, g.element
+			first = g.placed[n].first
+			element = g.element
 		}
 		ownZoom := zoom
 		if zoom < 1 {
@@ -172,24 +111,6 @@ func cursor(c draw.Canvas, at image.Point) {
 	c.Set(at.X, at.Y, '+', c.Cursor.With(draw.Bold))
 }
 
-// find returns the number of an element, if it is one of the signal's.
-func (s shown) find(element sim.Ref) (i int, found bool) {
-	if !s.ref.Covers(element) {
-		return 0, false
-	}
-	axes := s.Axes
-	for a, position := range element.Index {
-		if a < len(s.ref.Index) && s.ref.Index[a] != sim.All {
-			continue
-		}
-		if len(axes) == 0 || position < 0 || position >= axes[0].Len {
-			return 0, false
-		}
-		i, axes = i*axes[0].Len+position, axes[1:]
-	}
-	return i, len(axes) == 0
-}
-
 func (g *Grid) Handle(s Scene, in Input) Action {
 	pictures := g.pictures(s)
 	switch {
@@ -239,9 +160,11 @@ func (g *Grid) move(pictures []picture, by image.Point) {
 	switch forward := by.X+by.Y > 0; {
 	case g.element != before:
 	case forward && g.picture+1 < len(pictures):
-		g.picture, g.element = g.picture+1, pictures[g.picture+1].corner(true)
+		g.picture++
+		g.element = pictures[g.picture].corner(true)
 	case !forward && g.picture > 0:
-		g.picture, g.element = g.picture-1, pictures[g.picture-1].corner(false)
+		g.picture--
+		g.element = pictures[g.picture].corner(false)
 	}
 }
 
@@ -256,4 +179,22 @@ func (g *Grid) Cursor(s Scene) sim.Ref {
 func (g *Grid) IsTall(s Scene) bool {
 	pictures := s.signals(isPicture)
 	return len(pictures) > 3 || len(pictures) > 0 && pictures[0].Kind == sim.Image && newPicture(pictures[0]).rows > 28
+}
+
+// withDifference adds to a page's pictures what the last tweak has changed in the scored one, if it is among them.
+func withDifference(s Scene, pictures []picture) []picture {
+	ghost, hasGhost := s.Ghost()
+	if !hasGhost {
+		return pictures
+	}
+	for _, p := range pictures {
+		if p.Name != ghost.Score.Result {
+			continue
+		}
+		if without, found := ghost.Signal(p.ref); found && without.Len() == p.Len() {
+			change := sim.Signal{Axes: p.Axes, At: func(i int) float64 { return p.At(i) - without.At(i) }}
+			return append(pictures, newPicture(shown{Signal: change, title: "change"}))
+		}
+	}
+	return pictures
 }

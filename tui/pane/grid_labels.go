@@ -4,43 +4,8 @@ import (
 	"image"
 	"math"
 
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
 )
-
-// withDifference adds to a page's pictures what the last tweak has changed in the scored one, if it is among them.
-func withDifference(s Scene, pictures []picture) []picture {
-	ghost, haunted := s.Ghost()
-	if !haunted {
-		return pictures
-	}
-	for _, p := range pictures {
-		if p.Name != ghost.Score.Result {
-			continue
-		}
-		if without, found := ghost.Signal(p.ref); found && without.Len() == p.Len() {
-			change := sim.Signal{Axes: p.Axes, At: func(i int) float64 { return p.At(i) - without.At(i) }}
-			return append(pictures, newPicture(shown{Signal: change, title: "change"}))
-		}
-	}
-	return pictures
-}
-
-// cutHeadings returns the names of an axis's positions from first up to end, cut to a width.
-func cutHeadings(t *draw.Theme, axis sim.Axis, first, end, width int) []string {
-	var names []string
-	for i := first; i < min(end, axis.Len); i++ {
-		names = append(names, axis.Heading(i))
-	}
-	return t.Labels(names, width)
-}
-
-func widest(t *draw.Theme, labels []string) (width int) {
-	for _, label := range labels {
-		width = max(width, t.Width(label))
-	}
-	return width
-}
 
 // matrixMargin returns the room at the left and the top for a matrix's headings, if its box can spare any.
 func (p picture) matrixMargin(t *draw.Theme, box image.Rectangle) image.Point {
@@ -77,7 +42,8 @@ func (p picture) labelRows(c draw.Canvas) {
 	var lines []int
 	for y, last := 0, -1; y < p.box.Dy(); y++ {
 		if row := p.at(0, 2*y) / p.columns; row != last {
-			names, lines = append(names, p.Axes[0].Heading(row)), append(lines, y)
+			names = append(names, p.Axes[0].Heading(row))
+			lines = append(lines, y)
 			last = row
 		}
 	}

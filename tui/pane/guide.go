@@ -56,7 +56,11 @@ func GuideTo(p Pane) Guide {
 			[]Entry{turnPages, {"z", "zoom, to see more neurons"}}}
 	case *Registers:
 		return Guide{"Exact values, with a row for each neuron or position.",
-			[]Entry{{changedMark, "changed in the last move"}, {saturatedMark, "at the limit of its format"}, {differsMark, "differs from the value beside it"}},
+			[]Entry{
+				{changedMark, "changed in the last move"},
+				{saturatedMark, "at the limit of its format"},
+				{differsMark, "differs from the value beside it"},
+			},
 			[]Entry{moveCursor, typeValue, askOrBreak, {"x", "real, decimal, hexadecimal or binary"}, {"t T", "move this row's own θ"}}}
 	case *Grid:
 		return Guide{"Values as a picture. The key in the bottom border gives the colours.",

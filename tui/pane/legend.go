@@ -56,7 +56,8 @@ func (l legend) wrap(t *draw.Theme, width int) (lines []legend) {
 	for _, entry := range l {
 		last := len(lines) - 1
 		if last < 0 || t.SpansWidth(lines[last].line()...)+2+t.SpansWidth(entry...) > width {
-			lines, last = append(lines, nil), last+1
+			lines = append(lines, nil)
+			last++
 		}
 		lines[last] = append(lines[last], entry)
 	}
@@ -70,7 +71,8 @@ func (l legend) place(c draw.Canvas, caption *Caption) draw.Canvas {
 	if len(l) == 0 {
 		return c
 	}
-	width, most := c.W-legendMargin, 1+c.H/4
+	width := c.W - legendMargin
+	most := 1 + c.H/4
 	lines := l.cut(c.Theme, width-sampleWidth).wrap(c.Theme, width)
 	for names := width / 2; len(lines) > most && names >= shortestName; names = names * 3 / 4 {
 		lines = l.cut(c.Theme, names).wrap(c.Theme, width)

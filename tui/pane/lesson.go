@@ -80,10 +80,7 @@ func (p *Lesson) Draw(s Scene, c draw.Canvas) Caption {
 	if len(caption.Key) > 0 && !s.Focused {
 		caption.Key[0].Text += " (shift+tab)"
 	}
-	if len(caption.Key) > 0 {
-		caption.Key = append(caption.Key, blank(2))
-	}
-	caption.Key = append(caption.Key, p.keys(c.Theme, s.Focused)...)
+	caption.addKey(p.keys(c.Theme, s.Focused))
 	caption.Note = fmt.Sprintf("step %d of %d  %s", p.Place.N()+1, len(p.Place.Lesson.Steps), Marks(p.Place.Sheet()))
 	caption.Help = p.Place.Lesson.Title
 	return caption

@@ -37,7 +37,8 @@ func (p lessonPage) mostLines() (most int) {
 
 // lines sets the step. It also returns the line on which each choice in hand starts, and then their end.
 func (p lessonPage) lines(marks []lesson.Mark) (lines []textLine, rows []int) {
-	t, width := typesetter{p.theme}, p.measure()
+	t := typesetter{p.theme}
+	width := p.measure()
 	lines = t.blocks(p.step.Text, width)
 	for i, mark := range marks {
 		task := &p.step.Tasks[i]
@@ -119,7 +120,8 @@ func feedback(q *lesson.Question, answer string) (blocks []lesson.Block) {
 }
 
 func (p lessonPage) doneTask(task *lesson.Task, mark lesson.Mark) []textLine {
-	t, q := typesetter{p.theme}, task.Question
+	t := typesetter{p.theme}
+	q := task.Question
 	verdict := draw.Span{Text: "✓ Right", Style: t.Good.With(draw.Bold)}
 	switch {
 	case q == nil || q.Kind == lesson.Free:

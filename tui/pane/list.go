@@ -26,7 +26,8 @@ func (l *list) handle(in Input, n int) (chosen bool) {
 		l.cursor += in.Y
 	case Click:
 		if clicked := l.top + in.Y; clicked < n {
-			chosen, l.cursor = clicked == l.cursor, clicked
+			chosen = clicked == l.cursor
+			l.cursor = clicked
 		}
 	}
 	l.cursor = clamp(l.cursor, n)

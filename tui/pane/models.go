@@ -60,7 +60,8 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 	if len(presets) == 0 {
 		return empty(c)
 	}
-	chosen, lines := presets[m.cursor], m.lines
+	chosen := presets[m.cursor]
+	lines := m.lines
 	// Every model's name stays in view if there is room, and its presets scroll between them.
 	first := slices.IndexFunc(lines, func(l modelLine) bool { return !l.heading })
 	count := len(slices.DeleteFunc(slices.Clone(lines), func(l modelLine) bool { return l.heading }))
@@ -69,7 +70,8 @@ func (m *Models) Draw(s Scene, c draw.Canvas) Caption {
 		m.top = scroll(m.top, m.cursor-lines[first].preset, room, count)
 		m.lines = slices.Concat(lines[:first], lines[first+m.top:first+min(m.top+room, count)], lines[first+count:])
 	} else {
-		room, count = c.H, len(lines)
+		room = c.H
+		count = len(lines)
 		m.top = scroll(m.top, slices.Index(lines, modelLine{preset: m.cursor}), room, count)
 		m.lines = lines[m.top:min(m.top+room, count)]
 	}
@@ -122,11 +124,11 @@ func (m *Models) Handle(s Scene, in Input) Action {
 		if n := chosen - (len(presets) - len(m.Lessons)); n >= 0 {
 			return Action{Lesson: m.Lessons[n]}
 		}
-		if e := presets[chosen]; e.NeedsData && (!s.HasRun(e.Name) || e.Name == m.current) {
+		e := presets[chosen]
+		if e.NeedsData && (!s.HasRun(e.Name) || e.Name == m.current) {
 			return AskForData(e)
-		} else {
-			return Action{Run: "load " + command.Quote(e.Name)}
 		}
+		return Action{Run: "load " + command.Quote(e.Name)}
 	}
 	return Action{}
 }

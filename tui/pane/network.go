@@ -42,7 +42,8 @@ func readDiagram(s Scene) (d diagram, ok bool) {
 		}
 		d.layers = append(d.layers, l)
 		if unit, found := l.unitOf(selected); found && d.chosen == nil {
-			d.chosen, d.unit = l, unit
+			d.chosen = l
+			d.unit = unit
 		}
 	}
 	return d, true

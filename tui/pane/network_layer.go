@@ -166,8 +166,8 @@ func (l *layer) fitBody(t *draw.Theme, room image.Point) {
 func (l *layer) fitBars(t *draw.Theme, room image.Point) {
 	const bar, favour, mostMeasured = 10, 6, 256
 	labels := 0
-	for unit := 0; l.hasNames() && unit < min(l.Len(), mostMeasured); unit++ {
-		labels = max(labels, t.Width(l.Axes[0].Heading(unit))+1)
+	if l.hasNames() {
+		labels = widest(t, headings(l.Axes[0], 0, mostMeasured)) + 1
 	}
 	l.form = asBars
 	l.size = image.Pt(min(labels+bar, room.X+min(labels, favour, room.X)), min(l.Len(), room.Y))

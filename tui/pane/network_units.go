@@ -86,7 +86,8 @@ func (l *layer) mostActive(n int) []int {
 	rank := make([]float64, l.Len())
 	units := make([]int, l.Len())
 	for unit := range units {
-		units[unit], rank[unit] = unit, l.level(l.At(unit))
+		units[unit] = unit
+		rank[unit] = l.level(l.At(unit))
 		if n > 1 && l.target != nil {
 			rank[unit] += 2 * l.level(l.target(unit))
 		}
@@ -231,14 +232,16 @@ func (l *layer) drawCourse(c draw.Canvas) {
 	}
 	axis := extent.Axis(false)
 	for n, line := range lines {
-		last, joined := image.Point{}, false
+		last := image.Point{}
+		joined := false
 		for i := range count {
 			v := line(first + i)
 			at := image.Pt(i*(c.W*across-1)/max(count-1, 1), c.H*down-1-axis.Place(v, c.H*down))
 			if !joined {
 				last = at
 			}
-			if joined = !math.IsNaN(v); joined {
+			joined = !math.IsNaN(v)
+			if joined {
 				c.Stroke(last.X, last.Y, at.X, at.Y, styles[n])
 			}
 			last = at
@@ -254,11 +257,7 @@ func (l *layer) mark(c draw.Canvas) {
 	i := slices.IndexFunc(l.cells, func(cells unitCells) bool { return cells.unit == l.cursor })
 	switch {
 	case i >= 0 && l.form == asCourse:
-		for y, x := l.body.Min.Y, l.cells[i].Min.X; y < l.body.Max.Y; y++ {
-			if c.IsBlank(x, y, 1) {
-				c.Set(x, y, '┊', c.Dim)
-			}
-		}
+		c.Part(l.body).Guideline(l.cells[i].Min.X - l.body.Min.X)
 	case i >= 0:
 		c.Part(l.cells[i].Rectangle).Highlight()
 	case l.form == asPixels && l.cursor >= 0 && len(l.cells) == 0:

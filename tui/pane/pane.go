@@ -4,9 +4,7 @@ package pane
 
 import (
 	"cmp"
-	"fmt"
 	"image"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/lesson"
@@ -51,6 +49,14 @@ type Caption struct {
 	Note string      // in the top border
 	Key  []draw.Span // in the bottom border: what the colours or the axes mean
 	Help string      // on the message line, while the pane has the focus
+}
+
+// addKey puts a further part into the bottom border.
+func (c *Caption) addKey(part []draw.Span) {
+	if len(c.Key) > 0 && len(part) > 0 {
+		c.Key = append(c.Key, blank(2))
+	}
+	c.Key = append(c.Key, part...)
 }
 
 // Input is something that the user does in a pane.
@@ -112,128 +118,12 @@ func For(kind sim.ViewKind) Pane {
 	return &Registers{}
 }
 
-// shown is a signal on a page.
-type shown struct {
-	sim.Signal
-	ref   sim.Ref
-	title string
-}
-
-// signals returns the page's signals that exist, hold something and suit the pane.
-func (s Scene) signals(suits func(sim.Signal) bool) (found []shown) {
-	for _, ref := range s.Page.Signals {
-		if signal, err := s.Signal(ref); err == nil && signal.Len() > 0 && suits(signal) {
-			found = append(found, shown{signal, ref, signal.Label})
-		}
-	}
-	entitle(found)
-	return found
-}
-
-// entitle gives each signal the shortest title that tells it from the others: "U" for l1.U among the signals of l1.
-func entitle(signals []shown) {
-	names := map[string]int{}
-	prefixes := map[string]bool{}
-	ends := map[string]bool{}
-	labels := map[string]int{}
-	for _, s := range signals {
-		dot := strings.LastIndex(s.Name, ".") + 1
-		names[s.Name]++
-		labels[s.Label]++
-		prefixes[s.Name[:dot]], ends[s.Name[dot:]] = true, true
-	}
-	for i, s := range signals {
-		dot := strings.LastIndex(s.Name, ".") + 1
-		switch {
-		case names[s.Name] > 1:
-			signals[i].title = s.ref.String()
-		case s.Label != "" && labels[s.Label] == 1:
-		case len(signals) > 1 && len(prefixes) == 1:
-			signals[i].title = s.Name[dot:]
-		case len(signals) > 1 && len(ends) == 1:
-			signals[i].title = strings.TrimSuffix(s.Name[:dot], ".")
-		default:
-			signals[i].title = s.Name
-		}
-	}
-}
-
-func (s shown) element(i int) sim.Ref { return s.ref.Within(s.Index(i)) }
-
-func numbers(axes ...int) func(sim.Signal) bool {
-	return func(s sim.Signal) bool {
-		return s.At != nil && len(s.Axes) >= axes[0] && len(s.Axes) <= axes[len(axes)-1]
-	}
-}
-
-// describe returns an element's exact value and its help.
-func (s Scene) describe(element sim.Ref) string {
-	signal, err := s.Signal(element)
-	if err != nil || signal.Len() != 1 {
-		return ""
-	}
-	value := strings.TrimSpace(signal.Cell(0) + " " + signal.Unit)
-	if signal.Fixed.Bits > 0 {
-		value += " (" + signal.Fixed.Hex(signal.At(0)) + ")"
-	}
-	return fmt.Sprintf("%v = %s: %s", element, value, signal.Help)
-}
-
-// edit opens the prompt on an element's value.
-func (s Scene) edit(element sim.Ref) Action {
-	signal, err := s.Signal(element)
-	switch {
-	case err != nil:
-		return Action{}
-	case signal.Set == nil:
-		return Action{Run: "print " + element.String()}
-	}
-	hint := "now " + signal.Cell(0)
-	if signal.Fixed.Bits > 0 {
-		hint += fmt.Sprintf("; give a real value that fits %v, or raw bits such as %s", signal.Fixed, signal.Fixed.Hex(signal.At(0)))
-	}
-	return Action{Prompt: "set " + element.String() + " ", Hint: hint}
-}
-
 // flip is the answer of a pane that has no cursor: the arrows turn its pages.
 func flip(in Input) Action {
 	if in.Kind != Move {
 		return Action{}
 	}
 	return Action{Flip: cmp.Compare(in.X+in.Y, 0)}
-}
-
-// clamp returns the index nearest to i among n, or 0 if there are none.
-func clamp(i, n int) int { return max(min(i, n-1), 0) }
-
-// scroll returns the first of n items to show in some room, moved from first as little as brings the cursor into view.
-func scroll(first, cursor, room, n int) int {
-	return max(min(max(first, cursor-room+1), cursor, n-room), 0)
-}
-
-func ceilDiv(a, b int) int { return (a + b - 1) / max(b, 1) }
-
-// portion says which of n items are in view, unless all are.
-func portion(name string, first, room, n int) string {
-	if n <= room || room < 1 {
-		return ""
-	}
-	return strings.TrimSpace(fmt.Sprintf("%s %d-%d of %d", name, first, min(first+room, n)-1, n))
-}
-
-// more shows in which directions a list goes on.
-func more(first, room, n int) string {
-	arrows := ""
-	if first > 0 {
-		arrows += "↑"
-	}
-	if first+room < n {
-		arrows += "↓"
-	}
-	if arrows == "" {
-		return ""
-	}
-	return arrows + " more"
 }
 
 func dim(c draw.Canvas, s string) []draw.Span {

@@ -44,6 +44,7 @@ type paramLine struct {
 
 const knobs = 3 // η, μ and θ, with which every table starts
 
+// ordered puts the advanced parameters last.
 func ordered(s Scene) []sim.Param {
 	params := slices.Clone(s.Params())
 	slices.SortStableFunc(params, func(a, b sim.Param) int { return cmp.Compare(rank(a), rank(b)) })
@@ -58,7 +59,8 @@ func rank(p sim.Param) int {
 }
 
 func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
-	params, waiting := ordered(s), false
+	params := ordered(s)
+	waiting := false
 	lines := p.lines(c, params)
 	inLines := list{slices.IndexFunc(lines, func(l paramLine) bool { return l.param == clamp(p.cursor, len(params)) }), p.top}
 	caption := inLines.draw(s, c, len(lines), func(n int, line draw.Canvas) {
@@ -71,7 +73,8 @@ func (p *Params) Draw(s Scene, c draw.Canvas) Caption {
 		name := draw.Span{Text: param.Name}
 		value := []draw.Span{{Text: param.Display(), Style: c.Accent}}
 		if param.Unused != "" {
-			name.Style, value[0].Style = c.Dim, c.Dim
+			name.Style = c.Dim
+			value[0].Style = c.Dim
 		} else if !param.Live {
 			value[0].Style = c.Plain
 		}

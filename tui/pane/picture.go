@@ -34,7 +34,8 @@ func newPicture(s shown) picture {
 	case last >= 0 && s.Axes[last].Fold > 0:
 		p.perTile = s.Axes[last].Len
 		p.columns = min(s.Axes[last].Fold, s.Axes[last].Len)
-		p.tiles, p.rows = s.Len()/p.perTile, ceilDiv(p.perTile, p.columns)
+		p.tiles = s.Len() / p.perTile
+		p.rows = ceilDiv(p.perTile, p.columns)
 	case last == 1:
 		p.rows, p.columns = s.Axes[0].Len, s.Axes[1].Len
 		p.stretchy = s.Kind != sim.Image && !(s.Axes[0].Name == "y" || s.Axes[0].Name == "row")
@@ -179,7 +180,8 @@ func (p picture) at(x, y int) int {
 
 // cellOf returns where an element is drawn.
 func (p picture) cellOf(element int) image.Point {
-	tile, i := element/p.perTile-p.first, element%p.perTile
+	tile := element/p.perTile - p.first
+	i := element % p.perTile
 	x := tile%p.across*p.pitch.X + (2*(i%p.columns-p.window.Min.X)+1)*p.tile.X/(2*p.window.Dx())
 	y := tile/p.across*p.pitch.Y + (2*p.upright(i/p.columns-p.window.Min.Y, p.window.Dy())+1)*(p.tile.Y-1)/(2*p.window.Dy())
 	return p.box.Min.Add(image.Pt(x, y/2))
@@ -212,11 +214,12 @@ func (p picture) mean(x, y int) float64 {
 	left, top := x*p.columns/p.tile.X, y*p.rows/p.tile.Y
 	width := max((x+1)*p.columns/p.tile.X-left, 1)
 	height := max((y+1)*p.rows/p.tile.Y-top, 1)
-	sum, count := 0.0, 0.0
+	sum := 0.0
+	count := 0.0
 	for row := top; row < top+height; row += ceilDiv(height, most) {
 		for column := left; column < left+width; column += ceilDiv(width, most) {
-			sum = sum + p.At(min(row*p.columns+column, p.perTile-1))
-			count = count + 1
+			sum += p.At(min(row*p.columns+column, p.perTile-1))
+			count++
 		}
 	}
 	return sum / count

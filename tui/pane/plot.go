@@ -41,7 +41,8 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	plot.X = timeAxis(s, curves)
 	if scales.logX && plot.X.High > 1 {
-		plot.X.Low, plot.X.Log = 1, true
+		plot.X.Low = 1
+		plot.X.Log = true
 	}
 	c = names.place(c, &caption)
 	var latest []draw.Span

@@ -167,7 +167,8 @@ func (t typesetter) table(table lesson.Block, width int) (lines []textLine) {
 }
 
 func (t typesetter) tableRow(row []lesson.Line, sides []lesson.Alignment, widths []int, bar draw.Span) []textLine {
-	cells, height := make([][]textLine, len(row)), 0
+	cells := make([][]textLine, len(row))
+	height := 0
 	for i, cell := range row {
 		cells[i] = t.flow(t.spans(cell), widths[i])
 		height = max(height, len(cells[i]))

@@ -61,14 +61,12 @@ func signed(v float64) string {
 			}
 		}
 	}
-	s := exponent.Replace(fmt.Sprintf("%+.1e", v))
+	s := draw.TrimExponent(fmt.Sprintf("%+.1e", v))
 	if len(s) > realWidth {
-		return exponent.Replace(fmt.Sprintf("%+.0e", v))
+		return draw.TrimExponent(fmt.Sprintf("%+.0e", v))
 	}
 	return s
 }
-
-var exponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 
 // brief writes a number as exactly as some cells allow.
 func brief(v float64, width int) string {
@@ -79,7 +77,7 @@ func brief(v float64, width int) string {
 		return s
 	}
 	for digits := min(width-2, 5); digits > 1; digits-- {
-		if s := exponent.Replace(strconv.FormatFloat(v, 'g', digits, 64)); len(s) <= width {
+		if s := draw.TrimExponent(strconv.FormatFloat(v, 'g', digits, 64)); len(s) <= width {
 			return s
 		}
 	}

@@ -31,12 +31,13 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	heights := bandHeights(bands, c.H, down)
 	taps := make([]session.Tap, len(bands))
 	names := bandNames(s, c, bands)
-	nameWidth, rowWidth := widest(c.Theme, names), 0
+	nameWidth := widest(c.Theme, names)
+	rowWidth := 0
 	for i, band := range bands {
 		taps[i] = spread(band.Len(), max(mostTapped, heights[i]*down))
 		taps[i].Ref = band.ref
 		if band.Len() > heights[i]*down && heights[i] > 1 {
-			nameWidth = max(nameWidth, min(len(census(heights[i]*down, band.Len())), c.W/4))
+			nameWidth = max(nameWidth, min(len(sampleLabel(heights[i]*down, band.Len())), c.W/4))
 		}
 		rowWidth = max(rowWidth, len(fmt.Sprint(band.Len()-1)))
 		if len(band.Axes) > 0 && band.Len() <= heights[i] {
@@ -56,13 +57,14 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	}
 
 	now := pasts[0].To
-	inView, y := max(ticks-3*across, 0), 0 // a gap ahead of the sweep parts the new from the old
+	inView := max(ticks-3*across, 0) // a gap ahead of the sweep parts the new from the old
+	y := 0
 	for i, band := range bands {
 		style := c.Series(i)
 		picked := r.pick(s, band, pasts[i], now-int64(inView), heights[i]*down)
 		c.Text(0, y, names[i], style)
 		c.Sub(gutter, y, 1, heights[i]).Fill('│', style)
-		if label := census(picked.Count, band.Len()); picked.Count < band.Len() && heights[i] > 1 && len(label) <= nameWidth {
+		if label := sampleLabel(picked.Count, band.Len()); picked.Count < band.Len() && heights[i] > 1 && len(label) <= nameWidth {
 			c.Text(0, y+1, label, c.Dim)
 		}
 		for line, name := range rowNames(c.Theme, band, taps[i], picked, heights[i], rowWidth) {
@@ -86,8 +88,8 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	}
 }
 
-// census says how many of a band's neurons are shown.
-func census(shown, all int) string { return fmt.Sprintf("%d/%d", shown, all) }
+// sampleLabel says how many of a band's neurons are shown.
+func sampleLabel(shown, all int) string { return fmt.Sprintf("%d/%d", shown, all) }
 
 // pick chooses among a band's tapped neurons. A sample takes in the selected one, and never makes a live band look silent.
 func (r *Raster) pick(s Scene, band shown, past session.Past, first int64, dots int) session.Tap {
@@ -104,7 +106,7 @@ func (r *Raster) pick(s Scene, band shown, past session.Past, first int64, dots 
 	for tick := past.From; tick < past.To; tick++ {
 		for n := range past.Count {
 			if past.At(tick, n) > 0 {
-				fired = fired + 1
+				fired++
 				sampled = sampled || tick >= first && n >= sample.First && (n-sample.First)%sample.Stride == 0
 			}
 		}

@@ -70,11 +70,7 @@ func boundaries(c draw.Canvas, counter session.Past, first int64, ticks int) (dr
 		return false
 	}
 	for _, x := range columns {
-		for y := range c.H {
-			if c.IsBlank(x, y, 1) {
-				c.Set(x, y, '┊', c.Dim)
-			}
-		}
+		c.Guideline(x)
 	}
 	return true
 }

@@ -41,7 +41,8 @@ func (r *Reader) Wrapped(t *draw.Theme, width int) [][]draw.Span {
 	if wanted == r.wrappedFor {
 		return r.wrapped
 	}
-	r.wrapped, r.wrappedFor = nil, wanted
+	r.wrapped = nil
+	r.wrappedFor = wanted
 	for _, line := range r.Lines {
 		if last := len(line) - 1; last >= 0 && t.SpansWidth(line...) > width {
 			r.wrapped = append(r.wrapped, t.Hang(line[:last], line[last], width)...)

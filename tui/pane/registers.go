@@ -3,8 +3,6 @@ package pane
 import (
 	"cmp"
 	"image"
-	"slices"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/tui/draw"
@@ -55,10 +53,11 @@ func (p *Registers) sheet(s Scene) (sh sheet) {
 		case len(signal.Axes) == 1 && !sh.matrix:
 			sh.vectors = append(sh.vectors, r)
 			sh.height = max(sh.height, signal.Len())
-			sh.width = sh.width + 1
+			sh.width++
 		}
 	}
-	p.item, p.column = clamp(p.item, len(sh.list)), clamp(p.column, sh.width)
+	p.item = clamp(p.item, len(sh.list))
+	p.column = clamp(p.column, sh.width)
 	if sh.width > 0 {
 		sh.rows = sh.vectors[0].Axes[0]
 		p.row = clamp(p.row, sh.columnOf(p.column).Axes[0].Len)
@@ -102,14 +101,14 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 	if sh.width > 0 {
 		key = p.drawColumns(c, y, sh, marked && !p.inList)
 	}
-	caption := Caption{Key: p.markKey(c), Help: s.describe(cursor)}
+	caption := Caption{Help: s.describe(cursor)}
+	p.explainMarks(c, &caption)
 	for _, part := range key {
-		if part != "" && c.SpansWidth(caption.Key...)+c.Width(part)+2 <= c.W {
-			caption.Key = append(caption.Key, dim(c, part+"  ")...)
+		longer := caption
+		longer.addKey(dim(c, part))
+		if c.SpansWidth(longer.Key...)+2 <= c.W {
+			caption = longer
 		}
-	}
-	if last := len(caption.Key) - 1; last >= 0 {
-		caption.Key[last].Text = strings.TrimRight(caption.Key[last].Text, " ")
 	}
 	if signal, err := s.Signal(cursor); err == nil && signal.Fixed.Bits > 0 {
 		caption.Note = signal.Fixed.String() + " " + s.Radix.String()
@@ -117,16 +116,15 @@ func (p *Registers) Draw(s Scene, c draw.Canvas) Caption {
 	return caption
 }
 
-func (p *Registers) markKey(c draw.Canvas) (key []draw.Span) {
+func (p *Registers) explainMarks(c draw.Canvas, caption *Caption) {
 	add := func(inView bool, mark, meaning string, style draw.Style) {
 		if inView {
-			key = append(key, draw.Span{Text: mark, Style: style}, draw.Span{Text: " " + meaning + "  ", Style: c.Dim})
+			caption.addKey([]draw.Span{{Text: mark, Style: style}, {Text: " " + meaning, Style: c.Dim}})
 		}
 	}
 	add(p.marks.differsFrom != "", differsMark, p.marks.differsFrom+" differs", c.Bad)
 	add(p.marks.saturated, saturatedMark, "at its limit", c.Bad)
 	add(p.marks.changed, changedMark, "changed", c.Warn)
-	return key
 }
 
 func (p *Registers) put(c draw.Canvas, out reading, width int, target registerTarget, cursor bool) {
@@ -241,11 +239,13 @@ func (p *Registers) drawColumns(c draw.Canvas, y int, sh sheet, cursor bool) (ke
 func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room, bands int) (columns []registerColumn) {
 	bands = max(bands, 1)
 	overflows := func() bool {
-		band, used := 1, 0
+		band := 1
+		used := 0
 		for _, column := range columns {
 			width := column.cells(column.width) + 1
 			if used > 0 && used+width > room {
-				band, used = band+1, 0
+				band++
+				used = 0
 			}
 			used += width
 		}
@@ -258,7 +258,8 @@ func (p *Registers) visibleColumns(c draw.Canvas, sh sheet, rows, room, bands in
 			return columns[:len(columns)-1]
 		}
 		for overflows() {
-			columns, p.left = columns[1:], p.left+1
+			columns = columns[1:]
+			p.left++
 		}
 	}
 	return columns
@@ -269,87 +270,6 @@ func rowLabel(axis sim.Axis, row int) string {
 		axis.Label = nil
 	}
 	return axis.Heading(row)
-}
-
-func (p *Registers) Handle(s Scene, in Input) Action {
-	sh := p.sheet(s)
-	switch across := max(p.across, 1); {
-	case in.Kind == Enter:
-		return s.edit(p.Cursor(s))
-	case in.Kind == Click:
-		if i := slices.IndexFunc(p.targets, func(t registerTarget) bool { return in.In(t.Rectangle) }); i >= 0 {
-			p.inList = p.targets[i].inList
-			if p.inList {
-				p.item = p.targets[i].item
-			} else {
-				p.column, p.row = p.targets[i].item, p.targets[i].index
-			}
-		}
-	case in.Kind != Move:
-	case p.inList && in.Y > 0 && p.item+across >= len(sh.list) && sh.width > 0:
-		p.inList, p.row = false, 0
-	case p.inList:
-		p.item += in.X + in.Y*across
-	case in.Y < 0 && p.row == 0 && len(sh.list) > 0:
-		p.inList, p.item = true, len(sh.list)-1
-	default:
-		p.column, p.row = p.column+in.X, p.row+in.Y
-	}
-	return Action{}
-}
-
-func (p *Registers) Cursor(s Scene) sim.Ref {
-	switch sh := p.sheet(s); {
-	case !p.inList:
-		return sh.columnOf(p.column).element(sh.index(p.row, p.column))
-	case len(sh.list) > 0:
-		return sh.list[p.item].ref
-	}
-	return sim.Ref{}
-}
-
-// Knob returns the element in the cursor's row that a knob such as "theta" moves, if the page has one.
-func (p *Registers) Knob(s Scene, knob string) (sim.Ref, bool) {
-	sh := p.sheet(s)
-	for _, r := range sh.vectors {
-		if r.Knob == knob && !p.inList && !sh.matrix && r.Axes[0].Name == sh.vectors[p.column].Axes[0].Name && p.row < r.Len() {
-			return r.element(p.row), true
-		}
-	}
-	return sim.Ref{}, false
-}
-
-// Seek puts the cursor on an element, or on the register that it is the counterpart of. It reports whether the page has it.
-func (p *Registers) Seek(s Scene, element sim.Ref) bool {
-	for _, signal := range s.signals(func(signal sim.Signal) bool { return signal.Counterpart != nil }) {
-		if signal.Counterpart.Signal == element.Name {
-			element.Name = signal.ref.Name
-		}
-	}
-	sh := p.sheet(s)
-	covers := func(r register) bool { return r.ref.Covers(element) }
-	if i := slices.IndexFunc(sh.list, covers); i >= 0 {
-		p.inList, p.item = true, i
-		return true
-	}
-	i := slices.IndexFunc(sh.vectors, covers)
-	if i < 0 {
-		return false
-	}
-	var free []int // the element's positions along the axes that the page's Ref leaves open
-	for a, position := range element.Index {
-		if fixed := sh.vectors[i].ref.Index; a >= len(fixed) || fixed[a] == sim.All {
-			free = append(free, position)
-		}
-	}
-	free = append(free, 0, 0)
-	p.inList = false
-	p.row = free[0]
-	p.column = i
-	if sh.matrix {
-		p.column = free[1]
-	}
-	return true
 }
 
 // Height is a line for each single value, one for the headings and one for each row.

@@ -12,72 +12,6 @@ import (
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// A student is stuck after this many failed attempts at a task, or this long on a step that they have not done.
-const (
-	stuckAttempts = 3
-	stuckTime     = 5 * time.Minute
-)
-
-// Student is a line of the teacher's roster.
-type Student struct {
-	ID, Name  string
-	Came      time.Time // zero while they are away
-	Hand      time.Time // when they raised it, or zero
-	Following bool
-	Run       string
-	Sheets    []lesson.Sheet // the latest last
-}
-
-// IsHere reports whether the student is connected.
-func (s Student) IsHere() bool { return !s.Came.IsZero() }
-
-// need is how much a student needs the teacher, the most first.
-type need int
-
-const (
-	handUp need = iota
-	stuck
-	working
-	stepDone
-	elsewhere
-	absent
-)
-
-// standing is how a student is getting on.
-type standing struct {
-	Student
-	need     need
-	sheet    lesson.Sheet // of the lesson that they are in, or else the last
-	onStep   time.Duration
-	attempts int // at the task in hand
-}
-
-func (s Student) standing(now time.Time) standing {
-	st := standing{Student: s, need: elsewhere}
-	for _, sheet := range s.Sheets {
-		if st.sheet.Lesson != s.Run || s.Run == "" {
-			st.sheet = sheet
-		}
-	}
-	if s.IsHere() && st.sheet.Lesson == s.Run && s.Run != "" && !s.Following {
-		st.onStep = min(now.Sub(st.sheet.Since), now.Sub(s.Came))
-		st.need = stepDone
-		if i := st.sheet.InHand(); i >= 0 {
-			st.attempts = st.sheet.Marks[i].Attempts
-			st.need = working
-		}
-	}
-	switch {
-	case !s.IsHere():
-		st.need = absent
-	case !s.Hand.IsZero():
-		st.need = handUp
-	case st.need == working && (st.attempts >= stuckAttempts || st.onStep >= stuckTime):
-		st.need = stuck
-	}
-	return st
-}
-
 // Roster lists the class for its teacher, with those who need help first.
 type Roster struct {
 	Students func() []Student
@@ -88,22 +22,6 @@ type Roster struct {
 	shown  []standing
 	picked string      // the ID under a cursor that has been moved, which stays on it as the order changes
 	corner image.Point // of the watched screen, if that is larger than the teacher's
-}
-
-// Present counts the students who are connected, those of them who are following the teacher, and the raised hands.
-func Present(students []Student) (here, following, hands int) {
-	for _, s := range students {
-		if s.IsHere() {
-			here++
-		}
-		if s.Following {
-			following++
-		}
-		if !s.Hand.IsZero() {
-			hands++
-		}
-	}
-	return here, following, hands
 }
 
 func (p *Roster) sort(students []Student) {
@@ -149,10 +67,7 @@ func (p *Roster) Draw(s Scene, c draw.Canvas) Caption {
 	caption := p.draw(s, c.Sub(0, 1, c.W, c.H-1), len(p.shown), func(i int, line draw.Canvas) {
 		drawRosterRow(line, p.shown[i].cells(c.Theme)...)
 	})
-	if len(caption.Key) > 0 {
-		caption.Key = append(caption.Key, blank(2))
-	}
-	caption.Key = append(caption.Key, p.keys(c.Theme)...)
+	caption.addKey(p.keys(c.Theme))
 	here, following, _ := Present(students)
 	caption.Note = fmt.Sprintf("%d here, %d following", here, following)
 	caption.Help = p.shown[p.cursor].summary()
@@ -165,15 +80,6 @@ func (p *Roster) keys(t *draw.Theme) []draw.Span {
 		lock = "unlock solutions"
 	}
 	return keyHints(t, "enter", "watch", "A", "answers", "G", "all to my step", "L", lock)
-}
-
-// keyHints styles keys and their words, which come in turn.
-func keyHints(t *draw.Theme, parts ...string) (spans []draw.Span) {
-	for pair := range slices.Chunk(parts, 2) {
-		key := draw.Span{Text: pair[0], Style: t.Accent.With(draw.Bold)}
-		spans = append(spans, blank(2), key, draw.Span{Text: " " + pair[1], Style: t.Dim})
-	}
-	return spans[1:]
 }
 
 func (s standing) cells(t *draw.Theme) []draw.Span {
@@ -197,7 +103,8 @@ func (s standing) cells(t *draw.Theme) []draw.Span {
 		return cells
 	}
 	step := fmt.Sprintf("%d/%d %s", s.sheet.Step+1, s.sheet.Steps, strings.TrimPrefix(s.sheet.Lesson, lesson.Prefix))
-	onStep, tries := "", ""
+	onStep := ""
+	tries := ""
 	if s.onStep > 0 {
 		onStep = fmt.Sprintf("%dm", int(s.onStep.Minutes()))
 		tries = fmt.Sprint(s.attempts)

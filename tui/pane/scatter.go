@@ -21,7 +21,7 @@ func (p *Scatter) Draw(s Scene, c draw.Canvas) Caption {
 		return empty(c)
 	}
 	table := signals[0]
-	names := headings(table.Axes[0])
+	names := headings(table.Axes[0], 0, table.Axes[0].Len)
 	p.cursor = clamp(p.cursor, len(names))
 	xs := placesOf(table.Signal, 0, c.W-2)
 	ys := placesOf(table.Signal, 1, c.H)

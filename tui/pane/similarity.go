@@ -21,15 +21,6 @@ func isSquare(s sim.Signal) bool {
 	return s.At != nil && len(s.Axes) == 2 && s.Axes[0].Len == s.Axes[1].Len
 }
 
-// headings returns the name of every position.
-func headings(axis sim.Axis) []string {
-	names := make([]string, axis.Len)
-	for i := range names {
-		names[i] = axis.Heading(i)
-	}
-	return names
-}
-
 func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	signals := s.signals(isSquare)
 	if len(signals) == 0 {
@@ -37,7 +28,7 @@ func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	matrix := signals[0]
 	n := matrix.Axes[0].Len
-	names := headings(matrix.Axes[0])
+	names := headings(matrix.Axes[0], 0, matrix.Axes[0].Len)
 	c = c.Sub(padding.X, 0, c.W-2*padding.X, c.H)
 	margin := min(widest(c.Theme, names), c.W/3) + 1
 	across := min(max(c.W-margin, 0)/n, 4) // cells for each pattern

@@ -3,7 +3,6 @@ package pane
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/sim"
@@ -19,7 +18,8 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 	if len(signals) == 0 || len(signals[0].Axes) != 2 {
 		return empty(c)
 	}
-	surface, paths := signals[0], signals[1:]
+	surface := signals[0]
+	paths := signals[1:]
 	rows, columns := surface.Axes[0], surface.Axes[1]
 	span := func(a sim.Axis) draw.Axis {
 		return draw.Axis{Low: coordinate(a, 0), High: coordinate(a, max(a.Len-1, 1))}
@@ -47,7 +47,7 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 	caption := Caption{Note: rows.Name + " ↑", Help: surface.Name + ": " + surface.Help, Key: dim(c, "○ start  + lowest")}
 	for _, more := range [][]draw.Span{names.line(), c.Key(scale)} {
 		if len(more) > 0 && c.SpansWidth(caption.Key...)+c.SpansWidth(more...)+4 <= c.W {
-			caption.Key = slices.Concat(caption.Key, []draw.Span{{Text: "  "}}, more)
+			caption.addKey(more)
 		}
 	}
 	return caption
@@ -57,7 +57,7 @@ func (*Surface) Draw(s Scene, c draw.Canvas) Caption {
 func surfacePaths(s Scene, c draw.Canvas, pairs []shown) (curves []draw.Curve, names legend) {
 	past := func(series shown) session.Points { return s.Trail(series.Name).Points.Until(s.Now().At.Tick) }
 	if len(pairs) == 2 {
-		if ghost, haunted := s.Ghost(); haunted {
+		if ghost, hasGhost := s.Ghost(); hasGhost {
 			curves = append(curves, ghostCurve(c.Theme, path(ghost.Points(pairs[0].Name), ghost.Points(pairs[1].Name))))
 			names.add(c, curves[0], "without")
 		}
@@ -96,7 +96,8 @@ func lowestPoint(surface sim.Signal) (at session.Point, found bool) {
 	rows, columns := surface.Axes[0], surface.Axes[1]
 	for i := range surface.Len() {
 		if v := surface.At(i); v < least {
-			least, found = v, true
+			least = v
+			found = true
 			at = session.Point{X: coordinate(columns, i%columns.Len), Y: coordinate(rows, i/columns.Len)}
 		}
 	}
@@ -109,10 +110,12 @@ func path(xs, ys session.Points) (points session.Points) {
 	for len(xs) > 0 && len(ys) > 0 {
 		at.Tick = min(xs[0].Tick, ys[0].Tick)
 		if xs[0].Tick == at.Tick {
-			at.X, xs = xs[0].Y, xs[1:]
+			at.X = xs[0].Y
+			xs = xs[1:]
 		}
 		if ys[0].Tick == at.Tick {
-			at.Y, ys = ys[0].Y, ys[1:]
+			at.Y = ys[0].Y
+			ys = ys[1:]
 		}
 		if !math.IsNaN(at.X + at.Y) {
 			points = append(points, at)

@@ -39,7 +39,8 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	}
 
 	var visible []tableColumn
-	used, most := labels+1, 0.0
+	used := labels + 1
+	most := 0.0
 	for index := t.left; index < t.left+len(columnNames) && used < c.W; index++ {
 		column := tableColumn{heading: columnNames[index-t.left]}
 		column.width = c.Width(column.heading)
@@ -61,7 +62,7 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 			break
 		}
 		visible = append(visible, column)
-		used = used + column.width + 1
+		used += column.width + 1
 	}
 	spare := min(max(c.W-used-1, 0)/max(len(visible), 1), 2)
 	if counts {
@@ -88,10 +89,7 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		caption.Key = dim(c, rows.Name+" ↓  "+columns.Name+" →")
 	}
 	if len(visible) < columns.Len {
-		if counts {
-			caption.Key = append(caption.Key, draw.Span{Text: "  "})
-		}
-		caption.Key = append(caption.Key, dim(c, sideways(t.left, len(visible), columns.Len))...)
+		caption.addKey(dim(c, sideways(t.left, len(visible), columns.Len)))
 	}
 	return caption
 }
@@ -100,7 +98,8 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 // A table of counts is best seen whole, so its names give way to its columns.
 func tableHeadings(c draw.Canvas, table sim.Signal, top, left, height int, counts bool) (rows, columns []string) {
 	const leastHeading = 4
-	rowWidth, columnWidth := c.W/2, min(widestCell, max(c.W/2-2, leastHeading))
+	rowWidth := c.W / 2
+	columnWidth := min(widestCell, max(c.W/2-2, leastHeading))
 	if counts {
 		rowWidth = c.W / 3
 	}
@@ -148,18 +147,6 @@ func cellText(s sim.Signal, i int) string {
 		return brief(v, 9)
 	}
 	return text
-}
-
-// sideways shows in which directions there are more columns.
-func sideways(first, room, n int) string {
-	note := strconv.Itoa(n-room) + " more"
-	if first > 0 {
-		note = "‹ " + note
-	}
-	if first+room < n {
-		note += " ›"
-	}
-	return note
 }
 
 func (t *Table) Handle(_ Scene, in Input) Action {

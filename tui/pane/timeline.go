@@ -40,7 +40,9 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 		label = "start of " + label
 	}
 	const labelWidth = len(" tick 1,000,000 ")
-	left := max(c.Spans(1, 0, draw.Span{Text: "tick ", Style: c.Dim}, draw.Span{Text: draw.Grouped(now.Tick) + subStep(now), Style: c.Strong})+1, labelWidth)
+	left := c.Text(1, 0, "tick ", c.Dim)
+	left = c.Text(left, 0, draw.Grouped(now.Tick)+subStep(now), c.Strong)
+	left = max(left+1, labelWidth)
 	right := c.W - 1
 	if c.W >= 60 && total > 0 {
 		right = c.Right(right, 0, label, c.Dim) - 1

@@ -18,11 +18,11 @@ type Timing struct {
 	// What was last read, since that takes a replay.
 	version session.Version
 	asked   string
-	lanes   [][]moment
+	lanes   [][]tickValue
 }
 
-// moment is one element at the end of one tick.
-type moment struct {
+// tickValue is one element at the end of one tick.
+type tickValue struct {
 	exists       bool
 	value, other string // as the radix writes them; other is "" where there is none
 	time         string
@@ -85,22 +85,23 @@ func (t *Timing) read(s Scene, signals []shown, count int) error {
 		return nil
 	}
 	t.asked = ""
-	t.lanes = make([][]moment, len(signals))
+	t.lanes = make([][]tickValue, len(signals))
 	for n := range t.lanes {
-		t.lanes[n] = make([]moment, count)
+		t.lanes[n] = make([]tickValue, count)
 	}
 	err := s.Around(t.first, t.first+int64(count), func(tick int64, all []sim.Signal) {
 		for n, signal := range signals {
-			t.lanes[n][tick-t.first] = momentOf(all, signal, s.Radix)
+			t.lanes[n][tick-t.first] = tickValueOf(all, signal, s.Radix)
 		}
 	})
 	if err == nil {
-		t.version, t.asked = s.Version(), asked
+		t.version = s.Version()
+		t.asked = asked
 	}
 	return err
 }
 
-func momentOf(all []sim.Signal, signal shown, radix Radix) (m moment) {
+func tickValueOf(all []sim.Signal, signal shown, radix Radix) (m tickValue) {
 	find := func(name string) (sim.Signal, bool) {
 		found, err := sim.FindSignal(all, sim.Ref{Name: name, Index: signal.ref.Index})
 		return found, err == nil
@@ -109,13 +110,15 @@ func momentOf(all []sim.Signal, signal shown, radix Radix) (m moment) {
 	if !exists {
 		return m
 	}
-	m = moment{exists: true, value: strings.TrimSpace(radix.format(own, own.At(0)))}
+	m = tickValue{exists: true, value: strings.TrimSpace(radix.format(own, own.At(0)))}
 	switch other, found := find(signal.Counterpart.Signal); {
 	case !found:
 	case signal.Counterpart.Invalid != "" && other.Cell(0) == signal.Counterpart.Invalid:
-		m.other, m.differs = signal.Counterpart.Invalid, true
+		m.other = signal.Counterpart.Invalid
+		m.differs = true
 	case !math.IsNaN(other.At(0)):
-		m.other, m.differs = strings.TrimSpace(radix.format(own, other.At(0))), other.At(0) != own.At(0)
+		m.other = strings.TrimSpace(radix.format(own, other.At(0)))
+		m.differs = other.At(0) != own.At(0)
 	}
 	if time, found := find(signal.Counterpart.Time); found {
 		m.time = time.Cell(0)
@@ -148,10 +151,11 @@ func (t *Timing) drawHeader(c draw.Canvas, present int) {
 }
 
 // drawLane draws the values or their counterparts: a number as a bus with a mark at each change, and a bit as a level.
-func (t *Timing) drawLane(c draw.Canvas, y int, lane []moment, isBit, counterpart bool) {
+func (t *Timing) drawLane(c draw.Canvas, y int, lane []tickValue, isBit, counterpart bool) {
 	last := ""
 	for n, m := range lane {
-		text, style := m.value, c.Plain
+		text := m.value
+		style := c.Plain
 		if counterpart {
 			text = m.other
 		}

@@ -37,7 +37,8 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 	for i, signal := range signals {
 		curve := draw.Curve{Style: c.Series(i), Dash: dashes[i%len(dashes)]}
 		for x := range int64(ticks) {
-			tick, y := start+x, math.NaN()
+			tick := start + x
+			y := math.NaN()
 			if tick >= now+int64(ticks/25) {
 				tick -= int64(ticks) // what the last sweep left
 			}

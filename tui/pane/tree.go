@@ -96,7 +96,7 @@ func (p *Tree) Draw(s Scene, c draw.Canvas) Caption {
 	if len(signals) < 2 {
 		return empty(c)
 	}
-	names := headings(signals[1].Axes[0])
+	names := headings(signals[1].Axes[0], 0, signals[1].Axes[0].Len)
 	branches := readBranches(signals[0].Signal, len(names))
 	if branches == nil {
 		return empty(c)

@@ -26,7 +26,8 @@ func (w *Wave) lead(s Scene) (shown, bool) {
 	// Waves along the same axis share their cursor.
 	if key := s.Selected.String(); key != w.followed {
 		w.followed = key
-		if signal, err := s.Signal(sim.Ref{Name: s.Selected.Name}); err == nil && len(signal.Axes) > 0 && len(signal.Axes) == len(s.Selected.Index) {
+		signal, err := s.Signal(sim.Ref{Name: s.Selected.Name})
+		if err == nil && len(signal.Axes) > 0 && len(signal.Axes) == len(s.Selected.Index) {
 			if last := len(signal.Axes) - 1; signal.Axes[last].Name == lines[0].Axes[0].Name {
 				w.cursor = s.Selected.Index[last]
 			}
@@ -49,31 +50,27 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	w.first = scroll(w.first, w.cursor, w.count, axis.Len)
 	place := func(i int) float64 { return coordinate(axis, i) }
-	plot := draw.Plot{X: draw.Axis{Low: place(w.first), High: place(w.first + max(w.count-1, 1))}, Unit: axis.Name, Log: s.Page.Log, Fine: true}
+	plot := draw.Plot{Unit: axis.Name, Log: s.Page.Log, Fine: true}
+	plot.X = draw.Axis{Low: place(w.first), High: place(w.first + max(w.count-1, 1))}
 	var names legend
 	for n, signal := range s.signals(numbers(0, 1)) {
 		curve := draw.Curve{Style: c.Series(n), Dash: dashes[n%len(dashes)]}
 		if len(signal.Axes) == 0 {
 			curve.Points = session.Points{{X: plot.X.Low, Y: signal.At(0)}, {X: plot.X.High, Y: signal.At(0)}}
-		}
-		if len(signal.Axes) > 0 {
+		} else {
 			curve.Points = w.inView(signal.Signal, axis)
 		}
 		plot.Curves = append(plot.Curves, curve)
 		names.add(c, curve, withUnit(signal))
 	}
-	if ghost, haunted := s.Ghost(); haunted {
+	if ghost, hasGhost := s.Ghost(); hasGhost {
 		w.addGhost(s, c, ghost, &plot, &names)
 	}
 	caption := Caption{Note: portion("", w.first, w.count, axis.Len), Help: s.describe(lead.element(w.cursor))}
 	w.area = plot.Draw(names.place(c, &caption))
 	if s.Focused || w.cursor > 0 {
 		field := c.Part(w.area)
-		for x, y := plot.X.Place(place(w.cursor), field.W), 0; y < field.H; y++ {
-			if field.IsBlank(x, y, 1) {
-				field.Set(x, y, '┊', c.Dim)
-			}
-		}
+		field.Guideline(plot.X.Place(place(w.cursor), field.W))
 	}
 	return caption
 }

@@ -72,7 +72,8 @@ func (w *Why) Draw(s Scene, c draw.Canvas) Caption {
 		width = min(names+width+4, c.W/2)
 	}
 	w.operands = draw.Rect(c.W-width, 1, width, c.H-1)
-	c.Spans(1, 0, draw.Span{Text: why.Subject(), Style: c.Strong}, draw.Span{Text: "  written at tick " + why.Written.String(), Style: c.Dim})
+	x := c.Text(1, 0, why.Subject(), c.Strong)
+	c.Text(x, 0, "  written at tick "+why.Written.String(), c.Dim)
 
 	working := Reader{top: w.top}
 	for i, line := range append([]string{why.Equation, why.Note}, why.Working...) {

@@ -19,7 +19,7 @@ type bench struct {
 	member *member
 }
 
-var _ tui.Bench = bench{}
+var _ tui.Student = bench{}
 
 func (b bench) Teacher() (*runner.Runner, *lesson.Progress, error) {
 	b.mu.Lock()

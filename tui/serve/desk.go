@@ -17,7 +17,7 @@ import (
 // desk is the room as the teacher's app has it.
 type desk struct{ *room }
 
-var _ tui.Desk = desk{}
+var _ tui.Teacher = desk{}
 
 func (d desk) Roster() (students []pane.Student) {
 	d.mu.Lock()
