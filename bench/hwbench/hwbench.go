@@ -85,7 +85,7 @@ func (f folder) build(samples int64, options ...string) error {
 	if err != nil {
 		return err
 	}
-	vectors, err := reference.Vectors(context.Background(), samples, false)
+	vectors, err := reference.Vectors(context.Background(), hw.Content{Samples: samples})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ func TestHardwareStatuses(t *testing.T) {
 	t.Chdir(t.TempDir())
 	succeed(t, "hw", "vectors", "xor", "--samples", "4", "-o", "vec")
 	succeed(t, "run", "xor", "--set", "rounding=zero", "-e", "step 16; export trace t.vcd")
+	writeFile(t, "ila.csv", "Sample in Buffer,Sample in Window,TRIGGER,u[7:0]\n0,0,1,3f\n")
 	for line, want := range map[string]struct {
 		status int
 		says   string
@@ -26,6 +27,7 @@ func TestHardwareStatuses(t *testing.T) {
 		"vectors xor -o big --samples 999999999":                      {2, "give 1 to"},
 		"signals vec/expected.csv":                                    {2, "needs no map"},
 		"signals t.vcd":                                               {0, `"l1.U"     = { path = "samact.l1.n{j}.U" }`},
+		"compare xor ila.csv":                                         {2, "write_hw_ila_data -vcd_file"},
 		"comprae":                                                     {2, "compare"},
 	} {
 		status, out, errOut := synaptick(strings.Fields("hw " + line)...)
@@ -49,6 +51,15 @@ func TestHardwareStatuses(t *testing.T) {
 		report.Causes[0].Name != "rounding=zero" ||
 		report.Declarations != strings.Count(readFile(t, "t.vcd"), "$var ") {
 		t.Errorf("%+v", report)
+	}
+}
+
+func TestVectorsGiveTheWholeCommandToCompareWith(t *testing.T) {
+	t.Chdir(t.TempDir())
+	out := succeed(t, "hw", "vectors", "xor", "--set", "grad=step(0,3,0)", "--set", "eta=5", "--seed", "2", "--samples", "1", "-o", "my vec")
+	const want = "hw compare xor --seed 2 --set 'grad=step(0,3,0)' --set eta=5 'my vec/dump.vcd' --map 'my vec/map.toml'"
+	if !strings.Contains(out, want) {
+		t.Error(out)
 	}
 }
 

@@ -81,7 +81,9 @@ func TestWidthsAreRefusedWithTheRemedy(t *testing.T) {
 	_, bare, _ := strings.Cut(readFile(t, "frac16/l1_theta.hex"), "\n")
 	writeFile(t, "l1_theta.hex", bare)
 	writeFile(t, "l2_w.hex", strings.NewReplacer("'", "’", " ", "\u00a0").Replace(readFile(t, "frac16/l2_w.hex")))
+	writeFile(t, "l2_theta.hex", "0f3\n")
 	for _, c := range []struct{ line, commands, want string }{
+		{"run xor", "import weights l2_theta.hex", "its words have 3 digits, and those of l2.theta have 32 bits"},
 		{"hw size leabra/easy", "", "only SAMACT"},
 		{"hw size edited.synaptick", "", `"set eta 3"`},
 		{"run xor --set wbits=11", "", "wbits = 11 does not fit frac = 20: set wbits from 17 to 32, or change frac"},

@@ -6,11 +6,13 @@ import (
 	"math"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/synaptick/synaptick/internal/cli/hw"
-	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 func vectorsCommand() *cobra.Command {
@@ -50,20 +52,20 @@ func vectorsCommand() *cobra.Command {
 		if cmd.Flags().Changed("samples") {
 			content.Samples = *samples
 		}
-		vectors, err := reference.VectorsOf(ctx, content)
+		vectors, err := reference.Vectors(ctx, content)
 		if err == nil {
 			err = createAll(*folder, vectors.Files, *force)
 		}
 		if err != nil {
 			return err
 		}
-		in := func(name string) string { return command.Quote(filepath.Join(*folder, name)) }
+		in := func(name string) string { return shellWord(filepath.Join(*folder, name)) }
 		const next = `%s
-Wrote %d files. Next, with the same options for the preset:
+Wrote %d files. Next:
   (cd %s && iverilog -g2012 -o sim *.v && vvp sim)
   synaptick hw compare %s %s --map %s`
 		printLines(cmd.OutOrStdout(), fmt.Sprintf(next,
-			vectors.Summary(), len(vectors.Files), in(""), command.Quote(args[0]), in("dump.vcd"), in(hw.MapFile)))
+			vectors.Summary(), len(vectors.Files), in(""), runWords(cmd, args[0]), in("dump.vcd"), in(hw.MapFile)))
 		return nil
 	}
 	return cmd
@@ -78,4 +80,34 @@ func countOrAll(text string) (int64, error) {
 		return 0, fmt.Errorf("--test-rows %s: give a number of rows, or all", text)
 	}
 	return count, nil
+}
+
+// runWords returns the preset with the options that made the run, which hw compare needs to make it again.
+func runWords(cmd *cobra.Command, preset string) string {
+	ofTheRun := &cobra.Command{}
+	addPresetOptions(ofTheRun)
+	words := []string{shellWord(preset)}
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if ofTheRun.Flags().Lookup(f.Name) == nil {
+			return
+		}
+		values := []string{f.Value.String()}
+		if repeated, ok := f.Value.(pflag.SliceValue); ok {
+			values = repeated.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+f.Name, shellWord(value))
+		}
+	})
+	return strings.Join(words, " ")
+}
+
+var plainWord = text.Pattern(`^[\w./:=,+-]+$`)
+
+// shellWord quotes a word for a POSIX shell, if it needs that.
+func shellWord(word string) string {
+	if plainWord().MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

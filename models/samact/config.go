@@ -216,7 +216,7 @@ func (m *Model) copyWeights(layer int, weights [][]int) error {
 	if len(weights) != neurons || len(weights[0]) != inputs {
 		return fmt.Errorf("l%d.weights has %d rows of %d: give %d rows, one for each neuron, of %d inputs", layer+1, len(weights), len(weights[0]), neurons, inputs)
 	}
-	setting, bits := m.WidthSetting(layer, core.W)
+	setting, bits := m.widthSetting(layer, core.W)
 	for j, row := range weights {
 		for i, w := range row {
 			if s.Fit(int64(w), bits) != int64(w) {

@@ -1,6 +1,9 @@
 package samact
 
 import (
+	"context"
+	"math"
+
 	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
@@ -61,3 +64,24 @@ func (m *Model) Vary(settings []sim.Setting, faults func(layer int, f *core.Faul
 
 // Ticks returns the length of the whole run.
 func (m *Model) Ticks() int64 { return m.stageTicks() + int64(m.epochs)*m.epochTicks() }
+
+// Finish trains to the end of the run.
+func (m *Model) Finish(ctx context.Context) error {
+	for m.Outcome() == sim.Going {
+		m.Advance(sim.End, SampleLevel)
+		if ctx.Err() != nil {
+			return sim.ErrInterrupted
+		}
+	}
+	return nil
+}
+
+// LeadingMetric returns the first metric that is known and has a good end, if there is one.
+func (m *Model) LeadingMetric() (sim.Metric, bool) {
+	for _, metric := range m.Metrics() {
+		if metric.Best != 0 && !math.IsNaN(metric.Value) {
+			return metric, true
+		}
+	}
+	return sim.Metric{}, false
+}

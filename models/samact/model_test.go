@@ -122,22 +122,6 @@ func values(s sim.Signal) []float64 {
 	return all
 }
 
-func TestWarnings(t *testing.T) {
-	for settings, want := range map[string]string{
-		"":                              "",
-		"frac=8 eta=12":                 "too small to change l1.W",
-		"frac=8 iota=9":                 "too small to change l1.theta",
-		"bits=8 frac=6 overflow=wrap":   "wrapped around",
-		"beta=12 gamma=18 eta=0 iota=0": "teacher of l1 is silent",
-	} {
-		m := build(t, setupOf(t, "digits.csv", digits+" "+settings))
-		m.Advance(sim.Position{Tick: 400 * 32}, sim.Never)
-		if got := m.Status().Warning; !strings.Contains(got, want) || want == "" && got != "" {
-			t.Errorf("%s: got %q, want %q", settings, got, want)
-		}
-	}
-}
-
 func TestTheLinearTeacherComesWithItsNotice(t *testing.T) {
 	if notes := build(t, setupOf(t, "digits.csv", vendor)).Describe().Notes; !strings.Contains(strings.Join(notes, ""), "7792178") {
 		t.Errorf("the notes lack it: %q", notes)

@@ -4,12 +4,10 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -115,76 +113,4 @@ func (m *Model) testScore() sim.Score {
 		score.Note = "old rows " + m.writeScore(old.score)
 	}
 	return score
-}
-
-// warning names the worst thing that is keeping the network from learning.
-func (m *Model) warning() string {
-	if overflows := m.overflows(); overflows > 0 && m.profile.Overflow == core.Wrap {
-		return fmt.Sprintf("%d values wrapped around: raise %s, lower frac or set overflow=saturate", overflows, m.worstOverflow())
-	}
-	if m.Outcome() == sim.Going {
-		if warning := m.vanishedUpdates(); warning != "" {
-			return warning
-		}
-	}
-	for layer, l := range m.layers[:m.last()] {
-		silent := !l.frozen && m.samples >= 256 && m.recent.totals[layer] == 0 && m.recent.totals[m.last()] >= 256
-		if remedy := widerTeacher(m.layers[layer+1].teach); silent && remedy != "" {
-			return fmt.Sprintf("the teacher of l%d is silent in the last %d samples, so the layer has stopped learning: %s",
-				layer+1, m.recent.size(), remedy)
-		}
-	}
-	if m.usesPatent() && !slices.ContainsFunc(m.data.notes, func(note string) bool { return strings.HasSuffix(note, patentNotice) }) {
-		return patentNotice
-	}
-	return ""
-}
-
-// widerTeacher says how to undo a step that is narrower than the default, or lower. With the default, a teacher falls
-// silent only because the layer has settled, and there is nothing to advise.
-func widerTeacher(s core.Surrogate) string {
-	var names []string
-	usual := defaultConfig().everyLayer.teach
-	if s.Alpha > usual.Alpha {
-		names = append(names, "alpha")
-	}
-	if s.Beta > usual.Beta {
-		names = append(names, "beta")
-	}
-	if s.Gamma > usual.Gamma {
-		names = append(names, "gamma")
-	}
-	if s.Linear || names == nil {
-		return ""
-	}
-	return "lower " + strings.Join(names, " or ")
-}
-
-// vanishedUpdates warns when the largest update that a layer can make is shifted out altogether.
-// H is at most 2^A, and the update of θ starts from 1.
-func (m *Model) vanishedUpdates() string {
-	eta, iota := m.rates()
-	frac := m.profile.Frac
-	for layer, l := range m.layers {
-		switch s := l.grad.Least(); {
-		case l.frozen:
-		case eta+s > frac+l.a:
-			return fmt.Sprintf("updates are too small to change l%d.W (η = 2^-%d): lower eta, or raise period or frac", layer+1, eta)
-		case iota+s > frac:
-			return fmt.Sprintf("updates are too small to change l%d.theta (ι = 2^-%d): lower iota, or raise period or frac", layer+1, iota)
-		}
-	}
-	return ""
-}
-
-// clipped lists the registers that can overflow.
-var clipped = []core.Register{core.H, core.S, core.U, core.V, core.W, core.Theta}
-
-func (m *Model) overflows() (total int64) {
-	for layer := range m.layers {
-		for _, r := range clipped {
-			total += m.net.Overflows(layer, r)
-		}
-	}
-	return total
 }

@@ -41,8 +41,8 @@ func (c *config) widthsOf(layer int) (widths core.Widths) {
 	return widths
 }
 
-// WidthSetting returns the parameter that decides the width of a layer's register, and its value.
-func (c *config) WidthSetting(layer int, r core.Register) (name string, bits int) {
+// widthSetting returns the parameter that decides the width of a layer's register, and its value.
+func (c *config) widthSetting(layer int, r core.Register) (name string, bits int) {
 	switch own := c.layers[layer].widths[r]; {
 	case own != 0:
 		return fmt.Sprintf("l%d.%s", layer+1, r.WidthName()), own
@@ -56,12 +56,12 @@ func (c *config) WidthSetting(layer int, r core.Register) (name string, bits int
 func (c *config) validateWidths() error {
 	for layer := range c.layers {
 		for _, r := range core.Sized() {
-			name, bits := c.WidthSetting(layer, r)
+			name, bits := c.widthSetting(layer, r)
 			if err := c.profile.CheckWidth(name, r, bits); err != nil {
 				return err
 			}
 		}
-		name, bits := c.WidthSetting(layer, core.Theta)
+		name, bits := c.widthSetting(layer, core.Theta)
 		format := sim.Fixed{Bits: bits, Frac: c.profile.Frac}
 		if low, high := format.Limits(); c.theta < low || c.theta > high {
 			return fmt.Errorf("theta = %g does not fit %s: give a number from %g to %g, or raise %s", c.theta, format, low, high, name)
@@ -93,18 +93,4 @@ func (c *config) describeFormats() string {
 		text += ", " + own.Name + "=" + own.Value
 	}
 	return text
-}
-
-// worstOverflow returns the setting that would widen the register that has overflowed most often.
-func (m *Model) worstOverflow() (setting string) {
-	var most int64
-	for layer := range m.layers {
-		for _, r := range core.Sized() {
-			if n := m.net.Overflows(layer, r); n > most {
-				most = n
-				setting, _ = m.WidthSetting(layer, r)
-			}
-		}
-	}
-	return setting
 }

@@ -104,6 +104,7 @@ func TestTooLittleNeverPasses(t *testing.T) {
 		"no values":          {dump[:strings.Index(dump, "#0\n")], ownMap, "no step", false},
 		"no rows":            {"sample,step,layer,reg,j,i,value\n", "", "no register", false},
 		"a strobe that dies": {dying, strings.Replace(ownMap, `X" }`, `X", strobe = "early" }`, 1), "have 32 steps and others 64", false},
+		"no output":          {dump, "clock='clk'\nstrobe='valid'\nsteps=64\n[signals]\n'l1.X'.path='l1.n{j}.X'", "add l2.X or l2.U", true},
 		"too few steps":      {dump[:half], ownMap, "has 32 steps, and 64 were expected: the core hung", true},
 		"too many steps":     {dump, strings.Replace(ownMap, "64", "60", 1), "has 64 steps, and 60 were expected", true},
 		"less than the run":  {dump, strings.Replace(ownMap, "steps", "#", 1), "57600 were expected", true},
@@ -143,7 +144,7 @@ func TestAWeightThatIsNeverSeenDoesNotPass(t *testing.T) {
 	}
 	start := strings.Fields(strings.Join(must(command.Exec(workspace("worked-example"), "print --raw l1.W[1]")), " "))
 	f.write("t.csv", fmt.Sprintf(rows, "0,-1,1,W,0,0,-40\n0,-1,1,W,0,1,-170\n0,-1,1,W,1,0,"+start[0]+"\n0,-1,1,W,1,1,"+start[1]+"\n"))
-	compare(t, r, f.request("t.csv"), hw.Match)
+	compare(t, r, request, hw.Match)
 }
 
 func TestAMatchSaysWhatItDidNotTest(t *testing.T) {
@@ -152,7 +153,7 @@ func TestAMatchSaysWhatItDidNotTest(t *testing.T) {
 	request.Steps = 8
 	request.Partial = true
 	c := compare(t, reference("worked-example"), request, hw.Match)
-	if !strings.HasSuffix(c.Headline(), "only the first of 8") || !slices.Equal(c.Unlearned, []string{"l1: 0"}) {
+	if !strings.HasSuffix(c.Headline(), "only the first of 8; unchecked: 2 registers") || !slices.Equal(c.Unlearned, []string{"l1: 0"}) {
 		t.Error(&c.Report)
 	}
 }
@@ -239,22 +240,13 @@ func TestAMatchStillReportsWhatHindersLearning(t *testing.T) {
 	_, f := exported(t, preset, "step 8 sample", "export trace DIR/t.vcd")
 	c := compare(t, reference(preset), f.request("t.vcd"), hw.Match)
 	for _, want := range []string{"l1.U overflowed", "updates of l2.W were shifted out", "teacher of l1 stayed silent",
-		"lower beta or gamma"} {
+		"try l2.teach=step(0,2,0)"} {
 		if !strings.Contains(strings.Join(c.Health, "\n"), want) {
 			t.Errorf("want %q in\n%s", want, &c.Report)
 		}
 	}
 	if !slices.Contains(c.Unexposed, "weight-sign") || slices.Contains(c.Unexposed, "logical-shift") {
 		t.Errorf("unexposed: %v", c.Unexposed)
-	}
-}
-
-func TestNoShiftIsToBeLoweredFromZero(t *testing.T) {
-	const preset = small + " --set alpha=6 --set beta=7 --set gamma=0"
-	_, f := exported(t, preset, "step 2 sample", "export trace DIR/t.vcd")
-	health := strings.Join(compare(t, reference(preset), f.request("t.vcd"), hw.Match).Health, "\n")
-	if !strings.Contains(health, "lower alpha or beta") || strings.Contains(health, "gamma") {
-		t.Error(health)
 	}
 }
 

@@ -70,7 +70,8 @@ func TestVectorsOfATrainedRun(t *testing.T) {
 
 func TestVectorsReachEveryCorner(t *testing.T) {
 	for _, preset := range []string{"xor", small, profiles["wrapping"], profiles["unlike"]} {
-		if summary := must(reference(preset).Vectors(t.Context(), 8, true)).Summary(); strings.Contains(summary, "not reached") {
+		summary := must(reference(preset).Vectors(t.Context(), hw.Content{Samples: 8, Directed: true})).Summary()
+		if strings.Contains(summary, "not reached") {
 			t.Errorf("%s:\n%s", preset, summary)
 		}
 	}

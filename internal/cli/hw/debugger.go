@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/synaptick/synaptick/models/samact/core"
 	"github.com/synaptick/synaptick/models/samact/rtl"
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
@@ -223,17 +222,10 @@ func (d *debugger) timesOf(c *trace.Cursor, register sim.Signal) sim.Signal {
 	}
 }
 
-// cell returns the register element that a Ref names.
+// cell returns the register element that a Ref names, if it names one.
 func (d *debugger) cell(element sim.Ref) (trace.Cell, bool) {
-	s := d.Network().Settings()
-	k, err := trace.ParseKey(s, element.Name)
-	if err != nil || k.String() != element.Name || len(element.Index) != len(k.Ref(s, 0).Index) {
-		return trace.Cell{}, false
-	}
-	if k.Register == core.W {
-		return trace.Cell{Key: k, Element: element.Index[0]*s.FanIn(k.Layer) + element.Index[1]}, true
-	}
-	return trace.Cell{Key: k, Element: element.Index[0]}, true
+	c, err := trace.ParseCell(d.Network().Settings(), element)
+	return c, err == nil
 }
 
 // Written knows of the testbench's writes, and nothing of the time before the trace.
@@ -268,7 +260,7 @@ func (d *debugger) Explain(element sim.Ref, before sim.Model) (sim.Explanation, 
 		origin = "was written by the testbench, for a directed sample"
 	case before != nil && d.isStimulus(c.Key):
 		origin = "is the stimulus, which is taken from the dump"
-	case (c.Key == trace.Input || c.Key == trace.Teacher(s)) && len(d.directed) > 0 && at.Tick >= d.directed[0].Step:
+	case c.IsStimulus(s) && len(d.directed) > 0 && at.Tick >= d.directed[0].Step:
 		origin = "is held at this level by a directed sample"
 	default:
 		return d.Model.Explain(element, before)

@@ -106,18 +106,11 @@ func fillOf(w sigmap.Write, s *core.Settings) (f fill, err error) {
 		return f, fmt.Errorf("%s cannot take %d: only W and theta are written, within their %d bits",
 			w.To, w.Value, s.Format(f.Layer, f.Register).Bits)
 	}
-	f.count, f.value = f.Len(s), w.Value
 	if len(ref.Index) == 0 {
-		return f, nil
+		return fill{f.Key, 0, f.Len(s), w.Value}, nil
 	}
-	f.first, f.count = ref.Index[len(ref.Index)-1], 1
-	if f.Register == core.W {
-		f.first += ref.Index[0] * s.FanIn(f.Layer)
-	}
-	if f.first < 0 || f.first >= f.Len(s) || f.Ref(s, f.first).String() != ref.String() {
-		return f, fmt.Errorf("the network has no %s", w.To)
-	}
-	return f, nil
+	cell, err := trace.ParseCell(s, ref)
+	return fill{f.Key, cell.Element, 1, w.Value}, err
 }
 
 // findDirected draws samples of extreme values, and keeps those that reach a new corner. They follow on from the replica.

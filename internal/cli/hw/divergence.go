@@ -35,10 +35,13 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 		}
 	}
 	number := func(raw int64) string {
-		if format := s.Format(o.cell.Layer, o.cell.Register); format.Bits > 0 {
-			return fmt.Sprintf("%d (%s, %.5g)", raw, format.Hex(format.Real(raw)), format.Real(raw))
+		format := s.Format(o.cell.Layer, o.cell.Register)
+		if format.Bits == 0 {
+			return fmt.Sprint(raw)
 		}
-		return fmt.Sprint(raw)
+		width := max(format.Bits, trace.BitsFor(raw, raw)) // the core's register may be wider than the model's
+		pattern := uint64(raw) << (64 - width) >> (64 - width)
+		return fmt.Sprintf("%d (0x%0*x, %.5g)", raw, (width+3)/4, pattern, format.Real(raw))
 	}
 	d.heading = fmt.Sprintf("sample %d step %d (tick %d), %s", d.Sample, d.Step, o.tick, *c.Signal)
 	d.values = fmt.Sprintf("model %s   rtl x", number(o.model))

@@ -1,27 +1,29 @@
 package hw
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
 // health lists what keeps a core that matches the model from learning. The directed samples do not count.
 func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
-	r, end := c.reading, c.reading.trace.End()
+	r := c.reading
+	end := r.trace.End()
 	if len(r.directed) > 0 {
 		end = min(end, r.directed[0].Step)
 	}
 	before := r.Network()
 	s := before.Settings()
-	lost := make([][2]int64, len(s.Layers))
+	lost := make([]vanished, len(s.Layers))
 	after, err := r.play(ctx, end, func(t *replica, _ bool) bool {
 		for layer := range lost {
-			countVanished(t.Network(), layer, &lost[layer])
+			lost[layer].count(t.Network(), layer)
 		}
 		return true
 	})
@@ -29,60 +31,57 @@ func (c *Comparison) health(ctx context.Context) (lines []string, err error) {
 		return nil, err
 	}
 	net := after.Network()
-	errors := func(layer int) int64 { return net.Errors(layer) - before.Errors(layer) }
+	errorsOf := func(layer int) int64 { return net.Errors(layer) - before.Errors(layer) }
+	say := func(format string, values ...any) { lines = append(lines, fmt.Sprintf(format, values...)) }
 	for layer, l := range s.Layers {
 		for _, register := range core.Registers() {
 			if n := net.Overflows(layer, register) - before.Overflows(layer, register); n > 0 {
-				width, _ := r.WidthSetting(layer, register)
-				lines = append(lines, fmt.Sprintf("%s overflowed %d times, and was made to %s: raise %s or lower frac",
-					register.Name(layer), n, overflowWords[s.Overflow], width))
+				say("%s overflowed %d times, and was made to %s: %s",
+					register.Name(layer), n, overflowWords[s.Overflow], r.OverflowRemedy(layer, register))
 			}
 		}
-		for i, rate := range []string{"eta", "iota"} {
-			if n := lost[layer][i]; n > 0 && !l.Frozen {
-				lines = append(lines, fmt.Sprintf("%d of %d updates of %s were shifted out altogether: lower %s or raise frac",
-					n, errors(layer), (core.W+core.Register(i)).Name(layer), rate))
-			}
+		if l.Frozen {
+			continue
 		}
-		if outputErrors := errors(len(s.Layers) - 1); errors(layer) == 0 && outputErrors > 0 && !l.Frozen {
-			lines = append(lines, fmt.Sprintf("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: %s",
-				layer+1, outputErrors, louderTeacher(s.Layers[layer+1].Teach)))
+		const shiftedOut = "%d of %d updates of %s were shifted out altogether: lower %s or raise frac"
+		if n := lost[layer].weights; n > 0 {
+			say(shiftedOut, n, errorsOf(layer), core.W.Name(layer), "eta")
+		}
+		if n := lost[layer].thresholds; n > 0 {
+			say(shiftedOut, n, errorsOf(layer), core.Theta.Name(layer), "iota")
+		}
+		if outputErrors := errorsOf(len(s.Layers) - 1); errorsOf(layer) == 0 && outputErrors > 0 {
+			say("the teacher of l%d stayed silent through %d output errors, so the layer did not learn: %s",
+				layer+1, outputErrors, cmp.Or(r.TeacherRemedy(layer), "take more samples"))
 		}
 	}
 	return lines, nil
 }
 
-// louderTeacher says how a layer may come to teach the one below. It names only the shifts that can still fall.
-func louderTeacher(teach core.Surrogate) string {
-	var shifts []string
-	for name, shift := range map[string]int{"alpha": teach.Alpha, "beta": teach.Beta, "gamma": teach.Gamma} {
-		if shift > 0 && !teach.Linear {
-			shifts = append(shifts, name)
-		}
-	}
-	if shifts == nil {
-		return "take more samples"
-	}
-	slices.Sort(shifts)
-	return "take more samples, or lower " + strings.Join(shifts, " or ")
-}
+// vanished counts the errors of a layer that could move none of their neuron's weights, and those that could not move its θ.
+type vanished struct{ weights, thresholds int64 }
 
-// countVanished counts the neurons whose error could move none of their weights, and not their threshold.
-func countVanished(net *core.Network, layer int, lost *[2]int64) {
-	s, largest := net.Settings(), int64(math.MinInt64)
+// count adds the tick that a network has just completed.
+func (v *vanished) count(net *core.Network, layer int) {
+	if net.Stimulus().Frozen {
+		return
+	}
+	s := net.Settings()
+	var history []int64 // read at the first error, since most ticks have none
 	for j := range s.Layers[layer].Neurons {
-		if net.Read(layer, core.X, j) == net.Read(layer, core.T, j) {
+		e := net.Read(layer, core.X, j) - net.Read(layer, core.T, j)
+		if e == 0 {
 			continue
 		}
-		for i, known := 0, largest > math.MinInt64; !known && i < s.FanIn(layer); i++ {
-			largest = max(largest, net.Read(layer, core.H, i))
+		if history == nil {
+			history = trace.Key{Layer: layer, Register: core.H}.Values(net)
 		}
 		shift := int(net.Read(layer, core.GradShift, j))
-		if largest >= s.One() && s.Shr(largest, s.Eta+shift) == 0 {
-			lost[0]++
+		if largest := slices.Max(history); largest >= s.One() && s.Term(e, largest, s.Eta+shift) == 0 {
+			v.weights++
 		}
-		if s.Shr(s.One(), s.Iota+shift) == 0 {
-			lost[1]++
+		if s.Term(e, s.One(), s.Iota+shift) == 0 {
+			v.thresholds++
 		}
 	}
 }

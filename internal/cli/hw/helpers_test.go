@@ -1,6 +1,7 @@
 package hw_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -117,7 +118,9 @@ func (f folder) icarus(t *testing.T) string {
 
 func vectors(t *testing.T, r *hw.Reference, samples int64) folder {
 	f := folder(t.TempDir())
-	f.create(must(r.Vectors(t.Context(), samples, true)).Files)
+	content := r.UsualContent()
+	content.Samples = cmp.Or(samples, content.Samples)
+	f.create(must(r.Vectors(t.Context(), content)).Files)
 	return f
 }
 

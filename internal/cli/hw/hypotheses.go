@@ -9,6 +9,7 @@ import (
 	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -119,7 +120,7 @@ func inferred(r *reading, o outcome, s *core.Settings) (found []hypothesis) {
 	if c.Register == core.U || c.Register == core.V {
 		groups = [][]core.Register{{core.U, core.V}, stored, {c.Register}}
 	}
-	needed := neededBits(c)
+	needed := trace.BitsFor(c.Low, c.High)
 	for width := max(needed, s.Frac-3, 2); width <= needed+1 && width < s.Format(c.Layer, c.Register).Bits; width++ {
 		for _, group := range groups {
 			for _, other := range []bool{false, true} {

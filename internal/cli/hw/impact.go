@@ -130,14 +130,9 @@ func (r *Reference) train(ctx context.Context, row ImpactRow, later uint64) (sim
 	if err != nil {
 		return sim.Metric{}, fmt.Errorf("cannot train %s: %w", row.Name, err)
 	}
-	for m.Outcome() == sim.Going {
-		m.Advance(sim.End, samact.SampleLevel)
-		if ctx.Err() != nil {
-			return sim.Metric{}, sim.ErrInterrupted
-		}
-	}
-	metrics := m.Metrics()
-	return metrics[slices.IndexFunc(metrics, func(m sim.Metric) bool { return m.Best != 0 && !math.IsNaN(m.Value) })], nil
+	err = m.Finish(ctx)
+	metric, _ := m.LeadingMetric() // a finished run has its loss at least
+	return metric, err
 }
 
 func (r ImpactRow) verdict() string {
@@ -153,7 +148,7 @@ func (r ImpactRow) verdict() string {
 func (im *Impact) String() string {
 	number := func(v float64) string { return fmt.Sprintf("%.3g", v+0) }
 	unit := ""
-	if im.Metric == "test_accuracy" {
+	if strings.HasSuffix(im.Metric, "accuracy") {
 		number = func(v float64) string { return fmt.Sprintf("%.1f", 100*v+0) }
 		unit = " in %"
 	}

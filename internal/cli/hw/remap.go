@@ -49,7 +49,7 @@ func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (f
 			}
 		}}}
 	}
-	isStimulus := func(k trace.Key) bool { return k == trace.Input || k == trace.Teacher(s) }
+	isStimulus := func(k trace.Key) bool { return k.IsStimulus(s) }
 	scopes := []struct {
 		name  string
 		which func(trace.Key) bool

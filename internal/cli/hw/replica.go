@@ -120,7 +120,7 @@ func (t *replica) takeStimulus(tick int64, s core.Stimulus) {
 
 // isStimulus reports whether a register is taken from the dump, and so is no check of the hardware.
 func (t *replica) isStimulus(k trace.Key) bool {
-	return t.driven && (k == trace.Input || k == trace.Teacher(t.Network().Settings()))
+	return t.driven && k.IsStimulus(t.Network().Settings())
 }
 
 func (t *replica) columns() []*trace.Cursor {

@@ -12,15 +12,6 @@ import (
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 )
 
-// Verdict is the result of a comparison in one word.
-type Verdict string
-
-const (
-	Match        Verdict = "match"
-	Diverged     Verdict = "diverged"
-	Inconclusive Verdict = "inconclusive"
-)
-
 // Report is what a comparison found.
 type Report struct {
 	Verdict Verdict `json:"verdict"`
@@ -89,59 +80,34 @@ var (
 
 func (c *Comparison) report(ctx context.Context) error {
 	r := c.reading
-	t := c.reading.trace
-	s := c.reading.Network().Settings()
-	c.Report = Report{
-		Causes: []Cause{}, Clues: []clue.Clue{}, Unchecked: []string{},
-		Steps: c.outcome.steps, DumpSteps: r.commonSteps(), Notes: t.Notes, Start: c.describeStart(),
-	}
-	if t.Cut != "" {
-		c.Notes = append(c.Notes, t.Cut)
-	}
-	c.Values = c.outcome.values
-	var err error
-	if c.Coverage, err = r.coverage(ctx, nil); err != nil {
+	coverage, err := r.coverage(ctx, nil)
+	if err != nil {
 		return err
 	}
-	c.Stimulus = "input and teacher from the preset"
-	if r.driven {
-		c.Stimulus = "input and teacher from the dump"
+	c.Report = Report{
+		Causes: []Cause{}, Clues: []clue.Clue{},
+		Steps: c.outcome.steps, DumpSteps: r.commonSteps(), ExpectedSteps: c.expectedSteps(), Values: c.outcome.values,
+		Coverage: coverage, Unchecked: r.unchecked(coverage),
+		Start: c.describeStart(), Stimulus: r.describeStimulus(), Settings: r.describeSettings(), Notes: r.trace.Notes,
 	}
-	for _, name := range trace.Controls {
-		if t.Controls[name] != nil {
-			c.Stimulus += fmt.Sprintf("; %s from the dump", name)
-		}
+	if r.trace.Cut != "" {
+		c.Notes = append(c.Notes, r.trace.Cut)
 	}
-	for _, name := range shownSettings {
-		c.Settings = append(c.Settings, name+"="+valueOf(r.Model, name))
-	}
-	for _, own := range r.OwnWidths() {
-		c.Settings = append(c.Settings, own.Name+"="+own.Value)
-	}
-	for _, name := range []string{"A", "p", "grad", "teach"} {
-		var values []string
-		for layer := range s.Layers {
-			values = append(values, valueOf(r.Model, fmt.Sprintf("l%d.%s", layer+1, name)))
-		}
-		values = slices.Compact(slices.DeleteFunc(values, func(v string) bool { return v == "" }))
-		if len(values) > 0 {
-			c.Settings = append(c.Settings, name+"="+strings.Join(values, "/"))
-		}
-	}
-	for _, k := range trace.Usual(s) {
-		if n := slices.Index(t.Columns, t.Column(k)); n < 0 || c.Coverage[n].isEmpty() {
-			c.Unchecked = append(c.Unchecked, k.String())
-		}
-	}
-	c.ExpectedSteps = c.expectedSteps()
 	if c.outcome.diverged {
 		c.Verdict = Diverged
 		return c.reportDivergence(ctx)
 	}
-	c.Verdict, c.Reason = Inconclusive, c.doubt()
+	c.Reason = c.doubt()
 	if c.Reason != "" {
+		c.Verdict = Inconclusive
 		return nil
 	}
+	c.Verdict = Match
+	return c.qualifyMatch(ctx)
+}
+
+// qualifyMatch adds what keeps the core from learning, and what the stimulus could not have exposed.
+func (c *Comparison) qualifyMatch(ctx context.Context) error {
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		c.Health, err = c.health(ctx)
@@ -155,90 +121,53 @@ func (c *Comparison) report(ctx context.Context) error {
 		c.Unlearned, err = c.unlearned(ctx)
 		return err
 	})
-	c.Verdict = Match
 	return group.Wait()
 }
 
-// commonSteps returns the steps that every register has. A trace CSV may give W and θ only when they change.
-func (r *reading) commonSteps() int64 {
-	end := r.trace.End()
-	for _, c := range r.trace.Columns {
-		if r.trace.Timed || !c.Learned() {
-			end = min(end, c.End)
+// unchecked names the registers that any core has and the dump does not show. The stimulus is the testbench's, and not among them.
+func (r *reading) unchecked(coverage []Coverage) []string {
+	s := r.Network().Settings()
+	names := []string{}
+	for _, k := range trace.Usual(s) {
+		n := slices.Index(r.trace.Columns, r.trace.Column(k))
+		if (n < 0 || coverage[n].isEmpty()) && !k.IsStimulus(s) {
+			names = append(names, k.String())
 		}
 	}
-	for _, c := range r.trace.Controls {
-		end = min(end, c.End)
-	}
-	return max(end-r.trace.First, 0)
+	return names
 }
 
-// expectedSteps returns 0 for a dump that has its own stimulus and announces no count.
-func (c *Comparison) expectedSteps() int64 {
-	switch t := c.reading.trace; {
-	case c.Request.Steps > 0:
-		return c.Request.Steps
-	case t.Expected > 0 || c.reading.driven:
-		return t.Expected
-	case c.reference.now > t.First:
-		return c.reference.now - t.First
-	default:
-		return c.reference.length - t.First
-	}
-}
-
-// doubt says why a trace without a mismatch does not pass, if it does not.
-func (c *Comparison) doubt() string {
-	const remedy = "; --partial accepts that"
-	r, t := c.reading, c.reading.trace
-	if !slices.ContainsFunc(t.Columns, func(column *trace.Column) bool { return !r.isStimulus(column.Key) }) {
-		return "the map or the trace has no register to compare"
-	} else if t.End() == t.First {
-		return "no step was sampled"
-	}
-	for n, column := range t.Columns {
-		if column.Rows == 0 || c.DumpSteps > 0 && c.Coverage[n].Seen == 0 && (c.Coverage[n].Missed > 0 || column.Learned()) {
-			return fmt.Sprintf("%s was never sampled: check its strobe and index", column.Key)
-		}
+func (r *reading) describeStimulus() string {
+	text := "input and teacher from the preset"
+	if r.driven {
+		text = "input and teacher from the dump"
 	}
 	for _, name := range trace.Controls {
-		if column := t.Controls[name]; column != nil && column.Rows == 0 {
-			return fmt.Sprintf("%s was never sampled: check its strobe", name)
+		if r.trace.Controls[name] != nil {
+			text += fmt.Sprintf("; %s from the dump", name)
 		}
 	}
-	steps := c.DumpSteps
-	if gap, found := firstGap(c.Coverage, t.First+max(steps-1, 1)); found {
-		return fmt.Sprintf("%s was seen in %d of its %d values, and the first gap is %s: check its strobe and index, or leave it out",
-			gap.Register, gap.Seen, gap.Seen+gap.Missed, gap.Gap)
-	} else if _, found := firstGap(c.Coverage, t.End()); found { // the dump stops within its last step
-		steps--
+	return text
+}
+
+// describeSettings returns each setting as NAME=VALUE, with the layers' values between slashes where they differ.
+func (r *reading) describeSettings() (settings []string) {
+	for _, name := range shownSettings {
+		settings = append(settings, name+"="+valueOf(r.Model, name))
 	}
-	if t.End()-t.First > c.DumpSteps+1 {
-		return fmt.Sprintf("some registers have %d steps and others %d: check their strobes", c.DumpSteps, t.End()-t.First)
+	for _, own := range r.OwnWidths() {
+		settings = append(settings, own.Name+"="+own.Value)
 	}
-	for n, seen := range c.Coverage {
-		if seen.Never > 0 && t.Columns[n].Learned() {
-			return fmt.Sprintf("%d of the %d elements of %s were never seen, the first being %v: "+
-				"show their starting values too, map the memory itself, run until each is written, or leave it out",
-				seen.Never, seen.Elements, seen.Register, seen.firstNever)
+	for _, name := range []string{"A", "p", "grad", "teach"} {
+		var values []string
+		for layer := range r.Network().Settings().Layers {
+			if value := valueOf(r.Model, fmt.Sprintf("l%d.%s", layer+1, name)); value != "" {
+				values = append(values, value)
+			}
+		}
+		if len(values) > 0 {
+			settings = append(settings, name+"="+strings.Join(slices.Compact(values), "/"))
 		}
 	}
-	announced := c.Request.Steps > 0 || t.Expected > 0
-	switch {
-	case c.Values == 0:
-		return "no value was compared"
-	case c.Partial:
-	case c.ExpectedSteps == 0:
-		return fmt.Sprintf("the dump's %d steps match, but nothing says how many there should be, and a core that hangs ends a dump too: "+
-			"give the count with --samples N, steps = N in the map or # steps N in a trace%s", steps, remedy)
-	case steps != c.ExpectedSteps:
-		advice := "give the count with --samples or the map's steps"
-		if announced && steps < c.ExpectedSteps {
-			advice = "the core hung, a strobe was lost, or the dump was cut short"
-		} else if announced {
-			advice = "the strobe fires too often, or the count is too low"
-		}
-		return fmt.Sprintf("the dump has %d steps, and %d were expected: %s%s", steps, c.ExpectedSteps, advice, remedy)
-	}
-	return ""
+	return settings
 }

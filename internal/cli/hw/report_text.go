@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Headline is the verdict in one line.
@@ -14,6 +15,9 @@ func (r *Report) Headline() string {
 		line := fmt.Sprintf("MATCH: all %d values of %d steps", r.Values, r.Steps)
 		if r.DumpSteps < r.ExpectedSteps {
 			line += fmt.Sprintf(", which are only the first of %d", r.ExpectedSteps)
+		}
+		if len(r.Unchecked) > 0 {
+			line += "; unchecked: " + english.Plural(len(r.Unchecked), "register", "")
 		}
 		return line
 	case Inconclusive:

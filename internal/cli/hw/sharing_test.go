@@ -27,7 +27,7 @@ func TestACoreWhoseLayersShareEverything(t *testing.T) {
 	need(t, "iverilog", "iverilog")
 	r := reference(simdPreset)
 	good := folder(t.TempDir())
-	good.create(must(r.Vectors(t.Context(), 2, false)).Files)
+	good.create(must(r.Vectors(t.Context(), hw.Content{Samples: 2})).Files)
 	good.write("simd.v", folder("testdata").read("simd.v"))
 	simulate := func(t *testing.T, edits ...string) folder {
 		f := good.copy(t)
@@ -39,7 +39,7 @@ func TestACoreWhoseLayersShareEverything(t *testing.T) {
 	drafted := good.draft(t)
 
 	t.Run("the draft matches", func(t *testing.T) {
-		if c := compare(t, r, good.request("dump.vcd"), hw.Match); !slices.Equal(c.Unchecked, []string{"l2.T", "l2.X", "l1.T"}) {
+		if c := compare(t, r, good.request("dump.vcd"), hw.Match); !slices.Equal(c.Unchecked, []string{"l2.X", "l1.T"}) {
 			t.Error(drafted, &c.Report)
 		}
 	})
@@ -56,6 +56,9 @@ func TestACoreWhoseLayersShareEverything(t *testing.T) {
 	t.Run("registers wider than the model's", func(t *testing.T) {
 		c := compare(t, reference(simdPreset+" --set ubits=8 --set vbits=8"), good.request("dump.vcd"), hw.Diverged)
 		wantCause(t, c, "l1.ubits=9,l1.vbits=9,l2.ubits=9,l2.vbits=9")
+		if want := fmt.Sprintf("rtl %d (0x%03x,", *c.RTL, *c.RTL&0x1ff); !strings.Contains(c.Report.String(), want) {
+			t.Errorf("want %s in\n%s", want, &c.Report)
+		}
 	})
 	t.Run("an image loaded without its sign", func(t *testing.T) {
 		f := simulate(t, "$signed(w1[j*12+i][4:0])", "w1[j*12+i]")
@@ -74,6 +77,30 @@ func TestACoreWhoseLayersShareEverything(t *testing.T) {
 			t.Error(&c.Report)
 		}
 	})
+}
+
+func TestAPipelinedCoreWithBankedMemories(t *testing.T) {
+	r := reference("iris --set lines=3 --set hidden=12 --set ticks=32 --set eta=8 --set iota=5 --set bits=10 --set frac=6 " +
+		"--set wbits=6 --set l1.wbits=5 --set thetabits=7 --set l2.ubits=9 --set l2.vbits=9")
+	need(t, "iverilog", "iverilog")
+	f := folder(t.TempDir())
+	f.create(must(r.Vectors(t.Context(), hw.Content{Samples: 2})).Files)
+	f.write("pipelined.v", folder("testdata").read("pipelined.v"))
+	const simulate = "iverilog -g2012 -o sim pipelined.v && vvp sim"
+	f.run(t, simulate)
+	drafted := f.draft(t)
+	for _, want := range []string{"lane[{j%4}].pe.res[{j/4}]", "pot[{3+j/4}]", "wbank[{36+j/4*inputs+i}]", "you add them: l2.X"} {
+		if !strings.Contains(drafted, want) {
+			t.Errorf("want %s in\n%s", want, drafted)
+		}
+	}
+	compare(t, r, f.request("dump.vcd"), hw.Match)
+
+	f.edit(t, "pipelined.v", "SUM: if (x_spike)", "SUM: if (spike)")
+	f.run(t, simulate)
+	if c := compare(t, r, f.request("dump.vcd"), hw.Diverged); !strings.Contains(c.Finding(), "in[i] came from input i + 1") {
+		t.Error(&c.Report)
+	}
 }
 
 // The layers of an exported trace are renamed into flat memories, in which the second follows the first.

@@ -1,7 +1,6 @@
 package hw
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/synaptick/synaptick/internal/cli/hw/sigmap"
 	"github.com/synaptick/synaptick/internal/cli/hw/verilog"
@@ -54,13 +55,8 @@ type Content struct {
 // UsualContent is about a thousand steps of training, and the directed samples.
 func (r *Reference) UsualContent() Content { return Content{Samples: r.usualSamples(), Directed: true} }
 
-// Vectors is VectorsOf without test rows. With samples at 0, it takes the usual number.
-func (r *Reference) Vectors(ctx context.Context, samples int64, withDirected bool) (*Vectors, error) {
-	return r.VectorsOf(ctx, Content{Samples: cmp.Or(samples, r.usualSamples()), Directed: withDirected})
-}
-
-// VectorsOf starts where the run stands, or at the next sample. It takes no more test rows than there are.
-func (r *Reference) VectorsOf(ctx context.Context, content Content) (*Vectors, error) {
+// Vectors starts where the run stands, or at the next sample. It takes no more test rows than there are.
+func (r *Reference) Vectors(ctx context.Context, content Content) (*Vectors, error) {
 	ticks := r.Ticks()
 	first := (r.now + ticks - 1) / ticks * ticks
 	model, _, err := r.cachedAt(ctx, first, true)
@@ -255,8 +251,9 @@ func (v *Vectors) Summary() string {
 	if v.content.TestRows > 0 {
 		tested = fmt.Sprintf(", %d test rows with learning off", v.content.TestRows)
 	}
-	fmt.Fprintf(&b, "%d steps from tick %v: %d samples of training%s and %d directed samples, of %d steps each\n\n",
-		v.Steps, sim.Position{Tick: v.first}, v.content.Samples, tested, v.Directed, ticks)
+	fmt.Fprintf(&b, "%d steps from tick %v: %s of training%s and %s, of %d steps each\n\n",
+		v.Steps, sim.Position{Tick: v.first}, english.Plural(int(v.content.Samples), "sample", ""), tested,
+		english.Plural(int(v.Directed), "directed sample", ""), ticks)
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "steps that reach\tdata\tdirected")
 	for _, c := range allCorners {

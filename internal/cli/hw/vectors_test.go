@@ -11,12 +11,12 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-func TestVectorsOfTheTestRows(t *testing.T) {
+func TestVectorsTheTestRows(t *testing.T) {
 	const rows, ticks, classes = 30, 16, 3
 	run := workspace(small, "step 2 epoch").Session()
 	r := must(hw.NewReference(run))
 	f := folder(t.TempDir())
-	f.create(must(r.VectorsOf(t.Context(), hw.Content{TestRows: math.MaxInt64})).Files)
+	f.create(must(r.Vectors(t.Context(), hw.Content{TestRows: math.MaxInt64})).Files)
 
 	// The spikes that a core must give are those behind the run's own answers.
 	spikes := must(memimage.Read("", []byte(f.read("output.hex")), memimage.Shape{Depth: rows * ticks, Lanes: classes, Bits: 1}))

@@ -2,7 +2,6 @@ package hw
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -11,9 +10,6 @@ import (
 	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
-
-// neededBits returns the fewest bits that hold every value of a column, with a sign.
-func neededBits(c *trace.Column) int { return 1 + bits.Len64(uint64(max(c.High, ^c.Low))) }
 
 // widerRegisters is the hypothesis that the core clips its registers later than the model does: each that holds a value
 // which the model's cannot is as wide as its values need. It has no widths if there is no such register.
@@ -31,12 +27,13 @@ func widerRegisters(t *trace.Trace, s *core.Settings) (h hypothesis) {
 		if !slices.Contains(core.Sized(), c.Register) {
 			continue
 		}
-		widen(c.Key, neededBits(c))
+		needed := trace.BitsFor(c.Low, c.High)
+		widen(c.Key, needed)
 		// V is U less a spike, so one that the dump lacks is taken to be as wide as the other.
 		for shown, other := range map[core.Register]core.Register{core.U: core.V, core.V: core.U} {
 			k := trace.Key{Layer: c.Layer, Register: other}
-			if c.Register == shown && t.Column(k) == nil && neededBits(c) > s.Width(c.Layer, shown) {
-				widen(k, neededBits(c))
+			if c.Register == shown && t.Column(k) == nil && needed > s.Width(c.Layer, shown) {
+				widen(k, needed)
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package memimage
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"math/big"
@@ -96,12 +95,9 @@ func Read(name string, raw []byte, shape Shape) ([]int64, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	source = comments().ReplaceAllFunc(source, func(comment []byte) []byte {
-		return append([]byte{' '}, bytes.Repeat([]byte{'\n'}, bytes.Count(comment, []byte{'\n'}))...)
-	})
 	m := memory{Shape: shape, values: make([]int64, shape.Depth*shape.Lanes), filled: make([]bool, shape.Depth)}
 	lines := 0
-	for line := range strings.Lines(string(source)) {
+	for line := range strings.Lines(withoutComments(source)) {
 		lines++
 		for token := range strings.FieldsSeq(line) {
 			if err := m.take(token); err != nil {
@@ -116,6 +112,34 @@ func Read(name string, raw []byte, shape Shape) ([]int64, error) {
 		}
 	}
 	return m.values, nil
+}
+
+// withoutComments keeps each word on its line.
+func withoutComments(source []byte) string {
+	return comments().ReplaceAllStringFunc(string(source), func(comment string) string {
+		return " " + strings.Repeat("\n", strings.Count(comment, "\n"))
+	})
+}
+
+// PaddedDigits returns the number of digits to which an image's words were filled with zeros, or 0 if they were not.
+// That tells the width of the memory that they were written from, to within four bits.
+func PaddedDigits(raw []byte) (digits int) {
+	source, _ := text.Decode(raw) // Read reports a file that is not text
+	padded := false
+	for word := range strings.FieldsSeq(strings.ReplaceAll(withoutComments(source), "_", "")) {
+		if word[0] == '@' {
+			continue
+		}
+		if digits > 0 && len(word) != digits {
+			return 0
+		}
+		digits = len(word)
+		padded = padded || digits > 1 && word[0] == '0'
+	}
+	if !padded {
+		return 0
+	}
+	return digits
 }
 
 type memory struct {

@@ -49,9 +49,13 @@ func TestRead(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add([]byte("// rows\n@1 1f_ffff /* first */ @0 123456"), uint8(6))
+	f.Add([]byte("// 2 words of 6 bits, unsigned: rows\n01 3f"), uint8(1))
 	f.Add([]byte("ffffffffffffffffffffffff 0"), uint8(31))
 	f.Fuzz(func(t *testing.T, raw []byte, bits uint8) {
 		shape := Shape{Depth: 2, Lanes: 3, Bits: 1 + int(bits%32), Signed: true}
+		if header, found := ReadHeader(raw); PaddedDigits(raw) > len(raw)*3 || found && min(header.Depth, header.Width) < 0 {
+			t.Fatal(header, PaddedDigits(raw))
+		}
 		values, err := Read("w.hex", raw, shape)
 		if err != nil {
 			return

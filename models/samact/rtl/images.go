@@ -89,7 +89,7 @@ var described = regexp.MustCompile(`(\d{1,2}) fractional bits, (.*)`)
 func (l layout) checkHeader(s *core.Settings, file sim.File) error {
 	header, found := memimage.ReadHeader(file.Bytes)
 	if !found {
-		return nil
+		return l.checkDigits(file)
 	}
 	if header.Depth != l.shape.Depth || header.Width%l.shape.Lanes != 0 {
 		return fmt.Errorf("its header says %d words of %d bits, and %s needs %d of %d: check the layer's size",
@@ -111,6 +111,17 @@ func (l layout) checkHeader(s *core.Settings, file sim.File) error {
 			order, l.order)
 	}
 	return nil
+}
+
+// checkDigits refuses an image from a narrower memory, whose negative words would be read as positive.
+func (l layout) checkDigits(file sim.File) error {
+	digits := memimage.PaddedDigits(file.Bytes)
+	width := l.shape.Lanes * l.shape.Bits
+	if digits == 0 || 4*digits >= width {
+		return nil
+	}
+	return fmt.Errorf("its words have %d digits, and those of %s have %d bits: load the run with their width and frac, "+
+		"as in --set l%d.%s=N, or extend their sign", digits, l.Key, width, l.Layer+1, l.Register.WidthName())
 }
 
 // readWords is ReadImages without a look at the headers.

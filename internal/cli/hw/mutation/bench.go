@@ -58,7 +58,7 @@ func NewBench(ctx context.Context, folder string, core Core, seed, samples int64
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := reference.Vectors(ctx, samples, true)
+	vectors, err := reference.Vectors(ctx, hw.Content{Samples: samples, Directed: true})
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ type array struct {
 	entry Entry     // whose path may be left to the group's template
 	rows  [][]int64 // by step and element, read with a sign
 	width int
+	banks int // the memories over which neurons are dealt in turn, or 0
 	// part, for the first layer's share of a memory, returns any layer's. So many neurons lie in the layers below it.
 	part func(layer, below int) *array
 }
@@ -138,5 +139,14 @@ func (a *array) isPotential(x, theta *array, fired int64) bool {
 		return x.rows[step][element] == fired, a.rows[step][element] >= theta.rows[step-1][element] == (fired == 1)
 	}) && a.mostly(func(step, element int) (bool, bool) {
 		return x.rows[step][element] == fired, a.change(step, element) != 0
+	})
+}
+
+// isResidue: V is U where X is 0, and less where X is 1. Each half is tested alone, since spikes may be rare.
+func (a *array) isResidue(x, u *array) bool {
+	return a.width > 1 && a.mostly(func(step, j int) (bool, bool) {
+		return x.rows[step][j] == 0, a.rows[step][j] == u.rows[step][j]
+	}) && a.mostly(func(step, j int) (bool, bool) {
+		return x.rows[step][j] == 1, a.rows[step][j] < u.rows[step][j]
 	})
 }

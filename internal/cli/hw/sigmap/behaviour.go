@@ -165,9 +165,7 @@ func (b *behaviour) findNeurons(l foundLayer, own []*array, theta *array) {
 		if u == nil {
 			return a.isPotential(x, theta, 0)
 		}
-		return a.width > 1 && a.mostly(func(step, j int) (bool, bool) {
-			return true, a.rows[step][j] == u.rows[step][j] == (x.rows[step][j] == 0) && a.rows[step][j] <= u.rows[step][j]
-		})
+		return a.isResidue(x, u)
 	})
 }
 

@@ -48,11 +48,20 @@ func Draft(groups []*Group) string {
 	b.WriteString("# steps = 0  # how many the testbench should make; without a count, no dump passes\n\n[signals]\n")
 
 	for n, l := range draftLayers(groups, findLayers(groups, clock, strobe)) {
+		var missing []string
 		for _, r := range registers {
-			if a := l[r.name]; a != nil && (r.name != "in" || n == 0) {
+			name := fmt.Sprintf("l%d.%s", n+1, r.name)
+			switch a := l[r.name]; {
+			case r.name == "in" && n > 0: // it is the X of the layer below
+			case a == nil:
+				missing = append(missing, name)
+			default:
 				a.entry.Path = cmp.Or(a.entry.Path, a.template(r.name))
-				b.WriteString(a.entry.Line(fmt.Sprintf("l%d.%s", n+1, r.name)) + "\n")
+				b.WriteString(a.entry.Line(name) + "\n")
 			}
+		}
+		if missing != nil {
+			fmt.Fprintf(&b, "# Not found, and unchecked unless you add them: %s\n", strings.Join(missing, ", "))
 		}
 	}
 	for _, name := range trace.Controls {

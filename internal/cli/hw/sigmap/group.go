@@ -98,6 +98,16 @@ func (g *Group) spell(index func(k int) string) string {
 	return path
 }
 
+// spellWith returns a path in which some indices are expressions, counted from their lowest values. The others are at their lowest.
+func (g *Group) spellWith(expressions map[int]string) string {
+	return g.spell(func(k int) string {
+		if expression, given := expressions[k]; given {
+			return "{" + plus(g.low[k], expression) + "}"
+		}
+		return strconv.Itoa(g.low[k])
+	})
+}
+
 // depth counts the scopes around the group.
 func (g *Group) depth() int { return strings.Count(g.Path, ".") }
 

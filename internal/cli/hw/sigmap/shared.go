@@ -85,7 +85,7 @@ func (s *sharing) firstLayer() foundLayer {
 }
 
 // firstParts returns the ways in which an array may hold the first layer's so many neurons:
-// whole, at its start, or under the lowest value of one of its two indices.
+// whole, at its start, under the lowest value of one of its two indices, or else dealt over its banks.
 func (a *array) firstParts(neurons int) (parts []*array) {
 	take := func(elements []int, part func(layer, offset int) *array) {
 		p := &array{Group: a.Group, width: a.width, part: part}
@@ -110,6 +110,13 @@ func (a *array) firstParts(neurons int) (parts []*array) {
 			if len(elements) >= neurons {
 				take(elements, func(layer, _ int) *array { return a.under(layerAxis, layer, varying[1-n]) })
 			}
+		}
+		if banks := a.extent(varying[0]); parts == nil && a.Count >= neurons && a.Count == banks*a.extent(varying[1]) {
+			elements := upTo(neurons)
+			for j := range elements {
+				elements[j] = j%banks*(a.Count/banks) + j/banks
+			}
+			take(elements, func(_, below int) *array { return a.banked(plus(slotsFor(below, banks), fmt.Sprint("j/", banks))) })
 		}
 	}
 	return parts
@@ -158,16 +165,10 @@ func (a *array) from(offset int, index string) *array {
 
 // under returns one layer's elements of an array with an index for the layer and another for the neuron.
 func (a *array) under(layerAxis, layer, neuronAxis int) *array {
-	path := a.spell(func(k int) string {
-		switch k {
-		case layerAxis:
-			return strconv.Itoa(a.low[k] + layer)
-		case neuronAxis:
-			return "{" + plus(a.low[k], "j") + "}"
-		}
-		return strconv.Itoa(a.low[k])
-	})
-	return &array{Group: a.Group, entry: Entry{Path: path}}
+	g := *a.Group
+	g.low = slices.Clone(g.low)
+	g.low[layerAxis] += layer
+	return &array{Group: a.Group, entry: Entry{Path: g.spellWith(map[int]string{neuronAxis: "j"})}}
 }
 
 // stretch is where a layer's inputs lie in a memory that has a word for each.
@@ -176,6 +177,9 @@ type stretch struct{ offset, size int }
 // shareWeights gives each layer its part of one memory of weights, if there is one.
 // That has a word for each weight, or a row for each input with a lane for each neuron.
 func (b *behaviour) shareWeights(layers []foundLayer, inputs []stretch) {
+	if b.shareBankedWeights(layers, inputs) {
+		return
+	}
 	below := []int{0} // for each layer, the weights of those below it
 	lanes := 0        // the neurons of the largest hidden layer
 	for n, next := range inputs[1:] {

@@ -3,10 +3,10 @@ package size
 import (
 	"context"
 	"math"
-	"math/bits"
 
 	"github.com/synaptick/synaptick/models/samact"
 	"github.com/synaptick/synaptick/models/samact/core"
+	"github.com/synaptick/synaptick/models/samact/rtl/trace"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -53,7 +53,7 @@ func measureRanges(ctx context.Context, m *samact.Model) ([]Range, error) {
 		r.Low = format.Real(r.low)
 		r.High = format.Real(r.high)
 		r.Bits = format.Bits
-		r.UsedBits = 1 + bits.Len64(uint64(max(r.high, ^r.low)))
+		r.UsedBits = trace.BitsFor(r.low, r.high)
 		r.Overflows = net.Overflows(r.layer, r.register)
 	}
 	return ranges, nil

@@ -89,7 +89,7 @@ func (s *search) tradeOff(chosen *trial) []*trial {
 }
 
 func (r *Report) score(v float64) string {
-	if r.Metric == "test_accuracy" {
+	if strings.HasSuffix(r.Metric, "accuracy") {
 		return fmt.Sprintf("%.1f%%", 100*v)
 	}
 	return fmt.Sprintf("%.3g", v)
@@ -122,8 +122,8 @@ func (r *Report) String() string {
 	if r.Set == r.Given.Set {
 		b.WriteString("\nNo cheaper design stays within seed noise, so keep the widths as they are:\n")
 	} else {
-		fmt.Fprintf(&b, "\nCheapest within seed noise (%s): %s bits a weight, and %.0f%% of the RAM. It scores %s against %s.\n",
-			r.score(r.Noise), r.design.spell(core.W), 100*float64(r.RAMBits)/float64(r.Given.RAMBits),
+		fmt.Fprintf(&b, "\nCheapest within seed noise (%s): %s, and %.0f%% of the RAM. It scores %s against %s.\n",
+			r.score(r.Noise), r.design.describeWeights(), 100*float64(r.RAMBits)/float64(r.Given.RAMBits),
 			r.score(r.Score), r.score(r.Given.Score))
 	}
 	fmt.Fprintf(&b, "  %s\n", r.Set)
@@ -154,4 +154,17 @@ func (d design) spell(r core.Register) string {
 		return widths[0]
 	}
 	return strings.Join(widths, "/")
+}
+
+// describeWeights returns the width of the weights in words, where "5/6 bits" would read as a fraction.
+func (d design) describeWeights() string {
+	most := d.widest(core.W)
+	least := most
+	for _, widths := range d.layers {
+		least = min(least, widths[core.W])
+	}
+	if least == most {
+		return fmt.Sprintf("%d bits a weight", most)
+	}
+	return fmt.Sprintf("%d to %d bits a weight", least, most)
 }

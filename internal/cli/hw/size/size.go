@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/synaptick/synaptick/models/samact"
@@ -73,12 +72,11 @@ func (s *search) measureGiven() error {
 	if err != nil {
 		return err
 	}
-	metrics := m.Metrics()
-	scored := slices.IndexFunc(metrics, func(m sim.Metric) bool { return m.Best != 0 && !math.IsNaN(m.Value) })
-	if scored < 0 {
+	metric, scored := m.LeadingMetric()
+	if !scored {
 		return errors.New("the test rows have no labels, so there is no score to keep: give labelled ones")
 	}
-	s.metric = metrics[scored]
+	s.metric = metric
 	s.network = m.Network().Settings()
 	s.progress(0, "measuring the registers")
 	if s.ranges, err = measureRanges(s.ctx, m); err != nil {

@@ -68,11 +68,8 @@ func (s *search) train(t *trial, seeds int) error {
 }
 
 func (s *search) finalScore(ctx context.Context, m *samact.Model) (float64, error) {
-	for m.Outcome() == sim.Going {
-		m.Advance(sim.End, samact.SampleLevel)
-		if ctx.Err() != nil {
-			return 0, sim.ErrInterrupted
-		}
+	if err := m.Finish(ctx); err != nil {
+		return 0, err
 	}
 	metrics := m.Metrics()
 	return metrics[slices.IndexFunc(metrics, func(m sim.Metric) bool { return m.Name == s.metric.Name })].Value, nil
@@ -117,9 +114,18 @@ func (s *search) cost(score float64) float64 {
 
 func (s *search) deviation() float64 { return stat.StdDev(s.given.scores, nil) }
 
+// mostLoss bounds what a design may cost in accuracy or AUC. With few rows to score, seed noise alone would excuse many points.
+const mostLoss = 0.02
+
 // noise is twice the standard error of a mean over so many seeds. It comes from the run as given,
 // so that a design gains no slack by being erratic.
-func (s *search) noise(seeds int) float64 { return 2 * s.deviation() / math.Sqrt(float64(seeds)) }
+func (s *search) noise(seeds int) float64 {
+	spread := 2 * s.deviation()
+	if s.metric.Best == sim.Highest {
+		spread = min(spread, mostLoss*math.Sqrt(allSeeds))
+	}
+	return spread / math.Sqrt(float64(seeds))
+}
 
 // rounding keeps the order of a sum from deciding between equal scores.
 const rounding = 1e-12

@@ -176,6 +176,9 @@ func (r *csvReader) readRemark(remark string) error {
 }
 
 func (r *csvReader) readHeader(line []byte) error {
+	if bytes.Contains(line, []byte("Sample in Buffer")) {
+		return errors.New("this is the CSV of a Vivado ILA: export the capture as a VCD, with write_hw_ila_data -vcd_file")
+	}
 	r.separator = []byte(",")
 	if at := bytes.IndexAny(line, ",;\t"); at >= 0 && !bytes.Contains(line, r.separator) {
 		r.separator = []byte{line[at]}

@@ -27,6 +27,9 @@ func (k Key) String() string { return k.Register.Name(k.Layer) }
 // Learned reports whether the register is W or θ, which last from step to step and need starting values.
 func (k Key) Learned() bool { return k.Register == core.W || k.Register == core.Theta }
 
+// IsStimulus reports whether the register is the input or the output's teacher, which a testbench gives.
+func (k Key) IsStimulus(s *core.Settings) bool { return k == Input || k == Teacher(s) }
+
 // Len returns the number of the register's elements.
 func (k Key) Len(s *core.Settings) int { return s.Len(k.Layer, k.Register) }
 
@@ -68,6 +71,21 @@ func (k Key) Element(s *core.Settings, j, i int) int {
 func (k Key) Ref(s *core.Settings, element int) sim.Ref {
 	j, i := k.Place(s, element)
 	return sim.Element(k.String(), slices.DeleteFunc([]int{j, i}, func(n int) bool { return n < 0 })...)
+}
+
+// ParseCell is the inverse of Ref.
+func ParseCell(s *core.Settings, ref sim.Ref) (Cell, error) {
+	k, err := ParseKey(s, ref.Name)
+	if err != nil {
+		return Cell{}, err
+	}
+	if len(ref.Index) > 0 {
+		element := k.Element(s, ref.Index[0], ref.Index[len(ref.Index)-1])
+		if element >= 0 && element < k.Len(s) && k.Ref(s, element).String() == ref.String() {
+			return Cell{k, element}, nil
+		}
+	}
+	return Cell{}, fmt.Errorf("the network has no %v", ref)
 }
 
 // Word returns the register's width, and whether it has a sign.

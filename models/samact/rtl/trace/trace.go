@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"os"
 	"slices"
 	"sort"
@@ -293,6 +294,9 @@ func (c *Cursor) TimeOf(element int) uint64 {
 	}
 	return c.Time
 }
+
+// BitsFor returns the fewest bits that hold every value from low to high, with a sign.
+func BitsFor(low, high int64) int { return 1 + bits.Len64(uint64(max(high, ^low))) }
 
 // Extend returns the number that the low bits of a pattern stand for.
 func Extend(pattern uint64, bits int, signed bool) int64 {
