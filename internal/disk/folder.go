@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/synaptick/synaptick/internal/format/picture"
-	"github.com/synaptick/synaptick/internal/format/sound"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/sim"
 )
 
@@ -28,18 +30,22 @@ func readFolder(folder fs.FS, top string, limit sim.SizeLimit) ([]sim.File, erro
 	if err := l.add(""); err != nil {
 		return nil, err
 	}
-	if len(l.files) == 0 || l.others > MaxFiles {
-		return nil, fmt.Errorf("%s holds %d files, and a folder of data has 1 to %d, or sounds or pictures: name the file itself",
-			top, len(l.files), MaxFiles)
+	if limit.Subfolders && slices.ContainsFunc(l.files, listedFile.isMedia) { // notes beside them stay out of a saved run
+		l.files = slices.DeleteFunc(l.files, func(file listedFile) bool { return !file.isMedia() && !dataset.IsIDX(file.Name) })
 	}
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	files := make([]sim.File, len(l.files))
 	for i, file := range l.files {
 		content, err := fs.ReadFile(folder, file.Within())
 		if err != nil {
 			return nil, explain("read", file.Name, err)
 		}
-		l.files[i].Bytes = content
+		files[i] = file.File
+		files[i].Bytes = content
 	}
-	return l.files, nil
+	return files, nil
 }
 
 // readArchive reads a zip file as a folder. If it holds one folder and nothing else, it stands for that one.
@@ -49,6 +55,9 @@ func readArchive(name string, limit sim.SizeLimit) ([]sim.File, error) {
 		return nil, explain("read", name, err)
 	}
 	defer archive.Close()
+	for _, file := range archive.File {
+		file.Name = portableName(file.Name)
+	}
 	var folder fs.FS = archive
 	entries, _ := fs.ReadDir(folder, ".") // readFolder reports a failure
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return isHidden(entry.Name()) })
@@ -60,6 +69,14 @@ func readArchive(name string, limit sim.SizeLimit) ([]sim.File, error) {
 	return readFolder(folder, name, limit)
 }
 
+// portableName undoes what Windows does to a name in a zip file: its backslashes, and the format's old code page.
+func portableName(name string) string {
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a letter there
+	}
+	return strings.ReplaceAll(name, `\`, "/")
+}
+
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
 
 // listing gathers the files of a folder, without their contents.
@@ -68,10 +85,16 @@ type listing struct {
 	top    string
 	limit  sim.SizeLimit
 
-	files           []sim.File
-	entries, others int
-	bytes           int64
+	files   []listedFile
+	entries int
 }
+
+type listedFile struct {
+	sim.File
+	size int64
+}
+
+func (f listedFile) isMedia() bool { return dataset.IsMedia(f.Name) }
 
 func (l *listing) add(within string) error {
 	entries, err := fs.ReadDir(l.folder, cmp.Or(within, "."))
@@ -83,36 +106,52 @@ func (l *listing) add(within string) error {
 		return fmt.Errorf("%s is past the limit of %d files, or of %d levels of folders: keep fewer", l.top, MaxEntries, maxDepth)
 	}
 	for _, entry := range entries {
-		if err := l.addEntry(within, entry.Name()); err != nil {
+		if err := l.addEntry(within, entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *listing) addEntry(within, name string) error {
+func (l *listing) addEntry(within string, entry fs.DirEntry) error {
+	name := entry.Name()
 	if isHidden(name) {
 		return nil
 	}
-	file := sim.File{Name: filepath.Join(l.top, within, name), Folder: within}
-	isMedia := sound.IsName(name) || picture.IsName(name)
+	file := listedFile{File: sim.File{Name: filepath.Join(l.top, within, name), Folder: within}}
+	mayBeClass := l.limit.Subfolders && (entry.IsDir() || path.Ext(name) == "") // perhaps through a link
 	info, err := fs.Stat(l.folder, file.Within())
 	switch {
-	case err != nil && isMedia:
-		return explain("read", file.Name, err)
+	case err != nil && !file.isMedia() && !mayBeClass:
+	case !utf8.ValidString(name):
+		return fmt.Errorf("the name of %q is not UTF-8: rename it", file.Name)
 	case err != nil:
-		return nil
+		return explain("read", file.Name, err)
 	case info.IsDir() && l.limit.Subfolders:
 		return l.add(path.Join(within, name))
-	case !info.Mode().IsRegular() || within != "" && !isMedia:
-		return nil
-	case !isMedia:
-		l.others++
+	case info.Mode().IsRegular() && (within == "" || file.isMedia()):
+		file.size = info.Size()
+		l.files = append(l.files, file)
 	}
-	if err := l.limit.Check(info.Size()); err != nil {
-		return explain("read", file.Name, err)
+	return nil
+}
+
+// check holds the files to the limits.
+func (l *listing) check() error {
+	var others int
+	var bytes int64
+	for _, file := range l.files {
+		if err := l.limit.Check(file.size); err != nil {
+			return explain("read", file.Name, err)
+		}
+		bytes += file.size
+		if !file.isMedia() {
+			others++
+		}
 	}
-	l.files = append(l.files, file)
-	l.bytes += info.Size()
-	return explain("read", l.top, sim.AnyFile.Check(l.bytes))
+	if len(l.files) == 0 || others > MaxFiles {
+		return fmt.Errorf("%s holds %d files, and a folder of data has 1 to %d, or sounds or pictures: name the file itself",
+			l.top, len(l.files), MaxFiles)
+	}
+	return explain("read", l.top, sim.AnyFile.Check(bytes))
 }
