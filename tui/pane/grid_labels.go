@@ -13,7 +13,11 @@ func (p picture) matrixMargin(t *draw.Theme, box image.Rectangle) image.Point {
 	if !p.stretchy || box.Dx() < 16 || box.Dy() < 4 {
 		return image.Point{}
 	}
-	last := cutHeadings(t, p.Axes[0], max(p.rows-mostMeasured, 0), p.rows, box.Dx()/4)
+	room := box.Dx() / 4
+	if p.Axes[1].Label == nil { // columns without names need only a cell each
+		room = max(room, min(box.Dx()/2, box.Dx()-1-p.columns))
+	}
+	last := cutHeadings(t, p.Axes[0], max(p.rows-mostMeasured, 0), p.rows, room)
 	return image.Pt(widest(t, last)+1, 1)
 }
 
