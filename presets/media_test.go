@@ -190,3 +190,19 @@ func TestAFolderStreamsItsClassesMixedAndWithoutCopies(t *testing.T) {
 		t.Errorf("the copies among the further files are learned:\n%s", notes)
 	}
 }
+
+func TestANetworkAdaptsToALowerSampleRate(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for folder, rate := range map[string]int{"studio": 16000, "phone": 8000, "check": 8000} {
+		for i := range 6 {
+			random := rand.New(rand.NewPCG(uint64(folder[0]), uint64(i)))
+			writeFile(t, fmt.Sprintf("%s/up/%d.wav", folder, i), chirp(rate, 0.1, 500, 3000, 1, random))
+			writeFile(t, fmt.Sprintf("%s/down/%d.wav", folder, i), chirp(rate, 0.1, 3000, 500, 1, random))
+		}
+	}
+	w := inFolder(t, `load classify --data studio --set hidden=16; goto 1e9; import test check; import data phone
+		goto 1e9; expect test_accuracy == 1`)
+	if notes := strings.Join(w.Session().Model().Describe().Notes, "\n"); !strings.Contains(notes, "check: the sample rate of 12 files") {
+		t.Errorf("the lower rate is not noted:\n%s", notes)
+	}
+}

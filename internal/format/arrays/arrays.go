@@ -3,10 +3,12 @@ package arrays
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
@@ -48,6 +50,9 @@ func Read(name string, content []byte) (Array, error) {
 		}
 		return array, err
 	}
+	if bytes.HasPrefix(content, []byte("PK\x03\x04")) {
+		return Array{}, fmt.Errorf("%s is an archive, as from numpy.savez or torch.save; save one array with numpy.save", name)
+	}
 	t, err := table.Read(name, content)
 	if err != nil {
 		return Array{}, err
@@ -64,11 +69,11 @@ func Read(name string, content []byte) (Array, error) {
 func readNumPy(content []byte) (array Array, err error) {
 	defer func() {
 		if recover() != nil { // the library slices a header without checking it
-			err = fmt.Errorf("the file is damaged")
+			err = errors.New("the file is damaged, or of an unusual type")
 		}
 	}()
 	if content[6] > 1 && (content[10] != 0 || content[11] != 0) {
-		return Array{}, fmt.Errorf("its header is longer than the limit of 64 KiB")
+		return Array{}, errors.New("its header is longer than the limit of 64 KiB")
 	}
 	r, err := npy.NewReader(bytes.NewReader(content))
 	if err != nil {
@@ -77,12 +82,12 @@ func readNumPy(content []byte) (array Array, err error) {
 	header := r.Header.Descr
 	element := npy.TypeFrom(header.Type)
 	if element == nil || !element.ConvertibleTo(reflect.TypeFor[float64]()) {
-		return Array{}, fmt.Errorf("its type %.20q is not a real number", header.Type)
+		return Array{}, fmt.Errorf("its type %.20q is not an integer, float32 or float64", strings.Trim(header.Type, "'"))
 	}
 	room := len(content) / int(element.Size())
 	for _, length := range header.Shape {
 		if length <= 0 || length > room {
-			return Array{}, fmt.Errorf("the file is empty or cut off")
+			return Array{}, errors.New("the file is empty or cut off")
 		}
 		room /= length
 	}
@@ -104,7 +109,8 @@ func readNumPy(content []byte) (array Array, err error) {
 // columnMajor returns where element i lies when the first axis moves fastest.
 func columnMajor(i int, shape []int) (at int) {
 	for _, length := range slices.Backward(shape) {
-		at, i = at*length+i%length, i/length
+		at = at*length + i%length
+		i /= length
 	}
 	return at
 }

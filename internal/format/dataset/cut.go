@@ -44,6 +44,9 @@ type Cut struct {
 // IsMedia reports whether the rows are pictures that a Cut has made.
 func (d *Dataset) IsMedia() bool { return d.cut != nil }
 
+// isFolder reports whether they were made of sounds or pictures, and not of a table.
+func (d *Dataset) isFolder() bool { return d.cut != nil && d.cut.Medium != Series }
+
 // Strip is some rows of a picture that hold one kind of value.
 type Strip struct {
 	Name     string `json:"name"`

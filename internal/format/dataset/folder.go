@@ -59,7 +59,7 @@ func (d *Dataset) WithTestFolder(files []File, toLearn bool) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.cut == nil || d.cut.Medium == Series {
+	if !d.isFolder() {
 		return nil, fmt.Errorf("%s holds sounds or pictures, and the training data does not", f.name)
 	}
 	if toLearn {
@@ -90,7 +90,7 @@ type folder struct {
 // partNames are what people call the folders that hold a data set's parts.
 var partNames = []string{"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 
-// openFolder keeps the files in subfolders if there are any, and of those the sounds if there are any.
+// openFolder keeps the files in subfolders if there are any, and of those the sounds, unless more classes have pictures.
 func openFolder(files []File, threads int) (*folder, error) {
 	f := &folder{name: nameOf(files), threads: max(threads, 1)}
 	for _, file := range files {
@@ -100,7 +100,11 @@ func openFolder(files []File, threads int) (*folder, error) {
 		}
 	}
 	f.prefer(func(file File) bool { return file.Class != "" }, "outside the classes' subfolders")
-	f.prefer(func(file File) bool { return sound.IsName(file.Name) }, "of pictures, beside the sounds")
+	if f.classesWith(picture.IsName) > f.classesWith(sound.IsName) {
+		f.prefer(func(file File) bool { return picture.IsName(file.Name) }, "of sound, beside the pictures")
+	} else {
+		f.prefer(func(file File) bool { return sound.IsName(file.Name) }, "of pictures, beside the sounds")
+	}
 	if len(f.files) == 0 {
 		return nil, fmt.Errorf("%s holds no sounds or pictures", f.name)
 	}
@@ -112,12 +116,24 @@ func openFolder(files []File, threads int) (*folder, error) {
 	return f, nil
 }
 
-// nameOf returns the folder that some files were read from, or the only file. A saved run may not know the folder.
+func (f *folder) classesWith(isName func(string) bool) int {
+	classes := map[string]bool{}
+	for _, file := range f.files {
+		if isName(file.Name) {
+			classes[file.Class] = true
+		}
+	}
+	return len(classes)
+}
+
+// nameOf returns the folder that some files were read from, or the only file. A saved run knows the folder only from
+// the files in its subfolders.
 func nameOf(files []File) string {
 	if len(files) == 1 && files[0].Class == "" {
 		return text.Plain(files[0].Name)
 	}
-	top, found := strings.CutSuffix(filepath.ToSlash(files[0].Name), files[0].Within)
+	file := files[max(slices.IndexFunc(files, func(file File) bool { return file.Class != "" }), 0)]
+	top, found := strings.CutSuffix(filepath.ToSlash(file.Name), file.Within)
 	if top = path.Clean(top); top == "." || !found {
 		return "the folder"
 	}

@@ -51,6 +51,9 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 func (d *Dataset) checkLearnable(rows *Set) error {
 	switch src := rows.from; {
 	case d.Task == Anomaly:
+	case !rows.Labelled() && d.isFolder():
+		return fmt.Errorf("%s has no classes to learn from: give the folder that holds a subfolder for each, "+
+			"or give this one as --test to have its files predicted", rows.File())
 	case !rows.Labelled():
 		return fmt.Errorf("%s has no labels to learn from; add them, or give it as --test to have its rows predicted", rows.File())
 	case len(src.labels) > src.known:

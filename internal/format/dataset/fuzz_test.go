@@ -1,6 +1,9 @@
 package dataset
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +54,50 @@ func FuzzFromTable(f *testing.F) {
 	f.Fuzz(func(t *testing.T, train, test string, choice uint8) {
 		d, err := load(train, test, options(choice))
 		checkUsable(t, d, err)
+	})
+}
+
+func FuzzFromSeries(f *testing.F) {
+	var rows strings.Builder
+	for row := range 80 {
+		fmt.Fprintf(&rows, "%d,%d,%c\n", row%50, row*row%7, 'a'+row/20%2)
+	}
+	for choice := range uint8(15) {
+		f.Add("time,x,y\n"+rows.String(), "", choice)
+		f.Add(rows.String(), rows.String(), choice)
+	}
+	f.Fuzz(func(t *testing.T, train, test string, choice uint8) {
+		o := options(choice)
+		o.Window = leastWindow
+		d, err := load(train, test, o)
+		checkUsable(t, d, err)
+	})
+}
+
+// FuzzFromFolder changes one training file and the test file, which is the same.
+func FuzzFromFolder(f *testing.F) {
+	var files []File
+	paths, _ := filepath.Glob("../sound/testdata/*.wav")
+	for i, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		files = append(files, File{Name: path, Class: fmt.Sprint(i % 2), Data: data})
+		f.Add(data, uint8(2*i), i%3 == 0)
+	}
+	f.Fuzz(func(t *testing.T, data []byte, choice uint8, windows bool) {
+		o := options(choice)
+		if windows {
+			o.Window = 32
+		}
+		changed := []File{{Name: "new.wav", Class: "0", Data: data}}
+		d, err := FromFolder(slices.Concat(changed, files), false, o)
+		checkUsable(t, d, err)
+		if d, err = FromFolder(files, true, o); err == nil {
+			d, err = d.WithTestFolder(changed, false)
+			checkUsable(t, d, err)
+		}
 	})
 }
 

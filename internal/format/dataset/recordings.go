@@ -96,7 +96,7 @@ func SplitWhole(files []File, seed uint64) (split FileSplit) {
 // Arrival returns the order in which a stream meets the training rows, or nil if that is their file's. A folder lists one class
 // after another, where the last label would tell the next, so its files come in a seeded order.
 func (d *Dataset) Arrival(seed uint64) []int32 {
-	if d.cut == nil || d.cut.Medium == Series {
+	if !d.isFolder() {
 		return nil
 	}
 	var files [][]int32

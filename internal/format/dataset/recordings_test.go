@@ -88,3 +88,15 @@ func TestWholeFilesAreSplitByClassWithoutCopies(t *testing.T) {
 		t.Errorf("%+v: a class with one file and its copy can spare none", split)
 	}
 }
+
+func TestAStrayFileDoesNotChooseTheMedium(t *testing.T) {
+	for want, names := range map[string]string{"a/1.png": "a/1.png a/2.wav b/1.png", "a/2.wav": "a/1.png a/2.wav b/1.png b/2.wav"} {
+		files := []File{{Name: "notes.txt", Within: "notes.txt"}}
+		for name := range strings.FieldsSeq(names) {
+			files = append(files, File{Name: "data/" + name, Within: name, Class: name[:1]})
+		}
+		if f, err := openFolder(files, 1); err != nil || f.name != "data" || len(f.files) != 2 || f.files[0].Within != want {
+			t.Errorf("%s gives %+v, %v", names, f, err)
+		}
+	}
+}

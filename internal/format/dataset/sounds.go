@@ -31,7 +31,7 @@ func (f *folder) chooseSoundCut(o Options) (*Cut, error) {
 	if o.Plan != nil {
 		return o.Plan.recordedCut(f.name, Clips, Windows)
 	}
-	rate := float64(slices.MinFunc(f.sounds, func(a, b *sound.File) int { return a.Rate - b.Rate }).Rate)
+	rate := float64(f.lowestRate())
 	window := float64(o.Window)
 	if o.Window == AutoWindow {
 		window = max(math.Round(rate/4), 512)
@@ -68,6 +68,7 @@ func (f *folder) readSounds(s *sheet, c *Cut) error {
 			return err
 		}
 	}
+	f.noteLowRates(s, c)
 	if err := s.allocate(c); err != nil {
 		return err
 	}
@@ -82,16 +83,31 @@ func (f *folder) readSounds(s *sheet, c *Cut) error {
 	})
 }
 
+// noteLowRates says so if some files cannot fill the bands that the training files gave.
+func (f *folder) noteLowRates(s *sheet, c *Cut) {
+	low := 0
+	for _, file := range f.sounds {
+		if float64(file.Rate) < 2*c.Analysis.Top {
+			low++
+		}
+	}
+	if low > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("the sample rate of %s is below the training files' %.0f Hz, down to %d Hz, "+
+			"so the highest bands are silent; a network may err on such files until it has learned from some",
+			count(low, "file"), 2*c.Analysis.Top, f.lowestRate()))
+	}
+}
+
+func (f *folder) lowestRate() int {
+	return slices.MinFunc(f.sounds, func(a, b *sound.File) int { return a.Rate - b.Rate }).Rate
+}
+
 // cutSound gives the sheet the pieces of the ith file.
 func (f *folder) cutSound(s *sheet, c *Cut, i int, file *sound.File) error {
 	rate := float64(file.Rate)
 	length := float64(file.Len)
 	if c.Medium == Windows {
 		length = max(math.Round(c.Window*rate), 2)
-	}
-	if rate < 2*c.Analysis.Top {
-		return fmt.Errorf("%s is sampled at %d Hz, and the network was trained at %.0f Hz or more: record it so, or train at this rate",
-			f.files[i].Within, file.Rate, 2*c.Analysis.Top)
 	}
 	if max(length, c.Analysis.Segment*rate) > mostSamples {
 		return fmt.Errorf("%s is past the limit of %d samples for a clip or a window: set window to fewer",

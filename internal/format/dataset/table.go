@@ -97,7 +97,7 @@ func (d *Dataset) WithTest(t *table.Table) (*Dataset, error) {
 	switch {
 	case d.schema.inputs == nil:
 		return nil, fmt.Errorf("%s is a table, but the training rows are IDX images; put the test images in their folder", t.Name())
-	case d.cut != nil && d.cut.Medium != Series:
+	case d.isFolder():
 		return nil, fmt.Errorf("%s is no sound or picture, as the training data is; give a folder of them", t.Name())
 	case d.cut != nil:
 		s, err := d.readSeries(t)

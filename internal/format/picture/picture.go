@@ -25,7 +25,7 @@ const MaxPixels = 200_000_000
 
 // readable and unreadable are the extensions of pictures. A folder's unreadable ones are refused, not passed over.
 var (
-	readable   = []string{".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
+	readable   = []string{".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp"}
 	unreadable = []string{".heic", ".heif", ".avif", ".jxl", ".jp2", ".pgm", ".ppm"}
 )
 

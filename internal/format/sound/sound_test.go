@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -44,7 +45,7 @@ func TestEveryEncodingComesOutAlike(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := f.Decode(nil, 32, 48)
-		if err != nil || f.Rate != 8000 || f.Len != 80 || !floats.EqualApprox(got, sine(1000, 8000, 0.5, 16), 0.01) {
+		if err != nil || f.Rate != 8000 || f.Len != 80 || !floats.EqualApprox(got, sine(1000, 8000, 0.5, 16), 0.016) {
 			t.Errorf("%s has %d samples at %d Hz, with %.2f: %v", name, f.Len, f.Rate, got, err)
 		}
 	}
@@ -53,20 +54,37 @@ func TestEveryEncodingComesOutAlike(t *testing.T) {
 func TestOtherChunksArePassedOver(t *testing.T) {
 	plain := samples(t, "16-bit.wav")["16-bit.wav"]
 	odd := []byte("LIST\x03\x00\x00\x00abc\x00") // a chunk of odd size is padded
-	f, err := Open("tagged", slices.Concat(plain[:12], odd, plain[12:], odd))
-	if err != nil || f.Len != 80 {
-		t.Errorf("%+v: %v", f, err)
+	const unknown = "\xff\xff\xff\xff"
+	sizes, _ := binary.Append([]byte("RF64"+unknown+"WAVEds64\x18\x00\x00\x00"), binary.LittleEndian, []uint64{0, 160, 80})
+	for name, data := range map[string][]byte{
+		"tagged": slices.Concat(plain[:12], odd, plain[12:], odd),
+		"RF64":   slices.Concat(sizes, plain[12:40], []byte(unknown), plain[44:], odd),
+	} {
+		if f, err := Open(name, data); err != nil || f.Len != 80 {
+			t.Errorf("%+v: %v", f, err)
+		}
+	}
+}
+
+// SoX wrote g711.s16: every µ-law code as 16-bit PCM, and then every A-law code.
+func TestTelephoneCodesExpandAsInSoX(t *testing.T) {
+	pcm := samples(t, "g711.s16")["g711.s16"]
+	for i := range 512 {
+		expand := []func(byte) int32{expandMuLaw, expandALaw}[i/256]
+		if got, want := expand(byte(i)), int16(binary.LittleEndian.Uint16(pcm[2*i:])); got != int32(want) {
+			t.Errorf("code %d gives %d, not %d", i, got, want)
+		}
 	}
 }
 
 func TestARefusalNamesItsCause(t *testing.T) {
 	plain := samples(t, "16-bit.wav")["16-bit.wav"]
 	for want, data := range map[string][]byte{
-		"µ-law":          samples(t, "refused/*")["u-law.wav"],
+		"ADPCM":          samples(t, "refused/*")["adpcm.wav"],
 		"is cut off":     plain[:100],
 		"before its":     plain[:30],
 		"is not a WAV":   []byte("ID3 and then an MP3"),
-		"has no samples": slices.Concat(plain[:40], make([]byte, 4)),
+		"has no samples": slices.Concat(plain[:40], make([]byte, 4), []byte("LIST\x04\x00\x00\x00INFO")),
 	} {
 		if _, err := Open("a.wav", data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is not in %v", want, err)
@@ -77,7 +95,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 // By Parseval's theorem the density, summed over the bands' widths, is the signal's variance, whatever the rate.
 func TestTheSpectrumHoldsTheSignalsPower(t *testing.T) {
 	a := Analysis{Frames: 1, Bands: 20, Segment: 0.032, Top: 4000, Knee: 700}
-	for _, rate := range []float64{8000, 11025, 44100} {
+	for _, rate := range []float64{4000, 8000, 11025, 44100} {
 		decibels := make([]float64, a.Bands)
 		a.At(rate).Measure(sine(1000, rate, 0.5, int(rate)), decibels)
 		slices.Reverse(decibels)
@@ -86,7 +104,7 @@ func TestTheSpectrumHoldsTheSignalsPower(t *testing.T) {
 			power += math.Pow(10, level/10) * (a.Edge(band+1) - a.Edge(band))
 		}
 		loudest := floats.MaxIdx(decibels)
-		if math.Abs(power-0.125) > 0.001 || a.Edge(loudest) > 1000 || a.Edge(loudest+1) < 1000 {
+		if !(math.Abs(power-0.125) < 0.001) || a.Edge(loudest) > 1000 || a.Edge(loudest+1) < 1000 {
 			t.Errorf("at %v Hz the power is %v, and most of it from %v Hz", rate, power, a.Edge(loudest))
 		}
 	}

@@ -45,7 +45,7 @@ type band struct {
 	weights []float64
 }
 
-// At returns an analyser for a sample rate, which is at least twice Top.
+// At returns an analyser for a sample rate. Bands above half of it are silent.
 func (a Analysis) At(rate float64) *Analyser {
 	length := max(int(math.Round(a.Segment*rate)), 2)
 	size := smooth(length)
@@ -70,7 +70,7 @@ func (a Analysis) At(rate float64) *Analyser {
 func newBand(low, high float64, lastBin int, gain float64) band {
 	b := band{first: min(int(low+0.5), lastBin)}
 	for k := b.first; k <= min(int(high+0.5), lastBin); k++ {
-		overlap := min(high, float64(k)+0.5) - max(low, float64(k)-0.5)
+		overlap := max(min(high, float64(k)+0.5)-max(low, float64(k)-0.5), 0)
 		b.weights = append(b.weights, gain*overlap/(high-low))
 	}
 	return b

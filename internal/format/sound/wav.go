@@ -16,7 +16,7 @@ import (
 )
 
 // extensions are those of sounds. A folder's files in the other formats are refused, not passed over.
-var extensions = []string{".wav", ".wave", ".mp3", ".flac", ".ogg", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".wma"}
+var extensions = strings.Fields(".wav .wave .mp3 .flac .ogg .oga .opus .m4a .aac .aif .aiff .aifc .wma .au .caf .amr .w64")
 
 // IsName reports whether a file is named as a sound.
 func IsName(name string) bool {
@@ -27,10 +27,15 @@ func IsName(name string) bool {
 const (
 	integers   = 1
 	floating   = 3
+	aLaw       = 6
+	muLaw      = 7
 	extensible = 0xfffe
 )
 
-var compressions = map[uint16]string{2: "ADPCM", 6: "A-law", 7: "µ-law", 0x11: "ADPCM", 0x31: "GSM", 0x55: "MP3"}
+// widths are the bytes that a sample may have in each encoding that can be read.
+var widths = map[uint16][]int{integers: {1, 2, 3, 4}, floating: {4, 8}, aLaw: {1}, muLaw: {1}}
+
+var compressions = map[uint16]string{2: "ADPCM", 0x11: "ADPCM", 0x31: "GSM", 0x55: "MP3"}
 
 // File is a WAV file whose samples have not been decoded. It is read here since the Go libraries lack floating-point samples.
 type File struct {
@@ -44,7 +49,7 @@ type File struct {
 	encoding uint16
 }
 
-// Open reads the header of a WAV file of integers or floats. The name is only for messages.
+// Open reads the header of a WAV file of integers, floats or telephone codes. The name is only for messages.
 func Open(name string, content []byte) (*File, error) {
 	f := &File{name: text.Plain(name)}
 	if err := f.readChunks(content); err != nil {
@@ -60,15 +65,20 @@ func (f *File) readChunks(content []byte) error {
 	if len(content) < 12 || string(content[:4]) != "RIFF" && string(content[:4]) != "RF64" || string(content[8:12]) != "WAVE" {
 		return errors.New("is not a WAV file: convert it to one")
 	}
+	order := binary.LittleEndian
+	var longSize int64 // of the samples, which RF64 gives in a chunk of its own
 	for rest := content[12:]; len(rest) >= 8; {
 		id := string(rest[:4])
-		size := int64(binary.LittleEndian.Uint32(rest[4:]))
+		size := int64(order.Uint32(rest[4:]))
 		rest = rest[8:]
 		if id == "data" && f.channels > 0 {
-			return f.readData(rest, size)
+			return f.readData(rest, cmp.Or(longSize, size))
 		}
 		if size > int64(len(rest)) {
 			break
+		}
+		if id == "ds64" && size >= 16 {
+			longSize = int64(min(order.Uint64(rest[8:]), math.MaxInt64))
 		}
 		if id == "fmt " {
 			if err := f.readFormat(rest[:size]); err != nil {
@@ -89,15 +99,14 @@ func (f *File) readFormat(chunk []byte) error {
 	if f.encoding == extensible && len(chunk) >= 26 {
 		f.encoding = order.Uint16(chunk[24:])
 	}
-	if f.encoding != integers && f.encoding != floating {
+	if widths[f.encoding] == nil {
 		name := cmp.Or(compressions[f.encoding], fmt.Sprintf("the encoding 0x%x", f.encoding))
 		return fmt.Errorf("is compressed with %s: save it as PCM", name)
 	}
 	f.channels = int(order.Uint16(chunk[2:]))
 	f.Rate = int(order.Uint32(chunk[4:]))
 	f.width = int(order.Uint16(chunk[12:])) / max(f.channels, 1)
-	known := f.encoding == integers && f.width >= 1 && f.width <= 4 || f.encoding == floating && (f.width == 4 || f.width == 8)
-	if f.channels == 0 || f.Rate <= 0 || !known {
+	if f.channels == 0 || f.Rate <= 0 || !slices.Contains(widths[f.encoding], f.width) {
 		return fmt.Errorf("claims %d channels of %d bits at %d Hz: save it again as 16-bit PCM", f.channels, 8*f.width, f.Rate)
 	}
 	return nil
@@ -106,7 +115,7 @@ func (f *File) readFormat(chunk []byte) error {
 func (f *File) readData(rest []byte, size int64) error {
 	const leastPlaceholder = 0x7fff_0000 // a program that writes to a pipe cannot know the size, and gives 0 or a huge one
 	switch {
-	case size == 0 || size >= leastPlaceholder:
+	case size == 0 && !bytes.HasPrefix(rest, []byte("LIST")), size >= leastPlaceholder: // LIST begins the tags of an empty sound
 		f.data = rest
 	case size > int64(len(rest)):
 		return fmt.Errorf("is cut off, with %d of its %d bytes of samples: copy it again", len(rest), size)
@@ -122,47 +131,3 @@ func (f *File) readData(rest []byte, size int64) error {
 
 // Seconds returns the length of the sound.
 func (f *File) Seconds() float64 { return float64(f.Len) / float64(f.Rate) }
-
-// Decode writes the mean of the channels from one sample up to another into a buffer, which it grows. Full scale is ±1.
-func (f *File) Decode(buffer []float64, from, to int) ([]float64, error) {
-	samples := slices.Grow(buffer[:0], to-from)[:to-from]
-	clear(samples)
-	for channel := range f.channels {
-		f.addChannel(samples, f.data[(from*f.channels+channel)*f.width:])
-	}
-	if f.encoding == floating {
-		const largest = 1e100 // whose square can still be summed
-		if at := slices.IndexFunc(samples, func(x float64) bool { return !(math.Abs(x) < largest) }); at >= 0 {
-			return nil, fmt.Errorf("%s has %v at sample %d: save it again", f.name, samples[at], from+at)
-		}
-	}
-	return samples, nil
-}
-
-func (f *File) addChannel(sums []float64, data []byte) {
-	order := binary.LittleEndian
-	stride := f.channels * f.width
-	share := 1 / float64(f.channels)
-	if f.encoding == integers {
-		share /= 1 << 31
-	}
-	for i := range sums {
-		at := data[i*stride:]
-		var value float64
-		switch {
-		case f.width == 2:
-			value = float64(int32(order.Uint16(at)) << 16)
-		case f.width == 3:
-			value = float64(int32(at[0])<<8 | int32(order.Uint16(at[1:]))<<16)
-		case f.width == 1:
-			value = float64((int32(at[0]) - 128) << 24)
-		case f.width == 8:
-			value = math.Float64frombits(order.Uint64(at))
-		case f.encoding == floating:
-			value = float64(math.Float32frombits(order.Uint32(at)))
-		default:
-			value = float64(int32(order.Uint32(at)))
-		}
-		sums[i] += value * share
-	}
-}
