@@ -2,6 +2,7 @@ package presets_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 // subject is a preset and a stretch of it that passes the end of a step of every level, if that is soon enough.
 type subject struct {
 	request sim.Request
+	start   sim.Model // only to be copied
 	end     sim.Position
 	want    []byte // the state at the end
 }
@@ -50,7 +52,8 @@ func requestFor(t testing.TB, entry sim.Entry) sim.Request {
 
 func newSubject(t *testing.T, entry sim.Entry) subject {
 	s := subject{request: requestFor(t, entry)}
-	m := s.session(t).Model().Clone()
+	s.start = s.session(t).Model()
+	m := s.model()
 	m.Advance(sim.Position{Tick: 1500}, sim.Level(len(m.Describe().Levels)-1))
 	m.Advance(sim.Position{Tick: m.Position().Tick*5/4 + 24}, sim.Never)
 	s.end, s.want = m.Position(), sim.EncodeState(m)
@@ -62,6 +65,8 @@ func (s subject) workspace(t *testing.T) *session.Workspace {
 	check(t, w.Load(s.request))
 	return w
 }
+
+func (s subject) model() sim.Model { return s.start.Clone() }
 
 func (s subject) session(t *testing.T) *session.Session { return s.workspace(t).Session() }
 
@@ -88,7 +93,7 @@ func TestConformance(t *testing.T) {
 			t.Run("6 a steady tick allocates nothing", s.allocatesNothing)
 			t.Run("7 spans hold every value", s.follows)
 			t.Run("why", s.explains)
-			t.Run("time travel", s.travels)
+			t.Run("a write shows at once", s.writes)
 		})
 	}
 }
@@ -209,7 +214,7 @@ func (s subject) repeats(t *testing.T) {
 }
 
 func (s subject) steps(t *testing.T) {
-	m, r := s.session(t).Model().Clone(), seeded(2)
+	m, r := s.model(), seeded(2)
 	d := m.Describe()
 	for m.Position().Before(s.end) {
 		limit := sim.Position{Tick: m.Position().Tick + 1 + r.Int64N(1+s.end.Tick/16), Sub: r.IntN(max(d.Substeps, 1))}
@@ -268,16 +273,7 @@ func (s subject) looks(t *testing.T) {
 		check(t, run.Goto(sim.Position{Tick: tick, Sub: r.IntN(run.Description().Substeps)}))
 		m := run.Model()
 		before := sim.EncodeState(m)
-		for _, signal := range run.Signals() {
-			for i := 0; i < signal.Len(); i += 1 + signal.Len()/50 {
-				signal.Cell(i)
-			}
-		}
-		for _, p := range run.Params() {
-			p.Display()
-		}
-		m.Status()
-		m.Metrics()
+		appearance(m, run.Signals(), run.Params())
 		elements := someElements(run, r)
 		for _, element := range elements[:min(len(elements), 2)] {
 			_, err := run.Recent(8, session.Tap{Ref: element, Count: 1})
@@ -315,7 +311,7 @@ func (s subject) rewinds(t *testing.T) {
 	check(t, run.Goto(s.end))
 	s.mustEndRight(t, run.Model())
 
-	fresh := s.session(t).Model().Clone()
+	fresh := s.model()
 	check(t, sim.DecodeState(fresh, half))
 	fresh.Advance(s.end, sim.Never)
 	s.mustEndRight(t, fresh)
@@ -332,7 +328,7 @@ func (s subject) threads(t *testing.T) {
 }
 
 func (s subject) allocatesNothing(t *testing.T) {
-	m := s.session(t).Model().Clone()
+	m := s.model()
 	m.Advance(sim.Position{Tick: min(2, s.end.Tick-1)}, sim.Never)
 	tick := func() { m.Advance(sim.Position{Tick: m.Position().Tick + 1}, sim.Never) }
 	if n := testing.AllocsPerRun(int(min(max(s.end.Tick-3, 1), 20)), tick); n > 0 {
@@ -374,49 +370,40 @@ func (s subject) explains(t *testing.T) {
 	}
 }
 
-// travels makes random steps, edits, seeks, saves and opens, and compares the end with a straight run.
-func (s subject) travels(t *testing.T) {
-	w, r := s.workspace(t), seeded(5)
-	for range 24 {
-		run := w.Session()
-		d := run.Description()
-		switch r.IntN(8) {
-		case 0:
-			_, err := run.Step(1+r.Int64N(3), sim.Level(r.IntN(int(d.Tick)+1)))
-			check(t, err)
-		case 1:
-			check(t, run.Back(1, sim.Level(r.IntN(len(d.Levels)))))
-		case 2, 3:
-			check(t, run.Goto(sim.Position{Tick: r.Int64N(s.end.Tick), Sub: r.IntN(d.Substeps)}))
-		case 4: // a refused edit must leave the run as it was, so errors are part of the test
-			if p := run.Params()[r.IntN(len(run.Params()))]; p.Live {
-				if value, err := run.Nudged(p.Name, r.IntN(2) == 0); err == nil {
-					_, _ = run.Set(p.Name, value)
-				}
+// writes looks at everything, writes to a signal, and then wants of the same tables what a fresh copy gives.
+func (s subject) writes(t *testing.T) {
+	m, r := s.model(), seeded(5)
+	m.Advance(sim.Position{Tick: min(s.end.Tick/2, 40)}, sim.Never)
+	signals, params := m.Signals(), m.Params()
+	writable := slices.DeleteFunc(slices.Clone(signals), func(s sim.Signal) bool { return s.Set == nil || s.Len() == 0 })
+	r.Shuffle(len(writable), func(i, j int) { writable[i], writable[j] = writable[j], writable[i] })
+	appearance(m, signals, params)
+	for _, signal := range writable[:min(len(writable), 2)] {
+		for i := range signal.Len() {
+			_ = signal.Set(i, float64(r.IntN(2))) // one that is refused must change nothing, which the comparison shows too
+		}
+		fresh := m.Clone()
+		got, want := appearance(m, signals, params), appearance(fresh, fresh.Signals(), fresh.Params())
+		for i := range want {
+			if i >= len(got) || got[i] != want[i] {
+				t.Fatalf("after a write to %s, a fresh copy has %s, and the model %s", signal.Name, want[i], got[min(i, len(got)-1)])
 			}
-		case 5:
-			elements := someElements(run, r)
-			for range 8 {
-				_, _ = run.Set(elements[r.IntN(len(elements))].String(), "0.25")
-			}
-		case 6:
-			_, _ = run.Undo()
-		case 7:
-			var saved bytes.Buffer
-			check(t, run.Save(&saved))
-			w = workspace()
-			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
 		}
 	}
-	check(t, w.Session().Goto(sim.Position{Tick: s.end.Tick + 80}))
-	straight := s.session(t)
-	for _, edit := range w.Session().Edits() {
-		check(t, straight.Goto(edit.At))
-		_, err := straight.Set(edit.Name, edit.Value)
-		check(t, err)
+}
+
+// appearance reads all that a viewer can see of a model, with some elements for each signal.
+func appearance(m sim.Model, signals []sim.Signal, params []sim.Param) []string {
+	seen := []string{fmt.Sprint(m.Status()), fmt.Sprint(m.Metrics())}
+	for _, signal := range signals {
+		line := fmt.Sprint(signal.Name, signal.Shape(), signal.Low, signal.High, signal.Nudge)
+		for i := 0; i < signal.Len(); i += 1 + signal.Len()/16 {
+			line += " " + signal.Cell(i)
+		}
+		seen = append(seen, line)
 	}
-	check(t, straight.Goto(w.Session().Now().At))
-	if !bytes.Equal(sim.EncodeState(straight.Model()), sim.EncodeState(w.Session().Model())) {
-		t.Fatalf("the end differs from a straight run with the edits %v", w.Session().Edits())
+	for _, p := range params {
+		seen = append(seen, p.Name+" "+p.Display())
 	}
+	return seen
 }

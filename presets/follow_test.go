@@ -19,7 +19,7 @@ type followed struct {
 // follows compares the spans of a model that takes long strides with the values of a copy that takes every sub-step.
 // Signals are followed alone as well as together, since a model may take another path for each.
 func (s subject) follows(t *testing.T) {
-	m, r := s.session(t).Model().Clone(), seeded(6)
+	m, r := s.model(), seeded(6)
 	signals, substeps := m.Signals(), max(m.Describe().Substeps, 1)
 	var offered []int
 	for i, signal := range signals {

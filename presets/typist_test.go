@@ -47,8 +47,10 @@ var habits = map[string]habit{
 	"speed":    {1, oneOf("speed max", "speed slower", "speed 0")},
 	"level":    {1, oneOf("level smaller", "level larger", "level none")},
 
-	"set":     {20, (*typist).set},
-	"nudge":   {8, func(y *typist) string { return "nudge " + y.pick(y.param().Name, y.part(isWritable)) + y.pick(" up", " down") }},
+	"set": {20, (*typist).set},
+	"nudge": {8, func(y *typist) string {
+		return "nudge " + y.pick(y.param().Name, y.part(isWritable)) + y.pick(" up", " down")
+	}},
 	"restart": {3, oneOf("restart")},
 	"restore": {1, oneOf("restore")},
 	"undo":    {6, oneOf("undo")},
@@ -69,10 +71,12 @@ var habits = map[string]habit{
 	"watch":  {1, func(y *typist) string { return "watch " + y.element(isWritable) }},
 	"delete": {3, oneOf("delete", "delete 1", "delete 99")},
 
-	"load":   {2, (*typist).load},
-	"save":   {1, func(y *typist) string { return "save " + y.pick(y.newPath(session.SaveExtension), y.folder) }},
-	"open":   {4, (*typist).open},
-	"export": {1, func(y *typist) string { return "export " + y.element(hasNumbers) + " " + y.newPath(".csv") + " --ticks 3" }},
+	"load": {2, (*typist).load},
+	"save": {1, func(y *typist) string { return "save " + y.pick(y.newPath(session.SaveExtension), y.folder) }},
+	"open": {4, (*typist).open},
+	"export": {1, func(y *typist) string {
+		return "export " + y.element(hasNumbers) + " " + y.newPath(".csv") + " --ticks 3"
+	}},
 	"import": {8, (*typist).importFile},
 
 	// Only a comparison with hardware can be reloaded, and only the app has lessons. Here these are refused.

@@ -4,7 +4,7 @@ package sim
 type Feeder interface {
 	// Feed makes the next tick use the stimulus that the text describes, and returns the text in its shortest form.
 	// It is called between two ticks. It is an edit, so it runs again in every replay, and what it keeps is state.
-	// Feeds are too many to try on copies: it changes nothing if it fails, and no parameter or signal if it succeeds.
+	// Feeds are too many for a copy to stand by: it changes nothing if it fails, and no parameter or signal if it succeeds.
 	Feed(stimulus string) (string, error)
 }
 

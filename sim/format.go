@@ -14,7 +14,7 @@ type Format struct {
 	Help       string   // one line
 	Extensions []string // ".wts", ".wts.gz"; none for a folder
 	Export     func(job Export) error
-	// Import reads one file, or those of a folder. It is an edit: it runs on a copy, and again in every replay.
+	// Import reads one file, or those of a folder. It is an edit: it runs again in every replay, and a copy stands by in case it fails.
 	Import func(files []File) error
 	// Lasting says that Import changes more than the state, as further data does. A saved run then imports the files
 	// again as it opens: at tick 0, before its state is read.

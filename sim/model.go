@@ -10,7 +10,8 @@ package sim
 type Model interface {
 	// Describe returns what stays the same for the whole run.
 	Describe() Description
-	// Params and Signals return tables that are bound to this copy. They are listed again after each edit.
+	// Params and Signals return tables that are bound to this copy. They are listed again after each import
+	// and each change to a parameter.
 	// Params starts with "eta", "mu" and "theta", whether or not they apply.
 	Params() []Param
 	Signals() []Signal

@@ -18,7 +18,7 @@ type Param struct {
 	// Live says that an edit applies to the running model. Other edits wait for a restart.
 	Live bool
 	// Apply, if set, runs after a live edit, to derive what depends on the value or to refuse it.
-	// Edits are made on a copy, so neither it nor Value.Set need undo anything when it fails.
+	// A copy stands by, so neither it nor Value.Set need undo anything when it fails.
 	Apply func() error
 	// Reshapes says that the value decides which parameters follow it in the table.
 	Reshapes bool

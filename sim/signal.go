@@ -25,6 +25,7 @@ type Signal struct {
 	At   func(i int) float64
 	Text func(i int) string
 	// Set, if there is one, writes an element. The session has checked that the value is finite and fits Fixed.
+	// It changes nothing if it fails. If it succeeds the model's tables stay in use, so it drops what was derived from the element.
 	Set func(i int, value float64) error
 	// Follow, if there is one, bounds the values over many ticks. Without it, a breakpoint stops the model after each tick.
 	Follow Follow

@@ -28,7 +28,7 @@ func (m *model) analysedLayers() []analysis.Layer {
 func (m *model) withAnalyses(signals []sim.Signal) []sim.Signal {
 	for _, layer := range m.analysedLayers() {
 		if responses, err := sim.FindSignal(signals, sim.Ref{Name: layer.Name + ".test"}); err == nil {
-			signals = append(signals, analysis.Signals(layer.Name, responses, m.Position)...)
+			signals = append(signals, analysis.Signals(layer.Name, responses, m.currentTest)...)
 		}
 	}
 	return signals

@@ -21,14 +21,19 @@ type testAnswer struct {
 	respondedIn int // cycles, or 0
 }
 
+// currentTest returns the answers that have been worked out since the network last changed.
+func (m *model) currentTest() *testPass {
+	if m.tested == nil {
+		m.tested = &testPass{m.probe(), map[int]testAnswer{}}
+	}
+	return m.tested
+}
+
 // tryPattern runs a test pattern's minus phase on a copy. A pane pays only for the rows that it shows.
 // Each pattern starts rested and with the same noise, so its answer does not depend on the others,
 // unless activity is carried: then it follows the rest of its sequence, or all the rows before it.
 func (m *model) tryPattern(row int) testAnswer {
-	if m.tested == nil {
-		m.tested = &testPass{m.probe(), map[int]testAnswer{}}
-	}
-	if answer, done := m.tested.answers[row]; done {
+	if answer, done := m.currentTest().answers[row]; done {
 		return answer
 	}
 	probe := m.tested.probe

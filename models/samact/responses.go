@@ -79,7 +79,8 @@ func (m *Model) analysisSignals(layer int) []sim.Signal {
 			return rates[i]
 		},
 	}
-	return append(analysis.Signals(layerName(layer), responses, m.Position), responses)
+	version := func() core.Revision { return m.scored().Revision() }
+	return append(analysis.Signals(layerName(layer), responses, version), responses)
 }
 
 func (m *Model) listen(net *core.Network, layer int) (rates []float64) {

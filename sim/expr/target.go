@@ -28,16 +28,21 @@ func Find(scope Scope, name string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	params, signals := scope.Params(), scope.Signals()
-	isSignal := slices.ContainsFunc(signals, func(s sim.Signal) bool { return s.Name == ref.Name })
+	params := scope.Params()
 	for i := range params {
-		if params[i].Name == name || !isSignal && params[i].AnswersTo(name) {
+		if params[i].Name == name {
 			return Target{Param: &params[i]}, nil
 		}
 	}
-	if !isSignal {
-		return Target{}, text.Unknown("parameter or signal", name, append(sim.ParamNames(params), sim.SignalNames(signals)...))
+	signals := scope.Signals()
+	for i := range signals {
+		if signals[i].Name == ref.Name {
+			signal, err := sim.FindSignal(signals[i:], ref)
+			return Target{Signal: signal, Ref: ref}, err
+		}
 	}
-	signal, err := sim.FindSignal(signals, ref)
-	return Target{Signal: signal, Ref: ref}, err
+	if i := slices.IndexFunc(params, func(p sim.Param) bool { return p.AnswersTo(name) }); i >= 0 {
+		return Target{Param: &params[i]}, nil
+	}
+	return Target{}, text.Unknown("parameter or signal", name, append(sim.ParamNames(params), sim.SignalNames(signals)...))
 }

@@ -11,27 +11,48 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// apply makes an edit. After an error the player is spoiled, so a new edit is tried on a copy.
-func (p *player) apply(e sim.Edit) error {
-	if e.IsFeed() {
-		p.applied++
-		_, err := p.feed(e.Value)
-		return err
+// apply makes an edit, and shortens a feed's Value. After an error the player is spoiled, unless the edit isAllOrNothing.
+func (p *player) apply(e *sim.Edit) error {
+	var err error
+	switch {
+	case e.IsFeed():
+		e.Value, err = p.feed(e.Value)
+	case e.Files != nil:
+		err = p.importFiles(e.Name, e.Files)
+		p.forgetTables()
+	default:
+		err = p.set(e.Name, e.Value)
 	}
-	defer func() { p.applied, p.signals, p.params, p.hooks = p.applied+1, nil, nil, nil }()
-	if e.Files != nil {
-		return p.importFiles(e.Name, e.Files)
+	if err == nil {
+		p.applied++
+	}
+	return err
+}
+
+// isAllOrNothing reports whether the model itself promises that the edit changes nothing if it fails.
+func (p *player) isAllOrNothing(e sim.Edit) bool {
+	if e.IsFeed() {
+		return true
 	}
 	t, err := p.find(e.Name)
+	return err == nil && e.Files == nil && t.Param == nil && t.Signal.Len() == 1
+}
+
+func (p *player) set(name, value string) error {
+	t, err := p.find(name)
 	switch {
 	case err != nil:
 		return err
 	case t.Param == nil:
-		return write(t.Signal, e.Name, e.Value)
+		if p.hooks != nil {
+			p.hooks.watcher.forgetValues()
+		}
+		return write(t.Signal, name, value)
 	case !t.Param.Live && t.Param.Unused == "":
-		return fmt.Errorf("%s cannot change during a run", e.Name)
+		return fmt.Errorf("%s cannot change during a run", name)
 	}
-	if err := t.Param.Set(e.Value); err != nil || t.Param.Apply == nil {
+	p.forgetTables()
+	if err := t.Param.Set(value); err != nil || t.Param.Apply == nil {
 		return err
 	}
 	return t.Param.Apply()

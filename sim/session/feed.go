@@ -13,19 +13,13 @@ func (s *Session) Feed(stimulus string) (*Hit, error) {
 	if s.live.model.Outcome() != sim.Going {
 		return nil, fmt.Errorf("the run takes no more ticks: it is %s", s.Report(nil))
 	}
-	if err := s.checkRoomForEdit(); err != nil {
+	if err := s.edit(sim.Edit{Name: sim.FeedName, Value: stimulus}); err != nil {
 		return nil, err
 	}
-	stimulus, err := s.live.feed(stimulus)
-	if err != nil {
-		return nil, err
-	}
-	s.commit(sim.Edit{Name: sim.FeedName, Value: stimulus}, s.live)
-	s.live.applied++
 	return s.Step(1, s.description.Tick)
 }
 
-// feed leaves the lists of parameters and signals as they are, since a feed changes neither.
+// feed returns the stimulus in its shortest form.
 func (p *player) feed(stimulus string) (string, error) {
 	feeder, ok := p.model.(sim.Feeder)
 	if !ok {

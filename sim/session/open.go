@@ -171,11 +171,10 @@ func (run *savedRun) livePlayer() (*player, error) {
 		isLasting := func(f sim.Format) bool { return f.Lasting && f.Name == e.Name && e.Files != nil }
 		if !isParam && !slices.ContainsFunc(sim.Formats(model), isLasting) {
 			live.applied++ // what it wrote is in the state
-		} else if err := live.apply(e); err != nil {
+		} else if err := live.apply(&e); err != nil {
 			return nil, err
 		}
 	}
-	live.signals = nil
-	live.params = nil
+	live.forgetTables()
 	return live, sim.DecodeStateOf(run.StateVersion, model, run.state)
 }

@@ -14,7 +14,7 @@ type player struct {
 	model   sim.Model
 	applied int // how many of the log's edits it has been through
 
-	signals []sim.Signal // listed on first use, and again after an edit
+	signals []sim.Signal // listed on first use, and again after an import or a change to a parameter
 	params  []sim.Param
 	hooks   *hooks
 
@@ -24,6 +24,13 @@ type player struct {
 
 func (p *player) clone() *player {
 	return &player{model: p.model.Clone(), applied: p.applied, base: p.model.Position()}
+}
+
+// forgetTables drops all that is bound to the model's parameters and signals.
+func (p *player) forgetTables() {
+	p.signals = nil
+	p.params = nil
+	p.hooks = nil
 }
 
 func (p *player) Model() sim.Model { return p.model }
@@ -59,7 +66,7 @@ func (p *player) beforeNextEdit(edits []sim.Edit, limit sim.Position) sim.Positi
 func (p *player) catchUp(edits []sim.Edit) error {
 	for p.applied < len(edits) && !p.model.Position().Before(edits[p.applied].At) {
 		e := &edits[p.applied]
-		if err := p.apply(*e); err != nil {
+		if err := p.apply(e); err != nil {
 			return fmt.Errorf("cannot make the edit at tick %v: %w", e.At, err)
 		}
 		p.annotate(e)

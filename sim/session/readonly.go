@@ -23,7 +23,7 @@ func (w *Workspace) ReadOnly() ReadOnly { return ReadOnly{w, w.Session()} }
 // Version tells apart the states that a run can be in. Two that are equal show the same values.
 type Version struct {
 	setup  *sim.Setup
-	model  sim.Model // an edit replaces it, even at the same moment
+	model  sim.Model // going back replaces it, so one moment of two branches has two
 	moment Moment
 }
 

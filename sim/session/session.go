@@ -117,7 +117,7 @@ func (s *Session) adopt(t timeline, live *player) {
 // Setup returns what the run started from. Callers only read it, like everything else that a session returns.
 func (s *Session) Setup() *sim.Setup { return s.setup }
 
-// Model returns the live model, to be looked at. It is another value after an edit or a move back.
+// Model returns the live model, to be looked at. It may be another value after any command.
 func (s *Session) Model() sim.Model { return s.live.model }
 
 // keptStatus is the model's status in one state of the run. A frame asks for it several times, and its score may be dear.

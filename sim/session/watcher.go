@@ -146,6 +146,16 @@ func (w *watcher) lookOverTick(from sim.Position) {
 	}
 }
 
+// forgetValues has the next stretch start from the values as they are, so that a write is not taken for a hit.
+func (w *watcher) forgetValues() {
+	if w == nil {
+		return
+	}
+	for _, p := range w.probes {
+		p.remembered = byStretch
+	}
+}
+
 func (w *watcher) hasHit() bool { return w != nil && w.found.hit != nil }
 
 // end ends the stretch. After a doubt, the watcher and its model are of no more use.

@@ -106,7 +106,7 @@ func (s *Session) editThatWrote(element sim.Ref, p *player, end int) (last *sim.
 			return nil, err
 		}
 		old, existed := p.bitsOf(element)
-		if err := p.apply(*edit); err != nil {
+		if err := p.apply(edit); err != nil {
 			return nil, err
 		}
 		if bits, exists := p.bitsOf(element); bits != old || exists != existed {

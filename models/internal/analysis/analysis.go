@@ -51,11 +51,12 @@ func Views(layers []Layer) []sim.View {
 	return views
 }
 
-// Signals returns a layer's analyses. The axes of responses are pattern and unit. They are read again once the model has moved.
-func Signals(layer string, responses sim.Signal, position func() sim.Position) []sim.Signal {
+// Signals returns a layer's analyses. The axes of responses are pattern and unit. They are read again once version,
+// which follows the model's moves and the writes to it, gives another value.
+func Signals[V comparable](layer string, responses sim.Signal, version func() V) []sim.Signal {
 	patterns := responses.Axes[0]
 	patterns.Len = min(patterns.Len, MaxPatterns)
-	s := &study{responses: responses, patterns: patterns.Len, position: position}
+	s := &study[V]{responses: responses, patterns: patterns.Len, version: version}
 	component := sim.LabelledAxis("component", "first", "second", "third")
 	merges := []sim.Axis{{Name: "merge", Len: max(patterns.Len-1, 0)}, sim.LabelledAxis("column", "first", "second", "distance", "size")}
 	return []sim.Signal{
@@ -74,18 +75,18 @@ func Signals(layer string, responses sim.Signal, position func() sim.Position) [
 }
 
 // study keeps the analyses of one layer until its responses change.
-type study struct {
+type study[V comparable] struct {
 	responses sim.Signal
 	patterns  int
-	position  func() sim.Position
+	version   func() V
 
-	readAt                           sim.Position
+	readAt                           V
 	values                           []float64 // nil until they are read
 	similarity, clusters, components []float64 // nil until they are asked for
 }
 
-func (s *study) result(kept *[]float64, analyse func(responses *mat.Dense) []float64) []float64 {
-	if s.values == nil || s.readAt != s.position() {
+func (s *study[V]) result(kept *[]float64, analyse func(responses *mat.Dense) []float64) []float64 {
+	if s.values == nil || s.readAt != s.version() {
 		s.read()
 	}
 	if *kept == nil {
@@ -94,14 +95,14 @@ func (s *study) result(kept *[]float64, analyse func(responses *mat.Dense) []flo
 	return *kept
 }
 
-func (s *study) read() {
+func (s *study[V]) read() {
 	values := make([]float64, s.patterns*s.responses.Axes[1].Len)
 	for i := range values {
 		if v := s.responses.At(i); !math.IsNaN(v) && !math.IsInf(v, 0) { // a network that has diverged counts as silent
 			values[i] = v
 		}
 	}
-	s.readAt = s.position()
+	s.readAt = s.version()
 	if !slices.Equal(values, s.values) {
 		s.values = values
 		s.similarity = nil
