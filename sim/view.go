@@ -14,10 +14,11 @@ type View struct {
 // Page is one set of signals in a view.
 type Page struct {
 	Title   string
+	Subject string // what a title that is a symbol stands for: "hidden" for "l1"
 	Signals []Ref
 	Log     bool     // start with a logarithmic value axis or colour scale
 	Whole   bool     // for a wave, show all of it however long it is, instead of scrolling
-	Words   []string // for a raster, what each of the signals is: "hidden"
+	Words   []string // what each of the signals is, for a legend or a raster's bands: "hidden"
 	Diagram *Diagram // what a NetworkView draws
 }
 

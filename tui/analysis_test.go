@@ -12,6 +12,10 @@ func TestTheAnalysisOfAHiddenLayerNamesItsClasses(t *testing.T) {
 	inApp(t, "load samact/iris; goto 30000", tui.Options{Width: 200, Height: 50}, func(term *terminal) {
 		term.press("5")
 		term.shows("Clusters", "Similarity", "Components", "●setosa")
+		_, top := term.find("Clusters")
+		if _, row := term.find("Components"); row <= top {
+			t.Errorf("three panes share one tall row:\n%s", term.text())
+		}
 		join := func(species string) int {
 			x, y := term.find(species + " ─")
 			line := []rune(strings.Split(term.text(), "\n")[y])[x:]

@@ -20,7 +20,8 @@ const toRegisters = "\t\t\t\t\t"
 
 func TestOpensPausedAndSpaceRuns(t *testing.T) {
 	inApp(t, "", tui.Options{Width: 80, Height: 24}, func(term *terminal) {
-		term.shows("samact/digits", "PAUSED", "Press space to run", "η 2^-8 e/E", "Network", "Loss", "Spikes", "Registers", "? help  q quit")
+		term.shows("samact/digits", "PAUSED", "Press space to run", "η 2^-8 e/E", "no points yet")
+		term.shows("Network", "Loss", "Spikes", "Registers", "? help  q quit")
 		still := term.region("╭ Spikes", 24, 7)
 		term.press(" ")
 		term.shows("RUNNING")

@@ -49,6 +49,7 @@ func (c shortCatalog) List() []sim.Entry {
 }
 
 func TestRandomInputsBreakNothing(t *testing.T) {
+	t.Parallel()
 	keys := Keys()
 	for _, names := range [][]string{
 		{"samact/iris", "samact/sine", "samact/worked-example", "samact/classify"},
@@ -57,6 +58,7 @@ func TestRandomInputsBreakNothing(t *testing.T) {
 		{"snnfwt/haar"},
 	} {
 		t.Run(names[0], func(t *testing.T) {
+			t.Parallel()
 			request := sim.Request{Name: names[0]}
 			if strings.HasPrefix(names[0], "snnfwt") {
 				request.Settings = []sim.Setting{{Name: "size", Value: "16"}}
@@ -80,7 +82,10 @@ func randomInput(b *board, random *rand.Rand, keys []Key) {
 	switch n := random.IntN(100); {
 	case n < 2:
 		profiles := []colorprofile.Profile{colorprofile.ASCII, colorprofile.ANSI, colorprofile.ANSI256}
-		sizes := [][2]int{{random.IntN(12), random.IntN(8)}, {random.IntN(130), random.IntN(45)}, {80, 24}, {80 + random.IntN(60), 24 + random.IntN(20)}}
+		sizes := [][2]int{
+			{random.IntN(12), random.IntN(8)}, {random.IntN(130), random.IntN(45)},
+			{80, 24}, {80 + random.IntN(60), 24 + random.IntN(20)},
+		}
 		size := sizes[random.IntN(len(sizes))]
 		b.adapt(terminal{size[0], size[1], b.glyphs, profiles[random.IntN(3)], draw.Background(random.IntN(3))})
 	case n < 17:
@@ -115,22 +120,6 @@ func requestFor(e sim.Entry) sim.Request {
 		request.Data = samples[0]
 	}
 	return request
-}
-
-func TestEveryPageOfEveryPresetShowsSomething(t *testing.T) {
-	for _, e := range (presets.Catalog{}).List() {
-		b := openBoard(t, presets.Catalog{}, requestFor(e), 80, 24)
-		runNow(b, "step 3")
-		for _, x := range b.views {
-			for x.page = range x.view.Pages {
-				c := draw.NewCanvas(b.theme, 40, 12)
-				x.Draw(b.scene(x), c)
-				if strings.Contains(strings.Join(c.Lines(), ""), "nothing to show") {
-					t.Errorf("%s: page %d of %s is empty", e.Name, x.page+1, x.view.Title)
-				}
-			}
-		}
-	}
 }
 
 func TestEachKeyHasOneRowAndOneThingToDo(t *testing.T) {

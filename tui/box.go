@@ -56,6 +56,9 @@ func (b *board) paintBorder(c draw.Canvas, x *box) {
 			}
 			at = title.Text(at, 0, page+" ", c.Accent)
 		}
+		if subject := x.view.Pages[x.page].Subject; subject != "" && at+c.Width(subject)+1 <= end {
+			at = title.Text(at, 0, subject+" ", c.Accent)
+		}
 	}
 	corner := draw.Span{Text: x.caption.Note, Style: c.Dim} // for the bottom right, unless it fits after the title
 	if corner.Text != "" && at+c.Width(corner.Text)+3 <= end {

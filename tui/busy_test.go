@@ -118,6 +118,7 @@ func TestAScriptShowsWhileItRunsAndCanBeStopped(t *testing.T) {
 func TestAScriptEndsWithItsLastReplyOrItsError(t *testing.T) {
 	for script, want := range map[string]string{
 		"break tick == 300; continue":           "hit 1",
+		"goto 300":                              "Press space to run",
 		"goto 300; print tick + 1000":           "1300",
 		"goto 300; print nonsense; step 9; pin": "nonsense",
 	} {

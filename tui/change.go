@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/tui/pane"
 )
@@ -108,9 +107,8 @@ func (b *board) runScript(script command.Script) error {
 	if err != nil {
 		return err
 	}
-	ended := b.session().Model().Outcome() != sim.Going
-	if ended && b.repeatsTheScreen(script) {
-		b.reply("") // the message line says where it ended, with the score
+	if b.repeatsTheScreen(script) {
+		b.reply("") // which leaves the message line to the score, or to a hint
 	} else {
 		b.reply(replies[len(replies)-1])
 	}

@@ -38,6 +38,7 @@ func closeHint(b *board) (string, int)   { return labelIf(b.canClose(), "close")
 func pageHint(b *board) (string, int)    { return labelIf(len(b.focus.view.Pages) > 1, "page"), 4 }
 func commandHint(b *board) (string, int) { return labelIf(!b.following, "command"), 3 }
 func modelsHint(b *board) (string, int)  { return labelIf(b.isFolded(), "models"), 4 }
+func paramsHint(b *board) (string, int)  { return labelIf(b.isFolded(), "setup"), 4 }
 func forkHint(b *board) (string, int)    { return labelIf(b.following, "fork"), 1 }
 
 func runHint(b *board) (string, int) {

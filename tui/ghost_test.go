@@ -14,11 +14,16 @@ import (
 var small = tui.Options{Width: 80, Height: 24}
 
 func TestATweakShowsItsEffectWithinFiveSeconds(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ scene, keys, legend, sentence string }{
-		{"load samact/digits; goto 20000", "EEE", "without η = 2^-5", `η = 2\^-5 lost [\d.]+ points: test [\d.]+%, against [\d.]+% without it`},
-		{"load dynsyn/identify; goto 5", "EE", "without η = 1.2", `η = 1.2 (helped|hurt): off by [\d.]+%, against [\d.]+% without it`},
-		{"load leabra/associator; goto 5000", "EEE", "without η = 0.08", `η = 0.08 hurt: train \d+/25 right, against \d+/25 right without it`},
-		{"load snnfwt/haar --set size=32; goto 400", "TTT", "without θ = 4 mV", `θ = 4 mV hurt: PSNR [\d.]+ dB, against [\d.]+ dB without it`},
+		{"load samact/digits; goto 20000", "EEE", "without η = 2^-5",
+			`η = 2\^-5 lost [\d.]+ points: test [\d.]+%, against [\d.]+% without it`},
+		{"load dynsyn/identify; goto 5", "EE", "without η = 1.2",
+			`η = 1.2 (helped|hurt): off by [\d.]+%, against [\d.]+% without it`},
+		{"load leabra/associator; goto 5000", "EEE", "without η = 0.08",
+			`η = 0.08 hurt: train \d+/25 right, against \d+/25 right without it`},
+		{"load snnfwt/haar --set size=32; goto 400", "TTT", "without θ = 4 mV",
+			`θ = 4 mV hurt: PSNR [\d.]+ dB, against [\d.]+ dB without it`},
 	} {
 		t.Run(c.scene, func(t *testing.T) {
 			inApp(t, c.scene, small, func(term *terminal) {

@@ -11,7 +11,16 @@ type item struct {
 	spans    []draw.Span
 	dropRank int // the highest go first when room is short, and 0 never does
 	atEnd    bool
+	tight    bool   // it stands one cell from the item before it
 	key      string // that a click presses
+}
+
+// gapBefore returns the cells between the item and the one before it.
+func (it item) gapBefore(usual int) int {
+	if it.tight {
+		return 1
+	}
+	return usual
 }
 
 // fit drops items until the rest fit, with a gap between them.
@@ -20,7 +29,7 @@ func fit(t *draw.Theme, items []item, width, gap int) []item {
 		used := 2 - gap
 		next := 0
 		for i, it := range items {
-			used += t.SpansWidth(it.spans...) + gap
+			used += it.gapBefore(gap) + t.SpansWidth(it.spans...)
 			if it.dropRank >= items[next].dropRank {
 				next = i
 			}
@@ -45,21 +54,21 @@ func itemGap(width int) int {
 func (b *board) paintItems(c draw.Canvas, left, y int, items []item) {
 	gap := itemGap(c.W)
 	items = fit(c.Theme, items, c.W-left, gap)
-	end := c.W - 1 + gap
+	end := c.W - 1
 	for _, it := range items {
 		if it.atEnd {
-			end -= c.SpansWidth(it.spans...) + gap
+			end -= it.gapBefore(gap) + c.SpansWidth(it.spans...)
 		}
 	}
-	x := left + 1
+	x := left + 1 - gap
 	for _, it := range items {
 		if it.atEnd {
 			x = max(x, end)
 		}
-		start := x
-		x = c.Spans(x, y, it.spans...) + gap
+		start := max(x+it.gapBefore(gap), left+1)
+		x = c.Spans(start, y, it.spans...)
 		if it.key != "" {
-			b.hotspots = append(b.hotspots, hotspot{draw.Rect(start, y, x-gap-start, 1), func() { b.clickKey(findKey(it.key)) }})
+			b.hotspots = append(b.hotspots, hotspot{draw.Rect(start, y, x-start, 1), func() { b.clickKey(findKey(it.key)) }})
 		}
 	}
 }

@@ -112,7 +112,7 @@ func Keys() []Key {
 
 		layoutKey(1), layoutKey(2), layoutKey(3), layoutKey(4), layoutKey(5),
 		screenKey("o", "the list of models", func(b *board) { b.toggleList(b.models) }).inFooterAs(modelsHint),
-		screenKey("P", "the list of parameters", func(b *board) { b.toggleList(b.params) }),
+		screenKey("P", "the list of parameters", func(b *board) { b.toggleList(b.params) }).inFooterAs(paramsHint),
 		screenKey("tab", "next, previous pane", func(b *board) { b.turnFocus(+1) }).inFooter("pane", 4),
 		screenKey("shift+tab", "next, previous pane", func(b *board) { b.turnFocus(-1) }),
 		moveKey("left", "move in the pane", -1, 0),

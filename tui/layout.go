@@ -101,6 +101,8 @@ func (l layout) leastWidth(x *box, room int) int {
 	case sim.RegistersView:
 		packed = 24
 		roomy = 36
+	case sim.TreeView, sim.SimilarityView, sim.ScatterView:
+		roomy = 24
 	case sim.RasterView:
 		packed = 24
 	}

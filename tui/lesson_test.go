@@ -12,6 +12,7 @@ import (
 
 // Each step must show its task without scrolling, and each answer that the app offers must tick its task off.
 func TestEveryLessonCanBeDoneAt80x24(t *testing.T) {
+	t.Parallel()
 	for _, l := range presets.Lessons() {
 		options := tui.Options{Width: 80, Height: 24, Lessons: presets.Lessons()}
 		options.Start.Lesson = l

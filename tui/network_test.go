@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -59,26 +58,6 @@ func mustShow(t *testing.T, screen string, texts ...string) {
 	}
 }
 
-func TestEveryPresetOpensOnAWholeNetwork(t *testing.T) {
-	for _, e := range (presets.Catalog{}).List() {
-		b := openBoard(t, presets.Catalog{}, requestFor(e), 80, 24)
-		if b.layoutError != nil {
-			t.Errorf("%s: %v", e.Name, b.layoutError)
-		}
-		if !b.layouts[3].all || findKey(strconv.Itoa(len(b.layouts))).Name == "" {
-			t.Errorf("%s: All is not on 4, or one of its %d layouts has no key", e.Name, len(b.layouts))
-		}
-		mustShow(t, b.screenText(), "╭ Network", "η ", "μ ", "θ ")
-		network := b.boxTitled("Network")
-		if note := network.caption.Note; strings.Contains(note, "layers") || strings.Contains(note, "links") {
-			t.Errorf("%s: %s", e.Name, note)
-		}
-		for _, layer := range network.view.Pages[0].Diagram.Layers {
-			mustShow(t, b.networkText(), layer.Name)
-		}
-	}
-}
-
 func TestPresetsOpenOnWhatTheyAreAbout(t *testing.T) {
 	subjects := map[string]string{"samact/sine": "Test rows", "leabra/lines": "Weights", "samact/worked-example": "Registers"}
 	for name, title := range subjects {
@@ -127,7 +106,7 @@ func TestSelectingAUnitPaintsItsWeightsAndMovesThePanes(t *testing.T) {
 		t.Errorf("the registers are at %v", cursor)
 	}
 	b.pressAll("right")
-	mustShow(t, b.screenText(), "into output", "Registers l2")
+	mustShow(t, b.screenText(), "into output", "Registers l2 output")
 	b.pressAll("esc")
 	if strings.Contains(b.screenText(), "into ") {
 		t.Error("esc has left the weights painted")

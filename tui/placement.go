@@ -95,6 +95,9 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 		b.promoted = wanted
 		rows, hidden = b.fillRows(b.stepPanes, main.Dx(), count)
 	}
+	if last := len(slices.Concat(rows...)) - 1; len(rows) == 1 && last >= 2 && count == viewRows && b.place == nil {
+		rows = [][]*box{rows[0][:last], rows[0][last:]} // they would be tall and thin
+	}
 	y := main.Min.Y
 	for i, height := range b.heights(rows, main.Dy()) {
 		x := main.Min.X

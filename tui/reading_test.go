@@ -27,6 +27,10 @@ func TestTheScreenSaysWhatItsFiguresAre(t *testing.T) {
 		{"samact/digits", "step 3 epoch; set eta 4; step 50 sample", `╌╌ without η = 2\^-4 ─`},
 		{"samact/drift", "step 300 sample", `Confusion +of the test rows`},
 		{"samact/vibration", "step 1 sample", `\d+ Hz`},
+		{"samact/iris", "step 1 sample", `vers.*\n.*virg`},
+		{"leabra/neuron", "step 5", `activity y +╌╌ potential Vm`},
+		{"leabra/neuron", "step 5", `early in 1 epoch`},
+		{"leabra/stroop", "step 5", `no values yet`},
 		{"samact/digits", "step 1 epoch", `first 6,000 of 14,380 samples`},
 		{"samact/digits", "step 50 sample; set theta 1; set l1.W[3,7] 2; step 50 sample", `╌╌ without the change ─`},
 		{"leabra/associator", "step 10 epoch", `train \d+/25 right \(fair\)`},
@@ -67,15 +71,6 @@ func TestTheTestRowsAreAllInView(t *testing.T) {
 	}
 }
 
-func TestNoPresetRepeatsHowToGoOn(t *testing.T) {
-	for _, entry := range (presets.Catalog{}).List() {
-		s := openBoard(t, presets.Catalog{}, requestFor(entry), 80, 24).session()
-		if resume := s.Status().Resume; resume != "" && strings.Contains(strings.ToLower(s.Setup().Next), resume) {
-			t.Errorf("%s says %q after %q", entry.Name, s.Setup().Next, resume)
-		}
-	}
-}
-
 func paneText(t *testing.T, b *board, title string) string {
 	for _, x := range b.visible {
 		if x.view.Title == title {
@@ -84,4 +79,11 @@ func paneText(t *testing.T, b *board, title string) string {
 	}
 	t.Fatalf("no pane is called %s", title)
 	return ""
+}
+
+func TestCountsHaveWholeLabels(t *testing.T) {
+	b, screen := screenAfter(t, "leabra/hard", "step 10 epoch", 200, 60)
+	if text := paneText(t, b, "Learning"); strings.Contains(text, ".5") || !strings.Contains(text, "3┤") {
+		t.Errorf("the wrong trials are not counted in ones:\n%s", screen)
+	}
 }

@@ -81,7 +81,8 @@ func connect(t *testing.T, runner *runner.Runner, options tui.Options) *terminal
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		term.ended <- tui.Run(ctx, runner, options, tea.WithInput(tui.GuardPastes(in)), tea.WithOutput(term), tea.WithColorProfile(colorprofile.Env(options.Environ)))
+		profile := tea.WithColorProfile(colorprofile.Env(options.Environ))
+		term.ended <- tui.Run(ctx, runner, options, tea.WithInput(tui.GuardPastes(in)), tea.WithOutput(term), profile)
 		in.Close()
 	}()
 	t.Cleanup(func() {

@@ -16,6 +16,7 @@ const trafficLimit = 19_500 // bytes a second
 
 // The clock is the bubble's, so the rates do not depend on the machine.
 func TestTrafficAtThePresetsOwnPace(t *testing.T) {
+	t.Parallel()
 	for _, entry := range (presets.Catalog{}).List() {
 		if entry.NeedsData || !*everyPreset && entry.Name != "snnfwt/haar" && entry.Name != "leabra/impossible-hidden" {
 			continue

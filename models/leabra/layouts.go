@@ -22,8 +22,8 @@ func (m *model) Layouts() []sim.Layout {
 	}
 	return []sim.Layout{
 		{Name: "Learn", Rows: learn},
-		{Name: "Spikes", Rows: [][]string{{"Spikes", "Active units"}, {"Network", "Trace"}}},
-		{Name: "Registers", Rows: [][]string{{"Units", "kWTA", "Inhibition"}, {"Network", "Weights"}}},
+		{Name: "Firing", Rows: [][]string{{"Spikes", "Active units"}, {"Network", "Trace"}}},
+		{Name: "Units", Rows: [][]string{{"Units", "kWTA", "Inhibition"}, {"Network", "Weights"}}},
 		analysis.Layout,
 	}
 }

@@ -173,14 +173,17 @@ func (m *model) layerViews(chosen unit) (registers, inhibition sim.View) {
 			page.Signals = append(page.Signals, l.ref(name))
 		}
 		registers.Pages = append(registers.Pages, page)
-		inhibition.Pages = append(inhibition.Pages, sim.Page{Title: l.name, Signals: []sim.Ref{l.poolRef("ranked", g), l.poolRef("gi", g)}})
+		ranked := []sim.Ref{l.poolRef("ranked", g), l.poolRef("gi", g)}
+		inhibition.Pages = append(inhibition.Pages, sim.Page{Title: l.name, Signals: ranked, Words: []string{"threshold", "inhibition"}})
 	}
 	return registers, inhibition
 }
 
 func (m *model) traceView(u unit) sim.View {
 	return sim.View{Kind: sim.TraceView, Title: "Trace", Row: 2, Pages: []sim.Page{
-		{Title: u.String(), Signals: []sim.Ref{u.ref("y", u.j), u.ref("Vm", u.j), u.ref("ge", u.j)}},
-		{Title: "currents of " + u.String(), Signals: []sim.Ref{u.ref("I", u.j), u.ref("ge", u.j), u.poolRef("gi", u.j/u.poolSize())}},
+		{Title: u.String(), Signals: []sim.Ref{u.ref("y", u.j), u.ref("Vm", u.j), u.ref("ge", u.j)},
+			Words: []string{"activity", "potential", "excitation"}},
+		{Title: "currents of " + u.String(), Signals: []sim.Ref{u.ref("I", u.j), u.ref("ge", u.j), u.poolRef("gi", u.j/u.poolSize())},
+			Words: []string{"net", "excitation", "inhibition"}},
 	}}
 }

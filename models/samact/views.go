@@ -44,18 +44,28 @@ func (m *Model) spikesView() sim.View {
 	names, words := []string{core.In.Name(0)}, []string{"input"}
 	for layer := range m.layers {
 		names = append(names, core.X.Name(layer))
-		switch {
-		case layer == m.last():
-			words = append(words, "output")
-		case m.last() > 1:
-			words = append(words, fmt.Sprint("hidden", layer+1))
-		default:
-			words = append(words, "hidden")
-		}
+		words = append(words, m.layerWord(layer))
 	}
 	page := sim.Show("", append(names, core.T.Name(m.last()))...)
 	page.Words = append(words, "teacher")
 	return sim.View{Kind: sim.RasterView, Title: "Spikes", Pages: []sim.Page{page}}
+}
+
+func (m *Model) layerWord(layer int) string {
+	switch {
+	case layer == m.last():
+		return "output"
+	case m.last() > 1:
+		return fmt.Sprint("hidden", layer+1)
+	}
+	return "hidden"
+}
+
+// layerPage shows some of a layer's signals under its name.
+func (m *Model) layerPage(layer int, names ...string) sim.Page {
+	page := sim.Show(fmt.Sprint("l", layer+1), names...)
+	page.Subject = m.layerWord(layer)
+	return page
 }
 
 // shownRegisters has the columns that tell most first, since a narrow pane shows only a few.
@@ -70,7 +80,7 @@ func (m *Model) registersView() sim.View {
 				names = append(names, r.Name(layer))
 			}
 		}
-		pages = append(pages, sim.Show(fmt.Sprint("l", layer+1), names...))
+		pages = append(pages, m.layerPage(layer, names...))
 		matrices = append(matrices, sim.Show(core.W.Name(layer), core.W.Name(layer)))
 	}
 	return sim.View{Kind: sim.RegistersView, Title: "Registers", Pages: append(pages, matrices...), Row: 1, Weight: 5}
@@ -98,7 +108,7 @@ func (m *Model) outputView() sim.View {
 func (m *Model) weightsView() sim.View {
 	view := sim.View{Kind: sim.GridView, Title: "Weights", Row: 2, Weight: 3}
 	for layer := range m.layers {
-		view.Pages = append(view.Pages, sim.Show(fmt.Sprint("l", layer+1), core.W.Name(layer)))
+		view.Pages = append(view.Pages, m.layerPage(layer, core.W.Name(layer)))
 	}
 	return view
 }

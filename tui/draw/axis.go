@@ -22,6 +22,7 @@ func unit(v float64) float64 {
 type Axis struct {
 	Low, High float64
 	Log       bool
+	Whole     bool    // it counts, so no label has a fraction
 	step      float64 // between its labels, where that has been settled
 	rungs     *rungs  // the same, if it is logarithmic
 }
@@ -29,6 +30,7 @@ type Axis struct {
 // Extent gathers the range of some values.
 type Extent struct {
 	low, high, lowestPositive float64
+	hasFractions              bool
 	hasValues                 bool
 }
 
@@ -44,6 +46,7 @@ func (e *Extent) Add(v float64) {
 		e.high = v
 	}
 	e.hasValues = true
+	e.hasFractions = e.hasFractions || v != math.Trunc(v)
 	if v > 0 && (v < e.lowestPositive || e.lowestPositive == 0) {
 		e.lowestPositive = v
 	}
@@ -81,7 +84,7 @@ func (a Axis) onRows(rows int) Axis {
 	span := a.High - a.Low
 	for apart := min(5, rows-1); apart >= max(min(2, rows-2), 1); apart-- {
 		intervals := float64(rows-1) / float64(apart)
-		step := roundStep(span / intervals)
+		step := a.labelStep(span / intervals)
 		low := math.Floor(a.Low/step+1e-9) * step
 		high := low + intervals*step
 		covers := high >= a.High-1e-9*span && low+step <= high
@@ -94,6 +97,14 @@ func (a Axis) onRows(rows int) Axis {
 		return a
 	}
 	return best
+}
+
+// labelStep returns the least round distance between labels that is at least v.
+func (a Axis) labelStep(v float64) float64 {
+	if a.Whole {
+		v = max(v, 1)
+	}
+	return roundStep(v)
 }
 
 // Fraction returns where v lies, from 0 to 1. Values beyond an end lie at it.
@@ -151,7 +162,7 @@ func (a Axis) ticks(n int) (ticks []tick) {
 			}
 		}
 	} else if span > 0 && !math.IsInf(span, 0) {
-		step := cmp.Or(a.step, roundStep(span/float64(n)))
+		step := cmp.Or(a.step, a.labelStep(span/float64(n)))
 		for i := range int(span/step) + 2 {
 			add((math.Floor(a.Low/step)+float64(i))*step, 10)
 		}

@@ -30,7 +30,8 @@ func TestAnyTextKeepsTheRowsWidthAndSendsNoControls(t *testing.T) {
 		glyphs := Glyphs(rapid.IntRange(0, 2).Draw(t, "glyphs"))
 		c := NewCanvas(NewTheme(glyphs, colorprofile.ANSI256, Dark), 12, 1)
 		for range 3 { // later text lands on halves of wide characters
-			c.Text(rapid.IntRange(-2, 12).Draw(t, "x"), 0, rapid.StringOf(rapid.RuneFrom([]rune("a世é\u0301η\x1b\u009b\n\u202e\u200d"))).Draw(t, "text"), c.Plain)
+			text := rapid.StringOf(rapid.RuneFrom([]rune("a世é\u0301η\x1b\u009b\n\u202e\u200d"))).Draw(t, "text")
+			c.Text(rapid.IntRange(-2, 12).Draw(t, "x"), 0, text, c.Plain)
 		}
 		row := c.String()
 		if ansi.StringWidthWc(row) != c.W || strings.ContainsAny(row, "\x1b\u009b\n\u202e") || glyphs == ASCII && len(row) != c.W {
@@ -67,7 +68,9 @@ func TestPlotWorkedExample(t *testing.T) {
 	c := NewCanvas(NewTheme(ASCII, colorprofile.ASCII, Unknown), 26, 7)
 	Plot{
 		X: Axis{High: 20}, Unit: "ms", Marks: c.EditMarks([]sim.Edit{{Progress: 5, Symbol: "η"}}),
-		Curves: []Curve{{Points: session.Points{{X: 0, Y: 4}, {X: 8, Y: 0}, {X: 10, Y: 0}, {X: 12, Y: math.NaN()}, {X: 14, Y: 2}, {X: 20, Y: 2}}}},
+		Curves: []Curve{{Points: session.Points{
+			{X: 0, Y: 4}, {X: 8, Y: 0}, {X: 10, Y: 0}, {X: 12, Y: math.NaN()}, {X: 14, Y: 2}, {X: 20, Y: 2},
+		}}},
 	}.Draw(c)
 	want := `
     |

@@ -91,6 +91,7 @@ func (p Plot) vertical(rows int) Axis {
 	if axis.Log && p.Cover.low > 0 { // the rows' own rounding is enough
 		axis.Low, axis.High = max(axis.Low, p.Cover.low), min(axis.High, p.Cover.high)
 	}
+	axis.Whole = !p.Cover.hasFractions && p.Cover.high > p.Cover.low
 	return axis.onRows(rows)
 }
 

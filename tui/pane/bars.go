@@ -61,7 +61,19 @@ func (b *Bars) Draw(s Scene, c draw.Canvas) Caption {
 		chart.lieFlat(c, b.first, min(n-b.first, room))
 		caption.Note = more(b.first, room, n)
 	}
+	if !chart.hasValues(b.first, room) {
+		c.Notice(" no values yet ")
+	}
 	return caption
+}
+
+func (chart barChart) hasValues(first, count int) bool {
+	for i := first; i < min(first+count, chart.Len()); i++ {
+		if !math.IsNaN(chart.At(i)) {
+			return true
+		}
+	}
+	return false
 }
 
 // judge says whether the longest bar is the one that should be, where the targets pick one out.

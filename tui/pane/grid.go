@@ -88,11 +88,17 @@ func (g *Grid) Draw(s Scene, c draw.Canvas) Caption {
 		c.Notice("no values yet")
 	}
 
-	p := pictures[g.picture]
-	caption := Caption{Key: c.Key(scales[g.picture]), Help: s.describe(p.element(g.element))}
+	caption := g.caption(s, pictures[g.picture])
+	caption.Key = c.Key(scales[g.picture])
 	if len(pictures) > own {
 		caption.Key = append(dim(c, "change "), c.Key(scales[own])...)
 	}
+	return caption
+}
+
+// caption says how to read the picture that has the cursor.
+func (g *Grid) caption(s Scene, p picture) Caption {
+	caption := Caption{Help: s.describe(p.element(g.element))}
 	if p.tiles > 1 {
 		caption.Help += "; a tile for each " + p.Axes[0].Name
 		caption.Note = cmp.Or(portion(p.Axes[0].Name, p.first, p.across*p.down, p.tiles), "a tile for each "+p.Axes[0].Name)

@@ -79,6 +79,16 @@ func GuideTo(p Pane) Guide {
 	case *Surface:
 		return Guide{"The error over two parameters, and the path that the optimiser has taken across it.",
 			[]Entry{{"○ ●", "where the path starts, and where it is now"}, {"+", "the lowest error on the map"}}, []Entry{turnPages}}
+	case *Tree:
+		return Guide{Symbols: []Entry{{"─┐", "a join, as far to the right as the two groups are apart"}}, Keys: []Entry{scrolls}}
+	case *Similarity:
+		return Guide{Symbols: []Entry{{"+", "the cursor"}}, Keys: []Entry{moveCursor}}
+	case *Scatter:
+		return Guide{Symbols: []Entry{{"●", "a pattern"}, {"+", "the cursor"}}, Keys: []Entry{{"arrows", "go from pattern to pattern"}}}
+	case *Timing:
+		return Guide{"Each value over the one that it is compared with, in the ticks around this one.",
+			[]Entry{{differsMark, "the two differ"}, {"│", "a value changes"}},
+			[]Entry{{"← →", "move by a tick"}, {"d", "go to the next difference"}}}
 	}
 	return guideToOwn(p)
 }

@@ -89,14 +89,16 @@ func sceneOf(w *session.Workspace, signals []sim.Signal) pane.Scene {
 
 func allPanes() []pane.Pane {
 	panes := []pane.Pane{&pane.Models{}, &pane.Params{}, &pane.Breakpoints{}, &pane.Why{}, &pane.Timeline{},
-		&pane.Saved{Runs: []pane.SavedRun{{Label: "世界", Remove: func() error { return nil }}}}, pane.NewReader("one\ntwo 世界 and a longer line")}
+		&pane.Saved{Runs: []pane.SavedRun{{Label: "世界", Remove: func() error { return nil }}}},
+		pane.NewReader("one\ntwo 世界 and a longer line")}
 	for kind := range sim.SurfaceView + 1 {
 		panes = append(panes, pane.For(kind))
 	}
 	return panes
 }
 
-var awkward = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 1, -1, 0.5, math.MaxFloat64, -math.MaxFloat64, 5e-324, 1e-300, 1e300, 1 + 1e-15}
+var awkward = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 1, -1, 0.5,
+	math.MaxFloat64, -math.MaxFloat64, 5e-324, 1e-300, 1e300, 1 + 1e-15}
 
 func axes(lengths ...int) (axes []sim.Axis) {
 	for _, n := range lengths {
@@ -124,7 +126,8 @@ func TestAnyPaneTakesAnyValuesAtAnySize(t *testing.T) {
 		values := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(awkward), rapid.Float64()), 1, 6).Draw(t, "values")
 		signals := make([]sim.Signal, rapid.IntRange(0, 5).Draw(t, "signals"))
 		for i := range signals {
-			s := sim.Signal{Name: string(rune('a' + i)), Kind: sim.Series, Axes: axes(rapid.SliceOfN(rapid.IntRange(0, 70), 0, 2).Draw(t, "shape")...)}
+			shape := rapid.SliceOfN(rapid.IntRange(0, 70), 0, 2).Draw(t, "shape")
+			s := sim.Signal{Name: string(rune('a' + i)), Kind: sim.Series, Axes: axes(shape...)}
 			if last := len(s.Axes) - 1; last >= 0 {
 				s.Kind = sim.Kind(rapid.IntRange(0, 3).Draw(t, "kind"))
 				s.Axes[last].Fold = rapid.SampledFrom([]int{0, 0, 1, 8, 100}).Draw(t, "fold")
@@ -142,12 +145,14 @@ func TestAnyPaneTakesAnyValuesAtAnySize(t *testing.T) {
 		if rapid.Bool().Draw(t, "pin") {
 			w.Session().Pin("")
 		}
-		theme := draw.NewTheme(draw.Glyphs(rapid.IntRange(0, 2).Draw(t, "glyphs")), colorprofile.Profile(rapid.IntRange(1, 5).Draw(t, "profile")), draw.Dark)
+		glyphs := draw.Glyphs(rapid.IntRange(0, 2).Draw(t, "glyphs"))
+		theme := draw.NewTheme(glyphs, colorprofile.Profile(rapid.IntRange(1, 5).Draw(t, "profile")), draw.Dark)
 		panes := allPanes()
 		for range 3 {
 			width := rapid.IntRange(0, 100).Draw(t, "width")
 			height := rapid.IntRange(0, 30).Draw(t, "height")
-			in := pane.Input{Kind: pane.InputKind(rapid.IntRange(0, 3).Draw(t, "input")), Point: image.Pt(rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 12).Draw(t, "y"))}
+			in := pane.Input{Kind: pane.InputKind(rapid.IntRange(0, 3).Draw(t, "input"))}
+			in.Point = image.Pt(rapid.IntRange(0, 40).Draw(t, "x"), rapid.IntRange(0, 12).Draw(t, "y"))
 			for _, p := range panes {
 				p.Handle(s, in)
 				drawInside(t, p, s, theme, width, height)
@@ -191,7 +196,11 @@ func TestTimingShowsTheTicksAroundThePresent(t *testing.T) {
 	own := sim.Signal{Name: "U", Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: &sim.Counterpart{Signal: "bench.U", Heading: "lab"}}
 	s := scene(t, 4, []float64{0.5, 0.5, 0.25}, own, other)
 	got := strings.Join(plain(&pane.Timing{}, s, 52, 4), "\n")
-	for _, want := range []string{"tick   1        2        3        4        5", "U     │+0.2500 │+0.5000 ─────────│+0.2500", "lab ≠+0.5000 ──────────────────≠+0.5000"} {
+	for _, want := range []string{
+		"tick   1        2        3        4        5",
+		"U     │+0.2500 │+0.5000 ─────────│+0.2500",
+		"lab ≠+0.5000 ──────────────────≠+0.5000",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)
 		}
@@ -200,9 +209,11 @@ func TestTimingShowsTheTicksAroundThePresent(t *testing.T) {
 
 func TestCounterpartsStandBesideTheirRegisters(t *testing.T) {
 	measured := []float64{0.5, 0.25, math.NaN(), math.NaN()}
-	other := sim.Signal{Name: "bench.U", Axes: axes(4), At: func(i int) float64 { return measured[i] }, Text: func(i int) string { return []string{"", "", "", "x"}[i] }}
+	other := sim.Signal{Name: "bench.U", Axes: axes(4), At: func(i int) float64 { return measured[i] }}
+	other.Text = func(i int) string { return []string{"", "", "", "x"}[i] }
 	counterpart := &sim.Counterpart{Signal: "bench.U", Heading: "lab", Source: "the bench", Invalid: "x"}
-	s := scene(t, 0, []float64{0.5}, sim.Signal{Name: "U", Axes: axes(4), Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: counterpart}, other)
+	own := sim.Signal{Name: "U", Axes: axes(4), Fixed: sim.Fixed{Bits: 8, Frac: 4}, Counterpart: counterpart}
+	s := scene(t, 0, []float64{0.5}, own, other)
 	s.Radix = pane.Hex
 	got := strings.Join(plain(&pane.Registers{}, s, 20, 5), "\n")
 	want := `

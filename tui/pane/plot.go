@@ -33,13 +33,12 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	names := chart.legend(c, signals)
 	caption := Caption{Note: scales.name, Help: signals[0].Name + ": " + signals[0].Help + " (enter changes the scale)"}
 	held, holdsOut := chart.heldOut(signals)
-	curves := slices.Concat(plot.Curves, held.Curves)
-	if !slices.ContainsFunc(curves, func(curve draw.Curve) bool { return len(curve.Points) > 0 }) {
+	if !slices.ContainsFunc(plot.Curves, hasPoints) && !slices.ContainsFunc(held.Curves, hasLeftTheStart) {
 		plot.X = timeAxis(s, nil)
 		c.Part(plot.Draw(c)).Notice("no points yet")
 		return caption
 	}
-	plot.X = timeAxis(s, curves)
+	plot.X = timeAxis(s, slices.Concat(plot.Curves, held.Curves))
 	if scales.logX && plot.X.High > 1 {
 		plot.X.Low = 1
 		plot.X.Log = true
@@ -62,6 +61,13 @@ func (p *Plot) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	plot.Draw(c)
 	return caption
+}
+
+func hasPoints(curve draw.Curve) bool { return len(curve.Points) > 0 }
+
+// hasLeftTheStart is false of the untrained score alone, which is no curve.
+func hasLeftTheStart(curve draw.Curve) bool {
+	return hasPoints(curve) && curve.Points[len(curve.Points)-1].X > 0
 }
 
 // readout names a curve and gives its last value: "loss 1.82".

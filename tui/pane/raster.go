@@ -30,7 +30,7 @@ func (r *Raster) Draw(s Scene, c draw.Canvas) Caption {
 	across, down := c.DotsPerCell()
 	heights := bandHeights(bands, c.H, down)
 	taps := make([]session.Tap, len(bands))
-	names := bandNames(s, c, bands)
+	names := bandNames(c, bands)
 	nameWidth := widest(c.Theme, names)
 	rowWidth := 0
 	for i, band := range bands {

@@ -1,7 +1,7 @@
 package pane
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
@@ -9,17 +9,12 @@ import (
 )
 
 // bandNames returns the page's word for each band, with the signal's name too where the pane is wide.
-func bandNames(s Scene, c draw.Canvas, bands []shown) []string {
+func bandNames(c draw.Canvas, bands []shown) []string {
 	const wide = 90
 	names := make([]string, len(bands))
 	for i, band := range bands {
-		names[i] = band.title
-		n := slices.IndexFunc(s.Page.Signals, func(ref sim.Ref) bool { return ref.String() == band.ref.String() })
-		if n < 0 || n >= len(s.Page.Words) {
-			continue
-		}
-		names[i] = s.Page.Words[n]
-		if c.W >= wide {
+		names[i] = cmp.Or(band.word, band.title)
+		if band.word != "" && c.W >= wide {
 			names[i] += " " + band.title
 		}
 	}

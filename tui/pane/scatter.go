@@ -30,7 +30,7 @@ func (p *Scatter) Draw(s Scene, c draw.Canvas) Caption {
 		p.points = append(p.points, image.Pt(1+xs[i], c.H-1-ys[i]))
 		c.Text(p.points[i].X, p.points[i].Y, "●", c.Accent)
 	}
-	labels := c.Labels(names, max(c.W/4, 6))
+	labels := c.Labels(names, max(c.W/2, 6))
 	unnamed := 0
 	for k := range names {
 		i := (p.cursor + k) % len(names) // the cursor's has the first choice
@@ -43,16 +43,25 @@ func (p *Scatter) Draw(s Scene, c draw.Canvas) Caption {
 	}
 
 	caption := Caption{Help: names[p.cursor] + ": " + table.Help}
-	across, up := table.Axes[1].Heading(0), table.Axes[1].Heading(1)
-	if len(signals) > 1 && signals[1].Len() > 1 {
-		across += fmt.Sprintf(" %.0f%%", 100*signals[1].At(0))
-		up += fmt.Sprintf(" %.0f%%", 100*signals[1].At(1))
-	}
-	caption.Key = dim(c, across+" →  "+up+" ↑")
+	caption.Key = dim(c, axesKey(c, signals))
 	if unnamed > 0 {
 		caption.Note = fmt.Sprintf("%d unnamed", unnamed)
 	}
 	return caption
+}
+
+// axesKey gives each axis's name and its share of the variance, or the shares alone where both do not fit.
+func axesKey(c draw.Canvas, signals []shown) string {
+	across, up := signals[0].Axes[1].Heading(0), signals[0].Axes[1].Heading(1)
+	if len(signals) < 2 || signals[1].Len() < 2 {
+		return across + " →  " + up + " ↑"
+	}
+	first := fmt.Sprintf("%.0f%% →", 100*signals[1].At(0))
+	second := fmt.Sprintf("%.0f%% ↑", 100*signals[1].At(1))
+	if key := across + " " + first + "  " + up + " " + second; c.Width(key)+2 <= c.W {
+		return key
+	}
+	return first + "  " + second
 }
 
 // placesOf places each row's value in one column along some cells, from the least to the greatest.

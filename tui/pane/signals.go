@@ -12,13 +12,18 @@ type shown struct {
 	sim.Signal
 	ref   sim.Ref
 	title string
+	word  string // the page's own for it, if it has one
 }
 
 // signals returns the page's signals that exist, hold something and suit the pane.
 func (s Scene) signals(suits func(sim.Signal) bool) (found []shown) {
-	for _, ref := range s.Page.Signals {
+	for i, ref := range s.Page.Signals {
 		if signal, err := s.Signal(ref); err == nil && signal.Len() > 0 && suits(signal) {
-			found = append(found, shown{signal, ref, signal.Label})
+			one := shown{Signal: signal, ref: ref, title: signal.Label}
+			if i < len(s.Page.Words) {
+				one.word = s.Page.Words[i]
+			}
+			found = append(found, one)
 		}
 	}
 	giveTitles(found)
@@ -52,6 +57,15 @@ func giveTitles(signals []shown) {
 			signals[i].title = s.Name
 		}
 	}
+}
+
+// legendName gives "potential Vm (mV)", or as much of that as the signal has.
+func (s shown) legendName() string {
+	name := strings.TrimSpace(s.word + " " + s.title)
+	if s.Unit != "" {
+		name += " (" + s.Unit + ")"
+	}
+	return name
 }
 
 func (s shown) element(i int) sim.Ref { return s.ref.Within(s.Index(i)) }

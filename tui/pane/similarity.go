@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 
@@ -9,13 +8,27 @@ import (
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// Similarity draws a square signal as a heat map, with the patterns' names down its side and their initials across its top.
+// Similarity draws a square signal as a heat map, with the patterns' names down its side and across its top.
 type Similarity struct {
 	cursor image.Point
 	box    image.Rectangle // the map, in the last frame
 }
 
-var padding = image.Pt(1, 0)
+// placeMap centres a map of n patterns in some room, under a line for their names if it can spare one.
+// Each pattern gets the same whole number of cells, where there are enough.
+func placeMap(n int, room image.Rectangle) image.Rectangle {
+	const mostLines = 5
+	size := room.Size()
+	if size.Y > n {
+		room.Min.Y++
+		size.Y = n * min(room.Dy()/n, mostLines)
+	}
+	if size.X >= n {
+		size.X = n * min(size.X/n, max(4, 3*size.Y/n))
+	}
+	corner := room.Min.Add(room.Size().Sub(size).Div(2))
+	return image.Rectangle{corner, corner.Add(size)}
+}
 
 func isSquare(s sim.Signal) bool {
 	return s.At != nil && len(s.Axes) == 2 && s.Axes[0].Len == s.Axes[1].Len
@@ -29,13 +42,10 @@ func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	matrix := signals[0]
 	n := matrix.Axes[0].Len
 	names := headings(matrix.Axes[0], 0, matrix.Axes[0].Len)
-	c = c.Sub(padding.X, 0, c.W-2*padding.X, c.H)
 	margin := min(widest(c.Theme, names), c.W/3) + 1
-	across := min(max(c.W-margin, 0)/n, 4) // cells for each pattern
-	p.box = draw.Rect(margin, 0, cmp.Or(across*n, c.W-margin), min(c.H, n))
-	if across > 0 && c.H > n {
-		p.box = p.box.Add(image.Pt(0, 1))
-		drawColumnNames(c.Sub(margin, 0, across*n, 1), names, across)
+	p.box = placeMap(n, draw.Rect(1+margin, 0, c.W-1-margin, c.H))
+	if across := p.box.Dx() / n; across > 0 && p.box.Min.Y > 0 {
+		drawColumnNames(c.Sub(p.box.Min.X, p.box.Min.Y-1, c.W, 1), names, across)
 	}
 	if p.box.Empty() {
 		return Caption{}
@@ -50,20 +60,25 @@ func (p *Similarity) Draw(s Scene, c draw.Canvas) Caption {
 	scale := draw.Scale{Axis: draw.Axis{Low: matrix.Low, High: matrix.High}, Ramp: draw.Signed}
 	c.Part(p.box).Heat(pixels, width, scale)
 	labels := c.Labels(names, margin-1)
-	for y := range p.box.Dy() {
-		c.Right(margin-1, p.box.Min.Y+y, labels[y*n/p.box.Dy()], c.Dim)
+	lines := max(p.box.Dy()/n, 1) // for each pattern
+	for y := lines / 2; y < p.box.Dy(); y += lines {
+		c.Right(p.box.Min.X-1, p.box.Min.Y+y, labels[y*n/p.box.Dy()], c.Dim)
 	}
 	if s.Focused {
-		cursor(c, p.box.Min.Add(image.Pt((2*p.cursor.X+1)*width/(2*n), p.cursor.Y*p.box.Dy()/n)))
+		cursor(c, p.box.Min.Add(image.Pt((2*p.cursor.X+1)*width/(2*n), p.cursor.Y*p.box.Dy()/n+lines/2)))
 	}
 	value := brief(matrix.At(p.cursor.Y*n+p.cursor.X), 5)
 	return Caption{Key: c.Key(scale), Help: fmt.Sprintf("%s and %s: %s; %s", names[p.cursor.Y], names[p.cursor.X], value, matrix.Help)}
 }
 
-// drawColumnNames writes the names only where they fit whole, since the columns are in the order of the rows anyway.
+// drawColumnNames writes the names only where they stay readable, since the columns are in the order of the rows anyway.
 func drawColumnNames(c draw.Canvas, names []string, across int) {
+	const shortestCut = 5
+	if across > shortestCut {
+		names = c.Labels(names, across-1)
+	}
 	if widest(c.Theme, names) >= max(across, 2) {
-		c.Text(0, 0, "the same patterns →", c.Dim)
+		c.Text(0, 0, "same order →", c.Dim)
 		return
 	}
 	for i, name := range names {
@@ -76,8 +91,8 @@ func (p *Similarity) Handle(s Scene, in Input) Action {
 	switch {
 	case in.Kind == Move:
 		p.cursor = p.cursor.Add(in.Point)
-	case in.Kind == Click && in.In(p.box.Add(padding)) && len(signals) > 0:
-		at := in.Sub(p.box.Min.Add(padding)).Mul(signals[0].Axes[0].Len)
+	case in.Kind == Click && in.In(p.box) && len(signals) > 0:
+		at := in.Sub(p.box.Min).Mul(signals[0].Axes[0].Len)
 		p.cursor = image.Pt(at.X/p.box.Dx(), at.Y/p.box.Dy())
 	}
 	return Action{}

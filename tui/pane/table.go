@@ -2,6 +2,7 @@ package pane
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/synaptick/synaptick/sim"
@@ -29,7 +30,7 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 	}
 	table := signals[0]
 	rows, columns := table.Axes[0], table.Axes[1]
-	counts := table.Kind == sim.Whole && table.At != nil
+	counts := holdsCounts(table.Signal)
 	t.top, t.left = scroll(t.top, t.top, c.H-1, rows.Len), clamp(t.left, columns.Len)
 	height := max(min(rows.Len-t.top, c.H-1), 0)
 	rowNames, columnNames := tableHeadings(c, table.Signal, t.top, t.left, height, counts)
@@ -38,31 +39,12 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		labels = max(labels, min(c.Width(rows.Name), 10))
 	}
 
-	var visible []tableColumn
+	visible := t.readColumns(c, table.Signal, columnNames, height, c.W-labels-1)
 	used := labels + 1
 	most := 0.0
-	for index := t.left; index < t.left+len(columnNames) && used < c.W; index++ {
-		column := tableColumn{heading: columnNames[index-t.left]}
-		column.width = c.Width(column.heading)
-		for row := range height {
-			i := (t.top+row)*columns.Len + index
-			cell := cellText(table.Signal, i)
-			column.cells = append(column.cells, cell)
-			column.width = max(column.width, c.Width(cell))
-			if counts {
-				column.width = max(column.width, 2)
-				column.counts = append(column.counts, table.At(i))
-				most = max(most, table.At(i))
-			} else if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && cell[0] > '9' {
-				column.words = true
-			}
-		}
-		column.width = min(column.width, widestCell)
-		if used+column.width+1 > c.W && len(visible) > 0 {
-			break
-		}
-		visible = append(visible, column)
+	for _, column := range visible {
 		used += column.width + 1
+		most = slices.Max(append(column.counts, most))
 	}
 	spare := min(max(c.W-used-1, 0)/max(len(visible), 1), 2)
 	if counts {
@@ -74,6 +56,9 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		c.Sub(1, row+1, labels, 1).Text(0, 0, rowNames[row], c.Dim)
 	}
 	x := labels + 1
+	if counts && used+spare*len(visible) < c.W {
+		x++ // so that no name touches a shaded cell
+	}
 	for _, column := range visible {
 		part := c.Sub(x, 0, column.width+1+spare, c.H)
 		if counts {
@@ -92,6 +77,34 @@ func (t *Table) Draw(s Scene, c draw.Canvas) Caption {
 		caption.addKey(dim(c, sideways(t.left, len(visible), columns.Len)))
 	}
 	return caption
+}
+
+func holdsCounts(table sim.Signal) bool { return table.Kind == sim.Whole && table.At != nil }
+
+// readColumns returns the columns that fit some cells, and always one, with the rows that are in view.
+func (t *Table) readColumns(c draw.Canvas, table sim.Signal, names []string, height, room int) (visible []tableColumn) {
+	for n, name := range names {
+		column := tableColumn{heading: name, width: c.Width(name)}
+		for row := range height {
+			i := (t.top+row)*table.Axes[1].Len + t.left + n
+			cell := cellText(table, i)
+			column.cells = append(column.cells, cell)
+			column.width = max(column.width, c.Width(cell))
+			if holdsCounts(table) {
+				column.width = max(column.width, 2)
+				column.counts = append(column.counts, table.At(i))
+			} else if _, err := strconv.ParseFloat(cell, 64); err != nil && len(cell) > 1 && cell[0] > '9' {
+				column.words = true
+			}
+		}
+		column.width = min(column.width, widestCell)
+		room -= column.width + 1
+		if room < 0 && n > 0 {
+			break
+		}
+		visible = append(visible, column)
+	}
+	return visible
 }
 
 // tableHeadings returns the names of the rows in view, and of the columns that might be.

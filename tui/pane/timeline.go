@@ -36,6 +36,8 @@ func (t *Timeline) Draw(s Scene, c draw.Canvas) Caption {
 		} else {
 			label = fmt.Sprintf("%3.0f%% of %s", min(100*done/total, 100), label)
 		}
+	} else if reached.Tick > 0 {
+		label = "early in " + label
 	} else {
 		label = "start of " + label
 	}

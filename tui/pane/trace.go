@@ -49,18 +49,11 @@ func (t *Trace) Draw(s Scene, c draw.Canvas) Caption {
 		}
 		plot.Cover.Add(signal.At(0))
 		plot.Curves = append(plot.Curves, curve)
-		names.add(c, curve, withUnit(signal))
+		names.add(c, curve, signal.legendName())
 	}
 	caption := Caption{Help: "↑ ↓ change the ticks in view; " + s.describe(signals[0].ref)}
 	plot.Draw(names.place(c, &caption))
 	return caption
-}
-
-func withUnit(s shown) string {
-	if s.Unit == "" {
-		return s.title
-	}
-	return s.title + " (" + s.Unit + ")"
 }
 
 func (t *Trace) Handle(_ Scene, in Input) Action {

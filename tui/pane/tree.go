@@ -13,6 +13,9 @@ type Tree struct{ top int }
 // mergeColumns are two clusters, their distance, and the size of their union.
 const mergeColumns = 4
 
+// widestPitch is the most lines from one pattern to the next.
+const widestPitch = 4
+
 // branch is a pattern or a merge, and where it is drawn.
 type branch struct {
 	parts    []int // none for a pattern
@@ -67,14 +70,14 @@ func (l treeLines) down(x, from, to int) {
 	}
 }
 
-// placeBranches gives each pattern a line, and each merge a column. It returns the patterns from the top.
-func placeBranches(branches []branch, axis draw.Axis, width int) (order []int, lines treeLines) {
+// placeBranches gives each pattern a line, pitch from the next, and each merge a column. It returns the patterns from the top.
+func placeBranches(branches []branch, axis draw.Axis, width, pitch int) (order []int, lines treeLines) {
 	lines = treeLines{}
 	var place func(i int)
 	place = func(i int) {
 		b := &branches[i]
 		if b.parts == nil {
-			b.y = len(order)
+			b.y = pitch * len(order)
 			order = append(order, i)
 			return
 		}
@@ -104,11 +107,13 @@ func (p *Tree) Draw(s Scene, c draw.Canvas) Caption {
 	c = c.Sub(1, 0, c.W-2, c.H)
 	margin := min(widest(c.Theme, names), c.W/2) + 1
 	farthest := branches[len(branches)-1].distance
-	order, lines := placeBranches(branches, draw.Axis{High: farthest}, c.W-margin)
+	pitch := min(max((c.H-1)/max(len(names)-1, 1), 1), widestPitch)
+	order, lines := placeBranches(branches, draw.Axis{High: farthest}, c.W-margin, pitch)
+	c = c.Sub(0, max(c.H-1-pitch*(len(order)-1), 0)/2, c.W, c.H)
 	p.top = scroll(p.top, p.top, c.H, len(order))
 	labels := c.Labels(names, margin-1)
 	for y, pattern := range order[p.top:min(p.top+c.H, len(order))] {
-		c.Right(margin-1, y, labels[pattern], c.Plain)
+		c.Right(margin-1, pitch*y, labels[pattern], c.Plain)
 	}
 	for at, directions := range lines {
 		c.Text(margin+at.X, at.Y-p.top, string(junctions[directions]), c.Accent)

@@ -51,7 +51,7 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 	w.first = scroll(w.first, w.cursor, w.count, axis.Len)
 	place := func(i int) float64 { return coordinate(axis, i) }
 	plot := draw.Plot{Unit: axis.Name, Log: s.Page.Log, Fine: true}
-	plot.X = draw.Axis{Low: place(w.first), High: place(w.first + max(w.count-1, 1))}
+	plot.X = draw.Axis{Low: place(w.first), High: place(w.first + max(w.count-1, 1)), Whole: axis.To <= axis.From}
 	var names legend
 	for n, signal := range s.signals(numbers(0, 1)) {
 		curve := draw.Curve{Style: c.Series(n), Dash: dashes[n%len(dashes)]}
@@ -61,7 +61,7 @@ func (w *Wave) Draw(s Scene, c draw.Canvas) Caption {
 			curve.Points = w.inView(signal.Signal, axis)
 		}
 		plot.Curves = append(plot.Curves, curve)
-		names.add(c, curve, withUnit(signal))
+		names.add(c, curve, signal.legendName())
 	}
 	if ghost, hasGhost := s.Ghost(); hasGhost {
 		w.addGhost(s, c, ghost, &plot, &names)
