@@ -135,6 +135,7 @@ func TestStopsAreThoseOfLookingAfterEverySubstep(t *testing.T) {
 	sets, _ := strconv.Atoi(os.Getenv("SYNAPTICK_CONDITIONS"))
 	for _, entry := range (presets.Catalog{}).List() {
 		t.Run(entry.Name, func(t *testing.T) {
+			t.Parallel()
 			s := subject{request: requestFor(t, entry)}
 			start := s.session(t).Model()
 			v := inventor{Rand: seeded(uint64(crc32.ChecksumIEEE([]byte(entry.Name)))), t: t}

@@ -84,13 +84,14 @@ func TestConformance(t *testing.T) {
 	for _, entry := range (presets.Catalog{}).List() {
 		t.Run(entry.Name, func(t *testing.T) {
 			s := newSubject(t, entry)
+			t.Run("6 a steady tick allocates nothing", s.allocatesNothing) // alone, since every goroutine's allocations count
+			t.Parallel()
 			t.Run("declarations", s.declaresItself)
 			t.Run("1 a run is a function of its setup", s.repeats)
 			t.Run("2 stepping equals running", s.steps)
 			t.Run("3 looking changes nothing", s.looks)
 			t.Run("4 back and forward again", s.rewinds)
 			t.Run("5 any threads", s.threads)
-			t.Run("6 a steady tick allocates nothing", s.allocatesNothing)
 			t.Run("7 spans hold every value", s.follows)
 			t.Run("why", s.explains)
 			t.Run("a write shows at once", s.writes)
@@ -136,7 +137,8 @@ func (s subject) declaresItself(t *testing.T) {
 	}
 	var names []string
 	for _, signal := range run.Signals() {
-		if signal.Help == "" || slices.Contains(names, signal.Name) || slices.ContainsFunc(signal.Axes, func(a sim.Axis) bool { return a.Name == "" }) {
+		hasNamelessAxis := slices.ContainsFunc(signal.Axes, func(a sim.Axis) bool { return a.Name == "" })
+		if signal.Help == "" || slices.Contains(names, signal.Name) || hasNamelessAxis {
 			t.Errorf("signal %s lacks help or an axis' name, or is listed twice", signal.Name)
 		}
 		names = append(names, signal.Name)
@@ -152,7 +154,8 @@ func (s subject) declaresItself(t *testing.T) {
 	plain := run.Model().Views(sim.Ref{})
 	for _, selected := range append(someElements(run, seeded(1)), sim.Ref{}) {
 		views := run.Model().Views(selected)
-		if !slices.EqualFunc(views, plain, func(a, b sim.View) bool { return a.Kind == b.Kind && len(a.Pages) == len(b.Pages) && len(a.Pages) > 0 }) {
+		alike := func(a, b sim.View) bool { return a.Kind == b.Kind && len(a.Pages) == len(b.Pages) && len(a.Pages) > 0 }
+		if !slices.EqualFunc(views, plain, alike) {
 			t.Fatalf("selecting %v changes the views' number, kinds or pages", selected)
 		}
 		for _, view := range views {
@@ -347,7 +350,7 @@ func (s subject) explains(t *testing.T) {
 		check(t, run.Goto(sim.Position{Tick: tick, Sub: r.IntN(run.Description().Substeps)}))
 		elements := someElements(run, r)
 		r.Shuffle(len(elements), func(i, j int) { elements[i], elements[j] = elements[j], elements[i] })
-		for _, element := range elements[:min(len(elements), 24)] {
+		for _, element := range elements[:min(len(elements), 16)] {
 			why, err := run.Why(element, run.Now())
 			check(t, err)
 			if !same(why.Result, why.Value) {

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/internal/cli/export"
-	"github.com/synaptick/synaptick/internal/disk"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
 )
@@ -27,7 +26,6 @@ func driftFiles(t *testing.T) {
 
 func onDisk() *session.Workspace {
 	w := workspace()
-	w.Files = disk.Files{}
 	w.Exporter = export.Exporter{}
 	return w
 }

@@ -36,6 +36,7 @@ func tweakSomething(t *testing.T, s *session.Session, random *rand.Rand) {
 func TestEveryPresetsGhostIsItsRunWithoutTheEdit(t *testing.T) {
 	for i, entry := range (presets.Catalog{}).List() {
 		t.Run(entry.Name, func(t *testing.T) {
+			t.Parallel()
 			random := rand.New(rand.NewPCG(1, uint64(i)))
 			w := workspace()
 			check(t, w.Load(requestFor(t, entry)))

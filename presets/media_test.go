@@ -14,11 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synaptick/synaptick/internal/cli/export"
-	"github.com/synaptick/synaptick/internal/disk"
-	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
 )
 
@@ -69,10 +65,8 @@ func stripes(side int, across bool, random *rand.Rand) []byte {
 // inFolder runs commands on the files of the current folder, and returns the workspace.
 func inFolder(t *testing.T, commands string) *session.Workspace {
 	t.Helper()
-	w := &session.Workspace{Catalog: presets.Catalog{}, Files: disk.Files{}, Exporter: export.Exporter{}}
-	if _, err := command.Exec(w, commands); err != nil {
-		t.Fatal(err)
-	}
+	w := onDisk()
+	carryOut(t, w, commands)
 	return w
 }
 
@@ -149,6 +143,7 @@ func TestTheWearingBearingIsFlagged(t *testing.T) {
 }
 
 func TestOtherPeoplesSounds(t *testing.T) {
+	t.Parallel()
 	const folder = "../../shared/data/outside/sound/"
 	if _, err := os.Stat(folder); err != nil {
 		t.Skip("the recordings of other people are not here")

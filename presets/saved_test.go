@@ -18,38 +18,38 @@ import (
 	"github.com/synaptick/synaptick/internal/cli/export"
 	"github.com/synaptick/synaptick/presets"
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
 )
 
 // A saved run in testdata/saved has a file of these beside it, from the release that wrote it. None is ever made again:
 // a new format gets a new folder, from make.sh.
 type expectation struct {
+	path     string
 	Commands string
 	Result   export.Result
 }
 
-// eachExpectation gives a test every fixture of every format, and what it must still give.
-func eachExpectation(t *testing.T, test func(t *testing.T, path string, want expectation)) {
+// expectations returns what every fixture of every format must still give.
+func expectations(t *testing.T) (all []expectation) {
 	for version := 1; version <= session.SaveVersion; version++ {
 		paths, _ := filepath.Glob(fmt.Sprintf("testdata/saved/%d/*%s", version, session.SaveExtension))
 		if len(paths) == 0 {
 			t.Errorf("format %d has no fixtures", version)
 		}
 		for _, path := range paths {
-			t.Run(path, func(t *testing.T) {
-				t.Parallel()
-				content, err := os.ReadFile(strings.TrimSuffix(path, session.SaveExtension) + ".json")
-				check(t, err)
-				for line := range bytes.Lines(content) {
-					var want expectation
-					check(t, json.Unmarshal(line, &want))
-					test(t, path, want)
-				}
-			})
+			content, err := os.ReadFile(strings.TrimSuffix(path, session.SaveExtension) + ".json")
+			check(t, err)
+			for line := range bytes.Lines(content) {
+				want := expectation{path: path}
+				check(t, json.Unmarshal(line, &want))
+				all = append(all, want)
+			}
 		}
 	}
+	return all
 }
+
+func (want expectation) String() string { return "open " + want.path + "; " + want.Commands }
 
 func (want expectation) mustMatch(t *testing.T, got export.Result) {
 	t.Helper()
@@ -57,43 +57,43 @@ func (want expectation) mustMatch(t *testing.T, got export.Result) {
 	exact := runtime.GOARCH == "amd64" || strings.HasPrefix(got.Preset, "samact/") || strings.HasPrefix(got.Preset, "snnfwt/")
 	if !exact {
 		if loss := want.Result.Metrics["loss"]; loss != nil && math.Abs(*got.Metrics["loss"]-*loss) > 1e-3**loss {
-			t.Errorf("%s: the loss is %v, and was %v", want.Commands, *got.Metrics["loss"], *loss)
+			t.Errorf("%s: the loss is %v, and was %v", want, *got.Metrics["loss"], *loss)
 		}
 		return
 	}
 	if got.Checksum != want.Result.Checksum || got.Ticks != want.Result.Ticks {
-		t.Errorf("%s: %s at tick %d, and was %s at %d", want.Commands, got.Checksum, got.Ticks, want.Result.Checksum, want.Result.Ticks)
+		t.Errorf("%s: %s at tick %d, and was %s at %d", want, got.Checksum, got.Ticks, want.Result.Checksum, want.Result.Ticks)
 	}
 	for name, was := range want.Result.Metrics {
 		if is := got.Metrics[name]; was != nil && (is == nil || math.Abs(*is-*was) > 1e-9*math.Abs(*was)) {
-			t.Errorf("%s: %s is no longer %v", want.Commands, name, *was)
+			t.Errorf("%s: %s is no longer %v", want, name, *was)
 		}
 	}
 }
 
 func carryOut(t *testing.T, w *session.Workspace, commands string) export.Result {
-	script, err := command.Parse("", commands)
-	check(t, err)
-	_, err = script.Run(w)
+	t.Helper()
+	_, err := say(w, commands)
 	check(t, err)
 	return export.ResultOf(w.Session())
 }
 
 func TestSavedRunsOfEveryFormatOpenAndAreSavedAgain(t *testing.T) {
-	eachExpectation(t, func(t *testing.T, path string, want expectation) {
+	t.Parallel()
+	for _, want := range expectations(t) {
 		first := workspace()
-		check(t, first.Load(sim.Request{Name: path}))
+		check(t, first.Load(sim.Request{Name: want.path}))
 		s := first.Session()
 		if len(s.Edits()) != 2 || len(s.Pins()) == 0 || len(s.Breakpoints()) != 1 || len(s.Trail("loss").Points) == 0 {
-			t.Errorf("%d edits, %d pins, %d breakpoints, %d points", len(s.Edits()), len(s.Pins()), len(s.Breakpoints()), len(s.Trail("loss").Points))
+			t.Errorf("%s lacks an edit, its pin, its breakpoint or its curve", want.path)
 		}
 		var saved bytes.Buffer
 		check(t, s.Save(&saved))
 		second := workspace()
-		check(t, second.Reopen(sim.File{Name: path, Bytes: saved.Bytes()}, nil))
+		check(t, second.Reopen(sim.File{Name: want.path, Bytes: saved.Bytes()}, nil))
 		want.mustMatch(t, carryOut(t, first, want.Commands))
 		want.mustMatch(t, carryOut(t, second, want.Commands))
-	})
+	}
 }
 
 // laterRelease is what a later release might change in the source: defaults, a rule that follows the data, and state.
@@ -131,7 +131,8 @@ func buildLaterRelease(t *testing.T) (program string) {
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(folder, "overlay.json"), listing, 0o666))
 	program = filepath.Join(folder, "later.exe")
-	if said, err := exec.Command("go", "build", "-overlay", filepath.Join(folder, "overlay.json"), "-o", program, "..").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-overlay", filepath.Join(folder, "overlay.json"), "-o", program, "..")
+	if said, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, said)
 	}
 	return program
@@ -141,27 +142,47 @@ func TestSavedRunsOutliveChangedDefaultsAndAddedState(t *testing.T) {
 	if os.Getenv("SYNAPTICK_EMULATED") != "" {
 		t.Skip("an emulated test cannot start programs")
 	}
-	program := buildLaterRelease(t)
-	later := func(t *testing.T, name, commands string) (result export.Result) {
-		cmd := exec.Command(program, "run", name, "--json", "-e", commands)
-		var said strings.Builder
-		cmd.Stderr = &said
-		out, err := cmd.Output()
-		if err != nil {
-			t.Fatalf("%s: %v: %s", commands, err, &said)
-		}
-		check(t, json.Unmarshal(out, &result))
-		return result
-	}
+	t.Parallel()
+	var scripts []string
 	for _, preset := range []string{"samact/iris", "dynsyn/race", "leabra/hard", "snnfwt/haar"} {
-		const commands = "step 200"
-		if later(t, preset, commands).Checksum == carryOut(t, workspace(), "load "+preset+";"+commands).Checksum {
-			t.Errorf("the later release runs %s as this one does, so it tests nothing", preset)
+		scripts = append(scripts, "load "+preset+"; step 200")
+	}
+	newRuns := len(scripts)
+	fixtures := expectations(t)
+	for _, want := range fixtures {
+		scripts = append(scripts, want.String())
+	}
+	results := resultsOf(t, buildLaterRelease(t), scripts)
+	for i, script := range scripts[:newRuns] {
+		if results[i].Checksum == carryOut(t, workspace(), script).Checksum {
+			t.Errorf("the later release gives the same for %s, so it tests nothing", script)
 		}
 	}
-	eachExpectation(t, func(t *testing.T, path string, want expectation) {
-		want.mustMatch(t, later(t, path, want.Commands))
-	})
+	for i, want := range fixtures {
+		want.mustMatch(t, results[newRuns+i])
+	}
+}
+
+// resultsOf has one start of a program carry out all the scripts, and returns where each of them ends.
+func resultsOf(t *testing.T, program string, scripts []string) []export.Result {
+	folder := t.TempDir()
+	resultPath := func(i int) string { return filepath.Join(folder, fmt.Sprint(i, ".json")) }
+	var all strings.Builder
+	for i, script := range scripts {
+		fmt.Fprintf(&all, "%s; export metrics '%s'\n", script, resultPath(i))
+	}
+	run := exec.Command(program, "run", "--json", "--script", "-")
+	run.Stdin = strings.NewReader(all.String())
+	if said, err := run.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	results := make([]export.Result, len(scripts))
+	for i := range results {
+		content, err := os.ReadFile(resultPath(i))
+		check(t, err)
+		check(t, json.Unmarshal(content, &results[i]))
+	}
+	return results
 }
 
 // TestFormerDefaultsNameParameters catches a misspelt name, which Configure would pass over.

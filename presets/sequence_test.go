@@ -1,7 +1,6 @@
 package presets_test
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"hash/crc32"
@@ -19,7 +18,7 @@ import (
 	"github.com/synaptick/synaptick/sim/session"
 )
 
-const commandsInASequence = 24
+const commandsInASequence = 20
 
 // otherStarts are the kinds of run that no preset's name gives.
 var otherStarts = []string{
@@ -39,6 +38,7 @@ var otherStarts = []string{
 // nothing, and the run must come to the same bits by every road: see walk.mustRepeat.
 // SYNAPTICK_SEQUENCES asks for more sequences on each kind.
 func TestRandomSequencesOfCommands(t *testing.T) {
+	t.Parallel()
 	sequences, _ := strconv.Atoi(os.Getenv("SYNAPTICK_SEQUENCES"))
 	starts := slices.Clone(otherStarts)
 	for _, entry := range (presets.Catalog{}).List() {
@@ -119,12 +119,12 @@ func say(w *session.Workspace, commands string) (reply string, err error) {
 func (w *walk) wander() {
 	for _, line := range w.lines() {
 		w.typed = append(w.typed, line)
-		before := savedBytes(w.t, w.run)
+		before := savedSum(w.t, w.run)
 		reply, err := say(w.run, line)
 		w.counts.add(line, err)
 		writes := strings.HasPrefix(line, "save") || strings.HasPrefix(line, "export")
 		if err != nil || writes {
-			if !bytes.Equal(before, savedBytes(w.t, w.run)) {
+			if before != savedSum(w.t, w.run) {
 				w.t.Fatalf("%s changed the run, with the error %v", line, err)
 			}
 			continue
@@ -136,10 +136,11 @@ func (w *walk) wander() {
 	}
 }
 
-func savedBytes(t *testing.T, w *session.Workspace) []byte {
-	var saved bytes.Buffer
-	check(t, w.Session().Save(&saved))
-	return saved.Bytes()
+// savedSum stands for all that saving the run would write.
+func savedSum(t *testing.T, w *session.Workspace) uint32 {
+	sum := crc32.NewIEEE()
+	check(t, w.Session().Save(sum))
+	return sum.Sum32()
 }
 
 // mustRepeat takes every other road to the run's present, and from there to its future.

@@ -36,18 +36,13 @@ func await(t *testing.T, what string, holds func() bool) {
 	t.Fatal("in vain, waited for " + what)
 }
 
-// ending starts the built program in a home folder of its own.
+// ending starts the program in a home folder of its own.
 type ending struct {
 	*testing.T
-	program, home string
+	home string
 }
 
-func (e ending) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(e.Context(), e.program, args...)
-	cmd.Dir = e.home
-	cmd.Env = []string{"HOME=" + e.home, "XDG_CACHE_HOME=" + e.home, "XDG_CONFIG_HOME=" + e.home, "TERM=xterm-256color"}
-	return cmd
-}
+func (e ending) command(args ...string) *exec.Cmd { return program(e.T, e.home, args...) }
 
 func (e ending) must(err error) {
 	e.Helper()
@@ -157,13 +152,6 @@ func (e ending) stoppedServer() {
 }
 
 func TestNoEndingLosesWork(t *testing.T) {
-	if os.Getenv("SYNAPTICK_EMULATED") != "" {
-		t.Skip("an emulated test cannot start programs")
-	}
-	program := filepath.Join(t.TempDir(), "synaptick")
-	if said, err := exec.Command("go", "build", "-o", program, "../..").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, said)
-	}
 	var all sync.WaitGroup // most of them only wait, so they need no core each
 	for name, test := range map[string]func(ending){
 		"the app is killed while it runs":      func(e ending) { e.killedApp(" ") },
@@ -173,7 +161,7 @@ func TestNoEndingLosesWork(t *testing.T) {
 		"run's pipe is closed":                 ending.closedPipe,
 		"the server's pipe is closed":          ending.stoppedServer,
 	} {
-		all.Go(func() { t.Run(name, func(t *testing.T) { test(ending{t, program, t.TempDir()}) }) })
+		all.Go(func() { t.Run(name, func(t *testing.T) { test(ending{t, t.TempDir()}) }) })
 	}
 	all.Wait()
 }

@@ -15,16 +15,15 @@ import (
 	"github.com/creack/pty"
 )
 
-// scriptedApp is the built program on a pseudo-terminal.
+// scriptedApp is the program on a pseudo-terminal.
 type scriptedApp struct {
 	*testing.T
 	cmd  *exec.Cmd
 	user *os.File
 }
 
-func startScriptedApp(t *testing.T, program, home string, args ...string) scriptedApp {
-	cmd := exec.Command(program, args...)
-	cmd.Env = []string{"HOME=" + home, "TERM=xterm-256color", "LANG=C.UTF-8"}
+func startScriptedApp(t *testing.T, home string, args ...string) scriptedApp {
+	cmd := program(t, home, args...)
 	user, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 40})
 	if err != nil {
 		t.Skip("no pseudo-terminal:", err)
@@ -33,7 +32,6 @@ func startScriptedApp(t *testing.T, program, home string, args ...string) script
 	watchdog := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
 	t.Cleanup(func() {
 		watchdog.Stop()
-		_ = cmd.Process.Kill() // it has ended already, unless the test failed
 		user.Close()
 	})
 	return scriptedApp{t, cmd, user}
@@ -69,11 +67,6 @@ func (app scriptedApp) ends(status int) []byte {
 }
 
 func TestTheAppRunsItsScriptOnScreen(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "synaptick")
-	if said, err := exec.Command("go", "build", "-o", program, "../..").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, said)
-	}
-
 	stopThenQuit := func(key string) func(scriptedApp) {
 		return func(app scriptedApp) {
 			app.press(key)
@@ -89,13 +82,14 @@ func TestTheAppRunsItsScriptOnScreen(t *testing.T) {
 		"SIGTERM": func(app scriptedApp) { _ = app.cmd.Process.Signal(syscall.SIGTERM) },
 	} {
 		t.Run(name+" stops it and keeps the run", func(t *testing.T) {
+			t.Parallel()
 			home := t.TempDir()
-			app := startScriptedApp(t, program, home, "samact/digits", "--set", "epochs=10000", "-e", "continue")
+			app := startScriptedApp(t, home, "samact/digits", "--set", "epochs=10000", "-e", "continue")
 			app.await("WORKING")
 			stop(app)
 			app.ends(0)
 
-			app = startScriptedApp(t, program, home)
+			app = startScriptedApp(t, home)
 			app.await("to resume samact/digits")
 			app.press("q")
 			app.ends(0)
@@ -103,7 +97,7 @@ func TestTheAppRunsItsScriptOnScreen(t *testing.T) {
 	}
 
 	t.Run("a later failure shows on the screen", func(t *testing.T) {
-		app := startScriptedApp(t, program, t.TempDir(), "samact/xor", "-e", "step 5; print nonsense")
+		app := startScriptedApp(t, t.TempDir(), "samact/xor", "-e", "step 5; print nonsense")
 		app.await("nonsense")
 		app.press("q")
 		app.ends(0)
@@ -115,7 +109,7 @@ func TestTheAppRunsItsScriptOnScreen(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, script := range []string{"continue; nonsense", "continue; save " + filepath.Join(notAFolder, "run")} {
-			output := startScriptedApp(t, program, t.TempDir(), "samact/xor", "-e", script).ends(statusBadInput)
+			output := startScriptedApp(t, t.TempDir(), "samact/xor", "-e", script).ends(statusBadInput)
 			if bytes.Contains(output, []byte("\x1b[?1049h")) {
 				t.Errorf("%q opened the screen", script)
 			}

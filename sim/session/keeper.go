@@ -13,8 +13,8 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// KeepPeriod is the time between the saves of a run that is changing.
-const KeepPeriod = 4 * time.Second
+// KeepPeriod is the time between the saves of a run that is changing. Tests shorten it.
+var KeepPeriod = 4 * time.Second
 
 // Copy is a run as it stood at one moment. It shares nothing that changes, so any goroutine may save it.
 type Copy struct {
