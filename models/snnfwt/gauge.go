@@ -88,7 +88,7 @@ func widenGo(values, low, high []float32) {
 // stepGauged takes a block through the round. One that a gauge covers goes a tick at a time.
 func (c *crew) stepGauged(w *worker, b *block, part *piece) {
 	n := c.net
-	chunks := part.chunks[:b.rows*part.across]
+	chunks := part.chunks[b.rows-1]
 	if !slices.ContainsFunc(n.gauges, func(g *gauge) bool { return g.meets(b, part) }) {
 		n.step(w, b, chunks, 0, c.ticks)
 		return

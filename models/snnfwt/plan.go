@@ -11,7 +11,7 @@ const (
 	roundTicks      = windowTicks // the most that a neuron takes at once
 	widestColumn    = 512         // in pixels
 	narrowestColumn = 128
-	slicePixels     = 512  // in the rows of a column that go through the arrays together
+	slicePixels     = 1024 // in the rows of a column that go through the arrays together
 	stripPixels     = 4096 // that a thread does before it tells the others
 	minStrips       = 8    // into which a low image is cut all the same, for the threads
 )
@@ -50,8 +50,8 @@ type column []piece
 // piece is one array's part of a column.
 type piece struct {
 	left, right int
-	across      int     // chunks in a row
-	chunks      []chunk // row by row, for the highest block
+	across      int       // chunks in a row
+	chunks      [][]chunk // of a block of one row, of two rows and so on
 }
 
 // chunk is where one vector of neurons lies, counted from its block's places.
@@ -104,17 +104,24 @@ func newPlan(w *wiring, c cutting, threads int) *plan {
 	return p
 }
 
+// largestGroup is the most chunks that a vector kernel takes at once.
+const largestGroup = 8
+
+// listChunks leaves copies of the last chunk past the end of each list, with which a kernel fills up its last group.
 func (p *plan) listChunks(part *piece, a *array, rows int) {
 	own := p.tracks[a.index]
+	var chunks []chunk
 	for y := range rows {
 		for x := part.left; x < part.right; x += lanes {
-			part.chunks = append(part.chunks, chunk{
+			chunks = append(chunks, chunk{
 				slot: int32(y*a.stride + x),
 				id:   int32(y*a.w + x),
 				from: int32(y*a.step*p.sendersOf(a).rowStep() + x - part.left),
 				to:   int32(y*own.rowStep() + own.keeps.of(x-part.left)),
 			})
 		}
+		filled := slices.Concat(chunks, slices.Repeat(chunks[len(chunks)-1:], largestGroup-1))
+		part.chunks = append(part.chunks, filled[:len(chunks)])
 	}
 }
 

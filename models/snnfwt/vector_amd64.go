@@ -54,8 +54,10 @@ func startVoltagesAVX2(row []float32, key uint32, rest float64, theta float64)
 
 func addWeighted(sums []float32, traces []float32, weight float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		addWeightedAVX2(sums, traces, weight)
+	case simd.AVX512:
+		addWeightedAVX512(sums, traces, weight)
 	default:
 		addWeightedGo(sums, traces, weight)
 	}
@@ -64,10 +66,15 @@ func addWeighted(sums []float32, traces []float32, weight float32) {
 //go:noescape
 func addWeightedAVX2(sums []float32, traces []float32, weight float32)
 
+//go:noescape
+func addWeightedAVX512(sums []float32, traces []float32, weight float32)
+
 func widen(values []float32, low []float32, high []float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		widenAVX2(values, low, high)
+	case simd.AVX512:
+		widenAVX512(values, low, high)
 	default:
 		widenGo(values, low, high)
 	}
@@ -76,10 +83,15 @@ func widen(values []float32, low []float32, high []float32) {
 //go:noescape
 func widenAVX2(values []float32, low []float32, high []float32)
 
+//go:noescape
+func widenAVX512(values []float32, low []float32, high []float32)
+
 func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB float64) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		addPairAVX2(sums, a, b, weightA, weightB)
+	case simd.AVX512:
+		addPairAVX512(sums, a, b, weightA, weightB)
 	default:
 		addPairGo(sums, a, b, weightA, weightB)
 	}
@@ -88,10 +100,15 @@ func addPair(sums []float64, a []float64, b []float64, weightA float64, weightB 
 //go:noescape
 func addPairAVX2(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
 
+//go:noescape
+func addPairAVX512(sums []float64, a []float64, b []float64, weightA float64, weightB float64)
+
 func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d decoder) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		decodeCountsAVX2(row, on, off, offMask, d)
+	case simd.AVX512:
+		decodeCountsAVX512(row, on, off, offMask, d)
 	default:
 		decodeCountsGo(row, on, off, offMask, d)
 	}
@@ -99,3 +116,6 @@ func decodeCounts(row []float64, on []uint32, off []uint32, offMask uint32, d de
 
 //go:noescape
 func decodeCountsAVX2(row []float64, on []uint32, off []uint32, offMask uint32, d decoder)
+
+//go:noescape
+func decodeCountsAVX512(row []float64, on []uint32, off []uint32, offMask uint32, d decoder)

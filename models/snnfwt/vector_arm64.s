@@ -4,1138 +4,2134 @@
 
 #include "textflag.h"
 
-TEXT ·stepReceptorsNEON(SB), 0, $912-64
+TEXT ·stepReceptorsNEON(SB), 0, $1568-64
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R17
-	MOVD w+8(FP), R16
-	MOVD b+16(FP), R15
-	MOVD 24(R15), R14
-	MOVD 40(R15), R13
-	MOVD 136(R17), R0
-	ADD R14<<2, R0, R12
-	MOVD 160(R17), R0
-	ADD R14<<2, R0, R11
-	MOVD 40(R17), R0
-	ADD R14<<2, R0, R10
-	MOVD 64(R17), R0
-	ADD R14<<2, R0, R9
-	MOVD 88(R17), R0
-	ADD R14<<2, R0, R8
-	MOVD 128(R15), R2
-	MOVD 144(R15), R7
-	MOVD 0(R16), R1
+	MOVD c+0(FP), R16
+	MOVD w+8(FP), R15
+	MOVD b+16(FP), R14
+	MOVD 24(R14), R13
+	MOVD 40(R14), R12
+	MOVD 136(R16), R0
+	ADD R13<<2, R0, R11
+	MOVD 160(R16), R0
+	ADD R13<<2, R0, R10
+	MOVD 40(R16), R0
+	ADD R13<<2, R0, R9
+	MOVD 64(R16), R0
+	ADD R13<<2, R0, R8
+	MOVD 88(R16), R0
+	ADD R13<<2, R0, R7
+	MOVD 128(R14), R2
+	MOVD 144(R14), R6
+	MOVD 0(R15), R1
 	MOVD first+48(FP), R0
-	MUL R0, R7, R0
+	MUL R0, R6, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R6
-	MOVWU 36(R17), R0
+	ADD R0<<2, R1, R5
+	MOVWU 36(R16), R0
 	AND $2147483647, R0, R0
 	CMP $0, R0
 	BNE end2
-	MOVD chunks_base+24(FP), R5
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R5, R4
+	MOVD chunks_base+24(FP), R4
+	MOVD chunks_len+32(FP), R3
 loop3:
-	MOVW 0(R5), R3
-	ADD $16, R5, R2
-	CMP R4, R2
-	BLT end4
-	MOVD R5, R2
-end4:
-	MOVW 0(R2), R1
-	ADD R13<<2, R10, R19
-	ADD R3<<2, R19, R0
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
 	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R10, R0
-	FLDPQ 0(R0), (F16, F15)
-	ADD R3<<2, R10, R0
-	FLDPQ 32(R0), (F14, F13)
-	ADD R1<<2, R10, R0
-	FLDPQ 0(R0), (F12, F11)
-	ADD R1<<2, R10, R0
-	FLDPQ 32(R0), (F27, F17)
-	ADD R13<<2, R9, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R9, R0
-	FLDPQ 0(R0), (F10, F9)
-	ADD R3<<2, R9, R0
-	FLDPQ 32(R0), (F8, F7)
 	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F6, F5)
-	ADD R1<<2, R9, R0
-	FLDPQ 32(R0), (F4, F3)
-	ADD R13<<2, R8, R19
-	ADD R3<<2, R19, R0
+	FLDPQ 0(R0), (F18, F17)
+	FLDPQ 32(R0), (F16, F15)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
 	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R8, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 240(RSP)
-	FMOVQ F1, 224(RSP)
-	ADD R3<<2, R8, R0
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 208(RSP)
-	FMOVQ F1, 192(RSP)
 	ADD R1<<2, R8, R0
+	FLDPQ 0(R0), (F0, F14)
+	FMOVQ F0, 1552(RSP)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R7, R0
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 176(RSP)
-	FMOVQ F1, 160(RSP)
-	ADD R1<<2, R8, R0
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 144(RSP)
-	FMOVQ F1, 128(RSP)
-	ADD R13<<2, R12, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R12, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 96(RSP)
-	FMOVQ F1, 64(RSP)
-	ADD R3<<2, R12, R0
-	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 32(RSP)
-	ADD R1<<2, R12, R0
-	FLDPQ 0(R0), (F2, F1)
-	ADD R1<<2, R12, R0
-	FLDPQ 32(R0), (F18, F0)
-	FMOVQ F18, 80(RSP)
-	ADD R13<<2, R11, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R11, R0
-	FLDPQ 0(R0), (F18, F19)
-	FMOVQ F18, 640(RSP)
-	FMOVQ F19, 624(RSP)
-	ADD R3<<2, R11, R0
-	FLDPQ 32(R0), (F18, F19)
-	FMOVQ F18, 608(RSP)
-	FMOVQ F19, 592(RSP)
-	ADD R1<<2, R11, R0
-	FLDPQ 0(R0), (F18, F19)
-	FMOVQ F18, 576(RSP)
-	FMOVQ F19, 560(RSP)
-	ADD R1<<2, R11, R0
-	FLDPQ 32(R0), (F18, F19)
-	FMOVQ F18, 544(RSP)
-	FMOVQ F19, 528(RSP)
-	MOVW 12(R5), R0
-	ADD R0<<2, R6, R0
-	MOVW 12(R2), R2
-	ADD R2<<2, R6, R20
-	MOVD first+48(FP), R19
-loop5:
-	MOVD 152(R15), R2
-	CMP $0, R2
-	BEQ end6
-	CMP $1, R2
-	BNE end8
-	FSTPQ (F10, F9), 0(R0)
-	FSTPQ (F8, F7), 32(R0)
-	FSTPQ (F6, F5), 0(R20)
-	FSTPQ (F4, F3), 32(R20)
-	JMP end7
-end8:
-	WORD $0x4e895953 // uzp2 v19.4s, v10.4s, v9.4s
-	WORD $0x4e875912 // uzp2 v18.4s, v8.4s, v7.4s
-	FSTPQ (F19, F18), 0(R0)
-	WORD $0x4e8558d3 // uzp2 v19.4s, v6.4s, v5.4s
-	WORD $0x4e835892 // uzp2 v18.4s, v4.4s, v3.4s
-	FSTPQ (F19, F18), 0(R20)
-end7:
-end6:
-	FMOVS 0(R17), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e32de1a // fmul v26.4s, v16.4s, v18.4s
-	WORD $0x6e32ddf9 // fmul v25.4s, v15.4s, v18.4s
-	WORD $0x6e32ddd8 // fmul v24.4s, v14.4s, v18.4s
-	WORD $0x6e32ddb7 // fmul v23.4s, v13.4s, v18.4s
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	WORD $0x6e32dd75 // fmul v21.4s, v11.4s, v18.4s
-	WORD $0x6e32df74 // fmul v20.4s, v27.4s, v18.4s
-	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
-	FMOVS 8(R17), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4eb9d659 // fsub v25.4s, v18.4s, v25.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	FMOVQ 96(RSP), F18
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	FMOVQ 64(RSP), F18
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	FMOVQ 48(RSP), F18
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	FMOVQ 32(RSP), F18
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	FMOVQ 80(RSP), F18
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	FMOVS 32(R17), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	FMOVQ 96(RSP), F28
-	WORD $0x6e3cde5e // fmul v30.4s, v18.4s, v28.4s
-	FMOVQ 64(RSP), F28
-	WORD $0x6e3cde5d // fmul v29.4s, v18.4s, v28.4s
-	FMOVQ 640(RSP), F28
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 96(RSP)
-	FMOVQ 624(RSP), F28
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 64(RSP)
-	FMOVQ 48(RSP), F28
-	WORD $0x6e3cde5e // fmul v30.4s, v18.4s, v28.4s
-	FMOVQ 32(RSP), F28
-	WORD $0x6e3cde5d // fmul v29.4s, v18.4s, v28.4s
-	FMOVQ 608(RSP), F28
-	WORD $0x4e3cd7dc // fadd v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 48(RSP)
-	FMOVQ 592(RSP), F28
-	WORD $0x4e3cd7bc // fadd v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 32(RSP)
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x6e21de5c // fmul v28.4s, v18.4s, v1.4s
-	FMOVQ 576(RSP), F1
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	FMOVQ 560(RSP), F1
-	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
-	FMOVQ 80(RSP), F28
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	FMOVQ 544(RSP), F0
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 80(RSP)
-	FMOVQ 528(RSP), F0
-	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e34d77c // fadd v28.4s, v27.4s, v20.4s
-	WORD $0x4e33d63b // fadd v27.4s, v17.4s, v19.4s
-	FMOVS 20(R17), F17
-	WORD $0x4e04063a // dup v26.4s, v17.s[0]
-	WORD $0x6e3ae619 // fcmge v25.4s, v16.4s, v26.4s
-	WORD $0x6e3ae5f8 // fcmge v24.4s, v15.4s, v26.4s
-	WORD $0x6e3ae5d7 // fcmge v23.4s, v14.4s, v26.4s
-	WORD $0x6e3ae5b6 // fcmge v22.4s, v13.4s, v26.4s
-	WORD $0x6e3ae595 // fcmge v21.4s, v12.4s, v26.4s
-	WORD $0x6e3ae574 // fcmge v20.4s, v11.4s, v26.4s
-	WORD $0x6e3ae793 // fcmge v19.4s, v28.4s, v26.4s
-	WORD $0x6e3ae772 // fcmge v18.4s, v27.4s, v26.4s
-	FMOVS 24(R17), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e311f3e // and v30.16b, v25.16b, v17.16b
-	WORD $0x4e311f1d // and v29.16b, v24.16b, v17.16b
-	WORD $0x4ebed61e // fsub v30.4s, v16.4s, v30.4s
-	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
-	WORD $0x6ebae7d0 // fcmgt v16.4s, v30.4s, v26.4s
-	WORD $0x6ebae7af // fcmgt v15.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f50 // bsl v16.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4f // bsl v15.16b, v26.16b, v29.16b
-	WORD $0x4e311efe // and v30.16b, v23.16b, v17.16b
-	WORD $0x4e311edd // and v29.16b, v22.16b, v17.16b
-	WORD $0x4ebed5de // fsub v30.4s, v14.4s, v30.4s
-	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
-	WORD $0x6ebae7ce // fcmgt v14.4s, v30.4s, v26.4s
-	WORD $0x6ebae7ad // fcmgt v13.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f4e // bsl v14.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4d // bsl v13.16b, v26.16b, v29.16b
-	WORD $0x4e311ebe // and v30.16b, v21.16b, v17.16b
-	WORD $0x4e311e9d // and v29.16b, v20.16b, v17.16b
-	WORD $0x4ebed59e // fsub v30.4s, v12.4s, v30.4s
-	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
-	WORD $0x6ebae7cc // fcmgt v12.4s, v30.4s, v26.4s
-	WORD $0x6ebae7ab // fcmgt v11.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f4c // bsl v12.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4b // bsl v11.16b, v26.16b, v29.16b
-	WORD $0x4e311e7d // and v29.16b, v19.16b, v17.16b
-	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
-	WORD $0x4ebdd79d // fsub v29.4s, v28.4s, v29.4s
-	WORD $0x4eb1d77c // fsub v28.4s, v27.4s, v17.4s
-	WORD $0x6ebae7bb // fcmgt v27.4s, v29.4s, v26.4s
-	WORD $0x6ebae791 // fcmgt v17.4s, v28.4s, v26.4s
-	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	WORD $0x6e7c1f51 // bsl v17.16b, v26.16b, v28.16b
-	FMOVS 28(R17), F26
-	WORD $0x4e04075d // dup v29.4s, v26.s[0]
-	FMOVQ 0(R26), F28
-	FMOVQ 16(R26), F26
-	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
-	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
-	WORD $0x4ebc655f // smax v31.4s, v10.4s, v28.4s
-	WORD $0x4ebc653e // smax v30.4s, v9.4s, v28.4s
-	WORD $0x4e3a1f2a // and v10.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f09 // and v9.16b, v24.16b, v26.16b
-	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
-	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
-	FMOVQ 240(RSP), F30
-	WORD $0x6eb987de // sub v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 240(RSP)
-	FMOVQ 224(RSP), F30
-	WORD $0x6eb887de // sub v30.4s, v30.4s, v24.4s
-	FMOVQ F30, 224(RSP)
-	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	WORD $0x4ebc651f // smax v31.4s, v8.4s, v28.4s
-	WORD $0x4ebc64fe // smax v30.4s, v7.4s, v28.4s
-	WORD $0x4e3a1ee8 // and v8.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ec7 // and v7.16b, v22.16b, v26.16b
-	WORD $0x4ea8d7e8 // fsub v8.4s, v31.4s, v8.4s
-	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
-	FMOVQ 208(RSP), F30
-	WORD $0x6eb787de // sub v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 208(RSP)
-	FMOVQ 192(RSP), F30
-	WORD $0x6eb687de // sub v30.4s, v30.4s, v22.4s
-	FMOVQ F30, 192(RSP)
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	WORD $0x6e25dfa5 // fmul v5.4s, v29.4s, v5.4s
-	WORD $0x4ebc64df // smax v31.4s, v6.4s, v28.4s
-	WORD $0x4ebc64be // smax v30.4s, v5.4s, v28.4s
-	WORD $0x4e3a1ea6 // and v6.16b, v21.16b, v26.16b
-	WORD $0x4e3a1e85 // and v5.16b, v20.16b, v26.16b
-	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	FMOVQ 176(RSP), F30
-	WORD $0x6eb587de // sub v30.4s, v30.4s, v21.4s
-	FMOVQ F30, 176(RSP)
-	FMOVQ 160(RSP), F30
-	WORD $0x6eb487de // sub v30.4s, v30.4s, v20.4s
-	FMOVQ F30, 160(RSP)
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	WORD $0x4ebc649d // smax v29.4s, v4.4s, v28.4s
-	WORD $0x4ebc647c // smax v28.4s, v3.4s, v28.4s
-	WORD $0x4e3a1e64 // and v4.16b, v19.16b, v26.16b
-	WORD $0x4e3a1e43 // and v3.16b, v18.16b, v26.16b
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	FMOVQ 144(RSP), F26
-	WORD $0x6eb3875a // sub v26.4s, v26.4s, v19.4s
-	FMOVQ F26, 144(RSP)
-	FMOVQ 128(RSP), F26
-	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
-	FMOVQ F26, 128(RSP)
-	MOVBU 128(R16), R2
-	CMP $0, R2
-	BEQ end9
-	FMOVQ 32(R26), F28
-	WORD $0x6ebce61e // fcmgt v30.4s, v16.4s, v28.4s
-	WORD $0x6ebce5fa // fcmgt v26.4s, v15.4s, v28.4s
-	WORD $0x6e7c1e1e // bsl v30.16b, v16.16b, v28.16b
-	WORD $0x6e7c1dfa // bsl v26.16b, v15.16b, v28.16b
-	WORD $0x6ebee5dd // fcmgt v29.4s, v14.4s, v30.4s
-	WORD $0x6ebae5bc // fcmgt v28.4s, v13.4s, v26.4s
-	WORD $0x6e7e1ddd // bsl v29.16b, v14.16b, v30.16b
-	WORD $0x6e7a1dbc // bsl v28.16b, v13.16b, v26.16b
-	WORD $0x6ebde59e // fcmgt v30.4s, v12.4s, v29.4s
-	WORD $0x6ebce57a // fcmgt v26.4s, v11.4s, v28.4s
-	WORD $0x6e7d1d9e // bsl v30.16b, v12.16b, v29.16b
-	WORD $0x6e7c1d7a // bsl v26.16b, v11.16b, v28.16b
-	WORD $0x6ebee77d // fcmgt v29.4s, v27.4s, v30.4s
-	WORD $0x6ebae63c // fcmgt v28.4s, v17.4s, v26.4s
-	WORD $0x6e7e1f7d // bsl v29.16b, v27.16b, v30.16b
-	WORD $0x6e7a1e3c // bsl v28.16b, v17.16b, v26.16b
-	FMOVS 20(R17), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e3ae7be // fcmge v30.4s, v29.4s, v26.4s
-	WORD $0x6e3ae79d // fcmge v29.4s, v28.4s, v26.4s
-	FMOVQ 48(R26), F28
-	FMOVQ 64(R26), F26
-	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
-	WORD $0x4e3a1fba // and v26.16b, v29.16b, v26.16b
-	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVD F26, R2
-	CMP $0, R2
-	BEQ end10
-	MOVD $1, R2
-	MOVB R2, 129(R16)
-end10:
-end9:
-	ADD R7<<2, R0, R0
-	ADD R7<<2, R20, R20
-	ADD $1, R19, R19
-	MOVD end+56(FP), R2
-	CMP R2, R19
-	BLT loop5
-	ADD R3<<2, R12, R0
-	FMOVQ 64(RSP), F28
-	FMOVQ 96(RSP), F26
-	FSTPQ (F26, F28), 0(R0)
-	ADD R3<<2, R12, R0
-	FMOVQ 32(RSP), F28
-	FMOVQ 48(RSP), F26
-	FSTPQ (F26, F28), 32(R0)
-	ADD R1<<2, R12, R0
-	FSTPQ (F2, F1), 0(R0)
-	ADD R1<<2, R12, R0
-	FMOVQ 80(RSP), F1
-	FSTPQ (F1, F0), 32(R0)
-	ADD R3<<2, R10, R0
-	FSTPQ (F16, F15), 0(R0)
-	ADD R3<<2, R10, R0
-	FSTPQ (F14, F13), 32(R0)
-	ADD R1<<2, R10, R0
-	FSTPQ (F12, F11), 0(R0)
-	ADD R1<<2, R10, R0
-	FSTPQ (F27, F17), 32(R0)
-	ADD R3<<2, R9, R0
-	FSTPQ (F10, F9), 0(R0)
-	ADD R3<<2, R9, R0
-	FSTPQ (F8, F7), 32(R0)
-	ADD R1<<2, R9, R0
-	FSTPQ (F6, F5), 0(R0)
-	ADD R1<<2, R9, R0
-	FSTPQ (F4, F3), 32(R0)
-	ADD R3<<2, R8, R0
-	FMOVQ 224(RSP), F1
-	FMOVQ 240(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R3<<2, R8, R0
-	FMOVQ 192(RSP), F1
-	FMOVQ 208(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD R1<<2, R8, R0
-	FMOVQ 160(RSP), F1
-	FMOVQ 176(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R1<<2, R8, R0
-	FMOVQ 128(RSP), F1
-	FMOVQ 144(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVD 112(R17), R2
-	LSR $3, R14, R0
-	ADD R0<<0, R2, R19
-	LSR $3, R3, R0
-	ADD R0<<0, R19, R2
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
-	WORD $0x4e201f00 // and v0.16b, v24.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R2)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R2)
-	LSR $3, R1, R0
-	ADD R0<<0, R19, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	ADD $32, R5, R5
-	CMP R4, R5
-	BLT loop3
-	JMP end1
-end2:
-	MOVD chunks_base+24(FP), R5
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R5, R4
-loop11:
-	MOVW 0(R5), R3
-	ADD $16, R5, R2
-	CMP R4, R2
-	BLT end12
-	MOVD R5, R2
-end12:
-	MOVW 0(R2), R1
-	ADD R13<<2, R10, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R10, R0
-	FLDPQ 0(R0), (F16, F15)
-	ADD R3<<2, R10, R0
-	FLDPQ 32(R0), (F14, F13)
-	ADD R1<<2, R10, R0
-	FLDPQ 0(R0), (F12, F11)
-	ADD R1<<2, R10, R0
-	FLDPQ 32(R0), (F27, F17)
-	ADD R13<<2, R9, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R9, R0
-	FLDPQ 0(R0), (F10, F9)
-	ADD R3<<2, R9, R0
-	FLDPQ 32(R0), (F8, F7)
-	ADD R1<<2, R9, R0
-	FLDPQ 0(R0), (F6, F5)
-	ADD R1<<2, R9, R0
-	FLDPQ 32(R0), (F4, F3)
-	ADD R13<<2, R8, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R8, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 512(RSP)
-	FMOVQ F1, 496(RSP)
-	ADD R3<<2, R8, R0
-	FLDPQ 32(R0), (F0, F1)
 	FMOVQ F0, 480(RSP)
 	FMOVQ F1, 464(RSP)
-	ADD R1<<2, R8, R0
-	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 32(R0), (F0, F1)
 	FMOVQ F0, 448(RSP)
 	FMOVQ F1, 432(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
+	PRFM (R0), PLDL1KEEP
 	ADD R1<<2, R8, R0
-	FLDPQ 32(R0), (F0, F1)
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F0, F1)
 	FMOVQ F0, 416(RSP)
 	FMOVQ F1, 400(RSP)
-	MOVD 32(R15), R19
-	MOVW 4(R5), R0
-	ADD R0, R19, R0
-	VDUP R0, V2.S4
-	FMOVQ 80(R26), F0
-	FMOVQ 96(R26), F1
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 896(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 880(RSP)
-	MOVD 32(R15), R19
-	MOVW 4(R5), R0
-	ADD R0, R19, R0
-	ADD $8, R0, R0
-	VDUP R0, V2.S4
-	FMOVQ 80(R26), F0
-	FMOVQ 96(R26), F1
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 864(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 848(RSP)
-	MOVD 32(R15), R19
-	MOVW 4(R2), R0
-	ADD R0, R19, R0
-	VDUP R0, V2.S4
-	FMOVQ 80(R26), F0
-	FMOVQ 96(R26), F1
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 832(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 816(RSP)
-	MOVD 32(R15), R19
-	MOVW 4(R2), R0
-	ADD R0, R19, R0
-	ADD $8, R0, R0
-	VDUP R0, V2.S4
-	FMOVQ 80(R26), F0
-	FMOVQ 96(R26), F1
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 800(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 784(RSP)
-	ADD R13<<2, R12, R19
-	ADD R3<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
-	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R12, R0
-	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 384(RSP)
-	FMOVQ F1, 288(RSP)
-	ADD R3<<2, R12, R0
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 256(RSP)
-	FMOVQ F1, 112(RSP)
-	ADD R1<<2, R12, R0
-	FLDPQ 0(R0), (F0, F2)
-	FMOVQ F0, 16(RSP)
-	ADD R1<<2, R12, R0
+	FMOVQ F0, 384(RSP)
+	FMOVQ F1, 368(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F3, F2)
 	FLDPQ 32(R0), (F1, F0)
-	ADD R13<<2, R11, R19
-	ADD R3<<2, R19, R0
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
 	PRFM (R0), PLDL1KEEP
-	ADD R1<<2, R19, R0
+	ADD R1<<2, R8, R0
+	FLDPQ 0(R0), (F26, F25)
+	FLDPQ 32(R0), (F24, F23)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
 	PRFM (R0), PLDL1KEEP
-	ADD R3<<2, R11, R0
-	FLDPQ 0(R0), (F18, F19)
-	FMOVQ F18, 768(RSP)
-	FMOVQ F19, 752(RSP)
-	ADD R3<<2, R11, R0
-	FLDPQ 32(R0), (F18, F19)
-	FMOVQ F18, 736(RSP)
-	FMOVQ F19, 720(RSP)
-	ADD R1<<2, R11, R0
-	FLDPQ 0(R0), (F18, F19)
-	FMOVQ F18, 704(RSP)
-	FMOVQ F19, 688(RSP)
-	ADD R1<<2, R11, R0
-	FLDPQ 32(R0), (F18, F19)
-	FMOVQ F18, 672(RSP)
-	FMOVQ F19, 656(RSP)
-	MOVW 12(R5), R0
-	ADD R0<<2, R6, R0
-	MOVW 12(R2), R2
-	ADD R2<<2, R6, R20
-	MOVD first+48(FP), R19
-loop13:
-	MOVD 152(R15), R2
-	CMP $0, R2
-	BEQ end14
-	CMP $1, R2
-	BNE end16
-	FSTPQ (F10, F9), 0(R0)
-	FSTPQ (F8, F7), 32(R0)
-	FSTPQ (F6, F5), 0(R20)
-	FSTPQ (F4, F3), 32(R20)
-	JMP end15
-end16:
-	WORD $0x4e895953 // uzp2 v19.4s, v10.4s, v9.4s
-	WORD $0x4e875912 // uzp2 v18.4s, v8.4s, v7.4s
-	FSTPQ (F19, F18), 0(R0)
-	WORD $0x4e8558d3 // uzp2 v19.4s, v6.4s, v5.4s
-	WORD $0x4e835892 // uzp2 v18.4s, v4.4s, v3.4s
-	FSTPQ (F19, F18), 0(R20)
-end15:
-end14:
-	FMOVS 0(R17), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
-	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
-	WORD $0x6e32ddda // fmul v26.4s, v14.4s, v18.4s
-	WORD $0x6e32ddb9 // fmul v25.4s, v13.4s, v18.4s
-	WORD $0x6e32dd98 // fmul v24.4s, v12.4s, v18.4s
-	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
-	WORD $0x6e32df76 // fmul v22.4s, v27.4s, v18.4s
-	WORD $0x6e32de35 // fmul v21.4s, v17.4s, v18.4s
-	FMOVS 8(R17), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eb3d653 // fsub v19.4s, v18.4s, v19.4s
-	WORD $0x4eb4d654 // fsub v20.4s, v18.4s, v20.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	WORD $0x4eb9d659 // fsub v25.4s, v18.4s, v25.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
-	FMOVQ 384(RSP), F18
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 288(RSP), F18
-	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
-	FMOVQ 256(RSP), F20
-	WORD $0x4e34d754 // fadd v20.4s, v26.4s, v20.4s
-	FMOVQ F20, 272(RSP)
-	FMOVQ 112(RSP), F20
-	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
-	FMOVQ F20, 304(RSP)
-	FMOVQ 16(RSP), F20
-	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
-	FMOVQ F20, 320(RSP)
-	WORD $0x4e22d6f4 // fadd v20.4s, v23.4s, v2.4s
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 352(RSP)
 	FMOVQ F20, 336(RSP)
-	WORD $0x4e21d6d4 // fadd v20.4s, v22.4s, v1.4s
-	FMOVQ F20, 352(RSP)
-	WORD $0x4e20d6b4 // fadd v20.4s, v21.4s, v0.4s
-	FMOVQ F20, 368(RSP)
-	FMOVS 32(R17), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVQ 384(RSP), F21
-	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
-	FMOVQ 288(RSP), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	FMOVQ 768(RSP), F21
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 384(RSP)
-	FMOVQ 752(RSP), F21
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	FMOVQ F21, 288(RSP)
-	FMOVQ 256(RSP), F21
-	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
-	FMOVQ 112(RSP), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	FMOVQ 736(RSP), F21
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	FMOVQ F21, 256(RSP)
-	FMOVQ 720(RSP), F21
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 320(RSP)
+	FMOVQ F20, 304(RSP)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 288(RSP)
+	FMOVQ F20, 272(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 256(RSP)
+	FMOVQ F20, 240(RSP)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 1152(RSP)
+	FMOVQ F20, 1136(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 1120(RSP)
+	FMOVQ F20, 1104(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 208(RSP)
+	FMOVQ F20, 192(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 176(RSP)
+	FMOVQ F20, 160(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 1088(RSP)
+	FMOVQ F20, 1072(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 1056(RSP)
+	FMOVQ F20, 1040(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 144(RSP)
+	FMOVQ F20, 112(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 96(RSP)
+	FMOVQ F20, 80(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 1024(RSP)
+	FMOVQ F20, 1008(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 992(RSP)
+	FMOVQ F20, 976(RSP)
+	MOVD R5, R17
+	MOVD first+48(FP), R2
+	MOVD end+56(FP), R0
+	SUB $1, R0, R1
+	MOVBU 128(R15), R0
+	CMP $0, R0
+	CSEL NE, R2, R1, R0
+loop5:
+	MOVD 152(R14), R19
+	CMP $0, R19
+	BEQ end6
+	CMP $1, R19
+	BNE end8
+	MOVW 12(R4), R19
+	ADD R19<<2, R17, R19
+	FMOVQ 1552(RSP), F19
+	FSTPQ (F19, F14), 0(R19)
+	FSTPQ (F13, F12), 32(R19)
+	MOVW 28(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F7, F6), 0(R19)
+	FSTPQ (F5, F4), 32(R19)
+	MOVW 44(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F26, F25), 0(R19)
+	FSTPQ (F24, F23), 32(R19)
+	JMP end7
+end8:
+	FMOVQ 1552(RSP), F19
+	WORD $0x4e8e5a74 // uzp2 v20.4s, v19.4s, v14.4s
+	WORD $0x4e8c59b3 // uzp2 v19.4s, v13.4s, v12.4s
+	MOVW 12(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F20, F19), 0(R19)
+	WORD $0x4e8658f4 // uzp2 v20.4s, v7.4s, v6.4s
+	WORD $0x4e8458b3 // uzp2 v19.4s, v5.4s, v4.4s
+	MOVW 28(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F20, F19), 0(R19)
+	WORD $0x4e995b54 // uzp2 v20.4s, v26.4s, v25.4s
+	WORD $0x4e975b13 // uzp2 v19.4s, v24.4s, v23.4s
+	MOVW 44(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F20, F19), 0(R19)
+end7:
+end6:
+	FMOVS 0(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33de5b // fmul v27.4s, v18.4s, v19.4s
+	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
+	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	FMOVS 8(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 288(RSP), F19
+	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
+	FMOVQ 272(RSP), F19
+	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
+	FMOVQ 256(RSP), F19
+	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
+	FMOVQ 240(RSP), F19
+	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVQ 288(RSP), F20
+	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
+	FMOVQ 272(RSP), F20
+	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
+	FMOVQ 256(RSP), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 240(RSP), F31
+	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
+	FMOVQ 1152(RSP), F31
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	FMOVQ F22, 288(RSP)
+	FMOVQ 1136(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 272(RSP)
+	FMOVQ 1120(RSP), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 256(RSP)
+	FMOVQ 1104(RSP), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 240(RSP)
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVS 0(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33dd7b // fmul v27.4s, v11.4s, v19.4s
+	WORD $0x6e33dd56 // fmul v22.4s, v10.4s, v19.4s
+	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
+	FMOVS 8(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 208(RSP), F19
+	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
+	FMOVQ 192(RSP), F19
+	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
+	FMOVQ 176(RSP), F19
+	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
+	FMOVQ 160(RSP), F19
+	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVQ 208(RSP), F20
+	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
+	FMOVQ 192(RSP), F20
+	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
+	FMOVQ 176(RSP), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 160(RSP), F31
+	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
+	FMOVQ 1088(RSP), F31
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	FMOVQ F22, 208(RSP)
+	FMOVQ 1072(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 192(RSP)
+	FMOVQ 1056(RSP), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 176(RSP)
+	FMOVQ 1040(RSP), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 160(RSP)
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVS 0(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
+	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
+	WORD $0x6e33dc35 // fmul v21.4s, v1.4s, v19.4s
+	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
+	FMOVS 8(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d675 // fsub v21.4s, v19.4s, v21.4s
+	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
+	FMOVQ 144(RSP), F19
+	WORD $0x4e33d77e // fadd v30.4s, v27.4s, v19.4s
+	FMOVQ 112(RSP), F19
+	WORD $0x4e33d6dd // fadd v29.4s, v22.4s, v19.4s
+	FMOVQ 96(RSP), F19
+	WORD $0x4e33d6bc // fadd v28.4s, v21.4s, v19.4s
+	FMOVQ 80(RSP), F19
+	WORD $0x4e33d69b // fadd v27.4s, v20.4s, v19.4s
+	FMOVS 32(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	FMOVQ 144(RSP), F20
+	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
+	FMOVQ 112(RSP), F20
+	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
+	FMOVQ 96(RSP), F20
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	FMOVQ 80(RSP), F31
+	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
+	FMOVQ 1024(RSP), F31
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	FMOVQ F22, 144(RSP)
+	FMOVQ 1008(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	FMOVQ F21, 112(RSP)
-	FMOVQ 16(RSP), F21
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x6e22de95 // fmul v21.4s, v20.4s, v2.4s
-	FMOVQ 704(RSP), F2
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	FMOVQ F2, 16(RSP)
-	FMOVQ 688(RSP), F2
-	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	FMOVQ 672(RSP), F0
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 656(RSP), F0
-	WORD $0x4e20d680 // fadd v0.4s, v20.4s, v0.4s
-	ADD R19<<2, R16, R2
-	FMOVS 24(R2), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	FMOVQ 896(RSP), F21
-	WORD $0x4eb486b9 // add v25.4s, v21.4s, v20.4s
-	FMOVQ 880(RSP), F21
-	WORD $0x4eb486b8 // add v24.4s, v21.4s, v20.4s
-	FMOVQ 864(RSP), F21
-	WORD $0x4eb486b7 // add v23.4s, v21.4s, v20.4s
-	FMOVQ 848(RSP), F21
-	WORD $0x4eb486b6 // add v22.4s, v21.4s, v20.4s
-	FMOVQ 832(RSP), F21
-	WORD $0x4eb486bc // add v28.4s, v21.4s, v20.4s
-	FMOVQ 816(RSP), F21
-	WORD $0x4eb486ba // add v26.4s, v21.4s, v20.4s
-	FMOVQ 800(RSP), F21
-	WORD $0x4eb486b5 // add v21.4s, v21.4s, v20.4s
-	FMOVQ 784(RSP), F29
-	WORD $0x4eb487b4 // add v20.4s, v29.4s, v20.4s
-	WORD $0x6f30073d // ushr v29.4s, v25.4s, #16
-	WORD $0x6f30071e // ushr v30.4s, v24.4s, #16
-	WORD $0x6e3d1f3d // eor v29.16b, v25.16b, v29.16b
-	WORD $0x6e3e1f19 // eor v25.16b, v24.16b, v30.16b
-	FMOVQ 112(R26), F24
-	WORD $0x4eb89fbd // mul v29.4s, v29.4s, v24.4s
-	WORD $0x4eb89f3e // mul v30.4s, v25.4s, v24.4s
-	WORD $0x6f3307b9 // ushr v25.4s, v29.4s, #13
-	WORD $0x6f3307d8 // ushr v24.4s, v30.4s, #13
-	WORD $0x6e391fbd // eor v29.16b, v29.16b, v25.16b
-	WORD $0x6e381fd9 // eor v25.16b, v30.16b, v24.16b
-	FMOVQ 128(R26), F24
-	WORD $0x4eb89fbe // mul v30.4s, v29.4s, v24.4s
-	WORD $0x4eb89f3d // mul v29.4s, v25.4s, v24.4s
-	WORD $0x6f3007d9 // ushr v25.4s, v30.4s, #16
-	WORD $0x6f3007b8 // ushr v24.4s, v29.4s, #16
-	WORD $0x6e391fd9 // eor v25.16b, v30.16b, v25.16b
-	WORD $0x6e381fb8 // eor v24.16b, v29.16b, v24.16b
-	WORD $0x6f3006fd // ushr v29.4s, v23.4s, #16
-	WORD $0x6f3006de // ushr v30.4s, v22.4s, #16
-	WORD $0x6e3d1efd // eor v29.16b, v23.16b, v29.16b
-	WORD $0x6e3e1ed7 // eor v23.16b, v22.16b, v30.16b
-	FMOVQ 112(R26), F22
-	WORD $0x4eb69fbd // mul v29.4s, v29.4s, v22.4s
-	WORD $0x4eb69efe // mul v30.4s, v23.4s, v22.4s
-	WORD $0x6f3307b7 // ushr v23.4s, v29.4s, #13
-	WORD $0x6f3307d6 // ushr v22.4s, v30.4s, #13
-	WORD $0x6e371fbd // eor v29.16b, v29.16b, v23.16b
-	WORD $0x6e361fd7 // eor v23.16b, v30.16b, v22.16b
-	FMOVQ 128(R26), F22
-	WORD $0x4eb69fbe // mul v30.4s, v29.4s, v22.4s
-	WORD $0x4eb69efd // mul v29.4s, v23.4s, v22.4s
-	WORD $0x6f3007d7 // ushr v23.4s, v30.4s, #16
-	WORD $0x6f3007b6 // ushr v22.4s, v29.4s, #16
-	WORD $0x6e371fd7 // eor v23.16b, v30.16b, v23.16b
-	WORD $0x6e361fb6 // eor v22.16b, v29.16b, v22.16b
-	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
-	WORD $0x6f30075e // ushr v30.4s, v26.4s, #16
-	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
-	WORD $0x6e3e1f5c // eor v28.16b, v26.16b, v30.16b
-	FMOVQ 112(R26), F26
-	WORD $0x4eba9fbd // mul v29.4s, v29.4s, v26.4s
-	WORD $0x4eba9f9e // mul v30.4s, v28.4s, v26.4s
-	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
-	WORD $0x6f3307da // ushr v26.4s, v30.4s, #13
-	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
-	WORD $0x6e3a1fdc // eor v28.16b, v30.16b, v26.16b
-	FMOVQ 128(R26), F26
-	WORD $0x4eba9fbe // mul v30.4s, v29.4s, v26.4s
-	WORD $0x4eba9f9d // mul v29.4s, v28.4s, v26.4s
-	WORD $0x6f3007dc // ushr v28.4s, v30.4s, #16
-	WORD $0x6f3007ba // ushr v26.4s, v29.4s, #16
-	WORD $0x6e3c1fdf // eor v31.16b, v30.16b, v28.16b
-	WORD $0x6e3a1fbe // eor v30.16b, v29.16b, v26.16b
-	WORD $0x6f3006ba // ushr v26.4s, v21.4s, #16
-	WORD $0x6f30069c // ushr v28.4s, v20.4s, #16
-	WORD $0x6e3a1eba // eor v26.16b, v21.16b, v26.16b
-	WORD $0x6e3c1e95 // eor v21.16b, v20.16b, v28.16b
+	FMOVQ 992(RSP), F21
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 96(RSP)
+	FMOVQ 976(RSP), F20
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 80(RSP)
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	CMP R0, R2
+	BLT end9
+	MOVBU 128(R15), R19
+	CMP $0, R19
+	BEQ end10
+	FMOVQ 64(R26), F20
+	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
+	WORD $0x6eb4e633 // fcmgt v19.4s, v17.4s, v20.4s
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x6eb6e615 // fcmgt v21.4s, v16.4s, v22.4s
+	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
+	WORD $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x6eb5e576 // fcmgt v22.4s, v11.4s, v21.4s
+	WORD $0x6eb4e553 // fcmgt v19.4s, v10.4s, v20.4s
+	WORD $0x6e751d76 // bsl v22.16b, v11.16b, v21.16b
+	WORD $0x6e741d53 // bsl v19.16b, v10.16b, v20.16b
+	WORD $0x6eb6e535 // fcmgt v21.4s, v9.4s, v22.4s
+	WORD $0x6eb3e514 // fcmgt v20.4s, v8.4s, v19.4s
+	WORD $0x6e761d35 // bsl v21.16b, v9.16b, v22.16b
+	WORD $0x6e731d14 // bsl v20.16b, v8.16b, v19.16b
+	WORD $0x6eb5e476 // fcmgt v22.4s, v3.4s, v21.4s
+	WORD $0x6eb4e453 // fcmgt v19.4s, v2.4s, v20.4s
+	WORD $0x6e751c76 // bsl v22.16b, v3.16b, v21.16b
+	WORD $0x6e741c53 // bsl v19.16b, v2.16b, v20.16b
+	WORD $0x6eb6e435 // fcmgt v21.4s, v1.4s, v22.4s
+	WORD $0x6eb3e414 // fcmgt v20.4s, v0.4s, v19.4s
+	WORD $0x6e761c35 // bsl v21.16b, v1.16b, v22.16b
+	WORD $0x6e731c14 // bsl v20.16b, v0.16b, v19.16b
+	FMOVS 24(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	FMOVS 20(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e6b6 // fcmge v22.4s, v21.4s, v19.4s
+	WORD $0x6e33e695 // fcmge v21.4s, v20.4s, v19.4s
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R19
+	CMP $0, R19
+	BEQ end11
+	MOVD $1, R19
+	MOVB R19, 129(R15)
+end11:
+end10:
+	CMP R1, R2
+	BEQ last4
+end9:
+	FMOVS 20(R16), F19
+	WORD $0x4e04067c // dup v28.4s, v19.s[0]
+	WORD $0x6e3ce656 // fcmge v22.4s, v18.4s, v28.4s
+	WORD $0x6e3ce635 // fcmge v21.4s, v17.4s, v28.4s
+	WORD $0x6e3ce614 // fcmge v20.4s, v16.4s, v28.4s
+	WORD $0x6e3ce5f3 // fcmge v19.4s, v15.4s, v28.4s
+	FMOVS 24(R16), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e3b1ede // and v30.16b, v22.16b, v27.16b
+	WORD $0x4e3b1ebd // and v29.16b, v21.16b, v27.16b
+	WORD $0x4ebed65e // fsub v30.4s, v18.4s, v30.4s
+	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
+	WORD $0x6ebce7d2 // fcmgt v18.4s, v30.4s, v28.4s
+	WORD $0x6ebce7b1 // fcmgt v17.4s, v29.4s, v28.4s
+	WORD $0x6e7e1f92 // bsl v18.16b, v28.16b, v30.16b
+	WORD $0x6e7d1f91 // bsl v17.16b, v28.16b, v29.16b
+	WORD $0x4e3b1e9d // and v29.16b, v20.16b, v27.16b
+	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
+	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
+	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
+	WORD $0x6ebce7b0 // fcmgt v16.4s, v29.4s, v28.4s
+	WORD $0x6ebce76f // fcmgt v15.4s, v27.4s, v28.4s
+	WORD $0x6e7d1f90 // bsl v16.16b, v28.16b, v29.16b
+	WORD $0x6e7b1f8f // bsl v15.16b, v28.16b, v27.16b
+	FMOVS 28(R16), F27
+	WORD $0x4e04077e // dup v30.4s, v27.s[0]
+	FMOVQ 112(R26), F29
+	FMOVQ 128(R26), F28
+	FMOVQ 1552(RSP), F27
+	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
+	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
+	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
+	WORD $0x4ebd65ce // smax v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 48(RSP)
+	WORD $0x4e3c1edf // and v31.16b, v22.16b, v28.16b
+	WORD $0x4e3c1eae // and v14.16b, v21.16b, v28.16b
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 1552(RSP)
+	FMOVQ 48(RSP), F27
+	WORD $0x4eaed76e // fsub v14.4s, v27.4s, v14.4s
+	FMOVQ 480(RSP), F27
+	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
+	FMOVQ F27, 480(RSP)
+	FMOVQ 464(RSP), F22
+	WORD $0x6eb586d6 // sub v22.4s, v22.4s, v21.4s
+	FMOVQ F22, 464(RSP)
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x4ebd65b6 // smax v22.4s, v13.4s, v29.4s
+	WORD $0x4ebd6595 // smax v21.4s, v12.4s, v29.4s
+	WORD $0x4e3c1e8d // and v13.16b, v20.16b, v28.16b
+	WORD $0x4e3c1e6c // and v12.16b, v19.16b, v28.16b
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
+	FMOVQ 448(RSP), F21
+	WORD $0x6eb486b5 // sub v21.4s, v21.4s, v20.4s
+	FMOVQ F21, 448(RSP)
+	FMOVQ 432(RSP), F20
+	WORD $0x6eb38694 // sub v20.4s, v20.4s, v19.4s
+	FMOVQ F20, 432(RSP)
+	FMOVS 20(R16), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x6e34e57d // fcmge v29.4s, v11.4s, v20.4s
+	WORD $0x6e34e55c // fcmge v28.4s, v10.4s, v20.4s
+	WORD $0x6e34e53b // fcmge v27.4s, v9.4s, v20.4s
+	WORD $0x6e34e516 // fcmge v22.4s, v8.4s, v20.4s
+	FMOVS 24(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
+	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
+	WORD $0x4ebed57e // fsub v30.4s, v11.4s, v30.4s
+	WORD $0x4eb5d555 // fsub v21.4s, v10.4s, v21.4s
+	WORD $0x6eb4e7cb // fcmgt v11.4s, v30.4s, v20.4s
+	WORD $0x6eb4e6aa // fcmgt v10.4s, v21.4s, v20.4s
+	WORD $0x6e7e1e8b // bsl v11.16b, v20.16b, v30.16b
+	WORD $0x6e751e8a // bsl v10.16b, v20.16b, v21.16b
+	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x4eb3d513 // fsub v19.4s, v8.4s, v19.4s
+	WORD $0x6eb4e6a9 // fcmgt v9.4s, v21.4s, v20.4s
+	WORD $0x6eb4e668 // fcmgt v8.4s, v19.4s, v20.4s
+	WORD $0x6e751e89 // bsl v9.16b, v20.16b, v21.16b
+	WORD $0x6e731e88 // bsl v8.16b, v20.16b, v19.16b
+	FMOVS 28(R16), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
 	FMOVQ 112(R26), F20
-	WORD $0x4eb49f5a // mul v26.4s, v26.4s, v20.4s
-	WORD $0x4eb49ebc // mul v28.4s, v21.4s, v20.4s
-	WORD $0x6f330755 // ushr v21.4s, v26.4s, #13
-	WORD $0x6f330794 // ushr v20.4s, v28.4s, #13
-	WORD $0x6e351f5a // eor v26.16b, v26.16b, v21.16b
-	WORD $0x6e341f95 // eor v21.16b, v28.16b, v20.16b
+	FMOVQ 128(R26), F19
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4eb464e7 // smax v7.4s, v7.4s, v20.4s
+	WORD $0x4eb464c6 // smax v6.4s, v6.4s, v20.4s
+	FMOVQ F6, 32(RSP)
+	WORD $0x4e331fa6 // and v6.16b, v29.16b, v19.16b
+	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	FMOVQ 32(RSP), F6
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 416(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 416(RSP)
+	FMOVQ 400(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 400(RSP)
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
+	WORD $0x4eb464b5 // smax v21.4s, v5.4s, v20.4s
+	WORD $0x4eb46494 // smax v20.4s, v4.4s, v20.4s
+	WORD $0x4e331f65 // and v5.16b, v27.16b, v19.16b
+	WORD $0x4e331ec4 // and v4.16b, v22.16b, v19.16b
+	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
+	FMOVQ 384(RSP), F19
+	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 384(RSP)
+	FMOVQ 368(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 368(RSP)
+	FMOVS 20(R16), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x6e34e47e // fcmge v30.4s, v3.4s, v20.4s
+	WORD $0x6e34e45d // fcmge v29.4s, v2.4s, v20.4s
+	WORD $0x6e34e43c // fcmge v28.4s, v1.4s, v20.4s
+	WORD $0x6e34e41b // fcmge v27.4s, v0.4s, v20.4s
+	FMOVS 24(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e331fd6 // and v22.16b, v30.16b, v19.16b
+	WORD $0x4e331fb5 // and v21.16b, v29.16b, v19.16b
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	WORD $0x4eb5d455 // fsub v21.4s, v2.4s, v21.4s
+	WORD $0x6eb4e6c3 // fcmgt v3.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a2 // fcmgt v2.4s, v21.4s, v20.4s
+	WORD $0x6e761e83 // bsl v3.16b, v20.16b, v22.16b
+	WORD $0x6e751e82 // bsl v2.16b, v20.16b, v21.16b
+	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
+	WORD $0x4e331f73 // and v19.16b, v27.16b, v19.16b
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x6eb4e6a1 // fcmgt v1.4s, v21.4s, v20.4s
+	WORD $0x6eb4e660 // fcmgt v0.4s, v19.4s, v20.4s
+	WORD $0x6e751e81 // bsl v1.16b, v20.16b, v21.16b
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	FMOVS 28(R16), F19
+	WORD $0x4e040676 // dup v22.4s, v19.s[0]
+	FMOVQ 112(R26), F21
 	FMOVQ 128(R26), F20
-	WORD $0x4eb49f5c // mul v28.4s, v26.4s, v20.4s
-	WORD $0x4eb49eba // mul v26.4s, v21.4s, v20.4s
-	WORD $0x6f300795 // ushr v21.4s, v28.4s, #16
-	WORD $0x6f300754 // ushr v20.4s, v26.4s, #16
-	WORD $0x6e351f9d // eor v29.16b, v28.16b, v21.16b
-	WORD $0x6e341f5c // eor v28.16b, v26.16b, v20.16b
-	FMOVQ 144(R26), F26
-	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
-	WORD $0x6f380739 // ushr v25.4s, v25.4s, #8
-	WORD $0x6f380718 // ushr v24.4s, v24.4s, #8
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4eb986b9 // add v25.4s, v21.4s, v25.4s
-	WORD $0x4eb88698 // add v24.4s, v20.4s, v24.4s
-	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
-	WORD $0x6f3806f7 // ushr v23.4s, v23.4s, #8
-	WORD $0x6f3806d6 // ushr v22.4s, v22.4s, #8
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ed6 // and v22.16b, v22.16b, v26.16b
-	WORD $0x4eb786b7 // add v23.4s, v21.4s, v23.4s
-	WORD $0x4eb68696 // add v22.4s, v20.4s, v22.4s
-	WORD $0x4e3a1ff5 // and v21.16b, v31.16b, v26.16b
-	WORD $0x4e3a1fd4 // and v20.16b, v30.16b, v26.16b
-	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
-	WORD $0x6f3807de // ushr v30.4s, v30.4s, #8
-	WORD $0x4e3a1fff // and v31.16b, v31.16b, v26.16b
-	WORD $0x4e3a1fde // and v30.16b, v30.16b, v26.16b
-	WORD $0x4ebf86b5 // add v21.4s, v21.4s, v31.4s
-	WORD $0x4ebe8694 // add v20.4s, v20.4s, v30.4s
-	WORD $0x4e3a1fbf // and v31.16b, v29.16b, v26.16b
-	WORD $0x4e3a1f9e // and v30.16b, v28.16b, v26.16b
+	WORD $0x6e3aded3 // fmul v19.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
+	FMOVQ F19, 16(RSP)
+	WORD $0x4eb56733 // smax v19.4s, v25.4s, v21.4s
+	WORD $0x4e341fda // and v26.16b, v30.16b, v20.16b
+	WORD $0x4e341fbf // and v31.16b, v29.16b, v20.16b
+	FMOVQ 16(RSP), F25
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	WORD $0x4ebfd679 // fsub v25.4s, v19.4s, v31.4s
+	FMOVQ 352(RSP), F19
+	WORD $0x6ebe8673 // sub v19.4s, v19.4s, v30.4s
+	FMOVQ F19, 352(RSP)
+	FMOVQ 336(RSP), F19
+	WORD $0x6ebd8673 // sub v19.4s, v19.4s, v29.4s
+	FMOVQ F19, 336(RSP)
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e37ded3 // fmul v19.4s, v22.4s, v23.4s
+	WORD $0x4eb56717 // smax v23.4s, v24.4s, v21.4s
+	WORD $0x4eb56676 // smax v22.4s, v19.4s, v21.4s
+	WORD $0x4e341f95 // and v21.16b, v28.16b, v20.16b
+	WORD $0x4e341f73 // and v19.16b, v27.16b, v20.16b
+	WORD $0x4eb5d6f8 // fsub v24.4s, v23.4s, v21.4s
+	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
+	FMOVQ 320(RSP), F19
+	WORD $0x6ebc8673 // sub v19.4s, v19.4s, v28.4s
+	FMOVQ F19, 320(RSP)
+	FMOVQ 304(RSP), F19
+	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 304(RSP)
+	ADD R6<<2, R17, R17
+	ADD $1, R2, R2
+	CMP R1, R2
+	BLE loop5
+last4:
+	MOVD 112(R16), R1
+	LSR $3, R13, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R16), F19
+	WORD $0x4e04067c // dup v28.4s, v19.s[0]
+	WORD $0x6e3ce656 // fcmge v22.4s, v18.4s, v28.4s
+	WORD $0x6e3ce635 // fcmge v21.4s, v17.4s, v28.4s
+	WORD $0x6e3ce614 // fcmge v20.4s, v16.4s, v28.4s
+	WORD $0x6e3ce5f3 // fcmge v19.4s, v15.4s, v28.4s
+	FMOVS 24(R16), F27
+	WORD $0x4e04077b // dup v27.4s, v27.s[0]
+	WORD $0x4e3b1ede // and v30.16b, v22.16b, v27.16b
+	WORD $0x4e3b1ebd // and v29.16b, v21.16b, v27.16b
+	FMOVQ F29, 768(RSP)
+	WORD $0x4ebed65e // fsub v30.4s, v18.4s, v30.4s
+	FMOVQ 768(RSP), F18
+	WORD $0x4eb2d63d // fsub v29.4s, v17.4s, v18.4s
+	WORD $0x6ebce7d2 // fcmgt v18.4s, v30.4s, v28.4s
+	WORD $0x6ebce7b1 // fcmgt v17.4s, v29.4s, v28.4s
+	WORD $0x6e7e1f92 // bsl v18.16b, v28.16b, v30.16b
+	WORD $0x6e7d1f91 // bsl v17.16b, v28.16b, v29.16b
+	WORD $0x4e3b1e9d // and v29.16b, v20.16b, v27.16b
+	WORD $0x4e3b1e7b // and v27.16b, v19.16b, v27.16b
+	WORD $0x4ebdd61d // fsub v29.4s, v16.4s, v29.4s
+	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
+	WORD $0x6ebce7b0 // fcmgt v16.4s, v29.4s, v28.4s
+	WORD $0x6ebce76f // fcmgt v15.4s, v27.4s, v28.4s
+	WORD $0x6e7d1f90 // bsl v16.16b, v28.16b, v29.16b
+	WORD $0x6e7b1f8f // bsl v15.16b, v28.16b, v27.16b
+	FMOVS 28(R16), F27
+	WORD $0x4e04077e // dup v30.4s, v27.s[0]
+	FMOVQ 112(R26), F29
+	FMOVQ 128(R26), F28
+	FMOVQ 1552(RSP), F27
+	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
+	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
+	WORD $0x4ebd677b // smax v27.4s, v27.4s, v29.4s
+	WORD $0x4ebd65ce // smax v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 752(RSP)
+	WORD $0x4e3c1edf // and v31.16b, v22.16b, v28.16b
+	WORD $0x4e3c1eae // and v14.16b, v21.16b, v28.16b
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 1552(RSP)
+	FMOVQ 752(RSP), F27
+	WORD $0x4eaed76e // fsub v14.4s, v27.4s, v14.4s
+	FMOVQ 480(RSP), F27
+	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
+	FMOVQ F27, 480(RSP)
+	FMOVQ 464(RSP), F27
+	WORD $0x6eb5877b // sub v27.4s, v27.4s, v21.4s
+	FMOVQ F27, 464(RSP)
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x4ebd65be // smax v30.4s, v13.4s, v29.4s
+	WORD $0x4ebd659b // smax v27.4s, v12.4s, v29.4s
+	WORD $0x4e3c1e8d // and v13.16b, v20.16b, v28.16b
+	WORD $0x4e3c1e6c // and v12.16b, v19.16b, v28.16b
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
+	FMOVQ 448(RSP), F27
+	WORD $0x6eb4877b // sub v27.4s, v27.4s, v20.4s
+	FMOVQ F27, 448(RSP)
+	FMOVQ 432(RSP), F27
+	WORD $0x6eb3877b // sub v27.4s, v27.4s, v19.4s
+	FMOVQ F27, 432(RSP)
+	FMOVQ 80(R26), F28
+	FMOVQ 96(R26), F27
+	WORD $0x4e3c1ed6 // and v22.16b, v22.16b, v28.16b
+	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
+	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R16), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x6e34e57d // fcmge v29.4s, v11.4s, v20.4s
+	WORD $0x6e34e55c // fcmge v28.4s, v10.4s, v20.4s
+	WORD $0x6e34e53b // fcmge v27.4s, v9.4s, v20.4s
+	WORD $0x6e34e516 // fcmge v22.4s, v8.4s, v20.4s
+	FMOVS 24(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
+	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
+	FMOVQ F21, 736(RSP)
+	WORD $0x4ebed57e // fsub v30.4s, v11.4s, v30.4s
+	FMOVQ 736(RSP), F11
+	WORD $0x4eabd555 // fsub v21.4s, v10.4s, v11.4s
+	WORD $0x6eb4e7cb // fcmgt v11.4s, v30.4s, v20.4s
+	WORD $0x6eb4e6aa // fcmgt v10.4s, v21.4s, v20.4s
+	WORD $0x6e7e1e8b // bsl v11.16b, v20.16b, v30.16b
+	WORD $0x6e751e8a // bsl v10.16b, v20.16b, v21.16b
+	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb5d535 // fsub v21.4s, v9.4s, v21.4s
+	WORD $0x4eb3d513 // fsub v19.4s, v8.4s, v19.4s
+	WORD $0x6eb4e6a9 // fcmgt v9.4s, v21.4s, v20.4s
+	WORD $0x6eb4e668 // fcmgt v8.4s, v19.4s, v20.4s
+	WORD $0x6e751e89 // bsl v9.16b, v20.16b, v21.16b
+	WORD $0x6e731e88 // bsl v8.16b, v20.16b, v19.16b
+	FMOVS 28(R16), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4eb464e7 // smax v7.4s, v7.4s, v20.4s
+	WORD $0x4eb464c6 // smax v6.4s, v6.4s, v20.4s
+	FMOVQ F6, 720(RSP)
+	WORD $0x4e331fa6 // and v6.16b, v29.16b, v19.16b
+	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	FMOVQ 720(RSP), F6
+	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
+	FMOVQ 416(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 416(RSP)
+	FMOVQ 400(RSP), F30
+	WORD $0x6ebc87de // sub v30.4s, v30.4s, v28.4s
+	FMOVQ F30, 400(RSP)
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
+	WORD $0x4eb464b5 // smax v21.4s, v5.4s, v20.4s
+	WORD $0x4eb46494 // smax v20.4s, v4.4s, v20.4s
+	WORD $0x4e331f65 // and v5.16b, v27.16b, v19.16b
+	WORD $0x4e331ec4 // and v4.16b, v22.16b, v19.16b
+	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
+	FMOVQ 384(RSP), F19
+	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 384(RSP)
+	FMOVQ 368(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 368(RSP)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
+	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R16), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x6e34e47d // fcmge v29.4s, v3.4s, v20.4s
+	WORD $0x6e34e45c // fcmge v28.4s, v2.4s, v20.4s
+	WORD $0x6e34e43b // fcmge v27.4s, v1.4s, v20.4s
+	WORD $0x6e34e416 // fcmge v22.4s, v0.4s, v20.4s
+	FMOVS 24(R16), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4e331fbe // and v30.16b, v29.16b, v19.16b
+	WORD $0x4e331f95 // and v21.16b, v28.16b, v19.16b
+	FMOVQ F21, 704(RSP)
+	WORD $0x4ebed47e // fsub v30.4s, v3.4s, v30.4s
+	FMOVQ 704(RSP), F3
+	WORD $0x4ea3d455 // fsub v21.4s, v2.4s, v3.4s
+	WORD $0x6eb4e7c3 // fcmgt v3.4s, v30.4s, v20.4s
+	WORD $0x6eb4e6a2 // fcmgt v2.4s, v21.4s, v20.4s
+	WORD $0x6e7e1e83 // bsl v3.16b, v20.16b, v30.16b
+	WORD $0x6e751e82 // bsl v2.16b, v20.16b, v21.16b
+	WORD $0x4e331f75 // and v21.16b, v27.16b, v19.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb5d435 // fsub v21.4s, v1.4s, v21.4s
+	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
+	WORD $0x6eb4e6a1 // fcmgt v1.4s, v21.4s, v20.4s
+	WORD $0x6eb4e660 // fcmgt v0.4s, v19.4s, v20.4s
+	WORD $0x6e751e81 // bsl v1.16b, v20.16b, v21.16b
+	WORD $0x6e731e80 // bsl v0.16b, v20.16b, v19.16b
+	FMOVS 28(R16), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	WORD $0x4eb4675a // smax v26.4s, v26.4s, v20.4s
+	WORD $0x4eb46739 // smax v25.4s, v25.4s, v20.4s
+	FMOVQ F25, 688(RSP)
+	WORD $0x4e331fb9 // and v25.16b, v29.16b, v19.16b
+	WORD $0x4e331f9e // and v30.16b, v28.16b, v19.16b
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	FMOVQ 688(RSP), F25
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	FMOVQ 352(RSP), F30
+	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
+	FMOVQ F30, 352(RSP)
+	FMOVQ 336(RSP), F30
+	WORD $0x6ebc87de // sub v30.4s, v30.4s, v28.4s
+	FMOVQ F30, 336(RSP)
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4eb46717 // smax v23.4s, v24.4s, v20.4s
+	WORD $0x4eb466b5 // smax v21.4s, v21.4s, v20.4s
+	WORD $0x4e331f74 // and v20.16b, v27.16b, v19.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb4d6f8 // fsub v24.4s, v23.4s, v20.4s
+	WORD $0x4eb3d6b7 // fsub v23.4s, v21.4s, v19.4s
+	FMOVQ 320(RSP), F19
+	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 320(RSP)
+	FMOVQ 304(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 304(RSP)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
+	WORD $0x4e331f93 // and v19.16b, v28.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
+	MOVB R0, 0(R1)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341f74 // and v20.16b, v27.16b, v20.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
+	MOVB R0, 1(R1)
+	MOVW 0(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 272(RSP), F20
+	FMOVQ 288(RSP), F19
+	FSTPQ (F19, F20), 0(R0)
+	FMOVQ 240(RSP), F20
+	FMOVQ 256(RSP), F19
+	FSTPQ (F19, F20), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 192(RSP), F20
+	FMOVQ 208(RSP), F19
+	FSTPQ (F19, F20), 0(R0)
+	FMOVQ 160(RSP), F20
+	FMOVQ 176(RSP), F19
+	FSTPQ (F19, F20), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 112(RSP), F20
+	FMOVQ 144(RSP), F19
+	FSTPQ (F19, F20), 0(R0)
+	FMOVQ 80(RSP), F20
+	FMOVQ 96(RSP), F19
+	FSTPQ (F19, F20), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F18, F17), 0(R0)
+	FSTPQ (F16, F15), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R8, R0
+	FMOVQ 1552(RSP), F15
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 464(RSP), F13
+	FMOVQ 480(RSP), F12
+	FSTPQ (F12, F13), 0(R0)
+	FMOVQ 432(RSP), F13
+	FMOVQ 448(RSP), F12
+	FSTPQ (F12, F13), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R8, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 400(RSP), F5
+	FMOVQ 416(RSP), F4
+	FSTPQ (F4, F5), 0(R0)
+	FMOVQ 368(RSP), F5
+	FMOVQ 384(RSP), F4
+	FSTPQ (F4, F5), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R8, R0
+	FSTPQ (F26, F25), 0(R0)
+	FSTPQ (F24, F23), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 336(RSP), F1
+	FMOVQ 352(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 304(RSP), F1
+	FMOVQ 320(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R4, R4
+	ADD $-3, R3, R3
+	CMP $0, R3
+	BGT loop3
+	JMP end1
+end2:
+	MOVD chunks_base+24(FP), R4
+	MOVD chunks_len+32(FP), R3
+loop12:
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F20, F19)
+	FLDPQ 32(R0), (F18, F17)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R8, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 128(RSP)
+	FMOVQ F1, 64(RSP)
+	FLDPQ 32(R0), (F0, F16)
+	FMOVQ F0, 224(RSP)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 960(RSP)
+	FMOVQ F1, 944(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 928(RSP)
+	FMOVQ F1, 912(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R8, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 896(RSP)
+	FMOVQ F1, 880(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 864(RSP)
+	FMOVQ F1, 848(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R9, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R9, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R8, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R8, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R7, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R7, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 832(RSP)
+	FMOVQ F22, 816(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 800(RSP)
+	FMOVQ F22, 784(RSP)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 672(RSP)
+	FMOVQ F22, 656(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 640(RSP)
+	FMOVQ F22, 624(RSP)
+	MOVW 0(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 1536(RSP)
+	FMOVQ F22, 1520(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 1504(RSP)
+	FMOVQ F22, 1488(RSP)
+	MOVD 32(R14), R1
+	MOVW 4(R4), R0
+	ADD R0, R1, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1472(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1456(RSP)
+	ADD $8, R0, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1440(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1424(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 608(RSP)
+	FMOVQ F22, 592(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 576(RSP)
+	FMOVQ F22, 560(RSP)
+	MOVW 16(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 1408(RSP)
+	FMOVQ F22, 1392(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 1376(RSP)
+	FMOVQ F22, 1360(RSP)
+	MOVD 32(R14), R1
+	MOVW 20(R4), R0
+	ADD R0, R1, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1344(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1328(RSP)
+	ADD $8, R0, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1312(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1296(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R11, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R11, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 544(RSP)
+	FMOVQ F22, 528(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 512(RSP)
+	FMOVQ F22, 496(RSP)
+	MOVW 32(R4), R1
+	ADD R12, R1, R0
+	ADD R0<<2, R10, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R10, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 1280(RSP)
+	FMOVQ F22, 1264(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 1248(RSP)
+	FMOVQ F22, 1232(RSP)
+	MOVD 32(R14), R1
+	MOVW 36(R4), R0
+	ADD R0, R1, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1216(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1200(RSP)
+	ADD $8, R0, R0
+	VDUP R0, V23.S4
+	FMOVQ 0(R26), F21
+	FMOVQ 16(R26), F22
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	FMOVQ F21, 1184(RSP)
+	WORD $0x4eb686f5 // add v21.4s, v23.4s, v22.4s
+	FMOVQ F21, 1168(RSP)
+	MOVD R5, R17
+	MOVD first+48(FP), R2
+	MOVD end+56(FP), R0
+	SUB $1, R0, R1
+	MOVBU 128(R15), R0
+	CMP $0, R0
+	CSEL NE, R2, R1, R0
+loop14:
+	MOVD 152(R14), R19
+	CMP $0, R19
+	BEQ end15
+	CMP $1, R19
+	BNE end17
+	MOVW 12(R4), R19
+	ADD R19<<2, R17, R19
+	FMOVQ 64(RSP), F22
+	FMOVQ 128(RSP), F21
+	FSTPQ (F21, F22), 0(R19)
+	FMOVQ 224(RSP), F21
+	FSTPQ (F21, F16), 32(R19)
+	MOVW 28(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F11, F10), 0(R19)
+	FSTPQ (F9, F8), 32(R19)
+	MOVW 44(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F3, F2), 0(R19)
+	FSTPQ (F1, F0), 32(R19)
+	JMP end16
+end17:
+	FMOVQ 64(RSP), F22
+	FMOVQ 128(RSP), F21
+	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
+	FMOVQ 224(RSP), F21
+	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
+	MOVW 12(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F22, F21), 0(R19)
+	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
+	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
+	MOVW 28(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F22, F21), 0(R19)
+	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
+	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
+	MOVW 44(R4), R19
+	ADD R19<<2, R17, R19
+	FSTPQ (F22, F21), 0(R19)
+end16:
+end15:
+	FMOVS 0(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
+	FMOVS 8(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 672(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 656(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 640(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 624(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 672(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 656(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 640(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 624(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1536(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 672(RSP)
+	FMOVQ 1520(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 656(RSP)
+	FMOVQ 1504(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 640(RSP)
+	FMOVQ 1488(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 624(RSP)
+	ADD R2<<2, R15, R19
+	FMOVS 24(R19), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1472(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1456(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1440(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1424(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
 	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
 	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
-	WORD $0x4e3a1fbd // and v29.16b, v29.16b, v26.16b
-	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
-	WORD $0x4ebd87fd // add v29.4s, v31.4s, v29.4s
-	WORD $0x4eba87dc // add v28.4s, v30.4s, v26.4s
-	FMOVQ 160(R26), F26
-	WORD $0x4eba9f39 // mul v25.4s, v25.4s, v26.4s
-	WORD $0x4eba9f18 // mul v24.4s, v24.4s, v26.4s
-	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
-	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
-	WORD $0x4eba9eb5 // mul v21.4s, v21.4s, v26.4s
-	WORD $0x4eba9e94 // mul v20.4s, v20.4s, v26.4s
-	WORD $0x4eba9fbd // mul v29.4s, v29.4s, v26.4s
-	WORD $0x4eba9f9c // mul v28.4s, v28.4s, v26.4s
-	FMOVQ 176(R26), F26
-	WORD $0x6f300739 // ushr v25.4s, v25.4s, #16
-	WORD $0x6f300718 // ushr v24.4s, v24.4s, #16
-	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
-	WORD $0x6eba8718 // sub v24.4s, v24.4s, v26.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
 	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
-	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
 	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
 	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
-	WORD $0x6f300694 // ushr v20.4s, v20.4s, #16
-	WORD $0x6eba86b5 // sub v21.4s, v21.4s, v26.4s
-	WORD $0x6eba8694 // sub v20.4s, v20.4s, v26.4s
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6f3007be // ushr v30.4s, v29.4s, #16
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R16), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	FMOVS 0(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVS 8(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 608(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 592(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 576(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 560(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 608(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 592(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 576(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 560(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1408(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 608(RSP)
+	FMOVQ 1392(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 592(RSP)
+	FMOVQ 1376(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 576(RSP)
+	FMOVQ 1360(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 560(RSP)
+	ADD R2<<2, R15, R19
+	FMOVS 24(R19), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1344(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1328(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1312(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1296(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
 	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
-	WORD $0x6eba87dc // sub v28.4s, v30.4s, v26.4s
-	WORD $0x6eba87ba // sub v26.4s, v29.4s, v26.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	WORD $0x4e21db5d // scvtf v29.4s, v26.4s
-	FMOVS 36(R17), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
-	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
-	FMOVQ 272(RSP), F18
-	WORD $0x4e37d657 // fadd v23.4s, v18.4s, v23.4s
-	FMOVQ 304(RSP), F18
-	WORD $0x4e36d656 // fadd v22.4s, v18.4s, v22.4s
-	FMOVQ 320(RSP), F18
-	WORD $0x4e35d655 // fadd v21.4s, v18.4s, v21.4s
-	FMOVQ 336(RSP), F18
-	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
-	FMOVQ 352(RSP), F18
-	WORD $0x4e3cd653 // fadd v19.4s, v18.4s, v28.4s
-	FMOVQ 368(RSP), F18
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
+	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
+	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R16), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
 	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e33d77c // fadd v28.4s, v27.4s, v19.4s
-	WORD $0x4e32d63b // fadd v27.4s, v17.4s, v18.4s
-	FMOVS 20(R17), F17
-	WORD $0x4e04063a // dup v26.4s, v17.s[0]
-	WORD $0x6e3ae619 // fcmge v25.4s, v16.4s, v26.4s
-	WORD $0x6e3ae5f8 // fcmge v24.4s, v15.4s, v26.4s
-	WORD $0x6e3ae5d7 // fcmge v23.4s, v14.4s, v26.4s
-	WORD $0x6e3ae5b6 // fcmge v22.4s, v13.4s, v26.4s
-	WORD $0x6e3ae595 // fcmge v21.4s, v12.4s, v26.4s
-	WORD $0x6e3ae574 // fcmge v20.4s, v11.4s, v26.4s
-	WORD $0x6e3ae793 // fcmge v19.4s, v28.4s, v26.4s
-	WORD $0x6e3ae772 // fcmge v18.4s, v27.4s, v26.4s
-	FMOVS 24(R17), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4e311f3e // and v30.16b, v25.16b, v17.16b
-	WORD $0x4e311f1d // and v29.16b, v24.16b, v17.16b
-	WORD $0x4ebed61e // fsub v30.4s, v16.4s, v30.4s
-	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
-	WORD $0x6ebae7d0 // fcmgt v16.4s, v30.4s, v26.4s
-	WORD $0x6ebae7af // fcmgt v15.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f50 // bsl v16.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4f // bsl v15.16b, v26.16b, v29.16b
-	WORD $0x4e311efe // and v30.16b, v23.16b, v17.16b
-	WORD $0x4e311edd // and v29.16b, v22.16b, v17.16b
-	WORD $0x4ebed5de // fsub v30.4s, v14.4s, v30.4s
-	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
-	WORD $0x6ebae7ce // fcmgt v14.4s, v30.4s, v26.4s
-	WORD $0x6ebae7ad // fcmgt v13.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f4e // bsl v14.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4d // bsl v13.16b, v26.16b, v29.16b
-	WORD $0x4e311ebe // and v30.16b, v21.16b, v17.16b
-	WORD $0x4e311e9d // and v29.16b, v20.16b, v17.16b
-	WORD $0x4ebed59e // fsub v30.4s, v12.4s, v30.4s
-	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
-	WORD $0x6ebae7cc // fcmgt v12.4s, v30.4s, v26.4s
-	WORD $0x6ebae7ab // fcmgt v11.4s, v29.4s, v26.4s
-	WORD $0x6e7e1f4c // bsl v12.16b, v26.16b, v30.16b
-	WORD $0x6e7d1f4b // bsl v11.16b, v26.16b, v29.16b
-	WORD $0x4e311e7d // and v29.16b, v19.16b, v17.16b
-	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
-	WORD $0x4ebdd79d // fsub v29.4s, v28.4s, v29.4s
-	WORD $0x4eb1d77c // fsub v28.4s, v27.4s, v17.4s
-	WORD $0x6ebae7bb // fcmgt v27.4s, v29.4s, v26.4s
-	WORD $0x6ebae791 // fcmgt v17.4s, v28.4s, v26.4s
-	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	WORD $0x6e7c1f51 // bsl v17.16b, v26.16b, v28.16b
-	FMOVS 28(R17), F26
-	WORD $0x4e04075d // dup v29.4s, v26.s[0]
-	FMOVQ 0(R26), F28
-	FMOVQ 16(R26), F26
-	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
-	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
-	WORD $0x4ebc655f // smax v31.4s, v10.4s, v28.4s
-	WORD $0x4ebc653e // smax v30.4s, v9.4s, v28.4s
-	WORD $0x4e3a1f2a // and v10.16b, v25.16b, v26.16b
-	WORD $0x4e3a1f09 // and v9.16b, v24.16b, v26.16b
-	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
-	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
-	FMOVQ 512(RSP), F30
-	WORD $0x6eb987de // sub v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 512(RSP)
-	FMOVQ 496(RSP), F30
-	WORD $0x6eb887de // sub v30.4s, v30.4s, v24.4s
-	FMOVQ F30, 496(RSP)
-	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	WORD $0x4ebc651f // smax v31.4s, v8.4s, v28.4s
-	WORD $0x4ebc64fe // smax v30.4s, v7.4s, v28.4s
-	WORD $0x4e3a1ee8 // and v8.16b, v23.16b, v26.16b
-	WORD $0x4e3a1ec7 // and v7.16b, v22.16b, v26.16b
-	WORD $0x4ea8d7e8 // fsub v8.4s, v31.4s, v8.4s
-	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
-	FMOVQ 480(RSP), F30
-	WORD $0x6eb787de // sub v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 480(RSP)
-	FMOVQ 464(RSP), F30
-	WORD $0x6eb687de // sub v30.4s, v30.4s, v22.4s
-	FMOVQ F30, 464(RSP)
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	WORD $0x6e25dfa5 // fmul v5.4s, v29.4s, v5.4s
-	WORD $0x4ebc64df // smax v31.4s, v6.4s, v28.4s
-	WORD $0x4ebc64be // smax v30.4s, v5.4s, v28.4s
-	WORD $0x4e3a1ea6 // and v6.16b, v21.16b, v26.16b
-	WORD $0x4e3a1e85 // and v5.16b, v20.16b, v26.16b
-	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	FMOVQ 448(RSP), F30
-	WORD $0x6eb587de // sub v30.4s, v30.4s, v21.4s
-	FMOVQ F30, 448(RSP)
-	FMOVQ 432(RSP), F30
-	WORD $0x6eb487de // sub v30.4s, v30.4s, v20.4s
-	FMOVQ F30, 432(RSP)
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
-	WORD $0x4ebc649d // smax v29.4s, v4.4s, v28.4s
-	WORD $0x4ebc647c // smax v28.4s, v3.4s, v28.4s
-	WORD $0x4e3a1e64 // and v4.16b, v19.16b, v26.16b
-	WORD $0x4e3a1e43 // and v3.16b, v18.16b, v26.16b
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	FMOVQ 416(RSP), F26
-	WORD $0x6eb3875a // sub v26.4s, v26.4s, v19.4s
-	FMOVQ F26, 416(RSP)
-	FMOVQ 400(RSP), F26
-	WORD $0x6eb2875a // sub v26.4s, v26.4s, v18.4s
-	FMOVQ F26, 400(RSP)
-	MOVBU 128(R16), R2
-	CMP $0, R2
-	BEQ end17
-	FMOVQ 32(R26), F28
-	WORD $0x6ebce61e // fcmgt v30.4s, v16.4s, v28.4s
-	WORD $0x6ebce5fa // fcmgt v26.4s, v15.4s, v28.4s
-	WORD $0x6e7c1e1e // bsl v30.16b, v16.16b, v28.16b
-	WORD $0x6e7c1dfa // bsl v26.16b, v15.16b, v28.16b
-	WORD $0x6ebee5dd // fcmgt v29.4s, v14.4s, v30.4s
-	WORD $0x6ebae5bc // fcmgt v28.4s, v13.4s, v26.4s
-	WORD $0x6e7e1ddd // bsl v29.16b, v14.16b, v30.16b
-	WORD $0x6e7a1dbc // bsl v28.16b, v13.16b, v26.16b
-	WORD $0x6ebde59e // fcmgt v30.4s, v12.4s, v29.4s
-	WORD $0x6ebce57a // fcmgt v26.4s, v11.4s, v28.4s
-	WORD $0x6e7d1d9e // bsl v30.16b, v12.16b, v29.16b
-	WORD $0x6e7c1d7a // bsl v26.16b, v11.16b, v28.16b
-	WORD $0x6ebee77d // fcmgt v29.4s, v27.4s, v30.4s
-	WORD $0x6ebae63c // fcmgt v28.4s, v17.4s, v26.4s
-	WORD $0x6e7e1f7d // bsl v29.16b, v27.16b, v30.16b
-	WORD $0x6e7a1e3c // bsl v28.16b, v17.16b, v26.16b
-	FMOVS 20(R17), F26
-	WORD $0x4e04075a // dup v26.4s, v26.s[0]
-	WORD $0x6e3ae7be // fcmge v30.4s, v29.4s, v26.4s
-	WORD $0x6e3ae79d // fcmge v29.4s, v28.4s, v26.4s
-	FMOVQ 48(R26), F28
-	FMOVQ 64(R26), F26
-	WORD $0x4e3c1fdc // and v28.16b, v30.16b, v28.16b
-	WORD $0x4e3a1fba // and v26.16b, v29.16b, v26.16b
-	WORD $0x4ebc1f5a // orr v26.16b, v26.16b, v28.16b
-	WORD $0x4eb1bb5a // addv s26, v26.4s
-	FMOVD F26, R2
-	CMP $0, R2
-	BEQ end18
-	MOVD $1, R2
-	MOVB R2, 129(R16)
+	FMOVS 0(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	FMOVS 8(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b7 // fsub v23.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
+	FMOVQ 544(RSP), F21
+	WORD $0x4e35d73a // fadd v26.4s, v25.4s, v21.4s
+	FMOVQ 528(RSP), F21
+	WORD $0x4e35d719 // fadd v25.4s, v24.4s, v21.4s
+	FMOVQ 512(RSP), F21
+	WORD $0x4e35d6f8 // fadd v24.4s, v23.4s, v21.4s
+	FMOVQ 496(RSP), F21
+	WORD $0x4e35d6d7 // fadd v23.4s, v22.4s, v21.4s
+	FMOVS 32(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 544(RSP), F22
+	WORD $0x6e35dedc // fmul v28.4s, v22.4s, v21.4s
+	FMOVQ 528(RSP), F22
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	FMOVQ 512(RSP), F22
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 496(RSP), F29
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	FMOVQ 1280(RSP), F29
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 544(RSP)
+	FMOVQ 1264(RSP), F28
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 528(RSP)
+	FMOVQ 1248(RSP), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 512(RSP)
+	FMOVQ 1232(RSP), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 496(RSP)
+	ADD R2<<2, R15, R19
+	FMOVS 24(R19), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	FMOVQ 1216(RSP), F22
+	WORD $0x4eb586dc // add v28.4s, v22.4s, v21.4s
+	FMOVQ 1200(RSP), F22
+	WORD $0x4eb586db // add v27.4s, v22.4s, v21.4s
+	FMOVQ 1184(RSP), F22
+	WORD $0x4eb586d6 // add v22.4s, v22.4s, v21.4s
+	FMOVQ 1168(RSP), F29
+	WORD $0x4eb587b5 // add v21.4s, v29.4s, v21.4s
+	WORD $0x6f30079d // ushr v29.4s, v28.4s, #16
+	WORD $0x6f30077e // ushr v30.4s, v27.4s, #16
+	WORD $0x6e3d1f9d // eor v29.16b, v28.16b, v29.16b
+	WORD $0x6e3e1f7c // eor v28.16b, v27.16b, v30.16b
+	FMOVQ 144(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3307bc // ushr v28.4s, v29.4s, #13
+	WORD $0x6f3307db // ushr v27.4s, v30.4s, #13
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	FMOVQ 160(R26), F27
+	WORD $0x4ebb9fbd // mul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9e // mul v30.4s, v28.4s, v27.4s
+	WORD $0x6f3007bc // ushr v28.4s, v29.4s, #16
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6e3c1fbd // eor v29.16b, v29.16b, v28.16b
+	WORD $0x6e3b1fdc // eor v28.16b, v30.16b, v27.16b
+	WORD $0x6f3006db // ushr v27.4s, v22.4s, #16
+	WORD $0x6f3006be // ushr v30.4s, v21.4s, #16
+	WORD $0x6e3b1edb // eor v27.16b, v22.16b, v27.16b
+	WORD $0x6e3e1eb6 // eor v22.16b, v21.16b, v30.16b
+	FMOVQ 144(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f330776 // ushr v22.4s, v27.4s, #13
+	WORD $0x6f3307d5 // ushr v21.4s, v30.4s, #13
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fd6 // eor v22.16b, v30.16b, v21.16b
+	FMOVQ 160(R26), F21
+	WORD $0x4eb59f7b // mul v27.4s, v27.4s, v21.4s
+	WORD $0x4eb59ede // mul v30.4s, v22.4s, v21.4s
+	WORD $0x6f300776 // ushr v22.4s, v27.4s, #16
+	WORD $0x6f3007d5 // ushr v21.4s, v30.4s, #16
+	WORD $0x6e361f7b // eor v27.16b, v27.16b, v22.16b
+	WORD $0x6e351fdf // eor v31.16b, v30.16b, v21.16b
+	FMOVQ 176(R26), F30
+	WORD $0x4e3e1fb6 // and v22.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f95 // and v21.16b, v28.16b, v30.16b
+	WORD $0x6f3807bd // ushr v29.4s, v29.4s, #8
+	WORD $0x6f38079c // ushr v28.4s, v28.4s, #8
+	WORD $0x4e3e1fbd // and v29.16b, v29.16b, v30.16b
+	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
+	WORD $0x4ebd86d6 // add v22.4s, v22.4s, v29.4s
+	WORD $0x4ebc86b5 // add v21.4s, v21.4s, v28.4s
+	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffc // and v28.16b, v31.16b, v30.16b
+	WORD $0x6f38077b // ushr v27.4s, v27.4s, #8
+	WORD $0x6f3807ff // ushr v31.4s, v31.4s, #8
+	WORD $0x4e3e1f7b // and v27.16b, v27.16b, v30.16b
+	WORD $0x4e3e1ffe // and v30.16b, v31.16b, v30.16b
+	WORD $0x4ebb87bd // add v29.4s, v29.4s, v27.4s
+	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
+	FMOVQ 192(R26), F27
+	WORD $0x4ebb9ede // mul v30.4s, v22.4s, v27.4s
+	WORD $0x4ebb9eb6 // mul v22.4s, v21.4s, v27.4s
+	WORD $0x4ebb9fb5 // mul v21.4s, v29.4s, v27.4s
+	WORD $0x4ebb9f9d // mul v29.4s, v28.4s, v27.4s
+	FMOVQ 208(R26), F28
+	WORD $0x6f3007db // ushr v27.4s, v30.4s, #16
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
+	WORD $0x6ebc86d6 // sub v22.4s, v22.4s, v28.4s
+	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f3007bd // ushr v29.4s, v29.4s, #16
+	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
+	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
+	WORD $0x4e21db9d // scvtf v29.4s, v28.4s
+	FMOVS 36(R16), F28
+	WORD $0x4e04079c // dup v28.4s, v28.s[0]
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4e3cd6f5 // fadd v21.4s, v23.4s, v28.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	CMP R0, R2
+	BLT end18
+	MOVBU 128(R15), R19
+	CMP $0, R19
+	BEQ end19
+	FMOVQ 64(R26), F22
+	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
+	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
+	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
+	WORD $0x6eb7e5f8 // fcmgt v24.4s, v15.4s, v23.4s
+	WORD $0x6eb6e5d5 // fcmgt v21.4s, v14.4s, v22.4s
+	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
+	WORD $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	WORD $0x6eb8e5b7 // fcmgt v23.4s, v13.4s, v24.4s
+	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
+	WORD $0x6e781db7 // bsl v23.16b, v13.16b, v24.16b
+	WORD $0x6e751d96 // bsl v22.16b, v12.16b, v21.16b
+	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
+	WORD $0x6eb6e4d5 // fcmgt v21.4s, v6.4s, v22.4s
+	WORD $0x6e771cf8 // bsl v24.16b, v7.16b, v23.16b
+	WORD $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	WORD $0x6eb8e4b7 // fcmgt v23.4s, v5.4s, v24.4s
+	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
+	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
+	WORD $0x6e751c96 // bsl v22.16b, v4.16b, v21.16b
+	FMOVS 24(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e6f8 // fcmge v24.4s, v23.4s, v21.4s
+	WORD $0x6e35e6d7 // fcmge v23.4s, v22.4s, v21.4s
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R19
+	CMP $0, R19
+	BEQ end20
+	MOVD $1, R19
+	MOVB R19, 129(R15)
+end20:
+end19:
+	CMP R1, R2
+	BEQ last13
 end18:
-end17:
-	ADD R7<<2, R0, R0
-	ADD R7<<2, R20, R20
-	ADD $1, R19, R19
-	MOVD end+56(FP), R2
-	CMP R2, R19
-	BLT loop13
-	ADD R3<<2, R12, R0
-	FMOVQ 288(RSP), F28
-	FMOVQ 384(RSP), F26
-	FSTPQ (F26, F28), 0(R0)
-	ADD R3<<2, R12, R0
-	FMOVQ 112(RSP), F28
-	FMOVQ 256(RSP), F26
-	FSTPQ (F26, F28), 32(R0)
-	ADD R1<<2, R12, R0
-	FMOVQ 16(RSP), F26
-	FSTPQ (F26, F2), 0(R0)
-	ADD R1<<2, R12, R0
-	FSTPQ (F1, F0), 32(R0)
-	ADD R3<<2, R10, R0
-	FSTPQ (F16, F15), 0(R0)
-	ADD R3<<2, R10, R0
-	FSTPQ (F14, F13), 32(R0)
-	ADD R1<<2, R10, R0
-	FSTPQ (F12, F11), 0(R0)
-	ADD R1<<2, R10, R0
-	FSTPQ (F27, F17), 32(R0)
-	ADD R3<<2, R9, R0
-	FSTPQ (F10, F9), 0(R0)
-	ADD R3<<2, R9, R0
-	FSTPQ (F8, F7), 32(R0)
-	ADD R1<<2, R9, R0
-	FSTPQ (F6, F5), 0(R0)
-	ADD R1<<2, R9, R0
-	FSTPQ (F4, F3), 32(R0)
-	ADD R3<<2, R8, R0
-	FMOVQ 496(RSP), F1
-	FMOVQ 512(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R3<<2, R8, R0
-	FMOVQ 464(RSP), F1
-	FMOVQ 480(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD R1<<2, R8, R0
-	FMOVQ 432(RSP), F1
-	FMOVQ 448(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R1<<2, R8, R0
-	FMOVQ 400(RSP), F1
-	FMOVQ 416(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVD 112(R17), R2
-	LSR $3, R14, R0
-	ADD R0<<0, R2, R19
-	LSR $3, R3, R0
-	ADD R0<<0, R19, R2
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
-	WORD $0x4e201f00 // and v0.16b, v24.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R2)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R2)
-	LSR $3, R1, R0
-	ADD R0<<0, R19, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	FMOVQ 128(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 64(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 128(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 64(RSP)
+	FMOVQ 960(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 960(RSP)
+	FMOVQ 944(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 944(RSP)
+	FMOVQ 224(RSP), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 224(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 928(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 928(RSP)
+	FMOVQ 912(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 912(RSP)
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 896(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 896(RSP)
+	FMOVQ 880(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 880(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 864(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 864(RSP)
+	FMOVQ 848(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 848(RSP)
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 832(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 832(RSP)
+	FMOVQ 816(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 816(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 800(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 800(RSP)
+	FMOVQ 784(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 784(RSP)
+	ADD R6<<2, R17, R17
+	ADD $1, R2, R2
+	CMP R1, R2
+	BLE loop14
+last13:
+	MOVD 112(R16), R1
+	LSR $3, R13, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	FMOVQ 128(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 64(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 128(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 64(RSP)
+	FMOVQ 960(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 960(RSP)
+	FMOVQ 944(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 944(RSP)
+	FMOVQ 224(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66797 // smax v23.4s, v28.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 224(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 928(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 928(RSP)
+	FMOVQ 912(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 912(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 896(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 896(RSP)
+	FMOVQ 880(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 880(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 864(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 864(RSP)
+	FMOVQ 848(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 848(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R4), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R16), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R16), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R16), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 832(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 832(RSP)
+	FMOVQ 816(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 816(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 800(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 800(RSP)
+	FMOVQ 784(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 784(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
 	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
 	MOVB R0, 1(R1)
-	ADD $32, R5, R5
-	CMP R4, R5
-	BLT loop11
+	MOVW 0(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 656(RSP), F22
+	FMOVQ 672(RSP), F21
+	FSTPQ (F21, F22), 0(R0)
+	FMOVQ 624(RSP), F22
+	FMOVQ 640(RSP), F21
+	FSTPQ (F21, F22), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 592(RSP), F22
+	FMOVQ 608(RSP), F21
+	FSTPQ (F21, F22), 0(R0)
+	FMOVQ 560(RSP), F22
+	FMOVQ 576(RSP), F21
+	FSTPQ (F21, F22), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R11, R0
+	FMOVQ 528(RSP), F22
+	FMOVQ 544(RSP), F21
+	FSTPQ (F21, F22), 0(R0)
+	FMOVQ 496(RSP), F22
+	FMOVQ 512(RSP), F21
+	FSTPQ (F21, F22), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F20, F19), 0(R0)
+	FSTPQ (F18, F17), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R8, R0
+	FMOVQ 64(RSP), F18
+	FMOVQ 128(RSP), F17
+	FSTPQ (F17, F18), 0(R0)
+	FMOVQ 224(RSP), F17
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 944(RSP), F17
+	FMOVQ 960(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 912(RSP), F17
+	FMOVQ 928(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R8, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 880(RSP), F9
+	FMOVQ 896(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 848(RSP), F9
+	FMOVQ 864(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R9, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R8, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R4), R0
+	ADD R0<<2, R7, R0
+	FMOVQ 816(RSP), F1
+	FMOVQ 832(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 784(RSP), F1
+	FMOVQ 800(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R4, R4
+	ADD $-3, R3, R3
+	CMP $0, R3
+	BGT loop12
 end1:
 	RET
 
-TEXT ·stepNeuronsNEON(SB), 0, $784-72
+TEXT ·stepNeuronsNEON(SB), 0, $1568-72
 	MOVD $literals<>(SB), R26
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
@@ -1145,454 +2141,883 @@ TEXT ·stepNeuronsNEON(SB), 0, $784-72
 	ORR R0, R1, R0
 	CMP $0, R0
 	BNE end1
-	MOVD c+0(FP), R21
-	MOVD w+8(FP), R20
-	MOVD b+16(FP), R19
-	MOVD 24(R19), R17
-	MOVD 40(R19), R16
-	MOVD 40(R21), R0
-	ADD R17<<2, R0, R15
-	MOVD 64(R21), R0
-	ADD R17<<2, R0, R14
-	MOVD 88(R21), R0
-	ADD R17<<2, R0, R13
-	MOVD 128(R19), R2
-	MOVD 144(R19), R12
-	MOVD 0(R20), R1
+	MOVD c+0(FP), R20
+	MOVD w+8(FP), R19
+	MOVD b+16(FP), R17
+	MOVD 24(R17), R16
+	MOVD 40(R17), R15
+	MOVD 40(R20), R0
+	ADD R16<<2, R0, R14
+	MOVD 64(R20), R0
+	ADD R16<<2, R0, R13
+	MOVD 88(R20), R0
+	ADD R16<<2, R0, R12
+	MOVD 128(R17), R2
+	MOVD 144(R17), R11
+	MOVD 0(R19), R1
 	MOVD first+48(FP), R0
-	MUL R0, R12, R0
+	MUL R0, R11, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R11
-	MOVD 136(R19), R10
-	MOVD 0(R20), R2
+	ADD R0<<2, R1, R10
+	MOVD 136(R17), R9
+	MOVD 0(R19), R2
 	MOVD first+48(FP), R0
-	MUL R0, R10, R1
+	MUL R0, R9, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R9
-	MOVD chunks_base+24(FP), R8
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R8, R7
+	ADD R0<<2, R2, R8
+	MOVD chunks_base+24(FP), R7
+	MOVD chunks_len+32(FP), R6
 loop2:
-	MOVW 0(R8), R6
-	ADD $16, R8, R0
-	CMP R7, R0
-	BLT end3
-	MOVD R8, R0
-end3:
-	MOVW 0(R0), R5
-	ADD R16<<2, R15, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R15, R1
-	FLDPQ 0(R1), (F14, F13)
-	ADD R6<<2, R15, R1
-	FLDPQ 32(R1), (F12, F11)
-	ADD R5<<2, R15, R1
-	FLDPQ 0(R1), (F10, F9)
-	ADD R5<<2, R15, R1
-	FLDPQ 32(R1), (F25, F15)
-	ADD R16<<2, R14, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R14, R1
-	FLDPQ 0(R1), (F8, F7)
-	ADD R6<<2, R14, R1
-	FLDPQ 32(R1), (F6, F5)
-	ADD R5<<2, R14, R1
-	FLDPQ 0(R1), (F4, F3)
-	ADD R5<<2, R14, R1
-	FLDPQ 32(R1), (F2, F1)
-	ADD R16<<2, R13, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R13, R1
-	FLDPQ 0(R1), (F0, F16)
-	FMOVQ F0, 432(RSP)
-	FMOVQ F16, 416(RSP)
-	ADD R6<<2, R13, R1
-	FLDPQ 32(R1), (F0, F16)
-	FMOVQ F0, 384(RSP)
-	FMOVQ F16, 336(RSP)
-	ADD R5<<2, R13, R1
-	FLDPQ 0(R1), (F0, F16)
-	FMOVQ F0, 144(RSP)
-	FMOVQ F16, 48(RSP)
-	ADD R5<<2, R13, R1
-	FLDPQ 32(R1), (F27, F0)
-	MOVW 8(R8), R1
-	ADD R1<<2, R9, R4
-	MOVW 8(R0), R1
-	ADD R1<<2, R9, R3
-	MOVW 12(R8), R1
-	ADD R1<<2, R11, R2
-	MOVW 12(R0), R0
-	ADD R0<<2, R11, R1
-	MOVD first+48(FP), R0
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F9, F8)
+	FLDPQ 32(R0), (F7, F6)
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F0, F5)
+	FMOVQ F0, 64(RSP)
+	FLDPQ 32(R0), (F0, F4)
+	FMOVQ F0, 176(RSP)
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 896(RSP)
+	FMOVQ F1, 880(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 864(RSP)
+	FMOVQ F1, 848(RSP)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F28, F27)
+	FLDPQ 32(R0), (F26, F25)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F10, F11)
+	FMOVQ F10, 832(RSP)
+	FMOVQ F11, 816(RSP)
+	FLDPQ 32(R0), (F10, F11)
+	FMOVQ F10, 800(RSP)
+	FMOVQ F11, 784(RSP)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F20, F19)
+	FLDPQ 32(R0), (F18, F17)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F13, F12)
+	FLDPQ 32(R0), (F11, F10)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F14, F15)
+	FMOVQ F14, 672(RSP)
+	FMOVQ F15, 464(RSP)
+	FLDPQ 32(R0), (F14, F15)
+	FMOVQ F14, 448(RSP)
+	FMOVQ F15, 368(RSP)
+	MOVD 64(R17), R0
+	ADD R0<<2, R8, R5
+	MOVD 72(R17), R0
+	ADD R0<<2, R8, R4
+	MOVD R10, R21
+	MOVD first+48(FP), R3
+	MOVD end+56(FP), R0
+	SUB $1, R0, R2
+	MOVBU 128(R19), R0
+	CMP $0, R0
+	CSEL NE, R3, R2, R1
 loop4:
-	MOVD 152(R19), R22
-	CMP $0, R22
+	MOVD 152(R17), R0
+	CMP $0, R0
 	BEQ end5
-	CMP $1, R22
+	CMP $1, R0
 	BNE end7
-	FSTPQ (F8, F7), 0(R2)
-	FSTPQ (F6, F5), 32(R2)
-	FSTPQ (F4, F3), 0(R1)
-	FSTPQ (F2, F1), 32(R1)
+	MOVW 12(R7), R0
+	ADD R0<<2, R21, R0
+	FMOVQ 64(RSP), F14
+	FSTPQ (F14, F5), 0(R0)
+	FMOVQ 176(RSP), F14
+	FSTPQ (F14, F4), 32(R0)
+	MOVW 28(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F28, F27), 0(R0)
+	FSTPQ (F26, F25), 32(R0)
+	MOVW 44(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F13, F12), 0(R0)
+	FSTPQ (F11, F10), 32(R0)
 	JMP end6
 end7:
-	WORD $0x4e875911 // uzp2 v17.4s, v8.4s, v7.4s
-	WORD $0x4e8558d0 // uzp2 v16.4s, v6.4s, v5.4s
-	FSTPQ (F17, F16), 0(R2)
-	WORD $0x4e835891 // uzp2 v17.4s, v4.4s, v3.4s
-	WORD $0x4e815850 // uzp2 v16.4s, v2.4s, v1.4s
-	FSTPQ (F17, F16), 0(R1)
+	FMOVQ 64(RSP), F14
+	WORD $0x4e8559cf // uzp2 v15.4s, v14.4s, v5.4s
+	FMOVQ 176(RSP), F14
+	WORD $0x4e8459ce // uzp2 v14.4s, v14.4s, v4.4s
+	MOVW 12(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F15, F14), 0(R0)
+	WORD $0x4e9b5b8f // uzp2 v15.4s, v28.4s, v27.4s
+	WORD $0x4e995b4e // uzp2 v14.4s, v26.4s, v25.4s
+	MOVW 28(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F15, F14), 0(R0)
+	WORD $0x4e8c59af // uzp2 v15.4s, v13.4s, v12.4s
+	WORD $0x4e8a596e // uzp2 v14.4s, v11.4s, v10.4s
+	MOVW 44(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F15, F14), 0(R0)
 end6:
 end5:
-	FMOVS 0(R21), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddd7 // fmul v23.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
-	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
-	WORD $0x6e30dd74 // fmul v20.4s, v11.4s, v16.4s
-	WORD $0x6e30dd53 // fmul v19.4s, v10.4s, v16.4s
-	WORD $0x6e30dd32 // fmul v18.4s, v9.4s, v16.4s
-	WORD $0x6e30df38 // fmul v24.4s, v25.4s, v16.4s
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	FMOVS 4(R21), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	WORD $0x4eb8d61a // fsub v26.4s, v16.4s, v24.4s
-	WORD $0x4eb1d618 // fsub v24.4s, v16.4s, v17.4s
+	MOVW 8(R7), R0
+	FMOVS 0(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
+	WORD $0x6e2edd17 // fmul v23.4s, v8.4s, v14.4s
+	WORD $0x6e2edcf6 // fmul v22.4s, v7.4s, v14.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	FMOVS 4(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
+	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
+	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
 	MOVD q+64(FP), R22
 	FMOVS 0(R22), F16
-	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	MOVD 64(R19), R23
-	FMOVS 12(R21), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 12(R20), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R23<<2, R4, R22
-	FLDPQ 0(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eaed61d // fsub v29.4s, v16.4s, v14.4s
-	WORD $0x4eadd61c // fsub v28.4s, v16.4s, v13.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ea9d61d // fsub v29.4s, v16.4s, v9.4s
+	WORD $0x4ea8d618 // fsub v24.4s, v16.4s, v8.4s
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	ADD R23<<2, R4, R22
-	FLDPQ 32(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eacd61d // fsub v29.4s, v16.4s, v12.4s
-	WORD $0x4eabd61c // fsub v28.4s, v16.4s, v11.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R23<<2, R3, R22
-	FLDPQ 0(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eaad61d // fsub v29.4s, v16.4s, v10.4s
-	WORD $0x4ea9d61c // fsub v28.4s, v16.4s, v9.4s
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R23<<2, R3, R22
-	FLDPQ 32(R22), (F29, F28)
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x4eb9d611 // fsub v17.4s, v16.4s, v25.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4ea7d615 // fsub v21.4s, v16.4s, v7.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	MOVD q+64(FP), R22
 	FMOVS 4(R22), F16
-	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	MOVD 72(R19), R23
-	FMOVS 16(R21), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 16(R20), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R23<<2, R4, R22
-	FLDPQ 0(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eaed61d // fsub v29.4s, v16.4s, v14.4s
-	WORD $0x4eadd61c // fsub v28.4s, v16.4s, v13.4s
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ea9d61d // fsub v29.4s, v16.4s, v9.4s
+	WORD $0x4ea8d618 // fsub v24.4s, v16.4s, v8.4s
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	ADD R23<<2, R4, R22
-	FLDPQ 32(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eacd61d // fsub v29.4s, v16.4s, v12.4s
-	WORD $0x4eabd61c // fsub v28.4s, v16.4s, v11.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4ea7d615 // fsub v21.4s, v16.4s, v7.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	MOVW 24(R7), R0
+	FMOVS 0(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
+	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
+	WORD $0x6e2edc36 // fmul v22.4s, v1.4s, v14.4s
+	WORD $0x6e2edc15 // fmul v21.4s, v0.4s, v14.4s
+	FMOVS 4(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
+	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
+	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
+	MOVD q+64(FP), R22
+	FMOVS 0(R22), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 12(R20), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ea3d61d // fsub v29.4s, v16.4s, v3.4s
+	WORD $0x4ea2d618 // fsub v24.4s, v16.4s, v2.4s
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R23<<2, R3, R22
-	FLDPQ 0(R22), (F29, F28)
-	WORD $0x6e3dde3f // fmul v31.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	WORD $0x4eaad61d // fsub v29.4s, v16.4s, v10.4s
-	WORD $0x4ea9d61c // fsub v28.4s, v16.4s, v9.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4ea1d615 // fsub v21.4s, v16.4s, v1.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	MOVD q+64(FP), R22
+	FMOVS 4(R22), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 16(R20), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ea3d61d // fsub v29.4s, v16.4s, v3.4s
+	WORD $0x4ea2d618 // fsub v24.4s, v16.4s, v2.4s
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R23<<2, R3, R22
-	FLDPQ 32(R22), (F29, F28)
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x4eb9d611 // fsub v17.4s, v16.4s, v25.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x6e31dfb1 // fmul v17.4s, v29.4s, v17.4s
-	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
-	WORD $0x4e31d751 // fadd v17.4s, v26.4s, v17.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e31d73a // fadd v26.4s, v25.4s, v17.4s
-	WORD $0x4e30d5f9 // fadd v25.4s, v15.4s, v16.4s
-	FMOVS 20(R21), F15
-	WORD $0x4e0405f8 // dup v24.4s, v15.s[0]
-	WORD $0x6e38e5d7 // fcmge v23.4s, v14.4s, v24.4s
-	WORD $0x6e38e5b6 // fcmge v22.4s, v13.4s, v24.4s
-	WORD $0x6e38e595 // fcmge v21.4s, v12.4s, v24.4s
-	WORD $0x6e38e574 // fcmge v20.4s, v11.4s, v24.4s
-	WORD $0x6e38e553 // fcmge v19.4s, v10.4s, v24.4s
-	WORD $0x6e38e532 // fcmge v18.4s, v9.4s, v24.4s
-	WORD $0x6e38e751 // fcmge v17.4s, v26.4s, v24.4s
-	WORD $0x6e38e730 // fcmge v16.4s, v25.4s, v24.4s
-	FMOVS 24(R21), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2f1efd // and v29.16b, v23.16b, v15.16b
-	WORD $0x4e2f1edc // and v28.16b, v22.16b, v15.16b
-	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
-	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
-	WORD $0x6eb8e7ae // fcmgt v14.4s, v29.4s, v24.4s
-	WORD $0x6eb8e78d // fcmgt v13.4s, v28.4s, v24.4s
-	WORD $0x6e7d1f0e // bsl v14.16b, v24.16b, v29.16b
-	WORD $0x6e7c1f0d // bsl v13.16b, v24.16b, v28.16b
-	WORD $0x4e2f1ebd // and v29.16b, v21.16b, v15.16b
-	WORD $0x4e2f1e9c // and v28.16b, v20.16b, v15.16b
-	WORD $0x4ebdd59d // fsub v29.4s, v12.4s, v29.4s
-	WORD $0x4ebcd57c // fsub v28.4s, v11.4s, v28.4s
-	WORD $0x6eb8e7ac // fcmgt v12.4s, v29.4s, v24.4s
-	WORD $0x6eb8e78b // fcmgt v11.4s, v28.4s, v24.4s
-	WORD $0x6e7d1f0c // bsl v12.16b, v24.16b, v29.16b
-	WORD $0x6e7c1f0b // bsl v11.16b, v24.16b, v28.16b
-	WORD $0x4e2f1e7d // and v29.16b, v19.16b, v15.16b
-	WORD $0x4e2f1e5c // and v28.16b, v18.16b, v15.16b
-	WORD $0x4ebdd55d // fsub v29.4s, v10.4s, v29.4s
-	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
-	WORD $0x6eb8e7aa // fcmgt v10.4s, v29.4s, v24.4s
-	WORD $0x6eb8e789 // fcmgt v9.4s, v28.4s, v24.4s
-	WORD $0x6e7d1f0a // bsl v10.16b, v24.16b, v29.16b
-	WORD $0x6e7c1f09 // bsl v9.16b, v24.16b, v28.16b
-	WORD $0x4e2f1e3c // and v28.16b, v17.16b, v15.16b
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
-	WORD $0x4ebcd75c // fsub v28.4s, v26.4s, v28.4s
-	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
-	WORD $0x6eb8e799 // fcmgt v25.4s, v28.4s, v24.4s
-	WORD $0x6eb8e74f // fcmgt v15.4s, v26.4s, v24.4s
-	WORD $0x6e7c1f19 // bsl v25.16b, v24.16b, v28.16b
-	WORD $0x6e7a1f0f // bsl v15.16b, v24.16b, v26.16b
-	FMOVS 28(R21), F24
-	WORD $0x4e04071c // dup v28.4s, v24.s[0]
-	FMOVQ 0(R26), F26
-	FMOVQ 16(R26), F24
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x4eba651e // smax v30.4s, v8.4s, v26.4s
-	WORD $0x4eba64fd // smax v29.4s, v7.4s, v26.4s
-	WORD $0x4e381ee8 // and v8.16b, v23.16b, v24.16b
-	WORD $0x4e381ec7 // and v7.16b, v22.16b, v24.16b
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
-	FMOVQ 432(RSP), F29
-	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
-	FMOVQ F29, 432(RSP)
-	FMOVQ 416(RSP), F29
-	WORD $0x6eb687bd // sub v29.4s, v29.4s, v22.4s
-	FMOVQ F29, 416(RSP)
-	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	WORD $0x4eba64de // smax v30.4s, v6.4s, v26.4s
-	WORD $0x4eba64bd // smax v29.4s, v5.4s, v26.4s
-	WORD $0x4e381ea6 // and v6.16b, v21.16b, v24.16b
-	WORD $0x4e381e85 // and v5.16b, v20.16b, v24.16b
-	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
-	WORD $0x4ea5d7a5 // fsub v5.4s, v29.4s, v5.4s
-	FMOVQ 384(RSP), F29
-	WORD $0x6eb587bd // sub v29.4s, v29.4s, v21.4s
-	FMOVQ F29, 384(RSP)
-	FMOVQ 336(RSP), F29
-	WORD $0x6eb487bd // sub v29.4s, v29.4s, v20.4s
-	FMOVQ F29, 336(RSP)
-	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	WORD $0x4eba649e // smax v30.4s, v4.4s, v26.4s
-	WORD $0x4eba647d // smax v29.4s, v3.4s, v26.4s
-	WORD $0x4e381e64 // and v4.16b, v19.16b, v24.16b
-	WORD $0x4e381e43 // and v3.16b, v18.16b, v24.16b
-	WORD $0x4ea4d7c4 // fsub v4.4s, v30.4s, v4.4s
-	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
-	FMOVQ 144(RSP), F29
-	WORD $0x6eb387bd // sub v29.4s, v29.4s, v19.4s
-	FMOVQ F29, 144(RSP)
-	FMOVQ 48(RSP), F29
-	WORD $0x6eb287bd // sub v29.4s, v29.4s, v18.4s
-	FMOVQ F29, 48(RSP)
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4eba645c // smax v28.4s, v2.4s, v26.4s
-	WORD $0x4eba643a // smax v26.4s, v1.4s, v26.4s
-	WORD $0x4e381e22 // and v2.16b, v17.16b, v24.16b
-	WORD $0x4e381e01 // and v1.16b, v16.16b, v24.16b
-	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x6eb1877b // sub v27.4s, v27.4s, v17.4s
-	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 128(R20), R22
-	CMP $0, R22
-	BEQ end8
-	FMOVQ 32(R26), F26
-	WORD $0x6ebae5dd // fcmgt v29.4s, v14.4s, v26.4s
-	WORD $0x6ebae5b8 // fcmgt v24.4s, v13.4s, v26.4s
-	WORD $0x6e7a1ddd // bsl v29.16b, v14.16b, v26.16b
-	WORD $0x6e7a1db8 // bsl v24.16b, v13.16b, v26.16b
-	WORD $0x6ebde59c // fcmgt v28.4s, v12.4s, v29.4s
-	WORD $0x6eb8e57a // fcmgt v26.4s, v11.4s, v24.4s
-	WORD $0x6e7d1d9c // bsl v28.16b, v12.16b, v29.16b
-	WORD $0x6e781d7a // bsl v26.16b, v11.16b, v24.16b
-	WORD $0x6ebce55d // fcmgt v29.4s, v10.4s, v28.4s
-	WORD $0x6ebae538 // fcmgt v24.4s, v9.4s, v26.4s
-	WORD $0x6e7c1d5d // bsl v29.16b, v10.16b, v28.16b
-	WORD $0x6e7a1d38 // bsl v24.16b, v9.16b, v26.16b
-	WORD $0x6ebde73c // fcmgt v28.4s, v25.4s, v29.4s
-	WORD $0x6eb8e5fa // fcmgt v26.4s, v15.4s, v24.4s
-	WORD $0x6e7d1f3c // bsl v28.16b, v25.16b, v29.16b
-	WORD $0x6e781dfa // bsl v26.16b, v15.16b, v24.16b
-	FMOVS 20(R21), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38e79d // fcmge v29.4s, v28.4s, v24.4s
-	WORD $0x6e38e75c // fcmge v28.4s, v26.4s, v24.4s
-	FMOVQ 48(R26), F26
-	FMOVQ 64(R26), F24
-	WORD $0x4e3a1fba // and v26.16b, v29.16b, v26.16b
-	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVD F24, R22
-	CMP $0, R22
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4ea1d615 // fsub v21.4s, v16.4s, v1.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	MOVW 40(R7), R0
+	FMOVS 0(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
+	WORD $0x6e2ede77 // fmul v23.4s, v19.4s, v14.4s
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x6e2ede35 // fmul v21.4s, v17.4s, v14.4s
+	FMOVS 4(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4eb7d60e // fsub v14.4s, v16.4s, v23.4s
+	WORD $0x4eb6d617 // fsub v23.4s, v16.4s, v22.4s
+	WORD $0x4eb5d616 // fsub v22.4s, v16.4s, v21.4s
+	MOVD q+64(FP), R22
+	FMOVS 0(R22), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 12(R20), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4eb4d61d // fsub v29.4s, v16.4s, v20.4s
+	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4eb2d615 // fsub v21.4s, v16.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	MOVD q+64(FP), R22
+	FMOVS 4(R22), F16
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	FMOVS 16(R20), F16
+	WORD $0x4e040610 // dup v16.4s, v16.s[0]
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F29, F24)
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4eb4d61d // fsub v29.4s, v16.4s, v20.4s
+	WORD $0x4eb3d618 // fsub v24.4s, v16.4s, v19.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F24)
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	WORD $0x4eb2d615 // fsub v21.4s, v16.4s, v18.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
+	CMP R1, R3
+	BLT end8
+	MOVBU 128(R19), R0
+	CMP $0, R0
 	BEQ end9
-	MOVD $1, R22
-	MOVB R22, 129(R20)
+	FMOVQ 64(R26), F15
+	WORD $0x6eafe535 // fcmgt v21.4s, v9.4s, v15.4s
+	WORD $0x6eafe50e // fcmgt v14.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d35 // bsl v21.16b, v9.16b, v15.16b
+	WORD $0x6e6f1d0e // bsl v14.16b, v8.16b, v15.16b
+	WORD $0x6eb5e4f0 // fcmgt v16.4s, v7.4s, v21.4s
+	WORD $0x6eaee4cf // fcmgt v15.4s, v6.4s, v14.4s
+	WORD $0x6e751cf0 // bsl v16.16b, v7.16b, v21.16b
+	WORD $0x6e6e1ccf // bsl v15.16b, v6.16b, v14.16b
+	WORD $0x6eb0e475 // fcmgt v21.4s, v3.4s, v16.4s
+	WORD $0x6eafe44e // fcmgt v14.4s, v2.4s, v15.4s
+	WORD $0x6e701c75 // bsl v21.16b, v3.16b, v16.16b
+	WORD $0x6e6f1c4e // bsl v14.16b, v2.16b, v15.16b
+	WORD $0x6eb5e430 // fcmgt v16.4s, v1.4s, v21.4s
+	WORD $0x6eaee40f // fcmgt v15.4s, v0.4s, v14.4s
+	WORD $0x6e751c30 // bsl v16.16b, v1.16b, v21.16b
+	WORD $0x6e6e1c0f // bsl v15.16b, v0.16b, v14.16b
+	WORD $0x6eb0e695 // fcmgt v21.4s, v20.4s, v16.4s
+	WORD $0x6eafe66e // fcmgt v14.4s, v19.4s, v15.4s
+	WORD $0x6e701e95 // bsl v21.16b, v20.16b, v16.16b
+	WORD $0x6e6f1e6e // bsl v14.16b, v19.16b, v15.16b
+	WORD $0x6eb5e650 // fcmgt v16.4s, v18.4s, v21.4s
+	WORD $0x6eaee62f // fcmgt v15.4s, v17.4s, v14.4s
+	WORD $0x6e751e50 // bsl v16.16b, v18.16b, v21.16b
+	WORD $0x6e6e1e2f // bsl v15.16b, v17.16b, v14.16b
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	FMOVS 20(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2ee615 // fcmge v21.4s, v16.4s, v14.4s
+	WORD $0x6e2ee5f0 // fcmge v16.4s, v15.4s, v14.4s
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1eaf // and v15.16b, v21.16b, v15.16b
+	WORD $0x4e2e1e0e // and v14.16b, v16.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R0
+	CMP $0, R0
+	BEQ end10
+	MOVD $1, R0
+	MOVB R0, 129(R19)
+end10:
 end9:
+	CMP R2, R3
+	BEQ last3
 end8:
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	ADD R12<<2, R2, R2
-	ADD R12<<2, R1, R1
-	ADD $1, R0, R0
-	MOVD end+56(FP), R22
-	CMP R22, R0
-	BLT loop4
-	ADD R6<<2, R15, R0
-	FSTPQ (F14, F13), 0(R0)
-	ADD R6<<2, R15, R0
-	FSTPQ (F12, F11), 32(R0)
-	ADD R5<<2, R15, R0
-	FSTPQ (F10, F9), 0(R0)
-	ADD R5<<2, R15, R0
-	FSTPQ (F25, F15), 32(R0)
-	ADD R6<<2, R14, R0
-	FSTPQ (F8, F7), 0(R0)
-	ADD R6<<2, R14, R0
-	FSTPQ (F6, F5), 32(R0)
-	ADD R5<<2, R14, R0
-	FSTPQ (F4, F3), 0(R0)
-	ADD R5<<2, R14, R0
-	FSTPQ (F2, F1), 32(R0)
-	ADD R6<<2, R13, R0
-	FMOVQ 416(RSP), F2
-	FMOVQ 432(RSP), F1
-	FSTPQ (F1, F2), 0(R0)
-	ADD R6<<2, R13, R0
-	FMOVQ 336(RSP), F2
-	FMOVQ 384(RSP), F1
-	FSTPQ (F1, F2), 32(R0)
-	ADD R5<<2, R13, R0
-	FMOVQ 48(RSP), F2
-	FMOVQ 144(RSP), F1
-	FSTPQ (F1, F2), 0(R0)
-	ADD R5<<2, R13, R0
-	FSTPQ (F27, F0), 32(R0)
-	MOVD 112(R21), R1
-	LSR $3, R17, R0
-	ADD R0<<0, R1, R2
-	LSR $3, R6, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe538 // fcmge v24.4s, v9.4s, v15.4s
+	WORD $0x6e2fe517 // fcmge v23.4s, v8.4s, v15.4s
+	WORD $0x6e2fe4f6 // fcmge v22.4s, v7.4s, v15.4s
+	WORD $0x6e2fe4d5 // fcmge v21.4s, v6.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd53d // fsub v29.4s, v9.4s, v29.4s
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x6eafe7a9 // fcmgt v9.4s, v29.4s, v15.4s
+	WORD $0x6eafe608 // fcmgt v8.4s, v16.4s, v15.4s
+	WORD $0x6e7d1de9 // bsl v9.16b, v15.16b, v29.16b
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
+	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
+	WORD $0x6eafe607 // fcmgt v7.4s, v16.4s, v15.4s
+	WORD $0x6eafe5c6 // fcmgt v6.4s, v14.4s, v15.4s
+	WORD $0x6e701de7 // bsl v7.16b, v15.16b, v16.16b
+	WORD $0x6e6e1de6 // bsl v6.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	FMOVQ 64(RSP), F29
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x4eaf67bf // smax v31.4s, v29.4s, v15.4s
+	WORD $0x4eaf64be // smax v30.4s, v5.4s, v15.4s
+	WORD $0x4e2e1f05 // and v5.16b, v24.16b, v14.16b
+	WORD $0x4e2e1efd // and v29.16b, v23.16b, v14.16b
+	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
+	FMOVQ F5, 64(RSP)
+	WORD $0x4ebdd7c5 // fsub v5.4s, v30.4s, v29.4s
+	FMOVQ 896(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 896(RSP)
+	FMOVQ 880(RSP), F24
+	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 880(RSP)
+	FMOVQ 176(RSP), F23
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x4eaf66f0 // smax v16.4s, v23.4s, v15.4s
+	WORD $0x4eaf648f // smax v15.4s, v4.4s, v15.4s
+	WORD $0x4e2e1ec4 // and v4.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	FMOVQ F4, 176(RSP)
+	WORD $0x4eaed5e4 // fsub v4.4s, v15.4s, v14.4s
+	FMOVQ 864(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 864(RSP)
+	FMOVQ 848(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 848(RSP)
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe478 // fcmge v24.4s, v3.4s, v15.4s
+	WORD $0x6e2fe457 // fcmge v23.4s, v2.4s, v15.4s
+	WORD $0x6e2fe436 // fcmge v22.4s, v1.4s, v15.4s
+	WORD $0x6e2fe415 // fcmge v21.4s, v0.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6eafe7a3 // fcmgt v3.4s, v29.4s, v15.4s
+	WORD $0x6eafe602 // fcmgt v2.4s, v16.4s, v15.4s
+	WORD $0x6e7d1de3 // bsl v3.16b, v15.16b, v29.16b
+	WORD $0x6e701de2 // bsl v2.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6eafe601 // fcmgt v1.4s, v16.4s, v15.4s
+	WORD $0x6eafe5c0 // fcmgt v0.4s, v14.4s, v15.4s
+	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
+	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4eaf679e // smax v30.4s, v28.4s, v15.4s
+	WORD $0x4eaf677d // smax v29.4s, v27.4s, v15.4s
+	WORD $0x4e2e1f1c // and v28.16b, v24.16b, v14.16b
+	WORD $0x4e2e1efb // and v27.16b, v23.16b, v14.16b
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+	FMOVQ 832(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 832(RSP)
+	FMOVQ 816(RSP), F24
+	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 816(RSP)
+	WORD $0x6e3ade17 // fmul v23.4s, v16.4s, v26.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4eaf66f7 // smax v23.4s, v23.4s, v15.4s
+	WORD $0x4eaf6610 // smax v16.4s, v16.4s, v15.4s
+	WORD $0x4e2e1ecf // and v15.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eafd6fa // fsub v26.4s, v23.4s, v15.4s
+	WORD $0x4eaed619 // fsub v25.4s, v16.4s, v14.4s
+	FMOVQ 800(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 800(RSP)
+	FMOVQ 784(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 784(RSP)
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe698 // fcmge v24.4s, v20.4s, v15.4s
+	WORD $0x6e2fe677 // fcmge v23.4s, v19.4s, v15.4s
+	WORD $0x6e2fe656 // fcmge v22.4s, v18.4s, v15.4s
+	WORD $0x6e2fe635 // fcmge v21.4s, v17.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	WORD $0x6eafe7b4 // fcmgt v20.4s, v29.4s, v15.4s
+	WORD $0x6eafe613 // fcmgt v19.4s, v16.4s, v15.4s
+	WORD $0x6e7d1df4 // bsl v20.16b, v15.16b, v29.16b
+	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
+	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4eaf65be // smax v30.4s, v13.4s, v15.4s
+	WORD $0x4eaf659d // smax v29.4s, v12.4s, v15.4s
+	WORD $0x4e2e1f0d // and v13.16b, v24.16b, v14.16b
+	WORD $0x4e2e1eec // and v12.16b, v23.16b, v14.16b
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
+	FMOVQ 672(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 672(RSP)
+	FMOVQ 464(RSP), F24
+	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
+	FMOVQ F24, 464(RSP)
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
+	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
+	WORD $0x4e2e1ecb // and v11.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eaa // and v10.16b, v21.16b, v14.16b
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	FMOVQ 448(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 448(RSP)
+	FMOVQ 368(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 368(RSP)
+	ADD R9<<2, R5, R5
+	ADD R9<<2, R4, R4
+	ADD R11<<2, R21, R21
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop4
+last3:
+	MOVD 112(R20), R1
+	LSR $3, R16, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe538 // fcmge v24.4s, v9.4s, v15.4s
+	WORD $0x6e2fe517 // fcmge v23.4s, v8.4s, v15.4s
+	WORD $0x6e2fe4f6 // fcmge v22.4s, v7.4s, v15.4s
+	WORD $0x6e2fe4d5 // fcmge v21.4s, v6.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd53d // fsub v29.4s, v9.4s, v29.4s
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x6eafe7a9 // fcmgt v9.4s, v29.4s, v15.4s
+	WORD $0x6eafe608 // fcmgt v8.4s, v16.4s, v15.4s
+	WORD $0x6e7d1de9 // bsl v9.16b, v15.16b, v29.16b
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
+	WORD $0x4eaed4ce // fsub v14.4s, v6.4s, v14.4s
+	WORD $0x6eafe607 // fcmgt v7.4s, v16.4s, v15.4s
+	WORD $0x6eafe5c6 // fcmgt v6.4s, v14.4s, v15.4s
+	WORD $0x6e701de7 // bsl v7.16b, v15.16b, v16.16b
+	WORD $0x6e6e1de6 // bsl v6.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	FMOVQ 64(RSP), F29
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x4eaf67bf // smax v31.4s, v29.4s, v15.4s
+	WORD $0x4eaf64be // smax v30.4s, v5.4s, v15.4s
+	WORD $0x4e2e1f05 // and v5.16b, v24.16b, v14.16b
+	WORD $0x4e2e1efd // and v29.16b, v23.16b, v14.16b
+	WORD $0x4ea5d7e5 // fsub v5.4s, v31.4s, v5.4s
+	FMOVQ F5, 64(RSP)
+	WORD $0x4ebdd7c5 // fsub v5.4s, v30.4s, v29.4s
+	FMOVQ 896(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 896(RSP)
+	FMOVQ 880(RSP), F29
+	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
+	FMOVQ F29, 880(RSP)
+	FMOVQ 176(RSP), F29
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
+	WORD $0x4eaf67b0 // smax v16.4s, v29.4s, v15.4s
+	WORD $0x4eaf648f // smax v15.4s, v4.4s, v15.4s
+	WORD $0x4e2e1ec4 // and v4.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
+	FMOVQ F4, 176(RSP)
+	WORD $0x4eaed5e4 // fsub v4.4s, v15.4s, v14.4s
+	FMOVQ 864(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 864(RSP)
+	FMOVQ 848(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 848(RSP)
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe478 // fcmge v24.4s, v3.4s, v15.4s
+	WORD $0x6e2fe457 // fcmge v23.4s, v2.4s, v15.4s
+	WORD $0x6e2fe436 // fcmge v22.4s, v1.4s, v15.4s
+	WORD $0x6e2fe415 // fcmge v21.4s, v0.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
+	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
+	WORD $0x6eafe7a3 // fcmgt v3.4s, v29.4s, v15.4s
+	WORD $0x6eafe602 // fcmgt v2.4s, v16.4s, v15.4s
+	WORD $0x6e7d1de3 // bsl v3.16b, v15.16b, v29.16b
+	WORD $0x6e701de2 // bsl v2.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x6eafe601 // fcmgt v1.4s, v16.4s, v15.4s
+	WORD $0x6eafe5c0 // fcmgt v0.4s, v14.4s, v15.4s
+	WORD $0x6e701de1 // bsl v1.16b, v15.16b, v16.16b
+	WORD $0x6e6e1de0 // bsl v0.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4eaf679e // smax v30.4s, v28.4s, v15.4s
+	WORD $0x4eaf677d // smax v29.4s, v27.4s, v15.4s
+	WORD $0x4e2e1f1c // and v28.16b, v24.16b, v14.16b
+	WORD $0x4e2e1efb // and v27.16b, v23.16b, v14.16b
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+	FMOVQ 832(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 832(RSP)
+	FMOVQ 816(RSP), F29
+	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
+	FMOVQ F29, 816(RSP)
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x4eaf6759 // smax v25.4s, v26.4s, v15.4s
+	WORD $0x4eaf6610 // smax v16.4s, v16.4s, v15.4s
+	WORD $0x4e2e1ecf // and v15.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
+	WORD $0x4eaed619 // fsub v25.4s, v16.4s, v14.4s
+	FMOVQ 800(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 800(RSP)
+	FMOVQ 784(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 784(RSP)
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R20), F14
+	WORD $0x4e0405cf // dup v15.4s, v14.s[0]
+	WORD $0x6e2fe698 // fcmge v24.4s, v20.4s, v15.4s
+	WORD $0x6e2fe677 // fcmge v23.4s, v19.4s, v15.4s
+	WORD $0x6e2fe656 // fcmge v22.4s, v18.4s, v15.4s
+	WORD $0x6e2fe635 // fcmge v21.4s, v17.4s, v15.4s
+	FMOVS 24(R20), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x4e2e1f1d // and v29.16b, v24.16b, v14.16b
+	WORD $0x4e2e1ef0 // and v16.16b, v23.16b, v14.16b
+	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	WORD $0x6eafe7b4 // fcmgt v20.4s, v29.4s, v15.4s
+	WORD $0x6eafe613 // fcmgt v19.4s, v16.4s, v15.4s
+	WORD $0x6e7d1df4 // bsl v20.16b, v15.16b, v29.16b
+	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
+	WORD $0x4e2e1ed0 // and v16.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
+	WORD $0x6eafe612 // fcmgt v18.4s, v16.4s, v15.4s
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e701df2 // bsl v18.16b, v15.16b, v16.16b
+	WORD $0x6e6e1df1 // bsl v17.16b, v15.16b, v14.16b
+	FMOVS 28(R20), F14
+	WORD $0x4e0405d0 // dup v16.4s, v14.s[0]
+	FMOVQ 112(R26), F15
+	FMOVQ 128(R26), F14
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4eaf65be // smax v30.4s, v13.4s, v15.4s
+	WORD $0x4eaf659d // smax v29.4s, v12.4s, v15.4s
+	WORD $0x4e2e1f0d // and v13.16b, v24.16b, v14.16b
+	WORD $0x4e2e1eec // and v12.16b, v23.16b, v14.16b
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
+	FMOVQ 672(RSP), F29
+	WORD $0x6eb887bd // sub v29.4s, v29.4s, v24.4s
+	FMOVQ F29, 672(RSP)
+	FMOVQ 464(RSP), F29
+	WORD $0x6eb787bd // sub v29.4s, v29.4s, v23.4s
+	FMOVQ F29, 464(RSP)
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4eaf6570 // smax v16.4s, v11.4s, v15.4s
+	WORD $0x4eaf654f // smax v15.4s, v10.4s, v15.4s
+	WORD $0x4e2e1ecb // and v11.16b, v22.16b, v14.16b
+	WORD $0x4e2e1eaa // and v10.16b, v21.16b, v14.16b
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	FMOVQ 448(RSP), F14
+	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
+	FMOVQ F14, 448(RSP)
+	FMOVQ 368(RSP), F14
+	WORD $0x6eb585ce // sub v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 368(RSP)
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
+	WORD $0x4e2e1eee // and v14.16b, v23.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R0
 	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVQ 80(R26), F15
+	FMOVQ 96(R26), F14
+	WORD $0x4e2f1ecf // and v15.16b, v22.16b, v15.16b
+	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
+	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVD F14, R0
 	MOVB R0, 1(R1)
-	LSR $3, R5, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	ADD $32, R8, R8
-	CMP R7, R8
-	BLT loop2
+	MOVW 0(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F9, F8), 0(R0)
+	FSTPQ (F7, F6), 32(R0)
+	MOVW 0(R7), R0
+	ADD R0<<2, R13, R0
+	FMOVQ 64(RSP), F6
+	FSTPQ (F6, F5), 0(R0)
+	FMOVQ 176(RSP), F5
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 0(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 880(RSP), F5
+	FMOVQ 896(RSP), F4
+	FSTPQ (F4, F5), 0(R0)
+	FMOVQ 848(RSP), F5
+	FMOVQ 864(RSP), F4
+	FSTPQ (F4, F5), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R13, R0
+	FSTPQ (F28, F27), 0(R0)
+	FSTPQ (F26, F25), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 816(RSP), F1
+	FMOVQ 832(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 784(RSP), F1
+	FMOVQ 800(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F20, F19), 0(R0)
+	FSTPQ (F18, F17), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R13, R0
+	FSTPQ (F13, F12), 0(R0)
+	FSTPQ (F11, F10), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 464(RSP), F1
+	FMOVQ 672(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 368(RSP), F1
+	FMOVQ 448(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R7, R7
+	ADD $-3, R6, R6
+	CMP $0, R6
+	BGT loop2
 	RET
 end1:
 	MOVD b+16(FP), R2
@@ -1602,960 +3027,1852 @@ end1:
 	EOR $2, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end10
-	MOVD c+0(FP), R14
-	MOVD w+8(FP), R13
-	MOVD b+16(FP), R12
-	MOVD 24(R12), R11
-	MOVD 40(R12), R10
-	MOVD 40(R14), R0
-	ADD R11<<2, R0, R9
-	MOVD 64(R14), R0
-	ADD R11<<2, R0, R8
-	MOVD 88(R14), R0
-	ADD R11<<2, R0, R7
-	MOVD 128(R12), R2
-	MOVD 144(R12), R6
-	MOVD 0(R13), R1
+	BNE end11
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R6, R0
+	MUL R0, R13, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R5
-	MOVD 136(R12), R4
-	MOVD 0(R13), R2
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R4, R1
+	MUL R0, R11, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R3
-	MOVD chunks_base+24(FP), R2
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R2, R1
-loop11:
-	MOVW 0(R2), R0
-	ADD $16, R2, R15
-	CMP R1, R15
-	BLT end12
-	MOVD R2, R15
-end12:
-	MOVW 0(R15), R23
-	ADD R10<<2, R9, R17
-	ADD R0<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R23<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R0<<2, R9, R16
-	FLDPQ 0(R16), (F14, F13)
-	ADD R0<<2, R9, R16
-	FLDPQ 32(R16), (F12, F11)
-	ADD R23<<2, R9, R16
-	FLDPQ 0(R16), (F10, F9)
-	ADD R23<<2, R9, R16
-	FLDPQ 32(R16), (F25, F15)
-	ADD R10<<2, R8, R17
-	ADD R0<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R23<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R0<<2, R8, R16
-	FLDPQ 0(R16), (F8, F7)
-	ADD R0<<2, R8, R16
-	FLDPQ 32(R16), (F6, F5)
-	ADD R23<<2, R8, R16
-	FLDPQ 0(R16), (F4, F3)
-	ADD R23<<2, R8, R16
-	FLDPQ 32(R16), (F2, F1)
-	ADD R10<<2, R7, R17
-	ADD R0<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R23<<2, R17, R16
-	PRFM (R16), PLDL1KEEP
-	ADD R0<<2, R7, R16
-	FLDPQ 0(R16), (F0, F16)
-	FMOVQ F0, 656(RSP)
-	FMOVQ F16, 592(RSP)
-	ADD R0<<2, R7, R16
-	FLDPQ 32(R16), (F0, F16)
-	FMOVQ F0, 544(RSP)
-	FMOVQ F16, 464(RSP)
-	ADD R23<<2, R7, R16
-	FLDPQ 0(R16), (F0, F16)
-	FMOVQ F0, 368(RSP)
-	FMOVQ F16, 224(RSP)
-	ADD R23<<2, R7, R16
-	FLDPQ 32(R16), (F16, F0)
-	FMOVQ F16, 208(RSP)
-	MOVW 8(R2), R16
-	ADD R16<<2, R3, R22
-	MOVW 8(R15), R16
-	ADD R16<<2, R3, R21
-	MOVW 12(R2), R16
-	ADD R16<<2, R5, R20
-	MOVW 12(R15), R15
-	ADD R15<<2, R5, R19
-	MOVD first+48(FP), R17
-loop13:
-	MOVD 152(R12), R15
-	CMP $0, R15
-	BEQ end14
-	CMP $1, R15
-	BNE end16
-	FSTPQ (F8, F7), 0(R20)
-	FSTPQ (F6, F5), 32(R20)
-	FSTPQ (F4, F3), 0(R19)
-	FSTPQ (F2, F1), 32(R19)
-	JMP end15
-end16:
-	WORD $0x4e875911 // uzp2 v17.4s, v8.4s, v7.4s
-	WORD $0x4e8558d0 // uzp2 v16.4s, v6.4s, v5.4s
-	FSTPQ (F17, F16), 0(R20)
-	WORD $0x4e835891 // uzp2 v17.4s, v4.4s, v3.4s
-	WORD $0x4e815850 // uzp2 v16.4s, v2.4s, v1.4s
-	FSTPQ (F17, F16), 0(R19)
-end15:
-end14:
-	FMOVS 0(R14), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb8 // fmul v24.4s, v13.4s, v16.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
-	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	WORD $0x6e30dd37 // fmul v23.4s, v9.4s, v16.4s
-	WORD $0x6e30df36 // fmul v22.4s, v25.4s, v16.4s
-	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
-	FMOVS 4(R14), F16
-	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	WORD $0x4ebad69d // fsub v29.4s, v20.4s, v26.4s
-	WORD $0x4eb8d69c // fsub v28.4s, v20.4s, v24.4s
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD $0x4eb7d690 // fsub v16.4s, v20.4s, v23.4s
-	WORD $0x4eb6d69b // fsub v27.4s, v20.4s, v22.4s
-	WORD $0x4eb5d69a // fsub v26.4s, v20.4s, v21.4s
-	MOVD q+64(FP), R15
-	FMOVS 0(R15), F20
-	WORD $0x4e040698 // dup v24.4s, v20.s[0]
-	MOVD 64(R12), R16
-	MOVD q+64(FP), R15
-	FMOVS 4(R15), F20
-	WORD $0x4e040697 // dup v23.4s, v20.s[0]
-	MOVD 72(R12), R15
-	FMOVS 12(R14), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	ADD R16<<2, R22, R24
-	FLDPQ 0(R24), (F21, F20)
-	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	ADD R15<<2, R22, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4eaed6df // fsub v31.4s, v22.4s, v14.4s
-	WORD $0x4eadd6de // fsub v30.4s, v22.4s, v13.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	ADD R16<<2, R22, R24
-	FLDPQ 32(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R15<<2, R22, R24
-	FLDPQ 32(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eacd6df // fsub v31.4s, v22.4s, v12.4s
-	WORD $0x4eabd6de // fsub v30.4s, v22.4s, v11.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R16<<2, R21, R24
-	FLDPQ 0(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R15<<2, R21, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eaad6df // fsub v31.4s, v22.4s, v10.4s
-	WORD $0x4ea9d6de // fsub v30.4s, v22.4s, v9.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	ADD R16<<2, R21, R16
-	FLDPQ 32(R16), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	ADD R15<<2, R21, R15
-	FLDPQ 32(R15), (F29, F30)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4eb9d6d7 // fsub v23.4s, v22.4s, v25.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	MOVD q+64(FP), R15
-	FMOVS 8(R15), F22
-	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	MOVD 80(R12), R16
-	MOVD q+64(FP), R15
-	FMOVS 12(R15), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	MOVD 88(R12), R15
-	FMOVS 16(R14), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R16<<2, R22, R24
-	FLDPQ 0(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R15<<2, R22, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eaed6df // fsub v31.4s, v22.4s, v14.4s
-	WORD $0x4eadd6de // fsub v30.4s, v22.4s, v13.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R16<<2, R22, R24
-	FLDPQ 32(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R15<<2, R22, R24
-	FLDPQ 32(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eacd6df // fsub v31.4s, v22.4s, v12.4s
-	WORD $0x4eabd6de // fsub v30.4s, v22.4s, v11.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R16<<2, R21, R24
-	FLDPQ 0(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R15<<2, R21, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eaad6df // fsub v31.4s, v22.4s, v10.4s
-	WORD $0x4ea9d6de // fsub v30.4s, v22.4s, v9.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	ADD R16<<2, R21, R16
-	FLDPQ 32(R16), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	ADD R15<<2, R21, R15
-	FLDPQ 32(R15), (F29, F30)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4eb9d6d7 // fsub v23.4s, v22.4s, v25.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e37d73a // fadd v26.4s, v25.4s, v23.4s
-	WORD $0x4e36d5f9 // fadd v25.4s, v15.4s, v22.4s
-	FMOVS 20(R14), F15
-	WORD $0x4e0405f8 // dup v24.4s, v15.s[0]
-	WORD $0x6e38e5d7 // fcmge v23.4s, v14.4s, v24.4s
-	WORD $0x6e38e5b6 // fcmge v22.4s, v13.4s, v24.4s
-	WORD $0x6e38e595 // fcmge v21.4s, v12.4s, v24.4s
-	WORD $0x6e38e574 // fcmge v20.4s, v11.4s, v24.4s
-	WORD $0x6e38e553 // fcmge v19.4s, v10.4s, v24.4s
-	WORD $0x6e38e532 // fcmge v18.4s, v9.4s, v24.4s
-	WORD $0x6e38e751 // fcmge v17.4s, v26.4s, v24.4s
-	WORD $0x6e38e730 // fcmge v16.4s, v25.4s, v24.4s
-	FMOVS 24(R14), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2f1efc // and v28.16b, v23.16b, v15.16b
-	WORD $0x4e2f1edb // and v27.16b, v22.16b, v15.16b
-	WORD $0x4ebcd5dc // fsub v28.4s, v14.4s, v28.4s
-	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
-	WORD $0x6eb8e78e // fcmgt v14.4s, v28.4s, v24.4s
-	WORD $0x6eb8e76d // fcmgt v13.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0e // bsl v14.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f0d // bsl v13.16b, v24.16b, v27.16b
-	WORD $0x4e2f1ebc // and v28.16b, v21.16b, v15.16b
-	WORD $0x4e2f1e9b // and v27.16b, v20.16b, v15.16b
-	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x6eb8e78c // fcmgt v12.4s, v28.4s, v24.4s
-	WORD $0x6eb8e76b // fcmgt v11.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0c // bsl v12.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f0b // bsl v11.16b, v24.16b, v27.16b
-	WORD $0x4e2f1e7c // and v28.16b, v19.16b, v15.16b
-	WORD $0x4e2f1e5b // and v27.16b, v18.16b, v15.16b
-	WORD $0x4ebcd55c // fsub v28.4s, v10.4s, v28.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x6eb8e78a // fcmgt v10.4s, v28.4s, v24.4s
-	WORD $0x6eb8e769 // fcmgt v9.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0a // bsl v10.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f09 // bsl v9.16b, v24.16b, v27.16b
-	WORD $0x4e2f1e3b // and v27.16b, v17.16b, v15.16b
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
-	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
-	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
-	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74f // fcmgt v15.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0f // bsl v15.16b, v24.16b, v26.16b
-	FMOVS 28(R14), F24
-	WORD $0x4e04071b // dup v27.4s, v24.s[0]
-	FMOVQ 0(R26), F26
-	FMOVQ 16(R26), F24
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4eba651d // smax v29.4s, v8.4s, v26.4s
-	WORD $0x4eba64fc // smax v28.4s, v7.4s, v26.4s
-	WORD $0x4e381ee8 // and v8.16b, v23.16b, v24.16b
-	WORD $0x4e381ec7 // and v7.16b, v22.16b, v24.16b
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	FMOVQ 656(RSP), F28
-	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
-	FMOVQ F28, 656(RSP)
-	FMOVQ 592(RSP), F28
-	WORD $0x6eb6879c // sub v28.4s, v28.4s, v22.4s
-	FMOVQ F28, 592(RSP)
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
-	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
-	WORD $0x4eba64dd // smax v29.4s, v6.4s, v26.4s
-	WORD $0x4eba64bc // smax v28.4s, v5.4s, v26.4s
-	WORD $0x4e381ea6 // and v6.16b, v21.16b, v24.16b
-	WORD $0x4e381e85 // and v5.16b, v20.16b, v24.16b
-	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	FMOVQ 544(RSP), F28
-	WORD $0x6eb5879c // sub v28.4s, v28.4s, v21.4s
-	FMOVQ F28, 544(RSP)
-	FMOVQ 464(RSP), F28
-	WORD $0x6eb4879c // sub v28.4s, v28.4s, v20.4s
-	FMOVQ F28, 464(RSP)
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eba649d // smax v29.4s, v4.4s, v26.4s
-	WORD $0x4eba647c // smax v28.4s, v3.4s, v26.4s
-	WORD $0x4e381e64 // and v4.16b, v19.16b, v24.16b
-	WORD $0x4e381e43 // and v3.16b, v18.16b, v24.16b
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	FMOVQ 368(RSP), F28
-	WORD $0x6eb3879c // sub v28.4s, v28.4s, v19.4s
-	FMOVQ F28, 368(RSP)
-	FMOVQ 224(RSP), F28
-	WORD $0x6eb2879c // sub v28.4s, v28.4s, v18.4s
-	FMOVQ F28, 224(RSP)
-	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
-	WORD $0x4eba645b // smax v27.4s, v2.4s, v26.4s
-	WORD $0x4eba643a // smax v26.4s, v1.4s, v26.4s
-	WORD $0x4e381e22 // and v2.16b, v17.16b, v24.16b
-	WORD $0x4e381e01 // and v1.16b, v16.16b, v24.16b
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	FMOVQ 208(RSP), F24
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 208(RSP)
-	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 128(R13), R15
-	CMP $0, R15
-	BEQ end17
-	FMOVQ 32(R26), F26
-	WORD $0x6ebae5dc // fcmgt v28.4s, v14.4s, v26.4s
-	WORD $0x6ebae5b8 // fcmgt v24.4s, v13.4s, v26.4s
-	WORD $0x6e7a1ddc // bsl v28.16b, v14.16b, v26.16b
-	WORD $0x6e7a1db8 // bsl v24.16b, v13.16b, v26.16b
-	WORD $0x6ebce59b // fcmgt v27.4s, v12.4s, v28.4s
-	WORD $0x6eb8e57a // fcmgt v26.4s, v11.4s, v24.4s
-	WORD $0x6e7c1d9b // bsl v27.16b, v12.16b, v28.16b
-	WORD $0x6e781d7a // bsl v26.16b, v11.16b, v24.16b
-	WORD $0x6ebbe55c // fcmgt v28.4s, v10.4s, v27.4s
-	WORD $0x6ebae538 // fcmgt v24.4s, v9.4s, v26.4s
-	WORD $0x6e7b1d5c // bsl v28.16b, v10.16b, v27.16b
-	WORD $0x6e7a1d38 // bsl v24.16b, v9.16b, v26.16b
-	WORD $0x6ebce73b // fcmgt v27.4s, v25.4s, v28.4s
-	WORD $0x6eb8e5fa // fcmgt v26.4s, v15.4s, v24.4s
-	WORD $0x6e7c1f3b // bsl v27.16b, v25.16b, v28.16b
-	WORD $0x6e781dfa // bsl v26.16b, v15.16b, v24.16b
-	FMOVS 20(R14), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38e77c // fcmge v28.4s, v27.4s, v24.4s
-	WORD $0x6e38e75b // fcmge v27.4s, v26.4s, v24.4s
-	FMOVQ 48(R26), F26
-	FMOVQ 64(R26), F24
-	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVD F24, R15
-	CMP $0, R15
-	BEQ end18
-	MOVD $1, R15
-	MOVB R15, 129(R13)
-end18:
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop12:
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F20, F19)
+	FLDPQ 32(R0), (F18, F17)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 208(RSP)
+	FMOVQ F1, 160(RSP)
+	FLDPQ 32(R0), (F0, F16)
+	FMOVQ F0, 304(RSP)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1344(RSP)
+	FMOVQ F1, 1296(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1248(RSP)
+	FMOVQ F1, 1200(RSP)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1152(RSP)
+	FMOVQ F1, 1104(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1056(RSP)
+	FMOVQ F1, 992(RSP)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F21, F22)
+	FMOVQ F21, 944(RSP)
+	FMOVQ F22, 768(RSP)
+	FLDPQ 32(R0), (F21, F22)
+	FMOVQ F21, 720(RSP)
+	FMOVQ F22, 544(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
+	MOVD first+48(FP), R3
+	MOVD end+56(FP), R0
+	SUB $1, R0, R2
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	CSEL NE, R3, R2, R1
+loop14:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end15
+	CMP $1, R0
+	BNE end17
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 160(RSP), F22
+	FMOVQ 208(RSP), F21
+	FSTPQ (F21, F22), 0(R0)
+	FMOVQ 304(RSP), F21
+	FSTPQ (F21, F16), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end16
 end17:
-	ADD R4<<2, R22, R22
-	ADD R4<<2, R21, R21
-	ADD R6<<2, R20, R20
-	ADD R6<<2, R19, R19
-	ADD $1, R17, R17
-	MOVD end+56(FP), R15
-	CMP R15, R17
-	BLT loop13
-	ADD R0<<2, R9, R15
-	FSTPQ (F14, F13), 0(R15)
-	ADD R0<<2, R9, R15
-	FSTPQ (F12, F11), 32(R15)
-	ADD R23<<2, R9, R15
-	FSTPQ (F10, F9), 0(R15)
-	ADD R23<<2, R9, R15
-	FSTPQ (F25, F15), 32(R15)
-	ADD R0<<2, R8, R15
-	FSTPQ (F8, F7), 0(R15)
-	ADD R0<<2, R8, R15
-	FSTPQ (F6, F5), 32(R15)
-	ADD R23<<2, R8, R15
-	FSTPQ (F4, F3), 0(R15)
-	ADD R23<<2, R8, R15
-	FSTPQ (F2, F1), 32(R15)
-	ADD R0<<2, R7, R15
-	FMOVQ 592(RSP), F2
-	FMOVQ 656(RSP), F1
-	FSTPQ (F1, F2), 0(R15)
-	ADD R0<<2, R7, R15
-	FMOVQ 464(RSP), F2
+	FMOVQ 160(RSP), F22
+	FMOVQ 208(RSP), F21
+	WORD $0x4e965ab6 // uzp2 v22.4s, v21.4s, v22.4s
+	FMOVQ 304(RSP), F21
+	WORD $0x4e905ab5 // uzp2 v21.4s, v21.4s, v16.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+	WORD $0x4e8a5976 // uzp2 v22.4s, v11.4s, v10.4s
+	WORD $0x4e885935 // uzp2 v21.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+	WORD $0x4e825876 // uzp2 v22.4s, v3.4s, v2.4s
+	WORD $0x4e805835 // uzp2 v21.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F21), 0(R0)
+end16:
+end15:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x6e35de36 // fmul v22.4s, v17.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eb4d6bf // fsub v31.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6be // fsub v30.4s, v21.4s, v19.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb4d6be // fsub v30.4s, v21.4s, v20.4s
+	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb2d6b6 // fsub v22.4s, v21.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	WORD $0x6e35ddd8 // fmul v24.4s, v14.4s, v21.4s
+	WORD $0x6e35ddb7 // fmul v23.4s, v13.4s, v21.4s
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
+	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6be // fsub v30.4s, v21.4s, v15.4s
+	WORD $0x4eaed6bf // fsub v31.4s, v21.4s, v14.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35dcf9 // fmul v25.4s, v7.4s, v21.4s
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dcb7 // fmul v23.4s, v5.4s, v21.4s
+	WORD $0x6e35dc96 // fmul v22.4s, v4.4s, v21.4s
+	FMOVS 4(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb9d6bd // fsub v29.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6bc // fsub v28.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b9 // fsub v25.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b8 // fsub v24.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6be // fsub v30.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6bf // fsub v31.4s, v21.4s, v6.4s
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	WORD $0x4e3dd75b // fadd v27.4s, v26.4s, v29.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F26, F29)
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F29, F30)
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	CMP R1, R3
+	BLT end18
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	BEQ end19
+	FMOVQ 64(R26), F22
+	WORD $0x6eb6e698 // fcmgt v24.4s, v20.4s, v22.4s
+	WORD $0x6eb6e675 // fcmgt v21.4s, v19.4s, v22.4s
+	WORD $0x6e761e98 // bsl v24.16b, v20.16b, v22.16b
+	WORD $0x6e761e75 // bsl v21.16b, v19.16b, v22.16b
+	WORD $0x6eb8e657 // fcmgt v23.4s, v18.4s, v24.4s
+	WORD $0x6eb5e636 // fcmgt v22.4s, v17.4s, v21.4s
+	WORD $0x6e781e57 // bsl v23.16b, v18.16b, v24.16b
+	WORD $0x6e751e36 // bsl v22.16b, v17.16b, v21.16b
+	WORD $0x6eb7e5f8 // fcmgt v24.4s, v15.4s, v23.4s
+	WORD $0x6eb6e5d5 // fcmgt v21.4s, v14.4s, v22.4s
+	WORD $0x6e771df8 // bsl v24.16b, v15.16b, v23.16b
+	WORD $0x6e761dd5 // bsl v21.16b, v14.16b, v22.16b
+	WORD $0x6eb8e5b7 // fcmgt v23.4s, v13.4s, v24.4s
+	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
+	WORD $0x6e781db7 // bsl v23.16b, v13.16b, v24.16b
+	WORD $0x6e751d96 // bsl v22.16b, v12.16b, v21.16b
+	WORD $0x6eb7e4f8 // fcmgt v24.4s, v7.4s, v23.4s
+	WORD $0x6eb6e4d5 // fcmgt v21.4s, v6.4s, v22.4s
+	WORD $0x6e771cf8 // bsl v24.16b, v7.16b, v23.16b
+	WORD $0x6e761cd5 // bsl v21.16b, v6.16b, v22.16b
+	WORD $0x6eb8e4b7 // fcmgt v23.4s, v5.4s, v24.4s
+	WORD $0x6eb5e496 // fcmgt v22.4s, v4.4s, v21.4s
+	WORD $0x6e781cb7 // bsl v23.16b, v5.16b, v24.16b
+	WORD $0x6e751c96 // bsl v22.16b, v4.16b, v21.16b
+	FMOVS 24(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e6f8 // fcmge v24.4s, v23.4s, v21.4s
+	WORD $0x6e35e6d7 // fcmge v23.4s, v22.4s, v21.4s
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	CMP $0, R0
+	BEQ end20
+	MOVD $1, R0
+	MOVB R0, 129(R21)
+end20:
+end19:
+	CMP R2, R3
+	BEQ last13
+end18:
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	FMOVQ 208(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 160(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 208(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 160(RSP)
+	FMOVQ 1344(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1344(RSP)
+	FMOVQ 1296(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1296(RSP)
+	FMOVQ 304(RSP), F26
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66757 // smax v23.4s, v26.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 304(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 1248(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1248(RSP)
+	FMOVQ 1200(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1200(RSP)
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 1152(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1152(RSP)
+	FMOVQ 1104(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1104(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 1056(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1056(RSP)
+	FMOVQ 992(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 992(RSP)
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 944(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 944(RSP)
+	FMOVQ 768(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 768(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 720(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 720(RSP)
+	FMOVQ 544(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 544(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop14
+last13:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e69b // fcmge v27.4s, v20.4s, v21.4s
+	WORD $0x6e35e67a // fcmge v26.4s, v19.4s, v21.4s
+	WORD $0x6e35e659 // fcmge v25.4s, v18.4s, v21.4s
+	WORD $0x6e35e638 // fcmge v24.4s, v17.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d697 // fsub v23.4s, v20.4s, v23.4s
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x6eb5e6f4 // fcmgt v20.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d3 // fcmgt v19.4s, v22.4s, v21.4s
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	WORD $0x6e761eb3 // bsl v19.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d657 // fsub v23.4s, v18.4s, v23.4s
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x6eb5e6f2 // fcmgt v18.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6d1 // fcmgt v17.4s, v22.4s, v21.4s
+	WORD $0x6e771eb2 // bsl v18.16b, v21.16b, v23.16b
+	WORD $0x6e761eb1 // bsl v17.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	FMOVQ 208(RSP), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 160(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4eb667bf // smax v31.4s, v29.4s, v22.4s
+	WORD $0x4eb6679e // smax v30.4s, v28.4s, v22.4s
+	WORD $0x4e351f7c // and v28.16b, v27.16b, v21.16b
+	WORD $0x4e351f5d // and v29.16b, v26.16b, v21.16b
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 208(RSP)
+	WORD $0x4ebdd7dc // fsub v28.4s, v30.4s, v29.4s
+	FMOVQ F28, 160(RSP)
+	FMOVQ 1344(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1344(RSP)
+	FMOVQ 1296(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 1296(RSP)
+	FMOVQ 304(RSP), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb66797 // smax v23.4s, v28.4s, v22.4s
+	WORD $0x4eb66616 // smax v22.4s, v16.4s, v22.4s
+	WORD $0x4e351f30 // and v16.16b, v25.16b, v21.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	FMOVQ F16, 304(RSP)
+	WORD $0x4eb5d6d0 // fsub v16.4s, v22.4s, v21.4s
+	FMOVQ 1248(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1248(RSP)
+	FMOVQ 1200(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 1200(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e5fb // fcmge v27.4s, v15.4s, v21.4s
+	WORD $0x6e35e5da // fcmge v26.4s, v14.4s, v21.4s
+	WORD $0x6e35e5b9 // fcmge v25.4s, v13.4s, v21.4s
+	WORD $0x6e35e598 // fcmge v24.4s, v12.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	WORD $0x6eb5e6ef // fcmgt v15.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
+	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
+	WORD $0x6e761eae // bsl v14.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb5e6ed // fcmgt v13.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6cc // fcmgt v12.4s, v22.4s, v21.4s
+	WORD $0x6e771ead // bsl v13.16b, v21.16b, v23.16b
+	WORD $0x6e761eac // bsl v12.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x4eb6657d // smax v29.4s, v11.4s, v22.4s
+	WORD $0x4eb6655c // smax v28.4s, v10.4s, v22.4s
+	WORD $0x4e351f6b // and v11.16b, v27.16b, v21.16b
+	WORD $0x4e351f4a // and v10.16b, v26.16b, v21.16b
+	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ 1152(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 1152(RSP)
+	FMOVQ 1104(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 1104(RSP)
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4eb66537 // smax v23.4s, v9.4s, v22.4s
+	WORD $0x4eb66516 // smax v22.4s, v8.4s, v22.4s
+	WORD $0x4e351f29 // and v9.16b, v25.16b, v21.16b
+	WORD $0x4e351f08 // and v8.16b, v24.16b, v21.16b
+	WORD $0x4ea9d6e9 // fsub v9.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6c8 // fsub v8.4s, v22.4s, v8.4s
+	FMOVQ 1056(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1056(RSP)
+	FMOVQ 992(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 992(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	WORD $0x6e35e4fb // fcmge v27.4s, v7.4s, v21.4s
+	WORD $0x6e35e4da // fcmge v26.4s, v6.4s, v21.4s
+	WORD $0x6e35e4b9 // fcmge v25.4s, v5.4s, v21.4s
+	WORD $0x6e35e498 // fcmge v24.4s, v4.4s, v21.4s
+	FMOVS 24(R22), F22
+	WORD $0x4e0406dc // dup v28.4s, v22.s[0]
+	WORD $0x4e3c1f77 // and v23.16b, v27.16b, v28.16b
+	WORD $0x4e3c1f56 // and v22.16b, v26.16b, v28.16b
+	WORD $0x4eb7d4f7 // fsub v23.4s, v7.4s, v23.4s
+	WORD $0x4eb6d4d6 // fsub v22.4s, v6.4s, v22.4s
+	WORD $0x6eb5e6e7 // fcmgt v7.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c6 // fcmgt v6.4s, v22.4s, v21.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x4e3c1f37 // and v23.16b, v25.16b, v28.16b
+	WORD $0x4e3c1f16 // and v22.16b, v24.16b, v28.16b
+	WORD $0x4eb7d4b7 // fsub v23.4s, v5.4s, v23.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb5e6e5 // fcmgt v5.4s, v23.4s, v21.4s
+	WORD $0x6eb5e6c4 // fcmgt v4.4s, v22.4s, v21.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	WORD $0x6e761ea4 // bsl v4.16b, v21.16b, v22.16b
+	FMOVS 28(R22), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	FMOVQ 112(R26), F22
+	FMOVQ 128(R26), F21
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x4eb6647d // smax v29.4s, v3.4s, v22.4s
+	WORD $0x4eb6645c // smax v28.4s, v2.4s, v22.4s
+	WORD $0x4e351f63 // and v3.16b, v27.16b, v21.16b
+	WORD $0x4e351f42 // and v2.16b, v26.16b, v21.16b
+	WORD $0x4ea3d7a3 // fsub v3.4s, v29.4s, v3.4s
+	WORD $0x4ea2d782 // fsub v2.4s, v28.4s, v2.4s
+	FMOVQ 944(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 944(RSP)
+	FMOVQ 768(RSP), F28
+	WORD $0x6eba879c // sub v28.4s, v28.4s, v26.4s
+	FMOVQ F28, 768(RSP)
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4eb66437 // smax v23.4s, v1.4s, v22.4s
+	WORD $0x4eb66416 // smax v22.4s, v0.4s, v22.4s
+	WORD $0x4e351f21 // and v1.16b, v25.16b, v21.16b
+	WORD $0x4e351f00 // and v0.16b, v24.16b, v21.16b
+	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 720(RSP), F21
+	WORD $0x6eb986b5 // sub v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 720(RSP)
+	FMOVQ 544(RSP), F21
+	WORD $0x6eb886b5 // sub v21.4s, v21.4s, v24.4s
+	FMOVQ F21, 544(RSP)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	MOVB R0, 0(R1)
+	FMOVQ 80(R26), F22
+	FMOVQ 96(R26), F21
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x4eb1bab5 // addv s21, v21.4s
+	FMOVD F21, R0
+	MOVB R0, 1(R1)
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F20, F19), 0(R0)
+	FSTPQ (F18, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 160(RSP), F18
+	FMOVQ 208(RSP), F17
+	FSTPQ (F17, F18), 0(R0)
+	FMOVQ 304(RSP), F17
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1296(RSP), F17
+	FMOVQ 1344(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1200(RSP), F17
+	FMOVQ 1248(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1104(RSP), F9
+	FMOVQ 1152(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 992(RSP), F9
+	FMOVQ 1056(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 768(RSP), F1
+	FMOVQ 944(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
 	FMOVQ 544(RSP), F1
-	FSTPQ (F1, F2), 32(R15)
-	ADD R23<<2, R7, R15
-	FMOVQ 224(RSP), F2
-	FMOVQ 368(RSP), F1
-	FSTPQ (F1, F2), 0(R15)
-	ADD R23<<2, R7, R15
-	FMOVQ 208(RSP), F1
-	FSTPQ (F1, F0), 32(R15)
-	MOVD 112(R14), R16
-	LSR $3, R11, R15
-	ADD R15<<0, R16, R16
-	LSR $3, R0, R0
-	ADD R0<<0, R16, R15
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R15)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R15)
-	LSR $3, R23, R0
-	ADD R0<<0, R16, R15
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R15)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R15)
-	ADD $32, R2, R2
-	CMP R1, R2
-	BLT loop11
+	FMOVQ 720(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop12
 	RET
-end10:
+end11:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $2, R0, R1
 	MOVD 56(R2), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end19
-	MOVD c+0(FP), R23
-	MOVD w+8(FP), R22
-	MOVD b+16(FP), R21
-	MOVD 24(R21), R20
-	MOVD 40(R21), R19
-	MOVD 40(R23), R0
-	ADD R20<<2, R0, R17
-	MOVD 64(R23), R0
-	ADD R20<<2, R0, R16
-	MOVD 88(R23), R0
-	ADD R20<<2, R0, R15
-	MOVD 128(R21), R2
-	MOVD 144(R21), R14
-	MOVD 0(R22), R1
+	BNE end21
+	MOVD c+0(FP), R20
+	MOVD w+8(FP), R19
+	MOVD b+16(FP), R17
+	MOVD 24(R17), R16
+	MOVD 40(R17), R15
+	MOVD 40(R20), R0
+	ADD R16<<2, R0, R14
+	MOVD 64(R20), R0
+	ADD R16<<2, R0, R13
+	MOVD 88(R20), R0
+	ADD R16<<2, R0, R12
+	MOVD 128(R17), R2
+	MOVD 144(R17), R11
+	MOVD 0(R19), R1
 	MOVD first+48(FP), R0
-	MUL R0, R14, R0
+	MUL R0, R11, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R13
-	MOVD 136(R21), R12
-	MOVD 0(R22), R2
+	ADD R0<<2, R1, R10
+	MOVD 136(R17), R9
+	MOVD 0(R19), R2
 	MOVD first+48(FP), R0
-	MUL R0, R12, R1
+	MUL R0, R9, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R11
-	MOVD chunks_base+24(FP), R10
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R10, R9
-loop20:
-	MOVW 0(R10), R8
-	ADD $16, R10, R0
-	CMP R9, R0
-	BLT end21
-	MOVD R10, R0
-end21:
-	MOVW 0(R0), R7
-	ADD R19<<2, R17, R2
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R7<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R17, R1
-	FLDPQ 0(R1), (F14, F13)
-	ADD R8<<2, R17, R1
-	FLDPQ 32(R1), (F12, F11)
-	ADD R7<<2, R17, R1
-	FLDPQ 0(R1), (F10, F9)
-	ADD R7<<2, R17, R1
-	FLDPQ 32(R1), (F25, F15)
-	ADD R19<<2, R16, R2
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R7<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R16, R1
-	FLDPQ 0(R1), (F8, F7)
-	ADD R8<<2, R16, R1
-	FLDPQ 32(R1), (F6, F5)
-	ADD R7<<2, R16, R1
-	FLDPQ 0(R1), (F4, F3)
-	ADD R7<<2, R16, R1
-	FLDPQ 32(R1), (F2, F1)
-	ADD R19<<2, R15, R2
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R7<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R15, R1
-	FLDPQ 0(R1), (F0, F16)
-	FMOVQ F0, 400(RSP)
-	FMOVQ F16, 352(RSP)
-	ADD R8<<2, R15, R1
-	FLDPQ 32(R1), (F0, F16)
-	FMOVQ F0, 320(RSP)
-	FMOVQ F16, 272(RSP)
-	ADD R7<<2, R15, R1
-	FLDPQ 0(R1), (F0, F16)
-	FMOVQ F0, 176(RSP)
-	FMOVQ F16, 80(RSP)
-	ADD R7<<2, R15, R1
-	FLDPQ 32(R1), (F16, F0)
-	FMOVQ F16, 32(RSP)
-	MOVW 8(R10), R1
-	ADD R1<<2, R11, R6
-	MOVW 8(R0), R1
-	ADD R1<<2, R11, R5
-	MOVW 12(R10), R1
-	ADD R1<<2, R13, R4
-	MOVW 12(R0), R0
-	ADD R0<<2, R13, R3
-	MOVD first+48(FP), R2
+	ADD R0<<2, R2, R8
+	MOVD chunks_base+24(FP), R7
+	MOVD chunks_len+32(FP), R6
 loop22:
-	MOVD 152(R21), R0
-	CMP $0, R0
-	BEQ end23
-	CMP $1, R0
-	BNE end25
-	FSTPQ (F8, F7), 0(R4)
-	FSTPQ (F6, F5), 32(R4)
-	FSTPQ (F4, F3), 0(R3)
-	FSTPQ (F2, F1), 32(R3)
-	JMP end24
-end25:
-	WORD $0x4e875911 // uzp2 v17.4s, v8.4s, v7.4s
-	WORD $0x4e8558d0 // uzp2 v16.4s, v6.4s, v5.4s
-	FSTPQ (F17, F16), 0(R4)
-	WORD $0x4e835891 // uzp2 v17.4s, v4.4s, v3.4s
-	WORD $0x4e815850 // uzp2 v16.4s, v2.4s, v1.4s
-	FSTPQ (F17, F16), 0(R3)
-end24:
-end23:
-	FMOVS 0(R23), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb8 // fmul v24.4s, v13.4s, v16.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
-	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	WORD $0x6e30dd37 // fmul v23.4s, v9.4s, v16.4s
-	WORD $0x6e30df36 // fmul v22.4s, v25.4s, v16.4s
-	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
-	FMOVS 4(R23), F16
-	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	WORD $0x4ebad69d // fsub v29.4s, v20.4s, v26.4s
-	WORD $0x4eb8d69c // fsub v28.4s, v20.4s, v24.4s
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD $0x4eb7d690 // fsub v16.4s, v20.4s, v23.4s
-	WORD $0x4eb6d69b // fsub v27.4s, v20.4s, v22.4s
-	WORD $0x4eb5d69a // fsub v26.4s, v20.4s, v21.4s
-	MOVD q+64(FP), R0
-	FMOVS 0(R0), F20
-	WORD $0x4e040698 // dup v24.4s, v20.s[0]
-	MOVD 64(R21), R1
-	MOVD q+64(FP), R0
-	FMOVS 4(R0), F20
-	WORD $0x4e040697 // dup v23.4s, v20.s[0]
-	MOVD 72(R21), R0
-	FMOVS 12(R23), F20
-	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	ADD R1<<2, R6, R24
-	FLDPQ 0(R24), (F21, F20)
-	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	ADD R0<<2, R6, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4eaed6df // fsub v31.4s, v22.4s, v14.4s
-	WORD $0x4eadd6de // fsub v30.4s, v22.4s, v13.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	ADD R1<<2, R6, R24
-	FLDPQ 32(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R0<<2, R6, R24
-	FLDPQ 32(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eacd6df // fsub v31.4s, v22.4s, v12.4s
-	WORD $0x4eabd6de // fsub v30.4s, v22.4s, v11.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R1<<2, R5, R24
-	FLDPQ 0(R24), (F29, F28)
-	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R0<<2, R5, R24
-	FLDPQ 0(R24), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eaad6df // fsub v31.4s, v22.4s, v10.4s
-	WORD $0x4ea9d6de // fsub v30.4s, v22.4s, v9.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	ADD R1<<2, R5, R1
-	FLDPQ 32(R1), (F28, F29)
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	ADD R0<<2, R5, R0
-	FLDPQ 32(R0), (F29, F30)
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4eb9d6d7 // fsub v23.4s, v22.4s, v25.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e37d73a // fadd v26.4s, v25.4s, v23.4s
-	WORD $0x4e36d5f9 // fadd v25.4s, v15.4s, v22.4s
-	FMOVS 20(R23), F15
-	WORD $0x4e0405f8 // dup v24.4s, v15.s[0]
-	WORD $0x6e38e5d7 // fcmge v23.4s, v14.4s, v24.4s
-	WORD $0x6e38e5b6 // fcmge v22.4s, v13.4s, v24.4s
-	WORD $0x6e38e595 // fcmge v21.4s, v12.4s, v24.4s
-	WORD $0x6e38e574 // fcmge v20.4s, v11.4s, v24.4s
-	WORD $0x6e38e553 // fcmge v19.4s, v10.4s, v24.4s
-	WORD $0x6e38e532 // fcmge v18.4s, v9.4s, v24.4s
-	WORD $0x6e38e751 // fcmge v17.4s, v26.4s, v24.4s
-	WORD $0x6e38e730 // fcmge v16.4s, v25.4s, v24.4s
-	FMOVS 24(R23), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-	WORD $0x4e2f1efc // and v28.16b, v23.16b, v15.16b
-	WORD $0x4e2f1edb // and v27.16b, v22.16b, v15.16b
-	WORD $0x4ebcd5dc // fsub v28.4s, v14.4s, v28.4s
-	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
-	WORD $0x6eb8e78e // fcmgt v14.4s, v28.4s, v24.4s
-	WORD $0x6eb8e76d // fcmgt v13.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0e // bsl v14.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f0d // bsl v13.16b, v24.16b, v27.16b
-	WORD $0x4e2f1ebc // and v28.16b, v21.16b, v15.16b
-	WORD $0x4e2f1e9b // and v27.16b, v20.16b, v15.16b
-	WORD $0x4ebcd59c // fsub v28.4s, v12.4s, v28.4s
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x6eb8e78c // fcmgt v12.4s, v28.4s, v24.4s
-	WORD $0x6eb8e76b // fcmgt v11.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0c // bsl v12.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f0b // bsl v11.16b, v24.16b, v27.16b
-	WORD $0x4e2f1e7c // and v28.16b, v19.16b, v15.16b
-	WORD $0x4e2f1e5b // and v27.16b, v18.16b, v15.16b
-	WORD $0x4ebcd55c // fsub v28.4s, v10.4s, v28.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x6eb8e78a // fcmgt v10.4s, v28.4s, v24.4s
-	WORD $0x6eb8e769 // fcmgt v9.4s, v27.4s, v24.4s
-	WORD $0x6e7c1f0a // bsl v10.16b, v24.16b, v28.16b
-	WORD $0x6e7b1f09 // bsl v9.16b, v24.16b, v27.16b
-	WORD $0x4e2f1e3b // and v27.16b, v17.16b, v15.16b
-	WORD $0x4e2f1e0f // and v15.16b, v16.16b, v15.16b
-	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
-	WORD $0x4eafd73a // fsub v26.4s, v25.4s, v15.4s
-	WORD $0x6eb8e779 // fcmgt v25.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74f // fcmgt v15.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0f // bsl v15.16b, v24.16b, v26.16b
-	FMOVS 28(R23), F24
-	WORD $0x4e04071b // dup v27.4s, v24.s[0]
-	FMOVQ 0(R26), F26
-	FMOVQ 16(R26), F24
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4eba651d // smax v29.4s, v8.4s, v26.4s
-	WORD $0x4eba64fc // smax v28.4s, v7.4s, v26.4s
-	WORD $0x4e381ee8 // and v8.16b, v23.16b, v24.16b
-	WORD $0x4e381ec7 // and v7.16b, v22.16b, v24.16b
-	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	FMOVQ 400(RSP), F28
-	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
-	FMOVQ F28, 400(RSP)
-	FMOVQ 352(RSP), F28
-	WORD $0x6eb6879c // sub v28.4s, v28.4s, v22.4s
-	FMOVQ F28, 352(RSP)
-	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
-	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
-	WORD $0x4eba64dd // smax v29.4s, v6.4s, v26.4s
-	WORD $0x4eba64bc // smax v28.4s, v5.4s, v26.4s
-	WORD $0x4e381ea6 // and v6.16b, v21.16b, v24.16b
-	WORD $0x4e381e85 // and v5.16b, v20.16b, v24.16b
-	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	FMOVQ 320(RSP), F28
-	WORD $0x6eb5879c // sub v28.4s, v28.4s, v21.4s
-	FMOVQ F28, 320(RSP)
-	FMOVQ 272(RSP), F28
-	WORD $0x6eb4879c // sub v28.4s, v28.4s, v20.4s
-	FMOVQ F28, 272(RSP)
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eba649d // smax v29.4s, v4.4s, v26.4s
-	WORD $0x4eba647c // smax v28.4s, v3.4s, v26.4s
-	WORD $0x4e381e64 // and v4.16b, v19.16b, v24.16b
-	WORD $0x4e381e43 // and v3.16b, v18.16b, v24.16b
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	FMOVQ 176(RSP), F28
-	WORD $0x6eb3879c // sub v28.4s, v28.4s, v19.4s
-	FMOVQ F28, 176(RSP)
-	FMOVQ 80(RSP), F28
-	WORD $0x6eb2879c // sub v28.4s, v28.4s, v18.4s
-	FMOVQ F28, 80(RSP)
-	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
-	WORD $0x4eba645b // smax v27.4s, v2.4s, v26.4s
-	WORD $0x4eba643a // smax v26.4s, v1.4s, v26.4s
-	WORD $0x4e381e22 // and v2.16b, v17.16b, v24.16b
-	WORD $0x4e381e01 // and v1.16b, v16.16b, v24.16b
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	FMOVQ 32(RSP), F24
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 32(RSP)
-	WORD $0x6eb08400 // sub v0.4s, v0.4s, v16.4s
-	MOVBU 128(R22), R0
-	CMP $0, R0
-	BEQ end26
-	FMOVQ 32(R26), F26
-	WORD $0x6ebae5dc // fcmgt v28.4s, v14.4s, v26.4s
-	WORD $0x6ebae5b8 // fcmgt v24.4s, v13.4s, v26.4s
-	WORD $0x6e7a1ddc // bsl v28.16b, v14.16b, v26.16b
-	WORD $0x6e7a1db8 // bsl v24.16b, v13.16b, v26.16b
-	WORD $0x6ebce59b // fcmgt v27.4s, v12.4s, v28.4s
-	WORD $0x6eb8e57a // fcmgt v26.4s, v11.4s, v24.4s
-	WORD $0x6e7c1d9b // bsl v27.16b, v12.16b, v28.16b
-	WORD $0x6e781d7a // bsl v26.16b, v11.16b, v24.16b
-	WORD $0x6ebbe55c // fcmgt v28.4s, v10.4s, v27.4s
-	WORD $0x6ebae538 // fcmgt v24.4s, v9.4s, v26.4s
-	WORD $0x6e7b1d5c // bsl v28.16b, v10.16b, v27.16b
-	WORD $0x6e7a1d38 // bsl v24.16b, v9.16b, v26.16b
-	WORD $0x6ebce73b // fcmgt v27.4s, v25.4s, v28.4s
-	WORD $0x6eb8e5fa // fcmgt v26.4s, v15.4s, v24.4s
-	WORD $0x6e7c1f3b // bsl v27.16b, v25.16b, v28.16b
-	WORD $0x6e781dfa // bsl v26.16b, v15.16b, v24.16b
-	FMOVS 20(R23), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38e77c // fcmge v28.4s, v27.4s, v24.4s
-	WORD $0x6e38e75b // fcmge v27.4s, v26.4s, v24.4s
-	FMOVQ 48(R26), F26
-	FMOVQ 64(R26), F24
-	WORD $0x4e3a1f9a // and v26.16b, v28.16b, v26.16b
-	WORD $0x4e381f78 // and v24.16b, v27.16b, v24.16b
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVD F24, R0
-	CMP $0, R0
-	BEQ end27
-	MOVD $1, R0
-	MOVB R0, 129(R22)
-end27:
-end26:
-	ADD R12<<2, R6, R6
-	ADD R12<<2, R5, R5
-	ADD R14<<2, R4, R4
-	ADD R14<<2, R3, R3
-	ADD $1, R2, R2
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F21, F20)
+	FLDPQ 32(R0), (F19, F18)
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F0, F17)
+	FMOVQ F0, 112(RSP)
+	FLDPQ 32(R0), (F0, F16)
+	FMOVQ F0, 192(RSP)
+	MOVW 0(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 656(RSP)
+	FMOVQ F1, 640(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 624(RSP)
+	FMOVQ F1, 608(RSP)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 592(RSP)
+	FMOVQ F1, 528(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 512(RSP)
+	FMOVQ F1, 496(RSP)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R13, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R13, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R7), R1
+	ADD R15, R1, R0
+	ADD R0<<2, R12, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R12, R0
+	FLDPQ 0(R0), (F22, F23)
+	FMOVQ F22, 480(RSP)
+	FMOVQ F23, 416(RSP)
+	FLDPQ 32(R0), (F22, F23)
+	FMOVQ F22, 400(RSP)
+	FMOVQ F23, 336(RSP)
+	MOVD 64(R17), R0
+	ADD R0<<2, R8, R5
+	MOVD 72(R17), R0
+	ADD R0<<2, R8, R4
+	MOVD R10, R21
+	MOVD first+48(FP), R3
 	MOVD end+56(FP), R0
-	CMP R0, R2
-	BLT loop22
-	ADD R8<<2, R17, R0
-	FSTPQ (F14, F13), 0(R0)
-	ADD R8<<2, R17, R0
-	FSTPQ (F12, F11), 32(R0)
-	ADD R7<<2, R17, R0
-	FSTPQ (F10, F9), 0(R0)
-	ADD R7<<2, R17, R0
-	FSTPQ (F25, F15), 32(R0)
-	ADD R8<<2, R16, R0
-	FSTPQ (F8, F7), 0(R0)
-	ADD R8<<2, R16, R0
-	FSTPQ (F6, F5), 32(R0)
-	ADD R7<<2, R16, R0
-	FSTPQ (F4, F3), 0(R0)
-	ADD R7<<2, R16, R0
-	FSTPQ (F2, F1), 32(R0)
-	ADD R8<<2, R15, R0
-	FMOVQ 352(RSP), F2
-	FMOVQ 400(RSP), F1
-	FSTPQ (F1, F2), 0(R0)
-	ADD R8<<2, R15, R0
-	FMOVQ 272(RSP), F2
-	FMOVQ 320(RSP), F1
-	FSTPQ (F1, F2), 32(R0)
-	ADD R7<<2, R15, R0
-	FMOVQ 80(RSP), F2
-	FMOVQ 176(RSP), F1
-	FSTPQ (F1, F2), 0(R0)
-	ADD R7<<2, R15, R0
-	FMOVQ 32(RSP), F1
+	SUB $1, R0, R2
+	MOVBU 128(R19), R0
+	CMP $0, R0
+	CSEL NE, R3, R2, R1
+loop24:
+	MOVD 152(R17), R0
+	CMP $0, R0
+	BEQ end25
+	CMP $1, R0
+	BNE end27
+	MOVW 12(R7), R0
+	ADD R0<<2, R21, R0
+	FMOVQ 112(RSP), F22
+	FSTPQ (F22, F17), 0(R0)
+	FMOVQ 192(RSP), F22
+	FSTPQ (F22, F16), 32(R0)
+	MOVW 28(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F3, F2), 0(R0)
 	FSTPQ (F1, F0), 32(R0)
-	MOVD 112(R23), R1
-	LSR $3, R20, R0
-	ADD R0<<0, R1, R2
-	LSR $3, R8, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	JMP end26
+end27:
+	FMOVQ 112(RSP), F22
+	WORD $0x4e915ad7 // uzp2 v23.4s, v22.4s, v17.4s
+	FMOVQ 192(RSP), F22
+	WORD $0x4e905ad6 // uzp2 v22.4s, v22.4s, v16.4s
+	MOVW 12(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F23, F22), 0(R0)
+	WORD $0x4e8a5977 // uzp2 v23.4s, v11.4s, v10.4s
+	WORD $0x4e885936 // uzp2 v22.4s, v9.4s, v8.4s
+	MOVW 28(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F23, F22), 0(R0)
+	WORD $0x4e825877 // uzp2 v23.4s, v3.4s, v2.4s
+	WORD $0x4e805836 // uzp2 v22.4s, v1.4s, v0.4s
+	MOVW 44(R7), R0
+	ADD R0<<2, R21, R0
+	FSTPQ (F23, F22), 0(R0)
+end26:
+end25:
+	MOVW 8(R7), R0
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
+	WORD $0x6e36de9a // fmul v26.4s, v20.4s, v22.4s
+	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
+	WORD $0x6e36de58 // fmul v24.4s, v18.4s, v22.4s
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 48(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R22
+	FMOVS 0(R22), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R22
+	FMOVS 4(R22), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb5d6df // fsub v31.4s, v22.4s, v21.4s
+	WORD $0x4eb4d6de // fsub v30.4s, v22.4s, v20.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 48(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb3d6d7 // fsub v23.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	MOVW 24(R7), R0
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
+	WORD $0x6e36ddda // fmul v26.4s, v14.4s, v22.4s
+	WORD $0x6e36ddb9 // fmul v25.4s, v13.4s, v22.4s
+	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 32(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R22
+	FMOVS 0(R22), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R22
+	FMOVS 4(R22), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6df // fsub v31.4s, v22.4s, v15.4s
+	WORD $0x4eaed6de // fsub v30.4s, v22.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 32(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	MOVW 40(R7), R0
+	FMOVS 0(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36dcfb // fmul v27.4s, v7.4s, v22.4s
+	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
+	WORD $0x6e36dcb9 // fmul v25.4s, v5.4s, v22.4s
+	WORD $0x6e36dc98 // fmul v24.4s, v4.4s, v22.4s
+	FMOVS 4(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x4ebbd6f6 // fsub v22.4s, v23.4s, v27.4s
+	FMOVQ F22, 16(RSP)
+	WORD $0x4ebad6fb // fsub v27.4s, v23.4s, v26.4s
+	WORD $0x4eb9d6fa // fsub v26.4s, v23.4s, v25.4s
+	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
+	MOVD q+64(FP), R22
+	FMOVS 0(R22), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R22
+	FMOVS 4(R22), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R5, R22
+	FLDPQ 0(R22), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R4, R22
+	FLDPQ 0(R22), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 16(RSP), F28
+	WORD $0x4e3dd79d // fadd v29.4s, v28.4s, v29.4s
+	WORD $0x4e3ed77c // fadd v28.4s, v27.4s, v30.4s
+	ADD R0<<2, R5, R22
+	FLDPQ 32(R22), (F27, F30)
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F30, F31)
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
+	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	CMP R1, R3
+	BLT end28
+	MOVBU 128(R19), R0
+	CMP $0, R0
+	BEQ end29
+	FMOVQ 64(R26), F23
+	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
+	WORD $0x6eb7e696 // fcmgt v22.4s, v20.4s, v23.4s
+	WORD $0x6e771eb9 // bsl v25.16b, v21.16b, v23.16b
+	WORD $0x6e771e96 // bsl v22.16b, v20.16b, v23.16b
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	WORD $0x6eb6e657 // fcmgt v23.4s, v18.4s, v22.4s
+	WORD $0x6e791e78 // bsl v24.16b, v19.16b, v25.16b
+	WORD $0x6e761e57 // bsl v23.16b, v18.16b, v22.16b
+	WORD $0x6eb8e5f9 // fcmgt v25.4s, v15.4s, v24.4s
+	WORD $0x6eb7e5d6 // fcmgt v22.4s, v14.4s, v23.4s
+	WORD $0x6e781df9 // bsl v25.16b, v15.16b, v24.16b
+	WORD $0x6e771dd6 // bsl v22.16b, v14.16b, v23.16b
+	WORD $0x6eb9e5b8 // fcmgt v24.4s, v13.4s, v25.4s
+	WORD $0x6eb6e597 // fcmgt v23.4s, v12.4s, v22.4s
+	WORD $0x6e791db8 // bsl v24.16b, v13.16b, v25.16b
+	WORD $0x6e761d97 // bsl v23.16b, v12.16b, v22.16b
+	WORD $0x6eb8e4f9 // fcmgt v25.4s, v7.4s, v24.4s
+	WORD $0x6eb7e4d6 // fcmgt v22.4s, v6.4s, v23.4s
+	WORD $0x6e781cf9 // bsl v25.16b, v7.16b, v24.16b
+	WORD $0x6e771cd6 // bsl v22.16b, v6.16b, v23.16b
+	WORD $0x6eb9e4b8 // fcmgt v24.4s, v5.4s, v25.4s
+	WORD $0x6eb6e497 // fcmgt v23.4s, v4.4s, v22.4s
+	WORD $0x6e791cb8 // bsl v24.16b, v5.16b, v25.16b
+	WORD $0x6e761c97 // bsl v23.16b, v4.16b, v22.16b
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x6e36e719 // fcmge v25.4s, v24.4s, v22.4s
+	WORD $0x6e36e6f8 // fcmge v24.4s, v23.4s, v22.4s
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x4e361f16 // and v22.16b, v24.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R0
+	CMP $0, R0
+	BEQ end30
+	MOVD $1, R0
+	MOVB R0, 129(R19)
+end30:
+end29:
+	CMP R2, R3
+	BEQ last23
+end28:
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
+	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
+	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
+	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
+	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	FMOVQ 112(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
+	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
+	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
+	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	FMOVQ F17, 112(RSP)
+	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
+	FMOVQ 656(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 656(RSP)
+	FMOVQ 640(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 640(RSP)
+	FMOVQ 192(RSP), F27
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4eb76778 // smax v24.4s, v27.4s, v23.4s
+	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
+	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ F16, 192(RSP)
+	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
+	FMOVQ 624(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 624(RSP)
+	FMOVQ 608(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 608(RSP)
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
+	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
+	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
+	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
+	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
+	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
+	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
+	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
+	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
+	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
+	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
+	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 592(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 592(RSP)
+	FMOVQ 528(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 528(RSP)
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
+	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
+	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
+	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 512(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 512(RSP)
+	FMOVQ 496(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 496(RSP)
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
+	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
+	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
+	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
+	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
+	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
+	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
+	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
+	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
+	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
+	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FMOVQ 480(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 480(RSP)
+	FMOVQ 416(RSP), F28
+	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
+	FMOVQ F28, 416(RSP)
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
+	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
+	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
+	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	FMOVQ 400(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 400(RSP)
+	FMOVQ 336(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 336(RSP)
+	ADD R9<<2, R5, R5
+	ADD R9<<2, R4, R4
+	ADD R11<<2, R21, R21
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop24
+last23:
+	MOVD 112(R20), R1
+	LSR $3, R16, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e6bc // fcmge v28.4s, v21.4s, v23.4s
+	WORD $0x6e37e69b // fcmge v27.4s, v20.4s, v23.4s
+	WORD $0x6e37e67a // fcmge v26.4s, v19.4s, v23.4s
+	WORD $0x6e37e659 // fcmge v25.4s, v18.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6eb7e7b5 // fcmgt v21.4s, v29.4s, v23.4s
+	WORD $0x6eb7e714 // fcmgt v20.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ef5 // bsl v21.16b, v23.16b, v29.16b
+	WORD $0x6e781ef4 // bsl v20.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
+	WORD $0x6eb7e713 // fcmgt v19.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6d2 // fcmgt v18.4s, v22.4s, v23.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
+	WORD $0x6e761ef2 // bsl v18.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	FMOVQ 112(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
+	WORD $0x4eb7663e // smax v30.4s, v17.4s, v23.4s
+	WORD $0x4e361f91 // and v17.16b, v28.16b, v22.16b
+	WORD $0x4e361f7d // and v29.16b, v27.16b, v22.16b
+	WORD $0x4eb1d7f1 // fsub v17.4s, v31.4s, v17.4s
+	FMOVQ F17, 112(RSP)
+	WORD $0x4ebdd7d1 // fsub v17.4s, v30.4s, v29.4s
+	FMOVQ 656(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 656(RSP)
+	FMOVQ 640(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 640(RSP)
+	FMOVQ 192(RSP), F29
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x4eb767b8 // smax v24.4s, v29.4s, v23.4s
+	WORD $0x4eb76617 // smax v23.4s, v16.4s, v23.4s
+	WORD $0x4e361f50 // and v16.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	FMOVQ F16, 192(RSP)
+	WORD $0x4eb6d6f0 // fsub v16.4s, v23.4s, v22.4s
+	FMOVQ 624(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 624(RSP)
+	FMOVQ 608(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 608(RSP)
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e5fc // fcmge v28.4s, v15.4s, v23.4s
+	WORD $0x6e37e5db // fcmge v27.4s, v14.4s, v23.4s
+	WORD $0x6e37e5ba // fcmge v26.4s, v13.4s, v23.4s
+	WORD $0x6e37e599 // fcmge v25.4s, v12.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd5fd // fsub v29.4s, v15.4s, v29.4s
+	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
+	WORD $0x6eb7e7af // fcmgt v15.4s, v29.4s, v23.4s
+	WORD $0x6eb7e70e // fcmgt v14.4s, v24.4s, v23.4s
+	WORD $0x6e7d1eef // bsl v15.16b, v23.16b, v29.16b
+	WORD $0x6e781eee // bsl v14.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4eb6d596 // fsub v22.4s, v12.4s, v22.4s
+	WORD $0x6eb7e70d // fcmgt v13.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6cc // fcmgt v12.4s, v22.4s, v23.4s
+	WORD $0x6e781eed // bsl v13.16b, v23.16b, v24.16b
+	WORD $0x6e761eec // bsl v12.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x4eb7657e // smax v30.4s, v11.4s, v23.4s
+	WORD $0x4eb7655d // smax v29.4s, v10.4s, v23.4s
+	WORD $0x4e361f8b // and v11.16b, v28.16b, v22.16b
+	WORD $0x4e361f6a // and v10.16b, v27.16b, v22.16b
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
+	FMOVQ 592(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 592(RSP)
+	FMOVQ 528(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 528(RSP)
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4eb76538 // smax v24.4s, v9.4s, v23.4s
+	WORD $0x4eb76517 // smax v23.4s, v8.4s, v23.4s
+	WORD $0x4e361f49 // and v9.16b, v26.16b, v22.16b
+	WORD $0x4e361f28 // and v8.16b, v25.16b, v22.16b
+	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	FMOVQ 512(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 512(RSP)
+	FMOVQ 496(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 496(RSP)
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R7), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R20), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	WORD $0x6e37e4fc // fcmge v28.4s, v7.4s, v23.4s
+	WORD $0x6e37e4db // fcmge v27.4s, v6.4s, v23.4s
+	WORD $0x6e37e4ba // fcmge v26.4s, v5.4s, v23.4s
+	WORD $0x6e37e499 // fcmge v25.4s, v4.4s, v23.4s
+	FMOVS 24(R20), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	WORD $0x4e361f9d // and v29.16b, v28.16b, v22.16b
+	WORD $0x4e361f78 // and v24.16b, v27.16b, v22.16b
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb8d4d8 // fsub v24.4s, v6.4s, v24.4s
+	WORD $0x6eb7e7a7 // fcmgt v7.4s, v29.4s, v23.4s
+	WORD $0x6eb7e706 // fcmgt v6.4s, v24.4s, v23.4s
+	WORD $0x6e7d1ee7 // bsl v7.16b, v23.16b, v29.16b
+	WORD $0x6e781ee6 // bsl v6.16b, v23.16b, v24.16b
+	WORD $0x4e361f58 // and v24.16b, v26.16b, v22.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
+	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6eb7e6c4 // fcmgt v4.4s, v22.4s, v23.4s
+	WORD $0x6e781ee5 // bsl v5.16b, v23.16b, v24.16b
+	WORD $0x6e761ee4 // bsl v4.16b, v23.16b, v22.16b
+	FMOVS 28(R20), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F22
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x4eb7647e // smax v30.4s, v3.4s, v23.4s
+	WORD $0x4eb7645d // smax v29.4s, v2.4s, v23.4s
+	WORD $0x4e361f83 // and v3.16b, v28.16b, v22.16b
+	WORD $0x4e361f62 // and v2.16b, v27.16b, v22.16b
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FMOVQ 480(RSP), F29
+	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 480(RSP)
+	FMOVQ 416(RSP), F29
+	WORD $0x6ebb87bd // sub v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 416(RSP)
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4eb76438 // smax v24.4s, v1.4s, v23.4s
+	WORD $0x4eb76417 // smax v23.4s, v0.4s, v23.4s
+	WORD $0x4e361f41 // and v1.16b, v26.16b, v22.16b
+	WORD $0x4e361f20 // and v0.16b, v25.16b, v22.16b
+	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	FMOVQ 400(RSP), F22
+	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 400(RSP)
+	FMOVQ 336(RSP), F22
+	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 336(RSP)
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
+	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R0
 	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVQ 80(R26), F23
+	FMOVQ 96(R26), F22
+	WORD $0x4e371f57 // and v23.16b, v26.16b, v23.16b
+	WORD $0x4e361f36 // and v22.16b, v25.16b, v22.16b
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4eb1bad6 // addv s22, v22.4s
+	FMOVD F22, R0
 	MOVB R0, 1(R1)
-	LSR $3, R7, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	ADD $32, R10, R10
-	CMP R9, R10
-	BLT loop20
+	MOVW 0(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F21, F20), 0(R0)
+	FSTPQ (F19, F18), 32(R0)
+	MOVW 0(R7), R0
+	ADD R0<<2, R13, R0
+	FMOVQ 112(RSP), F18
+	FSTPQ (F18, F17), 0(R0)
+	FMOVQ 192(RSP), F17
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 640(RSP), F17
+	FMOVQ 656(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 608(RSP), F17
+	FMOVQ 624(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R13, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 528(RSP), F9
+	FMOVQ 592(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 496(RSP), F9
+	FMOVQ 512(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R14, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R13, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R7), R0
+	ADD R0<<2, R12, R0
+	FMOVQ 416(RSP), F1
+	FMOVQ 480(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 336(RSP), F1
+	FMOVQ 400(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R7, R7
+	ADD $-3, R6, R6
+	CMP $0, R6
+	BGT loop22
 	RET
-end19:
+end21:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $3, R0, R1
@@ -2563,734 +4880,307 @@ end19:
 	EOR $1, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end28
-	MOVD c+0(FP), R24
-	MOVD w+8(FP), R23
-	MOVD b+16(FP), R22
-	MOVD 24(R22), R21
-	MOVD 40(R22), R20
-	MOVD 40(R24), R0
-	ADD R21<<2, R0, R19
-	MOVD 64(R24), R0
-	ADD R21<<2, R0, R17
-	MOVD 88(R24), R0
-	ADD R21<<2, R0, R16
-	MOVD 128(R22), R2
-	MOVD 144(R22), R15
-	MOVD 0(R23), R1
+	BNE end31
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R15, R0
+	MUL R0, R13, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R14
-	MOVD 136(R22), R13
-	MOVD 0(R23), R2
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R13, R1
+	MUL R0, R11, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R12
-	MOVD chunks_base+24(FP), R11
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R11, R10
-loop29:
-	MOVW 0(R11), R9
-	ADD $16, R11, R0
-	CMP R10, R0
-	BLT end30
-	MOVD R11, R0
-end30:
-	MOVW 0(R0), R8
-	ADD R20<<2, R19, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R19, R1
-	FLDPQ 0(R1), (F15, F14)
-	ADD R9<<2, R19, R1
-	FLDPQ 32(R1), (F13, F12)
-	ADD R8<<2, R19, R1
-	FLDPQ 0(R1), (F11, F10)
-	ADD R8<<2, R19, R1
-	FLDPQ 32(R1), (F9, F8)
-	ADD R20<<2, R17, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R17, R1
-	FLDPQ 0(R1), (F7, F6)
-	ADD R9<<2, R17, R1
-	FLDPQ 32(R1), (F5, F4)
-	ADD R8<<2, R17, R1
-	FLDPQ 0(R1), (F3, F2)
-	ADD R8<<2, R17, R1
-	FLDPQ 32(R1), (F1, F0)
-	ADD R20<<2, R16, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R16, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 640(RSP)
-	FMOVQ F17, 576(RSP)
-	ADD R9<<2, R16, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 528(RSP)
-	FMOVQ F17, 496(RSP)
-	ADD R8<<2, R16, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 304(RSP)
-	FMOVQ F17, 256(RSP)
-	ADD R8<<2, R16, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 192(RSP)
-	FMOVQ F17, 96(RSP)
-	MOVW 8(R11), R1
-	ADD R1<<2, R12, R7
-	MOVW 8(R0), R1
-	ADD R1<<2, R12, R6
-	MOVW 12(R11), R1
-	ADD R1<<2, R14, R5
-	MOVW 12(R0), R0
-	ADD R0<<2, R14, R4
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop32:
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F19, F18)
+	FLDPQ 32(R0), (F17, F16)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 224(RSP)
+	FMOVQ F1, 144(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 272(RSP)
+	FMOVQ F1, 96(RSP)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1328(RSP)
+	FMOVQ F1, 1280(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1232(RSP)
+	FMOVQ F1, 1184(RSP)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1136(RSP)
+	FMOVQ F1, 1088(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1040(RSP)
+	FMOVQ F1, 976(RSP)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F20, F21)
+	FMOVQ F20, 928(RSP)
+	FMOVQ F21, 752(RSP)
+	FLDPQ 32(R0), (F20, F21)
+	FMOVQ F20, 704(RSP)
+	FMOVQ F21, 576(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
 	MOVD first+48(FP), R3
-loop31:
-	MOVD 152(R22), R0
+	MOVD end+56(FP), R0
+	SUB $1, R0, R2
+	MOVBU 128(R21), R0
 	CMP $0, R0
-	BEQ end32
+	CSEL NE, R3, R2, R1
+loop34:
+	MOVD 152(R20), R0
+	CMP $0, R0
+	BEQ end35
 	CMP $1, R0
-	BNE end34
-	FSTPQ (F7, F6), 0(R5)
-	FSTPQ (F5, F4), 32(R5)
-	FSTPQ (F3, F2), 0(R4)
-	FSTPQ (F1, F0), 32(R4)
-	JMP end33
-end34:
-	WORD $0x4e8658f1 // uzp2 v17.4s, v7.4s, v6.4s
-	WORD $0x4e8458b0 // uzp2 v16.4s, v5.4s, v4.4s
-	FSTPQ (F17, F16), 0(R5)
-	WORD $0x4e825871 // uzp2 v17.4s, v3.4s, v2.4s
-	WORD $0x4e805830 // uzp2 v16.4s, v1.4s, v0.4s
-	FSTPQ (F17, F16), 0(R4)
-end33:
-end32:
-	FMOVS 0(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddf6 // fmul v22.4s, v15.4s, v16.4s
-	WORD $0x6e30ddd5 // fmul v21.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb4 // fmul v20.4s, v13.4s, v16.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
-	WORD $0x6e30dd51 // fmul v17.4s, v10.4s, v16.4s
-	WORD $0x6e30dd38 // fmul v24.4s, v9.4s, v16.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	FMOVS 4(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
-	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
-	WORD $0x4eb8d61b // fsub v27.4s, v16.4s, v24.4s
-	WORD $0x4eb7d61a // fsub v26.4s, v16.4s, v23.4s
-	MOVD q+64(FP), R0
-	FMOVS 0(R0), F16
-	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	MOVD 64(R22), R2
-	MOVD q+64(FP), R0
-	FMOVS 4(R0), F16
-	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	MOVD 72(R22), R1
-	MOVD q+64(FP), R0
-	FMOVS 8(R0), F16
-	WORD $0x4e040617 // dup v23.4s, v16.s[0]
-	MOVD 80(R22), R0
-	FMOVS 12(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	ADD R2<<2, R7, R25
-	FLDPQ 0(R25), (F29, F28)
+	BNE end37
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 144(RSP), F21
+	FMOVQ 224(RSP), F20
+	FSTPQ (F20, F21), 0(R0)
+	FMOVQ 96(RSP), F21
+	FMOVQ 272(RSP), F20
+	FSTPQ (F20, F21), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	JMP end36
+end37:
+	FMOVQ 144(RSP), F21
+	FMOVQ 224(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 96(RSP), F21
+	FMOVQ 272(RSP), F20
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F20), 0(R0)
+	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
+	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
+	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+end36:
+end35:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34de59 // fmul v25.4s, v18.4s, v20.4s
+	WORD $0x6e34de38 // fmul v24.4s, v17.4s, v20.4s
+	WORD $0x6e34de17 // fmul v23.4s, v16.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F22
+	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R7, R25
-	FLDPQ 0(R25), (F31, F30)
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R7, R25
-	FLDPQ 0(R25), (F31, F30)
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eafd61f // fsub v31.4s, v16.4s, v15.4s
-	WORD $0x4eaed61e // fsub v30.4s, v16.4s, v14.4s
+	WORD $0x4eb3d6df // fsub v31.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6de // fsub v30.4s, v22.4s, v18.4s
 	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	ADD R2<<2, R7, R25
-	FLDPQ 32(R25), (F29, F28)
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R7, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R7, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eadd61f // fsub v31.4s, v16.4s, v13.4s
-	WORD $0x4eacd61e // fsub v30.4s, v16.4s, v12.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	ADD R2<<2, R6, R25
-	FLDPQ 0(R25), (F29, F28)
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R6, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R6, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eabd61f // fsub v31.4s, v16.4s, v11.4s
-	WORD $0x4eaad61e // fsub v30.4s, v16.4s, v10.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	ADD R2<<2, R6, R2
-	FLDPQ 32(R2), (F29, F28)
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R6, R1
-	FLDPQ 32(R1), (F25, F30)
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F25, F30)
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	ADD R0<<2, R6, R0
-	FLDPQ 32(R0), (F28, F29)
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
-	WORD $0x4e37d719 // fadd v25.4s, v24.4s, v23.4s
-	WORD $0x4ea9d618 // fsub v24.4s, v16.4s, v9.4s
-	WORD $0x4ea8d617 // fsub v23.4s, v16.4s, v8.4s
-	WORD $0x6e38df90 // fmul v16.4s, v28.4s, v24.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x4e30d770 // fadd v16.4s, v27.4s, v16.4s
-	WORD $0x4e37d759 // fadd v25.4s, v26.4s, v23.4s
-	MOVD q+64(FP), R0
-	FMOVS 12(R0), F23
-	WORD $0x4e0406f8 // dup v24.4s, v23.s[0]
-	MOVD 88(R22), R1
-	FMOVS 16(R24), F23
-	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	ADD R1<<2, R7, R0
-	FLDPQ 0(R0), (F27, F26)
-	WORD $0x6e3bdf1d // fmul v29.4s, v24.4s, v27.4s
-	WORD $0x6e3adf1c // fmul v28.4s, v24.4s, v26.4s
-	WORD $0x4eafd6fb // fsub v27.4s, v23.4s, v15.4s
-	WORD $0x4eaed6fa // fsub v26.4s, v23.4s, v14.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	ADD R1<<2, R7, R0
-	FLDPQ 32(R0), (F27, F26)
-	WORD $0x6e3bdf1d // fmul v29.4s, v24.4s, v27.4s
-	WORD $0x6e3adf1c // fmul v28.4s, v24.4s, v26.4s
-	WORD $0x4eadd6fb // fsub v27.4s, v23.4s, v13.4s
-	WORD $0x4eacd6fa // fsub v26.4s, v23.4s, v12.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	ADD R1<<2, R6, R0
-	FLDPQ 0(R0), (F27, F26)
-	WORD $0x6e3bdf1d // fmul v29.4s, v24.4s, v27.4s
-	WORD $0x6e3adf1c // fmul v28.4s, v24.4s, v26.4s
-	WORD $0x4eabd6fb // fsub v27.4s, v23.4s, v11.4s
-	WORD $0x4eaad6fa // fsub v26.4s, v23.4s, v10.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	ADD R1<<2, R6, R0
-	FLDPQ 32(R0), (F27, F26)
-	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
-	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
-	WORD $0x4ea9d6fa // fsub v26.4s, v23.4s, v9.4s
-	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
-	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
-	WORD $0x4e38d730 // fadd v16.4s, v25.4s, v24.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e37d531 // fadd v17.4s, v9.4s, v23.4s
-	WORD $0x4e30d509 // fadd v9.4s, v8.4s, v16.4s
-	FMOVS 20(R24), F8
-	WORD $0x4e040510 // dup v16.4s, v8.s[0]
-	WORD $0x6e30e5fa // fcmge v26.4s, v15.4s, v16.4s
-	WORD $0x6e30e5d9 // fcmge v25.4s, v14.4s, v16.4s
-	WORD $0x6e30e5b8 // fcmge v24.4s, v13.4s, v16.4s
-	WORD $0x6e30e597 // fcmge v23.4s, v12.4s, v16.4s
-	WORD $0x6e30e576 // fcmge v22.4s, v11.4s, v16.4s
-	WORD $0x6e30e555 // fcmge v21.4s, v10.4s, v16.4s
-	WORD $0x6e30e634 // fcmge v20.4s, v17.4s, v16.4s
-	WORD $0x6e30e533 // fcmge v19.4s, v9.4s, v16.4s
-	FMOVS 24(R24), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e281f5b // and v27.16b, v26.16b, v8.16b
-	WORD $0x4e281f32 // and v18.16b, v25.16b, v8.16b
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x4eb2d5d2 // fsub v18.4s, v14.4s, v18.4s
-	WORD $0x6eb0e76f // fcmgt v15.4s, v27.4s, v16.4s
-	WORD $0x6eb0e64e // fcmgt v14.4s, v18.4s, v16.4s
-	WORD $0x6e7b1e0f // bsl v15.16b, v16.16b, v27.16b
-	WORD $0x6e721e0e // bsl v14.16b, v16.16b, v18.16b
-	WORD $0x4e281f1b // and v27.16b, v24.16b, v8.16b
-	WORD $0x4e281ef2 // and v18.16b, v23.16b, v8.16b
-	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
-	WORD $0x4eb2d592 // fsub v18.4s, v12.4s, v18.4s
-	WORD $0x6eb0e76d // fcmgt v13.4s, v27.4s, v16.4s
-	WORD $0x6eb0e64c // fcmgt v12.4s, v18.4s, v16.4s
-	WORD $0x6e7b1e0d // bsl v13.16b, v16.16b, v27.16b
-	WORD $0x6e721e0c // bsl v12.16b, v16.16b, v18.16b
-	WORD $0x4e281edb // and v27.16b, v22.16b, v8.16b
-	WORD $0x4e281eb2 // and v18.16b, v21.16b, v8.16b
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
-	WORD $0x6eb0e76b // fcmgt v11.4s, v27.4s, v16.4s
-	WORD $0x6eb0e64a // fcmgt v10.4s, v18.4s, v16.4s
-	WORD $0x6e7b1e0b // bsl v11.16b, v16.16b, v27.16b
-	WORD $0x6e721e0a // bsl v10.16b, v16.16b, v18.16b
-	WORD $0x4e281e92 // and v18.16b, v20.16b, v8.16b
-	WORD $0x4e281e68 // and v8.16b, v19.16b, v8.16b
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	WORD $0x4ea8d531 // fsub v17.4s, v9.4s, v8.4s
-	WORD $0x6eb0e649 // fcmgt v9.4s, v18.4s, v16.4s
-	WORD $0x6eb0e628 // fcmgt v8.4s, v17.4s, v16.4s
-	WORD $0x6e721e09 // bsl v9.16b, v16.16b, v18.16b
-	WORD $0x6e711e08 // bsl v8.16b, v16.16b, v17.16b
-	FMOVS 28(R24), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVQ 0(R26), F17
-	FMOVQ 16(R26), F16
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
-	WORD $0x4eb164fc // smax v28.4s, v7.4s, v17.4s
-	WORD $0x4eb164db // smax v27.4s, v6.4s, v17.4s
-	WORD $0x4e301f47 // and v7.16b, v26.16b, v16.16b
-	WORD $0x4e301f26 // and v6.16b, v25.16b, v16.16b
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	FMOVQ 640(RSP), F27
-	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 640(RSP)
-	FMOVQ 576(RSP), F27
-	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 576(RSP)
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4eb164bc // smax v28.4s, v5.4s, v17.4s
-	WORD $0x4eb1649b // smax v27.4s, v4.4s, v17.4s
-	WORD $0x4e301f05 // and v5.16b, v24.16b, v16.16b
-	WORD $0x4e301ee4 // and v4.16b, v23.16b, v16.16b
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	FMOVQ 528(RSP), F27
-	WORD $0x6eb8877b // sub v27.4s, v27.4s, v24.4s
-	FMOVQ F27, 528(RSP)
-	FMOVQ 496(RSP), F27
-	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 496(RSP)
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4eb1647c // smax v28.4s, v3.4s, v17.4s
-	WORD $0x4eb1645b // smax v27.4s, v2.4s, v17.4s
-	WORD $0x4e301ec3 // and v3.16b, v22.16b, v16.16b
-	WORD $0x4e301ea2 // and v2.16b, v21.16b, v16.16b
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 304(RSP), F27
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 304(RSP)
-	FMOVQ 256(RSP), F27
-	WORD $0x6eb5877b // sub v27.4s, v27.4s, v21.4s
-	FMOVQ F27, 256(RSP)
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
-	WORD $0x4eb16432 // smax v18.4s, v1.4s, v17.4s
-	WORD $0x4eb16411 // smax v17.4s, v0.4s, v17.4s
-	WORD $0x4e301e81 // and v1.16b, v20.16b, v16.16b
-	WORD $0x4e301e60 // and v0.16b, v19.16b, v16.16b
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
-	FMOVQ 192(RSP), F16
-	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 192(RSP)
-	FMOVQ 96(RSP), F16
-	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	FMOVQ F16, 96(RSP)
-	MOVBU 128(R23), R0
-	CMP $0, R0
-	BEQ end35
-	FMOVQ 32(R26), F17
-	WORD $0x6eb1e5fb // fcmgt v27.4s, v15.4s, v17.4s
-	WORD $0x6eb1e5d0 // fcmgt v16.4s, v14.4s, v17.4s
-	WORD $0x6e711dfb // bsl v27.16b, v15.16b, v17.16b
-	WORD $0x6e711dd0 // bsl v16.16b, v14.16b, v17.16b
-	WORD $0x6ebbe5b2 // fcmgt v18.4s, v13.4s, v27.4s
-	WORD $0x6eb0e591 // fcmgt v17.4s, v12.4s, v16.4s
-	WORD $0x6e7b1db2 // bsl v18.16b, v13.16b, v27.16b
-	WORD $0x6e701d91 // bsl v17.16b, v12.16b, v16.16b
-	WORD $0x6eb2e57b // fcmgt v27.4s, v11.4s, v18.4s
-	WORD $0x6eb1e550 // fcmgt v16.4s, v10.4s, v17.4s
-	WORD $0x6e721d7b // bsl v27.16b, v11.16b, v18.16b
-	WORD $0x6e711d50 // bsl v16.16b, v10.16b, v17.16b
-	WORD $0x6ebbe532 // fcmgt v18.4s, v9.4s, v27.4s
-	WORD $0x6eb0e511 // fcmgt v17.4s, v8.4s, v16.4s
-	WORD $0x6e7b1d32 // bsl v18.16b, v9.16b, v27.16b
-	WORD $0x6e701d11 // bsl v17.16b, v8.16b, v16.16b
-	FMOVS 20(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30e65b // fcmge v27.4s, v18.4s, v16.4s
-	WORD $0x6e30e632 // fcmge v18.4s, v17.4s, v16.4s
-	FMOVQ 48(R26), F17
-	FMOVQ 64(R26), F16
-	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	CMP $0, R0
-	BEQ end36
-	MOVD $1, R0
-	MOVB R0, 129(R23)
-end36:
-end35:
-	ADD R13<<2, R7, R7
-	ADD R13<<2, R6, R6
-	ADD R15<<2, R5, R5
-	ADD R15<<2, R4, R4
-	ADD $1, R3, R3
-	MOVD end+56(FP), R0
-	CMP R0, R3
-	BLT loop31
-	ADD R9<<2, R19, R0
-	FSTPQ (F15, F14), 0(R0)
-	ADD R9<<2, R19, R0
-	FSTPQ (F13, F12), 32(R0)
-	ADD R8<<2, R19, R0
-	FSTPQ (F11, F10), 0(R0)
-	ADD R8<<2, R19, R0
-	FSTPQ (F9, F8), 32(R0)
-	ADD R9<<2, R17, R0
-	FSTPQ (F7, F6), 0(R0)
-	ADD R9<<2, R17, R0
-	FSTPQ (F5, F4), 32(R0)
-	ADD R8<<2, R17, R0
-	FSTPQ (F3, F2), 0(R0)
-	ADD R8<<2, R17, R0
-	FSTPQ (F1, F0), 32(R0)
-	ADD R9<<2, R16, R0
-	FMOVQ 576(RSP), F1
-	FMOVQ 640(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R9<<2, R16, R0
-	FMOVQ 496(RSP), F1
-	FMOVQ 528(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD R8<<2, R16, R0
-	FMOVQ 256(RSP), F1
-	FMOVQ 304(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R8<<2, R16, R0
-	FMOVQ 96(RSP), F1
-	FMOVQ 192(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVD 112(R24), R1
-	LSR $3, R21, R0
-	ADD R0<<0, R1, R2
-	LSR $3, R9, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211f41 // and v1.16b, v26.16b, v1.16b
-	WORD $0x4e201f20 // and v0.16b, v25.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211f01 // and v1.16b, v24.16b, v1.16b
-	WORD $0x4e201ee0 // and v0.16b, v23.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	LSR $3, R8, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ec1 // and v1.16b, v22.16b, v1.16b
-	WORD $0x4e201ea0 // and v0.16b, v21.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e201e60 // and v0.16b, v19.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	ADD $32, R11, R11
-	CMP R10, R11
-	BLT loop29
-	RET
-end28:
-	MOVD b+16(FP), R2
-	MOVD 48(R2), R0
-	EOR $1, R0, R1
-	MOVD 56(R2), R0
-	EOR $3, R0, R0
-	ORR R0, R1, R0
-	CMP $0, R0
-	BNE end37
-	MOVD c+0(FP), R24
-	MOVD w+8(FP), R23
-	MOVD b+16(FP), R22
-	MOVD 24(R22), R21
-	MOVD 40(R22), R20
-	MOVD 40(R24), R0
-	ADD R21<<2, R0, R19
-	MOVD 64(R24), R0
-	ADD R21<<2, R0, R17
-	MOVD 88(R24), R0
-	ADD R21<<2, R0, R16
-	MOVD 128(R22), R2
-	MOVD 144(R22), R15
-	MOVD 0(R23), R1
-	MOVD first+48(FP), R0
-	MUL R0, R15, R0
-	ADD R0, R2, R0
-	ADD R0<<2, R1, R14
-	MOVD 136(R22), R13
-	MOVD 0(R23), R2
-	MOVD first+48(FP), R0
-	MUL R0, R13, R1
-	MOVD $0, R0
-	ADD R1, R0, R0
-	ADD R0<<2, R2, R12
-	MOVD chunks_base+24(FP), R11
-	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R11, R10
-loop38:
-	MOVW 0(R11), R9
-	ADD $16, R11, R0
-	CMP R10, R0
-	BLT end39
-	MOVD R11, R0
-end39:
-	MOVW 0(R0), R8
-	ADD R20<<2, R19, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R19, R1
-	FLDPQ 0(R1), (F15, F14)
-	ADD R9<<2, R19, R1
-	FLDPQ 32(R1), (F13, F12)
-	ADD R8<<2, R19, R1
-	FLDPQ 0(R1), (F11, F10)
-	ADD R8<<2, R19, R1
-	FLDPQ 32(R1), (F9, F8)
-	ADD R20<<2, R17, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R17, R1
-	FLDPQ 0(R1), (F7, F6)
-	ADD R9<<2, R17, R1
-	FLDPQ 32(R1), (F5, F4)
-	ADD R8<<2, R17, R1
-	FLDPQ 0(R1), (F3, F2)
-	ADD R8<<2, R17, R1
-	FLDPQ 32(R1), (F1, F0)
-	ADD R20<<2, R16, R2
-	ADD R9<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R8<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R9<<2, R16, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 624(RSP)
-	FMOVQ F17, 560(RSP)
-	ADD R9<<2, R16, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 512(RSP)
-	FMOVQ F17, 480(RSP)
-	ADD R8<<2, R16, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 288(RSP)
-	FMOVQ F17, 240(RSP)
-	ADD R8<<2, R16, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 128(RSP)
-	FMOVQ F17, 112(RSP)
-	MOVW 8(R11), R1
-	ADD R1<<2, R12, R7
-	MOVW 8(R0), R1
-	ADD R1<<2, R12, R6
-	MOVW 12(R11), R1
-	ADD R1<<2, R14, R5
-	MOVW 12(R0), R0
-	ADD R0<<2, R14, R4
-	MOVD first+48(FP), R3
-loop40:
-	MOVD 152(R22), R0
-	CMP $0, R0
-	BEQ end41
-	CMP $1, R0
-	BNE end43
-	FSTPQ (F7, F6), 0(R5)
-	FSTPQ (F5, F4), 32(R5)
-	FSTPQ (F3, F2), 0(R4)
-	FSTPQ (F1, F0), 32(R4)
-	JMP end42
-end43:
-	WORD $0x4e8658f1 // uzp2 v17.4s, v7.4s, v6.4s
-	WORD $0x4e8458b0 // uzp2 v16.4s, v5.4s, v4.4s
-	FSTPQ (F17, F16), 0(R5)
-	WORD $0x4e825871 // uzp2 v17.4s, v3.4s, v2.4s
-	WORD $0x4e805830 // uzp2 v16.4s, v1.4s, v0.4s
-	FSTPQ (F17, F16), 0(R4)
-end42:
-end41:
-	FMOVS 0(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
-	WORD $0x6e30ddd4 // fmul v20.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb3 // fmul v19.4s, v13.4s, v16.4s
-	WORD $0x6e30dd92 // fmul v18.4s, v12.4s, v16.4s
-	WORD $0x6e30dd71 // fmul v17.4s, v11.4s, v16.4s
-	WORD $0x6e30dd59 // fmul v25.4s, v10.4s, v16.4s
-	WORD $0x6e30dd38 // fmul v24.4s, v9.4s, v16.4s
-	WORD $0x6e30dd17 // fmul v23.4s, v8.4s, v16.4s
-	FMOVS 4(R24), F16
-	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
-	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x4eb9d6d0 // fsub v16.4s, v22.4s, v25.4s
-	WORD $0x4eb8d6d9 // fsub v25.4s, v22.4s, v24.4s
-	WORD $0x4eb7d6d8 // fsub v24.4s, v22.4s, v23.4s
-	MOVD q+64(FP), R0
-	FMOVS 0(R0), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	MOVD 64(R22), R1
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R24
 	FMOVS 12(R24), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R1<<2, R7, R0
-	FLDPQ 0(R0), (F27, F26)
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F27, F26)
 	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
 	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
-	WORD $0x4eafd6db // fsub v27.4s, v22.4s, v15.4s
-	WORD $0x4eaed6da // fsub v26.4s, v22.4s, v14.4s
+	WORD $0x4eb3d6db // fsub v27.4s, v22.4s, v19.4s
+	WORD $0x4eb2d6da // fsub v26.4s, v22.4s, v18.4s
 	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	ADD R1<<2, R7, R0
-	FLDPQ 32(R0), (F27, F26)
-	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
-	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
-	WORD $0x4eadd6db // fsub v27.4s, v22.4s, v13.4s
-	WORD $0x4eacd6da // fsub v26.4s, v22.4s, v12.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	ADD R1<<2, R6, R0
-	FLDPQ 0(R0), (F27, F26)
-	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
-	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
-	WORD $0x4eabd6db // fsub v27.4s, v22.4s, v11.4s
-	WORD $0x4eaad6da // fsub v26.4s, v22.4s, v10.4s
-	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	ADD R1<<2, R6, R0
+	ADD R0<<2, R4, R0
 	FLDPQ 32(R0), (F27, F26)
 	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
 	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x4ea9d6d7 // fsub v23.4s, v22.4s, v9.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x4e37d73b // fadd v27.4s, v25.4s, v23.4s
-	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
-	MOVD q+64(FP), R0
-	FMOVS 4(R0), F22
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
+	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e34dd97 // fmul v23.4s, v12.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F22
 	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
-	MOVD 72(R22), R2
-	MOVD q+64(FP), R0
-	FMOVS 8(R0), F22
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F22
 	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
-	MOVD 80(R22), R1
-	MOVD q+64(FP), R0
-	FMOVS 12(R0), F22
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	MOVD 88(R22), R0
-	FMOVS 16(R24), F22
+	FMOVS 12(R22), F22
 	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	ADD R2<<2, R7, R25
-	FLDPQ 0(R25), (F29, F28)
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R7, R25
-	FLDPQ 0(R25), (F31, F30)
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R7, R25
-	FLDPQ 0(R25), (F31, F30)
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
@@ -3301,305 +5191,1686 @@ end41:
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	ADD R2<<2, R7, R25
-	FLDPQ 32(R25), (F29, F28)
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F29, F28)
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R7, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R7, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eadd6df // fsub v31.4s, v22.4s, v13.4s
-	WORD $0x4eacd6de // fsub v30.4s, v22.4s, v12.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD R2<<2, R6, R25
-	FLDPQ 0(R25), (F29, F28)
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R6, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R0<<2, R6, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eabd6df // fsub v31.4s, v22.4s, v11.4s
-	WORD $0x4eaad6de // fsub v30.4s, v22.4s, v10.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	ADD R2<<2, R6, R2
-	FLDPQ 32(R2), (F29, F28)
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	ADD R1<<2, R6, R1
-	FLDPQ 32(R1), (F25, F30)
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F25, F30)
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	ADD R0<<2, R6, R0
-	FLDPQ 32(R0), (F28, F29)
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4ea9d6d7 // fsub v23.4s, v22.4s, v9.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
 	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
 	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4eafd6db // fsub v27.4s, v22.4s, v15.4s
+	WORD $0x4eaed6da // fsub v26.4s, v22.4s, v14.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e37d539 // fadd v25.4s, v9.4s, v23.4s
-	WORD $0x4e36d509 // fadd v9.4s, v8.4s, v22.4s
-	FMOVS 20(R24), F8
-	WORD $0x4e040518 // dup v24.4s, v8.s[0]
-	WORD $0x6e38e5f7 // fcmge v23.4s, v15.4s, v24.4s
-	WORD $0x6e38e5d6 // fcmge v22.4s, v14.4s, v24.4s
-	WORD $0x6e38e5b5 // fcmge v21.4s, v13.4s, v24.4s
-	WORD $0x6e38e594 // fcmge v20.4s, v12.4s, v24.4s
-	WORD $0x6e38e573 // fcmge v19.4s, v11.4s, v24.4s
-	WORD $0x6e38e552 // fcmge v18.4s, v10.4s, v24.4s
-	WORD $0x6e38e731 // fcmge v17.4s, v25.4s, v24.4s
-	WORD $0x6e38e530 // fcmge v16.4s, v9.4s, v24.4s
-	FMOVS 24(R24), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e281efb // and v27.16b, v23.16b, v8.16b
-	WORD $0x4e281eda // and v26.16b, v22.16b, v8.16b
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
-	WORD $0x6eb8e76f // fcmgt v15.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74e // fcmgt v14.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0f // bsl v15.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0e // bsl v14.16b, v24.16b, v26.16b
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281e9a // and v26.16b, v20.16b, v8.16b
-	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
-	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
-	WORD $0x6eb8e76d // fcmgt v13.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74c // fcmgt v12.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0d // bsl v13.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0c // bsl v12.16b, v24.16b, v26.16b
-	WORD $0x4e281e7b // and v27.16b, v19.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	WORD $0x6eb8e76b // fcmgt v11.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74a // fcmgt v10.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0b // bsl v11.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0a // bsl v10.16b, v24.16b, v26.16b
-	WORD $0x4e281e3a // and v26.16b, v17.16b, v8.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4ea8d539 // fsub v25.4s, v9.4s, v8.4s
-	WORD $0x6eb8e749 // fcmgt v9.4s, v26.4s, v24.4s
-	WORD $0x6eb8e728 // fcmgt v8.4s, v25.4s, v24.4s
-	WORD $0x6e7a1f09 // bsl v9.16b, v24.16b, v26.16b
-	WORD $0x6e791f08 // bsl v8.16b, v24.16b, v25.16b
-	FMOVS 28(R24), F24
-	WORD $0x4e04071a // dup v26.4s, v24.s[0]
-	FMOVQ 0(R26), F25
-	FMOVQ 16(R26), F24
-	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4eb964fc // smax v28.4s, v7.4s, v25.4s
-	WORD $0x4eb964db // smax v27.4s, v6.4s, v25.4s
-	WORD $0x4e381ee7 // and v7.16b, v23.16b, v24.16b
-	WORD $0x4e381ec6 // and v6.16b, v22.16b, v24.16b
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	FMOVQ 624(RSP), F27
-	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 624(RSP)
-	FMOVQ 560(RSP), F27
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 560(RSP)
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
-	WORD $0x4eb964bc // smax v28.4s, v5.4s, v25.4s
-	WORD $0x4eb9649b // smax v27.4s, v4.4s, v25.4s
-	WORD $0x4e381ea5 // and v5.16b, v21.16b, v24.16b
-	WORD $0x4e381e84 // and v4.16b, v20.16b, v24.16b
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	FMOVQ 512(RSP), F27
-	WORD $0x6eb5877b // sub v27.4s, v27.4s, v21.4s
-	FMOVQ F27, 512(RSP)
-	FMOVQ 480(RSP), F27
-	WORD $0x6eb4877b // sub v27.4s, v27.4s, v20.4s
-	FMOVQ F27, 480(RSP)
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4eb9647c // smax v28.4s, v3.4s, v25.4s
-	WORD $0x4eb9645b // smax v27.4s, v2.4s, v25.4s
-	WORD $0x4e381e63 // and v3.16b, v19.16b, v24.16b
-	WORD $0x4e381e42 // and v2.16b, v18.16b, v24.16b
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
+	WORD $0x6e34dcd9 // fmul v25.4s, v6.4s, v20.4s
+	WORD $0x6e34dcb8 // fmul v24.4s, v5.4s, v20.4s
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
+	WORD $0x4eb9d6d4 // fsub v20.4s, v22.4s, v25.4s
+	WORD $0x4eb8d6db // fsub v27.4s, v22.4s, v24.4s
+	WORD $0x4eb7d6da // fsub v26.4s, v22.4s, v23.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F22
+	WORD $0x4e0406d9 // dup v25.4s, v22.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F22
+	WORD $0x4e0406d8 // dup v24.4s, v22.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 12(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6df // fsub v31.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6de // fsub v30.4s, v22.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F29, F28)
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F25, F30)
+	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d779 // fadd v25.4s, v27.4s, v23.4s
+	WORD $0x4e36d758 // fadd v24.4s, v26.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FMOVS 16(R22), F22
+	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdefd // fmul v29.4s, v23.4s, v27.4s
+	WORD $0x6e3adefc // fmul v28.4s, v23.4s, v26.4s
+	WORD $0x4ea7d6db // fsub v27.4s, v22.4s, v7.4s
+	WORD $0x4ea6d6da // fsub v26.4s, v22.4s, v6.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F26)
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4ea5d6d7 // fsub v23.4s, v22.4s, v5.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	CMP R1, R3
+	BLT end38
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	BEQ end39
+	FMOVQ 64(R26), F21
+	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
+	WORD $0x6eb5e654 // fcmgt v20.4s, v18.4s, v21.4s
+	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
+	WORD $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	WORD $0x6eb7e636 // fcmgt v22.4s, v17.4s, v23.4s
+	WORD $0x6eb4e615 // fcmgt v21.4s, v16.4s, v20.4s
+	WORD $0x6e771e36 // bsl v22.16b, v17.16b, v23.16b
+	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
+	WORD $0x6eb6e5f7 // fcmgt v23.4s, v15.4s, v22.4s
+	WORD $0x6eb5e5d4 // fcmgt v20.4s, v14.4s, v21.4s
+	WORD $0x6e761df7 // bsl v23.16b, v15.16b, v22.16b
+	WORD $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	WORD $0x6eb7e5b6 // fcmgt v22.4s, v13.4s, v23.4s
+	WORD $0x6eb4e595 // fcmgt v21.4s, v12.4s, v20.4s
+	WORD $0x6e771db6 // bsl v22.16b, v13.16b, v23.16b
+	WORD $0x6e741d95 // bsl v21.16b, v12.16b, v20.16b
+	WORD $0x6eb6e4f7 // fcmgt v23.4s, v7.4s, v22.4s
+	WORD $0x6eb5e4d4 // fcmgt v20.4s, v6.4s, v21.4s
+	WORD $0x6e761cf7 // bsl v23.16b, v7.16b, v22.16b
+	WORD $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	WORD $0x6eb7e4b6 // fcmgt v22.4s, v5.4s, v23.4s
+	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
+	WORD $0x6e771cb6 // bsl v22.16b, v5.16b, v23.16b
+	WORD $0x6e741c95 // bsl v21.16b, v4.16b, v20.16b
+	FMOVS 24(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e6d7 // fcmge v23.4s, v22.4s, v20.4s
+	WORD $0x6e34e6b6 // fcmge v22.4s, v21.4s, v20.4s
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	CMP $0, R0
+	BEQ end40
+	MOVD $1, R0
+	MOVB R0, 129(R21)
+end40:
+end39:
+	CMP R2, R3
+	BEQ last33
+end38:
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	FMOVQ 224(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 144(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 224(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 144(RSP)
+	FMOVQ 1328(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1328(RSP)
+	FMOVQ 1280(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1280(RSP)
+	FMOVQ 272(RSP), F25
+	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
+	FMOVQ 96(RSP), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
+	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
+	FMOVQ F20, 272(RSP)
+	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
+	FMOVQ F20, 96(RSP)
+	FMOVQ 1232(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1232(RSP)
+	FMOVQ 1184(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1184(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1136(RSP)
+	FMOVQ 1088(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1088(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1040(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1040(RSP)
+	FMOVQ 976(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 976(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
 	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
 	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 288(RSP), F27
-	WORD $0x6eb3877b // sub v27.4s, v27.4s, v19.4s
-	FMOVQ F27, 288(RSP)
-	FMOVQ 240(RSP), F27
-	WORD $0x6eb2877b // sub v27.4s, v27.4s, v18.4s
-	FMOVQ F27, 240(RSP)
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x4eb9643a // smax v26.4s, v1.4s, v25.4s
-	WORD $0x4eb96419 // smax v25.4s, v0.4s, v25.4s
-	WORD $0x4e381e21 // and v1.16b, v17.16b, v24.16b
-	WORD $0x4e381e00 // and v0.16b, v16.16b, v24.16b
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
-	FMOVQ 128(RSP), F24
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 128(RSP)
-	FMOVQ 112(RSP), F24
-	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
-	FMOVQ F24, 112(RSP)
-	MOVBU 128(R23), R0
+	FMOVQ 928(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 928(RSP)
+	FMOVQ 752(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 752(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 704(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 704(RSP)
+	FMOVQ 576(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 576(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop34
+last33:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	FMOVQ 224(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 144(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 224(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 144(RSP)
+	FMOVQ 1328(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1328(RSP)
+	FMOVQ 1280(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1280(RSP)
+	FMOVQ 272(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 96(RSP), F27
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x4eb5679c // smax v28.4s, v28.4s, v21.4s
+	WORD $0x4eb566db // smax v27.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d794 // fsub v20.4s, v28.4s, v22.4s
+	FMOVQ F20, 272(RSP)
+	WORD $0x4eb5d774 // fsub v20.4s, v27.4s, v21.4s
+	FMOVQ F20, 96(RSP)
+	FMOVQ 1232(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1232(RSP)
+	FMOVQ 1184(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1184(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1136(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1136(RSP)
+	FMOVQ 1088(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1088(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1040(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1040(RSP)
+	FMOVQ 976(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 976(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 928(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 928(RSP)
+	FMOVQ 752(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 752(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 704(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 704(RSP)
+	FMOVQ 576(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 576(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	MOVB R0, 0(R1)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	MOVB R0, 1(R1)
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F19, F18), 0(R0)
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 144(RSP), F17
+	FMOVQ 224(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 96(RSP), F17
+	FMOVQ 272(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1280(RSP), F17
+	FMOVQ 1328(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1184(RSP), F17
+	FMOVQ 1232(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1088(RSP), F9
+	FMOVQ 1136(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 976(RSP), F9
+	FMOVQ 1040(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 752(RSP), F1
+	FMOVQ 928(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 576(RSP), F1
+	FMOVQ 704(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop32
+	RET
+end31:
+	MOVD b+16(FP), R2
+	MOVD 48(R2), R0
+	EOR $1, R0, R1
+	MOVD 56(R2), R0
+	EOR $3, R0, R0
+	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end44
-	FMOVQ 32(R26), F25
-	WORD $0x6eb9e5fb // fcmgt v27.4s, v15.4s, v25.4s
-	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
-	WORD $0x6e791dfb // bsl v27.16b, v15.16b, v25.16b
-	WORD $0x6e791dd8 // bsl v24.16b, v14.16b, v25.16b
-	WORD $0x6ebbe5ba // fcmgt v26.4s, v13.4s, v27.4s
-	WORD $0x6eb8e599 // fcmgt v25.4s, v12.4s, v24.4s
-	WORD $0x6e7b1dba // bsl v26.16b, v13.16b, v27.16b
-	WORD $0x6e781d99 // bsl v25.16b, v12.16b, v24.16b
-	WORD $0x6ebae57b // fcmgt v27.4s, v11.4s, v26.4s
-	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
-	WORD $0x6e7a1d7b // bsl v27.16b, v11.16b, v26.16b
-	WORD $0x6e791d58 // bsl v24.16b, v10.16b, v25.16b
-	WORD $0x6ebbe53a // fcmgt v26.4s, v9.4s, v27.4s
-	WORD $0x6eb8e519 // fcmgt v25.4s, v8.4s, v24.4s
-	WORD $0x6e7b1d3a // bsl v26.16b, v9.16b, v27.16b
-	WORD $0x6e781d19 // bsl v25.16b, v8.16b, v24.16b
-	FMOVS 20(R24), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38e75b // fcmge v27.4s, v26.4s, v24.4s
-	WORD $0x6e38e73a // fcmge v26.4s, v25.4s, v24.4s
-	FMOVQ 48(R26), F25
-	FMOVQ 64(R26), F24
-	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
-	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVD F24, R0
+	BNE end41
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R19
+	MOVD 40(R20), R17
+	MOVD 40(R22), R0
+	ADD R19<<2, R0, R16
+	MOVD 64(R22), R0
+	ADD R19<<2, R0, R15
+	MOVD 88(R22), R0
+	ADD R19<<2, R0, R14
+	MOVD 128(R20), R2
+	MOVD 144(R20), R13
+	MOVD 0(R21), R1
+	MOVD first+48(FP), R0
+	MUL R0, R13, R0
+	ADD R0, R2, R0
+	ADD R0<<2, R1, R12
+	MOVD 136(R20), R11
+	MOVD 0(R21), R2
+	MOVD first+48(FP), R0
+	MUL R0, R11, R1
+	MOVD $0, R0
+	ADD R1, R0, R0
+	ADD R0<<2, R2, R10
+	MOVD chunks_base+24(FP), R9
+	MOVD chunks_len+32(FP), R8
+loop42:
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F19, F18)
+	FLDPQ 32(R0), (F17, F16)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 240(RSP)
+	FMOVQ F1, 128(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 288(RSP)
+	FMOVQ F1, 80(RSP)
+	MOVW 0(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1312(RSP)
+	FMOVQ F1, 1264(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1216(RSP)
+	FMOVQ F1, 1168(RSP)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F15, F14)
+	FLDPQ 32(R0), (F13, F12)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1120(RSP)
+	FMOVQ F1, 1072(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1024(RSP)
+	FMOVQ F1, 960(RSP)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R9), R1
+	ADD R17, R1, R0
+	ADD R0<<2, R14, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R14, R0
+	FLDPQ 0(R0), (F20, F21)
+	FMOVQ F20, 912(RSP)
+	FMOVQ F21, 736(RSP)
+	FLDPQ 32(R0), (F20, F21)
+	FMOVQ F20, 688(RSP)
+	FMOVQ F21, 560(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R10, R7
+	MOVD 72(R20), R0
+	ADD R0<<2, R10, R6
+	MOVD 80(R20), R0
+	ADD R0<<2, R10, R5
+	MOVD 88(R20), R0
+	ADD R0<<2, R10, R4
+	MOVD R12, R23
+	MOVD first+48(FP), R3
+	MOVD end+56(FP), R0
+	SUB $1, R0, R2
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	CSEL NE, R3, R2, R1
+loop44:
+	MOVD 152(R20), R0
 	CMP $0, R0
 	BEQ end45
-	MOVD $1, R0
-	MOVB R0, 129(R23)
-end45:
-end44:
-	ADD R13<<2, R7, R7
-	ADD R13<<2, R6, R6
-	ADD R15<<2, R5, R5
-	ADD R15<<2, R4, R4
-	ADD $1, R3, R3
-	MOVD end+56(FP), R0
-	CMP R0, R3
-	BLT loop40
-	ADD R9<<2, R19, R0
-	FSTPQ (F15, F14), 0(R0)
-	ADD R9<<2, R19, R0
-	FSTPQ (F13, F12), 32(R0)
-	ADD R8<<2, R19, R0
+	CMP $1, R0
+	BNE end47
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FMOVQ 128(RSP), F21
+	FMOVQ 240(RSP), F20
+	FSTPQ (F20, F21), 0(R0)
+	FMOVQ 80(RSP), F21
+	FMOVQ 288(RSP), F20
+	FSTPQ (F20, F21), 32(R0)
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
 	FSTPQ (F11, F10), 0(R0)
-	ADD R8<<2, R19, R0
 	FSTPQ (F9, F8), 32(R0)
-	ADD R9<<2, R17, R0
-	FSTPQ (F7, F6), 0(R0)
-	ADD R9<<2, R17, R0
-	FSTPQ (F5, F4), 32(R0)
-	ADD R8<<2, R17, R0
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
 	FSTPQ (F3, F2), 0(R0)
-	ADD R8<<2, R17, R0
 	FSTPQ (F1, F0), 32(R0)
-	ADD R9<<2, R16, R0
+	JMP end46
+end47:
+	FMOVQ 128(RSP), F21
+	FMOVQ 240(RSP), F20
+	WORD $0x4e955a96 // uzp2 v22.4s, v20.4s, v21.4s
+	FMOVQ 80(RSP), F21
+	FMOVQ 288(RSP), F20
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	MOVW 12(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F22, F20), 0(R0)
+	WORD $0x4e8a5975 // uzp2 v21.4s, v11.4s, v10.4s
+	WORD $0x4e885934 // uzp2 v20.4s, v9.4s, v8.4s
+	MOVW 28(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+	WORD $0x4e825875 // uzp2 v21.4s, v3.4s, v2.4s
+	WORD $0x4e805834 // uzp2 v20.4s, v1.4s, v0.4s
+	MOVW 44(R9), R0
+	ADD R0<<2, R23, R0
+	FSTPQ (F21, F20), 0(R0)
+end46:
+end45:
+	MOVW 8(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e34de58 // fmul v24.4s, v18.4s, v20.4s
+	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4eb3d6bb // fsub v27.4s, v21.4s, v19.4s
+	WORD $0x4eb2d6ba // fsub v26.4s, v21.4s, v18.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eb3d6bf // fsub v31.4s, v21.4s, v19.4s
+	WORD $0x4eb2d6be // fsub v30.4s, v21.4s, v18.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	MOVW 24(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34ddf9 // fmul v25.4s, v15.4s, v20.4s
+	WORD $0x6e34ddd8 // fmul v24.4s, v14.4s, v20.4s
+	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
+	WORD $0x6e34dd96 // fmul v22.4s, v12.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4eafd6bb // fsub v27.4s, v21.4s, v15.4s
+	WORD $0x4eaed6ba // fsub v26.4s, v21.4s, v14.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eafd6bf // fsub v31.4s, v21.4s, v15.4s
+	WORD $0x4eaed6be // fsub v30.4s, v21.4s, v14.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4eadd6b6 // fsub v22.4s, v21.4s, v13.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	MOVW 40(R9), R0
+	FMOVS 0(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
+	WORD $0x6e34dcd8 // fmul v24.4s, v6.4s, v20.4s
+	WORD $0x6e34dcb7 // fmul v23.4s, v5.4s, v20.4s
+	WORD $0x6e34dc96 // fmul v22.4s, v4.4s, v20.4s
+	FMOVS 4(R22), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x4eb9d6b4 // fsub v20.4s, v21.4s, v25.4s
+	WORD $0x4eb8d6b9 // fsub v25.4s, v21.4s, v24.4s
+	WORD $0x4eb7d6b8 // fsub v24.4s, v21.4s, v23.4s
+	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
+	MOVD q+64(FP), R24
+	FMOVS 0(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 12(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R7, R24
+	FLDPQ 0(R24), (F27, F26)
+	WORD $0x6e3bdedd // fmul v29.4s, v22.4s, v27.4s
+	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
+	WORD $0x4ea7d6bb // fsub v27.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6ba // fsub v26.4s, v21.4s, v6.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	ADD R0<<2, R7, R24
+	FLDPQ 32(R24), (F26, F25)
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x4e36d71a // fadd v26.4s, v24.4s, v22.4s
+	WORD $0x4e35d6f9 // fadd v25.4s, v23.4s, v21.4s
+	MOVD q+64(FP), R24
+	FMOVS 4(R24), F21
+	WORD $0x4e0406b8 // dup v24.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 8(R24), F21
+	WORD $0x4e0406b7 // dup v23.4s, v21.s[0]
+	MOVD q+64(FP), R24
+	FMOVS 12(R24), F21
+	WORD $0x4e0406b6 // dup v22.4s, v21.s[0]
+	FMOVS 16(R22), F21
+	WORD $0x4e0406b5 // dup v21.4s, v21.s[0]
+	ADD R0<<2, R6, R24
+	FLDPQ 0(R24), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R0<<2, R4, R24
+	FLDPQ 0(R24), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d6bf // fsub v31.4s, v21.4s, v7.4s
+	WORD $0x4ea6d6be // fsub v30.4s, v21.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R0<<2, R6, R24
+	FLDPQ 32(R24), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R0<<2, R5, R24
+	FLDPQ 32(R24), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R0<<2, R4, R0
+	FLDPQ 32(R0), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4ea5d6b6 // fsub v22.4s, v21.4s, v5.4s
+	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	CMP R1, R3
+	BLT end48
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	BEQ end49
+	FMOVQ 64(R26), F21
+	WORD $0x6eb5e677 // fcmgt v23.4s, v19.4s, v21.4s
+	WORD $0x6eb5e654 // fcmgt v20.4s, v18.4s, v21.4s
+	WORD $0x6e751e77 // bsl v23.16b, v19.16b, v21.16b
+	WORD $0x6e751e54 // bsl v20.16b, v18.16b, v21.16b
+	WORD $0x6eb7e636 // fcmgt v22.4s, v17.4s, v23.4s
+	WORD $0x6eb4e615 // fcmgt v21.4s, v16.4s, v20.4s
+	WORD $0x6e771e36 // bsl v22.16b, v17.16b, v23.16b
+	WORD $0x6e741e15 // bsl v21.16b, v16.16b, v20.16b
+	WORD $0x6eb6e5f7 // fcmgt v23.4s, v15.4s, v22.4s
+	WORD $0x6eb5e5d4 // fcmgt v20.4s, v14.4s, v21.4s
+	WORD $0x6e761df7 // bsl v23.16b, v15.16b, v22.16b
+	WORD $0x6e751dd4 // bsl v20.16b, v14.16b, v21.16b
+	WORD $0x6eb7e5b6 // fcmgt v22.4s, v13.4s, v23.4s
+	WORD $0x6eb4e595 // fcmgt v21.4s, v12.4s, v20.4s
+	WORD $0x6e771db6 // bsl v22.16b, v13.16b, v23.16b
+	WORD $0x6e741d95 // bsl v21.16b, v12.16b, v20.16b
+	WORD $0x6eb6e4f7 // fcmgt v23.4s, v7.4s, v22.4s
+	WORD $0x6eb5e4d4 // fcmgt v20.4s, v6.4s, v21.4s
+	WORD $0x6e761cf7 // bsl v23.16b, v7.16b, v22.16b
+	WORD $0x6e751cd4 // bsl v20.16b, v6.16b, v21.16b
+	WORD $0x6eb7e4b6 // fcmgt v22.4s, v5.4s, v23.4s
+	WORD $0x6eb4e495 // fcmgt v21.4s, v4.4s, v20.4s
+	WORD $0x6e771cb6 // bsl v22.16b, v5.16b, v23.16b
+	WORD $0x6e741c95 // bsl v21.16b, v4.16b, v20.16b
+	FMOVS 24(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e6d7 // fcmge v23.4s, v22.4s, v20.4s
+	WORD $0x6e34e6b6 // fcmge v22.4s, v21.4s, v20.4s
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351ef5 // and v21.16b, v23.16b, v21.16b
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	CMP $0, R0
+	BEQ end50
+	MOVD $1, R0
+	MOVB R0, 129(R21)
+end50:
+end49:
+	CMP R2, R3
+	BEQ last43
+end48:
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	FMOVQ 240(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 128(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 240(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 128(RSP)
+	FMOVQ 1312(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1312(RSP)
+	FMOVQ 1264(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1264(RSP)
+	FMOVQ 288(RSP), F25
+	WORD $0x6e39deda // fmul v26.4s, v22.4s, v25.4s
+	FMOVQ 80(RSP), F25
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x4eb5675a // smax v26.4s, v26.4s, v21.4s
+	WORD $0x4eb566d9 // smax v25.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d754 // fsub v20.4s, v26.4s, v22.4s
+	FMOVQ F20, 288(RSP)
+	WORD $0x4eb5d734 // fsub v20.4s, v25.4s, v21.4s
+	FMOVQ F20, 80(RSP)
+	FMOVQ 1216(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1216(RSP)
+	FMOVQ 1168(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1168(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1120(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1120(RSP)
+	FMOVQ 1072(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1072(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1024(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1024(RSP)
+	FMOVQ 960(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 960(RSP)
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 912(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 912(RSP)
+	FMOVQ 736(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 736(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 688(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 688(RSP)
+	FMOVQ 560(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 560(RSP)
+	ADD R11<<2, R7, R7
+	ADD R11<<2, R6, R6
+	ADD R11<<2, R5, R5
+	ADD R11<<2, R4, R4
+	ADD R13<<2, R23, R23
+	ADD $1, R3, R3
+	CMP R2, R3
+	BLE loop44
+last43:
+	MOVD 112(R22), R1
+	LSR $3, R19, R0
+	ADD R0<<0, R1, R0
+	MOVW 0(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e67a // fcmge v26.4s, v19.4s, v20.4s
+	WORD $0x6e34e659 // fcmge v25.4s, v18.4s, v20.4s
+	WORD $0x6e34e638 // fcmge v24.4s, v17.4s, v20.4s
+	WORD $0x6e34e617 // fcmge v23.4s, v16.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d676 // fsub v22.4s, v19.4s, v22.4s
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x6eb4e6d3 // fcmgt v19.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b2 // fcmgt v18.4s, v21.4s, v20.4s
+	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d636 // fsub v22.4s, v17.4s, v22.4s
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6eb4e6d1 // fcmgt v17.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6b0 // fcmgt v16.4s, v21.4s, v20.4s
+	WORD $0x6e761e91 // bsl v17.16b, v20.16b, v22.16b
+	WORD $0x6e751e90 // bsl v16.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	FMOVQ 240(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 128(RSP), F27
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4eb5679e // smax v30.4s, v28.4s, v21.4s
+	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
+	WORD $0x4e341f5b // and v27.16b, v26.16b, v20.16b
+	WORD $0x4e341f3c // and v28.16b, v25.16b, v20.16b
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ F27, 240(RSP)
+	WORD $0x4ebcd7bb // fsub v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 128(RSP)
+	FMOVQ 1312(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1312(RSP)
+	FMOVQ 1264(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1264(RSP)
+	FMOVQ 288(RSP), F27
+	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
+	FMOVQ 80(RSP), F27
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	WORD $0x4eb5679c // smax v28.4s, v28.4s, v21.4s
+	WORD $0x4eb566db // smax v27.4s, v22.4s, v21.4s
+	WORD $0x4e341f16 // and v22.16b, v24.16b, v20.16b
+	WORD $0x4e341ef5 // and v21.16b, v23.16b, v20.16b
+	WORD $0x4eb6d794 // fsub v20.4s, v28.4s, v22.4s
+	FMOVQ F20, 288(RSP)
+	WORD $0x4eb5d774 // fsub v20.4s, v27.4s, v21.4s
+	FMOVQ F20, 80(RSP)
+	FMOVQ 1216(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1216(RSP)
+	FMOVQ 1168(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 1168(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 1(R2)
+	MOVW 16(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R2
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e5fa // fcmge v26.4s, v15.4s, v20.4s
+	WORD $0x6e34e5d9 // fcmge v25.4s, v14.4s, v20.4s
+	WORD $0x6e34e5b8 // fcmge v24.4s, v13.4s, v20.4s
+	WORD $0x6e34e597 // fcmge v23.4s, v12.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d5f6 // fsub v22.4s, v15.4s, v22.4s
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x6eb4e6cf // fcmgt v15.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ae // fcmgt v14.4s, v21.4s, v20.4s
+	WORD $0x6e761e8f // bsl v15.16b, v20.16b, v22.16b
+	WORD $0x6e751e8e // bsl v14.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x6eb4e6cd // fcmgt v13.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6e751e8c // bsl v12.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4eb5657c // smax v28.4s, v11.4s, v21.4s
+	WORD $0x4eb5655b // smax v27.4s, v10.4s, v21.4s
+	WORD $0x4e341f4b // and v11.16b, v26.16b, v20.16b
+	WORD $0x4e341f2a // and v10.16b, v25.16b, v20.16b
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x4eaad76a // fsub v10.4s, v27.4s, v10.4s
+	FMOVQ 1120(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 1120(RSP)
+	FMOVQ 1072(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1072(RSP)
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x4eb56536 // smax v22.4s, v9.4s, v21.4s
+	WORD $0x4eb56515 // smax v21.4s, v8.4s, v21.4s
+	WORD $0x4e341f09 // and v9.16b, v24.16b, v20.16b
+	WORD $0x4e341ee8 // and v8.16b, v23.16b, v20.16b
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	FMOVQ 1024(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1024(RSP)
+	FMOVQ 960(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 960(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 0(R2)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R1
+	MOVB R1, 1(R2)
+	MOVW 32(R9), R1
+	LSR $3, R1, R1
+	ADD R1<<0, R0, R1
+	FMOVS 20(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	WORD $0x6e34e4fa // fcmge v26.4s, v7.4s, v20.4s
+	WORD $0x6e34e4d9 // fcmge v25.4s, v6.4s, v20.4s
+	WORD $0x6e34e4b8 // fcmge v24.4s, v5.4s, v20.4s
+	WORD $0x6e34e497 // fcmge v23.4s, v4.4s, v20.4s
+	FMOVS 24(R22), F21
+	WORD $0x4e0406bb // dup v27.4s, v21.s[0]
+	WORD $0x4e3b1f56 // and v22.16b, v26.16b, v27.16b
+	WORD $0x4e3b1f35 // and v21.16b, v25.16b, v27.16b
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x6eb4e6c7 // fcmgt v7.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a6 // fcmgt v6.4s, v21.4s, v20.4s
+	WORD $0x6e761e87 // bsl v7.16b, v20.16b, v22.16b
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x4e3b1f16 // and v22.16b, v24.16b, v27.16b
+	WORD $0x4e3b1ef5 // and v21.16b, v23.16b, v27.16b
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	WORD $0x4eb5d495 // fsub v21.4s, v4.4s, v21.4s
+	WORD $0x6eb4e6c5 // fcmgt v5.4s, v22.4s, v20.4s
+	WORD $0x6eb4e6a4 // fcmgt v4.4s, v21.4s, v20.4s
+	WORD $0x6e761e85 // bsl v5.16b, v20.16b, v22.16b
+	WORD $0x6e751e84 // bsl v4.16b, v20.16b, v21.16b
+	FMOVS 28(R22), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	FMOVQ 112(R26), F21
+	FMOVQ 128(R26), F20
+	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4eb5647c // smax v28.4s, v3.4s, v21.4s
+	WORD $0x4eb5645b // smax v27.4s, v2.4s, v21.4s
+	WORD $0x4e341f43 // and v3.16b, v26.16b, v20.16b
+	WORD $0x4e341f22 // and v2.16b, v25.16b, v20.16b
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	FMOVQ 912(RSP), F27
+	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
+	FMOVQ F27, 912(RSP)
+	FMOVQ 736(RSP), F27
+	WORD $0x6eb9877b // sub v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 736(RSP)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x4eb56436 // smax v22.4s, v1.4s, v21.4s
+	WORD $0x4eb56415 // smax v21.4s, v0.4s, v21.4s
+	WORD $0x4e341f01 // and v1.16b, v24.16b, v20.16b
+	WORD $0x4e341ee0 // and v0.16b, v23.16b, v20.16b
+	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
+	WORD $0x4ea0d6a0 // fsub v0.4s, v21.4s, v0.4s
+	FMOVQ 688(RSP), F20
+	WORD $0x6eb88694 // sub v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 688(RSP)
+	FMOVQ 560(RSP), F20
+	WORD $0x6eb78694 // sub v20.4s, v20.4s, v23.4s
+	FMOVQ F20, 560(RSP)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f55 // and v21.16b, v26.16b, v21.16b
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	MOVB R0, 0(R1)
+	FMOVQ 80(R26), F21
+	FMOVQ 96(R26), F20
+	WORD $0x4e351f15 // and v21.16b, v24.16b, v21.16b
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x4eb1ba94 // addv s20, v20.4s
+	FMOVD F20, R0
+	MOVB R0, 1(R1)
+	MOVW 0(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F19, F18), 0(R0)
+	FSTPQ (F17, F16), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 128(RSP), F17
+	FMOVQ 240(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 80(RSP), F17
+	FMOVQ 288(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 0(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1264(RSP), F17
+	FMOVQ 1312(RSP), F16
+	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 1168(RSP), F17
+	FMOVQ 1216(RSP), F16
+	FSTPQ (F16, F17), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F15, F14), 0(R0)
+	FSTPQ (F13, F12), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 1072(RSP), F9
+	FMOVQ 1120(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 960(RSP), F9
+	FMOVQ 1024(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R15, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R9), R0
+	ADD R0<<2, R14, R0
+	FMOVQ 736(RSP), F1
+	FMOVQ 912(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
 	FMOVQ 560(RSP), F1
-	FMOVQ 624(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R9<<2, R16, R0
-	FMOVQ 480(RSP), F1
-	FMOVQ 512(RSP), F0
+	FMOVQ 688(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	ADD R8<<2, R16, R0
-	FMOVQ 240(RSP), F1
-	FMOVQ 288(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R8<<2, R16, R0
-	FMOVQ 112(RSP), F1
-	FMOVQ 128(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVD 112(R24), R1
-	LSR $3, R21, R0
-	ADD R0<<0, R1, R2
-	LSR $3, R9, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	LSR $3, R8, R0
-	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	MOVB R0, 1(R1)
-	ADD $32, R11, R11
-	CMP R10, R11
-	BLT loop38
+	ADD $48, R9, R9
+	ADD $-3, R8, R8
+	CMP $0, R8
+	BGT loop42
 	RET
-end37:
+end41:
 	MOVD b+16(FP), R2
 	MOVD 48(R2), R0
 	EOR $4, R0, R1
@@ -3607,644 +6878,1209 @@ end37:
 	EOR $4, R0, R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BNE end46
-	MOVD c+0(FP), R20
-	MOVD w+8(FP), R19
-	MOVD b+16(FP), R17
-	MOVD 24(R17), R0
-	MOVD R0, 768(RSP)
-	MOVD 40(R17), R16
-	MOVD 40(R20), R1
-	MOVD 768(RSP), R0
+	BNE end51
+	MOVD c+0(FP), R22
+	MOVD w+8(FP), R21
+	MOVD b+16(FP), R20
+	MOVD 24(R20), R0
+	MOVD R0, 1552(RSP)
+	MOVD 40(R20), R19
+	MOVD 40(R22), R1
+	MOVD 1552(RSP), R0
+	ADD R0<<2, R1, R17
+	MOVD 64(R22), R1
+	MOVD 1552(RSP), R0
+	ADD R0<<2, R1, R16
+	MOVD 88(R22), R1
+	MOVD 1552(RSP), R0
 	ADD R0<<2, R1, R15
-	MOVD 64(R20), R1
-	MOVD 768(RSP), R0
-	ADD R0<<2, R1, R14
-	MOVD 88(R20), R1
-	MOVD 768(RSP), R0
-	ADD R0<<2, R1, R13
-	MOVD 128(R17), R2
-	MOVD 144(R17), R12
-	MOVD 0(R19), R1
+	MOVD 128(R20), R2
+	MOVD 144(R20), R14
+	MOVD 0(R21), R1
 	MOVD first+48(FP), R0
-	MUL R0, R12, R0
+	MUL R0, R14, R0
 	ADD R0, R2, R0
-	ADD R0<<2, R1, R11
-	MOVD 136(R17), R10
-	MOVD 0(R19), R2
+	ADD R0<<2, R1, R0
+	MOVD R0, 1560(RSP)
+	MOVD 136(R20), R13
+	MOVD 0(R21), R2
 	MOVD first+48(FP), R0
-	MUL R0, R10, R1
+	MUL R0, R13, R1
 	MOVD $0, R0
 	ADD R1, R0, R0
-	ADD R0<<2, R2, R9
-	MOVD chunks_base+24(FP), R8
+	ADD R0<<2, R2, R12
+	MOVD chunks_base+24(FP), R11
 	MOVD chunks_len+32(FP), R0
-	LSL $4, R0, R0
-	ADD R0<<0, R8, R7
-loop47:
-	MOVW 0(R8), R6
-	ADD $16, R8, R0
-	CMP R7, R0
-	BLT end48
-	MOVD R8, R0
-end48:
-	MOVW 0(R0), R5
-	ADD R16<<2, R15, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R15, R1
-	FLDPQ 0(R1), (F15, F14)
-	ADD R6<<2, R15, R1
-	FLDPQ 32(R1), (F13, F12)
-	ADD R5<<2, R15, R1
-	FLDPQ 0(R1), (F11, F10)
-	ADD R5<<2, R15, R1
-	FLDPQ 32(R1), (F9, F8)
-	ADD R16<<2, R14, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R14, R1
-	FLDPQ 0(R1), (F7, F6)
-	ADD R6<<2, R14, R1
-	FLDPQ 32(R1), (F5, F4)
-	ADD R5<<2, R14, R1
-	FLDPQ 0(R1), (F3, F2)
-	ADD R5<<2, R14, R1
-	FLDPQ 32(R1), (F1, F0)
-	ADD R16<<2, R13, R2
-	ADD R6<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R5<<2, R2, R1
-	PRFM (R1), PLDL1KEEP
-	ADD R6<<2, R13, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 752(RSP)
-	FMOVQ F17, 736(RSP)
-	ADD R6<<2, R13, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 720(RSP)
-	FMOVQ F17, 704(RSP)
-	ADD R5<<2, R13, R1
-	FLDPQ 0(R1), (F16, F17)
-	FMOVQ F16, 688(RSP)
-	FMOVQ F17, 672(RSP)
-	ADD R5<<2, R13, R1
-	FLDPQ 32(R1), (F16, F17)
-	FMOVQ F16, 608(RSP)
-	FMOVQ F17, 448(RSP)
-	MOVW 8(R8), R1
-	ADD R1<<2, R9, R4
-	MOVW 8(R0), R1
-	ADD R1<<2, R9, R3
-	MOVW 12(R8), R1
-	ADD R1<<2, R11, R2
-	MOVW 12(R0), R0
-	ADD R0<<2, R11, R1
-	MOVD first+48(FP), R0
-loop49:
-	MOVD 152(R17), R21
-	CMP $0, R21
-	BEQ end50
-	CMP $1, R21
-	BNE end52
-	FSTPQ (F7, F6), 0(R2)
-	FSTPQ (F5, F4), 32(R2)
-	FSTPQ (F3, F2), 0(R1)
-	FSTPQ (F1, F0), 32(R1)
-	JMP end51
-end52:
-	WORD $0x4e8658f1 // uzp2 v17.4s, v7.4s, v6.4s
-	WORD $0x4e8458b0 // uzp2 v16.4s, v5.4s, v4.4s
-	FSTPQ (F17, F16), 0(R2)
-	WORD $0x4e825871 // uzp2 v17.4s, v3.4s, v2.4s
-	WORD $0x4e805830 // uzp2 v16.4s, v1.4s, v0.4s
-	FSTPQ (F17, F16), 0(R1)
-end51:
-end50:
-	FMOVS 0(R20), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x6e30ddf9 // fmul v25.4s, v15.4s, v16.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
-	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
-	WORD $0x6e30dd57 // fmul v23.4s, v10.4s, v16.4s
-	WORD $0x6e30dd36 // fmul v22.4s, v9.4s, v16.4s
-	WORD $0x6e30dd15 // fmul v21.4s, v8.4s, v16.4s
-	FMOVS 4(R20), F16
-	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	WORD $0x4eb9d690 // fsub v16.4s, v20.4s, v25.4s
-	FMOVQ F16, 16(RSP)
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	WORD $0x4eb2d692 // fsub v18.4s, v20.4s, v18.4s
-	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD $0x4eb8d69b // fsub v27.4s, v20.4s, v24.4s
-	WORD $0x4eb7d690 // fsub v16.4s, v20.4s, v23.4s
+	MOVD R0, 1424(RSP)
+loop52:
+	MOVW 0(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R17, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R17, R0
+	FLDPQ 0(R0), (F18, F17)
+	FLDPQ 32(R0), (F16, F15)
+	MOVW 0(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 384(RSP)
+	FMOVQ F1, 352(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 432(RSP)
+	FMOVQ F1, 320(RSP)
+	MOVW 0(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1536(RSP)
+	FMOVQ F1, 1520(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1504(RSP)
+	FMOVQ F1, 1488(RSP)
+	MOVW 16(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R17, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R17, R0
+	FLDPQ 0(R0), (F14, F13)
+	FLDPQ 32(R0), (F12, F11)
+	MOVW 16(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F0, F10)
+	FMOVQ F0, 256(RSP)
+	FLDPQ 32(R0), (F9, F8)
+	MOVW 16(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 1472(RSP)
+	FMOVQ F1, 1456(RSP)
+	FLDPQ 32(R0), (F0, F1)
+	FMOVQ F0, 1440(RSP)
+	FMOVQ F1, 1408(RSP)
+	MOVW 32(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R17, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R17, R0
+	FLDPQ 0(R0), (F7, F6)
+	FLDPQ 32(R0), (F5, F4)
+	MOVW 32(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R16, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R16, R0
+	FLDPQ 0(R0), (F3, F2)
+	FLDPQ 32(R0), (F1, F0)
+	MOVW 32(R11), R1
+	ADD R19, R1, R0
+	ADD R0<<2, R15, R0
+	PRFM (R0), PLDL1KEEP
+	ADD R1<<2, R15, R0
+	FLDPQ 0(R0), (F19, F20)
+	FMOVQ F19, 1392(RSP)
+	FMOVQ F20, 1376(RSP)
+	FLDPQ 32(R0), (F19, F20)
+	FMOVQ F19, 1360(RSP)
+	FMOVQ F20, 1008(RSP)
+	MOVD 64(R20), R0
+	ADD R0<<2, R12, R10
+	MOVD 72(R20), R0
+	ADD R0<<2, R12, R9
+	MOVD 80(R20), R0
+	ADD R0<<2, R12, R8
+	MOVD 88(R20), R0
+	ADD R0<<2, R12, R7
+	MOVD 96(R20), R0
+	ADD R0<<2, R12, R6
+	MOVD 104(R20), R0
+	ADD R0<<2, R12, R5
+	MOVD 112(R20), R0
+	ADD R0<<2, R12, R4
+	MOVD 120(R20), R0
+	ADD R0<<2, R12, R3
+	MOVD 1560(RSP), R0
+	MOVD R0, R23
+	MOVD first+48(FP), R2
+	MOVD end+56(FP), R0
+	SUB $1, R0, R1
+	MOVBU 128(R21), R0
+	CMP $0, R0
+	CSEL NE, R2, R1, R0
+loop54:
+	MOVD 152(R20), R24
+	CMP $0, R24
+	BEQ end55
+	CMP $1, R24
+	BNE end57
+	MOVW 12(R11), R24
+	ADD R24<<2, R23, R24
+	FMOVQ 352(RSP), F20
+	FMOVQ 384(RSP), F19
+	FSTPQ (F19, F20), 0(R24)
+	FMOVQ 320(RSP), F20
+	FMOVQ 432(RSP), F19
+	FSTPQ (F19, F20), 32(R24)
+	MOVW 28(R11), R24
+	ADD R24<<2, R23, R24
+	FMOVQ 256(RSP), F19
+	FSTPQ (F19, F10), 0(R24)
+	FSTPQ (F9, F8), 32(R24)
+	MOVW 44(R11), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F3, F2), 0(R24)
+	FSTPQ (F1, F0), 32(R24)
+	JMP end56
+end57:
+	FMOVQ 352(RSP), F20
+	FMOVQ 384(RSP), F19
+	WORD $0x4e945a75 // uzp2 v21.4s, v19.4s, v20.4s
+	FMOVQ 320(RSP), F20
+	FMOVQ 432(RSP), F19
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	MOVW 12(R11), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F21, F19), 0(R24)
+	FMOVQ 256(RSP), F19
+	WORD $0x4e8a5a74 // uzp2 v20.4s, v19.4s, v10.4s
+	WORD $0x4e885933 // uzp2 v19.4s, v9.4s, v8.4s
+	MOVW 28(R11), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F20, F19), 0(R24)
+	WORD $0x4e825874 // uzp2 v20.4s, v3.4s, v2.4s
+	WORD $0x4e805833 // uzp2 v19.4s, v1.4s, v0.4s
+	MOVW 44(R11), R24
+	ADD R24<<2, R23, R24
+	FSTPQ (F20, F19), 0(R24)
+end56:
+end55:
+	MOVW 8(R11), R24
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33de58 // fmul v24.4s, v18.4s, v19.4s
+	WORD $0x6e33de37 // fmul v23.4s, v17.4s, v19.4s
+	WORD $0x6e33de16 // fmul v22.4s, v16.4s, v19.4s
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
 	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
 	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
-	MOVD q+64(FP), R21
-	FMOVS 0(R21), F20
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F20
 	WORD $0x4e040698 // dup v24.4s, v20.s[0]
-	MOVD 64(R17), R24
-	MOVD q+64(FP), R21
-	FMOVS 4(R21), F20
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F20
 	WORD $0x4e040697 // dup v23.4s, v20.s[0]
-	MOVD 72(R17), R23
-	MOVD q+64(FP), R21
-	FMOVS 8(R21), F20
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	MOVD 80(R17), R22
-	MOVD q+64(FP), R21
-	FMOVS 12(R21), F20
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	MOVD 88(R17), R21
-	FMOVS 12(R20), F20
+	FMOVS 12(R22), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	ADD R24<<2, R4, R25
+	ADD R24<<2, R10, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R23<<2, R4, R25
+	ADD R24<<2, R9, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R22<<2, R4, R25
+	ADD R24<<2, R8, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R21<<2, R4, R25
+	ADD R24<<2, R7, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eafd69e // fsub v30.4s, v20.4s, v15.4s
-	WORD $0x4eaed69f // fsub v31.4s, v20.4s, v14.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fdf9d // fmul v29.4s, v28.4s, v31.4s
-	FMOVQ 16(RSP), F28
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 160(RSP)
+	WORD $0x4eb2d69f // fsub v31.4s, v20.4s, v18.4s
+	WORD $0x4eb1d69e // fsub v30.4s, v20.4s, v17.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	ADD R24<<2, R4, R25
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R24<<2, R10, R25
 	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R23<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R22<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R21<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eadd69f // fsub v31.4s, v20.4s, v13.4s
-	WORD $0x4eacd69e // fsub v30.4s, v20.4s, v12.4s
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	ADD R24<<2, R3, R25
+	ADD R24<<2, R9, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	ADD R24<<2, R8, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R25
+	FMOVS 16(R25), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 20(R25), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 24(R25), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 28(R25), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R24<<2, R6, R25
 	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	ADD R23<<2, R3, R25
+	ADD R24<<2, R5, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R22<<2, R3, R25
+	ADD R24<<2, R4, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD R21<<2, R3, R25
+	ADD R24<<2, R3, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4eabd69f // fsub v31.4s, v20.4s, v11.4s
-	WORD $0x4eaad69e // fsub v30.4s, v20.4s, v10.4s
+	WORD $0x4eb2d69f // fsub v31.4s, v20.4s, v18.4s
+	WORD $0x4eb1d69e // fsub v30.4s, v20.4s, v17.4s
 	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ F27, 64(RSP)
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	ADD R24<<2, R3, R24
-	FLDPQ 32(R24), (F27, F28)
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	ADD R23<<2, R3, R23
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e37d71c // fadd v28.4s, v24.4s, v23.4s
-	ADD R22<<2, R3, R22
-	FLDPQ 32(R22), (F23, F24)
-	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4e36d798 // fadd v24.4s, v28.4s, v22.4s
-	ADD R21<<2, R3, R21
-	FLDPQ 32(R21), (F22, F23)
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 32(R25), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R3, R24
+	FLDPQ 32(R24), (F22, F23)
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
 	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
 	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
-	WORD $0x4ea9d695 // fsub v21.4s, v20.4s, v9.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x4e35d75c // fadd v28.4s, v26.4s, v21.4s
-	WORD $0x4e34d73b // fadd v27.4s, v25.4s, v20.4s
-	MOVD q+64(FP), R21
-	FMOVS 16(R21), F20
-	WORD $0x4e04069a // dup v26.4s, v20.s[0]
-	MOVD 96(R17), R24
-	MOVD q+64(FP), R21
-	FMOVS 20(R21), F20
-	WORD $0x4e040699 // dup v25.4s, v20.s[0]
-	MOVD 104(R17), R23
-	MOVD q+64(FP), R21
-	FMOVS 24(R21), F20
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	MOVW 24(R11), R24
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
+	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
+	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F20
 	WORD $0x4e040698 // dup v24.4s, v20.s[0]
-	MOVD 112(R17), R22
-	MOVD q+64(FP), R21
-	FMOVS 28(R21), F20
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F20
 	WORD $0x4e040697 // dup v23.4s, v20.s[0]
-	MOVD 120(R17), R21
-	FMOVS 16(R20), F20
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F20
 	WORD $0x4e040696 // dup v22.4s, v20.s[0]
-	ADD R24<<2, R4, R25
-	FLDPQ 0(R25), (F21, F20)
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	ADD R23<<2, R4, R25
-	FLDPQ 0(R25), (F30, F29)
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	ADD R22<<2, R4, R25
-	FLDPQ 0(R25), (F30, F29)
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R24<<2, R10, R25
+	FLDPQ 0(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	ADD R21<<2, R4, R25
-	FLDPQ 0(R25), (F30, F29)
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x4e3ed6be // fadd v30.4s, v21.4s, v30.4s
-	WORD $0x4e3dd69d // fadd v29.4s, v20.4s, v29.4s
-	WORD $0x4eafd6d5 // fsub v21.4s, v22.4s, v15.4s
-	WORD $0x4eaed6d4 // fsub v20.4s, v22.4s, v14.4s
-	WORD $0x6e35dfd5 // fmul v21.4s, v30.4s, v21.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	FMOVQ 160(RSP), F20
-	WORD $0x4e35d695 // fadd v21.4s, v20.4s, v21.4s
-	WORD $0x4e3dd674 // fadd v20.4s, v19.4s, v29.4s
-	ADD R24<<2, R4, R25
-	FLDPQ 32(R25), (F29, F19)
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
-	ADD R23<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	ADD R22<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	ADD R21<<2, R4, R25
-	FLDPQ 32(R25), (F31, F30)
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4eadd6de // fsub v30.4s, v22.4s, v13.4s
-	WORD $0x4eacd6df // fsub v31.4s, v22.4s, v12.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fde7d // fmul v29.4s, v19.4s, v31.4s
-	WORD $0x4e3ed653 // fadd v19.4s, v18.4s, v30.4s
-	WORD $0x4e3dd632 // fadd v18.4s, v17.4s, v29.4s
-	ADD R24<<2, R3, R25
-	FLDPQ 0(R25), (F29, F17)
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	ADD R23<<2, R3, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	ADD R22<<2, R3, R25
-	FLDPQ 0(R25), (F31, F30)
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	ADD R21<<2, R3, R25
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R9, R25
 	FLDPQ 0(R25), (F31, F30)
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4eabd6de // fsub v30.4s, v22.4s, v11.4s
-	WORD $0x4eaad6df // fsub v31.4s, v22.4s, v10.4s
-	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
-	WORD $0x6e3fde3d // fmul v29.4s, v17.4s, v31.4s
-	FMOVQ 64(RSP), F17
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	ADD R24<<2, R3, R24
-	FLDPQ 32(R24), (F29, F30)
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	ADD R23<<2, R3, R23
-	FLDPQ 32(R23), (F31, F30)
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x4e3fd7b9 // fadd v25.4s, v29.4s, v31.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	ADD R22<<2, R3, R22
-	FLDPQ 32(R22), (F29, F30)
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R8, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eaed69f // fsub v31.4s, v20.4s, v14.4s
+	WORD $0x4eadd69e // fsub v30.4s, v20.4s, v13.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R24<<2, R10, R25
+	FLDPQ 32(R25), (F29, F28)
 	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	ADD R21<<2, R3, R21
-	FLDPQ 32(R21), (F26, F29)
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4ea9d6d7 // fsub v23.4s, v22.4s, v9.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R9, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
 	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
-	WORD $0x4e36d776 // fadd v22.4s, v27.4s, v22.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e37d539 // fadd v25.4s, v9.4s, v23.4s
-	WORD $0x4e36d509 // fadd v9.4s, v8.4s, v22.4s
-	FMOVS 20(R20), F8
-	WORD $0x4e040518 // dup v24.4s, v8.s[0]
-	WORD $0x6e38e5f7 // fcmge v23.4s, v15.4s, v24.4s
-	WORD $0x6e38e5d6 // fcmge v22.4s, v14.4s, v24.4s
-	WORD $0x6e38e5b5 // fcmge v21.4s, v13.4s, v24.4s
-	WORD $0x6e38e594 // fcmge v20.4s, v12.4s, v24.4s
-	WORD $0x6e38e573 // fcmge v19.4s, v11.4s, v24.4s
-	WORD $0x6e38e552 // fcmge v18.4s, v10.4s, v24.4s
-	WORD $0x6e38e731 // fcmge v17.4s, v25.4s, v24.4s
-	WORD $0x6e38e530 // fcmge v16.4s, v9.4s, v24.4s
-	FMOVS 24(R20), F8
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e281efb // and v27.16b, v23.16b, v8.16b
-	WORD $0x4e281eda // and v26.16b, v22.16b, v8.16b
-	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
-	WORD $0x6eb8e76f // fcmgt v15.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74e // fcmgt v14.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0f // bsl v15.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0e // bsl v14.16b, v24.16b, v26.16b
-	WORD $0x4e281ebb // and v27.16b, v21.16b, v8.16b
-	WORD $0x4e281e9a // and v26.16b, v20.16b, v8.16b
-	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
-	WORD $0x4ebad59a // fsub v26.4s, v12.4s, v26.4s
-	WORD $0x6eb8e76d // fcmgt v13.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74c // fcmgt v12.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0d // bsl v13.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0c // bsl v12.16b, v24.16b, v26.16b
-	WORD $0x4e281e7b // and v27.16b, v19.16b, v8.16b
-	WORD $0x4e281e5a // and v26.16b, v18.16b, v8.16b
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	WORD $0x6eb8e76b // fcmgt v11.4s, v27.4s, v24.4s
-	WORD $0x6eb8e74a // fcmgt v10.4s, v26.4s, v24.4s
-	WORD $0x6e7b1f0b // bsl v11.16b, v24.16b, v27.16b
-	WORD $0x6e7a1f0a // bsl v10.16b, v24.16b, v26.16b
-	WORD $0x4e281e3a // and v26.16b, v17.16b, v8.16b
-	WORD $0x4e281e08 // and v8.16b, v16.16b, v8.16b
-	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
-	WORD $0x4ea8d539 // fsub v25.4s, v9.4s, v8.4s
-	WORD $0x6eb8e749 // fcmgt v9.4s, v26.4s, v24.4s
-	WORD $0x6eb8e728 // fcmgt v8.4s, v25.4s, v24.4s
-	WORD $0x6e7a1f09 // bsl v9.16b, v24.16b, v26.16b
-	WORD $0x6e791f08 // bsl v8.16b, v24.16b, v25.16b
-	FMOVS 28(R20), F24
-	WORD $0x4e04071a // dup v26.4s, v24.s[0]
-	FMOVQ 0(R26), F25
-	FMOVQ 16(R26), F24
-	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4eb964fc // smax v28.4s, v7.4s, v25.4s
-	WORD $0x4eb964db // smax v27.4s, v6.4s, v25.4s
-	WORD $0x4e381ee7 // and v7.16b, v23.16b, v24.16b
-	WORD $0x4e381ec6 // and v6.16b, v22.16b, v24.16b
-	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	FMOVQ 752(RSP), F27
-	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 752(RSP)
-	FMOVQ 736(RSP), F27
-	WORD $0x6eb6877b // sub v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 736(RSP)
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
-	WORD $0x4eb964bc // smax v28.4s, v5.4s, v25.4s
-	WORD $0x4eb9649b // smax v27.4s, v4.4s, v25.4s
-	WORD $0x4e381ea5 // and v5.16b, v21.16b, v24.16b
-	WORD $0x4e381e84 // and v4.16b, v20.16b, v24.16b
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
-	FMOVQ 720(RSP), F27
-	WORD $0x6eb5877b // sub v27.4s, v27.4s, v21.4s
-	FMOVQ F27, 720(RSP)
-	FMOVQ 704(RSP), F27
-	WORD $0x6eb4877b // sub v27.4s, v27.4s, v20.4s
-	FMOVQ F27, 704(RSP)
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4eb9647c // smax v28.4s, v3.4s, v25.4s
-	WORD $0x4eb9645b // smax v27.4s, v2.4s, v25.4s
-	WORD $0x4e381e63 // and v3.16b, v19.16b, v24.16b
-	WORD $0x4e381e42 // and v2.16b, v18.16b, v24.16b
-	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	FMOVQ 688(RSP), F27
-	WORD $0x6eb3877b // sub v27.4s, v27.4s, v19.4s
-	FMOVQ F27, 688(RSP)
-	FMOVQ 672(RSP), F27
-	WORD $0x6eb2877b // sub v27.4s, v27.4s, v18.4s
-	FMOVQ F27, 672(RSP)
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x4eb9643a // smax v26.4s, v1.4s, v25.4s
-	WORD $0x4eb96419 // smax v25.4s, v0.4s, v25.4s
-	WORD $0x4e381e21 // and v1.16b, v17.16b, v24.16b
-	WORD $0x4e381e00 // and v0.16b, v16.16b, v24.16b
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x4ea0d720 // fsub v0.4s, v25.4s, v0.4s
-	FMOVQ 608(RSP), F24
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	FMOVQ F24, 608(RSP)
-	FMOVQ 448(RSP), F24
-	WORD $0x6eb08718 // sub v24.4s, v24.4s, v16.4s
-	FMOVQ F24, 448(RSP)
-	MOVBU 128(R19), R21
-	CMP $0, R21
-	BEQ end53
-	FMOVQ 32(R26), F25
-	WORD $0x6eb9e5fb // fcmgt v27.4s, v15.4s, v25.4s
-	WORD $0x6eb9e5d8 // fcmgt v24.4s, v14.4s, v25.4s
-	WORD $0x6e791dfb // bsl v27.16b, v15.16b, v25.16b
-	WORD $0x6e791dd8 // bsl v24.16b, v14.16b, v25.16b
-	WORD $0x6ebbe5ba // fcmgt v26.4s, v13.4s, v27.4s
-	WORD $0x6eb8e599 // fcmgt v25.4s, v12.4s, v24.4s
-	WORD $0x6e7b1dba // bsl v26.16b, v13.16b, v27.16b
-	WORD $0x6e781d99 // bsl v25.16b, v12.16b, v24.16b
-	WORD $0x6ebae57b // fcmgt v27.4s, v11.4s, v26.4s
-	WORD $0x6eb9e558 // fcmgt v24.4s, v10.4s, v25.4s
-	WORD $0x6e7a1d7b // bsl v27.16b, v11.16b, v26.16b
-	WORD $0x6e791d58 // bsl v24.16b, v10.16b, v25.16b
-	WORD $0x6ebbe53a // fcmgt v26.4s, v9.4s, v27.4s
-	WORD $0x6eb8e519 // fcmgt v25.4s, v8.4s, v24.4s
-	WORD $0x6e7b1d3a // bsl v26.16b, v9.16b, v27.16b
-	WORD $0x6e781d19 // bsl v25.16b, v8.16b, v24.16b
-	FMOVS 20(R20), F24
-	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	WORD $0x6e38e75b // fcmge v27.4s, v26.4s, v24.4s
-	WORD $0x6e38e73a // fcmge v26.4s, v25.4s, v24.4s
-	FMOVQ 48(R26), F25
-	FMOVQ 64(R26), F24
-	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
-	WORD $0x4e381f58 // and v24.16b, v26.16b, v24.16b
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eb1bb18 // addv s24, v24.4s
-	FMOVD F24, R21
-	CMP $0, R21
-	BEQ end54
-	MOVD $1, R21
-	MOVB R21, 129(R19)
-end54:
-end53:
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	ADD R12<<2, R2, R2
-	ADD R12<<2, R1, R1
-	ADD $1, R0, R0
-	MOVD end+56(FP), R21
-	CMP R21, R0
-	BLT loop49
-	ADD R6<<2, R15, R0
-	FSTPQ (F15, F14), 0(R0)
-	ADD R6<<2, R15, R0
-	FSTPQ (F13, F12), 32(R0)
-	ADD R5<<2, R15, R0
-	FSTPQ (F11, F10), 0(R0)
-	ADD R5<<2, R15, R0
-	FSTPQ (F9, F8), 32(R0)
-	ADD R6<<2, R14, R0
-	FSTPQ (F7, F6), 0(R0)
-	ADD R6<<2, R14, R0
-	FSTPQ (F5, F4), 32(R0)
-	ADD R5<<2, R14, R0
-	FSTPQ (F3, F2), 0(R0)
-	ADD R5<<2, R14, R0
-	FSTPQ (F1, F0), 32(R0)
-	ADD R6<<2, R13, R0
-	FMOVQ 736(RSP), F1
-	FMOVQ 752(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R6<<2, R13, R0
-	FMOVQ 704(RSP), F1
-	FMOVQ 720(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	ADD R5<<2, R13, R0
-	FMOVQ 672(RSP), F1
-	FMOVQ 688(RSP), F0
-	FSTPQ (F0, F1), 0(R0)
-	ADD R5<<2, R13, R0
-	FMOVQ 448(RSP), F1
-	FMOVQ 608(RSP), F0
-	FSTPQ (F0, F1), 32(R0)
-	MOVD 112(R20), R1
-	MOVD 768(RSP), R0
+	ADD R24<<2, R8, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eacd695 // fsub v21.4s, v20.4s, v12.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R25
+	FMOVS 16(R25), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 20(R25), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 24(R25), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 28(R25), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R24<<2, R6, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R3, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eaed69f // fsub v31.4s, v20.4s, v14.4s
+	WORD $0x4eadd69e // fsub v30.4s, v20.4s, v13.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 32(R25), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R3, R24
+	FLDPQ 32(R24), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4eacd695 // fsub v21.4s, v20.4s, v12.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	MOVW 40(R11), R24
+	FMOVS 0(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33dcf8 // fmul v24.4s, v7.4s, v19.4s
+	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
+	WORD $0x6e33dcb6 // fmul v22.4s, v5.4s, v19.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	FMOVS 4(R22), F19
+	WORD $0x4e040674 // dup v20.4s, v19.s[0]
+	WORD $0x4eb8d693 // fsub v19.4s, v20.4s, v24.4s
+	WORD $0x4eb7d69b // fsub v27.4s, v20.4s, v23.4s
+	WORD $0x4eb6d69a // fsub v26.4s, v20.4s, v22.4s
+	WORD $0x4eb5d699 // fsub v25.4s, v20.4s, v21.4s
+	MOVD q+64(FP), R25
+	FMOVS 0(R25), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 4(R25), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 8(R25), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 12(R25), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 12(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R24<<2, R10, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R9, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R8, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d69f // fsub v31.4s, v20.4s, v7.4s
+	WORD $0x4ea6d69e // fsub v30.4s, v20.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD R24<<2, R10, R25
+	FLDPQ 32(R25), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R9, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	ADD R24<<2, R8, R25
+	FLDPQ 32(R25), (F28, F29)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R7, R25
+	FLDPQ 32(R25), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d797 // fadd v23.4s, v28.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4ea5d695 // fsub v21.4s, v20.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	MOVD q+64(FP), R25
+	FMOVS 16(R25), F20
+	WORD $0x4e040698 // dup v24.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 20(R25), F20
+	WORD $0x4e040697 // dup v23.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 24(R25), F20
+	WORD $0x4e040696 // dup v22.4s, v20.s[0]
+	MOVD q+64(FP), R25
+	FMOVS 28(R25), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	FMOVS 16(R22), F20
+	WORD $0x4e040694 // dup v20.4s, v20.s[0]
+	ADD R24<<2, R6, R25
+	FLDPQ 0(R25), (F29, F28)
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD R24<<2, R3, R25
+	FLDPQ 0(R25), (F31, F30)
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea7d69f // fsub v31.4s, v20.4s, v7.4s
+	WORD $0x4ea6d69e // fsub v30.4s, v20.4s, v6.4s
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e3cd77d // fadd v29.4s, v27.4s, v28.4s
+	ADD R24<<2, R6, R25
+	FLDPQ 32(R25), (F28, F27)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
+	ADD R24<<2, R5, R25
+	FLDPQ 32(R25), (F24, F30)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	ADD R24<<2, R4, R25
+	FLDPQ 32(R25), (F27, F28)
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	WORD $0x4e36d6f8 // fadd v24.4s, v23.4s, v22.4s
+	ADD R24<<2, R3, R24
+	FLDPQ 32(R24), (F22, F23)
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d777 // fadd v23.4s, v27.4s, v22.4s
+	WORD $0x4e35d716 // fadd v22.4s, v24.4s, v21.4s
+	WORD $0x4ea5d695 // fsub v21.4s, v20.4s, v5.4s
+	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	CMP R0, R2
+	BLT end58
+	MOVBU 128(R21), R24
+	CMP $0, R24
+	BEQ end59
+	FMOVQ 64(R26), F20
+	WORD $0x6eb4e656 // fcmgt v22.4s, v18.4s, v20.4s
+	WORD $0x6eb4e633 // fcmgt v19.4s, v17.4s, v20.4s
+	WORD $0x6e741e56 // bsl v22.16b, v18.16b, v20.16b
+	WORD $0x6e741e33 // bsl v19.16b, v17.16b, v20.16b
+	WORD $0x6eb6e615 // fcmgt v21.4s, v16.4s, v22.4s
+	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
+	WORD $0x6e761e15 // bsl v21.16b, v16.16b, v22.16b
+	WORD $0x6e731df4 // bsl v20.16b, v15.16b, v19.16b
+	WORD $0x6eb5e5d6 // fcmgt v22.4s, v14.4s, v21.4s
+	WORD $0x6eb4e5b3 // fcmgt v19.4s, v13.4s, v20.4s
+	WORD $0x6e751dd6 // bsl v22.16b, v14.16b, v21.16b
+	WORD $0x6e741db3 // bsl v19.16b, v13.16b, v20.16b
+	WORD $0x6eb6e595 // fcmgt v21.4s, v12.4s, v22.4s
+	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
+	WORD $0x6e761d95 // bsl v21.16b, v12.16b, v22.16b
+	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
+	WORD $0x6eb5e4f6 // fcmgt v22.4s, v7.4s, v21.4s
+	WORD $0x6eb4e4d3 // fcmgt v19.4s, v6.4s, v20.4s
+	WORD $0x6e751cf6 // bsl v22.16b, v7.16b, v21.16b
+	WORD $0x6e741cd3 // bsl v19.16b, v6.16b, v20.16b
+	WORD $0x6eb6e4b5 // fcmgt v21.4s, v5.4s, v22.4s
+	WORD $0x6eb3e494 // fcmgt v20.4s, v4.4s, v19.4s
+	WORD $0x6e761cb5 // bsl v21.16b, v5.16b, v22.16b
+	WORD $0x6e731c94 // bsl v20.16b, v4.16b, v19.16b
+	FMOVS 24(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e6b6 // fcmge v22.4s, v21.4s, v19.4s
+	WORD $0x6e33e695 // fcmge v21.4s, v20.4s, v19.4s
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341ed4 // and v20.16b, v22.16b, v20.16b
+	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R24
+	CMP $0, R24
+	BEQ end60
+	MOVD $1, R24
+	MOVB R24, 129(R21)
+end60:
+end59:
+	CMP R1, R2
+	BEQ last53
+end58:
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e659 // fcmge v25.4s, v18.4s, v19.4s
+	WORD $0x6e33e638 // fcmge v24.4s, v17.4s, v19.4s
+	WORD $0x6e33e617 // fcmge v23.4s, v16.4s, v19.4s
+	WORD $0x6e33e5f6 // fcmge v22.4s, v15.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6eb3e6b2 // fcmgt v18.4s, v21.4s, v19.4s
+	WORD $0x6eb3e691 // fcmgt v17.4s, v20.4s, v19.4s
+	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
+	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x6eb3e6b0 // fcmgt v16.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68f // fcmgt v15.4s, v20.4s, v19.4s
+	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD $0x6e741e6f // bsl v15.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	FMOVQ 384(RSP), F26
+	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
+	FMOVQ 352(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4eb4677d // smax v29.4s, v27.4s, v20.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4e331f3a // and v26.16b, v25.16b, v19.16b
+	WORD $0x4e331f1b // and v27.16b, v24.16b, v19.16b
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	FMOVQ F26, 384(RSP)
+	WORD $0x4ebbd79a // fsub v26.4s, v28.4s, v27.4s
+	FMOVQ F26, 352(RSP)
+	FMOVQ 1536(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1536(RSP)
+	FMOVQ 1520(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1520(RSP)
+	FMOVQ 432(RSP), F24
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	FMOVQ 320(RSP), F24
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4eb46739 // smax v25.4s, v25.4s, v20.4s
+	WORD $0x4eb466b8 // smax v24.4s, v21.4s, v20.4s
+	WORD $0x4e331ef5 // and v21.16b, v23.16b, v19.16b
+	WORD $0x4e331ed4 // and v20.16b, v22.16b, v19.16b
+	WORD $0x4eb5d733 // fsub v19.4s, v25.4s, v21.4s
+	FMOVQ F19, 432(RSP)
+	WORD $0x4eb4d713 // fsub v19.4s, v24.4s, v20.4s
+	FMOVQ F19, 320(RSP)
+	FMOVQ 1504(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1504(RSP)
+	FMOVQ 1488(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1488(RSP)
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e5d9 // fcmge v25.4s, v14.4s, v19.4s
+	WORD $0x6e33e5b8 // fcmge v24.4s, v13.4s, v19.4s
+	WORD $0x6e33e597 // fcmge v23.4s, v12.4s, v19.4s
+	WORD $0x6e33e576 // fcmge v22.4s, v11.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
+	WORD $0x6eb3e6ae // fcmgt v14.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68d // fcmgt v13.4s, v20.4s, v19.4s
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x6eb3e6ac // fcmgt v12.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68b // fcmgt v11.4s, v20.4s, v19.4s
+	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
+	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	FMOVQ 256(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4eb4655b // smax v27.4s, v10.4s, v20.4s
+	WORD $0x4e331f2a // and v10.16b, v25.16b, v19.16b
+	WORD $0x4e331f1a // and v26.16b, v24.16b, v19.16b
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ F10, 256(RSP)
+	WORD $0x4ebad76a // fsub v10.4s, v27.4s, v26.4s
+	FMOVQ 1472(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1472(RSP)
+	FMOVQ 1456(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1456(RSP)
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x4eb46535 // smax v21.4s, v9.4s, v20.4s
+	WORD $0x4eb46514 // smax v20.4s, v8.4s, v20.4s
+	WORD $0x4e331ee9 // and v9.16b, v23.16b, v19.16b
+	WORD $0x4e331ec8 // and v8.16b, v22.16b, v19.16b
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	FMOVQ 1440(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1440(RSP)
+	FMOVQ 1408(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1408(RSP)
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e4f9 // fcmge v25.4s, v7.4s, v19.4s
+	WORD $0x6e33e4d8 // fcmge v24.4s, v6.4s, v19.4s
+	WORD $0x6e33e4b7 // fcmge v23.4s, v5.4s, v19.4s
+	WORD $0x6e33e496 // fcmge v22.4s, v4.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x6eb3e6a7 // fcmgt v7.4s, v21.4s, v19.4s
+	WORD $0x6eb3e686 // fcmgt v6.4s, v20.4s, v19.4s
+	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
+	WORD $0x6e741e66 // bsl v6.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6eb3e6a5 // fcmgt v5.4s, v21.4s, v19.4s
+	WORD $0x6eb3e684 // fcmgt v4.4s, v20.4s, v19.4s
+	WORD $0x6e751e65 // bsl v5.16b, v19.16b, v21.16b
+	WORD $0x6e741e64 // bsl v4.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4eb4647b // smax v27.4s, v3.4s, v20.4s
+	WORD $0x4eb4645a // smax v26.4s, v2.4s, v20.4s
+	WORD $0x4e331f23 // and v3.16b, v25.16b, v19.16b
+	WORD $0x4e331f02 // and v2.16b, v24.16b, v19.16b
+	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	FMOVQ 1392(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1392(RSP)
+	FMOVQ 1376(RSP), F25
+	WORD $0x6eb88739 // sub v25.4s, v25.4s, v24.4s
+	FMOVQ F25, 1376(RSP)
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x4eb46435 // smax v21.4s, v1.4s, v20.4s
+	WORD $0x4eb46414 // smax v20.4s, v0.4s, v20.4s
+	WORD $0x4e331ee1 // and v1.16b, v23.16b, v19.16b
+	WORD $0x4e331ec0 // and v0.16b, v22.16b, v19.16b
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	FMOVQ 1360(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1360(RSP)
+	FMOVQ 1008(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1008(RSP)
+	ADD R13<<2, R10, R10
+	ADD R13<<2, R9, R9
+	ADD R13<<2, R8, R8
+	ADD R13<<2, R7, R7
+	ADD R13<<2, R6, R6
+	ADD R13<<2, R5, R5
+	ADD R13<<2, R4, R4
+	ADD R13<<2, R3, R3
+	ADD R14<<2, R23, R23
+	ADD $1, R2, R2
+	CMP R1, R2
+	BLE loop54
+last53:
+	MOVD 112(R22), R1
+	MOVD 1552(RSP), R0
 	LSR $3, R0, R0
 	ADD R0<<0, R1, R2
-	LSR $3, R6, R0
+	MOVW 0(R11), R0
+	LSR $3, R0, R0
 	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ee1 // and v1.16b, v23.16b, v1.16b
-	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e659 // fcmge v25.4s, v18.4s, v19.4s
+	WORD $0x6e33e638 // fcmge v24.4s, v17.4s, v19.4s
+	WORD $0x6e33e617 // fcmge v23.4s, v16.4s, v19.4s
+	WORD $0x6e33e5f6 // fcmge v22.4s, v15.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d655 // fsub v21.4s, v18.4s, v21.4s
+	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
+	WORD $0x6eb3e6b2 // fcmgt v18.4s, v21.4s, v19.4s
+	WORD $0x6eb3e691 // fcmgt v17.4s, v20.4s, v19.4s
+	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
+	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
+	WORD $0x6eb3e6b0 // fcmgt v16.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68f // fcmgt v15.4s, v20.4s, v19.4s
+	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
+	WORD $0x6e741e6f // bsl v15.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	FMOVQ 384(RSP), F26
+	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
+	FMOVQ 352(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4eb4677d // smax v29.4s, v27.4s, v20.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4e331f3a // and v26.16b, v25.16b, v19.16b
+	WORD $0x4e331f1b // and v27.16b, v24.16b, v19.16b
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	FMOVQ F26, 384(RSP)
+	WORD $0x4ebbd79a // fsub v26.4s, v28.4s, v27.4s
+	FMOVQ F26, 352(RSP)
+	FMOVQ 1536(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1536(RSP)
+	FMOVQ 1520(RSP), F26
+	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 1520(RSP)
+	FMOVQ 432(RSP), F26
+	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
+	FMOVQ 320(RSP), F26
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4eb4677b // smax v27.4s, v27.4s, v20.4s
+	WORD $0x4eb466ba // smax v26.4s, v21.4s, v20.4s
+	WORD $0x4e331ef5 // and v21.16b, v23.16b, v19.16b
+	WORD $0x4e331ed4 // and v20.16b, v22.16b, v19.16b
+	WORD $0x4eb5d773 // fsub v19.4s, v27.4s, v21.4s
+	FMOVQ F19, 432(RSP)
+	WORD $0x4eb4d753 // fsub v19.4s, v26.4s, v20.4s
+	FMOVQ F19, 320(RSP)
+	FMOVQ 1504(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1504(RSP)
+	FMOVQ 1488(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1488(RSP)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
 	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211ea1 // and v1.16b, v21.16b, v1.16b
-	WORD $0x4e201e80 // and v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
 	MOVB R0, 1(R1)
-	LSR $3, R5, R0
+	MOVW 16(R11), R0
+	LSR $3, R0, R0
 	ADD R0<<0, R2, R1
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x4e201e40 // and v0.16b, v18.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e5d9 // fcmge v25.4s, v14.4s, v19.4s
+	WORD $0x6e33e5b8 // fcmge v24.4s, v13.4s, v19.4s
+	WORD $0x6e33e597 // fcmge v23.4s, v12.4s, v19.4s
+	WORD $0x6e33e576 // fcmge v22.4s, v11.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d5d5 // fsub v21.4s, v14.4s, v21.4s
+	WORD $0x4eb4d5b4 // fsub v20.4s, v13.4s, v20.4s
+	WORD $0x6eb3e6ae // fcmgt v14.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68d // fcmgt v13.4s, v20.4s, v19.4s
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6e741e6d // bsl v13.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	WORD $0x6eb3e6ac // fcmgt v12.4s, v21.4s, v19.4s
+	WORD $0x6eb3e68b // fcmgt v11.4s, v20.4s, v19.4s
+	WORD $0x6e751e6c // bsl v12.16b, v19.16b, v21.16b
+	WORD $0x6e741e6b // bsl v11.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	FMOVQ 256(RSP), F26
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4eb4675c // smax v28.4s, v26.4s, v20.4s
+	WORD $0x4eb4655b // smax v27.4s, v10.4s, v20.4s
+	WORD $0x4e331f2a // and v10.16b, v25.16b, v19.16b
+	WORD $0x4e331f1a // and v26.16b, v24.16b, v19.16b
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
+	FMOVQ F10, 256(RSP)
+	WORD $0x4ebad76a // fsub v10.4s, v27.4s, v26.4s
+	FMOVQ 1472(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1472(RSP)
+	FMOVQ 1456(RSP), F26
+	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 1456(RSP)
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	WORD $0x4eb46535 // smax v21.4s, v9.4s, v20.4s
+	WORD $0x4eb46514 // smax v20.4s, v8.4s, v20.4s
+	WORD $0x4e331ee9 // and v9.16b, v23.16b, v19.16b
+	WORD $0x4e331ec8 // and v8.16b, v22.16b, v19.16b
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
+	FMOVQ 1440(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1440(RSP)
+	FMOVQ 1408(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1408(RSP)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
 	MOVB R0, 0(R1)
-	FMOVQ 48(R26), F1
-	FMOVQ 64(R26), F0
-	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
-	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
 	MOVB R0, 1(R1)
-	ADD $32, R8, R8
-	CMP R7, R8
-	BLT loop47
+	MOVW 32(R11), R0
+	LSR $3, R0, R0
+	ADD R0<<0, R2, R1
+	FMOVS 20(R22), F19
+	WORD $0x4e040673 // dup v19.4s, v19.s[0]
+	WORD $0x6e33e4f9 // fcmge v25.4s, v7.4s, v19.4s
+	WORD $0x6e33e4d8 // fcmge v24.4s, v6.4s, v19.4s
+	WORD $0x6e33e4b7 // fcmge v23.4s, v5.4s, v19.4s
+	WORD $0x6e33e496 // fcmge v22.4s, v4.4s, v19.4s
+	FMOVS 24(R22), F20
+	WORD $0x4e04069a // dup v26.4s, v20.s[0]
+	WORD $0x4e3a1f35 // and v21.16b, v25.16b, v26.16b
+	WORD $0x4e3a1f14 // and v20.16b, v24.16b, v26.16b
+	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x6eb3e6a7 // fcmgt v7.4s, v21.4s, v19.4s
+	WORD $0x6eb3e686 // fcmgt v6.4s, v20.4s, v19.4s
+	WORD $0x6e751e67 // bsl v7.16b, v19.16b, v21.16b
+	WORD $0x6e741e66 // bsl v6.16b, v19.16b, v20.16b
+	WORD $0x4e3a1ef5 // and v21.16b, v23.16b, v26.16b
+	WORD $0x4e3a1ed4 // and v20.16b, v22.16b, v26.16b
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6eb3e6a5 // fcmgt v5.4s, v21.4s, v19.4s
+	WORD $0x6eb3e684 // fcmgt v4.4s, v20.4s, v19.4s
+	WORD $0x6e751e65 // bsl v5.16b, v19.16b, v21.16b
+	WORD $0x6e741e64 // bsl v4.16b, v19.16b, v20.16b
+	FMOVS 28(R22), F19
+	WORD $0x4e040675 // dup v21.4s, v19.s[0]
+	FMOVQ 112(R26), F20
+	FMOVQ 128(R26), F19
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4eb4647b // smax v27.4s, v3.4s, v20.4s
+	WORD $0x4eb4645a // smax v26.4s, v2.4s, v20.4s
+	WORD $0x4e331f23 // and v3.16b, v25.16b, v19.16b
+	WORD $0x4e331f02 // and v2.16b, v24.16b, v19.16b
+	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	FMOVQ 1392(RSP), F26
+	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
+	FMOVQ F26, 1392(RSP)
+	FMOVQ 1376(RSP), F26
+	WORD $0x6eb8875a // sub v26.4s, v26.4s, v24.4s
+	FMOVQ F26, 1376(RSP)
+	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x4eb46435 // smax v21.4s, v1.4s, v20.4s
+	WORD $0x4eb46414 // smax v20.4s, v0.4s, v20.4s
+	WORD $0x4e331ee1 // and v1.16b, v23.16b, v19.16b
+	WORD $0x4e331ec0 // and v0.16b, v22.16b, v19.16b
+	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
+	WORD $0x4ea0d680 // fsub v0.4s, v20.4s, v0.4s
+	FMOVQ 1360(RSP), F19
+	WORD $0x6eb78673 // sub v19.4s, v19.4s, v23.4s
+	FMOVQ F19, 1360(RSP)
+	FMOVQ 1008(RSP), F19
+	WORD $0x6eb68673 // sub v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 1008(RSP)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341f34 // and v20.16b, v25.16b, v20.16b
+	WORD $0x4e331f13 // and v19.16b, v24.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
+	MOVB R0, 0(R1)
+	FMOVQ 80(R26), F20
+	FMOVQ 96(R26), F19
+	WORD $0x4e341ef4 // and v20.16b, v23.16b, v20.16b
+	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
+	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
+	WORD $0x4eb1ba73 // addv s19, v19.4s
+	FMOVD F19, R0
+	MOVB R0, 1(R1)
+	MOVW 0(R11), R0
+	ADD R0<<2, R17, R0
+	FSTPQ (F18, F17), 0(R0)
+	FSTPQ (F16, F15), 32(R0)
+	MOVW 0(R11), R0
+	ADD R0<<2, R16, R0
+	FMOVQ 352(RSP), F16
+	FMOVQ 384(RSP), F15
+	FSTPQ (F15, F16), 0(R0)
+	FMOVQ 320(RSP), F16
+	FMOVQ 432(RSP), F15
+	FSTPQ (F15, F16), 32(R0)
+	MOVW 0(R11), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1520(RSP), F16
+	FMOVQ 1536(RSP), F15
+	FSTPQ (F15, F16), 0(R0)
+	FMOVQ 1488(RSP), F16
+	FMOVQ 1504(RSP), F15
+	FSTPQ (F15, F16), 32(R0)
+	MOVW 16(R11), R0
+	ADD R0<<2, R17, R0
+	FSTPQ (F14, F13), 0(R0)
+	FSTPQ (F12, F11), 32(R0)
+	MOVW 16(R11), R0
+	ADD R0<<2, R16, R0
+	FMOVQ 256(RSP), F11
+	FSTPQ (F11, F10), 0(R0)
+	FSTPQ (F9, F8), 32(R0)
+	MOVW 16(R11), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1456(RSP), F9
+	FMOVQ 1472(RSP), F8
+	FSTPQ (F8, F9), 0(R0)
+	FMOVQ 1408(RSP), F9
+	FMOVQ 1440(RSP), F8
+	FSTPQ (F8, F9), 32(R0)
+	MOVW 32(R11), R0
+	ADD R0<<2, R17, R0
+	FSTPQ (F7, F6), 0(R0)
+	FSTPQ (F5, F4), 32(R0)
+	MOVW 32(R11), R0
+	ADD R0<<2, R16, R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F1, F0), 32(R0)
+	MOVW 32(R11), R0
+	ADD R0<<2, R15, R0
+	FMOVQ 1376(RSP), F1
+	FMOVQ 1392(RSP), F0
+	FSTPQ (F0, F1), 0(R0)
+	FMOVQ 1008(RSP), F1
+	FMOVQ 1360(RSP), F0
+	FSTPQ (F0, F1), 32(R0)
+	ADD $48, R11, R11
+	MOVD 1424(RSP), R0
+	ADD $-3, R0, R0
+	MOVD R0, 1424(RSP)
+	MOVD 1424(RSP), R0
+	CMP $0, R0
+	BGT loop52
 	RET
-end46:
+end51:
 	RET
 
 TEXT ·startVoltagesNEON(SB), 0, $0-48
@@ -4252,8 +8088,8 @@ TEXT ·startVoltagesNEON(SB), 0, $0-48
 	MOVD row_base+0(FP), R3
 	FMOVS key+24(FP), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVQ 80(R26), F1
-	FMOVQ 96(R26), F0
+	FMOVQ 0(R26), F1
+	FMOVQ 16(R26), F0
 	WORD $0x4ea18443 // add v3.4s, v2.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	FMOVD rest+32(FP), F0
@@ -4269,14 +8105,14 @@ loop2:
 	WORD $0x6f300444 // ushr v4.4s, v2.4s, #16
 	WORD $0x6e251c66 // eor v6.16b, v3.16b, v5.16b
 	WORD $0x6e241c45 // eor v5.16b, v2.16b, v4.16b
-	FMOVQ 112(R26), F4
+	FMOVQ 144(R26), F4
 	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
 	WORD $0x4ea49ca7 // mul v7.4s, v5.4s, v4.4s
 	WORD $0x6f3304c5 // ushr v5.4s, v6.4s, #13
 	WORD $0x6f3304e4 // ushr v4.4s, v7.4s, #13
 	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
 	WORD $0x6e241ce5 // eor v5.16b, v7.16b, v4.16b
-	FMOVQ 128(R26), F4
+	FMOVQ 160(R26), F4
 	WORD $0x4ea49cc7 // mul v7.4s, v6.4s, v4.4s
 	WORD $0x4ea49ca6 // mul v6.4s, v5.4s, v4.4s
 	WORD $0x6f3004e4 // ushr v4.4s, v7.4s, #16
@@ -4287,7 +8123,7 @@ loop2:
 	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x4e21d8a6 // scvtf v6.4s, v5.4s
-	FMOVQ 192(R26), F5
+	FMOVQ 224(R26), F5
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
@@ -4308,7 +8144,7 @@ loop2:
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4e6168c4 // fcvtn2 v4.4s, v6.2d
 	FSTPQ (F5, F4), 0(R0)
-	FMOVQ 208(R26), F4
+	FMOVQ 240(R26), F4
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	ADD $8, R1, R1
@@ -4422,8 +8258,8 @@ TEXT ·decodeCountsNEON(SB), 0, $0-96
 	WORD $0x4e080403 // dup v3.2d, v0.d[0]
 	FMOVD d_offset+88(FP), F0
 	WORD $0x4e080402 // dup v2.2d, v0.d[0]
-	FMOVQ 224(R26), F1
-	FMOVQ 240(R26), F0
+	FMOVQ 256(R26), F1
+	FMOVQ 272(R26), F0
 	MOVD row_len+8(FP), R2
 	MOVD $0, R1
 	CMP R2, R1
@@ -4477,36 +8313,40 @@ loop2:
 end1:
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $256
-DATA literals<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA literals<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA literals<>+16(SB)/8, $0xbf800000bf800000
-DATA literals<>+24(SB)/8, $0xbf800000bf800000
-DATA literals<>+32(SB)/8, $0xff7fffffff7fffff
-DATA literals<>+40(SB)/8, $0xff7fffffff7fffff
-DATA literals<>+48(SB)/8, $0x0000000200000001
-DATA literals<>+56(SB)/8, $0x0000000800000004
-DATA literals<>+64(SB)/8, $0x0000002000000010
-DATA literals<>+72(SB)/8, $0x0000008000000040
-DATA literals<>+80(SB)/8, $0x0000000100000000
-DATA literals<>+88(SB)/8, $0x0000000300000002
-DATA literals<>+96(SB)/8, $0x0000000500000004
-DATA literals<>+104(SB)/8, $0x0000000700000006
-DATA literals<>+112(SB)/8, $0x85ebca6b85ebca6b
-DATA literals<>+120(SB)/8, $0x85ebca6b85ebca6b
-DATA literals<>+128(SB)/8, $0xc2b2ae35c2b2ae35
-DATA literals<>+136(SB)/8, $0xc2b2ae35c2b2ae35
-DATA literals<>+144(SB)/8, $0x00ff00ff00ff00ff
-DATA literals<>+152(SB)/8, $0x00ff00ff00ff00ff
-DATA literals<>+160(SB)/8, $0x0001000100010001
-DATA literals<>+168(SB)/8, $0x0001000100010001
-DATA literals<>+176(SB)/8, $0x000001fe000001fe
-DATA literals<>+184(SB)/8, $0x000001fe000001fe
-DATA literals<>+192(SB)/8, $0x3380000033800000
-DATA literals<>+200(SB)/8, $0x3380000033800000
-DATA literals<>+208(SB)/8, $0x0000000800000008
-DATA literals<>+216(SB)/8, $0x0000000800000008
-DATA literals<>+224(SB)/8, $0x8000000080000000
-DATA literals<>+232(SB)/8, $0x8000000080000000
-DATA literals<>+240(SB)/8, $0x4338000000000000
-DATA literals<>+248(SB)/8, $0x4338000000000000
+GLOBL literals<>(SB), RODATA|NOPTR, $288
+DATA literals<>+0(SB)/8, $0x0000000100000000
+DATA literals<>+8(SB)/8, $0x0000000300000002
+DATA literals<>+16(SB)/8, $0x0000000500000004
+DATA literals<>+24(SB)/8, $0x0000000700000006
+DATA literals<>+32(SB)/8, $0x0000000300000001
+DATA literals<>+40(SB)/8, $0x0000000700000005
+DATA literals<>+48(SB)/8, $0x0000000b00000009
+DATA literals<>+56(SB)/8, $0x0000000f0000000d
+DATA literals<>+64(SB)/8, $0xff7fffffff7fffff
+DATA literals<>+72(SB)/8, $0xff7fffffff7fffff
+DATA literals<>+80(SB)/8, $0x0000000200000001
+DATA literals<>+88(SB)/8, $0x0000000800000004
+DATA literals<>+96(SB)/8, $0x0000002000000010
+DATA literals<>+104(SB)/8, $0x0000008000000040
+DATA literals<>+112(SB)/8, $0x1e3ce5081e3ce508
+DATA literals<>+120(SB)/8, $0x1e3ce5081e3ce508
+DATA literals<>+128(SB)/8, $0xbf800000bf800000
+DATA literals<>+136(SB)/8, $0xbf800000bf800000
+DATA literals<>+144(SB)/8, $0x85ebca6b85ebca6b
+DATA literals<>+152(SB)/8, $0x85ebca6b85ebca6b
+DATA literals<>+160(SB)/8, $0xc2b2ae35c2b2ae35
+DATA literals<>+168(SB)/8, $0xc2b2ae35c2b2ae35
+DATA literals<>+176(SB)/8, $0x00ff00ff00ff00ff
+DATA literals<>+184(SB)/8, $0x00ff00ff00ff00ff
+DATA literals<>+192(SB)/8, $0x0001000100010001
+DATA literals<>+200(SB)/8, $0x0001000100010001
+DATA literals<>+208(SB)/8, $0x000001fe000001fe
+DATA literals<>+216(SB)/8, $0x000001fe000001fe
+DATA literals<>+224(SB)/8, $0x3380000033800000
+DATA literals<>+232(SB)/8, $0x3380000033800000
+DATA literals<>+240(SB)/8, $0x0000000800000008
+DATA literals<>+248(SB)/8, $0x0000000800000008
+DATA literals<>+256(SB)/8, $0x8000000080000000
+DATA literals<>+264(SB)/8, $0x8000000080000000
+DATA literals<>+272(SB)/8, $0x4338000000000000
+DATA literals<>+280(SB)/8, $0x4338000000000000

@@ -2,133 +2,84 @@ package snnfwt
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
-// A neuron's tick is one long chain of operations, each waiting for the last. So a group of several vectors goes
-// through the ticks together, with its variables in registers, and each operation is written for all of them in turn.
-const groupVectors = 4
-
-func vectorsInChunk() int { return chunkLanes / v.Lanes(v.F32) }
-func chunksInGroup() int  { return groupVectors / vectorsInChunk() }
-
-// call is what stays the same for all the groups of a block.
-type call struct {
-	cells, worker, block v.Place
-	first, ahead         v.Int
-	variables            map[string]v.Place // each from the block's first slot on
-	kept                 lines
-}
-
-func newCall(variables ...string) *call {
-	c := &call{cells: v.Param("c").Deref(), worker: v.Param("w").Deref(), block: v.Param("b").Deref()}
-	c.first = c.block.Field("first").Int()
-	c.ahead = c.block.Field("ahead").Int()
-	c.variables = map[string]v.Place{}
-	for _, name := range append(variables, "v", "x", "count") {
-		c.variables[name] = c.cells.Field(name).Elements().At(c.first).Cursor().Place
-	}
-	c.kept = c.lines("to", c.block.Field("to").Int())
-	return c
-}
-
-func (c *call) constant(name string) v.Vec { return c.cells.Field("k").Field(name).Splat() }
-
-// lines is where a block reads or writes the history in its first tick. field is "from" or "to".
-type lines struct {
-	field string
-	start v.Place
-	step  v.Int
-}
-
-func (c *call) lines(field string, origin v.Int) lines {
-	step := c.block.Field(field + "Tick").Int()
-	start := c.worker.Field("history").Elements().At(origin.Add(step.Mul(v.Param("first").Int())))
-	return lines{field, start.Cursor().Place, step}
-}
-
-// group is the chunks that are being taken through the ticks.
+// group is some chunks that go through the ticks together, with their variables in registers. A neuron's tick is one long
+// chain of operations, each waiting for the last, so it takes many chains to keep the processor busy.
 type group struct {
 	*call
-	chunks []v.Place
-	slots  []v.Int
-	walks  []walk
-
-	voltages, traces, counts variables
-	fired                    [groupVectors]v.Mask
+	chunks []*chunk
+	moves  []func() // take the cursors on the history to the next tick
 }
 
-// walk is each chunk's place in the history, which moves on with every tick.
-type walk struct {
-	cursors []v.Cursor
-	step    v.Int
-}
+// narrowGroup is the chunks in a group whose vectors have 32 bytes.
+const narrowGroup = 3
 
 // eachGroup runs body for the kernel's chunks, a group at a time, between loading and storing their variables.
-// The last group is filled up with its own last chunk, which is then worked out twice to the same end.
-func (c *call) eachGroup(body func(g *group)) {
-	chunks := v.Param("chunks")
-	next := chunks.Elements().Cursor()
-	end := next.At(chunks.Len()).Address()
-	v.Repeat(func() v.Condition {
+// The last group may reach into the copies that follow the last chunk, and then works that out again to the same end.
+func (c *call) eachGroup(wideGroup int, body func(g *group)) {
+	next := v.Param("chunks").Elements().Cursor()
+	left := v.Param("chunks").Len().Var()
+	take := func(size int) {
 		g := &group{call: c}
-		for i := range chunksInGroup() {
-			chunk := next.At(v.N(i)).Cursor()
-			if i > 0 {
-				v.If(chunk.Before(end).Not(), func() { chunk.Set(g.chunks[i-1]) })
-			}
-			g.chunks = append(g.chunks, chunk.Place)
-			g.slots = append(g.slots, chunk.Field("slot").Int())
+		for n := range size {
+			g.chunks = append(g.chunks, c.loadChunk(next.At(v.N(n))))
 		}
-		g.voltages, g.traces, g.counts = g.load("v").variables(), g.load("x").variables(), g.load("count").variables()
 		body(g)
-		g.store("v", g.voltages.values())
-		g.store("x", g.traces.values())
-		g.store("count", g.counts.values())
-		g.storeSpikes()
-		next.Advance(v.N(chunksInGroup()))
-		return next.Before(end)
+		for _, ch := range g.chunks {
+			ch.store("v", ch.voltages)
+			ch.store("x", ch.traces)
+			ch.store("count", ch.counts)
+		}
+		next.Advance(v.N(size))
+		left.Advance(v.N(-size))
+	}
+	v.Repeat(func() v.Condition {
+		if wide() { // smaller groups are taken until the rest fills whole ones, or all but one place
+			nearlyWhole := remainder(left.Add(v.N(1)), wideGroup).Less(v.N(2))
+			v.IfElse(nearlyWhole, func() { take(wideGroup) }, func() { take(wideGroup - 2) })
+		} else {
+			take(narrowGroup)
+		}
+		return left.Greater(v.N(0))
 	})
 }
 
-// member returns the chunk of the group's vector i, and the lane at which it starts there.
-func member(i int) (chunk int, lane v.Int) {
-	return i / vectorsInChunk(), v.N(i % vectorsInChunk() * v.Lanes(v.F32))
+// remainder divides a number below 2²⁸ by one of at most 16.
+func remainder(n v.Int, divisor int) v.Int {
+	quotient := n.Mul(v.N(1<<32/divisor + 1)).ShiftRight(v.N(32))
+	return n.Sub(quotient.Mul(v.N(divisor)))
 }
 
-func (g *group) home(variable string, i int) v.Place {
-	chunk, lane := member(i)
-	return g.variables[variable].At(g.slots[chunk]).At(lane)
+// walk returns a cursor on some lines, which eachTick will move.
+func (g *group) walk(l lines) v.Cursor {
+	cursor := l.start.Cursor()
+	g.moves = append(g.moves, func() { cursor.Advance(l.step) })
+	return cursor
 }
+
+// chunk is the model's own, with its neurons' variables.
+type chunk struct {
+	*call
+	places                   v.Place
+	voltages, traces, counts variables
+}
+
+func (c *call) loadChunk(places v.Place) *chunk {
+	ch := &chunk{call: c, places: places}
+	ch.voltages = ch.load("v").variables()
+	ch.traces = ch.load("x").variables()
+	ch.counts = ch.load("count").variables()
+	return ch
+}
+
+func (ch *chunk) offset(field string) v.Int { return ch.places.Field(field).Int() }
 
 // load reads a variable, and starts to fetch it for the neurons that the array's next block will take.
-func (g *group) load(variable string) vectors {
-	next := g.variables[variable].At(g.ahead).Cursor()
-	for _, slot := range g.slots {
-		next.At(slot).Prefetch()
-	}
-	return each(func(i int) v.Vec { return g.home(variable, i).Load() })
+func (ch *chunk) load(variable string) vectors {
+	slot := ch.offset("slot")
+	ch.variables[variable].At(slot.Add(ch.ahead)).Prefetch()
+	return loadAt(ch.variables[variable].At(slot))
 }
 
-func (g *group) store(variable string, values vectors) {
-	for i, value := range values {
-		g.home(variable, i).Store(value)
-	}
-}
-
-func (g *group) storeSpikes() {
-	spikes := g.cells.Field("spike").Elements().Past(g.first.ShiftRight(v.N(3))).Cursor()
-	for n, slot := range g.slots {
-		bytes := spikes.Past(slot.ShiftRight(v.N(3)))
-		for i, fired := range g.fired[n*vectorsInChunk():][:vectorsInChunk()] {
-			bytes.Past(v.N(i * v.Lanes(v.F32) / 8)).StoreMask(fired)
-		}
-	}
-}
-
-// walk returns each chunk's cursor on some lines, which eachTick will move.
-func (g *group) walk(l lines) []v.Cursor {
-	w := walk{step: l.step}
-	for _, chunk := range g.chunks {
-		w.cursors = append(w.cursors, l.start.At(chunk.Field(l.field).Int()).Cursor())
-	}
-	g.walks = append(g.walks, w)
-	return w.cursors
+func (ch *chunk) store(variable string, values variables) {
+	values.values().storeAt(ch.variables[variable].At(ch.offset("slot")))
 }

@@ -7,16 +7,17 @@ var Kernels = []v.Kernel{
 	{Name: "stepReceptors", Describe: stepReceptors, AVX512: true},
 	{Name: "stepNeurons", Describe: stepNeurons, AVX512: true},
 	{Name: "startVoltages", Describe: startVoltages},
-	{Name: "addWeighted", Describe: addWeighted},
-	{Name: "widen", Describe: widen},
-	{Name: "addPair", Describe: addPair},
-	{Name: "decodeCounts", Describe: decodeCounts},
+	{Name: "addWeighted", Describe: addWeighted, AVX512: true},
+	{Name: "widen", Describe: widen, AVX512: true},
+	{Name: "addPair", Describe: addPair, AVX512: true},
+	{Name: "decodeCounts", Describe: decodeCounts, AVX512: true},
 }
 
 // These are the model's own constants.
 const (
-	chunkLanes = 16
-	traceFloor = 1e-20
-	noTraces   = 0
-	everyTrace = 1
+	chunkLanes   = 16
+	largestGroup = 8
+	traceFloor   = 1e-20
+	noTraces     = 0
+	everyTrace   = 1
 )

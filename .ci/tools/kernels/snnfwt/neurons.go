@@ -11,9 +11,7 @@ var fanIns = []fanIn{{1, 1}, {2, 2}, {2, 0}, {3, 1}, {1, 3}, {4, 4}}
 func stepNeurons() {
 	for _, f := range fanIns {
 		v.If(f.suitsBlock(), func() {
-			c := newCall()
-			senders := c.lines("from", v.N(0))
-			c.eachGroup(func(g *group) { f.step(g, g.walk(senders)) })
+			f.step(newCall())
 			v.Return()
 		})
 	}
@@ -25,32 +23,49 @@ func (f fanIn) suitsBlock() v.Condition {
 	return differs("excitatory", f.excitatory).Or(differs("inhibitory", f.inhibitory)).Equal(v.N(0))
 }
 
-func (f fanIn) step(g *group, senders []v.Cursor) {
-	g.eachTick(func(v.Int) vectors {
-		sum := g.addCurrent(g.leak("a"), senders, 0, f.excitatory, "eEx")
-		if f.inhibitory > 0 {
-			sum = g.addCurrent(sum, senders, f.excitatory, f.inhibitory, "eIh")
+// synapse is one of a group's inputs.
+type synapse struct {
+	weight fixed
+	traces v.Cursor
+}
+
+func (f fanIn) step(c *call) {
+	synapses := make([]synapse, f.excitatory+f.inhibitory)
+	for k := range synapses {
+		synapses[k].weight = fix(func() v.Vec { return v.Param("q").Deref().Elements().At(v.N(k)).Splat() })
+	}
+	if len(synapses) <= 2 { // further weights need the register
+		c.holdTally()
+	}
+	senders := c.lines("from", v.N(0))
+	c.eachGroup(largestGroup, func(g *group) {
+		for k := range synapses {
+			synapses[k].traces = g.walk(lines{senders.start.At(c.block.Field("from").Elements().At(v.N(k)).Int()), senders.step})
 		}
-		return sum
+		g.eachTick(func(ch *chunk, _ v.Int) vectors {
+			from := ch.offset("from")
+			sum := ch.addCurrent(ch.leak("a"), synapses[:f.excitatory], from, "eEx")
+			if f.inhibitory > 0 {
+				sum = ch.addCurrent(sum, synapses[f.excitatory:], from, "eIh")
+			}
+			return sum
+		})
 	})
 }
 
-// addCurrent returns sum + g·(reversal - v), where g is the conductance of n synapses from the first on.
-func (g *group) addCurrent(sum vectors, senders []v.Cursor, first, n int, reversal string) vectors {
+// addCurrent returns sum + g·(reversal - v), where g is the conductance of some synapses.
+func (ch *chunk) addCurrent(sum vectors, synapses []synapse, from v.Int, reversal string) vectors {
 	var weights []v.Vec
-	var offsets []v.Int
-	for s := first; s < first+n; s++ {
-		weights = append(weights, v.Param("q").Deref().Elements().At(v.N(s)).Splat())
-		offsets = append(offsets, g.block.Field("from").Elements().At(v.N(s)).Int())
+	for _, s := range synapses {
+		weights = append(weights, s.weight())
 	}
-	potential := g.constant(reversal)
+	potential := ch.constant(reversal)
 	return each(func(i int) v.Vec {
-		chunk, lane := member(i)
-		passed := func(s int) v.Vec { return weights[s].Mul(senders[chunk].At(offsets[s]).At(lane).Load()) }
+		passed := func(k int) v.Vec { return weights[k].Mul(synapses[k].traces.At(from).At(firstLane(i)).Load()) }
 		conductance := passed(0)
-		for s := 1; s < n; s++ {
-			conductance = conductance.Add(passed(s))
+		for k := 1; k < len(synapses); k++ {
+			conductance = conductance.Add(passed(k))
 		}
-		return sum[i].Add(conductance.Mul(potential.Sub(g.voltages[i].Vec)))
+		return sum[i].Add(conductance.Mul(potential.Sub(ch.voltages[i].Vec)))
 	})
 }

@@ -7,71 +7,96 @@ import (
 )
 
 // leak returns rest - lam·v, where rest names a constant.
-func (g *group) leak(rest string) vectors {
-	lost := g.voltages.values().with(v.Vec.Mul, g.constant("lam"))
-	a := g.constant(rest)
+func (ch *chunk) leak(rest string) vectors {
+	lost := ch.voltages.values().with(v.Vec.Mul, ch.constant("lam"))
+	a := ch.constant(rest)
 	return each(func(i int) v.Vec { return a.Sub(lost[i]) })
 }
 
-// eachTick takes the group through the ticks, given what tick t adds to the voltages.
-func (g *group) eachTick(inflow func(t v.Int) vectors) {
+// eachTick takes the group through the ticks, given what tick t adds to a chunk's voltages.
+func (g *group) eachTick(inflow func(ch *chunk, t v.Int) vectors) {
 	kept := g.walk(g.kept)
-	t := v.Param("first").Int().Var()
+	t, last := v.Param("first").Int().Var(), v.Param("end").Int().Sub(v.N(1))
+	seeks := func() v.Condition { return g.worker.Field("seeksSaturation").Int().Differs(v.N(0)) }
+	firstWatched := seeks().Choose(t.Int, last) // so that most ticks ask one question, and not two
+	inLastTick := v.NewLabel("last")
 	v.Repeat(func() v.Condition {
 		g.keepTraces(kept)
-		g.fire(g.voltages.values().plus(inflow(t.Int)))
-		v.If(g.worker.Field("seeksSaturation").Int().Differs(v.N(0)), g.seekSaturation)
-		for _, w := range g.walks {
-			for _, cursor := range w.cursors {
-				cursor.Advance(w.step)
-			}
+		for _, ch := range g.chunks {
+			ch.voltages.set(ch.voltages.values().plus(inflow(ch, t.Int)))
+		}
+		v.If(t.AtLeast(firstWatched), func() {
+			v.If(seeks(), g.seekSaturation)
+			v.GotoIf(t.Equal(last), inLastTick)
+		})
+		for _, ch := range g.chunks {
+			ch.fire()
+		}
+		for _, move := range g.moves {
+			move()
 		}
 		t.Advance(v.N(1))
-		return t.Less(v.Param("end").Int())
+		return t.AtMost(last)
 	})
+	inLastTick.Here()
+	spikes := g.cells.Field("spike").Elements().Past(g.first.ShiftRight(v.N(3))).Cursor()
+	for _, ch := range g.chunks {
+		bytes := spikes.Past(ch.offset("slot").ShiftRight(v.N(3)))
+		for i, fired := range ch.fire() {
+			bytes.Past(v.N(i * v.Lanes(v.F32) / 8)).StoreMask(fired)
+		}
+	}
 }
 
-func (g *group) keepTraces(lines []v.Cursor) {
-	traces := g.traces.values()
+func (g *group) keepTraces(lines v.Cursor) {
 	keepAll := func() {
-		for i, trace := range traces {
-			chunk, lane := member(i)
-			lines[chunk].At(lane).Store(trace)
+		for _, ch := range g.chunks {
+			ch.traces.values().storeAt(lines.At(ch.offset("to")))
 		}
 	}
 	keepOdd := func() {
-		for n, line := range lines {
-			chunk := traces[n*vectorsInChunk():][:vectorsInChunk()]
-			odds := v.Odds(chunk[0], chunk[len(chunk)-1]).Unshuffle()
-			v.Narrow(func() { line.Store(odds) })
+		oddLanes := v.PerLane(v.I32, func(lane int) int64 { return int64(2*lane + 1) })
+		for _, ch := range g.chunks {
+			var odds v.Vec
+			if wide() {
+				odds = ch.traces[0].Permute(oddLanes)
+			} else {
+				odds = v.Odds(ch.traces[0].Vec, ch.traces[1].Vec).Unshuffle()
+			}
+			v.Narrow(func() { lines.At(ch.offset("to")).Store(odds) })
 		}
 	}
 	keeps := g.block.Field("keeps").Int()
 	v.If(keeps.Differs(v.N(noTraces)), func() { v.IfElse(keeps.Equal(v.N(everyTrace)), keepAll, keepOdd) })
 }
 
-// fire ends a tick in which the voltages have reached u.
-func (g *group) fire(u vectors) {
-	vth := g.constant("vth")
-	for i := range u {
-		g.fired[i] = u[i].AtLeast(vth)
+// fire ends a tick whose inflow has been added to the voltages.
+func (ch *chunk) fire() (fired []v.Mask) {
+	vth := ch.constant("vth")
+	for _, u := range ch.voltages {
+		fired = append(fired, u.AtLeast(vth))
 	}
-	theta := g.constant("theta")
-	for i, fired := range g.fired {
-		g.voltages[i].Set(vth.Min(u[i].SubWhere(fired, theta))) // in this order, so that the padding's NaN stays
+	theta := ch.constant("theta")
+	for i, u := range ch.voltages {
+		u.Set(vth.Min(u.SubWhere(fired[i], theta))) // in this order, so that the padding's NaN stays
 	}
-	decay, floor, minusOne := g.constant("dS"), v.Float32(traceFloor).As(v.I32), v.Float32(-1)
-	for i, fired := range g.fired {
-		left := decay.Mul(g.traces[i].Vec).As(v.I32).Max(floor).As(v.F32) // traces compare as integers do, which is cheaper
-		g.traces[i].Set(left.SubWhere(fired, minusOne))
-		g.counts[i].Set(g.counts[i].Tally(fired))
+	decay, floor, minusOne := ch.constant("dS"), ch.floor(), ch.minusOne()
+	for i, trace := range ch.traces {
+		left := decay.Mul(trace.Vec).As(v.I32).Max(floor).As(v.F32) // traces compare as integers do, which is cheaper
+		trace.Set(left.SubWhere(fired[i], minusOne))
+		ch.counts[i].Set(ch.tally(ch.counts[i].Vec, fired[i]))
 	}
+	return fired
 }
 
+// seekSaturation notes whether fire will leave any voltage at the threshold.
 func (g *group) seekSaturation() {
 	highest := v.Float32(-math.MaxFloat32)
-	for _, voltage := range g.voltages {
-		highest = voltage.Max(highest) // which passes over a NaN
+	for _, ch := range g.chunks {
+		for _, u := range ch.voltages {
+			highest = u.Max(highest) // which passes over a NaN
+		}
 	}
-	v.If(highest.AtLeast(g.constant("vth")).Bits().Differs(v.N(0)), func() { g.worker.Field("sawSaturation").SetInt(v.N(1)) })
+	saturated := highest.Sub(g.constant("theta")).AtLeast(g.constant("vth"))
+	v.If(saturated.Bits().Differs(v.N(0)), func() { g.worker.Field("sawSaturation").SetInt(v.N(1)) })
 }
