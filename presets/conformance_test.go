@@ -141,6 +141,9 @@ func (s subject) declaresItself(t *testing.T) {
 		if signal.Help == "" || slices.Contains(names, signal.Name) || hasNamelessAxis {
 			t.Errorf("signal %s lacks help or an axis' name, or is listed twice", signal.Name)
 		}
+		if listed[signal.Name] {
+			t.Errorf("signal %s is hidden from commands by the parameter of that name", signal.Name)
+		}
 		names = append(names, signal.Name)
 	}
 	if loss, err := run.Signal(sim.Ref{Name: "loss"}); err != nil || loss.Kind != sim.Series {

@@ -113,7 +113,7 @@ func TestInjectionAndResponseTime(t *testing.T) {
 			crossed = float64(tick + 1)
 		}
 	}
-	expect(t, m, "response", 0, crossed)
+	expect(t, m, "response_time", 0, crossed)
 	expect(t, m, "responses", 0, crossed)
 }
 

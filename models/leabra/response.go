@@ -63,7 +63,7 @@ func (m *model) responseSignals() []sim.Signal {
 	}
 	present := func() float64 { return responseTime(m.respondedIn) }
 	return []sim.Signal{
-		m.eachCycle(sim.Scalar("response", "the cycle in which the network responded in this trial", sim.Whole, present)),
+		m.eachCycle(sim.Scalar("response_time", "the cycle in which the network responded in this trial", sim.Whole, present)),
 		{
 			Name: "responses", Help: "cycles to respond to each test pattern", Unit: "cycles", Kind: sim.Whole,
 			Axes: []sim.Axis{m.patternAxis()},
