@@ -1,11 +1,13 @@
 package tui
 
 import (
+	"fmt"
 	"image"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -144,9 +146,11 @@ func openTangle(t *testing.T, width, height int) *board {
 	return openPreset(t, writePreset(t, source), "", width, height)
 }
 
-func writePreset(t *testing.T, source string) string {
-	path := filepath.Join(t.TempDir(), "mine.toml")
-	if err := os.WriteFile(path, []byte(source), 0o600); err != nil {
+func writePreset(t *testing.T, source string) string { return writeFile(t, "mine.toml", source) }
+
+func writeFile(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -191,6 +195,22 @@ func TestAnyNetworkDrawsAndTakesInputAtAnySize(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A spoken word's spectrogram has this shape.
+func TestATallThinInputIsDrawnWithoutAMatrixsHeadings(t *testing.T) {
+	const rows, columns = 26, 8
+	random := rand.New(rand.NewPCG(1, 0))
+	var table strings.Builder
+	for sample := range 20 {
+		for range rows * columns {
+			fmt.Fprintf(&table, "%.3f,", random.Float64())
+		}
+		fmt.Fprintln(&table, sample%2)
+	}
+	request := sim.Request{Name: "samact/classify", Data: writeFile(t, "words.csv", table.String())}
+	request.Settings = []sim.Setting{{Name: "image_width", Value: strconv.Itoa(columns)}}
+	mustShow(t, openBoard(t, presets.Catalog{}, request, 200, 60).networkText(), "input 208")
 }
 
 func TestNumberKeysChangeTheLayout(t *testing.T) {

@@ -107,7 +107,7 @@ func (g *Grid) caption(s Scene, p picture) Caption {
 		if g.magnified {
 			caption.Note = "1:1"
 		}
-	} else if p.stretchy {
+	} else if p.isMatrix {
 		caption.Note = p.Axes[0].Name + " ↓ " + p.Axes[1].Name + " →"
 	}
 	return caption

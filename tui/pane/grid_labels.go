@@ -10,7 +10,7 @@ import (
 // matrixMargin returns the room at the left and the top for a matrix's headings, if its box can spare any.
 func (p picture) matrixMargin(t *draw.Theme, box image.Rectangle) image.Point {
 	const mostMeasured = 256
-	if !p.stretchy || box.Dx() < 16 || box.Dy() < 4 {
+	if !p.isMatrix || box.Dx() < 16 || box.Dy() < 4 {
 		return image.Point{}
 	}
 	room := box.Dx() / 4

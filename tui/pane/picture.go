@@ -13,7 +13,8 @@ type picture struct {
 	shown
 	tiles, rows, columns int
 	perTile              int  // elements, which may leave a tile's last row short
-	stretchy             bool // a matrix, whose two axes have no shape to keep
+	stretchy             bool // it has no shape to keep
+	isMatrix             bool // its rows and its columns are two axes, which have headings
 
 	// The rest is set by place. A pixel is a cell wide and half a cell high.
 	box           image.Rectangle // in cells
@@ -38,7 +39,8 @@ func newPicture(s shown) picture {
 		p.rows = ceilDiv(p.perTile, p.columns)
 	case last == 1:
 		p.rows, p.columns = s.Axes[0].Len, s.Axes[1].Len
-		p.stretchy = s.Kind != sim.Image && !(s.Axes[0].Name == "y" || s.Axes[0].Name == "row")
+		p.isMatrix = s.Kind != sim.Image && s.Axes[0].Name != "y" && s.Axes[0].Name != "row"
+		p.stretchy = p.isMatrix
 	}
 	return p
 }
