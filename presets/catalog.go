@@ -106,7 +106,7 @@ func find(name string) (builtIn, error) {
 			known[len(known)-1] = path.Base(b.Name)
 		}
 	}
-	return builtIn{}, notPreset{fmt.Errorf("%w (there is no such file either; synaptick list shows the presets)", text.Unknown("preset", name, known))}
+	return builtIn{}, notPreset{fmt.Errorf("%w (synaptick list shows the presets)", text.Unknown("preset", name, known))}
 }
 
 // Source returns a built-in preset's commented TOML.

@@ -1,6 +1,7 @@
 package presets
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -69,6 +70,9 @@ func parse(name string, raw []byte) (*document, error) {
 	case len(doc.Layout) > sim.LayoutRows || slices.ContainsFunc(doc.Layout, isBadRow):
 		return nil, fmt.Errorf(`%s: layout has up to %d rows of 1 to %d panes: write it as [["Network", "Loss"], ["Spikes"]]`,
 			name, sim.LayoutRows, sim.LayoutColumns)
+	}
+	if doc.Edition == 0 && bytes.HasPrefix(source, []byte(exportedMark)) { // only the first edition exported presets without its number
+		doc.Edition = 1
 	}
 	return doc, doc.collect(name, source)
 }

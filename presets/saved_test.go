@@ -209,3 +209,12 @@ func TestFormerDefaultsNameParameters(t *testing.T) {
 		}
 	}
 }
+
+func TestAPresetThatTheFirstReleaseExportedRepeatsItsRun(t *testing.T) {
+	const folder = "testdata/saved/1/results/"
+	content, err := os.ReadFile(folder + "metrics.json")
+	check(t, err)
+	want := expectation{path: folder + "preset.toml"}
+	check(t, json.Unmarshal(content, &want.Result))
+	want.mustMatch(t, carryOut(t, workspace(), "load "+want.path+"; continue"))
+}

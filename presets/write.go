@@ -22,6 +22,9 @@ var (
 	unsafeInName = regexp.MustCompile(`^.*[/\\]|^[. ]+|[. ]+$|[\pC<>:"|?*]`)
 )
 
+// exportedMark starts an exported preset.
+const exportedMark = "# Exported from a run of "
+
 // Preset returns preset.toml, which gives this setup and makes these edits, and then the files that it names.
 func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 	files := []sim.File{{Name: "preset.toml"}}
@@ -46,7 +49,7 @@ func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
 		}
 	}
 
-	fmt.Fprintf(&out, "# Exported from a run of %s. To repeat it: synaptick run preset.toml\n", text.Plain(setup.Preset))
+	fmt.Fprintf(&out, "%s%s. To repeat it: synaptick run preset.toml\n", exportedMark, text.Plain(setup.Preset))
 	fmt.Fprintf(&out, "model = %s\ndescription = %s\nnext = %s\n", quote(setup.Family.Name), quote(setup.Description), quote(setup.Next))
 	fmt.Fprintf(&out, "seed = %d\npace = { start = %v, top = %v }\n", setup.Seed, setup.Pace.Start, setup.Pace.Top)
 	fmt.Fprintf(&out, "edition = %d  # the defaults that the run had, in every release\n", cmp.Or(setup.Edition, sim.CurrentEdition))

@@ -129,6 +129,7 @@ func TestBadInputNamesCauseAndRemedy(t *testing.T) {
 		"run xor -e goto":                  "write goto TICK",
 		"run xor --set hidden=99999999":    "hidden",
 		"sweep xor --vary eta=7,x":         "eta = x",
+		"sweep run.synaptick":              "DIR/preset.toml",
 		"sweep xor --seeds 5-1":            "such as 1-5",
 		"sweep xor --shard 0/4":            "I from 1 to N",
 		"sweep xor --seeds 1-999999999999": "limit",
@@ -223,5 +224,13 @@ func TestUsersTextStaysText(t *testing.T) {
 	files := readFile(t, "p.csv") + readFile(t, "c.csv")
 	if strings.Contains(out+files, "\x1b") || strings.Count(files, "=cmd") != strings.Count(files, "'=cmd") || !strings.Contains(files, "=cmd") {
 		t.Fatalf("%q\n%q", out, files)
+	}
+}
+
+func TestHelpShowsASwitchBare(t *testing.T) {
+	for _, args := range []string{"--help", "run --help", "help run", "hw compare -h"} {
+		if help := succeed(t, strings.Fields(args)...); strings.Contains(help, "false") || !strings.Contains(help, "--help  ") {
+			t.Errorf("%s:\n%s", args, help)
+		}
 	}
 }

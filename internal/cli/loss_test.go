@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 const endless = "--set=epochs=1000000"
@@ -140,19 +142,26 @@ func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
 	}
 }
 
-func TestASweepOfTheFirstReleaseGoesOn(t *testing.T) {
+func TestASweepOfEveryReleaseGoesOn(t *testing.T) {
 	fixtures, err := filepath.Abs("../../presets/testdata/saved")
 	if err != nil {
 		t.Fatal(err)
 	}
-	begun := readFile(t, filepath.Join(fixtures, "1", "sweep.csv"))
-	fingerprint := begun[strings.LastIndex(begun, ",")+1 : len(begun)-1]
 	t.Chdir(t.TempDir())
-	name := "sweep-classify-hidden-" + fingerprint + ".csv"
-	writeFile(t, name, begun)
-	succeed(t, "sweep", "samact/classify", "--data", filepath.Join(fixtures, "inputs", "pumps.csv"), "--set", "epochs=2", "--vary", "hidden=4,8,12", "--seeds", "1-2")
-	got := slices.Sorted(strings.Lines(readFile(t, name)))
-	if want := slices.Sorted(strings.Lines(readFile(t, filepath.Join(fixtures, "1", "sweep-longer.csv")))); !slices.Equal(got, want) {
-		t.Errorf("it went on to\n%s\nand not to\n%s", got, want)
+	for format := 1; format <= session.SaveVersion; format++ {
+		folder := filepath.Join(fixtures, fmt.Sprint(format))
+		begun := readFile(t, filepath.Join(folder, "sweep.csv"))
+		fingerprint := begun[strings.LastIndex(begun, ",")+1 : len(begun)-1]
+		name := "sweep-classify-hidden-" + fingerprint + ".csv"
+		writeFile(t, name, begun)
+		succeed(t, "sweep", "samact/classify", "--data", filepath.Join(fixtures, "inputs", "pumps.csv"),
+			"--set", "epochs=2", "--vary", "hidden=4,8,12", "--seeds", "1-2")
+		got := slices.Sorted(strings.Lines(readFile(t, name)))
+		if want := slices.Sorted(strings.Lines(readFile(t, filepath.Join(folder, "sweep-longer.csv")))); !slices.Equal(got, want) {
+			t.Errorf("format %d went on to\n%s\nand not to\n%s", format, got, want)
+		}
+		if err := os.Remove(name); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

@@ -93,6 +93,18 @@ func arguments(least, most int) cobra.PositionalArgs {
 	}
 }
 
+// withBareSwitches has the help show --json, where pflag would add [=true|false] to every value that it knows to be a switch.
+func withBareSwitches(help func(*cobra.Command, []string)) func(*cobra.Command, []string) {
+	return func(cmd *cobra.Command, args []string) {
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if f.DefValue == "false" {
+				f.Value = struct{ pflag.Value }{f.Value}
+			}
+		})
+		help(cmd, args)
+	}
+}
+
 func explainFlag(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string

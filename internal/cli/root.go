@@ -80,7 +80,9 @@ func statusOf(err error, errOut io.Writer) int {
 func Root() *cobra.Command {
 	root := appCommand()
 	root.Version = currentVersion()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	root.SetHelpFunc(withBareSwitches(root.HelpFunc()))
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		listCommand(),

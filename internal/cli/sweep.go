@@ -17,6 +17,7 @@ import (
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
+	"github.com/synaptick/synaptick/sim/session"
 )
 
 type sweepOptions struct {
@@ -56,7 +57,12 @@ func (o *sweepOptions) plan(name string) (*sweep.Sweep, error) {
 	if s.Script, err = o.script(s.Workspace.Files); err != nil {
 		return nil, err
 	}
-	if s.Setup, err = s.Workspace.Catalog.Load(request, s.Workspace.Files); err != nil {
+	s.Setup, err = s.Workspace.Catalog.Load(request, s.Workspace.Files)
+	if errors.Is(err, sim.ErrNotPreset) && filepath.Ext(name) == session.SaveExtension {
+		return nil, fmt.Errorf("a sweep starts new runs, so it takes a preset and not a saved run: "+
+			"synaptick run %s -e 'export results DIR' writes this one's as DIR/preset.toml", command.Quote(name))
+	}
+	if err != nil {
 		return nil, err
 	}
 	s.OwnData = request.Data != "" || s.Setup.NamesFile()

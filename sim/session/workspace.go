@@ -65,6 +65,7 @@ func (w *Workspace) Load(request sim.Request) error {
 		if !errors.Is(unread, fs.ErrNotExist) && !errors.Is(unread, sim.ErrNoFiles) {
 			return unread
 		}
+		return fmt.Errorf("%w; there is no such file either", err)
 	}
 	if err != nil || w.returnTo(setup.Preset, request) {
 		return err

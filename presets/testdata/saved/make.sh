@@ -58,6 +58,11 @@ for name in "${pictures[@]}"; do
   fixture "${name%.*}" 100 'theta 1' snnfwt/haar --data $name --set size=8
 done
 
+[[ -e $folder/results ]] || {
+  "$program" run samact/classify --data pumps.csv --set hidden=8 --set epochs=2 --out "$folder/results" >/dev/null
+  rm "$folder"/results/{run.synaptick,loss.svg,predictions.csv}
+}
+
 # A sweep goes on only with the defaults of a release, so run this last part with one.
 [[ -e $folder/sweep.csv ]] ||
   "$program" sweep samact/classify --data pumps.csv --set epochs=2 --vary hidden=4,8 --seeds 1-2 --out "$folder/sweep.csv" >/dev/null
