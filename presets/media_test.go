@@ -36,7 +36,8 @@ func chirp(rate int, seconds, from, to, loudness float64, random *rand.Rand) []b
 		samples[i] = int16(loudness * (math.Sin(phase) + 0.1*random.NormFloat64()) * 10000)
 	}
 	order := binary.LittleEndian
-	file, _ := binary.Append([]byte("RIFF\xff\xff\xff\xffWAVEfmt "), order, []uint32{16, 1<<16 | 1, uint32(rate), uint32(2 * rate), 16<<16 | 2})
+	format := []uint32{16, 1<<16 | 1, uint32(rate), uint32(2 * rate), 16<<16 | 2} // one channel of 16-bit integers
+	file, _ := binary.Append([]byte("RIFF\xff\xff\xff\xffWAVEfmt "), order, format)
 	file, _ = binary.Append(order.AppendUint32(append(file, "data"...), uint32(2*len(samples))), order, samples)
 	return file
 }
@@ -96,7 +97,8 @@ func TestClipsAreToldApartByTheirCourseLengthAndLoudness(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, again := range []string{"open run.synaptick; back 600; step 600", fmt.Sprint("load out/preset.toml; goto ", w.Session().Now().At)} {
+	fromPreset := fmt.Sprint("load out/preset.toml; goto ", w.Session().Now().At)
+	for _, again := range []string{"open run.synaptick; back 600; step 600", fromPreset} {
 		if w := inFolder(t, again); sim.Checksum(w.Session().Model()) != want {
 			t.Errorf("%s ends in other bits", again)
 		}

@@ -71,7 +71,8 @@ func load(setup *sim.Setup, c *config) (*data, error) {
 // size settles the network's sizes, and refuses one that is too large with its data.
 func (d *data) size(c *config, outputs, trainRows, testRows int) error {
 	if most := max(d.inputs, outputs); most > core.MaxLines {
-		return fmt.Errorf("the network would have %d inputs or outputs, and the limit is %d: lower lines or out_lines, or use --ignore COLUMNS", most, core.MaxLines)
+		return fmt.Errorf("the network would have %d inputs or outputs, and the limit is %d: "+
+			"lower lines or out_lines, or use --ignore COLUMNS", most, core.MaxLines)
 	}
 	c.resolveSizes(d.inputs, outputs, trainRows)
 	return d.reserve(c, trainRows+testRows)
@@ -91,11 +92,14 @@ func trainsBytes(lines, ticks int) float64 { return float64(48 + 2*core.TrainsLe
 func (d *data) readCounts(setup *sim.Setup, c *config) error {
 	switch {
 	case len(setup.Data)+len(setup.Test)+len(setup.NewRows) > 0:
-		return errors.New("this run takes its samples from input_counts and teacher_counts, not from a file: set those, or use samact/classify or samact/regress")
+		return errors.New("this run takes its samples from input_counts and teacher_counts, not from a file: " +
+			"set those, or use samact/classify or samact/regress")
 	case c.inputCounts == nil || len(c.inputCounts) != len(c.teacherCounts):
-		return fmt.Errorf("input_counts has %d rows and teacher_counts has %d: give each a row for every sample", len(c.inputCounts), len(c.teacherCounts))
+		return fmt.Errorf("input_counts has %d rows and teacher_counts has %d: give each a row for every sample",
+			len(c.inputCounts), len(c.teacherCounts))
 	}
-	d.inputs, c.lines = len(c.inputCounts[0]), 1
+	d.inputs = len(c.inputCounts[0])
+	c.lines = 1
 	if err := d.size(c, len(c.teacherCounts[0]), len(c.inputCounts), 0); err != nil {
 		return err
 	}
@@ -104,7 +108,8 @@ func (d *data) readCounts(setup *sim.Setup, c *config) error {
 		var both []uint16
 		for _, count := range slices.Concat(c.inputCounts[row], c.teacherCounts[row]) {
 			if count > c.ticks {
-				return fmt.Errorf("sample %d has a count of %d, and a line spikes at most once in each of its %d ticks: lower the count or raise ticks", row+1, count, c.ticks)
+				return fmt.Errorf("sample %d has a count of %d, and a line spikes at most once in each of its %d ticks: "+
+					"lower the count or raise ticks", row+1, count, c.ticks)
 			}
 			both = append(both, uint16(count))
 		}

@@ -114,7 +114,8 @@ func (m *Model) stageState(c *sim.Codec) {
 	if !c.Reading() {
 		return
 	}
-	since, rows := samples-m.stage.samples, int64(len(m.order))
+	since := samples - m.stage.samples
+	rows := int64(len(m.order))
 	c.Require(since/rows <= maxEpochs, "the tick is past the last epoch")
 	m.samples = samples
 	m.t = int(tick % int64(m.ticks))

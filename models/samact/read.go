@@ -22,8 +22,8 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 		Window: c.window, Width: c.imageWidth, Threads: setup.Workers(), FirstEdition: setup.Before(2),
 	}
 	read := readTables
-	if hasImages(setup.Data) {
-		read = readImages
+	if hasIDX(setup.Data) {
+		read = readIDX
 	} else if hasMedia(setup.Data) {
 		read = readFolders
 	}
@@ -44,9 +44,9 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 // readRowsLike returns a data set like the source, whose test rows are all those of the files.
 func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File, toLearn bool) (*dataset.Dataset, error) {
 	switch {
-	case hasImages(files) && toLearn:
+	case hasIDX(files) && toLearn:
 		return source.WithTestIDX(tables.DatasetFiles(files), "train")
-	case hasImages(files):
+	case hasIDX(files):
 		return source.WithTestIDX(tables.DatasetFiles(files), "t10k")
 	case hasMedia(files):
 		return source.WithTestFolder(tables.DatasetFiles(files), toLearn)
@@ -79,13 +79,14 @@ func readFolders(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, e
 	return source.WithTestFolder(tables.DatasetFiles(setup.Test), false)
 }
 
-func hasImages(files []sim.File) bool {
+func hasIDX(files []sim.File) bool {
 	return slices.ContainsFunc(files, func(f sim.File) bool { return dataset.IsIDX(f.Name) })
 }
 
-func readImages(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
+func readIDX(setup *sim.Setup, options dataset.Options) (*dataset.Dataset, error) {
 	if len(setup.Test) > 0 {
-		return nil, errors.New("IDX images take no --test: put the test images in the same folder, as t10k-images-idx3-ubyte with its labels")
+		return nil, errors.New("IDX images take no --test: " +
+			"put the test images in the same folder, as t10k-images-idx3-ubyte with its labels")
 	}
 	return dataset.FromIDX(tables.DatasetFiles(setup.Data), options)
 }

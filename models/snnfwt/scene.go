@@ -76,7 +76,8 @@ func (s *scene) show(setup *sim.Setup, image plane) {
 		s.depth.Stretch(image.at)
 		s.notes = append(s.notes, fmt.Sprintf("only %d of the 16 bits are used, so %d is taken as white", s.depth, 1<<s.depth-1))
 	}
-	s.image, s.exact = image, s.filters.transform(image, len(s.wiring.levels))
+	s.image = image
+	s.exact = s.filters.transform(image, len(s.wiring.levels))
 	s.variance = stat.PopVariance(image.at, nil)
 	s.edgeY, s.edgeX = s.exact[0][cH].busiest()
 	s.notes = append(s.notes, fmt.Sprintf("%s neurons in %d arrays", humanize.Comma(int64(s.wiring.neurons)), len(s.wiring.arrays)))

@@ -33,35 +33,62 @@ type textures struct {
 }
 
 func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
-	t := &textures{}
-	train, test := picturesOf(setup.Data), picturesOf(setup.Test)
-	for _, file := range train {
-		if name := className(file); !slices.Contains(t.classes, name) && len(t.classes) <= maxClasses {
-			t.classes = append(t.classes, name)
-		}
+	given := picturesOf(setup.Data)
+	classes, err := classesOf(given)
+	if err != nil {
+		return nil, nil, err
 	}
-	if len(t.classes) < 2 || len(t.classes) > maxClasses {
-		return nil, nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: "+
-			"give --data a folder with a subfolder of images for each, "+
-			"or of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
-	}
+	train, test := given, picturesOf(setup.Test)
 	copies := 0
 	if len(test) == 0 {
-		given := train
-		var err error
 		if train, test, err = holdOutPictures(setup, given); err != nil {
 			return nil, nil, err
 		}
 		copies = len(given) - len(train) - len(test)
 	}
 	s, err := loadTiles(setup, c, train, test, 0)
-	t.scene = s
-	if err == nil && len(setup.NewRows) > 0 {
-		t.scene, err = loadTiles(setup, c, nil, picturesOf(setup.NewRows), s.depth)
-	}
 	if err != nil {
 		return nil, nil, err
 	}
+	t := &textures{classes: classes, scene: s}
+	if len(setup.NewRows) > 0 {
+		if t.scene, err = loadTiles(setup, c, nil, picturesOf(setup.NewRows), s.depth); err != nil {
+			return nil, nil, err
+		}
+	}
+	t.listTiles(s)
+	t.exact.train(t.classes, s.tiles, s.exact, c.tile)
+	t.exact.judge(t, t.scene.exact, c.tile)
+
+	byHalves := t.scene == s && (len(test) == 0 || c.validate)
+	s.notes = append(s.notes, fmt.Sprintf("%d tiles to test, of %s", len(t.tested), strings.Join(t.classes, ", ")))
+	s.notes = append(s.notes, t.describeSplit(len(train), byHalves))
+	if unused := countPictures(setup.Data) - countPictures(given); unused > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures: a folder's classes are its own pictures if it has "+
+			"two or more, and otherwise its subfolders", unused))
+	}
+	if copies > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures, with the same bytes as another", copies))
+	}
+	return s, t, nil
+}
+
+func classesOf(files []sim.File) (classes []string, err error) {
+	for _, file := range files {
+		if name := className(file); !slices.Contains(classes, name) && len(classes) <= maxClasses {
+			classes = append(classes, name)
+		}
+	}
+	if len(classes) < 2 || len(classes) > maxClasses {
+		return nil, fmt.Errorf("classifying takes from 2 to %d kinds of texture: "+
+			"give --data a folder with a subfolder of images for each, "+
+			"or of images named after them, such as oak.jpg, pine-1.jpg and pine-2.jpg", maxClasses)
+	}
+	return classes, nil
+}
+
+// listTiles finds the tiles that are tested, and the examples among those of the training scene.
+func (t *textures) listTiles(training *scene) {
 	for _, tile := range t.scene.tiles {
 		if tile.test {
 			t.tested = append(t.tested, tile)
@@ -72,20 +99,9 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 	}
 	t.pictures = spansOf(t.tested)
 	for _, class := range t.classes[:min(len(t.classes), maxExamples)] {
-		t.examples = append(t.examples, s.tiles[slices.IndexFunc(s.tiles, func(t tile) bool { return t.class == class })])
+		first := slices.IndexFunc(training.tiles, func(t tile) bool { return t.class == class })
+		t.examples = append(t.examples, training.tiles[first])
 	}
-	t.exact.train(t.classes, s.tiles, s.exact, c.tile)
-	t.exact.judge(t, t.scene.exact, c.tile)
-	s.notes = append(s.notes, fmt.Sprintf("%d tiles to test, of %s", len(t.tested), strings.Join(t.classes, ", ")))
-	s.notes = append(s.notes, t.describeSplit(len(train), len(test)+len(setup.NewRows) == 0 || c.validate && t.scene == s))
-	if unused := countPictures(setup.Data) - countPictures(picturesOf(setup.Data)); unused > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures: a folder's classes are its own pictures if it has "+
-			"two or more, and otherwise its subfolders", unused))
-	}
-	if copies > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures, with the same bytes as another", copies))
-	}
-	return s, t, nil
 }
 
 func (t *textures) describeSplit(trained int, byHalves bool) string {

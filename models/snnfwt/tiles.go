@@ -49,12 +49,13 @@ func (s split) fewest() int {
 
 // loadTiles makes a scene of the tiles of training and test images. They are taken to have at least the given depth.
 func loadTiles(setup *sim.Setup, c *config, train, test []sim.File, depth picture.Depth) (*scene, error) {
-	cut := split{len(test) == 0, c.validate && len(train) > 0}
+	cut := split{testBottom: len(test) == 0, validate: c.validate && len(train) > 0}
 	if cut.validate {
 		test = nil
 	}
 	var sources []source
-	count, fewest := 0, cut.fewest()
+	count := 0
+	fewest := cut.fewest()
 	for _, file := range slices.Concat(train, test) {
 		src, err := openSource(setup, file, c.size)
 		if err != nil {
@@ -66,10 +67,11 @@ func loadTiles(setup *sim.Setup, c *config, train, test []sim.File, depth pictur
 		}
 		down, _ := cut.rows(src.h / c.tile)
 		sources = append(sources, src)
-		count = count + down*(src.w/c.tile)
+		count += down * (src.w / c.tile)
 	}
 	rows, _ := cut.rows(sources[0].h / c.tile) // filling columns of this height puts images of one size together again
-	h, w := rows*c.tile, (count+rows-1)/rows*c.tile
+	h := rows * c.tile
+	w := (count + rows - 1) / rows * c.tile
 	s, err := newScene(setup, c, h, w)
 	if err != nil {
 		return nil, err

@@ -1,13 +1,16 @@
 package dataset
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/table"
+	"github.com/synaptick/synaptick/internal/text"
 )
 
-// This file finds how time runs through a table that is cut into windows.
+// This file finds how time runs through a table.
 
 // timeline is a table's rows in the order in which they are cut.
 type timeline struct {
@@ -32,7 +35,7 @@ func timelineOf(t *table.Table, col, window int) timeline {
 			return timeline{rows: sorted}
 		}
 	}
-	return timeline{whole(nil, t.Rows()).rows, restarts}
+	return timeline{firstRows(t.Rows()), restarts}
 }
 
 // isClock reports whether a column rises by nearly the same step in 19 rows of 20. It then holds no signal,
@@ -56,4 +59,31 @@ func isClock(t *table.Table, col int) bool {
 	all := len(steps)
 	even := slices.DeleteFunc(steps, func(step float64) bool { return math.Abs(step-usual) > jitter*usual })
 	return usual > 0 && 20*len(even) >= 19*all
+}
+
+var yearFirst = text.Pattern(`^\d{4}[-/.]\d\d[-/.]\d\d`)
+
+// timeOrder lists the rows from the earliest. Numbers and dates that start
+// with the year are sorted. In 01/02/2024 either part may be the month, so
+// other timestamps keep the file's order.
+func timeOrder(t *table.Table, col int) []int32 {
+	order := firstRows(t.Rows())
+	if t.IsNumber(0, col) {
+		if times, err := t.Numbers(col); err == nil {
+			slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(times[a], times[b]) })
+		}
+		return order
+	}
+	times := t.Text(col)
+	if !slices.ContainsFunc(times, func(s string) bool { return !yearFirst().MatchString(s) || strings.ContainsAny(s, "Mm") }) {
+		slices.SortStableFunc(order, func(a, b int32) int { return compareTimes(times[a], times[b]) })
+	}
+	return order
+}
+
+// compareTimes orders timestamps that start with the year, with 9:30 before 10:00.
+func compareTimes(a, b string) int {
+	const dateLength = len("2006-01-02")
+	return cmp.Or(strings.Compare(a[:dateLength], b[:dateLength]),
+		cmp.Compare(strings.IndexByte(a, ':'), strings.IndexByte(b, ':')), strings.Compare(a, b))
 }

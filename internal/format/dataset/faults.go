@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // faults collects the cells that cannot be read, so that they are reported together: each column's first, and how many it has.
@@ -27,16 +28,20 @@ func (f *faults) add(column int, err error) {
 }
 
 func (f *faults) join() error {
-	const most = 10
-	var all []error
-	for i, err := range f.first[:min(len(f.first), most)] {
-		if f.counts[i] > 1 {
-			err = fmt.Errorf("%w (and %s in that column)", err, count(f.counts[i]-1, "more faulty cell"))
+	all := slices.Clone(f.first)
+	for i, n := range f.counts {
+		if n > 1 {
+			all[i] = fmt.Errorf("%w (and %s in that column)", all[i], count(n-1, "more faulty cell"))
 		}
-		all = append(all, err)
 	}
-	if len(f.first) > most {
-		all = append(all, fmt.Errorf("and faults in %s", count(len(f.first)-most, "more column")))
+	return joinFirst(all, "more faulty column")
+}
+
+// joinFirst joins the first few faults, and counts the others as things.
+func joinFirst(faults []error, thing string) error {
+	const most = 10
+	if len(faults) > most {
+		faults = append(faults[:most:most], fmt.Errorf("and %s", count(len(faults)-most, thing)))
 	}
-	return errors.Join(all...)
+	return errors.Join(faults...)
 }

@@ -202,7 +202,6 @@ func (f *folder) add(s *sheet, i int, from, to float64) {
 
 // doAll does some jobs, with a worker for each thread, and returns the first few faults together.
 func doAll(jobs, threads int, newWorker func() (do func(job int) error)) error {
-	const most = 10
 	faults := make([]error, jobs)
 	relay.InParallel(jobs, max(min(threads, jobs), 1), func(_, from, to int) {
 		do := newWorker()
@@ -211,10 +210,7 @@ func doAll(jobs, threads int, newWorker func() (do func(job int) error)) error {
 		}
 	})
 	faults = slices.DeleteFunc(faults, func(err error) bool { return err == nil })
-	if len(faults) > most {
-		faults = append(faults[:most:most], fmt.Errorf("and %s", count(len(faults)-most, "more fault")))
-	}
-	return errors.Join(faults...)
+	return joinFirst(faults, "more fault")
 }
 
 // openAll reads every file's header.
@@ -227,13 +223,4 @@ func openAll[T any](f *folder, open func(name string, data []byte) (T, error)) (
 		}
 	})
 	return opened, err
-}
-
-func median[T any](items []T, measure func(T) float64) float64 {
-	values := make([]float64, len(items))
-	for i, item := range items {
-		values[i] = measure(item)
-	}
-	slices.Sort(values)
-	return values[len(values)/2]
 }

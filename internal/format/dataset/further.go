@@ -27,18 +27,7 @@ func (d *Dataset) LearnTestRows(split Split, seed uint64) (*Dataset, error) {
 	if err := next.holdOut(held, all, Options{Split: split, Seed: seed}, nil); err != nil {
 		return nil, err
 	}
-	next.Train = &Set{from: all.from}
-	next.Test = &Set{from: all.from}
-	for i, row := range all.rows {
-		if held[row] || d.normal != nil && all.Labelled() && !d.IsNormal(all.Class(i)) {
-			next.Test.rows = append(next.Test.rows, row)
-		} else {
-			next.Train.rows = append(next.Train.rows, row)
-		}
-	}
-	if d.hasWindows() {
-		next.dropOverlaps()
-	}
+	next.separate(held, all)
 	if next.Train.Len() == 0 {
 		return nil, fmt.Errorf("%s leaves no normal row to learn from; to score its rows, give it as --test", all.File())
 	}
@@ -88,19 +77,4 @@ func (d *Dataset) ReportFurther() []string {
 		}
 	}
 	return lines
-}
-
-// Then returns the rows of s followed by those of next, which was not itself made by Then.
-func (s *Set) Then(next *Set) *Set { return &Set{from: next.from, rows: next.rows, before: s} }
-
-// at returns a row's file, and its place there.
-func (s *Set) at(row int) (*source, int) {
-	if s.before != nil {
-		earlier := s.before.Len()
-		if row < earlier {
-			return s.before.at(row)
-		}
-		row -= earlier
-	}
-	return s.from, int(s.rows[row])
 }

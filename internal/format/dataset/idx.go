@@ -1,12 +1,8 @@
 package dataset
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -61,8 +57,7 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Classes = all.from.labels
-	all.from.known = len(all.from.labels)
+	d.takeClasses(all.from)
 	if d.Task == Classify && len(d.Classes) == 1 {
 		return nil, fmt.Errorf("%s: every image has the label %s, and classify needs two classes; use anomaly", all.File(), d.Classes[0])
 	}
@@ -80,10 +75,7 @@ func FromIDX(files []File, o Options) (*Dataset, error) {
 	}
 	d.notePlan(all.Len())
 	if testFiles && !o.Validate {
-		if d.Test, err = d.readImages(roles, "t10k"); err != nil {
-			return nil, err
-		}
-		d.split = "test rows from " + d.Test.File()
+		return d.testedOnImages(roles, "t10k")
 	}
 	return d, nil
 }
@@ -103,12 +95,15 @@ func (d *Dataset) WithTestIDX(files []File, part string) (*Dataset, error) {
 			part = other
 		}
 	}
-	next := *d
-	if next.Test, err = next.readImages(roles, part); err != nil {
+	return d.testedOnImages(roles, part)
+}
+
+func (d *Dataset) testedOnImages(roles map[string]File, part string) (*Dataset, error) {
+	test, err := d.readImages(roles, part)
+	if err != nil {
 		return nil, err
 	}
-	next.split = "test rows from " + next.Test.File()
-	return &next, nil
+	return d.testedOn(test)
 }
 
 // idxRoles returns the files by their idxRole.
@@ -156,64 +151,14 @@ func (d *Dataset) readImages(roles map[string]File, part string) (*Set, error) {
 		return nil, fmt.Errorf("%s has images of %dx%d, but the training images are %dx%d; use the files of one set",
 			images.Name, shape[2], shape[1], d.Width, d.Height)
 	}
-	d.Height, d.Width = shape[1], shape[2]
+	if d.Width == 0 { // these are the training images
+		d.Height, d.Width = shape[1], shape[2]
+	}
 	src := &source{name: images.Name, features: d.Width * d.Height, pixels: pixels}
 	var names [256]string
 	for value := range names {
 		names[value] = strconv.Itoa(value)
 	}
-	err = src.readClasses(len(values), d.Classes, func(row int) (string, error) { return names[values[row]], nil })
+	err = src.readClasses(len(values), d.Classes, func(row int) string { return names[values[row]] })
 	return whole(src, len(values)), err
-}
-
-// readIDX returns the shape and the content of an array of unsigned bytes.
-func readIDX(file []byte, dimensions int) (shape []int, content []byte, err error) {
-	const unsignedByte, bestDeflate = 0x08, 1032
-	var r io.Reader = bytes.NewReader(file)
-	packed := bytes.HasPrefix(file, []byte{0x1f, 0x8b})
-	if packed {
-		if r, err = gzip.NewReader(r); err != nil {
-			return nil, nil, errDamaged(err)
-		}
-	}
-	header := make([]byte, 4+4*dimensions)
-	if _, err := io.ReadFull(r, header); err != nil || !bytes.HasPrefix(header, []byte{0, 0, unsignedByte, byte(dimensions)}) {
-		return nil, nil, fmt.Errorf("not an IDX file of unsigned bytes in %s; download it again", count(dimensions, "dimension"))
-	}
-	sizes := [3]uint64{1, 1, 1}
-	for i := range dimensions {
-		sizes[i] = uint64(binary.BigEndian.Uint32(header[4+4*i:]))
-		shape = append(shape, int(sizes[i]))
-	}
-	items, pixels := sizes[0], sizes[1]*sizes[2]
-	switch {
-	case pixels > MaxPixels:
-		return nil, nil, fmt.Errorf("images of %dx%d are more than the limit of %d pixels; scale them down", sizes[2], sizes[1], MaxPixels)
-	case items > table.MaxRows || items*pixels > MaxIDXBytes:
-		return nil, nil, fmt.Errorf("%d items are more than the limit of %d items or %d MiB; keep fewer",
-			items, table.MaxRows, MaxIDXBytes>>20)
-	case items*pixels == 0:
-		return nil, nil, errors.New("the file holds no data; download it again")
-	}
-	size := int(items * pixels)
-	if !packed && size == len(file)-len(header) {
-		return shape, file[len(header):], nil
-	}
-	if !packed || size/bestDeflate > len(file) {
-		return nil, nil, errDamaged(fmt.Errorf("its length does not fit the %d bytes that its header states", size))
-	}
-	content = make([]byte, size)
-	if _, err := io.ReadFull(r, content); err != nil {
-		return nil, nil, errDamaged(err)
-	}
-	if _, err := io.ReadFull(r, header[:1]); err == nil { // reaching the end also checks the archive's CRC
-		return nil, nil, errDamaged(errors.New("it is longer than its header states"))
-	} else if err != io.EOF {
-		return nil, nil, errDamaged(err)
-	}
-	return shape, content, nil
-}
-
-func errDamaged(cause error) error {
-	return fmt.Errorf("the file is damaged (%w); download it again", cause)
 }

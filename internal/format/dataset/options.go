@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -82,4 +83,16 @@ func (o *Options) complete() error {
 		return text.Unknown("split", string(o.Split), Splits)
 	}
 	return nil
+}
+
+// namesIn returns the names that an option's words give. A word is a list with commas, unless it is itself a name.
+func namesIn(words []string, isName func(string) bool) (names []string) {
+	for _, word := range words {
+		if isName(word) {
+			names = append(names, word)
+		} else {
+			names = append(names, strings.Split(word, ",")...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
 }

@@ -129,8 +129,8 @@ func (p *Plan) schemaFor(t *table.Table, task Task) (schema, error) {
 		columns = append(columns, in.Column)
 	}
 	slices.Sort(columns)
-	count := len(columns)
-	if len(p.Inputs) == 0 || columns[0] < 0 || columns[count-1] >= t.Columns() || len(slices.Compact(columns)) < count ||
+	used := len(columns)
+	if len(p.Inputs) == 0 || columns[0] < 0 || columns[used-1] >= t.Columns() || len(slices.Compact(columns)) < used ||
 		len(p.Labels) == 0 && task != Anomaly {
 		return s, errPlan(t.Name())
 	}

@@ -37,3 +37,12 @@ func ranked(values []float64, index int) float64 {
 	slices.Sort(values)
 	return values[index]
 }
+
+func median[T any](items []T, measure func(T) float64) float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		values[i] = measure(item)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}

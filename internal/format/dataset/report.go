@@ -2,48 +2,18 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
-
-// Baseline is the test score of a model that ignores the features.
-type Baseline struct {
-	Class    int       // Classify: the commonest training class
-	Accuracy float64   // Classify: of always answering Class, from 0 to 1
-	RMSE     []float64 // Regress: of always answering the training mean, per target, in the user's units
-}
-
-// Baseline scores the majority class or the mean on the test rows. It reports
-// false for Anomaly, and if the test rows have no labels.
-func (d *Dataset) Baseline() (Baseline, bool) {
-	var b Baseline
-	if d.Task == Anomaly || !d.Test.Labelled() {
-		return b, false
-	}
-	if d.Task == Classify {
-		b.Class = d.Train.commonest()
-		b.Accuracy = float64(d.Test.classCounts()[b.Class]) / float64(d.Test.Len())
-	}
-	for k := range d.Targets {
-		var mean, squares float64
-		for row := range d.Train.Len() {
-			mean += d.Train.Target(row, k)
-		}
-		mean /= float64(d.Train.Len())
-		for row := range d.Test.Len() {
-			miss := d.Test.Target(row, k) - mean
-			squares += float64(miss * miss)
-		}
-		b.RMSE = append(b.RMSE, math.Sqrt(squares/float64(d.Test.Len())))
-	}
-	return b, true
-}
 
 // Report returns lines, safe to print, that say how the data was read: the
 // label, the features, what was left out and why, the classes, the split and the baseline.
 func (d *Dataset) Report() []string {
 	lines := d.describeColumns()
+	if d.schema.leftOut != nil {
+		lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
+	}
 	if d.Classes != nil {
 		lines = append(lines, d.describeClasses()...)
 	}
@@ -79,9 +49,6 @@ func (d *Dataset) describeColumns() []string {
 		if d.cut.Medium == Series {
 			lines = append(d.describeSeries(), lines...)
 		}
-		if d.schema.leftOut != nil {
-			lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
-		}
 		return lines
 	}
 	if d.Width > 0 {
@@ -106,9 +73,6 @@ func (d *Dataset) describeColumns() []string {
 	}
 	if categorical != nil {
 		lines = append(lines, "text, with one feature per value: "+list(categorical))
-	}
-	if d.schema.leftOut != nil {
-		lines = append(lines, "left out: "+strings.Join(d.schema.leftOut, ", "))
 	}
 	return lines
 }
@@ -160,4 +124,12 @@ func list(names []string) string {
 		short[i] = fmt.Sprintf("%.72s", name)
 	}
 	return strings.Join(short, ", ")
+}
+
+// count writes a number of things.
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
 }

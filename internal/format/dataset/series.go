@@ -98,7 +98,7 @@ func (d *Dataset) readSeries(t *table.Table) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	times := timeline{rows: whole(nil, t.Rows()).rows}
+	times := timeline{rows: firstRows(t.Rows())}
 	if col := d.columns.timeCol; col >= 0 && at[col] >= 0 {
 		times = timelineOf(t, at[col], int(d.cut.Window))
 	}

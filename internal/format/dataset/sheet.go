@@ -2,12 +2,10 @@ package dataset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"iter"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/synaptick/synaptick/internal/format/table"
 	"github.com/synaptick/synaptick/internal/text"
@@ -67,11 +65,11 @@ func (s *sheet) source(known []string) (*source, error) {
 	if s.labels == nil {
 		return src, nil
 	}
-	err := src.readClasses(len(s.labels), known, func(row int) (string, error) { return s.labels[row], nil })
-	if errors.Is(err, errManyClasses) {
+	err := src.readClasses(len(s.labels), known, func(row int) string { return s.labels[row] })
+	if err != nil {
 		return nil, fmt.Errorf("%s has more classes than the limit of %d", s.name, MaxClasses)
 	}
-	return src, err
+	return src, nil
 }
 
 // fromSheet gives a data set that has its Cut the rows of its training files.
@@ -98,7 +96,7 @@ func (d *Dataset) fromSheet(s *sheet, o Options, testFiles bool) error {
 		return err
 	}
 	if o.Plan == nil {
-		d.Classes, src.known = src.labels, len(src.labels)
+		d.takeClasses(src)
 	}
 	if d.Task == Classify && (len(d.Classes) < 2 || s.labels == nil) {
 		return d.errFewClasses(src)
@@ -116,6 +114,9 @@ func (d *Dataset) errFewClasses(src *source) error {
 	found := "no classes"
 	if len(src.labels) > 0 {
 		found = fmt.Sprintf("only the class %.40q", src.labels[0])
+	}
+	if d.cut.Medium == Series && len(src.labels) == 0 {
+		return errNoLabels(src.name)
 	}
 	if d.cut.Medium == Series {
 		return fmt.Errorf("%s has windows of %s in the label %.40q, and classify needs two: lower window, "+
@@ -178,32 +179,4 @@ func valuesOf(inputs []Input, rows []int32, read cells) iter.Seq[float64] {
 			}
 		}
 	}
-}
-
-// PlaceColumn is one part of where a row comes from.
-type PlaceColumn struct {
-	Name string
-	Cell func(row int) string
-}
-
-// Places says where a set's rows come from: a line, a file, or a window of either.
-func (d *Dataset) Places(set *Set) []PlaceColumn {
-	if d.cut == nil {
-		return []PlaceColumn{{"line", func(row int) string { return strconv.Itoa(set.Line(row)) }}}
-	}
-	at := func(row int) piece { return set.from.pieces[set.rows[row]] }
-	bounds := func(from, to, format string) []PlaceColumn {
-		return []PlaceColumn{
-			{from, func(row int) string { return fmt.Sprintf(format, at(row).from) }},
-			{to, func(row int) string { return fmt.Sprintf(format, at(row).to) }},
-		}
-	}
-	file := []PlaceColumn{{"file", func(row int) string { return at(row).file }}}
-	switch d.cut.Medium {
-	case Series:
-		return bounds("line", "last_line", "%.0f")
-	case Windows:
-		return append(file, bounds("start", "end", "%.3f")...)
-	}
-	return file
 }

@@ -5,23 +5,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
-
-	"github.com/synaptick/synaptick/internal/format/table"
-	"github.com/synaptick/synaptick/internal/text"
 )
 
 // fold is the number of rows for each one held out.
 const fold = 5
-
-// whole returns all n rows of a file.
-func whole(src *source, n int) *Set {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return &Set{from: src, rows: rows}
-}
 
 // divide sets the training and test rows, and returns the rows that they were taken from. If testFile is set and
 // o.Validate is not, it holds nothing out and leaves the test rows to the caller. byTime lists the rows from the
@@ -87,12 +74,12 @@ func (d *Dataset) holdOut(held []bool, all *Set, o Options, byTime []int32) erro
 	return nil
 }
 
-// assign makes test rows of those that are held out or anomalous, and training rows of the others.
-func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error {
+// separate makes test rows of those that are held out or anomalous, and training rows of the others.
+func (d *Dataset) separate(held []bool, all *Set) {
 	d.Train = &Set{from: all.from}
 	d.Test = &Set{from: all.from}
 	for i, row := range all.rows {
-		if held[row] || d.normal != nil && !d.normal[all.Class(i)] {
+		if held[row] || d.normal != nil && all.Labelled() && !d.IsNormal(all.Class(i)) {
 			d.Test.rows = append(d.Test.rows, row)
 		} else {
 			d.Train.rows = append(d.Train.rows, row)
@@ -101,6 +88,11 @@ func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error 
 	if d.hasWindows() {
 		d.dropOverlaps()
 	}
+}
+
+// assign separates the training file's rows, and refuses a split that leaves nothing to learn.
+func (d *Dataset) assign(held []bool, all *Set, o Options, testFile bool) error {
+	d.separate(held, all)
 	if testFile && d.Test.Len() > 0 {
 		d.about = append(d.about, fmt.Sprintf("unused: %s of the training file outside the normal classes", count(d.Test.Len(), "row")))
 	}
@@ -168,29 +160,18 @@ func holdPerClass(held []bool, all *Set, order []int32) {
 	}
 }
 
-var yearFirst = text.Pattern(`^\d{4}[-/.]\d\d[-/.]\d\d`)
-
-// timeOrder lists the rows from the earliest. Numbers and dates that start
-// with the year are sorted. In 01/02/2024 either part may be the month, so
-// other timestamps keep the file's order.
-func timeOrder(t *table.Table, col int) []int32 {
-	order := whole(nil, t.Rows()).rows
-	if t.IsNumber(0, col) {
-		if times, err := t.Numbers(col); err == nil {
-			slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(times[a], times[b]) })
-		}
-		return order
+// testedOn returns a copy of d with other test rows.
+func (d *Dataset) testedOn(test *Set) (*Dataset, error) {
+	src := test.from
+	if test.Len() == 0 {
+		return nil, errNoLabels(src.name)
 	}
-	times := t.Text(col)
-	if !slices.ContainsFunc(times, func(s string) bool { return !yearFirst().MatchString(s) || strings.ContainsAny(s, "Mm") }) {
-		slices.SortStableFunc(order, func(a, b int32) int { return compareTimes(times[a], times[b]) })
+	if d.Task == Classify && test.Labelled() && slices.Max(test.classCounts()[:len(d.Classes)]) == 0 {
+		return nil, fmt.Errorf("%s has the classes %s, but the training data has %s; write them the same way, or remove the labels",
+			src.name, list(src.labels[src.known:]), list(d.Classes))
 	}
-	return order
-}
-
-// compareTimes orders timestamps that start with the year, with 9:30 before 10:00.
-func compareTimes(a, b string) int {
-	const dateLength = len("2006-01-02")
-	return cmp.Or(strings.Compare(a[:dateLength], b[:dateLength]),
-		cmp.Compare(strings.IndexByte(a, ':'), strings.IndexByte(b, ':')), strings.Compare(a, b))
+	next := *d
+	next.Test = test
+	next.split = "test rows from " + src.name
+	return &next, nil
 }

@@ -56,3 +56,29 @@ func (s *Set) WildBeyond() float64 {
 	limit := 1 + float64(3*median(distances, func(distance float64) float64 { return distance }))
 	return limit * limit
 }
+
+// tame returns sorted values without the wild ones: those that lie beyond the middle 96% by more than twice its length.
+func tame(sorted []float64) []float64 {
+	const fewest = 8 // fewer values do not show what is usual
+	if len(sorted) < fewest {
+		return sorted
+	}
+	low, high := middleRanks(len(sorted))
+	middle := Scale{sorted[low], sorted[high]}
+	if middle.Min == middle.Max {
+		return sorted
+	}
+	for middle.beyond(sorted[0]) > 2 {
+		sorted = sorted[1:]
+	}
+	for middle.beyond(sorted[len(sorted)-1]) > 2 {
+		sorted = sorted[:len(sorted)-1]
+	}
+	return sorted
+}
+
+// middleRanks returns where the middle 96% of at least three sorted values begins and ends.
+func middleRanks(values int) (low, high int) {
+	trim := max(1, values/50)
+	return trim, values - 1 - trim
+}

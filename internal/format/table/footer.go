@@ -57,7 +57,8 @@ func (t *Table) firstFilled(row int) (cell string, place int) {
 // above. Two of its sums must be of several positive values, which rules out chance.
 func (t *Table) dropSums() {
 	const several = 5
-	last, telling := len(t.rows)-1, 0
+	last := len(t.rows) - 1
+	telling := 0
 	for col := range t.columns {
 		total, err := t.Number(last, col)
 		if err != nil {

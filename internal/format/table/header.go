@@ -83,14 +83,14 @@ func (t *Table) headless(records []record, numeric []bool) (heading, error) {
 		}
 	}
 	t.noteTitle(records[:at])
-	l := heading{width: len(numeric), body: records[at].from}
+	top := heading{width: len(numeric), body: records[at].from}
 	if remark, ok := strings.CutPrefix(strings.TrimSpace(records[at].remark), "#"); ok && t.options.Header != NoHeader {
-		names, _ := sample(scanner{data: remark, sep: l.body.sep})
-		if len(names) == 1 && len(names[0].cells) == l.width && l.width > 1 && countNumbers(names[0], numeric) == 0 {
-			l.header = names[0].cells
+		names, _ := sample(scanner{data: remark, sep: top.body.sep})
+		if len(names) == 1 && len(names[0].cells) == top.width && top.width > 1 && countNumbers(names[0], numeric) == 0 {
+			top.header = names[0].cells
 		}
 	}
-	return l, nil
+	return top, nil
 }
 
 func errWidth(headerLine, names, rowLine, cells int) error {
@@ -156,7 +156,8 @@ func isData(r record, numeric []bool) bool {
 func bestHeader(above []record, numeric []bool) int {
 	best, most := -1, 0
 	for i, r := range above {
-		names, overNumbers := 0, !slices.Contains(numeric, true)
+		names := 0
+		overNumbers := !slices.Contains(numeric, true)
 		for col, cell := range r.cells {
 			if !IsMissing(cell) && !isNumber(cell) && !isTime(cell) {
 				names++
@@ -208,39 +209,4 @@ func startWithRowNames(rows []record, names int) bool {
 	firsts := columnOf(rows, 0)
 	fractions := slices.ContainsFunc(firsts, func(cell string) bool { return isNumber(cell) && !isWhole(cell) })
 	return distinct(firsts) == len(firsts) && (!fractions || rows[0].quoted(0))
-}
-
-// usedWidth returns the number of cells, up to the last that is not empty,
-// that most records reach.
-func usedWidth(records []record) int {
-	widths := make([]int, len(records))
-	for i, r := range records {
-		n := len(r.cells)
-		for r.cells[n-1] == "" {
-			n--
-		}
-		widths[i] = n
-	}
-	slices.Sort(widths)
-	return widths[(len(widths)-1)/2]
-}
-
-func columnOf(records []record, col int) []string {
-	var cells []string
-	for _, r := range records {
-		if col < len(r.cells) {
-			cells = append(cells, r.cells[col])
-		}
-	}
-	return cells
-}
-
-// distinct counts the different cells that are not empty.
-func distinct(cells []string) int {
-	seen := make(map[string]bool, len(cells))
-	for _, cell := range cells {
-		seen[cell] = true
-	}
-	delete(seen, "")
-	return len(seen)
 }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -68,27 +67,6 @@ func (t *Table) Numbers(col int) ([]float64, error) {
 
 // IsNumber reports whether a cell is written as a number, even an ambiguous one.
 func (t *Table) IsNumber(row, col int) bool { return isNumber(t.Cell(row, col)) }
-
-// IsMissing reports whether a cell is empty or stands for no value, as NA,
-// NaN, ? and a spreadsheet's #DIV/0! do.
-func IsMissing(cell string) bool {
-	if len(cell) > len("#DIV/0!") {
-		return false
-	}
-	switch strings.ToLower(cell) {
-	case "", "-", "?", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?":
-		return true
-	}
-	return false
-}
-
-// IsGap reports whether a cell in a column of numbers stands for no value. That takes in words which elsewhere have a meaning.
-func IsGap(cell string) bool {
-	isCell := func(word string) bool { return strings.EqualFold(cell, word) }
-	return IsMissing(cell) || slices.ContainsFunc(gapWords, isCell)
-}
-
-var gapWords = []string{"none", "missing", "unknown", "nil", "n.a.", ".", "--", "–", "—", `\N`}
 
 func isNumber(cell string) bool {
 	_, ok := parse(cell, point)
@@ -188,7 +166,8 @@ func parse(s string, decimal marks) (float64, bool) {
 	}
 	n := leadingDigits(s)
 	grouped := n >= 1 && n <= 3 && s[0] != '0'
-	plain, s = append(plain, s[:n]...), s[n:]
+	plain = append(plain, s[:n]...)
+	s = s[n:]
 	if grouped && s != "" && s[0] != mark {
 		for _, other := range groupMarks {
 			if strings.HasPrefix(s, other) {
@@ -204,7 +183,8 @@ func parse(s string, decimal marks) (float64, bool) {
 		}
 	}
 	if s != "" && s[0] == mark {
-		plain, s = append(plain, '.'), s[1:]
+		plain = append(plain, '.')
+		s = s[1:]
 	} else if n == 0 {
 		return 0, false
 	}

@@ -1,14 +1,9 @@
 package table
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/synaptick/synaptick/internal/text"
 )
@@ -25,41 +20,6 @@ func (o Options) Read(name string, raw []byte) (*Table, error) {
 	return t, nil
 }
 
-// decode takes the file's text, and returns the number of its lines.
-func (t *Table) decode(raw []byte) (lines int, err error) {
-	if raw, err = unpack(raw); err != nil {
-		return 0, fmt.Errorf("its gzip data is damaged (%w); copy or download it again", err)
-	}
-	if len(raw) > MaxBytes {
-		return 0, fmt.Errorf("larger than the limit of %d MiB for a table; keep fewer rows", MaxBytes>>20)
-	}
-	decoded, err := text.Decode(raw)
-	if err != nil {
-		return 0, err
-	}
-	t.data = unsafe.String(unsafe.SliceData(decoded), len(decoded)) // nothing else holds decoded, so it needs no copy
-	if strings.IndexByte(t.data, 0) >= 0 {
-		return 0, errors.New("not a text table (a workbook, an archive or other binary data); save it as CSV UTF-8")
-	}
-	lines = lineBreaks(strings.TrimRight(t.data, "\r\n")) + 1
-	if lines > MaxRows {
-		return 0, fmt.Errorf("%d lines are more than the limit of %d; keep fewer rows", lines, MaxRows)
-	}
-	return lines, nil
-}
-
-// unpack returns what a gzipped file holds, up to one byte past the limit, and any other file as it is.
-func unpack(raw []byte) ([]byte, error) {
-	if !bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
-		return raw, nil
-	}
-	r, err := gzip.NewReader(bytes.NewReader(raw))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(io.LimitReader(r, MaxBytes+1))
-}
-
 func (t *Table) read(raw []byte) error {
 	lines, err := t.decode(raw)
 	if err != nil {
@@ -67,24 +27,24 @@ func (t *Table) read(raw []byte) error {
 	}
 	s := scanner{data: t.data, line: 1}
 	s.chooseSeparator(t.options.Decimal)
-	l, err := t.findHeading(s)
+	top, err := t.findHeading(s)
 	if err != nil {
 		return err
 	}
-	if err := t.index(l, lines); err != nil {
+	if err := t.index(top, lines); err != nil {
 		return err
 	}
-	if err := t.checkLongCells(l); err != nil {
+	if err := t.checkLongCells(top); err != nil {
 		return err
 	}
-	t.dropFooter(l.width)
+	t.dropFooter(top.width)
 	if len(t.rows) == 0 {
 		return errNoRows
 	}
-	if err := t.checkShortRows(l); err != nil {
+	if err := t.checkShortRows(top); err != nil {
 		return err
 	}
-	t.keepColumns(l)
+	t.keepColumns(top)
 	if len(t.columns) == 0 {
 		return errNoRows
 	}
@@ -112,15 +72,15 @@ func (t *Table) noteTally(c tally, what string) {
 }
 
 // index records where the cells of every data row are.
-func (t *Table) index(l heading, lines int) error {
-	if int64(lines)*int64(l.width) > MaxCells {
-		return fmt.Errorf("%d lines of %d columns are more than the limit of %d cells; keep fewer", lines, l.width, MaxCells)
+func (t *Table) index(top heading, lines int) error {
+	if int64(lines)*int64(top.width) > MaxCells {
+		return fmt.Errorf("%d lines of %d columns are more than the limit of %d cells; keep fewer", lines, top.width, MaxCells)
 	}
-	t.top = l
-	t.bounds = make([]uint32, 0, min(lines*(l.width+1), len(t.data)+lines+1))
+	t.top = top
+	t.bounds = make([]uint32, 0, min(lines*(top.width+1), len(t.data)+lines+1))
 	t.rows = make([]row, 0, lines)
 	var comments, headers tally
-	for s := l.body; !s.done(); {
+	for s := top.body; !s.done(); {
 		start := s.pos
 		line := s.line
 		first := len(t.bounds)
@@ -139,16 +99,16 @@ func (t *Table) index(l heading, lines int) error {
 		cells := len(bounds) - 1
 		switch {
 		case filled(t.data, bounds, 1) == 0:
-		case t.data[start] == '#' && cells != l.width:
+		case t.data[start] == '#' && cells != top.width:
 			comments.add(line)
-		case len(l.header) > 1 && cells == l.width && clean(t.data[bounds[1]:bounds[2]-1]) == l.header[1] &&
-			slices.Equal(cellsOf(t.data, bounds), l.header):
+		case len(top.header) > 1 && cells == top.width && clean(t.data[bounds[1]:bounds[2]-1]) == top.header[1] &&
+			slices.Equal(cellsOf(t.data, bounds), top.header):
 			headers.add(line)
-		case cells > l.width && filled(t.data, bounds[l.width:], 1) > 0:
+		case cells > top.width && filled(t.data, bounds[top.width:], 1) > 0:
 			return fmt.Errorf("line %d has %d cells, but the table has %d columns; "+
-				"remove the extra cells, or quote the one that holds a separator", line, cells, l.width)
+				"remove the extra cells, or quote the one that holds a separator", line, cells, top.width)
 		default:
-			cells = min(cells, l.width)
+			cells = min(cells, top.width)
 			t.bounds = all[:first+cells+1]
 			t.rows = append(t.rows, row{first: uint32(first), cells: uint32(cells), line: uint32(line)})
 		}
@@ -161,8 +121,8 @@ func (t *Table) index(l heading, lines int) error {
 // checkShortRows accepts a row that stops early only where nothing can have
 // slipped into the wrong column: some programs leave off empty cells at the
 // end, but a row that lacks a number may lack it anywhere.
-func (t *Table) checkShortRows(l heading) error {
-	short := slices.IndexFunc(t.rows, func(r row) bool { return int(r.cells) < l.width })
+func (t *Table) checkShortRows(top heading) error {
+	short := slices.IndexFunc(t.rows, func(r row) bool { return int(r.cells) < top.width })
 	if short < 0 {
 		return nil
 	}
@@ -177,7 +137,7 @@ func (t *Table) checkShortRows(l heading) error {
 	for _, r := range t.rows[short:] {
 		if int(r.cells) < needed {
 			return fmt.Errorf("line %d has %d cell(s), but the table has %d columns; complete the row or remove it",
-				r.line, r.cells, l.width)
+				r.line, r.cells, top.width)
 		}
 	}
 	return nil
@@ -185,12 +145,12 @@ func (t *Table) checkShortRows(l heading) error {
 
 // checkLongCells looks at the rows that span lines. Where the quote stands alone and each line would be a whole row
 // by itself, two ditto marks have swallowed the rows between them.
-func (t *Table) checkLongCells(l heading) error {
+func (t *Table) checkLongCells(top heading) error {
 	if t.options.FirstEdition {
 		return nil
 	}
 	var long tally
-	sep := string(l.body.sep)
+	sep := string(top.body.sep)
 	for i, r := range t.rows {
 		if i+1 < len(t.rows) && t.rows[i+1].line == r.line+1 {
 			continue
@@ -202,7 +162,7 @@ func (t *Table) checkLongCells(l heading) error {
 		}
 		long.add(int(r.line))
 		lines := strings.FieldsFunc(whole, func(c rune) bool { return c == '\n' || c == '\r' })
-		isPart := func(line string) bool { return strings.Count(line, sep) != l.width-1 }
+		isPart := func(line string) bool { return strings.Count(line, sep) != top.width-1 }
 		loneQuote := strings.Contains(sep+lines[0]+sep, sep+`"`+sep)
 		if loneQuote && !slices.ContainsFunc(lines, isPart) {
 			return fmt.Errorf("one cell spans lines %d to %d, which look like rows: a quote opens on the first and closes on the last; "+
@@ -214,16 +174,16 @@ func (t *Table) checkLongCells(l heading) error {
 }
 
 // keepColumns lists the columns, without the unnamed ones that are empty or an index.
-func (t *Table) keepColumns(l heading) {
-	for place := range l.width {
+func (t *Table) keepColumns(top heading) {
+	for place := range top.width {
 		c := column{place: place}
-		if l.header != nil && !strings.HasPrefix(l.header[place], "Unnamed: ") {
-			c.name = text.Plain(l.header[place])
+		if top.header != nil && !strings.HasPrefix(top.header[place], "Unnamed: ") {
+			c.name = text.Plain(top.header[place])
 		}
 		if c.name == "" && t.every(place, func(cell string) bool { return cell == "" }) {
 			continue
 		}
-		if c.name == "" && t.HasHeader() && len(t.columns) == 0 && place < l.width-1 && t.every(place, isWhole) {
+		if c.name == "" && t.HasHeader() && len(t.columns) == 0 && place < top.width-1 && t.every(place, isWhole) {
 			t.notef("column %d is left out: it is an unnamed index", place+1)
 			continue
 		}
