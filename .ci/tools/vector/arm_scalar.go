@@ -20,6 +20,7 @@ func (armScalars) constant(n int) *register {
 func (armScalars) arithmetic(op operation, a *register, b Int) *register {
 	name := map[operation]string{
 		opAdd: "ADD", opSub: "SUB", opMul: "MUL", opAnd: "AND", opOr: "ORR", opXor: "EOR", opShiftLeft: "LSL", opShiftRight: "LSR",
+		opRotateRight: "ROR",
 	}[op]
 	if b.r == nil && op != opMul {
 		return result(general, fmt.Sprintf("%s $%d, {in}, {out}", name, b.n), a)

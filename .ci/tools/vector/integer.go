@@ -51,7 +51,15 @@ func (a Int) Mul(b Int) Int {
 func (a Int) ShiftLeft(b Int) Int { return a.apply(opShiftLeft, b) }
 
 // ShiftRight shifts by b modulo 64, and brings in zeros.
-func (a Int) ShiftRight(b Int) Int { return a.apply(opShiftRight, b) }
+func (a Int) ShiftRight(b Int) Int {
+	if a.r == nil && b.r == nil {
+		return N(int(uint(a.n) >> (b.n & 63)))
+	}
+	return a.apply(opShiftRight, b)
+}
+
+// RotateRight rotates by a number of bits, or to the left if that is negative.
+func (a Int) RotateRight(bits int) Int { return a.apply(opRotateRight, N(bits&63)) }
 
 func (a Int) TrailingZeros() Int {
 	return Int{r: current.scalars.count(opTrailingZeros, a.inRegister())}

@@ -60,6 +60,7 @@ const (
 	opShiftRight    operation = "ShiftRight"
 	opShiftLeftBy   operation = "ShiftLeftBy"
 	opShiftRightBy  operation = "ShiftRightBy"
+	opRotateRight   operation = "RotateRight"
 	opGreater       operation = "Greater"
 	opAtLeast       operation = "AtLeast"
 	opEqual         operation = "Equal"

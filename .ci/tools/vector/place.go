@@ -148,6 +148,11 @@ func (c Cursor) pointer() IntVar { return IntVar{Int{r: c.at.base}} }
 // Set moves the cursor to a place.
 func (c Cursor) Set(p Place) { c.pointer().Set(p.Address()) }
 
+// SetIf is Set where a condition holds, without a branch.
+func (c Cursor) SetIf(when Condition, p Place) {
+	c.pointer().Set(when.Choose(p.Address(), c.pointer().Int))
+}
+
 // Advance moves the cursor on by some elements.
 func (c Cursor) Advance(elements Int) { c.Set(c.At(elements)) }
 

@@ -37,6 +37,8 @@ func (x86Scalars) arithmetic(op operation, a *register, b Int) *register {
 		return result(general, "LEAQ {in}, {out}", address{base: a, offset: b.n})
 	case b.immediate() && op == opMul:
 		return result(general, fmt.Sprintf("IMUL3Q $%d, {fold}, {out}", b.n), a)
+	case op == opRotateRight:
+		return result(general, fmt.Sprintf("RORXQ $%d, {fold}, {out}", b.n), a)
 	case b.immediate():
 		out := copyOf(a)
 		emit(fmt.Sprintf("%sQ $%d, {both}", name, b.n), out)

@@ -1,12 +1,15 @@
 package core
 
-import "math"
+import (
+	"iter"
+	"math"
+	"math/bits"
+)
 
 // backward runs ERROR, TEACH, WEIGHTS and THRESHOLD for every layer.
 func (n *Network) backward() {
 	for i := len(n.layers) - 1; i >= 0; i-- {
-		l := &n.layers[i]
-		if errors := l.x.differences(l.t); errors > 0 {
+		if errors := n.layers[i].findWrong(); errors > 0 {
 			n.learn(i, errors)
 		} else if i > 0 { // every D below is then 0, so every T below is its X
 			below := &n.layers[i-1]
@@ -16,27 +19,49 @@ func (n *Network) backward() {
 	}
 }
 
-// learn runs the backward phases of a layer that has errors.
-func (n *Network) learn(index int, errors int64) {
-	l := &n.layers[index]
-	l.errors += errors
-	learns := n.learns(l)
-	blocks := n.blocks[:judge(l, n.blocks, learns, n.tick+1)]
-	if index > 0 && n.settings.TeachWeights == BeforeUpdate {
-		l.teachByKernel(&n.layers[index-1], blocks, errors)
+// findWrong marks the neurons whose X differs from their T, and counts them.
+func (l *layer) findWrong() (errors int) {
+	for w, x := range l.x {
+		l.wrong[w] = x ^ l.t[w]
+		errors += bits.OnesCount64(x ^ l.t[w])
 	}
-	if learns {
-		n.update(index, blocks)
-	}
-	if index > 0 && n.settings.TeachWeights == AfterUpdate {
-		l.teachByKernel(&n.layers[index-1], blocks, errors)
-	}
-	for _, note := range n.afterLearn {
-		note(index, blocks)
+	return errors
+}
+
+// wrongColumns yields the first neuron of each column that has an error.
+func (l *layer) wrongColumns() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for w, word := range l.wrong {
+			for word != 0 {
+				bit := bits.TrailingZeros64(word) &^ (columnLanes - 1)
+				if !yield(w<<6 + bit) {
+					return
+				}
+				word &^= (1<<columnLanes - 1) << (bit & 63)
+			}
+		}
 	}
 }
 
-func (n *Network) update(index int, blocks []block) {
+// learn runs the backward phases of a layer that has errors.
+func (n *Network) learn(index, errors int) {
+	l := &n.layers[index]
+	l.errors += int64(errors)
+	if index > 0 && n.settings.TeachWeights == BeforeUpdate {
+		l.teachByKernel(&n.layers[index-1], errors)
+	}
+	if n.learns(l) {
+		n.update(index, errors)
+	}
+	if index > 0 && n.settings.TeachWeights == AfterUpdate {
+		l.teachByKernel(&n.layers[index-1], errors)
+	}
+	for _, note := range n.afterLearn {
+		note(index)
+	}
+}
+
+func (n *Network) update(index, errors int) {
 	l := &n.layers[index]
 	if l.lease == 0 {
 		n.replan(index)
@@ -44,71 +69,40 @@ func (n *Network) update(index int, blocks []block) {
 	l.lease--
 	n.revision.updates++
 	if index == 0 && n.fold.summing {
-		n.updateFolded(blocks)
+		n.updateFolded()
 	} else {
-		updateWeights(l, &l.lines, blocks)
+		updateLayer(l, &l.lines, n.tick+1)
 	}
-	l.retabulate(blocks)
+	l.retabulate(errors)
 }
 
 // maxCoarseError is how far the vector kernels' estimate of a wide D may be out, in units of 2^16.
 // Each error adds at most its surrogate's gain.
 const maxCoarseError = 32000
 
-func (l *layer) teachByKernel(below *layer, blocks []block, errors int64) {
-	gain := float64(errors * l.rules.teach.gain)
+func (l *layer) teachByKernel(below *layer, errors int) {
+	if len(l.mirror.w) == 0 {
+		l.reflect(below)
+	}
+	gain := float64(int64(errors) * l.rules.teach.gain)
 	wide := gain*l.bounds.peak > math.MaxInt32
 	if wide && gain > maxCoarseError {
-		sumDemandsGo(l, below, blocks, wide)
+		sumDemandsGo(l, below, wide)
 	} else {
-		sumDemands(l, below, blocks, wide)
+		sumDemands(l, below, wide)
 	}
 	below.hasD = true
 }
 
-// judgeGo runs ERROR: it writes a block for each vector of neurons that has an error, and returns their number.
-// If the layer learns it also runs THRESHOLD, since nothing else in the tick reads θ, and stamps those neurons.
-func judgeGo(l *layer, blocks []block, learns bool, stamp int64) (count int) {
-	r := &l.rules
-	for first := 0; first < l.Neurons; first += lanes {
-		if uint8((l.x[first>>6]^l.t[first>>6])>>(first&63)) == 0 {
-			continue
-		}
-		b := &blocks[count]
-		b.first = first
-		count++
-		for lane := range lanes {
-			j := first + lane
-			positive := l.x.Bit(j)
-			b.e[lane] = int32(positive - l.t.Bit(j))
-			if b.e[lane] == 0 {
-				continue
-			}
-			u := l.marginOf(j)
-			b.weight.set(lane, &r.weight.terms[r.weight.inside(u)][positive])
-			b.teach.set(lane, &r.teach.terms[r.teach.inside(u)][positive])
-			if learns {
-				l.theta[j] = l.fit(Theta, int64(l.theta[j])+r.thetaSteps[r.weight.inside(u)][positive].value())
-				l.weightsAt[j], l.thetaAt[j] = stamp, stamp
-			}
-		}
-	}
-	return count
-}
-
 // sumDemandsGo runs TEACH: it writes D and T for the layer below. Unless wide is set, every D fits a lane.
-func sumDemandsGo(l, below *layer, blocks []block, wide bool) {
+func sumDemandsGo(l, below *layer, wide bool) {
+	teach := &l.rules.teach
 	clear(below.d)
-	for k := range blocks {
-		b := &blocks[k]
-		for lane, e := range b.e {
-			if e == 0 {
-				continue
-			}
-			term, w := b.teach.at(lane), l.lines.w[b.first+lane:]
-			for i := range below.d {
-				below.d[i] += int64(e) * term.of(w[i*l.stride])
-			}
+	for j := range l.wrong.Lines() {
+		positive := l.x.Bit(j)
+		e, term := 2*positive-1, teach.terms[teach.inside(l.marginOf(j))][positive]
+		for i, w := range l.mirror.row(j)[:len(below.d)] {
+			below.d[i] += e * term.of(w)
 		}
 	}
 	one := int64(l.rules.one)
@@ -118,25 +112,27 @@ func sumDemandsGo(l, below *layer, blocks []block, wide bool) {
 	}
 }
 
-// updateWeightsGo runs WEIGHTS on a layer's own bank, or on its fold if no weight can be clipped.
-func updateWeightsGo(l *layer, to *bank, blocks []block) {
-	for k := range blocks {
-		b := &blocks[k]
-		for lane, e := range b.e {
-			if e == 0 {
+// updateLayerGo runs WEIGHTS and THRESHOLD, and stamps the neurons that learn.
+// The weights are the layer's own bank, or its fold if none can be clipped.
+func updateLayerGo(l *layer, to *bank, stamp int64) {
+	r := &l.rules
+	for j := range l.wrong.Lines() {
+		inside, positive := r.weight.inside(l.marginOf(j)), l.x.Bit(j)
+		l.theta[j] = l.fit(Theta, int64(l.theta[j])+r.thetaSteps[inside][positive].value())
+		l.weightsAt[j], l.thetaAt[j] = stamp, stamp
+		e, term := 2*positive-1, r.weight.terms[inside][positive]
+		for row, h := range to.h {
+			at := row*l.stride + j
+			change := e * term.of(h)
+			if to.pending == nil {
+				to.w[at] = l.fit(W, int64(to.w[at])-change)
 				continue
 			}
-			term := b.weight.at(lane)
-			for row, h := range to.h {
-				at := row*l.stride + b.first + lane
-				change := int64(e) * term.of(h)
-				if to.pending == nil {
-					to.w[at] = l.fit(W, int64(to.w[at])-change)
-					continue
-				}
-				to.pending[at] -= int32(change)
-				to.w[at] -= int32(change) * to.size[row]
-			}
+			to.pending[at] -= int32(change)
+			to.w[at] -= int32(change) * to.size[row]
+		}
+		for i := 0; len(l.mirror.w) > 0 && i < l.inputs; i++ {
+			l.mirror.row(j)[i] = to.w[i*l.stride+j]
 		}
 	}
 }

@@ -18,7 +18,7 @@ type fold struct {
 	bank
 	folding
 	count []int32 // each row's spike count
-	dirty Spikes  // the columns that have pending updates
+	dirty Spikes  // the neurons that have pending updates
 
 	rows   []int32 // for Read: each input's row from 1, or 0
 	mapped bool    // rows is that of trains
@@ -90,25 +90,25 @@ func (n *Network) resum(first int) bool {
 	return !l.plan.perAdd || reach < min(l.size(S), math.MaxInt32-l.bounds.peak)
 }
 
-// updateFolded runs WEIGHTS for a first layer whose fold is summing.
-func (n *Network) updateFolded(blocks []block) {
+// updateFolded runs WEIGHTS and THRESHOLD for a first layer whose fold is summing.
+func (n *Network) updateFolded() {
 	f, l := &n.fold, &n.layers[0]
 	if l.plan.weights.fit {
 		n.unshare()
 	}
 	if f.sharing {
-		updateWeights(l, &f.bank, blocks)
-		for first := range columnsOf(blocks) {
-			f.dirty.Set(first/columnLanes, true)
+		updateLayer(l, &f.bank, n.tick+1)
+		for w, wrong := range l.wrong {
+			f.dirty[w] |= wrong
 		}
 		if !l.sumsByColumn() {
 			return
 		}
 		n.flush()
 	} else {
-		updateWeights(l, &l.lines, blocks)
+		updateLayer(l, &l.lines, n.tick+1)
 	}
-	for first := range columnsOf(blocks) {
+	for first := range l.wrongColumns() {
 		if !n.resum(first) {
 			n.unfold()
 			return
@@ -119,14 +119,14 @@ func (n *Network) updateFolded(blocks []block) {
 // flush adds the pending updates to the real weights.
 func (n *Network) flush() {
 	f, l := &n.fold, &n.layers[0]
-	for w := range f.dirty {
-		for f.dirty[w] != 0 {
-			bit := bits.TrailingZeros64(f.dirty[w])
-			columns := 1 + int(f.dirty[w]>>bit>>1&1) // two neighbours share one walk through the groups
-			first := (64*w + bit) * columnLanes
-			spreadGroups(l.lines.w[first:], f.pending[first:], l.stride, columns, f.trains)
-			f.dirty[w] &^= 3 << bit
+	for w, dirty := range f.dirty {
+		for dirty != 0 {
+			bit := bits.TrailingZeros64(dirty) &^ (columnLanes - 1)
+			columns := 1 + int(min(uint16(dirty>>bit>>columnLanes), 1)) // two neighbours share one walk through the groups
+			spreadGroups(l.lines.w[64*w+bit:], f.pending[64*w+bit:], l.stride, columns, f.trains)
+			dirty &^= (1<<(2*columnLanes) - 1) << bit
 		}
+		f.dirty[w] = 0
 	}
 }
 

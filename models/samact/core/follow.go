@@ -7,10 +7,10 @@ import (
 
 // following is what a network does while registers are followed. It is no part of the state, and a copy has none.
 type following struct {
-	gauges     []gauge                           // widened by the kernels after each tick
-	afterPhase []func()                          // of the plain forms
-	afterLearn []func(layer int, blocks []block) // when the kernels have run the backward phases of a layer with errors
-	endSharing []func()                          // before the fold's H is given up
+	gauges     []gauge           // widened by the kernels after each tick
+	afterPhase []func()          // of the plain forms
+	afterLearn []func(layer int) // when the kernels have run the backward phases of a layer with errors
+	endSharing []func()          // before the fold's H is given up
 }
 
 func runAll(hooks []func()) {
@@ -124,7 +124,7 @@ func (f follower) eachTick(array []int32) Spans {
 // onErrors bounds a register over the ticks in which a layer has errors.
 func (f follower) onErrors(r Register, layer int) Spans {
 	spans, note := f.read(r)
-	f.n.afterLearn = append(f.n.afterLearn, func(learned int, _ []block) {
+	f.n.afterLearn = append(f.n.afterLearn, func(learned int) {
 		if learned == layer {
 			note()
 		}
@@ -199,11 +199,11 @@ func (f follower) weights() Spans {
 	n.flush()
 	g.take()
 	n.afterPhase = append(n.afterPhase, g.take)
-	n.afterLearn = append(n.afterLearn, func(layer int, blocks []block) {
+	n.afterLearn = append(n.afterLearn, func(layer int) {
 		if layer != f.index {
 			return
 		}
-		for first := range columnsOf(blocks) {
+		for first := range l.wrongColumns() {
 			if at := (first - g.first%l.stride + l.stride) % l.stride; at < len(g.values) {
 				n.flush()
 				widen(&g, at, l.stride)

@@ -11,7 +11,11 @@ func (n *Network) runKernels(from, to int, first bool) (next int) {
 		}
 		n.replanned = false
 	}
-	next = runTicks(n, from, to)
+	if n.small {
+		next = runSmall(n, from, to)
+	} else {
+		next = runTicks(n, from, to)
+	}
 	n.first = first && next == from+1
 	n.packed = true
 	if n.reads {
@@ -60,6 +64,10 @@ func runTicksGo(n *Network, from, to int) (next int) {
 	}
 	return to
 }
+
+// runSmallGo is runTicksGo for a network whose neurons fit the processor's registers, where the vector forms keep them:
+// a hidden layer of one or two columns, and an output layer of one, without latency.
+func runSmallGo(n *Network, from, to int) (next int) { return runTicksGo(n, from, to) }
 
 // sumInputs writes S. A fold is only in use while no partial sum can be clipped.
 func (l *layer) sumInputs(t int) {

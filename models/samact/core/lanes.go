@@ -1,16 +1,13 @@
 package core
 
-import (
-	"iter"
-	"math"
-)
+import "math"
 
 // This file holds the kernels' data. Weights lie input by input, so the weights that one spike adds are one row.
 
 //go:generate go run -C ../../../.ci/tools ./kernels samact
 
 const (
-	lanes       = 8  // the neurons that learn together
+	lanes       = 8  // the values in the narrowest vector
 	columnLanes = 16 // the values in a cache line, and in the widest vector. Every array is padded to whole columns.
 )
 
@@ -96,41 +93,6 @@ func (p *Profile) term(e int64, shift int) term {
 	return t
 }
 
-// block holds the learning terms of one vector of neurons. Only e matters in a lane where e is 0.
-type block struct {
-	e             vector
-	weight, teach laneTerms
-	first         int // the neuron in lane 0
-}
-
-// columnsOf yields the first neuron of each column that holds one of some blocks, which are in order.
-func columnsOf(blocks []block) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		done := -1
-		for k := range blocks {
-			first := blocks[k].first &^ (columnLanes - 1)
-			if first != done && !yield(first) {
-				return
-			}
-			done = first
-		}
-	}
-}
-
-type laneTerms struct{ right, left, dropped, threshold, negativeThreshold vector }
-
-func (t *laneTerms) at(lane int) term {
-	return term{t.right[lane], t.left[lane], t.dropped[lane], t.threshold[lane], t.negativeThreshold[lane]}
-}
-
-func (t *laneTerms) set(lane int, to *term) {
-	t.right[lane] = to.right
-	t.left[lane] = to.left
-	t.dropped[lane] = to.dropped
-	t.threshold[lane] = to.threshold
-	t.negativeThreshold[lane] = to.negativeThreshold
-}
-
 // clipper is Profile.Fit for one register, in vectors. It clamps and then wraps, and the profile disarms one of the two.
 type clipper struct {
 	low, high int32
@@ -138,8 +100,10 @@ type clipper struct {
 	saturates int32 // all ones or none
 	upperWord bool  // the register has more than 32 bits, and the fields above are for those past the 32nd
 
-	over, under [8]int64 // the overflows that the layer's tally has yet to take in, spread over the lanes
+	counts []int64 // a cache line each for the overflows above and below the range, until the layer's tally takes them in
 }
+
+const countLanes = columnLanes / 2
 
 func (c *clipper) arm(p *Profile, width int) {
 	c.upperWord = width > 32
@@ -169,10 +133,9 @@ func (l *layer) collect(r Register) {
 	if c == nil {
 		return
 	}
-	for lane, under := range c.under {
-		l.overflows[r] += c.over[lane] + under
+	for lane, under := range c.counts[countLanes:] {
+		l.overflows[r] += c.counts[lane] + under
 		l.undershoots[r] += under
 	}
-	clear(c.over[:])
-	clear(c.under[:])
+	clear(c.counts)
 }

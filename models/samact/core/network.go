@@ -47,6 +47,9 @@ func (s *Settings) Bytes() float64 {
 	words := 3 * float64(s.foldRows()) * float64(strideOf(s.Layers[0].Neurons))
 	for i, l := range s.Layers {
 		words += float64(s.FanIn(i)+64) * float64(strideOf(l.Neurons))
+		if i > 0 {
+			words += float64(l.Neurons) * float64(strideOf(s.FanIn(i))) // the mirror
+		}
 	}
 	return 4 * words
 }
@@ -69,12 +72,12 @@ type Network struct {
 	fold fold
 
 	faulty bool // some layer is
+	small  bool // see runSmallGo
 	reads  bool // it belongs to a Reader, so it needs no H and never learns
 
 	scripts  scripts
 	teaching script // the teacher that the kernels read
 	scratch  Stimulus
-	blocks   []block
 	copies   Trains // Present's copy of the input, and then of the teacher
 	listed   Spikes // scratch for finding a line that trains name twice
 }
@@ -112,6 +115,7 @@ type layer struct {
 	rules    rules
 	clippers clippers
 	table    table
+	mirror   mirror
 	lens     [registerCount]int
 	widths   Widths // of every Sized register, less what a fault takes
 	clipsSum bool
@@ -120,6 +124,7 @@ type layer struct {
 
 	summed, remembered *bank  // where the kernels find W and H: in lines, or in the fold
 	passed             Spikes // where they put the input of the layer above
+	wrong, all         Spikes // the neurons that have an error in this tick, and every neuron
 
 	t           Spikes
 	s, u, d     []int64
@@ -185,7 +190,6 @@ func layOut(s Settings, learned []int32) *Network {
 
 // connect readies the parts of the kernels' data that never change.
 func (n *Network) connect() {
-	widest := 0
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.summed, l.remembered = &l.lines, &l.lines
@@ -196,9 +200,10 @@ func (n *Network) connect() {
 		if i > 0 {
 			n.layers[i-1].passed = l.lines.in
 		}
-		widest = max(widest, l.stride)
+		for j := range n.settings.Layers[i].Neurons {
+			l.all.Set(j, true)
+		}
 	}
-	n.blocks = make([]block, widest/lanes)
 }
 
 // arena hands out consecutive parts of a slice. Without a slice it only adds up their sizes.
@@ -208,11 +213,12 @@ type arena[T int32 | int64 | uint64] struct {
 }
 
 func (a *arena[T]) take(n int) []T {
-	a.used += n
+	first := a.used
+	a.used += wholeColumns(n) // a vector that straddles two cache lines is slow to store and load again
 	if a.all == nil {
 		return nil
 	}
-	return a.all[a.used-n : a.used : a.used]
+	return a.all[first : first+n : first+n]
 }
 
 type arenas struct {
@@ -242,6 +248,8 @@ func (n *Network) carve(a *arenas) {
 		l.theta = a.learned.take(l.stride)
 		l.x = a.spikes(neurons)
 		l.t = a.spikes(neurons)
+		l.wrong = a.spikes(neurons)
+		l.all = a.spikes(neurons)
 		for _, row := range []*[]int32{
 			&l.sum.low, &l.sum.carry, &l.potential, &l.margin, &l.residue, &l.count, &l.demand.low, &l.demand.carry,
 		} {
@@ -250,6 +258,9 @@ func (n *Network) carve(a *arenas) {
 		for _, wide := range []*[]int64{&l.s, &l.u, &l.d, &l.e, &l.grad, &l.teach} {
 			*wide = a.wides.take(neurons)
 		}
+		for _, r := range Sized() {
+			l.clippers.of(r).counts = a.wides.take(2 * countLanes)
+		}
 		l.weightsAt, l.thetaAt = a.wides.take(l.stride), a.wides.take(l.stride)
 	}
 	f, rows, stride := &n.fold, s.foldRows(), n.layers[0].stride
@@ -257,7 +268,7 @@ func (n *Network) carve(a *arenas) {
 	f.w, f.pending = a.words.take(rows*stride), a.words.take(rows*stride)
 	f.coarse = a.words.take(rows * stride)
 	f.count = a.words.take(rows)
-	f.dirty = a.spikes(stride / columnLanes)
+	f.dirty = a.spikes(s.Layers[0].Neurons)
 	outputs := s.Layers[len(s.Layers)-1].Neurons
 	n.scratch = Stimulus{Input: a.spikes(s.Inputs), Teacher: a.spikes(outputs)}
 	n.output().passed = a.spikes(outputs)
@@ -279,7 +290,6 @@ func (n *Network) Clone() *Network {
 	for i := range c.layers {
 		to, from := &c.layers[i], &n.layers[i]
 		to.tally = from.tally
-		to.clippers = from.clippers
 		to.stale = slices.Clone(from.stale)
 	}
 	return c

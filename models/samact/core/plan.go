@@ -11,6 +11,7 @@ import (
 type plan struct {
 	sum, neurons, history, weights care // for S, for U and V, for H, and for W
 	perAdd                         bool // S is fitted after each addend, and not just once
+	thetaWide                      bool // θ may not fit a lane before it is fitted
 }
 
 // sumsWide reports whether the exact sum of the weights is needed, and may not fit a lane.
@@ -59,6 +60,9 @@ func (n *Network) replan(index int) {
 		n.unfold()
 	}
 	l.table.drop() // the weights may have been written, and the new plan may not allow one
+	if !l.bounded {
+		l.mirror.drop()
+	}
 	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound()}
 	if !n.reads || !l.bounded {
 		o.bounds = l.measure()
@@ -76,6 +80,7 @@ func (n *Network) replan(index int) {
 		l.lease *= 2
 		l.bounds = looser
 	}
+	l.plan.thetaWide = largestSize(l.theta)+float64(l.lease)*l.rules.longestThetaStep() > math.MaxInt32
 	l.bounded = true
 	n.replanned = true
 }

@@ -3,9 +3,9 @@ package core
 // rules holds a layer's settings in the form that the kernels read.
 type rules struct {
 	decay         term
-	floors        bool // decay is a bare shift
-	one, minusP   int32
-	delayed       bool // the layer above gets the last tick's spikes
+	floors        bool  // decay is a bare shift
+	one, p        int32 // a P of 2^31 wraps, and so does its negation
+	delayed       bool  // the layer above gets the last tick's spikes
 	weight, teach lesson
 	thetaSteps    [2][2]thetaStep // indexed as a lesson's terms are
 }
@@ -23,6 +23,13 @@ type thetaStep struct{ low, coarse int32 }
 
 func (s thetaStep) value() int64 { return int64(s.coarse)<<16 | int64(s.low&0xffff) }
 
+func (r *rules) longestThetaStep() (size float64) {
+	for _, steps := range r.thetaSteps {
+		size = max(size, -float64(steps[0].value()), float64(steps[1].value()))
+	}
+	return size
+}
+
 // derive works out the kernels' constants from the settings.
 func (n *Network) derive() {
 	s := &n.settings
@@ -32,6 +39,7 @@ func (n *Network) derive() {
 	n.shown.Layers = shownLayers
 	n.planned = false
 	n.faulty = false
+	n.small = len(n.layers) == 2 && n.layers[0].stride <= 2*columnLanes && n.layers[1].stride == columnLanes && s.Latency == 0
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
@@ -49,7 +57,7 @@ func (n *Network) derive() {
 
 func (s *Settings) rulesOf(l *LayerSettings) rules {
 	r := rules{
-		decay: s.term(1, l.A), floors: s.Rounding == Floor, one: int32(s.One()), minusP: int32(-l.P), delayed: s.Latency > 0,
+		decay: s.term(1, l.A), floors: s.Rounding == Floor, one: int32(s.One()), p: int32(l.P), delayed: s.Latency > 0,
 		weight: s.lesson(&l.Grad, s.Eta), teach: s.lesson(&l.Teach, 0),
 	}
 	for inside, u := range s.eitherSide() {

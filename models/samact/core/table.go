@@ -9,7 +9,7 @@ type table struct {
 	sums  []int32 // sixteen rows for each quad; empty while there is no table
 	of    *bank
 	quads int     // those that have inputs
-	churn float32 // a running mean of the blocks that learn in a sample
+	churn float32 // a running mean of the vectors that learn in a sample
 }
 
 const (
@@ -23,27 +23,23 @@ const (
 func (n *Network) chooseTable(l *layer, from *bank, rows int) {
 	t := &l.table
 	t.churn -= t.churn * churnWeight
-	vectors, blocks := float32(l.stride/lanes), t.churn
+	vectors, written := float32(l.stride/lanes), t.churn
 	if from.pending != nil { // a fold is new in every sample
 		t.drop()
-		blocks += vectors
+		written += vectors
 	}
-	// In rough cycles: a tick saves a misprediction and part of each row's work, and a block costs four stores for each row.
+	// In rough cycles: a tick saves a misprediction and part of each row's work, and a vector costs four stores for each row.
 	saved := float32(n.settings.Ticks) * (20 + float32(rows)*(0.6+vectors/8))
 	size := len(from.h) / quadRows * quadSums * l.stride
 	inLanes := !l.plan.sumsWide() && (!l.plan.perAdd || from.pending != nil)
 	switch {
-	case !inLanes || size > maxTableLanes || blocks*float32(4*rows) > saved:
+	case !inLanes || size > maxTableLanes || written*float32(4*rows) > saved:
 		t.drop()
 	case t.of != from:
 		t.sums = slices.Grow(t.sums[:0], size)[:size]
 		t.of = from
 		t.quads = (rows + quadRows - 1) / quadRows
-		all := n.blocks[:l.stride/lanes]
-		for k := range all {
-			all[k].first = k * lanes
-		}
-		tabulate(t, l.stride, all)
+		tabulate(t, l.stride, l.all)
 	}
 }
 
@@ -53,21 +49,24 @@ func (t *table) drop() {
 }
 
 // retabulate follows an update.
-func (l *layer) retabulate(blocks []block) {
+func (l *layer) retabulate(errors int) {
 	t := &l.table
-	t.churn += float32(len(blocks)) * churnWeight
+	t.churn += float32(min(errors, l.stride/lanes)) * churnWeight
 	if t.of != nil {
-		tabulate(t, l.stride, blocks)
+		tabulate(t, l.stride, l.wrong)
 	}
 }
 
-// tabulateGo writes the sums for some blocks' neurons. It leaves the sums of no rows, which are always 0.
-func tabulateGo(t *table, stride int, blocks []block) {
-	for k := range blocks {
+// tabulateGo writes the sums of each vector that holds one of some neurons. It leaves the sums of no rows, which are always 0.
+func tabulateGo(t *table, stride int, neurons Spikes) {
+	for first := 0; first < stride; first += lanes {
+		if uint8(neurons[first>>6]>>(first&63)) == 0 {
+			continue
+		}
 		for quad := range t.quads {
-			sums := t.sums[quad*quadSums*stride+blocks[k].first:]
+			sums := t.sums[quad*quadSums*stride+first:]
 			for row := range quadRows {
-				added := (*vector)(t.of.w[(quad*quadRows+row)*stride+blocks[k].first:])
+				added := (*vector)(t.of.w[(quad*quadRows+row)*stride+first:])
 				for without := range 1 << row {
 					with := (*vector)(sums[(without+1<<row)*stride:])
 					*with = *added

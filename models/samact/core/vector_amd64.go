@@ -23,6 +23,23 @@ func runTicksAVX2(n *Network, from int, to int) (next int)
 //go:noescape
 func runTicksAVX512(n *Network, from int, to int) (next int)
 
+func runSmall(n *Network, from int, to int) (next int) {
+	switch simd.Active() {
+	case simd.AVX2:
+		return runSmallAVX2(n, from, to)
+	case simd.AVX512:
+		return runSmallAVX512(n, from, to)
+	default:
+		return runSmallGo(n, from, to)
+	}
+}
+
+//go:noescape
+func runSmallAVX2(n *Network, from int, to int) (next int)
+
+//go:noescape
+func runSmallAVX512(n *Network, from int, to int) (next int)
+
 func spell(s *script, counts []int32, ticks int, burst bool) {
 	switch simd.Active() {
 	case simd.AVX2:
@@ -108,63 +125,63 @@ func spreadGroupsAVX2(w []int32, pending []int32, stride int, columns int, train
 //go:noescape
 func spreadGroupsAVX512(w []int32, pending []int32, stride int, columns int, trains Trains)
 
-func tabulate(t *table, stride int, blocks []block) {
+func tabulate(t *table, stride int, neurons Spikes) {
 	switch simd.Active() {
 	case simd.AVX2:
-		tabulateAVX2(t, stride, blocks)
+		tabulateAVX2(t, stride, neurons)
 	case simd.AVX512:
-		tabulateAVX512(t, stride, blocks)
+		tabulateAVX512(t, stride, neurons)
 	default:
-		tabulateGo(t, stride, blocks)
+		tabulateGo(t, stride, neurons)
 	}
 }
 
 //go:noescape
-func tabulateAVX2(t *table, stride int, blocks []block)
+func tabulateAVX2(t *table, stride int, neurons Spikes)
 
 //go:noescape
-func tabulateAVX512(t *table, stride int, blocks []block)
+func tabulateAVX512(t *table, stride int, neurons Spikes)
 
-func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
+func sumDemands(l *layer, below *layer, wide bool) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
-		return judgeAVX2(l, blocks, learns, stamp)
+	case simd.AVX2:
+		sumDemandsAVX2(l, below, wide)
+	case simd.AVX512:
+		sumDemandsAVX512(l, below, wide)
 	default:
-		return judgeGo(l, blocks, learns, stamp)
+		sumDemandsGo(l, below, wide)
 	}
 }
 
 //go:noescape
-func judgeAVX2(l *layer, blocks []block, learns bool, stamp int64) (count int)
+func sumDemandsAVX2(l *layer, below *layer, wide bool)
 
-func sumDemands(l *layer, below *layer, blocks []block, wide bool) {
+//go:noescape
+func sumDemandsAVX512(l *layer, below *layer, wide bool)
+
+func updateLayer(l *layer, to *bank, stamp int64) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
-		sumDemandsAVX2(l, below, blocks, wide)
+	case simd.AVX2:
+		updateLayerAVX2(l, to, stamp)
+	case simd.AVX512:
+		updateLayerAVX512(l, to, stamp)
 	default:
-		sumDemandsGo(l, below, blocks, wide)
+		updateLayerGo(l, to, stamp)
 	}
 }
 
 //go:noescape
-func sumDemandsAVX2(l *layer, below *layer, blocks []block, wide bool)
-
-func updateWeights(l *layer, to *bank, blocks []block) {
-	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
-		updateWeightsAVX2(l, to, blocks)
-	default:
-		updateWeightsGo(l, to, blocks)
-	}
-}
+func updateLayerAVX2(l *layer, to *bank, stamp int64)
 
 //go:noescape
-func updateWeightsAVX2(l *layer, to *bank, blocks []block)
+func updateLayerAVX512(l *layer, to *bank, stamp int64)
 
 func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return measureWeightsAVX2(w, stride)
+	case simd.AVX512:
+		return measureWeightsAVX512(w, stride)
 	default:
 		return measureWeightsGo(w, stride)
 	}
@@ -173,10 +190,15 @@ func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 //go:noescape
 func measureWeightsAVX2(w []int32, stride int) (peak uint32, mass uint32)
 
+//go:noescape
+func measureWeightsAVX512(w []int32, stride int) (peak uint32, mass uint32)
+
 func widen(kept *gauge, from int, step int) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		widenAVX2(kept, from, step)
+	case simd.AVX512:
+		widenAVX512(kept, from, step)
 	default:
 		widenGo(kept, from, step)
 	}
@@ -184,6 +206,9 @@ func widen(kept *gauge, from int, step int) {
 
 //go:noescape
 func widenAVX2(kept *gauge, from int, step int)
+
+//go:noescape
+func widenAVX512(kept *gauge, from int, step int)
 
 func prefetch(trains Trains) {
 	switch simd.Active() {

@@ -18,6 +18,18 @@ func runTicks(n *Network, from int, to int) (next int) {
 //go:noescape
 func runTicksNEON(n *Network, from int, to int) (next int)
 
+func runSmall(n *Network, from int, to int) (next int) {
+	switch simd.Active() {
+	case simd.NEON:
+		return runSmallNEON(n, from, to)
+	default:
+		return runSmallGo(n, from, to)
+	}
+}
+
+//go:noescape
+func runSmallNEON(n *Network, from int, to int) (next int)
+
 func spell(s *script, counts []int32, ticks int, burst bool) {
 	switch simd.Active() {
 	case simd.NEON:
@@ -78,53 +90,41 @@ func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Tr
 //go:noescape
 func spreadGroupsNEON(w []int32, pending []int32, stride int, columns int, trains Trains)
 
-func tabulate(t *table, stride int, blocks []block) {
+func tabulate(t *table, stride int, neurons Spikes) {
 	switch simd.Active() {
 	case simd.NEON:
-		tabulateNEON(t, stride, blocks)
+		tabulateNEON(t, stride, neurons)
 	default:
-		tabulateGo(t, stride, blocks)
+		tabulateGo(t, stride, neurons)
 	}
 }
 
 //go:noescape
-func tabulateNEON(t *table, stride int, blocks []block)
+func tabulateNEON(t *table, stride int, neurons Spikes)
 
-func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
+func sumDemands(l *layer, below *layer, wide bool) {
 	switch simd.Active() {
 	case simd.NEON:
-		return judgeNEON(l, blocks, learns, stamp)
+		sumDemandsNEON(l, below, wide)
 	default:
-		return judgeGo(l, blocks, learns, stamp)
+		sumDemandsGo(l, below, wide)
 	}
 }
 
 //go:noescape
-func judgeNEON(l *layer, blocks []block, learns bool, stamp int64) (count int)
+func sumDemandsNEON(l *layer, below *layer, wide bool)
 
-func sumDemands(l *layer, below *layer, blocks []block, wide bool) {
+func updateLayer(l *layer, to *bank, stamp int64) {
 	switch simd.Active() {
 	case simd.NEON:
-		sumDemandsNEON(l, below, blocks, wide)
+		updateLayerNEON(l, to, stamp)
 	default:
-		sumDemandsGo(l, below, blocks, wide)
+		updateLayerGo(l, to, stamp)
 	}
 }
 
 //go:noescape
-func sumDemandsNEON(l *layer, below *layer, blocks []block, wide bool)
-
-func updateWeights(l *layer, to *bank, blocks []block) {
-	switch simd.Active() {
-	case simd.NEON:
-		updateWeightsNEON(l, to, blocks)
-	default:
-		updateWeightsGo(l, to, blocks)
-	}
-}
-
-//go:noescape
-func updateWeightsNEON(l *layer, to *bank, blocks []block)
+func updateLayerNEON(l *layer, to *bank, stamp int64)
 
 func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {
 	switch simd.Active() {

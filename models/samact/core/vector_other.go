@@ -8,6 +8,10 @@ func runTicks(n *Network, from int, to int) (next int) {
 	return runTicksGo(n, from, to)
 }
 
+func runSmall(n *Network, from int, to int) (next int) {
+	return runSmallGo(n, from, to)
+}
+
 func spell(s *script, counts []int32, ticks int, burst bool) {
 	spellGo(s, counts, ticks, burst)
 }
@@ -28,20 +32,16 @@ func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Tr
 	spreadGroupsGo(w, pending, stride, columns, trains)
 }
 
-func tabulate(t *table, stride int, blocks []block) {
-	tabulateGo(t, stride, blocks)
+func tabulate(t *table, stride int, neurons Spikes) {
+	tabulateGo(t, stride, neurons)
 }
 
-func judge(l *layer, blocks []block, learns bool, stamp int64) (count int) {
-	return judgeGo(l, blocks, learns, stamp)
+func sumDemands(l *layer, below *layer, wide bool) {
+	sumDemandsGo(l, below, wide)
 }
 
-func sumDemands(l *layer, below *layer, blocks []block, wide bool) {
-	sumDemandsGo(l, below, blocks, wide)
-}
-
-func updateWeights(l *layer, to *bank, blocks []block) {
-	updateWeightsGo(l, to, blocks)
+func updateLayer(l *layer, to *bank, stamp int64) {
+	updateLayerGo(l, to, stamp)
 }
 
 func measureWeights(w []int32, stride int) (peak uint32, mass uint32) {

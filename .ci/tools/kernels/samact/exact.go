@@ -14,11 +14,24 @@ type exact struct {
 
 func exactly(x v.Vec, wide bool) exact { return exact{x, number(0), wide} }
 
+// exactVar is an exact that can be changed.
+type exactVar struct{ low, carry v.VecVar }
+
+func (e exactVar) value(wide bool) exact { return exact{e.low.Vec, e.carry.Vec, wide} }
+
+func (e exactVar) set(a exact) {
+	if !a.wide {
+		a.carry = number(0)
+	}
+	e.carry.Set(a.carry)
+	e.low.Set(a.low)
+}
+
 func signs(x v.Vec) v.Vec { return x.ShiftRight(31) }
 
 func (a exact) plus(x v.Vec) exact {
 	low := a.low.Add(x)
-	return exact{low, a.carry.Add(signs(x)).Sub(low.Less(a.low).MinusOnes()), a.wide}
+	return exact{low, a.carry.Add(signs(x)).Tally(low.Less(a.low)), a.wide}
 }
 
 // coarse drops the low 16 bits, which leaves room for sums and left shifts.
@@ -59,21 +72,33 @@ func (l longs) store(a exact) {
 	l.carry.Store(a.carry)
 }
 
-// clipper fits values to one register, and counts the overflows until finish.
+// overflows counts one register's, until finish.
+type overflows struct {
+	place       v.Place // a clipper
+	over, under v.VecVar
+}
+
+func overflowsOf(layer v.Place, register string) overflows {
+	return overflows{field(layer, "clippers", register), number(0).Var(), number(0).Var()}
+}
+
+// clipper fits values to one register.
 type clipper struct {
-	place                       v.Place
+	overflows
 	low, high, spare, saturates v.Vec
 	lowest, highest             v.Vec // of the register, also if it wraps
-	over, under                 v.VecVar
+}
+
+func (o overflows) clipper() *clipper {
+	c := &clipper{overflows: o}
+	c.low, c.high = o.place.Field("low").Splat(), o.place.Field("high").Splat()
+	c.spare, c.saturates = o.place.Field("spare").Splat(), o.place.Field("saturates").Splat()
+	c.lowest, c.highest = c.low.ShiftRightBy(c.spare), c.high.ShiftRightBy(c.spare)
+	return c
 }
 
 func clipperOf(layer v.Place, register string) *clipper {
-	p := field(layer, "clippers", register)
-	c := &clipper{place: p, over: number(0).Var(), under: number(0).Var()}
-	c.low, c.high = p.Field("low").Splat(), p.Field("high").Splat()
-	c.spare, c.saturates = p.Field("spare").Splat(), p.Field("saturates").Splat()
-	c.lowest, c.highest = c.low.ShiftRightBy(c.spare), c.high.ShiftRightBy(c.spare)
-	return c
+	return overflowsOf(layer, register).clipper()
 }
 
 func (c *clipper) clamp(x v.Vec) v.Vec { return x.Max(c.low).Min(c.high) }
@@ -92,8 +117,8 @@ func (c *clipper) try(a exact) (fitted v.Vec, over, under v.Mask) {
 }
 
 func (c *clipper) note(over, under v.Mask) {
-	c.over.Set(c.over.Sub(over.MinusOnes()))
-	c.under.Set(c.under.Sub(under.MinusOnes()))
+	c.over.Set(c.over.Tally(over))
+	c.under.Set(c.under.Tally(under))
 }
 
 func (c *clipper) fit(a exact) v.Vec {
@@ -140,15 +165,15 @@ func (c *clipper) fitUpperWord(a exact) exact {
 }
 
 // finish adds the counts to those in memory, which have 64 bits.
-func (c *clipper) finish() {
-	add := func(name string, counts v.Vec) {
+func (c overflows) finish() {
+	add := func(total v.Place, counts v.Vec) {
 		pairs := counts.As(v.U64)
 		both := pairs.Add(pairs.ShiftLeft(32)).ShiftRight(32).As(v.I64)
-		total := row(c.place, name)
 		total.Store(both.Add(total.Load()))
 	}
-	add("over", c.over.Vec)
-	add("under", c.under.Vec)
+	totals := row(c.place, "counts")
+	add(totals, c.over.Vec)
+	add(totals.At(v.N(columnLanes/2)), c.under.Vec)
 }
 
 // term is the Go type of that name. If it floors, only right matters.
@@ -168,7 +193,7 @@ func (t term) rounded(x v.Vec) v.Vec {
 		return floor
 	}
 	threshold := x.Less(number(0)).Choose(t.negativeThreshold, t.threshold)
-	return floor.Sub(x.And(t.dropped).Greater(threshold).MinusOnes())
+	return floor.Tally(x.And(t.dropped).Greater(threshold))
 }
 
 func (t term) raised(x v.Vec) v.Vec {

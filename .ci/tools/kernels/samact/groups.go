@@ -13,18 +13,19 @@ func spell() {
 	end := row(script, "spikes").At(script.Field("spikes").Len()).Address()
 	words := script.Field("step").Int()
 	count(counts.Len(), columnLanes, func(first v.Int) {
-		var spikes, steps []v.Vec
+		var spikes, steps, wraps []v.Vec
 		for k, offset := range offsets(columnLanes) {
 			spikes = append(spikes, counts.Elements().At(first).At(offset).Load())
-			steps = append(steps, spikes[k].Min(longest))
+			steps = append(steps, spikes[k].Min(longest).As(v.U32))
+			wraps = append(wraps, steps[k].Sub(ticks))
 		}
 		phases := zeros(columnLanes)
 		to := row(script, "spikes").Past(first.ShiftRight(v.N(3))).Cursor()
 		v.Repeat(func() v.Condition {
 			for k, phase := range phases {
 				to.Past(v.N(k)).StoreMask(phase.Less(spikes[k]))
-				next := phase.Add(steps[k]).As(v.U32)
-				phase.Set(next.Min(next.Sub(ticks)).As(v.I32)) // the difference wraps unless it is the remainder
+				now := phase.As(v.U32)
+				phase.Set(now.Add(steps[k]).Min(now.Add(wraps[k])).As(v.I32)) // the second wraps unless it is the remainder
 			}
 			to.Advance(words)
 			return to.Before(end)
@@ -32,7 +33,18 @@ func spell() {
 	})
 }
 
+// lastRows is how many of a group's rows are visited without a branch, which the sizes of small groups would mislead.
+// The smallest group takes as many numbers in its trains.
+const lastRows = 3
+
+func clearRow(first v.Place, lanes int) {
+	for _, offset := range offsets(lanes) {
+		first.At(offset).Store(number(0))
+	}
+}
+
 // eachGroup walks the parameter trains. Body gets the group's row in folded, and a loop over its rows in the parameter w.
+// In a group of fewer than lastRows, the loop first visits the row in folded for each that is missing.
 func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, eachRow func(func(weights v.Place)))) {
 	trains := v.Param("trains")
 	end := trains.Elements().At(trains.Len()).Address()
@@ -41,25 +53,35 @@ func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, ea
 	group := folded.At(first).Cursor()
 	rowBytes := stride.Mul(v.N(laneBytes))
 	v.While(next.Before(end), func() {
-		groupEnd := next.At(next.At(v.N(1)).Int()).At(v.N(2)).Address()
-		next.Advance(v.N(2))
+		size := next.At(v.N(1)).Int()
+		line := next.At(v.N(2)).Cursor()
+		last := next.At(size).At(v.N(2 - lastRows)).Cursor()
+		next.Set(last.At(v.N(lastRows)))
+		rowOf := func(line v.Place) v.Cursor { return weights.Past(line.Int().Mul(rowBytes)).Cursor() }
 		body(group.Place, func(visit func(v.Place)) {
-			v.Repeat(func() v.Condition {
-				visit(weights.Past(next.Int().Mul(rowBytes)).Cursor().Place)
-				next.Advance(v.N(1))
-				return next.Before(groupEnd)
+			v.While(line.Before(last.Address()), func() {
+				visit(rowOf(line.Place).Place)
+				line.Advance(v.N(1))
 			})
+			for k := range lastRows {
+				at := rowOf(last.At(v.N(k)))
+				if needs := lastRows - k; needs > 1 {
+					at.SetIf(size.Less(v.N(needs)), group.Place)
+				}
+				visit(at.Place)
+			}
 		})
 		group.Set(group.Past(rowBytes))
 	})
 }
 
 func sumGroups() {
-	eachChunk(v.Param("stride").Int(), func(lanes int, first, stride v.Int) {
-		eachGroup(v.Param("folded").Elements(), first, stride, func(folded v.Place, eachRow func(func(v.Place))) {
-			sums := zeros(lanes)
+	eachChunk(v.Param("stride").Int(), wordLanes, func(c chunk) {
+		eachGroup(v.Param("folded").Elements(), c.first, c.stride, func(folded v.Place, eachRow func(func(v.Place))) {
+			sums := zeros(c.lanes)
+			clearRow(folded, c.lanes)
 			eachRow(func(weights v.Place) { addRow(sums, weights, v.Vec.Add) })
-			for k, offset := range offsets(lanes) {
+			for k, offset := range offsets(c.lanes) {
 				folded.At(offset).Store(sums[k].Vec)
 			}
 		})
@@ -70,6 +92,7 @@ func sumWideGroups() {
 	toCoarse := v.Param("coarse").Elements().Address().Sub(v.Param("folded").Elements().Address())
 	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
 		sums, estimates := zeros(columnLanes), zeros(columnLanes)
+		clearRow(folded, columnLanes)
 		eachRow(func(weights v.Place) {
 			for k, offset := range offsets(columnLanes) {
 				w := weights.At(offset).Load()
@@ -101,6 +124,7 @@ func boundGroups() {
 	above, below := zeros(columnLanes), zeros(columnLanes)
 	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
 		sums, highs, lows := zeros(columnLanes), zeros(columnLanes), zeros(columnLanes)
+		clearRow(folded, columnLanes)
 		eachRow(func(weights v.Place) {
 			for k, offset := range offsets(columnLanes) {
 				sums[k].Set(sums[k].Add(weights.At(offset).Load()))
@@ -123,13 +147,13 @@ func spreadGroups() {
 			var owed []v.Vec
 			for _, offset := range offsets(lanes) {
 				owed = append(owed, pending.At(offset).Load())
-				pending.At(offset).Store(number(0))
 			}
 			eachRow(func(weights v.Place) {
 				for k, offset := range offsets(lanes) {
 					weights.At(offset).Store(owed[k].Add(weights.At(offset).Load()))
 				}
 			})
+			clearRow(pending, lanes)
 		})
 	}
 	v.IfElse(v.Param("columns").Int().Equal(v.N(1)), func() { spread(columnLanes) }, func() { spread(2 * columnLanes) })

@@ -8,20 +8,19 @@ import (
 	v "github.com/synaptick/synaptick/tools/vector"
 )
 
-// Errors are sparse, so the kernels that learn gain nothing from wider vectors.
 var Kernels = []v.Kernel{
 	{Name: "runTicks", Describe: runTicks, AVX512: true},
+	{Name: "runSmall", Describe: runSmall, AVX512: true},
 	{Name: "spell", Describe: spell, AVX512: true},
 	{Name: "sumGroups", Describe: sumGroups, AVX512: true},
 	{Name: "sumWideGroups", Describe: sumWideGroups, AVX512: true},
 	{Name: "boundGroups", Describe: boundGroups, AVX512: true},
 	{Name: "spreadGroups", Describe: spreadGroups, AVX512: true},
 	{Name: "tabulate", Describe: tabulate, AVX512: true},
-	{Name: "judge", Describe: judge},
-	{Name: "sumDemands", Describe: sumDemands},
-	{Name: "updateWeights", Describe: updateWeights},
-	{Name: "measureWeights", Describe: measureWeights},
-	{Name: "widen", Describe: func() { widen(v.Param("kept").Deref(), v.Param("from").Int(), v.Param("step").Int()) }},
+	{Name: "sumDemands", Describe: sumDemands, AVX512: true},
+	{Name: "updateLayer", Describe: updateLayer, AVX512: true},
+	{Name: "measureWeights", Describe: measureWeights, AVX512: true},
+	{Name: "widen", Describe: func() { widen(v.Param("kept").Deref(), v.Param("from").Int(), v.Param("step").Int()) }, AVX512: true},
 	{Name: "prefetch", Describe: prefetch},
 }
 
@@ -81,24 +80,30 @@ func zeros(lanes int) (vars []v.VecVar) {
 	return vars
 }
 
-// eachChunk covers a row with chunks that fit in registers. Its stride is 16, 32 or a multiple of 64.
-func eachChunk(stride v.Int, body func(lanes int, first, stride v.Int)) {
+// chunk is some neurons whose sums fit in registers.
+type chunk struct {
+	lanes         int
+	first, stride v.Int
+}
+
+func wholeRow(lanes int) chunk { return chunk{lanes, zero, v.N(lanes)} }
+
+func (c chunk) isWholeRow() bool { return c == wholeRow(c.lanes) }
+
+// word returns the index of the chunk's spikes.
+func (c chunk) word() v.Int { return c.first.ShiftRight(v.N(6)) }
+
+// eachChunk covers a row with chunks of up to 32 or 64 lanes. Its stride is 16, 32 or a multiple of 64.
+func eachChunk(stride v.Int, most int, body func(chunk)) {
 	end := v.NewLabel("chunked")
-	for _, lanes := range []int{16, 32} {
+	for lanes := columnLanes; lanes < most; lanes *= 2 {
 		v.If(stride.Equal(v.N(lanes)), func() {
-			body(lanes, zero, v.N(lanes))
+			body(wholeRow(lanes))
 			v.Goto(end)
 		})
 	}
-	count(stride, wordLanes, func(first v.Int) { body(wordLanes, first, stride) })
+	count(stride, most, func(first v.Int) { body(chunk{most, first, stride}) })
 	end.Here()
-}
-
-// eachHalfChunk is eachChunk for work that needs more registers.
-func eachHalfChunk(stride v.Int, body func(lanes int, first, stride v.Int)) {
-	v.IfElse(stride.Equal(v.N(columnLanes)), func() { body(columnLanes, zero, v.N(columnLanes)) }, func() {
-		count(stride, 2*columnLanes, func(first v.Int) { body(2*columnLanes, first, stride) })
-	})
 }
 
 // eachBit is v.EachBit with a counter, by which the processor learns sooner that it has mispredicted the loop's end.

@@ -1,7 +1,7 @@
 package samact
 
 import (
-	"go/types"
+	"math/bits"
 
 	v "github.com/synaptick/synaptick/tools/vector"
 )
@@ -12,36 +12,30 @@ const (
 )
 
 // lookUp adds a row of the layer's table for each quad of inputs, a column of inputs at a time.
-func (l layer) lookUp(sums []v.VecVar, first, stride v.Int) {
-	in := scriptAt(l.Field("summed").Deref().Field("script"), l.t).As(types.Uint16).Cursor()
-	table := field(l.Place, "table", "sums")
-	quad := table.Elements().At(first).Cursor()
-	end := table.Elements().At(table.Len()).Address()
-	rowBytes := stride.Mul(v.N(laneBytes))
-	v.Repeat(func() v.Condition {
-		spikes := in.Int()
-		for k := range columnLanes / quadRows {
-			subset := spikes.ShiftRight(v.N(k * quadRows)).And(v.N(quadSums - 1))
-			addRow(sums, quad.Past(subset.Mul(rowBytes)).Past(rowBytes.Mul(v.N(k*quadSums))), v.Vec.Add)
+func (l layer) lookUp(sums []v.VecVar, c chunk) {
+	quad := row(l.Place, "table", "sums").At(c.first).Cursor()
+	rowBytes := c.stride.Mul(v.N(laneBytes))
+	rowOf := func(spikes v.Int, k int) v.Int {
+		if c.isWholeRow() { // its bytes are a power of 2, so one rotation also multiplies
+			size := c.lanes * laneBytes
+			return spikes.RotateRight(k*quadRows - bits.TrailingZeros(uint(size))).And(v.N((quadSums - 1) * size))
 		}
-		in.Advance(v.N(1))
+		return spikes.RotateRight(k * quadRows).And(v.N(quadSums - 1)).Mul(rowBytes)
+	}
+	l.in.eachColumn(func(spikes v.Int) {
+		for k := range columnLanes / quadRows {
+			addRow(sums, quad.Past(rowOf(spikes, k)).Past(rowBytes.Mul(v.N(k*quadSums))), v.Vec.Add)
+		}
 		quad.Set(quad.Past(rowBytes.Mul(v.N(columnLanes / quadRows * quadSums))))
-		return quad.Before(end)
 	})
 }
 
-// tabulate writes whole vectors. One that holds two blocks is done once, and its other sums stay as they were.
 func tabulate() {
 	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
-	done := v.N(-1).Var()
-	eachBatch("weight", true, 1, func(batch []block) {
-		first := batch[0].first.And(v.N(-v.Lanes(v.I32)))
-		v.If(first.Differs(done.Int), func() {
-			from := row(table.Field("of").Deref(), "w").At(first).Cursor()
-			to := row(table, "sums").At(first).Cursor()
-			v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
-		})
-		done.Set(first)
+	eachBatch(v.Param("neurons"), 1, func(firsts []v.Int) {
+		from := row(table.Field("of").Deref(), "w").At(firsts[0]).Cursor()
+		to := row(table, "sums").At(firsts[0]).Cursor()
+		v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
 	})
 }
 

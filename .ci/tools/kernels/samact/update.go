@@ -2,87 +2,160 @@ package samact
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
-// update is a call of updateWeights.
+// update is a call of updateLayer.
 type update struct {
 	layer, bank v.Place
 	floors      bool
 }
 
-func updateWeights() {
+func updateLayer() {
 	l, bank := v.Param("l").Deref(), v.Param("to").Deref()
+	either(field(l, "plan", "thetaWide"), func(wide bool) { updateThresholds(l, wide) })
 	either(field(l, "rules", "weight", "floors"), func(floors bool) {
 		u := update{l, bank, floors}
+		v.If(field(l, "mirror", "w").Len().Differs(zero), func() { either(field(l, "plan", "weights", "fit"), u.mirrored) })
 		v.IfElse(bank.Field("pending").Len().Differs(zero), u.folded, func() {
-			v.IfElse(isSet(field(l, "plan", "weights", "wide")), u.wide, u.narrow)
+			v.IfElse(isSet(field(l, "plan", "weights", "wide")), u.wide, func() { either(field(l, "plan", "weights", "fit"), u.narrow) })
 		})
 	})
 }
 
-// eachRow runs body for each row that may change, with its first weight.
-// It skips those whose H is 0 only where a row is so much work that finding them pays.
-func (u update) eachRow(batch []block, body func(line v.Int, weights v.Place, h v.Vec)) {
-	history, rows := row(u.bank, "h"), u.bank.Field("h").Len()
+// updateThresholds also stamps the neurons.
+func updateThresholds(l v.Place, wide bool) {
+	rules, thetas := l.Field("rules"), clipperOf(l, "theta")
+	eachBatch(l.Field("wrong"), 1, func(firsts []v.Int) {
+		j := judge(l, firsts[0])
+		inside := j.inside(rules.Field("weight"))
+		step := func(part string) v.Vec { return j.byCase(rules.Field("thetaSteps"), part, inside).Where(j.wrong) }
+		at := row(l, "theta").At(firsts[0])
+		theta := exactly(step("low").Add(at.Load()), false)
+		if wide {
+			theta = estimated(theta.low, coarse(at.Load()).Add(step("coarse")))
+		}
+		at.Store(thetas.fit(theta))
+		stamp(l, firsts[0], j.wrong.Bits())
+	})
+	thetas.finish()
+}
+
+// stamp notes the tick for each neuron of a vector that has learned.
+func stamp(l v.Place, first, errors v.Int) {
+	now := v.Param("stamp").Splat()
+	for lane := 0; lane < v.Lanes(v.I32); lane += v.Lanes(v.I64) {
+		learned := v.MaskOf(v.I64, errors.ShiftRight(v.N(lane)))
+		for _, name := range []string{"weightsAt", "thetaAt"} {
+			at := row(l, name).At(first).At(v.N(lane))
+			at.Store(learned.Choose(now, at.Load()))
+		}
+	}
+}
+
+// block is a vector of neurons that has an error.
+type block struct {
+	term
+	first  v.Int
+	minusE v.Vec
+}
+
+// change returns the low 32 bits of what equation 7 adds to the weights from an input.
+func (b block) change(h v.Vec) v.Vec { return b.minusE.Mul(b.of(h)) }
+
+// changed returns those weights after it.
+func (b block) changed(w, h v.Vec) exact {
+	return estimated(w.Add(b.change(h)), coarse(w).Add(b.minusE.Mul(b.estimate(h))))
+}
+
+// eachBatch shares the work of finding a row among up to most blocks, if their terms leave room in the registers.
+func (u update) eachBatch(most int, body func(batch []block)) {
+	if !u.floors {
+		most = min(most, v.Lanes(v.I32)/8)
+	}
+	eachBatch(u.layer.Field("wrong"), most, func(firsts []v.Int) {
+		batch := make([]block, len(firsts))
+		for k, first := range firsts {
+			j := judge(u.layer, first)
+			batch[k] = block{j.term(field(u.layer, "rules", "weight"), u.floors), first, number(0).Sub(j.e)}
+		}
+		body(batch)
+	})
+}
+
+// visitRow gets a row's size and H, and its first weight.
+type visitRow func(size, h v.Vec, weights v.Place)
+
+func (u update) eachRow(batch []block, body visitRow) {
+	history, sizes := row(u.bank, "h"), row(u.bank, "size")
 	weights, stride := row(u.bank, "w").Cursor(), u.layer.Field("stride").Int()
-	if u.floors && len(batch) <= 2 {
-		count(rows, 1, func(line v.Int) {
-			body(line, weights.Place, history.At(line).Splat())
+	unrolled := max(4/len(batch), 1)
+	if !u.floors {
+		unrolled = 1
+	}
+	count(u.bank.Field("h").Len(), unrolled, func(first v.Int) {
+		size, h := sizes.At(first), history.At(first)
+		for k := range unrolled {
+			body(size.At(v.N(k)).Splat(), h.At(v.N(k)).Splat(), weights.Place)
 			weights.Advance(stride)
-		})
+		}
+	})
+}
+
+// eachLiveRow skips the rows whose H is 0, where a row is so much work that finding them pays.
+func (u update) eachLiveRow(batch []block, body visitRow) {
+	if u.floors && len(batch)*v.Lanes(v.I32) <= columnLanes {
+		u.eachRow(batch, body)
 		return
 	}
-	packBits(rows, func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() }, func(index, live v.Int) {
+	history, weights, stride := row(u.bank, "h"), row(u.bank, "w"), u.layer.Field("stride").Int()
+	isLive := func(i v.Int) v.Mask { return history.At(i).Load().Equal(number(0)).Not() }
+	packBits(u.bank.Field("h").Len(), isLive, func(index, live v.Int) {
 		first := index.Mul(v.N(wordLanes))
 		eachBit(live, func(bit v.Int) {
 			line := bit.Add(first)
-			body(line, weights.At(line.Mul(stride)).Cursor().Place, history.At(line).Splat())
+			body(number(1), history.At(line).Splat(), weights.At(line.Mul(stride)).Cursor().Place)
 		})
 	})
 }
 
-// eachBatch shares the work of finding a row among several blocks, if their terms leave room in the registers.
-func (u update) eachBatch(body func(batch []block)) {
-	most := 1
-	if u.floors {
-		most = 4
-	}
-	eachBatch("weight", u.floors, most, body)
-}
-
-func subtract(from v.Place, x v.Vec) v.Vec {
-	left := from.Load().Sub(x)
-	from.Store(left)
-	return left
+func addTo(to v.Place, x v.Vec) v.Vec {
+	sum := x.Add(to.Load())
+	to.Store(sum)
+	return sum
 }
 
 func (u update) folded() {
-	sizes := row(u.bank, "size")
 	toPending := row(u.bank, "pending").Address().Sub(row(u.bank, "w").Address())
-	u.eachBatch(func(batch []block) {
-		u.eachRow(batch, func(line v.Int, sums v.Place, h v.Vec) {
-			pending, size := sums.Past(toPending).Cursor(), sizes.At(line).Splat()
+	u.eachBatch(2, func(batch []block) {
+		u.eachRow(batch, func(size, h v.Vec, sums v.Place) {
+			pending := sums.Past(toPending).Cursor()
 			for _, b := range batch {
-				change := b.e.Mul(b.of(h))
-				subtract(pending.At(b.first), change)
-				subtract(sums.At(b.first), change.Mul(size))
+				change := b.change(h)
+				addTo(pending.At(b.first), change)
+				addTo(sums.At(b.first), change.Mul(size))
 			}
 		})
 	})
 }
 
 // narrow stores the exact weights. Few are ever clipped, so it only goes over them again if one needs it.
-func (u update) narrow() {
-	u.eachBatch(func(batch []block) {
-		low, high := number(0).Var(), number(0).Var()
-		u.eachRow(batch, func(_ v.Int, weights v.Place, h v.Vec) {
-			for _, b := range batch {
-				w := subtract(weights.At(b.first), b.e.Mul(b.of(h)))
-				low.Set(low.Min(w))
-				high.Set(high.Max(w))
+func (u update) narrow(mayClip bool) {
+	u.eachBatch(4, func(batch []block) {
+		c := clipperOf(u.layer, "w")
+		heights := zeros(len(batch) * v.Lanes(v.I32)) // every bit of each weight's height above the lowest
+		u.eachLiveRow(batch, func(_, h v.Vec, weights v.Place) {
+			for k, b := range batch {
+				heights[k].Set(heights[k].Or(addTo(weights.At(b.first), b.change(h)).Sub(c.lowest)))
 			}
 		})
-		c := clipperOf(u.layer, "w")
-		v.If(high.Greater(c.highest).Or(low.Less(c.lowest)).Bits().Differs(zero), func() {
-			u.eachRow(batch, func(_ v.Int, weights v.Place, _ v.Vec) {
+		if !mayClip {
+			return
+		}
+		all := heights[0].Vec
+		for _, height := range heights[1:] {
+			all = all.Or(height.Vec)
+		}
+		v.If(all.And(c.lowest.ShiftLeft(1)).Equal(number(0)).Not().Bits().Differs(zero), func() {
+			c := clipperOf(u.layer, "w")
+			u.eachLiveRow(batch, func(_, _ v.Vec, weights v.Place) {
 				for _, b := range batch {
 					weights.At(b.first).Store(c.fit(exactly(weights.At(b.first).Load(), false)))
 				}
@@ -93,12 +166,29 @@ func (u update) narrow() {
 }
 
 func (u update) wide() {
-	eachBatch("weight", u.floors, 1, func(batch []block) {
+	u.eachBatch(1, func(batch []block) {
 		b, c := batch[0], clipperOf(u.layer, "w")
-		u.eachRow(batch, func(_ v.Int, weights v.Place, h v.Vec) {
+		u.eachLiveRow(batch, func(_, h v.Vec, weights v.Place) {
 			w := weights.At(b.first).Load()
-			weights.At(b.first).Store(c.fit(estimated(w.Sub(b.e.Mul(b.of(h))), coarse(w).Sub(b.e.Mul(b.estimate(h))))))
+			weights.At(b.first).Store(c.fit(b.changed(w, h)))
 		})
 		c.finish()
+	})
+}
+
+// mirrored updates the mirror, whose overflows do not count again.
+func (u update) mirrored(mayClip bool) {
+	c, history := clipperOf(u.layer, "w"), row(u.bank, "h")
+	eachError(u.layer, field(u.layer, "rules", "weight"), u.floors, func(weights v.Place, e v.Vec, t term) {
+		b := block{term: t, minusE: number(0).Sub(e)}
+		count(u.bank.Field("h").Len(), v.Lanes(v.I32), func(i v.Int) {
+			h := history.At(i).Load()
+			if !mayClip {
+				addTo(weights.At(i), b.change(h))
+				return
+			}
+			fitted, _, _ := c.try(b.changed(weights.At(i).Load(), h))
+			weights.At(i).Store(fitted)
+		})
 	})
 }

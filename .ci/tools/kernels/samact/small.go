@@ -1,0 +1,129 @@
+package samact
+
+import v "github.com/synaptick/synaptick/tools/vector"
+
+// heldLayer is a layer whose neurons stay in registers from tick to tick.
+type heldLayer struct {
+	layer
+	lanes    int
+	neurons  []neurons
+	sums     []exactVar
+	spikes   v.IntVar
+	ofU, ofV overflows
+}
+
+func hold(l layer, lanes int) *heldLayer {
+	h := &heldLayer{layer: l, lanes: lanes, spikes: zero.Var(), ofU: overflowsOf(l.Place, "u"), ofV: overflowsOf(l.Place, "v")}
+	rows := l.rowsFrom(zero)
+	for _, offset := range offsets(lanes) {
+		h.neurons = append(h.neurons, rows.load(offset))
+		h.sums = append(h.sums, exactVar{number(0).Var(), number(0).Var()})
+	}
+	return h
+}
+
+// A held layer's spikes are the inputs of the one above.
+
+func (h *heldLayer) eachWord(body func(v.Int)) { body(h.spikes.Int) }
+
+func (h *heldLayer) eachColumn(body func(v.Int)) {
+	for first := 0; first < h.lanes; first += columnLanes {
+		body(h.spikes.RotateRight(first))
+	}
+}
+
+// integrate runs INTEGRATE, FIRE and RESIDUE, but for H.
+func (h *heldLayer) integrate() {
+	fireAll := func(step fire, sum func(k int) exact) {
+		var spikes v.Int
+		for k, offset := range offsets(h.lanes) {
+			spikes = step(h.neurons[k], sum(k)).Bits().ShiftLeft(offset).Or(spikes)
+		}
+		h.spikes.Set(spikes)
+	}
+	v.IfElse(h.isFree().Not(), func() {
+		for k, sum := range h.sumCarefully(wholeRow(h.lanes)) {
+			h.sums[k].set(sum.value(true))
+		}
+		h.eachCare("neurons", func(c care) {
+			fireAll(h.fireCarefully(c, h.ofU, h.ofV), func(k int) exact { return h.sums[k].value(c.wide) })
+		})
+	}, func() {
+		sums := zeros(h.lanes)
+		h.addRows(sums, wholeRow(h.lanes))
+		for k, sum := range sums {
+			h.sums[k].low.Set(sum.Vec)
+		}
+		fireAll(h.fireFreely(), func(k int) exact { return h.sums[k].value(false) })
+	})
+}
+
+// store brings the layer's memory up to date, but for its overflows.
+func (h *heldLayer) store() {
+	rows, sums := h.rowsFrom(zero), longsOf(h.Field("sum"))
+	for k, offset := range offsets(h.lanes) {
+		rows.store(offset, h.neurons[k])
+		sums.at(offset).store(h.sums[k].value(true))
+	}
+	row(h.Place, "x").SetInt(h.spikes.Int)
+	row(h.Place, "passed").SetInt(h.spikes.Int)
+}
+
+func (h *heldLayer) finish() {
+	v.If(h.isFree().Not(), func() {
+		h.ofU.finish()
+		h.ofV.finish()
+	})
+}
+
+func runSmall() {
+	first := network().Field("layers").Elements()
+	v.IfElse(first.Field("stride").Int().Equal(v.N(columnLanes)),
+		func() { runHeld(first, columnLanes) },
+		func() { runHeld(first, 2*columnLanes) })
+}
+
+// runHeld is runTicks for a hidden layer of so many lanes, and an output layer of one column.
+func runHeld(first v.Place, lanes int) {
+	t := v.Param("from").Int().Var()
+	hidden := hold(layerAt(first, t.Int), lanes)
+	output := hold(layer{Place: first.At(v.N(1)), in: hidden}, columnLanes)
+	var history []v.VecVar // of the hidden spikes
+	for _, offset := range offsets(lanes) {
+		history = append(history, row(output.Place, "lines", "h").At(offset).Load().Var())
+	}
+	store := func() {
+		hidden.store()
+		output.store()
+		to := row(output.Place, "lines", "h")
+		for k, offset := range offsets(lanes) {
+			to.At(offset).Store(history[k].Vec)
+		}
+	}
+	stop := v.NewLabel("stop")
+	v.Repeat(func() v.Condition {
+		hidden.integrate()
+		output.integrate()
+		v.If(learning(), func() {
+			hidden.stepHistory()
+			output.eachHistory(func(step remember) {
+				for k, n := range hidden.neurons {
+					history[k].Set(step(history[k].Vec, n.potential.AtLeast(n.theta), number(1)))
+				}
+			})
+		})
+		v.If(network().Field("gauges").Len().Differs(zero), func() {
+			store()
+			widenGauges()
+		})
+		teacher := scriptAt(network().Field("teaching"), t.Int).Int()
+		t.Advance(v.N(1))
+		v.If(learning(), func() { v.GotoIf(output.spikes.Differs(teacher), stop) })
+		return t.Less(v.Param("to").Int())
+	})
+	stop.Here()
+	v.Result(0).SetInt(t.Int)
+	store()
+	hidden.finish()
+	output.finish()
+}
