@@ -20,8 +20,10 @@ func changesAVX2(c *Gate, u *Units, packing *laneTable) int
 
 func send(c *Flow) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		sendAVX2(c)
+	case simd.AVX512:
+		sendAVX512(c)
 	default:
 		sendGo(c)
 	}
@@ -29,6 +31,9 @@ func send(c *Flow) {
 
 //go:noescape
 func sendAVX2(c *Flow)
+
+//go:noescape
+func sendAVX512(c *Flow)
 
 func scatter(c *Flow, s *Sparse, unpacking *laneTable) {
 	switch simd.Active() {
@@ -56,8 +61,10 @@ func gatherAVX2(s *Sparse, i int, into []float32, row []float32, packing *laneTa
 
 func strongest(y []float32, weights []float32) (largest float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return strongestAVX2(y, weights)
+	case simd.AVX512:
+		return strongestAVX512(y, weights)
 	default:
 		return strongestGo(y, weights)
 	}
@@ -66,10 +73,15 @@ func strongest(y []float32, weights []float32) (largest float32) {
 //go:noescape
 func strongestAVX2(y []float32, weights []float32) (largest float32)
 
+//go:noescape
+func strongestAVX512(y []float32, weights []float32) (largest float32)
+
 func excite(c *Excitation, u *Units) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		exciteAVX2(c, u)
+	case simd.AVX512:
+		exciteAVX512(c, u)
 	default:
 		exciteGo(c, u)
 	}
@@ -77,6 +89,9 @@ func excite(c *Excitation, u *Units) {
 
 //go:noescape
 func exciteAVX2(c *Excitation, u *Units)
+
+//go:noescape
+func exciteAVX512(c *Excitation, u *Units)
 
 func bounds(c *contest, t []float32, surplus []float32) (weakest float32, strongest float32) {
 	switch simd.Active() {
@@ -104,8 +119,10 @@ func betweenAVX2(packing *laneTable, t []float32, low float32, high float32, fou
 
 func addSynaptic(u *Units, rate float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		addSynapticAVX2(u, rate)
+	case simd.AVX512:
+		addSynapticAVX512(u, rate)
 	default:
 		addSynapticGo(u, rate)
 	}
@@ -114,10 +131,15 @@ func addSynaptic(u *Units, rate float32) {
 //go:noescape
 func addSynapticAVX2(u *Units, rate float32)
 
+//go:noescape
+func addSynapticAVX512(u *Units, rate float32)
+
 func membrane(c *Membrane, u *Units) (highest float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return membraneAVX2(c, u)
+	case simd.AVX512:
+		return membraneAVX512(c, u)
 	default:
 		return membraneGo(c, u)
 	}
@@ -126,10 +148,15 @@ func membrane(c *Membrane, u *Units) (highest float32) {
 //go:noescape
 func membraneAVX2(c *Membrane, u *Units) (highest float32)
 
+//go:noescape
+func membraneAVX512(c *Membrane, u *Units) (highest float32)
+
 func nxx1(c *NXX1, u *Units) (largest float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return nxx1AVX2(c, u)
+	case simd.AVX512:
+		return nxx1AVX512(c, u)
 	default:
 		return nxx1Go(c, u)
 	}
@@ -138,10 +165,15 @@ func nxx1(c *NXX1, u *Units) (largest float32) {
 //go:noescape
 func nxx1AVX2(c *NXX1, u *Units) (largest float32)
 
+//go:noescape
+func nxx1AVX512(c *NXX1, u *Units) (largest float32)
+
 func fire(u *Units, theta float32) (spikes int) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return fireAVX2(u, theta)
+	case simd.AVX512:
+		return fireAVX512(u, theta)
 	default:
 		return fireGo(u, theta)
 	}
@@ -150,10 +182,15 @@ func fire(u *Units, theta float32) (spikes int) {
 //go:noescape
 func fireAVX2(u *Units, theta float32) (spikes int)
 
+//go:noescape
+func fireAVX512(u *Units, theta float32) (spikes int)
+
 func accommodate(u *Units, rate float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		accommodateAVX2(u, rate)
+	case simd.AVX512:
+		accommodateAVX512(u, rate)
 	default:
 		accommodateGo(u, rate)
 	}
@@ -162,10 +199,15 @@ func accommodate(u *Units, rate float32) {
 //go:noescape
 func accommodateAVX2(u *Units, rate float32)
 
+//go:noescape
+func accommodateAVX512(u *Units, rate float32)
+
 func rate(c *Rate, u *Units) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		rateAVX2(c, u)
+	case simd.AVX512:
+		rateAVX512(c, u)
 	default:
 		rateGo(c, u)
 	}
@@ -174,10 +216,15 @@ func rate(c *Rate, u *Units) {
 //go:noescape
 func rateAVX2(c *Rate, u *Units)
 
+//go:noescape
+func rateAVX512(c *Rate, u *Units)
+
 func average(u *Units) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		averageAVX2(u)
+	case simd.AVX512:
+		averageAVX512(u)
 	default:
 		averageGo(u)
 	}
@@ -186,10 +233,15 @@ func average(u *Units) {
 //go:noescape
 func averageAVX2(u *Units)
 
+//go:noescape
+func averageAVX512(u *Units)
+
 func chl(c *CHL, w []float32, effective []float32, minus []float32, plus []float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		chlAVX2(c, w, effective, minus, plus)
+	case simd.AVX512:
+		chlAVX512(c, w, effective, minus, plus)
 	default:
 		chlGo(c, w, effective, minus, plus)
 	}
@@ -198,10 +250,15 @@ func chl(c *CHL, w []float32, effective []float32, minus []float32, plus []float
 //go:noescape
 func chlAVX2(c *CHL, w []float32, effective []float32, minus []float32, plus []float32)
 
+//go:noescape
+func chlAVX512(c *CHL, w []float32, effective []float32, minus []float32, plus []float32)
+
 func xcal(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) (largest float32) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return xcalAVX2(c, w, effective, moment, mix, m, long, share, scratch)
+	case simd.AVX512:
+		return xcalAVX512(c, w, effective, moment, mix, m, long, share, scratch)
 	default:
 		return xcalGo(c, w, effective, moment, mix, m, long, share, scratch)
 	}
@@ -210,10 +267,15 @@ func xcal(c *XCAL, w []float32, effective []float32, moment []float32, mix []flo
 //go:noescape
 func xcalAVX2(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) (largest float32)
 
+//go:noescape
+func xcalAVX512(c *XCAL, w []float32, effective []float32, moment []float32, mix []float32, m []float32, long []float32, share []float32, scratch []float32) (largest float32)
+
 func linear(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return linearAVX2(c, w, effective, root, offset, scratch)
+	case simd.AVX512:
+		return linearAVX512(c, w, effective, root, offset, scratch)
 	default:
 		return linearGo(c, w, effective, root, offset, scratch)
 	}
@@ -222,10 +284,15 @@ func linear(c *Contrast, w []float32, effective []float32, root float64, offset 
 //go:noescape
 func linearAVX2(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool)
 
+//go:noescape
+func linearAVX512(c *Contrast, w []float32, effective []float32, root float64, offset float64, scratch []float64) (doubts bool)
+
 func noise(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool) {
 	switch simd.Active() {
-	case simd.AVX2, simd.AVX512:
+	case simd.AVX2:
 		return noiseAVX2(row, deviation, radii, angles)
+	case simd.AVX512:
+		return noiseAVX512(row, deviation, radii, angles)
 	default:
 		return noiseGo(row, deviation, radii, angles)
 	}
@@ -233,6 +300,9 @@ func noise(row []float32, deviation float32, radii []float64, angles []float64) 
 
 //go:noescape
 func noiseAVX2(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool)
+
+//go:noescape
+func noiseAVX512(row []float32, deviation float32, radii []float64, angles []float64) (doubts bool)
 
 func fill(row []float32, x float32) {
 	switch simd.Active() {

@@ -2363,8 +2363,8 @@ loop2:
 	WORD $0x6eaae461 // fcmgt v1.4s, v3.4s, v10.4s
 	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
 	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	WORD $0x6ea284a5 // sub v5.4s, v5.4s, v2.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
 	WORD $0x4e291c4e // and v14.16b, v2.16b, v9.16b
 	WORD $0x4e291c2d // and v13.16b, v1.16b, v9.16b
 	ADD R1<<2, R3, R0
@@ -2422,7 +2422,9 @@ end1:
 	LSL $32, R0, R0
 	LSR $32, R0, R0
 	EOR $2147483648, R0, R0
-	SUB $2147483648, R0, R0
+	SUB $2147483648, R0, R1
+	MOVD $0, R0
+	SUB R1, R0, R0
 	MOVD R0, spikes+16(FP)
 	RET
 
@@ -2504,7 +2506,7 @@ TEXT ·rateNEON(SB), 0, $0-16
 	MOVD 144(R0), R7
 	MOVD 0(R0), R2
 	MOVD 576(R0), R1
-	ADD $8, R4, R0
+	ADD $32, R4, R0
 	ADD R0<<2, R1, R0
 	FMOVS 4(R10), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
@@ -3924,8 +3926,8 @@ loop4:
 	FMOVQ 16(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	WORD $0x4ea01d08 // orr v8.16b, v8.16b, v0.16b
+	WORD $0x4ea61c26 // orr v6.16b, v1.16b, v6.16b
+	WORD $0x4ea81c08 // orr v8.16b, v0.16b, v8.16b
 	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	ADD R1<<2, R4, R0
@@ -4244,8 +4246,8 @@ loop2:
 	FMOVQ 16(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	WORD $0x4ea01cc6 // orr v6.16b, v6.16b, v0.16b
+	WORD $0x4ea41c24 // orr v4.16b, v1.16b, v4.16b
+	WORD $0x4ea61c06 // orr v6.16b, v0.16b, v6.16b
 	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	ADD R2<<2, R5, R0

@@ -6,30 +6,30 @@ import v "github.com/synaptick/synaptick/tools/vector"
 
 var Kernels = []v.Kernel{
 	{Name: "changes", Describe: changes},
-	{Name: "send", Describe: send},
+	{Name: "send", Describe: send, AVX512: true},
 	{Name: "scatter", Describe: scatter},
 	{Name: "gather", Describe: gather},
-	{Name: "strongest", Describe: strongest},
-	{Name: "excite", Describe: excite},
+	{Name: "strongest", Describe: strongest, AVX512: true},
+	{Name: "excite", Describe: excite, AVX512: true},
 	{Name: "bounds", Describe: bounds},
 	{Name: "between", Describe: between},
-	{Name: "addSynaptic", Describe: addSynaptic},
-	{Name: "membrane", Describe: membrane},
-	{Name: "nxx1", Describe: nxx1},
-	{Name: "fire", Describe: fire},
-	{Name: "accommodate", Describe: accommodate},
-	{Name: "rate", Describe: rate},
-	{Name: "average", Describe: average},
-	{Name: "chl", Describe: chl},
-	{Name: "xcal", Describe: xcal},
-	{Name: "linear", Describe: linear},
-	{Name: "noise", Describe: noise},
+	{Name: "addSynaptic", Describe: addSynaptic, AVX512: true},
+	{Name: "membrane", Describe: membrane, AVX512: true},
+	{Name: "nxx1", Describe: nxx1, AVX512: true},
+	{Name: "fire", Describe: fire, AVX512: true},
+	{Name: "accommodate", Describe: accommodate, AVX512: true},
+	{Name: "rate", Describe: rate, AVX512: true},
+	{Name: "average", Describe: average, AVX512: true},
+	{Name: "chl", Describe: chl, AVX512: true},
+	{Name: "xcal", Describe: xcal, AVX512: true},
+	{Name: "linear", Describe: linear, AVX512: true},
+	{Name: "noise", Describe: noise, AVX512: true},
 	{Name: "fill", Describe: fill},
 	{Name: "widen", Describe: widen},
 	{Name: "transpose", Describe: transpose},
 }
 
-// lanes is the number of values in a vector. No kernel here gains from AVX-512's wider ones.
+// lanes is the number of values in a narrow vector, to which rows are padded.
 const lanes = 8
 
 // tiny is where decaying values are cut to 0.
@@ -51,9 +51,36 @@ func above(a, b v.Vec) v.Vec { return a.As(v.I32).Max(b.As(v.I32)).As(v.F32) }
 // below is Min, as above is Max.
 func below(a, b v.Vec) v.Vec { return a.As(v.I32).Min(b.As(v.I32)).As(v.F32) }
 
-func keepLargest(largest v.VecVar, x v.Vec) { largest.Set(above(x, largest.Vec)) }
+// running joins the vectors of a sweep. Under AVX-512 it keeps a narrow one at the row's end apart.
+type running struct {
+	join    func(a, b v.Vec) v.Vec
+	byLanes map[int]v.VecVar
+}
 
-func returnLargest(largest v.VecVar) { v.Result(0).SetInt(largest.Reduce(above).First()) }
+// newRunning takes a start that changes nothing when it is joined.
+func newRunning(start v.Vec, join func(a, b v.Vec) v.Vec) running {
+	r := running{join, map[int]v.VecVar{}}
+	v.Narrow(func() { r.byLanes[lanes] = start.Var() })
+	r.byLanes[v.Lanes(v.F32)] = start.Var()
+	return r
+}
+
+func newLargest() running { return newRunning(number(0), above) }
+
+func (r running) add(x v.Vec) {
+	own := r.byLanes[v.Lanes(v.F32)]
+	own.Set(r.join(x, own.Vec))
+}
+
+// result returns the bits of all the lanes, joined.
+func (r running) result() (bits v.Int) {
+	if v.Lanes(v.F32) == lanes {
+		return r.byLanes[lanes].Reduce(r.join).First()
+	}
+	wide := r.byLanes[v.Lanes(v.F32)].Reduce(r.join)
+	v.Narrow(func() { bits = r.join(r.byLanes[lanes].Reduce(r.join), wide).First() })
+	return bits
+}
 
 // settings is the struct that a kernel's parameter c points to.
 type settings struct{ v.Place }

@@ -74,7 +74,7 @@ func chl() {
 func xcal() {
 	c := loadSettings()
 	s := overLinks("w", "effective", "moment", "mix", "m", "long", "share", "scratch")
-	largest := number(0).Var()
+	largest := newLargest()
 	fetching := func(row string) func() {
 		next := s.rows[row].At(c.Field("Ahead").Int()).Cursor()
 		return func() { next.At(s.index).Prefetch() }
@@ -93,7 +93,7 @@ func xcal() {
 		check := func(threshold v.Vec) v.Vec { return u.Greater(threshold.Mul(tenth)).Choose(u.Sub(threshold), dip) }
 		d := check(m.Mul(s.load("m"))).Add(s.load("share").Mul(check(s.load("long")))).Unless(u.Less(number(0.0001)))
 		size := d.Abs()
-		keepLargest(largest, size)
+		largest.add(size)
 		s.store("scratch", above(size, floor))
 		moment := momentum.Mul(s.load("moment")).Add(d)
 		s.store("moment", moment.Where(moment.Abs().Greater(least)))
@@ -113,5 +113,5 @@ func xcal() {
 		fetch()
 		return moving()
 	})
-	returnLargest(largest)
+	v.Result(0).SetInt(largest.result())
 }

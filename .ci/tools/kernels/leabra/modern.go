@@ -64,12 +64,15 @@ func activation(c settings, usual bool) func(x, growth v.Vec) v.Vec {
 	}
 }
 
+// overrun is the model's kernel.Overrun.
+const overrun = 4 * lanes
+
 // rate makes three passes, because one would be too long a chain for the processor to overlap with the next.
 func rate() {
 	c := loadSettings()
 	s := overUnits("Y", "Vm", "Ge", "Gi", "Live", "Scratch")
 	s.rows["x"] = s.rows["Scratch"]
-	s.rows["growth"] = s.rows["Scratch"].At(s.length.Add(v.N(lanes))).Cursor().Place
+	s.rows["growth"] = s.rows["Scratch"].At(s.length.Add(v.N(overrun))).Cursor().Place
 
 	theta, quiet := c.get("Theta"), number(0.01)
 	ge, gi := c.get("Ge"), c.get("Gi")
@@ -82,12 +85,13 @@ func rate() {
 	})
 
 	// Two vectors at a time, since each series is one long chain. Outside the foot, nothing reads the result.
-	v.For(v.N(0), s.length, v.N(2*lanes), func(j v.Int) {
+	width := v.Lanes(v.F32)
+	v.For(v.N(0), s.length, v.N(2*width), func(j v.Int) {
 		x, growth := s.rows["x"].At(j), s.rows["growth"].At(j)
 		exponent := func(x v.Place) v.Vec { return below(x.Load().Mul(number(-600)).Abs(), number(31)) }
-		powers := exps(exponent(x), exponent(x.At(v.N(lanes))))
+		powers := exps(exponent(x), exponent(x.At(v.N(width))))
 		growth.Store(powers[0])
-		growth.At(v.N(lanes)).Store(powers[1])
+		growth.At(v.N(width)).Store(powers[1])
 	})
 
 	dt, flush := c.get("Dt"), flusher()

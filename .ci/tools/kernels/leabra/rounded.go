@@ -50,20 +50,20 @@ func rounded(low, high v.Vec) (v.Vec, v.Mask) {
 
 // storeSure fills a row, and reports whether it has left a NaN there.
 func (s *sweep) storeSure(row string, value func() (x v.Vec, sure v.Mask)) {
-	doubts := v.Zero(v.I32).Var()
+	doubts := newRunning(v.Zero(v.I32), v.Vec.Or)
 	s.each(func() {
 		x, sure := value()
 		doubt := sure.Not().MinusOnes()
-		doubts.Set(doubts.Or(doubt))
+		doubts.add(doubt)
 		s.store(row, x.Or(doubt.As(v.F32)))
 	})
-	v.Result(0).SetInt(doubts.Reduce(v.Vec.Or).First().And(v.N(1)))
+	v.Result(0).SetInt(doubts.result().And(v.N(1)))
 }
 
 // halves returns the places of the float64 values that go with the present vector.
 func (s *sweep) halves(row string) (low, high v.Place) {
 	low = s.rows[row].At(s.index)
-	return low, low.At(v.N(lanes / 2))
+	return low, low.At(v.N(v.Lanes(v.F64)))
 }
 
 // linear makes two passes, for the same reason as rate.

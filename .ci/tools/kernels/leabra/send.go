@@ -63,7 +63,7 @@ func send() {
 		f.sendHeld(most)
 		v.Return()
 	}
-	v.If(f.length.AtMost(v.N(mostHeld*lanes)), func() { byWidth(1, mostHeld) })
+	v.If(f.length.AtMost(v.N(mostHeld*lanes)), func() { v.Narrow(func() { byWidth(1, mostHeld) }) })
 	f.sendWide()
 }
 
@@ -115,10 +115,11 @@ func (f flow) sendWide() {
 				for _, row := range next {
 					row.At(j).Prefetch()
 				}
-				add(j)
-				add(j.Add(v.N(lanes)))
+				for first := 0; first < 2*lanes; first += v.Lanes(v.F32) {
+					add(j.Add(v.N(first)))
+				}
 			})
-			v.If(lines.Less(f.length), func() { add(lines) })
+			v.If(lines.Less(f.length), func() { v.Narrow(func() { add(lines) }) })
 			f.who.Advance(v.N(together))
 		})
 	}
@@ -160,7 +161,7 @@ func gather() {
 
 func strongest() {
 	s := over("y", "weights")
-	largest := number(0).Var()
-	s.each(func() { keepLargest(largest, s.load("y").Mul(s.load("weights"))) })
-	returnLargest(largest)
+	largest := newLargest()
+	s.each(func() { largest.add(s.load("y").Mul(s.load("weights"))) })
+	v.Result(0).SetInt(largest.result())
 }

@@ -33,20 +33,20 @@ func membrane() {
 	el := c.get("El")
 	share, one := number(1/1.5), number(1)
 	flush := flusher()
-	highest := number(0).Var()
+	highest := newLargest()
 	s.each(func() {
 		vm := s.load("Vm")
 		e := ge.Mul(s.load("Ge"))
 		i := gi.Mul(s.load("Gi"))
 		a := ga.Mul(s.load("Ga"))
 		load := e.Add(leak).Add(i).Add(a).Mul(rate)
-		keepLargest(highest, load)
+		highest.add(load)
 		current := e.Mul(ee.Sub(vm)).Add(leak.Mul(el.Sub(vm))).Add(i.Mul(ei.Sub(vm))).Sub(a.Mul(vm))
 		s.store("Current", current)
 		dt := rate.Div(above(load.Mul(share), one))
 		s.store("Vm", below(flush(vm.Add(dt.Mul(current)).Add(s.load("Noise"))), ceiling))
 	})
-	returnLargest(highest)
+	v.Result(0).SetInt(highest.result())
 }
 
 func nxx1() {
@@ -57,7 +57,7 @@ func nxx1() {
 	low, steps := number(-0.03), number(1000)
 	zero, one := number(0), number(1)
 	end := number(230)
-	largest := number(0).Var()
+	largest := newLargest()
 	s.each(func() {
 		x := s.load("Vm").Sub(theta)
 		place := x.Sub(low).Mul(steps)
@@ -67,10 +67,10 @@ func nxx1() {
 		smooth := toward(before, after, within.Sub(index.Float()))
 		gx := gain.Mul(x)
 		y := place.Greater(end).Choose(gx.Div(gx.Add(one)), smooth).Where(place.Greater(zero)).Mul(s.load("Live"))
-		keepLargest(largest, y.Sub(s.load("Y")).Abs())
+		largest.add(y.Sub(s.load("Y")).Abs())
 		s.store("Y", y)
 	})
-	returnLargest(largest)
+	v.Result(0).SetInt(largest.result())
 }
 
 func fire() {
@@ -79,17 +79,17 @@ func fire() {
 	zero, one := number(0), number(1)
 	decay, rate := number(0.05), number(0.02)
 	ten := number(10)
-	spikes := v.Zero(v.I32).Var()
+	spikes := newRunning(v.Zero(v.I32), v.Vec.Add)
 	s.each(func() {
 		vm, live := s.load("Vm"), s.load("Live")
 		fires := vm.Greater(theta).And(live.Greater(zero))
-		spikes.Set(spikes.Sub(fires.MinusOnes()))
+		spikes.add(fires.MinusOnes())
 		s.store("Spike", one.Where(fires))
 		s.store("Vm", vm.Unless(fires))
 		s.store("Rate", below(flush(toward(s.load("Rate"), ten.Where(fires), rate)), one))
 		s.store("Y", fires.Choose(one, flush(toward(s.load("Y"), zero, decay)).Mul(live)))
 	})
-	v.Result(0).SetInt(spikes.Reduce(v.Vec.Add).First())
+	v.Result(0).SetInt(v.N(0).Sub(spikes.result()))
 }
 
 func accommodate() {
