@@ -95,7 +95,8 @@ func (f folder) build(samples int64, options ...string) error {
 		}
 	}
 	if err == nil {
-		_, err = f.run("verilator", append(options, "--binary", "-j", "0", "--top-module", "tb", "samact_layer.v", "samact_core.v", "tb.v")...)
+		options = append(options, "--binary", "-j", "0", "--top-module", "tb", "samact_layer.v", "samact_core.v", "tb.v")
+		_, err = f.run("verilator", options...)
 	}
 	return err
 }

@@ -25,7 +25,8 @@ func (m *Model) diagram() *sim.Diagram {
 		d.Links = append(d.Links, m.forwardLink(layer))
 		teaching := sim.Link{From: layer + 2, To: layer + 1, Kind: sim.Teaching, Label: "teach"}
 		if layer == m.last() {
-			teaching.From, teaching.Label = sim.Outside, "teacher"
+			teaching.From = sim.Outside
+			teaching.Label = "teacher"
 		}
 		d.Links = append(d.Links, teaching)
 	}
@@ -70,7 +71,8 @@ func (m *Model) diagramLayer(layer int) sim.Layer {
 
 // forwardLink gives a feature the sum of its lines' weights, which is what it adds when it is at its largest.
 func (m *Model) forwardLink(layer int) sim.Link {
-	inputs, lines := m.net.Settings().FanIn(layer), 1
+	inputs := m.net.Settings().FanIn(layer)
+	lines := 1
 	if layer == 0 {
 		lines = m.lines
 	}
@@ -86,7 +88,8 @@ func (m *Model) forwardLink(layer int) sim.Link {
 // light marks what a phase has worked on.
 func light(d *sim.Diagram, phase core.Phase, layer int) {
 	own := &d.Layers[layer+1]
-	forward, teaching := &d.Links[2*layer], &d.Links[2*layer+1]
+	forward := &d.Links[2*layer]
+	teaching := &d.Links[2*layer+1]
 	switch phase {
 	case core.Encode:
 		d.Layers[0].Lit = true
@@ -102,7 +105,8 @@ func light(d *sim.Diagram, phase core.Phase, layer int) {
 		own.Lit = true
 		d.Doing = own.Name + " keeps what is left, and leaks"
 	case core.Error:
-		own.Lit, teaching.Lit = true, true
+		own.Lit = true
+		teaching.Lit = true
 		d.Doing = own.Name + " is compared with its teacher"
 	case core.Teach:
 		d.Doing = "the input needs no teacher"
@@ -111,7 +115,8 @@ func light(d *sim.Diagram, phase core.Phase, layer int) {
 			d.Doing = own.Name + " teaches " + d.Layers[layer].Name
 		}
 	case core.Weights:
-		forward.Lit, forward.Label = true, "ΔW"
+		forward.Lit = true
+		forward.Label = "ΔW"
 		d.Doing = "the weights into " + own.Name + " learn"
 	case core.Threshold:
 		own.Lit = true

@@ -54,7 +54,8 @@ func (w *working) sum(layer, j int) (sum int64) {
 			continue
 		}
 		weight := w.read(layer, core.W, j*w.FanIn(layer)+i)
-		weights, sum = append(weights, weight), sum+weight
+		weights = append(weights, weight)
+		sum = sum + weight
 		if w.Accumulator == core.PerAdd {
 			sum = w.fit(sum, layer, core.S)
 		}

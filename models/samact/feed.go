@@ -25,14 +25,19 @@ var spikeWords = regexp.MustCompile(`\[[^\]]*\]|\S+`)
 func (m *Model) Feed(stimulus string) (string, error) {
 	words := spikeWords.FindAllString(stimulus, -1)
 	if len(words) < 1 || len(words) > 2 {
-		return "", errors.New("give the input spikes and then the teacher's, as in feed 0x2 0x1, or only the input for a tick with learning off")
+		return "", errors.New("give the input spikes and then the teacher's, as in feed 0x2 0x1, " +
+			"or only the input for a tick with learning off")
 	}
 	fed := m.silence()
 	fed.Frozen = len(words) == 1
 	for i, word := range words {
-		name, lines, spikes := "input", m.data.inputs, fed.Input
+		name := "input"
+		lines := m.data.inputs
+		spikes := fed.Input
 		if i == 1 {
-			name, lines, spikes = "teacher", m.layers[m.last()].neurons, fed.Teacher
+			name = "teacher"
+			lines = m.layers[m.last()].neurons
+			spikes = fed.Teacher
 		}
 		bits, err := parseSpikes(word, lines)
 		if err != nil {

@@ -73,11 +73,13 @@ func (m *Model) headline() sim.Score {
 
 // testScore scores the network on the test rows, against an answer that ignores the input.
 func (m *Model) testScore() sim.Score {
-	a, baseline := m.liveAnswers(), m.data.baseline
+	a := m.liveAnswers()
+	baseline := m.data.baseline
 	score := sim.Score{Name: "test RMSE", Value: a.score, Format: "%.3g", Best: sim.Lowest, Curve: "test_rmse"}
 	switch m.task {
 	case anomaly:
-		score.Name, score.Curve = "test error", "test_error"
+		score.Name = "test error"
+		score.Curve = "test_error"
 		if auc := m.auc(a); !math.IsNaN(auc) {
 			score = sim.Score{
 				Name: "test AUC", Value: auc, Format: "%.3f", Curve: "test_auc",

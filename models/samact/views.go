@@ -41,7 +41,8 @@ func (m *Model) teacherRateNames() (names []string) {
 }
 
 func (m *Model) spikesView() sim.View {
-	names, words := []string{core.In.Name(0)}, []string{"input"}
+	names := []string{core.In.Name(0)}
+	words := []string{"input"}
 	for layer := range m.layers {
 		names = append(names, core.X.Name(layer))
 		words = append(words, m.layerWord(layer))
@@ -69,7 +70,9 @@ func (m *Model) layerPage(layer int, names ...string) sim.Page {
 }
 
 // shownRegisters has the columns that tell most first, since a narrow pane shows only a few.
-var shownRegisters = []core.Register{core.U, core.Theta, core.Margin, core.X, core.T, core.V, core.S, core.H, core.D, core.E, core.GradShift}
+var shownRegisters = []core.Register{
+	core.U, core.Theta, core.Margin, core.X, core.T, core.V, core.S, core.H, core.D, core.E, core.GradShift,
+}
 
 func (m *Model) registersView() sim.View {
 	var pages, matrices []sim.Page
@@ -89,7 +92,8 @@ func (m *Model) registersView() sim.View {
 func (m *Model) inputView() sim.View {
 	view := sim.View{Kind: sim.GridView, Title: "Input", Pages: []sim.Page{sim.Show("", "input")}, Row: 1, Weight: 1}
 	if m.data.imageWidth == 0 {
-		view.Kind, view.Weight = sim.BarsView, 2
+		view.Kind = sim.BarsView
+		view.Weight = 2
 	}
 	if m.hasSpectrogram() {
 		view.Pages = []sim.Page{sim.Show("spectrogram", "spectrogram")}

@@ -143,9 +143,11 @@ func (w *working) fit(v int64, layer int, r core.Register) int64 {
 
 // decide shows a comparison, and returns 1 if a >= b.
 func (w *working) decide(name, left string, a, b int64) int64 {
-	result, relation := int64(0), "<"
+	result := int64(0)
+	relation := "<"
 	if a >= b {
-		result, relation = 1, ">="
+		result = 1
+		relation = ">="
 	}
 	w.ShowFirst(fmt.Sprintf("%s = %s %s %s, so %s = %d", left, w.real(a), relation, w.real(b), name, result),
 		fmt.Sprintf("raw: %d %s %d", a, relation, b))

@@ -25,9 +25,15 @@ func (n neuron) read(r core.Register) int64 { return n.net.Read(n.layer, r, n.j)
 
 // beyondWindow returns how far |u| lies outside the peak of g', if the neuron learns through a step.
 func (n neuron) beyondWindow() (distance int64, learns bool) {
-	grad, u := &n.Layers[n.layer].Grad, n.read(core.Margin)
-	return max(u, -u) - grad.Window(&n.Profile), !grad.Linear && n.read(core.E) != 0
+	grad := &n.Layers[n.layer].Grad
+	u := n.read(core.Margin)
+	return max(u, -u) - grad.Window(&n.Profile), !grad.Linear && n.learns() && n.read(core.E) != 0
 }
+
+// learns reports whether learning was on. A core need not work out g' or a hidden teacher otherwise.
+func (n neuron) learns() bool { return !n.net.Stimulus().Frozen }
+
+func (n neuron) isTaught() bool { return n.learns() && n.Has(n.layer, core.D) }
 
 func always(*core.Settings) bool { return true }
 
@@ -114,11 +120,10 @@ var allCorners = []corner{
 	{name: "g' inside its peak", at: window(func(d int64) bool { return d < 0 }), possible: hasStep},
 	{name: "g' on its edge", at: window(func(d int64) bool { return d == 0 }), possible: hasStep},
 	{name: "g' on its floor", at: window(func(d int64) bool { return d > 0 }), possible: hasStep},
-	{name: "hidden T differs from X", at: func(n neuron) bool { return n.Has(n.layer, core.D) && n.read(core.E) != 0 },
-		possible: hasHidden},
+	{name: "hidden T differs from X", at: func(n neuron) bool { return n.isTaught() && n.read(core.E) != 0 }, possible: hasHidden},
 	{name: "X - D = 0.5", possible: hasHidden,
 		at: func(n neuron) bool {
-			return n.Has(n.layer, core.D) && n.read(core.X)*n.One()-n.read(core.D) == n.One()/2
+			return n.isTaught() && n.read(core.X)*n.One()-n.read(core.D) == n.One()/2
 		}},
 	{name: "a partial sum past the limit", at: sumComesBack, possible: inAnyLayer(bounds.sumCanComeBack)},
 	{name: "S above its range", total: above(core.S), possible: inAnyLayer(bounds.sumOverflows)},

@@ -137,7 +137,8 @@ func (r *reading) coverage(ctx context.Context, assumed []hypothesis) ([]Coverag
 func firstGap(all []Coverage, before int64) (first Coverage, found bool) {
 	for _, c := range all {
 		if c.Missed > 0 && c.firstMissed < before {
-			first, found = c, true
+			first = c
+			found = true
 			before = c.firstMissed
 		}
 	}

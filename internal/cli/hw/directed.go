@@ -125,7 +125,8 @@ func findDirected(ctx context.Context, t *replica, reached corners) (kept []dire
 		if !slices.ContainsFunc(allCorners, func(c corner) bool { return reached[c.name] == 0 && c.possible(s) }) {
 			break
 		}
-		d, found := drawDirected(t, random), corners{}
+		d := drawDirected(t, random)
+		found := corners{}
 		t.script = &script{directed: []directed{d}}
 		// What a sample is drawn for happens in its first tick, or else, as H grows, in every such sample.
 		ticks := int64(1)

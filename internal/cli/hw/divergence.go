@@ -14,10 +14,12 @@ import (
 )
 
 func (c *Comparison) reportDivergence(ctx context.Context) error {
-	r, o := c.reading, c.outcome
+	r := c.reading
+	o := c.outcome
 	column := r.trace.Column(o.cell.Key)
 	s := r.Network().Settings()
-	c.Tick, c.Signal = &o.tick, new(c.Element().String())
+	c.Tick = &o.tick
+	c.Signal = new(c.Element().String())
 	d := &Divergence{
 		Sample: o.tick / int64(s.Ticks), Step: o.tick % int64(s.Ticks), Model: o.model,
 		Working: []string{}, Checked: []string{}, Suspects: []string{},
@@ -46,7 +48,8 @@ func (c *Comparison) reportDivergence(ctx context.Context) error {
 	d.heading = fmt.Sprintf("sample %d step %d (tick %d), %s", d.Sample, d.Step, o.tick, *c.Signal)
 	d.values = fmt.Sprintf("model %s   rtl x", number(o.model))
 	if o.rtl != trace.Unknown {
-		d.RTL, d.values = &o.rtl, fmt.Sprintf("model %s   rtl %s   diff %+d", number(o.model), number(o.rtl), o.rtl-o.model)
+		d.RTL = &o.rtl
+		d.values = fmt.Sprintf("model %s   rtl %s   diff %+d", number(o.model), number(o.rtl), o.rtl-o.model)
 	}
 	if r.wrongStart != nil {
 		d.heading = fmt.Sprintf("the start, before tick %d, %s", o.tick, *c.Signal)
@@ -116,7 +119,8 @@ func (c *Comparison) isFragment() bool {
 }
 
 func (c *Comparison) evidence(ctx context.Context) (evidence, error) {
-	r, o := c.reading, c.outcome
+	r := c.reading
+	o := c.outcome
 	before, err := r.play(ctx, o.tick, nil)
 	if err != nil {
 		return evidence{}, err

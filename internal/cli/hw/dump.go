@@ -127,7 +127,8 @@ func (d *Dump) Survey(ctx context.Context) (h *vcd.Header, groups []*sigmap.Grou
 		}
 		r, err := vcd.NewReader(d.Name(), text)
 		if err == nil {
-			h, groups = &r.Header, sigmap.Survey(r)
+			h = &r.Header
+			groups = sigmap.Survey(r)
 		}
 		return err
 	})

@@ -172,7 +172,10 @@ func particular(m *samact.Model, layer int) (found []hypothesis) {
 					name:   fmt.Sprintf("rounding=%s(%s)", choice.value, spell(group, ",")),
 					title:  choice.title + " in " + spell(group, ", ") + " alone",
 					advice: "every shift must round in the same way",
-					fault:  in(func(f *core.RegisterFault) { f.OwnRounding, f.Rounding = true, int8(rounding) }, group...),
+					fault: in(func(f *core.RegisterFault) {
+						f.OwnRounding = true
+						f.Rounding = int8(rounding)
+					}, group...),
 				})
 			}
 		}

@@ -54,7 +54,8 @@ func (c *Comparison) MeasureImpact(ctx context.Context, progress func(share floa
 	}
 	rows = append(rows, unusualSettings(c.reading.Model)...)
 
-	scores, done := make([][impactSeeds]float64, len(rows)), 0
+	scores := make([][impactSeeds]float64, len(rows))
+	done := 0
 	var metric sim.Metric
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)

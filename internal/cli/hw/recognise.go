@@ -68,7 +68,8 @@ func (c *Comparison) recogniseVectors(ctx context.Context) error {
 			c.directed = nil
 			return err
 		}
-		c.reading, c.outcome = again, o
+		c.reading = again
+		c.outcome = o
 		const note = "the last %d samples were taken for the directed ones of hw vectors, which the map does not list"
 		t.Notes = append(t.Notes, fmt.Sprintf(note, v.Directed))
 		return nil

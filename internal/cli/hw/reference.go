@@ -74,7 +74,8 @@ type origin struct {
 // cachedAt is at for the reference's own setup. The caller must not change the model.
 func (r *Reference) cachedAt(ctx context.Context, tick int64, fromReset bool) (_ *samact.Model, _ []sim.Edit, err error) {
 	if o := &r.origin; o.model == nil || o.tick != tick || o.fromReset != fromReset {
-		o.tick, o.fromReset = tick, fromReset
+		o.tick = tick
+		o.fromReset = fromReset
 		o.model, o.edits, err = r.at(ctx, &r.setup, tick, fromReset)
 	}
 	return r.origin.model, r.origin.edits, err

@@ -36,7 +36,8 @@ func corrections(m *sigmap.Map, s *core.Settings, wrong trace.Key, o outcome) (f
 			if k, err := trace.ParseKey(s, entry); err == nil && which(k) { // the others are controls
 				change(&e)
 				if e.Line(entry) != old {
-					changed[entry], lines = e, append(lines, e.Line(entry))
+					changed[entry] = e
+					lines = append(lines, e.Line(entry))
 				}
 			}
 		}

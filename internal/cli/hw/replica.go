@@ -134,7 +134,8 @@ func (t *replica) columns() []*trace.Cursor {
 func (t *replica) play(ctx context.Context, end int64, visit func(t *replica, rewritten bool) bool) (*replica, error) {
 	const ticksBetweenChecks = 256
 	c := t.clone()
-	c.end, c.visit = end, func(t *replica, rewritten bool) bool {
+	c.end = end
+	c.visit = func(t *replica, rewritten bool) bool {
 		return (visit == nil || visit(t, rewritten)) && (t.Position().Tick%ticksBetweenChecks != 0 || ctx.Err() == nil)
 	}
 	if len(c.edits) == 0 {

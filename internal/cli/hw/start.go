@@ -1,6 +1,7 @@
 package hw
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -40,7 +41,8 @@ func (c *Comparison) begin(ctx context.Context, m *sigmap.Map, model *samact.Mod
 	// A trace CSV states its start. A VCD does not say when its weights have been loaded and not yet changed, so each
 	// likely moment is tried, and one counts against the run's start only if it accounts for more of the dump.
 	own := m != nil && m.Start == sigmap.FromDump
-	best, furthest := given, o
+	best := given
+	furthest := o
 	for _, start := range plan.trace.Starts {
 		if _, differs := firstUnlike(given.Network(), start); !differs && !own {
 			break
@@ -50,7 +52,8 @@ func (c *Comparison) begin(ctx context.Context, m *sigmap.Map, model *samact.Mod
 			return nil, o, err
 		}
 		if tried.compare(furthest.place) > 0 || best == given && (own || !plan.trace.Timed) {
-			best, furthest = r, tried
+			best = r
+			furthest = tried
 		}
 	}
 	cell, differs := firstUnlike(given.Network(), best.start)
@@ -139,8 +142,9 @@ func (c *Comparison) describeStart() string {
 	return strings.Join(sources, "; ")
 }
 
+// byLayer sorts registers as a person would list them, in place of the order in which values flow.
 func byLayer(keys []trace.Key) []trace.Key {
-	slices.SortStableFunc(keys, func(a, b trace.Key) int { return a.Layer - b.Layer })
+	slices.SortFunc(keys, func(a, b trace.Key) int { return cmp.Or(a.Layer-b.Layer, cmp.Compare(a.Register, b.Register)) })
 	return keys
 }
 

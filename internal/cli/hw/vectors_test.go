@@ -2,6 +2,7 @@ package hw_test
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,11 @@ func TestVectorsTheTestRows(t *testing.T) {
 	run := workspace(small, "step 2 epoch").Session()
 	r := must(hw.NewReference(run))
 	f := folder(t.TempDir())
-	f.create(must(r.Vectors(t.Context(), hw.Content{TestRows: math.MaxInt64})).Files)
+	v := must(r.Vectors(t.Context(), hw.Content{TestRows: math.MaxInt64}))
+	if !regexp.MustCompile(`hidden T differs from X +0 `).MatchString(v.Summary()) {
+		t.Error("steps with learning off test no teacher:\n", v.Summary())
+	}
+	f.create(v.Files)
 
 	// The spikes that a core must give are those behind the run's own answers.
 	spikes := must(memimage.Read("", []byte(f.read("output.hex")), memimage.Shape{Depth: rows * ticks, Lanes: classes, Bits: 1}))

@@ -15,7 +15,8 @@ import (
 // Waves returns a VCD with the model's values, the hardware's and a mismatch flag on the dump's own time axis,
 // and then its GTKWave save file. Each value appears when it was sampled.
 func (c *Comparison) Waves(ctx context.Context, path string) []rtl.File {
-	r, s := c.reading, &c.reference.settings
+	r := c.reading
+	s := &c.reference.settings
 	var keys []trace.Key
 	for _, column := range r.trace.Columns {
 		keys = append(keys, column.Key)
@@ -94,7 +95,8 @@ func (t *replica) samples(cells []trace.Cell) []sample {
 		s := sample{cell: n, model: t.Network().Read(cell.Layer, cell.Register, cell.Element), rtl: trace.Unseen}
 		row := rows[cell.Key]
 		if row != nil {
-			s.rtl, s.time = row.Values[cell.Element], row.TimeOf(cell.Element)
+			s.rtl = row.Values[cell.Element]
+			s.time = row.TimeOf(cell.Element)
 		}
 		if !t.trace.Timed {
 			s.time = uint64(untimedStep * (tick - t.trace.First))

@@ -30,11 +30,10 @@ func widerRegisters(t *trace.Trace, s *core.Settings) (h hypothesis) {
 		needed := trace.BitsFor(c.Low, c.High)
 		widen(c.Key, needed)
 		// V is U less a spike, so one that the dump lacks is taken to be as wide as the other.
-		for shown, other := range map[core.Register]core.Register{core.U: core.V, core.V: core.U} {
-			k := trace.Key{Layer: c.Layer, Register: other}
-			if c.Register == shown && t.Column(k) == nil && needed > s.Width(c.Layer, shown) {
-				widen(k, needed)
-			}
+		other, paired := map[core.Register]core.Register{core.U: core.V, core.V: core.U}[c.Register]
+		k := trace.Key{Layer: c.Layer, Register: other}
+		if paired && t.Column(k) == nil && needed > s.Width(c.Layer, c.Register) {
+			widen(k, needed)
 		}
 	}
 	h.name = strings.Join(names, ",")

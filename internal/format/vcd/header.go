@@ -82,7 +82,8 @@ func (r *Reader) readHeader() error {
 		case "$var":
 			err = r.declare(&names, words)
 		case "$enddefinitions":
-			r.Signals, r.Identifiers = names.finish(), len(r.codes.all)
+			r.Signals = names.finish()
+			r.Identifiers = len(r.codes.all)
 			return nil
 		}
 		if len(names.prefix) > MaxPathBytes {

@@ -106,7 +106,8 @@ func (p *Probe) Bits(side Side, offset, count int) (bits uint64, known bool) {
 			offset -= p.widths[i]
 			continue
 		}
-		s, n := p.slots[i], min(count-done, p.widths[i]-offset)
+		s := p.slots[i]
+		n := min(count-done, p.widths[i]-offset)
 		v := &s.now
 		if side == Before && s.stamp == p.reader.stamp {
 			v = &s.old
@@ -115,8 +116,8 @@ func (p *Probe) Bits(side Side, offset, count int) (bits uint64, known bool) {
 		if !known {
 			return 0, false
 		}
-		bits = bits | part<<done
-		done = done + n
+		bits |= part << done
+		done += n
 		offset = 0
 	}
 	return bits, true

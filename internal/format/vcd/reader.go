@@ -205,7 +205,8 @@ func (r *Reader) readChange(token []byte) error {
 		if identifier, err = r.token(); err != nil {
 			return err
 		}
-		value, r.pending = r.pending, nil
+		value = r.pending
+		r.pending = nil
 	}
 	code, declared := r.codes.all[string(identifier)]
 	if !declared {

@@ -84,7 +84,8 @@ func (s *scanner) section() (words []string, err error) {
 	for {
 		token, err := s.token()
 		if err == io.EOF && string(s.rest()) == "$end" {
-			s.filled, s.cutOff = s.end, false
+			s.filled = s.end
+			s.cutOff = false
 			return words, nil
 		}
 		if err != nil || string(token) == "$end" {

@@ -92,7 +92,8 @@ func (n *namer) leave() {
 
 func (n *namer) add(kind, name string, p piece) {
 	if n.byPath == nil {
-		n.byPath, n.parts = map[string]int{}, map[string][]Signal{}
+		n.byPath = map[string]int{}
+		n.parts = map[string][]Signal{}
 	}
 	name = Canonical(name)
 	s := Signal{Kind: kind, Width: p.width, Left: max(p.width-1, 0), scope: n.scope, pieces: []piece{p}}
@@ -157,7 +158,7 @@ func join(path string, parts []Signal) (bus Signal, whole bool) {
 			return bus, false
 		}
 		bus.Right = part.Right
-		bus.Width = bus.Width + part.Width
+		bus.Width += part.Width
 		bus.pieces = append(bus.pieces, part.pieces...)
 	}
 	return bus, bus.Width <= MaxWidth

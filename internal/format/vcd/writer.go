@@ -53,7 +53,8 @@ func NewWriter(w io.Writer, timescale Timescale, vars []Var) *Writer {
 		parts := strings.Split(v.Path, ".")
 		move(parts[:len(parts)-1])
 		d.vars = append(d.vars, written{identifier: identifier(i), width: v.Width})
-		kind, span := "wire", ""
+		kind := "wire"
+		span := ""
 		if v.Signed {
 			kind = "integer"
 		}
@@ -91,7 +92,8 @@ func identifier(n int) string {
 func (d *Writer) At(time uint64) {
 	switch {
 	case !d.timed:
-		d.timed, d.time = true, time
+		d.timed = true
+		d.time = time
 	case time > d.time:
 		d.start()
 		d.time = time
@@ -114,7 +116,8 @@ func (d *Writer) start() {
 // Set gives variable i the low bits of a value, or makes it unknown.
 func (d *Writer) Set(i int, value int64, known bool) {
 	if v := &d.vars[i]; v.bits != uint64(value) || v.known != known {
-		v.bits, v.known = uint64(value), known
+		v.bits = uint64(value)
+		v.known = known
 		if d.started {
 			d.write(v)
 		}

@@ -62,7 +62,8 @@ func tracedKeys(s *core.Settings, weights bool, named []string) ([]trace.Key, er
 }
 
 func exportTrace(m *samact.Model, job sim.Export) error {
-	s, end := m.Network().Settings(), m.Position().Tick
+	s := m.Network().Settings()
+	end := m.Position().Tick
 	extension := filepath.Ext(job.Path)
 	asCSV := strings.EqualFold(extension, ".csv")
 	keys, err := tracedKeys(s, asCSV, job.Args)
@@ -77,7 +78,8 @@ func exportTrace(m *samact.Model, job sim.Export) error {
 				out = trace.NewCSVWriter(w, keys, end-first)
 			} else if out == nil {
 				dump := trace.NewVCDWriter(w, s, keys, first, end-first)
-				out, shown = dump, dump.Shown
+				out = dump
+				shown = dump.Shown
 			}
 			out.Step(past.(networked).Network())
 			return nil

@@ -126,7 +126,8 @@ func (l layout) checkDigits(file sim.File) error {
 
 // readWords is ReadImages without a look at the headers.
 func readWords(s *core.Settings, files []sim.File) (trace.Start, error) {
-	start, from := trace.Start{}, map[trace.Key]string{}
+	start := trace.Start{}
+	from := map[trace.Key]string{}
 	for _, l := range layouts(s) {
 		i := slices.IndexFunc(files, l.isIn)
 		if i < 0 {
@@ -143,7 +144,8 @@ func readWords(s *core.Settings, files []sim.File) (trace.Start, error) {
 		if earlier := start[l.Key]; earlier != nil && !slices.Equal(earlier, values) {
 			return nil, fmt.Errorf("%s and %s hold different weights: remove the images that are out of date", from[l.Key], files[i].Name)
 		}
-		start[l.Key], from[l.Key] = values, files[i].Name
+		start[l.Key] = values
+		from[l.Key] = files[i].Name
 	}
 	if len(start) == 0 {
 		return nil, fmt.Errorf("there is no image of weights here: "+

@@ -177,7 +177,8 @@ func (a misaddressing) reading(t *term, past edge) evaluator {
 
 // writing gives an element the last result that is written to it, and otherwise leaves it as it was.
 func (a misaddressing) writing(t *term, r core.Register) evaluator {
-	last, e := old(r), current(core.E)
+	last := old(r)
+	e := current(core.E)
 	writers := map[int]map[int][]int{} // by layer and element, the elements whose results land there
 	placeOf := func(m *machine, p place, element int) place {
 		return m.placeOf(value{p.step, trace.Cell{Key: trace.Key{Layer: p.layer, Register: r}, Element: element}})

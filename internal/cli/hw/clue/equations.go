@@ -19,10 +19,10 @@ const (
 type equations [slots]*term
 
 func slotOf(s *core.Settings, k trace.Key) slot {
-	switch {
-	case k == trace.Input:
+	switch k {
+	case trace.Input:
 		return inputSlot
-	case k.Register == core.T && k.Layer == len(s.Layers)-1:
+	case trace.Teacher(s):
 		return teacherSlot
 	}
 	return k.Register

@@ -173,7 +173,8 @@ func (ev *evidence) traitsOf(w *witness) []string {
 func (ev *evidence) narrow(within, without []*witness) (traits []string, left []*witness) {
 	const mostTraits = 2
 	for len(traits) < mostTraits && len(without) > 0 {
-		best, rest := "", without
+		best := ""
+		rest := without
 		for n, trait := range ev.traitsOf(within[0]) {
 			if trait == "" || slices.ContainsFunc(within, func(w *witness) bool { return ev.traitsOf(w)[n] != trait }) {
 				continue
@@ -181,13 +182,15 @@ func (ev *evidence) narrow(within, without []*witness) (traits []string, left []
 			// A trait counts only if the values would seldom all share it by chance.
 			others := ev.having(without, n, trait)
 			if len(others) < len(rest) && (n == 0 || isTelling(len(others), len(without), len(within))) {
-				best, rest = trait, others
+				best = trait
+				rest = others
 			}
 		}
 		if best == "" {
 			break
 		}
-		traits, without = append(traits, best), rest
+		traits = append(traits, best)
+		without = rest
 	}
 	return traits, without
 }

@@ -104,3 +104,11 @@ func (m *machine) lose() int64 {
 	m.unknown = true
 	return 0
 }
+
+// size returns how far an index of a layer runs.
+func (m *machine) size(p place, axis axes) int {
+	if axis == neuronAxis {
+		return m.layer(p).Neurons
+	}
+	return m.settings(p).FanIn(p.layer)
+}

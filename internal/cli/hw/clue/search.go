@@ -163,7 +163,8 @@ func (c *candidate) gives(w *witness) bool { return c.compute(w.value) == w.dump
 // judge tries a twist on up to so many right values of each equation that it alters, and scores it.
 func (ev *evidence) judge(c *candidate, first *witness, most int) {
 	const hopeless = 60 // spoiled values, after which an equation's others are not tried
-	c.spoiled, c.where = nil, nil
+	c.spoiled = nil
+	c.where = nil
 	scale := 1.0
 	for s, right := range ev.right {
 		if !c.altered[s] {
@@ -171,7 +172,8 @@ func (ev *evidence) judge(c *candidate, first *witness, most int) {
 		}
 		// A stride that shares no factor with the count visits each value once, in an order that is spread over all.
 		const stride = 7919
-		tried, before := 0, len(c.spoiled)
+		tried := 0
+		before := len(c.spoiled)
 		for ; tried < min(most, len(right)) && len(c.spoiled)-before < hopeless; tried++ {
 			if w := right[tried*stride%len(right)]; !c.gives(w) {
 				c.spoiled = append(c.spoiled, w)
@@ -202,7 +204,8 @@ func (ev *evidence) judge(c *candidate, first *witness, most int) {
 	}
 	if where, left := ev.narrow(c.explained, c.spoiled); score(left)-unusual*float64(len(where)) > c.score {
 		c.score = score(left) - unusual*float64(len(where))
-		c.where, c.spoiled = where, left
+		c.where = where
+		c.spoiled = left
 	}
 }
 

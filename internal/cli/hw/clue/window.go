@@ -128,3 +128,25 @@ func (w *Window) placeOf(v value) place {
 	j, i := v.Place(&w.steps[v.step].settings, v.Element)
 	return place{v.step, v.Layer, j, i}
 }
+
+func (p place) index(axis axes) int {
+	if axis == neuronAxis {
+		return p.j
+	}
+	return p.i
+}
+
+func (p place) moved(axis axes, to int) place {
+	if axis == neuronAxis {
+		p.j = to
+	} else {
+		p.i = to
+	}
+	return p
+}
+
+// valueAt returns a register's element at a place.
+func (w *Window) valueAt(r core.Register, p place) value {
+	k := trace.Key{Layer: p.layer, Register: r}
+	return value{p.step, trace.Cell{Key: k, Element: k.Element(&w.steps[0].settings, p.j, p.i)}}
+}

@@ -87,7 +87,8 @@ func (a *array) added(step, element, shift int) int64 {
 func (a *array) historyShift() (shift int, isHistory bool) {
 	for shift = 1; shift <= 8 && a.width > 1; shift++ {
 		if a.mostly(func(step, element int) (bool, bool) {
-			now, added := a.rows[step][element], a.added(step, element, shift)
+			now := a.rows[step][element]
+			added := a.added(step, element, shift)
 			atLimit := bits.OnesCount64(uint64(now+1)) <= 1
 			return bits.OnesCount64(uint64(now)) > 1 && !atLimit, added == 0 || added > 8 && bits.OnesCount64(uint64(added)) == 1
 		}) && a.mostly(func(step, element int) (bool, bool) { // and it does fall, by more than a counter would
@@ -148,5 +149,19 @@ func (a *array) isResidue(x, u *array) bool {
 		return x.rows[step][j] == 0, a.rows[step][j] == u.rows[step][j]
 	}) && a.mostly(func(step, j int) (bool, bool) {
 		return x.rows[step][j] == 1, a.rows[step][j] < u.rows[step][j]
+	})
+}
+
+// copies reports whether the array only repeats all or some of another's values.
+func (a *array) copies(whole *array) bool {
+	last := len(a.rows) - 1
+	if a.size() >= whole.size() && !slices.Equal(a.rows[last], whole.rows[last]) {
+		return false
+	}
+	mask := int64(1)<<min(a.width, whole.width) - 1
+	return a.mostly(func(step, element int) (bool, bool) {
+		v := a.rows[step][element]
+		isSame := func(other int64) bool { return (other^v)&mask == 0 }
+		return a.change(step, element) != 0, slices.ContainsFunc(whole.rows[step], isSame)
 	})
 }

@@ -88,13 +88,8 @@ func (b *behaviour) distinct(fits func(*array) bool) (found []*array) {
 	})
 	for _, a := range fitting {
 		isPartOf := func(whole *array) bool {
-			mask := int64(1)<<min(a.width, whole.width) - 1
-			return a.mostly(func(step, element int) (bool, bool) {
-				v := a.rows[step][element]
-				isSame := func(other int64) bool { return (other^v)&mask == 0 }
-				return a.change(step, element) != 0, slices.ContainsFunc(whole.rows[step], isSame)
-			}) && (a.size() < whole.size() || slices.Equal(a.rows[len(a.rows)-1], whole.rows[len(a.rows)-1])) ||
-				shared(a.Group, whole.Group) >= min(a.depth(), whole.depth())
+			inOneScope := shared(a.Group, whole.Group) >= min(a.depth(), whole.depth())
+			return inOneScope || a.copies(whole)
 		}
 		if !slices.ContainsFunc(found, isPartOf) {
 			found = append(found, a)

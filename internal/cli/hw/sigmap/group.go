@@ -50,7 +50,8 @@ func Fold(h *vcd.Header) (groups []*Group) {
 		g := byShape[shape]
 		if g == nil {
 			g = &Group{Kind: s.Kind, Width: s.Width, texts: texts, low: found, high: slices.Clone(found), indices: map[*vcd.Signal][]int{}}
-			byShape[shape], groups = g, append(groups, g)
+			byShape[shape] = g
+			groups = append(groups, g)
 		}
 		for k, n := range found {
 			g.low[k], g.high[k] = min(g.low[k], n), max(g.high[k], n)

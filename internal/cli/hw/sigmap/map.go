@@ -90,7 +90,8 @@ func Parse(name string, raw []byte) (*Map, error) {
 		}
 		return nil, err
 	}
-	m.Edge, m.Sample = strings.ToLower(m.Edge), strings.ToLower(m.Sample)
+	m.Edge = strings.ToLower(m.Edge)
+	m.Sample = strings.ToLower(m.Sample)
 	switch {
 	case !slices.Contains([]string{"", "rising", "falling"}, m.Edge):
 		return nil, m.Errorf("edge", `%q is no edge: write "rising" or "falling"`, m.Edge)
@@ -137,7 +138,8 @@ func (m *Map) Clone() *Map {
 
 // Errorf returns an error about a key, with the line on which it stands.
 func (m *Map) Errorf(key, format string, values ...any) error {
-	where, number := m.name, 0
+	where := m.name
+	number := 0
 	for line := range bytes.Lines(m.source) {
 		number++
 		if name, _, _ := bytes.Cut(line, []byte("=")); strings.Trim(strings.TrimPrefix(string(name), "[signals."), "\"'[] \t\r\n") == key {

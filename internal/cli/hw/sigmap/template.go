@@ -101,7 +101,8 @@ func parseTemplate(path string) (t template, err error) {
 		if err != nil {
 			return t, err
 		}
-		t.expressions, path = append(t.expressions, e), after
+		t.expressions = append(t.expressions, e)
+		path = after
 	}
 }
 

@@ -65,7 +65,8 @@ func (t *Trace) ReadCSV(name string, in io.Reader, s *core.Settings) error {
 	r := csvReader{Trace: t, settings: s, columns: map[string]*csvColumn{}, byKey: map[Key]*csvColumn{}, start: Start{}}
 	t.First = maxStep
 	t.pending = r.commitAll
-	lines, number := bufio.NewReaderSize(in, 64<<10), 0
+	lines := bufio.NewReaderSize(in, 64<<10)
+	number := 0
 	var title error // why the first line was not the header, for when no later one is either
 	lineEnd := byte('\n')
 	if endsLinesWithCR(lines) {

@@ -112,7 +112,8 @@ func Cells(s *core.Settings, keys []Key) (cells []Cell) {
 // Var returns the cell's variable within a scope.
 func (c Cell) Var(s *core.Settings, scope string) vcd.Var {
 	j, i := c.Place(s, c.Element)
-	path := strings.Replace(strings.Replace(c.Template(), "{j}", strconv.Itoa(j), 1), "{i}", strconv.Itoa(i), 1)
+	path := strings.Replace(c.Template(), "{j}", strconv.Itoa(j), 1)
+	path = strings.Replace(path, "{i}", strconv.Itoa(i), 1)
 	bits, signed := c.Word(s)
 	return vcd.Var{Path: scope + path, Width: bits, Signed: signed, Frac: s.Format(c.Layer, c.Register).Frac}
 }
