@@ -162,7 +162,7 @@ func TestNewRowsAreScoredWithoutChangingTheRun(t *testing.T) {
 	for table, i := signal(t, m, "predictions"), 0; i < table.Len(); i++ {
 		cells = append(cells, table.Cell(i))
 	}
-	if got := strings.Join(cells, " "); got != "2 0 1.000 3 2 1.000" || sim.Checksum(m) != "157f8f6e" {
+	if got := strings.Join(cells, " "); got != "2 setosa 1.000 3 virginica 1.000" || sim.Checksum(m) != "157f8f6e" {
 		t.Errorf("got %s with checksum %s", got, sim.Checksum(m))
 	}
 }
