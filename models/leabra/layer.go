@@ -79,7 +79,7 @@ func (l *layer) carve() {
 		Y: l.y, Spike: l.spike, Rate: l.rate,
 		SuperShort: l.ss, Short: l.s, Medium: l.m,
 		Sent: l.sent, Delta: l.delta, Changed: make([]int32, stride),
-		Scratch: make([]float32, 2*(stride+kernel.Overrun)),
+		Scratch: make([]float32, 2*stride),
 	}
 	l.ranking = kernel.NewKWTA(l.pools(), l.poolSize())
 }

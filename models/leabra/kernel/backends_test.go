@@ -54,7 +54,7 @@ func (r *trial) signed() []float32 {
 }
 
 func (r *trial) units() *Units {
-	u := &Units{Changed: make([]int32, r.n), Scratch: make([]float32, 2*(r.n+Overrun)), Ge: r.signed(), Raw: r.signed()}
+	u := &Units{Changed: make([]int32, r.n), Scratch: make([]float32, 2*r.n), Ge: r.signed(), Raw: r.signed()}
 	for _, field := range reflect.ValueOf(u).Elem().Fields() {
 		if field.IsNil() {
 			field.Set(reflect.ValueOf(r.row()))

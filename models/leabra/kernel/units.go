@@ -11,11 +11,8 @@ type Units struct {
 	SuperShort, Short, Medium     []float32 // running averages of Y
 	Sent, Delta                   []float32
 	Changed                       []int32
-	Scratch                       []float32 // as long as two rows, each with its Overrun
+	Scratch                       []float32 // as long as two rows
 }
-
-// Overrun is how far a loop may go past the end of a scratch row.
-const Overrun = 4 * Lanes
 
 // Fill sets a row of any length to x.
 func Fill(row []float32, x float32) {

@@ -2497,52 +2497,51 @@ end1:
 
 TEXT ·rateNEON(SB), 0, $0-16
 	MOVD $literals<>(SB), R26
-	MOVD c+0(FP), R10
+	MOVD c+0(FP), R5
 	MOVD u+8(FP), R0
 	MOVD 368(R0), R4
 	MOVD 360(R0), R3
-	MOVD 336(R0), R9
-	MOVD 72(R0), R8
-	MOVD 144(R0), R7
+	MOVD 336(R0), R10
+	MOVD 72(R0), R9
+	MOVD 144(R0), R8
 	MOVD 0(R0), R2
 	MOVD 576(R0), R1
-	ADD $32, R4, R0
-	ADD R0<<2, R1, R0
-	FMOVS 4(R10), F0
+	ADD R4<<2, R1, R0
+	FMOVS 4(R5), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	FMOVQ 336(R26), F10
-	FMOVS 20(R10), F0
+	FMOVS 20(R5), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 28(R10), F0
+	FMOVS 28(R5), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 16(R10), F0
+	FMOVS 16(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4eabd407 // fsub v7.4s, v0.4s, v11.4s
 	WORD $0x4eabd406 // fsub v6.4s, v0.4s, v11.4s
-	FMOVS 8(R10), F0
+	FMOVS 8(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4ea0d565 // fsub v5.4s, v11.4s, v0.4s
 	WORD $0x4ea0d564 // fsub v4.4s, v11.4s, v0.4s
-	FMOVS 24(R10), F0
+	FMOVS 24(R5), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 12(R10), F0
+	FMOVS 12(R5), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x4eabd401 // fsub v1.4s, v0.4s, v11.4s
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	MOVD $0, R6
-	CMP R4, R6
+	MOVD $0, R7
+	CMP R4, R7
 	BGE end1
 loop2:
-	ADD R6<<2, R9, R5
-	FLDPQ 0(R5), (F1, F0)
-	ADD R6<<2, R8, R5
-	FLDPQ 0(R5), (F13, F12)
+	ADD R7<<2, R10, R6
+	FLDPQ 0(R6), (F1, F0)
+	ADD R7<<2, R9, R6
+	FLDPQ 0(R6), (F13, F12)
 	WORD $0x6e2ddd2f // fmul v15.4s, v9.4s, v13.4s
 	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
-	ADD R6<<2, R7, R5
-	FLDPQ 0(R5), (F13, F12)
+	ADD R7<<2, R8, R6
+	FLDPQ 0(R6), (F13, F12)
 	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
 	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
@@ -2553,8 +2552,8 @@ loop2:
 	WORD $0x6e24fd8c // fdiv v12.4s, v12.4s, v4.4s
 	WORD $0x4eadd5f1 // fsub v17.4s, v15.4s, v13.4s
 	WORD $0x4eacd5d0 // fsub v16.4s, v14.4s, v12.4s
-	ADD R6<<2, R3, R5
-	FLDPQ 0(R5), (F13, F12)
+	ADD R7<<2, R3, R6
+	FLDPQ 0(R6), (F13, F12)
 	WORD $0x6eade54f // fcmgt v15.4s, v10.4s, v13.4s
 	WORD $0x6eace54e // fcmgt v14.4s, v10.4s, v12.4s
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
@@ -2565,18 +2564,19 @@ loop2:
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
 	WORD $0x6e711c2d // bsl v13.16b, v1.16b, v17.16b
 	WORD $0x6e701c0c // bsl v12.16b, v0.16b, v16.16b
-	ADD R6<<2, R1, R5
-	FSTPQ (F13, F12), 0(R5)
-	ADD $8, R6, R6
-	CMP R4, R6
+	ADD R7<<2, R1, R6
+	FSTPQ (F13, F12), 0(R6)
+	ADD $8, R7, R7
+	CMP R4, R7
 	BLT loop2
 end1:
-	MOVD $0, R7
-	CMP R4, R7
+	AND $-16, R4, R10
+	MOVD $0, R8
+	CMP R10, R8
 	BGE end3
 loop4:
-	ADD R7<<2, R1, R6
-	ADD R7<<2, R0, R5
+	ADD $8, R8, R7
+	ADD R8<<2, R1, R6
 	FLDPQ 0(R6), (F1, F2)
 	FMOVQ 352(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -2586,7 +2586,8 @@ loop4:
 	FMOVQ 368(R26), F0
 	WORD $0x4ea06c44 // smin v4.4s, v2.4s, v0.4s
 	WORD $0x4ea06c23 // smin v3.4s, v1.4s, v0.4s
-	FLDPQ 32(R6), (F1, F2)
+	ADD R7<<2, R1, R6
+	FLDPQ 0(R6), (F1, F2)
 	FMOVQ 352(R26), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
@@ -2817,23 +2818,159 @@ loop4:
 	WORD $0x4f375480 // shl v0.4s, v4.4s, #23
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FSTPQ (F7, F6), 0(R5)
-	FSTPQ (F1, F0), 32(R5)
-	ADD $16, R7, R7
-	CMP R4, R7
+	ADD R8<<2, R0, R6
+	FSTPQ (F7, F6), 0(R6)
+	ADD R7<<2, R0, R6
+	FSTPQ (F1, F0), 0(R6)
+	ADD $16, R8, R8
+	CMP R10, R8
 	BLT loop4
 end3:
-	FMOVS 0(R10), F0
+	SUB R10, R4, R9
+	MOVD $0, R8
+	CMP R9, R8
+	BGE end5
+loop6:
+	ADD R8, R10, R7
+	ADD R7<<2, R1, R6
+	FLDPQ 0(R6), (F1, F2)
+	FMOVQ 352(R26), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
+	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
+	FMOVQ 368(R26), F0
+	WORD $0x4ea06c47 // smin v7.4s, v2.4s, v0.4s
+	WORD $0x4ea06c26 // smin v6.4s, v1.4s, v0.4s
+	FMOVQ 384(R26), F10
+	FMOVQ 400(R26), F0
+	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
+	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	FMOVQ 304(R26), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x4ea1b825 // fcvtzs v5.4s, v1.4s
+	WORD $0x4ea1b804 // fcvtzs v4.4s, v0.4s
+	WORD $0x0e6178e3 // fcvtl v3.2d, v7.2s
+	WORD $0x4e6178e2 // fcvtl2 v2.2d, v7.4s
+	WORD $0x0e6178c1 // fcvtl v1.2d, v6.2s
+	WORD $0x4e6178c0 // fcvtl2 v0.2d, v6.4s
+	WORD $0x4e21d8a7 // scvtf v7.4s, v5.4s
+	WORD $0x4e21d886 // scvtf v6.4s, v4.4s
+	WORD $0x0e6178e9 // fcvtl v9.2d, v7.2s
+	WORD $0x4e6178e8 // fcvtl2 v8.2d, v7.4s
+	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
+	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
+	WORD $0x4e6acd23 // fmla v3.2d, v9.2d, v10.2d
+	WORD $0x4e6acd02 // fmla v2.2d, v8.2d, v10.2d
+	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
+	WORD $0x4e6accc0 // fmla v0.2d, v6.2d, v10.2d
+	FMOVQ 416(R26), F8
+	FMOVQ 432(R26), F11
+	VMOV V11.B16, V10.B16
+	VMOV V11.B16, V7.B16
+	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
+	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
+	VMOV V11.B16, V6.B16
+	WORD $0x4e61cd0b // fmla v11.2d, v8.2d, v1.2d
+	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
+	FMOVQ 448(R26), F12
+	VMOV V12.B16, V9.B16
+	VMOV V12.B16, V8.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	VMOV V12.B16, V7.B16
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	FMOVQ 464(R26), F11
+	VMOV V11.B16, V10.B16
+	VMOV V11.B16, V6.B16
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
+	VMOV V11.B16, V8.B16
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x4e60cce8 // fmla v8.2d, v7.2d, v0.2d
+	FMOVQ 480(R26), F12
+	VMOV V12.B16, V9.B16
+	VMOV V12.B16, V7.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	VMOV V12.B16, V6.B16
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
+	FMOVQ 496(R26), F11
+	VMOV V11.B16, V10.B16
+	VMOV V11.B16, V8.B16
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	VMOV V11.B16, V7.B16
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	FMOVQ 512(R26), F12
+	VMOV V12.B16, V9.B16
+	VMOV V12.B16, V6.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
+	VMOV V12.B16, V8.B16
+	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
+	WORD $0x4e60cce8 // fmla v8.2d, v7.2d, v0.2d
+	FMOVQ 528(R26), F11
+	VMOV V11.B16, V10.B16
+	VMOV V11.B16, V7.B16
+	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	VMOV V11.B16, V6.B16
+	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
+	WORD $0x4e60cd06 // fmla v6.2d, v8.2d, v0.2d
+	FMOVQ 544(R26), F13
+	VMOV V13.B16, V9.B16
+	VMOV V13.B16, V8.B16
+	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
+	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
+	VMOV V13.B16, V7.B16
+	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
+	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	FMOVQ 560(R26), F12
+	VMOV V12.B16, V11.B16
+	VMOV V12.B16, V6.B16
+	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	WORD $0x4e62cd06 // fmla v6.2d, v8.2d, v2.2d
+	VMOV V12.B16, V10.B16
+	WORD $0x4e61cdac // fmla v12.2d, v13.2d, v1.2d
+	WORD $0x4e60ccea // fmla v10.2d, v7.2d, v0.2d
+	FMOVQ 560(R26), F9
+	VMOV V9.B16, V8.B16
+	VMOV V9.B16, V7.B16
+	WORD $0x4e63cd68 // fmla v8.2d, v11.2d, v3.2d
+	WORD $0x4e62ccc7 // fmla v7.2d, v6.2d, v2.2d
+	VMOV V9.B16, V6.B16
+	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
+	WORD $0x4e60cd46 // fmla v6.2d, v10.2d, v0.2d
+	WORD $0x0e616903 // fcvtn v3.2s, v8.2d
+	WORD $0x4e6168e3 // fcvtn2 v3.4s, v7.2d
+	WORD $0x0e616922 // fcvtn v2.2s, v9.2d
+	WORD $0x4e6168c2 // fcvtn2 v2.4s, v6.2d
+	WORD $0x4f3754a1 // shl v1.4s, v5.4s, #23
+	WORD $0x4f375480 // shl v0.4s, v4.4s, #23
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	ADD R7<<2, R0, R6
+	FSTPQ (F1, F0), 0(R6)
+	ADD $8, R8, R8
+	CMP R9, R8
+	BLT loop6
+end5:
+	FMOVS 0(R5), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVQ 160(R26), F0
-	MOVBU 44(R10), R5
-	CMP $0, R5
-	BEQ end6
-	FMOVS 32(R10), F2
+	MOVBU 44(R5), R6
+	CMP $0, R6
+	BEQ end8
+	FMOVS 32(R5), F2
 	WORD $0x4e040452 // dup v18.4s, v2.s[0]
-	FMOVS 40(R10), F2
+	FMOVS 40(R5), F2
 	WORD $0x4e040451 // dup v17.4s, v2.s[0]
-	FMOVS 36(R10), F2
+	FMOVS 36(R5), F2
 	WORD $0x4e040450 // dup v16.4s, v2.s[0]
 	FMOVQ 304(R26), F2
 	WORD $0x6e22de0f // fmul v15.4s, v16.4s, v2.4s
@@ -2844,8 +2981,8 @@ end3:
 	FMOVQ 336(R26), F10
 	MOVD $0, R6
 	CMP R4, R6
-	BGE end7
-loop8:
+	BGE end9
+loop10:
 	ADD R6<<2, R3, R5
 	FLDPQ 0(R5), (F9, F8)
 	ADD R6<<2, R1, R5
@@ -2923,15 +3060,15 @@ loop8:
 	FSTPQ (F3, F2), 0(R5)
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop8
-end7:
-	JMP end5
-end6:
-	FMOVS 32(R10), F2
+	BLT loop10
+end9:
+	JMP end7
+end8:
+	FMOVS 32(R5), F2
 	WORD $0x4e040452 // dup v18.4s, v2.s[0]
-	FMOVS 40(R10), F2
+	FMOVS 40(R5), F2
 	WORD $0x4e040451 // dup v17.4s, v2.s[0]
-	FMOVS 36(R10), F2
+	FMOVS 36(R5), F2
 	WORD $0x4e040450 // dup v16.4s, v2.s[0]
 	FMOVQ 304(R26), F2
 	WORD $0x6e22de0f // fmul v15.4s, v16.4s, v2.4s
@@ -2942,8 +3079,8 @@ end6:
 	FMOVQ 336(R26), F10
 	MOVD $0, R6
 	CMP R4, R6
-	BGE end9
-loop10:
+	BGE end11
+loop12:
 	ADD R6<<2, R3, R5
 	FLDPQ 0(R5), (F9, F8)
 	ADD R6<<2, R1, R5
@@ -3017,9 +3154,9 @@ loop10:
 	FSTPQ (F3, F2), 0(R5)
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop10
-end9:
-end5:
+	BLT loop12
+end11:
+end7:
 	RET
 
 TEXT ·averageNEON(SB), 0, $0-8

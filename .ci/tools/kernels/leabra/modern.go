@@ -64,15 +64,12 @@ func activation(c settings, usual bool) func(x, growth v.Vec) v.Vec {
 	}
 }
 
-// overrun is the model's kernel.Overrun.
-const overrun = 4 * lanes
-
 // rate makes three passes, because one would be too long a chain for the processor to overlap with the next.
 func rate() {
 	c := loadSettings()
 	s := overUnits("Y", "Vm", "Ge", "Gi", "Live", "Scratch")
 	s.rows["x"] = s.rows["Scratch"]
-	s.rows["growth"] = s.rows["Scratch"].At(s.length.Add(v.N(overrun))).Cursor().Place
+	s.rows["growth"] = s.rows["Scratch"].At(s.length).Cursor().Place
 
 	theta, quiet := c.get("Theta"), number(0.01)
 	ge, gi := c.get("Ge"), c.get("Gi")
@@ -85,14 +82,19 @@ func rate() {
 	})
 
 	// Two vectors at a time, since each series is one long chain. Outside the foot, nothing reads the result.
+	grow := func(starts ...v.Int) {
+		var exponents []v.Vec
+		for _, j := range starts {
+			exponents = append(exponents, below(s.rows["x"].At(j).Load().Mul(number(-600)).Abs(), number(31)))
+		}
+		for n, power := range exps(exponents...) {
+			s.rows["growth"].At(starts[n]).Store(power)
+		}
+	}
 	width := v.Lanes(v.F32)
-	v.For(v.N(0), s.length, v.N(2*width), func(j v.Int) {
-		x, growth := s.rows["x"].At(j), s.rows["growth"].At(j)
-		exponent := func(x v.Place) v.Vec { return below(x.Load().Mul(number(-600)).Abs(), number(31)) }
-		powers := exps(exponent(x), exponent(x.At(v.N(width))))
-		growth.Store(powers[0])
-		growth.At(v.N(width)).Store(powers[1])
-	})
+	paired := s.length.And(v.N(-2 * width))
+	v.For(v.N(0), paired, v.N(2*width), func(j v.Int) { grow(j, j.Add(v.N(width))) })
+	v.EachVector(v.F32, s.length.Sub(paired), func(j v.Int) { grow(paired.Add(j)) })
 
 	dt, flush := c.get("Dt"), flusher()
 	follow := func(usual bool) func() {
