@@ -203,3 +203,14 @@ func TestANetworkAdaptsToALowerSampleRate(t *testing.T) {
 		t.Errorf("the lower rate is not noted:\n%s", notes)
 	}
 }
+
+func TestALowerSampleRateIsNoAnomaly(t *testing.T) {
+	t.Chdir(t.TempDir())
+	random := rand.New(rand.NewPCG(1, 1))
+	writeFile(t, "train/good/1.wav", chirp(16000, 4, 500, 500, 1, random))
+	writeFile(t, "test/good/1.wav", chirp(14000, 1, 500, 500, 1, random))
+	writeFile(t, "test/worn/1.wav", chirp(14000, 1, 2000, 2000, 1, random))
+	inFolder(t, "load anomaly --data train --set epochs=4; goto 1e9; save run.synaptick")
+	inFolder(t, `open run.synaptick; import test test
+		expect min(test_score[:7]) < test_threshold && min(test_score[7:]) > test_threshold`)
+}

@@ -59,6 +59,9 @@ func (d *Dataset) divideAndFit(labelled *Set, read cells, o Options, testFile bo
 	}
 	if d.cut != nil {
 		d.fitStrips(fitted, read, o.Scaling)
+		if d.cut.Medium == Clips || d.cut.Medium == Windows {
+			d.fitFills(fitted, read)
+		}
 		return nil
 	}
 	d.fitFeatures(fitted, read, o.Scaling)

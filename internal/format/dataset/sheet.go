@@ -88,6 +88,7 @@ func (d *Dataset) fromSheet(s *sheet, o Options, testFiles bool) error {
 	if o.Plan != nil {
 		for i, in := range o.Plan.Inputs {
 			d.schema.inputs[i].Scale = in.Scale
+			d.schema.inputs[i].Fill = in.Fill
 		}
 		d.Classes = text.PlainAll(o.Plan.Classes)
 	}

@@ -77,10 +77,36 @@ func (f *folder) readSounds(s *sheet, c *Cut) error {
 		return func(row int) error {
 			p := s.pieces[row]
 			err := l.measure(f.sounds[p.recording], p)
+			c.markUnheard(l.values, f.sounds[p.recording].Rate)
 			s.store(row, 0, l.values)
 			return err
 		}
 	})
+}
+
+// markUnheard makes gaps of the bands that a sample rate below the training files' does not reach.
+// Silence there would pass for an anomaly.
+func (c *Cut) markUnheard(picture []float64, rate int) {
+	const passed = 0.9 // of the way to half the rate, before a recorder's filter sets in
+	a := c.Analysis
+	if float64(rate) >= 2*a.Top {
+		return
+	}
+	for i := range a.Bands * c.Width {
+		if a.Edge(a.Bands-i/c.Width) > passed*float64(rate)/2 {
+			picture[i] = math.NaN()
+		}
+	}
+}
+
+// fitFills gives each cell of a sound's picture the value that stands in for a gap.
+func (d *Dataset) fitFills(fitted *Set, read cells) {
+	const mostRows = 256
+	rows := sampleOf(fitted.rows, mostRows)
+	for i := range d.schema.inputs {
+		values := slices.Collect(valuesOf(d.schema.inputs[i:i+1], rows, read))
+		d.schema.inputs[i].Fill = new(ranked(values, len(values)/2))
+	}
 }
 
 // noteLowRates says so if some files cannot fill the bands that the training files gave.
@@ -93,7 +119,7 @@ func (f *folder) noteLowRates(s *sheet, c *Cut) {
 	}
 	if low > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("the sample rate of %s is below the training files' %.0f Hz, down to %d Hz, "+
-			"so the highest bands are silent; a network may err on such files until it has learned from some",
+			"so the highest bands are filled with the training rows' median",
 			count(low, "file"), 2*c.Analysis.Top, f.lowestRate()))
 	}
 }
