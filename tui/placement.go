@@ -87,7 +87,8 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 		wanted = b.source
 	}
 	count := min(max(main.Dy()/leastRowHeight, 1), viewRows-1)
-	if main.Dy() >= viewRows*(leastRowHeight+2) { // two good rows are better than three low ones
+	// Two good rows are better than three low ones, but a long message must not take a row away.
+	if main.Dy()+b.message.height-1 >= viewRows*(leastRowHeight+2) {
 		count = viewRows
 	}
 	rows, hidden := b.fillRows(b.stepPanes, main.Dx(), count)
@@ -95,7 +96,7 @@ func (b *board) layOutAll(body image.Rectangle) (hidden []*box) {
 		b.promoted = wanted
 		rows, hidden = b.fillRows(b.stepPanes, main.Dx(), count)
 	}
-	if last := len(slices.Concat(rows...)) - 1; len(rows) == 1 && last >= 2 && count == viewRows && b.place == nil {
+	if last := len(slices.Concat(rows...)) - 1; len(rows) == 1 && last >= 2 && main.Dy() >= viewRows*leastRowHeight && b.place == nil {
 		rows = [][]*box{rows[0][:last], rows[0][last:]} // they would be tall and thin
 	}
 	y := main.Min.Y

@@ -87,3 +87,9 @@ func TestCountsHaveWholeLabels(t *testing.T) {
 		t.Errorf("the wrong trials are not counted in ones:\n%s", screen)
 	}
 }
+
+func TestALongMessageTakesNoRowAway(t *testing.T) {
+	b, _ := screenAfter(t, "samact/iris", "step 1", 120, 38)
+	b.say(strings.Repeat("long ", 40), news)
+	mustShow(t, b.screenText(), "╭ Confusion")
+}

@@ -24,7 +24,9 @@ func placeMap(n int, room image.Rectangle) image.Rectangle {
 		size.Y = n * min(room.Dy()/n, mostLines)
 	}
 	if size.X >= n {
-		size.X = n * min(size.X/n, max(4, 3*size.Y/n))
+		across := min(size.X/n, max(4, 3*size.Y/n))
+		size.X = n * across
+		size.Y = min(size.Y, n*max(across/2, 1)) // a cell is twice as high as wide
 	}
 	corner := room.Min.Add(room.Size().Sub(size).Div(2))
 	return image.Rectangle{corner, corner.Add(size)}
