@@ -47,7 +47,7 @@ func TestSizeGivesSettingsThatScoreAsItSays(t *testing.T) {
 			sum += result.Metrics[report.Metric]
 		}
 		mean := sum / float64(report.Seeds)
-		if math.Abs(mean-report.Score) > 1e-9 || mean < report.Given.Score-report.Noise-1e-9 {
+		if math.Abs(mean-report.Score) > 1e-9 || mean < report.Given.Score-report.Noise-1e-9 || report.Noise > 0.02+1e-9 {
 			t.Errorf("%s: the settings score %v, in %+v", given, mean, report)
 		}
 		if report.WeightBits > 12 || report.WeightBits != report.Settings["wbits"] || report.RAMBits > report.Given.RAMBits/2 {
