@@ -88,11 +88,11 @@ func (doc *document) collect(name string, source []byte) error {
 	for parser.NextExpression() {
 		node := parser.Expression()
 		key, offset := keyOf(node)
-		line = line + strings.Count(string(source[counted:offset]), "\n")
+		line += strings.Count(string(source[counted:offset]), "\n")
 		counted = offset
 		if node.Kind != unstable.KeyValue {
 			table = key
-		} else if err := doc.take(append(table[:len(table):len(table)], key...), node.Value(), fmt.Sprintf("%s:%d", name, line)); err != nil {
+		} else if err := doc.take(slices.Concat(table, key), node.Value(), fmt.Sprintf("%s:%d", name, line)); err != nil {
 			return err
 		}
 	}
@@ -111,7 +111,7 @@ func (doc *document) take(key []string, value *unstable.Node, origin string) err
 	if value.Kind == unstable.InlineTable {
 		for pairs := value.Children(); pairs.Next(); {
 			inner, _ := keyOf(pairs.Node())
-			if err := doc.take(append(key[:len(key):len(key)], inner...), pairs.Node().Value(), origin); err != nil {
+			if err := doc.take(slices.Concat(key, inner), pairs.Node().Value(), origin); err != nil {
 				return err
 			}
 		}

@@ -66,7 +66,7 @@ func TestFurtherDataIsAnEditLikeAnyOther(t *testing.T) {
 			var saved bytes.Buffer
 			check(t, w.Session().Save(&saved))
 			reopened := onDisk()
-			check(t, reopened.Reopen(sim.File{Name: "run", Bytes: saved.Bytes()}, nil))
+			check(t, reopened.Reopen(sim.File{Name: "run", Bytes: saved.Bytes()}))
 			for _, commands := range []string{"step 400", "goto 990", "goto 1100"} {
 				carryOut(t, w, commands)
 				carryOut(t, reopened, commands)

@@ -67,8 +67,8 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 	setup := &sim.Setup{
 		Family: family, Preset: text.Plain(request.Name), Description: text.Plain(doc.Description), Next: text.Plain(doc.Next),
 		Pace: doc.Pace, Seed: 1, Settings: slices.Concat(doc.params, request.Settings), Request: request, Edition: doc.Edition,
+		Layout: doc.Layout,
 	}
-	setup.Layout = doc.Layout
 	for _, seed := range []*uint64{doc.Seed, request.Seed} {
 		if seed != nil {
 			setup.Seed = *seed
@@ -97,21 +97,28 @@ func (c Catalog) resolve(doc *document, request sim.Request, files sim.Files, be
 	}
 
 	for _, planned := range doc.Edits {
-		edit := sim.Edit{At: sim.Position{Tick: planned.Tick, Sub: planned.Step}, Name: planned.Name, Value: fmt.Sprint(planned.Value)}
-		limit := func(path string) sim.SizeLimit { return family.LimitForImport(planned.Name, path) }
-		if edit.Files, err = beside.read(planned.Files, limit); err != nil {
+		edit, err := planned.resolve(family, beside)
+		if err != nil {
 			return nil, err
-		}
-		if edit.Files != nil {
-			edit.Files = sim.WithReading(edit.Files, planned.Reading)
-			edit.Value = filepath.Dir(edit.Files[0].Name)
-			if len(edit.Files) == 1 {
-				edit.Value = edit.Files[0].Name
-			}
 		}
 		setup.Edits = append(setup.Edits, edit)
 	}
 	return setup, nil
+}
+
+// resolve returns the edit, with the files that it imports.
+func (p plannedEdit) resolve(family sim.Family, beside neighbours) (sim.Edit, error) {
+	edit := sim.Edit{At: sim.Position{Tick: p.Tick, Sub: p.Step}, Name: p.Name, Value: fmt.Sprint(p.Value)}
+	files, err := beside.read(p.Files, func(path string) sim.SizeLimit { return family.LimitForImport(p.Name, path) })
+	if len(files) == 0 {
+		return edit, err
+	}
+	edit.Files = sim.WithReading(files, p.Reading)
+	edit.Value = files[0].Name
+	if len(files) > 1 {
+		edit.Value = filepath.Dir(files[0].Name)
+	}
+	return edit, nil
 }
 
 // neighbours finds the files that a preset names: beside its TOML, or else among the embedded data.

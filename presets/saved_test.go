@@ -90,7 +90,7 @@ func TestSavedRunsOfEveryFormatOpenAndAreSavedAgain(t *testing.T) {
 		var saved bytes.Buffer
 		check(t, s.Save(&saved))
 		second := workspace()
-		check(t, second.Reopen(sim.File{Name: want.path, Bytes: saved.Bytes()}, nil))
+		check(t, second.Reopen(sim.File{Name: want.path, Bytes: saved.Bytes()}))
 		want.mustMatch(t, carryOut(t, first, want.Commands))
 		want.mustMatch(t, carryOut(t, second, want.Commands))
 	}

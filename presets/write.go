@@ -27,67 +27,96 @@ const exportedMark = "# Exported from a run of "
 
 // Preset returns preset.toml, which gives this setup and makes these edits, and then the files that it names.
 func (Catalog) Preset(setup *sim.Setup, edits []sim.Edit) []sim.File {
-	files := []sim.File{{Name: "preset.toml"}}
-	var out strings.Builder
-	name := func(key, folder string, named []sim.File) {
-		if len(named) > mostLooseFiles || slices.ContainsFunc(named, func(f sim.File) bool { return f.Folder != "" }) {
-			archive := folder + ".zip"
-			files = append(files, sim.File{Name: archive, Bytes: zipped(named)})
-			fmt.Fprintf(&out, "%s = [%s]\n", key, quote(archive))
-			return
-		}
-		var paths []string
-		for _, file := range named {
-			file.Name = path.Join(folder, safePath(file))
-			files, paths = append(files, file), append(paths, quote(file.Name))
-		}
-		if len(paths) > maxFiles {
-			paths = []string{quote(folder)}
-		}
-		if paths != nil {
-			fmt.Fprintf(&out, "%s = [%s]\n", key, strings.Join(paths, ", "))
-		}
-	}
-
-	fmt.Fprintf(&out, "%s%s. To repeat it: synaptick run preset.toml\n", exportedMark, text.Plain(setup.Preset))
-	fmt.Fprintf(&out, "model = %s\ndescription = %s\nnext = %s\n", quote(setup.Family.Name), quote(setup.Description), quote(setup.Next))
-	fmt.Fprintf(&out, "seed = %d\npace = { start = %v, top = %v }\n", setup.Seed, setup.Pace.Start, setup.Pace.Top)
-	fmt.Fprintf(&out, "edition = %d  # the defaults that the run had, in every release\n", cmp.Or(setup.Edition, sim.CurrentEdition))
-	writeLayout(&out, setup.Layout)
-	name("data", "data", setup.Data)
-	name("test", "test", setup.Test)
-	out.WriteString("\n[params]\n")
-	for i, setting := range setup.Settings {
-		if !slices.ContainsFunc(setup.Settings[i+1:], func(later sim.Setting) bool { return strings.EqualFold(later.Name, setting.Name) }) {
-			fmt.Fprintf(&out, "%s = %s\n", quoteUnless(bareKey, setting.Name), quoteUnless(bareValue, setting.Value))
-		}
-	}
+	var w presetWriter
+	w.line("%s%s. To repeat it: synaptick run preset.toml", exportedMark, text.Plain(setup.Preset))
+	w.line("model = %s", quote(setup.Family.Name))
+	w.line("description = %s", quote(setup.Description))
+	w.line("next = %s", quote(setup.Next))
+	w.line("seed = %d", setup.Seed)
+	w.line("pace = { start = %v, top = %v }", setup.Pace.Start, setup.Pace.Top)
+	w.line("edition = %d  # the defaults that the run had, in every release", cmp.Or(setup.Edition, sim.CurrentEdition))
+	w.layout(setup.Layout)
+	w.files("data", "data", setup.Data)
+	w.files("test", "test", setup.Test)
+	w.params(setup.Settings)
 	for i, edit := range edits {
-		fmt.Fprintf(&out, "\n[[edits]]\ntick = %d\nstep = %d\nname = %s\n", edit.At.Tick, edit.At.Sub, quote(edit.Name))
-		if edit.Files == nil {
-			fmt.Fprintf(&out, "value = %s\n", quote(edit.Value))
-		}
-		name("files", fmt.Sprint("imports/", i+1), edit.Files)
-		if len(edit.Files) > 0 && edit.Files[0].Reading != "" {
-			fmt.Fprintf(&out, "reading = %s\n", quote(edit.Files[0].Reading))
-		}
+		w.edit(edit, fmt.Sprint("imports/", i+1))
 	}
-	files[0].Bytes = []byte(out.String())
-	return files
+	return append([]sim.File{{Name: "preset.toml", Bytes: w.toml.Bytes()}}, w.copies...)
 }
 
-func writeLayout(out *strings.Builder, layout [][]string) {
+// presetWriter gathers a preset's TOML, and copies of the files that it names.
+type presetWriter struct {
+	toml   bytes.Buffer
+	copies []sim.File
+}
+
+func (w *presetWriter) line(format string, values ...any) {
+	fmt.Fprintf(&w.toml, format+"\n", values...)
+}
+
+// files names some files under a key, and copies them into a folder, or into an archive of that name.
+func (w *presetWriter) files(key, folder string, named []sim.File) {
+	if len(named) > mostLooseFiles || slices.ContainsFunc(named, func(f sim.File) bool { return f.Folder != "" }) {
+		archive := folder + ".zip"
+		w.copies = append(w.copies, sim.File{Name: archive, Bytes: zipped(named)})
+		w.line("%s = %s", key, list([]string{archive}))
+		return
+	}
+	var paths []string
+	for _, file := range named {
+		file.Name = path.Join(folder, safePath(file))
+		w.copies = append(w.copies, file)
+		paths = append(paths, file.Name)
+	}
+	if len(paths) > maxFiles {
+		paths = []string{folder}
+	}
+	if paths != nil {
+		w.line("%s = %s", key, list(paths))
+	}
+}
+
+// params writes the last setting of each name.
+func (w *presetWriter) params(settings []sim.Setting) {
+	w.line("\n[params]")
+	for i, setting := range settings {
+		if !slices.ContainsFunc(settings[i+1:], func(later sim.Setting) bool { return strings.EqualFold(later.Name, setting.Name) }) {
+			w.line("%s = %s", quoteUnless(bareKey, setting.Name), quoteUnless(bareValue, setting.Value))
+		}
+	}
+}
+
+func (w *presetWriter) edit(edit sim.Edit, folder string) {
+	w.line("\n[[edits]]")
+	w.line("tick = %d", edit.At.Tick)
+	w.line("step = %d", edit.At.Sub)
+	w.line("name = %s", quote(edit.Name))
+	if edit.Files == nil {
+		w.line("value = %s", quote(edit.Value))
+	}
+	w.files("files", folder, edit.Files)
+	if len(edit.Files) > 0 && edit.Files[0].Reading != "" {
+		w.line("reading = %s", quote(edit.Files[0].Reading))
+	}
+}
+
+func (w *presetWriter) layout(layout [][]string) {
 	var rows []string
 	for _, panes := range layout {
-		quoted := make([]string, len(panes))
-		for i, pane := range panes {
-			quoted[i] = quote(pane)
-		}
-		rows = append(rows, "["+strings.Join(quoted, ", ")+"]")
+		rows = append(rows, list(panes))
 	}
 	if rows != nil {
-		fmt.Fprintf(out, "layout = [%s]\n", strings.Join(rows, ", "))
+		w.line("layout = [%s]", strings.Join(rows, ", "))
 	}
+}
+
+func list(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, s := range texts {
+		quoted[i] = quote(s)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
 // mostLooseFiles is the most that are copied one by one. Thousands would each wait for the disk.

@@ -44,8 +44,5 @@ func (r Request) IsBare() bool {
 	return r.Seed == nil && len(r.Settings) == 0 && r.Data == "" && r.Test == ""
 }
 
-// ErrInterrupted ends long work that the user gave up on.
-var ErrInterrupted = errors.New("interrupted")
-
 // IsTOML reports whether the request names a preset's file.
 func (r Request) IsTOML() bool { return strings.EqualFold(filepath.Ext(r.Name), ".toml") }

@@ -65,7 +65,9 @@ func Rows[T Storable](c *Codec, name string, rows, width int, row func(y int) []
 	rowSize := width * int(unsafe.Sizeof(*new(T)))
 	size := rows * rowSize
 	if !c.Reading() {
-		c.buffer = binary.AppendUvarint(append(binary.AppendUvarint(c.buffer[:0], uint64(len(name))), name...), uint64(size))
+		c.buffer = binary.AppendUvarint(c.buffer[:0], uint64(len(name)))
+		c.buffer = append(c.buffer, name...)
+		c.buffer = binary.AppendUvarint(c.buffer, uint64(size))
 		c.write(c.buffer)
 		for y := range rows {
 			c.write(littleEndian(row(y)))

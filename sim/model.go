@@ -42,31 +42,6 @@ type Model interface {
 	State(c *Codec)
 }
 
-// Family is one kind of model.
-type Family struct {
-	Name  string // the first part of its presets' names: "samact"
-	Title string // as people write it: "SAMACT"
-	New   func(setup *Setup) (Model, error)
-
-	// DataLimit, if set, returns the size past which a file of data is refused unread.
-	DataLimit func(path string) SizeLimit
-	// Opens lists the extensions of files that can be named in place of a preset. Such a file comes first in the Data.
-	Opens []string
-	// StateVersion rises by one with each release that adds to the state: see Codec.Since. 0 counts as 1.
-	StateVersion int
-	// FormerDefaults returns the defaults of the setup's Edition, if that is an earlier one. A name may start
-	// with "*.", for every layer or the like. A model whose defaults have never been released needs none.
-	FormerDefaults func(setup *Setup) []Setting
-}
-
-// LimitFor returns the size past which a file of data is refused unread.
-func (f Family) LimitFor(path string) SizeLimit {
-	if f.DataLimit == nil {
-		return AnyFile
-	}
-	return f.DataLimit(path)
-}
-
 // Checksummer is a model whose checksum is not the FNV-1a of its whole state.
 type Checksummer interface {
 	Checksum() uint32
@@ -94,56 +69,4 @@ type Event struct {
 	Name, Help string
 	Expression string // a condition, such as "max(l2.X) > 0", or with Watch a value
 	Watch      bool   // stop whenever the value changes
-}
-
-// Outcome says why a run cannot go on.
-type Outcome string
-
-const (
-	Going     Outcome = ""
-	Finished  Outcome = "finished"
-	Converged Outcome = "converged"
-	Diverged  Outcome = "diverged"
-	Halted    Outcome = "halted" // it cannot move, and has not converged
-)
-
-// Status is the model's part of the status line.
-type Status struct {
-	Place   Place    // epoch 2/10, sample 311, t 7/32, phase FIRE
-	Where   []string // the same as text, which StatusAt fills in
-	Score   Score    // the headline result, as the model stands
-	Warning string   // what is going wrong, and the remedy
-	Resume  string   // with an Outcome, how to go on: "raise epochs to go on"
-}
-
-// Metric is one result of a run. A Value that is NaN is not known.
-type Metric struct {
-	Name  string // "test_accuracy"
-	Value float64
-	Text  string // for people, where the bare value would not do: "97.5% (350 of 359; commonest class 14.5%)"
-	Best  Best   // a sweep ranks on the first metric that has one
-}
-
-// Best says which end of a metric is good.
-type Best int
-
-const (
-	Lowest  Best = -1
-	Highest Best = +1
-)
-
-// StatusName returns the run's outcome, or "paused" if it has none.
-func StatusName(m Model) string {
-	if outcome := m.Outcome(); outcome != Going {
-		return string(outcome)
-	}
-	return "paused"
-}
-
-// LimitForImport is LimitFor for what is imported under a name, which is data only if it is further data.
-func (f Family) LimitForImport(name, path string) SizeLimit {
-	if name == FurtherData || name == FurtherTest {
-		return f.LimitFor(path)
-	}
-	return AnyFile
 }

@@ -30,14 +30,12 @@ func (c Coordinate) String() string {
 }
 
 // String returns "epoch 2/10, sample 311".
-func (p Place) String() string { return strings.Join(p.words(), ", ") }
-
-func (p Place) words() []string {
+func (p Place) String() string {
 	words := make([]string, len(p))
 	for i, c := range p {
 		words[i] = c.String()
 	}
-	return words
+	return strings.Join(words, ", ")
 }
 
 // Placer is a model whose Status is too costly to ask for after every tick, as it is if it scores test rows.
@@ -45,6 +43,3 @@ type Placer interface {
 	// Place returns the Place of its Status.
 	Place() Place
 }
-
-// StatusAt returns the status of a run at a place, for the model to fill in the rest.
-func StatusAt(place Place) Status { return Status{Place: place, Where: place.words()} }

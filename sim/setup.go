@@ -1,18 +1,12 @@
 package sim
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"math"
-	"runtime"
+	"slices"
 	"strconv"
-
-	"github.com/dustin/go-humanize"
+	"strings"
 )
-
-// DefaultMaxBytes is the most memory that one model may ask for, unless its Setup says otherwise.
-const DefaultMaxBytes = 4 << 30
 
 // Setup is a resolved preset: with the log of edits, all that a run depends on.
 type Setup struct {
@@ -58,51 +52,11 @@ type Original struct {
 	Start    Start     `json:"start"`
 }
 
-// Limits bound what a model may use. They never change its results.
-type Limits struct {
-	MaxBytes int64 // 0 means DefaultMaxBytes
-	Threads  int   // 0 means one for each core
-	// MaxEdits bounds a run's log of edits, and MaxSessions the runs that a workspace keeps. 0 means no limit.
-	MaxEdits, MaxSessions int
-	Budget                Budget // nil where MaxBytes is the only bound
-}
-
-// Footprint is the bytes that a model takes, and that each copy of it takes besides, since copies share their data.
-// Data is what its files take once they have been read, which a model's own estimate leaves out.
-type Footprint struct{ Model, Copy, Data float64 }
-
-// Budget shares memory among workspaces.
-type Budget interface {
-	// Grant returns why a model of that size cannot take the place of the preset's, or nil.
-	Grant(preset string, size Footprint) error
-}
-
-// Room returns the most bytes that a model may use.
-func (l Limits) Room() int64 { return cmp.Or(l.MaxBytes, DefaultMaxBytes) }
-
-// Workers returns how many threads a model may use.
-func (l Limits) Workers() int { return cmp.Or(l.Threads, runtime.GOMAXPROCS(0)) }
-
 // Setting gives a parameter its value before the run starts.
 type Setting struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	Origin string `json:"-"` // where it was written, for messages: "mine.toml:12" or "--set"
-}
-
-// Reserve refuses a model that would need more memory than the limit. A model calls it before it allocates.
-// The size is a float so that a product of absurd sizes cannot overflow.
-func (s *Setup) Reserve(bytes float64, what string) error {
-	limit := s.Room()
-	if bytes > float64(limit) {
-		return fmt.Errorf("%s would need %s, and the limit is %s: make it smaller",
-			what, humanize.IBytes(uint64(min(bytes, 1<<62))), humanize.IBytes(uint64(limit)))
-	}
-	s.Footprint.Model = max(s.Footprint.Model, bytes)
-	if s.Budget != nil {
-		return s.Budget.Grant(s.Preset, s.Footprint)
-	}
-	return nil
 }
 
 // SeedParam binds the seed as a parameter.
@@ -121,4 +75,31 @@ func (s *Setup) SeedParam() Param {
 		high:  math.MaxInt32,
 	}
 	return Param{Name: "seed", Help: "where the random numbers start", Value: value.By(1)}
+}
+
+// Given returns the value that the settings give a parameter, or "" if they give none.
+func (s *Setup) Given(name string) string {
+	for _, setting := range slices.Backward(s.Settings) {
+		if strings.EqualFold(setting.Name, name) {
+			return strings.TrimSpace(setting.Value)
+		}
+	}
+	return ""
+}
+
+// ParseSettings reads words such as "A=3 p=0.75", the form in which a model lists its FormerDefaults.
+func ParseSettings(words string) []Setting {
+	var settings []Setting
+	for word := range strings.FieldsSeq(words) {
+		name, value, _ := strings.Cut(word, "=")
+		settings = append(settings, Setting{Name: name, Value: value})
+	}
+	return settings
+}
+
+// Varied returns the setup of another run: this one with further settings, and nothing yet settled.
+func (s Setup) Varied(settings ...Setting) *Setup {
+	s.Settings = slices.Concat(s.Settings, settings)
+	s.Start = Start{}
+	return &s
 }

@@ -104,7 +104,8 @@ func (s Signal) Len() int {
 func (s Signal) Index(i int) []int {
 	index := make([]int, len(s.Axes))
 	for a := len(s.Axes) - 1; a >= 0; a-- {
-		index[a], i = i%s.Axes[a].Len, i/s.Axes[a].Len
+		index[a] = i % s.Axes[a].Len
+		i /= s.Axes[a].Len
 	}
 	return index
 }

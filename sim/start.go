@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 )
 
 // CurrentEdition numbers this release's defaults, and its rules for reading data. It rises with a release that
@@ -51,31 +49,4 @@ func ValuesOf(params []Param) []Setting {
 		}
 	}
 	return values
-}
-
-// Given returns the value that the settings give a parameter, or "" if they give none.
-func (s *Setup) Given(name string) string {
-	for _, setting := range slices.Backward(s.Settings) {
-		if strings.EqualFold(setting.Name, name) {
-			return strings.TrimSpace(setting.Value)
-		}
-	}
-	return ""
-}
-
-// ParseSettings reads words such as "A=3 p=0.75", the form in which a model lists its FormerDefaults.
-func ParseSettings(words string) []Setting {
-	var settings []Setting
-	for word := range strings.FieldsSeq(words) {
-		name, value, _ := strings.Cut(word, "=")
-		settings = append(settings, Setting{Name: name, Value: value})
-	}
-	return settings
-}
-
-// Varied returns the setup of another run: this one with further settings, and nothing yet settled.
-func (s Setup) Varied(settings ...Setting) *Setup {
-	s.Settings = slices.Concat(s.Settings, settings)
-	s.Start = Start{}
-	return &s
 }

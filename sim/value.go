@@ -178,7 +178,8 @@ func Ints(p *[]int, low, high, most int) Value {
 		},
 		Set: func(s string) error {
 			var list []int
-			for _, word := range strings.FieldsFunc(strings.TrimPrefix(s, "none"), func(r rune) bool { return strings.ContainsRune(",x []", r) }) {
+			separates := func(r rune) bool { return strings.ContainsRune(",x []", r) }
+			for _, word := range strings.FieldsFunc(strings.TrimPrefix(s, "none"), separates) {
 				n, err := parseWhole(word, int64(low), int64(high))
 				if err != nil || len(list) == most {
 					return fmt.Errorf("give %s, with commas between them", accepts)

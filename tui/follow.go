@@ -78,7 +78,7 @@ func (b *board) comeBack(f *fork) {
 		return
 	}
 	b.change(func() error {
-		if err := b.workspace.Reopen(sim.File{Name: "the teacher's run", Bytes: f.saved}, nil); err != nil {
+		if err := b.workspace.Reopen(sim.File{Name: "the teacher's run", Bytes: f.saved}); err != nil {
 			return err
 		}
 		if f.lesson != nil {

@@ -69,7 +69,7 @@ func finishedRun(request sim.Request) ([]byte, error) {
 
 func slowestStepBack(w *session.Workspace, saved []byte) (slowest float64, err error) {
 	w.Catalog, w.Files = presets.Catalog{}, sim.NoFiles{}
-	if err := w.Reopen(sim.File{Name: "saved", Bytes: saved}, nil); err != nil {
+	if err := w.Reopen(sim.File{Name: "saved", Bytes: saved}); err != nil {
 		return 0, err
 	}
 	back := measure.TimedCPU(func() error {

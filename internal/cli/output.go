@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
+	"strings"
 
 	"github.com/charmbracelet/x/term"
+
+	"github.com/synaptick/synaptick/internal/text"
 )
 
 // output is standard output. It notes the first write that fails, so that the work goes on and the exit status tells.
@@ -22,13 +24,6 @@ func (o *output) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// survivePipes makes a write to a closed pipe fail, where it would end the process with its work unsaved.
-func survivePipes() (stop func()) {
-	closed := make(chan os.Signal, 1)
-	signal.Notify(closed, syscall.SIGPIPE)
-	return func() { signal.Stop(closed) }
-}
-
 // terminalOf returns the terminal that a writer leads to, or nil.
 func terminalOf(w io.Writer) *os.File {
 	if o, ok := w.(*output); ok {
@@ -41,3 +36,10 @@ func terminalOf(w io.Writer) *os.File {
 }
 
 func isTerminal(w io.Writer) bool { return terminalOf(w) != nil }
+
+// printLines prints text that may hold users' words, which must not reach the terminal as escape sequences.
+func printLines(w io.Writer, message string) {
+	for line := range strings.Lines(message) {
+		fmt.Fprintln(w, text.Plain(strings.TrimSuffix(line, "\n")))
+	}
+}

@@ -7,14 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/synaptick/synaptick/internal/simd"
-	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
 )
@@ -32,9 +29,6 @@ const (
 type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprint("exit status ", int(e)) }
-
-// version is set by the release script.
-var version string
 
 // Main runs a command line, and returns its exit status.
 func Main(args []string, in io.Reader, out, errOut io.Writer) int {
@@ -97,29 +91,4 @@ func Root() *cobra.Command {
 		hardwareCommand(),
 	)
 	return root
-}
-
-// currentVersion names the release, and the commit that it was built from where the build knows it.
-func currentVersion() string {
-	info, _ := debug.ReadBuildInfo() // a module's build always has it
-	name := cmp.Or(version, info.Main.Version)
-	settings := map[string]string{}
-	for _, s := range info.Settings {
-		settings[s.Key] = s.Value
-	}
-	switch commit := settings["vcs.revision"]; {
-	case commit == "":
-		return name
-	case settings["vcs.modified"] == "true":
-		return fmt.Sprintf("%s (commit %.12s, with changes)", name, commit)
-	default:
-		return fmt.Sprintf("%s (commit %.12s)", name, commit)
-	}
-}
-
-// printLines prints text that may hold users' words, which must not reach the terminal as escape sequences.
-func printLines(w io.Writer, message string) {
-	for line := range strings.Lines(message) {
-		fmt.Fprintln(w, text.Plain(strings.TrimSuffix(line, "\n")))
-	}
 }

@@ -33,7 +33,8 @@ func runCommand() *cobra.Command {
 	}
 	o := runOptions{presetOptions: addPresetOptions(cmd)}
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object and nothing else")
-	cmd.Flags().StringVar(&o.folder, "out", "", "save the run into `DIR` as it goes, and end by adding its TOML, metrics, predictions and loss plot")
+	cmd.Flags().StringVar(&o.folder, "out", "",
+		"save the run into `DIR` as it goes, and end by adding its TOML, metrics, predictions and loss plot")
 	cmd.Flags().BoolVar(&o.force, "force", false, "let --out replace files")
 	cmd.RunE = o.run
 	return cmd

@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -111,20 +109,4 @@ func savedRuns(folder autosave.Folder) (runs []pane.SavedRun) {
 		runs = append(runs, pane.SavedRun{Label: label, Path: run.Path, Remove: func() error { return os.Remove(run.Path) }})
 	}
 	return runs
-}
-
-// completePath returns the visible files and folders whose paths start so.
-func completePath(prefix string) (paths []string) {
-	folder, start := filepath.Split(prefix)
-	entries, _ := os.ReadDir(filepath.Clean(folder)) // a folder that cannot be read has nothing to offer
-	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() {
-			name += "/"
-		}
-		if strings.HasPrefix(name, start) && (start != "" || name[0] != '.') {
-			paths = append(paths, folder+name)
-		}
-	}
-	return paths
 }

@@ -2,15 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func TestSweepIsTheSameHoweverItIsRun(t *testing.T) {
 	t.Chdir(t.TempDir())
+	grid := strings.Fields("sweep iris --set epochs=2 --vary bits=12,24 --vary frac=6,16 --seeds 1-3")
 	sweep := func(file string, more ...string) string {
-		args := []string{"sweep", "iris", "--set", "epochs=2", "--vary", "bits=12,24", "--vary", "frac=6,16", "--seeds", "1-3", "--out", file}
-		return strings.ReplaceAll(succeed(t, append(args, more...)...), file, "FILE")
+		return strings.ReplaceAll(succeed(t, slices.Concat(grid, []string{"--out", file}, more)...), file, "FILE")
 	}
 	want := sweep("one.csv", "--jobs", "1")
 	if !strings.Contains(want, "best: --set bits=") || strings.Count(readFile(t, "one.csv"), "\n") != 1+9 {
@@ -38,6 +39,11 @@ func TestSweepIsTheSameHoweverItIsRun(t *testing.T) {
 	writeFile(t, "parts-1of2.csv", strings.Replace(readFile(t, "parts-1of2.csv"), "finished", "taken", 1))
 	if got := sweep("parts.csv"); got != want || !strings.Contains(readFile(t, "parts.csv"), "taken") {
 		t.Errorf("gathered from shards:\n%s", got)
+	}
+
+	writeFile(t, "renamed.csv", strings.Replace(whole, "test_accuracy", "Accuracy", 1))
+	if status, _, _ := synaptick(append(grid, "--out", "renamed.csv")...); status != statusBadInput {
+		t.Errorf("a file whose ranked column has another name gives status %d", status)
 	}
 
 	status, _, errOut := synaptick("sweep", "iris", "--set", "epochs=3", "--vary", "bits=12,24", "--vary", "frac=6,16", "--out", "one.csv")

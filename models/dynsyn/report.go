@@ -61,7 +61,7 @@ func (m *model) where() sim.Place {
 }
 
 func (m *model) Status() sim.Status {
-	s := sim.StatusAt(m.where())
+	s := sim.Status{Place: m.where()}
 	s.Warning = m.warning()
 	s.Score = m.headline()
 	switch m.Outcome() {

@@ -138,10 +138,10 @@ func (m *model) Progress() (done, total float64) {
 
 func (m *model) Status() sim.Status {
 	last := max(m.tick-1, 0)
-	status := sim.StatusAt(sim.Place{
+	status := sim.Status{Place: sim.Place{
 		sim.CountedOf("epoch", last/samplesInEpoch+1, m.epochs),
 		sim.CountedOf("sample", m.tick-last/samplesInEpoch*samplesInEpoch, samplesInEpoch),
-	})
+	}}
 	status.Score = sim.Score{Name: "loss", Value: m.loss, Format: "%.3g", Best: sim.Lowest}
 	switch m.Outcome() {
 	case sim.Diverged:

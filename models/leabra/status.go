@@ -98,7 +98,7 @@ func (m *model) patternName() string {
 
 // Status implements sim.Model.
 func (m *model) Status() sim.Status {
-	s := sim.StatusAt(m.where())
+	s := sim.Status{Place: m.where()}
 	s.Score = m.headline()
 	if m.unstable > 0 && m.unstableIn+1 >= m.epochsEnded {
 		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"

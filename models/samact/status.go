@@ -53,7 +53,7 @@ func (m *Model) Place() sim.Place {
 
 // Status adds the score on the test rows, and any warning.
 func (m *Model) Status() sim.Status {
-	status := sim.StatusAt(m.Place())
+	status := sim.Status{Place: m.Place()}
 	status.Score = m.headline()
 	status.Warning = m.warning()
 	status.Resume = "raise epochs to go on"

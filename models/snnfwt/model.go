@@ -127,7 +127,7 @@ func (m *Model) Status() sim.Status {
 	if !m.settled() {
 		where = append(where, sim.Coordinate{Value: "settling"})
 	}
-	s := sim.StatusAt(where)
+	s := sim.Status{Place: where}
 	s.Resume = "raise ms to go on, or change theta to look again"
 	s.Score = m.headline()
 	if white := m.base + float64(255*m.gain); white > 1000/dt {

@@ -49,20 +49,13 @@ func assign(s *session.Session, name, value string) (string, error) {
 		if p, err := sim.FindParam(s.Params(), edit.Name); err == nil {
 			reply = p.Name + " = " + p.Display()
 		}
-	} else if printed, err := s.Print(name, false); err == nil && !strings.ContainsAny(printed, " \n") {
+	} else if printed, err := s.Print(name, session.Real); err == nil && !strings.ContainsAny(printed, " \n") {
 		reply = name + " = " + printed // as the register holds it
 	}
 	if newestPin(s) != pins {
 		reply += "; the future that this replaces is pinned"
 	}
 	return reply, nil
-}
-
-func newestPin(s *session.Session) int {
-	if pins := s.Pins(); len(pins) > 0 {
-		return pins[len(pins)-1].ID
-	}
-	return 0
 }
 
 func restart(c call) (string, error) {

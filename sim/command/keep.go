@@ -1,6 +1,7 @@
 package command
 
 import (
+	"math"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -22,12 +23,9 @@ func open(c call) (string, error) { return c.enter(c.Open) }
 func (c call) enter(how func(sim.Request) error) (string, error) {
 	flags := newFlags()
 	options := AddOptions(flags)
-	args, err := c.parse(flags, 1)
+	args, err := c.parse(flags, 1, 1)
 	if err != nil {
 		return "", err
-	}
-	if len(args) > 1 {
-		return "", errUsage
 	}
 	request, err := options.Request(args[0])
 	if err == nil {
@@ -61,12 +59,9 @@ func checkSave(c call) error {
 func (c call) saveTarget() (path string, replace bool, err error) {
 	flags := newFlags()
 	flags.BoolVar(&replace, "force", false, "")
-	args, err := c.parse(flags, 1)
+	args, err := c.parse(flags, 1, 1)
 	if err != nil {
 		return "", false, err
-	}
-	if len(args) > 1 {
-		return "", false, errUsage
 	}
 	return args[0], replace, nil
 }
@@ -76,12 +71,9 @@ func importFrom(c call) (string, error) {
 	for _, name := range sim.ReadingNames {
 		flags.String(name, "", "")
 	}
-	args, err := c.parse(flags, 2)
+	args, err := c.parse(flags, 2, 2)
 	if err != nil {
 		return "", err
-	}
-	if len(args) > 2 {
-		return "", errUsage
 	}
 	var settings []sim.Setting
 	flags.Visit(func(f *pflag.Flag) { settings = append(settings, sim.Setting{Name: f.Name, Value: f.Value.String()}) })
@@ -123,7 +115,7 @@ func (c call) exportRequest() (request session.ExportRequest, err error) {
 	flags := newFlags()
 	flags.BoolVar(&request.Replace, "force", false, "")
 	flags.Int64Var(&request.Ticks, "ticks", 0, "")
-	args, err := c.parse(flags, 2)
+	args, err := c.parse(flags, 2, math.MaxInt)
 	if err != nil {
 		return request, err
 	}

@@ -36,7 +36,7 @@ func show(c call) (string, error) {
 	if expression == "" {
 		return "", errUsage
 	}
-	return c.Session().PrintIn(expression, notation)
+	return c.Session().Print(expression, notation)
 }
 
 func why(c call) (string, error) {
@@ -67,7 +67,7 @@ func listParams(c call) (string, error) {
 func checksum(c call) (string, error) {
 	flags := newFlags()
 	ofInputs := flags.Bool("inputs", false, "")
-	expected, err := c.parse(flags, 0)
+	expected, err := c.parse(flags, 0, 1)
 	if err != nil {
 		return "", err
 	}
@@ -79,10 +79,7 @@ func checksum(c call) (string, error) {
 		sum = sim.Checksum(c.Session().Model())
 		cause = "the run has come to another result"
 	}
-	switch {
-	case len(expected) > 1:
-		return "", errUsage
-	case len(expected) == 1 && !strings.EqualFold(expected[0], sum):
+	if len(expected) == 1 && !strings.EqualFold(expected[0], sum) {
 		return "", fmt.Errorf("%w: the checksum is %s, not %s: %s", session.ErrUnexpected, sum, expected[0], cause)
 	}
 	return sum, nil
@@ -95,21 +92,14 @@ func expect(c call) (string, error) {
 	return "ok: " + c.rest, c.Session().Expect(c.rest)
 }
 
-func pin(c call) (string, error) {
-	s := c.Session()
-	pushedOut := s.Pin(strings.Join(c.args, " "))
-	if len(pushedOut) > 0 {
-		oldest := pushedOut[len(pushedOut)-1]
-		return fmt.Sprintf("pin %d takes the place of pin %d (%s), since the graph holds %d", newestPin(s), oldest.ID, s.Legend(oldest), session.MaxPins), nil
+func help(c call) (string, error) {
+	listed := Table()
+	if len(c.args) > 0 {
+		one, err := Find(c.args[0])
+		if err != nil {
+			return "", err
+		}
+		listed = []Command{*one}
 	}
-	return fmt.Sprintf("pin %d: these curves stay on the graph; go back or restart, change something, and run", newestPin(s)), nil
-}
-
-func unpin(c call) (string, error) {
-	id, err := c.number()
-	if err != nil {
-		return "", err
-	}
-	err = c.Session().Unpin(id)
-	return fmt.Sprintf("pins left: %d", len(c.Session().Pins())), err
+	return columns(listed, func(c Command) string { return fmt.Sprintf("%s\t%s", c.Synopsis(), c.Help) }), nil
 }

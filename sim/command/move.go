@@ -1,7 +1,6 @@
 package command
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -168,7 +167,8 @@ func speed(c call) (string, error) {
 			now = sim.FlatOut
 		}
 	case "slower": // from what the model really makes, or the first presses would change nothing
-		now = max(math.Exp2(math.Round(math.Log2(min(now, 1000*float64(c.Session().TicksPerMillisecond()))))-1), sim.MinSpeed)
+		now = min(now, 1000*float64(c.Session().TicksPerMillisecond()))
+		now = max(math.Exp2(math.Round(math.Log2(now))-1), sim.MinSpeed)
 	default:
 		var err error
 		if now, err = strconv.ParseFloat(c.args[0], 64); err != nil || !(now >= sim.MinSpeed) {
@@ -201,53 +201,4 @@ func level(c call) (string, error) {
 		s.StepLevel = chosen
 	}
 	return "step size: " + levels[s.StepLevel], nil
-}
-
-func breakOn(c call) (string, error) {
-	if c.rest != "" {
-		return addBreakpoint(c, false)
-	}
-	s := c.Session()
-	listed := columns(s.Breakpoints(), func(b session.Breakpoint) string { return fmt.Sprintf("%d\t%v\t%d hits", b.ID, b, b.Hits) })
-	events := columns(s.Description().Events, func(e sim.Event) string { return "  break " + e.Name + "\t" + e.Help })
-	if listed == "" {
-		listed = "no breakpoints"
-	}
-	if events != "" {
-		listed += "\nready-made:\n" + events
-	}
-	return listed, nil
-}
-
-func watch(c call) (string, error) {
-	if c.rest == "" {
-		return "", errUsage
-	}
-	return addBreakpoint(c, true)
-}
-
-func addBreakpoint(c call, watch bool) (string, error) {
-	b, err := c.Session().Break(text.Plain(c.rest), watch)
-	return fmt.Sprintf("breakpoint %d: %v", b.ID, b), err
-}
-
-// number reads "[N]", which counts from 1. None is 0, for all.
-func (c call) number() (int, error) {
-	if len(c.args) == 0 {
-		return 0, nil
-	}
-	n, err := strconv.Atoi(c.rest)
-	if err != nil || n < 1 {
-		return 0, errors.Join(errUsage, err)
-	}
-	return n, nil
-}
-
-func deleteBreak(c call) (string, error) {
-	id, err := c.number()
-	if err != nil {
-		return "", err
-	}
-	err = c.Session().Delete(id)
-	return fmt.Sprintf("breakpoints left: %d", len(c.Session().Breakpoints())), err
 }

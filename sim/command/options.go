@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -69,21 +68,4 @@ func (o *Options) Request(name string) (sim.Request, error) {
 // ReadsStandardInput reports whether one of the files is piped in.
 func (o *Options) ReadsStandardInput() bool {
 	return o.data == sim.StandardInput || o.test == sim.StandardInput
-}
-
-func newFlags() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	return flags
-}
-
-// parse reads a call's flags, and returns its other words, of which there must be at least least.
-func (c call) parse(flags *pflag.FlagSet, least int) ([]string, error) {
-	if err := flags.Parse(c.args); err != nil {
-		return nil, fmt.Errorf("%w: write %s", err, c.command.Synopsis())
-	}
-	if flags.NArg() < least {
-		return nil, errUsage
-	}
-	return flags.Args(), nil
 }

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"fmt"
 	"sync"
 )
 
@@ -80,9 +79,10 @@ func commands() []Command {
 			Help: "go to a preset, with the command line's options"},
 		{Name: "save", Usage: "FILE [--force]", Group: keeping, run: save, check: checkSave, Files: true, Help: "save the whole run"},
 		{Name: "open", Usage: "FILE [--data FILE] [--test FILE]", Group: keeping, run: open, Files: true, Help: "open a saved run"},
-		{Name: "reload", Group: keeping, run: reload, Files: true, Help: "read again the files that this run shows, after another program has rewritten them"},
-		{Name: "export", Usage: "NAME FILE [--ticks N] [--force]", Group: keeping, run: exportTo, check: checkExport, Files: true, complete: exportable,
-			Help: "write a signal (.csv, .npy, .png, .svg), results, script or metrics"},
+		{Name: "reload", Group: keeping, run: reload, Files: true,
+			Help: "read again the files that this run shows, after another program has rewritten them"},
+		{Name: "export", Usage: "NAME FILE [--ticks N] [--force]", Group: keeping, run: exportTo, check: checkExport, Files: true,
+			complete: exportable, Help: "write a signal (.csv, .npy, .png, .svg), results, script or metrics"},
 		{Name: "import", Usage: "NAME FILE", Group: keeping, run: importFrom, Files: true, complete: importable,
 			Help: "read weights or registers from .csv, .npy or the model's own format; import data FILE goes on learning from new rows"},
 
@@ -91,16 +91,4 @@ func commands() []Command {
 		{Name: "answer", Usage: "VALUE", Group: learning, run: answer, takesLine: true,
 			Help: "answer the lesson's question with the rest of the line"},
 	}
-}
-
-func help(c call) (string, error) {
-	listed := Table()
-	if len(c.args) > 0 {
-		one, err := Find(c.args[0])
-		if err != nil {
-			return "", err
-		}
-		listed = []Command{*one}
-	}
-	return columns(listed, func(c Command) string { return fmt.Sprintf("%s\t%s", c.Synopsis(), c.Help) }), nil
 }

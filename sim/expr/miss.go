@@ -65,14 +65,11 @@ func (d dissection) misses(node ast.Expr) ([]Miss, error) {
 	if err != nil {
 		return nil, err
 	}
-	if whole.At == nil {
-		return nil, fmt.Errorf("%s is a word: compare it with a quoted one", d.text(node))
+	if err := whole.RequireNumbers(); err != nil {
+		return nil, err
 	}
-	element := 0
-	for element < whole.Len() && Holds(whole.At(element)) {
-		element++
-	}
-	if element == whole.Len() {
+	element, fails := whole.FirstFailure()
+	if !fails {
 		return nil, nil
 	}
 	pair, isPair := node.(*ast.BinaryExpr)

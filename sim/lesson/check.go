@@ -103,14 +103,14 @@ func (q *Question) try(run *session.Session) (Trial, error) {
 	return trial, nil
 }
 
-func (s *Step) findLooks(session *session.Session) error {
+func (s *Step) findLooks(run *session.Session) error {
 	if s.Select.Name != "" {
-		if _, err := session.Signal(s.Select); err != nil {
+		if _, err := run.Signal(s.Select); err != nil {
 			return err
 		}
 	}
 	for _, look := range s.Looks {
-		if _, _, err := look.Find(session.Model().Views(s.Select)); err != nil {
+		if _, _, err := look.Find(run.Model().Views(s.Select)); err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/synaptick/synaptick/internal/text"
 	"github.com/synaptick/synaptick/sim/expr"
 )
@@ -82,8 +80,6 @@ func (q *Question) asksForPercentage(run expr.Scope, value expr.Side) bool {
 	return score.Percent && math.Abs(score.Value-value.Number) <= margin
 }
 
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // value works the expression out.
 func (q *Question) value(run expr.Scope) (expr.Side, error) {
 	e, err := expr.Compile(run, q.expression)
@@ -132,58 +128,6 @@ func (q *Question) letters(reply string) (letters []string, err error) {
 		return nil, fmt.Errorf("cannot read %q: answer with one letter from a to %s", reply, last)
 	}
 	return letters, nil
-}
-
-var thousands = text.Pattern(`^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$`)
-
-// readings returns the numbers that a reply may mean: 25% is 0.25 or 25, and 1,438 is 1438 or 1.438.
-// It takes no names, or a student could answer with the question's own expression.
-func readings(reply string) (numbers []float64) {
-	reply = strings.NewReplacer("−", "-", "**", "^", "⁄", "/").Replace(norm.NFKC.String(reply))
-	reply, percent := strings.CutSuffix(reply, "%")
-	if thousands().MatchString(reply) {
-		numbers = append(numbers, arithmetic(strings.NewReplacer(",", "", " ", "").Replace(reply)))
-	}
-	numbers = append(numbers, arithmetic(strings.Replace(reply, ",", ".", 1)))
-	if percent {
-		for _, v := range numbers {
-			numbers = append(numbers, v/100)
-		}
-	}
-	return slices.DeleteFunc(numbers, func(v float64) bool { return !isFinite(v) })
-}
-
-// Number returns what an answer most likely means as a number, so that 25%, 1/4 and 0.25 can be counted together.
-func Number(answer string) (value float64, isNumber bool) {
-	numbers := readings(strings.TrimSuffix(answer, "%"))
-	if len(numbers) == 0 {
-		return 0, false
-	}
-	if strings.HasSuffix(answer, "%") {
-		return numbers[0] / 100, true
-	}
-	return numbers[0], true
-}
-
-// arithmetic reads a number, a fraction or a power, and gives NaN for anything else.
-func arithmetic(source string) float64 {
-	if above, below, found := strings.Cut(source, "/"); found && !strings.Contains(below, "/") {
-		return arithmetic(above) / arithmetic(below)
-	}
-	source = strings.TrimSpace(source)
-	if base, power, found := strings.Cut(source, "^"); found {
-		base, negative := strings.CutPrefix(base, "-")
-		v := math.Pow(arithmetic(base), arithmetic(power))
-		if negative {
-			return -v
-		}
-		return v
-	}
-	v, err := strconv.ParseFloat(source, 64)
-	if err != nil {
-		return math.NaN()
-	}
-	return v
 }
 
 // examples returns a right answer and a wrong one.

@@ -58,7 +58,8 @@ func (l *Lesson) newStage(like *session.Workspace, step int) *stage {
 }
 
 func (s *stage) run(script command.Script) error {
-	s.left, s.since = MaxWork, time.Now()
+	s.left = MaxWork
+	s.since = time.Now()
 	_, err := script.Run(s.Workspace)
 	s.Pause()
 	return err
@@ -97,7 +98,7 @@ func (l *Lesson) foresee(w *session.Workspace, script command.Script) (*session.
 		return nil, err
 	}
 	s := l.newStage(w, 0)
-	if err := s.Reopen(sim.File{Name: "the run", Bytes: saved.Bytes()}, nil); err != nil {
+	if err := s.Reopen(sim.File{Name: "the run", Bytes: saved.Bytes()}); err != nil {
 		return nil, err
 	}
 	s.Session().StepLevel = w.Session().StepLevel

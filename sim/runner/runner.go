@@ -3,19 +3,11 @@ package runner
 
 import (
 	"fmt"
-	"math"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
 
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/session"
-)
-
-const (
-	// sliceChunks is how many chunks of about a millisecond a run takes between looks at the queue of jobs.
-	// Longer slices are faster, and shorter ones suit a runner that shares the CPU.
-	sliceChunks, sharedSliceChunks, crowdedSliceChunks = 30, 5, 2
 )
 
 // Runner gives a workspace a goroutine of its own, paces its run, and hands frames to its viewers.
@@ -36,10 +28,7 @@ type Runner struct {
 	deadline  time.Time     // during a look, when its replays must give way; else zero
 	extraTime time.Duration // added to the next deadline, since the last frames were cut short
 	activity  Activity
-	meter     struct {
-		since time.Time
-		ticks int64
-	}
+	pace      pace
 }
 
 // Activity is what a frame is told about the runner.
@@ -93,10 +82,6 @@ func (r *Runner) Close() error {
 }
 
 func (r *Runner) loop() {
-	timer := time.NewTimer(time.Hour)
-	timer.Stop()
-	var owed float64 // ticks that the pace has asked for and the run has not yet made
-	var last time.Time
 	for {
 		r.runJobs()
 		if r.closing.Load() {
@@ -105,68 +90,14 @@ func (r *Runner) loop() {
 		}
 		r.turn.setRunning(r.workspace.Running())
 		if !r.workspace.Running() {
-			last = time.Time{}
+			r.pace = pace{}
 			r.activity.Rate = 0
 			r.publish()
 			r.whilePaused()
-			continue
-		}
-		if r.turn.rest(runLead, r.queue.wake) {
-			continue
-		}
-
-		now := time.Now()
-		if last.IsZero() {
-			owed = 1
-			last = now
-			r.meter.since = now
-			r.meter.ticks = 0
-		}
-		s := r.workspace.Session()
-		speed, _ := r.workspace.Speed()
-		ticks := r.sliceChunks() * s.TicksPerMillisecond()
-		if speed == sim.FlatOut {
-			owed = 0
-			if r.isHurried() {
-				ticks = s.WholeStrides(ticks)
-			}
-		} else {
-			// A model that cannot keep up does not pile up a debt.
-			owed = min(owed+speed*now.Sub(last).Seconds(), 1+2*speed*r.framePeriod().Seconds())
-			ticks = min(ticks, int64(owed))
-			owed -= float64(ticks)
-		}
-		last = now
-		r.play(ticks)
-
-		caughtUp := speed != sim.FlatOut && owed < 1+speed*time.Millisecond.Seconds()
-		if !time.Now().Before(r.nextFrame) {
-			if caughtUp { // the ghost has only the time that the run leaves
-				r.followGhost(ghostWhenPaced)
-			}
-			r.publish()
-		}
-		if caughtUp && r.workspace.Running() {
-			r.followGhost(min(time.Until(r.nextFrame), sim.FramePeriod)) // a ghost that still lags has the wait for the next frame
-			nextTick := time.Duration(math.Ceil((1 - owed) / speed * float64(time.Second)))
-			if r.stale {
-				nextTick = 0
-			}
-			timer.Reset(max(time.Until(r.nextFrame), nextTick))
-			r.idle(timer.C)
-			timer.Stop()
+		} else if !r.turn.rest(runLead, r.queue.wake) {
+			r.runSlice()
 		}
 	}
-}
-
-func (r *Runner) sliceChunks() int64 {
-	switch {
-	case r.turn.share == nil:
-		return sliceChunks
-	case r.framePeriod() > sim.FramePeriod:
-		return crowdedSliceChunks
-	}
-	return sharedSliceChunks
 }
 
 // idle waits for a job or the alarm, and meanwhile makes no claim on the CPU.
@@ -177,18 +108,4 @@ func (r *Runner) idle(alarm <-chan time.Time) {
 	case <-r.queue.wake:
 	}
 	r.turn.begin()
-}
-
-func (r *Runner) play(ticks int64) {
-	if ticks == 0 {
-		return
-	}
-	_ = r.workspace.Play(ticks) // the workspace's notice carries the error to the screen
-	r.stale = true
-	r.meter.ticks += ticks
-	if elapsed := time.Since(r.meter.since); elapsed >= time.Second/2 {
-		r.activity.Rate = float64(r.meter.ticks) / elapsed.Seconds()
-		r.meter.since = time.Now()
-		r.meter.ticks = 0
-	}
 }

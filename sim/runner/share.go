@@ -78,7 +78,8 @@ func (t *turn) charge() {
 	}
 	now := time.Now()
 	lead := t.earned.Sub(now) + time.Duration(float64(now.Sub(t.since))*t.share.crowd())
-	t.earned, t.since = now.Add(min(lead, longestLead)), now
+	t.earned = now.Add(min(lead, longestLead))
+	t.since = now
 }
 
 // rest sleeps for up to a frame if the runner is more than lead ahead of its share, and reports whether it was.

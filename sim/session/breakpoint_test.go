@@ -104,7 +104,7 @@ func TestExpressions(t *testing.T) {
 		"1 + 2*3 - 1e-1": "6.9", "7 % 4": "3", "abs(w[1]) >= .5": "1", "sum(w)/2": "-0.25", "mean(w)": "-0.125", "w * 2": "0 -1 0 0",
 		"w[1] == 0xfffffff8": "1", "!(tick > 0) && η == 1": "1", `status == "paused"`: "1", "score": "0.75", "isnan(0/0)": "1",
 	} {
-		if got, err := s.Print(expression, false); got != want {
+		if got, err := s.Print(expression, Real); got != want {
 			t.Errorf("%s is %q (%v), not %s", expression, got, err, want)
 		}
 	}
@@ -128,7 +128,7 @@ func FuzzExpression(f *testing.F) {
 	}
 	s := toyWorkspace(f, 0).Session()
 	f.Fuzz(func(t *testing.T, expression string) {
-		_, printing := s.Print(expression, false)
+		_, printing := s.Print(expression, Real)
 		if _, err := s.Break(expression, false); err == nil && printing != nil && expression != "high" {
 			t.Fatalf("%q can be a breakpoint but not be printed: %v", expression, printing)
 		}

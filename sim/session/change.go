@@ -59,7 +59,8 @@ func (s *Session) Set(name, value string) (now bool, err error) {
 	if value == t.Param.Value.Get() {
 		pending = pending[:len(pending)-1]
 	}
-	s.pushUndo(undoPoint{what: "set " + setting.Name + " " + value, timeline: timeline{setup: s.setup, pending: s.pending}, onlyPending: true})
+	before := timeline{setup: s.setup, pending: s.pending}
+	s.pushUndo(undoPoint{what: "set " + setting.Name + " " + value, timeline: before, onlyPending: true})
 	s.pending = pending
 	s.changes++
 	return false, nil

@@ -133,30 +133,3 @@ func (e Effect) points() string {
 	}
 	return verb + " " + strconv.FormatFloat(math.Abs(change), 'f', 1, 64) + " points"
 }
-
-// effectScope is the live model, with the effect's figures as further names for print and expect. They are worked out on first use.
-type effectScope struct {
-	*player
-	session *Session
-	failure error
-}
-
-func (c *effectScope) Signals() []sim.Signal {
-	figure := func(name string, of func(Effect) float64) sim.Signal {
-		return sim.Scalar(name, "", sim.Number, func() float64 {
-			effect, _, known := c.session.KnownEffect()
-			if !known {
-				var err error
-				if effect, err = c.session.Effect(LastTweak); errors.Is(err, ErrNoEdit) {
-					return math.NaN()
-				}
-				c.failure = err
-			}
-			return of(effect)
-		})
-	}
-	return append(slices.Clip(c.player.Signals()),
-		figure("effect.with", func(e Effect) float64 { return e.With.Number() }),
-		figure("effect.without", func(e Effect) float64 { return e.Without.Number() }),
-		figure("effect.gain", Effect.Gain))
-}

@@ -34,7 +34,10 @@ type history struct {
 func (h *history) emptied() history { return history{budget: h.budget, dormant: h.dormant} }
 
 // wake notes that the user has gone back, and so is likely to again.
-func (h *history) wake() { h.dormant, h.needed = false, true }
+func (h *history) wake() {
+	h.dormant = false
+	h.needed = true
+}
 
 // latest returns the last snapshot that suits, or nil. Those that suit must come first.
 func (h *history) latest(suits func(*player) bool) *player {
@@ -82,7 +85,8 @@ func (h *history) interval(hurried bool) time.Duration {
 // worked notes that a player has stepped for a while.
 func (h *history) worked(p *player, elapsed time.Duration) {
 	if base := h.latest(notAfter(p.moment())); base != nil && base.model.Position() != p.base {
-		p.base, p.since = base.model.Position(), 0
+		p.base = base.model.Position()
+		p.since = 0
 	}
 	p.since += elapsed
 }

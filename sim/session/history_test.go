@@ -17,7 +17,7 @@ func TestOnlyTheFirstStepBackOfAnOpenedRunReplaysIt(t *testing.T) {
 	for name, budget := range map[string]int64{"room for none": 100, "room for one": 5000, "room for many": AppHistory} {
 		for _, late := range []bool{false, true} {
 			w := &Workspace{Catalog: toy.Catalog{}, Files: emptyDisk{}, History: budget, LateHistory: late}
-			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
+			check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}))
 			s := w.Session()
 			for step := range 3 {
 				check(t, s.Back(1, 1))

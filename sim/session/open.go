@@ -21,11 +21,8 @@ func (w *Workspace) Open(request sim.Request) error {
 }
 
 // Reopen makes a saved run that is held in memory the current one.
-func (w *Workspace) Reopen(file sim.File, newRows []sim.File) error {
-	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), func(s *Session, run *savedRun) error {
-		run.Setup.NewRows = newRows
-		return s.open(run, nil, nil)
-	})
+func (w *Workspace) Reopen(file sim.File) error {
+	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), func(s *Session, run *savedRun) error { return s.open(run, nil, nil) })
 }
 
 func (w *Workspace) open(request sim.Request, source sim.Source) error {

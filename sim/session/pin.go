@@ -80,7 +80,10 @@ func (s *Session) Pin(label string) (pushedOut []Pin) {
 }
 
 func (s *Session) newPin(label string, automatic bool) Pin {
-	return Pin{Label: text.Plain(label), Automatic: automatic, Values: s.finalValues(), Edits: editTexts(s.edits), Trails: shareTrails(s.trails)}
+	return Pin{
+		Label: text.Plain(label), Automatic: automatic,
+		Values: s.finalValues(), Edits: editTexts(s.edits), Trails: shareTrails(s.trails),
+	}
 }
 
 // Unpin removes the pin with that ID, or all of them for 0.

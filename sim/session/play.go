@@ -2,7 +2,6 @@ package session
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -31,14 +30,18 @@ func (w *Workspace) Notice() string { return w.notice }
 func (w *Workspace) Pause() { w.stop("") }
 
 func (w *Workspace) stop(notice string) {
-	w.running, w.notice = false, notice
+	w.running = false
+	w.notice = notice
 	if w.Session() != nil {
 		w.Session().hurried = false
 	}
 }
 
 // Continue sets the run going. A Runner then paces it; without one, Settle takes it to its next stop.
-func (w *Workspace) Continue() { w.running, w.notice = true, "" }
+func (w *Workspace) Continue() {
+	w.running = true
+	w.notice = ""
+}
 
 // Settle takes a running session to its next stop, flat out, and says where that is.
 func (w *Workspace) Settle() (string, error) {
@@ -60,18 +63,18 @@ func (w *Workspace) Play(ticks int64) error {
 	return err
 }
 
-func whereIs(m sim.Model) string {
+func placeOf(m sim.Model) sim.Place {
 	if placer, ok := m.(sim.Placer); ok {
-		return placer.Place().String()
+		return placer.Place()
 	}
-	return strings.Join(m.Status().Where, ", ")
+	return m.Status().Place
 }
 
 // Report says where the run is, and why it stopped there if a breakpoint or its end was the reason.
 func (s *Session) Report(hit *Hit) string {
 	report := fmt.Sprintf("tick %v", s.Now().At)
-	if where := whereIs(s.Model()); where != "" {
-		report += " (" + where + ")"
+	if place := placeOf(s.Model()); len(place) > 0 {
+		report += " (" + place.String() + ")"
 	}
 	if hit != nil {
 		return fmt.Sprintf("hit %d, %s, at %s", hit.ID, hit.Text, report)

@@ -35,12 +35,13 @@ type leaf struct {
 
 func (b Breakpoint) arm(p *player) (*probe, error) {
 	t, err := expr.CompileCheap(p, b.Expression)
-	switch {
-	case err != nil:
+	if err == nil {
+		err = t.RequireNumbers()
+	}
+	if err != nil {
 		return nil, err
-	case t.At == nil:
-		return nil, fmt.Errorf("%s is a word: compare it with a quoted one", b.Expression)
-	case t.IsConstant():
+	}
+	if t.IsConstant() {
 		return nil, errors.New("running never changes " + b.Expression + ": name a signal, such as loss or tick")
 	}
 	armed := &probe{Breakpoint: b, Term: t.Term}

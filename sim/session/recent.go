@@ -114,7 +114,8 @@ func (s *Session) Recent(ticks int, taps ...Tap) ([]Past, error) {
 			if t.from > start || t.to < start {
 				t.from, t.to = start, start
 			}
-			missing, resume = append(missing, t), min(resume, t.to)
+			missing = append(missing, t)
+			resume = min(resume, t.to)
 		}
 	}
 	if err := s.refill(missing, resume); err != nil {
@@ -141,7 +142,8 @@ func (s *Session) refill(taps []*tap, start int64) error {
 	var table *sim.Signal
 	return s.Replay(start, func(m sim.Model, signals []sim.Signal) error {
 		if table != &signals[0] {
-			table, bound = &signals[0], bindTaps(taps, &player{signals: signals})
+			table = &signals[0]
+			bound = bindTaps(taps, &player{signals: signals})
 		}
 		recordTaps(bound, m.Position(), start)
 		return nil
@@ -173,6 +175,7 @@ func (s *Session) tap(wanted Tap, ticks int64) (*tap, error) {
 		return nil, err
 	}
 	t.ring = make([]float32, 2*int(ticks)*t.Count)
-	s.taps, s.live.hooks = append(s.taps, t), nil
+	s.taps = append(s.taps, t)
+	s.live.hooks = nil
 	return t, nil
 }

@@ -82,7 +82,8 @@ func (s *Session) replace(what string, change func() error) error {
 		return err
 	}
 	point.pins = pinChange{added: without(s.pins.list, pins, Pin.is), removed: without(pins, s.pins.list, Pin.is)}
-	point.breakpoints = breakpointChange{added: without(s.breakpoints, breakpoints, Breakpoint.is), removed: without(breakpoints, s.breakpoints, Breakpoint.is)}
+	point.breakpoints.added = without(s.breakpoints, breakpoints, Breakpoint.is)
+	point.breakpoints.removed = without(breakpoints, s.breakpoints, Breakpoint.is)
 	for i := range s.undo {
 		s.undo[i].live = nil
 	}

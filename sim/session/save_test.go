@@ -30,7 +30,7 @@ func savedToy(t fataler) (*Session, []byte) {
 func TestSavedRunOpensWhole(t *testing.T) {
 	s, saved := savedToy(t)
 	w := toyWorkspace(t, 0)
-	check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved}, nil))
+	check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved}))
 	opened := w.Session()
 	for _, session := range []*Session{s, opened} {
 		check(t, session.Goto(sim.Position{}))
@@ -89,7 +89,7 @@ func TestBadFilesAreRefusedAndNothingIsLost(t *testing.T) {
 		{replace(`"state_version": 1`, `"state_version": 2`), "open it with a newer one"},
 		{replace(`"edition": 2`, `"edition": 3`), "open it with a newer one"},
 	} {
-		mustContain(t, w.Reopen(sim.File{Name: "bad", Bytes: c.content}, nil), "cannot open bad", c.want)
+		mustContain(t, w.Reopen(sim.File{Name: "bad", Bytes: c.content}), "cannot open bad", c.want)
 	}
 	if w.Session().Now().At.Tick != 9 {
 		t.Fatal("a refused file disturbed the run")
@@ -103,7 +103,7 @@ func FuzzManifest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, manifest []byte) {
 		w := toyWorkspace(t, 0)
 		w.Limits.MaxBytes = 1 << 20
-		if w.Reopen(sim.File{Name: "fuzz", Bytes: rewrite(t, saved, func([]byte) []byte { return manifest })}, nil) != nil {
+		if w.Reopen(sim.File{Name: "fuzz", Bytes: rewrite(t, saved, func([]byte) []byte { return manifest })}) != nil {
 			return
 		}
 		s := w.Session()

@@ -176,29 +176,3 @@ func (s *Session) leave() {
 		s.undo[i].live = nil
 	}
 }
-
-// TicksPerMillisecond returns roughly how fast the model goes flat out. It is at least 1.
-func (s *Session) TicksPerMillisecond() int64 { return s.stride.chunk }
-
-// WholeStrides rounds some ticks up to the end of a stride, for a hurried run, which is slower in any other steps.
-func (s *Session) WholeStrides(ticks int64) int64 {
-	now := s.Now().At.Tick
-	end := now
-	for end < now+ticks {
-		end = strideEnd(end, s.stride.ticks(), s.description.Batch)
-	}
-	return end - now
-}
-
-// NeedsOwnPreset reports whether loading the setup's request would not give this run again:
-// it follows an earlier edition, or its files were piped in, have a Reading, or are held only in the saved run that it came from.
-func (s *Session) NeedsOwnPreset() bool {
-	request := s.setup.Request
-	imports := slices.ContainsFunc(s.edits, func(e sim.Edit) bool { return e.Files != nil })
-	untypable := request.Data == sim.StandardInput || request.Test == sim.StandardInput ||
-		slices.ContainsFunc(s.edits, func(e sim.Edit) bool {
-			return e.Value == sim.StandardInput || len(e.Files) > 0 && e.Files[0].Reading != ""
-		})
-	ownFiles := s.setup.NamesFile() || request.Data != "" || request.Test != "" || imports
-	return s.setup.Before(sim.CurrentEdition) || untypable || s.opened && ownFiles
-}

@@ -46,7 +46,7 @@ func TestAnyJourneyEndsLikeAStraightRun(t *testing.T) {
 			"save and open": func(t *rapid.T) {
 				var saved bytes.Buffer
 				check(t, w.Session().Save(&saved))
-				check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}, nil))
+				check(t, w.Reopen(sim.File{Name: "saved", Bytes: saved.Bytes()}))
 			},
 			"": func(t *rapid.T) { mustMatchStraightRun(t, w.Session(), budget) },
 		})
@@ -188,10 +188,10 @@ func TestRegistersTakeRealValuesAndRawBits(t *testing.T) {
 	set(t, s, "w[0]", "0xfffffff8")
 	set(t, s, "w[1]", "0.3")
 	set(t, s, "w", "+=1")
-	if got, _ := s.Print("w", false); got != "0.5 1.25 1 1" {
+	if got, _ := s.Print("w", Real); got != "0.5 1.25 1 1" {
 		t.Errorf("got %s", got)
 	}
-	if got, _ := s.Print("w[1]", true); got != "0x00000014" {
+	if got, _ := s.Print("w[1]", Pattern); got != "0x00000014" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -47,3 +47,16 @@ func (s *stride) fit(elapsed time.Duration, ticks int64, whole bool, modelsBatch
 	}
 	s.batch = min(max(fitted(s.batch, sim.FramePeriod/3), modelsBatch/4), max(modelsBatch, 1))
 }
+
+// TicksPerMillisecond returns roughly how fast the model goes flat out. It is at least 1.
+func (s *Session) TicksPerMillisecond() int64 { return s.stride.chunk }
+
+// WholeStrides rounds some ticks up to the end of a stride, for a hurried run, which is slower in any other steps.
+func (s *Session) WholeStrides(ticks int64) int64 {
+	now := s.Now().At.Tick
+	end := now
+	for end < now+ticks {
+		end = strideEnd(end, s.stride.ticks(), s.description.Batch)
+	}
+	return end - now
+}

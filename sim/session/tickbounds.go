@@ -53,7 +53,8 @@ func (b *tickBounds) addPart(t expr.Term) sim.Spans {
 }
 
 func (p *part) read(tick int64) (changed bool) {
-	p.known, p.readIn = p.readIn == tick-1, tick
+	p.known = p.readIn == tick-1
+	p.readIn = tick
 	for i, was := range p.after {
 		v := p.at(i)
 		p.before[i], p.after[i] = was, v

@@ -69,7 +69,8 @@ func (t *Trail) thin() {
 		}
 		rest = rest[n:]
 	}
-	t.Points, t.Thinned = append(kept, last), true
+	t.Points = append(kept, last)
+	t.Thinned = true
 }
 
 // shareTrails returns a copy that shares the points. With no spare capacity, either side's next add makes its own.

@@ -66,7 +66,7 @@ func TestUndoBringsBackWhatReplacingARunDropped(t *testing.T) {
 		"load": func(w *Workspace) error {
 			return w.Load(sim.Request{Name: "toy/a", Settings: []sim.Setting{{Name: "width", Value: "2"}}})
 		},
-		"open": func(w *Workspace) error { return w.Reopen(sim.File{Bytes: saved}, nil) },
+		"open": func(w *Workspace) error { return w.Reopen(sim.File{Bytes: saved}) },
 	} {
 		w := toyWorkspace(t, 0)
 		s := w.Session()
@@ -102,7 +102,7 @@ func TestManyEditsCostNoMoreEach(t *testing.T) {
 		check(t, err)
 		var saved bytes.Buffer
 		check(t, s.Save(&saved))
-		check(t, w.Reopen(sim.File{Bytes: saved.Bytes()}, nil))
+		check(t, w.Reopen(sim.File{Bytes: saved.Bytes()}))
 		check(t, s.Back(1, s.StepLevel))
 		check(t, s.Goto(sim.End))
 		runtime.ReadMemStats(&after)

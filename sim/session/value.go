@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/synaptick/synaptick/sim"
-	"github.com/synaptick/synaptick/sim/expr"
 )
 
 // Value is what a program gets in place of a reply's prose: one cell, or an array of them. The zero Value is none.
@@ -97,25 +96,14 @@ func inNotation(s sim.Signal, notation Notation) sim.Signal {
 
 // Value returns all of what Print shows a corner of.
 func (s *Session) Value(expression string, notation Notation) (Value, error) {
-	t, err := s.find(expression)
-	switch {
-	case err == nil && t.Param != nil:
-		return paramValue(*t.Param), nil
-	case err == nil:
-		return signalValue(inNotation(t.Signal, notation)), nil
-	}
-	scope := &effectScope{player: s.live, session: s}
-	term, err := expr.Compile(scope, expression)
+	t, err := s.evaluate(expression)
 	switch {
 	case err != nil:
 		return Value{}, err
-	case term.Text != nil:
-		return WordValue(term.Text()), nil
-	case term.Array != nil:
-		return signalValue(sim.Signal{Axes: term.Array.Signal.Axes, At: term.At}), nil
+	case t.Param != nil:
+		return paramValue(*t.Param), nil
 	}
-	number := term.At(0)
-	return NumberValue(number), scope.failure
+	return signalValue(inNotation(t.Signal, notation)), nil
 }
 
 func paramValue(p sim.Param) Value {

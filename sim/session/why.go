@@ -62,9 +62,11 @@ func (s *Session) Why(element sim.Ref, at Moment) (Why, error) {
 	if err != nil {
 		return Why{}, err
 	}
-	if edit, err := s.editThatWrote(element, after.clone(), p.applied); err != nil {
+	edit, err := s.editThatWrote(element, after.clone(), p.applied)
+	if err != nil {
 		return Why{}, err
-	} else if edit != nil {
+	}
+	if edit != nil {
 		why.Written = edit.At
 		why.Note = "written by the edit: " + edit.String()
 		return why, nil
@@ -72,11 +74,13 @@ func (s *Session) Why(element sim.Ref, at Moment) (Why, error) {
 	var earlierModel sim.Model
 	why.after = after.moment()
 	if before != nil {
-		why.before, earlierModel = before.moment(), before.model
+		why.before = before.moment()
+		earlierModel = before.model
 	}
 	why.Place = after.model.Status().Place
 	if explanation, ok := after.model.(sim.Explainer).Explain(element, earlierModel); ok {
-		why.Explanation, why.Note = explanation, ""
+		why.Explanation = explanation
+		why.Note = ""
 	} else if before == nil {
 		why.Note = "its starting value: " + signal.Help
 	}

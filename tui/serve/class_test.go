@@ -60,13 +60,13 @@ func TestARunGoesHomeAsText(t *testing.T) {
 	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(saved, "\n", "\r\n"))
 	for _, content := range []string{saved, powerShell} {
 		w := &session.Workspace{Catalog: presets.Catalog{}}
-		if err := w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(content)}, nil); err != nil {
+		if err := w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(content)}); err != nil {
 			t.Fatal(err)
 		}
 		ann.shows(sim.Checksum(w.Session().Model()))
 	}
 	w := &session.Workspace{Catalog: presets.Catalog{}}
-	err = w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(saved[:len(saved)/2])}, nil)
+	err = w.Reopen(sim.File{Name: "run.txt", Bytes: []byte(saved[:len(saved)/2])})
 	if err == nil || !strings.Contains(err.Error(), "cut off") {
 		t.Fatalf("half a run gave %v", err)
 	}

@@ -101,7 +101,7 @@ func TestTheGradebookTellsWorkFromCopying(t *testing.T) {
 		files[file.Name], _ = io.ReadAll(in)
 	}
 	w := &session.Workspace{Catalog: presets.Catalog{}}
-	if err := w.Reopen(sim.File{Bytes: files["ann/lesson-quiz-step2.synaptick"]}, nil); err != nil || w.Session().Now().At.Tick != 33 {
+	if err := w.Reopen(sim.File{Bytes: files["ann/lesson-quiz-step2.synaptick"]}); err != nil || w.Session().Now().At.Tick != 33 {
 		t.Errorf("ann's run: %v", err)
 	}
 	if report := string(files["bob/report.txt"]); !strings.Contains(report, "Passed at attempt 1, and the solution was shown") {

@@ -79,7 +79,7 @@ func (r *room) unpack(s *seat, record gradebook.Student) (failures error) {
 	for _, run := range runs[max(len(runs)-WorkspaceLimits.MaxSessions, 0):] {
 		files, err := disk.Files{}.Read(run.Path, sim.AnyFile)
 		if err == nil {
-			err = w.Reopen(files[0], nil)
+			err = w.Reopen(files[0])
 		}
 		failures = errors.Join(failures, err)
 	}

@@ -65,7 +65,7 @@ func (c Config) moveIn(seat card, folder string) error {
 			return err
 		}
 		w := session.Workspace{Catalog: c.Catalog}
-		if err := w.Reopen(sim.File{Name: name, Bytes: content}, nil); err != nil {
+		if err := w.Reopen(sim.File{Name: name, Bytes: content}); err != nil {
 			return err
 		}
 		student.Run = w.Session().Setup().Preset

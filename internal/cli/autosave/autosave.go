@@ -81,6 +81,7 @@ func (f Folder) describe(entry fs.DirEntry) (Run, bool) {
 	}
 	preset, badName := url.QueryUnescape(parts[0])
 	tick, badTick := strconv.ParseInt(parts[1], 10, 64)
-	run := Run{Path: filepath.Join(string(f), entry.Name()), Preset: preset, Tick: tick, Saved: info.ModTime(), Size: info.Size(), id: parts[2]}
+	path := filepath.Join(string(f), entry.Name())
+	run := Run{Path: path, Preset: preset, Tick: tick, Saved: info.ModTime(), Size: info.Size(), id: parts[2]}
 	return run, badName == nil && badTick == nil
 }

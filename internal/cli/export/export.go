@@ -99,8 +99,7 @@ func (e *job) signal(ref sim.Ref, path string) error {
 }
 
 func (e *job) ownFormat(format sim.Format) error {
-	hasExtension := func(extension string) bool { return strings.HasSuffix(strings.ToLower(e.Path), extension) }
-	if len(format.Extensions) > 0 && !slices.ContainsFunc(format.Extensions, hasExtension) {
+	if len(format.Extensions) > 0 && !sim.HasExtension(e.Path, format.Extensions) {
 		return fmt.Errorf("cannot write %s as %s: end the name in %s", format.Name, e.Path, strings.Join(format.Extensions, " or "))
 	}
 	s, from := e.Session(), int64(0)

@@ -123,7 +123,7 @@ func (d *debugger) Status() sim.Status {
 		score.Note = ""
 		where = append(where, sim.Counted("rtl differs in", int64(n)))
 	}
-	status := sim.StatusAt(where)
+	status := sim.Status{Place: where}
 	status.Score = score
 	status.Resume = "the dump ends here"
 	return status

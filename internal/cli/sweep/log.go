@@ -80,7 +80,7 @@ func (s *Sweep) openLog(path, fingerprint string, shard Shard) (*Log, error) {
 	return log, nil
 }
 
-// keepMetricsOf takes the metrics from the first file that has rows of this sweep, since a later release may have others.
+// keepMetricsOf takes the metrics from the first file that has rows of this sweep, since a later release may have more.
 func (l *Log) keepMetricsOf(paths []string) {
 	for _, path := range paths {
 		rows, _, _ := readRows(path) // read reports what is wrong with a file
@@ -88,7 +88,9 @@ func (l *Log) keepMetricsOf(paths []string) {
 			continue
 		}
 		header := rows[0]
-		if end := len(header) - len(lastColumns); end >= l.keyColumns && rows[1][len(header)-1] == l.fingerprint {
+		end := len(header) - len(lastColumns)
+		isUnknown := func(name string) bool { return !slices.Contains(l.metrics, name) }
+		if end >= l.keyColumns && rows[1][len(header)-1] == l.fingerprint && !slices.ContainsFunc(header[l.keyColumns:end], isUnknown) {
 			l.metrics = header[l.keyColumns:end]
 			return
 		}
@@ -112,7 +114,8 @@ func readRows(path string) (rows [][]string, whole int, err error) {
 }
 
 func errForeign(path string) error {
-	return fmt.Errorf("%s is not from this sweep, with these settings and data: name another file with --out", path)
+	return fmt.Errorf("%s is not from this sweep, with these settings and data, or has been saved in another form since: "+
+		"name another file with --out", path)
 }
 
 // read returns a log's results, and how many bytes they and the header take.

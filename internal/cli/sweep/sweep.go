@@ -1,12 +1,8 @@
 package sweep
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -42,34 +38,66 @@ func (s *Sweep) Prepare() (err error) {
 	if s.points, err = grid(s.Axes, len(s.Seeds)); err != nil {
 		return err
 	}
+	trials := s.tryPoints()
+	s.refusals = nil
 	s.metrics = nil
-	s.refusals = make([]error, len(s.points))
-	metrics := make([][]sim.Metric, len(s.points))
-	canValidate := make([]bool, len(s.points))
+	s.validates = false
+	for _, trial := range trials {
+		s.refusals = append(s.refusals, trial.refusal)
+		s.validates = s.validates || s.OwnData && trial.canValidate
+		for _, metric := range trial.metrics {
+			if !slices.Contains(s.metricNames(), metric.Name) {
+				s.metrics = append(s.metrics, metric)
+			}
+		}
+	}
+	if err := s.refusalOfAValue(); err != nil {
+		return err
+	}
+	s.ranked = slices.IndexFunc(s.metrics, func(m sim.Metric) bool { return m.Name == s.Rank || s.Rank == "" && m.Best != 0 })
+	if s.ranked < 0 && s.Rank != "" {
+		return text.Unknown("metric", s.Rank, s.metricNames())
+	}
+	s.ranked = max(s.ranked, 0)
+	return nil
+}
+
+// trial is what building one point has shown.
+type trial struct {
+	refusal     error
+	metrics     []sim.Metric
+	canValidate bool
+}
+
+func (s *Sweep) tryPoints() []trial {
+	trials := make([]trial, len(s.points))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, point := range s.points {
 		group.Go(func() error {
-			w, err := s.begin(point, s.Seeds[0])
-			s.refusals[i] = err
-			if err == nil {
-				p, unknown := sim.FindParam(w.Session().Params(), validateParam)
-				metrics[i] = w.Session().Model().Metrics()
-				canValidate[i] = unknown == nil && p.Unused == ""
-			}
+			trials[i] = s.try(point)
 			return nil
 		})
 	}
-	_ = group.Wait() // the errors are in refusals
+	_ = group.Wait() // the errors are in the trials
+	return trials
+}
+
+func (s *Sweep) try(point Point) trial {
+	w, err := s.begin(point, s.Seeds[0])
+	if err != nil {
+		return trial{refusal: err}
+	}
+	p, unknown := sim.FindParam(w.Session().Params(), validateParam)
+	return trial{metrics: w.Session().Model().Metrics(), canValidate: unknown == nil && p.Unused == ""}
+}
+
+// refusalOfAValue returns the refusal of the first point that has a value which works in no combination.
+func (s *Sweep) refusalOfAValue() error {
 	works := map[sim.Setting]bool{}
 	for i, point := range s.points {
 		for _, setting := range point {
 			works[setting] = works[setting] || s.refusals[i] == nil
-		}
-		for _, metric := range metrics[i] {
-			if !slices.Contains(s.metricNames(), metric.Name) {
-				s.metrics = append(s.metrics, metric)
-			}
 		}
 	}
 	for i, point := range s.points {
@@ -77,12 +105,6 @@ func (s *Sweep) Prepare() (err error) {
 			return s.refusals[i]
 		}
 	}
-	s.validates = s.OwnData && slices.Contains(canValidate, true)
-	s.ranked = slices.IndexFunc(s.metrics, func(m sim.Metric) bool { return m.Name == s.Rank || s.Rank == "" && m.Best != 0 })
-	if s.ranked < 0 && s.Rank != "" {
-		return text.Unknown("metric", s.Rank, s.metricNames())
-	}
-	s.ranked = max(s.ranked, 0)
 	return nil
 }
 
@@ -94,74 +116,12 @@ func (s *Sweep) metricNames() (names []string) {
 }
 
 func (s *Sweep) begin(point Point, seed uint64) (*session.Workspace, error) {
-	w, setup := s.Workspace, *s.Setup
+	w := s.Workspace
 	w.Limits.Threads = 1 // the runs share out the cores
-	setup.Seed, setup.Settings = seed, slices.Concat(setup.Settings, point)
+	setup := s.Setup.Varied(point...)
+	setup.Seed = seed
 	if s.validates {
-		setup.Settings = append(setup.Settings, sim.Setting{Name: validateParam, Value: "true"})
+		setup = setup.Varied(sim.Setting{Name: validateParam, Value: "true"})
 	}
-	return &w, w.Begin(&setup)
-}
-
-// job is one run.
-type job struct {
-	point Point
-	seed  uint64
-}
-
-func (s *Sweep) jobs(shard Shard) (jobs []job) {
-	n := 0
-	for i, point := range s.points {
-		for _, seed := range s.Seeds {
-			if s.refusals[i] == nil {
-				n++
-				if (n-1)%shard.Count == shard.Index-1 {
-					jobs = append(jobs, job{point, seed})
-				}
-			}
-		}
-	}
-	return jobs
-}
-
-// Run makes the shard's runs that the log lacks, so many at a time, and adds each result to it.
-// It reports the count after each. The context's end stops it with sim.ErrInterrupted.
-func (s *Sweep) Run(ctx context.Context, log *Log, shard Shard, workers int, report func(done, total int)) error {
-	all := s.jobs(shard)
-	left := slices.DeleteFunc(slices.Clone(all), log.has)
-	done := len(all) - len(left)
-	var mu sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	interrupted := func() error {
-		if ctx.Err() != nil {
-			return sim.ErrInterrupted
-		}
-		return nil
-	}
-	for _, j := range left {
-		group.Go(func() error {
-			if err := interrupted(); err != nil {
-				return err
-			}
-			w, err := s.begin(j.point, j.seed)
-			if err == nil {
-				w.Yield = interrupted
-				w.Unattended = true
-				_, err = s.Script.RunOrFinish(w)
-			}
-			if errors.Is(err, sim.ErrInterrupted) {
-				return err
-			} else if err != nil {
-				return fmt.Errorf("in the run with %v: %w", append(j.point.Flags(), fmt.Sprint("--seed ", j.seed)), err)
-			}
-			row := log.row(j, w.Session())
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			report(done, len(all))
-			return log.add(row)
-		})
-	}
-	return group.Wait()
+	return &w, w.Begin(setup)
 }

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"math"
 	"strconv"
 	"strings"
 
@@ -30,25 +29,6 @@ func isName(word string) bool {
 	return !strings.ContainsRune(`".0123456789`, rune(word[0])) && !strings.HasSuffix(word, "(")
 }
 
-// Term is a compiled expression. It has a value for each element of the arrays in it, and true is 1.
-type Term struct {
-	At      func(i int) float64
-	Text    func() string // in place of At, for a word
-	Array   *Target       // the first array in it, which gives the shape; nil for a single value
-	fixed   sim.Fixed     // of the register that it is, if it is one
-	reads   float64       // the elements that its reductions read, for one value
-	pattern string        // a literal such as 0x1f, whose value depends on the register that it meets
-	makeup
-}
-
-// Len returns the number of values.
-func (t Term) Len() int {
-	if t.Array == nil {
-		return 1
-	}
-	return t.Array.Signal.Len()
-}
-
 type compiler struct {
 	scope   Scope
 	metrics bool     // may be named; they are too costly to look at in every tick
@@ -59,6 +39,8 @@ type compiler struct {
 type Expression struct {
 	Term
 	Names []string // as they were written, in order
+
+	source string
 }
 
 // Compile reads an expression on signals, parameters and metrics.
@@ -71,9 +53,17 @@ func CompileCheap(scope Scope, source string) (Expression, error) {
 	return (&compiler{scope: scope}).expression(source)
 }
 
+// RequireNumbers refuses an expression that is a word, and so can neither hold nor be watched.
+func (e Expression) RequireNumbers() error {
+	if e.At == nil {
+		return fmt.Errorf("%s is a word: compare it with a quoted one", e.source)
+	}
+	return nil
+}
+
 func (c *compiler) expression(source string) (Expression, error) {
 	term, err := c.compile(source)
-	return Expression{Term: term, Names: c.names}, err
+	return Expression{Term: term, Names: c.names, source: source}, err
 }
 
 func (c *compiler) compile(expression string) (Term, error) {
@@ -130,8 +120,6 @@ func (c *compiler) node(node ast.Expr) (Term, error) {
 	return Term{}, errGrammar
 }
 
-func constant(v float64) Term { return Term{At: func(int) float64 { return v }} }
-
 func literal(n *ast.BasicLit) (Term, error) {
 	if n.Kind == token.STRING {
 		return Term{Text: func() string { return strings.Trim(n.Value, `"`) }}, nil
@@ -180,60 +168,6 @@ func (c *compiler) name(name string) (Term, error) {
 	return Term{At: t.Signal.At, fixed: t.Signal.Fixed, makeup: leaf}, nil
 }
 
-func (t Term) mapped(f *function) Term {
-	at := t.At
-	spans := func(x []sim.Spans) sim.Spans {
-		return func(i int) sim.Span { return f.span(x[0](i)) }
-	}
-	return Term{At: func(i int) float64 { return f.value(at(i)) }, Array: t.Array, reads: t.reads, makeup: madeOf(spans, t)}
-}
-
-// reduced returns the reduction of all the term's values, divided by divisor.
-func (t Term) reduced(r *reduction, divisor float64) Term {
-	count, at := t.Len(), t.At
-	spans := func(x []sim.Spans) sim.Spans {
-		return func(int) sim.Span {
-			if count == 0 {
-				return sim.SpanOf(math.NaN())
-			}
-			return quotientSpan(fold(count, x[0], r.span), sim.SpanOf(divisor))
-		}
-	}
-	return Term{reads: t.Reads(), makeup: madeOf(spans, t), At: func(int) float64 {
-		if count == 0 {
-			return math.NaN()
-		}
-		return fold(count, at, r.value) / divisor
-	}}
-}
-
-// compareWords returns a term that is 1 where two words are the same, or where they are not.
-func compareWords(x, y Term, same bool) Term {
-	t := Term{At: func(int) float64 { return truth((x.Text() == y.Text()) == same) }, makeup: madeOf(nil, x, y)}
-	if len(t.signals) == 1 && t.signals[0] == status { // a run that ends stays at its end
-		t.Follow = sim.FollowEnds(t.At)
-	}
-	return t
-}
-
-// spread lets a single value meet every element of an array.
-func (t Term) spread(other Term) func(int) float64 {
-	if t.Array == nil && other.Array != nil {
-		at := t.At
-		return func(int) float64 { return at(0) }
-	}
-	return t.At
-}
-
-// against reads a literal's raw bits in the format of the register that it meets.
-func (t Term) against(register Term) (Term, error) {
-	if t.pattern == "" || register.fixed.Bits == 0 {
-		return t, nil
-	}
-	v, err := register.fixed.Parse(t.pattern)
-	return constant(v), err
-}
-
 func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
 	x, err := c.node(n.X)
 	if err != nil {
@@ -265,7 +199,8 @@ func (c *compiler) binary(n *ast.BinaryExpr) (Term, error) {
 		result.Array = y.Array
 	}
 	if result.Array != nil && result.reads*float64(result.Len()) > maxNestedReads {
-		return Term{}, fmt.Errorf("%v is too large to meet a min, max, sum or mean: print that value, and write the number in its place", result.Array.Ref)
+		return Term{}, fmt.Errorf("%v is too large to meet a min, max, sum or mean: print that value, and write the number in its place",
+			result.Array.Ref)
 	}
 	return result, nil
 }
