@@ -56,7 +56,8 @@ func TestHardwareStatuses(t *testing.T) {
 
 func TestVectorsGiveTheWholeCommandToCompareWith(t *testing.T) {
 	t.Chdir(t.TempDir())
-	out := succeed(t, "hw", "vectors", "xor", "--set", "grad=step(0,3,0)", "--set", "eta=5", "--seed", "2", "--samples", "1", "-o", "my vec")
+	out := succeed(t, "hw", "vectors", "xor", "--set", "grad=step(0,3,0)", "--set", "eta=5", "--seed", "2",
+		"--samples", "1", "-o", "my vec")
 	const want = "hw compare xor --seed 2 --set 'grad=step(0,3,0)' --set eta=5 'my vec/dump.vcd' --map 'my vec/map.toml'"
 	if !strings.Contains(out, want) {
 		t.Error(out)
