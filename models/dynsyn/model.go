@@ -35,6 +35,7 @@ type model struct {
 var _ interface {
 	sim.Model
 	sim.Explainer
+	sim.Placer
 } = (*model)(nil)
 
 func newModel(setup *sim.Setup) (sim.Model, error) {

@@ -51,7 +51,7 @@ func (m *model) miss() (worst float64) {
 	return worst
 }
 
-func (m *model) where() sim.Place {
+func (m *model) Place() sim.Place {
 	iteration := sim.Counted("iteration", int64(m.tick))
 	if m.racing {
 		return sim.Place{iteration, {Value: fmt.Sprintf("%d of %d running", m.count(optim.Running), len(m.runners))}}
@@ -61,7 +61,7 @@ func (m *model) where() sim.Place {
 }
 
 func (m *model) Status() sim.Status {
-	s := sim.Status{Place: m.where()}
+	s := sim.Status{Place: m.Place()}
 	s.Warning = m.warning()
 	s.Score = m.headline()
 	switch m.Outcome() {

@@ -26,6 +26,7 @@ var Family = sim.Family{
 
 var (
 	_ sim.Explainer = (*model)(nil)
+	_ sim.Placer    = (*model)(nil)
 	_ sim.Formatter = (*model)(nil)
 )
 

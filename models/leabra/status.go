@@ -66,7 +66,8 @@ func (m *model) place() (epoch, trial int64) {
 	return m.epochsEnded + 1, m.inEpoch
 }
 
-func (m *model) where() sim.Place {
+// Place implements sim.Placer.
+func (m *model) Place() sim.Place {
 	cycle := sim.Counted("cycle", int64(m.cycle))
 	if m.task == necker {
 		percept := [...]string{"undecided", "first cube", "second cube"}[m.winner()]
@@ -98,7 +99,7 @@ func (m *model) patternName() string {
 
 // Status implements sim.Model.
 func (m *model) Status() sim.Status {
-	s := sim.Status{Place: m.where()}
+	s := sim.Status{Place: m.Place()}
 	s.Score = m.headline()
 	if m.unstable > 0 && m.unstableIn+1 >= m.epochsEnded {
 		s.Warning = "Vm would diverge, so its steps are being shortened: lower dt_vm or the inputs' strength"

@@ -39,7 +39,10 @@ type Model struct {
 	read    readout
 }
 
-var _ sim.Explainer = (*Model)(nil)
+var _ interface {
+	sim.Explainer
+	sim.Placer
+} = (*Model)(nil)
 
 func newModel(setup *sim.Setup) (m *Model, err error) {
 	m = &Model{config: defaults()}
@@ -121,13 +124,17 @@ func (m *Model) Outcome() sim.Outcome {
 
 func (m *Model) Progress() (done, total float64) { return float64(m.now) * dt, float64(m.end()) * dt }
 
-func (m *Model) Status() sim.Status {
+func (m *Model) Place() sim.Place {
 	done, total := m.Progress()
 	where := sim.Place{{Value: fmt.Sprintf("%.1f/%g ms", done, total)}}
 	if !m.settled() {
 		where = append(where, sim.Coordinate{Value: "settling"})
 	}
-	s := sim.Status{Place: where}
+	return where
+}
+
+func (m *Model) Status() sim.Status {
+	s := sim.Status{Place: m.Place()}
 	s.Resume = "raise ms to go on, or change theta to look again"
 	s.Score = m.headline()
 	if white := m.base + float64(255*m.gain); white > 1000/dt {
