@@ -2,6 +2,7 @@ package dynsyn
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -83,7 +84,8 @@ func (m *model) courseSignals() []sim.Signal {
 		return []sim.Signal{
 			along("resources", "resources R", "the share of the resources that each pulse finds ready",
 				func(n int) float64 { return through(n).Resources[n] }, axis),
-			along("release", "release u", "the share of those that it releases", func(n int) float64 { return through(n).Release[n] }, axis),
+			along("release", "release u", "the share of those that it releases",
+				func(n int) float64 { return through(n).Release[n] }, axis),
 		}
 	}
 	s := along("s", "trace s", "the decaying sum of past input", func(n int) float64 { return through(n).S[n] }, axis)
@@ -147,13 +149,14 @@ func (m *model) traceSignals(name string, l network.Layer, axes ...sim.Axis) []s
 		p := r.P[l.Param(0, i/samples, 0):]
 		return paper.Weight(p[paper.Alpha], p[paper.Gamma], s.At(i))
 	}, axes...)
-	var weights []float64
+	var weights []float64 // made when first followed
 	s.Follow = sim.FollowSeries(&m.gauges, samples, trace)
 	w.Follow = sim.FollowSeries(&m.gauges, samples, func(synapse int) []float64 {
 		p := r.P[l.Param(0, synapse, 0):]
-		weights = append(weights[:0], trace(synapse)...)
-		for n, s := range weights {
-			weights[n] = paper.Weight(p[paper.Alpha], p[paper.Gamma], s)
+		alpha, gamma := p[paper.Alpha], p[paper.Gamma]
+		weights = slices.Grow(weights[:0], samples)[:samples]
+		for n, s := range trace(synapse) {
+			weights[n] = paper.Weight(alpha, gamma, s)
 		}
 		return weights
 	})

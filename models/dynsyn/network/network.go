@@ -136,17 +136,39 @@ func (net *Network) Trace(l Layer, unit, input int) []float64 {
 	}
 	i := l.synapse(unit, input)
 	if len(net.traces[i]) == 0 {
-		dt := net.record.Period
-		rho := paper.Decay(portable.Exp(net.p[l.Param(unit, input, paper.B)]), dt)
-		trace := slices.Grow(net.traces[i], net.samples())
-		var s float64
-		for _, x := range net.h[l.inputBand+input/lanes] {
-			s = paper.Charge(s, rho, dt*x[input%lanes])
-			trace = append(trace, s)
-		}
-		net.traces[i] = trace
+		net.retrace(l, unit, input/lanes*lanes)
 	}
 	return net.traces[i]
+}
+
+// retrace works out a unit's traces for the band of inputs that starts at first. Four take as long as one, whose every
+// sample waits for the last.
+func (net *Network) retrace(l Layer, unit, first int) {
+	dt, x := net.record.Period, net.h[l.inputBand+first/lanes]
+	var rho quad
+	var traces [lanes][]float64
+	for lane := range traces {
+		input := first + lane
+		if input >= l.Inputs { // a spare lane writes to the first, which then overwrites it
+			traces[lane] = traces[0]
+			continue
+		}
+		trace := &net.traces[l.synapse(unit, input)]
+		*trace = slices.Grow(*trace, len(x))[:len(x)]
+		traces[lane] = *trace
+		rho[lane] = paper.Decay(portable.Exp(net.p[l.Param(unit, input, paper.B)]), dt)
+	}
+	var s0, s1, s2, s3 float64
+	for n := range x {
+		s3 = paper.Charge(s3, rho[3], dt*x[n][3])
+		s2 = paper.Charge(s2, rho[2], dt*x[n][2])
+		s1 = paper.Charge(s1, rho[1], dt*x[n][1])
+		s0 = paper.Charge(s0, rho[0], dt*x[n][0])
+		traces[3][n] = s3
+		traces[2][n] = s2
+		traces[1][n] = s1
+		traces[0][n] = s0
+	}
 }
 
 // SquaredErrors returns each target's Σe² in the latest pass.

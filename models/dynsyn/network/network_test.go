@@ -72,8 +72,11 @@ func TestAPassFollowsTheEquations(t *testing.T) {
 						z = math.Tanh(z)
 					}
 					h[unit] = append(h[unit], z)
-					last := l.Inputs - 1
-					if math.Abs(e.net.Unit(l, unit, n)-z) > 1e-12 || math.Abs(e.net.Trace(l, unit, last)[n]-s[last]) > 1e-12 {
+					off := math.Abs(e.net.Unit(l, unit, n) - z)
+					for input := range s {
+						off += math.Abs(e.net.Trace(l, unit, input)[n] - s[input])
+					}
+					if off > 1e-12 {
 						t.Fatalf("example %d: unit %d is off at sample %d", i, unit, n)
 					}
 				}
