@@ -8,10 +8,8 @@ import "github.com/synaptick/synaptick/internal/simd"
 
 func transmit(t *tile, x []quad, z []quad) {
 	switch simd.Active() {
-	case simd.AVX2:
+	case simd.AVX2, simd.AVX512:
 		transmitAVX2(t, x, z)
-	case simd.AVX512:
-		transmitAVX512(t, x, z)
 	default:
 		transmitGo(t, x, z)
 	}
@@ -19,9 +17,6 @@ func transmit(t *tile, x []quad, z []quad) {
 
 //go:noescape
 func transmitAVX2(t *tile, x []quad, z []quad)
-
-//go:noescape
-func transmitAVX512(t *tile, x []quad, z []quad)
 
 func tanh(z []quad) {
 	switch simd.Active() {
@@ -83,10 +78,8 @@ func accumulateAVX2(sums *[8]quad, b []quad)
 
 func blame(t *tile, x []quad, delta []quad, back []quad, scratch []quad, sums *tileSums) {
 	switch simd.Active() {
-	case simd.AVX2:
+	case simd.AVX2, simd.AVX512:
 		blameAVX2(t, x, delta, back, scratch, sums)
-	case simd.AVX512:
-		blameAVX512(t, x, delta, back, scratch, sums)
 	default:
 		blameGo(t, x, delta, back, scratch, sums)
 	}
@@ -94,9 +87,6 @@ func blame(t *tile, x []quad, delta []quad, back []quad, scratch []quad, sums *t
 
 //go:noescape
 func blameAVX2(t *tile, x []quad, delta []quad, back []quad, scratch []quad, sums *tileSums)
-
-//go:noescape
-func blameAVX512(t *tile, x []quad, delta []quad, back []quad, scratch []quad, sums *tileSums)
 
 func vary(k *link, terms *slopeTerms, inputs []quad, slopes []quad) {
 	switch simd.Active() {

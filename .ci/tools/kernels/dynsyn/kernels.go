@@ -8,7 +8,7 @@ var Kernels = []v.Kernel{
 	{Name: "sweep", Describe: sweep},
 	{Name: "decays", Describe: decays, AVX512: true},
 	{Name: "walk", Describe: walk},
-	{Name: "fire", Describe: narrow(fire), AVX512: true},
+	{Name: "fire", Describe: fire},
 }
 
 // The rows of the taps.

@@ -2,15 +2,15 @@ package dynsyn
 
 import v "github.com/synaptick/synaptick/tools/vector"
 
-// NetworkKernels are those of models/dynsyn/network. A band has four lanes, so most stay narrow under AVX-512, and
-// gain only its registers.
+// NetworkKernels are those of models/dynsyn/network. A band has four lanes, so those that go sample by sample
+// gain nothing from AVX-512.
 var NetworkKernels = []v.Kernel{
-	{Name: "transmit", Describe: narrow(transmit), AVX512: true},
+	{Name: "transmit", Describe: transmit},
 	{Name: "tanh", Describe: tanh, AVX512: true},
 	{Name: "compare", Describe: compare},
 	{Name: "squash", Describe: squash, AVX512: true},
 	{Name: "accumulate", Describe: accumulate},
-	{Name: "blame", Describe: narrow(blame), AVX512: true},
+	{Name: "blame", Describe: blame},
 	{Name: "vary", Describe: vary},
 	{Name: "relay", Describe: relay},
 	{Name: "pack", Describe: pack},
@@ -18,8 +18,6 @@ var NetworkKernels = []v.Kernel{
 }
 
 const lanes = 4
-
-func narrow(describe func()) func() { return func() { v.Narrow(describe) } }
 
 // numbers returns the first number of a band, or of an array of quads.
 func numbers(quads v.Place) v.Place { return quads.Elements().Elements() }

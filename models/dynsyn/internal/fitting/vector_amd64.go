@@ -49,10 +49,8 @@ func walkAVX2(w *walker, steps []step, gaps []float64, rho *[128]float64)
 
 func fire(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums) {
 	switch simd.Active() {
-	case simd.AVX2:
+	case simd.AVX2, simd.AVX512:
 		fireAVX2(c, steps, gaps, rhoRec, rhoFac, t)
-	case simd.AVX512:
-		fireAVX512(c, steps, gaps, rhoRec, rhoFac, t)
 	default:
 		fireGo(c, steps, gaps, rhoRec, rhoFac, t)
 	}
@@ -60,6 +58,3 @@ func fire(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFa
 
 //go:noescape
 func fireAVX2(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums)
-
-//go:noescape
-func fireAVX512(c *terminal, steps []step, gaps []float64, rhoRec *[128]float64, rhoFac *[128]float64, t *releaseSums)
