@@ -98,7 +98,7 @@ func TestSavedRunsOfEveryFormatOpenAndAreSavedAgain(t *testing.T) {
 
 // laterRelease is what a later release might change in the source: defaults, a rule that follows the data, and state.
 var laterRelease = []struct{ file, pattern, replacement string }{
-	{"samact/config.go", `p: +0\.75`, "p: 0.5"},
+	{"samact/sizing.go", `usualResidue = 0\.75`, "usualResidue = 0.5"},
 	{"samact/config.go", `iota: +5`, "iota: 6"},
 	{"samact/config.go", `scale: +"\w+"`, `scale: "all"`},
 	{"samact/sizing.go", `(?m)^var currentSizing = `, "func init() { currentSizing.leastEta = 11; currentSizing.periods = 3 }\n\n$0"},

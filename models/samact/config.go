@@ -90,7 +90,7 @@ type layerConfig struct {
 func defaultConfig() config {
 	auto := sim.Auto[int]()
 	step := core.Surrogate{Alpha: 0, Beta: 2, Gamma: 0}
-	layer := layerConfig{neurons: auto, a: 3, p: 0.75, grad: step, teach: step}
+	layer := layerConfig{neurons: auto, a: 3, p: sim.Auto[float64](), grad: step, teach: step}
 	c := config{
 		eta: auto, iota: 5, period: auto, epochs: auto, theta: 0.5, ticks: 32, profile: core.DefaultProfile(),
 		everyLayer: layer, layers: []layerConfig{layer, layer}, lines: auto, window: auto, outLines: 16, scale: "auto",

@@ -17,7 +17,8 @@ var firstSizing = sizing{
 	lines:       map[task]lineBudget{classify: {128, 8}, regress: {256, 16}, anomaly: {64, 4}},
 	leastHidden: 64, mostHidden: 512,
 	leastCode: 4, mostCode: 64,
-	leastEta: 8, etaOverBits: 2,
+	hiddenResidue: 0.75,
+	leastEta:      8, etaOverBits: 2,
 	fewRows: 300, manyRows: 8000,
 	periods: 10,
 }

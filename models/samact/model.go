@@ -73,6 +73,7 @@ func New(setup *sim.Setup) (*Model, error) {
 	if err := setup.Configure(m.Params); err != nil {
 		return nil, err
 	}
+	m.resolveResidues()
 	if err := m.config.validate(); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,9 @@ type sizing struct {
 	denseRows, mostDenseRows int
 	leastCode, mostCode      int // an auto-encoder's hidden layer, around half its inputs
 
+	// The p of a classifier's first layer, where the lines follow the data. With a larger p, fewer neurons fire in every tick.
+	hiddenResidue float64
+
 	// A sum of twice the weights moves twice as far at the same rate, so eta follows the bits of the inputs' number.
 	leastEta, etaOverBits int
 
@@ -34,7 +37,8 @@ var currentSizing = sizing{
 	leastHidden: 64, ampleHidden: 128, mostHidden: 512,
 	denseRows: 400, mostDenseRows: 50_000,
 	leastCode: 4, mostCode: 64,
-	leastEta: 8, etaOverBits: 2,
+	hiddenResidue: 1.9,
+	leastEta:      8, etaOverBits: 2,
 	fewRows: 2000, manyRows: 8000,
 	periods: 10,
 }
@@ -43,6 +47,20 @@ var currentSizing = sizing{
 func (s sizing) forMedia() *sizing {
 	s.leastHidden = 128
 	return &s
+}
+
+// usualResidue is the p of every other layer.
+const usualResidue = 0.75
+
+// resolveResidues gives a p to each layer that has none. It comes before resolveLines.
+func (c *config) resolveResidues() {
+	if c.task == classify && sim.IsAuto(c.lines) {
+		sim.Supply(&c.layers[0].p, c.sizing.hiddenResidue)
+	}
+	sim.Supply(&c.everyLayer.p, usualResidue)
+	for i := range c.layers {
+		sim.Supply(&c.layers[i].p, usualResidue)
+	}
 }
 
 func (c *config) resolveLines(features int) {

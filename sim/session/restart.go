@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/sim"
 )
@@ -58,9 +59,14 @@ func (s *Session) withMyValues(pending []sim.Setting) (*sim.Setup, error) {
 	}
 	for _, p := range s.live.Params() {
 		given := slices.ContainsFunc(s.setup.Settings, func(setting sim.Setting) bool { return p.AnswersTo(setting.Name) })
-		if p.Unused == "" && (given || edited[p.Name]) {
-			setup.Settings = append(setup.Settings, sim.Setting{Name: p.Name, Value: p.Value.Get()})
+		if p.Unused != "" || !given && !edited[p.Name] {
+			continue
 		}
+		value := p.Value.Get()
+		if !edited[p.Name] && strings.EqualFold(s.setup.Given(p.Name), "auto") { // it follows the data again
+			value = "auto"
+		}
+		setup.Settings = append(setup.Settings, sim.Setting{Name: p.Name, Value: value})
 	}
 	for _, setting := range pending {
 		if setting.Name != "seed" {
