@@ -20,7 +20,7 @@ type crew struct {
 	taken    atomic.Int64 // turns
 
 	moved  sync.Cond // guards passed and failed
-	passed []int     // for each strip, the columns that are done
+	passed []int     // for each strip, the columns that are done, unless strips are apart
 	failed bool
 
 	done    sync.WaitGroup
@@ -79,23 +79,37 @@ func (c *crew) round(ticks int) {
 	n.age += int64(ticks)
 }
 
-// work takes turns until none is left. A turn is one strip of a column if strips are apart. Otherwise it is a whole
-// column, since each strip reads the history that the one above has left.
+// work takes turns until none is left. If strips are apart, a turn is a strip across all columns, which reads memory most
+// nearly in order. Otherwise it is a whole column, since each strip reads the history that the one above has left.
 func (c *crew) work() {
 	p, w := c.net.plan, c.workers[c.started.Add(1)-1]
 	for t := range c.ticks {
 		w.keys[t] = c.net.noiseKey(c.net.age + int64(t))
 	}
 	w.seeksSaturation, w.sawSaturation = c.net.seeksSaturation, false
-	perTurn := len(p.strips)
 	if p.apart {
-		perTurn = 1
+		c.takeStrips(w)
+	} else {
+		c.takeColumns(w)
 	}
-	for {
-		end := int(c.taken.Add(int64(perTurn)))
-		for i := end - perTurn; i < end; i++ {
-			column, strip := i/len(p.strips), i%len(p.strips)
-			if column >= len(p.columns) || !c.await(strip, column) {
+}
+
+func (c *crew) nextTurn() int { return int(c.taken.Add(1)) - 1 }
+
+func (c *crew) takeStrips(w *worker) {
+	p := c.net.plan
+	for strip := c.nextTurn(); strip < len(p.strips); strip = c.nextTurn() {
+		for _, col := range p.columns {
+			c.update(w, p.strips[strip], col)
+		}
+	}
+}
+
+func (c *crew) takeColumns(w *worker) {
+	p := c.net.plan
+	for column := c.nextTurn(); column < len(p.columns); column = c.nextTurn() {
+		for strip := range p.strips {
+			if !c.await(strip, column) {
 				return
 			}
 			c.update(w, p.strips[strip], p.columns[column])

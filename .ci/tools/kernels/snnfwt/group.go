@@ -1,6 +1,11 @@
 package snnfwt
 
-import v "github.com/synaptick/synaptick/tools/vector"
+import (
+	"maps"
+	"slices"
+
+	v "github.com/synaptick/synaptick/tools/vector"
+)
 
 // group is some chunks that go through the ticks together, with their variables in registers. A neuron's tick is one long
 // chain of operations, each waiting for the last, so it takes many chains to keep the processor busy.
@@ -56,6 +61,15 @@ func (g *group) walk(l lines) v.Cursor {
 	return cursor
 }
 
+// fetchAhead starts to bring in the variables of the chunk that lies below one, in the array's next block.
+func (c *call) fetchAhead(chunk v.Cursor) {
+	slot := chunk.Field("slot").Int().Add(c.ahead)
+	for _, name := range slices.Sorted(maps.Keys(c.variables)) {
+		c.variables[name].At(slot).Prefetch()
+	}
+	chunk.Advance(v.N(1))
+}
+
 // chunk is the model's own, with its neurons' variables.
 type chunk struct {
 	*call
@@ -73,11 +87,8 @@ func (c *call) loadChunk(places v.Place) *chunk {
 
 func (ch *chunk) offset(field string) v.Int { return ch.places.Field(field).Int() }
 
-// load reads a variable, and starts to fetch it for the neurons that the array's next block will take.
 func (ch *chunk) load(variable string) vectors {
-	slot := ch.offset("slot")
-	ch.variables[variable].At(slot.Add(ch.ahead)).Prefetch()
-	return loadAt(ch.variables[variable].At(slot))
+	return loadAt(ch.variables[variable].At(ch.offset("slot")))
 }
 
 func (ch *chunk) store(variable string, values variables) {

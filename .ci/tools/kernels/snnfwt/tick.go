@@ -19,8 +19,11 @@ func (g *group) eachTick(inflow func(ch *chunk, t v.Int) vectors) {
 	t, last := v.Param("first").Int().Var(), v.Param("end").Int().Sub(v.N(1))
 	seeks := func() v.Condition { return g.worker.Field("seeksSaturation").Int().Differs(v.N(0)) }
 	firstWatched := seeks().Choose(t.Int, last) // so that most ticks ask one question, and not two
+	unfetched := g.chunks[0].places.Cursor()    // one in each tick, since all at once would stall the loads
+	anyUnfetched := func() v.Condition { return unfetched.Before(g.chunks[0].places.At(v.N(len(g.chunks))).Address()) }
 	inLastTick := v.NewLabel("last")
 	v.Repeat(func() v.Condition {
+		v.If(anyUnfetched(), func() { g.fetchAhead(unfetched) })
 		g.keepTraces(kept)
 		for _, ch := range g.chunks {
 			ch.voltages.set(ch.voltages.values().plus(inflow(ch, t.Int)))
@@ -39,6 +42,7 @@ func (g *group) eachTick(inflow func(ch *chunk, t v.Int) vectors) {
 		return t.AtMost(last)
 	})
 	inLastTick.Here()
+	v.While(anyUnfetched(), func() { g.fetchAhead(unfetched) })
 	spikes := g.cells.Field("spike").Elements().Past(g.first.ShiftRight(v.N(3))).Cursor()
 	for _, ch := range g.chunks {
 		bytes := spikes.Past(ch.offset("slot").ShiftRight(v.N(3)))
