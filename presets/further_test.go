@@ -58,7 +58,9 @@ func TestLearningGoesOnAndShowsWhatItForgets(t *testing.T) {
 
 func TestFurtherDataIsAnEditLikeAnyOther(t *testing.T) {
 	driftFiles(t)
-	for i, options := range []string{"classify", "classify --set balance=true", "classify --set stream=true", "regress --label s1", "anomaly"} {
+	for i, options := range []string{
+		"classify", "classify --set balance=true", "classify --set stream=true", "regress --label s1", "anomaly",
+	} {
 		w := onDisk()
 		carryOut(t, w, "load samact/"+options+" --data first.csv --set hidden=8; goto 1000+3; import data later.csv --header yes")
 		for _, stop := range []string{"goto 1010", "goto 1500; import data check.csv; goto 2000"} {
@@ -102,7 +104,7 @@ func TestFurtherDataMayLackAClassButNotAddOne(t *testing.T) {
 func TestImagesCanBeFurtherData(t *testing.T) {
 	const folder = " testdata/samact/fashion"
 	result := carryOut(t, onDisk(), "load samact/fashion --set hidden=4 --data"+folder+"; step 50; import data"+folder+"; step 50")
-	if result.Metrics["old_accuracy"] == nil || !strings.Contains(strings.Join(result.Notes, ""), "train-images-idx3-ubyte.gz: learning goes on") {
+	if result.Metrics["old_accuracy"] == nil || !hasNote(result, "train-images-idx3-ubyte.gz: learning goes on") {
 		t.Errorf("the notes are %q", result.Notes)
 	}
 }

@@ -81,7 +81,8 @@ func TestTheGhostIsComparedAfterTheSameWork(t *testing.T) {
 func TestTheGhostIsFedWhatTheRunIs(t *testing.T) {
 	run := func(edit string) *session.Session {
 		w := workspace()
-		_, err := command.Exec(w, "load samact/worked-example; feed 0x3 0x1; "+edit+"feed 0x1 0x1; print effect.with; feed 0x2 0x1; print effect.with")
+		const later = "feed 0x1 0x1; print effect.with; feed 0x2 0x1; print effect.with"
+		_, err := command.Exec(w, "load samact/worked-example; feed 0x3 0x1; "+edit+later)
 		check(t, err)
 		return w.Session()
 	}

@@ -163,8 +163,9 @@ func (y *typist) set() string {
 		return "set " + y.part(isWritable) + " " + y.pick("0", "0.25", "1", "-0.5", "+=0.125", "0x3", "1e30", "nan")
 	}
 	p := y.param()
-	if i := slices.IndexFunc(y.session().Params(), func(p sim.Param) bool { return strings.Contains(p.Name, "lesion") }); i >= 0 && y.IntN(4) == 0 {
-		p = y.session().Params()[i]
+	lesions := slices.DeleteFunc(y.session().Params(), func(p sim.Param) bool { return !strings.Contains(p.Name, "lesion") })
+	if len(lesions) > 0 && y.IntN(4) == 0 {
+		p = lesions[y.IntN(len(lesions))]
 	}
 	values := append([]string{"0", "1", "2", "0.5", "-1"}, slices.Repeat(p.Value.Choices, 4)...)
 	return "set " + p.Name + " " + y.pick(values...)

@@ -56,3 +56,18 @@ func TestBadRangesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParseRef(f *testing.F) {
+	for _, seed := range []string{"l1.W", "W[3][7]", "W[0:20, :]", "W[2:,1]", "W[", "W[5:2]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, written string) {
+		ref, err := ParseRef(written)
+		if err != nil {
+			return
+		}
+		if again, err := ParseRef(ref.String()); err != nil || again.String() != ref.String() {
+			t.Fatalf("%q is read as %v, and that as %v: %v", written, ref, again, err)
+		}
+	})
+}

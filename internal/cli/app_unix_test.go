@@ -43,7 +43,9 @@ func TestEveryEndOfTheAppSavesTheRun(t *testing.T) {
 		return func(*os.File) { _ = syscall.Kill(os.Getpid(), s) }
 	}
 	quit := func(user *os.File) { _, _ = user.WriteString("q") }
-	for name, end := range map[string]func(user *os.File){"q": quit, "SIGHUP": signal(syscall.SIGHUP), "SIGTERM": signal(syscall.SIGTERM), "closed": nil} {
+	for name, end := range map[string]func(user *os.File){
+		"q": quit, "SIGHUP": signal(syscall.SIGHUP), "SIGTERM": signal(syscall.SIGTERM), "closed": nil,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("XDG_CACHE_HOME", t.TempDir())
 			t.Setenv("HOME", t.TempDir())
@@ -95,7 +97,8 @@ func TestAPresetThatNeedsDataAsksForIt(t *testing.T) {
 
 func TestWithoutATerminalTheAppPointsToRun(t *testing.T) {
 	var out, errOut strings.Builder
-	if status := Main([]string{"samact/xor"}, strings.NewReader(""), &out, &errOut); status != statusBadInput || !strings.Contains(errOut.String(), "synaptick run samact/xor") {
+	status := Main([]string{"samact/xor"}, strings.NewReader(""), &out, &errOut)
+	if status != statusBadInput || !strings.Contains(errOut.String(), "synaptick run samact/xor") {
 		t.Errorf("exit status %d: %s", status, &errOut)
 	}
 }

@@ -71,11 +71,13 @@ func writeRows(t *testing.T, name, above string) {
 
 func TestRunGivesOneJSONObject(t *testing.T) {
 	r := runJSON(t, "samact/digits")
-	if r.Preset != "samact/digits" || r.Ticks != 460160 || r.Status != "finished" || r.Checksum != "bc52610a" || *r.Metrics["test_accuracy"] != 350.0/359 {
+	if r.Preset != "samact/digits" || r.Ticks != 460160 || r.Status != "finished" ||
+		r.Checksum != "bc52610a" || *r.Metrics["test_accuracy"] != 350.0/359 {
 		t.Fatalf("%+v", r)
 	}
 	r = runJSON(t, "worked-example", "-e", "step 3; print l1.W; print --hex l1.theta[1] # a comment", "-e", "back 1 phase")
-	if r.Status != "paused" || !slices.Equal(r.Replies[1:3], []string{"-0.15625 -0.6640625\n0.4609375 -0.328125", "0x006c"}) || len(r.Replies) != 4 {
+	printed := []string{"-0.15625 -0.6640625\n0.4609375 -0.328125", "0x006c"}
+	if r.Status != "paused" || !slices.Equal(r.Replies[1:3], printed) || len(r.Replies) != 4 {
 		t.Fatalf("%+v", r)
 	}
 }
@@ -181,7 +183,8 @@ func TestNothingIsOverwrittenUnasked(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "predictions.csv", "mine")
 	for _, args := range [][]string{{"-e", "save predictions.csv"}, {"-e", "export loss predictions.csv"}, {"--out", "."}} {
-		if status, _, errOut := synaptick(append([]string{"run", "xor"}, args...)...); status != statusBadInput || !strings.Contains(errOut, "--force") {
+		status, _, errOut := synaptick(append([]string{"run", "xor"}, args...)...)
+		if status != statusBadInput || !strings.Contains(errOut, "--force") {
 			t.Errorf("%q: status %d, %q", args, status, errOut)
 		}
 	}
@@ -198,7 +201,8 @@ func TestExportsReadBack(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trained := runJSON(t, "digits", "--set", "epochs=4", "-e", `continue; pin; export loss loss.png; export l1.W w.png; export loss loss.csv
 		export l1.W 1.npy; export l2.W 2.csv; export l1.theta 1.csv; export l2.theta 2.npy; export l2.X x.csv --ticks 32`)
-	if read := runJSON(t, "digits", "-e", "import l1.W 1.npy; import l2.W 2.csv; import l1.theta 1.csv; import l2.theta 2.npy"); read.Checksum != trained.Checksum {
+	read := runJSON(t, "digits", "-e", "import l1.W 1.npy; import l2.W 2.csv; import l1.theta 1.csv; import l2.theta 2.npy")
+	if read.Checksum != trained.Checksum {
 		t.Error("the weights changed on their way through the files")
 	}
 	if rows := strings.Count(readFile(t, "loss.csv"), "\n"); rows != 1+4*1438 {
@@ -212,7 +216,8 @@ func TestExportsReadBack(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if _, _, errOut := synaptick("run", "digits", "-e", "import l1.W 2.csv"); !strings.Contains(errOut, "10 x 32 values, but l1.W is 32 x 64") {
+	_, _, errOut := synaptick("run", "digits", "-e", "import l1.W 2.csv")
+	if !strings.Contains(errOut, "10 x 32 values, but l1.W is 32 x 64") {
 		t.Error(errOut)
 	}
 }
@@ -220,9 +225,11 @@ func TestExportsReadBack(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeRows(t, "rows.csv", "=cmd|\x1b[2J")
-	out := succeed(t, "run", "classify", "--data", "rows.csv", "--set", "epochs=1", "-e", "c; print predictions; export predictions p.csv; export confusion c.csv")
+	out := succeed(t, "run", "classify", "--data", "rows.csv", "--set", "epochs=1",
+		"-e", "c; print predictions; export predictions p.csv; export confusion c.csv")
 	files := readFile(t, "p.csv") + readFile(t, "c.csv")
-	if strings.Contains(out+files, "\x1b") || strings.Count(files, "=cmd") != strings.Count(files, "'=cmd") || !strings.Contains(files, "=cmd") {
+	if strings.Contains(out+files, "\x1b") || strings.Count(files, "=cmd") != strings.Count(files, "'=cmd") ||
+		!strings.Contains(files, "=cmd") {
 		t.Fatalf("%q\n%q", out, files)
 	}
 }

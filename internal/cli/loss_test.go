@@ -47,7 +47,8 @@ func TestAnExportedScriptFailsOnceItsFilesHaveChanged(t *testing.T) {
 		writeRows(t, "test.csv", "above")
 		writeFile(t, "theta.csv", "0.5\n0.5\n")
 		writeFile(t, "mine.toml", succeed(t, "show", "samact/classify"))
-		succeed(t, "run", "mine.toml", "--data", "train.csv", "--test", "test.csv", "-e", "step 99; import l2.theta theta.csv; step 500; export script again.txt")
+		succeed(t, "run", "mine.toml", "--data", "train.csv", "--test", "test.csv",
+			"-e", "step 99; import l2.theta theta.csv; step 500; export script again.txt")
 		succeed(t, "run", "--script", "again.txt")
 		writeFile(t, changed, change(readFile(t, changed)))
 		if status, _, said := synaptick("run", "--script", "again.txt"); status != statusFailed || !strings.Contains(said, "the checksum is") {
@@ -134,7 +135,9 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 
 func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, args := range []string{"list", "show xor", "run xor", "run xor --json", "lesson", "sweep xor --vary eta=6,7", "--help", "--version"} {
+	for _, args := range []string{
+		"list", "show xor", "run xor", "run xor --json", "lesson", "sweep xor --vary eta=6,7", "--help", "--version",
+	} {
 		var said strings.Builder
 		if status := Main(strings.Fields(args), nil, fullDisk{}, &said); status == 0 || !strings.Contains(said.String(), "no space left") {
 			t.Errorf("%s: status %d: %s", args, status, &said)

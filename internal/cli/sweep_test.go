@@ -17,7 +17,8 @@ func TestSweepIsTheSameHoweverItIsRun(t *testing.T) {
 	if !strings.Contains(want, "best: --set bits=") || strings.Count(readFile(t, "one.csv"), "\n") != 1+9 {
 		t.Fatalf("frac=16 does not fit 12 bits, so there are 9 runs:\n%s", want)
 	}
-	if single := runJSON(t, "iris", "--set", "epochs=2", "--set", "bits=24", "--set", "frac=6", "--seed", "2"); !strings.Contains(readFile(t, "one.csv"), single.Checksum) {
+	single := runJSON(t, "iris", "--set", "epochs=2", "--set", "bits=24", "--set", "frac=6", "--seed", "2")
+	if !strings.Contains(readFile(t, "one.csv"), single.Checksum) {
 		t.Error("the sweep lacks the checksum that run gives")
 	}
 	if got := sweep("many.csv", "--jobs", "4"); got != want {
@@ -58,7 +59,8 @@ func TestSweepOnOwnDataNeverSeesTheTestRows(t *testing.T) {
 	var tables []string
 	for _, rows := range []string{"x,y,side\n1,90,above\n90,1,below\n", "x,y,side\n1,90,below\n90,1,above\n"} {
 		writeFile(t, "test.csv", rows)
-		table, _, _ := strings.Cut(succeed(t, "sweep", "classify", "--data", "train.csv", "--test", "test.csv", "--set", "epochs=2", "--vary", "eta=7,9"), "every run")
+		out := succeed(t, strings.Fields("sweep classify --data train.csv --test test.csv --set epochs=2 --vary eta=7,9")...)
+		table, _, _ := strings.Cut(out, "every run")
 		tables = append(tables, table)
 	}
 	if tables[0] != tables[1] || !strings.Contains(tables[0], "held out of the training set") {

@@ -14,7 +14,8 @@ import (
 )
 
 func workedExample(t testing.TB) *session.Workspace {
-	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, Exporter: export.Exporter{}, History: session.ServedHistory, Limits: sim.Limits{MaxBytes: 8 << 20}}
+	w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, Exporter: export.Exporter{}, History: session.ServedHistory}
+	w.Limits.MaxBytes = 8 << 20
 	if err := w.Load(sim.Request{Name: "samact/worked-example"}); err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,9 @@ func TestOnlyAScriptWaitsForItsLastContinue(t *testing.T) {
 }
 
 func TestWithoutFilesNothingReachesTheDisk(t *testing.T) {
-	for _, line := range []string{"save x", "open x", "export loss x.csv", "import l1.W x.csv", "load x.toml", "load classify --data x.csv", "load iris --test x.csv"} {
+	for _, line := range []string{
+		"save x", "open x", "export loss x.csv", "import l1.W x.csv", "load x.toml", "load classify --data x.csv", "load iris --test x.csv",
+	} {
 		if _, err := command.Exec(workedExample(t), line); !errors.Is(err, sim.ErrNoFiles) {
 			t.Errorf("%s: %v", line, err)
 		}
@@ -92,7 +95,10 @@ func TestComplete(t *testing.T) {
 }
 
 func FuzzExec(f *testing.F) {
-	for _, seed := range []string{"step 3; back 2 phase", "set l1.W[0,:] +=1", `pin "x`, "goto 3+99", "print l1.W[", "step '' ''", "load --seed", "why tick", "b ;;#"} {
+	for _, seed := range []string{
+		"step 3; back 2 phase", "set l1.W[0,:] +=1", `pin "x`, "goto 3+99", "print l1.W[", "step '' ''", "load --seed", "why tick", "b ;;#",
+		"feed [0,1] 0x1",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

@@ -123,7 +123,9 @@ func TestExpressions(t *testing.T) {
 }
 
 func FuzzExpression(f *testing.F) {
-	for _, seed := range []string{"w[1] > 1.5 && tick >= 2", `status != "x"`, "max(w[:])", "-(-x)", "v0", "func(){}", "w[", "abs(v7)", "0b11 == w"} {
+	for _, seed := range []string{
+		"w[1] > 1.5 && tick >= 2", `status != "x"`, "max(w[:])", "-(-x)", "v0", "func(){}", "w[", "abs(v7)", "0b11 == w",
+	} {
 		f.Add(seed)
 	}
 	s := toyWorkspace(f, 0).Session()

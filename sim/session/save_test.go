@@ -114,3 +114,20 @@ func FuzzManifest(f *testing.F) {
 		_ = s.Back(1, toy.RoundLevel)
 	})
 }
+
+// FuzzArchive reads any bytes as a saved run, packed or as text. A refusal must leave the workspace's run in place.
+func FuzzArchive(f *testing.F) {
+	s, saved := savedToy(f)
+	var asText bytes.Buffer
+	check(f, s.SaveText(&asText))
+	f.Add(saved)
+	f.Add(asText.Bytes())
+	f.Fuzz(func(t *testing.T, content []byte) {
+		w := toyWorkspace(t, 0)
+		w.Limits.MaxBytes = 1 << 20
+		before := w.ReadOnly().Version()
+		if err := w.Reopen(sim.File{Name: "fuzz", Bytes: content}); (err != nil) != (w.ReadOnly().Version() == before) {
+			t.Fatalf("the error is %v, and the run is at %v", err, w.Session().Now())
+		}
+	})
+}

@@ -57,13 +57,14 @@ func TestSavesWhatWasTouchedAndResumesIt(t *testing.T) {
 
 func TestAReplacedRunIsKept(t *testing.T) {
 	const table = "../../../presets/testdata/samact/classify.csv"
+	load := "load samact/classify --data " + table
 	for commands, want := range map[string][]string{
-		"load samact/xor; step 40; restart; restart; step 7":                                                             {"samact/xor 40", "samact/xor 7"},
-		"load samact/xor; step 40; restore":                                                                              {"samact/xor 40"},
-		"load samact/xor; step 40; restart; step 7; undo":                                                                {"samact/xor 40", "samact/xor 7"},
-		"load samact/xor; step 9; set eta 5; step 31; undo":                                                              {"samact/xor 40", "samact/xor 9"},
-		"load samact/xor; set eta 5; undo; restart; step 8; undo":                                                        {"samact/xor 8"},
-		"load samact/classify --data " + table + "; step 40; load samact/classify --seed 2 --data " + table + "; step 7": {"samact/classify 40", "samact/classify 7"},
+		"load samact/xor; step 40; restart; restart; step 7":      {"samact/xor 40", "samact/xor 7"},
+		"load samact/xor; step 40; restore":                       {"samact/xor 40"},
+		"load samact/xor; step 40; restart; step 7; undo":         {"samact/xor 40", "samact/xor 7"},
+		"load samact/xor; step 9; set eta 5; step 31; undo":       {"samact/xor 40", "samact/xor 9"},
+		"load samact/xor; set eta 5; undo; restart; step 8; undo": {"samact/xor 8"},
+		load + "; step 40; " + load + " --seed 2; step 7":         {"samact/classify 40", "samact/classify 7"},
 	} {
 		folder := Folder(t.TempDir())
 		work(t, folder, commands)

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -240,4 +242,26 @@ func TestFedRunsKeepTheRules(t *testing.T) {
 		opened.do(fmt.Sprint("goto ", end))
 		same("a run that was saved within a tick", opened, final)
 	}
+}
+
+// FuzzServe wants one JSON object for each line, whatever the lines hold.
+func FuzzServe(f *testing.F) {
+	f.Add("feed [0,1] 0b1\nprint --raw l1.W\r\n\n\ufeffset l1.V[0] 0; step\nprint 0/0\nprint predictions\n\xff")
+	f.Fuzz(func(t *testing.T, input string) {
+		w := &session.Workspace{Catalog: presets.Catalog{}, Files: sim.NoFiles{}, Limits: sim.Limits{MaxBytes: 8 << 20}}
+		w.Yield = func() error { return sim.ErrInterrupted }
+		var out bytes.Buffer
+		if err := errors.Join(w.Load(sim.Request{Name: "samact/worked-example"}), pipe.Serve(w, strings.NewReader(input), &out)); err != nil {
+			t.Fatal(err)
+		}
+		answers := slices.Collect(bytes.Lines(out.Bytes()))
+		if lines := slices.Collect(strings.Lines(input)); len(answers) != len(lines) {
+			t.Fatalf("%d answers to %d lines", len(answers), len(lines))
+		}
+		for _, answer := range answers {
+			if !json.Valid(answer) {
+				t.Fatalf("%q is not JSON", answer)
+			}
+		}
+	})
 }
