@@ -61,11 +61,11 @@ func newNetwork(w *wiring, p *plan, seed uint64) network {
 
 func (n *network) clone() network {
 	c := *n
-	c.v = slices.Clone(n.v)
-	c.x = slices.Clone(n.x)
-	c.count = slices.Clone(n.count)
-	c.spike = slices.Clone(n.spike)
-	c.current = slices.Clone(n.current)
+	c.v = bulk.Clone(n.v)
+	c.x = bulk.Clone(n.x)
+	c.count = bulk.Clone(n.count)
+	c.spike = bulk.Clone(n.spike)
+	c.current = bulk.Clone(n.current)
 	c.q = slices.Clone(n.q)
 	c.crew = nil
 	c.followers = followers{}
