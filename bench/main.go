@@ -38,6 +38,7 @@ type suite struct {
 // These suites take options, and write tables of their own.
 var (
 	release = &releasebench.Suite{Table: os.Stdout}
+	neon    = &armbench.Suite{}
 	survey  = &surveybench.Survey{Tables: os.Stdout}
 )
 
@@ -51,7 +52,7 @@ var usual = []suite{
 	{"leabra", leabrabench.Run},
 	{"snnfwt", snnfwtbench.Run},
 	{"hardware", hwbench.Run},
-	{"neon", armbench.Run},
+	{"neon", neon.Run},
 	{"survey", survey.Run},
 }
 
@@ -72,7 +73,7 @@ var further = []suite{
 }
 
 func main() {
-	only := pflag.String("only", "", "in release and survey, measure only the rows that match this `REGEXP`")
+	only := pflag.String("only", "", "in release, neon and survey, measure only the rows that match this `REGEXP`")
 	pflag.IntVar(&survey.Seed, "seed", 1, "draw the survey's cases from the seed `N`")
 	pflag.IntVar(&survey.Count, "count", 200, "draw `N` cases")
 	pflag.StringVar(&survey.Keep, "keep", "", "leave the survey's inputs in `DIR`, for repeating its commands")
@@ -84,6 +85,7 @@ func main() {
 		os.Exit(2)
 	}
 	release.Only = filter
+	neon.Only = filter
 	survey.Only = filter
 
 	var failures []error

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/synaptick/synaptick/bench/measure"
@@ -36,6 +37,8 @@ var stretches = []stretch{
 	{"leabra/associator-modern", 500, 5000},
 	{"leabra/associator-spiking", 500, 10_000},
 	{"leabra/family-trees", 500, 5000},
+	{"leabra/lines", 500, 10_000},
+	{"leabra/stroop", 500, 10_000},
 	{"snnfwt/haar", 50, 200},
 	{"snnfwt/db2", 50, 200},
 }
@@ -43,14 +46,20 @@ var stretches = []stretch{
 // emulator runs the arm64 program with the counter.
 type emulator struct{ program, counter string }
 
+// Suite counts the runs that Only matches.
+type Suite struct{ Only *regexp.Regexp }
+
 // Run writes its own table to standard output.
-func Run(io.Writer) ([]measure.Result, error) {
+func (suite *Suite) Run(io.Writer) ([]measure.Result, error) {
 	e, err := build()
 	if err != nil {
 		return nil, err
 	}
 	fmt.Println("| Instructions in a tick | NEON | Plain Go | Ratio | Aim |\n| --- | --- | --- | --- | --- |")
 	for _, s := range stretches {
+		if !suite.Only.MatchString(s.run) {
+			continue
+		}
 		neon, neonChecksum, err := e.perTick(s, "neon")
 		if err != nil {
 			return nil, err
