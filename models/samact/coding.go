@@ -97,11 +97,20 @@ func (c *config) classTeachers(source *dataset.Dataset) []core.Trains {
 func (c *config) classOf(counts []int32) int {
 	switch {
 	case c.decoder == majority:
-		return slices.Index(counts, slices.Max(counts))
+		return firstLargest(counts)
 	case 2*int(counts[0]) > c.ticks:
 		return 1
 	}
 	return 0
+}
+
+// firstLargest returns an index. It has no branch on the counts, which the processor would mispredict in every sample.
+func firstLargest(counts []int32) int {
+	var best int64
+	for j, count := range counts {
+		best = max(best, int64(count)<<32|int64(^uint32(j)))
+	}
+	return int(^uint32(best))
 }
 
 // confidenceOf returns the answer's share of the output spikes, or with one output neuron its share of the ticks.

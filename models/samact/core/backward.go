@@ -1,7 +1,6 @@
 package core
 
 import (
-	"iter"
 	"math"
 	"math/bits"
 )
@@ -26,21 +25,6 @@ func (l *layer) findWrong() (errors int) {
 		errors += bits.OnesCount64(x ^ l.t[w])
 	}
 	return errors
-}
-
-// wrongColumns yields the first neuron of each column that has an error.
-func (l *layer) wrongColumns() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for w, word := range l.wrong {
-			for word != 0 {
-				bit := bits.TrailingZeros64(word) &^ (columnLanes - 1)
-				if !yield(w<<6 + bit) {
-					return
-				}
-				word &^= (1<<columnLanes - 1) << (bit & 63)
-			}
-		}
-	}
 }
 
 // learn runs the backward phases of a layer that has errors.

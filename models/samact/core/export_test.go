@@ -18,11 +18,18 @@ func (n *Network) NotePaths(paths map[string]int) {
 	for i := range n.layers {
 		l := &n.layers[i]
 		clipped := func(r Register) bool { return n.Undershoots(i, r) > 0 || r == H && n.Overflows(i, r) > 0 }
-		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.neurons, V: l.plan.neurons, H: l.plan.history, W: l.plan.weights} {
+		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.potential, V: l.plan.potential, W: l.plan.weights} {
 			note("free "+r.String(), !c.fit)
 			note("clipped "+r.String(), c.fit && !c.wide && clipped(r))
 			note("clipped wide "+r.String(), c.wide && clipped(r))
 		}
+		note("free H", !l.plan.history)
+		note("clipped H", clipped(H))
+		note("clipped U with a free V", clipped(U) && !l.plan.residue)
+		note("tabled per add", len(l.table.slack) > 0 && !clipped(S))
+		note("tabled and clipped per add", len(l.table.slack) > 0 && clipped(S))
+		note("tabled wide", len(l.table.coarse) > 0)
+		note("small", n.small)
 		note("tabled", l.table.of != nil)
 		note("clipped theta", clipped(Theta))
 		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && clipped(S))

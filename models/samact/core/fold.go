@@ -28,6 +28,7 @@ type folding struct {
 	trains           Trains
 	groups           int
 	summing, sharing bool
+	reach            float64 // under PerAdd: a bound on the size of every partial sum
 }
 
 // foldRows returns the most rows that a fold can have.
@@ -47,9 +48,7 @@ func (n *Network) startFold() {
 	case !l.sumsByColumn():
 		sumGroups(f.w, l.lines.w, l.stride, f.trains)
 	default:
-		for first := 0; first < l.stride && f.summing; first += columnLanes {
-			f.summing = n.resum(first)
-		}
+		f.summing = n.resum(l.all)
 	}
 	f.sharing = f.summing && (clears || n.reads)
 }
@@ -79,16 +78,25 @@ func (f *fold) outlastsUpdates() bool { return len(f.trains) >= 8*f.groups }
 // sumsByColumn reports whether the groups' sums need more than plain additions, and so cannot simply follow an update.
 func (l *layer) sumsByColumn() bool { return l.plan.perAdd || l.plan.sum.wide }
 
-// resum sums the groups for the column of neurons that starts at first, and reports whether they may be used.
-func (n *Network) resum(first int) bool {
+// resum sums the groups for each column that holds one of some neurons, and reports whether they may be used.
+func (n *Network) resum(neurons Spikes) bool {
 	f, l := &n.fold, &n.layers[0]
-	if l.plan.sumsWide() {
-		sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, f.trains)
-		return true
+	f.reach = 0
+	for first := range neurons.columns() {
+		if l.plan.sumsWide() {
+			sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, f.trains)
+			continue
+		}
+		f.reach = max(f.reach, float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains)))
+		if l.plan.perAdd && f.reach >= l.safeSum() {
+			return false
+		}
 	}
-	reach := float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains))
-	return !l.plan.perAdd || reach < min(l.size(S), math.MaxInt32-l.bounds.peak)
+	return true
 }
+
+// safeSum returns the size below which no partial sum is clipped, and none has wrapped in boundGroups.
+func (l *layer) safeSum() float64 { return min(l.size(S), math.MaxInt32-l.bounds.peak) }
 
 // updateFolded runs WEIGHTS and THRESHOLD for a first layer whose fold is summing.
 func (n *Network) updateFolded() {
@@ -101,18 +109,20 @@ func (n *Network) updateFolded() {
 		for w, wrong := range l.wrong {
 			f.dirty[w] |= wrong
 		}
-		if !l.sumsByColumn() {
+		f.reach += l.bounds.step * float64(len(f.trains))
+		if !l.sumsByColumn() || l.plan.perAdd && f.reach < l.safeSum() {
 			return
 		}
 		n.flush()
 	} else {
 		updateLayer(l, &l.lines, n.tick+1)
 	}
-	for first := range l.wrongColumns() {
-		if !n.resum(first) {
-			n.unfold()
-			return
-		}
+	changed := l.wrong
+	if f.sharing && l.plan.perAdd { // every column may have drifted
+		changed = l.all
+	}
+	if !n.resum(changed) {
+		n.unfold()
 	}
 }
 

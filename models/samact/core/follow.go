@@ -203,7 +203,7 @@ func (f follower) weights() Spans {
 		if layer != f.index {
 			return
 		}
-		for first := range l.wrongColumns() {
+		for first := range l.wrong.columns() {
 			if at := (first - g.first%l.stride + l.stride) % l.stride; at < len(g.values) {
 				n.flush()
 				widen(&g, at, l.stride)

@@ -118,12 +118,18 @@ func (l *layer) addRows(b *bank, in Spikes) {
 	}
 }
 
+// coarseAt returns a weight, or a fold's sum of weights, without the low 16 bits of any.
+func (b *bank) coarseAt(at int) int32 {
+	if b.coarse == nil {
+		return b.w[at] >> 16
+	}
+	return b.coarse[at]
+}
+
 // wideAt returns a weight, or a fold's whole sum of weights. Their low 16 bits add up to less than 2^32.
 func (b *bank) wideAt(at int) int64 {
-	if b.coarse == nil {
-		return int64(b.w[at])
-	}
-	return int64(b.coarse[at])<<16 + int64(uint32(b.w[at]-b.coarse[at]<<16))
+	coarse := b.coarseAt(at)
+	return int64(coarse)<<16 + int64(uint32(b.w[at]-coarse<<16))
 }
 
 // addRow adds the start of from to all of to, whose length is whole vectors.

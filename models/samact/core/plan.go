@@ -9,9 +9,10 @@ import (
 // leaves out just those that bounds on the values prove needless. Each update loosens the bounds. A plan therefore
 // has a lease of so many updates, after which the weights are measured again.
 type plan struct {
-	sum, neurons, history, weights care // for S, for U and V, for H, and for W
-	perAdd                         bool // S is fitted after each addend, and not just once
-	thetaWide                      bool // θ may not fit a lane before it is fitted
+	sum, potential, weights care // for S, U and W
+	perAdd                  bool // S is fitted after each addend, and not just once
+	residue, history        bool // V and H may not fit their registers
+	thetaWide               bool // θ may not fit a lane before it is fitted
 }
 
 // sumsWide reports whether the exact sum of the weights is needed, and may not fit a lane.
@@ -27,6 +28,7 @@ type care struct {
 type bounds struct {
 	peak float64 // of any one |W|
 	mass float64 // of the size of any sum of one neuron's weights
+	step float64 // of what an update adds to a weight
 }
 
 // The shortest lease pays for measuring the weights. The longest lets a layer whose weights have shrunk speed up again.
@@ -49,9 +51,9 @@ func (n *Network) kernelsApply() bool {
 // outlook is what a layer's plan is made from.
 type outlook struct {
 	bounds
-	residue float64 // the largest |V| at present
-	history float64 // the largest |H| from now on
-	step    float64 // the most that an update moves a weight
+	residue          float64 // the largest |V| at present
+	history          float64 // the largest |H| from now on
+	theta, thetaStep float64 // the largest |θ| at present, and the most that an update moves it
 }
 
 func (n *Network) replan(index int) {
@@ -63,11 +65,13 @@ func (n *Network) replan(index int) {
 	if !l.bounded {
 		l.mirror.drop()
 	}
-	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound()}
+	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound(), theta: largestSize(l.theta)}
 	if !n.reads || !l.bounded {
 		o.bounds = l.measure()
 	}
+	o.step = 0
 	if !n.reads && !l.Frozen {
+		o.thetaStep = l.rules.longestThetaStep()
 		o.step = math.Ldexp(o.history, -n.settings.Eta-l.Grad.Least()) + 1
 	}
 	l.lease = shortestLease
@@ -80,7 +84,6 @@ func (n *Network) replan(index int) {
 		l.lease *= 2
 		l.bounds = looser
 	}
-	l.plan.thetaWide = largestSize(l.theta)+float64(l.lease)*l.rules.longestThetaStep() > math.MaxInt32
 	l.bounded = true
 	n.replanned = true
 }
@@ -92,9 +95,9 @@ func largestSize(values []int32) float64 {
 func (l *layer) measure() bounds {
 	peak, mass := measureWeights(l.lines.w, l.stride)
 	if mass == math.MaxInt32 {
-		return bounds{float64(peak), float64(peak) * float64(l.inputs)}
+		return bounds{peak: float64(peak), mass: float64(peak) * float64(l.inputs)}
 	}
-	return bounds{float64(peak), float64(mass)}
+	return bounds{peak: float64(peak), mass: float64(mass)}
 }
 
 // measureWeightsGo returns the largest |W|, and the largest size of any sum of one neuron's weights, up to MaxInt32.
@@ -129,7 +132,7 @@ func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
 	var p plan
 	inputs := float64(l.inputs)
 	drift := float64(updates) * o.step
-	b := bounds{peak: min(o.peak+drift, l.size(W))}
+	b := bounds{peak: min(o.peak+drift, l.size(W)), step: o.step}
 	p.weights.fit = b.peak == l.size(W)
 	p.weights.wide = p.weights.fit && b.peak+o.step > lane
 	b.mass = inputs * b.peak
@@ -147,10 +150,14 @@ func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
 		p.sum.wide = sum+b.peak > lane
 	}
 
+	theta := o.theta + float64(updates)*o.thetaStep
+	p.thetaWide = min(theta, l.size(Theta)+o.thetaStep) > lane
+
 	rounds := l.profile.Rounding != Floor
 	gain := sum + float64(l.P)
 	potential := min(l.settled(o.residue, gain), l.size(V)) + gain
-	p.neurons = care{fit: rounds || potential >= min(l.size(U), l.size(V)), wide: potential > lane}
-	p.history = care{fit: rounds || o.history == l.size(H), wide: o.history > lane}
+	p.potential = care{fit: rounds || potential >= min(l.size(U), l.size(V)), wide: potential > lane}
+	p.residue = l.size(U) > l.size(V) || min(theta, l.size(Theta))+float64(l.P) > l.size(V) // a neuron that fires has U >= θ
+	p.history = o.history == l.size(H)
 	return p, b
 }

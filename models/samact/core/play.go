@@ -71,7 +71,7 @@ func (n *Network) play(from, to int) {
 		if t == 0 {
 			n.startSample()
 		}
-		if t == from || !n.fold.sharing { // only an update that undoes the fold can change the cue
+		if t == from || n.cueIsStale() {
 			n.cue()
 		}
 		n.frozen = false

@@ -105,6 +105,12 @@ func (n *Network) cue() {
 	}
 }
 
+// cueIsStale reports whether the kernels are pointed at a fold that an update has undone.
+func (n *Network) cueIsStale() bool {
+	l, f := &n.layers[0], &n.fold
+	return l.summed == &f.bank && !f.summing || l.remembered == &f.bank && !f.sharing
+}
+
 // cueStimulus points the kernels at one tick's stimulus.
 func (n *Network) cueStimulus(s Stimulus) {
 	n.unfold()

@@ -40,6 +40,21 @@ func (s Spikes) Lines() iter.Seq[int] {
 	}
 }
 
+// columns yields the first line of each column that has a spike.
+func (s Spikes) columns() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for w, word := range s {
+			for word != 0 {
+				bit := bits.TrailingZeros64(word) &^ (columnLanes - 1)
+				if !yield(w<<6 + bit) {
+					return
+				}
+				word &^= (1<<columnLanes - 1) << (bit & 63)
+			}
+		}
+	}
+}
+
 // Within reports whether every spike lies in the first so many lines, for which s has room.
 func (s Spikes) Within(lines int) bool {
 	past := ^uint64(0) << (lines & 63)

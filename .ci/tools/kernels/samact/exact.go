@@ -27,6 +27,8 @@ func (e exactVar) set(a exact) {
 	e.low.Set(a.low)
 }
 
+func unsignedMax(a, b v.Vec) v.Vec { return a.As(v.U32).Max(b.As(v.U32)).As(v.I32) }
+
 func signs(x v.Vec) v.Vec { return x.ShiftRight(31) }
 
 func (a exact) plus(x v.Vec) exact {
@@ -127,11 +129,10 @@ func (c *clipper) fit(a exact) v.Vec {
 	return fitted
 }
 
-// accumulate is a quicker fit for a value that the register holds plus any other, under one kind of overflow.
-// If wide, their sum may not fit a lane, so the first is compared with the room that the second leaves.
-func (c *clipper) accumulate(held, x v.Vec, saturates, wide bool) v.Vec {
-	sum := held.Add(x)
-	if !wide {
+// adder returns a quicker fit for a value that the register holds plus any other, under one kind of overflow.
+func (c *clipper) adder(saturates bool) func(held, x v.Vec) v.Vec {
+	return func(held, x v.Vec) v.Vec {
+		sum := held.Add(x)
 		fitted := c.wrap(sum)
 		if saturates {
 			fitted = c.clamp(sum)
@@ -139,21 +140,32 @@ func (c *clipper) accumulate(held, x v.Vec, saturates, wide bool) v.Vec {
 		c.note(sum.Greater(fitted), sum.Less(fitted))
 		return fitted
 	}
-	gain := x.Max(number(0))
-	over, under := held.Greater(c.highest.Sub(gain)), held.Less(c.lowest.Add(gain.Sub(x)))
-	c.note(over, under)
-	if saturates {
-		return over.Choose(c.highest, under.Choose(c.lowest, sum))
-	}
-	return c.wrap(sum)
 }
 
-// fitShared is fit for values that each stand for several.
-func (c *clipper) fitShared(a exact, size v.Vec) v.Vec {
-	fitted, over, under := c.try(a)
-	c.over.Set(c.over.Add(size.Where(over)))
-	c.under.Set(c.under.Add(size.Where(under)))
-	return fitted
+// wideAdder is adder for sums that may not fit a lane. It compares the first value with the room that the second leaves.
+func (c *clipper) wideAdder(saturates bool) func(held, x v.Vec) v.Vec {
+	return func(held, x v.Vec) v.Vec {
+		gain := x.Max(number(0))
+		most, least := c.highest.Sub(gain), c.lowest.Add(gain.Sub(x))
+		c.note(held.Greater(most), held.Less(least))
+		if !saturates {
+			return c.wrap(held.Add(x))
+		}
+		floor := x.Less(number(0)).Choose(least, number(math.MinInt32)) // a large gain puts most below least
+		return held.Min(most).Max(floor).Add(x)
+	}
+}
+
+// raiser returns a quicker fit for values that the register holds, plus a step of at most half its highest in some lanes.
+// Each value stands for size others.
+func (c *clipper) raiser(step v.Vec) func(held v.Vec, where v.Mask, size v.Vec) v.Vec {
+	room := c.highest.Sub(step)
+	instead := c.highest.And(c.saturates).Or(c.lowest.ShiftLeft(1).AndNot(c.saturates))
+	return func(held v.Vec, where v.Mask, size v.Vec) v.Vec {
+		sum, over := held.Add(step.Where(where)), held.Greater(room).And(where)
+		c.over.Set(c.over.Add(size.Where(over)))
+		return over.Choose(sum.AndNot(c.saturates).Add(instead), sum)
+	}
 }
 
 // fitUpperWord is fit for a register of more than 32 bits.
@@ -164,16 +176,18 @@ func (c *clipper) fitUpperWord(a exact) exact {
 	return exact{low, upper.Sub(signs(low)), true}
 }
 
-// finish adds the counts to those in memory, which have 64 bits.
-func (c overflows) finish() {
-	add := func(total v.Place, counts v.Vec) {
-		pairs := counts.As(v.U64)
-		both := pairs.Add(pairs.ShiftLeft(32)).ShiftRight(32).As(v.I64)
-		total.Store(both.Add(total.Load()))
-	}
-	totals := row(c.place, "counts")
-	add(totals, c.over.Vec)
-	add(totals.At(v.N(columnLanes/2)), c.under.Vec)
+// finish adds the counts to those in memory.
+func (o overflows) finish() {
+	o.finishOver()
+	addWidely(row(o.place, "counts").At(v.N(columnLanes/2)), o.under.Vec)
+}
+
+func (o overflows) finishOver() { addWidely(row(o.place, "counts"), o.over.Vec) }
+
+// addWidely adds each pair of counts to a total of 64 bits.
+func addWidely(totals v.Place, counts v.Vec) {
+	pairs := counts.As(v.U64)
+	totals.Store(pairs.Add(pairs.ShiftLeft(32)).ShiftRight(32).As(v.I64).Add(totals.Load()))
 }
 
 // term is the Go type of that name. If it floors, only right matters.

@@ -108,7 +108,7 @@ func (l layer) integrateCarefully() {
 			to.at(offset).store(sums[k].value(true))
 		}
 	})
-	l.eachCare("neurons", func(c care) {
+	l.eachCare(func(c care) {
 		ofU, ofV := overflowsOf(l.Place, "u"), overflowsOf(l.Place, "v")
 		rows, sums, step := l.rowsFrom(zero), longsOf(l.Field("sum")), l.fireCarefully(c, ofU, ofV)
 		packBits(l.Field("stride").Int(), func(j v.Int) v.Mask { return rows.fireAt(j, sums.at(j).load(c.wide), step) }, l.pass)

@@ -172,7 +172,7 @@ func measureWeights() {
 				gain := x.Max(number(0))
 				addSize(gains[k], gain)
 				addSize(losses[k], gain.Sub(x))
-				peak.Set(peak.As(v.U32).Max(x.Abs().As(v.U32)).As(v.I32))
+				peak.Set(unsignedMax(peak.Vec, x.Abs()))
 			}
 			weights.Advance(stride)
 			return weights.Before(end)

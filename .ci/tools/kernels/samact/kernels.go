@@ -49,6 +49,8 @@ func row(p v.Place, path ...string) v.Place { return field(p, path...).Elements(
 
 func isSet(flag v.Place) v.Condition { return flag.Int().Differs(zero) }
 
+func isFilled(slice v.Place) v.Condition { return slice.Len().Differs(zero) }
+
 // either describes body twice, and runs the one that a flag selects.
 func either(flag v.Place, body func(set bool)) {
 	v.IfElse(isSet(flag), func() { body(true) }, func() { body(false) })

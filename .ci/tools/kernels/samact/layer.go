@@ -25,21 +25,23 @@ func (l layer) rule(name string) v.Vec { return field(l.Place, "rules", name).Sp
 
 // isFree holds if nothing is clipped or rounded on the way from the weights to V.
 func (l layer) isFree() v.Condition {
-	return l.plan("sum", "fit").Int().Or(l.plan("neurons", "fit").Int()).Equal(zero)
+	return l.plan("sum", "fit").Int().Or(l.plan("potential", "fit").Int()).Equal(zero)
 }
 
-// care is the precautions that some code takes. The zero value takes none.
-type care struct{ fit, rounds, wide bool }
+// care is the precautions that U needs, besides its fit.
+type care struct{ floors, wide bool }
 
-// eachCare describes body for each kind of decay and of value, and runs the one that a part of the plan needs.
-func (l layer) eachCare(part string, body func(care)) {
-	either(field(l.Place, "rules", "floors"), func(floors bool) {
-		either(l.plan(part, "wide"), func(wide bool) { body(care{true, !floors, wide}) })
+// eachCare describes body for each kind of decay and of value, and runs the one that the plan needs.
+func (l layer) eachCare(body func(care)) {
+	either(l.floors(), func(floors bool) {
+		either(l.plan("potential", "wide"), func(wide bool) { body(care{floors, wide}) })
 	})
 }
 
-func (l layer) decay(c care) func(v.Vec) v.Vec {
-	t := termOf(func(name string) v.Vec { return field(l.Place, "rules", "decay", name).Splat() }, !c.rounds)
+func (l layer) floors() v.Place { return field(l.Place, "rules", "floors") }
+
+func (l layer) decay(floors bool) func(v.Vec) v.Vec {
+	t := termOf(func(name string) v.Vec { return field(l.Place, "rules", "decay", name).Splat() }, floors)
 	return func(x v.Vec) v.Vec { return x.Sub(t.rounded(x)) }
 }
 
@@ -72,7 +74,7 @@ func (r neuronRows) store(j v.Int, n neurons) {
 type fire func(n neurons, sum exact) (fired v.Mask)
 
 func (l layer) fireFreely() fire {
-	decay, p := l.decay(care{}), l.rule("p")
+	decay, p := l.decay(true), l.rule("p")
 	return func(n neurons, sum exact) v.Mask {
 		n.potential.Set(sum.low.Add(decay(n.residue.Vec)))
 		fired := n.potential.AtLeast(n.theta)
@@ -83,13 +85,15 @@ func (l layer) fireFreely() fire {
 }
 
 func (l layer) fireCarefully(c care, ofU, ofV overflows) fire {
-	decay, minusP := l.decay(c), number(0).Sub(l.rule("p"))
-	potential, residue := ofU.clipper(), ofV.clipper()
+	decay, p, potential := l.decay(c.floors), l.rule("p"), ofU.clipper()
 	return func(n neurons, sum exact) v.Mask {
 		n.potential.Set(potential.fit(sum.plus(decay(n.residue.Vec))))
 		fired := n.potential.AtLeast(n.theta)
-		n.residue.Set(residue.fit(exactly(n.potential.Vec, c.wide).plus(minusP.Where(fired))))
 		n.count.Set(n.count.Tally(fired))
+		n.residue.Set(n.potential.SubWhere(fired, p))
+		v.If(isSet(l.plan("residue")), func() {
+			n.residue.Set(ofV.clipper().fit(exactly(n.potential.Vec, c.wide).plus(number(0).Sub(p).Where(fired))))
+		})
 		return fired
 	}
 }
@@ -99,16 +103,15 @@ type remember func(h v.Vec, spikes v.Mask, size v.Vec) v.Vec
 
 // eachHistory describes body for each form of equation 9, and runs the one that the plan needs.
 func (l layer) eachHistory(body func(remember)) {
-	v.IfElse(isSet(l.plan("history", "fit")), func() {
-		l.eachCare("history", func(c care) {
-			decay, one, history := l.decay(c), l.rule("one"), clipperOf(l.Place, "h")
-			body(func(h v.Vec, spikes v.Mask, size v.Vec) v.Vec {
-				return history.fitShared(exactly(decay(h), c.wide).plus(one.Where(spikes)), size)
-			})
-			history.finish()
+	either(l.floors(), func(floors bool) {
+		decay, one := l.decay(floors), l.rule("one")
+		v.IfElse(isSet(l.plan("history")), func() {
+			history := clipperOf(l.Place, "h")
+			raise := history.raiser(one)
+			body(func(h v.Vec, spikes v.Mask, size v.Vec) v.Vec { return raise(decay(h), spikes, size) })
+			history.finishOver()
+		}, func() {
+			body(func(h v.Vec, spikes v.Mask, _ v.Vec) v.Vec { return decay(h).Add(one.Where(spikes)) })
 		})
-	}, func() {
-		decay, one := l.decay(care{}), l.rule("one")
-		body(func(h v.Vec, spikes v.Mask, _ v.Vec) v.Vec { return decay(h).Add(one.Where(spikes)) })
 	})
 }

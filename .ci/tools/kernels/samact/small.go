@@ -45,7 +45,7 @@ func (h *heldLayer) integrate() {
 		for k, sum := range h.sumCarefully(wholeRow(h.lanes)) {
 			h.sums[k].set(sum.value(true))
 		}
-		h.eachCare("neurons", func(c care) {
+		h.eachCare(func(c care) {
 			fireAll(h.fireCarefully(c, h.ofU, h.ofV), func(k int) exact { return h.sums[k].value(c.wide) })
 		})
 	}, func() {
@@ -112,7 +112,7 @@ func runHeld(first v.Place, lanes int) {
 				}
 			})
 		})
-		v.If(network().Field("gauges").Len().Differs(zero), func() {
+		v.If(isFilled(network().Field("gauges")), func() {
 			store()
 			widenGauges()
 		})

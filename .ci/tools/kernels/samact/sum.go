@@ -50,12 +50,13 @@ func addRow(sums []v.VecVar, weights v.Place, add func(sum, weight v.Vec) v.Vec)
 
 // addRows adds the weights of a chunk to sums that fit their lanes.
 func (l layer) addRows(sums []v.VecVar, c chunk) {
-	v.IfElse(field(l.Place, "table", "sums").Len().Equal(zero),
-		func() { l.eachInput(c, func(weights v.Place) { addRow(sums, weights, v.Vec.Add) }) },
-		func() { l.lookUp(sums, c) })
+	add := func(weights v.Place) { addRow(sums, weights, v.Vec.Add) }
+	v.IfElse(l.tabled().Not(), func() { l.eachInput(c, add) }, func() { l.lookUp(c, add) })
 }
 
-func (l layer) folded() v.Condition { return l.summed().Field("pending").Len().Differs(zero) }
+func (l layer) tabled() v.Condition { return isFilled(field(l.Place, "table", "sums")) }
+
+func (l layer) folded() v.Condition { return isFilled(l.summed().Field("pending")) }
 
 // summing is the work on a chunk's S, in a layer that needs care.
 type summing struct {
@@ -74,11 +75,12 @@ func (l layer) sumCarefully(c chunk) []exactVar {
 	done, inLanes, fitOnce := v.NewLabel("summed"), v.NewLabel("inLanes"), v.NewLabel("fitOnce")
 	v.If(isSet(l.plan("perAdd")), func() {
 		v.GotoIf(l.folded(), inLanes)
+		v.If(l.tabled(), func() { s.lookUpUnclipped(done) })
 		v.IfElse(isSet(field(l.Place, "clippers", "s", "upperWord")), s.accumulatePastLanes, s.accumulate)
 		v.Goto(done)
 	})
 	v.If(isSet(l.plan("sum", "wide")), func() {
-		v.IfElse(l.folded(), func() { s.addWide(true) }, func() { s.addWide(false) })
+		s.addWide()
 		v.Goto(fitOnce)
 	})
 	inLanes.Here()
@@ -90,20 +92,23 @@ func (l layer) sumCarefully(c chunk) []exactVar {
 	return s.sums
 }
 
-// addWide adds the weights' coarse values beside their low 32 bits. A fold has those in an array of their own.
-func (s summing) addWide(folded bool) {
-	toCoarse := row(s.summed(), "coarse").Address().Sub(row(s.summed(), "w").Address())
+// addWide adds the weights' coarse values beside their low 32 bits. A table and a fold have those in an array of their own.
+func (s summing) addWide() {
 	estimates := zeros(s.lanes)
-	s.eachInput(s.chunk, func(weights v.Place) {
-		for k, offset := range offsets(s.lanes) {
-			w := weights.At(offset).Load()
-			estimate := coarse(w)
-			if folded {
-				estimate = weights.Past(toCoarse).At(offset).Load()
-			}
-			estimates[k].Set(estimates[k].Add(estimate))
-			s.lows[k].Set(s.lows[k].Add(w))
+	beside := func(owner v.Place, lows string) func(v.Place) {
+		toCoarse := row(owner, "coarse").Address().Sub(row(owner, lows).Address())
+		return func(weights v.Place) {
+			addRow(s.lows, weights, v.Vec.Add)
+			addRow(estimates, weights.Past(toCoarse), v.Vec.Add)
 		}
+	}
+	v.IfElse(s.tabled(), func() { s.lookUp(s.chunk, beside(s.Field("table"), "sums")) }, func() {
+		v.IfElse(s.folded(), func() { s.eachInput(s.chunk, beside(s.summed(), "w")) }, func() {
+			s.eachInput(s.chunk, func(weights v.Place) {
+				addRow(s.lows, weights, v.Vec.Add)
+				addRow(estimates, weights, func(sum, w v.Vec) v.Vec { return sum.Add(coarse(w)) })
+			})
+		})
 	})
 	for k, sum := range s.sums {
 		sum.set(summed(sum.low.Vec, estimates[k].Vec))
@@ -124,12 +129,38 @@ func (s summing) fit() {
 	c.finish()
 }
 
+// lookUpUnclipped goes to done with the table's sums, if its slack shows that no partial sum is clipped.
+// A sum that wraps on the way is still too large to pass.
+func (s summing) lookUpUnclipped(done v.Label) {
+	table := s.Field("table")
+	sizes := zeros(s.lanes)
+	s.lookUp(s.chunk, func(weights v.Place) {
+		addRow(s.lows, weights, v.Vec.Add)
+		for k, size := range sizes {
+			size.Set(unsignedMax(size.Vec, s.lows[k].Abs()))
+		}
+	})
+	highest := clipperOf(s.Place, "s").highest
+	reach := number(0)
+	for k, offset := range offsets(s.lanes) {
+		reach = unsignedMax(reach, sizes[k].Add(row(table, "slack").At(s.first).At(offset).Load()))
+	}
+	v.GotoIf(unsignedMax(reach, highest).Equal(reach).Bits().Equal(zero), done)
+	table.Field("misses").SetInt(table.Field("misses").Int().Add(v.N(1)))
+	for _, low := range s.lows {
+		low.Set(number(0))
+	}
+}
+
 // accumulate fits the sums after each addend.
 func (s summing) accumulate() {
 	either(field(s.Place, "clippers", "s", "saturates"), func(saturates bool) {
 		either(s.plan("sum", "wide"), func(wide bool) {
 			c := clipperOf(s.Place, "s")
-			add := func(sum, weight v.Vec) v.Vec { return c.accumulate(sum, weight, saturates, wide) }
+			add := c.adder(saturates)
+			if wide {
+				add = c.wideAdder(saturates)
+			}
 			s.eachInput(s.chunk, func(weights v.Place) { addRow(s.lows, weights, add) })
 			c.finish()
 		})

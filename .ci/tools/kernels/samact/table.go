@@ -11,8 +11,8 @@ const (
 	quadSums = 1 << quadRows
 )
 
-// lookUp adds a row of the layer's table for each quad of inputs, a column of inputs at a time.
-func (l layer) lookUp(sums []v.VecVar, c chunk) {
+// lookUp gives add a row of the layer's table for each quad of inputs, a column of inputs at a time.
+func (l layer) lookUp(c chunk, add func(row v.Place)) {
 	quad := row(l.Place, "table", "sums").At(c.first).Cursor()
 	rowBytes := c.stride.Mul(v.N(laneBytes))
 	rowOf := func(spikes v.Int, k int) v.Int {
@@ -24,7 +24,7 @@ func (l layer) lookUp(sums []v.VecVar, c chunk) {
 	}
 	l.in.eachColumn(func(spikes v.Int) {
 		for k := range columnLanes / quadRows {
-			addRow(sums, quad.Past(rowOf(spikes, k)).Past(rowBytes.Mul(v.N(k*quadSums))), v.Vec.Add)
+			add(quad.Past(rowOf(spikes, k)).Past(rowBytes.Mul(v.N(k * quadSums))))
 		}
 		quad.Set(quad.Past(rowBytes.Mul(v.N(columnLanes / quadRows * quadSums))))
 	})
@@ -33,17 +33,39 @@ func (l layer) lookUp(sums []v.VecVar, c chunk) {
 func tabulate() {
 	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
 	eachBatch(v.Param("neurons"), 1, func(firsts []v.Int) {
-		from := row(table.Field("of").Deref(), "w").At(firsts[0]).Cursor()
-		to := row(table, "sums").At(firsts[0]).Cursor()
-		v.For(zero, table.Field("quads").Int(), v.N(1), func(v.Int) { tabulateQuad(to, from, stride) })
+		bank := table.Field("of").Deref()
+		write := func(sums, rows string, part func(v.Vec) v.Vec) {
+			to, from := row(table, sums).At(firsts[0]).Cursor(), row(bank, rows).At(firsts[0]).Cursor()
+			count(table.Field("quads").Int(), 1, func(v.Int) { tabulateQuad(to, from, stride, part) })
+		}
+		whole := func(w v.Vec) v.Vec { return w }
+		write("sums", "w", whole)
+		v.If(isFilled(table.Field("coarse")), func() {
+			v.IfElse(isFilled(bank.Field("coarse")), func() { write("coarse", "coarse", whole) }, func() { write("coarse", "w", coarse) })
+		})
+		v.If(isFilled(table.Field("slack")), func() { measureSlack(table, firsts[0], stride) })
 	})
 }
 
+func measureSlack(table v.Place, first, stride v.Int) {
+	from := row(table.Field("of").Deref(), "w").At(first).Cursor()
+	most := number(0).Var()
+	count(table.Field("quads").Int(), 1, func(v.Int) {
+		total := number(quadRows).Var()
+		for range quadRows {
+			addSize(total, from.Load().Abs().As(v.U32).ShiftRight(1).As(v.I32))
+			from.Advance(stride)
+		}
+		most.Set(most.Max(total.Vec))
+	})
+	row(table, "slack").At(first).Store(most.Vec)
+}
+
 // tabulateQuad moves both cursors on to the next quad.
-func tabulateQuad(to, from v.Cursor, stride v.Int) {
+func tabulateQuad(to, from v.Cursor, stride v.Int, part func(v.Vec) v.Vec) {
 	sums := []v.Vec{number(0)}
 	for range quadRows {
-		added := from.Load()
+		added := part(from.Load())
 		from.Advance(stride)
 		for without, sum := range sums {
 			with := added

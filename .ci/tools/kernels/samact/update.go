@@ -13,8 +13,8 @@ func updateLayer() {
 	either(field(l, "plan", "thetaWide"), func(wide bool) { updateThresholds(l, wide) })
 	either(field(l, "rules", "weight", "floors"), func(floors bool) {
 		u := update{l, bank, floors}
-		v.If(field(l, "mirror", "w").Len().Differs(zero), func() { either(field(l, "plan", "weights", "fit"), u.mirrored) })
-		v.IfElse(bank.Field("pending").Len().Differs(zero), u.folded, func() {
+		v.If(isFilled(field(l, "mirror", "w")), func() { either(field(l, "plan", "weights", "fit"), u.mirrored) })
+		v.IfElse(isFilled(bank.Field("pending")), u.folded, func() {
 			v.IfElse(isSet(field(l, "plan", "weights", "wide")), u.wide, func() { either(field(l, "plan", "weights", "fit"), u.narrow) })
 		})
 	})
