@@ -49,12 +49,12 @@ func summed(low, estimate v.Vec) exact {
 	return exact{low, coarse(estimate.Sub(coarse(low)).Add(number(1<<16 - 1))), true}
 }
 
-// clampedWhere returns the nearest values that fit a lane, in the lanes where a mask of all ones or none says so.
-func (a exact) clampedWhere(mask v.Vec) v.Vec {
+// clamped returns the nearest values that fit a lane.
+func (a exact) clamped() v.Vec {
 	if !a.wide {
 		return a.low
 	}
-	return a.carry.And(mask).Equal(number(0)).Choose(a.low, signs(a.carry).Xor(number(math.MaxInt32)))
+	return a.carry.Equal(number(0)).Choose(a.low, signs(a.carry).Xor(number(math.MaxInt32)))
 }
 
 // longs is the Go type of that name.
@@ -109,13 +109,14 @@ func (c *clipper) wrap(x v.Vec) v.Vec { return x.ShiftLeftBy(c.spare).ShiftRight
 
 // try returns what the register would hold, and which values are above and below its range.
 func (c *clipper) try(a exact) (fitted v.Vec, over, under v.Mask) {
-	fitted = c.wrap(c.clamp(a.clampedWhere(c.saturates)))
-	before, after := a.low, fitted
-	if a.wide { // where there is a carry, its sign decides
-		small := a.carry.Equal(number(0))
-		before, after = small.Choose(a.low, a.carry), fitted.Where(small)
+	fitted = c.wrap(c.clamp(a.low))
+	if !a.wide {
+		return fitted, a.low.Greater(c.highest), a.low.Less(c.lowest)
 	}
-	return fitted, before.Greater(after), before.Less(after)
+	small := a.carry.Equal(number(0)) // elsewhere the carry's sign decides
+	deciding := small.Choose(a.low, a.carry)
+	fitted = a.carry.And(c.saturates).Equal(number(0)).Choose(fitted, signs(a.carry).Xor(c.highest))
+	return fitted, deciding.Greater(c.highest.Where(small)), deciding.Less(c.lowest.Where(small))
 }
 
 func (c *clipper) note(over, under v.Mask) {

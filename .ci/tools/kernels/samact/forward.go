@@ -6,27 +6,18 @@ func network() v.Place { return v.Param("n").Deref() }
 
 func learning() v.Condition { return isSet(network().Field("reads")).Not() }
 
-// runTicks has separate code for the first layer, the middle ones and the last, so that in most networks every branch
-// on a layer's size or plan always goes the same way.
 func runTicks() {
 	t := v.Param("from").Int().Var()
 	layers := network().Field("layers")
 	last := layers.Elements().At(layers.Len().Sub(v.N(1))).Address()
 	v.Repeat(func() v.Condition {
-		at := network().Field("layers").Elements().Cursor()
-		l := layerAt(at.Place, t.Int)
-		step := func() { // H comes first, since it can be worked out while the sum waits for its spikes
-			v.If(learning(), l.stepHistory)
-			v.IfElse(l.isFree(), l.integrateFreely, l.integrateCarefully)
-		}
-		step()
-		v.If(at.Before(last), func() {
+		at := network().Field("layers").Elements().At(v.N(-1)).Cursor()
+		v.Repeat(func() v.Condition {
 			at.Advance(v.N(1))
-			v.While(at.Before(last), func() {
-				step()
-				at.Advance(v.N(1))
-			})
-			step()
+			l := layerAt(at.Place, t.Int)
+			v.If(learning(), l.stepHistory) // H comes first, since it can be worked out while the sum waits for its spikes
+			v.IfElse(l.isFree(), l.integrateFreely, l.integrateCarefully)
+			return at.Before(last)
 		})
 		widenGauges()
 

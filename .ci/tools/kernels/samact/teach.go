@@ -24,7 +24,7 @@ func sumDemands() {
 			}
 			demands.at(offset).store(d)
 			most := one.Where(spikesAt(x, offset)).Sub(one.ShiftRight(1))
-			spikes = most.AtLeast(d.clampedWhere(number(-1))).Bits().ShiftLeft(offset).Or(spikes)
+			spikes = most.AtLeast(d.clamped()).Bits().ShiftLeft(offset).Or(spikes)
 		}
 		row(below, "t").At(c.word()).SetInt(spikes)
 	}

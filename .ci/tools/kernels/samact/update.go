@@ -101,7 +101,7 @@ func (u update) eachRow(batch []block, body visitRow) {
 
 // eachLiveRow skips the rows whose H is 0, where a row is so much work that finding them pays.
 func (u update) eachLiveRow(batch []block, body visitRow) {
-	if u.floors && len(batch)*v.Lanes(v.I32) <= columnLanes {
+	if u.floors && len(batch) <= 2 {
 		u.eachRow(batch, body)
 		return
 	}
