@@ -14,6 +14,8 @@ func (n *Network) NotePaths(paths map[string]int) {
 	note("only summing", f.summing && !f.sharing)
 	note("folded per add", f.summing && first.plan.perAdd)
 	note("folded wide per add", f.summing && first.plan.perAdd && first.plan.sum.wide)
+	note("missed the fold", n.foldMayClip() && first.summed == &first.lines)
+	note("checked the fold", n.foldMayClip() && first.summed == &f.bank)
 	note("folded wide", f.summing && first.plan.sumsWide())
 	for i := range n.layers {
 		l := &n.layers[i]

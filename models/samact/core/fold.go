@@ -10,7 +10,7 @@ import (
 // count. Such inputs spike together, which saves work in two ways.
 //
 // While the fold is summing, a row of w is the sum of its group's weights, so a tick adds a row for each group
-// instead of one for each input. That is exact while no partial sum can be clipped.
+// instead of one for each input. That is exact in any tick in which no partial sum can be clipped.
 //
 // While it is also sharing, a group has one H, and so one update, which reaches the real weights when the sample ends.
 // That is exact if H starts at 0 and no weight can be clipped. Silent inputs have no row: they learn nothing.
@@ -20,6 +20,8 @@ type fold struct {
 	count []int32 // each row's spike count
 	dirty Spikes  // the neurons that have pending updates
 
+	heights, depths []int32 // under PerAdd: how far each row's partial sums go above and below 0, unsigned
+
 	rows   []int32 // for Read: each input's row from 1, or 0
 	mapped bool    // rows is that of trains
 }
@@ -28,7 +30,7 @@ type folding struct {
 	trains           Trains
 	groups           int
 	summing, sharing bool
-	reach            float64 // under PerAdd: a bound on the size of every partial sum
+	reach            float64 // under PerAdd: a bound on the size of every partial sum of the sample
 }
 
 // foldRows returns the most rows that a fold can have.
@@ -48,7 +50,8 @@ func (n *Network) startFold() {
 	case !l.sumsByColumn():
 		sumGroups(f.w, l.lines.w, l.stride, f.trains)
 	default:
-		f.summing = n.resum(l.all)
+		n.resumAll()
+		f.summing = !n.foldMayClip() || f.outlastsUpdates()
 	}
 	f.sharing = f.summing && (clears || n.reads)
 }
@@ -78,25 +81,44 @@ func (f *fold) outlastsUpdates() bool { return len(f.trains) >= 8*f.groups }
 // sumsByColumn reports whether the groups' sums need more than plain additions, and so cannot simply follow an update.
 func (l *layer) sumsByColumn() bool { return l.plan.perAdd || l.plan.sum.wide }
 
-// resum sums the groups for each column that holds one of some neurons, and reports whether they may be used.
-func (n *Network) resum(neurons Spikes) bool {
+func (n *Network) resumAll() {
+	n.fold.reach = 0
+	n.resum(0, n.layers[0].stride)
+}
+
+// resum sums the groups for one column of neurons, or for all.
+func (n *Network) resum(first, width int) {
 	f, l := &n.fold, &n.layers[0]
-	f.reach = 0
-	for first := range neurons.columns() {
-		if l.plan.sumsWide() {
-			sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, f.trains)
-			continue
-		}
-		f.reach = max(f.reach, float64(boundGroups(f.w[first:], l.lines.w[first:], l.stride, f.trains)))
-		if l.plan.perAdd && f.reach >= l.safeSum() {
-			return false
-		}
+	if l.plan.sumsWide() {
+		sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, width, f.trains)
+		return
 	}
-	return true
+	reach := boundGroups(f.w[first:], f.heights[first:], f.depths[first:], l.lines.w[first:], l.stride, width, f.trains)
+	f.reach = max(f.reach, float64(reach))
 }
 
 // safeSum returns the size below which no partial sum is clipped, and none has wrapped in boundGroups.
 func (l *layer) safeSum() float64 { return min(l.size(S), math.MaxInt32-l.bounds.peak) }
+
+// foldMayClip reports whether each tick must be checked before it uses the fold.
+func (n *Network) foldMayClip() bool {
+	l := &n.layers[0]
+	return l.plan.perAdd && n.fold.summing && n.fold.reach >= l.safeSum()
+}
+
+// checkFold has tick t summed from the input lines, unless the groups that spike in it are safe.
+func (n *Network) checkFold(t int) {
+	f, l := &n.fold, &n.layers[0]
+	l.table.drop()
+	l.summed = &f.bank
+	groups := f.script.at(t)[:len(f.in)]
+	if float64(max(boundTick(f.heights, l.stride, groups), boundTick(f.depths, l.stride, groups))) < l.safeSum() {
+		return
+	}
+	n.flush()
+	l.summed = &l.lines
+	l.lines.script = n.scriptOf(&n.scripts.lines, n.input, l.inputs)
+}
 
 // updateFolded runs WEIGHTS and THRESHOLD for a first layer whose fold is summing.
 func (n *Network) updateFolded() {
@@ -104,25 +126,31 @@ func (n *Network) updateFolded() {
 	if l.plan.weights.fit {
 		n.unshare()
 	}
-	if f.sharing {
-		updateLayer(l, &f.bank, n.tick+1)
-		for w, wrong := range l.wrong {
-			f.dirty[w] |= wrong
-		}
-		f.reach += l.bounds.step * float64(len(f.trains))
-		if !l.sumsByColumn() || l.plan.perAdd && f.reach < l.safeSum() {
-			return
-		}
-		n.flush()
-	} else {
+	if !f.sharing {
 		updateLayer(l, &l.lines, n.tick+1)
+		n.resumWrong()
+		return
 	}
-	changed := l.wrong
-	if f.sharing && l.plan.perAdd { // every column may have drifted
-		changed = l.all
+	updateLayer(l, &f.bank, n.tick+1)
+	for w, wrong := range l.wrong {
+		f.dirty[w] |= wrong
 	}
-	if !n.resum(changed) {
-		n.unfold()
+	switch {
+	case l.plan.sumsWide() || n.foldMayClip():
+		n.flush()
+		n.resumWrong()
+	case l.plan.perAdd:
+		f.reach += l.bounds.step * float64(len(f.trains))
+		if n.foldMayClip() {
+			n.flush()
+			n.resumAll()
+		}
+	}
+}
+
+func (n *Network) resumWrong() {
+	for first := range n.layers[0].wrong.columns() {
+		n.resum(first, columnLanes)
 	}
 }
 

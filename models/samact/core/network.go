@@ -44,7 +44,7 @@ func (s *Settings) FanIn(layer int) int {
 
 // Bytes returns about how much memory a network with these settings takes.
 func (s *Settings) Bytes() float64 {
-	words := 3 * float64(s.foldRows()) * float64(strideOf(s.Layers[0].Neurons))
+	words := 5 * float64(s.foldRows()) * float64(strideOf(s.Layers[0].Neurons))
 	for i, l := range s.Layers {
 		words += float64(s.FanIn(i)+64) * float64(strideOf(l.Neurons))
 		if i > 0 {
@@ -265,8 +265,9 @@ func (n *Network) carve(a *arenas) {
 	}
 	f, rows, stride := &n.fold, s.foldRows(), n.layers[0].stride
 	f.bank = a.bank(rows)
-	f.w, f.pending = a.words.take(rows*stride), a.words.take(rows*stride)
-	f.coarse = a.words.take(rows * stride)
+	for _, matrix := range []*[]int32{&f.w, &f.pending, &f.coarse, &f.heights, &f.depths} {
+		*matrix = a.words.take(rows * stride)
+	}
 	f.count = a.words.take(rows)
 	f.dirty = a.spikes(s.Layers[0].Neurons)
 	outputs := s.Layers[len(s.Layers)-1].Neurons

@@ -74,8 +74,13 @@ func (n *Network) play(from, to int) {
 		if t == from || n.cueIsStale() {
 			n.cue()
 		}
+		until := to
+		if n.foldMayClip() {
+			n.checkFold(t)
+			until = t + 1
+		}
 		n.frozen = false
-		t = n.runKernels(t, to, t == 0)
+		t = n.runKernels(t, until, t == 0)
 	}
 }
 

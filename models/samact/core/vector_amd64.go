@@ -74,39 +74,56 @@ func sumGroupsAVX2(folded []int32, w []int32, stride int, trains Trains)
 //go:noescape
 func sumGroupsAVX512(folded []int32, w []int32, stride int, trains Trains)
 
-func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains) {
 	switch simd.Active() {
 	case simd.AVX2:
-		sumWideGroupsAVX2(folded, coarse, w, stride, trains)
+		sumWideGroupsAVX2(folded, coarse, w, stride, width, trains)
 	case simd.AVX512:
-		sumWideGroupsAVX512(folded, coarse, w, stride, trains)
+		sumWideGroupsAVX512(folded, coarse, w, stride, width, trains)
 	default:
-		sumWideGroupsGo(folded, coarse, w, stride, trains)
+		sumWideGroupsGo(folded, coarse, w, stride, width, trains)
 	}
 }
 
 //go:noescape
-func sumWideGroupsAVX2(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+func sumWideGroupsAVX2(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains)
 
 //go:noescape
-func sumWideGroupsAVX512(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+func sumWideGroupsAVX512(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains)
 
-func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
+func boundGroups(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32) {
 	switch simd.Active() {
 	case simd.AVX2:
-		return boundGroupsAVX2(folded, w, stride, trains)
+		return boundGroupsAVX2(folded, heights, depths, w, stride, width, trains)
 	case simd.AVX512:
-		return boundGroupsAVX512(folded, w, stride, trains)
+		return boundGroupsAVX512(folded, heights, depths, w, stride, width, trains)
 	default:
-		return boundGroupsGo(folded, w, stride, trains)
+		return boundGroupsGo(folded, heights, depths, w, stride, width, trains)
 	}
 }
 
 //go:noescape
-func boundGroupsAVX2(folded []int32, w []int32, stride int, trains Trains) (reach uint32)
+func boundGroupsAVX2(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32)
 
 //go:noescape
-func boundGroupsAVX512(folded []int32, w []int32, stride int, trains Trains) (reach uint32)
+func boundGroupsAVX512(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32)
+
+func boundTick(extents []int32, stride int, groups Spikes) (reach uint32) {
+	switch simd.Active() {
+	case simd.AVX2:
+		return boundTickAVX2(extents, stride, groups)
+	case simd.AVX512:
+		return boundTickAVX512(extents, stride, groups)
+	default:
+		return boundTickGo(extents, stride, groups)
+	}
+}
+
+//go:noescape
+func boundTickAVX2(extents []int32, stride int, groups Spikes) (reach uint32)
+
+//go:noescape
+func boundTickAVX512(extents []int32, stride int, groups Spikes) (reach uint32)
 
 func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {
 	switch simd.Active() {

@@ -54,29 +54,41 @@ func sumGroups(folded []int32, w []int32, stride int, trains Trains) {
 //go:noescape
 func sumGroupsNEON(folded []int32, w []int32, stride int, trains Trains)
 
-func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains) {
 	switch simd.Active() {
 	case simd.NEON:
-		sumWideGroupsNEON(folded, coarse, w, stride, trains)
+		sumWideGroupsNEON(folded, coarse, w, stride, width, trains)
 	default:
-		sumWideGroupsGo(folded, coarse, w, stride, trains)
+		sumWideGroupsGo(folded, coarse, w, stride, width, trains)
 	}
 }
 
 //go:noescape
-func sumWideGroupsNEON(folded []int32, coarse []int32, w []int32, stride int, trains Trains)
+func sumWideGroupsNEON(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains)
 
-func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
+func boundGroups(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32) {
 	switch simd.Active() {
 	case simd.NEON:
-		return boundGroupsNEON(folded, w, stride, trains)
+		return boundGroupsNEON(folded, heights, depths, w, stride, width, trains)
 	default:
-		return boundGroupsGo(folded, w, stride, trains)
+		return boundGroupsGo(folded, heights, depths, w, stride, width, trains)
 	}
 }
 
 //go:noescape
-func boundGroupsNEON(folded []int32, w []int32, stride int, trains Trains) (reach uint32)
+func boundGroupsNEON(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32)
+
+func boundTick(extents []int32, stride int, groups Spikes) (reach uint32) {
+	switch simd.Active() {
+	case simd.NEON:
+		return boundTickNEON(extents, stride, groups)
+	default:
+		return boundTickGo(extents, stride, groups)
+	}
+}
+
+//go:noescape
+func boundTickNEON(extents []int32, stride int, groups Spikes) (reach uint32)
 
 func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {
 	switch simd.Active() {

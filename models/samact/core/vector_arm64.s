@@ -21,7 +21,7 @@ loop1:
 loop2:
 	ADD $2560, R0, R0
 	MOVD n+0(FP), R3
-	MOVBU 922(R3), R3
+	MOVBU 970(R3), R3
 	CMP $0, R3
 	BNE end3
 	MOVBU 1164(R0), R3
@@ -2473,15 +2473,13 @@ loop86:
 	FLDPQ 0(R3), (F5, F4)
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 32(R3), (F5, F4)
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	FLDPQ 0(R3), (F5, F4)
 	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	FLDPQ 32(R3), (F5, F4)
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
@@ -4323,31 +4321,27 @@ loop139:
 	FLDPQ 0(R3), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R3), (F9, F8)
-	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
-	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R3), (F9, F8)
-	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R3), (F9, F8)
-	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
-	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	FLDPQ 0(R3), (F9, F8)
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
 	FLDPQ 32(R3), (F9, F8)
+	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
+	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
 	FLDPQ 64(R3), (F9, F8)
+	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
+	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
 	FLDPQ 96(R3), (F9, F8)
+	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
+	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
@@ -6214,13 +6208,13 @@ end179:
 	BLT loop178
 end177:
 	MOVD n+0(FP), R3
-	MOVD 1072(R3), R4
-	MOVD 1096(R3), R3
+	MOVD 1120(R3), R4
+	MOVD 1144(R3), R3
 	MUL R3, R2, R3
 	ADD R3<<3, R4, R7
 	ADD $1, R2, R2
 	MOVD n+0(FP), R3
-	MOVBU 922(R3), R3
+	MOVBU 970(R3), R3
 	CMP $0, R3
 	BNE end181
 	MOVD 216(R0), R6
@@ -7323,15 +7317,13 @@ loop47:
 	FLDPQ 0(R0), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	FLDPQ 0(R0), (F11, F10)
 	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
 	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	FLDPQ 32(R0), (F11, F10)
+	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
 	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
@@ -10262,15 +10254,13 @@ loop112:
 	FLDPQ 0(R1), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 32(R1), (F18, F17)
-	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
-	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	FLDPQ 0(R1), (F18, F17)
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
 	FLDPQ 32(R1), (F18, F17)
+	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
+	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
@@ -12290,7 +12280,7 @@ end136:
 	ORR R1, R0, R3
 end79:
 	MOVD n+0(FP), R0
-	MOVBU 922(R0), R0
+	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end140
 	MOVBU 1164(R6), R0
@@ -13372,14 +13362,14 @@ end160:
 end158:
 end157:
 	MOVD n+0(FP), R0
-	MOVD 1072(R0), R1
-	MOVD 1096(R0), R0
+	MOVD 1120(R0), R1
+	MOVD 1144(R0), R0
 	MUL R0, R5, R0
 	ADD R0<<3, R1, R0
 	MOVD 0(R0), R1
 	ADD $1, R5, R5
 	MOVD n+0(FP), R0
-	MOVBU 922(R0), R0
+	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end162
 	CMP R1, R3
@@ -13738,8 +13728,8 @@ end2:
 	FMOVQ F0, 6096(RSP)
 	FMOVQ F1, 6080(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4624(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ F0, 4640(RSP)
+	FMOVQ 4640(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	MOVD 3552(R6), R0
@@ -15146,31 +15136,27 @@ loop209:
 	FLDPQ 0(R0), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
-	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
-	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 64(R0), (F17, F16)
-	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
-	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 96(R0), (F17, F16)
-	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
-	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	FLDPQ 0(R0), (F17, F16)
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
 	FLDPQ 32(R0), (F17, F16)
+	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
+	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	FLDPQ 64(R0), (F17, F16)
+	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
+	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
 	FLDPQ 96(R0), (F17, F16)
+	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
+	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
@@ -15915,7 +15901,7 @@ summed169:
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
 	FMOVQ F27, 4656(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 4640(RSP)
+	FMOVQ F27, 4624(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
 	WORD $0x4f21073a // sshr v26.4s, v25.4s, #31
 	FMOVQ 2960(RSP), F25
@@ -15924,9 +15910,9 @@ summed169:
 	FMOVQ 4656(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
 	FMOVQ F25, 4656(RSP)
-	FMOVQ 4640(RSP), F24
+	FMOVQ 4624(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ F24, 4640(RSP)
+	FMOVQ F24, 4624(RSP)
 	FMOVQ 2960(RSP), F23
 	WORD $0x4e371ed8 // and v24.16b, v22.16b, v23.16b
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
@@ -15953,7 +15939,7 @@ summed169:
 	FMOVQ 4656(RSP), F9
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
-	FMOVQ 4640(RSP), F9
+	FMOVQ 4624(RSP), F9
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03d29 // cmge v9.4s, v9.4s, v0.4s
 	FMOVQ 5616(RSP), F0
@@ -15967,7 +15953,7 @@ summed169:
 	FMOVQ 4656(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4864(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ 4624(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
 	MOVBU 912(R6), R0
@@ -16001,7 +15987,7 @@ summed169:
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
 	FMOVQ 4656(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
-	FMOVQ 4640(RSP), F22
+	FMOVQ 4624(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
@@ -16009,7 +15995,7 @@ summed169:
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	FMOVQ 4656(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
-	FMOVQ 4640(RSP), F28
+	FMOVQ 4624(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6ebc86fd // sub v29.4s, v23.4s, v28.4s
@@ -16763,7 +16749,7 @@ end224:
 	WORD $0x4eb64736 // sshl v22.4s, v25.4s, v22.4s
 	FMOVQ F22, 4656(RSP)
 	WORD $0x4eb74716 // sshl v22.4s, v24.4s, v23.4s
-	FMOVQ F22, 4640(RSP)
+	FMOVQ F22, 4624(RSP)
 	FMOVQ 2176(RSP), F22
 	WORD $0x4eb635f8 // cmgt v24.4s, v15.4s, v22.4s
 	WORD $0x4ea035d7 // cmgt v23.4s, v14.4s, v0.4s
@@ -16786,7 +16772,7 @@ end224:
 	FMOVQ 4656(RSP), F15
 	FMOVQ 5856(RSP), F14
 	WORD $0x4eae3dfc // cmge v28.4s, v15.4s, v14.4s
-	FMOVQ 4640(RSP), F15
+	FMOVQ 4624(RSP), F15
 	FMOVQ 5872(RSP), F14
 	WORD $0x4eae3dfb // cmge v27.4s, v15.4s, v14.4s
 	FMOVQ 5616(RSP), F14
@@ -16800,7 +16786,7 @@ end224:
 	FMOVQ 4656(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 4864(RSP)
-	FMOVQ 4640(RSP), F14
+	FMOVQ 4624(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4768(RSP)
 	MOVBU 912(R6), R0
@@ -16827,7 +16813,7 @@ end224:
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
 	FMOVQ 4656(RSP), F15
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
-	FMOVQ 4640(RSP), F30
+	FMOVQ 4624(RSP), F30
 	WORD $0x4eae87ce // add v14.4s, v30.4s, v14.4s
 	WORD $0x4ebd65fe // smax v30.4s, v15.4s, v29.4s
 	WORD $0x4ebd65dd // smax v29.4s, v14.4s, v29.4s
@@ -17355,7 +17341,7 @@ end222:
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
 	FMOVQ F27, 4656(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
-	FMOVQ F27, 4640(RSP)
+	FMOVQ F27, 4624(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
 	WORD $0x4f21073a // sshr v26.4s, v25.4s, #31
 	FMOVQ 2944(RSP), F25
@@ -17364,9 +17350,9 @@ end222:
 	FMOVQ 4656(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
 	FMOVQ F25, 4656(RSP)
-	FMOVQ 4640(RSP), F24
+	FMOVQ 4624(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ F24, 4640(RSP)
+	FMOVQ F24, 4624(RSP)
 	FMOVQ 2944(RSP), F23
 	WORD $0x4e371ed8 // and v24.16b, v22.16b, v23.16b
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
@@ -17393,7 +17379,7 @@ end222:
 	FMOVQ 4656(RSP), F9
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
-	FMOVQ 4640(RSP), F9
+	FMOVQ 4624(RSP), F9
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03d29 // cmge v9.4s, v9.4s, v0.4s
 	FMOVQ 5616(RSP), F0
@@ -17407,7 +17393,7 @@ end222:
 	FMOVQ 4656(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4864(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ 4624(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
 	MOVBU 912(R6), R0
@@ -17441,7 +17427,7 @@ end222:
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
 	FMOVQ 4656(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
-	FMOVQ 4640(RSP), F22
+	FMOVQ 4624(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
@@ -17449,7 +17435,7 @@ end222:
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	FMOVQ 4656(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
-	FMOVQ 4640(RSP), F28
+	FMOVQ 4624(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6ebc86fd // sub v29.4s, v23.4s, v28.4s
@@ -18288,7 +18274,7 @@ end234:
 	WORD $0x4eb84778 // sshl v24.4s, v27.4s, v24.4s
 	FMOVQ F24, 4656(RSP)
 	WORD $0x4eb94758 // sshl v24.4s, v26.4s, v25.4s
-	FMOVQ F24, 4640(RSP)
+	FMOVQ F24, 4624(RSP)
 	FMOVQ 2992(RSP), F24
 	WORD $0x4eb836fa // cmgt v26.4s, v23.4s, v24.4s
 	FMOVQ 2752(RSP), F24
@@ -18312,7 +18298,7 @@ end234:
 	FMOVQ 4656(RSP), F23
 	FMOVQ 5856(RSP), F22
 	WORD $0x4eb63efc // cmge v28.4s, v23.4s, v22.4s
-	FMOVQ 4640(RSP), F23
+	FMOVQ 4624(RSP), F23
 	FMOVQ 5872(RSP), F22
 	WORD $0x4eb63efb // cmge v27.4s, v23.4s, v22.4s
 	FMOVQ 5616(RSP), F22
@@ -18326,7 +18312,7 @@ end234:
 	FMOVQ 4656(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4864(RSP)
-	FMOVQ 4640(RSP), F22
+	FMOVQ 4624(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4768(RSP)
 	MOVBU 912(R6), R0
@@ -18355,7 +18341,7 @@ end234:
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	FMOVQ 4656(RSP), F23
 	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
-	FMOVQ 4640(RSP), F30
+	FMOVQ 4624(RSP), F30
 	WORD $0x4eb687d6 // add v22.4s, v30.4s, v22.4s
 	WORD $0x4ebd66fe // smax v30.4s, v23.4s, v29.4s
 	WORD $0x4ebd66dd // smax v29.4s, v22.4s, v29.4s
@@ -18988,11 +18974,11 @@ end243:
 	WORD $0x4eac850a // add v10.4s, v8.4s, v12.4s
 	FMOVQ F10, 4656(RSP)
 	WORD $0x4eab848a // add v10.4s, v4.4s, v11.4s
-	FMOVQ F10, 4640(RSP)
+	FMOVQ F10, 4624(RSP)
 	FMOVQ 4656(RSP), F11
 	FMOVQ 5856(RSP), F10
 	WORD $0x4eaa3d6e // cmge v14.4s, v11.4s, v10.4s
-	FMOVQ 4640(RSP), F11
+	FMOVQ 4624(RSP), F11
 	FMOVQ 5872(RSP), F10
 	WORD $0x4eaa3d6d // cmge v13.4s, v11.4s, v10.4s
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
@@ -19000,7 +18986,7 @@ end243:
 	FMOVQ 4656(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	FMOVQ F10, 4864(RSP)
-	FMOVQ 4640(RSP), F10
+	FMOVQ 4624(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4768(RSP)
 	FMOVQ 5616(RSP), F10
@@ -19161,8 +19147,8 @@ end167:
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4752(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4624(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ F0, 4640(RSP)
+	FMOVQ 4640(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	MOVBU 3471(R6), R0
@@ -19461,7 +19447,7 @@ loop259:
 	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
 	WORD $0x4f21041e // sshr v30.4s, v0.4s, #31
-	FMOVQ 4624(RSP), F0
+	FMOVQ 4640(RSP), F0
 	WORD $0x4ebd841d // add v29.4s, v0.4s, v29.4s
 	FMOVQ 4720(RSP), F0
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
@@ -19508,7 +19494,7 @@ loop259:
 	WORD $0x4f21052e // sshr v14.4s, v9.4s, #31
 	FMOVQ 6112(RSP), F13
 	WORD $0x6ebd85ad // sub v13.4s, v13.4s, v29.4s
-	FMOVQ F13, 4624(RSP)
+	FMOVQ F13, 4640(RSP)
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 4720(RSP)
 	SUB $1, R0, R1
@@ -20180,15 +20166,13 @@ loop282:
 	FLDPQ 0(R1), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
-	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
-	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	FLDPQ 0(R1), (F23, F22)
 	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
 	FLDPQ 32(R1), (F23, F22)
+	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
+	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
 	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
@@ -20220,7 +20204,7 @@ end275:
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
-	FMOVQ F0, 4624(RSP)
+	FMOVQ F0, 4640(RSP)
 	WORD $0x4f3005a0 // sshr v0.4s, v13.4s, #16
 	FMOVQ F0, 4720(RSP)
 	JMP fitOnce253
@@ -20424,7 +20408,7 @@ fitOnce253:
 	FMOVQ F28, 4752(RSP)
 	WORD $0x4f21055d // sshr v29.4s, v10.4s, #31
 	WORD $0x4f21053e // sshr v30.4s, v9.4s, #31
-	FMOVQ 4624(RSP), F28
+	FMOVQ 4640(RSP), F28
 	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
 	FMOVQ 4720(RSP), F28
 	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
@@ -20459,7 +20443,7 @@ fitOnce253:
 	WORD $0x4f210540 // sshr v0.4s, v10.4s, #31
 	WORD $0x4f21052d // sshr v13.4s, v9.4s, #31
 	WORD $0x6ea086c0 // sub v0.4s, v22.4s, v0.4s
-	FMOVQ F0, 4624(RSP)
+	FMOVQ F0, 4640(RSP)
 	WORD $0x6ead85e0 // sub v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 4720(RSP)
 	JMP end288
@@ -20565,24 +20549,24 @@ end289:
 	WORD $0x4eb6479e // sshl v30.4s, v28.4s, v22.4s
 	WORD $0x4eaf46fd // sshl v29.4s, v23.4s, v15.4s
 	WORD $0x6f00e416 // movi v22.2d, #0
-	FMOVQ 4624(RSP), F15
+	FMOVQ 4640(RSP), F15
 	WORD $0x6eb68dfc // cmeq v28.4s, v15.4s, v22.4s
 	FMOVQ 4720(RSP), F15
 	WORD $0x6eb68df7 // cmeq v23.4s, v15.4s, v22.4s
 	VMOV V28.B16, V22.B16
 	VMOV V23.B16, V15.B16
-	FMOVQ 4624(RSP), F31
+	FMOVQ 4640(RSP), F31
 	WORD $0x6e7f1d56 // bsl v22.16b, v10.16b, v31.16b
 	FMOVQ 4720(RSP), F10
 	WORD $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
-	FMOVQ 4624(RSP), F9
+	FMOVQ 4640(RSP), F9
 	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
 	FMOVQ 4720(RSP), F10
 	WORD $0x4e2e1d5f // and v31.16b, v10.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8d2a // cmeq v10.4s, v9.4s, v14.4s
 	WORD $0x6eae8fe9 // cmeq v9.4s, v31.4s, v14.4s
-	FMOVQ 4624(RSP), F14
+	FMOVQ 4640(RSP), F14
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	FMOVQ 4720(RSP), F31
 	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
@@ -20605,8 +20589,8 @@ end289:
 	WORD $0x6eb68739 // sub v25.4s, v25.4s, v22.4s
 	WORD $0x6eae8718 // sub v24.4s, v24.4s, v14.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4624(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ F0, 4640(RSP)
+	FMOVQ 4640(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	JMP end290
@@ -20659,8 +20643,8 @@ end291:
 	WORD $0x6eaa8739 // sub v25.4s, v25.4s, v10.4s
 	WORD $0x6ea08718 // sub v24.4s, v24.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4624(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ F0, 4640(RSP)
+	FMOVQ 4640(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	VMOV V15.B16, V10.B16
@@ -20973,7 +20957,7 @@ end296:
 	WORD $0x4ead853b // add v27.4s, v9.4s, v13.4s
 	WORD $0x4f2105cf // sshr v15.4s, v14.4s, #31
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4640(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
 	FMOVQ 4720(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
@@ -21792,7 +21776,7 @@ end302:
 	WORD $0x4ead853b // add v27.4s, v9.4s, v13.4s
 	WORD $0x4f2105cf // sshr v15.4s, v14.4s, #31
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4640(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
 	FMOVQ 4720(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
@@ -22546,7 +22530,7 @@ end306:
 	ORR R1, R0, R3
 end249:
 	MOVD n+0(FP), R0
-	MOVBU 922(R0), R0
+	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end310
 	MOVBU 1164(R6), R0
@@ -23094,7 +23078,7 @@ end311:
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6304(RSP)
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -23300,7 +23284,7 @@ end324:
 	FMOVQ 4656(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
-	FMOVQ 4640(RSP), F14
+	FMOVQ 4624(RSP), F14
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03dc0 // cmge v0.4s, v14.4s, v0.4s
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
@@ -23437,7 +23421,7 @@ end322:
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6256(RSP)
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
@@ -23728,7 +23712,7 @@ end326:
 	FMOVQ 4656(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03dbc // cmge v28.4s, v13.4s, v0.4s
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03dbb // cmge v27.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb2e // neg v14.4s, v25.4s
@@ -23886,13 +23870,13 @@ end310:
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 4656(RSP), F0
 	FSTPQ (F0, F13), 0(R9)
 	FMOVQ 4656(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
 	FSTPQ (F14, F0), 0(R8)
@@ -24007,7 +23991,7 @@ end310:
 	FMOVQ 5776(RSP), F0
 	FSTPQ (F0, F13), 32(R2)
 	FSTPQ (F10, F9), 32(R1)
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4640(RSP), F13
 	FMOVQ 4720(RSP), F0
 	FSTPQ (F13, F0), 32(R0)
 	MOVD 2776(R6), R0
@@ -24083,14 +24067,14 @@ end330:
 end328:
 end327:
 	MOVD n+0(FP), R0
-	MOVD 1072(R0), R1
-	MOVD 1096(R0), R0
+	MOVD 1120(R0), R1
+	MOVD 1144(R0), R0
 	MUL R0, R5, R0
 	ADD R0<<3, R1, R0
 	MOVD 0(R0), R1
 	ADD $1, R5, R5
 	MOVD n+0(FP), R0
-	MOVBU 922(R0), R0
+	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end332
 	CMP R1, R3
@@ -24107,13 +24091,13 @@ stop165:
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 4656(RSP), F0
 	FSTPQ (F0, F13), 0(R8)
 	FMOVQ 4656(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
 	FSTPQ (F14, F0), 0(R7)
@@ -24228,7 +24212,7 @@ stop165:
 	FMOVQ 5776(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F10, F9), 32(R1)
-	FMOVQ 4624(RSP), F1
+	FMOVQ 4640(RSP), F1
 	FMOVQ 4720(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
 	MOVD 2776(R6), R0
@@ -24845,26 +24829,26 @@ end13:
 chunked1:
 	RET
 
-TEXT ·sumWideGroupsNEON(SB), 0, $0-104
-	MOVD coarse_base+24(FP), R1
+TEXT ·sumWideGroupsNEON(SB), 0, $0-112
+	MOVD width+80(FP), R6
+	CMP $16, R6
+	BNE end2
 	MOVD folded_base+0(FP), R0
-	SUB R0, R1, R1
-	MOVD folded_base+0(FP), R0
-	MOVD stride+72(FP), R4
-	MOVD trains_base+80(FP), R3
-	MOVD trains_len+88(FP), R2
-	ADD R2<<1, R3, R9
-	MOVD trains_base+80(FP), R8
-	MOVD w_base+48(FP), R7
-	LSL $2, R4, R6
-	CMP R9, R8
-	BGE end1
-loop2:
-	MOVHU 2(R8), R5
-	ADD $4, R8, R4
-	ADD R5<<1, R8, R2
-	ADD $-2, R2, R3
-	ADD $6, R3, R8
+	MOVD stride+72(FP), R3
+	MOVD trains_base+88(FP), R2
+	MOVD trains_len+96(FP), R1
+	ADD R1<<1, R2, R8
+	MOVD trains_base+88(FP), R7
+	MOVD w_base+48(FP), R6
+	LSL $2, R3, R5
+	CMP R8, R7
+	BGE end3
+loop4:
+	MOVHU 2(R7), R4
+	ADD $4, R7, R3
+	ADD R4<<1, R7, R1
+	ADD $-2, R1, R2
+	ADD $6, R2, R7
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
@@ -24877,79 +24861,79 @@ loop2:
 	FSTPQ (F2, F2), 0(R0)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FSTPQ (F2, F2), 32(R0)
-	CMP R3, R4
-	BGE end3
-loop4:
-	MOVHU 0(R4), R2
-	MUL R6, R2, R2
-	ADD R2<<0, R7, R2
-	FLDPQ 0(R2), (F3, F2)
+	CMP R2, R3
+	BGE end5
+loop6:
+	MOVHU 0(R3), R1
+	MUL R5, R1, R1
+	ADD R1<<0, R6, R1
+	FLDPQ 0(R1), (F3, F2)
 	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
 	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R2), (F3, F2)
+	FLDPQ 32(R1), (F3, F2)
 	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD $2, R4, R4
-	CMP R3, R4
-	BLT loop4
-end3:
-	MOVHU 0(R3), R2
-	MUL R6, R2, R2
-	ADD R2<<0, R7, R2
-	CMP $3, R5
-	CSEL LT, R0, R2, R2
-	FLDPQ 0(R2), (F3, F2)
+	ADD $2, R3, R3
+	CMP R2, R3
+	BLT loop6
+end5:
+	MOVHU 0(R2), R1
+	MUL R5, R1, R1
+	ADD R1<<0, R6, R1
+	CMP $3, R4
+	CSEL LT, R0, R1, R1
+	FLDPQ 0(R1), (F3, F2)
 	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
 	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R2), (F3, F2)
+	FLDPQ 32(R1), (F3, F2)
 	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	MOVHU 2(R3), R2
-	MUL R6, R2, R2
-	ADD R2<<0, R7, R2
-	CMP $2, R5
-	CSEL LT, R0, R2, R2
-	FLDPQ 0(R2), (F3, F2)
+	MOVHU 2(R2), R1
+	MUL R5, R1, R1
+	ADD R1<<0, R6, R1
+	CMP $2, R4
+	CSEL LT, R0, R1, R1
+	FLDPQ 0(R1), (F3, F2)
 	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
 	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R2), (F3, F2)
+	FLDPQ 32(R1), (F3, F2)
 	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	MOVHU 4(R3), R2
-	MUL R6, R2, R2
-	ADD R2<<0, R7, R2
-	FLDPQ 0(R2), (F3, F2)
+	MOVHU 4(R2), R1
+	MUL R5, R1, R1
+	ADD R1<<0, R6, R1
+	FLDPQ 0(R1), (F3, F2)
 	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
 	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	FLDPQ 32(R2), (F3, F2)
+	FLDPQ 32(R1), (F3, F2)
 	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
 	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
 	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
@@ -24957,174 +24941,788 @@ end3:
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	FSTPQ (F9, F8), 0(R0)
-	ADD R1<<0, R0, R2
-	FSTPQ (F7, F6), 0(R2)
 	FSTPQ (F5, F4), 32(R0)
-	ADD R1<<0, R0, R2
-	FSTPQ (F1, F0), 32(R2)
-	ADD R6<<0, R0, R0
-	CMP R9, R8
-	BLT loop2
-end1:
-	RET
-
-TEXT ·boundGroupsNEON(SB), 0, $0-84
-	MOVD $literals<>(SB), R26
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V9.B16
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V7.B16
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V8.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V4.B16
-	MOVD folded_base+0(FP), R8
-	MOVD stride+48(FP), R2
-	MOVD trains_base+56(FP), R1
-	MOVD trains_len+64(FP), R0
-	ADD R0<<1, R1, R7
-	MOVD trains_base+56(FP), R6
-	MOVD w_base+24(FP), R5
-	LSL $2, R2, R4
-	CMP R7, R6
-	BGE end1
-loop2:
-	MOVHU 2(R6), R3
-	ADD $4, R6, R2
-	ADD R3<<1, R6, R0
-	ADD $-2, R0, R1
-	ADD $6, R1, R6
-	WORD $0x6f00e415 // movi v21.2d, #0
-	VMOV V21.B16, V20.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V14.B16
-	WORD $0x6f00e413 // movi v19.2d, #0
-	VMOV V19.B16, V18.B16
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V16.B16
-	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
-	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 0(R8)
-	WORD $0x6f00e405 // movi v5.2d, #0
-	FSTPQ (F5, F5), 32(R8)
-	CMP R1, R2
-	BGE end3
-loop4:
-	MOVHU 0(R2), R0
-	MUL R4, R0, R0
-	ADD R0<<0, R5, R0
-	FLDPQ 0(R0), (F6, F5)
-	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
-	WORD $0x4eb56e31 // smin v17.4s, v17.4s, v21.4s
-	WORD $0x4eb46e10 // smin v16.4s, v16.4s, v20.4s
-	FLDPQ 32(R0), (F6, F5)
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
-	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
-	ADD $2, R2, R2
-	CMP R1, R2
+	MOVD coarse_base+24(FP), R2
+	MOVD folded_base+0(FP), R1
+	SUB R1, R2, R1
+	ADD R1<<0, R0, R1
+	FSTPQ (F7, F6), 0(R1)
+	FSTPQ (F1, F0), 32(R1)
+	ADD R5<<0, R0, R0
+	CMP R8, R7
 	BLT loop4
 end3:
-	MOVHU 0(R1), R0
-	MUL R4, R0, R0
-	ADD R0<<0, R5, R0
-	CMP $3, R3
-	CSEL LT, R8, R0, R0
-	FLDPQ 0(R0), (F6, F5)
-	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
-	WORD $0x4eb56e31 // smin v17.4s, v17.4s, v21.4s
-	WORD $0x4eb46e10 // smin v16.4s, v16.4s, v20.4s
-	FLDPQ 32(R0), (F6, F5)
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
-	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
-	MOVHU 2(R1), R0
-	MUL R4, R0, R0
-	ADD R0<<0, R5, R0
-	CMP $2, R3
-	CSEL LT, R8, R0, R0
-	FLDPQ 0(R0), (F6, F5)
-	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
-	WORD $0x4eb56e31 // smin v17.4s, v17.4s, v21.4s
-	WORD $0x4eb46e10 // smin v16.4s, v16.4s, v20.4s
-	FLDPQ 32(R0), (F6, F5)
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
-	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
-	MOVHU 4(R1), R0
-	MUL R4, R0, R0
-	ADD R0<<0, R5, R0
-	FLDPQ 0(R0), (F6, F5)
-	WORD $0x4ea686b5 // add v21.4s, v21.4s, v6.4s
-	WORD $0x4ea58694 // add v20.4s, v20.4s, v5.4s
-	WORD $0x4eb56673 // smax v19.4s, v19.4s, v21.4s
-	WORD $0x4eb46652 // smax v18.4s, v18.4s, v20.4s
-	WORD $0x4eb56e31 // smin v17.4s, v17.4s, v21.4s
-	WORD $0x4eb46e10 // smin v16.4s, v16.4s, v20.4s
-	FLDPQ 32(R0), (F6, F5)
-	WORD $0x4ea685ef // add v15.4s, v15.4s, v6.4s
-	WORD $0x4ea585ce // add v14.4s, v14.4s, v5.4s
-	WORD $0x4eaf65ad // smax v13.4s, v13.4s, v15.4s
-	WORD $0x4eae658c // smax v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf6d6b // smin v11.4s, v11.4s, v15.4s
-	WORD $0x4eae6d4a // smin v10.4s, v10.4s, v14.4s
-	FSTPQ (F21, F20), 0(R8)
-	WORD $0x4eb38463 // add v3.4s, v3.4s, v19.4s
-	WORD $0x4eb28526 // add v6.4s, v9.4s, v18.4s
-	FMOVQ 80(R26), F5
-	WORD $0x6ea56c63 // umin v3.4s, v3.4s, v5.4s
-	WORD $0x6ea56cc9 // umin v9.4s, v6.4s, v5.4s
-	WORD $0x4ea0ba26 // abs v6.4s, v17.4s
-	WORD $0x4ea0ba05 // abs v5.4s, v16.4s
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD $0x4ea58506 // add v6.4s, v8.4s, v5.4s
-	FMOVQ 80(R26), F5
-	WORD $0x6ea56c21 // umin v1.4s, v1.4s, v5.4s
-	WORD $0x6ea56cc8 // umin v8.4s, v6.4s, v5.4s
-	FSTPQ (F15, F14), 32(R8)
-	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
-	WORD $0x4eac84e6 // add v6.4s, v7.4s, v12.4s
-	FMOVQ 80(R26), F5
-	WORD $0x6ea56c42 // umin v2.4s, v2.4s, v5.4s
-	WORD $0x6ea56cc7 // umin v7.4s, v6.4s, v5.4s
-	WORD $0x4ea0b966 // abs v6.4s, v11.4s
-	WORD $0x4ea0b945 // abs v5.4s, v10.4s
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
+	JMP chunked1
+end2:
+	MOVD $0, R5
+loop7:
+	MOVD folded_base+0(FP), R8
+	MOVD stride+72(FP), R7
+	MOVD trains_base+88(FP), R1
+	MOVD trains_len+96(FP), R0
+	ADD R0<<1, R1, R4
+	MOVD trains_base+88(FP), R3
+	MOVD w_base+48(FP), R0
+	ADD R5<<2, R0, R2
+	ADD R5<<2, R8, R1
+	LSL $2, R7, R0
+	CMP R4, R3
+	BGE end8
+loop9:
+	MOVHU 2(R3), R10
+	ADD $4, R3, R9
+	ADD R10<<1, R3, R3
+	ADD $-2, R3, R8
+	ADD $6, R8, R3
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V16.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V8.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 0(R1)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 32(R1)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 64(R1)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	FSTPQ (F2, F2), 96(R1)
+	CMP R8, R9
+	BGE end10
+loop11:
+	MOVHU 0(R9), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	FLDPQ 0(R7), (F3, F2)
+	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
+	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FLDPQ 32(R7), (F3, F2)
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	FLDPQ 64(R7), (F3, F2)
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
+	FLDPQ 96(R7), (F3, F2)
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD $2, R9, R9
+	CMP R8, R9
+	BLT loop11
+end10:
+	MOVHU 0(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	CMP $3, R10
+	CSEL LT, R1, R7, R7
+	FLDPQ 0(R7), (F3, F2)
+	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
+	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FLDPQ 32(R7), (F3, F2)
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	FLDPQ 64(R7), (F3, F2)
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
+	FLDPQ 96(R7), (F3, F2)
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	MOVHU 2(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	CMP $2, R10
+	CSEL LT, R1, R7, R7
+	FLDPQ 0(R7), (F3, F2)
+	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
+	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FLDPQ 32(R7), (F3, F2)
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	FLDPQ 64(R7), (F3, F2)
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
+	FLDPQ 96(R7), (F3, F2)
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	MOVHU 4(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	FLDPQ 0(R7), (F3, F2)
+	WORD $0x4ea38631 // add v17.4s, v17.4s, v3.4s
+	WORD $0x4ea28610 // add v16.4s, v16.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea385ef // add v15.4s, v15.4s, v3.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FLDPQ 32(R7), (F3, F2)
+	WORD $0x4ea385ad // add v13.4s, v13.4s, v3.4s
+	WORD $0x4ea2858c // add v12.4s, v12.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea3856b // add v11.4s, v11.4s, v3.4s
+	WORD $0x4ea2854a // add v10.4s, v10.4s, v2.4s
+	FLDPQ 64(R7), (F3, F2)
+	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
+	FLDPQ 96(R7), (F3, F2)
+	WORD $0x4ea384a5 // add v5.4s, v5.4s, v3.4s
+	WORD $0x4ea28484 // add v4.4s, v4.4s, v2.4s
+	WORD $0x4f300463 // sshr v3.4s, v3.4s, #16
+	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	FSTPQ (F17, F16), 0(R1)
+	FSTPQ (F13, F12), 32(R1)
+	FSTPQ (F9, F8), 64(R1)
+	FSTPQ (F5, F4), 96(R1)
+	MOVD coarse_base+24(FP), R8
+	MOVD folded_base+0(FP), R7
+	SUB R7, R8, R7
+	ADD R7<<0, R1, R7
+	FSTPQ (F15, F14), 0(R7)
+	FSTPQ (F11, F10), 32(R7)
+	FSTPQ (F7, F6), 64(R7)
+	FSTPQ (F1, F0), 96(R7)
+	ADD R0<<0, R1, R1
+	CMP R4, R3
+	BLT loop9
+end8:
+	ADD $32, R5, R5
+	CMP R6, R5
+	BLT loop7
+chunked1:
+	RET
+
+TEXT ·boundGroupsNEON(SB), 0, $208-140
+	MOVD $literals<>(SB), R26
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 176(RSP)
+	FMOVQ 176(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 192(RSP)
+	MOVD width+104(FP), R6
+	CMP $16, R6
+	BNE end2
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V10.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V6.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V9.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V5.B16
+	MOVD folded_base+0(FP), R4
+	MOVD stride+96(FP), R5
+	MOVD trains_base+112(FP), R1
+	MOVD trains_len+120(FP), R0
+	ADD R0<<1, R1, R3
+	MOVD trains_base+112(FP), R2
+	MOVD w_base+72(FP), R1
+	LSL $2, R5, R0
+	CMP R3, R2
+	BGE end3
+loop4:
+	MOVHU 2(R2), R8
+	ADD $4, R2, R7
+	ADD R8<<1, R2, R2
+	ADD $-2, R2, R6
+	ADD $6, R6, R2
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V20.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V8.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V16.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V4.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	WORD $0x6f00e412 // movi v18.2d, #0
+	FSTPQ (F18, F18), 0(R4)
+	WORD $0x6f00e412 // movi v18.2d, #0
+	FSTPQ (F18, F18), 32(R4)
+	CMP R6, R7
+	BGE end5
+loop6:
+	MOVHU 0(R7), R5
+	MUL R0, R5, R5
+	ADD R5<<0, R1, R5
+	FLDPQ 0(R5), (F19, F18)
+	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	FLDPQ 32(R5), (F19, F18)
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	WORD $0x4eb56ce7 // smin v7.4s, v7.4s, v21.4s
+	WORD $0x4eb46c84 // smin v4.4s, v4.4s, v20.4s
+	WORD $0x4eab65ef // smax v15.4s, v15.4s, v11.4s
+	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
+	WORD $0x4eab6dad // smin v13.4s, v13.4s, v11.4s
+	WORD $0x4ea86d8c // smin v12.4s, v12.4s, v8.4s
+	ADD $2, R7, R7
+	CMP R6, R7
+	BLT loop6
+end5:
+	MOVHU 0(R6), R5
+	MUL R0, R5, R5
+	ADD R5<<0, R1, R5
+	CMP $3, R8
+	CSEL LT, R4, R5, R5
+	FLDPQ 0(R5), (F19, F18)
+	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	FLDPQ 32(R5), (F19, F18)
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	WORD $0x4eb56ce7 // smin v7.4s, v7.4s, v21.4s
+	WORD $0x4eb46c84 // smin v4.4s, v4.4s, v20.4s
+	WORD $0x4eab65ef // smax v15.4s, v15.4s, v11.4s
+	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
+	WORD $0x4eab6dad // smin v13.4s, v13.4s, v11.4s
+	WORD $0x4ea86d8c // smin v12.4s, v12.4s, v8.4s
+	MOVHU 2(R6), R5
+	MUL R0, R5, R5
+	ADD R5<<0, R1, R5
+	CMP $2, R8
+	CSEL LT, R4, R5, R5
+	FLDPQ 0(R5), (F19, F18)
+	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	FLDPQ 32(R5), (F19, F18)
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	WORD $0x4eb56ce7 // smin v7.4s, v7.4s, v21.4s
+	WORD $0x4eb46c84 // smin v4.4s, v4.4s, v20.4s
+	WORD $0x4eab65ef // smax v15.4s, v15.4s, v11.4s
+	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
+	WORD $0x4eab6dad // smin v13.4s, v13.4s, v11.4s
+	WORD $0x4ea86d8c // smin v12.4s, v12.4s, v8.4s
+	MOVHU 4(R6), R5
+	MUL R0, R5, R5
+	ADD R5<<0, R1, R5
+	FLDPQ 0(R5), (F19, F18)
+	WORD $0x4eb386b5 // add v21.4s, v21.4s, v19.4s
+	WORD $0x4eb28694 // add v20.4s, v20.4s, v18.4s
+	FLDPQ 32(R5), (F19, F18)
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb28508 // add v8.4s, v8.4s, v18.4s
+	WORD $0x4eb56631 // smax v17.4s, v17.4s, v21.4s
+	WORD $0x4eb46610 // smax v16.4s, v16.4s, v20.4s
+	WORD $0x4eb56ce7 // smin v7.4s, v7.4s, v21.4s
+	WORD $0x4eb46c84 // smin v4.4s, v4.4s, v20.4s
+	WORD $0x4eab65ef // smax v15.4s, v15.4s, v11.4s
+	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
+	WORD $0x4eab6dad // smin v13.4s, v13.4s, v11.4s
+	WORD $0x4ea86d8c // smin v12.4s, v12.4s, v8.4s
+	FSTPQ (F21, F20), 0(R4)
+	FSTPQ (F11, F8), 32(R4)
+	MOVD heights_base+24(FP), R6
+	MOVD folded_base+0(FP), R5
+	SUB R5, R6, R5
+	ADD R5<<0, R4, R5
+	FSTPQ (F17, F16), 0(R5)
+	FSTPQ (F15, F14), 32(R5)
+	MOVD depths_base+48(FP), R6
+	MOVD folded_base+0(FP), R5
+	SUB R5, R6, R5
+	ADD R5<<0, R4, R5
+	WORD $0x4ea0b8eb // abs v11.4s, v7.4s
+	WORD $0x4ea0b888 // abs v8.4s, v4.4s
+	FSTPQ (F11, F8), 0(R5)
+	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
+	WORD $0x4eb08547 // add v7.4s, v10.4s, v16.4s
+	FMOVQ 80(R26), F4
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	WORD $0x6ea46cea // umin v10.4s, v7.4s, v4.4s
+	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
+	WORD $0x4ea88527 // add v7.4s, v9.4s, v8.4s
+	FMOVQ 80(R26), F4
+	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
+	WORD $0x6ea46ce9 // umin v9.4s, v7.4s, v4.4s
+	WORD $0x4ea0b9a8 // abs v8.4s, v13.4s
+	WORD $0x4ea0b987 // abs v7.4s, v12.4s
+	FSTPQ (F8, F7), 32(R5)
+	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
+	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
+	FMOVQ 80(R26), F4
+	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
+	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
+	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
+	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	FMOVQ 80(R26), F4
 	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
+	WORD $0x6ea46ca5 // umin v5.4s, v5.4s, v4.4s
+	ADD R0<<0, R4, R4
+	CMP R3, R2
+	BLT loop4
+end3:
+	FMOVQ 176(RSP), F4
+	WORD $0x4ea36484 // smax v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 176(RSP)
+	FMOVQ 192(RSP), F3
+	WORD $0x4eaa6463 // smax v3.4s, v3.4s, v10.4s
+	FMOVQ F3, 192(RSP)
+	FMOVQ 176(RSP), F3
+	WORD $0x4ea26463 // smax v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 176(RSP)
+	FMOVQ 192(RSP), F2
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 192(RSP)
+	FMOVQ 176(RSP), F2
+	WORD $0x4ea16442 // smax v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 176(RSP)
+	FMOVQ 192(RSP), F1
+	WORD $0x4ea96421 // smax v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 192(RSP)
+	FMOVQ 176(RSP), F1
+	WORD $0x4ea06421 // smax v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 176(RSP)
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea56400 // smax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 192(RSP)
+	JMP chunked1
+end2:
+	MOVD $0, R5
+loop7:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 32(RSP)
+	FMOVQ 32(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 160(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 16(RSP)
+	FMOVQ 16(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 128(RSP)
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V0.B16
+	FMOVQ F0, 96(RSP)
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V0.B16
+	FMOVQ F0, 64(RSP)
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V0.B16
+	FMOVQ F0, 144(RSP)
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V0.B16
+	FMOVQ F0, 112(RSP)
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V0.B16
+	FMOVQ F0, 80(RSP)
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V0.B16
+	FMOVQ F0, 48(RSP)
+	MOVD folded_base+0(FP), R8
+	MOVD stride+96(FP), R7
+	MOVD trains_base+112(FP), R1
+	MOVD trains_len+120(FP), R0
+	ADD R0<<1, R1, R4
+	MOVD trains_base+112(FP), R3
+	MOVD w_base+72(FP), R0
+	ADD R5<<2, R0, R2
+	ADD R5<<2, R8, R1
+	LSL $2, R7, R0
+	CMP R4, R3
+	BGE end8
+loop9:
+	MOVHU 2(R3), R10
+	ADD $4, R3, R9
+	ADD R10<<1, R3, R3
+	ADD $-2, R3, R8
+	ADD $6, R8, R3
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	WORD $0x6f00e41f // movi v31.2d, #0
+	VMOV V31.B16, V30.B16
+	WORD $0x6f00e41b // movi v27.2d, #0
+	VMOV V27.B16, V26.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V24.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V22.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V8.B16
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	WORD $0x6f00e41c // movi v28.2d, #0
+	FSTPQ (F28, F28), 0(R1)
+	WORD $0x6f00e41c // movi v28.2d, #0
+	FSTPQ (F28, F28), 32(R1)
+	WORD $0x6f00e41c // movi v28.2d, #0
+	FSTPQ (F28, F28), 64(R1)
+	WORD $0x6f00e41c // movi v28.2d, #0
+	FSTPQ (F28, F28), 96(R1)
+	CMP R8, R9
+	BGE end10
+loop11:
+	MOVHU 0(R9), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	FLDPQ 0(R7), (F29, F28)
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	FLDPQ 32(R7), (F29, F28)
+	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
+	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
+	FLDPQ 64(R7), (F29, F28)
+	WORD $0x4ebd87ff // add v31.4s, v31.4s, v29.4s
+	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
+	FLDPQ 96(R7), (F29, F28)
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x4eaf6739 // smax v25.4s, v25.4s, v15.4s
+	WORD $0x4eae6718 // smax v24.4s, v24.4s, v14.4s
+	WORD $0x4eaf6ef7 // smin v23.4s, v23.4s, v15.4s
+	WORD $0x4eae6ed6 // smin v22.4s, v22.4s, v14.4s
+	WORD $0x4ead656b // smax v11.4s, v11.4s, v13.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	WORD $0x4ebe64c6 // smax v6.4s, v6.4s, v30.4s
+	WORD $0x4ebf6ca5 // smin v5.4s, v5.4s, v31.4s
+	WORD $0x4ebe6c84 // smin v4.4s, v4.4s, v30.4s
+	WORD $0x4ebb6463 // smax v3.4s, v3.4s, v27.4s
+	WORD $0x4eba6442 // smax v2.4s, v2.4s, v26.4s
+	WORD $0x4ebb6c21 // smin v1.4s, v1.4s, v27.4s
+	WORD $0x4eba6c00 // smin v0.4s, v0.4s, v26.4s
+	ADD $2, R9, R9
+	CMP R8, R9
+	BLT loop11
+end10:
+	MOVHU 0(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	CMP $3, R10
+	CSEL LT, R1, R7, R7
+	FLDPQ 0(R7), (F29, F28)
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	FLDPQ 32(R7), (F29, F28)
+	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
+	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
+	FLDPQ 64(R7), (F29, F28)
+	WORD $0x4ebd87ff // add v31.4s, v31.4s, v29.4s
+	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
+	FLDPQ 96(R7), (F29, F28)
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x4eaf6739 // smax v25.4s, v25.4s, v15.4s
+	WORD $0x4eae6718 // smax v24.4s, v24.4s, v14.4s
+	WORD $0x4eaf6ef7 // smin v23.4s, v23.4s, v15.4s
+	WORD $0x4eae6ed6 // smin v22.4s, v22.4s, v14.4s
+	WORD $0x4ead656b // smax v11.4s, v11.4s, v13.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	WORD $0x4ebe64c6 // smax v6.4s, v6.4s, v30.4s
+	WORD $0x4ebf6ca5 // smin v5.4s, v5.4s, v31.4s
+	WORD $0x4ebe6c84 // smin v4.4s, v4.4s, v30.4s
+	WORD $0x4ebb6463 // smax v3.4s, v3.4s, v27.4s
+	WORD $0x4eba6442 // smax v2.4s, v2.4s, v26.4s
+	WORD $0x4ebb6c21 // smin v1.4s, v1.4s, v27.4s
+	WORD $0x4eba6c00 // smin v0.4s, v0.4s, v26.4s
+	MOVHU 2(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	CMP $2, R10
+	CSEL LT, R1, R7, R7
+	FLDPQ 0(R7), (F29, F28)
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	FLDPQ 32(R7), (F29, F28)
+	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
+	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
+	FLDPQ 64(R7), (F29, F28)
+	WORD $0x4ebd87ff // add v31.4s, v31.4s, v29.4s
+	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
+	FLDPQ 96(R7), (F29, F28)
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x4eaf6739 // smax v25.4s, v25.4s, v15.4s
+	WORD $0x4eae6718 // smax v24.4s, v24.4s, v14.4s
+	WORD $0x4eaf6ef7 // smin v23.4s, v23.4s, v15.4s
+	WORD $0x4eae6ed6 // smin v22.4s, v22.4s, v14.4s
+	WORD $0x4ead656b // smax v11.4s, v11.4s, v13.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	WORD $0x4ebe64c6 // smax v6.4s, v6.4s, v30.4s
+	WORD $0x4ebf6ca5 // smin v5.4s, v5.4s, v31.4s
+	WORD $0x4ebe6c84 // smin v4.4s, v4.4s, v30.4s
+	WORD $0x4ebb6463 // smax v3.4s, v3.4s, v27.4s
+	WORD $0x4eba6442 // smax v2.4s, v2.4s, v26.4s
+	WORD $0x4ebb6c21 // smin v1.4s, v1.4s, v27.4s
+	WORD $0x4eba6c00 // smin v0.4s, v0.4s, v26.4s
+	MOVHU 4(R8), R7
+	MUL R0, R7, R7
+	ADD R7<<0, R2, R7
+	FLDPQ 0(R7), (F29, F28)
+	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
+	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
+	FLDPQ 32(R7), (F29, F28)
+	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
+	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
+	FLDPQ 64(R7), (F29, F28)
+	WORD $0x4ebd87ff // add v31.4s, v31.4s, v29.4s
+	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
+	FLDPQ 96(R7), (F29, F28)
+	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	WORD $0x4eaf6739 // smax v25.4s, v25.4s, v15.4s
+	WORD $0x4eae6718 // smax v24.4s, v24.4s, v14.4s
+	WORD $0x4eaf6ef7 // smin v23.4s, v23.4s, v15.4s
+	WORD $0x4eae6ed6 // smin v22.4s, v22.4s, v14.4s
+	WORD $0x4ead656b // smax v11.4s, v11.4s, v13.4s
+	WORD $0x4eac654a // smax v10.4s, v10.4s, v12.4s
+	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
+	WORD $0x4eac6d08 // smin v8.4s, v8.4s, v12.4s
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	WORD $0x4ebe64c6 // smax v6.4s, v6.4s, v30.4s
+	WORD $0x4ebf6ca5 // smin v5.4s, v5.4s, v31.4s
+	WORD $0x4ebe6c84 // smin v4.4s, v4.4s, v30.4s
+	WORD $0x4ebb6463 // smax v3.4s, v3.4s, v27.4s
+	WORD $0x4eba6442 // smax v2.4s, v2.4s, v26.4s
+	WORD $0x4ebb6c21 // smin v1.4s, v1.4s, v27.4s
+	WORD $0x4eba6c00 // smin v0.4s, v0.4s, v26.4s
+	FSTPQ (F15, F14), 0(R1)
+	FSTPQ (F13, F12), 32(R1)
+	FSTPQ (F31, F30), 64(R1)
+	FSTPQ (F27, F26), 96(R1)
+	MOVD heights_base+24(FP), R8
+	MOVD folded_base+0(FP), R7
+	SUB R7, R8, R7
+	ADD R7<<0, R1, R7
+	FSTPQ (F25, F24), 0(R7)
+	FSTPQ (F11, F10), 32(R7)
+	FSTPQ (F7, F6), 64(R7)
+	FSTPQ (F3, F2), 96(R7)
+	MOVD depths_base+48(FP), R8
+	MOVD folded_base+0(FP), R7
+	SUB R7, R8, R7
+	ADD R7<<0, R1, R7
+	WORD $0x4ea0baf7 // abs v23.4s, v23.4s
+	WORD $0x4ea0bad6 // abs v22.4s, v22.4s
+	FSTPQ (F23, F22), 0(R7)
+	FMOVQ 32(RSP), F12
+	WORD $0x4eb9858f // add v15.4s, v12.4s, v25.4s
+	FMOVQ 160(RSP), F12
+	WORD $0x4eb8858e // add v14.4s, v12.4s, v24.4s
+	FMOVQ 80(R26), F13
+	WORD $0x6ead6dec // umin v12.4s, v15.4s, v13.4s
+	FMOVQ F12, 32(RSP)
+	WORD $0x6ead6dcc // umin v12.4s, v14.4s, v13.4s
+	FMOVQ F12, 160(RSP)
+	WORD $0x4eb7866e // add v14.4s, v19.4s, v23.4s
+	FMOVQ 144(RSP), F12
+	WORD $0x4eb6858d // add v13.4s, v12.4s, v22.4s
+	FMOVQ 80(R26), F12
+	WORD $0x6eac6dd3 // umin v19.4s, v14.4s, v12.4s
+	WORD $0x6eac6dac // umin v12.4s, v13.4s, v12.4s
+	FMOVQ F12, 144(RSP)
+	WORD $0x4ea0b92d // abs v13.4s, v9.4s
+	WORD $0x4ea0b90c // abs v12.4s, v8.4s
+	FSTPQ (F13, F12), 32(R7)
+	FMOVQ 16(RSP), F8
+	WORD $0x4eab850b // add v11.4s, v8.4s, v11.4s
+	FMOVQ 128(RSP), F8
+	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
+	FMOVQ 80(R26), F9
+	WORD $0x6ea96d68 // umin v8.4s, v11.4s, v9.4s
+	FMOVQ F8, 16(RSP)
+	WORD $0x6ea96d48 // umin v8.4s, v10.4s, v9.4s
+	FMOVQ F8, 128(RSP)
+	WORD $0x4ead864a // add v10.4s, v18.4s, v13.4s
+	FMOVQ 112(RSP), F8
+	WORD $0x4eac8509 // add v9.4s, v8.4s, v12.4s
+	FMOVQ 80(R26), F8
+	WORD $0x6ea86d52 // umin v18.4s, v10.4s, v8.4s
+	WORD $0x6ea86d28 // umin v8.4s, v9.4s, v8.4s
+	FMOVQ F8, 112(RSP)
+	WORD $0x4ea0b8a9 // abs v9.4s, v5.4s
+	WORD $0x4ea0b888 // abs v8.4s, v4.4s
+	FSTPQ (F9, F8), 64(R7)
+	WORD $0x4ea786a7 // add v7.4s, v21.4s, v7.4s
+	FMOVQ 96(RSP), F4
+	WORD $0x4ea68485 // add v5.4s, v4.4s, v6.4s
+	FMOVQ 80(R26), F4
+	WORD $0x6ea46cf5 // umin v21.4s, v7.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
-	ADD R4<<0, R8, R8
-	CMP R7, R6
-	BLT loop2
-end1:
-	WORD $0x6ea26463 // umax v3.4s, v3.4s, v2.4s
-	WORD $0x6ea76522 // umax v2.4s, v9.4s, v7.4s
-	WORD $0x6ea16461 // umax v1.4s, v3.4s, v1.4s
-	WORD $0x6ea86442 // umax v2.4s, v2.4s, v8.4s
-	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
-	WORD $0x6ea46440 // umax v0.4s, v2.4s, v4.4s
+	FMOVQ F4, 96(RSP)
+	WORD $0x4ea98626 // add v6.4s, v17.4s, v9.4s
+	FMOVQ 80(RSP), F4
+	WORD $0x4ea88485 // add v5.4s, v4.4s, v8.4s
+	FMOVQ 80(R26), F4
+	WORD $0x6ea46cd1 // umin v17.4s, v6.4s, v4.4s
+	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
+	FMOVQ F4, 80(RSP)
+	WORD $0x4ea0b825 // abs v5.4s, v1.4s
+	WORD $0x4ea0b804 // abs v4.4s, v0.4s
+	FSTPQ (F5, F4), 96(R7)
+	WORD $0x4ea38683 // add v3.4s, v20.4s, v3.4s
+	FMOVQ 64(RSP), F0
+	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
+	FMOVQ 80(R26), F0
+	WORD $0x6ea06c74 // umin v20.4s, v3.4s, v0.4s
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 64(RSP)
+	WORD $0x4ea58602 // add v2.4s, v16.4s, v5.4s
+	FMOVQ 48(RSP), F0
+	WORD $0x4ea48401 // add v1.4s, v0.4s, v4.4s
+	FMOVQ 80(R26), F0
+	WORD $0x6ea06c50 // umin v16.4s, v2.4s, v0.4s
+	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 48(RSP)
+	ADD R0<<0, R1, R1
+	CMP R4, R3
+	BLT loop9
+end8:
+	FMOVQ 32(RSP), F1
+	FMOVQ 176(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 160(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 16(RSP), F1
+	FMOVQ 176(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 128(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb56400 // smax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 96(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb46400 // smax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 64(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb36400 // smax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 144(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb26400 // smax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 112(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb16400 // smax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 80(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	FMOVQ 176(RSP), F0
+	WORD $0x4eb06400 // smax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 176(RSP)
+	FMOVQ 48(RSP), F1
+	FMOVQ 192(RSP), F0
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 192(RSP)
+	ADD $32, R5, R5
+	CMP R6, R5
+	BLT loop7
+chunked1:
+	FMOVQ 176(RSP), F1
+	FMOVQ 192(RSP), F0
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
 	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
 	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
@@ -25133,7 +25731,152 @@ end1:
 	FMOVD F0, R0
 	LSL $32, R0, R0
 	LSR $32, R0, R0
-	MOVW R0, reach+80(FP)
+	MOVW R0, reach+136(FP)
+	RET
+
+TEXT ·boundTickNEON(SB), 0, $0-60
+	MOVD $literals<>(SB), R26
+	MOVD stride+24(FP), R8
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	CMP $16, R8
+	BNE end2
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V5.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V2.B16
+	MOVD extents_base+0(FP), R6
+	MOVD groups_len+40(FP), R5
+	MOVD $0, R4
+loop3:
+	MOVD groups_base+32(FP), R0
+	ADD R4<<3, R0, R0
+	MOVD 0(R0), R3
+	FMOVD R3, F3
+	WORD $0x0e205863 // cnt v3.8b, v3.8b
+	WORD $0x0e31b863 // addv b3, v3.8b
+	FMOVD F3, R2
+	CMP $0, R2
+	BEQ end4
+loop5:
+	RBIT R3, R0
+	CLZ R0, R1
+	LSL $6, R4, R0
+	ADD R0, R1, R0
+	LSL $4, R0, R0
+	ADD R0<<2, R6, R0
+	FLDPQ 0(R0), (F4, F3)
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
+	FMOVQ 80(R26), F3
+	WORD $0x6ea36cc6 // umin v6.4s, v6.4s, v3.4s
+	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
+	FLDPQ 32(R0), (F4, F3)
+	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	FMOVQ 80(R26), F2
+	WORD $0x6ea26c87 // umin v7.4s, v4.4s, v2.4s
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	SUB $1, R3, R0
+	AND R3, R0, R3
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop5
+end4:
+	ADD $1, R4, R4
+	CMP R5, R4
+	BLT loop3
+	WORD $0x4ea66421 // smax v1.4s, v1.4s, v6.4s
+	WORD $0x4ea56400 // smax v0.4s, v0.4s, v5.4s
+	WORD $0x4ea76421 // smax v1.4s, v1.4s, v7.4s
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	JMP chunked1
+end2:
+	MOVD $0, R7
+loop6:
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V8.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V7.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V5.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V2.B16
+	MOVD extents_base+0(FP), R0
+	ADD R7<<2, R0, R6
+	MOVD groups_len+40(FP), R5
+	MOVD $0, R4
+loop7:
+	MOVD groups_base+32(FP), R0
+	ADD R4<<3, R0, R0
+	MOVD 0(R0), R3
+	FMOVD R3, F3
+	WORD $0x0e205863 // cnt v3.8b, v3.8b
+	WORD $0x0e31b863 // addv b3, v3.8b
+	FMOVD F3, R2
+	CMP $0, R2
+	BEQ end8
+loop9:
+	RBIT R3, R0
+	CLZ R0, R1
+	LSL $6, R4, R0
+	ADD R0, R1, R0
+	MUL R8, R0, R0
+	ADD R0<<2, R6, R0
+	FLDPQ 0(R0), (F4, F3)
+	WORD $0x4ea48586 // add v6.4s, v12.4s, v4.4s
+	WORD $0x4ea38504 // add v4.4s, v8.4s, v3.4s
+	FMOVQ 80(R26), F3
+	WORD $0x6ea36ccc // umin v12.4s, v6.4s, v3.4s
+	WORD $0x6ea36c88 // umin v8.4s, v4.4s, v3.4s
+	FLDPQ 32(R0), (F4, F3)
+	WORD $0x4ea48566 // add v6.4s, v11.4s, v4.4s
+	WORD $0x4ea384e4 // add v4.4s, v7.4s, v3.4s
+	FMOVQ 80(R26), F3
+	WORD $0x6ea36ccb // umin v11.4s, v6.4s, v3.4s
+	WORD $0x6ea36c87 // umin v7.4s, v4.4s, v3.4s
+	FLDPQ 64(R0), (F4, F3)
+	WORD $0x4ea48546 // add v6.4s, v10.4s, v4.4s
+	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
+	FMOVQ 80(R26), F3
+	WORD $0x6ea36cca // umin v10.4s, v6.4s, v3.4s
+	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
+	FLDPQ 96(R0), (F4, F3)
+	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	FMOVQ 80(R26), F2
+	WORD $0x6ea26c89 // umin v9.4s, v4.4s, v2.4s
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	SUB $1, R3, R0
+	AND R3, R0, R3
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop9
+end8:
+	ADD $1, R4, R4
+	CMP R5, R4
+	BLT loop7
+	WORD $0x4eac6421 // smax v1.4s, v1.4s, v12.4s
+	WORD $0x4ea86400 // smax v0.4s, v0.4s, v8.4s
+	WORD $0x4eab6421 // smax v1.4s, v1.4s, v11.4s
+	WORD $0x4ea76400 // smax v0.4s, v0.4s, v7.4s
+	WORD $0x4eaa6421 // smax v1.4s, v1.4s, v10.4s
+	WORD $0x4ea56400 // smax v0.4s, v0.4s, v5.4s
+	WORD $0x4ea96421 // smax v1.4s, v1.4s, v9.4s
+	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
+	ADD $32, R7, R7
+	CMP R8, R7
+	BLT loop6
+chunked1:
+	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
+	WORD $0x6e014020 // ext v0.16b, v1.16b, v1.16b, #8
+	WORD $0x6ea06421 // umax v1.4s, v1.4s, v0.4s
+	WORD $0x4ea00820 // rev64 v0.4s, v1.4s
+	WORD $0x6ea06420 // umax v0.4s, v1.4s, v0.4s
+	FMOVD F0, R0
+	LSL $32, R0, R0
+	LSR $32, R0, R0
+	MOVW R0, reach+56(FP)
 	RET
 
 TEXT ·spreadGroupsNEON(SB), 0, $0-88

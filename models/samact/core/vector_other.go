@@ -20,12 +20,16 @@ func sumGroups(folded []int32, w []int32, stride int, trains Trains) {
 	sumGroupsGo(folded, w, stride, trains)
 }
 
-func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, trains Trains) {
-	sumWideGroupsGo(folded, coarse, w, stride, trains)
+func sumWideGroups(folded []int32, coarse []int32, w []int32, stride int, width int, trains Trains) {
+	sumWideGroupsGo(folded, coarse, w, stride, width, trains)
 }
 
-func boundGroups(folded []int32, w []int32, stride int, trains Trains) (reach uint32) {
-	return boundGroupsGo(folded, w, stride, trains)
+func boundGroups(folded []int32, heights []int32, depths []int32, w []int32, stride int, width int, trains Trains) (reach uint32) {
+	return boundGroupsGo(folded, heights, depths, w, stride, width, trains)
+}
+
+func boundTick(extents []int32, stride int, groups Spikes) (reach uint32) {
+	return boundTickGo(extents, stride, groups)
 }
 
 func spreadGroups(w []int32, pending []int32, stride int, columns int, trains Trains) {

@@ -83,16 +83,12 @@ func (l layer) integrateFreely() {
 			spikes = rows.fireAt(offset, exactly(sums[k].Vec, false), step).Bits().ShiftLeft(offset).Or(spikes)
 		}
 		l.pass(c.word(), spikes)
-		low := row(l.Place, "sum", "low").At(c.first) // runKernels has cleared the carries
-		for k, offset := range offsets(c.lanes) {
-			low.At(offset).Store(sums[k].Vec)
-		}
+		storeRow(row(l.Place, "sum", "low").At(c.first), sums) // runKernels has cleared the carries
 	})
 }
 
 func (l layer) integrateCarefully() {
-	const mostVectors = 4 // each may need a second register, for its carry
-	eachChunk(l.Field("stride").Int(), mostVectors*v.Lanes(v.I32), func(c chunk) {
+	eachChunk(l.Field("stride").Int(), shortChunk(), func(c chunk) {
 		sums := l.sumCarefully(c)
 		to := longsOf(l.Field("sum")).at(c.first)
 		for k, offset := range offsets(c.lanes) {

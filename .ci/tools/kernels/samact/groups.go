@@ -43,9 +43,12 @@ func clearRow(first v.Place, lanes int) {
 	}
 }
 
+// rowLoop visits some rows of weights.
+type rowLoop func(visit func(weights v.Place))
+
 // eachGroup walks the parameter trains. Body gets the group's row in folded, and a loop over its rows in the parameter w.
 // In a group of fewer than lastRows, the loop first visits the row in folded for each that is missing.
-func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, eachRow func(func(weights v.Place)))) {
+func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, eachRow rowLoop)) {
 	trains := v.Param("trains")
 	end := trains.Elements().At(trains.Len()).Address()
 	next := trains.Elements().Cursor()
@@ -77,73 +80,96 @@ func eachGroup(folded v.Place, first, stride v.Int, body func(folded v.Place, ea
 
 func sumGroups() {
 	eachChunk(v.Param("stride").Int(), wordLanes, func(c chunk) {
-		eachGroup(v.Param("folded").Elements(), c.first, c.stride, func(folded v.Place, eachRow func(func(v.Place))) {
+		eachGroup(v.Param("folded").Elements(), c.first, c.stride, func(folded v.Place, eachRow rowLoop) {
 			sums := zeros(c.lanes)
 			clearRow(folded, c.lanes)
 			eachRow(func(weights v.Place) { addRow(sums, weights, v.Vec.Add) })
-			for k, offset := range offsets(c.lanes) {
-				folded.At(offset).Store(sums[k].Vec)
-			}
+			storeRow(folded, sums)
 		})
 	})
+}
+
+// beside returns the place in a parameter that matches one in the parameter folded.
+func beside(folded v.Place, name string) v.Place {
+	return folded.Past(v.Param(name).Elements().Address().Sub(v.Param("folded").Elements().Address()))
 }
 
 func sumWideGroups() {
-	toCoarse := v.Param("coarse").Elements().Address().Sub(v.Param("folded").Elements().Address())
-	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
-		sums, estimates := zeros(columnLanes), zeros(columnLanes)
-		clearRow(folded, columnLanes)
-		eachRow(func(weights v.Place) {
-			for k, offset := range offsets(columnLanes) {
-				w := weights.At(offset).Load()
-				sums[k].Set(sums[k].Add(w))
-				estimates[k].Set(estimates[k].Add(coarse(w)))
-			}
+	eachChunk(v.Param("width").Int(), shortChunk(), func(c chunk) {
+		eachGroup(v.Param("folded").Elements(), c.first, v.Param("stride").Int(), func(folded v.Place, eachRow rowLoop) {
+			sums, estimates := zeros(c.lanes), zeros(c.lanes)
+			clearRow(folded, c.lanes)
+			eachRow(func(weights v.Place) { addCoarsely(sums, estimates, weights) })
+			storeRow(folded, sums)
+			storeRow(beside(folded, "coarse"), estimates)
 		})
-		for k, offset := range offsets(columnLanes) {
-			folded.At(offset).Store(sums[k].Vec)
-			folded.Past(toCoarse).At(offset).Store(estimates[k].Vec)
-		}
 	})
 }
 
-// addSize adds a size of up to 2^31 to a total, which stops at MaxInt32.
-func addSize(total v.VecVar, size v.Vec) {
-	total.Set(total.Add(size).As(v.U32).Min(v.Constant(v.U32, math.MaxInt32)).As(v.I32))
+// sizesAdded adds a size of up to 2^31 to a total, which stops at MaxInt32.
+func sizesAdded(total, size v.Vec) v.Vec {
+	return total.Add(size).As(v.U32).Min(v.Constant(v.U32, math.MaxInt32)).As(v.I32)
 }
 
-func largestOf(vars ...v.VecVar) v.Int {
-	largest := vars[0].As(v.U32)
-	for _, x := range vars[1:] {
-		largest = largest.Max(x.As(v.U32))
+func addSize(total v.VecVar, size v.Vec) { total.Set(sizesAdded(total.Vec, size)) }
+
+// raise makes a variable at least each of some totals.
+func raise(most v.VecVar, totals []v.VecVar) {
+	for _, total := range totals {
+		most.Set(most.Max(total.Vec))
 	}
-	return largest.Reduce(v.Vec.Max).First()
 }
+
+func largestOf(sizes v.VecVar) v.Int { return sizes.As(v.U32).Reduce(v.Vec.Max).First() }
 
 func boundGroups() {
-	above, below := zeros(columnLanes), zeros(columnLanes)
-	eachGroup(v.Param("folded").Elements(), zero, v.Param("stride").Int(), func(folded v.Place, eachRow func(func(v.Place))) {
-		sums, highs, lows := zeros(columnLanes), zeros(columnLanes), zeros(columnLanes)
-		clearRow(folded, columnLanes)
-		eachRow(func(weights v.Place) {
-			for k, offset := range offsets(columnLanes) {
-				sums[k].Set(sums[k].Add(weights.At(offset).Load()))
-				highs[k].Set(highs[k].Max(sums[k].Vec))
-				lows[k].Set(lows[k].Min(sums[k].Vec))
+	reach := number(0).Var()
+	eachChunk(v.Param("width").Int(), shortChunk(), func(c chunk) {
+		above, below := zeros(c.lanes), zeros(c.lanes)
+		eachGroup(v.Param("folded").Elements(), c.first, v.Param("stride").Int(), func(folded v.Place, eachRow rowLoop) {
+			sums, highs, lows := zeros(c.lanes), zeros(c.lanes), zeros(c.lanes)
+			clearRow(folded, c.lanes)
+			eachRow(func(weights v.Place) {
+				addRow(sums, weights, v.Vec.Add)
+				for k, sum := range sums {
+					highs[k].Set(highs[k].Max(sum.Vec))
+					lows[k].Set(lows[k].Min(sum.Vec))
+				}
+			})
+			storeRow(folded, sums)
+			storeRow(beside(folded, "heights"), highs)
+			depths := beside(folded, "depths")
+			for k, offset := range offsets(c.lanes) {
+				depth := lows[k].Abs()
+				depths.At(offset).Store(depth)
+				addSize(above[k], highs[k].Vec)
+				addSize(below[k], depth)
 			}
 		})
-		for k, offset := range offsets(columnLanes) {
-			folded.At(offset).Store(sums[k].Vec)
-			addSize(above[k], highs[k].Vec)
-			addSize(below[k], lows[k].Abs())
-		}
+		raise(reach, append(above, below...))
 	})
-	v.Result(0).SetInt(largestOf(append(above, below...)...))
+	v.Result(0).SetInt(largestOf(reach))
+}
+
+func boundTick() {
+	stride, groups := v.Param("stride").Int(), v.Param("groups")
+	reach := number(0).Var()
+	eachChunk(stride, shortChunk(), func(c chunk) {
+		totals := zeros(c.lanes)
+		extents := v.Param("extents").Elements().At(c.first)
+		count(groups.Len(), 1, func(w v.Int) {
+			eachBit(groups.Elements().At(w).Int(), func(bit v.Int) {
+				addRow(totals, extents.At(bit.Add(w.Mul(v.N(wordLanes))).Mul(c.stride)).Cursor().Place, sizesAdded)
+			})
+		})
+		raise(reach, totals)
+	})
+	v.Result(0).SetInt(largestOf(reach))
 }
 
 func spreadGroups() {
 	spread := func(lanes int) {
-		eachGroup(v.Param("pending").Elements(), zero, v.Param("stride").Int(), func(pending v.Place, eachRow func(func(v.Place))) {
+		eachGroup(v.Param("pending").Elements(), zero, v.Param("stride").Int(), func(pending v.Place, eachRow rowLoop) {
 			var owed []v.Vec
 			for _, offset := range offsets(lanes) {
 				owed = append(owed, pending.At(offset).Load())
@@ -177,9 +203,7 @@ func measureWeights() {
 			weights.Advance(stride)
 			return weights.Before(end)
 		})
-		for _, total := range append(gains, losses...) {
-			mass.Set(mass.Max(total.Vec))
-		}
+		raise(mass, append(gains, losses...))
 	})
 	v.Result(0).SetInt(largestOf(peak))
 	v.Result(1).SetInt(largestOf(mass))

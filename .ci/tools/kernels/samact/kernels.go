@@ -15,6 +15,7 @@ var Kernels = []v.Kernel{
 	{Name: "sumGroups", Describe: sumGroups, AVX512: true},
 	{Name: "sumWideGroups", Describe: sumWideGroups, AVX512: true},
 	{Name: "boundGroups", Describe: boundGroups, AVX512: true},
+	{Name: "boundTick", Describe: boundTick, AVX512: true},
 	{Name: "spreadGroups", Describe: spreadGroups, AVX512: true},
 	{Name: "tabulate", Describe: tabulate, AVX512: true},
 	{Name: "sumDemands", Describe: sumDemands, AVX512: true},
@@ -94,6 +95,9 @@ func (c chunk) isWholeRow() bool { return c == wholeRow(c.lanes) }
 
 // word returns the index of the chunk's spikes.
 func (c chunk) word() v.Int { return c.first.ShiftRight(v.N(6)) }
+
+// shortChunk returns the most lanes for work that needs several registers for each vector.
+func shortChunk() int { return 4 * v.Lanes(v.I32) }
 
 // eachChunk covers a row with chunks of up to 32 or 64 lanes. Its stride is 16, 32 or a multiple of 64.
 func eachChunk(stride v.Int, most int, body func(chunk)) {

@@ -95,10 +95,7 @@ func runHeld(first v.Place, lanes int) {
 	store := func() {
 		hidden.store()
 		output.store()
-		to := row(output.Place, "lines", "h")
-		for k, offset := range offsets(lanes) {
-			to.At(offset).Store(history[k].Vec)
-		}
+		storeRow(row(output.Place, "lines", "h"), history)
 	}
 	stop := v.NewLabel("stop")
 	v.Repeat(func() v.Condition {

@@ -48,6 +48,21 @@ func addRow(sums []v.VecVar, weights v.Place, add func(sum, weight v.Vec) v.Vec)
 	}
 }
 
+// addCoarsely adds a row to some sums, and its coarse values to their estimates.
+func addCoarsely(sums, estimates []v.VecVar, weights v.Place) {
+	for k, sum := range sums {
+		w := weights.At(v.N(k * v.Lanes(v.I32))).Load()
+		sum.Set(sum.Add(w))
+		estimates[k].Set(estimates[k].Add(coarse(w)))
+	}
+}
+
+func storeRow(to v.Place, sums []v.VecVar) {
+	for k, sum := range sums {
+		to.At(v.N(k * v.Lanes(v.I32))).Store(sum.Vec)
+	}
+}
+
 // addRows adds the weights of a chunk to sums that fit their lanes.
 func (l layer) addRows(sums []v.VecVar, c chunk) {
 	add := func(weights v.Place) { addRow(sums, weights, v.Vec.Add) }
@@ -95,19 +110,16 @@ func (l layer) sumCarefully(c chunk) []exactVar {
 // addWide adds the weights' coarse values beside their low 32 bits. A table and a fold have those in an array of their own.
 func (s summing) addWide() {
 	estimates := zeros(s.lanes)
-	beside := func(owner v.Place, lows string) func(v.Place) {
+	both := func(owner v.Place, lows string) func(v.Place) {
 		toCoarse := row(owner, "coarse").Address().Sub(row(owner, lows).Address())
 		return func(weights v.Place) {
 			addRow(s.lows, weights, v.Vec.Add)
 			addRow(estimates, weights.Past(toCoarse), v.Vec.Add)
 		}
 	}
-	v.IfElse(s.tabled(), func() { s.lookUp(s.chunk, beside(s.Field("table"), "sums")) }, func() {
-		v.IfElse(s.folded(), func() { s.eachInput(s.chunk, beside(s.summed(), "w")) }, func() {
-			s.eachInput(s.chunk, func(weights v.Place) {
-				addRow(s.lows, weights, v.Vec.Add)
-				addRow(estimates, weights, func(sum, w v.Vec) v.Vec { return sum.Add(coarse(w)) })
-			})
+	v.IfElse(s.tabled(), func() { s.lookUp(s.chunk, both(s.Field("table"), "sums")) }, func() {
+		v.IfElse(s.folded(), func() { s.eachInput(s.chunk, both(s.summed(), "w")) }, func() {
+			s.eachInput(s.chunk, func(weights v.Place) { addCoarsely(s.lows, estimates, weights) })
 		})
 	})
 	for k, sum := range s.sums {
