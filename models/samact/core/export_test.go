@@ -34,7 +34,8 @@ func (n *Network) NotePaths(paths map[string]int) {
 		note("small", n.small)
 		note("tabled", l.table.of != nil)
 		note("clipped theta", clipped(Theta))
-		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && clipped(S))
+		note("clipped short per add", l.plan.short && clipped(S))
+		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && !l.plan.short && clipped(S))
 		note("clipped wide per add", l.plan.perAdd && l.plan.sum.wide && clipped(S))
 		note("clipped past 32 bits", l.clippers.s.upperWord && clipped(S))
 	}

@@ -95,6 +95,7 @@ func (p *Profile) term(e int64, shift int) term {
 
 // clipper is Profile.Fit for one register, in vectors. It clamps and then wraps, and the profile disarms one of the two.
 type clipper struct {
+	width     int32
 	low, high int32
 	spare     int32 // the bits above the register's
 	saturates int32 // all ones or none
@@ -110,6 +111,7 @@ func (c *clipper) arm(p *Profile, width int) {
 	if c.upperWord {
 		width -= 32
 	}
+	c.width = int32(width)
 	if p.Overflow == Wrap {
 		c.low, c.high = math.MinInt32, math.MaxInt32
 		c.spare, c.saturates = int32(32-width), 0

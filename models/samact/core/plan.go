@@ -11,6 +11,7 @@ import (
 type plan struct {
 	sum, potential, weights care // for S, U and W
 	perAdd                  bool // S is fitted after each addend, and not just once
+	short                   bool // under perAdd: S and every weight fit S's width, which is at most 16 bits
 	residue, history        bool // V and H may not fit their registers
 	thetaWide               bool // θ may not fit a lane before it is fitted
 }
@@ -148,6 +149,7 @@ func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
 	}
 	if p.perAdd {
 		p.sum.wide = sum+b.peak > lane
+		p.short = l.widths[S] <= 16 && (b.peak < sum || l.size(W) <= sum)
 	}
 
 	theta := o.theta + float64(updates)*o.thetaStep

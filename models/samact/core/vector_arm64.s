@@ -31,18 +31,18 @@ loop2:
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1168(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	MOVBU 913(R0), R3
+	MOVBU 914(R0), R3
 	CMP $0, R3
 	BEQ end7
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V10.B16
-	FMOVS 1568(R0), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1572(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1576(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1580(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1584(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -233,18 +233,18 @@ end5:
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 1168(R0), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	MOVBU 913(R0), R3
+	MOVBU 914(R0), R3
 	CMP $0, R3
 	BEQ end11
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V17.B16
-	FMOVS 1568(R0), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1572(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1576(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1580(R0), F0
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	FMOVS 1584(R0), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -1617,9 +1617,9 @@ loop51:
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop51
-	FMOVS 1428(R0), F3
-	WORD $0x4e04046a // dup v10.4s, v3.s[0]
 	FMOVS 1432(R0), F3
+	WORD $0x4e04046a // dup v10.4s, v3.s[0]
+	FMOVS 1436(R0), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
@@ -1659,20 +1659,20 @@ loop51:
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 end50:
-	MOVBU 1440(R0), R3
+	MOVBU 1444(R0), R3
 	CMP $0, R3
 	BEQ end53
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V2.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V1.B16
-	FMOVS 1424(R0), F3
-	WORD $0x4e040475 // dup v21.4s, v3.s[0]
 	FMOVS 1428(R0), F3
-	WORD $0x4e040474 // dup v20.4s, v3.s[0]
+	WORD $0x4e040475 // dup v21.4s, v3.s[0]
 	FMOVS 1432(R0), F3
-	WORD $0x4e040473 // dup v19.4s, v3.s[0]
+	WORD $0x4e040474 // dup v20.4s, v3.s[0]
 	FMOVS 1436(R0), F3
+	WORD $0x4e040473 // dup v19.4s, v3.s[0]
+	FMOVS 1440(R0), F3
 	WORD $0x4e040472 // dup v18.4s, v3.s[0]
 	WORD $0x6ea0ba64 // neg v4.4s, v19.4s
 	WORD $0x6ea0ba63 // neg v3.4s, v19.4s
@@ -1829,21 +1829,155 @@ end55:
 	FSTPQ (F2, F1), 64(R3)
 	JMP end52
 end53:
-	MOVW 1436(R0), R3
+	MOVW 1440(R0), R3
 	CMP $0, R3
 	BEQ end58
-	MOVBU 906(R0), R3
+	MOVBU 912(R0), R3
 	CMP $0, R3
 	BEQ end60
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	FMOVQ 32(R26), F2
+	FMOVS 1424(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea1844b // sub v11.4s, v2.4s, v1.4s
+	WORD $0x6ea1844a // sub v10.4s, v2.4s, v1.4s
+	FMOVQ 48(R26), F1
+	WORD $0x4eab4422 // sshl v2.4s, v1.4s, v11.4s
+	WORD $0x4eaa4421 // sshl v1.4s, v1.4s, v10.4s
+	WORD $0x0e614848 // sqxtn v8.4h, v2.4s
+	WORD $0x4e614828 // sqxtn2 v8.8h, v1.4s
+	WORD $0x0e614847 // sqxtn v7.4h, v2.4s
+	WORD $0x4e614827 // sqxtn2 v7.8h, v1.4s
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V6.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V2.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V1.B16
+	MOVD 2224(R0), R3
+	MOVD 0(R3), R9
+	MOVD 2224(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop61:
+	ADD R6<<3, R8, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R4
+	CMP $0, R4
+	BEQ end62
+loop63:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R9, R3
+	FLDPQ 32(R3), (F20, F19)
+	FLDPQ 0(R3), (F18, F9)
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614932 // sqxtn2 v18.8h, v9.4s
+	WORD $0x0e614a89 // sqxtn v9.4h, v20.4s
+	WORD $0x4e614a69 // sqxtn2 v9.8h, v19.4s
+	WORD $0x4e689e52 // mul v18.8h, v18.8h, v8.8h
+	WORD $0x4e679d29 // mul v9.8h, v9.8h, v7.8h
+	WORD $0x4e720ed5 // sqadd v21.8h, v22.8h, v18.8h
+	WORD $0x4e690cd4 // sqadd v20.8h, v6.8h, v9.8h
+	WORD $0x4e7286d3 // add v19.8h, v22.8h, v18.8h
+	WORD $0x4e6984d2 // add v18.8h, v6.8h, v9.8h
+	WORD $0x4e7336a9 // cmgt v9.8h, v21.8h, v19.8h
+	WORD $0x4e723686 // cmgt v6.8h, v20.8h, v18.8h
+	WORD $0x6e698484 // sub v4.8h, v4.8h, v9.8h
+	WORD $0x6e668442 // sub v2.8h, v2.8h, v6.8h
+	WORD $0x4e753669 // cmgt v9.8h, v19.8h, v21.8h
+	WORD $0x4e743646 // cmgt v6.8h, v18.8h, v20.8h
+	WORD $0x6e698463 // sub v3.8h, v3.8h, v9.8h
+	WORD $0x6e668421 // sub v1.8h, v1.8h, v6.8h
+	VMOV V21.B16, V22.B16
+	VMOV V20.B16, V6.B16
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop63
+end62:
+	ADD $4096, R9, R9
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop61
+	WORD $0x0f10a6c9 // sxtl v9.4s, v22.4h
+	WORD $0x4f10a6c8 // sxtl2 v8.4s, v22.8h
+	WORD $0x0f10a4d3 // sxtl v19.4s, v6.4h
+	WORD $0x4f10a4d2 // sxtl2 v18.4s, v6.8h
+	WORD $0x6ea0b967 // neg v7.4s, v11.4s
+	WORD $0x6ea0b946 // neg v6.4s, v10.4s
+	WORD $0x4ea74529 // sshl v9.4s, v9.4s, v7.4s
+	WORD $0x4ea64508 // sshl v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0b967 // neg v7.4s, v11.4s
+	WORD $0x6ea0b946 // neg v6.4s, v10.4s
+	WORD $0x4ea74667 // sshl v7.4s, v19.4s, v7.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	FMOVQ 64(R26), F10
+	WORD $0x4e2a1c8b // and v11.16b, v4.16b, v10.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221c6a // and v10.16b, v3.16b, v2.16b
+	WORD $0x4e221c24 // and v4.16b, v1.16b, v2.16b
+	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	MOVD 1448(R0), R3
+	WORD $0x4f6055e2 // shl v2.2d, v15.2d, #32
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 0(R3), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 0(R3)
+	MOVD 1448(R0), R3
+	WORD $0x4f6055a2 // shl v2.2d, v13.2d, #32
+	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
+	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 64(R3), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 64(R3)
+	JMP end59
+end60:
+	MOVBU 906(R0), R3
+	CMP $0, R3
+	BEQ end65
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V20.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V1.B16
-	FMOVS 1424(R0), F2
-	WORD $0x4e04044a // dup v10.4s, v2.s[0]
 	FMOVS 1428(R0), F2
-	WORD $0x4e04044f // dup v15.4s, v2.s[0]
+	WORD $0x4e04044a // dup v10.4s, v2.s[0]
 	FMOVS 1432(R0), F2
+	WORD $0x4e04044f // dup v15.4s, v2.s[0]
+	FMOVS 1436(R0), F2
 	WORD $0x4e040444 // dup v4.4s, v2.s[0]
 	WORD $0x6ea0b883 // neg v3.4s, v4.4s
 	WORD $0x6ea0b882 // neg v2.4s, v4.4s
@@ -1862,7 +1996,7 @@ end53:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop61:
+loop66:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -1870,8 +2004,8 @@ loop61:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end62
-loop63:
+	BEQ end67
+loop68:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -1897,7 +2031,7 @@ loop63:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4ea335f3 // cmgt v19.4s, v15.4s, v3.4s
 	WORD $0x4ea235f2 // cmgt v18.4s, v15.4s, v2.4s
-	FMOVQ 32(R26), F15
+	FMOVQ 80(R26), F15
 	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
 	WORD $0x6e6f1ed2 // bsl v18.16b, v22.16b, v15.16b
 	WORD $0x4eb96d29 // smin v9.4s, v9.4s, v25.4s
@@ -1927,7 +2061,7 @@ loop63:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4ea335f3 // cmgt v19.4s, v15.4s, v3.4s
 	WORD $0x4ea235f2 // cmgt v18.4s, v15.4s, v2.4s
-	FMOVQ 32(R26), F15
+	FMOVQ 80(R26), F15
 	WORD $0x6e6f1ef3 // bsl v19.16b, v23.16b, v15.16b
 	WORD $0x6e6f1ed2 // bsl v18.16b, v22.16b, v15.16b
 	WORD $0x4eb96ce7 // smin v7.4s, v7.4s, v25.4s
@@ -1940,12 +2074,12 @@ loop63:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop63
-end62:
+	BNE loop68
+end67:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop61
+	BLT loop66
 	MOVD 1448(R0), R3
 	WORD $0x4f6055c3 // shl v3.2d, v14.2d, #32
 	WORD $0x4f605682 // shl v2.2d, v20.2d, #32
@@ -1968,15 +2102,15 @@ end62:
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	FSTPQ (F2, F1), 64(R3)
-	JMP end59
-end60:
+	JMP end64
+end65:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V11.B16
-	FMOVS 1424(R0), F1
-	WORD $0x4e040422 // dup v2.4s, v1.s[0]
 	FMOVS 1428(R0), F1
+	WORD $0x4e040422 // dup v2.4s, v1.s[0]
+	FMOVS 1432(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R9
@@ -1987,7 +2121,7 @@ end60:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop64:
+loop69:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F12
@@ -1995,8 +2129,8 @@ loop64:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R4
 	CMP $0, R4
-	BEQ end65
-loop66:
+	BEQ end70
+loop71:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2035,12 +2169,12 @@ loop66:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop66
-end65:
+	BNE loop71
+end70:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop64
+	BLT loop69
 	MOVD 1448(R0), R3
 	WORD $0x4f605482 // shl v2.2d, v4.2d, #32
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
@@ -2063,21 +2197,154 @@ end65:
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	FSTPQ (F2, F1), 64(R3)
+end64:
 end59:
 	JMP end57
 end58:
+	MOVBU 912(R0), R3
+	CMP $0, R3
+	BEQ end73
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	FMOVQ 32(R26), F2
+	FMOVS 1424(R0), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea1844b // sub v11.4s, v2.4s, v1.4s
+	WORD $0x6ea1844a // sub v10.4s, v2.4s, v1.4s
+	FMOVQ 48(R26), F1
+	WORD $0x4eab4422 // sshl v2.4s, v1.4s, v11.4s
+	WORD $0x4eaa4421 // sshl v1.4s, v1.4s, v10.4s
+	WORD $0x0e614848 // sqxtn v8.4h, v2.4s
+	WORD $0x4e614828 // sqxtn2 v8.8h, v1.4s
+	WORD $0x0e614847 // sqxtn v7.4h, v2.4s
+	WORD $0x4e614827 // sqxtn2 v7.8h, v1.4s
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V20.B16
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V2.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V1.B16
+	MOVD 2224(R0), R3
+	MOVD 0(R3), R9
+	MOVD 2224(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop74:
+	ADD R6<<3, R8, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R4
+	CMP $0, R4
+	BEQ end75
+loop76:
+	RBIT R5, R3
+	CLZ R3, R3
+	LSL $6, R3, R3
+	ADD R3<<0, R9, R3
+	FLDPQ 32(R3), (F21, F19)
+	FLDPQ 0(R3), (F18, F9)
+	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
+	WORD $0x4e614932 // sqxtn2 v18.8h, v9.4s
+	WORD $0x0e614aa9 // sqxtn v9.4h, v21.4s
+	WORD $0x4e614a69 // sqxtn2 v9.8h, v19.4s
+	WORD $0x4e689e52 // mul v18.8h, v18.8h, v8.8h
+	WORD $0x4e679d29 // mul v9.8h, v9.8h, v7.8h
+	WORD $0x4e720cd5 // sqadd v21.8h, v6.8h, v18.8h
+	WORD $0x4e690e93 // sqadd v19.8h, v20.8h, v9.8h
+	WORD $0x4e7284c6 // add v6.8h, v6.8h, v18.8h
+	WORD $0x4e698694 // add v20.8h, v20.8h, v9.8h
+	WORD $0x4e6636b2 // cmgt v18.8h, v21.8h, v6.8h
+	WORD $0x4e743669 // cmgt v9.8h, v19.8h, v20.8h
+	WORD $0x6e728484 // sub v4.8h, v4.8h, v18.8h
+	WORD $0x6e698442 // sub v2.8h, v2.8h, v9.8h
+	WORD $0x4e7534d2 // cmgt v18.8h, v6.8h, v21.8h
+	WORD $0x4e733689 // cmgt v9.8h, v20.8h, v19.8h
+	WORD $0x6e728463 // sub v3.8h, v3.8h, v18.8h
+	WORD $0x6e698421 // sub v1.8h, v1.8h, v9.8h
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop76
+end75:
+	ADD $4096, R9, R9
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop74
+	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
+	WORD $0x4f10a4c8 // sxtl2 v8.4s, v6.8h
+	WORD $0x0f10a693 // sxtl v19.4s, v20.4h
+	WORD $0x4f10a692 // sxtl2 v18.4s, v20.8h
+	WORD $0x6ea0b967 // neg v7.4s, v11.4s
+	WORD $0x6ea0b946 // neg v6.4s, v10.4s
+	WORD $0x4ea74529 // sshl v9.4s, v9.4s, v7.4s
+	WORD $0x4ea64508 // sshl v8.4s, v8.4s, v6.4s
+	WORD $0x6ea0b967 // neg v7.4s, v11.4s
+	WORD $0x6ea0b946 // neg v6.4s, v10.4s
+	WORD $0x4ea74667 // sshl v7.4s, v19.4s, v7.4s
+	WORD $0x4ea64646 // sshl v6.4s, v18.4s, v6.4s
+	FMOVQ 64(R26), F10
+	WORD $0x4e2a1c8b // and v11.16b, v4.16b, v10.16b
+	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4ea48564 // add v4.4s, v11.4s, v4.4s
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea485ef // add v15.4s, v15.4s, v4.4s
+	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221c6a // and v10.16b, v3.16b, v2.16b
+	WORD $0x4e221c24 // and v4.16b, v1.16b, v2.16b
+	WORD $0x6f300462 // ushr v2.4s, v3.4s, #16
+	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
+	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
+	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
+	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
+	MOVD 1448(R0), R3
+	WORD $0x4f6055e2 // shl v2.2d, v15.2d, #32
+	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
+	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
+	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 0(R3), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 0(R3)
+	MOVD 1448(R0), R3
+	WORD $0x4f6055a2 // shl v2.2d, v13.2d, #32
+	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
+	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
+	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	FLDPQ 64(R3), (F2, F1)
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	FSTPQ (F2, F1), 64(R3)
+	JMP end72
+end73:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end68
+	BEQ end78
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V18.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V1.B16
-	FMOVS 1424(R0), F2
-	WORD $0x4e040444 // dup v4.4s, v2.s[0]
 	FMOVS 1428(R0), F2
-	WORD $0x4e04044e // dup v14.4s, v2.s[0]
+	WORD $0x4e040444 // dup v4.4s, v2.s[0]
 	FMOVS 1432(R0), F2
+	WORD $0x4e04044e // dup v14.4s, v2.s[0]
+	FMOVS 1436(R0), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
 	WORD $0x6ea0b963 // neg v3.4s, v11.4s
 	WORD $0x6ea0b962 // neg v2.4s, v11.4s
@@ -2096,7 +2363,7 @@ end58:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop69:
+loop79:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F14
@@ -2104,8 +2371,8 @@ loop69:
 	WORD $0x0e31b9ce // addv b14, v14.8b
 	FMOVD F14, R4
 	CMP $0, R4
-	BEQ end70
-loop71:
+	BEQ end80
+loop81:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2166,12 +2433,12 @@ loop71:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop71
-end70:
+	BNE loop81
+end80:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop69
+	BLT loop79
 	MOVD 1448(R0), R3
 	WORD $0x4f6055a3 // shl v3.2d, v13.2d, #32
 	WORD $0x4f605642 // shl v2.2d, v18.2d, #32
@@ -2194,13 +2461,13 @@ end70:
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	FSTPQ (F2, F1), 64(R3)
-	JMP end67
-end68:
+	JMP end77
+end78:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V10.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V11.B16
-	FMOVS 1432(R0), F1
+	FMOVS 1436(R0), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R9
@@ -2211,7 +2478,7 @@ end68:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop72:
+loop82:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -2219,8 +2486,8 @@ loop72:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end73
-loop74:
+	BEQ end83
+loop84:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2263,12 +2530,12 @@ loop74:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop74
-end73:
+	BNE loop84
+end83:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop72
+	BLT loop82
 	MOVD 1448(R0), R3
 	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
@@ -2291,21 +2558,22 @@ end73:
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	FSTPQ (F2, F1), 64(R3)
-end67:
+end77:
+end72:
 end57:
 end52:
 	JMP summed46
 end49:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end75
+	BEQ end85
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V1.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
 	MOVD 1720(R0), R3
 	CMP $0, R3
-	BEQ end77
+	BEQ end87
 	MOVD 1736(R0), R4
 	MOVD 1712(R0), R3
 	SUB R3, R4, R7
@@ -2318,7 +2586,7 @@ end49:
 	MOVD 32(R8), R3
 	LSR $4, R3, R4
 	MOVD $0, R3
-loop78:
+loop88:
 	ADD R3<<1, R5, R8
 	MOVHU 0(R8), R9
 	ROR $58, R9, R8
@@ -2388,13 +2656,13 @@ loop78:
 	ADD $4096, R6, R6
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop78
-	JMP end76
-end77:
+	BLT loop88
+	JMP end86
+end87:
 	MOVD 2224(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BEQ end80
+	BEQ end90
 	MOVD 2224(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
@@ -2408,7 +2676,7 @@ end77:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop81:
+loop91:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -2416,8 +2684,8 @@ loop81:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end82
-loop83:
+	BEQ end92
+loop93:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2439,14 +2707,14 @@ loop83:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop83
-end82:
+	BNE loop93
+end92:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop81
-	JMP end79
-end80:
+	BLT loop91
+	JMP end89
+end90:
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R9
 	MOVD 2224(R0), R5
@@ -2456,7 +2724,7 @@ end80:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop84:
+loop94:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F4
@@ -2464,8 +2732,8 @@ loop84:
 	WORD $0x0e31b884 // addv b4, v4.8b
 	FMOVD F4, R4
 	CMP $0, R4
-	BEQ end85
-loop86:
+	BEQ end95
+loop96:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2488,19 +2756,19 @@ loop86:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop86
-end85:
+	BNE loop96
+end95:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop84
-end79:
-end76:
+	BLT loop94
+end89:
+end86:
 	WORD $0x4f300525 // sshr v5.4s, v9.4s, #16
 	WORD $0x4f300504 // sshr v4.4s, v8.4s, #16
 	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4f300465 // sshr v5.4s, v3.4s, #16
@@ -2509,17 +2777,17 @@ end76:
 	WORD $0x4f3004c1 // sshr v1.4s, v6.4s, #16
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
 	WORD $0x4f300430 // sshr v16.4s, v1.4s, #16
 	JMP fitOnce48
-end75:
+end85:
 inLanes47:
 	MOVD 1720(R0), R3
 	CMP $0, R3
-	BNE end88
+	BNE end98
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R9
 	MOVD 2224(R0), R5
@@ -2529,7 +2797,7 @@ inLanes47:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop89:
+loop99:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F1
@@ -2537,8 +2805,8 @@ loop89:
 	WORD $0x0e31b821 // addv b1, v1.8b
 	FMOVD F1, R4
 	CMP $0, R4
-	BEQ end90
-loop91:
+	BEQ end100
+loop101:
 	RBIT R5, R3
 	CLZ R3, R3
 	LSL $6, R3, R3
@@ -2553,14 +2821,14 @@ loop91:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop91
-end90:
+	BNE loop101
+end100:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop89
-	JMP end87
-end88:
+	BLT loop99
+	JMP end97
+end98:
 	MOVD 1712(R0), R3
 	MOVD 2224(R0), R6
 	MOVD 96(R6), R5
@@ -2570,7 +2838,7 @@ end88:
 	MOVD 32(R6), R4
 	LSR $4, R4, R7
 	MOVD $0, R6
-loop92:
+loop102:
 	ADD R6<<1, R8, R4
 	MOVHU 0(R4), R5
 	ROR $58, R5, R4
@@ -2612,26 +2880,26 @@ loop92:
 	ADD $4096, R3, R3
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop92
-end87:
+	BLT loop102
+end97:
 	MOVBU 911(R0), R3
 	CMP $0, R3
 	BNE summed46
 fitOnce48:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end93
+	BEQ end103
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V3.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V1.B16
-	FMOVS 1424(R0), F10
-	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 1428(R0), F10
-	WORD $0x4e040558 // dup v24.4s, v10.s[0]
+	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 1432(R0), F10
-	WORD $0x4e040557 // dup v23.4s, v10.s[0]
+	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	FMOVS 1436(R0), F10
+	WORD $0x4e040557 // dup v23.4s, v10.s[0]
+	FMOVS 1440(R0), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
@@ -2641,9 +2909,9 @@ fitOnce48:
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
 	WORD $0x4eab4713 // sshl v19.4s, v24.4s, v11.4s
 	WORD $0x4eaa4712 // sshl v18.4s, v24.4s, v10.4s
-	MOVBU 1440(R0), R3
+	MOVBU 1444(R0), R3
 	CMP $0, R3
-	BEQ end95
+	BEQ end105
 	WORD $0x4f21052b // sshr v11.4s, v9.4s, #31
 	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
 	WORD $0x4eab84ac // add v12.4s, v5.4s, v11.4s
@@ -2712,11 +2980,11 @@ fitOnce48:
 	WORD $0x4f2104ca // sshr v10.4s, v6.4s, #31
 	WORD $0x6ea08600 // sub v0.4s, v16.4s, v0.4s
 	WORD $0x6eaa85f0 // sub v16.4s, v15.4s, v10.4s
-	JMP end94
-end95:
+	JMP end104
+end105:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end97
+	BEQ end107
 	WORD $0x4eb9652b // smax v11.4s, v9.4s, v25.4s
 	WORD $0x4eb9650a // smax v10.4s, v8.4s, v25.4s
 	WORD $0x4eb86d6b // smin v11.4s, v11.4s, v24.4s
@@ -2801,8 +3069,8 @@ end95:
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V16.B16
-	JMP end96
-end97:
+	JMP end106
+end107:
 	WORD $0x4eb96525 // smax v5.4s, v9.4s, v25.4s
 	WORD $0x4eb96500 // smax v0.4s, v8.4s, v25.4s
 	WORD $0x4eb86ca5 // smin v5.4s, v5.4s, v24.4s
@@ -2847,8 +3115,8 @@ end97:
 	VMOV V0.B16, V16.B16
 	VMOV V13.B16, V7.B16
 	VMOV V12.B16, V6.B16
-end96:
-end94:
+end106:
+end104:
 	MOVD 1448(R0), R3
 	WORD $0x4f60548b // shl v11.2d, v4.2d, #32
 	WORD $0x4f60546a // shl v10.2d, v3.2d, #32
@@ -2871,7 +3139,7 @@ end94:
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	FSTPQ (F2, F1), 64(R3)
-end93:
+end103:
 summed46:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
@@ -2882,7 +3150,7 @@ summed46:
 	JMP chunked44
 end45:
 	MOVD $0, R10
-loop98:
+loop108:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V20.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
@@ -2903,14 +3171,14 @@ loop98:
 	VMOV V10.B16, V22.B16
 	MOVBU 911(R0), R3
 	CMP $0, R3
-	BEQ end102
+	BEQ end112
 	MOVD 2224(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BNE inLanes100
+	BNE inLanes110
 	MOVD 1720(R0), R3
 	CMP $0, R3
-	BEQ end103
+	BEQ end113
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -2930,7 +3198,7 @@ loop98:
 	MOVD 32(R5), R3
 	LSR $4, R3, R5
 	MOVD $0, R4
-loop104:
+loop114:
 	ADD R4<<1, R6, R3
 	MOVHU 0(R3), R3
 	AND $15, R3, R9
@@ -3074,10 +3342,10 @@ loop104:
 	ADD R3<<0, R8, R8
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop104
-	FMOVS 1428(R0), F0
-	WORD $0x4e040418 // dup v24.4s, v0.s[0]
+	BLT loop114
 	FMOVS 1432(R0), F0
+	WORD $0x4e040418 // dup v24.4s, v0.s[0]
+	FMOVS 1436(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -3124,7 +3392,7 @@ loop104:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R3
 	CMP $0, R3
-	BEQ summed99
+	BEQ summed109
 	MOVD 1808(R0), R3
 	ADD $1, R3, R3
 	MOVD R3, 1808(R0)
@@ -3136,21 +3404,21 @@ loop104:
 	VMOV V17.B16, V16.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
-end103:
-	MOVBU 1440(R0), R3
+end113:
+	MOVBU 1444(R0), R3
 	CMP $0, R3
-	BEQ end106
+	BEQ end116
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V25.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V24.B16
-	FMOVS 1424(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1428(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1432(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1436(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1440(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -3171,7 +3439,7 @@ end103:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop107:
+loop117:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F26
@@ -3179,8 +3447,8 @@ loop107:
 	WORD $0x0e31bb5a // addv b26, v26.8b
 	FMOVD F26, R4
 	CMP $0, R4
-	BEQ end108
-loop109:
+	BEQ end118
+loop119:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -3373,13 +3641,13 @@ loop109:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop109
-end108:
+	BNE loop119
+end118:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop107
+	BLT loop117
 	MOVD 1448(R0), R3
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
@@ -3402,23 +3670,218 @@ end108:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-	JMP end105
-end106:
-	MOVW 1436(R0), R3
+	JMP end115
+end116:
+	MOVW 1440(R0), R3
 	CMP $0, R3
-	BEQ end111
+	BEQ end121
+	MOVBU 912(R0), R3
+	CMP $0, R3
+	BEQ end123
+	WORD $0x6f00e405 // movi v5.2d, #0
+	VMOV V5.B16, V4.B16
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	FMOVQ 32(R26), F6
+	FMOVS 1424(R0), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea084c1 // sub v1.4s, v6.4s, v0.4s
+	WORD $0x6ea084c0 // sub v0.4s, v6.4s, v0.4s
+	FMOVQ 48(R26), F6
+	WORD $0x4ea144c7 // sshl v7.4s, v6.4s, v1.4s
+	WORD $0x4ea044c6 // sshl v6.4s, v6.4s, v0.4s
+	WORD $0x0e6148f5 // sqxtn v21.4h, v7.4s
+	WORD $0x4e6148d5 // sqxtn2 v21.8h, v6.4s
+	WORD $0x0e6148f4 // sqxtn v20.4h, v7.4s
+	WORD $0x4e6148d4 // sqxtn2 v20.8h, v6.4s
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V18.B16
+	WORD $0x6f00e41b // movi v27.2d, #0
+	VMOV V27.B16, V15.B16
+	WORD $0x6f00e41a // movi v26.2d, #0
+	VMOV V26.B16, V14.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V16.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V7.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V6.B16
+	MOVD 2224(R0), R3
+	MOVD 0(R3), R3
+	ADD R10<<2, R3, R12
+	LSL $2, R11, R9
+	MOVD 2224(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop124:
+	ADD R6<<3, R8, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F8
+	WORD $0x0e205908 // cnt v8.8b, v8.8b
+	WORD $0x0e31b908 // addv b8, v8.8b
+	FMOVD F8, R4
+	CMP $0, R4
+	BEQ end125
+loop126:
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R9, R3, R3
+	ADD R3<<0, R12, R3
+	FLDPQ 32(R3), (F29, F28)
+	FLDPQ 0(R3), (F9, F8)
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e614909 // sqxtn2 v9.8h, v8.4s
+	WORD $0x0e614ba8 // sqxtn v8.4h, v29.4s
+	WORD $0x4e614b88 // sqxtn2 v8.8h, v28.4s
+	WORD $0x4e759d3d // mul v29.8h, v9.8h, v21.8h
+	WORD $0x4e749d1c // mul v28.8h, v8.8h, v20.8h
+	WORD $0x4e7d0e69 // sqadd v9.8h, v19.8h, v29.8h
+	WORD $0x4e7c0e48 // sqadd v8.8h, v18.8h, v28.8h
+	WORD $0x4e7d867d // add v29.8h, v19.8h, v29.8h
+	WORD $0x4e7c865c // add v28.8h, v18.8h, v28.8h
+	WORD $0x4e7d3533 // cmgt v19.8h, v9.8h, v29.8h
+	WORD $0x4e7c3512 // cmgt v18.8h, v8.8h, v28.8h
+	WORD $0x6e73877b // sub v27.8h, v27.8h, v19.8h
+	WORD $0x6e7285ef // sub v15.8h, v15.8h, v18.8h
+	WORD $0x4e6937b3 // cmgt v19.8h, v29.8h, v9.8h
+	WORD $0x4e683792 // cmgt v18.8h, v28.8h, v8.8h
+	WORD $0x6e73875a // sub v26.8h, v26.8h, v19.8h
+	WORD $0x6e7285ce // sub v14.8h, v14.8h, v18.8h
+	VMOV V9.B16, V19.B16
+	VMOV V8.B16, V18.B16
+	FLDPQ 96(R3), (F29, F28)
+	FLDPQ 64(R3), (F9, F8)
+	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
+	WORD $0x4e614909 // sqxtn2 v9.8h, v8.4s
+	WORD $0x0e614ba8 // sqxtn v8.4h, v29.4s
+	WORD $0x4e614b88 // sqxtn2 v8.8h, v28.4s
+	WORD $0x4e759d3d // mul v29.8h, v9.8h, v21.8h
+	WORD $0x4e749d1c // mul v28.8h, v8.8h, v20.8h
+	WORD $0x4e7d0e29 // sqadd v9.8h, v17.8h, v29.8h
+	WORD $0x4e7c0e08 // sqadd v8.8h, v16.8h, v28.8h
+	WORD $0x4e7d863d // add v29.8h, v17.8h, v29.8h
+	WORD $0x4e7c861c // add v28.8h, v16.8h, v28.8h
+	WORD $0x4e7d3531 // cmgt v17.8h, v9.8h, v29.8h
+	WORD $0x4e7c3510 // cmgt v16.8h, v8.8h, v28.8h
+	WORD $0x6e718739 // sub v25.8h, v25.8h, v17.8h
+	WORD $0x6e7084e7 // sub v7.8h, v7.8h, v16.8h
+	WORD $0x4e6937b1 // cmgt v17.8h, v29.8h, v9.8h
+	WORD $0x4e683790 // cmgt v16.8h, v28.8h, v8.8h
+	WORD $0x6e718718 // sub v24.8h, v24.8h, v17.8h
+	WORD $0x6e7084c6 // sub v6.8h, v6.8h, v16.8h
+	VMOV V9.B16, V17.B16
+	VMOV V8.B16, V16.B16
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop126
+end125:
+	LSL $6, R9, R3
+	ADD R3<<0, R12, R12
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop124
+	WORD $0x0f10a675 // sxtl v21.4s, v19.4h
+	WORD $0x4f10a674 // sxtl2 v20.4s, v19.8h
+	WORD $0x0f10a653 // sxtl v19.4s, v18.4h
+	WORD $0x4f10a652 // sxtl2 v18.4s, v18.8h
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b808 // neg v8.4s, v0.4s
+	WORD $0x4ea946b5 // sshl v21.4s, v21.4s, v9.4s
+	WORD $0x4ea84694 // sshl v20.4s, v20.4s, v8.4s
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b808 // neg v8.4s, v0.4s
+	WORD $0x4ea94673 // sshl v19.4s, v19.4s, v9.4s
+	WORD $0x4ea84652 // sshl v18.4s, v18.4s, v8.4s
+	FMOVQ 64(R26), F8
+	WORD $0x4e281f7d // and v29.16b, v27.16b, v8.16b
+	WORD $0x4e281dfc // and v28.16b, v15.16b, v8.16b
+	WORD $0x6f300769 // ushr v9.4s, v27.4s, #16
+	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
+	WORD $0x4ea987a9 // add v9.4s, v29.4s, v9.4s
+	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
+	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
+	WORD $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	FMOVQ 64(R26), F8
+	WORD $0x4e281f5b // and v27.16b, v26.16b, v8.16b
+	WORD $0x4e281dcf // and v15.16b, v14.16b, v8.16b
+	WORD $0x6f300749 // ushr v9.4s, v26.4s, #16
+	WORD $0x6f3005c8 // ushr v8.4s, v14.4s, #16
+	WORD $0x4ea98769 // add v9.4s, v27.4s, v9.4s
+	WORD $0x4ea885e8 // add v8.4s, v15.4s, v8.4s
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	WORD $0x0f10a63b // sxtl v27.4s, v17.4h
+	WORD $0x4f10a63a // sxtl2 v26.4s, v17.8h
+	WORD $0x0f10a60f // sxtl v15.4s, v16.4h
+	WORD $0x4f10a60e // sxtl2 v14.4s, v16.8h
+	WORD $0x6ea0b829 // neg v9.4s, v1.4s
+	WORD $0x6ea0b808 // neg v8.4s, v0.4s
+	WORD $0x4ea94771 // sshl v17.4s, v27.4s, v9.4s
+	WORD $0x4ea84750 // sshl v16.4s, v26.4s, v8.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0x4ea145ef // sshl v15.4s, v15.4s, v1.4s
+	WORD $0x4ea045ce // sshl v14.4s, v14.4s, v0.4s
+	FMOVQ 64(R26), F0
+	WORD $0x4e201f29 // and v9.16b, v25.16b, v0.16b
+	WORD $0x4e201ce8 // and v8.16b, v7.16b, v0.16b
+	WORD $0x6f300721 // ushr v1.4s, v25.4s, #16
+	WORD $0x6f3004e0 // ushr v0.4s, v7.4s, #16
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
+	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
+	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
+	FMOVQ 64(R26), F0
+	WORD $0x4e201f08 // and v8.16b, v24.16b, v0.16b
+	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
+	WORD $0x6f300701 // ushr v1.4s, v24.4s, #16
+	WORD $0x6f3004c0 // ushr v0.4s, v6.4s, #16
+	WORD $0x4ea18501 // add v1.4s, v8.4s, v1.4s
+	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
+	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
+	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	MOVD 1448(R0), R3
+	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
+	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
+	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
+	FLDPQ 0(R3), (F1, F0)
+	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
+	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
+	FSTPQ (F1, F0), 0(R3)
+	MOVD 1448(R0), R3
+	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
+	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 64(R3)
+	JMP end122
+end123:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end113
+	BEQ end128
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V9.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V8.B16
-	FMOVS 1424(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1428(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1432(R0), F0
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	FMOVS 1436(R0), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	WORD $0x6ea0b8c1 // neg v1.4s, v6.4s
 	WORD $0x6ea0b8c0 // neg v0.4s, v6.4s
@@ -3439,7 +3902,7 @@ end106:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop114:
+loop129:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F6
@@ -3447,8 +3910,8 @@ loop114:
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVD F6, R4
 	CMP $0, R4
-	BEQ end115
-loop116:
+	BEQ end130
+loop131:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -3474,7 +3937,7 @@ loop116:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ebd34c7 // cmgt v7.4s, v6.4s, v29.4s
 	WORD $0x4ebc34c6 // cmgt v6.4s, v6.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f27 // bsl v7.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f06 // bsl v6.16b, v24.16b, v30.16b
 	WORD $0x4ebb6eb5 // smin v21.4s, v21.4s, v27.4s
@@ -3504,7 +3967,7 @@ loop116:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ebd34c7 // cmgt v7.4s, v6.4s, v29.4s
 	WORD $0x4ebc34c6 // cmgt v6.4s, v6.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f27 // bsl v7.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f06 // bsl v6.16b, v24.16b, v30.16b
 	WORD $0x4ebb6e73 // smin v19.4s, v19.4s, v27.4s
@@ -3534,7 +3997,7 @@ loop116:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ebd34c7 // cmgt v7.4s, v6.4s, v29.4s
 	WORD $0x4ebc34c6 // cmgt v6.4s, v6.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f27 // bsl v7.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f06 // bsl v6.16b, v24.16b, v30.16b
 	WORD $0x4ebb6e31 // smin v17.4s, v17.4s, v27.4s
@@ -3564,7 +4027,7 @@ loop116:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ebd34c7 // cmgt v7.4s, v6.4s, v29.4s
 	WORD $0x4ebc34c6 // cmgt v6.4s, v6.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f27 // bsl v7.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f06 // bsl v6.16b, v24.16b, v30.16b
 	WORD $0x4ebb6def // smin v15.4s, v15.4s, v27.4s
@@ -3577,13 +4040,13 @@ loop116:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop116
-end115:
+	BNE loop131
+end130:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop114
+	BLT loop129
 	MOVD 1448(R0), R3
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
@@ -3606,15 +4069,15 @@ end115:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-	JMP end112
-end113:
+	JMP end127
+end128:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V4.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V5.B16
-	FMOVS 1424(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1428(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1432(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R3
@@ -3627,7 +4090,7 @@ end113:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop117:
+loop132:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F6
@@ -3635,8 +4098,8 @@ loop117:
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVD F6, R4
 	CMP $0, R4
-	BEQ end118
-loop119:
+	BEQ end133
+loop134:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -3705,13 +4168,13 @@ loop119:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop119
-end118:
+	BNE loop134
+end133:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop117
+	BLT loop132
 	MOVD 1448(R0), R3
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
@@ -3734,21 +4197,213 @@ end118:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-end112:
-	JMP end110
-end111:
+end127:
+end122:
+	JMP end120
+end121:
+	MOVBU 912(R0), R3
+	CMP $0, R3
+	BEQ end136
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	FMOVQ 32(R26), F5
+	FMOVS 1424(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x6ea484bb // sub v27.4s, v5.4s, v4.4s
+	WORD $0x6ea484ba // sub v26.4s, v5.4s, v4.4s
+	FMOVQ 48(R26), F4
+	WORD $0x4ebb4485 // sshl v5.4s, v4.4s, v27.4s
+	WORD $0x4eba4484 // sshl v4.4s, v4.4s, v26.4s
+	WORD $0x0e6148b3 // sqxtn v19.4h, v5.4s
+	WORD $0x4e614893 // sqxtn2 v19.8h, v4.4s
+	WORD $0x0e6148b2 // sqxtn v18.4h, v5.4s
+	WORD $0x4e614892 // sqxtn2 v18.8h, v4.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V9.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V8.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V7.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V5.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V4.B16
+	MOVD 2224(R0), R3
+	MOVD 0(R3), R3
+	ADD R10<<2, R3, R12
+	LSL $2, R11, R9
+	MOVD 2224(R0), R5
+	MOVD 96(R5), R4
+	MOVD 120(R5), R3
+	MUL R3, R2, R3
+	ADD R3<<3, R4, R8
+	MOVD 80(R5), R7
+	MOVD $0, R6
+loop137:
+	ADD R6<<3, R8, R3
+	MOVD 0(R3), R5
+	FMOVD R5, F20
+	WORD $0x0e205a94 // cnt v20.8b, v20.8b
+	WORD $0x0e31ba94 // addv b20, v20.8b
+	FMOVD F20, R4
+	CMP $0, R4
+	BEQ end138
+loop139:
+	RBIT R5, R3
+	CLZ R3, R3
+	MUL R9, R3, R3
+	ADD R3<<0, R12, R3
+	FLDPQ 32(R3), (F29, F28)
+	FLDPQ 0(R3), (F21, F20)
+	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
+	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
+	WORD $0x0e614bb4 // sqxtn v20.4h, v29.4s
+	WORD $0x4e614b94 // sqxtn2 v20.8h, v28.4s
+	WORD $0x4e739eb5 // mul v21.8h, v21.8h, v19.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e750e3d // sqadd v29.8h, v17.8h, v21.8h
+	WORD $0x4e740d3c // sqadd v28.8h, v9.8h, v20.8h
+	WORD $0x4e758631 // add v17.8h, v17.8h, v21.8h
+	WORD $0x4e748529 // add v9.8h, v9.8h, v20.8h
+	WORD $0x4e7137b5 // cmgt v21.8h, v29.8h, v17.8h
+	WORD $0x4e693794 // cmgt v20.8h, v28.8h, v9.8h
+	WORD $0x6e758610 // sub v16.8h, v16.8h, v21.8h
+	WORD $0x6e748508 // sub v8.8h, v8.8h, v20.8h
+	WORD $0x4e7d3635 // cmgt v21.8h, v17.8h, v29.8h
+	WORD $0x4e7c3534 // cmgt v20.8h, v9.8h, v28.8h
+	WORD $0x6e7585ef // sub v15.8h, v15.8h, v21.8h
+	WORD $0x6e7484e7 // sub v7.8h, v7.8h, v20.8h
+	FLDPQ 96(R3), (F29, F28)
+	FLDPQ 64(R3), (F21, F20)
+	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
+	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
+	WORD $0x0e614bb4 // sqxtn v20.4h, v29.4s
+	WORD $0x4e614b94 // sqxtn2 v20.8h, v28.4s
+	WORD $0x4e739eb5 // mul v21.8h, v21.8h, v19.8h
+	WORD $0x4e729e94 // mul v20.8h, v20.8h, v18.8h
+	WORD $0x4e750ddd // sqadd v29.8h, v14.8h, v21.8h
+	WORD $0x4e740cdc // sqadd v28.8h, v6.8h, v20.8h
+	WORD $0x4e7585ce // add v14.8h, v14.8h, v21.8h
+	WORD $0x4e7484c6 // add v6.8h, v6.8h, v20.8h
+	WORD $0x4e6e37b5 // cmgt v21.8h, v29.8h, v14.8h
+	WORD $0x4e663794 // cmgt v20.8h, v28.8h, v6.8h
+	WORD $0x6e758739 // sub v25.8h, v25.8h, v21.8h
+	WORD $0x6e7484a5 // sub v5.8h, v5.8h, v20.8h
+	WORD $0x4e7d35d5 // cmgt v21.8h, v14.8h, v29.8h
+	WORD $0x4e7c34d4 // cmgt v20.8h, v6.8h, v28.8h
+	WORD $0x6e758718 // sub v24.8h, v24.8h, v21.8h
+	WORD $0x6e748484 // sub v4.8h, v4.8h, v20.8h
+	SUB $1, R5, R3
+	AND R5, R3, R5
+	ADD $-1, R4, R4
+	CMP $0, R4
+	BNE loop139
+end138:
+	LSL $6, R9, R3
+	ADD R3<<0, R12, R12
+	ADD $1, R6, R6
+	CMP R7, R6
+	BLT loop137
+	WORD $0x0f10a635 // sxtl v21.4s, v17.4h
+	WORD $0x4f10a634 // sxtl2 v20.4s, v17.8h
+	WORD $0x0f10a533 // sxtl v19.4s, v9.4h
+	WORD $0x4f10a532 // sxtl2 v18.4s, v9.8h
+	WORD $0x6ea0bb71 // neg v17.4s, v27.4s
+	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
+	WORD $0x4eb146b5 // sshl v21.4s, v21.4s, v17.4s
+	WORD $0x4ea94694 // sshl v20.4s, v20.4s, v9.4s
+	WORD $0x6ea0bb71 // neg v17.4s, v27.4s
+	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
+	WORD $0x4eb14673 // sshl v19.4s, v19.4s, v17.4s
+	WORD $0x4ea94652 // sshl v18.4s, v18.4s, v9.4s
+	FMOVQ 64(R26), F9
+	WORD $0x4e291e1c // and v28.16b, v16.16b, v9.16b
+	WORD $0x4e291d11 // and v17.16b, v8.16b, v9.16b
+	WORD $0x6f300609 // ushr v9.4s, v16.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x4ea98789 // add v9.4s, v28.4s, v9.4s
+	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
+	WORD $0x4ea98463 // add v3.4s, v3.4s, v9.4s
+	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	FMOVQ 64(R26), F8
+	WORD $0x4e281df0 // and v16.16b, v15.16b, v8.16b
+	WORD $0x4e281ce9 // and v9.16b, v7.16b, v8.16b
+	WORD $0x6f3005e8 // ushr v8.4s, v15.4s, #16
+	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
+	WORD $0x4ea88608 // add v8.4s, v16.4s, v8.4s
+	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
+	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x0f10a5cf // sxtl v15.4s, v14.4h
+	WORD $0x4f10a5ce // sxtl2 v14.4s, v14.8h
+	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
+	WORD $0x4f10a4c8 // sxtl2 v8.4s, v6.8h
+	WORD $0x6ea0bb67 // neg v7.4s, v27.4s
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x4ea745f1 // sshl v17.4s, v15.4s, v7.4s
+	WORD $0x4ea645d0 // sshl v16.4s, v14.4s, v6.4s
+	WORD $0x6ea0bb67 // neg v7.4s, v27.4s
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x4ea7452f // sshl v15.4s, v9.4s, v7.4s
+	WORD $0x4ea6450e // sshl v14.4s, v8.4s, v6.4s
+	FMOVQ 64(R26), F6
+	WORD $0x4e261f28 // and v8.16b, v25.16b, v6.16b
+	WORD $0x4e261ca7 // and v7.16b, v5.16b, v6.16b
+	WORD $0x6f300726 // ushr v6.4s, v25.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251f07 // and v7.16b, v24.16b, v5.16b
+	WORD $0x4e251c86 // and v6.16b, v4.16b, v5.16b
+	WORD $0x6f300705 // ushr v5.4s, v24.4s, #16
+	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	MOVD 1448(R0), R3
+	WORD $0x4f605465 // shl v5.2d, v3.2d, #32
+	WORD $0x4f605444 // shl v4.2d, v2.2d, #32
+	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 0(R3), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 0(R3)
+	MOVD 1448(R0), R3
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
+	FLDPQ 64(R3), (F1, F0)
+	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
+	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 64(R3)
+	JMP end135
+end136:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end121
+	BEQ end141
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V1.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V0.B16
-	FMOVS 1424(R0), F2
-	WORD $0x4e040445 // dup v5.4s, v2.s[0]
 	FMOVS 1428(R0), F2
-	WORD $0x4e040444 // dup v4.4s, v2.s[0]
+	WORD $0x4e040445 // dup v5.4s, v2.s[0]
 	FMOVS 1432(R0), F2
+	WORD $0x4e040444 // dup v4.4s, v2.s[0]
+	FMOVS 1436(R0), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	WORD $0x6ea0b903 // neg v3.4s, v8.4s
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
@@ -3769,7 +4424,7 @@ end111:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop122:
+loop142:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F2
@@ -3777,8 +4432,8 @@ loop122:
 	WORD $0x0e31b842 // addv b2, v2.8b
 	FMOVD F2, R4
 	CMP $0, R4
-	BEQ end123
-loop124:
+	BEQ end143
+loop144:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -3891,13 +4546,13 @@ loop124:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop124
-end123:
+	BNE loop144
+end143:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop122
+	BLT loop142
 	MOVD 1448(R0), R3
 	WORD $0x4f605702 // shl v2.2d, v24.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
@@ -3920,13 +4575,13 @@ end123:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-	JMP end120
-end121:
+	JMP end140
+end141:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V4.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V5.B16
-	FMOVS 1432(R0), F0
+	FMOVS 1436(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R3
@@ -3939,7 +4594,7 @@ end121:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop125:
+loop145:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F3
@@ -3947,8 +4602,8 @@ loop125:
 	WORD $0x0e31b863 // addv b3, v3.8b
 	FMOVD F3, R4
 	CMP $0, R4
-	BEQ end126
-loop127:
+	BEQ end146
+loop147:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -4025,13 +4680,13 @@ loop127:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop127
-end126:
+	BNE loop147
+end146:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop125
+	BLT loop145
 	MOVD 1448(R0), R3
 	WORD $0x4f605443 // shl v3.2d, v2.2d, #32
 	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
@@ -4054,14 +4709,15 @@ end126:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
+end140:
+end135:
 end120:
-end110:
-end105:
-	JMP summed99
-end102:
+end115:
+	JMP summed109
+end112:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end128
+	BEQ end148
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -4072,7 +4728,7 @@ end102:
 	VMOV V4.B16, V0.B16
 	MOVD 1720(R0), R3
 	CMP $0, R3
-	BEQ end130
+	BEQ end150
 	MOVD 1736(R0), R4
 	MOVD 1712(R0), R3
 	SUB R3, R4, R9
@@ -4087,7 +4743,7 @@ end102:
 	MOVD 32(R5), R3
 	LSR $4, R3, R5
 	MOVD $0, R4
-loop131:
+loop151:
 	ADD R4<<1, R6, R3
 	MOVHU 0(R3), R3
 	AND $15, R3, R12
@@ -4219,13 +4875,13 @@ loop131:
 	ADD R3<<0, R8, R8
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop131
-	JMP end129
-end130:
+	BLT loop151
+	JMP end149
+end150:
 	MOVD 2224(R0), R3
 	MOVD 136(R3), R3
 	CMP $0, R3
-	BEQ end133
+	BEQ end153
 	MOVD 2224(R0), R3
 	MOVD 152(R3), R4
 	MOVD 0(R3), R3
@@ -4241,7 +4897,7 @@ end130:
 	ADD R4<<3, R5, R9
 	MOVD 80(R6), R8
 	MOVD $0, R7
-loop134:
+loop154:
 	ADD R7<<3, R9, R4
 	MOVD 0(R4), R6
 	FMOVD R6, F8
@@ -4249,8 +4905,8 @@ loop134:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R5
 	CMP $0, R5
-	BEQ end135
-loop136:
+	BEQ end155
+loop156:
 	RBIT R6, R4
 	CLZ R4, R4
 	MUL R12, R4, R4
@@ -4284,15 +4940,15 @@ loop136:
 	AND R6, R4, R6
 	ADD $-1, R5, R5
 	CMP $0, R5
-	BNE loop136
-end135:
+	BNE loop156
+end155:
 	LSL $6, R12, R4
 	ADD R4<<0, R13, R13
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop134
-	JMP end132
-end133:
+	BLT loop154
+	JMP end152
+end153:
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R3
 	ADD R10<<2, R3, R12
@@ -4304,7 +4960,7 @@ end133:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop137:
+loop157:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F8
@@ -4312,8 +4968,8 @@ loop137:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVD F8, R4
 	CMP $0, R4
-	BEQ end138
-loop139:
+	BEQ end158
+loop159:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -4350,20 +5006,20 @@ loop139:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop139
-end138:
+	BNE loop159
+end158:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop137
-end132:
-end129:
+	BLT loop157
+end152:
+end149:
 	WORD $0x4f3006a9 // sshr v9.4s, v21.4s, #16
 	WORD $0x4f300688 // sshr v8.4s, v20.4s, #16
 	WORD $0x6ea984e7 // sub v7.4s, v7.4s, v9.4s
 	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
-	FMOVQ 48(R26), F3
+	FMOVQ 64(R26), F3
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
 	WORD $0x4f3004ed // sshr v13.4s, v7.4s, #16
@@ -4373,7 +5029,7 @@ end129:
 	WORD $0x4f300647 // sshr v7.4s, v18.4s, #16
 	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
 	WORD $0x6ea78446 // sub v6.4s, v2.4s, v7.4s
-	FMOVQ 48(R26), F2
+	FMOVQ 64(R26), F2
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4f30046c // sshr v12.4s, v3.4s, #16
@@ -4383,7 +5039,7 @@ end129:
 	WORD $0x4f300603 // sshr v3.4s, v16.4s, #16
 	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f30044b // sshr v11.4s, v2.4s, #16
@@ -4392,17 +5048,17 @@ end129:
 	WORD $0x4f3005c2 // sshr v2.4s, v14.4s, #16
 	WORD $0x6ea18481 // sub v1.4s, v4.4s, v1.4s
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042a // sshr v10.4s, v1.4s, #16
 	WORD $0x4f300416 // sshr v22.4s, v0.4s, #16
-	JMP fitOnce101
-end128:
-inLanes100:
+	JMP fitOnce111
+end148:
+inLanes110:
 	MOVD 1720(R0), R3
 	CMP $0, R3
-	BNE end141
+	BNE end161
 	MOVD 2224(R0), R3
 	MOVD 0(R3), R3
 	ADD R10<<2, R3, R12
@@ -4414,7 +5070,7 @@ inLanes100:
 	ADD R3<<3, R4, R8
 	MOVD 80(R5), R7
 	MOVD $0, R6
-loop142:
+loop162:
 	ADD R6<<3, R8, R3
 	MOVD 0(R3), R5
 	FMOVD R5, F0
@@ -4422,8 +5078,8 @@ loop142:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $0, R4
-	BEQ end143
-loop144:
+	BEQ end163
+loop164:
 	RBIT R5, R3
 	CLZ R3, R3
 	MUL R9, R3, R3
@@ -4444,15 +5100,15 @@ loop144:
 	AND R5, R3, R5
 	ADD $-1, R4, R4
 	CMP $0, R4
-	BNE loop144
-end143:
+	BNE loop164
+end163:
 	LSL $6, R9, R3
 	ADD R3<<0, R12, R12
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop142
-	JMP end140
-end141:
+	BLT loop162
+	JMP end160
+end161:
 	MOVD 1712(R0), R3
 	ADD R10<<2, R3, R8
 	LSL $2, R11, R7
@@ -4464,7 +5120,7 @@ end141:
 	MOVD 32(R5), R3
 	LSR $4, R3, R5
 	MOVD $0, R4
-loop145:
+loop165:
 	ADD R4<<1, R6, R3
 	MOVHU 0(R3), R3
 	AND $15, R3, R9
@@ -4544,26 +5200,26 @@ loop145:
 	ADD R3<<0, R8, R8
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop145
-end140:
+	BLT loop165
+end160:
 	MOVBU 911(R0), R3
 	CMP $0, R3
-	BNE summed99
-fitOnce101:
+	BNE summed109
+fitOnce111:
 	MOVBU 905(R0), R3
 	CMP $0, R3
-	BEQ end146
+	BEQ end166
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
-	FMOVS 1424(R0), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1428(R0), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1432(R0), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1436(R0), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1440(R0), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -4573,9 +5229,9 @@ fitOnce101:
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
 	WORD $0x4ea144c1 // sshl v1.4s, v6.4s, v1.4s
 	WORD $0x4ea044c0 // sshl v0.4s, v6.4s, v0.4s
-	MOVBU 1440(R0), R3
+	MOVBU 1444(R0), R3
 	CMP $0, R3
-	BEQ end148
+	BEQ end168
 	WORD $0x4f2106ba // sshr v26.4s, v21.4s, #31
 	WORD $0x4f21069b // sshr v27.4s, v20.4s, #31
 	WORD $0x4eba85ba // add v26.4s, v13.4s, v26.4s
@@ -4716,11 +5372,11 @@ fitOnce101:
 	WORD $0x4f2105c0 // sshr v0.4s, v14.4s, #31
 	WORD $0x6ea184ca // sub v10.4s, v6.4s, v1.4s
 	WORD $0x6ea084b6 // sub v22.4s, v5.4s, v0.4s
-	JMP end147
-end148:
+	JMP end167
+end168:
 	MOVBU 906(R0), R3
 	CMP $0, R3
-	BEQ end150
+	BEQ end170
 	WORD $0x4ea766bb // smax v27.4s, v21.4s, v7.4s
 	WORD $0x4ea7669a // smax v26.4s, v20.4s, v7.4s
 	WORD $0x4ea66f7b // smin v27.4s, v27.4s, v6.4s
@@ -4909,8 +5565,8 @@ end148:
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V22.B16
-	JMP end149
-end150:
+	JMP end169
+end170:
 	WORD $0x4ea766aa // smax v10.4s, v21.4s, v7.4s
 	WORD $0x4ea76684 // smax v4.4s, v20.4s, v7.4s
 	WORD $0x4ea66d4a // smin v10.4s, v10.4s, v6.4s
@@ -5001,8 +5657,8 @@ end150:
 	VMOV V10.B16, V22.B16
 	VMOV V7.B16, V15.B16
 	VMOV V6.B16, V14.B16
-end149:
-end147:
+end169:
+end167:
 	MOVD 1448(R0), R3
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
@@ -5025,8 +5681,8 @@ end147:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-end146:
-summed99:
+end166:
+summed109:
 	MOVD 120(R0), R4
 	MOVD 144(R0), R3
 	ADD R10<<2, R4, R4
@@ -5043,14 +5699,14 @@ summed99:
 	FSTPQ (F10, F22), 96(R3)
 	ADD $32, R10, R10
 	CMP R11, R10
-	BLT loop98
+	BLT loop108
 chunked44:
 	MOVBU 1164(R0), R3
 	CMP $0, R3
-	BEQ end152
+	BEQ end172
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end154
+	BEQ end174
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V16.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
@@ -5071,15 +5727,15 @@ chunked44:
 	FMOVQ F0, 288(RSP)
 	FMOVS 1172(R0), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1472(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 160(RSP)
 	FMOVS 1476(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 160(RSP)
 	FMOVS 1480(R0), F0
-	WORD $0x4e040415 // dup v21.4s, v0.s[0]
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 128(RSP)
 	FMOVS 1484(R0), F0
+	WORD $0x4e040415 // dup v21.4s, v0.s[0]
+	FMOVS 1488(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 256(RSP)
 	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
@@ -5100,13 +5756,13 @@ chunked44:
 	FMOVQ F0, 192(RSP)
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop155:
+loop175:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop156:
+loop176:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F1, F0)
@@ -5195,16 +5851,16 @@ loop156:
 	WORD $0x4e361da0 // and v0.16b, v13.16b, v22.16b
 	WORD $0x6ea1865d // sub v29.4s, v18.4s, v1.4s
 	WORD $0x6ea0863e // sub v30.4s, v17.4s, v0.4s
-	MOVBU 912(R0), R15
+	MOVBU 913(R0), R15
 	CMP $0, R15
-	BEQ end157
-	FMOVS 1520(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	BEQ end177
 	FMOVS 1524(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1528(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1532(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1536(R0), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
 	WORD $0x6ea0b820 // neg v0.4s, v1.4s
 	WORD $0x6ea0b824 // neg v4.4s, v1.4s
@@ -5272,7 +5928,7 @@ loop156:
 	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
 	WORD $0x6ea186f7 // sub v23.4s, v23.4s, v1.4s
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
-end157:
+end177:
 	ADD R6<<2, R14, R15
 	FSTPQ (F18, F17), 0(R15)
 	ADD R6<<2, R13, R15
@@ -5294,23 +5950,23 @@ end157:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop156
+	BLT loop176
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
 	MOVD 2240(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1176(R0), R4
 	CMP $0, R4
-	BEQ end159
+	BEQ end179
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end158
-end159:
+	JMP end178
+end179:
 	MOVD R3, 0(R5)
-end158:
+end178:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop155
+	BLT loop175
 	MOVD 1496(R0), R3
 	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
@@ -5355,8 +6011,8 @@ end158:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-	JMP end153
-end154:
+	JMP end173
+end174:
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V11.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
@@ -5375,11 +6031,11 @@ end154:
 	WORD $0x4e040415 // dup v21.4s, v0.s[0]
 	FMOVS 1172(R0), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1472(R0), F0
-	WORD $0x4e040413 // dup v19.4s, v0.s[0]
 	FMOVS 1476(R0), F0
-	WORD $0x4e040412 // dup v18.4s, v0.s[0]
+	WORD $0x4e040413 // dup v19.4s, v0.s[0]
 	FMOVS 1480(R0), F0
+	WORD $0x4e040412 // dup v18.4s, v0.s[0]
+	FMOVS 1484(R0), F0
 	WORD $0x4e040411 // dup v17.4s, v0.s[0]
 	WORD $0x6ea0ba20 // neg v0.4s, v17.4s
 	WORD $0x6ea0ba21 // neg v1.4s, v17.4s
@@ -5394,13 +6050,13 @@ end154:
 	WORD $0x4ea14650 // sshl v16.4s, v18.4s, v1.4s
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop160:
+loop180:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R14
 	MOVD $0, R3
-loop161:
+loop181:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F3, F2)
 	ADD R5<<2, R10, R13
@@ -5446,14 +6102,14 @@ loop161:
 	WORD $0x4e341d00 // and v0.16b, v8.16b, v20.16b
 	WORD $0x6ea185bc // sub v28.4s, v13.4s, v1.4s
 	WORD $0x6ea0859d // sub v29.4s, v12.4s, v0.4s
-	MOVBU 912(R0), R13
+	MOVBU 913(R0), R13
 	CMP $0, R13
-	BEQ end162
-	FMOVS 1520(R0), F0
-	WORD $0x4e04041f // dup v31.4s, v0.s[0]
+	BEQ end182
 	FMOVS 1524(R0), F0
-	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	WORD $0x4e04041f // dup v31.4s, v0.s[0]
 	FMOVS 1528(R0), F0
+	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	FMOVS 1532(R0), F0
 	WORD $0x4e04041d // dup v29.4s, v0.s[0]
 	WORD $0x6ea0bba1 // neg v1.4s, v29.4s
 	WORD $0x6ea0bba0 // neg v0.4s, v29.4s
@@ -5488,7 +6144,7 @@ loop161:
 	WORD $0x6ea2877b // sub v27.4s, v27.4s, v2.4s
 	WORD $0x6ea186d6 // sub v22.4s, v22.4s, v1.4s
 	WORD $0x6ea0875a // sub v26.4s, v26.4s, v0.4s
-end162:
+end182:
 	ADD R5<<2, R12, R13
 	FSTPQ (F13, F12), 0(R13)
 	ADD R5<<2, R11, R13
@@ -5510,23 +6166,23 @@ end162:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R14, R5
-	BLT loop161
+	BLT loop181
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
 	MOVD 2240(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1176(R0), R4
 	CMP $0, R4
-	BEQ end164
+	BEQ end184
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end163
-end164:
+	JMP end183
+end184:
 	MOVD R3, 0(R13)
-end163:
+end183:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop160
+	BLT loop180
 	MOVD 1496(R0), R3
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
@@ -5571,12 +6227,12 @@ end163:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-end153:
-	JMP end151
-end152:
+end173:
+	JMP end171
+end172:
 	MOVBU 908(R0), R3
 	CMP $0, R3
-	BEQ end166
+	BEQ end186
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V16.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
@@ -5606,15 +6262,15 @@ end152:
 	FMOVQ F0, 272(RSP)
 	FMOVS 1172(R0), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1472(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 144(RSP)
 	FMOVS 1476(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 112(RSP)
+	FMOVQ F0, 144(RSP)
 	FMOVS 1480(R0), F0
-	WORD $0x4e040415 // dup v21.4s, v0.s[0]
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 112(RSP)
 	FMOVS 1484(R0), F0
+	WORD $0x4e040415 // dup v21.4s, v0.s[0]
+	FMOVS 1488(R0), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 240(RSP)
 	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
@@ -5635,13 +6291,13 @@ end152:
 	FMOVQ F0, 176(RSP)
 	MOVD 240(R0), R7
 	MOVD $0, R6
-loop167:
+loop187:
 	LSR $6, R6, R5
 	ADD $64, R6, R3
 	CMP R7, R3
 	CSEL LT, R3, R7, R4
 	MOVD $0, R3
-loop168:
+loop188:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
 	FLDPQ 0(R16), (F5, F4)
@@ -5747,16 +6403,16 @@ loop168:
 	WORD $0x4e361da0 // and v0.16b, v13.16b, v22.16b
 	WORD $0x6ea1865d // sub v29.4s, v18.4s, v1.4s
 	WORD $0x6ea0863e // sub v30.4s, v17.4s, v0.4s
-	MOVBU 912(R0), R15
+	MOVBU 913(R0), R15
 	CMP $0, R15
-	BEQ end169
-	FMOVS 1520(R0), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	BEQ end189
 	FMOVS 1524(R0), F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1528(R0), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	FMOVS 1532(R0), F0
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVS 1536(R0), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
 	WORD $0x6ea0b820 // neg v0.4s, v1.4s
 	WORD $0x6ea0b824 // neg v4.4s, v1.4s
@@ -5824,7 +6480,7 @@ loop168:
 	WORD $0x6ea5879c // sub v28.4s, v28.4s, v5.4s
 	WORD $0x6ea186f7 // sub v23.4s, v23.4s, v1.4s
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
-end169:
+end189:
 	ADD R6<<2, R14, R15
 	FSTPQ (F18, F17), 0(R15)
 	ADD R6<<2, R13, R15
@@ -5846,23 +6502,23 @@ end169:
 	ORR R15, R3, R3
 	ADD $8, R6, R6
 	CMP R4, R6
-	BLT loop168
+	BLT loop188
 	MOVD 216(R0), R4
 	ADD R5<<3, R4, R15
 	MOVD 2240(R0), R4
 	ADD R5<<3, R4, R5
 	MOVBU 1176(R0), R4
 	CMP $0, R4
-	BEQ end171
+	BEQ end191
 	MOVD 0(R15), R4
 	MOVD R4, 0(R5)
-	JMP end170
-end171:
+	JMP end190
+end191:
 	MOVD R3, 0(R5)
-end170:
+end190:
 	MOVD R3, 0(R15)
 	CMP R7, R6
-	BLT loop167
+	BLT loop187
 	MOVD 1496(R0), R3
 	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
@@ -5907,8 +6563,8 @@ end170:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-	JMP end165
-end166:
+	JMP end185
+end186:
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V11.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
@@ -5935,11 +6591,11 @@ end166:
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
 	FMOVS 1172(R0), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1472(R0), F0
-	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	FMOVS 1476(R0), F0
-	WORD $0x4e040411 // dup v17.4s, v0.s[0]
+	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	FMOVS 1480(R0), F0
+	WORD $0x4e040411 // dup v17.4s, v0.s[0]
+	FMOVS 1484(R0), F0
 	WORD $0x4e040410 // dup v16.4s, v0.s[0]
 	WORD $0x6ea0ba00 // neg v0.4s, v16.4s
 	WORD $0x6ea0ba01 // neg v1.4s, v16.4s
@@ -5955,13 +6611,13 @@ end166:
 	FMOVQ F0, 336(RSP)
 	MOVD 240(R0), R6
 	MOVD $0, R5
-loop172:
+loop192:
 	LSR $6, R5, R4
 	ADD $64, R5, R3
 	CMP R6, R3
 	CSEL LT, R3, R6, R14
 	MOVD $0, R3
-loop173:
+loop193:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F3, F2)
 	ADD R5<<2, R10, R13
@@ -6023,14 +6679,14 @@ loop173:
 	WORD $0x4e331d00 // and v0.16b, v8.16b, v19.16b
 	WORD $0x6ea185bc // sub v28.4s, v13.4s, v1.4s
 	WORD $0x6ea0859d // sub v29.4s, v12.4s, v0.4s
-	MOVBU 912(R0), R13
+	MOVBU 913(R0), R13
 	CMP $0, R13
-	BEQ end174
-	FMOVS 1520(R0), F0
-	WORD $0x4e04041f // dup v31.4s, v0.s[0]
+	BEQ end194
 	FMOVS 1524(R0), F0
-	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	WORD $0x4e04041f // dup v31.4s, v0.s[0]
 	FMOVS 1528(R0), F0
+	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	FMOVS 1532(R0), F0
 	WORD $0x4e04041d // dup v29.4s, v0.s[0]
 	WORD $0x6ea0bba1 // neg v1.4s, v29.4s
 	WORD $0x6ea0bba0 // neg v0.4s, v29.4s
@@ -6065,7 +6721,7 @@ loop173:
 	WORD $0x6ea2877b // sub v27.4s, v27.4s, v2.4s
 	WORD $0x6ea186d6 // sub v22.4s, v22.4s, v1.4s
 	WORD $0x6ea0875a // sub v26.4s, v26.4s, v0.4s
-end174:
+end194:
 	ADD R5<<2, R12, R13
 	FSTPQ (F13, F12), 0(R13)
 	ADD R5<<2, R11, R13
@@ -6087,23 +6743,23 @@ end174:
 	ORR R13, R3, R3
 	ADD $8, R5, R5
 	CMP R14, R5
-	BLT loop173
+	BLT loop193
 	MOVD 216(R0), R13
 	ADD R4<<3, R13, R14
 	MOVD 2240(R0), R13
 	ADD R4<<3, R13, R13
 	MOVBU 1176(R0), R4
 	CMP $0, R4
-	BEQ end176
+	BEQ end196
 	MOVD 0(R14), R4
 	MOVD R4, 0(R13)
-	JMP end175
-end176:
+	JMP end195
+end196:
 	MOVD R3, 0(R13)
-end175:
+end195:
 	MOVD R3, 0(R14)
 	CMP R6, R5
-	BLT loop172
+	BLT loop192
 	MOVD 1496(R0), R3
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
@@ -6148,8 +6804,8 @@ end175:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R3)
-end165:
-end151:
+end185:
+end171:
 end14:
 	CMP R1, R0
 	BLT loop2
@@ -6157,8 +6813,8 @@ end14:
 	MOVD 528(R12), R11
 	MOVD $0, R10
 	CMP R11, R10
-	BGE end177
-loop178:
+	BGE end197
+loop198:
 	MOVD 520(R12), R4
 	MOVD $80, R3
 	MUL R3, R10, R3
@@ -6169,8 +6825,8 @@ loop178:
 	MOVD 8(R3), R6
 	MOVD $0, R5
 	CMP R6, R5
-	BGE end179
-loop180:
+	BGE end199
+loop200:
 	ADD R5<<2, R9, R3
 	FLDPQ 0(R3), (F3, F2)
 	ADD R5<<2, R8, R4
@@ -6201,12 +6857,12 @@ loop180:
 	FSTPQ (F1, F0), 32(R4)
 	ADD $16, R5, R5
 	CMP R6, R5
-	BLT loop180
-end179:
+	BLT loop200
+end199:
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop178
-end177:
+	BLT loop198
+end197:
 	MOVD n+0(FP), R3
 	MOVD 1120(R3), R4
 	MOVD 1144(R3), R3
@@ -6216,24 +6872,24 @@ end177:
 	MOVD n+0(FP), R3
 	MOVBU 970(R3), R3
 	CMP $0, R3
-	BNE end181
+	BNE end201
 	MOVD 216(R0), R6
 	MOVD 224(R0), R5
 	MOVD $0, R4
-loop182:
+loop202:
 	ADD R4<<3, R6, R0
 	MOVD 0(R0), R3
 	ADD R4<<3, R7, R0
 	MOVD 0(R0), R0
 	CMP R0, R3
-	BEQ end183
+	BEQ end203
 	MOVD R2, next+24(FP)
 	RET
-end183:
+end203:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop182
-end181:
+	BLT loop202
+end201:
 	MOVD to+16(FP), R0
 	CMP R0, R2
 	BLT loop1
@@ -6272,7 +6928,7 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	MOVD 48(R6), R1
 	MOVD 72(R6), R0
 	FLDPQ 0(R2), (F0, F1)
-	FMOVQ F0, 4336(RSP)
+	FMOVQ F0, 4304(RSP)
 	FMOVQ F1, 4224(RSP)
 	FLDPQ 0(R0), (F0, F1)
 	FMOVQ F0, 5488(RSP)
@@ -6283,8 +6939,8 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	FLDPQ 32(R2), (F0, F2)
-	FMOVQ F0, 4432(RSP)
-	FMOVQ F2, 4400(RSP)
+	FMOVQ F0, 4448(RSP)
+	FMOVQ F2, 4416(RSP)
 	FLDPQ 32(R0), (F0, F2)
 	FMOVQ F0, 5520(RSP)
 	FMOVQ F2, 5504(RSP)
@@ -6328,7 +6984,7 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	VMOV V2.B16, V2.B16
 	FMOVQ F2, 4032(RSP)
 	FLDPQ 32(R2), (F6, F7)
-	FMOVQ F6, 4128(RSP)
+	FMOVQ F6, 4192(RSP)
 	FMOVQ F7, 4048(RSP)
 	FLDPQ 32(R0), (F6, F7)
 	FMOVQ F6, 5552(RSP)
@@ -6340,7 +6996,7 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	FMOVQ F6, 2656(RSP)
 	FMOVQ 2656(RSP), F6
 	VMOV V6.B16, V6.B16
-	FMOVQ F6, 4080(RSP)
+	FMOVQ F6, 4112(RSP)
 	MOVD 3552(R6), R0
 	FLDPQ 0(R0), (F6, F7)
 	FMOVQ F6, 4736(RSP)
@@ -6348,7 +7004,7 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	MOVD 3552(R6), R0
 	FLDPQ 32(R0), (F6, F7)
 	FMOVQ F6, 4704(RSP)
-	FMOVQ F7, 4608(RSP)
+	FMOVQ F7, 4640(RSP)
 loop4:
 	MOVBU 905(R6), R1
 	MOVBU 907(R6), R0
@@ -6461,9 +7117,9 @@ loop12:
 	ADD $1, R2, R2
 	CMP R3, R2
 	BLT loop12
-	FMOVS 1428(R6), F12
-	WORD $0x4e04058e // dup v14.4s, v12.s[0]
 	FMOVS 1432(R6), F12
+	WORD $0x4e04058e // dup v14.4s, v12.s[0]
+	FMOVS 1436(R6), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6ea0b98d // neg v13.4s, v12.4s
 	WORD $0x6ea0b98c // neg v12.4s, v12.4s
@@ -6503,20 +7159,20 @@ loop12:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 end11:
-	MOVBU 1440(R6), R0
+	MOVBU 1444(R6), R0
 	CMP $0, R0
 	BEQ end14
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V21.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V20.B16
-	FMOVS 1424(R6), F10
-	WORD $0x4e040551 // dup v17.4s, v10.s[0]
 	FMOVS 1428(R6), F10
-	WORD $0x4e040550 // dup v16.4s, v10.s[0]
+	WORD $0x4e040551 // dup v17.4s, v10.s[0]
 	FMOVS 1432(R6), F10
-	WORD $0x4e04054f // dup v15.4s, v10.s[0]
+	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	FMOVS 1436(R6), F10
+	WORD $0x4e04054f // dup v15.4s, v10.s[0]
+	FMOVS 1440(R6), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9eb // neg v11.4s, v15.4s
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
@@ -6673,21 +7329,155 @@ end16:
 	FSTPQ (F11, F10), 64(R0)
 	JMP end13
 end14:
-	MOVW 1436(R6), R0
+	MOVW 1440(R6), R0
 	CMP $0, R0
 	BEQ end19
-	MOVBU 906(R6), R0
+	MOVBU 912(R6), R0
 	CMP $0, R0
 	BEQ end21
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	FMOVQ 32(R26), F7
+	FMOVS 1424(R6), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6ea684f3 // sub v19.4s, v7.4s, v6.4s
+	WORD $0x6ea684f2 // sub v18.4s, v7.4s, v6.4s
+	FMOVQ 48(R26), F6
+	WORD $0x4eb344c7 // sshl v7.4s, v6.4s, v19.4s
+	WORD $0x4eb244c6 // sshl v6.4s, v6.4s, v18.4s
+	WORD $0x0e6148e9 // sqxtn v9.4h, v7.4s
+	WORD $0x4e6148c9 // sqxtn2 v9.8h, v6.4s
+	WORD $0x0e6148e8 // sqxtn v8.4h, v7.4s
+	WORD $0x4e6148c8 // sqxtn2 v8.8h, v6.4s
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V15.B16
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V14.B16
+	MOVD 2224(R6), R0
+	MOVD 0(R0), R8
+	MOVD 2224(R6), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R5, R0
+	ADD R0<<3, R1, R7
+	MOVD 80(R2), R4
+	MOVD $0, R3
+loop22:
+	ADD R3<<3, R7, R0
+	MOVD 0(R0), R2
+	FMOVD R2, F20
+	WORD $0x0e205a94 // cnt v20.8b, v20.8b
+	WORD $0x0e31ba94 // addv b20, v20.8b
+	FMOVD F20, R1
+	CMP $0, R1
+	BEQ end23
+loop24:
+	RBIT R2, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R8, R0
+	FLDPQ 32(R0), (F23, F22)
+	FLDPQ 0(R0), (F21, F20)
+	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
+	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
+	WORD $0x0e614af4 // sqxtn v20.4h, v23.4s
+	WORD $0x4e614ad4 // sqxtn2 v20.8h, v22.4s
+	WORD $0x4e699eb5 // mul v21.8h, v21.8h, v9.8h
+	WORD $0x4e689e94 // mul v20.8h, v20.8h, v8.8h
+	WORD $0x4e750cf7 // sqadd v23.8h, v7.8h, v21.8h
+	WORD $0x4e740cd6 // sqadd v22.8h, v6.8h, v20.8h
+	WORD $0x4e7584f5 // add v21.8h, v7.8h, v21.8h
+	WORD $0x4e7484d4 // add v20.8h, v6.8h, v20.8h
+	WORD $0x4e7536e7 // cmgt v7.8h, v23.8h, v21.8h
+	WORD $0x4e7436c6 // cmgt v6.8h, v22.8h, v20.8h
+	WORD $0x6e678631 // sub v17.8h, v17.8h, v7.8h
+	WORD $0x6e6685ef // sub v15.8h, v15.8h, v6.8h
+	WORD $0x4e7736a7 // cmgt v7.8h, v21.8h, v23.8h
+	WORD $0x4e763686 // cmgt v6.8h, v20.8h, v22.8h
+	WORD $0x6e678610 // sub v16.8h, v16.8h, v7.8h
+	WORD $0x6e6685ce // sub v14.8h, v14.8h, v6.8h
+	VMOV V23.B16, V7.B16
+	VMOV V22.B16, V6.B16
+	SUB $1, R2, R0
+	AND R2, R0, R2
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BNE loop24
+end23:
+	ADD $4096, R8, R8
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop22
+	WORD $0x0f10a4e9 // sxtl v9.4s, v7.4h
+	WORD $0x4f10a4e8 // sxtl2 v8.4s, v7.8h
+	WORD $0x0f10a4d5 // sxtl v21.4s, v6.4h
+	WORD $0x4f10a4d4 // sxtl2 v20.4s, v6.8h
+	WORD $0x6ea0ba67 // neg v7.4s, v19.4s
+	WORD $0x6ea0ba46 // neg v6.4s, v18.4s
+	WORD $0x4ea74529 // sshl v9.4s, v9.4s, v7.4s
+	WORD $0x4ea64507 // sshl v7.4s, v8.4s, v6.4s
+	WORD $0x6ea0ba68 // neg v8.4s, v19.4s
+	WORD $0x6ea0ba46 // neg v6.4s, v18.4s
+	WORD $0x4ea846a8 // sshl v8.4s, v21.4s, v8.4s
+	WORD $0x4ea64686 // sshl v6.4s, v20.4s, v6.4s
+	FMOVQ 64(R26), F18
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x4e321df2 // and v18.16b, v15.16b, v18.16b
+	WORD $0x6f300631 // ushr v17.4s, v17.4s, #16
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	WORD $0x4eb18671 // add v17.4s, v19.4s, v17.4s
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
+	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
+	FMOVQ 64(R26), F15
+	WORD $0x4e2f1e12 // and v18.16b, v16.16b, v15.16b
+	WORD $0x4e2f1dd1 // and v17.16b, v14.16b, v15.16b
+	WORD $0x6f30060f // ushr v15.4s, v16.4s, #16
+	WORD $0x6f3005ce // ushr v14.4s, v14.4s, #16
+	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
+	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
+	MOVD 1448(R6), R0
+	WORD $0x4f6055af // shl v15.2d, v13.2d, #32
+	WORD $0x4f60558e // shl v14.2d, v12.2d, #32
+	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
+	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
+	FLDPQ 0(R0), (F13, F12)
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
+	FSTPQ (F13, F12), 0(R0)
+	MOVD 1448(R6), R0
+	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
+	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	FLDPQ 64(R0), (F11, F10)
+	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	FSTPQ (F11, F10), 64(R0)
+	JMP end20
+end21:
+	MOVBU 906(R6), R0
+	CMP $0, R0
+	BEQ end26
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V11.B16
 	WORD $0x6f00e414 // movi v20.2d, #0
 	VMOV V20.B16, V10.B16
-	FMOVS 1424(R6), F12
-	WORD $0x4e040590 // dup v16.4s, v12.s[0]
 	FMOVS 1428(R6), F12
-	WORD $0x4e04058f // dup v15.4s, v12.s[0]
+	WORD $0x4e040590 // dup v16.4s, v12.s[0]
 	FMOVS 1432(R6), F12
+	WORD $0x4e04058f // dup v15.4s, v12.s[0]
+	FMOVS 1436(R6), F12
 	WORD $0x4e04058e // dup v14.4s, v12.s[0]
 	WORD $0x6ea0b9cd // neg v13.4s, v14.4s
 	WORD $0x6ea0b9cc // neg v12.4s, v14.4s
@@ -6706,7 +7496,7 @@ end14:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop22:
+loop27:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F12
@@ -6714,8 +7504,8 @@ loop22:
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R1
 	CMP $0, R1
-	BEQ end23
-loop24:
+	BEQ end28
+loop29:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -6741,7 +7531,7 @@ loop24:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x4eaf36d8 // cmgt v24.4s, v22.4s, v15.4s
 	WORD $0x4eae36d7 // cmgt v23.4s, v22.4s, v14.4s
-	FMOVQ 32(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x6e761f78 // bsl v24.16b, v27.16b, v22.16b
 	WORD $0x6e761f57 // bsl v23.16b, v26.16b, v22.16b
 	WORD $0x4ead6d29 // smin v9.4s, v9.4s, v13.4s
@@ -6771,7 +7561,7 @@ loop24:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x4eaf36d8 // cmgt v24.4s, v22.4s, v15.4s
 	WORD $0x4eae36d7 // cmgt v23.4s, v22.4s, v14.4s
-	FMOVQ 32(R26), F22
+	FMOVQ 80(R26), F22
 	WORD $0x6e761f78 // bsl v24.16b, v27.16b, v22.16b
 	WORD $0x6e761f57 // bsl v23.16b, v26.16b, v22.16b
 	WORD $0x4ead6d08 // smin v8.4s, v8.4s, v13.4s
@@ -6784,12 +7574,12 @@ loop24:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop24
-end23:
+	BNE loop29
+end28:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop22
+	BLT loop27
 	MOVD 1448(R6), R0
 	WORD $0x4f6056ac // shl v12.2d, v21.2d, #32
 	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
@@ -6812,15 +7602,15 @@ end23:
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-	JMP end20
-end21:
+	JMP end25
+end26:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V14.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V15.B16
-	FMOVS 1424(R6), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
 	FMOVS 1428(R6), F10
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	FMOVS 1432(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
@@ -6831,7 +7621,7 @@ end21:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop25:
+loop30:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F16
@@ -6839,8 +7629,8 @@ loop25:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R1
 	CMP $0, R1
-	BEQ end26
-loop27:
+	BEQ end31
+loop32:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -6879,12 +7669,12 @@ loop27:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop27
-end26:
+	BNE loop32
+end31:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop25
+	BLT loop30
 	MOVD 1448(R6), R0
 	WORD $0x4f6055ab // shl v11.2d, v13.2d, #32
 	WORD $0x4f6055ca // shl v10.2d, v14.2d, #32
@@ -6907,21 +7697,154 @@ end26:
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
+end25:
 end20:
 	JMP end18
 end19:
+	MOVBU 912(R6), R0
+	CMP $0, R0
+	BEQ end34
+	WORD $0x6f00e413 // movi v19.2d, #0
+	VMOV V19.B16, V18.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	FMOVQ 32(R26), F7
+	FMOVS 1424(R6), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6ea684f1 // sub v17.4s, v7.4s, v6.4s
+	WORD $0x6ea684f0 // sub v16.4s, v7.4s, v6.4s
+	FMOVQ 48(R26), F6
+	WORD $0x4eb144c7 // sshl v7.4s, v6.4s, v17.4s
+	WORD $0x4eb044c6 // sshl v6.4s, v6.4s, v16.4s
+	WORD $0x0e6148e8 // sqxtn v8.4h, v7.4s
+	WORD $0x4e6148c8 // sqxtn2 v8.8h, v6.4s
+	WORD $0x0e6148e7 // sqxtn v7.4h, v7.4s
+	WORD $0x4e6148c7 // sqxtn2 v7.8h, v6.4s
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V22.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V12.B16
+	MOVD 2224(R6), R0
+	MOVD 0(R0), R8
+	MOVD 2224(R6), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R5, R0
+	ADD R0<<3, R1, R7
+	MOVD 80(R2), R4
+	MOVD $0, R3
+loop35:
+	ADD R3<<3, R7, R0
+	MOVD 0(R0), R2
+	FMOVD R2, F9
+	WORD $0x0e205929 // cnt v9.8b, v9.8b
+	WORD $0x0e31b929 // addv b9, v9.8b
+	FMOVD F9, R1
+	CMP $0, R1
+	BEQ end36
+loop37:
+	RBIT R2, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R8, R0
+	FLDPQ 32(R0), (F23, F21)
+	FLDPQ 0(R0), (F20, F9)
+	WORD $0x0e614a94 // sqxtn v20.4h, v20.4s
+	WORD $0x4e614934 // sqxtn2 v20.8h, v9.4s
+	WORD $0x0e614ae9 // sqxtn v9.4h, v23.4s
+	WORD $0x4e614aa9 // sqxtn2 v9.8h, v21.4s
+	WORD $0x4e689e94 // mul v20.8h, v20.8h, v8.8h
+	WORD $0x4e679d29 // mul v9.8h, v9.8h, v7.8h
+	WORD $0x4e740cd7 // sqadd v23.8h, v6.8h, v20.8h
+	WORD $0x4e690ed5 // sqadd v21.8h, v22.8h, v9.8h
+	WORD $0x4e7484c6 // add v6.8h, v6.8h, v20.8h
+	WORD $0x4e6986d6 // add v22.8h, v22.8h, v9.8h
+	WORD $0x4e6636f4 // cmgt v20.8h, v23.8h, v6.8h
+	WORD $0x4e7636a9 // cmgt v9.8h, v21.8h, v22.8h
+	WORD $0x6e7485ef // sub v15.8h, v15.8h, v20.8h
+	WORD $0x6e6985ad // sub v13.8h, v13.8h, v9.8h
+	WORD $0x4e7734d4 // cmgt v20.8h, v6.8h, v23.8h
+	WORD $0x4e7536c9 // cmgt v9.8h, v22.8h, v21.8h
+	WORD $0x6e7485ce // sub v14.8h, v14.8h, v20.8h
+	WORD $0x6e69858c // sub v12.8h, v12.8h, v9.8h
+	SUB $1, R2, R0
+	AND R2, R0, R2
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BNE loop37
+end36:
+	ADD $4096, R8, R8
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop35
+	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
+	WORD $0x4f10a4c8 // sxtl2 v8.4s, v6.8h
+	WORD $0x0f10a6d5 // sxtl v21.4s, v22.4h
+	WORD $0x4f10a6d4 // sxtl2 v20.4s, v22.8h
+	WORD $0x6ea0ba27 // neg v7.4s, v17.4s
+	WORD $0x6ea0ba06 // neg v6.4s, v16.4s
+	WORD $0x4ea74529 // sshl v9.4s, v9.4s, v7.4s
+	WORD $0x4ea64507 // sshl v7.4s, v8.4s, v6.4s
+	WORD $0x6ea0ba28 // neg v8.4s, v17.4s
+	WORD $0x6ea0ba06 // neg v6.4s, v16.4s
+	WORD $0x4ea846a8 // sshl v8.4s, v21.4s, v8.4s
+	WORD $0x4ea64686 // sshl v6.4s, v20.4s, v6.4s
+	FMOVQ 64(R26), F16
+	WORD $0x4e301df1 // and v17.16b, v15.16b, v16.16b
+	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x4eaf862f // add v15.4s, v17.4s, v15.4s
+	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
+	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
+	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
+	FMOVQ 64(R26), F13
+	WORD $0x4e2d1dd0 // and v16.16b, v14.16b, v13.16b
+	WORD $0x4e2d1d8f // and v15.16b, v12.16b, v13.16b
+	WORD $0x6f3005cd // ushr v13.4s, v14.4s, #16
+	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
+	WORD $0x4ead860d // add v13.4s, v16.4s, v13.4s
+	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
+	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
+	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
+	MOVD 1448(R6), R0
+	WORD $0x4f60566d // shl v13.2d, v19.2d, #32
+	WORD $0x4f60564c // shl v12.2d, v18.2d, #32
+	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
+	WORD $0x4eec864c // add v12.2d, v18.2d, v12.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
+	FLDPQ 0(R0), (F13, F12)
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
+	FSTPQ (F13, F12), 0(R0)
+	MOVD 1448(R6), R0
+	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
+	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	FLDPQ 64(R0), (F11, F10)
+	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	FSTPQ (F11, F10), 64(R0)
+	JMP end33
+end34:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end29
+	BEQ end39
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V20.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V10.B16
-	FMOVS 1424(R6), F11
-	WORD $0x4e04056e // dup v14.4s, v11.s[0]
 	FMOVS 1428(R6), F11
-	WORD $0x4e04056d // dup v13.4s, v11.s[0]
+	WORD $0x4e04056e // dup v14.4s, v11.s[0]
 	FMOVS 1432(R6), F11
+	WORD $0x4e04056d // dup v13.4s, v11.s[0]
+	FMOVS 1436(R6), F11
 	WORD $0x4e040571 // dup v17.4s, v11.s[0]
 	WORD $0x6ea0ba2c // neg v12.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -6940,7 +7863,7 @@ end19:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop30:
+loop40:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F11
@@ -6948,8 +7871,8 @@ loop30:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R1
 	CMP $0, R1
-	BEQ end31
-loop32:
+	BEQ end41
+loop42:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -7010,12 +7933,12 @@ loop32:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop32
-end31:
+	BNE loop42
+end41:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop30
+	BLT loop40
 	MOVD 1448(R6), R0
 	WORD $0x4f60566c // shl v12.2d, v19.2d, #32
 	WORD $0x4f60568b // shl v11.2d, v20.2d, #32
@@ -7038,13 +7961,13 @@ end31:
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-	JMP end28
-end29:
+	JMP end38
+end39:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V14.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V15.B16
-	FMOVS 1432(R6), F10
+	FMOVS 1436(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
@@ -7055,7 +7978,7 @@ end29:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop33:
+loop43:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F13
@@ -7063,8 +7986,8 @@ loop33:
 	WORD $0x0e31b9ad // addv b13, v13.8b
 	FMOVD F13, R1
 	CMP $0, R1
-	BEQ end34
-loop35:
+	BEQ end44
+loop45:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -7107,12 +8030,12 @@ loop35:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop35
-end34:
+	BNE loop45
+end44:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop33
+	BLT loop43
 	MOVD 1448(R6), R0
 	WORD $0x4f60558d // shl v13.2d, v12.2d, #32
 	WORD $0x4f6055ca // shl v10.2d, v14.2d, #32
@@ -7135,21 +8058,22 @@ end34:
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-end28:
+end38:
+end33:
 end18:
 end13:
 	JMP summed7
 end10:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end36
+	BEQ end46
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BEQ end38
+	BEQ end48
 	MOVD 1736(R6), R1
 	MOVD 1712(R6), R0
 	SUB R0, R1, R2
@@ -7162,7 +8086,7 @@ end10:
 	MOVD 32(R4), R3
 	LSR $4, R3, R8
 	MOVD $0, R7
-loop39:
+loop49:
 	ADD R7<<1, R0, R3
 	MOVHU 0(R3), R4
 	ROR $58, R4, R3
@@ -7232,13 +8156,13 @@ loop39:
 	ADD $4096, R1, R1
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop39
-	JMP end37
-end38:
+	BLT loop49
+	JMP end47
+end48:
 	MOVD 2224(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BEQ end41
+	BEQ end51
 	MOVD 2224(R6), R0
 	MOVD 152(R0), R1
 	MOVD 0(R0), R0
@@ -7252,7 +8176,7 @@ end38:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop42:
+loop52:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F10
@@ -7260,8 +8184,8 @@ loop42:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $0, R1
-	BEQ end43
-loop44:
+	BEQ end53
+loop54:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -7283,14 +8207,14 @@ loop44:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop44
-end43:
+	BNE loop54
+end53:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop42
-	JMP end40
-end41:
+	BLT loop52
+	JMP end50
+end51:
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -7300,7 +8224,7 @@ end41:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop45:
+loop55:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F10
@@ -7308,8 +8232,8 @@ loop45:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $0, R1
-	BEQ end46
-loop47:
+	BEQ end56
+loop57:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -7332,19 +8256,19 @@ loop47:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop47
-end46:
+	BNE loop57
+end56:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop45
-end40:
-end37:
+	BLT loop55
+end50:
+end47:
 	WORD $0x4f30052b // sshr v11.4s, v9.4s, #16
 	WORD $0x4f3004ea // sshr v10.4s, v7.4s, #16
 	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
 	WORD $0x6eaa842a // sub v10.4s, v1.4s, v10.4s
-	FMOVQ 48(R26), F1
+	FMOVQ 64(R26), F1
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
@@ -7353,17 +8277,17 @@ end37:
 	WORD $0x4f3004ca // sshr v10.4s, v6.4s, #16
 	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
 	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
-	FMOVQ 48(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
 	JMP fitOnce9
-end36:
+end46:
 inLanes8:
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BNE end49
+	BNE end59
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -7373,7 +8297,7 @@ inLanes8:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop50:
+loop60:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F10
@@ -7381,8 +8305,8 @@ loop50:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $0, R1
-	BEQ end51
-loop52:
+	BEQ end61
+loop62:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -7397,14 +8321,14 @@ loop52:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop52
-end51:
+	BNE loop62
+end61:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop50
-	JMP end48
-end49:
+	BLT loop60
+	JMP end58
+end59:
 	MOVD 1712(R6), R7
 	MOVD 2224(R6), R2
 	MOVD 96(R2), R1
@@ -7414,7 +8338,7 @@ end49:
 	MOVD 32(R2), R0
 	LSR $4, R0, R3
 	MOVD $0, R2
-loop53:
+loop63:
 	ADD R2<<1, R4, R0
 	MOVHU 0(R0), R1
 	ROR $58, R1, R0
@@ -7456,26 +8380,26 @@ loop53:
 	ADD $4096, R7, R7
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop53
-end48:
+	BLT loop63
+end58:
 	MOVBU 911(R6), R0
 	CMP $0, R0
 	BNE summed7
 fitOnce9:
 	MOVBU 905(R6), R0
 	CMP $0, R0
-	BEQ end54
+	BEQ end64
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V20.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V18.B16
-	FMOVS 1424(R6), F10
-	WORD $0x4e040551 // dup v17.4s, v10.s[0]
 	FMOVS 1428(R6), F10
-	WORD $0x4e040550 // dup v16.4s, v10.s[0]
+	WORD $0x4e040551 // dup v17.4s, v10.s[0]
 	FMOVS 1432(R6), F10
-	WORD $0x4e04054f // dup v15.4s, v10.s[0]
+	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	FMOVS 1436(R6), F10
+	WORD $0x4e04054f // dup v15.4s, v10.s[0]
+	FMOVS 1440(R6), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9eb // neg v11.4s, v15.4s
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
@@ -7485,9 +8409,9 @@ fitOnce9:
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eaa460a // sshl v10.4s, v16.4s, v10.4s
-	MOVBU 1440(R6), R0
+	MOVBU 1444(R6), R0
 	CMP $0, R0
-	BEQ end56
+	BEQ end66
 	WORD $0x4f210537 // sshr v23.4s, v9.4s, #31
 	WORD $0x4f2104f6 // sshr v22.4s, v7.4s, #31
 	WORD $0x4eb784b7 // add v23.4s, v5.4s, v23.4s
@@ -7556,11 +8480,11 @@ fitOnce9:
 	WORD $0x4f2104ca // sshr v10.4s, v6.4s, #31
 	WORD $0x6eab8484 // sub v4.4s, v4.4s, v11.4s
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	JMP end55
-end56:
+	JMP end65
+end66:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end58
+	BEQ end68
 	WORD $0x4eb16537 // smax v23.4s, v9.4s, v17.4s
 	WORD $0x4eb164f6 // smax v22.4s, v7.4s, v17.4s
 	WORD $0x4eb06ef7 // smin v23.4s, v23.4s, v16.4s
@@ -7645,8 +8569,8 @@ end56:
 	WORD $0x6ea08652 // sub v18.4s, v18.4s, v0.4s
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
-	JMP end57
-end58:
+	JMP end67
+end68:
 	WORD $0x4eb16521 // smax v1.4s, v9.4s, v17.4s
 	WORD $0x4eb164e0 // smax v0.4s, v7.4s, v17.4s
 	WORD $0x4eb06c21 // smin v1.4s, v1.4s, v16.4s
@@ -7691,8 +8615,8 @@ end58:
 	VMOV V4.B16, V0.B16
 	VMOV V15.B16, V8.B16
 	VMOV V14.B16, V6.B16
-end57:
-end55:
+end67:
+end65:
 	MOVD 1448(R6), R0
 	WORD $0x4f6056ab // shl v11.2d, v21.2d, #32
 	WORD $0x4f60568a // shl v10.2d, v20.2d, #32
@@ -7715,25 +8639,25 @@ end55:
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-end54:
+end64:
 summed7:
 	MOVBU 1164(R6), R0
 	CMP $0, R0
-	BEQ end60
+	BEQ end70
 	MOVBU 908(R6), R0
 	CMP $0, R0
-	BEQ end62
+	BEQ end72
 	FMOVS 1144(R6), F10
 	WORD $0x4e04055b // dup v27.4s, v10.s[0]
 	FMOVS 1172(R6), F10
 	WORD $0x4e04055a // dup v26.4s, v10.s[0]
-	FMOVS 1472(R6), F10
-	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 1476(R6), F10
-	WORD $0x4e040558 // dup v24.4s, v10.s[0]
+	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 1480(R6), F10
-	WORD $0x4e040557 // dup v23.4s, v10.s[0]
+	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	FMOVS 1484(R6), F10
+	WORD $0x4e040557 // dup v23.4s, v10.s[0]
+	FMOVS 1488(R6), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
@@ -7746,11 +8670,11 @@ summed7:
 	WORD $0x4eaa4713 // sshl v19.4s, v24.4s, v10.4s
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x4eac454c // sshl v12.4s, v10.4s, v12.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
@@ -7787,7 +8711,7 @@ summed7:
 	WORD $0x6ebc8e52 // cmeq v18.4s, v18.4s, v28.4s
 	FMOVQ F18, 4384(RSP)
 	WORD $0x6ebc8fb2 // cmeq v18.4s, v29.4s, v28.4s
-	FMOVQ F18, 4304(RSP)
+	FMOVQ F18, 4352(RSP)
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x6e341e32 // eor v18.16b, v17.16b, v20.16b
@@ -7795,9 +8719,9 @@ summed7:
 	FMOVQ 4384(RSP), F16
 	WORD $0x6e721df0 // bsl v16.16b, v15.16b, v18.16b
 	FMOVQ F16, 4384(RSP)
-	FMOVQ 4304(RSP), F15
+	FMOVQ 4352(RSP), F15
 	WORD $0x6e711dcf // bsl v15.16b, v14.16b, v17.16b
-	FMOVQ F15, 4304(RSP)
+	FMOVQ F15, 4352(RSP)
 	WORD $0x4e341daf // and v15.16b, v13.16b, v20.16b
 	WORD $0x4e331d8e // and v14.16b, v12.16b, v19.16b
 	WORD $0x4eaf3570 // cmgt v16.4s, v11.4s, v15.4s
@@ -7822,7 +8746,7 @@ summed7:
 	FMOVQ 4384(RSP), F11
 	FMOVQ 5792(RSP), F10
 	WORD $0x4eaa3d72 // cmge v18.4s, v11.4s, v10.4s
-	FMOVQ 4304(RSP), F11
+	FMOVQ 4352(RSP), F11
 	FMOVQ 5808(RSP), F10
 	WORD $0x4eaa3d71 // cmge v17.4s, v11.4s, v10.4s
 	FMOVQ 5488(RSP), F10
@@ -7835,20 +8759,20 @@ summed7:
 	WORD $0x4e3a1e2b // and v11.16b, v17.16b, v26.16b
 	FMOVQ 4384(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4336(RSP)
-	FMOVQ 4304(RSP), F10
+	FMOVQ F10, 4304(RSP)
+	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end63
-	FMOVS 1520(R6), F10
-	WORD $0x4e04055f // dup v31.4s, v10.s[0]
+	BEQ end73
 	FMOVS 1524(R6), F10
-	WORD $0x4e04055e // dup v30.4s, v10.s[0]
+	WORD $0x4e04055f // dup v31.4s, v10.s[0]
 	FMOVS 1528(R6), F10
-	WORD $0x4e04055d // dup v29.4s, v10.s[0]
+	WORD $0x4e04055e // dup v30.4s, v10.s[0]
 	FMOVS 1532(R6), F10
+	WORD $0x4e04055d // dup v29.4s, v10.s[0]
+	FMOVS 1536(R6), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0bbaa // neg v10.4s, v29.4s
 	WORD $0x6ea0bbab // neg v11.4s, v29.4s
@@ -7868,7 +8792,7 @@ summed7:
 	WORD $0x4e2b1e2b // and v11.16b, v17.16b, v11.16b
 	FMOVQ 4384(RSP), F12
 	WORD $0x4ebc858d // add v13.4s, v12.4s, v28.4s
-	FMOVQ 4304(RSP), F12
+	FMOVQ 4352(RSP), F12
 	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
@@ -7878,7 +8802,7 @@ summed7:
 	FMOVQ F10, 6368(RSP)
 	FMOVQ 4384(RSP), F10
 	WORD $0x4ead354b // cmgt v11.4s, v10.4s, v13.4s
-	FMOVQ 4304(RSP), F10
+	FMOVQ 4352(RSP), F10
 	WORD $0x4eac354a // cmgt v10.4s, v10.4s, v12.4s
 	FMOVQ 736(RSP), F28
 	WORD $0x6eab878b // sub v11.4s, v28.4s, v11.4s
@@ -7907,7 +8831,7 @@ summed7:
 	WORD $0x4e301d50 // and v16.16b, v10.16b, v16.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 4336(RSP)
+	FMOVQ F12, 4304(RSP)
 	WORD $0x6ead8e0c // cmeq v12.4s, v16.4s, v13.4s
 	FMOVQ F12, 4224(RSP)
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
@@ -7915,9 +8839,9 @@ summed7:
 	WORD $0x6e2f1d6d // eor v13.16b, v11.16b, v15.16b
 	WORD $0x6e2e1d4c // eor v12.16b, v10.16b, v14.16b
 	FMOVQ 1456(RSP), F11
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	FMOVQ F10, 4336(RSP)
+	FMOVQ F10, 4304(RSP)
 	FMOVQ 1168(RSP), F11
 	FMOVQ 4224(RSP), F10
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
@@ -7944,7 +8868,7 @@ summed7:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	FMOVQ F10, 5152(RSP)
-end63:
+end73:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
@@ -7954,13 +8878,13 @@ end63:
 	FMOVD F10, R1
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x4eac454c // sshl v12.4s, v10.4s, v12.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x4eab851b // add v27.4s, v8.4s, v11.4s
 	WORD $0x4eaa84d2 // add v18.4s, v6.4s, v10.4s
@@ -8043,20 +8967,20 @@ end63:
 	WORD $0x4e3a1f2b // and v11.16b, v25.16b, v26.16b
 	FMOVQ 3952(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4432(RSP)
+	FMOVQ F10, 4448(RSP)
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 4400(RSP)
-	MOVBU 912(R6), R0
+	FMOVQ F10, 4416(RSP)
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end64
-	FMOVS 1520(R6), F10
-	WORD $0x4e04054d // dup v13.4s, v10.s[0]
+	BEQ end74
 	FMOVS 1524(R6), F10
-	WORD $0x4e04054c // dup v12.4s, v10.s[0]
+	WORD $0x4e04054d // dup v13.4s, v10.s[0]
 	FMOVS 1528(R6), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x4e04054c // dup v12.4s, v10.s[0]
 	FMOVS 1532(R6), F10
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	FMOVS 1536(R6), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96a // neg v10.4s, v11.4s
@@ -8107,19 +9031,19 @@ end63:
 	WORD $0x4e381e18 // and v24.16b, v16.16b, v24.16b
 	WORD $0x6f00e413 // movi v19.2d, #0
 	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 4432(RSP)
+	FMOVQ F18, 4448(RSP)
 	WORD $0x6eb38f12 // cmeq v18.4s, v24.4s, v19.4s
-	FMOVQ F18, 4400(RSP)
+	FMOVQ F18, 4416(RSP)
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x6e351e32 // eor v18.16b, v17.16b, v21.16b
 	WORD $0x6e341e11 // eor v17.16b, v16.16b, v20.16b
-	FMOVQ 4432(RSP), F16
+	FMOVQ 4448(RSP), F16
 	WORD $0x6e721df0 // bsl v16.16b, v15.16b, v18.16b
-	FMOVQ F16, 4432(RSP)
-	FMOVQ 4400(RSP), F15
+	FMOVQ F16, 4448(RSP)
+	FMOVQ 4416(RSP), F15
 	WORD $0x6e711dcf // bsl v15.16b, v14.16b, v17.16b
-	FMOVQ F15, 4400(RSP)
+	FMOVQ F15, 4416(RSP)
 	WORD $0x4e351daf // and v15.16b, v13.16b, v21.16b
 	WORD $0x4e341d8e // and v14.16b, v12.16b, v20.16b
 	WORD $0x4eaf3570 // cmgt v16.4s, v11.4s, v15.4s
@@ -8140,7 +9064,7 @@ end63:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 5152(RSP)
-end64:
+end74:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
@@ -8150,17 +9074,17 @@ end64:
 	FMOVD F10, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R4
-	JMP end61
-end62:
+	JMP end71
+end72:
 	FMOVS 1144(R6), F10
 	WORD $0x4e04055d // dup v29.4s, v10.s[0]
 	FMOVS 1172(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 1472(R6), F11
-	WORD $0x4e04057c // dup v28.4s, v11.s[0]
 	FMOVS 1476(R6), F11
-	WORD $0x4e04057b // dup v27.4s, v11.s[0]
+	WORD $0x4e04057c // dup v28.4s, v11.s[0]
 	FMOVS 1480(R6), F11
+	WORD $0x4e04057b // dup v27.4s, v11.s[0]
+	FMOVS 1484(R6), F11
 	WORD $0x4e04057a // dup v26.4s, v11.s[0]
 	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
 	WORD $0x6ea0bb4b // neg v11.4s, v26.4s
@@ -8172,11 +9096,11 @@ end62:
 	WORD $0x4eab4776 // sshl v22.4s, v27.4s, v11.4s
 	WORD $0x6ea0bbac // neg v12.4s, v29.4s
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
-	FMOVQ 4336(RSP), F11
+	FMOVQ 4304(RSP), F11
 	WORD $0x4eac456c // sshl v12.4s, v11.4s, v12.4s
 	FMOVQ 4224(RSP), F11
 	WORD $0x4ead456d // sshl v13.4s, v11.4s, v13.4s
-	FMOVQ 4336(RSP), F11
+	FMOVQ 4304(RSP), F11
 	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
 	FMOVQ 4224(RSP), F11
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
@@ -8193,7 +9117,7 @@ end62:
 	WORD $0x4ead460d // sshl v13.4s, v16.4s, v13.4s
 	FMOVQ F13, 4384(RSP)
 	WORD $0x4eae45ed // sshl v13.4s, v15.4s, v14.4s
-	FMOVQ F13, 4304(RSP)
+	FMOVQ F13, 4352(RSP)
 	WORD $0x4eb7358f // cmgt v15.4s, v12.4s, v23.4s
 	WORD $0x4eb6356e // cmgt v14.4s, v11.4s, v22.4s
 	WORD $0x4eac372d // cmgt v13.4s, v25.4s, v12.4s
@@ -8213,7 +9137,7 @@ end62:
 	FMOVQ 4384(RSP), F12
 	FMOVQ 5792(RSP), F11
 	WORD $0x4eab3d95 // cmge v21.4s, v12.4s, v11.4s
-	FMOVQ 4304(RSP), F12
+	FMOVQ 4352(RSP), F12
 	FMOVQ 5808(RSP), F11
 	WORD $0x4eab3d94 // cmge v20.4s, v12.4s, v11.4s
 	FMOVQ 5488(RSP), F11
@@ -8226,18 +9150,18 @@ end62:
 	WORD $0x4e2a1e8c // and v12.16b, v20.16b, v10.16b
 	FMOVQ 4384(RSP), F11
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 4336(RSP)
-	FMOVQ 4304(RSP), F11
+	FMOVQ F11, 4304(RSP)
+	FMOVQ 4352(RSP), F11
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 4224(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end65
-	FMOVS 1520(R6), F11
-	WORD $0x4e040573 // dup v19.4s, v11.s[0]
+	BEQ end75
 	FMOVS 1524(R6), F11
-	WORD $0x4e040572 // dup v18.4s, v11.s[0]
+	WORD $0x4e040573 // dup v19.4s, v11.s[0]
 	FMOVS 1528(R6), F11
+	WORD $0x4e040572 // dup v18.4s, v11.s[0]
+	FMOVS 1532(R6), F11
 	WORD $0x4e040571 // dup v17.4s, v11.s[0]
 	WORD $0x6ea0ba2c // neg v12.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -8254,7 +9178,7 @@ end62:
 	WORD $0x4e2b1e9e // and v30.16b, v20.16b, v11.16b
 	FMOVQ 4384(RSP), F11
 	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	FMOVQ 4304(RSP), F11
+	FMOVQ 4352(RSP), F11
 	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
 	WORD $0x4eb3659f // smax v31.4s, v12.4s, v19.4s
 	WORD $0x4eb3657e // smax v30.4s, v11.4s, v19.4s
@@ -8265,7 +9189,7 @@ end62:
 	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
 	WORD $0x6ea0ba32 // neg v18.4s, v17.4s
 	WORD $0x4eb347f1 // sshl v17.4s, v31.4s, v19.4s
-	FMOVQ F17, 4336(RSP)
+	FMOVQ F17, 4304(RSP)
 	WORD $0x4eb247d1 // sshl v17.4s, v30.4s, v18.4s
 	FMOVQ F17, 4224(RSP)
 	WORD $0x4eae3591 // cmgt v17.4s, v12.4s, v14.4s
@@ -8284,7 +9208,7 @@ end62:
 	FMOVQ 5152(RSP), F11
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 5152(RSP)
-end65:
+end75:
 	FMOVQ 0(R26), F12
 	FMOVQ 16(R26), F11
 	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
@@ -8294,13 +9218,13 @@ end65:
 	FMOVD F11, R1
 	WORD $0x6ea0bbac // neg v12.4s, v29.4s
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
-	FMOVQ 4432(RSP), F11
+	FMOVQ 4448(RSP), F11
 	WORD $0x4eac456c // sshl v12.4s, v11.4s, v12.4s
-	FMOVQ 4400(RSP), F11
+	FMOVQ 4416(RSP), F11
 	WORD $0x4ead456d // sshl v13.4s, v11.4s, v13.4s
-	FMOVQ 4432(RSP), F11
+	FMOVQ 4448(RSP), F11
 	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
-	FMOVQ 4400(RSP), F11
+	FMOVQ 4416(RSP), F11
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x4eac8511 // add v17.4s, v8.4s, v12.4s
 	WORD $0x4eab84d0 // add v16.4s, v6.4s, v11.4s
@@ -8348,18 +9272,18 @@ end65:
 	WORD $0x4e2a1e6c // and v12.16b, v19.16b, v10.16b
 	FMOVQ 3952(RSP), F11
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 4432(RSP)
+	FMOVQ F11, 4448(RSP)
 	FMOVQ 3344(RSP), F11
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 4400(RSP)
-	MOVBU 912(R6), R0
+	FMOVQ F11, 4416(RSP)
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end66
-	FMOVS 1520(R6), F11
-	WORD $0x4e040572 // dup v18.4s, v11.s[0]
+	BEQ end76
 	FMOVS 1524(R6), F11
-	WORD $0x4e040571 // dup v17.4s, v11.s[0]
+	WORD $0x4e040572 // dup v18.4s, v11.s[0]
 	FMOVS 1528(R6), F11
+	WORD $0x4e040571 // dup v17.4s, v11.s[0]
+	FMOVS 1532(R6), F11
 	WORD $0x4e040570 // dup v16.4s, v11.s[0]
 	WORD $0x6ea0ba0c // neg v12.4s, v16.4s
 	WORD $0x6ea0ba0b // neg v11.4s, v16.4s
@@ -8387,9 +9311,9 @@ end65:
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x4eb246d0 // sshl v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 4432(RSP)
+	FMOVQ F16, 4448(RSP)
 	WORD $0x4eb146b0 // sshl v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 4400(RSP)
+	FMOVQ F16, 4416(RSP)
 	WORD $0x4ead3570 // cmgt v16.4s, v11.4s, v13.4s
 	WORD $0x4eac354d // cmgt v13.4s, v10.4s, v12.4s
 	WORD $0x4eab35ec // cmgt v12.4s, v15.4s, v11.4s
@@ -8406,7 +9330,7 @@ end65:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 5152(RSP)
-end66:
+end76:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
@@ -8416,12 +9340,12 @@ end66:
 	FMOVD F10, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R4
-end61:
-	JMP end59
-end60:
+end71:
+	JMP end69
+end70:
 	MOVBU 908(R6), R0
 	CMP $0, R0
-	BEQ end68
+	BEQ end78
 	FMOVS 1144(R6), F10
 	WORD $0x4e04055b // dup v27.4s, v10.s[0]
 	FMOVS 1152(R6), F10
@@ -8432,13 +9356,13 @@ end60:
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	FMOVS 1172(R6), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 1472(R6), F10
-	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	FMOVS 1476(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
+	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	FMOVS 1480(R6), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 1484(R6), F10
+	WORD $0x4e040554 // dup v20.4s, v10.s[0]
+	FMOVS 1488(R6), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
@@ -8452,18 +9376,18 @@ end60:
 	WORD $0x4eaa46b1 // sshl v17.4s, v21.4s, v10.4s
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x4eac454a // sshl v10.4s, v10.4s, v12.4s
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x4eac35af // cmgt v15.4s, v13.4s, v12.4s
 	FMOVQ 4224(RSP), F12
 	WORD $0x4eac35ae // cmgt v14.4s, v13.4s, v12.4s
 	WORD $0x6e791f0f // bsl v15.16b, v24.16b, v25.16b
 	WORD $0x6e791f0e // bsl v14.16b, v24.16b, v25.16b
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x4e3a1d8d // and v13.16b, v12.16b, v26.16b
 	FMOVQ 4224(RSP), F12
 	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
@@ -8471,7 +9395,7 @@ end60:
 	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
@@ -8508,7 +9432,7 @@ end60:
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
 	FMOVQ F29, 4384(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 4304(RSP)
+	FMOVQ F29, 4352(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x6e321f9d // eor v29.16b, v28.16b, v18.16b
@@ -8516,9 +9440,9 @@ end60:
 	FMOVQ 4384(RSP), F16
 	WORD $0x6e7d1d70 // bsl v16.16b, v11.16b, v29.16b
 	FMOVQ F16, 4384(RSP)
-	FMOVQ 4304(RSP), F11
+	FMOVQ 4352(RSP), F11
 	WORD $0x6e7c1d4b // bsl v11.16b, v10.16b, v28.16b
-	FMOVQ F11, 4304(RSP)
+	FMOVQ F11, 4352(RSP)
 	WORD $0x4e321deb // and v11.16b, v15.16b, v18.16b
 	WORD $0x4e311dca // and v10.16b, v14.16b, v17.16b
 	WORD $0x4eab35ab // cmgt v11.4s, v13.4s, v11.4s
@@ -8544,7 +9468,7 @@ end60:
 	FMOVQ 4384(RSP), F11
 	FMOVQ 5792(RSP), F10
 	WORD $0x4eaa3d70 // cmge v16.4s, v11.4s, v10.4s
-	FMOVQ 4304(RSP), F11
+	FMOVQ 4352(RSP), F11
 	FMOVQ 5808(RSP), F10
 	WORD $0x4eaa3d6f // cmge v15.4s, v11.4s, v10.4s
 	FMOVQ 5488(RSP), F10
@@ -8557,20 +9481,20 @@ end60:
 	WORD $0x4e371deb // and v11.16b, v15.16b, v23.16b
 	FMOVQ 4384(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4336(RSP)
-	FMOVQ 4304(RSP), F10
+	FMOVQ F10, 4304(RSP)
+	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end69
-	FMOVS 1520(R6), F10
-	WORD $0x4e04055f // dup v31.4s, v10.s[0]
+	BEQ end79
 	FMOVS 1524(R6), F10
-	WORD $0x4e04055e // dup v30.4s, v10.s[0]
+	WORD $0x4e04055f // dup v31.4s, v10.s[0]
 	FMOVS 1528(R6), F10
-	WORD $0x4e04055d // dup v29.4s, v10.s[0]
+	WORD $0x4e04055e // dup v30.4s, v10.s[0]
 	FMOVS 1532(R6), F10
+	WORD $0x4e04055d // dup v29.4s, v10.s[0]
+	FMOVS 1536(R6), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0bbaa // neg v10.4s, v29.4s
 	WORD $0x6ea0bbab // neg v11.4s, v29.4s
@@ -8592,7 +9516,7 @@ end60:
 	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
 	FMOVQ 4384(RSP), F12
 	WORD $0x4ebc858d // add v13.4s, v12.4s, v28.4s
-	FMOVQ 4304(RSP), F12
+	FMOVQ 4352(RSP), F12
 	WORD $0x4eab858c // add v12.4s, v12.4s, v11.4s
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
@@ -8602,7 +9526,7 @@ end60:
 	FMOVQ F10, 6352(RSP)
 	FMOVQ 4384(RSP), F10
 	WORD $0x4ead354b // cmgt v11.4s, v10.4s, v13.4s
-	FMOVQ 4304(RSP), F10
+	FMOVQ 4352(RSP), F10
 	WORD $0x4eac354a // cmgt v10.4s, v10.4s, v12.4s
 	FMOVQ 720(RSP), F28
 	WORD $0x6eab878b // sub v11.4s, v28.4s, v11.4s
@@ -8631,7 +9555,7 @@ end60:
 	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
 	WORD $0x6f00e40d // movi v13.2d, #0
 	WORD $0x6ead8d8c // cmeq v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 4336(RSP)
+	FMOVQ F12, 4304(RSP)
 	WORD $0x6ead8dcc // cmeq v12.4s, v14.4s, v13.4s
 	FMOVQ F12, 4224(RSP)
 	WORD $0x4f21056c // sshr v12.4s, v11.4s, #31
@@ -8641,9 +9565,9 @@ end60:
 	FMOVQ 1856(RSP), F10
 	WORD $0x6e2a1d6c // eor v12.16b, v11.16b, v10.16b
 	FMOVQ 1440(RSP), F11
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x6e6d1d6a // bsl v10.16b, v11.16b, v13.16b
-	FMOVQ F10, 4336(RSP)
+	FMOVQ F10, 4304(RSP)
 	FMOVQ 1152(RSP), F11
 	FMOVQ 4224(RSP), F10
 	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
@@ -8672,7 +9596,7 @@ end60:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	FMOVQ F10, 5152(RSP)
-end69:
+end79:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
@@ -8682,28 +9606,28 @@ end69:
 	FMOVD F10, R1
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x4eac454a // sshl v10.4s, v10.4s, v12.4s
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVQ 4432(RSP), F12
+	FMOVQ 4448(RSP), F12
 	WORD $0x4eac35af // cmgt v15.4s, v13.4s, v12.4s
-	FMOVQ 4400(RSP), F12
+	FMOVQ 4416(RSP), F12
 	WORD $0x4eac35ae // cmgt v14.4s, v13.4s, v12.4s
 	WORD $0x6e791f0f // bsl v15.16b, v24.16b, v25.16b
 	WORD $0x6e791f0e // bsl v14.16b, v24.16b, v25.16b
-	FMOVQ 4432(RSP), F12
+	FMOVQ 4448(RSP), F12
 	WORD $0x4e3a1d8d // and v13.16b, v12.16b, v26.16b
-	FMOVQ 4400(RSP), F12
+	FMOVQ 4416(RSP), F12
 	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
 	WORD $0x4eaf35ad // cmgt v13.4s, v13.4s, v15.4s
 	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x4eab851a // add v26.4s, v8.4s, v11.4s
 	WORD $0x4eaa84d9 // add v25.4s, v6.4s, v10.4s
@@ -8787,20 +9711,20 @@ end69:
 	WORD $0x4e371f4b // and v11.16b, v26.16b, v23.16b
 	FMOVQ 3952(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4432(RSP)
+	FMOVQ F10, 4448(RSP)
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 4400(RSP)
-	MOVBU 912(R6), R0
+	FMOVQ F10, 4416(RSP)
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end70
-	FMOVS 1520(R6), F10
-	WORD $0x4e04054d // dup v13.4s, v10.s[0]
+	BEQ end80
 	FMOVS 1524(R6), F10
-	WORD $0x4e04054c // dup v12.4s, v10.s[0]
+	WORD $0x4e04054d // dup v13.4s, v10.s[0]
 	FMOVS 1528(R6), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	WORD $0x4e04054c // dup v12.4s, v10.s[0]
 	FMOVS 1532(R6), F10
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	FMOVS 1536(R6), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96a // neg v10.4s, v11.4s
@@ -8851,19 +9775,19 @@ end69:
 	WORD $0x4e391e17 // and v23.16b, v16.16b, v25.16b
 	WORD $0x6f00e413 // movi v19.2d, #0
 	WORD $0x6eb38e52 // cmeq v18.4s, v18.4s, v19.4s
-	FMOVQ F18, 4432(RSP)
+	FMOVQ F18, 4448(RSP)
 	WORD $0x6eb38ef2 // cmeq v18.4s, v23.4s, v19.4s
-	FMOVQ F18, 4400(RSP)
+	FMOVQ F18, 4416(RSP)
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x6e351e32 // eor v18.16b, v17.16b, v21.16b
 	WORD $0x6e341e11 // eor v17.16b, v16.16b, v20.16b
-	FMOVQ 4432(RSP), F16
+	FMOVQ 4448(RSP), F16
 	WORD $0x6e721df0 // bsl v16.16b, v15.16b, v18.16b
-	FMOVQ F16, 4432(RSP)
-	FMOVQ 4400(RSP), F15
+	FMOVQ F16, 4448(RSP)
+	FMOVQ 4416(RSP), F15
 	WORD $0x6e711dcf // bsl v15.16b, v14.16b, v17.16b
-	FMOVQ F15, 4400(RSP)
+	FMOVQ F15, 4416(RSP)
 	WORD $0x4e351daf // and v15.16b, v13.16b, v21.16b
 	WORD $0x4e341d8e // and v14.16b, v12.16b, v20.16b
 	WORD $0x4eaf3570 // cmgt v16.4s, v11.4s, v15.4s
@@ -8884,7 +9808,7 @@ end69:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 5152(RSP)
-end70:
+end80:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1f6b // and v11.16b, v27.16b, v11.16b
@@ -8894,8 +9818,8 @@ end70:
 	FMOVD F10, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R4
-	JMP end67
-end68:
+	JMP end77
+end78:
 	FMOVS 1144(R6), F10
 	WORD $0x4e04055c // dup v28.4s, v10.s[0]
 	FMOVS 1152(R6), F10
@@ -8906,11 +9830,11 @@ end68:
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 1172(R6), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 1472(R6), F10
-	WORD $0x4e040557 // dup v23.4s, v10.s[0]
 	FMOVS 1476(R6), F10
-	WORD $0x4e040556 // dup v22.4s, v10.s[0]
+	WORD $0x4e040557 // dup v23.4s, v10.s[0]
 	FMOVS 1480(R6), F10
+	WORD $0x4e040556 // dup v22.4s, v10.s[0]
+	FMOVS 1484(R6), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	WORD $0x6ea0baab // neg v11.4s, v21.4s
 	WORD $0x6ea0baaa // neg v10.4s, v21.4s
@@ -8922,18 +9846,18 @@ end68:
 	WORD $0x4eaa46d1 // sshl v17.4s, v22.4s, v10.4s
 	WORD $0x6ea0bb8b // neg v11.4s, v28.4s
 	WORD $0x6ea0bb8c // neg v12.4s, v28.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x4eac454a // sshl v10.4s, v10.4s, v12.4s
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x4eac35af // cmgt v15.4s, v13.4s, v12.4s
 	FMOVQ 4224(RSP), F12
 	WORD $0x4eac35ae // cmgt v14.4s, v13.4s, v12.4s
 	WORD $0x6e7a1f2f // bsl v15.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x4e3b1d8d // and v13.16b, v12.16b, v27.16b
 	FMOVQ 4224(RSP), F12
 	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
@@ -8941,7 +9865,7 @@ end68:
 	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	FMOVQ 4336(RSP), F10
+	FMOVQ 4304(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4224(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
@@ -8958,7 +9882,7 @@ end68:
 	WORD $0x4eac45ec // sshl v12.4s, v15.4s, v12.4s
 	FMOVQ F12, 4384(RSP)
 	WORD $0x4ead45cc // sshl v12.4s, v14.4s, v13.4s
-	FMOVQ F12, 4304(RSP)
+	FMOVQ F12, 4352(RSP)
 	WORD $0x4eb2356e // cmgt v14.4s, v11.4s, v18.4s
 	WORD $0x4eb1354d // cmgt v13.4s, v10.4s, v17.4s
 	WORD $0x4eab368c // cmgt v12.4s, v20.4s, v11.4s
@@ -8978,7 +9902,7 @@ end68:
 	FMOVQ 4384(RSP), F11
 	FMOVQ 5792(RSP), F10
 	WORD $0x4eaa3d70 // cmge v16.4s, v11.4s, v10.4s
-	FMOVQ 4304(RSP), F11
+	FMOVQ 4352(RSP), F11
 	FMOVQ 5808(RSP), F10
 	WORD $0x4eaa3d6f // cmge v15.4s, v11.4s, v10.4s
 	FMOVQ 5488(RSP), F10
@@ -8991,18 +9915,18 @@ end68:
 	WORD $0x4e381deb // and v11.16b, v15.16b, v24.16b
 	FMOVQ 4384(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4336(RSP)
-	FMOVQ 4304(RSP), F10
+	FMOVQ F10, 4304(RSP)
+	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end71
-	FMOVS 1520(R6), F10
-	WORD $0x4e04055d // dup v29.4s, v10.s[0]
+	BEQ end81
 	FMOVS 1524(R6), F10
-	WORD $0x4e04055f // dup v31.4s, v10.s[0]
+	WORD $0x4e04055d // dup v29.4s, v10.s[0]
 	FMOVS 1528(R6), F10
+	WORD $0x4e04055f // dup v31.4s, v10.s[0]
+	FMOVS 1532(R6), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9ca // neg v10.4s, v14.4s
 	WORD $0x6ea0b9cb // neg v11.4s, v14.4s
@@ -9021,7 +9945,7 @@ end68:
 	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
 	FMOVQ 4384(RSP), F11
 	WORD $0x4ebe856b // add v11.4s, v11.4s, v30.4s
-	FMOVQ 4304(RSP), F30
+	FMOVQ 4352(RSP), F30
 	WORD $0x4eaa87ca // add v10.4s, v30.4s, v10.4s
 	WORD $0x4ebd657e // smax v30.4s, v11.4s, v29.4s
 	WORD $0x4ebd655d // smax v29.4s, v10.4s, v29.4s
@@ -9032,7 +9956,7 @@ end68:
 	WORD $0x6ea0b9dd // neg v29.4s, v14.4s
 	WORD $0x6ea0b9ce // neg v14.4s, v14.4s
 	WORD $0x4ebd47fd // sshl v29.4s, v31.4s, v29.4s
-	FMOVQ F29, 4336(RSP)
+	FMOVQ F29, 4304(RSP)
 	WORD $0x4eae47ce // sshl v14.4s, v30.4s, v14.4s
 	FMOVQ F14, 4224(RSP)
 	WORD $0x4ead356d // cmgt v13.4s, v11.4s, v13.4s
@@ -9053,7 +9977,7 @@ end68:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	FMOVQ F10, 5152(RSP)
-end71:
+end81:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1e0b // and v11.16b, v16.16b, v11.16b
@@ -9063,28 +9987,28 @@ end71:
 	FMOVD F10, R1
 	WORD $0x6ea0bb8b // neg v11.4s, v28.4s
 	WORD $0x6ea0bb8c // neg v12.4s, v28.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x4eac454a // sshl v10.4s, v10.4s, v12.4s
 	WORD $0x6f00e40d // movi v13.2d, #0
-	FMOVQ 4432(RSP), F12
+	FMOVQ 4448(RSP), F12
 	WORD $0x4eac35af // cmgt v15.4s, v13.4s, v12.4s
-	FMOVQ 4400(RSP), F12
+	FMOVQ 4416(RSP), F12
 	WORD $0x4eac35ae // cmgt v14.4s, v13.4s, v12.4s
 	WORD $0x6e7a1f2f // bsl v15.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
-	FMOVQ 4432(RSP), F12
+	FMOVQ 4448(RSP), F12
 	WORD $0x4e3b1d8d // and v13.16b, v12.16b, v27.16b
-	FMOVQ 4400(RSP), F12
+	FMOVQ 4416(RSP), F12
 	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
 	WORD $0x4eaf35ad // cmgt v13.4s, v13.4s, v15.4s
 	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
 	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
 	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	FMOVQ 4432(RSP), F10
+	FMOVQ 4448(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
-	FMOVQ 4400(RSP), F10
+	FMOVQ 4416(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	WORD $0x4eab8510 // add v16.4s, v8.4s, v11.4s
 	WORD $0x4eaa84cf // add v15.4s, v6.4s, v10.4s
@@ -9132,18 +10056,18 @@ end71:
 	WORD $0x4e381e6b // and v11.16b, v19.16b, v24.16b
 	FMOVQ 3952(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4432(RSP)
+	FMOVQ F10, 4448(RSP)
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 4400(RSP)
-	MOVBU 912(R6), R0
+	FMOVQ F10, 4416(RSP)
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end72
-	FMOVS 1520(R6), F10
-	WORD $0x4e040552 // dup v18.4s, v10.s[0]
+	BEQ end82
 	FMOVS 1524(R6), F10
-	WORD $0x4e040551 // dup v17.4s, v10.s[0]
+	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	FMOVS 1528(R6), F10
+	WORD $0x4e040551 // dup v17.4s, v10.s[0]
+	FMOVS 1532(R6), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0ba0b // neg v11.4s, v16.4s
 	WORD $0x6ea0ba0a // neg v10.4s, v16.4s
@@ -9171,9 +10095,9 @@ end71:
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x4eb246d0 // sshl v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 4432(RSP)
+	FMOVQ F16, 4448(RSP)
 	WORD $0x4eb146b0 // sshl v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 4400(RSP)
+	FMOVQ F16, 4416(RSP)
 	WORD $0x4ead3570 // cmgt v16.4s, v11.4s, v13.4s
 	WORD $0x4eac354d // cmgt v13.4s, v10.4s, v12.4s
 	WORD $0x4eab35ec // cmgt v12.4s, v15.4s, v11.4s
@@ -9190,7 +10114,7 @@ end71:
 	FMOVQ 5152(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 5152(RSP)
-end72:
+end82:
 	FMOVQ 0(R26), F11
 	FMOVQ 16(R26), F10
 	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
@@ -9200,8 +10124,8 @@ end72:
 	FMOVD F10, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R4
-end67:
-end59:
+end77:
+end69:
 	JMP end5
 end6:
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -9210,7 +10134,7 @@ end6:
 	VMOV V8.B16, V6.B16
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BNE end74
+	BNE end84
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -9220,7 +10144,7 @@ end6:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop75:
+loop85:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F10
@@ -9228,8 +10152,8 @@ loop75:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $0, R1
-	BEQ end76
-loop77:
+	BEQ end86
+loop87:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $6, R0, R0
@@ -9244,14 +10168,14 @@ loop77:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop77
-end76:
+	BNE loop87
+end86:
 	ADD $4096, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop75
-	JMP end73
-end74:
+	BLT loop85
+	JMP end83
+end84:
 	MOVD 1712(R6), R7
 	MOVD 2224(R6), R2
 	MOVD 96(R2), R1
@@ -9261,7 +10185,7 @@ end74:
 	MOVD 32(R2), R0
 	LSR $4, R0, R3
 	MOVD $0, R2
-loop78:
+loop88:
 	ADD R2<<1, R4, R0
 	MOVHU 0(R0), R1
 	ROR $58, R1, R0
@@ -9303,38 +10227,38 @@ loop78:
 	ADD $4096, R7, R7
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop78
-end73:
+	BLT loop88
+end83:
 	FMOVS 1144(R6), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
 	FMOVS 1172(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x4eae458e // sshl v14.4s, v12.4s, v14.4s
 	FMOVQ 4224(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 4336(RSP), F12
+	FMOVQ 4304(RSP), F12
 	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
 	FMOVQ 4224(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
 	WORD $0x4eae852c // add v12.4s, v9.4s, v14.4s
 	FMOVQ F12, 4384(RSP)
 	WORD $0x4ead84ec // add v12.4s, v7.4s, v13.4s
-	FMOVQ F12, 4304(RSP)
+	FMOVQ F12, 4352(RSP)
 	FMOVQ 4384(RSP), F13
 	FMOVQ 5792(RSP), F12
 	WORD $0x4eac3db0 // cmge v16.4s, v13.4s, v12.4s
-	FMOVQ 4304(RSP), F13
+	FMOVQ 4352(RSP), F13
 	FMOVQ 5808(RSP), F12
 	WORD $0x4eac3daf // cmge v15.4s, v13.4s, v12.4s
 	WORD $0x4e2a1e0e // and v14.16b, v16.16b, v10.16b
 	WORD $0x4e2a1ded // and v13.16b, v15.16b, v10.16b
 	FMOVQ 4384(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 4336(RSP)
-	FMOVQ 4304(RSP), F12
+	FMOVQ F12, 4304(RSP)
+	FMOVQ 4352(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 4224(RSP)
 	FMOVQ 5488(RSP), F12
@@ -9352,13 +10276,13 @@ end73:
 	FMOVD F12, R1
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
 	WORD $0x6ea0b96c // neg v12.4s, v11.4s
-	FMOVQ 4432(RSP), F11
+	FMOVQ 4448(RSP), F11
 	WORD $0x4ead456d // sshl v13.4s, v11.4s, v13.4s
-	FMOVQ 4400(RSP), F11
+	FMOVQ 4416(RSP), F11
 	WORD $0x4eac456c // sshl v12.4s, v11.4s, v12.4s
-	FMOVQ 4432(RSP), F11
+	FMOVQ 4448(RSP), F11
 	WORD $0x6ead856d // sub v13.4s, v11.4s, v13.4s
-	FMOVQ 4400(RSP), F11
+	FMOVQ 4416(RSP), F11
 	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
 	WORD $0x4ead850b // add v11.4s, v8.4s, v13.4s
 	FMOVQ F11, 3952(RSP)
@@ -9374,10 +10298,10 @@ end73:
 	WORD $0x4e2a1dab // and v11.16b, v13.16b, v10.16b
 	FMOVQ 3952(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 4432(RSP)
+	FMOVQ F10, 4448(RSP)
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 4400(RSP)
+	FMOVQ F10, 4416(RSP)
 	FMOVQ 5520(RSP), F10
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	FMOVQ F10, 5520(RSP)
@@ -9398,7 +10322,7 @@ end5:
 	MOVBU 3467(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end80
+	BEQ end90
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -9410,17 +10334,17 @@ end5:
 	FMOVQ F10, 2656(RSP)
 	FMOVQ 2656(RSP), F10
 	VMOV V10.B16, V10.B16
-	FMOVQ F10, 4080(RSP)
+	FMOVQ F10, 4112(RSP)
 	MOVBU 3471(R6), R0
 	CMP $0, R0
-	BEQ end84
+	BEQ end94
 	MOVD 4784(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BNE inLanes82
+	BNE inLanes92
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BEQ end85
+	BEQ end95
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V19.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
@@ -9494,9 +10418,9 @@ end5:
 	WORD $0x4ea0b990 // abs v16.4s, v12.4s
 	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
 	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	FMOVS 3988(R6), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
 	FMOVS 3992(R6), F16
+	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	FMOVS 3996(R6), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x6ea0ba10 // neg v16.4s, v16.4s
@@ -9527,7 +10451,7 @@ end5:
 	WORD $0x4eb1b94a // addv s10, v10.4s
 	FMOVD F10, R0
 	CMP $0, R0
-	BEQ summed81
+	BEQ summed91
 	MOVD 4368(R6), R0
 	ADD $1, R0, R0
 	MOVD R0, 4368(R6)
@@ -9535,21 +10459,21 @@ end5:
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
-end85:
-	MOVBU 4000(R6), R0
+end95:
+	MOVBU 4004(R6), R0
 	CMP $0, R0
-	BEQ end87
+	BEQ end97
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V24.B16
-	FMOVS 3984(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 3988(R6), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 3992(R6), F10
-	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	FMOVS 3996(R6), F10
+	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	FMOVS 4000(R6), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
@@ -9567,8 +10491,8 @@ end85:
 	WORD $0x0e31bb5a // addv b26, v26.8b
 	FMOVD F26, R2
 	CMP $0, R2
-	BEQ end88
-loop89:
+	BEQ end98
+loop99:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9627,7 +10551,7 @@ loop89:
 	WORD $0x4f21075e // sshr v30.4s, v26.4s, #31
 	FMOVQ 2656(RSP), F26
 	WORD $0x4ebb875b // add v27.4s, v26.4s, v27.4s
-	FMOVQ 4080(RSP), F26
+	FMOVQ 4112(RSP), F26
 	WORD $0x4ebe875a // add v26.4s, v26.4s, v30.4s
 	WORD $0x4ebd35ad // cmgt v13.4s, v13.4s, v29.4s
 	WORD $0x4ebc358c // cmgt v12.4s, v12.4s, v28.4s
@@ -9668,13 +10592,13 @@ loop89:
 	WORD $0x6ebd877b // sub v27.4s, v27.4s, v29.4s
 	FMOVQ F27, 2656(RSP)
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 4080(RSP)
+	FMOVQ F26, 4112(RSP)
 	SUB $1, R0, R1
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop89
-end88:
+	BNE loop99
+end98:
 	MOVD 4008(R6), R0
 	WORD $0x4f6056eb // shl v11.2d, v23.2d, #32
 	WORD $0x4f60572a // shl v10.2d, v25.2d, #32
@@ -9697,23 +10621,144 @@ end88:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-	JMP end86
-end87:
-	MOVW 3996(R6), R0
+	JMP end96
+end97:
+	MOVW 4000(R6), R0
 	CMP $0, R0
-	BEQ end91
+	BEQ end101
+	MOVBU 3472(R6), R0
+	CMP $0, R0
+	BEQ end103
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V16.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	FMOVQ 32(R26), F13
+	FMOVS 3984(R6), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6eac85b7 // sub v23.4s, v13.4s, v12.4s
+	WORD $0x6eac85b6 // sub v22.4s, v13.4s, v12.4s
+	FMOVQ 48(R26), F12
+	WORD $0x4eb7458d // sshl v13.4s, v12.4s, v23.4s
+	WORD $0x4eb6458c // sshl v12.4s, v12.4s, v22.4s
+	WORD $0x0e6149af // sqxtn v15.4h, v13.4s
+	WORD $0x4e61498f // sqxtn2 v15.8h, v12.4s
+	WORD $0x0e6149ae // sqxtn v14.4h, v13.4s
+	WORD $0x4e61498e // sqxtn2 v14.8h, v12.4s
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V19.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V18.B16
+	MOVD 4784(R6), R0
+	MOVD 0(R0), R3
+	MOVD R4, R0
+	FMOVD R4, F24
+	WORD $0x0e205b18 // cnt v24.8b, v24.8b
+	WORD $0x0e31bb18 // addv b24, v24.8b
+	FMOVD F24, R2
+	CMP $0, R2
+	BEQ end104
+loop105:
+	RBIT R0, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R3, R1
+	FLDPQ 32(R1), (F27, F26)
+	FLDPQ 0(R1), (F25, F24)
+	WORD $0x0e614b39 // sqxtn v25.4h, v25.4s
+	WORD $0x4e614b19 // sqxtn2 v25.8h, v24.4s
+	WORD $0x0e614b78 // sqxtn v24.4h, v27.4s
+	WORD $0x4e614b58 // sqxtn2 v24.8h, v26.4s
+	WORD $0x4e6f9f39 // mul v25.8h, v25.8h, v15.8h
+	WORD $0x4e6e9f18 // mul v24.8h, v24.8h, v14.8h
+	WORD $0x4e790dbb // sqadd v27.8h, v13.8h, v25.8h
+	WORD $0x4e780d9a // sqadd v26.8h, v12.8h, v24.8h
+	WORD $0x4e7985b9 // add v25.8h, v13.8h, v25.8h
+	WORD $0x4e788598 // add v24.8h, v12.8h, v24.8h
+	WORD $0x4e79376d // cmgt v13.8h, v27.8h, v25.8h
+	WORD $0x4e78374c // cmgt v12.8h, v26.8h, v24.8h
+	WORD $0x6e6d86b5 // sub v21.8h, v21.8h, v13.8h
+	WORD $0x6e6c8673 // sub v19.8h, v19.8h, v12.8h
+	WORD $0x4e7b372d // cmgt v13.8h, v25.8h, v27.8h
+	WORD $0x4e7a370c // cmgt v12.8h, v24.8h, v26.8h
+	WORD $0x6e6d8694 // sub v20.8h, v20.8h, v13.8h
+	WORD $0x6e6c8652 // sub v18.8h, v18.8h, v12.8h
+	VMOV V27.B16, V13.B16
+	VMOV V26.B16, V12.B16
+	SUB $1, R0, R1
+	AND R0, R1, R0
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop105
+end104:
+	WORD $0x0f10a5af // sxtl v15.4s, v13.4h
+	WORD $0x4f10a5ae // sxtl2 v14.4s, v13.8h
+	WORD $0x0f10a599 // sxtl v25.4s, v12.4h
+	WORD $0x4f10a598 // sxtl2 v24.4s, v12.8h
+	WORD $0x6ea0baed // neg v13.4s, v23.4s
+	WORD $0x6ea0bacc // neg v12.4s, v22.4s
+	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
+	WORD $0x4eac45ce // sshl v14.4s, v14.4s, v12.4s
+	WORD $0x6ea0baed // neg v13.4s, v23.4s
+	WORD $0x6ea0bacc // neg v12.4s, v22.4s
+	WORD $0x4ead472d // sshl v13.4s, v25.4s, v13.4s
+	WORD $0x4eac470c // sshl v12.4s, v24.4s, v12.4s
+	FMOVQ 64(R26), F22
+	WORD $0x4e361eb7 // and v23.16b, v21.16b, v22.16b
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	WORD $0x4eb386d3 // add v19.4s, v22.4s, v19.4s
+	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
+	WORD $0x4eb38610 // add v16.4s, v16.4s, v19.4s
+	FMOVQ 64(R26), F19
+	WORD $0x4e331e96 // and v22.16b, v20.16b, v19.16b
+	WORD $0x4e331e55 // and v21.16b, v18.16b, v19.16b
+	WORD $0x6f300693 // ushr v19.4s, v20.4s, #16
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x4eb386d3 // add v19.4s, v22.4s, v19.4s
+	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	MOVD 4008(R6), R0
+	WORD $0x4f605633 // shl v19.2d, v17.2d, #32
+	WORD $0x4f605612 // shl v18.2d, v16.2d, #32
+	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	FLDPQ 0(R0), (F17, F16)
+	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
+	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
+	FSTPQ (F17, F16), 0(R0)
+	MOVD 4008(R6), R0
+	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
+	WORD $0x4f605550 // shl v16.2d, v10.2d, #32
+	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
+	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
+	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
+	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
+	FLDPQ 64(R0), (F11, F10)
+	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	FSTPQ (F11, F10), 64(R0)
+	JMP end102
+end103:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end93
+	BEQ end107
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V23.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V22.B16
-	FMOVS 3984(R6), F10
-	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	FMOVS 3988(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
+	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	FMOVS 3992(R6), F10
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
+	FMOVS 3996(R6), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
@@ -9731,8 +10776,8 @@ end87:
 	WORD $0x0e31ba94 // addv b20, v20.8b
 	FMOVD F20, R2
 	CMP $0, R2
-	BEQ end94
-loop95:
+	BEQ end108
+loop109:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9758,7 +10803,7 @@ loop95:
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4ebd3695 // cmgt v21.4s, v20.4s, v29.4s
 	WORD $0x4ebc3694 // cmgt v20.4s, v20.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f35 // bsl v21.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f14 // bsl v20.16b, v24.16b, v30.16b
 	WORD $0x4ebb6def // smin v15.4s, v15.4s, v27.4s
@@ -9788,7 +10833,7 @@ loop95:
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4ebd3695 // cmgt v21.4s, v20.4s, v29.4s
 	WORD $0x4ebc3694 // cmgt v20.4s, v20.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f35 // bsl v21.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f14 // bsl v20.16b, v24.16b, v30.16b
 	WORD $0x4ebb6dad // smin v13.4s, v13.4s, v27.4s
@@ -9801,8 +10846,8 @@ loop95:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop95
-end94:
+	BNE loop109
+end108:
 	MOVD 4008(R6), R0
 	WORD $0x4f60566b // shl v11.2d, v19.2d, #32
 	WORD $0x4f6056ea // shl v10.2d, v23.2d, #32
@@ -9825,15 +10870,15 @@ end94:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-	JMP end92
-end93:
+	JMP end106
+end107:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V18.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V19.B16
-	FMOVS 3984(R6), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
 	FMOVS 3988(R6), F10
+	WORD $0x4e04054b // dup v11.4s, v10.s[0]
+	FMOVS 3992(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
@@ -9843,8 +10888,8 @@ end93:
 	WORD $0x0e31ba94 // addv b20, v20.8b
 	FMOVD F20, R2
 	CMP $0, R2
-	BEQ end96
-loop97:
+	BEQ end110
+loop111:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -9883,8 +10928,8 @@ loop97:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop97
-end96:
+	BNE loop111
+end110:
 	MOVD 4008(R6), R0
 	WORD $0x4f60562b // shl v11.2d, v17.2d, #32
 	WORD $0x4f60564a // shl v10.2d, v18.2d, #32
@@ -9907,21 +10952,141 @@ end96:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-end92:
-	JMP end90
-end91:
+end106:
+end102:
+	JMP end100
+end101:
+	MOVBU 3472(R6), R0
+	CMP $0, R0
+	BEQ end113
+	WORD $0x6f00e411 // movi v17.2d, #0
+	VMOV V17.B16, V16.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	FMOVQ 32(R26), F13
+	FMOVS 3984(R6), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	WORD $0x6eac85b7 // sub v23.4s, v13.4s, v12.4s
+	WORD $0x6eac85b6 // sub v22.4s, v13.4s, v12.4s
+	FMOVQ 48(R26), F12
+	WORD $0x4eb7458d // sshl v13.4s, v12.4s, v23.4s
+	WORD $0x4eb6458c // sshl v12.4s, v12.4s, v22.4s
+	WORD $0x0e6149ae // sqxtn v14.4h, v13.4s
+	WORD $0x4e61498e // sqxtn2 v14.8h, v12.4s
+	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
+	WORD $0x4e61498d // sqxtn2 v13.8h, v12.4s
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V26.B16
+	WORD $0x6f00e415 // movi v21.2d, #0
+	VMOV V21.B16, V19.B16
+	WORD $0x6f00e414 // movi v20.2d, #0
+	VMOV V20.B16, V18.B16
+	MOVD 4784(R6), R0
+	MOVD 0(R0), R3
+	MOVD R4, R0
+	FMOVD R4, F15
+	WORD $0x0e2059ef // cnt v15.8b, v15.8b
+	WORD $0x0e31b9ef // addv b15, v15.8b
+	FMOVD F15, R2
+	CMP $0, R2
+	BEQ end114
+loop115:
+	RBIT R0, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R3, R1
+	FLDPQ 32(R1), (F27, F25)
+	FLDPQ 0(R1), (F24, F15)
+	WORD $0x0e614b18 // sqxtn v24.4h, v24.4s
+	WORD $0x4e6149f8 // sqxtn2 v24.8h, v15.4s
+	WORD $0x0e614b6f // sqxtn v15.4h, v27.4s
+	WORD $0x4e614b2f // sqxtn2 v15.8h, v25.4s
+	WORD $0x4e6e9f18 // mul v24.8h, v24.8h, v14.8h
+	WORD $0x4e6d9def // mul v15.8h, v15.8h, v13.8h
+	WORD $0x4e780d9b // sqadd v27.8h, v12.8h, v24.8h
+	WORD $0x4e6f0f59 // sqadd v25.8h, v26.8h, v15.8h
+	WORD $0x4e78858c // add v12.8h, v12.8h, v24.8h
+	WORD $0x4e6f875a // add v26.8h, v26.8h, v15.8h
+	WORD $0x4e6c3778 // cmgt v24.8h, v27.8h, v12.8h
+	WORD $0x4e7a372f // cmgt v15.8h, v25.8h, v26.8h
+	WORD $0x6e7886b5 // sub v21.8h, v21.8h, v24.8h
+	WORD $0x6e6f8673 // sub v19.8h, v19.8h, v15.8h
+	WORD $0x4e7b3598 // cmgt v24.8h, v12.8h, v27.8h
+	WORD $0x4e79374f // cmgt v15.8h, v26.8h, v25.8h
+	WORD $0x6e788694 // sub v20.8h, v20.8h, v24.8h
+	WORD $0x6e6f8652 // sub v18.8h, v18.8h, v15.8h
+	SUB $1, R0, R1
+	AND R0, R1, R0
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop115
+end114:
+	WORD $0x0f10a58f // sxtl v15.4s, v12.4h
+	WORD $0x4f10a58e // sxtl2 v14.4s, v12.8h
+	WORD $0x0f10a759 // sxtl v25.4s, v26.4h
+	WORD $0x4f10a758 // sxtl2 v24.4s, v26.8h
+	WORD $0x6ea0baed // neg v13.4s, v23.4s
+	WORD $0x6ea0bacc // neg v12.4s, v22.4s
+	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
+	WORD $0x4eac45ce // sshl v14.4s, v14.4s, v12.4s
+	WORD $0x6ea0baed // neg v13.4s, v23.4s
+	WORD $0x6ea0bacc // neg v12.4s, v22.4s
+	WORD $0x4ead472d // sshl v13.4s, v25.4s, v13.4s
+	WORD $0x4eac470c // sshl v12.4s, v24.4s, v12.4s
+	FMOVQ 64(R26), F22
+	WORD $0x4e361eb7 // and v23.16b, v21.16b, v22.16b
+	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
+	WORD $0x6f3006b5 // ushr v21.4s, v21.4s, #16
+	WORD $0x6f300673 // ushr v19.4s, v19.4s, #16
+	WORD $0x4eb586f5 // add v21.4s, v23.4s, v21.4s
+	WORD $0x4eb386d3 // add v19.4s, v22.4s, v19.4s
+	WORD $0x4eb58631 // add v17.4s, v17.4s, v21.4s
+	WORD $0x4eb38610 // add v16.4s, v16.4s, v19.4s
+	FMOVQ 64(R26), F19
+	WORD $0x4e331e96 // and v22.16b, v20.16b, v19.16b
+	WORD $0x4e331e55 // and v21.16b, v18.16b, v19.16b
+	WORD $0x6f300693 // ushr v19.4s, v20.4s, #16
+	WORD $0x6f300652 // ushr v18.4s, v18.4s, #16
+	WORD $0x4eb386d3 // add v19.4s, v22.4s, v19.4s
+	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
+	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
+	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
+	MOVD 4008(R6), R0
+	WORD $0x4f605633 // shl v19.2d, v17.2d, #32
+	WORD $0x4f605612 // shl v18.2d, v16.2d, #32
+	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
+	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
+	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
+	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
+	FLDPQ 0(R0), (F17, F16)
+	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
+	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
+	FSTPQ (F17, F16), 0(R0)
+	MOVD 4008(R6), R0
+	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
+	WORD $0x4f605550 // shl v16.2d, v10.2d, #32
+	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
+	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
+	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
+	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
+	FLDPQ 64(R0), (F11, F10)
+	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
+	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
+	FSTPQ (F11, F10), 64(R0)
+	JMP end112
+end113:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end99
+	BEQ end117
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V11.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V10.B16
-	FMOVS 3984(R6), F16
-	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 3988(R6), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 3992(R6), F16
+	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	FMOVS 3996(R6), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
 	WORD $0x6ea0bad0 // neg v16.4s, v22.4s
@@ -9939,8 +11104,8 @@ end91:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R2
 	CMP $0, R2
-	BEQ end100
-loop101:
+	BEQ end118
+loop119:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10001,8 +11166,8 @@ loop101:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop101
-end100:
+	BNE loop119
+end118:
 	MOVD 4008(R6), R0
 	WORD $0x4f605710 // shl v16.2d, v24.2d, #32
 	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
@@ -10025,13 +11190,13 @@ end100:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-	JMP end98
-end99:
+	JMP end116
+end117:
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V18.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V19.B16
-	FMOVS 3992(R6), F10
+	FMOVS 3996(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
@@ -10041,8 +11206,8 @@ end99:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R2
 	CMP $0, R2
-	BEQ end102
-loop103:
+	BEQ end120
+loop121:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10085,8 +11250,8 @@ loop103:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop103
-end102:
+	BNE loop121
+end120:
 	MOVD 4008(R6), R0
 	WORD $0x4f605611 // shl v17.2d, v16.2d, #32
 	WORD $0x4f60564a // shl v10.2d, v18.2d, #32
@@ -10109,21 +11274,22 @@ end102:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-end98:
-end90:
-end86:
-	JMP summed81
-end84:
+end116:
+end112:
+end100:
+end96:
+	JMP summed91
+end94:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end104
+	BEQ end122
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V2.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BEQ end106
+	BEQ end124
 	MOVD 4296(R6), R1
 	MOVD 4272(R6), R0
 	SUB R0, R1, R2
@@ -10192,12 +11358,12 @@ end84:
 	FLDPQ 3104(R0), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	JMP end105
-end106:
+	JMP end123
+end124:
 	MOVD 4784(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BEQ end108
+	BEQ end126
 	MOVD 4784(R6), R0
 	MOVD 152(R0), R1
 	MOVD 0(R0), R0
@@ -10210,8 +11376,8 @@ end106:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R2
 	CMP $0, R2
-	BEQ end109
-loop110:
+	BEQ end127
+loop128:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10233,10 +11399,10 @@ loop110:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop110
-end109:
-	JMP end107
-end108:
+	BNE loop128
+end127:
+	JMP end125
+end126:
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -10245,8 +11411,8 @@ end108:
 	WORD $0x0e31ba31 // addv b17, v17.8b
 	FMOVD F17, R2
 	CMP $0, R2
-	BEQ end111
-loop112:
+	BEQ end129
+loop130:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10269,15 +11435,15 @@ loop112:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop112
-end111:
-end107:
-end105:
+	BNE loop130
+end129:
+end125:
+end123:
 	WORD $0x4f3005f2 // sshr v18.4s, v15.4s, #16
 	WORD $0x4f3005d1 // sshr v17.4s, v14.4s, #16
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
 	WORD $0x6eb18451 // sub v17.4s, v2.4s, v17.4s
-	FMOVQ 48(R26), F16
+	FMOVQ 64(R26), F16
 	WORD $0x4eb08642 // add v2.4s, v18.4s, v16.4s
 	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
@@ -10287,19 +11453,19 @@ end105:
 	WORD $0x4f300590 // sshr v16.4s, v12.4s, #16
 	WORD $0x6eb18571 // sub v17.4s, v11.4s, v17.4s
 	WORD $0x6eb08550 // sub v16.4s, v10.4s, v16.4s
-	FMOVQ 48(R26), F11
+	FMOVQ 64(R26), F11
 	WORD $0x4eab862a // add v10.4s, v17.4s, v11.4s
 	WORD $0x4eab860b // add v11.4s, v16.4s, v11.4s
 	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
 	FMOVQ F10, 2656(RSP)
 	WORD $0x4f30056a // sshr v10.4s, v11.4s, #16
-	FMOVQ F10, 4080(RSP)
-	JMP fitOnce83
-end104:
-inLanes82:
+	FMOVQ F10, 4112(RSP)
+	JMP fitOnce93
+end122:
+inLanes92:
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BNE end114
+	BNE end132
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -10308,8 +11474,8 @@ inLanes82:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R2
 	CMP $0, R2
-	BEQ end115
-loop116:
+	BEQ end133
+loop134:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -10324,10 +11490,10 @@ loop116:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop116
-end115:
-	JMP end113
-end114:
+	BNE loop134
+end133:
+	JMP end131
+end132:
 	MOVD 4272(R6), R1
 	ROR $58, R4, R0
 	AND $960, R0, R0
@@ -10365,25 +11531,25 @@ end114:
 	FLDPQ 3104(R0), (F11, F10)
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-end113:
+end131:
 	MOVBU 3471(R6), R0
 	CMP $0, R0
-	BNE summed81
-fitOnce83:
+	BNE summed91
+fitOnce93:
 	MOVBU 3465(R6), R0
 	CMP $0, R0
-	BEQ end117
+	BEQ end135
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
-	FMOVS 3984(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 3988(R6), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 3992(R6), F10
-	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	FMOVS 3996(R6), F10
+	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	FMOVS 4000(R6), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
@@ -10393,9 +11559,9 @@ fitOnce83:
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x4eab468b // sshl v11.4s, v20.4s, v11.4s
 	WORD $0x4eaa468a // sshl v10.4s, v20.4s, v10.4s
-	MOVBU 4000(R6), R0
+	MOVBU 4004(R6), R0
 	CMP $0, R0
-	BEQ end119
+	BEQ end137
 	WORD $0x4f2105fa // sshr v26.4s, v15.4s, #31
 	WORD $0x4f2105db // sshr v27.4s, v14.4s, #31
 	WORD $0x4eba845a // add v26.4s, v2.4s, v26.4s
@@ -10436,7 +11602,7 @@ fitOnce83:
 	WORD $0x4f21059c // sshr v28.4s, v12.4s, #31
 	FMOVQ 2656(RSP), F26
 	WORD $0x4ebb875b // add v27.4s, v26.4s, v27.4s
-	FMOVQ 4080(RSP), F26
+	FMOVQ 4112(RSP), F26
 	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
 	WORD $0x4eb5677d // smax v29.4s, v27.4s, v21.4s
 	WORD $0x4eb5675c // smax v28.4s, v26.4s, v21.4s
@@ -10469,12 +11635,12 @@ fitOnce83:
 	WORD $0x6eaa868a // sub v10.4s, v20.4s, v10.4s
 	FMOVQ F10, 2656(RSP)
 	WORD $0x6eab866a // sub v10.4s, v19.4s, v11.4s
-	FMOVQ F10, 4080(RSP)
-	JMP end118
-end119:
+	FMOVQ F10, 4112(RSP)
+	JMP end136
+end137:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end121
+	BEQ end139
 	WORD $0x4eb565fb // smax v27.4s, v15.4s, v21.4s
 	WORD $0x4eb565da // smax v26.4s, v14.4s, v21.4s
 	WORD $0x4eb46f7b // smin v27.4s, v27.4s, v20.4s
@@ -10539,24 +11705,24 @@ end119:
 	WORD $0x6f00e414 // movi v20.2d, #0
 	FMOVQ 2656(RSP), F19
 	WORD $0x6eb48e7a // cmeq v26.4s, v19.4s, v20.4s
-	FMOVQ 4080(RSP), F19
+	FMOVQ 4112(RSP), F19
 	WORD $0x6eb48e75 // cmeq v21.4s, v19.4s, v20.4s
 	VMOV V26.B16, V20.B16
 	VMOV V21.B16, V19.B16
 	FMOVQ 2656(RSP), F29
 	WORD $0x6e7d1db4 // bsl v20.16b, v13.16b, v29.16b
-	FMOVQ 4080(RSP), F13
+	FMOVQ 4112(RSP), F13
 	WORD $0x6e6d1d93 // bsl v19.16b, v12.16b, v13.16b
 	FMOVQ 2656(RSP), F12
 	WORD $0x4e321d8d // and v13.16b, v12.16b, v18.16b
-	FMOVQ 4080(RSP), F12
+	FMOVQ 4112(RSP), F12
 	WORD $0x4e321d92 // and v18.16b, v12.16b, v18.16b
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x6eac8dad // cmeq v13.4s, v13.4s, v12.4s
 	WORD $0x6eac8e4c // cmeq v12.4s, v18.4s, v12.4s
 	FMOVQ 2656(RSP), F18
 	WORD $0x4f21065d // sshr v29.4s, v18.4s, #31
-	FMOVQ 4080(RSP), F18
+	FMOVQ 4112(RSP), F18
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x6e2b1fbd // eor v29.16b, v29.16b, v11.16b
 	WORD $0x6e2a1e52 // eor v18.16b, v18.16b, v10.16b
@@ -10578,9 +11744,9 @@ end119:
 	FMOVQ F10, 2656(RSP)
 	FMOVQ 2656(RSP), F10
 	VMOV V10.B16, V10.B16
-	FMOVQ F10, 4080(RSP)
-	JMP end120
-end121:
+	FMOVQ F10, 4112(RSP)
+	JMP end138
+end139:
 	WORD $0x4eb565f2 // smax v18.4s, v15.4s, v21.4s
 	WORD $0x4eb565c2 // smax v2.4s, v14.4s, v21.4s
 	WORD $0x4eb46e52 // smin v18.4s, v18.4s, v20.4s
@@ -10626,11 +11792,11 @@ end121:
 	FMOVQ F10, 2656(RSP)
 	FMOVQ 2656(RSP), F10
 	VMOV V10.B16, V10.B16
-	FMOVQ F10, 4080(RSP)
+	FMOVQ F10, 4112(RSP)
 	VMOV V21.B16, V13.B16
 	VMOV V20.B16, V12.B16
-end120:
-end118:
+end138:
+end136:
 	MOVD 4008(R6), R0
 	WORD $0x4f60572b // shl v11.2d, v25.2d, #32
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
@@ -10653,32 +11819,32 @@ end118:
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
 	FSTPQ (F11, F10), 64(R0)
-end117:
-summed81:
+end135:
+summed91:
 	MOVBU 3724(R6), R0
 	CMP $0, R0
-	BEQ end123
+	BEQ end141
 	MOVBU 3468(R6), R0
 	CMP $0, R0
-	BEQ end125
+	BEQ end143
 	FMOVS 3704(R6), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
 	FMOVS 3732(R6), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 4032(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 4036(R6), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 4040(R6), F10
-	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	FMOVS 4044(R6), F10
+	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	FMOVS 4048(R6), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x4eaa46aa // sshl v10.4s, v21.4s, v10.4s
-	FMOVQ F10, 4192(RSP)
+	FMOVQ F10, 4160(RSP)
 	WORD $0x4eab46aa // sshl v10.4s, v21.4s, v11.4s
-	FMOVQ F10, 4144(RSP)
+	FMOVQ F10, 4128(RSP)
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x4eab4691 // sshl v17.4s, v20.4s, v11.4s
@@ -10740,9 +11906,9 @@ summed81:
 	WORD $0x4e301f23 // and v3.16b, v25.16b, v16.16b
 	WORD $0x4eaa370a // cmgt v10.4s, v24.4s, v10.4s
 	WORD $0x4ea33563 // cmgt v3.4s, v11.4s, v3.4s
-	FMOVQ 4192(RSP), F27
+	FMOVQ 4160(RSP), F27
 	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	FMOVQ 4144(RSP), F26
+	FMOVQ 4128(RSP), F26
 	WORD $0x4e3a1f3a // and v26.16b, v25.16b, v26.16b
 	WORD $0x4eb83779 // cmgt v25.4s, v27.4s, v24.4s
 	WORD $0x4eab3758 // cmgt v24.4s, v26.4s, v11.4s
@@ -10777,16 +11943,16 @@ summed81:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end126
-	FMOVS 4080(R6), F3
-	WORD $0x4e04047a // dup v26.4s, v3.s[0]
+	BEQ end144
 	FMOVS 4084(R6), F3
-	WORD $0x4e040479 // dup v25.4s, v3.s[0]
+	WORD $0x4e04047a // dup v26.4s, v3.s[0]
 	FMOVS 4088(R6), F3
-	WORD $0x4e040478 // dup v24.4s, v3.s[0]
+	WORD $0x4e040479 // dup v25.4s, v3.s[0]
 	FMOVS 4092(R6), F3
+	WORD $0x4e040478 // dup v24.4s, v3.s[0]
+	FMOVS 4096(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ F3, 1616(RSP)
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
@@ -10886,7 +12052,7 @@ summed81:
 	FMOVQ 5088(RSP), F24
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
 	FMOVQ F24, 5088(RSP)
-end126:
+end144:
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
 	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
@@ -10896,11 +12062,11 @@ end126:
 	FMOVD F10, R1
 	WORD $0x6ea0baf8 // neg v24.4s, v23.4s
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x4eb84557 // sshl v23.4s, v10.4s, v24.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x6eb78558 // sub v24.4s, v10.4s, v23.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x6eab8557 // sub v23.4s, v10.4s, v11.4s
@@ -10910,7 +12076,7 @@ end126:
 	WORD $0x4f2106f8 // sshr v24.4s, v23.4s, #31
 	FMOVQ 2656(RSP), F23
 	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
-	FMOVQ 4080(RSP), F23
+	FMOVQ 4112(RSP), F23
 	WORD $0x4eb886f9 // add v25.4s, v23.4s, v24.4s
 	WORD $0x4eab35b8 // cmgt v24.4s, v13.4s, v11.4s
 	WORD $0x4eaa3597 // cmgt v23.4s, v12.4s, v10.4s
@@ -10948,9 +12114,9 @@ end126:
 	WORD $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
 	WORD $0x4eb13699 // cmgt v25.4s, v20.4s, v17.4s
 	WORD $0x4eb03678 // cmgt v24.4s, v19.4s, v16.4s
-	FMOVQ 4192(RSP), F16
+	FMOVQ 4160(RSP), F16
 	WORD $0x4e301ef1 // and v17.16b, v23.16b, v16.16b
-	FMOVQ 4144(RSP), F16
+	FMOVQ 4128(RSP), F16
 	WORD $0x4e301eb0 // and v16.16b, v21.16b, v16.16b
 	WORD $0x4eb43632 // cmgt v18.4s, v17.4s, v20.4s
 	WORD $0x4eb33611 // cmgt v17.4s, v16.4s, v19.4s
@@ -10979,19 +12145,19 @@ end126:
 	WORD $0x4e361fd0 // and v16.16b, v30.16b, v22.16b
 	WORD $0x4e361fb1 // and v17.16b, v29.16b, v22.16b
 	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end127
-	FMOVS 4080(R6), F16
-	WORD $0x4e040614 // dup v20.4s, v16.s[0]
+	BEQ end145
 	FMOVS 4084(R6), F16
-	WORD $0x4e040613 // dup v19.4s, v16.s[0]
+	WORD $0x4e040614 // dup v20.4s, v16.s[0]
 	FMOVS 4088(R6), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 4092(R6), F16
+	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	FMOVS 4096(R6), F16
 	WORD $0x4e04061c // dup v28.4s, v16.s[0]
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
@@ -11039,16 +12205,16 @@ end126:
 	WORD $0x4e3c1eff // and v31.16b, v23.16b, v28.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8e10 // cmeq v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6ebc8ff0 // cmeq v16.4s, v31.4s, v28.4s
 	FMOVQ F16, 4048(RSP)
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f2106f0 // sshr v16.4s, v23.4s, #31
 	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
 	WORD $0x6e391e17 // eor v23.16b, v16.16b, v25.16b
-	FMOVQ 4128(RSP), F16
+	FMOVQ 4192(RSP), F16
 	WORD $0x6e781ed0 // bsl v16.16b, v22.16b, v24.16b
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	FMOVQ 4048(RSP), F16
 	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
 	FMOVQ F16, 4048(RSP)
@@ -11073,7 +12239,7 @@ end126:
 	FMOVQ 5088(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 5088(RSP)
-end127:
+end145:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
 	WORD $0x4e311fd1 // and v17.16b, v30.16b, v17.16b
@@ -11083,17 +12249,17 @@ end127:
 	FMOVD F16, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-	JMP end124
-end125:
+	JMP end142
+end143:
 	FMOVS 3704(R6), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	FMOVS 3732(R6), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 4032(R6), F10
-	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	FMOVS 4036(R6), F10
-	WORD $0x4e040555 // dup v21.4s, v10.s[0]
+	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	FMOVS 4040(R6), F10
+	WORD $0x4e040555 // dup v21.4s, v10.s[0]
+	FMOVS 4044(R6), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
@@ -11160,14 +12326,14 @@ end125:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end128
-	FMOVS 4080(R6), F3
-	WORD $0x4e04047d // dup v29.4s, v3.s[0]
+	BEQ end146
 	FMOVS 4084(R6), F3
-	WORD $0x4e04047c // dup v28.4s, v3.s[0]
+	WORD $0x4e04047d // dup v29.4s, v3.s[0]
 	FMOVS 4088(R6), F3
+	WORD $0x4e04047c // dup v28.4s, v3.s[0]
+	FMOVS 4092(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b879 // neg v25.4s, v3.4s
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
@@ -11219,7 +12385,7 @@ end125:
 	FMOVQ 5088(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
 	FMOVQ F26, 5088(RSP)
-end128:
+end146:
 	FMOVQ 0(R26), F26
 	FMOVQ 16(R26), F25
 	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
@@ -11229,11 +12395,11 @@ end128:
 	FMOVD F10, R1
 	WORD $0x6ea0bb0b // neg v11.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x4eb84558 // sshl v24.4s, v10.4s, v24.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
@@ -11278,17 +12444,17 @@ end128:
 	WORD $0x4e371f70 // and v16.16b, v27.16b, v23.16b
 	WORD $0x4e371f51 // and v17.16b, v26.16b, v23.16b
 	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end129
-	FMOVS 4080(R6), F16
-	WORD $0x4e040619 // dup v25.4s, v16.s[0]
+	BEQ end147
 	FMOVS 4084(R6), F16
-	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 4088(R6), F16
+	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	FMOVS 4092(R6), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
 	WORD $0x6ea0bad0 // neg v16.4s, v22.4s
@@ -11314,7 +12480,7 @@ end128:
 	WORD $0x6ea0bad8 // neg v24.4s, v22.4s
 	WORD $0x6ea0bad7 // neg v23.4s, v22.4s
 	WORD $0x4eb84796 // sshl v22.4s, v28.4s, v24.4s
-	FMOVQ F22, 4128(RSP)
+	FMOVQ F22, 4192(RSP)
 	WORD $0x4eb74736 // sshl v22.4s, v25.4s, v23.4s
 	FMOVQ F22, 4048(RSP)
 	WORD $0x4eb33636 // cmgt v22.4s, v17.4s, v19.4s
@@ -11333,7 +12499,7 @@ end128:
 	FMOVQ 5088(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 5088(RSP)
-end129:
+end147:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
 	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
@@ -11343,12 +12509,12 @@ end129:
 	FMOVD F16, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end124:
-	JMP end122
-end123:
+end142:
+	JMP end140
+end141:
 	MOVBU 3468(R6), R0
 	CMP $0, R0
-	BEQ end131
+	BEQ end149
 	FMOVS 3704(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVQ F10, 1520(RSP)
@@ -11360,13 +12526,13 @@ end123:
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	FMOVS 3732(R6), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 4032(R6), F10
-	WORD $0x4e040553 // dup v19.4s, v10.s[0]
 	FMOVS 4036(R6), F10
-	WORD $0x4e040552 // dup v18.4s, v10.s[0]
+	WORD $0x4e040553 // dup v19.4s, v10.s[0]
 	FMOVS 4040(R6), F10
-	WORD $0x4e040551 // dup v17.4s, v10.s[0]
+	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	FMOVS 4044(R6), F10
+	WORD $0x4e040551 // dup v17.4s, v10.s[0]
+	FMOVS 4048(R6), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0ba2a // neg v10.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -11493,16 +12659,16 @@ end123:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end132
-	FMOVS 4080(R6), F3
-	WORD $0x4e04047a // dup v26.4s, v3.s[0]
+	BEQ end150
 	FMOVS 4084(R6), F3
-	WORD $0x4e040479 // dup v25.4s, v3.s[0]
+	WORD $0x4e04047a // dup v26.4s, v3.s[0]
 	FMOVS 4088(R6), F3
-	WORD $0x4e040478 // dup v24.4s, v3.s[0]
+	WORD $0x4e040479 // dup v25.4s, v3.s[0]
 	FMOVS 4092(R6), F3
+	WORD $0x4e040478 // dup v24.4s, v3.s[0]
+	FMOVS 4096(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ F3, 2000(RSP)
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
@@ -11602,7 +12768,7 @@ end123:
 	FMOVQ 5088(RSP), F24
 	WORD $0x6eb98718 // sub v24.4s, v24.4s, v25.4s
 	FMOVQ F24, 5088(RSP)
-end132:
+end150:
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
 	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
@@ -11614,18 +12780,18 @@ end132:
 	WORD $0x6ea0b94b // neg v11.4s, v10.4s
 	FMOVQ 1520(RSP), F10
 	WORD $0x6ea0b958 // neg v24.4s, v10.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x4eb8454a // sshl v10.4s, v10.4s, v24.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 4128(RSP), F24
+	FMOVQ 4192(RSP), F24
 	WORD $0x4eb8373a // cmgt v26.4s, v25.4s, v24.4s
 	FMOVQ 4048(RSP), F24
 	WORD $0x4eb83739 // cmgt v25.4s, v25.4s, v24.4s
 	WORD $0x6e761eba // bsl v26.16b, v21.16b, v22.16b
 	WORD $0x6e761eb9 // bsl v25.16b, v21.16b, v22.16b
-	FMOVQ 4128(RSP), F21
+	FMOVQ 4192(RSP), F21
 	WORD $0x4e371eb8 // and v24.16b, v21.16b, v23.16b
 	FMOVQ 4048(RSP), F21
 	WORD $0x4e371eb6 // and v22.16b, v21.16b, v23.16b
@@ -11633,7 +12799,7 @@ end132:
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
 	WORD $0x6eb58575 // sub v21.4s, v11.4s, v21.4s
 	WORD $0x6eb6854b // sub v11.4s, v10.4s, v22.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x6eb58556 // sub v22.4s, v10.4s, v21.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x6eab8555 // sub v21.4s, v10.4s, v11.4s
@@ -11643,7 +12809,7 @@ end132:
 	WORD $0x4f2106b6 // sshr v22.4s, v21.4s, #31
 	FMOVQ 2656(RSP), F21
 	WORD $0x4eb786b8 // add v24.4s, v21.4s, v23.4s
-	FMOVQ 4080(RSP), F21
+	FMOVQ 4112(RSP), F21
 	WORD $0x4eb686b7 // add v23.4s, v21.4s, v22.4s
 	WORD $0x4eab35b6 // cmgt v22.4s, v13.4s, v11.4s
 	WORD $0x4eaa3595 // cmgt v21.4s, v12.4s, v10.4s
@@ -11716,19 +12882,19 @@ end132:
 	WORD $0x4e341fd0 // and v16.16b, v30.16b, v20.16b
 	WORD $0x4e341fb1 // and v17.16b, v29.16b, v20.16b
 	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end133
-	FMOVS 4080(R6), F16
-	WORD $0x4e040615 // dup v21.4s, v16.s[0]
+	BEQ end151
 	FMOVS 4084(R6), F16
-	WORD $0x4e040613 // dup v19.4s, v16.s[0]
+	WORD $0x4e040615 // dup v21.4s, v16.s[0]
 	FMOVS 4088(R6), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 4092(R6), F16
+	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	FMOVS 4096(R6), F16
 	WORD $0x4e04061c // dup v28.4s, v16.s[0]
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
@@ -11776,16 +12942,16 @@ end132:
 	WORD $0x4e3c1eff // and v31.16b, v23.16b, v28.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8e10 // cmeq v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6ebc8ff0 // cmeq v16.4s, v31.4s, v28.4s
 	FMOVQ F16, 4048(RSP)
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f2106f0 // sshr v16.4s, v23.4s, #31
 	WORD $0x6e3a1f18 // eor v24.16b, v24.16b, v26.16b
 	WORD $0x6e391e17 // eor v23.16b, v16.16b, v25.16b
-	FMOVQ 4128(RSP), F16
+	FMOVQ 4192(RSP), F16
 	WORD $0x6e781ed0 // bsl v16.16b, v22.16b, v24.16b
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	FMOVQ 4048(RSP), F16
 	WORD $0x6e771eb0 // bsl v16.16b, v21.16b, v23.16b
 	FMOVQ F16, 4048(RSP)
@@ -11810,7 +12976,7 @@ end132:
 	FMOVQ 5088(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 5088(RSP)
-end133:
+end151:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
 	WORD $0x4e311fd1 // and v17.16b, v30.16b, v17.16b
@@ -11820,8 +12986,8 @@ end133:
 	FMOVD F16, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-	JMP end130
-end131:
+	JMP end148
+end149:
 	FMOVS 3704(R6), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	FMOVS 3712(R6), F10
@@ -11832,11 +12998,11 @@ end131:
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	FMOVS 3732(R6), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 4032(R6), F10
-	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	FMOVS 4036(R6), F10
-	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	FMOVS 4040(R6), F10
+	WORD $0x4e040553 // dup v19.4s, v10.s[0]
+	FMOVS 4044(R6), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba4a // neg v10.4s, v18.4s
 	WORD $0x6ea0ba4b // neg v11.4s, v18.4s
@@ -11920,14 +13086,14 @@ end131:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end134
-	FMOVS 4080(R6), F3
-	WORD $0x4e04047d // dup v29.4s, v3.s[0]
+	BEQ end152
 	FMOVS 4084(R6), F3
-	WORD $0x4e04047c // dup v28.4s, v3.s[0]
+	WORD $0x4e04047d // dup v29.4s, v3.s[0]
 	FMOVS 4088(R6), F3
+	WORD $0x4e04047c // dup v28.4s, v3.s[0]
+	FMOVS 4092(R6), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
@@ -11981,7 +13147,7 @@ end131:
 	FMOVQ 5088(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
 	FMOVQ F27, 5088(RSP)
-end134:
+end152:
 	FMOVQ 0(R26), F27
 	FMOVQ 16(R26), F26
 	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
@@ -11991,18 +13157,18 @@ end134:
 	FMOVD F10, R1
 	WORD $0x6ea0bb2b // neg v11.4s, v25.4s
 	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x4eb9454a // sshl v10.4s, v10.4s, v25.4s
 	WORD $0x6f00e41b // movi v27.2d, #0
-	FMOVQ 4128(RSP), F25
+	FMOVQ 4192(RSP), F25
 	WORD $0x4eb9377a // cmgt v26.4s, v27.4s, v25.4s
 	FMOVQ 4048(RSP), F25
 	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
 	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
-	FMOVQ 4128(RSP), F22
+	FMOVQ 4192(RSP), F22
 	WORD $0x4e381ed7 // and v23.16b, v22.16b, v24.16b
 	FMOVQ 4048(RSP), F22
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
@@ -12010,7 +13176,7 @@ end134:
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
 	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
 	WORD $0x6eb68556 // sub v22.4s, v10.4s, v22.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x6eb6854a // sub v10.4s, v10.4s, v22.4s
@@ -12057,17 +13223,17 @@ end134:
 	WORD $0x4e351f70 // and v16.16b, v27.16b, v21.16b
 	WORD $0x4e351f51 // and v17.16b, v26.16b, v21.16b
 	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end135
-	FMOVS 4080(R6), F16
-	WORD $0x4e040619 // dup v25.4s, v16.s[0]
+	BEQ end153
 	FMOVS 4084(R6), F16
-	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 4088(R6), F16
+	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	FMOVS 4092(R6), F16
 	WORD $0x4e040617 // dup v23.4s, v16.s[0]
 	WORD $0x6ea0baf1 // neg v17.4s, v23.4s
 	WORD $0x6ea0baf0 // neg v16.4s, v23.4s
@@ -12093,7 +13259,7 @@ end134:
 	WORD $0x6ea0baf5 // neg v21.4s, v23.4s
 	WORD $0x6ea0baf7 // neg v23.4s, v23.4s
 	WORD $0x4eb54735 // sshl v21.4s, v25.4s, v21.4s
-	FMOVQ F21, 4128(RSP)
+	FMOVQ F21, 4192(RSP)
 	WORD $0x4eb74715 // sshl v21.4s, v24.4s, v23.4s
 	FMOVQ F21, 4048(RSP)
 	WORD $0x4eb33635 // cmgt v21.4s, v17.4s, v19.4s
@@ -12112,7 +13278,7 @@ end134:
 	FMOVQ 5088(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 5088(RSP)
-end135:
+end153:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
 	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
@@ -12122,17 +13288,17 @@ end135:
 	FMOVD F16, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end130:
-end122:
-	JMP end79
-end80:
+end148:
+end140:
+	JMP end89
+end90:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BNE end137
+	BNE end155
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -12141,8 +13307,8 @@ end80:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R2
 	CMP $0, R2
-	BEQ end138
-loop139:
+	BEQ end156
+loop157:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -12157,10 +13323,10 @@ loop139:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop139
-end138:
-	JMP end136
-end137:
+	BNE loop157
+end156:
+	JMP end154
+end155:
 	MOVD 4272(R6), R1
 	ROR $58, R4, R0
 	AND $960, R0, R0
@@ -12198,7 +13364,7 @@ end137:
 	FLDPQ 3104(R0), (F11, F10)
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-end136:
+end154:
 	FMOVS 3704(R6), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVS 3732(R6), F11
@@ -12243,11 +13409,11 @@ end136:
 	FMOVD F11, R1
 	WORD $0x6ea0b94b // neg v11.4s, v10.4s
 	WORD $0x6ea0b951 // neg v17.4s, v10.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x4eab454b // sshl v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x4eb14551 // sshl v17.4s, v10.4s, v17.4s
-	FMOVQ 4128(RSP), F10
+	FMOVQ 4192(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	FMOVQ 4048(RSP), F10
 	WORD $0x6eb1854a // sub v10.4s, v10.4s, v17.4s
@@ -12260,7 +13426,7 @@ end136:
 	WORD $0x4e301e92 // and v18.16b, v20.16b, v16.16b
 	WORD $0x4e301e71 // and v17.16b, v19.16b, v16.16b
 	WORD $0x6eb28570 // sub v16.4s, v11.4s, v18.4s
-	FMOVQ F16, 4128(RSP)
+	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
 	FMOVQ 5552(RSP), F16
@@ -12278,30 +13444,30 @@ end136:
 	FMOVD F16, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end79:
+end89:
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	CMP $0, R0
-	BNE end140
+	BNE end158
 	MOVBU 1164(R6), R0
 	CMP $0, R0
-	BEQ end142
+	BEQ end160
 	FMOVS 1144(R6), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
 	FMOVS 1168(R6), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	MOVBU 913(R6), R0
+	MOVBU 914(R6), R0
 	CMP $0, R0
-	BEQ end144
+	BEQ end162
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V22.B16
-	FMOVS 1568(R6), F16
-	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 1572(R6), F16
-	WORD $0x4e040618 // dup v24.4s, v16.s[0]
+	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 1576(R6), F16
-	WORD $0x4e040617 // dup v23.4s, v16.s[0]
+	WORD $0x4e040618 // dup v24.4s, v16.s[0]
 	FMOVS 1580(R6), F16
+	WORD $0x4e040617 // dup v23.4s, v16.s[0]
+	FMOVS 1584(R6), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
 	WORD $0x6ea0baf1 // neg v17.4s, v23.4s
 	WORD $0x6ea0baf0 // neg v16.4s, v23.4s
@@ -12332,7 +13498,7 @@ end79:
 	MOVD 48(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop145:
+loop163:
 	LSR $3, R7, R0
 	ADD R0<<0, R11, R2
 	ADD R7<<2, R10, R1
@@ -12415,7 +13581,7 @@ loop145:
 	FSTPQ (F24, F23), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop145
+	BLT loop163
 	MOVD 1592(R6), R0
 	WORD $0x4f605671 // shl v17.2d, v19.2d, #32
 	WORD $0x4f6056d0 // shl v16.2d, v22.2d, #32
@@ -12427,8 +13593,8 @@ loop145:
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	FSTPQ (F17, F16), 0(R0)
-	JMP end143
-end144:
+	JMP end161
+end162:
 	MOVD 2232(R6), R2
 	MOVD 96(R2), R1
 	MOVD 120(R2), R0
@@ -12437,7 +13603,7 @@ end144:
 	MOVD 24(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop146:
+loop164:
 	LSR $3, R7, R0
 	ADD R0<<0, R10, R2
 	ADD R7<<2, R9, R1
@@ -12484,10 +13650,10 @@ loop146:
 	FSTPQ (F17, F16), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop146
-end143:
-	JMP end141
-end142:
+	BLT loop164
+end161:
+	JMP end159
+end160:
 	FMOVS 1144(R6), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	FMOVS 1152(R6), F16
@@ -12498,18 +13664,18 @@ end142:
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 1168(R6), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	MOVBU 913(R6), R0
+	MOVBU 914(R6), R0
 	CMP $0, R0
-	BEQ end148
+	BEQ end166
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V23.B16
-	FMOVS 1568(R6), F16
-	WORD $0x4e040618 // dup v24.4s, v16.s[0]
 	FMOVS 1572(R6), F16
-	WORD $0x4e04061b // dup v27.4s, v16.s[0]
+	WORD $0x4e040618 // dup v24.4s, v16.s[0]
 	FMOVS 1576(R6), F16
-	WORD $0x4e04061a // dup v26.4s, v16.s[0]
+	WORD $0x4e04061b // dup v27.4s, v16.s[0]
 	FMOVS 1580(R6), F16
+	WORD $0x4e04061a // dup v26.4s, v16.s[0]
+	FMOVS 1584(R6), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6ea0bb59 // neg v25.4s, v26.4s
 	WORD $0x6ea0bb5c // neg v28.4s, v26.4s
@@ -12542,7 +13708,7 @@ end142:
 	MOVD 48(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop149:
+loop167:
 	LSR $3, R7, R0
 	ADD R0<<0, R11, R2
 	ADD R7<<2, R10, R1
@@ -12667,7 +13833,7 @@ loop149:
 	FSTPQ (F25, F24), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop149
+	BLT loop167
 	MOVD 1592(R6), R0
 	WORD $0x4f605632 // shl v18.2d, v17.2d, #32
 	WORD $0x4f6056f0 // shl v16.2d, v23.2d, #32
@@ -12679,8 +13845,8 @@ loop149:
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	FSTPQ (F17, F16), 0(R0)
-	JMP end147
-end148:
+	JMP end165
+end166:
 	MOVD 2232(R6), R2
 	MOVD 96(R2), R1
 	MOVD 120(R2), R0
@@ -12689,7 +13855,7 @@ end148:
 	MOVD 24(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop150:
+loop168:
 	LSR $3, R7, R0
 	ADD R0<<0, R10, R2
 	ADD R7<<2, R9, R1
@@ -12758,28 +13924,28 @@ loop150:
 	FSTPQ (F17, F16), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop150
-end147:
-end141:
+	BLT loop168
+end165:
+end159:
 	MOVBU 3724(R6), R0
 	CMP $0, R0
-	BEQ end152
+	BEQ end170
 	FMOVS 3704(R6), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	FMOVS 3728(R6), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	MOVBU 3473(R6), R0
+	MOVBU 3474(R6), R0
 	CMP $0, R0
-	BEQ end154
+	BEQ end172
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V23.B16
-	FMOVS 4128(R6), F16
-	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 4132(R6), F16
-	WORD $0x4e040613 // dup v19.4s, v16.s[0]
+	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 4136(R6), F16
-	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	FMOVS 4140(R6), F16
+	WORD $0x4e040612 // dup v18.4s, v16.s[0]
+	FMOVS 4144(R6), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
@@ -12802,7 +13968,7 @@ end141:
 	FMOVQ 4384(RSP), F26
 	FMOVQ 5792(RSP), F25
 	WORD $0x4eb93f5e // cmge v30.4s, v26.4s, v25.4s
-	FMOVQ 4304(RSP), F26
+	FMOVQ 4352(RSP), F26
 	FMOVQ 5808(RSP), F25
 	WORD $0x4eb93f5d // cmge v29.4s, v26.4s, v25.4s
 	WORD $0x6ea0badb // neg v27.4s, v22.4s
@@ -12825,10 +13991,10 @@ end141:
 	FMOVQ F27, 4736(RSP)
 	WORD $0x4e3d1f9b // and v27.16b, v28.16b, v29.16b
 	FMOVQ F27, 4688(RSP)
-	FMOVQ 64(R26), F28
+	FMOVQ 48(R26), F28
 	FMOVQ 4736(RSP), F27
 	WORD $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
-	FMOVQ 64(R26), F28
+	FMOVQ 48(R26), F28
 	FMOVQ 4688(RSP), F27
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 	WORD $0x4ebd8718 // add v24.4s, v24.4s, v29.4s
@@ -12849,16 +14015,16 @@ end141:
 	FMOVQ 3344(RSP), F26
 	FMOVQ 5840(RSP), F25
 	WORD $0x4eb93f5c // cmge v28.4s, v26.4s, v25.4s
-	FMOVQ 64(R26), F27
+	FMOVQ 48(R26), F27
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
 	WORD $0x6ea0bad9 // neg v25.4s, v22.4s
 	FMOVQ 4704(RSP), F22
 	WORD $0x4eba46da // sshl v26.4s, v22.4s, v26.4s
-	FMOVQ 4608(RSP), F22
+	FMOVQ 4640(RSP), F22
 	WORD $0x4eb946d9 // sshl v25.4s, v22.4s, v25.4s
 	FMOVQ 4704(RSP), F22
 	WORD $0x6eba86da // sub v26.4s, v22.4s, v26.4s
-	FMOVQ 4608(RSP), F22
+	FMOVQ 4640(RSP), F22
 	WORD $0x6eb986d9 // sub v25.4s, v22.4s, v25.4s
 	WORD $0x4e351fb6 // and v22.16b, v29.16b, v21.16b
 	WORD $0x4e351f95 // and v21.16b, v28.16b, v21.16b
@@ -12869,10 +14035,10 @@ end141:
 	WORD $0x4e3d1f52 // and v18.16b, v26.16b, v29.16b
 	FMOVQ F18, 4704(RSP)
 	WORD $0x4e3c1e72 // and v18.16b, v19.16b, v28.16b
-	FMOVQ F18, 4608(RSP)
+	FMOVQ F18, 4640(RSP)
 	FMOVQ 4704(RSP), F18
 	WORD $0x4e3b1e53 // and v19.16b, v18.16b, v27.16b
-	FMOVQ 4608(RSP), F18
+	FMOVQ 4640(RSP), F18
 	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
 	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
 	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
@@ -12883,9 +14049,9 @@ end141:
 	FMOVQ 4704(RSP), F16
 	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
 	FMOVQ F16, 4704(RSP)
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
-	FMOVQ F16, 4608(RSP)
+	FMOVQ F16, 4640(RSP)
 	MOVD 4152(R6), R0
 	WORD $0x4f605711 // shl v17.2d, v24.2d, #32
 	WORD $0x4f6056f0 // shl v16.2d, v23.2d, #32
@@ -12897,12 +14063,12 @@ end141:
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	FSTPQ (F17, F16), 0(R0)
-	JMP end153
-end154:
+	JMP end171
+end172:
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x4eb03e37 // cmge v23.4s, v17.4s, v16.4s
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x4eb03e34 // cmge v20.4s, v17.4s, v16.4s
 	WORD $0x6ea0bad2 // neg v18.4s, v22.4s
@@ -12931,21 +14097,21 @@ end154:
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
 	FMOVQ 4704(RSP), F16
 	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
 	FMOVQ 4704(RSP), F16
 	WORD $0x6eb28613 // sub v19.4s, v16.4s, v18.4s
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x6eb18612 // sub v18.4s, v16.4s, v17.4s
 	WORD $0x4e351ef0 // and v16.16b, v23.16b, v21.16b
 	WORD $0x4e351e91 // and v17.16b, v20.16b, v21.16b
 	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
 	FMOVQ F16, 4704(RSP)
 	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
-	FMOVQ F16, 4608(RSP)
-end153:
-	JMP end151
-end152:
+	FMOVQ F16, 4640(RSP)
+end171:
+	JMP end169
+end170:
 	FMOVS 3704(R6), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 3712(R6), F16
@@ -12956,18 +14122,18 @@ end152:
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	FMOVS 3728(R6), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	MOVBU 3473(R6), R0
+	MOVBU 3474(R6), R0
 	CMP $0, R0
-	BEQ end156
+	BEQ end174
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
-	FMOVS 4128(R6), F16
+	FMOVS 4132(R6), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 4132(R6), F17
-	WORD $0x4e040633 // dup v19.4s, v17.s[0]
 	FMOVS 4136(R6), F17
-	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	WORD $0x4e040633 // dup v19.4s, v17.s[0]
 	FMOVS 4140(R6), F17
+	WORD $0x4e040632 // dup v18.4s, v17.s[0]
+	FMOVS 4144(R6), F17
 	WORD $0x4e040634 // dup v20.4s, v17.s[0]
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
 	WORD $0x6ea0ba5c // neg v28.4s, v18.4s
@@ -12993,7 +14159,7 @@ end152:
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x4eb03e31 // cmge v17.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
@@ -13035,10 +14201,10 @@ end152:
 	FMOVQ F16, 4736(RSP)
 	WORD $0x4e311fd0 // and v16.16b, v30.16b, v17.16b
 	FMOVQ F16, 4688(RSP)
-	FMOVQ 64(R26), F17
+	FMOVQ 48(R26), F17
 	FMOVQ 4736(RSP), F16
 	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
-	FMOVQ 64(R26), F17
+	FMOVQ 48(R26), F17
 	FMOVQ 4688(RSP), F16
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x4eb2877b // add v27.4s, v27.4s, v18.4s
@@ -13060,23 +14226,23 @@ end152:
 	FMOVQ 3344(RSP), F17
 	FMOVQ 5840(RSP), F16
 	WORD $0x4eb03e31 // cmge v17.4s, v17.4s, v16.4s
-	FMOVQ 64(R26), F16
+	FMOVQ 48(R26), F16
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
 	FMOVQ 4704(RSP), F25
 	WORD $0x4ebd473e // sshl v30.4s, v25.4s, v29.4s
-	FMOVQ 4608(RSP), F25
+	FMOVQ 4640(RSP), F25
 	WORD $0x4ebc473d // sshl v29.4s, v25.4s, v28.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
 	FMOVQ 4704(RSP), F28
 	WORD $0x4ebc373c // cmgt v28.4s, v25.4s, v28.4s
-	FMOVQ 4608(RSP), F31
+	FMOVQ 4640(RSP), F31
 	WORD $0x4ebf3739 // cmgt v25.4s, v25.4s, v31.4s
 	WORD $0x6e771edc // bsl v28.16b, v22.16b, v23.16b
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
 	FMOVQ 4704(RSP), F22
 	WORD $0x4e381ed7 // and v23.16b, v22.16b, v24.16b
-	FMOVQ 4608(RSP), F22
+	FMOVQ 4640(RSP), F22
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4ebc36f7 // cmgt v23.4s, v23.4s, v28.4s
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
@@ -13084,7 +14250,7 @@ end152:
 	WORD $0x6eb687b7 // sub v23.4s, v29.4s, v22.4s
 	FMOVQ 4704(RSP), F22
 	WORD $0x6eb886d8 // sub v24.4s, v22.4s, v24.4s
-	FMOVQ 4608(RSP), F22
+	FMOVQ 4640(RSP), F22
 	WORD $0x6eb786d9 // sub v25.4s, v22.4s, v23.4s
 	WORD $0x4e351e56 // and v22.16b, v18.16b, v21.16b
 	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
@@ -13097,10 +14263,10 @@ end152:
 	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
 	FMOVQ F18, 4704(RSP)
 	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
-	FMOVQ F17, 4608(RSP)
+	FMOVQ F17, 4640(RSP)
 	FMOVQ 4704(RSP), F17
 	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
-	FMOVQ 4608(RSP), F17
+	FMOVQ 4640(RSP), F17
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x4eb2877b // add v27.4s, v27.4s, v18.4s
 	WORD $0x4eb0875a // add v26.4s, v26.4s, v16.4s
@@ -13112,9 +14278,9 @@ end152:
 	FMOVQ 4704(RSP), F16
 	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
 	FMOVQ F16, 4704(RSP)
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
-	FMOVQ F16, 4608(RSP)
+	FMOVQ F16, 4640(RSP)
 	MOVD 4152(R6), R0
 	WORD $0x4f605771 // shl v17.2d, v27.2d, #32
 	WORD $0x4f605750 // shl v16.2d, v26.2d, #32
@@ -13126,12 +14292,12 @@ end152:
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	FSTPQ (F17, F16), 0(R0)
-	JMP end155
-end156:
+	JMP end173
+end174:
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x4eb03e33 // cmge v19.4s, v17.4s, v16.4s
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb31 // neg v17.4s, v25.4s
@@ -13175,18 +14341,18 @@ end156:
 	WORD $0x6ea0bb34 // neg v20.4s, v25.4s
 	FMOVQ 4704(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x4eb44610 // sshl v16.4s, v16.4s, v20.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
 	FMOVQ 4704(RSP), F20
 	WORD $0x4eb4373a // cmgt v26.4s, v25.4s, v20.4s
-	FMOVQ 4608(RSP), F20
+	FMOVQ 4640(RSP), F20
 	WORD $0x4eb43739 // cmgt v25.4s, v25.4s, v20.4s
 	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
 	FMOVQ 4704(RSP), F20
 	WORD $0x4e381e97 // and v23.16b, v20.16b, v24.16b
-	FMOVQ 4608(RSP), F20
+	FMOVQ 4640(RSP), F20
 	WORD $0x4e381e96 // and v22.16b, v20.16b, v24.16b
 	WORD $0x4eba36f4 // cmgt v20.4s, v23.4s, v26.4s
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
@@ -13194,39 +14360,39 @@ end156:
 	WORD $0x6eb68611 // sub v17.4s, v16.4s, v22.4s
 	FMOVQ 4704(RSP), F16
 	WORD $0x6eb48616 // sub v22.4s, v16.4s, v20.4s
-	FMOVQ 4608(RSP), F16
+	FMOVQ 4640(RSP), F16
 	WORD $0x6eb18614 // sub v20.4s, v16.4s, v17.4s
 	WORD $0x4e351e70 // and v16.16b, v19.16b, v21.16b
 	WORD $0x4e351e51 // and v17.16b, v18.16b, v21.16b
 	WORD $0x4eb086d0 // add v16.4s, v22.4s, v16.4s
 	FMOVQ F16, 4704(RSP)
 	WORD $0x4eb18690 // add v16.4s, v20.4s, v17.4s
-	FMOVQ F16, 4608(RSP)
-end155:
-end151:
-end140:
+	FMOVQ F16, 4640(RSP)
+end173:
+end169:
+end158:
 	MOVD n+0(FP), R0
 	MOVD 528(R0), R0
 	CMP $0, R0
-	BEQ end157
+	BEQ end175
 	MOVD 0(R6), R9
 	MOVD 96(R6), R8
 	MOVD 24(R6), R7
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 4384(RSP), F16
 	FSTPQ (F16, F17), 0(R9)
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 0(R8)
 	FMOVQ 4224(RSP), F17
-	FMOVQ 4336(RSP), F16
+	FMOVQ 4304(RSP), F16
 	FSTPQ (F16, F17), 0(R7)
 	FMOVQ 5472(RSP), F17
 	FMOVQ 5488(RSP), F16
@@ -13243,8 +14409,8 @@ end140:
 	FMOVQ 5840(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 32(R8)
-	FMOVQ 4400(RSP), F17
-	FMOVQ 4432(RSP), F16
+	FMOVQ 4416(RSP), F17
+	FMOVQ 4448(RSP), F16
 	FSTPQ (F16, F17), 32(R7)
 	FMOVQ 5504(RSP), F17
 	FMOVQ 5520(RSP), F16
@@ -13286,14 +14452,14 @@ end140:
 	WORD $0x6eb08550 // sub v16.4s, v10.4s, v16.4s
 	FSTPQ (F17, F16), 32(R8)
 	FMOVQ 4048(RSP), F17
-	FMOVQ 4128(RSP), F16
+	FMOVQ 4192(RSP), F16
 	FSTPQ (F16, F17), 32(R7)
 	FMOVQ 5536(RSP), F17
 	FMOVQ 5552(RSP), F16
 	FSTPQ (F16, F17), 32(R2)
 	FSTPQ (F13, F12), 32(R1)
 	FMOVQ 2656(RSP), F17
-	FMOVQ 4080(RSP), F16
+	FMOVQ 4112(RSP), F16
 	FSTPQ (F17, F16), 32(R0)
 	MOVD 2776(R6), R0
 	MOVD R3, 0(R0)
@@ -13303,15 +14469,15 @@ end140:
 	FMOVQ 4688(RSP), F17
 	FMOVQ 4736(RSP), F16
 	FSTPQ (F16, F17), 0(R0)
-	FMOVQ 4608(RSP), F17
+	FMOVQ 4640(RSP), F17
 	FMOVQ 4704(RSP), F16
 	FSTPQ (F16, F17), 32(R0)
 	MOVD n+0(FP), R2
 	MOVD 528(R2), R1
 	MOVD $0, R0
 	CMP R1, R0
-	BGE end158
-loop159:
+	BGE end176
+loop177:
 	MOVD 520(R2), R8
 	MOVD $80, R7
 	MUL R7, R0, R7
@@ -13322,8 +14488,8 @@ loop159:
 	MOVD 8(R7), R10
 	MOVD $0, R9
 	CMP R10, R9
-	BGE end160
-loop161:
+	BGE end178
+loop179:
 	ADD R9<<2, R13, R7
 	FLDPQ 0(R7), (F19, F18)
 	ADD R9<<2, R12, R8
@@ -13354,13 +14520,13 @@ loop161:
 	FSTPQ (F17, F16), 32(R8)
 	ADD $16, R9, R9
 	CMP R10, R9
-	BLT loop161
-end160:
+	BLT loop179
+end178:
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT loop159
-end158:
-end157:
+	BLT loop177
+end176:
+end175:
 	MOVD n+0(FP), R0
 	MOVD 1120(R0), R1
 	MOVD 1144(R0), R0
@@ -13371,10 +14537,10 @@ end157:
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	CMP $0, R0
-	BNE end162
+	BNE end180
 	CMP R1, R3
 	BNE stop3
-end162:
+end180:
 	MOVD to+16(FP), R0
 	CMP R0, R5
 	BLT loop4
@@ -13386,18 +14552,18 @@ stop3:
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 4384(RSP), F16
 	FSTPQ (F16, F17), 0(R8)
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 4304(RSP), F17
+	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 0(R7)
 	FMOVQ 4224(RSP), F17
-	FMOVQ 4336(RSP), F16
+	FMOVQ 4304(RSP), F16
 	FSTPQ (F16, F17), 0(R5)
 	FMOVQ 5472(RSP), F17
 	FMOVQ 5488(RSP), F16
@@ -13414,8 +14580,8 @@ stop3:
 	FMOVQ 5840(RSP), F1
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	FSTPQ (F7, F1), 32(R7)
-	FMOVQ 4400(RSP), F5
-	FMOVQ 4432(RSP), F1
+	FMOVQ 4416(RSP), F5
+	FMOVQ 4448(RSP), F1
 	FSTPQ (F1, F5), 32(R5)
 	FMOVQ 5504(RSP), F5
 	FMOVQ 5520(RSP), F1
@@ -13457,14 +14623,14 @@ stop3:
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
 	FSTPQ (F1, F0), 32(R5)
 	FMOVQ 4048(RSP), F1
-	FMOVQ 4128(RSP), F0
+	FMOVQ 4192(RSP), F0
 	FSTPQ (F0, F1), 32(R4)
 	FMOVQ 5536(RSP), F1
 	FMOVQ 5552(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F13, F12), 32(R1)
 	FMOVQ 2656(RSP), F1
-	FMOVQ 4080(RSP), F0
+	FMOVQ 4112(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
 	MOVD 2776(R6), R0
 	MOVD R3, 0(R0)
@@ -13474,14 +14640,14 @@ stop3:
 	FMOVQ 4688(RSP), F1
 	FMOVQ 4736(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 4608(RSP), F1
+	FMOVQ 4640(RSP), F1
 	FMOVQ 4704(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
 	MOVBU 905(R6), R1
 	MOVBU 907(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end163
+	BEQ end181
 	MOVD 1496(R6), R0
 	FMOVQ 5072(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
@@ -13542,12 +14708,12 @@ stop3:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end163:
+end181:
 	MOVBU 3465(R6), R1
 	MOVBU 3467(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end164
+	BEQ end182
 	MOVD 4056(R6), R0
 	FMOVQ 5008(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
@@ -13608,7 +14774,7 @@ end163:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end164:
+end182:
 	JMP end1
 end2:
 	MOVD from+8(FP), R5
@@ -13618,8 +14784,8 @@ end2:
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4592(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4496(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ F0, 4512(RSP)
+	FMOVQ 4512(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4576(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -13628,8 +14794,8 @@ end2:
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4560(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4416(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ F0, 4432(RSP)
+	FMOVQ 4432(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4544(RSP)
 	MOVD 24(R6), R2
@@ -13728,8 +14894,8 @@ end2:
 	FMOVQ F0, 6096(RSP)
 	FMOVQ F1, 6080(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4640(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ F0, 4656(RSP)
+	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	MOVD 3552(R6), R0
@@ -13748,12 +14914,12 @@ end2:
 	FLDPQ 96(R0), (F0, F1)
 	FMOVQ F0, 5280(RSP)
 	FMOVQ F1, 5216(RSP)
-loop166:
+loop184:
 	MOVBU 905(R6), R1
 	MOVBU 907(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end168
+	BEQ end186
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -13774,14 +14940,14 @@ loop166:
 	VMOV V18.B16, V16.B16
 	MOVBU 911(R6), R0
 	CMP $0, R0
-	BEQ end172
+	BEQ end190
 	MOVD 2224(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BNE inLanes170
+	BNE inLanes188
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BEQ end173
+	BEQ end191
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V13.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -13799,7 +14965,7 @@ loop166:
 	MOVD 32(R2), R0
 	LSR $4, R0, R3
 	MOVD $0, R2
-loop174:
+loop192:
 	ADD R2<<1, R4, R0
 	MOVHU 0(R0), R1
 	ROR $57, R1, R0
@@ -13929,10 +15095,10 @@ loop174:
 	ADD $8192, R7, R7
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop174
-	FMOVS 1428(R6), F0
-	WORD $0x4e040418 // dup v24.4s, v0.s[0]
+	BLT loop192
 	FMOVS 1432(R6), F0
+	WORD $0x4e040418 // dup v24.4s, v0.s[0]
+	FMOVS 1436(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -13975,7 +15141,7 @@ loop174:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R0
 	CMP $0, R0
-	BEQ summed169
+	BEQ summed187
 	MOVD 1808(R6), R0
 	ADD $1, R0, R0
 	MOVD R0, 1808(R6)
@@ -13987,21 +15153,21 @@ loop174:
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
-end173:
-	MOVBU 1440(R6), R0
+end191:
+	MOVBU 1444(R6), R0
 	CMP $0, R0
-	BEQ end176
+	BEQ end194
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V24.B16
-	FMOVS 1424(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1428(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1432(R6), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1436(R6), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 1440(R6), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	WORD $0x6ea0b9a9 // neg v9.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -14020,7 +15186,7 @@ end173:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop177:
+loop195:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F26
@@ -14028,8 +15194,8 @@ loop177:
 	WORD $0x0e31bb5a // addv b26, v26.8b
 	FMOVD F26, R1
 	CMP $0, R1
-	BEQ end178
-loop179:
+	BEQ end196
+loop197:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -14222,12 +15388,12 @@ loop179:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop179
-end178:
+	BNE loop197
+end196:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop177
+	BLT loop195
 	MOVD 1448(R6), R0
 	WORD $0x4f6056e9 // shl v9.2d, v23.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
@@ -14250,23 +15416,215 @@ end178:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
-	JMP end175
-end176:
-	MOVW 1436(R6), R0
+	JMP end193
+end194:
+	MOVW 1440(R6), R0
 	CMP $0, R0
-	BEQ end181
+	BEQ end199
+	MOVBU 912(R6), R0
+	CMP $0, R0
+	BEQ end201
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V11.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V9.B16
+	FMOVQ 32(R26), F2
+	FMOVS 1424(R6), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea08441 // sub v1.4s, v2.4s, v0.4s
+	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
+	FMOVQ 48(R26), F2
+	WORD $0x4ea14443 // sshl v3.4s, v2.4s, v1.4s
+	WORD $0x4ea04442 // sshl v2.4s, v2.4s, v0.4s
+	WORD $0x0e61487b // sqxtn v27.4h, v3.4s
+	WORD $0x4e61485b // sqxtn2 v27.8h, v2.4s
+	WORD $0x0e614868 // sqxtn v8.4h, v3.4s
+	WORD $0x4e614848 // sqxtn2 v8.8h, v2.4s
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V4.B16
+	WORD $0x6f00e41a // movi v26.2d, #0
+	VMOV V26.B16, V6.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V5.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V23.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V14.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	MOVD 2224(R6), R0
+	MOVD 0(R0), R8
+	MOVD 2224(R6), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R5, R0
+	ADD R0<<3, R1, R7
+	MOVD 80(R2), R4
+	MOVD $0, R3
+loop202:
+	ADD R3<<3, R7, R0
+	MOVD 0(R0), R2
+	FMOVD R2, F2
+	WORD $0x0e205842 // cnt v2.8b, v2.8b
+	WORD $0x0e31b842 // addv b2, v2.8b
+	FMOVD F2, R1
+	CMP $0, R1
+	BEQ end203
+loop204:
+	RBIT R2, R0
+	CLZ R0, R0
+	LSL $7, R0, R0
+	ADD R0<<0, R8, R0
+	FLDPQ 32(R0), (F29, F28)
+	FLDPQ 0(R0), (F3, F2)
+	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
+	WORD $0x0e614ba2 // sqxtn v2.4h, v29.4s
+	WORD $0x4e614b82 // sqxtn2 v2.8h, v28.4s
+	WORD $0x4e7b9c7d // mul v29.8h, v3.8h, v27.8h
+	WORD $0x4e689c5c // mul v28.8h, v2.8h, v8.8h
+	WORD $0x4e7d0ce3 // sqadd v3.8h, v7.8h, v29.8h
+	WORD $0x4e7c0c82 // sqadd v2.8h, v4.8h, v28.8h
+	WORD $0x4e7d84fd // add v29.8h, v7.8h, v29.8h
+	WORD $0x4e7c849c // add v28.8h, v4.8h, v28.8h
+	WORD $0x4e7d3467 // cmgt v7.8h, v3.8h, v29.8h
+	WORD $0x4e7c3444 // cmgt v4.8h, v2.8h, v28.8h
+	WORD $0x6e67875a // sub v26.8h, v26.8h, v7.8h
+	WORD $0x6e6484c6 // sub v6.8h, v6.8h, v4.8h
+	WORD $0x4e6337a7 // cmgt v7.8h, v29.8h, v3.8h
+	WORD $0x4e623784 // cmgt v4.8h, v28.8h, v2.8h
+	WORD $0x6e678739 // sub v25.8h, v25.8h, v7.8h
+	WORD $0x6e6484a5 // sub v5.8h, v5.8h, v4.8h
+	VMOV V3.B16, V7.B16
+	VMOV V2.B16, V4.B16
+	FLDPQ 96(R0), (F29, F28)
+	FLDPQ 64(R0), (F3, F2)
+	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
+	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
+	WORD $0x0e614ba2 // sqxtn v2.4h, v29.4s
+	WORD $0x4e614b82 // sqxtn2 v2.8h, v28.4s
+	WORD $0x4e7b9c7d // mul v29.8h, v3.8h, v27.8h
+	WORD $0x4e689c5c // mul v28.8h, v2.8h, v8.8h
+	WORD $0x4e7d0f03 // sqadd v3.8h, v24.8h, v29.8h
+	WORD $0x4e7c0ee2 // sqadd v2.8h, v23.8h, v28.8h
+	WORD $0x4e7d871d // add v29.8h, v24.8h, v29.8h
+	WORD $0x4e7c86fc // add v28.8h, v23.8h, v28.8h
+	WORD $0x4e7d3478 // cmgt v24.8h, v3.8h, v29.8h
+	WORD $0x4e7c3457 // cmgt v23.8h, v2.8h, v28.8h
+	WORD $0x6e7886d6 // sub v22.8h, v22.8h, v24.8h
+	WORD $0x6e7785ce // sub v14.8h, v14.8h, v23.8h
+	WORD $0x4e6337b8 // cmgt v24.8h, v29.8h, v3.8h
+	WORD $0x4e623797 // cmgt v23.8h, v28.8h, v2.8h
+	WORD $0x6e7885ef // sub v15.8h, v15.8h, v24.8h
+	WORD $0x6e7785ad // sub v13.8h, v13.8h, v23.8h
+	VMOV V3.B16, V24.B16
+	VMOV V2.B16, V23.B16
+	SUB $1, R2, R0
+	AND R2, R0, R2
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BNE loop204
+end203:
+	ADD $8192, R8, R8
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop202
+	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
+	WORD $0x4f10a4fc // sxtl2 v28.4s, v7.8h
+	WORD $0x0f10a487 // sxtl v7.4s, v4.4h
+	WORD $0x4f10a49b // sxtl2 v27.4s, v4.8h
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b802 // neg v2.4s, v0.4s
+	WORD $0x4ea34508 // sshl v8.4s, v8.4s, v3.4s
+	WORD $0x4ea24784 // sshl v4.4s, v28.4s, v2.4s
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	WORD $0x6ea0b802 // neg v2.4s, v0.4s
+	WORD $0x4ea344e7 // sshl v7.4s, v7.4s, v3.4s
+	WORD $0x4ea24763 // sshl v3.4s, v27.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221f5c // and v28.16b, v26.16b, v2.16b
+	WORD $0x4e221cdb // and v27.16b, v6.16b, v2.16b
+	WORD $0x6f30075a // ushr v26.4s, v26.4s, #16
+	WORD $0x6f3004c2 // ushr v2.4s, v6.4s, #16
+	WORD $0x4eba8786 // add v6.4s, v28.4s, v26.4s
+	WORD $0x4ea28762 // add v2.4s, v27.4s, v2.4s
+	WORD $0x4ea6858c // add v12.4s, v12.4s, v6.4s
+	WORD $0x4ea2856b // add v11.4s, v11.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221f3b // and v27.16b, v25.16b, v2.16b
+	WORD $0x4e221cba // and v26.16b, v5.16b, v2.16b
+	WORD $0x6f300726 // ushr v6.4s, v25.4s, #16
+	WORD $0x6f3004a2 // ushr v2.4s, v5.4s, #16
+	WORD $0x4ea68765 // add v5.4s, v27.4s, v6.4s
+	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
+	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
+	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
+	WORD $0x0f10a706 // sxtl v6.4s, v24.4h
+	WORD $0x4f10a719 // sxtl2 v25.4s, v24.8h
+	WORD $0x0f10a6f8 // sxtl v24.4s, v23.4h
+	WORD $0x4f10a6f7 // sxtl2 v23.4s, v23.8h
+	WORD $0x6ea0b825 // neg v5.4s, v1.4s
+	WORD $0x6ea0b802 // neg v2.4s, v0.4s
+	WORD $0x4ea544c6 // sshl v6.4s, v6.4s, v5.4s
+	WORD $0x4ea24722 // sshl v2.4s, v25.4s, v2.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0x4ea14705 // sshl v5.4s, v24.4s, v1.4s
+	WORD $0x4ea046e1 // sshl v1.4s, v23.4s, v0.4s
+	FMOVQ 64(R26), F0
+	WORD $0x4e201ed8 // and v24.16b, v22.16b, v0.16b
+	WORD $0x4e201dd7 // and v23.16b, v14.16b, v0.16b
+	WORD $0x6f3006d6 // ushr v22.4s, v22.4s, #16
+	WORD $0x6f3005c0 // ushr v0.4s, v14.4s, #16
+	WORD $0x4eb6870e // add v14.4s, v24.4s, v22.4s
+	WORD $0x4ea086e0 // add v0.4s, v23.4s, v0.4s
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
+	FMOVQ 64(R26), F0
+	WORD $0x4e201df7 // and v23.16b, v15.16b, v0.16b
+	WORD $0x4e201db6 // and v22.16b, v13.16b, v0.16b
+	WORD $0x6f3005ee // ushr v14.4s, v15.4s, #16
+	WORD $0x6f3005a0 // ushr v0.4s, v13.4s, #16
+	WORD $0x4eae86ed // add v13.4s, v23.4s, v14.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
+	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
+	MOVD 1448(R6), R0
+	WORD $0x4f60558d // shl v13.2d, v12.2d, #32
+	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
+	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
+	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
+	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
+	WORD $0x6f60040c // ushr v12.2d, v0.2d, #32
+	FLDPQ 0(R0), (F11, F0)
+	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
+	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
+	FSTPQ (F11, F0), 0(R0)
+	MOVD 1448(R6), R0
+	WORD $0x4f60554b // shl v11.2d, v10.2d, #32
+	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
+	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
+	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
+	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
+	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
+	FLDPQ 64(R0), (F9, F0)
+	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	FSTPQ (F9, F0), 64(R0)
+	JMP end200
+end201:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end183
+	BEQ end206
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V23.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V22.B16
-	FMOVS 1424(R6), F0
-	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	FMOVS 1428(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	FMOVS 1432(R6), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 1436(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9c9 // neg v9.4s, v14.4s
 	WORD $0x6ea0b9c0 // neg v0.4s, v14.4s
@@ -14285,7 +15643,7 @@ end176:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop184:
+loop207:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F14
@@ -14293,8 +15651,8 @@ loop184:
 	WORD $0x0e31b9ce // addv b14, v14.8b
 	FMOVD F14, R1
 	CMP $0, R1
-	BEQ end185
-loop186:
+	BEQ end208
+loop209:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -14320,7 +15678,7 @@ loop186:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6d08 // smin v8.4s, v8.4s, v27.4s
@@ -14350,7 +15708,7 @@ loop186:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6ce7 // smin v7.4s, v7.4s, v27.4s
@@ -14380,7 +15738,7 @@ loop186:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6cc6 // smin v6.4s, v6.4s, v27.4s
@@ -14410,7 +15768,7 @@ loop186:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
@@ -14423,12 +15781,12 @@ loop186:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop186
-end185:
+	BNE loop209
+end208:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop184
+	BLT loop207
 	MOVD 1448(R6), R0
 	WORD $0x4f6055a9 // shl v9.2d, v13.2d, #32
 	WORD $0x4f6056e0 // shl v0.2d, v23.2d, #32
@@ -14451,15 +15809,15 @@ end185:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
-	JMP end182
-end183:
+	JMP end205
+end206:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V12.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V13.B16
-	FMOVS 1424(R6), F0
-	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	FMOVS 1428(R6), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1432(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
@@ -14470,7 +15828,7 @@ end183:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop187:
+loop210:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F14
@@ -14478,8 +15836,8 @@ loop187:
 	WORD $0x0e31b9ce // addv b14, v14.8b
 	FMOVD F14, R1
 	CMP $0, R1
-	BEQ end188
-loop189:
+	BEQ end211
+loop212:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -14548,12 +15906,12 @@ loop189:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop189
-end188:
+	BNE loop212
+end211:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop187
+	BLT loop210
 	MOVD 1448(R6), R0
 	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
@@ -14576,21 +15934,210 @@ end188:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
-end182:
-	JMP end180
-end181:
+end205:
+end200:
+	JMP end198
+end199:
+	MOVBU 912(R6), R0
+	CMP $0, R0
+	BEQ end214
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V10.B16
+	WORD $0x6f00e409 // movi v9.2d, #0
+	VMOV V9.B16, V0.B16
+	FMOVQ 32(R26), F2
+	FMOVS 1424(R6), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x6ea18459 // sub v25.4s, v2.4s, v1.4s
+	WORD $0x6ea18458 // sub v24.4s, v2.4s, v1.4s
+	FMOVQ 48(R26), F1
+	WORD $0x4eb94422 // sshl v2.4s, v1.4s, v25.4s
+	WORD $0x4eb84421 // sshl v1.4s, v1.4s, v24.4s
+	WORD $0x0e614848 // sqxtn v8.4h, v2.4s
+	WORD $0x4e614828 // sqxtn2 v8.8h, v1.4s
+	WORD $0x0e614847 // sqxtn v7.4h, v2.4s
+	WORD $0x4e614827 // sqxtn2 v7.8h, v1.4s
+	WORD $0x6f00e404 // movi v4.2d, #0
+	VMOV V4.B16, V3.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V5.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V2.B16
+	WORD $0x6f00e406 // movi v6.2d, #0
+	VMOV V6.B16, V1.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V12.B16
+	MOVD 2224(R6), R0
+	MOVD 0(R0), R8
+	MOVD 2224(R6), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R5, R0
+	ADD R0<<3, R1, R7
+	MOVD 80(R2), R4
+	MOVD $0, R3
+loop215:
+	ADD R3<<3, R7, R0
+	MOVD 0(R0), R2
+	FMOVD R2, F26
+	WORD $0x0e205b5a // cnt v26.8b, v26.8b
+	WORD $0x0e31bb5a // addv b26, v26.8b
+	FMOVD F26, R1
+	CMP $0, R1
+	BEQ end216
+loop217:
+	RBIT R2, R0
+	CLZ R0, R0
+	LSL $7, R0, R0
+	ADD R0<<0, R8, R0
+	FLDPQ 32(R0), (F29, F28)
+	FLDPQ 0(R0), (F27, F26)
+	WORD $0x0e614b7b // sqxtn v27.4h, v27.4s
+	WORD $0x4e614b5b // sqxtn2 v27.8h, v26.4s
+	WORD $0x0e614bba // sqxtn v26.4h, v29.4s
+	WORD $0x4e614b9a // sqxtn2 v26.8h, v28.4s
+	WORD $0x4e689f7b // mul v27.8h, v27.8h, v8.8h
+	WORD $0x4e679f5a // mul v26.8h, v26.8h, v7.8h
+	WORD $0x4e7b0c9d // sqadd v29.8h, v4.8h, v27.8h
+	WORD $0x4e7a0c7c // sqadd v28.8h, v3.8h, v26.8h
+	WORD $0x4e7b8484 // add v4.8h, v4.8h, v27.8h
+	WORD $0x4e7a8463 // add v3.8h, v3.8h, v26.8h
+	WORD $0x4e6437bb // cmgt v27.8h, v29.8h, v4.8h
+	WORD $0x4e63379a // cmgt v26.8h, v28.8h, v3.8h
+	WORD $0x6e7b86f7 // sub v23.8h, v23.8h, v27.8h
+	WORD $0x6e7a84a5 // sub v5.8h, v5.8h, v26.8h
+	WORD $0x4e7d349b // cmgt v27.8h, v4.8h, v29.8h
+	WORD $0x4e7c347a // cmgt v26.8h, v3.8h, v28.8h
+	WORD $0x6e7b86d6 // sub v22.8h, v22.8h, v27.8h
+	WORD $0x6e7a8442 // sub v2.8h, v2.8h, v26.8h
+	FLDPQ 96(R0), (F29, F28)
+	FLDPQ 64(R0), (F27, F26)
+	WORD $0x0e614b7b // sqxtn v27.4h, v27.4s
+	WORD $0x4e614b5b // sqxtn2 v27.8h, v26.4s
+	WORD $0x0e614bba // sqxtn v26.4h, v29.4s
+	WORD $0x4e614b9a // sqxtn2 v26.8h, v28.4s
+	WORD $0x4e689f7b // mul v27.8h, v27.8h, v8.8h
+	WORD $0x4e679f5a // mul v26.8h, v26.8h, v7.8h
+	WORD $0x4e7b0cdd // sqadd v29.8h, v6.8h, v27.8h
+	WORD $0x4e7a0c3c // sqadd v28.8h, v1.8h, v26.8h
+	WORD $0x4e7b84c6 // add v6.8h, v6.8h, v27.8h
+	WORD $0x4e7a8421 // add v1.8h, v1.8h, v26.8h
+	WORD $0x4e6637bb // cmgt v27.8h, v29.8h, v6.8h
+	WORD $0x4e61379a // cmgt v26.8h, v28.8h, v1.8h
+	WORD $0x6e7b85ef // sub v15.8h, v15.8h, v27.8h
+	WORD $0x6e7a85ad // sub v13.8h, v13.8h, v26.8h
+	WORD $0x4e7d34db // cmgt v27.8h, v6.8h, v29.8h
+	WORD $0x4e7c343a // cmgt v26.8h, v1.8h, v28.8h
+	WORD $0x6e7b85ce // sub v14.8h, v14.8h, v27.8h
+	WORD $0x6e7a858c // sub v12.8h, v12.8h, v26.8h
+	SUB $1, R2, R0
+	AND R2, R0, R2
+	ADD $-1, R1, R1
+	CMP $0, R1
+	BNE loop217
+end216:
+	ADD $8192, R8, R8
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop215
+	WORD $0x0f10a488 // sxtl v8.4s, v4.4h
+	WORD $0x4f10a487 // sxtl2 v7.4s, v4.8h
+	WORD $0x0f10a47b // sxtl v27.4s, v3.4h
+	WORD $0x4f10a47a // sxtl2 v26.4s, v3.8h
+	WORD $0x6ea0bb24 // neg v4.4s, v25.4s
+	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
+	WORD $0x4ea44508 // sshl v8.4s, v8.4s, v4.4s
+	WORD $0x4ea344e4 // sshl v4.4s, v7.4s, v3.4s
+	WORD $0x6ea0bb27 // neg v7.4s, v25.4s
+	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
+	WORD $0x4ea74767 // sshl v7.4s, v27.4s, v7.4s
+	WORD $0x4ea34743 // sshl v3.4s, v26.4s, v3.4s
+	FMOVQ 64(R26), F26
+	WORD $0x4e3a1efb // and v27.16b, v23.16b, v26.16b
+	WORD $0x4e3a1cba // and v26.16b, v5.16b, v26.16b
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
+	WORD $0x4ea58745 // add v5.4s, v26.4s, v5.4s
+	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
+	WORD $0x4ea5854a // add v10.4s, v10.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251eda // and v26.16b, v22.16b, v5.16b
+	WORD $0x4e251c57 // and v23.16b, v2.16b, v5.16b
+	WORD $0x6f3006c5 // ushr v5.4s, v22.4s, #16
+	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
+	WORD $0x4ea58745 // add v5.4s, v26.4s, v5.4s
+	WORD $0x4ea286e2 // add v2.4s, v23.4s, v2.4s
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x0f10a4da // sxtl v26.4s, v6.4h
+	WORD $0x4f10a4c5 // sxtl2 v5.4s, v6.8h
+	WORD $0x0f10a437 // sxtl v23.4s, v1.4h
+	WORD $0x4f10a436 // sxtl2 v22.4s, v1.8h
+	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
+	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
+	WORD $0x4ea24746 // sshl v6.4s, v26.4s, v2.4s
+	WORD $0x4ea144a2 // sshl v2.4s, v5.4s, v1.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
+	WORD $0x4ea546e5 // sshl v5.4s, v23.4s, v5.4s
+	WORD $0x4ea146c1 // sshl v1.4s, v22.4s, v1.4s
+	FMOVQ 64(R26), F22
+	WORD $0x4e361df7 // and v23.16b, v15.16b, v22.16b
+	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x4eaf86ef // add v15.4s, v23.4s, v15.4s
+	WORD $0x4ead86cd // add v13.4s, v22.4s, v13.4s
+	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
+	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
+	FMOVQ 64(R26), F13
+	WORD $0x4e2d1dd6 // and v22.16b, v14.16b, v13.16b
+	WORD $0x4e2d1d8f // and v15.16b, v12.16b, v13.16b
+	WORD $0x6f3005cd // ushr v13.4s, v14.4s, #16
+	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
+	WORD $0x4ead86cd // add v13.4s, v22.4s, v13.4s
+	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
+	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	MOVD 1448(R6), R0
+	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
+	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
+	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
+	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
+	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
+	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
+	FLDPQ 0(R0), (F11, F10)
+	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
+	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
+	FSTPQ (F11, F10), 0(R0)
+	MOVD 1448(R6), R0
+	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
+	WORD $0x4f60540a // shl v10.2d, v0.2d, #32
+	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
+	WORD $0x4eea8400 // add v0.2d, v0.2d, v10.2d
+	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
+	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
+	FLDPQ 64(R0), (F9, F0)
+	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
+	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
+	FSTPQ (F9, F0), 64(R0)
+	JMP end213
+end214:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end191
+	BEQ end219
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V9.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V0.B16
-	FMOVS 1424(R6), F10
-	WORD $0x4e04054d // dup v13.4s, v10.s[0]
 	FMOVS 1428(R6), F10
-	WORD $0x4e04054c // dup v12.4s, v10.s[0]
+	WORD $0x4e04054d // dup v13.4s, v10.s[0]
 	FMOVS 1432(R6), F10
+	WORD $0x4e04054c // dup v12.4s, v10.s[0]
+	FMOVS 1436(R6), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0bacb // neg v11.4s, v22.4s
 	WORD $0x6ea0baca // neg v10.4s, v22.4s
@@ -14609,7 +16156,7 @@ end181:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop192:
+loop220:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F10
@@ -14617,8 +16164,8 @@ loop192:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $0, R1
-	BEQ end193
-loop194:
+	BEQ end221
+loop222:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -14731,12 +16278,12 @@ loop194:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop194
-end193:
+	BNE loop222
+end221:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop192
+	BLT loop220
 	MOVD 1448(R6), R0
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
 	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
@@ -14759,13 +16306,13 @@ end193:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
-	JMP end190
-end191:
+	JMP end218
+end219:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
-	FMOVS 1432(R6), F0
+	FMOVS 1436(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
@@ -14776,7 +16323,7 @@ end191:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop195:
+loop223:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F11
@@ -14784,8 +16331,8 @@ loop195:
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R1
 	CMP $0, R1
-	BEQ end196
-loop197:
+	BEQ end224
+loop225:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -14862,12 +16409,12 @@ loop197:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop197
-end196:
+	BNE loop225
+end224:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop195
+	BLT loop223
 	MOVD 1448(R6), R0
 	WORD $0x4f60554b // shl v11.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
@@ -14890,14 +16437,15 @@ end196:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
+end218:
+end213:
+end198:
+end193:
+	JMP summed187
 end190:
-end180:
-end175:
-	JMP summed169
-end172:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end198
+	BEQ end226
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V11.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -14908,7 +16456,7 @@ end172:
 	VMOV V12.B16, V0.B16
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BEQ end200
+	BEQ end228
 	MOVD 1736(R6), R1
 	MOVD 1712(R6), R0
 	SUB R0, R1, R2
@@ -14921,7 +16469,7 @@ end172:
 	MOVD 32(R4), R3
 	LSR $4, R3, R8
 	MOVD $0, R7
-loop201:
+loop229:
 	ADD R7<<1, R0, R3
 	MOVHU 0(R3), R4
 	ROR $57, R4, R3
@@ -15039,13 +16587,13 @@ loop201:
 	ADD $8192, R1, R1
 	ADD $1, R7, R7
 	CMP R8, R7
-	BLT loop201
-	JMP end199
-end200:
+	BLT loop229
+	JMP end227
+end228:
 	MOVD 2224(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BEQ end203
+	BEQ end231
 	MOVD 2224(R6), R0
 	MOVD 152(R0), R1
 	MOVD 0(R0), R0
@@ -15059,7 +16607,7 @@ end200:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop204:
+loop232:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F16
@@ -15067,8 +16615,8 @@ loop204:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R1
 	CMP $0, R1
-	BEQ end205
-loop206:
+	BEQ end233
+loop234:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -15102,14 +16650,14 @@ loop206:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop206
-end205:
+	BNE loop234
+end233:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop204
-	JMP end202
-end203:
+	BLT loop232
+	JMP end230
+end231:
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -15119,7 +16667,7 @@ end203:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop207:
+loop235:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F16
@@ -15127,8 +16675,8 @@ loop207:
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R1
 	CMP $0, R1
-	BEQ end208
-loop209:
+	BEQ end236
+loop237:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -15165,19 +16713,19 @@ loop209:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop209
-end208:
+	BNE loop237
+end236:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop207
-end202:
-end199:
+	BLT loop235
+end230:
+end227:
 	WORD $0x4f300511 // sshr v17.4s, v8.4s, #16
 	WORD $0x4f300490 // sshr v16.4s, v4.4s, #16
 	WORD $0x6eb185ef // sub v15.4s, v15.4s, v17.4s
 	WORD $0x6eb08570 // sub v16.4s, v11.4s, v16.4s
-	FMOVQ 48(R26), F11
+	FMOVQ 64(R26), F11
 	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
 	WORD $0x4eab860b // add v11.4s, v16.4s, v11.4s
 	WORD $0x4f3005f5 // sshr v21.4s, v15.4s, #16
@@ -15187,7 +16735,7 @@ end199:
 	WORD $0x4f30046f // sshr v15.4s, v3.4s, #16
 	WORD $0x6eab85cb // sub v11.4s, v14.4s, v11.4s
 	WORD $0x6eaf854e // sub v14.4s, v10.4s, v15.4s
-	FMOVQ 48(R26), F10
+	FMOVQ 64(R26), F10
 	WORD $0x4eaa856b // add v11.4s, v11.4s, v10.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4f300574 // sshr v20.4s, v11.4s, #16
@@ -15197,7 +16745,7 @@ end199:
 	WORD $0x4f30044b // sshr v11.4s, v2.4s, #16
 	WORD $0x6eaa85aa // sub v10.4s, v13.4s, v10.4s
 	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	FMOVQ 48(R26), F9
+	FMOVQ 64(R26), F9
 	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4f300553 // sshr v19.4s, v10.4s, #16
@@ -15206,17 +16754,17 @@ end199:
 	WORD $0x4f30042a // sshr v10.4s, v1.4s, #16
 	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
 	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
-	FMOVQ 48(R26), F0
+	FMOVQ 64(R26), F0
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
 	WORD $0x4f300532 // sshr v18.4s, v9.4s, #16
 	WORD $0x4f300410 // sshr v16.4s, v0.4s, #16
-	JMP fitOnce171
-end198:
-inLanes170:
+	JMP fitOnce189
+end226:
+inLanes188:
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BNE end211
+	BNE end239
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -15226,7 +16774,7 @@ inLanes170:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop212:
+loop240:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F0
@@ -15234,8 +16782,8 @@ loop212:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end213
-loop214:
+	BEQ end241
+loop242:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -15256,14 +16804,14 @@ loop214:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop214
-end213:
+	BNE loop242
+end241:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop212
-	JMP end210
-end211:
+	BLT loop240
+	JMP end238
+end239:
 	MOVD 1712(R6), R7
 	MOVD 2224(R6), R2
 	MOVD 96(R2), R1
@@ -15273,7 +16821,7 @@ end211:
 	MOVD 32(R2), R0
 	LSR $4, R0, R3
 	MOVD $0, R2
-loop215:
+loop243:
 	ADD R2<<1, R4, R0
 	MOVHU 0(R0), R1
 	ROR $57, R1, R0
@@ -15339,26 +16887,26 @@ loop215:
 	ADD $8192, R7, R7
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop215
-end210:
+	BLT loop243
+end238:
 	MOVBU 911(R6), R0
 	CMP $0, R0
-	BNE summed169
-fitOnce171:
+	BNE summed187
+fitOnce189:
 	MOVBU 905(R6), R0
 	CMP $0, R0
-	BEQ end216
+	BEQ end244
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
-	FMOVS 1424(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1428(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1432(R6), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1436(R6), F0
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	FMOVS 1440(R6), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	WORD $0x6ea0b9a9 // neg v9.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -15368,9 +16916,9 @@ fitOnce171:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea945c9 // sshl v9.4s, v14.4s, v9.4s
 	WORD $0x4ea045c0 // sshl v0.4s, v14.4s, v0.4s
-	MOVBU 1440(R6), R0
+	MOVBU 1444(R6), R0
 	CMP $0, R0
-	BEQ end218
+	BEQ end246
 	WORD $0x4f21051a // sshr v26.4s, v8.4s, #31
 	WORD $0x4f21049b // sshr v27.4s, v4.4s, #31
 	WORD $0x4eba86ba // add v26.4s, v21.4s, v26.4s
@@ -15511,11 +17059,11 @@ fitOnce171:
 	WORD $0x4f210420 // sshr v0.4s, v1.4s, #31
 	WORD $0x6ea985d2 // sub v18.4s, v14.4s, v9.4s
 	WORD $0x6ea085b0 // sub v16.4s, v13.4s, v0.4s
-	JMP end217
-end218:
+	JMP end245
+end246:
 	MOVBU 906(R6), R0
 	CMP $0, R0
-	BEQ end220
+	BEQ end248
 	WORD $0x4eaf651b // smax v27.4s, v8.4s, v15.4s
 	WORD $0x4eaf649a // smax v26.4s, v4.4s, v15.4s
 	WORD $0x4eae6f7b // smin v27.4s, v27.4s, v14.4s
@@ -15704,8 +17252,8 @@ end218:
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V16.B16
-	JMP end219
-end220:
+	JMP end247
+end248:
 	WORD $0x4eaf6510 // smax v16.4s, v8.4s, v15.4s
 	WORD $0x4eaf648c // smax v12.4s, v4.4s, v15.4s
 	WORD $0x4eae6e10 // smin v16.4s, v16.4s, v14.4s
@@ -15796,8 +17344,8 @@ end220:
 	VMOV V18.B16, V16.B16
 	VMOV V14.B16, V5.B16
 	VMOV V13.B16, V1.B16
-end219:
-end217:
+end247:
+end245:
 	MOVD 1448(R6), R0
 	WORD $0x4f605729 // shl v9.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
@@ -15820,32 +17368,32 @@ end217:
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	FSTPQ (F9, F0), 64(R0)
-end216:
-summed169:
+end244:
+summed187:
 	MOVBU 1164(R6), R0
 	CMP $0, R0
-	BEQ end222
+	BEQ end250
 	MOVBU 908(R6), R0
 	CMP $0, R0
-	BEQ end224
+	BEQ end252
 	FMOVS 1144(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3072(RSP)
 	FMOVS 1172(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1472(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1476(R6), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1480(R6), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 1484(R6), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 1488(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3024(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x6ea0b989 // neg v9.4s, v12.4s
 	WORD $0x4ea045c0 // sshl v0.4s, v14.4s, v0.4s
-	FMOVQ F0, 4112(RSP)
+	FMOVQ F0, 4080(RSP)
 	WORD $0x4ea945c0 // sshl v0.4s, v14.4s, v9.4s
 	FMOVQ F0, 4064(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
@@ -15899,26 +17447,26 @@ summed169:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4656(RSP)
-	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4624(RSP)
+	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 4608(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
 	WORD $0x4f21073a // sshr v26.4s, v25.4s, #31
 	FMOVQ 2960(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4656(RSP), F25
+	FMOVQ 4624(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4656(RSP)
-	FMOVQ 4624(RSP), F24
+	FMOVQ F25, 4624(RSP)
+	FMOVQ 4608(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ F24, 4624(RSP)
+	FMOVQ F24, 4608(RSP)
 	FMOVQ 2960(RSP), F23
 	WORD $0x4e371ed8 // and v24.16b, v22.16b, v23.16b
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4112(RSP), F23
+	FMOVQ 4080(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
 	FMOVQ 4064(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
@@ -15930,16 +17478,16 @@ summed169:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4656(RSP), F9
+	FMOVQ 4624(RSP), F9
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
-	FMOVQ 4624(RSP), F9
+	FMOVQ 4608(RSP), F9
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03d29 // cmge v9.4s, v9.4s, v0.4s
 	FMOVQ 5616(RSP), F0
@@ -15950,22 +17498,22 @@ summed169:
 	FMOVQ F0, 5600(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4656(RSP), F0
+	FMOVQ 4624(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4864(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end225
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end253
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -15985,17 +17533,17 @@ summed169:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4656(RSP), F22
-	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4624(RSP), F22
+	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
+	FMOVQ 4608(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4656(RSP), F28
-	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4624(RSP), F28
+	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
+	FMOVQ 4608(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6ebc86fd // sub v29.4s, v23.4s, v28.4s
@@ -16053,13 +17601,13 @@ summed169:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end225:
+end253:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -16113,7 +17661,7 @@ end225:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4512(RSP)
+	FMOVQ F27, 4496(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4480(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
@@ -16121,9 +17669,9 @@ end225:
 	FMOVQ 2960(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4512(RSP), F25
+	FMOVQ 4496(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4512(RSP)
+	FMOVQ F25, 4496(RSP)
 	FMOVQ 4480(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
 	FMOVQ F24, 4480(RSP)
@@ -16132,7 +17680,7 @@ end225:
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4112(RSP), F23
+	FMOVQ 4080(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
 	FMOVQ 4064(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
@@ -16144,13 +17692,13 @@ end225:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4512(RSP), F9
+	FMOVQ 4496(RSP), F9
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
 	FMOVQ 4480(RSP), F9
@@ -16164,22 +17712,22 @@ end225:
 	FMOVQ F0, 5632(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4512(RSP), F0
+	FMOVQ 4496(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4880(RSP)
 	FMOVQ 4480(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4784(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end226
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end254
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -16199,7 +17747,7 @@ end225:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4512(RSP), F22
+	FMOVQ 4496(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4480(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
@@ -16207,7 +17755,7 @@ end225:
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4512(RSP), F28
+	FMOVQ 4496(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4480(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
@@ -16267,13 +17815,13 @@ end225:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end226:
+end254:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -16328,7 +17876,7 @@ end226:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4352(RSP)
+	FMOVQ F27, 4368(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4320(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
@@ -16336,9 +17884,9 @@ end226:
 	FMOVQ 2960(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4352(RSP), F25
+	FMOVQ 4368(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4352(RSP)
+	FMOVQ F25, 4368(RSP)
 	FMOVQ 4320(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
 	FMOVQ F24, 4320(RSP)
@@ -16347,7 +17895,7 @@ end226:
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4112(RSP), F23
+	FMOVQ 4080(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
 	FMOVQ 4064(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
@@ -16359,13 +17907,13 @@ end226:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4352(RSP), F9
+	FMOVQ 4368(RSP), F9
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
 	FMOVQ 4320(RSP), F9
@@ -16379,22 +17927,22 @@ end226:
 	FMOVQ F0, 5664(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4352(RSP), F0
+	FMOVQ 4368(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4944(RSP)
 	FMOVQ 4320(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4848(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end227
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end255
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -16414,7 +17962,7 @@ end226:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4352(RSP), F22
+	FMOVQ 4368(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4320(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
@@ -16422,7 +17970,7 @@ end226:
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4352(RSP), F28
+	FMOVQ 4368(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4320(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
@@ -16482,13 +18030,13 @@ end226:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end227:
+end255:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -16543,26 +18091,26 @@ end227:
 	WORD $0x4e381eda // and v26.16b, v22.16b, v24.16b
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x6eb98f78 // cmeq v24.4s, v27.4s, v25.4s
-	FMOVQ F24, 4160(RSP)
+	FMOVQ F24, 4208(RSP)
 	WORD $0x6eb98f58 // cmeq v24.4s, v26.4s, v25.4s
-	FMOVQ F24, 4096(RSP)
+	FMOVQ F24, 4144(RSP)
 	WORD $0x4f2106f8 // sshr v24.4s, v23.4s, #31
 	WORD $0x4f2106d7 // sshr v23.4s, v22.4s, #31
 	FMOVQ 2960(RSP), F22
 	WORD $0x6e361f18 // eor v24.16b, v24.16b, v22.16b
 	WORD $0x6e2b1ef7 // eor v23.16b, v23.16b, v11.16b
-	FMOVQ 4160(RSP), F22
+	FMOVQ 4208(RSP), F22
 	WORD $0x6e781dd6 // bsl v22.16b, v14.16b, v24.16b
-	FMOVQ F22, 4160(RSP)
-	FMOVQ 4096(RSP), F14
+	FMOVQ F22, 4208(RSP)
+	FMOVQ 4144(RSP), F14
 	WORD $0x6e771dae // bsl v14.16b, v13.16b, v23.16b
-	FMOVQ F14, 4096(RSP)
+	FMOVQ F14, 4144(RSP)
 	FMOVQ 2960(RSP), F13
 	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
 	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	WORD $0x4ead352e // cmgt v14.4s, v9.4s, v13.4s
 	WORD $0x4eab340d // cmgt v13.4s, v0.4s, v11.4s
-	FMOVQ 4112(RSP), F11
+	FMOVQ 4080(RSP), F11
 	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
 	FMOVQ 4064(RSP), F11
 	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
@@ -16574,16 +18122,16 @@ end227:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4160(RSP), F9
+	FMOVQ 4208(RSP), F9
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03d37 // cmge v23.4s, v9.4s, v0.4s
-	FMOVQ 4096(RSP), F9
+	FMOVQ 4144(RSP), F9
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03d36 // cmge v22.4s, v9.4s, v0.4s
 	FMOVQ 5712(RSP), F0
@@ -16594,22 +18142,22 @@ end227:
 	FMOVQ F0, 5696(RSP)
 	WORD $0x4e2f1eea // and v10.16b, v23.16b, v15.16b
 	WORD $0x4e2f1ec9 // and v9.16b, v22.16b, v15.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 4928(RSP)
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end228
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	BEQ end256
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	WORD $0x4e04041c // dup v28.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
 	WORD $0x6ea0bb40 // neg v0.4s, v26.4s
@@ -16625,17 +18173,17 @@ end227:
 	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
 	WORD $0x4e291ef8 // and v24.16b, v23.16b, v9.16b
 	WORD $0x4e201ecf // and v15.16b, v22.16b, v0.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
 	WORD $0x4eaf872f // add v15.4s, v25.4s, v15.4s
-	FMOVQ 4160(RSP), F25
+	FMOVQ 4208(RSP), F25
 	WORD $0x4ea9373d // cmgt v29.4s, v25.4s, v9.4s
-	FMOVQ 4096(RSP), F25
+	FMOVQ 4144(RSP), F25
 	WORD $0x4ea03739 // cmgt v25.4s, v25.4s, v0.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6eb985fd // sub v29.4s, v15.4s, v25.4s
@@ -16687,13 +18235,13 @@ end227:
 	FMOVQ 4560(RSP), F0
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4544(RSP)
-end228:
+end256:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F0
 	WORD $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
@@ -16703,17 +18251,17 @@ end228:
 	FMOVD F0, R0
 	LSL $24, R0, R0
 	ORR R1, R0, R4
-	JMP end223
-end224:
+	JMP end251
+end252:
 	FMOVS 1144(R6), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 1172(R6), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1472(R6), F0
-	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	FMOVS 1476(R6), F0
-	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
 	FMOVS 1480(R6), F0
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
+	FMOVS 1484(R6), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	WORD $0x6ea0b920 // neg v0.4s, v9.4s
 	WORD $0x6ea0b92e // neg v14.4s, v9.4s
@@ -16747,9 +18295,9 @@ end224:
 	WORD $0x6ea0b936 // neg v22.4s, v9.4s
 	WORD $0x6ea0b937 // neg v23.4s, v9.4s
 	WORD $0x4eb64736 // sshl v22.4s, v25.4s, v22.4s
-	FMOVQ F22, 4656(RSP)
-	WORD $0x4eb74716 // sshl v22.4s, v24.4s, v23.4s
 	FMOVQ F22, 4624(RSP)
+	WORD $0x4eb74716 // sshl v22.4s, v24.4s, v23.4s
+	FMOVQ F22, 4608(RSP)
 	FMOVQ 2176(RSP), F22
 	WORD $0x4eb635f8 // cmgt v24.4s, v15.4s, v22.4s
 	WORD $0x4ea035d7 // cmgt v23.4s, v14.4s, v0.4s
@@ -16763,16 +18311,16 @@ end224:
 	FMOVQ 4592(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4592(RSP)
-	FMOVQ 4496(RSP), F14
+	FMOVQ 4512(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4496(RSP)
+	FMOVQ F14, 4512(RSP)
 	FMOVQ 4576(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4576(RSP)
-	FMOVQ 4656(RSP), F15
+	FMOVQ 4624(RSP), F15
 	FMOVQ 5856(RSP), F14
 	WORD $0x4eae3dfc // cmge v28.4s, v15.4s, v14.4s
-	FMOVQ 4624(RSP), F15
+	FMOVQ 4608(RSP), F15
 	FMOVQ 5872(RSP), F14
 	WORD $0x4eae3dfb // cmge v27.4s, v15.4s, v14.4s
 	FMOVQ 5616(RSP), F14
@@ -16783,20 +18331,20 @@ end224:
 	FMOVQ F14, 5600(RSP)
 	WORD $0x4e2c1f96 // and v22.16b, v28.16b, v12.16b
 	WORD $0x4e2c1f6f // and v15.16b, v27.16b, v12.16b
-	FMOVQ 4656(RSP), F14
+	FMOVQ 4624(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 4864(RSP)
-	FMOVQ 4624(RSP), F14
+	FMOVQ 4608(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4768(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end229
-	FMOVS 1520(R6), F14
-	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
+	BEQ end257
 	FMOVS 1524(R6), F14
-	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
 	FMOVS 1528(R6), F14
+	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	FMOVS 1532(R6), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -16811,9 +18359,9 @@ end224:
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e2f1f9e // and v30.16b, v28.16b, v15.16b
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
-	FMOVQ 4656(RSP), F15
+	FMOVQ 4624(RSP), F15
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
-	FMOVQ 4624(RSP), F30
+	FMOVQ 4608(RSP), F30
 	WORD $0x4eae87ce // add v14.4s, v30.4s, v14.4s
 	WORD $0x4ebd65fe // smax v30.4s, v15.4s, v29.4s
 	WORD $0x4ebd65dd // smax v29.4s, v14.4s, v29.4s
@@ -16837,13 +18385,13 @@ end224:
 	FMOVQ 4560(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4560(RSP)
-	FMOVQ 4416(RSP), F14
+	FMOVQ 4432(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4416(RSP)
+	FMOVQ F14, 4432(RSP)
 	FMOVQ 4544(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4544(RSP)
-end229:
+end257:
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
 	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
@@ -16872,7 +18420,7 @@ end229:
 	WORD $0x6ea0b936 // neg v22.4s, v9.4s
 	WORD $0x6ea0b937 // neg v23.4s, v9.4s
 	WORD $0x4eb64736 // sshl v22.4s, v25.4s, v22.4s
-	FMOVQ F22, 4512(RSP)
+	FMOVQ F22, 4496(RSP)
 	WORD $0x4eb74716 // sshl v22.4s, v24.4s, v23.4s
 	FMOVQ F22, 4480(RSP)
 	FMOVQ 2176(RSP), F22
@@ -16888,13 +18436,13 @@ end229:
 	FMOVQ 4592(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4592(RSP)
-	FMOVQ 4496(RSP), F14
+	FMOVQ 4512(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4496(RSP)
+	FMOVQ F14, 4512(RSP)
 	FMOVQ 4576(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4576(RSP)
-	FMOVQ 4512(RSP), F15
+	FMOVQ 4496(RSP), F15
 	FMOVQ 5888(RSP), F14
 	WORD $0x4eae3dfc // cmge v28.4s, v15.4s, v14.4s
 	FMOVQ 4480(RSP), F15
@@ -16908,20 +18456,20 @@ end229:
 	FMOVQ F14, 5632(RSP)
 	WORD $0x4e2c1f96 // and v22.16b, v28.16b, v12.16b
 	WORD $0x4e2c1f6f // and v15.16b, v27.16b, v12.16b
-	FMOVQ 4512(RSP), F14
+	FMOVQ 4496(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 4880(RSP)
 	FMOVQ 4480(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4784(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end230
-	FMOVS 1520(R6), F14
-	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
+	BEQ end258
 	FMOVS 1524(R6), F14
-	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
 	FMOVS 1528(R6), F14
+	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	FMOVS 1532(R6), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -16936,7 +18484,7 @@ end229:
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e2f1f9e // and v30.16b, v28.16b, v15.16b
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
-	FMOVQ 4512(RSP), F15
+	FMOVQ 4496(RSP), F15
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
 	FMOVQ 4480(RSP), F30
 	WORD $0x4eae87ce // add v14.4s, v30.4s, v14.4s
@@ -16962,13 +18510,13 @@ end229:
 	FMOVQ 4560(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4560(RSP)
-	FMOVQ 4416(RSP), F14
+	FMOVQ 4432(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4416(RSP)
+	FMOVQ F14, 4432(RSP)
 	FMOVQ 4544(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4544(RSP)
-end230:
+end258:
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
 	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
@@ -16999,7 +18547,7 @@ end230:
 	WORD $0x6ea0b936 // neg v22.4s, v9.4s
 	WORD $0x6ea0b937 // neg v23.4s, v9.4s
 	WORD $0x4eb64736 // sshl v22.4s, v25.4s, v22.4s
-	FMOVQ F22, 4352(RSP)
+	FMOVQ F22, 4368(RSP)
 	WORD $0x4eb74716 // sshl v22.4s, v24.4s, v23.4s
 	FMOVQ F22, 4320(RSP)
 	FMOVQ 2176(RSP), F22
@@ -17015,13 +18563,13 @@ end230:
 	FMOVQ 4592(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4592(RSP)
-	FMOVQ 4496(RSP), F14
+	FMOVQ 4512(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4496(RSP)
+	FMOVQ F14, 4512(RSP)
 	FMOVQ 4576(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4576(RSP)
-	FMOVQ 4352(RSP), F15
+	FMOVQ 4368(RSP), F15
 	FMOVQ 5920(RSP), F14
 	WORD $0x4eae3dfc // cmge v28.4s, v15.4s, v14.4s
 	FMOVQ 4320(RSP), F15
@@ -17035,20 +18583,20 @@ end230:
 	FMOVQ F14, 5664(RSP)
 	WORD $0x4e2c1f96 // and v22.16b, v28.16b, v12.16b
 	WORD $0x4e2c1f6f // and v15.16b, v27.16b, v12.16b
-	FMOVQ 4352(RSP), F14
+	FMOVQ 4368(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 4944(RSP)
 	FMOVQ 4320(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4848(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end231
-	FMOVS 1520(R6), F14
-	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
+	BEQ end259
 	FMOVS 1524(R6), F14
-	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
 	FMOVS 1528(R6), F14
+	WORD $0x4e0405df // dup v31.4s, v14.s[0]
+	FMOVS 1532(R6), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -17063,7 +18611,7 @@ end230:
 	WORD $0x6eac85ce // sub v14.4s, v14.4s, v12.4s
 	WORD $0x4e2f1f9e // and v30.16b, v28.16b, v15.16b
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
-	FMOVQ 4352(RSP), F15
+	FMOVQ 4368(RSP), F15
 	WORD $0x4ebe85ef // add v15.4s, v15.4s, v30.4s
 	FMOVQ 4320(RSP), F30
 	WORD $0x4eae87ce // add v14.4s, v30.4s, v14.4s
@@ -17089,13 +18637,13 @@ end230:
 	FMOVQ 4560(RSP), F14
 	WORD $0x6eb785ce // sub v14.4s, v14.4s, v23.4s
 	FMOVQ F14, 4560(RSP)
-	FMOVQ 4416(RSP), F14
+	FMOVQ 4432(RSP), F14
 	WORD $0x6eb685ce // sub v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 4416(RSP)
+	FMOVQ F14, 4432(RSP)
 	FMOVQ 4544(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4544(RSP)
-end231:
+end259:
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
 	WORD $0x4e2f1f8f // and v15.16b, v28.16b, v15.16b
@@ -17126,9 +18674,9 @@ end231:
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	WORD $0x6ea0b92a // neg v10.4s, v9.4s
 	WORD $0x4eab46c9 // sshl v9.4s, v22.4s, v11.4s
-	FMOVQ F9, 4160(RSP)
+	FMOVQ F9, 4208(RSP)
 	WORD $0x4eaa45e9 // sshl v9.4s, v15.4s, v10.4s
-	FMOVQ F9, 4096(RSP)
+	FMOVQ F9, 4144(RSP)
 	FMOVQ 2176(RSP), F9
 	WORD $0x4ea935cf // cmgt v15.4s, v14.4s, v9.4s
 	WORD $0x4ea035ab // cmgt v11.4s, v13.4s, v0.4s
@@ -17142,16 +18690,16 @@ end231:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4160(RSP), F9
+	FMOVQ 4208(RSP), F9
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03d39 // cmge v25.4s, v9.4s, v0.4s
-	FMOVQ 4096(RSP), F9
+	FMOVQ 4144(RSP), F9
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03d38 // cmge v24.4s, v9.4s, v0.4s
 	FMOVQ 5712(RSP), F0
@@ -17162,20 +18710,20 @@ end231:
 	FMOVQ F0, 5696(RSP)
 	WORD $0x4e2c1f2a // and v10.16b, v25.16b, v12.16b
 	WORD $0x4e2c1f09 // and v9.16b, v24.16b, v12.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 4928(RSP)
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end232
-	FMOVS 1520(R6), F0
-	WORD $0x4e040417 // dup v23.4s, v0.s[0]
+	BEQ end260
 	FMOVS 1524(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	WORD $0x4e040417 // dup v23.4s, v0.s[0]
 	FMOVS 1528(R6), F0
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	FMOVS 1532(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0b9e9 // neg v9.4s, v15.4s
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
@@ -17190,9 +18738,9 @@ end231:
 	WORD $0x6eac8400 // sub v0.4s, v0.4s, v12.4s
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
 	WORD $0x4e201f0c // and v12.16b, v24.16b, v0.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
 	WORD $0x4eb7653a // smax v26.4s, v9.4s, v23.4s
 	WORD $0x4eb7640c // smax v12.4s, v0.4s, v23.4s
@@ -17216,13 +18764,13 @@ end231:
 	FMOVQ 4560(RSP), F0
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4544(RSP)
-end232:
+end260:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F0
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
@@ -17232,12 +18780,12 @@ end232:
 	FMOVD F0, R0
 	LSL $24, R0, R0
 	ORR R1, R0, R4
-end223:
-	JMP end221
-end222:
+end251:
+	JMP end249
+end250:
 	MOVBU 908(R6), R0
 	CMP $0, R0
-	BEQ end234
+	BEQ end262
 	FMOVS 1144(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 4000(RSP)
@@ -17252,21 +18800,21 @@ end222:
 	FMOVQ F0, 3056(RSP)
 	FMOVS 1172(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1472(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1476(R6), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1480(R6), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 1484(R6), F0
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
+	FMOVS 1488(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3008(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x6ea0b989 // neg v9.4s, v12.4s
 	WORD $0x4ea045c0 // sshl v0.4s, v14.4s, v0.4s
-	FMOVQ F0, 4448(RSP)
+	FMOVQ F0, 4400(RSP)
 	WORD $0x4ea945c0 // sshl v0.4s, v14.4s, v9.4s
-	FMOVQ F0, 4368(RSP)
+	FMOVQ F0, 4336(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
 	WORD $0x6ea0b989 // neg v9.4s, v12.4s
 	WORD $0x4ea045a0 // sshl v0.4s, v13.4s, v0.4s
@@ -17339,28 +18887,28 @@ end222:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4656(RSP)
-	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4624(RSP)
+	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
+	FMOVQ F27, 4608(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
 	WORD $0x4f21073a // sshr v26.4s, v25.4s, #31
 	FMOVQ 2944(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4656(RSP), F25
+	FMOVQ 4624(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4656(RSP)
-	FMOVQ 4624(RSP), F24
+	FMOVQ F25, 4624(RSP)
+	FMOVQ 4608(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
-	FMOVQ F24, 4624(RSP)
+	FMOVQ F24, 4608(RSP)
 	FMOVQ 2944(RSP), F23
 	WORD $0x4e371ed8 // and v24.16b, v22.16b, v23.16b
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4448(RSP), F23
+	FMOVQ 4400(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	FMOVQ 4368(RSP), F22
+	FMOVQ 4336(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
 	WORD $0x4ea936ea // cmgt v10.4s, v23.4s, v9.4s
 	WORD $0x4ea036c9 // cmgt v9.4s, v22.4s, v0.4s
@@ -17370,16 +18918,16 @@ end222:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4656(RSP), F9
+	FMOVQ 4624(RSP), F9
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
-	FMOVQ 4624(RSP), F9
+	FMOVQ 4608(RSP), F9
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03d29 // cmge v9.4s, v9.4s, v0.4s
 	FMOVQ 5616(RSP), F0
@@ -17390,22 +18938,22 @@ end222:
 	FMOVQ F0, 5600(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4656(RSP), F0
+	FMOVQ 4624(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4864(RSP)
-	FMOVQ 4624(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end235
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end263
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -17425,17 +18973,17 @@ end222:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4656(RSP), F22
-	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4624(RSP), F22
+	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
+	FMOVQ 4608(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4656(RSP), F28
-	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4624(RSP), F28
+	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
+	FMOVQ 4608(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6ebc86fd // sub v29.4s, v23.4s, v28.4s
@@ -17493,13 +19041,13 @@ end222:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end235:
+end263:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -17574,7 +19122,7 @@ end235:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4512(RSP)
+	FMOVQ F27, 4496(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4480(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
@@ -17582,9 +19130,9 @@ end235:
 	FMOVQ 2944(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4512(RSP), F25
+	FMOVQ 4496(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4512(RSP)
+	FMOVQ F25, 4496(RSP)
 	FMOVQ 4480(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
 	FMOVQ F24, 4480(RSP)
@@ -17593,9 +19141,9 @@ end235:
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4448(RSP), F23
+	FMOVQ 4400(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	FMOVQ 4368(RSP), F22
+	FMOVQ 4336(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
 	WORD $0x4ea936ea // cmgt v10.4s, v23.4s, v9.4s
 	WORD $0x4ea036c9 // cmgt v9.4s, v22.4s, v0.4s
@@ -17605,13 +19153,13 @@ end235:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4512(RSP), F9
+	FMOVQ 4496(RSP), F9
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
 	FMOVQ 4480(RSP), F9
@@ -17625,22 +19173,22 @@ end235:
 	FMOVQ F0, 5632(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4512(RSP), F0
+	FMOVQ 4496(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4880(RSP)
 	FMOVQ 4480(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4784(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end236
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end264
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -17660,7 +19208,7 @@ end235:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4512(RSP), F22
+	FMOVQ 4496(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4480(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
@@ -17668,7 +19216,7 @@ end235:
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4512(RSP), F28
+	FMOVQ 4496(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4480(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
@@ -17728,13 +19276,13 @@ end235:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end236:
+end264:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -17810,7 +19358,7 @@ end236:
 	WORD $0x4e3b1f3d // and v29.16b, v25.16b, v27.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fdb // cmeq v27.4s, v30.4s, v28.4s
-	FMOVQ F27, 4352(RSP)
+	FMOVQ F27, 4368(RSP)
 	WORD $0x6ebc8fbb // cmeq v27.4s, v29.4s, v28.4s
 	FMOVQ F27, 4320(RSP)
 	WORD $0x4f21075b // sshr v27.4s, v26.4s, #31
@@ -17818,9 +19366,9 @@ end236:
 	FMOVQ 2944(RSP), F25
 	WORD $0x6e391f7b // eor v27.16b, v27.16b, v25.16b
 	WORD $0x6e2b1f5a // eor v26.16b, v26.16b, v11.16b
-	FMOVQ 4352(RSP), F25
+	FMOVQ 4368(RSP), F25
 	WORD $0x6e7b1f19 // bsl v25.16b, v24.16b, v27.16b
-	FMOVQ F25, 4352(RSP)
+	FMOVQ F25, 4368(RSP)
 	FMOVQ 4320(RSP), F24
 	WORD $0x6e7a1ef8 // bsl v24.16b, v23.16b, v26.16b
 	FMOVQ F24, 4320(RSP)
@@ -17829,9 +19377,9 @@ end236:
 	WORD $0x4e2b1d57 // and v23.16b, v10.16b, v11.16b
 	WORD $0x4eb83539 // cmgt v25.4s, v9.4s, v24.4s
 	WORD $0x4eb73418 // cmgt v24.4s, v0.4s, v23.4s
-	FMOVQ 4448(RSP), F23
+	FMOVQ 4400(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	FMOVQ 4368(RSP), F22
+	FMOVQ 4336(RSP), F22
 	WORD $0x4e361d56 // and v22.16b, v10.16b, v22.16b
 	WORD $0x4ea936ea // cmgt v10.4s, v23.4s, v9.4s
 	WORD $0x4ea036c9 // cmgt v9.4s, v22.4s, v0.4s
@@ -17841,13 +19389,13 @@ end236:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4352(RSP), F9
+	FMOVQ 4368(RSP), F9
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03d2a // cmge v10.4s, v9.4s, v0.4s
 	FMOVQ 4320(RSP), F9
@@ -17861,22 +19409,22 @@ end236:
 	FMOVQ F0, 5664(RSP)
 	WORD $0x4e2f1d57 // and v23.16b, v10.16b, v15.16b
 	WORD $0x4e2f1d36 // and v22.16b, v9.16b, v15.16b
-	FMOVQ 4352(RSP), F0
+	FMOVQ 4368(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 4944(RSP)
 	FMOVQ 4320(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4848(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end237
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end265
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -17896,7 +19444,7 @@ end236:
 	WORD $0x6eaf86d6 // sub v22.4s, v22.4s, v15.4s
 	WORD $0x4e381d58 // and v24.16b, v10.16b, v24.16b
 	WORD $0x4e361d3c // and v28.16b, v9.16b, v22.16b
-	FMOVQ 4352(RSP), F22
+	FMOVQ 4368(RSP), F22
 	WORD $0x4eb886df // add v31.4s, v22.4s, v24.4s
 	FMOVQ 4320(RSP), F22
 	WORD $0x4ebc86d6 // add v22.4s, v22.4s, v28.4s
@@ -17904,7 +19452,7 @@ end236:
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4eb886f8 // add v24.4s, v23.4s, v24.4s
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
-	FMOVQ 4352(RSP), F28
+	FMOVQ 4368(RSP), F28
 	WORD $0x4ebf379d // cmgt v29.4s, v28.4s, v31.4s
 	FMOVQ 4320(RSP), F28
 	WORD $0x4eb6379c // cmgt v28.4s, v28.4s, v22.4s
@@ -17964,13 +19512,13 @@ end236:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6ea086d6 // sub v22.4s, v22.4s, v0.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 4544(RSP)
-end237:
+end265:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F0
 	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
@@ -18046,28 +19594,28 @@ end237:
 	WORD $0x4e381eda // and v26.16b, v22.16b, v24.16b
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x6eb98f78 // cmeq v24.4s, v27.4s, v25.4s
-	FMOVQ F24, 4160(RSP)
+	FMOVQ F24, 4208(RSP)
 	WORD $0x6eb98f58 // cmeq v24.4s, v26.4s, v25.4s
-	FMOVQ F24, 4096(RSP)
+	FMOVQ F24, 4144(RSP)
 	WORD $0x4f2106f8 // sshr v24.4s, v23.4s, #31
 	WORD $0x4f2106d7 // sshr v23.4s, v22.4s, #31
 	FMOVQ 2944(RSP), F22
 	WORD $0x6e361f18 // eor v24.16b, v24.16b, v22.16b
 	WORD $0x6e2b1ef7 // eor v23.16b, v23.16b, v11.16b
-	FMOVQ 4160(RSP), F22
+	FMOVQ 4208(RSP), F22
 	WORD $0x6e781dd6 // bsl v22.16b, v14.16b, v24.16b
-	FMOVQ F22, 4160(RSP)
-	FMOVQ 4096(RSP), F14
+	FMOVQ F22, 4208(RSP)
+	FMOVQ 4144(RSP), F14
 	WORD $0x6e771dae // bsl v14.16b, v13.16b, v23.16b
-	FMOVQ F14, 4096(RSP)
+	FMOVQ F14, 4144(RSP)
 	FMOVQ 2944(RSP), F13
 	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
 	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	WORD $0x4ead352e // cmgt v14.4s, v9.4s, v13.4s
 	WORD $0x4eab340d // cmgt v13.4s, v0.4s, v11.4s
-	FMOVQ 4448(RSP), F11
+	FMOVQ 4400(RSP), F11
 	WORD $0x4e2b1d8c // and v12.16b, v12.16b, v11.16b
-	FMOVQ 4368(RSP), F11
+	FMOVQ 4336(RSP), F11
 	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
 	WORD $0x4ea9358a // cmgt v10.4s, v12.4s, v9.4s
 	WORD $0x4ea03569 // cmgt v9.4s, v11.4s, v0.4s
@@ -18077,16 +19625,16 @@ end237:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4160(RSP), F9
+	FMOVQ 4208(RSP), F9
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03d37 // cmge v23.4s, v9.4s, v0.4s
-	FMOVQ 4096(RSP), F9
+	FMOVQ 4144(RSP), F9
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03d36 // cmge v22.4s, v9.4s, v0.4s
 	FMOVQ 5712(RSP), F0
@@ -18097,22 +19645,22 @@ end237:
 	FMOVQ F0, 5696(RSP)
 	WORD $0x4e2f1eea // and v10.16b, v23.16b, v15.16b
 	WORD $0x4e2f1ec9 // and v9.16b, v22.16b, v15.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 4928(RSP)
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end238
-	FMOVS 1520(R6), F0
-	WORD $0x4e04041c // dup v28.4s, v0.s[0]
+	BEQ end266
 	FMOVS 1524(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	WORD $0x4e04041c // dup v28.4s, v0.s[0]
 	FMOVS 1528(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1532(R6), F0
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	FMOVS 1536(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
 	WORD $0x6ea0bb40 // neg v0.4s, v26.4s
@@ -18128,17 +19676,17 @@ end237:
 	WORD $0x6eaf8400 // sub v0.4s, v0.4s, v15.4s
 	WORD $0x4e291ef8 // and v24.16b, v23.16b, v9.16b
 	WORD $0x4e201ecf // and v15.16b, v22.16b, v0.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x4eb88409 // add v9.4s, v0.4s, v24.4s
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
 	WORD $0x4eaf872f // add v15.4s, v25.4s, v15.4s
-	FMOVQ 4160(RSP), F25
+	FMOVQ 4208(RSP), F25
 	WORD $0x4ea9373d // cmgt v29.4s, v25.4s, v9.4s
-	FMOVQ 4096(RSP), F25
+	FMOVQ 4144(RSP), F25
 	WORD $0x4ea03739 // cmgt v25.4s, v25.4s, v0.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6eb985fd // sub v29.4s, v15.4s, v25.4s
@@ -18190,13 +19738,13 @@ end237:
 	FMOVQ 4560(RSP), F0
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4544(RSP)
-end238:
+end266:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F0
 	WORD $0x4e291ee9 // and v9.16b, v23.16b, v9.16b
@@ -18206,8 +19754,8 @@ end238:
 	FMOVD F0, R0
 	LSL $24, R0, R0
 	ORR R1, R0, R4
-	JMP end233
-end234:
+	JMP end261
+end262:
 	FMOVS 1144(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1152(R6), F0
@@ -18218,11 +19766,11 @@ end234:
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1172(R6), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
-	FMOVS 1472(R6), F0
-	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	FMOVS 1476(R6), F0
-	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	FMOVS 1480(R6), F0
+	WORD $0x4e040409 // dup v9.4s, v0.s[0]
+	FMOVS 1484(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b816 // neg v22.4s, v0.4s
 	WORD $0x6ea0b817 // neg v23.4s, v0.4s
@@ -18272,9 +19820,9 @@ end234:
 	WORD $0x6ea0b818 // neg v24.4s, v0.4s
 	WORD $0x6ea0b819 // neg v25.4s, v0.4s
 	WORD $0x4eb84778 // sshl v24.4s, v27.4s, v24.4s
-	FMOVQ F24, 4656(RSP)
-	WORD $0x4eb94758 // sshl v24.4s, v26.4s, v25.4s
 	FMOVQ F24, 4624(RSP)
+	WORD $0x4eb94758 // sshl v24.4s, v26.4s, v25.4s
+	FMOVQ F24, 4608(RSP)
 	FMOVQ 2992(RSP), F24
 	WORD $0x4eb836fa // cmgt v26.4s, v23.4s, v24.4s
 	FMOVQ 2752(RSP), F24
@@ -18289,16 +19837,16 @@ end234:
 	FMOVQ 4592(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 4592(RSP)
-	FMOVQ 4496(RSP), F22
+	FMOVQ 4512(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 4496(RSP)
+	FMOVQ F22, 4512(RSP)
 	FMOVQ 4576(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4576(RSP)
-	FMOVQ 4656(RSP), F23
+	FMOVQ 4624(RSP), F23
 	FMOVQ 5856(RSP), F22
 	WORD $0x4eb63efc // cmge v28.4s, v23.4s, v22.4s
-	FMOVQ 4624(RSP), F23
+	FMOVQ 4608(RSP), F23
 	FMOVQ 5872(RSP), F22
 	WORD $0x4eb63efb // cmge v27.4s, v23.4s, v22.4s
 	FMOVQ 5616(RSP), F22
@@ -18309,20 +19857,20 @@ end234:
 	FMOVQ F22, 5600(RSP)
 	WORD $0x4e2b1f98 // and v24.16b, v28.16b, v11.16b
 	WORD $0x4e2b1f77 // and v23.16b, v27.16b, v11.16b
-	FMOVQ 4656(RSP), F22
+	FMOVQ 4624(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4864(RSP)
-	FMOVQ 4624(RSP), F22
+	FMOVQ 4608(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4768(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end239
-	FMOVS 1520(R6), F22
-	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
+	BEQ end267
 	FMOVS 1524(R6), F22
-	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
 	FMOVS 1528(R6), F22
+	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	FMOVS 1532(R6), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -18339,9 +19887,9 @@ end234:
 	WORD $0x6eab86d6 // sub v22.4s, v22.4s, v11.4s
 	WORD $0x4e371f9e // and v30.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	FMOVQ 4656(RSP), F23
+	FMOVQ 4624(RSP), F23
 	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
-	FMOVQ 4624(RSP), F30
+	FMOVQ 4608(RSP), F30
 	WORD $0x4eb687d6 // add v22.4s, v30.4s, v22.4s
 	WORD $0x4ebd66fe // smax v30.4s, v23.4s, v29.4s
 	WORD $0x4ebd66dd // smax v29.4s, v22.4s, v29.4s
@@ -18367,13 +19915,13 @@ end234:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F22
+	FMOVQ 4432(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 4416(RSP)
+	FMOVQ F22, 4432(RSP)
 	FMOVQ 4544(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
 	FMOVQ F22, 4544(RSP)
-end239:
+end267:
 	FMOVQ 0(R26), F23
 	FMOVQ 16(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
@@ -18417,7 +19965,7 @@ end239:
 	WORD $0x6ea0b818 // neg v24.4s, v0.4s
 	WORD $0x6ea0b819 // neg v25.4s, v0.4s
 	WORD $0x4eb84778 // sshl v24.4s, v27.4s, v24.4s
-	FMOVQ F24, 4512(RSP)
+	FMOVQ F24, 4496(RSP)
 	WORD $0x4eb94758 // sshl v24.4s, v26.4s, v25.4s
 	FMOVQ F24, 4480(RSP)
 	FMOVQ 2992(RSP), F24
@@ -18434,13 +19982,13 @@ end239:
 	FMOVQ 4592(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 4592(RSP)
-	FMOVQ 4496(RSP), F22
+	FMOVQ 4512(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 4496(RSP)
+	FMOVQ F22, 4512(RSP)
 	FMOVQ 4576(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4576(RSP)
-	FMOVQ 4512(RSP), F23
+	FMOVQ 4496(RSP), F23
 	FMOVQ 5888(RSP), F22
 	WORD $0x4eb63efc // cmge v28.4s, v23.4s, v22.4s
 	FMOVQ 4480(RSP), F23
@@ -18454,20 +20002,20 @@ end239:
 	FMOVQ F22, 5632(RSP)
 	WORD $0x4e2b1f98 // and v24.16b, v28.16b, v11.16b
 	WORD $0x4e2b1f77 // and v23.16b, v27.16b, v11.16b
-	FMOVQ 4512(RSP), F22
+	FMOVQ 4496(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4880(RSP)
 	FMOVQ 4480(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4784(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end240
-	FMOVS 1520(R6), F22
-	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
+	BEQ end268
 	FMOVS 1524(R6), F22
-	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
 	FMOVS 1528(R6), F22
+	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	FMOVS 1532(R6), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -18484,7 +20032,7 @@ end239:
 	WORD $0x6eab86d6 // sub v22.4s, v22.4s, v11.4s
 	WORD $0x4e371f9e // and v30.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	FMOVQ 4512(RSP), F23
+	FMOVQ 4496(RSP), F23
 	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
 	FMOVQ 4480(RSP), F30
 	WORD $0x4eb687d6 // add v22.4s, v30.4s, v22.4s
@@ -18512,13 +20060,13 @@ end239:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F22
+	FMOVQ 4432(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 4416(RSP)
+	FMOVQ F22, 4432(RSP)
 	FMOVQ 4544(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
 	FMOVQ F22, 4544(RSP)
-end240:
+end268:
 	FMOVQ 0(R26), F23
 	FMOVQ 16(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
@@ -18564,7 +20112,7 @@ end240:
 	WORD $0x6ea0b818 // neg v24.4s, v0.4s
 	WORD $0x6ea0b819 // neg v25.4s, v0.4s
 	WORD $0x4eb84778 // sshl v24.4s, v27.4s, v24.4s
-	FMOVQ F24, 4352(RSP)
+	FMOVQ F24, 4368(RSP)
 	WORD $0x4eb94758 // sshl v24.4s, v26.4s, v25.4s
 	FMOVQ F24, 4320(RSP)
 	FMOVQ 2992(RSP), F24
@@ -18581,13 +20129,13 @@ end240:
 	FMOVQ 4592(RSP), F22
 	WORD $0x6eb986d6 // sub v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 4592(RSP)
-	FMOVQ 4496(RSP), F22
+	FMOVQ 4512(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
-	FMOVQ F22, 4496(RSP)
+	FMOVQ F22, 4512(RSP)
 	FMOVQ 4576(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4576(RSP)
-	FMOVQ 4352(RSP), F23
+	FMOVQ 4368(RSP), F23
 	FMOVQ 5920(RSP), F22
 	WORD $0x4eb63efc // cmge v28.4s, v23.4s, v22.4s
 	FMOVQ 4320(RSP), F23
@@ -18601,20 +20149,20 @@ end240:
 	FMOVQ F22, 5664(RSP)
 	WORD $0x4e2b1f98 // and v24.16b, v28.16b, v11.16b
 	WORD $0x4e2b1f77 // and v23.16b, v27.16b, v11.16b
-	FMOVQ 4352(RSP), F22
+	FMOVQ 4368(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4944(RSP)
 	FMOVQ 4320(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4848(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end241
-	FMOVS 1520(R6), F22
-	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
+	BEQ end269
 	FMOVS 1524(R6), F22
-	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
 	FMOVS 1528(R6), F22
+	WORD $0x4e0406df // dup v31.4s, v22.s[0]
+	FMOVS 1532(R6), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -18631,7 +20179,7 @@ end240:
 	WORD $0x6eab86d6 // sub v22.4s, v22.4s, v11.4s
 	WORD $0x4e371f9e // and v30.16b, v28.16b, v23.16b
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
-	FMOVQ 4352(RSP), F23
+	FMOVQ 4368(RSP), F23
 	WORD $0x4ebe86f7 // add v23.4s, v23.4s, v30.4s
 	FMOVQ 4320(RSP), F30
 	WORD $0x4eb687d6 // add v22.4s, v30.4s, v22.4s
@@ -18659,13 +20207,13 @@ end240:
 	FMOVQ 4560(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	FMOVQ F22, 4560(RSP)
-	FMOVQ 4416(RSP), F22
+	FMOVQ 4432(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 4416(RSP)
+	FMOVQ F22, 4432(RSP)
 	FMOVQ 4544(RSP), F22
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
 	FMOVQ F22, 4544(RSP)
-end241:
+end269:
 	FMOVQ 0(R26), F23
 	FMOVQ 16(R26), F22
 	WORD $0x4e371f97 // and v23.16b, v28.16b, v23.16b
@@ -18711,9 +20259,9 @@ end241:
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	WORD $0x4eaa45e0 // sshl v0.4s, v15.4s, v10.4s
-	FMOVQ F0, 4160(RSP)
+	FMOVQ F0, 4208(RSP)
 	WORD $0x4ea945c0 // sshl v0.4s, v14.4s, v9.4s
-	FMOVQ F0, 4096(RSP)
+	FMOVQ F0, 4144(RSP)
 	FMOVQ 2992(RSP), F0
 	WORD $0x4ea035af // cmgt v15.4s, v13.4s, v0.4s
 	FMOVQ 2752(RSP), F0
@@ -18728,16 +20276,16 @@ end241:
 	FMOVQ 4592(RSP), F0
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 4592(RSP)
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4496(RSP)
+	FMOVQ F0, 4512(RSP)
 	FMOVQ 4576(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4576(RSP)
-	FMOVQ 4160(RSP), F9
+	FMOVQ 4208(RSP), F9
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03d39 // cmge v25.4s, v9.4s, v0.4s
-	FMOVQ 4096(RSP), F9
+	FMOVQ 4144(RSP), F9
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03d38 // cmge v24.4s, v9.4s, v0.4s
 	FMOVQ 5712(RSP), F0
@@ -18748,20 +20296,20 @@ end241:
 	FMOVQ F0, 5696(RSP)
 	WORD $0x4e2b1f2a // and v10.16b, v25.16b, v11.16b
 	WORD $0x4e2b1f09 // and v9.16b, v24.16b, v11.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 4928(RSP)
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 912(R6), R0
+	MOVBU 913(R6), R0
 	CMP $0, R0
-	BEQ end242
-	FMOVS 1520(R6), F0
-	WORD $0x4e040417 // dup v23.4s, v0.s[0]
+	BEQ end270
 	FMOVS 1524(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	WORD $0x4e040417 // dup v23.4s, v0.s[0]
 	FMOVS 1528(R6), F0
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	FMOVS 1532(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0b9e9 // neg v9.4s, v15.4s
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
@@ -18776,9 +20324,9 @@ end241:
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
 	WORD $0x4e201f0b // and v11.16b, v24.16b, v0.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x4ea98409 // add v9.4s, v0.4s, v9.4s
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
 	WORD $0x4eb7653a // smax v26.4s, v9.4s, v23.4s
 	WORD $0x4eb7640b // smax v11.4s, v0.4s, v23.4s
@@ -18802,13 +20350,13 @@ end241:
 	FMOVQ 4560(RSP), F0
 	WORD $0x6eab8400 // sub v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 4560(RSP)
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
 	FMOVQ 4544(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4544(RSP)
-end242:
+end270:
 	FMOVQ 0(R26), F9
 	FMOVQ 16(R26), F0
 	WORD $0x4e291f29 // and v9.16b, v25.16b, v9.16b
@@ -18818,10 +20366,10 @@ end242:
 	FMOVD F0, R0
 	LSL $24, R0, R0
 	ORR R1, R0, R4
-end233:
-end221:
-	JMP end167
-end168:
+end261:
+end249:
+	JMP end185
+end186:
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -18832,7 +20380,7 @@ end168:
 	VMOV V5.B16, V1.B16
 	MOVD 1720(R6), R0
 	CMP $0, R0
-	BNE end244
+	BNE end272
 	MOVD 2224(R6), R0
 	MOVD 0(R0), R8
 	MOVD 2224(R6), R2
@@ -18842,7 +20390,7 @@ end168:
 	ADD R0<<3, R1, R7
 	MOVD 80(R2), R4
 	MOVD $0, R3
-loop245:
+loop273:
 	ADD R3<<3, R7, R0
 	MOVD 0(R0), R2
 	FMOVD R2, F0
@@ -18850,8 +20398,8 @@ loop245:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end246
-loop247:
+	BEQ end274
+loop275:
 	RBIT R2, R0
 	CLZ R0, R0
 	LSL $7, R0, R0
@@ -18872,14 +20420,14 @@ loop247:
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop247
-end246:
+	BNE loop275
+end274:
 	ADD $8192, R8, R8
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop245
-	JMP end243
-end244:
+	BLT loop273
+	JMP end271
+end272:
 	MOVD 1712(R6), R7
 	MOVD 2224(R6), R2
 	MOVD 96(R2), R1
@@ -18889,7 +20437,7 @@ end244:
 	MOVD 32(R2), R0
 	LSR $4, R0, R3
 	MOVD $0, R2
-loop248:
+loop276:
 	ADD R2<<1, R4, R0
 	MOVHU 0(R0), R1
 	ROR $57, R1, R0
@@ -18955,8 +20503,8 @@ loop248:
 	ADD $8192, R7, R7
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop248
-end243:
+	BLT loop276
+end271:
 	FMOVS 1144(R6), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	FMOVS 1172(R6), F0
@@ -18972,21 +20520,21 @@ end243:
 	FMOVQ 4768(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	WORD $0x4eac850a // add v10.4s, v8.4s, v12.4s
-	FMOVQ F10, 4656(RSP)
-	WORD $0x4eab848a // add v10.4s, v4.4s, v11.4s
 	FMOVQ F10, 4624(RSP)
-	FMOVQ 4656(RSP), F11
+	WORD $0x4eab848a // add v10.4s, v4.4s, v11.4s
+	FMOVQ F10, 4608(RSP)
+	FMOVQ 4624(RSP), F11
 	FMOVQ 5856(RSP), F10
 	WORD $0x4eaa3d6e // cmge v14.4s, v11.4s, v10.4s
-	FMOVQ 4624(RSP), F11
+	FMOVQ 4608(RSP), F11
 	FMOVQ 5872(RSP), F10
 	WORD $0x4eaa3d6d // cmge v13.4s, v11.4s, v10.4s
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
 	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
-	FMOVQ 4656(RSP), F10
+	FMOVQ 4624(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	FMOVQ F10, 4864(RSP)
-	FMOVQ 4624(RSP), F10
+	FMOVQ 4608(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4768(RSP)
 	FMOVQ 5616(RSP), F10
@@ -19013,10 +20561,10 @@ end243:
 	FMOVQ 4784(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	WORD $0x4eac84ea // add v10.4s, v7.4s, v12.4s
-	FMOVQ F10, 4512(RSP)
+	FMOVQ F10, 4496(RSP)
 	WORD $0x4eab846a // add v10.4s, v3.4s, v11.4s
 	FMOVQ F10, 4480(RSP)
-	FMOVQ 4512(RSP), F11
+	FMOVQ 4496(RSP), F11
 	FMOVQ 5888(RSP), F10
 	WORD $0x4eaa3d6e // cmge v14.4s, v11.4s, v10.4s
 	FMOVQ 4480(RSP), F11
@@ -19024,7 +20572,7 @@ end243:
 	WORD $0x4eaa3d6d // cmge v13.4s, v11.4s, v10.4s
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
 	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
-	FMOVQ 4512(RSP), F10
+	FMOVQ 4496(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	FMOVQ F10, 4880(RSP)
 	FMOVQ 4480(RSP), F10
@@ -19056,10 +20604,10 @@ end243:
 	FMOVQ 4848(RSP), F10
 	WORD $0x6eab854b // sub v11.4s, v10.4s, v11.4s
 	WORD $0x4eac84ca // add v10.4s, v6.4s, v12.4s
-	FMOVQ F10, 4352(RSP)
+	FMOVQ F10, 4368(RSP)
 	WORD $0x4eab844a // add v10.4s, v2.4s, v11.4s
 	FMOVQ F10, 4320(RSP)
-	FMOVQ 4352(RSP), F11
+	FMOVQ 4368(RSP), F11
 	FMOVQ 5920(RSP), F10
 	WORD $0x4eaa3d6e // cmge v14.4s, v11.4s, v10.4s
 	FMOVQ 4320(RSP), F11
@@ -19067,7 +20615,7 @@ end243:
 	WORD $0x4eaa3d6d // cmge v13.4s, v11.4s, v10.4s
 	WORD $0x4e201dcc // and v12.16b, v14.16b, v0.16b
 	WORD $0x4e201dab // and v11.16b, v13.16b, v0.16b
-	FMOVQ 4352(RSP), F10
+	FMOVQ 4368(RSP), F10
 	WORD $0x6eac854a // sub v10.4s, v10.4s, v12.4s
 	FMOVQ F10, 4944(RSP)
 	FMOVQ 4320(RSP), F10
@@ -19099,21 +20647,21 @@ end243:
 	FMOVQ 4832(RSP), F9
 	WORD $0x6eaa852a // sub v10.4s, v9.4s, v10.4s
 	WORD $0x4eab84a9 // add v9.4s, v5.4s, v11.4s
-	FMOVQ F9, 4160(RSP)
+	FMOVQ F9, 4208(RSP)
 	WORD $0x4eaa8429 // add v9.4s, v1.4s, v10.4s
-	FMOVQ F9, 4096(RSP)
-	FMOVQ 4160(RSP), F10
+	FMOVQ F9, 4144(RSP)
+	FMOVQ 4208(RSP), F10
 	FMOVQ 5952(RSP), F9
 	WORD $0x4ea93d4c // cmge v12.4s, v10.4s, v9.4s
-	FMOVQ 4096(RSP), F10
+	FMOVQ 4144(RSP), F10
 	FMOVQ 5968(RSP), F9
 	WORD $0x4ea93d4b // cmge v11.4s, v10.4s, v9.4s
 	WORD $0x4e201d8a // and v10.16b, v12.16b, v0.16b
 	WORD $0x4e201d69 // and v9.16b, v11.16b, v0.16b
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4208(RSP), F0
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 4928(RSP)
-	FMOVQ 4096(RSP), F0
+	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
 	FMOVQ 5712(RSP), F0
@@ -19131,12 +20679,12 @@ end243:
 	FMOVD F0, R0
 	LSL $24, R0, R0
 	ORR R1, R0, R4
-end167:
+end185:
 	MOVBU 3465(R6), R1
 	MOVBU 3467(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end250
+	BEQ end278
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -19147,20 +20695,20 @@ end167:
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4752(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4640(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ F0, 4656(RSP)
+	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	MOVBU 3471(R6), R0
 	CMP $0, R0
-	BEQ end254
+	BEQ end282
 	MOVD 4784(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BNE inLanes252
+	BNE inLanes280
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BEQ end255
+	BEQ end283
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
@@ -19304,9 +20852,9 @@ end167:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	FMOVS 3988(R6), F0
-	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	FMOVS 3992(R6), F0
+	WORD $0x4e040418 // dup v24.4s, v0.s[0]
+	FMOVS 3996(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80d // neg v13.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -19337,7 +20885,7 @@ end167:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R0
 	CMP $0, R0
-	BEQ summed251
+	BEQ summed279
 	MOVD 4368(R6), R0
 	ADD $1, R0, R0
 	MOVD R0, 4368(R6)
@@ -19345,21 +20893,21 @@ end167:
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V9.B16
-end255:
-	MOVBU 4000(R6), R0
+end283:
+	MOVBU 4004(R6), R0
 	CMP $0, R0
-	BEQ end257
+	BEQ end285
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V28.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V27.B16
-	FMOVS 3984(R6), F0
-	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	FMOVS 3988(R6), F0
-	WORD $0x4e040417 // dup v23.4s, v0.s[0]
+	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	FMOVS 3992(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	WORD $0x4e040417 // dup v23.4s, v0.s[0]
 	FMOVS 3996(R6), F0
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	FMOVS 4000(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
@@ -19381,8 +20929,8 @@ end255:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end258
-loop259:
+	BEQ end286
+loop287:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -19447,7 +20995,7 @@ loop259:
 	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
 	WORD $0x4f21041e // sshr v30.4s, v0.4s, #31
-	FMOVQ 4640(RSP), F0
+	FMOVQ 4656(RSP), F0
 	WORD $0x4ebd841d // add v29.4s, v0.4s, v29.4s
 	FMOVQ 4720(RSP), F0
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
@@ -19494,15 +21042,15 @@ loop259:
 	WORD $0x4f21052e // sshr v14.4s, v9.4s, #31
 	FMOVQ 6112(RSP), F13
 	WORD $0x6ebd85ad // sub v13.4s, v13.4s, v29.4s
-	FMOVQ F13, 4640(RSP)
+	FMOVQ F13, 4656(RSP)
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 4720(RSP)
 	SUB $1, R0, R1
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop259
-end258:
+	BNE loop287
+end286:
 	MOVD 4008(R6), R0
 	WORD $0x4f60574d // shl v13.2d, v26.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
@@ -19525,23 +21073,144 @@ end258:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-	JMP end256
-end257:
-	MOVW 3996(R6), R0
+	JMP end284
+end285:
+	MOVW 4000(R6), R0
 	CMP $0, R0
-	BEQ end261
+	BEQ end289
+	MOVBU 3472(R6), R0
+	CMP $0, R0
+	BEQ end291
+	WORD $0x6f00e41b // movi v27.2d, #0
+	VMOV V27.B16, V26.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V24.B16
+	FMOVQ 32(R26), F9
+	FMOVS 3984(R6), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea08537 // sub v23.4s, v9.4s, v0.4s
+	WORD $0x6ea08536 // sub v22.4s, v9.4s, v0.4s
+	FMOVQ 48(R26), F0
+	WORD $0x4eb74409 // sshl v9.4s, v0.4s, v23.4s
+	WORD $0x4eb64400 // sshl v0.4s, v0.4s, v22.4s
+	WORD $0x0e61492b // sqxtn v11.4h, v9.4s
+	WORD $0x4e61480b // sqxtn2 v11.8h, v0.4s
+	WORD $0x0e61492a // sqxtn v10.4h, v9.4s
+	WORD $0x4e61480a // sqxtn2 v10.8h, v0.4s
+	WORD $0x6f00e41e // movi v30.2d, #0
+	VMOV V30.B16, V9.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V13.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V0.B16
+	MOVD 4784(R6), R0
+	MOVD 0(R0), R3
+	MOVD R4, R0
+	FMOVD R4, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R2
+	CMP $0, R2
+	BEQ end292
+loop293:
+	RBIT R0, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R3, R1
+	FLDPQ 32(R1), (F28, F12)
+	FLDPQ 0(R1), (F29, F31)
+	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
+	WORD $0x4e614bfd // sqxtn2 v29.8h, v31.4s
+	WORD $0x0e614b9c // sqxtn v28.4h, v28.4s
+	WORD $0x4e61499c // sqxtn2 v28.8h, v12.4s
+	WORD $0x4e6b9fac // mul v12.8h, v29.8h, v11.8h
+	WORD $0x4e6a9f9f // mul v31.8h, v28.8h, v10.8h
+	WORD $0x4e6c0fdd // sqadd v29.8h, v30.8h, v12.8h
+	WORD $0x4e7f0d3c // sqadd v28.8h, v9.8h, v31.8h
+	WORD $0x4e6c87cc // add v12.8h, v30.8h, v12.8h
+	WORD $0x4e7f8529 // add v9.8h, v9.8h, v31.8h
+	WORD $0x4e6c37bf // cmgt v31.8h, v29.8h, v12.8h
+	WORD $0x4e69379e // cmgt v30.8h, v28.8h, v9.8h
+	WORD $0x6e7f85ef // sub v15.8h, v15.8h, v31.8h
+	WORD $0x6e7e85ad // sub v13.8h, v13.8h, v30.8h
+	WORD $0x4e7d358c // cmgt v12.8h, v12.8h, v29.8h
+	WORD $0x4e7c3529 // cmgt v9.8h, v9.8h, v28.8h
+	WORD $0x6e6c85ce // sub v14.8h, v14.8h, v12.8h
+	WORD $0x6e698400 // sub v0.8h, v0.8h, v9.8h
+	VMOV V29.B16, V30.B16
+	VMOV V28.B16, V9.B16
+	SUB $1, R0, R1
+	AND R0, R1, R0
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop293
+end292:
+	WORD $0x0f10a7dd // sxtl v29.4s, v30.4h
+	WORD $0x4f10a7dc // sxtl2 v28.4s, v30.8h
+	WORD $0x0f10a52a // sxtl v10.4s, v9.4h
+	WORD $0x4f10a529 // sxtl2 v9.4s, v9.8h
+	WORD $0x6ea0baec // neg v12.4s, v23.4s
+	WORD $0x6ea0bacb // neg v11.4s, v22.4s
+	WORD $0x4eac47ac // sshl v12.4s, v29.4s, v12.4s
+	WORD $0x4eab478b // sshl v11.4s, v28.4s, v11.4s
+	WORD $0x6ea0baf7 // neg v23.4s, v23.4s
+	WORD $0x6ea0bad6 // neg v22.4s, v22.4s
+	WORD $0x4eb7454a // sshl v10.4s, v10.4s, v23.4s
+	WORD $0x4eb64529 // sshl v9.4s, v9.4s, v22.4s
+	FMOVQ 64(R26), F22
+	WORD $0x4e361df7 // and v23.16b, v15.16b, v22.16b
+	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
+	WORD $0x4eaf86ef // add v15.4s, v23.4s, v15.4s
+	WORD $0x4ead86cd // add v13.4s, v22.4s, v13.4s
+	WORD $0x4eaf877b // add v27.4s, v27.4s, v15.4s
+	WORD $0x4ead875a // add v26.4s, v26.4s, v13.4s
+	FMOVQ 64(R26), F13
+	WORD $0x4e2d1dd6 // and v22.16b, v14.16b, v13.16b
+	WORD $0x4e2d1c0f // and v15.16b, v0.16b, v13.16b
+	WORD $0x6f3005cd // ushr v13.4s, v14.4s, #16
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x4ead86cd // add v13.4s, v22.4s, v13.4s
+	WORD $0x4ea085e0 // add v0.4s, v15.4s, v0.4s
+	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	MOVD 4008(R6), R0
+	WORD $0x4f60576d // shl v13.2d, v27.2d, #32
+	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
+	WORD $0x4eed876d // add v13.2d, v27.2d, v13.2d
+	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
+	FLDPQ 0(R0), (F13, F0)
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	FSTPQ (F13, F0), 0(R0)
+	MOVD 4008(R6), R0
+	WORD $0x4f60572d // shl v13.2d, v25.2d, #32
+	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
+	WORD $0x4eed872d // add v13.2d, v25.2d, v13.2d
+	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
+	FLDPQ 64(R0), (F13, F0)
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	FSTPQ (F13, F0), 64(R0)
+	JMP end290
+end291:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end263
+	BEQ end295
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V23.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V22.B16
-	FMOVS 3984(R6), F14
-	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	FMOVS 3988(R6), F14
-	WORD $0x4e0405d9 // dup v25.4s, v14.s[0]
+	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	FMOVS 3992(R6), F14
+	WORD $0x4e0405d9 // dup v25.4s, v14.s[0]
+	FMOVS 3996(R6), F14
 	WORD $0x4e0405d8 // dup v24.4s, v14.s[0]
 	WORD $0x6ea0bb0e // neg v14.4s, v24.4s
 	WORD $0x6ea0bb0f // neg v15.4s, v24.4s
@@ -19563,8 +21232,8 @@ end257:
 	WORD $0x0e31b9ce // addv b14, v14.8b
 	FMOVD F14, R2
 	CMP $0, R2
-	BEQ end264
-loop265:
+	BEQ end296
+loop297:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -19594,7 +21263,7 @@ loop265:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6d8c // smin v12.4s, v12.4s, v27.4s
@@ -19628,7 +21297,7 @@ loop265:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4ebd35cf // cmgt v15.4s, v14.4s, v29.4s
 	WORD $0x4ebc35ce // cmgt v14.4s, v14.4s, v28.4s
-	FMOVQ 32(R26), F30
+	FMOVQ 80(R26), F30
 	WORD $0x6e7e1f2f // bsl v15.16b, v25.16b, v30.16b
 	WORD $0x6e7e1f0e // bsl v14.16b, v24.16b, v30.16b
 	WORD $0x4ebb6d4a // smin v10.4s, v10.4s, v27.4s
@@ -19641,8 +21310,8 @@ loop265:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop265
-end264:
+	BNE loop297
+end296:
 	MOVD 4008(R6), R0
 	WORD $0x4f6055ae // shl v14.2d, v13.2d, #32
 	WORD $0x4f6056ef // shl v15.2d, v23.2d, #32
@@ -19665,15 +21334,15 @@ end264:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-	JMP end262
-end263:
+	JMP end294
+end295:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V23.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V0.B16
-	FMOVS 3984(R6), F13
-	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
 	FMOVS 3988(R6), F13
+	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
+	FMOVS 3992(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
@@ -19683,8 +21352,8 @@ end263:
 	WORD $0x0e31bb18 // addv b24, v24.8b
 	FMOVD F24, R2
 	CMP $0, R2
-	BEQ end266
-loop267:
+	BEQ end298
+loop299:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -19723,8 +21392,8 @@ loop267:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop267
-end266:
+	BNE loop299
+end298:
 	MOVD 4008(R6), R0
 	WORD $0x4f6056ce // shl v14.2d, v22.2d, #32
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
@@ -19747,21 +21416,141 @@ end266:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-end262:
-	JMP end260
-end261:
+end294:
+end290:
+	JMP end288
+end289:
+	MOVBU 3472(R6), R0
+	CMP $0, R0
+	BEQ end301
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V22.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V14.B16
+	FMOVQ 32(R26), F9
+	FMOVS 3984(R6), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	WORD $0x6ea0852a // sub v10.4s, v9.4s, v0.4s
+	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	FMOVQ 48(R26), F0
+	WORD $0x4eaa440b // sshl v11.4s, v0.4s, v10.4s
+	WORD $0x4ea94400 // sshl v0.4s, v0.4s, v9.4s
+	WORD $0x0e61497d // sqxtn v29.4h, v11.4s
+	WORD $0x4e61481d // sqxtn2 v29.8h, v0.4s
+	WORD $0x0e61497c // sqxtn v28.4h, v11.4s
+	WORD $0x4e61481c // sqxtn2 v28.8h, v0.4s
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V11.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V27.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V26.B16
+	MOVD 4784(R6), R0
+	MOVD 0(R0), R3
+	MOVD R4, R0
+	FMOVD R4, F12
+	WORD $0x0e20598c // cnt v12.8b, v12.8b
+	WORD $0x0e31b98c // addv b12, v12.8b
+	FMOVD F12, R2
+	CMP $0, R2
+	BEQ end302
+loop303:
+	RBIT R0, R1
+	CLZ R1, R1
+	LSL $6, R1, R1
+	ADD R1<<0, R3, R1
+	FLDPQ 32(R1), (F24, F12)
+	FLDPQ 0(R1), (F31, F30)
+	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
+	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
+	WORD $0x0e614b1e // sqxtn v30.4h, v24.4s
+	WORD $0x4e61499e // sqxtn2 v30.8h, v12.4s
+	WORD $0x4e7d9ff8 // mul v24.8h, v31.8h, v29.8h
+	WORD $0x4e7c9fcc // mul v12.8h, v30.8h, v28.8h
+	WORD $0x4e780f3f // sqadd v31.8h, v25.8h, v24.8h
+	WORD $0x4e6c0d7e // sqadd v30.8h, v11.8h, v12.8h
+	WORD $0x4e788739 // add v25.8h, v25.8h, v24.8h
+	WORD $0x4e6c856b // add v11.8h, v11.8h, v12.8h
+	WORD $0x4e7937f8 // cmgt v24.8h, v31.8h, v25.8h
+	WORD $0x4e6b37cc // cmgt v12.8h, v30.8h, v11.8h
+	WORD $0x6e7885ad // sub v13.8h, v13.8h, v24.8h
+	WORD $0x6e6c877b // sub v27.8h, v27.8h, v12.8h
+	WORD $0x4e7f3738 // cmgt v24.8h, v25.8h, v31.8h
+	WORD $0x4e7e356c // cmgt v12.8h, v11.8h, v30.8h
+	WORD $0x6e788400 // sub v0.8h, v0.8h, v24.8h
+	WORD $0x6e6c875a // sub v26.8h, v26.8h, v12.8h
+	SUB $1, R0, R1
+	AND R0, R1, R0
+	ADD $-1, R2, R2
+	CMP $0, R2
+	BNE loop303
+end302:
+	WORD $0x0f10a73d // sxtl v29.4s, v25.4h
+	WORD $0x4f10a73c // sxtl2 v28.4s, v25.8h
+	WORD $0x0f10a579 // sxtl v25.4s, v11.4h
+	WORD $0x4f10a578 // sxtl2 v24.4s, v11.8h
+	WORD $0x6ea0b94c // neg v12.4s, v10.4s
+	WORD $0x6ea0b92b // neg v11.4s, v9.4s
+	WORD $0x4eac47ac // sshl v12.4s, v29.4s, v12.4s
+	WORD $0x4eab478b // sshl v11.4s, v28.4s, v11.4s
+	WORD $0x6ea0b94a // neg v10.4s, v10.4s
+	WORD $0x6ea0b929 // neg v9.4s, v9.4s
+	WORD $0x4eaa472a // sshl v10.4s, v25.4s, v10.4s
+	WORD $0x4ea94709 // sshl v9.4s, v24.4s, v9.4s
+	FMOVQ 64(R26), F24
+	WORD $0x4e381dbc // and v28.16b, v13.16b, v24.16b
+	WORD $0x4e381f79 // and v25.16b, v27.16b, v24.16b
+	WORD $0x6f3005b8 // ushr v24.4s, v13.4s, #16
+	WORD $0x6f30076d // ushr v13.4s, v27.4s, #16
+	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
+	WORD $0x4ead872d // add v13.4s, v25.4s, v13.4s
+	WORD $0x4eb886f7 // add v23.4s, v23.4s, v24.4s
+	WORD $0x4ead86d6 // add v22.4s, v22.4s, v13.4s
+	FMOVQ 64(R26), F13
+	WORD $0x4e2d1c19 // and v25.16b, v0.16b, v13.16b
+	WORD $0x4e2d1f58 // and v24.16b, v26.16b, v13.16b
+	WORD $0x6f30040d // ushr v13.4s, v0.4s, #16
+	WORD $0x6f300740 // ushr v0.4s, v26.4s, #16
+	WORD $0x4ead872d // add v13.4s, v25.4s, v13.4s
+	WORD $0x4ea08700 // add v0.4s, v24.4s, v0.4s
+	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
+	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
+	MOVD 4008(R6), R0
+	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
+	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
+	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
+	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
+	WORD $0x6f6005b7 // ushr v23.2d, v13.2d, #32
+	WORD $0x6f600416 // ushr v22.2d, v0.2d, #32
+	FLDPQ 0(R0), (F13, F0)
+	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
+	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
+	FSTPQ (F13, F0), 0(R0)
+	MOVD 4008(R6), R0
+	WORD $0x4f6055ed // shl v13.2d, v15.2d, #32
+	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
+	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
+	FLDPQ 64(R0), (F13, F0)
+	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
+	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
+	FSTPQ (F13, F0), 64(R0)
+	JMP end300
+end301:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end269
+	BEQ end305
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V26.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
-	FMOVS 3984(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 3988(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 3992(R6), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 3996(R6), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
@@ -19781,8 +21570,8 @@ end261:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end270
-loop271:
+	BEQ end306
+loop307:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -19847,8 +21636,8 @@ loop271:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop271
-end270:
+	BNE loop307
+end306:
 	MOVD 4008(R6), R0
 	WORD $0x4f60570d // shl v13.2d, v24.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
@@ -19871,13 +21660,13 @@ end270:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-	JMP end268
-end269:
+	JMP end304
+end305:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V23.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V0.B16
-	FMOVS 3992(R6), F13
+	FMOVS 3996(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
@@ -19887,8 +21676,8 @@ end269:
 	WORD $0x0e31bad6 // addv b22, v22.8b
 	FMOVD F22, R2
 	CMP $0, R2
-	BEQ end272
-loop273:
+	BEQ end308
+loop309:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -19931,8 +21720,8 @@ loop273:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop273
-end272:
+	BNE loop309
+end308:
 	MOVD 4008(R6), R0
 	WORD $0x4f6055f6 // shl v22.2d, v15.2d, #32
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
@@ -19955,21 +21744,22 @@ end272:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-end268:
-end260:
-end256:
-	JMP summed251
-end254:
+end304:
+end300:
+end288:
+end284:
+	JMP summed279
+end282:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end274
+	BEQ end310
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BEQ end276
+	BEQ end312
 	MOVD 4296(R6), R1
 	MOVD 4272(R6), R0
 	SUB R0, R1, R0
@@ -20104,12 +21894,12 @@ end254:
 	FLDPQ 3104(R0), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	JMP end275
-end276:
+	JMP end311
+end312:
 	MOVD 4784(R6), R0
 	MOVD 136(R0), R0
 	CMP $0, R0
-	BEQ end278
+	BEQ end314
 	MOVD 4784(R6), R0
 	MOVD 152(R0), R1
 	MOVD 0(R0), R0
@@ -20122,8 +21912,8 @@ end276:
 	WORD $0x0e31bad6 // addv b22, v22.8b
 	FMOVD F22, R2
 	CMP $0, R2
-	BEQ end279
-loop280:
+	BEQ end315
+loop316:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -20145,10 +21935,10 @@ loop280:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop280
-end279:
-	JMP end277
-end278:
+	BNE loop316
+end315:
+	JMP end313
+end314:
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -20157,8 +21947,8 @@ end278:
 	WORD $0x0e31bad6 // addv b22, v22.8b
 	FMOVD F22, R2
 	CMP $0, R2
-	BEQ end281
-loop282:
+	BEQ end317
+loop318:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -20181,15 +21971,15 @@ loop282:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop282
-end281:
-end277:
-end275:
+	BNE loop318
+end317:
+end313:
+end311:
 	WORD $0x4f300597 // sshr v23.4s, v12.4s, #16
 	WORD $0x4f300576 // sshr v22.4s, v11.4s, #16
 	WORD $0x6eb785f7 // sub v23.4s, v15.4s, v23.4s
 	WORD $0x6eb685d6 // sub v22.4s, v14.4s, v22.4s
-	FMOVQ 48(R26), F15
+	FMOVQ 64(R26), F15
 	WORD $0x4eaf86ee // add v14.4s, v23.4s, v15.4s
 	WORD $0x4eaf86cf // add v15.4s, v22.4s, v15.4s
 	WORD $0x4f3005ce // sshr v14.4s, v14.4s, #16
@@ -20200,19 +21990,19 @@ end275:
 	WORD $0x4f30052e // sshr v14.4s, v9.4s, #16
 	WORD $0x6eaf85af // sub v15.4s, v13.4s, v15.4s
 	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	FMOVQ 48(R26), F13
+	FMOVQ 64(R26), F13
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	WORD $0x4ead85cd // add v13.4s, v14.4s, v13.4s
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
-	FMOVQ F0, 4640(RSP)
+	FMOVQ F0, 4656(RSP)
 	WORD $0x4f3005a0 // sshr v0.4s, v13.4s, #16
 	FMOVQ F0, 4720(RSP)
-	JMP fitOnce253
-end274:
-inLanes252:
+	JMP fitOnce281
+end310:
+inLanes280:
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BNE end284
+	BNE end320
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -20221,8 +22011,8 @@ inLanes252:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end285
-loop286:
+	BEQ end321
+loop322:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -20237,10 +22027,10 @@ loop286:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop286
-end285:
-	JMP end283
-end284:
+	BNE loop322
+end321:
+	JMP end319
+end320:
 	MOVD 4272(R6), R2
 	ROR $58, R4, R0
 	AND $960, R0, R0
@@ -20316,25 +22106,25 @@ end284:
 	FLDPQ 3104(R0), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-end283:
+end319:
 	MOVBU 3471(R6), R0
 	CMP $0, R0
-	BNE summed251
-fitOnce253:
+	BNE summed279
+fitOnce281:
 	MOVBU 3465(R6), R0
 	CMP $0, R0
-	BEQ end287
+	BEQ end323
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
-	FMOVS 3984(R6), F0
-	WORD $0x4e040417 // dup v23.4s, v0.s[0]
 	FMOVS 3988(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	WORD $0x4e040417 // dup v23.4s, v0.s[0]
 	FMOVS 3992(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	FMOVS 3996(R6), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 4000(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
 	WORD $0x6ea0b9ed // neg v13.4s, v15.4s
@@ -20346,9 +22136,9 @@ fitOnce253:
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
 	WORD $0x4ead46cd // sshl v13.4s, v22.4s, v13.4s
 	WORD $0x4ea046c0 // sshl v0.4s, v22.4s, v0.4s
-	MOVBU 4000(R6), R0
+	MOVBU 4004(R6), R0
 	CMP $0, R0
-	BEQ end289
+	BEQ end325
 	WORD $0x4f21059e // sshr v30.4s, v12.4s, #31
 	WORD $0x4f21057d // sshr v29.4s, v11.4s, #31
 	FMOVQ 4672(RSP), F28
@@ -20408,7 +22198,7 @@ fitOnce253:
 	FMOVQ F28, 4752(RSP)
 	WORD $0x4f21055d // sshr v29.4s, v10.4s, #31
 	WORD $0x4f21053e // sshr v30.4s, v9.4s, #31
-	FMOVQ 4640(RSP), F28
+	FMOVQ 4656(RSP), F28
 	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
 	FMOVQ 4720(RSP), F28
 	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
@@ -20443,14 +22233,14 @@ fitOnce253:
 	WORD $0x4f210540 // sshr v0.4s, v10.4s, #31
 	WORD $0x4f21052d // sshr v13.4s, v9.4s, #31
 	WORD $0x6ea086c0 // sub v0.4s, v22.4s, v0.4s
-	FMOVQ F0, 4640(RSP)
+	FMOVQ F0, 4656(RSP)
 	WORD $0x6ead85e0 // sub v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 4720(RSP)
-	JMP end288
-end289:
+	JMP end324
+end325:
 	MOVBU 3466(R6), R0
 	CMP $0, R0
-	BEQ end291
+	BEQ end327
 	WORD $0x4eb7659d // smax v29.4s, v12.4s, v23.4s
 	WORD $0x4eb7657c // smax v28.4s, v11.4s, v23.4s
 	WORD $0x4eb66fbd // smin v29.4s, v29.4s, v22.4s
@@ -20549,24 +22339,24 @@ end289:
 	WORD $0x4eb6479e // sshl v30.4s, v28.4s, v22.4s
 	WORD $0x4eaf46fd // sshl v29.4s, v23.4s, v15.4s
 	WORD $0x6f00e416 // movi v22.2d, #0
-	FMOVQ 4640(RSP), F15
+	FMOVQ 4656(RSP), F15
 	WORD $0x6eb68dfc // cmeq v28.4s, v15.4s, v22.4s
 	FMOVQ 4720(RSP), F15
 	WORD $0x6eb68df7 // cmeq v23.4s, v15.4s, v22.4s
 	VMOV V28.B16, V22.B16
 	VMOV V23.B16, V15.B16
-	FMOVQ 4640(RSP), F31
+	FMOVQ 4656(RSP), F31
 	WORD $0x6e7f1d56 // bsl v22.16b, v10.16b, v31.16b
 	FMOVQ 4720(RSP), F10
 	WORD $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
-	FMOVQ 4640(RSP), F9
+	FMOVQ 4656(RSP), F9
 	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
 	FMOVQ 4720(RSP), F10
 	WORD $0x4e2e1d5f // and v31.16b, v10.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8d2a // cmeq v10.4s, v9.4s, v14.4s
 	WORD $0x6eae8fe9 // cmeq v9.4s, v31.4s, v14.4s
-	FMOVQ 4640(RSP), F14
+	FMOVQ 4656(RSP), F14
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
 	FMOVQ 4720(RSP), F31
 	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
@@ -20589,12 +22379,12 @@ end289:
 	WORD $0x6eb68739 // sub v25.4s, v25.4s, v22.4s
 	WORD $0x6eae8718 // sub v24.4s, v24.4s, v14.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4640(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ F0, 4656(RSP)
+	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
-	JMP end290
-end291:
+	JMP end326
+end327:
 	WORD $0x4eb7659c // smax v28.4s, v12.4s, v23.4s
 	WORD $0x4eb7656e // smax v14.4s, v11.4s, v23.4s
 	WORD $0x4eb66f9c // smin v28.4s, v28.4s, v22.4s
@@ -20643,14 +22433,14 @@ end291:
 	WORD $0x6eaa8739 // sub v25.4s, v25.4s, v10.4s
 	WORD $0x6ea08718 // sub v24.4s, v24.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 4640(RSP)
-	FMOVQ 4640(RSP), F0
+	FMOVQ F0, 4656(RSP)
+	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4720(RSP)
 	VMOV V15.B16, V10.B16
 	VMOV V14.B16, V9.B16
-end290:
-end288:
+end326:
+end324:
 	MOVD 4008(R6), R0
 	WORD $0x4f60576d // shl v13.2d, v27.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
@@ -20673,34 +22463,34 @@ end288:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 64(R0)
-end287:
-summed251:
+end323:
+summed279:
 	MOVBU 3724(R6), R0
 	CMP $0, R0
-	BEQ end293
+	BEQ end329
 	MOVBU 3468(R6), R0
 	CMP $0, R0
-	BEQ end295
+	BEQ end331
 	FMOVS 3704(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 2528(RSP)
 	FMOVS 3732(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4032(R6), F13
-	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
 	FMOVS 4036(R6), F13
-	WORD $0x4e0405be // dup v30.4s, v13.s[0]
+	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
 	FMOVS 4040(R6), F13
-	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
+	WORD $0x4e0405be // dup v30.4s, v13.s[0]
 	FMOVS 4044(R6), F13
+	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
+	FMOVS 4048(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 2912(RSP)
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
 	WORD $0x6ea0bbae // neg v14.4s, v29.4s
 	WORD $0x4ead47ed // sshl v13.4s, v31.4s, v13.4s
-	FMOVQ F13, 4176(RSP)
+	FMOVQ F13, 4096(RSP)
 	WORD $0x4eae47ed // sshl v13.4s, v31.4s, v14.4s
-	FMOVQ F13, 4208(RSP)
+	FMOVQ F13, 4176(RSP)
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
 	WORD $0x6ea0bbae // neg v14.4s, v29.4s
 	WORD $0x4ead47cd // sshl v13.4s, v30.4s, v13.4s
@@ -20777,9 +22567,9 @@ summed251:
 	WORD $0x4e2d1f0d // and v13.16b, v24.16b, v13.16b
 	WORD $0x4eae36ee // cmgt v14.4s, v23.4s, v14.4s
 	WORD $0x4ead36cd // cmgt v13.4s, v22.4s, v13.4s
-	FMOVQ 4176(RSP), F15
+	FMOVQ 4096(RSP), F15
 	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	FMOVQ 4208(RSP), F15
+	FMOVQ 4176(RSP), F15
 	WORD $0x4e2f1f0f // and v15.16b, v24.16b, v15.16b
 	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
 	WORD $0x4eb635f6 // cmgt v22.4s, v15.4s, v22.4s
@@ -20815,16 +22605,16 @@ summed251:
 	FMOVQ 3968(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4816(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end296
-	FMOVS 4080(R6), F13
-	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
+	BEQ end332
 	FMOVS 4084(R6), F13
-	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
+	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
 	FMOVS 4088(R6), F13
-	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
 	FMOVS 4092(R6), F13
+	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	FMOVS 4096(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 1968(RSP)
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -20933,7 +22723,7 @@ summed251:
 	FMOVQ 5408(RSP), F13
 	WORD $0x6eb685ad // sub v13.4s, v13.4s, v22.4s
 	FMOVQ F13, 5408(RSP)
-end296:
+end332:
 	FMOVQ 0(R26), F14
 	FMOVQ 16(R26), F13
 	WORD $0x4e2e1f8e // and v14.16b, v28.16b, v14.16b
@@ -20957,7 +22747,7 @@ end296:
 	WORD $0x4ead853b // add v27.4s, v9.4s, v13.4s
 	WORD $0x4f2105cf // sshr v15.4s, v14.4s, #31
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4656(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
 	FMOVQ 4720(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
@@ -21009,9 +22799,9 @@ end296:
 	WORD $0x4e371df7 // and v23.16b, v15.16b, v23.16b
 	WORD $0x4eb835d9 // cmgt v25.4s, v14.4s, v24.4s
 	WORD $0x4eb735b8 // cmgt v24.4s, v13.4s, v23.4s
-	FMOVQ 4176(RSP), F23
+	FMOVQ 4096(RSP), F23
 	WORD $0x4e371ed7 // and v23.16b, v22.16b, v23.16b
-	FMOVQ 4208(RSP), F22
+	FMOVQ 4176(RSP), F22
 	WORD $0x4e361df6 // and v22.16b, v15.16b, v22.16b
 	WORD $0x4eae36ef // cmgt v15.4s, v23.4s, v14.4s
 	WORD $0x4ead36ce // cmgt v14.4s, v22.4s, v13.4s
@@ -21047,16 +22837,16 @@ end296:
 	FMOVQ 2672(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4800(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end297
-	FMOVS 4080(R6), F13
-	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
+	BEQ end333
 	FMOVS 4084(R6), F13
-	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
 	FMOVS 4088(R6), F13
-	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
+	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
 	FMOVS 4092(R6), F13
+	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
+	FMOVS 4096(R6), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
 	WORD $0x6ea0baed // neg v13.4s, v23.4s
 	WORD $0x6ea0bafa // neg v26.4s, v23.4s
@@ -21147,7 +22937,7 @@ end296:
 	FMOVQ 5408(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 5408(RSP)
-end297:
+end333:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F0
 	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
@@ -21157,17 +22947,17 @@ end297:
 	FMOVD F0, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-	JMP end294
-end295:
+	JMP end330
+end331:
 	FMOVS 3704(R6), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	FMOVS 3732(R6), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 4032(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	FMOVS 4036(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	FMOVS 4040(R6), F0
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	FMOVS 4044(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9c0 // neg v0.4s, v14.4s
 	WORD $0x6ea0b9cd // neg v13.4s, v14.4s
@@ -21245,14 +23035,14 @@ end295:
 	FMOVQ 3968(RSP), F25
 	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 4816(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end298
-	FMOVS 4080(R6), F25
-	WORD $0x4e04073d // dup v29.4s, v25.s[0]
+	BEQ end334
 	FMOVS 4084(R6), F25
-	WORD $0x4e04073c // dup v28.4s, v25.s[0]
+	WORD $0x4e04073d // dup v29.4s, v25.s[0]
 	FMOVS 4088(R6), F25
+	WORD $0x4e04073c // dup v28.4s, v25.s[0]
+	FMOVS 4092(R6), F25
 	WORD $0x4e04073b // dup v27.4s, v25.s[0]
 	WORD $0x6ea0bb79 // neg v25.4s, v27.4s
 	WORD $0x6ea0bb7a // neg v26.4s, v27.4s
@@ -21307,7 +23097,7 @@ end295:
 	FMOVQ 5408(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
 	FMOVQ F26, 5408(RSP)
-end298:
+end334:
 	FMOVQ 0(R26), F26
 	FMOVQ 16(R26), F25
 	WORD $0x4e3a1dad // and v13.16b, v13.16b, v26.16b
@@ -21379,14 +23169,14 @@ end298:
 	FMOVQ 2672(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4800(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end299
-	FMOVS 4080(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
+	BEQ end335
 	FMOVS 4084(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 4088(R6), F0
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	FMOVS 4092(R6), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
 	WORD $0x6ea0bb2d // neg v13.4s, v25.4s
 	WORD $0x6ea0bb20 // neg v0.4s, v25.4s
@@ -21433,7 +23223,7 @@ end298:
 	FMOVQ 5408(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 5408(RSP)
-end299:
+end335:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F0
 	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
@@ -21443,12 +23233,12 @@ end299:
 	FMOVD F0, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end294:
-	JMP end292
-end293:
+end330:
+	JMP end328
+end329:
 	MOVBU 3468(R6), R0
 	CMP $0, R0
-	BEQ end301
+	BEQ end337
 	FMOVS 3704(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3184(RSP)
@@ -21463,13 +23253,13 @@ end293:
 	FMOVQ F0, 2496(RSP)
 	FMOVS 3732(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4032(R6), F13
-	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
 	FMOVS 4036(R6), F13
-	WORD $0x4e0405be // dup v30.4s, v13.s[0]
+	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
 	FMOVS 4040(R6), F13
-	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
+	WORD $0x4e0405be // dup v30.4s, v13.s[0]
 	FMOVS 4044(R6), F13
+	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
+	FMOVS 4048(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 3568(RSP)
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
@@ -21613,16 +23403,16 @@ end293:
 	FMOVQ 3968(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4816(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end302
-	FMOVS 4080(R6), F13
-	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
+	BEQ end338
 	FMOVS 4084(R6), F13
-	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
+	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
 	FMOVS 4088(R6), F13
-	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
 	FMOVS 4092(R6), F13
+	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	FMOVS 4096(R6), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 1936(RSP)
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -21731,7 +23521,7 @@ end293:
 	FMOVQ 5408(RSP), F13
 	WORD $0x6eb685ad // sub v13.4s, v13.4s, v22.4s
 	FMOVQ F13, 5408(RSP)
-end302:
+end338:
 	FMOVQ 0(R26), F14
 	FMOVQ 16(R26), F13
 	WORD $0x4e2e1f8e // and v14.16b, v28.16b, v14.16b
@@ -21776,7 +23566,7 @@ end302:
 	WORD $0x4ead853b // add v27.4s, v9.4s, v13.4s
 	WORD $0x4f2105cf // sshr v15.4s, v14.4s, #31
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4656(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
 	FMOVQ 4720(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
@@ -21866,16 +23656,16 @@ end302:
 	FMOVQ 2672(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4800(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end303
-	FMOVS 4080(R6), F13
-	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
+	BEQ end339
 	FMOVS 4084(R6), F13
-	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
+	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
 	FMOVS 4088(R6), F13
-	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
+	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
 	FMOVS 4092(R6), F13
+	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
+	FMOVS 4096(R6), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
 	WORD $0x6ea0baed // neg v13.4s, v23.4s
 	WORD $0x6ea0bafa // neg v26.4s, v23.4s
@@ -21966,7 +23756,7 @@ end302:
 	FMOVQ 5408(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 5408(RSP)
-end303:
+end339:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F0
 	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
@@ -21976,8 +23766,8 @@ end303:
 	FMOVD F0, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-	JMP end300
-end301:
+	JMP end336
+end337:
 	FMOVS 3704(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 6192(RSP)
@@ -21989,11 +23779,11 @@ end301:
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
 	FMOVS 3732(R6), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 4032(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 4036(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 4040(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 4044(R6), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bb00 // neg v0.4s, v24.4s
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -22088,14 +23878,14 @@ end301:
 	FMOVQ 3968(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4816(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end304
-	FMOVS 4080(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
+	BEQ end340
 	FMOVS 4084(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 4088(R6), F0
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	FMOVS 4092(R6), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	FMOVQ F0, 864(RSP)
@@ -22172,7 +23962,7 @@ end301:
 	FMOVQ 5408(RSP), F13
 	WORD $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
 	FMOVQ F13, 5408(RSP)
-end304:
+end340:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F0
 	WORD $0x4e2d1eed // and v13.16b, v23.16b, v13.16b
@@ -22261,14 +24051,14 @@ end304:
 	FMOVQ 2672(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4800(RSP)
-	MOVBU 3472(R6), R0
+	MOVBU 3473(R6), R0
 	CMP $0, R0
-	BEQ end305
-	FMOVS 4080(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	BEQ end341
 	FMOVS 4084(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 4088(R6), F0
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	FMOVS 4092(R6), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
 	WORD $0x6ea0bb00 // neg v0.4s, v24.4s
@@ -22315,7 +24105,7 @@ end304:
 	FMOVQ 5408(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 5408(RSP)
-end305:
+end341:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F0
 	WORD $0x4e2d1fad // and v13.16b, v29.16b, v13.16b
@@ -22325,17 +24115,17 @@ end305:
 	FMOVD F0, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end300:
-end292:
-	JMP end249
-end250:
+end336:
+end328:
+	JMP end277
+end278:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V9.B16
 	MOVD 4280(R6), R0
 	CMP $0, R0
-	BNE end307
+	BNE end343
 	MOVD 4784(R6), R0
 	MOVD 0(R0), R3
 	MOVD R4, R0
@@ -22344,8 +24134,8 @@ end250:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end308
-loop309:
+	BEQ end344
+loop345:
 	RBIT R0, R1
 	CLZ R1, R1
 	LSL $6, R1, R1
@@ -22360,10 +24150,10 @@ loop309:
 	AND R0, R1, R0
 	ADD $-1, R2, R2
 	CMP $0, R2
-	BNE loop309
-end308:
-	JMP end306
-end307:
+	BNE loop345
+end344:
+	JMP end342
+end343:
 	MOVD 4272(R6), R2
 	ROR $58, R4, R0
 	AND $960, R0, R0
@@ -22439,7 +24229,7 @@ end307:
 	FLDPQ 3104(R0), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-end306:
+end342:
 	FMOVS 3704(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 3732(R6), F0
@@ -22528,30 +24318,30 @@ end306:
 	FMOVD F0, R0
 	LSL $8, R0, R0
 	ORR R1, R0, R3
-end249:
+end277:
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	CMP $0, R0
-	BNE end310
+	BNE end346
 	MOVBU 1164(R6), R0
 	CMP $0, R0
-	BEQ end312
+	BEQ end348
 	FMOVS 1144(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 1168(R6), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	MOVBU 913(R6), R0
+	MOVBU 914(R6), R0
 	CMP $0, R0
-	BEQ end314
+	BEQ end350
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V22.B16
-	FMOVS 1568(R6), F0
-	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1572(R6), F0
-	WORD $0x4e040419 // dup v25.4s, v0.s[0]
+	WORD $0x4e04041b // dup v27.4s, v0.s[0]
 	FMOVS 1576(R6), F0
-	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	WORD $0x4e040419 // dup v25.4s, v0.s[0]
 	FMOVS 1580(R6), F0
+	WORD $0x4e04041a // dup v26.4s, v0.s[0]
+	FMOVS 1584(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb58 // neg v24.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -22584,7 +24374,7 @@ end249:
 	MOVD 48(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop315:
+loop351:
 	LSR $3, R7, R0
 	ADD R0<<0, R11, R2
 	ADD R7<<2, R10, R1
@@ -22671,7 +24461,7 @@ loop315:
 	FSTPQ (F24, F23), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop315
+	BLT loop351
 	MOVD 1592(R6), R0
 	WORD $0x4f6055ae // shl v14.2d, v13.2d, #32
 	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
@@ -22683,8 +24473,8 @@ loop315:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 0(R0)
-	JMP end313
-end314:
+	JMP end349
+end350:
 	MOVD 2232(R6), R2
 	MOVD 96(R2), R1
 	MOVD 120(R2), R0
@@ -22693,7 +24483,7 @@ end314:
 	MOVD 24(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop316:
+loop352:
 	LSR $3, R7, R0
 	ADD R0<<0, R10, R2
 	ADD R7<<2, R9, R1
@@ -22740,10 +24530,10 @@ loop316:
 	FSTPQ (F13, F0), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop316
-end313:
-	JMP end311
-end312:
+	BLT loop352
+end349:
+	JMP end347
+end348:
 	FMOVS 1144(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 240(RSP)
@@ -22755,18 +24545,18 @@ end312:
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 1168(R6), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	MOVBU 913(R6), R0
+	MOVBU 914(R6), R0
 	CMP $0, R0
-	BEQ end318
+	BEQ end354
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V23.B16
-	FMOVS 1568(R6), F24
-	WORD $0x4e04071a // dup v26.4s, v24.s[0]
 	FMOVS 1572(R6), F24
-	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x4e04071a // dup v26.4s, v24.s[0]
 	FMOVS 1576(R6), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FMOVS 1580(R6), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 1580(R6), F27
+	FMOVS 1584(R6), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVQ F27, 320(RSP)
 	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
@@ -22804,7 +24594,7 @@ end312:
 	MOVD 48(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop319:
+loop355:
 	LSR $3, R7, R0
 	ADD R0<<0, R11, R2
 	ADD R7<<2, R10, R1
@@ -22937,7 +24727,7 @@ loop319:
 	FSTPQ (F25, F24), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop319
+	BLT loop355
 	MOVD 1592(R6), R0
 	WORD $0x4f60540d // shl v13.2d, v0.2d, #32
 	WORD $0x4f6056ee // shl v14.2d, v23.2d, #32
@@ -22949,8 +24739,8 @@ loop319:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 0(R0)
-	JMP end317
-end318:
+	JMP end353
+end354:
 	MOVD 2232(R6), R2
 	MOVD 96(R2), R1
 	MOVD 120(R2), R0
@@ -22959,7 +24749,7 @@ end318:
 	MOVD 24(R2), R9
 	MOVD 32(R2), R8
 	MOVD $0, R7
-loop320:
+loop356:
 	LSR $3, R7, R0
 	ADD R0<<0, R10, R2
 	ADD R7<<2, R9, R1
@@ -23032,28 +24822,28 @@ loop320:
 	FSTPQ (F23, F0), 32(R1)
 	ADD $16, R7, R7
 	CMP R8, R7
-	BLT loop320
-end317:
-end311:
+	BLT loop356
+end353:
+end347:
 	MOVBU 3724(R6), R0
 	CMP $0, R0
-	BEQ end322
+	BEQ end358
 	FMOVS 3704(R6), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 3728(R6), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	MOVBU 3473(R6), R0
+	MOVBU 3474(R6), R0
 	CMP $0, R0
-	BEQ end324
+	BEQ end360
 	WORD $0x6f00e41c // movi v28.2d, #0
 	VMOV V28.B16, V27.B16
-	FMOVS 4128(R6), F0
-	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 4132(R6), F0
-	WORD $0x4e04040e // dup v14.4s, v0.s[0]
+	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	FMOVS 4136(R6), F0
-	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	FMOVS 4140(R6), F0
+	WORD $0x4e040416 // dup v22.4s, v0.s[0]
+	FMOVS 4144(R6), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
@@ -23074,11 +24864,11 @@ end311:
 	WORD $0x4e781c00 // bic v0.16b, v0.16b, v24.16b
 	WORD $0x4ead1df6 // orr v22.16b, v15.16b, v13.16b
 	WORD $0x4ea01dcf // orr v15.16b, v14.16b, v0.16b
-	FMOVQ 4656(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6304(RSP)
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -23106,10 +24896,10 @@ end311:
 	FMOVQ F14, 5328(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5328(RSP), F0
 	WORD $0x4e2d1c0e // and v14.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5264(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4eae879c // add v28.4s, v28.4s, v14.4s
@@ -23124,7 +24914,7 @@ end311:
 	FMOVQ 5264(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 4512(RSP), F13
+	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6288(RSP)
@@ -23156,10 +24946,10 @@ end311:
 	FMOVQ F14, 5312(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5312(RSP), F0
 	WORD $0x4e2d1c0e // and v14.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5248(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4eae879c // add v28.4s, v28.4s, v14.4s
@@ -23174,7 +24964,7 @@ end311:
 	FMOVQ 5248(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 4352(RSP), F13
+	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6272(RSP)
@@ -23206,10 +24996,10 @@ end311:
 	FMOVQ F14, 5296(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5296(RSP), F0
 	WORD $0x4e2d1c0e // and v14.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5232(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4eae879c // add v28.4s, v28.4s, v14.4s
@@ -23224,13 +25014,13 @@ end311:
 	FMOVQ 5232(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 4160(RSP), F13
+	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03dae // cmge v14.4s, v13.4s, v0.4s
-	FMOVQ 4096(RSP), F13
+	FMOVQ 4144(RSP), F13
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
-	FMOVQ 64(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x6ea0bb5e // neg v30.4s, v26.4s
 	WORD $0x6ea0bb5d // neg v29.4s, v26.4s
 	FMOVQ 5280(RSP), F26
@@ -23279,12 +25069,12 @@ end311:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 0(R0)
-	JMP end323
-end324:
-	FMOVQ 4656(RSP), F13
+	JMP end359
+end360:
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
-	FMOVQ 4624(RSP), F14
+	FMOVQ 4608(RSP), F14
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03dc0 // cmge v0.4s, v14.4s, v0.4s
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
@@ -23303,7 +25093,7 @@ end324:
 	FMOVQ F0, 5328(RSP)
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 4512(RSP), F13
+	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
 	FMOVQ 4480(RSP), F14
@@ -23325,7 +25115,7 @@ end324:
 	FMOVQ F0, 5312(RSP)
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 4352(RSP), F13
+	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
 	FMOVQ 4320(RSP), F14
@@ -23347,10 +25137,10 @@ end324:
 	FMOVQ F0, 5296(RSP)
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 4160(RSP), F13
+	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
-	FMOVQ 4096(RSP), F14
+	FMOVQ 4144(RSP), F14
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03dc0 // cmge v0.4s, v14.4s, v0.4s
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
@@ -23369,9 +25159,9 @@ end324:
 	FMOVQ F0, 5280(RSP)
 	WORD $0x4ead85e0 // add v0.4s, v15.4s, v13.4s
 	FMOVQ F0, 5216(RSP)
-end323:
-	JMP end321
-end322:
+end359:
+	JMP end357
+end358:
 	FMOVS 3704(R6), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
 	FMOVS 3712(R6), F0
@@ -23382,18 +25172,18 @@ end322:
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	FMOVS 3728(R6), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	MOVBU 3473(R6), R0
+	MOVBU 3474(R6), R0
 	CMP $0, R0
-	BEQ end326
+	BEQ end362
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
-	FMOVS 4128(R6), F0
-	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 4132(R6), F0
-	WORD $0x4e04041e // dup v30.4s, v0.s[0]
+	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	FMOVS 4136(R6), F0
+	WORD $0x4e04041e // dup v30.4s, v0.s[0]
+	FMOVS 4140(R6), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4140(R6), F14
+	FMOVS 4144(R6), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6ea0b81d // neg v29.4s, v0.4s
 	WORD $0x6ea0b81c // neg v28.4s, v0.4s
@@ -23417,11 +25207,11 @@ end322:
 	FMOVQ F13, 3328(RSP)
 	WORD $0x4ebc1c00 // orr v0.16b, v0.16b, v28.16b
 	FMOVQ F0, 3168(RSP)
-	FMOVQ 4656(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6256(RSP)
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
@@ -23469,10 +25259,10 @@ end322:
 	FMOVQ F28, 5328(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5328(RSP), F0
 	WORD $0x4e2d1c1c // and v28.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5264(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ebc877b // add v27.4s, v27.4s, v28.4s
@@ -23489,7 +25279,7 @@ end322:
 	FMOVQ 5264(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 4512(RSP), F13
+	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6240(RSP)
@@ -23541,10 +25331,10 @@ end322:
 	FMOVQ F28, 5312(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5312(RSP), F0
 	WORD $0x4e2d1c1c // and v28.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5248(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ebc877b // add v27.4s, v27.4s, v28.4s
@@ -23561,7 +25351,7 @@ end322:
 	FMOVQ 5248(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 4352(RSP), F13
+	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03da0 // cmge v0.4s, v13.4s, v0.4s
 	FMOVQ F0, 6224(RSP)
@@ -23613,10 +25403,10 @@ end322:
 	FMOVQ F28, 5296(RSP)
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5296(RSP), F0
 	WORD $0x4e2d1c1c // and v28.16b, v0.16b, v13.16b
-	FMOVQ 64(R26), F13
+	FMOVQ 48(R26), F13
 	FMOVQ 5232(RSP), F0
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x4ebc877b // add v27.4s, v27.4s, v28.4s
@@ -23633,10 +25423,10 @@ end322:
 	FMOVQ 5232(RSP), F0
 	WORD $0x6e7d1da0 // bsl v0.16b, v13.16b, v29.16b
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 4160(RSP), F13
+	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03dad // cmge v13.4s, v13.4s, v0.4s
-	FMOVQ 4096(RSP), F28
+	FMOVQ 4144(RSP), F28
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03f80 // cmge v0.4s, v28.4s, v0.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
@@ -23677,10 +25467,10 @@ end322:
 	WORD $0x4e201ee0 // and v0.16b, v23.16b, v0.16b
 	FMOVQ F0, 5216(RSP)
 	FMOVQ 5280(RSP), F13
-	FMOVQ 64(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x4e201db7 // and v23.16b, v13.16b, v0.16b
 	FMOVQ 5216(RSP), F13
-	FMOVQ 64(R26), F0
+	FMOVQ 48(R26), F0
 	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
 	WORD $0x4eb7877b // add v27.4s, v27.4s, v23.4s
 	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
@@ -23707,12 +25497,12 @@ end322:
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	FSTPQ (F13, F0), 0(R0)
-	JMP end325
-end326:
-	FMOVQ 4656(RSP), F13
+	JMP end361
+end362:
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x4ea03dbc // cmge v28.4s, v13.4s, v0.4s
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x4ea03dbb // cmge v27.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb2e // neg v14.4s, v25.4s
@@ -23746,7 +25536,7 @@ end326:
 	FMOVQ F0, 5328(RSP)
 	WORD $0x4ead85c0 // add v0.4s, v14.4s, v13.4s
 	FMOVQ F0, 5264(RSP)
-	FMOVQ 4512(RSP), F13
+	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x4ea03dbc // cmge v28.4s, v13.4s, v0.4s
 	FMOVQ 4480(RSP), F13
@@ -23783,7 +25573,7 @@ end326:
 	FMOVQ F0, 5312(RSP)
 	WORD $0x4ead85c0 // add v0.4s, v14.4s, v13.4s
 	FMOVQ F0, 5248(RSP)
-	FMOVQ 4352(RSP), F13
+	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x4ea03dbc // cmge v28.4s, v13.4s, v0.4s
 	FMOVQ 4320(RSP), F13
@@ -23820,10 +25610,10 @@ end326:
 	FMOVQ F0, 5296(RSP)
 	WORD $0x4ead85c0 // add v0.4s, v14.4s, v13.4s
 	FMOVQ F0, 5232(RSP)
-	FMOVQ 4160(RSP), F13
+	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x4ea03dbb // cmge v27.4s, v13.4s, v0.4s
-	FMOVQ 4096(RSP), F13
+	FMOVQ 4144(RSP), F13
 	FMOVQ 5968(RSP), F0
 	WORD $0x4ea03dba // cmge v26.4s, v13.4s, v0.4s
 	WORD $0x6ea0bb2e // neg v14.4s, v25.4s
@@ -23857,26 +25647,26 @@ end326:
 	FMOVQ F0, 5280(RSP)
 	WORD $0x4ead85c0 // add v0.4s, v14.4s, v13.4s
 	FMOVQ F0, 5216(RSP)
-end325:
-end321:
-end310:
+end361:
+end357:
+end346:
 	MOVD n+0(FP), R0
 	MOVD 528(R0), R0
 	CMP $0, R0
-	BEQ end327
+	BEQ end363
 	MOVD 0(R6), R9
 	MOVD 96(R6), R8
 	MOVD 24(R6), R7
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4624(RSP), F13
-	FMOVQ 4656(RSP), F0
+	FMOVQ 4608(RSP), F13
+	FMOVQ 4624(RSP), F0
 	FSTPQ (F0, F13), 0(R9)
-	FMOVQ 4656(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
 	FSTPQ (F14, F0), 0(R8)
@@ -23890,9 +25680,9 @@ end310:
 	FMOVQ 32(RSP), F0
 	FSTPQ (F21, F0), 0(R0)
 	FMOVQ 4480(RSP), F13
-	FMOVQ 4512(RSP), F0
+	FMOVQ 4496(RSP), F0
 	FSTPQ (F0, F13), 32(R9)
-	FMOVQ 4512(RSP), F13
+	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4480(RSP), F13
@@ -23909,9 +25699,9 @@ end310:
 	FMOVQ 16(RSP), F0
 	FSTPQ (F20, F0), 32(R0)
 	FMOVQ 4320(RSP), F13
-	FMOVQ 4352(RSP), F0
+	FMOVQ 4368(RSP), F0
 	FSTPQ (F0, F13), 64(R9)
-	FMOVQ 4352(RSP), F13
+	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4320(RSP), F13
@@ -23926,13 +25716,13 @@ end310:
 	FSTPQ (F0, F13), 64(R2)
 	FSTPQ (F6, F2), 64(R1)
 	FSTPQ (F19, F17), 64(R0)
-	FMOVQ 4096(RSP), F13
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4144(RSP), F13
+	FMOVQ 4208(RSP), F0
 	FSTPQ (F0, F13), 96(R9)
-	FMOVQ 4160(RSP), F13
+	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
-	FMOVQ 4096(RSP), F13
+	FMOVQ 4144(RSP), F13
 	FMOVQ 5968(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
 	FSTPQ (F14, F0), 96(R8)
@@ -23991,7 +25781,7 @@ end310:
 	FMOVQ 5776(RSP), F0
 	FSTPQ (F0, F13), 32(R2)
 	FSTPQ (F10, F9), 32(R1)
-	FMOVQ 4640(RSP), F13
+	FMOVQ 4656(RSP), F13
 	FMOVQ 4720(RSP), F0
 	FSTPQ (F13, F0), 32(R0)
 	MOVD 2776(R6), R0
@@ -24015,8 +25805,8 @@ end310:
 	MOVD 528(R2), R1
 	MOVD $0, R0
 	CMP R1, R0
-	BGE end328
-loop329:
+	BGE end364
+loop365:
 	MOVD 520(R2), R8
 	MOVD $80, R7
 	MUL R7, R0, R7
@@ -24027,8 +25817,8 @@ loop329:
 	MOVD 8(R7), R10
 	MOVD $0, R9
 	CMP R10, R9
-	BGE end330
-loop331:
+	BGE end366
+loop367:
 	ADD R9<<2, R13, R7
 	FLDPQ 0(R7), (F15, F14)
 	ADD R9<<2, R12, R8
@@ -24059,13 +25849,13 @@ loop331:
 	FSTPQ (F13, F0), 32(R8)
 	ADD $16, R9, R9
 	CMP R10, R9
-	BLT loop331
-end330:
+	BLT loop367
+end366:
 	ADD $1, R0, R0
 	CMP R1, R0
-	BLT loop329
-end328:
-end327:
+	BLT loop365
+end364:
+end363:
 	MOVD n+0(FP), R0
 	MOVD 1120(R0), R1
 	MOVD 1144(R0), R0
@@ -24076,14 +25866,14 @@ end327:
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	CMP $0, R0
-	BNE end332
+	BNE end368
 	CMP R1, R3
-	BNE stop165
-end332:
+	BNE stop183
+end368:
 	MOVD to+16(FP), R0
 	CMP R0, R5
-	BLT loop166
-stop165:
+	BLT loop184
+stop183:
 	MOVD R5, next+24(FP)
 	MOVD 0(R6), R8
 	MOVD 96(R6), R7
@@ -24091,13 +25881,13 @@ stop165:
 	MOVD 72(R6), R2
 	MOVD 120(R6), R1
 	MOVD 144(R6), R0
-	FMOVQ 4624(RSP), F13
-	FMOVQ 4656(RSP), F0
+	FMOVQ 4608(RSP), F13
+	FMOVQ 4624(RSP), F0
 	FSTPQ (F0, F13), 0(R8)
-	FMOVQ 4656(RSP), F13
+	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
-	FMOVQ 4624(RSP), F13
+	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
 	FSTPQ (F14, F0), 0(R7)
@@ -24111,9 +25901,9 @@ stop165:
 	FMOVQ 32(RSP), F0
 	FSTPQ (F21, F0), 0(R0)
 	FMOVQ 4480(RSP), F4
-	FMOVQ 4512(RSP), F0
+	FMOVQ 4496(RSP), F0
 	FSTPQ (F0, F4), 32(R8)
-	FMOVQ 4512(RSP), F4
+	FMOVQ 4496(RSP), F4
 	FMOVQ 5888(RSP), F0
 	WORD $0x6ea08488 // sub v8.4s, v4.4s, v0.4s
 	FMOVQ 4480(RSP), F4
@@ -24130,9 +25920,9 @@ stop165:
 	FMOVQ 16(RSP), F0
 	FSTPQ (F20, F0), 32(R0)
 	FMOVQ 4320(RSP), F3
-	FMOVQ 4352(RSP), F0
+	FMOVQ 4368(RSP), F0
 	FSTPQ (F0, F3), 64(R8)
-	FMOVQ 4352(RSP), F3
+	FMOVQ 4368(RSP), F3
 	FMOVQ 5920(RSP), F0
 	WORD $0x6ea08464 // sub v4.4s, v3.4s, v0.4s
 	FMOVQ 4320(RSP), F3
@@ -24147,13 +25937,13 @@ stop165:
 	FSTPQ (F0, F3), 64(R2)
 	FSTPQ (F6, F2), 64(R1)
 	FSTPQ (F19, F17), 64(R0)
-	FMOVQ 4096(RSP), F2
-	FMOVQ 4160(RSP), F0
+	FMOVQ 4144(RSP), F2
+	FMOVQ 4208(RSP), F0
 	FSTPQ (F0, F2), 96(R8)
-	FMOVQ 4160(RSP), F2
+	FMOVQ 4208(RSP), F2
 	FMOVQ 5952(RSP), F0
 	WORD $0x6ea08443 // sub v3.4s, v2.4s, v0.4s
-	FMOVQ 4096(RSP), F2
+	FMOVQ 4144(RSP), F2
 	FMOVQ 5968(RSP), F0
 	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
 	FSTPQ (F3, F0), 96(R7)
@@ -24212,7 +26002,7 @@ stop165:
 	FMOVQ 5776(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F10, F9), 32(R1)
-	FMOVQ 4640(RSP), F1
+	FMOVQ 4656(RSP), F1
 	FMOVQ 4720(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
 	MOVD 2776(R6), R0
@@ -24236,7 +26026,7 @@ stop165:
 	MOVBU 907(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end333
+	BEQ end369
 	MOVD 1496(R6), R0
 	FMOVQ 4528(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
@@ -24253,11 +26043,11 @@ stop165:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1496(R6), R0
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4576(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 4496(RSP), F0
+	FMOVQ 4512(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 4576(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
@@ -24283,11 +26073,11 @@ stop165:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1544(R6), R0
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4544(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 4416(RSP), F0
+	FMOVQ 4432(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 4544(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
@@ -24297,12 +26087,12 @@ stop165:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end333:
+end369:
 	MOVBU 3465(R6), R1
 	MOVBU 3467(R6), R0
 	ORR R0, R1, R0
 	CMP $0, R0
-	BEQ end334
+	BEQ end370
 	MOVD 4056(R6), R0
 	FMOVQ 5392(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
@@ -24363,7 +26153,7 @@ end333:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end334:
+end370:
 end1:
 	RET
 
@@ -25301,12 +27091,12 @@ end5:
 	FSTPQ (F11, F8), 0(R5)
 	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
 	WORD $0x4eb08547 // add v7.4s, v10.4s, v16.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
 	WORD $0x6ea46cea // umin v10.4s, v7.4s, v4.4s
 	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
 	WORD $0x4ea88527 // add v7.4s, v9.4s, v8.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
 	WORD $0x6ea46ce9 // umin v9.4s, v7.4s, v4.4s
 	WORD $0x4ea0b9a8 // abs v8.4s, v13.4s
@@ -25314,12 +27104,12 @@ end5:
 	FSTPQ (F8, F7), 32(R5)
 	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
 	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
 	WORD $0x6ea46ca5 // umin v5.4s, v5.4s, v4.4s
 	ADD R0<<0, R4, R4
@@ -25590,7 +27380,7 @@ end10:
 	WORD $0x4eb9858f // add v15.4s, v12.4s, v25.4s
 	FMOVQ 160(RSP), F12
 	WORD $0x4eb8858e // add v14.4s, v12.4s, v24.4s
-	FMOVQ 80(R26), F13
+	FMOVQ 96(R26), F13
 	WORD $0x6ead6dec // umin v12.4s, v15.4s, v13.4s
 	FMOVQ F12, 32(RSP)
 	WORD $0x6ead6dcc // umin v12.4s, v14.4s, v13.4s
@@ -25598,7 +27388,7 @@ end10:
 	WORD $0x4eb7866e // add v14.4s, v19.4s, v23.4s
 	FMOVQ 144(RSP), F12
 	WORD $0x4eb6858d // add v13.4s, v12.4s, v22.4s
-	FMOVQ 80(R26), F12
+	FMOVQ 96(R26), F12
 	WORD $0x6eac6dd3 // umin v19.4s, v14.4s, v12.4s
 	WORD $0x6eac6dac // umin v12.4s, v13.4s, v12.4s
 	FMOVQ F12, 144(RSP)
@@ -25609,7 +27399,7 @@ end10:
 	WORD $0x4eab850b // add v11.4s, v8.4s, v11.4s
 	FMOVQ 128(RSP), F8
 	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	FMOVQ 80(R26), F9
+	FMOVQ 96(R26), F9
 	WORD $0x6ea96d68 // umin v8.4s, v11.4s, v9.4s
 	FMOVQ F8, 16(RSP)
 	WORD $0x6ea96d48 // umin v8.4s, v10.4s, v9.4s
@@ -25617,7 +27407,7 @@ end10:
 	WORD $0x4ead864a // add v10.4s, v18.4s, v13.4s
 	FMOVQ 112(RSP), F8
 	WORD $0x4eac8509 // add v9.4s, v8.4s, v12.4s
-	FMOVQ 80(R26), F8
+	FMOVQ 96(R26), F8
 	WORD $0x6ea86d52 // umin v18.4s, v10.4s, v8.4s
 	WORD $0x6ea86d28 // umin v8.4s, v9.4s, v8.4s
 	FMOVQ F8, 112(RSP)
@@ -25627,14 +27417,14 @@ end10:
 	WORD $0x4ea786a7 // add v7.4s, v21.4s, v7.4s
 	FMOVQ 96(RSP), F4
 	WORD $0x4ea68485 // add v5.4s, v4.4s, v6.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46cf5 // umin v21.4s, v7.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	FMOVQ F4, 96(RSP)
 	WORD $0x4ea98626 // add v6.4s, v17.4s, v9.4s
 	FMOVQ 80(RSP), F4
 	WORD $0x4ea88485 // add v5.4s, v4.4s, v8.4s
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6ea46cd1 // umin v17.4s, v6.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	FMOVQ F4, 80(RSP)
@@ -25644,14 +27434,14 @@ end10:
 	WORD $0x4ea38683 // add v3.4s, v20.4s, v3.4s
 	FMOVQ 64(RSP), F0
 	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6ea06c74 // umin v20.4s, v3.4s, v0.4s
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4ea58602 // add v2.4s, v16.4s, v5.4s
 	FMOVQ 48(RSP), F0
 	WORD $0x4ea48401 // add v1.4s, v0.4s, v4.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6ea06c50 // umin v16.4s, v2.4s, v0.4s
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 48(RSP)
@@ -25768,13 +27558,13 @@ loop5:
 	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6ea36cc6 // umin v6.4s, v6.4s, v3.4s
 	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c87 // umin v7.4s, v4.4s, v2.4s
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	SUB $1, R3, R0
@@ -25826,25 +27616,25 @@ loop9:
 	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ea48586 // add v6.4s, v12.4s, v4.4s
 	WORD $0x4ea38504 // add v4.4s, v8.4s, v3.4s
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6ea36ccc // umin v12.4s, v6.4s, v3.4s
 	WORD $0x6ea36c88 // umin v8.4s, v4.4s, v3.4s
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x4ea48566 // add v6.4s, v11.4s, v4.4s
 	WORD $0x4ea384e4 // add v4.4s, v7.4s, v3.4s
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6ea36ccb // umin v11.4s, v6.4s, v3.4s
 	WORD $0x6ea36c87 // umin v7.4s, v4.4s, v3.4s
 	FLDPQ 64(R0), (F4, F3)
 	WORD $0x4ea48546 // add v6.4s, v10.4s, v4.4s
 	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6ea36cca // umin v10.4s, v6.4s, v3.4s
 	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
 	FLDPQ 96(R0), (F4, F3)
 	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c89 // umin v9.4s, v4.4s, v2.4s
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	SUB $1, R3, R0
@@ -26359,7 +28149,7 @@ end5:
 	MOVD 56(R6), R8
 	MOVD $0, R7
 loop11:
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R9), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
@@ -26368,7 +28158,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R5<<2, R9, R9
@@ -26379,7 +28169,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R5<<2, R9, R9
@@ -26390,7 +28180,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R5<<2, R9, R9
@@ -26401,7 +28191,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R5<<2, R9, R9
@@ -26546,7 +28336,7 @@ end8:
 	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
 	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
 	WORD $0x6ea485a9 // sub v9.4s, v13.4s, v4.4s
-	FMOVQ 112(R26), F4
+	FMOVQ 128(R26), F4
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
 	WORD $0x4f3004cf // sshr v15.4s, v6.4s, #16
@@ -26572,7 +28362,7 @@ end8:
 	WORD $0x6ea48dca // cmeq v10.4s, v14.4s, v4.4s
 	WORD $0x4f2105e6 // sshr v6.4s, v15.4s, #31
 	WORD $0x4f2105c9 // sshr v9.4s, v14.4s, #31
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
 	WORD $0x6e241d24 // eor v4.16b, v9.16b, v4.16b
 	WORD $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
@@ -26590,7 +28380,7 @@ end8:
 	WORD $0x4f300444 // sshr v4.4s, v2.4s, #16
 	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 112(R26), F1
+	FMOVQ 128(R26), F1
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4f30046a // sshr v10.4s, v3.4s, #16
@@ -26616,7 +28406,7 @@ end8:
 	WORD $0x6ea08d24 // cmeq v4.4s, v9.4s, v0.4s
 	WORD $0x4f210541 // sshr v1.4s, v10.4s, #31
 	WORD $0x4f210523 // sshr v3.4s, v9.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
 	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
@@ -26796,7 +28586,7 @@ end12:
 	WORD $0x4f300532 // sshr v18.4s, v9.4s, #16
 	WORD $0x6ea185a1 // sub v1.4s, v13.4s, v1.4s
 	WORD $0x6eb2840d // sub v13.4s, v0.4s, v18.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea085a0 // add v0.4s, v13.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -26822,7 +28612,7 @@ end12:
 	WORD $0x6ead8c12 // cmeq v18.4s, v0.4s, v13.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f21040d // sshr v13.4s, v0.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
 	WORD $0x6e611e33 // bsl v19.16b, v17.16b, v1.16b
@@ -26840,7 +28630,7 @@ end12:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
 	WORD $0x4f300433 // sshr v19.4s, v1.4s, #16
@@ -26866,7 +28656,7 @@ end12:
 	WORD $0x6ea08e49 // cmeq v9.4s, v18.4s, v0.4s
 	WORD $0x4f210661 // sshr v1.4s, v19.4s, #31
 	WORD $0x4f210645 // sshr v5.4s, v18.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6e611e0c // bsl v12.16b, v16.16b, v1.16b
@@ -26886,7 +28676,7 @@ end12:
 	WORD $0x4f3004e0 // sshr v0.4s, v7.4s, #16
 	WORD $0x6ea18561 // sub v1.4s, v11.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
@@ -26912,7 +28702,7 @@ end12:
 	WORD $0x6ea08d88 // cmeq v8.4s, v12.4s, v0.4s
 	WORD $0x4f2105a1 // sshr v1.4s, v13.4s, #31
 	WORD $0x4f210584 // sshr v4.4s, v12.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6e611de5 // bsl v5.16b, v15.16b, v1.16b
@@ -26932,7 +28722,7 @@ end12:
 	WORD $0x4f3004c0 // sshr v0.4s, v6.4s, #16
 	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -26958,7 +28748,7 @@ end12:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
@@ -27258,7 +29048,7 @@ end16:
 	WORD $0x6ea08441 // sub v1.4s, v2.4s, v0.4s
 	FMOVQ 112(RSP), F0
 	WORD $0x6ea38402 // sub v2.4s, v0.4s, v3.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300424 // sshr v4.4s, v1.4s, #16
@@ -27285,9 +29075,9 @@ end16:
 	WORD $0x6ea08c60 // cmeq v0.4s, v3.4s, v0.4s
 	WORD $0x4f21049f // sshr v31.4s, v4.4s, #31
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
-	FMOVQ 80(R26), F31
+	FMOVQ 96(R26), F31
 	WORD $0x6e3f1c84 // eor v4.16b, v4.16b, v31.16b
 	WORD $0x6e631fc1 // bsl v1.16b, v30.16b, v3.16b
 	WORD $0x6e641de0 // bsl v0.16b, v15.16b, v4.16b
@@ -27306,7 +29096,7 @@ end16:
 	WORD $0x6ea086c1 // sub v1.4s, v22.4s, v0.4s
 	FMOVQ 96(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042f // sshr v15.4s, v1.4s, #16
@@ -27332,7 +29122,7 @@ end16:
 	WORD $0x6ea08c80 // cmeq v0.4s, v4.4s, v0.4s
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	WORD $0x4f210496 // sshr v22.4s, v4.4s, #31
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
 	WORD $0x6e241ec4 // eor v4.16b, v22.16b, v4.16b
 	WORD $0x6e6f1fa1 // bsl v1.16b, v29.16b, v15.16b
@@ -27353,7 +29143,7 @@ end16:
 	WORD $0x6ea086a1 // sub v1.4s, v21.4s, v0.4s
 	FMOVQ 80(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -27379,7 +29169,7 @@ end16:
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f83 // bsl v3.16b, v28.16b, v1.16b
@@ -27400,7 +29190,7 @@ end16:
 	WORD $0x6ea08681 // sub v1.4s, v20.4s, v0.4s
 	FMOVQ 64(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -27426,7 +29216,7 @@ end16:
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f63 // bsl v3.16b, v27.16b, v1.16b
@@ -27447,7 +29237,7 @@ end16:
 	WORD $0x6ea08661 // sub v1.4s, v19.4s, v0.4s
 	FMOVQ 32(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042f // sshr v15.4s, v1.4s, #16
@@ -27473,7 +29263,7 @@ end16:
 	WORD $0x6ea08dc4 // cmeq v4.4s, v14.4s, v0.4s
 	WORD $0x4f2105e1 // sshr v1.4s, v15.4s, #31
 	WORD $0x4f2105c2 // sshr v2.4s, v14.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f43 // bsl v3.16b, v26.16b, v1.16b
@@ -27494,7 +29284,7 @@ end16:
 	WORD $0x6ea08641 // sub v1.4s, v18.4s, v0.4s
 	FMOVQ 16(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042e // sshr v14.4s, v1.4s, #16
@@ -27520,7 +29310,7 @@ end16:
 	WORD $0x6ea08da4 // cmeq v4.4s, v13.4s, v0.4s
 	WORD $0x4f2105c1 // sshr v1.4s, v14.4s, #31
 	WORD $0x4f2105a2 // sshr v2.4s, v13.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
@@ -27540,7 +29330,7 @@ end16:
 	WORD $0x4f300520 // sshr v0.4s, v9.4s, #16
 	WORD $0x6ea18621 // sub v1.4s, v17.4s, v1.4s
 	WORD $0x6ea084e2 // sub v2.4s, v7.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042c // sshr v12.4s, v1.4s, #16
@@ -27566,7 +29356,7 @@ end16:
 	WORD $0x6ea08d64 // cmeq v4.4s, v11.4s, v0.4s
 	WORD $0x4f210581 // sshr v1.4s, v12.4s, #31
 	WORD $0x4f210562 // sshr v2.4s, v11.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f03 // bsl v3.16b, v24.16b, v1.16b
@@ -27586,7 +29376,7 @@ end16:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
 	WORD $0x6ea084c2 // sub v2.4s, v6.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -27612,7 +29402,7 @@ end16:
 	WORD $0x6ea08ce4 // cmeq v4.4s, v7.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611ee3 // bsl v3.16b, v23.16b, v1.16b
@@ -28559,7 +30349,7 @@ end36:
 	WORD $0x4f300486 // sshr v6.4s, v4.4s, #16
 	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
 	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	FMOVQ 112(R26), F2
+	FMOVQ 128(R26), F2
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4f3004af // sshr v15.4s, v5.4s, #16
@@ -28585,7 +30375,7 @@ end36:
 	WORD $0x6ea28dc7 // cmeq v7.4s, v14.4s, v2.4s
 	WORD $0x4f2105e5 // sshr v5.4s, v15.4s, #31
 	WORD $0x4f2105c6 // sshr v6.4s, v14.4s, #31
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
 	WORD $0x6e651da8 // bsl v8.16b, v13.16b, v5.16b
@@ -28603,7 +30393,7 @@ end36:
 	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 112(R26), F1
+	FMOVQ 128(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4f300449 // sshr v9.4s, v2.4s, #16
@@ -28629,7 +30419,7 @@ end36:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611d85 // bsl v5.16b, v12.16b, v1.16b
@@ -28921,7 +30711,7 @@ end40:
 	WORD $0x4f30052a // sshr v10.4s, v9.4s, #16
 	WORD $0x6ea18621 // sub v1.4s, v17.4s, v1.4s
 	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -28947,7 +30737,7 @@ end40:
 	WORD $0x6eaa8c0b // cmeq v11.4s, v0.4s, v10.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f21040a // sshr v10.4s, v0.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
 	WORD $0x6e611eac // bsl v12.16b, v21.16b, v1.16b
@@ -28965,7 +30755,7 @@ end40:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
 	WORD $0x4f300430 // sshr v16.4s, v1.4s, #16
@@ -28991,7 +30781,7 @@ end40:
 	WORD $0x6ea08da9 // cmeq v9.4s, v13.4s, v0.4s
 	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
 	WORD $0x4f2105a5 // sshr v5.4s, v13.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6e611e8a // bsl v10.16b, v20.16b, v1.16b
@@ -29011,7 +30801,7 @@ end40:
 	WORD $0x4f3004e0 // sshr v0.4s, v7.4s, #16
 	WORD $0x6ea185e1 // sub v1.4s, v15.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f30042c // sshr v12.4s, v1.4s, #16
@@ -29037,7 +30827,7 @@ end40:
 	WORD $0x6ea08d68 // cmeq v8.4s, v11.4s, v0.4s
 	WORD $0x4f210581 // sshr v1.4s, v12.4s, #31
 	WORD $0x4f210564 // sshr v4.4s, v11.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6e611e65 // bsl v5.16b, v19.16b, v1.16b
@@ -29057,7 +30847,7 @@ end40:
 	WORD $0x4f3004c0 // sshr v0.4s, v6.4s, #16
 	WORD $0x6ea185c1 // sub v1.4s, v14.4s, v1.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -29083,7 +30873,7 @@ end40:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611e43 // bsl v3.16b, v18.16b, v1.16b
@@ -29622,7 +31412,7 @@ end44:
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
 	FMOVQ 288(RSP), F8
 	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
-	FMOVQ 112(R26), F8
+	FMOVQ 128(R26), F8
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	WORD $0x4f30052b // sshr v11.4s, v9.4s, #16
@@ -29648,7 +31438,7 @@ end44:
 	WORD $0x6ead8d5a // cmeq v26.4s, v10.4s, v13.4s
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
 	WORD $0x4f21054d // sshr v13.4s, v10.4s, #31
-	FMOVQ 80(R26), F10
+	FMOVQ 96(R26), F10
 	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
 	WORD $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
 	WORD $0x6e6b1f3b // bsl v27.16b, v25.16b, v11.16b
@@ -29668,7 +31458,7 @@ end44:
 	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
 	FMOVQ 272(RSP), F7
 	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	FMOVQ 112(R26), F7
+	FMOVQ 128(R26), F7
 	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
 	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
@@ -29694,7 +31484,7 @@ end44:
 	WORD $0x6ea98cea // cmeq v10.4s, v7.4s, v9.4s
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
 	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
-	FMOVQ 80(R26), F7
+	FMOVQ 96(R26), F7
 	WORD $0x6e271d08 // eor v8.16b, v8.16b, v7.16b
 	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
 	WORD $0x6e681f0b // bsl v11.16b, v24.16b, v8.16b
@@ -29716,7 +31506,7 @@ end44:
 	WORD $0x6ea784c7 // sub v7.4s, v6.4s, v7.4s
 	FMOVQ 256(RSP), F6
 	WORD $0x6ea884c8 // sub v8.4s, v6.4s, v8.4s
-	FMOVQ 112(R26), F6
+	FMOVQ 128(R26), F6
 	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
 	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
@@ -29742,7 +31532,7 @@ end44:
 	WORD $0x6ea88cc9 // cmeq v9.4s, v6.4s, v8.4s
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
 	WORD $0x4f2104c8 // sshr v8.4s, v6.4s, #31
-	FMOVQ 80(R26), F6
+	FMOVQ 96(R26), F6
 	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
 	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
 	WORD $0x6e671eea // bsl v10.16b, v23.16b, v7.16b
@@ -29764,7 +31554,7 @@ end44:
 	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
 	FMOVQ 240(RSP), F5
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	FMOVQ 112(R26), F5
+	FMOVQ 128(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -29790,7 +31580,7 @@ end44:
 	WORD $0x6ea78ca8 // cmeq v8.4s, v5.4s, v7.4s
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
 	WORD $0x4f2104a7 // sshr v7.4s, v5.4s, #31
-	FMOVQ 80(R26), F5
+	FMOVQ 96(R26), F5
 	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
 	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
 	WORD $0x6e661ec9 // bsl v9.16b, v22.16b, v6.16b
@@ -29811,7 +31601,7 @@ end44:
 	WORD $0x6ea48625 // sub v5.4s, v17.4s, v4.4s
 	FMOVQ 224(RSP), F4
 	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
-	FMOVQ 112(R26), F4
+	FMOVQ 128(R26), F4
 	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4f3004ad // sshr v13.4s, v5.4s, #16
@@ -29837,7 +31627,7 @@ end44:
 	WORD $0x6ea48d67 // cmeq v7.4s, v11.4s, v4.4s
 	WORD $0x4f2105a5 // sshr v5.4s, v13.4s, #31
 	WORD $0x4f210566 // sshr v6.4s, v11.4s, #31
-	FMOVQ 80(R26), F4
+	FMOVQ 96(R26), F4
 	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6e651ea8 // bsl v8.16b, v21.16b, v5.16b
@@ -29858,7 +31648,7 @@ end44:
 	WORD $0x6ea38604 // sub v4.4s, v16.4s, v3.4s
 	FMOVQ 208(RSP), F3
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 112(R26), F3
+	FMOVQ 128(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f30048b // sshr v11.4s, v4.4s, #16
@@ -29884,7 +31674,7 @@ end44:
 	WORD $0x6ea38d46 // cmeq v6.4s, v10.4s, v3.4s
 	WORD $0x4f210564 // sshr v4.4s, v11.4s, #31
 	WORD $0x4f210545 // sshr v5.4s, v10.4s, #31
-	FMOVQ 80(R26), F3
+	FMOVQ 96(R26), F3
 	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e641e87 // bsl v7.16b, v20.16b, v4.16b
@@ -29905,7 +31695,7 @@ end44:
 	WORD $0x6ea285e3 // sub v3.4s, v15.4s, v2.4s
 	FMOVQ 192(RSP), F2
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 112(R26), F2
+	FMOVQ 128(R26), F2
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	WORD $0x4f30046a // sshr v10.4s, v3.4s, #16
@@ -29931,7 +31721,7 @@ end44:
 	WORD $0x6ea28d25 // cmeq v5.4s, v9.4s, v2.4s
 	WORD $0x4f210543 // sshr v3.4s, v10.4s, #31
 	WORD $0x4f210524 // sshr v4.4s, v9.4s, #31
-	FMOVQ 80(R26), F2
+	FMOVQ 96(R26), F2
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
 	WORD $0x6e631e66 // bsl v6.16b, v19.16b, v3.16b
@@ -29952,7 +31742,7 @@ end44:
 	WORD $0x6ea185c2 // sub v2.4s, v14.4s, v1.4s
 	FMOVQ 176(RSP), F1
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 112(R26), F1
+	FMOVQ 128(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300449 // sshr v9.4s, v2.4s, #16
@@ -29978,7 +31768,7 @@ end44:
 	WORD $0x6ea18d04 // cmeq v4.4s, v8.4s, v1.4s
 	WORD $0x4f210522 // sshr v2.4s, v9.4s, #31
 	WORD $0x4f210503 // sshr v3.4s, v8.4s, #31
-	FMOVQ 80(R26), F1
+	FMOVQ 96(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	WORD $0x6e621e45 // bsl v5.16b, v18.16b, v2.16b
@@ -30960,20 +32750,20 @@ TEXT ·updateLayerNEON(SB), 0, $64-24
 	MOVD $literals<>(SB), R26
 	MOVD l+0(FP), R9
 	MOVD to+8(FP), R8
-	MOVBU 914(R9), R0
+	MOVBU 915(R9), R0
 	CMP $0, R0
 	BEQ end2
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V12.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V11.B16
-	FMOVS 1664(R9), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1668(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1672(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1676(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1680(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -31029,8 +32819,8 @@ loop5:
 	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
 	WORD $0x6eaf8db1 // cmeq v17.4s, v13.4s, v15.4s
 	WORD $0x6eae8d50 // cmeq v16.4s, v10.4s, v14.4s
-	FMOVQ 64(R26), F13
-	FMOVQ 128(R26), F10
+	FMOVQ 48(R26), F13
+	FMOVQ 144(R26), F10
 	VMOV V17.B16, V15.B16
 	VMOV V16.B16, V14.B16
 	WORD $0x6e6a1daf // bsl v15.16b, v13.16b, v10.16b
@@ -31100,7 +32890,7 @@ loop5:
 	WORD $0x4f3006ca // sshr v10.4s, v22.4s, #16
 	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
 	WORD $0x6eaa85ce // sub v14.4s, v14.4s, v10.4s
-	FMOVQ 112(R26), F10
+	FMOVQ 128(R26), F10
 	WORD $0x4eaa85ad // add v13.4s, v13.4s, v10.4s
 	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4f3005b5 // sshr v21.4s, v13.4s, #16
@@ -31155,8 +32945,8 @@ loop5:
 	FMOVD F10, R6
 	FMOVD stamp+16(FP), F10
 	WORD $0x4e08054a // dup v10.2d, v10.d[0]
-	FMOVQ 144(R26), F16
-	FMOVQ 160(R26), F15
+	FMOVQ 160(R26), F16
+	FMOVQ 176(R26), F15
 	VDUP R6, V13.D2
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
@@ -31177,8 +32967,8 @@ loop5:
 	WORD $0x6e6d1d51 // bsl v17.16b, v10.16b, v13.16b
 	FSTPQ (F18, F17), 0(R5)
 	LSR $4, R6, R5
-	FMOVQ 144(R26), F16
-	FMOVQ 160(R26), F15
+	FMOVQ 160(R26), F16
+	FMOVQ 176(R26), F15
 	VDUP R5, V13.D2
 	WORD $0x4e301dae // and v14.16b, v13.16b, v16.16b
 	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
@@ -31233,11 +33023,11 @@ end2:
 	VMOV V14.B16, V2.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V1.B16
-	FMOVS 1664(R9), F0
-	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1668(R9), F0
-	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	FMOVS 1672(R9), F0
+	WORD $0x4e04040b // dup v11.4s, v0.s[0]
+	FMOVS 1676(R9), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	WORD $0x6ea0b943 // neg v3.4s, v10.4s
 	WORD $0x6ea0b940 // neg v0.4s, v10.4s
@@ -31293,8 +33083,8 @@ loop8:
 	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
 	WORD $0x6eb08c63 // cmeq v3.4s, v3.4s, v16.4s
 	WORD $0x6eaf8c00 // cmeq v0.4s, v0.4s, v15.4s
-	FMOVQ 64(R26), F16
-	FMOVQ 128(R26), F15
+	FMOVQ 48(R26), F16
+	FMOVQ 144(R26), F15
 	VMOV V3.B16, V18.B16
 	VMOV V0.B16, V17.B16
 	WORD $0x6e6f1e12 // bsl v18.16b, v16.16b, v15.16b
@@ -31361,8 +33151,8 @@ loop8:
 	FMOVD F0, R6
 	FMOVD stamp+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 144(R26), F15
-	FMOVQ 160(R26), F5
+	FMOVQ 160(R26), F15
+	FMOVQ 176(R26), F5
 	VDUP R6, V3.D2
 	WORD $0x4e2f1c64 // and v4.16b, v3.16b, v15.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -31383,8 +33173,8 @@ loop8:
 	WORD $0x6e631c10 // bsl v16.16b, v0.16b, v3.16b
 	FSTPQ (F17, F16), 0(R5)
 	LSR $4, R6, R5
-	FMOVQ 144(R26), F15
-	FMOVQ 160(R26), F5
+	FMOVQ 160(R26), F15
+	FMOVQ 176(R26), F5
 	VDUP R5, V3.D2
 	WORD $0x4e2f1c64 // and v4.16b, v3.16b, v15.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -31443,13 +33233,13 @@ end1:
 	MOVBU 909(R9), R0
 	CMP $0, R0
 	BEQ end13
-	FMOVS 1616(R9), F0
-	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
+	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1624(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1628(R9), F0
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	FMOVS 1632(R9), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	WORD $0x6ea0b8c1 // neg v1.4s, v6.4s
 	WORD $0x6ea0b8c0 // neg v0.4s, v6.4s
@@ -31534,7 +33324,7 @@ loop17:
 	WORD $0x4f3005a9 // sshr v9.4s, v13.4s, #16
 	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
 	WORD $0x6ea9856b // sub v11.4s, v11.4s, v9.4s
-	FMOVQ 112(R26), F9
+	FMOVQ 128(R26), F9
 	WORD $0x4ea9854a // add v10.4s, v10.4s, v9.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4f300550 // sshr v16.4s, v10.4s, #16
@@ -31713,8 +33503,8 @@ loop26:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -31761,8 +33551,8 @@ loop26:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231d2a // and v10.16b, v9.16b, v3.16b
@@ -31919,8 +33709,8 @@ loop29:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32111,8 +33901,8 @@ loop35:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32141,13 +33931,13 @@ loop35:
 	VMOV V9.B16, V15.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V14.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
+	WORD $0x4e040407 // dup v7.4s, v0.s[0]
 	FMOVS 1624(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1628(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1632(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -32193,7 +33983,7 @@ loop36:
 	WORD $0x4f300612 // sshr v18.4s, v16.4s, #16
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x6eb28694 // sub v20.4s, v20.4s, v18.4s
-	FMOVQ 112(R26), F18
+	FMOVQ 128(R26), F18
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
 	WORD $0x4eb28692 // add v18.4s, v20.4s, v18.4s
 	WORD $0x4f300679 // sshr v25.4s, v19.4s, #16
@@ -32269,7 +34059,7 @@ loop36:
 	WORD $0x4f300612 // sshr v18.4s, v16.4s, #16
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x6eb28694 // sub v20.4s, v20.4s, v18.4s
-	FMOVQ 112(R26), F18
+	FMOVQ 128(R26), F18
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
 	WORD $0x4eb28692 // add v18.4s, v20.4s, v18.4s
 	WORD $0x4f300679 // sshr v25.4s, v19.4s, #16
@@ -32345,7 +34135,7 @@ loop36:
 	WORD $0x4f300612 // sshr v18.4s, v16.4s, #16
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x6eb28694 // sub v20.4s, v20.4s, v18.4s
-	FMOVQ 112(R26), F18
+	FMOVQ 128(R26), F18
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
 	WORD $0x4eb28692 // add v18.4s, v20.4s, v18.4s
 	WORD $0x4f300679 // sshr v25.4s, v19.4s, #16
@@ -32421,7 +34211,7 @@ loop36:
 	WORD $0x4f300612 // sshr v18.4s, v16.4s, #16
 	WORD $0x6eb386b3 // sub v19.4s, v21.4s, v19.4s
 	WORD $0x6eb28694 // sub v20.4s, v20.4s, v18.4s
-	FMOVQ 112(R26), F18
+	FMOVQ 128(R26), F18
 	WORD $0x4eb28673 // add v19.4s, v19.4s, v18.4s
 	WORD $0x4eb28692 // add v18.4s, v20.4s, v18.4s
 	WORD $0x4f300679 // sshr v25.4s, v19.4s, #16
@@ -32572,8 +34362,8 @@ loop41:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32620,8 +34410,8 @@ loop41:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32668,8 +34458,8 @@ loop41:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32716,8 +34506,8 @@ loop41:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -32742,9 +34532,9 @@ loop41:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea5840b // sub v11.4s, v0.4s, v5.4s
 	WORD $0x6ea4840a // sub v10.4s, v0.4s, v4.4s
-	FMOVS 1616(R9), F0
+	FMOVS 1620(R9), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1624(R9), F0
+	FMOVS 1628(R9), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -32775,7 +34565,7 @@ loop43:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38f9c // cmeq v28.4s, v28.4s, v3.4s
 	WORD $0x6ea38f7b // cmeq v27.4s, v27.4s, v3.4s
-	FMOVQ 128(R26), F3
+	FMOVQ 144(R26), F3
 	WORD $0x6e231f9d // eor v29.16b, v28.16b, v3.16b
 	WORD $0x6e231f7c // eor v28.16b, v27.16b, v3.16b
 	FMOVQ 0(R26), F27
@@ -32887,7 +34677,7 @@ end44:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -32903,11 +34693,11 @@ end44:
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V9.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1624(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1628(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b881 // neg v1.4s, v4.4s
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
@@ -32934,7 +34724,7 @@ loop48:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6eab8dad // cmeq v13.4s, v13.4s, v11.4s
 	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
-	FMOVQ 128(R26), F11
+	FMOVQ 144(R26), F11
 	WORD $0x6e2b1dae // eor v14.16b, v13.16b, v11.16b
 	WORD $0x6e2b1d8d // eor v13.16b, v12.16b, v11.16b
 	FMOVQ 0(R26), F12
@@ -33124,8 +34914,8 @@ loop52:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33172,8 +34962,8 @@ loop52:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33198,9 +34988,9 @@ loop52:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea58405 // sub v5.4s, v0.4s, v5.4s
 	WORD $0x6ea48404 // sub v4.4s, v0.4s, v4.4s
-	FMOVS 1616(R9), F0
+	FMOVS 1620(R9), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1624(R9), F0
+	FMOVS 1628(R9), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -33295,7 +35085,7 @@ loop53:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -33311,11 +35101,11 @@ loop53:
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V9.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1624(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1628(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b881 // neg v1.4s, v4.4s
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
@@ -33482,8 +35272,8 @@ loop57:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -33508,9 +35298,9 @@ loop57:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea48404 // sub v4.4s, v0.4s, v4.4s
 	WORD $0x6ea78403 // sub v3.4s, v0.4s, v7.4s
-	FMOVS 1616(R9), F0
+	FMOVS 1620(R9), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1624(R9), F0
+	FMOVS 1628(R9), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -33607,7 +35397,7 @@ loop58:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -33623,11 +35413,11 @@ loop58:
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V9.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1624(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1628(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b881 // neg v1.4s, v4.4s
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
@@ -33836,8 +35626,8 @@ loop63:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33884,8 +35674,8 @@ loop63:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33932,8 +35722,8 @@ loop63:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33980,8 +35770,8 @@ loop63:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231e32 // and v18.16b, v17.16b, v3.16b
@@ -34023,7 +35813,7 @@ loop65:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x6e201e53 // eor v19.16b, v18.16b, v0.16b
 	WORD $0x6e201e32 // eor v18.16b, v17.16b, v0.16b
 	FMOVQ 0(R26), F17
@@ -34149,8 +35939,8 @@ loop69:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34197,8 +35987,8 @@ loop69:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
@@ -34319,8 +36109,8 @@ loop72:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34429,13 +36219,13 @@ end10:
 	MOVBU 909(R9), R0
 	CMP $0, R0
 	BEQ end76
-	FMOVS 1616(R9), F0
-	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040411 // dup v17.4s, v0.s[0]
+	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	FMOVS 1624(R9), F0
-	WORD $0x4e040410 // dup v16.4s, v0.s[0]
+	WORD $0x4e040411 // dup v17.4s, v0.s[0]
 	FMOVS 1628(R9), F0
+	WORD $0x4e040410 // dup v16.4s, v0.s[0]
+	FMOVS 1632(R9), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0ba01 // neg v1.4s, v16.4s
 	WORD $0x6ea0ba00 // neg v0.4s, v16.4s
@@ -34554,7 +36344,7 @@ loop80:
 	WORD $0x4f300440 // sshr v0.4s, v2.4s, #16
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 112(R26), F0
+	FMOVQ 128(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f300434 // sshr v20.4s, v1.4s, #16
@@ -34747,8 +36537,8 @@ loop89:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c2d // cmeq v13.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	VMOV V13.B16, V6.B16
 	VMOV V2.B16, V5.B16
 	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
@@ -34936,8 +36726,8 @@ loop95:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	VMOV V3.B16, V7.B16
 	VMOV V2.B16, V6.B16
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
@@ -35023,13 +36813,13 @@ loop95:
 	VMOV V7.B16, V20.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V19.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040404 // dup v4.4s, v0.s[0]
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
 	FMOVS 1624(R9), F0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1628(R9), F0
+	WORD $0x4e040403 // dup v3.4s, v0.s[0]
+	FMOVS 1632(R9), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b860 // neg v0.4s, v3.4s
 	WORD $0x6ea0b861 // neg v1.4s, v3.4s
@@ -35058,7 +36848,7 @@ loop97:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58ef7 // cmeq v23.4s, v23.4s, v21.4s
 	WORD $0x6eb58ed6 // cmeq v22.4s, v22.4s, v21.4s
-	FMOVQ 128(R26), F21
+	FMOVQ 144(R26), F21
 	WORD $0x6e351ef8 // eor v24.16b, v23.16b, v21.16b
 	WORD $0x6e351ed7 // eor v23.16b, v22.16b, v21.16b
 	FMOVQ 0(R26), F22
@@ -35144,7 +36934,7 @@ loop99:
 	WORD $0x4f3006b7 // sshr v23.4s, v21.4s, #16
 	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
 	WORD $0x6eb78739 // sub v25.4s, v25.4s, v23.4s
-	FMOVQ 112(R26), F23
+	FMOVQ 128(R26), F23
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4eb78737 // add v23.4s, v25.4s, v23.4s
 	WORD $0x4f30071e // sshr v30.4s, v24.4s, #16
@@ -35280,8 +37070,8 @@ loop104:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	VMOV V3.B16, V7.B16
 	VMOV V2.B16, V6.B16
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
@@ -35362,9 +37152,9 @@ loop104:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6ea18444 // sub v4.4s, v2.4s, v1.4s
 	WORD $0x6ea08443 // sub v3.4s, v2.4s, v0.4s
-	FMOVS 1616(R9), F0
+	FMOVS 1620(R9), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1624(R9), F0
+	FMOVS 1628(R9), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
@@ -35389,7 +37179,7 @@ loop106:
 	WORD $0x6f00e410 // movi v16.2d, #0
 	WORD $0x6eb08e52 // cmeq v18.4s, v18.4s, v16.4s
 	WORD $0x6eb08e31 // cmeq v17.4s, v17.4s, v16.4s
-	FMOVQ 128(R26), F16
+	FMOVQ 144(R26), F16
 	WORD $0x6e301e53 // eor v19.16b, v18.16b, v16.16b
 	WORD $0x6e301e32 // eor v18.16b, v17.16b, v16.16b
 	FMOVQ 0(R26), F17
@@ -35463,7 +37253,7 @@ end107:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -35479,11 +37269,11 @@ end107:
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V9.B16
-	FMOVS 1616(R9), F0
-	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1620(R9), F0
-	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	FMOVS 1624(R9), F0
+	WORD $0x4e040405 // dup v5.4s, v0.s[0]
+	FMOVS 1628(R9), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b881 // neg v1.4s, v4.4s
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
@@ -35510,7 +37300,7 @@ loop111:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x6eab8dad // cmeq v13.4s, v13.4s, v11.4s
 	WORD $0x6eab8d8c // cmeq v12.4s, v12.4s, v11.4s
-	FMOVQ 128(R26), F11
+	FMOVQ 144(R26), F11
 	WORD $0x6e2b1dae // eor v14.16b, v13.16b, v11.16b
 	WORD $0x6e2b1d8d // eor v13.16b, v12.16b, v11.16b
 	FMOVQ 0(R26), F12
@@ -35646,8 +37436,8 @@ loop116:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c2d // cmeq v13.4s, v1.4s, v3.4s
 	WORD $0x6ea28c0c // cmeq v12.4s, v0.4s, v2.4s
-	FMOVQ 64(R26), F1
-	FMOVQ 128(R26), F0
+	FMOVQ 48(R26), F1
+	FMOVQ 144(R26), F0
 	VMOV V13.B16, V5.B16
 	VMOV V12.B16, V4.B16
 	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
@@ -35745,7 +37535,7 @@ loop118:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x6eac8dce // cmeq v14.4s, v14.4s, v12.4s
 	WORD $0x6eac8dad // cmeq v13.4s, v13.4s, v12.4s
-	FMOVQ 128(R26), F12
+	FMOVQ 144(R26), F12
 	WORD $0x6e2c1dcf // eor v15.16b, v14.16b, v12.16b
 	WORD $0x6e2c1dae // eor v14.16b, v13.16b, v12.16b
 	FMOVQ 0(R26), F13
@@ -35850,14 +37640,14 @@ loop2:
 	WORD $0x4ea965cd // smax v13.4s, v14.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ead8409 // add v9.4s, v0.4s, v13.4s
-	FMOVQ 80(R26), F0
+	FMOVQ 96(R26), F0
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
 	WORD $0x6ea06d20 // umin v0.4s, v9.4s, v0.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85a9 // sub v9.4s, v13.4s, v14.4s
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9862a // add v10.4s, v17.4s, v9.4s
-	FMOVQ 80(R26), F9
+	FMOVQ 96(R26), F9
 	WORD $0x6ea96c42 // umin v2.4s, v2.4s, v9.4s
 	WORD $0x6ea96d51 // umin v17.4s, v10.4s, v9.4s
 	WORD $0x4ea0b9ea // abs v10.4s, v15.4s
@@ -35870,14 +37660,14 @@ loop2:
 	WORD $0x4ea965ed // smax v13.4s, v15.4s, v9.4s
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	WORD $0x4ead858a // add v10.4s, v12.4s, v13.4s
-	FMOVQ 80(R26), F9
+	FMOVQ 96(R26), F9
 	WORD $0x6ea96c63 // umin v3.4s, v3.4s, v9.4s
 	WORD $0x6ea96d4c // umin v12.4s, v10.4s, v9.4s
 	WORD $0x6eb085ca // sub v10.4s, v14.4s, v16.4s
 	WORD $0x6eaf85a9 // sub v9.4s, v13.4s, v15.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856a // add v10.4s, v11.4s, v9.4s
-	FMOVQ 80(R26), F9
+	FMOVQ 96(R26), F9
 	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
 	WORD $0x6ea96d4b // umin v11.4s, v10.4s, v9.4s
 	WORD $0x4ea0ba0a // abs v10.4s, v16.4s
@@ -35978,26 +37768,28 @@ loop2:
 end1:
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $176
+GLOBL literals<>(SB), RODATA|NOPTR, $192
 DATA literals<>+0(SB)/8, $0x0000000200000001
 DATA literals<>+8(SB)/8, $0x0000000800000004
 DATA literals<>+16(SB)/8, $0x0000002000000010
 DATA literals<>+24(SB)/8, $0x0000008000000040
-DATA literals<>+32(SB)/8, $0x8000000080000000
-DATA literals<>+40(SB)/8, $0x8000000080000000
-DATA literals<>+48(SB)/8, $0x0000ffff0000ffff
-DATA literals<>+56(SB)/8, $0x0000ffff0000ffff
-DATA literals<>+64(SB)/8, $0x0000000100000001
-DATA literals<>+72(SB)/8, $0x0000000100000001
-DATA literals<>+80(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+88(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+96(SB)/8, $0x0000000400000004
-DATA literals<>+104(SB)/8, $0x0000000400000004
-DATA literals<>+112(SB)/8, $0x0000800000008000
-DATA literals<>+120(SB)/8, $0x0000800000008000
-DATA literals<>+128(SB)/8, $0xffffffffffffffff
-DATA literals<>+136(SB)/8, $0xffffffffffffffff
-DATA literals<>+144(SB)/8, $0x0000000000000001
-DATA literals<>+152(SB)/8, $0x0000000000000002
-DATA literals<>+160(SB)/8, $0x0000000000000004
-DATA literals<>+168(SB)/8, $0x0000000000000008
+DATA literals<>+32(SB)/8, $0x0000001000000010
+DATA literals<>+40(SB)/8, $0x0000001000000010
+DATA literals<>+48(SB)/8, $0x0000000100000001
+DATA literals<>+56(SB)/8, $0x0000000100000001
+DATA literals<>+64(SB)/8, $0x0000ffff0000ffff
+DATA literals<>+72(SB)/8, $0x0000ffff0000ffff
+DATA literals<>+80(SB)/8, $0x8000000080000000
+DATA literals<>+88(SB)/8, $0x8000000080000000
+DATA literals<>+96(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+104(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+112(SB)/8, $0x0000000400000004
+DATA literals<>+120(SB)/8, $0x0000000400000004
+DATA literals<>+128(SB)/8, $0x0000800000008000
+DATA literals<>+136(SB)/8, $0x0000800000008000
+DATA literals<>+144(SB)/8, $0xffffffffffffffff
+DATA literals<>+152(SB)/8, $0xffffffffffffffff
+DATA literals<>+160(SB)/8, $0x0000000000000001
+DATA literals<>+168(SB)/8, $0x0000000000000002
+DATA literals<>+176(SB)/8, $0x0000000000000004
+DATA literals<>+184(SB)/8, $0x0000000000000008

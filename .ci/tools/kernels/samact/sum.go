@@ -91,7 +91,7 @@ func (l layer) sumCarefully(c chunk) []exactVar {
 	v.If(isSet(l.plan("perAdd")), func() {
 		v.GotoIf(l.folded(), inLanes)
 		v.If(l.tabled(), func() { s.lookUpUnclipped(done) })
-		v.IfElse(isSet(field(l.Place, "clippers", "s", "upperWord")), s.accumulatePastLanes, s.accumulate)
+		s.accumulate()
 		v.Goto(done)
 	})
 	v.If(isSet(l.plan("sum", "wide")), func() {
@@ -137,55 +137,6 @@ func (s summing) fit() {
 	}
 	v.IfElse(isSet(c.place.Field("upperWord")), func() { each(true, c.fitUpperWord) }, func() {
 		either(s.plan("sum", "wide"), func(wide bool) { each(wide, func(a exact) exact { return exactly(c.fit(a), false) }) })
-	})
-	c.finish()
-}
-
-// lookUpUnclipped goes to done with the table's sums, if its slack shows that no partial sum is clipped.
-// A sum that wraps on the way is still too large to pass.
-func (s summing) lookUpUnclipped(done v.Label) {
-	table := s.Field("table")
-	sizes := zeros(s.lanes)
-	s.lookUp(s.chunk, func(weights v.Place) {
-		addRow(s.lows, weights, v.Vec.Add)
-		for k, size := range sizes {
-			size.Set(unsignedMax(size.Vec, s.lows[k].Abs()))
-		}
-	})
-	highest := clipperOf(s.Place, "s").highest
-	reach := number(0)
-	for k, offset := range offsets(s.lanes) {
-		reach = unsignedMax(reach, sizes[k].Add(row(table, "slack").At(s.first).At(offset).Load()))
-	}
-	v.GotoIf(unsignedMax(reach, highest).Equal(reach).Bits().Equal(zero), done)
-	table.Field("misses").SetInt(table.Field("misses").Int().Add(v.N(1)))
-	for _, low := range s.lows {
-		low.Set(number(0))
-	}
-}
-
-// accumulate fits the sums after each addend.
-func (s summing) accumulate() {
-	either(field(s.Place, "clippers", "s", "saturates"), func(saturates bool) {
-		either(s.plan("sum", "wide"), func(wide bool) {
-			c := clipperOf(s.Place, "s")
-			add := c.adder(saturates)
-			if wide {
-				add = c.wideAdder(saturates)
-			}
-			s.eachInput(s.chunk, func(weights v.Place) { addRow(s.lows, weights, add) })
-			c.finish()
-		})
-	})
-}
-
-// accumulatePastLanes is accumulate for an S of more than 32 bits.
-func (s summing) accumulatePastLanes() {
-	c := clipperOf(s.Place, "s")
-	s.eachInput(s.chunk, func(weights v.Place) {
-		for k, offset := range offsets(s.lanes) {
-			s.sums[k].set(c.fitUpperWord(s.sums[k].value(true).plus(weights.At(offset).Load())))
-		}
 	})
 	c.finish()
 }
