@@ -168,3 +168,26 @@ func TestASweepOfEveryReleaseGoesOn(t *testing.T) {
 		}
 	}
 }
+
+// Each log is from "sweep PRESET --seeds 1 -e 'step 5'". A change to a built-in preset must not orphan it.
+func TestTheFirstReleasesSweepOfEachPresetGoesOn(t *testing.T) {
+	fixtures, err := filepath.Abs("../../presets/testdata/saved/1/preset-sweeps")
+	if err != nil {
+		t.Fatal(err)
+	}
+	logs, err := filepath.Glob(filepath.Join(fixtures, "*", "*.csv"))
+	if err != nil || len(logs) == 0 {
+		t.Fatalf("found %d logs: %v", len(logs), err)
+	}
+	t.Chdir(t.TempDir())
+	for _, log := range logs {
+		name := filepath.Base(log)
+		preset := filepath.Base(filepath.Dir(log)) + "/" + name[len("sweep-"):strings.LastIndex(name, "-")]
+		begun := readFile(t, log)
+		writeFile(t, name, begun)
+		succeed(t, "sweep", preset, "--seeds", "1-2", "-e", "step 5")
+		if got := readFile(t, name); !strings.HasPrefix(got, begun) || strings.Count(got, "\n") != 3 {
+			t.Errorf("%s: the log is now\n%s", preset, got)
+		}
+	}
+}

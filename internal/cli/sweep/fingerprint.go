@@ -10,14 +10,11 @@ import (
 	"github.com/synaptick/synaptick/sim"
 )
 
-// firstPrograms are the versions under which the first release was built. Its fingerprints took the version in.
-var firstPrograms = []string{"(devel)", "v0.0.0-20270102164017-d3410c9c861f", "v0.0.0-20270102164017-d3410c9c861f+dirty"}
-
 // fingerprint stands for all that the results depend on besides the grid, so that a log is only continued by its own sweep.
-func (s *Sweep) fingerprint(rules string, files []string) string {
+func (s *Sweep) fingerprint(rules string, settings []sim.Setting, files []string) string {
 	h := sha256.New()
 	fmt.Fprintf(h, "%q %q %v %q", rules, s.Setup.Family.Name, s.validates, s.Script)
-	for _, setting := range s.Setup.Settings {
+	for _, setting := range settings {
 		fmt.Fprintf(h, "%q=%q", setting.Name, setting.Value)
 	}
 	for _, edit := range s.Setup.Edits {
@@ -51,11 +48,11 @@ func (s *Sweep) origins() (origins []origin) {
 	files := s.fileSums()
 	oldest := cmp.Or(s.Setup.Edition, 1)
 	for edition := cmp.Or(s.Setup.Edition, sim.CurrentEdition); edition >= oldest; edition-- {
-		origins = append(origins, origin{edition, s.fingerprint(fmt.Sprint("edition ", edition), files)})
+		origins = append(origins, origin{edition, s.fingerprint(fmt.Sprint("edition ", edition), s.Setup.Settings, files)})
 	}
 	if oldest == 1 {
 		for _, version := range firstPrograms {
-			origins = append(origins, origin{1, s.fingerprint(version, files)})
+			origins = append(origins, origin{1, s.fingerprint(version, firstSettings(s.Setup), firstSums(files))})
 		}
 	}
 	return origins
