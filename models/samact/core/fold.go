@@ -60,12 +60,13 @@ func (n *Network) startFold() {
 func (f *fold) group(trains Trains) {
 	f.trains = trains
 	f.mapped = false
-	f.groups = 0
-	for count, lines := range trains.Groups() {
-		f.count[f.groups] = int32(count)
-		f.size[f.groups] = int32(len(lines))
-		f.groups++
+	counts, sizes, row := f.count, f.size, 0
+	for at := 0; at < len(trains); row++ { // as Groups does, but without slicing, which would double the time
+		size := trains[at+1]
+		counts[row], sizes[row] = int32(trains[at]), int32(size)
+		at += 2 + int(size)
 	}
+	f.groups = row
 	f.resize()
 	clear(f.count[f.groups:len(f.h)])
 }

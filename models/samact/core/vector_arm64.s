@@ -27880,278 +27880,283 @@ end1:
 
 TEXT ·tabulateNEON(SB), 0, $0-40
 	MOVD $literals<>(SB), R26
-	MOVD t+0(FP), R6
-	MOVD stride+8(FP), R5
-	MOVD neurons_len+24(FP), R4
-	MOVD $0, R3
+	MOVD t+0(FP), R15
+	MOVD stride+8(FP), R14
+	LSL $2, R14, R13
+	LSL $3, R14, R12
+	MOVD $12, R0
+	MUL R0, R14, R11
+	LSL $4, R14, R10
+	MOVD neurons_len+24(FP), R9
+	MOVD $0, R8
 loop1:
 	MOVD neurons_base+16(FP), R0
-	ADD R3<<3, R0, R0
+	ADD R8<<3, R0, R0
 	MOVD 0(R0), R1
 	AND $9187201950435737471, R1, R0
 	ADD $9187201950435737471, R0, R0
 	ORR R1, R0, R0
-	AND $-9187201950435737472, R0, R2
-	FMOVD R2, F0
+	AND $-9187201950435737472, R0, R7
+	FMOVD R7, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R1
-	CMP $1, R1
+	FMOVD F0, R6
+	CMP $1, R6
 	BLT end2
 loop3:
-	RBIT R2, R0
-	CLZ R0, R7
-	LSL $6, R3, R0
-	ADD R0, R7, R0
-	ADD $-7, R0, R0
-	SUB $1, R2, R7
-	AND R2, R7, R2
-	MOVD 48(R6), R11
-	MOVD 0(R6), R7
-	ADD R0<<2, R7, R10
-	MOVD 0(R11), R7
-	ADD R0<<2, R7, R9
-	MOVD 56(R6), R8
-	MOVD $0, R7
+	RBIT R7, R0
+	CLZ R0, R1
+	LSL $6, R8, R0
+	ADD R0, R1, R0
+	ADD $-7, R0, R5
+	SUB $1, R7, R0
+	AND R7, R0, R7
+	MOVD 48(R15), R4
+	MOVD 0(R15), R0
+	ADD R5<<2, R0, R3
+	MOVD 0(R4), R0
+	ADD R5<<2, R0, R2
+	MOVD 56(R15), R1
+	MOVD $0, R0
 loop4:
-	FLDPQ 0(R9), (F1, F0)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
-	FLDPQ 0(R9), (F15, F14)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F15, F14), 0(R10)
+	FLDPQ 0(R2), (F1, F0)
+	ADD R13<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
+	ADD R13<<0, R2, R16
+	FLDPQ 0(R16), (F15, F14)
+	ADD R12<<0, R3, R16
+	FSTPQ (F15, F14), 0(R16)
 	WORD $0x4eaf842d // add v13.4s, v1.4s, v15.4s
 	WORD $0x4eae840c // add v12.4s, v0.4s, v14.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F13, F12), 0(R10)
-	FLDPQ 0(R9), (F11, F10)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F11, F10), 0(R10)
+	ADD R11<<0, R3, R16
+	FSTPQ (F13, F12), 0(R16)
+	ADD R10<<0, R3, R3
+	ADD R12<<0, R2, R16
+	FLDPQ 0(R16), (F11, F10)
+	FSTPQ (F11, F10), 0(R3)
 	WORD $0x4eab8429 // add v9.4s, v1.4s, v11.4s
 	WORD $0x4eaa8408 // add v8.4s, v0.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F9, F8), 0(R10)
+	ADD R13<<0, R3, R16
+	FSTPQ (F9, F8), 0(R16)
 	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
 	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F7, F6), 0(R10)
+	ADD R12<<0, R3, R16
+	FSTPQ (F7, F6), 0(R16)
 	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
 	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F5, F4), 0(R10)
-	FLDPQ 0(R9), (F3, F2)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F3, F2), 0(R10)
+	ADD R11<<0, R3, R16
+	FSTPQ (F5, F4), 0(R16)
+	ADD R10<<0, R3, R3
+	ADD R11<<0, R2, R16
+	FLDPQ 0(R16), (F3, F2)
+	ADD R10<<0, R2, R2
+	FSTPQ (F3, F2), 0(R3)
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
 	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
 	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R11<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
+	ADD R10<<0, R3, R3
 	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
 	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	FSTPQ (F1, F0), 0(R3)
 	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
 	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
 	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
 	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
 	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
-	ADD R5<<2, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD R11<<0, R3, R16
+	FSTPQ (F1, F0), 0(R16)
+	ADD R10<<0, R3, R3
+	ADD $1, R0, R0
+	CMP R1, R0
 	BLT loop4
-	MOVD 32(R6), R7
-	CMP $0, R7
+	MOVD 32(R15), R0
+	CMP $0, R0
 	BEQ end5
-	MOVD 160(R11), R7
-	CMP $0, R7
+	MOVD 160(R4), R0
+	CMP $0, R0
 	BEQ end7
-	MOVD 24(R6), R7
-	ADD R0<<2, R7, R10
-	MOVD 152(R11), R7
-	ADD R0<<2, R7, R9
-	MOVD 56(R6), R8
-	MOVD $0, R7
+	MOVD 24(R15), R0
+	ADD R5<<2, R0, R3
+	MOVD 152(R4), R0
+	ADD R5<<2, R0, R2
+	MOVD 56(R15), R1
+	MOVD $0, R0
 loop8:
-	FLDPQ 0(R9), (F1, F0)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
-	FLDPQ 0(R9), (F15, F14)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F15, F14), 0(R10)
+	FLDPQ 0(R2), (F1, F0)
+	ADD R13<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
+	ADD R13<<0, R2, R4
+	FLDPQ 0(R4), (F15, F14)
+	ADD R12<<0, R3, R4
+	FSTPQ (F15, F14), 0(R4)
 	WORD $0x4eaf842d // add v13.4s, v1.4s, v15.4s
 	WORD $0x4eae840c // add v12.4s, v0.4s, v14.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F13, F12), 0(R10)
-	FLDPQ 0(R9), (F11, F10)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F11, F10), 0(R10)
+	ADD R11<<0, R3, R4
+	FSTPQ (F13, F12), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD R12<<0, R2, R4
+	FLDPQ 0(R4), (F11, F10)
+	FSTPQ (F11, F10), 0(R3)
 	WORD $0x4eab8429 // add v9.4s, v1.4s, v11.4s
 	WORD $0x4eaa8408 // add v8.4s, v0.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F9, F8), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F9, F8), 0(R4)
 	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
 	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F7, F6), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F7, F6), 0(R4)
 	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
 	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F5, F4), 0(R10)
-	FLDPQ 0(R9), (F3, F2)
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F3, F2), 0(R10)
+	ADD R11<<0, R3, R4
+	FSTPQ (F5, F4), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD R11<<0, R2, R4
+	FLDPQ 0(R4), (F3, F2)
+	ADD R10<<0, R2, R2
+	FSTPQ (F3, F2), 0(R3)
 	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
 	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R11<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
+	ADD R10<<0, R3, R3
 	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
 	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	FSTPQ (F1, F0), 0(R3)
 	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
 	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
 	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
-	ADD R5<<2, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD R11<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD $1, R0, R0
+	CMP R1, R0
 	BLT loop8
 	JMP end6
 end7:
-	MOVD 24(R6), R7
-	ADD R0<<2, R7, R10
-	MOVD 0(R11), R7
-	ADD R0<<2, R7, R9
-	MOVD 56(R6), R8
-	MOVD $0, R7
+	MOVD 24(R15), R0
+	ADD R5<<2, R0, R3
+	MOVD 0(R4), R0
+	ADD R5<<2, R0, R2
+	MOVD 56(R15), R1
+	MOVD $0, R0
 loop9:
-	FLDPQ 0(R9), (F1, F0)
+	FLDPQ 0(R2), (F1, F0)
 	WORD $0x4f300431 // sshr v17.4s, v1.4s, #16
 	WORD $0x4f300410 // sshr v16.4s, v0.4s, #16
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F17, F16), 0(R10)
-	FLDPQ 0(R9), (F1, F0)
+	ADD R13<<0, R3, R4
+	FSTPQ (F17, F16), 0(R4)
+	ADD R13<<0, R2, R4
+	FLDPQ 0(R4), (F1, F0)
 	WORD $0x4f30042f // sshr v15.4s, v1.4s, #16
 	WORD $0x4f30040e // sshr v14.4s, v0.4s, #16
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F15, F14), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F15, F14), 0(R4)
 	WORD $0x4eaf862d // add v13.4s, v17.4s, v15.4s
 	WORD $0x4eae860c // add v12.4s, v16.4s, v14.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F13, F12), 0(R10)
-	FLDPQ 0(R9), (F1, F0)
+	ADD R11<<0, R3, R4
+	FSTPQ (F13, F12), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD R12<<0, R2, R4
+	FLDPQ 0(R4), (F1, F0)
 	WORD $0x4f30042b // sshr v11.4s, v1.4s, #16
 	WORD $0x4f30040a // sshr v10.4s, v0.4s, #16
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F11, F10), 0(R10)
+	FSTPQ (F11, F10), 0(R3)
 	WORD $0x4eab8629 // add v9.4s, v17.4s, v11.4s
 	WORD $0x4eaa8608 // add v8.4s, v16.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F9, F8), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F9, F8), 0(R4)
 	WORD $0x4eab85e7 // add v7.4s, v15.4s, v11.4s
 	WORD $0x4eaa85c6 // add v6.4s, v14.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F7, F6), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F7, F6), 0(R4)
 	WORD $0x4eab85a5 // add v5.4s, v13.4s, v11.4s
 	WORD $0x4eaa8584 // add v4.4s, v12.4s, v10.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F5, F4), 0(R10)
-	FLDPQ 0(R9), (F1, F0)
+	ADD R11<<0, R3, R4
+	FSTPQ (F5, F4), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD R11<<0, R2, R4
+	FLDPQ 0(R4), (F1, F0)
 	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
 	WORD $0x4f300402 // sshr v2.4s, v0.4s, #16
-	ADD R5<<2, R9, R9
-	ADD R5<<2, R10, R10
-	FSTPQ (F3, F2), 0(R10)
+	ADD R10<<0, R2, R2
+	FSTPQ (F3, F2), 0(R3)
 	WORD $0x4ea38621 // add v1.4s, v17.4s, v3.4s
 	WORD $0x4ea28600 // add v0.4s, v16.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea385e1 // add v1.4s, v15.4s, v3.4s
 	WORD $0x4ea285c0 // add v0.4s, v14.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x4ea28580 // add v0.4s, v12.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R11<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
+	ADD R10<<0, R3, R3
 	WORD $0x4ea38561 // add v1.4s, v11.4s, v3.4s
 	WORD $0x4ea28540 // add v0.4s, v10.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	FSTPQ (F1, F0), 0(R3)
 	WORD $0x4ea38521 // add v1.4s, v9.4s, v3.4s
 	WORD $0x4ea28500 // add v0.4s, v8.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R13<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea384e1 // add v1.4s, v7.4s, v3.4s
 	WORD $0x4ea284c0 // add v0.4s, v6.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
+	ADD R12<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
 	WORD $0x4ea384a1 // add v1.4s, v5.4s, v3.4s
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	ADD R5<<2, R10, R10
-	FSTPQ (F1, F0), 0(R10)
-	ADD R5<<2, R10, R10
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD R11<<0, R3, R4
+	FSTPQ (F1, F0), 0(R4)
+	ADD R10<<0, R3, R3
+	ADD $1, R0, R0
+	CMP R1, R0
 	BLT loop9
 end6:
 end5:
-	MOVD 80(R6), R7
-	CMP $0, R7
+	MOVD 80(R15), R0
+	CMP $0, R0
 	BEQ end10
-	MOVD 48(R6), R7
-	MOVD 0(R7), R7
-	ADD R0<<2, R7, R9
+	MOVD 48(R15), R0
+	MOVD 0(R0), R0
+	ADD R5<<2, R0, R2
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V1.B16
-	MOVD 56(R6), R8
-	MOVD $0, R7
+	MOVD 56(R15), R1
+	MOVD $0, R0
 loop11:
 	FMOVQ 112(R26), F3
 	VMOV V3.B16, V2.B16
-	FLDPQ 0(R9), (F5, F4)
+	FLDPQ 0(R2), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
 	WORD $0x4ea0b884 // abs v4.4s, v4.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -28161,8 +28166,8 @@ loop11:
 	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
-	ADD R5<<2, R9, R9
-	FLDPQ 0(R9), (F5, F4)
+	ADD R14<<2, R2, R2
+	FLDPQ 0(R2), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
 	WORD $0x4ea0b884 // abs v4.4s, v4.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -28172,8 +28177,8 @@ loop11:
 	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
-	ADD R5<<2, R9, R9
-	FLDPQ 0(R9), (F5, F4)
+	ADD R14<<2, R2, R2
+	FLDPQ 0(R2), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
 	WORD $0x4ea0b884 // abs v4.4s, v4.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -28183,8 +28188,8 @@ loop11:
 	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
-	ADD R5<<2, R9, R9
-	FLDPQ 0(R9), (F5, F4)
+	ADD R14<<2, R2, R2
+	FLDPQ 0(R2), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
 	WORD $0x4ea0b884 // abs v4.4s, v4.4s
 	WORD $0x6f3f04a5 // ushr v5.4s, v5.4s, #1
@@ -28194,22 +28199,22 @@ loop11:
 	FMOVQ 96(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
-	ADD R5<<2, R9, R9
+	ADD R14<<2, R2, R2
 	WORD $0x4ea36400 // smax v0.4s, v0.4s, v3.4s
 	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD $1, R0, R0
+	CMP R1, R0
 	BLT loop11
-	MOVD 72(R6), R7
-	ADD R0<<2, R7, R0
+	MOVD 72(R15), R0
+	ADD R5<<2, R0, R0
 	FSTPQ (F0, F1), 0(R0)
 end10:
-	ADD $-1, R1, R1
-	CMP $1, R1
+	ADD $-1, R6, R6
+	CMP $1, R6
 	BGE loop3
 end2:
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop1
 	RET
 
@@ -33449,56 +33454,56 @@ end11:
 	BEQ end23
 	MOVD 128(R8), R1
 	MOVD 0(R8), R0
-	SUB R0, R1, R14
-	MOVD 2272(R9), R13
-	MOVD $0, R12
+	SUB R0, R1, R4
+	MOVD 2272(R9), R3
+	MOVD $0, R2
 loop24:
 	MOVD 2264(R9), R0
-	ADD R12<<3, R0, R0
+	ADD R2<<3, R0, R0
 	MOVD 0(R0), R1
 	AND $9187201950435737471, R1, R0
 	ADD $9187201950435737471, R0, R0
 	ORR R1, R0, R0
-	AND $-9187201950435737472, R0, R11
-	FMOVD R11, F0
+	AND $-9187201950435737472, R0, R1
+	FMOVD R1, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R10
-	CMP $2, R10
+	FMOVD F0, R0
+	CMP $2, R0
 	BLT end25
 loop26:
-	RBIT R11, R0
-	CLZ R0, R1
-	LSL $6, R12, R0
-	ADD R0, R1, R0
-	ADD $-7, R0, R7
-	SUB $1, R11, R0
-	AND R11, R0, R11
-	RBIT R11, R0
-	CLZ R0, R1
-	LSL $6, R12, R0
-	ADD R0, R1, R0
-	ADD $-7, R0, R6
-	SUB $1, R11, R0
-	AND R11, R0, R11
-	MOVD 2264(R9), R1
-	LSR $3, R7, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	RBIT R1, R5
+	CLZ R5, R6
+	LSL $6, R2, R5
+	ADD R5, R6, R5
+	ADD $-7, R5, R15
+	SUB $1, R1, R5
+	AND R1, R5, R1
+	RBIT R1, R5
+	CLZ R5, R6
+	LSL $6, R2, R5
+	ADD R5, R6, R5
+	ADD $-7, R5, R14
+	SUB $1, R1, R5
+	AND R1, R5, R1
+	MOVD 2264(R9), R6
+	LSR $3, R15, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c25 // cmeq v5.4s, v1.4s, v3.4s
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
-	MOVD 216(R9), R1
-	LSR $3, R7, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	MOVD 216(R9), R6
+	LSR $3, R15, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
@@ -33509,9 +33514,9 @@ loop26:
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	MOVD 96(R9), R0
-	ADD R7<<2, R0, R0
-	FLDPQ 0(R0), (F1, F0)
+	MOVD 96(R9), R5
+	ADD R15<<2, R5, R5
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	FMOVS 1184(R9), F0
@@ -33529,24 +33534,24 @@ loop26:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea58406 // sub v6.4s, v0.4s, v5.4s
 	WORD $0x6ea48405 // sub v5.4s, v0.4s, v4.4s
-	MOVD 2264(R9), R1
-	LSR $3, R6, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	MOVD 2264(R9), R6
+	LSR $3, R14, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c29 // cmeq v9.4s, v1.4s, v3.4s
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
-	MOVD 216(R9), R1
-	LSR $3, R6, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	MOVD 216(R9), R6
+	LSR $3, R14, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
@@ -33557,9 +33562,9 @@ loop26:
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231d2a // and v10.16b, v9.16b, v3.16b
 	WORD $0x4e221c89 // and v9.16b, v4.16b, v2.16b
-	MOVD 96(R9), R0
-	ADD R6<<2, R0, R0
-	FLDPQ 0(R0), (F1, F0)
+	MOVD 96(R9), R5
+	ADD R14<<2, R5, R5
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	FMOVS 1184(R9), F0
@@ -33577,134 +33582,136 @@ loop26:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6eaa8402 // sub v2.4s, v0.4s, v10.4s
 	WORD $0x6ea98401 // sub v1.4s, v0.4s, v9.4s
-	MOVD 24(R8), R5
-	MOVD 48(R8), R4
-	MOVD 0(R8), R3
-	MOVD 240(R9), R2
-	MOVD 32(R8), R1
-	MOVD $0, R0
+	MOVD 24(R8), R13
+	MOVD 48(R8), R12
+	MOVD 0(R8), R11
+	MOVD 240(R9), R5
+	LSL $2, R5, R10
+	LSL $3, R5, R7
+	MOVD 32(R8), R6
+	MOVD $0, R5
 loop27:
-	ADD R0<<2, R4, R19
-	ADD R0<<2, R5, R17
-	FMOVS 0(R19), F0
+	ADD R5<<2, R12, R21
+	ADD R5<<2, R13, R20
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 0(R17), F9
+	FMOVS 0(R20), F9
 	WORD $0x4e04052d // dup v13.4s, v9.s[0]
-	ADD R14<<0, R3, R16
+	ADD R4<<0, R11, R17
 	WORD $0x6ea0b90a // neg v10.4s, v8.4s
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9ccc // mul v12.4s, v6.4s, v10.4s
 	WORD $0x4ea99cab // mul v11.4s, v5.4s, v9.4s
-	ADD R7<<2, R16, R15
-	FLDPQ 0(R15), (F10, F9)
+	ADD R15<<2, R17, R16
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
-	ADD R7<<2, R3, R15
+	FSTPQ (F10, F9), 0(R16)
+	ADD R15<<2, R11, R16
 	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
-	FLDPQ 0(R15), (F10, F9)
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
+	FSTPQ (F10, F9), 0(R16)
 	WORD $0x6ea0b88a // neg v10.4s, v4.4s
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9c4b // mul v11.4s, v2.4s, v10.4s
 	WORD $0x4ea99c2c // mul v12.4s, v1.4s, v9.4s
-	ADD R6<<2, R16, R15
-	FLDPQ 0(R15), (F10, F9)
+	ADD R14<<2, R17, R16
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
 	WORD $0x4ea98589 // add v9.4s, v12.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
-	ADD R6<<2, R3, R15
+	FSTPQ (F10, F9), 0(R16)
+	ADD R14<<2, R11, R16
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
 	WORD $0x4ea09d8a // mul v10.4s, v12.4s, v0.4s
-	FLDPQ 0(R15), (F9, F0)
+	FLDPQ 0(R16), (F9, F0)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
-	FSTPQ (F9, F0), 0(R15)
-	ADD R2<<2, R3, R3
-	FMOVS 4(R19), F0
+	FSTPQ (F9, F0), 0(R16)
+	ADD R10<<0, R11, R19
+	FMOVS 4(R21), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4(R17), F9
+	FMOVS 4(R20), F9
 	WORD $0x4e04052d // dup v13.4s, v9.s[0]
-	ADD R14<<0, R3, R16
+	ADD R4<<0, R19, R17
 	WORD $0x6ea0b90a // neg v10.4s, v8.4s
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9ccc // mul v12.4s, v6.4s, v10.4s
 	WORD $0x4ea99cab // mul v11.4s, v5.4s, v9.4s
-	ADD R7<<2, R16, R15
-	FLDPQ 0(R15), (F10, F9)
+	ADD R15<<2, R17, R16
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
-	ADD R7<<2, R3, R15
+	FSTPQ (F10, F9), 0(R16)
+	ADD R15<<2, R19, R16
 	WORD $0x4ea09d8c // mul v12.4s, v12.4s, v0.4s
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
-	FLDPQ 0(R15), (F10, F9)
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
+	FSTPQ (F10, F9), 0(R16)
 	WORD $0x6ea0b88a // neg v10.4s, v4.4s
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x4eaa45aa // sshl v10.4s, v13.4s, v10.4s
 	WORD $0x4ea945a9 // sshl v9.4s, v13.4s, v9.4s
 	WORD $0x4eaa9c4b // mul v11.4s, v2.4s, v10.4s
 	WORD $0x4ea99c2c // mul v12.4s, v1.4s, v9.4s
-	ADD R6<<2, R16, R15
-	FLDPQ 0(R15), (F10, F9)
+	ADD R14<<2, R17, R16
+	FLDPQ 0(R16), (F10, F9)
 	WORD $0x4eaa856a // add v10.4s, v11.4s, v10.4s
 	WORD $0x4ea98589 // add v9.4s, v12.4s, v9.4s
-	FSTPQ (F10, F9), 0(R15)
-	ADD R6<<2, R3, R15
+	FSTPQ (F10, F9), 0(R16)
+	ADD R14<<2, R19, R16
 	WORD $0x4ea09d6b // mul v11.4s, v11.4s, v0.4s
 	WORD $0x4ea09d8a // mul v10.4s, v12.4s, v0.4s
-	FLDPQ 0(R15), (F9, F0)
+	FLDPQ 0(R16), (F9, F0)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
-	FSTPQ (F9, F0), 0(R15)
-	ADD R2<<2, R3, R3
-	ADD $2, R0, R0
-	CMP R1, R0
+	FSTPQ (F9, F0), 0(R16)
+	ADD R7<<0, R11, R11
+	ADD $2, R5, R5
+	CMP R6, R5
 	BLT loop27
-	ADD $-2, R10, R10
-	CMP $2, R10
+	ADD $-2, R0, R0
+	CMP $2, R0
 	BGE loop26
 end25:
-	CMP $1, R10
+	CMP $1, R0
 	BLT end28
 loop29:
-	RBIT R11, R0
-	CLZ R0, R1
-	LSL $6, R12, R0
-	ADD R0, R1, R0
-	ADD $-7, R0, R6
-	SUB $1, R11, R0
-	AND R11, R0, R11
-	MOVD 2264(R9), R1
-	LSR $3, R6, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	RBIT R1, R5
+	CLZ R5, R6
+	LSL $6, R2, R5
+	ADD R5, R6, R5
+	ADD $-7, R5, R19
+	SUB $1, R1, R5
+	AND R1, R5, R1
+	MOVD 2264(R9), R6
+	LSR $3, R19, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c25 // cmeq v5.4s, v1.4s, v3.4s
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
-	MOVD 216(R9), R1
-	LSR $3, R6, R0
-	ADD R0<<0, R1, R0
-	MOVBU 0(R0), R0
+	MOVD 216(R9), R6
+	LSR $3, R19, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R0, V0.S4
+	VDUP R5, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
@@ -33715,9 +33722,9 @@ loop29:
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	MOVD 96(R9), R0
-	ADD R6<<2, R0, R0
-	FLDPQ 0(R0), (F1, F0)
+	MOVD 96(R9), R5
+	ADD R19<<2, R5, R5
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	FMOVS 1184(R9), F0
@@ -33735,168 +33742,173 @@ loop29:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea58401 // sub v1.4s, v0.4s, v5.4s
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	MOVD 24(R8), R5
-	MOVD 48(R8), R4
-	MOVD 0(R8), R3
-	MOVD 240(R9), R2
-	MOVD 32(R8), R1
-	MOVD $0, R0
+	MOVD 24(R8), R17
+	MOVD 48(R8), R16
+	MOVD 0(R8), R15
+	MOVD 240(R9), R6
+	LSL $2, R6, R14
+	LSL $3, R6, R13
+	MOVD $12, R5
+	MUL R5, R6, R12
+	LSL $4, R6, R11
+	MOVD 32(R8), R10
+	MOVD $0, R7
 loop30:
-	ADD R0<<2, R4, R16
-	ADD R0<<2, R5, R15
-	FMOVS 0(R16), F4
+	ADD R7<<2, R16, R6
+	ADD R7<<2, R17, R5
+	FMOVS 0(R6), F4
 	WORD $0x4e040488 // dup v8.4s, v4.s[0]
-	FMOVS 0(R15), F4
+	FMOVS 0(R5), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R14<<0, R3, R7
+	ADD R4<<0, R15, R20
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
 	WORD $0x4ea444c4 // sshl v4.4s, v6.4s, v4.4s
 	WORD $0x4ea59c27 // mul v7.4s, v1.4s, v5.4s
 	WORD $0x4ea49c06 // mul v6.4s, v0.4s, v4.4s
-	ADD R6<<2, R7, R7
-	FLDPQ 0(R7), (F5, F4)
+	ADD R19<<2, R20, R20
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R6<<2, R3, R7
+	FSTPQ (F5, F4), 0(R20)
+	ADD R19<<2, R15, R20
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FLDPQ 0(R7), (F5, F4)
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R2<<2, R3, R3
-	FMOVS 4(R16), F4
+	FSTPQ (F5, F4), 0(R20)
+	ADD R14<<0, R15, R21
+	FMOVS 4(R6), F4
 	WORD $0x4e040488 // dup v8.4s, v4.s[0]
-	FMOVS 4(R15), F4
+	FMOVS 4(R5), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R14<<0, R3, R7
+	ADD R4<<0, R21, R20
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
 	WORD $0x4ea444c4 // sshl v4.4s, v6.4s, v4.4s
 	WORD $0x4ea59c27 // mul v7.4s, v1.4s, v5.4s
 	WORD $0x4ea49c06 // mul v6.4s, v0.4s, v4.4s
-	ADD R6<<2, R7, R7
-	FLDPQ 0(R7), (F5, F4)
+	ADD R19<<2, R20, R20
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R6<<2, R3, R7
+	FSTPQ (F5, F4), 0(R20)
+	ADD R19<<2, R21, R20
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FLDPQ 0(R7), (F5, F4)
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R2<<2, R3, R3
-	FMOVS 8(R16), F4
+	FSTPQ (F5, F4), 0(R20)
+	ADD R13<<0, R15, R21
+	FMOVS 8(R6), F4
 	WORD $0x4e040488 // dup v8.4s, v4.s[0]
-	FMOVS 8(R15), F4
+	FMOVS 8(R5), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R14<<0, R3, R7
+	ADD R4<<0, R21, R20
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
 	WORD $0x4ea444c4 // sshl v4.4s, v6.4s, v4.4s
 	WORD $0x4ea59c27 // mul v7.4s, v1.4s, v5.4s
 	WORD $0x4ea49c06 // mul v6.4s, v0.4s, v4.4s
-	ADD R6<<2, R7, R7
-	FLDPQ 0(R7), (F5, F4)
+	ADD R19<<2, R20, R20
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R6<<2, R3, R7
+	FSTPQ (F5, F4), 0(R20)
+	ADD R19<<2, R21, R20
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FLDPQ 0(R7), (F5, F4)
+	FLDPQ 0(R20), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R2<<2, R3, R3
-	FMOVS 12(R16), F4
+	FSTPQ (F5, F4), 0(R20)
+	ADD R12<<0, R15, R20
+	FMOVS 12(R6), F4
 	WORD $0x4e040488 // dup v8.4s, v4.s[0]
-	FMOVS 12(R15), F4
+	FMOVS 12(R5), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R14<<0, R3, R7
+	ADD R4<<0, R20, R5
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
 	WORD $0x4ea444c4 // sshl v4.4s, v6.4s, v4.4s
 	WORD $0x4ea59c27 // mul v7.4s, v1.4s, v5.4s
 	WORD $0x4ea49c06 // mul v6.4s, v0.4s, v4.4s
-	ADD R6<<2, R7, R7
-	FLDPQ 0(R7), (F5, F4)
+	ADD R19<<2, R5, R5
+	FLDPQ 0(R5), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R6<<2, R3, R7
+	FSTPQ (F5, F4), 0(R5)
+	ADD R19<<2, R20, R5
 	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
 	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FLDPQ 0(R7), (F5, F4)
+	FLDPQ 0(R5), (F5, F4)
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	FSTPQ (F5, F4), 0(R7)
-	ADD R2<<2, R3, R3
-	ADD $4, R0, R0
-	CMP R1, R0
+	FSTPQ (F5, F4), 0(R5)
+	ADD R11<<0, R15, R15
+	ADD $4, R7, R7
+	CMP R10, R7
 	BLT loop30
-	ADD $-1, R10, R10
-	CMP $1, R10
+	ADD $-1, R0, R0
+	CMP $1, R0
 	BGE loop29
 end28:
-	ADD $1, R12, R12
-	CMP R13, R12
+	ADD $1, R2, R2
+	CMP R3, R2
 	BLT loop24
 	JMP end22
 end23:
 	MOVBU 910(R9), R0
 	CMP $0, R0
 	BEQ end32
-	MOVD 2272(R9), R4
-	MOVD $0, R3
+	MOVD 2272(R9), R14
+	MOVD $0, R13
 loop33:
 	MOVD 2264(R9), R0
-	ADD R3<<3, R0, R0
+	ADD R13<<3, R0, R0
 	MOVD 0(R0), R1
 	AND $9187201950435737471, R1, R0
 	ADD $9187201950435737471, R0, R0
 	ORR R1, R0, R0
-	AND $-9187201950435737472, R0, R2
-	FMOVD R2, F0
+	AND $-9187201950435737472, R0, R12
+	FMOVD R12, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R1
-	CMP $1, R1
+	FMOVD F0, R11
+	CMP $1, R11
 	BLT end34
 loop35:
-	RBIT R2, R0
-	CLZ R0, R5
-	LSL $6, R3, R0
-	ADD R0, R5, R0
-	ADD $-7, R0, R0
-	SUB $1, R2, R5
-	AND R2, R5, R2
-	MOVD 2264(R9), R6
-	LSR $3, R0, R5
-	ADD R5<<0, R6, R5
-	MOVBU 0(R5), R5
+	RBIT R12, R0
+	CLZ R0, R1
+	LSL $6, R13, R0
+	ADD R0, R1, R0
+	ADD $-7, R0, R10
+	SUB $1, R12, R0
+	AND R12, R0, R12
+	MOVD 2264(R9), R1
+	LSR $3, R10, R0
+	ADD R0<<0, R1, R0
+	MOVBU 0(R0), R0
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R5, V0.S4
+	VDUP R0, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c25 // cmeq v5.4s, v1.4s, v3.4s
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
-	MOVD 216(R9), R6
-	LSR $3, R0, R5
-	ADD R5<<0, R6, R5
-	MOVBU 0(R5), R5
+	MOVD 216(R9), R1
+	LSR $3, R10, R0
+	ADD R0<<0, R1, R0
+	MOVBU 0(R0), R0
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R5, V0.S4
+	VDUP R0, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
@@ -33907,9 +33919,9 @@ loop35:
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	MOVD 96(R9), R5
-	ADD R0<<2, R5, R5
-	FLDPQ 0(R5), (F1, F0)
+	MOVD 96(R9), R0
+	ADD R10<<2, R0, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	FMOVS 1184(R9), F0
@@ -33947,18 +33959,23 @@ loop35:
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
 	WORD $0x4ea144c1 // sshl v1.4s, v6.4s, v1.4s
 	WORD $0x4ea044c0 // sshl v0.4s, v6.4s, v0.4s
-	MOVD 24(R8), R13
-	MOVD 0(R8), R12
-	MOVD 240(R9), R11
-	MOVD 32(R8), R10
-	MOVD $0, R7
+	MOVD 24(R8), R7
+	MOVD 0(R8), R6
+	MOVD 240(R9), R1
+	LSL $2, R1, R5
+	LSL $3, R1, R4
+	MOVD $12, R0
+	MUL R0, R1, R3
+	LSL $4, R1, R2
+	MOVD 32(R8), R1
+	MOVD $0, R0
 loop36:
-	ADD R7<<2, R13, R6
-	FMOVS 0(R6), F16
+	ADD R0<<2, R7, R17
+	FMOVS 0(R17), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R0<<2, R12, R5
-	FLDPQ 0(R5), (F19, F18)
-	ADD R0<<2, R12, R5
+	ADD R10<<2, R6, R15
+	FLDPQ 0(R15), (F19, F18)
+	ADD R10<<2, R6, R15
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x4eb146d1 // sshl v17.4s, v22.4s, v17.4s
@@ -34028,13 +34045,13 @@ loop36:
 	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
 	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FSTPQ (F17, F16), 0(R5)
-	ADD R11<<2, R12, R12
-	FMOVS 4(R6), F16
+	FSTPQ (F17, F16), 0(R15)
+	ADD R5<<0, R6, R16
+	FMOVS 4(R17), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R0<<2, R12, R5
-	FLDPQ 0(R5), (F19, F18)
-	ADD R0<<2, R12, R5
+	ADD R10<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
+	ADD R10<<2, R16, R15
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x4eb146d1 // sshl v17.4s, v22.4s, v17.4s
@@ -34104,13 +34121,13 @@ loop36:
 	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
 	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FSTPQ (F17, F16), 0(R5)
-	ADD R11<<2, R12, R12
-	FMOVS 8(R6), F16
+	FSTPQ (F17, F16), 0(R15)
+	ADD R4<<0, R6, R16
+	FMOVS 8(R17), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R0<<2, R12, R5
-	FLDPQ 0(R5), (F19, F18)
-	ADD R0<<2, R12, R5
+	ADD R10<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
+	ADD R10<<2, R16, R15
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x4eb146d1 // sshl v17.4s, v22.4s, v17.4s
@@ -34180,13 +34197,13 @@ loop36:
 	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
 	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FSTPQ (F17, F16), 0(R5)
-	ADD R11<<2, R12, R12
-	FMOVS 12(R6), F16
+	FSTPQ (F17, F16), 0(R15)
+	ADD R3<<0, R6, R16
+	FMOVS 12(R17), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	ADD R0<<2, R12, R5
-	FLDPQ 0(R5), (F19, F18)
-	ADD R0<<2, R12, R5
+	ADD R10<<2, R16, R15
+	FLDPQ 0(R15), (F19, F18)
+	ADD R10<<2, R16, R15
 	WORD $0x6ea0b9b1 // neg v17.4s, v13.4s
 	WORD $0x6ea0b990 // neg v16.4s, v12.4s
 	WORD $0x4eb146d1 // sshl v17.4s, v22.4s, v17.4s
@@ -34256,10 +34273,10 @@ loop36:
 	WORD $0x6eb685ef // sub v15.4s, v15.4s, v22.4s
 	WORD $0x6eb38508 // sub v8.4s, v8.4s, v19.4s
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FSTPQ (F17, F16), 0(R5)
-	ADD R11<<2, R12, R12
-	ADD $4, R7, R7
-	CMP R10, R7
+	FSTPQ (F17, F16), 0(R15)
+	ADD R2<<0, R6, R6
+	ADD $4, R0, R0
+	CMP R1, R0
 	BLT loop36
 	MOVD 1640(R9), R0
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
@@ -34283,12 +34300,12 @@ loop36:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	ADD $-1, R1, R1
-	CMP $1, R1
+	ADD $-1, R11, R11
+	CMP $1, R11
 	BGE loop35
 end34:
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $1, R13, R13
+	CMP R14, R13
 	BLT loop33
 	JMP end31
 end32:
@@ -35000,16 +35017,18 @@ loop52:
 	VMOV V1.B16, V17.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V12.B16
-	MOVD 24(R8), R14
-	MOVD 0(R8), R13
-	MOVD 240(R9), R12
-	MOVD 32(R8), R11
-	MOVD $0, R10
+	MOVD 24(R8), R16
+	MOVD 0(R8), R15
+	MOVD 240(R9), R2
+	LSL $2, R2, R14
+	LSL $3, R2, R13
+	MOVD 32(R8), R12
+	MOVD $0, R11
 loop53:
-	ADD R10<<2, R14, R3
-	FMOVS 0(R3), F13
+	ADD R11<<2, R16, R10
+	FMOVS 0(R10), F13
 	WORD $0x4e0405b2 // dup v18.4s, v13.s[0]
-	ADD R1<<2, R13, R2
+	ADD R1<<2, R15, R2
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b94d // neg v13.4s, v10.4s
 	WORD $0x4eae464e // sshl v14.4s, v18.4s, v14.4s
@@ -35024,7 +35043,7 @@ loop53:
 	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
 	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
 	WORD $0x4ead1e31 // orr v17.16b, v17.16b, v13.16b
-	ADD R0<<2, R13, R2
+	ADD R0<<2, R15, R2
 	WORD $0x6ea0b8ee // neg v14.4s, v7.4s
 	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
 	WORD $0x4eae464e // sshl v14.4s, v18.4s, v14.4s
@@ -35039,10 +35058,10 @@ loop53:
 	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
 	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD R12<<2, R13, R13
-	FMOVS 4(R3), F13
+	ADD R14<<0, R15, R3
+	FMOVS 4(R10), F13
 	WORD $0x4e0405b2 // dup v18.4s, v13.s[0]
-	ADD R1<<2, R13, R2
+	ADD R1<<2, R3, R2
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b94d // neg v13.4s, v10.4s
 	WORD $0x4eae464e // sshl v14.4s, v18.4s, v14.4s
@@ -35057,7 +35076,7 @@ loop53:
 	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
 	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
 	WORD $0x4ead1e31 // orr v17.16b, v17.16b, v13.16b
-	ADD R0<<2, R13, R2
+	ADD R0<<2, R3, R2
 	WORD $0x6ea0b8ee // neg v14.4s, v7.4s
 	WORD $0x6ea0b8cd // neg v13.4s, v6.4s
 	WORD $0x4eae464e // sshl v14.4s, v18.4s, v14.4s
@@ -35072,9 +35091,9 @@ loop53:
 	WORD $0x6ea285ad // sub v13.4s, v13.4s, v2.4s
 	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD R12<<2, R13, R13
-	ADD $2, R10, R10
-	CMP R11, R10
+	ADD R13<<0, R15, R15
+	ADD $2, R11, R11
+	CMP R12, R11
 	BLT loop53
 	WORD $0x4ea01c25 // orr v5.16b, v1.16b, v0.16b
 	WORD $0x4eac1e24 // orr v4.16b, v17.16b, v12.16b
@@ -35115,13 +35134,15 @@ loop53:
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
 	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
 	WORD $0x4ea044a0 // sshl v0.4s, v5.4s, v0.4s
-	MOVD 0(R8), R13
-	MOVD 240(R9), R12
-	MOVD 32(R8), R11
-	MOVD $0, R10
+	MOVD 0(R8), R15
+	MOVD 240(R9), R2
+	LSL $2, R2, R14
+	LSL $3, R2, R13
+	MOVD 32(R8), R12
+	MOVD $0, R11
 loop55:
-	ADD R1<<2, R13, R3
-	ADD R1<<2, R13, R2
+	ADD R1<<2, R15, R3
+	ADD R1<<2, R15, R2
 	FLDPQ 0(R2), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
@@ -35142,8 +35163,8 @@ loop55:
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FSTPQ (F16, F15), 0(R3)
-	ADD R0<<2, R13, R3
-	ADD R0<<2, R13, R2
+	ADD R0<<2, R15, R3
+	ADD R0<<2, R15, R2
 	FLDPQ 0(R2), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
@@ -35164,9 +35185,9 @@ loop55:
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FSTPQ (F16, F15), 0(R3)
-	ADD R12<<2, R13, R13
-	ADD R1<<2, R13, R3
-	ADD R1<<2, R13, R2
+	ADD R14<<0, R15, R10
+	ADD R1<<2, R10, R3
+	ADD R1<<2, R10, R2
 	FLDPQ 0(R2), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
@@ -35187,8 +35208,8 @@ loop55:
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FSTPQ (F16, F15), 0(R3)
-	ADD R0<<2, R13, R3
-	ADD R0<<2, R13, R2
+	ADD R0<<2, R10, R3
+	ADD R0<<2, R10, R2
 	FLDPQ 0(R2), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
@@ -35209,9 +35230,9 @@ loop55:
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
 	FSTPQ (F16, F15), 0(R3)
-	ADD R12<<2, R13, R13
-	ADD $2, R10, R10
-	CMP R11, R10
+	ADD R13<<0, R15, R15
+	ADD $2, R11, R11
+	CMP R12, R11
 	BLT loop55
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
@@ -35247,27 +35268,27 @@ loop57:
 	CLZ R0, R1
 	LSL $6, R6, R0
 	ADD R0, R1, R0
-	ADD $-7, R0, R0
-	SUB $1, R5, R1
-	AND R5, R1, R5
-	MOVD 2264(R9), R2
-	LSR $3, R0, R1
-	ADD R1<<0, R2, R1
-	MOVBU 0(R1), R1
+	ADD $-7, R0, R3
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	MOVD 2264(R9), R1
+	LSR $3, R3, R0
+	ADD R0<<0, R1, R0
+	MOVBU 0(R0), R0
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R1, V0.S4
+	VDUP R0, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c24 // cmeq v4.4s, v1.4s, v3.4s
 	WORD $0x6ea28c05 // cmeq v5.4s, v0.4s, v2.4s
-	MOVD 216(R9), R2
-	LSR $3, R0, R1
-	ADD R1<<0, R2, R1
-	MOVBU 0(R1), R1
+	MOVD 216(R9), R1
+	LSR $3, R3, R0
+	ADD R0<<0, R1, R0
+	MOVBU 0(R0), R0
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R1, V0.S4
+	VDUP R0, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
@@ -35278,9 +35299,9 @@ loop57:
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
 	WORD $0x4e221ca7 // and v7.16b, v5.16b, v2.16b
-	MOVD 96(R9), R1
-	ADD R0<<2, R1, R1
-	FLDPQ 0(R1), (F1, F0)
+	MOVD 96(R9), R0
+	ADD R3<<2, R0, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea19c63 // mul v3.4s, v3.4s, v1.4s
 	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
 	FMOVS 1184(R9), F0
@@ -35308,87 +35329,92 @@ loop57:
 	WORD $0x4ea044e1 // sshl v1.4s, v7.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V7.B16
-	MOVD 24(R8), R13
-	MOVD 0(R8), R12
-	MOVD 240(R9), R11
+	MOVD 24(R8), R16
+	MOVD 0(R8), R15
+	MOVD 240(R9), R1
+	LSL $2, R1, R14
+	LSL $3, R1, R13
+	MOVD $12, R0
+	MUL R0, R1, R12
+	LSL $4, R1, R11
 	MOVD 32(R8), R10
-	MOVD $0, R3
+	MOVD $0, R2
 loop58:
-	ADD R3<<2, R13, R2
-	FMOVS 0(R2), F8
+	ADD R2<<2, R16, R1
+	FMOVS 0(R1), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
-	ADD R0<<2, R12, R1
+	ADD R3<<2, R15, R0
 	WORD $0x6ea0b8c9 // neg v9.4s, v6.4s
 	WORD $0x6ea0b8a8 // neg v8.4s, v5.4s
 	WORD $0x4ea94549 // sshl v9.4s, v10.4s, v9.4s
 	WORD $0x4ea84548 // sshl v8.4s, v10.4s, v8.4s
 	WORD $0x4ea99c8b // mul v11.4s, v4.4s, v9.4s
 	WORD $0x4ea89c6a // mul v10.4s, v3.4s, v8.4s
-	FLDPQ 0(R1), (F9, F8)
+	FLDPQ 0(R0), (F9, F8)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
-	FSTPQ (F9, F8), 0(R1)
+	FSTPQ (F9, F8), 0(R0)
 	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R11<<2, R12, R12
-	FMOVS 4(R2), F8
+	ADD R14<<0, R15, R0
+	FMOVS 4(R1), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
-	ADD R0<<2, R12, R1
+	ADD R3<<2, R0, R0
 	WORD $0x6ea0b8c9 // neg v9.4s, v6.4s
 	WORD $0x6ea0b8a8 // neg v8.4s, v5.4s
 	WORD $0x4ea94549 // sshl v9.4s, v10.4s, v9.4s
 	WORD $0x4ea84548 // sshl v8.4s, v10.4s, v8.4s
 	WORD $0x4ea99c8b // mul v11.4s, v4.4s, v9.4s
 	WORD $0x4ea89c6a // mul v10.4s, v3.4s, v8.4s
-	FLDPQ 0(R1), (F9, F8)
+	FLDPQ 0(R0), (F9, F8)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
-	FSTPQ (F9, F8), 0(R1)
+	FSTPQ (F9, F8), 0(R0)
 	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R11<<2, R12, R12
-	FMOVS 8(R2), F8
+	ADD R13<<0, R15, R0
+	FMOVS 8(R1), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
-	ADD R0<<2, R12, R1
+	ADD R3<<2, R0, R0
 	WORD $0x6ea0b8c9 // neg v9.4s, v6.4s
 	WORD $0x6ea0b8a8 // neg v8.4s, v5.4s
 	WORD $0x4ea94549 // sshl v9.4s, v10.4s, v9.4s
 	WORD $0x4ea84548 // sshl v8.4s, v10.4s, v8.4s
 	WORD $0x4ea99c8b // mul v11.4s, v4.4s, v9.4s
 	WORD $0x4ea89c6a // mul v10.4s, v3.4s, v8.4s
-	FLDPQ 0(R1), (F9, F8)
+	FLDPQ 0(R0), (F9, F8)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
-	FSTPQ (F9, F8), 0(R1)
+	FSTPQ (F9, F8), 0(R0)
 	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R11<<2, R12, R12
-	FMOVS 12(R2), F8
+	ADD R12<<0, R15, R0
+	FMOVS 12(R1), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
-	ADD R0<<2, R12, R1
+	ADD R3<<2, R0, R0
 	WORD $0x6ea0b8c9 // neg v9.4s, v6.4s
 	WORD $0x6ea0b8a8 // neg v8.4s, v5.4s
 	WORD $0x4ea94549 // sshl v9.4s, v10.4s, v9.4s
 	WORD $0x4ea84548 // sshl v8.4s, v10.4s, v8.4s
 	WORD $0x4ea99c8b // mul v11.4s, v4.4s, v9.4s
 	WORD $0x4ea89c6a // mul v10.4s, v3.4s, v8.4s
-	FLDPQ 0(R1), (F9, F8)
+	FLDPQ 0(R0), (F9, F8)
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
-	FSTPQ (F9, F8), 0(R1)
+	FSTPQ (F9, F8), 0(R0)
 	WORD $0x6ea28529 // sub v9.4s, v9.4s, v2.4s
 	WORD $0x6ea18508 // sub v8.4s, v8.4s, v1.4s
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD R11<<2, R12, R12
-	ADD $4, R3, R3
-	CMP R10, R3
+	ADD R11<<0, R15, R15
+	ADD $4, R2, R2
+	CMP R10, R2
 	BLT loop58
 	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
@@ -35406,8 +35432,8 @@ loop58:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
-	CMP $0, R1
+	FMOVD F0, R0
+	CMP $0, R0
 	BEQ end59
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
@@ -35427,14 +35453,19 @@ loop58:
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
 	WORD $0x4ea144a1 // sshl v1.4s, v5.4s, v1.4s
 	WORD $0x4ea044a0 // sshl v0.4s, v5.4s, v0.4s
-	MOVD 0(R8), R12
+	MOVD 0(R8), R2
 	MOVD 240(R9), R11
-	MOVD 32(R8), R10
-	MOVD $0, R3
+	LSL $2, R11, R1
+	LSL $3, R11, R0
+	MOVD $12, R10
+	MUL R10, R11, R15
+	LSL $4, R11, R14
+	MOVD 32(R8), R13
+	MOVD $0, R12
 loop60:
-	ADD R0<<2, R12, R2
-	ADD R0<<2, R12, R1
-	FLDPQ 0(R1), (F18, F17)
+	ADD R3<<2, R2, R11
+	ADD R3<<2, R2, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
 	WORD $0x4ea56d8c // smin v12.4s, v12.4s, v5.4s
@@ -35453,11 +35484,11 @@ loop60:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F16, F15), 0(R2)
-	ADD R11<<2, R12, R12
-	ADD R0<<2, R12, R2
-	ADD R0<<2, R12, R1
-	FLDPQ 0(R1), (F18, F17)
+	FSTPQ (F16, F15), 0(R11)
+	ADD R1<<0, R2, R10
+	ADD R3<<2, R10, R11
+	ADD R3<<2, R10, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
 	WORD $0x4ea56d8c // smin v12.4s, v12.4s, v5.4s
@@ -35476,11 +35507,11 @@ loop60:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F16, F15), 0(R2)
-	ADD R11<<2, R12, R12
-	ADD R0<<2, R12, R2
-	ADD R0<<2, R12, R1
-	FLDPQ 0(R1), (F18, F17)
+	FSTPQ (F16, F15), 0(R11)
+	ADD R0<<0, R2, R10
+	ADD R3<<2, R10, R11
+	ADD R3<<2, R10, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
 	WORD $0x4ea56d8c // smin v12.4s, v12.4s, v5.4s
@@ -35499,11 +35530,11 @@ loop60:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F16, F15), 0(R2)
-	ADD R11<<2, R12, R12
-	ADD R0<<2, R12, R2
-	ADD R0<<2, R12, R1
-	FLDPQ 0(R1), (F18, F17)
+	FSTPQ (F16, F15), 0(R11)
+	ADD R15<<0, R2, R10
+	ADD R3<<2, R10, R11
+	ADD R3<<2, R10, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4ea6664c // smax v12.4s, v18.4s, v6.4s
 	WORD $0x4ea6662b // smax v11.4s, v17.4s, v6.4s
 	WORD $0x4ea56d8c // smin v12.4s, v12.4s, v5.4s
@@ -35522,10 +35553,10 @@ loop60:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
 	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FSTPQ (F16, F15), 0(R2)
-	ADD R11<<2, R12, R12
-	ADD $4, R3, R3
-	CMP R10, R3
+	FSTPQ (F16, F15), 0(R11)
+	ADD R14<<0, R2, R2
+	ADD $4, R12, R12
+	CMP R13, R12
 	BLT loop60
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
@@ -36013,16 +36044,18 @@ loop69:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea98401 // sub v1.4s, v0.4s, v9.4s
 	WORD $0x6ea88400 // sub v0.4s, v0.4s, v8.4s
-	MOVD 24(R8), R10
-	MOVD 0(R8), R7
-	MOVD 240(R9), R6
-	MOVD 32(R8), R5
-	MOVD $0, R4
+	MOVD 24(R8), R12
+	MOVD 0(R8), R11
+	MOVD 240(R9), R2
+	LSL $2, R2, R10
+	LSL $3, R2, R7
+	MOVD 32(R8), R6
+	MOVD $0, R5
 loop70:
-	ADD R4<<2, R10, R3
-	FMOVS 0(R3), F8
+	ADD R5<<2, R12, R4
+	FMOVS 0(R4), F8
 	WORD $0x4e04050c // dup v12.4s, v8.s[0]
-	ADD R1<<2, R7, R2
+	ADD R1<<2, R11, R2
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x6ea0b8c8 // neg v8.4s, v6.4s
 	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
@@ -36033,7 +36066,7 @@ loop70:
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	FSTPQ (F9, F8), 0(R2)
-	ADD R0<<2, R7, R2
+	ADD R0<<2, R11, R2
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x6ea0b848 // neg v8.4s, v2.4s
 	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
@@ -36044,10 +36077,10 @@ loop70:
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	FSTPQ (F9, F8), 0(R2)
-	ADD R6<<2, R7, R7
-	FMOVS 4(R3), F8
+	ADD R10<<0, R11, R3
+	FMOVS 4(R4), F8
 	WORD $0x4e04050c // dup v12.4s, v8.s[0]
-	ADD R1<<2, R7, R2
+	ADD R1<<2, R3, R2
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x6ea0b8c8 // neg v8.4s, v6.4s
 	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
@@ -36058,7 +36091,7 @@ loop70:
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	FSTPQ (F9, F8), 0(R2)
-	ADD R0<<2, R7, R2
+	ADD R0<<2, R3, R2
 	WORD $0x6ea0b869 // neg v9.4s, v3.4s
 	WORD $0x6ea0b848 // neg v8.4s, v2.4s
 	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
@@ -36069,9 +36102,9 @@ loop70:
 	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	FSTPQ (F9, F8), 0(R2)
-	ADD R6<<2, R7, R7
-	ADD $2, R4, R4
-	CMP R5, R4
+	ADD R7<<0, R11, R11
+	ADD $2, R5, R5
+	CMP R6, R5
 	BLT loop70
 	ADD $-2, R14, R14
 	CMP $2, R14
@@ -36135,16 +36168,21 @@ loop72:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea58401 // sub v1.4s, v0.4s, v5.4s
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	MOVD 24(R8), R7
-	MOVD 0(R8), R6
-	MOVD 240(R9), R5
+	MOVD 24(R8), R12
+	MOVD 0(R8), R11
+	MOVD 240(R9), R2
+	LSL $2, R2, R10
+	LSL $3, R2, R7
+	MOVD $12, R1
+	MUL R1, R2, R6
+	LSL $4, R2, R5
 	MOVD 32(R8), R4
 	MOVD $0, R3
 loop73:
-	ADD R3<<2, R7, R2
+	ADD R3<<2, R12, R2
 	FMOVS 0(R2), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R0<<2, R6, R1
+	ADD R0<<2, R11, R1
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
@@ -36155,10 +36193,10 @@ loop73:
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	FSTPQ (F5, F4), 0(R1)
-	ADD R5<<2, R6, R6
+	ADD R10<<0, R11, R1
 	FMOVS 4(R2), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R0<<2, R6, R1
+	ADD R0<<2, R1, R1
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
@@ -36169,10 +36207,10 @@ loop73:
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	FSTPQ (F5, F4), 0(R1)
-	ADD R5<<2, R6, R6
+	ADD R7<<0, R11, R1
 	FMOVS 8(R2), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R0<<2, R6, R1
+	ADD R0<<2, R1, R1
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
@@ -36183,10 +36221,10 @@ loop73:
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	FSTPQ (F5, F4), 0(R1)
-	ADD R5<<2, R6, R6
+	ADD R6<<0, R11, R1
 	FMOVS 12(R2), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
-	ADD R0<<2, R6, R1
+	ADD R0<<2, R1, R1
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x4ea544c5 // sshl v5.4s, v6.4s, v5.4s
@@ -36197,7 +36235,7 @@ loop73:
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	FSTPQ (F5, F4), 0(R1)
-	ADD R5<<2, R6, R6
+	ADD R5<<0, R11, R11
 	ADD $4, R3, R3
 	CMP R4, R3
 	BLT loop73
@@ -36622,7 +36660,8 @@ loop89:
 	MOVD 24(R8), R15
 	MOVD 48(R8), R14
 	MOVD 0(R8), R13
-	MOVD 240(R9), R12
+	MOVD 240(R9), R6
+	LSL $2, R6, R12
 	MOVD 32(R8), R11
 	MOVD $0, R10
 loop90:
@@ -36664,7 +36703,7 @@ loop90:
 	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
 	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
 	FSTPQ (F13, F0), 0(R6)
-	ADD R12<<2, R13, R13
+	ADD R12<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
 	BLT loop90

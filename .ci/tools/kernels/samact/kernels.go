@@ -112,6 +112,32 @@ func eachChunk(stride v.Int, most int, body func(chunk)) {
 	end.Here()
 }
 
+// walk goes down the rows of a matrix. It moves its cursor once in several rows, since each move waits for the last.
+type walk struct {
+	at    v.Cursor
+	bytes []v.Int // in each number of rows, up to those of one move
+	row   int     // past the cursor
+}
+
+// pitches returns what a walk needs to move by so many rows.
+func pitches(stride v.Int, rows int) (bytes []v.Int) {
+	for k := range rows + 1 {
+		bytes = append(bytes, stride.Mul(v.N(k*laneBytes)))
+	}
+	bytes[0] = zero
+	return bytes
+}
+
+// next visits a row. A loop's body must visit a whole number of moves.
+func (w *walk) next(visit func(row v.Place)) {
+	visit(w.at.Past(w.bytes[w.row]))
+	w.row++
+	if w.row == len(w.bytes)-1 {
+		w.at.Set(w.at.Past(w.bytes[w.row]))
+		w.row = 0
+	}
+}
+
 // eachBit is v.EachBit with a counter, by which the processor learns sooner that it has mispredicted the loop's end.
 func eachBit(word v.Int, body func(position v.Int)) {
 	left, times := word.Var(), word.OnesCount().Var()

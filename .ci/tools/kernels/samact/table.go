@@ -32,11 +32,13 @@ func (l layer) lookUp(c chunk, add func(row v.Place)) {
 
 func tabulate() {
 	table, stride := v.Param("t").Deref(), v.Param("stride").Int()
+	bytes := pitches(stride, quadRows)
 	eachBatch(v.Param("neurons"), 1, func(firsts []v.Int) {
 		bank := table.Field("of").Deref()
 		write := func(sums, rows string, part func(v.Vec) v.Vec) {
-			to, from := row(table, sums).At(firsts[0]).Cursor(), row(bank, rows).At(firsts[0]).Cursor()
-			count(table.Field("quads").Int(), 1, func(v.Int) { tabulateQuad(to, from, stride, part) })
+			to := &walk{at: row(table, sums).At(firsts[0]).Cursor(), bytes: bytes}
+			from := &walk{at: row(bank, rows).At(firsts[0]).Cursor(), bytes: bytes}
+			count(table.Field("quads").Int(), 1, func(v.Int) { tabulateQuad(to, from, part) })
 		}
 		whole := func(w v.Vec) v.Vec { return w }
 		write("sums", "w", whole)
@@ -61,21 +63,20 @@ func measureSlack(table v.Place, first, stride v.Int) {
 	row(table, "slack").At(first).Store(most.Vec)
 }
 
-// tabulateQuad moves both cursors on to the next quad.
-func tabulateQuad(to, from v.Cursor, stride v.Int, part func(v.Vec) v.Vec) {
+// tabulateQuad takes both walks on to the next quad.
+func tabulateQuad(to, from *walk, part func(v.Vec) v.Vec) {
 	sums := []v.Vec{number(0)}
+	to.next(func(v.Place) {})
 	for range quadRows {
-		added := part(from.Load())
-		from.Advance(stride)
+		var added v.Vec
+		from.next(func(weights v.Place) { added = part(weights.Load()) })
 		for without, sum := range sums {
 			with := added
 			if without > 0 {
 				with = sum.Add(added)
 			}
-			to.Advance(stride)
-			to.Store(with)
+			to.next(func(subset v.Place) { subset.Store(with) })
 			sums = append(sums, with)
 		}
 	}
-	to.Advance(stride)
 }

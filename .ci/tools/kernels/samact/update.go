@@ -85,16 +85,15 @@ type visitRow func(size, h v.Vec, weights v.Place)
 
 func (u update) eachRow(batch []block, body visitRow) {
 	history, sizes := row(u.bank, "h"), row(u.bank, "size")
-	weights, stride := row(u.bank, "w").Cursor(), u.layer.Field("stride").Int()
 	unrolled := max(4/len(batch), 1)
 	if !u.floors {
 		unrolled = 1
 	}
+	weights := walk{at: row(u.bank, "w").Cursor(), bytes: pitches(u.layer.Field("stride").Int(), unrolled)}
 	count(u.bank.Field("h").Len(), unrolled, func(first v.Int) {
 		size, h := sizes.At(first), history.At(first)
 		for k := range unrolled {
-			body(size.At(v.N(k)).Splat(), h.At(v.N(k)).Splat(), weights.Place)
-			weights.Advance(stride)
+			weights.next(func(row v.Place) { body(size.At(v.N(k)).Splat(), h.At(v.N(k)).Splat(), row.Cursor().Place) })
 		}
 	})
 }
