@@ -20,7 +20,7 @@ func (n *Network) NotePaths(paths map[string]int) {
 	for i := range n.layers {
 		l := &n.layers[i]
 		clipped := func(r Register) bool { return n.Undershoots(i, r) > 0 || r == H && n.Overflows(i, r) > 0 }
-		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.potential, V: l.plan.potential, W: l.plan.weights} {
+		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.potential, V: l.plan.potential, W: l.plan.weights, Theta: l.plan.theta} {
 			note("free "+r.String(), !c.fit)
 			note("clipped "+r.String(), c.fit && !c.wide && clipped(r))
 			note("clipped wide "+r.String(), c.wide && clipped(r))
@@ -33,7 +33,6 @@ func (n *Network) NotePaths(paths map[string]int) {
 		note("tabled wide", len(l.table.coarse) > 0)
 		note("small", n.small)
 		note("tabled", l.table.of != nil)
-		note("clipped theta", clipped(Theta))
 		note("clipped short per add", l.plan.short && clipped(S))
 		note("clipped per add", l.plan.perAdd && !l.plan.sum.wide && !l.plan.short && clipped(S))
 		note("clipped wide per add", l.plan.perAdd && l.plan.sum.wide && clipped(S))

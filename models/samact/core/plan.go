@@ -9,11 +9,10 @@ import (
 // leaves out just those that bounds on the values prove needless. Each update loosens the bounds. A plan therefore
 // has a lease of so many updates, after which the weights are measured again.
 type plan struct {
-	sum, potential, weights care // for S, U and W
-	perAdd                  bool // S is fitted after each addend, and not just once
-	short                   bool // under perAdd: S and every weight fit S's width, which is at most 16 bits
-	residue, history        bool // V and H may not fit their registers
-	thetaWide               bool // θ may not fit a lane before it is fitted
+	sum, potential, weights, theta care // for S, U, W and θ
+	perAdd                         bool // S is fitted after each addend, and not just once
+	short                          bool // under perAdd: S and every weight fit S's width, which is at most 16 bits
+	residue, history               bool // V and H may not fit their registers
 }
 
 // sumsWide reports whether the exact sum of the weights is needed, and may not fit a lane.
@@ -153,7 +152,7 @@ func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
 	}
 
 	theta := o.theta + float64(updates)*o.thetaStep
-	p.thetaWide = min(theta, l.size(Theta)+o.thetaStep) > lane
+	p.theta = care{fit: theta >= l.size(Theta), wide: min(theta, l.size(Theta)+o.thetaStep) > lane}
 
 	rounds := l.profile.Rounding != Floor
 	gain := sum + float64(l.P)

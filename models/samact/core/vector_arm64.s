@@ -6,43 +6,48 @@
 
 TEXT ·runTicksNEON(SB), 0, $608-32
 	MOVD $literals<>(SB), R26
-	MOVD from+8(FP), R2
+	MOVD from+8(FP), R4
 	MOVD n+0(FP), R0
-	MOVD 288(R0), R3
+	MOVD 288(R0), R2
 	MOVD 296(R0), R0
 	SUB $1, R0, R1
 	MOVD $2560, R0
 	MUL R0, R1, R0
-	ADD R0<<0, R3, R1
+	ADD R0<<0, R2, R3
 loop1:
 	MOVD n+0(FP), R0
 	MOVD 288(R0), R0
-	ADD $-2560, R0, R0
+	ADD $-2560, R0, R2
 loop2:
-	ADD $2560, R0, R0
-	MOVD n+0(FP), R3
-	MOVBU 970(R3), R3
-	CMP $0, R3
+	ADD $2560, R2, R2
+	MOVD n+0(FP), R0
+	MOVBU 970(R0), R0
+	CMP $0, R0
 	BNE end3
-	MOVBU 1164(R0), R3
-	CMP $0, R3
+	MOVD 2232(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R0
+	MOVBU 1164(R2), R1
+	CMP $0, R1
 	BEQ end5
-	FMOVS 1144(R0), F0
+	FMOVS 1144(R2), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1168(R2), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	MOVBU 914(R0), R3
-	CMP $0, R3
+	MOVBU 916(R2), R1
+	CMP $0, R1
 	BEQ end7
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V10.B16
-	FMOVS 1572(R0), F0
+	FMOVS 1572(R2), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
-	FMOVS 1576(R0), F0
+	FMOVS 1576(R2), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1580(R0), F0
+	FMOVS 1580(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1584(R0), F0
+	FMOVS 1584(R2), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -62,30 +67,26 @@ loop2:
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
 	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	MOVD 2232(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	MOVD 32(R5), R7
-	MOVD $0, R6
+	MOVD 2232(R2), R1
+	MOVD 24(R1), R10
+	MOVD 48(R1), R9
+	MOVD 32(R1), R8
+	MOVD $0, R7
 loop8:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	FLDPQ 0(R4), (F14, F13)
-	MOVBU 0(R5), R3
+	LSR $3, R7, R1
+	ADD R1<<0, R0, R6
+	ADD R7<<2, R10, R5
+	FLDPQ 0(R5), (F14, F13)
+	MOVBU 0(R6), R1
 	FMOVQ 0(R26), F12
 	FMOVQ 16(R26), F11
-	VDUP R3, V8.S4
+	VDUP R1, V8.S4
 	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
 	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
 	WORD $0x6eac8d32 // cmeq v18.4s, v9.4s, v12.4s
 	WORD $0x6eab8d11 // cmeq v17.4s, v8.4s, v11.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F16, F15)
+	ADD R7<<2, R9, R1
+	FLDPQ 0(R1), (F16, F15)
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
 	WORD $0x4ea945c9 // sshl v9.4s, v14.4s, v9.4s
@@ -110,19 +111,19 @@ loop8:
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
 	WORD $0x6e6e1d2c // bsl v12.16b, v9.16b, v14.16b
 	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
-	FSTPQ (F12, F11), 0(R4)
-	ADD R6<<2, R9, R4
-	FLDPQ 32(R4), (F14, F13)
-	MOVBU 1(R5), R3
+	FSTPQ (F12, F11), 0(R5)
+	ADD R7<<2, R10, R5
+	FLDPQ 32(R5), (F14, F13)
+	MOVBU 1(R6), R1
 	FMOVQ 0(R26), F12
 	FMOVQ 16(R26), F11
-	VDUP R3, V8.S4
+	VDUP R1, V8.S4
 	WORD $0x4e2c1d09 // and v9.16b, v8.16b, v12.16b
 	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
 	WORD $0x6eac8d32 // cmeq v18.4s, v9.4s, v12.4s
 	WORD $0x6eab8d11 // cmeq v17.4s, v8.4s, v11.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F16, F15)
+	ADD R7<<2, R9, R1
+	FLDPQ 32(R1), (F16, F15)
 	WORD $0x6ea0b8e9 // neg v9.4s, v7.4s
 	WORD $0x6ea0b8e8 // neg v8.4s, v7.4s
 	WORD $0x4ea945c9 // sshl v9.4s, v14.4s, v9.4s
@@ -147,40 +148,36 @@ loop8:
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
 	WORD $0x6e6e1d2c // bsl v12.16b, v9.16b, v14.16b
 	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
-	FSTPQ (F12, F11), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
+	FSTPQ (F12, F11), 32(R5)
+	ADD $16, R7, R7
+	CMP R8, R7
 	BLT loop8
-	MOVD 1592(R0), R3
+	MOVD 1592(R2), R0
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
+	FSTPQ (F1, F0), 0(R0)
 	JMP end6
 end7:
-	MOVD 2232(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 24(R5), R8
-	MOVD 32(R5), R7
-	MOVD $0, R6
+	MOVD 2232(R2), R1
+	MOVD 24(R1), R9
+	MOVD 32(R1), R8
+	MOVD $0, R7
 loop9:
-	LSR $3, R6, R3
-	ADD R3<<0, R9, R5
-	ADD R6<<2, R8, R4
-	FLDPQ 0(R4), (F9, F8)
-	MOVBU 0(R5), R3
+	LSR $3, R7, R1
+	ADD R1<<0, R0, R6
+	ADD R7<<2, R9, R5
+	FLDPQ 0(R5), (F9, F8)
+	MOVBU 0(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c25 // cmeq v5.4s, v1.4s, v3.4s
@@ -195,13 +192,13 @@ loop9:
 	WORD $0x4e261c80 // and v0.16b, v4.16b, v6.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R4)
-	ADD R6<<2, R8, R4
-	FLDPQ 32(R4), (F9, F8)
-	MOVBU 1(R5), R3
+	FSTPQ (F1, F0), 0(R5)
+	ADD R7<<2, R9, R5
+	FLDPQ 32(R5), (F9, F8)
+	MOVBU 1(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c25 // cmeq v5.4s, v1.4s, v3.4s
@@ -216,35 +213,35 @@ loop9:
 	WORD $0x4e261c80 // and v0.16b, v4.16b, v6.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
+	FSTPQ (F1, F0), 32(R5)
+	ADD $16, R7, R7
+	CMP R8, R7
 	BLT loop9
 end6:
 	JMP end4
 end5:
-	FMOVS 1144(R0), F0
+	FMOVS 1144(R2), F0
 	WORD $0x4e040410 // dup v16.4s, v0.s[0]
-	FMOVS 1152(R0), F0
+	FMOVS 1152(R2), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1156(R0), F0
+	FMOVS 1156(R2), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1160(R0), F0
+	FMOVS 1160(R2), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1168(R0), F0
+	FMOVS 1168(R2), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	MOVBU 914(R0), R3
-	CMP $0, R3
+	MOVBU 916(R2), R1
+	CMP $0, R1
 	BEQ end11
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V17.B16
-	FMOVS 1572(R0), F0
+	FMOVS 1572(R2), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
-	FMOVS 1576(R0), F0
+	FMOVS 1576(R2), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1580(R0), F0
+	FMOVS 1580(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1584(R0), F0
+	FMOVS 1584(R2), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
 	WORD $0x6ea0b841 // neg v1.4s, v2.4s
 	WORD $0x6ea0b840 // neg v0.4s, v2.4s
@@ -264,30 +261,26 @@ end5:
 	WORD $0x4e6a1c00 // bic v0.16b, v0.16b, v10.16b
 	WORD $0x4ea11c67 // orr v7.16b, v3.16b, v1.16b
 	WORD $0x4ea01c46 // orr v6.16b, v2.16b, v0.16b
-	MOVD 2232(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R10
-	MOVD 24(R5), R9
-	MOVD 48(R5), R8
-	MOVD 32(R5), R7
-	MOVD $0, R6
+	MOVD 2232(R2), R1
+	MOVD 24(R1), R10
+	MOVD 48(R1), R9
+	MOVD 32(R1), R8
+	MOVD $0, R7
 loop12:
-	LSR $3, R6, R3
-	ADD R3<<0, R10, R5
-	ADD R6<<2, R9, R4
-	FLDPQ 0(R4), (F5, F4)
-	MOVBU 0(R5), R3
+	LSR $3, R7, R1
+	ADD R1<<0, R0, R6
+	ADD R7<<2, R10, R5
+	FLDPQ 0(R5), (F5, F4)
+	MOVBU 0(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 0(R3), (F1, F0)
+	ADD R7<<2, R9, R1
+	FLDPQ 0(R1), (F1, F0)
 	WORD $0x6ea0ba13 // neg v19.4s, v16.4s
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x4eb344b7 // sshl v23.4s, v5.4s, v19.4s
@@ -323,19 +316,19 @@ loop12:
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x6e731c23 // bsl v3.16b, v1.16b, v19.16b
 	WORD $0x6e721c02 // bsl v2.16b, v0.16b, v18.16b
-	FSTPQ (F3, F2), 0(R4)
-	ADD R6<<2, R9, R4
-	FLDPQ 32(R4), (F5, F4)
-	MOVBU 1(R5), R3
+	FSTPQ (F3, F2), 0(R5)
+	ADD R7<<2, R10, R5
+	FLDPQ 32(R5), (F5, F4)
+	MOVBU 1(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	ADD R6<<2, R8, R3
-	FLDPQ 32(R3), (F1, F0)
+	ADD R7<<2, R9, R1
+	FLDPQ 32(R1), (F1, F0)
 	WORD $0x6ea0ba13 // neg v19.4s, v16.4s
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x4eb344b7 // sshl v23.4s, v5.4s, v19.4s
@@ -371,40 +364,36 @@ loop12:
 	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
 	WORD $0x6e731c23 // bsl v3.16b, v1.16b, v19.16b
 	WORD $0x6e721c02 // bsl v2.16b, v0.16b, v18.16b
-	FSTPQ (F3, F2), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
+	FSTPQ (F3, F2), 32(R5)
+	ADD $16, R7, R7
+	CMP R8, R7
 	BLT loop12
-	MOVD 1592(R0), R3
+	MOVD 1592(R2), R0
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4f605620 // shl v0.2d, v17.2d, #32
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x4ee08620 // add v0.2d, v17.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
+	FSTPQ (F1, F0), 0(R0)
 	JMP end10
 end11:
-	MOVD 2232(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R9
-	MOVD 24(R5), R8
-	MOVD 32(R5), R7
-	MOVD $0, R6
+	MOVD 2232(R2), R1
+	MOVD 24(R1), R9
+	MOVD 32(R1), R8
+	MOVD $0, R7
 loop13:
-	LSR $3, R6, R3
-	ADD R3<<0, R9, R5
-	ADD R6<<2, R8, R4
-	FLDPQ 0(R4), (F9, F8)
-	MOVBU 0(R5), R3
+	LSR $3, R7, R1
+	ADD R1<<0, R0, R6
+	ADD R7<<2, R9, R5
+	FLDPQ 0(R5), (F9, F8)
+	MOVBU 0(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c27 // cmeq v7.4s, v1.4s, v3.4s
@@ -430,13 +419,13 @@ loop13:
 	WORD $0x4e2c1cc0 // and v0.16b, v6.16b, v12.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R4)
-	ADD R6<<2, R8, R4
-	FLDPQ 32(R4), (F9, F8)
-	MOVBU 1(R5), R3
+	FSTPQ (F1, F0), 0(R5)
+	ADD R7<<2, R9, R5
+	FLDPQ 32(R5), (F9, F8)
+	MOVBU 1(R6), R1
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
-	VDUP R3, V0.S4
+	VDUP R1, V0.S4
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c27 // cmeq v7.4s, v1.4s, v3.4s
@@ -462,61 +451,62 @@ loop13:
 	WORD $0x4e2c1cc0 // and v0.16b, v6.16b, v12.16b
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R4)
-	ADD $16, R6, R6
-	CMP R7, R6
+	FSTPQ (F1, F0), 32(R5)
+	ADD $16, R7, R7
+	CMP R8, R7
 	BLT loop13
 end10:
 end4:
 end3:
-	MOVBU 905(R0), R4
-	MOVBU 907(R0), R3
-	ORR R3, R4, R3
-	CMP $0, R3
+	MOVBU 905(R2), R1
+	MOVBU 907(R2), R0
+	ORR R0, R1, R0
+	CMP $0, R0
 	BNE end15
-	MOVD 240(R0), R10
-	CMP $16, R10
+	MOVD 240(R2), R12
+	CMP $16, R12
 	BNE end17
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V3.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V2.B16
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BNE end19
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop20:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
-	CMP $0, R4
+	FMOVD F0, R1
+	CMP $0, R1
 	BEQ end21
 loop22:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F1, F0)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
+	FLDPQ 32(R0), (F1, F0)
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop22
 end21:
 	ADD $4096, R9, R9
@@ -525,70 +515,71 @@ end21:
 	BLT loop20
 	JMP end18
 end19:
-	MOVD 1712(R0), R3
-	MOVD 2224(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R8
-	MOVD 32(R6), R4
-	LSR $4, R4, R7
-	MOVD $0, R6
+	MOVD 1712(R2), R0
+	MOVD 2224(R2), R1
+	MOVD 96(R1), R5
+	MOVD 120(R1), R1
+	MUL R1, R4, R1
+	ADD R1<<3, R5, R11
+	MOVD 2224(R2), R1
+	MOVD 32(R1), R1
+	LSR $4, R1, R10
+	MOVD $0, R9
 loop23:
-	ADD R6<<1, R8, R4
-	MOVHU 0(R4), R5
-	ROR $58, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 0(R4), (F1, F0)
+	ADD R9<<1, R11, R1
+	MOVHU 0(R1), R8
+	ROR $58, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R7
+	ROR $62, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R6
+	ROR $2, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R5
+	ROR $6, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R1
+	FLDPQ 0(R7), (F7, F6)
+	FLDPQ 1024(R6), (F1, F0)
+	WORD $0x4ea184e9 // add v9.4s, v7.4s, v1.4s
+	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
+	FLDPQ 2048(R5), (F7, F6)
+	FLDPQ 3072(R1), (F1, F0)
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 32(R4), (F1, F0)
+	FLDPQ 32(R7), (F7, F6)
+	FLDPQ 1056(R6), (F1, F0)
+	WORD $0x4ea184e9 // add v9.4s, v7.4s, v1.4s
+	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
+	FLDPQ 2080(R5), (F7, F6)
+	FLDPQ 3104(R1), (F1, F0)
+	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
+	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
+	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
+	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
 	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $62, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 1024(R4), (F1, F0)
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 1056(R4), (F1, F0)
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $2, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 2048(R4), (F1, F0)
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2080(R4), (F1, F0)
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $6, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 3072(R4), (F1, F0)
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 3104(R4), (F1, F0)
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ADD $4096, R3, R3
-	ADD $1, R6, R6
-	CMP R7, R6
+	ADD $4096, R0, R0
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop23
 end18:
-	MOVD 0(R0), R8
-	MOVD 96(R0), R7
-	MOVD 24(R0), R6
-	MOVD 48(R0), R5
-	MOVD 72(R0), R3
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R8
+	MOVD 96(R2), R7
+	MOVD 24(R2), R6
+	MOVD 48(R2), R5
+	MOVD 72(R2), R0
+	FMOVS 1144(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R6), (F11, F10)
-	FLDPQ 0(R3), (F9, F8)
+	FLDPQ 0(R0), (F9, F8)
 	FLDPQ 0(R5), (F17, F16)
 	WORD $0x6ea0b827 // neg v7.4s, v1.4s
 	WORD $0x6ea0b826 // neg v6.4s, v1.4s
@@ -611,16 +602,16 @@ end18:
 	WORD $0x6eb085c6 // sub v6.4s, v14.4s, v16.4s
 	FSTPQ (F7, F6), 0(R7)
 	FSTPQ (F11, F10), 0(R6)
-	FSTPQ (F9, F8), 0(R3)
+	FSTPQ (F9, F8), 0(R0)
 	FMOVQ 0(R26), F7
 	FMOVQ 16(R26), F6
 	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
 	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVD F6, R4
+	FMOVD F6, R1
 	FLDPQ 32(R6), (F9, F8)
-	FLDPQ 32(R3), (F7, F6)
+	FLDPQ 32(R0), (F7, F6)
 	FLDPQ 32(R5), (F15, F14)
 	WORD $0x6ea0b82a // neg v10.4s, v1.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
@@ -643,34 +634,34 @@ end18:
 	WORD $0x6eae8580 // sub v0.4s, v12.4s, v14.4s
 	FSTPQ (F1, F0), 32(R7)
 	FSTPQ (F9, F8), 32(R6)
-	FSTPQ (F7, F6), 32(R3)
+	FSTPQ (F7, F6), 32(R0)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
 	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R3
-	LSL $8, R3, R3
-	ORR R4, R3, R6
-	MOVD 216(R0), R5
-	MOVD 2240(R0), R4
-	MOVBU 1176(R0), R3
-	CMP $0, R3
+	FMOVD F0, R0
+	LSL $8, R0, R0
+	ORR R1, R0, R6
+	MOVD 216(R2), R5
+	MOVD 2240(R2), R1
+	MOVBU 1176(R2), R0
+	CMP $0, R0
 	BEQ end25
-	MOVD 0(R5), R3
-	MOVD R3, 0(R4)
+	MOVD 0(R5), R0
+	MOVD R0, 0(R1)
 	JMP end24
 end25:
-	MOVD R6, 0(R4)
+	MOVD R6, 0(R1)
 end24:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R3
-	FSTPQ (F5, F3), 0(R3)
-	FSTPQ (F4, F2), 32(R3)
+	MOVD 120(R2), R0
+	FSTPQ (F5, F3), 0(R0)
+	FSTPQ (F4, F2), 32(R0)
 	JMP chunked16
 end17:
-	CMP $32, R10
+	CMP $32, R12
 	BNE end26
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
@@ -680,48 +671,49 @@ end17:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BNE end28
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop29:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
-	CMP $0, R4
+	FMOVD F0, R1
+	CMP $0, R1
 	BEQ end30
 loop31:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $7, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F1, F0)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $7, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
+	FLDPQ 32(R0), (F1, F0)
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
+	FLDPQ 96(R0), (F1, F0)
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop31
 end30:
 	ADD $8192, R9, R9
@@ -730,91 +722,92 @@ end30:
 	BLT loop29
 	JMP end27
 end28:
-	MOVD 1712(R0), R3
-	MOVD 2224(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R8
-	MOVD 32(R6), R4
-	LSR $4, R4, R7
-	MOVD $0, R6
+	MOVD 1712(R2), R0
+	MOVD 2224(R2), R1
+	MOVD 96(R1), R5
+	MOVD 120(R1), R1
+	MUL R1, R4, R1
+	ADD R1<<3, R5, R11
+	MOVD 2224(R2), R1
+	MOVD 32(R1), R1
+	LSR $4, R1, R10
+	MOVD $0, R9
 loop32:
-	ADD R6<<1, R8, R4
-	MOVHU 0(R4), R5
-	ROR $57, R5, R4
-	AND $1920, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 0(R4), (F1, F0)
+	ADD R9<<1, R11, R1
+	MOVHU 0(R1), R8
+	ROR $57, R8, R1
+	AND $1920, R1, R1
+	ADD R1<<0, R0, R7
+	ROR $61, R8, R1
+	AND $1920, R1, R1
+	ADD R1<<0, R0, R6
+	ROR $1, R8, R1
+	AND $1920, R1, R1
+	ADD R1<<0, R0, R5
+	ROR $5, R8, R1
+	AND $1920, R1, R1
+	ADD R1<<0, R0, R1
+	FLDPQ 0(R7), (F11, F10)
+	FLDPQ 2048(R6), (F1, F0)
+	WORD $0x4ea1856d // add v13.4s, v11.4s, v1.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4096(R5), (F11, F10)
+	FLDPQ 6144(R1), (F1, F0)
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 32(R4), (F1, F0)
+	FLDPQ 32(R7), (F11, F10)
+	FLDPQ 2080(R6), (F1, F0)
+	WORD $0x4ea1856d // add v13.4s, v11.4s, v1.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4128(R5), (F11, F10)
+	FLDPQ 6176(R1), (F1, F0)
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 64(R4), (F1, F0)
+	FLDPQ 64(R7), (F11, F10)
+	FLDPQ 2112(R6), (F1, F0)
+	WORD $0x4ea1856d // add v13.4s, v11.4s, v1.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4160(R5), (F11, F10)
+	FLDPQ 6208(R1), (F1, F0)
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 96(R4), (F1, F0)
+	FLDPQ 96(R7), (F11, F10)
+	FLDPQ 2144(R6), (F1, F0)
+	WORD $0x4ea1856d // add v13.4s, v11.4s, v1.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4192(R5), (F11, F10)
+	FLDPQ 6240(R1), (F1, F0)
+	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $61, R5, R4
-	AND $1920, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 2048(R4), (F1, F0)
-	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 2080(R4), (F1, F0)
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 2112(R4), (F1, F0)
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2144(R4), (F1, F0)
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $1, R5, R4
-	AND $1920, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 4096(R4), (F1, F0)
-	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 4128(R4), (F1, F0)
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 4160(R4), (F1, F0)
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 4192(R4), (F1, F0)
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $5, R5, R4
-	AND $1920, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 6144(R4), (F1, F0)
-	WORD $0x4ea18529 // add v9.4s, v9.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 6176(R4), (F1, F0)
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 6208(R4), (F1, F0)
-	WORD $0x4ea184e7 // add v7.4s, v7.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 6240(R4), (F1, F0)
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ADD $8192, R3, R3
-	ADD $1, R6, R6
-	CMP R7, R6
+	ADD $8192, R0, R0
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop32
 end27:
-	MOVD 0(R0), R9
-	MOVD 96(R0), R8
-	MOVD 24(R0), R7
-	MOVD 48(R0), R6
-	MOVD 72(R0), R5
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R9
+	MOVD 96(R2), R8
+	MOVD 24(R2), R7
+	MOVD 48(R2), R6
+	MOVD 72(R2), R5
+	FMOVS 1144(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R7), (F15, F14)
 	FLDPQ 0(R5), (F13, F12)
@@ -847,7 +840,7 @@ end27:
 	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R4
+	FMOVD F10, R1
 	FLDPQ 32(R7), (F15, F14)
 	FLDPQ 32(R5), (F13, F12)
 	FLDPQ 32(R6), (F21, F20)
@@ -879,9 +872,9 @@ end27:
 	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R3
-	LSL $8, R3, R3
-	ORR R4, R3, R4
+	FMOVD F10, R0
+	LSL $8, R0, R0
+	ORR R1, R0, R1
 	FLDPQ 64(R7), (F15, F14)
 	FLDPQ 64(R5), (F13, F12)
 	FLDPQ 64(R6), (F21, F20)
@@ -913,9 +906,9 @@ end27:
 	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R3
-	LSL $16, R3, R3
-	ORR R4, R3, R4
+	FMOVD F10, R0
+	LSL $16, R0, R0
+	ORR R1, R0, R1
 	FLDPQ 96(R7), (F13, F12)
 	FLDPQ 96(R5), (F11, F10)
 	FLDPQ 96(R6), (F19, F18)
@@ -947,29 +940,29 @@ end27:
 	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R3
-	LSL $24, R3, R3
-	ORR R4, R3, R6
-	MOVD 216(R0), R5
-	MOVD 2240(R0), R4
-	MOVBU 1176(R0), R3
-	CMP $0, R3
+	FMOVD F0, R0
+	LSL $24, R0, R0
+	ORR R1, R0, R6
+	MOVD 216(R2), R5
+	MOVD 2240(R2), R1
+	MOVBU 1176(R2), R0
+	CMP $0, R0
 	BEQ end34
-	MOVD 0(R5), R3
-	MOVD R3, 0(R4)
+	MOVD 0(R5), R0
+	MOVD R0, 0(R1)
 	JMP end33
 end34:
-	MOVD R6, 0(R4)
+	MOVD R6, 0(R1)
 end33:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R3
-	FSTPQ (F9, F5), 0(R3)
-	FSTPQ (F8, F4), 32(R3)
-	FSTPQ (F7, F3), 64(R3)
-	FSTPQ (F6, F2), 96(R3)
+	MOVD 120(R2), R0
+	FSTPQ (F9, F5), 0(R0)
+	FSTPQ (F8, F4), 32(R0)
+	FSTPQ (F7, F3), 64(R0)
+	FSTPQ (F6, F2), 96(R0)
 	JMP chunked16
 end26:
-	MOVD $0, R9
+	MOVD $0, R11
 loop35:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V9.B16
@@ -987,229 +980,231 @@ loop35:
 	VMOV V11.B16, V3.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V2.B16
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BNE end37
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R9<<2, R3, R12
-	LSL $2, R10, R11
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R0
+	ADD R11<<2, R0, R10
+	LSL $2, R12, R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop38:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
-	CMP $0, R4
+	FMOVD F0, R1
+	CMP $0, R1
 	BEQ end39
 loop40:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R11, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F1, F0)
+	RBIT R5, R0
+	CLZ R0, R0
+	MUL R9, R0, R0
+	ADD R0<<0, R10, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
+	FLDPQ 32(R0), (F1, F0)
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
+	FLDPQ 96(R0), (F1, F0)
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R3), (F1, F0)
+	FLDPQ 128(R0), (F1, F0)
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R3), (F1, F0)
+	FLDPQ 160(R0), (F1, F0)
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R3), (F1, F0)
+	FLDPQ 192(R0), (F1, F0)
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R3), (F1, F0)
+	FLDPQ 224(R0), (F1, F0)
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop40
 end39:
-	LSL $6, R11, R3
-	ADD R3<<0, R12, R12
+	LSL $6, R9, R0
+	ADD R0<<0, R10, R10
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop38
 	JMP end36
 end37:
-	MOVD 1712(R0), R3
-	ADD R9<<2, R3, R8
-	LSL $2, R10, R7
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R6
-	MOVD 32(R5), R3
-	LSR $4, R3, R5
-	MOVD $0, R4
+	MOVD 1712(R2), R0
+	ADD R11<<2, R0, R10
+	LSL $2, R12, R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 32(R0), R0
+	LSR $4, R0, R7
+	MOVD $0, R6
 loop41:
-	ADD R4<<1, R6, R3
-	MOVHU 0(R3), R3
-	AND $15, R3, R11
-	MUL R7, R11, R11
-	ADD R11<<0, R8, R12
-	MOVD $0, R11
-	MUL R11, R7, R11
-	ADD R11<<0, R12, R11
-	FLDPQ 0(R11), (F1, F0)
+	ADD R6<<1, R8, R0
+	MOVHU 0(R0), R5
+	AND $15, R5, R0
+	MUL R9, R0, R0
+	ADD R0<<0, R10, R1
+	MOVD $0, R0
+	MUL R0, R9, R0
+	ADD R0<<0, R1, R1
+	ROR $4, R5, R0
+	AND $15, R0, R0
+	MUL R9, R0, R0
+	ADD R0<<0, R10, R13
+	LSL $4, R9, R0
+	ADD R0<<0, R13, R0
+	ROR $8, R5, R13
+	AND $15, R13, R13
+	MUL R9, R13, R13
+	ADD R13<<0, R10, R14
+	LSL $5, R9, R13
+	ADD R13<<0, R14, R14
+	ROR $12, R5, R5
+	AND $15, R5, R5
+	MUL R9, R5, R5
+	ADD R5<<0, R10, R13
+	MOVD $48, R5
+	MUL R5, R9, R5
+	ADD R5<<0, R13, R5
+	FLDPQ 0(R1), (F19, F18)
+	FLDPQ 0(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 0(R14), (F19, F18)
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R11), (F1, F0)
+	FLDPQ 32(R1), (F19, F18)
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 32(R14), (F19, F18)
+	FLDPQ 32(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
 	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R11), (F1, F0)
+	FLDPQ 64(R1), (F19, F18)
+	FLDPQ 64(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 64(R14), (F19, F18)
+	FLDPQ 64(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R11), (F1, F0)
+	FLDPQ 96(R1), (F19, F18)
+	FLDPQ 96(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 96(R14), (F19, F18)
+	FLDPQ 96(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
 	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R11), (F1, F0)
+	FLDPQ 128(R1), (F19, F18)
+	FLDPQ 128(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 128(R14), (F19, F18)
+	FLDPQ 128(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
 	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R11), (F1, F0)
+	FLDPQ 160(R1), (F19, F18)
+	FLDPQ 160(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 160(R14), (F19, F18)
+	FLDPQ 160(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R11), (F1, F0)
+	FLDPQ 192(R1), (F19, F18)
+	FLDPQ 192(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 192(R14), (F19, F18)
+	FLDPQ 192(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R11), (F1, F0)
+	FLDPQ 224(R1), (F19, F18)
+	FLDPQ 224(R0), (F1, F0)
+	WORD $0x4ea18675 // add v21.4s, v19.4s, v1.4s
+	WORD $0x4ea08654 // add v20.4s, v18.4s, v0.4s
+	FLDPQ 224(R14), (F19, F18)
+	FLDPQ 224(R5), (F1, F0)
+	WORD $0x4ea18661 // add v1.4s, v19.4s, v1.4s
+	WORD $0x4ea08640 // add v0.4s, v18.4s, v0.4s
+	WORD $0x4ea186a1 // add v1.4s, v21.4s, v1.4s
+	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
 	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $4, R3, R11
-	AND $15, R11, R11
-	MUL R7, R11, R11
-	ADD R11<<0, R8, R12
-	LSL $4, R7, R11
-	ADD R11<<0, R12, R11
-	FLDPQ 0(R11), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R11), (F1, F0)
-	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R11), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R11), (F1, F0)
-	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R11), (F1, F0)
-	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R11), (F1, F0)
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R11), (F1, F0)
-	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R11), (F1, F0)
-	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $8, R3, R11
-	AND $15, R11, R11
-	MUL R7, R11, R11
-	ADD R11<<0, R8, R12
-	LSL $5, R7, R11
-	ADD R11<<0, R12, R11
-	FLDPQ 0(R11), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R11), (F1, F0)
-	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R11), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R11), (F1, F0)
-	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R11), (F1, F0)
-	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R11), (F1, F0)
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R11), (F1, F0)
-	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R11), (F1, F0)
-	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	ROR $12, R3, R3
-	AND $15, R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R8, R11
-	MOVD $48, R3
-	MUL R3, R7, R3
-	ADD R3<<0, R11, R3
-	FLDPQ 0(R3), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
-	WORD $0x4ea18610 // add v16.4s, v16.4s, v1.4s
-	WORD $0x4ea08508 // add v8.4s, v8.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
-	WORD $0x4ea185ce // add v14.4s, v14.4s, v1.4s
-	WORD $0x4ea084c6 // add v6.4s, v6.4s, v0.4s
-	FLDPQ 128(R3), (F1, F0)
-	WORD $0x4ea185ad // add v13.4s, v13.4s, v1.4s
-	WORD $0x4ea084a5 // add v5.4s, v5.4s, v0.4s
-	FLDPQ 160(R3), (F1, F0)
-	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 192(R3), (F1, F0)
-	WORD $0x4ea1856b // add v11.4s, v11.4s, v1.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 224(R3), (F1, F0)
-	WORD $0x4ea1854a // add v10.4s, v10.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	LSL $6, R7, R3
-	ADD R3<<0, R8, R8
-	ADD $1, R4, R4
-	CMP R5, R4
+	LSL $6, R9, R0
+	ADD R0<<0, R10, R10
+	ADD $1, R6, R6
+	CMP R7, R6
 	BLT loop41
 end36:
-	MOVD 0(R0), R3
-	ADD R9<<2, R3, R7
-	MOVD 96(R0), R3
-	ADD R9<<2, R3, R6
-	MOVD 24(R0), R3
-	ADD R9<<2, R3, R5
-	MOVD 48(R0), R3
-	ADD R9<<2, R3, R4
-	MOVD 72(R0), R3
-	ADD R9<<2, R3, R3
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R0
+	ADD R11<<2, R0, R7
+	MOVD 96(R2), R0
+	ADD R11<<2, R0, R6
+	MOVD 24(R2), R0
+	ADD R11<<2, R0, R5
+	MOVD 48(R2), R0
+	ADD R11<<2, R0, R1
+	MOVD 72(R2), R0
+	ADD R11<<2, R0, R0
+	FMOVS 1144(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FLDPQ 0(R5), (F23, F22)
-	FLDPQ 0(R3), (F21, F20)
-	FLDPQ 0(R4), (F19, F18)
+	FLDPQ 0(R0), (F21, F20)
+	FLDPQ 0(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1231,17 +1226,17 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 0(R6)
 	FSTPQ (F23, F22), 0(R5)
-	FSTPQ (F21, F20), 0(R3)
+	FSTPQ (F21, F20), 0(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
 	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
 	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
 	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVD F18, R11
+	FMOVD F18, R9
 	FLDPQ 32(R5), (F23, F22)
-	FLDPQ 32(R3), (F21, F20)
-	FLDPQ 32(R4), (F19, F18)
+	FLDPQ 32(R0), (F21, F20)
+	FLDPQ 32(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1263,7 +1258,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 32(R6)
 	FSTPQ (F23, F22), 32(R5)
-	FSTPQ (F21, F20), 32(R3)
+	FSTPQ (F21, F20), 32(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1272,10 +1267,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $8, R8, R8
-	ORR R11, R8, R11
+	ORR R9, R8, R9
 	FLDPQ 64(R5), (F23, F22)
-	FLDPQ 64(R3), (F21, F20)
-	FLDPQ 64(R4), (F19, F18)
+	FLDPQ 64(R0), (F21, F20)
+	FLDPQ 64(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1297,7 +1292,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 64(R6)
 	FSTPQ (F23, F22), 64(R5)
-	FSTPQ (F21, F20), 64(R3)
+	FSTPQ (F21, F20), 64(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1306,10 +1301,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $16, R8, R8
-	ORR R11, R8, R11
+	ORR R9, R8, R9
 	FLDPQ 96(R5), (F23, F22)
-	FLDPQ 96(R3), (F21, F20)
-	FLDPQ 96(R4), (F19, F18)
+	FLDPQ 96(R0), (F21, F20)
+	FLDPQ 96(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1331,7 +1326,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 96(R6)
 	FSTPQ (F23, F22), 96(R5)
-	FSTPQ (F21, F20), 96(R3)
+	FSTPQ (F21, F20), 96(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1340,10 +1335,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $24, R8, R8
-	ORR R11, R8, R11
+	ORR R9, R8, R9
 	FLDPQ 128(R5), (F23, F22)
-	FLDPQ 128(R3), (F21, F20)
-	FLDPQ 128(R4), (F19, F18)
+	FLDPQ 128(R0), (F21, F20)
+	FLDPQ 128(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1365,7 +1360,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 128(R6)
 	FSTPQ (F23, F22), 128(R5)
-	FSTPQ (F21, F20), 128(R3)
+	FSTPQ (F21, F20), 128(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1374,10 +1369,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $32, R8, R8
-	ORR R11, R8, R11
+	ORR R9, R8, R9
 	FLDPQ 160(R5), (F23, F22)
-	FLDPQ 160(R3), (F21, F20)
-	FLDPQ 160(R4), (F19, F18)
+	FLDPQ 160(R0), (F21, F20)
+	FLDPQ 160(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1399,7 +1394,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 160(R6)
 	FSTPQ (F23, F22), 160(R5)
-	FSTPQ (F21, F20), 160(R3)
+	FSTPQ (F21, F20), 160(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1408,10 +1403,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $40, R8, R8
-	ORR R11, R8, R11
+	ORR R9, R8, R9
 	FLDPQ 192(R5), (F23, F22)
-	FLDPQ 192(R3), (F21, F20)
-	FLDPQ 192(R4), (F19, F18)
+	FLDPQ 192(R0), (F21, F20)
+	FLDPQ 192(R1), (F19, F18)
 	WORD $0x6ea0b839 // neg v25.4s, v1.4s
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
@@ -1433,7 +1428,7 @@ end36:
 	WORD $0x6eb28752 // sub v18.4s, v26.4s, v18.4s
 	FSTPQ (F19, F18), 192(R6)
 	FSTPQ (F23, F22), 192(R5)
-	FSTPQ (F21, F20), 192(R3)
+	FSTPQ (F21, F20), 192(R0)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331f33 // and v19.16b, v25.16b, v19.16b
@@ -1442,10 +1437,10 @@ end36:
 	WORD $0x4eb1ba52 // addv s18, v18.4s
 	FMOVD F18, R8
 	LSL $48, R8, R8
-	ORR R11, R8, R8
+	ORR R9, R8, R8
 	FLDPQ 224(R5), (F23, F22)
-	FLDPQ 224(R3), (F21, F20)
-	FLDPQ 224(R4), (F19, F18)
+	FLDPQ 224(R0), (F21, F20)
+	FLDPQ 224(R1), (F19, F18)
 	WORD $0x6ea0b838 // neg v24.4s, v1.4s
 	WORD $0x6ea0b821 // neg v1.4s, v1.4s
 	WORD $0x4eb846f8 // sshl v24.4s, v23.4s, v24.4s
@@ -1467,49 +1462,49 @@ end36:
 	WORD $0x6eb28740 // sub v0.4s, v26.4s, v18.4s
 	FSTPQ (F1, F0), 224(R6)
 	FSTPQ (F23, F22), 224(R5)
-	FSTPQ (F21, F20), 224(R3)
+	FSTPQ (F21, F20), 224(R0)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
 	WORD $0x4e201f00 // and v0.16b, v24.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R3
-	LSL $56, R3, R3
-	ORR R8, R3, R6
-	LSR $6, R9, R4
-	MOVD 216(R0), R3
-	ADD R4<<3, R3, R5
-	MOVD 2240(R0), R3
-	ADD R4<<3, R3, R4
-	MOVBU 1176(R0), R3
-	CMP $0, R3
+	FMOVD F0, R0
+	LSL $56, R0, R0
+	ORR R8, R0, R6
+	LSR $6, R11, R1
+	MOVD 216(R2), R0
+	ADD R1<<3, R0, R5
+	MOVD 2240(R2), R0
+	ADD R1<<3, R0, R1
+	MOVBU 1176(R2), R0
+	CMP $0, R0
 	BEQ end43
-	MOVD 0(R5), R3
-	MOVD R3, 0(R4)
+	MOVD 0(R5), R0
+	MOVD R0, 0(R1)
 	JMP end42
 end43:
-	MOVD R6, 0(R4)
+	MOVD R6, 0(R1)
 end42:
 	MOVD R6, 0(R5)
-	MOVD 120(R0), R3
-	ADD R9<<2, R3, R3
-	FSTPQ (F17, F9), 0(R3)
-	FSTPQ (F16, F8), 32(R3)
-	FSTPQ (F15, F7), 64(R3)
-	FSTPQ (F14, F6), 96(R3)
-	FSTPQ (F13, F5), 128(R3)
-	FSTPQ (F12, F4), 160(R3)
-	FSTPQ (F11, F3), 192(R3)
-	FSTPQ (F10, F2), 224(R3)
-	ADD $64, R9, R9
-	CMP R10, R9
+	MOVD 120(R2), R0
+	ADD R11<<2, R0, R0
+	FSTPQ (F17, F9), 0(R0)
+	FSTPQ (F16, F8), 32(R0)
+	FSTPQ (F15, F7), 64(R0)
+	FSTPQ (F14, F6), 96(R0)
+	FSTPQ (F13, F5), 128(R0)
+	FSTPQ (F12, F4), 160(R0)
+	FSTPQ (F11, F3), 192(R0)
+	FSTPQ (F10, F2), 224(R0)
+	ADD $64, R11, R11
+	CMP R12, R11
 	BLT loop35
 chunked16:
 	JMP end14
 end15:
-	MOVD 240(R0), R11
-	CMP $16, R11
+	MOVD 240(R2), R1
+	CMP $16, R1
 	BNE end45
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
@@ -1519,39 +1514,49 @@ end15:
 	VMOV V5.B16, V17.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V16.B16
-	MOVBU 911(R0), R3
-	CMP $0, R3
+	MOVBU 913(R2), R0
+	CMP $0, R0
 	BEQ end49
-	MOVD 2224(R0), R3
-	MOVD 136(R3), R3
-	CMP $0, R3
+	MOVD 2224(R2), R0
+	MOVD 136(R0), R0
+	CMP $0, R0
 	BNE inLanes47
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BEQ end50
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V14.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V13.B16
-	MOVD 1712(R0), R3
-	MOVD 2224(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R8
-	MOVD 32(R6), R4
-	LSR $4, R4, R7
-	MOVD $0, R6
+	MOVD 1712(R2), R0
+	MOVD 2224(R2), R1
+	MOVD 96(R1), R5
+	MOVD 120(R1), R1
+	MUL R1, R4, R1
+	ADD R1<<3, R5, R11
+	MOVD 2224(R2), R1
+	MOVD 32(R1), R1
+	LSR $4, R1, R10
+	MOVD $0, R9
 loop51:
-	ADD R6<<1, R8, R4
-	MOVHU 0(R4), R5
-	ROR $58, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 0(R4), (F4, F3)
+	ADD R9<<1, R11, R1
+	MOVHU 0(R1), R8
+	ROR $58, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R7
+	ROR $62, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R6
+	ROR $2, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R5
+	ROR $6, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R1
+	FLDPQ 0(R7), (F4, F3)
 	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
 	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
-	FLDPQ 32(R4), (F4, F3)
+	FLDPQ 32(R7), (F4, F3)
 	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
 	WORD $0x4ea0b924 // abs v4.4s, v9.4s
@@ -1562,13 +1567,10 @@ loop51:
 	WORD $0x4ea0b8c3 // abs v3.4s, v6.4s
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
 	WORD $0x6ea365ad // umax v13.4s, v13.4s, v3.4s
-	ROR $62, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 1024(R4), (F4, F3)
+	FLDPQ 1024(R6), (F4, F3)
 	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
 	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
-	FLDPQ 1056(R4), (F4, F3)
+	FLDPQ 1056(R6), (F4, F3)
 	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
 	WORD $0x4ea0b924 // abs v4.4s, v9.4s
@@ -1579,13 +1581,10 @@ loop51:
 	WORD $0x4ea0b8c3 // abs v3.4s, v6.4s
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
 	WORD $0x6ea365ad // umax v13.4s, v13.4s, v3.4s
-	ROR $2, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 2048(R4), (F4, F3)
+	FLDPQ 2048(R5), (F4, F3)
 	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
 	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
-	FLDPQ 2080(R4), (F4, F3)
+	FLDPQ 2080(R5), (F4, F3)
 	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
 	WORD $0x4ea0b924 // abs v4.4s, v9.4s
@@ -1596,13 +1595,10 @@ loop51:
 	WORD $0x4ea0b8c3 // abs v3.4s, v6.4s
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
 	WORD $0x6ea365ad // umax v13.4s, v13.4s, v3.4s
-	ROR $6, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 3072(R4), (F4, F3)
+	FLDPQ 3072(R1), (F4, F3)
 	WORD $0x4ea48529 // add v9.4s, v9.4s, v4.4s
 	WORD $0x4ea38508 // add v8.4s, v8.4s, v3.4s
-	FLDPQ 3104(R4), (F4, F3)
+	FLDPQ 3104(R1), (F4, F3)
 	WORD $0x4ea484e7 // add v7.4s, v7.4s, v4.4s
 	WORD $0x4ea384c6 // add v6.4s, v6.4s, v3.4s
 	WORD $0x4ea0b924 // abs v4.4s, v9.4s
@@ -1613,27 +1609,27 @@ loop51:
 	WORD $0x4ea0b8c3 // abs v3.4s, v6.4s
 	WORD $0x6ea46421 // umax v1.4s, v1.4s, v4.4s
 	WORD $0x6ea365ad // umax v13.4s, v13.4s, v3.4s
-	ADD $4096, R3, R3
-	ADD $1, R6, R6
-	CMP R7, R6
+	ADD $4096, R0, R0
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop51
-	FMOVS 1432(R0), F3
+	FMOVS 1432(R2), F3
 	WORD $0x4e04046a // dup v10.4s, v3.s[0]
-	FMOVS 1436(R0), F3
+	FMOVS 1436(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
 	WORD $0x4ea4454c // sshl v12.4s, v10.4s, v4.4s
 	WORD $0x4ea3454b // sshl v11.4s, v10.4s, v3.4s
 	WORD $0x6f00e40a // movi v10.2d, #0
-	MOVD 1784(R0), R3
-	FLDPQ 0(R3), (F3, F4)
+	MOVD 1784(R2), R0
+	FLDPQ 0(R0), (F3, F4)
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
 	WORD $0x4ea485c2 // add v2.4s, v14.4s, v4.4s
 	WORD $0x6ea36544 // umax v4.4s, v10.4s, v3.4s
 	WORD $0x6ea2654a // umax v10.4s, v10.4s, v2.4s
-	MOVD 1784(R0), R3
-	FLDPQ 32(R3), (F2, F3)
+	MOVD 1784(R2), R0
+	FLDPQ 32(R0), (F2, F3)
 	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
 	WORD $0x4ea385a1 // add v1.4s, v13.4s, v3.4s
 	WORD $0x6ea26484 // umax v4.4s, v4.4s, v2.4s
@@ -1648,31 +1644,31 @@ loop51:
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVD F1, R3
-	CMP $0, R3
+	FMOVD F1, R0
+	CMP $0, R0
 	BEQ summed46
-	MOVD 1808(R0), R3
-	ADD $1, R3, R3
-	MOVD R3, 1808(R0)
+	MOVD 1808(R2), R0
+	ADD $1, R0, R0
+	MOVD R0, 1808(R2)
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
 end50:
-	MOVBU 1444(R0), R3
-	CMP $0, R3
+	MOVBU 1444(R2), R0
+	CMP $0, R0
 	BEQ end53
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V2.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V1.B16
-	FMOVS 1428(R0), F3
+	FMOVS 1428(R2), F3
 	WORD $0x4e040475 // dup v21.4s, v3.s[0]
-	FMOVS 1432(R0), F3
+	FMOVS 1432(R2), F3
 	WORD $0x4e040474 // dup v20.4s, v3.s[0]
-	FMOVS 1436(R0), F3
+	FMOVS 1436(R2), F3
 	WORD $0x4e040473 // dup v19.4s, v3.s[0]
-	FMOVS 1440(R0), F3
+	FMOVS 1440(R2), F3
 	WORD $0x4e040472 // dup v18.4s, v3.s[0]
 	WORD $0x6ea0ba64 // neg v4.4s, v19.4s
 	WORD $0x6ea0ba63 // neg v3.4s, v19.4s
@@ -1682,30 +1678,31 @@ end50:
 	WORD $0x6ea0ba63 // neg v3.4s, v19.4s
 	WORD $0x4ea4468d // sshl v13.4s, v20.4s, v4.4s
 	WORD $0x4ea3468c // sshl v12.4s, v20.4s, v3.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop54:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F3
 	WORD $0x0e205863 // cnt v3.8b, v3.8b
 	WORD $0x0e31b863 // addv b3, v3.8b
-	FMOVD F3, R4
-	CMP $0, R4
+	FMOVD F3, R1
+	CMP $0, R1
 	BEQ end55
 loop56:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F4, F3)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ea4852b // add v11.4s, v9.4s, v4.4s
 	WORD $0x4ea3850a // add v10.4s, v8.4s, v3.4s
 	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
@@ -1750,7 +1747,7 @@ loop56:
 	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
 	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
 	WORD $0x6eaa8471 // sub v17.4s, v3.4s, v10.4s
-	FLDPQ 32(R3), (F11, F3)
+	FLDPQ 32(R0), (F11, F3)
 	WORD $0x4eab84ea // add v10.4s, v7.4s, v11.4s
 	WORD $0x4ea384c4 // add v4.4s, v6.4s, v3.4s
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
@@ -1795,52 +1792,52 @@ loop56:
 	WORD $0x4f2104c4 // sshr v4.4s, v6.4s, #31
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	WORD $0x6ea48470 // sub v16.4s, v3.4s, v4.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop56
 end55:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop54
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f6056e3 // shl v3.2d, v23.2d, #32
 	WORD $0x4f605444 // shl v4.2d, v2.2d, #32
 	WORD $0x4ee386e3 // add v3.2d, v23.2d, v3.2d
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x6f60046a // ushr v10.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 0(R3), (F3, F2)
+	FLDPQ 0(R0), (F3, F2)
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F3, F2), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f6056c2 // shl v2.2d, v22.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee286c2 // add v2.2d, v22.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 	JMP end52
 end53:
-	MOVW 1440(R0), R3
-	CMP $0, R3
+	MOVW 1440(R2), R0
+	CMP $0, R0
 	BEQ end58
-	MOVBU 912(R0), R3
-	CMP $0, R3
+	MOVBU 914(R2), R0
+	CMP $0, R0
 	BEQ end60
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
 	FMOVQ 32(R26), F2
-	FMOVS 1424(R0), F1
+	FMOVS 1424(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea1844b // sub v11.4s, v2.4s, v1.4s
 	WORD $0x6ea1844a // sub v10.4s, v2.4s, v1.4s
@@ -1857,31 +1854,32 @@ end53:
 	VMOV V4.B16, V2.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V1.B16
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop61:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R4
-	CMP $0, R4
+	FMOVD F9, R1
+	CMP $0, R1
 	BEQ end62
 loop63:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 32(R3), (F20, F19)
-	FLDPQ 0(R3), (F18, F9)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 32(R0), (F20, F19)
+	FLDPQ 0(R0), (F18, F9)
 	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
 	WORD $0x4e614932 // sqxtn2 v18.8h, v9.4s
 	WORD $0x0e614a89 // sqxtn v9.4h, v20.4s
@@ -1902,10 +1900,10 @@ loop63:
 	WORD $0x6e668421 // sub v1.8h, v1.8h, v6.8h
 	VMOV V21.B16, V22.B16
 	VMOV V20.B16, V6.B16
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop63
 end62:
 	ADD $4096, R9, R9
@@ -1942,42 +1940,42 @@ end62:
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f6055e2 // shl v2.2d, v15.2d, #32
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 0(R3), (F2, F1)
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F2, F1), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f6055a2 // shl v2.2d, v13.2d, #32
 	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
 	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
 	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 	JMP end59
 end60:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R0
+	CMP $0, R0
 	BEQ end65
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V20.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V1.B16
-	FMOVS 1428(R0), F2
+	FMOVS 1428(R2), F2
 	WORD $0x4e04044a // dup v10.4s, v2.s[0]
-	FMOVS 1432(R0), F2
+	FMOVS 1432(R2), F2
 	WORD $0x4e04044f // dup v15.4s, v2.s[0]
-	FMOVS 1436(R0), F2
+	FMOVS 1436(R2), F2
 	WORD $0x4e040444 // dup v4.4s, v2.s[0]
 	WORD $0x6ea0b883 // neg v3.4s, v4.4s
 	WORD $0x6ea0b882 // neg v2.4s, v4.4s
@@ -1987,30 +1985,31 @@ end60:
 	WORD $0x6ea0b882 // neg v2.4s, v4.4s
 	WORD $0x4ea345ea // sshl v10.4s, v15.4s, v3.4s
 	WORD $0x4ea245e4 // sshl v4.4s, v15.4s, v2.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop66:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F2
 	WORD $0x0e205842 // cnt v2.8b, v2.8b
 	WORD $0x0e31b842 // addv b2, v2.8b
-	FMOVD F2, R4
-	CMP $0, R4
+	FMOVD F2, R1
+	CMP $0, R1
 	BEQ end67
 loop68:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F3, F2)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F3, F2)
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4eaf6472 // smax v18.4s, v3.4s, v15.4s
 	WORD $0x4eaf644f // smax v15.4s, v2.4s, v15.4s
@@ -2040,7 +2039,7 @@ loop68:
 	WORD $0x4eb26508 // smax v8.4s, v8.4s, v18.4s
 	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
 	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
-	FLDPQ 32(R3), (F3, F2)
+	FLDPQ 32(R0), (F3, F2)
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x4eaf6472 // smax v18.4s, v3.4s, v15.4s
 	WORD $0x4eaf644f // smax v15.4s, v2.4s, v15.4s
@@ -2070,72 +2069,73 @@ loop68:
 	WORD $0x4eb264c6 // smax v6.4s, v6.4s, v18.4s
 	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
 	WORD $0x4ea284c6 // add v6.4s, v6.4s, v2.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop68
 end67:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop66
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f6055c3 // shl v3.2d, v14.2d, #32
 	WORD $0x4f605682 // shl v2.2d, v20.2d, #32
 	WORD $0x4ee385c3 // add v3.2d, v14.2d, v3.2d
 	WORD $0x4ee28682 // add v2.2d, v20.2d, v2.2d
 	WORD $0x6f60046a // ushr v10.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 0(R3), (F3, F2)
+	FLDPQ 0(R0), (F3, F2)
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F3, F2), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f6055a2 // shl v2.2d, v13.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 	JMP end64
 end65:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V10.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V11.B16
-	FMOVS 1428(R0), F1
+	FMOVS 1428(R2), F1
 	WORD $0x4e040422 // dup v2.4s, v1.s[0]
-	FMOVS 1432(R0), F1
+	FMOVS 1432(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop69:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R4
-	CMP $0, R4
+	FMOVD F12, R1
+	CMP $0, R1
 	BEQ end70
 loop71:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F13, F12)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F13, F12)
 	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
 	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
 	WORD $0x4ea265a9 // smax v9.4s, v13.4s, v2.4s
@@ -2150,7 +2150,7 @@ loop71:
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	FLDPQ 32(R3), (F13, F12)
+	FLDPQ 32(R0), (F13, F12)
 	WORD $0x4ead84ed // add v13.4s, v7.4s, v13.4s
 	WORD $0x4eac84cc // add v12.4s, v6.4s, v12.4s
 	WORD $0x4ea265a7 // smax v7.4s, v13.4s, v2.4s
@@ -2165,51 +2165,51 @@ loop71:
 	WORD $0x6eae854a // sub v10.4s, v10.4s, v14.4s
 	WORD $0x6ead8463 // sub v3.4s, v3.4s, v13.4s
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop71
 end70:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop69
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f605482 // shl v2.2d, v4.2d, #32
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x6f60044a // ushr v10.2d, v2.2d, #32
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	FLDPQ 0(R3), (F2, F1)
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x4ee28542 // add v2.2d, v10.2d, v2.2d
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	FSTPQ (F2, F1), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F2, F1), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f605462 // shl v2.2d, v3.2d, #32
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 end64:
 end59:
 	JMP end57
 end58:
-	MOVBU 912(R0), R3
-	CMP $0, R3
+	MOVBU 914(R2), R0
+	CMP $0, R0
 	BEQ end73
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
 	FMOVQ 32(R26), F2
-	FMOVS 1424(R0), F1
+	FMOVS 1424(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea1844b // sub v11.4s, v2.4s, v1.4s
 	WORD $0x6ea1844a // sub v10.4s, v2.4s, v1.4s
@@ -2226,31 +2226,32 @@ end58:
 	VMOV V4.B16, V2.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V1.B16
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop74:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R4
-	CMP $0, R4
+	FMOVD F9, R1
+	CMP $0, R1
 	BEQ end75
 loop76:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 32(R3), (F21, F19)
-	FLDPQ 0(R3), (F18, F9)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 32(R0), (F21, F19)
+	FLDPQ 0(R0), (F18, F9)
 	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
 	WORD $0x4e614932 // sqxtn2 v18.8h, v9.4s
 	WORD $0x0e614aa9 // sqxtn v9.4h, v21.4s
@@ -2269,10 +2270,10 @@ loop76:
 	WORD $0x4e733689 // cmgt v9.8h, v20.8h, v19.8h
 	WORD $0x6e728463 // sub v3.8h, v3.8h, v18.8h
 	WORD $0x6e698421 // sub v1.8h, v1.8h, v9.8h
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop76
 end75:
 	ADD $4096, R9, R9
@@ -2309,42 +2310,42 @@ end75:
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4ea285ad // add v13.4s, v13.4s, v2.4s
 	WORD $0x4ea1858c // add v12.4s, v12.4s, v1.4s
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f6055e2 // shl v2.2d, v15.2d, #32
 	WORD $0x4f6055c1 // shl v1.2d, v14.2d, #32
 	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
 	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 0(R3), (F2, F1)
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F2, F1), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f6055a2 // shl v2.2d, v13.2d, #32
 	WORD $0x4f605581 // shl v1.2d, v12.2d, #32
 	WORD $0x4ee285a2 // add v2.2d, v13.2d, v2.2d
 	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 	JMP end72
 end73:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R0
+	CMP $0, R0
 	BEQ end78
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V18.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V1.B16
-	FMOVS 1428(R0), F2
+	FMOVS 1428(R2), F2
 	WORD $0x4e040444 // dup v4.4s, v2.s[0]
-	FMOVS 1432(R0), F2
+	FMOVS 1432(R2), F2
 	WORD $0x4e04044e // dup v14.4s, v2.s[0]
-	FMOVS 1436(R0), F2
+	FMOVS 1436(R2), F2
 	WORD $0x4e04044b // dup v11.4s, v2.s[0]
 	WORD $0x6ea0b963 // neg v3.4s, v11.4s
 	WORD $0x6ea0b962 // neg v2.4s, v11.4s
@@ -2354,30 +2355,31 @@ end73:
 	WORD $0x6ea0b962 // neg v2.4s, v11.4s
 	WORD $0x4ea345c3 // sshl v3.4s, v14.4s, v3.4s
 	WORD $0x4ea245c2 // sshl v2.4s, v14.4s, v2.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop79:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F14
 	WORD $0x0e2059ce // cnt v14.8b, v14.8b
 	WORD $0x0e31b9ce // addv b14, v14.8b
-	FMOVD F14, R4
-	CMP $0, R4
+	FMOVD F14, R1
+	CMP $0, R1
 	BEQ end80
 loop81:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F22, F21)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F22, F21)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae66cf // smax v15.4s, v22.4s, v14.4s
 	WORD $0x4eae66ae // smax v14.4s, v21.4s, v14.4s
@@ -2403,7 +2405,7 @@ loop81:
 	WORD $0x6ea0b968 // neg v8.4s, v11.4s
 	WORD $0x4ea945e9 // sshl v9.4s, v15.4s, v9.4s
 	WORD $0x4ea845c8 // sshl v8.4s, v14.4s, v8.4s
-	FLDPQ 32(R3), (F22, F21)
+	FLDPQ 32(R0), (F22, F21)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae66cf // smax v15.4s, v22.4s, v14.4s
 	WORD $0x4eae66ae // smax v14.4s, v21.4s, v14.4s
@@ -2429,70 +2431,71 @@ loop81:
 	WORD $0x6ea0b966 // neg v6.4s, v11.4s
 	WORD $0x4ea745e7 // sshl v7.4s, v15.4s, v7.4s
 	WORD $0x4ea645c6 // sshl v6.4s, v14.4s, v6.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop81
 end80:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop79
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f6055a3 // shl v3.2d, v13.2d, #32
 	WORD $0x4f605642 // shl v2.2d, v18.2d, #32
 	WORD $0x4ee385a3 // add v3.2d, v13.2d, v3.2d
 	WORD $0x4ee28642 // add v2.2d, v18.2d, v2.2d
 	WORD $0x6f60046a // ushr v10.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 0(R3), (F3, F2)
+	FLDPQ 0(R0), (F3, F2)
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F3, F2), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f605582 // shl v2.2d, v12.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28582 // add v2.2d, v12.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 	JMP end77
 end78:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V10.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V11.B16
-	FMOVS 1436(R0), F1
+	FMOVS 1436(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop82:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F4
 	WORD $0x0e205884 // cnt v4.8b, v4.8b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R4
-	CMP $0, R4
+	FMOVD F4, R1
+	CMP $0, R1
 	BEQ end83
 loop84:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F12, F4)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F12, F4)
 	WORD $0x4eac8532 // add v18.4s, v9.4s, v12.4s
 	WORD $0x4ea4850f // add v15.4s, v8.4s, v4.4s
 	WORD $0x4ea14649 // sshl v9.4s, v18.4s, v1.4s
@@ -2509,7 +2512,7 @@ loop84:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
 	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
-	FLDPQ 32(R3), (F12, F4)
+	FLDPQ 32(R0), (F12, F4)
 	WORD $0x4eac84f2 // add v18.4s, v7.4s, v12.4s
 	WORD $0x4ea484cf // add v15.4s, v6.4s, v4.4s
 	WORD $0x4ea14647 // sshl v7.4s, v18.4s, v1.4s
@@ -2526,127 +2529,128 @@ loop84:
 	WORD $0x6ead854a // sub v10.4s, v10.4s, v13.4s
 	WORD $0x6eac8442 // sub v2.4s, v2.4s, v12.4s
 	WORD $0x6ea4856b // sub v11.4s, v11.4s, v4.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop84
 end83:
 	ADD $4096, R9, R9
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop82
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
 	WORD $0x4f605541 // shl v1.2d, v10.2d, #32
 	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
 	WORD $0x6f60046a // ushr v10.2d, v3.2d, #32
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	FLDPQ 0(R3), (F3, F1)
+	FLDPQ 0(R0), (F3, F1)
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	FSTPQ (F3, F1), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F3, F1), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f605443 // shl v3.2d, v2.2d, #32
 	WORD $0x4f605561 // shl v1.2d, v11.2d, #32
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 end77:
 end72:
 end57:
 end52:
 	JMP summed46
 end49:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R0
+	CMP $0, R0
 	BEQ end85
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V1.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V0.B16
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BEQ end87
-	MOVD 1736(R0), R4
-	MOVD 1712(R0), R3
-	SUB R3, R4, R7
-	MOVD 1712(R0), R6
-	MOVD 2224(R0), R8
-	MOVD 96(R8), R4
-	MOVD 120(R8), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R5
-	MOVD 32(R8), R3
-	LSR $4, R3, R4
-	MOVD $0, R3
+	MOVD 1736(R2), R1
+	MOVD 1712(R2), R0
+	SUB R0, R1, R7
+	MOVD 1712(R2), R6
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R5
+	MOVD 2224(R2), R0
+	MOVD 32(R0), R0
+	LSR $4, R0, R1
+	MOVD $0, R0
 loop88:
-	ADD R3<<1, R5, R8
+	ADD R0<<1, R5, R8
 	MOVHU 0(R8), R9
 	ROR $58, R9, R8
 	AND $960, R8, R8
-	ADD R8<<0, R6, R8
-	FLDPQ 0(R8), (F5, F4)
-	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 32(R8), (F5, F4)
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	ADD R7<<0, R8, R8
-	FLDPQ 0(R8), (F5, F4)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FLDPQ 32(R8), (F5, F4)
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	ADD R8<<0, R6, R12
 	ROR $62, R9, R8
 	AND $960, R8, R8
-	ADD R8<<0, R6, R8
-	FLDPQ 1024(R8), (F5, F4)
-	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 1056(R8), (F5, F4)
-	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
-	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	ADD R7<<0, R8, R8
-	FLDPQ 1024(R8), (F5, F4)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FLDPQ 1056(R8), (F5, F4)
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	ADD R8<<0, R6, R11
 	ROR $2, R9, R8
 	AND $960, R8, R8
-	ADD R8<<0, R6, R8
-	FLDPQ 2048(R8), (F5, F4)
+	ADD R8<<0, R6, R10
+	ROR $6, R9, R8
+	AND $960, R8, R8
+	ADD R8<<0, R6, R9
+	FLDPQ 0(R12), (F5, F4)
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 2080(R8), (F5, F4)
+	FLDPQ 32(R12), (F5, F4)
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	ADD R7<<0, R8, R8
+	ADD R7<<0, R12, R8
+	FLDPQ 0(R8), (F5, F4)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	FLDPQ 32(R8), (F5, F4)
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FLDPQ 1024(R11), (F5, F4)
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	FLDPQ 1056(R11), (F5, F4)
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	ADD R7<<0, R11, R8
+	FLDPQ 1024(R8), (F5, F4)
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	FLDPQ 1056(R8), (F5, F4)
+	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	FLDPQ 2048(R10), (F5, F4)
+	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	FLDPQ 2080(R10), (F5, F4)
+	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	ADD R7<<0, R10, R8
 	FLDPQ 2048(R8), (F5, F4)
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
 	FLDPQ 2080(R8), (F5, F4)
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	ROR $6, R9, R8
-	AND $960, R8, R8
-	ADD R8<<0, R6, R8
-	FLDPQ 3072(R8), (F5, F4)
+	FLDPQ 3072(R9), (F5, F4)
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 3104(R8), (F5, F4)
+	FLDPQ 3104(R9), (F5, F4)
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	ADD R7<<0, R8, R8
+	ADD R7<<0, R9, R8
 	FLDPQ 3072(R8), (F5, F4)
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
@@ -2654,59 +2658,60 @@ loop88:
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	ADD $4096, R6, R6
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $1, R0, R0
+	CMP R1, R0
 	BLT loop88
 	JMP end86
 end87:
-	MOVD 2224(R0), R3
-	MOVD 136(R3), R3
-	CMP $0, R3
+	MOVD 2224(R2), R0
+	MOVD 136(R0), R0
+	CMP $0, R0
 	BEQ end90
-	MOVD 2224(R0), R3
-	MOVD 152(R3), R4
-	MOVD 0(R3), R3
-	SUB R3, R4, R10
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 152(R0), R1
+	MOVD 0(R0), R0
+	SUB R0, R1, R10
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop91:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F4
 	WORD $0x0e205884 // cnt v4.8b, v4.8b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R4
-	CMP $0, R4
+	FMOVD F4, R1
+	CMP $0, R1
 	BEQ end92
 loop93:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F5, F4)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F5, F4)
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
-	FLDPQ 32(R3), (F5, F4)
+	FLDPQ 32(R0), (F5, F4)
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
-	ADD R10<<0, R3, R3
-	FLDPQ 0(R3), (F5, F4)
+	ADD R10<<0, R0, R0
+	FLDPQ 0(R0), (F5, F4)
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FLDPQ 32(R3), (F5, F4)
+	FLDPQ 32(R0), (F5, F4)
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop93
 end92:
 	ADD $4096, R9, R9
@@ -2715,47 +2720,48 @@ end92:
 	BLT loop91
 	JMP end89
 end90:
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop94:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F4
 	WORD $0x0e205884 // cnt v4.8b, v4.8b
 	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVD F4, R4
-	CMP $0, R4
+	FMOVD F4, R1
+	CMP $0, R1
 	BEQ end95
 loop96:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F5, F4)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F5, F4)
 	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
 	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
 	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FLDPQ 32(R3), (F5, F4)
+	FLDPQ 32(R0), (F5, F4)
 	WORD $0x4ea584e7 // add v7.4s, v7.4s, v5.4s
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4f3004a5 // sshr v5.4s, v5.4s, #16
 	WORD $0x4f300484 // sshr v4.4s, v4.4s, #16
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop96
 end95:
 	ADD $4096, R9, R9
@@ -2785,42 +2791,43 @@ end86:
 	JMP fitOnce48
 end85:
 inLanes47:
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R0
+	CMP $0, R0
 	BNE end98
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
+	MOVD 2224(R2), R0
+	MOVD 0(R0), R9
+	MOVD 2224(R2), R0
+	MOVD 96(R0), R1
+	MOVD 120(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R8
+	MOVD 2224(R2), R0
+	MOVD 80(R0), R7
 	MOVD $0, R6
 loop99:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
+	ADD R6<<3, R8, R0
+	MOVD 0(R0), R5
 	FMOVD R5, F1
 	WORD $0x0e205821 // cnt v1.8b, v1.8b
 	WORD $0x0e31b821 // addv b1, v1.8b
-	FMOVD F1, R4
-	CMP $0, R4
+	FMOVD F1, R1
+	CMP $0, R1
 	BEQ end100
 loop101:
-	RBIT R5, R3
-	CLZ R3, R3
-	LSL $6, R3, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F2, F1)
+	RBIT R5, R0
+	CLZ R0, R0
+	LSL $6, R0, R0
+	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F2, F1)
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FLDPQ 32(R3), (F2, F1)
+	FLDPQ 32(R0), (F2, F1)
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R5, R0
+	AND R5, R0, R5
+	ADD $-1, R1, R1
+	CMP $0, R1
 	BNE loop101
 end100:
 	ADD $4096, R9, R9
@@ -2829,77 +2836,78 @@ end100:
 	BLT loop99
 	JMP end97
 end98:
-	MOVD 1712(R0), R3
-	MOVD 2224(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R8
-	MOVD 32(R6), R4
-	LSR $4, R4, R7
-	MOVD $0, R6
+	MOVD 1712(R2), R0
+	MOVD 2224(R2), R1
+	MOVD 96(R1), R5
+	MOVD 120(R1), R1
+	MUL R1, R4, R1
+	ADD R1<<3, R5, R11
+	MOVD 2224(R2), R1
+	MOVD 32(R1), R1
+	LSR $4, R1, R10
+	MOVD $0, R9
 loop102:
-	ADD R6<<1, R8, R4
-	MOVHU 0(R4), R5
-	ROR $58, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 0(R4), (F2, F1)
+	ADD R9<<1, R11, R1
+	MOVHU 0(R1), R8
+	ROR $58, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R7
+	ROR $62, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R6
+	ROR $2, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R5
+	ROR $6, R8, R1
+	AND $960, R1, R1
+	ADD R1<<0, R0, R1
+	FLDPQ 0(R7), (F4, F3)
+	FLDPQ 1024(R6), (F2, F1)
+	WORD $0x4ea2848b // add v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1846a // add v10.4s, v3.4s, v1.4s
+	FLDPQ 2048(R5), (F4, F3)
+	FLDPQ 3072(R1), (F2, F1)
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
 	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FLDPQ 32(R4), (F2, F1)
+	FLDPQ 32(R7), (F4, F3)
+	FLDPQ 1056(R6), (F2, F1)
+	WORD $0x4ea2848b // add v11.4s, v4.4s, v2.4s
+	WORD $0x4ea1846a // add v10.4s, v3.4s, v1.4s
+	FLDPQ 2080(R5), (F4, F3)
+	FLDPQ 3104(R1), (F2, F1)
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
+	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
 	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	ROR $62, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 1024(R4), (F2, F1)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FLDPQ 1056(R4), (F2, F1)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	ROR $2, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 2048(R4), (F2, F1)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FLDPQ 2080(R4), (F2, F1)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	ROR $6, R5, R4
-	AND $960, R4, R4
-	ADD R4<<0, R3, R4
-	FLDPQ 3072(R4), (F2, F1)
-	WORD $0x4ea28529 // add v9.4s, v9.4s, v2.4s
-	WORD $0x4ea18508 // add v8.4s, v8.4s, v1.4s
-	FLDPQ 3104(R4), (F2, F1)
-	WORD $0x4ea284e7 // add v7.4s, v7.4s, v2.4s
-	WORD $0x4ea184c6 // add v6.4s, v6.4s, v1.4s
-	ADD $4096, R3, R3
-	ADD $1, R6, R6
-	CMP R7, R6
+	ADD $4096, R0, R0
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop102
 end97:
-	MOVBU 911(R0), R3
-	CMP $0, R3
+	MOVBU 913(R2), R0
+	CMP $0, R0
 	BNE summed46
 fitOnce48:
-	MOVBU 905(R0), R3
-	CMP $0, R3
+	MOVBU 905(R2), R0
+	CMP $0, R0
 	BEQ end103
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V3.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V1.B16
-	FMOVS 1428(R0), F10
+	FMOVS 1428(R2), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
-	FMOVS 1432(R0), F10
+	FMOVS 1432(R2), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 1436(R0), F10
+	FMOVS 1436(R2), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 1440(R0), F10
+	FMOVS 1440(R2), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
@@ -2909,8 +2917,8 @@ fitOnce48:
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
 	WORD $0x4eab4713 // sshl v19.4s, v24.4s, v11.4s
 	WORD $0x4eaa4712 // sshl v18.4s, v24.4s, v10.4s
-	MOVBU 1444(R0), R3
-	CMP $0, R3
+	MOVBU 1444(R2), R0
+	CMP $0, R0
 	BEQ end105
 	WORD $0x4f21052b // sshr v11.4s, v9.4s, #31
 	WORD $0x4f21050a // sshr v10.4s, v8.4s, #31
@@ -2982,8 +2990,8 @@ fitOnce48:
 	WORD $0x6eaa85f0 // sub v16.4s, v15.4s, v10.4s
 	JMP end104
 end105:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R0
+	CMP $0, R0
 	BEQ end107
 	WORD $0x4eb9652b // smax v11.4s, v9.4s, v25.4s
 	WORD $0x4eb9650a // smax v10.4s, v8.4s, v25.4s
@@ -3117,39 +3125,39 @@ end107:
 	VMOV V12.B16, V6.B16
 end106:
 end104:
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R0
 	WORD $0x4f60548b // shl v11.2d, v4.2d, #32
 	WORD $0x4f60546a // shl v10.2d, v3.2d, #32
 	WORD $0x4eeb8484 // add v4.2d, v4.2d, v11.2d
 	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
 	WORD $0x6f60048b // ushr v11.2d, v4.2d, #32
 	WORD $0x6f60046a // ushr v10.2d, v3.2d, #32
-	FLDPQ 0(R3), (F4, F3)
+	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ee48564 // add v4.2d, v11.2d, v4.2d
 	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
-	FSTPQ (F4, F3), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F4, F3), 0(R0)
+	MOVD 1448(R2), R0
 	WORD $0x4f605444 // shl v4.2d, v2.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 64(R3), (F2, F1)
+	FLDPQ 64(R0), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 64(R3)
+	FSTPQ (F2, F1), 64(R0)
 end103:
 summed46:
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	FSTPQ (F9, F8), 0(R4)
-	FSTPQ (F5, F17), 0(R3)
-	FSTPQ (F7, F6), 32(R4)
-	FSTPQ (F0, F16), 32(R3)
+	MOVD 120(R2), R1
+	MOVD 144(R2), R0
+	FSTPQ (F9, F8), 0(R1)
+	FSTPQ (F5, F17), 0(R0)
+	FSTPQ (F7, F6), 32(R1)
+	FSTPQ (F0, F16), 32(R0)
 	JMP chunked44
 end45:
-	MOVD $0, R10
+	MOVD $0, R0
 loop108:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V20.B16
@@ -3169,15 +3177,15 @@ loop108:
 	VMOV V11.B16, V23.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V22.B16
-	MOVBU 911(R0), R3
-	CMP $0, R3
+	MOVBU 913(R2), R5
+	CMP $0, R5
 	BEQ end112
-	MOVD 2224(R0), R3
-	MOVD 136(R3), R3
-	CMP $0, R3
+	MOVD 2224(R2), R5
+	MOVD 136(R5), R5
+	CMP $0, R5
 	BNE inLanes110
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R5
+	CMP $0, R5
 	BEQ end113
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V5.B16
@@ -3187,36 +3195,56 @@ loop108:
 	VMOV V7.B16, V3.B16
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V2.B16
-	MOVD 1712(R0), R3
-	ADD R10<<2, R3, R8
-	LSL $2, R11, R7
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R6
-	MOVD 32(R5), R3
-	LSR $4, R3, R5
-	MOVD $0, R4
+	MOVD 1712(R2), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 32(R5), R5
+	LSR $4, R5, R9
+	MOVD $0, R8
 loop114:
-	ADD R4<<1, R6, R3
-	MOVHU 0(R3), R3
-	AND $15, R3, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	MOVD $0, R9
-	MUL R9, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
+	ADD R8<<1, R10, R5
+	MOVHU 0(R5), R7
+	AND $15, R7, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R6
+	MOVD $0, R5
+	MUL R5, R11, R5
+	ADD R5<<0, R6, R6
+	ROR $4, R7, R5
+	AND $15, R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R13
+	LSL $4, R11, R5
+	ADD R5<<0, R13, R5
+	ROR $8, R7, R13
+	AND $15, R13, R13
+	MUL R11, R13, R13
+	ADD R13<<0, R12, R14
+	LSL $5, R11, R13
+	ADD R13<<0, R14, R14
+	ROR $12, R7, R7
+	AND $15, R7, R7
+	MUL R11, R7, R7
+	ADD R7<<0, R12, R13
+	MOVD $48, R7
+	MUL R7, R11, R7
+	ADD R7<<0, R13, R7
+	FLDPQ 0(R6), (F1, F0)
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R6), (F1, F0)
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R6), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R6), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
 	WORD $0x4ea0baa1 // abs v1.4s, v21.4s
@@ -3235,22 +3263,16 @@ loop114:
 	WORD $0x4ea0b9c0 // abs v0.4s, v14.4s
 	WORD $0x6ea164c6 // umax v6.4s, v6.4s, v1.4s
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	ROR $4, R3, R9
-	AND $15, R9, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	LSL $4, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R5), (F1, F0)
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R5), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
 	WORD $0x4ea0baa1 // abs v1.4s, v21.4s
@@ -3269,22 +3291,16 @@ loop114:
 	WORD $0x4ea0b9c0 // abs v0.4s, v14.4s
 	WORD $0x6ea164c6 // umax v6.4s, v6.4s, v1.4s
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	ROR $8, R3, R9
-	AND $15, R9, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	LSL $5, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
+	FLDPQ 0(R14), (F1, F0)
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R14), (F1, F0)
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R14), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R14), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
 	WORD $0x4ea0baa1 // abs v1.4s, v21.4s
@@ -3303,23 +3319,16 @@ loop114:
 	WORD $0x4ea0b9c0 // abs v0.4s, v14.4s
 	WORD $0x6ea164c6 // umax v6.4s, v6.4s, v1.4s
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	ROR $12, R3, R3
-	AND $15, R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R8, R9
-	MOVD $48, R3
-	MUL R3, R7, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R7), (F1, F0)
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
+	FLDPQ 32(R7), (F1, F0)
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R7), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
+	FLDPQ 96(R7), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
 	WORD $0x4ea0baa1 // abs v1.4s, v21.4s
@@ -3338,44 +3347,44 @@ loop114:
 	WORD $0x4ea0b9c0 // abs v0.4s, v14.4s
 	WORD $0x6ea164c6 // umax v6.4s, v6.4s, v1.4s
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	LSL $6, R7, R3
-	ADD R3<<0, R8, R8
-	ADD $1, R4, R4
-	CMP R5, R4
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop114
-	FMOVS 1432(R0), F0
+	FMOVS 1432(R2), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1436(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4ea14701 // sshl v1.4s, v24.4s, v1.4s
 	WORD $0x4ea04700 // sshl v0.4s, v24.4s, v0.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
-	MOVD 1784(R0), R3
-	ADD R10<<2, R3, R3
-	FLDPQ 0(R3), (F25, F24)
+	MOVD 1784(R2), R5
+	ADD R0<<2, R5, R5
+	FLDPQ 0(R5), (F25, F24)
 	WORD $0x4eb98529 // add v9.4s, v9.4s, v25.4s
 	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
 	WORD $0x6ea96759 // umax v25.4s, v26.4s, v9.4s
 	WORD $0x6ea56758 // umax v24.4s, v26.4s, v5.4s
-	MOVD 1784(R0), R3
-	ADD R10<<2, R3, R3
-	FLDPQ 32(R3), (F5, F9)
+	MOVD 1784(R2), R5
+	ADD R0<<2, R5, R5
+	FLDPQ 32(R5), (F5, F9)
 	WORD $0x4ea58505 // add v5.4s, v8.4s, v5.4s
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x6ea56729 // umax v9.4s, v25.4s, v5.4s
 	WORD $0x6ea46708 // umax v8.4s, v24.4s, v4.4s
-	MOVD 1784(R0), R3
-	ADD R10<<2, R3, R3
-	FLDPQ 64(R3), (F4, F5)
+	MOVD 1784(R2), R5
+	ADD R0<<2, R5, R5
+	FLDPQ 64(R5), (F4, F5)
 	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x6ea46527 // umax v7.4s, v9.4s, v4.4s
 	WORD $0x6ea36505 // umax v5.4s, v8.4s, v3.4s
-	MOVD 1784(R0), R3
-	ADD R10<<2, R3, R3
-	FLDPQ 96(R3), (F3, F4)
+	MOVD 1784(R2), R5
+	ADD R0<<2, R5, R5
+	FLDPQ 96(R5), (F3, F4)
 	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x6ea364e3 // umax v3.4s, v7.4s, v3.4s
@@ -3390,12 +3399,12 @@ loop114:
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R3
-	CMP $0, R3
+	FMOVD F0, R5
+	CMP $0, R5
 	BEQ summed109
-	MOVD 1808(R0), R3
-	ADD $1, R3, R3
-	MOVD R3, 1808(R0)
+	MOVD 1808(R2), R5
+	ADD $1, R5, R5
+	MOVD R5, 1808(R2)
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V20.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
@@ -3405,20 +3414,20 @@ loop114:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 end113:
-	MOVBU 1444(R0), R3
-	CMP $0, R3
+	MOVBU 1444(R2), R5
+	CMP $0, R5
 	BEQ end116
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V25.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V24.B16
-	FMOVS 1428(R0), F0
+	FMOVS 1428(R2), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1432(R0), F0
+	FMOVS 1432(R2), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1436(R2), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1440(R2), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -3428,32 +3437,33 @@ end113:
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
 	WORD $0x4ea144c1 // sshl v1.4s, v6.4s, v1.4s
 	WORD $0x4ea044c0 // sshl v0.4s, v6.4s, v0.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop117:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F26
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F26
 	WORD $0x0e205b5a // cnt v26.8b, v26.8b
 	WORD $0x0e31bb5a // addv b26, v26.8b
-	FMOVD F26, R4
-	CMP $0, R4
+	FMOVD F26, R6
+	CMP $0, R6
 	BEQ end118
 loop119:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F29, F26)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F29, F26)
 	WORD $0x4ebd86bc // add v28.4s, v21.4s, v29.4s
 	WORD $0x4eba869b // add v27.4s, v20.4s, v26.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -3500,7 +3510,7 @@ loop119:
 	WORD $0x6ebc85ad // sub v13.4s, v13.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
 	FMOVQ F26, 32(RSP)
-	FLDPQ 32(R3), (F29, F26)
+	FLDPQ 32(R5), (F29, F26)
 	WORD $0x4ebd867c // add v28.4s, v19.4s, v29.4s
 	WORD $0x4eba865b // add v27.4s, v18.4s, v26.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -3547,7 +3557,7 @@ loop119:
 	WORD $0x6ebc858c // sub v12.4s, v12.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
 	FMOVQ F26, 16(RSP)
-	FLDPQ 64(R3), (F29, F28)
+	FLDPQ 64(R5), (F29, F28)
 	WORD $0x4ebd863b // add v27.4s, v17.4s, v29.4s
 	WORD $0x4ebc861a // add v26.4s, v16.4s, v28.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -3592,7 +3602,7 @@ loop119:
 	WORD $0x4f21061a // sshr v26.4s, v16.4s, #31
 	WORD $0x6eab878b // sub v11.4s, v28.4s, v11.4s
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FLDPQ 96(R3), (F29, F28)
+	FLDPQ 96(R5), (F29, F28)
 	WORD $0x4ebd85fb // add v27.4s, v15.4s, v29.4s
 	WORD $0x4ebc85da // add v26.4s, v14.4s, v28.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -3637,53 +3647,53 @@ loop119:
 	WORD $0x4f2105da // sshr v26.4s, v14.4s, #31
 	WORD $0x6eaa878a // sub v10.4s, v28.4s, v10.4s
 	WORD $0x6eba86d6 // sub v22.4s, v22.4s, v26.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop119
 end118:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop117
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 	JMP end115
 end116:
-	MOVW 1440(R0), R3
-	CMP $0, R3
+	MOVW 1440(R2), R5
+	CMP $0, R5
 	BEQ end121
-	MOVBU 912(R0), R3
-	CMP $0, R3
+	MOVBU 914(R2), R5
+	CMP $0, R5
 	BEQ end123
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V4.B16
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	FMOVQ 32(R26), F6
-	FMOVS 1424(R0), F0
+	FMOVS 1424(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea084c1 // sub v1.4s, v6.4s, v0.4s
 	WORD $0x6ea084c0 // sub v0.4s, v6.4s, v0.4s
@@ -3706,33 +3716,34 @@ end116:
 	VMOV V25.B16, V7.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V6.B16
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop124:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F8
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F8
 	WORD $0x0e205908 // cnt v8.8b, v8.8b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVD F8, R4
-	CMP $0, R4
+	FMOVD F8, R6
+	CMP $0, R6
 	BEQ end125
 loop126:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 32(R3), (F29, F28)
-	FLDPQ 0(R3), (F9, F8)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 32(R5), (F29, F28)
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
 	WORD $0x4e614909 // sqxtn2 v9.8h, v8.4s
 	WORD $0x0e614ba8 // sqxtn v8.4h, v29.4s
@@ -3753,8 +3764,8 @@ loop126:
 	WORD $0x6e7285ce // sub v14.8h, v14.8h, v18.8h
 	VMOV V9.B16, V19.B16
 	VMOV V8.B16, V18.B16
-	FLDPQ 96(R3), (F29, F28)
-	FLDPQ 64(R3), (F9, F8)
+	FLDPQ 96(R5), (F29, F28)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
 	WORD $0x4e614909 // sqxtn2 v9.8h, v8.4s
 	WORD $0x0e614ba8 // sqxtn v8.4h, v29.4s
@@ -3775,16 +3786,16 @@ loop126:
 	WORD $0x6e7084c6 // sub v6.8h, v6.8h, v16.8h
 	VMOV V9.B16, V17.B16
 	VMOV V8.B16, V16.B16
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop126
 end125:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop124
 	WORD $0x0f10a675 // sxtl v21.4s, v19.4h
 	WORD $0x4f10a674 // sxtl2 v20.4s, v19.8h
@@ -3846,42 +3857,42 @@ end125:
 	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
 	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 	JMP end122
 end123:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R5
+	CMP $0, R5
 	BEQ end128
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V9.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V8.B16
-	FMOVS 1428(R0), F0
+	FMOVS 1428(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1432(R0), F0
+	FMOVS 1432(R2), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1436(R2), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
 	WORD $0x6ea0b8c1 // neg v1.4s, v6.4s
 	WORD $0x6ea0b8c0 // neg v0.4s, v6.4s
@@ -3891,32 +3902,33 @@ end123:
 	WORD $0x6ea0b8c0 // neg v0.4s, v6.4s
 	WORD $0x4ea144e1 // sshl v1.4s, v7.4s, v1.4s
 	WORD $0x4ea044e0 // sshl v0.4s, v7.4s, v0.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop129:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F6
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F6
 	WORD $0x0e2058c6 // cnt v6.8b, v6.8b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVD F6, R4
-	CMP $0, R4
+	FMOVD F6, R6
+	CMP $0, R6
 	BEQ end130
 loop131:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F29, F28)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F29, F28)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ea667a7 // smax v7.4s, v29.4s, v6.4s
 	WORD $0x4ea66786 // smax v6.4s, v28.4s, v6.4s
@@ -3946,7 +3958,7 @@ loop131:
 	WORD $0x4ea66686 // smax v6.4s, v20.4s, v6.4s
 	WORD $0x4ebd84f5 // add v21.4s, v7.4s, v29.4s
 	WORD $0x4ebc84d4 // add v20.4s, v6.4s, v28.4s
-	FLDPQ 32(R3), (F29, F28)
+	FLDPQ 32(R5), (F29, F28)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ea667a7 // smax v7.4s, v29.4s, v6.4s
 	WORD $0x4ea66786 // smax v6.4s, v28.4s, v6.4s
@@ -3976,7 +3988,7 @@ loop131:
 	WORD $0x4ea66646 // smax v6.4s, v18.4s, v6.4s
 	WORD $0x4ebd84f3 // add v19.4s, v7.4s, v29.4s
 	WORD $0x4ebc84d2 // add v18.4s, v6.4s, v28.4s
-	FLDPQ 64(R3), (F29, F28)
+	FLDPQ 64(R5), (F29, F28)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ea667a7 // smax v7.4s, v29.4s, v6.4s
 	WORD $0x4ea66786 // smax v6.4s, v28.4s, v6.4s
@@ -4006,7 +4018,7 @@ loop131:
 	WORD $0x4ea66606 // smax v6.4s, v16.4s, v6.4s
 	WORD $0x4ebd84f1 // add v17.4s, v7.4s, v29.4s
 	WORD $0x4ebc84d0 // add v16.4s, v6.4s, v28.4s
-	FLDPQ 96(R3), (F29, F28)
+	FLDPQ 96(R5), (F29, F28)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4ea667a7 // smax v7.4s, v29.4s, v6.4s
 	WORD $0x4ea66786 // smax v6.4s, v28.4s, v6.4s
@@ -4036,75 +4048,76 @@ loop131:
 	WORD $0x4ea665c6 // smax v6.4s, v14.4s, v6.4s
 	WORD $0x4ebd84ef // add v15.4s, v7.4s, v29.4s
 	WORD $0x4ebc84ce // add v14.4s, v6.4s, v28.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop131
 end130:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop129
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605481 // shl v1.2d, v4.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 	JMP end127
 end128:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V4.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V5.B16
-	FMOVS 1428(R0), F0
+	FMOVS 1428(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1432(R0), F0
+	FMOVS 1432(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop132:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F6
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F6
 	WORD $0x0e2058c6 // cnt v6.8b, v6.8b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVD F6, R4
-	CMP $0, R4
+	FMOVD F6, R6
+	CMP $0, R6
 	BEQ end133
 loop134:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F7, F6)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F7, F6)
 	WORD $0x4ea786b9 // add v25.4s, v21.4s, v7.4s
 	WORD $0x4ea68698 // add v24.4s, v20.4s, v6.4s
 	WORD $0x4ea16727 // smax v7.4s, v25.4s, v1.4s
@@ -4119,7 +4132,7 @@ loop134:
 	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FLDPQ 32(R3), (F7, F6)
+	FLDPQ 32(R5), (F7, F6)
 	WORD $0x4ea78679 // add v25.4s, v19.4s, v7.4s
 	WORD $0x4ea68658 // add v24.4s, v18.4s, v6.4s
 	WORD $0x4ea16727 // smax v7.4s, v25.4s, v1.4s
@@ -4134,7 +4147,7 @@ loop134:
 	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FLDPQ 64(R3), (F7, F6)
+	FLDPQ 64(R5), (F7, F6)
 	WORD $0x4ea78639 // add v25.4s, v17.4s, v7.4s
 	WORD $0x4ea68618 // add v24.4s, v16.4s, v6.4s
 	WORD $0x4ea16727 // smax v7.4s, v25.4s, v1.4s
@@ -4149,7 +4162,7 @@ loop134:
 	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	FLDPQ 96(R3), (F7, F6)
+	FLDPQ 96(R5), (F7, F6)
 	WORD $0x4ea785f9 // add v25.4s, v15.4s, v7.4s
 	WORD $0x4ea685d8 // add v24.4s, v14.4s, v6.4s
 	WORD $0x4ea16727 // smax v7.4s, v25.4s, v1.4s
@@ -4164,52 +4177,52 @@ loop134:
 	WORD $0x6ea88484 // sub v4.4s, v4.4s, v8.4s
 	WORD $0x6ea78442 // sub v2.4s, v2.4s, v7.4s
 	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop134
 end133:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop132
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
 	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
 	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605441 // shl v1.2d, v2.2d, #32
 	WORD $0x4f6054a0 // shl v0.2d, v5.2d, #32
 	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
 	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 end127:
 end122:
 	JMP end120
 end121:
-	MOVBU 912(R0), R3
-	CMP $0, R3
+	MOVBU 914(R2), R5
+	CMP $0, R5
 	BEQ end136
 	WORD $0x6f00e403 // movi v3.2d, #0
 	VMOV V3.B16, V2.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V0.B16
 	FMOVQ 32(R26), F5
-	FMOVS 1424(R0), F4
+	FMOVS 1424(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
 	WORD $0x6ea484bb // sub v27.4s, v5.4s, v4.4s
 	WORD $0x6ea484ba // sub v26.4s, v5.4s, v4.4s
@@ -4232,33 +4245,34 @@ end121:
 	VMOV V25.B16, V5.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V4.B16
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop137:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F20
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F20
 	WORD $0x0e205a94 // cnt v20.8b, v20.8b
 	WORD $0x0e31ba94 // addv b20, v20.8b
-	FMOVD F20, R4
-	CMP $0, R4
+	FMOVD F20, R6
+	CMP $0, R6
 	BEQ end138
 loop139:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 32(R3), (F29, F28)
-	FLDPQ 0(R3), (F21, F20)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 32(R5), (F29, F28)
+	FLDPQ 0(R5), (F21, F20)
 	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
 	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
 	WORD $0x0e614bb4 // sqxtn v20.4h, v29.4s
@@ -4277,8 +4291,8 @@ loop139:
 	WORD $0x4e7c3534 // cmgt v20.8h, v9.8h, v28.8h
 	WORD $0x6e7585ef // sub v15.8h, v15.8h, v21.8h
 	WORD $0x6e7484e7 // sub v7.8h, v7.8h, v20.8h
-	FLDPQ 96(R3), (F29, F28)
-	FLDPQ 64(R3), (F21, F20)
+	FLDPQ 96(R5), (F29, F28)
+	FLDPQ 64(R5), (F21, F20)
 	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
 	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
 	WORD $0x0e614bb4 // sqxtn v20.4h, v29.4s
@@ -4297,16 +4311,16 @@ loop139:
 	WORD $0x4e7c34d4 // cmgt v20.8h, v6.8h, v28.8h
 	WORD $0x6e758718 // sub v24.8h, v24.8h, v21.8h
 	WORD $0x6e748484 // sub v4.8h, v4.8h, v20.8h
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop139
 end138:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop137
 	WORD $0x0f10a635 // sxtl v21.4s, v17.4h
 	WORD $0x4f10a634 // sxtl2 v20.4s, v17.8h
@@ -4368,42 +4382,42 @@ end138:
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605465 // shl v5.2d, v3.2d, #32
 	WORD $0x4f605444 // shl v4.2d, v2.2d, #32
 	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
 	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
 	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	FLDPQ 0(R3), (F3, F2)
+	FLDPQ 0(R5), (F3, F2)
 	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
-	FSTPQ (F3, F2), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F3, F2), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 	JMP end135
 end136:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R5
+	CMP $0, R5
 	BEQ end141
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V1.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V0.B16
-	FMOVS 1428(R0), F2
+	FMOVS 1428(R2), F2
 	WORD $0x4e040445 // dup v5.4s, v2.s[0]
-	FMOVS 1432(R0), F2
+	FMOVS 1432(R2), F2
 	WORD $0x4e040444 // dup v4.4s, v2.s[0]
-	FMOVS 1436(R0), F2
+	FMOVS 1436(R2), F2
 	WORD $0x4e040448 // dup v8.4s, v2.s[0]
 	WORD $0x6ea0b903 // neg v3.4s, v8.4s
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
@@ -4413,32 +4427,33 @@ end136:
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
 	WORD $0x4ea34485 // sshl v5.4s, v4.4s, v3.4s
 	WORD $0x4ea24484 // sshl v4.4s, v4.4s, v2.4s
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop142:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F2
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F2
 	WORD $0x0e205842 // cnt v2.8b, v2.8b
 	WORD $0x0e31b842 // addv b2, v2.8b
-	FMOVD F2, R4
-	CMP $0, R4
+	FMOVD F2, R6
+	CMP $0, R6
 	BEQ end143
 loop144:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F3, F2)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F3, F2)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9647a // smax v26.4s, v3.4s, v25.4s
 	WORD $0x4eb96459 // smax v25.4s, v2.4s, v25.4s
@@ -4464,7 +4479,7 @@ loop144:
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
 	WORD $0x4ea346b5 // sshl v21.4s, v21.4s, v3.4s
 	WORD $0x4ea24694 // sshl v20.4s, v20.4s, v2.4s
-	FLDPQ 32(R3), (F3, F2)
+	FLDPQ 32(R5), (F3, F2)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9647a // smax v26.4s, v3.4s, v25.4s
 	WORD $0x4eb96459 // smax v25.4s, v2.4s, v25.4s
@@ -4490,7 +4505,7 @@ loop144:
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
 	WORD $0x4ea34673 // sshl v19.4s, v19.4s, v3.4s
 	WORD $0x4ea24652 // sshl v18.4s, v18.4s, v2.4s
-	FLDPQ 64(R3), (F3, F2)
+	FLDPQ 64(R5), (F3, F2)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9647a // smax v26.4s, v3.4s, v25.4s
 	WORD $0x4eb96459 // smax v25.4s, v2.4s, v25.4s
@@ -4516,7 +4531,7 @@ loop144:
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
 	WORD $0x4ea34631 // sshl v17.4s, v17.4s, v3.4s
 	WORD $0x4ea24610 // sshl v16.4s, v16.4s, v2.4s
-	FLDPQ 96(R3), (F3, F2)
+	FLDPQ 96(R5), (F3, F2)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9647a // smax v26.4s, v3.4s, v25.4s
 	WORD $0x4eb96459 // smax v25.4s, v2.4s, v25.4s
@@ -4542,73 +4557,74 @@ loop144:
 	WORD $0x6ea0b902 // neg v2.4s, v8.4s
 	WORD $0x4ea345ef // sshl v15.4s, v15.4s, v3.4s
 	WORD $0x4ea245ce // sshl v14.4s, v14.4s, v2.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop144
 end143:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop142
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605702 // shl v2.2d, v24.2d, #32
 	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
 	WORD $0x4ee28702 // add v2.2d, v24.2d, v2.2d
 	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	FLDPQ 0(R3), (F2, F1)
+	FLDPQ 0(R5), (F2, F1)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FSTPQ (F2, F1), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F2, F1), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 	JMP end140
 end141:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V4.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
 	VMOV V1.B16, V5.B16
-	FMOVS 1436(R0), F0
+	FMOVS 1436(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop145:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F3
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F3
 	WORD $0x0e205863 // cnt v3.8b, v3.8b
 	WORD $0x0e31b863 // addv b3, v3.8b
-	FMOVD F3, R4
-	CMP $0, R4
+	FMOVD F3, R6
+	CMP $0, R6
 	BEQ end146
 loop147:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F6, F3)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F6, F3)
 	WORD $0x4ea686b8 // add v24.4s, v21.4s, v6.4s
 	WORD $0x4ea38689 // add v9.4s, v20.4s, v3.4s
 	WORD $0x4ea04708 // sshl v8.4s, v24.4s, v0.4s
@@ -4625,7 +4641,7 @@ loop147:
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	FLDPQ 32(R3), (F6, F3)
+	FLDPQ 32(R5), (F6, F3)
 	WORD $0x4ea68678 // add v24.4s, v19.4s, v6.4s
 	WORD $0x4ea38649 // add v9.4s, v18.4s, v3.4s
 	WORD $0x4ea04708 // sshl v8.4s, v24.4s, v0.4s
@@ -4642,7 +4658,7 @@ loop147:
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	FLDPQ 64(R3), (F6, F3)
+	FLDPQ 64(R5), (F6, F3)
 	WORD $0x4ea68638 // add v24.4s, v17.4s, v6.4s
 	WORD $0x4ea38609 // add v9.4s, v16.4s, v3.4s
 	WORD $0x4ea04708 // sshl v8.4s, v24.4s, v0.4s
@@ -4659,7 +4675,7 @@ loop147:
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	FLDPQ 96(R3), (F6, F3)
+	FLDPQ 96(R5), (F6, F3)
 	WORD $0x4ea685f8 // add v24.4s, v15.4s, v6.4s
 	WORD $0x4ea385c9 // add v9.4s, v14.4s, v3.4s
 	WORD $0x4ea04708 // sshl v8.4s, v24.4s, v0.4s
@@ -4676,47 +4692,47 @@ loop147:
 	WORD $0x6ea78484 // sub v4.4s, v4.4s, v7.4s
 	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
 	WORD $0x6ea384a5 // sub v5.4s, v5.4s, v3.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop147
 end146:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop145
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605443 // shl v3.2d, v2.2d, #32
 	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
 	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
 	WORD $0x6f600403 // ushr v3.2d, v0.2d, #32
-	FLDPQ 0(R3), (F2, F0)
+	FLDPQ 0(R5), (F2, F0)
 	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
 	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	FSTPQ (F2, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F2, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605422 // shl v2.2d, v1.2d, #32
 	WORD $0x4f6054a0 // shl v0.2d, v5.2d, #32
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
 	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 end140:
 end135:
 end120:
 end115:
 	JMP summed109
 end112:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R5
+	CMP $0, R5
 	BEQ end148
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V3.B16
@@ -4726,292 +4742,295 @@ end112:
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R5
+	CMP $0, R5
 	BEQ end150
-	MOVD 1736(R0), R4
-	MOVD 1712(R0), R3
-	SUB R3, R4, R9
-	MOVD 1712(R0), R3
-	ADD R10<<2, R3, R8
-	LSL $2, R11, R7
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R6
-	MOVD 32(R5), R3
-	LSR $4, R3, R5
-	MOVD $0, R4
+	MOVD 1736(R2), R6
+	MOVD 1712(R2), R5
+	SUB R5, R6, R13
+	MOVD 1712(R2), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 32(R5), R5
+	LSR $4, R5, R9
+	MOVD $0, R8
 loop151:
-	ADD R4<<1, R6, R3
-	MOVHU 0(R3), R3
-	AND $15, R3, R12
-	MUL R7, R12, R12
-	ADD R12<<0, R8, R13
-	MOVD $0, R12
-	MUL R12, R7, R12
-	ADD R12<<0, R13, R12
-	FLDPQ 0(R12), (F9, F8)
+	ADD R8<<1, R10, R5
+	MOVHU 0(R5), R7
+	AND $15, R7, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R6
+	MOVD $0, R5
+	MUL R5, R11, R5
+	ADD R5<<0, R6, R6
+	ROR $4, R7, R5
+	AND $15, R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R14
+	LSL $4, R11, R5
+	ADD R5<<0, R14, R5
+	ROR $8, R7, R14
+	AND $15, R14, R14
+	MUL R11, R14, R14
+	ADD R14<<0, R12, R15
+	LSL $5, R11, R14
+	ADD R14<<0, R15, R15
+	ROR $12, R7, R7
+	AND $15, R7, R7
+	MUL R11, R7, R7
+	ADD R7<<0, R12, R14
+	MOVD $48, R7
+	MUL R7, R11, R7
+	ADD R7<<0, R14, R7
+	FLDPQ 0(R6), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R6), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R6), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R6), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	ADD R9<<0, R12, R12
-	FLDPQ 0(R12), (F9, F8)
+	ADD R13<<0, R6, R6
+	FLDPQ 0(R6), (F9, F8)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R6), (F9, F8)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R6), (F9, F8)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R6), (F9, F8)
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	ROR $4, R3, R12
-	AND $15, R12, R12
-	MUL R7, R12, R12
-	ADD R12<<0, R8, R13
-	LSL $4, R7, R12
-	ADD R12<<0, R13, R12
-	FLDPQ 0(R12), (F9, F8)
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R5), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R5), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	ADD R9<<0, R12, R12
-	FLDPQ 0(R12), (F9, F8)
+	ADD R13<<0, R5, R5
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R5), (F9, F8)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R5), (F9, F8)
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	ROR $8, R3, R12
-	AND $15, R12, R12
-	MUL R7, R12, R12
-	ADD R12<<0, R8, R13
-	LSL $5, R7, R12
-	ADD R12<<0, R13, R12
-	FLDPQ 0(R12), (F9, F8)
+	FLDPQ 0(R15), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R15), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R15), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R15), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	ADD R9<<0, R12, R12
-	FLDPQ 0(R12), (F9, F8)
+	ADD R13<<0, R15, R5
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R12), (F9, F8)
+	FLDPQ 32(R5), (F9, F8)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R12), (F9, F8)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R12), (F9, F8)
+	FLDPQ 96(R5), (F9, F8)
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	ROR $12, R3, R3
-	AND $15, R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R8, R12
-	MOVD $48, R3
-	MUL R3, R7, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F9, F8)
+	FLDPQ 0(R7), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R3), (F9, F8)
+	FLDPQ 32(R7), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R3), (F9, F8)
+	FLDPQ 64(R7), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R3), (F9, F8)
+	FLDPQ 96(R7), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	ADD R9<<0, R3, R3
-	FLDPQ 0(R3), (F9, F8)
+	ADD R13<<0, R7, R5
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R3), (F9, F8)
+	FLDPQ 32(R5), (F9, F8)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R3), (F9, F8)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R3), (F9, F8)
+	FLDPQ 96(R5), (F9, F8)
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	LSL $6, R7, R3
-	ADD R3<<0, R8, R8
-	ADD $1, R4, R4
-	CMP R5, R4
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop151
 	JMP end149
 end150:
-	MOVD 2224(R0), R3
-	MOVD 136(R3), R3
-	CMP $0, R3
+	MOVD 2224(R2), R5
+	MOVD 136(R5), R5
+	CMP $0, R5
 	BEQ end153
-	MOVD 2224(R0), R3
-	MOVD 152(R3), R4
-	MOVD 0(R3), R3
-	SUB R3, R4, R3
-	MOVD 2224(R0), R4
-	MOVD 0(R4), R4
-	ADD R10<<2, R4, R13
-	LSL $2, R11, R12
-	MOVD 2224(R0), R6
-	MOVD 96(R6), R5
-	MOVD 120(R6), R4
-	MUL R4, R2, R4
-	ADD R4<<3, R5, R9
-	MOVD 80(R6), R8
-	MOVD $0, R7
+	MOVD 2224(R2), R5
+	MOVD 152(R5), R6
+	MOVD 0(R5), R5
+	SUB R5, R6, R7
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R6
+	LSL $2, R1, R5
+	MOVD 2224(R2), R8
+	MOVD 96(R8), R9
+	MOVD 120(R8), R8
+	MUL R8, R4, R8
+	ADD R8<<3, R9, R13
+	MOVD 2224(R2), R8
+	MOVD 80(R8), R12
+	MOVD $0, R11
 loop154:
-	ADD R7<<3, R9, R4
-	MOVD 0(R4), R6
-	FMOVD R6, F8
+	ADD R11<<3, R13, R8
+	MOVD 0(R8), R10
+	FMOVD R10, F8
 	WORD $0x0e205908 // cnt v8.8b, v8.8b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVD F8, R5
-	CMP $0, R5
+	FMOVD F8, R9
+	CMP $0, R9
 	BEQ end155
 loop156:
-	RBIT R6, R4
-	CLZ R4, R4
-	MUL R12, R4, R4
-	ADD R4<<0, R13, R4
-	FLDPQ 0(R4), (F9, F8)
+	RBIT R10, R8
+	CLZ R8, R8
+	MUL R5, R8, R8
+	ADD R8<<0, R6, R8
+	FLDPQ 0(R8), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
-	FLDPQ 32(R4), (F9, F8)
+	FLDPQ 32(R8), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
-	FLDPQ 64(R4), (F9, F8)
+	FLDPQ 64(R8), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
-	FLDPQ 96(R4), (F9, F8)
+	FLDPQ 96(R8), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
-	ADD R3<<0, R4, R4
-	FLDPQ 0(R4), (F9, F8)
+	ADD R7<<0, R8, R8
+	FLDPQ 0(R8), (F9, F8)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R4), (F9, F8)
+	FLDPQ 32(R8), (F9, F8)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R4), (F9, F8)
+	FLDPQ 64(R8), (F9, F8)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R4), (F9, F8)
+	FLDPQ 96(R8), (F9, F8)
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	SUB $1, R6, R4
-	AND R6, R4, R6
-	ADD $-1, R5, R5
-	CMP $0, R5
+	SUB $1, R10, R8
+	AND R10, R8, R10
+	ADD $-1, R9, R9
+	CMP $0, R9
 	BNE loop156
 end155:
-	LSL $6, R12, R4
-	ADD R4<<0, R13, R13
-	ADD $1, R7, R7
-	CMP R8, R7
+	LSL $6, R5, R8
+	ADD R8<<0, R6, R6
+	ADD $1, R11, R11
+	CMP R12, R11
 	BLT loop154
 	JMP end152
 end153:
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop157:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F8
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F8
 	WORD $0x0e205908 // cnt v8.8b, v8.8b
 	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVD F8, R4
-	CMP $0, R4
+	FMOVD F8, R6
+	CMP $0, R6
 	BEQ end158
 loop159:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F9, F8)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F9, F8)
 	WORD $0x4ea986b5 // add v21.4s, v21.4s, v9.4s
 	WORD $0x4ea88694 // add v20.4s, v20.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	FLDPQ 32(R3), (F9, F8)
+	FLDPQ 32(R5), (F9, F8)
 	WORD $0x4ea98673 // add v19.4s, v19.4s, v9.4s
 	WORD $0x4ea88652 // add v18.4s, v18.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	FLDPQ 64(R3), (F9, F8)
+	FLDPQ 64(R5), (F9, F8)
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
 	WORD $0x4ea88610 // add v16.4s, v16.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea88421 // add v1.4s, v1.4s, v8.4s
-	FLDPQ 96(R3), (F9, F8)
+	FLDPQ 96(R5), (F9, F8)
 	WORD $0x4ea985ef // add v15.4s, v15.4s, v9.4s
 	WORD $0x4ea885ce // add v14.4s, v14.4s, v8.4s
 	WORD $0x4f300529 // sshr v9.4s, v9.4s, #16
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
 	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop159
 end158:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop157
 end152:
 end149:
@@ -5056,170 +5075,172 @@ end149:
 	JMP fitOnce111
 end148:
 inLanes110:
-	MOVD 1720(R0), R3
-	CMP $0, R3
+	MOVD 1720(R2), R5
+	CMP $0, R5
 	BNE end161
-	MOVD 2224(R0), R3
-	MOVD 0(R3), R3
-	ADD R10<<2, R3, R12
-	LSL $2, R11, R9
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R8
-	MOVD 80(R5), R7
-	MOVD $0, R6
+	MOVD 2224(R2), R5
+	MOVD 0(R5), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 80(R5), R9
+	MOVD $0, R8
 loop162:
-	ADD R6<<3, R8, R3
-	MOVD 0(R3), R5
-	FMOVD R5, F0
+	ADD R8<<3, R10, R5
+	MOVD 0(R5), R7
+	FMOVD R7, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R4
-	CMP $0, R4
+	FMOVD F0, R6
+	CMP $0, R6
 	BEQ end163
 loop164:
-	RBIT R5, R3
-	CLZ R3, R3
-	MUL R9, R3, R3
-	ADD R3<<0, R12, R3
-	FLDPQ 0(R3), (F1, F0)
+	RBIT R7, R5
+	CLZ R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R5
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
+	FLDPQ 32(R5), (F1, F0)
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
+	FLDPQ 96(R5), (F1, F0)
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	SUB $1, R5, R3
-	AND R5, R3, R5
-	ADD $-1, R4, R4
-	CMP $0, R4
+	SUB $1, R7, R5
+	AND R7, R5, R7
+	ADD $-1, R6, R6
+	CMP $0, R6
 	BNE loop164
 end163:
-	LSL $6, R9, R3
-	ADD R3<<0, R12, R12
-	ADD $1, R6, R6
-	CMP R7, R6
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop162
 	JMP end160
 end161:
-	MOVD 1712(R0), R3
-	ADD R10<<2, R3, R8
-	LSL $2, R11, R7
-	MOVD 2224(R0), R5
-	MOVD 96(R5), R4
-	MOVD 120(R5), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R6
-	MOVD 32(R5), R3
-	LSR $4, R3, R5
-	MOVD $0, R4
+	MOVD 1712(R2), R5
+	ADD R0<<2, R5, R12
+	LSL $2, R1, R11
+	MOVD 2224(R2), R5
+	MOVD 96(R5), R6
+	MOVD 120(R5), R5
+	MUL R5, R4, R5
+	ADD R5<<3, R6, R10
+	MOVD 2224(R2), R5
+	MOVD 32(R5), R5
+	LSR $4, R5, R9
+	MOVD $0, R8
 loop165:
-	ADD R4<<1, R6, R3
-	MOVHU 0(R3), R3
-	AND $15, R3, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	MOVD $0, R9
-	MUL R9, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
+	ADD R8<<1, R10, R5
+	MOVHU 0(R5), R7
+	AND $15, R7, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R6
+	MOVD $0, R5
+	MUL R5, R11, R5
+	ADD R5<<0, R6, R6
+	ROR $4, R7, R5
+	AND $15, R5, R5
+	MUL R11, R5, R5
+	ADD R5<<0, R12, R13
+	LSL $4, R11, R5
+	ADD R5<<0, R13, R5
+	ROR $8, R7, R13
+	AND $15, R13, R13
+	MUL R11, R13, R13
+	ADD R13<<0, R12, R14
+	LSL $5, R11, R13
+	ADD R13<<0, R14, R14
+	ROR $12, R7, R7
+	AND $15, R7, R7
+	MUL R11, R7, R7
+	ADD R7<<0, R12, R13
+	MOVD $48, R7
+	MUL R7, R11, R7
+	ADD R7<<0, R13, R7
+	FLDPQ 0(R6), (F3, F2)
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
+	FLDPQ 0(R14), (F3, F2)
+	FLDPQ 0(R7), (F1, F0)
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
 	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
+	FLDPQ 32(R6), (F3, F2)
+	FLDPQ 32(R5), (F1, F0)
+	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
+	FLDPQ 32(R14), (F3, F2)
+	FLDPQ 32(R7), (F1, F0)
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
 	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
+	FLDPQ 64(R6), (F3, F2)
+	FLDPQ 64(R5), (F1, F0)
+	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
+	FLDPQ 64(R14), (F3, F2)
+	FLDPQ 64(R7), (F1, F0)
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
 	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
+	FLDPQ 96(R6), (F3, F2)
+	FLDPQ 96(R5), (F1, F0)
+	WORD $0x4ea18465 // add v5.4s, v3.4s, v1.4s
+	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
+	FLDPQ 96(R14), (F3, F2)
+	FLDPQ 96(R7), (F1, F0)
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	ROR $4, R3, R9
-	AND $15, R9, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	LSL $4, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
-	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
-	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
-	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	ROR $8, R3, R9
-	AND $15, R9, R9
-	MUL R7, R9, R9
-	ADD R9<<0, R8, R12
-	LSL $5, R7, R9
-	ADD R9<<0, R12, R9
-	FLDPQ 0(R9), (F1, F0)
-	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R9), (F1, F0)
-	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
-	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R9), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R9), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	ROR $12, R3, R3
-	AND $15, R3, R3
-	MUL R7, R3, R3
-	ADD R3<<0, R8, R9
-	MOVD $48, R3
-	MUL R3, R7, R3
-	ADD R3<<0, R9, R3
-	FLDPQ 0(R3), (F1, F0)
-	WORD $0x4ea186b5 // add v21.4s, v21.4s, v1.4s
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	FLDPQ 32(R3), (F1, F0)
-	WORD $0x4ea18673 // add v19.4s, v19.4s, v1.4s
-	WORD $0x4ea08652 // add v18.4s, v18.4s, v0.4s
-	FLDPQ 64(R3), (F1, F0)
-	WORD $0x4ea18631 // add v17.4s, v17.4s, v1.4s
-	WORD $0x4ea08610 // add v16.4s, v16.4s, v0.4s
-	FLDPQ 96(R3), (F1, F0)
-	WORD $0x4ea185ef // add v15.4s, v15.4s, v1.4s
-	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	LSL $6, R7, R3
-	ADD R3<<0, R8, R8
-	ADD $1, R4, R4
-	CMP R5, R4
+	LSL $6, R11, R5
+	ADD R5<<0, R12, R12
+	ADD $1, R8, R8
+	CMP R9, R8
 	BLT loop165
 end160:
-	MOVBU 911(R0), R3
-	CMP $0, R3
+	MOVBU 913(R2), R5
+	CMP $0, R5
 	BNE summed109
 fitOnce111:
-	MOVBU 905(R0), R3
-	CMP $0, R3
+	MOVBU 905(R2), R5
+	CMP $0, R5
 	BEQ end166
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V8.B16
-	FMOVS 1428(R0), F0
+	FMOVS 1428(R2), F0
 	WORD $0x4e040407 // dup v7.4s, v0.s[0]
-	FMOVS 1432(R0), F0
+	FMOVS 1432(R2), F0
 	WORD $0x4e040406 // dup v6.4s, v0.s[0]
-	FMOVS 1436(R0), F0
+	FMOVS 1436(R2), F0
 	WORD $0x4e040405 // dup v5.4s, v0.s[0]
-	FMOVS 1440(R0), F0
+	FMOVS 1440(R2), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	WORD $0x6ea0b8a1 // neg v1.4s, v5.4s
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
@@ -5229,8 +5250,8 @@ fitOnce111:
 	WORD $0x6ea0b8a0 // neg v0.4s, v5.4s
 	WORD $0x4ea144c1 // sshl v1.4s, v6.4s, v1.4s
 	WORD $0x4ea044c0 // sshl v0.4s, v6.4s, v0.4s
-	MOVBU 1444(R0), R3
-	CMP $0, R3
+	MOVBU 1444(R2), R5
+	CMP $0, R5
 	BEQ end168
 	WORD $0x4f2106ba // sshr v26.4s, v21.4s, #31
 	WORD $0x4f21069b // sshr v27.4s, v20.4s, #31
@@ -5374,8 +5395,8 @@ fitOnce111:
 	WORD $0x6ea084b6 // sub v22.4s, v5.4s, v0.4s
 	JMP end167
 end168:
-	MOVBU 906(R0), R3
-	CMP $0, R3
+	MOVBU 906(R2), R5
+	CMP $0, R5
 	BEQ end170
 	WORD $0x4ea766bb // smax v27.4s, v21.4s, v7.4s
 	WORD $0x4ea7669a // smax v26.4s, v20.4s, v7.4s
@@ -5659,53 +5680,53 @@ end170:
 	VMOV V6.B16, V14.B16
 end169:
 end167:
-	MOVD 1448(R0), R3
+	MOVD 1448(R2), R5
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1448(R0), R3
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 1448(R2), R5
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605500 // shl v0.2d, v8.2d, #32
 	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
 	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R5), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R5)
 end166:
 summed109:
-	MOVD 120(R0), R4
-	MOVD 144(R0), R3
-	ADD R10<<2, R4, R4
-	ADD R10<<2, R3, R3
-	FSTPQ (F21, F20), 0(R4)
+	MOVD 120(R2), R6
+	MOVD 144(R2), R5
+	ADD R0<<2, R6, R6
+	ADD R0<<2, R5, R5
+	FSTPQ (F21, F20), 0(R6)
 	FMOVQ 32(RSP), F0
-	FSTPQ (F13, F0), 0(R3)
-	FSTPQ (F19, F18), 32(R4)
+	FSTPQ (F13, F0), 0(R5)
+	FSTPQ (F19, F18), 32(R6)
 	FMOVQ 16(RSP), F0
-	FSTPQ (F12, F0), 32(R3)
-	FSTPQ (F17, F16), 64(R4)
-	FSTPQ (F11, F23), 64(R3)
-	FSTPQ (F15, F14), 96(R4)
-	FSTPQ (F10, F22), 96(R3)
-	ADD $32, R10, R10
-	CMP R11, R10
+	FSTPQ (F12, F0), 32(R5)
+	FSTPQ (F17, F16), 64(R6)
+	FSTPQ (F11, F23), 64(R5)
+	FSTPQ (F15, F14), 96(R6)
+	FSTPQ (F10, F22), 96(R5)
+	ADD $32, R0, R0
+	CMP R1, R0
 	BLT loop108
 chunked44:
-	MOVBU 1164(R0), R3
-	CMP $0, R3
+	MOVBU 1164(R2), R0
+	CMP $0, R0
 	BEQ end172
-	MOVBU 908(R0), R3
-	CMP $0, R3
+	MOVBU 908(R2), R0
+	CMP $0, R0
 	BEQ end174
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V16.B16
@@ -5715,27 +5736,27 @@ chunked44:
 	VMOV V24.B16, V28.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V27.B16
-	MOVD 0(R0), R14
-	MOVD 96(R0), R13
-	MOVD 24(R0), R12
-	MOVD 48(R0), R11
-	MOVD 72(R0), R10
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R14
+	MOVD 96(R2), R13
+	MOVD 24(R2), R12
+	MOVD 48(R2), R11
+	MOVD 72(R2), R10
+	MOVD 120(R2), R9
+	MOVD 144(R2), R8
+	FMOVS 1144(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 288(RSP)
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1476(R0), F0
+	FMOVS 1476(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 160(RSP)
-	FMOVS 1480(R0), F0
+	FMOVS 1480(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 128(RSP)
-	FMOVS 1484(R0), F0
+	FMOVS 1484(R2), F0
 	WORD $0x4e040415 // dup v21.4s, v0.s[0]
-	FMOVS 1488(R0), F0
+	FMOVS 1488(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 256(RSP)
 	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
@@ -5754,14 +5775,14 @@ chunked44:
 	FMOVQ 128(RSP), F0
 	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 192(RSP)
-	MOVD 240(R0), R7
+	MOVD 240(R2), R7
 	MOVD $0, R6
 loop175:
 	LSR $6, R6, R5
-	ADD $64, R6, R3
-	CMP R7, R3
-	CSEL LT, R3, R7, R4
-	MOVD $0, R3
+	ADD $64, R6, R0
+	CMP R7, R0
+	CSEL LT, R0, R7, R1
+	MOVD $0, R0
 loop176:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
@@ -5851,16 +5872,16 @@ loop176:
 	WORD $0x4e361da0 // and v0.16b, v13.16b, v22.16b
 	WORD $0x6ea1865d // sub v29.4s, v18.4s, v1.4s
 	WORD $0x6ea0863e // sub v30.4s, v17.4s, v0.4s
-	MOVBU 913(R0), R15
+	MOVBU 915(R2), R15
 	CMP $0, R15
 	BEQ end177
-	FMOVS 1524(R0), F0
+	FMOVS 1524(R2), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1528(R0), F0
+	FMOVS 1528(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1532(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1536(R2), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
 	WORD $0x6ea0b820 // neg v0.4s, v1.4s
 	WORD $0x6ea0b824 // neg v4.4s, v1.4s
@@ -5947,70 +5968,70 @@ end177:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R15
 	LSL R6, R15, R15
-	ORR R15, R3, R3
+	ORR R15, R0, R0
 	ADD $8, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT loop176
-	MOVD 216(R0), R4
-	ADD R5<<3, R4, R15
-	MOVD 2240(R0), R4
-	ADD R5<<3, R4, R5
-	MOVBU 1176(R0), R4
-	CMP $0, R4
+	MOVD 216(R2), R1
+	ADD R5<<3, R1, R15
+	MOVD 2240(R2), R1
+	ADD R5<<3, R1, R5
+	MOVBU 1176(R2), R1
+	CMP $0, R1
 	BEQ end179
-	MOVD 0(R15), R4
-	MOVD R4, 0(R5)
+	MOVD 0(R15), R1
+	MOVD R1, 0(R5)
 	JMP end178
 end179:
-	MOVD R3, 0(R5)
+	MOVD R0, 0(R5)
 end178:
-	MOVD R3, 0(R15)
+	MOVD R0, 0(R15)
 	CMP R7, R6
 	BLT loop175
-	MOVD 1496(R0), R3
+	MOVD 1496(R2), R0
 	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18741 // add v1.2d, v26.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1496(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1496(R2), R0
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
 	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 64(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056e1 // shl v1.2d, v23.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R0)
 	JMP end173
 end174:
 	WORD $0x6f00e419 // movi v25.2d, #0
@@ -6021,21 +6042,21 @@ end174:
 	VMOV V23.B16, V27.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V26.B16
-	MOVD 0(R0), R12
-	MOVD 96(R0), R11
-	MOVD 24(R0), R10
-	MOVD 48(R0), R9
-	MOVD 72(R0), R8
-	MOVD 120(R0), R7
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R12
+	MOVD 96(R2), R11
+	MOVD 24(R2), R10
+	MOVD 48(R2), R9
+	MOVD 72(R2), R8
+	MOVD 120(R2), R7
+	FMOVS 1144(R2), F0
 	WORD $0x4e040415 // dup v21.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1476(R0), F0
+	FMOVS 1476(R2), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1480(R0), F0
+	FMOVS 1480(R2), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
-	FMOVS 1484(R0), F0
+	FMOVS 1484(R2), F0
 	WORD $0x4e040411 // dup v17.4s, v0.s[0]
 	WORD $0x6ea0ba20 // neg v0.4s, v17.4s
 	WORD $0x6ea0ba21 // neg v1.4s, v17.4s
@@ -6048,14 +6069,14 @@ end174:
 	WORD $0x4ea04640 // sshl v0.4s, v18.4s, v0.4s
 	FMOVQ F0, 304(RSP)
 	WORD $0x4ea14650 // sshl v16.4s, v18.4s, v1.4s
-	MOVD 240(R0), R6
+	MOVD 240(R2), R6
 	MOVD $0, R5
 loop180:
-	LSR $6, R5, R4
-	ADD $64, R5, R3
-	CMP R6, R3
-	CSEL LT, R3, R6, R14
-	MOVD $0, R3
+	LSR $6, R5, R1
+	ADD $64, R5, R0
+	CMP R6, R0
+	CSEL LT, R0, R6, R14
+	MOVD $0, R0
 loop181:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F3, F2)
@@ -6102,14 +6123,14 @@ loop181:
 	WORD $0x4e341d00 // and v0.16b, v8.16b, v20.16b
 	WORD $0x6ea185bc // sub v28.4s, v13.4s, v1.4s
 	WORD $0x6ea0859d // sub v29.4s, v12.4s, v0.4s
-	MOVBU 913(R0), R13
+	MOVBU 915(R2), R13
 	CMP $0, R13
 	BEQ end182
-	FMOVS 1524(R0), F0
+	FMOVS 1524(R2), F0
 	WORD $0x4e04041f // dup v31.4s, v0.s[0]
-	FMOVS 1528(R0), F0
+	FMOVS 1528(R2), F0
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1532(R2), F0
 	WORD $0x4e04041d // dup v29.4s, v0.s[0]
 	WORD $0x6ea0bba1 // neg v1.4s, v29.4s
 	WORD $0x6ea0bba0 // neg v0.4s, v29.4s
@@ -6163,75 +6184,75 @@ end182:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R13
 	LSL R5, R13, R13
-	ORR R13, R3, R3
+	ORR R13, R0, R0
 	ADD $8, R5, R5
 	CMP R14, R5
 	BLT loop181
-	MOVD 216(R0), R13
-	ADD R4<<3, R13, R14
-	MOVD 2240(R0), R13
-	ADD R4<<3, R13, R13
-	MOVBU 1176(R0), R4
-	CMP $0, R4
+	MOVD 216(R2), R13
+	ADD R1<<3, R13, R14
+	MOVD 2240(R2), R13
+	ADD R1<<3, R13, R13
+	MOVBU 1176(R2), R1
+	CMP $0, R1
 	BEQ end184
-	MOVD 0(R14), R4
-	MOVD R4, 0(R13)
+	MOVD 0(R14), R1
+	MOVD R1, 0(R13)
 	JMP end183
 end184:
-	MOVD R3, 0(R13)
+	MOVD R0, 0(R13)
 end183:
-	MOVD R3, 0(R14)
+	MOVD R0, 0(R14)
 	CMP R6, R5
 	BLT loop180
-	MOVD 1496(R0), R3
+	MOVD 1496(R2), R0
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1496(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1496(R2), R0
 	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 64(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056e1 // shl v1.2d, v23.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056c1 // shl v1.2d, v22.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4ee186c1 // add v1.2d, v22.2d, v1.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R0)
 end173:
 	JMP end171
 end172:
-	MOVBU 908(R0), R3
-	CMP $0, R3
+	MOVBU 908(R2), R0
+	CMP $0, R0
 	BEQ end186
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V16.B16
@@ -6241,36 +6262,36 @@ end172:
 	VMOV V24.B16, V28.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V27.B16
-	MOVD 0(R0), R14
-	MOVD 96(R0), R13
-	MOVD 24(R0), R12
-	MOVD 48(R0), R11
-	MOVD 72(R0), R10
-	MOVD 120(R0), R9
-	MOVD 144(R0), R8
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R14
+	MOVD 96(R2), R13
+	MOVD 24(R2), R12
+	MOVD 48(R2), R11
+	MOVD 72(R2), R10
+	MOVD 120(R2), R9
+	MOVD 144(R2), R8
+	FMOVS 1144(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 416(RSP)
-	FMOVS 1152(R0), F0
+	FMOVS 1152(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 384(RSP)
-	FMOVS 1156(R0), F0
+	FMOVS 1156(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 368(RSP)
-	FMOVS 1160(R0), F0
+	FMOVS 1160(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 272(RSP)
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1476(R0), F0
+	FMOVS 1476(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 144(RSP)
-	FMOVS 1480(R0), F0
+	FMOVS 1480(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 112(RSP)
-	FMOVS 1484(R0), F0
+	FMOVS 1484(R2), F0
 	WORD $0x4e040415 // dup v21.4s, v0.s[0]
-	FMOVS 1488(R0), F0
+	FMOVS 1488(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 240(RSP)
 	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
@@ -6289,14 +6310,14 @@ end172:
 	FMOVQ 112(RSP), F0
 	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 176(RSP)
-	MOVD 240(R0), R7
+	MOVD 240(R2), R7
 	MOVD $0, R6
 loop187:
 	LSR $6, R6, R5
-	ADD $64, R6, R3
-	CMP R7, R3
-	CSEL LT, R3, R7, R4
-	MOVD $0, R3
+	ADD $64, R6, R0
+	CMP R7, R0
+	CSEL LT, R0, R7, R1
+	MOVD $0, R0
 loop188:
 	ADD R6<<2, R9, R16
 	ADD R6<<2, R8, R15
@@ -6403,16 +6424,16 @@ loop188:
 	WORD $0x4e361da0 // and v0.16b, v13.16b, v22.16b
 	WORD $0x6ea1865d // sub v29.4s, v18.4s, v1.4s
 	WORD $0x6ea0863e // sub v30.4s, v17.4s, v0.4s
-	MOVBU 913(R0), R15
+	MOVBU 915(R2), R15
 	CMP $0, R15
 	BEQ end189
-	FMOVS 1524(R0), F0
+	FMOVS 1524(R2), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	FMOVS 1528(R0), F0
+	FMOVS 1528(R2), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1532(R2), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 1536(R0), F0
+	FMOVS 1536(R2), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
 	WORD $0x6ea0b820 // neg v0.4s, v1.4s
 	WORD $0x6ea0b824 // neg v4.4s, v1.4s
@@ -6499,70 +6520,70 @@ end189:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R15
 	LSL R6, R15, R15
-	ORR R15, R3, R3
+	ORR R15, R0, R0
 	ADD $8, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT loop188
-	MOVD 216(R0), R4
-	ADD R5<<3, R4, R15
-	MOVD 2240(R0), R4
-	ADD R5<<3, R4, R5
-	MOVBU 1176(R0), R4
-	CMP $0, R4
+	MOVD 216(R2), R1
+	ADD R5<<3, R1, R15
+	MOVD 2240(R2), R1
+	ADD R5<<3, R1, R5
+	MOVBU 1176(R2), R1
+	CMP $0, R1
 	BEQ end191
-	MOVD 0(R15), R4
-	MOVD R4, 0(R5)
+	MOVD 0(R15), R1
+	MOVD R1, 0(R5)
 	JMP end190
 end191:
-	MOVD R3, 0(R5)
+	MOVD R0, 0(R5)
 end190:
-	MOVD R3, 0(R15)
+	MOVD R0, 0(R15)
 	CMP R7, R6
 	BLT loop187
-	MOVD 1496(R0), R3
+	MOVD 1496(R2), R0
 	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
 	WORD $0x4f605600 // shl v0.2d, v16.2d, #32
 	WORD $0x4ee18741 // add v1.2d, v26.2d, v1.2d
 	WORD $0x4ee08600 // add v0.2d, v16.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1496(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1496(R2), R0
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
 	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 64(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056e1 // shl v1.2d, v23.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R0)
 	JMP end185
 end186:
 	WORD $0x6f00e419 // movi v25.2d, #0
@@ -6573,29 +6594,29 @@ end186:
 	VMOV V23.B16, V27.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V26.B16
-	MOVD 0(R0), R12
-	MOVD 96(R0), R11
-	MOVD 24(R0), R10
-	MOVD 48(R0), R9
-	MOVD 72(R0), R8
-	MOVD 120(R0), R7
-	FMOVS 1144(R0), F0
+	MOVD 0(R2), R12
+	MOVD 96(R2), R11
+	MOVD 24(R2), R10
+	MOVD 48(R2), R9
+	MOVD 72(R2), R8
+	MOVD 120(R2), R7
+	FMOVS 1144(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 96(RSP)
-	FMOVS 1152(R0), F0
+	FMOVS 1152(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 80(RSP)
-	FMOVS 1156(R0), F0
+	FMOVS 1156(R2), F0
 	WORD $0x4e040415 // dup v21.4s, v0.s[0]
-	FMOVS 1160(R0), F0
+	FMOVS 1160(R2), F0
 	WORD $0x4e040414 // dup v20.4s, v0.s[0]
-	FMOVS 1172(R0), F0
+	FMOVS 1172(R2), F0
 	WORD $0x4e040413 // dup v19.4s, v0.s[0]
-	FMOVS 1476(R0), F0
+	FMOVS 1476(R2), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
-	FMOVS 1480(R0), F0
+	FMOVS 1480(R2), F0
 	WORD $0x4e040411 // dup v17.4s, v0.s[0]
-	FMOVS 1484(R0), F0
+	FMOVS 1484(R2), F0
 	WORD $0x4e040410 // dup v16.4s, v0.s[0]
 	WORD $0x6ea0ba00 // neg v0.4s, v16.4s
 	WORD $0x6ea0ba01 // neg v1.4s, v16.4s
@@ -6609,14 +6630,14 @@ end186:
 	FMOVQ F0, 400(RSP)
 	WORD $0x4ea14620 // sshl v0.4s, v17.4s, v1.4s
 	FMOVQ F0, 336(RSP)
-	MOVD 240(R0), R6
+	MOVD 240(R2), R6
 	MOVD $0, R5
 loop192:
-	LSR $6, R5, R4
-	ADD $64, R5, R3
-	CMP R6, R3
-	CSEL LT, R3, R6, R14
-	MOVD $0, R3
+	LSR $6, R5, R1
+	ADD $64, R5, R0
+	CMP R6, R0
+	CSEL LT, R0, R6, R14
+	MOVD $0, R0
 loop193:
 	ADD R5<<2, R7, R13
 	FLDPQ 0(R13), (F3, F2)
@@ -6679,14 +6700,14 @@ loop193:
 	WORD $0x4e331d00 // and v0.16b, v8.16b, v19.16b
 	WORD $0x6ea185bc // sub v28.4s, v13.4s, v1.4s
 	WORD $0x6ea0859d // sub v29.4s, v12.4s, v0.4s
-	MOVBU 913(R0), R13
+	MOVBU 915(R2), R13
 	CMP $0, R13
 	BEQ end194
-	FMOVS 1524(R0), F0
+	FMOVS 1524(R2), F0
 	WORD $0x4e04041f // dup v31.4s, v0.s[0]
-	FMOVS 1528(R0), F0
+	FMOVS 1528(R2), F0
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
-	FMOVS 1532(R0), F0
+	FMOVS 1532(R2), F0
 	WORD $0x4e04041d // dup v29.4s, v0.s[0]
 	WORD $0x6ea0bba1 // neg v1.4s, v29.4s
 	WORD $0x6ea0bba0 // neg v0.4s, v29.4s
@@ -6740,74 +6761,74 @@ end194:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R13
 	LSL R5, R13, R13
-	ORR R13, R3, R3
+	ORR R13, R0, R0
 	ADD $8, R5, R5
 	CMP R14, R5
 	BLT loop193
-	MOVD 216(R0), R13
-	ADD R4<<3, R13, R14
-	MOVD 2240(R0), R13
-	ADD R4<<3, R13, R13
-	MOVBU 1176(R0), R4
-	CMP $0, R4
+	MOVD 216(R2), R13
+	ADD R1<<3, R13, R14
+	MOVD 2240(R2), R13
+	ADD R1<<3, R13, R13
+	MOVBU 1176(R2), R1
+	CMP $0, R1
 	BEQ end196
-	MOVD 0(R14), R4
-	MOVD R4, 0(R13)
+	MOVD 0(R14), R1
+	MOVD R1, 0(R13)
 	JMP end195
 end196:
-	MOVD R3, 0(R13)
+	MOVD R0, 0(R13)
 end195:
-	MOVD R3, 0(R14)
+	MOVD R0, 0(R14)
 	CMP R6, R5
 	BLT loop192
-	MOVD 1496(R0), R3
+	MOVD 1496(R2), R0
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1496(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1496(R2), R0
 	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
 	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 64(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056e1 // shl v1.2d, v23.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R3), (F1, F0)
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R3)
-	MOVD 1544(R0), R3
+	FSTPQ (F1, F0), 0(R0)
+	MOVD 1544(R2), R0
 	WORD $0x4f6056c1 // shl v1.2d, v22.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4ee186c1 // add v1.2d, v22.2d, v1.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 64(R3), (F1, F0)
+	FLDPQ 64(R0), (F1, F0)
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 64(R3)
+	FSTPQ (F1, F0), 64(R0)
 end185:
 end171:
 end14:
-	CMP R1, R0
+	CMP R3, R2
 	BLT loop2
 	MOVD n+0(FP), R12
 	MOVD 528(R12), R11
@@ -6815,46 +6836,46 @@ end14:
 	CMP R11, R10
 	BGE end197
 loop198:
-	MOVD 520(R12), R4
-	MOVD $80, R3
-	MUL R3, R10, R3
-	ADD R3<<0, R4, R3
-	MOVD 0(R3), R9
-	MOVD 24(R3), R8
-	MOVD 48(R3), R7
-	MOVD 8(R3), R6
+	MOVD 520(R12), R1
+	MOVD $80, R0
+	MUL R0, R10, R0
+	ADD R0<<0, R1, R0
+	MOVD 0(R0), R9
+	MOVD 24(R0), R8
+	MOVD 48(R0), R7
+	MOVD 8(R0), R6
 	MOVD $0, R5
 	CMP R6, R5
 	BGE end199
 loop200:
-	ADD R5<<2, R9, R3
-	FLDPQ 0(R3), (F3, F2)
-	ADD R5<<2, R8, R4
-	ADD R5<<2, R8, R3
-	FLDPQ 0(R3), (F1, F0)
+	ADD R5<<2, R9, R0
+	FLDPQ 0(R0), (F3, F2)
+	ADD R5<<2, R8, R1
+	ADD R5<<2, R8, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R4)
-	ADD R5<<2, R7, R4
-	ADD R5<<2, R7, R3
-	FLDPQ 0(R3), (F1, F0)
+	FSTPQ (F1, F0), 0(R1)
+	ADD R5<<2, R7, R1
+	ADD R5<<2, R7, R0
+	FLDPQ 0(R0), (F1, F0)
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 0(R4)
-	ADD R5<<2, R9, R3
-	FLDPQ 32(R3), (F3, F2)
-	ADD R5<<2, R8, R4
-	ADD R5<<2, R8, R3
-	FLDPQ 32(R3), (F1, F0)
+	FSTPQ (F1, F0), 0(R1)
+	ADD R5<<2, R9, R0
+	FLDPQ 32(R0), (F3, F2)
+	ADD R5<<2, R8, R1
+	ADD R5<<2, R8, R0
+	FLDPQ 32(R0), (F1, F0)
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R4)
-	ADD R5<<2, R7, R4
-	ADD R5<<2, R7, R3
-	FLDPQ 32(R3), (F1, F0)
+	FSTPQ (F1, F0), 32(R1)
+	ADD R5<<2, R7, R1
+	ADD R5<<2, R7, R0
+	FLDPQ 32(R0), (F1, F0)
 	WORD $0x4ea16461 // smax v1.4s, v3.4s, v1.4s
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
-	FSTPQ (F1, F0), 32(R4)
+	FSTPQ (F1, F0), 32(R1)
 	ADD $16, R5, R5
 	CMP R6, R5
 	BLT loop200
@@ -6863,47 +6884,47 @@ end199:
 	CMP R11, R10
 	BLT loop198
 end197:
-	MOVD n+0(FP), R3
-	MOVD 1120(R3), R4
-	MOVD 1144(R3), R3
-	MUL R3, R2, R3
-	ADD R3<<3, R4, R7
-	ADD $1, R2, R2
-	MOVD n+0(FP), R3
-	MOVBU 970(R3), R3
-	CMP $0, R3
+	MOVD n+0(FP), R0
+	MOVD 1120(R0), R1
+	MOVD 1144(R0), R0
+	MUL R0, R4, R0
+	ADD R0<<3, R1, R7
+	ADD $1, R4, R4
+	MOVD n+0(FP), R0
+	MOVBU 970(R0), R0
+	CMP $0, R0
 	BNE end201
-	MOVD 216(R0), R6
-	MOVD 224(R0), R5
-	MOVD $0, R4
+	MOVD 216(R2), R6
+	MOVD 224(R2), R5
+	MOVD $0, R2
 loop202:
-	ADD R4<<3, R6, R0
-	MOVD 0(R0), R3
-	ADD R4<<3, R7, R0
+	ADD R2<<3, R6, R0
+	MOVD 0(R0), R1
+	ADD R2<<3, R7, R0
 	MOVD 0(R0), R0
-	CMP R0, R3
+	CMP R0, R1
 	BEQ end203
-	MOVD R2, next+24(FP)
+	MOVD R4, next+24(FP)
 	RET
 end203:
-	ADD $1, R4, R4
-	CMP R5, R4
+	ADD $1, R2, R2
+	CMP R5, R2
 	BLT loop202
 end201:
 	MOVD to+16(FP), R0
-	CMP R0, R2
+	CMP R0, R4
 	BLT loop1
-	MOVD R2, next+24(FP)
+	MOVD R4, next+24(FP)
 	RET
 
 TEXT ·runSmallNEON(SB), 0, $6528-32
 	MOVD $literals<>(SB), R26
 	MOVD n+0(FP), R0
-	MOVD 288(R0), R6
-	MOVD 240(R6), R0
+	MOVD 288(R0), R8
+	MOVD 240(R8), R0
 	CMP $16, R0
 	BNE end2
-	MOVD from+8(FP), R5
+	MOVD from+8(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 5072(RSP)
 	FMOVQ 5072(RSP), F0
@@ -6924,9 +6945,9 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	FMOVQ 5024(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 5152(RSP)
-	MOVD 24(R6), R2
-	MOVD 48(R6), R1
-	MOVD 72(R6), R0
+	MOVD 24(R8), R2
+	MOVD 48(R8), R1
+	MOVD 72(R8), R0
 	FLDPQ 0(R2), (F0, F1)
 	FMOVQ F0, 4304(RSP)
 	FMOVQ F1, 4224(RSP)
@@ -6949,6 +6970,26 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	FMOVQ F2, 5824(RSP)
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
+	MOVD 2224(R8), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R6
+	MOVD 120(R2), R5
+	MOVD 2232(R8), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R4
+	MOVD 120(R2), R3
+	MOVD n+0(FP), R9
+	MOVD 1120(R9), R1
+	MOVD 1144(R9), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R2
+	MOVD 1144(R9), R1
+	MOVD n+0(FP), R0
+	MOVBU 970(R0), R0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	FMOVQ F2, 5008(RSP)
 	FMOVQ 5008(RSP), F2
@@ -6969,27 +7010,27 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	FMOVQ 4960(RSP), F2
 	VMOV V2.B16, V2.B16
 	FMOVQ F2, 5088(RSP)
-	MOVD 2584(R6), R2
-	MOVD 2608(R6), R1
-	MOVD 2632(R6), R0
-	FLDPQ 0(R2), (F2, F3)
+	MOVD 2584(R8), R11
+	MOVD 2608(R8), R10
+	MOVD 2632(R8), R9
+	FLDPQ 0(R11), (F2, F3)
 	FMOVQ F2, 3808(RSP)
-	FLDPQ 0(R0), (F2, F6)
+	FLDPQ 0(R9), (F2, F6)
 	FMOVQ F2, 5584(RSP)
 	FMOVQ F6, 5568(RSP)
-	FLDPQ 0(R1), (F6, F2)
+	FLDPQ 0(R10), (F6, F2)
 	FMOVQ F2, 6000(RSP)
 	FMOVQ F6, 5984(RSP)
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V2.B16
 	FMOVQ F2, 4032(RSP)
-	FLDPQ 32(R2), (F6, F7)
+	FLDPQ 32(R11), (F6, F7)
 	FMOVQ F6, 4192(RSP)
 	FMOVQ F7, 4048(RSP)
-	FLDPQ 32(R0), (F6, F7)
+	FLDPQ 32(R9), (F6, F7)
 	FMOVQ F6, 5552(RSP)
 	FMOVQ F7, 5536(RSP)
-	FLDPQ 32(R1), (F6, F7)
+	FLDPQ 32(R10), (F6, F7)
 	FMOVQ F6, 6032(RSP)
 	FMOVQ F7, 6016(RSP)
 	WORD $0x6f00e406 // movi v6.2d, #0
@@ -6997,19 +7038,19 @@ TEXT ·runSmallNEON(SB), 0, $6528-32
 	FMOVQ 2656(RSP), F6
 	VMOV V6.B16, V6.B16
 	FMOVQ F6, 4112(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 0(R0), (F6, F7)
-	FMOVQ F6, 4736(RSP)
+	MOVD 3552(R8), R9
+	FLDPQ 0(R9), (F6, F7)
+	FMOVQ F6, 4720(RSP)
 	FMOVQ F7, 4688(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 32(R0), (F6, F7)
+	MOVD 3552(R8), R9
+	FLDPQ 32(R9), (F6, F7)
 	FMOVQ F6, 4704(RSP)
 	FMOVQ F7, 4640(RSP)
 loop4:
-	MOVBU 905(R6), R1
-	MOVBU 907(R6), R0
-	ORR R0, R1, R0
-	CMP $0, R0
+	MOVBU 905(R8), R10
+	MOVBU 907(R8), R9
+	ORR R9, R10, R9
+	CMP $0, R9
 	BEQ end6
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V7.B16
@@ -7019,39 +7060,44 @@ loop4:
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
-	MOVBU 911(R6), R0
-	CMP $0, R0
+	MOVBU 913(R8), R9
+	CMP $0, R9
 	BEQ end10
-	MOVD 2224(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 2224(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BNE inLanes8
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BEQ end11
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V18.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V17.B16
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop12:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F13, F12)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $58, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $62, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $2, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $6, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F13, F12)
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	FLDPQ 32(R0), (F13, F12)
+	FLDPQ 32(R15), (F13, F12)
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
@@ -7062,13 +7108,10 @@ loop12:
 	WORD $0x4ea0b8cc // abs v12.4s, v6.4s
 	WORD $0x6ead654a // umax v10.4s, v10.4s, v13.4s
 	WORD $0x6eac6631 // umax v17.4s, v17.4s, v12.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 1024(R0), (F13, F12)
+	FLDPQ 1024(R14), (F13, F12)
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	FLDPQ 1056(R0), (F13, F12)
+	FLDPQ 1056(R14), (F13, F12)
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
@@ -7079,13 +7122,10 @@ loop12:
 	WORD $0x4ea0b8cc // abs v12.4s, v6.4s
 	WORD $0x6ead654a // umax v10.4s, v10.4s, v13.4s
 	WORD $0x6eac6631 // umax v17.4s, v17.4s, v12.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F13, F12)
+	FLDPQ 2048(R13), (F13, F12)
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	FLDPQ 2080(R0), (F13, F12)
+	FLDPQ 2080(R13), (F13, F12)
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
@@ -7096,13 +7136,10 @@ loop12:
 	WORD $0x4ea0b8cc // abs v12.4s, v6.4s
 	WORD $0x6ead654a // umax v10.4s, v10.4s, v13.4s
 	WORD $0x6eac6631 // umax v17.4s, v17.4s, v12.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 3072(R0), (F13, F12)
+	FLDPQ 3072(R12), (F13, F12)
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	FLDPQ 3104(R0), (F13, F12)
+	FLDPQ 3104(R12), (F13, F12)
 	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
 	WORD $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
 	WORD $0x4ea0b92d // abs v13.4s, v9.4s
@@ -7113,27 +7150,27 @@ loop12:
 	WORD $0x4ea0b8cc // abs v12.4s, v6.4s
 	WORD $0x6ead654a // umax v10.4s, v10.4s, v13.4s
 	WORD $0x6eac6631 // umax v17.4s, v17.4s, v12.4s
-	ADD $4096, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $4096, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop12
-	FMOVS 1432(R6), F12
+	FMOVS 1432(R8), F12
 	WORD $0x4e04058e // dup v14.4s, v12.s[0]
-	FMOVS 1436(R6), F12
+	FMOVS 1436(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6ea0b98d // neg v13.4s, v12.4s
 	WORD $0x6ea0b98c // neg v12.4s, v12.4s
 	WORD $0x4ead45d0 // sshl v16.4s, v14.4s, v13.4s
 	WORD $0x4eac45cf // sshl v15.4s, v14.4s, v12.4s
 	WORD $0x6f00e40e // movi v14.2d, #0
-	MOVD 1784(R6), R0
-	FLDPQ 0(R0), (F12, F13)
+	MOVD 1784(R8), R9
+	FLDPQ 0(R9), (F12, F13)
 	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
 	WORD $0x4ead864b // add v11.4s, v18.4s, v13.4s
 	WORD $0x6eac65cd // umax v13.4s, v14.4s, v12.4s
 	WORD $0x6eab65ce // umax v14.4s, v14.4s, v11.4s
-	MOVD 1784(R6), R0
-	FLDPQ 32(R0), (F11, F12)
+	MOVD 1784(R8), R9
+	FLDPQ 32(R9), (F11, F12)
 	WORD $0x4eab854b // add v11.4s, v10.4s, v11.4s
 	WORD $0x4eac862a // add v10.4s, v17.4s, v12.4s
 	WORD $0x6eab65ad // umax v13.4s, v13.4s, v11.4s
@@ -7148,31 +7185,31 @@ loop12:
 	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	CMP $0, R0
+	FMOVD F10, R9
+	CMP $0, R9
 	BEQ summed7
-	MOVD 1808(R6), R0
-	ADD $1, R0, R0
-	MOVD R0, 1808(R6)
+	MOVD 1808(R8), R9
+	ADD $1, R9, R9
+	MOVD R9, 1808(R8)
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V7.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
 end11:
-	MOVBU 1444(R6), R0
-	CMP $0, R0
+	MOVBU 1444(R8), R9
+	CMP $0, R9
 	BEQ end14
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V21.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V20.B16
-	FMOVS 1428(R6), F10
+	FMOVS 1428(R8), F10
 	WORD $0x4e040551 // dup v17.4s, v10.s[0]
-	FMOVS 1432(R6), F10
+	FMOVS 1432(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
-	FMOVS 1436(R6), F10
+	FMOVS 1436(R8), F10
 	WORD $0x4e04054f // dup v15.4s, v10.s[0]
-	FMOVS 1440(R6), F10
+	FMOVS 1440(R8), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9eb // neg v11.4s, v15.4s
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
@@ -7182,30 +7219,26 @@ end11:
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eaa460a // sshl v10.4s, v16.4s, v10.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop15:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F22
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F22
 	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
 	WORD $0x0e31bad6 // addv b22, v22.8b
-	FMOVD F22, R1
-	CMP $0, R1
+	FMOVD F22, R10
+	CMP $0, R10
 	BEQ end16
 loop17:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F25, F24)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F25, F24)
 	WORD $0x4eb98537 // add v23.4s, v9.4s, v25.4s
 	WORD $0x4eb884f6 // add v22.4s, v7.4s, v24.4s
 	WORD $0x4f210739 // sshr v25.4s, v25.4s, #31
@@ -7250,7 +7283,7 @@ loop17:
 	WORD $0x4f2104f6 // sshr v22.4s, v7.4s, #31
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x6eb68421 // sub v1.4s, v1.4s, v22.4s
-	FLDPQ 32(R0), (F25, F24)
+	FLDPQ 32(R9), (F25, F24)
 	WORD $0x4eb98517 // add v23.4s, v8.4s, v25.4s
 	WORD $0x4eb884d6 // add v22.4s, v6.4s, v24.4s
 	WORD $0x4f210739 // sshr v25.4s, v25.4s, #31
@@ -7295,52 +7328,52 @@ loop17:
 	WORD $0x4f2104d6 // sshr v22.4s, v6.4s, #31
 	WORD $0x6eb78484 // sub v4.4s, v4.4s, v23.4s
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop17
 end16:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop15
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60566b // shl v11.2d, v19.2d, #32
 	WORD $0x4f6056aa // shl v10.2d, v21.2d, #32
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4eea86aa // add v10.2d, v21.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60564b // shl v11.2d, v18.2d, #32
 	WORD $0x4f60568a // shl v10.2d, v20.2d, #32
 	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
 	WORD $0x4eea868a // add v10.2d, v20.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end13
 end14:
-	MOVW 1440(R6), R0
-	CMP $0, R0
+	MOVW 1440(R8), R9
+	CMP $0, R9
 	BEQ end19
-	MOVBU 912(R6), R0
-	CMP $0, R0
+	MOVBU 914(R8), R9
+	CMP $0, R9
 	BEQ end21
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	FMOVQ 32(R26), F7
-	FMOVS 1424(R6), F6
+	FMOVS 1424(R8), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x6ea684f3 // sub v19.4s, v7.4s, v6.4s
 	WORD $0x6ea684f2 // sub v18.4s, v7.4s, v6.4s
@@ -7357,31 +7390,27 @@ end14:
 	VMOV V17.B16, V15.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V14.B16
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop22:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F20
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F20
 	WORD $0x0e205a94 // cnt v20.8b, v20.8b
 	WORD $0x0e31ba94 // addv b20, v20.8b
-	FMOVD F20, R1
-	CMP $0, R1
+	FMOVD F20, R10
+	CMP $0, R10
 	BEQ end23
 loop24:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 32(R0), (F23, F22)
-	FLDPQ 0(R0), (F21, F20)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 32(R9), (F23, F22)
+	FLDPQ 0(R9), (F21, F20)
 	WORD $0x0e614ab5 // sqxtn v21.4h, v21.4s
 	WORD $0x4e614a95 // sqxtn2 v21.8h, v20.4s
 	WORD $0x0e614af4 // sqxtn v20.4h, v23.4s
@@ -7402,15 +7431,15 @@ loop24:
 	WORD $0x6e6685ce // sub v14.8h, v14.8h, v6.8h
 	VMOV V23.B16, V7.B16
 	VMOV V22.B16, V6.B16
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop24
 end23:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop22
 	WORD $0x0f10a4e9 // sxtl v9.4s, v7.4h
 	WORD $0x4f10a4e8 // sxtl2 v8.4s, v7.8h
@@ -7442,42 +7471,42 @@ end23:
 	WORD $0x4eae862e // add v14.4s, v17.4s, v14.4s
 	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
 	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6055af // shl v15.2d, v13.2d, #32
 	WORD $0x4f60558e // shl v14.2d, v12.2d, #32
 	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
 	WORD $0x4eee858c // add v12.2d, v12.2d, v14.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
-	FLDPQ 0(R0), (F13, F12)
+	FLDPQ 0(R9), (F13, F12)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
-	FSTPQ (F13, F12), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F13, F12), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
 	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
 	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end20
 end21:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end26
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V11.B16
 	WORD $0x6f00e414 // movi v20.2d, #0
 	VMOV V20.B16, V10.B16
-	FMOVS 1428(R6), F12
+	FMOVS 1428(R8), F12
 	WORD $0x4e040590 // dup v16.4s, v12.s[0]
-	FMOVS 1432(R6), F12
+	FMOVS 1432(R8), F12
 	WORD $0x4e04058f // dup v15.4s, v12.s[0]
-	FMOVS 1436(R6), F12
+	FMOVS 1436(R8), F12
 	WORD $0x4e04058e // dup v14.4s, v12.s[0]
 	WORD $0x6ea0b9cd // neg v13.4s, v14.4s
 	WORD $0x6ea0b9cc // neg v12.4s, v14.4s
@@ -7487,30 +7516,26 @@ end21:
 	WORD $0x6ea0b9cc // neg v12.4s, v14.4s
 	WORD $0x4ead45f1 // sshl v17.4s, v15.4s, v13.4s
 	WORD $0x4eac45f0 // sshl v16.4s, v15.4s, v12.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop27:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F12
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R1
-	CMP $0, R1
+	FMOVD F12, R10
+	CMP $0, R10
 	BEQ end28
 loop29:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F15, F14)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F15, F14)
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x4eac65f7 // smax v23.4s, v15.4s, v12.4s
 	WORD $0x4eac65d6 // smax v22.4s, v14.4s, v12.4s
@@ -7540,7 +7565,7 @@ loop29:
 	WORD $0x4eb764e7 // smax v7.4s, v7.4s, v23.4s
 	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
 	WORD $0x4eae84e7 // add v7.4s, v7.4s, v14.4s
-	FLDPQ 32(R0), (F15, F14)
+	FLDPQ 32(R9), (F15, F14)
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x4eac65f7 // smax v23.4s, v15.4s, v12.4s
 	WORD $0x4eac65d6 // smax v22.4s, v14.4s, v12.4s
@@ -7570,72 +7595,68 @@ loop29:
 	WORD $0x4eb764c6 // smax v6.4s, v6.4s, v23.4s
 	WORD $0x4eaf8508 // add v8.4s, v8.4s, v15.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop29
 end28:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop27
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6056ac // shl v12.2d, v21.2d, #32
 	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
 	WORD $0x4eec86ac // add v12.2d, v21.2d, v12.2d
 	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
 	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
-	FLDPQ 0(R0), (F12, F11)
+	FLDPQ 0(R9), (F12, F11)
 	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
-	FSTPQ (F12, F11), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F12, F11), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60568b // shl v11.2d, v20.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
 	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
 	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end25
 end26:
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V14.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V15.B16
-	FMOVS 1428(R6), F10
+	FMOVS 1428(R8), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 1432(R6), F10
+	FMOVS 1432(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop30:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F16
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R1
-	CMP $0, R1
+	FMOVD F16, R10
+	CMP $0, R10
 	BEQ end31
 loop32:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F17, F16)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4eb18531 // add v17.4s, v9.4s, v17.4s
 	WORD $0x4eb084f0 // add v16.4s, v7.4s, v16.4s
 	WORD $0x4eab6629 // smax v9.4s, v17.4s, v11.4s
@@ -7650,7 +7671,7 @@ loop32:
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
 	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
+	FLDPQ 32(R9), (F17, F16)
 	WORD $0x4eb18511 // add v17.4s, v8.4s, v17.4s
 	WORD $0x4eb084d0 // add v16.4s, v6.4s, v16.4s
 	WORD $0x4eab6628 // smax v8.4s, v17.4s, v11.4s
@@ -7665,51 +7686,51 @@ loop32:
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
 	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop32
 end31:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop30
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6055ab // shl v11.2d, v13.2d, #32
 	WORD $0x4f6055ca // shl v10.2d, v14.2d, #32
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea85ca // add v10.2d, v14.2d, v10.2d
 	WORD $0x6f60056e // ushr v14.2d, v11.2d, #32
 	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
 	WORD $0x4eea85aa // add v10.2d, v13.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
 	WORD $0x4f6055ea // shl v10.2d, v15.2d, #32
 	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
 	WORD $0x4eea85ea // add v10.2d, v15.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end25:
 end20:
 	JMP end18
 end19:
-	MOVBU 912(R6), R0
-	CMP $0, R0
+	MOVBU 914(R8), R9
+	CMP $0, R9
 	BEQ end34
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V18.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	FMOVQ 32(R26), F7
-	FMOVS 1424(R6), F6
+	FMOVS 1424(R8), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
 	WORD $0x6ea684f1 // sub v17.4s, v7.4s, v6.4s
 	WORD $0x6ea684f0 // sub v16.4s, v7.4s, v6.4s
@@ -7726,31 +7747,27 @@ end19:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V12.B16
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop35:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F9
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F9
 	WORD $0x0e205929 // cnt v9.8b, v9.8b
 	WORD $0x0e31b929 // addv b9, v9.8b
-	FMOVD F9, R1
-	CMP $0, R1
+	FMOVD F9, R10
+	CMP $0, R10
 	BEQ end36
 loop37:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 32(R0), (F23, F21)
-	FLDPQ 0(R0), (F20, F9)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 32(R9), (F23, F21)
+	FLDPQ 0(R9), (F20, F9)
 	WORD $0x0e614a94 // sqxtn v20.4h, v20.4s
 	WORD $0x4e614934 // sqxtn2 v20.8h, v9.4s
 	WORD $0x0e614ae9 // sqxtn v9.4h, v23.4s
@@ -7769,15 +7786,15 @@ loop37:
 	WORD $0x4e7536c9 // cmgt v9.8h, v22.8h, v21.8h
 	WORD $0x6e7485ce // sub v14.8h, v14.8h, v20.8h
 	WORD $0x6e69858c // sub v12.8h, v12.8h, v9.8h
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop37
 end36:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop35
 	WORD $0x0f10a4c9 // sxtl v9.4s, v6.4h
 	WORD $0x4f10a4c8 // sxtl2 v8.4s, v6.8h
@@ -7809,42 +7826,42 @@ end36:
 	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
 	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60566d // shl v13.2d, v19.2d, #32
 	WORD $0x4f60564c // shl v12.2d, v18.2d, #32
 	WORD $0x4eed866d // add v13.2d, v19.2d, v13.2d
 	WORD $0x4eec864c // add v12.2d, v18.2d, v12.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
-	FLDPQ 0(R0), (F13, F12)
+	FLDPQ 0(R9), (F13, F12)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
-	FSTPQ (F13, F12), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F13, F12), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
 	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
 	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end33
 end34:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end39
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V20.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V10.B16
-	FMOVS 1428(R6), F11
+	FMOVS 1428(R8), F11
 	WORD $0x4e04056e // dup v14.4s, v11.s[0]
-	FMOVS 1432(R6), F11
+	FMOVS 1432(R8), F11
 	WORD $0x4e04056d // dup v13.4s, v11.s[0]
-	FMOVS 1436(R6), F11
+	FMOVS 1436(R8), F11
 	WORD $0x4e040571 // dup v17.4s, v11.s[0]
 	WORD $0x6ea0ba2c // neg v12.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -7854,30 +7871,26 @@ end34:
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
 	WORD $0x4eac45ae // sshl v14.4s, v13.4s, v12.4s
 	WORD $0x4eab45ad // sshl v13.4s, v13.4s, v11.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop40:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F11
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F11
 	WORD $0x0e20596b // cnt v11.8b, v11.8b
 	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVD F11, R1
-	CMP $0, R1
+	FMOVD F11, R10
+	CMP $0, R10
 	BEQ end41
 loop42:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F12, F11)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F12, F11)
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4eb56596 // smax v22.4s, v12.4s, v21.4s
 	WORD $0x4eb56575 // smax v21.4s, v11.4s, v21.4s
@@ -7903,7 +7916,7 @@ loop42:
 	WORD $0x6ea0ba27 // neg v7.4s, v17.4s
 	WORD $0x4ea94589 // sshl v9.4s, v12.4s, v9.4s
 	WORD $0x4ea74567 // sshl v7.4s, v11.4s, v7.4s
-	FLDPQ 32(R0), (F12, F11)
+	FLDPQ 32(R9), (F12, F11)
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4eb56596 // smax v22.4s, v12.4s, v21.4s
 	WORD $0x4eb56575 // smax v21.4s, v11.4s, v21.4s
@@ -7929,70 +7942,66 @@ loop42:
 	WORD $0x6ea0ba26 // neg v6.4s, v17.4s
 	WORD $0x4ea84588 // sshl v8.4s, v12.4s, v8.4s
 	WORD $0x4ea64566 // sshl v6.4s, v11.4s, v6.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop42
 end41:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop40
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60566c // shl v12.2d, v19.2d, #32
 	WORD $0x4f60568b // shl v11.2d, v20.2d, #32
 	WORD $0x4eec866c // add v12.2d, v19.2d, v12.2d
 	WORD $0x4eeb868b // add v11.2d, v20.2d, v11.2d
 	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
-	FLDPQ 0(R0), (F12, F11)
+	FLDPQ 0(R9), (F12, F11)
 	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
-	FSTPQ (F12, F11), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F12, F11), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60564b // shl v11.2d, v18.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
 	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
 	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end38
 end39:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V14.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V15.B16
-	FMOVS 1436(R6), F10
+	FMOVS 1436(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop43:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F13
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F13
 	WORD $0x0e2059ad // cnt v13.8b, v13.8b
 	WORD $0x0e31b9ad // addv b13, v13.8b
-	FMOVD F13, R1
-	CMP $0, R1
+	FMOVD F13, R10
+	CMP $0, R10
 	BEQ end44
 loop45:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F16, F13)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F16, F13)
 	WORD $0x4eb08534 // add v20.4s, v9.4s, v16.4s
 	WORD $0x4ead84f3 // add v19.4s, v7.4s, v13.4s
 	WORD $0x4eaa4690 // sshl v16.4s, v20.4s, v10.4s
@@ -8009,7 +8018,7 @@ loop45:
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
 	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
 	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
-	FLDPQ 32(R0), (F16, F13)
+	FLDPQ 32(R9), (F16, F13)
 	WORD $0x4eb08514 // add v20.4s, v8.4s, v16.4s
 	WORD $0x4ead84d3 // add v19.4s, v6.4s, v13.4s
 	WORD $0x4eaa4690 // sshl v16.4s, v20.4s, v10.4s
@@ -8026,241 +8035,229 @@ loop45:
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
 	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
 	WORD $0x6ead85ef // sub v15.4s, v15.4s, v13.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop45
 end44:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop43
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60558d // shl v13.2d, v12.2d, #32
 	WORD $0x4f6055ca // shl v10.2d, v14.2d, #32
 	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
 	WORD $0x4eea85ca // add v10.2d, v14.2d, v10.2d
 	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
 	WORD $0x6f60054d // ushr v13.2d, v10.2d, #32
-	FLDPQ 0(R0), (F12, F10)
+	FLDPQ 0(R9), (F12, F10)
 	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
 	WORD $0x4eea85aa // add v10.2d, v13.2d, v10.2d
-	FSTPQ (F12, F10), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F12, F10), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60556c // shl v12.2d, v11.2d, #32
 	WORD $0x4f6055ea // shl v10.2d, v15.2d, #32
 	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
 	WORD $0x4eea85ea // add v10.2d, v15.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end38:
 end33:
 end18:
 end13:
 	JMP summed7
 end10:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end46
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 	WORD $0x6f00e404 // movi v4.2d, #0
 	VMOV V4.B16, V0.B16
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BEQ end48
-	MOVD 1736(R6), R1
-	MOVD 1712(R6), R0
-	SUB R0, R1, R2
-	MOVD 1712(R6), R1
-	MOVD 2224(R6), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R3, R0
-	MOVD 32(R4), R3
-	LSR $4, R3, R8
-	MOVD $0, R7
+	MOVD 1736(R8), R10
+	MOVD 1712(R8), R9
+	SUB R9, R10, R12
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop49:
-	ADD R7<<1, R0, R3
-	MOVHU 0(R3), R4
-	ROR $58, R4, R3
-	AND $960, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 0(R3), (F11, F10)
+	ADD R9<<1, R6, R13
+	MOVHU 0(R13), R14
+	ROR $58, R14, R13
+	AND $960, R13, R13
+	ADD R13<<0, R11, R17
+	ROR $62, R14, R13
+	AND $960, R13, R13
+	ADD R13<<0, R11, R16
+	ROR $2, R14, R13
+	AND $960, R13, R13
+	ADD R13<<0, R11, R15
+	ROR $6, R14, R13
+	AND $960, R13, R13
+	ADD R13<<0, R11, R14
+	FLDPQ 0(R17), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R3), (F11, F10)
+	FLDPQ 32(R17), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 0(R3), (F11, F10)
+	ADD R12<<0, R17, R13
+	FLDPQ 0(R13), (F11, F10)
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 32(R3), (F11, F10)
+	FLDPQ 32(R13), (F11, F10)
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ROR $62, R4, R3
-	AND $960, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 1024(R3), (F11, F10)
+	FLDPQ 1024(R16), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 1056(R3), (F11, F10)
+	FLDPQ 1056(R16), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 1024(R3), (F11, F10)
+	ADD R12<<0, R16, R13
+	FLDPQ 1024(R13), (F11, F10)
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 1056(R3), (F11, F10)
+	FLDPQ 1056(R13), (F11, F10)
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ROR $2, R4, R3
-	AND $960, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 2048(R3), (F11, F10)
+	FLDPQ 2048(R15), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 2080(R3), (F11, F10)
+	FLDPQ 2080(R15), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 2048(R3), (F11, F10)
+	ADD R12<<0, R15, R13
+	FLDPQ 2048(R13), (F11, F10)
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 2080(R3), (F11, F10)
+	FLDPQ 2080(R13), (F11, F10)
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ROR $6, R4, R3
-	AND $960, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 3072(R3), (F11, F10)
+	FLDPQ 3072(R14), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 3104(R3), (F11, F10)
+	FLDPQ 3104(R14), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 3072(R3), (F11, F10)
+	ADD R12<<0, R14, R13
+	FLDPQ 3072(R13), (F11, F10)
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 3104(R3), (F11, F10)
+	FLDPQ 3104(R13), (F11, F10)
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ADD $4096, R1, R1
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD $4096, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop49
 	JMP end47
 end48:
-	MOVD 2224(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 2224(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BEQ end51
-	MOVD 2224(R6), R0
-	MOVD 152(R0), R1
-	MOVD 0(R0), R0
-	SUB R0, R1, R9
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 152(R9), R10
+	MOVD 0(R9), R9
+	SUB R9, R10, R15
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop52:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F10
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R1
-	CMP $0, R1
+	FMOVD F10, R10
+	CMP $0, R10
 	BEQ end53
 loop54:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F11, F10)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD R9<<0, R0, R0
-	FLDPQ 0(R0), (F11, F10)
+	ADD R15<<0, R9, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop54
 end53:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop52
 	JMP end50
 end51:
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop55:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F10
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R1
-	CMP $0, R1
+	FMOVD F10, R10
+	CMP $0, R10
 	BEQ end56
 loop57:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F11, F10)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
 	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
 	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
 	WORD $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
 	WORD $0x4f30056b // sshr v11.4s, v11.4s, #16
 	WORD $0x4f30054a // sshr v10.4s, v10.4s, #16
 	WORD $0x4eab8484 // add v4.4s, v4.4s, v11.4s
 	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop57
 end56:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop55
 end50:
 end47:
@@ -8285,121 +8282,113 @@ end47:
 	JMP fitOnce9
 end46:
 inLanes8:
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BNE end59
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop60:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F10
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R1
-	CMP $0, R1
+	FMOVD F10, R10
+	CMP $0, R10
 	BEQ end61
 loop62:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F11, F10)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop62
 end61:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop60
 	JMP end58
 end59:
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop63:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F11, F10)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $58, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $62, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $2, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $6, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F13, F12)
+	FLDPQ 1024(R14), (F11, F10)
+	WORD $0x4eab85af // add v15.4s, v13.4s, v11.4s
+	WORD $0x4eaa858e // add v14.4s, v12.4s, v10.4s
+	FLDPQ 2048(R13), (F13, F12)
+	FLDPQ 3072(R12), (F11, F10)
+	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R15), (F13, F12)
+	FLDPQ 1056(R14), (F11, F10)
+	WORD $0x4eab85af // add v15.4s, v13.4s, v11.4s
+	WORD $0x4eaa858e // add v14.4s, v12.4s, v10.4s
+	FLDPQ 2080(R13), (F13, F12)
+	FLDPQ 3104(R12), (F11, F10)
+	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 1024(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 1056(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 2080(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 3072(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 3104(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD $4096, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $4096, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop63
 end58:
-	MOVBU 911(R6), R0
-	CMP $0, R0
+	MOVBU 913(R8), R9
+	CMP $0, R9
 	BNE summed7
 fitOnce9:
-	MOVBU 905(R6), R0
-	CMP $0, R0
+	MOVBU 905(R8), R9
+	CMP $0, R9
 	BEQ end64
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V20.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V18.B16
-	FMOVS 1428(R6), F10
+	FMOVS 1428(R8), F10
 	WORD $0x4e040551 // dup v17.4s, v10.s[0]
-	FMOVS 1432(R6), F10
+	FMOVS 1432(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
-	FMOVS 1436(R6), F10
+	FMOVS 1436(R8), F10
 	WORD $0x4e04054f // dup v15.4s, v10.s[0]
-	FMOVS 1440(R6), F10
+	FMOVS 1440(R8), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9eb // neg v11.4s, v15.4s
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
@@ -8409,8 +8398,8 @@ fitOnce9:
 	WORD $0x6ea0b9ea // neg v10.4s, v15.4s
 	WORD $0x4eab460b // sshl v11.4s, v16.4s, v11.4s
 	WORD $0x4eaa460a // sshl v10.4s, v16.4s, v10.4s
-	MOVBU 1444(R6), R0
-	CMP $0, R0
+	MOVBU 1444(R8), R9
+	CMP $0, R9
 	BEQ end66
 	WORD $0x4f210537 // sshr v23.4s, v9.4s, #31
 	WORD $0x4f2104f6 // sshr v22.4s, v7.4s, #31
@@ -8482,8 +8471,8 @@ fitOnce9:
 	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
 	JMP end65
 end66:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end68
 	WORD $0x4eb16537 // smax v23.4s, v9.4s, v17.4s
 	WORD $0x4eb164f6 // smax v22.4s, v7.4s, v17.4s
@@ -8617,47 +8606,47 @@ end68:
 	VMOV V14.B16, V6.B16
 end67:
 end65:
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6056ab // shl v11.2d, v21.2d, #32
 	WORD $0x4f60568a // shl v10.2d, v20.2d, #32
 	WORD $0x4eeb86ab // add v11.2d, v21.2d, v11.2d
 	WORD $0x4eea868a // add v10.2d, v20.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60566b // shl v11.2d, v19.2d, #32
 	WORD $0x4f60564a // shl v10.2d, v18.2d, #32
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end64:
 summed7:
-	MOVBU 1164(R6), R0
-	CMP $0, R0
+	MOVBU 1164(R8), R9
+	CMP $0, R9
 	BEQ end70
-	MOVBU 908(R6), R0
-	CMP $0, R0
+	MOVBU 908(R8), R9
+	CMP $0, R9
 	BEQ end72
-	FMOVS 1144(R6), F10
+	FMOVS 1144(R8), F10
 	WORD $0x4e04055b // dup v27.4s, v10.s[0]
-	FMOVS 1172(R6), F10
+	FMOVS 1172(R8), F10
 	WORD $0x4e04055a // dup v26.4s, v10.s[0]
-	FMOVS 1476(R6), F10
+	FMOVS 1476(R8), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
-	FMOVS 1480(R6), F10
+	FMOVS 1480(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 1484(R6), F10
+	FMOVS 1484(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 1488(R6), F10
+	FMOVS 1488(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0baea // neg v10.4s, v23.4s
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
@@ -8763,16 +8752,16 @@ summed7:
 	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end73
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e04055f // dup v31.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e04055e // dup v30.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e04055d // dup v29.4s, v10.s[0]
-	FMOVS 1536(R6), F10
+	FMOVS 1536(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0bbaa // neg v10.4s, v29.4s
 	WORD $0x6ea0bbab // neg v11.4s, v29.4s
@@ -8875,7 +8864,7 @@ end73:
 	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
 	FMOVQ 4448(RSP), F10
@@ -8971,16 +8960,16 @@ end73:
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4416(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end74
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e04054d // dup v13.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e04054c // dup v12.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 1536(R6), F10
+	FMOVS 1536(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96a // neg v10.4s, v11.4s
@@ -9071,20 +9060,20 @@ end74:
 	WORD $0x4e2a1f2a // and v10.16b, v25.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R4
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R19
 	JMP end71
 end72:
-	FMOVS 1144(R6), F10
+	FMOVS 1144(R8), F10
 	WORD $0x4e04055d // dup v29.4s, v10.s[0]
-	FMOVS 1172(R6), F10
+	FMOVS 1172(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 1476(R6), F11
+	FMOVS 1476(R8), F11
 	WORD $0x4e04057c // dup v28.4s, v11.s[0]
-	FMOVS 1480(R6), F11
+	FMOVS 1480(R8), F11
 	WORD $0x4e04057b // dup v27.4s, v11.s[0]
-	FMOVS 1484(R6), F11
+	FMOVS 1484(R8), F11
 	WORD $0x4e04057a // dup v26.4s, v11.s[0]
 	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
 	WORD $0x6ea0bb4b // neg v11.4s, v26.4s
@@ -9154,14 +9143,14 @@ end72:
 	FMOVQ 4352(RSP), F11
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 4224(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end75
-	FMOVS 1524(R6), F11
+	FMOVS 1524(R8), F11
 	WORD $0x4e040573 // dup v19.4s, v11.s[0]
-	FMOVS 1528(R6), F11
+	FMOVS 1528(R8), F11
 	WORD $0x4e040572 // dup v18.4s, v11.s[0]
-	FMOVS 1532(R6), F11
+	FMOVS 1532(R8), F11
 	WORD $0x4e040571 // dup v17.4s, v11.s[0]
 	WORD $0x6ea0ba2c // neg v12.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -9215,7 +9204,7 @@ end75:
 	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
 	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
 	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVD F11, R1
+	FMOVD F11, R10
 	WORD $0x6ea0bbac // neg v12.4s, v29.4s
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
 	FMOVQ 4448(RSP), F11
@@ -9276,14 +9265,14 @@ end75:
 	FMOVQ 3344(RSP), F11
 	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 4416(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end76
-	FMOVS 1524(R6), F11
+	FMOVS 1524(R8), F11
 	WORD $0x4e040572 // dup v18.4s, v11.s[0]
-	FMOVS 1528(R6), F11
+	FMOVS 1528(R8), F11
 	WORD $0x4e040571 // dup v17.4s, v11.s[0]
-	FMOVS 1532(R6), F11
+	FMOVS 1532(R8), F11
 	WORD $0x4e040570 // dup v16.4s, v11.s[0]
 	WORD $0x6ea0ba0c // neg v12.4s, v16.4s
 	WORD $0x6ea0ba0b // neg v11.4s, v16.4s
@@ -9337,32 +9326,32 @@ end76:
 	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R4
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R19
 end71:
 	JMP end69
 end70:
-	MOVBU 908(R6), R0
-	CMP $0, R0
+	MOVBU 908(R8), R9
+	CMP $0, R9
 	BEQ end78
-	FMOVS 1144(R6), F10
+	FMOVS 1144(R8), F10
 	WORD $0x4e04055b // dup v27.4s, v10.s[0]
-	FMOVS 1152(R6), F10
+	FMOVS 1152(R8), F10
 	WORD $0x4e04055a // dup v26.4s, v10.s[0]
-	FMOVS 1156(R6), F10
+	FMOVS 1156(R8), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
-	FMOVS 1160(R6), F10
+	FMOVS 1160(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 1172(R6), F10
+	FMOVS 1172(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 1476(R6), F10
+	FMOVS 1476(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 1480(R6), F10
+	FMOVS 1480(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 1484(R6), F10
+	FMOVS 1484(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 1488(R6), F10
+	FMOVS 1488(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
@@ -9485,16 +9474,16 @@ end70:
 	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end79
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e04055f // dup v31.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e04055e // dup v30.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e04055d // dup v29.4s, v10.s[0]
-	FMOVS 1536(R6), F10
+	FMOVS 1536(R8), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0bbaa // neg v10.4s, v29.4s
 	WORD $0x6ea0bbab // neg v11.4s, v29.4s
@@ -9603,7 +9592,7 @@ end79:
 	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0bb6b // neg v11.4s, v27.4s
 	WORD $0x6ea0bb6c // neg v12.4s, v27.4s
 	FMOVQ 4448(RSP), F10
@@ -9715,16 +9704,16 @@ end79:
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4416(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end80
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e04054d // dup v13.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e04054c // dup v12.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 1536(R6), F10
+	FMOVS 1536(R8), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96a // neg v10.4s, v11.4s
@@ -9815,26 +9804,26 @@ end80:
 	WORD $0x4e2a1f4a // and v10.16b, v26.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R4
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R19
 	JMP end77
 end78:
-	FMOVS 1144(R6), F10
+	FMOVS 1144(R8), F10
 	WORD $0x4e04055c // dup v28.4s, v10.s[0]
-	FMOVS 1152(R6), F10
+	FMOVS 1152(R8), F10
 	WORD $0x4e04055b // dup v27.4s, v10.s[0]
-	FMOVS 1156(R6), F10
+	FMOVS 1156(R8), F10
 	WORD $0x4e04055a // dup v26.4s, v10.s[0]
-	FMOVS 1160(R6), F10
+	FMOVS 1160(R8), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
-	FMOVS 1172(R6), F10
+	FMOVS 1172(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 1476(R6), F10
+	FMOVS 1476(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 1480(R6), F10
+	FMOVS 1480(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 1484(R6), F10
+	FMOVS 1484(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
 	WORD $0x6ea0baab // neg v11.4s, v21.4s
 	WORD $0x6ea0baaa // neg v10.4s, v21.4s
@@ -9919,14 +9908,14 @@ end78:
 	FMOVQ 4352(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4224(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end81
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e04055d // dup v29.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e04055f // dup v31.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e04054e // dup v14.4s, v10.s[0]
 	WORD $0x6ea0b9ca // neg v10.4s, v14.4s
 	WORD $0x6ea0b9cb // neg v11.4s, v14.4s
@@ -9984,7 +9973,7 @@ end81:
 	WORD $0x4e2a1dea // and v10.16b, v15.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0bb8b // neg v11.4s, v28.4s
 	WORD $0x6ea0bb8c // neg v12.4s, v28.4s
 	FMOVQ 4448(RSP), F10
@@ -10060,14 +10049,14 @@ end81:
 	FMOVQ 3344(RSP), F10
 	WORD $0x6eab854a // sub v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 4416(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end82
-	FMOVS 1524(R6), F10
+	FMOVS 1524(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
-	FMOVS 1528(R6), F10
+	FMOVS 1528(R8), F10
 	WORD $0x4e040551 // dup v17.4s, v10.s[0]
-	FMOVS 1532(R6), F10
+	FMOVS 1532(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0ba0b // neg v11.4s, v16.4s
 	WORD $0x6ea0ba0a // neg v10.4s, v16.4s
@@ -10121,9 +10110,9 @@ end82:
 	WORD $0x4e2a1e6a // and v10.16b, v19.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R4
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R19
 end77:
 end69:
 	JMP end5
@@ -10132,106 +10121,98 @@ end6:
 	VMOV V9.B16, V7.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V6.B16
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BNE end84
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop85:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F10
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R1
-	CMP $0, R1
+	FMOVD F10, R10
+	CMP $0, R10
 	BEQ end86
 loop87:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $6, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F11, F10)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $6, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop87
 end86:
-	ADD $4096, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $4096, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop85
 	JMP end83
 end84:
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop88:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F11, F10)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $58, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $62, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $2, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $6, R16, R12
+	AND $960, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F13, F12)
+	FLDPQ 1024(R14), (F11, F10)
+	WORD $0x4eab85af // add v15.4s, v13.4s, v11.4s
+	WORD $0x4eaa858e // add v14.4s, v12.4s, v10.4s
+	FLDPQ 2048(R13), (F13, F12)
+	FLDPQ 3072(R12), (F11, F10)
+	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
 	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R15), (F13, F12)
+	FLDPQ 1056(R14), (F11, F10)
+	WORD $0x4eab85af // add v15.4s, v13.4s, v11.4s
+	WORD $0x4eaa858e // add v14.4s, v12.4s, v10.4s
+	FLDPQ 2080(R13), (F13, F12)
+	FLDPQ 3104(R12), (F11, F10)
+	WORD $0x4eab85ab // add v11.4s, v13.4s, v11.4s
+	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
+	WORD $0x4eab85eb // add v11.4s, v15.4s, v11.4s
+	WORD $0x4eaa85ca // add v10.4s, v14.4s, v10.4s
 	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
 	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 1024(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 1056(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 2080(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 3072(R0), (F11, F10)
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
-	FLDPQ 3104(R0), (F11, F10)
-	WORD $0x4eab8508 // add v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
-	ADD $4096, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $4096, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop88
 end83:
-	FMOVS 1144(R6), F10
+	FMOVS 1144(R8), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 1172(R6), F10
+	FMOVS 1172(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	WORD $0x6ea0b96e // neg v14.4s, v11.4s
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
@@ -10273,7 +10254,7 @@ end83:
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
 	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
 	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVD F12, R1
+	FMOVD F12, R10
 	WORD $0x6ea0b96d // neg v13.4s, v11.4s
 	WORD $0x6ea0b96c // neg v12.4s, v11.4s
 	FMOVQ 4448(RSP), F11
@@ -10314,14 +10295,14 @@ end83:
 	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R4
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R19
 end5:
-	MOVBU 3465(R6), R1
-	MOVBU 3467(R6), R0
-	ORR R0, R1, R0
-	CMP $0, R0
+	MOVBU 3465(R8), R10
+	MOVBU 3467(R8), R9
+	ORR R9, R10, R9
+	CMP $0, R9
 	BEQ end90
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
@@ -10335,28 +10316,37 @@ end5:
 	FMOVQ 2656(RSP), F10
 	VMOV V10.B16, V10.B16
 	FMOVQ F10, 4112(RSP)
-	MOVBU 3471(R6), R0
-	CMP $0, R0
+	MOVBU 3473(R8), R9
+	CMP $0, R9
 	BEQ end94
-	MOVD 4784(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 4784(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BNE inLanes92
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BEQ end95
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V19.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
-	MOVD 4272(R6), R1
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 0(R0), (F17, F16)
+	MOVD 4272(R8), R13
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R9
+	FLDPQ 0(R12), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
+	FLDPQ 32(R12), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	WORD $0x4ea0b9f1 // abs v17.4s, v15.4s
@@ -10367,13 +10357,10 @@ end5:
 	WORD $0x4ea0b990 // abs v16.4s, v12.4s
 	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
 	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 1024(R0), (F17, F16)
+	FLDPQ 1024(R11), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	FLDPQ 1056(R0), (F17, F16)
+	FLDPQ 1056(R11), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	WORD $0x4ea0b9f1 // abs v17.4s, v15.4s
@@ -10384,13 +10371,10 @@ end5:
 	WORD $0x4ea0b990 // abs v16.4s, v12.4s
 	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
 	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 2048(R0), (F17, F16)
+	FLDPQ 2048(R10), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	FLDPQ 2080(R0), (F17, F16)
+	FLDPQ 2080(R10), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	WORD $0x4ea0b9f1 // abs v17.4s, v15.4s
@@ -10401,13 +10385,10 @@ end5:
 	WORD $0x4ea0b990 // abs v16.4s, v12.4s
 	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
 	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 3072(R0), (F17, F16)
+	FLDPQ 3072(R9), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	FLDPQ 3104(R0), (F17, F16)
+	FLDPQ 3104(R9), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
 	WORD $0x4ea0b9f1 // abs v17.4s, v15.4s
@@ -10418,23 +10399,23 @@ end5:
 	WORD $0x4ea0b990 // abs v16.4s, v12.4s
 	WORD $0x6eb1656b // umax v11.4s, v11.4s, v17.4s
 	WORD $0x6eb0654a // umax v10.4s, v10.4s, v16.4s
-	FMOVS 3992(R6), F16
+	FMOVS 3992(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVS 3996(R6), F16
+	FMOVS 3996(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x6ea0ba10 // neg v16.4s, v16.4s
 	WORD $0x4eb14655 // sshl v21.4s, v18.4s, v17.4s
 	WORD $0x4eb04654 // sshl v20.4s, v18.4s, v16.4s
 	WORD $0x6f00e412 // movi v18.2d, #0
-	MOVD 4344(R6), R0
-	FLDPQ 0(R0), (F17, F16)
+	MOVD 4344(R8), R9
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4eb186d1 // add v17.4s, v22.4s, v17.4s
 	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
 	WORD $0x6eb16653 // umax v19.4s, v18.4s, v17.4s
 	WORD $0x6eb06652 // umax v18.4s, v18.4s, v16.4s
-	MOVD 4344(R6), R0
-	FLDPQ 32(R0), (F17, F16)
+	MOVD 4344(R8), R9
+	FLDPQ 32(R9), (F17, F16)
 	WORD $0x4eb1856b // add v11.4s, v11.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
 	WORD $0x6eab6671 // umax v17.4s, v19.4s, v11.4s
@@ -10449,31 +10430,31 @@ end5:
 	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	CMP $0, R0
+	FMOVD F10, R9
+	CMP $0, R9
 	BEQ summed91
-	MOVD 4368(R6), R0
-	ADD $1, R0, R0
-	MOVD R0, 4368(R6)
+	MOVD 4368(R8), R9
+	ADD $1, R9, R9
+	MOVD R9, 4368(R8)
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
 end95:
-	MOVBU 4004(R6), R0
-	CMP $0, R0
+	MOVBU 4004(R8), R9
+	CMP $0, R9
 	BEQ end97
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V24.B16
-	FMOVS 3988(R6), F10
+	FMOVS 3988(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 3992(R6), F10
+	FMOVS 3992(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 3996(R6), F10
+	FMOVS 3996(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
-	FMOVS 4000(R6), F10
+	FMOVS 4000(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
@@ -10483,21 +10464,21 @@ end95:
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x4eab468b // sshl v11.4s, v20.4s, v11.4s
 	WORD $0x4eaa468a // sshl v10.4s, v20.4s, v10.4s
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F26
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F26
 	WORD $0x0e205b5a // cnt v26.8b, v26.8b
 	WORD $0x0e31bb5a // addv b26, v26.8b
-	FMOVD F26, R2
-	CMP $0, R2
+	FMOVD F26, R11
+	CMP $0, R11
 	BEQ end98
 loop99:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F29, F26)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F29, F26)
 	WORD $0x4ebd85fc // add v28.4s, v15.4s, v29.4s
 	WORD $0x4eba85db // add v27.4s, v14.4s, v26.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -10544,7 +10525,7 @@ loop99:
 	WORD $0x6ebc8442 // sub v2.4s, v2.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
 	FMOVQ F26, 4032(RSP)
-	FLDPQ 32(R1), (F27, F26)
+	FLDPQ 32(R10), (F27, F26)
 	WORD $0x4ebb85bd // add v29.4s, v13.4s, v27.4s
 	WORD $0x4eba859c // add v28.4s, v12.4s, v26.4s
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
@@ -10593,48 +10574,48 @@ loop99:
 	FMOVQ F27, 2656(RSP)
 	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	FMOVQ F26, 4112(RSP)
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop99
 end98:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f6056eb // shl v11.2d, v23.2d, #32
 	WORD $0x4f60572a // shl v10.2d, v25.2d, #32
 	WORD $0x4eeb86eb // add v11.2d, v23.2d, v11.2d
 	WORD $0x4eea872a // add v10.2d, v25.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6056cb // shl v11.2d, v22.2d, #32
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
 	WORD $0x4eeb86cb // add v11.2d, v22.2d, v11.2d
 	WORD $0x4eea870a // add v10.2d, v24.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end96
 end97:
-	MOVW 4000(R6), R0
-	CMP $0, R0
+	MOVW 4000(R8), R9
+	CMP $0, R9
 	BEQ end101
-	MOVBU 3472(R6), R0
-	CMP $0, R0
+	MOVBU 3474(R8), R9
+	CMP $0, R9
 	BEQ end103
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V16.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	FMOVQ 32(R26), F13
-	FMOVS 3984(R6), F12
+	FMOVS 3984(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6eac85b7 // sub v23.4s, v13.4s, v12.4s
 	WORD $0x6eac85b6 // sub v22.4s, v13.4s, v12.4s
@@ -10651,22 +10632,22 @@ end97:
 	VMOV V21.B16, V19.B16
 	WORD $0x6f00e414 // movi v20.2d, #0
 	VMOV V20.B16, V18.B16
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F24
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F24
 	WORD $0x0e205b18 // cnt v24.8b, v24.8b
 	WORD $0x0e31bb18 // addv b24, v24.8b
-	FMOVD F24, R2
-	CMP $0, R2
+	FMOVD F24, R11
+	CMP $0, R11
 	BEQ end104
 loop105:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 32(R1), (F27, F26)
-	FLDPQ 0(R1), (F25, F24)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 32(R10), (F27, F26)
+	FLDPQ 0(R10), (F25, F24)
 	WORD $0x0e614b39 // sqxtn v25.4h, v25.4s
 	WORD $0x4e614b19 // sqxtn2 v25.8h, v24.4s
 	WORD $0x0e614b78 // sqxtn v24.4h, v27.4s
@@ -10687,10 +10668,10 @@ loop105:
 	WORD $0x6e6c8652 // sub v18.8h, v18.8h, v12.8h
 	VMOV V27.B16, V13.B16
 	VMOV V26.B16, V12.B16
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop105
 end104:
 	WORD $0x0f10a5af // sxtl v15.4s, v13.4h
@@ -10723,42 +10704,42 @@ end104:
 	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
 	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f605633 // shl v19.2d, v17.2d, #32
 	WORD $0x4f605612 // shl v18.2d, v16.2d, #32
 	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
 	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F17, F16), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
 	WORD $0x4f605550 // shl v16.2d, v10.2d, #32
 	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
 	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end102
 end103:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end107
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V23.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V22.B16
-	FMOVS 3988(R6), F10
+	FMOVS 3988(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
-	FMOVS 3992(R6), F10
+	FMOVS 3992(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 3996(R6), F10
+	FMOVS 3996(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
@@ -10768,21 +10749,21 @@ end103:
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
 	WORD $0x4eab46ab // sshl v11.4s, v21.4s, v11.4s
 	WORD $0x4eaa46aa // sshl v10.4s, v21.4s, v10.4s
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F20
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F20
 	WORD $0x0e205a94 // cnt v20.8b, v20.8b
 	WORD $0x0e31ba94 // addv b20, v20.8b
-	FMOVD F20, R2
-	CMP $0, R2
+	FMOVD F20, R11
+	CMP $0, R11
 	BEQ end108
 loop109:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F29, F28)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F29, F28)
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4eb467b5 // smax v21.4s, v29.4s, v20.4s
 	WORD $0x4eb46794 // smax v20.4s, v28.4s, v20.4s
@@ -10812,7 +10793,7 @@ loop109:
 	WORD $0x4eb465ce // smax v14.4s, v14.4s, v20.4s
 	WORD $0x4ebd85ef // add v15.4s, v15.4s, v29.4s
 	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
-	FLDPQ 32(R1), (F29, F28)
+	FLDPQ 32(R10), (F29, F28)
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x4eb467b5 // smax v21.4s, v29.4s, v20.4s
 	WORD $0x4eb46794 // smax v20.4s, v28.4s, v20.4s
@@ -10842,59 +10823,59 @@ loop109:
 	WORD $0x4eb4658c // smax v12.4s, v12.4s, v20.4s
 	WORD $0x4ebd85ad // add v13.4s, v13.4s, v29.4s
 	WORD $0x4ebc858c // add v12.4s, v12.4s, v28.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop109
 end108:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60566b // shl v11.2d, v19.2d, #32
 	WORD $0x4f6056ea // shl v10.2d, v23.2d, #32
 	WORD $0x4eeb866b // add v11.2d, v19.2d, v11.2d
 	WORD $0x4eea86ea // add v10.2d, v23.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60564b // shl v11.2d, v18.2d, #32
 	WORD $0x4f6056ca // shl v10.2d, v22.2d, #32
 	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
 	WORD $0x4eea86ca // add v10.2d, v22.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end106
 end107:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V18.B16
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V19.B16
-	FMOVS 3988(R6), F10
+	FMOVS 3988(R8), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 3992(R6), F10
+	FMOVS 3992(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F20
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F20
 	WORD $0x0e205a94 // cnt v20.8b, v20.8b
 	WORD $0x0e31ba94 // addv b20, v20.8b
-	FMOVD F20, R2
-	CMP $0, R2
+	FMOVD F20, R11
+	CMP $0, R11
 	BEQ end110
 loop111:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F21, F20)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F21, F20)
 	WORD $0x4eb585f5 // add v21.4s, v15.4s, v21.4s
 	WORD $0x4eb485d4 // add v20.4s, v14.4s, v20.4s
 	WORD $0x4eab66af // smax v15.4s, v21.4s, v11.4s
@@ -10909,7 +10890,7 @@ loop111:
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	FLDPQ 32(R1), (F21, F20)
+	FLDPQ 32(R10), (F21, F20)
 	WORD $0x4eb585b5 // add v21.4s, v13.4s, v21.4s
 	WORD $0x4eb48594 // add v20.4s, v12.4s, v20.4s
 	WORD $0x4eab66ad // smax v13.4s, v21.4s, v11.4s
@@ -10924,47 +10905,47 @@ loop111:
 	WORD $0x6eb68652 // sub v18.4s, v18.4s, v22.4s
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop111
 end110:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60562b // shl v11.2d, v17.2d, #32
 	WORD $0x4f60564a // shl v10.2d, v18.2d, #32
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
 	WORD $0x6f600572 // ushr v18.2d, v11.2d, #32
 	WORD $0x6f600551 // ushr v17.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb864b // add v11.2d, v18.2d, v11.2d
 	WORD $0x4eea862a // add v10.2d, v17.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60560b // shl v11.2d, v16.2d, #32
 	WORD $0x4f60566a // shl v10.2d, v19.2d, #32
 	WORD $0x4eeb860b // add v11.2d, v16.2d, v11.2d
 	WORD $0x4eea866a // add v10.2d, v19.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end106:
 end102:
 	JMP end100
 end101:
-	MOVBU 3472(R6), R0
-	CMP $0, R0
+	MOVBU 3474(R8), R9
+	CMP $0, R9
 	BEQ end113
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V16.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	FMOVQ 32(R26), F13
-	FMOVS 3984(R6), F12
+	FMOVS 3984(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6eac85b7 // sub v23.4s, v13.4s, v12.4s
 	WORD $0x6eac85b6 // sub v22.4s, v13.4s, v12.4s
@@ -10981,22 +10962,22 @@ end101:
 	VMOV V21.B16, V19.B16
 	WORD $0x6f00e414 // movi v20.2d, #0
 	VMOV V20.B16, V18.B16
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F15
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F15
 	WORD $0x0e2059ef // cnt v15.8b, v15.8b
 	WORD $0x0e31b9ef // addv b15, v15.8b
-	FMOVD F15, R2
-	CMP $0, R2
+	FMOVD F15, R11
+	CMP $0, R11
 	BEQ end114
 loop115:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 32(R1), (F27, F25)
-	FLDPQ 0(R1), (F24, F15)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 32(R10), (F27, F25)
+	FLDPQ 0(R10), (F24, F15)
 	WORD $0x0e614b18 // sqxtn v24.4h, v24.4s
 	WORD $0x4e6149f8 // sqxtn2 v24.8h, v15.4s
 	WORD $0x0e614b6f // sqxtn v15.4h, v27.4s
@@ -11015,10 +10996,10 @@ loop115:
 	WORD $0x4e79374f // cmgt v15.8h, v26.8h, v25.8h
 	WORD $0x6e788694 // sub v20.8h, v20.8h, v24.8h
 	WORD $0x6e6f8652 // sub v18.8h, v18.8h, v15.8h
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop115
 end114:
 	WORD $0x0f10a58f // sxtl v15.4s, v12.4h
@@ -11051,42 +11032,42 @@ end114:
 	WORD $0x4eb286b2 // add v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3856b // add v11.4s, v11.4s, v19.4s
 	WORD $0x4eb2854a // add v10.4s, v10.4s, v18.4s
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f605633 // shl v19.2d, v17.2d, #32
 	WORD $0x4f605612 // shl v18.2d, v16.2d, #32
 	WORD $0x4ef38631 // add v17.2d, v17.2d, v19.2d
 	WORD $0x4ef28610 // add v16.2d, v16.2d, v18.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F17, F16), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
 	WORD $0x4f605550 // shl v16.2d, v10.2d, #32
 	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
 	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end112
 end113:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end117
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V11.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V10.B16
-	FMOVS 3988(R6), F16
+	FMOVS 3988(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVS 3992(R6), F16
+	FMOVS 3992(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVS 3996(R6), F16
+	FMOVS 3996(R8), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
 	WORD $0x6ea0bad0 // neg v16.4s, v22.4s
@@ -11096,21 +11077,21 @@ end113:
 	WORD $0x6ea0bad0 // neg v16.4s, v22.4s
 	WORD $0x4eb14653 // sshl v19.4s, v18.4s, v17.4s
 	WORD $0x4eb04652 // sshl v18.4s, v18.4s, v16.4s
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F16
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R2
-	CMP $0, R2
+	FMOVD F16, R11
+	CMP $0, R11
 	BEQ end118
 loop119:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F17, F16)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F17, F16)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9663a // smax v26.4s, v17.4s, v25.4s
 	WORD $0x4eb96619 // smax v25.4s, v16.4s, v25.4s
@@ -11136,7 +11117,7 @@ loop119:
 	WORD $0x6ea0bace // neg v14.4s, v22.4s
 	WORD $0x4eaf462f // sshl v15.4s, v17.4s, v15.4s
 	WORD $0x4eae460e // sshl v14.4s, v16.4s, v14.4s
-	FLDPQ 32(R1), (F17, F16)
+	FLDPQ 32(R10), (F17, F16)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9663a // smax v26.4s, v17.4s, v25.4s
 	WORD $0x4eb96619 // smax v25.4s, v16.4s, v25.4s
@@ -11162,57 +11143,57 @@ loop119:
 	WORD $0x6ea0bacc // neg v12.4s, v22.4s
 	WORD $0x4ead462d // sshl v13.4s, v17.4s, v13.4s
 	WORD $0x4eac460c // sshl v12.4s, v16.4s, v12.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop119
 end118:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f605710 // shl v16.2d, v24.2d, #32
 	WORD $0x4f605571 // shl v17.2d, v11.2d, #32
 	WORD $0x4ef08710 // add v16.2d, v24.2d, v16.2d
 	WORD $0x4ef1856b // add v11.2d, v11.2d, v17.2d
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
-	FLDPQ 0(R0), (F16, F11)
+	FLDPQ 0(R9), (F16, F11)
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
-	FSTPQ (F16, F11), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F16, F11), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6056eb // shl v11.2d, v23.2d, #32
 	WORD $0x4f605550 // shl v16.2d, v10.2d, #32
 	WORD $0x4eeb86eb // add v11.2d, v23.2d, v11.2d
 	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 	JMP end116
 end117:
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V18.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V19.B16
-	FMOVS 3996(R6), F10
+	FMOVS 3996(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F17
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F17
 	WORD $0x0e205a31 // cnt v17.8b, v17.8b
 	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVD F17, R2
-	CMP $0, R2
+	FMOVD F17, R11
+	CMP $0, R11
 	BEQ end120
 loop121:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F20, F17)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F20, F17)
 	WORD $0x4eb485f8 // add v24.4s, v15.4s, v20.4s
 	WORD $0x4eb185d7 // add v23.4s, v14.4s, v17.4s
 	WORD $0x4eaa4714 // sshl v20.4s, v24.4s, v10.4s
@@ -11229,7 +11210,7 @@ loop121:
 	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
 	WORD $0x6eb4856b // sub v11.4s, v11.4s, v20.4s
 	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
-	FLDPQ 32(R1), (F20, F17)
+	FLDPQ 32(R10), (F20, F17)
 	WORD $0x4eb485b8 // add v24.4s, v13.4s, v20.4s
 	WORD $0x4eb18597 // add v23.4s, v12.4s, v17.4s
 	WORD $0x4eaa4714 // sshl v20.4s, v24.4s, v10.4s
@@ -11246,195 +11227,195 @@ loop121:
 	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
 	WORD $0x6eb4856b // sub v11.4s, v11.4s, v20.4s
 	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop121
 end120:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f605611 // shl v17.2d, v16.2d, #32
 	WORD $0x4f60564a // shl v10.2d, v18.2d, #32
 	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
 	WORD $0x4eea864a // add v10.2d, v18.2d, v10.2d
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
 	WORD $0x6f600551 // ushr v17.2d, v10.2d, #32
-	FLDPQ 0(R0), (F16, F10)
+	FLDPQ 0(R9), (F16, F10)
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
 	WORD $0x4eea862a // add v10.2d, v17.2d, v10.2d
-	FSTPQ (F16, F10), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F16, F10), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f605570 // shl v16.2d, v11.2d, #32
 	WORD $0x4f60566a // shl v10.2d, v19.2d, #32
 	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
 	WORD $0x4eea866a // add v10.2d, v19.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end116:
 end112:
 end100:
 end96:
 	JMP summed91
 end94:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end122
 	WORD $0x6f00e410 // movi v16.2d, #0
 	VMOV V16.B16, V2.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BEQ end124
-	MOVD 4296(R6), R1
-	MOVD 4272(R6), R0
-	SUB R0, R1, R2
-	MOVD 4272(R6), R1
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 0(R0), (F18, F17)
+	MOVD 4296(R8), R10
+	MOVD 4272(R8), R9
+	SUB R9, R10, R9
+	MOVD 4272(R8), R11
+	ROR $58, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R11, R14
+	ROR $62, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R11, R13
+	ROR $2, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R11, R12
+	ROR $6, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R11, R11
+	FLDPQ 0(R14), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 32(R0), (F18, F17)
+	FLDPQ 32(R14), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	ADD R2<<0, R0, R0
-	FLDPQ 0(R0), (F18, F17)
+	ADD R9<<0, R14, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 32(R0), (F18, F17)
+	FLDPQ 32(R10), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 1024(R0), (F18, F17)
+	FLDPQ 1024(R13), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 1056(R0), (F18, F17)
+	FLDPQ 1056(R13), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	ADD R2<<0, R0, R0
-	FLDPQ 1024(R0), (F18, F17)
+	ADD R9<<0, R13, R10
+	FLDPQ 1024(R10), (F18, F17)
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 1056(R0), (F18, F17)
+	FLDPQ 1056(R10), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 2048(R0), (F18, F17)
+	FLDPQ 2048(R12), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 2080(R0), (F18, F17)
+	FLDPQ 2080(R12), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	ADD R2<<0, R0, R0
-	FLDPQ 2048(R0), (F18, F17)
+	ADD R9<<0, R12, R10
+	FLDPQ 2048(R10), (F18, F17)
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 2080(R0), (F18, F17)
+	FLDPQ 2080(R10), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 3072(R0), (F18, F17)
+	FLDPQ 3072(R11), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 3104(R0), (F18, F17)
+	FLDPQ 3104(R11), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	ADD R2<<0, R0, R0
-	FLDPQ 3072(R0), (F18, F17)
+	ADD R9<<0, R11, R9
+	FLDPQ 3072(R9), (F18, F17)
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 3104(R0), (F18, F17)
+	FLDPQ 3104(R9), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
 	JMP end123
 end124:
-	MOVD 4784(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 4784(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BEQ end126
-	MOVD 4784(R6), R0
-	MOVD 152(R0), R1
-	MOVD 0(R0), R0
-	SUB R0, R1, R7
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F17
+	MOVD 4784(R8), R9
+	MOVD 152(R9), R10
+	MOVD 0(R9), R9
+	SUB R9, R10, R13
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F17
 	WORD $0x0e205a31 // cnt v17.8b, v17.8b
 	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVD F17, R2
-	CMP $0, R2
+	FMOVD F17, R11
+	CMP $0, R11
 	BEQ end127
 loop128:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F18, F17)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
-	FLDPQ 32(R1), (F18, F17)
+	FLDPQ 32(R10), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
-	ADD R7<<0, R1, R1
-	FLDPQ 0(R1), (F18, F17)
+	ADD R13<<0, R10, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 32(R1), (F18, F17)
+	FLDPQ 32(R10), (F18, F17)
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop128
 end127:
 	JMP end125
 end126:
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F17
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F17
 	WORD $0x0e205a31 // cnt v17.8b, v17.8b
 	WORD $0x0e31ba31 // addv b17, v17.8b
-	FMOVD F17, R2
-	CMP $0, R2
+	FMOVD F17, R11
+	CMP $0, R11
 	BEQ end129
 loop130:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F18, F17)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F18, F17)
 	WORD $0x4eb285ef // add v15.4s, v15.4s, v18.4s
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4eb28610 // add v16.4s, v16.4s, v18.4s
 	WORD $0x4eb18442 // add v2.4s, v2.4s, v17.4s
-	FLDPQ 32(R1), (F18, F17)
+	FLDPQ 32(R10), (F18, F17)
 	WORD $0x4eb285ad // add v13.4s, v13.4s, v18.4s
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4f300652 // sshr v18.4s, v18.4s, #16
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
 	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop130
 end129:
 end125:
@@ -11463,93 +11444,93 @@ end123:
 	JMP fitOnce93
 end122:
 inLanes92:
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BNE end132
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F10
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R2
-	CMP $0, R2
+	FMOVD F10, R11
+	CMP $0, R11
 	BEQ end133
 loop134:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F11, F10)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F11, F10)
 	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 32(R1), (F11, F10)
+	FLDPQ 32(R10), (F11, F10)
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop134
 end133:
 	JMP end131
 end132:
-	MOVD 4272(R6), R1
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 0(R0), (F11, F10)
+	MOVD 4272(R8), R13
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R9
+	FLDPQ 0(R12), (F17, F16)
+	FLDPQ 1024(R11), (F11, F10)
+	WORD $0x4eab8633 // add v19.4s, v17.4s, v11.4s
+	WORD $0x4eaa8612 // add v18.4s, v16.4s, v10.4s
+	FLDPQ 2048(R10), (F17, F16)
+	FLDPQ 3072(R9), (F11, F10)
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
 	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 1024(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 1056(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 2048(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 2080(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 3072(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 3104(R0), (F11, F10)
+	FLDPQ 32(R12), (F17, F16)
+	FLDPQ 1056(R11), (F11, F10)
+	WORD $0x4eab8633 // add v19.4s, v17.4s, v11.4s
+	WORD $0x4eaa8612 // add v18.4s, v16.4s, v10.4s
+	FLDPQ 2080(R10), (F17, F16)
+	FLDPQ 3104(R9), (F11, F10)
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
 end131:
-	MOVBU 3471(R6), R0
-	CMP $0, R0
+	MOVBU 3473(R8), R9
+	CMP $0, R9
 	BNE summed91
 fitOnce93:
-	MOVBU 3465(R6), R0
-	CMP $0, R0
+	MOVBU 3465(R8), R9
+	CMP $0, R9
 	BEQ end135
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
-	FMOVS 3988(R6), F10
+	FMOVS 3988(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 3992(R6), F10
+	FMOVS 3992(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 3996(R6), F10
+	FMOVS 3996(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
-	FMOVS 4000(R6), F10
+	FMOVS 4000(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
@@ -11559,8 +11540,8 @@ fitOnce93:
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x4eab468b // sshl v11.4s, v20.4s, v11.4s
 	WORD $0x4eaa468a // sshl v10.4s, v20.4s, v10.4s
-	MOVBU 4004(R6), R0
-	CMP $0, R0
+	MOVBU 4004(R8), R9
+	CMP $0, R9
 	BEQ end137
 	WORD $0x4f2105fa // sshr v26.4s, v15.4s, #31
 	WORD $0x4f2105db // sshr v27.4s, v14.4s, #31
@@ -11638,8 +11619,8 @@ fitOnce93:
 	FMOVQ F10, 4112(RSP)
 	JMP end136
 end137:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end139
 	WORD $0x4eb565fb // smax v27.4s, v15.4s, v21.4s
 	WORD $0x4eb565da // smax v26.4s, v14.4s, v21.4s
@@ -11797,47 +11778,47 @@ end139:
 	VMOV V20.B16, V12.B16
 end138:
 end136:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60572b // shl v11.2d, v25.2d, #32
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
 	WORD $0x4eeb872b // add v11.2d, v25.2d, v11.2d
 	WORD $0x4eea870a // add v10.2d, v24.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6056eb // shl v11.2d, v23.2d, #32
 	WORD $0x4f6056ca // shl v10.2d, v22.2d, #32
 	WORD $0x4eeb86eb // add v11.2d, v23.2d, v11.2d
 	WORD $0x4eea86ca // add v10.2d, v22.2d, v10.2d
 	WORD $0x6f600571 // ushr v17.2d, v11.2d, #32
 	WORD $0x6f600550 // ushr v16.2d, v10.2d, #32
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x4eeb862b // add v11.2d, v17.2d, v11.2d
 	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	FSTPQ (F11, F10), 64(R0)
+	FSTPQ (F11, F10), 64(R9)
 end135:
 summed91:
-	MOVBU 3724(R6), R0
-	CMP $0, R0
+	MOVBU 3724(R8), R9
+	CMP $0, R9
 	BEQ end141
-	MOVBU 3468(R6), R0
-	CMP $0, R0
+	MOVBU 3468(R8), R9
+	CMP $0, R9
 	BEQ end143
-	FMOVS 3704(R6), F10
+	FMOVS 3704(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 3732(R6), F10
+	FMOVS 3732(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 4036(R6), F10
+	FMOVS 4036(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 4040(R6), F10
+	FMOVS 4040(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 4044(R6), F10
+	FMOVS 4044(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
-	FMOVS 4048(R6), F10
+	FMOVS 4048(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba6a // neg v10.4s, v19.4s
 	WORD $0x6ea0ba6b // neg v11.4s, v19.4s
@@ -11943,16 +11924,16 @@ summed91:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end144
-	FMOVS 4084(R6), F3
+	FMOVS 4084(R8), F3
 	WORD $0x4e04047a // dup v26.4s, v3.s[0]
-	FMOVS 4088(R6), F3
+	FMOVS 4088(R8), F3
 	WORD $0x4e040479 // dup v25.4s, v3.s[0]
-	FMOVS 4092(R6), F3
+	FMOVS 4092(R8), F3
 	WORD $0x4e040478 // dup v24.4s, v3.s[0]
-	FMOVS 4096(R6), F3
+	FMOVS 4096(R8), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ F3, 1616(RSP)
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
@@ -12059,7 +12040,7 @@ end144:
 	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0baf8 // neg v24.4s, v23.4s
 	WORD $0x6ea0baeb // neg v11.4s, v23.4s
 	FMOVQ 4192(RSP), F10
@@ -12148,16 +12129,16 @@ end144:
 	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end145
-	FMOVS 4084(R6), F16
+	FMOVS 4084(R8), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	FMOVS 4088(R6), F16
+	FMOVS 4088(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVS 4092(R6), F16
+	FMOVS 4092(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVS 4096(R6), F16
+	FMOVS 4096(R8), F16
 	WORD $0x4e04061c // dup v28.4s, v16.s[0]
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
@@ -12246,20 +12227,20 @@ end145:
 	WORD $0x4e301fb0 // and v16.16b, v29.16b, v16.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F16, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 	JMP end142
 end143:
-	FMOVS 3704(R6), F10
+	FMOVS 3704(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 3732(R6), F10
+	FMOVS 3732(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 4036(R6), F10
+	FMOVS 4036(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 4040(R6), F10
+	FMOVS 4040(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 4044(R6), F10
+	FMOVS 4044(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
 	WORD $0x6ea0ba8b // neg v11.4s, v20.4s
 	WORD $0x6ea0ba8a // neg v10.4s, v20.4s
@@ -12326,14 +12307,14 @@ end143:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end146
-	FMOVS 4084(R6), F3
+	FMOVS 4084(R8), F3
 	WORD $0x4e04047d // dup v29.4s, v3.s[0]
-	FMOVS 4088(R6), F3
+	FMOVS 4088(R8), F3
 	WORD $0x4e04047c // dup v28.4s, v3.s[0]
-	FMOVS 4092(R6), F3
+	FMOVS 4092(R8), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b879 // neg v25.4s, v3.4s
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
@@ -12392,7 +12373,7 @@ end146:
 	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0bb0b // neg v11.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
 	FMOVQ 4192(RSP), F10
@@ -12447,14 +12428,14 @@ end146:
 	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end147
-	FMOVS 4084(R6), F16
+	FMOVS 4084(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	FMOVS 4088(R6), F16
+	FMOVS 4088(R8), F16
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	FMOVS 4092(R6), F16
+	FMOVS 4092(R8), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
 	WORD $0x6ea0bad0 // neg v16.4s, v22.4s
@@ -12506,33 +12487,33 @@ end147:
 	WORD $0x4e301f50 // and v16.16b, v26.16b, v16.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F16, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end142:
 	JMP end140
 end141:
-	MOVBU 3468(R6), R0
-	CMP $0, R0
+	MOVBU 3468(R8), R9
+	CMP $0, R9
 	BEQ end149
-	FMOVS 3704(R6), F10
+	FMOVS 3704(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
 	FMOVQ F10, 1520(RSP)
-	FMOVS 3712(R6), F10
+	FMOVS 3712(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 3716(R6), F10
+	FMOVS 3716(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 3720(R6), F10
+	FMOVS 3720(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 3732(R6), F10
+	FMOVS 3732(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 4036(R6), F10
+	FMOVS 4036(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
-	FMOVS 4040(R6), F10
+	FMOVS 4040(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
-	FMOVS 4044(R6), F10
+	FMOVS 4044(R8), F10
 	WORD $0x4e040551 // dup v17.4s, v10.s[0]
-	FMOVS 4048(R6), F10
+	FMOVS 4048(R8), F10
 	WORD $0x4e040550 // dup v16.4s, v10.s[0]
 	WORD $0x6ea0ba2a // neg v10.4s, v17.4s
 	WORD $0x6ea0ba2b // neg v11.4s, v17.4s
@@ -12659,16 +12640,16 @@ end141:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eb88463 // sub v3.4s, v3.4s, v24.4s
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end150
-	FMOVS 4084(R6), F3
+	FMOVS 4084(R8), F3
 	WORD $0x4e04047a // dup v26.4s, v3.s[0]
-	FMOVS 4088(R6), F3
+	FMOVS 4088(R8), F3
 	WORD $0x4e040479 // dup v25.4s, v3.s[0]
-	FMOVS 4092(R6), F3
+	FMOVS 4092(R8), F3
 	WORD $0x4e040478 // dup v24.4s, v3.s[0]
-	FMOVS 4096(R6), F3
+	FMOVS 4096(R8), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	FMOVQ F3, 2000(RSP)
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
@@ -12775,7 +12756,7 @@ end150:
 	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	FMOVQ 1520(RSP), F10
 	WORD $0x6ea0b94b // neg v11.4s, v10.4s
 	FMOVQ 1520(RSP), F10
@@ -12885,16 +12866,16 @@ end150:
 	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end151
-	FMOVS 4084(R6), F16
+	FMOVS 4084(R8), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 4088(R6), F16
+	FMOVS 4088(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVS 4092(R6), F16
+	FMOVS 4092(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVS 4096(R6), F16
+	FMOVS 4096(R8), F16
 	WORD $0x4e04061c // dup v28.4s, v16.s[0]
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
@@ -12983,26 +12964,26 @@ end151:
 	WORD $0x4e301fb0 // and v16.16b, v29.16b, v16.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F16, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 	JMP end148
 end149:
-	FMOVS 3704(R6), F10
+	FMOVS 3704(R8), F10
 	WORD $0x4e040559 // dup v25.4s, v10.s[0]
-	FMOVS 3712(R6), F10
+	FMOVS 3712(R8), F10
 	WORD $0x4e040558 // dup v24.4s, v10.s[0]
-	FMOVS 3716(R6), F10
+	FMOVS 3716(R8), F10
 	WORD $0x4e040557 // dup v23.4s, v10.s[0]
-	FMOVS 3720(R6), F10
+	FMOVS 3720(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
-	FMOVS 3732(R6), F10
+	FMOVS 3732(R8), F10
 	WORD $0x4e040555 // dup v21.4s, v10.s[0]
-	FMOVS 4036(R6), F10
+	FMOVS 4036(R8), F10
 	WORD $0x4e040554 // dup v20.4s, v10.s[0]
-	FMOVS 4040(R6), F10
+	FMOVS 4040(R8), F10
 	WORD $0x4e040553 // dup v19.4s, v10.s[0]
-	FMOVS 4044(R6), F10
+	FMOVS 4044(R8), F10
 	WORD $0x4e040552 // dup v18.4s, v10.s[0]
 	WORD $0x6ea0ba4a // neg v10.4s, v18.4s
 	WORD $0x6ea0ba4b // neg v11.4s, v18.4s
@@ -13086,14 +13067,14 @@ end149:
 	FMOVQ F3, 3808(RSP)
 	FMOVQ 432(RSP), F3
 	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end152
-	FMOVS 4084(R6), F3
+	FMOVS 4084(R8), F3
 	WORD $0x4e04047d // dup v29.4s, v3.s[0]
-	FMOVS 4088(R6), F3
+	FMOVS 4088(R8), F3
 	WORD $0x4e04047c // dup v28.4s, v3.s[0]
-	FMOVS 4092(R6), F3
+	FMOVS 4092(R8), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
@@ -13154,7 +13135,7 @@ end152:
 	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0bb2b // neg v11.4s, v25.4s
 	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
 	FMOVQ 4192(RSP), F10
@@ -13226,14 +13207,14 @@ end152:
 	FMOVQ F16, 4192(RSP)
 	WORD $0x6eb18550 // sub v16.4s, v10.4s, v17.4s
 	FMOVQ F16, 4048(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end153
-	FMOVS 4084(R6), F16
+	FMOVS 4084(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	FMOVS 4088(R6), F16
+	FMOVS 4088(R8), F16
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	FMOVS 4092(R6), F16
+	FMOVS 4092(R8), F16
 	WORD $0x4e040617 // dup v23.4s, v16.s[0]
 	WORD $0x6ea0baf1 // neg v17.4s, v23.4s
 	WORD $0x6ea0baf0 // neg v16.4s, v23.4s
@@ -13285,9 +13266,9 @@ end153:
 	WORD $0x4e301f50 // and v16.16b, v26.16b, v16.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F16, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end148:
 end140:
 	JMP end89
@@ -13296,78 +13277,78 @@ end90:
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BNE end155
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F10
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R2
-	CMP $0, R2
+	FMOVD F10, R11
+	CMP $0, R11
 	BEQ end156
 loop157:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F11, F10)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F11, F10)
 	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 32(R1), (F11, F10)
+	FLDPQ 32(R10), (F11, F10)
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop157
 end156:
 	JMP end154
 end155:
-	MOVD 4272(R6), R1
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 0(R0), (F11, F10)
+	MOVD 4272(R8), R13
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R13, R9
+	FLDPQ 0(R12), (F17, F16)
+	FLDPQ 1024(R11), (F11, F10)
+	WORD $0x4eab8633 // add v19.4s, v17.4s, v11.4s
+	WORD $0x4eaa8612 // add v18.4s, v16.4s, v10.4s
+	FLDPQ 2048(R10), (F17, F16)
+	FLDPQ 3072(R9), (F11, F10)
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
 	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
 	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 32(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 1024(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 1056(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 2048(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 2080(R0), (F11, F10)
-	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
-	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R1, R0
-	FLDPQ 3072(R0), (F11, F10)
-	WORD $0x4eab85ef // add v15.4s, v15.4s, v11.4s
-	WORD $0x4eaa85ce // add v14.4s, v14.4s, v10.4s
-	FLDPQ 3104(R0), (F11, F10)
+	FLDPQ 32(R12), (F17, F16)
+	FLDPQ 1056(R11), (F11, F10)
+	WORD $0x4eab8633 // add v19.4s, v17.4s, v11.4s
+	WORD $0x4eaa8612 // add v18.4s, v16.4s, v10.4s
+	FLDPQ 2080(R10), (F17, F16)
+	FLDPQ 3104(R9), (F11, F10)
+	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
+	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
+	WORD $0x4eab866b // add v11.4s, v19.4s, v11.4s
+	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
 	WORD $0x4eab85ad // add v13.4s, v13.4s, v11.4s
 	WORD $0x4eaa858c // add v12.4s, v12.4s, v10.4s
 end154:
-	FMOVS 3704(R6), F10
+	FMOVS 3704(R8), F10
 	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	FMOVS 3732(R6), F11
+	FMOVS 3732(R8), F11
 	WORD $0x4e040570 // dup v16.4s, v11.s[0]
 	WORD $0x6ea0b951 // neg v17.4s, v10.4s
 	WORD $0x6ea0b952 // neg v18.4s, v10.4s
@@ -13406,7 +13387,7 @@ end154:
 	WORD $0x4e2b1e4b // and v11.16b, v18.16b, v11.16b
 	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
 	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVD F11, R1
+	FMOVD F11, R10
 	WORD $0x6ea0b94b // neg v11.4s, v10.4s
 	WORD $0x6ea0b951 // neg v17.4s, v10.4s
 	FMOVQ 4192(RSP), F10
@@ -13441,33 +13422,31 @@ end154:
 	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
 	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVD F16, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F16, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end89:
-	MOVD n+0(FP), R0
-	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end158
-	MOVBU 1164(R6), R0
-	CMP $0, R0
+	MOVBU 1164(R8), R9
+	CMP $0, R9
 	BEQ end160
-	FMOVS 1144(R6), F16
+	FMOVS 1144(R8), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 1168(R6), F16
+	FMOVS 1168(R8), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	MOVBU 914(R6), R0
-	CMP $0, R0
+	MOVBU 916(R8), R9
+	CMP $0, R9
 	BEQ end162
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V22.B16
-	FMOVS 1572(R6), F16
+	FMOVS 1572(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	FMOVS 1576(R6), F16
+	FMOVS 1576(R8), F16
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	FMOVS 1580(R6), F16
+	FMOVS 1580(R8), F16
 	WORD $0x4e040617 // dup v23.4s, v16.s[0]
-	FMOVS 1584(R6), F16
+	FMOVS 1584(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
 	WORD $0x6ea0baf1 // neg v17.4s, v23.4s
 	WORD $0x6ea0baf0 // neg v16.4s, v23.4s
@@ -13489,30 +13468,26 @@ end89:
 	WORD $0x4e721e10 // bic v16.16b, v16.16b, v18.16b
 	WORD $0x4eb11f11 // orr v17.16b, v24.16b, v17.16b
 	WORD $0x4eb01ef0 // orr v16.16b, v23.16b, v16.16b
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R11
-	MOVD 24(R2), R10
-	MOVD 48(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R15
+	MOVD 48(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop163:
-	LSR $3, R7, R0
-	ADD R0<<0, R11, R2
-	ADD R7<<2, R10, R1
-	FLDPQ 0(R1), (F23, F24)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R15, R10
+	FLDPQ 0(R10), (F23, F24)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
-	VDUP R0, V25.S4
+	VDUP R9, V25.S4
 	WORD $0x4e3c1f3a // and v26.16b, v25.16b, v28.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x6ebc8f5e // cmeq v30.4s, v26.4s, v28.4s
 	WORD $0x6ebb8f3d // cmeq v29.4s, v25.4s, v27.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 0(R0), (F28, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 0(R9), (F28, F27)
 	WORD $0x6ea0baba // neg v26.4s, v21.4s
 	WORD $0x6ea0bab9 // neg v25.4s, v21.4s
 	WORD $0x4eba46fa // sshl v26.4s, v23.4s, v26.4s
@@ -13539,19 +13514,19 @@ loop163:
 	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x6e791f77 // bsl v23.16b, v27.16b, v25.16b
-	FSTPQ (F24, F23), 0(R1)
-	ADD R7<<2, R10, R1
-	FLDPQ 32(R1), (F23, F24)
-	MOVBU 1(R2), R0
+	FSTPQ (F24, F23), 0(R10)
+	ADD R12<<2, R15, R10
+	FLDPQ 32(R10), (F23, F24)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
-	VDUP R0, V25.S4
+	VDUP R9, V25.S4
 	WORD $0x4e3c1f3a // and v26.16b, v25.16b, v28.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x6ebc8f5e // cmeq v30.4s, v26.4s, v28.4s
 	WORD $0x6ebb8f3d // cmeq v29.4s, v25.4s, v27.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 32(R0), (F28, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 32(R9), (F28, F27)
 	WORD $0x6ea0baba // neg v26.4s, v21.4s
 	WORD $0x6ea0bab9 // neg v25.4s, v21.4s
 	WORD $0x4eba46fa // sshl v26.4s, v23.4s, v26.4s
@@ -13578,40 +13553,36 @@ loop163:
 	WORD $0x4eb0877b // add v27.4s, v27.4s, v16.4s
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x6e791f77 // bsl v23.16b, v27.16b, v25.16b
-	FSTPQ (F24, F23), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F24, F23), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop163
-	MOVD 1592(R6), R0
+	MOVD 1592(R8), R9
 	WORD $0x4f605671 // shl v17.2d, v19.2d, #32
 	WORD $0x4f6056d0 // shl v16.2d, v22.2d, #32
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef086d0 // add v16.2d, v22.2d, v16.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
+	FSTPQ (F17, F16), 0(R9)
 	JMP end161
 end162:
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R10
-	MOVD 24(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop164:
-	LSR $3, R7, R0
-	ADD R0<<0, R10, R2
-	ADD R7<<2, R9, R1
-	FLDPQ 0(R1), (F25, F24)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R14, R10
+	FLDPQ 0(R10), (F25, F24)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
-	VDUP R0, V16.S4
+	VDUP R9, V16.S4
 	WORD $0x4e331e11 // and v17.16b, v16.16b, v19.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x6eb38e37 // cmeq v23.4s, v17.4s, v19.4s
@@ -13626,13 +13597,13 @@ loop164:
 	WORD $0x4e341ed0 // and v16.16b, v22.16b, v20.16b
 	WORD $0x4eb18671 // add v17.4s, v19.4s, v17.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 0(R1)
-	ADD R7<<2, R9, R1
-	FLDPQ 32(R1), (F25, F24)
-	MOVBU 1(R2), R0
+	FSTPQ (F17, F16), 0(R10)
+	ADD R12<<2, R14, R10
+	FLDPQ 32(R10), (F25, F24)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
-	VDUP R0, V16.S4
+	VDUP R9, V16.S4
 	WORD $0x4e331e11 // and v17.16b, v16.16b, v19.16b
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
 	WORD $0x6eb38e37 // cmeq v23.4s, v17.4s, v19.4s
@@ -13647,35 +13618,35 @@ loop164:
 	WORD $0x4e341ed0 // and v16.16b, v22.16b, v20.16b
 	WORD $0x4eb18671 // add v17.4s, v19.4s, v17.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F17, F16), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop164
 end161:
 	JMP end159
 end160:
-	FMOVS 1144(R6), F16
+	FMOVS 1144(R8), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	FMOVS 1152(R6), F16
+	FMOVS 1152(R8), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	FMOVS 1156(R6), F16
+	FMOVS 1156(R8), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
-	FMOVS 1160(R6), F16
+	FMOVS 1160(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVS 1168(R6), F16
+	FMOVS 1168(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	MOVBU 914(R6), R0
-	CMP $0, R0
+	MOVBU 916(R8), R9
+	CMP $0, R9
 	BEQ end166
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V23.B16
-	FMOVS 1572(R6), F16
+	FMOVS 1572(R8), F16
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	FMOVS 1576(R6), F16
+	FMOVS 1576(R8), F16
 	WORD $0x4e04061b // dup v27.4s, v16.s[0]
-	FMOVS 1580(R6), F16
+	FMOVS 1580(R8), F16
 	WORD $0x4e04061a // dup v26.4s, v16.s[0]
-	FMOVS 1584(R6), F16
+	FMOVS 1584(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	WORD $0x6ea0bb59 // neg v25.4s, v26.4s
 	WORD $0x6ea0bb5c // neg v28.4s, v26.4s
@@ -13699,30 +13670,26 @@ end160:
 	FMOVQ F24, 560(RSP)
 	WORD $0x4eb91f78 // orr v24.16b, v27.16b, v25.16b
 	FMOVQ F24, 448(RSP)
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R11
-	MOVD 24(R2), R10
-	MOVD 48(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R15
+	MOVD 48(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop167:
-	LSR $3, R7, R0
-	ADD R0<<0, R11, R2
-	ADD R7<<2, R10, R1
-	FLDPQ 0(R1), (F25, F24)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R15, R10
+	FLDPQ 0(R10), (F25, F24)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
-	VDUP R0, V26.S4
+	VDUP R9, V26.S4
 	WORD $0x4e3d1f5b // and v27.16b, v26.16b, v29.16b
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
 	WORD $0x6ebc8f5c // cmeq v28.4s, v26.4s, v28.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 0(R0), (F26, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 0(R9), (F26, F27)
 	FMOVQ F26, 224(RSP)
 	FMOVQ F27, 160(RSP)
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
@@ -13770,19 +13737,19 @@ loop167:
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
-	FSTPQ (F25, F24), 0(R1)
-	ADD R7<<2, R10, R1
-	FLDPQ 32(R1), (F25, F24)
-	MOVBU 1(R2), R0
+	FSTPQ (F25, F24), 0(R10)
+	ADD R12<<2, R15, R10
+	FLDPQ 32(R10), (F25, F24)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
-	VDUP R0, V26.S4
+	VDUP R9, V26.S4
 	WORD $0x4e3d1f5b // and v27.16b, v26.16b, v29.16b
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
 	WORD $0x6ebc8f5c // cmeq v28.4s, v26.4s, v28.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 32(R0), (F26, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 32(R9), (F26, F27)
 	FMOVQ F26, 208(RSP)
 	FMOVQ F27, 144(RSP)
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
@@ -13830,40 +13797,36 @@ loop167:
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
-	FSTPQ (F25, F24), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F25, F24), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop167
-	MOVD 1592(R6), R0
+	MOVD 1592(R8), R9
 	WORD $0x4f605632 // shl v18.2d, v17.2d, #32
 	WORD $0x4f6056f0 // shl v16.2d, v23.2d, #32
 	WORD $0x4ef28631 // add v17.2d, v17.2d, v18.2d
 	WORD $0x4ef086f0 // add v16.2d, v23.2d, v16.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
+	FSTPQ (F17, F16), 0(R9)
 	JMP end165
 end166:
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R10
-	MOVD 24(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop168:
-	LSR $3, R7, R0
-	ADD R0<<0, R10, R2
-	ADD R7<<2, R9, R1
-	FLDPQ 0(R1), (F26, F25)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R14, R10
+	FLDPQ 0(R10), (F26, F25)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
-	VDUP R0, V16.S4
+	VDUP R9, V16.S4
 	WORD $0x4e381e11 // and v17.16b, v16.16b, v24.16b
 	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
 	WORD $0x6eb88e38 // cmeq v24.4s, v17.4s, v24.4s
@@ -13889,13 +13852,13 @@ loop168:
 	WORD $0x4e321ef0 // and v16.16b, v23.16b, v18.16b
 	WORD $0x4eb18751 // add v17.4s, v26.4s, v17.4s
 	WORD $0x4eb08730 // add v16.4s, v25.4s, v16.4s
-	FSTPQ (F17, F16), 0(R1)
-	ADD R7<<2, R9, R1
-	FLDPQ 32(R1), (F26, F25)
-	MOVBU 1(R2), R0
+	FSTPQ (F17, F16), 0(R10)
+	ADD R12<<2, R14, R10
+	FLDPQ 32(R10), (F26, F25)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
-	VDUP R0, V16.S4
+	VDUP R9, V16.S4
 	WORD $0x4e381e11 // and v17.16b, v16.16b, v24.16b
 	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
 	WORD $0x6eb88e38 // cmeq v24.4s, v17.4s, v24.4s
@@ -13921,31 +13884,31 @@ loop168:
 	WORD $0x4e321ef0 // and v16.16b, v23.16b, v18.16b
 	WORD $0x4eb18751 // add v17.4s, v26.4s, v17.4s
 	WORD $0x4eb08730 // add v16.4s, v25.4s, v16.4s
-	FSTPQ (F17, F16), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F17, F16), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop168
 end165:
 end159:
-	MOVBU 3724(R6), R0
-	CMP $0, R0
+	MOVBU 3724(R8), R9
+	CMP $0, R9
 	BEQ end170
-	FMOVS 3704(R6), F16
+	FMOVS 3704(R8), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	FMOVS 3728(R6), F16
+	FMOVS 3728(R8), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	MOVBU 3474(R6), R0
-	CMP $0, R0
+	MOVBU 3476(R8), R9
+	CMP $0, R9
 	BEQ end172
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V23.B16
-	FMOVS 4132(R6), F16
+	FMOVS 4132(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	FMOVS 4136(R6), F16
+	FMOVS 4136(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVS 4140(R6), F16
+	FMOVS 4140(R8), F16
 	WORD $0x4e040612 // dup v18.4s, v16.s[0]
-	FMOVS 4144(R6), F16
+	FMOVS 4144(R8), F16
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
 	WORD $0x6ea0ba50 // neg v16.4s, v18.4s
@@ -13973,11 +13936,11 @@ end159:
 	WORD $0x4eb93f5d // cmge v29.4s, v26.4s, v25.4s
 	WORD $0x6ea0badb // neg v27.4s, v22.4s
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
-	FMOVQ 4736(RSP), F25
+	FMOVQ 4720(RSP), F25
 	WORD $0x4ebb473b // sshl v27.4s, v25.4s, v27.4s
 	FMOVQ 4688(RSP), F25
 	WORD $0x4eba473a // sshl v26.4s, v25.4s, v26.4s
-	FMOVQ 4736(RSP), F25
+	FMOVQ 4720(RSP), F25
 	WORD $0x6ebb873c // sub v28.4s, v25.4s, v27.4s
 	FMOVQ 4688(RSP), F25
 	WORD $0x6eba873b // sub v27.4s, v25.4s, v26.4s
@@ -13988,11 +13951,11 @@ end159:
 	WORD $0x4eb3379f // cmgt v31.4s, v28.4s, v19.4s
 	WORD $0x4eb2377c // cmgt v28.4s, v27.4s, v18.4s
 	WORD $0x4e3e1ffb // and v27.16b, v31.16b, v30.16b
-	FMOVQ F27, 4736(RSP)
+	FMOVQ F27, 4720(RSP)
 	WORD $0x4e3d1f9b // and v27.16b, v28.16b, v29.16b
 	FMOVQ F27, 4688(RSP)
 	FMOVQ 48(R26), F28
-	FMOVQ 4736(RSP), F27
+	FMOVQ 4720(RSP), F27
 	WORD $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
 	FMOVQ 48(R26), F28
 	FMOVQ 4688(RSP), F27
@@ -14003,9 +13966,9 @@ end159:
 	WORD $0x4e741f3b // bic v27.16b, v25.16b, v20.16b
 	WORD $0x4eb1879d // add v29.4s, v28.4s, v17.4s
 	WORD $0x4eb0877c // add v28.4s, v27.4s, v16.4s
-	FMOVQ 4736(RSP), F27
+	FMOVQ 4720(RSP), F27
 	WORD $0x6e7a1fbb // bsl v27.16b, v29.16b, v26.16b
-	FMOVQ F27, 4736(RSP)
+	FMOVQ F27, 4720(RSP)
 	FMOVQ 4688(RSP), F26
 	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
 	FMOVQ F26, 4688(RSP)
@@ -14052,17 +14015,17 @@ end159:
 	FMOVQ 4640(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
 	FMOVQ F16, 4640(RSP)
-	MOVD 4152(R6), R0
+	MOVD 4152(R8), R9
 	WORD $0x4f605711 // shl v17.2d, v24.2d, #32
 	WORD $0x4f6056f0 // shl v16.2d, v23.2d, #32
 	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
 	WORD $0x4ef086f0 // add v16.2d, v23.2d, v16.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
+	FSTPQ (F17, F16), 0(R9)
 	JMP end171
 end172:
 	FMOVQ 4384(RSP), F17
@@ -14073,18 +14036,18 @@ end172:
 	WORD $0x4eb03e34 // cmge v20.4s, v17.4s, v16.4s
 	WORD $0x6ea0bad2 // neg v18.4s, v22.4s
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
 	FMOVQ 4688(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x6eb28613 // sub v19.4s, v16.4s, v18.4s
 	FMOVQ 4688(RSP), F16
 	WORD $0x6eb18612 // sub v18.4s, v16.4s, v17.4s
 	WORD $0x4e351ef0 // and v16.16b, v23.16b, v21.16b
 	WORD $0x4e351e91 // and v17.16b, v20.16b, v21.16b
 	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
-	FMOVQ F16, 4736(RSP)
+	FMOVQ F16, 4720(RSP)
 	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
 	FMOVQ F16, 4688(RSP)
 	FMOVQ 3952(RSP), F17
@@ -14112,28 +14075,28 @@ end172:
 end171:
 	JMP end169
 end170:
-	FMOVS 3704(R6), F16
+	FMOVS 3704(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
-	FMOVS 3712(R6), F16
+	FMOVS 3712(R8), F16
 	WORD $0x4e040618 // dup v24.4s, v16.s[0]
-	FMOVS 3716(R6), F16
+	FMOVS 3716(R8), F16
 	WORD $0x4e040617 // dup v23.4s, v16.s[0]
-	FMOVS 3720(R6), F16
+	FMOVS 3720(R8), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
-	FMOVS 3728(R6), F16
+	FMOVS 3728(R8), F16
 	WORD $0x4e040615 // dup v21.4s, v16.s[0]
-	MOVBU 3474(R6), R0
-	CMP $0, R0
+	MOVBU 3476(R8), R9
+	CMP $0, R9
 	BEQ end174
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
-	FMOVS 4132(R6), F16
+	FMOVS 4132(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVS 4136(R6), F17
+	FMOVS 4136(R8), F17
 	WORD $0x4e040633 // dup v19.4s, v17.s[0]
-	FMOVS 4140(R6), F17
+	FMOVS 4140(R8), F17
 	WORD $0x4e040632 // dup v18.4s, v17.s[0]
-	FMOVS 4144(R6), F17
+	FMOVS 4144(R8), F17
 	WORD $0x4e040634 // dup v20.4s, v17.s[0]
 	WORD $0x6ea0ba51 // neg v17.4s, v18.4s
 	WORD $0x6ea0ba5c // neg v28.4s, v18.4s
@@ -14164,19 +14127,19 @@ end170:
 	WORD $0x4eb03e31 // cmge v17.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x4ebd4610 // sshl v16.4s, v16.4s, v29.4s
 	FMOVQ F16, 1392(RSP)
 	FMOVQ 4688(RSP), F16
 	WORD $0x4ebc4610 // sshl v16.4s, v16.4s, v28.4s
 	WORD $0x6f00e41d // movi v29.2d, #0
-	FMOVQ 4736(RSP), F28
+	FMOVQ 4720(RSP), F28
 	WORD $0x4ebc37bf // cmgt v31.4s, v29.4s, v28.4s
 	FMOVQ 4688(RSP), F28
 	WORD $0x4ebc37be // cmgt v30.4s, v29.4s, v28.4s
 	WORD $0x6e771edf // bsl v31.16b, v22.16b, v23.16b
 	WORD $0x6e771ede // bsl v30.16b, v22.16b, v23.16b
-	FMOVQ 4736(RSP), F28
+	FMOVQ 4720(RSP), F28
 	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
 	FMOVQ 4688(RSP), F29
 	WORD $0x4e381fbd // and v29.16b, v29.16b, v24.16b
@@ -14185,7 +14148,7 @@ end170:
 	FMOVQ 1392(RSP), F29
 	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x6ebe861d // sub v29.4s, v16.4s, v30.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x6ebc8610 // sub v16.4s, v16.4s, v28.4s
 	FMOVQ 4688(RSP), F28
 	WORD $0x6ebd879e // sub v30.4s, v28.4s, v29.4s
@@ -14198,11 +14161,11 @@ end170:
 	FMOVQ 2592(RSP), F31
 	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	FMOVQ F16, 4736(RSP)
+	FMOVQ F16, 4720(RSP)
 	WORD $0x4e311fd0 // and v16.16b, v30.16b, v17.16b
 	FMOVQ F16, 4688(RSP)
 	FMOVQ 48(R26), F17
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
 	FMOVQ 48(R26), F17
 	FMOVQ 4688(RSP), F16
@@ -14214,9 +14177,9 @@ end170:
 	FMOVQ 1632(RSP), F16
 	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
 	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x6e7d1e50 // bsl v16.16b, v18.16b, v29.16b
-	FMOVQ F16, 4736(RSP)
+	FMOVQ F16, 4720(RSP)
 	FMOVQ 4688(RSP), F16
 	WORD $0x6e7c1e30 // bsl v16.16b, v17.16b, v28.16b
 	FMOVQ F16, 4688(RSP)
@@ -14281,17 +14244,17 @@ end170:
 	FMOVQ 4640(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
 	FMOVQ F16, 4640(RSP)
-	MOVD 4152(R6), R0
+	MOVD 4152(R8), R9
 	WORD $0x4f605771 // shl v17.2d, v27.2d, #32
 	WORD $0x4f605750 // shl v16.2d, v26.2d, #32
 	WORD $0x4ef18771 // add v17.2d, v27.2d, v17.2d
 	WORD $0x4ef08750 // add v16.2d, v26.2d, v16.2d
 	WORD $0x6f600633 // ushr v19.2d, v17.2d, #32
 	WORD $0x6f600612 // ushr v18.2d, v16.2d, #32
-	FLDPQ 0(R0), (F17, F16)
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4ef18671 // add v17.2d, v19.2d, v17.2d
 	WORD $0x4ef08650 // add v16.2d, v18.2d, v16.2d
-	FSTPQ (F17, F16), 0(R0)
+	FSTPQ (F17, F16), 0(R9)
 	JMP end173
 end174:
 	FMOVQ 4384(RSP), F17
@@ -14302,18 +14265,18 @@ end174:
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb31 // neg v17.4s, v25.4s
 	WORD $0x6ea0bb34 // neg v20.4s, v25.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
 	FMOVQ 4688(RSP), F16
 	WORD $0x4eb44610 // sshl v16.4s, v16.4s, v20.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
-	FMOVQ 4736(RSP), F20
+	FMOVQ 4720(RSP), F20
 	WORD $0x4eb4375d // cmgt v29.4s, v26.4s, v20.4s
 	FMOVQ 4688(RSP), F20
 	WORD $0x4eb4375c // cmgt v28.4s, v26.4s, v20.4s
 	WORD $0x6e771edd // bsl v29.16b, v22.16b, v23.16b
 	WORD $0x6e771edc // bsl v28.16b, v22.16b, v23.16b
-	FMOVQ 4736(RSP), F20
+	FMOVQ 4720(RSP), F20
 	WORD $0x4e381e9b // and v27.16b, v20.16b, v24.16b
 	FMOVQ 4688(RSP), F20
 	WORD $0x4e381e9a // and v26.16b, v20.16b, v24.16b
@@ -14321,14 +14284,14 @@ end174:
 	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
 	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
 	WORD $0x6eba8611 // sub v17.4s, v16.4s, v26.4s
-	FMOVQ 4736(RSP), F16
+	FMOVQ 4720(RSP), F16
 	WORD $0x6eb4861a // sub v26.4s, v16.4s, v20.4s
 	FMOVQ 4688(RSP), F16
 	WORD $0x6eb18614 // sub v20.4s, v16.4s, v17.4s
 	WORD $0x4e351e70 // and v16.16b, v19.16b, v21.16b
 	WORD $0x4e351e51 // and v17.16b, v18.16b, v21.16b
 	WORD $0x4eb08750 // add v16.4s, v26.4s, v16.4s
-	FMOVQ F16, 4736(RSP)
+	FMOVQ F16, 4720(RSP)
 	WORD $0x4eb18690 // add v16.4s, v20.4s, v17.4s
 	FMOVQ F16, 4688(RSP)
 	FMOVQ 3952(RSP), F17
@@ -14371,200 +14334,196 @@ end174:
 end173:
 end169:
 end158:
-	MOVD n+0(FP), R0
-	MOVD 528(R0), R0
-	CMP $0, R0
+	MOVD n+0(FP), R9
+	MOVD 528(R9), R9
+	CMP $0, R9
 	BEQ end175
-	MOVD 0(R6), R9
-	MOVD 96(R6), R8
-	MOVD 24(R6), R7
-	MOVD 72(R6), R2
-	MOVD 120(R6), R1
-	MOVD 144(R6), R0
+	MOVD 0(R8), R14
+	MOVD 96(R8), R13
+	MOVD 24(R8), R12
+	MOVD 72(R8), R11
+	MOVD 120(R8), R10
+	MOVD 144(R8), R9
 	FMOVQ 4352(RSP), F17
 	FMOVQ 4384(RSP), F16
-	FSTPQ (F16, F17), 0(R9)
+	FSTPQ (F16, F17), 0(R14)
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
 	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	FSTPQ (F18, F16), 0(R8)
+	FSTPQ (F18, F16), 0(R13)
 	FMOVQ 4224(RSP), F17
 	FMOVQ 4304(RSP), F16
-	FSTPQ (F16, F17), 0(R7)
+	FSTPQ (F16, F17), 0(R12)
 	FMOVQ 5472(RSP), F17
 	FMOVQ 5488(RSP), F16
-	FSTPQ (F16, F17), 0(R2)
-	FSTPQ (F9, F7), 0(R1)
-	FSTPQ (F5, F1), 0(R0)
+	FSTPQ (F16, F17), 0(R11)
+	FSTPQ (F9, F7), 0(R10)
+	FSTPQ (F5, F1), 0(R9)
 	FMOVQ 3344(RSP), F17
 	FMOVQ 3952(RSP), F16
-	FSTPQ (F16, F17), 32(R9)
+	FSTPQ (F16, F17), 32(R14)
 	FMOVQ 3952(RSP), F17
 	FMOVQ 5824(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
 	FMOVQ 3344(RSP), F17
 	FMOVQ 5840(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	FSTPQ (F18, F16), 32(R8)
+	FSTPQ (F18, F16), 32(R13)
 	FMOVQ 4416(RSP), F17
 	FMOVQ 4448(RSP), F16
-	FSTPQ (F16, F17), 32(R7)
+	FSTPQ (F16, F17), 32(R12)
 	FMOVQ 5504(RSP), F17
 	FMOVQ 5520(RSP), F16
-	FSTPQ (F16, F17), 32(R2)
-	FSTPQ (F8, F6), 32(R1)
-	FSTPQ (F4, F0), 32(R0)
-	MOVD 216(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2240(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2560(R6), R9
-	MOVD 2656(R6), R8
-	MOVD 2584(R6), R7
-	MOVD 2632(R6), R2
-	MOVD 2680(R6), R1
-	MOVD 2704(R6), R0
+	FSTPQ (F16, F17), 32(R11)
+	FSTPQ (F8, F6), 32(R10)
+	FSTPQ (F4, F0), 32(R9)
+	MOVD 216(R8), R9
+	MOVD R19, 0(R9)
+	MOVD 2240(R8), R9
+	MOVD R19, 0(R9)
+	MOVD 2560(R8), R14
+	MOVD 2656(R8), R13
+	MOVD 2584(R8), R12
+	MOVD 2632(R8), R11
+	MOVD 2680(R8), R10
+	MOVD 2704(R8), R9
 	FMOVQ 432(RSP), F17
 	FMOVQ 704(RSP), F16
-	FSTPQ (F16, F17), 0(R9)
+	FSTPQ (F16, F17), 0(R14)
 	FMOVQ 704(RSP), F17
 	FMOVQ 5984(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
 	FMOVQ 432(RSP), F17
 	FMOVQ 6000(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	FSTPQ (F18, F16), 0(R8)
+	FSTPQ (F18, F16), 0(R13)
 	FMOVQ 3808(RSP), F16
-	FSTPQ (F16, F3), 0(R7)
+	FSTPQ (F16, F3), 0(R12)
 	FMOVQ 5568(RSP), F17
 	FMOVQ 5584(RSP), F16
-	FSTPQ (F16, F17), 0(R2)
-	FSTPQ (F15, F14), 0(R1)
+	FSTPQ (F16, F17), 0(R11)
+	FSTPQ (F15, F14), 0(R10)
 	FMOVQ 4032(RSP), F16
-	FSTPQ (F2, F16), 0(R0)
-	FSTPQ (F11, F10), 32(R9)
+	FSTPQ (F2, F16), 0(R9)
+	FSTPQ (F11, F10), 32(R14)
 	FMOVQ 6032(RSP), F16
 	WORD $0x6eb08571 // sub v17.4s, v11.4s, v16.4s
 	FMOVQ 6016(RSP), F16
 	WORD $0x6eb08550 // sub v16.4s, v10.4s, v16.4s
-	FSTPQ (F17, F16), 32(R8)
+	FSTPQ (F17, F16), 32(R13)
 	FMOVQ 4048(RSP), F17
 	FMOVQ 4192(RSP), F16
-	FSTPQ (F16, F17), 32(R7)
+	FSTPQ (F16, F17), 32(R12)
 	FMOVQ 5536(RSP), F17
 	FMOVQ 5552(RSP), F16
-	FSTPQ (F16, F17), 32(R2)
-	FSTPQ (F13, F12), 32(R1)
+	FSTPQ (F16, F17), 32(R11)
+	FSTPQ (F13, F12), 32(R10)
 	FMOVQ 2656(RSP), F17
 	FMOVQ 4112(RSP), F16
-	FSTPQ (F17, F16), 32(R0)
-	MOVD 2776(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 4800(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 3552(R6), R0
+	FSTPQ (F17, F16), 32(R9)
+	MOVD 2776(R8), R9
+	MOVD R17, 0(R9)
+	MOVD 4800(R8), R9
+	MOVD R17, 0(R9)
+	MOVD 3552(R8), R9
 	FMOVQ 4688(RSP), F17
-	FMOVQ 4736(RSP), F16
-	FSTPQ (F16, F17), 0(R0)
+	FMOVQ 4720(RSP), F16
+	FSTPQ (F16, F17), 0(R9)
 	FMOVQ 4640(RSP), F17
 	FMOVQ 4704(RSP), F16
-	FSTPQ (F16, F17), 32(R0)
-	MOVD n+0(FP), R2
-	MOVD 528(R2), R1
-	MOVD $0, R0
-	CMP R1, R0
+	FSTPQ (F16, F17), 32(R9)
+	MOVD n+0(FP), R16
+	MOVD 528(R16), R15
+	MOVD $0, R14
+	CMP R15, R14
 	BGE end176
 loop177:
-	MOVD 520(R2), R8
-	MOVD $80, R7
-	MUL R7, R0, R7
-	ADD R7<<0, R8, R7
-	MOVD 0(R7), R13
-	MOVD 24(R7), R12
-	MOVD 48(R7), R11
-	MOVD 8(R7), R10
+	MOVD 520(R16), R10
+	MOVD $80, R9
+	MUL R9, R14, R9
+	ADD R9<<0, R10, R9
+	MOVD 0(R9), R13
+	MOVD 24(R9), R12
+	MOVD 48(R9), R11
+	MOVD 8(R9), R10
 	MOVD $0, R9
 	CMP R10, R9
 	BGE end178
 loop179:
-	ADD R9<<2, R13, R7
-	FLDPQ 0(R7), (F19, F18)
-	ADD R9<<2, R12, R8
-	ADD R9<<2, R12, R7
-	FLDPQ 0(R7), (F17, F16)
+	ADD R9<<2, R13, R20
+	FLDPQ 0(R20), (F19, F18)
+	ADD R9<<2, R12, R21
+	ADD R9<<2, R12, R20
+	FLDPQ 0(R20), (F17, F16)
 	WORD $0x4eb16e71 // smin v17.4s, v19.4s, v17.4s
 	WORD $0x4eb06e50 // smin v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 0(R8)
-	ADD R9<<2, R11, R8
-	ADD R9<<2, R11, R7
-	FLDPQ 0(R7), (F17, F16)
+	FSTPQ (F17, F16), 0(R21)
+	ADD R9<<2, R11, R21
+	ADD R9<<2, R11, R20
+	FLDPQ 0(R20), (F17, F16)
 	WORD $0x4eb16671 // smax v17.4s, v19.4s, v17.4s
 	WORD $0x4eb06650 // smax v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 0(R8)
-	ADD R9<<2, R13, R7
-	FLDPQ 32(R7), (F19, F18)
-	ADD R9<<2, R12, R8
-	ADD R9<<2, R12, R7
-	FLDPQ 32(R7), (F17, F16)
+	FSTPQ (F17, F16), 0(R21)
+	ADD R9<<2, R13, R20
+	FLDPQ 32(R20), (F19, F18)
+	ADD R9<<2, R12, R21
+	ADD R9<<2, R12, R20
+	FLDPQ 32(R20), (F17, F16)
 	WORD $0x4eb16e71 // smin v17.4s, v19.4s, v17.4s
 	WORD $0x4eb06e50 // smin v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 32(R8)
-	ADD R9<<2, R11, R8
-	ADD R9<<2, R11, R7
-	FLDPQ 32(R7), (F17, F16)
+	FSTPQ (F17, F16), 32(R21)
+	ADD R9<<2, R11, R21
+	ADD R9<<2, R11, R20
+	FLDPQ 32(R20), (F17, F16)
 	WORD $0x4eb16671 // smax v17.4s, v19.4s, v17.4s
 	WORD $0x4eb06650 // smax v16.4s, v18.4s, v16.4s
-	FSTPQ (F17, F16), 32(R8)
+	FSTPQ (F17, F16), 32(R21)
 	ADD $16, R9, R9
 	CMP R10, R9
 	BLT loop179
 end178:
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD $1, R14, R14
+	CMP R15, R14
 	BLT loop177
 end176:
 end175:
-	MOVD n+0(FP), R0
-	MOVD 1120(R0), R1
-	MOVD 1144(R0), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R0
-	MOVD 0(R0), R1
-	ADD $1, R5, R5
-	MOVD n+0(FP), R0
-	MOVBU 970(R0), R0
+	ADD $1, R7, R7
 	CMP $0, R0
 	BNE end180
-	CMP R1, R3
+	MOVD 0(R2), R9
+	CMP R9, R17
 	BNE stop3
 end180:
-	MOVD to+16(FP), R0
-	CMP R0, R5
+	ADD R5<<3, R6, R6
+	ADD R3<<3, R4, R4
+	ADD R1<<3, R2, R2
+	MOVD to+16(FP), R9
+	CMP R9, R7
 	BLT loop4
 stop3:
-	MOVD R5, next+24(FP)
-	MOVD 0(R6), R8
-	MOVD 96(R6), R7
-	MOVD 24(R6), R5
-	MOVD 72(R6), R2
-	MOVD 120(R6), R1
-	MOVD 144(R6), R0
+	MOVD R7, next+24(FP)
+	MOVD 0(R8), R5
+	MOVD 96(R8), R4
+	MOVD 24(R8), R3
+	MOVD 72(R8), R2
+	MOVD 120(R8), R1
+	MOVD 144(R8), R0
 	FMOVQ 4352(RSP), F17
 	FMOVQ 4384(RSP), F16
-	FSTPQ (F16, F17), 0(R8)
+	FSTPQ (F16, F17), 0(R5)
 	FMOVQ 4384(RSP), F17
 	FMOVQ 5792(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
 	FMOVQ 4352(RSP), F17
 	FMOVQ 5808(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	FSTPQ (F18, F16), 0(R7)
+	FSTPQ (F18, F16), 0(R4)
 	FMOVQ 4224(RSP), F17
 	FMOVQ 4304(RSP), F16
-	FSTPQ (F16, F17), 0(R5)
+	FSTPQ (F16, F17), 0(R3)
 	FMOVQ 5472(RSP), F17
 	FMOVQ 5488(RSP), F16
 	FSTPQ (F16, F17), 0(R2)
@@ -14572,59 +14531,59 @@ stop3:
 	FSTPQ (F5, F1), 0(R0)
 	FMOVQ 3344(RSP), F5
 	FMOVQ 3952(RSP), F1
-	FSTPQ (F1, F5), 32(R8)
+	FSTPQ (F1, F5), 32(R5)
 	FMOVQ 3952(RSP), F5
 	FMOVQ 5824(RSP), F1
 	WORD $0x6ea184a7 // sub v7.4s, v5.4s, v1.4s
 	FMOVQ 3344(RSP), F5
 	FMOVQ 5840(RSP), F1
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
-	FSTPQ (F7, F1), 32(R7)
+	FSTPQ (F7, F1), 32(R4)
 	FMOVQ 4416(RSP), F5
 	FMOVQ 4448(RSP), F1
-	FSTPQ (F1, F5), 32(R5)
+	FSTPQ (F1, F5), 32(R3)
 	FMOVQ 5504(RSP), F5
 	FMOVQ 5520(RSP), F1
 	FSTPQ (F1, F5), 32(R2)
 	FSTPQ (F8, F6), 32(R1)
 	FSTPQ (F4, F0), 32(R0)
-	MOVD 216(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2240(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2560(R6), R7
-	MOVD 2656(R6), R5
-	MOVD 2584(R6), R4
-	MOVD 2632(R6), R2
-	MOVD 2680(R6), R1
-	MOVD 2704(R6), R0
+	MOVD 216(R8), R0
+	MOVD R19, 0(R0)
+	MOVD 2240(R8), R0
+	MOVD R19, 0(R0)
+	MOVD 2560(R8), R5
+	MOVD 2656(R8), R4
+	MOVD 2584(R8), R3
+	MOVD 2632(R8), R2
+	MOVD 2680(R8), R1
+	MOVD 2704(R8), R0
 	FMOVQ 432(RSP), F1
 	FMOVQ 704(RSP), F0
-	FSTPQ (F0, F1), 0(R7)
+	FSTPQ (F0, F1), 0(R5)
 	FMOVQ 704(RSP), F1
 	FMOVQ 5984(RSP), F0
 	WORD $0x6ea08424 // sub v4.4s, v1.4s, v0.4s
 	FMOVQ 432(RSP), F1
 	FMOVQ 6000(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	FSTPQ (F4, F0), 0(R5)
+	FSTPQ (F4, F0), 0(R4)
 	FMOVQ 3808(RSP), F0
-	FSTPQ (F0, F3), 0(R4)
+	FSTPQ (F0, F3), 0(R3)
 	FMOVQ 5568(RSP), F1
 	FMOVQ 5584(RSP), F0
 	FSTPQ (F0, F1), 0(R2)
 	FSTPQ (F15, F14), 0(R1)
 	FMOVQ 4032(RSP), F0
 	FSTPQ (F2, F0), 0(R0)
-	FSTPQ (F11, F10), 32(R7)
+	FSTPQ (F11, F10), 32(R5)
 	FMOVQ 6032(RSP), F0
 	WORD $0x6ea08561 // sub v1.4s, v11.4s, v0.4s
 	FMOVQ 6016(RSP), F0
 	WORD $0x6ea08540 // sub v0.4s, v10.4s, v0.4s
-	FSTPQ (F1, F0), 32(R5)
+	FSTPQ (F1, F0), 32(R4)
 	FMOVQ 4048(RSP), F1
 	FMOVQ 4192(RSP), F0
-	FSTPQ (F0, F1), 32(R4)
+	FSTPQ (F0, F1), 32(R3)
 	FMOVQ 5536(RSP), F1
 	FMOVQ 5552(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
@@ -14632,23 +14591,23 @@ stop3:
 	FMOVQ 2656(RSP), F1
 	FMOVQ 4112(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
-	MOVD 2776(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 4800(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 3552(R6), R0
+	MOVD 2776(R8), R0
+	MOVD R17, 0(R0)
+	MOVD 4800(R8), R0
+	MOVD R17, 0(R0)
+	MOVD 3552(R8), R0
 	FMOVQ 4688(RSP), F1
-	FMOVQ 4736(RSP), F0
+	FMOVQ 4720(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
 	FMOVQ 4640(RSP), F1
 	FMOVQ 4704(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	MOVBU 905(R6), R1
-	MOVBU 907(R6), R0
+	MOVBU 905(R8), R1
+	MOVBU 907(R8), R0
 	ORR R0, R1, R0
 	CMP $0, R0
 	BEQ end181
-	MOVD 1496(R6), R0
+	MOVD 1496(R8), R0
 	FMOVQ 5072(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5200(RSP), F0
@@ -14663,7 +14622,7 @@ stop3:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 1496(R6), R0
+	MOVD 1496(R8), R0
 	FMOVQ 5056(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5184(RSP), F0
@@ -14678,7 +14637,7 @@ stop3:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	MOVD 1544(R6), R0
+	MOVD 1544(R8), R0
 	FMOVQ 5040(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5168(RSP), F0
@@ -14693,7 +14652,7 @@ stop3:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 1544(R6), R0
+	MOVD 1544(R8), R0
 	FMOVQ 5024(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5152(RSP), F0
@@ -14709,12 +14668,12 @@ stop3:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 end181:
-	MOVBU 3465(R6), R1
-	MOVBU 3467(R6), R0
+	MOVBU 3465(R8), R1
+	MOVBU 3467(R8), R0
 	ORR R0, R1, R0
 	CMP $0, R0
 	BEQ end182
-	MOVD 4056(R6), R0
+	MOVD 4056(R8), R0
 	FMOVQ 5008(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5136(RSP), F0
@@ -14729,7 +14688,7 @@ end181:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 4056(R6), R0
+	MOVD 4056(R8), R0
 	FMOVQ 4992(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5120(RSP), F0
@@ -14744,7 +14703,7 @@ end181:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	MOVD 4104(R6), R0
+	MOVD 4104(R8), R0
 	FMOVQ 4976(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5104(RSP), F0
@@ -14759,7 +14718,7 @@ end181:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 4104(R6), R0
+	MOVD 4104(R8), R0
 	FMOVQ 4960(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5088(RSP), F0
@@ -14777,7 +14736,7 @@ end181:
 end182:
 	JMP end1
 end2:
-	MOVD from+8(FP), R5
+	MOVD from+8(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 4528(RSP)
 	FMOVQ 4528(RSP), F0
@@ -14798,9 +14757,9 @@ end2:
 	FMOVQ 4432(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4544(RSP)
-	MOVD 24(R6), R2
-	MOVD 48(R6), R1
-	MOVD 72(R6), R0
+	MOVD 24(R8), R2
+	MOVD 48(R8), R1
+	MOVD 72(R8), R0
 	FLDPQ 0(R2), (F0, F1)
 	FMOVQ F0, 4864(RSP)
 	FMOVQ F1, 4768(RSP)
@@ -14847,6 +14806,26 @@ end2:
 	FMOVQ F1, 5952(RSP)
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V16.B16
+	MOVD 2224(R8), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R6
+	MOVD 120(R2), R5
+	MOVD 2232(R8), R2
+	MOVD 96(R2), R1
+	MOVD 120(R2), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R4
+	MOVD 120(R2), R3
+	MOVD n+0(FP), R9
+	MOVD 1120(R9), R1
+	MOVD 1144(R9), R0
+	MUL R0, R7, R0
+	ADD R0<<3, R1, R2
+	MOVD 1144(R9), R1
+	MOVD n+0(FP), R0
+	MOVBU 970(R0), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 5392(RSP)
 	FMOVQ 5392(RSP), F0
@@ -14867,16 +14846,16 @@ end2:
 	FMOVQ 5344(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 5408(RSP)
-	MOVD 2584(R6), R2
-	MOVD 2608(R6), R1
-	MOVD 2632(R6), R0
-	FLDPQ 0(R2), (F0, F1)
+	MOVD 2584(R8), R11
+	MOVD 2608(R8), R10
+	MOVD 2632(R8), R9
+	FLDPQ 0(R11), (F0, F1)
 	FMOVQ F0, 4912(RSP)
 	FMOVQ F1, 4816(RSP)
-	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 0(R9), (F0, F1)
 	FMOVQ F0, 5744(RSP)
 	FMOVQ F1, 5728(RSP)
-	FLDPQ 0(R1), (F1, F0)
+	FLDPQ 0(R10), (F1, F0)
 	FMOVQ F0, 6064(RSP)
 	FMOVQ F1, 6048(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -14884,41 +14863,41 @@ end2:
 	FMOVQ 4672(RSP), F0
 	VMOV V0.B16, V0.B16
 	FMOVQ F0, 4752(RSP)
-	FLDPQ 32(R2), (F0, F1)
+	FLDPQ 32(R11), (F0, F1)
 	FMOVQ F0, 4896(RSP)
 	FMOVQ F1, 4800(RSP)
-	FLDPQ 32(R0), (F0, F1)
+	FLDPQ 32(R9), (F0, F1)
 	FMOVQ F0, 5776(RSP)
 	FMOVQ F1, 5760(RSP)
-	FLDPQ 32(R1), (F1, F0)
+	FLDPQ 32(R10), (F1, F0)
 	FMOVQ F0, 6096(RSP)
 	FMOVQ F1, 6080(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 4656(RSP)
 	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 4720(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 0(R0), (F0, F1)
+	FMOVQ F0, 4736(RSP)
+	MOVD 3552(R8), R9
+	FLDPQ 0(R9), (F0, F1)
 	FMOVQ F0, 5328(RSP)
 	FMOVQ F1, 5264(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 32(R0), (F0, F1)
+	MOVD 3552(R8), R9
+	FLDPQ 32(R9), (F0, F1)
 	FMOVQ F0, 5312(RSP)
 	FMOVQ F1, 5248(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 64(R0), (F0, F1)
+	MOVD 3552(R8), R9
+	FLDPQ 64(R9), (F0, F1)
 	FMOVQ F0, 5296(RSP)
 	FMOVQ F1, 5232(RSP)
-	MOVD 3552(R6), R0
-	FLDPQ 96(R0), (F0, F1)
+	MOVD 3552(R8), R9
+	FLDPQ 96(R9), (F0, F1)
 	FMOVQ F0, 5280(RSP)
 	FMOVQ F1, 5216(RSP)
 loop184:
-	MOVBU 905(R6), R1
-	MOVBU 907(R6), R0
-	ORR R0, R1, R0
-	CMP $0, R0
+	MOVBU 905(R8), R10
+	MOVBU 907(R8), R9
+	ORR R9, R10, R9
+	CMP $0, R9
 	BEQ end186
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
@@ -14938,15 +14917,15 @@ loop184:
 	VMOV V19.B16, V17.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V16.B16
-	MOVBU 911(R6), R0
-	CMP $0, R0
+	MOVBU 913(R8), R9
+	CMP $0, R9
 	BEQ end190
-	MOVD 2224(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 2224(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BNE inLanes188
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BEQ end191
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V13.B16
@@ -14956,31 +14935,36 @@ loop184:
 	VMOV V15.B16, V11.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V10.B16
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop192:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $57, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F9, F0)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $57, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $61, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $1, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $5, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 32(R0), (F9, F0)
+	FLDPQ 32(R15), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R15), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 96(R0), (F9, F0)
+	FLDPQ 96(R15), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0b909 // abs v9.4s, v8.4s
@@ -14999,19 +14983,16 @@ loop192:
 	WORD $0x4ea0b820 // abs v0.4s, v1.4s
 	WORD $0x6ea965ce // umax v14.4s, v14.4s, v9.4s
 	WORD $0x6ea0654a // umax v10.4s, v10.4s, v0.4s
-	ROR $61, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F9, F0)
+	FLDPQ 2048(R14), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 2080(R0), (F9, F0)
+	FLDPQ 2080(R14), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2112(R0), (F9, F0)
+	FLDPQ 2112(R14), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 2144(R0), (F9, F0)
+	FLDPQ 2144(R14), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0b909 // abs v9.4s, v8.4s
@@ -15030,19 +15011,16 @@ loop192:
 	WORD $0x4ea0b820 // abs v0.4s, v1.4s
 	WORD $0x6ea965ce // umax v14.4s, v14.4s, v9.4s
 	WORD $0x6ea0654a // umax v10.4s, v10.4s, v0.4s
-	ROR $1, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 4096(R0), (F9, F0)
+	FLDPQ 4096(R13), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 4128(R0), (F9, F0)
+	FLDPQ 4128(R13), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 4160(R0), (F9, F0)
+	FLDPQ 4160(R13), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 4192(R0), (F9, F0)
+	FLDPQ 4192(R13), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0b909 // abs v9.4s, v8.4s
@@ -15061,19 +15039,16 @@ loop192:
 	WORD $0x4ea0b820 // abs v0.4s, v1.4s
 	WORD $0x6ea965ce // umax v14.4s, v14.4s, v9.4s
 	WORD $0x6ea0654a // umax v10.4s, v10.4s, v0.4s
-	ROR $5, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 6144(R0), (F9, F0)
+	FLDPQ 6144(R12), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 6176(R0), (F9, F0)
+	FLDPQ 6176(R12), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 6208(R0), (F9, F0)
+	FLDPQ 6208(R12), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 6240(R0), (F9, F0)
+	FLDPQ 6240(R12), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0b909 // abs v9.4s, v8.4s
@@ -15092,39 +15067,39 @@ loop192:
 	WORD $0x4ea0b820 // abs v0.4s, v1.4s
 	WORD $0x6ea965ce // umax v14.4s, v14.4s, v9.4s
 	WORD $0x6ea0654a // umax v10.4s, v10.4s, v0.4s
-	ADD $8192, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $8192, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop192
-	FMOVS 1432(R6), F0
+	FMOVS 1432(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 1436(R6), F0
+	FMOVS 1436(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4ea94709 // sshl v9.4s, v24.4s, v9.4s
 	WORD $0x4ea04700 // sshl v0.4s, v24.4s, v0.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
-	MOVD 1784(R6), R0
-	FLDPQ 0(R0), (F25, F24)
+	MOVD 1784(R8), R9
+	FLDPQ 0(R9), (F25, F24)
 	WORD $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
 	WORD $0x4eb885ad // add v13.4s, v13.4s, v24.4s
 	WORD $0x6eb76759 // umax v25.4s, v26.4s, v23.4s
 	WORD $0x6ead6758 // umax v24.4s, v26.4s, v13.4s
-	MOVD 1784(R6), R0
-	FLDPQ 32(R0), (F13, F23)
+	MOVD 1784(R8), R9
+	FLDPQ 32(R9), (F13, F23)
 	WORD $0x4ead86cd // add v13.4s, v22.4s, v13.4s
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x6ead6737 // umax v23.4s, v25.4s, v13.4s
 	WORD $0x6eac6716 // umax v22.4s, v24.4s, v12.4s
-	MOVD 1784(R6), R0
-	FLDPQ 64(R0), (F12, F13)
+	MOVD 1784(R8), R9
+	FLDPQ 64(R9), (F12, F13)
 	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
 	WORD $0x4ead856b // add v11.4s, v11.4s, v13.4s
 	WORD $0x6eac66ef // umax v15.4s, v23.4s, v12.4s
 	WORD $0x6eab66cd // umax v13.4s, v22.4s, v11.4s
-	MOVD 1784(R6), R0
-	FLDPQ 96(R0), (F11, F12)
+	MOVD 1784(R8), R9
+	FLDPQ 96(R9), (F11, F12)
 	WORD $0x4eab85cb // add v11.4s, v14.4s, v11.4s
 	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
 	WORD $0x6eab65eb // umax v11.4s, v15.4s, v11.4s
@@ -15139,12 +15114,12 @@ loop192:
 	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	CMP $0, R0
+	FMOVD F0, R9
+	CMP $0, R9
 	BEQ summed187
-	MOVD 1808(R6), R0
-	ADD $1, R0, R0
-	MOVD R0, 1808(R6)
+	MOVD 1808(R8), R9
+	ADD $1, R9, R9
+	MOVD R9, 1808(R8)
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V4.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -15154,20 +15129,20 @@ loop192:
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
 end191:
-	MOVBU 1444(R6), R0
-	CMP $0, R0
+	MOVBU 1444(R8), R9
+	CMP $0, R9
 	BEQ end194
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V24.B16
-	FMOVS 1428(R6), F0
+	FMOVS 1428(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1432(R6), F0
+	FMOVS 1432(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1436(R6), F0
+	FMOVS 1436(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1440(R6), F0
+	FMOVS 1440(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	WORD $0x6ea0b9a9 // neg v9.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -15177,30 +15152,26 @@ end191:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea945c9 // sshl v9.4s, v14.4s, v9.4s
 	WORD $0x4ea045c0 // sshl v0.4s, v14.4s, v0.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop195:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F26
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F26
 	WORD $0x0e205b5a // cnt v26.8b, v26.8b
 	WORD $0x0e31bb5a // addv b26, v26.8b
-	FMOVD F26, R1
-	CMP $0, R1
+	FMOVD F26, R10
+	CMP $0, R10
 	BEQ end196
 loop197:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F26, F29)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F26, F29)
 	WORD $0x4eba851c // add v28.4s, v8.4s, v26.4s
 	WORD $0x4ebd849b // add v27.4s, v4.4s, v29.4s
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
@@ -15247,7 +15218,7 @@ loop197:
 	WORD $0x6ebc86b5 // sub v21.4s, v21.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
 	FMOVQ F26, 32(RSP)
-	FLDPQ 32(R0), (F26, F29)
+	FLDPQ 32(R9), (F26, F29)
 	WORD $0x4eba84fc // add v28.4s, v7.4s, v26.4s
 	WORD $0x4ebd847b // add v27.4s, v3.4s, v29.4s
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
@@ -15294,7 +15265,7 @@ loop197:
 	WORD $0x6ebc8694 // sub v20.4s, v20.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
 	FMOVQ F26, 16(RSP)
-	FLDPQ 64(R0), (F29, F28)
+	FLDPQ 64(R9), (F29, F28)
 	WORD $0x4ebd84db // add v27.4s, v6.4s, v29.4s
 	WORD $0x4ebc845a // add v26.4s, v2.4s, v28.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -15339,7 +15310,7 @@ loop197:
 	WORD $0x4f21045a // sshr v26.4s, v2.4s, #31
 	WORD $0x6ebb8673 // sub v19.4s, v19.4s, v27.4s
 	WORD $0x6eba8631 // sub v17.4s, v17.4s, v26.4s
-	FLDPQ 96(R0), (F29, F28)
+	FLDPQ 96(R9), (F29, F28)
 	WORD $0x4ebd84bb // add v27.4s, v5.4s, v29.4s
 	WORD $0x4ebc843a // add v26.4s, v1.4s, v28.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -15384,52 +15355,52 @@ loop197:
 	WORD $0x4f21043a // sshr v26.4s, v1.4s, #31
 	WORD $0x6ebb8652 // sub v18.4s, v18.4s, v27.4s
 	WORD $0x6eba8610 // sub v16.4s, v16.4s, v26.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop197
 end196:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop195
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6056e9 // shl v9.2d, v23.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
 	WORD $0x4ee986e9 // add v9.2d, v23.2d, v9.2d
 	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 0(R0), (F9, F0)
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F9, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f6056c9 // shl v9.2d, v22.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4ee986c9 // add v9.2d, v22.2d, v9.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 	JMP end193
 end194:
-	MOVW 1440(R6), R0
-	CMP $0, R0
+	MOVW 1440(R8), R9
+	CMP $0, R9
 	BEQ end199
-	MOVBU 912(R6), R0
-	CMP $0, R0
+	MOVBU 914(R8), R9
+	CMP $0, R9
 	BEQ end201
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V9.B16
 	FMOVQ 32(R26), F2
-	FMOVS 1424(R6), F0
+	FMOVS 1424(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea08441 // sub v1.4s, v2.4s, v0.4s
 	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
@@ -15452,31 +15423,27 @@ end194:
 	VMOV V22.B16, V14.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V13.B16
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop202:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F2
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F2
 	WORD $0x0e205842 // cnt v2.8b, v2.8b
 	WORD $0x0e31b842 // addv b2, v2.8b
-	FMOVD F2, R1
-	CMP $0, R1
+	FMOVD F2, R10
+	CMP $0, R10
 	BEQ end203
 loop204:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 32(R0), (F29, F28)
-	FLDPQ 0(R0), (F3, F2)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 32(R9), (F29, F28)
+	FLDPQ 0(R9), (F3, F2)
 	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
 	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
 	WORD $0x0e614ba2 // sqxtn v2.4h, v29.4s
@@ -15497,8 +15464,8 @@ loop204:
 	WORD $0x6e6484a5 // sub v5.8h, v5.8h, v4.8h
 	VMOV V3.B16, V7.B16
 	VMOV V2.B16, V4.B16
-	FLDPQ 96(R0), (F29, F28)
-	FLDPQ 64(R0), (F3, F2)
+	FLDPQ 96(R9), (F29, F28)
+	FLDPQ 64(R9), (F3, F2)
 	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
 	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
 	WORD $0x0e614ba2 // sqxtn v2.4h, v29.4s
@@ -15519,15 +15486,15 @@ loop204:
 	WORD $0x6e7785ad // sub v13.8h, v13.8h, v23.8h
 	VMOV V3.B16, V24.B16
 	VMOV V2.B16, V23.B16
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop204
 end203:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop202
 	WORD $0x0f10a4e8 // sxtl v8.4s, v7.4h
 	WORD $0x4f10a4fc // sxtl2 v28.4s, v7.8h
@@ -15589,42 +15556,42 @@ end203:
 	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60558d // shl v13.2d, v12.2d, #32
 	WORD $0x4f605560 // shl v0.2d, v11.2d, #32
 	WORD $0x4eed858c // add v12.2d, v12.2d, v13.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
 	WORD $0x6f60058d // ushr v13.2d, v12.2d, #32
 	WORD $0x6f60040c // ushr v12.2d, v0.2d, #32
-	FLDPQ 0(R0), (F11, F0)
+	FLDPQ 0(R9), (F11, F0)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
-	FSTPQ (F11, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F11, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60554b // shl v11.2d, v10.2d, #32
 	WORD $0x4f605520 // shl v0.2d, v9.2d, #32
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
 	WORD $0x4ee08520 // add v0.2d, v9.2d, v0.2d
 	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 	JMP end200
 end201:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end206
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V23.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V22.B16
-	FMOVS 1428(R6), F0
+	FMOVS 1428(R8), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
-	FMOVS 1432(R6), F0
+	FMOVS 1432(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1436(R6), F0
+	FMOVS 1436(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9c9 // neg v9.4s, v14.4s
 	WORD $0x6ea0b9c0 // neg v0.4s, v14.4s
@@ -15634,30 +15601,26 @@ end201:
 	WORD $0x6ea0b9c0 // neg v0.4s, v14.4s
 	WORD $0x4ea945e9 // sshl v9.4s, v15.4s, v9.4s
 	WORD $0x4ea045e0 // sshl v0.4s, v15.4s, v0.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop207:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F14
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F14
 	WORD $0x0e2059ce // cnt v14.8b, v14.8b
 	WORD $0x0e31b9ce // addv b14, v14.8b
-	FMOVD F14, R1
-	CMP $0, R1
+	FMOVD F14, R10
+	CMP $0, R10
 	BEQ end208
 loop209:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F29, F28)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67af // smax v15.4s, v29.4s, v14.4s
 	WORD $0x4eae678e // smax v14.4s, v28.4s, v14.4s
@@ -15687,7 +15650,7 @@ loop209:
 	WORD $0x4eae6484 // smax v4.4s, v4.4s, v14.4s
 	WORD $0x4ebd8508 // add v8.4s, v8.4s, v29.4s
 	WORD $0x4ebc8484 // add v4.4s, v4.4s, v28.4s
-	FLDPQ 32(R0), (F29, F28)
+	FLDPQ 32(R9), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67af // smax v15.4s, v29.4s, v14.4s
 	WORD $0x4eae678e // smax v14.4s, v28.4s, v14.4s
@@ -15717,7 +15680,7 @@ loop209:
 	WORD $0x4eae6463 // smax v3.4s, v3.4s, v14.4s
 	WORD $0x4ebd84e7 // add v7.4s, v7.4s, v29.4s
 	WORD $0x4ebc8463 // add v3.4s, v3.4s, v28.4s
-	FLDPQ 64(R0), (F29, F28)
+	FLDPQ 64(R9), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67af // smax v15.4s, v29.4s, v14.4s
 	WORD $0x4eae678e // smax v14.4s, v28.4s, v14.4s
@@ -15747,7 +15710,7 @@ loop209:
 	WORD $0x4eae6442 // smax v2.4s, v2.4s, v14.4s
 	WORD $0x4ebd84c6 // add v6.4s, v6.4s, v29.4s
 	WORD $0x4ebc8442 // add v2.4s, v2.4s, v28.4s
-	FLDPQ 96(R0), (F29, F28)
+	FLDPQ 96(R9), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67af // smax v15.4s, v29.4s, v14.4s
 	WORD $0x4eae678e // smax v14.4s, v28.4s, v14.4s
@@ -15777,72 +15740,68 @@ loop209:
 	WORD $0x4eae6421 // smax v1.4s, v1.4s, v14.4s
 	WORD $0x4ebd84a5 // add v5.4s, v5.4s, v29.4s
 	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop209
 end208:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop207
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f6055a9 // shl v9.2d, v13.2d, #32
 	WORD $0x4f6056e0 // shl v0.2d, v23.2d, #32
 	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
 	WORD $0x4ee086e0 // add v0.2d, v23.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 0(R0), (F9, F0)
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F9, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f605589 // shl v9.2d, v12.2d, #32
 	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
 	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
 	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 	JMP end205
 end206:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V12.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V13.B16
-	FMOVS 1428(R6), F0
+	FMOVS 1428(R8), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1432(R6), F0
+	FMOVS 1432(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop210:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F14
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F14
 	WORD $0x0e2059ce // cnt v14.8b, v14.8b
 	WORD $0x0e31b9ce // addv b14, v14.8b
-	FMOVD F14, R1
-	CMP $0, R1
+	FMOVD F14, R10
+	CMP $0, R10
 	BEQ end211
 loop212:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F15, F14)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F15, F14)
 	WORD $0x4eaf850f // add v15.4s, v8.4s, v15.4s
 	WORD $0x4eae848e // add v14.4s, v4.4s, v14.4s
 	WORD $0x4ea965e8 // smax v8.4s, v15.4s, v9.4s
@@ -15857,7 +15816,7 @@ loop212:
 	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FLDPQ 32(R0), (F15, F14)
+	FLDPQ 32(R9), (F15, F14)
 	WORD $0x4eaf84ef // add v15.4s, v7.4s, v15.4s
 	WORD $0x4eae846e // add v14.4s, v3.4s, v14.4s
 	WORD $0x4ea965e7 // smax v7.4s, v15.4s, v9.4s
@@ -15872,7 +15831,7 @@ loop212:
 	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FLDPQ 64(R0), (F15, F14)
+	FLDPQ 64(R9), (F15, F14)
 	WORD $0x4eaf84cf // add v15.4s, v6.4s, v15.4s
 	WORD $0x4eae844e // add v14.4s, v2.4s, v14.4s
 	WORD $0x4ea965e6 // smax v6.4s, v15.4s, v9.4s
@@ -15887,7 +15846,7 @@ loop212:
 	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FLDPQ 96(R0), (F15, F14)
+	FLDPQ 96(R9), (F15, F14)
 	WORD $0x4eaf84af // add v15.4s, v5.4s, v15.4s
 	WORD $0x4eae842e // add v14.4s, v1.4s, v14.4s
 	WORD $0x4ea965e5 // smax v5.4s, v15.4s, v9.4s
@@ -15902,51 +15861,51 @@ loop212:
 	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop212
 end211:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop210
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f60052c // ushr v12.2d, v9.2d, #32
 	WORD $0x6f60040b // ushr v11.2d, v0.2d, #32
-	FLDPQ 0(R0), (F9, F0)
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
-	FSTPQ (F9, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F9, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f605549 // shl v9.2d, v10.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 end205:
 end200:
 	JMP end198
 end199:
-	MOVBU 912(R6), R0
-	CMP $0, R0
+	MOVBU 914(R8), R9
+	CMP $0, R9
 	BEQ end214
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V10.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V0.B16
 	FMOVQ 32(R26), F2
-	FMOVS 1424(R6), F1
+	FMOVS 1424(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
 	WORD $0x6ea18459 // sub v25.4s, v2.4s, v1.4s
 	WORD $0x6ea18458 // sub v24.4s, v2.4s, v1.4s
@@ -15969,31 +15928,27 @@ end199:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V12.B16
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop215:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F26
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F26
 	WORD $0x0e205b5a // cnt v26.8b, v26.8b
 	WORD $0x0e31bb5a // addv b26, v26.8b
-	FMOVD F26, R1
-	CMP $0, R1
+	FMOVD F26, R10
+	CMP $0, R10
 	BEQ end216
 loop217:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 32(R0), (F29, F28)
-	FLDPQ 0(R0), (F27, F26)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 32(R9), (F29, F28)
+	FLDPQ 0(R9), (F27, F26)
 	WORD $0x0e614b7b // sqxtn v27.4h, v27.4s
 	WORD $0x4e614b5b // sqxtn2 v27.8h, v26.4s
 	WORD $0x0e614bba // sqxtn v26.4h, v29.4s
@@ -16012,8 +15967,8 @@ loop217:
 	WORD $0x4e7c347a // cmgt v26.8h, v3.8h, v28.8h
 	WORD $0x6e7b86d6 // sub v22.8h, v22.8h, v27.8h
 	WORD $0x6e7a8442 // sub v2.8h, v2.8h, v26.8h
-	FLDPQ 96(R0), (F29, F28)
-	FLDPQ 64(R0), (F27, F26)
+	FLDPQ 96(R9), (F29, F28)
+	FLDPQ 64(R9), (F27, F26)
 	WORD $0x0e614b7b // sqxtn v27.4h, v27.4s
 	WORD $0x4e614b5b // sqxtn2 v27.8h, v26.4s
 	WORD $0x0e614bba // sqxtn v26.4h, v29.4s
@@ -16032,15 +15987,15 @@ loop217:
 	WORD $0x4e7c343a // cmgt v26.8h, v1.8h, v28.8h
 	WORD $0x6e7b85ce // sub v14.8h, v14.8h, v27.8h
 	WORD $0x6e7a858c // sub v12.8h, v12.8h, v26.8h
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop217
 end216:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop215
 	WORD $0x0f10a488 // sxtl v8.4s, v4.4h
 	WORD $0x4f10a487 // sxtl2 v7.4s, v4.8h
@@ -16102,42 +16057,42 @@ end216:
 	WORD $0x4eac85ec // add v12.4s, v15.4s, v12.4s
 	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
 	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60556d // shl v13.2d, v11.2d, #32
 	WORD $0x4f60554c // shl v12.2d, v10.2d, #32
 	WORD $0x4eed856b // add v11.2d, v11.2d, v13.2d
 	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
 	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
-	FLDPQ 0(R0), (F11, F10)
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	FSTPQ (F11, F10), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F11, F10), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
 	WORD $0x4f60540a // shl v10.2d, v0.2d, #32
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
 	WORD $0x4eea8400 // add v0.2d, v0.2d, v10.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 	JMP end213
 end214:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end219
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V9.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V0.B16
-	FMOVS 1428(R6), F10
+	FMOVS 1428(R8), F10
 	WORD $0x4e04054d // dup v13.4s, v10.s[0]
-	FMOVS 1432(R6), F10
+	FMOVS 1432(R8), F10
 	WORD $0x4e04054c // dup v12.4s, v10.s[0]
-	FMOVS 1436(R6), F10
+	FMOVS 1436(R8), F10
 	WORD $0x4e040556 // dup v22.4s, v10.s[0]
 	WORD $0x6ea0bacb // neg v11.4s, v22.4s
 	WORD $0x6ea0baca // neg v10.4s, v22.4s
@@ -16147,30 +16102,26 @@ end214:
 	WORD $0x6ea0baca // neg v10.4s, v22.4s
 	WORD $0x4eab458d // sshl v13.4s, v12.4s, v11.4s
 	WORD $0x4eaa458c // sshl v12.4s, v12.4s, v10.4s
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop220:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F10
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F10
 	WORD $0x0e20594a // cnt v10.8b, v10.8b
 	WORD $0x0e31b94a // addv b10, v10.8b
-	FMOVD F10, R1
-	CMP $0, R1
+	FMOVD F10, R10
+	CMP $0, R10
 	BEQ end221
 loop222:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F11, F10)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F11, F10)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9657a // smax v26.4s, v11.4s, v25.4s
 	WORD $0x4eb96559 // smax v25.4s, v10.4s, v25.4s
@@ -16196,7 +16147,7 @@ loop222:
 	WORD $0x6ea0bac4 // neg v4.4s, v22.4s
 	WORD $0x4ea84568 // sshl v8.4s, v11.4s, v8.4s
 	WORD $0x4ea44544 // sshl v4.4s, v10.4s, v4.4s
-	FLDPQ 32(R0), (F11, F10)
+	FLDPQ 32(R9), (F11, F10)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9657a // smax v26.4s, v11.4s, v25.4s
 	WORD $0x4eb96559 // smax v25.4s, v10.4s, v25.4s
@@ -16222,7 +16173,7 @@ loop222:
 	WORD $0x6ea0bac3 // neg v3.4s, v22.4s
 	WORD $0x4ea74567 // sshl v7.4s, v11.4s, v7.4s
 	WORD $0x4ea34543 // sshl v3.4s, v10.4s, v3.4s
-	FLDPQ 64(R0), (F11, F10)
+	FLDPQ 64(R9), (F11, F10)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9657a // smax v26.4s, v11.4s, v25.4s
 	WORD $0x4eb96559 // smax v25.4s, v10.4s, v25.4s
@@ -16248,7 +16199,7 @@ loop222:
 	WORD $0x6ea0bac2 // neg v2.4s, v22.4s
 	WORD $0x4ea64566 // sshl v6.4s, v11.4s, v6.4s
 	WORD $0x4ea24542 // sshl v2.4s, v10.4s, v2.4s
-	FLDPQ 96(R0), (F11, F10)
+	FLDPQ 96(R9), (F11, F10)
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x4eb9657a // smax v26.4s, v11.4s, v25.4s
 	WORD $0x4eb96559 // smax v25.4s, v10.4s, v25.4s
@@ -16274,70 +16225,66 @@ loop222:
 	WORD $0x6ea0bac1 // neg v1.4s, v22.4s
 	WORD $0x4ea54565 // sshl v5.4s, v11.4s, v5.4s
 	WORD $0x4ea14541 // sshl v1.4s, v10.4s, v1.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop222
 end221:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop220
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60570a // shl v10.2d, v24.2d, #32
 	WORD $0x4f60552b // shl v11.2d, v9.2d, #32
 	WORD $0x4eea870a // add v10.2d, v24.2d, v10.2d
 	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	FLDPQ 0(R0), (F10, F9)
+	FLDPQ 0(R9), (F10, F9)
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
-	FSTPQ (F10, F9), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F10, F9), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f6056e9 // shl v9.2d, v23.2d, #32
 	WORD $0x4f60540a // shl v10.2d, v0.2d, #32
 	WORD $0x4ee986e9 // add v9.2d, v23.2d, v9.2d
 	WORD $0x4eea8400 // add v0.2d, v0.2d, v10.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 	JMP end218
 end219:
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V12.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V13.B16
-	FMOVS 1436(R6), F0
+	FMOVS 1436(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop223:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F11
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F11
 	WORD $0x0e20596b // cnt v11.8b, v11.8b
 	WORD $0x0e31b96b // addv b11, v11.8b
-	FMOVD F11, R1
-	CMP $0, R1
+	FMOVD F11, R10
+	CMP $0, R10
 	BEQ end224
 loop225:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F14, F11)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F14, F11)
 	WORD $0x4eae8518 // add v24.4s, v8.4s, v14.4s
 	WORD $0x4eab8497 // add v23.4s, v4.4s, v11.4s
 	WORD $0x4ea0470e // sshl v14.4s, v24.4s, v0.4s
@@ -16354,7 +16301,7 @@ loop225:
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
 	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	FLDPQ 32(R0), (F14, F11)
+	FLDPQ 32(R9), (F14, F11)
 	WORD $0x4eae84f8 // add v24.4s, v7.4s, v14.4s
 	WORD $0x4eab8477 // add v23.4s, v3.4s, v11.4s
 	WORD $0x4ea0470e // sshl v14.4s, v24.4s, v0.4s
@@ -16371,7 +16318,7 @@ loop225:
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
 	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	FLDPQ 64(R0), (F14, F11)
+	FLDPQ 64(R9), (F14, F11)
 	WORD $0x4eae84d8 // add v24.4s, v6.4s, v14.4s
 	WORD $0x4eab8457 // add v23.4s, v2.4s, v11.4s
 	WORD $0x4ea0470e // sshl v14.4s, v24.4s, v0.4s
@@ -16388,7 +16335,7 @@ loop225:
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
 	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	FLDPQ 96(R0), (F14, F11)
+	FLDPQ 96(R9), (F14, F11)
 	WORD $0x4eae84b8 // add v24.4s, v5.4s, v14.4s
 	WORD $0x4eab8437 // add v23.4s, v1.4s, v11.4s
 	WORD $0x4ea0470e // sshl v14.4s, v24.4s, v0.4s
@@ -16405,46 +16352,46 @@ loop225:
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
 	WORD $0x6eae8529 // sub v9.4s, v9.4s, v14.4s
 	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop225
 end224:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop223
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f60554b // shl v11.2d, v10.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
 	WORD $0x4eeb854a // add v10.2d, v10.2d, v11.2d
 	WORD $0x4ee08580 // add v0.2d, v12.2d, v0.2d
 	WORD $0x6f60054c // ushr v12.2d, v10.2d, #32
 	WORD $0x6f60040b // ushr v11.2d, v0.2d, #32
-	FLDPQ 0(R0), (F10, F0)
+	FLDPQ 0(R9), (F10, F0)
 	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
 	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
-	FSTPQ (F10, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F10, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f60552a // shl v10.2d, v9.2d, #32
 	WORD $0x4f6055a0 // shl v0.2d, v13.2d, #32
 	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
 	WORD $0x4ee085a0 // add v0.2d, v13.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 end218:
 end213:
 end198:
 end193:
 	JMP summed187
 end190:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end226
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V11.B16
@@ -16454,270 +16401,258 @@ end190:
 	VMOV V13.B16, V9.B16
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V0.B16
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BEQ end228
-	MOVD 1736(R6), R1
-	MOVD 1712(R6), R0
-	SUB R0, R1, R2
-	MOVD 1712(R6), R1
-	MOVD 2224(R6), R4
-	MOVD 96(R4), R3
-	MOVD 120(R4), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R3, R0
-	MOVD 32(R4), R3
-	LSR $4, R3, R8
-	MOVD $0, R7
+	MOVD 1736(R8), R10
+	MOVD 1712(R8), R9
+	SUB R9, R10, R12
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop229:
-	ADD R7<<1, R0, R3
-	MOVHU 0(R3), R4
-	ROR $57, R4, R3
-	AND $1920, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 0(R3), (F17, F16)
+	ADD R9<<1, R6, R13
+	MOVHU 0(R13), R14
+	ROR $57, R14, R13
+	AND $1920, R13, R13
+	ADD R13<<0, R11, R17
+	ROR $61, R14, R13
+	AND $1920, R13, R13
+	ADD R13<<0, R11, R16
+	ROR $1, R14, R13
+	AND $1920, R13, R13
+	ADD R13<<0, R11, R15
+	ROR $5, R14, R13
+	AND $1920, R13, R13
+	ADD R13<<0, R11, R14
+	FLDPQ 0(R17), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 32(R3), (F17, F16)
+	FLDPQ 32(R17), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 64(R3), (F17, F16)
+	FLDPQ 64(R17), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 96(R3), (F17, F16)
+	FLDPQ 96(R17), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 0(R3), (F17, F16)
+	ADD R12<<0, R17, R13
+	FLDPQ 0(R13), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 32(R3), (F17, F16)
+	FLDPQ 32(R13), (F17, F16)
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 64(R3), (F17, F16)
+	FLDPQ 64(R13), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 96(R3), (F17, F16)
+	FLDPQ 96(R13), (F17, F16)
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	ROR $61, R4, R3
-	AND $1920, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 2048(R3), (F17, F16)
+	FLDPQ 2048(R16), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 2080(R3), (F17, F16)
+	FLDPQ 2080(R16), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 2112(R3), (F17, F16)
+	FLDPQ 2112(R16), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 2144(R3), (F17, F16)
+	FLDPQ 2144(R16), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 2048(R3), (F17, F16)
+	ADD R12<<0, R16, R13
+	FLDPQ 2048(R13), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 2080(R3), (F17, F16)
+	FLDPQ 2080(R13), (F17, F16)
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 2112(R3), (F17, F16)
+	FLDPQ 2112(R13), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 2144(R3), (F17, F16)
+	FLDPQ 2144(R13), (F17, F16)
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	ROR $1, R4, R3
-	AND $1920, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 4096(R3), (F17, F16)
+	FLDPQ 4096(R15), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 4128(R3), (F17, F16)
+	FLDPQ 4128(R15), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 4160(R3), (F17, F16)
+	FLDPQ 4160(R15), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 4192(R3), (F17, F16)
+	FLDPQ 4192(R15), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 4096(R3), (F17, F16)
+	ADD R12<<0, R15, R13
+	FLDPQ 4096(R13), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 4128(R3), (F17, F16)
+	FLDPQ 4128(R13), (F17, F16)
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 4160(R3), (F17, F16)
+	FLDPQ 4160(R13), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 4192(R3), (F17, F16)
+	FLDPQ 4192(R13), (F17, F16)
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	ROR $5, R4, R3
-	AND $1920, R3, R3
-	ADD R3<<0, R1, R3
-	FLDPQ 6144(R3), (F17, F16)
+	FLDPQ 6144(R14), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 6176(R3), (F17, F16)
+	FLDPQ 6176(R14), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 6208(R3), (F17, F16)
+	FLDPQ 6208(R14), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 6240(R3), (F17, F16)
+	FLDPQ 6240(R14), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	ADD R2<<0, R3, R3
-	FLDPQ 6144(R3), (F17, F16)
+	ADD R12<<0, R14, R13
+	FLDPQ 6144(R13), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 6176(R3), (F17, F16)
+	FLDPQ 6176(R13), (F17, F16)
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 6208(R3), (F17, F16)
+	FLDPQ 6208(R13), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 6240(R3), (F17, F16)
+	FLDPQ 6240(R13), (F17, F16)
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	ADD $8192, R1, R1
-	ADD $1, R7, R7
-	CMP R8, R7
+	ADD $8192, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop229
 	JMP end227
 end228:
-	MOVD 2224(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 2224(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BEQ end231
-	MOVD 2224(R6), R0
-	MOVD 152(R0), R1
-	MOVD 0(R0), R0
-	SUB R0, R1, R9
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 152(R9), R10
+	MOVD 0(R9), R9
+	SUB R9, R10, R15
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop232:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F16
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R1
-	CMP $0, R1
+	FMOVD F16, R10
+	CMP $0, R10
 	BEQ end233
 loop234:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F17, F16)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
+	FLDPQ 32(R9), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
-	FLDPQ 64(R0), (F17, F16)
+	FLDPQ 64(R9), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
-	FLDPQ 96(R0), (F17, F16)
+	FLDPQ 96(R9), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
-	ADD R9<<0, R0, R0
-	FLDPQ 0(R0), (F17, F16)
+	ADD R15<<0, R9, R9
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
+	FLDPQ 32(R9), (F17, F16)
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 64(R0), (F17, F16)
+	FLDPQ 64(R9), (F17, F16)
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 96(R0), (F17, F16)
+	FLDPQ 96(R9), (F17, F16)
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop234
 end233:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop232
 	JMP end230
 end231:
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop235:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F16
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
-	FMOVD F16, R1
-	CMP $0, R1
+	FMOVD F16, R10
+	CMP $0, R10
 	BEQ end236
 loop237:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F17, F16)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F17, F16)
 	WORD $0x4eb18508 // add v8.4s, v8.4s, v17.4s
 	WORD $0x4eb08484 // add v4.4s, v4.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ef // add v15.4s, v15.4s, v17.4s
 	WORD $0x4eb0856b // add v11.4s, v11.4s, v16.4s
-	FLDPQ 32(R0), (F17, F16)
+	FLDPQ 32(R9), (F17, F16)
 	WORD $0x4eb184e7 // add v7.4s, v7.4s, v17.4s
 	WORD $0x4eb08463 // add v3.4s, v3.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ce // add v14.4s, v14.4s, v17.4s
 	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FLDPQ 64(R0), (F17, F16)
+	FLDPQ 64(R9), (F17, F16)
 	WORD $0x4eb184c6 // add v6.4s, v6.4s, v17.4s
 	WORD $0x4eb08442 // add v2.4s, v2.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb185ad // add v13.4s, v13.4s, v17.4s
 	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	FLDPQ 96(R0), (F17, F16)
+	FLDPQ 96(R9), (F17, F16)
 	WORD $0x4eb184a5 // add v5.4s, v5.4s, v17.4s
 	WORD $0x4eb08421 // add v1.4s, v1.4s, v16.4s
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
 	WORD $0x4eb1858c // add v12.4s, v12.4s, v17.4s
 	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop237
 end236:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop235
 end230:
 end227:
@@ -16762,151 +16697,143 @@ end227:
 	JMP fitOnce189
 end226:
 inLanes188:
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BNE end239
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop240:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F0
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R1
-	CMP $0, R1
+	FMOVD F0, R10
+	CMP $0, R10
 	BEQ end241
 loop242:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F9, F0)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 32(R0), (F9, F0)
+	FLDPQ 32(R9), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 96(R0), (F9, F0)
+	FLDPQ 96(R9), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop242
 end241:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop240
 	JMP end238
 end239:
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop243:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $57, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F9, F0)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $57, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $61, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $1, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $5, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F11, F10)
+	FLDPQ 2048(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4096(R13), (F11, F10)
+	FLDPQ 6144(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 32(R0), (F9, F0)
+	FLDPQ 32(R15), (F11, F10)
+	FLDPQ 2080(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4128(R13), (F11, F10)
+	FLDPQ 6176(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R15), (F11, F10)
+	FLDPQ 2112(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4160(R13), (F11, F10)
+	FLDPQ 6208(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 96(R0), (F9, F0)
+	FLDPQ 96(R15), (F11, F10)
+	FLDPQ 2144(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4192(R13), (F11, F10)
+	FLDPQ 6240(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $61, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 2080(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2112(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 2144(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $1, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 4096(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 4128(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 4160(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 4192(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $5, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 6144(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 6176(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 6208(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 6240(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD $8192, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $8192, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop243
 end238:
-	MOVBU 911(R6), R0
-	CMP $0, R0
+	MOVBU 913(R8), R9
+	CMP $0, R9
 	BNE summed187
 fitOnce189:
-	MOVBU 905(R6), R0
-	CMP $0, R0
+	MOVBU 905(R8), R9
+	CMP $0, R9
 	BEQ end244
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
-	FMOVS 1428(R6), F0
+	FMOVS 1428(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1432(R6), F0
+	FMOVS 1432(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1436(R6), F0
+	FMOVS 1436(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1440(R6), F0
+	FMOVS 1440(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
 	WORD $0x6ea0b9a9 // neg v9.4s, v13.4s
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
@@ -16916,8 +16843,8 @@ fitOnce189:
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	WORD $0x4ea945c9 // sshl v9.4s, v14.4s, v9.4s
 	WORD $0x4ea045c0 // sshl v0.4s, v14.4s, v0.4s
-	MOVBU 1444(R6), R0
-	CMP $0, R0
+	MOVBU 1444(R8), R9
+	CMP $0, R9
 	BEQ end246
 	WORD $0x4f21051a // sshr v26.4s, v8.4s, #31
 	WORD $0x4f21049b // sshr v27.4s, v4.4s, #31
@@ -17061,8 +16988,8 @@ fitOnce189:
 	WORD $0x6ea085b0 // sub v16.4s, v13.4s, v0.4s
 	JMP end245
 end246:
-	MOVBU 906(R6), R0
-	CMP $0, R0
+	MOVBU 906(R8), R9
+	CMP $0, R9
 	BEQ end248
 	WORD $0x4eaf651b // smax v27.4s, v8.4s, v15.4s
 	WORD $0x4eaf649a // smax v26.4s, v4.4s, v15.4s
@@ -17346,48 +17273,48 @@ end248:
 	VMOV V13.B16, V1.B16
 end247:
 end245:
-	MOVD 1448(R6), R0
+	MOVD 1448(R8), R9
 	WORD $0x4f605729 // shl v9.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4ee98729 // add v9.2d, v25.2d, v9.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 0(R0), (F9, F0)
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 0(R0)
-	MOVD 1448(R6), R0
+	FSTPQ (F9, F0), 0(R9)
+	MOVD 1448(R8), R9
 	WORD $0x4f6056e9 // shl v9.2d, v23.2d, #32
 	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
 	WORD $0x4ee986e9 // add v9.2d, v23.2d, v9.2d
 	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
 	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
 	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
 	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	FSTPQ (F9, F0), 64(R0)
+	FSTPQ (F9, F0), 64(R9)
 end244:
 summed187:
-	MOVBU 1164(R6), R0
-	CMP $0, R0
+	MOVBU 1164(R8), R9
+	CMP $0, R9
 	BEQ end250
-	MOVBU 908(R6), R0
-	CMP $0, R0
+	MOVBU 908(R8), R9
+	CMP $0, R9
 	BEQ end252
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3072(RSP)
-	FMOVS 1172(R6), F0
+	FMOVS 1172(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1476(R6), F0
+	FMOVS 1476(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1480(R6), F0
+	FMOVS 1480(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1484(R6), F0
+	FMOVS 1484(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1488(R6), F0
+	FMOVS 1488(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3024(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
@@ -17504,16 +17431,16 @@ summed187:
 	FMOVQ 4608(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end253
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -17614,7 +17541,7 @@ end253:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
+	FMOVD F0, R10
 	FMOVQ 3072(RSP), F0
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	FMOVQ 3072(RSP), F0
@@ -17718,16 +17645,16 @@ end253:
 	FMOVQ 4480(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4784(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end254
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -17828,9 +17755,9 @@ end254:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R1
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
 	FMOVQ 3072(RSP), F0
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	FMOVQ 3072(RSP), F0
@@ -17933,16 +17860,16 @@ end254:
 	FMOVQ 4320(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4848(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end255
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -18043,9 +17970,9 @@ end255:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $16, R0, R0
-	ORR R1, R0, R1
+	FMOVD F0, R9
+	LSL $16, R9, R9
+	ORR R10, R9, R10
 	FMOVQ 3072(RSP), F0
 	WORD $0x6ea0b809 // neg v9.4s, v0.4s
 	FMOVQ 3072(RSP), F0
@@ -18148,16 +18075,16 @@ end255:
 	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end256
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
 	WORD $0x6ea0bb40 // neg v0.4s, v26.4s
@@ -18248,20 +18175,20 @@ end256:
 	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $24, R0, R0
-	ORR R1, R0, R4
+	FMOVD F0, R9
+	LSL $24, R9, R9
+	ORR R10, R9, R19
 	JMP end251
 end252:
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1172(R6), F0
+	FMOVS 1172(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1476(R6), F0
+	FMOVS 1476(R8), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
-	FMOVS 1480(R6), F0
+	FMOVS 1480(R8), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
-	FMOVS 1484(R6), F0
+	FMOVS 1484(R8), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
 	WORD $0x6ea0b920 // neg v0.4s, v9.4s
 	WORD $0x6ea0b92e // neg v14.4s, v9.4s
@@ -18337,14 +18264,14 @@ end252:
 	FMOVQ 4608(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4768(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end257
-	FMOVS 1524(R6), F14
+	FMOVS 1524(R8), F14
 	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
-	FMOVS 1528(R6), F14
+	FMOVS 1528(R8), F14
 	WORD $0x4e0405df // dup v31.4s, v14.s[0]
-	FMOVS 1532(R6), F14
+	FMOVS 1532(R8), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -18398,7 +18325,7 @@ end257:
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R1
+	FMOVD F14, R10
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
 	WORD $0x6ea0b9b6 // neg v22.4s, v13.4s
 	FMOVQ 4880(RSP), F14
@@ -18462,14 +18389,14 @@ end257:
 	FMOVQ 4480(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4784(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end258
-	FMOVS 1524(R6), F14
+	FMOVS 1524(R8), F14
 	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
-	FMOVS 1528(R6), F14
+	FMOVS 1528(R8), F14
 	WORD $0x4e0405df // dup v31.4s, v14.s[0]
-	FMOVS 1532(R6), F14
+	FMOVS 1532(R8), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -18523,9 +18450,9 @@ end258:
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R1
+	FMOVD F14, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
 	WORD $0x6ea0b9b6 // neg v22.4s, v13.4s
 	FMOVQ 4944(RSP), F14
@@ -18589,14 +18516,14 @@ end258:
 	FMOVQ 4320(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 4848(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end259
-	FMOVS 1524(R6), F14
+	FMOVS 1524(R8), F14
 	WORD $0x4e0405dd // dup v29.4s, v14.s[0]
-	FMOVS 1528(R6), F14
+	FMOVS 1528(R8), F14
 	WORD $0x4e0405df // dup v31.4s, v14.s[0]
-	FMOVS 1532(R6), F14
+	FMOVS 1532(R8), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
 	WORD $0x6ea0bb4f // neg v15.4s, v26.4s
 	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
@@ -18650,9 +18577,9 @@ end259:
 	WORD $0x4e2e1f6e // and v14.16b, v27.16b, v14.16b
 	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
 	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVD F14, R0
-	LSL $16, R0, R0
-	ORR R1, R0, R1
+	FMOVD F14, R9
+	LSL $16, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b9ae // neg v14.4s, v13.4s
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
 	FMOVQ 4928(RSP), F13
@@ -18716,14 +18643,14 @@ end259:
 	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end260
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0b9e9 // neg v9.4s, v15.4s
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
@@ -18777,36 +18704,36 @@ end260:
 	WORD $0x4e201f00 // and v0.16b, v24.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $24, R0, R0
-	ORR R1, R0, R4
+	FMOVD F0, R9
+	LSL $24, R9, R9
+	ORR R10, R9, R19
 end251:
 	JMP end249
 end250:
-	MOVBU 908(R6), R0
-	CMP $0, R0
+	MOVBU 908(R8), R9
+	CMP $0, R9
 	BEQ end262
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 4000(RSP)
-	FMOVS 1152(R6), F0
+	FMOVS 1152(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3760(RSP)
-	FMOVS 1156(R6), F0
+	FMOVS 1156(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3728(RSP)
-	FMOVS 1160(R6), F0
+	FMOVS 1160(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3056(RSP)
-	FMOVS 1172(R6), F0
+	FMOVS 1172(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1476(R6), F0
+	FMOVS 1476(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1480(R6), F0
+	FMOVS 1480(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1484(R6), F0
+	FMOVS 1484(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1488(R6), F0
+	FMOVS 1488(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3008(RSP)
 	WORD $0x6ea0b980 // neg v0.4s, v12.4s
@@ -18944,16 +18871,16 @@ end250:
 	FMOVQ 4608(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4768(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end263
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -19054,7 +18981,7 @@ end263:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
+	FMOVD F0, R10
 	FMOVQ 4000(RSP), F0
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	FMOVQ 4000(RSP), F0
@@ -19179,16 +19106,16 @@ end263:
 	FMOVQ 4480(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4784(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end264
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -19289,9 +19216,9 @@ end264:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R1
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
 	FMOVQ 4000(RSP), F0
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	FMOVQ 4000(RSP), F0
@@ -19415,16 +19342,16 @@ end264:
 	FMOVQ 4320(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 4848(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end265
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb36 // neg v22.4s, v25.4s
 	WORD $0x6ea0bb37 // neg v23.4s, v25.4s
@@ -19525,9 +19452,9 @@ end265:
 	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
 	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $16, R0, R0
-	ORR R1, R0, R1
+	FMOVD F0, R9
+	LSL $16, R9, R9
+	ORR R10, R9, R10
 	FMOVQ 4000(RSP), F0
 	WORD $0x6ea0b80a // neg v10.4s, v0.4s
 	FMOVQ 4000(RSP), F0
@@ -19651,16 +19578,16 @@ end265:
 	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end266
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1536(R6), F0
+	FMOVS 1536(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0bb49 // neg v9.4s, v26.4s
 	WORD $0x6ea0bb40 // neg v0.4s, v26.4s
@@ -19751,26 +19678,26 @@ end266:
 	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $24, R0, R0
-	ORR R1, R0, R4
+	FMOVD F0, R9
+	LSL $24, R9, R9
+	ORR R10, R9, R19
 	JMP end261
 end262:
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1152(R6), F0
+	FMOVS 1152(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1156(R6), F0
+	FMOVS 1156(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 1160(R6), F0
+	FMOVS 1160(R8), F0
 	WORD $0x4e04040c // dup v12.4s, v0.s[0]
-	FMOVS 1172(R6), F0
+	FMOVS 1172(R8), F0
 	WORD $0x4e04040b // dup v11.4s, v0.s[0]
-	FMOVS 1476(R6), F0
+	FMOVS 1476(R8), F0
 	WORD $0x4e04040a // dup v10.4s, v0.s[0]
-	FMOVS 1480(R6), F0
+	FMOVS 1480(R8), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1484(R6), F0
+	FMOVS 1484(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b816 // neg v22.4s, v0.4s
 	WORD $0x6ea0b817 // neg v23.4s, v0.4s
@@ -19863,14 +19790,14 @@ end262:
 	FMOVQ 4608(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4768(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end267
-	FMOVS 1524(R6), F22
+	FMOVS 1524(R8), F22
 	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
-	FMOVS 1528(R6), F22
+	FMOVS 1528(R8), F22
 	WORD $0x4e0406df // dup v31.4s, v22.s[0]
-	FMOVS 1532(R6), F22
+	FMOVS 1532(R8), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -19928,7 +19855,7 @@ end267:
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R1
+	FMOVD F22, R10
 	WORD $0x6ea0b9f7 // neg v23.4s, v15.4s
 	WORD $0x6ea0b9f8 // neg v24.4s, v15.4s
 	FMOVQ 4880(RSP), F22
@@ -20008,14 +19935,14 @@ end267:
 	FMOVQ 4480(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4784(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end268
-	FMOVS 1524(R6), F22
+	FMOVS 1524(R8), F22
 	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
-	FMOVS 1528(R6), F22
+	FMOVS 1528(R8), F22
 	WORD $0x4e0406df // dup v31.4s, v22.s[0]
-	FMOVS 1532(R6), F22
+	FMOVS 1532(R8), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -20073,9 +20000,9 @@ end268:
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R1
+	FMOVD F22, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b9f7 // neg v23.4s, v15.4s
 	WORD $0x6ea0b9f8 // neg v24.4s, v15.4s
 	FMOVQ 4944(RSP), F22
@@ -20155,14 +20082,14 @@ end268:
 	FMOVQ 4320(RSP), F22
 	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
 	FMOVQ F22, 4848(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end269
-	FMOVS 1524(R6), F22
+	FMOVS 1524(R8), F22
 	WORD $0x4e0406dd // dup v29.4s, v22.s[0]
-	FMOVS 1528(R6), F22
+	FMOVS 1528(R8), F22
 	WORD $0x4e0406df // dup v31.4s, v22.s[0]
-	FMOVS 1532(R6), F22
+	FMOVS 1532(R8), F22
 	WORD $0x4e0406da // dup v26.4s, v22.s[0]
 	WORD $0x6ea0bb56 // neg v22.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -20220,9 +20147,9 @@ end269:
 	WORD $0x4e361f76 // and v22.16b, v27.16b, v22.16b
 	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
 	WORD $0x4eb1bad6 // addv s22, v22.4s
-	FMOVD F22, R0
-	LSL $16, R0, R0
-	ORR R1, R0, R1
+	FMOVD F22, R9
+	LSL $16, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b9f6 // neg v22.4s, v15.4s
 	WORD $0x6ea0b9f7 // neg v23.4s, v15.4s
 	FMOVQ 4928(RSP), F15
@@ -20302,14 +20229,14 @@ end269:
 	FMOVQ 4144(RSP), F0
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 4832(RSP)
-	MOVBU 913(R6), R0
-	CMP $0, R0
+	MOVBU 915(R8), R9
+	CMP $0, R9
 	BEQ end270
-	FMOVS 1524(R6), F0
+	FMOVS 1524(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 1528(R6), F0
+	FMOVS 1528(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1532(R6), F0
+	FMOVS 1532(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0b9e9 // neg v9.4s, v15.4s
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
@@ -20363,9 +20290,9 @@ end270:
 	WORD $0x4e201f00 // and v0.16b, v24.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $24, R0, R0
-	ORR R1, R0, R4
+	FMOVD F0, R9
+	LSL $24, R9, R9
+	ORR R10, R9, R19
 end261:
 end249:
 	JMP end185
@@ -20378,136 +20305,128 @@ end186:
 	VMOV V6.B16, V2.B16
 	WORD $0x6f00e405 // movi v5.2d, #0
 	VMOV V5.B16, V1.B16
-	MOVD 1720(R6), R0
-	CMP $0, R0
+	MOVD 1720(R8), R9
+	CMP $0, R9
 	BNE end272
-	MOVD 2224(R6), R0
-	MOVD 0(R0), R8
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R7
-	MOVD 80(R2), R4
-	MOVD $0, R3
+	MOVD 2224(R8), R9
+	MOVD 0(R9), R14
+	MOVD 2224(R8), R9
+	MOVD 80(R9), R13
+	MOVD $0, R12
 loop273:
-	ADD R3<<3, R7, R0
-	MOVD 0(R0), R2
-	FMOVD R2, F0
+	ADD R12<<3, R6, R9
+	MOVD 0(R9), R11
+	FMOVD R11, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R1
-	CMP $0, R1
+	FMOVD F0, R10
+	CMP $0, R10
 	BEQ end274
 loop275:
-	RBIT R2, R0
-	CLZ R0, R0
-	LSL $7, R0, R0
-	ADD R0<<0, R8, R0
-	FLDPQ 0(R0), (F9, F0)
+	RBIT R11, R9
+	CLZ R9, R9
+	LSL $7, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R9), (F9, F0)
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 32(R0), (F9, F0)
+	FLDPQ 32(R9), (F9, F0)
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R9), (F9, F0)
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 96(R0), (F9, F0)
+	FLDPQ 96(R9), (F9, F0)
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	SUB $1, R2, R0
-	AND R2, R0, R2
-	ADD $-1, R1, R1
-	CMP $0, R1
+	SUB $1, R11, R9
+	AND R11, R9, R11
+	ADD $-1, R10, R10
+	CMP $0, R10
 	BNE loop275
 end274:
-	ADD $8192, R8, R8
-	ADD $1, R3, R3
-	CMP R4, R3
+	ADD $8192, R14, R14
+	ADD $1, R12, R12
+	CMP R13, R12
 	BLT loop273
 	JMP end271
 end272:
-	MOVD 1712(R6), R7
-	MOVD 2224(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R4
-	MOVD 32(R2), R0
-	LSR $4, R0, R3
-	MOVD $0, R2
+	MOVD 1712(R8), R11
+	MOVD 2224(R8), R9
+	MOVD 32(R9), R9
+	LSR $4, R9, R10
+	MOVD $0, R9
 loop276:
-	ADD R2<<1, R4, R0
-	MOVHU 0(R0), R1
-	ROR $57, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 0(R0), (F9, F0)
+	ADD R9<<1, R6, R12
+	MOVHU 0(R12), R16
+	ROR $57, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R15
+	ROR $61, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R14
+	ROR $1, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R13
+	ROR $5, R16, R12
+	AND $1920, R12, R12
+	ADD R12<<0, R11, R12
+	FLDPQ 0(R15), (F11, F10)
+	FLDPQ 2048(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4096(R13), (F11, F10)
+	FLDPQ 6144(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 32(R0), (F9, F0)
+	FLDPQ 32(R15), (F11, F10)
+	FLDPQ 2080(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4128(R13), (F11, F10)
+	FLDPQ 6176(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 64(R0), (F9, F0)
+	FLDPQ 64(R15), (F11, F10)
+	FLDPQ 2112(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4160(R13), (F11, F10)
+	FLDPQ 6208(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 96(R0), (F9, F0)
+	FLDPQ 96(R15), (F11, F10)
+	FLDPQ 2144(R14), (F9, F0)
+	WORD $0x4ea9856d // add v13.4s, v11.4s, v9.4s
+	WORD $0x4ea0854c // add v12.4s, v10.4s, v0.4s
+	FLDPQ 4192(R13), (F11, F10)
+	FLDPQ 6240(R12), (F9, F0)
+	WORD $0x4ea98569 // add v9.4s, v11.4s, v9.4s
+	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
+	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
+	WORD $0x4ea08580 // add v0.4s, v12.4s, v0.4s
 	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $61, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 2048(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 2080(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 2112(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 2144(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $1, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 4096(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 4128(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 4160(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 4192(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ROR $5, R1, R0
-	AND $1920, R0, R0
-	ADD R0<<0, R7, R0
-	FLDPQ 6144(R0), (F9, F0)
-	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FLDPQ 6176(R0), (F9, F0)
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	FLDPQ 6208(R0), (F9, F0)
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 6240(R0), (F9, F0)
-	WORD $0x4ea984a5 // add v5.4s, v5.4s, v9.4s
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD $8192, R7, R7
-	ADD $1, R2, R2
-	CMP R3, R2
+	ADD $8192, R11, R11
+	ADD $1, R9, R9
+	CMP R10, R9
 	BLT loop276
 end271:
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e040409 // dup v9.4s, v0.s[0]
-	FMOVS 1172(R6), F0
+	FMOVS 1172(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b92c // neg v12.4s, v9.4s
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
@@ -20549,7 +20468,7 @@ end271:
 	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R1
+	FMOVD F10, R10
 	WORD $0x6ea0b92c // neg v12.4s, v9.4s
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	FMOVQ 4880(RSP), F10
@@ -20590,9 +20509,9 @@ end271:
 	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R1
+	FMOVD F10, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b92c // neg v12.4s, v9.4s
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	FMOVQ 4944(RSP), F10
@@ -20633,9 +20552,9 @@ end271:
 	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
 	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
 	WORD $0x4eb1b94a // addv s10, v10.4s
-	FMOVD F10, R0
-	LSL $16, R0, R0
-	ORR R1, R0, R1
+	FMOVD F10, R9
+	LSL $16, R9, R9
+	ORR R10, R9, R10
 	WORD $0x6ea0b92b // neg v11.4s, v9.4s
 	WORD $0x6ea0b92a // neg v10.4s, v9.4s
 	FMOVQ 4928(RSP), F9
@@ -20676,14 +20595,14 @@ end271:
 	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
 	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $24, R0, R0
-	ORR R1, R0, R4
+	FMOVD F0, R9
+	LSL $24, R9, R9
+	ORR R10, R9, R19
 end185:
-	MOVBU 3465(R6), R1
-	MOVBU 3467(R6), R0
-	ORR R0, R1, R0
-	CMP $0, R0
+	MOVBU 3465(R8), R10
+	MOVBU 3467(R8), R9
+	ORR R9, R10, R9
+	CMP $0, R9
 	BEQ end278
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V11.B16
@@ -20698,29 +20617,38 @@ end185:
 	FMOVQ F0, 4656(RSP)
 	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 4720(RSP)
-	MOVBU 3471(R6), R0
-	CMP $0, R0
+	FMOVQ F0, 4736(RSP)
+	MOVBU 3473(R8), R9
+	CMP $0, R9
 	BEQ end282
-	MOVD 4784(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 4784(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BNE inLanes280
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BEQ end283
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
-	MOVD 4272(R6), R2
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
+	MOVD 4272(R8), R14
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
+	FLDPQ 32(R12), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20731,13 +20659,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
+	FLDPQ 1024(R11), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
+	FLDPQ 1056(R11), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20748,13 +20673,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
+	FLDPQ 2048(R10), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
+	FLDPQ 2080(R10), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20765,13 +20687,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
+	FLDPQ 3072(R9), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
+	FLDPQ 3104(R9), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20782,15 +20701,24 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ADD $4096, R2, R2
-	ROR $16, R4, R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
+	ADD $4096, R14, R14
+	ROR $16, R19, R13
+	ROR $58, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
+	FLDPQ 32(R12), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20801,13 +20729,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
+	FLDPQ 1024(R11), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
+	FLDPQ 1056(R11), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20818,13 +20743,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
+	FLDPQ 2048(R10), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
+	FLDPQ 2080(R10), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20835,13 +20757,10 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
+	FLDPQ 3072(R9), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
+	FLDPQ 3104(R9), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 	WORD $0x4ea0b98d // abs v13.4s, v12.4s
@@ -20852,23 +20771,23 @@ end185:
 	WORD $0x4ea0b920 // abs v0.4s, v9.4s
 	WORD $0x6ead65ef // umax v15.4s, v15.4s, v13.4s
 	WORD $0x6ea065ce // umax v14.4s, v14.4s, v0.4s
-	FMOVS 3992(R6), F0
+	FMOVS 3992(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 3996(R6), F0
+	FMOVS 3996(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b80d // neg v13.4s, v0.4s
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4ead470d // sshl v13.4s, v24.4s, v13.4s
 	WORD $0x4ea04700 // sshl v0.4s, v24.4s, v0.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
-	MOVD 4344(R6), R0
-	FLDPQ 0(R0), (F25, F24)
+	MOVD 4344(R8), R9
+	FLDPQ 0(R9), (F25, F24)
 	WORD $0x4eb986f7 // add v23.4s, v23.4s, v25.4s
 	WORD $0x4eb886d6 // add v22.4s, v22.4s, v24.4s
 	WORD $0x6eb76759 // umax v25.4s, v26.4s, v23.4s
 	WORD $0x6eb66758 // umax v24.4s, v26.4s, v22.4s
-	MOVD 4344(R6), R0
-	FLDPQ 32(R0), (F23, F22)
+	MOVD 4344(R8), R9
+	FLDPQ 32(R9), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
 	WORD $0x6eaf672f // umax v15.4s, v25.4s, v15.4s
@@ -20883,31 +20802,31 @@ end185:
 	WORD $0x4e201dc0 // and v0.16b, v14.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	CMP $0, R0
+	FMOVD F0, R9
+	CMP $0, R9
 	BEQ summed279
-	MOVD 4368(R6), R0
-	ADD $1, R0, R0
-	MOVD R0, 4368(R6)
+	MOVD 4368(R8), R9
+	ADD $1, R9, R9
+	MOVD R9, 4368(R8)
 	WORD $0x6f00e40c // movi v12.2d, #0
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V9.B16
 end283:
-	MOVBU 4004(R6), R0
-	CMP $0, R0
+	MOVBU 4004(R8), R9
+	CMP $0, R9
 	BEQ end285
 	WORD $0x6f00e41a // movi v26.2d, #0
 	VMOV V26.B16, V28.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V27.B16
-	FMOVS 3988(R6), F0
+	FMOVS 3988(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 3992(R6), F0
+	FMOVS 3992(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 3996(R6), F0
+	FMOVS 3996(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 4000(R6), F0
+	FMOVS 4000(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
@@ -20921,21 +20840,21 @@ end283:
 	FMOVQ F0, 528(RSP)
 	WORD $0x4ead46e0 // sshl v0.4s, v23.4s, v13.4s
 	FMOVQ F0, 512(RSP)
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F0
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R2
-	CMP $0, R2
+	FMOVD F0, R11
+	CMP $0, R11
 	BEQ end286
 loop287:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F29, F0)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F29, F0)
 	WORD $0x4ebd858e // add v14.4s, v12.4s, v29.4s
 	WORD $0x4ea0856d // add v13.4s, v11.4s, v0.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
@@ -20990,14 +20909,14 @@ loop287:
 	FMOVQ F13, 4672(RSP)
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 4752(RSP)
-	FLDPQ 32(R1), (F29, F0)
+	FLDPQ 32(R10), (F29, F0)
 	WORD $0x4ebd854e // add v14.4s, v10.4s, v29.4s
 	WORD $0x4ea0852d // add v13.4s, v9.4s, v0.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
 	WORD $0x4f21041e // sshr v30.4s, v0.4s, #31
 	FMOVQ 4656(RSP), F0
 	WORD $0x4ebd841d // add v29.4s, v0.4s, v29.4s
-	FMOVQ 4720(RSP), F0
+	FMOVQ 4736(RSP), F0
 	WORD $0x4ebe8400 // add v0.4s, v0.4s, v30.4s
 	WORD $0x4eae354a // cmgt v10.4s, v10.4s, v14.4s
 	WORD $0x4ead3529 // cmgt v9.4s, v9.4s, v13.4s
@@ -21044,49 +20963,49 @@ loop287:
 	WORD $0x6ebd85ad // sub v13.4s, v13.4s, v29.4s
 	FMOVQ F13, 4656(RSP)
 	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 4720(RSP)
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	FMOVQ F0, 4736(RSP)
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop287
 end286:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60574d // shl v13.2d, v26.2d, #32
 	WORD $0x4f605780 // shl v0.2d, v28.2d, #32
 	WORD $0x4eed874d // add v13.2d, v26.2d, v13.2d
 	WORD $0x4ee08780 // add v0.2d, v28.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F13, F0), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60572d // shl v13.2d, v25.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4eed872d // add v13.2d, v25.2d, v13.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 	JMP end284
 end285:
-	MOVW 4000(R6), R0
-	CMP $0, R0
+	MOVW 4000(R8), R9
+	CMP $0, R9
 	BEQ end289
-	MOVBU 3472(R6), R0
-	CMP $0, R0
+	MOVBU 3474(R8), R9
+	CMP $0, R9
 	BEQ end291
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
 	FMOVQ 32(R26), F9
-	FMOVS 3984(R6), F0
+	FMOVS 3984(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea08537 // sub v23.4s, v9.4s, v0.4s
 	WORD $0x6ea08536 // sub v22.4s, v9.4s, v0.4s
@@ -21103,22 +21022,22 @@ end285:
 	VMOV V15.B16, V13.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V0.B16
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F12
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R2
-	CMP $0, R2
+	FMOVD F12, R11
+	CMP $0, R11
 	BEQ end292
 loop293:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 32(R1), (F28, F12)
-	FLDPQ 0(R1), (F29, F31)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 32(R10), (F28, F12)
+	FLDPQ 0(R10), (F29, F31)
 	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
 	WORD $0x4e614bfd // sqxtn2 v29.8h, v31.4s
 	WORD $0x0e614b9c // sqxtn v28.4h, v28.4s
@@ -21139,10 +21058,10 @@ loop293:
 	WORD $0x6e698400 // sub v0.8h, v0.8h, v9.8h
 	VMOV V29.B16, V30.B16
 	VMOV V28.B16, V9.B16
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop293
 end292:
 	WORD $0x0f10a7dd // sxtl v29.4s, v30.4h
@@ -21175,42 +21094,42 @@ end292:
 	WORD $0x4ea085e0 // add v0.4s, v15.4s, v0.4s
 	WORD $0x4ead8739 // add v25.4s, v25.4s, v13.4s
 	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60576d // shl v13.2d, v27.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4eed876d // add v13.2d, v27.2d, v13.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F13, F0), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60572d // shl v13.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4eed872d // add v13.2d, v25.2d, v13.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 	JMP end290
 end291:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end295
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V23.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V22.B16
-	FMOVS 3988(R6), F14
+	FMOVS 3988(R8), F14
 	WORD $0x4e0405da // dup v26.4s, v14.s[0]
-	FMOVS 3992(R6), F14
+	FMOVS 3992(R8), F14
 	WORD $0x4e0405d9 // dup v25.4s, v14.s[0]
-	FMOVS 3996(R6), F14
+	FMOVS 3996(R8), F14
 	WORD $0x4e0405d8 // dup v24.4s, v14.s[0]
 	WORD $0x6ea0bb0e // neg v14.4s, v24.4s
 	WORD $0x6ea0bb0f // neg v15.4s, v24.4s
@@ -21224,21 +21143,21 @@ end291:
 	FMOVQ F14, 352(RSP)
 	WORD $0x4eaf472e // sshl v14.4s, v25.4s, v15.4s
 	FMOVQ F14, 336(RSP)
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F14
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F14
 	WORD $0x0e2059ce // cnt v14.8b, v14.8b
 	WORD $0x0e31b9ce // addv b14, v14.8b
-	FMOVD F14, R2
-	CMP $0, R2
+	FMOVD F14, R11
+	CMP $0, R11
 	BEQ end296
 loop297:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F29, F28)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67b8 // smax v24.4s, v29.4s, v14.4s
 	WORD $0x4eae678f // smax v15.4s, v28.4s, v14.4s
@@ -21272,7 +21191,7 @@ loop297:
 	WORD $0x4eae656b // smax v11.4s, v11.4s, v14.4s
 	WORD $0x4ebd858c // add v12.4s, v12.4s, v29.4s
 	WORD $0x4ebc856b // add v11.4s, v11.4s, v28.4s
-	FLDPQ 32(R1), (F29, F28)
+	FLDPQ 32(R10), (F29, F28)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4eae67b8 // smax v24.4s, v29.4s, v14.4s
 	WORD $0x4eae678f // smax v15.4s, v28.4s, v14.4s
@@ -21306,59 +21225,59 @@ loop297:
 	WORD $0x4eae6529 // smax v9.4s, v9.4s, v14.4s
 	WORD $0x4ebd854a // add v10.4s, v10.4s, v29.4s
 	WORD $0x4ebc8529 // add v9.4s, v9.4s, v28.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop297
 end296:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f6055ae // shl v14.2d, v13.2d, #32
 	WORD $0x4f6056ef // shl v15.2d, v23.2d, #32
 	WORD $0x4eee85ae // add v14.2d, v13.2d, v14.2d
 	WORD $0x4eef86ed // add v13.2d, v23.2d, v15.2d
 	WORD $0x6f6005d7 // ushr v23.2d, v14.2d, #32
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
-	FLDPQ 0(R0), (F14, F13)
+	FLDPQ 0(R9), (F14, F13)
 	WORD $0x4eee86ee // add v14.2d, v23.2d, v14.2d
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
-	FSTPQ (F14, F13), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F14, F13), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60540d // shl v13.2d, v0.2d, #32
 	WORD $0x4f6056ce // shl v14.2d, v22.2d, #32
 	WORD $0x4eed840d // add v13.2d, v0.2d, v13.2d
 	WORD $0x4eee86c0 // add v0.2d, v22.2d, v14.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 	JMP end294
 end295:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	VMOV V22.B16, V23.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V0.B16
-	FMOVS 3988(R6), F13
+	FMOVS 3988(R8), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
-	FMOVS 3992(R6), F13
+	FMOVS 3992(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F24
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F24
 	WORD $0x0e205b18 // cnt v24.8b, v24.8b
 	WORD $0x0e31bb18 // addv b24, v24.8b
-	FMOVD F24, R2
-	CMP $0, R2
+	FMOVD F24, R11
+	CMP $0, R11
 	BEQ end298
 loop299:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F25, F24)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F25, F24)
 	WORD $0x4eb98599 // add v25.4s, v12.4s, v25.4s
 	WORD $0x4eb88578 // add v24.4s, v11.4s, v24.4s
 	WORD $0x4eae672c // smax v12.4s, v25.4s, v14.4s
@@ -21373,7 +21292,7 @@ loop299:
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
 	WORD $0x6eb985ef // sub v15.4s, v15.4s, v25.4s
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	FLDPQ 32(R1), (F25, F24)
+	FLDPQ 32(R10), (F25, F24)
 	WORD $0x4eb98559 // add v25.4s, v10.4s, v25.4s
 	WORD $0x4eb88538 // add v24.4s, v9.4s, v24.4s
 	WORD $0x4eae672a // smax v10.4s, v25.4s, v14.4s
@@ -21388,47 +21307,47 @@ loop299:
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
 	WORD $0x6eb985ef // sub v15.4s, v15.4s, v25.4s
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop299
 end298:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f6056ce // shl v14.2d, v22.2d, #32
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
 	WORD $0x4eee86ce // add v14.2d, v22.2d, v14.2d
 	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
 	WORD $0x6f6005d7 // ushr v23.2d, v14.2d, #32
 	WORD $0x6f6005b6 // ushr v22.2d, v13.2d, #32
-	FLDPQ 0(R0), (F14, F13)
+	FLDPQ 0(R9), (F14, F13)
 	WORD $0x4eee86ee // add v14.2d, v23.2d, v14.2d
 	WORD $0x4eed86cd // add v13.2d, v22.2d, v13.2d
-	FSTPQ (F14, F13), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F14, F13), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6055ed // shl v13.2d, v15.2d, #32
 	WORD $0x4f60540e // shl v14.2d, v0.2d, #32
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4eee8400 // add v0.2d, v0.2d, v14.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 end294:
 end290:
 	JMP end288
 end289:
-	MOVBU 3472(R6), R0
-	CMP $0, R0
+	MOVBU 3474(R8), R9
+	CMP $0, R9
 	BEQ end301
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	FMOVQ 32(R26), F9
-	FMOVS 3984(R6), F0
+	FMOVS 3984(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0852a // sub v10.4s, v9.4s, v0.4s
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
@@ -21445,22 +21364,22 @@ end289:
 	VMOV V13.B16, V27.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V26.B16
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F12
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R2
-	CMP $0, R2
+	FMOVD F12, R11
+	CMP $0, R11
 	BEQ end302
 loop303:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 32(R1), (F24, F12)
-	FLDPQ 0(R1), (F31, F30)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 32(R10), (F24, F12)
+	FLDPQ 0(R10), (F31, F30)
 	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
 	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
 	WORD $0x0e614b1e // sqxtn v30.4h, v24.4s
@@ -21479,10 +21398,10 @@ loop303:
 	WORD $0x4e7e356c // cmgt v12.8h, v11.8h, v30.8h
 	WORD $0x6e788400 // sub v0.8h, v0.8h, v24.8h
 	WORD $0x6e6c875a // sub v26.8h, v26.8h, v12.8h
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop303
 end302:
 	WORD $0x0f10a73d // sxtl v29.4s, v25.4h
@@ -21515,42 +21434,42 @@ end302:
 	WORD $0x4ea08700 // add v0.4s, v24.4s, v0.4s
 	WORD $0x4ead85ef // add v15.4s, v15.4s, v13.4s
 	WORD $0x4ea085ce // add v14.4s, v14.4s, v0.4s
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
 	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
 	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
 	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
 	WORD $0x6f6005b7 // ushr v23.2d, v13.2d, #32
 	WORD $0x6f600416 // ushr v22.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
 	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F13, F0), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6055ed // shl v13.2d, v15.2d, #32
 	WORD $0x4f6055c0 // shl v0.2d, v14.2d, #32
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 	JMP end300
 end301:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end305
 	WORD $0x6f00e418 // movi v24.2d, #0
 	VMOV V24.B16, V26.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V25.B16
-	FMOVS 3988(R6), F0
+	FMOVS 3988(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 3992(R6), F0
+	FMOVS 3992(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 3996(R6), F0
+	FMOVS 3996(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
@@ -21562,21 +21481,21 @@ end301:
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x4ead45cf // sshl v15.4s, v14.4s, v13.4s
 	WORD $0x4ea045ce // sshl v14.4s, v14.4s, v0.4s
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F0
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R2
-	CMP $0, R2
+	FMOVD F0, R11
+	CMP $0, R11
 	BEQ end306
 loop307:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F13, F0)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F13, F0)
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x4ebb65bd // smax v29.4s, v13.4s, v27.4s
 	WORD $0x4ebb641b // smax v27.4s, v0.4s, v27.4s
@@ -21604,7 +21523,7 @@ loop307:
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x4eab458c // sshl v12.4s, v12.4s, v11.4s
 	WORD $0x4ea045ab // sshl v11.4s, v13.4s, v0.4s
-	FLDPQ 32(R1), (F13, F0)
+	FLDPQ 32(R10), (F13, F0)
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x4ebb65bd // smax v29.4s, v13.4s, v27.4s
 	WORD $0x4ebb641b // smax v27.4s, v0.4s, v27.4s
@@ -21632,57 +21551,57 @@ loop307:
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
 	WORD $0x4ea9454a // sshl v10.4s, v10.4s, v9.4s
 	WORD $0x4ea045a9 // sshl v9.4s, v13.4s, v0.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop307
 end306:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60570d // shl v13.2d, v24.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4eed870d // add v13.2d, v24.2d, v13.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F13, F0), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
 	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
 	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 	JMP end304
 end305:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V23.B16
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V0.B16
-	FMOVS 3996(R6), F13
+	FMOVS 3996(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F22
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F22
 	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
 	WORD $0x0e31bad6 // addv b22, v22.8b
-	FMOVD F22, R2
-	CMP $0, R2
+	FMOVD F22, R11
+	CMP $0, R11
 	BEQ end308
 loop309:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F24, F22)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F24, F22)
 	WORD $0x4eb8859c // add v28.4s, v12.4s, v24.4s
 	WORD $0x4eb6857b // add v27.4s, v11.4s, v22.4s
 	WORD $0x4ead4798 // sshl v24.4s, v28.4s, v13.4s
@@ -21699,7 +21618,7 @@ loop309:
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x6eb885ce // sub v14.4s, v14.4s, v24.4s
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	FLDPQ 32(R1), (F24, F22)
+	FLDPQ 32(R10), (F24, F22)
 	WORD $0x4eb8855c // add v28.4s, v10.4s, v24.4s
 	WORD $0x4eb6853b // add v27.4s, v9.4s, v22.4s
 	WORD $0x4ead4798 // sshl v24.4s, v28.4s, v13.4s
@@ -21716,261 +21635,261 @@ loop309:
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x6eb885ce // sub v14.4s, v14.4s, v24.4s
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop309
 end308:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f6055f6 // shl v22.2d, v15.2d, #32
 	WORD $0x4f6056ed // shl v13.2d, v23.2d, #32
 	WORD $0x4ef685ef // add v15.2d, v15.2d, v22.2d
 	WORD $0x4eed86ed // add v13.2d, v23.2d, v13.2d
 	WORD $0x6f6005f7 // ushr v23.2d, v15.2d, #32
 	WORD $0x6f6005b6 // ushr v22.2d, v13.2d, #32
-	FLDPQ 0(R0), (F15, F13)
+	FLDPQ 0(R9), (F15, F13)
 	WORD $0x4eef86ef // add v15.2d, v23.2d, v15.2d
 	WORD $0x4eed86cd // add v13.2d, v22.2d, v13.2d
-	FSTPQ (F15, F13), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F15, F13), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f6055cd // shl v13.2d, v14.2d, #32
 	WORD $0x4f60540f // shl v15.2d, v0.2d, #32
 	WORD $0x4eed85cd // add v13.2d, v14.2d, v13.2d
 	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 end304:
 end300:
 end288:
 end284:
 	JMP summed279
 end282:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end310
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V0.B16
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BEQ end312
-	MOVD 4296(R6), R1
-	MOVD 4272(R6), R0
-	SUB R0, R1, R0
-	MOVD 4272(R6), R3
-	ROR $58, R4, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F23, F22)
+	MOVD 4296(R8), R10
+	MOVD 4272(R8), R9
+	SUB R9, R10, R9
+	MOVD 4272(R8), R15
+	ROR $58, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R14
+	ROR $62, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R13
+	ROR $2, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R12
+	ROR $6, R19, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R11
+	FLDPQ 0(R14), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R14), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 0(R1), (F23, F22)
+	ADD R9<<0, R14, R10
+	FLDPQ 0(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $62, R4, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 1024(R1), (F23, F22)
+	FLDPQ 1024(R13), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 1056(R1), (F23, F22)
+	FLDPQ 1056(R13), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 1024(R1), (F23, F22)
+	ADD R9<<0, R13, R10
+	FLDPQ 1024(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 1056(R1), (F23, F22)
+	FLDPQ 1056(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $2, R4, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 2048(R1), (F23, F22)
+	FLDPQ 2048(R12), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 2080(R1), (F23, F22)
+	FLDPQ 2080(R12), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 2048(R1), (F23, F22)
+	ADD R9<<0, R12, R10
+	FLDPQ 2048(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 2080(R1), (F23, F22)
+	FLDPQ 2080(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $6, R4, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 3072(R1), (F23, F22)
+	FLDPQ 3072(R11), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 3104(R1), (F23, F22)
+	FLDPQ 3104(R11), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 3072(R1), (F23, F22)
+	ADD R9<<0, R11, R10
+	FLDPQ 3072(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 3104(R1), (F23, F22)
+	FLDPQ 3104(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ADD $4096, R3, R3
-	ROR $16, R4, R2
-	ROR $58, R2, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F23, F22)
+	ADD $4096, R15, R15
+	ROR $16, R19, R11
+	ROR $58, R11, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R14
+	ROR $62, R11, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R13
+	ROR $2, R11, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R12
+	ROR $6, R11, R10
+	AND $960, R10, R10
+	ADD R10<<0, R15, R11
+	FLDPQ 0(R14), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R14), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 0(R1), (F23, F22)
+	ADD R9<<0, R14, R10
+	FLDPQ 0(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $62, R2, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 1024(R1), (F23, F22)
+	FLDPQ 1024(R13), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 1056(R1), (F23, F22)
+	FLDPQ 1056(R13), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 1024(R1), (F23, F22)
+	ADD R9<<0, R13, R10
+	FLDPQ 1024(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 1056(R1), (F23, F22)
+	FLDPQ 1056(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $2, R2, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 2048(R1), (F23, F22)
+	FLDPQ 2048(R12), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 2080(R1), (F23, F22)
+	FLDPQ 2080(R12), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R1
-	FLDPQ 2048(R1), (F23, F22)
+	ADD R9<<0, R12, R10
+	FLDPQ 2048(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 2080(R1), (F23, F22)
+	FLDPQ 2080(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	ROR $6, R2, R1
-	AND $960, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 3072(R1), (F23, F22)
+	FLDPQ 3072(R11), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 3104(R1), (F23, F22)
+	FLDPQ 3104(R11), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R0<<0, R1, R0
-	FLDPQ 3072(R0), (F23, F22)
+	ADD R9<<0, R11, R9
+	FLDPQ 3072(R9), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 3104(R0), (F23, F22)
+	FLDPQ 3104(R9), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
 	JMP end311
 end312:
-	MOVD 4784(R6), R0
-	MOVD 136(R0), R0
-	CMP $0, R0
+	MOVD 4784(R8), R9
+	MOVD 136(R9), R9
+	CMP $0, R9
 	BEQ end314
-	MOVD 4784(R6), R0
-	MOVD 152(R0), R1
-	MOVD 0(R0), R0
-	SUB R0, R1, R7
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F22
+	MOVD 4784(R8), R9
+	MOVD 152(R9), R10
+	MOVD 0(R9), R9
+	SUB R9, R10, R13
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F22
 	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
 	WORD $0x0e31bad6 // addv b22, v22.8b
-	FMOVD F22, R2
-	CMP $0, R2
+	FMOVD F22, R11
+	CMP $0, R11
 	BEQ end315
 loop316:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F23, F22)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R10), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
-	ADD R7<<0, R1, R1
-	FLDPQ 0(R1), (F23, F22)
+	ADD R13<<0, R10, R10
+	FLDPQ 0(R10), (F23, F22)
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R10), (F23, F22)
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop316
 end315:
 	JMP end313
 end314:
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F22
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F22
 	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
 	WORD $0x0e31bad6 // addv b22, v22.8b
-	FMOVD F22, R2
-	CMP $0, R2
+	FMOVD F22, R11
+	CMP $0, R11
 	BEQ end317
 loop318:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F23, F22)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F23, F22)
 	WORD $0x4eb7858c // add v12.4s, v12.4s, v23.4s
 	WORD $0x4eb6856b // add v11.4s, v11.4s, v22.4s
 	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
 	WORD $0x4eb785ef // add v15.4s, v15.4s, v23.4s
 	WORD $0x4eb685ce // add v14.4s, v14.4s, v22.4s
-	FLDPQ 32(R1), (F23, F22)
+	FLDPQ 32(R10), (F23, F22)
 	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
 	WORD $0x4eb68529 // add v9.4s, v9.4s, v22.4s
 	WORD $0x4f3006f7 // sshr v23.4s, v23.4s, #16
 	WORD $0x4f3006d6 // sshr v22.4s, v22.4s, #16
 	WORD $0x4eb785ad // add v13.4s, v13.4s, v23.4s
 	WORD $0x4eb68400 // add v0.4s, v0.4s, v22.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop318
 end317:
 end313:
@@ -21996,135 +21915,135 @@ end311:
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
 	FMOVQ F0, 4656(RSP)
 	WORD $0x4f3005a0 // sshr v0.4s, v13.4s, #16
-	FMOVQ F0, 4720(RSP)
+	FMOVQ F0, 4736(RSP)
 	JMP fitOnce281
 end310:
 inLanes280:
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BNE end320
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F0
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R2
-	CMP $0, R2
+	FMOVD F0, R11
+	CMP $0, R11
 	BEQ end321
 loop322:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F13, F0)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R1), (F13, F0)
+	FLDPQ 32(R10), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop322
 end321:
 	JMP end319
 end320:
-	MOVD 4272(R6), R2
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
+	MOVD 4272(R8), R14
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 1024(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2048(R10), (F15, F14)
+	FLDPQ 3072(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
+	FLDPQ 32(R12), (F15, F14)
+	FLDPQ 1056(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2080(R10), (F15, F14)
+	FLDPQ 3104(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
+	ADD $4096, R14, R14
+	ROR $16, R19, R13
+	ROR $58, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 1024(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2048(R10), (F15, F14)
+	FLDPQ 3072(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ADD $4096, R2, R2
-	ROR $16, R4, R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
+	FLDPQ 32(R12), (F15, F14)
+	FLDPQ 1056(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2080(R10), (F15, F14)
+	FLDPQ 3104(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 end319:
-	MOVBU 3471(R6), R0
-	CMP $0, R0
+	MOVBU 3473(R8), R9
+	CMP $0, R9
 	BNE summed279
 fitOnce281:
-	MOVBU 3465(R6), R0
-	CMP $0, R0
+	MOVBU 3465(R8), R9
+	CMP $0, R9
 	BEQ end323
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
 	WORD $0x6f00e419 // movi v25.2d, #0
 	VMOV V25.B16, V24.B16
-	FMOVS 3988(R6), F0
+	FMOVS 3988(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 3992(R6), F0
+	FMOVS 3992(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 3996(R6), F0
+	FMOVS 3996(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 4000(R6), F0
+	FMOVS 4000(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
 	WORD $0x6ea0b9ed // neg v13.4s, v15.4s
@@ -22136,8 +22055,8 @@ fitOnce281:
 	WORD $0x6ea0b9e0 // neg v0.4s, v15.4s
 	WORD $0x4ead46cd // sshl v13.4s, v22.4s, v13.4s
 	WORD $0x4ea046c0 // sshl v0.4s, v22.4s, v0.4s
-	MOVBU 4004(R6), R0
-	CMP $0, R0
+	MOVBU 4004(R8), R9
+	CMP $0, R9
 	BEQ end325
 	WORD $0x4f21059e // sshr v30.4s, v12.4s, #31
 	WORD $0x4f21057d // sshr v29.4s, v11.4s, #31
@@ -22200,7 +22119,7 @@ fitOnce281:
 	WORD $0x4f21053e // sshr v30.4s, v9.4s, #31
 	FMOVQ 4656(RSP), F28
 	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
-	FMOVQ 4720(RSP), F28
+	FMOVQ 4736(RSP), F28
 	WORD $0x4ebe879c // add v28.4s, v28.4s, v30.4s
 	WORD $0x4eb767bf // smax v31.4s, v29.4s, v23.4s
 	WORD $0x4eb7679e // smax v30.4s, v28.4s, v23.4s
@@ -22235,11 +22154,11 @@ fitOnce281:
 	WORD $0x6ea086c0 // sub v0.4s, v22.4s, v0.4s
 	FMOVQ F0, 4656(RSP)
 	WORD $0x6ead85e0 // sub v0.4s, v15.4s, v13.4s
-	FMOVQ F0, 4720(RSP)
+	FMOVQ F0, 4736(RSP)
 	JMP end324
 end325:
-	MOVBU 3466(R6), R0
-	CMP $0, R0
+	MOVBU 3466(R8), R9
+	CMP $0, R9
 	BEQ end327
 	WORD $0x4eb7659d // smax v29.4s, v12.4s, v23.4s
 	WORD $0x4eb7657c // smax v28.4s, v11.4s, v23.4s
@@ -22341,24 +22260,24 @@ end325:
 	WORD $0x6f00e416 // movi v22.2d, #0
 	FMOVQ 4656(RSP), F15
 	WORD $0x6eb68dfc // cmeq v28.4s, v15.4s, v22.4s
-	FMOVQ 4720(RSP), F15
+	FMOVQ 4736(RSP), F15
 	WORD $0x6eb68df7 // cmeq v23.4s, v15.4s, v22.4s
 	VMOV V28.B16, V22.B16
 	VMOV V23.B16, V15.B16
 	FMOVQ 4656(RSP), F31
 	WORD $0x6e7f1d56 // bsl v22.16b, v10.16b, v31.16b
-	FMOVQ 4720(RSP), F10
+	FMOVQ 4736(RSP), F10
 	WORD $0x6e6a1d2f // bsl v15.16b, v9.16b, v10.16b
 	FMOVQ 4656(RSP), F9
 	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	FMOVQ 4720(RSP), F10
+	FMOVQ 4736(RSP), F10
 	WORD $0x4e2e1d5f // and v31.16b, v10.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8d2a // cmeq v10.4s, v9.4s, v14.4s
 	WORD $0x6eae8fe9 // cmeq v9.4s, v31.4s, v14.4s
 	FMOVQ 4656(RSP), F14
 	WORD $0x4f2105ce // sshr v14.4s, v14.4s, #31
-	FMOVQ 4720(RSP), F31
+	FMOVQ 4736(RSP), F31
 	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
 	WORD $0x6e2d1dce // eor v14.16b, v14.16b, v13.16b
 	WORD $0x6e201fff // eor v31.16b, v31.16b, v0.16b
@@ -22382,7 +22301,7 @@ end325:
 	FMOVQ F0, 4656(RSP)
 	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 4720(RSP)
+	FMOVQ F0, 4736(RSP)
 	JMP end326
 end327:
 	WORD $0x4eb7659c // smax v28.4s, v12.4s, v23.4s
@@ -22436,53 +22355,53 @@ end327:
 	FMOVQ F0, 4656(RSP)
 	FMOVQ 4656(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 4720(RSP)
+	FMOVQ F0, 4736(RSP)
 	VMOV V15.B16, V10.B16
 	VMOV V14.B16, V9.B16
 end326:
 end324:
-	MOVD 4008(R6), R0
+	MOVD 4008(R8), R9
 	WORD $0x4f60576d // shl v13.2d, v27.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4eed876d // add v13.2d, v27.2d, v13.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
-	MOVD 4008(R6), R0
+	FSTPQ (F13, F0), 0(R9)
+	MOVD 4008(R8), R9
 	WORD $0x4f60572d // shl v13.2d, v25.2d, #32
 	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
 	WORD $0x4eed872d // add v13.2d, v25.2d, v13.2d
 	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 64(R0), (F13, F0)
+	FLDPQ 64(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 64(R0)
+	FSTPQ (F13, F0), 64(R9)
 end323:
 summed279:
-	MOVBU 3724(R6), R0
-	CMP $0, R0
+	MOVBU 3724(R8), R9
+	CMP $0, R9
 	BEQ end329
-	MOVBU 3468(R6), R0
-	CMP $0, R0
+	MOVBU 3468(R8), R9
+	CMP $0, R9
 	BEQ end331
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 2528(RSP)
-	FMOVS 3732(R6), F0
+	FMOVS 3732(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4036(R6), F13
+	FMOVS 4036(R8), F13
 	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
-	FMOVS 4040(R6), F13
+	FMOVS 4040(R8), F13
 	WORD $0x4e0405be // dup v30.4s, v13.s[0]
-	FMOVS 4044(R6), F13
+	FMOVS 4044(R8), F13
 	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
-	FMOVS 4048(R6), F13
+	FMOVS 4048(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 2912(RSP)
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
@@ -22605,16 +22524,16 @@ summed279:
 	FMOVQ 3968(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4816(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end332
-	FMOVS 4084(R6), F13
+	FMOVS 4084(R8), F13
 	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
-	FMOVS 4088(R6), F13
+	FMOVS 4088(R8), F13
 	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
-	FMOVS 4092(R6), F13
+	FMOVS 4092(R8), F13
 	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
-	FMOVS 4096(R6), F13
+	FMOVS 4096(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 1968(RSP)
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -22730,7 +22649,7 @@ end332:
 	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
 	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVD F13, R1
+	FMOVD F13, R10
 	FMOVQ 2528(RSP), F13
 	WORD $0x6ea0b9ae // neg v14.4s, v13.4s
 	FMOVQ 2528(RSP), F13
@@ -22749,7 +22668,7 @@ end332:
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
 	FMOVQ 4656(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
-	FMOVQ 4720(RSP), F13
+	FMOVQ 4736(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
 	WORD $0x4ebc354e // cmgt v14.4s, v10.4s, v28.4s
 	WORD $0x4ebb352d // cmgt v13.4s, v9.4s, v27.4s
@@ -22837,16 +22756,16 @@ end332:
 	FMOVQ 2672(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4800(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end333
-	FMOVS 4084(R6), F13
+	FMOVS 4084(R8), F13
 	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
-	FMOVS 4088(R6), F13
+	FMOVS 4088(R8), F13
 	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
-	FMOVS 4092(R6), F13
+	FMOVS 4092(R8), F13
 	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
-	FMOVS 4096(R6), F13
+	FMOVS 4096(R8), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
 	WORD $0x6ea0baed // neg v13.4s, v23.4s
 	WORD $0x6ea0bafa // neg v26.4s, v23.4s
@@ -22944,20 +22863,20 @@ end333:
 	WORD $0x4e201de0 // and v0.16b, v15.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 	JMP end330
 end331:
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 3732(R6), F0
+	FMOVS 3732(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 4036(R6), F0
+	FMOVS 4036(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 4040(R6), F0
+	FMOVS 4040(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 4044(R6), F0
+	FMOVS 4044(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9c0 // neg v0.4s, v14.4s
 	WORD $0x6ea0b9cd // neg v13.4s, v14.4s
@@ -23035,14 +22954,14 @@ end331:
 	FMOVQ 3968(RSP), F25
 	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
 	FMOVQ F25, 4816(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end334
-	FMOVS 4084(R6), F25
+	FMOVS 4084(R8), F25
 	WORD $0x4e04073d // dup v29.4s, v25.s[0]
-	FMOVS 4088(R6), F25
+	FMOVS 4088(R8), F25
 	WORD $0x4e04073c // dup v28.4s, v25.s[0]
-	FMOVS 4092(R6), F25
+	FMOVS 4092(R8), F25
 	WORD $0x4e04073b // dup v27.4s, v25.s[0]
 	WORD $0x6ea0bb79 // neg v25.4s, v27.4s
 	WORD $0x6ea0bb7a // neg v26.4s, v27.4s
@@ -23104,7 +23023,7 @@ end334:
 	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
+	FMOVD F0, R10
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
 	FMOVQ 4896(RSP), F0
@@ -23169,14 +23088,14 @@ end334:
 	FMOVQ 2672(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4800(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end335
-	FMOVS 4084(R6), F0
+	FMOVS 4084(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 4088(R6), F0
+	FMOVS 4088(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 4092(R6), F0
+	FMOVS 4092(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
 	WORD $0x6ea0bb2d // neg v13.4s, v25.4s
 	WORD $0x6ea0bb20 // neg v0.4s, v25.4s
@@ -23230,36 +23149,36 @@ end335:
 	WORD $0x4e201f80 // and v0.16b, v28.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end330:
 	JMP end328
 end329:
-	MOVBU 3468(R6), R0
-	CMP $0, R0
+	MOVBU 3468(R8), R9
+	CMP $0, R9
 	BEQ end337
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3184(RSP)
-	FMOVS 3712(R6), F0
+	FMOVS 3712(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 3152(RSP)
-	FMOVS 3716(R6), F0
+	FMOVS 3716(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 2576(RSP)
-	FMOVS 3720(R6), F0
+	FMOVS 3720(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 2496(RSP)
-	FMOVS 3732(R6), F0
+	FMOVS 3732(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4036(R6), F13
+	FMOVS 4036(R8), F13
 	WORD $0x4e0405bf // dup v31.4s, v13.s[0]
-	FMOVS 4040(R6), F13
+	FMOVS 4040(R8), F13
 	WORD $0x4e0405be // dup v30.4s, v13.s[0]
-	FMOVS 4044(R6), F13
+	FMOVS 4044(R8), F13
 	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
-	FMOVS 4048(R6), F13
+	FMOVS 4048(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 3568(RSP)
 	WORD $0x6ea0bbad // neg v13.4s, v29.4s
@@ -23403,16 +23322,16 @@ end329:
 	FMOVQ 3968(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4816(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end338
-	FMOVS 4084(R6), F13
+	FMOVS 4084(R8), F13
 	WORD $0x4e0405ba // dup v26.4s, v13.s[0]
-	FMOVS 4088(R6), F13
+	FMOVS 4088(R8), F13
 	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
-	FMOVS 4092(R6), F13
+	FMOVS 4092(R8), F13
 	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
-	FMOVS 4096(R6), F13
+	FMOVS 4096(R8), F13
 	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
 	FMOVQ F13, 1936(RSP)
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -23528,7 +23447,7 @@ end338:
 	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
 	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
 	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVD F13, R1
+	FMOVD F13, R10
 	FMOVQ 3184(RSP), F13
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
 	FMOVQ 3184(RSP), F13
@@ -23568,7 +23487,7 @@ end338:
 	WORD $0x4f2105ae // sshr v14.4s, v13.4s, #31
 	FMOVQ 4656(RSP), F13
 	WORD $0x4eaf85b6 // add v22.4s, v13.4s, v15.4s
-	FMOVQ 4720(RSP), F13
+	FMOVQ 4736(RSP), F13
 	WORD $0x4eae85af // add v15.4s, v13.4s, v14.4s
 	WORD $0x4ebc354e // cmgt v14.4s, v10.4s, v28.4s
 	WORD $0x4ebb352d // cmgt v13.4s, v9.4s, v27.4s
@@ -23656,16 +23575,16 @@ end338:
 	FMOVQ 2672(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 4800(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end339
-	FMOVS 4084(R6), F13
+	FMOVS 4084(R8), F13
 	WORD $0x4e0405b9 // dup v25.4s, v13.s[0]
-	FMOVS 4088(R6), F13
+	FMOVS 4088(R8), F13
 	WORD $0x4e0405b8 // dup v24.4s, v13.s[0]
-	FMOVS 4092(R6), F13
+	FMOVS 4092(R8), F13
 	WORD $0x4e0405b7 // dup v23.4s, v13.s[0]
-	FMOVS 4096(R6), F13
+	FMOVS 4096(R8), F13
 	WORD $0x4e0405ae // dup v14.4s, v13.s[0]
 	WORD $0x6ea0baed // neg v13.4s, v23.4s
 	WORD $0x6ea0bafa // neg v26.4s, v23.4s
@@ -23763,27 +23682,27 @@ end339:
 	WORD $0x4e201de0 // and v0.16b, v15.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 	JMP end336
 end337:
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 6192(RSP)
-	FMOVS 3712(R6), F0
+	FMOVS 3712(R8), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
-	FMOVS 3716(R6), F0
+	FMOVS 3716(R8), F0
 	WORD $0x4e04041d // dup v29.4s, v0.s[0]
-	FMOVS 3720(R6), F0
+	FMOVS 3720(R8), F0
 	WORD $0x4e04041c // dup v28.4s, v0.s[0]
-	FMOVS 3732(R6), F0
+	FMOVS 3732(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 4036(R6), F0
+	FMOVS 4036(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 4040(R6), F0
+	FMOVS 4040(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 4044(R6), F0
+	FMOVS 4044(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bb00 // neg v0.4s, v24.4s
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
@@ -23878,14 +23797,14 @@ end337:
 	FMOVQ 3968(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4816(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end340
-	FMOVS 4084(R6), F0
+	FMOVS 4084(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 4088(R6), F0
+	FMOVS 4088(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 4092(R6), F0
+	FMOVS 4092(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
 	WORD $0x6ea0b9a0 // neg v0.4s, v13.4s
 	FMOVQ F0, 864(RSP)
@@ -23969,7 +23888,7 @@ end340:
 	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
+	FMOVD F0, R10
 	FMOVQ 6192(RSP), F0
 	WORD $0x6ea0b80e // neg v14.4s, v0.4s
 	FMOVQ 6192(RSP), F0
@@ -24051,14 +23970,14 @@ end340:
 	FMOVQ 2672(RSP), F0
 	WORD $0x6ead8400 // sub v0.4s, v0.4s, v13.4s
 	FMOVQ F0, 4800(RSP)
-	MOVBU 3473(R6), R0
-	CMP $0, R0
+	MOVBU 3475(R8), R9
+	CMP $0, R9
 	BEQ end341
-	FMOVS 4084(R6), F0
+	FMOVS 4084(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 4088(R6), F0
+	FMOVS 4088(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 4092(R6), F0
+	FMOVS 4092(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
 	WORD $0x6ea0bb00 // neg v0.4s, v24.4s
@@ -24112,9 +24031,9 @@ end341:
 	WORD $0x4e201f80 // and v0.16b, v28.16b, v0.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end336:
 end328:
 	JMP end277
@@ -24123,116 +24042,116 @@ end278:
 	VMOV V12.B16, V11.B16
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V9.B16
-	MOVD 4280(R6), R0
-	CMP $0, R0
+	MOVD 4280(R8), R9
+	CMP $0, R9
 	BNE end343
-	MOVD 4784(R6), R0
-	MOVD 0(R0), R3
-	MOVD R4, R0
-	FMOVD R4, F0
+	MOVD 4784(R8), R9
+	MOVD 0(R9), R12
+	MOVD R19, R9
+	FMOVD R19, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVD F0, R2
-	CMP $0, R2
+	FMOVD F0, R11
+	CMP $0, R11
 	BEQ end344
 loop345:
-	RBIT R0, R1
-	CLZ R1, R1
-	LSL $6, R1, R1
-	ADD R1<<0, R3, R1
-	FLDPQ 0(R1), (F13, F0)
+	RBIT R9, R10
+	CLZ R10, R10
+	LSL $6, R10, R10
+	ADD R10<<0, R12, R10
+	FLDPQ 0(R10), (F13, F0)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R1), (F13, F0)
+	FLDPQ 32(R10), (F13, F0)
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	SUB $1, R0, R1
-	AND R0, R1, R0
-	ADD $-1, R2, R2
-	CMP $0, R2
+	SUB $1, R9, R10
+	AND R9, R10, R9
+	ADD $-1, R11, R11
+	CMP $0, R11
 	BNE loop345
 end344:
 	JMP end342
 end343:
-	MOVD 4272(R6), R2
-	ROR $58, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
+	MOVD 4272(R8), R14
+	ROR $58, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R19, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 1024(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2048(R10), (F15, F14)
+	FLDPQ 3072(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
+	FLDPQ 32(R12), (F15, F14)
+	FLDPQ 1056(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2080(R10), (F15, F14)
+	FLDPQ 3104(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $62, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
+	ADD $4096, R14, R14
+	ROR $16, R19, R13
+	ROR $58, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R12
+	ROR $62, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R11
+	ROR $2, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R10
+	ROR $6, R13, R9
+	AND $960, R9, R9
+	ADD R9<<0, R14, R9
+	FLDPQ 0(R12), (F15, F14)
+	FLDPQ 1024(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2048(R10), (F15, F14)
+	FLDPQ 3072(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $2, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $6, R4, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ADD $4096, R2, R2
-	ROR $16, R4, R1
-	ROR $58, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 0(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 32(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $62, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 1024(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 1056(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $2, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 2048(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 2080(R0), (F13, F0)
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
-	ROR $6, R1, R0
-	AND $960, R0, R0
-	ADD R0<<0, R2, R0
-	FLDPQ 3072(R0), (F13, F0)
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0856b // add v11.4s, v11.4s, v0.4s
-	FLDPQ 3104(R0), (F13, F0)
+	FLDPQ 32(R12), (F15, F14)
+	FLDPQ 1056(R11), (F13, F0)
+	WORD $0x4ead85f7 // add v23.4s, v15.4s, v13.4s
+	WORD $0x4ea085d6 // add v22.4s, v14.4s, v0.4s
+	FLDPQ 2080(R10), (F15, F14)
+	FLDPQ 3104(R9), (F13, F0)
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea085c0 // add v0.4s, v14.4s, v0.4s
+	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
+	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
 	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
 	WORD $0x4ea08529 // add v9.4s, v9.4s, v0.4s
 end342:
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 3732(R6), F0
+	FMOVS 3732(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
 	WORD $0x6ea0b9f6 // neg v22.4s, v15.4s
 	WORD $0x6ea0b9ed // neg v13.4s, v15.4s
@@ -24274,7 +24193,7 @@ end342:
 	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R1
+	FMOVD F0, R10
 	WORD $0x6ea0b9f6 // neg v22.4s, v15.4s
 	WORD $0x6ea0b9ed // neg v13.4s, v15.4s
 	FMOVQ 4896(RSP), F0
@@ -24315,33 +24234,31 @@ end342:
 	WORD $0x4e2e1ec0 // and v0.16b, v22.16b, v14.16b
 	WORD $0x4ead1c00 // orr v0.16b, v0.16b, v13.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVD F0, R0
-	LSL $8, R0, R0
-	ORR R1, R0, R3
+	FMOVD F0, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R17
 end277:
-	MOVD n+0(FP), R0
-	MOVBU 970(R0), R0
 	CMP $0, R0
 	BNE end346
-	MOVBU 1164(R6), R0
-	CMP $0, R0
+	MOVBU 1164(R8), R9
+	CMP $0, R9
 	BEQ end348
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1168(R6), F0
+	FMOVS 1168(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	MOVBU 914(R6), R0
-	CMP $0, R0
+	MOVBU 916(R8), R9
+	CMP $0, R9
 	BEQ end350
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V22.B16
-	FMOVS 1572(R6), F0
+	FMOVS 1572(R8), F0
 	WORD $0x4e04041b // dup v27.4s, v0.s[0]
-	FMOVS 1576(R6), F0
+	FMOVS 1576(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 1580(R6), F0
+	FMOVS 1580(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 1584(R6), F0
+	FMOVS 1584(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bb58 // neg v24.4s, v26.4s
 	WORD $0x6ea0bb57 // neg v23.4s, v26.4s
@@ -24365,30 +24282,26 @@ end277:
 	FMOVQ F23, 464(RSP)
 	WORD $0x4eb81f57 // orr v23.16b, v26.16b, v24.16b
 	FMOVQ F23, 6176(RSP)
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R11
-	MOVD 24(R2), R10
-	MOVD 48(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R15
+	MOVD 48(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop351:
-	LSR $3, R7, R0
-	ADD R0<<0, R11, R2
-	ADD R7<<2, R10, R1
-	FLDPQ 0(R1), (F23, F24)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R15, R10
+	FLDPQ 0(R10), (F23, F24)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
-	VDUP R0, V25.S4
+	VDUP R9, V25.S4
 	WORD $0x4e3c1f3a // and v26.16b, v25.16b, v28.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x6ebc8f5e // cmeq v30.4s, v26.4s, v28.4s
 	WORD $0x6ebb8f3d // cmeq v29.4s, v25.4s, v27.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 0(R0), (F28, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 0(R9), (F28, F27)
 	WORD $0x6ea0b9fa // neg v26.4s, v15.4s
 	WORD $0x6ea0b9f9 // neg v25.4s, v15.4s
 	WORD $0x4eba46fa // sshl v26.4s, v23.4s, v26.4s
@@ -24417,19 +24330,19 @@ loop351:
 	WORD $0x4ebb87bb // add v27.4s, v29.4s, v27.4s
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x6e791f77 // bsl v23.16b, v27.16b, v25.16b
-	FSTPQ (F24, F23), 0(R1)
-	ADD R7<<2, R10, R1
-	FLDPQ 32(R1), (F23, F24)
-	MOVBU 1(R2), R0
+	FSTPQ (F24, F23), 0(R10)
+	ADD R12<<2, R15, R10
+	FLDPQ 32(R10), (F23, F24)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
-	VDUP R0, V25.S4
+	VDUP R9, V25.S4
 	WORD $0x4e3c1f3a // and v26.16b, v25.16b, v28.16b
 	WORD $0x4e3b1f39 // and v25.16b, v25.16b, v27.16b
 	WORD $0x6ebc8f5e // cmeq v30.4s, v26.4s, v28.4s
 	WORD $0x6ebb8f3d // cmeq v29.4s, v25.4s, v27.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 32(R0), (F28, F27)
+	ADD R12<<2, R14, R9
+	FLDPQ 32(R9), (F28, F27)
 	WORD $0x6ea0b9fa // neg v26.4s, v15.4s
 	WORD $0x6ea0b9f9 // neg v25.4s, v15.4s
 	WORD $0x4eba46fa // sshl v26.4s, v23.4s, v26.4s
@@ -24458,40 +24371,36 @@ loop351:
 	WORD $0x4ebb87bb // add v27.4s, v29.4s, v27.4s
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x6e791f77 // bsl v23.16b, v27.16b, v25.16b
-	FSTPQ (F24, F23), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F24, F23), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop351
-	MOVD 1592(R6), R0
+	MOVD 1592(R8), R9
 	WORD $0x4f6055ae // shl v14.2d, v13.2d, #32
 	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
 	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
 	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
+	FSTPQ (F13, F0), 0(R9)
 	JMP end349
 end350:
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R10
-	MOVD 24(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop352:
-	LSR $3, R7, R0
-	ADD R0<<0, R10, R2
-	ADD R7<<2, R9, R1
-	FLDPQ 0(R1), (F13, F0)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R14, R10
+	FLDPQ 0(R10), (F13, F0)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
-	VDUP R0, V22.S4
+	VDUP R9, V22.S4
 	WORD $0x4e391ed7 // and v23.16b, v22.16b, v25.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
@@ -24506,13 +24415,13 @@ loop352:
 	WORD $0x4e2e1f00 // and v0.16b, v24.16b, v14.16b
 	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
 	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
-	FSTPQ (F13, F0), 0(R1)
-	ADD R7<<2, R9, R1
-	FLDPQ 32(R1), (F13, F0)
-	MOVBU 1(R2), R0
+	FSTPQ (F13, F0), 0(R10)
+	ADD R12<<2, R14, R10
+	FLDPQ 32(R10), (F13, F0)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
-	VDUP R0, V22.S4
+	VDUP R9, V22.S4
 	WORD $0x4e391ed7 // and v23.16b, v22.16b, v25.16b
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
@@ -24527,36 +24436,36 @@ loop352:
 	WORD $0x4e2e1f00 // and v0.16b, v24.16b, v14.16b
 	WORD $0x4ead86ed // add v13.4s, v23.4s, v13.4s
 	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
-	FSTPQ (F13, F0), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F13, F0), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop352
 end349:
 	JMP end347
 end348:
-	FMOVS 1144(R6), F0
+	FMOVS 1144(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 240(RSP)
-	FMOVS 1152(R6), F0
+	FMOVS 1152(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 1156(R6), F0
+	FMOVS 1156(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 1160(R6), F0
+	FMOVS 1160(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 1168(R6), F0
+	FMOVS 1168(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	MOVBU 914(R6), R0
-	CMP $0, R0
+	MOVBU 916(R8), R9
+	CMP $0, R9
 	BEQ end354
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V23.B16
-	FMOVS 1572(R6), F24
+	FMOVS 1572(R8), F24
 	WORD $0x4e04071a // dup v26.4s, v24.s[0]
-	FMOVS 1576(R6), F24
+	FMOVS 1576(R8), F24
 	WORD $0x4e040719 // dup v25.4s, v24.s[0]
-	FMOVS 1580(R6), F24
+	FMOVS 1580(R8), F24
 	WORD $0x4e040718 // dup v24.4s, v24.s[0]
-	FMOVS 1584(R6), F27
+	FMOVS 1584(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
 	FMOVQ F27, 320(RSP)
 	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
@@ -24585,30 +24494,26 @@ end348:
 	FMOVQ F25, 640(RSP)
 	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
 	FMOVQ F24, 608(RSP)
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R11
-	MOVD 24(R2), R10
-	MOVD 48(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R15
+	MOVD 48(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop355:
-	LSR $3, R7, R0
-	ADD R0<<0, R11, R2
-	ADD R7<<2, R10, R1
-	FLDPQ 0(R1), (F25, F24)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R15, R10
+	FLDPQ 0(R10), (F25, F24)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
-	VDUP R0, V26.S4
+	VDUP R9, V26.S4
 	WORD $0x4e3d1f5b // and v27.16b, v26.16b, v29.16b
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
 	WORD $0x6ebc8f5c // cmeq v28.4s, v26.4s, v28.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 0(R0), (F27, F26)
+	ADD R12<<2, R14, R9
+	FLDPQ 0(R9), (F27, F26)
 	FMOVQ F26, 304(RSP)
 	FMOVQ F27, 272(RSP)
 	FMOVQ 240(RSP), F26
@@ -24660,19 +24565,19 @@ loop355:
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
-	FSTPQ (F25, F24), 0(R1)
-	ADD R7<<2, R10, R1
-	FLDPQ 32(R1), (F25, F24)
-	MOVBU 1(R2), R0
+	FSTPQ (F25, F24), 0(R10)
+	ADD R12<<2, R15, R10
+	FLDPQ 32(R10), (F25, F24)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
-	VDUP R0, V26.S4
+	VDUP R9, V26.S4
 	WORD $0x4e3d1f5b // and v27.16b, v26.16b, v29.16b
 	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
 	WORD $0x6ebd8f7d // cmeq v29.4s, v27.4s, v29.4s
 	WORD $0x6ebc8f5c // cmeq v28.4s, v26.4s, v28.4s
-	ADD R7<<2, R9, R0
-	FLDPQ 32(R0), (F27, F26)
+	ADD R12<<2, R14, R9
+	FLDPQ 32(R9), (F27, F26)
 	FMOVQ F26, 288(RSP)
 	FMOVQ F27, 256(RSP)
 	FMOVQ 240(RSP), F26
@@ -24724,40 +24629,36 @@ loop355:
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
-	FSTPQ (F25, F24), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F25, F24), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop355
-	MOVD 1592(R6), R0
+	MOVD 1592(R8), R9
 	WORD $0x4f60540d // shl v13.2d, v0.2d, #32
 	WORD $0x4f6056ee // shl v14.2d, v23.2d, #32
 	WORD $0x4eed840d // add v13.2d, v0.2d, v13.2d
 	WORD $0x4eee86e0 // add v0.2d, v23.2d, v14.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
+	FSTPQ (F13, F0), 0(R9)
 	JMP end353
 end354:
-	MOVD 2232(R6), R2
-	MOVD 96(R2), R1
-	MOVD 120(R2), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R10
-	MOVD 24(R2), R9
-	MOVD 32(R2), R8
-	MOVD $0, R7
+	MOVD 2232(R8), R9
+	MOVD 24(R9), R14
+	MOVD 32(R9), R13
+	MOVD $0, R12
 loop356:
-	LSR $3, R7, R0
-	ADD R0<<0, R10, R2
-	ADD R7<<2, R9, R1
-	FLDPQ 0(R1), (F27, F26)
-	MOVBU 0(R2), R0
+	LSR $3, R12, R9
+	ADD R9<<0, R4, R11
+	ADD R12<<2, R14, R10
+	FLDPQ 0(R10), (F27, F26)
+	MOVBU 0(R11), R9
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
-	VDUP R0, V0.S4
+	VDUP R9, V0.S4
 	WORD $0x4e391c17 // and v23.16b, v0.16b, v25.16b
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
@@ -24785,13 +24686,13 @@ loop356:
 	WORD $0x4e2d1f00 // and v0.16b, v24.16b, v13.16b
 	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
 	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	FSTPQ (F23, F0), 0(R1)
-	ADD R7<<2, R9, R1
-	FLDPQ 32(R1), (F27, F26)
-	MOVBU 1(R2), R0
+	FSTPQ (F23, F0), 0(R10)
+	ADD R12<<2, R14, R10
+	FLDPQ 32(R10), (F27, F26)
+	MOVBU 1(R11), R9
 	FMOVQ 0(R26), F25
 	FMOVQ 16(R26), F24
-	VDUP R0, V0.S4
+	VDUP R9, V0.S4
 	WORD $0x4e391c17 // and v23.16b, v0.16b, v25.16b
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x6eb98ef9 // cmeq v25.4s, v23.4s, v25.4s
@@ -24819,31 +24720,31 @@ loop356:
 	WORD $0x4e2d1f00 // and v0.16b, v24.16b, v13.16b
 	WORD $0x4eb78777 // add v23.4s, v27.4s, v23.4s
 	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	FSTPQ (F23, F0), 32(R1)
-	ADD $16, R7, R7
-	CMP R8, R7
+	FSTPQ (F23, F0), 32(R10)
+	ADD $16, R12, R12
+	CMP R13, R12
 	BLT loop356
 end353:
 end347:
-	MOVBU 3724(R6), R0
-	CMP $0, R0
+	MOVBU 3724(R8), R9
+	CMP $0, R9
 	BEQ end358
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
-	FMOVS 3728(R6), F0
+	FMOVS 3728(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	MOVBU 3474(R6), R0
-	CMP $0, R0
+	MOVBU 3476(R8), R9
+	CMP $0, R9
 	BEQ end360
 	WORD $0x6f00e41c // movi v28.2d, #0
 	VMOV V28.B16, V27.B16
-	FMOVS 4132(R6), F0
+	FMOVS 4132(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	FMOVS 4136(R6), F0
+	FMOVS 4136(R8), F0
 	WORD $0x4e04040e // dup v14.4s, v0.s[0]
-	FMOVS 4140(R6), F0
+	FMOVS 4140(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 4144(R6), F0
+	FMOVS 4144(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
 	WORD $0x6ea0bacd // neg v13.4s, v22.4s
 	WORD $0x6ea0bac0 // neg v0.4s, v22.4s
@@ -25058,17 +24959,17 @@ end347:
 	FMOVQ 5216(RSP), F0
 	WORD $0x6e791da0 // bsl v0.16b, v13.16b, v25.16b
 	FMOVQ F0, 5216(RSP)
-	MOVD 4152(R6), R0
+	MOVD 4152(R8), R9
 	WORD $0x4f60578d // shl v13.2d, v28.2d, #32
 	WORD $0x4f605760 // shl v0.2d, v27.2d, #32
 	WORD $0x4eed878d // add v13.2d, v28.2d, v13.2d
 	WORD $0x4ee08760 // add v0.2d, v27.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
+	FSTPQ (F13, F0), 0(R9)
 	JMP end359
 end360:
 	FMOVQ 4624(RSP), F13
@@ -25162,28 +25063,28 @@ end360:
 end359:
 	JMP end357
 end358:
-	FMOVS 3704(R6), F0
+	FMOVS 3704(R8), F0
 	WORD $0x4e040419 // dup v25.4s, v0.s[0]
-	FMOVS 3712(R6), F0
+	FMOVS 3712(R8), F0
 	WORD $0x4e040418 // dup v24.4s, v0.s[0]
-	FMOVS 3716(R6), F0
+	FMOVS 3716(R8), F0
 	WORD $0x4e040417 // dup v23.4s, v0.s[0]
-	FMOVS 3720(R6), F0
+	FMOVS 3720(R8), F0
 	WORD $0x4e040416 // dup v22.4s, v0.s[0]
-	FMOVS 3728(R6), F0
+	FMOVS 3728(R8), F0
 	WORD $0x4e04040f // dup v15.4s, v0.s[0]
-	MOVBU 3474(R6), R0
-	CMP $0, R0
+	MOVBU 3476(R8), R9
+	CMP $0, R9
 	BEQ end362
 	WORD $0x6f00e41b // movi v27.2d, #0
 	VMOV V27.B16, V26.B16
-	FMOVS 4132(R6), F0
+	FMOVS 4132(R8), F0
 	WORD $0x4e04040d // dup v13.4s, v0.s[0]
-	FMOVS 4136(R6), F0
+	FMOVS 4136(R8), F0
 	WORD $0x4e04041e // dup v30.4s, v0.s[0]
-	FMOVS 4140(R6), F0
+	FMOVS 4140(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4144(R6), F14
+	FMOVS 4144(R8), F14
 	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
 	WORD $0x6ea0b81d // neg v29.4s, v0.4s
 	WORD $0x6ea0b81c // neg v28.4s, v0.4s
@@ -25486,17 +25387,17 @@ end358:
 	FMOVQ 5216(RSP), F0
 	WORD $0x6e6f1da0 // bsl v0.16b, v13.16b, v15.16b
 	FMOVQ F0, 5216(RSP)
-	MOVD 4152(R6), R0
+	MOVD 4152(R8), R9
 	WORD $0x4f60576d // shl v13.2d, v27.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
 	WORD $0x4eed876d // add v13.2d, v27.2d, v13.2d
 	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
 	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
 	WORD $0x6f60040e // ushr v14.2d, v0.2d, #32
-	FLDPQ 0(R0), (F13, F0)
+	FLDPQ 0(R9), (F13, F0)
 	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
 	WORD $0x4ee085c0 // add v0.2d, v14.2d, v0.2d
-	FSTPQ (F13, F0), 0(R0)
+	FSTPQ (F13, F0), 0(R9)
 	JMP end361
 end362:
 	FMOVQ 4624(RSP), F13
@@ -25650,250 +25551,246 @@ end362:
 end361:
 end357:
 end346:
-	MOVD n+0(FP), R0
-	MOVD 528(R0), R0
-	CMP $0, R0
+	MOVD n+0(FP), R9
+	MOVD 528(R9), R9
+	CMP $0, R9
 	BEQ end363
-	MOVD 0(R6), R9
-	MOVD 96(R6), R8
-	MOVD 24(R6), R7
-	MOVD 72(R6), R2
-	MOVD 120(R6), R1
-	MOVD 144(R6), R0
+	MOVD 0(R8), R14
+	MOVD 96(R8), R13
+	MOVD 24(R8), R12
+	MOVD 72(R8), R11
+	MOVD 120(R8), R10
+	MOVD 144(R8), R9
 	FMOVQ 4608(RSP), F13
 	FMOVQ 4624(RSP), F0
-	FSTPQ (F0, F13), 0(R9)
+	FSTPQ (F0, F13), 0(R14)
 	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 0(R8)
+	FSTPQ (F14, F0), 0(R13)
 	FMOVQ 4768(RSP), F13
 	FMOVQ 4864(RSP), F0
-	FSTPQ (F0, F13), 0(R7)
+	FSTPQ (F0, F13), 0(R12)
 	FMOVQ 5600(RSP), F13
 	FMOVQ 5616(RSP), F0
-	FSTPQ (F0, F13), 0(R2)
-	FSTPQ (F8, F4), 0(R1)
+	FSTPQ (F0, F13), 0(R11)
+	FSTPQ (F8, F4), 0(R10)
 	FMOVQ 32(RSP), F0
-	FSTPQ (F21, F0), 0(R0)
+	FSTPQ (F21, F0), 0(R9)
 	FMOVQ 4480(RSP), F13
 	FMOVQ 4496(RSP), F0
-	FSTPQ (F0, F13), 32(R9)
+	FSTPQ (F0, F13), 32(R14)
 	FMOVQ 4496(RSP), F13
 	FMOVQ 5888(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4480(RSP), F13
 	FMOVQ 5904(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 32(R8)
+	FSTPQ (F14, F0), 32(R13)
 	FMOVQ 4784(RSP), F13
 	FMOVQ 4880(RSP), F0
-	FSTPQ (F0, F13), 32(R7)
+	FSTPQ (F0, F13), 32(R12)
 	FMOVQ 5632(RSP), F13
 	FMOVQ 5648(RSP), F0
-	FSTPQ (F0, F13), 32(R2)
-	FSTPQ (F7, F3), 32(R1)
+	FSTPQ (F0, F13), 32(R11)
+	FSTPQ (F7, F3), 32(R10)
 	FMOVQ 16(RSP), F0
-	FSTPQ (F20, F0), 32(R0)
+	FSTPQ (F20, F0), 32(R9)
 	FMOVQ 4320(RSP), F13
 	FMOVQ 4368(RSP), F0
-	FSTPQ (F0, F13), 64(R9)
+	FSTPQ (F0, F13), 64(R14)
 	FMOVQ 4368(RSP), F13
 	FMOVQ 5920(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4320(RSP), F13
 	FMOVQ 5936(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 64(R8)
+	FSTPQ (F14, F0), 64(R13)
 	FMOVQ 4848(RSP), F13
 	FMOVQ 4944(RSP), F0
-	FSTPQ (F0, F13), 64(R7)
+	FSTPQ (F0, F13), 64(R12)
 	FMOVQ 5664(RSP), F13
 	FMOVQ 5680(RSP), F0
-	FSTPQ (F0, F13), 64(R2)
-	FSTPQ (F6, F2), 64(R1)
-	FSTPQ (F19, F17), 64(R0)
+	FSTPQ (F0, F13), 64(R11)
+	FSTPQ (F6, F2), 64(R10)
+	FSTPQ (F19, F17), 64(R9)
 	FMOVQ 4144(RSP), F13
 	FMOVQ 4208(RSP), F0
-	FSTPQ (F0, F13), 96(R9)
+	FSTPQ (F0, F13), 96(R14)
 	FMOVQ 4208(RSP), F13
 	FMOVQ 5952(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4144(RSP), F13
 	FMOVQ 5968(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 96(R8)
+	FSTPQ (F14, F0), 96(R13)
 	FMOVQ 4832(RSP), F13
 	FMOVQ 4928(RSP), F0
-	FSTPQ (F0, F13), 96(R7)
+	FSTPQ (F0, F13), 96(R12)
 	FMOVQ 5696(RSP), F13
 	FMOVQ 5712(RSP), F0
-	FSTPQ (F0, F13), 96(R2)
-	FSTPQ (F5, F1), 96(R1)
-	FSTPQ (F18, F16), 96(R0)
-	MOVD 216(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2240(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2560(R6), R9
-	MOVD 2656(R6), R8
-	MOVD 2584(R6), R7
-	MOVD 2632(R6), R2
-	MOVD 2680(R6), R1
-	MOVD 2704(R6), R0
+	FSTPQ (F0, F13), 96(R11)
+	FSTPQ (F5, F1), 96(R10)
+	FSTPQ (F18, F16), 96(R9)
+	MOVD 216(R8), R9
+	MOVD R19, 0(R9)
+	MOVD 2240(R8), R9
+	MOVD R19, 0(R9)
+	MOVD 2560(R8), R14
+	MOVD 2656(R8), R13
+	MOVD 2584(R8), R12
+	MOVD 2632(R8), R11
+	MOVD 2680(R8), R10
+	MOVD 2704(R8), R9
 	FMOVQ 3968(RSP), F13
 	FMOVQ 4016(RSP), F0
-	FSTPQ (F0, F13), 0(R9)
+	FSTPQ (F0, F13), 0(R14)
 	FMOVQ 4016(RSP), F13
 	FMOVQ 6048(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 3968(RSP), F13
 	FMOVQ 6064(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 0(R8)
+	FSTPQ (F14, F0), 0(R13)
 	FMOVQ 4816(RSP), F13
 	FMOVQ 4912(RSP), F0
-	FSTPQ (F0, F13), 0(R7)
+	FSTPQ (F0, F13), 0(R12)
 	FMOVQ 5728(RSP), F13
 	FMOVQ 5744(RSP), F0
-	FSTPQ (F0, F13), 0(R2)
-	FSTPQ (F12, F11), 0(R1)
+	FSTPQ (F0, F13), 0(R11)
+	FSTPQ (F12, F11), 0(R10)
 	FMOVQ 4672(RSP), F13
 	FMOVQ 4752(RSP), F0
-	FSTPQ (F13, F0), 0(R0)
+	FSTPQ (F13, F0), 0(R9)
 	FMOVQ 2672(RSP), F13
 	FMOVQ 2976(RSP), F0
-	FSTPQ (F0, F13), 32(R9)
+	FSTPQ (F0, F13), 32(R14)
 	FMOVQ 2976(RSP), F13
 	FMOVQ 6080(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 2672(RSP), F13
 	FMOVQ 6096(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 32(R8)
+	FSTPQ (F14, F0), 32(R13)
 	FMOVQ 4800(RSP), F13
 	FMOVQ 4896(RSP), F0
-	FSTPQ (F0, F13), 32(R7)
+	FSTPQ (F0, F13), 32(R12)
 	FMOVQ 5760(RSP), F13
 	FMOVQ 5776(RSP), F0
-	FSTPQ (F0, F13), 32(R2)
-	FSTPQ (F10, F9), 32(R1)
+	FSTPQ (F0, F13), 32(R11)
+	FSTPQ (F10, F9), 32(R10)
 	FMOVQ 4656(RSP), F13
-	FMOVQ 4720(RSP), F0
-	FSTPQ (F13, F0), 32(R0)
-	MOVD 2776(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 4800(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 3552(R6), R0
+	FMOVQ 4736(RSP), F0
+	FSTPQ (F13, F0), 32(R9)
+	MOVD 2776(R8), R9
+	MOVD R17, 0(R9)
+	MOVD 4800(R8), R9
+	MOVD R17, 0(R9)
+	MOVD 3552(R8), R9
 	FMOVQ 5264(RSP), F13
 	FMOVQ 5328(RSP), F0
-	FSTPQ (F0, F13), 0(R0)
+	FSTPQ (F0, F13), 0(R9)
 	FMOVQ 5248(RSP), F13
 	FMOVQ 5312(RSP), F0
-	FSTPQ (F0, F13), 32(R0)
+	FSTPQ (F0, F13), 32(R9)
 	FMOVQ 5232(RSP), F13
 	FMOVQ 5296(RSP), F0
-	FSTPQ (F0, F13), 64(R0)
+	FSTPQ (F0, F13), 64(R9)
 	FMOVQ 5216(RSP), F13
 	FMOVQ 5280(RSP), F0
-	FSTPQ (F0, F13), 96(R0)
-	MOVD n+0(FP), R2
-	MOVD 528(R2), R1
-	MOVD $0, R0
-	CMP R1, R0
+	FSTPQ (F0, F13), 96(R9)
+	MOVD n+0(FP), R16
+	MOVD 528(R16), R15
+	MOVD $0, R14
+	CMP R15, R14
 	BGE end364
 loop365:
-	MOVD 520(R2), R8
-	MOVD $80, R7
-	MUL R7, R0, R7
-	ADD R7<<0, R8, R7
-	MOVD 0(R7), R13
-	MOVD 24(R7), R12
-	MOVD 48(R7), R11
-	MOVD 8(R7), R10
+	MOVD 520(R16), R10
+	MOVD $80, R9
+	MUL R9, R14, R9
+	ADD R9<<0, R10, R9
+	MOVD 0(R9), R13
+	MOVD 24(R9), R12
+	MOVD 48(R9), R11
+	MOVD 8(R9), R10
 	MOVD $0, R9
 	CMP R10, R9
 	BGE end366
 loop367:
-	ADD R9<<2, R13, R7
-	FLDPQ 0(R7), (F15, F14)
-	ADD R9<<2, R12, R8
-	ADD R9<<2, R12, R7
-	FLDPQ 0(R7), (F13, F0)
+	ADD R9<<2, R13, R20
+	FLDPQ 0(R20), (F15, F14)
+	ADD R9<<2, R12, R21
+	ADD R9<<2, R12, R20
+	FLDPQ 0(R20), (F13, F0)
 	WORD $0x4ead6ded // smin v13.4s, v15.4s, v13.4s
 	WORD $0x4ea06dc0 // smin v0.4s, v14.4s, v0.4s
-	FSTPQ (F13, F0), 0(R8)
-	ADD R9<<2, R11, R8
-	ADD R9<<2, R11, R7
-	FLDPQ 0(R7), (F13, F0)
+	FSTPQ (F13, F0), 0(R21)
+	ADD R9<<2, R11, R21
+	ADD R9<<2, R11, R20
+	FLDPQ 0(R20), (F13, F0)
 	WORD $0x4ead65ed // smax v13.4s, v15.4s, v13.4s
 	WORD $0x4ea065c0 // smax v0.4s, v14.4s, v0.4s
-	FSTPQ (F13, F0), 0(R8)
-	ADD R9<<2, R13, R7
-	FLDPQ 32(R7), (F15, F14)
-	ADD R9<<2, R12, R8
-	ADD R9<<2, R12, R7
-	FLDPQ 32(R7), (F13, F0)
+	FSTPQ (F13, F0), 0(R21)
+	ADD R9<<2, R13, R20
+	FLDPQ 32(R20), (F15, F14)
+	ADD R9<<2, R12, R21
+	ADD R9<<2, R12, R20
+	FLDPQ 32(R20), (F13, F0)
 	WORD $0x4ead6ded // smin v13.4s, v15.4s, v13.4s
 	WORD $0x4ea06dc0 // smin v0.4s, v14.4s, v0.4s
-	FSTPQ (F13, F0), 32(R8)
-	ADD R9<<2, R11, R8
-	ADD R9<<2, R11, R7
-	FLDPQ 32(R7), (F13, F0)
+	FSTPQ (F13, F0), 32(R21)
+	ADD R9<<2, R11, R21
+	ADD R9<<2, R11, R20
+	FLDPQ 32(R20), (F13, F0)
 	WORD $0x4ead65ed // smax v13.4s, v15.4s, v13.4s
 	WORD $0x4ea065c0 // smax v0.4s, v14.4s, v0.4s
-	FSTPQ (F13, F0), 32(R8)
+	FSTPQ (F13, F0), 32(R21)
 	ADD $16, R9, R9
 	CMP R10, R9
 	BLT loop367
 end366:
-	ADD $1, R0, R0
-	CMP R1, R0
+	ADD $1, R14, R14
+	CMP R15, R14
 	BLT loop365
 end364:
 end363:
-	MOVD n+0(FP), R0
-	MOVD 1120(R0), R1
-	MOVD 1144(R0), R0
-	MUL R0, R5, R0
-	ADD R0<<3, R1, R0
-	MOVD 0(R0), R1
-	ADD $1, R5, R5
-	MOVD n+0(FP), R0
-	MOVBU 970(R0), R0
+	ADD $1, R7, R7
 	CMP $0, R0
 	BNE end368
-	CMP R1, R3
+	MOVD 0(R2), R9
+	CMP R9, R17
 	BNE stop183
 end368:
-	MOVD to+16(FP), R0
-	CMP R0, R5
+	ADD R5<<3, R6, R6
+	ADD R3<<3, R4, R4
+	ADD R1<<3, R2, R2
+	MOVD to+16(FP), R9
+	CMP R9, R7
 	BLT loop184
 stop183:
-	MOVD R5, next+24(FP)
-	MOVD 0(R6), R8
-	MOVD 96(R6), R7
-	MOVD 24(R6), R5
-	MOVD 72(R6), R2
-	MOVD 120(R6), R1
-	MOVD 144(R6), R0
+	MOVD R7, next+24(FP)
+	MOVD 0(R8), R5
+	MOVD 96(R8), R4
+	MOVD 24(R8), R3
+	MOVD 72(R8), R2
+	MOVD 120(R8), R1
+	MOVD 144(R8), R0
 	FMOVQ 4608(RSP), F13
 	FMOVQ 4624(RSP), F0
-	FSTPQ (F0, F13), 0(R8)
+	FSTPQ (F0, F13), 0(R5)
 	FMOVQ 4624(RSP), F13
 	FMOVQ 5856(RSP), F0
 	WORD $0x6ea085ae // sub v14.4s, v13.4s, v0.4s
 	FMOVQ 4608(RSP), F13
 	FMOVQ 5872(RSP), F0
 	WORD $0x6ea085a0 // sub v0.4s, v13.4s, v0.4s
-	FSTPQ (F14, F0), 0(R7)
+	FSTPQ (F14, F0), 0(R4)
 	FMOVQ 4768(RSP), F13
 	FMOVQ 4864(RSP), F0
-	FSTPQ (F0, F13), 0(R5)
+	FSTPQ (F0, F13), 0(R3)
 	FMOVQ 5600(RSP), F13
 	FMOVQ 5616(RSP), F0
 	FSTPQ (F0, F13), 0(R2)
@@ -25902,17 +25799,17 @@ stop183:
 	FSTPQ (F21, F0), 0(R0)
 	FMOVQ 4480(RSP), F4
 	FMOVQ 4496(RSP), F0
-	FSTPQ (F0, F4), 32(R8)
+	FSTPQ (F0, F4), 32(R5)
 	FMOVQ 4496(RSP), F4
 	FMOVQ 5888(RSP), F0
 	WORD $0x6ea08488 // sub v8.4s, v4.4s, v0.4s
 	FMOVQ 4480(RSP), F4
 	FMOVQ 5904(RSP), F0
 	WORD $0x6ea08480 // sub v0.4s, v4.4s, v0.4s
-	FSTPQ (F8, F0), 32(R7)
+	FSTPQ (F8, F0), 32(R4)
 	FMOVQ 4784(RSP), F4
 	FMOVQ 4880(RSP), F0
-	FSTPQ (F0, F4), 32(R5)
+	FSTPQ (F0, F4), 32(R3)
 	FMOVQ 5632(RSP), F4
 	FMOVQ 5648(RSP), F0
 	FSTPQ (F0, F4), 32(R2)
@@ -25921,17 +25818,17 @@ stop183:
 	FSTPQ (F20, F0), 32(R0)
 	FMOVQ 4320(RSP), F3
 	FMOVQ 4368(RSP), F0
-	FSTPQ (F0, F3), 64(R8)
+	FSTPQ (F0, F3), 64(R5)
 	FMOVQ 4368(RSP), F3
 	FMOVQ 5920(RSP), F0
 	WORD $0x6ea08464 // sub v4.4s, v3.4s, v0.4s
 	FMOVQ 4320(RSP), F3
 	FMOVQ 5936(RSP), F0
 	WORD $0x6ea08460 // sub v0.4s, v3.4s, v0.4s
-	FSTPQ (F4, F0), 64(R7)
+	FSTPQ (F4, F0), 64(R4)
 	FMOVQ 4848(RSP), F3
 	FMOVQ 4944(RSP), F0
-	FSTPQ (F0, F3), 64(R5)
+	FSTPQ (F0, F3), 64(R3)
 	FMOVQ 5664(RSP), F3
 	FMOVQ 5680(RSP), F0
 	FSTPQ (F0, F3), 64(R2)
@@ -25939,45 +25836,45 @@ stop183:
 	FSTPQ (F19, F17), 64(R0)
 	FMOVQ 4144(RSP), F2
 	FMOVQ 4208(RSP), F0
-	FSTPQ (F0, F2), 96(R8)
+	FSTPQ (F0, F2), 96(R5)
 	FMOVQ 4208(RSP), F2
 	FMOVQ 5952(RSP), F0
 	WORD $0x6ea08443 // sub v3.4s, v2.4s, v0.4s
 	FMOVQ 4144(RSP), F2
 	FMOVQ 5968(RSP), F0
 	WORD $0x6ea08440 // sub v0.4s, v2.4s, v0.4s
-	FSTPQ (F3, F0), 96(R7)
+	FSTPQ (F3, F0), 96(R4)
 	FMOVQ 4832(RSP), F2
 	FMOVQ 4928(RSP), F0
-	FSTPQ (F0, F2), 96(R5)
+	FSTPQ (F0, F2), 96(R3)
 	FMOVQ 5696(RSP), F2
 	FMOVQ 5712(RSP), F0
 	FSTPQ (F0, F2), 96(R2)
 	FSTPQ (F5, F1), 96(R1)
 	FSTPQ (F18, F16), 96(R0)
-	MOVD 216(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2240(R6), R0
-	MOVD R4, 0(R0)
-	MOVD 2560(R6), R7
-	MOVD 2656(R6), R5
-	MOVD 2584(R6), R4
-	MOVD 2632(R6), R2
-	MOVD 2680(R6), R1
-	MOVD 2704(R6), R0
+	MOVD 216(R8), R0
+	MOVD R19, 0(R0)
+	MOVD 2240(R8), R0
+	MOVD R19, 0(R0)
+	MOVD 2560(R8), R5
+	MOVD 2656(R8), R4
+	MOVD 2584(R8), R3
+	MOVD 2632(R8), R2
+	MOVD 2680(R8), R1
+	MOVD 2704(R8), R0
 	FMOVQ 3968(RSP), F1
 	FMOVQ 4016(RSP), F0
-	FSTPQ (F0, F1), 0(R7)
+	FSTPQ (F0, F1), 0(R5)
 	FMOVQ 4016(RSP), F1
 	FMOVQ 6048(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
 	FMOVQ 3968(RSP), F1
 	FMOVQ 6064(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 0(R5)
+	FSTPQ (F2, F0), 0(R4)
 	FMOVQ 4816(RSP), F1
 	FMOVQ 4912(RSP), F0
-	FSTPQ (F0, F1), 0(R4)
+	FSTPQ (F0, F1), 0(R3)
 	FMOVQ 5728(RSP), F1
 	FMOVQ 5744(RSP), F0
 	FSTPQ (F0, F1), 0(R2)
@@ -25987,29 +25884,29 @@ stop183:
 	FSTPQ (F1, F0), 0(R0)
 	FMOVQ 2672(RSP), F1
 	FMOVQ 2976(RSP), F0
-	FSTPQ (F0, F1), 32(R7)
+	FSTPQ (F0, F1), 32(R5)
 	FMOVQ 2976(RSP), F1
 	FMOVQ 6080(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
 	FMOVQ 2672(RSP), F1
 	FMOVQ 6096(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	FSTPQ (F2, F0), 32(R5)
+	FSTPQ (F2, F0), 32(R4)
 	FMOVQ 4800(RSP), F1
 	FMOVQ 4896(RSP), F0
-	FSTPQ (F0, F1), 32(R4)
+	FSTPQ (F0, F1), 32(R3)
 	FMOVQ 5760(RSP), F1
 	FMOVQ 5776(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F10, F9), 32(R1)
 	FMOVQ 4656(RSP), F1
-	FMOVQ 4720(RSP), F0
+	FMOVQ 4736(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
-	MOVD 2776(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 4800(R6), R0
-	MOVD R3, 0(R0)
-	MOVD 3552(R6), R0
+	MOVD 2776(R8), R0
+	MOVD R17, 0(R0)
+	MOVD 4800(R8), R0
+	MOVD R17, 0(R0)
+	MOVD 3552(R8), R0
 	FMOVQ 5264(RSP), F1
 	FMOVQ 5328(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
@@ -26022,12 +25919,12 @@ stop183:
 	FMOVQ 5216(RSP), F1
 	FMOVQ 5280(RSP), F0
 	FSTPQ (F0, F1), 96(R0)
-	MOVBU 905(R6), R1
-	MOVBU 907(R6), R0
+	MOVBU 905(R8), R1
+	MOVBU 907(R8), R0
 	ORR R0, R1, R0
 	CMP $0, R0
 	BEQ end369
-	MOVD 1496(R6), R0
+	MOVD 1496(R8), R0
 	FMOVQ 4528(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4592(RSP), F0
@@ -26042,7 +25939,7 @@ stop183:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 1496(R6), R0
+	MOVD 1496(R8), R0
 	FMOVQ 4512(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4576(RSP), F0
@@ -26057,7 +25954,7 @@ stop183:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	MOVD 1544(R6), R0
+	MOVD 1544(R8), R0
 	FMOVQ 4464(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4560(RSP), F0
@@ -26072,7 +25969,7 @@ stop183:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 1544(R6), R0
+	MOVD 1544(R8), R0
 	FMOVQ 4432(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 4544(RSP), F0
@@ -26088,12 +25985,12 @@ stop183:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 end369:
-	MOVBU 3465(R6), R1
-	MOVBU 3467(R6), R0
+	MOVBU 3465(R8), R1
+	MOVBU 3467(R8), R0
 	ORR R0, R1, R0
 	CMP $0, R0
 	BEQ end370
-	MOVD 4056(R6), R0
+	MOVD 4056(R8), R0
 	FMOVQ 5392(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5456(RSP), F0
@@ -26108,7 +26005,7 @@ end369:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 4056(R6), R0
+	MOVD 4056(R8), R0
 	FMOVQ 5376(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5440(RSP), F0
@@ -26123,7 +26020,7 @@ end369:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	MOVD 4104(R6), R0
+	MOVD 4104(R8), R0
 	FMOVQ 5360(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5424(RSP), F0
@@ -26138,7 +26035,7 @@ end369:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
-	MOVD 4104(R6), R0
+	MOVD 4104(R8), R0
 	FMOVQ 5344(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
 	FMOVQ 5408(RSP), F0
@@ -32755,9 +32652,12 @@ TEXT ·updateLayerNEON(SB), 0, $64-24
 	MOVD $literals<>(SB), R26
 	MOVD l+0(FP), R9
 	MOVD to+8(FP), R8
-	MOVBU 915(R9), R0
+	MOVBU 911(R9), R0
 	CMP $0, R0
 	BEQ end2
+	MOVBU 912(R9), R0
+	CMP $0, R0
+	BEQ end4
 	WORD $0x6f00e409 // movi v9.2d, #0
 	VMOV V9.B16, V12.B16
 	WORD $0x6f00e408 // movi v8.2d, #0
@@ -32780,7 +32680,7 @@ TEXT ·updateLayerNEON(SB), 0, $64-24
 	WORD $0x4ea044c0 // sshl v0.4s, v6.4s, v0.4s
 	MOVD 2272(R9), R4
 	MOVD $0, R3
-loop3:
+loop5:
 	MOVD 2264(R9), R0
 	ADD R3<<3, R0, R0
 	MOVD 0(R0), R1
@@ -32793,8 +32693,8 @@ loop3:
 	WORD $0x0e31b94a // addv b10, v10.8b
 	FMOVD F10, R1
 	CMP $1, R1
-	BLT end4
-loop5:
+	BLT end6
+loop7:
 	RBIT R2, R0
 	CLZ R0, R5
 	LSL $6, R3, R0
@@ -32995,11 +32895,11 @@ loop5:
 	FSTPQ (F18, F17), 32(R0)
 	ADD $-1, R1, R1
 	CMP $1, R1
-	BGE loop5
-end4:
+	BGE loop7
+end6:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop3
+	BLT loop5
 	MOVD 1688(R9), R0
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f605580 // shl v0.2d, v12.2d, #32
@@ -33022,8 +32922,8 @@ end4:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-	JMP end1
-end2:
+	JMP end3
+end4:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	VMOV V14.B16, V2.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
@@ -33044,7 +32944,7 @@ end2:
 	WORD $0x4ea04566 // sshl v6.4s, v11.4s, v0.4s
 	MOVD 2272(R9), R4
 	MOVD $0, R3
-loop6:
+loop8:
 	MOVD 2264(R9), R0
 	ADD R3<<3, R0, R0
 	MOVD 0(R0), R1
@@ -33057,8 +32957,8 @@ loop6:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $1, R1
-	BLT end7
-loop8:
+	BLT end9
+loop10:
 	RBIT R2, R0
 	CLZ R0, R5
 	LSL $6, R3, R0
@@ -33201,11 +33101,11 @@ loop8:
 	FSTPQ (F17, F16), 32(R0)
 	ADD $-1, R1, R1
 	CMP $1, R1
-	BGE loop8
-end7:
+	BGE loop10
+end9:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop6
+	BLT loop8
 	MOVD 1688(R9), R0
 	WORD $0x4f6055c3 // shl v3.2d, v14.2d, #32
 	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
@@ -33228,16 +33128,165 @@ end7:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
+end3:
+	JMP end1
+end2:
+	MOVD 2272(R9), R4
+	MOVD $0, R3
+loop11:
+	MOVD 2264(R9), R0
+	ADD R3<<3, R0, R0
+	MOVD 0(R0), R1
+	AND $9187201950435737471, R1, R0
+	ADD $9187201950435737471, R0, R0
+	ORR R1, R0, R0
+	AND $-9187201950435737472, R0, R2
+	FMOVD R2, F0
+	WORD $0x0e205800 // cnt v0.8b, v0.8b
+	WORD $0x0e31b800 // addv b0, v0.8b
+	FMOVD F0, R1
+	CMP $1, R1
+	BLT end12
+loop13:
+	RBIT R2, R0
+	CLZ R0, R5
+	LSL $6, R3, R0
+	ADD R0, R5, R0
+	ADD $-7, R0, R0
+	SUB $1, R2, R5
+	AND R2, R5, R2
+	MOVD 2264(R9), R6
+	LSR $3, R0, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F2
+	VDUP R5, V0.S4
+	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6ea38c21 // cmeq v1.4s, v1.4s, v3.4s
+	WORD $0x6ea28c00 // cmeq v0.4s, v0.4s, v2.4s
+	MOVD 216(R9), R6
+	LSR $3, R0, R5
+	ADD R5<<0, R6, R5
+	MOVBU 0(R5), R5
+	FMOVQ 0(R26), F5
+	FMOVQ 16(R26), F4
+	VDUP R5, V2.S4
+	WORD $0x4e251c43 // and v3.16b, v2.16b, v5.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	WORD $0x6ea58c69 // cmeq v9.4s, v3.4s, v5.4s
+	WORD $0x6ea48c48 // cmeq v8.4s, v2.4s, v4.4s
+	FMOVQ 48(R26), F3
+	FMOVQ 144(R26), F2
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	MOVD 96(R9), R5
+	ADD R0<<2, R5, R5
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	FMOVS 1184(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6ea26ca3 // umin v3.4s, v5.4s, v2.4s
+	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
+	WORD $0x6ea58c67 // cmeq v7.4s, v3.4s, v5.4s
+	WORD $0x6ea48c46 // cmeq v6.4s, v2.4s, v4.4s
+	MOVD 48(R9), R5
+	ADD R0<<2, R5, R5
+	FMOVS 1416(R9), F2
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FMOVS 1408(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	VMOV V9.B16, V5.B16
+	VMOV V8.B16, V4.B16
+	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVS 1400(R9), F2
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FMOVS 1392(R9), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x6e621c69 // bsl v9.16b, v3.16b, v2.16b
+	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
+	WORD $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
+	WORD $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
+	WORD $0x4e271c25 // and v5.16b, v1.16b, v7.16b
+	WORD $0x4e261c04 // and v4.16b, v0.16b, v6.16b
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
+	FSTPQ (F3, F2), 0(R5)
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F2
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVD F0, R6
+	FMOVD stamp+16(FP), F0
+	WORD $0x4e080406 // dup v6.2d, v0.d[0]
+	FMOVQ 160(R26), F3
+	FMOVQ 176(R26), F2
+	VDUP R6, V0.D2
+	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6ee38c25 // cmeq v5.2d, v1.2d, v3.2d
+	WORD $0x6ee28c04 // cmeq v4.2d, v0.2d, v2.2d
+	MOVD 2480(R9), R5
+	ADD R0<<3, R5, R5
+	FLDPQ 0(R5), (F3, F2)
+	VMOV V5.B16, V1.B16
+	VMOV V4.B16, V0.B16
+	WORD $0x6e631cc1 // bsl v1.16b, v6.16b, v3.16b
+	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
+	FSTPQ (F1, F0), 0(R5)
+	MOVD 2504(R9), R5
+	ADD R0<<3, R5, R5
+	FLDPQ 0(R5), (F1, F0)
+	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
+	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FSTPQ (F5, F4), 0(R5)
+	LSR $4, R6, R5
+	FMOVQ 160(R26), F3
+	FMOVQ 176(R26), F2
+	VDUP R5, V0.D2
+	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x6ee38c25 // cmeq v5.2d, v1.2d, v3.2d
+	WORD $0x6ee28c04 // cmeq v4.2d, v0.2d, v2.2d
+	MOVD 2480(R9), R5
+	ADD R0<<3, R5, R5
+	FLDPQ 32(R5), (F3, F2)
+	VMOV V5.B16, V1.B16
+	VMOV V4.B16, V0.B16
+	WORD $0x6e631cc1 // bsl v1.16b, v6.16b, v3.16b
+	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
+	FSTPQ (F1, F0), 32(R5)
+	MOVD 2504(R9), R5
+	ADD R0<<3, R5, R0
+	FLDPQ 32(R0), (F1, F0)
+	WORD $0x6e611cc5 // bsl v5.16b, v6.16b, v1.16b
+	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	FSTPQ (F5, F4), 32(R0)
+	ADD $-1, R1, R1
+	CMP $1, R1
+	BGE loop13
+end12:
+	ADD $1, R3, R3
+	CMP R4, R3
+	BLT loop11
 end1:
 	MOVBU 1280(R9), R0
 	CMP $0, R0
-	BEQ end10
+	BEQ end15
 	MOVD 1824(R9), R0
 	CMP $0, R0
-	BEQ end11
+	BEQ end16
 	MOVBU 909(R9), R0
 	CMP $0, R0
-	BEQ end13
+	BEQ end18
 	FMOVS 1620(R9), F0
 	WORD $0x4e040408 // dup v8.4s, v0.s[0]
 	FMOVS 1624(R9), F0
@@ -33253,7 +33302,7 @@ end1:
 	MOVD 24(R8), R6
 	MOVD 2272(R9), R5
 	MOVD $0, R4
-loop14:
+loop19:
 	MOVD 216(R9), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
@@ -33265,8 +33314,8 @@ loop14:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end15
-loop16:
+	BEQ end20
+loop21:
 	RBIT R2, R0
 	CLZ R0, R7
 	LSL $6, R4, R0
@@ -33300,7 +33349,7 @@ loop16:
 	WORD $0x6ea98400 // sub v0.4s, v0.4s, v9.4s
 	MOVD 32(R8), R10
 	MOVD $0, R7
-loop17:
+loop22:
 	ADD R7<<2, R6, R0
 	FLDPQ 0(R0), (F16, F15)
 	ADD R7<<2, R11, R0
@@ -33359,22 +33408,22 @@ loop17:
 	FSTPQ (F12, F11), 0(R0)
 	ADD $8, R7, R7
 	CMP R10, R7
-	BLT loop17
+	BLT loop22
 	SUB $1, R2, R0
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop16
-end15:
+	BNE loop21
+end20:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop14
-	JMP end12
-end13:
+	BLT loop19
+	JMP end17
+end18:
 	MOVD 24(R8), R6
 	MOVD 2272(R9), R5
 	MOVD $0, R4
-loop18:
+loop23:
 	MOVD 216(R9), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
@@ -33386,8 +33435,8 @@ loop18:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end19
-loop20:
+	BEQ end24
+loop25:
 	RBIT R2, R0
 	CLZ R0, R7
 	LSL $6, R4, R0
@@ -33421,7 +33470,7 @@ loop20:
 	WORD $0x6ea18404 // sub v4.4s, v0.4s, v1.4s
 	MOVD 32(R8), R10
 	MOVD $0, R7
-loop21:
+loop26:
 	ADD R7<<2, R6, R0
 	FLDPQ 0(R0), (F3, F2)
 	ADD R7<<2, R11, R0
@@ -33437,27 +33486,27 @@ loop21:
 	FSTPQ (F1, F0), 0(R0)
 	ADD $8, R7, R7
 	CMP R10, R7
-	BLT loop21
+	BLT loop26
 	SUB $1, R2, R0
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop20
-end19:
+	BNE loop25
+end24:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop18
-end12:
-end11:
+	BLT loop23
+end17:
+end16:
 	MOVD 136(R8), R0
 	CMP $0, R0
-	BEQ end23
+	BEQ end28
 	MOVD 128(R8), R1
 	MOVD 0(R8), R0
 	SUB R0, R1, R4
 	MOVD 2272(R9), R3
 	MOVD $0, R2
-loop24:
+loop29:
 	MOVD 2264(R9), R0
 	ADD R2<<3, R0, R0
 	MOVD 0(R0), R1
@@ -33470,8 +33519,8 @@ loop24:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R0
 	CMP $2, R0
-	BLT end25
-loop26:
+	BLT end30
+loop31:
 	RBIT R1, R5
 	CLZ R5, R6
 	LSL $6, R2, R5
@@ -33590,7 +33639,7 @@ loop26:
 	LSL $3, R5, R7
 	MOVD 32(R8), R6
 	MOVD $0, R5
-loop27:
+loop32:
 	ADD R5<<2, R12, R21
 	ADD R5<<2, R13, R20
 	FMOVS 0(R21), F0
@@ -33679,14 +33728,14 @@ loop27:
 	ADD R7<<0, R11, R11
 	ADD $2, R5, R5
 	CMP R6, R5
-	BLT loop27
+	BLT loop32
 	ADD $-2, R0, R0
 	CMP $2, R0
-	BGE loop26
-end25:
+	BGE loop31
+end30:
 	CMP $1, R0
-	BLT end28
-loop29:
+	BLT end33
+loop34:
 	RBIT R1, R5
 	CLZ R5, R6
 	LSL $6, R2, R5
@@ -33753,7 +33802,7 @@ loop29:
 	LSL $4, R6, R11
 	MOVD 32(R8), R10
 	MOVD $0, R7
-loop30:
+loop35:
 	ADD R7<<2, R16, R6
 	ADD R7<<2, R17, R5
 	FMOVS 0(R6), F4
@@ -33854,22 +33903,22 @@ loop30:
 	ADD R11<<0, R15, R15
 	ADD $4, R7, R7
 	CMP R10, R7
-	BLT loop30
+	BLT loop35
 	ADD $-1, R0, R0
 	CMP $1, R0
-	BGE loop29
-end28:
+	BGE loop34
+end33:
 	ADD $1, R2, R2
 	CMP R3, R2
-	BLT loop24
-	JMP end22
-end23:
+	BLT loop29
+	JMP end27
+end28:
 	MOVBU 910(R9), R0
 	CMP $0, R0
-	BEQ end32
+	BEQ end37
 	MOVD 2272(R9), R14
 	MOVD $0, R13
-loop33:
+loop38:
 	MOVD 2264(R9), R0
 	ADD R13<<3, R0, R0
 	MOVD 0(R0), R1
@@ -33882,8 +33931,8 @@ loop33:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R11
 	CMP $1, R11
-	BLT end34
-loop35:
+	BLT end39
+loop40:
 	RBIT R12, R0
 	CLZ R0, R1
 	LSL $6, R13, R0
@@ -33969,7 +34018,7 @@ loop35:
 	LSL $4, R1, R2
 	MOVD 32(R8), R1
 	MOVD $0, R0
-loop36:
+loop41:
 	ADD R0<<2, R7, R17
 	FMOVS 0(R17), F16
 	WORD $0x4e040616 // dup v22.4s, v16.s[0]
@@ -34277,7 +34326,7 @@ loop36:
 	ADD R2<<0, R6, R6
 	ADD $4, R0, R0
 	CMP R1, R0
-	BLT loop36
+	BLT loop41
 	MOVD 1640(R9), R0
 	WORD $0x4f605521 // shl v1.2d, v9.2d, #32
 	WORD $0x4f6055e0 // shl v0.2d, v15.2d, #32
@@ -34302,19 +34351,19 @@ loop36:
 	FSTPQ (F1, F0), 64(R0)
 	ADD $-1, R11, R11
 	CMP $1, R11
-	BGE loop35
-end34:
+	BGE loop40
+end39:
 	ADD $1, R13, R13
 	CMP R14, R13
-	BLT loop33
-	JMP end31
-end32:
+	BLT loop38
+	JMP end36
+end37:
 	MOVBU 909(R9), R0
 	CMP $0, R0
-	BEQ end38
+	BEQ end43
 	MOVD 2272(R9), R7
 	MOVD $0, R6
-loop39:
+loop44:
 	MOVD 2264(R9), R0
 	ADD R6<<3, R0, R0
 	MOVD 0(R0), R1
@@ -34327,8 +34376,8 @@ loop39:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R4
 	CMP $4, R4
-	BLT end40
-loop41:
+	BLT end45
+loop46:
 	RBIT R5, R0
 	CLZ R0, R1
 	LSL $6, R6, R0
@@ -34570,13 +34619,13 @@ loop41:
 	MOVD 240(R9), R15
 	MOVD 32(R8), R14
 	MOVD $0, R13
-loop42:
+loop47:
 	LSR $6, R13, R19
 	ADD $64, R13, R10
 	CMP R14, R10
 	CSEL LT, R10, R14, R11
 	MOVD $0, R12
-loop43:
+loop48:
 	ADD R13<<2, R17, R10
 	FLDPQ 0(R10), (F28, F27)
 	WORD $0x6f00e403 // movi v3.2d, #0
@@ -34596,15 +34645,15 @@ loop43:
 	ORR R10, R12, R12
 	ADD $8, R13, R13
 	CMP R11, R13
-	BLT loop43
+	BLT loop48
 	LSL $6, R19, R11
 	FMOVD R12, F3
 	WORD $0x0e205863 // cnt v3.8b, v3.8b
 	WORD $0x0e31b863 // addv b3, v3.8b
 	FMOVD F3, R10
 	CMP $0, R10
-	BEQ end44
-loop45:
+	BEQ end49
+loop50:
 	RBIT R12, R19
 	CLZ R19, R19
 	ADD R11, R19, R20
@@ -34677,10 +34726,10 @@ loop45:
 	AND R12, R19, R12
 	ADD $-1, R10, R10
 	CMP $0, R10
-	BNE loop45
-end44:
+	BNE loop50
+end49:
 	CMP R14, R13
-	BLT loop42
+	BLT loop47
 	WORD $0x4ea61ce3 // orr v3.16b, v7.16b, v6.16b
 	WORD $0x4ea11c42 // orr v2.16b, v2.16b, v1.16b
 	WORD $0x4ea51c61 // orr v1.16b, v3.16b, v5.16b
@@ -34705,7 +34754,7 @@ end44:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R10
 	CMP $0, R10
-	BEQ end46
+	BEQ end51
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -34729,13 +34778,13 @@ end44:
 	MOVD 240(R9), R16
 	MOVD 32(R8), R15
 	MOVD $0, R14
-loop47:
+loop52:
 	LSR $6, R14, R12
 	ADD $64, R14, R10
 	CMP R15, R10
 	CSEL LT, R10, R15, R11
 	MOVD $0, R13
-loop48:
+loop53:
 	ADD R14<<2, R19, R10
 	FLDPQ 0(R10), (F13, F12)
 	WORD $0x6f00e40b // movi v11.2d, #0
@@ -34755,15 +34804,15 @@ loop48:
 	ORR R10, R13, R13
 	ADD $8, R14, R14
 	CMP R11, R14
-	BLT loop48
+	BLT loop53
 	LSL $6, R12, R12
 	FMOVD R13, F11
 	WORD $0x0e20596b // cnt v11.8b, v11.8b
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R11
 	CMP $0, R11
-	BEQ end49
-loop50:
+	BEQ end54
+loop55:
 	RBIT R13, R10
 	CLZ R10, R10
 	ADD R12, R10, R10
@@ -34861,10 +34910,10 @@ loop50:
 	AND R13, R10, R13
 	ADD $-1, R11, R11
 	CMP $0, R11
-	BNE loop50
-end49:
+	BNE loop55
+end54:
 	CMP R15, R14
-	BLT loop47
+	BLT loop52
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
@@ -34887,14 +34936,14 @@ end49:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end46:
+end51:
 	ADD $-4, R4, R4
 	CMP $4, R4
-	BGE loop41
-end40:
+	BGE loop46
+end45:
 	CMP $2, R4
-	BLT end51
-loop52:
+	BLT end56
+loop57:
 	RBIT R5, R0
 	CLZ R0, R1
 	LSL $6, R6, R0
@@ -35024,7 +35073,7 @@ loop52:
 	LSL $3, R2, R13
 	MOVD 32(R8), R12
 	MOVD $0, R11
-loop53:
+loop58:
 	ADD R11<<2, R16, R10
 	FMOVS 0(R10), F13
 	WORD $0x4e0405b2 // dup v18.4s, v13.s[0]
@@ -35094,7 +35143,7 @@ loop53:
 	ADD R13<<0, R15, R15
 	ADD $2, R11, R11
 	CMP R12, R11
-	BLT loop53
+	BLT loop58
 	WORD $0x4ea01c25 // orr v5.16b, v1.16b, v0.16b
 	WORD $0x4eac1e24 // orr v4.16b, v17.16b, v12.16b
 	WORD $0x4f215461 // shl v1.4s, v3.4s, #1
@@ -35115,7 +35164,7 @@ loop53:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R2
 	CMP $0, R2
-	BEQ end54
+	BEQ end59
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -35140,7 +35189,7 @@ loop53:
 	LSL $3, R2, R13
 	MOVD 32(R8), R12
 	MOVD $0, R11
-loop55:
+loop60:
 	ADD R1<<2, R15, R3
 	ADD R1<<2, R15, R2
 	FLDPQ 0(R2), (F18, F17)
@@ -35233,7 +35282,7 @@ loop55:
 	ADD R13<<0, R15, R15
 	ADD $2, R11, R11
 	CMP R12, R11
-	BLT loop55
+	BLT loop60
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
@@ -35256,14 +35305,14 @@ loop55:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end54:
+end59:
 	ADD $-2, R4, R4
 	CMP $2, R4
-	BGE loop52
-end51:
+	BGE loop57
+end56:
 	CMP $1, R4
-	BLT end56
-loop57:
+	BLT end61
+loop62:
 	RBIT R5, R0
 	CLZ R0, R1
 	LSL $6, R6, R0
@@ -35339,7 +35388,7 @@ loop57:
 	LSL $4, R1, R11
 	MOVD 32(R8), R10
 	MOVD $0, R2
-loop58:
+loop63:
 	ADD R2<<2, R16, R1
 	FMOVS 0(R1), F8
 	WORD $0x4e04050a // dup v10.4s, v8.s[0]
@@ -35415,7 +35464,7 @@ loop58:
 	ADD R11<<0, R15, R15
 	ADD $4, R2, R2
 	CMP R10, R2
-	BLT loop58
+	BLT loop63
 	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -35434,7 +35483,7 @@ loop58:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R0
 	CMP $0, R0
-	BEQ end59
+	BEQ end64
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -35462,7 +35511,7 @@ loop58:
 	LSL $4, R11, R14
 	MOVD 32(R8), R13
 	MOVD $0, R12
-loop60:
+loop65:
 	ADD R3<<2, R2, R11
 	ADD R3<<2, R2, R10
 	FLDPQ 0(R10), (F18, F17)
@@ -35557,7 +35606,7 @@ loop60:
 	ADD R14<<0, R2, R2
 	ADD $4, R12, R12
 	CMP R13, R12
-	BLT loop60
+	BLT loop65
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
@@ -35580,19 +35629,19 @@ loop60:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end59:
+end64:
 	ADD $-1, R4, R4
 	CMP $1, R4
-	BGE loop57
-end56:
+	BGE loop62
+end61:
 	ADD $1, R6, R6
 	CMP R7, R6
-	BLT loop39
-	JMP end37
-end38:
+	BLT loop44
+	JMP end42
+end43:
 	MOVD 2272(R9), R17
 	MOVD $0, R16
-loop61:
+loop66:
 	MOVD 2264(R9), R0
 	ADD R16<<3, R0, R0
 	MOVD 0(R0), R1
@@ -35605,8 +35654,8 @@ loop61:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R14
 	CMP $4, R14
-	BLT end62
-loop63:
+	BLT end67
+loop68:
 	RBIT R15, R0
 	CLZ R0, R1
 	LSL $6, R16, R0
@@ -35832,13 +35881,13 @@ loop63:
 	MOVD 240(R9), R5
 	MOVD 32(R8), R4
 	MOVD $0, R3
-loop64:
+loop69:
 	LSR $6, R3, R19
 	ADD $64, R3, R0
 	CMP R4, R0
 	CSEL LT, R0, R4, R1
 	MOVD $0, R2
-loop65:
+loop70:
 	ADD R3<<2, R7, R0
 	FLDPQ 0(R0), (F18, F17)
 	WORD $0x6f00e400 // movi v0.2d, #0
@@ -35858,15 +35907,15 @@ loop65:
 	ORR R0, R2, R2
 	ADD $8, R3, R3
 	CMP R1, R3
-	BLT loop65
+	BLT loop70
 	LSL $6, R19, R1
 	FMOVD R2, F0
 	WORD $0x0e205800 // cnt v0.8b, v0.8b
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R0
 	CMP $0, R0
-	BEQ end66
-loop67:
+	BEQ end71
+loop72:
 	RBIT R2, R19
 	CLZ R19, R19
 	ADD R1, R19, R20
@@ -35923,17 +35972,17 @@ loop67:
 	AND R2, R19, R2
 	ADD $-1, R0, R0
 	CMP $0, R0
-	BNE loop67
-end66:
+	BNE loop72
+end71:
 	CMP R4, R3
-	BLT loop64
+	BLT loop69
 	ADD $-4, R14, R14
 	CMP $4, R14
-	BGE loop63
-end62:
+	BGE loop68
+end67:
 	CMP $2, R14
-	BLT end68
-loop69:
+	BLT end73
+loop74:
 	RBIT R15, R0
 	CLZ R0, R1
 	LSL $6, R16, R0
@@ -36051,7 +36100,7 @@ loop69:
 	LSL $3, R2, R7
 	MOVD 32(R8), R6
 	MOVD $0, R5
-loop70:
+loop75:
 	ADD R5<<2, R12, R4
 	FMOVS 0(R4), F8
 	WORD $0x4e04050c // dup v12.4s, v8.s[0]
@@ -36105,14 +36154,14 @@ loop70:
 	ADD R7<<0, R11, R11
 	ADD $2, R5, R5
 	CMP R6, R5
-	BLT loop70
+	BLT loop75
 	ADD $-2, R14, R14
 	CMP $2, R14
-	BGE loop69
-end68:
+	BGE loop74
+end73:
 	CMP $1, R14
-	BLT end71
-loop72:
+	BLT end76
+loop77:
 	RBIT R15, R0
 	CLZ R0, R1
 	LSL $6, R16, R0
@@ -36178,7 +36227,7 @@ loop72:
 	LSL $4, R2, R5
 	MOVD 32(R8), R4
 	MOVD $0, R3
-loop73:
+loop78:
 	ADD R3<<2, R12, R2
 	FMOVS 0(R2), F4
 	WORD $0x4e040486 // dup v6.4s, v4.s[0]
@@ -36238,25 +36287,25 @@ loop73:
 	ADD R5<<0, R11, R11
 	ADD $4, R3, R3
 	CMP R4, R3
-	BLT loop73
+	BLT loop78
 	ADD $-1, R14, R14
 	CMP $1, R14
-	BGE loop72
-end71:
+	BGE loop77
+end76:
 	ADD $1, R16, R16
 	CMP R17, R16
-	BLT loop61
-end37:
-end31:
-end22:
-	JMP end9
-end10:
+	BLT loop66
+end42:
+end36:
+end27:
+	JMP end14
+end15:
 	MOVD 1824(R9), R0
 	CMP $0, R0
-	BEQ end74
+	BEQ end79
 	MOVBU 909(R9), R0
 	CMP $0, R0
-	BEQ end76
+	BEQ end81
 	FMOVS 1620(R9), F0
 	WORD $0x4e040412 // dup v18.4s, v0.s[0]
 	FMOVS 1624(R9), F0
@@ -36272,7 +36321,7 @@ end10:
 	MOVD 24(R8), R6
 	MOVD 2272(R9), R5
 	MOVD $0, R4
-loop77:
+loop82:
 	MOVD 216(R9), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
@@ -36284,8 +36333,8 @@ loop77:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end78
-loop79:
+	BEQ end83
+loop84:
 	RBIT R2, R0
 	CLZ R0, R7
 	LSL $6, R4, R0
@@ -36327,7 +36376,7 @@ loop79:
 	WORD $0x6ea18406 // sub v6.4s, v0.4s, v1.4s
 	MOVD 32(R8), R10
 	MOVD $0, R7
-loop80:
+loop85:
 	ADD R7<<2, R6, R0
 	FLDPQ 0(R0), (F5, F4)
 	ADD R7<<2, R11, R0
@@ -36412,22 +36461,22 @@ loop80:
 	FSTPQ (F3, F2), 0(R0)
 	ADD $8, R7, R7
 	CMP R10, R7
-	BLT loop80
+	BLT loop85
 	SUB $1, R2, R0
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop79
-end78:
+	BNE loop84
+end83:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop77
-	JMP end75
-end76:
+	BLT loop82
+	JMP end80
+end81:
 	MOVD 24(R8), R6
 	MOVD 2272(R9), R5
 	MOVD $0, R4
-loop81:
+loop86:
 	MOVD 216(R9), R0
 	ADD R4<<3, R0, R0
 	MOVD 0(R0), R3
@@ -36439,8 +36488,8 @@ loop81:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $0, R1
-	BEQ end82
-loop83:
+	BEQ end87
+loop88:
 	RBIT R2, R0
 	CLZ R0, R7
 	LSL $6, R4, R0
@@ -36482,7 +36531,7 @@ loop83:
 	WORD $0x6ea5848c // sub v12.4s, v4.4s, v5.4s
 	MOVD 32(R8), R10
 	MOVD $0, R7
-loop84:
+loop89:
 	ADD R7<<2, R6, R0
 	FLDPQ 0(R0), (F11, F10)
 	ADD R7<<2, R11, R0
@@ -36511,27 +36560,27 @@ loop84:
 	FSTPQ (F5, F4), 0(R0)
 	ADD $8, R7, R7
 	CMP R10, R7
-	BLT loop84
+	BLT loop89
 	SUB $1, R2, R0
 	AND R2, R0, R2
 	ADD $-1, R1, R1
 	CMP $0, R1
-	BNE loop83
-end82:
+	BNE loop88
+end87:
 	ADD $1, R4, R4
 	CMP R5, R4
-	BLT loop81
-end75:
-end74:
+	BLT loop86
+end80:
+end79:
 	MOVD 136(R8), R0
 	CMP $0, R0
-	BEQ end86
+	BEQ end91
 	MOVD 128(R8), R1
 	MOVD 0(R8), R0
 	SUB R0, R1, R5
 	MOVD 2272(R9), R4
 	MOVD $0, R3
-loop87:
+loop92:
 	MOVD 2264(R9), R0
 	ADD R3<<3, R0, R0
 	MOVD 0(R0), R1
@@ -36544,8 +36593,8 @@ loop87:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R1
 	CMP $1, R1
-	BLT end88
-loop89:
+	BLT end93
+loop94:
 	RBIT R2, R0
 	CLZ R0, R6
 	LSL $6, R3, R0
@@ -36664,7 +36713,7 @@ loop89:
 	LSL $2, R6, R12
 	MOVD 32(R8), R11
 	MOVD $0, R10
-loop90:
+loop95:
 	ADD R10<<2, R14, R7
 	ADD R10<<2, R15, R6
 	FMOVS 0(R7), F0
@@ -36706,22 +36755,22 @@ loop90:
 	ADD R12<<0, R13, R13
 	ADD $1, R10, R10
 	CMP R11, R10
-	BLT loop90
+	BLT loop95
 	ADD $-1, R1, R1
 	CMP $1, R1
-	BGE loop89
-end88:
+	BGE loop94
+end93:
 	ADD $1, R3, R3
 	CMP R4, R3
-	BLT loop87
-	JMP end85
-end86:
+	BLT loop92
+	JMP end90
+end91:
 	MOVBU 910(R9), R0
 	CMP $0, R0
-	BEQ end92
+	BEQ end97
 	MOVD 2272(R9), R12
 	MOVD $0, R11
-loop93:
+loop98:
 	MOVD 2264(R9), R0
 	ADD R11<<3, R0, R0
 	MOVD 0(R0), R1
@@ -36734,8 +36783,8 @@ loop93:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end94
-loop95:
+	BLT end99
+loop100:
 	RBIT R10, R0
 	CLZ R0, R1
 	LSL $6, R11, R0
@@ -36875,13 +36924,13 @@ loop95:
 	MOVD 240(R9), R3
 	MOVD 32(R8), R2
 	MOVD $0, R1
-loop96:
+loop101:
 	LSR $6, R1, R15
 	ADD $64, R1, R0
 	CMP R2, R0
 	CSEL LT, R0, R2, R14
 	MOVD $0, R0
-loop97:
+loop102:
 	ADD R1<<2, R5, R13
 	FLDPQ 0(R13), (F23, F22)
 	WORD $0x6f00e415 // movi v21.2d, #0
@@ -36901,15 +36950,15 @@ loop97:
 	ORR R13, R0, R0
 	ADD $8, R1, R1
 	CMP R14, R1
-	BLT loop97
+	BLT loop102
 	LSL $6, R15, R16
 	FMOVD R0, F21
 	WORD $0x0e205ab5 // cnt v21.8b, v21.8b
 	WORD $0x0e31bab5 // addv b21, v21.8b
 	FMOVD F21, R15
 	CMP $0, R15
-	BEQ end98
-loop99:
+	BEQ end103
+loop104:
 	RBIT R0, R13
 	CLZ R13, R13
 	ADD R16, R13, R14
@@ -37025,10 +37074,10 @@ loop99:
 	AND R0, R13, R0
 	ADD $-1, R15, R15
 	CMP $0, R15
-	BNE loop99
-end98:
+	BNE loop104
+end103:
 	CMP R2, R1
-	BLT loop96
+	BLT loop101
 	MOVD 1640(R9), R0
 	WORD $0x4f6054e1 // shl v1.2d, v7.2d, #32
 	WORD $0x4f605680 // shl v0.2d, v20.2d, #32
@@ -37053,19 +37102,19 @@ end98:
 	FSTPQ (F1, F0), 64(R0)
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop95
-end94:
+	BGE loop100
+end99:
 	ADD $1, R11, R11
 	CMP R12, R11
-	BLT loop93
-	JMP end91
-end92:
+	BLT loop98
+	JMP end96
+end97:
 	MOVBU 909(R9), R0
 	CMP $0, R0
-	BEQ end101
+	BEQ end106
 	MOVD 2272(R9), R12
 	MOVD $0, R11
-loop102:
+loop107:
 	MOVD 2264(R9), R0
 	ADD R11<<3, R0, R0
 	MOVD 0(R0), R1
@@ -37078,8 +37127,8 @@ loop102:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end103
-loop104:
+	BLT end108
+loop109:
 	RBIT R10, R0
 	CLZ R0, R1
 	LSL $6, R11, R0
@@ -37206,13 +37255,13 @@ loop104:
 	MOVD 240(R9), R3
 	MOVD 32(R8), R2
 	MOVD $0, R1
-loop105:
+loop110:
 	LSR $6, R1, R15
 	ADD $64, R1, R0
 	CMP R2, R0
 	CSEL LT, R0, R2, R14
 	MOVD $0, R0
-loop106:
+loop111:
 	ADD R1<<2, R5, R13
 	FLDPQ 0(R13), (F18, F17)
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -37232,15 +37281,15 @@ loop106:
 	ORR R13, R0, R0
 	ADD $8, R1, R1
 	CMP R14, R1
-	BLT loop106
+	BLT loop111
 	LSL $6, R15, R16
 	FMOVD R0, F16
 	WORD $0x0e205a10 // cnt v16.8b, v16.8b
 	WORD $0x0e31ba10 // addv b16, v16.8b
 	FMOVD F16, R15
 	CMP $0, R15
-	BEQ end107
-loop108:
+	BEQ end112
+loop113:
 	RBIT R0, R13
 	CLZ R13, R13
 	ADD R16, R13, R14
@@ -37281,10 +37330,10 @@ loop108:
 	AND R0, R13, R0
 	ADD $-1, R15, R15
 	CMP $0, R15
-	BNE loop108
-end107:
+	BNE loop113
+end112:
 	CMP R2, R1
-	BLT loop105
+	BLT loop110
 	WORD $0x4f215442 // shl v2.4s, v2.4s, #1
 	WORD $0x4f215421 // shl v1.4s, v1.4s, #1
 	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
@@ -37303,7 +37352,7 @@ end107:
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R0
 	CMP $0, R0
-	BEQ end109
+	BEQ end114
 	WORD $0x6f00e408 // movi v8.2d, #0
 	VMOV V8.B16, V10.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
@@ -37327,13 +37376,13 @@ end107:
 	MOVD 240(R9), R3
 	MOVD 32(R8), R2
 	MOVD $0, R1
-loop110:
+loop115:
 	LSR $6, R1, R15
 	ADD $64, R1, R0
 	CMP R2, R0
 	CSEL LT, R0, R2, R14
 	MOVD $0, R0
-loop111:
+loop116:
 	ADD R1<<2, R5, R13
 	FLDPQ 0(R13), (F13, F12)
 	WORD $0x6f00e40b // movi v11.2d, #0
@@ -37353,15 +37402,15 @@ loop111:
 	ORR R13, R0, R0
 	ADD $8, R1, R1
 	CMP R14, R1
-	BLT loop111
+	BLT loop116
 	LSL $6, R15, R16
 	FMOVD R0, F11
 	WORD $0x0e20596b // cnt v11.8b, v11.8b
 	WORD $0x0e31b96b // addv b11, v11.8b
 	FMOVD F11, R15
 	CMP $0, R15
-	BEQ end112
-loop113:
+	BEQ end117
+loop118:
 	RBIT R0, R13
 	CLZ R13, R13
 	ADD R16, R13, R13
@@ -37393,10 +37442,10 @@ loop113:
 	AND R0, R13, R0
 	ADD $-1, R15, R15
 	CMP $0, R15
-	BNE loop113
-end112:
+	BNE loop118
+end117:
 	CMP R2, R1
-	BLT loop110
+	BLT loop115
 	MOVD 1640(R9), R0
 	WORD $0x4f605501 // shl v1.2d, v8.2d, #32
 	WORD $0x4f605540 // shl v0.2d, v10.2d, #32
@@ -37419,19 +37468,19 @@ end112:
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
-end109:
+end114:
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop104
-end103:
+	BGE loop109
+end108:
 	ADD $1, R11, R11
 	CMP R12, R11
-	BLT loop102
-	JMP end100
-end101:
+	BLT loop107
+	JMP end105
+end106:
 	MOVD 2272(R9), R12
 	MOVD $0, R11
-loop114:
+loop119:
 	MOVD 2264(R9), R0
 	ADD R11<<3, R0, R0
 	MOVD 0(R0), R1
@@ -37444,8 +37493,8 @@ loop114:
 	WORD $0x0e31b800 // addv b0, v0.8b
 	FMOVD F0, R7
 	CMP $1, R7
-	BLT end115
-loop116:
+	BLT end120
+loop121:
 	RBIT R10, R0
 	CLZ R0, R1
 	LSL $6, R11, R0
@@ -37562,13 +37611,13 @@ loop116:
 	MOVD 240(R9), R3
 	MOVD 32(R8), R2
 	MOVD $0, R1
-loop117:
+loop122:
 	LSR $6, R1, R15
 	ADD $64, R1, R0
 	CMP R2, R0
 	CSEL LT, R0, R2, R14
 	MOVD $0, R0
-loop118:
+loop123:
 	ADD R1<<2, R5, R13
 	FLDPQ 0(R13), (F14, F13)
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -37588,15 +37637,15 @@ loop118:
 	ORR R13, R0, R0
 	ADD $8, R1, R1
 	CMP R14, R1
-	BLT loop118
+	BLT loop123
 	LSL $6, R15, R16
 	FMOVD R0, F12
 	WORD $0x0e20598c // cnt v12.8b, v12.8b
 	WORD $0x0e31b98c // addv b12, v12.8b
 	FMOVD F12, R15
 	CMP $0, R15
-	BEQ end119
-loop120:
+	BEQ end124
+loop125:
 	RBIT R0, R13
 	CLZ R13, R13
 	ADD R16, R13, R14
@@ -37633,21 +37682,21 @@ loop120:
 	AND R0, R13, R0
 	ADD $-1, R15, R15
 	CMP $0, R15
-	BNE loop120
-end119:
+	BNE loop125
+end124:
 	CMP R2, R1
-	BLT loop117
+	BLT loop122
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop116
-end115:
+	BGE loop121
+end120:
 	ADD $1, R11, R11
 	CMP R12, R11
-	BLT loop114
-end100:
-end91:
-end85:
-end9:
+	BLT loop119
+end105:
+end96:
+end90:
+end14:
 	RET
 
 TEXT ·measureWeightsNEON(SB), 0, $0-40

@@ -14,8 +14,10 @@ func runTicks() {
 		at := network().Field("layers").Elements().At(v.N(-1)).Cursor()
 		v.Repeat(func() v.Condition {
 			at.Advance(v.N(1))
-			l := layerAt(at.Place, t.Int)
-			v.If(learning(), l.stepHistory) // H comes first, since it can be worked out while the sum waits for its spikes
+			l := layer{Place: at.Place}
+			l.in = scripted{l.summed, func() v.Place { return scriptAt(l.summed().Field("script"), t.Int) }}
+			// H comes first, since it can be worked out while the sum waits for its spikes.
+			v.If(learning(), func() { l.stepHistory(scriptAt(l.remembered().Field("script"), t.Int)) })
 			v.IfElse(l.isFree(), l.integrateFreely, l.integrateCarefully)
 			return at.Before(last)
 		})
@@ -105,10 +107,9 @@ func (l layer) integrateCarefully() {
 }
 
 // stepHistory steps an H that lies in memory.
-func (l layer) stepHistory() {
+func (l layer) stepHistory(in v.Place) {
 	l.eachHistory(func(step remember) {
-		bank := l.Field("remembered").Deref()
-		in := scriptAt(bank.Field("script"), l.t)
+		bank := l.remembered()
 		history, sizes := row(bank, "h"), row(bank, "size")
 		count(bank.Field("h").Len(), columnLanes, func(first v.Int) {
 			spikes := in.Past(first.ShiftRight(v.N(3)))

@@ -7,17 +7,12 @@ import v "github.com/synaptick/synaptick/tools/vector"
 // layer is a layer in one tick.
 type layer struct {
 	v.Place
-	t  v.Int
 	in inputs
 }
 
-func layerAt(at v.Place, t v.Int) layer {
-	l := layer{Place: at, t: t}
-	l.in = scripted{l.summed, t}
-	return l
-}
-
 func (l layer) summed() v.Place { return l.Field("summed").Deref() }
+
+func (l layer) remembered() v.Place { return l.Field("remembered").Deref() }
 
 func (l layer) plan(path ...string) v.Place { return field(l.Field("plan"), path...) }
 

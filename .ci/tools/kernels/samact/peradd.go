@@ -77,12 +77,12 @@ func pairTotals(counts v.Vec) v.Vec {
 func (s summing) lookUpUnclipped(done v.Label) {
 	table := s.Field("table")
 	sizes := zeros(s.lanes)
-	s.lookUp(s.chunk, func(weights v.Place) {
+	s.lookUp(s.chunk, inTurn(func(weights v.Place) {
 		addRow(s.lows, weights, v.Vec.Add)
 		for k, size := range sizes {
 			size.Set(unsignedMax(size.Vec, s.lows[k].Abs()))
 		}
-	})
+	}))
 	highest := clipperOf(s.Place, "s").highest
 	reach := number(0)
 	for k, offset := range offsets(s.lanes) {

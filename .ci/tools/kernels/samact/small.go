@@ -76,6 +76,16 @@ func (h *heldLayer) finish() {
 	})
 }
 
+// playhead is a tick's place in a script.
+type playhead struct {
+	v.Cursor
+	step v.Int
+}
+
+func follow(script v.Place, t v.Int) playhead {
+	return playhead{scriptAt(script, t).Cursor(), script.Field("step").Int()}
+}
+
 func runSmall() {
 	first := network().Field("layers").Elements()
 	v.IfElse(first.Field("stride").Int().Equal(v.N(columnLanes)),
@@ -86,7 +96,11 @@ func runSmall() {
 // runHeld is runTicks for a hidden layer of so many lanes, and an output layer of one column.
 func runHeld(first v.Place, lanes int) {
 	t := v.Param("from").Int().Var()
-	hidden := hold(layerAt(first, t.Int), lanes)
+	hidden := hold(layer{Place: first}, lanes)
+	summed, remembered := follow(hidden.summed().Field("script"), t.Int), follow(hidden.remembered().Field("script"), t.Int)
+	teacher := follow(network().Field("teaching"), t.Int)
+	hidden.in = scripted{hidden.summed, func() v.Place { return summed.Place }}
+	learns := learning()
 	output := hold(layer{Place: first.At(v.N(1)), in: hidden}, columnLanes)
 	var history []v.VecVar // of the hidden spikes
 	for _, offset := range offsets(lanes) {
@@ -101,8 +115,8 @@ func runHeld(first v.Place, lanes int) {
 	v.Repeat(func() v.Condition {
 		hidden.integrate()
 		output.integrate()
-		v.If(learning(), func() {
-			hidden.stepHistory()
+		v.If(learns, func() {
+			hidden.stepHistory(remembered.Place)
 			output.eachHistory(func(step remember) {
 				for k, n := range hidden.neurons {
 					history[k].Set(step(history[k].Vec, n.potential.AtLeast(n.theta), number(1)))
@@ -113,9 +127,11 @@ func runHeld(first v.Place, lanes int) {
 			store()
 			widenGauges()
 		})
-		teacher := scriptAt(network().Field("teaching"), t.Int).Int()
 		t.Advance(v.N(1))
-		v.If(learning(), func() { v.GotoIf(output.spikes.Differs(teacher), stop) })
+		v.If(learns, func() { v.GotoIf(output.spikes.Differs(teacher.Int()), stop) })
+		for _, script := range []playhead{summed, remembered, teacher} {
+			script.Advance(script.step)
+		}
 		return t.Less(v.Param("to").Int())
 	})
 	stop.Here()

@@ -16,20 +16,18 @@ type inputs interface {
 
 // scripted is the inputs that a bank's script gives.
 type scripted struct {
-	bank func() v.Place
-	t    v.Int
+	bank   func() v.Place
+	spikes func() v.Place // this tick's
 }
 
 func (s scripted) eachWord(body func(v.Int)) {
-	bank := s.bank()
-	in := scriptAt(bank.Field("script"), s.t)
-	count(bank.Field("in").Len(), 1, func(w v.Int) { body(in.At(w).Int()) })
+	in := s.spikes()
+	count(s.bank().Field("in").Len(), 1, func(w v.Int) { body(in.At(w).Int()) })
 }
 
 func (s scripted) eachColumn(body func(v.Int)) {
-	bank := s.bank()
-	in := scriptAt(bank.Field("script"), s.t).As(types.Uint16)
-	count(bank.Field("h").Len().ShiftRight(v.N(4)), 1, func(column v.Int) { body(in.At(column).Int()) })
+	in := s.spikes().As(types.Uint16)
+	count(s.bank().Field("h").Len().ShiftRight(v.N(4)), 1, func(column v.Int) { body(in.At(column).Int()) })
 }
 
 // eachInput runs body with a place in the row of each input that spikes, in their order.
@@ -65,8 +63,16 @@ func storeRow(to v.Place, sums []v.VecVar) {
 
 // addRows adds the weights of a chunk to sums that fit their lanes.
 func (l layer) addRows(sums []v.VecVar, c chunk) {
-	add := func(weights v.Place) { addRow(sums, weights, v.Vec.Add) }
-	v.IfElse(l.tabled().Not(), func() { l.eachInput(c, add) }, func() { l.lookUp(c, add) })
+	v.IfElse(l.tabled().Not(), func() {
+		l.eachInput(c, func(weights v.Place) { addRow(sums, weights, v.Vec.Add) })
+	}, func() {
+		l.lookUp(c, func(rows [columnQuads]v.Place) { // in pairs, since the spikes wait for this sum
+			for k, offset := range offsets(c.lanes) {
+				pair := func(first int) v.Vec { return rows[first].At(offset).Load().Add(rows[first+1].At(offset).Load()) }
+				sums[k].Set(sums[k].Add(pair(0).Add(pair(2))))
+			}
+		})
+	})
 }
 
 func (l layer) tabled() v.Condition { return isFilled(field(l.Place, "table", "sums")) }
@@ -117,7 +123,7 @@ func (s summing) addWide() {
 			addRow(estimates, weights.Past(toCoarse), v.Vec.Add)
 		}
 	}
-	v.IfElse(s.tabled(), func() { s.lookUp(s.chunk, both(s.Field("table"), "sums")) }, func() {
+	v.IfElse(s.tabled(), func() { s.lookUp(s.chunk, inTurn(both(s.Field("table"), "sums"))) }, func() {
 		v.IfElse(s.folded(), func() { s.eachInput(s.chunk, both(s.summed(), "w")) }, func() {
 			s.eachInput(s.chunk, func(weights v.Place) { addCoarsely(s.lows, estimates, weights) })
 		})

@@ -7,12 +7,13 @@ import (
 )
 
 const (
-	quadRows = 4
-	quadSums = 1 << quadRows
+	quadRows    = 4
+	quadSums    = 1 << quadRows
+	columnQuads = columnLanes / quadRows
 )
 
 // lookUp gives add a row of the layer's table for each quad of inputs, a column of inputs at a time.
-func (l layer) lookUp(c chunk, add func(row v.Place)) {
+func (l layer) lookUp(c chunk, add func(rows [columnQuads]v.Place)) {
 	quad := row(l.Place, "table", "sums").At(c.first).Cursor()
 	rowBytes := c.stride.Mul(v.N(laneBytes))
 	rowOf := func(spikes v.Int, k int) v.Int {
@@ -23,11 +24,21 @@ func (l layer) lookUp(c chunk, add func(row v.Place)) {
 		return spikes.RotateRight(k * quadRows).And(v.N(quadSums - 1)).Mul(rowBytes)
 	}
 	l.in.eachColumn(func(spikes v.Int) {
-		for k := range columnLanes / quadRows {
-			add(quad.Past(rowOf(spikes, k)).Past(rowBytes.Mul(v.N(k * quadSums))))
+		var rows [columnQuads]v.Place
+		for k := range rows {
+			rows[k] = quad.Past(rowOf(spikes, k)).Past(rowBytes.Mul(v.N(k * quadSums)))
 		}
-		quad.Set(quad.Past(rowBytes.Mul(v.N(columnLanes / quadRows * quadSums))))
+		add(rows)
+		quad.Set(quad.Past(rowBytes.Mul(v.N(columnQuads * quadSums))))
 	})
+}
+
+func inTurn(add func(row v.Place)) func([columnQuads]v.Place) {
+	return func(rows [columnQuads]v.Place) {
+		for _, row := range rows {
+			add(row)
+		}
+	}
 }
 
 func tabulate() {

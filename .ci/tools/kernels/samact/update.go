@@ -10,7 +10,13 @@ type update struct {
 
 func updateLayer() {
 	l, bank := v.Param("l").Deref(), v.Param("to").Deref()
-	either(field(l, "plan", "thetaWide"), func(wide bool) { updateThresholds(l, wide) })
+	v.IfElse(isSet(field(l, "plan", "theta", "fit")), func() {
+		either(field(l, "plan", "theta", "wide"), func(wide bool) {
+			c := clipperOf(l, "theta")
+			updateThresholds(l, wide, c.fit)
+			c.finish()
+		})
+	}, func() { updateThresholds(l, false, func(theta exact) v.Vec { return theta.low }) })
 	either(field(l, "rules", "weight", "floors"), func(floors bool) {
 		u := update{l, bank, floors}
 		v.If(isFilled(field(l, "mirror", "w")), func() { either(field(l, "plan", "weights", "fit"), u.mirrored) })
@@ -21,8 +27,8 @@ func updateLayer() {
 }
 
 // updateThresholds also stamps the neurons.
-func updateThresholds(l v.Place, wide bool) {
-	rules, thetas := l.Field("rules"), clipperOf(l, "theta")
+func updateThresholds(l v.Place, wide bool, fit func(exact) v.Vec) {
+	rules := l.Field("rules")
 	eachBatch(l.Field("wrong"), 1, func(firsts []v.Int) {
 		j := judge(l, firsts[0])
 		inside := j.inside(rules.Field("weight"))
@@ -32,10 +38,9 @@ func updateThresholds(l v.Place, wide bool) {
 		if wide {
 			theta = estimated(theta.low, coarse(at.Load()).Add(step("coarse")))
 		}
-		at.Store(thetas.fit(theta))
+		at.Store(fit(theta))
 		stamp(l, firsts[0], j.wrong.Bits())
 	})
-	thetas.finish()
 }
 
 // stamp notes the tick for each neuron of a vector that has learned.
