@@ -94,7 +94,7 @@ func TestConformance(t *testing.T) {
 			t.Run("5 any threads", s.threads)
 			t.Run("7 spans hold every value", s.follows)
 			t.Run("why", s.explains)
-			t.Run("a write shows at once", s.writes)
+			t.Run("3 a write shows at once", s.writes)
 		})
 	}
 }
