@@ -179,10 +179,17 @@ func (y *typist) breakOn() string {
 	return "break " + y.pick(conditions...)
 }
 
+// load starts again, leaves the run and comes back, or opens what it has exported.
 func (y *typist) load() string {
-	folder := y.newPath("")
-	exported := fmt.Sprintf("export results %s\nload %s", folder, filepath.Join(folder, "preset.toml"))
-	return y.pick("load "+y.start, "load "+y.start+" --seed 2", "load "+y.start+" --set eta=x", exported)
+	again, folder := "load "+y.start, y.newPath("")
+	texts := []string{
+		again + " --seed 2", again + " --set eta=x", "load samact/worked-example\n" + again,
+		fmt.Sprintf("export results %s\nload %s", folder, filepath.Join(folder, "preset.toml")),
+	}
+	for _, extension := range y.session().Setup().Family.Opens {
+		texts = append(texts, fmt.Sprintf("export weights %s\nload %[1]s", y.newPath(extension)))
+	}
+	return y.pick(texts...)
 }
 
 func (y *typist) open() string {
