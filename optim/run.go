@@ -121,6 +121,7 @@ func (r *Run) MoveTo(p []float64) error {
 	}
 	r.Try()
 	if !r.sound(&r.Trial) {
+		r.Passes-- // a refused move is no part of the run's cost
 		return ErrBadPoint
 	}
 	r.Accept()

@@ -3,6 +3,7 @@ package presets_test
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -93,6 +94,7 @@ func TestConformance(t *testing.T) {
 			t.Run("4 back and forward again", s.rewinds)
 			t.Run("5 any threads", s.threads)
 			t.Run("7 spans hold every value", s.follows)
+			t.Run("a refused write changes nothing", s.refuses)
 			t.Run("why", s.explains)
 			t.Run("3 a write shows at once", s.writes)
 		})
@@ -386,7 +388,7 @@ func (s subject) writes(t *testing.T) {
 	appearance(m, signals, params)
 	for _, signal := range writable[:min(len(writable), 2)] {
 		for i := range signal.Len() {
-			_ = signal.Set(i, float64(r.IntN(2))) // one that is refused must change nothing, which the comparison shows too
+			_ = signal.Set(i, float64(r.IntN(2))) // the model may refuse some
 		}
 		fresh := m.Clone()
 		got, want := appearance(m, signals, params), appearance(fresh, fresh.Signals(), fresh.Params())
@@ -396,6 +398,25 @@ func (s subject) writes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func (s subject) refuses(t *testing.T) {
+	m := s.model()
+	for _, signal := range m.Signals() {
+		if signal.Set == nil || signal.Len() == 0 || signal.Fixed.Bits > 0 { // the session itself refuses what does not fit a register
+			continue
+		}
+		before := stateSum(m)
+		if err := signal.Set(0, 1e30); err != nil && stateSum(m) != before {
+			t.Errorf("%s changed the state, with the error %v", signal.Name, err)
+		}
+	}
+}
+
+func stateSum(m sim.Model) uint32 {
+	sum := crc32.NewIEEE()
+	_ = sim.WriteState(sum, m) // a hash takes every write
+	return sum.Sum32()
 }
 
 // appearance reads all that a viewer can see of a model, with some elements for each signal.

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/synaptick/synaptick/presets"
-	"github.com/synaptick/synaptick/sim"
 	"github.com/synaptick/synaptick/sim/command"
 	"github.com/synaptick/synaptick/sim/session"
 )
@@ -193,7 +192,7 @@ type portrait map[string]string
 func portraitOf(s *session.Session) portrait {
 	p := portrait{
 		"the position": fmt.Sprint(s.Now().At, s.Model().Outcome()),
-		"the state":    fmt.Sprintf("%08x", crc32.ChecksumIEEE(sim.EncodeState(s.Model()))),
+		"the state":    fmt.Sprint(stateSum(s.Model())),
 		"the curve":    fmt.Sprint(s.Trail("loss").Points.Until(s.Now().At.Tick)),
 	}
 	for _, metric := range s.Model().Metrics() {
