@@ -4,10 +4,7 @@ go 1.26.8
 
 tool honnef.co/go/tools/cmd/staticcheck
 
-require (
-	github.com/mmcloughlin/avo v0.6.0
-	golang.org/x/tools v0.54.0
-)
+require golang.org/x/tools v0.54.0
 
 require (
 	github.com/BurntSushi/toml v1.4.1-0.20240526193622-a339e1f7089c // indirect

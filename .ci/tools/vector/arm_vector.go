@@ -89,7 +89,7 @@ func neonName(op operation, kind Kind) string {
 		sign = "u"
 	}
 	return map[operation]string{
-		opAdd: "add", opSub: "sub", opMul: "mul", opAbs: "abs", opAddSaturated: "sqadd", opSubSaturated: "sqsub",
+		opAdd: "add", opSub: "sub", opMul: "mul", opAbs: "abs", opAddSaturated: "sqadd",
 		opMin: sign + "min", opMax: sign + "max",
 		opShiftLeft: "shl", opShiftRight: sign + "shr", opShiftLeftBy: sign + "shl",
 	}[op]

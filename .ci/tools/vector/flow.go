@@ -68,15 +68,6 @@ func For(from, limit, step Int, body func(i Int)) {
 	})
 }
 
-// EachBit runs body for the position of each 1 in a word, lowest first.
-func EachBit(word Int, body func(position Int)) {
-	left := word.Var()
-	While(left.Differs(N(0)), func() {
-		body(left.TrailingZeros())
-		left.Set(left.ClearLowest())
-	})
-}
-
 // Narrow describes code whose vectors have 32 bytes on every target. There, a wider vector stands for its first half.
 func Narrow(body func()) {
 	outer := current.bytes

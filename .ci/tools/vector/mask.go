@@ -20,7 +20,6 @@ func (a Vec) AtMost(b Vec) Mask  { return b.AtLeast(a) }
 
 func (m Mask) And(n Mask) Mask    { return current.masks.combine(opAnd, m, n) }
 func (m Mask) Or(n Mask) Mask     { return current.masks.combine(opOr, m, n) }
-func (m Mask) Xor(n Mask) Mask    { return current.masks.combine(opXor, m, n) }
 func (m Mask) AndNot(n Mask) Mask { return current.masks.combine(opAndNot, m, n) }
 func (m Mask) Not() Mask          { return current.masks.not(m) }
 

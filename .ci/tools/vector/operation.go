@@ -47,7 +47,6 @@ const (
 	opDiv           operation = "Div"
 	opMulAdd        operation = "MulAdd"
 	opAddSaturated  operation = "AddSaturated"
-	opSubSaturated  operation = "SubSaturated"
 	opMin           operation = "Min"
 	opMax           operation = "Max"
 	opAbs           operation = "Abs"
@@ -82,7 +81,6 @@ var kindsOf = map[operation][]Kind{
 	opMulAdd:       {F32, F64},
 	opSqrt:         {F32, F64},
 	opAddSaturated: {I16},
-	opSubSaturated: {I16},
 	opMin:          {F32, F64, I16, I32, U32},
 	opMax:          {F32, F64, I16, I32, U32},
 	opAbs:          {F32, F64, I16, I32},

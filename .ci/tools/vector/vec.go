@@ -35,8 +35,6 @@ func Zero(kind Kind) Vec    { return current.vectors.zero(kind) }
 func Float32(x float32) Vec { return Constant(F32, int64(math.Float32bits(x))) }
 func Float64(x float64) Vec { return Constant(F64, int64(math.Float64bits(x))) }
 
-func (a Vec) Kind() Kind { return a.kind }
-
 // As returns the same bits as another kind.
 func (a Vec) As(kind Kind) Vec {
 	a = a.mapped(settled)
@@ -68,7 +66,6 @@ func (a Vec) Sub(b Vec) Vec          { return a.binary(opSub, b) }
 func (a Vec) Mul(b Vec) Vec          { return a.binary(opMul, b) }
 func (a Vec) Div(b Vec) Vec          { return a.binary(opDiv, b) }
 func (a Vec) AddSaturated(b Vec) Vec { return a.binary(opAddSaturated, b) }
-func (a Vec) SubSaturated(b Vec) Vec { return a.binary(opSubSaturated, b) }
 func (a Vec) And(b Vec) Vec          { return a.binary(opAnd, b) }
 func (a Vec) Or(b Vec) Vec           { return a.binary(opOr, b) }
 func (a Vec) Xor(b Vec) Vec          { return a.binary(opXor, b) }

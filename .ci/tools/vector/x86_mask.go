@@ -64,7 +64,7 @@ func (avx512Masks) compare(op operation, a, b Vec) Mask {
 }
 
 func (avx512Masks) combine(op operation, a, b Mask) Mask {
-	name := map[operation]string{opAnd: "KANDD", opOr: "KORD", opXor: "KXORD", opAndNot: "KANDND"}[op]
+	name := map[operation]string{opAnd: "KANDD", opOr: "KORD", opAndNot: "KANDND"}[op]
 	return maskResult(a.kind, name+" K{in}, K{in}, K{out}", a.only(), b.only())
 }
 

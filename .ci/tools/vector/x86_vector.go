@@ -43,7 +43,7 @@ func x86Name(op operation, kind Kind) string {
 		sign, fill = "U", "L"
 	}
 	return "VP" + map[operation]string{
-		opAdd: "ADD", opSub: "SUB", opMul: "MULL", opAbs: "ABS", opAddSaturated: "ADDS", opSubSaturated: "SUBS",
+		opAdd: "ADD", opSub: "SUB", opMul: "MULL", opAbs: "ABS", opAddSaturated: "ADDS",
 		opMin: "MIN" + sign, opMax: "MAX" + sign,
 		opShiftLeft: "SLL", opShiftRight: "SR" + fill, opShiftLeftBy: "SLLV", opShiftRightBy: "SR" + fill + "V",
 	}[op] + suffix

@@ -157,7 +157,7 @@ func (c *clipper) wideAdder(saturates bool) func(held, x v.Vec) v.Vec {
 	}
 }
 
-// raiser returns a quicker fit for values that the register holds, plus a step of at most half its highest in some lanes.
+// raiser returns a quicker fit for values that the register holds, plus in some lanes a step that it can also hold.
 // Each value stands for size others.
 func (c *clipper) raiser(step v.Vec) func(held v.Vec, where v.Mask, size v.Vec) v.Vec {
 	room := c.highest.Sub(step)

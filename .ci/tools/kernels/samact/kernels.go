@@ -138,7 +138,8 @@ func (w *walk) next(visit func(row v.Place)) {
 	}
 }
 
-// eachBit is v.EachBit with a counter, by which the processor learns sooner that it has mispredicted the loop's end.
+// eachBit runs body for the position of each 1 in a word, lowest first.
+// It has a counter, by which the processor learns sooner that it has mispredicted the loop's end.
 func eachBit(word v.Int, body func(position v.Int)) {
 	left, times := word.Var(), word.OnesCount().Var()
 	v.While(times.Differs(zero), func() {
