@@ -65,8 +65,8 @@ func (n *Network) update(index, errors int) {
 const maxCoarseError = 32000
 
 func (l *layer) teachByKernel(below *layer, errors int) {
-	if len(l.mirror.w) == 0 {
-		l.reflect(below)
+	if l.mirror.empty() {
+		l.makeMirror(below)
 	}
 	gain := float64(int64(errors) * l.rules.teach.gain)
 	wide := gain*l.bounds.peak > math.MaxInt32
@@ -96,7 +96,7 @@ func sumDemandsGo(l, below *layer, wide bool) {
 	}
 }
 
-// updateLayerGo runs WEIGHTS and THRESHOLD, and stamps the neurons that learn.
+// updateLayerGo runs WEIGHTS and THRESHOLD, stamps the neurons that learn, and keeps the mirror true.
 // The weights are the layer's own bank, or its fold if none can be clipped.
 func updateLayerGo(l *layer, to *bank, stamp int64) {
 	r := &l.rules
@@ -115,8 +115,8 @@ func updateLayerGo(l *layer, to *bank, stamp int64) {
 			to.pending[at] -= int32(change)
 			to.w[at] -= int32(change) * to.size[row]
 		}
-		for i := 0; len(l.mirror.w) > 0 && i < l.inputs; i++ {
-			l.mirror.row(j)[i] = to.w[i*l.stride+j]
+		if !l.mirror.empty() {
+			l.reflect(j)
 		}
 	}
 }

@@ -10,7 +10,7 @@ func (n *Network) NotePaths(paths map[string]int) {
 	}
 	f, first := &n.fold, &n.layers[0]
 	note("unfolded", !f.summing)
-	note("sharing", f.sharing && !first.sumsByColumn())
+	note("sharing", f.sharing && !first.sumsCarefully())
 	note("only summing", f.summing && !f.sharing)
 	note("folded per add", f.summing && first.plan.perAdd)
 	note("folded wide per add", f.summing && first.plan.perAdd && first.plan.sum.wide)
@@ -20,7 +20,8 @@ func (n *Network) NotePaths(paths map[string]int) {
 	for i := range n.layers {
 		l := &n.layers[i]
 		clipped := func(r Register) bool { return n.Undershoots(i, r) > 0 || r == H && n.Overflows(i, r) > 0 }
-		for r, c := range map[Register]care{S: l.plan.sum, U: l.plan.potential, V: l.plan.potential, W: l.plan.weights, Theta: l.plan.theta} {
+		p := &l.plan
+		for r, c := range map[Register]care{S: p.sum, U: p.potential, V: p.potential, W: p.weights, Theta: p.theta} {
 			note("free "+r.String(), !c.fit)
 			note("clipped "+r.String(), c.fit && !c.wide && clipped(r))
 			note("clipped wide "+r.String(), c.wide && clipped(r))

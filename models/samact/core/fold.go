@@ -1,7 +1,6 @@
 package core
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -47,7 +46,7 @@ func (n *Network) startFold() {
 	f.summing = n.reads || clears && !l.plan.weights.fit || f.outlastsUpdates()
 	switch {
 	case !f.summing:
-	case !l.sumsByColumn():
+	case !l.sumsCarefully():
 		sumGroups(f.w, l.lines.w, l.stride, f.trains)
 	default:
 		n.resumAll()
@@ -79,48 +78,6 @@ func (f *fold) resize() {
 // outlastsUpdates reports whether the groups are so large that it pays to sum them afresh after an update.
 func (f *fold) outlastsUpdates() bool { return len(f.trains) >= 8*f.groups }
 
-// sumsByColumn reports whether the groups' sums need more than plain additions, and so cannot simply follow an update.
-func (l *layer) sumsByColumn() bool { return l.plan.perAdd || l.plan.sum.wide }
-
-func (n *Network) resumAll() {
-	n.fold.reach = 0
-	n.resum(0, n.layers[0].stride)
-}
-
-// resum sums the groups for one column of neurons, or for all.
-func (n *Network) resum(first, width int) {
-	f, l := &n.fold, &n.layers[0]
-	if l.plan.sumsWide() {
-		sumWideGroups(f.w[first:], f.coarse[first:], l.lines.w[first:], l.stride, width, f.trains)
-		return
-	}
-	reach := boundGroups(f.w[first:], f.heights[first:], f.depths[first:], l.lines.w[first:], l.stride, width, f.trains)
-	f.reach = max(f.reach, float64(reach))
-}
-
-// safeSum returns the size below which no partial sum is clipped, and none has wrapped in boundGroups.
-func (l *layer) safeSum() float64 { return min(l.size(S), math.MaxInt32-l.bounds.peak) }
-
-// foldMayClip reports whether each tick must be checked before it uses the fold.
-func (n *Network) foldMayClip() bool {
-	l := &n.layers[0]
-	return l.plan.perAdd && n.fold.summing && n.fold.reach >= l.safeSum()
-}
-
-// checkFold has tick t summed from the input lines, unless the groups that spike in it are safe.
-func (n *Network) checkFold(t int) {
-	f, l := &n.fold, &n.layers[0]
-	l.table.drop()
-	l.summed = &f.bank
-	groups := f.script.at(t)[:len(f.in)]
-	if float64(max(boundTick(f.heights, l.stride, groups), boundTick(f.depths, l.stride, groups))) < l.safeSum() {
-		return
-	}
-	n.flush()
-	l.summed = &l.lines
-	l.lines.script = n.scriptOf(&n.scripts.lines, n.input, l.inputs)
-}
-
 // updateFolded runs WEIGHTS and THRESHOLD for a first layer whose fold is summing.
 func (n *Network) updateFolded() {
 	f, l := &n.fold, &n.layers[0]
@@ -146,12 +103,6 @@ func (n *Network) updateFolded() {
 			n.flush()
 			n.resumAll()
 		}
-	}
-}
-
-func (n *Network) resumWrong() {
-	for first := range n.layers[0].wrong.columns() {
-		n.resum(first, columnLanes)
 	}
 }
 

@@ -65,11 +65,15 @@ func runTicksGo(n *Network, from, to int) (next int) {
 	return to
 }
 
-// runSmallGo is runTicksGo for a network whose neurons fit the processor's registers, where the vector forms keep them:
-// a hidden layer of one or two columns, and an output layer of one, without latency.
+// isSmall reports whether a network's neurons fit the processor's registers, and its spikes go straight up.
+func (s *Settings) isSmall() bool {
+	return len(s.Layers) == 2 && s.Layers[0].Neurons <= 2*columnLanes && s.Layers[1].Neurons <= columnLanes && s.Latency == 0
+}
+
+// runSmallGo is runTicksGo for a small network, whose neurons the vector forms keep in registers.
 func runSmallGo(n *Network, from, to int) (next int) { return runTicksGo(n, from, to) }
 
-// sumInputs writes S. A fold is only in use while no partial sum can be clipped.
+// sumInputs writes S. A fold is only in use in ticks in which no partial sum can be clipped.
 func (l *layer) sumInputs(t int) {
 	b := l.summed
 	in := b.script.at(t)[:len(b.in)]

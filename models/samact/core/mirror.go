@@ -9,16 +9,23 @@ type mirror struct {
 	stride int // the layer below's
 }
 
-// reflect writes the mirror.
-func (l *layer) reflect(below *layer) {
+func (l *layer) makeMirror(below *layer) {
 	size := l.Neurons * below.stride
 	l.mirror = mirror{slices.Grow(l.mirror.w, size)[:size], below.stride}
-	for i := range l.inputs {
-		for j, w := range l.weightsFrom(i) {
-			l.mirror.w[j*below.stride+i] = w
-		}
+	for j := range l.Neurons {
+		l.reflect(j)
 	}
 }
+
+// reflect copies a neuron's weights to the mirror.
+func (l *layer) reflect(neuron int) {
+	row := l.mirror.row(neuron)[:l.inputs]
+	for i := range row {
+		row[i] = l.lines.w[i*l.stride+neuron]
+	}
+}
+
+func (m *mirror) empty() bool { return len(m.w) == 0 }
 
 func (m *mirror) drop() { m.w = m.w[:0] }
 

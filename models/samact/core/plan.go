@@ -65,11 +65,11 @@ func (n *Network) replan(index int) {
 	if !l.bounded {
 		l.mirror.drop()
 	}
-	o := outlook{bounds: l.bounds, residue: largestSize(l.residue), history: l.historyBound(), theta: largestSize(l.theta)}
+	o := outlook{residue: largestSize(l.residue), history: l.historyBound(), theta: largestSize(l.theta)}
+	o.peak, o.mass = l.bounds.peak, l.bounds.mass
 	if !n.reads || !l.bounded {
-		o.bounds = l.measure()
+		o.peak, o.mass = l.measure()
 	}
-	o.step = 0
 	if !n.reads && !l.Frozen {
 		o.thetaStep = l.rules.longestThetaStep()
 		o.step = math.Ldexp(o.history, -n.settings.Eta-l.Grad.Least()) + 1
@@ -92,12 +92,12 @@ func largestSize(values []int32) float64 {
 	return max(float64(slices.Max(values)), -float64(slices.Min(values)))
 }
 
-func (l *layer) measure() bounds {
-	peak, mass := measureWeights(l.lines.w, l.stride)
-	if mass == math.MaxInt32 {
-		return bounds{peak: float64(peak), mass: float64(peak) * float64(l.inputs)}
+func (l *layer) measure() (peak, mass float64) {
+	largest, total := measureWeights(l.lines.w, l.stride)
+	if total == math.MaxInt32 {
+		return float64(largest), float64(largest) * float64(l.inputs)
 	}
-	return bounds{peak: float64(peak), mass: float64(mass)}
+	return float64(largest), float64(total)
 }
 
 // measureWeightsGo returns the largest |W|, and the largest size of any sum of one neuron's weights, up to MaxInt32.

@@ -93,7 +93,8 @@ func (p *Profile) Validate() error {
 	case p.Bits < 6 || p.Bits > 32:
 		return fmt.Errorf("bits = %d: give 6 to 32", p.Bits)
 	case p.Frac < 1 || p.Frac > p.Bits-2:
-		return fmt.Errorf("frac = %d does not fit bits = %d: set frac from 1 to %d, which leaves a sign bit and a whole bit", p.Frac, p.Bits, p.Bits-2)
+		const advice = "set frac from 1 to %d, which leaves a sign bit and a whole bit"
+		return fmt.Errorf("frac = %d does not fit bits = %d: "+advice, p.Frac, p.Bits, p.Bits-2)
 	}
 	return cmp.Or(
 		p.CheckWidth("hbits", H, p.HBits),

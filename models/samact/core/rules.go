@@ -1,5 +1,7 @@
 package core
 
+import "math"
+
 // rules holds a layer's settings in the form that the kernels read.
 type rules struct {
 	decay         term
@@ -39,7 +41,7 @@ func (n *Network) derive() {
 	n.shown.Layers = shownLayers
 	n.planned = false
 	n.faulty = false
-	n.small = len(n.layers) == 2 && n.layers[0].stride <= 2*columnLanes && n.layers[1].stride == columnLanes && s.Latency == 0
+	n.small = s.isSmall()
 	for i := range n.layers {
 		l := &n.layers[i]
 		l.LayerSettings = s.Layers[i]
@@ -85,3 +87,39 @@ func (p *Profile) lesson(g *Surrogate, rate int) lesson {
 
 // inside returns 1 for a margin in the window, and else 0.
 func (l *lesson) inside(u int64) uint64 { return uint64(max(u, -u)-int64(l.window)-1) >> 63 }
+
+// term is Profile.Term for one error and one shift, less the factor e, in a form that no 32-bit value overflows.
+// It rounds up where the bits that the shift drops are above a threshold, which depends on the value's sign.
+type term struct{ right, left, dropped, threshold, negativeThreshold int32 }
+
+func (t *term) of(v int32) int64 {
+	shifted := int64(v >> (t.right & 31))
+	if t.negativeThreshold <= t.dropped { // else it never rounds up
+		threshold := t.threshold&^(v>>31) | t.negativeThreshold&(v>>31) // a branch on the sign would be mispredicted
+		shifted -= (int64(threshold) - int64(v&t.dropped)) >> 63
+	}
+	return shifted << (t.left & 31)
+}
+
+func (p *Profile) term(e int64, shift int) term {
+	right := min(max(shift, 0), 62)
+	whole := int64(1) << right
+	positive, negative := whole, whole            // no remainder is above these
+	mirrored := p.SignOrder == SignFirst && e < 0 // e·shr(e·v) rounds the other way
+	switch {
+	case p.Rounding == TowardZero:
+		negative = 0
+	case p.Rounding == Floor && mirrored:
+		positive, negative = 0, 0
+	case p.Rounding == HalfUp && mirrored:
+		positive, negative = whole/2, whole/2
+	case p.Rounding == HalfUp:
+		positive, negative = (whole-1)/2, (whole-1)/2
+	}
+	t := term{right: int32(min(right, 31)), left: int32(max(-shift, 0))}
+	t.dropped = int32(int64(1)<<t.right - 1)
+	negative -= whole - 1<<t.right // a longer shift also drops these copies of the sign
+	t.threshold = int32(min(positive, math.MaxInt32))
+	t.negativeThreshold = int32(min(max(negative, -1), math.MaxInt32))
+	return t
+}

@@ -32,7 +32,15 @@ func (s shape) network(r *rand.Rand) *core.Network {
 func requirePlayEqualsSteps(t *testing.T, r *rand.Rand, n *core.Network, samples int) {
 	t.Helper()
 	s, plain := n.Settings(), n.Clone()
-	for range samples {
+	for sample := range samples {
+		if sample == samples/2 { // the kernels' other arrangements of W must follow an edit
+			last := len(s.Layers) - 1
+			for _, network := range []*core.Network{n, plain} {
+				for i := range s.Len(last, core.W) {
+					network.Write(last, core.W, i, ^network.Read(last, core.W, i))
+				}
+			}
+		}
 		_, input := randomCounts(r, s.Inputs, s.Ticks)
 		_, teacher := randomCounts(r, s.Layers[len(s.Layers)-1].Neurons, s.Ticks)
 		if err := n.Present(input, teacher); err != nil {

@@ -1,0 +1,52 @@
+package core
+
+import "math"
+
+// clipper is Profile.Fit for one register, in vectors. It clamps and then wraps, and the profile disarms one of the two.
+type clipper struct {
+	width     int32
+	low, high int32
+	spare     int32 // the bits above the register's
+	saturates int32 // all ones or none
+	upperWord bool  // the register has more than 32 bits, and the fields above are for those past the 32nd
+
+	counts []int64 // a cache line each for the overflows above and below the range, until the layer's tally takes them in
+}
+
+const countLanes = columnLanes / 2
+
+func (c *clipper) arm(p *Profile, width int) {
+	c.upperWord = width > 32
+	if c.upperWord {
+		width -= 32
+	}
+	c.width = int32(width)
+	if p.Overflow == Wrap {
+		c.low, c.high = math.MinInt32, math.MaxInt32
+		c.spare, c.saturates = int32(32-width), 0
+		return
+	}
+	c.low, c.high = int32(-highest(width)-1), int32(highest(width))
+	c.spare, c.saturates = 0, -1
+}
+
+// clippers has one for each Sized register.
+type clippers struct{ s, u, v, h, w, theta clipper }
+
+// of returns nil for a register that is not Sized.
+func (c *clippers) of(r Register) *clipper {
+	return [registerCount]*clipper{S: &c.s, U: &c.u, V: &c.v, H: &c.h, W: &c.w, Theta: &c.theta}[r]
+}
+
+// collect brings the tally of a register's overflows up to date.
+func (l *layer) collect(r Register) {
+	c := l.clippers.of(r)
+	if c == nil {
+		return
+	}
+	for lane, under := range c.counts[countLanes:] {
+		l.overflows[r] += c.counts[lane] + under
+		l.undershoots[r] += under
+	}
+	clear(c.counts)
+}
