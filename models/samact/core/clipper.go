@@ -4,11 +4,12 @@ import "math"
 
 // clipper is Profile.Fit for one register, in vectors. It clamps and then wraps, and the profile disarms one of the two.
 type clipper struct {
-	width     int32
-	low, high int32
-	spare     int32 // the bits above the register's
-	saturates int32 // all ones or none
-	upperWord bool  // the register has more than 32 bits, and the fields above are for those past the 32nd
+	width           int32
+	lowest, highest int32 // of the register
+	low, high       int32 // of the clamp
+	spare           int32 // the bits above the register's
+	saturates       int32 // all ones or none
+	upperWord       bool  // the register has more than 32 bits, and the fields above are for those past the 32nd
 
 	counts []int64 // a cache line each for the overflows above and below the range, until the layer's tally takes them in
 }
@@ -21,12 +22,13 @@ func (c *clipper) arm(p *Profile, width int) {
 		width -= 32
 	}
 	c.width = int32(width)
+	c.lowest, c.highest = int32(-highest(width)-1), int32(highest(width))
 	if p.Overflow == Wrap {
 		c.low, c.high = math.MinInt32, math.MaxInt32
 		c.spare, c.saturates = int32(32-width), 0
 		return
 	}
-	c.low, c.high = int32(-highest(width)-1), int32(highest(width))
+	c.low, c.high = c.lowest, c.highest
 	c.spare, c.saturates = 0, -1
 }
 

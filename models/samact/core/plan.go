@@ -35,6 +35,7 @@ type bounds struct {
 const (
 	shortestLease = 16
 	longestLease  = 1024
+	thetaLease    = 128 // the precautions that θ calls for cost less than a shorter lease would
 )
 
 // kernelsApply reports whether the next tick may run in the kernels, and if so readies them.
@@ -151,7 +152,7 @@ func (l *layer) planFor(o *outlook, updates int) (plan, bounds) {
 		p.short = l.widths[S] <= 16 && (b.peak < sum || l.size(W) <= sum)
 	}
 
-	theta := o.theta + float64(updates)*o.thetaStep
+	theta := o.theta + float64(max(updates, thetaLease))*o.thetaStep
 	p.theta = care{fit: theta >= l.size(Theta), wide: min(theta, l.size(Theta)+o.thetaStep) > lane}
 
 	rounds := l.profile.Rounding != Floor

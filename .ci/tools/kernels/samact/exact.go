@@ -95,7 +95,7 @@ func (o overflows) clipper() *clipper {
 	c := &clipper{overflows: o}
 	c.low, c.high = o.place.Field("low").Splat(), o.place.Field("high").Splat()
 	c.spare, c.saturates = o.place.Field("spare").Splat(), o.place.Field("saturates").Splat()
-	c.lowest, c.highest = c.low.ShiftRightBy(c.spare), c.high.ShiftRightBy(c.spare)
+	c.lowest, c.highest = o.place.Field("lowest").Splat(), o.place.Field("highest").Splat()
 	return c
 }
 
