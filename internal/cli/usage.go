@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,7 +19,10 @@ func arguments(least, most int) cobra.PositionalArgs {
 		switch {
 		case len(args) < least:
 			return fmt.Errorf("an argument is missing: write %s", cmd.UseLine())
-		case len(args) > most && cmd.HasSubCommands():
+		case len(args) > most && isOneOfSeveral(cmd, args[len(args)-1]):
+			return fmt.Errorf("%q is an argument too many: --data and --test each take one file or one folder, so give the folder",
+				args[len(args)-1])
+		case len(args) > most && cmd.HasSubCommands() && !strings.ContainsAny(args[0], "/."): // as a preset or a file has
 			var names []string
 			for _, sub := range cmd.Commands() {
 				names = append(names, sub.Name())
@@ -28,6 +33,16 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// isOneOfSeveral reports whether an argument is a further file like that of --data or --test, as a shell makes of a/*.wav.
+func isOneOfSeveral(cmd *cobra.Command, argument string) bool {
+	isAlike := func(name string) bool {
+		flag := cmd.Flags().Lookup(name)
+		return flag != nil && flag.Changed && filepath.Ext(flag.Value.String()) == filepath.Ext(argument)
+	}
+	_, err := os.Stat(argument)
+	return err == nil && (isAlike("data") || isAlike("test"))
 }
 
 // withBareSwitches has the help show --json, where pflag would add [=true|false] to every value that it knows to be a switch.

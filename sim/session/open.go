@@ -22,7 +22,8 @@ func (w *Workspace) Open(request sim.Request) error {
 
 // Reopen makes a saved run that is held in memory the current one.
 func (w *Workspace) Reopen(file sim.File) error {
-	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), func(s *Session, run *savedRun) error { return s.open(run, nil, nil) })
+	start := func(s *Session, run *savedRun) error { return s.open(file.Name, run, nil, nil) }
+	return w.openSaved(file.Name, bytes.NewReader(file.Bytes), start)
 }
 
 func (w *Workspace) open(request sim.Request, source sim.Source) error {
@@ -51,7 +52,7 @@ func (w *Workspace) open(request sim.Request, source sim.Source) error {
 			run.Setup.NewRows = imports[0].Files
 			imports = nil
 		}
-		return s.open(run, settings, imports)
+		return s.open(request.Name, run, settings, imports)
 	})
 }
 
@@ -60,23 +61,36 @@ func (w *Workspace) openSaved(name string, source sizedReader, start func(*Sessi
 	if err == nil {
 		run.Setup.Family, err = w.Catalog.Family(run.Model)
 	}
-	if err == nil {
-		run.Setup.Limits = w.Limits
-		run.Setup.Preset = text.Plain(run.Setup.Preset)
-		err = w.install(run.Setup.Preset, "open", func(s *Session) error { return start(s, run) })
-	}
 	if err != nil {
-		return fmt.Errorf("cannot open %s: %w", name, err)
+		return errOpening(name, err)
 	}
-	return nil
+	run.Setup.Limits = w.Limits
+	run.Setup.Preset = text.Plain(run.Setup.Preset)
+	return w.install(run.Setup.Preset, "open", func(s *Session) error { return start(s, run) })
+}
+
+// errOpening is for a fault of the saved run itself, and not of the files or settings that were given with it.
+func errOpening(name string, err error) error { return fmt.Errorf("cannot open %s: %w", name, err) }
+
+// opensWithoutNewRows reports whether a run that failed to open has only its new test rows to blame.
+func (run savedRun) opensWithoutNewRows() bool {
+	if run.Setup.NewRows == nil {
+		return false
+	}
+	run.Setup.NewRows = nil
+	_, err := run.livePlayer()
+	return err == nil
 }
 
 // open makes the session the saved run, with some settings and then some imports made as edits.
 // After an error the session is as it was.
-func (s *Session) open(run *savedRun, settings []sim.Setting, imports []sim.Edit) error {
+func (s *Session) open(name string, run *savedRun, settings []sim.Setting, imports []sim.Edit) error {
 	opened := Session{workspace: &Workspace{}}
 	if err := opened.takeUp(run); err != nil {
-		return err
+		if run.opensWithoutNewRows() {
+			return err
+		}
+		return errOpening(name, err)
 	}
 	for _, setting := range settings {
 		now, err := opened.Set(setting.Name, setting.Value)
