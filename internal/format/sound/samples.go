@@ -5,14 +5,26 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Decode writes the mean of the channels from one sample up to another into a buffer, which it grows. Full scale is ±1.
+// A channel that would cancel those before it, as one that is wired in opposite phase does, is turned over.
 func (f *File) Decode(buffer []float64, from, to int) ([]float64, error) {
-	samples := slices.Grow(buffer[:0], to-from)[:to-from]
-	clear(samples)
-	for channel := range f.channels {
-		f.addChannel(samples, f.data[(from*f.channels+channel)*f.width:])
+	n := to - from
+	buffer = slices.Grow(buffer[:0], n*min(f.channels, 2))
+	samples := buffer[:n]
+	f.readChannel(samples, f.data[from*f.channels*f.width:])
+	for channel := 1; channel < f.channels; channel++ {
+		next := buffer[n : 2*n]
+		f.readChannel(next, f.data[(from*f.channels+channel)*f.width:])
+		if stat.Covariance(samples, next, nil) < 0 {
+			floats.Sub(samples, next)
+		} else {
+			floats.Add(samples, next)
+		}
 	}
 	if f.encoding == floating {
 		const largest = 1e100 // whose square can still be summed
@@ -23,14 +35,15 @@ func (f *File) Decode(buffer []float64, from, to int) ([]float64, error) {
 	return samples, nil
 }
 
-func (f *File) addChannel(sums []float64, data []byte) {
+// readChannel writes one channel's share of the mean.
+func (f *File) readChannel(shares []float64, data []byte) {
 	order := binary.LittleEndian
 	stride := f.channels * f.width
 	share := 1 / float64(f.channels)
 	if f.encoding != floating {
 		share /= 1 << 31
 	}
-	for i := range sums {
+	for i := range shares {
 		at := data[i*stride:]
 		var value float64
 		switch {
@@ -51,7 +64,7 @@ func (f *File) addChannel(sums []float64, data []byte) {
 		default:
 			value = float64(int32(order.Uint32(at)))
 		}
-		sums[i] += value * share
+		shares[i] = value * share
 	}
 }
 

@@ -51,6 +51,19 @@ func TestEveryEncodingComesOutAlike(t *testing.T) {
 	}
 }
 
+func TestChannelsInOppositePhaseDoNotCancel(t *testing.T) {
+	const offset = 0.4 // which both channels share, and which outweighs the tone
+	tone := sine(1000, 8000, 0.25, 16)
+	var data []byte
+	for _, x := range tone {
+		data, _ = binary.Append(data, binary.LittleEndian, []float64{offset + x, offset - x})
+	}
+	f := File{data: data, channels: 2, width: 8, encoding: floating}
+	if got, err := f.Decode(nil, 0, len(tone)); err != nil || !floats.EqualApprox(got, tone, 1e-12) {
+		t.Errorf("got %.2f, %v", got, err)
+	}
+}
+
 func TestOtherChunksArePassedOver(t *testing.T) {
 	plain := samples(t, "16-bit.wav")["16-bit.wav"]
 	odd := []byte("LIST\x03\x00\x00\x00abc\x00") // a chunk of odd size is padded
