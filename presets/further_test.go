@@ -128,3 +128,51 @@ func TestNewTestRowsAreNoTweak(t *testing.T) {
 		t.Errorf("%q, and without the change to eta check.csv scores %v", effect, *want.Metrics["test_accuracy"])
 	}
 }
+
+func TestAnEffectIsJudgedOnTheSameRows(t *testing.T) {
+	driftFiles(t)
+	const start = "load samact/classify --data first.csv --set hidden=8 --set epochs=2 --set period=2; "
+	for commands, rows := range map[string]string{
+		"continue; import data later.csv; continue":                        "later.csv",
+		"goto 320; import data later.csv; goto 3200":                       "later.csv",
+		"continue; import data later.csv; continue; import test check.csv": "check.csv",
+	} {
+		w := onDisk()
+		carryOut(t, w, start+commands)
+		effect, err := w.Session().Effect(session.LastTweak)
+		check(t, err)
+		want := carryOut(t, onDisk(), fmt.Sprintf("%sgoto %d; import test %s", start, min(w.Session().Now().At.Tick, 2*160*32), rows))
+		_, ghost, _ := w.Session().KnownEffect()
+		if !effect.IsComparable() || sim.Checksum(ghost) != want.Checksum || effect.Without.Value != *want.Metrics[effect.Without.Curve] {
+			t.Errorf("%s: %q, and the first network scores %v on %s", commands, effect, *want.Metrics["test_accuracy"], rows)
+		}
+	}
+	w := onDisk()
+	carryOut(t, w, start+"import data check.csv; effect")
+	if effect, _, _ := w.Session().KnownEffect(); !effect.IsComparable() || effect.Gain() != 0 {
+		t.Errorf("one network on the rows that are held out of check.csv gives %q", effect)
+	}
+}
+
+func TestStreamsOfOtherRowsAreNotCompared(t *testing.T) {
+	driftFiles(t)
+	w := onDisk()
+	carryOut(t, w, "load samact/classify --data first.csv --set hidden=8 --set stream=true; continue; import data later.csv; continue")
+	if effect, err := w.Session().Effect(session.LastTweak); err != nil || !strings.Contains(effect.String(), "cannot be judged") {
+		t.Errorf("got %q, %v", effect, err)
+	}
+}
+
+func TestAFaultInNewRowsIsNotBlamedOnTheSavedRun(t *testing.T) {
+	driftFiles(t)
+	carryOut(t, onDisk(), "load samact/classify --data first.csv --set hidden=8; save first.synaptick")
+	check(t, os.WriteFile("new.csv", []byte("a,b\n1,2\n"), 0o666))
+	for _, request := range []sim.Request{
+		{Data: "new.csv"}, {Test: "new.csv"}, {Data: "none.csv"}, {Settings: sim.ParseSettings("eta=x")},
+	} {
+		request.Name = "first.synaptick"
+		if err := onDisk().Load(request); err == nil || strings.Contains(err.Error(), "cannot open") {
+			t.Errorf("%+v gives %v", request, err)
+		}
+	}
+}

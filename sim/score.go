@@ -13,6 +13,7 @@ type Score struct {
 	Percent bool   // the value is a share, and is written a hundred times larger
 	Rough   bool   // the value is an estimate from part of the data
 	Note    string // after the value: "τ 12 ms"
+	Rows    int    // tells apart the sets of rows that one run is scored on; scores on different ones cannot be compared
 
 	Best     Best    // 0 where no value is better than another
 	Baseline float64 // what a model that has learned nothing scores
@@ -23,6 +24,12 @@ type Score struct {
 	Curve string
 	// Result names the picture or the wave that is scored, if there is one. After an edit its pane shows what changed.
 	Result string
+}
+
+// Retester is a model whose test rows an edit can replace. The run without that edit is then scored on the same rows.
+type Retester interface {
+	// TestAs takes the test rows of another copy, and leaves the state alone. It reports whether they are new to this one.
+	TestAs(other Model) (changed bool)
 }
 
 // Verdict says how a score compares with its baseline and its goal.

@@ -42,6 +42,23 @@ func (m *Model) testOn(files []sim.File) error {
 	return nil
 }
 
+// TestAs takes the test rows of another copy, with what decides how their score is named and judged.
+func (m *Model) TestAs(other sim.Model) (changed bool) {
+	from := other.(*Model).data
+	if from.test.set == m.data.test.set && from.unequal == m.data.unequal {
+		return false
+	}
+	d := *m.data
+	d.test = from.test
+	d.testIsImported = from.testIsImported
+	d.testIsLearned = from.testIsLearned
+	d.baseline = from.baseline
+	d.unequal = from.unequal
+	m.data = &d
+	m.scorer = scorer{}
+	return true
+}
+
 // learnFrom begins a stage. A sample that is under way is finished first.
 func (m *Model) learnFrom(files []sim.File) error {
 	d := *m.data

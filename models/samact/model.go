@@ -61,6 +61,7 @@ var (
 	_ sim.Explainer   = (*Model)(nil)
 	_ sim.Placer      = (*Model)(nil)
 	_ sim.Formatter   = (*Model)(nil)
+	_ sim.Retester    = (*Model)(nil)
 )
 
 // New builds a model at tick 0.
@@ -81,6 +82,7 @@ func New(setup *sim.Setup) (*Model, error) {
 	if m.data, err = load(setup, &m.config); err != nil {
 		return nil, err
 	}
+	m.data.notes = append(m.data.notes, m.noteOverrides(setup.Settings)...)
 	if m.net, err = core.Build(m.engineSettings(m.data.inputs)); err != nil {
 		return nil, err
 	}

@@ -103,7 +103,7 @@ func (m *Model) testScore() sim.Score {
 		score.Goal = score.Baseline / 2
 	}
 	score.Rough = a.stride > 1
-	if m.data.testIsImported { // under another name, so that it is not compared with a score on other rows
+	if m.data.testIsImported { // the name shows that these are other rows than at the start
 		measure := strings.TrimSpace(strings.TrimPrefix(score.Name, "test"))
 		score.Name = strings.TrimSpace(fmt.Sprintf("%.16s %s", filepath.Base(m.data.test.set.File()), measure))
 	}

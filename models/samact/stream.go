@@ -90,6 +90,7 @@ func (m *Model) streamHeadline() sim.Score {
 		score = sim.Accuracy("running", score.Value, float64(len(commonest))/float64(len(m.order)), "the commonest class")
 	}
 	score.Curve = "stream_" + m.scoreName()
+	score.Rows = m.data.firstRow
 	return score
 }
 

@@ -65,9 +65,10 @@ func (g *ghost) effect(real *Session) Effect {
 	}
 }
 
-// IsComparable reports whether both runs have a score, and of the same kind.
+// IsComparable reports whether both runs have a score, of the same kind and on the same rows.
 func (e Effect) IsComparable() bool {
-	return e.With.Known() && e.Without.Known() && e.With.Name == e.Without.Name && e.With.Format == e.Without.Format
+	a, b := e.With, e.Without
+	return a.Known() && b.Known() && a.Name == b.Name && a.Format == b.Format && a.Rows == b.Rows
 }
 
 // Gain returns how much better the score is with the tweak, in the score's units. It is NaN where that has no meaning.
@@ -101,6 +102,8 @@ func (e Effect) String() string {
 		return fmt.Sprintf("no score yet with %v, and %s %s", e.Tweak, other, without)
 	case other == "":
 		return fmt.Sprintf("%s with %v, and no score yet %s", with, e.Tweak, without)
+	case !e.IsComparable():
+		return fmt.Sprintf("%v cannot be judged: %s measures something other than %s %s", e.Tweak, with, other, without)
 	}
 	return fmt.Sprintf("%v %s: %s, against %s %s", e.Tweak, e.summary(), with, other, without)
 }
@@ -108,7 +111,7 @@ func (e Effect) String() string {
 // summary says what the tweak did, and never more than the two figures beside it show.
 func (e Effect) summary() string {
 	gain := e.Gain()
-	switch same := e.IsComparable() && e.With.Figure() == e.Without.Figure(); {
+	switch same := e.With.Figure() == e.Without.Figure(); {
 	case same && e.Fresh:
 		return "has yet to act"
 	case same:

@@ -118,8 +118,9 @@ func (g *ghost) follow(real *Session, yield func() error) error {
 	}
 	g.level = false
 	g.run.workspace = &Workspace{Yield: yield}
-	err := g.moveTo(milestoneOf(real.Model()), &real.history)
+	err := g.moveTo(real)
 	if err == nil {
+		g.testAs(real)
 		g.level = true
 		g.score = g.run.Status().Score
 		g.run.glance(g.score)
@@ -127,15 +128,33 @@ func (g *ghost) follow(real *Session, yield func() error) error {
 	return err
 }
 
-func (g *ghost) moveTo(target milestone, shared *history) error {
+// testAs gives the ghost the real run's test rows. It lacks those that came with further data, or after it had ended.
+func (g *ghost) testAs(real *Session) {
+	if m, ok := g.run.Model().(sim.Retester); ok && m.TestAs(real.Model()) {
+		g.run.live.forgetTables()
+	}
+}
+
+// lastImport returns where the tweak last brought further data, or sim.End if it brought none.
+func (g *ghost) lastImport() sim.Position {
+	for _, e := range slices.Backward(g.tweak) {
+		if e.Name == sim.FurtherData && e.Files != nil {
+			return e.At
+		}
+	}
+	return sim.End
+}
+
+func (g *ghost) moveTo(real *Session) error {
 	run := g.run
+	target := milestoneOf(real.Model())
 	isShort := func(p *player) bool {
 		return p.model.Position().Before(g.fork.At) || milestoneOf(p.model).before(target)
 	}
 	if run.live == nil || target.before(g.beside) && !isShort(run.live) {
 		snapshot := run.history.latest(isShort)
 		if snapshot == nil {
-			snapshot = shared.latest(notAfter(g.fork))
+			snapshot = real.history.latest(notAfter(g.fork))
 		}
 		p, err := run.resume(snapshot, run.edits)
 		if err != nil {
@@ -147,7 +166,11 @@ func (g *ghost) moveTo(target milestone, shared *history) error {
 	g.beside = target
 	// Progress is looked at after each step of the level above the tick, and the real run's own tick is never passed blindly.
 	level := min(run.description.Tick+1, sim.Level(len(run.description.Levels)-1))
+	imported := g.lastImport()
 	for isShort(run.live) && run.Model().Outcome() == sim.Going {
+		if !run.Model().Position().Before(imported) { // from here both curves are of the same rows
+			g.testAs(real)
+		}
 		next := goal{limit: sim.End, level: level, count: run.Model().Count(level) + 1}
 		switch now := run.Model().Position(); {
 		case now.Before(g.fork.At):

@@ -109,7 +109,9 @@ func TestTheEffectsSentence(t *testing.T) {
 		"η = 2 hurt: RMSE 3, against 0.2 without it (converged)":        {With: rmse(3), Without: rmse(0.2), Ended: sim.Converged},
 		"η = 2 left it level: RMSE 0.1, against 0.1 without it":         {With: rmse(0.1), Without: rmse(0.1001)},
 		"η = 2 has yet to act: RMSE 0.1, against 0.1 without it":        {With: rmse(0.1), Without: rmse(0.1), Fresh: true},
-		"η = 2 changed it: test 50.0%, against RMSE 0.1 without it":     {With: test(0.5), Without: rmse(0.1)},
+
+		"η = 2 cannot be judged: test 50.0% measures something other than RMSE 0.1 without it": {With: test(0.5), Without: rmse(0.1)},
+
 		"no score yet with η = 2, and RMSE 0.1 without it":              {Without: rmse(0.1)},
 		"RMSE 0.1 with η = 2, and no score yet without it":              {With: rmse(0.1)},
 		"no score yet, with or without η = 2":                           {},
