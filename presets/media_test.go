@@ -214,3 +214,35 @@ func TestALowerSampleRateIsNoAnomaly(t *testing.T) {
 	inFolder(t, `open run.synaptick; import test test
 		expect min(test_score[:7]) < test_threshold && min(test_score[7:]) > test_threshold`)
 }
+
+func TestNothingThatComesWithAFolderIsDroppedInSilence(t *testing.T) {
+	t.Chdir(t.TempDir())
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 10 {
+		writeFile(t, fmt.Sprintf("sounds/%d/%d.wav", i%2, i), chirp(8000, 0.1, 500, 600, 1, random))
+		writeFile(t, fmt.Sprintf("pictures/%d/%d.png", i%2, i), stripes(32, i%2 == 0, random))
+	}
+	writeFile(t, "sounds/2/a.xyz", []byte("unknown"))
+	writeFile(t, "pictures/2/a.xyz", []byte("unknown"))
+	for _, commands := range []string{
+		"load textures --data pictures", "load classify --data sounds; save run.synaptick; export results out",
+		"open run.synaptick", "load out/preset.toml",
+	} {
+		if result := carryOut(t, onDisk(), commands); !hasNote(result, "2/a.xyz") {
+			t.Errorf("%s: the notes are %q", commands, result.Notes)
+		}
+	}
+	for name, settings := range map[string]string{
+		"sounds": "label=x ignore=x keep=x header=yes decimal=, image_width=8", "pictures": "label=none window=16",
+	} {
+		for _, setting := range sim.ParseSettings(settings) {
+			err := onDisk().Load(sim.Request{Name: "anomaly", Data: name, Settings: []sim.Setting{setting}})
+			if !strings.Contains(fmt.Sprint(err), setting.Name+" does not apply to "+name) {
+				t.Errorf("%s with %v gives %v", name, setting, err)
+			}
+		}
+	}
+	if err := onDisk().Load(sim.Request{Name: "run.synaptick", Data: "sounds", Settings: sim.ParseSettings("header=yes")}); err == nil {
+		t.Error("further sounds take a header")
+	}
+}

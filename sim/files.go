@@ -86,7 +86,8 @@ type Source interface {
 type SizeLimit struct {
 	Bytes int64
 	Of    string // "a table"
-	// Subfolders has a folder give the sounds and pictures below it, as well as its own files.
+	// Subfolders has a folder give the sounds, pictures or IDX files below it, as well as its own files.
+	// A subfolder that has none of the sounds or pictures gives one of its files, empty, so that it can be named.
 	Subfolders bool
 }
 

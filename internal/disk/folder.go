@@ -30,8 +30,8 @@ func readFolder(folder fs.FS, top string, limit sim.SizeLimit) ([]sim.File, erro
 	if err := l.add(""); err != nil {
 		return nil, err
 	}
-	if limit.Subfolders && slices.ContainsFunc(l.files, listedFile.isMedia) { // notes beside them stay out of a saved run
-		l.files = slices.DeleteFunc(l.files, func(file listedFile) bool { return !file.isMedia() && !dataset.IsIDX(file.Name) })
+	if limit.Subfolders {
+		l.keepData()
 	}
 	if err := l.check(); err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func readFolder(folder fs.FS, top string, limit sim.SizeLimit) ([]sim.File, erro
 		files[i] = file.File
 		files[i].Bytes = content
 	}
-	return files, nil
+	return append(files, l.ofEmptyClasses()...), nil
 }
 
 // readArchive reads a zip file as a folder. If it holds one folder and nothing else, it stands for that one.
@@ -86,6 +86,7 @@ type listing struct {
 	limit  sim.SizeLimit
 
 	files   []listedFile
+	unread  []sim.File // the first file in each subfolder that is of no known kind
 	entries int
 }
 
@@ -95,6 +96,31 @@ type listedFile struct {
 }
 
 func (f listedFile) isMedia() bool { return dataset.IsMedia(f.Name) }
+func (f listedFile) isIDX() bool   { return dataset.IsIDX(f.Name) }
+
+// keepData drops the files beside the data, so that notes stay out of a saved run. IDX files in a subfolder,
+// where torchvision puts them, count only if there is no other data.
+func (l *listing) keepData() {
+	isDirect := func(file listedFile) bool { return file.isMedia() || file.isIDX() && file.Folder == "" }
+	for _, isData := range []func(listedFile) bool{isDirect, listedFile.isIDX} {
+		if slices.ContainsFunc(l.files, isData) {
+			l.files = slices.DeleteFunc(l.files, func(file listedFile) bool { return !isData(file) })
+			return
+		}
+	}
+}
+
+// ofEmptyClasses returns a file, without its content, of each subfolder that has no sounds or pictures where others have.
+// From it the run can say that the subfolder is no class.
+func (l *listing) ofEmptyClasses() []sim.File {
+	classes := map[string]bool{}
+	for _, file := range l.files {
+		if file.isMedia() && file.Folder != "" {
+			classes[file.Class()] = true
+		}
+	}
+	return slices.DeleteFunc(l.unread, func(file sim.File) bool { return len(classes) == 0 || classes[file.Class()] })
+}
 
 func (l *listing) add(within string) error {
 	entries, err := fs.ReadDir(l.folder, cmp.Or(within, "."))
@@ -129,9 +155,12 @@ func (l *listing) addEntry(within string, entry fs.DirEntry) error {
 		return explain("read", file.Name, err)
 	case info.IsDir() && l.limit.Subfolders:
 		return l.add(path.Join(within, name))
-	case info.Mode().IsRegular() && (within == "" || file.isMedia()):
+	case !info.Mode().IsRegular():
+	case within == "" || file.isMedia() || file.isIDX():
 		file.size = info.Size()
 		l.files = append(l.files, file)
+	case len(l.unread) == 0 || l.unread[len(l.unread)-1].Class() != file.Class():
+		l.unread = append(l.unread, file.File)
 	}
 	return nil
 }

@@ -61,3 +61,21 @@ func TestAZipFileFromWindows(t *testing.T) {
 	files, err := Files{}.Read(path, withSubfolders)
 	mustList(t, files, err, "a/1.wav", "zurück/1.wav")
 }
+
+func TestASubfolderOfUnknownFilesIsNamedButNotRead(t *testing.T) {
+	folder := fstest.MapFS{"a/1.wav": {}, "b/1.xyz": {Data: []byte("private")}, "b/c/2.xyz": {}}
+	files, err := readFolder(folder, "calls", withSubfolders)
+	mustList(t, files, err, "a/1.wav", "b/1.xyz")
+	if files[1].Bytes != nil {
+		t.Errorf("it holds %q", files[1].Bytes)
+	}
+}
+
+func TestIDXFilesInASubfolderCountIfThereIsNoOtherData(t *testing.T) {
+	const images = "train-images-idx3-ubyte"
+	for beside, want := range map[string]string{"README": "MNIST/raw/" + images, images: images, "1.png": "1.png"} {
+		folder := fstest.MapFS{"MNIST/raw/" + images: {}, "MNIST/processed/training.pt": {}, beside: {}}
+		files, err := readFolder(folder, "data", withSubfolders)
+		mustList(t, files, err, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synaptick/synaptick/internal/format/dataset"
 	"github.com/synaptick/synaptick/internal/format/table"
@@ -32,7 +33,7 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 		if source, err = read(setup, options); err != nil {
 			return dataset.Plan{}, err
 		}
-		return source.Plan(), nil
+		return source.Plan(), refuseIdleSettings(setup, source)
 	})
 	if source == nil && err == nil {
 		options.Plan = &plan
@@ -41,9 +42,31 @@ func readDataset(setup *sim.Setup, c *config) (*dataset.Dataset, error) {
 	return source, err
 }
 
+// refuseIdleSettings refuses a setting that this kind of data has no use for. The first release took them in silence.
+func refuseIdleSettings(setup *sim.Setup, source *dataset.Dataset) error {
+	if setup.Before(2) {
+		return nil
+	}
+	kind, idle := source.IdleOptions()
+	for _, setting := range setup.Settings {
+		name := strings.ToLower(setting.Name)
+		isDefault := slices.Contains([]string{"", "auto", "0"}, setup.Given(name))
+		if slices.Contains(idle, name) && !isDefault {
+			return setting.Blame(errIdle(name, kind))
+		}
+	}
+	return nil
+}
+
+func errIdle(name, kind string) error {
+	return fmt.Errorf("%s does not apply to %s: leave it out", name, kind)
+}
+
 // readRowsLike returns a data set like the source, whose test rows are all those of the files.
 func readRowsLike(source *dataset.Dataset, setup *sim.Setup, files []sim.File, toLearn bool) (*dataset.Dataset, error) {
 	switch {
+	case (hasIDX(files) || hasMedia(files)) && files[0].Reading != "":
+		return nil, errIdle(files[0].Reading, "anything but a table")
 	case hasIDX(files) && toLearn:
 		return source.WithTestIDX(tables.DatasetFiles(files), "train")
 	case hasIDX(files):

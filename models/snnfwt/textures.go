@@ -67,6 +67,9 @@ func loadTextures(setup *sim.Setup, c *config) (*scene, *textures, error) {
 		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures: a folder's classes are its own pictures if it has "+
 			"two or more, and otherwise its subfolders", unused))
 	}
+	for _, folder := range [][]sim.File{setup.Data, setup.Test, setup.NewRows} {
+		s.notes = append(s.notes, dataset.EmptyClasses(tables.DatasetFiles(folder), picture.IsName)...)
+	}
 	if copies > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("passed over %d of the pictures, with the same bytes as another", copies))
 	}

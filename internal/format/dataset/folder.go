@@ -92,7 +92,7 @@ var partNames = []string{"train", "training", "test", "testing", "val", "valid",
 
 // openFolder keeps the files in subfolders if there are any, and of those the sounds, unless more classes have pictures.
 func openFolder(files []File, threads int) (*folder, error) {
-	f := &folder{name: nameOf(files), threads: max(threads, 1)}
+	f := &folder{name: nameOf(files), notes: EmptyClasses(files, IsMedia), threads: max(threads, 1)}
 	for _, file := range files {
 		if IsMedia(file.Name) {
 			file.Class, file.Within = text.Plain(file.Class), text.Plain(file.Within)
@@ -114,6 +114,26 @@ func openFolder(files []File, threads int) (*folder, error) {
 			f.name, f.files[0].Class)
 	}
 	return f, nil
+}
+
+// EmptyClasses returns a note on the subfolders that have files, but none that is wanted. Without any it returns nil.
+func EmptyClasses(files []File, isWanted func(name string) bool) []string {
+	filled := map[string]bool{"": true}
+	for _, file := range files {
+		filled[file.Class] = filled[file.Class] || isWanted(file.Name)
+	}
+	var examples []string
+	for _, file := range files {
+		if !filled[file.Class] {
+			filled[file.Class] = true
+			examples = append(examples, text.Plain(file.Within))
+		}
+	}
+	if examples == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("passed over %s with only files that cannot be learned from, such as %s",
+		count(len(examples), "subfolder"), list(examples))}
 }
 
 func (f *folder) classesWith(isName func(string) bool) int {

@@ -85,6 +85,22 @@ func (o *Options) complete() error {
 	return nil
 }
 
+// IdleOptions returns what kind of data this is, and the names of the settings that can do nothing for it.
+func (d *Dataset) IdleOptions() (kind string, names []string) {
+	forTables := []string{"label", "ignore", "keep", "header", "decimal"}
+	switch {
+	case d.Train.from.pixels != nil:
+		return "IDX images, which are taken as they are", append(forTables, "window", "image_width", "scale")
+	case d.cut == nil:
+		return "a table", nil
+	case d.cut.Medium == Series:
+		return "a table's windows", []string{"image_width"}
+	case d.cut.Medium == Pictures:
+		return "pictures, which are taken whole and have their subfolders as classes", append(forTables, "window")
+	}
+	return "sounds, which become spectrograms and have their subfolders as classes", append(forTables, "image_width")
+}
+
 // namesIn returns the names that an option's words give. A word is a list with commas, unless it is itself a name.
 func namesIn(words []string, isName func(string) bool) (names []string) {
 	for _, word := range words {
