@@ -176,3 +176,11 @@ func TestAFaultInNewRowsIsNotBlamedOnTheSavedRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAStreamOfFurtherDataLearnsMoreSlowlyUnlessEtaIsSet(t *testing.T) {
+	driftFiles(t)
+	const start = "load samact/classify --data first.csv --set hidden=8; expect eta == 9; "
+	carryOut(t, onDisk(), start+"set stream true; expect eta == 9; import data later.csv; expect eta == 12; save run.synaptick")
+	carryOut(t, onDisk(), "open run.synaptick; expect eta == 12; set stream false; expect eta == 9")
+	carryOut(t, onDisk(), start+"set eta 9; set stream true; import data later.csv; expect eta == 9")
+}

@@ -49,15 +49,15 @@ var initialiserNames = []string{"kaiming-uniform", "kaiming-normal", "xavier-uni
 
 // config holds the values of the parameters.
 type config struct {
-	eta, iota, period, epochs int
-	periodGiven, epochsGiven  bool // they are the user's, and so hold for further data too
-	theta                     float64
-	ticks                     int
-	profile                   core.Profile // its HBits is not used: see widths
-	widths                    core.Widths  // for the layers that have none of their own
-	initialiser               initialiser
-	edition                   int
-	sizing                    *sizing
+	eta, iota, period, epochs          int
+	etaGiven, periodGiven, epochsGiven bool // they are the user's, and so hold for further data too
+	theta                              float64
+	ticks                              int
+	profile                            core.Profile // its HBits is not used: see widths
+	widths                             core.Widths  // for the layers that have none of their own
+	initialiser                        initialiser
+	edition                            int
+	sizing                             *sizing
 
 	everyLayer layerConfig // what the parameters without a layer's name were last set to
 	layers     []layerConfig
@@ -156,7 +156,7 @@ func (c *config) engineSettings(inputs int) core.Settings {
 
 // apply passes a live edit on to the engine.
 func (m *Model) apply() error {
-	m.resolveSchedule(m.data.inputs, len(m.order))
+	m.resolveSchedule(m.data.inputs, len(m.order), m.data.firstRow > 0)
 	if err := m.config.validate(); err != nil {
 		return err
 	}

@@ -83,11 +83,14 @@ func (c *config) resolveSizes(inputs, outputs, rows int) {
 		}
 	}
 	sim.Supply(&c.layers[0].neurons, min(max(2*outputs, least), s.mostHidden))
-	c.resolveSchedule(inputs, rows)
+	c.resolveSchedule(inputs, rows, false)
 }
 
 // reopenSchedule lets the schedule follow the data again, where the user has not given it.
 func (c *config) reopenSchedule() {
+	if !c.etaGiven {
+		c.eta = sim.Auto[int]()
+	}
 	if !c.periodGiven {
 		c.period = sim.Auto[int]()
 	}
@@ -97,8 +100,8 @@ func (c *config) reopenSchedule() {
 }
 
 // scheduleValue binds a number that may be auto, and notes whether it was given.
-func scheduleValue(p *int, given *bool, least int) sim.Value {
-	value := sim.OrAuto(p, sim.Int(p, least, maxEpochs))
+func scheduleValue(p *int, given *bool, number sim.Value) sim.Value {
+	value := sim.OrAuto(p, number)
 	set := value.Set
 	value.Set = func(text string) error {
 		err := set(text)
@@ -108,9 +111,16 @@ func scheduleValue(p *int, given *bool, least int) sim.Value {
 	return value
 }
 
-func (c *config) resolveSchedule(inputs, rows int) {
+// adaptingShift slows a stream of further data. Its rate never falls, and at the starting rate each row would undo what was learned.
+const adaptingShift = 3
+
+func (c *config) resolveSchedule(inputs, rows int, isFurther bool) {
 	s := c.sizing
-	sim.Supply(&c.eta, max(s.leastEta, bits.Len(uint(inputs-1))+s.etaOverBits))
+	eta := max(s.leastEta, bits.Len(uint(inputs-1))+s.etaOverBits)
+	if c.streaming && isFurther {
+		eta += adaptingShift
+	}
+	sim.Supply(&c.eta, eta)
 	if c.streaming {
 		sim.Supply(&c.period, 0)
 		sim.Supply(&c.epochs, 1)
