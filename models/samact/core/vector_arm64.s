@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·runTicksNEON(SB), 0, $304-32
+TEXT ·runTicksNEON(SB), 0, $336-32
 	MOVD $literals<>(SB), R26
 	MOVD from+8(FP), R4
 	MOVD n+0(FP), R0
@@ -1802,28 +1802,25 @@ end53:
 	MOVBU 914(R2), R0
 	CMP $0, R0
 	BEQ end60
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V16.B16
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V14.B16
-	FMOVQ 32(R26), F3
+	WORD $0x6f00e412 // movi v18.2d, #0
+	VMOV V18.B16, V17.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V6.B16
 	FMOVS 1424(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea2846d // sub v13.4s, v3.4s, v2.4s
-	WORD $0x6ea2846c // sub v12.4s, v3.4s, v2.4s
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FMOVQ 32(R26), F2
+	WORD $0x6ea38450 // sub v16.4s, v2.4s, v3.4s
+	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
 	FMOVQ 48(R26), F2
-	WORD $0x4ead4443 // sshl v3.4s, v2.4s, v13.4s
-	WORD $0x4eac4442 // sshl v2.4s, v2.4s, v12.4s
-	WORD $0x0e614864 // sqxtn v4.4h, v3.4s
-	WORD $0x4e614844 // sqxtn2 v4.8h, v2.4s
-	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	VMOV V22.B16, V2.B16
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V7.B16
-	WORD $0x6f00e408 // movi v8.2d, #0
-	VMOV V8.B16, V6.B16
+	WORD $0x6ea3844f // sub v15.4s, v2.4s, v3.4s
+	WORD $0x6ea3844e // sub v14.4s, v2.4s, v3.4s
+	FMOVQ 64(R26), F4
+	WORD $0x6f00e403 // movi v3.2d, #0
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V9.B16
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V8.B16
 	MOVD 2272(R2), R0
 	MOVD 0(R0), R9
 	MOVD 2272(R2), R0
@@ -1837,10 +1834,10 @@ end53:
 loop61:
 	ADD R6<<3, R8, R0
 	MOVD 0(R0), R5
-	FMOVD R5, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R1
+	FMOVD R5, F19
+	WORD $0x0e205a73 // cnt v19.8b, v19.8b
+	WORD $0x0e31ba73 // addv b19, v19.8b
+	FMOVD F19, R1
 	CMP $0, R1
 	BEQ end62
 loop63:
@@ -1848,28 +1845,30 @@ loop63:
 	CLZ R0, R0
 	LSL $6, R0, R0
 	ADD R0<<0, R9, R0
+	FLDPQ 0(R0), (F20, F19)
+	WORD $0x4eaf4696 // sshl v22.4s, v20.4s, v15.4s
+	WORD $0x4eae4675 // sshl v21.4s, v19.4s, v14.4s
 	FLDPQ 32(R0), (F20, F19)
-	FLDPQ 0(R0), (F18, F5)
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e6148b2 // sqxtn2 v18.8h, v5.4s
-	WORD $0x0e614a85 // sqxtn v5.4h, v20.4s
-	WORD $0x4e614a65 // sqxtn2 v5.8h, v19.4s
-	WORD $0x4e649e52 // mul v18.8h, v18.8h, v4.8h
-	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	WORD $0x4e720ed5 // sqadd v21.8h, v22.8h, v18.8h
-	WORD $0x4e650c54 // sqadd v20.8h, v2.8h, v5.8h
-	WORD $0x4e7286d3 // add v19.8h, v22.8h, v18.8h
-	WORD $0x4e658452 // add v18.8h, v2.8h, v5.8h
-	WORD $0x4e7336a5 // cmgt v5.8h, v21.8h, v19.8h
-	WORD $0x4e723682 // cmgt v2.8h, v20.8h, v18.8h
-	WORD $0x6e658529 // sub v9.8h, v9.8h, v5.8h
-	WORD $0x6e6284e7 // sub v7.8h, v7.8h, v2.8h
-	WORD $0x4e753665 // cmgt v5.8h, v19.8h, v21.8h
-	WORD $0x4e743642 // cmgt v2.8h, v18.8h, v20.8h
-	WORD $0x6e658508 // sub v8.8h, v8.8h, v5.8h
-	WORD $0x6e6284c6 // sub v6.8h, v6.8h, v2.8h
-	VMOV V21.B16, V22.B16
-	VMOV V20.B16, V2.B16
+	WORD $0x4eb04694 // sshl v20.4s, v20.4s, v16.4s
+	WORD $0x4ea54673 // sshl v19.4s, v19.4s, v5.4s
+	WORD $0x4e241e94 // and v20.16b, v20.16b, v4.16b
+	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
+	WORD $0x4eb41ed4 // orr v20.16b, v22.16b, v20.16b
+	WORD $0x4eb31eb3 // orr v19.16b, v21.16b, v19.16b
+	WORD $0x4e740c76 // sqadd v22.8h, v3.8h, v20.8h
+	WORD $0x4e730c55 // sqadd v21.8h, v2.8h, v19.8h
+	WORD $0x4e748474 // add v20.8h, v3.8h, v20.8h
+	WORD $0x4e738453 // add v19.8h, v2.8h, v19.8h
+	WORD $0x4e7436c3 // cmgt v3.8h, v22.8h, v20.8h
+	WORD $0x4e7336a2 // cmgt v2.8h, v21.8h, v19.8h
+	WORD $0x6e6385ad // sub v13.8h, v13.8h, v3.8h
+	WORD $0x6e628529 // sub v9.8h, v9.8h, v2.8h
+	WORD $0x4e763683 // cmgt v3.8h, v20.8h, v22.8h
+	WORD $0x4e753662 // cmgt v2.8h, v19.8h, v21.8h
+	WORD $0x6e63858c // sub v12.8h, v12.8h, v3.8h
+	WORD $0x6e628508 // sub v8.8h, v8.8h, v2.8h
+	VMOV V22.B16, V3.B16
+	VMOV V21.B16, V2.B16
 	SUB $1, R5, R0
 	AND R5, R0, R5
 	ADD $-1, R1, R1
@@ -1880,52 +1879,50 @@ end62:
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop61
-	WORD $0x0f10a6c5 // sxtl v5.4s, v22.4h
-	WORD $0x4f10a6c4 // sxtl2 v4.4s, v22.8h
-	WORD $0x0f10a453 // sxtl v19.4s, v2.4h
-	WORD $0x4f10a452 // sxtl2 v18.4s, v2.8h
-	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
-	WORD $0x6ea0b982 // neg v2.4s, v12.4s
-	WORD $0x4ea344a5 // sshl v5.4s, v5.4s, v3.4s
-	WORD $0x4ea24484 // sshl v4.4s, v4.4s, v2.4s
-	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
-	WORD $0x6ea0b982 // neg v2.4s, v12.4s
+	WORD $0x6ea0b9e5 // neg v5.4s, v15.4s
+	WORD $0x6ea0b9c4 // neg v4.4s, v14.4s
+	WORD $0x4ea54465 // sshl v5.4s, v3.4s, v5.4s
+	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
+	WORD $0x4f305473 // shl v19.4s, v3.4s, #16
+	WORD $0x4f305450 // shl v16.4s, v2.4s, #16
+	WORD $0x6ea0b9e3 // neg v3.4s, v15.4s
+	WORD $0x6ea0b9c2 // neg v2.4s, v14.4s
 	WORD $0x4ea34663 // sshl v3.4s, v19.4s, v3.4s
-	WORD $0x4ea24642 // sshl v2.4s, v18.4s, v2.4s
-	FMOVQ 64(R26), F12
-	WORD $0x4e2c1d2d // and v13.16b, v9.16b, v12.16b
-	WORD $0x4e2c1cec // and v12.16b, v7.16b, v12.16b
+	WORD $0x4ea24602 // sshl v2.4s, v16.4s, v2.4s
+	FMOVQ 64(R26), F14
+	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
+	WORD $0x4e2e1d2e // and v14.16b, v9.16b, v14.16b
+	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
 	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x4ea78587 // add v7.4s, v12.4s, v7.4s
+	WORD $0x4ead85ed // add v13.4s, v15.4s, v13.4s
+	WORD $0x4ea985c9 // add v9.4s, v14.4s, v9.4s
+	WORD $0x4ead8652 // add v18.4s, v18.4s, v13.4s
 	WORD $0x4ea98631 // add v17.4s, v17.4s, v9.4s
-	WORD $0x4ea78610 // add v16.4s, v16.4s, v7.4s
-	FMOVQ 64(R26), F7
-	WORD $0x4e271d0c // and v12.16b, v8.16b, v7.16b
-	WORD $0x4e271cc9 // and v9.16b, v6.16b, v7.16b
-	WORD $0x6f300507 // ushr v7.4s, v8.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x4ea78587 // add v7.4s, v12.4s, v7.4s
-	WORD $0x4ea68526 // add v6.4s, v9.4s, v6.4s
-	WORD $0x4ea785ef // add v15.4s, v15.4s, v7.4s
-	WORD $0x4ea685ce // add v14.4s, v14.4s, v6.4s
+	FMOVQ 64(R26), F9
+	WORD $0x4e291d8e // and v14.16b, v12.16b, v9.16b
+	WORD $0x4e291d0d // and v13.16b, v8.16b, v9.16b
+	WORD $0x6f300589 // ushr v9.4s, v12.4s, #16
+	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
+	WORD $0x4ea985c9 // add v9.4s, v14.4s, v9.4s
+	WORD $0x4ea885a8 // add v8.4s, v13.4s, v8.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 	MOVD 1456(R2), R0
-	WORD $0x4f605627 // shl v7.2d, v17.2d, #32
-	WORD $0x4f605606 // shl v6.2d, v16.2d, #32
-	WORD $0x4ee78627 // add v7.2d, v17.2d, v7.2d
-	WORD $0x4ee68606 // add v6.2d, v16.2d, v6.2d
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	FLDPQ 0(R0), (F7, F6)
-	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
-	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
-	FSTPQ (F7, F6), 0(R0)
+	WORD $0x4f605649 // shl v9.2d, v18.2d, #32
+	WORD $0x4f605628 // shl v8.2d, v17.2d, #32
+	WORD $0x4ee98649 // add v9.2d, v18.2d, v9.2d
+	WORD $0x4ee88628 // add v8.2d, v17.2d, v8.2d
+	WORD $0x6f60052d // ushr v13.2d, v9.2d, #32
+	WORD $0x6f60050c // ushr v12.2d, v8.2d, #32
+	FLDPQ 0(R0), (F9, F8)
+	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
+	WORD $0x4ee88588 // add v8.2d, v12.2d, v8.2d
+	FSTPQ (F9, F8), 0(R0)
 	MOVD 1456(R2), R0
-	WORD $0x4f6055e7 // shl v7.2d, v15.2d, #32
-	WORD $0x4f6055c6 // shl v6.2d, v14.2d, #32
-	WORD $0x4ee785e7 // add v7.2d, v15.2d, v7.2d
-	WORD $0x4ee685c6 // add v6.2d, v14.2d, v6.2d
+	WORD $0x4f6054e9 // shl v9.2d, v7.2d, #32
+	WORD $0x4f6054c8 // shl v8.2d, v6.2d, #32
+	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
+	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
 	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
 	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
 	FLDPQ 64(R0), (F7, F6)
@@ -2168,18 +2165,15 @@ end58:
 	VMOV V17.B16, V16.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
 	VMOV V15.B16, V14.B16
-	FMOVQ 32(R26), F3
 	FMOVS 1424(R2), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x6ea2846d // sub v13.4s, v3.4s, v2.4s
-	WORD $0x6ea2846c // sub v12.4s, v3.4s, v2.4s
+	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	FMOVQ 32(R26), F2
+	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
+	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
 	FMOVQ 48(R26), F2
-	WORD $0x4ead4443 // sshl v3.4s, v2.4s, v13.4s
-	WORD $0x4eac4442 // sshl v2.4s, v2.4s, v12.4s
-	WORD $0x0e614864 // sqxtn v4.4h, v3.4s
-	WORD $0x4e614844 // sqxtn2 v4.8h, v2.4s
-	WORD $0x0e614863 // sqxtn v3.4h, v3.4s
-	WORD $0x4e614843 // sqxtn2 v3.8h, v2.4s
+	WORD $0x6ea3844d // sub v13.4s, v2.4s, v3.4s
+	WORD $0x6ea3844c // sub v12.4s, v2.4s, v3.4s
+	FMOVQ 64(R26), F3
 	WORD $0x6f00e402 // movi v2.2d, #0
 	VMOV V2.B16, V20.B16
 	WORD $0x6f00e409 // movi v9.2d, #0
@@ -2199,10 +2193,10 @@ end58:
 loop74:
 	ADD R6<<3, R8, R0
 	MOVD 0(R0), R5
-	FMOVD R5, F5
-	WORD $0x0e2058a5 // cnt v5.8b, v5.8b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVD F5, R1
+	FMOVD R5, F18
+	WORD $0x0e205a52 // cnt v18.8b, v18.8b
+	WORD $0x0e31ba52 // addv b18, v18.8b
+	FMOVD F18, R1
 	CMP $0, R1
 	BEQ end75
 loop76:
@@ -2210,26 +2204,28 @@ loop76:
 	CLZ R0, R0
 	LSL $6, R0, R0
 	ADD R0<<0, R9, R0
-	FLDPQ 32(R0), (F21, F19)
-	FLDPQ 0(R0), (F18, F5)
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e6148b2 // sqxtn2 v18.8h, v5.4s
-	WORD $0x0e614aa5 // sqxtn v5.4h, v21.4s
-	WORD $0x4e614a65 // sqxtn2 v5.8h, v19.4s
-	WORD $0x4e649e52 // mul v18.8h, v18.8h, v4.8h
-	WORD $0x4e639ca5 // mul v5.8h, v5.8h, v3.8h
-	WORD $0x4e720c55 // sqadd v21.8h, v2.8h, v18.8h
-	WORD $0x4e650e93 // sqadd v19.8h, v20.8h, v5.8h
-	WORD $0x4e728442 // add v2.8h, v2.8h, v18.8h
-	WORD $0x4e658694 // add v20.8h, v20.8h, v5.8h
-	WORD $0x4e6236b2 // cmgt v18.8h, v21.8h, v2.8h
-	WORD $0x4e743665 // cmgt v5.8h, v19.8h, v20.8h
-	WORD $0x6e728529 // sub v9.8h, v9.8h, v18.8h
-	WORD $0x6e6584e7 // sub v7.8h, v7.8h, v5.8h
-	WORD $0x4e753452 // cmgt v18.8h, v2.8h, v21.8h
-	WORD $0x4e733685 // cmgt v5.8h, v20.8h, v19.8h
-	WORD $0x6e728508 // sub v8.8h, v8.8h, v18.8h
-	WORD $0x6e6584c6 // sub v6.8h, v6.8h, v5.8h
+	FLDPQ 0(R0), (F19, F18)
+	WORD $0x4ead4676 // sshl v22.4s, v19.4s, v13.4s
+	WORD $0x4eac4655 // sshl v21.4s, v18.4s, v12.4s
+	FLDPQ 32(R0), (F19, F18)
+	WORD $0x4ea54673 // sshl v19.4s, v19.4s, v5.4s
+	WORD $0x4ea44652 // sshl v18.4s, v18.4s, v4.4s
+	WORD $0x4e231e73 // and v19.16b, v19.16b, v3.16b
+	WORD $0x4e231e52 // and v18.16b, v18.16b, v3.16b
+	WORD $0x4eb31ed3 // orr v19.16b, v22.16b, v19.16b
+	WORD $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
+	WORD $0x4e730c56 // sqadd v22.8h, v2.8h, v19.8h
+	WORD $0x4e720e95 // sqadd v21.8h, v20.8h, v18.8h
+	WORD $0x4e738442 // add v2.8h, v2.8h, v19.8h
+	WORD $0x4e728694 // add v20.8h, v20.8h, v18.8h
+	WORD $0x4e6236d3 // cmgt v19.8h, v22.8h, v2.8h
+	WORD $0x4e7436b2 // cmgt v18.8h, v21.8h, v20.8h
+	WORD $0x6e738529 // sub v9.8h, v9.8h, v19.8h
+	WORD $0x6e7284e7 // sub v7.8h, v7.8h, v18.8h
+	WORD $0x4e763453 // cmgt v19.8h, v2.8h, v22.8h
+	WORD $0x4e753692 // cmgt v18.8h, v20.8h, v21.8h
+	WORD $0x6e738508 // sub v8.8h, v8.8h, v19.8h
+	WORD $0x6e7284c6 // sub v6.8h, v6.8h, v18.8h
 	SUB $1, R5, R0
 	AND R5, R0, R5
 	ADD $-1, R1, R1
@@ -2240,14 +2236,12 @@ end75:
 	ADD $1, R6, R6
 	CMP R7, R6
 	BLT loop74
-	WORD $0x0f10a445 // sxtl v5.4s, v2.4h
-	WORD $0x4f10a444 // sxtl2 v4.4s, v2.8h
-	WORD $0x0f10a693 // sxtl v19.4s, v20.4h
-	WORD $0x4f10a692 // sxtl2 v18.4s, v20.8h
-	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
-	WORD $0x6ea0b982 // neg v2.4s, v12.4s
-	WORD $0x4ea344a5 // sshl v5.4s, v5.4s, v3.4s
-	WORD $0x4ea24484 // sshl v4.4s, v4.4s, v2.4s
+	WORD $0x6ea0b9a4 // neg v4.4s, v13.4s
+	WORD $0x6ea0b983 // neg v3.4s, v12.4s
+	WORD $0x4ea44445 // sshl v5.4s, v2.4s, v4.4s
+	WORD $0x4ea34684 // sshl v4.4s, v20.4s, v3.4s
+	WORD $0x4f305453 // shl v19.4s, v2.4s, #16
+	WORD $0x4f305692 // shl v18.4s, v20.4s, #16
 	WORD $0x6ea0b9a3 // neg v3.4s, v13.4s
 	WORD $0x6ea0b982 // neg v2.4s, v12.4s
 	WORD $0x4ea34663 // sshl v3.4s, v19.4s, v3.4s
@@ -3620,34 +3614,32 @@ end116:
 	MOVBU 914(R2), R5
 	CMP $0, R5
 	BEQ end123
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	FMOVQ 32(R26), F6
-	FMOVS 1424(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea084c1 // sub v1.4s, v6.4s, v0.4s
-	WORD $0x6ea084c0 // sub v0.4s, v6.4s, v0.4s
-	FMOVQ 48(R26), F6
-	WORD $0x4ea144c7 // sshl v7.4s, v6.4s, v1.4s
-	WORD $0x4ea044c6 // sshl v6.4s, v6.4s, v0.4s
-	WORD $0x0e6148f3 // sqxtn v19.4h, v7.4s
-	WORD $0x4e6148d3 // sqxtn2 v19.8h, v6.4s
-	WORD $0x0e6148f2 // sqxtn v18.4h, v7.4s
-	WORD $0x4e6148d2 // sqxtn2 v18.8h, v6.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	FMOVQ F0, 256(RSP)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	FMOVS 1424(R2), F3
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
+	FMOVQ 32(R26), F3
+	WORD $0x6ea4847b // sub v27.4s, v3.4s, v4.4s
+	WORD $0x6ea48473 // sub v19.4s, v3.4s, v4.4s
+	FMOVQ 48(R26), F3
+	WORD $0x6ea4847a // sub v26.4s, v3.4s, v4.4s
+	WORD $0x6ea48479 // sub v25.4s, v3.4s, v4.4s
+	FMOVQ 64(R26), F18
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V16.B16
-	WORD $0x6f00e41b // movi v27.2d, #0
-	VMOV V27.B16, V13.B16
-	WORD $0x6f00e41a // movi v26.2d, #0
-	VMOV V26.B16, V12.B16
 	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V14.B16
-	WORD $0x6f00e419 // movi v25.2d, #0
-	VMOV V25.B16, V7.B16
+	VMOV V15.B16, V6.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V5.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V12.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
-	VMOV V24.B16, V6.B16
+	VMOV V24.B16, V4.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V3.B16
 	MOVD 2272(R2), R5
 	MOVD 0(R5), R5
 	ADD R0<<2, R5, R12
@@ -3674,50 +3666,54 @@ loop126:
 	CLZ R5, R5
 	MUL R11, R5, R5
 	ADD R5<<0, R12, R5
-	FLDPQ 32(R5), (F29, F28)
-	FLDPQ 0(R5), (F30, F31)
-	WORD $0x0e614bde // sqxtn v30.4h, v30.4s
-	WORD $0x4e614bfe // sqxtn2 v30.8h, v31.4s
-	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
-	WORD $0x4e614b9d // sqxtn2 v29.8h, v28.4s
-	WORD $0x4e739fdf // mul v31.8h, v30.8h, v19.8h
-	WORD $0x4e729fbe // mul v30.8h, v29.8h, v18.8h
+	FLDPQ 0(R5), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 32(R5), (F31, F30)
+	WORD $0x4ebb47ff // sshl v31.4s, v31.4s, v27.4s
+	WORD $0x4eb347de // sshl v30.4s, v30.4s, v19.4s
+	WORD $0x4e321fff // and v31.16b, v31.16b, v18.16b
+	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
+	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
+	WORD $0x4ebe1f9e // orr v30.16b, v28.16b, v30.16b
 	WORD $0x4e7f0e3d // sqadd v29.8h, v17.8h, v31.8h
 	WORD $0x4e7e0e1c // sqadd v28.8h, v16.8h, v30.8h
 	WORD $0x4e7f8631 // add v17.8h, v17.8h, v31.8h
 	WORD $0x4e7e8610 // add v16.8h, v16.8h, v30.8h
 	WORD $0x4e7137bf // cmgt v31.8h, v29.8h, v17.8h
 	WORD $0x4e70379e // cmgt v30.8h, v28.8h, v16.8h
-	WORD $0x6e7f877b // sub v27.8h, v27.8h, v31.8h
-	WORD $0x6e7e85ad // sub v13.8h, v13.8h, v30.8h
+	WORD $0x6e7f85ef // sub v15.8h, v15.8h, v31.8h
+	WORD $0x6e7e84c6 // sub v6.8h, v6.8h, v30.8h
 	WORD $0x4e7d3631 // cmgt v17.8h, v17.8h, v29.8h
 	WORD $0x4e7c3610 // cmgt v16.8h, v16.8h, v28.8h
-	WORD $0x6e71875a // sub v26.8h, v26.8h, v17.8h
-	WORD $0x6e70858c // sub v12.8h, v12.8h, v16.8h
+	WORD $0x6e7185ce // sub v14.8h, v14.8h, v17.8h
+	WORD $0x6e7084a5 // sub v5.8h, v5.8h, v16.8h
 	VMOV V29.B16, V17.B16
 	VMOV V28.B16, V16.B16
-	FLDPQ 96(R5), (F29, F28)
-	FLDPQ 64(R5), (F30, F31)
-	WORD $0x0e614bde // sqxtn v30.4h, v30.4s
-	WORD $0x4e614bfe // sqxtn2 v30.8h, v31.4s
-	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
-	WORD $0x4e614b9d // sqxtn2 v29.8h, v28.4s
-	WORD $0x4e739fdf // mul v31.8h, v30.8h, v19.8h
-	WORD $0x4e729fbe // mul v30.8h, v29.8h, v18.8h
-	WORD $0x4e7f0dfd // sqadd v29.8h, v15.8h, v31.8h
-	WORD $0x4e7e0ddc // sqadd v28.8h, v14.8h, v30.8h
-	WORD $0x4e7f85ef // add v15.8h, v15.8h, v31.8h
-	WORD $0x4e7e85ce // add v14.8h, v14.8h, v30.8h
-	WORD $0x4e6f37bf // cmgt v31.8h, v29.8h, v15.8h
-	WORD $0x4e6e379e // cmgt v30.8h, v28.8h, v14.8h
-	WORD $0x6e7f8739 // sub v25.8h, v25.8h, v31.8h
-	WORD $0x6e7e84e7 // sub v7.8h, v7.8h, v30.8h
-	WORD $0x4e7d35ef // cmgt v15.8h, v15.8h, v29.8h
-	WORD $0x4e7c35ce // cmgt v14.8h, v14.8h, v28.8h
-	WORD $0x6e6f8718 // sub v24.8h, v24.8h, v15.8h
-	WORD $0x6e6e84c6 // sub v6.8h, v6.8h, v14.8h
-	VMOV V29.B16, V15.B16
-	VMOV V28.B16, V14.B16
+	FLDPQ 64(R5), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 96(R5), (F31, F30)
+	WORD $0x4ebb47ff // sshl v31.4s, v31.4s, v27.4s
+	WORD $0x4eb347de // sshl v30.4s, v30.4s, v19.4s
+	WORD $0x4e321fff // and v31.16b, v31.16b, v18.16b
+	WORD $0x4e321fde // and v30.16b, v30.16b, v18.16b
+	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
+	WORD $0x4ebe1f9e // orr v30.16b, v28.16b, v30.16b
+	WORD $0x4e7f0dbd // sqadd v29.8h, v13.8h, v31.8h
+	WORD $0x4e7e0d9c // sqadd v28.8h, v12.8h, v30.8h
+	WORD $0x4e7f85ad // add v13.8h, v13.8h, v31.8h
+	WORD $0x4e7e858c // add v12.8h, v12.8h, v30.8h
+	WORD $0x4e6d37bf // cmgt v31.8h, v29.8h, v13.8h
+	WORD $0x4e6c379e // cmgt v30.8h, v28.8h, v12.8h
+	WORD $0x6e7f8718 // sub v24.8h, v24.8h, v31.8h
+	WORD $0x6e7e8484 // sub v4.8h, v4.8h, v30.8h
+	WORD $0x4e7d35ad // cmgt v13.8h, v13.8h, v29.8h
+	WORD $0x4e7c358c // cmgt v12.8h, v12.8h, v28.8h
+	WORD $0x6e6d84e7 // sub v7.8h, v7.8h, v13.8h
+	WORD $0x6e6c8463 // sub v3.8h, v3.8h, v12.8h
+	VMOV V29.B16, V13.B16
+	VMOV V28.B16, V12.B16
 	SUB $1, R7, R5
 	AND R7, R5, R7
 	ADD $-1, R6, R6
@@ -3729,82 +3725,84 @@ end125:
 	ADD $1, R8, R8
 	CMP R9, R8
 	BLT loop124
-	WORD $0x0f10a63d // sxtl v29.4s, v17.4h
-	WORD $0x4f10a63c // sxtl2 v28.4s, v17.8h
-	WORD $0x0f10a611 // sxtl v17.4s, v16.4h
-	WORD $0x4f10a610 // sxtl2 v16.4s, v16.8h
-	WORD $0x6ea0b833 // neg v19.4s, v1.4s
-	WORD $0x6ea0b812 // neg v18.4s, v0.4s
-	WORD $0x4eb347b3 // sshl v19.4s, v29.4s, v19.4s
-	WORD $0x4eb24792 // sshl v18.4s, v28.4s, v18.4s
-	WORD $0x6ea0b83d // neg v29.4s, v1.4s
-	WORD $0x6ea0b81c // neg v28.4s, v0.4s
-	WORD $0x4ebd4631 // sshl v17.4s, v17.4s, v29.4s
-	WORD $0x4ebc4610 // sshl v16.4s, v16.4s, v28.4s
-	FMOVQ 64(R26), F28
-	WORD $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
-	WORD $0x4e3c1dbc // and v28.16b, v13.16b, v28.16b
-	WORD $0x6f30077b // ushr v27.4s, v27.4s, #16
-	WORD $0x6f3005ad // ushr v13.4s, v13.4s, #16
-	WORD $0x4ebb87bb // add v27.4s, v29.4s, v27.4s
-	WORD $0x4ead878d // add v13.4s, v28.4s, v13.4s
-	WORD $0x4ebb84a5 // add v5.4s, v5.4s, v27.4s
-	WORD $0x4ead8484 // add v4.4s, v4.4s, v13.4s
-	FMOVQ 64(R26), F13
-	WORD $0x4e2d1f5c // and v28.16b, v26.16b, v13.16b
-	WORD $0x4e2d1d9b // and v27.16b, v12.16b, v13.16b
-	WORD $0x6f30074d // ushr v13.4s, v26.4s, #16
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x4ead878d // add v13.4s, v28.4s, v13.4s
-	WORD $0x4eac876c // add v12.4s, v27.4s, v12.4s
-	WORD $0x4ead8463 // add v3.4s, v3.4s, v13.4s
-	WORD $0x4eac8442 // add v2.4s, v2.4s, v12.4s
-	WORD $0x0f10a5fd // sxtl v29.4s, v15.4h
-	WORD $0x4f10a5fc // sxtl2 v28.4s, v15.8h
-	WORD $0x0f10a5db // sxtl v27.4s, v14.4h
-	WORD $0x4f10a5da // sxtl2 v26.4s, v14.8h
-	WORD $0x6ea0b82d // neg v13.4s, v1.4s
-	WORD $0x6ea0b80c // neg v12.4s, v0.4s
-	WORD $0x4ead47af // sshl v15.4s, v29.4s, v13.4s
-	WORD $0x4eac478e // sshl v14.4s, v28.4s, v12.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x4ea1476d // sshl v13.4s, v27.4s, v1.4s
-	WORD $0x4ea0474c // sshl v12.4s, v26.4s, v0.4s
-	FMOVQ 64(R26), F0
-	WORD $0x4e201f3b // and v27.16b, v25.16b, v0.16b
-	WORD $0x4e201cfa // and v26.16b, v7.16b, v0.16b
-	WORD $0x6f300721 // ushr v1.4s, v25.4s, #16
-	WORD $0x6f3004e0 // ushr v0.4s, v7.4s, #16
-	WORD $0x4ea18761 // add v1.4s, v27.4s, v1.4s
-	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FMOVQ 64(R26), F0
-	WORD $0x4e201f19 // and v25.16b, v24.16b, v0.16b
-	WORD $0x4e201cc7 // and v7.16b, v6.16b, v0.16b
-	WORD $0x6f300701 // ushr v1.4s, v24.4s, #16
-	WORD $0x6f3004c0 // ushr v0.4s, v6.4s, #16
-	WORD $0x4ea18721 // add v1.4s, v25.4s, v1.4s
-	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x6ea0bb53 // neg v19.4s, v26.4s
+	WORD $0x6ea0bb32 // neg v18.4s, v25.4s
+	WORD $0x4eb34633 // sshl v19.4s, v17.4s, v19.4s
+	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
+	WORD $0x4f30563c // shl v28.4s, v17.4s, #16
+	WORD $0x4f30561b // shl v27.4s, v16.4s, #16
+	WORD $0x6ea0bb51 // neg v17.4s, v26.4s
+	WORD $0x6ea0bb30 // neg v16.4s, v25.4s
+	WORD $0x4eb14791 // sshl v17.4s, v28.4s, v17.4s
+	WORD $0x4eb04770 // sshl v16.4s, v27.4s, v16.4s
+	FMOVQ 64(R26), F27
+	WORD $0x4e3b1dfd // and v29.16b, v15.16b, v27.16b
+	WORD $0x4e3b1cdc // and v28.16b, v6.16b, v27.16b
+	WORD $0x6f3005fb // ushr v27.4s, v15.4s, #16
+	WORD $0x6f3004cf // ushr v15.4s, v6.4s, #16
+	WORD $0x4ebb87a6 // add v6.4s, v29.4s, v27.4s
+	WORD $0x4eaf878f // add v15.4s, v28.4s, v15.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	FMOVQ 256(RSP), F6
+	WORD $0x4eaf84c6 // add v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 256(RSP)
+	FMOVQ 64(R26), F6
+	WORD $0x4e261ddb // and v27.16b, v14.16b, v6.16b
+	WORD $0x4e261caf // and v15.16b, v5.16b, v6.16b
+	WORD $0x6f3005c6 // ushr v6.4s, v14.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4ea68766 // add v6.4s, v27.4s, v6.4s
+	WORD $0x4ea585e5 // add v5.4s, v15.4s, v5.4s
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x4ea645af // sshl v15.4s, v13.4s, v6.4s
+	WORD $0x4ea5458e // sshl v14.4s, v12.4s, v5.4s
+	WORD $0x4f3055ad // shl v13.4s, v13.4s, #16
+	WORD $0x4f30558c // shl v12.4s, v12.4s, #16
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x4ea645ad // sshl v13.4s, v13.4s, v6.4s
+	WORD $0x4ea5458c // sshl v12.4s, v12.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251f1a // and v26.16b, v24.16b, v5.16b
+	WORD $0x4e251c99 // and v25.16b, v4.16b, v5.16b
+	WORD $0x6f300706 // ushr v6.4s, v24.4s, #16
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4ea68744 // add v4.4s, v26.4s, v6.4s
+	WORD $0x4ea58725 // add v5.4s, v25.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 256(RSP), F4
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 256(RSP)
+	FMOVQ 64(R26), F4
+	WORD $0x4e241ce6 // and v6.16b, v7.16b, v4.16b
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+	WORD $0x6f3004e4 // ushr v4.4s, v7.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD 1456(R2), R5
-	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
-	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	FLDPQ 0(R5), (F1, F0)
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FSTPQ (F1, F0), 0(R5)
+	WORD $0x4f605445 // shl v5.2d, v2.2d, #32
+	FMOVQ 256(RSP), F3
+	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
+	WORD $0x4ee58443 // add v3.2d, v2.2d, v5.2d
+	FMOVQ 256(RSP), F2
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 0(R5)
 	MOVD 1456(R2), R5
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R5), (F1, F0)
@@ -4139,34 +4137,32 @@ end121:
 	MOVBU 914(R2), R5
 	CMP $0, R5
 	BEQ end136
-	WORD $0x6f00e41a // movi v26.2d, #0
-	VMOV V26.B16, V25.B16
-	WORD $0x6f00e418 // movi v24.2d, #0
-	VMOV V24.B16, V7.B16
-	FMOVQ 32(R26), F1
-	FMOVS 1424(R2), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea08426 // sub v6.4s, v1.4s, v0.4s
-	WORD $0x6ea08425 // sub v5.4s, v1.4s, v0.4s
-	FMOVQ 48(R26), F0
-	WORD $0x4ea64401 // sshl v1.4s, v0.4s, v6.4s
-	WORD $0x4ea54400 // sshl v0.4s, v0.4s, v5.4s
-	WORD $0x0e614833 // sqxtn v19.4h, v1.4s
-	WORD $0x4e614813 // sqxtn2 v19.8h, v0.4s
-	WORD $0x0e614832 // sqxtn v18.4h, v1.4s
-	WORD $0x4e614812 // sqxtn2 v18.8h, v0.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	VMOV V17.B16, V16.B16
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V29.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V15.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V14.B16
+	VMOV V2.B16, V0.B16
+	FMOVQ F0, 208(RSP)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V28.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V27.B16
+	VMOV V1.B16, V0.B16
+	FMOVS 1424(R2), F3
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
+	FMOVQ 32(R26), F3
+	WORD $0x6ea48473 // sub v19.4s, v3.4s, v4.4s
+	WORD $0x6ea48472 // sub v18.4s, v3.4s, v4.4s
+	FMOVQ 48(R26), F3
+	WORD $0x6ea4847b // sub v27.4s, v3.4s, v4.4s
+	WORD $0x6ea4847a // sub v26.4s, v3.4s, v4.4s
+	FMOVQ 64(R26), F17
+	WORD $0x6f00e410 // movi v16.2d, #0
+	VMOV V16.B16, V12.B16
+	WORD $0x6f00e40f // movi v15.2d, #0
+	VMOV V15.B16, V7.B16
+	WORD $0x6f00e40e // movi v14.2d, #0
+	VMOV V14.B16, V6.B16
+	WORD $0x6f00e40d // movi v13.2d, #0
+	VMOV V13.B16, V5.B16
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V4.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V3.B16
 	MOVD 2272(R2), R5
 	MOVD 0(R5), R5
 	ADD R0<<2, R5, R12
@@ -4182,10 +4178,10 @@ end121:
 loop137:
 	ADD R8<<3, R10, R5
 	MOVD 0(R5), R7
-	FMOVD R7, F12
-	WORD $0x0e20598c // cnt v12.8b, v12.8b
-	WORD $0x0e31b98c // addv b12, v12.8b
-	FMOVD F12, R6
+	FMOVD R7, F28
+	WORD $0x0e205b9c // cnt v28.8b, v28.8b
+	WORD $0x0e31bb9c // addv b28, v28.8b
+	FMOVD F28, R6
 	CMP $0, R6
 	BEQ end138
 loop139:
@@ -4193,46 +4189,50 @@ loop139:
 	CLZ R5, R5
 	MUL R11, R5, R5
 	ADD R5<<0, R12, R5
-	FLDPQ 32(R5), (F13, F12)
-	FLDPQ 0(R5), (F31, F30)
-	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
-	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
-	WORD $0x0e6149be // sqxtn v30.4h, v13.4s
-	WORD $0x4e61499e // sqxtn2 v30.8h, v12.4s
-	WORD $0x4e739fed // mul v13.8h, v31.8h, v19.8h
-	WORD $0x4e729fcc // mul v12.8h, v30.8h, v18.8h
-	WORD $0x4e6d0e3f // sqadd v31.8h, v17.8h, v13.8h
-	WORD $0x4e6c0e1e // sqadd v30.8h, v16.8h, v12.8h
-	WORD $0x4e6d8631 // add v17.8h, v17.8h, v13.8h
-	WORD $0x4e6c8610 // add v16.8h, v16.8h, v12.8h
-	WORD $0x4e7137ed // cmgt v13.8h, v31.8h, v17.8h
-	WORD $0x4e7037cc // cmgt v12.8h, v30.8h, v16.8h
-	WORD $0x6e6d8484 // sub v4.8h, v4.8h, v13.8h
-	WORD $0x6e6c87bd // sub v29.8h, v29.8h, v12.8h
-	WORD $0x4e7f362d // cmgt v13.8h, v17.8h, v31.8h
-	WORD $0x4e7e360c // cmgt v12.8h, v16.8h, v30.8h
-	WORD $0x6e6d8463 // sub v3.8h, v3.8h, v13.8h
-	WORD $0x6e6c85ef // sub v15.8h, v15.8h, v12.8h
-	FLDPQ 96(R5), (F13, F12)
-	FLDPQ 64(R5), (F31, F30)
-	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
-	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
-	WORD $0x0e6149be // sqxtn v30.4h, v13.4s
-	WORD $0x4e61499e // sqxtn2 v30.8h, v12.4s
-	WORD $0x4e739fed // mul v13.8h, v31.8h, v19.8h
-	WORD $0x4e729fcc // mul v12.8h, v30.8h, v18.8h
-	WORD $0x4e6d0c5f // sqadd v31.8h, v2.8h, v13.8h
-	WORD $0x4e6c0dde // sqadd v30.8h, v14.8h, v12.8h
-	WORD $0x4e6d8442 // add v2.8h, v2.8h, v13.8h
-	WORD $0x4e6c85ce // add v14.8h, v14.8h, v12.8h
-	WORD $0x4e6237ed // cmgt v13.8h, v31.8h, v2.8h
-	WORD $0x4e6e37cc // cmgt v12.8h, v30.8h, v14.8h
-	WORD $0x6e6d8421 // sub v1.8h, v1.8h, v13.8h
-	WORD $0x6e6c879c // sub v28.8h, v28.8h, v12.8h
-	WORD $0x4e7f344d // cmgt v13.8h, v2.8h, v31.8h
-	WORD $0x4e7e35cc // cmgt v12.8h, v14.8h, v30.8h
-	WORD $0x6e6d8400 // sub v0.8h, v0.8h, v13.8h
-	WORD $0x6e6c877b // sub v27.8h, v27.8h, v12.8h
+	FLDPQ 0(R5), (F29, F28)
+	WORD $0x4ebb47bd // sshl v29.4s, v29.4s, v27.4s
+	WORD $0x4eba479c // sshl v28.4s, v28.4s, v26.4s
+	FLDPQ 32(R5), (F30, F31)
+	WORD $0x4eb347de // sshl v30.4s, v30.4s, v19.4s
+	WORD $0x4eb247ff // sshl v31.4s, v31.4s, v18.4s
+	WORD $0x4e311fde // and v30.16b, v30.16b, v17.16b
+	WORD $0x4e311fff // and v31.16b, v31.16b, v17.16b
+	WORD $0x4ebe1fbe // orr v30.16b, v29.16b, v30.16b
+	WORD $0x4ebf1f9f // orr v31.16b, v28.16b, v31.16b
+	WORD $0x4e7e0e1d // sqadd v29.8h, v16.8h, v30.8h
+	WORD $0x4e7f0d9c // sqadd v28.8h, v12.8h, v31.8h
+	WORD $0x4e7e8610 // add v16.8h, v16.8h, v30.8h
+	WORD $0x4e7f858c // add v12.8h, v12.8h, v31.8h
+	WORD $0x4e7037bf // cmgt v31.8h, v29.8h, v16.8h
+	WORD $0x4e6c379e // cmgt v30.8h, v28.8h, v12.8h
+	WORD $0x6e7f85ef // sub v15.8h, v15.8h, v31.8h
+	WORD $0x6e7e84e7 // sub v7.8h, v7.8h, v30.8h
+	WORD $0x4e7d361d // cmgt v29.8h, v16.8h, v29.8h
+	WORD $0x4e7c359c // cmgt v28.8h, v12.8h, v28.8h
+	WORD $0x6e7d85ce // sub v14.8h, v14.8h, v29.8h
+	WORD $0x6e7c84c6 // sub v6.8h, v6.8h, v28.8h
+	FLDPQ 64(R5), (F29, F28)
+	WORD $0x4ebb47bd // sshl v29.4s, v29.4s, v27.4s
+	WORD $0x4eba479c // sshl v28.4s, v28.4s, v26.4s
+	FLDPQ 96(R5), (F30, F31)
+	WORD $0x4eb347de // sshl v30.4s, v30.4s, v19.4s
+	WORD $0x4eb247ff // sshl v31.4s, v31.4s, v18.4s
+	WORD $0x4e311fde // and v30.16b, v30.16b, v17.16b
+	WORD $0x4e311fff // and v31.16b, v31.16b, v17.16b
+	WORD $0x4ebe1fbe // orr v30.16b, v29.16b, v30.16b
+	WORD $0x4ebf1f9f // orr v31.16b, v28.16b, v31.16b
+	WORD $0x4e7e0dbd // sqadd v29.8h, v13.8h, v30.8h
+	WORD $0x4e7f0cbc // sqadd v28.8h, v5.8h, v31.8h
+	WORD $0x4e7e85ad // add v13.8h, v13.8h, v30.8h
+	WORD $0x4e7f84a5 // add v5.8h, v5.8h, v31.8h
+	WORD $0x4e6d37bf // cmgt v31.8h, v29.8h, v13.8h
+	WORD $0x4e65379e // cmgt v30.8h, v28.8h, v5.8h
+	WORD $0x6e7f8739 // sub v25.8h, v25.8h, v31.8h
+	WORD $0x6e7e8484 // sub v4.8h, v4.8h, v30.8h
+	WORD $0x4e7d35bd // cmgt v29.8h, v13.8h, v29.8h
+	WORD $0x4e7c34bc // cmgt v28.8h, v5.8h, v28.8h
+	WORD $0x6e7d8718 // sub v24.8h, v24.8h, v29.8h
+	WORD $0x6e7c8463 // sub v3.8h, v3.8h, v28.8h
 	SUB $1, R7, R5
 	AND R7, R5, R7
 	ADD $-1, R6, R6
@@ -4244,82 +4244,84 @@ end138:
 	ADD $1, R8, R8
 	CMP R9, R8
 	BLT loop137
-	WORD $0x0f10a633 // sxtl v19.4s, v17.4h
-	WORD $0x4f10a632 // sxtl2 v18.4s, v17.8h
-	WORD $0x0f10a60d // sxtl v13.4s, v16.4h
-	WORD $0x4f10a60c // sxtl2 v12.4s, v16.8h
-	WORD $0x6ea0b8d1 // neg v17.4s, v6.4s
-	WORD $0x6ea0b8b0 // neg v16.4s, v5.4s
-	WORD $0x4eb14673 // sshl v19.4s, v19.4s, v17.4s
-	WORD $0x4eb04652 // sshl v18.4s, v18.4s, v16.4s
-	WORD $0x6ea0b8d1 // neg v17.4s, v6.4s
-	WORD $0x6ea0b8b0 // neg v16.4s, v5.4s
-	WORD $0x4eb145b1 // sshl v17.4s, v13.4s, v17.4s
-	WORD $0x4eb04590 // sshl v16.4s, v12.4s, v16.4s
+	WORD $0x6ea0bb72 // neg v18.4s, v27.4s
+	WORD $0x6ea0bb51 // neg v17.4s, v26.4s
+	WORD $0x4eb24613 // sshl v19.4s, v16.4s, v18.4s
+	WORD $0x4eb14592 // sshl v18.4s, v12.4s, v17.4s
+	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
+	WORD $0x4f30559c // shl v28.4s, v12.4s, #16
+	WORD $0x6ea0bb70 // neg v16.4s, v27.4s
+	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
+	WORD $0x4eb04631 // sshl v17.4s, v17.4s, v16.4s
+	WORD $0x4eac4790 // sshl v16.4s, v28.4s, v12.4s
 	FMOVQ 64(R26), F12
-	WORD $0x4e2c1c9e // and v30.16b, v4.16b, v12.16b
-	WORD $0x4e2c1fad // and v13.16b, v29.16b, v12.16b
-	WORD $0x6f30048c // ushr v12.4s, v4.4s, #16
-	WORD $0x6f3007a4 // ushr v4.4s, v29.4s, #16
-	WORD $0x4eac87cc // add v12.4s, v30.4s, v12.4s
-	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
-	WORD $0x4eac875a // add v26.4s, v26.4s, v12.4s
-	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
+	WORD $0x4e2c1dfd // and v29.16b, v15.16b, v12.16b
+	WORD $0x4e2c1cfc // and v28.16b, v7.16b, v12.16b
+	WORD $0x6f3005ef // ushr v15.4s, v15.4s, #16
+	WORD $0x6f3004ec // ushr v12.4s, v7.4s, #16
+	WORD $0x4eaf87a7 // add v7.4s, v29.4s, v15.4s
+	WORD $0x4eac878c // add v12.4s, v28.4s, v12.4s
+	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	FMOVQ 208(RSP), F7
+	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 208(RSP)
+	FMOVQ 64(R26), F7
+	WORD $0x4e271dcf // and v15.16b, v14.16b, v7.16b
+	WORD $0x4e271ccc // and v12.16b, v6.16b, v7.16b
+	WORD $0x6f3005c7 // ushr v7.4s, v14.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4ea785e7 // add v7.4s, v15.4s, v7.4s
+	WORD $0x4ea68586 // add v6.4s, v12.4s, v6.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x6ea0bb67 // neg v7.4s, v27.4s
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x4ea745af // sshl v15.4s, v13.4s, v7.4s
+	WORD $0x4ea644ae // sshl v14.4s, v5.4s, v6.4s
+	WORD $0x4f3055ac // shl v12.4s, v13.4s, #16
+	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
+	WORD $0x6ea0bb66 // neg v6.4s, v27.4s
+	WORD $0x6ea0bb45 // neg v5.4s, v26.4s
+	WORD $0x4ea6458d // sshl v13.4s, v12.4s, v6.4s
+	WORD $0x4ea544ec // sshl v12.4s, v7.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251f3a // and v26.16b, v25.16b, v5.16b
+	WORD $0x4e251c87 // and v7.16b, v4.16b, v5.16b
+	WORD $0x6f300726 // ushr v6.4s, v25.4s, #16
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4ea68744 // add v4.4s, v26.4s, v6.4s
+	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 208(RSP), F4
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 208(RSP)
 	FMOVQ 64(R26), F4
-	WORD $0x4e241c6d // and v13.16b, v3.16b, v4.16b
-	WORD $0x4e241dec // and v12.16b, v15.16b, v4.16b
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x6f3005e3 // ushr v3.4s, v15.4s, #16
-	WORD $0x4ea485a4 // add v4.4s, v13.4s, v4.4s
-	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
-	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
-	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
-	WORD $0x0f10a44f // sxtl v15.4s, v2.4h
-	WORD $0x4f10a44d // sxtl2 v13.4s, v2.8h
-	WORD $0x0f10a5cc // sxtl v12.4s, v14.4h
-	WORD $0x4f10a5c4 // sxtl2 v4.4s, v14.8h
-	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
-	WORD $0x6ea0b8a2 // neg v2.4s, v5.4s
-	WORD $0x4ea345ef // sshl v15.4s, v15.4s, v3.4s
-	WORD $0x4ea245ae // sshl v14.4s, v13.4s, v2.4s
-	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
-	WORD $0x6ea0b8a2 // neg v2.4s, v5.4s
-	WORD $0x4ea3458d // sshl v13.4s, v12.4s, v3.4s
-	WORD $0x4ea2448c // sshl v12.4s, v4.4s, v2.4s
-	FMOVQ 64(R26), F2
-	WORD $0x4e221c24 // and v4.16b, v1.16b, v2.16b
-	WORD $0x4e221f83 // and v3.16b, v28.16b, v2.16b
-	WORD $0x6f300422 // ushr v2.4s, v1.4s, #16
-	WORD $0x6f300781 // ushr v1.4s, v28.4s, #16
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea2875a // add v26.4s, v26.4s, v2.4s
-	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
-	FMOVQ 64(R26), F1
-	WORD $0x4e211c03 // and v3.16b, v0.16b, v1.16b
-	WORD $0x4e211f62 // and v2.16b, v27.16b, v1.16b
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x6f300760 // ushr v0.4s, v27.4s, #16
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea18718 // add v24.4s, v24.4s, v1.4s
-	WORD $0x4ea084e7 // add v7.4s, v7.4s, v0.4s
+	WORD $0x4e241f06 // and v6.16b, v24.16b, v4.16b
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+	WORD $0x6f300704 // ushr v4.4s, v24.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD 1456(R2), R5
-	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
-	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
-	WORD $0x4ee18741 // add v1.2d, v26.2d, v1.2d
-	WORD $0x4ee08720 // add v0.2d, v25.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R5), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R5)
+	WORD $0x4f605445 // shl v5.2d, v2.2d, #32
+	FMOVQ 208(RSP), F3
+	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
+	WORD $0x4ee58443 // add v3.2d, v2.2d, v5.2d
+	FMOVQ 208(RSP), F2
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 0(R5), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 0(R5)
 	MOVD 1456(R2), R5
-	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
-	WORD $0x4f6054e0 // shl v0.2d, v7.2d, #32
-	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R5), (F1, F0)
@@ -5311,7 +5313,7 @@ end168:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 288(RSP)
+	FMOVQ F26, 320(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8d7d // cmeq v29.4s, v11.4s, v26.4s
@@ -5329,7 +5331,7 @@ end168:
 	WORD $0x4f2106eb // sshr v11.4s, v23.4s, #31
 	WORD $0x6e201fff // eor v31.16b, v31.16b, v0.16b
 	WORD $0x6e201d77 // eor v23.16b, v11.16b, v0.16b
-	FMOVQ 288(RSP), F11
+	FMOVQ 320(RSP), F11
 	WORD $0x6e7f1d73 // bsl v19.16b, v11.16b, v31.16b
 	WORD $0x6e771fd2 // bsl v18.16b, v30.16b, v23.16b
 	WORD $0x4e201fb7 // and v23.16b, v29.16b, v0.16b
@@ -5355,7 +5357,7 @@ end168:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 272(RSP)
+	FMOVQ F26, 304(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8d5d // cmeq v29.4s, v10.4s, v26.4s
@@ -5373,7 +5375,7 @@ end168:
 	WORD $0x4f2106ca // sshr v10.4s, v22.4s, #31
 	WORD $0x6e201fff // eor v31.16b, v31.16b, v0.16b
 	WORD $0x6e201d56 // eor v22.16b, v10.16b, v0.16b
-	FMOVQ 272(RSP), F10
+	FMOVQ 304(RSP), F10
 	WORD $0x6e7f1d51 // bsl v17.16b, v10.16b, v31.16b
 	WORD $0x6e761fd0 // bsl v16.16b, v30.16b, v22.16b
 	WORD $0x4e201fb6 // and v22.16b, v29.16b, v0.16b
@@ -5399,7 +5401,7 @@ end168:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 256(RSP)
+	FMOVQ F26, 288(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8d3d // cmeq v29.4s, v9.4s, v26.4s
@@ -5417,7 +5419,7 @@ end168:
 	WORD $0x4f2106a9 // sshr v9.4s, v21.4s, #31
 	WORD $0x6e201fff // eor v31.16b, v31.16b, v0.16b
 	WORD $0x6e201d35 // eor v21.16b, v9.16b, v0.16b
-	FMOVQ 256(RSP), F9
+	FMOVQ 288(RSP), F9
 	WORD $0x6e7f1d2f // bsl v15.16b, v9.16b, v31.16b
 	WORD $0x6e751fce // bsl v14.16b, v30.16b, v21.16b
 	WORD $0x4e201fb5 // and v21.16b, v29.16b, v0.16b
@@ -6122,13 +6124,13 @@ end172:
 	MOVD 144(R2), R8
 	FMOVS 1144(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 240(RSP)
+	FMOVQ F0, 272(RSP)
 	FMOVS 1152(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 240(RSP)
 	FMOVS 1156(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 224(RSP)
 	FMOVS 1160(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVQ F0, 176(RSP)
@@ -6169,9 +6171,9 @@ loop188:
 	FLDPQ 0(R15), (F11, F10)
 	ADD R6<<2, R11, R15
 	FLDPQ 0(R15), (F19, F18)
-	FMOVQ 240(RSP), F0
+	FMOVQ 272(RSP), F0
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
-	FMOVQ 240(RSP), F0
+	FMOVQ 272(RSP), F0
 	WORD $0x6ea0b800 // neg v0.4s, v0.4s
 	WORD $0x4ea147a3 // sshl v3.4s, v29.4s, v1.4s
 	WORD $0x4ea047c2 // sshl v2.4s, v30.4s, v0.4s
@@ -6179,14 +6181,14 @@ loop188:
 	WORD $0x4ebd3401 // cmgt v1.4s, v0.4s, v29.4s
 	WORD $0x4ebe3400 // cmgt v0.4s, v0.4s, v30.4s
 	FMOVQ 176(RSP), F9
-	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F8
 	WORD $0x6e681d21 // bsl v1.16b, v9.16b, v8.16b
 	FMOVQ 176(RSP), F9
-	FMOVQ 208(RSP), F8
+	FMOVQ 224(RSP), F8
 	WORD $0x6e681d20 // bsl v0.16b, v9.16b, v8.16b
-	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F8
 	WORD $0x4e281fa9 // and v9.16b, v29.16b, v8.16b
-	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F8
 	WORD $0x4e281fc8 // and v8.16b, v30.16b, v8.16b
 	WORD $0x4ea13521 // cmgt v1.4s, v9.4s, v1.4s
 	WORD $0x4ea03500 // cmgt v0.4s, v8.4s, v0.4s
@@ -6731,7 +6733,7 @@ end201:
 	MOVD R4, next+24(FP)
 	RET
 
-TEXT ·runSmallNEON(SB), 0, $9088-32
+TEXT ·runSmallNEON(SB), 0, $9152-32
 	MOVD $literals<>(SB), R26
 	MOVD n+0(FP), R0
 	MOVD 288(R0), R8
@@ -6740,48 +6742,48 @@ TEXT ·runSmallNEON(SB), 0, $9088-32
 	BNE end2
 	MOVD from+8(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6464(RSP)
-	FMOVQ 6464(RSP), F0
+	FMOVQ F0, 6528(RSP)
+	FMOVQ 6528(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6592(RSP)
+	FMOVQ F0, 6656(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6448(RSP)
-	FMOVQ 6448(RSP), F0
+	FMOVQ F0, 6512(RSP)
+	FMOVQ 6512(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6576(RSP)
+	FMOVQ F0, 6640(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6432(RSP)
-	FMOVQ 6432(RSP), F0
+	FMOVQ F0, 6496(RSP)
+	FMOVQ 6496(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6560(RSP)
+	FMOVQ F0, 6624(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6416(RSP)
-	FMOVQ 6416(RSP), F0
+	FMOVQ F0, 6480(RSP)
+	FMOVQ 6480(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6544(RSP)
+	FMOVQ F0, 6608(RSP)
 	MOVD 24(R8), R2
 	MOVD 48(R8), R1
 	MOVD 72(R8), R0
 	FLDPQ 0(R2), (F0, F1)
-	FMOVQ F0, 5728(RSP)
-	FMOVQ F1, 5712(RSP)
+	FMOVQ F0, 5792(RSP)
+	FMOVQ F1, 5776(RSP)
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 6880(RSP)
-	FMOVQ F1, 6864(RSP)
+	FMOVQ F0, 6944(RSP)
+	FMOVQ F1, 6928(RSP)
 	FLDPQ 0(R1), (F1, F0)
-	FMOVQ F0, 7200(RSP)
-	FMOVQ F1, 7184(RSP)
+	FMOVQ F0, 7264(RSP)
+	FMOVQ F1, 7248(RSP)
 	WORD $0x6f00e40b // movi v11.2d, #0
 	VMOV V11.B16, V5.B16
 	FLDPQ 32(R2), (F0, F1)
-	FMOVQ F0, 5856(RSP)
-	FMOVQ F1, 5824(RSP)
+	FMOVQ F0, 5920(RSP)
+	FMOVQ F1, 5888(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 6912(RSP)
-	FMOVQ F1, 6896(RSP)
+	FMOVQ F0, 6976(RSP)
+	FMOVQ F1, 6960(RSP)
 	FLDPQ 32(R1), (F1, F0)
-	FMOVQ F0, 7232(RSP)
-	FMOVQ F1, 7216(RSP)
+	FMOVQ F0, 7296(RSP)
+	FMOVQ F1, 7280(RSP)
 	WORD $0x6f00e40a // movi v10.2d, #0
 	VMOV V10.B16, V4.B16
 	MOVD 2272(R8), R2
@@ -6805,58 +6807,58 @@ TEXT ·runSmallNEON(SB), 0, $9088-32
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6400(RSP)
-	FMOVQ 6400(RSP), F0
+	FMOVQ F0, 6464(RSP)
+	FMOVQ 6464(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6528(RSP)
+	FMOVQ F0, 6592(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6384(RSP)
-	FMOVQ 6384(RSP), F0
+	FMOVQ F0, 6448(RSP)
+	FMOVQ 6448(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6512(RSP)
+	FMOVQ F0, 6576(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6368(RSP)
-	FMOVQ 6368(RSP), F0
+	FMOVQ F0, 6432(RSP)
+	FMOVQ 6432(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6496(RSP)
+	FMOVQ F0, 6560(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6352(RSP)
-	FMOVQ 6352(RSP), F0
+	FMOVQ F0, 6416(RSP)
+	FMOVQ 6416(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 6480(RSP)
+	FMOVQ F0, 6544(RSP)
 	MOVD 2632(R8), R11
 	MOVD 2656(R8), R10
 	MOVD 2680(R8), R9
 	FLDPQ 0(R11), (F9, F8)
 	FLDPQ 0(R9), (F0, F1)
-	FMOVQ F0, 6976(RSP)
-	FMOVQ F1, 6960(RSP)
+	FMOVQ F0, 7040(RSP)
+	FMOVQ F1, 7024(RSP)
 	FLDPQ 0(R10), (F1, F0)
-	FMOVQ F0, 7392(RSP)
-	FMOVQ F1, 7376(RSP)
+	FMOVQ F0, 7456(RSP)
+	FMOVQ F1, 7440(RSP)
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V0.B16
-	FMOVQ F0, 5408(RSP)
+	FMOVQ F0, 5552(RSP)
 	FLDPQ 32(R11), (F0, F1)
-	FMOVQ F0, 5664(RSP)
-	FMOVQ F1, 5536(RSP)
+	FMOVQ F0, 5728(RSP)
+	FMOVQ F1, 5600(RSP)
 	FLDPQ 32(R9), (F0, F1)
-	FMOVQ F0, 6944(RSP)
-	FMOVQ F1, 6928(RSP)
+	FMOVQ F0, 7008(RSP)
+	FMOVQ F1, 6992(RSP)
 	FLDPQ 32(R10), (F0, F1)
-	FMOVQ F0, 7424(RSP)
-	FMOVQ F1, 7408(RSP)
+	FMOVQ F0, 7488(RSP)
+	FMOVQ F1, 7472(RSP)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V0.B16
-	FMOVQ F0, 5600(RSP)
+	FMOVQ F0, 5696(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 0(R9), (F0, F1)
-	FMOVQ F0, 6112(RSP)
-	FMOVQ F1, 6048(RSP)
+	FMOVQ F0, 6176(RSP)
+	FMOVQ F1, 6112(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 32(R9), (F0, F1)
-	FMOVQ F0, 6096(RSP)
-	FMOVQ F1, 6000(RSP)
+	FMOVQ F0, 6160(RSP)
+	FMOVQ F1, 6064(RSP)
 loop4:
 	MOVBU 905(R8), R10
 	MOVBU 907(R8), R9
@@ -7173,20 +7175,17 @@ end14:
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
-	FMOVQ 32(R26), F1
 	FMOVS 1424(R8), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea08435 // sub v21.4s, v1.4s, v0.4s
-	WORD $0x6ea08434 // sub v20.4s, v1.4s, v0.4s
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVQ 32(R26), F0
+	WORD $0x6ea18416 // sub v22.4s, v0.4s, v1.4s
+	WORD $0x6ea18403 // sub v3.4s, v0.4s, v1.4s
 	FMOVQ 48(R26), F0
-	WORD $0x4eb54401 // sshl v1.4s, v0.4s, v21.4s
-	WORD $0x4eb44400 // sshl v0.4s, v0.4s, v20.4s
-	WORD $0x0e614823 // sqxtn v3.4h, v1.4s
-	WORD $0x4e614803 // sqxtn2 v3.8h, v0.4s
-	WORD $0x0e614822 // sqxtn v2.4h, v1.4s
-	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V0.B16
+	WORD $0x6ea18415 // sub v21.4s, v0.4s, v1.4s
+	WORD $0x6ea18414 // sub v20.4s, v0.4s, v1.4s
+	FMOVQ 64(R26), F1
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V17.B16
 	WORD $0x6f00e412 // movi v18.2d, #0
@@ -7199,10 +7198,10 @@ end14:
 loop22:
 	ADD R12<<3, R6, R9
 	MOVD 0(R9), R11
-	FMOVD R11, F22
-	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
-	WORD $0x0e31bad6 // addv b22, v22.8b
-	FMOVD F22, R10
+	FMOVD R11, F23
+	WORD $0x0e205af7 // cnt v23.8b, v23.8b
+	WORD $0x0e31baf7 // addv b23, v23.8b
+	FMOVD F23, R10
 	CMP $0, R10
 	BEQ end23
 loop24:
@@ -7210,28 +7209,30 @@ loop24:
 	CLZ R9, R9
 	LSL $6, R9, R9
 	ADD R9<<0, R14, R9
-	FLDPQ 32(R9), (F25, F24)
-	FLDPQ 0(R9), (F23, F22)
-	WORD $0x0e614af7 // sqxtn v23.4h, v23.4s
-	WORD $0x4e614ad7 // sqxtn2 v23.8h, v22.4s
-	WORD $0x0e614b36 // sqxtn v22.4h, v25.4s
-	WORD $0x4e614b16 // sqxtn2 v22.8h, v24.4s
-	WORD $0x4e639ef7 // mul v23.8h, v23.8h, v3.8h
-	WORD $0x4e629ed6 // mul v22.8h, v22.8h, v2.8h
-	WORD $0x4e770c39 // sqadd v25.8h, v1.8h, v23.8h
-	WORD $0x4e760c18 // sqadd v24.8h, v0.8h, v22.8h
-	WORD $0x4e778437 // add v23.8h, v1.8h, v23.8h
-	WORD $0x4e768416 // add v22.8h, v0.8h, v22.8h
-	WORD $0x4e773721 // cmgt v1.8h, v25.8h, v23.8h
-	WORD $0x4e763700 // cmgt v0.8h, v24.8h, v22.8h
-	WORD $0x6e618673 // sub v19.8h, v19.8h, v1.8h
+	FLDPQ 0(R9), (F24, F23)
+	WORD $0x4eb5471a // sshl v26.4s, v24.4s, v21.4s
+	WORD $0x4eb446f9 // sshl v25.4s, v23.4s, v20.4s
+	FLDPQ 32(R9), (F24, F23)
+	WORD $0x4eb64718 // sshl v24.4s, v24.4s, v22.4s
+	WORD $0x4ea346f7 // sshl v23.4s, v23.4s, v3.4s
+	WORD $0x4e211f18 // and v24.16b, v24.16b, v1.16b
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4eb81f58 // orr v24.16b, v26.16b, v24.16b
+	WORD $0x4eb71f37 // orr v23.16b, v25.16b, v23.16b
+	WORD $0x4e780c5a // sqadd v26.8h, v2.8h, v24.8h
+	WORD $0x4e770c19 // sqadd v25.8h, v0.8h, v23.8h
+	WORD $0x4e788458 // add v24.8h, v2.8h, v24.8h
+	WORD $0x4e778417 // add v23.8h, v0.8h, v23.8h
+	WORD $0x4e783742 // cmgt v2.8h, v26.8h, v24.8h
+	WORD $0x4e773720 // cmgt v0.8h, v25.8h, v23.8h
+	WORD $0x6e628673 // sub v19.8h, v19.8h, v2.8h
 	WORD $0x6e608631 // sub v17.8h, v17.8h, v0.8h
-	WORD $0x4e7936e1 // cmgt v1.8h, v23.8h, v25.8h
-	WORD $0x4e7836c0 // cmgt v0.8h, v22.8h, v24.8h
-	WORD $0x6e618652 // sub v18.8h, v18.8h, v1.8h
+	WORD $0x4e7a3702 // cmgt v2.8h, v24.8h, v26.8h
+	WORD $0x4e7936e0 // cmgt v0.8h, v23.8h, v25.8h
+	WORD $0x6e628652 // sub v18.8h, v18.8h, v2.8h
 	WORD $0x6e608610 // sub v16.8h, v16.8h, v0.8h
-	VMOV V25.B16, V1.B16
-	VMOV V24.B16, V0.B16
+	VMOV V26.B16, V2.B16
+	VMOV V25.B16, V0.B16
 	SUB $1, R11, R9
 	AND R11, R9, R11
 	ADD $-1, R10, R10
@@ -7242,14 +7243,12 @@ end23:
 	ADD $1, R12, R12
 	CMP R13, R12
 	BLT loop22
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a422 // sxtl2 v2.4s, v1.8h
-	WORD $0x0f10a417 // sxtl v23.4s, v0.4h
-	WORD $0x4f10a416 // sxtl2 v22.4s, v0.8h
-	WORD $0x6ea0baa1 // neg v1.4s, v21.4s
-	WORD $0x6ea0ba80 // neg v0.4s, v20.4s
-	WORD $0x4ea14463 // sshl v3.4s, v3.4s, v1.4s
-	WORD $0x4ea04441 // sshl v1.4s, v2.4s, v0.4s
+	WORD $0x6ea0baa3 // neg v3.4s, v21.4s
+	WORD $0x6ea0ba81 // neg v1.4s, v20.4s
+	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
+	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
+	WORD $0x4f305457 // shl v23.4s, v2.4s, #16
+	WORD $0x4f305416 // shl v22.4s, v0.4s, #16
 	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
 	WORD $0x6ea0ba80 // neg v0.4s, v20.4s
 	WORD $0x4ea246e2 // sshl v2.4s, v23.4s, v2.4s
@@ -7520,18 +7519,15 @@ end19:
 	VMOV V15.B16, V14.B16
 	WORD $0x6f00e40d // movi v13.2d, #0
 	VMOV V13.B16, V12.B16
-	FMOVQ 32(R26), F1
 	FMOVS 1424(R8), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea08435 // sub v21.4s, v1.4s, v0.4s
-	WORD $0x6ea08434 // sub v20.4s, v1.4s, v0.4s
+	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	FMOVQ 32(R26), F0
+	WORD $0x6ea18415 // sub v21.4s, v0.4s, v1.4s
+	WORD $0x6ea18403 // sub v3.4s, v0.4s, v1.4s
 	FMOVQ 48(R26), F0
-	WORD $0x4eb54401 // sshl v1.4s, v0.4s, v21.4s
-	WORD $0x4eb44400 // sshl v0.4s, v0.4s, v20.4s
-	WORD $0x0e614822 // sqxtn v2.4h, v1.4s
-	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	WORD $0x0e614821 // sqxtn v1.4h, v1.4s
-	WORD $0x4e614801 // sqxtn2 v1.8h, v0.4s
+	WORD $0x6ea18414 // sub v20.4s, v0.4s, v1.4s
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 64(R26), F1
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V24.B16
 	WORD $0x6f00e413 // movi v19.2d, #0
@@ -7546,10 +7542,10 @@ end19:
 loop35:
 	ADD R12<<3, R6, R9
 	MOVD 0(R9), R11
-	FMOVD R11, F3
-	WORD $0x0e205863 // cnt v3.8b, v3.8b
-	WORD $0x0e31b863 // addv b3, v3.8b
-	FMOVD F3, R10
+	FMOVD R11, F22
+	WORD $0x0e205ad6 // cnt v22.8b, v22.8b
+	WORD $0x0e31bad6 // addv b22, v22.8b
+	FMOVD F22, R10
 	CMP $0, R10
 	BEQ end36
 loop37:
@@ -7557,26 +7553,28 @@ loop37:
 	CLZ R9, R9
 	LSL $6, R9, R9
 	ADD R9<<0, R14, R9
-	FLDPQ 32(R9), (F25, F23)
-	FLDPQ 0(R9), (F22, F3)
-	WORD $0x0e614ad6 // sqxtn v22.4h, v22.4s
-	WORD $0x4e614876 // sqxtn2 v22.8h, v3.4s
-	WORD $0x0e614b23 // sqxtn v3.4h, v25.4s
-	WORD $0x4e614ae3 // sqxtn2 v3.8h, v23.4s
-	WORD $0x4e629ed6 // mul v22.8h, v22.8h, v2.8h
-	WORD $0x4e619c63 // mul v3.8h, v3.8h, v1.8h
-	WORD $0x4e760c19 // sqadd v25.8h, v0.8h, v22.8h
-	WORD $0x4e630f17 // sqadd v23.8h, v24.8h, v3.8h
-	WORD $0x4e768400 // add v0.8h, v0.8h, v22.8h
-	WORD $0x4e638718 // add v24.8h, v24.8h, v3.8h
-	WORD $0x4e603736 // cmgt v22.8h, v25.8h, v0.8h
-	WORD $0x4e7836e3 // cmgt v3.8h, v23.8h, v24.8h
-	WORD $0x6e768673 // sub v19.8h, v19.8h, v22.8h
-	WORD $0x6e638631 // sub v17.8h, v17.8h, v3.8h
-	WORD $0x4e793416 // cmgt v22.8h, v0.8h, v25.8h
-	WORD $0x4e773703 // cmgt v3.8h, v24.8h, v23.8h
-	WORD $0x6e768652 // sub v18.8h, v18.8h, v22.8h
-	WORD $0x6e638610 // sub v16.8h, v16.8h, v3.8h
+	FLDPQ 0(R9), (F23, F22)
+	WORD $0x4eb446fa // sshl v26.4s, v23.4s, v20.4s
+	WORD $0x4ea246d9 // sshl v25.4s, v22.4s, v2.4s
+	FLDPQ 32(R9), (F23, F22)
+	WORD $0x4eb546f7 // sshl v23.4s, v23.4s, v21.4s
+	WORD $0x4ea346d6 // sshl v22.4s, v22.4s, v3.4s
+	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
+	WORD $0x4e211ed6 // and v22.16b, v22.16b, v1.16b
+	WORD $0x4eb71f57 // orr v23.16b, v26.16b, v23.16b
+	WORD $0x4eb61f36 // orr v22.16b, v25.16b, v22.16b
+	WORD $0x4e770c1a // sqadd v26.8h, v0.8h, v23.8h
+	WORD $0x4e760f19 // sqadd v25.8h, v24.8h, v22.8h
+	WORD $0x4e778400 // add v0.8h, v0.8h, v23.8h
+	WORD $0x4e768718 // add v24.8h, v24.8h, v22.8h
+	WORD $0x4e603757 // cmgt v23.8h, v26.8h, v0.8h
+	WORD $0x4e783736 // cmgt v22.8h, v25.8h, v24.8h
+	WORD $0x6e778673 // sub v19.8h, v19.8h, v23.8h
+	WORD $0x6e768631 // sub v17.8h, v17.8h, v22.8h
+	WORD $0x4e7a3417 // cmgt v23.8h, v0.8h, v26.8h
+	WORD $0x4e793716 // cmgt v22.8h, v24.8h, v25.8h
+	WORD $0x6e778652 // sub v18.8h, v18.8h, v23.8h
+	WORD $0x6e768610 // sub v16.8h, v16.8h, v22.8h
 	SUB $1, R11, R9
 	AND R11, R9, R11
 	ADD $-1, R10, R10
@@ -7587,18 +7585,16 @@ end36:
 	ADD $1, R12, R12
 	CMP R13, R12
 	BLT loop35
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a402 // sxtl2 v2.4s, v0.8h
-	WORD $0x0f10a717 // sxtl v23.4s, v24.4h
-	WORD $0x4f10a716 // sxtl2 v22.4s, v24.8h
-	WORD $0x6ea0baa1 // neg v1.4s, v21.4s
-	WORD $0x6ea0ba80 // neg v0.4s, v20.4s
-	WORD $0x4ea14463 // sshl v3.4s, v3.4s, v1.4s
-	WORD $0x4ea04441 // sshl v1.4s, v2.4s, v0.4s
-	WORD $0x6ea0baa2 // neg v2.4s, v21.4s
-	WORD $0x6ea0ba80 // neg v0.4s, v20.4s
-	WORD $0x4ea246e2 // sshl v2.4s, v23.4s, v2.4s
-	WORD $0x4ea046c0 // sshl v0.4s, v22.4s, v0.4s
+	WORD $0x6ea0ba83 // neg v3.4s, v20.4s
+	WORD $0x6ea0b841 // neg v1.4s, v2.4s
+	WORD $0x4ea34403 // sshl v3.4s, v0.4s, v3.4s
+	WORD $0x4ea14701 // sshl v1.4s, v24.4s, v1.4s
+	WORD $0x4f305416 // shl v22.4s, v0.4s, #16
+	WORD $0x4f305715 // shl v21.4s, v24.4s, #16
+	WORD $0x6ea0ba94 // neg v20.4s, v20.4s
+	WORD $0x6ea0b840 // neg v0.4s, v2.4s
+	WORD $0x4eb446c2 // sshl v2.4s, v22.4s, v20.4s
+	WORD $0x4ea046a0 // sshl v0.4s, v21.4s, v0.4s
 	FMOVQ 64(R26), F20
 	WORD $0x4e341e75 // and v21.16b, v19.16b, v20.16b
 	WORD $0x4e341e34 // and v20.16b, v17.16b, v20.16b
@@ -8433,13 +8429,13 @@ summed7:
 	WORD $0x4e040594 // dup v20.4s, v12.s[0]
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x4eae458e // sshl v14.4s, v12.4s, v14.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead847d // add v29.4s, v3.4s, v13.4s
 	WORD $0x4eac843c // add v28.4s, v1.4s, v12.4s
@@ -8472,19 +8468,19 @@ summed7:
 	WORD $0x4e361e5e // and v30.16b, v18.16b, v22.16b
 	WORD $0x6f00e41d // movi v29.2d, #0
 	WORD $0x6ebd8f9c // cmeq v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 5792(RSP)
+	FMOVQ F28, 5856(RSP)
 	WORD $0x6ebd8fdc // cmeq v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 5760(RSP)
+	FMOVQ F28, 5824(RSP)
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x6e341e7c // eor v28.16b, v19.16b, v20.16b
 	WORD $0x6e341e53 // eor v19.16b, v18.16b, v20.16b
-	FMOVQ 5792(RSP), F18
+	FMOVQ 5856(RSP), F18
 	WORD $0x6e7c1e32 // bsl v18.16b, v17.16b, v28.16b
-	FMOVQ F18, 5792(RSP)
-	FMOVQ 5760(RSP), F17
+	FMOVQ F18, 5856(RSP)
+	FMOVQ 5824(RSP), F17
 	WORD $0x6e731e11 // bsl v17.16b, v16.16b, v19.16b
-	FMOVQ F17, 5760(RSP)
+	FMOVQ F17, 5824(RSP)
 	WORD $0x4e341df1 // and v17.16b, v15.16b, v20.16b
 	WORD $0x4e341dd0 // and v16.16b, v14.16b, v20.16b
 	WORD $0x4eb135b2 // cmgt v18.4s, v13.4s, v17.4s
@@ -8493,38 +8489,38 @@ summed7:
 	WORD $0x4e351dcf // and v15.16b, v14.16b, v21.16b
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6464(RSP), F12
+	FMOVQ 6528(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6464(RSP)
-	FMOVQ 6592(RSP), F12
+	FMOVQ F12, 6528(RSP)
+	FMOVQ 6656(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F12, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5792(RSP), F13
-	FMOVQ 7184(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5856(RSP), F13
+	FMOVQ 7248(RSP), F12
 	WORD $0x4eac3db3 // cmge v19.4s, v13.4s, v12.4s
-	FMOVQ 5760(RSP), F13
-	FMOVQ 7200(RSP), F12
+	FMOVQ 5824(RSP), F13
+	FMOVQ 7264(RSP), F12
 	WORD $0x4eac3db2 // cmge v18.4s, v13.4s, v12.4s
-	FMOVQ 6880(RSP), F12
+	FMOVQ 6944(RSP), F12
 	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 6880(RSP)
-	FMOVQ 6864(RSP), F12
+	FMOVQ F12, 6944(RSP)
+	FMOVQ 6928(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6864(RSP)
+	FMOVQ F12, 6928(RSP)
 	WORD $0x4e3a1e6e // and v14.16b, v19.16b, v26.16b
 	WORD $0x4e3a1e4d // and v13.16b, v18.16b, v26.16b
-	FMOVQ 5792(RSP), F12
+	FMOVQ 5856(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5728(RSP)
-	FMOVQ 5760(RSP), F12
+	FMOVQ F12, 5792(RSP)
+	FMOVQ 5824(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5712(RSP)
+	FMOVQ F12, 5776(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end73
@@ -8538,7 +8534,7 @@ summed7:
 	WORD $0x4e040591 // dup v17.4s, v12.s[0]
 	FMOVS 1540(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F12, 4528(RSP)
+	FMOVQ F12, 4592(RSP)
 	FMOVS 1544(R8), F12
 	WORD $0x4e040590 // dup v16.4s, v12.s[0]
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -8547,23 +8543,23 @@ summed7:
 	WORD $0x6eba85ad // sub v13.4s, v13.4s, v26.4s
 	WORD $0x4e2e1e7c // and v28.16b, v19.16b, v14.16b
 	WORD $0x4e2d1e4d // and v13.16b, v18.16b, v13.16b
-	FMOVQ 5792(RSP), F14
+	FMOVQ 5856(RSP), F14
 	WORD $0x4ebc85cf // add v15.4s, v14.4s, v28.4s
-	FMOVQ 5760(RSP), F14
+	FMOVQ 5824(RSP), F14
 	WORD $0x4ead85ce // add v14.4s, v14.4s, v13.4s
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
 	WORD $0x4ebc859c // add v28.4s, v12.4s, v28.4s
-	FMOVQ F28, 2096(RSP)
+	FMOVQ F28, 2160(RSP)
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 8288(RSP)
-	FMOVQ 5792(RSP), F12
+	FMOVQ F12, 8352(RSP)
+	FMOVQ 5856(RSP), F12
 	WORD $0x4eaf358d // cmgt v13.4s, v12.4s, v15.4s
-	FMOVQ 5760(RSP), F12
+	FMOVQ 5824(RSP), F12
 	WORD $0x4eae358c // cmgt v12.4s, v12.4s, v14.4s
-	FMOVQ 2096(RSP), F28
+	FMOVQ 2160(RSP), F28
 	WORD $0x6ead878d // sub v13.4s, v28.4s, v13.4s
-	FMOVQ 8288(RSP), F28
+	FMOVQ 8352(RSP), F28
 	WORD $0x6eac878c // sub v12.4s, v28.4s, v12.4s
 	WORD $0x4ebf65fc // smax v28.4s, v15.4s, v31.4s
 	WORD $0x4ebf65df // smax v31.4s, v14.4s, v31.4s
@@ -8574,9 +8570,9 @@ summed7:
 	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
 	WORD $0x6ea0bbbd // neg v29.4s, v29.4s
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 4096(RSP)
+	FMOVQ F28, 4160(RSP)
 	WORD $0x4ebd47dc // sshl v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 3552(RSP)
+	FMOVQ F28, 3616(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8dbf // cmeq v31.4s, v13.4s, v28.4s
 	WORD $0x6ebc8d9e // cmeq v30.4s, v12.4s, v28.4s
@@ -8588,43 +8584,43 @@ summed7:
 	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6eaf8dce // cmeq v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 5728(RSP)
+	FMOVQ F14, 5792(RSP)
 	WORD $0x6eaf8e2e // cmeq v14.4s, v17.4s, v15.4s
-	FMOVQ F14, 5712(RSP)
+	FMOVQ F14, 5776(RSP)
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
 	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
 	WORD $0x6e301daf // eor v15.16b, v13.16b, v16.16b
 	WORD $0x6e301d8e // eor v14.16b, v12.16b, v16.16b
-	FMOVQ 4096(RSP), F13
-	FMOVQ 5728(RSP), F12
+	FMOVQ 4160(RSP), F13
+	FMOVQ 5792(RSP), F12
 	WORD $0x6e6f1dac // bsl v12.16b, v13.16b, v15.16b
-	FMOVQ F12, 5728(RSP)
-	FMOVQ 3552(RSP), F13
-	FMOVQ 5712(RSP), F12
+	FMOVQ F12, 5792(RSP)
+	FMOVQ 3616(RSP), F13
+	FMOVQ 5776(RSP), F12
 	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	FMOVQ F12, 5712(RSP)
+	FMOVQ F12, 5776(RSP)
 	WORD $0x4e301fed // and v13.16b, v31.16b, v16.16b
 	WORD $0x4e301fcc // and v12.16b, v30.16b, v16.16b
 	WORD $0x4ead37ad // cmgt v13.4s, v29.4s, v13.4s
 	WORD $0x4eac378c // cmgt v12.4s, v28.4s, v12.4s
-	FMOVQ 4528(RSP), F14
+	FMOVQ 4592(RSP), F14
 	WORD $0x4e2e1fef // and v15.16b, v31.16b, v14.16b
-	FMOVQ 4528(RSP), F14
+	FMOVQ 4592(RSP), F14
 	WORD $0x4e2e1fce // and v14.16b, v30.16b, v14.16b
 	WORD $0x4ebd35f0 // cmgt v16.4s, v15.4s, v29.4s
 	WORD $0x4ebc35cf // cmgt v15.4s, v14.4s, v28.4s
-	FMOVQ 6432(RSP), F14
+	FMOVQ 6496(RSP), F14
 	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-	FMOVQ F14, 6432(RSP)
-	FMOVQ 6560(RSP), F13
+	FMOVQ F14, 6496(RSP)
+	FMOVQ 6624(RSP), F13
 	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F13, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end73:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -8635,13 +8631,13 @@ end73:
 	FMOVD F12, R10
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x4eae458e // sshl v14.4s, v12.4s, v14.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead845c // add v28.4s, v2.4s, v13.4s
 	WORD $0x4eac841b // add v27.4s, v0.4s, v12.4s
@@ -8674,19 +8670,19 @@ end73:
 	WORD $0x4e361e58 // and v24.16b, v18.16b, v22.16b
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x6eb78f36 // cmeq v22.4s, v25.4s, v23.4s
-	FMOVQ F22, 5648(RSP)
+	FMOVQ F22, 5712(RSP)
 	WORD $0x6eb78f16 // cmeq v22.4s, v24.4s, v23.4s
-	FMOVQ F22, 4464(RSP)
+	FMOVQ F22, 4528(RSP)
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x6e341e76 // eor v22.16b, v19.16b, v20.16b
 	WORD $0x6e341e53 // eor v19.16b, v18.16b, v20.16b
-	FMOVQ 5648(RSP), F18
+	FMOVQ 5712(RSP), F18
 	WORD $0x6e761e32 // bsl v18.16b, v17.16b, v22.16b
-	FMOVQ F18, 5648(RSP)
-	FMOVQ 4464(RSP), F17
+	FMOVQ F18, 5712(RSP)
+	FMOVQ 4528(RSP), F17
 	WORD $0x6e731e11 // bsl v17.16b, v16.16b, v19.16b
-	FMOVQ F17, 4464(RSP)
+	FMOVQ F17, 4528(RSP)
 	WORD $0x4e341df1 // and v17.16b, v15.16b, v20.16b
 	WORD $0x4e341dd0 // and v16.16b, v14.16b, v20.16b
 	WORD $0x4eb135b2 // cmgt v18.4s, v13.4s, v17.4s
@@ -8695,38 +8691,38 @@ end73:
 	WORD $0x4e351dcf // and v15.16b, v14.16b, v21.16b
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6464(RSP), F12
+	FMOVQ 6528(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6464(RSP)
-	FMOVQ 6592(RSP), F12
+	FMOVQ F12, 6528(RSP)
+	FMOVQ 6656(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F12, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5648(RSP), F13
-	FMOVQ 7216(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5712(RSP), F13
+	FMOVQ 7280(RSP), F12
 	WORD $0x4eac3dbb // cmge v27.4s, v13.4s, v12.4s
-	FMOVQ 4464(RSP), F13
-	FMOVQ 7232(RSP), F12
+	FMOVQ 4528(RSP), F13
+	FMOVQ 7296(RSP), F12
 	WORD $0x4eac3db9 // cmge v25.4s, v13.4s, v12.4s
-	FMOVQ 6912(RSP), F12
+	FMOVQ 6976(RSP), F12
 	WORD $0x6ebb858c // sub v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 6912(RSP)
-	FMOVQ 6896(RSP), F12
+	FMOVQ F12, 6976(RSP)
+	FMOVQ 6960(RSP), F12
 	WORD $0x6eb9858c // sub v12.4s, v12.4s, v25.4s
-	FMOVQ F12, 6896(RSP)
+	FMOVQ F12, 6960(RSP)
 	WORD $0x4e3a1f6e // and v14.16b, v27.16b, v26.16b
 	WORD $0x4e3a1f2d // and v13.16b, v25.16b, v26.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5856(RSP)
-	FMOVQ 4464(RSP), F12
+	FMOVQ F12, 5920(RSP)
+	FMOVQ 4528(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5824(RSP)
+	FMOVQ F12, 5888(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end74
@@ -8748,17 +8744,17 @@ end73:
 	WORD $0x6eba8610 // sub v16.4s, v16.4s, v26.4s
 	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
 	WORD $0x4e301f32 // and v18.16b, v25.16b, v16.16b
-	FMOVQ 5648(RSP), F16
+	FMOVQ 5712(RSP), F16
 	WORD $0x4eb18615 // add v21.4s, v16.4s, v17.4s
-	FMOVQ 4464(RSP), F16
+	FMOVQ 4528(RSP), F16
 	WORD $0x4eb28614 // add v20.4s, v16.4s, v18.4s
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210650 // sshr v16.4s, v18.4s, #31
 	WORD $0x4eb18592 // add v18.4s, v12.4s, v17.4s
 	WORD $0x4eb08591 // add v17.4s, v12.4s, v16.4s
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x4eb53590 // cmgt v16.4s, v12.4s, v21.4s
-	FMOVQ 4464(RSP), F12
+	FMOVQ 4528(RSP), F12
 	WORD $0x4eb4358c // cmgt v12.4s, v12.4s, v20.4s
 	WORD $0x6eb08653 // sub v19.4s, v18.4s, v16.4s
 	WORD $0x6eac8632 // sub v18.4s, v17.4s, v12.4s
@@ -8783,19 +8779,19 @@ end73:
 	WORD $0x4e381e58 // and v24.16b, v18.16b, v24.16b
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 5856(RSP)
+	FMOVQ F20, 5920(RSP)
 	WORD $0x6eb58f14 // cmeq v20.4s, v24.4s, v21.4s
-	FMOVQ F20, 5824(RSP)
+	FMOVQ F20, 5888(RSP)
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x6e361e74 // eor v20.16b, v19.16b, v22.16b
 	WORD $0x6e361e53 // eor v19.16b, v18.16b, v22.16b
-	FMOVQ 5856(RSP), F18
+	FMOVQ 5920(RSP), F18
 	WORD $0x6e741e32 // bsl v18.16b, v17.16b, v20.16b
-	FMOVQ F18, 5856(RSP)
-	FMOVQ 5824(RSP), F17
+	FMOVQ F18, 5920(RSP)
+	FMOVQ 5888(RSP), F17
 	WORD $0x6e731e11 // bsl v17.16b, v16.16b, v19.16b
-	FMOVQ F17, 5824(RSP)
+	FMOVQ F17, 5888(RSP)
 	WORD $0x4e361df1 // and v17.16b, v15.16b, v22.16b
 	WORD $0x4e361dd0 // and v16.16b, v14.16b, v22.16b
 	WORD $0x4eb135b2 // cmgt v18.4s, v13.4s, v17.4s
@@ -8804,18 +8800,18 @@ end73:
 	WORD $0x4e371dcf // and v15.16b, v14.16b, v23.16b
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6432(RSP), F12
+	FMOVQ 6496(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6432(RSP)
-	FMOVQ 6560(RSP), F12
+	FMOVQ F12, 6496(RSP)
+	FMOVQ 6624(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F12, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end74:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -8844,13 +8840,13 @@ end72:
 	WORD $0x4e0405b6 // dup v22.4s, v13.s[0]
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
 	WORD $0x6ea0bb6f // neg v15.4s, v27.4s
-	FMOVQ 5728(RSP), F13
+	FMOVQ 5792(RSP), F13
 	WORD $0x4eae45ae // sshl v14.4s, v13.4s, v14.4s
-	FMOVQ 5712(RSP), F13
+	FMOVQ 5776(RSP), F13
 	WORD $0x4eaf45af // sshl v15.4s, v13.4s, v15.4s
-	FMOVQ 5728(RSP), F13
+	FMOVQ 5792(RSP), F13
 	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	FMOVQ 5712(RSP), F13
+	FMOVQ 5776(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x4eae846e // add v14.4s, v3.4s, v14.4s
 	WORD $0x4ead842d // add v13.4s, v1.4s, v13.4s
@@ -8863,45 +8859,45 @@ end72:
 	WORD $0x6ea0bb0f // neg v15.4s, v24.4s
 	WORD $0x6ea0bb10 // neg v16.4s, v24.4s
 	WORD $0x4eaf464f // sshl v15.4s, v18.4s, v15.4s
-	FMOVQ F15, 5792(RSP)
+	FMOVQ F15, 5856(RSP)
 	WORD $0x4eb0462f // sshl v15.4s, v17.4s, v16.4s
-	FMOVQ F15, 5760(RSP)
+	FMOVQ F15, 5824(RSP)
 	WORD $0x4eb635d1 // cmgt v17.4s, v14.4s, v22.4s
 	WORD $0x4eb635b0 // cmgt v16.4s, v13.4s, v22.4s
 	WORD $0x4eae36ef // cmgt v15.4s, v23.4s, v14.4s
 	WORD $0x4ead36ee // cmgt v14.4s, v23.4s, v13.4s
-	FMOVQ 6464(RSP), F13
+	FMOVQ 6528(RSP), F13
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	FMOVQ F13, 6464(RSP)
-	FMOVQ 6592(RSP), F13
+	FMOVQ F13, 6528(RSP)
+	FMOVQ 6656(RSP), F13
 	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 6592(RSP)
-	FMOVQ 6448(RSP), F13
+	FMOVQ F13, 6656(RSP)
+	FMOVQ 6512(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 6448(RSP)
-	FMOVQ 6576(RSP), F13
+	FMOVQ F13, 6512(RSP)
+	FMOVQ 6640(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 6576(RSP)
-	FMOVQ 5792(RSP), F14
-	FMOVQ 7184(RSP), F13
+	FMOVQ F13, 6640(RSP)
+	FMOVQ 5856(RSP), F14
+	FMOVQ 7248(RSP), F13
 	WORD $0x4ead3dd5 // cmge v21.4s, v14.4s, v13.4s
-	FMOVQ 5760(RSP), F14
-	FMOVQ 7200(RSP), F13
+	FMOVQ 5824(RSP), F14
+	FMOVQ 7264(RSP), F13
 	WORD $0x4ead3dd4 // cmge v20.4s, v14.4s, v13.4s
-	FMOVQ 6880(RSP), F13
+	FMOVQ 6944(RSP), F13
 	WORD $0x6eb585ad // sub v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 6880(RSP)
-	FMOVQ 6864(RSP), F13
+	FMOVQ F13, 6944(RSP)
+	FMOVQ 6928(RSP), F13
 	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	FMOVQ F13, 6864(RSP)
+	FMOVQ F13, 6928(RSP)
 	WORD $0x4e2c1eaf // and v15.16b, v21.16b, v12.16b
 	WORD $0x4e2c1e8e // and v14.16b, v20.16b, v12.16b
-	FMOVQ 5792(RSP), F13
+	FMOVQ 5856(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 5728(RSP)
-	FMOVQ 5760(RSP), F13
+	FMOVQ F13, 5792(RSP)
+	FMOVQ 5824(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 5712(RSP)
+	FMOVQ F13, 5776(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end75
@@ -8920,9 +8916,9 @@ end72:
 	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
 	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
 	WORD $0x4e2d1e9c // and v28.16b, v20.16b, v13.16b
-	FMOVQ 5792(RSP), F13
+	FMOVQ 5856(RSP), F13
 	WORD $0x4eae85ae // add v14.4s, v13.4s, v14.4s
-	FMOVQ 5760(RSP), F13
+	FMOVQ 5824(RSP), F13
 	WORD $0x4ebc85ad // add v13.4s, v13.4s, v28.4s
 	WORD $0x4eb365dd // smax v29.4s, v14.4s, v19.4s
 	WORD $0x4eb365bc // smax v28.4s, v13.4s, v19.4s
@@ -8933,25 +8929,25 @@ end72:
 	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
 	WORD $0x6ea0ba32 // neg v18.4s, v17.4s
 	WORD $0x4eb347b1 // sshl v17.4s, v29.4s, v19.4s
-	FMOVQ F17, 5728(RSP)
+	FMOVQ F17, 5792(RSP)
 	WORD $0x4eb24791 // sshl v17.4s, v28.4s, v18.4s
-	FMOVQ F17, 5712(RSP)
+	FMOVQ F17, 5776(RSP)
 	WORD $0x4eaf35d2 // cmgt v18.4s, v14.4s, v15.4s
 	WORD $0x4eaf35b1 // cmgt v17.4s, v13.4s, v15.4s
 	WORD $0x4eae360f // cmgt v15.4s, v16.4s, v14.4s
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
-	FMOVQ 6432(RSP), F13
+	FMOVQ 6496(RSP), F13
 	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 6432(RSP)
-	FMOVQ 6560(RSP), F13
+	FMOVQ F13, 6496(RSP)
+	FMOVQ 6624(RSP), F13
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	FMOVQ F13, 6560(RSP)
-	FMOVQ 6416(RSP), F13
+	FMOVQ F13, 6624(RSP)
+	FMOVQ 6480(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 6416(RSP)
-	FMOVQ 6544(RSP), F13
+	FMOVQ F13, 6480(RSP)
+	FMOVQ 6608(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 6544(RSP)
+	FMOVQ F13, 6608(RSP)
 end75:
 	FMOVQ 0(R26), F14
 	FMOVQ 16(R26), F13
@@ -8962,13 +8958,13 @@ end75:
 	FMOVD F13, R10
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
 	WORD $0x6ea0bb6f // neg v15.4s, v27.4s
-	FMOVQ 5856(RSP), F13
+	FMOVQ 5920(RSP), F13
 	WORD $0x4eae45ae // sshl v14.4s, v13.4s, v14.4s
-	FMOVQ 5824(RSP), F13
+	FMOVQ 5888(RSP), F13
 	WORD $0x4eaf45af // sshl v15.4s, v13.4s, v15.4s
-	FMOVQ 5856(RSP), F13
+	FMOVQ 5920(RSP), F13
 	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
-	FMOVQ 5824(RSP), F13
+	FMOVQ 5888(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x4eae8453 // add v19.4s, v2.4s, v14.4s
 	WORD $0x4ead8412 // add v18.4s, v0.4s, v13.4s
@@ -8981,45 +8977,45 @@ end75:
 	WORD $0x6ea0bb0d // neg v13.4s, v24.4s
 	WORD $0x6ea0bb0e // neg v14.4s, v24.4s
 	WORD $0x4ead460d // sshl v13.4s, v16.4s, v13.4s
-	FMOVQ F13, 5648(RSP)
+	FMOVQ F13, 5712(RSP)
 	WORD $0x4eae45ed // sshl v13.4s, v15.4s, v14.4s
-	FMOVQ F13, 4464(RSP)
+	FMOVQ F13, 4528(RSP)
 	WORD $0x4eb63671 // cmgt v17.4s, v19.4s, v22.4s
 	WORD $0x4eb63650 // cmgt v16.4s, v18.4s, v22.4s
 	WORD $0x4eb336ef // cmgt v15.4s, v23.4s, v19.4s
 	WORD $0x4eb236ee // cmgt v14.4s, v23.4s, v18.4s
-	FMOVQ 6464(RSP), F13
+	FMOVQ 6528(RSP), F13
 	WORD $0x6eb185ad // sub v13.4s, v13.4s, v17.4s
-	FMOVQ F13, 6464(RSP)
-	FMOVQ 6592(RSP), F13
+	FMOVQ F13, 6528(RSP)
+	FMOVQ 6656(RSP), F13
 	WORD $0x6eb085ad // sub v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 6592(RSP)
-	FMOVQ 6448(RSP), F13
+	FMOVQ F13, 6656(RSP)
+	FMOVQ 6512(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 6448(RSP)
-	FMOVQ 6576(RSP), F13
+	FMOVQ F13, 6512(RSP)
+	FMOVQ 6640(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 6576(RSP)
-	FMOVQ 5648(RSP), F14
-	FMOVQ 7216(RSP), F13
+	FMOVQ F13, 6640(RSP)
+	FMOVQ 5712(RSP), F14
+	FMOVQ 7280(RSP), F13
 	WORD $0x4ead3dd4 // cmge v20.4s, v14.4s, v13.4s
-	FMOVQ 4464(RSP), F14
-	FMOVQ 7232(RSP), F13
+	FMOVQ 4528(RSP), F14
+	FMOVQ 7296(RSP), F13
 	WORD $0x4ead3dd3 // cmge v19.4s, v14.4s, v13.4s
-	FMOVQ 6912(RSP), F13
+	FMOVQ 6976(RSP), F13
 	WORD $0x6eb485ad // sub v13.4s, v13.4s, v20.4s
-	FMOVQ F13, 6912(RSP)
-	FMOVQ 6896(RSP), F13
+	FMOVQ F13, 6976(RSP)
+	FMOVQ 6960(RSP), F13
 	WORD $0x6eb385ad // sub v13.4s, v13.4s, v19.4s
-	FMOVQ F13, 6896(RSP)
+	FMOVQ F13, 6960(RSP)
 	WORD $0x4e2c1e8f // and v15.16b, v20.16b, v12.16b
 	WORD $0x4e2c1e6e // and v14.16b, v19.16b, v12.16b
-	FMOVQ 5648(RSP), F13
+	FMOVQ 5712(RSP), F13
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 5856(RSP)
-	FMOVQ 4464(RSP), F13
+	FMOVQ F13, 5920(RSP)
+	FMOVQ 4528(RSP), F13
 	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 5824(RSP)
+	FMOVQ F13, 5888(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end76
@@ -9038,9 +9034,9 @@ end75:
 	WORD $0x6eac86ac // sub v12.4s, v21.4s, v12.4s
 	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
 	WORD $0x4e2c1e75 // and v21.16b, v19.16b, v12.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x4ead858d // add v13.4s, v12.4s, v13.4s
-	FMOVQ 4464(RSP), F12
+	FMOVQ 4528(RSP), F12
 	WORD $0x4eb5858c // add v12.4s, v12.4s, v21.4s
 	WORD $0x4eb265b6 // smax v22.4s, v13.4s, v18.4s
 	WORD $0x4eb26595 // smax v21.4s, v12.4s, v18.4s
@@ -9051,25 +9047,25 @@ end75:
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x4eb246d0 // sshl v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 5856(RSP)
+	FMOVQ F16, 5920(RSP)
 	WORD $0x4eb146b0 // sshl v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 5824(RSP)
+	FMOVQ F16, 5888(RSP)
 	WORD $0x4eae35b1 // cmgt v17.4s, v13.4s, v14.4s
 	WORD $0x4eae3590 // cmgt v16.4s, v12.4s, v14.4s
 	WORD $0x4ead35ee // cmgt v14.4s, v15.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6432(RSP), F12
+	FMOVQ 6496(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6432(RSP)
-	FMOVQ 6560(RSP), F12
+	FMOVQ F12, 6496(RSP)
+	FMOVQ 6624(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F12, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end76:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -9110,28 +9106,28 @@ end70:
 	WORD $0x4e040591 // dup v17.4s, v12.s[0]
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x4eae458c // sshl v12.4s, v12.4s, v14.4s
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x4eae35fc // cmgt v28.4s, v15.4s, v14.4s
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x4eae35f0 // cmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x4e3a1dcf // and v15.16b, v14.16b, v26.16b
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
 	WORD $0x4ebc35ef // cmgt v15.4s, v15.4s, v28.4s
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead847e // add v30.4s, v3.4s, v13.4s
 	WORD $0x4eac843d // add v29.4s, v1.4s, v12.4s
@@ -9152,9 +9148,9 @@ end70:
 	WORD $0x6ea0ba8e // neg v14.4s, v20.4s
 	WORD $0x6ea0ba8f // neg v15.4s, v20.4s
 	WORD $0x4eae478e // sshl v14.4s, v28.4s, v14.4s
-	FMOVQ F14, 3536(RSP)
+	FMOVQ F14, 3600(RSP)
 	WORD $0x4eaf460e // sshl v14.4s, v16.4s, v15.4s
-	FMOVQ F14, 2080(RSP)
+	FMOVQ F14, 2144(RSP)
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8dbc // cmeq v28.4s, v13.4s, v14.4s
 	WORD $0x6eae8d90 // cmeq v16.4s, v12.4s, v14.4s
@@ -9166,21 +9162,21 @@ end70:
 	WORD $0x4e331d9f // and v31.16b, v12.16b, v19.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5792(RSP)
+	FMOVQ F29, 5856(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5760(RSP)
+	FMOVQ F29, 5824(RSP)
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
 	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
 	WORD $0x6e311dbe // eor v30.16b, v13.16b, v17.16b
 	WORD $0x6e311d9d // eor v29.16b, v12.16b, v17.16b
-	FMOVQ 3536(RSP), F13
-	FMOVQ 5792(RSP), F12
+	FMOVQ 3600(RSP), F13
+	FMOVQ 5856(RSP), F12
 	WORD $0x6e7e1dac // bsl v12.16b, v13.16b, v30.16b
-	FMOVQ F12, 5792(RSP)
-	FMOVQ 2080(RSP), F13
-	FMOVQ 5760(RSP), F12
+	FMOVQ F12, 5856(RSP)
+	FMOVQ 2144(RSP), F13
+	FMOVQ 5824(RSP), F12
 	WORD $0x6e7d1dac // bsl v12.16b, v13.16b, v29.16b
-	FMOVQ F12, 5760(RSP)
+	FMOVQ F12, 5824(RSP)
 	WORD $0x4e311f8d // and v13.16b, v28.16b, v17.16b
 	WORD $0x4e311e0c // and v12.16b, v16.16b, v17.16b
 	WORD $0x4ead35ed // cmgt v13.4s, v15.4s, v13.4s
@@ -9189,55 +9185,55 @@ end70:
 	WORD $0x4e321e1c // and v28.16b, v16.16b, v18.16b
 	WORD $0x4eaf37b0 // cmgt v16.4s, v29.4s, v15.4s
 	WORD $0x4eae378f // cmgt v15.4s, v28.4s, v14.4s
-	FMOVQ 6464(RSP), F14
+	FMOVQ 6528(RSP), F14
 	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-	FMOVQ F14, 6464(RSP)
-	FMOVQ 6592(RSP), F13
+	FMOVQ F14, 6528(RSP)
+	FMOVQ 6656(RSP), F13
 	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F13, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5792(RSP), F13
-	FMOVQ 7184(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5856(RSP), F13
+	FMOVQ 7248(RSP), F12
 	WORD $0x4eac3db0 // cmge v16.4s, v13.4s, v12.4s
-	FMOVQ 5760(RSP), F13
-	FMOVQ 7200(RSP), F12
+	FMOVQ 5824(RSP), F13
+	FMOVQ 7264(RSP), F12
 	WORD $0x4eac3daf // cmge v15.4s, v13.4s, v12.4s
-	FMOVQ 6880(RSP), F12
+	FMOVQ 6944(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6880(RSP)
-	FMOVQ 6864(RSP), F12
+	FMOVQ F12, 6944(RSP)
+	FMOVQ 6928(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6864(RSP)
+	FMOVQ F12, 6928(RSP)
 	WORD $0x4e371e0e // and v14.16b, v16.16b, v23.16b
 	WORD $0x4e371ded // and v13.16b, v15.16b, v23.16b
-	FMOVQ 5792(RSP), F12
+	FMOVQ 5856(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5728(RSP)
-	FMOVQ 5760(RSP), F12
+	FMOVQ F12, 5792(RSP)
+	FMOVQ 5824(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5712(RSP)
+	FMOVQ F12, 5776(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end79
 	FMOVS 1548(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F12, 1536(RSP)
+	FMOVQ F12, 1632(RSP)
 	FMOVS 1552(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F12, 1424(RSP)
+	FMOVQ F12, 1536(RSP)
 	FMOVS 1556(R8), F12
 	WORD $0x4e04059f // dup v31.4s, v12.s[0]
 	FMOVS 1560(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F12, 4624(RSP)
+	FMOVQ F12, 4688(RSP)
 	FMOVS 1540(R8), F12
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ F12, 5024(RSP)
+	FMOVQ F12, 5088(RSP)
 	FMOVS 1544(R8), F12
 	WORD $0x4e04058e // dup v14.4s, v12.s[0]
 	WORD $0x6f00e41c // movi v28.2d, #0
@@ -9246,109 +9242,109 @@ end70:
 	WORD $0x6eb7858c // sub v12.4s, v12.4s, v23.4s
 	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
 	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 5792(RSP), F29
+	FMOVQ 5856(RSP), F29
 	WORD $0x4ead87bd // add v29.4s, v29.4s, v13.4s
-	FMOVQ F29, 1008(RSP)
-	FMOVQ 5760(RSP), F29
+	FMOVQ F29, 1056(RSP)
+	FMOVQ 5824(RSP), F29
 	WORD $0x4eac87bd // add v29.4s, v29.4s, v12.4s
-	FMOVQ F29, 944(RSP)
+	FMOVQ F29, 992(RSP)
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
 	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
 	WORD $0x4ead878d // add v13.4s, v28.4s, v13.4s
 	WORD $0x4eac879c // add v28.4s, v28.4s, v12.4s
-	FMOVQ 1008(RSP), F29
-	FMOVQ 5792(RSP), F12
+	FMOVQ 1056(RSP), F29
+	FMOVQ 5856(RSP), F12
 	WORD $0x4ebd358c // cmgt v12.4s, v12.4s, v29.4s
-	FMOVQ 944(RSP), F30
-	FMOVQ 5760(RSP), F29
+	FMOVQ 992(RSP), F30
+	FMOVQ 5824(RSP), F29
 	WORD $0x4ebe37bd // cmgt v29.4s, v29.4s, v30.4s
 	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
 	WORD $0x6ebd878c // sub v12.4s, v28.4s, v29.4s
-	FMOVQ 1008(RSP), F29
-	FMOVQ 1536(RSP), F28
+	FMOVQ 1056(RSP), F29
+	FMOVQ 1632(RSP), F28
 	WORD $0x4ebc67bc // smax v28.4s, v29.4s, v28.4s
-	FMOVQ 944(RSP), F30
-	FMOVQ 1536(RSP), F29
+	FMOVQ 992(RSP), F30
+	FMOVQ 1632(RSP), F29
 	WORD $0x4ebd67dd // smax v29.4s, v30.4s, v29.4s
-	FMOVQ 1424(RSP), F30
+	FMOVQ 1536(RSP), F30
 	WORD $0x4ebe6f9c // smin v28.4s, v28.4s, v30.4s
-	FMOVQ 1424(RSP), F30
+	FMOVQ 1536(RSP), F30
 	WORD $0x4ebe6fbd // smin v29.4s, v29.4s, v30.4s
 	WORD $0x4ebf479e // sshl v30.4s, v28.4s, v31.4s
 	WORD $0x4ebf47bd // sshl v29.4s, v29.4s, v31.4s
 	WORD $0x6ea0bbfc // neg v28.4s, v31.4s
 	WORD $0x6ea0bbff // neg v31.4s, v31.4s
 	WORD $0x4ebc47dc // sshl v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 4688(RSP)
+	FMOVQ F28, 4752(RSP)
 	WORD $0x4ebf47bc // sshl v28.4s, v29.4s, v31.4s
-	FMOVQ F28, 4448(RSP)
+	FMOVQ F28, 4512(RSP)
 	WORD $0x6f00e41d // movi v29.2d, #0
 	WORD $0x6ebd8dbc // cmeq v28.4s, v13.4s, v29.4s
-	FMOVQ F28, 8032(RSP)
+	FMOVQ F28, 8096(RSP)
 	WORD $0x6ebd8d9c // cmeq v28.4s, v12.4s, v29.4s
-	FMOVQ F28, 7808(RSP)
-	FMOVQ 8032(RSP), F28
+	FMOVQ F28, 7872(RSP)
+	FMOVQ 8096(RSP), F28
 	VMOV V28.B16, V29.B16
-	FMOVQ 7808(RSP), F28
+	FMOVQ 7872(RSP), F28
 	VMOV V28.B16, V28.B16
-	FMOVQ 1008(RSP), F30
+	FMOVQ 1056(RSP), F30
 	WORD $0x6e6d1fdd // bsl v29.16b, v30.16b, v13.16b
-	FMOVQ 944(RSP), F30
+	FMOVQ 992(RSP), F30
 	WORD $0x6e6c1fdc // bsl v28.16b, v30.16b, v12.16b
-	FMOVQ 4624(RSP), F30
+	FMOVQ 4688(RSP), F30
 	WORD $0x4e3e1dbe // and v30.16b, v13.16b, v30.16b
-	FMOVQ F30, 3152(RSP)
-	FMOVQ 4624(RSP), F30
+	FMOVQ F30, 3216(RSP)
+	FMOVQ 4688(RSP), F30
 	WORD $0x4e3e1d9e // and v30.16b, v12.16b, v30.16b
-	FMOVQ F30, 2656(RSP)
+	FMOVQ F30, 2720(RSP)
 	WORD $0x6f00e41e // movi v30.2d, #0
-	FMOVQ F30, 1216(RSP)
-	FMOVQ 1216(RSP), F31
-	FMOVQ 3152(RSP), F30
+	FMOVQ F30, 1344(RSP)
+	FMOVQ 1344(RSP), F31
+	FMOVQ 3216(RSP), F30
 	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 5728(RSP)
-	FMOVQ 1216(RSP), F31
-	FMOVQ 2656(RSP), F30
+	FMOVQ F30, 5792(RSP)
+	FMOVQ 1344(RSP), F31
+	FMOVQ 2720(RSP), F30
 	WORD $0x6ebf8fde // cmeq v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 5712(RSP)
+	FMOVQ F30, 5776(RSP)
 	WORD $0x4f2105ad // sshr v13.4s, v13.4s, #31
 	WORD $0x4f21058c // sshr v12.4s, v12.4s, #31
 	WORD $0x6e2e1dbf // eor v31.16b, v13.16b, v14.16b
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	FMOVQ 4688(RSP), F30
-	FMOVQ 5728(RSP), F13
+	FMOVQ 4752(RSP), F30
+	FMOVQ 5792(RSP), F13
 	WORD $0x6e7f1fcd // bsl v13.16b, v30.16b, v31.16b
-	FMOVQ F13, 5728(RSP)
-	FMOVQ 4448(RSP), F30
-	FMOVQ 5712(RSP), F13
+	FMOVQ F13, 5792(RSP)
+	FMOVQ 4512(RSP), F30
+	FMOVQ 5776(RSP), F13
 	WORD $0x6e6c1fcd // bsl v13.16b, v30.16b, v12.16b
-	FMOVQ F13, 5712(RSP)
-	FMOVQ 8032(RSP), F12
+	FMOVQ F13, 5776(RSP)
+	FMOVQ 8096(RSP), F12
 	WORD $0x4e2e1d8d // and v13.16b, v12.16b, v14.16b
-	FMOVQ 7808(RSP), F12
+	FMOVQ 7872(RSP), F12
 	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
 	WORD $0x4ead37be // cmgt v30.4s, v29.4s, v13.4s
 	WORD $0x4eac378e // cmgt v14.4s, v28.4s, v12.4s
-	FMOVQ 5024(RSP), F13
-	FMOVQ 8032(RSP), F12
+	FMOVQ 5088(RSP), F13
+	FMOVQ 8096(RSP), F12
 	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVQ 5024(RSP), F31
-	FMOVQ 7808(RSP), F13
+	FMOVQ 5088(RSP), F31
+	FMOVQ 7872(RSP), F13
 	WORD $0x4e3f1dbf // and v31.16b, v13.16b, v31.16b
 	WORD $0x4ebd358d // cmgt v13.4s, v12.4s, v29.4s
 	WORD $0x4ebc37ec // cmgt v12.4s, v31.4s, v28.4s
-	FMOVQ 6432(RSP), F28
+	FMOVQ 6496(RSP), F28
 	WORD $0x6ebe879c // sub v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 6432(RSP)
-	FMOVQ 6560(RSP), F28
+	FMOVQ F28, 6496(RSP)
+	FMOVQ 6624(RSP), F28
 	WORD $0x6eae879c // sub v28.4s, v28.4s, v14.4s
-	FMOVQ F28, 6560(RSP)
-	FMOVQ 6416(RSP), F14
+	FMOVQ F28, 6624(RSP)
+	FMOVQ 6480(RSP), F14
 	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-	FMOVQ F14, 6416(RSP)
-	FMOVQ 6544(RSP), F13
+	FMOVQ F14, 6480(RSP)
+	FMOVQ 6608(RSP), F13
 	WORD $0x6eac85ad // sub v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 6544(RSP)
+	FMOVQ F13, 6608(RSP)
 end79:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -9359,28 +9355,28 @@ end79:
 	FMOVD F12, R10
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb6e // neg v14.4s, v27.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x4eae458c // sshl v12.4s, v12.4s, v14.4s
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 5856(RSP), F14
+	FMOVQ 5920(RSP), F14
 	WORD $0x4eae35fb // cmgt v27.4s, v15.4s, v14.4s
-	FMOVQ 5824(RSP), F14
+	FMOVQ 5888(RSP), F14
 	WORD $0x4eae35f0 // cmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6e791f1b // bsl v27.16b, v24.16b, v25.16b
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	FMOVQ 5856(RSP), F14
+	FMOVQ 5920(RSP), F14
 	WORD $0x4e3a1dcf // and v15.16b, v14.16b, v26.16b
-	FMOVQ 5824(RSP), F14
+	FMOVQ 5888(RSP), F14
 	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
 	WORD $0x4ebb35ef // cmgt v15.4s, v15.4s, v27.4s
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead845b // add v27.4s, v2.4s, v13.4s
 	WORD $0x4eac841a // add v26.4s, v0.4s, v12.4s
@@ -9413,19 +9409,19 @@ end79:
 	WORD $0x4e331f16 // and v22.16b, v24.16b, v19.16b
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58f53 // cmeq v19.4s, v26.4s, v21.4s
-	FMOVQ F19, 5648(RSP)
+	FMOVQ F19, 5712(RSP)
 	WORD $0x6eb58ed3 // cmeq v19.4s, v22.4s, v21.4s
-	FMOVQ F19, 4464(RSP)
+	FMOVQ F19, 4528(RSP)
 	WORD $0x4f210735 // sshr v21.4s, v25.4s, #31
 	WORD $0x4f210713 // sshr v19.4s, v24.4s, #31
 	WORD $0x6e311eb6 // eor v22.16b, v21.16b, v17.16b
 	WORD $0x6e311e75 // eor v21.16b, v19.16b, v17.16b
-	FMOVQ 5648(RSP), F19
+	FMOVQ 5712(RSP), F19
 	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
-	FMOVQ F19, 5648(RSP)
-	FMOVQ 4464(RSP), F19
+	FMOVQ F19, 5712(RSP)
+	FMOVQ 4528(RSP), F19
 	WORD $0x6e751e13 // bsl v19.16b, v16.16b, v21.16b
-	FMOVQ F19, 4464(RSP)
+	FMOVQ F19, 4528(RSP)
 	WORD $0x4e311df3 // and v19.16b, v15.16b, v17.16b
 	WORD $0x4e311dd0 // and v16.16b, v14.16b, v17.16b
 	WORD $0x4eb335b3 // cmgt v19.4s, v13.4s, v19.4s
@@ -9434,38 +9430,38 @@ end79:
 	WORD $0x4e321dcf // and v15.16b, v14.16b, v18.16b
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6464(RSP), F12
+	FMOVQ 6528(RSP), F12
 	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 6464(RSP)
-	FMOVQ 6592(RSP), F12
+	FMOVQ F12, 6528(RSP)
+	FMOVQ 6656(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F12, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5648(RSP), F13
-	FMOVQ 7216(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5712(RSP), F13
+	FMOVQ 7280(RSP), F12
 	WORD $0x4eac3dbb // cmge v27.4s, v13.4s, v12.4s
-	FMOVQ 4464(RSP), F13
-	FMOVQ 7232(RSP), F12
+	FMOVQ 4528(RSP), F13
+	FMOVQ 7296(RSP), F12
 	WORD $0x4eac3dba // cmge v26.4s, v13.4s, v12.4s
-	FMOVQ 6912(RSP), F12
+	FMOVQ 6976(RSP), F12
 	WORD $0x6ebb858c // sub v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 6912(RSP)
-	FMOVQ 6896(RSP), F12
+	FMOVQ F12, 6976(RSP)
+	FMOVQ 6960(RSP), F12
 	WORD $0x6eba858c // sub v12.4s, v12.4s, v26.4s
-	FMOVQ F12, 6896(RSP)
+	FMOVQ F12, 6960(RSP)
 	WORD $0x4e371f6e // and v14.16b, v27.16b, v23.16b
 	WORD $0x4e371f4d // and v13.16b, v26.16b, v23.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5856(RSP)
-	FMOVQ 4464(RSP), F12
+	FMOVQ F12, 5920(RSP)
+	FMOVQ 4528(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5824(RSP)
+	FMOVQ F12, 5888(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end80
@@ -9487,17 +9483,17 @@ end79:
 	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
 	WORD $0x4e311f71 // and v17.16b, v27.16b, v17.16b
 	WORD $0x4e301f52 // and v18.16b, v26.16b, v16.16b
-	FMOVQ 5648(RSP), F16
+	FMOVQ 5712(RSP), F16
 	WORD $0x4eb18615 // add v21.4s, v16.4s, v17.4s
-	FMOVQ 4464(RSP), F16
+	FMOVQ 4528(RSP), F16
 	WORD $0x4eb28614 // add v20.4s, v16.4s, v18.4s
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4f210650 // sshr v16.4s, v18.4s, #31
 	WORD $0x4eb18592 // add v18.4s, v12.4s, v17.4s
 	WORD $0x4eb08591 // add v17.4s, v12.4s, v16.4s
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x4eb53590 // cmgt v16.4s, v12.4s, v21.4s
-	FMOVQ 4464(RSP), F12
+	FMOVQ 4528(RSP), F12
 	WORD $0x4eb4358c // cmgt v12.4s, v12.4s, v20.4s
 	WORD $0x6eb08653 // sub v19.4s, v18.4s, v16.4s
 	WORD $0x6eac8632 // sub v18.4s, v17.4s, v12.4s
@@ -9522,19 +9518,19 @@ end79:
 	WORD $0x4e391e57 // and v23.16b, v18.16b, v25.16b
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58e94 // cmeq v20.4s, v20.4s, v21.4s
-	FMOVQ F20, 5856(RSP)
+	FMOVQ F20, 5920(RSP)
 	WORD $0x6eb58ef4 // cmeq v20.4s, v23.4s, v21.4s
-	FMOVQ F20, 5824(RSP)
+	FMOVQ F20, 5888(RSP)
 	WORD $0x4f210673 // sshr v19.4s, v19.4s, #31
 	WORD $0x4f210652 // sshr v18.4s, v18.4s, #31
 	WORD $0x6e361e74 // eor v20.16b, v19.16b, v22.16b
 	WORD $0x6e361e53 // eor v19.16b, v18.16b, v22.16b
-	FMOVQ 5856(RSP), F18
+	FMOVQ 5920(RSP), F18
 	WORD $0x6e741e32 // bsl v18.16b, v17.16b, v20.16b
-	FMOVQ F18, 5856(RSP)
-	FMOVQ 5824(RSP), F17
+	FMOVQ F18, 5920(RSP)
+	FMOVQ 5888(RSP), F17
 	WORD $0x6e731e11 // bsl v17.16b, v16.16b, v19.16b
-	FMOVQ F17, 5824(RSP)
+	FMOVQ F17, 5888(RSP)
 	WORD $0x4e361df1 // and v17.16b, v15.16b, v22.16b
 	WORD $0x4e361dd0 // and v16.16b, v14.16b, v22.16b
 	WORD $0x4eb135b2 // cmgt v18.4s, v13.4s, v17.4s
@@ -9543,18 +9539,18 @@ end79:
 	WORD $0x4e381dcf // and v15.16b, v14.16b, v24.16b
 	WORD $0x4ead360e // cmgt v14.4s, v16.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6432(RSP), F12
+	FMOVQ 6496(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6432(RSP)
-	FMOVQ 6560(RSP), F12
+	FMOVQ F12, 6496(RSP)
+	FMOVQ 6624(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F12, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end80:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -9589,28 +9585,28 @@ end78:
 	WORD $0x4e040593 // dup v19.4s, v12.s[0]
 	WORD $0x6ea0bb8d // neg v13.4s, v28.4s
 	WORD $0x6ea0bb8e // neg v14.4s, v28.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x4eae458c // sshl v12.4s, v12.4s, v14.4s
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x4eae35f1 // cmgt v17.4s, v15.4s, v14.4s
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x4eae35f0 // cmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6e7a1f31 // bsl v17.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f30 // bsl v16.16b, v25.16b, v26.16b
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x4e3b1dcf // and v15.16b, v14.16b, v27.16b
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
 	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
-	FMOVQ 5728(RSP), F12
+	FMOVQ 5792(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5712(RSP), F12
+	FMOVQ 5776(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead846d // add v13.4s, v3.4s, v13.4s
 	WORD $0x4eac842c // add v12.4s, v1.4s, v12.4s
@@ -9623,45 +9619,45 @@ end78:
 	WORD $0x6ea0baae // neg v14.4s, v21.4s
 	WORD $0x6ea0baaf // neg v15.4s, v21.4s
 	WORD $0x4eae462e // sshl v14.4s, v17.4s, v14.4s
-	FMOVQ F14, 5792(RSP)
+	FMOVQ F14, 5856(RSP)
 	WORD $0x4eaf460e // sshl v14.4s, v16.4s, v15.4s
-	FMOVQ F14, 5760(RSP)
+	FMOVQ F14, 5824(RSP)
 	WORD $0x4eb335b0 // cmgt v16.4s, v13.4s, v19.4s
 	WORD $0x4eb3358f // cmgt v15.4s, v12.4s, v19.4s
 	WORD $0x4ead368e // cmgt v14.4s, v20.4s, v13.4s
 	WORD $0x4eac368d // cmgt v13.4s, v20.4s, v12.4s
-	FMOVQ 6464(RSP), F12
+	FMOVQ 6528(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6464(RSP)
-	FMOVQ 6592(RSP), F12
+	FMOVQ F12, 6528(RSP)
+	FMOVQ 6656(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F12, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5792(RSP), F13
-	FMOVQ 7184(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5856(RSP), F13
+	FMOVQ 7248(RSP), F12
 	WORD $0x4eac3db2 // cmge v18.4s, v13.4s, v12.4s
-	FMOVQ 5760(RSP), F13
-	FMOVQ 7200(RSP), F12
+	FMOVQ 5824(RSP), F13
+	FMOVQ 7264(RSP), F12
 	WORD $0x4eac3db1 // cmge v17.4s, v13.4s, v12.4s
-	FMOVQ 6880(RSP), F12
+	FMOVQ 6944(RSP), F12
 	WORD $0x6eb2858c // sub v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 6880(RSP)
-	FMOVQ 6864(RSP), F12
+	FMOVQ F12, 6944(RSP)
+	FMOVQ 6928(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6864(RSP)
+	FMOVQ F12, 6928(RSP)
 	WORD $0x4e381e4e // and v14.16b, v18.16b, v24.16b
 	WORD $0x4e381e2d // and v13.16b, v17.16b, v24.16b
-	FMOVQ 5792(RSP), F12
+	FMOVQ 5856(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5728(RSP)
-	FMOVQ 5760(RSP), F12
+	FMOVQ F12, 5792(RSP)
+	FMOVQ 5824(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5712(RSP)
+	FMOVQ F12, 5776(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end81
@@ -9680,9 +9676,9 @@ end78:
 	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
 	WORD $0x4e2d1e5e // and v30.16b, v18.16b, v13.16b
 	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 5792(RSP), F13
+	FMOVQ 5856(RSP), F13
 	WORD $0x4ebe85ad // add v13.4s, v13.4s, v30.4s
-	FMOVQ 5760(RSP), F30
+	FMOVQ 5824(RSP), F30
 	WORD $0x4eac87cc // add v12.4s, v30.4s, v12.4s
 	WORD $0x4ebd65be // smax v30.4s, v13.4s, v29.4s
 	WORD $0x4ebd659d // smax v29.4s, v12.4s, v29.4s
@@ -9693,25 +9689,25 @@ end78:
 	WORD $0x6ea0ba1d // neg v29.4s, v16.4s
 	WORD $0x6ea0ba10 // neg v16.4s, v16.4s
 	WORD $0x4ebd47fd // sshl v29.4s, v31.4s, v29.4s
-	FMOVQ F29, 5728(RSP)
+	FMOVQ F29, 5792(RSP)
 	WORD $0x4eb047d0 // sshl v16.4s, v30.4s, v16.4s
-	FMOVQ F16, 5712(RSP)
+	FMOVQ F16, 5776(RSP)
 	WORD $0x4eae35b0 // cmgt v16.4s, v13.4s, v14.4s
 	WORD $0x4eae358e // cmgt v14.4s, v12.4s, v14.4s
 	WORD $0x4ead35ed // cmgt v13.4s, v15.4s, v13.4s
 	WORD $0x4eac35ef // cmgt v15.4s, v15.4s, v12.4s
-	FMOVQ 6432(RSP), F12
+	FMOVQ 6496(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6432(RSP)
-	FMOVQ 6560(RSP), F12
+	FMOVQ F12, 6496(RSP)
+	FMOVQ 6624(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F12, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end81:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -9722,28 +9718,28 @@ end81:
 	FMOVD F12, R10
 	WORD $0x6ea0bb8d // neg v13.4s, v28.4s
 	WORD $0x6ea0bb8e // neg v14.4s, v28.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x4eae458c // sshl v12.4s, v12.4s, v14.4s
 	WORD $0x6f00e40f // movi v15.2d, #0
-	FMOVQ 5856(RSP), F14
+	FMOVQ 5920(RSP), F14
 	WORD $0x4eae35f1 // cmgt v17.4s, v15.4s, v14.4s
-	FMOVQ 5824(RSP), F14
+	FMOVQ 5888(RSP), F14
 	WORD $0x4eae35f0 // cmgt v16.4s, v15.4s, v14.4s
 	WORD $0x6e7a1f31 // bsl v17.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f30 // bsl v16.16b, v25.16b, v26.16b
-	FMOVQ 5856(RSP), F14
+	FMOVQ 5920(RSP), F14
 	WORD $0x4e3b1dcf // and v15.16b, v14.16b, v27.16b
-	FMOVQ 5824(RSP), F14
+	FMOVQ 5888(RSP), F14
 	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
 	WORD $0x4eb135ef // cmgt v15.4s, v15.4s, v17.4s
 	WORD $0x4eb035ce // cmgt v14.4s, v14.4s, v16.4s
 	WORD $0x6eaf85ad // sub v13.4s, v13.4s, v15.4s
 	WORD $0x6eae858e // sub v14.4s, v12.4s, v14.4s
-	FMOVQ 5856(RSP), F12
+	FMOVQ 5920(RSP), F12
 	WORD $0x6ead858d // sub v13.4s, v12.4s, v13.4s
-	FMOVQ 5824(RSP), F12
+	FMOVQ 5888(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
 	WORD $0x4ead8452 // add v18.4s, v2.4s, v13.4s
 	WORD $0x4eac8411 // add v17.4s, v0.4s, v12.4s
@@ -9756,45 +9752,45 @@ end81:
 	WORD $0x6ea0baac // neg v12.4s, v21.4s
 	WORD $0x6ea0baad // neg v13.4s, v21.4s
 	WORD $0x4eac45ec // sshl v12.4s, v15.4s, v12.4s
-	FMOVQ F12, 5648(RSP)
+	FMOVQ F12, 5712(RSP)
 	WORD $0x4ead45cc // sshl v12.4s, v14.4s, v13.4s
-	FMOVQ F12, 4464(RSP)
+	FMOVQ F12, 4528(RSP)
 	WORD $0x4eb33650 // cmgt v16.4s, v18.4s, v19.4s
 	WORD $0x4eb3362f // cmgt v15.4s, v17.4s, v19.4s
 	WORD $0x4eb2368e // cmgt v14.4s, v20.4s, v18.4s
 	WORD $0x4eb1368d // cmgt v13.4s, v20.4s, v17.4s
-	FMOVQ 6464(RSP), F12
+	FMOVQ 6528(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6464(RSP)
-	FMOVQ 6592(RSP), F12
+	FMOVQ F12, 6528(RSP)
+	FMOVQ 6656(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6592(RSP)
-	FMOVQ 6448(RSP), F12
+	FMOVQ F12, 6656(RSP)
+	FMOVQ 6512(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6448(RSP)
-	FMOVQ 6576(RSP), F12
+	FMOVQ F12, 6512(RSP)
+	FMOVQ 6640(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6576(RSP)
-	FMOVQ 5648(RSP), F13
-	FMOVQ 7216(RSP), F12
+	FMOVQ F12, 6640(RSP)
+	FMOVQ 5712(RSP), F13
+	FMOVQ 7280(RSP), F12
 	WORD $0x4eac3db4 // cmge v20.4s, v13.4s, v12.4s
-	FMOVQ 4464(RSP), F13
-	FMOVQ 7232(RSP), F12
+	FMOVQ 4528(RSP), F13
+	FMOVQ 7296(RSP), F12
 	WORD $0x4eac3db3 // cmge v19.4s, v13.4s, v12.4s
-	FMOVQ 6912(RSP), F12
+	FMOVQ 6976(RSP), F12
 	WORD $0x6eb4858c // sub v12.4s, v12.4s, v20.4s
-	FMOVQ F12, 6912(RSP)
-	FMOVQ 6896(RSP), F12
+	FMOVQ F12, 6976(RSP)
+	FMOVQ 6960(RSP), F12
 	WORD $0x6eb3858c // sub v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 6896(RSP)
+	FMOVQ F12, 6960(RSP)
 	WORD $0x4e381e8e // and v14.16b, v20.16b, v24.16b
 	WORD $0x4e381e6d // and v13.16b, v19.16b, v24.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5856(RSP)
-	FMOVQ 4464(RSP), F12
+	FMOVQ F12, 5920(RSP)
+	FMOVQ 4528(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5824(RSP)
+	FMOVQ F12, 5888(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end82
@@ -9813,9 +9809,9 @@ end81:
 	WORD $0x6eb8858c // sub v12.4s, v12.4s, v24.4s
 	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
 	WORD $0x4e2c1e75 // and v21.16b, v19.16b, v12.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x4ead858d // add v13.4s, v12.4s, v13.4s
-	FMOVQ 4464(RSP), F12
+	FMOVQ 4528(RSP), F12
 	WORD $0x4eb5858c // add v12.4s, v12.4s, v21.4s
 	WORD $0x4eb265b6 // smax v22.4s, v13.4s, v18.4s
 	WORD $0x4eb26595 // smax v21.4s, v12.4s, v18.4s
@@ -9826,25 +9822,25 @@ end81:
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
 	WORD $0x4eb246d0 // sshl v16.4s, v22.4s, v18.4s
-	FMOVQ F16, 5856(RSP)
+	FMOVQ F16, 5920(RSP)
 	WORD $0x4eb146b0 // sshl v16.4s, v21.4s, v17.4s
-	FMOVQ F16, 5824(RSP)
+	FMOVQ F16, 5888(RSP)
 	WORD $0x4eae35b1 // cmgt v17.4s, v13.4s, v14.4s
 	WORD $0x4eae3590 // cmgt v16.4s, v12.4s, v14.4s
 	WORD $0x4ead35ee // cmgt v14.4s, v15.4s, v13.4s
 	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	FMOVQ 6432(RSP), F12
+	FMOVQ 6496(RSP), F12
 	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 6432(RSP)
-	FMOVQ 6560(RSP), F12
+	FMOVQ F12, 6496(RSP)
+	FMOVQ 6624(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6560(RSP)
-	FMOVQ 6416(RSP), F12
+	FMOVQ F12, 6624(RSP)
+	FMOVQ 6480(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 6416(RSP)
-	FMOVQ 6544(RSP), F12
+	FMOVQ F12, 6480(RSP)
+	FMOVQ 6608(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 6544(RSP)
+	FMOVQ F12, 6608(RSP)
 end82:
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
@@ -9958,38 +9954,38 @@ end83:
 	WORD $0x4e04058c // dup v12.4s, v12.s[0]
 	WORD $0x6ea0b9b0 // neg v16.4s, v13.4s
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x4eb045d0 // sshl v16.4s, v14.4s, v16.4s
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x4eaf45cf // sshl v15.4s, v14.4s, v15.4s
-	FMOVQ 5728(RSP), F14
+	FMOVQ 5792(RSP), F14
 	WORD $0x6eb085d0 // sub v16.4s, v14.4s, v16.4s
-	FMOVQ 5712(RSP), F14
+	FMOVQ 5776(RSP), F14
 	WORD $0x6eaf85cf // sub v15.4s, v14.4s, v15.4s
 	WORD $0x4eb0846e // add v14.4s, v3.4s, v16.4s
-	FMOVQ F14, 5792(RSP)
+	FMOVQ F14, 5856(RSP)
 	WORD $0x4eaf842e // add v14.4s, v1.4s, v15.4s
-	FMOVQ F14, 5760(RSP)
-	FMOVQ 5792(RSP), F15
-	FMOVQ 7184(RSP), F14
+	FMOVQ F14, 5824(RSP)
+	FMOVQ 5856(RSP), F15
+	FMOVQ 7248(RSP), F14
 	WORD $0x4eae3df2 // cmge v18.4s, v15.4s, v14.4s
-	FMOVQ 5760(RSP), F15
-	FMOVQ 7200(RSP), F14
+	FMOVQ 5824(RSP), F15
+	FMOVQ 7264(RSP), F14
 	WORD $0x4eae3df1 // cmge v17.4s, v15.4s, v14.4s
 	WORD $0x4e2c1e50 // and v16.16b, v18.16b, v12.16b
 	WORD $0x4e2c1e2f // and v15.16b, v17.16b, v12.16b
-	FMOVQ 5792(RSP), F14
+	FMOVQ 5856(RSP), F14
 	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 5728(RSP)
-	FMOVQ 5760(RSP), F14
+	FMOVQ F14, 5792(RSP)
+	FMOVQ 5824(RSP), F14
 	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 5712(RSP)
-	FMOVQ 6880(RSP), F14
+	FMOVQ F14, 5776(RSP)
+	FMOVQ 6944(RSP), F14
 	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 6880(RSP)
-	FMOVQ 6864(RSP), F14
+	FMOVQ F14, 6944(RSP)
+	FMOVQ 6928(RSP), F14
 	WORD $0x6eb185ce // sub v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 6864(RSP)
+	FMOVQ F14, 6928(RSP)
 	FMOVQ 0(R26), F15
 	FMOVQ 16(R26), F14
 	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
@@ -9999,38 +9995,38 @@ end83:
 	FMOVD F14, R10
 	WORD $0x6ea0b9af // neg v15.4s, v13.4s
 	WORD $0x6ea0b9ae // neg v14.4s, v13.4s
-	FMOVQ 5856(RSP), F13
+	FMOVQ 5920(RSP), F13
 	WORD $0x4eaf45af // sshl v15.4s, v13.4s, v15.4s
-	FMOVQ 5824(RSP), F13
+	FMOVQ 5888(RSP), F13
 	WORD $0x4eae45ae // sshl v14.4s, v13.4s, v14.4s
-	FMOVQ 5856(RSP), F13
+	FMOVQ 5920(RSP), F13
 	WORD $0x6eaf85af // sub v15.4s, v13.4s, v15.4s
-	FMOVQ 5824(RSP), F13
+	FMOVQ 5888(RSP), F13
 	WORD $0x6eae85ae // sub v14.4s, v13.4s, v14.4s
 	WORD $0x4eaf844d // add v13.4s, v2.4s, v15.4s
-	FMOVQ F13, 5648(RSP)
+	FMOVQ F13, 5712(RSP)
 	WORD $0x4eae840d // add v13.4s, v0.4s, v14.4s
-	FMOVQ F13, 4464(RSP)
-	FMOVQ 5648(RSP), F14
-	FMOVQ 7216(RSP), F13
+	FMOVQ F13, 4528(RSP)
+	FMOVQ 5712(RSP), F14
+	FMOVQ 7280(RSP), F13
 	WORD $0x4ead3dd0 // cmge v16.4s, v14.4s, v13.4s
-	FMOVQ 4464(RSP), F14
-	FMOVQ 7232(RSP), F13
+	FMOVQ 4528(RSP), F14
+	FMOVQ 7296(RSP), F13
 	WORD $0x4ead3dcf // cmge v15.4s, v14.4s, v13.4s
 	WORD $0x4e2c1e0e // and v14.16b, v16.16b, v12.16b
 	WORD $0x4e2c1ded // and v13.16b, v15.16b, v12.16b
-	FMOVQ 5648(RSP), F12
+	FMOVQ 5712(RSP), F12
 	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 5856(RSP)
-	FMOVQ 4464(RSP), F12
+	FMOVQ F12, 5920(RSP)
+	FMOVQ 4528(RSP), F12
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 5824(RSP)
-	FMOVQ 6912(RSP), F12
+	FMOVQ F12, 5888(RSP)
+	FMOVQ 6976(RSP), F12
 	WORD $0x6eb0858c // sub v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 6912(RSP)
-	FMOVQ 6896(RSP), F12
+	FMOVQ F12, 6976(RSP)
+	FMOVQ 6960(RSP), F12
 	WORD $0x6eaf858c // sub v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 6896(RSP)
+	FMOVQ F12, 6960(RSP)
 	FMOVQ 0(R26), F13
 	FMOVQ 16(R26), F12
 	WORD $0x4e2d1e0d // and v13.16b, v16.16b, v13.16b
@@ -10052,10 +10048,10 @@ end5:
 	VMOV V13.B16, V12.B16
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
-	FMOVQ F6, 5408(RSP)
+	FMOVQ F6, 5552(RSP)
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V6.B16
-	FMOVQ F6, 5600(RSP)
+	FMOVQ F6, 5696(RSP)
 	MOVBU 3521(R8), R9
 	CMP $0, R9
 	BEQ end94
@@ -10214,7 +10210,7 @@ loop99:
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
 	WORD $0x4ebd84fd // add v29.4s, v7.4s, v29.4s
-	FMOVQ 5408(RSP), F7
+	FMOVQ 5552(RSP), F7
 	WORD $0x4eba84fa // add v26.4s, v7.4s, v26.4s
 	WORD $0x4ebc35ef // cmgt v15.4s, v15.4s, v28.4s
 	WORD $0x4ebb35c7 // cmgt v7.4s, v14.4s, v27.4s
@@ -10254,14 +10250,14 @@ loop99:
 	WORD $0x4f2105db // sshr v27.4s, v14.4s, #31
 	WORD $0x6ebc84e7 // sub v7.4s, v7.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 5408(RSP)
+	FMOVQ F26, 5552(RSP)
 	FLDPQ 32(R10), (F29, F26)
 	WORD $0x4ebd85bc // add v28.4s, v13.4s, v29.4s
 	WORD $0x4eba859b // add v27.4s, v12.4s, v26.4s
 	WORD $0x4f2107bd // sshr v29.4s, v29.4s, #31
 	WORD $0x4f21075a // sshr v26.4s, v26.4s, #31
 	WORD $0x4ebd84dd // add v29.4s, v6.4s, v29.4s
-	FMOVQ 5600(RSP), F6
+	FMOVQ 5696(RSP), F6
 	WORD $0x4eba84da // add v26.4s, v6.4s, v26.4s
 	WORD $0x4ebc35ad // cmgt v13.4s, v13.4s, v28.4s
 	WORD $0x4ebb3586 // cmgt v6.4s, v12.4s, v27.4s
@@ -10301,7 +10297,7 @@ loop99:
 	WORD $0x4f21059b // sshr v27.4s, v12.4s, #31
 	WORD $0x6ebc84c6 // sub v6.4s, v6.4s, v28.4s
 	WORD $0x6ebb875a // sub v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 5600(RSP)
+	FMOVQ F26, 5696(RSP)
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
@@ -10342,20 +10338,17 @@ end97:
 	VMOV V19.B16, V18.B16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V16.B16
-	FMOVQ 32(R26), F13
 	FMOVS 4032(R8), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6eac85bb // sub v27.4s, v13.4s, v12.4s
-	WORD $0x6eac85ba // sub v26.4s, v13.4s, v12.4s
+	WORD $0x4e04058d // dup v13.4s, v12.s[0]
+	FMOVQ 32(R26), F12
+	WORD $0x6ead859c // sub v28.4s, v12.4s, v13.4s
+	WORD $0x6ead858f // sub v15.4s, v12.4s, v13.4s
 	FMOVQ 48(R26), F12
-	WORD $0x4ebb458d // sshl v13.4s, v12.4s, v27.4s
-	WORD $0x4eba458c // sshl v12.4s, v12.4s, v26.4s
-	WORD $0x0e6149b9 // sqxtn v25.4h, v13.4s
-	WORD $0x4e614999 // sqxtn2 v25.8h, v12.4s
-	WORD $0x0e6149b8 // sqxtn v24.4h, v13.4s
-	WORD $0x4e614998 // sqxtn2 v24.8h, v12.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	VMOV V15.B16, V14.B16
+	WORD $0x6ead859b // sub v27.4s, v12.4s, v13.4s
+	WORD $0x6ead859a // sub v26.4s, v12.4s, v13.4s
+	FMOVQ 64(R26), F14
+	WORD $0x6f00e419 // movi v25.2d, #0
+	VMOV V25.B16, V24.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V21.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -10374,42 +10367,42 @@ loop105:
 	CLZ R10, R10
 	LSL $6, R10, R10
 	ADD R10<<0, R12, R10
-	FLDPQ 32(R10), (F29, F28)
 	FLDPQ 0(R10), (F13, F12)
-	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
-	WORD $0x4e61498d // sqxtn2 v13.8h, v12.4s
-	WORD $0x0e614bac // sqxtn v12.4h, v29.4s
-	WORD $0x4e614b8c // sqxtn2 v12.8h, v28.4s
-	WORD $0x4e799dbd // mul v29.8h, v13.8h, v25.8h
-	WORD $0x4e789d9c // mul v28.8h, v12.8h, v24.8h
-	WORD $0x4e7d0ded // sqadd v13.8h, v15.8h, v29.8h
-	WORD $0x4e7c0dcc // sqadd v12.8h, v14.8h, v28.8h
-	WORD $0x4e7d85fd // add v29.8h, v15.8h, v29.8h
-	WORD $0x4e7c85dc // add v28.8h, v14.8h, v28.8h
-	WORD $0x4e7d35af // cmgt v15.8h, v13.8h, v29.8h
-	WORD $0x4e7c358e // cmgt v14.8h, v12.8h, v28.8h
-	WORD $0x6e6f86f7 // sub v23.8h, v23.8h, v15.8h
-	WORD $0x6e6e86b5 // sub v21.8h, v21.8h, v14.8h
-	WORD $0x4e6d37af // cmgt v15.8h, v29.8h, v13.8h
-	WORD $0x4e6c378e // cmgt v14.8h, v28.8h, v12.8h
-	WORD $0x6e6f86d6 // sub v22.8h, v22.8h, v15.8h
-	WORD $0x6e6e8694 // sub v20.8h, v20.8h, v14.8h
-	VMOV V13.B16, V15.B16
-	VMOV V12.B16, V14.B16
+	WORD $0x4ebb45ad // sshl v13.4s, v13.4s, v27.4s
+	WORD $0x4eba458c // sshl v12.4s, v12.4s, v26.4s
+	FLDPQ 32(R10), (F30, F29)
+	WORD $0x4ebc47de // sshl v30.4s, v30.4s, v28.4s
+	WORD $0x4eaf47bd // sshl v29.4s, v29.4s, v15.4s
+	WORD $0x4e2e1fde // and v30.16b, v30.16b, v14.16b
+	WORD $0x4e2e1fbd // and v29.16b, v29.16b, v14.16b
+	WORD $0x4ebe1dbe // orr v30.16b, v13.16b, v30.16b
+	WORD $0x4ebd1d9d // orr v29.16b, v12.16b, v29.16b
+	WORD $0x4e7e0f2d // sqadd v13.8h, v25.8h, v30.8h
+	WORD $0x4e7d0f0c // sqadd v12.8h, v24.8h, v29.8h
+	WORD $0x4e7e873e // add v30.8h, v25.8h, v30.8h
+	WORD $0x4e7d871d // add v29.8h, v24.8h, v29.8h
+	WORD $0x4e7e35b9 // cmgt v25.8h, v13.8h, v30.8h
+	WORD $0x4e7d3598 // cmgt v24.8h, v12.8h, v29.8h
+	WORD $0x6e7986f7 // sub v23.8h, v23.8h, v25.8h
+	WORD $0x6e7886b5 // sub v21.8h, v21.8h, v24.8h
+	WORD $0x4e6d37d9 // cmgt v25.8h, v30.8h, v13.8h
+	WORD $0x4e6c37b8 // cmgt v24.8h, v29.8h, v12.8h
+	WORD $0x6e7986d6 // sub v22.8h, v22.8h, v25.8h
+	WORD $0x6e788694 // sub v20.8h, v20.8h, v24.8h
+	VMOV V13.B16, V25.B16
+	VMOV V12.B16, V24.B16
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
 	CMP $0, R11
 	BNE loop105
 end104:
-	WORD $0x0f10a5fd // sxtl v29.4s, v15.4h
-	WORD $0x4f10a5fc // sxtl2 v28.4s, v15.8h
-	WORD $0x0f10a5d9 // sxtl v25.4s, v14.4h
-	WORD $0x4f10a5d8 // sxtl2 v24.4s, v14.8h
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
-	WORD $0x4ead47af // sshl v15.4s, v29.4s, v13.4s
-	WORD $0x4eac478e // sshl v14.4s, v28.4s, v12.4s
+	WORD $0x4ead472f // sshl v15.4s, v25.4s, v13.4s
+	WORD $0x4eac470e // sshl v14.4s, v24.4s, v12.4s
+	WORD $0x4f305739 // shl v25.4s, v25.4s, #16
+	WORD $0x4f305718 // shl v24.4s, v24.4s, #16
 	WORD $0x6ea0bb6d // neg v13.4s, v27.4s
 	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
 	WORD $0x4ead472d // sshl v13.4s, v25.4s, v13.4s
@@ -10662,20 +10655,17 @@ end101:
 	VMOV V19.B16, V18.B16
 	WORD $0x6f00e411 // movi v17.2d, #0
 	VMOV V17.B16, V16.B16
-	FMOVQ 32(R26), F13
 	FMOVS 4032(R8), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6eac85b9 // sub v25.4s, v13.4s, v12.4s
-	WORD $0x6eac85b8 // sub v24.4s, v13.4s, v12.4s
+	WORD $0x4e04058d // dup v13.4s, v12.s[0]
+	FMOVQ 32(R26), F12
+	WORD $0x6ead859c // sub v28.4s, v12.4s, v13.4s
+	WORD $0x6ead859b // sub v27.4s, v12.4s, v13.4s
 	FMOVQ 48(R26), F12
-	WORD $0x4eb9458d // sshl v13.4s, v12.4s, v25.4s
-	WORD $0x4eb8458c // sshl v12.4s, v12.4s, v24.4s
-	WORD $0x0e6149af // sqxtn v15.4h, v13.4s
-	WORD $0x4e61498f // sqxtn2 v15.8h, v12.4s
-	WORD $0x0e6149ae // sqxtn v14.4h, v13.4s
-	WORD $0x4e61498e // sqxtn2 v14.8h, v12.4s
-	WORD $0x6f00e40d // movi v13.2d, #0
-	VMOV V13.B16, V12.B16
+	WORD $0x6ead859a // sub v26.4s, v12.4s, v13.4s
+	WORD $0x6ead8599 // sub v25.4s, v12.4s, v13.4s
+	FMOVQ 64(R26), F15
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V12.B16
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V21.B16
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -10683,10 +10673,10 @@ end101:
 	MOVD 4880(R8), R9
 	MOVD 0(R9), R12
 	MOVD R19, R9
-	FMOVD R19, F26
-	WORD $0x0e205b5a // cnt v26.8b, v26.8b
-	WORD $0x0e31bb5a // addv b26, v26.8b
-	FMOVD F26, R11
+	FMOVD R19, F13
+	WORD $0x0e2059ad // cnt v13.8b, v13.8b
+	WORD $0x0e31b9ad // addv b13, v13.8b
+	FMOVD F13, R11
 	CMP $0, R11
 	BEQ end114
 loop115:
@@ -10694,44 +10684,44 @@ loop115:
 	CLZ R10, R10
 	LSL $6, R10, R10
 	ADD R10<<0, R12, R10
-	FLDPQ 32(R10), (F29, F28)
-	FLDPQ 0(R10), (F27, F26)
-	WORD $0x0e614b7b // sqxtn v27.4h, v27.4s
-	WORD $0x4e614b5b // sqxtn2 v27.8h, v26.4s
-	WORD $0x0e614bba // sqxtn v26.4h, v29.4s
-	WORD $0x4e614b9a // sqxtn2 v26.8h, v28.4s
-	WORD $0x4e6f9f7b // mul v27.8h, v27.8h, v15.8h
-	WORD $0x4e6e9f5a // mul v26.8h, v26.8h, v14.8h
-	WORD $0x4e7b0dbd // sqadd v29.8h, v13.8h, v27.8h
-	WORD $0x4e7a0d9c // sqadd v28.8h, v12.8h, v26.8h
-	WORD $0x4e7b85ad // add v13.8h, v13.8h, v27.8h
-	WORD $0x4e7a858c // add v12.8h, v12.8h, v26.8h
-	WORD $0x4e6d37bb // cmgt v27.8h, v29.8h, v13.8h
-	WORD $0x4e6c379a // cmgt v26.8h, v28.8h, v12.8h
-	WORD $0x6e7b86f7 // sub v23.8h, v23.8h, v27.8h
-	WORD $0x6e7a86b5 // sub v21.8h, v21.8h, v26.8h
-	WORD $0x4e7d35bb // cmgt v27.8h, v13.8h, v29.8h
-	WORD $0x4e7c359a // cmgt v26.8h, v12.8h, v28.8h
-	WORD $0x6e7b86d6 // sub v22.8h, v22.8h, v27.8h
-	WORD $0x6e7a8694 // sub v20.8h, v20.8h, v26.8h
+	FLDPQ 0(R10), (F14, F13)
+	WORD $0x4eba45ce // sshl v14.4s, v14.4s, v26.4s
+	WORD $0x4eb945ad // sshl v13.4s, v13.4s, v25.4s
+	FLDPQ 32(R10), (F30, F29)
+	WORD $0x4ebc47de // sshl v30.4s, v30.4s, v28.4s
+	WORD $0x4ebb47bd // sshl v29.4s, v29.4s, v27.4s
+	WORD $0x4e2f1fde // and v30.16b, v30.16b, v15.16b
+	WORD $0x4e2f1fbd // and v29.16b, v29.16b, v15.16b
+	WORD $0x4ebe1dce // orr v14.16b, v14.16b, v30.16b
+	WORD $0x4ebd1dad // orr v13.16b, v13.16b, v29.16b
+	WORD $0x4e6e0f1e // sqadd v30.8h, v24.8h, v14.8h
+	WORD $0x4e6d0d9d // sqadd v29.8h, v12.8h, v13.8h
+	WORD $0x4e6e8718 // add v24.8h, v24.8h, v14.8h
+	WORD $0x4e6d858c // add v12.8h, v12.8h, v13.8h
+	WORD $0x4e7837ce // cmgt v14.8h, v30.8h, v24.8h
+	WORD $0x4e6c37ad // cmgt v13.8h, v29.8h, v12.8h
+	WORD $0x6e6e86f7 // sub v23.8h, v23.8h, v14.8h
+	WORD $0x6e6d86b5 // sub v21.8h, v21.8h, v13.8h
+	WORD $0x4e7e370e // cmgt v14.8h, v24.8h, v30.8h
+	WORD $0x4e7d358d // cmgt v13.8h, v12.8h, v29.8h
+	WORD $0x6e6e86d6 // sub v22.8h, v22.8h, v14.8h
+	WORD $0x6e6d8694 // sub v20.8h, v20.8h, v13.8h
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
 	CMP $0, R11
 	BNE loop115
 end114:
-	WORD $0x0f10a5af // sxtl v15.4s, v13.4h
-	WORD $0x4f10a5ae // sxtl2 v14.4s, v13.8h
-	WORD $0x0f10a59b // sxtl v27.4s, v12.4h
-	WORD $0x4f10a59a // sxtl2 v26.4s, v12.8h
+	WORD $0x6ea0bb4e // neg v14.4s, v26.4s
 	WORD $0x6ea0bb2d // neg v13.4s, v25.4s
-	WORD $0x6ea0bb0c // neg v12.4s, v24.4s
-	WORD $0x4ead45ef // sshl v15.4s, v15.4s, v13.4s
-	WORD $0x4eac45ce // sshl v14.4s, v14.4s, v12.4s
-	WORD $0x6ea0bb2d // neg v13.4s, v25.4s
-	WORD $0x6ea0bb0c // neg v12.4s, v24.4s
+	WORD $0x4eae470f // sshl v15.4s, v24.4s, v14.4s
+	WORD $0x4ead458e // sshl v14.4s, v12.4s, v13.4s
+	WORD $0x4f30571b // shl v27.4s, v24.4s, #16
+	WORD $0x4f305598 // shl v24.4s, v12.4s, #16
+	WORD $0x6ea0bb4d // neg v13.4s, v26.4s
+	WORD $0x6ea0bb2c // neg v12.4s, v25.4s
 	WORD $0x4ead476d // sshl v13.4s, v27.4s, v13.4s
-	WORD $0x4eac474c // sshl v12.4s, v26.4s, v12.4s
+	WORD $0x4eac470c // sshl v12.4s, v24.4s, v12.4s
 	FMOVQ 64(R26), F24
 	WORD $0x4e381ef9 // and v25.16b, v23.16b, v24.16b
 	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
@@ -11139,7 +11129,7 @@ end123:
 	WORD $0x4eb18651 // add v17.4s, v18.4s, v17.4s
 	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
 	WORD $0x4f300631 // sshr v17.4s, v17.4s, #16
-	FMOVQ F17, 5408(RSP)
+	FMOVQ F17, 5552(RSP)
 	WORD $0x4f3005b2 // sshr v18.4s, v13.4s, #16
 	WORD $0x4f300591 // sshr v17.4s, v12.4s, #16
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
@@ -11149,7 +11139,7 @@ end123:
 	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
 	WORD $0x4f300610 // sshr v16.4s, v16.4s, #16
-	FMOVQ F16, 5600(RSP)
+	FMOVQ F16, 5696(RSP)
 	JMP fitOnce93
 end122:
 inLanes92:
@@ -11251,7 +11241,7 @@ fitOnce93:
 	WORD $0x4f2105fa // sshr v26.4s, v15.4s, #31
 	WORD $0x4f2105db // sshr v27.4s, v14.4s, #31
 	WORD $0x4eba84fa // add v26.4s, v7.4s, v26.4s
-	FMOVQ 5408(RSP), F7
+	FMOVQ 5552(RSP), F7
 	WORD $0x4ebb84e7 // add v7.4s, v7.4s, v27.4s
 	WORD $0x4eb5675c // smax v28.4s, v26.4s, v21.4s
 	WORD $0x4eb564fb // smax v27.4s, v7.4s, v21.4s
@@ -11283,11 +11273,11 @@ fitOnce93:
 	WORD $0x4f2105da // sshr v26.4s, v14.4s, #31
 	WORD $0x6ea787c7 // sub v7.4s, v30.4s, v7.4s
 	WORD $0x6eba87ba // sub v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 5408(RSP)
+	FMOVQ F26, 5552(RSP)
 	WORD $0x4f2105bb // sshr v27.4s, v13.4s, #31
 	WORD $0x4f21059a // sshr v26.4s, v12.4s, #31
 	WORD $0x4ebb84db // add v27.4s, v6.4s, v27.4s
-	FMOVQ 5600(RSP), F6
+	FMOVQ 5696(RSP), F6
 	WORD $0x4eba84da // add v26.4s, v6.4s, v26.4s
 	WORD $0x4eb5677c // smax v28.4s, v27.4s, v21.4s
 	WORD $0x4eb56746 // smax v6.4s, v26.4s, v21.4s
@@ -11319,7 +11309,7 @@ fitOnce93:
 	WORD $0x4f210590 // sshr v16.4s, v12.4s, #31
 	WORD $0x6eb184c6 // sub v6.4s, v6.4s, v17.4s
 	WORD $0x6eb08670 // sub v16.4s, v19.4s, v16.4s
-	FMOVQ F16, 5600(RSP)
+	FMOVQ F16, 5696(RSP)
 	JMP end136
 end137:
 	MOVBU 3514(R8), R9
@@ -11334,32 +11324,32 @@ end137:
 	WORD $0x6ea0ba7a // neg v26.4s, v19.4s
 	WORD $0x6ea0ba7b // neg v27.4s, v19.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 4080(RSP)
+	FMOVQ F26, 4144(RSP)
 	WORD $0x4ebb479a // sshl v26.4s, v28.4s, v27.4s
-	FMOVQ F26, 8496(RSP)
+	FMOVQ F26, 8560(RSP)
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x6ebb8cfe // cmeq v30.4s, v7.4s, v27.4s
-	FMOVQ 5408(RSP), F26
+	FMOVQ 5552(RSP), F26
 	WORD $0x6ebb8f5d // cmeq v29.4s, v26.4s, v27.4s
 	VMOV V30.B16, V28.B16
 	VMOV V29.B16, V27.B16
 	WORD $0x6e671dfc // bsl v28.16b, v15.16b, v7.16b
-	FMOVQ 5408(RSP), F15
+	FMOVQ 5552(RSP), F15
 	WORD $0x6e6f1ddb // bsl v27.16b, v14.16b, v15.16b
 	WORD $0x4e321cef // and v15.16b, v7.16b, v18.16b
-	FMOVQ 5408(RSP), F14
+	FMOVQ 5552(RSP), F14
 	WORD $0x4e321dda // and v26.16b, v14.16b, v18.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x6eae8def // cmeq v15.4s, v15.4s, v14.4s
 	WORD $0x6eae8f4e // cmeq v14.4s, v26.4s, v14.4s
 	WORD $0x4f2104fa // sshr v26.4s, v7.4s, #31
-	FMOVQ 5408(RSP), F7
+	FMOVQ 5552(RSP), F7
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
 	WORD $0x6e301f5f // eor v31.16b, v26.16b, v16.16b
 	WORD $0x6e301cfa // eor v26.16b, v7.16b, v16.16b
-	FMOVQ 4080(RSP), F7
+	FMOVQ 4144(RSP), F7
 	WORD $0x6e7f1cef // bsl v15.16b, v7.16b, v31.16b
-	FMOVQ 8496(RSP), F7
+	FMOVQ 8560(RSP), F7
 	WORD $0x6e7a1cee // bsl v14.16b, v7.16b, v26.16b
 	WORD $0x4e301fda // and v26.16b, v30.16b, v16.16b
 	WORD $0x4e301fa7 // and v7.16b, v29.16b, v16.16b
@@ -11375,7 +11365,7 @@ end137:
 	WORD $0x6ebb86d6 // sub v22.4s, v22.4s, v27.4s
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V7.B16
-	FMOVQ F7, 5408(RSP)
+	FMOVQ F7, 5552(RSP)
 	WORD $0x4eb565bb // smax v27.4s, v13.4s, v21.4s
 	WORD $0x4eb5659a // smax v26.4s, v12.4s, v21.4s
 	WORD $0x4eb46f75 // smin v21.4s, v27.4s, v20.4s
@@ -11388,21 +11378,21 @@ end137:
 	WORD $0x4eb346bb // sshl v27.4s, v21.4s, v19.4s
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x6eb48cda // cmeq v26.4s, v6.4s, v20.4s
-	FMOVQ 5600(RSP), F19
+	FMOVQ 5696(RSP), F19
 	WORD $0x6eb48e75 // cmeq v21.4s, v19.4s, v20.4s
 	VMOV V26.B16, V20.B16
 	VMOV V21.B16, V19.B16
 	WORD $0x6e661db4 // bsl v20.16b, v13.16b, v6.16b
-	FMOVQ 5600(RSP), F13
+	FMOVQ 5696(RSP), F13
 	WORD $0x6e6d1d93 // bsl v19.16b, v12.16b, v13.16b
 	WORD $0x4e321ccd // and v13.16b, v6.16b, v18.16b
-	FMOVQ 5600(RSP), F12
+	FMOVQ 5696(RSP), F12
 	WORD $0x4e321d92 // and v18.16b, v12.16b, v18.16b
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x6eac8dad // cmeq v13.4s, v13.4s, v12.4s
 	WORD $0x6eac8e4c // cmeq v12.4s, v18.4s, v12.4s
 	WORD $0x4f2104d2 // sshr v18.4s, v6.4s, #31
-	FMOVQ 5600(RSP), F6
+	FMOVQ 5696(RSP), F6
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
 	WORD $0x6e301e52 // eor v18.16b, v18.16b, v16.16b
 	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
@@ -11422,7 +11412,7 @@ end137:
 	WORD $0x6ea686d6 // sub v22.4s, v22.4s, v6.4s
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V6.B16
-	FMOVQ F6, 5600(RSP)
+	FMOVQ F6, 5696(RSP)
 	JMP end138
 end139:
 	WORD $0x4eb565e7 // smax v7.4s, v15.4s, v21.4s
@@ -11445,7 +11435,7 @@ end139:
 	WORD $0x6ea686d6 // sub v22.4s, v22.4s, v6.4s
 	WORD $0x6f00e407 // movi v7.2d, #0
 	VMOV V7.B16, V6.B16
-	FMOVQ F6, 5408(RSP)
+	FMOVQ F6, 5552(RSP)
 	VMOV V28.B16, V15.B16
 	VMOV V27.B16, V14.B16
 	WORD $0x4eb565b2 // smax v18.4s, v13.4s, v21.4s
@@ -11468,7 +11458,7 @@ end139:
 	WORD $0x6ea686d6 // sub v22.4s, v22.4s, v6.4s
 	WORD $0x6f00e406 // movi v6.2d, #0
 	VMOV V6.B16, V6.B16
-	FMOVQ F6, 5600(RSP)
+	FMOVQ F6, 5696(RSP)
 	VMOV V20.B16, V13.B16
 	VMOV V19.B16, V12.B16
 end138:
@@ -11517,7 +11507,7 @@ summed91:
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
 	FMOVS 4092(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F16, 4928(RSP)
+	FMOVQ F16, 4992(RSP)
 	FMOVS 4096(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
 	WORD $0x6ea0bb30 // neg v16.4s, v25.4s
@@ -11531,7 +11521,7 @@ summed91:
 	WORD $0x4f210608 // sshr v8.4s, v16.4s, #31
 	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
 	WORD $0x4ea884f1 // add v17.4s, v7.4s, v8.4s
-	FMOVQ 5408(RSP), F8
+	FMOVQ 5552(RSP), F8
 	WORD $0x4ea98510 // add v16.4s, v8.4s, v9.4s
 	WORD $0x4ebe35e9 // cmgt v9.4s, v15.4s, v30.4s
 	WORD $0x4ebd35c8 // cmgt v8.4s, v14.4s, v29.4s
@@ -11558,58 +11548,58 @@ summed91:
 	WORD $0x4e341f7f // and v31.16b, v27.16b, v20.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5184(RSP)
+	FMOVQ F29, 5248(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5072(RSP)
+	FMOVQ F29, 5136(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e331f9d // eor v29.16b, v28.16b, v19.16b
 	WORD $0x6e331f7c // eor v28.16b, v27.16b, v19.16b
-	FMOVQ 5184(RSP), F27
+	FMOVQ 5248(RSP), F27
 	WORD $0x6e7d1d3b // bsl v27.16b, v9.16b, v29.16b
-	FMOVQ F27, 5184(RSP)
-	FMOVQ 5072(RSP), F9
+	FMOVQ F27, 5248(RSP)
+	FMOVQ 5136(RSP), F9
 	WORD $0x6e7c1d09 // bsl v9.16b, v8.16b, v28.16b
-	FMOVQ F9, 5072(RSP)
+	FMOVQ F9, 5136(RSP)
 	WORD $0x4e331f49 // and v9.16b, v26.16b, v19.16b
 	WORD $0x4e331e48 // and v8.16b, v18.16b, v19.16b
 	WORD $0x4ea93629 // cmgt v9.4s, v17.4s, v9.4s
 	WORD $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
-	FMOVQ 4928(RSP), F27
+	FMOVQ 4992(RSP), F27
 	WORD $0x4e3b1f5b // and v27.16b, v26.16b, v27.16b
-	FMOVQ 4928(RSP), F26
+	FMOVQ 4992(RSP), F26
 	WORD $0x4e3a1e5a // and v26.16b, v18.16b, v26.16b
 	WORD $0x4eb13772 // cmgt v18.4s, v27.4s, v17.4s
 	WORD $0x4eb03751 // cmgt v17.4s, v26.4s, v16.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F9
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 6528(RSP)
-	FMOVQ 6384(RSP), F8
+	FMOVQ F9, 6592(RSP)
+	FMOVQ 6448(RSP), F8
 	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 6384(RSP)
-	FMOVQ 6512(RSP), F8
+	FMOVQ F8, 6448(RSP)
+	FMOVQ 6576(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6512(RSP)
-	FMOVQ 5184(RSP), F9
-	FMOVQ 7376(RSP), F8
+	FMOVQ F8, 6576(RSP)
+	FMOVQ 5248(RSP), F9
+	FMOVQ 7440(RSP), F8
 	WORD $0x4ea83d32 // cmge v18.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
-	FMOVQ 7392(RSP), F8
+	FMOVQ 5136(RSP), F9
+	FMOVQ 7456(RSP), F8
 	WORD $0x4ea83d31 // cmge v17.4s, v9.4s, v8.4s
-	FMOVQ 6976(RSP), F8
+	FMOVQ 7040(RSP), F8
 	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 6976(RSP)
-	FMOVQ 6960(RSP), F8
+	FMOVQ F8, 7040(RSP)
+	FMOVQ 7024(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6960(RSP)
+	FMOVQ F8, 7024(RSP)
 	WORD $0x4e381e49 // and v9.16b, v18.16b, v24.16b
 	WORD $0x4e381e30 // and v16.16b, v17.16b, v24.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 5072(RSP), F8
+	FMOVQ 5136(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
 	MOVBU 3523(R8), R9
 	CMP $0, R9
@@ -11622,10 +11612,10 @@ summed91:
 	WORD $0x4e04051a // dup v26.4s, v8.s[0]
 	FMOVS 4168(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ F8, 4288(RSP)
+	FMOVQ F8, 4352(RSP)
 	FMOVS 4148(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ F8, 5104(RSP)
+	FMOVQ F8, 5168(RSP)
 	FMOVS 4152(R8), F8
 	WORD $0x4e040510 // dup v16.4s, v8.s[0]
 	WORD $0x6f00e41d // movi v29.2d, #0
@@ -11634,21 +11624,21 @@ summed91:
 	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
 	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
 	WORD $0x4e291e3e // and v30.16b, v17.16b, v9.16b
-	FMOVQ 5184(RSP), F9
+	FMOVQ 5248(RSP), F9
 	WORD $0x4ea8853f // add v31.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
+	FMOVQ 5136(RSP), F9
 	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
 	WORD $0x4f2107de // sshr v30.4s, v30.4s, #31
 	WORD $0x4ea887a8 // add v8.4s, v29.4s, v8.4s
 	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 2640(RSP)
-	FMOVQ 5184(RSP), F29
+	FMOVQ F29, 2704(RSP)
+	FMOVQ 5248(RSP), F29
 	WORD $0x4ebf37be // cmgt v30.4s, v29.4s, v31.4s
-	FMOVQ 5072(RSP), F29
+	FMOVQ 5136(RSP), F29
 	WORD $0x4ea937bd // cmgt v29.4s, v29.4s, v9.4s
 	WORD $0x6ebe851e // sub v30.4s, v8.4s, v30.4s
-	FMOVQ 2640(RSP), F8
+	FMOVQ 2704(RSP), F8
 	WORD $0x6ebd851d // sub v29.4s, v8.4s, v29.4s
 	WORD $0x4ebc67e8 // smax v8.4s, v31.4s, v28.4s
 	WORD $0x4ebc653c // smax v28.4s, v9.4s, v28.4s
@@ -11659,64 +11649,64 @@ summed91:
 	WORD $0x6ea0bb48 // neg v8.4s, v26.4s
 	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
 	WORD $0x4ea84788 // sshl v8.4s, v28.4s, v8.4s
-	FMOVQ F8, 4752(RSP)
+	FMOVQ F8, 4816(RSP)
 	WORD $0x4eba4768 // sshl v8.4s, v27.4s, v26.4s
-	FMOVQ F8, 4576(RSP)
+	FMOVQ F8, 4640(RSP)
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8fc8 // cmeq v8.4s, v30.4s, v26.4s
-	FMOVQ F8, 8864(RSP)
+	FMOVQ F8, 8928(RSP)
 	WORD $0x6eba8fbc // cmeq v28.4s, v29.4s, v26.4s
-	FMOVQ 8864(RSP), F8
+	FMOVQ 8928(RSP), F8
 	VMOV V8.B16, V27.B16
 	VMOV V28.B16, V26.B16
 	WORD $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
 	WORD $0x6e7d1d3a // bsl v26.16b, v9.16b, v29.16b
-	FMOVQ 4288(RSP), F8
+	FMOVQ 4352(RSP), F8
 	WORD $0x4e281fc8 // and v8.16b, v30.16b, v8.16b
-	FMOVQ 4288(RSP), F9
+	FMOVQ 4352(RSP), F9
 	WORD $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
-	FMOVQ F9, 2624(RSP)
+	FMOVQ F9, 2688(RSP)
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVQ F9, 7952(RSP)
-	FMOVQ 7952(RSP), F9
+	FMOVQ F9, 8016(RSP)
+	FMOVQ 8016(RSP), F9
 	WORD $0x6ea98d09 // cmeq v9.4s, v8.4s, v9.4s
-	FMOVQ 2624(RSP), F31
-	FMOVQ 7952(RSP), F8
+	FMOVQ 2688(RSP), F31
+	FMOVQ 8016(RSP), F8
 	WORD $0x6ea88fe8 // cmeq v8.4s, v31.4s, v8.4s
 	WORD $0x4f2107df // sshr v31.4s, v30.4s, #31
 	WORD $0x4f2107be // sshr v30.4s, v29.4s, #31
 	WORD $0x6e301ffd // eor v29.16b, v31.16b, v16.16b
-	FMOVQ F29, 8480(RSP)
+	FMOVQ F29, 8544(RSP)
 	WORD $0x6e301fdd // eor v29.16b, v30.16b, v16.16b
-	FMOVQ 4752(RSP), F31
-	FMOVQ 8480(RSP), F30
+	FMOVQ 4816(RSP), F31
+	FMOVQ 8544(RSP), F30
 	WORD $0x6e7e1fe9 // bsl v9.16b, v31.16b, v30.16b
-	FMOVQ 4576(RSP), F30
+	FMOVQ 4640(RSP), F30
 	WORD $0x6e7d1fc8 // bsl v8.16b, v30.16b, v29.16b
-	FMOVQ 8864(RSP), F29
+	FMOVQ 8928(RSP), F29
 	WORD $0x4e301fbd // and v29.16b, v29.16b, v16.16b
 	WORD $0x4e301f90 // and v16.16b, v28.16b, v16.16b
 	WORD $0x4ebd377d // cmgt v29.4s, v27.4s, v29.4s
 	WORD $0x4eb03750 // cmgt v16.4s, v26.4s, v16.4s
-	FMOVQ 5104(RSP), F31
-	FMOVQ 8864(RSP), F30
+	FMOVQ 5168(RSP), F31
+	FMOVQ 8928(RSP), F30
 	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	FMOVQ 5104(RSP), F31
+	FMOVQ 5168(RSP), F31
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
 	WORD $0x4ebb37db // cmgt v27.4s, v30.4s, v27.4s
 	WORD $0x4eba379a // cmgt v26.4s, v28.4s, v26.4s
-	FMOVQ 6368(RSP), F28
+	FMOVQ 6432(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 6368(RSP)
-	FMOVQ 6496(RSP), F28
+	FMOVQ F28, 6432(RSP)
+	FMOVQ 6560(RSP), F28
 	WORD $0x6eb0879c // sub v28.4s, v28.4s, v16.4s
-	FMOVQ F28, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F28, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eba8610 // sub v16.4s, v16.4s, v26.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end144:
 	FMOVQ 0(R26), F26
 	FMOVQ 16(R26), F16
@@ -11727,20 +11717,20 @@ end144:
 	FMOVD F16, R10
 	WORD $0x6ea0bb32 // neg v18.4s, v25.4s
 	WORD $0x6ea0bb31 // neg v17.4s, v25.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6eb28612 // sub v18.4s, v16.4s, v18.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
 	WORD $0x4eb285bc // add v28.4s, v13.4s, v18.4s
 	WORD $0x4eb1859b // add v27.4s, v12.4s, v17.4s
 	WORD $0x4f210650 // sshr v16.4s, v18.4s, #31
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4eb084d9 // add v25.4s, v6.4s, v16.4s
-	FMOVQ 5600(RSP), F16
+	FMOVQ 5696(RSP), F16
 	WORD $0x4eb18612 // add v18.4s, v16.4s, v17.4s
 	WORD $0x4ebc35b1 // cmgt v17.4s, v13.4s, v28.4s
 	WORD $0x4ebb3590 // cmgt v16.4s, v12.4s, v27.4s
@@ -11784,44 +11774,44 @@ end144:
 	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
 	WORD $0x4eb43637 // cmgt v23.4s, v17.4s, v20.4s
 	WORD $0x4eb33616 // cmgt v22.4s, v16.4s, v19.4s
-	FMOVQ 4928(RSP), F19
+	FMOVQ 4992(RSP), F19
 	WORD $0x4e331eb4 // and v20.16b, v21.16b, v19.16b
-	FMOVQ 4928(RSP), F19
+	FMOVQ 4992(RSP), F19
 	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
 	WORD $0x4eb13692 // cmgt v18.4s, v20.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6eb78610 // sub v16.4s, v16.4s, v23.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F16
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F16
 	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 6528(RSP)
-	FMOVQ 6384(RSP), F16
+	FMOVQ F16, 6592(RSP)
+	FMOVQ 6448(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6384(RSP)
-	FMOVQ 6512(RSP), F16
+	FMOVQ F16, 6448(RSP)
+	FMOVQ 6576(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6512(RSP)
+	FMOVQ F16, 6576(RSP)
 	FMOVQ 736(RSP), F17
-	FMOVQ 7424(RSP), F16
+	FMOVQ 7488(RSP), F16
 	WORD $0x4eb03e36 // cmge v22.4s, v17.4s, v16.4s
 	FMOVQ 672(RSP), F17
-	FMOVQ 7408(RSP), F16
+	FMOVQ 7472(RSP), F16
 	WORD $0x4eb03e35 // cmge v21.4s, v17.4s, v16.4s
-	FMOVQ 6944(RSP), F16
+	FMOVQ 7008(RSP), F16
 	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 6944(RSP)
-	FMOVQ 6928(RSP), F16
+	FMOVQ F16, 7008(RSP)
+	FMOVQ 6992(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6928(RSP)
+	FMOVQ F16, 6992(RSP)
 	WORD $0x4e381ed2 // and v18.16b, v22.16b, v24.16b
 	WORD $0x4e381eb1 // and v17.16b, v21.16b, v24.16b
 	FMOVQ 736(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	FMOVQ 672(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end145
@@ -11878,19 +11868,19 @@ end144:
 	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	WORD $0x6eb18e90 // cmeq v16.4s, v20.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	WORD $0x4f2107d1 // sshr v17.4s, v30.4s, #31
 	WORD $0x4f2107b0 // sshr v16.4s, v29.4s, #31
 	WORD $0x6e321e34 // eor v20.16b, v17.16b, v18.16b
 	WORD $0x6e321e11 // eor v17.16b, v16.16b, v18.16b
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6e741f90 // bsl v16.16b, v28.16b, v20.16b
-	FMOVQ F16, 5664(RSP)
-	FMOVQ 5536(RSP), F16
+	FMOVQ F16, 5728(RSP)
+	FMOVQ 5600(RSP), F16
 	WORD $0x6e711f70 // bsl v16.16b, v27.16b, v17.16b
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	WORD $0x4e321f51 // and v17.16b, v26.16b, v18.16b
 	WORD $0x4e321f30 // and v16.16b, v25.16b, v18.16b
 	WORD $0x4eb1371b // cmgt v27.4s, v24.4s, v17.4s
@@ -11899,18 +11889,18 @@ end144:
 	WORD $0x4e331f30 // and v16.16b, v25.16b, v19.16b
 	WORD $0x4eb83632 // cmgt v18.4s, v17.4s, v24.4s
 	WORD $0x4eb73611 // cmgt v17.4s, v16.4s, v23.4s
-	FMOVQ 6368(RSP), F16
+	FMOVQ 6432(RSP), F16
 	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
-	FMOVQ F16, 6368(RSP)
-	FMOVQ 6496(RSP), F16
+	FMOVQ F16, 6432(RSP)
+	FMOVQ 6560(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F16, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end145:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
@@ -11954,42 +11944,42 @@ end143:
 	WORD $0x6ea0ba90 // neg v16.4s, v20.4s
 	WORD $0x6ea0ba91 // neg v17.4s, v20.4s
 	WORD $0x4eb04750 // sshl v16.4s, v26.4s, v16.4s
-	FMOVQ F16, 5184(RSP)
+	FMOVQ F16, 5248(RSP)
 	WORD $0x4eb14730 // sshl v16.4s, v25.4s, v17.4s
-	FMOVQ F16, 5072(RSP)
+	FMOVQ F16, 5136(RSP)
 	WORD $0x4eb23539 // cmgt v25.4s, v9.4s, v18.4s
 	WORD $0x4eb23511 // cmgt v17.4s, v8.4s, v18.4s
 	WORD $0x4ea93670 // cmgt v16.4s, v19.4s, v9.4s
 	WORD $0x4ea83669 // cmgt v9.4s, v19.4s, v8.4s
-	FMOVQ 6400(RSP), F8
+	FMOVQ 6464(RSP), F8
 	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
-	FMOVQ F8, 6400(RSP)
-	FMOVQ 6528(RSP), F8
+	FMOVQ F8, 6464(RSP)
+	FMOVQ 6592(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6528(RSP)
-	FMOVQ 6384(RSP), F8
+	FMOVQ F8, 6592(RSP)
+	FMOVQ 6448(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 6384(RSP)
-	FMOVQ 6512(RSP), F8
+	FMOVQ F8, 6448(RSP)
+	FMOVQ 6576(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 6512(RSP)
-	FMOVQ 5184(RSP), F9
-	FMOVQ 7376(RSP), F8
+	FMOVQ F8, 6576(RSP)
+	FMOVQ 5248(RSP), F9
+	FMOVQ 7440(RSP), F8
 	WORD $0x4ea83d31 // cmge v17.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
-	FMOVQ 7392(RSP), F8
+	FMOVQ 5136(RSP), F9
+	FMOVQ 7456(RSP), F8
 	WORD $0x4ea83d30 // cmge v16.4s, v9.4s, v8.4s
-	FMOVQ 6976(RSP), F8
+	FMOVQ 7040(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6976(RSP)
-	FMOVQ 6960(RSP), F8
+	FMOVQ F8, 7040(RSP)
+	FMOVQ 7024(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 6960(RSP)
+	FMOVQ F8, 7024(RSP)
 	WORD $0x4e371e29 // and v9.16b, v17.16b, v23.16b
 	WORD $0x4e371e19 // and v25.16b, v16.16b, v23.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 5072(RSP), F8
+	FMOVQ 5136(RSP), F8
 	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
 	MOVBU 3523(R8), R9
 	CMP $0, R9
@@ -12009,9 +11999,9 @@ end143:
 	WORD $0x6eb78739 // sub v25.4s, v25.4s, v23.4s
 	WORD $0x4e3a1e3a // and v26.16b, v17.16b, v26.16b
 	WORD $0x4e391e1e // and v30.16b, v16.16b, v25.16b
-	FMOVQ 5184(RSP), F25
+	FMOVQ 5248(RSP), F25
 	WORD $0x4eba873a // add v26.4s, v25.4s, v26.4s
-	FMOVQ 5072(RSP), F25
+	FMOVQ 5136(RSP), F25
 	WORD $0x4ebe8739 // add v25.4s, v25.4s, v30.4s
 	WORD $0x4ebc675f // smax v31.4s, v26.4s, v28.4s
 	WORD $0x4ebc673e // smax v30.4s, v25.4s, v28.4s
@@ -12027,18 +12017,18 @@ end143:
 	WORD $0x4ebb373b // cmgt v27.4s, v25.4s, v27.4s
 	WORD $0x4eba37ba // cmgt v26.4s, v29.4s, v26.4s
 	WORD $0x4eb937b9 // cmgt v25.4s, v29.4s, v25.4s
-	FMOVQ 6368(RSP), F29
+	FMOVQ 6432(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 6368(RSP)
-	FMOVQ 6496(RSP), F28
+	FMOVQ F29, 6432(RSP)
+	FMOVQ 6560(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 6496(RSP)
-	FMOVQ 6352(RSP), F27
+	FMOVQ F28, 6560(RSP)
+	FMOVQ 6416(RSP), F27
 	WORD $0x6eba877b // sub v27.4s, v27.4s, v26.4s
-	FMOVQ F27, 6352(RSP)
-	FMOVQ 6480(RSP), F26
+	FMOVQ F27, 6416(RSP)
+	FMOVQ 6544(RSP), F26
 	WORD $0x6eb9875a // sub v26.4s, v26.4s, v25.4s
-	FMOVQ F26, 6480(RSP)
+	FMOVQ F26, 6544(RSP)
 end146:
 	FMOVQ 0(R26), F26
 	FMOVQ 16(R26), F25
@@ -12049,13 +12039,13 @@ end146:
 	FMOVD F16, R10
 	WORD $0x6ea0bb11 // neg v17.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb84618 // sshl v24.4s, v16.4s, v24.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
 	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
@@ -12075,38 +12065,38 @@ end146:
 	WORD $0x4eb23614 // cmgt v20.4s, v16.4s, v18.4s
 	WORD $0x4eb13672 // cmgt v18.4s, v19.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F16
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6528(RSP)
-	FMOVQ 6384(RSP), F16
+	FMOVQ F16, 6592(RSP)
+	FMOVQ 6448(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6384(RSP)
-	FMOVQ 6512(RSP), F16
+	FMOVQ F16, 6448(RSP)
+	FMOVQ 6576(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6512(RSP)
+	FMOVQ F16, 6576(RSP)
 	FMOVQ 736(RSP), F17
-	FMOVQ 7424(RSP), F16
+	FMOVQ 7488(RSP), F16
 	WORD $0x4eb03e39 // cmge v25.4s, v17.4s, v16.4s
 	FMOVQ 672(RSP), F17
-	FMOVQ 7408(RSP), F16
+	FMOVQ 7472(RSP), F16
 	WORD $0x4eb03e38 // cmge v24.4s, v17.4s, v16.4s
-	FMOVQ 6944(RSP), F16
+	FMOVQ 7008(RSP), F16
 	WORD $0x6eb98610 // sub v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 6944(RSP)
-	FMOVQ 6928(RSP), F16
+	FMOVQ F16, 7008(RSP)
+	FMOVQ 6992(RSP), F16
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 6928(RSP)
+	FMOVQ F16, 6992(RSP)
 	WORD $0x4e371f32 // and v18.16b, v25.16b, v23.16b
 	WORD $0x4e371f11 // and v17.16b, v24.16b, v23.16b
 	FMOVQ 736(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	FMOVQ 672(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end147
@@ -12138,25 +12128,25 @@ end146:
 	WORD $0x6ea0ba96 // neg v22.4s, v20.4s
 	WORD $0x6ea0ba95 // neg v21.4s, v20.4s
 	WORD $0x4eb64754 // sshl v20.4s, v26.4s, v22.4s
-	FMOVQ F20, 5664(RSP)
+	FMOVQ F20, 5728(RSP)
 	WORD $0x4eb546f4 // sshl v20.4s, v23.4s, v21.4s
-	FMOVQ F20, 5536(RSP)
+	FMOVQ F20, 5600(RSP)
 	WORD $0x4eb23635 // cmgt v21.4s, v17.4s, v18.4s
 	WORD $0x4eb23614 // cmgt v20.4s, v16.4s, v18.4s
 	WORD $0x4eb13672 // cmgt v18.4s, v19.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6368(RSP), F16
+	FMOVQ 6432(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6368(RSP)
-	FMOVQ 6496(RSP), F16
+	FMOVQ F16, 6432(RSP)
+	FMOVQ 6560(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F16, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end147:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
@@ -12175,10 +12165,10 @@ end141:
 	BEQ end149
 	FMOVS 3752(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F16, 4512(RSP)
+	FMOVQ F16, 4576(RSP)
 	FMOVS 3760(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F16, 3760(RSP)
+	FMOVQ F16, 3824(RSP)
 	FMOVS 3764(R8), F16
 	WORD $0x4e040619 // dup v25.4s, v16.s[0]
 	FMOVS 3768(R8), F16
@@ -12193,15 +12183,15 @@ end141:
 	WORD $0x4e040614 // dup v20.4s, v16.s[0]
 	FMOVS 4112(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	FMOVQ F16, 5328(RSP)
+	FMOVQ F16, 5392(RSP)
 	FMOVS 4092(R8), F16
 	WORD $0x4e040610 // dup v16.4s, v16.s[0]
 	FMOVQ F16, 5632(RSP)
 	FMOVS 4096(R8), F16
 	WORD $0x4e040613 // dup v19.4s, v16.s[0]
-	FMOVQ 4512(RSP), F16
+	FMOVQ 4576(RSP), F16
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
-	FMOVQ 4512(RSP), F16
+	FMOVQ 4576(RSP), F16
 	WORD $0x6ea0ba10 // neg v16.4s, v16.4s
 	WORD $0x4eb14531 // sshl v17.4s, v9.4s, v17.4s
 	WORD $0x4eb04510 // sshl v16.4s, v8.4s, v16.4s
@@ -12210,9 +12200,9 @@ end141:
 	WORD $0x4ea8365c // cmgt v28.4s, v18.4s, v8.4s
 	WORD $0x6e791f1d // bsl v29.16b, v24.16b, v25.16b
 	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
-	FMOVQ 3760(RSP), F18
+	FMOVQ 3824(RSP), F18
 	WORD $0x4e321d3b // and v27.16b, v9.16b, v18.16b
-	FMOVQ 3760(RSP), F18
+	FMOVQ 3824(RSP), F18
 	WORD $0x4e321d1a // and v26.16b, v8.16b, v18.16b
 	WORD $0x4ebd3772 // cmgt v18.4s, v27.4s, v29.4s
 	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
@@ -12225,7 +12215,7 @@ end141:
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4eb084fa // add v26.4s, v7.4s, v16.4s
-	FMOVQ 5408(RSP), F16
+	FMOVQ 5552(RSP), F16
 	WORD $0x4eb18612 // add v18.4s, v16.4s, v17.4s
 	WORD $0x4ea935f1 // cmgt v17.4s, v15.4s, v9.4s
 	WORD $0x4ea835d0 // cmgt v16.4s, v14.4s, v8.4s
@@ -12248,25 +12238,25 @@ end141:
 	VMOV V26.B16, V17.B16
 	WORD $0x6e7f1d32 // bsl v18.16b, v9.16b, v31.16b
 	WORD $0x6e7e1d11 // bsl v17.16b, v8.16b, v30.16b
-	FMOVQ 5328(RSP), F8
+	FMOVQ 5392(RSP), F8
 	WORD $0x4e281ff0 // and v16.16b, v31.16b, v8.16b
-	FMOVQ 5328(RSP), F8
+	FMOVQ 5392(RSP), F8
 	WORD $0x4e281fc9 // and v9.16b, v30.16b, v8.16b
 	WORD $0x6f00e408 // movi v8.2d, #0
 	WORD $0x6ea88e10 // cmeq v16.4s, v16.4s, v8.4s
-	FMOVQ F16, 5184(RSP)
+	FMOVQ F16, 5248(RSP)
 	WORD $0x6ea88d28 // cmeq v8.4s, v9.4s, v8.4s
-	FMOVQ F8, 5072(RSP)
+	FMOVQ F8, 5136(RSP)
 	WORD $0x4f2107e9 // sshr v9.4s, v31.4s, #31
 	WORD $0x4f2107c8 // sshr v8.4s, v30.4s, #31
 	WORD $0x6e331d30 // eor v16.16b, v9.16b, v19.16b
 	WORD $0x6e331d09 // eor v9.16b, v8.16b, v19.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6e701fa8 // bsl v8.16b, v29.16b, v16.16b
-	FMOVQ F8, 5184(RSP)
-	FMOVQ 5072(RSP), F8
+	FMOVQ F8, 5248(RSP)
+	FMOVQ 5136(RSP), F8
 	WORD $0x6e691f88 // bsl v8.16b, v28.16b, v9.16b
-	FMOVQ F8, 5072(RSP)
+	FMOVQ F8, 5136(RSP)
 	WORD $0x4e331f69 // and v9.16b, v27.16b, v19.16b
 	WORD $0x4e331f48 // and v8.16b, v26.16b, v19.16b
 	WORD $0x4ea93649 // cmgt v9.4s, v18.4s, v9.4s
@@ -12277,35 +12267,35 @@ end141:
 	WORD $0x4e301f50 // and v16.16b, v26.16b, v16.16b
 	WORD $0x4eb23772 // cmgt v18.4s, v27.4s, v18.4s
 	WORD $0x4eb13611 // cmgt v17.4s, v16.4s, v17.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6ea98610 // sub v16.4s, v16.4s, v9.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F9
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F9
 	WORD $0x6ea88529 // sub v9.4s, v9.4s, v8.4s
-	FMOVQ F9, 6528(RSP)
-	FMOVQ 6384(RSP), F8
+	FMOVQ F9, 6592(RSP)
+	FMOVQ 6448(RSP), F8
 	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 6384(RSP)
-	FMOVQ 6512(RSP), F8
+	FMOVQ F8, 6448(RSP)
+	FMOVQ 6576(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6512(RSP)
-	FMOVQ 5184(RSP), F9
-	FMOVQ 7376(RSP), F8
+	FMOVQ F8, 6576(RSP)
+	FMOVQ 5248(RSP), F9
+	FMOVQ 7440(RSP), F8
 	WORD $0x4ea83d32 // cmge v18.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
-	FMOVQ 7392(RSP), F8
+	FMOVQ 5136(RSP), F9
+	FMOVQ 7456(RSP), F8
 	WORD $0x4ea83d31 // cmge v17.4s, v9.4s, v8.4s
-	FMOVQ 6976(RSP), F8
+	FMOVQ 7040(RSP), F8
 	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 6976(RSP)
-	FMOVQ 6960(RSP), F8
+	FMOVQ F8, 7040(RSP)
+	FMOVQ 7024(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6960(RSP)
+	FMOVQ F8, 7024(RSP)
 	WORD $0x4e371e49 // and v9.16b, v18.16b, v23.16b
 	WORD $0x4e371e30 // and v16.16b, v17.16b, v23.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 5072(RSP), F8
+	FMOVQ 5136(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
 	MOVBU 3523(R8), R9
 	CMP $0, R9
@@ -12318,10 +12308,10 @@ end141:
 	WORD $0x4e04051a // dup v26.4s, v8.s[0]
 	FMOVS 4168(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ F8, 4608(RSP)
+	FMOVQ F8, 4672(RSP)
 	FMOVS 4148(R8), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	FMOVQ F8, 5200(RSP)
+	FMOVQ F8, 5264(RSP)
 	FMOVS 4152(R8), F8
 	WORD $0x4e040510 // dup v16.4s, v8.s[0]
 	WORD $0x6f00e41d // movi v29.2d, #0
@@ -12330,21 +12320,21 @@ end141:
 	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
 	WORD $0x4e281e48 // and v8.16b, v18.16b, v8.16b
 	WORD $0x4e291e3e // and v30.16b, v17.16b, v9.16b
-	FMOVQ 5184(RSP), F9
+	FMOVQ 5248(RSP), F9
 	WORD $0x4ea8853f // add v31.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
+	FMOVQ 5136(RSP), F9
 	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
 	WORD $0x4f2107de // sshr v30.4s, v30.4s, #31
 	WORD $0x4ea887a8 // add v8.4s, v29.4s, v8.4s
 	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 2608(RSP)
-	FMOVQ 5184(RSP), F29
+	FMOVQ F29, 2672(RSP)
+	FMOVQ 5248(RSP), F29
 	WORD $0x4ebf37be // cmgt v30.4s, v29.4s, v31.4s
-	FMOVQ 5072(RSP), F29
+	FMOVQ 5136(RSP), F29
 	WORD $0x4ea937bd // cmgt v29.4s, v29.4s, v9.4s
 	WORD $0x6ebe851e // sub v30.4s, v8.4s, v30.4s
-	FMOVQ 2608(RSP), F8
+	FMOVQ 2672(RSP), F8
 	WORD $0x6ebd851d // sub v29.4s, v8.4s, v29.4s
 	WORD $0x4ebc67e8 // smax v8.4s, v31.4s, v28.4s
 	WORD $0x4ebc653c // smax v28.4s, v9.4s, v28.4s
@@ -12355,64 +12345,64 @@ end141:
 	WORD $0x6ea0bb48 // neg v8.4s, v26.4s
 	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
 	WORD $0x4ea84788 // sshl v8.4s, v28.4s, v8.4s
-	FMOVQ F8, 4896(RSP)
+	FMOVQ F8, 4960(RSP)
 	WORD $0x4eba4768 // sshl v8.4s, v27.4s, v26.4s
-	FMOVQ F8, 4672(RSP)
+	FMOVQ F8, 4736(RSP)
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8fc8 // cmeq v8.4s, v30.4s, v26.4s
-	FMOVQ F8, 8848(RSP)
+	FMOVQ F8, 8912(RSP)
 	WORD $0x6eba8fbc // cmeq v28.4s, v29.4s, v26.4s
-	FMOVQ 8848(RSP), F8
+	FMOVQ 8912(RSP), F8
 	VMOV V8.B16, V27.B16
 	VMOV V28.B16, V26.B16
 	WORD $0x6e7e1ffb // bsl v27.16b, v31.16b, v30.16b
 	WORD $0x6e7d1d3a // bsl v26.16b, v9.16b, v29.16b
-	FMOVQ 4608(RSP), F8
+	FMOVQ 4672(RSP), F8
 	WORD $0x4e281fc8 // and v8.16b, v30.16b, v8.16b
-	FMOVQ 4608(RSP), F9
+	FMOVQ 4672(RSP), F9
 	WORD $0x4e291fa9 // and v9.16b, v29.16b, v9.16b
-	FMOVQ F9, 2592(RSP)
+	FMOVQ F9, 2656(RSP)
 	WORD $0x6f00e409 // movi v9.2d, #0
-	FMOVQ F9, 7936(RSP)
-	FMOVQ 7936(RSP), F9
+	FMOVQ F9, 8000(RSP)
+	FMOVQ 8000(RSP), F9
 	WORD $0x6ea98d09 // cmeq v9.4s, v8.4s, v9.4s
-	FMOVQ 2592(RSP), F31
-	FMOVQ 7936(RSP), F8
+	FMOVQ 2656(RSP), F31
+	FMOVQ 8000(RSP), F8
 	WORD $0x6ea88fe8 // cmeq v8.4s, v31.4s, v8.4s
 	WORD $0x4f2107df // sshr v31.4s, v30.4s, #31
 	WORD $0x4f2107be // sshr v30.4s, v29.4s, #31
 	WORD $0x6e301ffd // eor v29.16b, v31.16b, v16.16b
-	FMOVQ F29, 8464(RSP)
+	FMOVQ F29, 8528(RSP)
 	WORD $0x6e301fdd // eor v29.16b, v30.16b, v16.16b
-	FMOVQ 4896(RSP), F31
-	FMOVQ 8464(RSP), F30
+	FMOVQ 4960(RSP), F31
+	FMOVQ 8528(RSP), F30
 	WORD $0x6e7e1fe9 // bsl v9.16b, v31.16b, v30.16b
-	FMOVQ 4672(RSP), F30
+	FMOVQ 4736(RSP), F30
 	WORD $0x6e7d1fc8 // bsl v8.16b, v30.16b, v29.16b
-	FMOVQ 8848(RSP), F29
+	FMOVQ 8912(RSP), F29
 	WORD $0x4e301fbd // and v29.16b, v29.16b, v16.16b
 	WORD $0x4e301f90 // and v16.16b, v28.16b, v16.16b
 	WORD $0x4ebd377d // cmgt v29.4s, v27.4s, v29.4s
 	WORD $0x4eb03750 // cmgt v16.4s, v26.4s, v16.4s
-	FMOVQ 5200(RSP), F31
-	FMOVQ 8848(RSP), F30
+	FMOVQ 5264(RSP), F31
+	FMOVQ 8912(RSP), F30
 	WORD $0x4e3f1fde // and v30.16b, v30.16b, v31.16b
-	FMOVQ 5200(RSP), F31
+	FMOVQ 5264(RSP), F31
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
 	WORD $0x4ebb37db // cmgt v27.4s, v30.4s, v27.4s
 	WORD $0x4eba379a // cmgt v26.4s, v28.4s, v26.4s
-	FMOVQ 6368(RSP), F28
+	FMOVQ 6432(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 6368(RSP)
-	FMOVQ 6496(RSP), F28
+	FMOVQ F28, 6432(RSP)
+	FMOVQ 6560(RSP), F28
 	WORD $0x6eb0879c // sub v28.4s, v28.4s, v16.4s
-	FMOVQ F28, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F28, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eba8610 // sub v16.4s, v16.4s, v26.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end150:
 	FMOVQ 0(R26), F26
 	FMOVQ 16(R26), F16
@@ -12421,41 +12411,41 @@ end150:
 	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
 	WORD $0x4eb1ba10 // addv s16, v16.4s
 	FMOVD F16, R10
-	FMOVQ 4512(RSP), F16
+	FMOVQ 4576(RSP), F16
 	WORD $0x6ea0ba12 // neg v18.4s, v16.4s
-	FMOVQ 4512(RSP), F16
+	FMOVQ 4576(RSP), F16
 	WORD $0x6ea0ba11 // neg v17.4s, v16.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4eb2461a // sshl v26.4s, v16.4s, v18.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb14612 // sshl v18.4s, v16.4s, v17.4s
 	WORD $0x6f00e41b // movi v27.2d, #0
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4eb03771 // cmgt v17.4s, v27.4s, v16.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb03770 // cmgt v16.4s, v27.4s, v16.4s
 	WORD $0x6e791f11 // bsl v17.16b, v24.16b, v25.16b
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	FMOVQ 3760(RSP), F25
-	FMOVQ 5664(RSP), F24
+	FMOVQ 3824(RSP), F25
+	FMOVQ 5728(RSP), F24
 	WORD $0x4e391f1b // and v27.16b, v24.16b, v25.16b
-	FMOVQ 3760(RSP), F25
-	FMOVQ 5536(RSP), F24
+	FMOVQ 3824(RSP), F25
+	FMOVQ 5600(RSP), F24
 	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
 	WORD $0x4eb13771 // cmgt v17.4s, v27.4s, v17.4s
 	WORD $0x4eb03710 // cmgt v16.4s, v24.4s, v16.4s
 	WORD $0x6eb18758 // sub v24.4s, v26.4s, v17.4s
 	WORD $0x6eb08651 // sub v17.4s, v18.4s, v16.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6eb88612 // sub v18.4s, v16.4s, v24.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
 	WORD $0x4eb285bb // add v27.4s, v13.4s, v18.4s
 	WORD $0x4eb1859a // add v26.4s, v12.4s, v17.4s
 	WORD $0x4f210650 // sshr v16.4s, v18.4s, #31
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x4eb084d8 // add v24.4s, v6.4s, v16.4s
-	FMOVQ 5600(RSP), F16
+	FMOVQ 5696(RSP), F16
 	WORD $0x4eb18612 // add v18.4s, v16.4s, v17.4s
 	WORD $0x4ebb35b1 // cmgt v17.4s, v13.4s, v27.4s
 	WORD $0x4eba3590 // cmgt v16.4s, v12.4s, v26.4s
@@ -12478,9 +12468,9 @@ end150:
 	VMOV V18.B16, V16.B16
 	WORD $0x6e791f71 // bsl v17.16b, v27.16b, v25.16b
 	WORD $0x6e781f50 // bsl v16.16b, v26.16b, v24.16b
-	FMOVQ 5328(RSP), F26
+	FMOVQ 5392(RSP), F26
 	WORD $0x4e3a1f3d // and v29.16b, v25.16b, v26.16b
-	FMOVQ 5328(RSP), F26
+	FMOVQ 5392(RSP), F26
 	WORD $0x4e3a1f1c // and v28.16b, v24.16b, v26.16b
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x6ebb8fba // cmeq v26.4s, v29.4s, v27.4s
@@ -12507,38 +12497,38 @@ end150:
 	WORD $0x4e331e53 // and v19.16b, v18.16b, v19.16b
 	WORD $0x4eb13692 // cmgt v18.4s, v20.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F16
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6528(RSP)
-	FMOVQ 6384(RSP), F16
+	FMOVQ F16, 6592(RSP)
+	FMOVQ 6448(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6384(RSP)
-	FMOVQ 6512(RSP), F16
+	FMOVQ F16, 6448(RSP)
+	FMOVQ 6576(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6512(RSP)
+	FMOVQ F16, 6576(RSP)
 	FMOVQ 736(RSP), F17
-	FMOVQ 7424(RSP), F16
+	FMOVQ 7488(RSP), F16
 	WORD $0x4eb03e36 // cmge v22.4s, v17.4s, v16.4s
 	FMOVQ 672(RSP), F17
-	FMOVQ 7408(RSP), F16
+	FMOVQ 7472(RSP), F16
 	WORD $0x4eb03e35 // cmge v21.4s, v17.4s, v16.4s
-	FMOVQ 6944(RSP), F16
+	FMOVQ 7008(RSP), F16
 	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
-	FMOVQ F16, 6944(RSP)
-	FMOVQ 6928(RSP), F16
+	FMOVQ F16, 7008(RSP)
+	FMOVQ 6992(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6928(RSP)
+	FMOVQ F16, 6992(RSP)
 	WORD $0x4e371ed2 // and v18.16b, v22.16b, v23.16b
 	WORD $0x4e371eb1 // and v17.16b, v21.16b, v23.16b
 	FMOVQ 736(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	FMOVQ 672(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end151
@@ -12595,19 +12585,19 @@ end150:
 	WORD $0x4e341fb4 // and v20.16b, v29.16b, v20.16b
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x6eb18e10 // cmeq v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	WORD $0x6eb18e90 // cmeq v16.4s, v20.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	WORD $0x4f2107d1 // sshr v17.4s, v30.4s, #31
 	WORD $0x4f2107b0 // sshr v16.4s, v29.4s, #31
 	WORD $0x6e321e34 // eor v20.16b, v17.16b, v18.16b
 	WORD $0x6e321e11 // eor v17.16b, v16.16b, v18.16b
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6e741f90 // bsl v16.16b, v28.16b, v20.16b
-	FMOVQ F16, 5664(RSP)
-	FMOVQ 5536(RSP), F16
+	FMOVQ F16, 5728(RSP)
+	FMOVQ 5600(RSP), F16
 	WORD $0x6e711f70 // bsl v16.16b, v27.16b, v17.16b
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	WORD $0x4e321f51 // and v17.16b, v26.16b, v18.16b
 	WORD $0x4e321f30 // and v16.16b, v25.16b, v18.16b
 	WORD $0x4eb1371b // cmgt v27.4s, v24.4s, v17.4s
@@ -12616,18 +12606,18 @@ end150:
 	WORD $0x4e331f30 // and v16.16b, v25.16b, v19.16b
 	WORD $0x4eb83632 // cmgt v18.4s, v17.4s, v24.4s
 	WORD $0x4eb73611 // cmgt v17.4s, v16.4s, v23.4s
-	FMOVQ 6368(RSP), F16
+	FMOVQ 6432(RSP), F16
 	WORD $0x6ebb8610 // sub v16.4s, v16.4s, v27.4s
-	FMOVQ F16, 6368(RSP)
-	FMOVQ 6496(RSP), F16
+	FMOVQ F16, 6432(RSP)
+	FMOVQ 6560(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F16, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end151:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
@@ -12688,42 +12678,42 @@ end149:
 	WORD $0x6ea0ba90 // neg v16.4s, v20.4s
 	WORD $0x6ea0ba91 // neg v17.4s, v20.4s
 	WORD $0x4eb047b0 // sshl v16.4s, v29.4s, v16.4s
-	FMOVQ F16, 5184(RSP)
+	FMOVQ F16, 5248(RSP)
 	WORD $0x4eb14790 // sshl v16.4s, v28.4s, v17.4s
-	FMOVQ F16, 5072(RSP)
+	FMOVQ F16, 5136(RSP)
 	WORD $0x4eb2353c // cmgt v28.4s, v9.4s, v18.4s
 	WORD $0x4eb23511 // cmgt v17.4s, v8.4s, v18.4s
 	WORD $0x4ea93670 // cmgt v16.4s, v19.4s, v9.4s
 	WORD $0x4ea83669 // cmgt v9.4s, v19.4s, v8.4s
-	FMOVQ 6400(RSP), F8
+	FMOVQ 6464(RSP), F8
 	WORD $0x6ebc8508 // sub v8.4s, v8.4s, v28.4s
-	FMOVQ F8, 6400(RSP)
-	FMOVQ 6528(RSP), F8
+	FMOVQ F8, 6464(RSP)
+	FMOVQ 6592(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6528(RSP)
-	FMOVQ 6384(RSP), F8
+	FMOVQ F8, 6592(RSP)
+	FMOVQ 6448(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 6384(RSP)
-	FMOVQ 6512(RSP), F8
+	FMOVQ F8, 6448(RSP)
+	FMOVQ 6576(RSP), F8
 	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 6512(RSP)
-	FMOVQ 5184(RSP), F9
-	FMOVQ 7376(RSP), F8
+	FMOVQ F8, 6576(RSP)
+	FMOVQ 5248(RSP), F9
+	FMOVQ 7440(RSP), F8
 	WORD $0x4ea83d31 // cmge v17.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
-	FMOVQ 7392(RSP), F8
+	FMOVQ 5136(RSP), F9
+	FMOVQ 7456(RSP), F8
 	WORD $0x4ea83d30 // cmge v16.4s, v9.4s, v8.4s
-	FMOVQ 6976(RSP), F8
+	FMOVQ 7040(RSP), F8
 	WORD $0x6eb18508 // sub v8.4s, v8.4s, v17.4s
-	FMOVQ F8, 6976(RSP)
-	FMOVQ 6960(RSP), F8
+	FMOVQ F8, 7040(RSP)
+	FMOVQ 7024(RSP), F8
 	WORD $0x6eb08508 // sub v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 6960(RSP)
+	FMOVQ F8, 7024(RSP)
 	WORD $0x4e371e29 // and v9.16b, v17.16b, v23.16b
 	WORD $0x4e371e1c // and v28.16b, v16.16b, v23.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 5072(RSP), F8
+	FMOVQ 5136(RSP), F8
 	WORD $0x6ebc8508 // sub v8.4s, v8.4s, v28.4s
 	MOVBU 3523(R8), R9
 	CMP $0, R9
@@ -12736,63 +12726,63 @@ end149:
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	FMOVS 4148(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 3888(RSP)
+	FMOVQ F28, 3952(RSP)
 	FMOVS 4152(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 7984(RSP)
+	FMOVQ F28, 8048(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6eb7879d // sub v29.4s, v28.4s, v23.4s
 	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
 	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
 	WORD $0x4e3c1e1c // and v28.16b, v16.16b, v28.16b
-	FMOVQ F28, 8608(RSP)
-	FMOVQ 5184(RSP), F28
+	FMOVQ F28, 8672(RSP)
+	FMOVQ 5248(RSP), F28
 	WORD $0x4ebd879d // add v29.4s, v28.4s, v29.4s
-	FMOVQ 5072(RSP), F31
-	FMOVQ 8608(RSP), F28
+	FMOVQ 5136(RSP), F31
+	FMOVQ 8672(RSP), F28
 	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
 	WORD $0x4ea867bf // smax v31.4s, v29.4s, v8.4s
-	FMOVQ F31, 2576(RSP)
+	FMOVQ F31, 2640(RSP)
 	WORD $0x4ea86788 // smax v8.4s, v28.4s, v8.4s
-	FMOVQ F8, 2064(RSP)
-	FMOVQ 2576(RSP), F8
+	FMOVQ F8, 2128(RSP)
+	FMOVQ 2640(RSP), F8
 	WORD $0x4ebe6d08 // smin v8.4s, v8.4s, v30.4s
-	FMOVQ 2064(RSP), F31
+	FMOVQ 2128(RSP), F31
 	WORD $0x4ebe6ffe // smin v30.4s, v31.4s, v30.4s
 	WORD $0x4ea94508 // sshl v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 3136(RSP)
+	FMOVQ F8, 3200(RSP)
 	WORD $0x4ea947c8 // sshl v8.4s, v30.4s, v9.4s
-	FMOVQ F8, 2560(RSP)
+	FMOVQ F8, 2624(RSP)
 	WORD $0x6ea0b93f // neg v31.4s, v9.4s
 	WORD $0x6ea0b93e // neg v30.4s, v9.4s
-	FMOVQ 3136(RSP), F8
+	FMOVQ 3200(RSP), F8
 	WORD $0x4ebf4509 // sshl v9.4s, v8.4s, v31.4s
-	FMOVQ 2560(RSP), F8
+	FMOVQ 2624(RSP), F8
 	WORD $0x4ebe4508 // sshl v8.4s, v8.4s, v30.4s
-	FMOVQ 7984(RSP), F30
+	FMOVQ 8048(RSP), F30
 	WORD $0x4ebe37be // cmgt v30.4s, v29.4s, v30.4s
-	FMOVQ F30, 8752(RSP)
-	FMOVQ 7984(RSP), F30
+	FMOVQ F30, 8816(RSP)
+	FMOVQ 8048(RSP), F30
 	WORD $0x4ebe379e // cmgt v30.4s, v28.4s, v30.4s
-	FMOVQ F30, 9024(RSP)
-	FMOVQ 3888(RSP), F30
+	FMOVQ F30, 9088(RSP)
+	FMOVQ 3952(RSP), F30
 	WORD $0x4ebd37dd // cmgt v29.4s, v30.4s, v29.4s
-	FMOVQ 3888(RSP), F30
+	FMOVQ 3952(RSP), F30
 	WORD $0x4ebc37dc // cmgt v28.4s, v30.4s, v28.4s
-	FMOVQ 6368(RSP), F31
-	FMOVQ 8752(RSP), F30
+	FMOVQ 6432(RSP), F31
+	FMOVQ 8816(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 6368(RSP)
-	FMOVQ 6496(RSP), F31
-	FMOVQ 9024(RSP), F30
+	FMOVQ F31, 6432(RSP)
+	FMOVQ 6560(RSP), F31
+	FMOVQ 9088(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 6496(RSP)
-	FMOVQ 6352(RSP), F30
+	FMOVQ F31, 6560(RSP)
+	FMOVQ 6416(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 6352(RSP)
-	FMOVQ 6480(RSP), F29
+	FMOVQ F30, 6416(RSP)
+	FMOVQ 6544(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 6480(RSP)
+	FMOVQ F29, 6544(RSP)
 end152:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
@@ -12803,28 +12793,28 @@ end152:
 	FMOVD F16, R10
 	WORD $0x6ea0bb7c // neg v28.4s, v27.4s
 	WORD $0x6ea0bb71 // neg v17.4s, v27.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4ebc461c // sshl v28.4s, v16.4s, v28.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb1461b // sshl v27.4s, v16.4s, v17.4s
 	WORD $0x6f00e41d // movi v29.2d, #0
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x4eb037b1 // cmgt v17.4s, v29.4s, v16.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x4eb037b0 // cmgt v16.4s, v29.4s, v16.4s
 	WORD $0x6e791f11 // bsl v17.16b, v24.16b, v25.16b
 	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	FMOVQ 5664(RSP), F24
+	FMOVQ 5728(RSP), F24
 	WORD $0x4e3a1f19 // and v25.16b, v24.16b, v26.16b
-	FMOVQ 5536(RSP), F24
+	FMOVQ 5600(RSP), F24
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4eb13731 // cmgt v17.4s, v25.4s, v17.4s
 	WORD $0x4eb03710 // cmgt v16.4s, v24.4s, v16.4s
 	WORD $0x6eb18791 // sub v17.4s, v28.4s, v17.4s
 	WORD $0x6eb08778 // sub v24.4s, v27.4s, v16.4s
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5728(RSP), F16
 	WORD $0x6eb18611 // sub v17.4s, v16.4s, v17.4s
-	FMOVQ 5536(RSP), F16
+	FMOVQ 5600(RSP), F16
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
 	WORD $0x4eb185b1 // add v17.4s, v13.4s, v17.4s
 	WORD $0x4eb08590 // add v16.4s, v12.4s, v16.4s
@@ -12844,38 +12834,38 @@ end152:
 	WORD $0x4eb23614 // cmgt v20.4s, v16.4s, v18.4s
 	WORD $0x4eb13672 // cmgt v18.4s, v19.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6400(RSP), F16
+	FMOVQ 6464(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6400(RSP)
-	FMOVQ 6528(RSP), F16
+	FMOVQ F16, 6464(RSP)
+	FMOVQ 6592(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6528(RSP)
-	FMOVQ 6384(RSP), F16
+	FMOVQ F16, 6592(RSP)
+	FMOVQ 6448(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6384(RSP)
-	FMOVQ 6512(RSP), F16
+	FMOVQ F16, 6448(RSP)
+	FMOVQ 6576(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6512(RSP)
+	FMOVQ F16, 6576(RSP)
 	FMOVQ 736(RSP), F17
-	FMOVQ 7424(RSP), F16
+	FMOVQ 7488(RSP), F16
 	WORD $0x4eb03e39 // cmge v25.4s, v17.4s, v16.4s
 	FMOVQ 672(RSP), F17
-	FMOVQ 7408(RSP), F16
+	FMOVQ 7472(RSP), F16
 	WORD $0x4eb03e38 // cmge v24.4s, v17.4s, v16.4s
-	FMOVQ 6944(RSP), F16
+	FMOVQ 7008(RSP), F16
 	WORD $0x6eb98610 // sub v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 6944(RSP)
-	FMOVQ 6928(RSP), F16
+	FMOVQ F16, 7008(RSP)
+	FMOVQ 6992(RSP), F16
 	WORD $0x6eb88610 // sub v16.4s, v16.4s, v24.4s
-	FMOVQ F16, 6928(RSP)
+	FMOVQ F16, 6992(RSP)
 	WORD $0x4e371f32 // and v18.16b, v25.16b, v23.16b
 	WORD $0x4e371f11 // and v17.16b, v24.16b, v23.16b
 	FMOVQ 736(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	FMOVQ 672(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
+	FMOVQ F16, 5600(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end153
@@ -12907,25 +12897,25 @@ end152:
 	WORD $0x6ea0ba96 // neg v22.4s, v20.4s
 	WORD $0x6ea0ba95 // neg v21.4s, v20.4s
 	WORD $0x4eb64754 // sshl v20.4s, v26.4s, v22.4s
-	FMOVQ F20, 5664(RSP)
+	FMOVQ F20, 5728(RSP)
 	WORD $0x4eb546f4 // sshl v20.4s, v23.4s, v21.4s
-	FMOVQ F20, 5536(RSP)
+	FMOVQ F20, 5600(RSP)
 	WORD $0x4eb23635 // cmgt v21.4s, v17.4s, v18.4s
 	WORD $0x4eb23614 // cmgt v20.4s, v16.4s, v18.4s
 	WORD $0x4eb13672 // cmgt v18.4s, v19.4s, v17.4s
 	WORD $0x4eb03671 // cmgt v17.4s, v19.4s, v16.4s
-	FMOVQ 6368(RSP), F16
+	FMOVQ 6432(RSP), F16
 	WORD $0x6eb58610 // sub v16.4s, v16.4s, v21.4s
-	FMOVQ F16, 6368(RSP)
-	FMOVQ 6496(RSP), F16
+	FMOVQ F16, 6432(RSP)
+	FMOVQ 6560(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6496(RSP)
-	FMOVQ 6352(RSP), F16
+	FMOVQ F16, 6560(RSP)
+	FMOVQ 6416(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 6352(RSP)
-	FMOVQ 6480(RSP), F16
+	FMOVQ F16, 6416(RSP)
+	FMOVQ 6544(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 6480(RSP)
+	FMOVQ F16, 6544(RSP)
 end153:
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
@@ -13024,27 +13014,27 @@ end154:
 	WORD $0x6eb28532 // sub v18.4s, v9.4s, v18.4s
 	WORD $0x6eb38509 // sub v9.4s, v8.4s, v19.4s
 	WORD $0x4eb285e8 // add v8.4s, v15.4s, v18.4s
-	FMOVQ F8, 5184(RSP)
+	FMOVQ F8, 5248(RSP)
 	WORD $0x4ea985c8 // add v8.4s, v14.4s, v9.4s
-	FMOVQ F8, 5072(RSP)
-	FMOVQ 5184(RSP), F9
-	FMOVQ 7376(RSP), F8
+	FMOVQ F8, 5136(RSP)
+	FMOVQ 5248(RSP), F9
+	FMOVQ 7440(RSP), F8
 	WORD $0x4ea83d35 // cmge v21.4s, v9.4s, v8.4s
-	FMOVQ 5072(RSP), F9
-	FMOVQ 7392(RSP), F8
+	FMOVQ 5136(RSP), F9
+	FMOVQ 7456(RSP), F8
 	WORD $0x4ea83d34 // cmge v20.4s, v9.4s, v8.4s
 	WORD $0x4e301ea9 // and v9.16b, v21.16b, v16.16b
 	WORD $0x4e301e92 // and v18.16b, v20.16b, v16.16b
-	FMOVQ 5184(RSP), F8
+	FMOVQ 5248(RSP), F8
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 5072(RSP), F8
+	FMOVQ 5136(RSP), F8
 	WORD $0x6eb28508 // sub v8.4s, v8.4s, v18.4s
-	FMOVQ 6976(RSP), F18
+	FMOVQ 7040(RSP), F18
 	WORD $0x6eb58652 // sub v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 6976(RSP)
-	FMOVQ 6960(RSP), F18
+	FMOVQ F18, 7040(RSP)
+	FMOVQ 7024(RSP), F18
 	WORD $0x6eb48652 // sub v18.4s, v18.4s, v20.4s
-	FMOVQ F18, 6960(RSP)
+	FMOVQ F18, 7024(RSP)
 	FMOVQ 0(R26), F19
 	FMOVQ 16(R26), F18
 	WORD $0x4e331eb3 // and v19.16b, v21.16b, v19.16b
@@ -13054,38 +13044,38 @@ end154:
 	FMOVD F18, R10
 	WORD $0x6ea0ba33 // neg v19.4s, v17.4s
 	WORD $0x6ea0ba32 // neg v18.4s, v17.4s
-	FMOVQ 5664(RSP), F17
+	FMOVQ 5728(RSP), F17
 	WORD $0x4eb34633 // sshl v19.4s, v17.4s, v19.4s
-	FMOVQ 5536(RSP), F17
+	FMOVQ 5600(RSP), F17
 	WORD $0x4eb24632 // sshl v18.4s, v17.4s, v18.4s
-	FMOVQ 5664(RSP), F17
+	FMOVQ 5728(RSP), F17
 	WORD $0x6eb38633 // sub v19.4s, v17.4s, v19.4s
-	FMOVQ 5536(RSP), F17
+	FMOVQ 5600(RSP), F17
 	WORD $0x6eb28632 // sub v18.4s, v17.4s, v18.4s
 	WORD $0x4eb385b1 // add v17.4s, v13.4s, v19.4s
 	FMOVQ F17, 736(RSP)
 	WORD $0x4eb28591 // add v17.4s, v12.4s, v18.4s
 	FMOVQ F17, 672(RSP)
 	FMOVQ 736(RSP), F18
-	FMOVQ 7424(RSP), F17
+	FMOVQ 7488(RSP), F17
 	WORD $0x4eb13e54 // cmge v20.4s, v18.4s, v17.4s
 	FMOVQ 672(RSP), F18
-	FMOVQ 7408(RSP), F17
+	FMOVQ 7472(RSP), F17
 	WORD $0x4eb13e53 // cmge v19.4s, v18.4s, v17.4s
 	WORD $0x4e301e92 // and v18.16b, v20.16b, v16.16b
 	WORD $0x4e301e71 // and v17.16b, v19.16b, v16.16b
 	FMOVQ 736(RSP), F16
 	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 5664(RSP)
+	FMOVQ F16, 5728(RSP)
 	FMOVQ 672(RSP), F16
 	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 5536(RSP)
-	FMOVQ 6944(RSP), F16
+	FMOVQ F16, 5600(RSP)
+	FMOVQ 7008(RSP), F16
 	WORD $0x6eb48610 // sub v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 6944(RSP)
-	FMOVQ 6928(RSP), F16
+	FMOVQ F16, 7008(RSP)
+	FMOVQ 6992(RSP), F16
 	WORD $0x6eb38610 // sub v16.4s, v16.4s, v19.4s
-	FMOVQ F16, 6928(RSP)
+	FMOVQ F16, 6992(RSP)
 	FMOVQ 0(R26), F17
 	FMOVQ 16(R26), F16
 	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
@@ -13119,7 +13109,7 @@ end89:
 	WORD $0x6eb48630 // sub v16.4s, v17.4s, v20.4s
 	FMOVQ F16, 640(RSP)
 	WORD $0x6eb48630 // sub v16.4s, v17.4s, v20.4s
-	FMOVQ F16, 7648(RSP)
+	FMOVQ F16, 7712(RSP)
 	WORD $0x4e321e38 // and v24.16b, v17.16b, v18.16b
 	WORD $0x4e321e37 // and v23.16b, v17.16b, v18.16b
 	WORD $0x4f215731 // shl v17.4s, v25.4s, #1
@@ -13160,7 +13150,7 @@ loop163:
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
 	FMOVQ 640(RSP), F31
 	WORD $0x4ebf36f7 // cmgt v23.4s, v23.4s, v31.4s
-	FMOVQ 7648(RSP), F31
+	FMOVQ 7712(RSP), F31
 	WORD $0x4ebf371f // cmgt v31.4s, v24.4s, v31.4s
 	WORD $0x4e3e1ef8 // and v24.16b, v23.16b, v30.16b
 	WORD $0x4e3d1ff7 // and v23.16b, v31.16b, v29.16b
@@ -13199,7 +13189,7 @@ loop163:
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
 	FMOVQ 640(RSP), F31
 	WORD $0x4ebf36f7 // cmgt v23.4s, v23.4s, v31.4s
-	FMOVQ 7648(RSP), F31
+	FMOVQ 7712(RSP), F31
 	WORD $0x4ebf371f // cmgt v31.4s, v24.4s, v31.4s
 	WORD $0x4e3e1ef8 // and v24.16b, v23.16b, v30.16b
 	WORD $0x4e3d1ff7 // and v23.16b, v31.16b, v29.16b
@@ -13307,9 +13297,9 @@ end160:
 	FMOVS 1600(R8), F24
 	WORD $0x4e040719 // dup v25.4s, v24.s[0]
 	WORD $0x6eb28738 // sub v24.4s, v25.4s, v18.4s
-	FMOVQ F24, 832(RSP)
+	FMOVQ F24, 864(RSP)
 	WORD $0x6eb28738 // sub v24.4s, v25.4s, v18.4s
-	FMOVQ F24, 800(RSP)
+	FMOVQ F24, 832(RSP)
 	WORD $0x4e301f3b // and v27.16b, v25.16b, v16.16b
 	WORD $0x4e301f3a // and v26.16b, v25.16b, v16.16b
 	WORD $0x4f215798 // shl v24.4s, v28.4s, #1
@@ -13317,9 +13307,9 @@ end160:
 	WORD $0x4e701f18 // bic v24.16b, v24.16b, v16.16b
 	WORD $0x4e701f39 // bic v25.16b, v25.16b, v16.16b
 	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
-	FMOVQ F24, 768(RSP)
+	FMOVQ F24, 784(RSP)
 	WORD $0x4eb91f58 // orr v24.16b, v26.16b, v25.16b
-	FMOVQ F24, 752(RSP)
+	FMOVQ F24, 768(RSP)
 	MOVD 2280(R8), R9
 	MOVD 24(R9), R15
 	MOVD 48(R9), R14
@@ -13367,9 +13357,9 @@ loop167:
 	WORD $0x4e321f9a // and v26.16b, v28.16b, v18.16b
 	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
 	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
-	FMOVQ 832(RSP), F30
+	FMOVQ 864(RSP), F30
 	WORD $0x4ebe373e // cmgt v30.4s, v25.4s, v30.4s
-	FMOVQ 800(RSP), F25
+	FMOVQ 832(RSP), F25
 	WORD $0x4eb93718 // cmgt v24.4s, v24.4s, v25.4s
 	WORD $0x4e3d1fd9 // and v25.16b, v30.16b, v29.16b
 	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
@@ -13381,9 +13371,9 @@ loop167:
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	WORD $0x4e701f7d // bic v29.16b, v27.16b, v16.16b
 	WORD $0x4e701f5e // bic v30.16b, v26.16b, v16.16b
-	FMOVQ 768(RSP), F28
+	FMOVQ 784(RSP), F28
 	WORD $0x4ebc87bd // add v29.4s, v29.4s, v28.4s
-	FMOVQ 752(RSP), F28
+	FMOVQ 768(RSP), F28
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
@@ -13427,9 +13417,9 @@ loop167:
 	WORD $0x4e321f9a // and v26.16b, v28.16b, v18.16b
 	WORD $0x4ebb873b // add v27.4s, v25.4s, v27.4s
 	WORD $0x4eba871a // add v26.4s, v24.4s, v26.4s
-	FMOVQ 832(RSP), F30
+	FMOVQ 864(RSP), F30
 	WORD $0x4ebe373e // cmgt v30.4s, v25.4s, v30.4s
-	FMOVQ 800(RSP), F25
+	FMOVQ 832(RSP), F25
 	WORD $0x4eb93718 // cmgt v24.4s, v24.4s, v25.4s
 	WORD $0x4e3d1fd9 // and v25.16b, v30.16b, v29.16b
 	WORD $0x4e3c1f18 // and v24.16b, v24.16b, v28.16b
@@ -13441,9 +13431,9 @@ loop167:
 	WORD $0x4ebc86f7 // add v23.4s, v23.4s, v28.4s
 	WORD $0x4e701f7d // bic v29.16b, v27.16b, v16.16b
 	WORD $0x4e701f5e // bic v30.16b, v26.16b, v16.16b
-	FMOVQ 768(RSP), F28
+	FMOVQ 784(RSP), F28
 	WORD $0x4ebc87bd // add v29.4s, v29.4s, v28.4s
-	FMOVQ 752(RSP), F28
+	FMOVQ 768(RSP), F28
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
 	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
@@ -13568,21 +13558,21 @@ end159:
 	WORD $0x4e741e10 // bic v16.16b, v16.16b, v20.16b
 	WORD $0x4eb11f51 // orr v17.16b, v26.16b, v17.16b
 	WORD $0x4eb01f30 // orr v16.16b, v25.16b, v16.16b
-	FMOVQ 5792(RSP), F26
-	FMOVQ 7184(RSP), F25
+	FMOVQ 5856(RSP), F26
+	FMOVQ 7248(RSP), F25
 	WORD $0x4eb93f5e // cmge v30.4s, v26.4s, v25.4s
-	FMOVQ 5760(RSP), F26
-	FMOVQ 7200(RSP), F25
+	FMOVQ 5824(RSP), F26
+	FMOVQ 7264(RSP), F25
 	WORD $0x4eb93f5d // cmge v29.4s, v26.4s, v25.4s
 	WORD $0x6ea0badb // neg v27.4s, v22.4s
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
-	FMOVQ 6112(RSP), F25
+	FMOVQ 6176(RSP), F25
 	WORD $0x4ebb473b // sshl v27.4s, v25.4s, v27.4s
-	FMOVQ 6048(RSP), F25
-	WORD $0x4eba473a // sshl v26.4s, v25.4s, v26.4s
 	FMOVQ 6112(RSP), F25
+	WORD $0x4eba473a // sshl v26.4s, v25.4s, v26.4s
+	FMOVQ 6176(RSP), F25
 	WORD $0x6ebb873c // sub v28.4s, v25.4s, v27.4s
-	FMOVQ 6048(RSP), F25
+	FMOVQ 6112(RSP), F25
 	WORD $0x6eba873b // sub v27.4s, v25.4s, v26.4s
 	WORD $0x4e351fda // and v26.16b, v30.16b, v21.16b
 	WORD $0x4e351fb9 // and v25.16b, v29.16b, v21.16b
@@ -13591,14 +13581,14 @@ end159:
 	WORD $0x4eb3379f // cmgt v31.4s, v28.4s, v19.4s
 	WORD $0x4eb2377c // cmgt v28.4s, v27.4s, v18.4s
 	WORD $0x4e3e1ffb // and v27.16b, v31.16b, v30.16b
-	FMOVQ F27, 6112(RSP)
+	FMOVQ F27, 6176(RSP)
 	WORD $0x4e3d1f9b // and v27.16b, v28.16b, v29.16b
-	FMOVQ F27, 6048(RSP)
-	FMOVQ 48(R26), F28
-	FMOVQ 6112(RSP), F27
+	FMOVQ F27, 6112(RSP)
+	FMOVQ 96(R26), F28
+	FMOVQ 6176(RSP), F27
 	WORD $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
-	FMOVQ 48(R26), F28
-	FMOVQ 6048(RSP), F27
+	FMOVQ 96(R26), F28
+	FMOVQ 6112(RSP), F27
 	WORD $0x4e3c1f7b // and v27.16b, v27.16b, v28.16b
 	WORD $0x4ebd8718 // add v24.4s, v24.4s, v29.4s
 	WORD $0x4ebb86f7 // add v23.4s, v23.4s, v27.4s
@@ -13606,28 +13596,28 @@ end159:
 	WORD $0x4e741f3b // bic v27.16b, v25.16b, v20.16b
 	WORD $0x4eb1879d // add v29.4s, v28.4s, v17.4s
 	WORD $0x4eb0877c // add v28.4s, v27.4s, v16.4s
-	FMOVQ 6112(RSP), F27
+	FMOVQ 6176(RSP), F27
 	WORD $0x6e7a1fbb // bsl v27.16b, v29.16b, v26.16b
-	FMOVQ F27, 6112(RSP)
-	FMOVQ 6048(RSP), F26
+	FMOVQ F27, 6176(RSP)
+	FMOVQ 6112(RSP), F26
 	WORD $0x6e791f9a // bsl v26.16b, v28.16b, v25.16b
-	FMOVQ F26, 6048(RSP)
-	FMOVQ 5648(RSP), F26
-	FMOVQ 7216(RSP), F25
+	FMOVQ F26, 6112(RSP)
+	FMOVQ 5712(RSP), F26
+	FMOVQ 7280(RSP), F25
 	WORD $0x4eb93f5d // cmge v29.4s, v26.4s, v25.4s
-	FMOVQ 4464(RSP), F26
-	FMOVQ 7232(RSP), F25
+	FMOVQ 4528(RSP), F26
+	FMOVQ 7296(RSP), F25
 	WORD $0x4eb93f5c // cmge v28.4s, v26.4s, v25.4s
-	FMOVQ 48(R26), F27
+	FMOVQ 96(R26), F27
 	WORD $0x6ea0bada // neg v26.4s, v22.4s
 	WORD $0x6ea0bad9 // neg v25.4s, v22.4s
-	FMOVQ 6096(RSP), F22
+	FMOVQ 6160(RSP), F22
 	WORD $0x4eba46da // sshl v26.4s, v22.4s, v26.4s
-	FMOVQ 6000(RSP), F22
+	FMOVQ 6064(RSP), F22
 	WORD $0x4eb946d9 // sshl v25.4s, v22.4s, v25.4s
-	FMOVQ 6096(RSP), F22
+	FMOVQ 6160(RSP), F22
 	WORD $0x6eba86da // sub v26.4s, v22.4s, v26.4s
-	FMOVQ 6000(RSP), F22
+	FMOVQ 6064(RSP), F22
 	WORD $0x6eb986d9 // sub v25.4s, v22.4s, v25.4s
 	WORD $0x4e351fb6 // and v22.16b, v29.16b, v21.16b
 	WORD $0x4e351f95 // and v21.16b, v28.16b, v21.16b
@@ -13636,12 +13626,12 @@ end159:
 	WORD $0x4eb3375a // cmgt v26.4s, v26.4s, v19.4s
 	WORD $0x4eb23733 // cmgt v19.4s, v25.4s, v18.4s
 	WORD $0x4e3d1f52 // and v18.16b, v26.16b, v29.16b
-	FMOVQ F18, 6096(RSP)
+	FMOVQ F18, 6160(RSP)
 	WORD $0x4e3c1e72 // and v18.16b, v19.16b, v28.16b
-	FMOVQ F18, 6000(RSP)
-	FMOVQ 6096(RSP), F18
+	FMOVQ F18, 6064(RSP)
+	FMOVQ 6160(RSP), F18
 	WORD $0x4e3b1e53 // and v19.16b, v18.16b, v27.16b
-	FMOVQ 6000(RSP), F18
+	FMOVQ 6064(RSP), F18
 	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
 	WORD $0x4eb38718 // add v24.4s, v24.4s, v19.4s
 	WORD $0x4eb286f7 // add v23.4s, v23.4s, v18.4s
@@ -13649,12 +13639,12 @@ end159:
 	WORD $0x4e741eb3 // bic v19.16b, v21.16b, v20.16b
 	WORD $0x4eb18652 // add v18.4s, v18.4s, v17.4s
 	WORD $0x4eb08671 // add v17.4s, v19.4s, v16.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
-	FMOVQ F16, 6096(RSP)
-	FMOVQ 6000(RSP), F16
+	FMOVQ F16, 6160(RSP)
+	FMOVQ 6064(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
-	FMOVQ F16, 6000(RSP)
+	FMOVQ F16, 6064(RSP)
 	MOVD 4232(R8), R9
 	WORD $0x4f605711 // shl v17.2d, v24.2d, #32
 	WORD $0x4f6056f0 // shl v16.2d, v23.2d, #32
@@ -13668,50 +13658,50 @@ end159:
 	FSTPQ (F17, F16), 0(R9)
 	JMP end171
 end172:
-	FMOVQ 5792(RSP), F17
-	FMOVQ 7184(RSP), F16
+	FMOVQ 5856(RSP), F17
+	FMOVQ 7248(RSP), F16
 	WORD $0x4eb03e37 // cmge v23.4s, v17.4s, v16.4s
-	FMOVQ 5760(RSP), F17
-	FMOVQ 7200(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 7264(RSP), F16
 	WORD $0x4eb03e34 // cmge v20.4s, v17.4s, v16.4s
 	WORD $0x6ea0bad2 // neg v18.4s, v22.4s
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
-	FMOVQ 6048(RSP), F16
-	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
 	FMOVQ 6112(RSP), F16
+	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
+	FMOVQ 6176(RSP), F16
 	WORD $0x6eb28613 // sub v19.4s, v16.4s, v18.4s
-	FMOVQ 6048(RSP), F16
+	FMOVQ 6112(RSP), F16
 	WORD $0x6eb18612 // sub v18.4s, v16.4s, v17.4s
 	WORD $0x4e351ef0 // and v16.16b, v23.16b, v21.16b
 	WORD $0x4e351e91 // and v17.16b, v20.16b, v21.16b
 	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
+	FMOVQ F16, 6176(RSP)
+	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
 	FMOVQ F16, 6112(RSP)
-	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
-	FMOVQ F16, 6048(RSP)
-	FMOVQ 5648(RSP), F17
-	FMOVQ 7216(RSP), F16
+	FMOVQ 5712(RSP), F17
+	FMOVQ 7280(RSP), F16
 	WORD $0x4eb03e37 // cmge v23.4s, v17.4s, v16.4s
-	FMOVQ 4464(RSP), F17
-	FMOVQ 7232(RSP), F16
+	FMOVQ 4528(RSP), F17
+	FMOVQ 7296(RSP), F16
 	WORD $0x4eb03e34 // cmge v20.4s, v17.4s, v16.4s
 	WORD $0x6ea0bad2 // neg v18.4s, v22.4s
 	WORD $0x6ea0bad1 // neg v17.4s, v22.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x4eb24612 // sshl v18.4s, v16.4s, v18.4s
-	FMOVQ 6000(RSP), F16
+	FMOVQ 6064(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x6eb28613 // sub v19.4s, v16.4s, v18.4s
-	FMOVQ 6000(RSP), F16
+	FMOVQ 6064(RSP), F16
 	WORD $0x6eb18612 // sub v18.4s, v16.4s, v17.4s
 	WORD $0x4e351ef0 // and v16.16b, v23.16b, v21.16b
 	WORD $0x4e351e91 // and v17.16b, v20.16b, v21.16b
 	WORD $0x4eb08670 // add v16.4s, v19.4s, v16.4s
-	FMOVQ F16, 6096(RSP)
+	FMOVQ F16, 6160(RSP)
 	WORD $0x4eb18650 // add v16.4s, v18.4s, v17.4s
-	FMOVQ F16, 6000(RSP)
+	FMOVQ F16, 6064(RSP)
 end171:
 	JMP end169
 end170:
@@ -13737,9 +13727,9 @@ end170:
 	FMOVS 4208(R8), F16
 	WORD $0x4e040611 // dup v17.4s, v16.s[0]
 	WORD $0x6eb58630 // sub v16.4s, v17.4s, v21.4s
-	FMOVQ F16, 5360(RSP)
+	FMOVQ F16, 5424(RSP)
 	WORD $0x6eb58630 // sub v16.4s, v17.4s, v21.4s
-	FMOVQ F16, 5376(RSP)
+	FMOVQ F16, 5440(RSP)
 	WORD $0x4e341e33 // and v19.16b, v17.16b, v20.16b
 	WORD $0x4e341e32 // and v18.16b, v17.16b, v20.16b
 	WORD $0x4f215790 // shl v16.4s, v28.4s, #1
@@ -13747,133 +13737,133 @@ end170:
 	WORD $0x4e741e10 // bic v16.16b, v16.16b, v20.16b
 	WORD $0x4e741e31 // bic v17.16b, v17.16b, v20.16b
 	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
-	FMOVQ F16, 5008(RSP)
+	FMOVQ F16, 5072(RSP)
 	WORD $0x4eb11e53 // orr v19.16b, v18.16b, v17.16b
-	FMOVQ 5792(RSP), F17
-	FMOVQ 7184(RSP), F16
+	FMOVQ 5856(RSP), F17
+	FMOVQ 7248(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
-	FMOVQ 5760(RSP), F17
-	FMOVQ 7200(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 7264(RSP), F16
 	WORD $0x4eb03e31 // cmge v17.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x4ebd4610 // sshl v16.4s, v16.4s, v29.4s
-	FMOVQ F16, 3872(RSP)
-	FMOVQ 6048(RSP), F16
+	FMOVQ F16, 3936(RSP)
+	FMOVQ 6112(RSP), F16
 	WORD $0x4ebc4610 // sshl v16.4s, v16.4s, v28.4s
 	WORD $0x6f00e41d // movi v29.2d, #0
-	FMOVQ 6112(RSP), F28
+	FMOVQ 6176(RSP), F28
 	WORD $0x4ebc37bf // cmgt v31.4s, v29.4s, v28.4s
-	FMOVQ 6048(RSP), F28
+	FMOVQ 6112(RSP), F28
 	WORD $0x4ebc37be // cmgt v30.4s, v29.4s, v28.4s
 	WORD $0x6e771edf // bsl v31.16b, v22.16b, v23.16b
 	WORD $0x6e771ede // bsl v30.16b, v22.16b, v23.16b
-	FMOVQ 6112(RSP), F28
+	FMOVQ 6176(RSP), F28
 	WORD $0x4e381f9c // and v28.16b, v28.16b, v24.16b
-	FMOVQ 6048(RSP), F29
+	FMOVQ 6112(RSP), F29
 	WORD $0x4e381fbd // and v29.16b, v29.16b, v24.16b
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
 	WORD $0x4ebe37be // cmgt v30.4s, v29.4s, v30.4s
-	FMOVQ 3872(RSP), F29
+	FMOVQ 3936(RSP), F29
 	WORD $0x6ebc87bc // sub v28.4s, v29.4s, v28.4s
 	WORD $0x6ebe861d // sub v29.4s, v16.4s, v30.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x6ebc8610 // sub v16.4s, v16.4s, v28.4s
-	FMOVQ 6048(RSP), F28
+	FMOVQ 6112(RSP), F28
 	WORD $0x6ebd879e // sub v30.4s, v28.4s, v29.4s
 	WORD $0x4e351e5d // and v29.16b, v18.16b, v21.16b
 	WORD $0x4e351e3c // and v28.16b, v17.16b, v21.16b
 	WORD $0x4ebd861d // add v29.4s, v16.4s, v29.4s
 	WORD $0x4ebc87dc // add v28.4s, v30.4s, v28.4s
-	FMOVQ 5360(RSP), F31
+	FMOVQ 5424(RSP), F31
 	WORD $0x4ebf3610 // cmgt v16.4s, v16.4s, v31.4s
-	FMOVQ 5376(RSP), F31
+	FMOVQ 5440(RSP), F31
 	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
 	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	FMOVQ F16, 6112(RSP)
+	FMOVQ F16, 6176(RSP)
 	WORD $0x4e311fd0 // and v16.16b, v30.16b, v17.16b
-	FMOVQ F16, 6048(RSP)
-	FMOVQ 48(R26), F17
-	FMOVQ 6112(RSP), F16
+	FMOVQ F16, 6112(RSP)
+	FMOVQ 96(R26), F17
+	FMOVQ 6176(RSP), F16
 	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
-	FMOVQ 48(R26), F17
-	FMOVQ 6048(RSP), F16
+	FMOVQ 96(R26), F17
+	FMOVQ 6112(RSP), F16
 	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
 	WORD $0x4eb2877b // add v27.4s, v27.4s, v18.4s
 	WORD $0x4eb0875a // add v26.4s, v26.4s, v16.4s
 	WORD $0x4e741fb2 // bic v18.16b, v29.16b, v20.16b
 	WORD $0x4e741f91 // bic v17.16b, v28.16b, v20.16b
-	FMOVQ 5008(RSP), F16
+	FMOVQ 5072(RSP), F16
 	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
 	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x6e7d1e50 // bsl v16.16b, v18.16b, v29.16b
-	FMOVQ F16, 6112(RSP)
-	FMOVQ 6048(RSP), F16
+	FMOVQ F16, 6176(RSP)
+	FMOVQ 6112(RSP), F16
 	WORD $0x6e7c1e30 // bsl v16.16b, v17.16b, v28.16b
-	FMOVQ F16, 6048(RSP)
-	FMOVQ 5648(RSP), F17
-	FMOVQ 7216(RSP), F16
+	FMOVQ F16, 6112(RSP)
+	FMOVQ 5712(RSP), F17
+	FMOVQ 7280(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
-	FMOVQ 4464(RSP), F17
-	FMOVQ 7232(RSP), F16
+	FMOVQ 4528(RSP), F17
+	FMOVQ 7296(RSP), F16
 	WORD $0x4eb03e31 // cmge v17.4s, v17.4s, v16.4s
-	FMOVQ 48(R26), F16
+	FMOVQ 96(R26), F16
 	WORD $0x6ea0bb3d // neg v29.4s, v25.4s
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
-	FMOVQ 6096(RSP), F25
+	FMOVQ 6160(RSP), F25
 	WORD $0x4ebd473e // sshl v30.4s, v25.4s, v29.4s
-	FMOVQ 6000(RSP), F25
+	FMOVQ 6064(RSP), F25
 	WORD $0x4ebc473d // sshl v29.4s, v25.4s, v28.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6096(RSP), F28
+	FMOVQ 6160(RSP), F28
 	WORD $0x4ebc373c // cmgt v28.4s, v25.4s, v28.4s
-	FMOVQ 6000(RSP), F31
+	FMOVQ 6064(RSP), F31
 	WORD $0x4ebf3739 // cmgt v25.4s, v25.4s, v31.4s
 	WORD $0x6e771edc // bsl v28.16b, v22.16b, v23.16b
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
-	FMOVQ 6096(RSP), F22
+	FMOVQ 6160(RSP), F22
 	WORD $0x4e381ed7 // and v23.16b, v22.16b, v24.16b
-	FMOVQ 6000(RSP), F22
+	FMOVQ 6064(RSP), F22
 	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
 	WORD $0x4ebc36f7 // cmgt v23.4s, v23.4s, v28.4s
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
 	WORD $0x6eb787d8 // sub v24.4s, v30.4s, v23.4s
 	WORD $0x6eb687b7 // sub v23.4s, v29.4s, v22.4s
-	FMOVQ 6096(RSP), F22
+	FMOVQ 6160(RSP), F22
 	WORD $0x6eb886d8 // sub v24.4s, v22.4s, v24.4s
-	FMOVQ 6000(RSP), F22
+	FMOVQ 6064(RSP), F22
 	WORD $0x6eb786d9 // sub v25.4s, v22.4s, v23.4s
 	WORD $0x4e351e56 // and v22.16b, v18.16b, v21.16b
 	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
 	WORD $0x4eb68716 // add v22.4s, v24.4s, v22.4s
 	WORD $0x4eb58735 // add v21.4s, v25.4s, v21.4s
-	FMOVQ 5360(RSP), F23
+	FMOVQ 5424(RSP), F23
 	WORD $0x4eb73718 // cmgt v24.4s, v24.4s, v23.4s
-	FMOVQ 5376(RSP), F23
+	FMOVQ 5440(RSP), F23
 	WORD $0x4eb73737 // cmgt v23.4s, v25.4s, v23.4s
 	WORD $0x4e321f12 // and v18.16b, v24.16b, v18.16b
-	FMOVQ F18, 6096(RSP)
+	FMOVQ F18, 6160(RSP)
 	WORD $0x4e311ef1 // and v17.16b, v23.16b, v17.16b
-	FMOVQ F17, 6000(RSP)
-	FMOVQ 6096(RSP), F17
+	FMOVQ F17, 6064(RSP)
+	FMOVQ 6160(RSP), F17
 	WORD $0x4e301e32 // and v18.16b, v17.16b, v16.16b
-	FMOVQ 6000(RSP), F17
+	FMOVQ 6064(RSP), F17
 	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
 	WORD $0x4eb2877b // add v27.4s, v27.4s, v18.4s
 	WORD $0x4eb0875a // add v26.4s, v26.4s, v16.4s
 	WORD $0x4e741ed2 // bic v18.16b, v22.16b, v20.16b
 	WORD $0x4e741eb1 // bic v17.16b, v21.16b, v20.16b
-	FMOVQ 5008(RSP), F16
+	FMOVQ 5072(RSP), F16
 	WORD $0x4eb08652 // add v18.4s, v18.4s, v16.4s
 	WORD $0x4eb38631 // add v17.4s, v17.4s, v19.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x6e761e50 // bsl v16.16b, v18.16b, v22.16b
-	FMOVQ F16, 6096(RSP)
-	FMOVQ 6000(RSP), F16
+	FMOVQ F16, 6160(RSP)
+	FMOVQ 6064(RSP), F16
 	WORD $0x6e751e30 // bsl v16.16b, v17.16b, v21.16b
-	FMOVQ F16, 6000(RSP)
+	FMOVQ F16, 6064(RSP)
 	MOVD 4232(R8), R9
 	WORD $0x4f605771 // shl v17.2d, v27.2d, #32
 	WORD $0x4f605750 // shl v16.2d, v26.2d, #32
@@ -13887,80 +13877,80 @@ end170:
 	FSTPQ (F17, F16), 0(R9)
 	JMP end173
 end174:
-	FMOVQ 5792(RSP), F17
-	FMOVQ 7184(RSP), F16
+	FMOVQ 5856(RSP), F17
+	FMOVQ 7248(RSP), F16
 	WORD $0x4eb03e33 // cmge v19.4s, v17.4s, v16.4s
-	FMOVQ 5760(RSP), F17
-	FMOVQ 7200(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 7264(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb31 // neg v17.4s, v25.4s
 	WORD $0x6ea0bb34 // neg v20.4s, v25.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 6048(RSP), F16
+	FMOVQ 6112(RSP), F16
 	WORD $0x4eb44610 // sshl v16.4s, v16.4s, v20.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
-	FMOVQ 6112(RSP), F20
+	FMOVQ 6176(RSP), F20
 	WORD $0x4eb4375d // cmgt v29.4s, v26.4s, v20.4s
-	FMOVQ 6048(RSP), F20
+	FMOVQ 6112(RSP), F20
 	WORD $0x4eb4375c // cmgt v28.4s, v26.4s, v20.4s
 	WORD $0x6e771edd // bsl v29.16b, v22.16b, v23.16b
 	WORD $0x6e771edc // bsl v28.16b, v22.16b, v23.16b
-	FMOVQ 6112(RSP), F20
+	FMOVQ 6176(RSP), F20
 	WORD $0x4e381e9b // and v27.16b, v20.16b, v24.16b
-	FMOVQ 6048(RSP), F20
+	FMOVQ 6112(RSP), F20
 	WORD $0x4e381e9a // and v26.16b, v20.16b, v24.16b
 	WORD $0x4ebd3774 // cmgt v20.4s, v27.4s, v29.4s
 	WORD $0x4ebc375a // cmgt v26.4s, v26.4s, v28.4s
 	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
 	WORD $0x6eba8611 // sub v17.4s, v16.4s, v26.4s
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6176(RSP), F16
 	WORD $0x6eb4861a // sub v26.4s, v16.4s, v20.4s
-	FMOVQ 6048(RSP), F16
+	FMOVQ 6112(RSP), F16
 	WORD $0x6eb18614 // sub v20.4s, v16.4s, v17.4s
 	WORD $0x4e351e70 // and v16.16b, v19.16b, v21.16b
 	WORD $0x4e351e51 // and v17.16b, v18.16b, v21.16b
 	WORD $0x4eb08750 // add v16.4s, v26.4s, v16.4s
-	FMOVQ F16, 6112(RSP)
+	FMOVQ F16, 6176(RSP)
 	WORD $0x4eb18690 // add v16.4s, v20.4s, v17.4s
-	FMOVQ F16, 6048(RSP)
-	FMOVQ 5648(RSP), F17
-	FMOVQ 7216(RSP), F16
+	FMOVQ F16, 6112(RSP)
+	FMOVQ 5712(RSP), F17
+	FMOVQ 7280(RSP), F16
 	WORD $0x4eb03e33 // cmge v19.4s, v17.4s, v16.4s
-	FMOVQ 4464(RSP), F17
-	FMOVQ 7232(RSP), F16
+	FMOVQ 4528(RSP), F17
+	FMOVQ 7296(RSP), F16
 	WORD $0x4eb03e32 // cmge v18.4s, v17.4s, v16.4s
 	WORD $0x6ea0bb31 // neg v17.4s, v25.4s
 	WORD $0x6ea0bb34 // neg v20.4s, v25.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x4eb14611 // sshl v17.4s, v16.4s, v17.4s
-	FMOVQ 6000(RSP), F16
+	FMOVQ 6064(RSP), F16
 	WORD $0x4eb44610 // sshl v16.4s, v16.4s, v20.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6096(RSP), F20
+	FMOVQ 6160(RSP), F20
 	WORD $0x4eb4373a // cmgt v26.4s, v25.4s, v20.4s
-	FMOVQ 6000(RSP), F20
+	FMOVQ 6064(RSP), F20
 	WORD $0x4eb43739 // cmgt v25.4s, v25.4s, v20.4s
 	WORD $0x6e771eda // bsl v26.16b, v22.16b, v23.16b
 	WORD $0x6e771ed9 // bsl v25.16b, v22.16b, v23.16b
-	FMOVQ 6096(RSP), F20
+	FMOVQ 6160(RSP), F20
 	WORD $0x4e381e97 // and v23.16b, v20.16b, v24.16b
-	FMOVQ 6000(RSP), F20
+	FMOVQ 6064(RSP), F20
 	WORD $0x4e381e96 // and v22.16b, v20.16b, v24.16b
 	WORD $0x4eba36f4 // cmgt v20.4s, v23.4s, v26.4s
 	WORD $0x4eb936d6 // cmgt v22.4s, v22.4s, v25.4s
 	WORD $0x6eb48634 // sub v20.4s, v17.4s, v20.4s
 	WORD $0x6eb68611 // sub v17.4s, v16.4s, v22.4s
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6160(RSP), F16
 	WORD $0x6eb48616 // sub v22.4s, v16.4s, v20.4s
-	FMOVQ 6000(RSP), F16
+	FMOVQ 6064(RSP), F16
 	WORD $0x6eb18614 // sub v20.4s, v16.4s, v17.4s
 	WORD $0x4e351e70 // and v16.16b, v19.16b, v21.16b
 	WORD $0x4e351e51 // and v17.16b, v18.16b, v21.16b
 	WORD $0x4eb086d0 // add v16.4s, v22.4s, v16.4s
-	FMOVQ F16, 6096(RSP)
+	FMOVQ F16, 6160(RSP)
 	WORD $0x4eb18690 // add v16.4s, v20.4s, v17.4s
-	FMOVQ F16, 6000(RSP)
+	FMOVQ F16, 6064(RSP)
 end173:
 end169:
 end158:
@@ -13974,39 +13964,39 @@ end158:
 	MOVD 72(R8), R11
 	MOVD 120(R8), R10
 	MOVD 144(R8), R9
-	FMOVQ 5760(RSP), F17
-	FMOVQ 5792(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 5856(RSP), F16
 	FSTPQ (F16, F17), 0(R14)
-	FMOVQ 5792(RSP), F17
-	FMOVQ 7184(RSP), F16
+	FMOVQ 5856(RSP), F17
+	FMOVQ 7248(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 5760(RSP), F17
-	FMOVQ 7200(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 7264(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 0(R13)
-	FMOVQ 5712(RSP), F17
-	FMOVQ 5728(RSP), F16
+	FMOVQ 5776(RSP), F17
+	FMOVQ 5792(RSP), F16
 	FSTPQ (F16, F17), 0(R12)
-	FMOVQ 6864(RSP), F17
-	FMOVQ 6880(RSP), F16
+	FMOVQ 6928(RSP), F17
+	FMOVQ 6944(RSP), F16
 	FSTPQ (F16, F17), 0(R11)
 	FSTPQ (F3, F1), 0(R10)
 	FSTPQ (F11, F5), 0(R9)
-	FMOVQ 4464(RSP), F17
-	FMOVQ 5648(RSP), F16
+	FMOVQ 4528(RSP), F17
+	FMOVQ 5712(RSP), F16
 	FSTPQ (F16, F17), 32(R14)
-	FMOVQ 5648(RSP), F17
-	FMOVQ 7216(RSP), F16
+	FMOVQ 5712(RSP), F17
+	FMOVQ 7280(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 4464(RSP), F17
-	FMOVQ 7232(RSP), F16
+	FMOVQ 4528(RSP), F17
+	FMOVQ 7296(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 32(R13)
-	FMOVQ 5824(RSP), F17
-	FMOVQ 5856(RSP), F16
+	FMOVQ 5888(RSP), F17
+	FMOVQ 5920(RSP), F16
 	FSTPQ (F16, F17), 32(R12)
-	FMOVQ 6896(RSP), F17
-	FMOVQ 6912(RSP), F16
+	FMOVQ 6960(RSP), F17
+	FMOVQ 6976(RSP), F16
 	FSTPQ (F16, F17), 32(R11)
 	FSTPQ (F2, F0), 32(R10)
 	FSTPQ (F10, F4), 32(R9)
@@ -14020,52 +14010,52 @@ end158:
 	MOVD 2680(R8), R11
 	MOVD 2728(R8), R10
 	MOVD 2752(R8), R9
-	FMOVQ 5072(RSP), F17
-	FMOVQ 5184(RSP), F16
+	FMOVQ 5136(RSP), F17
+	FMOVQ 5248(RSP), F16
 	FSTPQ (F16, F17), 0(R14)
-	FMOVQ 5184(RSP), F17
-	FMOVQ 7376(RSP), F16
+	FMOVQ 5248(RSP), F17
+	FMOVQ 7440(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 5072(RSP), F17
-	FMOVQ 7392(RSP), F16
+	FMOVQ 5136(RSP), F17
+	FMOVQ 7456(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 0(R13)
 	FSTPQ (F9, F8), 0(R12)
-	FMOVQ 6960(RSP), F17
-	FMOVQ 6976(RSP), F16
+	FMOVQ 7024(RSP), F17
+	FMOVQ 7040(RSP), F16
 	FSTPQ (F16, F17), 0(R11)
 	FSTPQ (F15, F14), 0(R10)
-	FMOVQ 5408(RSP), F16
+	FMOVQ 5552(RSP), F16
 	FSTPQ (F7, F16), 0(R9)
 	FMOVQ 672(RSP), F17
 	FMOVQ 736(RSP), F16
 	FSTPQ (F16, F17), 32(R14)
 	FMOVQ 736(RSP), F17
-	FMOVQ 7424(RSP), F16
+	FMOVQ 7488(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
 	FMOVQ 672(RSP), F17
-	FMOVQ 7408(RSP), F16
+	FMOVQ 7472(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 32(R13)
-	FMOVQ 5536(RSP), F17
-	FMOVQ 5664(RSP), F16
+	FMOVQ 5600(RSP), F17
+	FMOVQ 5728(RSP), F16
 	FSTPQ (F16, F17), 32(R12)
-	FMOVQ 6928(RSP), F17
-	FMOVQ 6944(RSP), F16
+	FMOVQ 6992(RSP), F17
+	FMOVQ 7008(RSP), F16
 	FSTPQ (F16, F17), 32(R11)
 	FSTPQ (F13, F12), 32(R10)
-	FMOVQ 5600(RSP), F16
+	FMOVQ 5696(RSP), F16
 	FSTPQ (F6, F16), 32(R9)
 	MOVD 2824(R8), R9
 	MOVD R17, 0(R9)
 	MOVD 4896(R8), R9
 	MOVD R17, 0(R9)
 	MOVD 3600(R8), R9
-	FMOVQ 6048(RSP), F17
-	FMOVQ 6112(RSP), F16
+	FMOVQ 6112(RSP), F17
+	FMOVQ 6176(RSP), F16
 	FSTPQ (F16, F17), 0(R9)
-	FMOVQ 6000(RSP), F17
-	FMOVQ 6096(RSP), F16
+	FMOVQ 6064(RSP), F17
+	FMOVQ 6160(RSP), F16
 	FSTPQ (F16, F17), 32(R9)
 	MOVD n+0(FP), R16
 	MOVD 528(R16), R15
@@ -14143,39 +14133,39 @@ stop3:
 	MOVD 72(R8), R2
 	MOVD 120(R8), R1
 	MOVD 144(R8), R0
-	FMOVQ 5760(RSP), F17
-	FMOVQ 5792(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 5856(RSP), F16
 	FSTPQ (F16, F17), 0(R5)
-	FMOVQ 5792(RSP), F17
-	FMOVQ 7184(RSP), F16
+	FMOVQ 5856(RSP), F17
+	FMOVQ 7248(RSP), F16
 	WORD $0x6eb08632 // sub v18.4s, v17.4s, v16.4s
-	FMOVQ 5760(RSP), F17
-	FMOVQ 7200(RSP), F16
+	FMOVQ 5824(RSP), F17
+	FMOVQ 7264(RSP), F16
 	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
 	FSTPQ (F18, F16), 0(R4)
-	FMOVQ 5712(RSP), F17
-	FMOVQ 5728(RSP), F16
+	FMOVQ 5776(RSP), F17
+	FMOVQ 5792(RSP), F16
 	FSTPQ (F16, F17), 0(R3)
-	FMOVQ 6864(RSP), F17
-	FMOVQ 6880(RSP), F16
+	FMOVQ 6928(RSP), F17
+	FMOVQ 6944(RSP), F16
 	FSTPQ (F16, F17), 0(R2)
 	FSTPQ (F3, F1), 0(R1)
 	FSTPQ (F11, F5), 0(R0)
-	FMOVQ 4464(RSP), F3
-	FMOVQ 5648(RSP), F1
+	FMOVQ 4528(RSP), F3
+	FMOVQ 5712(RSP), F1
 	FSTPQ (F1, F3), 32(R5)
-	FMOVQ 5648(RSP), F3
-	FMOVQ 7216(RSP), F1
+	FMOVQ 5712(RSP), F3
+	FMOVQ 7280(RSP), F1
 	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	FMOVQ 4464(RSP), F3
-	FMOVQ 7232(RSP), F1
+	FMOVQ 4528(RSP), F3
+	FMOVQ 7296(RSP), F1
 	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
 	FSTPQ (F5, F1), 32(R4)
-	FMOVQ 5824(RSP), F3
-	FMOVQ 5856(RSP), F1
+	FMOVQ 5888(RSP), F3
+	FMOVQ 5920(RSP), F1
 	FSTPQ (F1, F3), 32(R3)
-	FMOVQ 6896(RSP), F3
-	FMOVQ 6912(RSP), F1
+	FMOVQ 6960(RSP), F3
+	FMOVQ 6976(RSP), F1
 	FSTPQ (F1, F3), 32(R2)
 	FSTPQ (F2, F0), 32(R1)
 	FSTPQ (F10, F4), 32(R0)
@@ -14189,52 +14179,52 @@ stop3:
 	MOVD 2680(R8), R2
 	MOVD 2728(R8), R1
 	MOVD 2752(R8), R0
-	FMOVQ 5072(RSP), F1
-	FMOVQ 5184(RSP), F0
+	FMOVQ 5136(RSP), F1
+	FMOVQ 5248(RSP), F0
 	FSTPQ (F0, F1), 0(R5)
-	FMOVQ 5184(RSP), F1
-	FMOVQ 7376(RSP), F0
+	FMOVQ 5248(RSP), F1
+	FMOVQ 7440(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5072(RSP), F1
-	FMOVQ 7392(RSP), F0
+	FMOVQ 5136(RSP), F1
+	FMOVQ 7456(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 0(R4)
 	FSTPQ (F9, F8), 0(R3)
-	FMOVQ 6960(RSP), F1
-	FMOVQ 6976(RSP), F0
+	FMOVQ 7024(RSP), F1
+	FMOVQ 7040(RSP), F0
 	FSTPQ (F0, F1), 0(R2)
 	FSTPQ (F15, F14), 0(R1)
-	FMOVQ 5408(RSP), F0
+	FMOVQ 5552(RSP), F0
 	FSTPQ (F7, F0), 0(R0)
 	FMOVQ 672(RSP), F1
 	FMOVQ 736(RSP), F0
 	FSTPQ (F0, F1), 32(R5)
 	FMOVQ 736(RSP), F1
-	FMOVQ 7424(RSP), F0
+	FMOVQ 7488(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
 	FMOVQ 672(RSP), F1
-	FMOVQ 7408(RSP), F0
+	FMOVQ 7472(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 32(R4)
-	FMOVQ 5536(RSP), F1
-	FMOVQ 5664(RSP), F0
+	FMOVQ 5600(RSP), F1
+	FMOVQ 5728(RSP), F0
 	FSTPQ (F0, F1), 32(R3)
-	FMOVQ 6928(RSP), F1
-	FMOVQ 6944(RSP), F0
+	FMOVQ 6992(RSP), F1
+	FMOVQ 7008(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F13, F12), 32(R1)
-	FMOVQ 5600(RSP), F0
+	FMOVQ 5696(RSP), F0
 	FSTPQ (F6, F0), 32(R0)
 	MOVD 2824(R8), R0
 	MOVD R17, 0(R0)
 	MOVD 4896(R8), R0
 	MOVD R17, 0(R0)
 	MOVD 3600(R8), R0
-	FMOVQ 6048(RSP), F1
-	FMOVQ 6112(RSP), F0
+	FMOVQ 6112(RSP), F1
+	FMOVQ 6176(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 6000(RSP), F1
-	FMOVQ 6096(RSP), F0
+	FMOVQ 6064(RSP), F1
+	FMOVQ 6160(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
 	MOVBU 905(R8), R1
 	MOVBU 907(R8), R0
@@ -14242,13 +14232,13 @@ stop3:
 	CMP $0, R0
 	BEQ end181
 	MOVD 1512(R8), R0
-	FMOVQ 6464(RSP), F0
+	FMOVQ 6528(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6592(RSP), F0
+	FMOVQ 6656(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6464(RSP), F0
+	FMOVQ 6528(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6592(RSP), F0
+	FMOVQ 6656(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14257,13 +14247,13 @@ stop3:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1512(R8), R0
-	FMOVQ 6448(RSP), F0
+	FMOVQ 6512(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6576(RSP), F0
+	FMOVQ 6640(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6448(RSP), F0
+	FMOVQ 6512(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6576(RSP), F0
+	FMOVQ 6640(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14272,13 +14262,13 @@ stop3:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 	MOVD 1568(R8), R0
-	FMOVQ 6432(RSP), F0
+	FMOVQ 6496(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6560(RSP), F0
+	FMOVQ 6624(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6432(RSP), F0
+	FMOVQ 6496(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6560(RSP), F0
+	FMOVQ 6624(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14287,13 +14277,13 @@ stop3:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1568(R8), R0
-	FMOVQ 6416(RSP), F0
+	FMOVQ 6480(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6544(RSP), F0
+	FMOVQ 6608(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6416(RSP), F0
+	FMOVQ 6480(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6544(RSP), F0
+	FMOVQ 6608(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14308,13 +14298,13 @@ end181:
 	CMP $0, R0
 	BEQ end182
 	MOVD 4120(R8), R0
-	FMOVQ 6400(RSP), F0
+	FMOVQ 6464(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6528(RSP), F0
+	FMOVQ 6592(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6400(RSP), F0
+	FMOVQ 6464(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6528(RSP), F0
+	FMOVQ 6592(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14323,13 +14313,13 @@ end181:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 4120(R8), R0
-	FMOVQ 6384(RSP), F0
+	FMOVQ 6448(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6512(RSP), F0
+	FMOVQ 6576(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6384(RSP), F0
+	FMOVQ 6448(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6512(RSP), F0
+	FMOVQ 6576(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14338,13 +14328,13 @@ end181:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 	MOVD 4176(R8), R0
-	FMOVQ 6368(RSP), F0
+	FMOVQ 6432(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6496(RSP), F0
+	FMOVQ 6560(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6368(RSP), F0
+	FMOVQ 6432(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6496(RSP), F0
+	FMOVQ 6560(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14353,13 +14343,13 @@ end181:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 4176(R8), R0
-	FMOVQ 6352(RSP), F0
+	FMOVQ 6416(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6480(RSP), F0
+	FMOVQ 6544(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6352(RSP), F0
+	FMOVQ 6416(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 6480(RSP), F0
+	FMOVQ 6544(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -14372,70 +14362,70 @@ end182:
 end2:
 	MOVD from+8(FP), R7
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 5888(RSP)
-	FMOVQ 5888(RSP), F0
+	FMOVQ F0, 5952(RSP)
+	FMOVQ 5952(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 5984(RSP)
+	FMOVQ F0, 6048(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 5936(RSP)
+	FMOVQ 5936(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6032(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 5904(RSP)
+	FMOVQ 5904(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6016(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 5872(RSP)
 	FMOVQ 5872(RSP), F0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 5968(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 5840(RSP)
-	FMOVQ 5840(RSP), F0
-	VMOV V0.B16, V0.B16
-	FMOVQ F0, 5952(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 5808(RSP)
-	FMOVQ 5808(RSP), F0
-	VMOV V0.B16, V0.B16
-	FMOVQ F0, 5936(RSP)
+	FMOVQ F0, 6000(RSP)
 	MOVD 24(R8), R2
 	MOVD 48(R8), R1
 	MOVD 72(R8), R0
 	FLDPQ 0(R2), (F0, F1)
-	FMOVQ F0, 6256(RSP)
-	FMOVQ F1, 6160(RSP)
+	FMOVQ F0, 6320(RSP)
+	FMOVQ F1, 6224(RSP)
 	FLDPQ 0(R0), (F0, F1)
-	FMOVQ F0, 7008(RSP)
-	FMOVQ F1, 6992(RSP)
+	FMOVQ F0, 7072(RSP)
+	FMOVQ F1, 7056(RSP)
 	FLDPQ 0(R1), (F1, F0)
-	FMOVQ F0, 7264(RSP)
-	FMOVQ F1, 7248(RSP)
+	FMOVQ F0, 7328(RSP)
+	FMOVQ F1, 7312(RSP)
 	WORD $0x6f00e415 // movi v21.2d, #0
 	VMOV V21.B16, V17.B16
 	FLDPQ 32(R2), (F0, F1)
-	FMOVQ F0, 6272(RSP)
-	FMOVQ F1, 6176(RSP)
+	FMOVQ F0, 6336(RSP)
+	FMOVQ F1, 6240(RSP)
 	FLDPQ 32(R0), (F0, F1)
-	FMOVQ F0, 7040(RSP)
-	FMOVQ F1, 7024(RSP)
+	FMOVQ F0, 7104(RSP)
+	FMOVQ F1, 7088(RSP)
 	FLDPQ 32(R1), (F1, F0)
-	FMOVQ F0, 7296(RSP)
-	FMOVQ F1, 7280(RSP)
+	FMOVQ F0, 7360(RSP)
+	FMOVQ F1, 7344(RSP)
 	WORD $0x6f00e414 // movi v20.2d, #0
 	VMOV V20.B16, V16.B16
 	FLDPQ 64(R2), (F0, F1)
-	FMOVQ F0, 6336(RSP)
-	FMOVQ F1, 6240(RSP)
+	FMOVQ F0, 6400(RSP)
+	FMOVQ F1, 6304(RSP)
 	FLDPQ 64(R0), (F0, F1)
-	FMOVQ F0, 7072(RSP)
-	FMOVQ F1, 7056(RSP)
+	FMOVQ F0, 7136(RSP)
+	FMOVQ F1, 7120(RSP)
 	FLDPQ 64(R1), (F1, F0)
-	FMOVQ F0, 7328(RSP)
-	FMOVQ F1, 7312(RSP)
+	FMOVQ F0, 7392(RSP)
+	FMOVQ F1, 7376(RSP)
 	WORD $0x6f00e413 // movi v19.2d, #0
 	VMOV V19.B16, V15.B16
 	FLDPQ 96(R2), (F0, F1)
-	FMOVQ F0, 6320(RSP)
-	FMOVQ F1, 6224(RSP)
+	FMOVQ F0, 6384(RSP)
+	FMOVQ F1, 6288(RSP)
 	FLDPQ 96(R0), (F0, F1)
-	FMOVQ F0, 7104(RSP)
-	FMOVQ F1, 7088(RSP)
+	FMOVQ F0, 7168(RSP)
+	FMOVQ F1, 7152(RSP)
 	FLDPQ 96(R1), (F1, F0)
-	FMOVQ F0, 7360(RSP)
-	FMOVQ F1, 7344(RSP)
+	FMOVQ F0, 7424(RSP)
+	FMOVQ F1, 7408(RSP)
 	WORD $0x6f00e412 // movi v18.2d, #0
 	VMOV V18.B16, V14.B16
 	MOVD 2272(R8), R2
@@ -14459,72 +14449,72 @@ end2:
 	MOVD n+0(FP), R0
 	MOVBU 970(R0), R0
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6784(RSP)
-	FMOVQ 6784(RSP), F0
-	VMOV V0.B16, V0.B16
 	FMOVQ F0, 6848(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6768(RSP)
-	FMOVQ 6768(RSP), F0
+	FMOVQ 6848(RSP), F0
 	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6912(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 6832(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6752(RSP)
-	FMOVQ 6752(RSP), F0
+	FMOVQ 6832(RSP), F0
 	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6896(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 6816(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6736(RSP)
-	FMOVQ 6736(RSP), F0
+	FMOVQ 6816(RSP), F0
 	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6880(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 6800(RSP)
+	FMOVQ 6800(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6864(RSP)
 	MOVD 2632(R8), R11
 	MOVD 2656(R8), R10
 	MOVD 2680(R8), R9
 	FLDPQ 0(R11), (F0, F1)
-	FMOVQ F0, 6304(RSP)
-	FMOVQ F1, 6208(RSP)
+	FMOVQ F0, 6368(RSP)
+	FMOVQ F1, 6272(RSP)
 	FLDPQ 0(R9), (F0, F1)
-	FMOVQ F0, 7136(RSP)
-	FMOVQ F1, 7120(RSP)
+	FMOVQ F0, 7200(RSP)
+	FMOVQ F1, 7184(RSP)
 	FLDPQ 0(R10), (F1, F0)
-	FMOVQ F0, 7456(RSP)
-	FMOVQ F1, 7440(RSP)
+	FMOVQ F0, 7520(RSP)
+	FMOVQ F1, 7504(RSP)
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6080(RSP)
-	FMOVQ 6080(RSP), F0
-	VMOV V0.B16, V0.B16
 	FMOVQ F0, 6144(RSP)
-	FLDPQ 32(R11), (F0, F1)
-	FMOVQ F0, 6288(RSP)
-	FMOVQ F1, 6192(RSP)
-	FLDPQ 32(R9), (F0, F1)
-	FMOVQ F0, 7168(RSP)
-	FMOVQ F1, 7152(RSP)
-	FLDPQ 32(R10), (F1, F0)
-	FMOVQ F0, 7488(RSP)
-	FMOVQ F1, 7472(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6064(RSP)
-	FMOVQ 6064(RSP), F0
+	FMOVQ 6144(RSP), F0
 	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6208(RSP)
+	FLDPQ 32(R11), (F0, F1)
+	FMOVQ F0, 6352(RSP)
+	FMOVQ F1, 6256(RSP)
+	FLDPQ 32(R9), (F0, F1)
+	FMOVQ F0, 7232(RSP)
+	FMOVQ F1, 7216(RSP)
+	FLDPQ 32(R10), (F1, F0)
+	FMOVQ F0, 7552(RSP)
+	FMOVQ F1, 7536(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 6128(RSP)
+	FMOVQ 6128(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6192(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 0(R9), (F0, F1)
-	FMOVQ F0, 6720(RSP)
-	FMOVQ F1, 6656(RSP)
+	FMOVQ F0, 6784(RSP)
+	FMOVQ F1, 6720(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 32(R9), (F0, F1)
-	FMOVQ F0, 6704(RSP)
-	FMOVQ F1, 6640(RSP)
+	FMOVQ F0, 6768(RSP)
+	FMOVQ F1, 6704(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 64(R9), (F0, F1)
-	FMOVQ F0, 6688(RSP)
-	FMOVQ F1, 6624(RSP)
+	FMOVQ F0, 6752(RSP)
+	FMOVQ F1, 6688(RSP)
 	MOVD 3600(R8), R9
 	FLDPQ 96(R9), (F0, F1)
-	FMOVQ F0, 6672(RSP)
-	FMOVQ F1, 6608(RSP)
+	FMOVQ F0, 6736(RSP)
+	FMOVQ F1, 6672(RSP)
 loop184:
 	MOVBU 905(R8), R10
 	MOVBU 907(R8), R9
@@ -15011,34 +15001,32 @@ end194:
 	MOVBU 914(R8), R9
 	CMP $0, R9
 	BEQ end201
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	FMOVQ 32(R26), F6
-	FMOVS 1424(R8), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea084c1 // sub v1.4s, v6.4s, v0.4s
-	WORD $0x6ea084c0 // sub v0.4s, v6.4s, v0.4s
-	FMOVQ 48(R26), F6
-	WORD $0x4ea144c7 // sshl v7.4s, v6.4s, v1.4s
-	WORD $0x4ea044c6 // sshl v6.4s, v6.4s, v0.4s
-	WORD $0x0e6148ed // sqxtn v13.4h, v7.4s
-	WORD $0x4e6148cd // sqxtn2 v13.8h, v6.4s
-	WORD $0x0e6148ec // sqxtn v12.4h, v7.4s
-	WORD $0x4e6148cc // sqxtn2 v12.8h, v6.4s
-	WORD $0x6f00e409 // movi v9.2d, #0
-	VMOV V9.B16, V8.B16
-	WORD $0x6f00e41b // movi v27.2d, #0
-	VMOV V27.B16, V7.B16
-	WORD $0x6f00e41a // movi v26.2d, #0
-	VMOV V26.B16, V6.B16
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V0.B16
+	FMOVQ F0, 1088(RSP)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V0.B16
+	FMOVS 1424(R8), F3
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
+	FMOVQ 32(R26), F3
+	WORD $0x6ea4847b // sub v27.4s, v3.4s, v4.4s
+	WORD $0x6ea4846d // sub v13.4s, v3.4s, v4.4s
+	FMOVQ 48(R26), F3
+	WORD $0x6ea4847a // sub v26.4s, v3.4s, v4.4s
+	WORD $0x6ea48479 // sub v25.4s, v3.4s, v4.4s
+	FMOVQ 64(R26), F9
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V8.B16
 	WORD $0x6f00e40b // movi v11.2d, #0
-	VMOV V11.B16, V10.B16
-	WORD $0x6f00e419 // movi v25.2d, #0
-	VMOV V25.B16, V23.B16
+	VMOV V11.B16, V6.B16
+	WORD $0x6f00e407 // movi v7.2d, #0
+	VMOV V7.B16, V5.B16
 	WORD $0x6f00e418 // movi v24.2d, #0
-	VMOV V24.B16, V22.B16
+	VMOV V24.B16, V10.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V4.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V3.B16
 	MOVD 2272(R8), R9
 	MOVD 0(R9), R14
 	MOVD 2272(R8), R9
@@ -15058,49 +15046,53 @@ loop204:
 	CLZ R9, R9
 	LSL $7, R9, R9
 	ADD R9<<0, R14, R9
-	FLDPQ 32(R9), (F29, F28)
-	FLDPQ 0(R9), (F30, F31)
-	WORD $0x0e614bde // sqxtn v30.4h, v30.4s
-	WORD $0x4e614bfe // sqxtn2 v30.8h, v31.4s
-	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
-	WORD $0x4e614b9d // sqxtn2 v29.8h, v28.4s
-	WORD $0x4e6d9fdf // mul v31.8h, v30.8h, v13.8h
-	WORD $0x4e6c9fbe // mul v30.8h, v29.8h, v12.8h
-	WORD $0x4e7f0d3d // sqadd v29.8h, v9.8h, v31.8h
+	FLDPQ 0(R9), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 32(R9), (F31, F30)
+	WORD $0x4ebb47ff // sshl v31.4s, v31.4s, v27.4s
+	WORD $0x4ead47de // sshl v30.4s, v30.4s, v13.4s
+	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
+	WORD $0x4e291fde // and v30.16b, v30.16b, v9.16b
+	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
+	WORD $0x4ebe1f9e // orr v30.16b, v28.16b, v30.16b
+	WORD $0x4e7f0d9d // sqadd v29.8h, v12.8h, v31.8h
 	WORD $0x4e7e0d1c // sqadd v28.8h, v8.8h, v30.8h
-	WORD $0x4e7f8529 // add v9.8h, v9.8h, v31.8h
+	WORD $0x4e7f858c // add v12.8h, v12.8h, v31.8h
 	WORD $0x4e7e8508 // add v8.8h, v8.8h, v30.8h
-	WORD $0x4e6937bf // cmgt v31.8h, v29.8h, v9.8h
+	WORD $0x4e6c37bf // cmgt v31.8h, v29.8h, v12.8h
 	WORD $0x4e68379e // cmgt v30.8h, v28.8h, v8.8h
-	WORD $0x6e7f877b // sub v27.8h, v27.8h, v31.8h
-	WORD $0x6e7e84e7 // sub v7.8h, v7.8h, v30.8h
-	WORD $0x4e7d3529 // cmgt v9.8h, v9.8h, v29.8h
+	WORD $0x6e7f856b // sub v11.8h, v11.8h, v31.8h
+	WORD $0x6e7e84c6 // sub v6.8h, v6.8h, v30.8h
+	WORD $0x4e7d358c // cmgt v12.8h, v12.8h, v29.8h
 	WORD $0x4e7c3508 // cmgt v8.8h, v8.8h, v28.8h
-	WORD $0x6e69875a // sub v26.8h, v26.8h, v9.8h
-	WORD $0x6e6884c6 // sub v6.8h, v6.8h, v8.8h
-	VMOV V29.B16, V9.B16
+	WORD $0x6e6c84e7 // sub v7.8h, v7.8h, v12.8h
+	WORD $0x6e6884a5 // sub v5.8h, v5.8h, v8.8h
+	VMOV V29.B16, V12.B16
 	VMOV V28.B16, V8.B16
-	FLDPQ 96(R9), (F29, F28)
-	FLDPQ 64(R9), (F30, F31)
-	WORD $0x0e614bde // sqxtn v30.4h, v30.4s
-	WORD $0x4e614bfe // sqxtn2 v30.8h, v31.4s
-	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
-	WORD $0x4e614b9d // sqxtn2 v29.8h, v28.4s
-	WORD $0x4e6d9fdf // mul v31.8h, v30.8h, v13.8h
-	WORD $0x4e6c9fbe // mul v30.8h, v29.8h, v12.8h
-	WORD $0x4e7f0d7d // sqadd v29.8h, v11.8h, v31.8h
+	FLDPQ 64(R9), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 96(R9), (F31, F30)
+	WORD $0x4ebb47ff // sshl v31.4s, v31.4s, v27.4s
+	WORD $0x4ead47de // sshl v30.4s, v30.4s, v13.4s
+	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
+	WORD $0x4e291fde // and v30.16b, v30.16b, v9.16b
+	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
+	WORD $0x4ebe1f9e // orr v30.16b, v28.16b, v30.16b
+	WORD $0x4e7f0f1d // sqadd v29.8h, v24.8h, v31.8h
 	WORD $0x4e7e0d5c // sqadd v28.8h, v10.8h, v30.8h
-	WORD $0x4e7f856b // add v11.8h, v11.8h, v31.8h
+	WORD $0x4e7f8718 // add v24.8h, v24.8h, v31.8h
 	WORD $0x4e7e854a // add v10.8h, v10.8h, v30.8h
-	WORD $0x4e6b37bf // cmgt v31.8h, v29.8h, v11.8h
+	WORD $0x4e7837bf // cmgt v31.8h, v29.8h, v24.8h
 	WORD $0x4e6a379e // cmgt v30.8h, v28.8h, v10.8h
-	WORD $0x6e7f8739 // sub v25.8h, v25.8h, v31.8h
-	WORD $0x6e7e86f7 // sub v23.8h, v23.8h, v30.8h
-	WORD $0x4e7d356b // cmgt v11.8h, v11.8h, v29.8h
+	WORD $0x6e7f86f7 // sub v23.8h, v23.8h, v31.8h
+	WORD $0x6e7e8484 // sub v4.8h, v4.8h, v30.8h
+	WORD $0x4e7d3718 // cmgt v24.8h, v24.8h, v29.8h
 	WORD $0x4e7c354a // cmgt v10.8h, v10.8h, v28.8h
-	WORD $0x6e6b8718 // sub v24.8h, v24.8h, v11.8h
-	WORD $0x6e6a86d6 // sub v22.8h, v22.8h, v10.8h
-	VMOV V29.B16, V11.B16
+	WORD $0x6e7886d6 // sub v22.8h, v22.8h, v24.8h
+	WORD $0x6e6a8463 // sub v3.8h, v3.8h, v10.8h
+	VMOV V29.B16, V24.B16
 	VMOV V28.B16, V10.B16
 	SUB $1, R11, R9
 	AND R11, R9, R11
@@ -15112,82 +15104,84 @@ end203:
 	ADD $1, R12, R12
 	CMP R13, R12
 	BLT loop202
-	WORD $0x0f10a53d // sxtl v29.4s, v9.4h
-	WORD $0x4f10a53c // sxtl2 v28.4s, v9.8h
-	WORD $0x0f10a50c // sxtl v12.4s, v8.4h
-	WORD $0x4f10a508 // sxtl2 v8.4s, v8.8h
-	WORD $0x6ea0b82d // neg v13.4s, v1.4s
-	WORD $0x6ea0b809 // neg v9.4s, v0.4s
-	WORD $0x4ead47ad // sshl v13.4s, v29.4s, v13.4s
-	WORD $0x4ea94789 // sshl v9.4s, v28.4s, v9.4s
-	WORD $0x6ea0b83d // neg v29.4s, v1.4s
-	WORD $0x6ea0b81c // neg v28.4s, v0.4s
-	WORD $0x4ebd458c // sshl v12.4s, v12.4s, v29.4s
-	WORD $0x4ebc4508 // sshl v8.4s, v8.4s, v28.4s
-	FMOVQ 64(R26), F28
-	WORD $0x4e3c1f7d // and v29.16b, v27.16b, v28.16b
-	WORD $0x4e3c1cfc // and v28.16b, v7.16b, v28.16b
-	WORD $0x6f30077b // ushr v27.4s, v27.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4ebb87bb // add v27.4s, v29.4s, v27.4s
-	WORD $0x4ea78787 // add v7.4s, v28.4s, v7.4s
-	WORD $0x4ebb84a5 // add v5.4s, v5.4s, v27.4s
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	FMOVQ 64(R26), F7
-	WORD $0x4e271f5c // and v28.16b, v26.16b, v7.16b
-	WORD $0x4e271cdb // and v27.16b, v6.16b, v7.16b
-	WORD $0x6f300747 // ushr v7.4s, v26.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x4ea78787 // add v7.4s, v28.4s, v7.4s
-	WORD $0x4ea68766 // add v6.4s, v27.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x6ea0bb4d // neg v13.4s, v26.4s
+	WORD $0x6ea0bb29 // neg v9.4s, v25.4s
+	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
+	WORD $0x4ea94509 // sshl v9.4s, v8.4s, v9.4s
+	WORD $0x4f30559c // shl v28.4s, v12.4s, #16
+	WORD $0x4f30551b // shl v27.4s, v8.4s, #16
+	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
+	WORD $0x6ea0bb28 // neg v8.4s, v25.4s
+	WORD $0x4eac478c // sshl v12.4s, v28.4s, v12.4s
+	WORD $0x4ea84768 // sshl v8.4s, v27.4s, v8.4s
+	FMOVQ 64(R26), F27
+	WORD $0x4e3b1d7d // and v29.16b, v11.16b, v27.16b
+	WORD $0x4e3b1cdc // and v28.16b, v6.16b, v27.16b
+	WORD $0x6f30057b // ushr v27.4s, v11.4s, #16
+	WORD $0x6f3004cb // ushr v11.4s, v6.4s, #16
+	WORD $0x4ebb87a6 // add v6.4s, v29.4s, v27.4s
+	WORD $0x4eab878b // add v11.4s, v28.4s, v11.4s
 	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x0f10a57d // sxtl v29.4s, v11.4h
-	WORD $0x4f10a57c // sxtl2 v28.4s, v11.8h
-	WORD $0x0f10a55b // sxtl v27.4s, v10.4h
-	WORD $0x4f10a55a // sxtl2 v26.4s, v10.8h
-	WORD $0x6ea0b827 // neg v7.4s, v1.4s
-	WORD $0x6ea0b806 // neg v6.4s, v0.4s
-	WORD $0x4ea747ab // sshl v11.4s, v29.4s, v7.4s
-	WORD $0x4ea64787 // sshl v7.4s, v28.4s, v6.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x4ea1476a // sshl v10.4s, v27.4s, v1.4s
-	WORD $0x4ea04746 // sshl v6.4s, v26.4s, v0.4s
-	FMOVQ 64(R26), F0
-	WORD $0x4e201f3b // and v27.16b, v25.16b, v0.16b
-	WORD $0x4e201efa // and v26.16b, v23.16b, v0.16b
-	WORD $0x6f300721 // ushr v1.4s, v25.4s, #16
-	WORD $0x6f3006e0 // ushr v0.4s, v23.4s, #16
-	WORD $0x4ea18761 // add v1.4s, v27.4s, v1.4s
-	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	WORD $0x4ea184a5 // add v5.4s, v5.4s, v1.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	FMOVQ 64(R26), F0
-	WORD $0x4e201f19 // and v25.16b, v24.16b, v0.16b
-	WORD $0x4e201ed7 // and v23.16b, v22.16b, v0.16b
-	WORD $0x6f300701 // ushr v1.4s, v24.4s, #16
-	WORD $0x6f3006c0 // ushr v0.4s, v22.4s, #16
-	WORD $0x4ea18721 // add v1.4s, v25.4s, v1.4s
-	WORD $0x4ea086e0 // add v0.4s, v23.4s, v0.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	FMOVQ 1088(RSP), F6
+	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 1088(RSP)
+	FMOVQ 64(R26), F6
+	WORD $0x4e261cfb // and v27.16b, v7.16b, v6.16b
+	WORD $0x4e261cab // and v11.16b, v5.16b, v6.16b
+	WORD $0x6f3004e6 // ushr v6.4s, v7.4s, #16
+	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
+	WORD $0x4ea68766 // add v6.4s, v27.4s, v6.4s
+	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
+	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
+	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x4ea6470b // sshl v11.4s, v24.4s, v6.4s
+	WORD $0x4ea54547 // sshl v7.4s, v10.4s, v5.4s
+	WORD $0x4f30571b // shl v27.4s, v24.4s, #16
+	WORD $0x4f305558 // shl v24.4s, v10.4s, #16
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x4ea6476a // sshl v10.4s, v27.4s, v6.4s
+	WORD $0x4ea54706 // sshl v6.4s, v24.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251ef9 // and v25.16b, v23.16b, v5.16b
+	WORD $0x4e251c98 // and v24.16b, v4.16b, v5.16b
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4eb78724 // add v4.4s, v25.4s, v23.4s
+	WORD $0x4ea58705 // add v5.4s, v24.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 1088(RSP), F4
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 1088(RSP)
+	FMOVQ 64(R26), F4
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+	WORD $0x6f3006c4 // ushr v4.4s, v22.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD 1456(R8), R9
-	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
-	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	FLDPQ 0(R9), (F1, F0)
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FSTPQ (F1, F0), 0(R9)
+	WORD $0x4f605445 // shl v5.2d, v2.2d, #32
+	FMOVQ 1088(RSP), F3
+	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
+	WORD $0x4ee58443 // add v3.2d, v2.2d, v5.2d
+	FMOVQ 1088(RSP), F2
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 0(R9), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 0(R9)
 	MOVD 1456(R8), R9
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R9), (F1, F0)
@@ -15506,34 +15500,32 @@ end199:
 	MOVBU 914(R8), R9
 	CMP $0, R9
 	BEQ end214
-	WORD $0x6f00e419 // movi v25.2d, #0
-	VMOV V25.B16, V24.B16
-	WORD $0x6f00e417 // movi v23.2d, #0
-	VMOV V23.B16, V22.B16
-	FMOVQ 32(R26), F1
-	FMOVS 1424(R8), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x6ea08426 // sub v6.4s, v1.4s, v0.4s
-	WORD $0x6ea08425 // sub v5.4s, v1.4s, v0.4s
-	FMOVQ 48(R26), F0
-	WORD $0x4ea64401 // sshl v1.4s, v0.4s, v6.4s
-	WORD $0x4ea54400 // sshl v0.4s, v0.4s, v5.4s
-	WORD $0x0e61483d // sqxtn v29.4h, v1.4s
-	WORD $0x4e61481d // sqxtn2 v29.8h, v0.4s
-	WORD $0x0e61482d // sqxtn v13.4h, v1.4s
-	WORD $0x4e61480d // sqxtn2 v13.8h, v0.4s
-	WORD $0x6f00e40c // movi v12.2d, #0
-	VMOV V12.B16, V9.B16
-	WORD $0x6f00e404 // movi v4.2d, #0
-	VMOV V4.B16, V28.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V11.B16
 	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V10.B16
+	VMOV V2.B16, V0.B16
+	FMOVQ F0, 976(RSP)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V27.B16
-	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V26.B16
+	VMOV V1.B16, V0.B16
+	FMOVS 1424(R8), F3
+	WORD $0x4e040464 // dup v4.4s, v3.s[0]
+	FMOVQ 32(R26), F3
+	WORD $0x6ea4847b // sub v27.4s, v3.4s, v4.4s
+	WORD $0x6ea4846d // sub v13.4s, v3.4s, v4.4s
+	FMOVQ 48(R26), F3
+	WORD $0x6ea4847a // sub v26.4s, v3.4s, v4.4s
+	WORD $0x6ea48479 // sub v25.4s, v3.4s, v4.4s
+	FMOVQ 64(R26), F9
+	WORD $0x6f00e40c // movi v12.2d, #0
+	VMOV V12.B16, V8.B16
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V7.B16
+	WORD $0x6f00e40b // movi v11.2d, #0
+	VMOV V11.B16, V6.B16
+	WORD $0x6f00e40a // movi v10.2d, #0
+	VMOV V10.B16, V5.B16
+	WORD $0x6f00e417 // movi v23.2d, #0
+	VMOV V23.B16, V4.B16
+	WORD $0x6f00e416 // movi v22.2d, #0
+	VMOV V22.B16, V3.B16
 	MOVD 2272(R8), R9
 	MOVD 0(R9), R14
 	MOVD 2272(R8), R9
@@ -15542,10 +15534,10 @@ end199:
 loop215:
 	ADD R12<<3, R6, R9
 	MOVD 0(R9), R11
-	FMOVD R11, F7
-	WORD $0x0e2058e7 // cnt v7.8b, v7.8b
-	WORD $0x0e31b8e7 // addv b7, v7.8b
-	FMOVD F7, R10
+	FMOVD R11, F28
+	WORD $0x0e205b9c // cnt v28.8b, v28.8b
+	WORD $0x0e31bb9c // addv b28, v28.8b
+	FMOVD F28, R10
 	CMP $0, R10
 	BEQ end216
 loop217:
@@ -15553,46 +15545,50 @@ loop217:
 	CLZ R9, R9
 	LSL $7, R9, R9
 	ADD R9<<0, R14, R9
-	FLDPQ 32(R9), (F8, F7)
-	FLDPQ 0(R9), (F31, F30)
-	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
-	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
-	WORD $0x0e61491e // sqxtn v30.4h, v8.4s
-	WORD $0x4e6148fe // sqxtn2 v30.8h, v7.4s
-	WORD $0x4e7d9fe8 // mul v8.8h, v31.8h, v29.8h
-	WORD $0x4e6d9fc7 // mul v7.8h, v30.8h, v13.8h
-	WORD $0x4e680d9f // sqadd v31.8h, v12.8h, v8.8h
-	WORD $0x4e670d3e // sqadd v30.8h, v9.8h, v7.8h
-	WORD $0x4e68858c // add v12.8h, v12.8h, v8.8h
-	WORD $0x4e678529 // add v9.8h, v9.8h, v7.8h
-	WORD $0x4e6c37e8 // cmgt v8.8h, v31.8h, v12.8h
-	WORD $0x4e6937c7 // cmgt v7.8h, v30.8h, v9.8h
-	WORD $0x6e688484 // sub v4.8h, v4.8h, v8.8h
-	WORD $0x6e67879c // sub v28.8h, v28.8h, v7.8h
-	WORD $0x4e7f3588 // cmgt v8.8h, v12.8h, v31.8h
-	WORD $0x4e7e3527 // cmgt v7.8h, v9.8h, v30.8h
-	WORD $0x6e688463 // sub v3.8h, v3.8h, v8.8h
-	WORD $0x6e67856b // sub v11.8h, v11.8h, v7.8h
-	FLDPQ 96(R9), (F8, F7)
-	FLDPQ 64(R9), (F31, F30)
-	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
-	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
-	WORD $0x0e61491e // sqxtn v30.4h, v8.4s
-	WORD $0x4e6148fe // sqxtn2 v30.8h, v7.4s
-	WORD $0x4e7d9fe8 // mul v8.8h, v31.8h, v29.8h
-	WORD $0x4e6d9fc7 // mul v7.8h, v30.8h, v13.8h
-	WORD $0x4e680c5f // sqadd v31.8h, v2.8h, v8.8h
-	WORD $0x4e670d5e // sqadd v30.8h, v10.8h, v7.8h
-	WORD $0x4e688442 // add v2.8h, v2.8h, v8.8h
-	WORD $0x4e67854a // add v10.8h, v10.8h, v7.8h
-	WORD $0x4e6237e8 // cmgt v8.8h, v31.8h, v2.8h
-	WORD $0x4e6a37c7 // cmgt v7.8h, v30.8h, v10.8h
-	WORD $0x6e688421 // sub v1.8h, v1.8h, v8.8h
-	WORD $0x6e67877b // sub v27.8h, v27.8h, v7.8h
-	WORD $0x4e7f3448 // cmgt v8.8h, v2.8h, v31.8h
-	WORD $0x4e7e3547 // cmgt v7.8h, v10.8h, v30.8h
-	WORD $0x6e688400 // sub v0.8h, v0.8h, v8.8h
-	WORD $0x6e67875a // sub v26.8h, v26.8h, v7.8h
+	FLDPQ 0(R9), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 32(R9), (F30, F31)
+	WORD $0x4ebb47de // sshl v30.4s, v30.4s, v27.4s
+	WORD $0x4ead47ff // sshl v31.4s, v31.4s, v13.4s
+	WORD $0x4e291fde // and v30.16b, v30.16b, v9.16b
+	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
+	WORD $0x4ebe1fbe // orr v30.16b, v29.16b, v30.16b
+	WORD $0x4ebf1f9f // orr v31.16b, v28.16b, v31.16b
+	WORD $0x4e7e0d9d // sqadd v29.8h, v12.8h, v30.8h
+	WORD $0x4e7f0d1c // sqadd v28.8h, v8.8h, v31.8h
+	WORD $0x4e7e858c // add v12.8h, v12.8h, v30.8h
+	WORD $0x4e7f8508 // add v8.8h, v8.8h, v31.8h
+	WORD $0x4e6c37bf // cmgt v31.8h, v29.8h, v12.8h
+	WORD $0x4e68379e // cmgt v30.8h, v28.8h, v8.8h
+	WORD $0x6e7f8718 // sub v24.8h, v24.8h, v31.8h
+	WORD $0x6e7e84e7 // sub v7.8h, v7.8h, v30.8h
+	WORD $0x4e7d359d // cmgt v29.8h, v12.8h, v29.8h
+	WORD $0x4e7c351c // cmgt v28.8h, v8.8h, v28.8h
+	WORD $0x6e7d856b // sub v11.8h, v11.8h, v29.8h
+	WORD $0x6e7c84c6 // sub v6.8h, v6.8h, v28.8h
+	FLDPQ 64(R9), (F29, F28)
+	WORD $0x4eba47bd // sshl v29.4s, v29.4s, v26.4s
+	WORD $0x4eb9479c // sshl v28.4s, v28.4s, v25.4s
+	FLDPQ 96(R9), (F30, F31)
+	WORD $0x4ebb47de // sshl v30.4s, v30.4s, v27.4s
+	WORD $0x4ead47ff // sshl v31.4s, v31.4s, v13.4s
+	WORD $0x4e291fde // and v30.16b, v30.16b, v9.16b
+	WORD $0x4e291fff // and v31.16b, v31.16b, v9.16b
+	WORD $0x4ebe1fbe // orr v30.16b, v29.16b, v30.16b
+	WORD $0x4ebf1f9f // orr v31.16b, v28.16b, v31.16b
+	WORD $0x4e7e0d5d // sqadd v29.8h, v10.8h, v30.8h
+	WORD $0x4e7f0cbc // sqadd v28.8h, v5.8h, v31.8h
+	WORD $0x4e7e854a // add v10.8h, v10.8h, v30.8h
+	WORD $0x4e7f84a5 // add v5.8h, v5.8h, v31.8h
+	WORD $0x4e6a37bf // cmgt v31.8h, v29.8h, v10.8h
+	WORD $0x4e65379e // cmgt v30.8h, v28.8h, v5.8h
+	WORD $0x6e7f86f7 // sub v23.8h, v23.8h, v31.8h
+	WORD $0x6e7e8484 // sub v4.8h, v4.8h, v30.8h
+	WORD $0x4e7d355d // cmgt v29.8h, v10.8h, v29.8h
+	WORD $0x4e7c34bc // cmgt v28.8h, v5.8h, v28.8h
+	WORD $0x6e7d86d6 // sub v22.8h, v22.8h, v29.8h
+	WORD $0x6e7c8463 // sub v3.8h, v3.8h, v28.8h
 	SUB $1, R11, R9
 	AND R11, R9, R11
 	ADD $-1, R10, R10
@@ -15603,82 +15599,84 @@ end216:
 	ADD $1, R12, R12
 	CMP R13, R12
 	BLT loop215
-	WORD $0x0f10a58d // sxtl v13.4s, v12.4h
-	WORD $0x4f10a59d // sxtl2 v29.4s, v12.8h
-	WORD $0x0f10a528 // sxtl v8.4s, v9.4h
-	WORD $0x4f10a527 // sxtl2 v7.4s, v9.8h
-	WORD $0x6ea0b8cc // neg v12.4s, v6.4s
-	WORD $0x6ea0b8a9 // neg v9.4s, v5.4s
-	WORD $0x4eac45ad // sshl v13.4s, v13.4s, v12.4s
-	WORD $0x4ea947a9 // sshl v9.4s, v29.4s, v9.4s
-	WORD $0x6ea0b8cc // neg v12.4s, v6.4s
-	WORD $0x6ea0b8bd // neg v29.4s, v5.4s
-	WORD $0x4eac450c // sshl v12.4s, v8.4s, v12.4s
-	WORD $0x4ebd44e8 // sshl v8.4s, v7.4s, v29.4s
+	WORD $0x6ea0bb4d // neg v13.4s, v26.4s
+	WORD $0x6ea0bb29 // neg v9.4s, v25.4s
+	WORD $0x4ead458d // sshl v13.4s, v12.4s, v13.4s
+	WORD $0x4ea94509 // sshl v9.4s, v8.4s, v9.4s
+	WORD $0x4f30559c // shl v28.4s, v12.4s, #16
+	WORD $0x4f30551b // shl v27.4s, v8.4s, #16
+	WORD $0x6ea0bb4c // neg v12.4s, v26.4s
+	WORD $0x6ea0bb28 // neg v8.4s, v25.4s
+	WORD $0x4eac478c // sshl v12.4s, v28.4s, v12.4s
+	WORD $0x4ea84768 // sshl v8.4s, v27.4s, v8.4s
+	FMOVQ 64(R26), F27
+	WORD $0x4e3b1f1d // and v29.16b, v24.16b, v27.16b
+	WORD $0x4e3b1cfc // and v28.16b, v7.16b, v27.16b
+	WORD $0x6f30071b // ushr v27.4s, v24.4s, #16
+	WORD $0x6f3004f8 // ushr v24.4s, v7.4s, #16
+	WORD $0x4ebb87a7 // add v7.4s, v29.4s, v27.4s
+	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
+	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	FMOVQ 976(RSP), F7
+	WORD $0x4eb884e7 // add v7.4s, v7.4s, v24.4s
+	FMOVQ F7, 976(RSP)
 	FMOVQ 64(R26), F7
-	WORD $0x4e271c9e // and v30.16b, v4.16b, v7.16b
-	WORD $0x4e271f9d // and v29.16b, v28.16b, v7.16b
-	WORD $0x6f300487 // ushr v7.4s, v4.4s, #16
-	WORD $0x6f300784 // ushr v4.4s, v28.4s, #16
-	WORD $0x4ea787c7 // add v7.4s, v30.4s, v7.4s
-	WORD $0x4ea487a4 // add v4.4s, v29.4s, v4.4s
-	WORD $0x4ea78739 // add v25.4s, v25.4s, v7.4s
-	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
+	WORD $0x4e271d7b // and v27.16b, v11.16b, v7.16b
+	WORD $0x4e271cd8 // and v24.16b, v6.16b, v7.16b
+	WORD $0x6f300567 // ushr v7.4s, v11.4s, #16
+	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
+	WORD $0x4ea78767 // add v7.4s, v27.4s, v7.4s
+	WORD $0x4ea68706 // add v6.4s, v24.4s, v6.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x6ea0bb47 // neg v7.4s, v26.4s
+	WORD $0x6ea0bb26 // neg v6.4s, v25.4s
+	WORD $0x4ea7454b // sshl v11.4s, v10.4s, v7.4s
+	WORD $0x4ea644a7 // sshl v7.4s, v5.4s, v6.4s
+	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
+	WORD $0x4f3054b8 // shl v24.4s, v5.4s, #16
+	WORD $0x6ea0bb46 // neg v6.4s, v26.4s
+	WORD $0x6ea0bb25 // neg v5.4s, v25.4s
+	WORD $0x4ea6454a // sshl v10.4s, v10.4s, v6.4s
+	WORD $0x4ea54706 // sshl v6.4s, v24.4s, v5.4s
+	FMOVQ 64(R26), F5
+	WORD $0x4e251ef9 // and v25.16b, v23.16b, v5.16b
+	WORD $0x4e251c98 // and v24.16b, v4.16b, v5.16b
+	WORD $0x6f3006f7 // ushr v23.4s, v23.4s, #16
+	WORD $0x6f300485 // ushr v5.4s, v4.4s, #16
+	WORD $0x4eb78724 // add v4.4s, v25.4s, v23.4s
+	WORD $0x4ea58705 // add v5.4s, v24.4s, v5.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	FMOVQ 976(RSP), F4
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 976(RSP)
 	FMOVQ 64(R26), F4
-	WORD $0x4e241c7c // and v28.16b, v3.16b, v4.16b
-	WORD $0x4e241d67 // and v7.16b, v11.16b, v4.16b
-	WORD $0x6f300464 // ushr v4.4s, v3.4s, #16
-	WORD $0x6f300563 // ushr v3.4s, v11.4s, #16
-	WORD $0x4ea48784 // add v4.4s, v28.4s, v4.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea486f7 // add v23.4s, v23.4s, v4.4s
-	WORD $0x4ea386d6 // add v22.4s, v22.4s, v3.4s
-	WORD $0x0f10a44b // sxtl v11.4s, v2.4h
-	WORD $0x4f10a447 // sxtl2 v7.4s, v2.8h
-	WORD $0x0f10a55c // sxtl v28.4s, v10.4h
-	WORD $0x4f10a544 // sxtl2 v4.4s, v10.8h
-	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
-	WORD $0x6ea0b8a2 // neg v2.4s, v5.4s
-	WORD $0x4ea3456b // sshl v11.4s, v11.4s, v3.4s
-	WORD $0x4ea244e7 // sshl v7.4s, v7.4s, v2.4s
-	WORD $0x6ea0b8c3 // neg v3.4s, v6.4s
-	WORD $0x6ea0b8a2 // neg v2.4s, v5.4s
-	WORD $0x4ea3478a // sshl v10.4s, v28.4s, v3.4s
-	WORD $0x4ea24486 // sshl v6.4s, v4.4s, v2.4s
-	FMOVQ 64(R26), F2
-	WORD $0x4e221c24 // and v4.16b, v1.16b, v2.16b
-	WORD $0x4e221f63 // and v3.16b, v27.16b, v2.16b
-	WORD $0x6f300422 // ushr v2.4s, v1.4s, #16
-	WORD $0x6f300761 // ushr v1.4s, v27.4s, #16
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea28739 // add v25.4s, v25.4s, v2.4s
-	WORD $0x4ea18718 // add v24.4s, v24.4s, v1.4s
-	FMOVQ 64(R26), F1
-	WORD $0x4e211c03 // and v3.16b, v0.16b, v1.16b
-	WORD $0x4e211f42 // and v2.16b, v26.16b, v1.16b
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x6f300740 // ushr v0.4s, v26.4s, #16
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea186f7 // add v23.4s, v23.4s, v1.4s
-	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
+	WORD $0x4e241ed7 // and v23.16b, v22.16b, v4.16b
+	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
+	WORD $0x6f3006c4 // ushr v4.4s, v22.4s, #16
+	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
+	WORD $0x4ea486e4 // add v4.4s, v23.4s, v4.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	MOVD 1456(R8), R9
-	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
-	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
-	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
-	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	FLDPQ 0(R9), (F1, F0)
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	FSTPQ (F1, F0), 0(R9)
+	WORD $0x4f605445 // shl v5.2d, v2.2d, #32
+	FMOVQ 976(RSP), F3
+	WORD $0x4f605464 // shl v4.2d, v3.2d, #32
+	WORD $0x4ee58443 // add v3.2d, v2.2d, v5.2d
+	FMOVQ 976(RSP), F2
+	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
+	WORD $0x6f600465 // ushr v5.2d, v3.2d, #32
+	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
+	FLDPQ 0(R9), (F3, F2)
+	WORD $0x4ee384a3 // add v3.2d, v5.2d, v3.2d
+	WORD $0x4ee28482 // add v2.2d, v4.2d, v2.2d
+	FSTPQ (F3, F2), 0(R9)
 	MOVD 1456(R8), R9
-	WORD $0x4f6056e1 // shl v1.2d, v23.2d, #32
-	WORD $0x4f6056c0 // shl v0.2d, v22.2d, #32
-	WORD $0x4ee186e1 // add v1.2d, v23.2d, v1.2d
-	WORD $0x4ee086c0 // add v0.2d, v22.2d, v0.2d
+	WORD $0x4f605423 // shl v3.2d, v1.2d, #32
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R9), (F1, F0)
@@ -16588,7 +16586,7 @@ end246:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 3120(RSP)
+	FMOVQ F26, 3184(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8ebd // cmeq v29.4s, v21.4s, v26.4s
@@ -16606,7 +16604,7 @@ end246:
 	WORD $0x4f210631 // sshr v17.4s, v17.4s, #31
 	WORD $0x6e201ebf // eor v31.16b, v21.16b, v0.16b
 	WORD $0x6e201e35 // eor v21.16b, v17.16b, v0.16b
-	FMOVQ 3120(RSP), F17
+	FMOVQ 3184(RSP), F17
 	WORD $0x6e7f1e2d // bsl v13.16b, v17.16b, v31.16b
 	WORD $0x6e751fc9 // bsl v9.16b, v30.16b, v21.16b
 	WORD $0x4e201fb5 // and v21.16b, v29.16b, v0.16b
@@ -16632,7 +16630,7 @@ end246:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 3104(RSP)
+	FMOVQ F26, 3168(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8e9d // cmeq v29.4s, v20.4s, v26.4s
@@ -16650,7 +16648,7 @@ end246:
 	WORD $0x4f210610 // sshr v16.4s, v16.4s, #31
 	WORD $0x6e201e9f // eor v31.16b, v20.16b, v0.16b
 	WORD $0x6e201e14 // eor v20.16b, v16.16b, v0.16b
-	FMOVQ 3104(RSP), F16
+	FMOVQ 3168(RSP), F16
 	WORD $0x6e7f1e0c // bsl v12.16b, v16.16b, v31.16b
 	WORD $0x6e741fc8 // bsl v8.16b, v30.16b, v20.16b
 	WORD $0x4e201fb4 // and v20.16b, v29.16b, v0.16b
@@ -16676,7 +16674,7 @@ end246:
 	WORD $0x6ea0b87a // neg v26.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
 	WORD $0x4eba47ba // sshl v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 3088(RSP)
+	FMOVQ F26, 3152(RSP)
 	WORD $0x4ebb479e // sshl v30.4s, v28.4s, v27.4s
 	WORD $0x6f00e41a // movi v26.2d, #0
 	WORD $0x6eba8e7d // cmeq v29.4s, v19.4s, v26.4s
@@ -16694,7 +16692,7 @@ end246:
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	WORD $0x6e201e7f // eor v31.16b, v19.16b, v0.16b
 	WORD $0x6e201df3 // eor v19.16b, v15.16b, v0.16b
-	FMOVQ 3088(RSP), F15
+	FMOVQ 3152(RSP), F15
 	WORD $0x6e7f1deb // bsl v11.16b, v15.16b, v31.16b
 	WORD $0x6e731fc7 // bsl v7.16b, v30.16b, v19.16b
 	WORD $0x4e201fb3 // and v19.16b, v29.16b, v0.16b
@@ -16877,15 +16875,15 @@ summed187:
 	BEQ end252
 	FMOVS 1144(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5280(RSP)
+	FMOVQ F0, 5344(RSP)
 	FMOVS 1172(R8), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1492(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5232(RSP)
+	FMOVQ F0, 5296(RSP)
 	FMOVS 1496(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5136(RSP)
+	FMOVQ F0, 5200(RSP)
 	FMOVS 1500(R8), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1504(R8), F0
@@ -16894,17 +16892,17 @@ summed187:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1488(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 6256(RSP), F5
+	FMOVQ 6320(RSP), F5
 	WORD $0x4eb644b6 // sshl v22.4s, v5.4s, v22.4s
-	FMOVQ 6160(RSP), F5
+	FMOVQ 6224(RSP), F5
 	WORD $0x4eb744b7 // sshl v23.4s, v5.4s, v23.4s
-	FMOVQ 6256(RSP), F5
+	FMOVQ 6320(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6160(RSP), F5
+	FMOVQ 6224(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb685be // add v30.4s, v13.4s, v22.4s
 	WORD $0x4ea5853d // add v29.4s, v9.4s, v5.4s
@@ -16916,13 +16914,13 @@ summed187:
 	WORD $0x4ebd3525 // cmgt v5.4s, v9.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -16941,19 +16939,19 @@ summed187:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 6032(RSP)
+	FMOVQ F29, 6096(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 6016(RSP)
+	FMOVQ F29, 6080(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 6032(RSP), F27
+	FMOVQ 6096(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 6032(RSP)
-	FMOVQ 6016(RSP), F26
+	FMOVQ F27, 6096(RSP)
+	FMOVQ 6080(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 6016(RSP)
+	FMOVQ F26, 6080(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -16962,38 +16960,38 @@ summed187:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 6032(RSP), F22
-	FMOVQ 7248(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 6096(RSP), F22
+	FMOVQ 7312(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 6016(RSP), F22
-	FMOVQ 7264(RSP), F5
+	FMOVQ 6080(RSP), F22
+	FMOVQ 7328(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7008(RSP), F5
+	FMOVQ 7072(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7008(RSP)
-	FMOVQ 6992(RSP), F5
+	FMOVQ F5, 7072(RSP)
+	FMOVQ 7056(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 6992(RSP)
+	FMOVQ F5, 7056(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 6032(RSP), F5
+	FMOVQ 6096(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6256(RSP)
-	FMOVQ 6016(RSP), F5
+	FMOVQ F5, 6320(RSP)
+	FMOVQ 6080(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6160(RSP)
+	FMOVQ F5, 6224(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end253
@@ -17005,10 +17003,10 @@ summed187:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4432(RSP)
+	FMOVQ F5, 4496(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4848(RSP)
+	FMOVQ F5, 4912(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -17017,21 +17015,21 @@ summed187:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 6032(RSP), F24
+	FMOVQ 6096(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 6016(RSP), F24
+	FMOVQ 6080(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2544(RSP)
-	FMOVQ 6032(RSP), F22
+	FMOVQ F22, 2608(RSP)
+	FMOVQ 6096(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 6016(RSP), F22
+	FMOVQ 6080(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2544(RSP), F5
+	FMOVQ 2608(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -17042,9 +17040,9 @@ summed187:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 4064(RSP)
+	FMOVQ F5, 4128(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3520(RSP)
+	FMOVQ F5, 3584(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -17052,53 +17050,53 @@ summed187:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4432(RSP), F24
+	FMOVQ 4496(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 2048(RSP)
-	FMOVQ 4432(RSP), F24
+	FMOVQ F24, 2112(RSP)
+	FMOVQ 4496(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8448(RSP)
+	FMOVQ F24, 8512(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 2048(RSP), F25
+	FMOVQ 2112(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6256(RSP)
-	FMOVQ 8448(RSP), F25
+	FMOVQ F25, 6320(RSP)
+	FMOVQ 8512(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6160(RSP)
+	FMOVQ F24, 6224(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 4064(RSP), F24
-	FMOVQ 6256(RSP), F23
+	FMOVQ 4128(RSP), F24
+	FMOVQ 6320(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6256(RSP)
-	FMOVQ 3520(RSP), F24
-	FMOVQ 6160(RSP), F23
+	FMOVQ F23, 6320(RSP)
+	FMOVQ 3584(RSP), F24
+	FMOVQ 6224(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6160(RSP)
+	FMOVQ F23, 6224(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4848(RSP), F24
+	FMOVQ 4912(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4848(RSP), F24
+	FMOVQ 4912(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end253:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -17107,17 +17105,17 @@ end253:
 	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVD F5, R10
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 6272(RSP), F5
+	FMOVQ 6336(RSP), F5
 	WORD $0x4eb644b6 // sshl v22.4s, v5.4s, v22.4s
-	FMOVQ 6176(RSP), F5
+	FMOVQ 6240(RSP), F5
 	WORD $0x4eb744b7 // sshl v23.4s, v5.4s, v23.4s
-	FMOVQ 6272(RSP), F5
+	FMOVQ 6336(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6176(RSP), F5
+	FMOVQ 6240(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6859e // add v30.4s, v12.4s, v22.4s
 	WORD $0x4ea5851d // add v29.4s, v8.4s, v5.4s
@@ -17129,13 +17127,13 @@ end253:
 	WORD $0x4ebd3505 // cmgt v5.4s, v8.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -17154,19 +17152,19 @@ end253:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5920(RSP)
+	FMOVQ F29, 5984(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5904(RSP)
+	FMOVQ F29, 5968(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 5920(RSP), F27
+	FMOVQ 5984(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 5920(RSP)
-	FMOVQ 5904(RSP), F26
+	FMOVQ F27, 5984(RSP)
+	FMOVQ 5968(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 5904(RSP)
+	FMOVQ F26, 5968(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -17175,38 +17173,38 @@ end253:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 5920(RSP), F22
-	FMOVQ 7280(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 5984(RSP), F22
+	FMOVQ 7344(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 5904(RSP), F22
-	FMOVQ 7296(RSP), F5
+	FMOVQ 5968(RSP), F22
+	FMOVQ 7360(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7040(RSP), F5
+	FMOVQ 7104(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7040(RSP)
-	FMOVQ 7024(RSP), F5
+	FMOVQ F5, 7104(RSP)
+	FMOVQ 7088(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 7024(RSP)
+	FMOVQ F5, 7088(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 5920(RSP), F5
+	FMOVQ 5984(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6272(RSP)
-	FMOVQ 5904(RSP), F5
+	FMOVQ F5, 6336(RSP)
+	FMOVQ 5968(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6176(RSP)
+	FMOVQ F5, 6240(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end254
@@ -17218,10 +17216,10 @@ end253:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4416(RSP)
+	FMOVQ F5, 4480(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4832(RSP)
+	FMOVQ F5, 4896(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -17230,21 +17228,21 @@ end253:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 5920(RSP), F24
+	FMOVQ 5984(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 5904(RSP), F24
+	FMOVQ 5968(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2528(RSP)
-	FMOVQ 5920(RSP), F22
+	FMOVQ F22, 2592(RSP)
+	FMOVQ 5984(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 5904(RSP), F22
+	FMOVQ 5968(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2528(RSP), F5
+	FMOVQ 2592(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -17255,9 +17253,9 @@ end253:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 4048(RSP)
+	FMOVQ F5, 4112(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3504(RSP)
+	FMOVQ F5, 3568(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -17265,53 +17263,53 @@ end253:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4416(RSP), F24
+	FMOVQ 4480(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 2032(RSP)
-	FMOVQ 4416(RSP), F24
+	FMOVQ F24, 2096(RSP)
+	FMOVQ 4480(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8432(RSP)
+	FMOVQ F24, 8496(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 2032(RSP), F25
+	FMOVQ 2096(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6272(RSP)
-	FMOVQ 8432(RSP), F25
+	FMOVQ F25, 6336(RSP)
+	FMOVQ 8496(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6176(RSP)
+	FMOVQ F24, 6240(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 4048(RSP), F24
-	FMOVQ 6272(RSP), F23
+	FMOVQ 4112(RSP), F24
+	FMOVQ 6336(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6272(RSP)
-	FMOVQ 3504(RSP), F24
-	FMOVQ 6176(RSP), F23
+	FMOVQ F23, 6336(RSP)
+	FMOVQ 3568(RSP), F24
+	FMOVQ 6240(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6176(RSP)
+	FMOVQ F23, 6240(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4832(RSP), F24
+	FMOVQ 4896(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4832(RSP), F24
+	FMOVQ 4896(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end254:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -17322,17 +17320,17 @@ end254:
 	FMOVD F5, R9
 	LSL $8, R9, R9
 	ORR R10, R9, R10
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 6336(RSP), F5
+	FMOVQ 6400(RSP), F5
 	WORD $0x4eb644b6 // sshl v22.4s, v5.4s, v22.4s
-	FMOVQ 6240(RSP), F5
+	FMOVQ 6304(RSP), F5
 	WORD $0x4eb744b7 // sshl v23.4s, v5.4s, v23.4s
-	FMOVQ 6336(RSP), F5
+	FMOVQ 6400(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6240(RSP), F5
+	FMOVQ 6304(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6857e // add v30.4s, v11.4s, v22.4s
 	WORD $0x4ea584fd // add v29.4s, v7.4s, v5.4s
@@ -17344,13 +17342,13 @@ end254:
 	WORD $0x4ebd34e5 // cmgt v5.4s, v7.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -17369,19 +17367,19 @@ end254:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5776(RSP)
+	FMOVQ F29, 5840(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5744(RSP)
+	FMOVQ F29, 5808(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 5776(RSP), F27
+	FMOVQ 5840(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 5776(RSP)
-	FMOVQ 5744(RSP), F26
+	FMOVQ F27, 5840(RSP)
+	FMOVQ 5808(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 5744(RSP)
+	FMOVQ F26, 5808(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -17390,38 +17388,38 @@ end254:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 5776(RSP), F22
-	FMOVQ 7312(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 5840(RSP), F22
+	FMOVQ 7376(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 5744(RSP), F22
-	FMOVQ 7328(RSP), F5
+	FMOVQ 5808(RSP), F22
+	FMOVQ 7392(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7072(RSP), F5
+	FMOVQ 7136(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7072(RSP)
-	FMOVQ 7056(RSP), F5
+	FMOVQ F5, 7136(RSP)
+	FMOVQ 7120(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 7056(RSP)
+	FMOVQ F5, 7120(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 5776(RSP), F5
+	FMOVQ 5840(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6336(RSP)
-	FMOVQ 5744(RSP), F5
+	FMOVQ F5, 6400(RSP)
+	FMOVQ 5808(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6240(RSP)
+	FMOVQ F5, 6304(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end255
@@ -17433,10 +17431,10 @@ end254:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4400(RSP)
+	FMOVQ F5, 4464(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4816(RSP)
+	FMOVQ F5, 4880(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -17445,21 +17443,21 @@ end254:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 5776(RSP), F24
+	FMOVQ 5840(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 5744(RSP), F24
+	FMOVQ 5808(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2512(RSP)
-	FMOVQ 5776(RSP), F22
+	FMOVQ F22, 2576(RSP)
+	FMOVQ 5840(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 5744(RSP), F22
+	FMOVQ 5808(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2512(RSP), F5
+	FMOVQ 2576(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -17470,9 +17468,9 @@ end254:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 4032(RSP)
+	FMOVQ F5, 4096(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3488(RSP)
+	FMOVQ F5, 3552(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -17480,53 +17478,53 @@ end254:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4400(RSP), F24
+	FMOVQ 4464(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 2016(RSP)
-	FMOVQ 4400(RSP), F24
+	FMOVQ F24, 2080(RSP)
+	FMOVQ 4464(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8416(RSP)
+	FMOVQ F24, 8480(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 2016(RSP), F25
+	FMOVQ 2080(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6336(RSP)
-	FMOVQ 8416(RSP), F25
+	FMOVQ F25, 6400(RSP)
+	FMOVQ 8480(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6240(RSP)
+	FMOVQ F24, 6304(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 4032(RSP), F24
-	FMOVQ 6336(RSP), F23
+	FMOVQ 4096(RSP), F24
+	FMOVQ 6400(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6336(RSP)
-	FMOVQ 3488(RSP), F24
-	FMOVQ 6240(RSP), F23
+	FMOVQ F23, 6400(RSP)
+	FMOVQ 3552(RSP), F24
+	FMOVQ 6304(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6240(RSP)
+	FMOVQ F23, 6304(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4816(RSP), F24
+	FMOVQ 4880(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4816(RSP), F24
+	FMOVQ 4880(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end255:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -17537,17 +17535,17 @@ end255:
 	FMOVD F5, R9
 	LSL $16, R9, R9
 	ORR R10, R9, R10
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 5280(RSP), F5
+	FMOVQ 5344(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 6320(RSP), F5
+	FMOVQ 6384(RSP), F5
 	WORD $0x4eb644b6 // sshl v22.4s, v5.4s, v22.4s
-	FMOVQ 6224(RSP), F5
+	FMOVQ 6288(RSP), F5
 	WORD $0x4eb744b7 // sshl v23.4s, v5.4s, v23.4s
-	FMOVQ 6320(RSP), F5
+	FMOVQ 6384(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6224(RSP), F5
+	FMOVQ 6288(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6855d // add v29.4s, v10.4s, v22.4s
 	WORD $0x4ea584dc // add v28.4s, v6.4s, v5.4s
@@ -17559,13 +17557,13 @@ end255:
 	WORD $0x4ebc34c5 // cmgt v5.4s, v6.4s, v28.4s
 	WORD $0x6eb6871b // sub v27.4s, v24.4s, v22.4s
 	WORD $0x6ea586fa // sub v26.4s, v23.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea567b6 // smax v22.4s, v29.4s, v5.4s
-	FMOVQ 5232(RSP), F5
+	FMOVQ 5296(RSP), F5
 	WORD $0x4ea56797 // smax v23.4s, v28.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5136(RSP), F5
+	FMOVQ 5200(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d7 // sshl v23.4s, v22.4s, v3.4s
 	WORD $0x4ea344b6 // sshl v22.4s, v5.4s, v3.4s
@@ -17584,19 +17582,19 @@ end255:
 	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fc2 // cmeq v2.4s, v30.4s, v28.4s
-	FMOVQ F2, 5696(RSP)
+	FMOVQ F2, 5760(RSP)
 	WORD $0x6ebc8fa2 // cmeq v2.4s, v29.4s, v28.4s
-	FMOVQ F2, 5680(RSP)
+	FMOVQ F2, 5744(RSP)
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x4f210742 // sshr v2.4s, v26.4s, #31
 	WORD $0x6e201f7b // eor v27.16b, v27.16b, v0.16b
 	WORD $0x6e201c5a // eor v26.16b, v2.16b, v0.16b
-	FMOVQ 5696(RSP), F2
+	FMOVQ 5760(RSP), F2
 	WORD $0x6e7b1f22 // bsl v2.16b, v25.16b, v27.16b
-	FMOVQ F2, 5696(RSP)
-	FMOVQ 5680(RSP), F2
+	FMOVQ F2, 5760(RSP)
+	FMOVQ 5744(RSP), F2
 	WORD $0x6e7a1f02 // bsl v2.16b, v24.16b, v26.16b
-	FMOVQ F2, 5680(RSP)
+	FMOVQ F2, 5744(RSP)
 	WORD $0x4e201ee2 // and v2.16b, v23.16b, v0.16b
 	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
 	WORD $0x4ea234b9 // cmgt v25.4s, v5.4s, v2.4s
@@ -17605,38 +17603,38 @@ end255:
 	WORD $0x4e211ec0 // and v0.16b, v22.16b, v1.16b
 	WORD $0x4ea53442 // cmgt v2.4s, v2.4s, v5.4s
 	WORD $0x4ea33401 // cmgt v1.4s, v0.4s, v3.4s
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 5888(RSP)
-	FMOVQ 5984(RSP), F0
+	FMOVQ F0, 5952(RSP)
+	FMOVQ 6048(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 5984(RSP)
-	FMOVQ 5872(RSP), F0
+	FMOVQ F0, 6048(RSP)
+	FMOVQ 5936(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5872(RSP)
-	FMOVQ 5968(RSP), F0
+	FMOVQ F0, 5936(RSP)
+	FMOVQ 6032(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5968(RSP)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ F0, 6032(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x4ea03c37 // cmge v23.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03c36 // cmge v22.4s, v1.4s, v0.4s
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7168(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 7104(RSP)
-	FMOVQ 7088(RSP), F0
+	FMOVQ F0, 7168(RSP)
+	FMOVQ 7152(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 7088(RSP)
+	FMOVQ F0, 7152(RSP)
 	WORD $0x4e241ee2 // and v2.16b, v23.16b, v4.16b
 	WORD $0x4e241ec1 // and v1.16b, v22.16b, v4.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 5680(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 5744(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end256
@@ -17658,17 +17656,17 @@ end255:
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x4eb88401 // add v1.4s, v0.4s, v24.4s
-	FMOVQ 5680(RSP), F0
+	FMOVQ 5744(RSP), F0
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
 	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-	FMOVQ 5696(RSP), F25
+	FMOVQ 5760(RSP), F25
 	WORD $0x4ea1373d // cmgt v29.4s, v25.4s, v1.4s
-	FMOVQ 5680(RSP), F25
+	FMOVQ 5744(RSP), F25
 	WORD $0x4ea03739 // cmgt v25.4s, v25.4s, v0.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6eb9849d // sub v29.4s, v4.4s, v25.4s
@@ -17693,19 +17691,19 @@ end255:
 	WORD $0x4e251fa5 // and v5.16b, v29.16b, v5.16b
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6320(RSP)
+	FMOVQ F0, 6384(RSP)
 	WORD $0x6ea18ca0 // cmeq v0.4s, v5.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	WORD $0x4f2107c1 // sshr v1.4s, v30.4s, #31
 	WORD $0x4f2107a0 // sshr v0.4s, v29.4s, #31
 	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
 	WORD $0x6e221c01 // eor v1.16b, v0.16b, v2.16b
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6384(RSP), F0
 	WORD $0x6e651f80 // bsl v0.16b, v28.16b, v5.16b
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 6224(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 6288(RSP), F0
 	WORD $0x6e611f60 // bsl v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	WORD $0x4e221f41 // and v1.16b, v26.16b, v2.16b
 	WORD $0x4e221f20 // and v0.16b, v25.16b, v2.16b
 	WORD $0x4ea1371b // cmgt v27.4s, v24.4s, v1.4s
@@ -17714,18 +17712,18 @@ end255:
 	WORD $0x4e231f20 // and v0.16b, v25.16b, v3.16b
 	WORD $0x4eb83422 // cmgt v2.4s, v1.4s, v24.4s
 	WORD $0x4ea43401 // cmgt v1.4s, v0.4s, v4.4s
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 5840(RSP)
-	FMOVQ 5952(RSP), F0
+	FMOVQ F0, 5904(RSP)
+	FMOVQ 6016(RSP), F0
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 5952(RSP)
-	FMOVQ 5808(RSP), F0
+	FMOVQ F0, 6016(RSP)
+	FMOVQ 5872(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5808(RSP)
-	FMOVQ 5936(RSP), F0
+	FMOVQ F0, 5872(RSP)
+	FMOVQ 6000(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5936(RSP)
+	FMOVQ F0, 6000(RSP)
 end256:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -17754,13 +17752,13 @@ end252:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0bad8 // neg v24.4s, v22.4s
 	WORD $0x6ea0bad9 // neg v25.4s, v22.4s
-	FMOVQ 6256(RSP), F23
+	FMOVQ 6320(RSP), F23
 	WORD $0x4eb846f8 // sshl v24.4s, v23.4s, v24.4s
-	FMOVQ 6160(RSP), F23
+	FMOVQ 6224(RSP), F23
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
-	FMOVQ 6256(RSP), F23
+	FMOVQ 6320(RSP), F23
 	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	FMOVQ 6160(RSP), F23
+	FMOVQ 6224(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4eb885b8 // add v24.4s, v13.4s, v24.4s
 	WORD $0x4eb78537 // add v23.4s, v9.4s, v23.4s
@@ -17773,51 +17771,51 @@ end252:
 	WORD $0x6ea0b859 // neg v25.4s, v2.4s
 	WORD $0x6ea0b85a // neg v26.4s, v2.4s
 	WORD $0x4eb94799 // sshl v25.4s, v28.4s, v25.4s
-	FMOVQ F25, 6032(RSP)
+	FMOVQ F25, 6096(RSP)
 	WORD $0x4eba4779 // sshl v25.4s, v27.4s, v26.4s
-	FMOVQ F25, 6016(RSP)
+	FMOVQ F25, 6080(RSP)
 	WORD $0x4ea0371b // cmgt v27.4s, v24.4s, v0.4s
 	WORD $0x4ea036fa // cmgt v26.4s, v23.4s, v0.4s
 	WORD $0x4eb83439 // cmgt v25.4s, v1.4s, v24.4s
 	WORD $0x4eb73438 // cmgt v24.4s, v1.4s, v23.4s
-	FMOVQ 5888(RSP), F23
+	FMOVQ 5952(RSP), F23
 	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 5888(RSP)
-	FMOVQ 5984(RSP), F23
+	FMOVQ F23, 5952(RSP)
+	FMOVQ 6048(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5984(RSP)
-	FMOVQ 5872(RSP), F23
+	FMOVQ F23, 6048(RSP)
+	FMOVQ 5936(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5872(RSP)
-	FMOVQ 5968(RSP), F23
+	FMOVQ F23, 5936(RSP)
+	FMOVQ 6032(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5968(RSP)
-	FMOVQ 6032(RSP), F24
-	FMOVQ 7248(RSP), F23
+	FMOVQ F23, 6032(RSP)
+	FMOVQ 6096(RSP), F24
+	FMOVQ 7312(RSP), F23
 	WORD $0x4eb73f1d // cmge v29.4s, v24.4s, v23.4s
-	FMOVQ 6016(RSP), F24
-	FMOVQ 7264(RSP), F23
+	FMOVQ 6080(RSP), F24
+	FMOVQ 7328(RSP), F23
 	WORD $0x4eb73f1c // cmge v28.4s, v24.4s, v23.4s
-	FMOVQ 7008(RSP), F23
+	FMOVQ 7072(RSP), F23
 	WORD $0x6ebd86f7 // sub v23.4s, v23.4s, v29.4s
-	FMOVQ F23, 7008(RSP)
-	FMOVQ 6992(RSP), F23
+	FMOVQ F23, 7072(RSP)
+	FMOVQ 7056(RSP), F23
 	WORD $0x6ebc86f7 // sub v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 6992(RSP)
+	FMOVQ F23, 7056(RSP)
 	WORD $0x4e251fb9 // and v25.16b, v29.16b, v5.16b
 	WORD $0x4e251f98 // and v24.16b, v28.16b, v5.16b
-	FMOVQ 6032(RSP), F23
+	FMOVQ 6096(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 6256(RSP)
-	FMOVQ 6016(RSP), F23
+	FMOVQ F23, 6320(RSP)
+	FMOVQ 6080(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 6160(RSP)
+	FMOVQ F23, 6224(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end257
 	FMOVS 1548(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVQ F23, 7920(RSP)
+	FMOVQ F23, 7984(RSP)
 	FMOVS 1552(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVS 1556(R8), F24
@@ -17831,52 +17829,52 @@ end252:
 	WORD $0x6ea58718 // sub v24.4s, v24.4s, v5.4s
 	WORD $0x4e391fb9 // and v25.16b, v29.16b, v25.16b
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	FMOVQ F24, 8592(RSP)
-	FMOVQ 6032(RSP), F24
+	FMOVQ F24, 8656(RSP)
+	FMOVQ 6096(RSP), F24
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	FMOVQ 6016(RSP), F30
-	FMOVQ 8592(RSP), F24
+	FMOVQ 6080(RSP), F30
+	FMOVQ 8656(RSP), F24
 	WORD $0x4eb887d8 // add v24.4s, v30.4s, v24.4s
-	FMOVQ 7920(RSP), F30
+	FMOVQ 7984(RSP), F30
 	WORD $0x4ebe673e // smax v30.4s, v25.4s, v30.4s
-	FMOVQ F30, 2496(RSP)
-	FMOVQ 7920(RSP), F30
+	FMOVQ F30, 2560(RSP)
+	FMOVQ 7984(RSP), F30
 	WORD $0x4ebe671e // smax v30.4s, v24.4s, v30.4s
-	FMOVQ F30, 2000(RSP)
-	FMOVQ 2496(RSP), F30
+	FMOVQ F30, 2064(RSP)
+	FMOVQ 2560(RSP), F30
 	WORD $0x4eb76fde // smin v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 8272(RSP)
-	FMOVQ 2000(RSP), F30
+	FMOVQ F30, 8336(RSP)
+	FMOVQ 2064(RSP), F30
 	WORD $0x4eb76fd7 // smin v23.4s, v30.4s, v23.4s
-	FMOVQ 8272(RSP), F30
+	FMOVQ 8336(RSP), F30
 	WORD $0x4ebf47de // sshl v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 3072(RSP)
+	FMOVQ F30, 3136(RSP)
 	WORD $0x4ebf46f7 // sshl v23.4s, v23.4s, v31.4s
-	FMOVQ F23, 8400(RSP)
+	FMOVQ F23, 8464(RSP)
 	WORD $0x6ea0bbfe // neg v30.4s, v31.4s
 	WORD $0x6ea0bbf7 // neg v23.4s, v31.4s
-	FMOVQ 3072(RSP), F31
+	FMOVQ 3136(RSP), F31
 	WORD $0x4ebe47fe // sshl v30.4s, v31.4s, v30.4s
-	FMOVQ F30, 6256(RSP)
-	FMOVQ 8400(RSP), F30
+	FMOVQ F30, 6320(RSP)
+	FMOVQ 8464(RSP), F30
 	WORD $0x4eb747d7 // sshl v23.4s, v30.4s, v23.4s
-	FMOVQ F23, 6160(RSP)
+	FMOVQ F23, 6224(RSP)
 	WORD $0x4eba3737 // cmgt v23.4s, v25.4s, v26.4s
 	WORD $0x4eba371a // cmgt v26.4s, v24.4s, v26.4s
 	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
 	WORD $0x4eb83778 // cmgt v24.4s, v27.4s, v24.4s
-	FMOVQ 5840(RSP), F27
+	FMOVQ 5904(RSP), F27
 	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 5840(RSP)
-	FMOVQ 5952(RSP), F23
+	FMOVQ F27, 5904(RSP)
+	FMOVQ 6016(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5952(RSP)
-	FMOVQ 5808(RSP), F23
+	FMOVQ F23, 6016(RSP)
+	FMOVQ 5872(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5808(RSP)
-	FMOVQ 5936(RSP), F23
+	FMOVQ F23, 5872(RSP)
+	FMOVQ 6000(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5936(RSP)
+	FMOVQ F23, 6000(RSP)
 end257:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
@@ -17887,13 +17885,13 @@ end257:
 	FMOVD F23, R10
 	WORD $0x6ea0bad8 // neg v24.4s, v22.4s
 	WORD $0x6ea0bad9 // neg v25.4s, v22.4s
-	FMOVQ 6272(RSP), F23
+	FMOVQ 6336(RSP), F23
 	WORD $0x4eb846f8 // sshl v24.4s, v23.4s, v24.4s
-	FMOVQ 6176(RSP), F23
+	FMOVQ 6240(RSP), F23
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
-	FMOVQ 6272(RSP), F23
+	FMOVQ 6336(RSP), F23
 	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	FMOVQ 6176(RSP), F23
+	FMOVQ 6240(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4eb88598 // add v24.4s, v12.4s, v24.4s
 	WORD $0x4eb78517 // add v23.4s, v8.4s, v23.4s
@@ -17906,51 +17904,51 @@ end257:
 	WORD $0x6ea0b859 // neg v25.4s, v2.4s
 	WORD $0x6ea0b85a // neg v26.4s, v2.4s
 	WORD $0x4eb94799 // sshl v25.4s, v28.4s, v25.4s
-	FMOVQ F25, 5920(RSP)
+	FMOVQ F25, 5984(RSP)
 	WORD $0x4eba4779 // sshl v25.4s, v27.4s, v26.4s
-	FMOVQ F25, 5904(RSP)
+	FMOVQ F25, 5968(RSP)
 	WORD $0x4ea0371b // cmgt v27.4s, v24.4s, v0.4s
 	WORD $0x4ea036fa // cmgt v26.4s, v23.4s, v0.4s
 	WORD $0x4eb83439 // cmgt v25.4s, v1.4s, v24.4s
 	WORD $0x4eb73438 // cmgt v24.4s, v1.4s, v23.4s
-	FMOVQ 5888(RSP), F23
+	FMOVQ 5952(RSP), F23
 	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 5888(RSP)
-	FMOVQ 5984(RSP), F23
+	FMOVQ F23, 5952(RSP)
+	FMOVQ 6048(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5984(RSP)
-	FMOVQ 5872(RSP), F23
+	FMOVQ F23, 6048(RSP)
+	FMOVQ 5936(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5872(RSP)
-	FMOVQ 5968(RSP), F23
+	FMOVQ F23, 5936(RSP)
+	FMOVQ 6032(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5968(RSP)
-	FMOVQ 5920(RSP), F24
-	FMOVQ 7280(RSP), F23
+	FMOVQ F23, 6032(RSP)
+	FMOVQ 5984(RSP), F24
+	FMOVQ 7344(RSP), F23
 	WORD $0x4eb73f1d // cmge v29.4s, v24.4s, v23.4s
-	FMOVQ 5904(RSP), F24
-	FMOVQ 7296(RSP), F23
+	FMOVQ 5968(RSP), F24
+	FMOVQ 7360(RSP), F23
 	WORD $0x4eb73f1c // cmge v28.4s, v24.4s, v23.4s
-	FMOVQ 7040(RSP), F23
+	FMOVQ 7104(RSP), F23
 	WORD $0x6ebd86f7 // sub v23.4s, v23.4s, v29.4s
-	FMOVQ F23, 7040(RSP)
-	FMOVQ 7024(RSP), F23
+	FMOVQ F23, 7104(RSP)
+	FMOVQ 7088(RSP), F23
 	WORD $0x6ebc86f7 // sub v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 7024(RSP)
+	FMOVQ F23, 7088(RSP)
 	WORD $0x4e251fb9 // and v25.16b, v29.16b, v5.16b
 	WORD $0x4e251f98 // and v24.16b, v28.16b, v5.16b
-	FMOVQ 5920(RSP), F23
+	FMOVQ 5984(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 6272(RSP)
-	FMOVQ 5904(RSP), F23
+	FMOVQ F23, 6336(RSP)
+	FMOVQ 5968(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 6176(RSP)
+	FMOVQ F23, 6240(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end258
 	FMOVS 1548(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVQ F23, 7904(RSP)
+	FMOVQ F23, 7968(RSP)
 	FMOVS 1552(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVS 1556(R8), F24
@@ -17964,52 +17962,52 @@ end257:
 	WORD $0x6ea58718 // sub v24.4s, v24.4s, v5.4s
 	WORD $0x4e391fb9 // and v25.16b, v29.16b, v25.16b
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	FMOVQ F24, 8576(RSP)
-	FMOVQ 5920(RSP), F24
+	FMOVQ F24, 8640(RSP)
+	FMOVQ 5984(RSP), F24
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	FMOVQ 5904(RSP), F30
-	FMOVQ 8576(RSP), F24
+	FMOVQ 5968(RSP), F30
+	FMOVQ 8640(RSP), F24
 	WORD $0x4eb887d8 // add v24.4s, v30.4s, v24.4s
-	FMOVQ 7904(RSP), F30
+	FMOVQ 7968(RSP), F30
 	WORD $0x4ebe673e // smax v30.4s, v25.4s, v30.4s
-	FMOVQ F30, 2480(RSP)
-	FMOVQ 7904(RSP), F30
+	FMOVQ F30, 2544(RSP)
+	FMOVQ 7968(RSP), F30
 	WORD $0x4ebe671e // smax v30.4s, v24.4s, v30.4s
-	FMOVQ F30, 1984(RSP)
-	FMOVQ 2480(RSP), F30
+	FMOVQ F30, 2048(RSP)
+	FMOVQ 2544(RSP), F30
 	WORD $0x4eb76fde // smin v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 8256(RSP)
-	FMOVQ 1984(RSP), F30
+	FMOVQ F30, 8320(RSP)
+	FMOVQ 2048(RSP), F30
 	WORD $0x4eb76fd7 // smin v23.4s, v30.4s, v23.4s
-	FMOVQ 8256(RSP), F30
+	FMOVQ 8320(RSP), F30
 	WORD $0x4ebf47de // sshl v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 3056(RSP)
+	FMOVQ F30, 3120(RSP)
 	WORD $0x4ebf46f7 // sshl v23.4s, v23.4s, v31.4s
-	FMOVQ F23, 8384(RSP)
+	FMOVQ F23, 8448(RSP)
 	WORD $0x6ea0bbfe // neg v30.4s, v31.4s
 	WORD $0x6ea0bbf7 // neg v23.4s, v31.4s
-	FMOVQ 3056(RSP), F31
+	FMOVQ 3120(RSP), F31
 	WORD $0x4ebe47fe // sshl v30.4s, v31.4s, v30.4s
-	FMOVQ F30, 6272(RSP)
-	FMOVQ 8384(RSP), F30
+	FMOVQ F30, 6336(RSP)
+	FMOVQ 8448(RSP), F30
 	WORD $0x4eb747d7 // sshl v23.4s, v30.4s, v23.4s
-	FMOVQ F23, 6176(RSP)
+	FMOVQ F23, 6240(RSP)
 	WORD $0x4eba3737 // cmgt v23.4s, v25.4s, v26.4s
 	WORD $0x4eba371a // cmgt v26.4s, v24.4s, v26.4s
 	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
 	WORD $0x4eb83778 // cmgt v24.4s, v27.4s, v24.4s
-	FMOVQ 5840(RSP), F27
+	FMOVQ 5904(RSP), F27
 	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 5840(RSP)
-	FMOVQ 5952(RSP), F23
+	FMOVQ F27, 5904(RSP)
+	FMOVQ 6016(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5952(RSP)
-	FMOVQ 5808(RSP), F23
+	FMOVQ F23, 6016(RSP)
+	FMOVQ 5872(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5808(RSP)
-	FMOVQ 5936(RSP), F23
+	FMOVQ F23, 5872(RSP)
+	FMOVQ 6000(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5936(RSP)
+	FMOVQ F23, 6000(RSP)
 end258:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
@@ -18022,13 +18020,13 @@ end258:
 	ORR R10, R9, R10
 	WORD $0x6ea0bad8 // neg v24.4s, v22.4s
 	WORD $0x6ea0bad9 // neg v25.4s, v22.4s
-	FMOVQ 6336(RSP), F23
+	FMOVQ 6400(RSP), F23
 	WORD $0x4eb846f8 // sshl v24.4s, v23.4s, v24.4s
-	FMOVQ 6240(RSP), F23
+	FMOVQ 6304(RSP), F23
 	WORD $0x4eb946f9 // sshl v25.4s, v23.4s, v25.4s
-	FMOVQ 6336(RSP), F23
+	FMOVQ 6400(RSP), F23
 	WORD $0x6eb886f8 // sub v24.4s, v23.4s, v24.4s
-	FMOVQ 6240(RSP), F23
+	FMOVQ 6304(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
 	WORD $0x4eb88578 // add v24.4s, v11.4s, v24.4s
 	WORD $0x4eb784f7 // add v23.4s, v7.4s, v23.4s
@@ -18041,51 +18039,51 @@ end258:
 	WORD $0x6ea0b859 // neg v25.4s, v2.4s
 	WORD $0x6ea0b85a // neg v26.4s, v2.4s
 	WORD $0x4eb94799 // sshl v25.4s, v28.4s, v25.4s
-	FMOVQ F25, 5776(RSP)
+	FMOVQ F25, 5840(RSP)
 	WORD $0x4eba4779 // sshl v25.4s, v27.4s, v26.4s
-	FMOVQ F25, 5744(RSP)
+	FMOVQ F25, 5808(RSP)
 	WORD $0x4ea0371b // cmgt v27.4s, v24.4s, v0.4s
 	WORD $0x4ea036fa // cmgt v26.4s, v23.4s, v0.4s
 	WORD $0x4eb83439 // cmgt v25.4s, v1.4s, v24.4s
 	WORD $0x4eb73438 // cmgt v24.4s, v1.4s, v23.4s
-	FMOVQ 5888(RSP), F23
+	FMOVQ 5952(RSP), F23
 	WORD $0x6ebb86f7 // sub v23.4s, v23.4s, v27.4s
-	FMOVQ F23, 5888(RSP)
-	FMOVQ 5984(RSP), F23
+	FMOVQ F23, 5952(RSP)
+	FMOVQ 6048(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5984(RSP)
-	FMOVQ 5872(RSP), F23
+	FMOVQ F23, 6048(RSP)
+	FMOVQ 5936(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5872(RSP)
-	FMOVQ 5968(RSP), F23
+	FMOVQ F23, 5936(RSP)
+	FMOVQ 6032(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5968(RSP)
-	FMOVQ 5776(RSP), F24
-	FMOVQ 7312(RSP), F23
+	FMOVQ F23, 6032(RSP)
+	FMOVQ 5840(RSP), F24
+	FMOVQ 7376(RSP), F23
 	WORD $0x4eb73f1d // cmge v29.4s, v24.4s, v23.4s
-	FMOVQ 5744(RSP), F24
-	FMOVQ 7328(RSP), F23
+	FMOVQ 5808(RSP), F24
+	FMOVQ 7392(RSP), F23
 	WORD $0x4eb73f1c // cmge v28.4s, v24.4s, v23.4s
-	FMOVQ 7072(RSP), F23
+	FMOVQ 7136(RSP), F23
 	WORD $0x6ebd86f7 // sub v23.4s, v23.4s, v29.4s
-	FMOVQ F23, 7072(RSP)
-	FMOVQ 7056(RSP), F23
+	FMOVQ F23, 7136(RSP)
+	FMOVQ 7120(RSP), F23
 	WORD $0x6ebc86f7 // sub v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 7056(RSP)
+	FMOVQ F23, 7120(RSP)
 	WORD $0x4e251fb9 // and v25.16b, v29.16b, v5.16b
 	WORD $0x4e251f98 // and v24.16b, v28.16b, v5.16b
-	FMOVQ 5776(RSP), F23
+	FMOVQ 5840(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 6336(RSP)
-	FMOVQ 5744(RSP), F23
+	FMOVQ F23, 6400(RSP)
+	FMOVQ 5808(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 6240(RSP)
+	FMOVQ F23, 6304(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end259
 	FMOVS 1548(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
-	FMOVQ F23, 7888(RSP)
+	FMOVQ F23, 7952(RSP)
 	FMOVS 1552(R8), F23
 	WORD $0x4e0406f7 // dup v23.4s, v23.s[0]
 	FMOVS 1556(R8), F24
@@ -18099,52 +18097,52 @@ end258:
 	WORD $0x6ea58718 // sub v24.4s, v24.4s, v5.4s
 	WORD $0x4e391fb9 // and v25.16b, v29.16b, v25.16b
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
-	FMOVQ F24, 8560(RSP)
-	FMOVQ 5776(RSP), F24
+	FMOVQ F24, 8624(RSP)
+	FMOVQ 5840(RSP), F24
 	WORD $0x4eb98719 // add v25.4s, v24.4s, v25.4s
-	FMOVQ 5744(RSP), F30
-	FMOVQ 8560(RSP), F24
+	FMOVQ 5808(RSP), F30
+	FMOVQ 8624(RSP), F24
 	WORD $0x4eb887d8 // add v24.4s, v30.4s, v24.4s
-	FMOVQ 7888(RSP), F30
+	FMOVQ 7952(RSP), F30
 	WORD $0x4ebe673e // smax v30.4s, v25.4s, v30.4s
-	FMOVQ F30, 2464(RSP)
-	FMOVQ 7888(RSP), F30
+	FMOVQ F30, 2528(RSP)
+	FMOVQ 7952(RSP), F30
 	WORD $0x4ebe671e // smax v30.4s, v24.4s, v30.4s
-	FMOVQ F30, 1968(RSP)
-	FMOVQ 2464(RSP), F30
+	FMOVQ F30, 2032(RSP)
+	FMOVQ 2528(RSP), F30
 	WORD $0x4eb76fde // smin v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 8240(RSP)
-	FMOVQ 1968(RSP), F30
+	FMOVQ F30, 8304(RSP)
+	FMOVQ 2032(RSP), F30
 	WORD $0x4eb76fd7 // smin v23.4s, v30.4s, v23.4s
-	FMOVQ 8240(RSP), F30
+	FMOVQ 8304(RSP), F30
 	WORD $0x4ebf47de // sshl v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 3040(RSP)
+	FMOVQ F30, 3104(RSP)
 	WORD $0x4ebf46f7 // sshl v23.4s, v23.4s, v31.4s
-	FMOVQ F23, 8368(RSP)
+	FMOVQ F23, 8432(RSP)
 	WORD $0x6ea0bbfe // neg v30.4s, v31.4s
 	WORD $0x6ea0bbf7 // neg v23.4s, v31.4s
-	FMOVQ 3040(RSP), F31
+	FMOVQ 3104(RSP), F31
 	WORD $0x4ebe47fe // sshl v30.4s, v31.4s, v30.4s
-	FMOVQ F30, 6336(RSP)
-	FMOVQ 8368(RSP), F30
+	FMOVQ F30, 6400(RSP)
+	FMOVQ 8432(RSP), F30
 	WORD $0x4eb747d7 // sshl v23.4s, v30.4s, v23.4s
-	FMOVQ F23, 6240(RSP)
+	FMOVQ F23, 6304(RSP)
 	WORD $0x4eba3737 // cmgt v23.4s, v25.4s, v26.4s
 	WORD $0x4eba371a // cmgt v26.4s, v24.4s, v26.4s
 	WORD $0x4eb93779 // cmgt v25.4s, v27.4s, v25.4s
 	WORD $0x4eb83778 // cmgt v24.4s, v27.4s, v24.4s
-	FMOVQ 5840(RSP), F27
+	FMOVQ 5904(RSP), F27
 	WORD $0x6eb7877b // sub v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 5840(RSP)
-	FMOVQ 5952(RSP), F23
+	FMOVQ F27, 5904(RSP)
+	FMOVQ 6016(RSP), F23
 	WORD $0x6eba86f7 // sub v23.4s, v23.4s, v26.4s
-	FMOVQ F23, 5952(RSP)
-	FMOVQ 5808(RSP), F23
+	FMOVQ F23, 6016(RSP)
+	FMOVQ 5872(RSP), F23
 	WORD $0x6eb986f7 // sub v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 5808(RSP)
-	FMOVQ 5936(RSP), F23
+	FMOVQ F23, 5872(RSP)
+	FMOVQ 6000(RSP), F23
 	WORD $0x6eb886f7 // sub v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 5936(RSP)
+	FMOVQ F23, 6000(RSP)
 end259:
 	FMOVQ 0(R26), F24
 	FMOVQ 16(R26), F23
@@ -18157,13 +18155,13 @@ end259:
 	ORR R10, R9, R10
 	WORD $0x6ea0bad7 // neg v23.4s, v22.4s
 	WORD $0x6ea0bad8 // neg v24.4s, v22.4s
-	FMOVQ 6320(RSP), F22
+	FMOVQ 6384(RSP), F22
 	WORD $0x4eb746d7 // sshl v23.4s, v22.4s, v23.4s
-	FMOVQ 6224(RSP), F22
+	FMOVQ 6288(RSP), F22
 	WORD $0x4eb846d8 // sshl v24.4s, v22.4s, v24.4s
-	FMOVQ 6320(RSP), F22
+	FMOVQ 6384(RSP), F22
 	WORD $0x6eb786d7 // sub v23.4s, v22.4s, v23.4s
-	FMOVQ 6224(RSP), F22
+	FMOVQ 6288(RSP), F22
 	WORD $0x6eb886d6 // sub v22.4s, v22.4s, v24.4s
 	WORD $0x4eb78557 // add v23.4s, v10.4s, v23.4s
 	WORD $0x4eb684d6 // add v22.4s, v6.4s, v22.4s
@@ -18176,45 +18174,45 @@ end259:
 	WORD $0x6ea0b844 // neg v4.4s, v2.4s
 	WORD $0x6ea0b843 // neg v3.4s, v2.4s
 	WORD $0x4ea44722 // sshl v2.4s, v25.4s, v4.4s
-	FMOVQ F2, 5696(RSP)
+	FMOVQ F2, 5760(RSP)
 	WORD $0x4ea34702 // sshl v2.4s, v24.4s, v3.4s
-	FMOVQ F2, 5680(RSP)
+	FMOVQ F2, 5744(RSP)
 	WORD $0x4ea036e4 // cmgt v4.4s, v23.4s, v0.4s
 	WORD $0x4ea036c3 // cmgt v3.4s, v22.4s, v0.4s
 	WORD $0x4eb73422 // cmgt v2.4s, v1.4s, v23.4s
 	WORD $0x4eb63421 // cmgt v1.4s, v1.4s, v22.4s
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 5888(RSP)
-	FMOVQ 5984(RSP), F0
+	FMOVQ F0, 5952(RSP)
+	FMOVQ 6048(RSP), F0
 	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 5984(RSP)
-	FMOVQ 5872(RSP), F0
+	FMOVQ F0, 6048(RSP)
+	FMOVQ 5936(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5872(RSP)
-	FMOVQ 5968(RSP), F0
+	FMOVQ F0, 5936(RSP)
+	FMOVQ 6032(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5968(RSP)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ F0, 6032(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x4ea03c39 // cmge v25.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03c38 // cmge v24.4s, v1.4s, v0.4s
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7168(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 7104(RSP)
-	FMOVQ 7088(RSP), F0
+	FMOVQ F0, 7168(RSP)
+	FMOVQ 7152(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 7088(RSP)
+	FMOVQ F0, 7152(RSP)
 	WORD $0x4e251f22 // and v2.16b, v25.16b, v5.16b
 	WORD $0x4e251f01 // and v1.16b, v24.16b, v5.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 5680(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 5744(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end260
@@ -18233,9 +18231,9 @@ end259:
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
 	WORD $0x4e201f05 // and v5.16b, v24.16b, v0.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ 5680(RSP), F0
+	FMOVQ 5744(RSP), F0
 	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
 	WORD $0x4eb7643a // smax v26.4s, v1.4s, v23.4s
 	WORD $0x4eb76405 // smax v5.4s, v0.4s, v23.4s
@@ -18246,25 +18244,25 @@ end259:
 	WORD $0x6ea0b896 // neg v22.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb64744 // sshl v4.4s, v26.4s, v22.4s
-	FMOVQ F4, 6320(RSP)
+	FMOVQ F4, 6384(RSP)
 	WORD $0x4ea546e4 // sshl v4.4s, v23.4s, v5.4s
-	FMOVQ F4, 6224(RSP)
+	FMOVQ F4, 6288(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 5840(RSP)
-	FMOVQ 5952(RSP), F0
+	FMOVQ F0, 5904(RSP)
+	FMOVQ 6016(RSP), F0
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 5952(RSP)
-	FMOVQ 5808(RSP), F0
+	FMOVQ F0, 6016(RSP)
+	FMOVQ 5872(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5808(RSP)
-	FMOVQ 5936(RSP), F0
+	FMOVQ F0, 5872(RSP)
+	FMOVQ 6000(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5936(RSP)
+	FMOVQ F0, 6000(RSP)
 end260:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -18283,24 +18281,24 @@ end250:
 	BEQ end262
 	FMOVS 1144(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5584(RSP)
+	FMOVQ F0, 5664(RSP)
 	FMOVS 1152(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5504(RSP)
+	FMOVQ F0, 5568(RSP)
 	FMOVS 1156(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5472(RSP)
+	FMOVQ F0, 5520(RSP)
 	FMOVS 1160(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5264(RSP)
+	FMOVQ F0, 5328(RSP)
 	FMOVS 1172(R8), F0
 	WORD $0x4e040404 // dup v4.4s, v0.s[0]
 	FMOVS 1492(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5216(RSP)
+	FMOVQ F0, 5280(RSP)
 	FMOVS 1496(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5120(RSP)
+	FMOVQ F0, 5184(RSP)
 	FMOVS 1500(R8), F0
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 1504(R8), F0
@@ -18309,38 +18307,38 @@ end250:
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS 1488(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 6256(RSP), F5
+	FMOVQ 6320(RSP), F5
 	WORD $0x4eb744b8 // sshl v24.4s, v5.4s, v23.4s
-	FMOVQ 6160(RSP), F5
+	FMOVQ 6224(RSP), F5
 	WORD $0x4eb644b7 // sshl v23.4s, v5.4s, v22.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6256(RSP), F5
+	FMOVQ 6320(RSP), F5
 	WORD $0x4ea53736 // cmgt v22.4s, v25.4s, v5.4s
-	FMOVQ 6160(RSP), F5
+	FMOVQ 6224(RSP), F5
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f56 // bsl v22.16b, v26.16b, v25.16b
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6256(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6320(RSP), F25
 	WORD $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6160(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6224(RSP), F25
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	WORD $0x4eb63776 // cmgt v22.4s, v27.4s, v22.4s
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
 	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
 	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
-	FMOVQ 6256(RSP), F5
+	FMOVQ 6320(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6160(RSP), F5
+	FMOVQ 6224(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb685be // add v30.4s, v13.4s, v22.4s
 	WORD $0x4ea5853d // add v29.4s, v9.4s, v5.4s
@@ -18352,13 +18350,13 @@ end250:
 	WORD $0x4ebd3525 // cmgt v5.4s, v9.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -18377,19 +18375,19 @@ end250:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 6032(RSP)
+	FMOVQ F29, 6096(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 6016(RSP)
+	FMOVQ F29, 6080(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 6032(RSP), F27
+	FMOVQ 6096(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 6032(RSP)
-	FMOVQ 6016(RSP), F26
+	FMOVQ F27, 6096(RSP)
+	FMOVQ 6080(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 6016(RSP)
+	FMOVQ F26, 6080(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -18398,38 +18396,38 @@ end250:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 6032(RSP), F22
-	FMOVQ 7248(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 6096(RSP), F22
+	FMOVQ 7312(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 6016(RSP), F22
-	FMOVQ 7264(RSP), F5
+	FMOVQ 6080(RSP), F22
+	FMOVQ 7328(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7008(RSP), F5
+	FMOVQ 7072(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7008(RSP)
-	FMOVQ 6992(RSP), F5
+	FMOVQ F5, 7072(RSP)
+	FMOVQ 7056(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 6992(RSP)
+	FMOVQ F5, 7056(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 6032(RSP), F5
+	FMOVQ 6096(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6256(RSP)
-	FMOVQ 6016(RSP), F5
+	FMOVQ F5, 6320(RSP)
+	FMOVQ 6080(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6160(RSP)
+	FMOVQ F5, 6224(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end263
@@ -18441,10 +18439,10 @@ end250:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4384(RSP)
+	FMOVQ F5, 4448(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4800(RSP)
+	FMOVQ F5, 4864(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -18453,21 +18451,21 @@ end250:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 6032(RSP), F24
+	FMOVQ 6096(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 6016(RSP), F24
+	FMOVQ 6080(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2448(RSP)
-	FMOVQ 6032(RSP), F22
+	FMOVQ F22, 2512(RSP)
+	FMOVQ 6096(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 6016(RSP), F22
+	FMOVQ 6080(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2448(RSP), F5
+	FMOVQ 2512(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -18478,9 +18476,9 @@ end250:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 4016(RSP)
+	FMOVQ F5, 4080(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3472(RSP)
+	FMOVQ F5, 3536(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -18488,53 +18486,53 @@ end250:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4384(RSP), F24
+	FMOVQ 4448(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 1952(RSP)
-	FMOVQ 4384(RSP), F24
+	FMOVQ F24, 2016(RSP)
+	FMOVQ 4448(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8352(RSP)
+	FMOVQ F24, 8416(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 1952(RSP), F25
+	FMOVQ 2016(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6256(RSP)
-	FMOVQ 8352(RSP), F25
+	FMOVQ F25, 6320(RSP)
+	FMOVQ 8416(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6160(RSP)
+	FMOVQ F24, 6224(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 4016(RSP), F24
-	FMOVQ 6256(RSP), F23
+	FMOVQ 4080(RSP), F24
+	FMOVQ 6320(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6256(RSP)
-	FMOVQ 3472(RSP), F24
-	FMOVQ 6160(RSP), F23
+	FMOVQ F23, 6320(RSP)
+	FMOVQ 3536(RSP), F24
+	FMOVQ 6224(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6160(RSP)
+	FMOVQ F23, 6224(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4800(RSP), F24
+	FMOVQ 4864(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4800(RSP), F24
+	FMOVQ 4864(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end263:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -18543,38 +18541,38 @@ end263:
 	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVD F5, R10
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 6272(RSP), F5
+	FMOVQ 6336(RSP), F5
 	WORD $0x4eb744b8 // sshl v24.4s, v5.4s, v23.4s
-	FMOVQ 6176(RSP), F5
+	FMOVQ 6240(RSP), F5
 	WORD $0x4eb644b7 // sshl v23.4s, v5.4s, v22.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6272(RSP), F5
+	FMOVQ 6336(RSP), F5
 	WORD $0x4ea53736 // cmgt v22.4s, v25.4s, v5.4s
-	FMOVQ 6176(RSP), F5
+	FMOVQ 6240(RSP), F5
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f56 // bsl v22.16b, v26.16b, v25.16b
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6272(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6336(RSP), F25
 	WORD $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6176(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6240(RSP), F25
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	WORD $0x4eb63776 // cmgt v22.4s, v27.4s, v22.4s
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
 	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
 	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
-	FMOVQ 6272(RSP), F5
+	FMOVQ 6336(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6176(RSP), F5
+	FMOVQ 6240(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6859e // add v30.4s, v12.4s, v22.4s
 	WORD $0x4ea5851d // add v29.4s, v8.4s, v5.4s
@@ -18586,13 +18584,13 @@ end263:
 	WORD $0x4ebd3505 // cmgt v5.4s, v8.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -18611,19 +18609,19 @@ end263:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5920(RSP)
+	FMOVQ F29, 5984(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5904(RSP)
+	FMOVQ F29, 5968(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 5920(RSP), F27
+	FMOVQ 5984(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 5920(RSP)
-	FMOVQ 5904(RSP), F26
+	FMOVQ F27, 5984(RSP)
+	FMOVQ 5968(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 5904(RSP)
+	FMOVQ F26, 5968(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -18632,38 +18630,38 @@ end263:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 5920(RSP), F22
-	FMOVQ 7280(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 5984(RSP), F22
+	FMOVQ 7344(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 5904(RSP), F22
-	FMOVQ 7296(RSP), F5
+	FMOVQ 5968(RSP), F22
+	FMOVQ 7360(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7040(RSP), F5
+	FMOVQ 7104(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7040(RSP)
-	FMOVQ 7024(RSP), F5
+	FMOVQ F5, 7104(RSP)
+	FMOVQ 7088(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 7024(RSP)
+	FMOVQ F5, 7088(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 5920(RSP), F5
+	FMOVQ 5984(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6272(RSP)
-	FMOVQ 5904(RSP), F5
+	FMOVQ F5, 6336(RSP)
+	FMOVQ 5968(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6176(RSP)
+	FMOVQ F5, 6240(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end264
@@ -18675,10 +18673,10 @@ end263:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4368(RSP)
+	FMOVQ F5, 4432(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4784(RSP)
+	FMOVQ F5, 4848(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -18687,21 +18685,21 @@ end263:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 5920(RSP), F24
+	FMOVQ 5984(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 5904(RSP), F24
+	FMOVQ 5968(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2432(RSP)
-	FMOVQ 5920(RSP), F22
+	FMOVQ F22, 2496(RSP)
+	FMOVQ 5984(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 5904(RSP), F22
+	FMOVQ 5968(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2432(RSP), F5
+	FMOVQ 2496(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -18712,9 +18710,9 @@ end263:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 4000(RSP)
+	FMOVQ F5, 4064(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3456(RSP)
+	FMOVQ F5, 3520(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -18722,53 +18720,53 @@ end263:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4368(RSP), F24
+	FMOVQ 4432(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 1936(RSP)
-	FMOVQ 4368(RSP), F24
+	FMOVQ F24, 2000(RSP)
+	FMOVQ 4432(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8336(RSP)
+	FMOVQ F24, 8400(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 1936(RSP), F25
+	FMOVQ 2000(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6272(RSP)
-	FMOVQ 8336(RSP), F25
+	FMOVQ F25, 6336(RSP)
+	FMOVQ 8400(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6176(RSP)
+	FMOVQ F24, 6240(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 4000(RSP), F24
-	FMOVQ 6272(RSP), F23
+	FMOVQ 4064(RSP), F24
+	FMOVQ 6336(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6272(RSP)
-	FMOVQ 3456(RSP), F24
-	FMOVQ 6176(RSP), F23
+	FMOVQ F23, 6336(RSP)
+	FMOVQ 3520(RSP), F24
+	FMOVQ 6240(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6176(RSP)
+	FMOVQ F23, 6240(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4784(RSP), F24
+	FMOVQ 4848(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4784(RSP), F24
+	FMOVQ 4848(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end264:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -18779,38 +18777,38 @@ end264:
 	FMOVD F5, R9
 	LSL $8, R9, R9
 	ORR R10, R9, R10
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 6336(RSP), F5
+	FMOVQ 6400(RSP), F5
 	WORD $0x4eb744b8 // sshl v24.4s, v5.4s, v23.4s
-	FMOVQ 6240(RSP), F5
+	FMOVQ 6304(RSP), F5
 	WORD $0x4eb644b7 // sshl v23.4s, v5.4s, v22.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6336(RSP), F5
+	FMOVQ 6400(RSP), F5
 	WORD $0x4ea53736 // cmgt v22.4s, v25.4s, v5.4s
-	FMOVQ 6240(RSP), F5
+	FMOVQ 6304(RSP), F5
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f56 // bsl v22.16b, v26.16b, v25.16b
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6336(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6400(RSP), F25
 	WORD $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6240(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6304(RSP), F25
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	WORD $0x4eb63776 // cmgt v22.4s, v27.4s, v22.4s
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
 	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
 	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
-	FMOVQ 6336(RSP), F5
+	FMOVQ 6400(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6240(RSP), F5
+	FMOVQ 6304(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6857e // add v30.4s, v11.4s, v22.4s
 	WORD $0x4ea584fd // add v29.4s, v7.4s, v5.4s
@@ -18822,13 +18820,13 @@ end264:
 	WORD $0x4ebd34e5 // cmgt v5.4s, v7.4s, v29.4s
 	WORD $0x6eb6871c // sub v28.4s, v24.4s, v22.4s
 	WORD $0x6ea586fb // sub v27.4s, v23.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567d6 // smax v22.4s, v30.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567b7 // smax v23.4s, v29.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d8 // sshl v24.4s, v22.4s, v3.4s
 	WORD $0x4ea344b7 // sshl v23.4s, v5.4s, v3.4s
@@ -18847,19 +18845,19 @@ end264:
 	WORD $0x4e221f7f // and v31.16b, v27.16b, v2.16b
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ F29, 5776(RSP)
+	FMOVQ F29, 5840(RSP)
 	WORD $0x6ebe8ffd // cmeq v29.4s, v31.4s, v30.4s
-	FMOVQ F29, 5744(RSP)
+	FMOVQ F29, 5808(RSP)
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x6e201f9d // eor v29.16b, v28.16b, v0.16b
 	WORD $0x6e201f7c // eor v28.16b, v27.16b, v0.16b
-	FMOVQ 5776(RSP), F27
+	FMOVQ 5840(RSP), F27
 	WORD $0x6e7d1f5b // bsl v27.16b, v26.16b, v29.16b
-	FMOVQ F27, 5776(RSP)
-	FMOVQ 5744(RSP), F26
+	FMOVQ F27, 5840(RSP)
+	FMOVQ 5808(RSP), F26
 	WORD $0x6e7c1f3a // bsl v26.16b, v25.16b, v28.16b
-	FMOVQ F26, 5744(RSP)
+	FMOVQ F26, 5808(RSP)
 	WORD $0x4e201f1a // and v26.16b, v24.16b, v0.16b
 	WORD $0x4e201ef9 // and v25.16b, v23.16b, v0.16b
 	WORD $0x4eba36db // cmgt v27.4s, v22.4s, v26.4s
@@ -18868,38 +18866,38 @@ end264:
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4eb63737 // cmgt v23.4s, v25.4s, v22.4s
 	WORD $0x4ea53716 // cmgt v22.4s, v24.4s, v5.4s
-	FMOVQ 5888(RSP), F5
+	FMOVQ 5952(RSP), F5
 	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 5888(RSP)
-	FMOVQ 5984(RSP), F5
+	FMOVQ F5, 5952(RSP)
+	FMOVQ 6048(RSP), F5
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 5984(RSP)
-	FMOVQ 5872(RSP), F5
+	FMOVQ F5, 6048(RSP)
+	FMOVQ 5936(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5872(RSP)
-	FMOVQ 5968(RSP), F5
+	FMOVQ F5, 5936(RSP)
+	FMOVQ 6032(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5968(RSP)
-	FMOVQ 5776(RSP), F22
-	FMOVQ 7312(RSP), F5
+	FMOVQ F5, 6032(RSP)
+	FMOVQ 5840(RSP), F22
+	FMOVQ 7376(RSP), F5
 	WORD $0x4ea53edf // cmge v31.4s, v22.4s, v5.4s
-	FMOVQ 5744(RSP), F22
-	FMOVQ 7328(RSP), F5
+	FMOVQ 5808(RSP), F22
+	FMOVQ 7392(RSP), F5
 	WORD $0x4ea53ede // cmge v30.4s, v22.4s, v5.4s
-	FMOVQ 7072(RSP), F5
+	FMOVQ 7136(RSP), F5
 	WORD $0x6ebf84a5 // sub v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 7072(RSP)
-	FMOVQ 7056(RSP), F5
+	FMOVQ F5, 7136(RSP)
+	FMOVQ 7120(RSP), F5
 	WORD $0x6ebe84a5 // sub v5.4s, v5.4s, v30.4s
-	FMOVQ F5, 7056(RSP)
+	FMOVQ F5, 7120(RSP)
 	WORD $0x4e241ff7 // and v23.16b, v31.16b, v4.16b
 	WORD $0x4e241fd6 // and v22.16b, v30.16b, v4.16b
-	FMOVQ 5776(RSP), F5
+	FMOVQ 5840(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 6336(RSP)
-	FMOVQ 5744(RSP), F5
+	FMOVQ F5, 6400(RSP)
+	FMOVQ 5808(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 6240(RSP)
+	FMOVQ F5, 6304(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end265
@@ -18911,10 +18909,10 @@ end264:
 	WORD $0x4e0404bb // dup v27.4s, v5.s[0]
 	FMOVS 1560(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4352(RSP)
+	FMOVQ F5, 4416(RSP)
 	FMOVS 1540(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	FMOVQ F5, 4768(RSP)
+	FMOVQ F5, 4832(RSP)
 	FMOVS 1544(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -18923,21 +18921,21 @@ end264:
 	WORD $0x6ea486f7 // sub v23.4s, v23.4s, v4.4s
 	WORD $0x4e251fe5 // and v5.16b, v31.16b, v5.16b
 	WORD $0x4e371fd7 // and v23.16b, v30.16b, v23.16b
-	FMOVQ 5776(RSP), F24
+	FMOVQ 5840(RSP), F24
 	WORD $0x4ea58719 // add v25.4s, v24.4s, v5.4s
-	FMOVQ 5744(RSP), F24
+	FMOVQ 5808(RSP), F24
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
 	WORD $0x4eb786d6 // add v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 2416(RSP)
-	FMOVQ 5776(RSP), F22
+	FMOVQ F22, 2480(RSP)
+	FMOVQ 5840(RSP), F22
 	WORD $0x4eb936d7 // cmgt v23.4s, v22.4s, v25.4s
-	FMOVQ 5744(RSP), F22
+	FMOVQ 5808(RSP), F22
 	WORD $0x4eb836d6 // cmgt v22.4s, v22.4s, v24.4s
 	WORD $0x6eb784b7 // sub v23.4s, v5.4s, v23.4s
-	FMOVQ 2416(RSP), F5
+	FMOVQ 2480(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
 	WORD $0x4ebd6725 // smax v5.4s, v25.4s, v29.4s
 	WORD $0x4ebd671d // smax v29.4s, v24.4s, v29.4s
@@ -18948,9 +18946,9 @@ end264:
 	WORD $0x6ea0bb65 // neg v5.4s, v27.4s
 	WORD $0x6ea0bb7b // neg v27.4s, v27.4s
 	WORD $0x4ea547a5 // sshl v5.4s, v29.4s, v5.4s
-	FMOVQ F5, 3984(RSP)
+	FMOVQ F5, 4048(RSP)
 	WORD $0x4ebb4785 // sshl v5.4s, v28.4s, v27.4s
-	FMOVQ F5, 3440(RSP)
+	FMOVQ F5, 3504(RSP)
 	WORD $0x6f00e405 // movi v5.2d, #0
 	WORD $0x6ea58efd // cmeq v29.4s, v23.4s, v5.4s
 	WORD $0x6ea58edc // cmeq v28.4s, v22.4s, v5.4s
@@ -18958,53 +18956,53 @@ end264:
 	VMOV V28.B16, V5.B16
 	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
 	WORD $0x6e761f05 // bsl v5.16b, v24.16b, v22.16b
-	FMOVQ 4352(RSP), F24
+	FMOVQ 4416(RSP), F24
 	WORD $0x4e381ef8 // and v24.16b, v23.16b, v24.16b
-	FMOVQ F24, 1920(RSP)
-	FMOVQ 4352(RSP), F24
+	FMOVQ F24, 1984(RSP)
+	FMOVQ 4416(RSP), F24
 	WORD $0x4e381ed8 // and v24.16b, v22.16b, v24.16b
-	FMOVQ F24, 8320(RSP)
+	FMOVQ F24, 8384(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
-	FMOVQ 1920(RSP), F25
+	FMOVQ 1984(RSP), F25
 	WORD $0x6eb88f39 // cmeq v25.4s, v25.4s, v24.4s
-	FMOVQ F25, 6336(RSP)
-	FMOVQ 8320(RSP), F25
+	FMOVQ F25, 6400(RSP)
+	FMOVQ 8384(RSP), F25
 	WORD $0x6eb88f38 // cmeq v24.4s, v25.4s, v24.4s
-	FMOVQ F24, 6240(RSP)
+	FMOVQ F24, 6304(RSP)
 	WORD $0x4f2106f7 // sshr v23.4s, v23.4s, #31
 	WORD $0x4f2106d6 // sshr v22.4s, v22.4s, #31
 	WORD $0x6e3a1ef9 // eor v25.16b, v23.16b, v26.16b
 	WORD $0x6e3a1ed6 // eor v22.16b, v22.16b, v26.16b
-	FMOVQ 3984(RSP), F24
-	FMOVQ 6336(RSP), F23
+	FMOVQ 4048(RSP), F24
+	FMOVQ 6400(RSP), F23
 	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	FMOVQ F23, 6336(RSP)
-	FMOVQ 3440(RSP), F24
-	FMOVQ 6240(RSP), F23
+	FMOVQ F23, 6400(RSP)
+	FMOVQ 3504(RSP), F24
+	FMOVQ 6304(RSP), F23
 	WORD $0x6e761f17 // bsl v23.16b, v24.16b, v22.16b
-	FMOVQ F23, 6240(RSP)
+	FMOVQ F23, 6304(RSP)
 	WORD $0x4e3a1fb7 // and v23.16b, v29.16b, v26.16b
 	WORD $0x4e3a1f96 // and v22.16b, v28.16b, v26.16b
 	WORD $0x4eb73777 // cmgt v23.4s, v27.4s, v23.4s
 	WORD $0x4eb634b6 // cmgt v22.4s, v5.4s, v22.4s
-	FMOVQ 4768(RSP), F24
+	FMOVQ 4832(RSP), F24
 	WORD $0x4e381fb9 // and v25.16b, v29.16b, v24.16b
-	FMOVQ 4768(RSP), F24
+	FMOVQ 4832(RSP), F24
 	WORD $0x4e381f98 // and v24.16b, v28.16b, v24.16b
 	WORD $0x4ebb3739 // cmgt v25.4s, v25.4s, v27.4s
 	WORD $0x4ea53718 // cmgt v24.4s, v24.4s, v5.4s
-	FMOVQ 5840(RSP), F5
+	FMOVQ 5904(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
-	FMOVQ F5, 5840(RSP)
-	FMOVQ 5952(RSP), F5
+	FMOVQ F5, 5904(RSP)
+	FMOVQ 6016(RSP), F5
 	WORD $0x6eb684a5 // sub v5.4s, v5.4s, v22.4s
-	FMOVQ F5, 5952(RSP)
-	FMOVQ 5808(RSP), F5
+	FMOVQ F5, 6016(RSP)
+	FMOVQ 5872(RSP), F5
 	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 5808(RSP)
-	FMOVQ 5936(RSP), F5
+	FMOVQ F5, 5872(RSP)
+	FMOVQ 6000(RSP), F5
 	WORD $0x6eb884a5 // sub v5.4s, v5.4s, v24.4s
-	FMOVQ F5, 5936(RSP)
+	FMOVQ F5, 6000(RSP)
 end265:
 	FMOVQ 0(R26), F22
 	FMOVQ 16(R26), F5
@@ -19015,38 +19013,38 @@ end265:
 	FMOVD F5, R9
 	LSL $16, R9, R9
 	ORR R10, R9, R10
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b7 // neg v23.4s, v5.4s
-	FMOVQ 5584(RSP), F5
+	FMOVQ 5664(RSP), F5
 	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
-	FMOVQ 6320(RSP), F5
+	FMOVQ 6384(RSP), F5
 	WORD $0x4eb744b8 // sshl v24.4s, v5.4s, v23.4s
-	FMOVQ 6224(RSP), F5
+	FMOVQ 6288(RSP), F5
 	WORD $0x4eb644b7 // sshl v23.4s, v5.4s, v22.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	FMOVQ 6320(RSP), F5
+	FMOVQ 6384(RSP), F5
 	WORD $0x4ea53736 // cmgt v22.4s, v25.4s, v5.4s
-	FMOVQ 6224(RSP), F5
+	FMOVQ 6288(RSP), F5
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f56 // bsl v22.16b, v26.16b, v25.16b
-	FMOVQ 5264(RSP), F26
-	FMOVQ 5472(RSP), F25
+	FMOVQ 5328(RSP), F26
+	FMOVQ 5520(RSP), F25
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6320(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6384(RSP), F25
 	WORD $0x4e3a1f3b // and v27.16b, v25.16b, v26.16b
-	FMOVQ 5504(RSP), F26
-	FMOVQ 6224(RSP), F25
+	FMOVQ 5568(RSP), F26
+	FMOVQ 6288(RSP), F25
 	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
 	WORD $0x4eb63776 // cmgt v22.4s, v27.4s, v22.4s
 	WORD $0x4ea53725 // cmgt v5.4s, v25.4s, v5.4s
 	WORD $0x6eb68716 // sub v22.4s, v24.4s, v22.4s
 	WORD $0x6ea586f7 // sub v23.4s, v23.4s, v5.4s
-	FMOVQ 6320(RSP), F5
+	FMOVQ 6384(RSP), F5
 	WORD $0x6eb684b6 // sub v22.4s, v5.4s, v22.4s
-	FMOVQ 6224(RSP), F5
+	FMOVQ 6288(RSP), F5
 	WORD $0x6eb784a5 // sub v5.4s, v5.4s, v23.4s
 	WORD $0x4eb6855d // add v29.4s, v10.4s, v22.4s
 	WORD $0x4ea584dc // add v28.4s, v6.4s, v5.4s
@@ -19058,13 +19056,13 @@ end265:
 	WORD $0x4ebc34c5 // cmgt v5.4s, v6.4s, v28.4s
 	WORD $0x6eb6871b // sub v27.4s, v24.4s, v22.4s
 	WORD $0x6ea586fa // sub v26.4s, v23.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea567b6 // smax v22.4s, v29.4s, v5.4s
-	FMOVQ 5216(RSP), F5
+	FMOVQ 5280(RSP), F5
 	WORD $0x4ea56797 // smax v23.4s, v28.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ed6 // smin v22.4s, v22.4s, v5.4s
-	FMOVQ 5120(RSP), F5
+	FMOVQ 5184(RSP), F5
 	WORD $0x4ea56ee5 // smin v5.4s, v23.4s, v5.4s
 	WORD $0x4ea346d7 // sshl v23.4s, v22.4s, v3.4s
 	WORD $0x4ea344b6 // sshl v22.4s, v5.4s, v3.4s
@@ -19083,19 +19081,19 @@ end265:
 	WORD $0x4e221f5d // and v29.16b, v26.16b, v2.16b
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6ebc8fc2 // cmeq v2.4s, v30.4s, v28.4s
-	FMOVQ F2, 5696(RSP)
+	FMOVQ F2, 5760(RSP)
 	WORD $0x6ebc8fa2 // cmeq v2.4s, v29.4s, v28.4s
-	FMOVQ F2, 5680(RSP)
+	FMOVQ F2, 5744(RSP)
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x4f210742 // sshr v2.4s, v26.4s, #31
 	WORD $0x6e201f7b // eor v27.16b, v27.16b, v0.16b
 	WORD $0x6e201c5a // eor v26.16b, v2.16b, v0.16b
-	FMOVQ 5696(RSP), F2
+	FMOVQ 5760(RSP), F2
 	WORD $0x6e7b1f22 // bsl v2.16b, v25.16b, v27.16b
-	FMOVQ F2, 5696(RSP)
-	FMOVQ 5680(RSP), F2
+	FMOVQ F2, 5760(RSP)
+	FMOVQ 5744(RSP), F2
 	WORD $0x6e7a1f02 // bsl v2.16b, v24.16b, v26.16b
-	FMOVQ F2, 5680(RSP)
+	FMOVQ F2, 5744(RSP)
 	WORD $0x4e201ee2 // and v2.16b, v23.16b, v0.16b
 	WORD $0x4e201ec0 // and v0.16b, v22.16b, v0.16b
 	WORD $0x4ea234b9 // cmgt v25.4s, v5.4s, v2.4s
@@ -19104,38 +19102,38 @@ end265:
 	WORD $0x4e211ec0 // and v0.16b, v22.16b, v1.16b
 	WORD $0x4ea53442 // cmgt v2.4s, v2.4s, v5.4s
 	WORD $0x4ea33401 // cmgt v1.4s, v0.4s, v3.4s
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 5888(RSP)
-	FMOVQ 5984(RSP), F0
+	FMOVQ F0, 5952(RSP)
+	FMOVQ 6048(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 5984(RSP)
-	FMOVQ 5872(RSP), F0
+	FMOVQ F0, 6048(RSP)
+	FMOVQ 5936(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5872(RSP)
-	FMOVQ 5968(RSP), F0
+	FMOVQ F0, 5936(RSP)
+	FMOVQ 6032(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5968(RSP)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ F0, 6032(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x4ea03c37 // cmge v23.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03c36 // cmge v22.4s, v1.4s, v0.4s
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7168(RSP), F0
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 7104(RSP)
-	FMOVQ 7088(RSP), F0
+	FMOVQ F0, 7168(RSP)
+	FMOVQ 7152(RSP), F0
 	WORD $0x6eb68400 // sub v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 7088(RSP)
+	FMOVQ F0, 7152(RSP)
 	WORD $0x4e241ee2 // and v2.16b, v23.16b, v4.16b
 	WORD $0x4e241ec1 // and v1.16b, v22.16b, v4.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 5680(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 5744(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end266
@@ -19157,17 +19155,17 @@ end265:
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	WORD $0x4e211ef8 // and v24.16b, v23.16b, v1.16b
 	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x4eb88401 // add v1.4s, v0.4s, v24.4s
-	FMOVQ 5680(RSP), F0
+	FMOVQ 5744(RSP), F0
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4f210718 // sshr v24.4s, v24.4s, #31
 	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
 	WORD $0x4eb88738 // add v24.4s, v25.4s, v24.4s
 	WORD $0x4ea48724 // add v4.4s, v25.4s, v4.4s
-	FMOVQ 5696(RSP), F25
+	FMOVQ 5760(RSP), F25
 	WORD $0x4ea1373d // cmgt v29.4s, v25.4s, v1.4s
-	FMOVQ 5680(RSP), F25
+	FMOVQ 5744(RSP), F25
 	WORD $0x4ea03739 // cmgt v25.4s, v25.4s, v0.4s
 	WORD $0x6ebd871e // sub v30.4s, v24.4s, v29.4s
 	WORD $0x6eb9849d // sub v29.4s, v4.4s, v25.4s
@@ -19192,19 +19190,19 @@ end265:
 	WORD $0x4e251fa5 // and v5.16b, v29.16b, v5.16b
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18c00 // cmeq v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6320(RSP)
+	FMOVQ F0, 6384(RSP)
 	WORD $0x6ea18ca0 // cmeq v0.4s, v5.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	WORD $0x4f2107c1 // sshr v1.4s, v30.4s, #31
 	WORD $0x4f2107a0 // sshr v0.4s, v29.4s, #31
 	WORD $0x6e221c25 // eor v5.16b, v1.16b, v2.16b
 	WORD $0x6e221c01 // eor v1.16b, v0.16b, v2.16b
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6384(RSP), F0
 	WORD $0x6e651f80 // bsl v0.16b, v28.16b, v5.16b
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 6224(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 6288(RSP), F0
 	WORD $0x6e611f60 // bsl v0.16b, v27.16b, v1.16b
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	WORD $0x4e221f41 // and v1.16b, v26.16b, v2.16b
 	WORD $0x4e221f20 // and v0.16b, v25.16b, v2.16b
 	WORD $0x4ea1371b // cmgt v27.4s, v24.4s, v1.4s
@@ -19213,18 +19211,18 @@ end265:
 	WORD $0x4e231f20 // and v0.16b, v25.16b, v3.16b
 	WORD $0x4eb83422 // cmgt v2.4s, v1.4s, v24.4s
 	WORD $0x4ea43401 // cmgt v1.4s, v0.4s, v4.4s
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 5840(RSP)
-	FMOVQ 5952(RSP), F0
+	FMOVQ F0, 5904(RSP)
+	FMOVQ 6016(RSP), F0
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 5952(RSP)
-	FMOVQ 5808(RSP), F0
+	FMOVQ F0, 6016(RSP)
+	FMOVQ 5872(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5808(RSP)
-	FMOVQ 5936(RSP), F0
+	FMOVQ F0, 5872(RSP)
+	FMOVQ 6000(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5936(RSP)
+	FMOVQ F0, 6000(RSP)
 end266:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -19259,28 +19257,28 @@ end262:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0bb7c // neg v28.4s, v27.4s
 	WORD $0x6ea0bb61 // neg v1.4s, v27.4s
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6320(RSP), F0
 	WORD $0x4ebc441f // sshl v31.4s, v0.4s, v28.4s
-	FMOVQ 6160(RSP), F0
+	FMOVQ 6224(RSP), F0
 	WORD $0x4ea1441e // sshl v30.4s, v0.4s, v1.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6320(RSP), F0
 	WORD $0x4ea0343d // cmgt v29.4s, v1.4s, v0.4s
-	FMOVQ 6160(RSP), F0
+	FMOVQ 6224(RSP), F0
 	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
 	WORD $0x6e791f1d // bsl v29.16b, v24.16b, v25.16b
 	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6320(RSP), F0
 	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
-	FMOVQ 6160(RSP), F0
+	FMOVQ 6224(RSP), F0
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x4ebd3421 // cmgt v1.4s, v1.4s, v29.4s
 	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
 	WORD $0x6ea187e1 // sub v1.4s, v31.4s, v1.4s
 	WORD $0x6ea087dc // sub v28.4s, v30.4s, v0.4s
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6320(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6160(RSP), F0
+	FMOVQ 6224(RSP), F0
 	WORD $0x6ebc8400 // sub v0.4s, v0.4s, v28.4s
 	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
 	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
@@ -19293,129 +19291,129 @@ end262:
 	WORD $0x6ea0b89c // neg v28.4s, v4.4s
 	WORD $0x6ea0b89d // neg v29.4s, v4.4s
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 6032(RSP)
+	FMOVQ F28, 6096(RSP)
 	WORD $0x4ebd47dc // sshl v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 6016(RSP)
+	FMOVQ F28, 6080(RSP)
 	WORD $0x4ea2343d // cmgt v29.4s, v1.4s, v2.4s
 	WORD $0x4ea2341c // cmgt v28.4s, v0.4s, v2.4s
 	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
 	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 5888(RSP), F30
+	FMOVQ 5952(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5888(RSP)
-	FMOVQ 5984(RSP), F29
+	FMOVQ F30, 5952(RSP)
+	FMOVQ 6048(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5984(RSP)
-	FMOVQ 5872(RSP), F28
+	FMOVQ F29, 6048(RSP)
+	FMOVQ 5936(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 5872(RSP)
-	FMOVQ 5968(RSP), F1
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 5968(RSP)
+	FMOVQ F28, 5936(RSP)
 	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 6032(RSP)
+	FMOVQ 6096(RSP), F1
+	FMOVQ 7312(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 6016(RSP), F28
-	FMOVQ 7264(RSP), F0
+	FMOVQ 6080(RSP), F28
+	FMOVQ 7328(RSP), F0
 	WORD $0x4ea03f80 // cmge v0.4s, v28.4s, v0.4s
-	FMOVQ 7008(RSP), F28
+	FMOVQ 7072(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 7008(RSP)
-	FMOVQ 6992(RSP), F28
+	FMOVQ F28, 7072(RSP)
+	FMOVQ 7056(RSP), F28
 	WORD $0x6ea0879c // sub v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 6992(RSP)
+	FMOVQ F28, 7056(RSP)
 	WORD $0x4e371c3e // and v30.16b, v1.16b, v23.16b
 	WORD $0x4e371c1d // and v29.16b, v0.16b, v23.16b
-	FMOVQ 6032(RSP), F28
+	FMOVQ 6096(RSP), F28
 	WORD $0x6ebe879c // sub v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 6256(RSP)
-	FMOVQ 6016(RSP), F28
+	FMOVQ F28, 6320(RSP)
+	FMOVQ 6080(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 6160(RSP)
+	FMOVQ F28, 6224(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end267
 	FMOVS 1548(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1408(RSP)
+	FMOVQ F28, 1520(RSP)
 	FMOVS 1552(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1200(RSP)
+	FMOVQ F28, 1328(RSP)
 	FMOVS 1556(R8), F28
 	WORD $0x4e04079d // dup v29.4s, v28.s[0]
 	FMOVS 1540(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 4144(RSP)
+	FMOVQ F28, 4208(RSP)
 	FMOVS 1544(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 8816(RSP)
+	FMOVQ F28, 8880(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6eb7879e // sub v30.4s, v28.4s, v23.4s
 	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
 	WORD $0x4e3e1c3f // and v31.16b, v1.16b, v30.16b
 	WORD $0x4e3c1c1c // and v28.16b, v0.16b, v28.16b
-	FMOVQ 6032(RSP), F30
+	FMOVQ 6096(RSP), F30
 	WORD $0x4ebf87de // add v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 7792(RSP)
-	FMOVQ 6016(RSP), F30
+	FMOVQ F30, 7856(RSP)
+	FMOVQ 6080(RSP), F30
 	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
-	FMOVQ 1408(RSP), F31
-	FMOVQ 7792(RSP), F28
+	FMOVQ 1520(RSP), F31
+	FMOVQ 7856(RSP), F28
 	WORD $0x4ebf679c // smax v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3424(RSP)
-	FMOVQ 1408(RSP), F28
+	FMOVQ F28, 3488(RSP)
+	FMOVQ 1520(RSP), F28
 	WORD $0x4ebc67dc // smax v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 2400(RSP)
-	FMOVQ 1200(RSP), F31
-	FMOVQ 3424(RSP), F28
+	FMOVQ F28, 2464(RSP)
+	FMOVQ 1328(RSP), F31
+	FMOVQ 3488(RSP), F28
 	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3408(RSP)
-	FMOVQ 1200(RSP), F31
-	FMOVQ 2400(RSP), F28
+	FMOVQ F28, 3472(RSP)
+	FMOVQ 1328(RSP), F31
+	FMOVQ 2464(RSP), F28
 	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 1904(RSP)
-	FMOVQ 3408(RSP), F28
+	FMOVQ F28, 1968(RSP)
+	FMOVQ 3472(RSP), F28
 	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 3744(RSP)
-	FMOVQ 1904(RSP), F28
+	FMOVQ F28, 3808(RSP)
+	FMOVQ 1968(RSP), F28
 	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 3024(RSP)
+	FMOVQ F28, 3088(RSP)
 	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ F28, 2384(RSP)
+	FMOVQ F28, 2448(RSP)
 	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ 2384(RSP), F31
-	FMOVQ 3744(RSP), F29
+	FMOVQ 2448(RSP), F31
+	FMOVQ 3808(RSP), F29
 	WORD $0x4ebf47bd // sshl v29.4s, v29.4s, v31.4s
-	FMOVQ F29, 6256(RSP)
-	FMOVQ 3024(RSP), F29
+	FMOVQ F29, 6320(RSP)
+	FMOVQ 3088(RSP), F29
 	WORD $0x4ebc47bc // sshl v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 6160(RSP)
-	FMOVQ 7792(RSP), F29
-	FMOVQ 8816(RSP), F28
+	FMOVQ F28, 6224(RSP)
+	FMOVQ 7856(RSP), F29
+	FMOVQ 8880(RSP), F28
 	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 8736(RSP)
-	FMOVQ 8816(RSP), F28
+	FMOVQ F28, 8800(RSP)
+	FMOVQ 8880(RSP), F28
 	WORD $0x4ebc37dc // cmgt v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 9008(RSP)
-	FMOVQ 4144(RSP), F29
-	FMOVQ 7792(RSP), F28
+	FMOVQ F28, 9072(RSP)
+	FMOVQ 4208(RSP), F29
+	FMOVQ 7856(RSP), F28
 	WORD $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
-	FMOVQ 4144(RSP), F28
+	FMOVQ 4208(RSP), F28
 	WORD $0x4ebe379c // cmgt v28.4s, v28.4s, v30.4s
-	FMOVQ 5840(RSP), F31
-	FMOVQ 8736(RSP), F30
+	FMOVQ 5904(RSP), F31
+	FMOVQ 8800(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5840(RSP)
-	FMOVQ 5952(RSP), F31
-	FMOVQ 9008(RSP), F30
+	FMOVQ F31, 5904(RSP)
+	FMOVQ 6016(RSP), F31
+	FMOVQ 9072(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5952(RSP)
-	FMOVQ 5808(RSP), F30
+	FMOVQ F31, 6016(RSP)
+	FMOVQ 5872(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5808(RSP)
-	FMOVQ 5936(RSP), F29
+	FMOVQ F30, 5872(RSP)
+	FMOVQ 6000(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5936(RSP)
+	FMOVQ F29, 6000(RSP)
 end267:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
@@ -19426,28 +19424,28 @@ end267:
 	FMOVD F0, R10
 	WORD $0x6ea0bb7c // neg v28.4s, v27.4s
 	WORD $0x6ea0bb61 // neg v1.4s, v27.4s
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6336(RSP), F0
 	WORD $0x4ebc441f // sshl v31.4s, v0.4s, v28.4s
-	FMOVQ 6176(RSP), F0
+	FMOVQ 6240(RSP), F0
 	WORD $0x4ea1441e // sshl v30.4s, v0.4s, v1.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6336(RSP), F0
 	WORD $0x4ea0343d // cmgt v29.4s, v1.4s, v0.4s
-	FMOVQ 6176(RSP), F0
+	FMOVQ 6240(RSP), F0
 	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
 	WORD $0x6e791f1d // bsl v29.16b, v24.16b, v25.16b
 	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6336(RSP), F0
 	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
-	FMOVQ 6176(RSP), F0
+	FMOVQ 6240(RSP), F0
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x4ebd3421 // cmgt v1.4s, v1.4s, v29.4s
 	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
 	WORD $0x6ea187e1 // sub v1.4s, v31.4s, v1.4s
 	WORD $0x6ea087dc // sub v28.4s, v30.4s, v0.4s
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6336(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6176(RSP), F0
+	FMOVQ 6240(RSP), F0
 	WORD $0x6ebc8400 // sub v0.4s, v0.4s, v28.4s
 	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
 	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
@@ -19460,129 +19458,129 @@ end267:
 	WORD $0x6ea0b89c // neg v28.4s, v4.4s
 	WORD $0x6ea0b89d // neg v29.4s, v4.4s
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 5920(RSP)
+	FMOVQ F28, 5984(RSP)
 	WORD $0x4ebd47dc // sshl v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 5904(RSP)
+	FMOVQ F28, 5968(RSP)
 	WORD $0x4ea2343d // cmgt v29.4s, v1.4s, v2.4s
 	WORD $0x4ea2341c // cmgt v28.4s, v0.4s, v2.4s
 	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
 	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 5888(RSP), F30
+	FMOVQ 5952(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5888(RSP)
-	FMOVQ 5984(RSP), F29
+	FMOVQ F30, 5952(RSP)
+	FMOVQ 6048(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5984(RSP)
-	FMOVQ 5872(RSP), F28
+	FMOVQ F29, 6048(RSP)
+	FMOVQ 5936(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 5872(RSP)
-	FMOVQ 5968(RSP), F1
+	FMOVQ F28, 5936(RSP)
+	FMOVQ 6032(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 5968(RSP)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
+	FMOVQ F1, 6032(RSP)
+	FMOVQ 5984(RSP), F1
+	FMOVQ 7344(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5904(RSP), F28
-	FMOVQ 7296(RSP), F0
+	FMOVQ 5968(RSP), F28
+	FMOVQ 7360(RSP), F0
 	WORD $0x4ea03f80 // cmge v0.4s, v28.4s, v0.4s
-	FMOVQ 7040(RSP), F28
+	FMOVQ 7104(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 7040(RSP)
-	FMOVQ 7024(RSP), F28
+	FMOVQ F28, 7104(RSP)
+	FMOVQ 7088(RSP), F28
 	WORD $0x6ea0879c // sub v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 7024(RSP)
+	FMOVQ F28, 7088(RSP)
 	WORD $0x4e371c3e // and v30.16b, v1.16b, v23.16b
 	WORD $0x4e371c1d // and v29.16b, v0.16b, v23.16b
-	FMOVQ 5920(RSP), F28
+	FMOVQ 5984(RSP), F28
 	WORD $0x6ebe879c // sub v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 6272(RSP)
-	FMOVQ 5904(RSP), F28
+	FMOVQ F28, 6336(RSP)
+	FMOVQ 5968(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 6176(RSP)
+	FMOVQ F28, 6240(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end268
 	FMOVS 1548(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1392(RSP)
+	FMOVQ F28, 1504(RSP)
 	FMOVS 1552(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1184(RSP)
+	FMOVQ F28, 1312(RSP)
 	FMOVS 1556(R8), F28
 	WORD $0x4e04079d // dup v29.4s, v28.s[0]
 	FMOVS 1540(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 4128(RSP)
+	FMOVQ F28, 4192(RSP)
 	FMOVS 1544(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 8800(RSP)
+	FMOVQ F28, 8864(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6eb7879e // sub v30.4s, v28.4s, v23.4s
 	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
 	WORD $0x4e3e1c3f // and v31.16b, v1.16b, v30.16b
 	WORD $0x4e3c1c1c // and v28.16b, v0.16b, v28.16b
-	FMOVQ 5920(RSP), F30
+	FMOVQ 5984(RSP), F30
 	WORD $0x4ebf87de // add v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 7776(RSP)
-	FMOVQ 5904(RSP), F30
+	FMOVQ F30, 7840(RSP)
+	FMOVQ 5968(RSP), F30
 	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
-	FMOVQ 1392(RSP), F31
-	FMOVQ 7776(RSP), F28
+	FMOVQ 1504(RSP), F31
+	FMOVQ 7840(RSP), F28
 	WORD $0x4ebf679c // smax v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3392(RSP)
-	FMOVQ 1392(RSP), F28
+	FMOVQ F28, 3456(RSP)
+	FMOVQ 1504(RSP), F28
 	WORD $0x4ebc67dc // smax v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 2368(RSP)
-	FMOVQ 1184(RSP), F31
-	FMOVQ 3392(RSP), F28
+	FMOVQ F28, 2432(RSP)
+	FMOVQ 1312(RSP), F31
+	FMOVQ 3456(RSP), F28
 	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3376(RSP)
-	FMOVQ 1184(RSP), F31
-	FMOVQ 2368(RSP), F28
+	FMOVQ F28, 3440(RSP)
+	FMOVQ 1312(RSP), F31
+	FMOVQ 2432(RSP), F28
 	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 1888(RSP)
-	FMOVQ 3376(RSP), F28
+	FMOVQ F28, 1952(RSP)
+	FMOVQ 3440(RSP), F28
 	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 3728(RSP)
-	FMOVQ 1888(RSP), F28
+	FMOVQ F28, 3792(RSP)
+	FMOVQ 1952(RSP), F28
 	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 3008(RSP)
+	FMOVQ F28, 3072(RSP)
 	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ F28, 2352(RSP)
+	FMOVQ F28, 2416(RSP)
 	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ 2352(RSP), F31
-	FMOVQ 3728(RSP), F29
+	FMOVQ 2416(RSP), F31
+	FMOVQ 3792(RSP), F29
 	WORD $0x4ebf47bd // sshl v29.4s, v29.4s, v31.4s
-	FMOVQ F29, 6272(RSP)
-	FMOVQ 3008(RSP), F29
+	FMOVQ F29, 6336(RSP)
+	FMOVQ 3072(RSP), F29
 	WORD $0x4ebc47bc // sshl v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 6176(RSP)
-	FMOVQ 7776(RSP), F29
-	FMOVQ 8800(RSP), F28
+	FMOVQ F28, 6240(RSP)
+	FMOVQ 7840(RSP), F29
+	FMOVQ 8864(RSP), F28
 	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 8720(RSP)
-	FMOVQ 8800(RSP), F28
+	FMOVQ F28, 8784(RSP)
+	FMOVQ 8864(RSP), F28
 	WORD $0x4ebc37dc // cmgt v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 8992(RSP)
-	FMOVQ 4128(RSP), F29
-	FMOVQ 7776(RSP), F28
+	FMOVQ F28, 9056(RSP)
+	FMOVQ 4192(RSP), F29
+	FMOVQ 7840(RSP), F28
 	WORD $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
-	FMOVQ 4128(RSP), F28
+	FMOVQ 4192(RSP), F28
 	WORD $0x4ebe379c // cmgt v28.4s, v28.4s, v30.4s
-	FMOVQ 5840(RSP), F31
-	FMOVQ 8720(RSP), F30
+	FMOVQ 5904(RSP), F31
+	FMOVQ 8784(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5840(RSP)
-	FMOVQ 5952(RSP), F31
-	FMOVQ 8992(RSP), F30
+	FMOVQ F31, 5904(RSP)
+	FMOVQ 6016(RSP), F31
+	FMOVQ 9056(RSP), F30
 	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5952(RSP)
-	FMOVQ 5808(RSP), F30
+	FMOVQ F31, 6016(RSP)
+	FMOVQ 5872(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5808(RSP)
-	FMOVQ 5936(RSP), F29
+	FMOVQ F30, 5872(RSP)
+	FMOVQ 6000(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5936(RSP)
+	FMOVQ F29, 6000(RSP)
 end268:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
@@ -19595,28 +19593,28 @@ end268:
 	ORR R10, R9, R10
 	WORD $0x6ea0bb7c // neg v28.4s, v27.4s
 	WORD $0x6ea0bb61 // neg v1.4s, v27.4s
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6400(RSP), F0
 	WORD $0x4ebc441f // sshl v31.4s, v0.4s, v28.4s
-	FMOVQ 6240(RSP), F0
+	FMOVQ 6304(RSP), F0
 	WORD $0x4ea1441e // sshl v30.4s, v0.4s, v1.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6400(RSP), F0
 	WORD $0x4ea0343d // cmgt v29.4s, v1.4s, v0.4s
-	FMOVQ 6240(RSP), F0
+	FMOVQ 6304(RSP), F0
 	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
 	WORD $0x6e791f1d // bsl v29.16b, v24.16b, v25.16b
 	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6400(RSP), F0
 	WORD $0x4e3a1c01 // and v1.16b, v0.16b, v26.16b
-	FMOVQ 6240(RSP), F0
+	FMOVQ 6304(RSP), F0
 	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
 	WORD $0x4ebd3421 // cmgt v1.4s, v1.4s, v29.4s
 	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
 	WORD $0x6ea187e1 // sub v1.4s, v31.4s, v1.4s
 	WORD $0x6ea087dc // sub v28.4s, v30.4s, v0.4s
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6400(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6240(RSP), F0
+	FMOVQ 6304(RSP), F0
 	WORD $0x6ebc8400 // sub v0.4s, v0.4s, v28.4s
 	WORD $0x4ea18561 // add v1.4s, v11.4s, v1.4s
 	WORD $0x4ea084e0 // add v0.4s, v7.4s, v0.4s
@@ -19629,129 +19627,129 @@ end268:
 	WORD $0x6ea0b89c // neg v28.4s, v4.4s
 	WORD $0x6ea0b89d // neg v29.4s, v4.4s
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 5776(RSP)
+	FMOVQ F28, 5840(RSP)
 	WORD $0x4ebd47dc // sshl v28.4s, v30.4s, v29.4s
-	FMOVQ F28, 5744(RSP)
+	FMOVQ F28, 5808(RSP)
 	WORD $0x4ea2343d // cmgt v29.4s, v1.4s, v2.4s
 	WORD $0x4ea2341c // cmgt v28.4s, v0.4s, v2.4s
 	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
 	WORD $0x4ea03460 // cmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 5888(RSP), F30
+	FMOVQ 5952(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5888(RSP)
-	FMOVQ 5984(RSP), F29
+	FMOVQ F30, 5952(RSP)
+	FMOVQ 6048(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5984(RSP)
-	FMOVQ 5872(RSP), F28
+	FMOVQ F29, 6048(RSP)
+	FMOVQ 5936(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 5872(RSP)
-	FMOVQ 5968(RSP), F1
+	FMOVQ F28, 5936(RSP)
+	FMOVQ 6032(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 5968(RSP)
-	FMOVQ 5776(RSP), F1
-	FMOVQ 7312(RSP), F0
+	FMOVQ F1, 6032(RSP)
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5744(RSP), F28
-	FMOVQ 7328(RSP), F0
+	FMOVQ 5808(RSP), F28
+	FMOVQ 7392(RSP), F0
 	WORD $0x4ea03f80 // cmge v0.4s, v28.4s, v0.4s
-	FMOVQ 7072(RSP), F28
+	FMOVQ 7136(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ F28, 7072(RSP)
-	FMOVQ 7056(RSP), F28
+	FMOVQ F28, 7136(RSP)
+	FMOVQ 7120(RSP), F28
 	WORD $0x6ea0879c // sub v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 7056(RSP)
+	FMOVQ F28, 7120(RSP)
 	WORD $0x4e371c3e // and v30.16b, v1.16b, v23.16b
 	WORD $0x4e371c1d // and v29.16b, v0.16b, v23.16b
-	FMOVQ 5776(RSP), F28
+	FMOVQ 5840(RSP), F28
 	WORD $0x6ebe879c // sub v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 6336(RSP)
-	FMOVQ 5744(RSP), F28
+	FMOVQ F28, 6400(RSP)
+	FMOVQ 5808(RSP), F28
 	WORD $0x6ebd879c // sub v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 6240(RSP)
+	FMOVQ F28, 6304(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end269
 	FMOVS 1548(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1376(RSP)
+	FMOVQ F28, 1488(RSP)
 	FMOVS 1552(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 1168(RSP)
+	FMOVQ F28, 1296(RSP)
 	FMOVS 1556(R8), F28
 	WORD $0x4e04079d // dup v29.4s, v28.s[0]
 	FMOVS 1540(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 4112(RSP)
+	FMOVQ F28, 4176(RSP)
 	FMOVS 1544(R8), F28
 	WORD $0x4e04079c // dup v28.4s, v28.s[0]
-	FMOVQ F28, 8784(RSP)
+	FMOVQ F28, 8848(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
 	WORD $0x6eb7879e // sub v30.4s, v28.4s, v23.4s
 	WORD $0x6eb7879c // sub v28.4s, v28.4s, v23.4s
 	WORD $0x4e3e1c3f // and v31.16b, v1.16b, v30.16b
 	WORD $0x4e3c1c1c // and v28.16b, v0.16b, v28.16b
-	FMOVQ 5776(RSP), F30
+	FMOVQ 5840(RSP), F30
 	WORD $0x4ebf87de // add v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 7760(RSP)
-	FMOVQ 5744(RSP), F30
-	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
-	FMOVQ 1376(RSP), F31
-	FMOVQ 7760(RSP), F28
-	WORD $0x4ebf679c // smax v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3360(RSP)
-	FMOVQ 1376(RSP), F28
-	WORD $0x4ebc67dc // smax v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 2336(RSP)
-	FMOVQ 1168(RSP), F31
-	FMOVQ 3360(RSP), F28
-	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3344(RSP)
-	FMOVQ 1168(RSP), F31
-	FMOVQ 2336(RSP), F28
-	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 1872(RSP)
-	FMOVQ 3344(RSP), F28
-	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 3712(RSP)
-	FMOVQ 1872(RSP), F28
-	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
-	FMOVQ F28, 2992(RSP)
-	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ F28, 2320(RSP)
-	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
-	FMOVQ 2320(RSP), F31
-	FMOVQ 3712(RSP), F29
-	WORD $0x4ebf47bd // sshl v29.4s, v29.4s, v31.4s
-	FMOVQ F29, 6336(RSP)
-	FMOVQ 2992(RSP), F29
-	WORD $0x4ebc47bc // sshl v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 6240(RSP)
-	FMOVQ 7760(RSP), F29
-	FMOVQ 8784(RSP), F28
-	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
-	FMOVQ F28, 8704(RSP)
-	FMOVQ 8784(RSP), F28
-	WORD $0x4ebc37dc // cmgt v28.4s, v30.4s, v28.4s
-	FMOVQ F28, 8976(RSP)
-	FMOVQ 4112(RSP), F29
-	FMOVQ 7760(RSP), F28
-	WORD $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
-	FMOVQ 4112(RSP), F28
-	WORD $0x4ebe379c // cmgt v28.4s, v28.4s, v30.4s
-	FMOVQ 5840(RSP), F31
-	FMOVQ 8704(RSP), F30
-	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5840(RSP)
-	FMOVQ 5952(RSP), F31
-	FMOVQ 8976(RSP), F30
-	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 5952(RSP)
+	FMOVQ F30, 7824(RSP)
 	FMOVQ 5808(RSP), F30
+	WORD $0x4ebc87de // add v30.4s, v30.4s, v28.4s
+	FMOVQ 1488(RSP), F31
+	FMOVQ 7824(RSP), F28
+	WORD $0x4ebf679c // smax v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 3424(RSP)
+	FMOVQ 1488(RSP), F28
+	WORD $0x4ebc67dc // smax v28.4s, v30.4s, v28.4s
+	FMOVQ F28, 2400(RSP)
+	FMOVQ 1296(RSP), F31
+	FMOVQ 3424(RSP), F28
+	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 3408(RSP)
+	FMOVQ 1296(RSP), F31
+	FMOVQ 2400(RSP), F28
+	WORD $0x4ebf6f9c // smin v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 1936(RSP)
+	FMOVQ 3408(RSP), F28
+	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 3776(RSP)
+	FMOVQ 1936(RSP), F28
+	WORD $0x4ebd479c // sshl v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 3056(RSP)
+	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
+	FMOVQ F28, 2384(RSP)
+	WORD $0x6ea0bbbc // neg v28.4s, v29.4s
+	FMOVQ 2384(RSP), F31
+	FMOVQ 3776(RSP), F29
+	WORD $0x4ebf47bd // sshl v29.4s, v29.4s, v31.4s
+	FMOVQ F29, 6400(RSP)
+	FMOVQ 3056(RSP), F29
+	WORD $0x4ebc47bc // sshl v28.4s, v29.4s, v28.4s
+	FMOVQ F28, 6304(RSP)
+	FMOVQ 7824(RSP), F29
+	FMOVQ 8848(RSP), F28
+	WORD $0x4ebc37bc // cmgt v28.4s, v29.4s, v28.4s
+	FMOVQ F28, 8768(RSP)
+	FMOVQ 8848(RSP), F28
+	WORD $0x4ebc37dc // cmgt v28.4s, v30.4s, v28.4s
+	FMOVQ F28, 9040(RSP)
+	FMOVQ 4176(RSP), F29
+	FMOVQ 7824(RSP), F28
+	WORD $0x4ebc37bd // cmgt v29.4s, v29.4s, v28.4s
+	FMOVQ 4176(RSP), F28
+	WORD $0x4ebe379c // cmgt v28.4s, v28.4s, v30.4s
+	FMOVQ 5904(RSP), F31
+	FMOVQ 8768(RSP), F30
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 5904(RSP)
+	FMOVQ 6016(RSP), F31
+	FMOVQ 9040(RSP), F30
+	WORD $0x6ebe87ff // sub v31.4s, v31.4s, v30.4s
+	FMOVQ F31, 6016(RSP)
+	FMOVQ 5872(RSP), F30
 	WORD $0x6ebd87de // sub v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 5808(RSP)
-	FMOVQ 5936(RSP), F29
+	FMOVQ F30, 5872(RSP)
+	FMOVQ 6000(RSP), F29
 	WORD $0x6ebc87bd // sub v29.4s, v29.4s, v28.4s
-	FMOVQ F29, 5936(RSP)
+	FMOVQ F29, 6000(RSP)
 end269:
 	FMOVQ 0(R26), F29
 	FMOVQ 16(R26), F28
@@ -19764,28 +19762,28 @@ end269:
 	ORR R10, R9, R10
 	WORD $0x6ea0bb7c // neg v28.4s, v27.4s
 	WORD $0x6ea0bb61 // neg v1.4s, v27.4s
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6384(RSP), F0
 	WORD $0x4ebc441c // sshl v28.4s, v0.4s, v28.4s
-	FMOVQ 6224(RSP), F0
+	FMOVQ 6288(RSP), F0
 	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
 	WORD $0x6f00e41d // movi v29.2d, #0
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6384(RSP), F0
 	WORD $0x4ea037a1 // cmgt v1.4s, v29.4s, v0.4s
-	FMOVQ 6224(RSP), F0
+	FMOVQ 6288(RSP), F0
 	WORD $0x4ea037a0 // cmgt v0.4s, v29.4s, v0.4s
 	WORD $0x6e791f01 // bsl v1.16b, v24.16b, v25.16b
 	WORD $0x6e791f00 // bsl v0.16b, v24.16b, v25.16b
-	FMOVQ 6320(RSP), F24
+	FMOVQ 6384(RSP), F24
 	WORD $0x4e3a1f19 // and v25.16b, v24.16b, v26.16b
-	FMOVQ 6224(RSP), F24
+	FMOVQ 6288(RSP), F24
 	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
 	WORD $0x4ea13721 // cmgt v1.4s, v25.4s, v1.4s
 	WORD $0x4ea03700 // cmgt v0.4s, v24.4s, v0.4s
 	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
 	WORD $0x6ea08778 // sub v24.4s, v27.4s, v0.4s
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6384(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6224(RSP), F0
+	FMOVQ 6288(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
 	WORD $0x4ea084c0 // add v0.4s, v6.4s, v0.4s
@@ -19798,45 +19796,45 @@ end269:
 	WORD $0x6ea0b896 // neg v22.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb64724 // sshl v4.4s, v25.4s, v22.4s
-	FMOVQ F4, 5696(RSP)
+	FMOVQ F4, 5760(RSP)
 	WORD $0x4ea54704 // sshl v4.4s, v24.4s, v5.4s
-	FMOVQ F4, 5680(RSP)
+	FMOVQ F4, 5744(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 5888(RSP)
-	FMOVQ 5984(RSP), F0
+	FMOVQ F0, 5952(RSP)
+	FMOVQ 6048(RSP), F0
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 5984(RSP)
-	FMOVQ 5872(RSP), F0
+	FMOVQ F0, 6048(RSP)
+	FMOVQ 5936(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5872(RSP)
-	FMOVQ 5968(RSP), F0
+	FMOVQ F0, 5936(RSP)
+	FMOVQ 6032(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5968(RSP)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ F0, 6032(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x4ea03c39 // cmge v25.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03c38 // cmge v24.4s, v1.4s, v0.4s
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7168(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 7104(RSP)
-	FMOVQ 7088(RSP), F0
+	FMOVQ F0, 7168(RSP)
+	FMOVQ 7152(RSP), F0
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 7088(RSP)
+	FMOVQ F0, 7152(RSP)
 	WORD $0x4e371f22 // and v2.16b, v25.16b, v23.16b
 	WORD $0x4e371f01 // and v1.16b, v24.16b, v23.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 5680(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 5744(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
+	FMOVQ F0, 6288(RSP)
 	MOVBU 915(R8), R9
 	CMP $0, R9
 	BEQ end270
@@ -19855,9 +19853,9 @@ end269:
 	WORD $0x6eb78400 // sub v0.4s, v0.4s, v23.4s
 	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
 	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ 5680(RSP), F0
+	FMOVQ 5744(RSP), F0
 	WORD $0x4eb78400 // add v0.4s, v0.4s, v23.4s
 	WORD $0x4eb6643a // smax v26.4s, v1.4s, v22.4s
 	WORD $0x4eb66417 // smax v23.4s, v0.4s, v22.4s
@@ -19868,25 +19866,25 @@ end269:
 	WORD $0x6ea0b896 // neg v22.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb64744 // sshl v4.4s, v26.4s, v22.4s
-	FMOVQ F4, 6320(RSP)
+	FMOVQ F4, 6384(RSP)
 	WORD $0x4ea546e4 // sshl v4.4s, v23.4s, v5.4s
-	FMOVQ F4, 6224(RSP)
+	FMOVQ F4, 6288(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 5840(RSP)
-	FMOVQ 5952(RSP), F0
+	FMOVQ F0, 5904(RSP)
+	FMOVQ 6016(RSP), F0
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 5952(RSP)
-	FMOVQ 5808(RSP), F0
+	FMOVQ F0, 6016(RSP)
+	FMOVQ 5872(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 5808(RSP)
-	FMOVQ 5936(RSP), F0
+	FMOVQ F0, 5872(RSP)
+	FMOVQ 6000(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 5936(RSP)
+	FMOVQ F0, 6000(RSP)
 end270:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -20034,116 +20032,32 @@ end271:
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea0b824 // neg v4.4s, v1.4s
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 6256(RSP), F2
+	FMOVQ 6320(RSP), F2
 	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6160(RSP), F2
+	FMOVQ 6224(RSP), F2
 	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6256(RSP), F2
+	FMOVQ 6320(RSP), F2
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6160(RSP), F2
+	FMOVQ 6224(RSP), F2
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	WORD $0x4ea485a2 // add v2.4s, v13.4s, v4.4s
-	FMOVQ F2, 6032(RSP)
+	FMOVQ F2, 6096(RSP)
 	WORD $0x4ea38522 // add v2.4s, v9.4s, v3.4s
-	FMOVQ F2, 6016(RSP)
-	FMOVQ 6032(RSP), F3
-	FMOVQ 7248(RSP), F2
-	WORD $0x4ea23c76 // cmge v22.4s, v3.4s, v2.4s
-	FMOVQ 6016(RSP), F3
-	FMOVQ 7264(RSP), F2
-	WORD $0x4ea23c65 // cmge v5.4s, v3.4s, v2.4s
-	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
-	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
-	FMOVQ 6032(RSP), F2
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 6256(RSP)
-	FMOVQ 6016(RSP), F2
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6160(RSP)
-	FMOVQ 7008(RSP), F2
-	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
-	FMOVQ F2, 7008(RSP)
-	FMOVQ 6992(RSP), F2
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 6992(RSP)
-	FMOVQ 0(R26), F3
-	FMOVQ 16(R26), F2
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVD F2, R10
-	WORD $0x6ea0b824 // neg v4.4s, v1.4s
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 6272(RSP), F2
-	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6176(RSP), F2
-	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6272(RSP), F2
-	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6176(RSP), F2
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4ea48582 // add v2.4s, v12.4s, v4.4s
-	FMOVQ F2, 5920(RSP)
-	WORD $0x4ea38502 // add v2.4s, v8.4s, v3.4s
-	FMOVQ F2, 5904(RSP)
-	FMOVQ 5920(RSP), F3
-	FMOVQ 7280(RSP), F2
-	WORD $0x4ea23c76 // cmge v22.4s, v3.4s, v2.4s
-	FMOVQ 5904(RSP), F3
-	FMOVQ 7296(RSP), F2
-	WORD $0x4ea23c65 // cmge v5.4s, v3.4s, v2.4s
-	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
-	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
-	FMOVQ 5920(RSP), F2
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 6272(RSP)
-	FMOVQ 5904(RSP), F2
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6176(RSP)
-	FMOVQ 7040(RSP), F2
-	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
-	FMOVQ F2, 7040(RSP)
-	FMOVQ 7024(RSP), F2
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 7024(RSP)
-	FMOVQ 0(R26), F3
-	FMOVQ 16(R26), F2
-	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVD F2, R9
-	LSL $8, R9, R9
-	ORR R10, R9, R10
-	WORD $0x6ea0b824 // neg v4.4s, v1.4s
-	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 6336(RSP), F2
-	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6240(RSP), F2
-	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6336(RSP), F2
-	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6240(RSP), F2
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4ea48562 // add v2.4s, v11.4s, v4.4s
-	FMOVQ F2, 5776(RSP)
-	WORD $0x4ea384e2 // add v2.4s, v7.4s, v3.4s
-	FMOVQ F2, 5744(RSP)
-	FMOVQ 5776(RSP), F3
+	FMOVQ F2, 6080(RSP)
+	FMOVQ 6096(RSP), F3
 	FMOVQ 7312(RSP), F2
 	WORD $0x4ea23c76 // cmge v22.4s, v3.4s, v2.4s
-	FMOVQ 5744(RSP), F3
+	FMOVQ 6080(RSP), F3
 	FMOVQ 7328(RSP), F2
 	WORD $0x4ea23c65 // cmge v5.4s, v3.4s, v2.4s
 	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
 	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
-	FMOVQ 5776(RSP), F2
+	FMOVQ 6096(RSP), F2
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 6336(RSP)
-	FMOVQ 5744(RSP), F2
+	FMOVQ F2, 6320(RSP)
+	FMOVQ 6080(RSP), F2
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6240(RSP)
+	FMOVQ F2, 6224(RSP)
 	FMOVQ 7072(RSP), F2
 	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
 	FMOVQ F2, 7072(RSP)
@@ -20156,43 +20070,127 @@ end271:
 	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVD F2, R10
+	WORD $0x6ea0b824 // neg v4.4s, v1.4s
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	FMOVQ 6336(RSP), F2
+	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
+	FMOVQ 6240(RSP), F2
+	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
+	FMOVQ 6336(RSP), F2
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	FMOVQ 6240(RSP), F2
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4ea48582 // add v2.4s, v12.4s, v4.4s
+	FMOVQ F2, 5984(RSP)
+	WORD $0x4ea38502 // add v2.4s, v8.4s, v3.4s
+	FMOVQ F2, 5968(RSP)
+	FMOVQ 5984(RSP), F3
+	FMOVQ 7344(RSP), F2
+	WORD $0x4ea23c76 // cmge v22.4s, v3.4s, v2.4s
+	FMOVQ 5968(RSP), F3
+	FMOVQ 7360(RSP), F2
+	WORD $0x4ea23c65 // cmge v5.4s, v3.4s, v2.4s
+	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
+	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
+	FMOVQ 5984(RSP), F2
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 6336(RSP)
+	FMOVQ 5968(RSP), F2
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 6240(RSP)
+	FMOVQ 7104(RSP), F2
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	FMOVQ F2, 7104(RSP)
+	FMOVQ 7088(RSP), F2
+	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 7088(RSP)
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F2
+	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVD F2, R9
+	LSL $8, R9, R9
+	ORR R10, R9, R10
+	WORD $0x6ea0b824 // neg v4.4s, v1.4s
+	WORD $0x6ea0b823 // neg v3.4s, v1.4s
+	FMOVQ 6400(RSP), F2
+	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
+	FMOVQ 6304(RSP), F2
+	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
+	FMOVQ 6400(RSP), F2
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	FMOVQ 6304(RSP), F2
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4ea48562 // add v2.4s, v11.4s, v4.4s
+	FMOVQ F2, 5840(RSP)
+	WORD $0x4ea384e2 // add v2.4s, v7.4s, v3.4s
+	FMOVQ F2, 5808(RSP)
+	FMOVQ 5840(RSP), F3
+	FMOVQ 7376(RSP), F2
+	WORD $0x4ea23c76 // cmge v22.4s, v3.4s, v2.4s
+	FMOVQ 5808(RSP), F3
+	FMOVQ 7392(RSP), F2
+	WORD $0x4ea23c65 // cmge v5.4s, v3.4s, v2.4s
+	WORD $0x4e201ec4 // and v4.16b, v22.16b, v0.16b
+	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
+	FMOVQ 5840(RSP), F2
+	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 6400(RSP)
+	FMOVQ 5808(RSP), F2
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 6304(RSP)
+	FMOVQ 7136(RSP), F2
+	WORD $0x6eb68442 // sub v2.4s, v2.4s, v22.4s
+	FMOVQ F2, 7136(RSP)
+	FMOVQ 7120(RSP), F2
+	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 7120(RSP)
+	FMOVQ 0(R26), F3
+	FMOVQ 16(R26), F2
+	WORD $0x4e231ec3 // and v3.16b, v22.16b, v3.16b
+	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVD F2, R9
 	LSL $16, R9, R9
 	ORR R10, R9, R10
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	FMOVQ 6320(RSP), F1
+	FMOVQ 6384(RSP), F1
 	WORD $0x4ea34423 // sshl v3.4s, v1.4s, v3.4s
-	FMOVQ 6224(RSP), F1
+	FMOVQ 6288(RSP), F1
 	WORD $0x4ea24422 // sshl v2.4s, v1.4s, v2.4s
-	FMOVQ 6320(RSP), F1
+	FMOVQ 6384(RSP), F1
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 6224(RSP), F1
+	FMOVQ 6288(RSP), F1
 	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
 	WORD $0x4ea38541 // add v1.4s, v10.4s, v3.4s
-	FMOVQ F1, 5696(RSP)
+	FMOVQ F1, 5760(RSP)
 	WORD $0x4ea284c1 // add v1.4s, v6.4s, v2.4s
-	FMOVQ F1, 5680(RSP)
-	FMOVQ 5696(RSP), F2
-	FMOVQ 7344(RSP), F1
+	FMOVQ F1, 5744(RSP)
+	FMOVQ 5760(RSP), F2
+	FMOVQ 7408(RSP), F1
 	WORD $0x4ea13c44 // cmge v4.4s, v2.4s, v1.4s
-	FMOVQ 5680(RSP), F2
-	FMOVQ 7360(RSP), F1
+	FMOVQ 5744(RSP), F2
+	FMOVQ 7424(RSP), F1
 	WORD $0x4ea13c43 // cmge v3.4s, v2.4s, v1.4s
 	WORD $0x4e201c82 // and v2.16b, v4.16b, v0.16b
 	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5760(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6320(RSP)
-	FMOVQ 5680(RSP), F0
+	FMOVQ F0, 6384(RSP)
+	FMOVQ 5744(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6224(RSP)
-	FMOVQ 7104(RSP), F0
+	FMOVQ F0, 6288(RSP)
+	FMOVQ 7168(RSP), F0
 	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 7104(RSP)
-	FMOVQ 7088(RSP), F0
+	FMOVQ F0, 7168(RSP)
+	FMOVQ 7152(RSP), F0
 	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 7088(RSP)
+	FMOVQ F0, 7152(RSP)
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
 	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
@@ -20213,15 +20211,15 @@ end185:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	VMOV V23.B16, V22.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6080(RSP)
-	FMOVQ 6080(RSP), F0
-	VMOV V0.B16, V0.B16
 	FMOVQ F0, 6144(RSP)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6064(RSP)
-	FMOVQ 6064(RSP), F0
+	FMOVQ 6144(RSP), F0
 	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6208(RSP)
+	WORD $0x6f00e400 // movi v0.2d, #0
 	FMOVQ F0, 6128(RSP)
+	FMOVQ 6128(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6192(RSP)
 	MOVBU 3521(R8), R9
 	CMP $0, R9
 	BEQ end282
@@ -20453,9 +20451,9 @@ loop287:
 	WORD $0x4ea087c1 // add v1.4s, v30.4s, v0.4s
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x4f21041c // sshr v28.4s, v0.4s, #31
-	FMOVQ 6080(RSP), F0
-	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
 	FMOVQ 6144(RSP), F0
+	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
+	FMOVQ 6208(RSP), F0
 	WORD $0x4ebc8400 // add v0.4s, v0.4s, v28.4s
 	WORD $0x4ea237bc // cmgt v28.4s, v29.4s, v2.4s
 	WORD $0x4ea137dd // cmgt v29.4s, v30.4s, v1.4s
@@ -20478,7 +20476,7 @@ loop287:
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
 	WORD $0x6ea0b89d // neg v29.4s, v4.4s
 	WORD $0x4ea047e0 // sshl v0.4s, v31.4s, v0.4s
-	FMOVQ F0, 7616(RSP)
+	FMOVQ F0, 7680(RSP)
 	WORD $0x4ebd47c0 // sshl v0.4s, v30.4s, v29.4s
 	FMOVQ 448(RSP), F29
 	WORD $0x4ebd379e // cmgt v30.4s, v28.4s, v29.4s
@@ -20502,19 +20500,19 @@ loop287:
 	WORD $0x4e611fde // bic v30.16b, v30.16b, v1.16b
 	WORD $0x4f2107bb // sshr v27.4s, v29.4s, #31
 	WORD $0x4f2107c2 // sshr v2.4s, v30.4s, #31
-	FMOVQ 7616(RSP), F1
+	FMOVQ 7680(RSP), F1
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	FMOVQ F1, 6080(RSP)
+	FMOVQ F1, 6144(RSP)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6144(RSP)
+	FMOVQ F0, 6208(RSP)
 	FLDPQ 32(R10), (F27, F0)
 	WORD $0x4ebb86e2 // add v2.4s, v23.4s, v27.4s
 	WORD $0x4ea086c1 // add v1.4s, v22.4s, v0.4s
 	WORD $0x4f21077b // sshr v27.4s, v27.4s, #31
 	WORD $0x4f21041c // sshr v28.4s, v0.4s, #31
-	FMOVQ 6064(RSP), F0
-	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
 	FMOVQ 6128(RSP), F0
+	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
+	FMOVQ 6192(RSP), F0
 	WORD $0x4ebc8400 // add v0.4s, v0.4s, v28.4s
 	WORD $0x4ea236f7 // cmgt v23.4s, v23.4s, v2.4s
 	WORD $0x4ea136d6 // cmgt v22.4s, v22.4s, v1.4s
@@ -20537,7 +20535,7 @@ loop287:
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
 	WORD $0x6ea0b89b // neg v27.4s, v4.4s
 	WORD $0x4ea047e0 // sshl v0.4s, v31.4s, v0.4s
-	FMOVQ F0, 7600(RSP)
+	FMOVQ F0, 7664(RSP)
 	WORD $0x4ebb4780 // sshl v0.4s, v28.4s, v27.4s
 	FMOVQ 448(RSP), F27
 	WORD $0x4ebb36fc // cmgt v28.4s, v23.4s, v27.4s
@@ -20561,11 +20559,11 @@ loop287:
 	WORD $0x4e611f76 // bic v22.16b, v27.16b, v1.16b
 	WORD $0x4f2106fb // sshr v27.4s, v23.4s, #31
 	WORD $0x4f2106c2 // sshr v2.4s, v22.4s, #31
-	FMOVQ 7600(RSP), F1
+	FMOVQ 7664(RSP), F1
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	FMOVQ F1, 6064(RSP)
+	FMOVQ F1, 6128(RSP)
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6128(RSP)
+	FMOVQ F0, 6192(RSP)
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
@@ -20602,32 +20600,29 @@ end285:
 	MOVBU 3522(R8), R9
 	CMP $0, R9
 	BEQ end291
-	WORD $0x6f00e41b // movi v27.2d, #0
-	VMOV V27.B16, V26.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 816(RSP)
+	FMOVQ 816(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 1136(RSP)
 	WORD $0x6f00e419 // movi v25.2d, #0
-	VMOV V25.B16, V24.B16
-	FMOVQ 32(R26), F2
+	VMOV V25.B16, V0.B16
+	FMOVQ F0, 1104(RSP)
 	FMOVS 4032(R8), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea18440 // sub v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 1584(RSP)
-	WORD $0x6ea18440 // sub v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 1552(RSP)
-	FMOVQ 48(R26), F2
-	FMOVQ 1584(RSP), F0
-	WORD $0x4ea04441 // sshl v1.4s, v2.4s, v0.4s
-	FMOVQ 1552(RSP), F0
-	WORD $0x4ea04440 // sshl v0.4s, v2.4s, v0.4s
-	WORD $0x0e614837 // sqxtn v23.4h, v1.4s
-	WORD $0x4e614817 // sqxtn2 v23.8h, v0.4s
-	WORD $0x0e614836 // sqxtn v22.4h, v1.4s
-	WORD $0x4e614816 // sqxtn2 v22.8h, v0.4s
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
+	FMOVQ 32(R26), F0
+	WORD $0x6ea18418 // sub v24.4s, v0.4s, v1.4s
+	WORD $0x6ea18417 // sub v23.4s, v0.4s, v1.4s
+	FMOVQ 48(R26), F0
+	WORD $0x6ea18416 // sub v22.4s, v0.4s, v1.4s
+	WORD $0x6ea18405 // sub v5.4s, v0.4s, v1.4s
+	FMOVQ 64(R26), F4
 	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V1.B16
-	WORD $0x6f00e402 // movi v2.2d, #0
-	VMOV V2.B16, V0.B16
+	VMOV V3.B16, V2.B16
+	WORD $0x6f00e401 // movi v1.2d, #0
+	VMOV V1.B16, V27.B16
+	WORD $0x6f00e400 // movi v0.2d, #0
+	VMOV V0.B16, V26.B16
 	MOVD 4880(R8), R9
 	MOVD 0(R9), R12
 	MOVD R19, R9
@@ -20642,73 +20637,79 @@ loop293:
 	CLZ R10, R10
 	LSL $6, R10, R10
 	ADD R10<<0, R12, R10
-	FLDPQ 32(R10), (F29, F28)
-	FLDPQ 0(R10), (F30, F31)
-	WORD $0x0e614bde // sqxtn v30.4h, v30.4s
-	WORD $0x4e614bfe // sqxtn2 v30.8h, v31.4s
-	WORD $0x0e614bbd // sqxtn v29.4h, v29.4s
-	WORD $0x4e614b9d // sqxtn2 v29.8h, v28.4s
-	WORD $0x4e779fdf // mul v31.8h, v30.8h, v23.8h
-	WORD $0x4e769fbe // mul v30.8h, v29.8h, v22.8h
-	WORD $0x4e7f0cbd // sqadd v29.8h, v5.8h, v31.8h
-	WORD $0x4e7e0c9c // sqadd v28.8h, v4.8h, v30.8h
-	WORD $0x4e7f84a5 // add v5.8h, v5.8h, v31.8h
-	WORD $0x4e7e8484 // add v4.8h, v4.8h, v30.8h
-	WORD $0x4e6537bf // cmgt v31.8h, v29.8h, v5.8h
-	WORD $0x4e64379e // cmgt v30.8h, v28.8h, v4.8h
-	WORD $0x6e7f8463 // sub v3.8h, v3.8h, v31.8h
-	WORD $0x6e7e8421 // sub v1.8h, v1.8h, v30.8h
-	WORD $0x4e7d34a5 // cmgt v5.8h, v5.8h, v29.8h
-	WORD $0x4e7c3484 // cmgt v4.8h, v4.8h, v28.8h
-	WORD $0x6e658442 // sub v2.8h, v2.8h, v5.8h
-	WORD $0x6e648400 // sub v0.8h, v0.8h, v4.8h
-	VMOV V29.B16, V5.B16
-	VMOV V28.B16, V4.B16
+	FLDPQ 0(R10), (F29, F28)
+	WORD $0x4eb647bd // sshl v29.4s, v29.4s, v22.4s
+	WORD $0x4ea5479c // sshl v28.4s, v28.4s, v5.4s
+	FLDPQ 32(R10), (F31, F30)
+	WORD $0x4eb847ff // sshl v31.4s, v31.4s, v24.4s
+	WORD $0x4eb747de // sshl v30.4s, v30.4s, v23.4s
+	WORD $0x4e241fff // and v31.16b, v31.16b, v4.16b
+	WORD $0x4e241fde // and v30.16b, v30.16b, v4.16b
+	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
+	WORD $0x4ebe1f9e // orr v30.16b, v28.16b, v30.16b
+	WORD $0x4e7f0c7d // sqadd v29.8h, v3.8h, v31.8h
+	WORD $0x4e7e0c5c // sqadd v28.8h, v2.8h, v30.8h
+	WORD $0x4e7f8463 // add v3.8h, v3.8h, v31.8h
+	WORD $0x4e7e8442 // add v2.8h, v2.8h, v30.8h
+	WORD $0x4e6337bf // cmgt v31.8h, v29.8h, v3.8h
+	WORD $0x4e62379e // cmgt v30.8h, v28.8h, v2.8h
+	WORD $0x6e7f8421 // sub v1.8h, v1.8h, v31.8h
+	WORD $0x6e7e877b // sub v27.8h, v27.8h, v30.8h
+	WORD $0x4e7d3463 // cmgt v3.8h, v3.8h, v29.8h
+	WORD $0x4e7c3442 // cmgt v2.8h, v2.8h, v28.8h
+	WORD $0x6e638400 // sub v0.8h, v0.8h, v3.8h
+	WORD $0x6e62875a // sub v26.8h, v26.8h, v2.8h
+	VMOV V29.B16, V3.B16
+	VMOV V28.B16, V2.B16
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
 	CMP $0, R11
 	BNE loop293
 end292:
-	WORD $0x0f10a4b7 // sxtl v23.4s, v5.4h
-	WORD $0x4f10a4b6 // sxtl2 v22.4s, v5.8h
-	WORD $0x0f10a485 // sxtl v5.4s, v4.4h
-	WORD $0x4f10a484 // sxtl2 v4.4s, v4.8h
-	FMOVQ 1584(RSP), F28
-	WORD $0x6ea0bb9d // neg v29.4s, v28.4s
-	FMOVQ 1552(RSP), F28
-	WORD $0x6ea0bb9c // neg v28.4s, v28.4s
-	WORD $0x4ebd46fd // sshl v29.4s, v23.4s, v29.4s
-	WORD $0x4ebc46de // sshl v30.4s, v22.4s, v28.4s
-	FMOVQ 1584(RSP), F22
 	WORD $0x6ea0bad7 // neg v23.4s, v22.4s
-	FMOVQ 1552(RSP), F22
-	WORD $0x6ea0bad6 // neg v22.4s, v22.4s
-	WORD $0x4eb744b7 // sshl v23.4s, v5.4s, v23.4s
-	WORD $0x4eb64496 // sshl v22.4s, v4.4s, v22.4s
-	FMOVQ 64(R26), F4
-	WORD $0x4e241c65 // and v5.16b, v3.16b, v4.16b
-	WORD $0x4e241c24 // and v4.16b, v1.16b, v4.16b
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
-	WORD $0x4ea3877b // add v27.4s, v27.4s, v3.4s
-	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
+	WORD $0x6ea0b8a4 // neg v4.4s, v5.4s
+	WORD $0x4eb7447d // sshl v29.4s, v3.4s, v23.4s
+	WORD $0x4ea4445e // sshl v30.4s, v2.4s, v4.4s
+	WORD $0x4f305477 // shl v23.4s, v3.4s, #16
+	WORD $0x4f305444 // shl v4.4s, v2.4s, #16
+	WORD $0x6ea0bac3 // neg v3.4s, v22.4s
+	WORD $0x6ea0b8a2 // neg v2.4s, v5.4s
+	WORD $0x4ea346f7 // sshl v23.4s, v23.4s, v3.4s
+	WORD $0x4ea24496 // sshl v22.4s, v4.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221c23 // and v3.16b, v1.16b, v2.16b
+	WORD $0x4e221f64 // and v4.16b, v27.16b, v2.16b
+	WORD $0x6f300422 // ushr v2.4s, v1.4s, #16
+	WORD $0x6f300761 // ushr v1.4s, v27.4s, #16
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	WORD $0x4ea18482 // add v2.4s, v4.4s, v1.4s
+	FMOVQ 816(RSP), F1
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 816(RSP)
+	FMOVQ 1136(RSP), F1
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1136(RSP)
 	FMOVQ 64(R26), F1
-	WORD $0x4e211c44 // and v4.16b, v2.16b, v1.16b
 	WORD $0x4e211c03 // and v3.16b, v0.16b, v1.16b
-	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
+	WORD $0x4e211f42 // and v2.16b, v26.16b, v1.16b
 	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
+	WORD $0x6f300741 // ushr v1.4s, v26.4s, #16
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
-	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
+	FMOVQ 1104(RSP), F0
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1104(RSP)
 	MOVD 4064(R8), R9
-	WORD $0x4f605761 // shl v1.2d, v27.2d, #32
-	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
-	WORD $0x4ee18761 // add v1.2d, v27.2d, v1.2d
-	WORD $0x4ee08740 // add v0.2d, v26.2d, v0.2d
+	FMOVQ 816(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 1136(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 816(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 1136(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 0(R9), (F1, F0)
@@ -20717,9 +20718,11 @@ end292:
 	FSTPQ (F1, F0), 0(R9)
 	MOVD 4064(R8), R9
 	WORD $0x4f605721 // shl v1.2d, v25.2d, #32
-	WORD $0x4f605700 // shl v0.2d, v24.2d, #32
+	FMOVQ 1104(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
 	WORD $0x4ee18721 // add v1.2d, v25.2d, v1.2d
-	WORD $0x4ee08700 // add v0.2d, v24.2d, v0.2d
+	FMOVQ 1104(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R9), (F1, F0)
@@ -20761,7 +20764,7 @@ loop297:
 	WORD $0x4ea4673b // smax v27.4s, v25.4s, v4.4s
 	FMOVQ 272(RSP), F4
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 7520(RSP)
+	FMOVQ F4, 7584(RSP)
 	FMOVQ 272(RSP), F4
 	WORD $0x6ebb8498 // sub v24.4s, v4.4s, v27.4s
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
@@ -20770,7 +20773,7 @@ loop297:
 	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
 	FMOVQ 288(RSP), F4
 	WORD $0x4ebb8484 // add v4.4s, v4.4s, v27.4s
-	FMOVQ 7520(RSP), F27
+	FMOVQ 7584(RSP), F27
 	WORD $0x4ebb37bb // cmgt v27.4s, v29.4s, v27.4s
 	FMOVQ F27, 160(RSP)
 	WORD $0x4eb837db // cmgt v27.4s, v30.4s, v24.4s
@@ -20790,7 +20793,7 @@ loop297:
 	WORD $0x6e7f1cbc // bsl v28.16b, v5.16b, v31.16b
 	FMOVQ 80(R26), F5
 	WORD $0x6e651c9b // bsl v27.16b, v4.16b, v5.16b
-	FMOVQ 7520(RSP), F4
+	FMOVQ 7584(RSP), F4
 	WORD $0x4ea46fa5 // smin v5.4s, v29.4s, v4.4s
 	WORD $0x4eb86fc4 // smin v4.4s, v30.4s, v24.4s
 	WORD $0x4ebc64a5 // smax v5.4s, v5.4s, v28.4s
@@ -20803,7 +20806,7 @@ loop297:
 	WORD $0x4ea4673b // smax v27.4s, v25.4s, v4.4s
 	FMOVQ 272(RSP), F4
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 7504(RSP)
+	FMOVQ F4, 7568(RSP)
 	FMOVQ 272(RSP), F4
 	WORD $0x6ebb8498 // sub v24.4s, v4.4s, v27.4s
 	WORD $0x6eba84a5 // sub v5.4s, v5.4s, v26.4s
@@ -20812,7 +20815,7 @@ loop297:
 	WORD $0x4ea58485 // add v5.4s, v4.4s, v5.4s
 	FMOVQ 288(RSP), F4
 	WORD $0x4ebb8484 // add v4.4s, v4.4s, v27.4s
-	FMOVQ 7504(RSP), F27
+	FMOVQ 7568(RSP), F27
 	WORD $0x4ebb36fb // cmgt v27.4s, v23.4s, v27.4s
 	FMOVQ F27, 144(RSP)
 	WORD $0x4eb836db // cmgt v27.4s, v22.4s, v24.4s
@@ -20832,7 +20835,7 @@ loop297:
 	WORD $0x6e7f1cbc // bsl v28.16b, v5.16b, v31.16b
 	FMOVQ 80(R26), F5
 	WORD $0x6e651c9b // bsl v27.16b, v4.16b, v5.16b
-	FMOVQ 7504(RSP), F4
+	FMOVQ 7568(RSP), F4
 	WORD $0x4ea46ee5 // smin v5.4s, v23.4s, v4.4s
 	WORD $0x4eb86ec4 // smin v4.4s, v22.4s, v24.4s
 	WORD $0x4ebc64a5 // smax v5.4s, v5.4s, v28.4s
@@ -20956,39 +20959,36 @@ end289:
 	MOVBU 3522(R8), R9
 	CMP $0, R9
 	BEQ end301
-	WORD $0x6f00e405 // movi v5.2d, #0
-	VMOV V5.B16, V4.B16
-	WORD $0x6f00e403 // movi v3.2d, #0
-	VMOV V3.B16, V2.B16
-	FMOVQ 32(R26), F22
+	WORD $0x6f00e400 // movi v0.2d, #0
+	FMOVQ F0, 752(RSP)
+	FMOVQ 752(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 1120(RSP)
+	WORD $0x6f00e418 // movi v24.2d, #0
+	VMOV V24.B16, V0.B16
+	FMOVQ F0, 1072(RSP)
 	FMOVS 4032(R8), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	WORD $0x6ea186c0 // sub v0.4s, v22.4s, v1.4s
-	FMOVQ F0, 1440(RSP)
-	WORD $0x6ea186c0 // sub v0.4s, v22.4s, v1.4s
-	FMOVQ F0, 1280(RSP)
-	FMOVQ 48(R26), F22
-	FMOVQ 1440(RSP), F0
-	WORD $0x4ea046c1 // sshl v1.4s, v22.4s, v0.4s
-	FMOVQ 1280(RSP), F0
-	WORD $0x4ea046c0 // sshl v0.4s, v22.4s, v0.4s
-	WORD $0x0e61483d // sqxtn v29.4h, v1.4s
-	WORD $0x4e61481d // sqxtn2 v29.8h, v0.4s
-	WORD $0x0e614839 // sqxtn v25.4h, v1.4s
-	WORD $0x4e614819 // sqxtn2 v25.8h, v0.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	VMOV V28.B16, V22.B16
+	FMOVQ 32(R26), F0
+	WORD $0x6ea18417 // sub v23.4s, v0.4s, v1.4s
+	WORD $0x6ea18416 // sub v22.4s, v0.4s, v1.4s
+	FMOVQ 48(R26), F0
+	WORD $0x6ea18405 // sub v5.4s, v0.4s, v1.4s
+	WORD $0x6ea18404 // sub v4.4s, v0.4s, v1.4s
+	FMOVQ 64(R26), F3
+	WORD $0x6f00e402 // movi v2.2d, #0
+	VMOV V2.B16, V27.B16
 	WORD $0x6f00e401 // movi v1.2d, #0
-	VMOV V1.B16, V27.B16
+	VMOV V1.B16, V26.B16
 	WORD $0x6f00e400 // movi v0.2d, #0
-	VMOV V0.B16, V26.B16
+	VMOV V0.B16, V25.B16
 	MOVD 4880(R8), R9
 	MOVD 0(R9), R12
 	MOVD R19, R9
-	FMOVD R19, F23
-	WORD $0x0e205af7 // cnt v23.8b, v23.8b
-	WORD $0x0e31baf7 // addv b23, v23.8b
-	FMOVD F23, R11
+	FMOVD R19, F28
+	WORD $0x0e205b9c // cnt v28.8b, v28.8b
+	WORD $0x0e31bb9c // addv b28, v28.8b
+	FMOVD F28, R11
 	CMP $0, R11
 	BEQ end302
 loop303:
@@ -20996,82 +20996,90 @@ loop303:
 	CLZ R10, R10
 	LSL $6, R10, R10
 	ADD R10<<0, R12, R10
-	FLDPQ 32(R10), (F24, F23)
-	FLDPQ 0(R10), (F31, F30)
-	WORD $0x0e614bff // sqxtn v31.4h, v31.4s
-	WORD $0x4e614bdf // sqxtn2 v31.8h, v30.4s
-	WORD $0x0e614b1e // sqxtn v30.4h, v24.4s
-	WORD $0x4e614afe // sqxtn2 v30.8h, v23.4s
-	WORD $0x4e7d9ff8 // mul v24.8h, v31.8h, v29.8h
-	WORD $0x4e799fd7 // mul v23.8h, v30.8h, v25.8h
-	WORD $0x4e780f9f // sqadd v31.8h, v28.8h, v24.8h
-	WORD $0x4e770ede // sqadd v30.8h, v22.8h, v23.8h
-	WORD $0x4e78879c // add v28.8h, v28.8h, v24.8h
-	WORD $0x4e7786d6 // add v22.8h, v22.8h, v23.8h
-	WORD $0x4e7c37f8 // cmgt v24.8h, v31.8h, v28.8h
-	WORD $0x4e7637d7 // cmgt v23.8h, v30.8h, v22.8h
-	WORD $0x6e788421 // sub v1.8h, v1.8h, v24.8h
-	WORD $0x6e77877b // sub v27.8h, v27.8h, v23.8h
-	WORD $0x4e7f3798 // cmgt v24.8h, v28.8h, v31.8h
-	WORD $0x4e7e36d7 // cmgt v23.8h, v22.8h, v30.8h
-	WORD $0x6e788400 // sub v0.8h, v0.8h, v24.8h
-	WORD $0x6e77875a // sub v26.8h, v26.8h, v23.8h
+	FLDPQ 0(R10), (F29, F28)
+	WORD $0x4ea547bd // sshl v29.4s, v29.4s, v5.4s
+	WORD $0x4ea4479c // sshl v28.4s, v28.4s, v4.4s
+	FLDPQ 32(R10), (F30, F31)
+	WORD $0x4eb747de // sshl v30.4s, v30.4s, v23.4s
+	WORD $0x4eb647ff // sshl v31.4s, v31.4s, v22.4s
+	WORD $0x4e231fde // and v30.16b, v30.16b, v3.16b
+	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
+	WORD $0x4ebe1fbe // orr v30.16b, v29.16b, v30.16b
+	WORD $0x4ebf1f9f // orr v31.16b, v28.16b, v31.16b
+	WORD $0x4e7e0c5d // sqadd v29.8h, v2.8h, v30.8h
+	WORD $0x4e7f0f7c // sqadd v28.8h, v27.8h, v31.8h
+	WORD $0x4e7e8442 // add v2.8h, v2.8h, v30.8h
+	WORD $0x4e7f877b // add v27.8h, v27.8h, v31.8h
+	WORD $0x4e6237bf // cmgt v31.8h, v29.8h, v2.8h
+	WORD $0x4e7b379e // cmgt v30.8h, v28.8h, v27.8h
+	WORD $0x6e7f8421 // sub v1.8h, v1.8h, v31.8h
+	WORD $0x6e7e875a // sub v26.8h, v26.8h, v30.8h
+	WORD $0x4e7d345d // cmgt v29.8h, v2.8h, v29.8h
+	WORD $0x4e7c377c // cmgt v28.8h, v27.8h, v28.8h
+	WORD $0x6e7d8400 // sub v0.8h, v0.8h, v29.8h
+	WORD $0x6e7c8739 // sub v25.8h, v25.8h, v28.8h
 	SUB $1, R9, R10
 	AND R9, R10, R9
 	ADD $-1, R11, R11
 	CMP $0, R11
 	BNE loop303
 end302:
-	WORD $0x0f10a799 // sxtl v25.4s, v28.4h
-	WORD $0x4f10a798 // sxtl2 v24.4s, v28.8h
-	WORD $0x0f10a6d7 // sxtl v23.4s, v22.4h
-	WORD $0x4f10a6d6 // sxtl2 v22.4s, v22.8h
-	FMOVQ 1440(RSP), F28
-	WORD $0x6ea0bb9d // neg v29.4s, v28.4s
-	FMOVQ 1280(RSP), F28
-	WORD $0x6ea0bb9c // neg v28.4s, v28.4s
-	WORD $0x4ebd473d // sshl v29.4s, v25.4s, v29.4s
-	WORD $0x4ebc471e // sshl v30.4s, v24.4s, v28.4s
-	FMOVQ 1440(RSP), F24
-	WORD $0x6ea0bb19 // neg v25.4s, v24.4s
-	FMOVQ 1280(RSP), F24
-	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
-	WORD $0x4eb946f7 // sshl v23.4s, v23.4s, v25.4s
-	WORD $0x4eb846d6 // sshl v22.4s, v22.4s, v24.4s
-	FMOVQ 64(R26), F24
-	WORD $0x4e381c3c // and v28.16b, v1.16b, v24.16b
-	WORD $0x4e381f79 // and v25.16b, v27.16b, v24.16b
-	WORD $0x6f300438 // ushr v24.4s, v1.4s, #16
-	WORD $0x6f300761 // ushr v1.4s, v27.4s, #16
-	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
-	WORD $0x4ea18721 // add v1.4s, v25.4s, v1.4s
-	WORD $0x4eb884a5 // add v5.4s, v5.4s, v24.4s
-	WORD $0x4ea18484 // add v4.4s, v4.4s, v1.4s
+	WORD $0x6ea0b8b6 // neg v22.4s, v5.4s
+	WORD $0x6ea0b883 // neg v3.4s, v4.4s
+	WORD $0x4eb6445d // sshl v29.4s, v2.4s, v22.4s
+	WORD $0x4ea3477e // sshl v30.4s, v27.4s, v3.4s
+	WORD $0x4f305457 // shl v23.4s, v2.4s, #16
+	WORD $0x4f305776 // shl v22.4s, v27.4s, #16
+	WORD $0x6ea0b8a3 // neg v3.4s, v5.4s
+	WORD $0x6ea0b882 // neg v2.4s, v4.4s
+	WORD $0x4ea346f7 // sshl v23.4s, v23.4s, v3.4s
+	WORD $0x4ea246d6 // sshl v22.4s, v22.4s, v2.4s
+	FMOVQ 64(R26), F2
+	WORD $0x4e221c23 // and v3.16b, v1.16b, v2.16b
+	WORD $0x4e221f44 // and v4.16b, v26.16b, v2.16b
+	WORD $0x6f300422 // ushr v2.4s, v1.4s, #16
+	WORD $0x6f300741 // ushr v1.4s, v26.4s, #16
+	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
+	WORD $0x4ea18482 // add v2.4s, v4.4s, v1.4s
+	FMOVQ 752(RSP), F1
+	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 752(RSP)
+	FMOVQ 1120(RSP), F1
+	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1120(RSP)
 	FMOVQ 64(R26), F1
-	WORD $0x4e211c19 // and v25.16b, v0.16b, v1.16b
-	WORD $0x4e211f58 // and v24.16b, v26.16b, v1.16b
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x6f300740 // ushr v0.4s, v26.4s, #16
-	WORD $0x4ea18721 // add v1.4s, v25.4s, v1.4s
-	WORD $0x4ea08700 // add v0.4s, v24.4s, v0.4s
-	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
+	WORD $0x4e211c03 // and v3.16b, v0.16b, v1.16b
+	WORD $0x4e211f22 // and v2.16b, v25.16b, v1.16b
+	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
+	WORD $0x6f300721 // ushr v1.4s, v25.4s, #16
+	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
+	FMOVQ 1072(RSP), F0
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1072(RSP)
 	MOVD 4064(R8), R9
-	WORD $0x4f6054a1 // shl v1.2d, v5.2d, #32
-	WORD $0x4f605480 // shl v0.2d, v4.2d, #32
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
+	FMOVQ 752(RSP), F0
+	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
+	FMOVQ 1120(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	FMOVQ 752(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 1120(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
+	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 0(R9), (F1, F0)
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FSTPQ (F1, F0), 0(R9)
-	MOVD 4064(R8), R9
-	WORD $0x4f605461 // shl v1.2d, v3.2d, #32
-	WORD $0x4f605440 // shl v0.2d, v2.2d, #32
 	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
+	FSTPQ (F1, F0), 0(R9)
+	MOVD 4064(R8), R9
+	WORD $0x4f605701 // shl v1.2d, v24.2d, #32
+	FMOVQ 1072(RSP), F0
+	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
+	WORD $0x4ee18701 // add v1.2d, v24.2d, v1.2d
+	FMOVQ 1072(RSP), F0
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
 	FLDPQ 64(R9), (F1, F0)
@@ -21113,7 +21121,7 @@ loop307:
 	WORD $0x4eba643c // smax v28.4s, v1.4s, v26.4s
 	WORD $0x4eba641b // smax v27.4s, v0.4s, v26.4s
 	WORD $0x6ebc845a // sub v26.4s, v2.4s, v28.4s
-	FMOVQ F26, 7584(RSP)
+	FMOVQ F26, 7648(RSP)
 	WORD $0x6ebb845a // sub v26.4s, v2.4s, v27.4s
 	WORD $0x6ea1879f // sub v31.4s, v28.4s, v1.4s
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
@@ -21121,7 +21129,7 @@ loop307:
 	WORD $0x4ebf879f // add v31.4s, v28.4s, v31.4s
 	FMOVQ 368(RSP), F28
 	WORD $0x4ebb879c // add v28.4s, v28.4s, v27.4s
-	FMOVQ 7584(RSP), F27
+	FMOVQ 7648(RSP), F27
 	WORD $0x4ebb37bb // cmgt v27.4s, v29.4s, v27.4s
 	WORD $0x4eba37da // cmgt v26.4s, v30.4s, v26.4s
 	WORD $0x4ebd37ff // cmgt v31.4s, v31.4s, v29.4s
@@ -21143,7 +21151,7 @@ loop307:
 	WORD $0x4eba643c // smax v28.4s, v1.4s, v26.4s
 	WORD $0x4eba641b // smax v27.4s, v0.4s, v26.4s
 	WORD $0x6ebc845a // sub v26.4s, v2.4s, v28.4s
-	FMOVQ F26, 7568(RSP)
+	FMOVQ F26, 7632(RSP)
 	WORD $0x6ebb845a // sub v26.4s, v2.4s, v27.4s
 	WORD $0x6ea1879f // sub v31.4s, v28.4s, v1.4s
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
@@ -21151,7 +21159,7 @@ loop307:
 	WORD $0x4ebf879f // add v31.4s, v28.4s, v31.4s
 	FMOVQ 368(RSP), F28
 	WORD $0x4ebb879c // add v28.4s, v28.4s, v27.4s
-	FMOVQ 7568(RSP), F27
+	FMOVQ 7632(RSP), F27
 	WORD $0x4ebb36fb // cmgt v27.4s, v23.4s, v27.4s
 	WORD $0x4eba36da // cmgt v26.4s, v22.4s, v26.4s
 	WORD $0x4eb737ff // cmgt v31.4s, v31.4s, v23.4s
@@ -21519,9 +21527,9 @@ end311:
 	WORD $0x4ea384a2 // add v2.4s, v5.4s, v3.4s
 	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
 	WORD $0x4f300442 // sshr v2.4s, v2.4s, #16
-	FMOVQ F2, 6080(RSP)
-	WORD $0x4f300462 // sshr v2.4s, v3.4s, #16
 	FMOVQ F2, 6144(RSP)
+	WORD $0x4f300462 // sshr v2.4s, v3.4s, #16
+	FMOVQ F2, 6208(RSP)
 	WORD $0x4f3006e3 // sshr v3.4s, v23.4s, #16
 	WORD $0x4f3006c2 // sshr v2.4s, v22.4s, #16
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
@@ -21530,9 +21538,9 @@ end311:
 	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
 	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
 	WORD $0x4f300400 // sshr v0.4s, v0.4s, #16
-	FMOVQ F0, 6064(RSP)
-	WORD $0x4f300420 // sshr v0.4s, v1.4s, #16
 	FMOVQ F0, 6128(RSP)
+	WORD $0x4f300420 // sshr v0.4s, v1.4s, #16
+	FMOVQ F0, 6192(RSP)
 	JMP fitOnce281
 end310:
 inLanes280:
@@ -21671,119 +21679,119 @@ fitOnce281:
 	BEQ end325
 	WORD $0x4f2107bc // sshr v28.4s, v29.4s, #31
 	WORD $0x4f2107df // sshr v31.4s, v30.4s, #31
-	FMOVQ F31, 8544(RSP)
-	FMOVQ 6080(RSP), F31
-	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 7744(RSP)
+	FMOVQ F31, 8608(RSP)
 	FMOVQ 6144(RSP), F31
-	FMOVQ 8544(RSP), F28
 	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 8080(RSP)
-	FMOVQ 7744(RSP), F28
+	FMOVQ F28, 7808(RSP)
+	FMOVQ 6208(RSP), F31
+	FMOVQ 8608(RSP), F28
+	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 8144(RSP)
+	FMOVQ 7808(RSP), F28
 	WORD $0x4ea5679c // smax v28.4s, v28.4s, v5.4s
-	FMOVQ F28, 1856(RSP)
-	FMOVQ 8080(RSP), F28
+	FMOVQ F28, 1920(RSP)
+	FMOVQ 8144(RSP), F28
 	WORD $0x4ea5679c // smax v28.4s, v28.4s, v5.4s
-	FMOVQ F28, 2976(RSP)
-	FMOVQ 1856(RSP), F28
+	FMOVQ F28, 3040(RSP)
+	FMOVQ 1920(RSP), F28
 	WORD $0x4ea46f9c // smin v28.4s, v28.4s, v4.4s
-	FMOVQ F28, 2304(RSP)
-	FMOVQ 2976(RSP), F28
+	FMOVQ F28, 2368(RSP)
+	FMOVQ 3040(RSP), F28
 	WORD $0x4ea46f9c // smin v28.4s, v28.4s, v4.4s
-	FMOVQ F28, 1840(RSP)
-	FMOVQ 2304(RSP), F28
+	FMOVQ F28, 1904(RSP)
+	FMOVQ 2368(RSP), F28
 	WORD $0x4ea3479c // sshl v28.4s, v28.4s, v3.4s
-	FMOVQ F28, 3696(RSP)
-	FMOVQ 1840(RSP), F28
+	FMOVQ F28, 3760(RSP)
+	FMOVQ 1904(RSP), F28
 	WORD $0x4ea3479c // sshl v28.4s, v28.4s, v3.4s
-	FMOVQ F28, 2960(RSP)
+	FMOVQ F28, 3024(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
-	FMOVQ F28, 2288(RSP)
+	FMOVQ F28, 2352(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
-	FMOVQ F28, 1824(RSP)
-	FMOVQ 2288(RSP), F31
-	FMOVQ 3696(RSP), F28
+	FMOVQ F28, 1888(RSP)
+	FMOVQ 2352(RSP), F31
+	FMOVQ 3760(RSP), F28
 	WORD $0x4ebf479c // sshl v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 4736(RSP)
-	FMOVQ 1824(RSP), F31
-	FMOVQ 2960(RSP), F28
+	FMOVQ F28, 4800(RSP)
+	FMOVQ 1888(RSP), F31
+	FMOVQ 3024(RSP), F28
 	WORD $0x4ebf479c // sshl v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 4560(RSP)
-	FMOVQ 7744(RSP), F28
+	FMOVQ F28, 4624(RSP)
+	FMOVQ 7808(RSP), F28
 	WORD $0x4ea0379c // cmgt v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 1520(RSP)
-	FMOVQ 8080(RSP), F28
+	FMOVQ F28, 1616(RSP)
+	FMOVQ 8144(RSP), F28
 	WORD $0x4ea0379c // cmgt v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 1360(RSP)
-	FMOVQ 7744(RSP), F28
+	FMOVQ F28, 1472(RSP)
+	FMOVQ 7808(RSP), F28
 	WORD $0x4ebc343c // cmgt v28.4s, v1.4s, v28.4s
-	FMOVQ F28, 8048(RSP)
-	FMOVQ 8080(RSP), F28
+	FMOVQ F28, 8112(RSP)
+	FMOVQ 8144(RSP), F28
 	WORD $0x4ebc343c // cmgt v28.4s, v1.4s, v28.4s
-	FMOVQ 1520(RSP), F31
+	FMOVQ 1616(RSP), F31
 	WORD $0x6ebf877b // sub v27.4s, v27.4s, v31.4s
-	FMOVQ 1360(RSP), F31
+	FMOVQ 1472(RSP), F31
 	WORD $0x6ebf875a // sub v26.4s, v26.4s, v31.4s
-	FMOVQ 8048(RSP), F31
+	FMOVQ 8112(RSP), F31
 	WORD $0x6ebf8739 // sub v25.4s, v25.4s, v31.4s
 	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
-	FMOVQ 1520(RSP), F31
+	FMOVQ 1616(RSP), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
-	FMOVQ F31, 2944(RSP)
-	FMOVQ 1360(RSP), F31
+	FMOVQ F31, 3008(RSP)
+	FMOVQ 1472(RSP), F31
 	WORD $0x4e221fff // and v31.16b, v31.16b, v2.16b
-	FMOVQ F31, 1808(RSP)
-	FMOVQ 2944(RSP), F31
+	FMOVQ F31, 1872(RSP)
+	FMOVQ 3008(RSP), F31
 	WORD $0x4ebf1fbf // orr v31.16b, v29.16b, v31.16b
-	FMOVQ 1808(RSP), F29
+	FMOVQ 1872(RSP), F29
 	WORD $0x4ebd1fde // orr v30.16b, v30.16b, v29.16b
-	FMOVQ 8048(RSP), F29
+	FMOVQ 8112(RSP), F29
 	WORD $0x4e221fbd // and v29.16b, v29.16b, v2.16b
 	WORD $0x4e221f9c // and v28.16b, v28.16b, v2.16b
 	WORD $0x4e7d1ffd // bic v29.16b, v31.16b, v29.16b
 	WORD $0x4e7c1fde // bic v30.16b, v30.16b, v28.16b
 	WORD $0x4f2107bc // sshr v28.4s, v29.4s, #31
-	FMOVQ F28, 8224(RSP)
+	FMOVQ F28, 8288(RSP)
 	WORD $0x4f2107dc // sshr v28.4s, v30.4s, #31
-	FMOVQ F28, 8960(RSP)
-	FMOVQ 4736(RSP), F31
-	FMOVQ 8224(RSP), F28
-	WORD $0x6ebc87fc // sub v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 6080(RSP)
-	FMOVQ 4560(RSP), F31
-	FMOVQ 8960(RSP), F28
+	FMOVQ F28, 9024(RSP)
+	FMOVQ 4800(RSP), F31
+	FMOVQ 8288(RSP), F28
 	WORD $0x6ebc87fc // sub v28.4s, v31.4s, v28.4s
 	FMOVQ F28, 6144(RSP)
+	FMOVQ 4624(RSP), F31
+	FMOVQ 9024(RSP), F28
+	WORD $0x6ebc87fc // sub v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 6208(RSP)
 	WORD $0x4f2106fc // sshr v28.4s, v23.4s, #31
 	WORD $0x4f2106df // sshr v31.4s, v22.4s, #31
-	FMOVQ F31, 8528(RSP)
-	FMOVQ 6064(RSP), F31
-	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 7680(RSP)
+	FMOVQ F31, 8592(RSP)
 	FMOVQ 6128(RSP), F31
-	FMOVQ 8528(RSP), F28
 	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ 7680(RSP), F31
+	FMOVQ F28, 7744(RSP)
+	FMOVQ 6192(RSP), F31
+	FMOVQ 8592(RSP), F28
+	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
+	FMOVQ 7744(RSP), F31
 	WORD $0x4ea567ff // smax v31.4s, v31.4s, v5.4s
-	FMOVQ F31, 2272(RSP)
+	FMOVQ F31, 2336(RSP)
 	WORD $0x4ea56785 // smax v5.4s, v28.4s, v5.4s
-	FMOVQ F5, 1792(RSP)
-	FMOVQ 2272(RSP), F5
+	FMOVQ F5, 1856(RSP)
+	FMOVQ 2336(RSP), F5
 	WORD $0x4ea46ca5 // smin v5.4s, v5.4s, v4.4s
-	FMOVQ 1792(RSP), F31
+	FMOVQ 1856(RSP), F31
 	WORD $0x4ea46fff // smin v31.4s, v31.4s, v4.4s
 	WORD $0x4ea344a4 // sshl v4.4s, v5.4s, v3.4s
-	FMOVQ F4, 2928(RSP)
+	FMOVQ F4, 2992(RSP)
 	WORD $0x4ea347e4 // sshl v4.4s, v31.4s, v3.4s
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b863 // neg v3.4s, v3.4s
-	FMOVQ 2928(RSP), F31
+	FMOVQ 2992(RSP), F31
 	WORD $0x4ea547e5 // sshl v5.4s, v31.4s, v5.4s
 	WORD $0x4ea34484 // sshl v4.4s, v4.4s, v3.4s
-	FMOVQ 7680(RSP), F3
+	FMOVQ 7744(RSP), F3
 	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
 	WORD $0x4ea0379f // cmgt v31.4s, v28.4s, v0.4s
-	FMOVQ 7680(RSP), F0
+	FMOVQ 7744(RSP), F0
 	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4ebc3421 // cmgt v1.4s, v1.4s, v28.4s
 	WORD $0x6ea3877b // sub v27.4s, v27.4s, v3.4s
@@ -21801,9 +21809,9 @@ fitOnce281:
 	WORD $0x4f2106e0 // sshr v0.4s, v23.4s, #31
 	WORD $0x4f2106c1 // sshr v1.4s, v22.4s, #31
 	WORD $0x6ea084a0 // sub v0.4s, v5.4s, v0.4s
-	FMOVQ F0, 6064(RSP)
-	WORD $0x6ea18480 // sub v0.4s, v4.4s, v1.4s
 	FMOVQ F0, 6128(RSP)
+	WORD $0x6ea18480 // sub v0.4s, v4.4s, v1.4s
+	FMOVQ F0, 6192(RSP)
 	JMP end324
 end325:
 	MOVBU 3514(R8), R9
@@ -21814,108 +21822,108 @@ end325:
 	WORD $0x4ea46f9c // smin v28.4s, v28.4s, v4.4s
 	WORD $0x4ea46fff // smin v31.4s, v31.4s, v4.4s
 	WORD $0x4ea3479c // sshl v28.4s, v28.4s, v3.4s
-	FMOVQ F28, 2256(RSP)
+	FMOVQ F28, 2320(RSP)
 	WORD $0x4ea347fc // sshl v28.4s, v31.4s, v3.4s
-	FMOVQ F28, 1776(RSP)
+	FMOVQ F28, 1840(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
-	FMOVQ F28, 8208(RSP)
+	FMOVQ F28, 8272(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
-	FMOVQ F28, 8944(RSP)
-	FMOVQ 2256(RSP), F31
-	FMOVQ 8208(RSP), F28
+	FMOVQ F28, 9008(RSP)
+	FMOVQ 2320(RSP), F31
+	FMOVQ 8272(RSP), F28
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 4592(RSP)
-	FMOVQ 1776(RSP), F31
-	FMOVQ 8944(RSP), F28
+	FMOVQ F28, 4656(RSP)
+	FMOVQ 1840(RSP), F31
+	FMOVQ 9008(RSP), F28
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 4336(RSP)
+	FMOVQ F28, 4400(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
-	FMOVQ 6080(RSP), F31
-	WORD $0x6ebc8fff // cmeq v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 992(RSP)
 	FMOVQ 6144(RSP), F31
+	WORD $0x6ebc8fff // cmeq v31.4s, v31.4s, v28.4s
+	FMOVQ F31, 1040(RSP)
+	FMOVQ 6208(RSP), F31
 	WORD $0x6ebc8ffc // cmeq v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 928(RSP)
-	FMOVQ 992(RSP), F28
+	FMOVQ F28, 960(RSP)
+	FMOVQ 1040(RSP), F28
 	VMOV V28.B16, V28.B16
-	FMOVQ F28, 7968(RSP)
-	FMOVQ 928(RSP), F28
+	FMOVQ F28, 8032(RSP)
+	FMOVQ 960(RSP), F28
 	VMOV V28.B16, V28.B16
-	FMOVQ F28, 7664(RSP)
-	FMOVQ 6080(RSP), F31
-	FMOVQ 7968(RSP), F28
+	FMOVQ F28, 7728(RSP)
+	FMOVQ 6144(RSP), F31
+	FMOVQ 8032(RSP), F28
 	WORD $0x6e7f1fbc // bsl v28.16b, v29.16b, v31.16b
-	FMOVQ F28, 7968(RSP)
-	FMOVQ 6144(RSP), F29
-	FMOVQ 7664(RSP), F28
+	FMOVQ F28, 8032(RSP)
+	FMOVQ 6208(RSP), F29
+	FMOVQ 7728(RSP), F28
 	WORD $0x6e7d1fdc // bsl v28.16b, v30.16b, v29.16b
-	FMOVQ F28, 7664(RSP)
-	FMOVQ 6080(RSP), F28
-	WORD $0x4e221f9d // and v29.16b, v28.16b, v2.16b
+	FMOVQ F28, 7728(RSP)
 	FMOVQ 6144(RSP), F28
+	WORD $0x4e221f9d // and v29.16b, v28.16b, v2.16b
+	FMOVQ 6208(RSP), F28
 	WORD $0x4e221f9c // and v28.16b, v28.16b, v2.16b
-	FMOVQ F28, 3328(RSP)
+	FMOVQ F28, 3392(RSP)
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6ebe8fbd // cmeq v29.4s, v29.4s, v30.4s
-	FMOVQ 3328(RSP), F28
+	FMOVQ 3392(RSP), F28
 	WORD $0x6ebe8f9e // cmeq v30.4s, v28.4s, v30.4s
-	FMOVQ 6080(RSP), F28
-	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
-	FMOVQ F28, 2912(RSP)
 	FMOVQ 6144(RSP), F28
 	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
-	FMOVQ F28, 3680(RSP)
-	FMOVQ 2912(RSP), F28
+	FMOVQ F28, 2976(RSP)
+	FMOVQ 6208(RSP), F28
+	WORD $0x4f21079c // sshr v28.4s, v28.4s, #31
+	FMOVQ F28, 3744(RSP)
+	FMOVQ 2976(RSP), F28
 	WORD $0x6e201f9c // eor v28.16b, v28.16b, v0.16b
-	FMOVQ F28, 3312(RSP)
-	FMOVQ 3680(RSP), F28
+	FMOVQ F28, 3376(RSP)
+	FMOVQ 3744(RSP), F28
 	WORD $0x6e201f9c // eor v28.16b, v28.16b, v0.16b
-	FMOVQ F28, 2896(RSP)
-	FMOVQ 3312(RSP), F31
-	FMOVQ 4592(RSP), F28
+	FMOVQ F28, 2960(RSP)
+	FMOVQ 3376(RSP), F31
+	FMOVQ 4656(RSP), F28
 	WORD $0x6e7f1f9d // bsl v29.16b, v28.16b, v31.16b
-	FMOVQ 2896(RSP), F31
-	FMOVQ 4336(RSP), F28
+	FMOVQ 2960(RSP), F31
+	FMOVQ 4400(RSP), F28
 	WORD $0x6e7f1f9e // bsl v30.16b, v28.16b, v31.16b
-	FMOVQ 992(RSP), F28
+	FMOVQ 1040(RSP), F28
 	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
-	FMOVQ F28, 3296(RSP)
-	FMOVQ 928(RSP), F28
+	FMOVQ F28, 3360(RSP)
+	FMOVQ 960(RSP), F28
 	WORD $0x4e201f9c // and v28.16b, v28.16b, v0.16b
-	FMOVQ F28, 2880(RSP)
-	FMOVQ 3296(RSP), F31
-	FMOVQ 7968(RSP), F28
+	FMOVQ F28, 2944(RSP)
+	FMOVQ 3360(RSP), F31
+	FMOVQ 8032(RSP), F28
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 4304(RSP)
-	FMOVQ 2880(RSP), F31
-	FMOVQ 7664(RSP), F28
+	FMOVQ F28, 4368(RSP)
+	FMOVQ 2944(RSP), F31
+	FMOVQ 7728(RSP), F28
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3968(RSP)
-	FMOVQ 992(RSP), F28
+	FMOVQ F28, 4032(RSP)
+	FMOVQ 1040(RSP), F28
 	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
-	FMOVQ F28, 2864(RSP)
-	FMOVQ 928(RSP), F28
+	FMOVQ F28, 2928(RSP)
+	FMOVQ 960(RSP), F28
 	WORD $0x4e211f9c // and v28.16b, v28.16b, v1.16b
-	FMOVQ F28, 2240(RSP)
-	FMOVQ 2864(RSP), F31
-	FMOVQ 7968(RSP), F28
+	FMOVQ F28, 2304(RSP)
+	FMOVQ 2928(RSP), F31
+	FMOVQ 8032(RSP), F28
 	WORD $0x4ebc37fc // cmgt v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 8688(RSP)
-	FMOVQ 2240(RSP), F31
-	FMOVQ 7664(RSP), F28
+	FMOVQ F28, 8752(RSP)
+	FMOVQ 2304(RSP), F31
+	FMOVQ 7728(RSP), F28
 	WORD $0x4ebc37fc // cmgt v28.4s, v31.4s, v28.4s
-	FMOVQ 4304(RSP), F31
+	FMOVQ 4368(RSP), F31
 	WORD $0x6ebf877b // sub v27.4s, v27.4s, v31.4s
-	FMOVQ 3968(RSP), F31
+	FMOVQ 4032(RSP), F31
 	WORD $0x6ebf875a // sub v26.4s, v26.4s, v31.4s
-	FMOVQ 8688(RSP), F31
+	FMOVQ 8752(RSP), F31
 	WORD $0x6ebf8739 // sub v25.4s, v25.4s, v31.4s
 	WORD $0x6ebc8718 // sub v24.4s, v24.4s, v28.4s
 	WORD $0x6f00e41c // movi v28.2d, #0
-	FMOVQ F28, 6080(RSP)
-	FMOVQ 6080(RSP), F28
-	VMOV V28.B16, V28.B16
 	FMOVQ F28, 6144(RSP)
+	FMOVQ 6144(RSP), F28
+	VMOV V28.B16, V28.B16
+	FMOVQ F28, 6208(RSP)
 	WORD $0x4ea566ff // smax v31.4s, v23.4s, v5.4s
 	WORD $0x4ea566dc // smax v28.4s, v22.4s, v5.4s
 	WORD $0x4ea46fe5 // smin v5.4s, v31.4s, v4.4s
@@ -21925,40 +21933,40 @@ end325:
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x4ea547e3 // sshl v3.4s, v31.4s, v5.4s
-	FMOVQ F3, 4256(RSP)
+	FMOVQ F3, 4320(RSP)
 	WORD $0x4ea44783 // sshl v3.4s, v28.4s, v4.4s
-	FMOVQ F3, 3952(RSP)
+	FMOVQ F3, 4016(RSP)
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FMOVQ 6064(RSP), F3
-	WORD $0x6ea48c7c // cmeq v28.4s, v3.4s, v4.4s
 	FMOVQ 6128(RSP), F3
+	WORD $0x6ea48c7c // cmeq v28.4s, v3.4s, v4.4s
+	FMOVQ 6192(RSP), F3
 	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
 	VMOV V28.B16, V4.B16
 	VMOV V5.B16, V3.B16
-	FMOVQ 6064(RSP), F31
+	FMOVQ 6128(RSP), F31
 	WORD $0x6e7f1ee4 // bsl v4.16b, v23.16b, v31.16b
-	FMOVQ 6128(RSP), F23
+	FMOVQ 6192(RSP), F23
 	WORD $0x6e771ec3 // bsl v3.16b, v22.16b, v23.16b
-	FMOVQ 6064(RSP), F22
+	FMOVQ 6128(RSP), F22
 	WORD $0x4e221ed6 // and v22.16b, v22.16b, v2.16b
-	FMOVQ 6128(RSP), F23
+	FMOVQ 6192(RSP), F23
 	WORD $0x4e221eff // and v31.16b, v23.16b, v2.16b
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6ea28ed7 // cmeq v23.4s, v22.4s, v2.4s
 	WORD $0x6ea28ff6 // cmeq v22.4s, v31.4s, v2.4s
-	FMOVQ 6064(RSP), F2
-	WORD $0x4f21045f // sshr v31.4s, v2.4s, #31
 	FMOVQ 6128(RSP), F2
+	WORD $0x4f21045f // sshr v31.4s, v2.4s, #31
+	FMOVQ 6192(RSP), F2
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x6e201fff // eor v31.16b, v31.16b, v0.16b
-	FMOVQ F31, 8192(RSP)
+	FMOVQ F31, 8256(RSP)
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	FMOVQ F2, 8928(RSP)
-	FMOVQ 4256(RSP), F31
-	FMOVQ 8192(RSP), F2
+	FMOVQ F2, 8992(RSP)
+	FMOVQ 4320(RSP), F31
+	FMOVQ 8256(RSP), F2
 	WORD $0x6e621ff7 // bsl v23.16b, v31.16b, v2.16b
-	FMOVQ 3952(RSP), F31
-	FMOVQ 8928(RSP), F2
+	FMOVQ 4016(RSP), F31
+	FMOVQ 8992(RSP), F2
 	WORD $0x6e621ff6 // bsl v22.16b, v31.16b, v2.16b
 	WORD $0x4e201f82 // and v2.16b, v28.16b, v0.16b
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
@@ -21973,10 +21981,10 @@ end325:
 	WORD $0x6ea48739 // sub v25.4s, v25.4s, v4.4s
 	WORD $0x6ea18718 // sub v24.4s, v24.4s, v1.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6064(RSP)
-	FMOVQ 6064(RSP), F0
-	VMOV V0.B16, V0.B16
 	FMOVQ F0, 6128(RSP)
+	FMOVQ 6128(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6192(RSP)
 	JMP end326
 end327:
 	WORD $0x4ea567a2 // smax v2.4s, v29.4s, v5.4s
@@ -21984,15 +21992,15 @@ end327:
 	WORD $0x4ea46c42 // smin v2.4s, v2.4s, v4.4s
 	WORD $0x4ea46f9c // smin v28.4s, v28.4s, v4.4s
 	WORD $0x4ea34442 // sshl v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 1760(RSP)
+	FMOVQ F2, 1824(RSP)
 	WORD $0x4ea34782 // sshl v2.4s, v28.4s, v3.4s
-	FMOVQ F2, 8176(RSP)
+	FMOVQ F2, 8240(RSP)
 	WORD $0x6ea0b87f // neg v31.4s, v3.4s
 	WORD $0x6ea0b862 // neg v2.4s, v3.4s
-	FMOVQ 1760(RSP), F28
+	FMOVQ 1824(RSP), F28
 	WORD $0x4ebf479c // sshl v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 3664(RSP)
-	FMOVQ 8176(RSP), F28
+	FMOVQ F28, 3728(RSP)
+	FMOVQ 8240(RSP), F28
 	WORD $0x4ea2479f // sshl v31.4s, v28.4s, v2.4s
 	WORD $0x4ea037bc // cmgt v28.4s, v29.4s, v0.4s
 	WORD $0x4ea037c2 // cmgt v2.4s, v30.4s, v0.4s
@@ -22003,11 +22011,11 @@ end327:
 	WORD $0x6ebd8739 // sub v25.4s, v25.4s, v29.4s
 	WORD $0x6ebe8718 // sub v24.4s, v24.4s, v30.4s
 	WORD $0x6f00e402 // movi v2.2d, #0
-	FMOVQ F2, 6080(RSP)
-	FMOVQ 6080(RSP), F2
-	VMOV V2.B16, V2.B16
 	FMOVQ F2, 6144(RSP)
-	FMOVQ 3664(RSP), F2
+	FMOVQ 6144(RSP), F2
+	VMOV V2.B16, V2.B16
+	FMOVQ F2, 6208(RSP)
+	FMOVQ 3728(RSP), F2
 	VMOV V2.B16, V29.B16
 	VMOV V31.B16, V30.B16
 	WORD $0x4ea566fc // smax v28.4s, v23.4s, v5.4s
@@ -22029,10 +22037,10 @@ end327:
 	WORD $0x6ea48739 // sub v25.4s, v25.4s, v4.4s
 	WORD $0x6ea08718 // sub v24.4s, v24.4s, v0.4s
 	WORD $0x6f00e400 // movi v0.2d, #0
-	FMOVQ F0, 6064(RSP)
-	FMOVQ 6064(RSP), F0
-	VMOV V0.B16, V0.B16
 	FMOVQ F0, 6128(RSP)
+	FMOVQ 6128(RSP), F0
+	VMOV V0.B16, V0.B16
+	FMOVQ F0, 6192(RSP)
 	VMOV V3.B16, V23.B16
 	VMOV V2.B16, V22.B16
 end326:
@@ -22069,65 +22077,65 @@ summed279:
 	BEQ end331
 	FMOVS 3752(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4240(RSP)
+	FMOVQ F0, 4304(RSP)
 	FMOVS 3780(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVS 4100(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5056(RSP)
+	FMOVQ F1, 5120(RSP)
 	FMOVS 4104(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 4992(RSP)
+	FMOVQ F1, 5056(RSP)
 	FMOVS 4108(R8), F1
 	WORD $0x4e040439 // dup v25.4s, v1.s[0]
 	FMOVS 4112(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5312(RSP)
+	FMOVQ F1, 5376(RSP)
 	FMOVS 4092(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5456(RSP)
+	FMOVQ F1, 5504(RSP)
 	FMOVS 4096(R8), F1
 	WORD $0x4e040438 // dup v24.4s, v1.s[0]
-	FMOVQ 4240(RSP), F1
+	FMOVQ 4304(RSP), F1
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 4240(RSP), F1
+	FMOVQ 4304(RSP), F1
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	FMOVQ 6304(RSP), F1
+	FMOVQ 6368(RSP), F1
 	WORD $0x4ea34423 // sshl v3.4s, v1.4s, v3.4s
-	FMOVQ 6208(RSP), F1
+	FMOVQ 6272(RSP), F1
 	WORD $0x4ea24422 // sshl v2.4s, v1.4s, v2.4s
-	FMOVQ 6304(RSP), F1
+	FMOVQ 6368(RSP), F1
 	WORD $0x6ea38424 // sub v4.4s, v1.4s, v3.4s
-	FMOVQ 6208(RSP), F1
+	FMOVQ 6272(RSP), F1
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	WORD $0x4ea487a2 // add v2.4s, v29.4s, v4.4s
 	WORD $0x4ea387c1 // add v1.4s, v30.4s, v3.4s
 	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 6080(RSP), F3
-	WORD $0x4ea5847a // add v26.4s, v3.4s, v5.4s
 	FMOVQ 6144(RSP), F3
+	WORD $0x4ea5847a // add v26.4s, v3.4s, v5.4s
+	FMOVQ 6208(RSP), F3
 	WORD $0x4ea48465 // add v5.4s, v3.4s, v4.4s
 	WORD $0x4ea237a4 // cmgt v4.4s, v29.4s, v2.4s
 	WORD $0x4ea137c3 // cmgt v3.4s, v30.4s, v1.4s
 	WORD $0x6ea4875f // sub v31.4s, v26.4s, v4.4s
 	WORD $0x6ea384bc // sub v28.4s, v5.4s, v3.4s
-	FMOVQ 5056(RSP), F3
+	FMOVQ 5120(RSP), F3
 	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
-	FMOVQ 5056(RSP), F3
+	FMOVQ 5120(RSP), F3
 	WORD $0x4ea36425 // smax v5.4s, v1.4s, v3.4s
-	FMOVQ 4992(RSP), F3
+	FMOVQ 5056(RSP), F3
 	WORD $0x4ea36c84 // smin v4.4s, v4.4s, v3.4s
-	FMOVQ 4992(RSP), F3
+	FMOVQ 5056(RSP), F3
 	WORD $0x4ea36ca3 // smin v3.4s, v5.4s, v3.4s
 	WORD $0x4eb9449a // sshl v26.4s, v4.4s, v25.4s
 	WORD $0x4eb94465 // sshl v5.4s, v3.4s, v25.4s
 	WORD $0x6ea0bb23 // neg v3.4s, v25.4s
 	WORD $0x6ea0bb24 // neg v4.4s, v25.4s
 	WORD $0x4ea34743 // sshl v3.4s, v26.4s, v3.4s
-	FMOVQ F3, 3280(RSP)
+	FMOVQ F3, 3344(RSP)
 	WORD $0x4ea444a3 // sshl v3.4s, v5.4s, v4.4s
-	FMOVQ F3, 1744(RSP)
+	FMOVQ F3, 1808(RSP)
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38ffb // cmeq v27.4s, v31.4s, v3.4s
 	WORD $0x6ea38f9a // cmeq v26.4s, v28.4s, v3.4s
@@ -22135,86 +22143,86 @@ summed279:
 	VMOV V26.B16, V4.B16
 	WORD $0x6e7f1c45 // bsl v5.16b, v2.16b, v31.16b
 	WORD $0x6e7c1c24 // bsl v4.16b, v1.16b, v28.16b
-	FMOVQ 5312(RSP), F1
+	FMOVQ 5376(RSP), F1
 	WORD $0x4e211fe3 // and v3.16b, v31.16b, v1.16b
-	FMOVQ 5312(RSP), F1
+	FMOVQ 5376(RSP), F1
 	WORD $0x4e211f82 // and v2.16b, v28.16b, v1.16b
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 5568(RSP)
+	FMOVQ F3, 5648(RSP)
 	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
-	FMOVQ F1, 5552(RSP)
+	FMOVQ F1, 5616(RSP)
 	WORD $0x4f2107e2 // sshr v2.4s, v31.4s, #31
 	WORD $0x4f210781 // sshr v1.4s, v28.4s, #31
 	WORD $0x6e381c5c // eor v28.16b, v2.16b, v24.16b
 	WORD $0x6e381c23 // eor v3.16b, v1.16b, v24.16b
-	FMOVQ 3280(RSP), F2
-	FMOVQ 5568(RSP), F1
+	FMOVQ 3344(RSP), F2
+	FMOVQ 5648(RSP), F1
 	WORD $0x6e7c1c41 // bsl v1.16b, v2.16b, v28.16b
-	FMOVQ F1, 5568(RSP)
-	FMOVQ 1744(RSP), F2
-	FMOVQ 5552(RSP), F1
+	FMOVQ F1, 5648(RSP)
+	FMOVQ 1808(RSP), F2
+	FMOVQ 5616(RSP), F1
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, 5552(RSP)
+	FMOVQ F1, 5616(RSP)
 	WORD $0x4e381f62 // and v2.16b, v27.16b, v24.16b
 	WORD $0x4e381f41 // and v1.16b, v26.16b, v24.16b
 	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
 	WORD $0x4ea13481 // cmgt v1.4s, v4.4s, v1.4s
-	FMOVQ 5456(RSP), F3
+	FMOVQ 5504(RSP), F3
 	WORD $0x4e231f7b // and v27.16b, v27.16b, v3.16b
-	FMOVQ 5456(RSP), F3
+	FMOVQ 5504(RSP), F3
 	WORD $0x4e231f43 // and v3.16b, v26.16b, v3.16b
 	WORD $0x4ea53765 // cmgt v5.4s, v27.4s, v5.4s
 	WORD $0x4ea43464 // cmgt v4.4s, v3.4s, v4.4s
-	FMOVQ 6784(RSP), F3
+	FMOVQ 6848(RSP), F3
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 6784(RSP)
-	FMOVQ 6848(RSP), F2
+	FMOVQ F3, 6848(RSP)
+	FMOVQ 6912(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6848(RSP)
-	FMOVQ 6768(RSP), F1
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 6768(RSP)
+	FMOVQ F2, 6912(RSP)
 	FMOVQ 6832(RSP), F1
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 6832(RSP)
-	FMOVQ 5568(RSP), F2
-	FMOVQ 7440(RSP), F1
-	WORD $0x4ea13c45 // cmge v5.4s, v2.4s, v1.4s
-	FMOVQ 5552(RSP), F2
-	FMOVQ 7456(RSP), F1
-	WORD $0x4ea13c44 // cmge v4.4s, v2.4s, v1.4s
-	FMOVQ 7136(RSP), F1
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 7136(RSP)
-	FMOVQ 7120(RSP), F1
+	FMOVQ F1, 6832(RSP)
+	FMOVQ 6896(RSP), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 7120(RSP)
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5648(RSP), F2
+	FMOVQ 7504(RSP), F1
+	WORD $0x4ea13c45 // cmge v5.4s, v2.4s, v1.4s
+	FMOVQ 5616(RSP), F2
+	FMOVQ 7520(RSP), F1
+	WORD $0x4ea13c44 // cmge v4.4s, v2.4s, v1.4s
+	FMOVQ 7200(RSP), F1
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 7200(RSP)
+	FMOVQ 7184(RSP), F1
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 7184(RSP)
 	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
 	WORD $0x4e201c82 // and v2.16b, v4.16b, v0.16b
-	FMOVQ 5568(RSP), F1
+	FMOVQ 5648(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6304(RSP)
-	FMOVQ 5552(RSP), F1
+	FMOVQ F1, 6368(RSP)
+	FMOVQ 5616(RSP), F1
 	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6208(RSP)
+	FMOVQ F1, 6272(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end332
 	FMOVS 4156(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 1504(RSP)
+	FMOVQ F1, 1600(RSP)
 	FMOVS 4160(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 1344(RSP)
+	FMOVQ F1, 1456(RSP)
 	FMOVS 4164(R8), F1
 	WORD $0x4e04043f // dup v31.4s, v1.s[0]
 	FMOVS 4168(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 4656(RSP)
+	FMOVQ F1, 4720(RSP)
 	FMOVS 4148(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5168(RSP)
+	FMOVQ F1, 5232(RSP)
 	FMOVS 4152(R8), F1
 	WORD $0x4e040423 // dup v3.4s, v1.s[0]
 	WORD $0x6f00e41a // movi v26.2d, #0
@@ -22223,109 +22231,109 @@ summed279:
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
 	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	FMOVQ 5568(RSP), F27
+	FMOVQ 5648(RSP), F27
 	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
-	FMOVQ F27, 976(RSP)
-	FMOVQ 5552(RSP), F27
+	FMOVQ F27, 1024(RSP)
+	FMOVQ 5616(RSP), F27
 	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 912(RSP)
+	FMOVQ F27, 944(RSP)
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
 	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
-	FMOVQ 976(RSP), F27
-	FMOVQ 5568(RSP), F1
+	FMOVQ 1024(RSP), F27
+	FMOVQ 5648(RSP), F1
 	WORD $0x4ebb3421 // cmgt v1.4s, v1.4s, v27.4s
-	FMOVQ 912(RSP), F28
-	FMOVQ 5552(RSP), F27
+	FMOVQ 944(RSP), F28
+	FMOVQ 5616(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x6ebb8741 // sub v1.4s, v26.4s, v27.4s
-	FMOVQ 976(RSP), F27
-	FMOVQ 1504(RSP), F26
+	FMOVQ 1024(RSP), F27
+	FMOVQ 1600(RSP), F26
 	WORD $0x4eba677a // smax v26.4s, v27.4s, v26.4s
-	FMOVQ 912(RSP), F28
-	FMOVQ 1504(RSP), F27
+	FMOVQ 944(RSP), F28
+	FMOVQ 1600(RSP), F27
 	WORD $0x4ebb679b // smax v27.4s, v28.4s, v27.4s
-	FMOVQ 1344(RSP), F28
+	FMOVQ 1456(RSP), F28
 	WORD $0x4ebc6f5a // smin v26.4s, v26.4s, v28.4s
-	FMOVQ 1344(RSP), F28
+	FMOVQ 1456(RSP), F28
 	WORD $0x4ebc6f7b // smin v27.4s, v27.4s, v28.4s
 	WORD $0x4ebf475c // sshl v28.4s, v26.4s, v31.4s
 	WORD $0x4ebf477b // sshl v27.4s, v27.4s, v31.4s
 	WORD $0x6ea0bbfa // neg v26.4s, v31.4s
 	WORD $0x6ea0bbff // neg v31.4s, v31.4s
 	WORD $0x4eba479a // sshl v26.4s, v28.4s, v26.4s
-	FMOVQ F26, 4720(RSP)
+	FMOVQ F26, 4784(RSP)
 	WORD $0x4ebf477a // sshl v26.4s, v27.4s, v31.4s
-	FMOVQ F26, 4496(RSP)
+	FMOVQ F26, 4560(RSP)
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x6ebb8c5a // cmeq v26.4s, v2.4s, v27.4s
-	FMOVQ F26, 8016(RSP)
+	FMOVQ F26, 8080(RSP)
 	WORD $0x6ebb8c3a // cmeq v26.4s, v1.4s, v27.4s
-	FMOVQ F26, 7728(RSP)
-	FMOVQ 8016(RSP), F26
+	FMOVQ F26, 7792(RSP)
+	FMOVQ 8080(RSP), F26
 	VMOV V26.B16, V27.B16
-	FMOVQ 7728(RSP), F26
+	FMOVQ 7792(RSP), F26
 	VMOV V26.B16, V26.B16
-	FMOVQ 976(RSP), F28
+	FMOVQ 1024(RSP), F28
 	WORD $0x6e621f9b // bsl v27.16b, v28.16b, v2.16b
-	FMOVQ 912(RSP), F28
+	FMOVQ 944(RSP), F28
 	WORD $0x6e611f9a // bsl v26.16b, v28.16b, v1.16b
-	FMOVQ 4656(RSP), F28
+	FMOVQ 4720(RSP), F28
 	WORD $0x4e3c1c5c // and v28.16b, v2.16b, v28.16b
-	FMOVQ F28, 2848(RSP)
-	FMOVQ 4656(RSP), F28
+	FMOVQ F28, 2912(RSP)
+	FMOVQ 4720(RSP), F28
 	WORD $0x4e3c1c3c // and v28.16b, v1.16b, v28.16b
-	FMOVQ F28, 2224(RSP)
+	FMOVQ F28, 2288(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
-	FMOVQ F28, 1152(RSP)
-	FMOVQ 1152(RSP), F31
-	FMOVQ 2848(RSP), F28
+	FMOVQ F28, 1280(RSP)
+	FMOVQ 1280(RSP), F31
+	FMOVQ 2912(RSP), F28
 	WORD $0x6ebf8f9c // cmeq v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 1152(RSP), F31
-	FMOVQ 2224(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 1280(RSP), F31
+	FMOVQ 2288(RSP), F28
 	WORD $0x6ebf8f9c // cmeq v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6208(RSP)
+	FMOVQ F28, 6272(RSP)
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x6e231c5f // eor v31.16b, v2.16b, v3.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 4720(RSP), F28
-	FMOVQ 6304(RSP), F2
+	FMOVQ 4784(RSP), F28
+	FMOVQ 6368(RSP), F2
 	WORD $0x6e7f1f82 // bsl v2.16b, v28.16b, v31.16b
-	FMOVQ F2, 6304(RSP)
-	FMOVQ 4496(RSP), F28
-	FMOVQ 6208(RSP), F2
+	FMOVQ F2, 6368(RSP)
+	FMOVQ 4560(RSP), F28
+	FMOVQ 6272(RSP), F2
 	WORD $0x6e611f82 // bsl v2.16b, v28.16b, v1.16b
-	FMOVQ F2, 6208(RSP)
-	FMOVQ 8016(RSP), F1
+	FMOVQ F2, 6272(RSP)
+	FMOVQ 8080(RSP), F1
 	WORD $0x4e231c22 // and v2.16b, v1.16b, v3.16b
-	FMOVQ 7728(RSP), F1
+	FMOVQ 7792(RSP), F1
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4ea2377c // cmgt v28.4s, v27.4s, v2.4s
 	WORD $0x4ea13743 // cmgt v3.4s, v26.4s, v1.4s
-	FMOVQ 5168(RSP), F2
-	FMOVQ 8016(RSP), F1
+	FMOVQ 5232(RSP), F2
+	FMOVQ 8080(RSP), F1
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 5168(RSP), F31
-	FMOVQ 7728(RSP), F2
+	FMOVQ 5232(RSP), F31
+	FMOVQ 7792(RSP), F2
 	WORD $0x4e3f1c5f // and v31.16b, v2.16b, v31.16b
 	WORD $0x4ebb3422 // cmgt v2.4s, v1.4s, v27.4s
 	WORD $0x4eba37e1 // cmgt v1.4s, v31.4s, v26.4s
-	FMOVQ 6752(RSP), F26
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 6752(RSP)
 	FMOVQ 6816(RSP), F26
-	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
+	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	FMOVQ F26, 6816(RSP)
-	FMOVQ 6736(RSP), F3
+	FMOVQ 6880(RSP), F26
+	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
+	FMOVQ F26, 6880(RSP)
+	FMOVQ 6800(RSP), F3
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 6736(RSP)
-	FMOVQ 6800(RSP), F2
+	FMOVQ F3, 6800(RSP)
+	FMOVQ 6864(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6800(RSP)
+	FMOVQ F2, 6864(RSP)
 end332:
 	FMOVQ 0(R26), F2
 	FMOVQ 16(R26), F1
@@ -22334,44 +22342,44 @@ end332:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVD F1, R10
-	FMOVQ 4240(RSP), F1
+	FMOVQ 4304(RSP), F1
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	FMOVQ 4240(RSP), F1
+	FMOVQ 4304(RSP), F1
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 6288(RSP), F1
+	FMOVQ 6352(RSP), F1
 	WORD $0x4ea24422 // sshl v2.4s, v1.4s, v2.4s
-	FMOVQ 6192(RSP), F1
+	FMOVQ 6256(RSP), F1
 	WORD $0x4ea34423 // sshl v3.4s, v1.4s, v3.4s
-	FMOVQ 6288(RSP), F1
+	FMOVQ 6352(RSP), F1
 	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 6192(RSP), F1
+	FMOVQ 6256(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea286fc // add v28.4s, v23.4s, v2.4s
 	WORD $0x4ea186db // add v27.4s, v22.4s, v1.4s
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
 	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	FMOVQ 6064(RSP), F1
-	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
 	FMOVQ 6128(RSP), F1
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 6192(RSP), F1
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	WORD $0x4ebc36e2 // cmgt v2.4s, v23.4s, v28.4s
 	WORD $0x4ebb36c1 // cmgt v1.4s, v22.4s, v27.4s
 	WORD $0x6ea2849a // sub v26.4s, v4.4s, v2.4s
 	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	FMOVQ 5056(RSP), F1
+	FMOVQ 5120(RSP), F1
 	WORD $0x4ea16782 // smax v2.4s, v28.4s, v1.4s
-	FMOVQ 5056(RSP), F1
+	FMOVQ 5120(RSP), F1
 	WORD $0x4ea16763 // smax v3.4s, v27.4s, v1.4s
-	FMOVQ 4992(RSP), F1
+	FMOVQ 5056(RSP), F1
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	FMOVQ 4992(RSP), F1
+	FMOVQ 5056(RSP), F1
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4eb94444 // sshl v4.4s, v2.4s, v25.4s
 	WORD $0x4eb94423 // sshl v3.4s, v1.4s, v25.4s
 	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
 	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
 	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
-	FMOVQ F1, 2832(RSP)
+	FMOVQ F1, 2896(RSP)
 	WORD $0x4ea2447f // sshl v31.4s, v3.4s, v2.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18f44 // cmeq v4.4s, v26.4s, v1.4s
@@ -22380,68 +22388,68 @@ end332:
 	VMOV V3.B16, V1.B16
 	WORD $0x6e7a1f82 // bsl v2.16b, v28.16b, v26.16b
 	WORD $0x6e651f61 // bsl v1.16b, v27.16b, v5.16b
-	FMOVQ 5312(RSP), F25
+	FMOVQ 5376(RSP), F25
 	WORD $0x4e391f5c // and v28.16b, v26.16b, v25.16b
-	FMOVQ 5312(RSP), F25
+	FMOVQ 5376(RSP), F25
 	WORD $0x4e391cbb // and v27.16b, v5.16b, v25.16b
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x6eb98f9c // cmeq v28.4s, v28.4s, v25.4s
-	FMOVQ F28, 5040(RSP)
+	FMOVQ F28, 5104(RSP)
 	WORD $0x6eb98f79 // cmeq v25.4s, v27.4s, v25.4s
-	FMOVQ F25, 4544(RSP)
+	FMOVQ F25, 4608(RSP)
 	WORD $0x4f210759 // sshr v25.4s, v26.4s, #31
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x6e381f3b // eor v27.16b, v25.16b, v24.16b
 	WORD $0x6e381cba // eor v26.16b, v5.16b, v24.16b
-	FMOVQ 2832(RSP), F25
-	FMOVQ 5040(RSP), F5
+	FMOVQ 2896(RSP), F25
+	FMOVQ 5104(RSP), F5
 	WORD $0x6e7b1f25 // bsl v5.16b, v25.16b, v27.16b
-	FMOVQ F5, 5040(RSP)
-	FMOVQ 4544(RSP), F5
+	FMOVQ F5, 5104(RSP)
+	FMOVQ 4608(RSP), F5
 	WORD $0x6e7a1fe5 // bsl v5.16b, v31.16b, v26.16b
-	FMOVQ F5, 4544(RSP)
+	FMOVQ F5, 4608(RSP)
 	WORD $0x4e381c99 // and v25.16b, v4.16b, v24.16b
 	WORD $0x4e381c65 // and v5.16b, v3.16b, v24.16b
 	WORD $0x4eb93458 // cmgt v24.4s, v2.4s, v25.4s
 	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
-	FMOVQ 5456(RSP), F25
+	FMOVQ 5504(RSP), F25
 	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-	FMOVQ 5456(RSP), F4
+	FMOVQ 5504(RSP), F4
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4ea23723 // cmgt v3.4s, v25.4s, v2.4s
 	WORD $0x4ea13482 // cmgt v2.4s, v4.4s, v1.4s
-	FMOVQ 6784(RSP), F1
-	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
-	FMOVQ F1, 6784(RSP)
 	FMOVQ 6848(RSP), F1
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	FMOVQ F1, 6848(RSP)
-	FMOVQ 6768(RSP), F1
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6768(RSP)
+	FMOVQ 6912(RSP), F1
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 6912(RSP)
 	FMOVQ 6832(RSP), F1
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 6832(RSP)
-	FMOVQ 5040(RSP), F2
-	FMOVQ 7472(RSP), F1
+	FMOVQ 6896(RSP), F1
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5104(RSP), F2
+	FMOVQ 7536(RSP), F1
 	WORD $0x4ea13c5c // cmge v28.4s, v2.4s, v1.4s
-	FMOVQ 4544(RSP), F2
-	FMOVQ 7488(RSP), F1
+	FMOVQ 4608(RSP), F2
+	FMOVQ 7552(RSP), F1
 	WORD $0x4ea13c5b // cmge v27.4s, v2.4s, v1.4s
-	FMOVQ 7168(RSP), F1
+	FMOVQ 7232(RSP), F1
 	WORD $0x6ebc8421 // sub v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 7168(RSP)
-	FMOVQ 7152(RSP), F1
+	FMOVQ F1, 7232(RSP)
+	FMOVQ 7216(RSP), F1
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	FMOVQ F1, 7152(RSP)
+	FMOVQ F1, 7216(RSP)
 	WORD $0x4e201f83 // and v3.16b, v28.16b, v0.16b
 	WORD $0x4e201f62 // and v2.16b, v27.16b, v0.16b
-	FMOVQ 5040(RSP), F1
+	FMOVQ 5104(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6288(RSP)
-	FMOVQ 4544(RSP), F1
+	FMOVQ F1, 6352(RSP)
+	FMOVQ 4608(RSP), F1
 	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6192(RSP)
+	FMOVQ F1, 6256(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end333
@@ -22455,7 +22463,7 @@ end332:
 	WORD $0x4e040425 // dup v5.4s, v1.s[0]
 	FMOVS 4148(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 4960(RSP)
+	FMOVQ F1, 5024(RSP)
 	FMOVS 4152(R8), F1
 	WORD $0x4e040424 // dup v4.4s, v1.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -22464,23 +22472,23 @@ end332:
 	WORD $0x6ea08460 // sub v0.4s, v3.4s, v0.4s
 	WORD $0x4e221f9f // and v31.16b, v28.16b, v2.16b
 	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
-	FMOVQ 5040(RSP), F2
+	FMOVQ 5104(RSP), F2
 	WORD $0x4ebf8443 // add v3.4s, v2.4s, v31.4s
-	FMOVQ 4544(RSP), F2
+	FMOVQ 4608(RSP), F2
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	WORD $0x4ebf843f // add v31.4s, v1.4s, v31.4s
-	FMOVQ F31, 1728(RSP)
+	FMOVQ F31, 1792(RSP)
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 8160(RSP)
-	FMOVQ 5040(RSP), F0
+	FMOVQ F0, 8224(RSP)
+	FMOVQ 5104(RSP), F0
 	WORD $0x4ea33401 // cmgt v1.4s, v0.4s, v3.4s
-	FMOVQ 4544(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	FMOVQ 1728(RSP), F31
+	FMOVQ 1792(RSP), F31
 	WORD $0x6ea187e1 // sub v1.4s, v31.4s, v1.4s
-	FMOVQ 8160(RSP), F31
+	FMOVQ 8224(RSP), F31
 	WORD $0x6ea087e0 // sub v0.4s, v31.4s, v0.4s
 	WORD $0x4eba647f // smax v31.4s, v3.4s, v26.4s
 	WORD $0x4eba645a // smax v26.4s, v2.4s, v26.4s
@@ -22491,9 +22499,9 @@ end332:
 	WORD $0x6ea0bb19 // neg v25.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
 	WORD $0x4eb947f9 // sshl v25.4s, v31.4s, v25.4s
-	FMOVQ F25, 3936(RSP)
+	FMOVQ F25, 4000(RSP)
 	WORD $0x4eb84758 // sshl v24.4s, v26.4s, v24.4s
-	FMOVQ F24, 3264(RSP)
+	FMOVQ F24, 3328(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x6eb88c3f // cmeq v31.4s, v1.4s, v24.4s
 	WORD $0x6eb88c1a // cmeq v26.4s, v0.4s, v24.4s
@@ -22505,43 +22513,43 @@ end332:
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6288(RSP)
+	FMOVQ F2, 6352(RSP)
 	WORD $0x6ea38ca2 // cmeq v2.4s, v5.4s, v3.4s
-	FMOVQ F2, 6192(RSP)
+	FMOVQ F2, 6256(RSP)
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	WORD $0x6e241c23 // eor v3.16b, v1.16b, v4.16b
 	WORD $0x6e241c02 // eor v2.16b, v0.16b, v4.16b
-	FMOVQ 3936(RSP), F1
-	FMOVQ 6288(RSP), F0
+	FMOVQ 4000(RSP), F1
+	FMOVQ 6352(RSP), F0
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 6288(RSP)
-	FMOVQ 3264(RSP), F1
-	FMOVQ 6192(RSP), F0
+	FMOVQ F0, 6352(RSP)
+	FMOVQ 3328(RSP), F1
+	FMOVQ 6256(RSP), F0
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 6192(RSP)
+	FMOVQ F0, 6256(RSP)
 	WORD $0x4e241fe1 // and v1.16b, v31.16b, v4.16b
 	WORD $0x4e241f40 // and v0.16b, v26.16b, v4.16b
 	WORD $0x4ea13721 // cmgt v1.4s, v25.4s, v1.4s
 	WORD $0x4ea03700 // cmgt v0.4s, v24.4s, v0.4s
-	FMOVQ 4960(RSP), F2
+	FMOVQ 5024(RSP), F2
 	WORD $0x4e221fe3 // and v3.16b, v31.16b, v2.16b
-	FMOVQ 4960(RSP), F2
+	FMOVQ 5024(RSP), F2
 	WORD $0x4e221f42 // and v2.16b, v26.16b, v2.16b
 	WORD $0x4eb93464 // cmgt v4.4s, v3.4s, v25.4s
 	WORD $0x4eb83443 // cmgt v3.4s, v2.4s, v24.4s
-	FMOVQ 6752(RSP), F2
+	FMOVQ 6816(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6752(RSP)
-	FMOVQ 6816(RSP), F1
+	FMOVQ F2, 6816(RSP)
+	FMOVQ 6880(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 6816(RSP)
-	FMOVQ 6736(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 6736(RSP)
+	FMOVQ F1, 6880(RSP)
 	FMOVQ 6800(RSP), F0
-	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 6800(RSP)
+	FMOVQ 6864(RSP), F0
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 6864(RSP)
 end333:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -22570,13 +22578,13 @@ end331:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0bb41 // neg v1.4s, v26.4s
 	WORD $0x6ea0bb5b // neg v27.4s, v26.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x4ea187a1 // add v1.4s, v29.4s, v1.4s
 	WORD $0x4ea087df // add v31.4s, v30.4s, v0.4s
@@ -22585,145 +22593,145 @@ end331:
 	WORD $0x4ea56c00 // smin v0.4s, v0.4s, v5.4s
 	WORD $0x4ea56f7b // smin v27.4s, v27.4s, v5.4s
 	WORD $0x4ea44400 // sshl v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 1712(RSP)
+	FMOVQ F0, 1776(RSP)
 	WORD $0x4ea44760 // sshl v0.4s, v27.4s, v4.4s
-	FMOVQ F0, 8144(RSP)
+	FMOVQ F0, 8208(RSP)
 	WORD $0x6ea0b89c // neg v28.4s, v4.4s
 	WORD $0x6ea0b880 // neg v0.4s, v4.4s
-	FMOVQ 1712(RSP), F27
+	FMOVQ 1776(RSP), F27
 	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 5568(RSP)
-	FMOVQ 8144(RSP), F27
+	FMOVQ F27, 5648(RSP)
+	FMOVQ 8208(RSP), F27
 	WORD $0x4ea04760 // sshl v0.4s, v27.4s, v0.4s
-	FMOVQ F0, 5552(RSP)
+	FMOVQ F0, 5616(RSP)
 	WORD $0x4ea2343c // cmgt v28.4s, v1.4s, v2.4s
 	WORD $0x4ea237fb // cmgt v27.4s, v31.4s, v2.4s
 	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
 	WORD $0x4ebf3460 // cmgt v0.4s, v3.4s, v31.4s
-	FMOVQ 6784(RSP), F31
+	FMOVQ 6848(RSP), F31
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 6784(RSP)
-	FMOVQ 6848(RSP), F28
+	FMOVQ F31, 6848(RSP)
+	FMOVQ 6912(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 6848(RSP)
-	FMOVQ 6768(RSP), F27
+	FMOVQ F28, 6912(RSP)
+	FMOVQ 6832(RSP), F27
 	WORD $0x6ea1877b // sub v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 6768(RSP)
-	FMOVQ 6832(RSP), F1
+	FMOVQ F27, 6832(RSP)
+	FMOVQ 6896(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 6832(RSP)
-	FMOVQ 5568(RSP), F1
-	FMOVQ 7440(RSP), F0
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5648(RSP), F1
+	FMOVQ 7504(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5552(RSP), F27
-	FMOVQ 7456(RSP), F0
+	FMOVQ 5616(RSP), F27
+	FMOVQ 7520(RSP), F0
 	WORD $0x4ea03f60 // cmge v0.4s, v27.4s, v0.4s
-	FMOVQ 7136(RSP), F27
+	FMOVQ 7200(RSP), F27
 	WORD $0x6ea1877b // sub v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 7136(RSP)
-	FMOVQ 7120(RSP), F27
+	FMOVQ F27, 7200(RSP)
+	FMOVQ 7184(RSP), F27
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
-	FMOVQ F27, 7120(RSP)
+	FMOVQ F27, 7184(RSP)
 	WORD $0x4e391c3f // and v31.16b, v1.16b, v25.16b
 	WORD $0x4e391c1b // and v27.16b, v0.16b, v25.16b
-	FMOVQ 5568(RSP), F28
+	FMOVQ 5648(RSP), F28
 	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 5552(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 5616(RSP), F28
 	WORD $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 6208(RSP)
+	FMOVQ F27, 6272(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end334
 	FMOVS 4156(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1488(RSP)
+	FMOVQ F27, 1584(RSP)
 	FMOVS 4160(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1328(RSP)
+	FMOVQ F27, 1440(RSP)
 	FMOVS 4164(R8), F27
 	WORD $0x4e04077c // dup v28.4s, v27.s[0]
 	FMOVS 4148(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 4224(RSP)
+	FMOVQ F27, 4288(RSP)
 	FMOVS 4152(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1136(RSP)
+	FMOVQ F27, 1264(RSP)
 	WORD $0x6f00e41f // movi v31.2d, #0
 	WORD $0x6eb987fb // sub v27.4s, v31.4s, v25.4s
 	WORD $0x6eb987ff // sub v31.4s, v31.4s, v25.4s
 	WORD $0x4e3b1c3b // and v27.16b, v1.16b, v27.16b
 	WORD $0x4e3f1c1f // and v31.16b, v0.16b, v31.16b
-	FMOVQ F31, 8512(RSP)
-	FMOVQ 5568(RSP), F31
+	FMOVQ F31, 8576(RSP)
+	FMOVQ 5648(RSP), F31
 	WORD $0x4ebb87fb // add v27.4s, v31.4s, v27.4s
-	FMOVQ F27, 8064(RSP)
-	FMOVQ 5552(RSP), F31
-	FMOVQ 8512(RSP), F27
+	FMOVQ F27, 8128(RSP)
+	FMOVQ 5616(RSP), F31
+	FMOVQ 8576(RSP), F27
 	WORD $0x4ebb87fb // add v27.4s, v31.4s, v27.4s
-	FMOVQ F27, 7712(RSP)
-	FMOVQ 1488(RSP), F31
-	FMOVQ 8064(RSP), F27
+	FMOVQ F27, 7776(RSP)
+	FMOVQ 1584(RSP), F31
+	FMOVQ 8128(RSP), F27
 	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 3648(RSP)
-	FMOVQ 1488(RSP), F31
-	FMOVQ 7712(RSP), F27
+	FMOVQ F27, 3712(RSP)
+	FMOVQ 1584(RSP), F31
+	FMOVQ 7776(RSP), F27
 	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 2816(RSP)
-	FMOVQ 1328(RSP), F31
-	FMOVQ 3648(RSP), F27
+	FMOVQ F27, 2880(RSP)
+	FMOVQ 1440(RSP), F31
+	FMOVQ 3712(RSP), F27
 	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 3632(RSP)
-	FMOVQ 1328(RSP), F31
-	FMOVQ 2816(RSP), F27
+	FMOVQ F27, 3696(RSP)
+	FMOVQ 1440(RSP), F31
+	FMOVQ 2880(RSP), F27
 	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 2208(RSP)
-	FMOVQ 3632(RSP), F27
+	FMOVQ F27, 2272(RSP)
+	FMOVQ 3696(RSP), F27
 	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 3856(RSP)
-	FMOVQ 2208(RSP), F27
+	FMOVQ F27, 3920(RSP)
+	FMOVQ 2272(RSP), F27
 	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 3248(RSP)
+	FMOVQ F27, 3312(RSP)
 	WORD $0x6ea0bb9b // neg v27.4s, v28.4s
-	FMOVQ F27, 2800(RSP)
+	FMOVQ F27, 2864(RSP)
 	WORD $0x6ea0bb9b // neg v27.4s, v28.4s
-	FMOVQ 2800(RSP), F31
-	FMOVQ 3856(RSP), F28
+	FMOVQ 2864(RSP), F31
+	FMOVQ 3920(RSP), F28
 	WORD $0x4ebf479c // sshl v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 3248(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 3312(RSP), F28
 	WORD $0x4ebb479b // sshl v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 6208(RSP)
-	FMOVQ 1136(RSP), F28
-	FMOVQ 8064(RSP), F27
+	FMOVQ F27, 6272(RSP)
+	FMOVQ 1264(RSP), F28
+	FMOVQ 8128(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 3232(RSP)
-	FMOVQ 1136(RSP), F28
-	FMOVQ 7712(RSP), F27
+	FMOVQ F27, 3296(RSP)
+	FMOVQ 1264(RSP), F28
+	FMOVQ 7776(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 8768(RSP)
-	FMOVQ 4224(RSP), F28
-	FMOVQ 8064(RSP), F27
+	FMOVQ F27, 8832(RSP)
+	FMOVQ 4288(RSP), F28
+	FMOVQ 8128(RSP), F27
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 8304(RSP)
-	FMOVQ 4224(RSP), F28
-	FMOVQ 7712(RSP), F27
+	FMOVQ F27, 8368(RSP)
+	FMOVQ 4288(RSP), F28
+	FMOVQ 7776(RSP), F27
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-	FMOVQ 3232(RSP), F31
-	FMOVQ 6752(RSP), F28
+	FMOVQ 3296(RSP), F31
+	FMOVQ 6816(RSP), F28
 	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6752(RSP)
-	FMOVQ 6816(RSP), F31
-	FMOVQ 8768(RSP), F28
+	FMOVQ F28, 6816(RSP)
+	FMOVQ 6880(RSP), F31
+	FMOVQ 8832(RSP), F28
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 6816(RSP)
-	FMOVQ 6736(RSP), F31
-	FMOVQ 8304(RSP), F28
+	FMOVQ F31, 6880(RSP)
+	FMOVQ 6800(RSP), F31
+	FMOVQ 8368(RSP), F28
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 6736(RSP)
-	FMOVQ 6800(RSP), F28
+	FMOVQ F31, 6800(RSP)
+	FMOVQ 6864(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 6800(RSP)
+	FMOVQ F28, 6864(RSP)
 end334:
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
@@ -22734,13 +22742,13 @@ end334:
 	FMOVD F0, R10
 	WORD $0x6ea0bb41 // neg v1.4s, v26.4s
 	WORD $0x6ea0bb5a // neg v26.4s, v26.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x4eba441a // sshl v26.4s, v0.4s, v26.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
 	WORD $0x4ea186e1 // add v1.4s, v23.4s, v1.4s
 	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
@@ -22753,45 +22761,45 @@ end334:
 	WORD $0x6ea0b898 // neg v24.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb84764 // sshl v4.4s, v27.4s, v24.4s
-	FMOVQ F4, 5040(RSP)
+	FMOVQ F4, 5104(RSP)
 	WORD $0x4ea54744 // sshl v4.4s, v26.4s, v5.4s
-	FMOVQ F4, 4544(RSP)
+	FMOVQ F4, 4608(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 6784(RSP), F0
-	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 6784(RSP)
 	FMOVQ 6848(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 6848(RSP)
-	FMOVQ 6768(RSP), F0
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6768(RSP)
+	FMOVQ 6912(RSP), F0
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 6912(RSP)
 	FMOVQ 6832(RSP), F0
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 6832(RSP)
-	FMOVQ 5040(RSP), F1
-	FMOVQ 7472(RSP), F0
+	FMOVQ 6896(RSP), F0
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 6896(RSP)
+	FMOVQ 5104(RSP), F1
+	FMOVQ 7536(RSP), F0
 	WORD $0x4ea03c3b // cmge v27.4s, v1.4s, v0.4s
-	FMOVQ 4544(RSP), F1
-	FMOVQ 7488(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 7552(RSP), F0
 	WORD $0x4ea03c3a // cmge v26.4s, v1.4s, v0.4s
-	FMOVQ 7168(RSP), F0
+	FMOVQ 7232(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 7168(RSP)
-	FMOVQ 7152(RSP), F0
+	FMOVQ F0, 7232(RSP)
+	FMOVQ 7216(RSP), F0
 	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	FMOVQ F0, 7152(RSP)
+	FMOVQ F0, 7216(RSP)
 	WORD $0x4e391f62 // and v2.16b, v27.16b, v25.16b
 	WORD $0x4e391f41 // and v1.16b, v26.16b, v25.16b
-	FMOVQ 5040(RSP), F0
+	FMOVQ 5104(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6288(RSP)
-	FMOVQ 4544(RSP), F0
+	FMOVQ F0, 6352(RSP)
+	FMOVQ 4608(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6192(RSP)
+	FMOVQ F0, 6256(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end335
@@ -22810,9 +22818,9 @@ end334:
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
 	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
 	WORD $0x4e201f59 // and v25.16b, v26.16b, v0.16b
-	FMOVQ 5040(RSP), F0
+	FMOVQ 5104(RSP), F0
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ 4544(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x4eb98400 // add v0.4s, v0.4s, v25.4s
 	WORD $0x4eb8643c // smax v28.4s, v1.4s, v24.4s
 	WORD $0x4eb86419 // smax v25.4s, v0.4s, v24.4s
@@ -22823,25 +22831,25 @@ end334:
 	WORD $0x6ea0b898 // neg v24.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb84784 // sshl v4.4s, v28.4s, v24.4s
-	FMOVQ F4, 6288(RSP)
+	FMOVQ F4, 6352(RSP)
 	WORD $0x4ea54724 // sshl v4.4s, v25.4s, v5.4s
-	FMOVQ F4, 6192(RSP)
+	FMOVQ F4, 6256(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 6752(RSP), F0
-	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 6752(RSP)
 	FMOVQ 6816(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 6816(RSP)
-	FMOVQ 6736(RSP), F0
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6736(RSP)
+	FMOVQ 6880(RSP), F0
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 6880(RSP)
 	FMOVQ 6800(RSP), F0
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 6800(RSP)
+	FMOVQ 6864(RSP), F0
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 6864(RSP)
 end335:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -22860,95 +22868,95 @@ end329:
 	BEQ end337
 	FMOVS 3752(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 5248(RSP)
+	FMOVQ F0, 5312(RSP)
 	FMOVS 3760(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4976(RSP)
+	FMOVQ F0, 5040(RSP)
 	FMOVS 3764(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4880(RSP)
+	FMOVQ F0, 4944(RSP)
 	FMOVS 3768(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4208(RSP)
+	FMOVQ F0, 4272(RSP)
 	FMOVS 3780(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	FMOVS 4100(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5424(RSP)
+	FMOVQ F1, 5472(RSP)
 	FMOVS 4104(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5344(RSP)
+	FMOVQ F1, 5408(RSP)
 	FMOVS 4108(R8), F1
 	WORD $0x4e040439 // dup v25.4s, v1.s[0]
 	FMOVS 4112(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5520(RSP)
+	FMOVQ F1, 5584(RSP)
 	FMOVS 4092(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5616(RSP)
+	FMOVQ F1, 5680(RSP)
 	FMOVS 4096(R8), F1
 	WORD $0x4e040438 // dup v24.4s, v1.s[0]
-	FMOVQ 5248(RSP), F1
+	FMOVQ 5312(RSP), F1
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 5248(RSP), F1
+	FMOVQ 5312(RSP), F1
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	FMOVQ 6304(RSP), F1
+	FMOVQ 6368(RSP), F1
 	WORD $0x4ea34424 // sshl v4.4s, v1.4s, v3.4s
-	FMOVQ 6208(RSP), F1
+	FMOVQ 6272(RSP), F1
 	WORD $0x4ea24423 // sshl v3.4s, v1.4s, v2.4s
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVQ 6304(RSP), F1
+	FMOVQ 6368(RSP), F1
 	WORD $0x4ea134a2 // cmgt v2.4s, v5.4s, v1.4s
-	FMOVQ 6208(RSP), F1
+	FMOVQ 6272(RSP), F1
 	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
-	FMOVQ 4208(RSP), F26
-	FMOVQ 4880(RSP), F5
+	FMOVQ 4272(RSP), F26
+	FMOVQ 4944(RSP), F5
 	WORD $0x6e651f42 // bsl v2.16b, v26.16b, v5.16b
-	FMOVQ 4208(RSP), F26
-	FMOVQ 4880(RSP), F5
+	FMOVQ 4272(RSP), F26
+	FMOVQ 4944(RSP), F5
 	WORD $0x6e651f41 // bsl v1.16b, v26.16b, v5.16b
-	FMOVQ 4976(RSP), F26
-	FMOVQ 6304(RSP), F5
+	FMOVQ 5040(RSP), F26
+	FMOVQ 6368(RSP), F5
 	WORD $0x4e3a1cbb // and v27.16b, v5.16b, v26.16b
-	FMOVQ 4976(RSP), F26
-	FMOVQ 6208(RSP), F5
+	FMOVQ 5040(RSP), F26
+	FMOVQ 6272(RSP), F5
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x4ea23762 // cmgt v2.4s, v27.4s, v2.4s
 	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
 	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
 	WORD $0x6ea18462 // sub v2.4s, v3.4s, v1.4s
-	FMOVQ 6304(RSP), F1
+	FMOVQ 6368(RSP), F1
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 6208(RSP), F1
+	FMOVQ 6272(RSP), F1
 	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
 	WORD $0x4ea487a2 // add v2.4s, v29.4s, v4.4s
 	WORD $0x4ea387c1 // add v1.4s, v30.4s, v3.4s
 	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 6080(RSP), F3
-	WORD $0x4ea5847a // add v26.4s, v3.4s, v5.4s
 	FMOVQ 6144(RSP), F3
+	WORD $0x4ea5847a // add v26.4s, v3.4s, v5.4s
+	FMOVQ 6208(RSP), F3
 	WORD $0x4ea48465 // add v5.4s, v3.4s, v4.4s
 	WORD $0x4ea237a4 // cmgt v4.4s, v29.4s, v2.4s
 	WORD $0x4ea137c3 // cmgt v3.4s, v30.4s, v1.4s
 	WORD $0x6ea4875f // sub v31.4s, v26.4s, v4.4s
 	WORD $0x6ea384bc // sub v28.4s, v5.4s, v3.4s
-	FMOVQ 5424(RSP), F3
+	FMOVQ 5472(RSP), F3
 	WORD $0x4ea36444 // smax v4.4s, v2.4s, v3.4s
-	FMOVQ 5424(RSP), F3
+	FMOVQ 5472(RSP), F3
 	WORD $0x4ea36425 // smax v5.4s, v1.4s, v3.4s
-	FMOVQ 5344(RSP), F3
+	FMOVQ 5408(RSP), F3
 	WORD $0x4ea36c84 // smin v4.4s, v4.4s, v3.4s
-	FMOVQ 5344(RSP), F3
+	FMOVQ 5408(RSP), F3
 	WORD $0x4ea36ca3 // smin v3.4s, v5.4s, v3.4s
 	WORD $0x4eb9449a // sshl v26.4s, v4.4s, v25.4s
 	WORD $0x4eb94465 // sshl v5.4s, v3.4s, v25.4s
 	WORD $0x6ea0bb23 // neg v3.4s, v25.4s
 	WORD $0x6ea0bb24 // neg v4.4s, v25.4s
 	WORD $0x4ea34743 // sshl v3.4s, v26.4s, v3.4s
-	FMOVQ F3, 3216(RSP)
+	FMOVQ F3, 3280(RSP)
 	WORD $0x4ea444a3 // sshl v3.4s, v5.4s, v4.4s
-	FMOVQ F3, 1696(RSP)
+	FMOVQ F3, 1760(RSP)
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38ffb // cmeq v27.4s, v31.4s, v3.4s
 	WORD $0x6ea38f9a // cmeq v26.4s, v28.4s, v3.4s
@@ -22956,86 +22964,86 @@ end329:
 	VMOV V26.B16, V4.B16
 	WORD $0x6e7f1c45 // bsl v5.16b, v2.16b, v31.16b
 	WORD $0x6e7c1c24 // bsl v4.16b, v1.16b, v28.16b
-	FMOVQ 5520(RSP), F1
+	FMOVQ 5584(RSP), F1
 	WORD $0x4e211fe3 // and v3.16b, v31.16b, v1.16b
-	FMOVQ 5520(RSP), F1
+	FMOVQ 5584(RSP), F1
 	WORD $0x4e211f82 // and v2.16b, v28.16b, v1.16b
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18c63 // cmeq v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 5568(RSP)
+	FMOVQ F3, 5648(RSP)
 	WORD $0x6ea18c41 // cmeq v1.4s, v2.4s, v1.4s
-	FMOVQ F1, 5552(RSP)
+	FMOVQ F1, 5616(RSP)
 	WORD $0x4f2107e2 // sshr v2.4s, v31.4s, #31
 	WORD $0x4f210781 // sshr v1.4s, v28.4s, #31
 	WORD $0x6e381c5c // eor v28.16b, v2.16b, v24.16b
 	WORD $0x6e381c23 // eor v3.16b, v1.16b, v24.16b
-	FMOVQ 3216(RSP), F2
-	FMOVQ 5568(RSP), F1
+	FMOVQ 3280(RSP), F2
+	FMOVQ 5648(RSP), F1
 	WORD $0x6e7c1c41 // bsl v1.16b, v2.16b, v28.16b
-	FMOVQ F1, 5568(RSP)
-	FMOVQ 1696(RSP), F2
-	FMOVQ 5552(RSP), F1
+	FMOVQ F1, 5648(RSP)
+	FMOVQ 1760(RSP), F2
+	FMOVQ 5616(RSP), F1
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	FMOVQ F1, 5552(RSP)
+	FMOVQ F1, 5616(RSP)
 	WORD $0x4e381f62 // and v2.16b, v27.16b, v24.16b
 	WORD $0x4e381f41 // and v1.16b, v26.16b, v24.16b
 	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
 	WORD $0x4ea13481 // cmgt v1.4s, v4.4s, v1.4s
-	FMOVQ 5616(RSP), F3
+	FMOVQ 5680(RSP), F3
 	WORD $0x4e231f7b // and v27.16b, v27.16b, v3.16b
-	FMOVQ 5616(RSP), F3
+	FMOVQ 5680(RSP), F3
 	WORD $0x4e231f43 // and v3.16b, v26.16b, v3.16b
 	WORD $0x4ea53765 // cmgt v5.4s, v27.4s, v5.4s
 	WORD $0x4ea43464 // cmgt v4.4s, v3.4s, v4.4s
-	FMOVQ 6784(RSP), F3
+	FMOVQ 6848(RSP), F3
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 6784(RSP)
-	FMOVQ 6848(RSP), F2
+	FMOVQ F3, 6848(RSP)
+	FMOVQ 6912(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6848(RSP)
-	FMOVQ 6768(RSP), F1
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 6768(RSP)
+	FMOVQ F2, 6912(RSP)
 	FMOVQ 6832(RSP), F1
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 6832(RSP)
-	FMOVQ 5568(RSP), F2
-	FMOVQ 7440(RSP), F1
-	WORD $0x4ea13c45 // cmge v5.4s, v2.4s, v1.4s
-	FMOVQ 5552(RSP), F2
-	FMOVQ 7456(RSP), F1
-	WORD $0x4ea13c44 // cmge v4.4s, v2.4s, v1.4s
-	FMOVQ 7136(RSP), F1
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 7136(RSP)
-	FMOVQ 7120(RSP), F1
+	FMOVQ F1, 6832(RSP)
+	FMOVQ 6896(RSP), F1
 	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 7120(RSP)
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5648(RSP), F2
+	FMOVQ 7504(RSP), F1
+	WORD $0x4ea13c45 // cmge v5.4s, v2.4s, v1.4s
+	FMOVQ 5616(RSP), F2
+	FMOVQ 7520(RSP), F1
+	WORD $0x4ea13c44 // cmge v4.4s, v2.4s, v1.4s
+	FMOVQ 7200(RSP), F1
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 7200(RSP)
+	FMOVQ 7184(RSP), F1
+	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 7184(RSP)
 	WORD $0x4e201ca3 // and v3.16b, v5.16b, v0.16b
 	WORD $0x4e201c82 // and v2.16b, v4.16b, v0.16b
-	FMOVQ 5568(RSP), F1
+	FMOVQ 5648(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6304(RSP)
-	FMOVQ 5552(RSP), F1
+	FMOVQ F1, 6368(RSP)
+	FMOVQ 5616(RSP), F1
 	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6208(RSP)
+	FMOVQ F1, 6272(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end338
 	FMOVS 4156(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 1472(RSP)
+	FMOVQ F1, 1568(RSP)
 	FMOVS 4160(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 1312(RSP)
+	FMOVQ F1, 1424(RSP)
 	FMOVS 4164(R8), F1
 	WORD $0x4e04043f // dup v31.4s, v1.s[0]
 	FMOVS 4168(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 4640(RSP)
+	FMOVQ F1, 4704(RSP)
 	FMOVS 4148(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 5152(RSP)
+	FMOVQ F1, 5216(RSP)
 	FMOVS 4152(R8), F1
 	WORD $0x4e040423 // dup v3.4s, v1.s[0]
 	WORD $0x6f00e41a // movi v26.2d, #0
@@ -23044,109 +23052,109 @@ end329:
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
 	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
 	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	FMOVQ 5568(RSP), F27
+	FMOVQ 5648(RSP), F27
 	WORD $0x4ea2877b // add v27.4s, v27.4s, v2.4s
-	FMOVQ F27, 960(RSP)
-	FMOVQ 5552(RSP), F27
+	FMOVQ F27, 1008(RSP)
+	FMOVQ 5616(RSP), F27
 	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 896(RSP)
+	FMOVQ F27, 928(RSP)
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
 	WORD $0x4ea1875a // add v26.4s, v26.4s, v1.4s
-	FMOVQ 960(RSP), F27
-	FMOVQ 5568(RSP), F1
+	FMOVQ 1008(RSP), F27
+	FMOVQ 5648(RSP), F1
 	WORD $0x4ebb3421 // cmgt v1.4s, v1.4s, v27.4s
-	FMOVQ 896(RSP), F28
-	FMOVQ 5552(RSP), F27
+	FMOVQ 928(RSP), F28
+	FMOVQ 5616(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 	WORD $0x6ebb8741 // sub v1.4s, v26.4s, v27.4s
-	FMOVQ 960(RSP), F27
-	FMOVQ 1472(RSP), F26
+	FMOVQ 1008(RSP), F27
+	FMOVQ 1568(RSP), F26
 	WORD $0x4eba677a // smax v26.4s, v27.4s, v26.4s
-	FMOVQ 896(RSP), F28
-	FMOVQ 1472(RSP), F27
+	FMOVQ 928(RSP), F28
+	FMOVQ 1568(RSP), F27
 	WORD $0x4ebb679b // smax v27.4s, v28.4s, v27.4s
-	FMOVQ 1312(RSP), F28
+	FMOVQ 1424(RSP), F28
 	WORD $0x4ebc6f5a // smin v26.4s, v26.4s, v28.4s
-	FMOVQ 1312(RSP), F28
+	FMOVQ 1424(RSP), F28
 	WORD $0x4ebc6f7b // smin v27.4s, v27.4s, v28.4s
 	WORD $0x4ebf475c // sshl v28.4s, v26.4s, v31.4s
 	WORD $0x4ebf477b // sshl v27.4s, v27.4s, v31.4s
 	WORD $0x6ea0bbfa // neg v26.4s, v31.4s
 	WORD $0x6ea0bbff // neg v31.4s, v31.4s
 	WORD $0x4eba479a // sshl v26.4s, v28.4s, v26.4s
-	FMOVQ F26, 4704(RSP)
+	FMOVQ F26, 4768(RSP)
 	WORD $0x4ebf477a // sshl v26.4s, v27.4s, v31.4s
-	FMOVQ F26, 4480(RSP)
+	FMOVQ F26, 4544(RSP)
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x6ebb8c5a // cmeq v26.4s, v2.4s, v27.4s
-	FMOVQ F26, 8000(RSP)
+	FMOVQ F26, 8064(RSP)
 	WORD $0x6ebb8c3a // cmeq v26.4s, v1.4s, v27.4s
-	FMOVQ F26, 7696(RSP)
-	FMOVQ 8000(RSP), F26
+	FMOVQ F26, 7760(RSP)
+	FMOVQ 8064(RSP), F26
 	VMOV V26.B16, V27.B16
-	FMOVQ 7696(RSP), F26
+	FMOVQ 7760(RSP), F26
 	VMOV V26.B16, V26.B16
-	FMOVQ 960(RSP), F28
+	FMOVQ 1008(RSP), F28
 	WORD $0x6e621f9b // bsl v27.16b, v28.16b, v2.16b
-	FMOVQ 896(RSP), F28
+	FMOVQ 928(RSP), F28
 	WORD $0x6e611f9a // bsl v26.16b, v28.16b, v1.16b
-	FMOVQ 4640(RSP), F28
+	FMOVQ 4704(RSP), F28
 	WORD $0x4e3c1c5c // and v28.16b, v2.16b, v28.16b
-	FMOVQ F28, 2784(RSP)
-	FMOVQ 4640(RSP), F28
+	FMOVQ F28, 2848(RSP)
+	FMOVQ 4704(RSP), F28
 	WORD $0x4e3c1c3c // and v28.16b, v1.16b, v28.16b
-	FMOVQ F28, 2192(RSP)
+	FMOVQ F28, 2256(RSP)
 	WORD $0x6f00e41c // movi v28.2d, #0
-	FMOVQ F28, 1120(RSP)
-	FMOVQ 1120(RSP), F31
-	FMOVQ 2784(RSP), F28
+	FMOVQ F28, 1248(RSP)
+	FMOVQ 1248(RSP), F31
+	FMOVQ 2848(RSP), F28
 	WORD $0x6ebf8f9c // cmeq v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 1120(RSP), F31
-	FMOVQ 2192(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 1248(RSP), F31
+	FMOVQ 2256(RSP), F28
 	WORD $0x6ebf8f9c // cmeq v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6208(RSP)
+	FMOVQ F28, 6272(RSP)
 	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x6e231c5f // eor v31.16b, v2.16b, v3.16b
 	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 4704(RSP), F28
-	FMOVQ 6304(RSP), F2
+	FMOVQ 4768(RSP), F28
+	FMOVQ 6368(RSP), F2
 	WORD $0x6e7f1f82 // bsl v2.16b, v28.16b, v31.16b
-	FMOVQ F2, 6304(RSP)
-	FMOVQ 4480(RSP), F28
-	FMOVQ 6208(RSP), F2
+	FMOVQ F2, 6368(RSP)
+	FMOVQ 4544(RSP), F28
+	FMOVQ 6272(RSP), F2
 	WORD $0x6e611f82 // bsl v2.16b, v28.16b, v1.16b
-	FMOVQ F2, 6208(RSP)
-	FMOVQ 8000(RSP), F1
+	FMOVQ F2, 6272(RSP)
+	FMOVQ 8064(RSP), F1
 	WORD $0x4e231c22 // and v2.16b, v1.16b, v3.16b
-	FMOVQ 7696(RSP), F1
+	FMOVQ 7760(RSP), F1
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4ea2377c // cmgt v28.4s, v27.4s, v2.4s
 	WORD $0x4ea13743 // cmgt v3.4s, v26.4s, v1.4s
-	FMOVQ 5152(RSP), F2
-	FMOVQ 8000(RSP), F1
+	FMOVQ 5216(RSP), F2
+	FMOVQ 8064(RSP), F1
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 5152(RSP), F31
-	FMOVQ 7696(RSP), F2
+	FMOVQ 5216(RSP), F31
+	FMOVQ 7760(RSP), F2
 	WORD $0x4e3f1c5f // and v31.16b, v2.16b, v31.16b
 	WORD $0x4ebb3422 // cmgt v2.4s, v1.4s, v27.4s
 	WORD $0x4eba37e1 // cmgt v1.4s, v31.4s, v26.4s
-	FMOVQ 6752(RSP), F26
-	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 6752(RSP)
 	FMOVQ 6816(RSP), F26
-	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
+	WORD $0x6ebc875a // sub v26.4s, v26.4s, v28.4s
 	FMOVQ F26, 6816(RSP)
-	FMOVQ 6736(RSP), F3
+	FMOVQ 6880(RSP), F26
+	WORD $0x6ea3875a // sub v26.4s, v26.4s, v3.4s
+	FMOVQ F26, 6880(RSP)
+	FMOVQ 6800(RSP), F3
 	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 6736(RSP)
-	FMOVQ 6800(RSP), F2
+	FMOVQ F3, 6800(RSP)
+	FMOVQ 6864(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6800(RSP)
+	FMOVQ F2, 6864(RSP)
 end338:
 	FMOVQ 0(R26), F2
 	FMOVQ 16(R26), F1
@@ -23155,65 +23163,65 @@ end338:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVD F1, R10
-	FMOVQ 5248(RSP), F1
+	FMOVQ 5312(RSP), F1
 	WORD $0x6ea0b823 // neg v3.4s, v1.4s
-	FMOVQ 5248(RSP), F1
+	FMOVQ 5312(RSP), F1
 	WORD $0x6ea0b822 // neg v2.4s, v1.4s
-	FMOVQ 6288(RSP), F1
+	FMOVQ 6352(RSP), F1
 	WORD $0x4ea34424 // sshl v4.4s, v1.4s, v3.4s
-	FMOVQ 6192(RSP), F1
+	FMOVQ 6256(RSP), F1
 	WORD $0x4ea24423 // sshl v3.4s, v1.4s, v2.4s
 	WORD $0x6f00e405 // movi v5.2d, #0
-	FMOVQ 6288(RSP), F1
+	FMOVQ 6352(RSP), F1
 	WORD $0x4ea134a2 // cmgt v2.4s, v5.4s, v1.4s
-	FMOVQ 6192(RSP), F1
+	FMOVQ 6256(RSP), F1
 	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
-	FMOVQ 4208(RSP), F26
-	FMOVQ 4880(RSP), F5
+	FMOVQ 4272(RSP), F26
+	FMOVQ 4944(RSP), F5
 	WORD $0x6e651f42 // bsl v2.16b, v26.16b, v5.16b
-	FMOVQ 4208(RSP), F26
-	FMOVQ 4880(RSP), F5
+	FMOVQ 4272(RSP), F26
+	FMOVQ 4944(RSP), F5
 	WORD $0x6e651f41 // bsl v1.16b, v26.16b, v5.16b
-	FMOVQ 4976(RSP), F26
-	FMOVQ 6288(RSP), F5
+	FMOVQ 5040(RSP), F26
+	FMOVQ 6352(RSP), F5
 	WORD $0x4e3a1cbb // and v27.16b, v5.16b, v26.16b
-	FMOVQ 4976(RSP), F26
-	FMOVQ 6192(RSP), F5
+	FMOVQ 5040(RSP), F26
+	FMOVQ 6256(RSP), F5
 	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
 	WORD $0x4ea23762 // cmgt v2.4s, v27.4s, v2.4s
 	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
 	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
 	WORD $0x6ea18463 // sub v3.4s, v3.4s, v1.4s
-	FMOVQ 6288(RSP), F1
+	FMOVQ 6352(RSP), F1
 	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 6192(RSP), F1
+	FMOVQ 6256(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ea286fc // add v28.4s, v23.4s, v2.4s
 	WORD $0x4ea186db // add v27.4s, v22.4s, v1.4s
 	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
 	WORD $0x4f210422 // sshr v2.4s, v1.4s, #31
-	FMOVQ 6064(RSP), F1
-	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
 	FMOVQ 6128(RSP), F1
+	WORD $0x4ea38424 // add v4.4s, v1.4s, v3.4s
+	FMOVQ 6192(RSP), F1
 	WORD $0x4ea28423 // add v3.4s, v1.4s, v2.4s
 	WORD $0x4ebc36e2 // cmgt v2.4s, v23.4s, v28.4s
 	WORD $0x4ebb36c1 // cmgt v1.4s, v22.4s, v27.4s
 	WORD $0x6ea2849a // sub v26.4s, v4.4s, v2.4s
 	WORD $0x6ea18465 // sub v5.4s, v3.4s, v1.4s
-	FMOVQ 5424(RSP), F1
+	FMOVQ 5472(RSP), F1
 	WORD $0x4ea16782 // smax v2.4s, v28.4s, v1.4s
-	FMOVQ 5424(RSP), F1
+	FMOVQ 5472(RSP), F1
 	WORD $0x4ea16763 // smax v3.4s, v27.4s, v1.4s
-	FMOVQ 5344(RSP), F1
+	FMOVQ 5408(RSP), F1
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	FMOVQ 5344(RSP), F1
+	FMOVQ 5408(RSP), F1
 	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
 	WORD $0x4eb94444 // sshl v4.4s, v2.4s, v25.4s
 	WORD $0x4eb94423 // sshl v3.4s, v1.4s, v25.4s
 	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
 	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
 	WORD $0x4ea14481 // sshl v1.4s, v4.4s, v1.4s
-	FMOVQ F1, 2768(RSP)
+	FMOVQ F1, 2832(RSP)
 	WORD $0x4ea2447f // sshl v31.4s, v3.4s, v2.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6ea18f44 // cmeq v4.4s, v26.4s, v1.4s
@@ -23222,68 +23230,68 @@ end338:
 	VMOV V3.B16, V1.B16
 	WORD $0x6e7a1f82 // bsl v2.16b, v28.16b, v26.16b
 	WORD $0x6e651f61 // bsl v1.16b, v27.16b, v5.16b
-	FMOVQ 5520(RSP), F25
+	FMOVQ 5584(RSP), F25
 	WORD $0x4e391f5c // and v28.16b, v26.16b, v25.16b
-	FMOVQ 5520(RSP), F25
+	FMOVQ 5584(RSP), F25
 	WORD $0x4e391cbb // and v27.16b, v5.16b, v25.16b
 	WORD $0x6f00e419 // movi v25.2d, #0
 	WORD $0x6eb98f9c // cmeq v28.4s, v28.4s, v25.4s
-	FMOVQ F28, 5040(RSP)
+	FMOVQ F28, 5104(RSP)
 	WORD $0x6eb98f79 // cmeq v25.4s, v27.4s, v25.4s
-	FMOVQ F25, 4544(RSP)
+	FMOVQ F25, 4608(RSP)
 	WORD $0x4f210759 // sshr v25.4s, v26.4s, #31
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
 	WORD $0x6e381f3b // eor v27.16b, v25.16b, v24.16b
 	WORD $0x6e381cba // eor v26.16b, v5.16b, v24.16b
-	FMOVQ 2768(RSP), F25
-	FMOVQ 5040(RSP), F5
+	FMOVQ 2832(RSP), F25
+	FMOVQ 5104(RSP), F5
 	WORD $0x6e7b1f25 // bsl v5.16b, v25.16b, v27.16b
-	FMOVQ F5, 5040(RSP)
-	FMOVQ 4544(RSP), F5
+	FMOVQ F5, 5104(RSP)
+	FMOVQ 4608(RSP), F5
 	WORD $0x6e7a1fe5 // bsl v5.16b, v31.16b, v26.16b
-	FMOVQ F5, 4544(RSP)
+	FMOVQ F5, 4608(RSP)
 	WORD $0x4e381c99 // and v25.16b, v4.16b, v24.16b
 	WORD $0x4e381c65 // and v5.16b, v3.16b, v24.16b
 	WORD $0x4eb93458 // cmgt v24.4s, v2.4s, v25.4s
 	WORD $0x4ea53425 // cmgt v5.4s, v1.4s, v5.4s
-	FMOVQ 5616(RSP), F25
+	FMOVQ 5680(RSP), F25
 	WORD $0x4e391c99 // and v25.16b, v4.16b, v25.16b
-	FMOVQ 5616(RSP), F4
+	FMOVQ 5680(RSP), F4
 	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
 	WORD $0x4ea23723 // cmgt v3.4s, v25.4s, v2.4s
 	WORD $0x4ea13482 // cmgt v2.4s, v4.4s, v1.4s
-	FMOVQ 6784(RSP), F1
-	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
-	FMOVQ F1, 6784(RSP)
 	FMOVQ 6848(RSP), F1
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	FMOVQ F1, 6848(RSP)
-	FMOVQ 6768(RSP), F1
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6768(RSP)
+	FMOVQ 6912(RSP), F1
+	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 6912(RSP)
 	FMOVQ 6832(RSP), F1
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 6832(RSP)
-	FMOVQ 5040(RSP), F2
-	FMOVQ 7472(RSP), F1
+	FMOVQ 6896(RSP), F1
+	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5104(RSP), F2
+	FMOVQ 7536(RSP), F1
 	WORD $0x4ea13c5c // cmge v28.4s, v2.4s, v1.4s
-	FMOVQ 4544(RSP), F2
-	FMOVQ 7488(RSP), F1
+	FMOVQ 4608(RSP), F2
+	FMOVQ 7552(RSP), F1
 	WORD $0x4ea13c5b // cmge v27.4s, v2.4s, v1.4s
-	FMOVQ 7168(RSP), F1
+	FMOVQ 7232(RSP), F1
 	WORD $0x6ebc8421 // sub v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 7168(RSP)
-	FMOVQ 7152(RSP), F1
+	FMOVQ F1, 7232(RSP)
+	FMOVQ 7216(RSP), F1
 	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	FMOVQ F1, 7152(RSP)
+	FMOVQ F1, 7216(RSP)
 	WORD $0x4e201f83 // and v3.16b, v28.16b, v0.16b
 	WORD $0x4e201f62 // and v2.16b, v27.16b, v0.16b
-	FMOVQ 5040(RSP), F1
+	FMOVQ 5104(RSP), F1
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 6288(RSP)
-	FMOVQ 4544(RSP), F1
+	FMOVQ F1, 6352(RSP)
+	FMOVQ 4608(RSP), F1
 	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 6192(RSP)
+	FMOVQ F1, 6256(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end339
@@ -23297,7 +23305,7 @@ end338:
 	WORD $0x4e040425 // dup v5.4s, v1.s[0]
 	FMOVS 4148(R8), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVQ F1, 4944(RSP)
+	FMOVQ F1, 5008(RSP)
 	FMOVS 4152(R8), F1
 	WORD $0x4e040424 // dup v4.4s, v1.s[0]
 	WORD $0x6f00e401 // movi v1.2d, #0
@@ -23306,23 +23314,23 @@ end338:
 	WORD $0x6ea08460 // sub v0.4s, v3.4s, v0.4s
 	WORD $0x4e221f9f // and v31.16b, v28.16b, v2.16b
 	WORD $0x4e201f60 // and v0.16b, v27.16b, v0.16b
-	FMOVQ 5040(RSP), F2
+	FMOVQ 5104(RSP), F2
 	WORD $0x4ebf8443 // add v3.4s, v2.4s, v31.4s
-	FMOVQ 4544(RSP), F2
+	FMOVQ 4608(RSP), F2
 	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
 	WORD $0x4f2107ff // sshr v31.4s, v31.4s, #31
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	WORD $0x4ebf843f // add v31.4s, v1.4s, v31.4s
-	FMOVQ F31, 1680(RSP)
+	FMOVQ F31, 1744(RSP)
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 8128(RSP)
-	FMOVQ 5040(RSP), F0
+	FMOVQ F0, 8192(RSP)
+	FMOVQ 5104(RSP), F0
 	WORD $0x4ea33401 // cmgt v1.4s, v0.4s, v3.4s
-	FMOVQ 4544(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	FMOVQ 1680(RSP), F31
+	FMOVQ 1744(RSP), F31
 	WORD $0x6ea187e1 // sub v1.4s, v31.4s, v1.4s
-	FMOVQ 8128(RSP), F31
+	FMOVQ 8192(RSP), F31
 	WORD $0x6ea087e0 // sub v0.4s, v31.4s, v0.4s
 	WORD $0x4eba647f // smax v31.4s, v3.4s, v26.4s
 	WORD $0x4eba645a // smax v26.4s, v2.4s, v26.4s
@@ -23333,9 +23341,9 @@ end338:
 	WORD $0x6ea0bb19 // neg v25.4s, v24.4s
 	WORD $0x6ea0bb18 // neg v24.4s, v24.4s
 	WORD $0x4eb947f9 // sshl v25.4s, v31.4s, v25.4s
-	FMOVQ F25, 3920(RSP)
+	FMOVQ F25, 3984(RSP)
 	WORD $0x4eb84758 // sshl v24.4s, v26.4s, v24.4s
-	FMOVQ F24, 3200(RSP)
+	FMOVQ F24, 3264(RSP)
 	WORD $0x6f00e418 // movi v24.2d, #0
 	WORD $0x6eb88c3f // cmeq v31.4s, v1.4s, v24.4s
 	WORD $0x6eb88c1a // cmeq v26.4s, v0.4s, v24.4s
@@ -23347,43 +23355,43 @@ end338:
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6288(RSP)
+	FMOVQ F2, 6352(RSP)
 	WORD $0x6ea38ca2 // cmeq v2.4s, v5.4s, v3.4s
-	FMOVQ F2, 6192(RSP)
+	FMOVQ F2, 6256(RSP)
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
 	WORD $0x6e241c23 // eor v3.16b, v1.16b, v4.16b
 	WORD $0x6e241c02 // eor v2.16b, v0.16b, v4.16b
-	FMOVQ 3920(RSP), F1
-	FMOVQ 6288(RSP), F0
+	FMOVQ 3984(RSP), F1
+	FMOVQ 6352(RSP), F0
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 6288(RSP)
-	FMOVQ 3200(RSP), F1
-	FMOVQ 6192(RSP), F0
+	FMOVQ F0, 6352(RSP)
+	FMOVQ 3264(RSP), F1
+	FMOVQ 6256(RSP), F0
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 6192(RSP)
+	FMOVQ F0, 6256(RSP)
 	WORD $0x4e241fe1 // and v1.16b, v31.16b, v4.16b
 	WORD $0x4e241f40 // and v0.16b, v26.16b, v4.16b
 	WORD $0x4ea13721 // cmgt v1.4s, v25.4s, v1.4s
 	WORD $0x4ea03700 // cmgt v0.4s, v24.4s, v0.4s
-	FMOVQ 4944(RSP), F2
+	FMOVQ 5008(RSP), F2
 	WORD $0x4e221fe3 // and v3.16b, v31.16b, v2.16b
-	FMOVQ 4944(RSP), F2
+	FMOVQ 5008(RSP), F2
 	WORD $0x4e221f42 // and v2.16b, v26.16b, v2.16b
 	WORD $0x4eb93464 // cmgt v4.4s, v3.4s, v25.4s
 	WORD $0x4eb83443 // cmgt v3.4s, v2.4s, v24.4s
-	FMOVQ 6752(RSP), F2
+	FMOVQ 6816(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 6752(RSP)
-	FMOVQ 6816(RSP), F1
+	FMOVQ F2, 6816(RSP)
+	FMOVQ 6880(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 6816(RSP)
-	FMOVQ 6736(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 6736(RSP)
+	FMOVQ F1, 6880(RSP)
 	FMOVQ 6800(RSP), F0
-	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 6800(RSP)
+	FMOVQ 6864(RSP), F0
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 6864(RSP)
 end339:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -23398,10 +23406,10 @@ end339:
 end337:
 	FMOVS 3752(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4320(RSP)
+	FMOVQ F0, 4384(RSP)
 	FMOVS 3760(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 8832(RSP)
+	FMOVQ F0, 8896(RSP)
 	FMOVS 3764(R8), F0
 	WORD $0x4e04041a // dup v26.4s, v0.s[0]
 	FMOVS 3768(R8), F0
@@ -23416,41 +23424,41 @@ end337:
 	WORD $0x4e040403 // dup v3.4s, v0.s[0]
 	FMOVS 4092(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVQ F0, 4864(RSP)
+	FMOVQ F0, 4928(RSP)
 	FMOVS 4096(R8), F0
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	FMOVQ 4320(RSP), F0
+	FMOVQ 4384(RSP), F0
 	WORD $0x6ea0b81b // neg v27.4s, v0.4s
-	FMOVQ 4320(RSP), F0
+	FMOVQ 4384(RSP), F0
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x4ebb4400 // sshl v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 2752(RSP)
-	FMOVQ 6208(RSP), F0
+	FMOVQ F0, 2816(RSP)
+	FMOVQ 6272(RSP), F0
 	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1664(RSP)
+	FMOVQ F0, 1728(RSP)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x4ea0343b // cmgt v27.4s, v1.4s, v0.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
 	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f21 // bsl v1.16b, v25.16b, v26.16b
-	FMOVQ 6304(RSP), F28
-	FMOVQ 8832(RSP), F0
+	FMOVQ 6368(RSP), F28
+	FMOVQ 8896(RSP), F0
 	WORD $0x4e201f80 // and v0.16b, v28.16b, v0.16b
-	FMOVQ 6208(RSP), F31
-	FMOVQ 8832(RSP), F28
+	FMOVQ 6272(RSP), F31
+	FMOVQ 8896(RSP), F28
 	WORD $0x4e3c1fff // and v31.16b, v31.16b, v28.16b
 	WORD $0x4ebb341c // cmgt v28.4s, v0.4s, v27.4s
 	WORD $0x4ea137fb // cmgt v27.4s, v31.4s, v1.4s
-	FMOVQ 2752(RSP), F0
+	FMOVQ 2816(RSP), F0
 	WORD $0x6ebc8401 // sub v1.4s, v0.4s, v28.4s
-	FMOVQ 1664(RSP), F0
+	FMOVQ 1728(RSP), F0
 	WORD $0x6ebb841b // sub v27.4s, v0.4s, v27.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
 	WORD $0x4ea187a1 // add v1.4s, v29.4s, v1.4s
 	WORD $0x4ea087df // add v31.4s, v30.4s, v0.4s
@@ -23459,151 +23467,151 @@ end337:
 	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
 	WORD $0x4ea46f7b // smin v27.4s, v27.4s, v4.4s
 	WORD $0x4ea34400 // sshl v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 2176(RSP)
+	FMOVQ F0, 2240(RSP)
 	WORD $0x4ea34760 // sshl v0.4s, v27.4s, v3.4s
-	FMOVQ F0, 1648(RSP)
+	FMOVQ F0, 1712(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
 	WORD $0x6ea0b860 // neg v0.4s, v3.4s
-	FMOVQ 2176(RSP), F27
+	FMOVQ 2240(RSP), F27
 	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 5568(RSP)
-	FMOVQ 1648(RSP), F27
+	FMOVQ F27, 5648(RSP)
+	FMOVQ 1712(RSP), F27
 	WORD $0x4ea04760 // sshl v0.4s, v27.4s, v0.4s
-	FMOVQ F0, 5552(RSP)
+	FMOVQ F0, 5616(RSP)
 	WORD $0x4ea2343c // cmgt v28.4s, v1.4s, v2.4s
 	WORD $0x4ea237fb // cmgt v27.4s, v31.4s, v2.4s
-	FMOVQ 4864(RSP), F0
+	FMOVQ 4928(RSP), F0
 	WORD $0x4ea13401 // cmgt v1.4s, v0.4s, v1.4s
-	FMOVQ 4864(RSP), F0
+	FMOVQ 4928(RSP), F0
 	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
-	FMOVQ 6784(RSP), F31
+	FMOVQ 6848(RSP), F31
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 6784(RSP)
-	FMOVQ 6848(RSP), F28
+	FMOVQ F31, 6848(RSP)
+	FMOVQ 6912(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 6848(RSP)
-	FMOVQ 6768(RSP), F27
+	FMOVQ F28, 6912(RSP)
+	FMOVQ 6832(RSP), F27
 	WORD $0x6ea1877b // sub v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 6768(RSP)
-	FMOVQ 6832(RSP), F1
+	FMOVQ F27, 6832(RSP)
+	FMOVQ 6896(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 6832(RSP)
-	FMOVQ 5568(RSP), F1
-	FMOVQ 7440(RSP), F0
+	FMOVQ F1, 6896(RSP)
+	FMOVQ 5648(RSP), F1
+	FMOVQ 7504(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5552(RSP), F27
-	FMOVQ 7456(RSP), F0
+	FMOVQ 5616(RSP), F27
+	FMOVQ 7520(RSP), F0
 	WORD $0x4ea03f60 // cmge v0.4s, v27.4s, v0.4s
-	FMOVQ 7136(RSP), F27
+	FMOVQ 7200(RSP), F27
 	WORD $0x6ea1877b // sub v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 7136(RSP)
-	FMOVQ 7120(RSP), F27
+	FMOVQ F27, 7200(RSP)
+	FMOVQ 7184(RSP), F27
 	WORD $0x6ea0877b // sub v27.4s, v27.4s, v0.4s
-	FMOVQ F27, 7120(RSP)
+	FMOVQ F27, 7184(RSP)
 	WORD $0x4e381c3f // and v31.16b, v1.16b, v24.16b
 	WORD $0x4e381c1b // and v27.16b, v0.16b, v24.16b
-	FMOVQ 5568(RSP), F28
+	FMOVQ 5648(RSP), F28
 	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 5552(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 5616(RSP), F28
 	WORD $0x6ebb879b // sub v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 6208(RSP)
+	FMOVQ F27, 6272(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end340
 	FMOVS 4156(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1568(RSP)
+	FMOVQ F27, 1648(RSP)
 	FMOVS 4160(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1456(RSP)
+	FMOVQ F27, 1552(RSP)
 	FMOVS 4164(R8), F27
 	WORD $0x4e04077c // dup v28.4s, v27.s[0]
 	FMOVS 4148(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 4272(RSP)
+	FMOVQ F27, 4336(RSP)
 	FMOVS 4152(R8), F27
 	WORD $0x4e04077b // dup v27.4s, v27.s[0]
-	FMOVQ F27, 1296(RSP)
+	FMOVQ F27, 1408(RSP)
 	WORD $0x6f00e41f // movi v31.2d, #0
 	WORD $0x6eb887fb // sub v27.4s, v31.4s, v24.4s
-	FMOVQ F27, 3616(RSP)
+	FMOVQ F27, 3680(RSP)
 	WORD $0x6eb887fb // sub v27.4s, v31.4s, v24.4s
-	FMOVQ 3616(RSP), F31
+	FMOVQ 3680(RSP), F31
 	WORD $0x4e3f1c3f // and v31.16b, v1.16b, v31.16b
-	FMOVQ F31, 3600(RSP)
+	FMOVQ F31, 3664(RSP)
 	WORD $0x4e3b1c1b // and v27.16b, v0.16b, v27.16b
-	FMOVQ F27, 8112(RSP)
-	FMOVQ 3600(RSP), F31
-	FMOVQ 5568(RSP), F27
+	FMOVQ F27, 8176(RSP)
+	FMOVQ 3664(RSP), F31
+	FMOVQ 5648(RSP), F27
 	WORD $0x4ebf877b // add v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 880(RSP)
-	FMOVQ 5552(RSP), F31
-	FMOVQ 8112(RSP), F27
+	FMOVQ F27, 912(RSP)
+	FMOVQ 5616(RSP), F31
+	FMOVQ 8176(RSP), F27
 	WORD $0x4ebb87fb // add v27.4s, v31.4s, v27.4s
-	FMOVQ F27, 7824(RSP)
-	FMOVQ 880(RSP), F31
-	FMOVQ 1568(RSP), F27
+	FMOVQ F27, 7888(RSP)
+	FMOVQ 912(RSP), F31
+	FMOVQ 1648(RSP), F27
 	WORD $0x4ebb67fb // smax v27.4s, v31.4s, v27.4s
-	FMOVQ F27, 3840(RSP)
-	FMOVQ 1568(RSP), F31
-	FMOVQ 7824(RSP), F27
-	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 3184(RSP)
-	FMOVQ 1456(RSP), F31
-	FMOVQ 3840(RSP), F27
-	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 3824(RSP)
-	FMOVQ 1456(RSP), F31
-	FMOVQ 3184(RSP), F27
-	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
-	FMOVQ F27, 2736(RSP)
-	FMOVQ 3824(RSP), F27
-	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
 	FMOVQ F27, 3904(RSP)
-	FMOVQ 2736(RSP), F27
+	FMOVQ 1648(RSP), F31
+	FMOVQ 7888(RSP), F27
+	WORD $0x4ebf677b // smax v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 3248(RSP)
+	FMOVQ 1552(RSP), F31
+	FMOVQ 3904(RSP), F27
+	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 3888(RSP)
+	FMOVQ 1552(RSP), F31
+	FMOVQ 3248(RSP), F27
+	WORD $0x4ebf6f7b // smin v27.4s, v27.4s, v31.4s
+	FMOVQ F27, 2800(RSP)
+	FMOVQ 3888(RSP), F27
 	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 3584(RSP)
+	FMOVQ F27, 3968(RSP)
+	FMOVQ 2800(RSP), F27
+	WORD $0x4ebc477b // sshl v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 3648(RSP)
 	WORD $0x6ea0bb9b // neg v27.4s, v28.4s
-	FMOVQ F27, 3168(RSP)
+	FMOVQ F27, 3232(RSP)
 	WORD $0x6ea0bb9b // neg v27.4s, v28.4s
-	FMOVQ 3168(RSP), F31
-	FMOVQ 3904(RSP), F28
+	FMOVQ 3232(RSP), F31
+	FMOVQ 3968(RSP), F28
 	WORD $0x4ebf479c // sshl v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6304(RSP)
-	FMOVQ 3584(RSP), F28
+	FMOVQ F28, 6368(RSP)
+	FMOVQ 3648(RSP), F28
 	WORD $0x4ebb479b // sshl v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 6208(RSP)
-	FMOVQ 880(RSP), F28
-	FMOVQ 1296(RSP), F27
+	FMOVQ F27, 6272(RSP)
+	FMOVQ 912(RSP), F28
+	FMOVQ 1408(RSP), F27
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-	FMOVQ F27, 3568(RSP)
-	FMOVQ 1296(RSP), F28
-	FMOVQ 7824(RSP), F27
+	FMOVQ F27, 3632(RSP)
+	FMOVQ 1408(RSP), F28
+	FMOVQ 7888(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 2720(RSP)
-	FMOVQ 880(RSP), F28
-	FMOVQ 4272(RSP), F27
+	FMOVQ F27, 2784(RSP)
+	FMOVQ 912(RSP), F28
+	FMOVQ 4336(RSP), F27
 	WORD $0x4ebc377b // cmgt v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 8672(RSP)
-	FMOVQ 4272(RSP), F28
-	FMOVQ 7824(RSP), F27
+	FMOVQ F27, 8736(RSP)
+	FMOVQ 4336(RSP), F28
+	FMOVQ 7888(RSP), F27
 	WORD $0x4ebb379b // cmgt v27.4s, v28.4s, v27.4s
-	FMOVQ 3568(RSP), F31
-	FMOVQ 6752(RSP), F28
-	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 6752(RSP)
-	FMOVQ 2720(RSP), F31
+	FMOVQ 3632(RSP), F31
 	FMOVQ 6816(RSP), F28
 	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
 	FMOVQ F28, 6816(RSP)
-	FMOVQ 6736(RSP), F31
-	FMOVQ 8672(RSP), F28
+	FMOVQ 2784(RSP), F31
+	FMOVQ 6880(RSP), F28
+	WORD $0x6ebf879c // sub v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 6880(RSP)
+	FMOVQ 6800(RSP), F31
+	FMOVQ 8736(RSP), F28
 	WORD $0x6ebc87ff // sub v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 6736(RSP)
-	FMOVQ 6800(RSP), F28
+	FMOVQ F31, 6800(RSP)
+	FMOVQ 6864(RSP), F28
 	WORD $0x6ebb879c // sub v28.4s, v28.4s, v27.4s
-	FMOVQ F28, 6800(RSP)
+	FMOVQ F28, 6864(RSP)
 end340:
 	FMOVQ 0(R26), F28
 	FMOVQ 16(R26), F27
@@ -23612,34 +23620,34 @@ end340:
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	FMOVD F0, R10
-	FMOVQ 4320(RSP), F0
+	FMOVQ 4384(RSP), F0
 	WORD $0x6ea0b801 // neg v1.4s, v0.4s
-	FMOVQ 4320(RSP), F0
+	FMOVQ 4384(RSP), F0
 	WORD $0x6ea0b81b // neg v27.4s, v0.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x4ebb4400 // sshl v0.4s, v0.4s, v27.4s
 	WORD $0x6f00e41b // movi v27.2d, #0
-	FMOVQ 6288(RSP), F28
+	FMOVQ 6352(RSP), F28
 	WORD $0x4ebc377c // cmgt v28.4s, v27.4s, v28.4s
-	FMOVQ 6192(RSP), F31
+	FMOVQ 6256(RSP), F31
 	WORD $0x4ebf377b // cmgt v27.4s, v27.4s, v31.4s
 	WORD $0x6e7a1f3c // bsl v28.16b, v25.16b, v26.16b
 	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
-	FMOVQ 6288(RSP), F26
-	FMOVQ 8832(RSP), F25
+	FMOVQ 6352(RSP), F26
+	FMOVQ 8896(RSP), F25
 	WORD $0x4e391f59 // and v25.16b, v26.16b, v25.16b
-	FMOVQ 6192(RSP), F31
-	FMOVQ 8832(RSP), F26
+	FMOVQ 6256(RSP), F31
+	FMOVQ 8896(RSP), F26
 	WORD $0x4e3a1fff // and v31.16b, v31.16b, v26.16b
 	WORD $0x4ebc373a // cmgt v26.4s, v25.4s, v28.4s
 	WORD $0x4ebb37f9 // cmgt v25.4s, v31.4s, v27.4s
 	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
 	WORD $0x6eb98419 // sub v25.4s, v0.4s, v25.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
 	WORD $0x4ea186e1 // add v1.4s, v23.4s, v1.4s
 	WORD $0x4ea086c0 // add v0.4s, v22.4s, v0.4s
@@ -23652,47 +23660,47 @@ end340:
 	WORD $0x6ea0b865 // neg v5.4s, v3.4s
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x4ea54743 // sshl v3.4s, v26.4s, v5.4s
-	FMOVQ F3, 5040(RSP)
+	FMOVQ F3, 5104(RSP)
 	WORD $0x4ea44723 // sshl v3.4s, v25.4s, v4.4s
-	FMOVQ F3, 4544(RSP)
+	FMOVQ F3, 4608(RSP)
 	WORD $0x4ea23424 // cmgt v4.4s, v1.4s, v2.4s
 	WORD $0x4ea23403 // cmgt v3.4s, v0.4s, v2.4s
-	FMOVQ 4864(RSP), F2
+	FMOVQ 4928(RSP), F2
 	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 4864(RSP), F1
+	FMOVQ 4928(RSP), F1
 	WORD $0x4ea03421 // cmgt v1.4s, v1.4s, v0.4s
-	FMOVQ 6784(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 6784(RSP)
 	FMOVQ 6848(RSP), F0
-	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 6848(RSP)
-	FMOVQ 6768(RSP), F0
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6768(RSP)
+	FMOVQ 6912(RSP), F0
+	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 6912(RSP)
 	FMOVQ 6832(RSP), F0
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 6832(RSP)
-	FMOVQ 5040(RSP), F1
-	FMOVQ 7472(RSP), F0
+	FMOVQ 6896(RSP), F0
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 6896(RSP)
+	FMOVQ 5104(RSP), F1
+	FMOVQ 7536(RSP), F0
 	WORD $0x4ea03c3b // cmge v27.4s, v1.4s, v0.4s
-	FMOVQ 4544(RSP), F1
-	FMOVQ 7488(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 7552(RSP), F0
 	WORD $0x4ea03c3a // cmge v26.4s, v1.4s, v0.4s
-	FMOVQ 7168(RSP), F0
+	FMOVQ 7232(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ F0, 7168(RSP)
-	FMOVQ 7152(RSP), F0
+	FMOVQ F0, 7232(RSP)
+	FMOVQ 7216(RSP), F0
 	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	FMOVQ F0, 7152(RSP)
+	FMOVQ F0, 7216(RSP)
 	WORD $0x4e381f62 // and v2.16b, v27.16b, v24.16b
 	WORD $0x4e381f41 // and v1.16b, v26.16b, v24.16b
-	FMOVQ 5040(RSP), F0
+	FMOVQ 5104(RSP), F0
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6288(RSP)
-	FMOVQ 4544(RSP), F0
+	FMOVQ F0, 6352(RSP)
+	FMOVQ 4608(RSP), F0
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 6192(RSP)
+	FMOVQ F0, 6256(RSP)
 	MOVBU 3523(R8), R9
 	CMP $0, R9
 	BEQ end341
@@ -23711,9 +23719,9 @@ end340:
 	WORD $0x6eb88400 // sub v0.4s, v0.4s, v24.4s
 	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
 	WORD $0x4e201f58 // and v24.16b, v26.16b, v0.16b
-	FMOVQ 5040(RSP), F0
+	FMOVQ 5104(RSP), F0
 	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	FMOVQ 4544(RSP), F0
+	FMOVQ 4608(RSP), F0
 	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
 	WORD $0x4eb96438 // smax v24.4s, v1.4s, v25.4s
 	WORD $0x4eb96419 // smax v25.4s, v0.4s, v25.4s
@@ -23724,25 +23732,25 @@ end340:
 	WORD $0x6ea0b898 // neg v24.4s, v4.4s
 	WORD $0x6ea0b885 // neg v5.4s, v4.4s
 	WORD $0x4eb84784 // sshl v4.4s, v28.4s, v24.4s
-	FMOVQ F4, 6288(RSP)
+	FMOVQ F4, 6352(RSP)
 	WORD $0x4ea54724 // sshl v4.4s, v25.4s, v5.4s
-	FMOVQ F4, 6192(RSP)
+	FMOVQ F4, 6256(RSP)
 	WORD $0x4ea23425 // cmgt v5.4s, v1.4s, v2.4s
 	WORD $0x4ea23404 // cmgt v4.4s, v0.4s, v2.4s
 	WORD $0x4ea13462 // cmgt v2.4s, v3.4s, v1.4s
 	WORD $0x4ea03461 // cmgt v1.4s, v3.4s, v0.4s
-	FMOVQ 6752(RSP), F0
-	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 6752(RSP)
 	FMOVQ 6816(RSP), F0
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 6816(RSP)
-	FMOVQ 6736(RSP), F0
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 6736(RSP)
+	FMOVQ 6880(RSP), F0
+	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 6880(RSP)
 	FMOVQ 6800(RSP), F0
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 6800(RSP)
+	FMOVQ 6864(RSP), F0
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 6864(RSP)
 end341:
 	FMOVQ 0(R26), F1
 	FMOVQ 16(R26), F0
@@ -23874,38 +23882,38 @@ end342:
 	WORD $0x4e040402 // dup v2.4s, v0.s[0]
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x6ea0b861 // neg v1.4s, v3.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x4ea44404 // sshl v4.4s, v0.4s, v4.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6368(RSP), F0
 	WORD $0x6ea48404 // sub v4.4s, v0.4s, v4.4s
-	FMOVQ 6208(RSP), F0
+	FMOVQ 6272(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
 	WORD $0x4ea487a0 // add v0.4s, v29.4s, v4.4s
-	FMOVQ F0, 5568(RSP)
+	FMOVQ F0, 5648(RSP)
 	WORD $0x4ea187c0 // add v0.4s, v30.4s, v1.4s
-	FMOVQ F0, 5552(RSP)
-	FMOVQ 5568(RSP), F1
-	FMOVQ 7440(RSP), F0
+	FMOVQ F0, 5616(RSP)
+	FMOVQ 5648(RSP), F1
+	FMOVQ 7504(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5552(RSP), F4
-	FMOVQ 7456(RSP), F0
+	FMOVQ 5616(RSP), F4
+	FMOVQ 7520(RSP), F0
 	WORD $0x4ea03c80 // cmge v0.4s, v4.4s, v0.4s
 	WORD $0x4e221c38 // and v24.16b, v1.16b, v2.16b
 	WORD $0x4e221c05 // and v5.16b, v0.16b, v2.16b
-	FMOVQ 5568(RSP), F4
+	FMOVQ 5648(RSP), F4
 	WORD $0x6eb88484 // sub v4.4s, v4.4s, v24.4s
-	FMOVQ F4, 6304(RSP)
-	FMOVQ 5552(RSP), F4
+	FMOVQ F4, 6368(RSP)
+	FMOVQ 5616(RSP), F4
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 6208(RSP)
-	FMOVQ 7136(RSP), F4
+	FMOVQ F4, 6272(RSP)
+	FMOVQ 7200(RSP), F4
 	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 7136(RSP)
-	FMOVQ 7120(RSP), F4
+	FMOVQ F4, 7200(RSP)
+	FMOVQ 7184(RSP), F4
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 7120(RSP)
+	FMOVQ F4, 7184(RSP)
 	FMOVQ 0(R26), F5
 	FMOVQ 16(R26), F4
 	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
@@ -23915,38 +23923,38 @@ end342:
 	FMOVD F0, R10
 	WORD $0x6ea0b864 // neg v4.4s, v3.4s
 	WORD $0x6ea0b861 // neg v1.4s, v3.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x4ea44403 // sshl v3.4s, v0.4s, v4.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6352(RSP), F0
 	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 6192(RSP), F0
+	FMOVQ 6256(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
 	WORD $0x4ea386e0 // add v0.4s, v23.4s, v3.4s
-	FMOVQ F0, 5040(RSP)
+	FMOVQ F0, 5104(RSP)
 	WORD $0x4ea186c0 // add v0.4s, v22.4s, v1.4s
-	FMOVQ F0, 4544(RSP)
-	FMOVQ 5040(RSP), F1
-	FMOVQ 7472(RSP), F0
+	FMOVQ F0, 4608(RSP)
+	FMOVQ 5104(RSP), F1
+	FMOVQ 7536(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 4544(RSP), F3
-	FMOVQ 7488(RSP), F0
+	FMOVQ 4608(RSP), F3
+	FMOVQ 7552(RSP), F0
 	WORD $0x4ea03c60 // cmge v0.4s, v3.4s, v0.4s
 	WORD $0x4e221c24 // and v4.16b, v1.16b, v2.16b
 	WORD $0x4e221c03 // and v3.16b, v0.16b, v2.16b
-	FMOVQ 5040(RSP), F2
+	FMOVQ 5104(RSP), F2
 	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 6288(RSP)
-	FMOVQ 4544(RSP), F2
+	FMOVQ F2, 6352(RSP)
+	FMOVQ 4608(RSP), F2
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 6192(RSP)
-	FMOVQ 7168(RSP), F2
+	FMOVQ F2, 6256(RSP)
+	FMOVQ 7232(RSP), F2
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 7168(RSP)
-	FMOVQ 7152(RSP), F2
+	FMOVQ F2, 7232(RSP)
+	FMOVQ 7216(RSP), F2
 	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 7152(RSP)
+	FMOVQ F2, 7216(RSP)
 	FMOVQ 0(R26), F3
 	FMOVQ 16(R26), F2
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
@@ -24011,7 +24019,7 @@ loop351:
 	WORD $0x6ebb8f39 // cmeq v25.4s, v25.4s, v27.4s
 	ADD R12<<2, R14, R9
 	FLDPQ 0(R9), (F28, F27)
-	FMOVQ F27, 7552(RSP)
+	FMOVQ F27, 7616(RSP)
 	FMOVQ F28, 480(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
@@ -24031,7 +24039,7 @@ loop351:
 	WORD $0x4e391cb9 // and v25.16b, v5.16b, v25.16b
 	FMOVQ 480(RSP), F4
 	WORD $0x4e241f45 // and v5.16b, v26.16b, v4.16b
-	FMOVQ 7552(RSP), F4
+	FMOVQ 7616(RSP), F4
 	WORD $0x4e241f24 // and v4.16b, v25.16b, v4.16b
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
@@ -24056,7 +24064,7 @@ loop351:
 	WORD $0x6ebb8f39 // cmeq v25.4s, v25.4s, v27.4s
 	ADD R12<<2, R14, R9
 	FLDPQ 32(R9), (F28, F27)
-	FMOVQ F27, 7536(RSP)
+	FMOVQ F27, 7600(RSP)
 	FMOVQ F28, 464(RSP)
 	WORD $0x6ea0b87c // neg v28.4s, v3.4s
 	WORD $0x6ea0b87b // neg v27.4s, v3.4s
@@ -24076,7 +24084,7 @@ loop351:
 	WORD $0x4e391cb9 // and v25.16b, v5.16b, v25.16b
 	FMOVQ 464(RSP), F4
 	WORD $0x4e241f45 // and v5.16b, v26.16b, v4.16b
-	FMOVQ 7536(RSP), F4
+	FMOVQ 7600(RSP), F4
 	WORD $0x4e241f24 // and v4.16b, v25.16b, v4.16b
 	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
 	WORD $0x4ea48718 // add v24.4s, v24.4s, v4.4s
@@ -24176,7 +24184,7 @@ end348:
 	BEQ end354
 	WORD $0x6f00e400 // movi v0.2d, #0
 	VMOV V0.B16, V0.B16
-	FMOVQ F0, 7632(RSP)
+	FMOVQ F0, 7696(RSP)
 	FMOVS 1616(R8), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
 	FMOVQ F5, 592(RSP)
@@ -24185,9 +24193,9 @@ end348:
 	FMOVS 1600(R8), F5
 	WORD $0x4e0404ba // dup v26.4s, v5.s[0]
 	WORD $0x6ea18745 // sub v5.4s, v26.4s, v1.4s
-	FMOVQ F5, 864(RSP)
+	FMOVQ F5, 896(RSP)
 	WORD $0x6ea18745 // sub v5.4s, v26.4s, v1.4s
-	FMOVQ F5, 848(RSP)
+	FMOVQ F5, 880(RSP)
 	FMOVQ 592(RSP), F5
 	WORD $0x4e251f58 // and v24.16b, v26.16b, v5.16b
 	FMOVQ 592(RSP), F5
@@ -24199,9 +24207,9 @@ end348:
 	FMOVQ 592(RSP), F25
 	WORD $0x4e791f79 // bic v25.16b, v27.16b, v25.16b
 	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	FMOVQ F24, 816(RSP)
+	FMOVQ F24, 848(RSP)
 	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	FMOVQ F5, 784(RSP)
+	FMOVQ F5, 800(RSP)
 	MOVD 2280(R8), R9
 	MOVD 24(R9), R15
 	MOVD 48(R9), R14
@@ -24256,9 +24264,9 @@ loop355:
 	WORD $0x4e211f58 // and v24.16b, v26.16b, v1.16b
 	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
 	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
-	FMOVQ 864(RSP), F31
+	FMOVQ 896(RSP), F31
 	WORD $0x4ebf377b // cmgt v27.4s, v27.4s, v31.4s
-	FMOVQ 848(RSP), F31
+	FMOVQ 880(RSP), F31
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
 	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
 	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
@@ -24267,16 +24275,16 @@ loop355:
 	FMOVQ 576(RSP), F26
 	WORD $0x4e3a1f9b // and v27.16b, v28.16b, v26.16b
 	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
-	FMOVQ 7632(RSP), F26
+	FMOVQ 7696(RSP), F26
 	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 7632(RSP)
+	FMOVQ F26, 7696(RSP)
 	FMOVQ 592(RSP), F26
 	WORD $0x4e7a1f3a // bic v26.16b, v25.16b, v26.16b
 	FMOVQ 592(RSP), F27
 	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
-	FMOVQ 816(RSP), F31
+	FMOVQ 848(RSP), F31
 	WORD $0x4ebf875a // add v26.4s, v26.4s, v31.4s
-	FMOVQ 784(RSP), F31
+	FMOVQ 800(RSP), F31
 	WORD $0x4ebf877b // add v27.4s, v27.4s, v31.4s
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
 	WORD $0x6e781f7c // bsl v28.16b, v27.16b, v24.16b
@@ -24327,9 +24335,9 @@ loop355:
 	WORD $0x4e211f58 // and v24.16b, v26.16b, v1.16b
 	WORD $0x4eb98779 // add v25.4s, v27.4s, v25.4s
 	WORD $0x4eb88798 // add v24.4s, v28.4s, v24.4s
-	FMOVQ 864(RSP), F31
+	FMOVQ 896(RSP), F31
 	WORD $0x4ebf377b // cmgt v27.4s, v27.4s, v31.4s
-	FMOVQ 848(RSP), F31
+	FMOVQ 880(RSP), F31
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
 	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
 	WORD $0x4e3a1f9c // and v28.16b, v28.16b, v26.16b
@@ -24338,16 +24346,16 @@ loop355:
 	FMOVQ 560(RSP), F26
 	WORD $0x4e3a1f9b // and v27.16b, v28.16b, v26.16b
 	WORD $0x4ebf8400 // add v0.4s, v0.4s, v31.4s
-	FMOVQ 7632(RSP), F26
+	FMOVQ 7696(RSP), F26
 	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 7632(RSP)
+	FMOVQ F26, 7696(RSP)
 	FMOVQ 592(RSP), F26
 	WORD $0x4e7a1f3a // bic v26.16b, v25.16b, v26.16b
 	FMOVQ 592(RSP), F27
 	WORD $0x4e7b1f1b // bic v27.16b, v24.16b, v27.16b
-	FMOVQ 816(RSP), F31
+	FMOVQ 848(RSP), F31
 	WORD $0x4ebf875a // add v26.4s, v26.4s, v31.4s
-	FMOVQ 784(RSP), F31
+	FMOVQ 800(RSP), F31
 	WORD $0x4ebf877b // add v27.4s, v27.4s, v31.4s
 	WORD $0x6e791f45 // bsl v5.16b, v26.16b, v25.16b
 	WORD $0x6e781f7c // bsl v28.16b, v27.16b, v24.16b
@@ -24357,10 +24365,10 @@ loop355:
 	BLT loop355
 	MOVD 1624(R8), R9
 	WORD $0x4f605403 // shl v3.2d, v0.2d, #32
-	FMOVQ 7632(RSP), F1
+	FMOVQ 7696(RSP), F1
 	WORD $0x4f605422 // shl v2.2d, v1.2d, #32
 	WORD $0x4ee38401 // add v1.2d, v0.2d, v3.2d
-	FMOVQ 7632(RSP), F0
+	FMOVQ 7696(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -24477,9 +24485,9 @@ end347:
 	FMOVS 4208(R8), F1
 	WORD $0x4e040422 // dup v2.4s, v1.s[0]
 	WORD $0x6ea58441 // sub v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 4912(RSP)
+	FMOVQ F1, 4976(RSP)
 	WORD $0x6ea58441 // sub v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 5088(RSP)
+	FMOVQ F1, 5152(RSP)
 	WORD $0x4e241c43 // and v3.16b, v2.16b, v4.16b
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x4f215401 // shl v1.4s, v0.4s, #1
@@ -24488,155 +24496,47 @@ end347:
 	WORD $0x4e641c00 // bic v0.16b, v0.16b, v4.16b
 	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
 	WORD $0x4ea01c42 // orr v2.16b, v2.16b, v0.16b
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1104(RSP)
-	FMOVQ 6016(RSP), F1
-	FMOVQ 7264(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 7872(RSP)
-	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
-	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ 1104(RSP), F27
-	WORD $0x4e251f7c // and v28.16b, v27.16b, v5.16b
-	FMOVQ 7872(RSP), F27
-	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
-	FMOVQ F27, 2160(RSP)
-	WORD $0x4ebc843c // add v28.4s, v1.4s, v28.4s
-	FMOVQ 2160(RSP), F27
-	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
-	FMOVQ 4912(RSP), F31
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 5088(RSP), F31
-	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
-	FMOVQ 1104(RSP), F31
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	FMOVQ F1, 6720(RSP)
-	FMOVQ 7872(RSP), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 6656(RSP)
-	FMOVQ 48(R26), F1
-	FMOVQ 6720(RSP), F0
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6656(RSP), F1
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
-	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
-	WORD $0x4e641f81 // bic v1.16b, v28.16b, v4.16b
-	WORD $0x4e641f60 // bic v0.16b, v27.16b, v4.16b
-	WORD $0x4ea3843f // add v31.4s, v1.4s, v3.4s
-	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x6e7c1fe0 // bsl v0.16b, v31.16b, v28.16b
-	FMOVQ F0, 6720(RSP)
-	FMOVQ 6656(RSP), F0
-	WORD $0x6e7b1c20 // bsl v0.16b, v1.16b, v27.16b
-	FMOVQ F0, 6656(RSP)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1088(RSP)
-	FMOVQ 5904(RSP), F1
-	FMOVQ 7296(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 7856(RSP)
-	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
-	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ 1088(RSP), F27
-	WORD $0x4e251f7c // and v28.16b, v27.16b, v5.16b
-	FMOVQ 7856(RSP), F27
-	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
-	FMOVQ F27, 2144(RSP)
-	WORD $0x4ebc843c // add v28.4s, v1.4s, v28.4s
-	FMOVQ 2144(RSP), F27
-	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
-	FMOVQ 4912(RSP), F31
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 5088(RSP), F31
-	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
-	FMOVQ 1088(RSP), F31
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	FMOVQ F1, 6704(RSP)
-	FMOVQ 7856(RSP), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 6640(RSP)
-	FMOVQ 48(R26), F1
-	FMOVQ 6704(RSP), F0
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6640(RSP), F1
-	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
-	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
-	WORD $0x4e641f81 // bic v1.16b, v28.16b, v4.16b
-	WORD $0x4e641f60 // bic v0.16b, v27.16b, v4.16b
-	WORD $0x4ea3843f // add v31.4s, v1.4s, v3.4s
-	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x6e7c1fe0 // bsl v0.16b, v31.16b, v28.16b
-	FMOVQ F0, 6704(RSP)
-	FMOVQ 6640(RSP), F0
-	WORD $0x6e7b1c20 // bsl v0.16b, v1.16b, v27.16b
-	FMOVQ F0, 6640(RSP)
-	FMOVQ 5776(RSP), F1
+	FMOVQ 6096(RSP), F1
 	FMOVQ 7312(RSP), F0
 	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1072(RSP)
-	FMOVQ 5744(RSP), F1
+	FMOVQ F0, 1232(RSP)
+	FMOVQ 6080(RSP), F1
 	FMOVQ 7328(RSP), F0
 	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 7840(RSP)
+	FMOVQ F0, 7936(RSP)
 	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
 	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	FMOVQ 1072(RSP), F27
+	FMOVQ 1232(RSP), F27
 	WORD $0x4e251f7c // and v28.16b, v27.16b, v5.16b
-	FMOVQ 7840(RSP), F27
+	FMOVQ 7936(RSP), F27
 	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
-	FMOVQ F27, 2128(RSP)
+	FMOVQ F27, 2224(RSP)
 	WORD $0x4ebc843c // add v28.4s, v1.4s, v28.4s
-	FMOVQ 2128(RSP), F27
+	FMOVQ 2224(RSP), F27
 	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
-	FMOVQ 4912(RSP), F31
+	FMOVQ 4976(RSP), F31
 	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 5088(RSP), F31
+	FMOVQ 5152(RSP), F31
 	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
-	FMOVQ 1072(RSP), F31
+	FMOVQ 1232(RSP), F31
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
-	FMOVQ F1, 6688(RSP)
-	FMOVQ 7840(RSP), F1
+	FMOVQ F1, 6784(RSP)
+	FMOVQ 7936(RSP), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 6624(RSP)
-	FMOVQ 48(R26), F1
-	FMOVQ 6688(RSP), F0
+	FMOVQ F0, 6720(RSP)
+	FMOVQ 96(R26), F1
+	FMOVQ 6784(RSP), F0
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6624(RSP), F1
+	FMOVQ 96(R26), F31
+	FMOVQ 6720(RSP), F1
 	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
 	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
 	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
@@ -24644,45 +24544,153 @@ end347:
 	WORD $0x4e641f60 // bic v0.16b, v27.16b, v4.16b
 	WORD $0x4ea3843f // add v31.4s, v1.4s, v3.4s
 	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x6e7c1fe0 // bsl v0.16b, v31.16b, v28.16b
-	FMOVQ F0, 6688(RSP)
-	FMOVQ 6624(RSP), F0
+	FMOVQ F0, 6784(RSP)
+	FMOVQ 6720(RSP), F0
 	WORD $0x6e7b1c20 // bsl v0.16b, v1.16b, v27.16b
-	FMOVQ F0, 6624(RSP)
-	FMOVQ 5696(RSP), F1
+	FMOVQ F0, 6720(RSP)
+	FMOVQ 5984(RSP), F1
 	FMOVQ 7344(RSP), F0
-	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F27
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1216(RSP)
+	FMOVQ 5968(RSP), F1
 	FMOVQ 7360(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 7920(RSP)
+	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
+	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	FMOVQ 1216(RSP), F27
+	WORD $0x4e251f7c // and v28.16b, v27.16b, v5.16b
+	FMOVQ 7920(RSP), F27
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	FMOVQ F27, 2208(RSP)
+	WORD $0x4ebc843c // add v28.4s, v1.4s, v28.4s
+	FMOVQ 2208(RSP), F27
+	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
+	FMOVQ 4976(RSP), F31
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	FMOVQ 5152(RSP), F31
+	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
+	FMOVQ 1216(RSP), F31
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	FMOVQ F1, 6768(RSP)
+	FMOVQ 7920(RSP), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 6704(RSP)
+	FMOVQ 96(R26), F1
+	FMOVQ 6768(RSP), F0
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 96(R26), F31
+	FMOVQ 6704(RSP), F1
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
+	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
+	WORD $0x4e641f81 // bic v1.16b, v28.16b, v4.16b
+	WORD $0x4e641f60 // bic v0.16b, v27.16b, v4.16b
+	WORD $0x4ea3843f // add v31.4s, v1.4s, v3.4s
+	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x6e7c1fe0 // bsl v0.16b, v31.16b, v28.16b
+	FMOVQ F0, 6768(RSP)
+	FMOVQ 6704(RSP), F0
+	WORD $0x6e7b1c20 // bsl v0.16b, v1.16b, v27.16b
+	FMOVQ F0, 6704(RSP)
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1200(RSP)
+	FMOVQ 5808(RSP), F1
+	FMOVQ 7392(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 7904(RSP)
+	WORD $0x6ea0bb01 // neg v1.4s, v24.4s
+	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x4ea14401 // sshl v1.4s, v0.4s, v1.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x4ebb441b // sshl v27.4s, v0.4s, v27.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
+	FMOVQ 1200(RSP), F27
+	WORD $0x4e251f7c // and v28.16b, v27.16b, v5.16b
+	FMOVQ 7904(RSP), F27
+	WORD $0x4e251f7b // and v27.16b, v27.16b, v5.16b
+	FMOVQ F27, 2192(RSP)
+	WORD $0x4ebc843c // add v28.4s, v1.4s, v28.4s
+	FMOVQ 2192(RSP), F27
+	WORD $0x4ebb841b // add v27.4s, v0.4s, v27.4s
+	FMOVQ 4976(RSP), F31
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	FMOVQ 5152(RSP), F31
+	WORD $0x4ebf3400 // cmgt v0.4s, v0.4s, v31.4s
+	FMOVQ 1200(RSP), F31
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	FMOVQ F1, 6752(RSP)
+	FMOVQ 7904(RSP), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ F0, 6688(RSP)
+	FMOVQ 96(R26), F1
+	FMOVQ 6752(RSP), F0
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 96(R26), F31
+	FMOVQ 6688(RSP), F1
+	WORD $0x4e3f1c21 // and v1.16b, v1.16b, v31.16b
+	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
+	WORD $0x4ea18739 // add v25.4s, v25.4s, v1.4s
+	WORD $0x4e641f81 // bic v1.16b, v28.16b, v4.16b
+	WORD $0x4e641f60 // bic v0.16b, v27.16b, v4.16b
+	WORD $0x4ea3843f // add v31.4s, v1.4s, v3.4s
+	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x6e7c1fe0 // bsl v0.16b, v31.16b, v28.16b
+	FMOVQ F0, 6752(RSP)
+	FMOVQ 6688(RSP), F0
+	WORD $0x6e7b1c20 // bsl v0.16b, v1.16b, v27.16b
+	FMOVQ F0, 6688(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
+	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
+	FMOVQ 5744(RSP), F27
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03f60 // cmge v0.4s, v27.4s, v0.4s
 	WORD $0x6ea0bb1c // neg v28.4s, v24.4s
 	WORD $0x6ea0bb1b // neg v27.4s, v24.4s
-	FMOVQ 6672(RSP), F24
+	FMOVQ 6736(RSP), F24
 	WORD $0x4ebc471c // sshl v28.4s, v24.4s, v28.4s
-	FMOVQ 6608(RSP), F24
-	WORD $0x4ebb471b // sshl v27.4s, v24.4s, v27.4s
 	FMOVQ 6672(RSP), F24
+	WORD $0x4ebb471b // sshl v27.4s, v24.4s, v27.4s
+	FMOVQ 6736(RSP), F24
 	WORD $0x6ebc871f // sub v31.4s, v24.4s, v28.4s
-	FMOVQ 6608(RSP), F24
+	FMOVQ 6672(RSP), F24
 	WORD $0x6ebb871c // sub v28.4s, v24.4s, v27.4s
 	WORD $0x4e251c38 // and v24.16b, v1.16b, v5.16b
 	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
 	WORD $0x4eb887fb // add v27.4s, v31.4s, v24.4s
 	WORD $0x4ea58798 // add v24.4s, v28.4s, v5.4s
-	FMOVQ 4912(RSP), F5
+	FMOVQ 4976(RSP), F5
 	WORD $0x4ea537e5 // cmgt v5.4s, v31.4s, v5.4s
-	FMOVQ 5088(RSP), F31
+	FMOVQ 5152(RSP), F31
 	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ F1, 6672(RSP)
+	FMOVQ F1, 6736(RSP)
 	WORD $0x4e201f80 // and v0.16b, v28.16b, v0.16b
-	FMOVQ F0, 6608(RSP)
-	FMOVQ 48(R26), F1
-	FMOVQ 6672(RSP), F0
+	FMOVQ F0, 6672(RSP)
+	FMOVQ 96(R26), F1
+	FMOVQ 6736(RSP), F0
 	WORD $0x4e211c05 // and v5.16b, v0.16b, v1.16b
-	FMOVQ 48(R26), F1
-	FMOVQ 6608(RSP), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 6672(RSP), F0
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea5875a // add v26.4s, v26.4s, v5.4s
 	WORD $0x4ea08739 // add v25.4s, v25.4s, v0.4s
@@ -24690,12 +24698,12 @@ end347:
 	WORD $0x4e641f00 // bic v0.16b, v24.16b, v4.16b
 	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
 	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6736(RSP), F0
 	WORD $0x6e7b1c60 // bsl v0.16b, v3.16b, v27.16b
-	FMOVQ F0, 6672(RSP)
-	FMOVQ 6608(RSP), F0
+	FMOVQ F0, 6736(RSP)
+	FMOVQ 6672(RSP), F0
 	WORD $0x6e781c20 // bsl v0.16b, v1.16b, v24.16b
-	FMOVQ F0, 6608(RSP)
+	FMOVQ F0, 6672(RSP)
 	MOVD 4232(R8), R9
 	WORD $0x4f605741 // shl v1.2d, v26.2d, #32
 	WORD $0x4f605720 // shl v0.2d, v25.2d, #32
@@ -24709,94 +24717,94 @@ end347:
 	FSTPQ (F1, F0), 0(R9)
 	JMP end359
 end360:
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
-	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 6016(RSP), F2
-	FMOVQ 7264(RSP), F0
-	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
-	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
-	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
-	FMOVQ 6720(RSP), F2
-	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6656(RSP), F2
-	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6720(RSP), F2
-	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6656(RSP), F2
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
-	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
-	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	FMOVQ F0, 6720(RSP)
-	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 6656(RSP)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
-	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5904(RSP), F2
-	FMOVQ 7296(RSP), F0
-	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
-	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
-	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
-	FMOVQ 6704(RSP), F2
-	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6640(RSP), F2
-	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6704(RSP), F2
-	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6640(RSP), F2
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
-	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
-	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	FMOVQ F0, 6704(RSP)
-	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 6640(RSP)
-	FMOVQ 5776(RSP), F1
+	FMOVQ 6096(RSP), F1
 	FMOVQ 7312(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5744(RSP), F2
+	FMOVQ 6080(RSP), F2
 	FMOVQ 7328(RSP), F0
 	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
 	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
-	FMOVQ 6688(RSP), F2
+	FMOVQ 6784(RSP), F2
 	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6624(RSP), F2
+	FMOVQ 6720(RSP), F2
 	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6688(RSP), F2
+	FMOVQ 6784(RSP), F2
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6624(RSP), F2
+	FMOVQ 6720(RSP), F2
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
 	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	FMOVQ F0, 6688(RSP)
+	FMOVQ F0, 6784(RSP)
 	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 6624(RSP)
-	FMOVQ 5696(RSP), F1
+	FMOVQ F0, 6720(RSP)
+	FMOVQ 5984(RSP), F1
 	FMOVQ 7344(RSP), F0
 	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F2
+	FMOVQ 5968(RSP), F2
 	FMOVQ 7360(RSP), F0
 	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
 	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
 	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
-	FMOVQ 6672(RSP), F2
+	FMOVQ 6768(RSP), F2
 	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
-	FMOVQ 6608(RSP), F2
+	FMOVQ 6704(RSP), F2
 	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
-	FMOVQ 6672(RSP), F2
+	FMOVQ 6768(RSP), F2
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 6608(RSP), F2
+	FMOVQ 6704(RSP), F2
 	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
 	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
 	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
 	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	FMOVQ F0, 6672(RSP)
+	FMOVQ F0, 6768(RSP)
 	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 6608(RSP)
+	FMOVQ F0, 6704(RSP)
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
+	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
+	FMOVQ 5808(RSP), F2
+	FMOVQ 7392(RSP), F0
+	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
+	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
+	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
+	FMOVQ 6752(RSP), F2
+	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
+	FMOVQ 6688(RSP), F2
+	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
+	FMOVQ 6752(RSP), F2
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	FMOVQ 6688(RSP), F2
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
+	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
+	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
+	FMOVQ F0, 6752(RSP)
+	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
+	FMOVQ F0, 6688(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
+	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
+	FMOVQ 5744(RSP), F2
+	FMOVQ 7424(RSP), F0
+	WORD $0x4ea03c40 // cmge v0.4s, v2.4s, v0.4s
+	WORD $0x6ea0bb04 // neg v4.4s, v24.4s
+	WORD $0x6ea0bb03 // neg v3.4s, v24.4s
+	FMOVQ 6736(RSP), F2
+	WORD $0x4ea44444 // sshl v4.4s, v2.4s, v4.4s
+	FMOVQ 6672(RSP), F2
+	WORD $0x4ea34443 // sshl v3.4s, v2.4s, v3.4s
+	FMOVQ 6736(RSP), F2
+	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
+	FMOVQ 6672(RSP), F2
+	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
+	WORD $0x4e251c22 // and v2.16b, v1.16b, v5.16b
+	WORD $0x4e251c01 // and v1.16b, v0.16b, v5.16b
+	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
+	FMOVQ F0, 6736(RSP)
+	WORD $0x4ea18460 // add v0.4s, v3.4s, v1.4s
+	FMOVQ F0, 6672(RSP)
 end359:
 	JMP end357
 end358:
@@ -24822,9 +24830,9 @@ end358:
 	FMOVS 4208(R8), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
 	WORD $0x6ea38401 // sub v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 5440(RSP)
-	WORD $0x6ea38401 // sub v1.4s, v0.4s, v3.4s
 	FMOVQ F1, 5488(RSP)
+	WORD $0x6ea38401 // sub v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 5536(RSP)
 	WORD $0x4e221c01 // and v1.16b, v0.16b, v2.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x4f2157fc // shl v28.4s, v31.4s, #1
@@ -24832,322 +24840,322 @@ end358:
 	WORD $0x4e621f9c // bic v28.16b, v28.16b, v2.16b
 	WORD $0x4e621fff // bic v31.16b, v31.16b, v2.16b
 	WORD $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
-	FMOVQ F1, 5392(RSP)
+	FMOVQ F1, 5456(RSP)
 	WORD $0x4ebf1c00 // orr v0.16b, v0.16b, v31.16b
-	FMOVQ F0, 5296(RSP)
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1264(RSP)
-	FMOVQ 6016(RSP), F1
-	FMOVQ 7264(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1056(RSP)
-	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
-	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x4ebc4400 // sshl v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 3808(RSP)
-	FMOVQ 6656(RSP), F0
-	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 4192(RSP)
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6720(RSP), F0
-	WORD $0x4ea0343f // cmgt v31.4s, v1.4s, v0.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
-	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
-	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
-	FMOVQ 6720(RSP), F0
-	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6656(RSP), F0
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
-	FMOVQ 3808(RSP), F28
-	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
-	FMOVQ 4192(RSP), F28
-	WORD $0x6ea08780 // sub v0.4s, v28.4s, v0.4s
-	FMOVQ 6720(RSP), F28
-	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ 6656(RSP), F1
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ 1264(RSP), F0
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 1056(RSP), F31
-	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
-	FMOVQ F31, 2704(RSP)
-	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 8656(RSP)
-	FMOVQ 2704(RSP), F0
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ 5440(RSP), F31
-	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
-	FMOVQ 5488(RSP), F31
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 1264(RSP), F31
-	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	FMOVQ F28, 6720(RSP)
-	FMOVQ 1056(RSP), F28
-	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ F1, 6656(RSP)
-	FMOVQ 48(R26), F28
-	FMOVQ 6720(RSP), F1
-	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6656(RSP), F28
-	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
-	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
-	FMOVQ 8656(RSP), F1
-	WORD $0x4e621c3f // bic v31.16b, v1.16b, v2.16b
-	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
-	FMOVQ 5392(RSP), F28
-	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 8912(RSP)
-	FMOVQ 5296(RSP), F28
-	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 9072(RSP)
-	FMOVQ 6720(RSP), F31
-	FMOVQ 8656(RSP), F28
-	FMOVQ 8912(RSP), F1
-	WORD $0x6e7c1c3f // bsl v31.16b, v1.16b, v28.16b
-	FMOVQ F31, 6720(RSP)
-	FMOVQ 6656(RSP), F28
-	FMOVQ 9072(RSP), F1
-	WORD $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
-	FMOVQ F28, 6656(RSP)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1248(RSP)
-	FMOVQ 5904(RSP), F1
-	FMOVQ 7296(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1040(RSP)
-	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
-	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x4ebc4400 // sshl v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 3792(RSP)
-	FMOVQ 6640(RSP), F0
-	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 4176(RSP)
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6704(RSP), F0
-	WORD $0x4ea0343f // cmgt v31.4s, v1.4s, v0.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
-	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
-	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
-	FMOVQ 6704(RSP), F0
-	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6640(RSP), F0
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
-	FMOVQ 3792(RSP), F28
-	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
-	FMOVQ 4176(RSP), F28
-	WORD $0x6ea08780 // sub v0.4s, v28.4s, v0.4s
-	FMOVQ 6704(RSP), F28
-	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ 6640(RSP), F1
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ 1248(RSP), F0
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 1040(RSP), F31
-	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
-	FMOVQ F31, 2688(RSP)
-	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 8640(RSP)
-	FMOVQ 2688(RSP), F0
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ 5440(RSP), F31
-	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
-	FMOVQ 5488(RSP), F31
-	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 1248(RSP), F31
-	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	FMOVQ F28, 6704(RSP)
-	FMOVQ 1040(RSP), F28
-	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ F1, 6640(RSP)
-	FMOVQ 48(R26), F28
-	FMOVQ 6704(RSP), F1
-	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6640(RSP), F28
-	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
-	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
-	FMOVQ 8640(RSP), F1
-	WORD $0x4e621c3f // bic v31.16b, v1.16b, v2.16b
-	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
-	FMOVQ 5392(RSP), F28
-	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 8896(RSP)
-	FMOVQ 5296(RSP), F28
-	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 9056(RSP)
-	FMOVQ 6704(RSP), F31
-	FMOVQ 8640(RSP), F28
-	FMOVQ 8896(RSP), F1
-	WORD $0x6e7c1c3f // bsl v31.16b, v1.16b, v28.16b
-	FMOVQ F31, 6704(RSP)
-	FMOVQ 6640(RSP), F28
-	FMOVQ 9056(RSP), F1
-	WORD $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
-	FMOVQ F28, 6640(RSP)
-	FMOVQ 5776(RSP), F1
+	FMOVQ F0, 5360(RSP)
+	FMOVQ 6096(RSP), F1
 	FMOVQ 7312(RSP), F0
 	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1232(RSP)
-	FMOVQ 5744(RSP), F1
+	FMOVQ F0, 1392(RSP)
+	FMOVQ 6080(RSP), F1
 	FMOVQ 7328(RSP), F0
 	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1024(RSP)
+	FMOVQ F0, 1184(RSP)
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
 	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4ebc4400 // sshl v0.4s, v0.4s, v28.4s
-	FMOVQ F0, 3776(RSP)
-	FMOVQ 6624(RSP), F0
+	FMOVQ F0, 3872(RSP)
+	FMOVQ 6720(RSP), F0
 	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 4160(RSP)
+	FMOVQ F0, 4256(RSP)
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4ea0343f // cmgt v31.4s, v1.4s, v0.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
 	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
 	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
 	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
-	FMOVQ 3776(RSP), F28
+	FMOVQ 3872(RSP), F28
 	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
-	FMOVQ 4160(RSP), F28
+	FMOVQ 4256(RSP), F28
 	WORD $0x6ea08780 // sub v0.4s, v28.4s, v0.4s
-	FMOVQ 6688(RSP), F28
+	FMOVQ 6784(RSP), F28
 	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
-	FMOVQ 6624(RSP), F1
+	FMOVQ 6720(RSP), F1
 	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ 1232(RSP), F0
+	FMOVQ 1392(RSP), F0
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 1024(RSP), F31
+	FMOVQ 1184(RSP), F31
 	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
-	FMOVQ F31, 2672(RSP)
+	FMOVQ F31, 2768(RSP)
 	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 8624(RSP)
-	FMOVQ 2672(RSP), F0
+	FMOVQ F0, 8720(RSP)
+	FMOVQ 2768(RSP), F0
 	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	FMOVQ 5440(RSP), F31
-	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
 	FMOVQ 5488(RSP), F31
+	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
+	FMOVQ 5536(RSP), F31
 	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
-	FMOVQ 1232(RSP), F31
+	FMOVQ 1392(RSP), F31
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
-	FMOVQ F28, 6688(RSP)
-	FMOVQ 1024(RSP), F28
+	FMOVQ F28, 6784(RSP)
+	FMOVQ 1184(RSP), F28
 	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ F1, 6624(RSP)
-	FMOVQ 48(R26), F28
-	FMOVQ 6688(RSP), F1
+	FMOVQ F1, 6720(RSP)
+	FMOVQ 96(R26), F28
+	FMOVQ 6784(RSP), F1
 	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
-	FMOVQ 48(R26), F31
-	FMOVQ 6624(RSP), F28
+	FMOVQ 96(R26), F31
+	FMOVQ 6720(RSP), F28
 	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
 	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
 	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
-	FMOVQ 8624(RSP), F1
+	FMOVQ 8720(RSP), F1
 	WORD $0x4e621c3f // bic v31.16b, v1.16b, v2.16b
 	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
-	FMOVQ 5392(RSP), F28
+	FMOVQ 5456(RSP), F28
 	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 8880(RSP)
-	FMOVQ 5296(RSP), F28
+	FMOVQ F28, 8976(RSP)
+	FMOVQ 5360(RSP), F28
 	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 9040(RSP)
-	FMOVQ 6688(RSP), F31
-	FMOVQ 8624(RSP), F28
-	FMOVQ 8880(RSP), F1
+	FMOVQ F1, 9136(RSP)
+	FMOVQ 6784(RSP), F31
+	FMOVQ 8720(RSP), F28
+	FMOVQ 8976(RSP), F1
 	WORD $0x6e7c1c3f // bsl v31.16b, v1.16b, v28.16b
-	FMOVQ F31, 6688(RSP)
-	FMOVQ 6624(RSP), F28
-	FMOVQ 9040(RSP), F1
+	FMOVQ F31, 6784(RSP)
+	FMOVQ 6720(RSP), F28
+	FMOVQ 9136(RSP), F1
 	WORD $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
-	FMOVQ F28, 6624(RSP)
-	FMOVQ 5696(RSP), F1
+	FMOVQ F28, 6720(RSP)
+	FMOVQ 5984(RSP), F1
 	FMOVQ 7344(RSP), F0
-	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F28
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1376(RSP)
+	FMOVQ 5968(RSP), F1
 	FMOVQ 7360(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1168(RSP)
+	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
+	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x4ebc4400 // sshl v0.4s, v0.4s, v28.4s
+	FMOVQ F0, 3856(RSP)
+	FMOVQ 6704(RSP), F0
+	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 4240(RSP)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVQ 6768(RSP), F0
+	WORD $0x4ea0343f // cmgt v31.4s, v1.4s, v0.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
+	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
+	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
+	FMOVQ 6768(RSP), F0
+	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
+	FMOVQ 6704(RSP), F0
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
+	FMOVQ 3856(RSP), F28
+	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
+	FMOVQ 4240(RSP), F28
+	WORD $0x6ea08780 // sub v0.4s, v28.4s, v0.4s
+	FMOVQ 6768(RSP), F28
+	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
+	FMOVQ 6704(RSP), F1
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	FMOVQ 1376(RSP), F0
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 1168(RSP), F31
+	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
+	FMOVQ F31, 2752(RSP)
+	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
+	FMOVQ F0, 8704(RSP)
+	FMOVQ 2752(RSP), F0
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	FMOVQ 5488(RSP), F31
+	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
+	FMOVQ 5536(RSP), F31
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	FMOVQ 1376(RSP), F31
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	FMOVQ F28, 6768(RSP)
+	FMOVQ 1168(RSP), F28
+	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
+	FMOVQ F1, 6704(RSP)
+	FMOVQ 96(R26), F28
+	FMOVQ 6768(RSP), F1
+	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
+	FMOVQ 96(R26), F31
+	FMOVQ 6704(RSP), F28
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	FMOVQ 8704(RSP), F1
+	WORD $0x4e621c3f // bic v31.16b, v1.16b, v2.16b
+	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
+	FMOVQ 5456(RSP), F28
+	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 8960(RSP)
+	FMOVQ 5360(RSP), F28
+	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
+	FMOVQ F1, 9120(RSP)
+	FMOVQ 6768(RSP), F31
+	FMOVQ 8704(RSP), F28
+	FMOVQ 8960(RSP), F1
+	WORD $0x6e7c1c3f // bsl v31.16b, v1.16b, v28.16b
+	FMOVQ F31, 6768(RSP)
+	FMOVQ 6704(RSP), F28
+	FMOVQ 9120(RSP), F1
+	WORD $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
+	FMOVQ F28, 6704(RSP)
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1360(RSP)
+	FMOVQ 5808(RSP), F1
+	FMOVQ 7392(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1152(RSP)
+	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
+	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x4ebc4400 // sshl v0.4s, v0.4s, v28.4s
+	FMOVQ F0, 3840(RSP)
+	FMOVQ 6688(RSP), F0
+	WORD $0x4ea14400 // sshl v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 4224(RSP)
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVQ 6752(RSP), F0
+	WORD $0x4ea0343f // cmgt v31.4s, v1.4s, v0.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x4ea0343c // cmgt v28.4s, v1.4s, v0.4s
+	WORD $0x6e651c9f // bsl v31.16b, v4.16b, v5.16b
+	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
+	FMOVQ 6752(RSP), F0
+	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
+	FMOVQ 6688(RSP), F0
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	WORD $0x4ebc3400 // cmgt v0.4s, v0.4s, v28.4s
+	FMOVQ 3840(RSP), F28
+	WORD $0x6ea18781 // sub v1.4s, v28.4s, v1.4s
+	FMOVQ 4224(RSP), F28
+	WORD $0x6ea08780 // sub v0.4s, v28.4s, v0.4s
+	FMOVQ 6752(RSP), F28
+	WORD $0x6ea1879c // sub v28.4s, v28.4s, v1.4s
+	FMOVQ 6688(RSP), F1
+	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
+	FMOVQ 1360(RSP), F0
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 1152(RSP), F31
+	WORD $0x4e231fff // and v31.16b, v31.16b, v3.16b
+	FMOVQ F31, 2736(RSP)
+	WORD $0x4ea08780 // add v0.4s, v28.4s, v0.4s
+	FMOVQ F0, 8688(RSP)
+	FMOVQ 2736(RSP), F0
+	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
+	FMOVQ 5488(RSP), F31
+	WORD $0x4ebf379c // cmgt v28.4s, v28.4s, v31.4s
+	FMOVQ 5536(RSP), F31
+	WORD $0x4ebf3421 // cmgt v1.4s, v1.4s, v31.4s
+	FMOVQ 1360(RSP), F31
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	FMOVQ F28, 6752(RSP)
+	FMOVQ 1152(RSP), F28
+	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
+	FMOVQ F1, 6688(RSP)
+	FMOVQ 96(R26), F28
+	FMOVQ 6752(RSP), F1
+	WORD $0x4e3c1c21 // and v1.16b, v1.16b, v28.16b
+	FMOVQ 96(R26), F31
+	FMOVQ 6688(RSP), F28
+	WORD $0x4e3f1f9c // and v28.16b, v28.16b, v31.16b
+	WORD $0x4ea1877b // add v27.4s, v27.4s, v1.4s
+	WORD $0x4ebc875a // add v26.4s, v26.4s, v28.4s
+	FMOVQ 8688(RSP), F1
+	WORD $0x4e621c3f // bic v31.16b, v1.16b, v2.16b
+	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
+	FMOVQ 5456(RSP), F28
+	WORD $0x4ebc87fc // add v28.4s, v31.4s, v28.4s
+	FMOVQ F28, 8944(RSP)
+	FMOVQ 5360(RSP), F28
+	WORD $0x4ebc8421 // add v1.4s, v1.4s, v28.4s
+	FMOVQ F1, 9104(RSP)
+	FMOVQ 6752(RSP), F31
+	FMOVQ 8688(RSP), F28
+	FMOVQ 8944(RSP), F1
+	WORD $0x6e7c1c3f // bsl v31.16b, v1.16b, v28.16b
+	FMOVQ F31, 6752(RSP)
+	FMOVQ 6688(RSP), F28
+	FMOVQ 9104(RSP), F1
+	WORD $0x6e601c3c // bsl v28.16b, v1.16b, v0.16b
+	FMOVQ F28, 6688(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
+	WORD $0x4ea03c21 // cmge v1.4s, v1.4s, v0.4s
+	FMOVQ 5744(RSP), F28
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03f80 // cmge v0.4s, v28.4s, v0.4s
 	WORD $0x6ea0bb3c // neg v28.4s, v25.4s
 	WORD $0x6ea0bb39 // neg v25.4s, v25.4s
-	FMOVQ 6672(RSP), F31
+	FMOVQ 6736(RSP), F31
 	WORD $0x4ebc47fc // sshl v28.4s, v31.4s, v28.4s
-	FMOVQ F28, 2112(RSP)
-	FMOVQ 6608(RSP), F28
-	WORD $0x4eb94799 // sshl v25.4s, v28.4s, v25.4s
-	FMOVQ F25, 8096(RSP)
-	WORD $0x6f00e419 // movi v25.2d, #0
+	FMOVQ F28, 2176(RSP)
 	FMOVQ 6672(RSP), F28
+	WORD $0x4eb94799 // sshl v25.4s, v28.4s, v25.4s
+	FMOVQ F25, 8160(RSP)
+	WORD $0x6f00e419 // movi v25.2d, #0
+	FMOVQ 6736(RSP), F28
 	WORD $0x4ebc373c // cmgt v28.4s, v25.4s, v28.4s
-	FMOVQ 6608(RSP), F31
+	FMOVQ 6672(RSP), F31
 	WORD $0x4ebf3739 // cmgt v25.4s, v25.4s, v31.4s
 	WORD $0x6e651c9c // bsl v28.16b, v4.16b, v5.16b
 	WORD $0x6e651c99 // bsl v25.16b, v4.16b, v5.16b
-	FMOVQ 6672(RSP), F4
+	FMOVQ 6736(RSP), F4
 	WORD $0x4e381c85 // and v5.16b, v4.16b, v24.16b
-	FMOVQ 6608(RSP), F4
+	FMOVQ 6672(RSP), F4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	WORD $0x4ebc34b8 // cmgt v24.4s, v5.4s, v28.4s
 	WORD $0x4eb93485 // cmgt v5.4s, v4.4s, v25.4s
-	FMOVQ 2112(RSP), F4
+	FMOVQ 2176(RSP), F4
 	WORD $0x6eb88498 // sub v24.4s, v4.4s, v24.4s
-	FMOVQ 8096(RSP), F4
+	FMOVQ 8160(RSP), F4
 	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
-	FMOVQ 6672(RSP), F4
+	FMOVQ 6736(RSP), F4
 	WORD $0x6eb88498 // sub v24.4s, v4.4s, v24.4s
-	FMOVQ 6608(RSP), F4
+	FMOVQ 6672(RSP), F4
 	WORD $0x6ea58485 // sub v5.4s, v4.4s, v5.4s
 	WORD $0x4e231c24 // and v4.16b, v1.16b, v3.16b
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4ea48704 // add v4.4s, v24.4s, v4.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	FMOVQ 5440(RSP), F25
+	FMOVQ 5488(RSP), F25
 	WORD $0x4eb93719 // cmgt v25.4s, v24.4s, v25.4s
-	FMOVQ 5488(RSP), F24
+	FMOVQ 5536(RSP), F24
 	WORD $0x4eb834a5 // cmgt v5.4s, v5.4s, v24.4s
 	WORD $0x4e211f21 // and v1.16b, v25.16b, v1.16b
-	FMOVQ F1, 6672(RSP)
+	FMOVQ F1, 6736(RSP)
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	FMOVQ F0, 6608(RSP)
-	FMOVQ 48(R26), F1
-	FMOVQ 6672(RSP), F0
+	FMOVQ F0, 6672(RSP)
+	FMOVQ 96(R26), F1
+	FMOVQ 6736(RSP), F0
 	WORD $0x4e211c05 // and v5.16b, v0.16b, v1.16b
-	FMOVQ 48(R26), F1
-	FMOVQ 6608(RSP), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 6672(RSP), F0
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea5877b // add v27.4s, v27.4s, v5.4s
 	WORD $0x4ea0875a // add v26.4s, v26.4s, v0.4s
 	WORD $0x4e621c85 // bic v5.16b, v4.16b, v2.16b
 	WORD $0x4e621c61 // bic v1.16b, v3.16b, v2.16b
-	FMOVQ 5392(RSP), F0
+	FMOVQ 5456(RSP), F0
 	WORD $0x4ea084a2 // add v2.4s, v5.4s, v0.4s
-	FMOVQ 5296(RSP), F0
+	FMOVQ 5360(RSP), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6736(RSP), F0
 	WORD $0x6e641c40 // bsl v0.16b, v2.16b, v4.16b
-	FMOVQ F0, 6672(RSP)
-	FMOVQ 6608(RSP), F0
+	FMOVQ F0, 6736(RSP)
+	FMOVQ 6672(RSP), F0
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 6608(RSP)
+	FMOVQ F0, 6672(RSP)
 	MOVD 4232(R8), R9
 	WORD $0x4f605761 // shl v1.2d, v27.2d, #32
 	WORD $0x4f605740 // shl v0.2d, v26.2d, #32
@@ -25161,160 +25169,160 @@ end358:
 	FSTPQ (F1, F0), 0(R9)
 	JMP end361
 end362:
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1632(RSP)
-	FMOVQ 6016(RSP), F1
-	FMOVQ 7264(RSP), F0
-	WORD $0x4ea03c3f // cmge v31.4s, v1.4s, v0.4s
-	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
-	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x4ea2441c // sshl v28.4s, v0.4s, v2.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6720(RSP), F0
-	WORD $0x4ea0343a // cmgt v26.4s, v1.4s, v0.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	FMOVQ 6720(RSP), F0
-	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6656(RSP), F0
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea18782 // sub v2.4s, v28.4s, v1.4s
-	WORD $0x6ea08761 // sub v1.4s, v27.4s, v0.4s
-	FMOVQ 6720(RSP), F0
-	WORD $0x6ea2841a // sub v26.4s, v0.4s, v2.4s
-	FMOVQ 6656(RSP), F0
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 1632(RSP), F0
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
-	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	FMOVQ F0, 6720(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 6656(RSP)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
-	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1616(RSP)
-	FMOVQ 5904(RSP), F1
-	FMOVQ 7296(RSP), F0
-	WORD $0x4ea03c3f // cmge v31.4s, v1.4s, v0.4s
-	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
-	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x4ea2441c // sshl v28.4s, v0.4s, v2.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
-	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6704(RSP), F0
-	WORD $0x4ea0343a // cmgt v26.4s, v1.4s, v0.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
-	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	FMOVQ 6704(RSP), F0
-	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6640(RSP), F0
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea18782 // sub v2.4s, v28.4s, v1.4s
-	WORD $0x6ea08761 // sub v1.4s, v27.4s, v0.4s
-	FMOVQ 6704(RSP), F0
-	WORD $0x6ea2841a // sub v26.4s, v0.4s, v2.4s
-	FMOVQ 6640(RSP), F0
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 1616(RSP), F0
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
-	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	FMOVQ F0, 6704(RSP)
-	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 6640(RSP)
-	FMOVQ 5776(RSP), F1
+	FMOVQ 6096(RSP), F1
 	FMOVQ 7312(RSP), F0
 	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 1600(RSP)
-	FMOVQ 5744(RSP), F1
+	FMOVQ F0, 1696(RSP)
+	FMOVQ 6080(RSP), F1
 	FMOVQ 7328(RSP), F0
 	WORD $0x4ea03c3f // cmge v31.4s, v1.4s, v0.4s
 	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
 	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4ea2441c // sshl v28.4s, v0.4s, v2.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
 	WORD $0x6f00e401 // movi v1.2d, #0
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4ea0343a // cmgt v26.4s, v1.4s, v0.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
 	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
 	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
 	WORD $0x6ea18782 // sub v2.4s, v28.4s, v1.4s
 	WORD $0x6ea08761 // sub v1.4s, v27.4s, v0.4s
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6784(RSP), F0
 	WORD $0x6ea2841a // sub v26.4s, v0.4s, v2.4s
-	FMOVQ 6624(RSP), F0
+	FMOVQ 6720(RSP), F0
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 1600(RSP), F0
+	FMOVQ 1696(RSP), F0
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
 	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
-	FMOVQ F0, 6688(RSP)
+	FMOVQ F0, 6784(RSP)
 	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 6624(RSP)
-	FMOVQ 5696(RSP), F1
+	FMOVQ F0, 6720(RSP)
+	FMOVQ 5984(RSP), F1
 	FMOVQ 7344(RSP), F0
-	WORD $0x4ea03c3b // cmge v27.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1680(RSP)
+	FMOVQ 5968(RSP), F1
 	FMOVQ 7360(RSP), F0
+	WORD $0x4ea03c3f // cmge v31.4s, v1.4s, v0.4s
+	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
+	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x4ea2441c // sshl v28.4s, v0.4s, v2.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVQ 6768(RSP), F0
+	WORD $0x4ea0343a // cmgt v26.4s, v1.4s, v0.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	FMOVQ 6768(RSP), F0
+	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
+	FMOVQ 6704(RSP), F0
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea18782 // sub v2.4s, v28.4s, v1.4s
+	WORD $0x6ea08761 // sub v1.4s, v27.4s, v0.4s
+	FMOVQ 6768(RSP), F0
+	WORD $0x6ea2841a // sub v26.4s, v0.4s, v2.4s
+	FMOVQ 6704(RSP), F0
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 1680(RSP), F0
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
+	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
+	FMOVQ F0, 6768(RSP)
+	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 6704(RSP)
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
+	WORD $0x4ea03c20 // cmge v0.4s, v1.4s, v0.4s
+	FMOVQ F0, 1664(RSP)
+	FMOVQ 5808(RSP), F1
+	FMOVQ 7392(RSP), F0
+	WORD $0x4ea03c3f // cmge v31.4s, v1.4s, v0.4s
+	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
+	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x4ea2441c // sshl v28.4s, v0.4s, v2.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x4ea1441b // sshl v27.4s, v0.4s, v1.4s
+	WORD $0x6f00e401 // movi v1.2d, #0
+	FMOVQ 6752(RSP), F0
+	WORD $0x4ea0343a // cmgt v26.4s, v1.4s, v0.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	FMOVQ 6752(RSP), F0
+	WORD $0x4e381c01 // and v1.16b, v0.16b, v24.16b
+	FMOVQ 6688(RSP), F0
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4eba3421 // cmgt v1.4s, v1.4s, v26.4s
+	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6ea18782 // sub v2.4s, v28.4s, v1.4s
+	WORD $0x6ea08761 // sub v1.4s, v27.4s, v0.4s
+	FMOVQ 6752(RSP), F0
+	WORD $0x6ea2841a // sub v26.4s, v0.4s, v2.4s
+	FMOVQ 6688(RSP), F0
+	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
+	FMOVQ 1664(RSP), F0
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
+	WORD $0x4ea08740 // add v0.4s, v26.4s, v0.4s
+	FMOVQ F0, 6752(RSP)
+	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 6688(RSP)
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
+	WORD $0x4ea03c3b // cmge v27.4s, v1.4s, v0.4s
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x4ea03c3a // cmge v26.4s, v1.4s, v0.4s
 	WORD $0x6ea0bb22 // neg v2.4s, v25.4s
 	WORD $0x6ea0bb21 // neg v1.4s, v25.4s
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6736(RSP), F0
 	WORD $0x4ea24419 // sshl v25.4s, v0.4s, v2.4s
-	FMOVQ 6608(RSP), F0
+	FMOVQ 6672(RSP), F0
 	WORD $0x4ea14402 // sshl v2.4s, v0.4s, v1.4s
 	WORD $0x6f00e41c // movi v28.2d, #0
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6736(RSP), F0
 	WORD $0x4ea03781 // cmgt v1.4s, v28.4s, v0.4s
-	FMOVQ 6608(RSP), F0
+	FMOVQ 6672(RSP), F0
 	WORD $0x4ea03780 // cmgt v0.4s, v28.4s, v0.4s
 	WORD $0x6e651c81 // bsl v1.16b, v4.16b, v5.16b
 	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
-	FMOVQ 6672(RSP), F4
+	FMOVQ 6736(RSP), F4
 	WORD $0x4e381c85 // and v5.16b, v4.16b, v24.16b
-	FMOVQ 6608(RSP), F4
+	FMOVQ 6672(RSP), F4
 	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
 	WORD $0x4ea134a1 // cmgt v1.4s, v5.4s, v1.4s
 	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
 	WORD $0x6ea18724 // sub v4.4s, v25.4s, v1.4s
 	WORD $0x6ea08441 // sub v1.4s, v2.4s, v0.4s
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6736(RSP), F0
 	WORD $0x6ea48404 // sub v4.4s, v0.4s, v4.4s
-	FMOVQ 6608(RSP), F0
+	FMOVQ 6672(RSP), F0
 	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
 	WORD $0x4e231f60 // and v0.16b, v27.16b, v3.16b
 	WORD $0x4e231f41 // and v1.16b, v26.16b, v3.16b
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 6672(RSP)
+	FMOVQ F0, 6736(RSP)
 	WORD $0x4ea18440 // add v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 6608(RSP)
+	FMOVQ F0, 6672(RSP)
 end361:
 end357:
 end346:
@@ -25328,75 +25336,75 @@ end346:
 	MOVD 72(R8), R11
 	MOVD 120(R8), R10
 	MOVD 144(R8), R9
-	FMOVQ 6016(RSP), F1
-	FMOVQ 6032(RSP), F0
+	FMOVQ 6080(RSP), F1
+	FMOVQ 6096(RSP), F0
 	FSTPQ (F0, F1), 0(R14)
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
+	FMOVQ 6096(RSP), F1
+	FMOVQ 7312(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 6016(RSP), F1
-	FMOVQ 7264(RSP), F0
+	FMOVQ 6080(RSP), F1
+	FMOVQ 7328(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 0(R13)
-	FMOVQ 6160(RSP), F1
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6224(RSP), F1
+	FMOVQ 6320(RSP), F0
 	FSTPQ (F0, F1), 0(R12)
-	FMOVQ 6992(RSP), F1
-	FMOVQ 7008(RSP), F0
+	FMOVQ 7056(RSP), F1
+	FMOVQ 7072(RSP), F0
 	FSTPQ (F0, F1), 0(R11)
 	FSTPQ (F13, F9), 0(R10)
 	FSTPQ (F21, F17), 0(R9)
-	FMOVQ 5904(RSP), F1
-	FMOVQ 5920(RSP), F0
+	FMOVQ 5968(RSP), F1
+	FMOVQ 5984(RSP), F0
 	FSTPQ (F0, F1), 32(R14)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
+	FMOVQ 5984(RSP), F1
+	FMOVQ 7344(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5904(RSP), F1
-	FMOVQ 7296(RSP), F0
+	FMOVQ 5968(RSP), F1
+	FMOVQ 7360(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 32(R13)
-	FMOVQ 6176(RSP), F1
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6240(RSP), F1
+	FMOVQ 6336(RSP), F0
 	FSTPQ (F0, F1), 32(R12)
-	FMOVQ 7024(RSP), F1
-	FMOVQ 7040(RSP), F0
+	FMOVQ 7088(RSP), F1
+	FMOVQ 7104(RSP), F0
 	FSTPQ (F0, F1), 32(R11)
 	FSTPQ (F12, F8), 32(R10)
 	FSTPQ (F20, F16), 32(R9)
-	FMOVQ 5744(RSP), F1
-	FMOVQ 5776(RSP), F0
+	FMOVQ 5808(RSP), F1
+	FMOVQ 5840(RSP), F0
 	FSTPQ (F0, F1), 64(R14)
-	FMOVQ 5776(RSP), F1
-	FMOVQ 7312(RSP), F0
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5744(RSP), F1
-	FMOVQ 7328(RSP), F0
+	FMOVQ 5808(RSP), F1
+	FMOVQ 7392(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 64(R13)
-	FMOVQ 6240(RSP), F1
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6304(RSP), F1
+	FMOVQ 6400(RSP), F0
 	FSTPQ (F0, F1), 64(R12)
-	FMOVQ 7056(RSP), F1
-	FMOVQ 7072(RSP), F0
+	FMOVQ 7120(RSP), F1
+	FMOVQ 7136(RSP), F0
 	FSTPQ (F0, F1), 64(R11)
 	FSTPQ (F11, F7), 64(R10)
 	FSTPQ (F19, F15), 64(R9)
-	FMOVQ 5680(RSP), F1
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 5760(RSP), F0
 	FSTPQ (F0, F1), 96(R14)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 96(R13)
-	FMOVQ 6224(RSP), F1
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6288(RSP), F1
+	FMOVQ 6384(RSP), F0
 	FSTPQ (F0, F1), 96(R12)
-	FMOVQ 7088(RSP), F1
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7152(RSP), F1
+	FMOVQ 7168(RSP), F0
 	FSTPQ (F0, F1), 96(R11)
 	FSTPQ (F10, F6), 96(R10)
 	FSTPQ (F18, F14), 96(R9)
@@ -25410,62 +25418,62 @@ end346:
 	MOVD 2680(R8), R11
 	MOVD 2728(R8), R10
 	MOVD 2752(R8), R9
-	FMOVQ 5552(RSP), F1
-	FMOVQ 5568(RSP), F0
+	FMOVQ 5616(RSP), F1
+	FMOVQ 5648(RSP), F0
 	FSTPQ (F0, F1), 0(R14)
-	FMOVQ 5568(RSP), F1
-	FMOVQ 7440(RSP), F0
+	FMOVQ 5648(RSP), F1
+	FMOVQ 7504(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5552(RSP), F1
-	FMOVQ 7456(RSP), F0
+	FMOVQ 5616(RSP), F1
+	FMOVQ 7520(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 0(R13)
-	FMOVQ 6208(RSP), F1
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6272(RSP), F1
+	FMOVQ 6368(RSP), F0
 	FSTPQ (F0, F1), 0(R12)
-	FMOVQ 7120(RSP), F1
-	FMOVQ 7136(RSP), F0
+	FMOVQ 7184(RSP), F1
+	FMOVQ 7200(RSP), F0
 	FSTPQ (F0, F1), 0(R11)
 	FSTPQ (F29, F30), 0(R10)
-	FMOVQ 6080(RSP), F1
-	FMOVQ 6144(RSP), F0
+	FMOVQ 6144(RSP), F1
+	FMOVQ 6208(RSP), F0
 	FSTPQ (F1, F0), 0(R9)
-	FMOVQ 4544(RSP), F1
-	FMOVQ 5040(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 5104(RSP), F0
 	FSTPQ (F0, F1), 32(R14)
-	FMOVQ 5040(RSP), F1
-	FMOVQ 7472(RSP), F0
+	FMOVQ 5104(RSP), F1
+	FMOVQ 7536(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 4544(RSP), F1
-	FMOVQ 7488(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 7552(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 32(R13)
-	FMOVQ 6192(RSP), F1
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6256(RSP), F1
+	FMOVQ 6352(RSP), F0
 	FSTPQ (F0, F1), 32(R12)
-	FMOVQ 7152(RSP), F1
-	FMOVQ 7168(RSP), F0
+	FMOVQ 7216(RSP), F1
+	FMOVQ 7232(RSP), F0
 	FSTPQ (F0, F1), 32(R11)
 	FSTPQ (F23, F22), 32(R10)
-	FMOVQ 6064(RSP), F1
-	FMOVQ 6128(RSP), F0
+	FMOVQ 6128(RSP), F1
+	FMOVQ 6192(RSP), F0
 	FSTPQ (F1, F0), 32(R9)
 	MOVD 2824(R8), R9
 	MOVD R17, 0(R9)
 	MOVD 4896(R8), R9
 	MOVD R17, 0(R9)
 	MOVD 3600(R8), R9
-	FMOVQ 6656(RSP), F1
-	FMOVQ 6720(RSP), F0
+	FMOVQ 6720(RSP), F1
+	FMOVQ 6784(RSP), F0
 	FSTPQ (F0, F1), 0(R9)
-	FMOVQ 6640(RSP), F1
-	FMOVQ 6704(RSP), F0
+	FMOVQ 6704(RSP), F1
+	FMOVQ 6768(RSP), F0
 	FSTPQ (F0, F1), 32(R9)
-	FMOVQ 6624(RSP), F1
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6688(RSP), F1
+	FMOVQ 6752(RSP), F0
 	FSTPQ (F0, F1), 64(R9)
-	FMOVQ 6608(RSP), F1
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6672(RSP), F1
+	FMOVQ 6736(RSP), F0
 	FSTPQ (F0, F1), 96(R9)
 	MOVD n+0(FP), R16
 	MOVD 528(R16), R15
@@ -25543,75 +25551,75 @@ stop183:
 	MOVD 72(R8), R2
 	MOVD 120(R8), R1
 	MOVD 144(R8), R0
-	FMOVQ 6016(RSP), F1
-	FMOVQ 6032(RSP), F0
+	FMOVQ 6080(RSP), F1
+	FMOVQ 6096(RSP), F0
 	FSTPQ (F0, F1), 0(R5)
-	FMOVQ 6032(RSP), F1
-	FMOVQ 7248(RSP), F0
+	FMOVQ 6096(RSP), F1
+	FMOVQ 7312(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 6016(RSP), F1
-	FMOVQ 7264(RSP), F0
+	FMOVQ 6080(RSP), F1
+	FMOVQ 7328(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 0(R4)
-	FMOVQ 6160(RSP), F1
-	FMOVQ 6256(RSP), F0
+	FMOVQ 6224(RSP), F1
+	FMOVQ 6320(RSP), F0
 	FSTPQ (F0, F1), 0(R3)
-	FMOVQ 6992(RSP), F1
-	FMOVQ 7008(RSP), F0
+	FMOVQ 7056(RSP), F1
+	FMOVQ 7072(RSP), F0
 	FSTPQ (F0, F1), 0(R2)
 	FSTPQ (F13, F9), 0(R1)
 	FSTPQ (F21, F17), 0(R0)
-	FMOVQ 5904(RSP), F1
-	FMOVQ 5920(RSP), F0
+	FMOVQ 5968(RSP), F1
+	FMOVQ 5984(RSP), F0
 	FSTPQ (F0, F1), 32(R5)
-	FMOVQ 5920(RSP), F1
-	FMOVQ 7280(RSP), F0
+	FMOVQ 5984(RSP), F1
+	FMOVQ 7344(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5904(RSP), F1
-	FMOVQ 7296(RSP), F0
+	FMOVQ 5968(RSP), F1
+	FMOVQ 7360(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 32(R4)
-	FMOVQ 6176(RSP), F1
-	FMOVQ 6272(RSP), F0
+	FMOVQ 6240(RSP), F1
+	FMOVQ 6336(RSP), F0
 	FSTPQ (F0, F1), 32(R3)
-	FMOVQ 7024(RSP), F1
-	FMOVQ 7040(RSP), F0
+	FMOVQ 7088(RSP), F1
+	FMOVQ 7104(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F12, F8), 32(R1)
 	FSTPQ (F20, F16), 32(R0)
-	FMOVQ 5744(RSP), F1
-	FMOVQ 5776(RSP), F0
+	FMOVQ 5808(RSP), F1
+	FMOVQ 5840(RSP), F0
 	FSTPQ (F0, F1), 64(R5)
-	FMOVQ 5776(RSP), F1
-	FMOVQ 7312(RSP), F0
+	FMOVQ 5840(RSP), F1
+	FMOVQ 7376(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5744(RSP), F1
-	FMOVQ 7328(RSP), F0
+	FMOVQ 5808(RSP), F1
+	FMOVQ 7392(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 64(R4)
-	FMOVQ 6240(RSP), F1
-	FMOVQ 6336(RSP), F0
+	FMOVQ 6304(RSP), F1
+	FMOVQ 6400(RSP), F0
 	FSTPQ (F0, F1), 64(R3)
-	FMOVQ 7056(RSP), F1
-	FMOVQ 7072(RSP), F0
+	FMOVQ 7120(RSP), F1
+	FMOVQ 7136(RSP), F0
 	FSTPQ (F0, F1), 64(R2)
 	FSTPQ (F11, F7), 64(R1)
 	FSTPQ (F19, F15), 64(R0)
-	FMOVQ 5680(RSP), F1
-	FMOVQ 5696(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 5760(RSP), F0
 	FSTPQ (F0, F1), 96(R5)
-	FMOVQ 5696(RSP), F1
-	FMOVQ 7344(RSP), F0
+	FMOVQ 5760(RSP), F1
+	FMOVQ 7408(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5680(RSP), F1
-	FMOVQ 7360(RSP), F0
+	FMOVQ 5744(RSP), F1
+	FMOVQ 7424(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 96(R4)
-	FMOVQ 6224(RSP), F1
-	FMOVQ 6320(RSP), F0
+	FMOVQ 6288(RSP), F1
+	FMOVQ 6384(RSP), F0
 	FSTPQ (F0, F1), 96(R3)
-	FMOVQ 7088(RSP), F1
-	FMOVQ 7104(RSP), F0
+	FMOVQ 7152(RSP), F1
+	FMOVQ 7168(RSP), F0
 	FSTPQ (F0, F1), 96(R2)
 	FSTPQ (F10, F6), 96(R1)
 	FSTPQ (F18, F14), 96(R0)
@@ -25625,62 +25633,62 @@ stop183:
 	MOVD 2680(R8), R2
 	MOVD 2728(R8), R1
 	MOVD 2752(R8), R0
-	FMOVQ 5552(RSP), F1
-	FMOVQ 5568(RSP), F0
+	FMOVQ 5616(RSP), F1
+	FMOVQ 5648(RSP), F0
 	FSTPQ (F0, F1), 0(R5)
-	FMOVQ 5568(RSP), F1
-	FMOVQ 7440(RSP), F0
+	FMOVQ 5648(RSP), F1
+	FMOVQ 7504(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 5552(RSP), F1
-	FMOVQ 7456(RSP), F0
+	FMOVQ 5616(RSP), F1
+	FMOVQ 7520(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 0(R4)
-	FMOVQ 6208(RSP), F1
-	FMOVQ 6304(RSP), F0
+	FMOVQ 6272(RSP), F1
+	FMOVQ 6368(RSP), F0
 	FSTPQ (F0, F1), 0(R3)
-	FMOVQ 7120(RSP), F1
-	FMOVQ 7136(RSP), F0
+	FMOVQ 7184(RSP), F1
+	FMOVQ 7200(RSP), F0
 	FSTPQ (F0, F1), 0(R2)
 	FSTPQ (F29, F30), 0(R1)
-	FMOVQ 6080(RSP), F1
-	FMOVQ 6144(RSP), F0
+	FMOVQ 6144(RSP), F1
+	FMOVQ 6208(RSP), F0
 	FSTPQ (F1, F0), 0(R0)
-	FMOVQ 4544(RSP), F1
-	FMOVQ 5040(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 5104(RSP), F0
 	FSTPQ (F0, F1), 32(R5)
-	FMOVQ 5040(RSP), F1
-	FMOVQ 7472(RSP), F0
+	FMOVQ 5104(RSP), F1
+	FMOVQ 7536(RSP), F0
 	WORD $0x6ea08422 // sub v2.4s, v1.4s, v0.4s
-	FMOVQ 4544(RSP), F1
-	FMOVQ 7488(RSP), F0
+	FMOVQ 4608(RSP), F1
+	FMOVQ 7552(RSP), F0
 	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
 	FSTPQ (F2, F0), 32(R4)
-	FMOVQ 6192(RSP), F1
-	FMOVQ 6288(RSP), F0
+	FMOVQ 6256(RSP), F1
+	FMOVQ 6352(RSP), F0
 	FSTPQ (F0, F1), 32(R3)
-	FMOVQ 7152(RSP), F1
-	FMOVQ 7168(RSP), F0
+	FMOVQ 7216(RSP), F1
+	FMOVQ 7232(RSP), F0
 	FSTPQ (F0, F1), 32(R2)
 	FSTPQ (F23, F22), 32(R1)
-	FMOVQ 6064(RSP), F1
-	FMOVQ 6128(RSP), F0
+	FMOVQ 6128(RSP), F1
+	FMOVQ 6192(RSP), F0
 	FSTPQ (F1, F0), 32(R0)
 	MOVD 2824(R8), R0
 	MOVD R17, 0(R0)
 	MOVD 4896(R8), R0
 	MOVD R17, 0(R0)
 	MOVD 3600(R8), R0
-	FMOVQ 6656(RSP), F1
-	FMOVQ 6720(RSP), F0
+	FMOVQ 6720(RSP), F1
+	FMOVQ 6784(RSP), F0
 	FSTPQ (F0, F1), 0(R0)
-	FMOVQ 6640(RSP), F1
-	FMOVQ 6704(RSP), F0
+	FMOVQ 6704(RSP), F1
+	FMOVQ 6768(RSP), F0
 	FSTPQ (F0, F1), 32(R0)
-	FMOVQ 6624(RSP), F1
-	FMOVQ 6688(RSP), F0
+	FMOVQ 6688(RSP), F1
+	FMOVQ 6752(RSP), F0
 	FSTPQ (F0, F1), 64(R0)
-	FMOVQ 6608(RSP), F1
-	FMOVQ 6672(RSP), F0
+	FMOVQ 6672(RSP), F1
+	FMOVQ 6736(RSP), F0
 	FSTPQ (F0, F1), 96(R0)
 	MOVBU 905(R8), R1
 	MOVBU 907(R8), R0
@@ -25688,13 +25696,13 @@ stop183:
 	CMP $0, R0
 	BEQ end369
 	MOVD 1512(R8), R0
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 5984(RSP), F0
+	FMOVQ 6048(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 5888(RSP), F0
+	FMOVQ 5952(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 5984(RSP), F0
+	FMOVQ 6048(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25703,13 +25711,13 @@ stop183:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1512(R8), R0
-	FMOVQ 5872(RSP), F0
+	FMOVQ 5936(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 5968(RSP), F0
+	FMOVQ 6032(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 5872(RSP), F0
+	FMOVQ 5936(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 5968(RSP), F0
+	FMOVQ 6032(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25718,13 +25726,13 @@ stop183:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 	MOVD 1568(R8), R0
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 5952(RSP), F0
+	FMOVQ 6016(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 5840(RSP), F0
+	FMOVQ 5904(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 5952(RSP), F0
+	FMOVQ 6016(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25733,13 +25741,13 @@ stop183:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 1568(R8), R0
-	FMOVQ 5808(RSP), F0
+	FMOVQ 5872(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 5936(RSP), F0
+	FMOVQ 6000(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 5808(RSP), F0
+	FMOVQ 5872(RSP), F0
 	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
-	FMOVQ 5936(RSP), F0
+	FMOVQ 6000(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25754,13 +25762,13 @@ end369:
 	CMP $0, R0
 	BEQ end370
 	MOVD 4120(R8), R0
-	FMOVQ 6784(RSP), F0
+	FMOVQ 6848(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6848(RSP), F0
+	FMOVQ 6912(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6784(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 6848(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 6912(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25769,13 +25777,13 @@ end369:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 4120(R8), R0
-	FMOVQ 6768(RSP), F0
+	FMOVQ 6832(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6832(RSP), F0
+	FMOVQ 6896(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6768(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 6832(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 6896(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25784,13 +25792,13 @@ end369:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 64(R0)
 	MOVD 4176(R8), R0
-	FMOVQ 6752(RSP), F0
+	FMOVQ 6816(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6816(RSP), F0
+	FMOVQ 6880(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6752(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 6816(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 6880(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -25799,13 +25807,13 @@ end369:
 	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
 	FSTPQ (F1, F0), 0(R0)
 	MOVD 4176(R8), R0
-	FMOVQ 6736(RSP), F0
+	FMOVQ 6800(RSP), F0
 	WORD $0x4f605401 // shl v1.2d, v0.2d, #32
-	FMOVQ 6800(RSP), F0
+	FMOVQ 6864(RSP), F0
 	WORD $0x4f605402 // shl v2.2d, v0.2d, #32
-	FMOVQ 6736(RSP), F0
-	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
 	FMOVQ 6800(RSP), F0
+	WORD $0x4ee18401 // add v1.2d, v0.2d, v1.2d
+	FMOVQ 6864(RSP), F0
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
 	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
@@ -26751,12 +26759,12 @@ end5:
 	FSTPQ (F11, F8), 0(R5)
 	WORD $0x4eb18463 // add v3.4s, v3.4s, v17.4s
 	WORD $0x4eb08547 // add v7.4s, v10.4s, v16.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
 	WORD $0x6ea46cea // umin v10.4s, v7.4s, v4.4s
 	WORD $0x4eab8421 // add v1.4s, v1.4s, v11.4s
 	WORD $0x4ea88527 // add v7.4s, v9.4s, v8.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46c21 // umin v1.4s, v1.4s, v4.4s
 	WORD $0x6ea46ce9 // umin v9.4s, v7.4s, v4.4s
 	WORD $0x4ea0b9a8 // abs v8.4s, v13.4s
@@ -26764,12 +26772,12 @@ end5:
 	FSTPQ (F8, F7), 32(R5)
 	WORD $0x4eaf8442 // add v2.4s, v2.4s, v15.4s
 	WORD $0x4eae84c6 // add v6.4s, v6.4s, v14.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46c42 // umin v2.4s, v2.4s, v4.4s
 	WORD $0x6ea46cc6 // umin v6.4s, v6.4s, v4.4s
 	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46c00 // umin v0.4s, v0.4s, v4.4s
 	WORD $0x6ea46ca5 // umin v5.4s, v5.4s, v4.4s
 	ADD R0<<0, R4, R4
@@ -27040,7 +27048,7 @@ end10:
 	WORD $0x4eb9858f // add v15.4s, v12.4s, v25.4s
 	FMOVQ 160(RSP), F12
 	WORD $0x4eb8858e // add v14.4s, v12.4s, v24.4s
-	FMOVQ 96(R26), F13
+	FMOVQ 112(R26), F13
 	WORD $0x6ead6dec // umin v12.4s, v15.4s, v13.4s
 	FMOVQ F12, 32(RSP)
 	WORD $0x6ead6dcc // umin v12.4s, v14.4s, v13.4s
@@ -27048,7 +27056,7 @@ end10:
 	WORD $0x4eb7866e // add v14.4s, v19.4s, v23.4s
 	FMOVQ 144(RSP), F12
 	WORD $0x4eb6858d // add v13.4s, v12.4s, v22.4s
-	FMOVQ 96(R26), F12
+	FMOVQ 112(R26), F12
 	WORD $0x6eac6dd3 // umin v19.4s, v14.4s, v12.4s
 	WORD $0x6eac6dac // umin v12.4s, v13.4s, v12.4s
 	FMOVQ F12, 144(RSP)
@@ -27059,7 +27067,7 @@ end10:
 	WORD $0x4eab850b // add v11.4s, v8.4s, v11.4s
 	FMOVQ 128(RSP), F8
 	WORD $0x4eaa850a // add v10.4s, v8.4s, v10.4s
-	FMOVQ 96(R26), F9
+	FMOVQ 112(R26), F9
 	WORD $0x6ea96d68 // umin v8.4s, v11.4s, v9.4s
 	FMOVQ F8, 16(RSP)
 	WORD $0x6ea96d48 // umin v8.4s, v10.4s, v9.4s
@@ -27067,7 +27075,7 @@ end10:
 	WORD $0x4ead864a // add v10.4s, v18.4s, v13.4s
 	FMOVQ 112(RSP), F8
 	WORD $0x4eac8509 // add v9.4s, v8.4s, v12.4s
-	FMOVQ 96(R26), F8
+	FMOVQ 112(R26), F8
 	WORD $0x6ea86d52 // umin v18.4s, v10.4s, v8.4s
 	WORD $0x6ea86d28 // umin v8.4s, v9.4s, v8.4s
 	FMOVQ F8, 112(RSP)
@@ -27077,14 +27085,14 @@ end10:
 	WORD $0x4ea786a7 // add v7.4s, v21.4s, v7.4s
 	FMOVQ 96(RSP), F4
 	WORD $0x4ea68485 // add v5.4s, v4.4s, v6.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46cf5 // umin v21.4s, v7.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	FMOVQ F4, 96(RSP)
 	WORD $0x4ea98626 // add v6.4s, v17.4s, v9.4s
 	FMOVQ 80(RSP), F4
 	WORD $0x4ea88485 // add v5.4s, v4.4s, v8.4s
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6ea46cd1 // umin v17.4s, v6.4s, v4.4s
 	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
 	FMOVQ F4, 80(RSP)
@@ -27094,14 +27102,14 @@ end10:
 	WORD $0x4ea38683 // add v3.4s, v20.4s, v3.4s
 	FMOVQ 64(RSP), F0
 	WORD $0x4ea28401 // add v1.4s, v0.4s, v2.4s
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6ea06c74 // umin v20.4s, v3.4s, v0.4s
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 64(RSP)
 	WORD $0x4ea58602 // add v2.4s, v16.4s, v5.4s
 	FMOVQ 48(RSP), F0
 	WORD $0x4ea48401 // add v1.4s, v0.4s, v4.4s
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6ea06c50 // umin v16.4s, v2.4s, v0.4s
 	WORD $0x6ea06c20 // umin v0.4s, v1.4s, v0.4s
 	FMOVQ F0, 48(RSP)
@@ -27218,13 +27226,13 @@ loop5:
 	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6ea36cc6 // umin v6.4s, v6.4s, v3.4s
 	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c87 // umin v7.4s, v4.4s, v2.4s
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	SUB $1, R3, R0
@@ -27276,25 +27284,25 @@ loop9:
 	FLDPQ 0(R0), (F4, F3)
 	WORD $0x4ea48586 // add v6.4s, v12.4s, v4.4s
 	WORD $0x4ea38504 // add v4.4s, v8.4s, v3.4s
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6ea36ccc // umin v12.4s, v6.4s, v3.4s
 	WORD $0x6ea36c88 // umin v8.4s, v4.4s, v3.4s
 	FLDPQ 32(R0), (F4, F3)
 	WORD $0x4ea48566 // add v6.4s, v11.4s, v4.4s
 	WORD $0x4ea384e4 // add v4.4s, v7.4s, v3.4s
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6ea36ccb // umin v11.4s, v6.4s, v3.4s
 	WORD $0x6ea36c87 // umin v7.4s, v4.4s, v3.4s
 	FLDPQ 64(R0), (F4, F3)
 	WORD $0x4ea48546 // add v6.4s, v10.4s, v4.4s
 	WORD $0x4ea384a4 // add v4.4s, v5.4s, v3.4s
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6ea36cca // umin v10.4s, v6.4s, v3.4s
 	WORD $0x6ea36c85 // umin v5.4s, v4.4s, v3.4s
 	FLDPQ 96(R0), (F4, F3)
 	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
 	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c89 // umin v9.4s, v4.4s, v2.4s
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	SUB $1, R3, R0
@@ -27814,7 +27822,7 @@ end5:
 	MOVD 56(R15), R1
 	MOVD $0, R0
 loop11:
-	FMOVQ 112(R26), F3
+	FMOVQ 128(R26), F3
 	VMOV V3.B16, V2.B16
 	FLDPQ 0(R2), (F5, F4)
 	WORD $0x4ea0b8a5 // abs v5.4s, v5.4s
@@ -27823,7 +27831,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R14<<2, R2, R2
@@ -27834,7 +27842,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R14<<2, R2, R2
@@ -27845,7 +27853,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R14<<2, R2, R2
@@ -27856,7 +27864,7 @@ loop11:
 	WORD $0x6f3f0484 // ushr v4.4s, v4.4s, #1
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6ea26c63 // umin v3.4s, v3.4s, v2.4s
 	WORD $0x6ea26c82 // umin v2.4s, v4.4s, v2.4s
 	ADD R14<<2, R2, R2
@@ -28001,7 +28009,7 @@ end8:
 	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
 	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
 	WORD $0x6ea485a9 // sub v9.4s, v13.4s, v4.4s
-	FMOVQ 128(R26), F4
+	FMOVQ 144(R26), F4
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
 	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
 	WORD $0x4f3004cf // sshr v15.4s, v6.4s, #16
@@ -28027,7 +28035,7 @@ end8:
 	WORD $0x6ea48dca // cmeq v10.4s, v14.4s, v4.4s
 	WORD $0x4f2105e6 // sshr v6.4s, v15.4s, #31
 	WORD $0x4f2105c9 // sshr v9.4s, v14.4s, #31
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6e241cc6 // eor v6.16b, v6.16b, v4.16b
 	WORD $0x6e241d24 // eor v4.16b, v9.16b, v4.16b
 	WORD $0x6e661d0b // bsl v11.16b, v8.16b, v6.16b
@@ -28045,7 +28053,7 @@ end8:
 	WORD $0x4f300444 // sshr v4.4s, v2.4s, #16
 	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 128(R26), F1
+	FMOVQ 144(R26), F1
 	WORD $0x4ea18463 // add v3.4s, v3.4s, v1.4s
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4f30046a // sshr v10.4s, v3.4s, #16
@@ -28071,7 +28079,7 @@ end8:
 	WORD $0x6ea08d24 // cmeq v4.4s, v9.4s, v0.4s
 	WORD $0x4f210541 // sshr v1.4s, v10.4s, #31
 	WORD $0x4f210523 // sshr v3.4s, v9.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
 	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
@@ -28251,7 +28259,7 @@ end12:
 	WORD $0x4f300532 // sshr v18.4s, v9.4s, #16
 	WORD $0x6ea185a1 // sub v1.4s, v13.4s, v1.4s
 	WORD $0x6eb2840d // sub v13.4s, v0.4s, v18.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea085a0 // add v0.4s, v13.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -28277,7 +28285,7 @@ end12:
 	WORD $0x6ead8c12 // cmeq v18.4s, v0.4s, v13.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f21040d // sshr v13.4s, v0.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
 	WORD $0x6e611e33 // bsl v19.16b, v17.16b, v1.16b
@@ -28295,7 +28303,7 @@ end12:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18581 // sub v1.4s, v12.4s, v1.4s
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
 	WORD $0x4f300433 // sshr v19.4s, v1.4s, #16
@@ -28321,7 +28329,7 @@ end12:
 	WORD $0x6ea08e49 // cmeq v9.4s, v18.4s, v0.4s
 	WORD $0x4f210661 // sshr v1.4s, v19.4s, #31
 	WORD $0x4f210645 // sshr v5.4s, v18.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6e611e0c // bsl v12.16b, v16.16b, v1.16b
@@ -28341,7 +28349,7 @@ end12:
 	WORD $0x4f3004e0 // sshr v0.4s, v7.4s, #16
 	WORD $0x6ea18561 // sub v1.4s, v11.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
@@ -28367,7 +28375,7 @@ end12:
 	WORD $0x6ea08d88 // cmeq v8.4s, v12.4s, v0.4s
 	WORD $0x4f2105a1 // sshr v1.4s, v13.4s, #31
 	WORD $0x4f210584 // sshr v4.4s, v12.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6e611de5 // bsl v5.16b, v15.16b, v1.16b
@@ -28387,7 +28395,7 @@ end12:
 	WORD $0x4f3004c0 // sshr v0.4s, v6.4s, #16
 	WORD $0x6ea18541 // sub v1.4s, v10.4s, v1.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -28413,7 +28421,7 @@ end12:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
@@ -28713,7 +28721,7 @@ end16:
 	WORD $0x6ea08441 // sub v1.4s, v2.4s, v0.4s
 	FMOVQ 112(RSP), F0
 	WORD $0x6ea38402 // sub v2.4s, v0.4s, v3.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300424 // sshr v4.4s, v1.4s, #16
@@ -28740,9 +28748,9 @@ end16:
 	WORD $0x6ea08c60 // cmeq v0.4s, v3.4s, v0.4s
 	WORD $0x4f21049f // sshr v31.4s, v4.4s, #31
 	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6e231fe3 // eor v3.16b, v31.16b, v3.16b
-	FMOVQ 96(R26), F31
+	FMOVQ 112(R26), F31
 	WORD $0x6e3f1c84 // eor v4.16b, v4.16b, v31.16b
 	WORD $0x6e631fc1 // bsl v1.16b, v30.16b, v3.16b
 	WORD $0x6e641de0 // bsl v0.16b, v15.16b, v4.16b
@@ -28761,7 +28769,7 @@ end16:
 	WORD $0x6ea086c1 // sub v1.4s, v22.4s, v0.4s
 	FMOVQ 96(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042f // sshr v15.4s, v1.4s, #16
@@ -28787,7 +28795,7 @@ end16:
 	WORD $0x6ea08c80 // cmeq v0.4s, v4.4s, v0.4s
 	WORD $0x4f2105ef // sshr v15.4s, v15.4s, #31
 	WORD $0x4f210496 // sshr v22.4s, v4.4s, #31
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6e241def // eor v15.16b, v15.16b, v4.16b
 	WORD $0x6e241ec4 // eor v4.16b, v22.16b, v4.16b
 	WORD $0x6e6f1fa1 // bsl v1.16b, v29.16b, v15.16b
@@ -28808,7 +28816,7 @@ end16:
 	WORD $0x6ea086a1 // sub v1.4s, v21.4s, v0.4s
 	FMOVQ 80(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -28834,7 +28842,7 @@ end16:
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f83 // bsl v3.16b, v28.16b, v1.16b
@@ -28855,7 +28863,7 @@ end16:
 	WORD $0x6ea08681 // sub v1.4s, v20.4s, v0.4s
 	FMOVQ 64(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -28881,7 +28889,7 @@ end16:
 	WORD $0x6ea28c04 // cmeq v4.4s, v0.4s, v2.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f63 // bsl v3.16b, v27.16b, v1.16b
@@ -28902,7 +28910,7 @@ end16:
 	WORD $0x6ea08661 // sub v1.4s, v19.4s, v0.4s
 	FMOVQ 32(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042f // sshr v15.4s, v1.4s, #16
@@ -28928,7 +28936,7 @@ end16:
 	WORD $0x6ea08dc4 // cmeq v4.4s, v14.4s, v0.4s
 	WORD $0x4f2105e1 // sshr v1.4s, v15.4s, #31
 	WORD $0x4f2105c2 // sshr v2.4s, v14.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f43 // bsl v3.16b, v26.16b, v1.16b
@@ -28949,7 +28957,7 @@ end16:
 	WORD $0x6ea08641 // sub v1.4s, v18.4s, v0.4s
 	FMOVQ 16(RSP), F0
 	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042e // sshr v14.4s, v1.4s, #16
@@ -28975,7 +28983,7 @@ end16:
 	WORD $0x6ea08da4 // cmeq v4.4s, v13.4s, v0.4s
 	WORD $0x4f2105c1 // sshr v1.4s, v14.4s, #31
 	WORD $0x4f2105a2 // sshr v2.4s, v13.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
@@ -28995,7 +29003,7 @@ end16:
 	WORD $0x4f300520 // sshr v0.4s, v9.4s, #16
 	WORD $0x6ea18621 // sub v1.4s, v17.4s, v1.4s
 	WORD $0x6ea084e2 // sub v2.4s, v7.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f30042c // sshr v12.4s, v1.4s, #16
@@ -29021,7 +29029,7 @@ end16:
 	WORD $0x6ea08d64 // cmeq v4.4s, v11.4s, v0.4s
 	WORD $0x4f210581 // sshr v1.4s, v12.4s, #31
 	WORD $0x4f210562 // sshr v2.4s, v11.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611f03 // bsl v3.16b, v24.16b, v1.16b
@@ -29041,7 +29049,7 @@ end16:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
 	WORD $0x6ea084c2 // sub v2.4s, v6.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -29067,7 +29075,7 @@ end16:
 	WORD $0x6ea08ce4 // cmeq v4.4s, v7.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f2104e2 // sshr v2.4s, v7.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611ee3 // bsl v3.16b, v23.16b, v1.16b
@@ -30014,7 +30022,7 @@ end36:
 	WORD $0x4f300486 // sshr v6.4s, v4.4s, #16
 	WORD $0x6ea58565 // sub v5.4s, v11.4s, v5.4s
 	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	FMOVQ 128(R26), F2
+	FMOVQ 144(R26), F2
 	WORD $0x4ea284a5 // add v5.4s, v5.4s, v2.4s
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
 	WORD $0x4f3004af // sshr v15.4s, v5.4s, #16
@@ -30040,7 +30048,7 @@ end36:
 	WORD $0x6ea28dc7 // cmeq v7.4s, v14.4s, v2.4s
 	WORD $0x4f2105e5 // sshr v5.4s, v15.4s, #31
 	WORD $0x4f2105c6 // sshr v6.4s, v14.4s, #31
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
 	WORD $0x6e651da8 // bsl v8.16b, v13.16b, v5.16b
@@ -30058,7 +30066,7 @@ end36:
 	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
 	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
 	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 128(R26), F1
+	FMOVQ 144(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
 	WORD $0x4f300449 // sshr v9.4s, v2.4s, #16
@@ -30084,7 +30092,7 @@ end36:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611d85 // bsl v5.16b, v12.16b, v1.16b
@@ -30376,7 +30384,7 @@ end40:
 	WORD $0x4f30052a // sshr v10.4s, v9.4s, #16
 	WORD $0x6ea18621 // sub v1.4s, v17.4s, v1.4s
 	WORD $0x6eaa840a // sub v10.4s, v0.4s, v10.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
 	WORD $0x4f300421 // sshr v1.4s, v1.4s, #16
@@ -30402,7 +30410,7 @@ end40:
 	WORD $0x6eaa8c0b // cmeq v11.4s, v0.4s, v10.4s
 	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
 	WORD $0x4f21040a // sshr v10.4s, v0.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
 	WORD $0x6e611eac // bsl v12.16b, v21.16b, v1.16b
@@ -30420,7 +30428,7 @@ end40:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea18601 // sub v1.4s, v16.4s, v1.4s
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
 	WORD $0x4f300430 // sshr v16.4s, v1.4s, #16
@@ -30446,7 +30454,7 @@ end40:
 	WORD $0x6ea08da9 // cmeq v9.4s, v13.4s, v0.4s
 	WORD $0x4f210601 // sshr v1.4s, v16.4s, #31
 	WORD $0x4f2105a5 // sshr v5.4s, v13.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201ca0 // eor v0.16b, v5.16b, v0.16b
 	WORD $0x6e611e8a // bsl v10.16b, v20.16b, v1.16b
@@ -30466,7 +30474,7 @@ end40:
 	WORD $0x4f3004e0 // sshr v0.4s, v7.4s, #16
 	WORD $0x6ea185e1 // sub v1.4s, v15.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f30042c // sshr v12.4s, v1.4s, #16
@@ -30492,7 +30500,7 @@ end40:
 	WORD $0x6ea08d68 // cmeq v8.4s, v11.4s, v0.4s
 	WORD $0x4f210581 // sshr v1.4s, v12.4s, #31
 	WORD $0x4f210564 // sshr v4.4s, v11.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
 	WORD $0x6e611e65 // bsl v5.16b, v19.16b, v1.16b
@@ -30512,7 +30520,7 @@ end40:
 	WORD $0x4f3004c0 // sshr v0.4s, v6.4s, #16
 	WORD $0x6ea185c1 // sub v1.4s, v14.4s, v1.4s
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
 	WORD $0x4f300429 // sshr v9.4s, v1.4s, #16
@@ -30538,7 +30546,7 @@ end40:
 	WORD $0x6ea08d04 // cmeq v4.4s, v8.4s, v0.4s
 	WORD $0x4f210521 // sshr v1.4s, v9.4s, #31
 	WORD $0x4f210502 // sshr v2.4s, v8.4s, #31
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6e201c21 // eor v1.16b, v1.16b, v0.16b
 	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
 	WORD $0x6e611e43 // bsl v3.16b, v18.16b, v1.16b
@@ -31077,7 +31085,7 @@ end44:
 	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
 	FMOVQ 288(RSP), F8
 	WORD $0x6eaa850a // sub v10.4s, v8.4s, v10.4s
-	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F8
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	WORD $0x4f30052b // sshr v11.4s, v9.4s, #16
@@ -31103,7 +31111,7 @@ end44:
 	WORD $0x6ead8d5a // cmeq v26.4s, v10.4s, v13.4s
 	WORD $0x4f21056b // sshr v11.4s, v11.4s, #31
 	WORD $0x4f21054d // sshr v13.4s, v10.4s, #31
-	FMOVQ 96(R26), F10
+	FMOVQ 112(R26), F10
 	WORD $0x6e2a1d6b // eor v11.16b, v11.16b, v10.16b
 	WORD $0x6e2a1daa // eor v10.16b, v13.16b, v10.16b
 	WORD $0x6e6b1f3b // bsl v27.16b, v25.16b, v11.16b
@@ -31123,7 +31131,7 @@ end44:
 	WORD $0x6ea884e8 // sub v8.4s, v7.4s, v8.4s
 	FMOVQ 272(RSP), F7
 	WORD $0x6ea984e9 // sub v9.4s, v7.4s, v9.4s
-	FMOVQ 128(R26), F7
+	FMOVQ 144(R26), F7
 	WORD $0x4ea78508 // add v8.4s, v8.4s, v7.4s
 	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
 	WORD $0x4f300508 // sshr v8.4s, v8.4s, #16
@@ -31149,7 +31157,7 @@ end44:
 	WORD $0x6ea98cea // cmeq v10.4s, v7.4s, v9.4s
 	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
 	WORD $0x4f2104e9 // sshr v9.4s, v7.4s, #31
-	FMOVQ 96(R26), F7
+	FMOVQ 112(R26), F7
 	WORD $0x6e271d08 // eor v8.16b, v8.16b, v7.16b
 	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
 	WORD $0x6e681f0b // bsl v11.16b, v24.16b, v8.16b
@@ -31171,7 +31179,7 @@ end44:
 	WORD $0x6ea784c7 // sub v7.4s, v6.4s, v7.4s
 	FMOVQ 256(RSP), F6
 	WORD $0x6ea884c8 // sub v8.4s, v6.4s, v8.4s
-	FMOVQ 128(R26), F6
+	FMOVQ 144(R26), F6
 	WORD $0x4ea684e7 // add v7.4s, v7.4s, v6.4s
 	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
 	WORD $0x4f3004e7 // sshr v7.4s, v7.4s, #16
@@ -31197,7 +31205,7 @@ end44:
 	WORD $0x6ea88cc9 // cmeq v9.4s, v6.4s, v8.4s
 	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
 	WORD $0x4f2104c8 // sshr v8.4s, v6.4s, #31
-	FMOVQ 96(R26), F6
+	FMOVQ 112(R26), F6
 	WORD $0x6e261ce7 // eor v7.16b, v7.16b, v6.16b
 	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
 	WORD $0x6e671eea // bsl v10.16b, v23.16b, v7.16b
@@ -31219,7 +31227,7 @@ end44:
 	WORD $0x6ea684a6 // sub v6.4s, v5.4s, v6.4s
 	FMOVQ 240(RSP), F5
 	WORD $0x6ea784a7 // sub v7.4s, v5.4s, v7.4s
-	FMOVQ 128(R26), F5
+	FMOVQ 144(R26), F5
 	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
 	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
 	WORD $0x4f3004c6 // sshr v6.4s, v6.4s, #16
@@ -31245,7 +31253,7 @@ end44:
 	WORD $0x6ea78ca8 // cmeq v8.4s, v5.4s, v7.4s
 	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
 	WORD $0x4f2104a7 // sshr v7.4s, v5.4s, #31
-	FMOVQ 96(R26), F5
+	FMOVQ 112(R26), F5
 	WORD $0x6e251cc6 // eor v6.16b, v6.16b, v5.16b
 	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
 	WORD $0x6e661ec9 // bsl v9.16b, v22.16b, v6.16b
@@ -31266,7 +31274,7 @@ end44:
 	WORD $0x6ea48625 // sub v5.4s, v17.4s, v4.4s
 	FMOVQ 224(RSP), F4
 	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
-	FMOVQ 128(R26), F4
+	FMOVQ 144(R26), F4
 	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
 	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
 	WORD $0x4f3004ad // sshr v13.4s, v5.4s, #16
@@ -31292,7 +31300,7 @@ end44:
 	WORD $0x6ea48d67 // cmeq v7.4s, v11.4s, v4.4s
 	WORD $0x4f2105a5 // sshr v5.4s, v13.4s, #31
 	WORD $0x4f210566 // sshr v6.4s, v11.4s, #31
-	FMOVQ 96(R26), F4
+	FMOVQ 112(R26), F4
 	WORD $0x6e241ca5 // eor v5.16b, v5.16b, v4.16b
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6e651ea8 // bsl v8.16b, v21.16b, v5.16b
@@ -31313,7 +31321,7 @@ end44:
 	WORD $0x6ea38604 // sub v4.4s, v16.4s, v3.4s
 	FMOVQ 208(RSP), F3
 	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 128(R26), F3
+	FMOVQ 144(R26), F3
 	WORD $0x4ea38484 // add v4.4s, v4.4s, v3.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
 	WORD $0x4f30048b // sshr v11.4s, v4.4s, #16
@@ -31339,7 +31347,7 @@ end44:
 	WORD $0x6ea38d46 // cmeq v6.4s, v10.4s, v3.4s
 	WORD $0x4f210564 // sshr v4.4s, v11.4s, #31
 	WORD $0x4f210545 // sshr v5.4s, v10.4s, #31
-	FMOVQ 96(R26), F3
+	FMOVQ 112(R26), F3
 	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6e641e87 // bsl v7.16b, v20.16b, v4.16b
@@ -31360,7 +31368,7 @@ end44:
 	WORD $0x6ea285e3 // sub v3.4s, v15.4s, v2.4s
 	FMOVQ 192(RSP), F2
 	WORD $0x6ea48444 // sub v4.4s, v2.4s, v4.4s
-	FMOVQ 128(R26), F2
+	FMOVQ 144(R26), F2
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
 	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
 	WORD $0x4f30046a // sshr v10.4s, v3.4s, #16
@@ -31386,7 +31394,7 @@ end44:
 	WORD $0x6ea28d25 // cmeq v5.4s, v9.4s, v2.4s
 	WORD $0x4f210543 // sshr v3.4s, v10.4s, #31
 	WORD $0x4f210524 // sshr v4.4s, v9.4s, #31
-	FMOVQ 96(R26), F2
+	FMOVQ 112(R26), F2
 	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
 	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
 	WORD $0x6e631e66 // bsl v6.16b, v19.16b, v3.16b
@@ -31407,7 +31415,7 @@ end44:
 	WORD $0x6ea185c2 // sub v2.4s, v14.4s, v1.4s
 	FMOVQ 176(RSP), F1
 	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	FMOVQ 128(R26), F1
+	FMOVQ 144(R26), F1
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	WORD $0x4f300449 // sshr v9.4s, v2.4s, #16
@@ -31433,7 +31441,7 @@ end44:
 	WORD $0x6ea18d04 // cmeq v4.4s, v8.4s, v1.4s
 	WORD $0x4f210522 // sshr v2.4s, v9.4s, #31
 	WORD $0x4f210503 // sshr v3.4s, v8.4s, #31
-	FMOVQ 96(R26), F1
+	FMOVQ 112(R26), F1
 	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
 	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
 	WORD $0x6e621e45 // bsl v5.16b, v18.16b, v2.16b
@@ -32483,8 +32491,8 @@ loop7:
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
 	WORD $0x6ea58c65 // cmeq v5.4s, v3.4s, v5.4s
 	WORD $0x6ea48c04 // cmeq v4.4s, v0.4s, v4.4s
-	FMOVQ 48(R26), F3
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F3
+	FMOVQ 160(R26), F0
 	VMOV V5.B16, V7.B16
 	VMOV V4.B16, V6.B16
 	WORD $0x6e601c67 // bsl v7.16b, v3.16b, v0.16b
@@ -32554,7 +32562,7 @@ loop7:
 	WORD $0x4f300500 // sshr v0.4s, v8.4s, #16
 	WORD $0x6ea384a3 // sub v3.4s, v5.4s, v3.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
@@ -32609,8 +32617,8 @@ loop7:
 	FMOVD F0, R6
 	FMOVD stamp+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 160(R26), F6
-	FMOVQ 176(R26), F5
+	FMOVQ 176(R26), F6
+	FMOVQ 192(R26), F5
 	VDUP R6, V3.D2
 	WORD $0x4e261c64 // and v4.16b, v3.16b, v6.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -32631,8 +32639,8 @@ loop7:
 	WORD $0x6e631c07 // bsl v7.16b, v0.16b, v3.16b
 	FSTPQ (F8, F7), 0(R5)
 	LSR $4, R6, R5
-	FMOVQ 160(R26), F6
-	FMOVQ 176(R26), F5
+	FMOVQ 176(R26), F6
+	FMOVQ 192(R26), F5
 	VDUP R5, V3.D2
 	WORD $0x4e261c64 // and v4.16b, v3.16b, v6.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -32743,8 +32751,8 @@ loop10:
 	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
 	WORD $0x6eae8c63 // cmeq v3.4s, v3.4s, v14.4s
 	WORD $0x6ead8c00 // cmeq v0.4s, v0.4s, v13.4s
-	FMOVQ 48(R26), F14
-	FMOVQ 144(R26), F13
+	FMOVQ 96(R26), F14
+	FMOVQ 160(R26), F13
 	VMOV V3.B16, V16.B16
 	VMOV V0.B16, V15.B16
 	WORD $0x6e6d1dd0 // bsl v16.16b, v14.16b, v13.16b
@@ -32811,8 +32819,8 @@ loop10:
 	FMOVD F0, R6
 	FMOVD stamp+16(FP), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ 160(R26), F13
-	FMOVQ 176(R26), F5
+	FMOVQ 176(R26), F13
+	FMOVQ 192(R26), F5
 	VDUP R6, V3.D2
 	WORD $0x4e2d1c64 // and v4.16b, v3.16b, v13.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -32833,8 +32841,8 @@ loop10:
 	WORD $0x6e631c0e // bsl v14.16b, v0.16b, v3.16b
 	FSTPQ (F15, F14), 0(R5)
 	LSR $4, R6, R5
-	FMOVQ 160(R26), F13
-	FMOVQ 176(R26), F5
+	FMOVQ 176(R26), F13
+	FMOVQ 192(R26), F5
 	VDUP R5, V3.D2
 	WORD $0x4e2d1c64 // and v4.16b, v3.16b, v13.16b
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -32932,8 +32940,8 @@ loop13:
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	WORD $0x6ea58c69 // cmeq v9.4s, v3.4s, v5.4s
 	WORD $0x6ea48c48 // cmeq v8.4s, v2.4s, v4.4s
-	FMOVQ 48(R26), F3
-	FMOVQ 144(R26), F2
+	FMOVQ 96(R26), F3
+	FMOVQ 160(R26), F2
 	VMOV V9.B16, V5.B16
 	VMOV V8.B16, V4.B16
 	WORD $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
@@ -32982,8 +32990,8 @@ loop13:
 	FMOVD F0, R6
 	FMOVD stamp+16(FP), F0
 	WORD $0x4e080406 // dup v6.2d, v0.d[0]
-	FMOVQ 160(R26), F3
-	FMOVQ 176(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 192(R26), F2
 	VDUP R6, V0.D2
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -33004,8 +33012,8 @@ loop13:
 	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
 	FSTPQ (F5, F4), 0(R5)
 	LSR $4, R6, R5
-	FMOVQ 160(R26), F3
-	FMOVQ 176(R26), F2
+	FMOVQ 176(R26), F3
+	FMOVQ 192(R26), F2
 	VDUP R5, V0.D2
 	WORD $0x4e231c01 // and v1.16b, v0.16b, v3.16b
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
@@ -33131,7 +33139,7 @@ loop22:
 	WORD $0x4f300588 // sshr v8.4s, v12.4s, #16
 	WORD $0x6ea98569 // sub v9.4s, v11.4s, v9.4s
 	WORD $0x6ea8854a // sub v10.4s, v10.4s, v8.4s
-	FMOVQ 128(R26), F8
+	FMOVQ 144(R26), F8
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
 	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
 	WORD $0x4f30052f // sshr v15.4s, v9.4s, #16
@@ -33310,8 +33318,8 @@ loop31:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33358,8 +33366,8 @@ loop31:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231d2a // and v10.16b, v9.16b, v3.16b
@@ -33518,8 +33526,8 @@ loop34:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33715,8 +33723,8 @@ loop40:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -33798,7 +33806,7 @@ loop41:
 	WORD $0x4f3005d0 // sshr v16.4s, v14.4s, #16
 	WORD $0x6eb18671 // sub v17.4s, v19.4s, v17.4s
 	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
-	FMOVQ 128(R26), F16
+	FMOVQ 144(R26), F16
 	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
 	WORD $0x4f300637 // sshr v23.4s, v17.4s, #16
@@ -33874,7 +33882,7 @@ loop41:
 	WORD $0x4f3005d0 // sshr v16.4s, v14.4s, #16
 	WORD $0x6eb18671 // sub v17.4s, v19.4s, v17.4s
 	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
-	FMOVQ 128(R26), F16
+	FMOVQ 144(R26), F16
 	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
 	WORD $0x4f300637 // sshr v23.4s, v17.4s, #16
@@ -33950,7 +33958,7 @@ loop41:
 	WORD $0x4f3005d0 // sshr v16.4s, v14.4s, #16
 	WORD $0x6eb18671 // sub v17.4s, v19.4s, v17.4s
 	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
-	FMOVQ 128(R26), F16
+	FMOVQ 144(R26), F16
 	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
 	WORD $0x4f300637 // sshr v23.4s, v17.4s, #16
@@ -34026,7 +34034,7 @@ loop41:
 	WORD $0x4f3005d0 // sshr v16.4s, v14.4s, #16
 	WORD $0x6eb18671 // sub v17.4s, v19.4s, v17.4s
 	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
-	FMOVQ 128(R26), F16
+	FMOVQ 144(R26), F16
 	WORD $0x4eb08631 // add v17.4s, v17.4s, v16.4s
 	WORD $0x4eb08650 // add v16.4s, v18.4s, v16.4s
 	WORD $0x4f300637 // sshr v23.4s, v17.4s, #16
@@ -34177,8 +34185,8 @@ loop46:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34225,8 +34233,8 @@ loop46:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34273,8 +34281,8 @@ loop46:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34321,8 +34329,8 @@ loop46:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34374,7 +34382,7 @@ loop48:
 	WORD $0x6f00e403 // movi v3.2d, #0
 	WORD $0x6ea38f7b // cmeq v27.4s, v27.4s, v3.4s
 	WORD $0x6ea38f5a // cmeq v26.4s, v26.4s, v3.4s
-	FMOVQ 144(R26), F3
+	FMOVQ 160(R26), F3
 	WORD $0x6e231f7c // eor v28.16b, v27.16b, v3.16b
 	WORD $0x6e231f5b // eor v27.16b, v26.16b, v3.16b
 	FMOVQ 0(R26), F26
@@ -34486,7 +34494,7 @@ end49:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -34529,7 +34537,7 @@ loop53:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6ea98d6b // cmeq v11.4s, v11.4s, v9.4s
 	WORD $0x6ea98d4a // cmeq v10.4s, v10.4s, v9.4s
-	FMOVQ 144(R26), F9
+	FMOVQ 160(R26), F9
 	WORD $0x6e291d6c // eor v12.16b, v11.16b, v9.16b
 	WORD $0x6e291d4b // eor v11.16b, v10.16b, v9.16b
 	FMOVQ 0(R26), F10
@@ -34719,8 +34727,8 @@ loop57:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -34767,8 +34775,8 @@ loop57:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
@@ -34886,7 +34894,7 @@ loop58:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -35071,8 +35079,8 @@ loop62:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca7 // and v7.16b, v5.16b, v3.16b
@@ -35195,7 +35203,7 @@ loop63:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -35425,8 +35433,8 @@ loop68:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35473,8 +35481,8 @@ loop68:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35521,8 +35529,8 @@ loop68:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35569,8 +35577,8 @@ loop68:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231e32 // and v18.16b, v17.16b, v3.16b
@@ -35612,7 +35620,7 @@ loop70:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08e52 // cmeq v18.4s, v18.4s, v0.4s
 	WORD $0x6ea08e31 // cmeq v17.4s, v17.4s, v0.4s
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6e201e53 // eor v19.16b, v18.16b, v0.16b
 	WORD $0x6e201e32 // eor v18.16b, v17.16b, v0.16b
 	FMOVQ 0(R26), F17
@@ -35738,8 +35746,8 @@ loop74:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -35786,8 +35794,8 @@ loop74:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
@@ -35910,8 +35918,8 @@ loop77:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
@@ -36148,7 +36156,7 @@ loop85:
 	WORD $0x4f300440 // sshr v0.4s, v2.4s, #16
 	WORD $0x6ea184a1 // sub v1.4s, v5.4s, v1.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	FMOVQ 128(R26), F0
+	FMOVQ 144(R26), F0
 	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
 	WORD $0x4f300433 // sshr v19.4s, v1.4s, #16
@@ -36341,8 +36349,8 @@ loop94:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c2d // cmeq v13.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	VMOV V13.B16, V6.B16
 	VMOV V2.B16, V5.B16
 	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
@@ -36531,8 +36539,8 @@ loop100:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	VMOV V3.B16, V7.B16
 	VMOV V2.B16, V6.B16
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
@@ -36647,7 +36655,7 @@ loop102:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x6eb58ef7 // cmeq v23.4s, v23.4s, v21.4s
 	WORD $0x6eb58ed6 // cmeq v22.4s, v22.4s, v21.4s
-	FMOVQ 144(R26), F21
+	FMOVQ 160(R26), F21
 	WORD $0x6e351ef8 // eor v24.16b, v23.16b, v21.16b
 	WORD $0x6e351ed7 // eor v23.16b, v22.16b, v21.16b
 	FMOVQ 0(R26), F22
@@ -36733,7 +36741,7 @@ loop104:
 	WORD $0x4f3006b7 // sshr v23.4s, v21.4s, #16
 	WORD $0x6eb88758 // sub v24.4s, v26.4s, v24.4s
 	WORD $0x6eb78739 // sub v25.4s, v25.4s, v23.4s
-	FMOVQ 128(R26), F23
+	FMOVQ 144(R26), F23
 	WORD $0x4eb78718 // add v24.4s, v24.4s, v23.4s
 	WORD $0x4eb78737 // add v23.4s, v25.4s, v23.4s
 	WORD $0x4f30071e // sshr v30.4s, v24.4s, #16
@@ -36867,8 +36875,8 @@ loop109:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c23 // cmeq v3.4s, v1.4s, v3.4s
 	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	VMOV V3.B16, V7.B16
 	VMOV V2.B16, V6.B16
 	WORD $0x6e601c27 // bsl v7.16b, v1.16b, v0.16b
@@ -36970,7 +36978,7 @@ loop111:
 	WORD $0x6f00e40f // movi v15.2d, #0
 	WORD $0x6eaf8e31 // cmeq v17.4s, v17.4s, v15.4s
 	WORD $0x6eaf8e10 // cmeq v16.4s, v16.4s, v15.4s
-	FMOVQ 144(R26), F15
+	FMOVQ 160(R26), F15
 	WORD $0x6e2f1e32 // eor v18.16b, v17.16b, v15.16b
 	WORD $0x6e2f1e11 // eor v17.16b, v16.16b, v15.16b
 	FMOVQ 0(R26), F16
@@ -37044,7 +37052,7 @@ end112:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6ea08c42 // cmeq v2.4s, v2.4s, v0.4s
 	WORD $0x6ea08c21 // cmeq v1.4s, v1.4s, v0.4s
-	FMOVQ 144(R26), F0
+	FMOVQ 160(R26), F0
 	WORD $0x6e201c43 // eor v3.16b, v2.16b, v0.16b
 	WORD $0x6e201c22 // eor v2.16b, v1.16b, v0.16b
 	FMOVQ 0(R26), F1
@@ -37087,7 +37095,7 @@ loop116:
 	WORD $0x6f00e409 // movi v9.2d, #0
 	WORD $0x6ea98d6b // cmeq v11.4s, v11.4s, v9.4s
 	WORD $0x6ea98d4a // cmeq v10.4s, v10.4s, v9.4s
-	FMOVQ 144(R26), F9
+	FMOVQ 160(R26), F9
 	WORD $0x6e291d6c // eor v12.16b, v11.16b, v9.16b
 	WORD $0x6e291d4b // eor v11.16b, v10.16b, v9.16b
 	FMOVQ 0(R26), F10
@@ -37223,8 +37231,8 @@ loop121:
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	WORD $0x6ea38c2d // cmeq v13.4s, v1.4s, v3.4s
 	WORD $0x6ea28c0c // cmeq v12.4s, v0.4s, v2.4s
-	FMOVQ 48(R26), F1
-	FMOVQ 144(R26), F0
+	FMOVQ 96(R26), F1
+	FMOVQ 160(R26), F0
 	VMOV V13.B16, V5.B16
 	VMOV V12.B16, V4.B16
 	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
@@ -37322,7 +37330,7 @@ loop123:
 	WORD $0x6f00e40c // movi v12.2d, #0
 	WORD $0x6eac8dce // cmeq v14.4s, v14.4s, v12.4s
 	WORD $0x6eac8dad // cmeq v13.4s, v13.4s, v12.4s
-	FMOVQ 144(R26), F12
+	FMOVQ 160(R26), F12
 	WORD $0x6e2c1dcf // eor v15.16b, v14.16b, v12.16b
 	WORD $0x6e2c1dae // eor v14.16b, v13.16b, v12.16b
 	FMOVQ 0(R26), F13
@@ -37427,14 +37435,14 @@ loop2:
 	WORD $0x4ea965cd // smax v13.4s, v14.4s, v9.4s
 	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
 	WORD $0x4ead8409 // add v9.4s, v0.4s, v13.4s
-	FMOVQ 96(R26), F0
+	FMOVQ 112(R26), F0
 	WORD $0x6ea06c84 // umin v4.4s, v4.4s, v0.4s
 	WORD $0x6ea06d20 // umin v0.4s, v9.4s, v0.4s
 	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
 	WORD $0x6eae85a9 // sub v9.4s, v13.4s, v14.4s
 	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0x4ea9862a // add v10.4s, v17.4s, v9.4s
-	FMOVQ 96(R26), F9
+	FMOVQ 112(R26), F9
 	WORD $0x6ea96c42 // umin v2.4s, v2.4s, v9.4s
 	WORD $0x6ea96d51 // umin v17.4s, v10.4s, v9.4s
 	WORD $0x4ea0b9ea // abs v10.4s, v15.4s
@@ -37447,14 +37455,14 @@ loop2:
 	WORD $0x4ea965ed // smax v13.4s, v15.4s, v9.4s
 	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
 	WORD $0x4ead858a // add v10.4s, v12.4s, v13.4s
-	FMOVQ 96(R26), F9
+	FMOVQ 112(R26), F9
 	WORD $0x6ea96c63 // umin v3.4s, v3.4s, v9.4s
 	WORD $0x6ea96d4c // umin v12.4s, v10.4s, v9.4s
 	WORD $0x6eb085ca // sub v10.4s, v14.4s, v16.4s
 	WORD $0x6eaf85a9 // sub v9.4s, v13.4s, v15.4s
 	WORD $0x4eaa8421 // add v1.4s, v1.4s, v10.4s
 	WORD $0x4ea9856a // add v10.4s, v11.4s, v9.4s
-	FMOVQ 96(R26), F9
+	FMOVQ 112(R26), F9
 	WORD $0x6ea96c21 // umin v1.4s, v1.4s, v9.4s
 	WORD $0x6ea96d4b // umin v11.4s, v10.4s, v9.4s
 	WORD $0x4ea0ba0a // abs v10.4s, v16.4s
@@ -37555,28 +37563,30 @@ loop2:
 end1:
 	RET
 
-GLOBL literals<>(SB), RODATA|NOPTR, $192
+GLOBL literals<>(SB), RODATA|NOPTR, $208
 DATA literals<>+0(SB)/8, $0x0000000200000001
 DATA literals<>+8(SB)/8, $0x0000000800000004
 DATA literals<>+16(SB)/8, $0x0000002000000010
 DATA literals<>+24(SB)/8, $0x0000008000000040
 DATA literals<>+32(SB)/8, $0x0000001000000010
 DATA literals<>+40(SB)/8, $0x0000001000000010
-DATA literals<>+48(SB)/8, $0x0000000100000001
-DATA literals<>+56(SB)/8, $0x0000000100000001
+DATA literals<>+48(SB)/8, $0x0000002000000020
+DATA literals<>+56(SB)/8, $0x0000002000000020
 DATA literals<>+64(SB)/8, $0x0000ffff0000ffff
 DATA literals<>+72(SB)/8, $0x0000ffff0000ffff
 DATA literals<>+80(SB)/8, $0x8000000080000000
 DATA literals<>+88(SB)/8, $0x8000000080000000
-DATA literals<>+96(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+104(SB)/8, $0x7fffffff7fffffff
-DATA literals<>+112(SB)/8, $0x0000000400000004
-DATA literals<>+120(SB)/8, $0x0000000400000004
-DATA literals<>+128(SB)/8, $0x0000800000008000
-DATA literals<>+136(SB)/8, $0x0000800000008000
-DATA literals<>+144(SB)/8, $0xffffffffffffffff
-DATA literals<>+152(SB)/8, $0xffffffffffffffff
-DATA literals<>+160(SB)/8, $0x0000000000000001
-DATA literals<>+168(SB)/8, $0x0000000000000002
-DATA literals<>+176(SB)/8, $0x0000000000000004
-DATA literals<>+184(SB)/8, $0x0000000000000008
+DATA literals<>+96(SB)/8, $0x0000000100000001
+DATA literals<>+104(SB)/8, $0x0000000100000001
+DATA literals<>+112(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+120(SB)/8, $0x7fffffff7fffffff
+DATA literals<>+128(SB)/8, $0x0000000400000004
+DATA literals<>+136(SB)/8, $0x0000000400000004
+DATA literals<>+144(SB)/8, $0x0000800000008000
+DATA literals<>+152(SB)/8, $0x0000800000008000
+DATA literals<>+160(SB)/8, $0xffffffffffffffff
+DATA literals<>+168(SB)/8, $0xffffffffffffffff
+DATA literals<>+176(SB)/8, $0x0000000000000001
+DATA literals<>+184(SB)/8, $0x0000000000000002
+DATA literals<>+192(SB)/8, $0x0000000000000004
+DATA literals<>+200(SB)/8, $0x0000000000000008

@@ -29,9 +29,8 @@ func (s summing) accumulateInLanes(saturates, wide bool) {
 // it in one step. The ones that saturation leaves below a narrower S never carry.
 func (s summing) accumulateShort(saturates bool) {
 	c := clipperOf(s.Place, "s")
-	spare := number(16).Sub(c.place.Field("width").Splat())
-	unit := number(1).ShiftLeftBy(spare)
-	scale := v.Narrowed(unit, unit)
+	width := c.place.Field("width").Splat()
+	toLower, toUpper, lower := number(16).Sub(width), number(32).Sub(width), number(1<<16-1)
 	var sums, overs, unders []v.VecVar
 	for range (len(s.lows) + 1) / 2 {
 		sums = append(sums, v.Zero(v.I16).Var())
@@ -39,11 +38,12 @@ func (s summing) accumulateShort(saturates bool) {
 	}
 	s.eachInput(s.chunk, func(weights v.Place) {
 		for k, sum := range sums {
-			first, second := weights.At(v.N(k*v.Lanes(v.I16))), number(0)
+			first := weights.At(v.N(k * v.Lanes(v.I16)))
+			packed := first.Load().ShiftLeftBy(toUpper)
 			if 2*k+1 < len(s.lows) {
-				second = first.At(v.N(v.Lanes(v.I32))).Load()
+				packed = packed.Or(first.At(v.N(v.Lanes(v.I32))).Load().ShiftLeftBy(toLower).And(lower))
 			}
-			addend := v.Narrowed(first.Load(), second).Mul(scale)
+			addend := packed.As(v.I16)
 			saturated, wrapped := sum.AddSaturated(addend), sum.Add(addend)
 			overs[k].Set(overs[k].Tally(saturated.Greater(wrapped)))
 			unders[k].Set(unders[k].Tally(saturated.Less(wrapped)))
@@ -55,10 +55,9 @@ func (s summing) accumulateShort(saturates bool) {
 		}
 	})
 	for k, sum := range sums {
-		first, second := sum.Widen()
-		s.lows[2*k].Set(first.ShiftRightBy(spare))
+		s.lows[2*k].Set(sum.As(v.I32).ShiftRightBy(toUpper))
 		if 2*k+1 < len(s.lows) {
-			s.lows[2*k+1].Set(second.ShiftRightBy(spare))
+			s.lows[2*k+1].Set(sum.As(v.I32).ShiftLeft(16).ShiftRightBy(toUpper))
 		}
 		c.over.Set(c.over.Add(pairTotals(overs[k].Vec)))
 		c.under.Set(c.under.Add(pairTotals(unders[k].Vec)))
