@@ -135,7 +135,8 @@ func (c *config) usesPatent() bool {
 	return false
 }
 
-const patentNotice = "the vendor states that a linear teach surrogate falls under its patent 7792178, and that using it in a product needs a licence"
+const patentNotice = "the vendor states that a linear teach surrogate falls under its patent 7792178, " +
+	"and that using it in a product needs a licence"
 
 func (c *config) engineProfile() core.Profile {
 	p := c.profile
@@ -148,7 +149,8 @@ func (c *config) engineSettings(inputs int) core.Settings {
 	s := core.Settings{Profile: c.engineProfile(), Inputs: inputs, Ticks: c.ticks, Eta: c.eta, Iota: c.iota}
 	for i, l := range c.layers {
 		s.Layers = append(s.Layers, core.LayerSettings{
-			Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen, Widths: c.widthsOf(i), Faults: l.faults,
+			Neurons: l.neurons, A: l.a, P: c.raw(l.p), Grad: l.grad, Teach: l.teach, Frozen: l.frozen,
+			Widths: c.widthsOf(i), Faults: l.faults,
 		})
 	}
 	return s
@@ -214,7 +216,8 @@ func (m *Model) copyWeights(layer int, weights [][]int) error {
 	s := m.net.Settings()
 	inputs, neurons := s.FanIn(layer), s.Layers[layer].Neurons
 	if len(weights) != neurons || len(weights[0]) != inputs {
-		return fmt.Errorf("l%d.weights has %d rows of %d: give %d rows, one for each neuron, of %d inputs", layer+1, len(weights), len(weights[0]), neurons, inputs)
+		return fmt.Errorf("l%d.weights has %d rows of %d: give %d rows, one for each neuron, of %d inputs",
+			layer+1, len(weights), len(weights[0]), neurons, inputs)
 	}
 	setting, bits := m.widthSetting(layer, core.W)
 	for j, row := range weights {

@@ -41,7 +41,9 @@ func TestAnAnomalyScoreGrowsBeyondTheRange(t *testing.T) {
 	setup := setupWith(t, "task=anomaly epochs=4", "temp", 200, func(i int) string { return fmt.Sprint(60 + i*7%31) })
 	setup.Test = []sim.File{{Name: "new.csv", Bytes: []byte("temp\n75\n100\n-500\n1000\n")}}
 	m := trained(t, setup)
-	if scores, flags := predicted(t, m, "score"), predicted(t, m, "flag"); !slices.IsSorted(scores) || !slices.Equal(flags, []float64{0, 1, 1, 1}) {
+	scores := predicted(t, m, "score")
+	flags := predicted(t, m, "flag")
+	if !slices.IsSorted(scores) || !slices.Equal(flags, []float64{0, 1, 1, 1}) {
 		t.Errorf("scores %v, flags %v", scores, flags)
 	}
 }

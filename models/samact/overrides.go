@@ -17,8 +17,8 @@ func (m *Model) noteOverrides(settings []sim.Setting) (notes []string) {
 		}
 		for _, p := range m.changedBy(later) {
 			if slices.ContainsFunc(settings[:i], func(earlier sim.Setting) bool { return p.AnswersTo(earlier.Name) }) {
-				notes = append(notes, fmt.Sprintf("%s = %s does not reach %s, which stays %s: the more particular setting wins in any order",
-					later.Name, later.Value, p.Name, p.Value.Get()))
+				const note = "%s = %s does not reach %s, which stays %s: the more particular setting wins in any order"
+				notes = append(notes, fmt.Sprintf(note, later.Name, later.Value, p.Name, p.Value.Get()))
 			}
 		}
 	}

@@ -29,7 +29,8 @@ func (m *Model) trainingParams() []sim.Param {
 		{Name: "eta", Symbol: "η", Help: "the weights' learning rate, as a shift: η = 2^-eta", Live: true,
 			Value: scheduleValue(&m.eta, &m.etaGiven, shiftValue(&m.eta, "eta", "η")), Shown: func() string { return m.showRate(m.eta) }},
 		{Name: "mu", Symbol: "μ", Help: "momentum", Unused: "the hardware has no momentum", Value: sim.Real(new(float64), 0, 0)},
-		{Name: "theta", Symbol: "θ", Help: "the firing thresholds, which are then learned: a value writes them all, and +=X or -=X shifts them all",
+		{Name: "theta", Symbol: "θ",
+			Help: "the firing thresholds, which are then learned: a value writes them all, and +=X or -=X shifts them all",
 			Live: true, Value: m.thetaValue(), Shown: m.showTheta},
 		{Name: "iota", Symbol: "ι", Help: "the thresholds' learning rate, as a shift: ι = 2^-iota", Live: true,
 			Value: shiftValue(&m.iota, "iota", "ι"), Shown: func() string { return m.showRate(m.iota) }},
@@ -39,7 +40,8 @@ func (m *Model) trainingParams() []sim.Param {
 			Value: scheduleValue(&m.epochs, &m.epochsGiven, sim.Int(&m.epochs, 1, maxEpochs))},
 		{Name: "hidden", Help: "the neurons of each hidden layer, such as 96,64", Reshapes: true, Value: m.hiddenValue()},
 		{Name: "ticks", Symbol: "tC", Help: "the ticks of one sample", Value: sim.Int(&m.ticks, 1, maxTicks)},
-		{Name: "lines", Help: "input lines for each feature: 1 is the rate code, and more make a thermometer code", Value: sim.OrAuto(&m.lines, sim.Int(&m.lines, 1, 256))},
+		{Name: "lines", Help: "input lines for each feature: 1 is the rate code, and more make a thermometer code",
+			Value: sim.OrAuto(&m.lines, sim.Int(&m.lines, 1, 256))},
 	}
 }
 
@@ -119,7 +121,8 @@ func (m *Model) layerParams(layer int) []sim.Param {
 		{Name: "grad", Help: gradHelp, Live: true, Value: gradValue(l)},
 		{Name: "teach", Help: teachHelp, Live: true, Value: teachValue(l)},
 		{Name: "frozen", Help: "W and θ stay as they are; the layer still teaches the one below", Live: true, Value: sim.Bool(&l.frozen)},
-		{Name: "weights", Help: "raw starting weights, a row for each neuron, in place of random ones", Value: rowsValue(&l.weights, -1<<31, 1<<31-1)},
+		{Name: "weights", Help: "raw starting weights, a row for each neuron, in place of random ones",
+			Value: rowsValue(&l.weights, -1<<31, 1<<31-1)},
 	}
 	params = append(params, l.widthParams()...)
 	if layer == 0 {
@@ -137,15 +140,23 @@ func (m *Model) profileParams() []sim.Param {
 	return []sim.Param{
 		{Name: "bits", Help: "the width of each register that has none of its own", Value: sim.Int(&p.Bits, 6, 32)},
 		{Name: "frac", Help: "how many bits of every register lie after the binary point", Value: sim.Int(&p.Frac, 1, 30)},
-		{Name: "rounding", Help: "what a right shift does with the bits that it drops", Live: true, Value: sim.Choice(&p.Rounding, "floor", "zero", "half-up")},
-		{Name: "overflow", Help: "what becomes of a value that does not fit its register", Live: true, Value: sim.Choice(&p.Overflow, "saturate", "wrap")},
-		{Name: "sign_order", Help: "whether a learning term is shifted or negated first", Live: true, Advanced: true, Value: sim.Choice(&p.SignOrder, "shift-first", "sign-first")},
-		{Name: "accumulator", Help: "whether S is exact, or is fitted to the register after each addition", Live: true, Advanced: true, Value: sim.Choice(&p.Accumulator, "wide", "per-add")},
-		{Name: "teach_weights", Help: "whether the hidden teacher reads W before or after this tick's update", Advanced: true, Value: sim.Choice(&p.TeachWeights, "before", "after")},
+		{Name: "rounding", Help: "what a right shift does with the bits that it drops", Live: true,
+			Value: sim.Choice(&p.Rounding, "floor", "zero", "half-up")},
+		{Name: "overflow", Help: "what becomes of a value that does not fit its register", Live: true,
+			Value: sim.Choice(&p.Overflow, "saturate", "wrap")},
+		{Name: "sign_order", Help: "whether a learning term is shifted or negated first", Live: true, Advanced: true,
+			Value: sim.Choice(&p.SignOrder, "shift-first", "sign-first")},
+		{Name: "accumulator", Help: "whether S is exact, or is fitted to the register after each addition", Live: true, Advanced: true,
+			Value: sim.Choice(&p.Accumulator, "wide", "per-add")},
+		{Name: "teach_weights", Help: "whether the hidden teacher reads W before or after this tick's update", Advanced: true,
+			Value: sim.Choice(&p.TeachWeights, "before", "after")},
 		{Name: "latency", Help: "the ticks that a spike takes to reach the next layer", Advanced: true, Value: sim.Int(&p.Latency, 0, 1)},
-		{Name: "between", Help: "whether V, H and X are cleared or kept between samples", Advanced: true, Value: sim.Choice(&p.Between, "clear", "keep")},
-		{Name: "pattern", Help: "whether a line's spikes are spread over the sample or come in one burst", Advanced: true, Value: sim.Choice(&p.Pattern, "spread", "burst")},
-		{Name: "init", Help: "the scale and distribution of the starting weights", Advanced: true, Value: sim.Choice(&m.initialiser, initialiserNames...)},
+		{Name: "between", Help: "whether V, H and X are cleared or kept between samples", Advanced: true,
+			Value: sim.Choice(&p.Between, "clear", "keep")},
+		{Name: "pattern", Help: "whether a line's spikes are spread over the sample or come in one burst", Advanced: true,
+			Value: sim.Choice(&p.Pattern, "spread", "burst")},
+		{Name: "init", Help: "the scale and distribution of the starting weights", Advanced: true,
+			Value: sim.Choice(&m.initialiser, initialiserNames...)},
 	}
 }
 
@@ -159,7 +170,8 @@ func (m *Model) dataParams() []sim.Param {
 		params = append(params, p)
 	}
 	tables := []task{classify, regress, anomaly}
-	add("label", "the columns to predict, by name or number; by default the last, and none for unlabelled anomaly data", sim.Words(&m.labels), tables...)
+	add("label", "the columns to predict, by name or number; by default the last, and none for unlabelled anomaly data",
+		sim.Words(&m.labels), tables...)
 	add("ignore", "columns to leave out", sim.Words(&m.ignore), tables...)
 	add("keep", "columns that are features, even if they look like row numbers, times or names", sim.Words(&m.keep), tables...)
 	for _, p := range m.reading.Params() {
@@ -176,7 +188,8 @@ func (m *Model) dataParams() []sim.Param {
 		sim.OrAuto(&m.window, sim.Int(&m.window, 0, 1<<24).Times(2)), classify, anomaly)
 	add("image_width", "the width that pictures are averaged down to, or at which a table's features are drawn; 0 chooses it, or draws bars",
 		sim.Int(&m.imageWidth, 0, core.MaxLines), tables...)
-	add("decoder", "majority has an output for each class, and binary one output for two classes", sim.Choice(&m.decoder, "majority", "binary"), classify)
+	add("decoder", "majority has an output for each class, and binary one output for two classes",
+		sim.Choice(&m.decoder, "majority", "binary"), classify)
 	add("out_lines", "output neurons for each target", sim.Int(&m.outLines, 1, 256), regress)
 	add("normal", "the classes to train on; by default the commonest", sim.Words(&m.normal), anomaly)
 	add("input_counts", "the spikes of each input line, a row for each sample", rowsValue(&m.inputCounts, 0, maxTicks), counts)

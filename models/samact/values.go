@@ -125,7 +125,9 @@ func surrogateValue(s *core.Surrogate) sim.Value {
 			return refusal
 		}
 		next := *s
-		fields := []sim.Value{sim.Int(&next.Alpha, 0, core.MaxShift), sim.Int(&next.Beta, 0, core.MaxShift), sim.Int(&next.Gamma, 0, core.MaxShift)}
+		fields := []sim.Value{
+			sim.Int(&next.Alpha, 0, core.MaxShift), sim.Int(&next.Beta, 0, core.MaxShift), sim.Int(&next.Gamma, 0, core.MaxShift),
+		}
 		next.Linear = words[0] == "linear"
 		if next.Linear {
 			fields = []sim.Value{sim.Int(&next.Slope, -16, core.MaxSlope)}
@@ -144,7 +146,8 @@ func surrogateValue(s *core.Surrogate) sim.Value {
 }
 
 func scaleValue(scale *string) sim.Value {
-	return sim.Value{Get: func() string { return *scale }, Range: strings.Join(dataset.ScalingNames, ", ") + " or LOW..HIGH", Set: func(text string) error {
+	accepts := strings.Join(dataset.ScalingNames, ", ") + " or LOW..HIGH"
+	return sim.Value{Get: func() string { return *scale }, Range: accepts, Set: func(text string) error {
 		_, err := dataset.ParseScaling(text)
 		if err == nil {
 			*scale = text
@@ -171,7 +174,8 @@ func rowsValue(rows *[][]int, low, high int) sim.Value {
 				return errors.New("give " + accepts)
 			case row == nil:
 			case parsed != nil && len(row) != len(parsed[0]):
-				return fmt.Errorf("row %d has %d numbers, and the first has %d: make them equally long", len(parsed)+1, len(row), len(parsed[0]))
+				return fmt.Errorf("row %d has %d numbers, and the first has %d: make them equally long",
+					len(parsed)+1, len(row), len(parsed[0]))
 			default:
 				parsed = append(parsed, row)
 			}
