@@ -212,12 +212,12 @@ func (c *client) joinClass(ctx context.Context, options *tui.Options, m *member,
 	class.Locked = c.room.locked.Load
 	class.Opened = func(run string) { c.room.noteRun(m, run) }
 	if !m.isTeacher() {
-		class.Student = bench{&c.room, m}
+		class.Student = studentRoom{&c.room, m}
 		class.Student.Follow(false)
 		class.Code = c.room.record(m).Code
 		return
 	}
-	class.Teacher = desk{&c.room}
+	class.Teacher = teacherRoom{&c.room}
 	go func() {
 		minutes := time.NewTicker(time.Minute / 4) // the roster counts them
 		defer minutes.Stop()

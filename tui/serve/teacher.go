@@ -57,7 +57,7 @@ func (c *client) collect() error {
 }
 
 func (c *client) lock(locked bool, reply string) error {
-	if err := (desk{&c.room}).Lock(locked); err != nil {
+	if err := (teacherRoom{&c.room}).Lock(locked); err != nil {
 		return err
 	}
 	c.say(reply)
@@ -84,7 +84,7 @@ func (c *client) forget(student *member) error {
 
 func (c *client) sendRoster() error {
 	rows := [][]string{{"name", "here", "following", "run", "lesson", "step", "steps", "passed", "tasks"}}
-	students := desk{&c.room}.Roster()
+	students := teacherRoom{&c.room}.Roster()
 	slices.SortStableFunc(students, func(a, b pane.Student) int { return cmp.Compare(a.Name, b.Name) })
 	for _, s := range students {
 		who := []string{text.Cell(s.Name), fmt.Sprint(s.IsHere()), fmt.Sprint(s.Following), text.Cell(s.Run)}

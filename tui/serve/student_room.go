@@ -13,19 +13,19 @@ import (
 	"github.com/synaptick/synaptick/tui/draw"
 )
 
-// bench is the room as one student's app has it.
-type bench struct {
+// studentRoom is the room as one student's app has it.
+type studentRoom struct {
 	*room
 	member *member
 }
 
-var _ tui.Student = bench{}
+var _ tui.Student = studentRoom{}
 
-func (b bench) Teacher() (*runner.Runner, *lesson.Progress, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+func (r studentRoom) Teacher() (*runner.Runner, *lesson.Progress, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	// A run that the teacher has left behind may show a solution.
-	if m := b.first((*member).isTeacher); m != nil && (m.occupant != nil || !b.locked.Load()) {
+	if m := r.first((*member).isTeacher); m != nil && (m.occupant != nil || !r.locked.Load()) {
 		if s := m.seat.Load(); s != nil {
 			return s.runner, &s.progress, nil
 		}
@@ -33,26 +33,26 @@ func (b bench) Teacher() (*runner.Runner, *lesson.Progress, error) {
 	return nil, nil, errors.New("the teacher has not connected yet: press f again when they have")
 }
 
-func (b bench) Withheld(theirs *lesson.Place) string {
-	if !b.locked.Load() {
+func (r studentRoom) Withheld(theirs *lesson.Place) string {
+	if !r.locked.Load() {
 		return ""
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch teacher := b.first((*member).isTeacher); {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch teacher := r.first((*member).isTeacher); {
 	case teacher == nil || teacher.occupant == nil:
 		return "The solutions are locked, so the teacher's run is hidden until they connect again."
-	case theirs != nil && b.isHeldFrom(b.member, theirs.Lesson, theirs.N()):
+	case theirs != nil && r.isHeldFrom(r.member, theirs.Lesson, theirs.N()):
 		return fmt.Sprintf("The teacher is at step %d, which starts from a locked solution that you have yet to find.", theirs.N()+1)
 	}
 	return ""
 }
 
 // Witness is called for each frame of a follower's, so only what is new goes to their runner, which has their marks.
-func (b bench) Witness(l *lesson.Lesson, tasks []lesson.TaskID) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	m := b.member
+func (r studentRoom) Witness(l *lesson.Lesson, tasks []lesson.TaskID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	m := r.member
 	s := m.seat.Load()
 	if s == nil || m.witnessed.lesson == l && slices.Equal(m.witnessed.tasks, tasks) {
 		return
@@ -69,41 +69,41 @@ type shownSolutions struct {
 	tasks  []lesson.TaskID
 }
 
-func (b bench) Follow(following bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.member.following = following
-	b.member.recalled = false
-	b.member.witnessed = shownSolutions{}
-	b.wakeTeacher()
+func (r studentRoom) Follow(following bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.member.following = following
+	r.member.recalled = false
+	r.member.witnessed = shownSolutions{}
+	r.wakeTeacher()
 }
 
-func (b bench) RaiseHand(up bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.member.hand = time.Time{}
+func (r studentRoom) RaiseHand(up bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.member.hand = time.Time{}
 	if up {
-		b.member.hand = time.Now()
+		r.member.hand = time.Now()
 	}
-	b.wakeTeacher()
+	r.wakeTeacher()
 }
 
-func (b bench) Notices() tui.Notices {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	m := b.member
-	notices := tui.Notices{HandUp: !m.hand.IsZero(), Watched: b.watched == m, Recalled: m.recalled}
+func (r studentRoom) Notices() tui.Notices {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	m := r.member
+	notices := tui.Notices{HandUp: !m.hand.IsZero(), Watched: r.watched == m, Recalled: m.recalled}
 	if !m.recalled { // or it would go to the screen that they are leaving
 		notices.News, m.news = m.news, ""
 	}
 	return notices
 }
 
-func (b bench) Show(screen draw.Canvas) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.watched == b.member {
-		b.screen = screen
-		b.wakeTeacher()
+func (r studentRoom) Show(screen draw.Canvas) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.watched == r.member {
+		r.screen = screen
+		r.wakeTeacher()
 	}
 }

@@ -14,15 +14,15 @@ import (
 	"github.com/synaptick/synaptick/tui/pane"
 )
 
-// desk is the room as the teacher's app has it.
-type desk struct{ *room }
+// teacherRoom is the room as the teacher's app has it.
+type teacherRoom struct{ *room }
 
-var _ tui.Teacher = desk{}
+var _ tui.Teacher = teacherRoom{}
 
-func (d desk) Roster() (students []pane.Student) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, m := range d.members {
+func (r teacherRoom) Roster() (students []pane.Student) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, m := range r.members {
 		if m.isTeacher() {
 			continue
 		}
@@ -36,11 +36,11 @@ func (d desk) Roster() (students []pane.Student) {
 	return students
 }
 
-func (d desk) Watch(id string) draw.Canvas {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.watch(d.first(func(m *member) bool { return m.ID == id && m.occupant != nil }))
-	return d.screen
+func (r teacherRoom) Watch(id string) draw.Canvas {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.watch(r.first(func(m *member) bool { return m.ID == id && m.occupant != nil }))
+	return r.screen
 }
 
 // watch turns the teacher to a student's screen, or to none. The caller holds the lock.
@@ -60,15 +60,15 @@ func (r *room) watch(m *member) {
 	}
 }
 
-func (d desk) Gather(l *lesson.Lesson, step int) (sent, held int) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, m := range d.members {
+func (r teacherRoom) Gather(l *lesson.Lesson, step int) (sent, held int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, m := range r.members {
 		s := m.seat.Load()
 		if m.isTeacher() || m.occupant == nil || s == nil {
 			continue
 		}
-		if d.isHeldFrom(m, l, step) {
+		if r.isHeldFrom(m, l, step) {
 			held++
 		} else {
 			sent++
@@ -81,8 +81,8 @@ func (d desk) Gather(l *lesson.Lesson, step int) (sent, held int) {
 			} else if err != nil {
 				news = fmt.Sprintf("The class has gone to step %d of %s, and you could not: %v", step+1, l.ShortName(), err)
 			}
-			d.mu.Lock()
-			defer d.mu.Unlock()
+			r.mu.Lock()
+			defer r.mu.Unlock()
 			m.news = news
 			m.recalled = m.following
 			m.occupant.wake()
@@ -100,14 +100,14 @@ func (r *room) isHeldFrom(m *member, l *lesson.Lesson, step int) bool {
 	return r.locked.Load() && l.Reach(sheet, step) != step
 }
 
-func (d desk) Lock(locked bool) error {
-	if err := d.Book.SetLocked(locked); err != nil {
+func (r teacherRoom) Lock(locked bool) error {
+	if err := r.Book.SetLocked(locked); err != nil {
 		return err
 	}
-	d.locked.Store(locked)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.wakeAll()
+	r.locked.Store(locked)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.wakeAll()
 	return nil
 }
 
