@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -181,6 +182,26 @@ func (b *Book) Update(id string, change func(*Student)) error {
 		}
 		return records.Put([]byte(id), record)
 	})
+}
+
+// Refit brings everyone's sheets up to date with lessons that may have been rewritten.
+func (b *Book) Refit(lessons []*lesson.Lesson) error {
+	students, err := b.Students()
+	for _, student := range students {
+		sheets := slices.Clone(student.Sheets)
+		for i, stored := range sheets {
+			if l, unknown := lesson.Find(lessons, stored.Lesson); unknown == nil {
+				sheets[i] = l.Fit(stored).Over(stored)
+			}
+			if sheets[i].Step != stored.Step {
+				sheets[i].Renumbered = time.Now()
+			}
+		}
+		if err == nil && !reflect.DeepEqual(sheets, student.Sheets) {
+			err = b.Update(student.ID, func(s *Student) { s.Sheets = sheets })
+		}
+	}
+	return err
 }
 
 // Remove deletes a student's record and runs.

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -48,7 +49,8 @@ func (q *Question) judge(run expr.Scope, reply string) (verdict, error) {
 		return verdict{}, err
 	}
 	if value.Word != "" {
-		return verdict{reply, strings.EqualFold(strings.Trim(reply, `"'`), value.Word)}, nil
+		word := strings.Trim(reply, `"'.!`)
+		return verdict{cmp.Or(word, reply), strings.EqualFold(word, value.Word) || strings.EqualFold(reply, value.Word)}, nil
 	}
 	numbers := readings(reply)
 	if len(numbers) == 0 {

@@ -65,6 +65,15 @@ func (t *Task) Misses(run expr.Scope) (misses []expr.Miss, err error) {
 	return misses, nil
 }
 
+// goal returns what decides whether the task is passed, whatever its wording.
+func (t *Task) goal() string {
+	parts := slices.Clone(t.conditions)
+	if q := t.Question; q != nil {
+		parts = append(parts, q.expression, q.Spell(strings.Join(q.rightLetters(), " ")))
+	}
+	return strings.Join(parts, "\n")
+}
+
 // work returns all the commands that lie between the task's start and its end.
 func (t *Task) work() command.Script {
 	if t.Question == nil {

@@ -138,6 +138,12 @@ func TestAScoreThatIsShownAsAPercentageMayBeTypedWithoutItsSign(t *testing.T) {
 	take(t, strings.Replace(source, "test_accuracy", "tick / 2", 1), 0).types("answer 50", "otherwise")
 }
 
+func TestAWordMayBeWrittenAsASentence(t *testing.T) {
+	source := strings.Replace(quiz, "= tick\n", "= status\n", 1)
+	take(t, source, 0).types("answer Paused.", "Right: Paused")
+	take(t, source, 0).types("answer finished.", "Not right: finished. Try")
+}
+
 func TestChoicesAndFreeAnswers(t *testing.T) {
 	s := takeQuiz(t, 1)
 	s.types("answer z", "letters from a to c")
@@ -286,6 +292,43 @@ func TestMarksFollowTheirTasksWhenALessonIsRewritten(t *testing.T) {
 	renamed, _ := parse(strings.Replace(quiz, "## Choice", "## Other", 1))
 	if sheet := renamed.Fit(s.stored); sheet.Passed() != 0 || sheet.Over(s.stored).Passed() != 1 {
 		t.Errorf("the work on a step that has gone was lost, or given to another: %+v", sheet)
+	}
+}
+
+func TestMarksStayWithTheirQuestionsWithinAStep(t *testing.T) {
+	ask := func(words, value string) string { return "Ask: " + words + "\n~~~answer\n= " + value + "\n~~~\n" }
+	const step = "## One\n~~~scene\nload samact/xor\n~~~\n"
+	write := func(steps string) *lesson.Lesson {
+		l, err := parse("# Quiz\n" + steps)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return l
+	}
+	when, rate := ask("When?", "tick"), ask("How fast?", "eta")
+	stored := write(step + when).Blank()
+	stored.Marks[0].Attempts = 1
+	stored.Marks[0].Answer = "7"
+	for _, c := range []struct{ change, steps, want string }{
+		{"one before it", step + rate + when, `step 0, 2 tasks: ["" "7"]`},
+		{"a rewording, and one before it", step + rate + ask("At which tick?", "tick"), `step 0, 2 tasks: ["" "7"]`},
+		{"a corrected answer", step + ask("When?", "tick + 1"), `step 0, 1 tasks: ["7"]`},
+		{"a second of the same value", step + ask("And before?", "tick") + when, `step 0, 2 tasks: ["" "7"]`},
+		{"another in its place", step + rate, `step 0, 1 tasks: ["" "7"]`},
+		{"a step before it", strings.Replace(step, "One", "Nought", 1) + step + when, `step 1, 1 tasks: ["7"]`},
+	} {
+		sheet := write(c.steps).Fit(stored)
+		kept := sheet.Over(sheet.Over(stored))
+		var answers []string
+		for i, mark := range kept.Marks {
+			answers = append(answers, mark.Answer)
+			if kept.Find(mark.TaskID) != i {
+				t.Errorf("after %s, two marks share an ID: %+v", c.change, kept.Marks)
+			}
+		}
+		if got := fmt.Sprintf("step %d, %d tasks: %q", sheet.Step, len(sheet.Marks), answers); got != c.want {
+			t.Errorf("after %s: %s, not %s", c.change, got, c.want)
+		}
 	}
 }
 

@@ -12,11 +12,13 @@ type Sheet struct {
 	Steps  int
 	Since  time.Time // when they came to it
 	Marks  []Mark    // one for each task, in order
+	// Renumbered is when a rewritten lesson last gave their step another number. Older runs bear the old numbers.
+	Renumbered time.Time `json:",omitzero"`
 	// Done is how many tasks of each step were done. Only the first release wrote it, in place of Marks.
 	Done []int `json:",omitempty"`
 }
 
-// TaskID tells a task from the others, even after steps have been added, moved or reworded.
+// TaskID tells a task from the others of its sheet.
 type TaskID struct {
 	Title string // its step's
 	Kind  Kind
@@ -28,6 +30,7 @@ type Mark struct {
 	TaskID
 	Step, Task int    // its place in the lesson, from 0
 	Text       string // what was asked
+	Goal       string // what it was judged by
 
 	Attempts      int
 	First, Answer string // the first answer and the latest
@@ -63,68 +66,22 @@ func (s Sheet) InHand() int {
 	return slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Step == s.Step && !m.Done })
 }
 
-// Over returns the sheet with any work that only an earlier one has: on tasks that the lesson has lost since,
-// or from another window.
-func (s Sheet) Over(earlier Sheet) Sheet {
-	s.Marks = slices.Clone(s.Marks)
-	for _, old := range earlier.Marks {
-		i := s.Find(old.TaskID)
-		switch {
-		case !old.hasWork():
-		case i < 0:
-			s.Marks = append(s.Marks, old)
-		default:
-			s.Marks[i] = s.Marks[i].over(old)
-		}
-	}
-	return s
-}
-
-func (m Mark) over(old Mark) Mark {
-	merged := m
-	if old.Done && !m.Done || old.Done == m.Done && old.Attempts > m.Attempts {
-		merged = old
-		merged.Step, merged.Task = m.Step, m.Task
-	}
-	if old.Attempts > 0 {
-		merged.First = old.First
-	}
-	merged.SawSolution = m.SawSolution || old.SawSolution
-	return merged
-}
-
 // Blank returns the sheet of a student who has done nothing.
 func (l *Lesson) Blank() Sheet {
 	sheet := Sheet{Lesson: l.Name, Steps: len(l.Steps)}
 	for n, step := range l.Steps {
 		for i, task := range step.Tasks {
 			id := TaskID{Title: step.Title, Kind: task.Kind()}
-			for sheet.Find(id) >= 0 {
-				id.Nth++
-			}
-			sheet.Marks = append(sheet.Marks, Mark{TaskID: id, Step: n, Task: i, Text: Gist(task.Text)})
+			sheet.add(Mark{TaskID: id, Step: n, Task: i, Text: Gist(task.Text), Goal: task.goal()})
 		}
 	}
 	return sheet
 }
 
-// Fit returns a stored sheet with a mark for each task that the lesson has today, and no other.
-func (l *Lesson) Fit(stored Sheet) Sheet {
-	sheet := l.Blank()
-	sheet.Step = min(max(stored.Step, 0), len(l.Steps)-1)
-	sheet.Since = stored.Since
-	done := slices.Clone(stored.Done)
-	for i := range sheet.Marks {
-		mark := &sheet.Marks[i]
-		if mark.Kind == Try && mark.Step < len(done) && done[mark.Step] > 0 {
-			done[mark.Step]--
-			mark.Attempts = 1
-			mark.Done = true
-			mark.Passed = true
-		}
+// add appends a mark, under an ID that no other has.
+func (s *Sheet) add(m Mark) {
+	for s.Find(m.TaskID) >= 0 {
+		m.Nth++
 	}
-	tasks := len(sheet.Marks)
-	sheet = sheet.Over(stored)
-	sheet.Marks = sheet.Marks[:tasks]
-	return sheet
+	s.Marks = append(s.Marks, m)
 }

@@ -129,6 +129,22 @@ func (c *classroom) toldAtTheDoor(name string, auth gossh.AuthMethod) (told stri
 	return told
 }
 
+func TestAClassGoesOnWithARewrittenLesson(t *testing.T) {
+	c := openClass(t, withQuiz)
+	ann := c.student("ann", "").shows("What is the tick?")
+	code := ann.press("c").code()
+	ann.press("\x1b[C").press(":answer 7\r").shows("Right").press("n").shows("Go on.").press("...").shows("tick 10")
+	c.stop()
+	const before = "## First\n~~~scene\nload samact/xor\n~~~\n## Count"
+	const asked = "Ask: How fast?\n~~~answer\n= eta\n~~~\nAsk: What"
+	withLesson(&c.Config, strings.NewReplacer("## Count", before, "Ask: What", asked).Replace(quizSource))
+	c = c.reopen()
+	if got := strings.Join(c.grades()[1:3], " "); got != "ann,quiz,2,0,,,false,false ann,quiz,2,1,7,7,true,false" {
+		t.Errorf("the grades are %s", got)
+	}
+	c.open(c.login("ann", code), "").shows("step 3 of 4", "Go on.")
+}
+
 func TestANameBelongsToWhoeverHasItsCode(t *testing.T) {
 	t.Parallel()
 	c := openClass(t, withQuiz)
@@ -240,7 +256,7 @@ func TestEnterBringsAQuestionIntoSight(t *testing.T) {
 	c.student("ann", "").shows("Read on", "↓ more").press("\r").shows(":answer", "What is the tick?")
 }
 
-func TestTheDeskShowsWhoIsStuck(t *testing.T) {
+func TestTheRosterShowsWhoIsStuck(t *testing.T) {
 	t.Parallel()
 	c := openClass(t, withQuiz)
 	teacher := c.teacher("").shows("class of 0").press("c")

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,9 +92,10 @@ func (r *room) open(config Config, log *log.Logger) (err error) {
 	if err := config.Upgrade(); err != nil {
 		log.Print(err)
 	}
+	unfitted := r.Book.Refit(r.Lessons)
 	students, unread := r.Book.Students()
 	locked, err := r.Book.Locked()
-	if err = errors.Join(unread, err); err == nil {
+	if err = errors.Join(cmp.Or(unread, unfitted), err); err == nil {
 		err = r.Book.SetLocked(locked) // a book that cannot be written must stop the class before it starts
 	}
 	if err != nil {

@@ -99,7 +99,7 @@ func isOfAnotherStep(run gradebook.Run, record gradebook.Student) bool {
 		if run.Scene == 0 { // the first release's do not say
 			return sheet.Lesson == run.Preset && run.Saved.Before(sheet.Since)
 		}
-		return sheet.Lesson == run.Preset && run.Scene != sheet.Step+1
+		return sheet.Lesson == run.Preset && (run.Scene != sheet.Step+1 || run.Saved.Before(sheet.Renumbered))
 	})
 }
 
