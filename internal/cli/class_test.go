@@ -57,6 +57,23 @@ func TestLessonChecksAFile(t *testing.T) {
 	}
 }
 
+func TestALessonFindsThePresetsAndDataBesideIt(t *testing.T) {
+	folder := t.TempDir()
+	writeFile(t, filepath.Join(folder, "rows.csv"), "x,label\n"+strings.Repeat("1,a\n2,b\n", 5))
+	writeFile(t, filepath.Join(folder, "mine.toml"), "model = 'samact'\ndata = 'rows.csv'\n")
+	writeFile(t, filepath.Join(folder, "unrelated.toml"), "no preset")
+	const source = "# L\n## A\n~~~scene\nload samact/classify --data rows.csv\n~~~\n## B\n~~~scene\nload class/mine\n~~~\n"
+	path := filepath.Join(folder, "week.md")
+	writeFile(t, path, source)
+	if out := succeed(t, "lesson", "--check", path); strings.Count(out, "  ok  ") != 2 {
+		t.Error(out)
+	}
+	writeFile(t, path, strings.Replace(source, "rows.csv", "../rows.csv", 1))
+	if status, _, said := synaptick("lesson", "--check", path); status != 2 || !strings.Contains(said, "is outside") {
+		t.Errorf("status %d: %s", status, said)
+	}
+}
+
 func TestServeSaysHowToConnectAndServesTheClassFolder(t *testing.T) {
 	ownConfigFolder(t)
 	writeFile(t, "mine.toml", succeed(t, "show", "xor"))

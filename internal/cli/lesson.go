@@ -85,6 +85,9 @@ func (o *lessonOptions) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		chosen = []*lesson.Lesson{l}
+		if isFile := !slices.Contains(lessons, l); isFile && o.folder == "" {
+			w.Catalog = class.Beside(args[0])
+		}
 	}
 	if o.check {
 		return checkLessons(cmd.OutOrStdout(), w, chosen)

@@ -32,6 +32,14 @@ type Class struct {
 	tomls  map[string]string // the file of each preset
 }
 
+func newClass(path string) *Class {
+	return &Class{folder: &folder{path: path, held: map[string][]sim.File{}}, tomls: map[string]string{}}
+}
+
+func presetName(file string) string {
+	return prefix + strings.ToLower(text.Plain(strings.TrimSuffix(file, filepath.Ext(file))))
+}
+
 // Read takes in a folder's presets, lessons, tables and images, and the files that those presets and lessons name.
 // It builds each preset and goes through each lesson within the limits, and reports every fault that it finds.
 func Read(path string, limits sim.Limits) (*Class, error) {
@@ -39,7 +47,7 @@ func Read(path string, limits sim.Limits) (*Class, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the class's folder: %w", err)
 	}
-	c := &Class{folder: &folder{path: path, held: map[string][]sim.File{}}, tomls: map[string]string{}}
+	c := newClass(path)
 	var faults []error
 	for _, entry := range entries {
 		// Editors and Office leave hidden, backup and lock files beside the real ones.
@@ -109,7 +117,7 @@ func (c *Class) addLesson(file sim.File) error {
 }
 
 func (c *Class) addPreset(file string, limits sim.Limits) error {
-	name := prefix + strings.ToLower(text.Plain(strings.TrimSuffix(file, filepath.Ext(file))))
+	name := presetName(file)
 	if other, taken := c.tomls[name]; taken {
 		return fmt.Errorf("%s and %s would both be %s: rename one", other, file, name)
 	}
