@@ -99,18 +99,20 @@ func (d *dataset) loadTest(rd *loader, part string, files []sim.File) (err error
 	if d.kind == taskNetwork {
 		d.test.WarmUp()
 		d.channels.rescale(d.test)
-		return d.reserveNetwork(rd.Setup, rd.race, len(d.train.X)+len(d.test.X))
+		return d.reserveNetwork(rd.Setup, rd.race, len(d.train.X), len(d.test.X))
 	}
 	d.test.Settle(d.test.Bridged, rd.Settling)
 	return nil
 }
 
-func (d *dataset) reserveNetwork(setup *sim.Setup, race bool, samples int) error {
-	copies := 4 // the run, its control, and what the views derive from each
+func (d *dataset) reserveNetwork(setup *sim.Setup, race bool, trained, tested int) error {
+	const testers = 4 // the run, its control, and the ghost's two
+	copies := 4       // the run, its control, and what the views derive from each
 	if race {
 		copies = int(optimizerCount)
 	}
-	return setup.Reserve(float64(samples)*d.shape.SampleBytes(copies), "this network on this many samples")
+	bytes := float64(trained)*d.shape.SampleBytes(copies) + float64(tested)*d.shape.TestBytes(testers)
+	return setup.Reserve(bytes, "this network on this many samples")
 }
 
 func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
@@ -122,7 +124,7 @@ func (d *dataset) generate(setup *sim.Setup, c *config) (err error) {
 	d.ceiling *= max(1, float64(c.length)/1000)
 	if c.task.network() {
 		d.shape = network.NewShape(1, c.hidden, 1)
-		if err := d.reserveNetwork(setup, c.race, c.length+filterTestSamples); err != nil {
+		if err := d.reserveNetwork(setup, c.race, c.length, filterTestSamples); err != nil {
 			return err
 		}
 		d.train = filterRecord(c, c.length, &random)

@@ -125,7 +125,7 @@ func (d *dataset) loadSequences(rd *loader) error {
 		}
 	}
 	d.shape = network.NewShape(len(whole.Inputs), rd.hidden, len(whole.Targets))
-	if err := d.reserveNetwork(rd.Setup, rd.race, len(whole.X)); err != nil {
+	if err := d.reserveNetwork(rd.Setup, rd.race, len(whole.X), 0); err != nil {
 		return err
 	}
 	if rd.Setup.Given("optimizer") == "" && d.permits(levenbergMarquardt) != nil {

@@ -53,7 +53,7 @@ func TestNoStudentTakesMoreThanAShare(t *testing.T) {
 	_, second := hoard(t, p)
 	late := p.workspace(presets.Catalog{})
 	p.open(late)
-	const large = "load samact/xor --set hidden=1100,1100"
+	const large = "load samact/xor --set hidden=900,900"
 	if _, err := command.Exec(late, large); err == nil || !strings.Contains(err.Error(), "your share of the server") {
 		t.Errorf("with the pool lent out, a large model gave %v", err)
 	}
@@ -86,10 +86,28 @@ func uncharged(t *testing.T, preset string) float64 {
 	if _, err := command.Exec(w, "load "+preset+"; step 20"); err != nil {
 		t.Fatalf("%s: %v", preset, err)
 	}
+	if strings.HasPrefix(preset, "dynsyn/") { // most of a network's memory is for its score, and the ghost has one too
+		if _, err := command.Exec(w, "back 10; nudge theta up; step; effect"); err != nil {
+			t.Fatalf("%s: %v", preset, err)
+		}
+		w.FollowGhost(func() bool { return false })
+	}
 	charged := a.need("", sim.Footprint{}) + float64(w.Session().HistoryBytes())
 	held := liveBytes()
 	*w = session.Workspace{}
 	return held - liveBytes() - charged
+}
+
+func TestTwentyOneStudentsCanHaveANetworkOfSynapses(t *testing.T) {
+	p := &pool{Limits: DefaultLimits}
+	w := p.workspace(presets.Catalog{})
+	a := p.open(w)
+	if _, err := command.Exec(w, "load dynsyn/quadratic"); err != nil {
+		t.Fatal(err)
+	}
+	if students := p.eighths(commonEighths) / a.borrowed; students < 21 {
+		t.Errorf("the common memory has room for %.1f", students)
+	}
 }
 
 func TestEveryPresetFitsAShareAndHoldsNoMoreThanItIsCharged(t *testing.T) {

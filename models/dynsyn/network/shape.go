@@ -106,3 +106,9 @@ func (s *Shape) RandomStart(random *splitmix.Source, slowest float64) []float64 
 func (s *Shape) SampleBytes(copies int) float64 {
 	return 8 * float64(copies*lanes*(2*s.bands+lanes)+s.Synapses)
 }
+
+// TestBytes returns the memory for each sample of a record that some copies of a network only run over, and for the record itself.
+func (s *Shape) TestBytes(copies int) float64 {
+	inputs, targets := s.Layers[0].Inputs, s.last().Units
+	return 8 * float64(copies*lanes*(s.bands+bandsFor(targets))+inputs+targets)
+}
