@@ -26,3 +26,9 @@ func TestTheAnalysisOfAHiddenLayerNamesItsClasses(t *testing.T) {
 		}
 	})
 }
+
+func TestEveryLayoutHasItsNameInASCIIAt80Columns(t *testing.T) {
+	inApp(t, "load samact/xor", tui.Options{Width: 80, Height: 24, ASCII: true}, func(term *terminal) {
+		term.shows("eta 2^", "theta", "4 All 5 Analysis")
+	})
+}

@@ -22,7 +22,8 @@ func (b *board) isFolded() bool {
 type barStyle struct {
 	unfold                string // what follows the key that unfolds the parameters, or "" to leave that to the footer
 	tightTabs, tightKnobs bool
-	named                 int // the layouts that have their names, besides the one on show
+	onlyUsed              bool // leaves out a knob that the model has no use for
+	named                 int  // the layouts that have their names, besides the one on show
 }
 
 // barStyles lists the ways from the roomiest. The layouts' names are the last to go.
@@ -32,9 +33,10 @@ func barStyles(layouts int) []barStyle {
 		{unfold: "▾", named: layouts},
 		{unfold: "▾", tightTabs: true, named: layouts},
 		{tightTabs: true, named: layouts},
+		{tightTabs: true, tightKnobs: true, named: layouts},
 	}
 	for named := layouts; named >= 0; named-- {
-		styles = append(styles, barStyle{tightTabs: true, tightKnobs: true, named: named})
+		styles = append(styles, barStyle{tightTabs: true, tightKnobs: true, onlyUsed: true, named: named})
 	}
 	return styles
 }
@@ -79,7 +81,7 @@ func (b *board) foldedItems(style barStyle) (items []item) {
 	s := b.session()
 	keys := knobKeys()
 	for _, param := range s.Params() {
-		if keys[param.Name] != "" {
+		if keys[param.Name] != "" && (param.Unused == "" || !style.onlyUsed) {
 			tight := style.tightKnobs && len(items) > 0
 			items = append(items, item{spans: knobSpans(t, param, keys[param.Name]), dropRank: 1, tight: tight, key: "P"})
 		}

@@ -29,12 +29,17 @@ type lessonQuestion struct {
 	task *lesson.Task
 }
 
-// NewAnswers starts at the teacher's step, if they are in a lesson, or else at the question that was answered last.
+// NewAnswers has the questions of the lessons that someone has opened.
+// It starts at the teacher's step, if they are in a lesson, or else at the question that was answered last.
 func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *lesson.Place) *Answers {
 	p := &Answers{students: students}
+	class := students()
 	for _, l := range lessons {
+		isOf := func(sheet lesson.Sheet) bool { return sheet.Lesson == l.Name }
+		hasOpened := func(s Student) bool { return slices.ContainsFunc(s.Sheets, isOf) }
+		inUse := teacher != nil && teacher.Lesson == l || slices.ContainsFunc(class, hasOpened)
 		for _, mark := range l.Blank().Marks {
-			if mark.Kind != lesson.Try {
+			if inUse && mark.Kind != lesson.Try {
 				p.questions = append(p.questions, lessonQuestion{l, mark, &l.Steps[mark.Step].Tasks[mark.Task]})
 			}
 		}
@@ -47,7 +52,6 @@ func NewAnswers(students func() []Student, lessons []*lesson.Lesson, teacher *le
 	}
 	p.n = 0
 	var last lesson.Mark
-	class := students()
 	for i, q := range p.questions {
 		for _, mark := range q.marks(class) {
 			if mark.Time.After(last.Time) {
@@ -110,7 +114,7 @@ func (q lessonQuestion) tallies(answers []string) (bars []tally) {
 // Lines sets the question and its histogram.
 func (p *Answers) Lines(theme *draw.Theme, width int) [][]draw.Span {
 	if len(p.questions) == 0 {
-		return []textLine{{{Text: "no lesson here has a question", Style: theme.Dim}}}
+		return []textLine{{{Text: "nobody has opened a lesson with a question", Style: theme.Dim}}}
 	}
 	t := typesetter{theme}
 	q := p.questions[p.n]
